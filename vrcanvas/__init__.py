@@ -1,0 +1,34 @@
+"""Make characters move with your hands. The public Python interface is `load` and `save`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from vrcanvas.motion.clip import Clip
+
+__all__ = ["load", "save"]
+__version__ = "0.1.0"
+
+
+def load(
+    path: str | os.PathLike[str], *, units: str | float | None = None, up: str | None = None
+) -> Clip:
+    """Read a motion file into metres with Z up. Raises ValueError, naming the fault, if it is bad.
+
+    `units` (a name such as "cm", or metres per unit) and `up` ("y", "z", "-x"…) say how the
+    file was written, and are guessed when left out.
+    """
+    from vrcanvas.formats import clips  # on demand, so that `--help` does not load numba
+    from vrcanvas.formats.conventions import Overrides
+
+    return clips.load(Path(path), Overrides.parse(units, up))
+
+
+def save(clip: Clip, path: str | os.PathLike[str]) -> None:
+    """Write a clip, whole or not at all, in the units and axes of the file that it came from."""
+    from vrcanvas.formats import clips
+
+    clips.save(clip, Path(path))

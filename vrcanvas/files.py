@@ -1,0 +1,77 @@
+"""Where vrcanvas finds its own files and the user's, and how it writes safely."""
+
+import contextlib
+import os
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+
+from vrcanvas.errors import UserError, reason
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries assets/, input/ and settings.prc inside the package; a checkout, beside it.
+DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+
+def config_folder() -> Path:
+    return platformdirs.user_config_path("vrcanvas", appauthor=False)
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("vrcanvas", appauthor=False)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch file that becomes `path` only if the block succeeds."""
+    target = Path(os.path.realpath(path))  # write through a link rather than over it
+    scratch = target.parent / f".vrcanvas-{uuid.uuid4().hex[:12]}.part"
+    try:
+        if not target.parent.is_dir():
+            raise UserError(f"{path}: the folder {path.parent} does not exist; make it first")
+        if target.exists() and not target.is_file():
+            raise UserError(f"{path}: this is a folder or a device; give a file name")
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(target)
+    except OSError as error:
+        raise UserError(f"{path}: cannot write it ({reason(error)}); try another place") from error
+    finally:
+        with contextlib.suppress(OSError):
+            scratch.unlink()
+
+
+def to_utf8(data: bytes) -> bytes:
+    """Text as editors save it (UTF-8, -16 or -32, with or without a mark) as unmarked bytes."""
+    marks = {
+        b"\xff\xfe\0\0": "utf-32",
+        b"\0\0\xfe\xff": "utf-32",
+        b"\xff\xfe": "utf-16",
+        b"\xfe\xff": "utf-16",
+    }
+    encoding = next((name for mark, name in marks.items() if data.startswith(mark)), None)
+    even, odd = data[0:16:2], data[1:16:2]
+    if encoding is None and odd and (all(even), all(odd)) in ((True, False), (False, True)):
+        encoding = "utf-16-le" if not any(odd) else "utf-16-be" if not any(even) else None
+    if encoding:
+        data = data.decode(encoding, errors="replace").encode()
+    return data.removeprefix(b"\xef\xbb\xbf")
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or failing that the code page of older Windows programs."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def printable(text: str) -> str:
+    """A file name as storable text: bytes that were not UTF-8 are read as Windows wrote them."""
+    try:
+        return decode(text.encode(errors="surrogateescape"))
+    except UnicodeEncodeError:
+        return text.encode(errors="replace").decode()

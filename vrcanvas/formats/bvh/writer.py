@@ -1,0 +1,105 @@
+"""Write a clip as BVH, in the units, axes and channels of the file that it came from."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from vrcanvas import files
+from vrcanvas.formats.conventions import AXES
+from vrcanvas.kernels import Array
+from vrcanvas.motion.clip import Clip, concatenate
+from vrcanvas.motion.skeleton import Skeleton
+
+POSITIONS = ("Xposition", "Yposition", "Zposition")
+ROTATIONS = ("Zrotation", "Xrotation", "Yrotation")
+
+
+def write(clip: Clip, path: Path) -> None:
+    skeleton, space = clip.skeleton, clip.skeleton.space
+    if clip.leads_with_rest:
+        clip = concatenate([clip.with_frames(*(part[None] for part in skeleton.rest)), clip])
+    axes = np.array(AXES[space.up], float)
+    to_file = axes / space.metres_per_unit
+    places = 6 + max(0, round(math.log10(space.metres_per_unit / max(skeleton.size, 1e-3))) + 1)
+
+    channels, columns = [], []
+    for joint in range(len(skeleton.names)):
+        usual = POSITIONS + ROTATIONS if joint == 0 else ROTATIONS
+        position = clip.offsets[:, joint] if joint else clip.root - (0, 0, space.lift)
+        turns = clip.rotations[:, joint].astype(float)
+        turns[:, :3] = turns[:, :3] @ axes
+        values = _joint_channels(
+            space.channels[joint] if space.channels else usual,
+            np.broadcast_to(position @ to_file, (clip.frames, 3)),
+            np.abs(position - skeleton.offsets[joint]).max(axis=0) @ np.abs(axes) > 2e-6,
+            turns,
+        )
+        channels.append(list(values))
+        columns += values.values()
+
+    with files.replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as out:
+        out.writelines(f"{line}\n" for line in _hierarchy(skeleton, channels, to_file, places))
+        out.write(f"MOTION\nFrames: {clip.frames}\nFrame Time: {1 / clip.fps:.10f}\n")
+        np.savetxt(out, np.column_stack(columns).round(places) + 0.0, fmt=f"%.{places}f")
+
+
+def _joint_channels(
+    names: tuple[str, ...], position: Array, slides: Array, turns: Array
+) -> dict[str, Array]:
+    """The file's own channels, and any more that the motion has come to need."""
+    from scipy.spatial.transform import Rotation  # on demand: it takes a third of a second
+
+    names = tuple(dict.fromkeys(names))
+    order = [name for name in names if name in ROTATIONS]
+    order += [name for name in ROTATIONS if name not in order]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # in gimbal lock the angles are still right
+        angles = Rotation.from_quat(turns).as_euler("".join(name[0] for name in order))
+    angles = np.degrees(_continuous(angles))
+    values = dict(zip(POSITIONS, position.T, strict=True)) | dict(zip(order, angles.T, strict=True))
+
+    if any(name not in names for name, moves in zip(POSITIONS, slides, strict=True) if moves):
+        names = POSITIONS + tuple(name for name in names if name not in POSITIONS)
+    if any(name not in names and np.abs(values[name]).max() > 1e-4 for name in order):
+        names = (*(name for name in names if name not in order), *order)
+    return {name: values[name] for name in names}
+
+
+def _continuous(angles: Array) -> Array:
+    """Of the two Euler triples of each turn, the one that carries on from the frame before."""
+    other = angles * (1, -1, 1) + np.pi
+
+    def apart(a: Array, b: Array) -> Array:
+        return np.abs((a - b + np.pi) % (2 * np.pi) - np.pi).sum(axis=-1)
+
+    first = apart(other[:1], np.zeros(3)) < apart(angles[:1], np.zeros(3))
+    swaps = apart(other[1:], angles[:-1]) < apart(angles[1:], angles[:-1])
+    swapped = np.cumsum(np.concatenate([first, swaps])) % 2 == 1
+    chosen = np.where(swapped[:, None], other, angles)
+    return np.unwrap((chosen + np.pi) % (2 * np.pi) - np.pi, axis=0)
+
+
+def _hierarchy(
+    skeleton: Skeleton, channels: list[list[str]], to_file: Array, places: int
+) -> Iterator[str]:
+    def offset(vector: Array) -> str:
+        values = (vector @ to_file).round(places) + 0.0
+        return "OFFSET " + " ".join(f"{value:.{places}f}" for value in values)
+
+    def block(joint: int, indent: str) -> Iterator[str]:
+        yield f"{indent}{'JOINT' if joint else 'ROOT'} {skeleton.names[joint]}"
+        yield indent + "{"
+        inner = indent + "\t"
+        yield inner + offset(skeleton.offsets[joint])
+        yield inner + " ".join(["CHANNELS", str(len(channels[joint])), *channels[joint]])
+        for child in np.flatnonzero(skeleton.parents == joint):
+            yield from block(int(child), inner)
+        for tip in skeleton.tip_offsets[skeleton.tip_parents == joint]:
+            yield from (inner + line for line in ("End Site", "{", "\t" + offset(tip), "}"))
+        yield indent + "}"
+
+    yield "HIERARCHY"
+    yield from block(0, "")

@@ -1,0 +1,20 @@
+"""How hot loops are compiled, and the array type that they work on."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and run without the GIL."""
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+def inline(function: Function) -> Function:
+    """A helper of kernels. Keep it in their file: numba's cache sees no change in another."""
+    return numba.njit(inline="always", error_model="numpy")(function)

@@ -1,0 +1,1 @@
+"""Skeletons, clips and what can be computed from them. Metres, Z up, quaternions xyzw."""

@@ -1,0 +1,66 @@
+"""Sampling and blending of poses, batched, into the caller's arrays."""
+
+import math
+
+import numpy as np
+
+from vrcanvas.kernels import Array, kernel
+
+
+@kernel
+def _slerp(a: Array, b: Array, share: float, out: Array) -> None:
+    """Turn each row of `a` (joints, 4) towards `b` by the shorter way, at an even rate."""
+    for joint in range(len(a)):
+        dot = 0.0
+        for part in range(4):
+            dot += a[joint, part] * b[joint, part]
+        keep, take = 1 - share, share
+        if abs(dot) < 0.9995:  # nearer than this, the chord is the arc to within a microradian
+            angle = math.acos(abs(dot))
+            keep, take = math.sin(keep * angle), math.sin(take * angle)
+        take = take if dot >= 0 else -take
+        scale = 1 / math.sqrt(keep * keep + take * take + 2 * keep * take * dot)
+        for part in range(4):
+            out[joint, part] = (keep * a[joint, part] + take * b[joint, part]) * scale
+
+
+@kernel
+def blend_rotations(a: Array, b: Array, shares: Array, out: Array) -> None:
+    """Poses (poses, joints, 4) that lie `shares` (poses,) of the way from `a` to `b`."""
+    for pose in range(len(shares)):
+        _slerp(a[pose], b[pose], shares[pose], out[pose])
+
+
+@kernel
+def sample(
+    root: Array,
+    rotations: Array,
+    offsets: Array,
+    frames: Array,
+    out_root: Array,
+    out_rotations: Array,
+    out_offsets: Array,
+) -> None:
+    """A clip's poses at fractional `frames` (poses,), held at its ends.
+
+    `offsets` may have a single frame, and `out_offsets` may have fewer poses than the rest.
+    """
+    last = len(root) - 1
+    for pose in range(len(frames)):
+        frame = min(max(frames[pose], 0.0), float(last))
+        a = int(frame)
+        b, share = min(a + 1, last), frame - a
+        for axis in range(3):
+            out_root[pose, axis] = root[a, axis] + share * (root[b, axis] - root[a, axis])
+        _slerp(rotations[a], rotations[b], share, out_rotations[pose])
+        if pose < len(out_offsets):
+            a, b = min(a, len(offsets) - 1), min(b, len(offsets) - 1)
+            for joint in range(offsets.shape[1]):
+                for axis in range(3):
+                    start = offsets[a, joint, axis]
+                    out_offsets[pose, joint, axis] = start + share * (offsets[b, joint, axis] - start)
+
+
+def cosine_shares(count: int) -> Array:
+    """The incoming clip's share in `count` blended frames: 1 − (1 + cos(πt/T)) / 2."""
+    return (1 - np.cos(np.pi * np.arange(1, count + 1) / (count + 1))) / 2

@@ -1,0 +1,133 @@
+"""Turn a description of what pelvis, chest, head, arms and feet do into joint rotations.
+
+Angles here are in degrees, as an animator would give them. Each value is one number or one a frame.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import quaternions as q
+from vrcanvas.motion.builtin import figure
+from vrcanvas.motion.clip import Clip
+
+FPS = 60.0
+Track = Array | float
+
+
+class Lean(NamedTuple):
+    """An attitude in the world."""
+
+    yaw: Track = 0.0  # to the left
+    pitch: Track = 0.0  # forwards
+    roll: Track = 0.0  # towards the left shoulder
+
+
+class Arm(NamedTuple):
+    swing: Track = 0.0  # forwards from hanging
+    spread: Track = 8.0  # away from the side
+    twist: Track = 0.0  # outwards
+    elbow: Track = 14.0
+    wrist: Track = 0.0  # towards the thumb
+    shrug: Track = 0.0
+
+
+@dataclass
+class Foot:
+    ankle: Array  # (frames, 3)
+    yaw: Track
+    pitch: Track  # heel up
+    toe: Track  # bent back
+
+
+def frame_times(seconds: float, lead: float = 0.0) -> Array:
+    """The time of each frame, with `lead` seconds more at both ends."""
+    return np.arange(-round(lead * FPS), round((seconds + lead) * FPS) + 1) / FPS
+
+
+def about(axis: Array, degrees: Track) -> Array:
+    return q.about(axis, np.radians(degrees))
+
+
+def attitude(lean: Lean) -> Array:
+    return q.multiply(about(q.Z, lean.yaw), about(q.X, lean.pitch), about(q.Y, lean.roll))
+
+
+def ankle_of(ground: Array, yaw: Track, pitch: Array) -> Array:
+    """Where the ankle is when a foot, flat at `ground` (…, 3), rocks on its heel or its ball."""
+    pivot = np.where(pitch[:, None] > 0, figure.BALL, figure.HEEL)
+    rocked = pivot - q.rotate(about(q.X, pitch), pivot)
+    return ground + q.rotate(about(q.Z, yaw), rocked) + np.array([0, 0, figure.ANKLE_HEIGHT])
+
+
+def hip_of(pelvis: Array, lean: Lean, sign: int) -> Array:
+    return pelvis + q.rotate(attitude(lean), figure.HIP * (sign, 1, 1))
+
+
+def perform(
+    name: str,
+    position: Array,
+    trunk: tuple[Lean, Lean, Lean],
+    arms: tuple[Arm, Arm],
+    feet: tuple[Foot, Foot],
+) -> Clip:
+    """`position` is the pelvis's, and `trunk` the attitudes of pelvis, chest and head."""
+    skeleton = figure.skeleton()
+    pelvis, chest, head = trunk
+
+    def between(a: Lean, b: Lean, share: float) -> Array:
+        return attitude(Lean(*(x + share * (y - x) for x, y in zip(a, b, strict=True))))
+
+    world = {
+        "Hips": attitude(pelvis),
+        "Spine": between(pelvis, chest, 0.35),
+        "Spine1": between(pelvis, chest, 0.7),
+        "Spine2": attitude(chest),
+        "Neck": q.multiply(between(chest, head, 0.5), about(q.X, 8)),
+        "Head": attitude(head),
+    }
+    for (side, sign), arm, foot in zip(figure.SIDES, arms, feet, strict=True):
+        limbs = _arm(world["Spine2"], arm, sign) | _leg(hip_of(position, pelvis, sign), foot)
+        world |= {side + joint: turn for joint, turn in limbs.items()}
+
+    turns = np.stack([np.broadcast_to(world[n], (len(position), 4)) for n in skeleton.names], 1)
+    turns[:, 1:] = q.multiply(q.inverse(turns[:, skeleton.parents[1:]]), turns[:, 1:])
+    return Clip(name, skeleton, FPS, position, turns, skeleton.offsets[None])
+
+
+def _arm(chest: Array, arm: Arm, sign: int) -> dict[str, Array]:
+    # The collar bone follows the arm a little, forwards and up.
+    collar = q.multiply(chest, about(q.Z, -sign * 0.12 * arm.swing), about(q.Y, -sign * arm.shrug))
+    hanging = about(q.Y, sign * (90 - arm.spread))
+    upper = q.multiply(chest, about(q.X, -arm.swing), hanging, about(q.X, -arm.twist))
+    lower = q.multiply(upper, about(q.Z, -sign * arm.elbow))
+    hand = q.multiply(lower, about(q.Z, -sign * arm.wrist), about(q.Y, sign * 7))
+    return {"Shoulder": collar, "Arm": upper, "ForeArm": lower, "Hand": hand}
+
+
+def _leg(hip: Array, foot: Foot) -> dict[str, Array]:
+    """Two-bone inverse kinematics, with the knee over the toes."""
+    thigh, shin = figure.THIGH, figure.SHIN
+    down = q.unit(foot.ankle - hip)
+    span = np.linalg.norm(foot.ankle - hip, axis=1, keepdims=True)
+    soft = 0.006  # the last millimetres of reach ease out, or the knee would snap straight
+    beyond = np.maximum(span - (thigh + shin - soft), 0)
+    span = span - beyond + soft * (1 - np.exp(-beyond / soft)) * 0.98
+
+    left = q.rotate(about(q.Z, foot.yaw), q.X)
+    hinge = q.unit(left - down * (left * down).sum(axis=1, keepdims=True))
+    along = (span**2 + thigh**2 - shin**2) / (2 * span)
+    knee = down * along + np.cross(down, hinge) * np.sqrt(thigh**2 - along**2)
+
+    def bone(direction: Array) -> Array:
+        return q.from_axes(hinge, np.cross(-direction, hinge), -direction)
+
+    sole = q.multiply(about(q.Z, foot.yaw), about(q.X, foot.pitch))
+    return {
+        "UpLeg": bone(q.unit(knee)),
+        "Leg": bone(q.unit(down * span - knee)),
+        "Foot": sole,
+        "Toe": q.multiply(sole, about(q.X, -foot.toe)),
+    }

@@ -1,0 +1,102 @@
+"""A motion: one pose of a skeleton for each frame."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import blending, kinematics, quaternions
+from vrcanvas.motion.skeleton import Pose, Skeleton
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clip:
+    """Its arrays are C-contiguous and are never changed: every edit makes a new clip."""
+
+    name: str
+    skeleton: Skeleton
+    fps: float
+    root: Array  # (frames, 3) float64
+    rotations: Array  # (frames, joints, 4) float32
+    offsets: Array  # (frames, joints, 3) float32 where joints slide, else (1, joints, 3)
+    leads_with_rest: bool = False  # its file began with the rest pose, which is not played
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        # One layout for every clip means that no kernel is ever compiled twice.
+        for field, kind in (("root", "f8"), ("rotations", "f4"), ("offsets", "f4")):
+            object.__setattr__(self, field, np.require(getattr(self, field), kind, "CAW"))
+
+    def __repr__(self) -> str:
+        return f"<Clip {self.name!r}: {self.frames} frames at {self.fps:g} fps>"
+
+    @property
+    def frames(self) -> int:
+        return len(self.root)
+
+    @property
+    def duration(self) -> float:
+        """Seconds from the first frame to the last."""
+        return (self.frames - 1) / self.fps
+
+    def world_positions(self) -> Array:
+        """Every joint at every frame, (frames, joints, 3), in metres with Z up."""
+        out = np.empty((*self.rotations.shape[:2], 3), np.float32)
+        parents = self.skeleton.parents
+        kinematics.fill_positions(parents, self.offsets, self.root, self.rotations, out)
+        return out
+
+    def points(self) -> Array:
+        """Joints and tips at every frame, (frames, points, 3)."""
+        return self.skeleton.points(self.root, self.rotations, self.offsets)
+
+    def pose(self, frame: int) -> Pose:
+        offsets = self.offsets[min(frame, len(self.offsets) - 1)]
+        return Pose(self.root[frame].copy(), self.rotations[frame].copy(), offsets.copy())
+
+    def with_frames(self, root: Array, rotations: Array, offsets: Array) -> Clip:
+        """New motion for the same skeleton, without what only the file had."""
+        return Clip(self.name, self.skeleton, self.fps, root, rotations, offsets)
+
+    def __getitem__(self, frames: slice | Array) -> Clip:
+        offsets = self.offsets if len(self.offsets) == 1 else self.offsets[frames]
+        return self.with_frames(self.root[frames], self.rotations[frames], offsets)
+
+    def spread(self, most: int) -> Clip:
+        """At most this many frames, evenly spaced: enough to judge a clip of any length by."""
+        return self[np.linspace(0, self.frames - 1, min(most, self.frames)).round().astype(int)]
+
+    def sampled(self, frames: Array) -> Clip:
+        """The poses at fractional frame numbers."""
+        count, joints = len(frames), len(self.skeleton.names)
+        root, rotations = np.empty((count, 3)), np.empty((count, joints, 4), np.float32)
+        offsets = np.empty((count if len(self.offsets) > 1 else 1, joints, 3), np.float32)
+        at = np.ascontiguousarray(frames, float)
+        blending.sample(self.root, self.rotations, self.offsets, at, root, rotations, offsets)
+        return self.with_frames(root, rotations, offsets)
+
+    def at_rate(self, fps: float) -> Clip:
+        if fps == self.fps:
+            return self
+        count = int(self.duration * fps + 1e-6) + 1
+        return replace(self.sampled(np.arange(count) * (self.fps / fps)), fps=fps)
+
+    def moved(self, heading: float, shift: Array) -> Clip:
+        """Turned about the world's Z axis by `heading` radians, then shifted."""
+        turn = quaternions.about(quaternions.Z, heading)
+        rotations = self.rotations.copy()
+        rotations[:, 0] = quaternions.multiply(turn, rotations[:, 0])
+        return self.with_frames(quaternions.rotate(turn, self.root) + shift, rotations, self.offsets)
+
+
+def concatenate(clips: list[Clip]) -> Clip:
+    """Clips of one skeleton and rate, end to end as they are."""
+    clips = [clip for clip in clips if clip.frames]
+    offsets = clips[0].offsets
+    if any(len(clip.offsets) > 1 or not np.array_equal(clip.offsets, offsets) for clip in clips):
+        each = [np.broadcast_to(c.offsets, (c.frames, *offsets.shape[1:])) for c in clips]
+        offsets = np.concatenate(each)
+    root = np.concatenate([clip.root for clip in clips])
+    return clips[0].with_frames(root, np.concatenate([clip.rotations for clip in clips]), offsets)

@@ -1,0 +1,149 @@
+"""Forward kinematics, batched over frames or characters. Parents come before their children."""
+
+import numpy as np
+
+from vrcanvas.kernels import Array, inline, kernel
+
+Quaternion = tuple[float, float, float, float]
+LANES = 32  # poses worked on side by side, so that the compiler can use vector instructions
+
+
+@inline
+def _multiply(a: Quaternion, b: Quaternion) -> Quaternion:
+    return (
+        a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+        a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+        a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+        a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
+    )
+
+
+@inline
+def _rotate(q: Quaternion, x: float, y: float, z: float) -> tuple[float, float, float]:
+    a, b, c = q[1] * z - q[2] * y, q[2] * x - q[0] * z, q[0] * y - q[1] * x
+    a, b, c = a + a, b + b, c + c
+    return (
+        x + q[3] * a + q[1] * c - q[2] * b,
+        y + q[3] * b + q[2] * a - q[0] * c,
+        z + q[3] * c + q[0] * b - q[1] * a,
+    )
+
+
+@inline
+def _row(table: Array, index: int) -> Quaternion:
+    return table[index, 0], table[index, 1], table[index, 2], table[index, 3]
+
+
+@kernel
+def _chain(parents: Array, offsets: Array, rotations: Array, places: Array, turns: Array) -> None:
+    """One pose: fill `places` (joints, 3), relative to the root, and `turns` (joints, 4)."""
+    for joint in range(len(parents)):
+        parent, turn = parents[joint], _row(rotations, joint)
+        if parent < 0:
+            places[joint, 0] = places[joint, 1] = places[joint, 2] = 0
+        else:
+            above = _row(turns, parent)
+            moved = _rotate(above, offsets[joint, 0], offsets[joint, 1], offsets[joint, 2])
+            for axis in range(3):
+                places[joint, axis] = places[parent, axis] + moved[axis]
+            turn = _multiply(above, turn)
+        turns[joint, 0], turns[joint, 1], turns[joint, 2], turns[joint, 3] = turn
+
+
+@kernel
+def world_transforms(
+    parents: Array, offsets: Array, root: Array, rotations: Array
+) -> tuple[Array, Array]:
+    """Positions (poses, joints, 3) and turns (poses, joints, 4).
+
+    `offsets` is (poses, joints, 3), or (1, joints, 3) when every pose has the same.
+    """
+    poses, joints = rotations.shape[:2]
+    positions = np.empty((poses, joints, 3))
+    turns = np.empty((poses, joints, 4), np.float32)
+    places = np.empty((joints, 3), np.float32)
+    for pose in range(poses):
+        _chain(parents, offsets[min(pose, len(offsets) - 1)], rotations[pose], places, turns[pose])
+        for joint in range(joints):
+            for axis in range(3):
+                positions[pose, joint, axis] = root[pose, axis] + places[joint, axis]
+    return positions, turns
+
+
+@kernel
+def fill_positions(
+    parents: Array, offsets: Array, root: Array, rotations: Array, out: Array
+) -> None:
+    """The positions of `world_transforms` alone, several times faster over long clips."""
+    poses, joints = rotations.shape[:2]
+    # For each joint, seven rows of lanes: its world turn, then its place relative to the root.
+    state = np.zeros((joints, 7 * LANES), np.float32)
+    work = np.zeros(7 * LANES, np.float32)
+    for first in range(0, poses, LANES):
+        count = min(LANES, poses - first)
+        for joint in range(joints):
+            own, parent = state[joint], parents[joint]
+            for lane in range(count):
+                for part in range(4):
+                    own[part * LANES + lane] = rotations[first + lane, joint, part]
+            if parent < 0:
+                continue
+            for axis in range(3):
+                if len(offsets) == 1:
+                    offset = offsets[0, joint, axis]
+                    for lane in range(LANES):
+                        own[(4 + axis) * LANES + lane] = offset
+                else:
+                    for lane in range(count):
+                        own[(4 + axis) * LANES + lane] = offsets[first + lane, joint, axis]
+            up = state[parent]
+            for i in range(LANES):
+                above = (up[i], up[LANES + i], up[2 * LANES + i], up[3 * LANES + i])
+                turn = (own[i], own[LANES + i], own[2 * LANES + i], own[3 * LANES + i])
+                turn = _multiply(above, turn)
+                x, y, z = _rotate(above, own[4 * LANES + i], own[5 * LANES + i], own[6 * LANES + i])
+                work[i], work[LANES + i], work[2 * LANES + i], work[3 * LANES + i] = turn
+                work[4 * LANES + i] = up[4 * LANES + i] + x
+                work[5 * LANES + i] = up[5 * LANES + i] + y
+                work[6 * LANES + i] = up[6 * LANES + i] + z
+            for i in range(7 * LANES):
+                own[i] = work[i]
+        for lane in range(count):
+            x, y, z = root[first + lane, 0], root[first + lane, 1], root[first + lane, 2]
+            for joint in range(joints):
+                out[first + lane, joint, 0] = x + state[joint, 4 * LANES + lane]
+                out[first + lane, joint, 1] = y + state[joint, 5 * LANES + lane]
+                out[first + lane, joint, 2] = z + state[joint, 6 * LANES + lane]
+
+
+@kernel
+def pose_characters(
+    starts: Array,
+    parents: Array,
+    offsets: Array,
+    roots: Array,
+    rotations: Array,
+    binds: Array,
+    bones: Array,
+) -> None:
+    """Skinning matrices for characters of any skeletons, whose joints lie end to end.
+
+    Character `c` owns rows `starts[c]:starts[c + 1]`; its `parents` count from its own first
+    row. `binds` (rows, 7) is the inverse of each joint's rest turn and place, and `bones`
+    (rows, 3, 4) receives the matrices that take rest-pose vertices to the world.
+    """
+    places = np.empty((len(parents), 3), np.float32)
+    turns = np.empty((len(parents), 4), np.float32)
+    for character in range(len(starts) - 1):
+        a, b = starts[character], starts[character + 1]
+        _chain(parents[a:b], offsets[a:b], rotations[a:b], places[a:b], turns[a:b])
+        for row in range(a, b):
+            world = _row(turns, row)
+            shift = _rotate(world, binds[row, 4], binds[row, 5], binds[row, 6])
+            turn = _multiply(world, _row(binds, row))
+            x, y = _rotate(turn, 1.0, 0.0, 0.0), _rotate(turn, 0.0, 1.0, 0.0)
+            z = _rotate(turn, 0.0, 0.0, 1.0)
+            for axis in range(3):
+                line = bones[row, axis]
+                line[0], line[1], line[2] = x[axis], y[axis], z[axis]
+                line[3] = roots[character, axis] + places[row, axis] + shift[axis]

@@ -1,0 +1,89 @@
+"""A joint hierarchy, its rest pose, and how its file was written."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import anatomy, kinematics, quaternions
+
+
+class Pose(NamedTuple):
+    root: Array  # (3,) float64, in the world
+    rotations: Array  # (joints, 4) float32, each relative to its parent
+    offsets: Array  # (joints, 3) float32, each in its parent's frame; the root's is not used
+
+
+@dataclass(frozen=True)
+class FileSpace:
+    """What it takes to write a skeleton back as its file had it."""
+
+    metres_per_unit: float = 0.01
+    up: str = "y"
+    lift: float = 0.0  # metres that the motion was raised by, to stand on the floor
+    channels: tuple[tuple[str, ...], ...] = ()  # BVH channels of each joint; empty for the usual
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """Joint 0 is the root, and parents come before their children.
+
+    *Points* are the joints followed by the tips: the ends of bones that lead to no joint.
+    """
+
+    names: list[str]
+    parents: Array  # (joints,) int32, -1 for the root
+    offsets: Array  # (joints, 3) float32
+    tip_parents: Array  # (tips,) int32
+    tip_offsets: Array  # (tips, 3) float32
+    rest: Pose  # standing: the file's T-pose, or else its most upright frame
+    space: FileSpace = FileSpace()  # noqa: RUF009 (it is frozen)
+
+    @cached_property
+    def point_parents(self) -> Array:
+        return np.concatenate([self.parents, self.tip_parents])
+
+    @cached_property
+    def rest_points(self) -> Array:
+        root, rotations, offsets = self.rest
+        return self.points(root[None], rotations[None], offsets[None])[0]
+
+    @cached_property
+    def anatomy(self) -> anatomy.Anatomy | None:
+        """Legs, arms, trunk and head, if this is a whole body."""
+        return anatomy.find(self.names, self.point_parents, self.rest_points)
+
+    @cached_property
+    def size(self) -> float:
+        """Height of a humanoid standing straight, or else the rest pose's longest extent."""
+        if self.anatomy and not self.anatomy.on_all_fours:
+            return self.anatomy.stature
+        return float(np.ptp(self.rest_points, axis=0).max())
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """Equal for skeletons of one shape, wherever their rest poses stand."""
+        parts = (self.point_parents, self.rest.offsets[1:], self.tip_offsets, self.rest.rotations)
+        return hashlib.sha1(b"".join(part.tobytes() for part in parts)).digest()
+
+    def points(self, root: Array, rotations: Array, offsets: Array) -> Array:
+        """World positions (poses, points, 3)."""
+        positions, turns = kinematics.world_transforms(self.parents, offsets, root, rotations)
+        tips = quaternions.rotate(turns[:, self.tip_parents], self.tip_offsets)
+        return np.concatenate([positions, positions[:, self.tip_parents] + tips], axis=1)
+
+    def joint_order(self, other: Skeleton) -> list[int] | None:
+        """For each joint, its index in `other`; None unless names and hierarchy are the same."""
+        if self.names == other.names and np.array_equal(self.parents, other.parents):
+            return list(range(len(self.names)))
+        index = {name: joint for joint, name in enumerate(other.names)}
+        if len(index) != len(other.names) or sorted(self.names) != sorted(index):
+            return None
+        order = [index[name] for name in self.names]
+        parents = [order[parent] if parent >= 0 else -1 for parent in self.parents]
+        return order if parents == other.parents[order].tolist() else None

@@ -1,0 +1,1 @@
+"""Performers, their bodies, and the playing and recording of clips."""

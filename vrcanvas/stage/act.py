@@ -1,0 +1,74 @@
+"""A clip made ready for the stage. Preparing one is slow, so it is done in a job."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import kinematics, quaternions
+from vrcanvas.motion.clip import Clip
+from vrcanvas.stage import body as bodies
+from vrcanvas.stage.body import Body
+
+
+@dataclass(frozen=True, eq=False)
+class Act:
+    clip: Clip
+    body: Body
+    # The point of the clip's floor that goes on a performer's mark, and the way the clip faces.
+    # Both only place it on the stage; the clip itself, and so every export, is untouched.
+    centre: tuple[float, float, float]
+    heading: float
+    thumbnail: Array  # (n, 6): strokes as two ends in a unit square, a radius, and 0 for a ghost
+
+
+def prepare(clip: Clip) -> Act:
+    skeleton, body = clip.skeleton, bodies.body_of(clip.skeleton)
+    sample = clip.spread(48)
+    points = sample.points()
+    settled = points[min(1, len(points) - 1) :]  # captures often begin with a bad frame
+    ground = settled.mean(axis=1)[:, :2]
+    x, y = (ground.min(axis=0) + ground.max(axis=0)) / 2
+
+    transforms = kinematics.world_transforms(
+        skeleton.parents, sample.offsets, sample.root, sample.rotations
+    )
+    soles = float(np.percentile(bodies.lowest_heights(body, *transforms), 25))
+    floor = soles if soles < 0.05 * skeleton.size else 0.0
+    heading = 0.0
+    if skeleton.anatomy:
+        heading = float(np.angle(np.exp(1j * skeleton.anatomy.heading(settled[:6])).sum()))
+    return Act(clip, body, (float(x), float(y), floor), heading, _thumbnail(clip, settled))
+
+
+def _thumbnail(clip: Clip, points: Array) -> Array:
+    """The clip's most telling pose, from the side that shows most of it, and a ghost of another."""
+    skeleton, anatomy = clip.skeleton, clip.skeleton.anatomy
+    poses = points - points.mean(axis=1, keepdims=True) * (1, 1, 0)
+    if anatomy:
+        unturn = quaternions.about(quaternions.Z, -anatomy.heading(points))
+        poses = quaternions.rotate(unturn[:, None], poses)
+    main = poses[np.argmax(np.linalg.norm(poses - np.median(poses, axis=0), axis=2).sum(axis=1))]
+    ghost = poses[np.argmax(np.linalg.norm(poses - main, axis=2).sum(axis=1))]
+    sideways = np.ptp(main[:, 1]) > 0.7 * np.ptp(main[:, 0])
+    right = np.array([0.3, -0.95, 0] if sideways else [0.95, -0.3, 0])
+    flat = np.stack([np.stack([pose @ right, pose[:, 2]], axis=1) for pose in (ghost, main)])
+    low, high = flat.min(axis=(0, 1)), flat.max(axis=(0, 1))
+    flat = (flat - (low + high) / 2) * 0.84 / max((high - low).max(), 1e-6) + 0.5
+
+    bones = [(int(parent), point, 0.018) for point, parent in enumerate(skeleton.point_parents)][1:80]
+    if anatomy:
+        spine = (*anatomy.trunk, *anatomy.neck[:-1])
+        bones = [(a, b, 0.04) for a, b in zip(anatomy.trunk, anatomy.trunk[1:], strict=False)]
+        bones.append((anatomy.trunk[-1], spine[-1], 0.022))
+        for limb in anatomy.legs + anatomy.arms:
+            fork = int(skeleton.point_parents[limb.chain[0]])
+            line = (fork, *limb[:3], limb.chain[-1])
+            bones += [(a, b, 0.024) for a, b in zip(line, line[1:], strict=False)]
+        bones.append((spine[-1], spine[-1], 0.062))
+    strokes = [
+        (*pose[a], *pose[b], radius, solid)
+        for pose, solid in zip(flat, (0.0, 1.0), strict=True)
+        for a, b, radius in bones or [(0, 0, 0.06)]
+    ]
+    return np.array(strokes, np.float32)

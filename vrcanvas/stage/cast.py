@@ -1,0 +1,85 @@
+"""Pose every character on the stage in one batch."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.kernels import Array, kernel
+from vrcanvas.motion import blending, kinematics
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.body import Body
+
+
+class Mark(NamedTuple):
+    """Where a performer stands: metres on the stage, and radians to the left from facing −Y."""
+
+    x: float = 0.0
+    y: float = 0.0
+    heading: float = 0.0
+
+
+class Showing(NamedTuple):
+    act: Act
+    time: float
+    mark: Mark
+
+
+@kernel
+def _place(starts: Array, places: Array, roots: Array, rotations: Array) -> None:
+    """Move each root from its clip to its mark. A row of `places` is centre, mark and turn."""
+    for character in range(len(roots)):
+        root, place, turn = roots[character], places[character], rotations[starts[character]]
+        sin, cos = math.sin(place[5]), math.cos(place[5])
+        x, y = root[0] - place[0], root[1] - place[1]
+        root[0], root[1] = place[3] + cos * x - sin * y, place[4] + sin * x + cos * y
+        root[2] -= place[2]
+        sin, cos = math.sin(place[5] / 2), math.cos(place[5] / 2)
+        x, y, z, w = turn[0], turn[1], turn[2], turn[3]
+        turn[0], turn[1] = cos * x - sin * y, cos * y + sin * x
+        turn[2], turn[3] = cos * z + sin * w, cos * w - sin * z
+
+
+class Cast:
+    """Characters' joints lie end to end in flat arrays; `starts` says where each begins."""
+
+    def __init__(self) -> None:
+        self.acts: list[Act] = []
+        self.bodies: list[Body] = []
+        self._lay_out([])
+
+    def _lay_out(self, acts: list[Act]) -> None:
+        self.bodies = [act.body for act in acts]
+        self.starts = np.cumsum([0] + [len(body.binds) for body in self.bodies])
+        rows = int(self.starts[-1])
+        self.roots = np.zeros((len(acts), 3))
+        self.rotations = np.zeros((rows, 4), np.float32)
+        self.offsets = np.zeros((rows, 3), np.float32)
+        self.bones = np.zeros((rows, 3, 4), np.float32)
+        self._parents = np.zeros(rows, np.int32)
+        self._binds = np.zeros((rows, 7), np.float32)
+        self._frames = np.zeros(len(acts))
+        self._slots = []
+        for i, act in enumerate(acts):
+            own, one = slice(self.starts[i], self.starts[i + 1]), slice(i, i + 1)
+            self._parents[own], self._binds[own] = act.clip.skeleton.parents, act.body.binds
+            outputs = (self.roots[one], self.rotations[own][None], self.offsets[own][None])
+            self._slots.append((self._frames[one], *outputs))
+
+    def pose(self, showings: list[Showing]) -> None:
+        self.acts = [showing.act for showing in showings]
+        if [act.body for act in self.acts] != self.bodies:
+            self._lay_out(self.acts)
+        if not showings:
+            return
+        self._frames[:] = [time * act.clip.fps for act, time, _ in showings]
+        for act, slot in zip(self.acts, self._slots, strict=True):
+            blending.sample(act.clip.root, act.clip.rotations, act.clip.offsets, *slot)
+        places = [(*act.centre, at.x, at.y, at.heading - act.heading) for act, _, at in showings]
+        _place(self.starts, np.array(places), self.roots, self.rotations)
+        kinematics.pose_characters(
+            self.starts, self._parents, self.offsets, self.roots, self.rotations, self._binds, self.bones
+        )
+
+    def rows(self, character: int) -> slice:
+        return slice(self.starts[character], self.starts[character + 1])
