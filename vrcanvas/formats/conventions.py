@@ -41,7 +41,9 @@ def _metres_per_unit(units: str | float) -> float:
     except ValueError:
         value = math.nan
     if not 1e-9 <= value <= 1e6:
-        raise UserError(f"'{units}' is not a unit; use {', '.join(UNITS)} or the metres in one unit")
+        raise UserError(
+            f"'{units}' is not a unit; use {', '.join(UNITS)} or the metres in one unit"
+        )
     return value
 
 

@@ -91,7 +91,8 @@ def _is_t_pose(anatomy: Anatomy, points: Array) -> bool:
     left, right = anatomy.arms
     across = unit(points[left.upper] - points[right.upper])
     spread = [unit(points[arm.end] - points[arm.upper]) @ across for arm in anatomy.arms]
-    return all(map(straight, anatomy.legs + anatomy.arms)) and spread[0] > 0.5 > -0.5 > spread[1]
+    held_out = bool(spread[0] > 0.5 and spread[1] < -0.5)
+    return held_out and all(map(straight, anatomy.legs + anatomy.arms))
 
 
 def _guess_up(skeleton: Skeleton, points: Array, leads_with_rest: bool) -> str:

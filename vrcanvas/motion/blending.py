@@ -58,7 +58,9 @@ def sample(
             for joint in range(offsets.shape[1]):
                 for axis in range(3):
                     start = offsets[a, joint, axis]
-                    out_offsets[pose, joint, axis] = start + share * (offsets[b, joint, axis] - start)
+                    out_offsets[pose, joint, axis] = start + share * (
+                        offsets[b, joint, axis] - start
+                    )
 
 
 def cosine_shares(count: int) -> Array:

@@ -27,7 +27,7 @@ class Clip:
     def __post_init__(self) -> None:
         # One layout for every clip means that no kernel is ever compiled twice.
         for field, kind in (("root", "f8"), ("rotations", "f4"), ("offsets", "f4")):
-            object.__setattr__(self, field, np.require(getattr(self, field), kind, "CAW"))
+            object.__setattr__(self, field, np.require(getattr(self, field), kind, ("C", "A", "W")))
 
     def __repr__(self) -> str:
         return f"<Clip {self.name!r}: {self.frames} frames at {self.fps:g} fps>"
@@ -88,7 +88,9 @@ class Clip:
         turn = quaternions.about(quaternions.Z, heading)
         rotations = self.rotations.copy()
         rotations[:, 0] = quaternions.multiply(turn, rotations[:, 0])
-        return self.with_frames(quaternions.rotate(turn, self.root) + shift, rotations, self.offsets)
+        return self.with_frames(
+            quaternions.rotate(turn, self.root) + shift, rotations, self.offsets
+        )
 
 
 def concatenate(clips: list[Clip]) -> Clip:

@@ -38,7 +38,11 @@ def conform(clip: Clip, like: Clip) -> Clip:
     """`clip` on the skeleton of `like` and at its rate, with the feet as still as they were."""
     order = require_same_skeleton(like, clip)
     clip, target, source = clip.at_rate(like.fps), like.skeleton, clip.skeleton
-    rotations, offsets, bones = clip.rotations[:, order], clip.offsets[:, order], source.offsets[order]
+    rotations, offsets, bones = (
+        clip.rotations[:, order],
+        clip.offsets[:, order],
+        source.offsets[order],
+    )
     if np.allclose(bones[1:], target.offsets[1:], atol=1e-6):
         return replace(like.with_frames(clip.root, rotations, offsets), name=clip.name)
 

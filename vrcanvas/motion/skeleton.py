@@ -42,7 +42,7 @@ class Skeleton:
     tip_parents: Array  # (tips,) int32
     tip_offsets: Array  # (tips, 3) float32
     rest: Pose  # standing: the file's T-pose, or else its most upright frame
-    space: FileSpace = FileSpace()  # noqa: RUF009 (it is frozen)
+    space: FileSpace = FileSpace()
 
     @cached_property
     def point_parents(self) -> Array:

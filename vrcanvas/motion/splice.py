@@ -101,7 +101,7 @@ def _best_match(outgoing: Clip, incoming: Clip, length: int, usable: int) -> _Ma
         return np.convolve(values, np.full(window, 1 / window), mode="valid")
 
     def over_window_pairs(values: Array) -> Array:
-        return sum(values[k : k + early + 1, k : k + late + 1] for k in range(window)) / window
+        return np.mean([values[k : k + early + 1, k : k + late + 1] for k in range(window)], axis=0)
 
     centre_a, centre_b = over_windows(flat_a @ weights), over_windows(flat_b @ weights)
     spread_a = over_windows((abs(flat_a) ** 2 + high_a**2) @ weights) - abs(centre_a) ** 2

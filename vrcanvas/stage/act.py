@@ -1,6 +1,7 @@
 """A clip made ready for the stage. Preparing one is slow, so it is done in a job."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,15 +57,17 @@ def _thumbnail(clip: Clip, points: Array) -> Array:
     low, high = flat.min(axis=(0, 1)), flat.max(axis=(0, 1))
     flat = (flat - (low + high) / 2) * 0.84 / max((high - low).max(), 1e-6) + 0.5
 
-    bones = [(int(parent), point, 0.018) for point, parent in enumerate(skeleton.point_parents)][1:80]
+    bones = [(int(parent), point, 0.018) for point, parent in enumerate(skeleton.point_parents)][
+        1:80
+    ]
     if anatomy:
         spine = (*anatomy.trunk, *anatomy.neck[:-1])
-        bones = [(a, b, 0.04) for a, b in zip(anatomy.trunk, anatomy.trunk[1:], strict=False)]
+        bones = [(a, b, 0.04) for a, b in pairwise(anatomy.trunk)]
         bones.append((anatomy.trunk[-1], spine[-1], 0.022))
         for limb in anatomy.legs + anatomy.arms:
             fork = int(skeleton.point_parents[limb.chain[0]])
             line = (fork, *limb[:3], limb.chain[-1])
-            bones += [(a, b, 0.024) for a, b in zip(line, line[1:], strict=False)]
+            bones += [(a, b, 0.024) for a, b in pairwise(line)]
         bones.append((spine[-1], spine[-1], 0.062))
     strokes = [
         (*pose[a], *pose[b], radius, solid)

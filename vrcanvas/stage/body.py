@@ -42,11 +42,12 @@ def body_of(skeleton: Skeleton) -> Body:
     undo = quaternions.inverse(turns[0])
     binds = np.column_stack([undo, -quaternions.rotate(undo, places[0])]).astype(np.float32)
 
-    radii = {0: 0.3}
+    radii = {0: 0.6}
     if skeleton.anatomy:
         feet = contacts.foot_points(skeleton.anatomy)
-        radii |= {point: 0.085 for point in feet if point < len(skeleton.names)}
-    spots = [(joint, *places[0, joint], size * skeleton.size) for joint, size in radii.items()]
+        radii |= {point: 0.175 for point in feet if point < len(skeleton.names)}
+    reach = skeleton.anatomy.leg_length if skeleton.anatomy else skeleton.size / 2
+    spots = [(joint, *places[0, joint], share * reach) for joint, share in radii.items()]
     shape = mannequin.carve(skeleton)
     return _shared(skeleton.fingerprint, shape.vertices, shape.triangles, binds, np.array(spots))
 

@@ -78,7 +78,13 @@ class Cast:
         places = [(*act.centre, at.x, at.y, at.heading - act.heading) for act, _, at in showings]
         _place(self.starts, np.array(places), self.roots, self.rotations)
         kinematics.pose_characters(
-            self.starts, self._parents, self.offsets, self.roots, self.rotations, self._binds, self.bones
+            self.starts,
+            self._parents,
+            self.offsets,
+            self.roots,
+            self.rotations,
+            self._binds,
+            self.bones,
         )
 
     def rows(self, character: int) -> slice:

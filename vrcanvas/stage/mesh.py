@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ POSITION, NORMAL, GRAIN = slice(0, 3), slice(3, 6), slice(6, 9)
 TINT, SKIN = slice(9, 12), slice(12, 15)
 COLUMNS = 15
 
-Profile = list[tuple[float, ...]]  # rows of: share of the length, half-width, half-depth[, shift]
+Profile = Sequence[tuple[float, ...]]  # share of the length, half-width, half-depth[, shift]
 Tint = tuple[float, float, float]
 
 
@@ -31,7 +32,9 @@ def _subdivided(rows: Array) -> Array:
     return np.concatenate([rows[:1], inner.reshape(-1, rows.shape[1]), rows[-1:]])
 
 
-def _surface(rows: Array, start: Array, end: Array, across: Array, sides: int, boxy: float) -> Piece:
+def _surface(
+    rows: Array, start: Array, end: Array, across: Array, sides: int, boxy: float
+) -> Piece:
     length = float(np.linalg.norm(end - start))
     axis = unit(end - start)
     wide = across - axis * (across @ axis)

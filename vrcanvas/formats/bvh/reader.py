@@ -36,7 +36,9 @@ def read(path: Path, overrides: Overrides) -> Clip:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
     except BvhError as error:
         raise UserError(f"{path}: {error}") from None
-    return survey.normalise(_as_written(files.printable(path.stem), header, table, warnings), overrides)
+    return survey.normalise(
+        _as_written(files.printable(path.stem), header, table, warnings), overrides
+    )
 
 
 def _columns(header: Header, kind: str) -> Array:

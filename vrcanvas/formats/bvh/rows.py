@@ -96,7 +96,7 @@ def parse(data: bytes, header: Header) -> tuple[Array, list[str]]:
         problem = f"more than {most:,} frames, the limit for this skeleton; split the file"
         raise BvhError(lines[-1], problem)
 
-    warnings = []
+    warnings: list[str] = []
     cut_line = None
     if bad >= 0:
         if not re.fullmatch(rb"[-+]?([.,]|[0-9.,]+[eE][-+]?)?\n", body[bad : bad + 64]):

@@ -25,7 +25,8 @@ def write(clip: Clip, path: Path) -> None:
     to_file = axes / space.metres_per_unit
     places = 6 + max(0, round(math.log10(space.metres_per_unit / max(skeleton.size, 1e-3))) + 1)
 
-    channels, columns = [], []
+    channels: list[list[str]] = []
+    columns: list[Array] = []
     for joint in range(len(skeleton.names)):
         usual = POSITIONS + ROTATIONS if joint == 0 else ROTATIONS
         position = clip.offsets[:, joint] if joint else clip.root - (0, 0, space.lift)

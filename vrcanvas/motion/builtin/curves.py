@@ -1,5 +1,7 @@
 """Animation curves for the built-in clips."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from vrcanvas.kernels import Array
@@ -12,7 +14,7 @@ def hermite(share: Array, start: Array, end: Array, leaving: Array, arriving: Ar
     return start + eased * (end - start) + share * rest * (rest * leaving - share * arriving)
 
 
-def keyed(times: Array, keys: dict[float, float]) -> Array:
+def keyed(times: Array, keys: Mapping[float, float]) -> Array:
     """A curve through {time: value} that eases at its ends and peaks, and never overshoots."""
     at, values = np.array(list(keys), float), np.array(list(keys.values()), float)
     spans = np.diff(at)
@@ -22,7 +24,9 @@ def keyed(times: Array, keys: dict[float, float]) -> Array:
     np.divide(2 * product, total, out=tangents[1:-1], where=product > 0)
     i = np.clip(np.searchsorted(at, times, side="right") - 1, 0, len(spans) - 1)
     share = np.clip((times - at[i]) / spans[i], 0, 1)
-    return hermite(share, values[i], values[i + 1], tangents[i] * spans[i], tangents[i + 1] * spans[i])
+    return hermite(
+        share, values[i], values[i + 1], tangents[i] * spans[i], tangents[i + 1] * spans[i]
+    )
 
 
 def cycle(phase: Array, peak: float = 0.0) -> Array:

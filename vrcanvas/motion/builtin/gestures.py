@@ -14,7 +14,12 @@ GRAVITY = 9.81
 def _feet(ground: Array, pitch: Array, toe: Array, width: float) -> tuple[Foot, Foot]:
     """Both feet, a little apart, turned out and not quite level with each other."""
     left, right = (
-        Foot(ankle_of(ground + sign * np.array([width, -0.015, 0]), sign * 9, pitch), sign * 9, pitch, toe)
+        Foot(
+            ankle_of(ground + sign * np.array([width, -0.015, 0]), sign * 9, pitch),
+            sign * 9,
+            pitch,
+            toe,
+        )
         for sign in (1, -1)
     )
     return left, right
@@ -22,11 +27,15 @@ def _feet(ground: Array, pitch: Array, toe: Array, width: float) -> tuple[Foot, 
 
 def _stand(name: str, weight: Array, chest: Lean, head: Lean, arms: tuple[Arm, Arm]) -> Clip:
     """`weight` runs from −1, on the right leg, to 1. That hip rises and its shoulder drops."""
-    position = np.column_stack([0.05 * weight, -0.02 + 0.006 * weight, STANDING - 0.004 * weight**2])
-    pelvis = Lean(yaw=3 * weight, pitch=2, roll=-4.5 * weight)
+    position = np.column_stack(
+        [0.06 * weight, -0.02 + 0.006 * weight, STANDING - 0.003 * weight**2]
+    )
+    pelvis = Lean(yaw=3 * weight, pitch=2, roll=-5.5 * weight)
     chest = chest._replace(roll=chest.roll + 2.5 * weight)
     flat = np.zeros(len(weight))
-    return perform(name, position, (pelvis, chest, head), arms, _feet(np.zeros(3), flat, flat, 0.12))
+    return perform(
+        name, position, (pelvis, chest, head), arms, _feet(np.zeros(3), flat, flat, 0.12)
+    )
 
 
 def idle() -> Clip:
@@ -39,14 +48,14 @@ def idle() -> Clip:
         return keyed(t - delay, {0.7: 0, 1.4: -32, 2.5: -28, 3.3: 22, 4.4: 26, 5.3: 0})
 
     breath = cycle(t / 3.0, 0.4)
-    chest = Lean(yaw=0.22 * glance(0.2), pitch=1 - 1.3 * breath)
+    chest = Lean(yaw=0.35 * glance(0.2), pitch=1 - 1.3 * breath)
     head = Lean(yaw=glance(0), pitch=2 + 2 * cycle(t / 6, 0.1) - 0.6 * breath, roll=-2 * shift(0.3))
     left, right = (
         Arm(
-            swing=1 + 1.5 * breath + sign * 0.12 * glance(0.4),
+            swing=2 + 2.5 * breath - sign * 0.2 * glance(0.4),
             spread=9 + sign * 2.5 * shift(0.3),
             twist=-12,
-            elbow=17 + 2.5 * cycle(t / 3.0, 0.5) - sign * 4 * shift(0.35),
+            elbow=21 + 4 * cycle(t / 3.0, 0.5) + sign * 8 * shift(0.35),
             shrug=1.2 * breath,
         )
         for sign in (1, -1)
@@ -107,14 +116,35 @@ def jump() -> Clip:
         return keyed(t - delay, keys)
 
     def throw(delay: float) -> Array:
-        keys = {0.05: 1, 0.25: 12, 0.66: -52, 1.05: 118, 1.25: 105, 1.55: 38, 1.8: 46, 2.35: -4, 2.6: 1}
+        keys = {
+            0.05: 1,
+            0.25: 12,
+            0.66: -52,
+            1.05: 118,
+            1.25: 105,
+            1.55: 38,
+            1.8: 46,
+            2.35: -4,
+            2.6: 1,
+        }
         return keyed(t - delay, keys)
 
-    trunk = (Lean(pitch=2 + 30 * fold(0)), Lean(pitch=1 + 43 * fold(0.02)), Lean(pitch=2 + 18 * fold(0.08)))
+    trunk = (
+        Lean(pitch=2 + 30 * fold(0)),
+        Lean(pitch=1 + 43 * fold(0.02)),
+        Lean(pitch=2 + 18 * fold(0.08)),
+    )
     spread = keyed(t, {0.2: 9, 0.7: 13, 1.1: 16, 1.55: 26, 2.3: 9})
     elbow = keyed(t, {0.2: 17, 0.7: 10, 1.08: 48, 1.4: 36, 1.8: 50, 2.45: 17})
     left, right = (
-        Arm(throw(late), spread, -12, elbow, throw(late + 0.06) * 0.2 - throw(late) * 0.2, throw(0) * 0.07)
+        Arm(
+            throw(late),
+            spread,
+            -12,
+            elbow,
+            throw(late + 0.06) * 0.2 - throw(late) * 0.2,
+            throw(0) * 0.07,
+        )
         for late in (0.0, 0.02)
     )
 

@@ -51,10 +51,10 @@ class Gait:
 
 
 WALK = Gait(
-    period=1.1, speed=1.25, duty=0.62, track=0.07, ahead=-0.02,
-    rocking={0: -20, 0.17: 0, 0.48: 0, 0.8: 17, 1: 50, 1.15: 70}, flick=10,
-    lift={0: 0, 0.3: 0.04, 0.62: 0.028, 1: 0},
-    height=0.942, bounce=0.017, top=0.29, sway=0.022, lean=3, hip_turn=6, chest_turn=4,
+    period=1.1, speed=1.2, duty=0.61, track=0.07, ahead=-0.095,
+    rocking={0: -20, 0.17: 0, 0.5: 0, 0.82: 15, 1: 52, 1.15: 78}, flick=10,
+    lift={0: 0, 0.22: 0.04, 0.62: 0.028, 1: 0},
+    height=0.946, bounce=0.013, top=0.29, sway=0.022, lean=3, hip_turn=6, chest_turn=4,
     arm=Arm(swing=-2, spread=7, twist=-8, elbow=24), arm_swing=17, elbow_swing=11,
 )  # fmt: skip
 RUN = Gait(

@@ -1,0 +1,42 @@
+import pytest
+
+from tests.support import needs, studios
+from vrcanvas.motion import builtin
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """No test reads the user's settings or leaves untitled work behind."""
+    for kind in ("CONFIG", "DATA"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / ".home" / kind.lower()))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / ".home"))
+
+
+@pytest.fixture(scope="session")
+def clips():
+    return {clip.name: clip for clip in builtin.clips()}
+
+
+@pytest.fixture(scope="session")
+def data():
+    return needs.shared() / "data"
+
+
+@pytest.fixture(scope="session")
+def checker():
+    return needs.check_motion()
+
+
+@pytest.fixture(params=["mouse", "ray", "touch"])
+def hands(request, tmp_path):
+    return studios.started(request.param, tmp_path)
+
+
+@pytest.fixture
+def mouse(tmp_path):
+    return studios.started("mouse", tmp_path)
+
+
+@pytest.fixture
+def ray(tmp_path):
+    return studios.started("ray", tmp_path)

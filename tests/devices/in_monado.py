@@ -1,0 +1,116 @@
+"""Run by test_openxr.py, or singly: python -m tools.monado -m pytest FILE::NAME"""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+import vrcanvas
+from tests.support import eyes
+from tests.support.headsets import in_headset
+from tests.support.monado_devices import Devices
+from tests.support.studios import line, notices, until
+from tools.scripted import main_job
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import Controls, Hand
+from vrcanvas.view import theme
+
+CLIENT = [sys.executable, "-m", "vrcanvas"]
+
+
+@pytest.fixture
+def devices(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with contextlib.closing(Devices()) as remote:
+        yield remote
+
+
+def test_the_main_job_on_real_mocap(devices, data, checker, tmp_path):
+    walks = ("02_01_walk", "07_04_slow_walk")
+    with in_headset("openxr", devices.hold, [data / "cmu"], windowed=True) as hands:
+        assert hands.app.rig.headset.hands.refused == [], "Monado checks every binding's path"
+        first, _ = main_job(hands, *walks, "xr")
+        hands.choose("02_04_jump_balance")
+        hands.pulse("right", primary=True)
+        hands.target = None
+        hands.wait(0.3)
+        rig = hands.app.rig
+        eyes.check_images(hands, first, [rig.graphics.pixels(t) for t in rig.eyes.textures])
+
+        # What the compositor shows has kept its colours, light and dark: no gamma was lost.
+        screen = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB"))[200:]
+        paper = np.argwhere(np.abs(screen - eyes.rgb(theme.PAPER)).max(axis=2) < 3)
+        button = np.argwhere(np.abs(screen - eyes.rgb(theme.BUTTON)).max(axis=2) < 3)
+        assert len(paper) > 5000 and len(button) > 2000
+        mirror = rig.graphics.surface.get_screenshot().get_ram_image_as("RGB")
+        assert (np.frombuffer(mirror, np.uint8).reshape(-1, 3) > 230).all(axis=1).mean() > 0.03
+    sources = [checker.read(data / "cmu" / f"{name}.bvh", 0.056444, 1) for name in walks]
+    result = checker.read(tmp_path / "xr.bvh", 0.056444)
+    assert checker.pop(result) <= 1.25 * max(map(checker.pop, sources))
+    assert checker.slide(result) <= 1.5 * max(map(checker.slide, sources))
+    assert vrcanvas.load(tmp_path / "xr.bvh").duration > 3
+
+
+def test_doctor(devices):
+    left, right = (Hand(True, Placement((x, 0.4, 1.2))) for x in (-0.25, 0.3))
+    devices.hold(Controls(0, Placement((0.5, -1.0, 1.7)), left, right))
+    output = subprocess.run(
+        [*CLIENT, "doctor", "--vr", "openxr", "--json"], capture_output=True, check=True
+    )
+    report = json.loads(output.stdout)["vr"]
+    assert "Monado" in report["runtime"] and report["frames"] >= 3
+    places = [report[name] for name in ("head", "left", "right")]
+    assert np.allclose(places, [(0.5, -1, 1.7), (-0.25, 0.4, 1.2), (0.3, 0.4, 1.2)], atol=1e-3)
+
+
+def test_losing_tracking_then_focus_then_the_runtime(devices):
+    alive = True
+    with in_headset(
+        "openxr", lambda c: alive and devices.hold(c), windowed=True, style="touch"
+    ) as hands:
+        studio, stroke = hands.studio, line()
+        hands.point(stroke[0])
+        hands.press()
+        hands.glide(stroke[:8])
+        hands.held["right"] = {"tracked": False}
+        hands.wait(0.2)
+        assert not studio.pointers["right"].hand.tracked
+        hands.held["right"] = {}
+        hands.release()
+        assert len(studio.workspace.document.curves) == 1, "the stroke so far is kept"
+
+        board = studio.panel.placement
+        hands.held["right"] = {"squeeze": 1.0}
+        hands.glide(stroke[8:])
+        hands.held["right"] = {}
+        hands.frame()
+        assert studio.panel.placement.position != pytest.approx(board.position, abs=0.05)
+
+        rival = subprocess.Popen(
+            [*CLIENT, "--vr", "openxr", "--headless"], stderr=subprocess.DEVNULL
+        )
+        try:
+            until(hands, lambda: not hands.app.rig.frame.left.tracked, 90)
+        finally:
+            rival.terminate()
+        until(hands, lambda: rival.poll() is not None and hands.app.rig.frame.left.tracked, 90)
+        assert rival.returncode == 0
+        hands.drag(line(0.7))
+        assert len(studio.workspace.document.curves) == 2
+
+        alive = False
+        os.kill(int(os.environ["MONADO_PID"]), signal.SIGKILL)
+        time.sleep(0.2)
+        until(hands, lambda: not studio.workspace.in_vr)
+        hands.wait(0.2)
+        assert "runtime stopped" in notices(hands)
+        assert len(studio.workspace.document.curves) == 2
+        window = hands.app.rig.graphics.surface.get_screenshot().get_ram_image_as("RGB")
+        assert (np.frombuffer(window, np.uint8).reshape(-1, 3) > 230).all(axis=1).mean() > 0.05

@@ -1,0 +1,138 @@
+"""Through Valve's loader and the real bindings, onto a stand-in for SteamVR."""
+
+import json
+
+import numpy as np
+import pytest
+
+import vrcanvas
+from tests.support import eyes, needs
+from tests.support.headsets import in_headset
+from tests.support.studios import line, notices
+from tools.scripted import main_job
+from vrcanvas.cli.main import main
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import Controls, Hand
+from vrcanvas.devices import headset
+
+
+@pytest.fixture(scope="module")
+def installation(tmp_path_factory):
+    needs.programs("gcc")
+    from tests.support import steamvr
+
+    folder = tmp_path_factory.mktemp("steamvr")
+    return folder, steamvr.build(folder)
+
+
+@pytest.fixture
+def runtime(installation, monkeypatch, tmp_path):
+    from tests.support.steamvr import SteamVr
+
+    for name in ("VR_OVERRIDE", "VR_CONFIG_PATH", "VR_LOG_PATH"):
+        monkeypatch.setenv(name, str(installation[0]))
+    monkeypatch.chdir(tmp_path)
+    stand_in = SteamVr(installation[1])
+    yield stand_in
+    assert not stand_in.failures, stand_in.failures[0]
+
+
+def test_the_main_job_with_controllers_alone(runtime, tmp_path):
+    with in_headset("openvr", runtime.hold) as hands:
+        first, _ = main_job(hands, "walk", "run", "vr")
+        hands.choose("idle")
+        hands.target, runtime.capture = None, True
+        hands.wait(0.2)
+        eyes.check_images(hands, first, [runtime.images[0], runtime.images[1]])
+        assert runtime.submitted == [0, 1]
+    assert 3 < vrcanvas.load(tmp_path / "vr.bvh").duration < 4.5
+    assert set(runtime.buzzes) == {"/user/hand/right"}
+    assert runtime.cleanups >= 1
+
+
+@pytest.mark.parametrize("has_openxr_poses", [True, False])
+@pytest.mark.parametrize(
+    "controller",
+    [
+        "knuckles",
+        "oculus_touch",
+        "vive_controller",
+        "holographic_controller",
+        "vive_cosmos_controller",
+    ],
+)
+def test_every_controller_gives_every_intent(runtime, controller, has_openxr_poses):
+    runtime.controller, runtime.has_openxr_poses = controller, has_openxr_poses
+    aim = Placement((0.1, 0.2, 1.3), space.normalised(0.1, -0.7, 0.3, 0.2))
+    grip = Placement((0.3, 0.1, 1.2), space.normalised(0.5, 0.1, 0.3, -0.6))
+    busy = Hand(True, aim, grip, 0.75, 1.0, True, controller != "vive_controller", (0.0, 1.0))
+    device = headset.connect("openvr")
+    for side, other in (("left", "right"), ("right", "left")):
+        runtime.hold(Controls(0, Placement((0, 0, 1.6)), **{side: busy}))
+        frame = device.begin_frame()
+        read = getattr(frame, side)
+        assert read[3:] == busy[3:]
+        assert read.aim.outward((1, 2, 3)) == pytest.approx(aim.outward((1, 2, 3)), abs=1e-5)
+        assert read.grip.outward((1, 2, 3)) == pytest.approx(grip.outward((1, 2, 3)), abs=1e-5)
+        assert getattr(frame, other) == Hand()
+    device.close()
+
+
+def test_focus_and_tracking_come_and_go(runtime):
+    import openvr
+
+    with in_headset("openvr", runtime.hold) as hands:
+        hands.point(line()[0])
+        hands.press()
+        hands.glide(line())
+        runtime.dashboard = True
+        hands.release()
+        assert len(hands.studio.workspace.document.curves) == 1, "the stroke so far is kept"
+        assert "No controller" in hands.studio.workspace.hint
+
+        runtime.dashboard, runtime.compositor_error = False, openvr.VRCompositorError_DoNotHaveFocus
+        hands.wait(0.1)
+        assert runtime.submitted == []
+        runtime.compositor_error, head, hands.head = 0, hands.head, None
+        hands.wait(0.1)
+        assert runtime.submitted == []
+        hands.head = head
+        hands.click("undo")
+        assert runtime.submitted == [0, 1]
+        assert not hands.studio.workspace.document.curves
+
+
+@pytest.mark.parametrize("way", ["quits", "fails", "wrong card"])
+def test_the_studio_outlives_the_runtime(runtime, way):
+    import openvr
+
+    with in_headset("openvr", runtime.hold) as hands:
+        hands.drag(line())
+        if way == "quits":
+            runtime.events.append(openvr.VREvent_Quit)
+        elif way == "fails":
+            runtime.compositor_error = openvr.VRCompositorError_RequestFailed
+        else:
+            runtime.submit_error = openvr.VRCompositorError_TextureIsOnWrongDevice
+        hands.wait(0.2)
+        assert runtime.quit_acknowledged == (way == "quits")
+        assert not hands.studio.workspace.in_vr
+        assert ("graphics card" if way == "wrong card" else "SteamVR") in notices(hands)
+        assert len(hands.studio.workspace.document.curves) == 1
+
+
+def test_doctor_reports_where_things_are(runtime, capsys):
+    hand = Hand(True, Placement(), Placement((0.2, 0.4, 1.1)))
+    runtime.hold(Controls(0, Placement((0.5, -1.0, 1.7)), right=hand))
+    assert main(["doctor", "--vr", "openvr", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)["vr"]
+    assert np.allclose([report["head"], report["right"]], [(0.5, -1, 1.7), (0.2, 0.4, 1.1)])
+    assert report["left"] is None and "not tracked" in report["advice"]
+    assert report["frames"] == 10 and report["runtime"] == "SteamVR 0.0-test"
+
+
+def test_no_headset_is_explained(runtime):
+    runtime.set_present(False)
+    with pytest.raises(headset.HeadsetError, match="finds no headset; connect"):
+        headset.connect("openvr")

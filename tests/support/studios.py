@@ -1,0 +1,103 @@
+"""Studios for tests to put scripted hands to."""
+
+import contextlib
+import itertools
+import json
+import time
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from scipy.spatial.transform import Rotation
+
+from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
+from vrcanvas import settings
+from vrcanvas.cli.player import Player
+from vrcanvas.cli.session import Session
+from vrcanvas.controls.space import Placement
+from vrcanvas.devices.recording import Header
+from vrcanvas.studio.messages import Open
+
+
+def started(style, folder, paths=(), tremor=None, side="right", **chosen):
+    """In memory, with jobs done at once. `hands.effects` gathers what the studio asked for."""
+    options = {f"vrcanvas-{name.replace('_', '-')}": value for name, value in chosen.items()}
+    player, effects = Player(Header(options, str(folder))), []
+    tremor = tremor or (None if style == "mouse" else seeded_tremor(1))
+    hands = Hands(
+        player.studio, lambda *frame: effects.extend(player.step(*frame)), style, side, tremor
+    )
+    hands.player, hands.effects = player, effects
+    hands.frame(Open([str(path) for path in paths]))
+    hands.settle()
+    return hands
+
+
+@contextlib.contextmanager
+def live(style="mouse", paths=(), project=None, record=None):
+    """With the real worker process and project file."""
+    session = Session(settings.read(settings.user_file()), project, record)
+
+    def drive(controls, events):
+        session.step(controls, events)
+        time.sleep(0.01 if session.studio.workspace.busy else 0)
+
+    with contextlib.closing(session):
+        hands = Hands(
+            session.studio, drive, style, tremor=None if style == "mouse" else seeded_tremor(2)
+        )
+        hands.session = session
+        hands.frame(Open([str(path) for path in paths]))
+        hands.settle()
+        yield hands
+
+
+def until(hands, condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        hands.frame()
+        time.sleep(0.01)
+
+
+def real_tremor(path):
+    """What is left of a recorded controller's motion when its intended part is taken away."""
+    recording = json.loads(path.read_text())
+    poses = next(
+        track["poses"]
+        for name, track in recording.items()
+        if name != "camera" and track.get("poses")
+    )
+    places = np.array([[pose["position"][axis] for axis in "xyz"] for pose in poses])
+    turns = Rotation.from_euler(
+        "YXZ", [[p["rotation"][a] for a in "yxz"] for p in poses], degrees=True
+    )
+    steps = (turns[:-1].inv() * turns[1:]).as_rotvec()
+    motion = np.column_stack([places[1:], np.cumsum(steps, axis=0)])
+    # Only while the hand is about still, as it is when it aims.
+    intended = gaussian_filter1d(motion, 6, axis=0)
+    speed = np.abs(np.gradient(intended, axis=0)).max(axis=1)
+    shake = (motion - intended)[speed < np.percentile(speed, 40)]
+    turns = Rotation.from_rotvec(shake[:, 3:]).as_quat()
+    return itertools.cycle(
+        [
+            Placement(tuple(a), tuple(b))
+            for a, b in zip(shake[:, :3].tolist(), turns.tolist(), strict=True)
+        ]
+    )
+
+
+def line(down=0.3):
+    return wavy(on_sheet(0.08, down), on_sheet(0.45, down), 20)
+
+
+def names(hands):
+    return [act.clip.name for _, act in sorted(hands.studio.workspace.document.clips.items())]
+
+
+def notices(hands):
+    return " | ".join(notice.text for notice, _ in hands.studio.workspace.notices)
+
+
+def shown(hands):
+    stage = hands.studio.stage
+    return stage.shown[stage.active]

@@ -1,0 +1,1 @@
+"""Scripts for setting up, checking and exercising vrcanvas. None is part of the package."""

@@ -1,0 +1,17 @@
+"""Fill numba's cache, so that the first command after installing is as quick as the rest."""
+
+import tempfile
+from pathlib import Path
+
+import vrcanvas
+from vrcanvas.cli import pacing
+from vrcanvas.motion.builtin import locomotion
+from vrcanvas.motion.splice import splice
+
+if __name__ == "__main__":
+    pacing.compile_kernels()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "walk.bvh"
+        vrcanvas.save(locomotion.walk(), path)
+        walk = vrcanvas.load(path)
+    splice([walk, walk]).clip.at_rate(30).world_positions()

@@ -1,0 +1,218 @@
+"""Scripted hands: aim at widgets, curves and performers by name, and yield only device input.
+
+A script looks at the studio as a user would look at the screen, so it survives a new layout.
+"""
+
+import itertools
+import math
+import random
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.controls.state import SIDES, Controls, Hand, Key, Scroll, Text
+from vrcanvas.devices.mouse import hand_at
+from vrcanvas.studio import board
+from vrcanvas.studio.messages import Event
+from vrcanvas.studio.pointer import TIP
+from vrcanvas.studio.studio import Studio
+
+Spot = tuple[float, float]
+Drive = Callable[[Controls, list[Event]], object]
+Tremor = Iterator[Placement]  # a small displacement of the hand for each frame
+
+
+def seeded_tremor(seed: int, metres: float = 0.0008, radians: float = 0.002) -> Tremor:
+    generator, state = random.Random(seed), [0.0] * 6
+    while True:
+        state = [0.8 * value + generator.gauss(0, 0.6) for value in state]
+        x, y, z, i, j, k = state
+        turn = space.normalised(i * radians / 2, j * radians / 2, k * radians / 2, 1)
+        yield Placement(space.scaled((x, y, z), metres), turn)
+
+
+def wavy(start: Spot, end: Spot, bend: float = 45.0, points: int = 16) -> list[Spot]:
+    """An S-shaped stroke between two spots."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    sway = bend / math.hypot(dx, dy)
+    shares = [(i / points, sway * math.sin(2 * math.pi * i / points)) for i in range(points + 1)]
+    return [(start[0] + s * dx + w * dy, start[1] + s * dy - w * dx) for s, w in shares]
+
+
+def on_sheet(across: float, down: float) -> Spot:
+    """A spot by its shares of the sheet's width and height."""
+    x, y, width, height = board.SHEET
+    return x + across * width, y + down * height
+
+
+class Hands:
+    """`style` is "mouse", or "ray" or "touch" for a controller in the hand on `side`."""
+
+    def __init__(
+        self,
+        studio: Studio,
+        drive: Drive,
+        style: str = "mouse",
+        side: str = "right",
+        tremor: Tremor | None = None,
+        fps: float = 30.0,
+    ) -> None:
+        self.studio, self._drive, self.style, self.side = studio, drive, style, side
+        self._tremor, self._fps = tremor or itertools.repeat(Placement()), fps
+        self.time = 0.0
+        self.head: Placement | None = Placement((0.0, 0.0, 1.6))
+        self.target: Vector | None = None
+        self.held: dict[str, dict[str, Any]] = {side: {} for side in SIDES}  # overrides of a Hand
+        self._down = False
+
+    def _hand(self, side: str) -> Hand:
+        eyes = self.head.position if self.head else (0.0, 0.0, 1.6)
+        origin = space.add(eyes, (0.15 if side == "right" else -0.15, 0.08, -0.36))
+        aim = Placement(origin, space.looking((0.0, 0.3, -1.0)))
+        down = self._down and side == self.side
+        if side == self.side and self.target:
+            aim = Placement(origin, space.looking(space.subtract(self.target, origin)))
+            if self.style == "touch" and self.studio.panel.holds(
+                self.studio.panel.from_room(self.target)[:2]
+            ):
+                normal = space.rotate(self.studio.panel.placement.rotation, space.UP)
+                tip = space.add(self.target, normal, -0.008 if down else 0.03)
+                aim, down = aim._replace(position=space.add(tip, aim.forward, -TIP)), False
+            aim = aim.carrying(next(self._tremor))
+        return Hand(True, aim, aim, float(down))._replace(**self.held[side])
+
+    def controls(self) -> Controls:
+        if self.style != "mouse":
+            return Controls(self.time, self.head, self._hand("left"), self._hand("right"), True)
+        camera, hand = self.studio.desk.camera, Hand()
+        if self.target:
+            x, ahead, z = camera.inward(self.target)
+            hand = hand_at(camera, x / ahead, z / ahead, self._down, False)
+        return Controls(self.time, camera, right=hand._replace(**self.held["right"]))
+
+    def frame(self, *events: Event) -> None:
+        self.time += 1 / self._fps
+        self._drive(self.controls(), list(events))
+
+    def wait(self, seconds: float) -> None:
+        for _ in range(math.ceil(seconds * self._fps)):
+            self.frame()
+
+    def settle(self, most: int = 5000) -> None:
+        """Wait until every job has finished."""
+        for _ in range(most):
+            self.frame()
+            if not self.studio.workspace.busy:
+                return
+        raise TimeoutError("the studio's jobs did not finish")
+
+    def point_at(self, target: Vector) -> None:
+        self.target = target
+        self.wait(0.13)
+
+    def point(self, spot: Spot) -> None:
+        self.point_at(self.studio.panel.to_room(*spot))
+
+    def press(self) -> None:
+        self._down = True
+        self.frame()
+
+    def release(self) -> None:
+        self._down = False
+        self.frame()
+
+    def glide(self, spots: Iterable[Spot]) -> None:
+        for spot in spots:
+            self.target = self.studio.panel.to_room(*spot)
+            self.frame()
+
+    def drag(self, spots: list[Spot]) -> None:
+        self.point(spots[0])
+        self.press()
+        self.glide(spots[1:])
+        self.frame()
+        self.release()
+        self.settle()
+
+    def tap(self, spot: Spot) -> None:
+        self.drag([spot])
+
+    def widget(self, name: str) -> Spot:
+        widgets = {widget.name: widget for widget in self.studio.panel.widgets if widget.name}
+        if name not in widgets:
+            raise LookupError(f"no widget '{name}' is showing; there are {', '.join(widgets)}")
+        return widgets[name].rect.centre
+
+    def click(self, name: str) -> None:
+        self.tap(self.widget(name))
+
+    def find(self, name: str, pager: str) -> None:
+        """Turn pages until a widget shows, then click it."""
+        for _ in range(100):
+            if any(widget.name == name for widget in self.studio.panel.widgets):
+                break
+            self.click(f"{pager}-next")
+        self.click(name)
+
+    def choose(self, clip: str) -> None:
+        self.find(f"clip:{clip}", "palette")
+
+    def key(self, name: str) -> None:
+        self.frame(Key(name))
+        self.settle()
+
+    def scroll(self, notches: int) -> None:
+        for _ in range(abs(notches)):
+            sign = math.copysign(1.0, notches)
+            if self.style == "mouse":
+                self.frame(Scroll(sign))
+            else:
+                self.pulse(self.side, stick=(0.0, sign))
+
+    def pulse(self, side: str, **buttons: Any) -> None:
+        """Press some of a controller's buttons for a frame."""
+        self.held[side] = buttons
+        self.frame()
+        self.held[side] = {}
+        self.frame()
+
+    def type(self, text: str) -> None:
+        """On the real keyboard at a desk, and on the drawn one in VR."""
+        for character in text:
+            if self.style == "mouse":
+                self.frame(Text(character))
+            else:
+                self.click(f"key:{character}")
+
+    def on_curve(self, curve: int, share: float) -> Spot:
+        point = self.studio.workspace.document.curves[curve].at(share)[0]
+        return self.studio.canvas.viewport.to_panel(point)
+
+    def along(self, curve: int, first: float, last: float, steps: int = 8) -> list[Spot]:
+        return [self.on_curve(curve, first + (last - first) * i / steps) for i in range(steps + 1)]
+
+    def draw(self, clip: str, spots: list[Spot]) -> int:
+        """Returns the new curve."""
+        before = set(self.studio.workspace.document.curves)
+        self.choose(clip)
+        self.drag(spots)
+        (curve,) = self.studio.workspace.document.curves.keys() - before
+        return curve
+
+    def performer(self, key: int) -> Vector:
+        return self.studio.floor.outward(self.studio.stage.place_of(key))
+
+
+def main_job(hands: Hands, first: str, second: str, name: str) -> tuple[int, int]:
+    """Draw a motion, scrub it, join a second, select across both, keep that and export it."""
+    hands.settle()
+    one = hands.draw(first, wavy(on_sheet(0.08, 0.3), on_sheet(0.5, 0.4)))
+    hands.glide(hands.along(one, 0.1, 0.9))
+    two = hands.draw(second, wavy(hands.on_curve(one, 1.0), on_sheet(0.9, 0.62)))
+    hands.drag(hands.along(one, 0.2, 1.0) + hands.along(two, 0.0, 0.85))
+    hands.click("keep")
+    hands.click("export")
+    hands.type(name)
+    hands.click("accept")
+    return one, two

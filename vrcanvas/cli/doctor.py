@@ -1,0 +1,131 @@
+"""`doctor`: what works on this machine, and what to do about the rest."""
+
+import contextlib
+import json
+import platform
+import time
+from argparse import Namespace
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from vrcanvas import __version__, settings
+from vrcanvas.cli.rig import Rig
+from vrcanvas.controls import parameters
+from vrcanvas.errors import UserError
+from vrcanvas.project import untitled
+from vrcanvas.studio.studio import Studio
+from vrcanvas.view.graphics import Graphics, has_display
+
+FRAMES = 10
+PATIENCE = 20.0  # seconds
+SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "basic render")
+
+
+def _gl(chosen: Mapping[str, str]) -> dict[str, Any]:
+    try:
+        with contextlib.closing(Graphics(chosen, windowed=False)) as graphics:
+            report: dict[str, Any] = graphics.describe() | {"advice": None}
+    except UserError as error:
+        return {"renderer": None, "version": None, "advice": str(error)}
+    if any(name in report["renderer"].lower() for name in SOFTWARE):
+        report["advice"] = "this is software rendering, too slow for VR; install a GPU driver"
+    return report
+
+
+def _vr(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
+    report: dict[str, Any] = dict.fromkeys(
+        ("backend", "runtime", "head", "left", "right", "advice")
+    )
+    report["frames"] = 0
+    try:
+        rig = Rig(chosen, choice, windowed=False)
+    except UserError as error:
+        return report | {"advice": str(error)}
+    with contextlib.closing(rig):
+        studio, began = Studio(parameters.defaults({}), Path()), time.monotonic()
+        headset = rig.headset
+        while rig.headset and rig.headset.frames < FRAMES and time.monotonic() - began < PATIENCE:
+            rig.wait()
+            controls, events = rig.poll(studio, time.monotonic() - began)[0]
+            studio.step(controls, events)
+            rig.update(studio)
+            rig.draw()
+            hands = {"left": controls.left, "right": controls.right}
+            seen = {side: hand.grip for side, hand in hands.items() if hand.tracked}
+            for name, place in ({"head": rig.frame.head} | seen).items():
+                if place:
+                    report[name] = [round(value, 4) + 0.0 for value in place.position]
+        if headset:
+            report |= {
+                "backend": headset.backend,
+                "runtime": headset.runtime,
+                "frames": headset.frames,
+            }
+        if rig.why_no_vr:
+            report["advice"] = rig.why_no_vr
+        elif headset and not (headset.frames and report["head"]):
+            report["advice"] = "the headset is not tracking; wake it and put it on"
+        elif headset and not (report["left"] and report["right"]):
+            report["advice"] = (
+                "a controller is not tracked; switch it on and close the headset's menu"
+            )
+    return report
+
+
+def doctor(options: Namespace) -> int:
+    problem = None
+    try:
+        chosen = settings.read(settings.user_file())
+        parameters.defaults(chosen)
+    except UserError as error:
+        chosen, problem = settings.read(), str(error)
+    report: dict[str, Any] = {
+        "version": __version__,
+        "python": platform.python_version(),
+        "system": platform.platform(),
+        "display": has_display(),
+        "gl": _gl(chosen),
+        "vr": _vr(chosen, options.vr),
+        "settings": {"file": str(settings.user_file()), "advice": problem},
+        "untitled": str(untitled.folder()),
+    }
+    print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
+    vr_failed = options.vr not in ("auto", "off") and not report["vr"]["frames"]
+    return int(bool(vr_failed or problem or not report["gl"]["renderer"]))
+
+
+def _lines(report: dict[str, Any]) -> list[str]:
+    gl, vr = report["gl"], report["vr"]
+    rows = [
+        ("vrcanvas", f"{report['version']} on Python {report['python']}, {report['system']}", None),
+        (
+            "display",
+            "yes" if report["display"] else "none",
+            None
+            if report["display"]
+            else "the studio's window needs one; every other command works without",
+        ),
+        (
+            "graphics",
+            f"{gl['renderer']}, OpenGL {gl['version']}" if gl["renderer"] else "none",
+            gl["advice"],
+        ),
+        (
+            "VR",
+            f"{vr['runtime']} through {vr['backend']}, {vr['frames']} frames"
+            if vr["runtime"]
+            else "none",
+            vr["advice"],
+        ),
+    ]
+    if vr["runtime"]:
+        for name in ("head", "left", "right"):
+            where = ", ".join(f"{value:.2f}" for value in vr[name] or ())
+            rows.append((f"  {name}", f"at {where} m" if where else "not tracked", None))
+    rows.append(("settings", report["settings"]["file"], report["settings"]["advice"]))
+    rows.append(("untitled", report["untitled"], None))
+    return [
+        f"{name:<10}{text}" + (f"\n{'':<10}-> {advice}" if advice else "")
+        for name, text, advice in rows
+    ]

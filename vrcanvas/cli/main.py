@@ -1,0 +1,120 @@
+"""The command line. Each command's module is imported only when it is run."""
+
+import argparse
+import importlib
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from vrcanvas import __version__
+from vrcanvas.errors import UserError
+
+VR_CHOICES = ("auto", "openvr", "openxr", "off")
+COMMANDS = {  # each one's module, and what it does
+    "info": ("motion_commands", "describe a motion file or a project"),
+    "convert": ("motion_commands", "write a motion file again, keeping everything in it"),
+    "splice": ("motion_commands", "join clips as the canvas does, on the first one's skeleton"),
+    "render": ("render", "make a PNG of a clip or a project, with no display"),
+    "replay": ("replay", "play recorded input through the studio's tools"),
+    "doctor": ("doctor", "check graphics and VR, and say what to do about each"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str, epilog: str | None = None) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(
+            prog, None, description, epilog, formatter_class=formatter, allow_abbrev=False
+        )
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}; see {self.prog} --help\n")
+
+    def source_options(self) -> None:
+        units = "units of the files read: m, dm, cm, mm, in, ft, cmu, or metres per unit"
+        self.add_argument("--source-units", metavar="UNIT", help=f"{units} (default: guessed)")
+        axis = "their up axis: x, y, z, or as --source-up=-y (default: guessed)"
+        self.add_argument("--source-up", metavar="AXIS", help=axis)
+
+
+def _studio_parser() -> _Parser:
+    listing = "\n".join(f"  {name:9}{summary}" for name, (_, summary) in COMMANDS.items())
+    parser = _Parser(
+        "vrcanvas",
+        "Open the studio: draw, cut and splice motion on a canvas, in VR or at a desk.",
+        f"other commands (each takes --help):\n{listing}",
+    )
+    add = parser.add_argument
+    add(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a .vrcanvas project (made if it is new), BVH files, or folders of them",
+    )
+    add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
+    add("--headless", action="store_true", help="open no window")
+    add("--record", type=Path, metavar="FILE.input", help="record all input, for `replay`")
+    parser.source_options()
+    add("--version", action="version", version=f"vrcanvas {__version__}")
+    return parser
+
+
+def _command_parser(name: str) -> _Parser:
+    summary = COMMANDS[name][1]
+    parser = _Parser(f"vrcanvas {name}", f"{summary[0].upper()}{summary[1:]}.")
+    add = parser.add_argument
+    if name in ("info", "convert", "render", "replay"):
+        add("file", type=Path, metavar={"convert": "IN", "replay": "FILE.input"}.get(name, "FILE"))
+    if name in ("info", "doctor"):
+        add("--json", action="store_true", help="print JSON")
+    if name == "convert":
+        add("output", type=Path, metavar="OUT", help="its extension gives the format: .bvh")
+    elif name == "splice":
+        add("files", nargs="+", type=Path, metavar="CLIP", help="two or more, in order")
+        add("-o", "--output", type=Path, required=True, metavar="OUT")
+        add("--blend", metavar="SECONDS", help="length of each blend, 0 to 2 (default: 0.3)")
+    elif name == "render":
+        add("-o", "--output", type=Path, required=True, metavar="OUT.png")
+        add("--frame", type=int, metavar="N", help="of a clip, from 1 (default: the middle one)")
+        add("--size", default="1600x900", metavar="WxH", help="in pixels (default: 1600x900)")
+    elif name == "replay":
+        add("-o", "--output", type=Path, metavar="CLIP", help="export the last clip made")
+        add("--screenshot", type=Path, metavar="PNG", help="save a picture of the end")
+    elif name == "doctor":
+        add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
+    if name in ("info", "convert", "splice", "render"):
+        parser.source_options()
+    return parser
+
+
+def say(message: str) -> None:
+    """One line on stderr."""
+    print("vrcanvas:", " ".join(message.splitlines()), file=sys.stderr, flush=True)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    if words and words[0] in COMMANDS:
+        name, options = words[0], _command_parser(words[0]).parse_intermixed_args(words[1:])
+        module = COMMANDS[name][0]
+    else:
+        name, module, options = "studio", "studio", _studio_parser().parse_intermixed_args(words)
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="backslashreplace")  # a joint's name may not fit the console's encoding
+    try:
+        status = getattr(importlib.import_module(f"vrcanvas.cli.{module}"), name)(options)
+        sys.stdout.flush()
+    except UserError as error:
+        say(str(error))
+        return 1
+    except MemoryError:
+        say("out of memory; close other programs, or split the file")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status or 0

@@ -1,0 +1,109 @@
+"""`info`, `convert` and `splice`."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from vrcanvas import settings
+from vrcanvas.cli.main import say
+from vrcanvas.controls import parameters
+from vrcanvas.errors import UserError
+from vrcanvas.formats import clips
+from vrcanvas.formats.conventions import Overrides, unit_name
+from vrcanvas.motion import splice as splicing
+from vrcanvas.motion.clip import Clip
+from vrcanvas.project import database
+from vrcanvas.project.document import is_project
+
+
+def _load(path: Path, options: Namespace) -> Clip:
+    return clips.load(path, Overrides.parse(options.source_units, options.source_up))
+
+
+def load_and_warn(path: Path, options: Namespace) -> Clip:
+    clip = _load(path, options)
+    for warning in clip.warnings:
+        say(f"warning: {path}: {warning}")
+    return clip
+
+
+def convert(options: Namespace) -> None:
+    clips.require_format(options.output)
+    clips.save(load_and_warn(options.file, options), options.output)
+
+
+def splice(options: Namespace) -> None:
+    if len(options.files) < 2:
+        raise UserError("splice needs two clips or more; to rewrite one, use convert")
+    clips.require_format(options.output)
+    blend = parameters.defaults(settings.read(settings.user_file()))[parameters.BLEND.address]
+    if options.blend is not None:
+        blend = parameters.BLEND.parse(options.blend, "--blend")
+    parts = [load_and_warn(path, options) for path in options.files]
+    clips.save(splicing.splice(parts, float(blend)).clip, options.output)
+
+
+def _describe(clip: Clip) -> dict[str, Any]:
+    skeleton = clip.skeleton
+    kind = "other"
+    if skeleton.anatomy:
+        kind = "quadruped" if skeleton.anatomy.on_all_fours else "humanoid"
+    return {
+        "name": clip.name,
+        "frames": clip.frames,
+        "fps": clip.fps,
+        "seconds": clip.duration,
+        "rest_frame": clip.leads_with_rest,
+        "units": unit_name(skeleton.space.metres_per_unit),
+        "metres_per_unit": skeleton.space.metres_per_unit,
+        "up": skeleton.space.up,
+        "lift": round(skeleton.space.lift, 4),
+        "skeleton": {
+            "kind": kind,
+            "size": round(skeleton.size, 3),
+            "joints": skeleton.names,
+            "parents": skeleton.parents.tolist(),
+        },
+    }
+
+
+def info(options: Namespace) -> None:
+    path = options.file
+    report: dict[str, Any] = {"file": str(path), "warnings": []}
+    if is_project(path):
+        document = database.read(path)
+        report |= {"curves": len(document.curves), "performers": len(document.performers)}
+        report["clips"] = [_describe(act.clip) for act in document.clips.values()]
+    else:
+        clip = _load(path, options)
+        report |= {"clips": [_describe(clip)], "warnings": list(clip.warnings)}
+    print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
+
+
+def _lines(report: dict[str, Any]) -> list[str]:
+    def length(clip: dict[str, Any]) -> str:
+        return f"{clip['frames']} frames at {clip['fps']:.5g} fps, {clip['seconds']:.2f} s"
+
+    lines = [report["file"]]
+    if "curves" in report:
+        counts = {name: report[name] for name in ("curves", "performers")} | {
+            "clips": len(report["clips"])
+        }
+        lines += [f"  {name:<11}{count}" for name, count in counts.items()]
+        return lines + [f"    {clip['name']}: {length(clip)}" for clip in report["clips"]]
+
+    clip = report["clips"][0]
+    skeleton, lift = clip["skeleton"], clip["lift"]
+    units = f"{clip['units'] or 'arbitrary'} ({clip['metres_per_unit']:g} m each)"
+    units += f", {clip['up'].upper()} up"
+    lines.append(f"  clip      {length(clip)}" + ", after a T-pose frame" * clip["rest_frame"])
+    lines.append(f"  units     {units}" + f"; moved {lift:+.2f} m onto the floor" * bool(lift))
+    lines += [f"  warning   {warning}" for warning in report["warnings"]]
+    joints = len(skeleton["joints"])
+    lines.append(f"  skeleton  {skeleton['kind']}, {joints} joints, {skeleton['size']:.2f} m")
+    depths: list[int] = []
+    for name, parent in zip(skeleton["joints"], skeleton["parents"], strict=True):
+        depths.append(depths[parent] + 1 if parent >= 0 else 2)
+        lines.append("  " * depths[-1] + name)
+    return lines

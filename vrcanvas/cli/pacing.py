@@ -1,0 +1,62 @@
+"""Keep long pauses out of frames: compile before the first, and collect garbage when idle."""
+
+import gc
+import sys
+
+import numpy as np
+
+from vrcanvas.instruments.canvas.curve import Curve, smoothed
+from vrcanvas.instruments.canvas.graph import Graph
+from vrcanvas.motion.builtin import figure
+from vrcanvas.motion.clip import Clip
+from vrcanvas.stage.act import prepare
+from vrcanvas.stage.cast import Cast, Mark, Showing
+from vrcanvas.view import ink, theme
+
+COLLECT_EVERY = 20.0  # seconds, at most
+
+
+def _poses() -> None:
+    skeleton = figure.skeleton()
+    root, rotations, offsets = (part[None] for part in skeleton.rest)
+    clip = Clip("rest", skeleton, 1.0, root, rotations, offsets)
+    Cast().pose([Showing(prepare(clip), 0.0, Mark())])
+
+
+def _curves() -> None:
+    points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
+    Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
+    ink.ribbon(points, 1.0, 1.0, theme.CURVE)
+
+
+def compile_kernels() -> None:
+    """Run each kernel that frames use. Only the first start after installing has to compile."""
+    steps = (_poses, _curves)
+    for number, step in enumerate(steps, start=1):
+        if sys.stderr.isatty():
+            print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)
+        step()
+    if sys.stderr.isatty():
+        print(" " * 40, end="\r", file=sys.stderr)
+
+
+class Collector:
+    """Young objects are collected as usual, which is quick. Old ones wait for a quiet moment."""
+
+    def __init__(self) -> None:
+        self._thresholds, self._interval = gc.get_threshold(), sys.getswitchinterval()
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(700, 3, 2**30)
+        sys.setswitchinterval(0.0005)  # the longest that another thread can keep a frame waiting
+        self._last = 0.0
+
+    def tidy(self, time: float, quiet: bool) -> None:
+        if quiet and time - self._last > COLLECT_EVERY:
+            self._last = time
+            gc.collect()
+
+    def close(self) -> None:
+        gc.unfreeze()
+        gc.set_threshold(*self._thresholds)
+        sys.setswitchinterval(self._interval)

@@ -1,0 +1,40 @@
+"""`replay`."""
+
+from argparse import Namespace
+
+from vrcanvas import settings
+from vrcanvas.cli.main import say
+from vrcanvas.cli.player import Player
+from vrcanvas.devices import recording
+from vrcanvas.errors import UserError
+from vrcanvas.formats import clips
+from vrcanvas.view import pictures
+
+
+def replay(options: Namespace) -> None:
+    if options.output:
+        clips.require_format(options.output)
+    if options.screenshot:
+        pictures.require_png(options.screenshot)
+    header, frames = recording.read(options.file)
+    try:
+        player = Player(header)
+    except UserError as error:
+        raise UserError(f"{options.file}: line 1: {error}") from None
+    for controls, events in frames:
+        player.step(controls, events)
+    player.settle()
+    for problem in player.problems:
+        say(f"warning: {problem}")
+
+    workspace = player.studio.workspace
+    if options.screenshot:
+        chosen = settings.read(settings.user_file())
+        pictures.save(pictures.of_studio(player.studio, chosen, (1600, 900)), options.screenshot)
+    if options.output:
+        if workspace.last_made is None:
+            raise UserError(f"{options.file}: it makes no clip; record one that selects a curve")
+        clips.save(workspace.last_made, options.output)
+    document, made = workspace.document, workspace.last_made
+    summary = f"{workspace.time:.1f} s: {len(document.curves)} curves, {len(document.clips)} clips"
+    print(f"Replayed {summary}" + (f"; the last made is '{made.name}'" if made else ""))

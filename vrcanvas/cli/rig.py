@@ -1,0 +1,126 @@
+"""The window, the headset and the scene: input from them each frame, and pictures to them."""
+
+from collections.abc import Mapping
+
+from vrcanvas.controls.state import Buzz, Controls, Hand
+from vrcanvas.devices import headset as headsets
+from vrcanvas.devices.headset import Frame, Headset, HeadsetError
+from vrcanvas.devices.mouse import Mouse
+from vrcanvas.errors import UserError
+from vrcanvas.studio.messages import Event, Notice
+from vrcanvas.studio.studio import Studio
+from vrcanvas.view.cameras import DeskView, EyeViews
+from vrcanvas.view.graphics import NO_DISPLAY, Graphics, has_display
+from vrcanvas.view.scene import Scene
+
+
+class Rig:
+    def __init__(self, chosen: Mapping[str, str], vr: str, windowed: bool) -> None:
+        """With `vr` "auto", a headset that cannot be had leaves the reason in `why_no_vr`."""
+        if windowed and not has_display():
+            raise UserError(NO_DISPLAY)
+        self.headset: Headset | None = None
+        self.graphics: Graphics | None = None
+        self.eyes: EyeViews | None = None
+        self.frame = Frame()
+        self.why_no_vr: str | None = None
+        self._desk: DeskView | None = None
+        self._mouse: Mouse | None = None
+        self._notices: list[Event] = []
+        try:
+            self._open(chosen, vr, windowed)
+        except BaseException:
+            self.close()
+            raise
+
+    def _open(self, chosen: Mapping[str, str], vr: str, windowed: bool) -> None:
+        problem = None
+        try:
+            self.headset = None if vr == "off" else headsets.connect(vr)
+        except HeadsetError as error:
+            if vr != "auto":
+                raise
+            problem = error
+        if windowed or self.headset:
+            # The headset sets the pace, so the window must not wait for its monitor.
+            self.graphics = graphics = Graphics(chosen, windowed, paced=self.headset is None)
+            self.scene = Scene(graphics)
+            self._mouse = Mouse(graphics.surface) if windowed else None
+            if self.headset:
+                graphics.render()  # makes the context current
+                try:
+                    self.headset.start()
+                    self.eyes = EyeViews(graphics, self.scene.root, self.headset.eye_size)
+                except HeadsetError as error:
+                    if vr != "auto":
+                        raise
+                    problem = error
+        self.why_no_vr = str(problem) if problem else None
+        if self.eyes is None:
+            self._leave_vr()
+
+    def _leave_vr(self) -> None:
+        if self.headset:
+            self.headset.close()
+        if self.eyes:
+            self.eyes.remove()
+        self.headset, self.eyes, self.frame = None, None, Frame()
+        if self.graphics and self.graphics.windowed:
+            self._desk = DeskView(self.graphics.surface, self.scene.root)
+
+    def _lose(self, error: HeadsetError) -> None:
+        self.why_no_vr = str(error)
+        self._notices.append(Notice(f"{error}. Your work is safe; carrying on at the desk.", True))
+        self._leave_vr()
+
+    @property
+    def closed(self) -> bool:
+        return self._mouse is not None and self._mouse.closed
+
+    def wait(self) -> None:
+        """Wait for the headset's next frame, if there is a headset."""
+        if self.headset:
+            try:
+                self.frame = self.headset.begin_frame()
+            except HeadsetError as error:
+                self._lose(error)
+
+    def poll(self, studio: Studio, time: float) -> list[tuple[Controls, list[Event]]]:
+        camera, frame = studio.desk.camera, self.frame
+        samples: list[tuple[Controls, list[Event]]] = []
+        for hand, keys in self._mouse.poll(camera) if self._mouse else [(Hand(), [])]:
+            controls = Controls(time, camera, right=hand)
+            if self.headset:
+                controls = Controls(time, frame.head, frame.left, frame.right, in_vr=True)
+            samples.append((controls, [*self._notices, *keys]))
+            self._notices = []
+        return samples
+
+    def buzz(self, buzzes: list[Buzz]) -> None:
+        if self.headset:
+            for buzz in buzzes:
+                self.headset.buzz(buzz)
+
+    def update(self, studio: Studio) -> None:
+        if self._desk or self.eyes:
+            self.scene.update(studio)
+        if self._desk:
+            self._desk.update(studio)
+        if self.eyes:
+            self.eyes.update(self.frame.eyes)
+
+    def draw(self) -> None:
+        if self.graphics and (self._desk or self.eyes):
+            self.graphics.render()
+        if self.headset and self.eyes:
+            try:
+                self.headset.end_frame(self.eyes.texture_names() if self.frame.eyes else None)
+            except HeadsetError as error:
+                self._lose(error)
+
+    def close(self) -> None:
+        if self.headset:
+            self.headset.close()
+        if self.graphics:
+            self.graphics.close()
+        self.headset = self.graphics = None

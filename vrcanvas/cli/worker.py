@@ -1,0 +1,78 @@
+"""Run the studio's jobs in another process, where they cannot hold up a frame."""
+
+import importlib
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+
+from vrcanvas.errors import UserError, reason
+from vrcanvas.studio.messages import Finished, Job
+
+
+def perform(job: Job) -> Finished:
+    try:
+        return Finished(job.id, job.function(*job.arguments))
+    except UserError as error:
+        return Finished(job.id, error=str(error))
+    except Exception as error:  # a fault of ours, which must still not end the studio
+        problem = f"{job.function.__name__} failed ({type(error).__name__}: {reason(error)})"
+        return Finished(job.id, error=f"{problem}; your work is unharmed")
+
+
+def _begin() -> None:
+    def die_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=die_with_parent, daemon=True).start()
+    for number in (signal.SIGINT, signal.SIGTERM):  # the studio decides when, after any export
+        signal.signal(number, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+    importlib.import_module("vrcanvas.studio.tasks")
+
+
+class Worker:
+    """Jobs finish in the order that they were given."""
+
+    def __init__(self) -> None:
+        self._running: deque[tuple[Job, Future[Finished]]] = deque()
+        self._start()
+
+    def _start(self) -> None:
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin)
+        self._pool.submit(int)  # starts the process now rather than at the first real job
+
+    def submit(self, job: Job) -> None:
+        try:
+            future = self._pool.submit(perform, job)
+        except BrokenExecutor:
+            self._start()
+            future = self._pool.submit(perform, job)
+        self._running.append((job, future))
+
+    def finished(self) -> list[tuple[Job, Finished]]:
+        done = []
+        while self._running and self._running[0][1].done():
+            job, future = self._running.popleft()
+            if error := future.exception():
+                problem = "the helper process stopped, perhaps for lack of memory"
+                cause = problem if isinstance(error, BrokenExecutor) else reason(error)
+                done.append((job, Finished(job.id, error=f"{cause}; try that again")))
+            else:
+                done.append((job, future.result()))
+        return done
+
+    def close(self) -> list[str]:
+        """Let files be finished, and drop the rest. Returns what went wrong with those files."""
+        writing = [future for job, future in self._running if job.writes]
+        for job, future in self._running:
+            if not job.writes:
+                future.cancel()
+        self._pool.shutdown()
+        return [error for f in writing if not f.exception() and (error := f.result().error)]

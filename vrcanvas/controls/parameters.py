@@ -1,0 +1,74 @@
+"""The registry of adjustable values. Panels and settings are made from it."""
+
+import enum
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from vrcanvas import settings
+from vrcanvas.errors import UserError
+
+Value = bool | float | str
+_SWITCH = {"true": True, "#t": True, "1": True, "on": True, "yes": True}
+_SWITCH |= dict.fromkeys(("false", "#f", "0", "off", "no"), False)
+
+
+class Scope(enum.Enum):
+    EDIT = enum.auto()  # saved in the project, and undone
+    PROJECT = enum.auto()  # saved in the project
+    PERSON = enum.auto()  # saved in the user's settings.prc
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number if it has a range, a choice if it has choices, and otherwise a switch."""
+
+    address: str
+    label: str
+    scope: Scope
+    range: tuple[float, float, float] | None = None  # lowest, highest, step
+    unit: str = ""
+    choices: tuple[str, ...] = ()
+
+    @property
+    def setting(self) -> str:
+        return settings.PREFIX + self.address.strip("/").replace("/", "-")
+
+    def parse(self, text: str, given_as: str | None = None) -> Value:
+        text = text.strip().lower()
+        if self.range:
+            try:
+                number = float(text.replace(",", "."))
+            except ValueError:
+                number = math.nan
+            if self.range[0] <= number <= self.range[1]:
+                return number
+            allowed = f"a number from {self.range[0]:g} to {self.range[1]:g}"
+        elif text in (self.choices or _SWITCH):
+            return text if self.choices else _SWITCH[text]
+        else:
+            allowed = ", ".join(self.choices) or "true or false"
+        raise UserError(f"{given_as or self.setting} cannot be '{text}'; use {allowed}")
+
+
+BLEND = Parameter("/splice/blend", "Blend at joins", Scope.EDIT, (0, 2, 0.05), "s")
+SPEED = Parameter("/playback/speed", "Playback speed", Scope.PROJECT, (0.1, 2, 0.05), "×")
+LOOP = Parameter("/playback/loop", "Loop", Scope.PROJECT)
+FOLLOW = Parameter("/stage/follow", "Follow at a desk", Scope.PROJECT)
+LEFT_HANDED = Parameter("/hands/left-handed", "Left-handed", Scope.PERSON)
+HAPTICS = Parameter("/hands/haptics", "Haptics", Scope.PERSON)
+SEATED = Parameter("/room/seated", "Seated", Scope.PERSON)
+_UNITS = ("auto", "m", "dm", "cm", "mm", "in", "ft", "cmu")
+SOURCE_UNITS = Parameter("/source/units", "Units of opened files", Scope.PROJECT, choices=_UNITS)
+SOURCE_UP = Parameter("/source/up", "Their up axis", Scope.PROJECT, choices=("auto", "y", "z", "x"))
+REGISTRY = (BLEND, SPEED, SOURCE_UNITS, SOURCE_UP, LOOP, FOLLOW, LEFT_HANDED, SEATED, HAPTICS)
+
+
+def defaults(given: Mapping[str, str]) -> dict[str, Value]:
+    """Every parameter's value by address, from settings and else from those that ship."""
+    known = [parameter.setting for parameter in REGISTRY]
+    for name in given:
+        if name.startswith(settings.PREFIX) and name not in known:
+            raise UserError(f"there is no setting {name}; there are {', '.join(known)}")
+    merged = settings.read() | dict(given)
+    return {parameter.address: parameter.parse(merged[parameter.setting]) for parameter in REGISTRY}

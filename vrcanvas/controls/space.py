@@ -1,0 +1,123 @@
+"""Single points and placements, as plain tuples: at this size they are faster than numpy."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Vector = tuple[float, float, float]
+Turn = tuple[float, float, float, float]  # a unit quaternion, xyzw
+RIGHT: Vector = (1.0, 0.0, 0.0)
+FORWARD: Vector = (0.0, 1.0, 0.0)  # of a head, a camera or an aiming hand
+UP: Vector = (0.0, 0.0, 1.0)
+
+
+def add(a: Vector, b: Vector, times: float = 1.0) -> Vector:
+    return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
+
+
+def subtract(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def scaled(a: Vector, factor: float) -> Vector:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def unit(a: Vector) -> Vector:
+    return scaled(a, 1 / (math.hypot(*a) or 1.0))
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+def normalised(x: float, y: float, z: float, w: float) -> Turn:
+    size = math.hypot(x, y, z, w)
+    return (x / size, y / size, z / size, w / size) if size > 1e-9 else (0.0, 0.0, 0.0, 1.0)
+
+
+def about(axis: Vector, angle: float) -> Turn:
+    return (*scaled(axis, math.sin(angle / 2)), math.cos(angle / 2))
+
+
+def inverse(q: Turn) -> Turn:
+    return -q[0], -q[1], -q[2], q[3]
+
+
+def multiply(a: Turn, b: Turn) -> Turn:
+    vector = add(add(cross(a[:3], b[:3]), a[:3], b[3]), b[:3], a[3])
+    return (*vector, a[3] * b[3] - dot(a[:3], b[:3]))
+
+
+def rotate(q: Turn, v: Vector) -> Vector:
+    twice = scaled(cross(q[:3], v), 2)
+    return add(add(v, twice, q[3]), cross(q[:3], twice))
+
+
+def between(a: Vector, b: Vector) -> Turn:
+    """The shortest turn from one direction to another."""
+    a, b = unit(a), unit(b)
+    return normalised(*cross(a, b), 1 + dot(a, b))
+
+
+def from_matrix(m: Sequence[Sequence[float]]) -> Turn:
+    """The turn of a rotation matrix, given by rows."""
+    (xx, yx, zx), (xy, yy, zy), (xz, yz, zz) = (row[:3] for row in m[:3])
+    multiples = (
+        (1 + xx - yy - zz, xy + yx, xz + zx, yz - zy),
+        (xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz),
+        (xz + zx, yz + zy, 1 - xx - yy + zz, xy - yx),
+        (yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz),
+    )
+    return normalised(*multiples[max(range(4), key=lambda i: multiples[i][i])])
+
+
+def yaw_of(direction: Vector) -> float:
+    """Radians to the left of +Y."""
+    return math.atan2(-direction[0], direction[1])
+
+
+def looking(direction: Vector) -> Turn:
+    """The turn that points FORWARD along `direction` with no roll."""
+    pitch = math.atan2(direction[2], math.hypot(direction[0], direction[1]))
+    return multiply(about(UP, yaw_of(direction)), about(RIGHT, pitch))
+
+
+class Placement(NamedTuple):
+    """Scale, then turn, then move: from a thing's own frame to the room."""
+
+    position: Vector = (0.0, 0.0, 0.0)
+    rotation: Turn = (0.0, 0.0, 0.0, 1.0)
+    scale: float = 1.0
+
+    @property
+    def forward(self) -> Vector:
+        return rotate(self.rotation, FORWARD)
+
+    def outward(self, point: Vector) -> Vector:
+        return add(self.position, rotate(self.rotation, point), self.scale)
+
+    def inward(self, point: Vector) -> Vector:
+        return scaled(
+            rotate(inverse(self.rotation), subtract(point, self.position)), 1 / self.scale
+        )
+
+    def carrying(self, inner: Placement) -> Placement:
+        """Where something is that is placed in this frame."""
+        rotation = normalised(*multiply(self.rotation, inner.rotation))
+        return Placement(self.outward(inner.position), rotation, self.scale * inner.scale)
+
+    def relative(self, outer: Placement) -> Placement:
+        """The inverse of `carrying`: a placement in the room, as seen from this frame."""
+        rotation = multiply(inverse(self.rotation), outer.rotation)
+        return Placement(self.inward(outer.position), rotation, outer.scale / self.scale)

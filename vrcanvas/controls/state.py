@@ -1,0 +1,58 @@
+"""What every device yields each frame. The room is in metres, with Z up from the floor."""
+
+from typing import NamedTuple
+
+from vrcanvas.controls.space import Placement
+
+SIDES = ("left", "right")
+
+
+class Hand(NamedTuple):
+    """A controller, or the mouse. Its poses mean nothing unless it is `tracked`."""
+
+    tracked: bool = False
+    aim: Placement = Placement()  # points along +Y, from the controller's nose
+    grip: Placement = Placement()  # in the fist, +Y along the handle from little finger to thumb
+    trigger: float = 0.0
+    squeeze: float = 0.0
+    primary: bool = False
+    secondary: bool = False
+    stick: tuple[float, float] = (0.0, 0.0)  # right, up
+
+
+class Controls(NamedTuple):
+    time: float  # seconds, never decreasing
+    head: Placement | None = None  # None while the headset is not tracked
+    left: Hand = Hand()
+    right: Hand = Hand()
+    in_vr: bool = False
+
+    def hand(self, side: str) -> Hand:
+        return self.left if side == "left" else self.right
+
+
+class Key(NamedTuple):
+    """A key that went down or repeats, such as "tab" or "ctrl+shift+z"."""
+
+    name: str
+
+
+class Text(NamedTuple):
+    text: str
+
+
+class Scroll(NamedTuple):
+    notches: float  # away from the user
+
+
+class Buzz(NamedTuple):
+    """A haptic pulse for a device to give."""
+
+    side: str
+    strength: float
+    seconds: float
+
+
+class Eye(NamedTuple):
+    placement: Placement
+    tangents: tuple[float, float, float, float]  # of its left, right, lower and upper edges

@@ -1,0 +1,1 @@
+"""Sources of controls: the mouse and keyboard, headsets, and recordings."""

@@ -1,0 +1,83 @@
+"""A window's mouse, stylus and keyboard. The mouse is a right hand that points from the camera."""
+
+from typing import Any
+
+from panda3d import core as p3d
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import Hand, Key, Scroll, Text
+from vrcanvas.studio import desk
+
+_WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
+_MODIFIERS = {"control": "ctrl", "meta": "ctrl", "alt": "alt", "shift": "shift"}
+_SIDED = {f"{side}{name}" for side in "lr" for name in _MODIFIERS}
+
+
+def hand_at(camera: Placement, across: float, up: float, left: bool, right: bool) -> Hand:
+    """The mouse as a hand. `across` and `up` are where it points, one metre from the camera."""
+    aim = camera.carrying(Placement(rotation=space.looking((across, 1.0, up))))
+    return Hand(True, aim, aim, float(left), float(right))
+
+
+class Mouse:
+    def __init__(self, window: Any) -> None:
+        self._window = window
+        self._graph = p3d.NodePath("input")
+        thrower = p3d.ButtonThrower("buttons")
+        thrower.specific_flag = False
+        thrower.button_down_event, thrower.button_up_event = "down", "up"
+        thrower.button_repeat_event, thrower.keystroke_event = "repeat", "text"
+        device = self._graph.attach_new_node(p3d.MouseAndKeyboard(window, 0, "devices"))
+        device.attach_new_node(thrower)
+        window.set_close_request_event("close")  # a headset must let go of the context first
+        self.closed = False
+        self._traverser = p3d.DataGraphTraverser()
+        self._queue = p3d.EventQueue.get_global_event_queue()
+        self._held: set[str] = set()
+        self._place: tuple[float, float] | None = None
+
+    def poll(self, camera: Placement) -> list[tuple[Hand, list[Key | Text | Scroll]]]:
+        """One sample, or several if buttons changed, so that no quick click is lost."""
+        self._traverser.traverse(self._graph.node())
+        self._locate()
+        self.closed = self.closed or self._window.is_closed()
+        samples: list[tuple[Hand, list[Key | Text | Scroll]]] = []
+        events: list[Key | Text | Scroll] = []
+        while not self._queue.is_queue_empty():
+            event = self._queue.dequeue_event()
+            if event.name == "text":
+                if (text := event.parameters[0].get_wstring_value()).isprintable():
+                    events.append(Text(text))
+                continue
+            self.closed = self.closed or event.name == "close"
+            if event.name not in ("down", "up", "repeat"):
+                continue
+            name = event.parameters[0].get_string_value()
+            if name.startswith("mouse") or name in _MODIFIERS:
+                (self._held.discard if event.name == "up" else self._held.add)(name)
+                if name.startswith("mouse"):
+                    samples.append((self._hand(camera), events))
+                    events = []
+            elif event.name != "up" and name in _WHEEL:
+                events.append(Scroll(_WHEEL[name]))
+            elif event.name != "up" and name not in _SIDED:
+                held = dict.fromkeys(
+                    short for key, short in _MODIFIERS.items() if key in self._held
+                )
+                events.append(Key("+".join([*held, name])))
+        return [*samples, (self._hand(camera), events)] if events or not samples else samples
+
+    def _locate(self) -> None:
+        pointer = self._window.get_pointer(0)
+        width, height = (max(size, 1) for size in self._window.get_size())
+        self._place = None
+        if pointer.in_window:
+            across, up = desk.half_view(width / height)
+            self._place = ((2 * pointer.x / width - 1) * across, (1 - 2 * pointer.y / height) * up)
+
+    def _hand(self, camera: Placement) -> Hand:
+        left, right = "mouse1" in self._held, bool(self._held & {"mouse2", "mouse3"})
+        if self._place is None:
+            return Hand(trigger=float(left), squeeze=float(right))
+        return hand_at(camera, *self._place, left, right)

@@ -1,0 +1,1 @@
+"""Instruments turn hands and parameters into poses. None knows another."""

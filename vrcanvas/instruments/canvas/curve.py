@@ -1,0 +1,94 @@
+"""A stroke that stands for a clip. Canvas coordinates are millimetres at full zoom, Y down."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vrcanvas.kernels import Array, kernel
+
+Point = tuple[float, float]
+SPACING = 6.0  # between a curve's points, in millimetres as it was drawn
+MOST_POINTS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Its points are evenly spaced, so a share of its length is the same share of its clip.
+
+    Curves are the edges of a graph: one follows another when its `start` is the other's `end`.
+    """
+
+    clip: int
+    points: Array  # (n, 2) float64, n ≥ 2
+    start: int
+    end: int
+
+    @cached_property
+    def length(self) -> float:
+        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
+
+    @cached_property
+    def box(self) -> tuple[float, ...]:
+        """Left, top, right, bottom, then the arrowhead's x and y."""
+        corners = (self.points.min(axis=0), self.points.max(axis=0), self.points[-1])
+        return tuple(np.concatenate(corners).tolist())
+
+    def at(self, share: float) -> tuple[Point, Point]:
+        """The point at a share of the length, and the unit direction there."""
+        place = share * (len(self.points) - 1)
+        index = min(int(place), len(self.points) - 2)
+        (x, y), (next_x, next_y) = self.points[index : index + 2].tolist()
+        dx, dy, part = next_x - x, next_y - y, place - index
+        size = math.hypot(dx, dy) or 1.0
+        return (x + part * dx, y + part * dy), (dx / size, dy / size)
+
+    def between(self, first: float, last: float) -> Array:
+        """The points from one share to a later one."""
+        segments = len(self.points) - 1
+        inner = self.points[int(first * segments) + 1 : math.ceil(last * segments)]
+        return np.concatenate([[self.at(first)[0]], inner, [self.at(last)[0]]])
+
+
+def _evenly(points: Array, spacing: float, most: int) -> Array:
+    along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
+    at = np.linspace(0, along[-1], min(max(round(along[-1] / spacing), 3), most - 1) + 1)
+    return np.column_stack([np.interp(at, along, points[:, 0]), np.interp(at, along, points[:, 1])])
+
+
+@kernel
+def _relax(points: Array, passes: int) -> None:
+    """Average each point with its neighbours, again and again; the two ends stay."""
+    for _ in range(passes):
+        for axis in range(2):
+            before = points[0, axis]
+            for i in range(1, len(points) - 1):
+                here = points[i, axis]
+                points[i, axis] = (before + 2 * here + points[i + 1, axis]) / 4
+                before = here
+
+
+def smoothed(stroke: Array, zoom: float = 1.0) -> Array:
+    """The points of a curve for a stroke (n, 2), with the hand's tremor taken out."""
+    points = _evenly(stroke, SPACING / 2 / zoom, 2 * MOST_POINTS)
+    _relax(points, 24)
+    return _evenly(points, SPACING / zoom, MOST_POINTS)
+
+
+@kernel
+def nearest(points: Array, x: float, y: float, home: float, pull: float) -> tuple[float, float]:
+    """The share of a curve nearest to (x, y), and its cost.
+
+    The cost is the distance, plus `pull` times the difference from the share `home`.
+    """
+    best, cost, segments = 0.0, np.inf, len(points) - 1
+    for i in range(segments):
+        dx, dy = points[i + 1, 0] - points[i, 0], points[i + 1, 1] - points[i, 1]
+        ox, oy = x - points[i, 0], y - points[i, 1]
+        part = min(max((ox * dx + oy * dy) / max(dx * dx + dy * dy, 1e-12), 0.0), 1.0)
+        share = (i + part) / segments
+        here = math.sqrt((ox - part * dx) ** 2 + (oy - part * dy) ** 2) + pull * abs(share - home)
+        if here < cost:
+            best, cost = share, here
+    return best, cost

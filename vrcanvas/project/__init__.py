@@ -1,0 +1,1 @@
+"""The document, its undo history, and its file."""

@@ -1,0 +1,96 @@
+"""The .vrcanvas file: one SQLite table of records."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from vrcanvas import files
+from vrcanvas.errors import UserError, reason
+from vrcanvas.project import records
+from vrcanvas.project.document import Change, Document
+
+APPLICATION_ID = 0x56524356  # "VRCV"
+VERSION = 1
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Open a file that exists. The default journal keeps a closed or killed project one file."""
+    if not path.is_file():
+        raise UserError(f"{path}: no such project; check the name")
+    return sqlite3.connect(path)
+
+
+def commit(connection: sqlite3.Connection, changes: Iterable[Change]) -> None:
+    """All of the changes, or none."""
+    latest = {(change.table, change.key): change.value for change in changes}
+    with connection:
+        for (table, key), value in latest.items():
+            if value is None:
+                connection.execute("DELETE FROM records WHERE kind = ? AND key = ?", (table, key))
+            else:
+                row = (table, key, *records.encode(table, value))
+                connection.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", row)
+
+
+def create(path: Path, changes: Iterable[Change]) -> None:
+    with files.replacing(path) as scratch:
+        try:
+            with contextlib.closing(sqlite3.connect(scratch)) as connection:
+                connection.executescript(f"""
+                    PRAGMA application_id = {APPLICATION_ID};
+                    PRAGMA user_version = {VERSION};
+                    CREATE TABLE records (
+                        kind TEXT NOT NULL, key NOT NULL, json TEXT NOT NULL, data BLOB NOT NULL,
+                        PRIMARY KEY (kind, key));
+                """)
+                commit(connection, changes)
+        except sqlite3.Error as error:
+            raise OSError(reason(error)) from error
+        # SQLite would play the journal of an older, killed project here back over the new one.
+        Path(f"{path}-journal").unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with contextlib.closing(connect(path)) as connection:
+            if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise UserError(f"{path}: not a vrcanvas project; choose another file")
+            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            if version > VERSION:
+                problem = (
+                    f"project format {version} is newer than this vrcanvas, which reads {VERSION}"
+                )
+                raise UserError(f"{path}: {problem}; update vrcanvas")
+            yield connection
+    except sqlite3.Error as error:
+        problem = f"cannot read it as a project ({reason(error)})"
+        raise UserError(f"{path}: {problem}; open a copy or a backup") from error
+
+
+def read(path: Path) -> Document:
+    document = Document()
+    with _reading(path) as connection:
+        for table, key, text, data in connection.execute(
+            "SELECT * FROM records ORDER BY kind, key"
+        ):
+            try:
+                document.apply(Change(table, key, records.decode(table, key, text, data)))
+            except (ValueError, LookupError, TypeError) as error:
+                problem = f"record {key} of {table} is damaged ({reason(error)})"
+                raise UserError(f"{path}: {problem}; open a backup") from error
+    for key, curve in document.curves.items():
+        if curve.clip not in document.clips:
+            raise UserError(f"{path}: the clip of curve {key} is missing; open a backup")
+    return document
+
+
+def count_records(path: Path) -> dict[str, int]:
+    """Records in each table, and 1 for "edited" if the user did anything. Reads no clip."""
+    query = """
+        SELECT CASE WHEN key = 'edited' THEN key ELSE kind END AS name, count(*)
+        FROM records GROUP BY name
+    """
+    with _reading(path) as connection:
+        return dict(connection.execute(query))

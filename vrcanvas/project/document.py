@@ -1,0 +1,60 @@
+"""Everything that a project holds, as tables of records that are replaced but never changed."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vrcanvas.controls.parameters import Value
+from vrcanvas.instruments.canvas.curve import Curve
+from vrcanvas.kernels import Array
+from vrcanvas.motion.clip import Clip
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.cast import Mark
+
+EXTENSION = ".vrcanvas"
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == EXTENSION
+
+
+class Change(NamedTuple):
+    """Put a record in a table, or take it out if `value` is None."""
+
+    table: str
+    key: int | str
+    value: Any
+
+
+class Chunk(NamedTuple):
+    """Part of a take that has not been kept yet."""
+
+    take: int
+    rows: Array
+
+
+@dataclass
+class Document:
+    clips: dict[int, Act] = field(default_factory=dict)  # the palette, in the order of its keys
+    curves: dict[int, Curve] = field(default_factory=dict)
+    performers: dict[int, Mark] = field(default_factory=dict)
+    parameters: dict[str, Value] = field(default_factory=dict)
+    # The rest is outside undo.
+    state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what
+    takes: dict[int, Clip] = field(default_factory=dict)  # the skeleton of each unkept take
+    chunks: dict[int, Chunk] = field(default_factory=dict)
+
+    def apply(self, change: Change) -> Change:
+        """Make a change, and return the one that would reverse it."""
+        table = getattr(self, change.table)
+        before = table.get(change.key)
+        if change.value is None:
+            table.pop(change.key, None)
+        else:
+            table[change.key] = change.value
+        return change._replace(value=before)
+
+    def contents(self) -> list[Change]:
+        """The changes that would build this document from an empty one."""
+        tables = vars(self).items()
+        return [Change(name, key, value) for name, table in tables for key, value in table.items()]

@@ -1,0 +1,72 @@
+"""The only way to edit a document, and the undo that follows from it."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from vrcanvas.project.document import Change, Document
+
+
+class _Step(NamedTuple):
+    label: str
+    changes: list[Change]  # that reverse it, in the order to make them
+    group: object
+
+
+class Project:
+    def __init__(self, document: Document | None = None) -> None:
+        self.document = document or Document()
+        self.revisions: Counter[str] = Counter()  # how often each table has changed
+        self._undo: list[_Step] = []
+        self._redo: list[_Step] = []
+        self._unsaved: list[Change] = []
+        keys = [change.key for change in self.document.contents() if isinstance(change.key, int)]
+        nodes = [
+            node for curve in self.document.curves.values() for node in (curve.start, curve.end)
+        ]
+        self._last_id = max(keys + nodes, default=0)
+
+    def new_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
+
+    def command(self, label: str, changes: list[Change], group: object = None) -> None:
+        """One undo step. Commands of one `group` that follow each other share a step."""
+        reverse = self.note(*changes)
+        if group is not None and self._undo and self._undo[-1].group == group:
+            reverse += self._undo.pop().changes
+        self._undo.append(_Step(label, reverse, group))
+        self._redo.clear()
+        self.set_state("edited", True)
+
+    def note(self, *changes: Change) -> list[Change]:
+        """Make changes that are saved but not undone. Returns those that would reverse them."""
+        self._unsaved += changes
+        self.revisions.update(change.table for change in changes)
+        return [self.document.apply(change) for change in changes][::-1]
+
+    def set_state(self, key: str, value: object) -> None:
+        if self.document.state.get(key) != value:
+            self.note(Change("state", key, value))
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._undo[-1].label if self._undo else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._redo[-1].label if self._redo else None
+
+    def undo(self) -> None:
+        self._move(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._move(self._redo, self._undo)
+
+    def _move(self, source: list[_Step], target: list[_Step]) -> None:
+        if source:
+            step = source.pop()
+            target.append(_Step(step.label, self.note(*step.changes), None))
+
+    def take_unsaved(self) -> list[Change]:
+        unsaved, self._unsaved = self._unsaved, []
+        return unsaved

@@ -1,0 +1,41 @@
+"""settings.prc: the defaults that ship with vrcanvas, under the user's own."""
+
+from pathlib import Path
+
+from vrcanvas import files
+from vrcanvas.errors import UserError, reason
+
+PREFIX = "vrcanvas-"
+
+
+def user_file() -> Path:
+    return files.config_folder() / "settings.prc"
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        return files.decode(files.to_utf8(path.read_bytes())).splitlines()
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise UserError(f"{path}: cannot read it ({reason(error)}); mend or remove it") from error
+
+
+def _entry(line: str) -> tuple[str, str]:
+    name, *value = line.split(" #")[0].split(maxsplit=1) or [""]
+    return name.lower(), "".join(value).strip()
+
+
+def read(*paths: Path) -> dict[str, str]:
+    """The defaults, overridden by each file in turn."""
+    lines = [line for path in (files.DATA / "settings.prc", *paths) for line in _lines(path)]
+    return {name: value for name, value in map(_entry, lines) if name and name[0] != "#"}
+
+
+def remember(name: str, value: str) -> None:
+    """Set one line of the user's file, and leave the others as they are."""
+    path = user_file()
+    kept = [line for line in _lines(path) if _entry(line)[0] != name]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with files.replacing(path) as scratch:
+        scratch.write_text("\n".join([*kept, f"{name} {value}", ""]), encoding="utf-8")

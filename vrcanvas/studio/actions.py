@@ -1,0 +1,169 @@
+"""Everything that a button or a key can do: its label, its keys, and when it is on or possible."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from vrcanvas.controls.parameters import LOOP
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.studio import Studio
+
+
+class Action(NamedTuple):
+    label: str
+    hint: str
+    do: Callable[[Studio], object]
+    keys: tuple[str, ...] = ()
+    enabled: Callable[[Studio], object] = lambda _: True
+    on: Callable[[Studio], object] = lambda _: False
+    repeats: bool = False
+
+
+def _mode(label: str, mode: str, hint: str, key: str) -> Action:
+    def choose(studio: Studio) -> None:
+        studio.canvas.mode = mode
+
+    return Action(label, hint, choose, (key,), on=lambda s: s.canvas.mode == mode)
+
+
+def _frame(label: str, hint: str, count: int, key: str) -> Action:
+    def step(studio: Studio) -> None:
+        studio.stage.step_frames(count, studio.workspace.value(LOOP))
+
+    return Action(label, hint, step, (key,), repeats=True)
+
+
+def _zoom(label: str, hint: str, factor: float, *keys: str) -> Action:
+    return Action(label, hint, lambda s: s.canvas.viewport.magnify(factor), keys, repeats=True)
+
+
+def _keep_selection(studio: Studio) -> None:
+    if act := studio.casting.ready:
+        studio.palette.add(act, "add to the palette")
+
+
+def _add_performer(studio: Studio) -> None:
+    if brush := studio.palette.brush:
+        studio.stage_tool.add(brush)
+
+
+def _turn_page(pages: int) -> Callable[[Studio], None]:
+    def turn(studio: Studio) -> None:
+        studio.palette.page += pages
+
+    return turn
+
+
+ACTIONS = {
+    "open": Action(
+        "Open…", "Open motion files, a folder or a project", lambda s: s.filing.open(), ("ctrl+o",)
+    ),
+    "save-as": Action(
+        "Save as…",
+        "Name this project; every change is saved as you make it",
+        lambda s: s.filing.save_as(),
+        ("ctrl+s", "ctrl+shift+s"),
+    ),
+    "undo": Action(
+        "Undo",
+        "Undo the last edit",
+        lambda s: s.undo(),
+        ("ctrl+z",),
+        lambda s: s.workspace.project.undo_label,
+    ),
+    "redo": Action(
+        "Redo",
+        "Redo what was undone",
+        lambda s: s.redo(),
+        ("ctrl+y", "ctrl+shift+z"),
+        lambda s: s.workspace.project.redo_label,
+    ),
+    "view": Action(
+        "View",
+        "Move between the room, the canvas and the stage",
+        lambda s: s.desk.next_view(),
+        ("tab",),
+    ),
+    "recentre": Action(
+        "Recentre", "Bring the canvas and the stage in front of you", lambda s: s.room.recentre()
+    ),
+    "settings": Action(
+        "Settings", "Blend length, speed, hands and more", lambda s: s.show_settings()
+    ),
+    "draw": _mode("Draw", "draw", "Draw, scrub and select curves", "d"),
+    "pan": _mode("Pan", "pan", "Drag the sheet about", "h"),
+    "erase": _mode("Erase", "erase", "Delete curves", "e"),
+    "delete": Action(
+        "Delete",
+        "Delete the curve under the pointer, or the selected ones",
+        lambda s: s.canvas.delete(),
+        ("delete", "backspace"),
+    ),
+    "zoom-out": _zoom("−", "Zoom out", 0.8, "-"),
+    "zoom-in": _zoom("+", "Zoom in", 1.25, "+", "=", "shift+="),
+    "fit": Action(
+        "Fit", "Show every curve", lambda s: s.canvas.viewport.fit(s.canvas.graph.bounds()), ("f",)
+    ),
+    "keep": Action(
+        "To palette",
+        "Put the selection on the palette as a new clip",
+        _keep_selection,
+        ("enter",),
+        lambda s: s.casting.spans and s.casting.ready,
+    ),
+    "export": Action(
+        "Export…",
+        "Write the selection, or the clip that is playing, as BVH",
+        lambda s: s.filing.export(s.casting.ready),
+        ("ctrl+e",),
+        lambda s: s.casting.ready,
+    ),
+    "page-back": Action("←", "Previous page of the palette", _turn_page(-1), ("page_up",)),
+    "page-on": Action("→", "Next page of the palette", _turn_page(1), ("page_down",)),
+    "add-performer": Action(
+        "+ Performer",
+        "Add a performer who plays the chosen clip",
+        _add_performer,
+        ("n",),
+        lambda s: s.palette.brush,
+    ),
+    "turn-performer": Action(
+        "Turn",
+        "Turn the chosen performer",
+        lambda s: s.stage_tool.turn(s.stage.active, math.pi / 4),
+        ("t",),
+    ),
+    "remove-performer": Action(
+        "Remove",
+        "Take the chosen performer off the stage",
+        lambda s: s.stage_tool.remove(),
+        enabled=lambda s: len(s.stage.performers) > 1,
+    ),
+    "step-back": _frame("−1", "One frame back", -1, "arrow_left"),
+    "play": Action("Play", "Play or pause", lambda s: s.stage.toggle(), ("space",)),
+    "step-on": _frame("+1", "One frame on", 1, "arrow_right"),
+    "loop": Action(
+        "Loop",
+        "Start again at the end",
+        lambda s: s.workspace.toggle(LOOP),
+        ("l",),
+        on=lambda s: s.workspace.value(LOOP),
+    ),
+    "record": Action(
+        "Record",
+        "Record what the chosen performer does, scrubbing included, as a clip",
+        lambda s: s.takes.toggle(),
+        ("r",),
+        lambda s: s.stage.lead,
+        lambda s: s.takes.take,
+    ),
+}
+KEYS = {key: name for name, action in ACTIONS.items() for key in action.keys}
+
+
+def perform(studio: Studio, name: str) -> None:
+    if ACTIONS[name].enabled(studio):
+        ACTIONS[name].do(studio)

@@ -1,0 +1,70 @@
+"""The room as seen at a desk, through one of three cameras."""
+
+import math
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import RIGHT, UP, Placement
+from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.room import facing_board
+
+VIEWS = ("room", "canvas", "stage")
+# Half the width and height that every window shows at a distance of one metre.
+HALF_VIEW = (0.5, 0.28125)
+BOARD = facing_board((-0.305, 1.79, 1.255), 0.0, math.radians(19))
+STAGE_CENTRE = (2.2, 7.1, 0.0)
+_ROOM_CAMERA = Placement((0.0, 0.0, 1.5), space.about(RIGHT, math.radians(-8)))
+
+
+def half_view(aspect: float) -> tuple[float, float]:
+    """HALF_VIEW, widened or heightened to fill a window of this shape."""
+    return max(HALF_VIEW[0], HALF_VIEW[1] * aspect), max(HALF_VIEW[1], HALF_VIEW[0] / aspect)
+
+
+class Desk:
+    def __init__(self) -> None:
+        self.view = "room"
+        self._yaw, self._pitch, self._distance = math.radians(-16), math.radians(-11), 5.6
+        self._dragged_from: space.Vector | None = None
+
+    def next_view(self) -> None:
+        self.view = VIEWS[(VIEWS.index(self.view) + 1) % len(VIEWS)]
+
+    @property
+    def stage(self) -> Placement:
+        return Placement(STAGE_CENTRE, space.about(UP, self._yaw))
+
+    @property
+    def camera(self) -> Placement:
+        if self.view == "room":
+            return _ROOM_CAMERA
+        if self.view == "canvas":  # face on, with room at the right for a view of the stage
+            return BOARD.carrying(Placement((0.155, 0.0, 1.41), space.about(RIGHT, -math.pi / 2)))
+        return self.watching((0.0, 0.0), self._distance, 0.72)
+
+    def watching(self, spot: tuple[float, float], distance: float, height: float) -> Placement:
+        """A camera that looks at a spot on the stage from the audience's side."""
+        turn = space.multiply(space.about(UP, math.radians(-16)), space.about(RIGHT, self._pitch))
+        target = self.stage.outward((*spot, height))
+        return Placement(space.add(target, space.rotate(turn, space.FORWARD), -distance), turn)
+
+    def strip(self) -> Placement:
+        """Where the transport hangs in the stage view: along the bottom of the window."""
+        place = Placement((0.0, 1.0, -0.236), space.about(RIGHT, math.pi / 2), 0.56)
+        return self.camera.carrying(place)
+
+    def orbit(self, pointer: Pointer, scroll: float) -> None:
+        """A right-drag off the panel turns the stage, and in the stage view tilts the camera."""
+        if self.view == "stage" and not pointer.on_panel:
+            self._distance = space.clamp(self._distance * 0.88**scroll, 2.5, 14.0)
+        if not pointer.gripping or not pointer.hand.tracked:
+            self._dragged_from = None
+            return
+        ray = space.rotate(space.inverse(self.camera.rotation), pointer.hand.aim.forward)
+        if self._dragged_from is not None:
+            self._yaw += 6 * (ray[0] - self._dragged_from[0])
+            if self.view == "stage":
+                self._pitch = space.clamp(
+                    self._pitch + 3 * (ray[2] - self._dragged_from[2]), -1.4, 0.0
+                )
+        if self._dragged_from is not None or (pointer.gripped and not pointer.on_panel):
+            self._dragged_from = ray

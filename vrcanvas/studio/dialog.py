@@ -1,0 +1,27 @@
+"""A page that takes the whole board until it is closed."""
+
+from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Row, Ui
+
+WIDTH, HEIGHT = 1060.0, 764.0  # of the board, in millimetres
+RIGHT_EDGE = WIDTH - MARGIN
+HINT_TOP = HEIGHT - 58
+LAST_ROW = HINT_TOP - BUTTON - GAP
+
+
+def row(index: int) -> Row:
+    """One of the ten rows of buttons that fit above the hint line."""
+    return Row(MARGIN, MARGIN + index * (BUTTON + GAP))
+
+
+class Dialog:
+    closed = False
+
+    def draw(self, ui: Ui, scroll: float) -> None:
+        raise NotImplementedError
+
+    def key(self, name: str) -> None:
+        if name == "escape":
+            self.closed = True
+
+    def type(self, text: str) -> None:
+        """Most dialogs have no text field."""

@@ -1,0 +1,113 @@
+"""Bring files and folders onto the palette, a few at a time so that it can be cancelled."""
+
+from collections import deque
+from collections.abc import Callable
+
+from vrcanvas.controls.parameters import SOURCE_UNITS, SOURCE_UP
+from vrcanvas.formats.conventions import Overrides
+from vrcanvas.project.document import Change
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.cast import Mark
+from vrcanvas.studio import tasks
+from vrcanvas.studio.workspace import Workspace
+
+BATCH = 6
+FIRST_MARK = Mark(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its stride
+
+
+class Importer:
+    def __init__(self, workspace: Workspace, reveal: Callable[[int], None]) -> None:
+        self._workspace, self._reveal = workspace, reveal
+        self._waiting: deque[tuple[list[str], Overrides]] = deque()
+        self._job: int | None = None
+        self._group = object()
+        self._undoable = True
+        self._total = self._opened = self._failed = 0
+
+    @property
+    def progress(self) -> tuple[int, int] | None:
+        """Files done and files in all, while some are being opened."""
+        return None if self._job is None else (self._opened + self._failed, self._total)
+
+    def start_with(self, paths: list[str], units: str | None, up: str | None) -> None:
+        """What a new project starts with is not an edit, so undo does not take it away."""
+        self._undoable = bool(self._workspace.document.clips)
+        if paths:
+            self.open(paths, units, up)
+        elif not self._undoable:
+            self.open_builtin()
+
+    def open(self, paths: list[str], units: str | None = None, up: str | None = None) -> None:
+        chosen = [self._workspace.value(parameter) for parameter in (SOURCE_UNITS, SOURCE_UP)]
+        set_units, set_up = (None if value == "auto" else value for value in chosen)
+        overrides = Overrides.parse(units or set_units, up or set_up)
+
+        def found(result: dict[str, list[str]]) -> None:
+            for problem in result["problems"]:
+                self._workspace.tell(problem, is_error=True)
+            names = result["files"]
+            self._total += len(names)
+            self._waiting += [
+                (names[i : i + BATCH], overrides) for i in range(0, len(names), BATCH)
+            ]
+            if self._job is None:
+                self._next()
+
+        self._workspace.start(tasks.find_motion_files, paths, then=found, observes=True)
+
+    def open_builtin(self) -> None:
+        def loaded(acts: list[Act | str]) -> None:
+            self._add(acts)
+            self._opened = 0
+            if self._job is None:
+                self._finish()
+
+        self._workspace.start(tasks.load_builtin, then=loaded)
+
+    def cancel(self) -> None:
+        self._workspace.forget(self._job)
+        self._waiting.clear()
+        self._next()
+
+    def _next(self) -> None:
+        def loaded(results: list[Act | str]) -> None:
+            self._add(results)
+            self._next()
+
+        self._job = None
+        if self._waiting:
+            batch = self._waiting.popleft()
+            self._job = self._workspace.start(
+                tasks.load_files, *batch, then=loaded, otherwise=self._next
+            )
+        elif not self._workspace.document.clips and not self._undoable:
+            self.open_builtin()
+        else:
+            self._finish()
+
+    def _add(self, results: list[Act | str]) -> None:
+        workspace = self._workspace
+        acts = [result for result in results if isinstance(result, Act)]
+        for problem in (result for result in results if isinstance(result, str)):
+            workspace.tell(problem, is_error=True)
+        for act in acts:
+            for warning in act.clip.warnings:
+                workspace.tell(f"{act.clip.name}: {warning}", is_error=True)
+        if acts:
+            changes = workspace.new_clips(acts)
+            if not workspace.document.performers:
+                workspace.project.note(Change("performers", workspace.project.new_id(), FIRST_MARK))
+            if self._undoable:
+                workspace.project.command("open files", changes, self._group)
+            else:
+                workspace.project.note(*changes)
+            if not self._opened:
+                self._reveal(int(changes[0].key))
+        self._opened += len(acts)
+        self._failed += len(results) - len(acts)
+
+    def _finish(self) -> None:
+        if self._opened and self._total > 1:
+            self._workspace.tell(f"Opened {self._opened} of {self._total} files.")
+        self._group, self._undoable = object(), True
+        self._total = self._opened = self._failed = 0

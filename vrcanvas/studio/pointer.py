@@ -1,0 +1,95 @@
+"""A hand as a pointer: a ray from afar, and a fingertip close to the panel."""
+
+from collections import deque
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Vector
+from vrcanvas.controls.state import Hand
+from vrcanvas.studio.widgets import Panel
+
+Spot = tuple[float, float]
+PRESS, RELEASE = 0.6, 0.35  # of a trigger's or a grip's travel
+TIP = 0.02  # metres from a controller's aim pose to the point that touches
+NEAR, TOUCH, LIFT, THROUGH = 0.05, 0.003, 0.012, -0.15  # metres above the panel
+BEFORE_PRESS = 0.07  # seconds; pulling a trigger jerks the ray, so the press goes where it was
+STICK_PUSH, STICK_REST = 0.7, 0.4
+
+
+class Pointer:
+    def __init__(self, side: str) -> None:
+        self.side = side
+        self.hand = Hand()
+        self.spot: Spot | None = None  # on the panel's plane, which may be beyond its edge
+        self.on_panel = False
+        self.near = False  # it points with its tip, not its ray
+        self.down = self.pressed = False
+        self.gripping = self.gripped = False
+        self.primary = self.secondary = False  # true in the frame of the press
+        self.flick = (0, 0)  # the stick's direction, in frames when it is pushed or repeats
+        self.reach: float | None = None  # metres along the ray to what it points at
+        self._triggered = self._touching = self._above = False
+        self._recent: deque[tuple[float, Spot | None]] = deque()
+        self._pushed, self._repeat_at = (0, 0), 0.0
+
+    @property
+    def tip(self) -> Vector:
+        return space.add(self.hand.aim.position, self.hand.aim.forward, TIP)
+
+    def update(self, hand: Hand, panel: Panel, time: float, in_vr: bool) -> None:
+        before, self.hand = self.hand, hand
+        # A button that is already down when a controller comes back is not a press.
+        fresh = hand.tracked and (before.tracked or not in_vr)
+        self.primary = hand.primary and not before.primary
+        self.secondary = hand.secondary and not before.secondary
+        was_gripping, was_down = self.gripping, self.down
+        self.gripping = hand.squeeze > (RELEASE if was_gripping else PRESS)
+        self.gripped = self.gripping and not was_gripping and fresh
+        self._triggered = hand.trigger > (RELEASE if self._triggered else PRESS)
+        self._aim(panel, in_vr, was_down)
+        self.down = self._triggered or self._touching
+        self.pressed = self.down and not was_down and fresh and not self.gripping
+
+        self._recent.append((time, self.spot))
+        while len(self._recent) > 1 and self._recent[1][0] <= time - BEFORE_PRESS:
+            self._recent.popleft()
+        then, earlier = self._recent[0]
+        if self.pressed and in_vr and not self.near and earlier and time - then < 3 * BEFORE_PRESS:
+            self.spot = earlier
+        self.on_panel = panel.holds(self.spot)
+        if not self.on_panel:
+            self.reach = None
+        self._read_stick(time)
+
+    def _aim(self, panel: Panel, in_vr: bool, dragging: bool) -> None:
+        self.spot = self.reach = None
+        if not self.hand.tracked:
+            self._touching = self._above = False
+            return
+        x, y, height = panel.from_room(self.tip)
+        height *= panel.placement.scale / 1000
+        if not dragging:  # a drag goes on as it began, by ray or by touch
+            self.near = in_vr and THROUGH < height < NEAR and panel.holds((x, y))
+        if self.near:
+            self.spot = (x, y)
+            # Only a tip that comes from the front presses, and never one that holds the panel.
+            lands = self._above and height < TOUCH and not self.gripping
+            self._touching = lands or (self._touching and height < LIFT)
+        else:
+            aim = self.hand.aim
+            start, end = map(panel.from_room, (aim.position, space.add(aim.position, aim.forward)))
+            if start[2] > 0 and start[2] - end[2] > 1e-3 * abs(start[2]):
+                self.reach = start[2] / (start[2] - end[2])
+                self.spot = space.add(start, space.subtract(end, start), self.reach)[:2]
+        self._above = height >= TOUCH
+
+    def _read_stick(self, time: float) -> None:
+        x, y = self.hand.stick
+        self.flick = (0, 0)
+        if max(abs(x), abs(y)) < STICK_REST:
+            self._pushed = (0, 0)
+        elif self._pushed == (0, 0) and max(abs(x), abs(y)) > STICK_PUSH:
+            across = abs(x) > abs(y)
+            self._pushed = (1 if x > 0 else -1, 0) if across else (0, 1 if y > 0 else -1)
+            self.flick, self._repeat_at = self._pushed, time + 0.4
+        elif time >= self._repeat_at:
+            self.flick, self._repeat_at = self._pushed, time + 0.12

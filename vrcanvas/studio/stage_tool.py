@@ -1,0 +1,139 @@
+"""Adding, choosing, placing and turning performers."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.project.document import Change
+from vrcanvas.stage.cast import Mark
+from vrcanvas.stage.stage import RADIUS, Stage
+from vrcanvas.studio.casting import Casting, Part
+from vrcanvas.studio.importer import FIRST_MARK
+from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.workspace import Workspace
+
+MOST_PERFORMERS = 100
+NOTCH = math.radians(15)
+APART = 0.9  # metres between marks that are handed out
+
+
+@dataclass
+class _Carry:
+    key: int
+    mark: Mark
+    dip: Vector  # from the ray to one at the feet, which is the one that runs along the floor
+    offset: tuple[float, float]  # from there to the mark
+    moved: bool = False
+
+
+class StageTool:
+    def __init__(self, workspace: Workspace, stage: Stage, casting: Casting) -> None:
+        self._workspace, self._stage, self._casting = workspace, stage, casting
+        self.hover: int | None = None
+        self._carry: _Carry | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._carry is not None
+
+    @property
+    def marks(self) -> Mapping[int, Mark]:
+        marks = self._workspace.document.performers
+        return marks | {self._carry.key: self._carry.mark} if self._carry else marks
+
+    def cancel(self) -> None:
+        self._carry = self.hover = None
+
+    def add(self, clip: int) -> None:
+        taken = self._workspace.document.performers.values()
+        if len(taken) >= MOST_PERFORMERS:
+            self._workspace.tell(f"The stage holds {MOST_PERFORMERS} performers at most.", True)
+            return
+        spots = [(x * APART, y * APART) for x, y in itertools.product(range(-6, 7), range(-1, 7))]
+        free = [s for s in spots if all(math.dist(s, mark[:2]) > 0.7 * APART for mark in taken)]
+        # Behind and beside the others, where a desk's room view still shows it.
+        x, y = min(free or spots, key=lambda s: math.hypot(s[0] - 0.1, 0.6 * (s[1] - 0.6)))
+        key = self._workspace.project.new_id()
+        mark = FIRST_MARK._replace(x=x, y=y)
+        self._workspace.project.command("add a performer", [Change("performers", key, mark)])
+        self._casting.assign(Part(clip), key)
+
+    def remove(self) -> None:
+        if self._stage.active is not None and len(self._stage.performers) > 1:
+            self.cancel()
+            change = Change("performers", self._stage.active, None)
+            self._workspace.project.command("remove a performer", [change])
+
+    def turn(self, key: int | None, angle: float) -> None:
+        if key is not None and key in self.marks:
+            mark = self.marks[key]
+            change = Change("performers", key, mark._replace(heading=mark.heading + angle))
+            self._workspace.project.command("turn a performer", [change], ("turn", key))
+
+    def update(self, pointer: Pointer, floor: Placement, notches: float, free: bool) -> None:
+        """`floor` takes the performers' coordinates to the room."""
+        aim = floor.relative(pointer.hand.aim)
+        if carry := self._carry:
+            self._workspace.hint = "Let go to put the performer down."
+            spot = _floor_spot(aim.position, space.add(aim.forward, carry.dip))
+            x, y = carry.mark[:2]
+            if spot and pointer.hand.tracked and pointer.down:
+                x, y = spot[0] + carry.offset[0], spot[1] + carry.offset[1]
+                inside = min(1.0, (RADIUS - 1) / max(math.hypot(x, y), 1e-9))
+                x, y = x * inside, y * inside
+            carry.moved = carry.moved or bool(notches) or math.dist((x, y), carry.mark[:2]) > 0.12
+            if carry.moved:  # a click only chooses
+                carry.mark = Mark(x, y, carry.mark.heading + notches * NOTCH)
+            if not pointer.down:
+                self._carry = None
+                if carry.moved:
+                    change = Change("performers", carry.key, carry.mark)
+                    self._workspace.project.command("move a performer", [change])
+            return
+
+        was, self.hover = self.hover, None
+        found = self._pick(aim) if free and pointer.hand.tracked and not pointer.on_panel else None
+        if found is None:
+            return
+        distance, self.hover = found
+        pointer.reach = distance * floor.scale
+        turner = "push the stick up or down" if self._workspace.in_vr else "scroll"
+        self._workspace.hint = (
+            f"Press to choose this performer, drag to place them, {turner} to turn them."
+        )
+        if was != self.hover:
+            self._workspace.buzz(pointer.side, 0.15)
+        if notches:
+            self.turn(self.hover, notches * NOTCH)
+        if pointer.pressed:
+            mark, (x, y, _) = self.marks[self.hover], self._stage.place_of(self.hover)
+            dip = space.subtract(space.unit(space.subtract((x, y, 0.0), aim.position)), aim.forward)
+            self._carry = _Carry(self.hover, mark, dip, (mark.x - x, mark.y - y))
+            self._casting.activate(self.hover)
+            self._workspace.buzz(pointer.side, 0.5)
+
+    def _pick(self, aim: Placement) -> tuple[float, int] | None:
+        """The nearest performer that the ray passes through, each taken as an upright column."""
+        (ox, oy, oz), (dx, dy, dz) = aim.position, aim.forward
+        hits = []
+        stage = self._stage
+        for (key, showing), (x, y, z) in zip(
+            stage.shown.items(), stage.cast.roots.tolist(), strict=True
+        ):
+            size = max(showing.act.clip.skeleton.size, 0.8)
+            along = max(((x - ox) * dx + (y - oy) * dy) / max(dx * dx + dy * dy, 1e-9), 0.0)
+            height = space.clamp(oz + along * dz, 0.0, z + 0.45 * size)
+            along = max(space.dot((x - ox, y - oy, height - oz), (dx, dy, dz)), 0.0)
+            miss = math.dist(space.add(aim.position, (dx, dy, dz), along), (x, y, height))
+            if miss < 0.2 * size and key in stage.performers:
+                hits.append((along, key))
+        return min(hits, default=None)
+
+
+def _floor_spot(origin: Vector, direction: Vector) -> tuple[float, float] | None:
+    if origin[2] <= 0 or direction[2] > -1e-3:
+        return None
+    return space.add(origin, direction, -origin[2] / direction[2])[:2]

@@ -1,0 +1,260 @@
+"""One frame of the studio: controls and events in, a new state and effects out."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, LOOP, SPEED, Value
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import SIDES, Controls, Key, Scroll, Text
+from vrcanvas.stage.stage import Stage
+from vrcanvas.studio import actions, board, desk, dialog, messages
+from vrcanvas.studio.canvas_tool import CanvasTool
+from vrcanvas.studio.casting import Casting
+from vrcanvas.studio.desk import Desk
+from vrcanvas.studio.filing import Filing
+from vrcanvas.studio.importer import Importer
+from vrcanvas.studio.messages import Effect, Event
+from vrcanvas.studio.offer_page import OfferPage
+from vrcanvas.studio.palette import Palette
+from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.room import Room
+from vrcanvas.studio.settings_page import SettingsPage
+from vrcanvas.studio.stage_tool import StageTool
+from vrcanvas.studio.takes import Takes
+from vrcanvas.studio.widgets import Panel, Rect, Ui
+from vrcanvas.studio.workspace import Workspace
+
+LONGEST_STEP = 0.25  # seconds; after a stall, playback carries on instead of leaping
+PAN_SPEED = 600.0  # millimetres a second at full stick
+
+
+class Studio:
+    workspace: Workspace
+    room: Room
+    desk: Desk
+    # These belong to one project, and are made anew when another is opened.
+    stage: Stage
+    casting: Casting
+    palette: Palette
+    importer: Importer
+    filing: Filing
+    canvas: CanvasTool
+    stage_tool: StageTool
+    takes: Takes
+
+    def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
+        """`defaults` are the parameters' values by address; file choosers start in `folder`."""
+        self.workspace = Workspace(defaults)
+        self.room, self.desk = Room(self.workspace), Desk()
+        self.pointers = {side: Pointer(side) for side in SIDES}
+        self.pointer = self.pointers["right"]  # the one that last pressed
+        self.head = self.desk.camera
+        self.dialog: dialog.Dialog | None = None
+        self.panel = Panel(desk.BOARD, dialog.WIDTH, dialog.HEIGHT)
+        self._ui = Ui(self.workspace)
+        self._main_side: str | None = None
+        self._scroll = 0.0
+        self._make_tools(folder)
+
+    def _make_tools(self, folder: Path) -> None:
+        workspace = self.workspace
+        self.stage = Stage()
+        self.casting = Casting(workspace, self.stage)
+        self.palette = Palette(workspace, self.stage, self.casting)
+        self.importer = Importer(workspace, self.palette.choose)
+        self.filing = Filing(workspace, self.importer, self._show, folder)
+        self.canvas = CanvasTool(workspace, self.stage, self.casting, self.palette, board.SHEET)
+        self.stage_tool = StageTool(workspace, self.stage, self.casting)
+        self.takes = Takes(workspace, self.stage, self.palette)
+
+    @property
+    def stage_place(self) -> Placement:
+        return self.room.places["stage"] if self.workspace.in_vr else self.desk.stage
+
+    @property
+    def floor(self) -> Placement:
+        """From the performers' coordinates to the room."""
+        x, y = self.stage.scroll
+        return self.stage_place.carrying(Placement((-x, -y, 0.0)))
+
+    @property
+    def quiet(self) -> bool:
+        """Whether a pause of some milliseconds would go unnoticed."""
+        hands = any(pointer.down or pointer.gripping for pointer in self.pointers.values())
+        return not (self.stage.playing or self.takes.take or self.palette.preview or hands)
+
+    def step(self, controls: Controls, events: Iterable[Event]) -> list[Effect]:
+        workspace = self.workspace
+        seconds = min(max(controls.time - workspace.time, 0.0), LONGEST_STEP)
+        workspace.time, workspace.in_vr, workspace.hint = controls.time, controls.in_vr, ""
+        workspace.notices = [entry for entry in workspace.notices if entry[1] > controls.time]
+        self._scroll = 0.0
+        for event in events:
+            self._handle(event)
+            self.casting.sync()
+
+        if controls.in_vr:
+            self.room.see(controls.head)
+        self._point(controls, seconds)
+        self._work()
+        self._play(seconds)
+        if not controls.in_vr:
+            self.head = self.desk.camera
+        elif controls.head:
+            self.head = controls.head
+        workspace.hint = workspace.hint or self._general_hint(controls)
+        self.panel.placement = self._blank_panel().placement  # it may have moved meanwhile
+        board.draw_overlay(self, self._ui)
+        effects, workspace.effects = workspace.effects, []
+        return effects
+
+    def _handle(self, event: Event) -> None:
+        workspace = self.workspace
+        match event:
+            case Key(name) if self.dialog:
+                self.dialog.key(name)
+            case Key("escape"):
+                if not (self.canvas.busy or self.stage_tool.busy):
+                    self.casting.deselect()
+                self._drop_gestures()
+            case Key(name) if name in actions.KEYS:
+                actions.perform(self, actions.KEYS[name])
+            case Text(text) if self.dialog:
+                self.dialog.type(text)
+            case Scroll(notches):
+                self._scroll += notches
+            case messages.Finished():
+                workspace.finish(event)
+            case messages.Notice(text, is_error):
+                workspace.tell(text, is_error)
+            case messages.Open(paths, units, up):
+                self.importer.start_with(paths, units, up)
+            case messages.Offer(leftovers) if leftovers:
+                self._show(OfferPage(workspace, leftovers))
+            case messages.Named(name):
+                workspace.name = name
+                workspace.tell(f"Saved as {name}. Every change goes there from now on.")
+            case messages.Opened(name, document):
+                workspace.switch_to(name, document)
+                self.dialog = None
+                self._make_tools(self.filing.write_to)
+                self.room.restore()
+        if self.dialog and self.dialog.closed:
+            self.dialog = None
+
+    def _blank_panel(self) -> Panel:
+        if self.workspace.in_vr:
+            return Panel(self.room.places["board"], dialog.WIDTH, dialog.HEIGHT)
+        if self.desk.view == "stage":
+            return Panel(self.desk.strip(), dialog.WIDTH, board.STRIP_HEIGHT)
+        return Panel(desk.BOARD, dialog.WIDTH, dialog.HEIGHT)
+
+    def _point(self, controls: Controls, seconds: float) -> None:
+        """Work out what each hand points at, and act on its buttons and stick."""
+        self.panel, in_vr = self._blank_panel(), controls.in_vr
+        main = "left" if in_vr and self.workspace.value(LEFT_HANDED) else "right"
+        for side, pointer in self.pointers.items():
+            pointer.update(controls.hand(side), self.panel, controls.time, in_vr)
+        if not (self.pointer.down or self.canvas.busy or self.stage_tool.busy):
+            if main != self._main_side:
+                self.pointer, self._main_side = self.pointers[main], main
+            for pointer in self.pointers.values():
+                only_one = pointer.hand.tracked and not self.pointer.hand.tracked
+                if pointer.pressed or (only_one and pointer.side == main):
+                    self.pointer = pointer
+        if not in_vr:
+            return
+
+        for side, pointer in self.pointers.items():
+            if pointer.primary:
+                actions.perform(self, "play")
+            if pointer.secondary and not self.dialog:
+                actions.perform(self, "undo" if side == main else "redo")
+            x, y = pointer.hand.stick
+            if pointer is self.pointer:
+                self._scroll += pointer.flick[1]
+                if pointer.flick[0]:
+                    actions.perform(self, "step-on" if pointer.flick[0] > 0 else "step-back")
+            elif x * x + y * y > 0.04 and not self.dialog:
+                self.canvas.viewport.slide(-x * PAN_SPEED * seconds, y * PAN_SPEED * seconds)
+        self.room.carry(list(self.pointers.values()))
+
+    def _work(self) -> None:
+        """Lay out the panel and let the tools act."""
+        ui, pointer, scroll = self._ui, self.pointer, self._scroll
+        self.casting.sync()
+        ui.begin(self.panel, pointer)
+        ui.show("plate", Rect(0, 0, self.panel.width, self.panel.height))
+        self.palette.preview = None
+        if page := self.dialog:
+            page.draw(ui, scroll if pointer.on_panel else 0.0)
+            if page.closed and self.dialog is page:
+                self.dialog = None
+        elif self.panel.height == board.STRIP_HEIGHT:
+            board.draw_strip(self, ui)
+        else:
+            board.draw_board(self, ui, scroll)
+
+        free = ui.held is None and self.room.held is None
+        on_sheet = free and self.panel.sheet is not None and not self.stage_tool.busy
+        self.canvas.update(pointer, scroll, on_sheet)
+        self.stage_tool.update(pointer, self.floor, scroll, free and not self.canvas.busy)
+        if not self.workspace.in_vr:
+            self.desk.orbit(pointer, scroll if self.stage_tool.hover is None else 0.0)
+        self.casting.sync()
+
+    def _play(self, seconds: float) -> None:
+        workspace, stage = self.workspace, self.stage
+        # A performer who is being carried stands still, or they would run out of the hand.
+        if not self.stage_tool.busy or self.takes.take:
+            stage.advance(seconds * workspace.value(SPEED), workspace.value(LOOP))
+        # The pointer crosses the palette on its way to Stop, which must not spoil a take.
+        browsing = None if self.takes.take else self.palette.preview
+        stage.show(self.stage_tool.marks, self.canvas.preview or browsing)
+        if not self.stage_tool.busy:
+            stage.follow(seconds, workspace.value(FOLLOW) and not workspace.in_vr)
+        self.takes.record()
+
+    def _general_hint(self, controls: Controls) -> str:
+        if not controls.in_vr:
+            if self.desk.view == "stage":
+                return (
+                    "Drag a performer to place them. Right-drag orbits, the wheel zooms, "
+                    "Tab returns to the room."
+                )
+            return (
+                "Choose a motion and draw it on the sheet. Right-drag pans the sheet or turns the "
+                "stage, the wheel zooms, Space plays, Tab changes the view."
+            )
+        if not (controls.left.tracked or controls.right.tracked):
+            return "No controller is tracked. Switch one on, or close the headset's own menu."
+        return (
+            "Point and pull the trigger, or touch the board. Grip carries the canvas or the stage; "
+            "two grips turn and resize it. The lower button plays, the upper one undoes."
+        )
+
+    def reset(self) -> None:
+        """Let go of whatever the hands were doing, after a fault."""
+        self._drop_gestures()
+        self.dialog = None
+
+    def _drop_gestures(self) -> None:
+        self.canvas.cancel()
+        self.stage_tool.cancel()
+
+    def _show(self, page: dialog.Dialog) -> None:
+        self._drop_gestures()
+        self.dialog = page
+        if self.desk.view == "stage":
+            self.desk.view = "room"
+
+    def show_settings(self) -> None:
+        self._show(SettingsPage(self.workspace, self.room))
+
+    def undo(self) -> None:
+        self._drop_gestures()
+        self.workspace.project.undo()
+
+    def redo(self) -> None:
+        self._drop_gestures()
+        self.workspace.project.redo()

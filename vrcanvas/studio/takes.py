@@ -1,0 +1,88 @@
+"""Recording the active performer, and keeping the take as a clip."""
+
+from dataclasses import replace
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion.conform import size_ratio
+from vrcanvas.motion.skeleton import Pose, Skeleton
+from vrcanvas.project.document import Change, Chunk
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.stage import Stage
+from vrcanvas.stage.take import Take
+from vrcanvas.studio import tasks
+from vrcanvas.studio.palette import Palette
+from vrcanvas.studio.workspace import Workspace
+
+LONGEST = 3600.0  # seconds
+
+
+class Takes:
+    def __init__(self, workspace: Workspace, stage: Stage, palette: Palette) -> None:
+        self._workspace, self._stage, self._palette = workspace, stage, palette
+        self.take: Take | None = None
+        self._key = self._performer = 0
+        self._matched: tuple[Skeleton, list[int] | None] | None = None
+        for key in list(workspace.document.takes):  # left by a studio that died while recording
+            self._keep(key)
+
+    def toggle(self) -> None:
+        lead, project = self._stage.lead, self._workspace.project
+        if self.take:
+            self.stop()
+        elif lead and self._stage.active is not None:
+            like = replace(lead.act.clip.spread(1), name="take")
+            self.take, self._matched = Take(like, self._workspace.time), None
+            self._key, self._performer = project.new_id(), self._stage.active
+            project.note(Change("takes", self._key, like))
+            project.set_state("edited", True)
+
+    def stop(self) -> None:
+        if take := self.take:
+            self.take = None
+            self._save(take.flush())
+            self._keep(self._key)
+
+    def record(self) -> None:
+        """Append the pose that the stage has just been given."""
+        take, stage = self.take, self._stage
+        if take is None:
+            return
+        if self._performer not in stage.shown or take.seconds >= LONGEST:
+            self.stop()
+            return
+        own, shown = take.like.skeleton, stage.shown[self._performer].act.clip.skeleton
+        if self._matched is None or self._matched[0] is not shown:
+            self._matched = (shown, own.joint_order(shown))
+        order = self._matched[1]
+        if order is None:
+            self._workspace.tell("The take ended, because the performer changed skeleton.", True)
+            self.stop()
+            return
+        index, cast = list(stage.shown).index(self._performer), stage.cast
+        rows, ratio = cast.rows(index), size_ratio(own, shown)
+        offsets = own.offsets + (cast.offsets[rows] - shown.offsets)[order] * ratio
+        pose = Pose(cast.roots[index] * (1, 1, ratio), cast.rotations[rows][order], offsets)
+        self._save(take.add(self._workspace.time, pose))
+
+    def _save(self, rows: Array | None) -> None:
+        if rows is not None:
+            project = self._workspace.project
+            project.note(Change("chunks", project.new_id(), Chunk(self._key, rows)))
+
+    def _keep(self, key: int) -> None:
+        document = self._workspace.document
+        chunks = {
+            id_: chunk.rows for id_, chunk in sorted(document.chunks.items()) if chunk.take == key
+        }
+        spent = [Change("takes", key, None), *(Change("chunks", id_, None) for id_ in chunks)]
+
+        def kept(act: Act) -> None:
+            self._palette.add(act, "record a take")
+            self._workspace.project.note(*spent)
+
+        if chunks:
+            self._workspace.start(
+                tasks.keep_take, document.takes[key], list(chunks.values()), then=kept
+            )
+        else:
+            self._workspace.project.note(*spent)

@@ -1,0 +1,102 @@
+"""The studio's jobs. They run in the worker process, and take and return plain data."""
+
+import os
+import string
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from vrcanvas.errors import UserError, reason
+from vrcanvas.formats import clips
+from vrcanvas.formats.conventions import Overrides
+from vrcanvas.kernels import Array
+from vrcanvas.motion import builtin
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.splice import Entry, splice
+from vrcanvas.project.document import EXTENSION
+from vrcanvas.stage import take
+from vrcanvas.stage.act import Act, prepare
+
+MOST_FILES = 5000  # in one opening, which keeps a slip such as opening "/" harmless
+DEEPEST = 4
+
+
+def _visible(folder: Path) -> tuple[list[str], list[str]]:
+    """The names of the folders and of the files in a folder, in natural order."""
+    with os.scandir(folder) as entries:
+        kinds = {entry.name: os.path.isdir(entry) for entry in entries}  # noqa: PTH112
+    names = sorted((name for name in kinds if name[0] != "."), key=clips.natural_order)
+    return [name for name in names if kinds[name]], [name for name in names if not kinds[name]]
+
+
+def list_folder(path: str) -> dict[str, Any]:
+    """What the file chooser shows. A path to a file gives its folder; "" gives Windows' drives."""
+    if not path:
+        drives = [f"{letter}:\\" for letter in string.ascii_uppercase]
+        return {"folder": "", "folders": [d for d in drives if Path(d).exists()], "files": []}
+    folder = Path(os.path.normpath(Path(os.path.expanduser(path)).absolute()))  # noqa: PTH111
+    try:
+        chosen = folder.name if folder.is_file() else None
+        folder = folder.parent if chosen else folder
+        folders, names = _visible(folder)
+    except OSError as error:
+        raise UserError(f"{folder}: cannot open it ({reason(error)}); choose another") from error
+    names = [name for name in names if name.lower().endswith((*clips.EXTENSIONS, EXTENSION))]
+    return {"folder": str(folder), "folders": folders, "files": names, "chosen": chosen}
+
+
+def exists(path: str) -> bool:
+    return os.path.lexists(path)
+
+
+def find_motion_files(paths: list[str]) -> dict[str, list[str]]:
+    """Each file, and the motion files in each folder and those below it."""
+    found: list[str] = []
+    problems = []
+
+    def search(folder: Path, depth: int) -> None:
+        try:
+            folders, names = _visible(folder)
+        except OSError as error:
+            problems.append(f"{folder}: cannot open it ({reason(error)}); check its access")
+            return
+        found.extend(str(folder / name) for name in names if clips.is_motion(Path(name)))
+        for name in folders:
+            if depth < DEEPEST and len(found) <= MOST_FILES and not (folder / name).is_symlink():
+                search(folder / name, depth + 1)
+
+    for path in map(Path, paths):
+        before = len(found)
+        if path.is_dir():
+            search(path, 0)
+        else:
+            found.append(str(path))
+        if len(found) == before:
+            problems.append(f"{path}: no motion files in it; choose a folder of BVH files")
+    if len(found) > MOST_FILES:
+        problems.append(f"only the first {MOST_FILES} files were opened; open a smaller folder")
+    return {"files": list(dict.fromkeys(found))[:MOST_FILES], "problems": problems}
+
+
+def load_files(paths: list[str], overrides: Overrides) -> list[Act | str]:
+    """Each file's act, or what is wrong with it."""
+    results: list[Act | str] = []
+    for path in paths:
+        try:
+            results.append(prepare(clips.load(Path(path), overrides)))
+        except UserError as error:
+            results.append(str(error))
+    return results
+
+
+def load_builtin() -> list[Act | str]:
+    return [prepare(clip) for clip in builtin.clips()]
+
+
+def join(parts: list[Clip], blend: float, name: str) -> tuple[Act, tuple[Entry, ...]]:
+    joined = splice(parts, blend)
+    return prepare(replace(joined.clip, name=name)), joined.entries
+
+
+def keep_take(like: Clip, chunks: list[Array]) -> Act:
+    return prepare(take.to_clip(like, chunks))

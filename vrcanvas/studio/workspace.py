@@ -1,0 +1,128 @@
+"""What every tool shares: the project, the parameters, jobs, and ways to speak to the user."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from vrcanvas import files, settings
+from vrcanvas.controls.parameters import HAPTICS, Parameter, Scope, Value
+from vrcanvas.controls.state import Buzz
+from vrcanvas.motion.clip import Clip
+from vrcanvas.project.document import Change, Document
+from vrcanvas.project.history import Project
+from vrcanvas.stage.act import Act
+from vrcanvas.studio.messages import Effect, Finished, Job, Notice
+
+NOTICE_SECONDS = {False: 5.0, True: 14.0}  # by whether it is an error
+MOST_NOTICES = 3
+
+
+class Workspace:
+    def __init__(self, defaults: Mapping[str, Value]) -> None:
+        self.project = Project()
+        self.name: str | None = None
+        self.time = 0.0
+        self.in_vr = False
+        self.hint = ""  # what the hands can do now; tools set it afresh each frame
+        self.effects: list[Effect] = []
+        self.notices: list[tuple[Notice, float]] = []  # and when each goes
+        self.last_made: Clip | None = None
+        self.live: dict[str, Value] = {}  # overrides that are neither saved nor undone
+        self._defaults = dict(defaults)
+        self._jobs: dict[int, tuple[Callable[[Any], None], Callable[[], None] | None]] = {}
+        self._last_job = 0
+
+    @property
+    def document(self) -> Document:
+        return self.project.document
+
+    def switch_to(self, name: str | None, document: Document) -> None:
+        """Jobs of the project that is left still finish, but their results are dropped."""
+        self.project, self.name = Project(document), name
+        self._jobs.clear()
+
+    def value(self, parameter: Parameter) -> Any:
+        address = parameter.address
+        if address in self.live:
+            return self.live[address]
+        return self.document.parameters.get(address, self._defaults[address])
+
+    def set_value(self, parameter: Parameter, value: Value) -> None:
+        self.live.pop(parameter.address, None)
+        if value == self.value(parameter):
+            return
+        change = Change("parameters", parameter.address, value)
+        if parameter.scope is Scope.EDIT:
+            self.project.command(f"change {parameter.label.lower()}", [change])
+        elif parameter.scope is Scope.PROJECT:
+            self.project.note(change)
+        else:
+            self._defaults[parameter.address] = value
+            self.start(settings.remember, parameter.setting, str(value).lower(), writes=True)
+
+    def toggle(self, parameter: Parameter) -> None:
+        self.set_value(parameter, not self.value(parameter))
+
+    def start(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        then: Callable[[Any], None] = lambda _: None,
+        otherwise: Callable[[], None] | None = None,
+        writes: bool = False,
+        observes: bool = False,
+    ) -> int:
+        """Run a job. If it fails the user is told, and `otherwise` is called."""
+        self._last_job += 1
+        self._jobs[self._last_job] = (then, otherwise)
+        self.effects.append(Job(self._last_job, function, arguments, writes, observes))
+        return self._last_job
+
+    def forget(self, job: int | None) -> None:
+        self._jobs.pop(job or 0, None)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    def finish(self, finished: Finished) -> None:
+        then, otherwise = self._jobs.pop(finished.job, (None, None))
+        if finished.error is not None:
+            self.tell(finished.error, is_error=True)
+            if otherwise:
+                otherwise()
+        elif then:
+            then(finished.result)
+
+    def tell(self, text: str, is_error: bool = False) -> None:
+        notice = Notice(files.printable(text), is_error)
+        shown = [entry for entry in self.notices if entry[0] != notice]
+        shown.append((notice, self.time + NOTICE_SECONDS[is_error]))
+        if len(shown) > MOST_NOTICES:  # good news makes room before bad
+            shown.remove(min(shown[:-1], key=lambda entry: entry[0].is_error))
+        self.notices = shown
+        self.effects.append(notice)
+
+    def buzz(self, side: str, strength: float = 0.25) -> None:
+        if self.in_vr and self.value(HAPTICS):
+            self.effects.append(Buzz(side, strength, 0.012 + 0.03 * strength))
+
+    def new_clips(self, acts: Iterable[Act]) -> list[Change]:
+        """The changes that put acts on the palette, each under a name that no other has."""
+        taken = {act.clip.name for act in self.document.clips.values()}
+        changes = []
+        for act in acts:
+            name = unused(act.clip.name, taken)
+            taken.add(name)
+            renamed = replace(act, clip=replace(act.clip, name=name))
+            changes.append(Change("clips", self.project.new_id(), renamed))
+        return changes
+
+
+def unused(name: str, taken: set[str], suffix: str = "") -> str:
+    """`name`, with a number after it if it is taken."""
+    number, candidate = 1, name
+    while candidate + suffix in taken:
+        number += 1
+        candidate = f"{name} {number}"
+    return candidate

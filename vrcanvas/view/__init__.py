@@ -1,0 +1,1 @@
+"""Draws the studio with Panda3D. It reads the studio and never changes it."""

@@ -1,0 +1,96 @@
+"""From arrays, placements and shader files to Panda3D's nodes."""
+
+import functools
+import re
+from typing import Any
+
+import numpy as np
+from panda3d import core as p3d
+
+from vrcanvas import files
+from vrcanvas.controls.space import Placement
+from vrcanvas.kernels import Array
+
+Layout = tuple[tuple[str, int], ...]  # each column's name and its number of floats
+POINTS: Layout = (("vertex", 3),)
+SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+# Cameras draw what shares a bit with their mask, so that an audience never sees the tools.
+STAGE_MASK, TOOLS_MASK = p3d.BitMask32.bit(0), p3d.BitMask32.bit(1)
+
+
+def shader(vertex: str, fragment: str) -> Any:
+    def source(name: str) -> str:
+        text = (files.DATA / "assets" / "shaders" / name).read_text(encoding="utf-8")
+        return re.sub(r"(?m)^#include (\S+)$", lambda match: source(match[1]), text)
+
+    stages = (f"#version 330\n{source(name)}" for name in (f"{vertex}.vert", f"{fragment}.frag"))
+    return p3d.Shader.make(p3d.Shader.SL_GLSL, *stages)
+
+
+@functools.cache
+def _format(layout: Layout) -> Any:
+    columns = p3d.GeomVertexArrayFormat()
+    for name, count in layout:
+        meaning = p3d.Geom.C_point if name == "vertex" else p3d.Geom.C_other
+        columns.add_column(p3d.InternalName.make(name), count, p3d.Geom.NT_float32, meaning)
+    return p3d.GeomVertexFormat.register_format(columns)
+
+
+@functools.cache
+def _quad_table(count: int) -> Array:
+    return (np.arange(count)[:, None] * 4 + (0, 1, 2, 0, 2, 3)).astype(np.uint32)
+
+
+def quad_triangles(count: int) -> Array:
+    return _quad_table(max(1024, 1 << count.bit_length()))[:count]
+
+
+def geom(layout: Layout, vertices: Array, triangles: Array) -> Any:
+    """Geometry by memory copy. Shaders move its vertices, so it is never culled."""
+    data = p3d.GeomVertexData("", _format(layout), p3d.Geom.UH_static)
+    data.modify_array_handle(0).copy_data_from(np.ascontiguousarray(vertices, np.float32).ravel())
+    primitive = p3d.GeomTriangles(p3d.Geom.UH_static)
+    primitive.set_index_type(p3d.Geom.NT_uint32)
+    indices = np.ascontiguousarray(triangles, np.uint32).ravel()
+    primitive.modify_vertices().modify_handle().copy_data_from(indices)
+    result = p3d.Geom(data)
+    result.add_primitive(primitive)
+    result.set_bounds(p3d.OmniBoundingVolume())
+    return result
+
+
+def attach(parent: Any, name: str, shape: Any = None, order: int | None = None) -> Any:
+    """A node for one piece of geometry. One with an `order` is see-through, and drawn in turn."""
+    path = parent.attach_new_node(p3d.GeomNode(name))
+    replace(path, shape)
+    if order is not None:
+        path.set_bin("fixed", order)
+        path.set_depth_write(False)
+        path.set_two_sided(True)
+        blend = p3d.ColorBlendAttrib
+        colour = (blend.M_add, blend.O_incoming_alpha, blend.O_one_minus_incoming_alpha)
+        path.set_attrib(blend.make(*colour, blend.M_add, blend.O_zero, blend.O_one))
+    return path
+
+
+def replace(path: Any, shape: Any) -> None:
+    node = path.node()
+    node.remove_all_geoms()
+    if shape is not None:
+        node.add_geom(shape)
+
+
+def square(half: float) -> Any:
+    return geom(POINTS, np.column_stack([SQUARE * half, np.zeros(4)]), quad_triangles(1))
+
+
+def place(path: Any, placement: Placement) -> None:
+    x, y, z, w = placement.rotation
+    path.set_pos_quat_scale(placement.position, p3d.LQuaternion(w, x, y, z), placement.scale)
+
+
+def uniform(path: Any, name: str, kind: Any, count: int = 1) -> Array:
+    """A shader input as an array: writing to it costs no change of render state."""
+    values = kind.empty_array(count)
+    path.set_shader_input(name, values)
+    return np.asarray(memoryview(values)).reshape(count, -1)

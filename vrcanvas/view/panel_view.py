@@ -1,0 +1,57 @@
+"""The board in the room: its widgets, and the sheet between them and the overlay."""
+
+import functools
+from typing import Any
+
+from panda3d import core as p3d
+
+from vrcanvas.controls.space import Placement
+from vrcanvas.studio.studio import Studio
+from vrcanvas.studio.widgets import Widget
+from vrcanvas.view import ink, nodes, theme, widget_art
+from vrcanvas.view.canvas_view import CanvasView
+from vrcanvas.view.lettering import Lettering
+
+WIDGETS, SHEET, OVERLAY = 10, 11, 20  # drawing order
+_CHANGING = ("readout", "hint")  # kinds that change often, and so are uploaded apart from the rest
+
+
+class _Layer:
+    """Widgets as one piece of geometry, rebuilt only when they change."""
+
+    def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
+        self._node = nodes.attach(parent, "widgets", order=order)
+        self._widgets: list[Widget] = []
+        self._draw = functools.lru_cache(maxsize=256)(lambda w: widget_art.draw(w, letters))
+
+    def show(self, widgets: list[Widget]) -> None:
+        if widgets != self._widgets:
+            self._widgets = widgets
+            nodes.replace(self._node, ink.geom([self._draw(widget) for widget in widgets]))
+
+
+class PanelView:
+    def __init__(self, parent: Any) -> None:
+        letters = Lettering()
+        self._root = root = parent.attach_new_node("panel")
+        root.hide(nodes.STAGE_MASK)
+        root.set_shader(nodes.shader("ink", "ink"))
+        root.set_shader_inputs(
+            glyphs=letters.texture,
+            paper=p3d.LVecBase3(*theme.PAPER[:3]),
+            viewport=p3d.LVecBase4(0, 0, 1, 1),
+            clip=p3d.LVecBase4(-1e6, -1e6, 1e6, 1e6),
+        )
+        self._widgets, self._overlay = (
+            _Layer(root, WIDGETS, letters),
+            _Layer(root, OVERLAY, letters),
+        )
+        self.canvas = CanvasView(root, SHEET, letters)
+
+    def update(self, studio: Studio) -> None:
+        panel = studio.panel
+        corner = Placement((-panel.width / 2000, panel.height / 2000, 0.0), scale=0.001)
+        nodes.place(self._root, panel.placement.carrying(corner))
+        self._widgets.show([widget for widget in panel.widgets if widget.kind not in _CHANGING])
+        self._overlay.show([w for w in panel.widgets if w.kind in _CHANGING] + panel.overlay)
+        self.canvas.update(studio)

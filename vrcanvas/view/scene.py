@@ -1,0 +1,34 @@
+"""The whole studio as a scene."""
+
+from vrcanvas.controls.state import SIDES
+from vrcanvas.studio.studio import Studio
+from vrcanvas.view.controllers import Controller
+from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.panel_view import PanelView
+from vrcanvas.view.theatre import Theatre
+
+
+class Scene:
+    def __init__(self, graphics: Graphics) -> None:
+        self._theatre = Theatre(graphics)
+        self.root = self._theatre.root
+        self._panel = PanelView(self.root)
+        self._controllers = {side: Controller(self.root, side) for side in SIDES}
+
+    def update(self, studio: Studio) -> None:
+        stage = studio.stage
+        self._theatre.update(stage.cast, studio.stage_place, stage.scroll)
+        chosen = stage.active if len(stage.shown) > 1 else None
+        marked = ((chosen, 0.45, 0.9), (studio.stage_tool.hover, 0.52, 0.5))
+        for ring, (key, radius, opacity) in zip(self._theatre.rings, marked, strict=True):
+            ring[:] = (*stage.place_of(key)[:2], radius, opacity) if key in stage.shown else 0
+        self._panel.update(studio)
+        for side, controller in self._controllers.items():
+            pointer = studio.pointers[side]
+            controller.update(pointer, studio.workspace.in_vr, pointer is studio.pointer)
+
+    def settle(self, studio: Studio) -> None:
+        """Update until nothing is left for later frames, as a still picture needs."""
+        self.update(studio)
+        while not self._panel.canvas.complete:
+            self.update(studio)

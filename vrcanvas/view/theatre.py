@@ -1,0 +1,81 @@
+"""The room, the stage's floor, the key light and its shadows, and the performers on the floor."""
+
+from typing import Any
+
+import numpy as np
+from panda3d import core as p3d
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.stage.cast import Cast
+from vrcanvas.stage.stage import RADIUS
+from vrcanvas.view import nodes
+from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.performers import Performers
+
+KEY_DIRECTION = space.unit((-0.5, -0.55, 0.85))
+SHADOW_SIZE = 2048
+SHADOW_SPAN = 14.0  # metres; light.glsl measures its blur by this too
+HOUSE_RADIUS, HOUSE_HEIGHT = 16.0, 30.0
+
+
+class Theatre:
+    def __init__(self, graphics: Graphics) -> None:
+        self.root = root = p3d.NodePath("room")
+        root.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
+        root.set_antialias(p3d.AntialiasAttrib.M_multisample)
+        root.set_shader_input("key_direction", p3d.LVecBase3(*KEY_DIRECTION))
+        house = nodes.attach(root, "house", _house())
+        house.set_shader(nodes.shader("plain", "house"))
+        house.set_bin("background", 0)
+        house.set_depth_write(False)
+        house.set_two_sided(True)
+
+        self._stage = nodes.attach(root, "floor", nodes.square(RADIUS), order=1)
+        self._stage.set_shader(nodes.shader("plain", "floor"))
+        self._stage.set_shader_input("radius", RADIUS)
+        self._scroll = nodes.uniform(self._stage, "scroll", p3d.PTA_LVecBase2f)[0]
+        self.rings = nodes.uniform(self._stage, "rings", p3d.PTA_LVecBase4f, 2)
+        self.rings[:] = 0
+        self._floor = root.attach_new_node("on the floor")
+        self._shadow_matrix = p3d.PTA_LMatrix4f.empty_array(1)
+        self.performers = Performers(self._floor, self._cast_shadows(graphics))
+
+    def _cast_shadows(self, graphics: Graphics) -> Any:
+        """The scene whose depth, as the lamp sees it, is the shadow map."""
+        buffer, depths = graphics.depth_buffer("shadows", SHADOW_SIZE)
+        depths.minfilter = depths.magfilter = p3d.SamplerState.FT_shadow
+        scene = p3d.NodePath("shadows")
+        scene.set_shader(nodes.shader("shadow", "shadow"), 1)
+        scene.set_two_sided(True)
+        buffer.make_display_region().camera = scene.attach_new_node(p3d.Camera("lamp"))
+        for root in (self.root, scene):
+            root.set_shader_input("shadow_matrix", self._shadow_matrix)
+        self.root.set_shader_input("shadow_map", depths)
+        return scene
+
+    def update(self, cast: Cast, stage: Placement, scroll: tuple[float, float]) -> None:
+        nodes.place(self._stage, stage)
+        nodes.place(self._floor, stage.carrying(Placement((-scroll[0], -scroll[1], 0.0))))
+        self._scroll[:] = scroll
+        self.performers.update(cast)
+
+        away = space.scaled(space.rotate(space.inverse(stage.rotation), KEY_DIRECTION), -1)
+        across = space.unit(space.cross(away, space.UP))
+        axes = [space.scaled(a, 1 / SHADOW_SPAN) for a in (across, space.cross(across, away), away)]
+        # Moving by whole texels keeps the shadows' edges from crawling as the floor scrolls.
+        shift = [
+            0.5 - round(space.dot(a, (*scroll, 0.0)) * SHADOW_SIZE) / SHADOW_SIZE for a in axes
+        ]
+        rows = [(*column, 0.0) for column in zip(*axes, strict=True)] + [(*shift, 1.0)]
+        self._shadow_matrix[0] = p3d.LMatrix4f(*(value for row in rows for value in row))
+
+
+def _house() -> Any:
+    """A drum: floor, wall and ceiling."""
+    angles = np.linspace(0, 2 * np.pi, 49)
+    ring = np.column_stack([np.cos(angles), np.sin(angles)])
+    profile = [(0, 0), (HOUSE_RADIUS, 0), (HOUSE_RADIUS, HOUSE_HEIGHT), (0, HOUSE_HEIGHT)]
+    grid = np.array([np.column_stack([ring * r, np.full(len(ring), z)]) for r, z in profile])
+    quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+    return nodes.geom(nodes.POINTS, quads, nodes.quad_triangles(quads.size // 12))

@@ -1,0 +1,32 @@
+"""The colours of the board, as sRGB with opacity."""
+
+Colour = tuple[float, float, float, float]
+
+
+def _hex(code: int, opacity: float = 1.0) -> Colour:
+    return (code >> 16) / 255, (code >> 8 & 255) / 255, (code & 255) / 255, opacity
+
+
+PLATE = _hex(0x2A2320)
+EDGE = _hex(0x6B5138)
+WELL = _hex(0x1A1614)
+BUTTON = _hex(0x463B35)
+HOVER = _hex(0x66564B)
+DISABLED = _hex(0x332B27)
+TEXT = _hex(0xF6EFE4)
+QUIET = _hex(0xC9BCAB)
+FAINT = _hex(0x85786C)
+CHOSEN = _hex(0x2F64C4)
+CHOSEN_HOVER = _hex(0x4479DB)
+FIGURE = _hex(0xE8BC7C)
+GHOST = _hex(0x6B5541)
+
+PAPER = _hex(0xF8F5EE)
+GRID = _hex(0xD5CDBE)
+NOTE = _hex(0x45423F)
+PROMPT = _hex(0x7A7368)
+CURVE = _hex(0x2563D6)
+SELECTION = _hex(0xFFC928)
+PLAYHEAD = _hex(0xE02D24)
+ALARM = _hex(0xA8261E)
+TOAST = _hex(0x2A2320, 0.95)

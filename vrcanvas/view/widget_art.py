@@ -1,0 +1,116 @@
+"""How each kind of widget is drawn."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.studio.widgets import TEXT, Rect, Widget
+from vrcanvas.view import ink, theme
+from vrcanvas.view.lettering import Lettering, Style
+from vrcanvas.view.theme import Colour
+
+PAD = 12.0
+_LABELS = {
+    "title": Style(26, theme.TEXT),
+    "label": Style(TEXT, theme.TEXT),
+    "caption": Style(TEXT, theme.QUIET, 0.5),
+    "path": Style(TEXT, theme.QUIET, keep_end=True),
+    "warning": Style(TEXT, theme.SELECTION, lines=2),
+    "hint": Style(TEXT, theme.QUIET, lines=2),
+    "prompt": Style(22, theme.PROMPT, 0.5),
+}
+
+
+def _inset(rect: Rect, left: float = PAD, right: float = PAD) -> Rect:
+    return Rect(rect.x + left, rect.y, rect.width - left - right, rect.height)
+
+
+def _face(widget: Widget) -> Colour:
+    if widget.state == "disabled":
+        return theme.DISABLED
+    if widget.kind == "record" and widget.on:
+        return theme.PLAYHEAD
+    if widget.on or widget.kind == "action" or widget.state == "pressed":
+        return theme.CHOSEN_HOVER if widget.state == "hover" else theme.CHOSEN
+    return theme.HOVER if widget.state == "hover" else theme.BUTTON
+
+
+def draw(widget: Widget, letters: Lettering) -> Array:
+    return np.concatenate(list(_parts(widget, letters)))
+
+
+def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    kind, rect, text = widget.kind, widget.rect, widget.text
+    x, y, width, height = rect
+    plain = Style(TEXT, theme.FAINT if widget.state == "disabled" else theme.TEXT)
+    if kind in _LABELS:
+        yield letters.set(text, _inset(rect, 4, 4), _LABELS[kind])
+    elif kind == "plate":
+        yield ink.box((x - 4, y - 4, width + 8, height + 8), theme.EDGE, 20)
+        yield ink.box(rect, theme.PLATE, 16)
+    elif kind in ("button", "action", "record"):
+        yield ink.box(rect, _face(widget))
+        yield letters.set(text, _inset(rect, 2, 2), plain._replace(align=0.5))
+    elif kind in ("file", "folder"):
+        yield ink.box(rect, _face(widget))
+        if kind == "folder":
+            yield ink.box((x + 14, y + 18, 14, 10), theme.FIGURE, 3)
+            yield ink.box((x + 14, y + 22, 28, 20), theme.FIGURE, 3)
+        else:
+            yield ink.box((x + 18, y + 17, 20, 26), theme.QUIET, 3)
+        yield letters.set(text, _inset(rect, 54), plain._replace(lines=2))
+    elif kind == "card":
+        yield from _card(widget, letters)
+    elif kind == "slider":
+        yield ink.box(rect, theme.WELL)
+        yield ink.box(
+            (x, y, max(width * widget.value, 18), height), _face(widget._replace(on=True))
+        )
+        yield letters.set(text, rect, plain._replace(align=0.5))
+    elif kind == "field":
+        yield from _field(widget, letters)
+    elif kind in ("readout", "tooltip"):
+        yield ink.box(rect, theme.WELL if kind == "readout" else theme.TOAST)
+        upper = _inset(Rect(x, y + 5, width, 26))
+        yield letters.set(text, upper, plain)
+        yield letters.set(widget.detail, upper._replace(y=y + 29), Style(TEXT, theme.QUIET))
+    elif kind == "notice":
+        yield ink.box(rect, theme.ALARM if widget.on else theme.TOAST)
+        yield letters.set(text, _inset(rect), plain._replace(lines=int(height // 24)))
+    elif kind == "cursor":
+        yield ink.bar((x, y), (1, 0), (6.5, 6.5), theme.WELL)
+        yield ink.bar((x, y), (1, 0), (4.5, 4.5), theme.SELECTION if widget.on else theme.TEXT)
+    else:
+        raise ValueError(f"no drawing for a widget of kind {kind}")
+
+
+def _card(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    x, y, width, height = widget.rect
+    side = height - 6
+    yield ink.box(widget.rect, _face(widget))
+    yield ink.box((x + 3, y + 3, side, side), theme.WELL, 7)
+    if widget.act:
+        lines = widget.act.thumbnail
+        ends = lines[:, :4] * (side, -side, side, -side) + (x + 3, y + 3 + side) * 2
+        yield ink.strokes(
+            ends, lines[:, 4] * side, np.where(lines[:, 5:], theme.FIGURE, theme.GHOST)
+        )
+    length = letters.width(widget.detail, TEXT)
+    name = Rect(x + side + 11, y, width - side - length - 24, height)
+    yield letters.set(widget.text, name, Style(TEXT, theme.TEXT, lines=2))
+    yield letters.set(widget.detail, _inset(widget.rect, 0, 8), Style(TEXT, theme.QUIET, 1.0))
+
+
+def _field(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    inner, text, caret = _inset(widget.rect), widget.text, int(widget.value)
+    yield ink.box(widget.rect, theme.PAPER)
+    while letters.width(text[:caret], TEXT) > inner.width - 24:  # scroll to keep the caret in view
+        text, caret = text[8:], caret - 8
+    reach = letters.width(text[:caret], TEXT)
+    if widget.on:
+        yield ink.box((inner.x - 2, inner.y + 14, reach + 4, 32), theme.SELECTION, 3)
+    yield letters.set(
+        text or widget.detail, inner, Style(TEXT, theme.NOTE if text else theme.PROMPT)
+    )
+    yield ink.box((inner.x + reach - 1, inner.y + 15, 2, 30), theme.CURVE, 1)
