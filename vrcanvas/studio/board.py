@@ -19,6 +19,7 @@ _TOP = MARGIN + BUTTON + 10
 PALETTE = Rect(MARGIN, _TOP, 324, TOOLS_ROW - 10 - _TOP)
 SHEET = Rect(MARGIN + 334, _TOP, RIGHT_EDGE - MARGIN - 334, PALETTE.height)
 STRIP_HEIGHT = MARGIN + BUTTON + GAP + 58  # of the transport alone, in a desk's stage view
+LETTERS_IN_A_NOTICE = 58  # on one line, allowing for wrapping
 _KEY_NAMES = {"arrow_left": "←", "arrow_right": "→"}
 
 
@@ -106,13 +107,16 @@ def draw_overlay(studio: Studio, ui: Ui) -> None:
             Widget("tooltip", rect, clip.name, detail=_frame_text(clip, preview.time))
         )
 
-    # On a page, notices cover the list rather than its buttons; on the strip, they float above.
-    bottom = SHEET.y + SHEET.height if panel.sheet else 286 if studio.dialog else 0
-    for notice, _ in reversed(workspace.notices[-3 if panel.sheet else -2 :]):
-        height = 14 + 24 * min(len(notice.text) // 62 + 1, 4)
-        bottom -= height + GAP
-        rect = Rect(SHEET.x + GAP, bottom, SHEET.width - 2 * GAP, height)
-        panel.overlay.append(Widget("notice", rect, notice.text, on=notice.is_error))
+    if panel.sheet:
+        bottom = SHEET.y + SHEET.height
+        for notice, _ in reversed(workspace.notices):
+            height = 14 + 24 * min(len(notice.text) // LETTERS_IN_A_NOTICE + 1, 5)
+            bottom -= height + GAP
+            rect = Rect(SHEET.x + GAP, bottom, SHEET.width - 2 * GAP, height)
+            panel.overlay.append(Widget("notice", rect, notice.text, on=notice.is_error))
+    elif workspace.notices:  # a page has no room to spare, so the newest covers the hint
+        notice = workspace.notices[-1][0]
+        panel.overlay.append(Widget("notice", hint, notice.text, on=notice.is_error))
 
     for pointer in studio.pointers.values():
         if workspace.in_vr and pointer.on_panel and pointer.spot:

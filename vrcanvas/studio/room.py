@@ -11,8 +11,8 @@ from vrcanvas.studio.workspace import Workspace
 
 SCALES = {"board": (0.5, 3.0), "stage": (0.04, 2.0)}
 TABLETOP = 0.12
-STAGE_TURN = math.radians(-33)  # to the right of where the user faces
-BOARD_TURN = math.radians(27)
+STAGE_TURN = math.radians(-35)  # to the right of where the user faces
+BOARD_TURN = math.radians(22)
 
 
 def facing_board(position: Vector, yaw: float, tilt: float) -> Placement:

@@ -245,6 +245,7 @@ class Studio:
     def _show(self, page: dialog.Dialog) -> None:
         self._drop_gestures()
         self.dialog = page
+        self.workspace.notices = [entry for entry in self.workspace.notices if entry[0].is_error]
         if self.desk.view == "stage":
             self.desk.view = "room"
 

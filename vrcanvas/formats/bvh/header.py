@@ -20,7 +20,7 @@ CHANNELS = {
 }
 _LINE = re.compile(rb"([^\r\n]*)(\r*\n|\r|$)")
 _WORD = re.compile(r"[{}]|[^\s{}]+")
-_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 Vector = tuple[float, float, float]
 
@@ -96,7 +96,8 @@ class _Words:
 
     def number(self, what: str, word: str | None = None) -> float:
         word = self.take(what) if word is None else word
-        value = float(word.replace(",", ".")) if _NUMBER.fullmatch(word) else math.nan
+        plain = word.replace(",", ".").replace("−", "-")
+        value = float(plain) if _NUMBER.fullmatch(plain) else math.nan
         if not abs(value) <= MAX_VALUE:
             raise self.unexpected(word, f"a finite number for {what}")
         return value

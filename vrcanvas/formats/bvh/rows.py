@@ -85,7 +85,7 @@ def parse(data: bytes, header: Header) -> tuple[Array, list[str]]:
         raise BvhError(header.frames_line, "no joint has CHANNELS; export it with its animation")
     body = data[header.body_start :].rstrip(b"\0\x1a \t\r\n")
     if not body.isascii():
-        body = body.replace("\N{NO-BREAK SPACE}".encode(), b" ").replace("−".encode(), b"-")
+        body = files.decode(body).replace("\N{NO-BREAK SPACE}", " ").replace("−", "-").encode()
     body += b"\n"
     most = min(MAX_FRAMES, MAX_JOINT_FRAMES // len(header.names))
     values = np.empty(len(body) // 2 + 1)  # untouched pages cost nothing

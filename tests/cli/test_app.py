@@ -1,0 +1,60 @@
+import contextlib
+import sys
+
+from tests.support import needs, studios
+from tests.support.studios import names, notices, until
+from tools.scripted import Hands
+from vrcanvas import settings
+from vrcanvas.cli.app import App
+from vrcanvas.studio.messages import Open
+
+NO_LATE_COMPILING = """
+import gc, tempfile
+from numba.core.dispatcher import Dispatcher
+from tests.support import studios
+from tools.scripted import main_job
+from vrcanvas import settings
+from vrcanvas.cli import pacing
+from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.scene import Scene
+
+def compiled():
+    return {(d.__name__, s) for d in gc.get_objects() if isinstance(d, Dispatcher) for s in d.signatures}
+
+pacing.compile_kernels()
+before, scene = compiled(), Scene(Graphics(settings.read(), windowed=False))
+with studios.live("ray") as hands:
+    frame = hands.frame
+    hands.frame = lambda *events: (frame(*events), scene.update(hands.studio))
+    hands.click("record")
+    main_job(hands, "walk", "run", "out")
+    hands.click("record")
+assert len(before) > 5 and compiled() == before, compiled() - before
+"""
+
+
+def test_no_kernel_is_compiled_inside_a_frame(tmp_path):
+    script = f"import os, sys; sys.path[0] = os.getcwd(); os.chdir({str(tmp_path)!r})\n{NO_LATE_COMPILING}"
+    needs.passes([sys.executable, "-c", script])
+    assert (tmp_path / "out.bvh").exists()
+
+
+def test_a_fault_in_a_frame_is_a_notice_and_the_studio_goes_on(monkeypatch):
+    with contextlib.closing(App(settings.read(), Open([]), windowed=False)) as app:
+        hands = Hands(app.studio, lambda *_: app.frame())
+        with monkeypatch.context() as patch:
+            patch.setattr(app.studio.canvas, "update", lambda *_: 1 / 0)
+            hands.wait(0.2)
+        until(hands, lambda: len(names(hands)) == 6)
+        assert len(app.faults) == 1 and "ZeroDivisionError" in notices(hands)
+
+
+def test_the_worker_is_replaced_if_it_dies():
+    with studios.live() as hands:
+        (process,) = hands.session._worker._pool._processes.values()
+        process.kill()
+        process.join()
+        for _ in range(2):  # the first may still reach the dead one, and then says so
+            hands.click("open")
+            hands.click("builtin")
+        assert "idle 2" in names(hands)

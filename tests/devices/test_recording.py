@@ -1,0 +1,106 @@
+import json
+
+import numpy as np
+import pytest
+
+import vrcanvas
+from tests.support import needs, studios
+from tests.support.studios import line
+from tools import make_examples
+from tools.scripted import main_job
+from vrcanvas.cli.main import main
+from vrcanvas.devices import recording
+
+EXAMPLE = needs.ROOT / "examples" / "splice.input"
+FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1.input"
+
+
+def test_the_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_path):
+    make_examples.write_splice(tmp_path / "again.input")
+    again, kept = (list(recording.read(path)[1]) for path in (tmp_path / "again.input", EXAMPLE))
+    for (new, new_events), (old, old_events) in zip(again, kept, strict=True):
+        assert new.right.aim.rotation == pytest.approx(old.right.aim.rotation, abs=2e-4)
+        assert new_events == old_events
+    assert EXAMPLE.stat().st_size < 20_000
+    assert {type(event).__name__ for _, events in kept for event in events} == {"Open", "Text"}
+
+
+def test_the_example_replays_the_main_job_and_writes_only_what_is_asked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["replay", str(EXAMPLE), "-o", "out.bvh", "--screenshot", "end.png"]) == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["end.png", "out.bvh"]
+    hips = vrcanvas.load("out.bvh").world_positions()[:, 0]
+    speeds = np.linalg.norm(hips[30:] - hips[:-30], axis=1) * 2
+    assert (speeds[0], speeds[-1]) == pytest.approx((1.2, 3.0), abs=0.1)
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_a_live_session_replays_to_the_same_clip(tmp_path, monkeypatch, style):
+    monkeypatch.chdir(tmp_path)
+    project = tmp_path / "a.vrcanvas"
+    with studios.live(project=project) as hands:
+        hands.drag(line(0.85))
+    with studios.live(style, project=project, record=tmp_path / "job.input") as hands:
+        main_job(hands, "turn", "jump", "live")
+        hands.click("record")
+        hands.glide(hands.along(min(hands.studio.workspace.document.curves), 0.1, 0.9))
+        hands.click("record")
+        vrcanvas.save(hands.studio.workspace.last_made, "take.bvh")
+    project.unlink()
+    assert main(["replay", "job.input", "-o", "again.bvh"]) == 0
+    assert (tmp_path / "again.bvh").read_bytes() == (tmp_path / "take.bvh").read_bytes()
+
+
+def test_format_version_1_is_read():
+    header, frames = recording.read(FIXTURE)
+    frames = list(frames)
+    assert header.settings == {"vrcanvas-splice-blend": "0.4"} and len(frames) == 4
+    controls, events = frames[2]
+    assert controls.in_vr and controls.head.position == (0, 0, 1.6)
+    assert controls.left[3:] == (0.75, 0, True, False, (0, -1)) and not controls.right.tracked
+    assert events == [("ctrl+z",), ("é",), (-1,)]
+
+
+@pytest.mark.parametrize("saved", ["utf-16", "crlf", "killed"])
+def test_it_reads_however_it_was_saved(tmp_path, saved):
+    text = FIXTURE.read_text("utf-8")
+    forms = {"utf-16": text.encode("utf-16"), "crlf": text.replace("\n", "\r\n\r\n").encode()}
+    (tmp_path / "a.input").write_bytes(forms.get(saved, text.encode() + b'{"t":9,"he'))
+    assert list(recording.read(tmp_path / "a.input")[1]) == list(recording.read(FIXTURE)[1])
+
+
+@pytest.mark.parametrize(
+    ("frame", "message"),
+    [
+        ("nonsense", "line 2: not a frame"),
+        ('{"t": NaN}', "NaN is not a usable number"),
+        ('{"t": -1}', "time runs backwards"),
+        ('{"head": [1, 2]}', "line 2"),
+        ('{"head": ["nan", 0, 0, 0, 0, 0, 1]}', "line 2"),
+        ('{"foot": 1}', "no control 'foot'"),
+        ('{"events": [["key", 5]]}', "wrong values"),
+        ('{"events": [["open", [5], null, null]]}', "wrong values"),
+        ('{"events": [["offer", [1]]]}', "wrong values"),
+        ('{"events": [["scroll", 99999999]]}', "line 2"),
+        ('{"events": [["opened", null, "gone.vrcanvas"]]}', "no such project"),
+        ("[" * 100_000, "line 2"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_frame_is_one_line(tmp_path, capsys, frame, message):
+    (tmp_path / "a.input").write_text(
+        json.dumps({"format": "vrcanvas-input", "version": 1}) + f"\n{frame}\n"
+    )
+    assert main(["replay", str(tmp_path / "a.input")]) == 1
+    (error,) = capsys.readouterr().err.splitlines()
+    assert message in error
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "not an input recording"), ('{"format": "vrcanvas-input", "version": 2}', "is newer")],
+)
+def test_other_files_are_refused(tmp_path, text, message):
+    (tmp_path / "a.input").write_text(text)
+    with pytest.raises(ValueError, match=f"line 1: .*{message}"):
+        recording.read(tmp_path / "a.input")

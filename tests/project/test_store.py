@@ -1,0 +1,156 @@
+import contextlib
+import shutil
+import sqlite3
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.support import needs, studios
+from tests.support.studios import line, names, notices, until
+from tools.scripted import main_job
+from vrcanvas.project import database, untitled
+
+FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1.vrcanvas"
+
+
+def killed_at_work(*arguments):
+    """Returns (curves, seconds recorded) as they were reported, up to the kill."""
+    command = [sys.executable, "-m", "tests.project.worker_to_kill", *arguments]
+    with subprocess.Popen(
+        command, cwd=needs.ROOT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        reports = [tuple(map(float, process.stdout.readline().split())) for _ in range(9)]
+        process.kill()
+    return reports
+
+
+def check_recovered(hands, reports):
+    seconds = reports[-1][1]
+    workspace = hands.studio.workspace
+    assert len(workspace.document.curves) >= max(
+        count for count, at in reports if at <= seconds - 1
+    )
+    assert names(hands)[-1] == "take" and workspace.last_made.duration >= seconds - 1
+    assert not workspace.document.chunks
+
+
+def test_a_project_holds_everything_even_when_its_sources_are_gone(tmp_path, data, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sources = [
+        shutil.copy(data / "cmu" / f"{name}.bvh", tmp_path) for name in ("02_01_walk", "09_01_run")
+    ]
+    with studios.live(paths=sources, project=tmp_path / "a.vrcanvas") as hands:
+        hands.click("add-performer")
+        main_job(hands, "02_01_walk", "09_01_run", "out")
+        hands.click("zoom-out")
+        hands.click("loop")
+        before, selection = hands.studio.workspace.document, hands.studio.casting.ready.clip
+    for path in tmp_path.glob("*.bvh"):
+        path.unlink()
+    assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["a.vrcanvas"]
+
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        after = hands.studio.workspace.document
+        for table in ("performers", "parameters", "state"):
+            assert getattr(after, table) == getattr(before, table)
+        for key, act in before.clips.items():
+            clip = after.clips[key].clip
+            assert np.array_equal(clip.points(), act.clip.points())
+            assert (clip.name, clip.skeleton.space) == (act.clip.name, act.clip.skeleton.space)
+        assert all(
+            np.array_equal(after.curves[k].points, c.points) for k, c in before.curves.items()
+        )
+        assert np.array_equal(hands.studio.casting.ready.clip.points(), selection.points())
+        assert hands.studio.canvas.viewport.zoom == 0.8
+
+
+def test_after_a_kill_it_opens_whole_and_at_most_a_second_behind(tmp_path):
+    reports = killed_at_work(str(tmp_path / "a.vrcanvas"))
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        check_recovered(hands, reports)
+
+
+def test_untitled_work_survives_a_kill_and_is_offered(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reports = killed_at_work()
+    with studios.live() as hands:
+        hands.click("not-now")
+    with studios.live("ray") as hands:
+        hands.click("resume:0")
+        until(hands, lambda: "take" in names(hands))
+        check_recovered(hands, reports)
+        hands.click("save-as")
+        hands.click("accept")
+        until(hands, lambda: hands.studio.workspace.name == "untitled")
+    assert database.read(tmp_path / "untitled.vrcanvas").curves
+    assert not list(untitled.folder().iterdir())
+
+
+def test_untitled_work_is_discarded_only_on_a_second_press_and_never_while_open():
+    with studios.live() as hands:
+        hands.drag(line())
+        assert untitled.leftovers() == []
+    with studios.live() as hands:
+        hands.click("discard:0")
+        assert "1 curve, 6 clips" in untitled.leftovers()[0].summary
+        hands.click("discard:0")
+        assert untitled.leftovers() == [] and hands.studio.dialog is None
+
+
+def test_a_second_studio_is_turned_away(tmp_path):
+    path = tmp_path / "a.vrcanvas"
+    with studios.live(project=path), pytest.raises(ValueError, match="open in another vrcanvas"):
+        studios.live(project=path).__enter__()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be removed there")
+def test_when_saving_fails_the_user_is_told_and_save_as_rescues_everything(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        (tmp_path / "a.vrcanvas").unlink()
+        hands.drag(line())
+        until(hands, lambda: "not being saved" in notices(hands))
+        hands.key("ctrl+s")
+        hands.key("enter")
+    document = database.read(tmp_path / "a.vrcanvas")
+    assert (len(document.curves), len(document.clips)) == (1, 6)
+
+
+def test_format_version_1_opens_whole(tmp_path):
+    with studios.live(project=shutil.copy(FIXTURE, tmp_path / "old.vrcanvas")) as hands:
+        document = hands.studio.workspace.document
+        assert names(hands) == ["walk", "run", "walk + run", "take"]
+        assert (len(document.curves), len(document.performers)) == (2, 2)
+        assert document.parameters == {"/splice/blend": 0.35}
+        assert len(hands.studio.canvas.spans) == 2
+        walk = document.clips[min(document.clips)].clip
+        assert (walk.frames, walk.fps) == (34, 10)
+        assert walk.world_positions()[-1, 0] == pytest.approx((0, -3.96, 0.92), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        ("PRAGMA user_version = 2", "format 2 is newer"),
+        ("PRAGMA application_id = 0", "not a vrcanvas project"),
+        ("DROP TABLE records", "cannot read it as a project"),
+        (
+            "UPDATE records SET data = substr(data, 1, 99) WHERE kind = 'clips'",
+            "of clips is damaged",
+        ),
+        ("UPDATE records SET json = replace(json, '[22]', '[21]') WHERE kind = 'clips'", "damaged"),
+        ("UPDATE records SET json = '{' WHERE kind = 'curves'", "of curves is damaged"),
+        ("UPDATE records SET kind = 'apply' WHERE kind = 'state'", "no such table"),
+        ("DELETE FROM records WHERE kind = 'clips'", "clip of curve .* is missing"),
+    ],
+)
+def test_a_damaged_or_newer_project_is_refused_and_left_alone(tmp_path, damage, message):
+    path = shutil.copy(FIXTURE, tmp_path / "a.vrcanvas")
+    with contextlib.closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(damage)
+    before = path.read_bytes()
+    with pytest.raises(ValueError, match=message):
+        studios.live(project=path).__enter__()
+    assert path.read_bytes() == before

@@ -1,0 +1,177 @@
+import pytest
+
+import vrcanvas
+from tests.support import studios
+from tests.support.bvh import TEXT
+from tests.support.studios import line, names, notices, shown
+from tools.scripted import on_sheet, wavy
+from vrcanvas.controls.state import Buzz
+
+
+def curves(hands):
+    return hands.studio.workspace.document.curves
+
+
+def joined(hands, first="walk", second="run"):
+    one = hands.draw(first, line())
+    return one, hands.draw(second, wavy(hands.on_curve(one, 1.0), on_sheet(0.9, 0.5), 20))
+
+
+@pytest.mark.parametrize("length", [0.2, 0.85])
+def test_hovering_shows_the_frame_in_proportion_whatever_the_length(hands, length):
+    curve = hands.draw("jump", [on_sheet(0.08 + length * i / 8, 0.5) for i in range(9)])
+    hands.point(on_sheet(0.5, 0.9))
+    for share in (0.25, 0.7):
+        hands.point(hands.on_curve(curve, share))
+        clip, time = shown(hands).act.clip, shown(hands).time
+        assert clip.name == "jump" and time / clip.duration == pytest.approx(share, abs=0.03)
+        (tip,) = (widget for widget in hands.studio.panel.overlay if widget.kind == "tooltip")
+        assert (tip.text, tip.detail) == (
+            "jump",
+            f"frame {round(time * 60) + 1} / 163 · {time:.2f} s",
+        )
+
+
+def test_an_arrowhead_lights_up_and_a_curve_begun_on_it_joins(hands):
+    first = hands.draw("walk", line())
+    x, y = hands.on_curve(first, 1.0)
+    hands.point((x + 60, y))
+    assert hands.studio.canvas.lit is None
+    hands.point((x + 14, y))
+    assert hands.studio.canvas.lit == first and "join" in hands.studio.workspace.hint
+    second = hands.draw("run", wavy((x + 14, y), on_sheet(0.9, 0.5)))
+    loose = hands.draw("run", line(0.8))
+    assert curves(hands)[second].start == curves(hands)[first].end != curves(hands)[loose].start
+    assert hands.on_curve(second, 0.0) == pytest.approx((x, y))
+
+
+def test_a_selection_cuts_plays_and_goes_to_the_palette(hands, clips):
+    curve = hands.draw("jump", line())
+    hands.click("play")
+    hands.drag(hands.along(curve, 0.25, 0.75))
+    hands.wait(0.5)
+    assert hands.studio.stage.playing and 0.4 < shown(hands).time < 0.7
+    assert hands.studio.canvas.playhead.share == pytest.approx(
+        0.25 + shown(hands).time / 2.7, abs=0.03
+    )
+    hands.click("keep")
+    hands.click("keep")
+    cut = hands.studio.workspace.last_made
+    first, last = map(int, names(hands)[-2].removeprefix("jump ").split("-"))
+    assert (first, last) == pytest.approx((41, 122), abs=4) and names(hands)[-1] == names(hands)[
+        -2
+    ] + " 2"
+    assert (cut.rotations == clips["jump"].rotations[first - 1 : last]).all()
+
+
+def test_a_click_selects_a_whole_curve_and_one_on_paper_lets_go(hands):
+    curve = hands.draw("walk", line())
+    hands.tap(hands.on_curve(curve, 0.5))
+    assert hands.studio.canvas.spans == ((curve, 0.0, 1.0),)
+    hands.tap(on_sheet(0.7, 0.8))
+    assert hands.studio.canvas.spans == () and len(curves(hands)) == 1, "a dot is no curve"
+
+
+def test_the_playhead_runs_across_a_join(mouse):
+    one, two = joined(mouse)
+    mouse.drag(mouse.along(two, 0.9, 0.2) + mouse.along(one, 0.9, 0.3))
+    visited = []
+    for _ in range(int(shown(mouse).act.clip.duration * 30) - 4):
+        mouse.frame()
+        visited.append(mouse.studio.canvas.playhead)
+    assert visited == sorted(visited) and {spot.curve for spot in visited} == {one, two}
+
+
+def test_changing_the_blend_splices_again_and_is_one_undo_step(hands):
+    one, two = joined(hands)
+    hands.drag(hands.along(one, 0.2, 1) + hands.along(two, 0, 0.8))
+    before = hands.studio.casting.ready.clip.frames
+    hands.click("settings")
+    x, y = hands.widget("/splice/blend")
+    hands.drag([(x - 200, y), (x - 100, y), (x, y)])
+    hands.click("done")
+    assert hands.studio.workspace.document.parameters["/splice/blend"] == pytest.approx(
+        1, abs=0.051
+    )
+    assert hands.studio.casting.ready.clip.frames < before - 10
+    hands.click("undo")
+    assert hands.studio.casting.ready.clip.frames == before
+
+
+def test_erasing_and_undo_and_redo_all_the_way(hands):
+    one, two = joined(hands)
+    hands.drag(hands.along(one, 0.2, 1) + hands.along(two, 0, 0.8))
+    hands.click("keep")
+    hands.click("erase")
+    hands.tap(hands.on_curve(two, 0.5))
+    assert list(curves(hands)) == [one] and hands.studio.canvas.spans == ()
+    hands.click("undo")
+    assert len(hands.studio.canvas.spans) == 2
+    for _ in range(6):
+        hands.click("undo")
+    assert not curves(hands) and len(names(hands)) == 6
+    for _ in range(6):
+        hands.click("redo")
+    assert list(curves(hands)) == [one] and len(names(hands)) == 7
+
+
+def test_keys_at_a_desk(mouse):
+    one, two = joined(mouse)
+    mouse.point(mouse.on_curve(one, 0.5))
+    mouse.key("delete")
+    assert list(curves(mouse)) == [two]
+    mouse.key("ctrl+z")
+    assert len(curves(mouse)) == 2
+    mouse.point(line(0.8)[0])
+    mouse.press()
+    mouse.glide(line(0.8))
+    mouse.key("escape")
+    mouse.release()
+    assert len(curves(mouse)) == 2
+    for view in ("canvas", "stage", "room"):
+        mouse.key("tab")
+        assert mouse.studio.desk.view == view
+        mouse.click("play")
+    assert not mouse.studio.stage.playing
+
+
+def test_pan_zoom_and_fit(hands):
+    curve = hands.draw("walk", line())
+    spot = hands.on_curve(curve, 0.5)
+    hands.point(spot)
+    hands.scroll(3)
+    assert hands.studio.canvas.viewport.zoom == pytest.approx(1.2**3)
+    assert hands.on_curve(curve, 0.5) == pytest.approx(spot, abs=5)
+    hands.click("pan")
+    hands.drag([on_sheet(0.9, 0.5), on_sheet(0.5, 0.5), on_sheet(0.1, 0.5)])
+    assert hands.on_curve(curve, 0.5)[0] == pytest.approx(spot[0] - 0.8 * 702, abs=12)
+    hands.click("fit")
+    assert hands.on_curve(curve, 0.5) == pytest.approx(on_sheet(0.5, 0.5), abs=8)
+
+
+def test_a_join_across_skeletons_is_refused(tmp_path, clips):
+    (tmp_path / "stick.bvh").write_text(TEXT)
+    vrcanvas.save(clips["walk"], tmp_path / "walk.bvh")
+    hands = studios.started("mouse", tmp_path, [tmp_path])
+    first = hands.draw("walk", line())
+    hands.choose("stick")
+    hands.drag(wavy(hands.on_curve(first, 1.0), on_sheet(0.9, 0.5)))
+    assert len(curves(hands)) == 1 and "cannot join walk and stick" in notices(hands)
+
+
+def test_a_press_goes_where_the_ray_was_before_the_trigger_jerked_it(ray):
+    ray.point(ray.widget("pan"))
+    ray.target = ray.studio.panel.to_room(*ray.widget("erase"))
+    ray.press()
+    assert ray.studio.canvas.mode == "pan"
+    assert any(isinstance(effect, Buzz) and effect.side == "right" for effect in ray.effects)
+
+
+def test_a_trigger_that_is_down_when_tracking_returns_draws_nothing(ray):
+    ray.held["right"] = {"tracked": False}
+    ray.point(line()[0])
+    ray.press()
+    ray.held["right"] = {}
+    ray.glide(line())
+    ray.release()
+    assert not curves(ray)

@@ -1,0 +1,148 @@
+"""Opening, exporting and saving from inside the studio."""
+
+import pytest
+
+import vrcanvas
+from tests.support import studios
+from tests.support.bvh import TEXT
+from tests.support.studios import line, names, notices, until
+from vrcanvas import settings
+
+
+@pytest.fixture
+def library(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = tmp_path / "motion library"
+    (folder / "more").mkdir(parents=True)
+    for number in range(1, 21):
+        (folder / f"take{number}.bvh").write_text(TEXT)
+    (folder / "more" / "Été.BVH").write_text(TEXT)
+    (folder / "take5.bvh").write_text(TEXT.replace("10.5", "oops"))
+    (folder / "._take1.bvh").write_bytes(b"\0\5\x16\7")
+    (folder / "notes.txt").write_text("not motion")
+    return folder
+
+
+def test_a_folder_opens_from_inside_and_one_bad_file_does_not_stop_it(library, hands):
+    hands.click("open")
+    hands.click("entry:motion library")
+    hands.click("accept")
+    assert names(hands)[6:] == [f"take{n}" for n in range(1, 21) if n != 5] + ["Été"]
+    assert "take5.bvh: line 25: 'oops'" in notices(hands) and "Opened 20 of 21" in notices(hands)
+    hands.choose("Été")
+    hands.point(hands.widget("clip:Été"))
+    hands.scroll(1)
+    assert hands.studio.palette.page == 2
+    hands.click("undo")
+    assert len(names(hands)) == 6, "the whole folder is one step"
+
+
+def test_one_file_is_found_by_paging_or_by_typing_its_path(library, hands):
+    hands.click("open")
+    hands.click("entry:motion library")
+    hands.find("entry:take20.bvh", "files")
+    hands.click("open")
+    hands.click("field")
+    hands.type("take3.bvh")
+    hands.click("accept")
+    assert names(hands)[6:] == ["take20", "take3"] and hands.studio.dialog is None
+
+
+def test_a_folder_that_is_not_there_leaves_the_chooser_open(mouse):
+    mouse.click("open")
+    mouse.type("nowhere")
+    mouse.key("enter")
+    assert "nowhere: cannot open it" in notices(mouse) and mouse.studio.dialog
+
+
+def test_opening_can_be_cancelled(library, mouse):
+    mouse.click("open")
+    mouse.click("entry:motion library")
+    mouse.point(mouse.widget("accept"))
+    mouse.press()
+    mouse.release()
+    mouse.target = mouse.studio.panel.to_room(*mouse.widget("cancel"))
+    mouse.press()
+    mouse.settle()
+    assert 6 < len(names(mouse)) < 20
+
+
+def test_with_nothing_usable_there_are_still_the_built_in_clips(tmp_path):
+    (tmp_path / "empty.bvh").touch()
+    hands = studios.started("mouse", tmp_path, [tmp_path / "empty.bvh"])
+    assert len(names(hands)) == 6 and "the file is empty" in notices(hands)
+    assert hands.studio.workspace.project.undo_label is None
+
+
+def test_units_can_be_set_for_what_is_opened_next(library, mouse):
+    for name in (
+        "settings",
+        "/source/units=in",
+        "done",
+        "open",
+        "entry:motion library",
+        "entry:take1.bvh",
+    ):
+        mouse.click(name)
+    assert mouse.studio.casting.ready.clip.skeleton.space.metres_per_unit == 0.0254
+
+
+def test_export_asks_before_it_replaces_and_all_by_controller(library, tmp_path):
+    (tmp_path / "idle.bvh").write_text("precious")
+    with studios.live("ray") as hands:
+        hands.click("export")
+        assert hands.studio.dialog.field.text == "idle 2"
+        hands.click("entry:idle.bvh")
+        hands.click("accept")
+        assert (tmp_path / "idle.bvh").read_text() == "precious"
+        hands.click("accept")
+        assert vrcanvas.load(tmp_path / "idle.bvh").frames == 361
+
+        hands.click("export")
+        hands.click("entry:motion library")
+        for key in ("shift", "A", "more", "é", "ü", "backspace"):
+            hands.click(f"key:{key}")
+        hands.click("accept")
+        assert (library / "Aé.bvh").exists() and "Exported 361 frames" in notices(hands)
+
+
+@pytest.mark.parametrize(
+    ("name", "problem"), [("a?b", "cannot hold"), (" ", "Type a name"), ("no/x", "does not exist")]
+)
+def test_a_bad_name_is_a_notice(library, name, problem):
+    with studios.live() as hands:
+        hands.click("export")
+        hands.type(name)
+        hands.key("enter")
+        assert problem in notices(hands)
+
+
+def test_save_as_then_open_another_project_and_come_back(library, tmp_path):
+    with studios.live("ray", project=tmp_path / "first.vrcanvas") as hands:
+        workspace = hands.studio.workspace
+        hands.drag(line())
+        hands.click("save-as")
+        hands.type("b")
+        hands.click("accept")
+        until(hands, lambda: workspace.name == "b")
+        hands.drag(line(0.7))
+        for name, count in (("first", 1), ("b", 2)):
+            hands.click("open")
+            hands.click(f"entry:{name}.vrcanvas")
+            until(hands, lambda name=name: workspace.name == name)
+            assert len(workspace.document.curves) == count
+            until(hands, lambda: not hands.session._left[-1]._thread.is_alive())
+
+
+def test_personal_settings_are_remembered_beside_the_users_own(library):
+    settings.user_file().parent.mkdir(parents=True)
+    settings.user_file().write_bytes("# mine\r\nVRCANVAS-splice-blend\t0,5\r\n".encode("utf-16"))
+    with studios.live("ray") as hands:
+        hands.click("settings")
+        hands.click("/hands/left-handed")
+    chosen = settings.read(settings.user_file())
+    assert (chosen["vrcanvas-hands-left-handed"], chosen["vrcanvas-splice-blend"]) == (
+        "true",
+        "0,5",
+    )
+    assert "# mine" in settings.user_file().read_text()

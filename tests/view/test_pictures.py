@@ -1,0 +1,84 @@
+"""The look, checked in pixels."""
+
+import contextlib
+
+import numpy as np
+import pytest
+
+from tests.support.eyes import rgb
+from tests.support.studios import line
+from tools.scripted import on_sheet
+from vrcanvas import settings
+from vrcanvas.view import ink, pictures, theme
+from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.lettering import Lettering, Style
+
+WIDTH, HEIGHT = 1600, 900
+
+
+def look(hands):
+    """A function from a spot on the panel, or a point in the room, to its colour."""
+    studio = hands.studio
+    image = pictures.of_studio(studio, settings.read(), (WIDTH, HEIGHT)).astype(float)
+
+    def colour(where):
+        x, ahead, z = studio.head.inward(studio.panel.to_room(*where) if len(where) == 2 else where)
+        return image[int(HEIGHT / 2 - WIDTH * z / ahead), int(WIDTH / 2 + WIDTH * x / ahead)]
+
+    return colour
+
+
+def near(colour):
+    return pytest.approx(rgb(colour), abs=14)
+
+
+def test_curves_are_blue_with_a_halo_selections_yellow_and_the_playhead_red(mouse):
+    mouse.key("tab")
+    across = mouse.draw("walk", [on_sheet(0.1, 0.5), on_sheet(0.9, 0.5)])
+    mouse.draw("run", [on_sheet(0.25, 0.1), on_sheet(0.25, 0.7)])
+    mouse.drag(mouse.along(across, 0.6, 0.9))
+    mouse.point(mouse.on_curve(across, 0.4))
+    colour, (x, y) = look(mouse), on_sheet(0.25, 0.5)
+    assert colour((x, y)) == near(theme.CURVE) and colour((x + 14, y)) == near(theme.CURVE)
+    assert colour((x + 6, y)) == near(theme.PAPER), "the later curve's halo parts them"
+    assert colour((on_sheet(0.7, 0)[0], y + 7)) == near(theme.SELECTION)
+    assert colour((on_sheet(0.42, 0)[0], y + 12)) == near(theme.PLAYHEAD)
+    tip = mouse.on_curve(across, 1.0)
+    assert colour((tip[0] - 8, y + 7)) == near(theme.CURVE), "an arrowhead is wider than its line"
+
+
+def test_curves_stay_on_the_sheet_and_erased_ones_go(mouse):
+    kept, erased = (mouse.draw("walk", [on_sheet(0.1, y), on_sheet(0.6, y)]) for y in (0.3, 0.6))
+    where = mouse.on_curve(erased, 0.9)
+    mouse.point(where)
+    mouse.key("delete")
+    assert look(mouse)(where) == near(theme.PAPER)
+    mouse.click("pan")
+    mouse.drag([on_sheet(0.8, 0.8), on_sheet(0.5, 0.8)])
+    colour = look(mouse)
+    assert colour(mouse.on_curve(kept, 0.8)) == near(theme.CURVE)
+    assert colour(mouse.on_curve(kept, 0.1)) != near(theme.CURVE)
+
+
+def test_a_performer_is_wood_and_casts_a_shadow(mouse):
+    mouse.drag(line())
+    mouse.key("tab")
+    mouse.key("tab")
+    colour = look(mouse)
+    x, y, z = mouse.performer(mouse.studio.stage.active)
+    red, green, blue = colour((x, y, z + 0.35))
+    assert red > 150 and red > green > blue
+    away = np.linspace(0.55, 0.85, 12)
+    shaded, lit = (np.mean([colour((x + s * d, y + 1.1 * d, 0.0)) for d in away]) for s in (1, -1))
+    assert shaded < 0.8 * lit
+
+
+def test_text_keeps_to_its_box_and_accents_are_drawn_however_they_are_encoded():
+    with contextlib.closing(Graphics(settings.read(), windowed=False)):
+        letters, style = Lettering(), Style(19, theme.TEXT, lines=2)
+        quads = letters.set("a_very_long_name_" * 20, (0, 0, 200, 60), style)
+        assert quads[..., ink.OFFSET].max(axis=(0, 1)) == pytest.approx((200, 55), abs=12)
+        composed, decomposed, plain = (
+            letters.set(t, (0, 0, 99, 60), style) for t in ("ő", "o\u030b", "o")
+        )
+        assert np.array_equal(composed, decomposed) and not np.array_equal(composed, plain)
