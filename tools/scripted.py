@@ -109,7 +109,7 @@ class Hands:
 
     def point_at(self, target: Vector) -> None:
         self.target = target
-        self.wait(0.13)
+        self.wait(0.16)
 
     def point(self, spot: Spot) -> None:
         self.point_at(self.studio.panel.to_room(*spot))

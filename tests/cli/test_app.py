@@ -19,7 +19,8 @@ from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.scene import Scene
 
 def compiled():
-    return {(d.__name__, s) for d in gc.get_objects() if isinstance(d, Dispatcher) for s in d.signatures}
+    kernels = [found for found in gc.get_objects() if isinstance(found, Dispatcher)]
+    return {(kernel.__name__, types) for kernel in kernels for types in kernel.signatures}
 
 pacing.compile_kernels()
 before, scene = compiled(), Scene(Graphics(settings.read(), windowed=False))
@@ -34,8 +35,8 @@ assert len(before) > 5 and compiled() == before, compiled() - before
 
 
 def test_no_kernel_is_compiled_inside_a_frame(tmp_path):
-    script = f"import os, sys; sys.path[0] = os.getcwd(); os.chdir({str(tmp_path)!r})\n{NO_LATE_COMPILING}"
-    needs.passes([sys.executable, "-c", script])
+    moving = f"import os, sys; sys.path[0] = os.getcwd(); os.chdir({str(tmp_path)!r})"
+    needs.passes([sys.executable, "-c", moving + NO_LATE_COMPILING])
     assert (tmp_path / "out.bvh").exists()
 
 

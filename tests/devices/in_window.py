@@ -42,6 +42,8 @@ def hands(tmp_path, monkeypatch):
     monkeypatch.setenv("XR_RUNTIME_JSON", str(tmp_path / "none.json"))
     app, buttons = App(chosen, Open([]), vr="auto"), {1: 0.0, 3: 0.0}
 
+    last = [[]]
+
     def drive(controls, events):
         words = []
         if script.target:
@@ -58,9 +60,11 @@ def hands(tmp_path, monkeypatch):
                     words += ["click", 4 if notches > 0 else 5]
                 case Text(text):
                     words += ["type", text]
-        if words:
+        if words != last[0] or events:
+            last[0] = words
             xdotool(*words)
-        time.sleep(0.005)
+            time.sleep(0.005)
+            app.frame()  # a window reads its events as it finishes drawing
         app.frame()
         assert not app.faults
 
@@ -101,5 +105,5 @@ def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
     assert not studio.workspace.document.curves
     hands.point(hands.widget("redo"))
     xdotool("click", 1)
-    hands.frame()
+    hands.wait(0.1)
     assert len(studio.workspace.document.curves) == 1

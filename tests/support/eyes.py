@@ -43,8 +43,7 @@ def check_images(hands, curve, images):
         assert np.abs(on_curve - rgb(theme.CURVE)).max() < 60
         paper = pixel_of(panel.to_room(*on_sheet(0.835, 0.155)), hands.head, eye, image)
         assert np.abs(paper - rgb(theme.PAPER)).max() < 12
-        red, green, blue = pixel_of(
-            hands.performer(hands.studio.stage.active), hands.head, eye, image
-        )
-        assert red > 100 and red > green > blue, "the hips are maple"
+        chest = np.add(hands.performer(hands.studio.stage.active), (0, 0, 0.25))
+        red, green, blue = pixel_of(chest, hands.head, eye, image)
+        assert red > 100 and red > green > blue, "the chest is maple"
     assert not np.array_equal(*images)

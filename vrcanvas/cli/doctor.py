@@ -19,18 +19,15 @@ from vrcanvas.view.graphics import Graphics, has_display
 
 FRAMES = 10
 PATIENCE = 20.0  # seconds
-SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 
 
 def _gl(chosen: Mapping[str, str]) -> dict[str, Any]:
     try:
         with contextlib.closing(Graphics(chosen, windowed=False)) as graphics:
-            report: dict[str, Any] = graphics.describe() | {"advice": None}
+            slow = "this is software rendering, too slow for VR; install a GPU driver"
+            return graphics.describe() | {"advice": slow if graphics.is_software else None}
     except UserError as error:
         return {"renderer": None, "version": None, "advice": str(error)}
-    if any(name in report["renderer"].lower() for name in SOFTWARE):
-        report["advice"] = "this is software rendering, too slow for VR; install a GPU driver"
-    return report
 
 
 def _vr(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
@@ -76,8 +73,7 @@ def _vr(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
 def doctor(options: Namespace) -> int:
     problem = None
     try:
-        chosen = settings.read(settings.user_file())
-        parameters.defaults(chosen)
+        chosen = parameters.user_settings()
     except UserError as error:
         chosen, problem = settings.read(), str(error)
     report: dict[str, Any] = {

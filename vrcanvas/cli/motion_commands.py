@@ -5,7 +5,6 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from vrcanvas import settings
 from vrcanvas.cli.main import say
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
@@ -37,7 +36,7 @@ def splice(options: Namespace) -> None:
     if len(options.files) < 2:
         raise UserError("splice needs two clips or more; to rewrite one, use convert")
     clips.require_format(options.output)
-    blend = parameters.defaults(settings.read(settings.user_file()))[parameters.BLEND.address]
+    blend = parameters.defaults(parameters.user_settings())[parameters.BLEND.address]
     if options.blend is not None:
         blend = parameters.BLEND.parse(options.blend, "--blend")
     parts = [load_and_warn(path, options) for path in options.files]

@@ -4,9 +4,9 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from vrcanvas import settings
 from vrcanvas.cli.motion_commands import load_and_warn
 from vrcanvas.cli.player import Player
+from vrcanvas.controls import parameters
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
 from vrcanvas.errors import UserError
@@ -31,7 +31,7 @@ def _size(text: str) -> tuple[int, int]:
 def render(options: Namespace) -> None:
     path: Path = options.file
     pictures.require_png(options.output)
-    size, chosen = _size(options.size), settings.read(settings.user_file())
+    size, chosen = _size(options.size), parameters.user_settings()
     if is_project(path):
         if options.frame is not None:
             raise UserError(f"{path}: --frame is for clips; leave it out for a project")

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from vrcanvas import settings
 from vrcanvas.cli.main import say
 from vrcanvas.cli.player import Player
+from vrcanvas.controls import parameters
 from vrcanvas.devices import recording
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
@@ -29,7 +29,7 @@ def replay(options: Namespace) -> None:
 
     workspace = player.studio.workspace
     if options.screenshot:
-        chosen = settings.read(settings.user_file())
+        chosen = parameters.user_settings()
         pictures.save(pictures.of_studio(player.studio, chosen, (1600, 900)), options.screenshot)
     if options.output:
         if workspace.last_made is None:

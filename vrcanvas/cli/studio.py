@@ -5,9 +5,9 @@ import signal
 from argparse import Namespace
 from pathlib import Path
 
-from vrcanvas import settings
 from vrcanvas.cli.app import App
 from vrcanvas.cli.main import COMMANDS
+from vrcanvas.controls import parameters
 from vrcanvas.devices import recording
 from vrcanvas.errors import UserError
 from vrcanvas.formats.conventions import Overrides
@@ -28,13 +28,13 @@ def studio(options: Namespace) -> None:
             )
             raise UserError(f"{path}: no such file or folder; check the name{commands}")
     if options.record and options.record.suffix.lower() != recording.EXTENSION:
-        raise UserError(f"{options.record}: a recording's name must end with {recording.EXTENSION}")
+        raise UserError(f"{options.record}: a recording's name must end with .input; rename it")
     Overrides.parse(options.source_units, options.source_up)
     if not options.headless and not has_display():
         raise UserError(NO_DISPLAY)
 
     app = App(
-        settings.read(settings.user_file()),
+        parameters.user_settings(),
         Open([str(path.absolute()) for path in motions], options.source_units, options.source_up),
         project=projects[0].absolute() if projects else None,
         record=options.record,

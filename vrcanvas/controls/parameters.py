@@ -64,6 +64,16 @@ SOURCE_UP = Parameter("/source/up", "Their up axis", Scope.PROJECT, choices=("au
 REGISTRY = (BLEND, SPEED, SOURCE_UNITS, SOURCE_UP, LOOP, FOLLOW, LEFT_HANDED, SEATED, HAPTICS)
 
 
+def user_settings() -> dict[str, str]:
+    """The defaults under the user's own file, checked."""
+    chosen = settings.read(settings.user_file())
+    try:
+        defaults(chosen)
+    except UserError as error:
+        raise UserError(f"{settings.user_file()}: {error}") from None
+    return chosen
+
+
 def defaults(given: Mapping[str, str]) -> dict[str, Value]:
     """Every parameter's value by address, from settings and else from those that ship."""
     known = [parameter.setting for parameter in REGISTRY]

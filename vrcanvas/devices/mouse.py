@@ -69,7 +69,8 @@ class Mouse:
         return [*samples, (self._hand(camera), events)] if events or not samples else samples
 
     def _locate(self) -> None:
-        pointer = self._window.get_pointer(0)
+        # Not the window's own `get_pointer`, which is newer than the buttons by up to a frame.
+        pointer = self._window.get_input_device(0).get_pointer()
         width, height = (max(size, 1) for size in self._window.get_size())
         self._place = None
         if pointer.in_window:

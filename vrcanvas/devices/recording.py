@@ -19,6 +19,7 @@ from vrcanvas.studio.messages import Event
 FORMAT, VERSION = "vrcanvas-input", 1
 EXTENSION = ".input"
 MAX_BYTES = 2**30
+MOST_NOTCHES = 100
 PLACES = 4  # decimals: a tenth of a millimetre, a hundredth of a degree
 _NUMBER, _NAME = (int, float), (str, type(None))
 _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types of its values
@@ -69,11 +70,11 @@ def _build(state: State) -> Controls:
     def place(values: list[float] | None) -> Placement | None:
         if values is None:
             return None
-        x, y, z, i, j, k, w = map(float, values)
+        x, y, z, i, j, k, w = map(_finite, values)
         return Placement((x, y, z), space.normalised(i, j, k, w))
 
     def hand(side: str) -> Hand:
-        trigger, squeeze, primary, secondary, x, y = map(float, state[f"{side}.buttons"])
+        trigger, squeeze, primary, secondary, x, y = map(_finite, state[f"{side}.buttons"])
         aim = place(state[f"{side}.aim"])
         poses = (aim or Placement(), place(state[f"{side}.grip"]) or aim or Placement())
         return Hand(
@@ -81,7 +82,7 @@ def _build(state: State) -> Controls:
         )
 
     return Controls(
-        float(state["t"]), place(state["head"]), hand("left"), hand("right"), bool(state["vr"])
+        _finite(state["t"]), place(state["head"]), hand("left"), hand("right"), bool(state["vr"])
     )
 
 
@@ -130,14 +131,24 @@ def _event(path: Path, name: str, *values: Any) -> Event:
     kind, types = _EVENTS[name]
     if len(values) != len(types) or not all(map(isinstance, values, types)):
         raise ValueError(f"the event '{name}' has the wrong values")
+    if kind is Scroll and abs(values[0]) > MOST_NOTCHES:
+        raise ValueError(f"a scroll of more than {MOST_NOTCHES} notches")
+    if kind is messages.Open and not _all_text(values[0]):
+        raise ValueError("a path to open is not text")
+    if kind is messages.Offer and not all(_all_text(pair) and len(pair) == 2 for pair in values[0]):
+        raise ValueError("an offer is not a path and a summary")
     if kind is messages.Opened:
         return messages.Opened(values[0], database.read(path.parent / Path(values[1]).name))
     return kind(*values)
 
 
-def _finite(text: str) -> float:
+def _all_text(values: Any) -> bool:
+    return isinstance(values, list) and all(isinstance(value, str) for value in values)
+
+
+def _finite(text: str | float) -> float:
     if not math.isfinite(number := float(text)) or abs(number) > 1e9:
-        raise ValueError(f"{text[:24]} is not a usable number")
+        raise ValueError(f"{str(text)[:24]} is not a usable number")
     return number
 
 

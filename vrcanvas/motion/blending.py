@@ -32,6 +32,30 @@ def blend_rotations(a: Array, b: Array, shares: Array, out: Array) -> None:
 
 
 @kernel
+def _sample(
+    root: Array,
+    rotations: Array,
+    offsets: Array,
+    frame: float,
+    out_root: Array,
+    out_rotations: Array,
+    out_offsets: Array,
+) -> None:
+    last = len(root) - 1
+    frame = min(max(frame, 0.0), float(last))
+    a = int(frame)
+    b, share = min(a + 1, last), frame - a
+    for axis in range(3):
+        out_root[axis] = root[a, axis] + share * (root[b, axis] - root[a, axis])
+    _slerp(rotations[a], rotations[b], share, out_rotations)
+    a, b = min(a, len(offsets) - 1), min(b, len(offsets) - 1)
+    for joint in range(offsets.shape[1]):
+        for axis in range(3):
+            start = offsets[a, joint, axis]
+            out_offsets[joint, axis] = start + share * (offsets[b, joint, axis] - start)
+
+
+@kernel
 def sample(
     root: Array,
     rotations: Array,
@@ -43,24 +67,30 @@ def sample(
 ) -> None:
     """A clip's poses at fractional `frames` (poses,), held at its ends.
 
-    `offsets` may have a single frame, and `out_offsets` may have fewer poses than the rest.
+    `offsets` may have a single frame, and then so may `out_offsets`.
     """
-    last = len(root) - 1
     for pose in range(len(frames)):
-        frame = min(max(frames[pose], 0.0), float(last))
-        a = int(frame)
-        b, share = min(a + 1, last), frame - a
-        for axis in range(3):
-            out_root[pose, axis] = root[a, axis] + share * (root[b, axis] - root[a, axis])
-        _slerp(rotations[a], rotations[b], share, out_rotations[pose])
-        if pose < len(out_offsets):
-            a, b = min(a, len(offsets) - 1), min(b, len(offsets) - 1)
-            for joint in range(offsets.shape[1]):
-                for axis in range(3):
-                    start = offsets[a, joint, axis]
-                    out_offsets[pose, joint, axis] = start + share * (
-                        offsets[b, joint, axis] - start
-                    )
+        own = out_offsets[min(pose, len(out_offsets) - 1)]
+        _sample(root, rotations, offsets, frames[pose], out_root[pose], out_rotations[pose], own)
+
+
+@kernel
+def sample_for(
+    root: Array,
+    rotations: Array,
+    offsets: Array,
+    characters: Array,
+    frames: Array,
+    starts: Array,
+    out_roots: Array,
+    out_rotations: Array,
+    out_offsets: Array,
+) -> None:
+    """A clip's poses for some of many characters, whose joints lie end to end from `starts`."""
+    for one in characters:
+        a, b = starts[one], starts[one + 1]
+        turns, bones = out_rotations[a:b], out_offsets[a:b]
+        _sample(root, rotations, offsets, frames[one], out_roots[one], turns, bones)
 
 
 def cosine_shares(count: int) -> Array:

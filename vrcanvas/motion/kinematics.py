@@ -30,6 +30,18 @@ def _rotate(q: Quaternion, x: float, y: float, z: float) -> tuple[float, float, 
 
 
 @inline
+def _axes(q: Quaternion) -> tuple[tuple[float, float, float], ...]:
+    """Where a turn takes X, Y and Z."""
+    x, y, z, w = q
+    a, b, c, one = x + x, y + y, z + z, x * x + y * y + z * z + w * w
+    return (
+        (one - b * y - c * z, a * y + c * w, a * z - b * w),
+        (a * y - c * w, one - a * x - c * z, b * z + a * w),
+        (a * z + b * w, b * z - a * w, one - a * x - b * y),
+    )
+
+
+@inline
 def _row(table: Array, index: int) -> Quaternion:
     return table[index, 0], table[index, 1], table[index, 2], table[index, 3]
 
@@ -141,9 +153,8 @@ def pose_characters(
             world = _row(turns, row)
             shift = _rotate(world, binds[row, 4], binds[row, 5], binds[row, 6])
             turn = _multiply(world, _row(binds, row))
-            x, y = _rotate(turn, 1.0, 0.0, 0.0), _rotate(turn, 0.0, 1.0, 0.0)
-            z = _rotate(turn, 0.0, 0.0, 1.0)
+            x, y, z = _axes(turn)
             for axis in range(3):
-                line = bones[row, axis]
-                line[0], line[1], line[2] = x[axis], y[axis], z[axis]
-                line[3] = roots[character, axis] + places[row, axis] + shift[axis]
+                bones[row, axis, 0], bones[row, axis, 1] = x[axis], y[axis]
+                bones[row, axis, 2] = z[axis]
+                bones[row, axis, 3] = roots[character, axis] + places[row, axis] + shift[axis]

@@ -4,6 +4,7 @@ The blend is that of Welsman-Dinelle's "The Animation Canvas" (3.3.1), on quater
 matched by the aligned point-cloud distance that Kovar, Gleicher and Pighin use for motion graphs.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ SEARCH_SHARE = 0.35  # and the most that is of a short clip
 TRIM_COST = 0.01  # metres of mismatch that one second of lost motion is worth
 CLASH_COST = 0.5  # and that a foot planted in only one of the clips is worth
 SWINGING = 1.0  # metres a second
+GENTLE = 50.0  # metres a second squared: the feet of an easy walk
+CANDIDATES = 24  # matches that are tried, if the best ones are rough when blended
 LONGEST_SEARCH = 240  # frames; bounds the work at very high frame rates
 
 
@@ -49,9 +52,12 @@ def splice(parts: list[Clip], blend: float = BLEND) -> Splice:
     entries, free = [Entry(0.0, 0.0)], result.frames  # `free` frames are in no earlier blend
     for number, part in enumerate(parts[1:], start=2):
         part = conform(part, parts[0])
-        usable = part.frames if number == len(parts) else (part.frames + 1) // 2
-        length = min(round(blend * result.fps), free, usable)
-        match = _best_match(result[result.frames - free :], part, length, usable)
+        last = number == len(parts)
+        usable = part.frames if last else max(part.frames // 2, 1)
+        # A part in the middle keeps a frame for the next join to work on.
+        length = min(round(blend * result.fps), free, usable if last else part.frames // 2)
+        tail = result[result.frames - free :]
+        match = _smoothest(tail, part, length, _matches(tail, part, length, usable))
         leave = result.frames - free + match.leave
         part = part[match.enter :]
         rise = _floor(result[: leave + max(length, 1)]) - _floor(part)
@@ -81,8 +87,8 @@ def _point_weights(clip: Clip) -> Array:
     return weights / weights.sum()
 
 
-def _best_match(outgoing: Clip, incoming: Clip, length: int, usable: int) -> _Match:
-    """The two windows of `length` frames that look most alike once aligned on the ground."""
+def _matches(outgoing: Clip, incoming: Clip, length: int, usable: int) -> Iterator[_Match]:
+    """Pairs of windows of `length` frames that look alike once aligned, the most alike first."""
     window = max(length, 1)
 
     def slack(clip: Clip, available: int) -> int:
@@ -120,11 +126,41 @@ def _best_match(outgoing: Clip, incoming: Clip, length: int, usable: int) -> _Ma
         clash = ((pace_a[:, None] - pace_b) ** 2).mean(axis=2)
         distance += CLASH_COST * over_window_pairs(clash)
     lost = np.arange(early, -1, -1)[:, None] + np.arange(late + 1)
-    i, j = np.unravel_index(np.argmin(distance + TRIM_COST * lost / outgoing.fps), distance.shape)
+    cost, apart = distance + TRIM_COST * lost / outgoing.fps, round(0.06 * outgoing.fps)
+    for _ in range(CANDIDATES):
+        i, j = map(int, np.unravel_index(np.argmin(cost), cost.shape))
+        if cost[i, j] == np.inf:
+            return
+        heading = float(np.angle(turn[i, j]))
+        shift = centre_a[i] - np.exp(1j * heading) * centre_b[j]
+        yield _Match(first + i, j, heading, np.array([shift.real, shift.imag]))
+        cost[max(i - apart, 0) : i + apart + 1, max(j - apart, 0) : j + apart + 1] = np.inf
 
-    heading = float(np.angle(turn[i, j]))
-    shift = centre_a[i] - np.exp(1j * heading) * centre_b[j]
-    return _Match(first + int(i), int(j), heading, np.array([shift.real, shift.imag]))
+
+def _jolt(clip: Clip) -> float:
+    """The largest acceleration of any joint, over steps of a thirtieth of a second."""
+    step, joints = max(round(clip.fps / 30), 1), clip.world_positions()
+    if clip.frames <= 2 * step:
+        return 0.0
+    change = joints[2 * step :] - 2 * joints[step:-step] + joints[: -2 * step]
+    return float(np.linalg.norm(change, axis=2).max() * (clip.fps / step) ** 2)
+
+
+def _smoothest(outgoing: Clip, incoming: Clip, length: int, matches: Iterator[_Match]) -> _Match:
+    """The first match whose blend jolts no more than the clips do, or else the least jolting."""
+    around = round(2 * SEARCH * outgoing.fps) + length
+    usual = max(_jolt(outgoing[-around:]), _jolt(incoming[:around]), GENTLE)
+    margin, tried = max(round(0.1 * outgoing.fps), 2), []
+    for match in matches:
+        start = max(match.leave - margin, 0)
+        arriving = incoming[match.enter : match.enter + length + margin]
+        arriving = arriving.moved(match.heading, np.append(match.shift, 0.0))
+        leaving = outgoing[start : match.leave + length]
+        jolt = _jolt(_cross_fade(leaving, match.leave - start, arriving, length))
+        if jolt <= 1.1 * usual or length == 0:
+            return match
+        tried.append((jolt, match))
+    return min(tried, key=lambda entry: entry[0])[1]
 
 
 def _cross_fade(outgoing: Clip, leave: int, incoming: Clip, length: int) -> Clip:

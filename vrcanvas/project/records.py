@@ -13,7 +13,7 @@ from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import FileSpace, Pose, Skeleton
-from vrcanvas.project.document import Chunk
+from vrcanvas.project.document import Chunk, Document
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.cast import Mark
 
@@ -61,6 +61,7 @@ def _split(table: str, value: Any) -> tuple[Any, Arrays]:
 
 
 def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
+    _require(table in Document.__annotations__, "there is no such table")
     _require(isinstance(key, str if table in ("parameters", "state") else int), "it has a bad key")
     match table:
         case "clips":
@@ -77,7 +78,6 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
             return Chunk(int(fields["take"]), arrays["rows"])
         case "parameters":
             return {known.address: known for known in REGISTRY}[str(key)].parse(str(fields))
-    _require(table == "state", "there is no such table")
     return fields
 
 

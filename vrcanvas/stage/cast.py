@@ -7,6 +7,7 @@ import numpy as np
 
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import blending, kinematics
+from vrcanvas.motion.clip import Clip
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.body import Body
 
@@ -47,6 +48,7 @@ class Cast:
         self.acts: list[Act] = []
         self.bodies: list[Body] = []
         self._lay_out([])
+        self._group([])
 
     def _lay_out(self, acts: list[Act]) -> None:
         self.bodies = [act.body for act in acts]
@@ -59,24 +61,44 @@ class Cast:
         self._parents = np.zeros(rows, np.int32)
         self._binds = np.zeros((rows, 7), np.float32)
         self._frames = np.zeros(len(acts))
-        self._slots = []
-        for i, act in enumerate(acts):
-            own, one = slice(self.starts[i], self.starts[i + 1]), slice(i, i + 1)
+        for index, act in enumerate(acts):
+            own = self.rows(index)
             self._parents[own], self._binds[own] = act.clip.skeleton.parents, act.body.binds
-            outputs = (self.roots[one], self.rotations[own][None], self.offsets[own][None])
-            self._slots.append((self._frames[one], *outputs))
+
+    def _group(self, acts: list[Act]) -> None:
+        """All who play one clip are sampled in one call."""
+        self.acts = acts
+        players: dict[Clip, list[int]] = {}
+        for index, act in enumerate(acts):
+            players.setdefault(act.clip, []).append(index)
+        self._samples = [
+            (clip.root, clip.rotations, clip.offsets, np.array(own))
+            for clip, own in players.items()
+        ]
+        self._rates = np.array([act.clip.fps for act in acts])
+        self._marks: tuple[Mark, ...] = ()
 
     def pose(self, showings: list[Showing]) -> None:
-        self.acts = [showing.act for showing in showings]
-        if [act.body for act in self.acts] != self.bodies:
-            self._lay_out(self.acts)
         if not showings:
+            self._lay_out([])
+            self._group([])
             return
-        self._frames[:] = [time * act.clip.fps for act, time, _ in showings]
-        for act, slot in zip(self.acts, self._slots, strict=True):
-            blending.sample(act.clip.root, act.clip.rotations, act.clip.offsets, *slot)
-        places = [(*act.centre, at.x, at.y, at.heading - act.heading) for act, _, at in showings]
-        _place(self.starts, np.array(places), self.roots, self.rotations)
+        acts, times, marks = zip(*showings, strict=True)
+        if list(acts) != self.acts:
+            if [act.body for act in acts] != self.bodies:
+                self._lay_out(list(acts))
+            self._group(list(acts))
+        if marks != self._marks:
+            self._marks = marks
+            self._places = np.array(
+                [(*act.centre, at.x, at.y, at.heading - act.heading) for act, _, at in showings]
+            )
+        np.multiply(times, self._rates, out=self._frames)
+        for arrays in self._samples:
+            blending.sample_for(
+                *arrays, self._frames, self.starts, self.roots, self.rotations, self.offsets
+            )
+        _place(self.starts, self._places, self.roots, self.rotations)
         kinematics.pose_characters(
             self.starts,
             self._parents,

@@ -27,6 +27,7 @@ from vrcanvas.studio.workspace import Workspace
 CURVE_REACH = 18.0
 ARROW_REACH = 26.0
 CLICK = {False: 5.0, True: 12.0}  # a press that travels less is a click; hands shake more in VR
+CLING = 1.7
 STEP = 3.0  # between the samples of a stroke
 SNAP = 10.0  # of a selection to a curve's end
 REST = 25.0  # that the pointer must move after a selection before hovering interrupts its playing
@@ -57,7 +58,7 @@ class CanvasTool:
         self.stroke: Array | None = None  # the curve being drawn
         self._gesture: _Stroke | Drag | _Pan | None = None
         self._pressed_at: Point = (0.0, 0.0)
-        self._travel = 0.0
+        self._travel, self._was_over = 0.0, False
         self._resting_at: Point | None = None
         self._graph, self._revision = Graph({}), -1
         self._erasure = object()
@@ -123,12 +124,16 @@ class CanvasTool:
         if scroll:
             self.viewport.magnify(1.2**scroll, spot)
         point, zoom = self.viewport.to_canvas(spot), self.viewport.zoom
-        under = self.graph.pick(point, CURVE_REACH / zoom)
+        # What a shaking hand has found, it keeps until it is clearly elsewhere.
+        cling = CLING if self._workspace.in_vr else 1.0
+        under = self.graph.pick(point, CURVE_REACH * (cling if self._was_over else 1) / zoom)
+        self._was_over = under is not None
         if self._resting_at is None or math.dist(spot, self._resting_at) > REST:
             self.hover, self._resting_at = under, None
         if self.mode == "draw":
             # Zoomed out, arrowheads are drawn smaller and must leave some curve to select.
-            self.lit = self.graph.arrowhead(point, ARROW_REACH * clamp(zoom, 0.5, 1) / zoom)
+            reach = ARROW_REACH * clamp(zoom, 0.5, 1) * (1 if was_lit is None else cling)
+            self.lit = self.graph.arrowhead(point, reach / zoom)
         if self.lit not in (None, was_lit):
             self._workspace.buzz(pointer.side, 0.3)
         self._workspace.hint = self._hint(under)

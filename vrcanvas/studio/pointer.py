@@ -1,6 +1,7 @@
 """A hand as a pointer: a ray from afar, and a fingertip close to the panel."""
 
 from collections import deque
+from statistics import median
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
@@ -11,7 +12,8 @@ Spot = tuple[float, float]
 PRESS, RELEASE = 0.6, 0.35  # of a trigger's or a grip's travel
 TIP = 0.02  # metres from a controller's aim pose to the point that touches
 NEAR, TOUCH, LIFT, THROUGH = 0.05, 0.003, 0.012, -0.15  # metres above the panel
-BEFORE_PRESS = 0.07  # seconds; pulling a trigger jerks the ray, so the press goes where it was
+# Pulling a trigger jerks the ray, so a press goes where it mostly was this many seconds before.
+BEFORE_PRESS = (0.15, 0.03)
 STICK_PUSH, STICK_REST = 0.7, 0.4
 
 
@@ -50,11 +52,12 @@ class Pointer:
         self.pressed = self.down and not was_down and fresh and not self.gripping
 
         self._recent.append((time, self.spot))
-        while len(self._recent) > 1 and self._recent[1][0] <= time - BEFORE_PRESS:
+        while self._recent[0][0] < time - BEFORE_PRESS[0]:
             self._recent.popleft()
-        then, earlier = self._recent[0]
-        if self.pressed and in_vr and not self.near and earlier and time - then < 3 * BEFORE_PRESS:
-            self.spot = earlier
+        if self.pressed and in_vr and not self.near:
+            aimed = [spot for then, spot in self._recent if spot and then <= time - BEFORE_PRESS[1]]
+            if aimed:
+                self.spot = (median(x for x, _ in aimed), median(y for _, y in aimed))
         self.on_panel = panel.holds(self.spot)
         if not self.on_panel:
             self.reach = None

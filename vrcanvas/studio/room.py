@@ -6,11 +6,12 @@ from typing import Any
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import SEATED
 from vrcanvas.controls.space import RIGHT, UP, Placement, Vector
-from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.pointer import STICK_PUSH, Pointer
 from vrcanvas.studio.workspace import Workspace
 
 SCALES = {"board": (0.5, 3.0), "stage": (0.04, 2.0)}
 TABLETOP = 0.12
+SUMMON = 1.0  # seconds
 STAGE_TURN = math.radians(-35)  # to the right of where the user faces
 BOARD_TURN = math.radians(22)
 
@@ -30,7 +31,7 @@ class Room:
         self._workspace = workspace
         self._head = Placement((0.0, 0.0, 1.6))
         self._anchor = Placement()  # on the floor under the head, facing its way, when last centred
-        self._centred = False
+        self._centred, self._pulled_at = False, 0.0
         self._seated = workspace.value(SEATED)
         self.places: dict[str, Placement] = {}
         self.held: str | None = None
@@ -89,6 +90,18 @@ class Room:
         if self._seated != self._workspace.value(SEATED):
             self._seated = not self._seated
             self.recentre()
+
+    def summon(self, pointers: list[Pointer]) -> bool:
+        """Both sticks pulled back recentre the room, even when the board is out of reach."""
+        time = self._workspace.time
+        if self.held or not all(pointer.hand.stick[1] < -STICK_PUSH for pointer in pointers):
+            self._pulled_at = time
+            return False
+        self._workspace.hint = "Keep both sticks back to bring everything in front of you."
+        if time - self._pulled_at > SUMMON:
+            self._pulled_at = math.inf
+            self.recentre()
+        return True
 
     def carry(self, pointers: list[Pointer]) -> None:
         """A grip takes the canvas if it points at it, and otherwise the stage."""

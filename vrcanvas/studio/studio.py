@@ -162,7 +162,7 @@ class Studio:
                 only_one = pointer.hand.tracked and not self.pointer.hand.tracked
                 if pointer.pressed or (only_one and pointer.side == main):
                     self.pointer = pointer
-        if not in_vr:
+        if not in_vr or self.room.summon(list(self.pointers.values())):
             return
 
         for side, pointer in self.pointers.items():

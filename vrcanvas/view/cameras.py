@@ -63,11 +63,11 @@ class DeskView:
         beside = studio.desk.view == "canvas" and not studio.workspace.in_vr
         self._inset.region.active = beside and stage.active in stage.shown
         if beside and stage.active in stage.shown:
-            left, margin = 0.5 + 0.277 / (2 * across), 0.5 - 0.274 / (2 * up)
-            self._inset.region.dimensions = (left, 0.994, margin, 1 - margin)
+            left = 0.5 + 0.272 / (2 * across)
+            self._inset.region.dimensions = (left, 1, 0, 1)
             x, y, _ = stage.place_of(stage.active or 0)
             camera = studio.desk.watching((x - stage.scroll[0], y - stage.scroll[1]), 6.0, 0.95)
-            shape = (0.994 - left) * width / ((1 - 2 * margin) * height)
+            shape = (1 - left) * width / height
             self._inset.look_from(camera, 0.3 * shape, 0.3)
 
     def remove(self) -> None:

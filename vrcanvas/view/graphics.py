@@ -18,6 +18,7 @@ NO_DISPLAY = (
     "there is no display to open the studio on; run it on a desktop, "
     "or make a picture without one: vrcanvas render FILE -o picture.png"
 )
+SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 NO_GL = (
     "OpenGL 3.3 is not available; update the graphics driver "
     "(on Debian: apt install libgl1 libegl1 libgl1-mesa-dri)"
@@ -92,6 +93,10 @@ class Graphics:
         properties.multisamples = samples
         return properties
 
+    @property
+    def is_software(self) -> bool:
+        return any(name in self.gsg.driver_renderer.lower() for name in SOFTWARE)
+
     def describe(self) -> dict[str, str]:
         return {"renderer": self.gsg.driver_renderer, "version": self.gsg.driver_version}
 
@@ -116,6 +121,9 @@ class Graphics:
         properties.alpha_bits = 8
         buffer, texture = self._buffer(name, size, -10, properties), p3d.Texture(name)
         buffer.add_render_texture(texture, p3d.GraphicsOutput.RTM_bind_or_copy)
+        # Panda3D resolves the samples only within the last region drawn, so that must be all of it.
+        whole = buffer.make_display_region()
+        whole.sort, whole.camera = 1000, p3d.NodePath(p3d.Camera("nothing"))
         return buffer, texture
 
     def depth_buffer(self, name: str, size: int) -> tuple[Any, Any]:
@@ -135,6 +143,10 @@ class Graphics:
 
     def render(self) -> None:
         self.engine.render_frame()
+        self.tidy()
+
+    @staticmethod
+    def tidy() -> None:
         p3d.TransformState.garbage_collect()
         p3d.RenderState.garbage_collect()
 

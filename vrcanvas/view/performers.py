@@ -33,12 +33,13 @@ class Performers:
         self._shapes: weakref.WeakKeyDictionary[Body, tuple[Any, Any]] = weakref.WeakKeyDictionary()
         self._slots: list[tuple[Any, Any]] = []
         self._dressed: list[tuple[Body, int]] = []
+        self._seen: list[Body] | None = None
         self._capacity = 0
 
     def update(self, cast: Cast) -> None:
-        wanted = list(zip(cast.bodies, cast.starts.tolist(), strict=False))
-        if wanted != self._dressed:
-            self._dress(wanted)
+        if cast.bodies is not self._seen:
+            self._seen = cast.bodies
+            self._dress(list(zip(cast.bodies, cast.starts.tolist(), strict=False)))
         if len(cast.bones) > self._capacity:
             self._capacity = 1 << len(cast.bones).bit_length()
             self._buffer = bone_buffer(self._capacity)

@@ -55,11 +55,12 @@ def _joint_channels(
 
     names = tuple(dict.fromkeys(names))
     order = [name for name in names if name in ROTATIONS]
+    own = len(order)
     order += [name for name in ROTATIONS if name not in order]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # in gimbal lock the angles are still right
         angles = Rotation.from_quat(turns).as_euler("".join(name[0] for name in order))
-    angles = np.degrees(_continuous(angles))
+    angles = np.degrees(_with_two(turns, order, angles) if own == 2 else _continuous(angles))
     values = dict(zip(POSITIONS, position.T, strict=True)) | dict(zip(order, angles.T, strict=True))
 
     if any(name not in names for name, moves in zip(POSITIONS, slides, strict=True) if moves):
@@ -67,6 +68,18 @@ def _joint_channels(
     if any(name not in names and np.abs(values[name]).max() > 1e-4 for name in order):
         names = (*(name for name in names if name not in order), *order)
     return {name: values[name] for name in names}
+
+
+def _with_two(turns: Array, order: list[str], angles: Array) -> Array:
+    """The angles with the third at zero, if two are enough. They have no gimbal lock."""
+    i, j, k = ("XYZ".index(name[0]) for name in order)
+    hand = 1 if (j - i) % 3 == 1 else -1
+    a, b, c, w = turns[:, i], turns[:, j], hand * turns[:, k], turns[:, 3]
+    if np.abs(a * b - c * w).max() > 1e-6:
+        return _continuous(angles)
+    total, difference = np.arctan2(a + b, w - c), np.arctan2(a - b, w + c)
+    two = np.column_stack([total + difference, total - difference, np.zeros(len(turns))])
+    return np.unwrap((two + np.pi) % (2 * np.pi) - np.pi, axis=0)
 
 
 def _continuous(angles: Array) -> Array:

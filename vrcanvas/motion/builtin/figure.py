@@ -45,8 +45,8 @@ def skeleton() -> Skeleton:
                 owner = parent if parent in trunk else side + parent
                 joints.append((side + name, owner, (sign * x, y, z)))
     tips: dict[str, tuple[float, ...]] = {"Head": (0, 0, 0.17)}
-    for side, sign in SIDES:
-        tips |= {f"{side}Hand": (sign * 0.17, 0, 0), f"{side}Toe": (0, -0.065, -0.005)}
+    tips |= {f"{side}Hand": (sign * 0.17, 0, 0) for side, sign in SIDES}
+    tips |= {f"{side}Toe": (0, -0.065, -0.005) for side, _ in SIDES}
 
     names = [name for name, _, _ in joints]
     offsets = np.array([offset for _, _, offset in joints], np.float32)

@@ -61,7 +61,7 @@ RUN = Gait(
     period=0.7, speed=3.0, duty=0.35, track=0.05, ahead=-0.12,
     rocking={0: -9, 0.2: 0, 0.42: 0, 0.75: 22, 1: 54, 1.25: 85}, flick=42,
     lift={0: 0, 0.36: 0.24, 0.72: 0.11, 1: 0},
-    height=0.925, bounce=0.036, top=0.41, sway=0.012, lean=10, hip_turn=7, chest_turn=11,
+    height=0.925, bounce=0.036, top=0.41, sway=0.018, lean=10, hip_turn=7, chest_turn=11,
     arm=Arm(swing=-14, spread=13, twist=-18, elbow=92), arm_swing=30, elbow_swing=14,
 )  # fmt: skip
 
@@ -160,6 +160,6 @@ def _foot(gait: Gait, times: Array, path: Array, heading: Array, sign: int) -> F
     flying[:, 4] += keyed(swing, {0: 0, 0.3: gait.flick, 0.7: 0, 1: 0})
 
     state = np.where((swing > 0)[:, None], flying, planted(landed, within / gait.duty))
-    relaxing = off[:, 4] * keyed(swing, {0: 1, 0.35: 0})
+    relaxing = off[:, 4] * keyed(swing, {0: 1, 0.12: 1, 0.5: 0})
     toe = np.where(swing > 0, relaxing, np.maximum(state[:, 4], 0))
     return Foot(state[:, :3], state[:, 3], state[:, 4], toe)

@@ -1,0 +1,1 @@
+"""Speed, each figure beside a peer or a budget. Start with run.py."""

@@ -1,0 +1,149 @@
+"""The frame budget, in a live studio with its worker, its project file and its scene.
+
+A frame's own work is the frame thread's CPU time outside `render_frame`.
+"""
+
+import contextlib
+import gc
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.measure import Result, within
+from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
+from vrcanvas import settings
+from vrcanvas.cli import pacing
+from vrcanvas.cli.session import Session
+from vrcanvas.controls.state import Controls
+from vrcanvas.instruments.canvas.curve import Curve, smoothed
+from vrcanvas.motion import builtin
+from vrcanvas.project import database
+from vrcanvas.project.document import Change
+from vrcanvas.stage.act import prepare
+from vrcanvas.stage.cast import Mark
+from vrcanvas.studio.messages import Event
+from vrcanvas.view import nodes
+from vrcanvas.view.cameras import DeskView
+from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.scene import Scene
+
+FIRST_CURVE = 1000
+EYE = (2064, 2208)  # pixels
+# Software rendering takes a hundred times longer than what is measured, so there is little of it.
+SOFTWARE_EYE, SOFTWARE_EVERY = (160, 90), 60
+
+
+def curves(count: int) -> dict[int, Curve]:
+    """Chains of five joined curves, in rows under a clear strip at the top of the sheet."""
+    made = {}
+    for index in range(count):
+        row, column = divmod(index, 25)
+        x, y = 40 + column * 150 + column // 5 * 60, 260 + row * 70
+        points = smoothed(np.array(wavy((x, y), (x + 150, y), 18)))
+        key = FIRST_CURVE + 2 * index
+        made[key] = Curve(1 + index % 6, points, key - 2 if column % 5 else key - 1, key)
+    return made
+
+
+def crowded() -> list[Change]:
+    """500 curves and 10 characters."""
+    changes = [Change("clips", i, prepare(clip)) for i, clip in enumerate(builtin.clips(), 1)]
+    changes += [Change("performers", 10 + i, Mark(i % 5 - 2, i // 5)) for i in range(10)]
+    return changes + [Change("curves", key, curve) for key, curve in curves(500).items()]
+
+
+def editing(hands: Hands) -> None:
+    """Scrub, select across joins, draw, undo, zoom and browse, playing and recording throughout."""
+    hands.click("record")
+    for _ in range(5):
+        hands.glide(hands.along(FIRST_CURVE, 0.1, 0.7, 60))
+        chain = [hands.along(FIRST_CURVE + 2 * i, 0.25, 0.75, 30) for i in range(3)]
+        hands.drag([spot for spots in chain for spot in spots])
+        hands.wait(1.0)
+        hands.draw("run", wavy(on_sheet(0.1, 0.2), on_sheet(0.8, 0.2), points=90))
+        hands.click("undo")
+        hands.point(on_sheet(0.5, 0.05))
+        hands.scroll(-8)
+        hands.wait(0.5)
+        hands.scroll(8)
+    hands.click("record")
+
+
+def _draw_calls(root: Any) -> int:
+    """Nothing is culled, so each visible piece of geometry is one call."""
+    paths = root.find_all_matches("**/+GeomNode")
+    return sum(p.node().get_num_geoms() for p in paths if not p.is_hidden(nodes.TOOLS_MASK))
+
+
+class _Meter:
+    def __init__(self) -> None:
+        self.work: list[float] = []
+        self.rendering: list[float] = []
+        self.pauses = [0.0]
+        self.calls = 0
+        self._began = 0.0
+
+    def collecting(self, phase: str, _: object) -> None:
+        if phase == "stop":
+            self.pauses.append(time.thread_time() - self._began)
+        self._began = time.thread_time()
+
+
+def measure(name: str, contents: list[Change], script: Callable[[Hands], None]) -> Iterator[Result]:
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        os.environ["XDG_DATA_HOME"] = folder
+        database.create(Path(folder, "crowded.vrcanvas"), contents)
+        chosen, meter = settings.read() | {"gl-finish": "true"}, _Meter()
+        session = Session(chosen, Path(folder, "crowded.vrcanvas"), None)
+        stack.callback(session.close)
+        graphics = stack.enter_context(contextlib.closing(Graphics(chosen, windowed=False)))
+        pacing.compile_kernels()
+        scene, studio = Scene(graphics), session.studio
+        size, every = (SOFTWARE_EYE, SOFTWARE_EVERY) if graphics.is_software else (EYE, 1)
+        eyes = [DeskView(graphics.colour_buffer("eye", size)[0], scene.root) for _ in range(2)]
+        collector = stack.enter_context(contextlib.closing(pacing.Collector()))
+
+        def drive(controls: Controls, events: list[Event]) -> None:
+            began = time.thread_time()
+            session.step(controls, events)
+            scene.update(studio)
+            for eye in eyes:
+                eye.update(studio)
+            collector.tidy(controls.time, studio.quiet)
+            graphics.tidy()
+            meter.work.append(time.thread_time() - began)
+            if len(meter.work) % every == 0:
+                began = time.perf_counter()
+                graphics.engine.render_frame()
+                meter.rendering.append(time.perf_counter() - began)
+            if len(meter.work) % 20 == 0:
+                meter.calls = max(meter.calls, _draw_calls(scene.root))
+
+        hands = Hands(studio, drive, "ray", tremor=seeded_tremor(3), fps=90)
+        hands.settle()
+        hands.wait(1.0)
+        meter = _Meter()
+        gc.callbacks.append(meter.collecting)
+        stack.callback(gc.callbacks.remove, meter.collecting)
+        script(hands)
+        renderer = graphics.describe()["renderer"]
+    middle, high = np.percentile(meter.work, (50, 99)) * 1e3
+    result = within(f"{name}_work_p99", high, 3, "ms")
+    spread = f"median {middle:.2f} ms, longest {max(meter.work) * 1e3:.1f} ms"
+    yield result._replace(detail=f"{result.detail}; {spread}, {len(meter.work)} frames")
+    yield within(f"{name}_draw_calls", meter.calls, 100, "calls a view")
+    yield within(f"{name}_gc_pause", max(meter.pauses) * 1e3, 2, "ms")
+    if every == 1:
+        whole = np.percentile(np.add(meter.work, meter.rendering), (50, 99)) * 1e3
+        result = within(f"{name}_stereo_p99", whole[1], round(1000 / 90, 1), "ms")
+        yield result._replace(detail=f"{result.detail}; median {whole[0]:.2f} ms on {renderer}")
+
+
+def run() -> Iterator[Result]:
+    yield from measure("frame", crowded(), editing)

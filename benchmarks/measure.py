@@ -1,0 +1,33 @@
+"""What every benchmark reports, and how it is timed."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Result(NamedTuple):
+    """A ratio at or above its target is a pass."""
+
+    name: str
+    ratio: float
+    target: float
+    detail: str
+
+
+def best_times(*contenders: Callable[[], object], rounds: int) -> list[float]:
+    """Each one's quickest run in seconds. They take turns, so a busy spell slows them alike."""
+    best = [float("inf")] * len(contenders)
+    for _ in range(rounds):
+        for index, contender in enumerate(contenders):
+            began = time.perf_counter()
+            contender()
+            best[index] = min(best[index], time.perf_counter() - began)
+    return best
+
+
+def versus(name: str, ours: float, peer: float, target: float) -> Result:
+    return Result(name, peer / ours, target, f"{ours * 1e3:.3g} ms against {peer * 1e3:.3g} ms")
+
+
+def within(name: str, used: float, budget: float, unit: str) -> Result:
+    return Result(name, budget / max(used, 1e-3), 1.0, f"{used:.3g} of {budget:g} {unit}")
