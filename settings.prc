@@ -15,6 +15,18 @@ vrcanvas-playback-speed 1
 vrcanvas-playback-loop true
 # At a desk, whether the stage scrolls to keep a travelling performer in view.
 vrcanvas-stage-follow true
+# Whether each motion starts where the last one left the performer, from a rest pose.
+vrcanvas-playback-carry-on false
+# The same seed gives roaming performers the same choices.
+vrcanvas-playback-seed 0
+# Whether performers who travel on and on are steered back from the edge of the stage.
+vrcanvas-stage-turn-back true
+vrcanvas-stage-onion-skins false
+# Seconds on each side that a new key, or a pull on a trail, reaches.
+vrcanvas-canvas-falloff 0.5
+# How poses hung in the room are blended: radial basis functions, or a power of inverse distance.
+vrcanvas-space-radial-basis false
+vrcanvas-space-power 2
 # How files opened from inside the studio were written.
 vrcanvas-source-units auto
 vrcanvas-source-up auto

@@ -22,10 +22,10 @@ from vrcanvas.cli.session import Session
 from vrcanvas.controls.state import Controls
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.motion import builtin
+from vrcanvas.motion.stance import Stance
 from vrcanvas.project import database
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import prepare
-from vrcanvas.stage.cast import Mark
 from vrcanvas.studio.messages import Event
 from vrcanvas.view import nodes
 from vrcanvas.view.cameras import DeskView
@@ -53,7 +53,7 @@ def curves(count: int) -> dict[int, Curve]:
 def crowded() -> list[Change]:
     """500 curves and 10 characters."""
     changes = [Change("clips", i, prepare(clip)) for i, clip in enumerate(builtin.clips(), 1)]
-    changes += [Change("performers", 10 + i, Mark(i % 5 - 2, i // 5)) for i in range(10)]
+    changes += [Change("performers", 10 + i, Stance(i % 5 - 2, i // 5)) for i in range(10)]
     return changes + [Change("curves", key, curve) for key, curve in curves(500).items()]
 
 

@@ -12,8 +12,9 @@ from panda3d import core as p3d
 from benchmarks.measure import Result, best_times, versus
 from vrcanvas.motion import builtin
 from vrcanvas.motion.skeleton import Skeleton
+from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import prepare
-from vrcanvas.stage.cast import Cast, Mark, Showing
+from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.view.performers import Performers
 
 CHARACTERS, FRAMES = 100, 20
@@ -40,7 +41,7 @@ def run() -> Iterator[Result]:
     act, played = acts[0], [acts[index % len(acts)] for index in range(CHARACTERS)]
     performers = Performers(p3d.NodePath("floor"), p3d.NodePath("shadows"))
     peers = [_character(act.clip.skeleton) for _ in range(CHARACTERS)]
-    marks = [Mark(index % 10, index // 10) for index in range(CHARACTERS)]
+    marks = [Stance(index % 10, index // 10) for index in range(CHARACTERS)]
     poses = [
         [p3d.LQuaternionf(w, x, y, z) for x, y, z, w in pose]
         for pose in act.clip.rotations.tolist()

@@ -1,9 +1,10 @@
 """Write examples/*.input from scripted hands: python -m tools.make_examples"""
 
 import contextlib
+from collections.abc import Callable
 from pathlib import Path
 
-from tools.scripted import Hands, main_job
+from tools.scripted import Hands, canvas_job, main_job
 from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header, Recorder
@@ -12,7 +13,11 @@ from vrcanvas.studio.messages import Event, Open
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 
 
-def write_splice(path: Path) -> None:
+def splice(hands: Hands) -> None:
+    main_job(hands, "walk", "run", "walk-to-run")
+
+
+def write(path: Path, job: Callable[[Hands], None]) -> None:
     header = Header({})
     player = Player(header)
     with contextlib.closing(Recorder(path, header)) as recorder:
@@ -22,10 +27,11 @@ def write_splice(path: Path) -> None:
 
         hands = Hands(player.studio, drive)
         hands.frame(Open([]))
-        main_job(hands, "walk", "run", "walk-to-run")
+        job(hands)
         hands.target = None
         hands.wait(5.4)
 
 
 if __name__ == "__main__":
-    write_splice(EXAMPLES / "splice.input")
+    write(EXAMPLES / "splice.input", splice)
+    write(EXAMPLES / "canvas.input", canvas_job)

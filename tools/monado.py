@@ -60,7 +60,8 @@ def _show(source: Path, at: Path | None = None) -> None:
 def _furnish() -> None:
     bootstrap.run("ip", "link", "set", "lo", "up")
     folders = {tempfile.gettempdir(), sys.prefix, bootstrap.ROOT, Path.cwd(), "/dev", "/sys"}
-    folders.add(bootstrap.ROOT.parent / "shared")
+    shared = bootstrap.ROOT.parent / "shared"
+    folders |= {shared, shared.resolve()}  # it may be a link
     if sys.base_prefix == "/usr":  # the tree has its own /usr, so lend it just this Python
         interpreter = Path(sys.executable).resolve()
         _show(interpreter, (TREE / "usr/bin/python3").resolve())

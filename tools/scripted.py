@@ -156,7 +156,12 @@ class Hands:
         self.click(name)
 
     def choose(self, clip: str) -> None:
+        self.tab("clips")
         self.find(f"clip:{clip}", "palette")
+
+    def tab(self, name: str) -> None:
+        if self.studio.easel.tab != name:
+            self.click(f"tab:{name}")
 
     def key(self, name: str) -> None:
         self.frame(Key(name))
@@ -187,7 +192,7 @@ class Hands:
 
     def on_curve(self, curve: int, share: float) -> Spot:
         point = self.studio.workspace.document.curves[curve].at(share)[0]
-        return self.studio.canvas.viewport.to_panel(point)
+        return self.studio.easel.viewport.to_panel(point)
 
     def along(self, curve: int, first: float, last: float, steps: int = 8) -> list[Spot]:
         return [self.on_curve(curve, first + (last - first) * i / steps) for i in range(steps + 1)]
@@ -199,6 +204,26 @@ class Hands:
         self.drag(spots)
         (curve,) = self.studio.workspace.document.curves.keys() - before
         return curve
+
+    def wire_point(self, wire: int, index: int) -> Vector:
+        """A point of what a room tool is showing: a handle, or a place on a trail."""
+        shown = self.studio.room_tools.wires[wire]
+        x, y, z = shown.points[index].tolist()
+        return shown.frame.outward((x, y, z))
+
+    def carry(self, path: list[Vector]) -> None:
+        """Drag through points of the room."""
+        self.point_at(path[0])
+        self.press()
+        for self.target in path[1:]:
+            self.frame()
+        self.frame()
+        self.release()
+        self.settle()
+
+    def slide(self, name: str, share: float) -> None:
+        (x, y, width, height), *_ = (w.rect for w in self.studio.panel.widgets if w.name == name)
+        self.drag([(x + width / 2, y + height / 2), (x + share * width, y + height / 2)])
 
     def performer(self, key: int) -> Vector:
         return self.studio.floor.outward(self.studio.stage.place_of(key))
@@ -216,3 +241,40 @@ def main_job(hands: Hands, first: str, second: str, name: str) -> tuple[int, int
     hands.type(name)
     hands.click("accept")
     return one, two
+
+
+def loop(centre: Spot, across: float, down: float, points: int = 24) -> list[Spot]:
+    """An ellipse with these half-axes."""
+    angles = (2 * math.pi * i / points for i in range(points + 1))
+    return [(centre[0] + across * math.cos(a), centre[1] + down * math.sin(a)) for a in angles]
+
+
+def pull_pose(hands: Hands, curve: int, share: float, to: Spot) -> int:
+    """With the Pose tool. Returns the new figure."""
+    hands.drag(wavy(hands.on_curve(curve, share), to, 0, 6))
+    return max(hands.studio.workspace.document.figures)
+
+
+def canvas_job(hands: Hands) -> None:
+    """A graph with a cycle and a fork, a key, a region of poses, and a performance in it."""
+    hands.settle()
+    walk = hands.draw("walk", wavy(on_sheet(0.07, 0.27), on_sheet(0.5, 0.2), 20))
+    fork, home = hands.on_curve(walk, 1.0), hands.on_curve(walk, 0.0)
+    back = [fork, on_sheet(0.52, 0.36), on_sheet(0.45, 0.48), on_sheet(0.28, 0.53)]
+    run = hands.draw("run", [*back, on_sheet(0.1, 0.47), on_sheet(0.05, 0.38), home])
+    jump = hands.draw("jump", wavy(fork, on_sheet(0.94, 0.14), 22))
+    wave = hands.draw("wave", wavy(on_sheet(0.06, 0.85), on_sheet(0.4, 0.85), 16))
+    hands.drag(hands.along(walk, 0.4, 1) + hands.along(run, 0, 1) + hands.along(walk, 0, 0.5))
+
+    hands.click("pose")
+    greeting = hands.on_curve(wave, 0.45)
+    hands.drag([greeting, on_sheet(0.25, 0.68), hands.on_curve(walk, 0.5)])
+    for curve, share, (x, y) in (
+        (jump, 0.27, (0.6, 0.82)),
+        (jump, 0.42, (0.74, 0.52)),
+        (wave, 0.4, (0.89, 0.82)),
+    ):
+        pull_pose(hands, curve, share, on_sheet(x, y))
+    hands.click("region")
+    hands.drag(loop(on_sheet(0.745, 0.7), 165, 135))
+    hands.drag(loop(on_sheet(0.745, 0.72), 80, 60, points=75))

@@ -16,5 +16,5 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A helper of kernels. Keep it in their file: numba's cache sees no change in another."""
+    """A helper of kernels. numba's cache sees a change to it only in the kernel's own file."""
     return numba.njit(inline="always", error_model="numpy")(function)

@@ -26,10 +26,16 @@ def _entry(line: str) -> tuple[str, str]:
     return name.lower(), "".join(value).strip()
 
 
+def entries(path: Path) -> list[tuple[int, str, str]]:
+    """The line number, name and value of each setting in a file."""
+    numbered = ((number, *_entry(line)) for number, line in enumerate(_lines(path), start=1))
+    return [entry for entry in numbered if entry[1] and entry[1][0] != "#"]
+
+
 def read(*paths: Path) -> dict[str, str]:
     """The defaults, overridden by each file in turn."""
-    lines = [line for path in (files.DATA / "settings.prc", *paths) for line in _lines(path)]
-    return {name: value for name, value in map(_entry, lines) if name and name[0] != "#"}
+    sources = (files.DATA / "settings.prc", *paths)
+    return {name: value for path in sources for _, name, value in entries(path)}
 
 
 def remember(name: str, value: str) -> None:

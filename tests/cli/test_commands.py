@@ -133,7 +133,7 @@ def test_a_bad_setting_is_named(capsys):
     settings.user_file().parent.mkdir(parents=True)
     settings.user_file().write_text("vrcanvas-splice-blend soon\n")
     assert main(["--headless"]) == 1
-    assert "settings.prc: vrcanvas-splice-blend cannot be 'soon'" in capsys.readouterr().err
+    assert "settings.prc: line 1: vrcanvas-splice-blend cannot be 'soon'" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

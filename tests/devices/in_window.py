@@ -60,7 +60,7 @@ def hands(tmp_path, monkeypatch):
                     words += ["click", 4 if notches > 0 else 5]
                 case Text(text):
                     words += ["type", text]
-        if words != last[0] or events:
+        if words and (words != last[0] or events):
             last[0] = words
             xdotool(*words)
             time.sleep(0.005)
@@ -95,13 +95,13 @@ def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
     hands.drag([on_sheet(0.2, 0.5), on_sheet(0.4, 0.4), on_sheet(0.6, 0.5)])
     assert studio.desk.view == "canvas" and len(studio.workspace.document.curves) == 1
     hands.scroll(2)
-    assert studio.canvas.viewport.zoom == pytest.approx(1.44)
-    pan = studio.canvas.viewport.pan
+    assert studio.easel.viewport.zoom == pytest.approx(1.44)
+    pan = studio.easel.viewport.pan
     hands.held["right"] = {"squeeze": 1.0}
     hands.glide([on_sheet(0.6, 0.5), on_sheet(0.7, 0.5)])
     hands.held["right"] = {}
     hands.key("ctrl+z")
-    assert studio.canvas.viewport.pan[0] == pytest.approx(pan[0] + 70, abs=4)
+    assert studio.easel.viewport.pan[0] == pytest.approx(pan[0] + 70, abs=4)
     assert not studio.workspace.document.curves
     hands.point(hands.widget("redo"))
     xdotool("click", 1)

@@ -63,7 +63,7 @@ def test_a_project_holds_everything_even_when_its_sources_are_gone(tmp_path, dat
             np.array_equal(after.curves[k].points, c.points) for k, c in before.curves.items()
         )
         assert np.array_equal(hands.studio.casting.ready.clip.points(), selection.points())
-        assert hands.studio.canvas.viewport.zoom == 0.8
+        assert hands.studio.easel.viewport.zoom == 0.8
 
 
 def test_after_a_kill_it_opens_whole_and_at_most_a_second_behind(tmp_path):
@@ -124,7 +124,7 @@ def test_format_version_1_opens_whole(tmp_path):
         assert names(hands) == ["walk", "run", "walk + run", "take"]
         assert (len(document.curves), len(document.performers)) == (2, 2)
         assert document.parameters == {"/splice/blend": 0.35}
-        assert len(hands.studio.canvas.spans) == 2
+        assert len(hands.studio.sheet.spans) == 2
         walk = document.clips[min(document.clips)].clip
         assert (walk.frames, walk.fps) == (34, 10)
         assert walk.world_positions()[-1, 0] == pytest.approx((0, -3.96, 0.92), abs=0.02)

@@ -39,9 +39,9 @@ def test_controller_buttons(ray):
     assert not ray.studio.workspace.document.curves
     ray.pulse("left", secondary=True)
     assert ray.studio.workspace.document.curves
-    pan = ray.studio.canvas.viewport.pan
+    pan = ray.studio.easel.viewport.pan
     ray.pulse("left", stick=(1.0, 0.0))
-    assert ray.studio.canvas.viewport.pan[0] < pan[0]
+    assert ray.studio.easel.viewport.pan[0] < pan[0]
 
 
 def test_hovering_the_palette_previews_without_choosing(hands):
@@ -63,7 +63,7 @@ def test_performers_are_placed_by_hand_and_keep_their_own_parts(hands):
     before = marks[first]
     start = hands.performer(first)
     hands.point_at(start)
-    assert studio.stage_tool.hover == first
+    assert studio.room_tools.placing.hover == first
     hands.press()
     aside = space.rotate(studio.floor.rotation, (0.6, 0, 0))
     hands.point_at(space.add(start, aside))

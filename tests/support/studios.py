@@ -101,3 +101,49 @@ def notices(hands):
 def shown(hands):
     stage = hands.studio.stage
     return stage.shown[stage.active]
+
+
+def document(hands):
+    return hands.studio.workspace.document
+
+
+def played(hands, curve):
+    return hands.studio.easel.motions.played(curve).clip
+
+
+def joined(hands, first="walk", second="run"):
+    one = hands.draw(first, line())
+    return one, hands.draw(second, wavy(hands.on_curve(one, 1.0), on_sheet(0.9, 0.5), 20))
+
+
+def graph(hands, home="walk", back="turn", branch="run"):
+    """A cycle of two curves, and a branch from the fork between them."""
+    first = hands.draw(home, wavy(on_sheet(0.1, 0.25), on_sheet(0.55, 0.2), 15))
+    start, fork = hands.on_curve(first, 0), hands.on_curve(first, 1)
+    below = [on_sheet(0.56, 0.4), on_sheet(0.45, 0.6), on_sheet(0.2, 0.6), on_sheet(0.1, 0.45)]
+    second = hands.draw(back, [fork, *below, start])
+    return first, second, hands.draw(branch, wavy(fork, on_sheet(0.93, 0.15), 15))
+
+
+def select(hands, curve, tab="edit"):
+    hands.click("draw")
+    hands.tap(hands.on_curve(curve, 0.62))
+    hands.tab(tab)
+
+
+@contextlib.contextmanager
+def one_step(hands):
+    """What is done inside is undone by one Undo, and redone by one Redo."""
+
+    def edits():
+        tables = vars(document(hands)).items()
+        return {name: dict(table) for name, table in tables if name != "state"}
+
+    before = edits()
+    yield
+    after = edits()
+    assert after != before
+    hands.click("undo")
+    assert edits() == before
+    hands.click("redo")
+    assert edits() == after

@@ -53,7 +53,7 @@ def test_curves_stay_on_the_sheet_and_erased_ones_go(mouse):
     mouse.point(where)
     mouse.key("delete")
     assert look(mouse)(where) == near(theme.PAPER)
-    mouse.click("pan")
+    mouse.click("move")
     mouse.drag([on_sheet(0.8, 0.8), on_sheet(0.5, 0.8)])
     colour = look(mouse)
     assert colour(mouse.on_curve(kept, 0.8)) == near(theme.CURVE)

@@ -82,7 +82,8 @@ def info(options: Namespace) -> None:
 
 def _lines(report: dict[str, Any]) -> list[str]:
     def length(clip: dict[str, Any]) -> str:
-        return f"{clip['frames']} frames at {clip['fps']:.5g} fps, {clip['seconds']:.2f} s"
+        frames = f"{clip['frames']} frame{'s' * (clip['frames'] != 1)}"
+        return f"{frames} at {clip['fps']:.5g} fps, {clip['seconds']:.2f} s"
 
     lines = [report["file"]]
     if "curves" in report:

@@ -5,12 +5,15 @@ import sys
 
 import numpy as np
 
+from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
+from vrcanvas.instruments.canvas.elements import Region
 from vrcanvas.instruments.canvas.graph import Graph
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import prepare
-from vrcanvas.stage.cast import Cast, Mark, Showing
+from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.view import ink, theme
 
 COLLECT_EVERY = 20.0  # seconds, at most
@@ -20,12 +23,15 @@ def _poses() -> None:
     skeleton = figure.skeleton()
     root, rotations, offsets = (part[None] for part in skeleton.rest)
     clip = Clip("rest", skeleton, 1.0, root, rotations, offsets)
-    Cast().pose([Showing(prepare(clip), 0.0, Mark())])
+    Cast().pose([Showing(prepare(clip), 0.0, Stance())])
+    for handle in handles.handles(skeleton):
+        handles.pulled(clip, handle, np.ones((1, 3)))
 
 
 def _curves() -> None:
     points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
     Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
+    Region(points).holds(points)
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
 
 

@@ -55,23 +55,32 @@ BLEND = Parameter("/splice/blend", "Blend at joins", Scope.EDIT, (0, 2, 0.05), "
 SPEED = Parameter("/playback/speed", "Playback speed", Scope.PROJECT, (0.1, 2, 0.05), "×")
 LOOP = Parameter("/playback/loop", "Loop", Scope.PROJECT)
 FOLLOW = Parameter("/stage/follow", "Follow at a desk", Scope.PROJECT)
+CARRY_ON = Parameter("/playback/carry-on", "Carry on", Scope.PROJECT)
+SEED = Parameter("/playback/seed", "Seed for roaming", Scope.EDIT, (0, 99, 1))
+STAY = Parameter("/stage/turn-back", "Turn back at edge", Scope.PROJECT)
+ONION = Parameter("/stage/onion-skins", "Onion skins", Scope.PROJECT)
+FALLOFF = Parameter("/canvas/falloff", "Falloff", Scope.PROJECT, (0.05, 3, 0.05), "s")
+SPACE_RADIAL = Parameter("/space/radial-basis", "Radial basis", Scope.EDIT)
+SPACE_POWER = Parameter("/space/power", "Power", Scope.EDIT, (1, 8, 0.25))
 LEFT_HANDED = Parameter("/hands/left-handed", "Left-handed", Scope.PERSON)
 HAPTICS = Parameter("/hands/haptics", "Haptics", Scope.PERSON)
 SEATED = Parameter("/room/seated", "Seated", Scope.PERSON)
 _UNITS = ("auto", "m", "dm", "cm", "mm", "in", "ft", "cmu")
 SOURCE_UNITS = Parameter("/source/units", "Units of opened files", Scope.PROJECT, choices=_UNITS)
 SOURCE_UP = Parameter("/source/up", "Their up axis", Scope.PROJECT, choices=("auto", "y", "z", "x"))
-REGISTRY = (BLEND, SPEED, SOURCE_UNITS, SOURCE_UP, LOOP, FOLLOW, LEFT_HANDED, SEATED, HAPTICS)
+GENERAL = (BLEND, SPEED, SOURCE_UNITS, SOURCE_UP, LOOP, FOLLOW, STAY, LEFT_HANDED, SEATED, HAPTICS)
+REGISTRY = (*GENERAL, CARRY_ON, SEED, ONION, FALLOFF, SPACE_RADIAL, SPACE_POWER)
 
 
 def user_settings() -> dict[str, str]:
     """The defaults under the user's own file, checked."""
-    chosen = settings.read(settings.user_file())
-    try:
-        defaults(chosen)
-    except UserError as error:
-        raise UserError(f"{settings.user_file()}: {error}") from None
-    return chosen
+    path = settings.user_file()
+    for line, name, value in settings.entries(path):
+        try:
+            defaults({name: value})
+        except UserError as error:
+            raise UserError(f"{path}: line {line}: {error}") from None
+    return settings.read(path)
 
 
 def defaults(given: Mapping[str, str]) -> dict[str, Value]:

@@ -16,6 +16,8 @@ def is_motion(path: Path) -> bool:
 
 
 def require_format(path: Path) -> None:
+    if path.suffix.lower() == ".vrcanvas":
+        raise UserError(f"{path}: this is a project; open it in the studio and use Export")
     if not is_motion(path):
         known = ", ".join(EXTENSIONS)
         raise UserError(f"{path}: not a motion format that vrcanvas knows; use {known}")

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import blending, kinematics, quaternions
+from vrcanvas.motion import blending, kinematics
 from vrcanvas.motion.skeleton import Pose, Skeleton
+from vrcanvas.motion.stance import Stance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,6 +25,7 @@ class Clip:
     offsets: Array  # (frames, joints, 3) float32 where joints slide, else (1, joints, 3)
     leads_with_rest: bool = False  # its file began with the rest pose, which is not played
     warnings: tuple[str, ...] = ()
+    loops: bool = False  # it was made to carry on from its own end
 
     def __post_init__(self) -> None:
         # One layout for every clip means that no kernel is ever compiled twice.
@@ -57,7 +60,7 @@ class Clip:
         return Pose(self.root[frame].copy(), self.rotations[frame].copy(), offsets.copy())
 
     def with_frames(self, root: Array, rotations: Array, offsets: Array) -> Clip:
-        """New motion for the same skeleton, without what only the file had."""
+        """New motion for the same skeleton, without what was true only of the old."""
         return Clip(self.name, self.skeleton, self.fps, root, rotations, offsets)
 
     def __getitem__(self, frames: slice | Array) -> Clip:
@@ -85,12 +88,24 @@ class Clip:
 
     def moved(self, heading: float, shift: Array) -> Clip:
         """Turned about the world's Z axis by `heading` radians, then shifted."""
-        turn = quaternions.about(quaternions.Z, heading)
+        sin, cos = math.sin(heading / 2), math.cos(heading / 2)
+        turning = [[cos, sin, 0, 0], [-sin, cos, 0, 0], [0, 0, cos, -sin], [0, 0, sin, cos]]
         rotations = self.rotations.copy()
-        rotations[:, 0] = quaternions.multiply(turn, rotations[:, 0])
-        return self.with_frames(
-            quaternions.rotate(turn, self.root) + shift, rotations, self.offsets
-        )
+        rotations[:, 0] = rotations[:, 0] @ np.array(turning)
+        sin, cos = math.sin(heading), math.cos(heading)
+        root = self.root @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) + shift
+        return self.with_frames(root, rotations, self.offsets)
+
+    def stance(self, frame: int) -> Stance:
+        x, y, _ = self.root[frame].tolist()
+        return Stance(x, y, self.skeleton.heading(self.rotations[frame]))
+
+    def carried(self, by: Stance, rise: float = 0.0) -> Clip:
+        return self.moved(by.heading, np.array([by.x, by.y, rise]))
+
+    def standing_at(self, stance: Stance, frame: int = 0, rise: float = 0.0) -> Clip:
+        """Moved over the ground so that one frame has this stance."""
+        return self.carried(stance.then(self.stance(frame).inverse()), rise)
 
 
 def concatenate(clips: list[Clip]) -> Clip:

@@ -2,63 +2,25 @@
 
 import numpy as np
 
-from vrcanvas.kernels import Array, inline, kernel
+from vrcanvas.kernels import Array, kernel
+from vrcanvas.motion.turns import axes, multiply, rotate, row_of
 
-Quaternion = tuple[float, float, float, float]
 LANES = 32  # poses worked on side by side, so that the compiler can use vector instructions
 
 
-@inline
-def _multiply(a: Quaternion, b: Quaternion) -> Quaternion:
-    return (
-        a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
-        a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
-        a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
-        a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
-    )
-
-
-@inline
-def _rotate(q: Quaternion, x: float, y: float, z: float) -> tuple[float, float, float]:
-    a, b, c = q[1] * z - q[2] * y, q[2] * x - q[0] * z, q[0] * y - q[1] * x
-    a, b, c = a + a, b + b, c + c
-    return (
-        x + q[3] * a + q[1] * c - q[2] * b,
-        y + q[3] * b + q[2] * a - q[0] * c,
-        z + q[3] * c + q[0] * b - q[1] * a,
-    )
-
-
-@inline
-def _axes(q: Quaternion) -> tuple[tuple[float, float, float], ...]:
-    """Where a turn takes X, Y and Z."""
-    x, y, z, w = q
-    a, b, c, one = x + x, y + y, z + z, x * x + y * y + z * z + w * w
-    return (
-        (one - b * y - c * z, a * y + c * w, a * z - b * w),
-        (a * y - c * w, one - a * x - c * z, b * z + a * w),
-        (a * z + b * w, b * z - a * w, one - a * x - b * y),
-    )
-
-
-@inline
-def _row(table: Array, index: int) -> Quaternion:
-    return table[index, 0], table[index, 1], table[index, 2], table[index, 3]
-
-
 @kernel
-def _chain(parents: Array, offsets: Array, rotations: Array, places: Array, turns: Array) -> None:
+def chain(parents: Array, offsets: Array, rotations: Array, places: Array, turns: Array) -> None:
     """One pose: fill `places` (joints, 3), relative to the root, and `turns` (joints, 4)."""
     for joint in range(len(parents)):
-        parent, turn = parents[joint], _row(rotations, joint)
+        parent, turn = parents[joint], row_of(rotations, joint)
         if parent < 0:
             places[joint, 0] = places[joint, 1] = places[joint, 2] = 0
         else:
-            above = _row(turns, parent)
-            moved = _rotate(above, offsets[joint, 0], offsets[joint, 1], offsets[joint, 2])
+            above = row_of(turns, parent)
+            moved = rotate(above, offsets[joint, 0], offsets[joint, 1], offsets[joint, 2])
             for axis in range(3):
                 places[joint, axis] = places[parent, axis] + moved[axis]
-            turn = _multiply(above, turn)
+            turn = multiply(above, turn)
         turns[joint, 0], turns[joint, 1], turns[joint, 2], turns[joint, 3] = turn
 
 
@@ -75,11 +37,28 @@ def world_transforms(
     turns = np.empty((poses, joints, 4), np.float32)
     places = np.empty((joints, 3), np.float32)
     for pose in range(poses):
-        _chain(parents, offsets[min(pose, len(offsets) - 1)], rotations[pose], places, turns[pose])
+        chain(parents, offsets[min(pose, len(offsets) - 1)], rotations[pose], places, turns[pose])
         for joint in range(joints):
             for axis in range(3):
                 positions[pose, joint, axis] = root[pose, axis] + places[joint, axis]
     return positions, turns
+
+
+@kernel
+def with_tips(positions: Array, turns: Array, tip_parents: Array, tip_offsets: Array) -> Array:
+    """World transforms as points (poses, joints + tips, 3)."""
+    poses, joints = positions.shape[:2]
+    points = np.empty((poses, joints + len(tip_parents), 3))
+    for pose in range(poses):
+        for joint in range(joints):
+            for axis in range(3):
+                points[pose, joint, axis] = positions[pose, joint, axis]
+        for tip, parent in enumerate(tip_parents):
+            x, y, z = tip_offsets[tip, 0], tip_offsets[tip, 1], tip_offsets[tip, 2]
+            moved = rotate(row_of(turns[pose], parent), x, y, z)
+            for axis in range(3):
+                points[pose, joints + tip, axis] = positions[pose, parent, axis] + moved[axis]
+    return points
 
 
 @kernel
@@ -112,8 +91,8 @@ def fill_positions(
             for i in range(LANES):
                 above = (up[i], up[LANES + i], up[2 * LANES + i], up[3 * LANES + i])
                 turn = (own[i], own[LANES + i], own[2 * LANES + i], own[3 * LANES + i])
-                turn = _multiply(above, turn)
-                x, y, z = _rotate(above, own[4 * LANES + i], own[5 * LANES + i], own[6 * LANES + i])
+                turn = multiply(above, turn)
+                x, y, z = rotate(above, own[4 * LANES + i], own[5 * LANES + i], own[6 * LANES + i])
                 work[i], work[LANES + i], work[2 * LANES + i], work[3 * LANES + i] = turn
                 work[4 * LANES + i] = up[4 * LANES + i] + x
                 work[5 * LANES + i] = up[5 * LANES + i] + y
@@ -148,12 +127,12 @@ def pose_characters(
     turns = np.empty((len(parents), 4), np.float32)
     for character in range(len(starts) - 1):
         a, b = starts[character], starts[character + 1]
-        _chain(parents[a:b], offsets[a:b], rotations[a:b], places[a:b], turns[a:b])
+        chain(parents[a:b], offsets[a:b], rotations[a:b], places[a:b], turns[a:b])
         for row in range(a, b):
-            world = _row(turns, row)
-            shift = _rotate(world, binds[row, 4], binds[row, 5], binds[row, 6])
-            turn = _multiply(world, _row(binds, row))
-            x, y, z = _axes(turn)
+            world = row_of(turns, row)
+            shift = rotate(world, binds[row, 4], binds[row, 5], binds[row, 6])
+            turn = multiply(world, row_of(binds, row))
+            x, y, z = axes(turn)
             for axis in range(3):
                 bones[row, axis, 0], bones[row, axis, 1] = x[axis], y[axis]
                 bones[row, axis, 2] = z[axis]

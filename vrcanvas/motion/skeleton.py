@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -66,6 +67,22 @@ class Skeleton:
         return float(np.ptp(self.rest_points, axis=0).max())
 
     @cached_property
+    def _rest_heading(self) -> float:
+        return float(self.anatomy.heading(self.rest_points)) if self.anatomy else 0.0
+
+    @cached_property
+    def forward(self) -> Array:
+        """The way that the body faces, in the root joint's frame."""
+        facing = (math.sin(self._rest_heading), -math.cos(self._rest_heading), 0.0)
+        return quaternions.rotate(quaternions.inverse(self.rest.rotations[0]), np.array(facing))
+
+    def heading(self, rotations: Array) -> float:
+        """Which way a pose (joints, 4) faces: radians about Z, zero towards −Y."""
+        (x, y, z, w), (i, j, k, r) = rotations[0].tolist(), self.rest.rotations[0].tolist()
+        twist = math.atan2(z * r - w * k - x * j + y * i, w * r + x * i + y * j + z * k)
+        return math.remainder(self._rest_heading + 2 * twist, math.tau)
+
+    @cached_property
     def fingerprint(self) -> bytes:
         """Equal for skeletons of one shape, wherever their rest poses stand."""
         parts = (self.point_parents, self.rest.offsets[1:], self.tip_offsets, self.rest.rotations)
@@ -74,8 +91,7 @@ class Skeleton:
     def points(self, root: Array, rotations: Array, offsets: Array) -> Array:
         """World positions (poses, points, 3)."""
         positions, turns = kinematics.world_transforms(self.parents, offsets, root, rotations)
-        tips = quaternions.rotate(turns[:, self.tip_parents], self.tip_offsets)
-        return np.concatenate([positions, positions[:, self.tip_parents] + tips], axis=1)
+        return kinematics.with_tips(positions, turns, self.tip_parents, self.tip_offsets)
 
     def joint_order(self, other: Skeleton) -> list[int] | None:
         """For each joint, its index in `other`; None unless names and hierarchy are the same."""

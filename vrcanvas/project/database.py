@@ -80,10 +80,20 @@ def read(path: Path) -> Document:
             except (ValueError, LookupError, TypeError) as error:
                 problem = f"record {key} of {table} is damaged ({reason(error)})"
                 raise UserError(f"{path}: {problem}; open a backup") from error
-    for key, curve in document.curves.items():
-        if curve.clip not in document.clips:
-            raise UserError(f"{path}: the clip of curve {key} is missing; open a backup")
+    for missing in _missing(document):
+        raise UserError(f"{path}: {missing} is missing; open a backup")
     return document
+
+
+def _missing(document: Document) -> Iterator[str]:
+    for key, curve in document.curves.items():
+        if curve.clip not in document.clips and curve.clip not in document.motions:
+            yield f"the clip of curve {key}"
+        if curve.layer and curve.layer.over not in document.curves:
+            yield f"the curve under layer {key}"
+    for key, figure in document.figures.items():
+        if figure.pin and figure.pin.curve not in document.curves:
+            yield f"the curve of key {key}"
 
 
 def count_records(path: Path) -> dict[str, int]:

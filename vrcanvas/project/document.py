@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from vrcanvas.controls.parameters import Value
 from vrcanvas.instruments.canvas.curve import Curve
+from vrcanvas.instruments.canvas.elements import Ink, Join, Note, Region, Window
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
-from vrcanvas.stage.cast import Mark
+from vrcanvas.stage.figure import Figure
 
 EXTENSION = ".vrcanvas"
 
@@ -36,13 +38,23 @@ class Chunk(NamedTuple):
 @dataclass
 class Document:
     clips: dict[int, Act] = field(default_factory=dict)  # the palette, in the order of its keys
+    motions: dict[int, Act] = field(default_factory=dict)  # clips that only curves have
     curves: dict[int, Curve] = field(default_factory=dict)
-    performers: dict[int, Mark] = field(default_factory=dict)
+    joins: dict[str, Join] = field(default_factory=dict)  # by `join_key`
+    figures: dict[int, Figure] = field(default_factory=dict)
+    regions: dict[int, Region] = field(default_factory=dict)
+    inks: dict[int, Ink] = field(default_factory=dict)
+    notes: dict[int, Note] = field(default_factory=dict)
+    windows: dict[int, Window] = field(default_factory=dict)
+    performers: dict[int, Stance] = field(default_factory=dict)
     parameters: dict[str, Value] = field(default_factory=dict)
     # The rest is outside undo.
     state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what
     takes: dict[int, Clip] = field(default_factory=dict)  # the skeleton of each unkept take
     chunks: dict[int, Chunk] = field(default_factory=dict)
+
+    def act(self, key: int) -> Act:
+        return self.clips.get(key) or self.motions[key]
 
     def apply(self, change: Change) -> Change:
         """Make a change, and return the one that would reverse it."""

@@ -33,10 +33,17 @@ class Project:
         """One undo step. Commands of one `group` that follow each other share a step."""
         reverse = self.note(*changes)
         if group is not None and self._undo and self._undo[-1].group == group:
-            reverse += self._undo.pop().changes
+            # Only each record's first state matters, however long a drag goes on.
+            earliest = {change[:2]: change for change in reverse + self._undo.pop().changes}
+            reverse = list(earliest.values())
         self._undo.append(_Step(label, reverse, group))
         self._redo.clear()
         self.set_state("edited", True)
+
+    def abandon(self, group: object) -> None:
+        """Take back the last step, with no redo, if it is this group's."""
+        if self._undo and self._undo[-1].group == group:
+            self.note(*self._undo.pop().changes)
 
     def note(self, *changes: Change) -> list[Change]:
         """Make changes that are saved but not undone. Returns those that would reverse them."""

@@ -9,13 +9,25 @@ import numpy as np
 
 from vrcanvas.controls.parameters import REGISTRY
 from vrcanvas.formats.conventions import AXES
-from vrcanvas.instruments.canvas.curve import Curve
+from vrcanvas.instruments.canvas.curve import Curve, Layer
+from vrcanvas.instruments.canvas.elements import (
+    METHODS,
+    Ink,
+    Join,
+    Note,
+    Region,
+    Window,
+    join_curves,
+)
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.skeleton import FileSpace, Pose, Skeleton
+from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Chunk, Document
 from vrcanvas.stage.act import prepare
-from vrcanvas.stage.cast import Mark
+from vrcanvas.stage.body import body_of
+from vrcanvas.stage.figure import Figure, Pin, still
 
 Arrays = dict[str, Array]
 _KINDS = ("<f4", "<f8", "<i4")
@@ -45,40 +57,96 @@ def _require(condition: object, problem: str) -> None:
 
 
 def _split(table: str, value: Any) -> tuple[Any, Arrays]:
+    def named(record: Any) -> Any:
+        return record._asdict() if record else None
+
     match table:
-        case "clips":
+        case "clips" | "motions":
             return _split_clip(value.clip)
         case "takes":
             return _split_clip(value)
         case "curves":
             fields = {"clip": value.clip, "start": value.start, "end": value.end}
+            fields |= {"chance": value.chance, "layer": named(value.layer)}
             return fields, {"points": value.points}
-        case "performers":
-            return value._asdict(), {}
+        case "figures":
+            fields, arrays = _split_clip(value.act.clip)
+            return fields | {"at": value.at, "pin": named(value.pin)}, arrays
+        case "regions":
+            return {"method": value.method, "power": value.power}, {"points": value.points}
+        case "inks":
+            return {}, {"points": value.points}
+        case "performers" | "joins" | "notes" | "windows":
+            return named(value), {}
         case "chunks":
             return {"take": value.take}, {"rows": value.rows}
     return value, {}
 
 
+def _number(value: Any, low: float = -1e12, high: float = 1e12) -> float:
+    _require(low <= float(value) <= high, f"{value} is out of range")
+    return float(value)
+
+
+def _line(arrays: Arrays) -> Array:
+    points = arrays["points"].astype(float)
+    _require(points.shape[1:] == (2,) and np.ptp(points, axis=0).any(), "it has no length")
+    return points
+
+
 def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
     _require(table in Document.__annotations__, "there is no such table")
-    _require(isinstance(key, str if table in ("parameters", "state") else int), "it has a bad key")
+    named = table in ("parameters", "state", "joins")
+    _require(isinstance(key, str if named else int), "it has a bad key")
     match table:
-        case "clips":
+        case "clips" | "motions":
             return prepare(_join_clip(fields, arrays))
         case "takes":
             return _join_clip(fields, arrays)
         case "curves":
-            points = arrays["points"].astype(float)
-            _require(points.shape[1:] == (2,) and np.ptp(points, axis=0).any(), "it has no length")
-            return Curve(int(fields["clip"]), points, int(fields["start"]), int(fields["end"]))
+            return _join_curve(fields, _line(arrays))
+        case "joins":
+            join_curves(str(key))
+            seconds = None if fields["seconds"] is None else _number(fields["seconds"], 0, 60)
+            return Join(seconds, tuple(_number(share, 0, 1) for share in fields["shape"]))
+        case "figures":
+            return _join_figure(fields, _join_clip(fields, arrays))
+        case "regions":
+            _require(fields["method"] in METHODS, "its method is unknown")
+            return Region(_line(arrays), fields["method"], _number(fields["power"], 0.1, 100))
+        case "inks":
+            return Ink(_line(arrays))
+        case "notes":
+            return Note(_number(fields["x"]), _number(fields["y"]), str(fields["text"]))
+        case "windows":
+            x, y, width, height, yaw, pitch, away = (_number(fields[n]) for n in Window._fields[:7])
+            _require(min(width, height, away) > 0, "it has no size")
+            curve = None if fields["curve"] is None else int(fields["curve"])
+            return Window(x, y, width, height, yaw, pitch, away, curve)
         case "performers":
-            return Mark(*(float(fields[name]) for name in Mark._fields))
+            return Stance(*(_number(fields[name]) for name in Stance._fields))
         case "chunks":
             return Chunk(int(fields["take"]), arrays["rows"])
         case "parameters":
             return {known.address: known for known in REGISTRY}[str(key)].parse(str(fields))
     return fields
+
+
+def _join_curve(fields: Any, points: Array) -> Curve:
+    fields, layer = {"chance": 1, "layer": None} | fields, None
+    if over := fields["layer"]:
+        _require(over["part"] in PARTS, "its part of the body is unknown")
+        layer = Layer(int(over["over"]), _number(over["share"], 0, 1), over["part"])
+    nodes = (int(fields["start"]), int(fields["end"]))
+    return Curve(int(fields["clip"]), points, *nodes, _number(fields["chance"], 0), layer)
+
+
+def _join_figure(fields: Any, pose: Clip) -> Figure:
+    at, pin = tuple(map(_number, fields["at"])), None
+    _require(len(at) in (0, 2, 3) and pose.frames == 1, "it is not one pose in one place")
+    if key := fields["pin"]:
+        pin = Pin(int(key["curve"]), _number(key["share"], 0, 1), _number(key["falloff"], 0))
+    return Figure(still(pose, body_of(pose.skeleton)), at, pin)
 
 
 def _split_clip(clip: Clip) -> tuple[Any, Arrays]:
@@ -87,6 +155,7 @@ def _split_clip(clip: Clip) -> tuple[Any, Arrays]:
         "name": clip.name,
         "fps": clip.fps,
         "leads_with_rest": clip.leads_with_rest,
+        "loops": clip.loops,
         "joints": skeleton.names,
         "space": asdict(skeleton.space),
     }
@@ -128,4 +197,5 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
         shaped("rotations", "f4", frames, joints, 4),
         shaped("offsets", "f4", frames if len(arrays["offsets"]) > 1 else 1, joints, 3),
         bool(fields["leads_with_rest"]),
+        loops=bool(fields.get("loops")),
     )

@@ -8,6 +8,8 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import kinematics, quaternions
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.skeleton import Skeleton
+from vrcanvas.motion.stance import Stance
 from vrcanvas.stage import body as bodies
 from vrcanvas.stage.body import Body
 
@@ -21,6 +23,16 @@ class Act:
     centre: tuple[float, float, float]
     heading: float
     thumbnail: Array  # (n, 6): strokes as two ends in a unit square, a radius, and 0 for a ghost
+
+    @property
+    def origin(self) -> Stance:
+        """Where the clip's own origin is, as seen from a performer's mark."""
+        return Stance(*self.centre[:2], self.heading).inverse()
+
+    def stance(self, time: float) -> Stance:
+        """Where the character is at a time, as seen from the mark."""
+        frame = min(round(time * self.clip.fps), self.clip.frames - 1)
+        return self.origin.then(self.clip.stance(frame))
 
 
 def prepare(clip: Clip) -> Act:
@@ -42,6 +54,22 @@ def prepare(clip: Clip) -> Act:
     return Act(clip, body, (float(x), float(y), floor), heading, _thumbnail(clip, settled))
 
 
+def stick_figure(skeleton: Skeleton) -> list[tuple[int, int, float, int]]:
+    """Two points, a radius as a share of the height, and 0 for the centre, 1 left or 2 right."""
+    anatomy, parents = skeleton.anatomy, skeleton.point_parents.tolist()
+    if anatomy is None:
+        bones = [(parent, point, 0.018, 0) for point, parent in enumerate(parents)]
+        return bones[1:80] or [(0, 0, 0.06, 0)]
+    top = (*anatomy.trunk, *anatomy.neck[:-1])[-1]
+    bones = [(a, b, 0.04, 0) for a, b in pairwise(anatomy.trunk)]
+    bones.append((anatomy.trunk[-1], top, 0.022, 0))
+    for index, limb in enumerate(anatomy.legs + anatomy.arms):
+        line = (parents[limb.chain[0]], *limb[:3], limb.chain[-1])
+        sides = (0, *[1 + index % 2] * 3)
+        bones += [(a, b, 0.024, side) for (a, b), side in zip(pairwise(line), sides, strict=True)]
+    return [*bones, (top, top, 0.062, 0)]
+
+
 def _thumbnail(clip: Clip, points: Array) -> Array:
     """The clip's most telling pose, from the side that shows most of it, and a ghost of another."""
     skeleton, anatomy = clip.skeleton, clip.skeleton.anatomy
@@ -57,21 +85,9 @@ def _thumbnail(clip: Clip, points: Array) -> Array:
     low, high = flat.min(axis=(0, 1)), flat.max(axis=(0, 1))
     flat = (flat - (low + high) / 2) * 0.84 / max((high - low).max(), 1e-6) + 0.5
 
-    bones = [(int(parent), point, 0.018) for point, parent in enumerate(skeleton.point_parents)][
-        1:80
-    ]
-    if anatomy:
-        spine = (*anatomy.trunk, *anatomy.neck[:-1])
-        bones = [(a, b, 0.04) for a, b in pairwise(anatomy.trunk)]
-        bones.append((anatomy.trunk[-1], spine[-1], 0.022))
-        for limb in anatomy.legs + anatomy.arms:
-            fork = int(skeleton.point_parents[limb.chain[0]])
-            line = (fork, *limb[:3], limb.chain[-1])
-            bones += [(a, b, 0.024) for a, b in pairwise(line)]
-        bones.append((spine[-1], spine[-1], 0.062))
     strokes = [
         (*pose[a], *pose[b], radius, solid)
         for pose, solid in zip(flat, (0.0, 1.0), strict=True)
-        for a, b, radius in bones or [(0, 0, 0.06)]
+        for a, b, radius, _ in stick_figure(skeleton)
     ]
     return np.array(strokes, np.float32)

@@ -8,22 +8,15 @@ import numpy as np
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import blending, kinematics
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.body import Body
-
-
-class Mark(NamedTuple):
-    """Where a performer stands: metres on the stage, and radians to the left from facing −Y."""
-
-    x: float = 0.0
-    y: float = 0.0
-    heading: float = 0.0
 
 
 class Showing(NamedTuple):
     act: Act
     time: float
-    mark: Mark
+    mark: Stance
 
 
 @kernel
@@ -76,7 +69,7 @@ class Cast:
             for clip, own in players.items()
         ]
         self._rates = np.array([act.clip.fps for act in acts])
-        self._marks: tuple[Mark, ...] = ()
+        self._marks: tuple[Stance, ...] = ()
 
     def pose(self, showings: list[Showing]) -> None:
         if not showings:

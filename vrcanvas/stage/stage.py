@@ -2,24 +2,15 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from vrcanvas.stage.act import Act
-from vrcanvas.stage.cast import Cast, Mark, Showing
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage.cast import Cast, Showing
+from vrcanvas.stage.performer import Performer
 
 RADIUS = 8.0  # metres of floor
 LEASH = 0.5  # how far a followed performer gets from their mark, in metres
+ONION_SKINS, ONION_STEP = (-3, 3, -2, 2, -1, 1), 0.15  # faintest first; seconds apart
 CATCH_UP = 0.6  # half-life of the rest of that distance, in seconds
-
-
-@dataclass
-class Performer:
-    act: Act
-    time: float = 0.0
-
-    @property
-    def frame(self) -> int:
-        return round(self.time * self.act.clip.fps)
 
 
 class Stage:
@@ -27,7 +18,10 @@ class Stage:
         self.performers: dict[int, Performer] = {}
         self.active: int | None = None  # the one whom the palette and the canvas speak to
         self.playing = True
-        self.cast = Cast()
+        self.clock = 0.0  # seconds played
+        self.cast, self.ghosts = Cast(), Cast()
+        self.ghost_ages: list[int] = []  # steps after the present; negative before it
+        self._marks: Mapping[int, Stance] = {}
         self.shown: dict[int, Showing] = {}  # in the order of the cast
         self.scroll = (0.0, 0.0)  # the point of the floor that is at the stage's centre
 
@@ -39,7 +33,8 @@ class Stage:
         self.playing = not self.playing
         if self.playing and self.lead and self.lead.time >= self.lead.act.clip.duration:
             for performer in self.performers.values():
-                performer.time = 0.0
+                if not performer.waits:
+                    performer.time = 0.0
 
     def step_frames(self, count: int, loop: bool) -> None:
         """Pause, and move everyone by whole frames of the active performer's clip."""
@@ -48,27 +43,45 @@ class Stage:
             clip, frame = lead.act.clip, lead.frame + count
             frame = frame % clip.frames if loop else min(max(frame, 0), clip.frames - 1)
             self._pass(count / clip.fps, loop)
-            lead.time = frame / clip.fps
+            if lead.act.clip is clip and not lead.waits:
+                lead.time = frame / clip.fps
 
-    def advance(self, seconds: float, loop: bool) -> None:
-        if self.playing:
-            self._pass(seconds, loop)
-            everyone = self.performers.values()
-            if not loop and everyone and all(p.time >= p.act.clip.duration for p in everyone):
-                self.playing = False
+    def advance(self, seconds: float, loop: bool, turning_back: bool) -> None:
+        if not self.playing:
+            return
+        self._pass(seconds, loop)
+        everyone = self.performers.values()
+        for performer in everyone if turning_back else ():
+            performer.turn_back(seconds)
+        ended = (p.time >= p.act.clip.duration and not p.waits for p in everyone)
+        if not loop and everyone and all(ended):
+            self.playing = False
 
     def _pass(self, seconds: float, loop: bool) -> None:
+        self.clock += seconds
         for performer in self.performers.values():
-            time, duration = performer.time + seconds, performer.act.clip.duration
-            performer.time = time % duration if loop and duration else min(max(time, 0), duration)
+            performer.run(seconds, loop)
 
-    def show(self, marks: Mapping[int, Mark], preview: Performer | None) -> None:
+    def show(self, marks: Mapping[int, Stance], preview: Performer | None) -> None:
         """Pose everyone. A preview stands in for the active performer."""
-        self.shown = {}
+        self.shown, self._marks = {}, marks
         for key, performer in self.performers.items():
             playing = preview if preview and key == self.active else performer
-            self.shown[key] = Showing(playing.act, playing.time, marks[key])
+            self.shown[key] = Showing(playing.act, playing.time, marks[key].then(playing.shift))
         self.cast.pose(list(self.shown.values()))
+
+    def show_onion_skins(self, around: Performer | None) -> None:
+        """Ghosts of the active performer before and after a moment."""
+        ghosts, self.ghost_ages = [], []
+        if around and self.active is not None and self.active in self._marks:
+            mark = self._marks[self.active].then(around.shift)
+            for age in ONION_SKINS:
+                time = around.time + age * ONION_STEP
+                if 0 <= time <= around.act.clip.duration:
+                    ghosts.append(Showing(around.act, time, mark))
+                    self.ghost_ages.append(age)
+        if ghosts or self.ghosts.acts:
+            self.ghosts.pose(ghosts)
 
     def place_of(self, key: int) -> tuple[float, float, float]:
         """Where a performer's root is now."""
@@ -79,7 +92,7 @@ class Stage:
         """Scroll the floor so that the active performer stays near their mark."""
         target = (0.0, 0.0)
         if enabled and self.active in self.shown:
-            (x, y, _), mark = self.place_of(self.active), self.shown[self.active].mark
+            (x, y, _), mark = self.place_of(self.active), self._marks[self.active]
             target = (x - mark.x, y - mark.y)
         dx, dy = self.scroll[0] - target[0], self.scroll[1] - target[1]
         kept = min(0.5 ** (seconds / CATCH_UP), LEASH / max(math.hypot(dx, dy), 1e-9))

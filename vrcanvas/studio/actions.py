@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from vrcanvas.controls.parameters import LOOP
+from vrcanvas.studio.canvas import windows
+from vrcanvas.studio.canvas.sheet import TOOLS
 
 if TYPE_CHECKING:
     from vrcanvas.studio.studio import Studio
@@ -22,11 +24,33 @@ class Action(NamedTuple):
     repeats: bool = False
 
 
-def _mode(label: str, mode: str, hint: str, key: str) -> Action:
-    def choose(studio: Studio) -> None:
-        studio.canvas.mode = mode
+def _tool(mode: str) -> Action:
+    label, key, summary, *_ = TOOLS[mode]
+    return Action(
+        label, summary, lambda s: s.sheet.choose(mode), (key,), on=lambda s: s.easel.mode == mode
+    )
 
-    return Action(label, hint, choose, (key,), on=lambda s: s.canvas.mode == mode)
+
+def _tab(name: str, hint: str, key: str) -> Action:
+    def choose(studio: Studio) -> None:
+        studio.easel.tab = name
+
+    return Action(name.title(), hint, choose, (key,), on=lambda s: s.easel.tab == name)
+
+
+def _play(studio: Studio) -> None:
+    if studio.sheet.tapping:
+        studio.sheet.tapping.tap()
+    else:
+        studio.stage.toggle()
+
+
+def _delete(studio: Studio) -> None:
+    if studio.palette.hovered is not None:
+        studio.palette.delete(studio.palette.hovered)
+    else:
+        studio.room_tools.cancel()
+        studio.sheet.delete()
 
 
 def _frame(label: str, hint: str, count: int, key: str) -> Action:
@@ -37,7 +61,7 @@ def _frame(label: str, hint: str, count: int, key: str) -> Action:
 
 
 def _zoom(label: str, hint: str, factor: float, *keys: str) -> Action:
-    return Action(label, hint, lambda s: s.canvas.viewport.magnify(factor), keys, repeats=True)
+    return Action(label, hint, lambda s: s.easel.viewport.magnify(factor), keys, repeats=True)
 
 
 def _keep_selection(studio: Studio) -> None:
@@ -47,7 +71,7 @@ def _keep_selection(studio: Studio) -> None:
 
 def _add_performer(studio: Studio) -> None:
     if brush := studio.palette.brush:
-        studio.stage_tool.add(brush)
+        studio.room_tools.placing.add(brush)
 
 
 def _turn_page(pages: int) -> Callable[[Studio], None]:
@@ -93,20 +117,17 @@ ACTIONS = {
     "settings": Action(
         "Settings", "Blend length, speed, hands and more", lambda s: s.show_settings()
     ),
-    "draw": _mode("Draw", "draw", "Draw, scrub and select curves", "d"),
-    "pan": _mode("Pan", "pan", "Drag the sheet about", "h"),
-    "erase": _mode("Erase", "erase", "Delete curves", "e"),
+    **{mode: _tool(mode) for mode, tool in TOOLS.items() if tool.key},
+    "tab:clips": _tab("clips", "The palette", "1"),
+    "tab:edit": _tab("edit", "What can be done to the thing you last touched", "2"),
+    "tab:stage": _tab("stage", "Posing, trails, hung poses, and how performers play", "3"),
+    "window": Action("Window", "Open a viewing window", lambda s: windows.add(s.easel), ("w",)),
     "delete": Action(
-        "Delete",
-        "Delete the curve under the pointer, or the selected ones",
-        lambda s: s.canvas.delete(),
-        ("delete", "backspace"),
+        "Delete", "Delete what is under the pointer, or selected", _delete, ("delete", "backspace")
     ),
     "zoom-out": _zoom("−", "Zoom out", 0.8, "-"),
     "zoom-in": _zoom("+", "Zoom in", 1.25, "+", "=", "shift+="),
-    "fit": Action(
-        "Fit", "Show every curve", lambda s: s.canvas.viewport.fit(s.canvas.graph.bounds()), ("f",)
-    ),
+    "fit": Action("Fit", "Show everything", lambda s: s.easel.viewport.fit(), ("f",)),
     "keep": Action(
         "To palette",
         "Put the selection on the palette as a new clip",
@@ -133,17 +154,17 @@ ACTIONS = {
     "turn-performer": Action(
         "Turn",
         "Turn the chosen performer",
-        lambda s: s.stage_tool.turn(s.stage.active, math.pi / 4),
+        lambda s: s.room_tools.placing.turn(s.stage.active, math.pi / 4),
         ("t",),
     ),
     "remove-performer": Action(
         "Remove",
         "Take the chosen performer off the stage",
-        lambda s: s.stage_tool.remove(),
+        lambda s: s.room_tools.placing.remove(),
         enabled=lambda s: len(s.stage.performers) > 1,
     ),
     "step-back": _frame("−1", "One frame back", -1, "arrow_left"),
-    "play": Action("Play", "Play or pause", lambda s: s.stage.toggle(), ("space",)),
+    "play": Action("Play", "Play or pause", _play, ("space",)),
     "step-on": _frame("+1", "One frame on", 1, "arrow_right"),
     "loop": Action(
         "Loop",

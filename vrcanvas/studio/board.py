@@ -1,4 +1,4 @@
-"""The layout of the board: tools round the sheet, the palette beside it, and the hint line."""
+"""The layout of the board: tools round the sheet, the sidebar beside it, and the hint line."""
 
 from __future__ import annotations
 
@@ -8,7 +8,11 @@ from vrcanvas.controls.space import clamp
 from vrcanvas.motion.clip import Clip
 from vrcanvas.studio import dialog
 from vrcanvas.studio.actions import ACTIONS
+from vrcanvas.studio.canvas import windows
 from vrcanvas.studio.dialog import HINT_TOP, LAST_ROW, RIGHT_EDGE, WIDTH
+from vrcanvas.studio.form import Form
+from vrcanvas.studio.palette import PAGER
+from vrcanvas.studio.stagecraft import stage_tab
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui, Widget
 
 if TYPE_CHECKING:
@@ -16,9 +20,11 @@ if TYPE_CHECKING:
 
 TOOLS_ROW = LAST_ROW - BUTTON - GAP
 _TOP = MARGIN + BUTTON + 10
-PALETTE = Rect(MARGIN, _TOP, 324, TOOLS_ROW - 10 - _TOP)
-SHEET = Rect(MARGIN + 334, _TOP, RIGHT_EDGE - MARGIN - 334, PALETTE.height)
-STRIP_HEIGHT = MARGIN + BUTTON + GAP + 58  # of the transport alone, in a desk's stage view
+SHEET = Rect(MARGIN + 334, _TOP, RIGHT_EDGE - MARGIN - 334, TOOLS_ROW - 10 - _TOP)
+SIDEBAR = Rect(MARGIN, _TOP + BUTTON + GAP, 324, SHEET.height - BUTTON - GAP)
+STRIP_HEIGHT = MARGIN + 3 * (BUTTON + GAP) + 58  # of the stage's controls, in a desk's stage view
+_TOOL_WIDTHS = {"draw": 64.0, "move": 64, "shape": 70, "cut": 60, "layer": 64, "pose": 62}
+_TOOL_WIDTHS |= {"region": 76, "ink": 60, "note": 62, "erase": 66}
 LETTERS_IN_A_NOTICE = 58  # on one line, allowing for wrapping
 _KEY_NAMES = {"arrow_left": "←", "arrow_right": "→"}
 
@@ -40,36 +46,55 @@ def _buttons(studio: Studio, ui: Ui, row: Row, widths: dict[str, float], space: 
 
 
 def draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
-    workspace = studio.workspace
+    workspace, document = studio.workspace, studio.workspace.document
     top = dialog.row(0)
-    _buttons(studio, ui, top, {"open": 153, "save-as": 165})
-    _buttons(studio, ui, top, {"undo": 86, "redo": 86}, space=4)
-    middle = top.until(RIGHT_EDGE - 232 - GAP)
+    _buttons(studio, ui, top, {"open": 96, "save-as": 112, "export": 104})
+    _buttons(studio, ui, top, {"undo": 70, "redo": 70}, space=4)
+    _buttons(studio, ui, top, {"zoom-out": 60, "zoom-in": 60, "fit": 60})
+    middle = top.until(RIGHT_EDGE - 198 - 2 * GAP)
     if progress := studio.importer.progress:
-        text = f"Opening {progress[0]} of {progress[1]} · Cancel"
-        share = progress[0] / progress[1]
+        text, share = f"{progress[0]} of {progress[1]} ×", progress[0] / max(progress[1], 1)
         if ui.control(Widget("slider", middle, text, "cancel", value=share), "Stop opening files"):
             studio.importer.cancel()
     else:
         ui.show("caption", middle, workspace.name or "Untitled")
-    _buttons(studio, ui, top, {"recentre" if workspace.in_vr else "view": 116, "settings": 110})
+    _buttons(studio, ui, top, {"recentre" if workspace.in_vr else "view": 102, "settings": 96})
 
-    tools = Row(MARGIN, TOOLS_ROW)
-    if studio.palette.draw(ui, PALETTE, tools, scroll):
-        studio.canvas.mode = "draw"
-    _buttons(studio, ui, tools, {"draw": 74, "pan": 66, "erase": 74}, space=4)
-    _buttons(studio, ui, tools, {"zoom-out": 60, "zoom-in": 60, "fit": 60}, space=16)
-    _buttons(studio, ui, tools, {"keep": 122, "export": 112}, space=16)
+    _sidebar(studio, ui, scroll)
+    tools = Row(MARGIN + PAGER + GAP, TOOLS_ROW)
+    _buttons(studio, ui, tools, {"keep": SIDEBAR.width - PAGER - GAP})
+    _buttons(studio, ui, tools, _TOOL_WIDTHS, space=4)
     _transport(studio, ui, Row(MARGIN, LAST_ROW))
-
     ui.panel.sheet = SHEET
-    if not workspace.document.curves and studio.canvas.stroke is None:
+    drawn = (document.curves, document.figures, document.regions, document.inks, document.notes)
+    if not (any(drawn) or document.windows or studio.sheet.busy):
         prompt = "Choose a motion on the left, then draw a line here."
         ui.panel.overlay.append(Widget("prompt", SHEET, prompt))
 
 
+def _sidebar(studio: Studio, ui: Ui, scroll: float) -> None:
+    easel, (x, y, width, _) = studio.easel, SIDEBAR
+    _buttons(studio, ui, Row(x, _TOP), {f"tab:{name}": 104 for name in ("clips", "edit", "stage")})
+    if easel.tab == "clips":
+        if studio.palette.draw(ui, SIDEBAR, Row(MARGIN, TOOLS_ROW), scroll):
+            studio.sheet.choose("layer" if easel.mode == "layer" else "draw")
+            easel.attend(None)
+        return
+    slots = (Rect(x, y + 30 + row * (BUTTON + 5), width, BUTTON) for row in range(6))
+    form = Form(studio.workspace, ui, slots)
+    if easel.tab == "edit":
+        title = studio.inspector.draw(form)
+    else:
+        title = stage_tab.draw(form, easel, studio.room_tools)
+    ui.show("label", Rect(x, y, width, 26), title)
+
+
 def draw_strip(studio: Studio, ui: Ui) -> None:
-    _transport(studio, ui, dialog.row(0))
+    width = (RIGHT_EDGE - MARGIN - 4 * GAP) / 3
+    corners = [(MARGIN + i % 3 * (width + 2 * GAP), dialog.row(i // 3).y) for i in range(6)]
+    form = Form(studio.workspace, ui, (Rect(x, y, width, BUTTON) for x, y in corners))
+    stage_tab.draw(form, studio.easel, studio.room_tools)
+    _transport(studio, ui, dialog.row(2))
 
 
 def _transport(studio: Studio, ui: Ui, row: Row) -> None:
@@ -98,7 +123,16 @@ def draw_overlay(studio: Studio, ui: Ui) -> None:
     hint = Rect(MARGIN, panel.height - (dialog.HEIGHT - HINT_TOP), WIDTH - 2 * MARGIN, 52)
     ui.show("hint", hint, workspace.hint)
 
-    if panel.sheet and spot and (preview := studio.canvas.preview):
+    marks = studio.easel.marks
+    for key, window in sorted(workspace.document.windows.items()) if panel.sheet else ():
+        title, detail = "", ""
+        if showing := windows.showing(studio.easel, window):
+            clip, pinned = showing.act.clip, window.curve is not None
+            title = f"Pinned: {clip.name}" if pinned else clip.name
+            detail = f"{round(showing.time * clip.fps) + 1} / {clip.frames}"
+        chosen = studio.easel.focus == ("windows", key)
+        panel.frames.append(Widget("window", Rect(*window[:4]), title, on=chosen, detail=detail))
+    if panel.sheet and spot and marks.hover and (preview := marks.preview) and not marks.beats:
         clip, width = preview.act.clip, 330
         x = clamp(spot[0] - width / 2, SHEET.x + GAP, SHEET.x + SHEET.width - width - GAP)
         y = spot[1] - 96 if spot[1] - 96 > SHEET.y else spot[1] + 40

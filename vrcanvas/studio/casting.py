@@ -1,17 +1,21 @@
-"""Who plays what: a palette clip, or a selection of curves spliced by a job."""
+"""Who plays what: a palette clip, a selection of curves spliced by a job, or the whole graph."""
 
 import functools
+import weakref
+from itertools import pairwise
 from typing import NamedTuple
 
-from vrcanvas.controls.parameters import BLEND
+from vrcanvas.controls.parameters import CARRY_ON
 from vrcanvas.instruments.canvas import selection
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.selection import Span
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.splice import Entry
+from vrcanvas.motion.splice import Blend, Entry
 from vrcanvas.stage.act import Act
-from vrcanvas.stage.stage import Performer, Stage
-from vrcanvas.studio import tasks
+from vrcanvas.stage.performer import Performer
+from vrcanvas.stage.stage import Stage
+from vrcanvas.studio.canvas import jobs
+from vrcanvas.studio.canvas.motions import Motions
 from vrcanvas.studio.workspace import Workspace
 
 
@@ -20,48 +24,64 @@ class Part(NamedTuple):
 
     clip: int
     spans: tuple[Span, ...] = ()
+    roams: bool = False  # the graph, from the first span's curve on
+
+
+class _Recipe(NamedTuple):
+    """Everything that decides what a part looks like."""
+
+    part: Part
+    acts: tuple[Act, ...] = ()
+    blends: tuple[Blend, ...] = ()
+    carries_on: bool = False
+    rest: Clip | None = None
 
 
 class Casting:
-    def __init__(self, workspace: Workspace, stage: Stage) -> None:
-        self._workspace, self._stage = workspace, stage
+    def __init__(self, workspace: Workspace, stage: Stage, motions: Motions) -> None:
+        self._workspace, self._stage, self._motions = workspace, stage, motions
         state = workspace.document.state
         self._wanted = {
-            int(key): Part(clip, tuple(Span(*span) for span in spans))
-            for key, (clip, spans) in state.get("parts", {}).items()
+            int(key): Part(clip, tuple(Span(*span) for span in spans), any(roams))
+            for key, (clip, spans, *roams) in state.get("parts", {}).items()
         }
         stage.active = state.get("active")
-        self._staged: dict[int, tuple[Part, float]] = {}  # with the blend that it was spliced with
-        self._entries: dict[int, tuple[Entry, ...]] = {}
+        self.parts: dict[int, Part] = {}  # as wanted, less what is no longer in the document
+        self._staged: dict[int, _Recipe] = {}
+        self._made: dict[int, Act] = {}
+        self._sources: weakref.WeakKeyDictionary[Act, tuple[_Recipe, tuple[Entry, ...]]]
+        self._sources = weakref.WeakKeyDictionary()
         self._jobs: dict[int, int] = {}
-        self._start_at = 0.0
+        self._start_at: dict[int, float] = {}
         self._seen: object = None
 
     @property
     def part(self) -> Part | None:
-        """The active performer's. Its spans are the selection on the canvas."""
-        staged = self._staged.get(self._stage.active or 0)
-        return staged[0] if staged else None
+        return self.parts.get(self._stage.active or 0)
 
     @property
     def spans(self) -> tuple[Span, ...]:
-        return self.part.spans if self.part else ()
+        """The selection on the canvas, which is the active performer's."""
+        return self.part.spans if self.part and not self.part.roams else ()
 
     @property
     def ready(self) -> Act | None:
-        """What the active performer plays, unless it is still being spliced."""
-        lead = self._stage.lead
-        return lead.act if lead and self._stage.active not in self._jobs else None
+        """What the active performer plays, unless it is still being made."""
+        return self._made.get(self._stage.active or 0)
 
     def assign(self, part: Part, performer: int | None = None, start_at: float = 0.0) -> None:
         key = performer or self._stage.active
         if key is not None:
-            self._wanted[key], self._start_at = part, start_at
+            self._wanted[key], self._start_at[key] = part, start_at
             self._staged.pop(key, None)
             self.activate(key)
 
+    def select(self, spans: tuple[Span, ...], start_at: float = 0.0, roams: bool = False) -> None:
+        clip = self._workspace.document.curves[spans[0].curve].clip
+        self.assign(Part(clip, spans, roams), start_at=start_at)
+
     def deselect(self) -> None:
-        if self.part and self.part.spans:
+        if self.part and self.part.spans and not self._workspace.value(CARRY_ON):
             self.assign(Part(self.part.clip))
 
     def activate(self, performer: int) -> None:
@@ -72,75 +92,117 @@ class Casting:
         """Bring the stage into line with the document, if that has changed."""
         workspace, stage = self._workspace, self._stage
         revisions, document = workspace.project.revisions, workspace.document
-        seen = [revisions[table] for table in ("clips", "curves", "performers", "parameters")]
-        if seen == self._seen:
+        self._motions.sync()
+        seen = [revisions[table] for table in ("joins", "performers", "parameters", "figures")]
+        if (seen, self._motions.revision) == self._seen:
             return
-        self._seen = seen
+        self._seen = (seen, self._motions.revision)
         keys = sorted(document.performers) if document.clips else []
-        for key in self._staged.keys() - keys:
-            del self._staged[key]
-            workspace.forget(self._jobs.pop(key, None))
-        stage.performers = {key: self._performer(key) for key in keys}
+        for key in self.parts.keys() - keys:
+            self._unstage(key)
+        self.parts = {key: self._possible(self._wanted.get(key, Part(0))) for key in keys}
+        stage.performers = {key: self._performer(key, self.parts[key]) for key in keys}
         if stage.active not in stage.performers:
             stage.active = keys[-1] if keys else None
         parts = {
-            str(key): [part.clip, list(map(list, part.spans))]
-            for key, (part, _) in self._staged.items()
+            str(key): [part.clip, list(map(list, part.spans)), part.roams]
+            for key, part in self.parts.items()
         }
         workspace.project.set_state("parts", parts)
         workspace.project.set_state("active", stage.active)
 
-    def _performer(self, key: int) -> Performer:
-        workspace, document = self._workspace, self._workspace.document
-        part = self._wanted.get(key, Part(0))
-        if part.clip not in document.clips:
-            part = part._replace(clip=min(document.clips))
-        if any(span.curve not in document.curves for span in part.spans):
-            part = part._replace(spans=())  # undoing the deletion brings the selection back
-        blend = float(workspace.value(BLEND)) if len(part.spans) > 1 else 0.0
-        current = self._stage.performers.get(key)
-        if current and self._staged.get(key) == (part, blend):
-            return current
-
-        self._staged[key] = (part, blend)
-        self._entries.pop(key, None)
-        workspace.forget(self._jobs.pop(key, None))
-        if not part.spans:
-            return Performer(document.clips[part.clip])
-        clips = self._clips(part.spans)
-        self._jobs[key] = workspace.start(
-            tasks.join,
-            [clip[span.frames(clip)] for span, clip in zip(part.spans, clips, strict=True)],
-            blend,
-            _name(part.spans, clips),
-            then=functools.partial(self._spliced, key, self._start_at),
-            otherwise=lambda: self.assign(Part(part.clip), key),
-        )
-        self._start_at = 0.0
-        return current or Performer(document.clips[part.clip])
-
-    def _clips(self, spans: tuple[Span, ...]) -> list[Clip]:
+    def _possible(self, part: Part) -> Part:
+        """Undoing a deletion brings the selection back."""
         document = self._workspace.document
-        return [document.clips[document.curves[span.curve].clip].clip for span in spans]
+        curves = [document.curves.get(span.curve) for span in part.spans]
+        if not all(curves) or any(a and b and a.end != b.start for a, b in pairwise(curves)):
+            part = Part(part.clip)
+        if part.clip not in document.clips and part.clip not in document.motions:
+            part = part._replace(clip=min(document.clips))
+        return part
 
-    def _spliced(self, key: int, start_at: float, result: tuple[Act, tuple[Entry, ...]]) -> None:
-        act, self._entries[key] = result
+    def _unstage(self, key: int) -> None:
+        self._staged.pop(key, None)
+        self._made.pop(key, None)
+        self._workspace.forget(self._jobs.pop(key, None))
+
+    def _recipe(self, part: Part) -> _Recipe:
+        document, motions = self._workspace.document, self._motions
+        if part.roams:
+            return _Recipe(part)
+        curves = [span.curve for span in part.spans]
+        acts = tuple(map(motions.played, curves)) or (document.act(part.clip),)
+        if curves and selection.is_cycle(document.curves, part.spans):
+            curves.append(curves[0])
+        blends = tuple(motions.blend(a, b) for a, b in pairwise(curves))
+        if not self._workspace.value(CARRY_ON):
+            return _Recipe(part, acts, blends)
+        rest = document.figures.get(document.state.get("rest", 0))
+        return _Recipe(part, acts, blends, True, rest.act.clip if rest else None)
+
+    def _performer(self, key: int, part: Part) -> Performer:
+        workspace, current = self._workspace, self._stage.performers.get(key)
+        recipe, plain = self._recipe(part), Performer(workspace.document.act(part.clip))
+        if any(self._motions.pending(span.curve) for span in part.spans) and not part.roams:
+            self._unstage(key)
+            return current or plain
+        if current and self._staged.get(key) == recipe:
+            return current
+        self._unstage(key)
+        self._staged[key] = recipe
+        # An edit to what is playing does not start it again.
+        start_at = self._start_at.pop(key, current.time if current else 0.0)
+        if part.roams:
+            return Performer(self._motions.played(part.spans[0].curve), waits=True)
+        if not part.spans and not recipe.carries_on:
+            self._made[key] = plain.act
+            return plain
+        work: tuple[object, ...] = (_cut(recipe),)
+        if recipe.carries_on:
+            work += ((current or plain).act.clip[:1], recipe.rest)
+        self._jobs[key] = workspace.start(
+            jobs.join_from_rest if recipe.carries_on else jobs.join,
+            *work,
+            then=functools.partial(self._spliced, key, start_at),
+        )
+        return current or plain
+
+    def _spliced(self, key: int, start_at: float, joined: jobs.Joined) -> None:
+        stage, recipe, staged = self._stage, self._staged[key], joined.staged
         del self._jobs[key]
-        self._stage.performers[key] = Performer(act, min(start_at, act.clip.duration))
-        self._workspace.last_made = act.clip
+        self._made[key], self._sources[staged] = joined.act, (recipe, joined.entries)
+        if recipe.part.spans:
+            self._workspace.last_made = joined.act.clip
+        performer = stage.performers[key]
+        if not recipe.carries_on:
+            stage.performers[key] = Performer(staged, min(start_at, staged.clip.duration))
+            return
+        if performer.act not in self._sources or not performer.waits:
+            performer.queue.clear()
+            performer.carry_on(staged)
+        else:
+            performer.queue.append(staged)
+        performer.waits = stage.playing = True
 
     def playhead(self) -> Spot | None:
-        lead, entries = self._stage.lead, self._entries.get(self._stage.active or 0)
-        if not lead or not entries:
+        lead = self._stage.lead
+        if lead is None or lead.act not in self._sources:
             return None
-        return selection.spot_at(self.spans, self._clips(self.spans), entries, lead.time)
+        (part, acts, *_), entries = self._sources[lead.act]
+        if not part.spans:
+            return None
+        spot = selection.spot_at(part.spans, [act.clip for act in acts], entries, lead.time)
+        return spot if spot.curve in self._workspace.document.curves else None
 
 
-def _name(spans: tuple[Span, ...], clips: list[Clip]) -> str:
-    names = [clip.name for clip in clips]
-    if len(names) > 3:
-        return f"{names[0]} + {len(names) - 1} more"
-    frames = spans[0].frames(clips[0])
-    if len(names) == 1 and frames.stop - frames.start < clips[0].frames:
-        return f"{names[0]} {frames.start + 1}-{frames.stop}"
-    return " + ".join(names)
+def _cut(recipe: _Recipe) -> jobs.Cut:
+    clips, spans = [act.clip for act in recipe.acts], recipe.part.spans
+    parts, names = list(clips), [clip.name for clip in clips]
+    for index, span in enumerate(spans):
+        frames = span.frames(clips[index])
+        if frames.stop - frames.start < clips[index].frames:
+            parts[index] = clips[index][frames]
+            names[index] += f" {frames.start + 1}-{frames.stop}" if len(spans) == 1 else ""
+    name = f"{names[0]} + {len(names) - 1} more" if len(names) > 3 else " + ".join(names)
+    name += " loop" if len(recipe.blends) == len(parts) else ""
+    return jobs.Cut(tuple(parts), recipe.blends, name, recipe.acts[0].centre[2])

@@ -34,12 +34,17 @@ class Desk:
         return Placement(STAGE_CENTRE, space.about(UP, self._yaw))
 
     @property
+    def space(self) -> Placement:
+        """Poses hang beside the performer, large enough to see, and turn with the stage."""
+        return self.stage.carrying(Placement((-0.8, 0.1, 1.2), scale=2.6))
+
+    @property
     def camera(self) -> Placement:
         if self.view == "room":
             return _ROOM_CAMERA
         if self.view == "canvas":  # face on, with room at the right for a view of the stage
             return BOARD.carrying(Placement((0.155, 0.0, 1.41), space.about(RIGHT, -math.pi / 2)))
-        return self.watching((0.0, 0.0), self._distance, 0.72)
+        return self.watching((0.0, 0.0), self._distance, 0.6)
 
     def watching(self, spot: tuple[float, float], distance: float, height: float) -> Placement:
         """A camera that looks at a spot on the stage from the audience's side."""
@@ -48,8 +53,8 @@ class Desk:
         return Placement(space.add(target, space.rotate(turn, space.FORWARD), -distance), turn)
 
     def strip(self) -> Placement:
-        """Where the transport hangs in the stage view: along the bottom of the window."""
-        place = Placement((0.0, 1.0, -0.236), space.about(RIGHT, math.pi / 2), 0.56)
+        """Where the controls hang in the stage view: along the bottom of the window."""
+        place = Placement((0.0, 1.0, -0.212), space.about(RIGHT, math.pi / 2), 0.48)
         return self.camera.carrying(place)
 
     def orbit(self, pointer: Pointer, scroll: float) -> None:

@@ -2,17 +2,18 @@
 
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 
 from vrcanvas.controls.parameters import SOURCE_UNITS, SOURCE_UP
 from vrcanvas.formats.conventions import Overrides
+from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act
-from vrcanvas.stage.cast import Mark
 from vrcanvas.studio import tasks
 from vrcanvas.studio.workspace import Workspace
 
 BATCH = 6
-FIRST_MARK = Mark(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its stride
+FIRST_MARK = Stance(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its stride
 
 
 class Importer:
@@ -22,6 +23,7 @@ class Importer:
         self._job: int | None = None
         self._group = object()
         self._undoable = True
+        self._refused: list[str] = []
         self._total = self._opened = self._failed = 0
 
     @property
@@ -71,6 +73,8 @@ class Importer:
 
     def _next(self) -> None:
         def loaded(results: list[Act | str]) -> None:
+            outcomes = zip(batch[0], results, strict=True)
+            self._refused += [Path(path).name for path, got in outcomes if isinstance(got, str)]
             self._add(results)
             self._next()
 
@@ -107,7 +111,12 @@ class Importer:
         self._failed += len(results) - len(acts)
 
     def _finish(self) -> None:
-        if self._opened and self._total > 1:
-            self._workspace.tell(f"Opened {self._opened} of {self._total} files.")
+        if self._total > 1:
+            named = ", ".join(self._refused[:8]) + ", …" * (len(self._refused) > 8)
+            more = f" Not opened: {named}. Open one alone to see why." if named else ""
+            self._workspace.tell(
+                f"Opened {self._opened} of {self._total} files.{more}", bool(named)
+            )
+        self._refused = []
         self._group, self._undoable = object(), True
         self._total = self._opened = self._failed = 0

@@ -1,12 +1,17 @@
 """The palette: every clip in the project, a page at a time."""
 
+from dataclasses import replace
+
+from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act
-from vrcanvas.stage.stage import Performer, Stage
+from vrcanvas.stage.performer import Performer
+from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.casting import Casting, Part
 from vrcanvas.studio.widgets import GAP, Rect, Row, Ui, Widget
-from vrcanvas.studio.workspace import Workspace
+from vrcanvas.studio.workspace import Workspace, unused
 
-PER_PAGE = 7
+PER_PAGE = 6
+PAGER = 200.0  # millimetres wide
 
 
 class Palette:
@@ -41,13 +46,37 @@ class Palette:
         self.page = self._page_of(int(change.key))
         return int(change.key)
 
+    def rename(self, key: int, name: str) -> None:
+        clips = self._workspace.document.clips
+        if key in clips and name and name != clips[key].clip.name:
+            name = unused(name, {act.clip.name for own, act in clips.items() if own != key})
+            act = replace(clips[key], clip=replace(clips[key].clip, name=name))
+            self._workspace.project.command("rename a clip", [Change("clips", key, act)])
+
+    def delete(self, key: int) -> None:
+        """Curves that were drawn with it keep it."""
+        document, changes = self._workspace.document, [Change("clips", key, None)]
+        if len(document.clips) == 1:
+            self._workspace.tell("The palette's last clip stays; open another first.", True)
+            return
+        if any(curve.clip == key for curve in document.curves.values()):
+            changes.append(Change("motions", key, document.clips[key]))
+        self._workspace.project.command("delete a clip", changes)
+
+    @property
+    def hovered(self) -> int | None:
+        return self._hover[0] if self._hover else None
+
+    def hide(self) -> None:
+        self._hover = self.preview = None
+
     def draw(self, ui: Ui, area: Rect, pager: Row, scroll: float) -> bool:
         """Returns whether a clip was chosen."""
         clips, brush, now = self._workspace.document.clips, self.brush, self._workspace.time
         pages = max(-(-len(clips) // PER_PAGE), 1)
         if area.holds(ui.pointer.spot):
             self.page -= round(scroll)
-        self.page = ui.pager("palette", pager, area.width, min(max(self.page, 0), pages - 1), pages)
+        self.page = ui.pager("palette", pager, PAGER, min(max(self.page, 0), pages - 1), pages)
 
         pitch, chosen, hover = (area.height + GAP) / PER_PAGE, False, None
         for row, key in enumerate(sorted(clips)[self.page * PER_PAGE :][:PER_PAGE]):
@@ -62,7 +91,12 @@ class Palette:
                 hover = self._hover if self._hover and self._hover[0] == key else (key, now)
         self._hover, self.preview = hover, None
         lead = self._stage.lead
-        if hover and lead and not (lead.act is clips[hover[0]] and self._stage.playing):
+        if (
+            hover
+            and lead
+            and not lead.waits
+            and not (lead.act is clips[hover[0]] and self._stage.playing)
+        ):
             act = clips[hover[0]]
             self.preview = Performer(act, (now - hover[1]) % (act.clip.duration or 1.0))
         return chosen

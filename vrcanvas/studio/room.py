@@ -13,6 +13,7 @@ SCALES = {"board": (0.5, 3.0), "stage": (0.04, 2.0)}
 TABLETOP = 0.12
 SUMMON = 1.0  # seconds
 STAGE_TURN = math.radians(-35)  # to the right of where the user faces
+SPACE_TURN = math.radians(-62)
 BOARD_TURN = math.radians(22)
 
 
@@ -46,6 +47,9 @@ class Room:
         centre = _around(BOARD_TURN, 0.62 * math.cos(drop), eyes - 0.62 * math.sin(drop))
         self.places["board"] = self._anchor.carrying(facing_board(centre, BOARD_TURN, drop))
         self._put_stage(_around(STAGE_TURN, 4.2, 0.0), 1.0)
+        # Poses hang within reach of the hand, to the right and below the line to the stage.
+        beside = Placement(_around(SPACE_TURN, 0.52, eyes - 0.36), space.about(UP, SPACE_TURN))
+        self.space = self._anchor.carrying(beside)
 
     def _put_stage(self, position: Vector, scale: float) -> None:
         place = Placement(position, space.about(UP, STAGE_TURN), scale)

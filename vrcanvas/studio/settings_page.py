@@ -1,6 +1,6 @@
 """The settings page, made from the parameter registry."""
 
-from vrcanvas.controls.parameters import REGISTRY, Parameter
+from vrcanvas.controls.parameters import GENERAL, Parameter
 from vrcanvas.controls.space import clamp
 from vrcanvas.studio import dialog
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
@@ -10,6 +10,7 @@ from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
 from vrcanvas.studio.workspace import Workspace
 
 LABEL = 250.0
+ACROSS = 3  # switches in a row
 
 
 class SettingsPage(Dialog):
@@ -25,7 +26,7 @@ class SettingsPage(Dialog):
         workspace = self._workspace
         workspace.hint = "Changes take effect at once."
         ui.show("title", dialog.row(0).take(300), "Settings")
-        values = [parameter for parameter in REGISTRY if parameter.range or parameter.choices]
+        values = [parameter for parameter in GENERAL if parameter.range or parameter.choices]
         for index, parameter in enumerate(values, start=1):
             row = dialog.row(index)
             ui.show("label", row.take(LABEL), parameter.label)
@@ -36,10 +37,11 @@ class SettingsPage(Dialog):
                 if ui.button(f"{parameter.address}={choice}", row.take(92), choice, on=on):
                     workspace.set_value(parameter, choice)
 
-        row = dialog.row(len(values) + 2)
-        switches = [parameter for parameter in REGISTRY if parameter not in values]
-        width = (RIGHT_EDGE - MARGIN + GAP) / len(switches) - GAP
-        for parameter in switches:
+        switches = [parameter for parameter in GENERAL if parameter not in values]
+        width = (RIGHT_EDGE - MARGIN + GAP) / ACROSS - GAP
+        for index, parameter in enumerate(switches):
+            if index % ACROSS == 0:
+                row = dialog.row(len(values) + 1 + index // ACROSS)
             on = workspace.value(parameter)
             if ui.button(parameter.address, row.take(width), parameter.label, on=on):
                 workspace.toggle(parameter)

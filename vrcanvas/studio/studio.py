@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, LOOP, SPEED, Value
+from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, LOOP, ONION, SPEED, STAY, Value
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Key, Scroll, Text
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio import actions, board, desk, dialog, messages
-from vrcanvas.studio.canvas_tool import CanvasTool
+from vrcanvas.studio.canvas.easel import Easel
+from vrcanvas.studio.canvas.inspector import Inspector
+from vrcanvas.studio.canvas.motions import Motions
+from vrcanvas.studio.canvas.sheet import Sheet
+from vrcanvas.studio.canvas.viewport import Viewport
 from vrcanvas.studio.casting import Casting
 from vrcanvas.studio.desk import Desk
 from vrcanvas.studio.filing import Filing
@@ -19,7 +23,7 @@ from vrcanvas.studio.palette import Palette
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.room import Room
 from vrcanvas.studio.settings_page import SettingsPage
-from vrcanvas.studio.stage_tool import StageTool
+from vrcanvas.studio.stagecraft.room_tools import RoomTools
 from vrcanvas.studio.takes import Takes
 from vrcanvas.studio.widgets import Panel, Rect, Ui
 from vrcanvas.studio.workspace import Workspace
@@ -38,8 +42,10 @@ class Studio:
     palette: Palette
     importer: Importer
     filing: Filing
-    canvas: CanvasTool
-    stage_tool: StageTool
+    easel: Easel
+    sheet: Sheet
+    room_tools: RoomTools
+    inspector: Inspector
     takes: Takes
 
     def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
@@ -59,17 +65,27 @@ class Studio:
     def _make_tools(self, folder: Path) -> None:
         workspace = self.workspace
         self.stage = Stage()
-        self.casting = Casting(workspace, self.stage)
+        motions = Motions(workspace)
+        self.casting = Casting(workspace, self.stage, motions)
         self.palette = Palette(workspace, self.stage, self.casting)
         self.importer = Importer(workspace, self.palette.choose)
         self.filing = Filing(workspace, self.importer, self._show, folder)
-        self.canvas = CanvasTool(workspace, self.stage, self.casting, self.palette, board.SHEET)
-        self.stage_tool = StageTool(workspace, self.stage, self.casting)
+        viewport = Viewport(workspace.project, board.SHEET)
+        self.easel = easel = Easel(
+            workspace, self.stage, motions, self.casting, self.palette, viewport, self._show
+        )
+        self.sheet, self.room_tools = Sheet(easel), RoomTools(easel)
+        self.inspector = Inspector(easel, self.sheet, self.room_tools)
         self.takes = Takes(workspace, self.stage, self.palette)
 
     @property
     def stage_place(self) -> Placement:
         return self.room.places["stage"] if self.workspace.in_vr else self.desk.stage
+
+    @property
+    def space(self) -> Placement:
+        """From the coordinates of hung poses to the room."""
+        return self.room.space if self.workspace.in_vr else self.desk.space
 
     @property
     def floor(self) -> Placement:
@@ -114,7 +130,7 @@ class Studio:
             case Key(name) if self.dialog:
                 self.dialog.key(name)
             case Key("escape"):
-                if not (self.canvas.busy or self.stage_tool.busy):
+                if not (self.sheet.busy or self.sheet.tapping or self.room_tools.busy):
                     self.casting.deselect()
                 self._drop_gestures()
             case Key(name) if name in actions.KEYS:
@@ -155,7 +171,7 @@ class Studio:
         main = "left" if in_vr and self.workspace.value(LEFT_HANDED) else "right"
         for side, pointer in self.pointers.items():
             pointer.update(controls.hand(side), self.panel, controls.time, in_vr)
-        if not (self.pointer.down or self.canvas.busy or self.stage_tool.busy):
+        if not (self.pointer.down or self.sheet.busy or self.room_tools.busy):
             if main != self._main_side:
                 self.pointer, self._main_side = self.pointers[main], main
             for pointer in self.pointers.values():
@@ -176,7 +192,7 @@ class Studio:
                 if pointer.flick[0]:
                     actions.perform(self, "step-on" if pointer.flick[0] > 0 else "step-back")
             elif x * x + y * y > 0.04 and not self.dialog:
-                self.canvas.viewport.slide(-x * PAN_SPEED * seconds, y * PAN_SPEED * seconds)
+                self.easel.viewport.slide(-x * PAN_SPEED * seconds, y * PAN_SPEED * seconds)
         self.room.carry(list(self.pointers.values()))
 
     def _work(self) -> None:
@@ -185,7 +201,8 @@ class Studio:
         self.casting.sync()
         ui.begin(self.panel, pointer)
         ui.show("plate", Rect(0, 0, self.panel.width, self.panel.height))
-        self.palette.preview = None
+        if self.dialog or self.easel.tab != "clips" or self.panel.height == board.STRIP_HEIGHT:
+            self.palette.hide()
         if page := self.dialog:
             page.draw(ui, scroll if pointer.on_panel else 0.0)
             if page.closed and self.dialog is page:
@@ -195,24 +212,35 @@ class Studio:
         else:
             board.draw_board(self, ui, scroll)
 
-        free = ui.held is None and self.room.held is None
-        on_sheet = free and self.panel.sheet is not None and not self.stage_tool.busy
-        self.canvas.update(pointer, scroll, on_sheet)
-        self.stage_tool.update(pointer, self.floor, scroll, free and not self.canvas.busy)
-        if not self.workspace.in_vr:
-            self.desk.orbit(pointer, scroll if self.stage_tool.hover is None else 0.0)
         self.casting.sync()
+        sheet, tools, free = self.sheet, self.room_tools, ui.held is None and self.room.held is None
+        sheet.update(pointer, scroll, free and self.panel.sheet is not None and not tools.busy)
+        self.casting.sync()
+        tools.update(pointer, self.floor, self.space, scroll, free and not sheet.busy)
+        if not self.workspace.in_vr:
+            scrolled = tools.busy or tools.placing.hover is not None
+            self.desk.orbit(pointer, 0.0 if scrolled else scroll)
+        self.casting.sync()
+        self.easel.fields.sync()
+        self.easel.joins.sync()
 
     def _play(self, seconds: float) -> None:
-        workspace, stage = self.workspace, self.stage
+        workspace, stage, tools = self.workspace, self.stage, self.room_tools
+        # Trails and joints hold still for the hand, so the floor does not drift under them.
+        following = workspace.value(FOLLOW) and not workspace.in_vr and tools.mode != "trail"
         # A performer who is being carried stands still, or they would run out of the hand.
-        if not self.stage_tool.busy or self.takes.take:
-            stage.advance(seconds * workspace.value(SPEED), workspace.value(LOOP))
+        if not tools.placing.busy or self.takes.take:
+            turning_back = workspace.value(STAY) and not (following and len(stage.performers) == 1)
+            stage.advance(seconds * workspace.value(SPEED), workspace.value(LOOP), turning_back)
+        self.easel.roaming.update()
         # The pointer crosses the palette on its way to Stop, which must not spoil a take.
         browsing = None if self.takes.take else self.palette.preview
-        stage.show(self.stage_tool.marks, self.canvas.preview or browsing)
-        if not self.stage_tool.busy:
-            stage.follow(seconds, workspace.value(FOLLOW) and not workspace.in_vr)
+        preview = self.sheet.preview or browsing
+        around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
+        stage.show(tools.placing.marks, preview or tools.preview)
+        stage.show_onion_skins((around or stage.lead) if workspace.value(ONION) else None)
+        if not (tools.placing.busy or tools.posing.busy):
+            stage.follow(0.0 if tools.mode == "body" else seconds, following)
         self.takes.record()
 
     def _general_hint(self, controls: Controls) -> str:
@@ -239,8 +267,8 @@ class Studio:
         self.dialog = None
 
     def _drop_gestures(self) -> None:
-        self.canvas.cancel()
-        self.stage_tool.cancel()
+        self.sheet.cancel()
+        self.room_tools.cancel()
 
     def _show(self, page: dialog.Dialog) -> None:
         self._drop_gestures()

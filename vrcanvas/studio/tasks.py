@@ -2,7 +2,6 @@
 
 import os
 import string
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from vrcanvas.formats.conventions import Overrides
 from vrcanvas.kernels import Array
 from vrcanvas.motion import builtin
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.splice import Entry, splice
 from vrcanvas.project.document import EXTENSION
 from vrcanvas.stage import take
 from vrcanvas.stage.act import Act, prepare
@@ -91,11 +89,6 @@ def load_files(paths: list[str], overrides: Overrides) -> list[Act | str]:
 
 def load_builtin() -> list[Act | str]:
     return [prepare(clip) for clip in builtin.clips()]
-
-
-def join(parts: list[Clip], blend: float, name: str) -> tuple[Act, tuple[Entry, ...]]:
-    joined = splice(parts, blend)
-    return prepare(replace(joined.clip, name=name)), joined.entries
 
 
 def keep_take(like: Clip, chunks: list[Array]) -> Act:

@@ -20,6 +20,7 @@ TEXT = 19.0
 BUTTON = 60.0
 GAP = 6.0
 MARGIN = 12.0
+PLOT_MARGIN = 14.0
 
 
 class Rect(NamedTuple):
@@ -48,6 +49,7 @@ class Widget(NamedTuple):
     detail: str = ""
     value: float = 0.0
     act: Act | None = None
+    values: tuple[float, ...] = ()  # of a plot
 
 
 @dataclass
@@ -59,6 +61,7 @@ class Panel:
     height: float
     widgets: list[Widget] = field(default_factory=list)
     overlay: list[Widget] = field(default_factory=list)  # drawn over the canvas
+    frames: list[Widget] = field(default_factory=list)  # of the viewing windows, lowest first
     sheet: Rect | None = None  # where the canvas shows
 
     def to_room(self, x: float, y: float, above: float = 0.0) -> Vector:
@@ -96,6 +99,7 @@ class Ui:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.held: str | None = None  # the widget that the press began on
+        self.press = object()  # new with each press, to make its edits one undo step
         self.hovered: str | None = None
         self._was_hovered: str | None = None
         self._repeat_at = 0.0
@@ -105,6 +109,8 @@ class Ui:
         self._was_hovered, self.hovered = self.hovered, None
         if not pointer.down:
             self.held = None
+        if pointer.pressed:
+            self.press = object()
 
     def show(self, kind: str, rect: Rect, text: str = "", detail: str = "") -> None:
         self.panel.widgets.append(Widget(kind, rect, text, detail=detail))
@@ -155,7 +161,7 @@ class Ui:
     def pager(self, name: str, row: Row, width: float, page: int, pages: int) -> int:
         """Two arrows round a page number, which wraps. Returns the page to show."""
         many = pages > 1
-        back = self.button(f"{name}-back", row.take(80), "←", "Previous page", enabled=many)
-        self.show("caption", row.take(width - 160 - 2 * GAP), f"{page + 1} / {pages}")
-        on = self.button(f"{name}-next", row.take(80), "→", "Next page", enabled=many)
+        back = self.button(f"{name}-back", row.take(), "←", "Previous page", enabled=many)
+        self.show("caption", row.take(width - 2 * (BUTTON + GAP)), f"{page + 1} / {pages}")
+        on = self.button(f"{name}-next", row.take(), "→", "Next page", enabled=many)
         return (page + on - back) % pages

@@ -29,7 +29,7 @@ class Workspace:
         self.last_made: Clip | None = None
         self.live: dict[str, Value] = {}  # overrides that are neither saved nor undone
         self._defaults = dict(defaults)
-        self._jobs: dict[int, tuple[Callable[[Any], None], Callable[[], None] | None]] = {}
+        self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None]] = {}
         self._last_job = 0
 
     @property
@@ -47,13 +47,13 @@ class Workspace:
             return self.live[address]
         return self.document.parameters.get(address, self._defaults[address])
 
-    def set_value(self, parameter: Parameter, value: Value) -> None:
+    def set_value(self, parameter: Parameter, value: Value, group: object = None) -> None:
         self.live.pop(parameter.address, None)
         if value == self.value(parameter):
             return
         change = Change("parameters", parameter.address, value)
         if parameter.scope is Scope.EDIT:
-            self.project.command(f"change {parameter.label.lower()}", [change])
+            self.project.command(f"change {parameter.label.lower()}", [change], group)
         elif parameter.scope is Scope.PROJECT:
             self.project.note(change)
         else:
@@ -67,7 +67,7 @@ class Workspace:
         self,
         function: Callable[..., Any],
         *arguments: Any,
-        then: Callable[[Any], None] = lambda _: None,
+        then: Callable[[Any], object] = lambda _: None,
         otherwise: Callable[[], None] | None = None,
         writes: bool = False,
         observes: bool = False,

@@ -1,5 +1,6 @@
-"""The sheet and the curves on it. Panning and zooming change only a uniform."""
+"""The sheet and what is on it. Panning and zooming change only a uniform."""
 
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -7,153 +8,174 @@ from typing import Any
 import numpy as np
 from panda3d import core as p3d
 
-from vrcanvas.controls.space import clamp
 from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.kernels import Array
-from vrcanvas.project.document import Document
+from vrcanvas.stage.figure import Figure
 from vrcanvas.studio.board import SHEET
+from vrcanvas.studio.canvas.easel import FIGURE_HEIGHT, Easel, Thing, note_size
+from vrcanvas.studio.canvas.joins import badge_share
 from vrcanvas.studio.studio import Studio
-from vrcanvas.studio.widgets import TEXT
+from vrcanvas.view import canvas_art as art
 from vrcanvas.view import ink, nodes, theme
-from vrcanvas.view.lettering import Lettering, Style
-from vrcanvas.view.theme import Colour
+from vrcanvas.view.batches import Batches
+from vrcanvas.view.canvas_art import ARROW, HALF_WIDTH
+from vrcanvas.view.lettering import Lettering
 
-HALF_WIDTH, HALO, ARROW = 4.2, 3.5, 16.0
-BATCH = 64  # curves in one piece of geometry: few draw calls, yet little to rebuild after an edit
 LABELS_FROM_ZOOM = 0.6
-LABEL_WIDTH = 300.0
-
-
-class _Batch:
-    def __init__(self, parents: list[Any], orders: list[int]) -> None:
-        self.curves: dict[int, tuple[Curve, tuple[Array, ...]]] = {}
-        self.layers = [
-            nodes.attach(p, "curves", order=o) for p, o in zip(parents, orders, strict=True)
-        ]
-
-    def upload(self) -> None:
-        for index, layer in enumerate(self.layers):
-            nodes.replace(layer, ink.geom([parts[index] for _, parts in self.curves.values()]))
+PAPER, SCRIBBLES, UNDERLAY, LABELS, LINES, SELECTION, ENDS, FIGURES, MARKS = range(9)
 
 
 class CanvasView:
     def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
-        self._letters, self._order = letters, order
         self._grid = nodes.uniform(parent, "grid", p3d.PTA_LVecBase4f)[0]
         self._root = parent.attach_new_node("sheet")
         paper = [ink.box(SHEET, theme.PAPER, 6), ink.box(SHEET, theme.GRID, 0, ink.DOTS)]
         paper[1][..., ink.OFFSET] *= 0.98
-        nodes.attach(self._root, "paper", ink.geom(paper), order)
-        self._canvas = self._root.attach_new_node("canvas")
+        nodes.attach(self._root, "paper", ink.geom(paper), order + PAPER)
+        canvas = self._root.attach_new_node("canvas")
         corners = (SHEET.x, SHEET.y, SHEET.x + SHEET.width, SHEET.y + SHEET.height)
-        self._canvas.set_shader_input("clip", p3d.LVecBase4(*corners))
-        self._viewport = nodes.uniform(self._canvas, "viewport", p3d.PTA_LVecBase4f)[0]
-        self._labels = self._canvas.attach_new_node("labels")
-        self._selection = nodes.attach(self._canvas, "selection", order=order + 3)
-        self._marks = nodes.attach(self._canvas, "marks", order=order + 5)
-        self._batches: list[_Batch] = []
-        self._wanted: dict[_Batch, dict[int, Curve]] = {}
-        self._seen: object = None
-        self._selected: object = None
+        canvas.set_shader_input("clip", p3d.LVecBase4(*corners))
+        self._viewport = nodes.uniform(canvas, "viewport", p3d.PTA_LVecBase4f)[0]
+        self._labels = canvas.attach_new_node("labels")
+
+        def layers(*orders: int) -> list[tuple[Any, int]]:
+            return [(self._labels if own == LABELS else canvas, order + own) for own in orders]
+
+        self._curves = Batches(
+            layers(LABELS, LINES, ENDS), functools.partial(art.curve, letters), 6
+        )
+        self._figures = Batches(layers(UNDERLAY, FIGURES), art.placed_figure, 8)
+        self._scribbles = Batches(layers(SCRIBBLES), functools.partial(art.scribble, letters), 3)
+        self._selection = nodes.attach(canvas, "selection", order=order + SELECTION)
+        self._glow = nodes.attach(canvas, "glow", order=order + UNDERLAY)
+        self._marks = nodes.attach(canvas, "marks", order=order + MARKS)
+        self._seen: dict[str, object] = {}
 
     @property
     def complete(self) -> bool:
-        """Whether every curve is drawn. A big project takes a few frames to appear."""
-        return not self._wanted
+        """Whether everything is drawn. A big project takes some frames to appear."""
+        return self._curves.complete and self._figures.complete and self._scribbles.complete
+
+    def _changed(self, name: str, *state: object) -> bool:
+        changed, self._seen[name] = self._seen.get(name) != state, state
+        return changed
 
     def update(self, studio: Studio) -> None:
-        if studio.panel.sheet is None:
-            self._root.hide()
-        else:
-            self._root.show()
-        view, project = studio.canvas.viewport, studio.workspace.project
-        self._viewport[:] = (*view.pan, view.zoom, clamp(view.zoom**0.6, 0.4, 1.0))
+        easel, project = studio.easel, studio.workspace.project
+        view, document, revisions = easel.viewport, project.document, project.revisions
+        (self._root.show if studio.panel.sheet else self._root.hide)()
+        (self._labels.show if view.zoom >= LABELS_FROM_ZOOM else self._labels.hide)()
+        self._viewport[:] = (*view.pan, view.zoom, view.sign_scale)
         self._grid[:3] = (*view.pan, 30 * 2 ** (math.log2(view.zoom) % 1))
-        if view.zoom < LABELS_FROM_ZOOM:
-            self._labels.hide()
-        else:
-            self._labels.show()
 
-        if (seen := (project, project.revisions["curves"])) != self._seen:
-            self._seen = seen
-            self._compare(project.document)
-        if self._wanted:
-            self._rebuild(project.document)
-        curves = project.document.curves
-        if (selected := (studio.canvas.spans, seen)) != self._selected:
-            self._selected = selected
-            paths = [curves[span.curve].between(*span[1:]) for span in selected[0]]
+        curves, signs = document.curves, easel.joins.signs
+        if self._changed(
+            "curves", project, revisions["curves"], revisions["clips"], easel.joins.revision
+        ):
+            names = {key: act.clip.name for key, act in (document.motions | document.clips).items()}
+            self._curves.show({k: (c, names[c.clip], signs.get(k)) for k, c in curves.items()})
+        if self._changed("figures", project, revisions["figures"], revisions["curves"]):
+            flat = {k: f for k, f in document.figures.items() if f.pin or len(f.at) == 2}
+            self._figures.show({key: _figure_look(easel, figure) for key, figure in flat.items()})
+        if self._changed(
+            "scribbles", project, *(revisions[t] for t in ("regions", "inks", "notes"))
+        ):
+            self._scribbles.show({**document.regions, **document.inks, **document.notes})
+        for batches in (self._curves, self._figures, self._scribbles):
+            batches.work()
+
+        spans = studio.sheet.spans
+        if self._changed("selection", spans, [curves[span.curve] for span in spans]):
+            paths = [curves[span.curve].between(*span[1:]) for span in spans]
             band = [ink.ribbon(path, 2.5 * HALF_WIDTH, 0, theme.SELECTION) for path in paths]
             core = [ink.ribbon(path, 0.7 * HALF_WIDTH, 0, theme.CURVE) for path in paths]
             nodes.replace(self._selection, ink.geom(band + core))
-        nodes.replace(self._marks, ink.geom(list(self._live_marks(studio))))
+        nodes.replace(self._glow, ink.geom(list(_glows(easel))))
+        nodes.replace(self._marks, ink.geom(list(_marks(studio))))
 
-    def _compare(self, document: Document) -> None:
-        """Work out which batches no longer match the document. A curve keeps its batch."""
-        curves = document.curves
-        homes = {key: batch for batch in self._batches for key in batch.curves}
-        wanted: dict[_Batch, dict[int, Curve]] = {batch: {} for batch in self._batches}
-        for key in sorted(curves.keys() & homes.keys()):
-            wanted[homes[key]][key] = curves[key]
-        for key in sorted(curves.keys() - homes.keys()):
-            if not self._batches or len(wanted[self._batches[-1]]) >= BATCH:
-                parents = [self._labels, self._canvas, self._canvas]
-                self._batches.append(_Batch(parents, [self._order + n for n in (1, 2, 4)]))
-                wanted[self._batches[-1]] = {}
-            wanted[self._batches[-1]][key] = curves[key]
-        self._wanted = {
-            batch: own
-            for batch, own in wanted.items()
-            if own != {key: curve for key, (curve, _) in batch.curves.items()}
-        }
-        for batch in [b for b, own in wanted.items() if not own and not b.curves]:
-            self._batches.remove(batch)
-            for layer in batch.layers:
-                layer.remove_node()
 
-    def _rebuild(self, document: Document) -> None:
-        batch, wanted = next(iter(self._wanted.items()))
-        kept = {key: drawn for key, drawn in batch.curves.items() if wanted.get(key) is drawn[0]}
-        missing = [key for key in wanted if key not in kept]
-        for key in missing[:16]:
-            curve = wanted[key]
-            label = self._label(curve, document.clips[curve.clip].clip.name)
-            kept[key] = (curve, (label, *_curve_art(curve, theme.CURVE)))
-        batch.curves = kept
-        batch.upload()
-        if len(missing) <= 16:
-            del self._wanted[batch]
+def _figure_look(easel: Easel, figure: Figure) -> object:
+    if figure.pin is None:
+        return figure.act.clip, figure.at, None
+    key, share, falloff = figure.pin
+    curve, reach = (
+        easel.document.curves[key],
+        falloff / (easel.motions.plain(key).clip.duration or 1),
+    )
+    return (
+        figure.act.clip,
+        curve.at(share)[0],
+        (curve, max(share - reach, 0), min(share + reach, 1)),
+    )
 
-    def _label(self, curve: Curve, name: str) -> Array:
-        """The clip's name, clear of the curve's middle, on its upper side or else to its right."""
-        at, (dx, dy) = curve.at(0.5)
-        out_x, out_y = (dy, -dx) if dx > 0 else (-dy, dx)
-        width = min(self._letters.width(name, TEXT) + 1, LABEL_WIDTH)
-        quads = self._letters.set(
-            name, (-width / 2, -12, width, 24), Style(TEXT, theme.NOTE)
-        ).copy()
-        beside = clamp(out_x * 4, -1, 1) * width / 2
-        quads[..., ink.OFFSET] += (beside + out_x * 16, out_y * 30)
-        quads[..., ink.ANCHOR] = at
-        return quads
 
-    def _live_marks(self, studio: Studio) -> Iterator[Array]:
-        tool, curves = studio.canvas, studio.workspace.document.curves
-        if tool.mode == "erase" and tool.hover:
-            yield from _curve_art(curves[tool.hover.curve], theme.PLAYHEAD)
-        if tool.stroke is not None:
-            yield from _curve_art(Curve(0, tool.stroke, 0, 0), theme.CURVE)
-        if tool.lit is not None:
-            tip = curves[tool.lit].at(1.0)
+def _glows(easel: Easel) -> Iterator[Array]:
+    """Under whatever a press would act on, what the Edit tab shows, and the next branch."""
+    pointed = art.faded(theme.PLAYHEAD if easel.mode == "erase" else theme.SELECTION, 0.5)
+    focus = (
+        easel.focus
+        if easel.tab == "edit" or (easel.focus and easel.focus.table == "figures")
+        else None
+    )
+    upcoming = Thing("curves", easel.roaming.upcoming)
+    for thing, colour in (
+        (focus, art.faded(theme.CURVE, 0.16)),
+        (upcoming, art.faded(theme.SELECTION, 0.8)),
+        (easel.marks.glow, pointed),
+    ):
+        if thing is None:
+            continue
+        table, key = ("curves", thing.key[1]) if thing.table == "joins" else thing
+        record = getattr(easel.document, table).get(key)
+        if record is None or table in ("windows", "clips"):
+            continue
+        if thing.table == "joins":
+            badges = easel.joins.signs[key].badges if key in easel.joins.signs else ()
+            for index in (i for i, badge in enumerate(badges) if badge.outgoing == thing.key[0]):
+                yield art.disc(record.at(badge_share(record, index))[0], 22, colour)
+        elif table == "figures":
+            if at := easel.figure_point(record):
+                half = (0.36 * FIGURE_HEIGHT, 0.58 * FIGURE_HEIGHT)
+                yield ink.stamp(at, (1, 0), half, (*half, 12, ink.BOX), colour)
+        elif table == "notes":
+            width, height = note_size(record)
+            yield ink.pinned(ink.box((-6, -4, width + 12, height + 8), colour), record[:2])
+        else:
+            yield ink.ribbon(record.points, 3.4 * HALF_WIDTH, 0, colour)
+
+
+def _marks(studio: Studio) -> Iterator[Array]:
+    easel = studio.easel
+    marks, curves = easel.marks, easel.document.curves
+    for grade in {grade for _, grade in marks.places}:
+        spots = [spot for spot, own in marks.places if own == grade and spot.curve in curves]
+        places, tint = np.array([easel.point_of(spot) for spot in spots]), theme.GRADES[grade]
+        for radius, colour in ((15, art.faded(tint, 0.3)), (7, theme.PAPER), (5, tint)):
+            yield ink.dots(places.reshape(-1, 2), radius, colour)
+    match marks.stroke:
+        case ("curve" | "layer" as kind, points):
+            yield from art.line(
+                Curve(0, points, 0, 0), theme.LAYER if kind == "layer" else theme.CURVE
+            )
+        case ("region", points):
+            yield art.dotted(points, theme.REGION)
+        case ("ink", points):
+            yield art.handwriting(points)
+        case ("trace", points):
+            yield ink.ribbon(points, 2, 0, art.faded(theme.PLAYHEAD, 0.55))
+    for node in marks.lit:
+        if node.spot.share == 1 and node.spot.curve in curves:
+            tip = curves[node.spot.curve].at(1.0)
             yield ink.arrowhead(*tip, 1.75 * ARROW, 0, theme.NOTE)
             yield ink.arrowhead(*tip, 1.45 * ARROW, 0, theme.SELECTION)
-        if playhead := tool.playhead:
-            at, direction = curves[playhead.curve].at(playhead.share)
-            yield ink.bar(at, direction, (3, 19), theme.PLAYHEAD)
-
-
-def _curve_art(curve: Curve, colour: Colour) -> tuple[Array, Array]:
-    """Its line, and its two ends, which go above every line so that joins stay clear."""
-    start = ink.bar(curve.at(0.0)[0], (1, 0), (1.5 * HALF_WIDTH, 1.5 * HALF_WIDTH), colour)
-    ends = np.concatenate([start, ink.arrowhead(*curve.at(1.0), ARROW, 0, colour)])
-    return ink.ribbon(curve.points, HALF_WIDTH, HALO, colour), ends
+        else:
+            yield art.disc(node.at, 14, theme.NOTE)
+            yield art.disc(node.at, 11.5, theme.SELECTION)
+    for spot, tapped in marks.beats[:100]:
+        yield ink.bar(
+            *curves[spot.curve].at(spot.share), (2, 15), theme.REGION if tapped else theme.NOTE
+        )
+    for spot in studio.sheet.playheads:
+        yield ink.bar(*curves[spot.curve].at(spot.share), (3, 19), theme.PLAYHEAD)
+    if marks.pose:
+        yield art.figure(*marks.pose, theme.PLAYHEAD)

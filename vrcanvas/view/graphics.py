@@ -115,11 +115,16 @@ class Graphics:
         self._buffers.append(buffer)
         return buffer
 
-    def colour_buffer(self, name: str, size: tuple[int, int]) -> tuple[Any, Any]:
-        """A buffer and the RGBA texture that it fills."""
+    def colour_buffer(
+        self, name: str, size: tuple[int, int], early: bool = False
+    ) -> tuple[Any, Any]:
+        """A buffer and the RGBA texture that it fills. An `early` one can be shown in others."""
         properties = self._properties(self.samples)
         properties.alpha_bits = 8
-        buffer, texture = self._buffer(name, size, -10, properties), p3d.Texture(name)
+        buffer, texture = (
+            self._buffer(name, size, -15 if early else -10, properties),
+            p3d.Texture(name),
+        )
         buffer.add_render_texture(texture, p3d.GraphicsOutput.RTM_bind_or_copy)
         # Panda3D resolves the samples only within the last region drawn, so that must be all of it.
         whole = buffer.make_display_region()

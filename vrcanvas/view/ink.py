@@ -53,6 +53,20 @@ def arrowhead(at: Point, direction: Point, size: float, halo: float, colour: Col
     return stamp(at, direction, (reach, reach), (size, halo, 0, ARROW), colour)
 
 
+def dots(points: Array, radius: float, colour: Colour) -> Array:
+    quads = np.repeat(bar((0, 0), (1, 0), (radius, radius), colour), len(points), axis=0)
+    quads[..., ANCHOR] = points[:, None]
+    return quads
+
+
+def pinned(quads: Array, at: Point, offset: Point = (0.0, 0.0)) -> Array:
+    """A drawing about the origin as one that hangs on a point, and so keeps its size."""
+    quads = quads.copy()
+    quads[..., OFFSET] += quads[..., ANCHOR] + offset
+    quads[..., ANCHOR] = at
+    return quads
+
+
 def strokes(ends: Array, radii: Array, colours: Array) -> Array:
     """Round-ended lines, each given as x, y, x, y."""
     span = ends[:, 2:] - ends[:, :2]

@@ -29,6 +29,7 @@ class Style(NamedTuple):
     align: float = 0.0  # 0 left, 0.5 centre, 1 right
     lines: int = 1
     keep_end: bool = False  # cut text that is too long at its start, as suits a path
+    from_top: bool = False  # only the first line is centred on the height; others hang below
 
 
 class Lettering:
@@ -102,7 +103,8 @@ class Lettering:
         x, y, width, height = rect
         text = unicodedata.normalize("NFC", text[:600])
         lines = self._wrapped(text, width / style.size, style)
-        baseline = y + height / 2 + style.size * (CAP_HEIGHT - LINE * (len(lines) - 1)) / 2
+        below = 0 if style.from_top else len(lines) - 1
+        baseline = y + height / 2 + style.size * (CAP_HEIGHT - LINE * below) / 2
         pens, glyphs = [], []
         for line in lines:
             pen = x + style.align * (width - self.width(line, style.size))

@@ -6,13 +6,16 @@ from typing import Any
 from panda3d import core as p3d
 
 from vrcanvas.controls.space import Placement
+from vrcanvas.studio.canvas import windows
 from vrcanvas.studio.studio import Studio
 from vrcanvas.studio.widgets import Widget
 from vrcanvas.view import ink, nodes, theme, widget_art
 from vrcanvas.view.canvas_view import CanvasView
+from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.lettering import Lettering
+from vrcanvas.view.window_view import WindowView
 
-WIDGETS, SHEET, OVERLAY = 10, 11, 20  # drawing order
+WIDGETS, SHEET, WINDOWS, OVERLAY = 10, 11, 20, 29  # drawing order
 _CHANGING = ("readout", "hint")  # kinds that change often, and so are uploaded apart from the rest
 
 
@@ -31,7 +34,7 @@ class _Layer:
 
 
 class PanelView:
-    def __init__(self, parent: Any) -> None:
+    def __init__(self, graphics: Graphics, parent: Any) -> None:
         letters = Lettering()
         self._root = root = parent.attach_new_node("panel")
         root.hide(nodes.STAGE_MASK)
@@ -47,6 +50,9 @@ class PanelView:
             _Layer(root, OVERLAY, letters),
         )
         self.canvas = CanvasView(root, SHEET, letters)
+        orders = range(WINDOWS, WINDOWS + 2 * windows.MOST, 2)  # each picture, then its frame
+        self._windows = WindowView(graphics, root, orders)
+        self._frames = [_Layer(root, order + 1, letters) for order in orders]
 
     def update(self, studio: Studio) -> None:
         panel = studio.panel
@@ -55,3 +61,6 @@ class PanelView:
         self._widgets.show([widget for widget in panel.widgets if widget.kind not in _CHANGING])
         self._overlay.show([w for w in panel.widgets if w.kind in _CHANGING] + panel.overlay)
         self.canvas.update(studio)
+        self._windows.update(studio)
+        for index, layer in enumerate(self._frames):
+            layer.show(panel.frames[index : index + 1])

@@ -1,6 +1,7 @@
 """Characters, skinned on the GPU from one buffer of bone matrices."""
 
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -22,16 +23,24 @@ def bone_buffer(bones: int) -> Any:
     return texture
 
 
-class Performers:
-    def __init__(self, floor: Any, shadow_scene: Any) -> None:
-        self._bodies = floor.attach_new_node("performers")
-        self._bodies.set_shader(nodes.shader("wood", "wood"))
-        self._bodies.set_shader_input("on_stage", 1.0)
-        self._bodies.instance_to(shadow_scene)
-        self._contacts = floor.attach_new_node("contacts")
-        self._contacts.set_shader(nodes.shader("contact", "contact"))
-        self._shapes: weakref.WeakKeyDictionary[Body, tuple[Any, Any]] = weakref.WeakKeyDictionary()
-        self._slots: list[tuple[Any, Any]] = []
+def skin(body: Body) -> Any:
+    return nodes.geom(SKIN, body.vertices, body.triangles)
+
+
+def _spots(body: Body) -> Any:
+    quads = np.empty((len(body.contacts), 4, 7))
+    quads[..., :3], quads[..., 3:5] = body.contacts[:, None, 1:4], nodes.SQUARE
+    quads[..., 5:] = body.contacts[:, None, [4, 0]]
+    return nodes.geom(_SPOTS, quads, nodes.quad_triangles(len(quads)))
+
+
+class Troupe:
+    """A node for each character of a cast, with a shape made from its body."""
+
+    def __init__(self, root: Any, shape: Callable[[Body], Any], order: int | None = None) -> None:
+        self.root, self._shape, self._order = root, shape, order
+        self.slots: list[Any] = []
+        self._shapes: weakref.WeakKeyDictionary[Body, Any] = weakref.WeakKeyDictionary()
         self._dressed: list[tuple[Body, int]] = []
         self._seen: list[Body] | None = None
         self._capacity = 0
@@ -43,36 +52,41 @@ class Performers:
         if len(cast.bones) > self._capacity:
             self._capacity = 1 << len(cast.bones).bit_length()
             self._buffer = bone_buffer(self._capacity)
-            for root in (self._bodies, self._contacts):
-                root.set_shader_input("bones", self._buffer)
+            self.root.set_shader_input("bones", self._buffer)
         if len(cast.bones):
-            memoryview(self._buffer.modify_ram_image())[: cast.bones.nbytes] = cast.bones.data.cast(
-                "B"
-            )
+            image = memoryview(self._buffer.modify_ram_image())
+            image[: cast.bones.nbytes] = cast.bones.data.cast("B")
 
     def _dress(self, wanted: list[tuple[Body, int]]) -> None:
-        while len(self._slots) > len(wanted):
-            for path in self._slots.pop():
-                path.remove_node()
-        while len(self._slots) < len(wanted):
-            self._slots.append(
-                (nodes.attach(self._bodies, "body"), nodes.attach(self._contacts, "feet", order=2))
-            )
+        while len(self.slots) > len(wanted):
+            self.slots.pop().remove_node()
+        while len(self.slots) < len(wanted):
+            self.slots.append(nodes.attach(self.root, "character", order=self._order))
         for index, (body, first) in enumerate(wanted):
             if self._dressed[index : index + 1] != [(body, first)]:
                 if body not in self._shapes:
-                    self._shapes[body] = (
-                        nodes.geom(SKIN, body.vertices, body.triangles),
-                        _spots(body),
-                    )
-                for path, shape in zip(self._slots[index], self._shapes[body], strict=True):
-                    nodes.replace(path, shape)
-                    path.set_shader_input("first_bone", first)
+                    self._shapes[body] = self._shape(body)
+                nodes.replace(self.slots[index], self._shapes[body])
+                self.slots[index].set_shader_input("first_bone", first)
         self._dressed = wanted
 
 
-def _spots(body: Body) -> Any:
-    quads = np.empty((len(body.contacts), 4, 7))
-    quads[..., :3], quads[..., 3:5] = body.contacts[:, None, 1:4], nodes.SQUARE
-    quads[..., 5:] = body.contacts[:, None, [4, 0]]
-    return nodes.geom(_SPOTS, quads, nodes.quad_triangles(len(quads)))
+def wooden(parent: Any, on_stage: bool) -> Troupe:
+    root = parent.attach_new_node("bodies")
+    root.set_shader(nodes.shader("wood", "wood"))
+    root.set_shader_input("on_stage", float(on_stage))
+    return Troupe(root, skin)
+
+
+class Performers:
+    """Bodies that cast shadows and darken the floor under their feet."""
+
+    def __init__(self, floor: Any, shadow_scene: Any) -> None:
+        self._bodies = wooden(floor, on_stage=True)
+        self._bodies.root.instance_to(shadow_scene)
+        self._contacts = Troupe(floor.attach_new_node("contacts"), _spots, order=2)
+        self._contacts.root.set_shader(nodes.shader("contact", "contact"))
+
+    def update(self, cast: Cast) -> None:
+        self._bodies.update(cast)
+        self._contacts.update(cast)

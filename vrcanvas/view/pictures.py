@@ -14,12 +14,14 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
+from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
-from vrcanvas.stage.cast import Cast, Mark, Showing
+from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.studio.studio import Studio
 from vrcanvas.view import nodes
-from vrcanvas.view.cameras import Camera, DeskView
+from vrcanvas.view.cameras import DeskView
 from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.lens import Camera
 from vrcanvas.view.scene import Scene
 from vrcanvas.view.theatre import Theatre
 
@@ -54,7 +56,7 @@ def of_frames(
         theatre, cast = Theatre(graphics), Cast()
         camera = Camera(buffer, theatre.root, nodes.STAGE_MASK)
         for act, frame in poses:
-            cast.pose([Showing(act, frame / act.clip.fps, Mark(heading=turn))])
+            cast.pose([Showing(act, frame / act.clip.fps, Stance(heading=turn))])
             skeleton = act.clip.skeleton
             points = skeleton.points(cast.roots, cast.rotations[None], cast.offsets[None])[0]
             low, high = points.min(axis=0), points.max(axis=0)

@@ -2,6 +2,7 @@
 
 from vrcanvas.controls.state import SIDES
 from vrcanvas.studio.studio import Studio
+from vrcanvas.view.aids import Aids
 from vrcanvas.view.controllers import Controller
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.panel_view import PanelView
@@ -12,17 +13,19 @@ class Scene:
     def __init__(self, graphics: Graphics) -> None:
         self._theatre = Theatre(graphics)
         self.root = self._theatre.root
-        self._panel = PanelView(self.root)
+        self._panel = PanelView(graphics, self.root)
+        self._aids = Aids(self.root, self._theatre.floor)
         self._controllers = {side: Controller(self.root, side) for side in SIDES}
 
     def update(self, studio: Studio) -> None:
         stage = studio.stage
         self._theatre.update(stage.cast, studio.stage_place, stage.scroll)
         chosen = stage.active if len(stage.shown) > 1 else None
-        marked = ((chosen, 0.45, 0.9), (studio.stage_tool.hover, 0.52, 0.5))
+        marked = ((chosen, 0.45, 0.9), (studio.room_tools.placing.hover, 0.52, 0.5))
         for ring, (key, radius, opacity) in zip(self._theatre.rings, marked, strict=True):
             ring[:] = (*stage.place_of(key)[:2], radius, opacity) if key in stage.shown else 0
         self._panel.update(studio)
+        self._aids.update(studio)
         for side, controller in self._controllers.items():
             pointer = studio.pointers[side]
             controller.update(pointer, studio.workspace.in_vr, pointer is studio.pointer)

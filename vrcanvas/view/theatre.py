@@ -14,13 +14,13 @@ from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.performers import Performers
 
 KEY_DIRECTION = space.unit((-0.5, -0.55, 0.85))
-SHADOW_SIZE = 2048
 SHADOW_SPAN = 14.0  # metres; light.glsl measures its blur by this too
 HOUSE_RADIUS, HOUSE_HEIGHT = 16.0, 30.0
 
 
 class Theatre:
-    def __init__(self, graphics: Graphics) -> None:
+    def __init__(self, graphics: Graphics, shadow_size: int = 2048) -> None:
+        self._shadow_size = shadow_size
         self.root = root = p3d.NodePath("room")
         root.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
         root.set_antialias(p3d.AntialiasAttrib.M_multisample)
@@ -37,18 +37,18 @@ class Theatre:
         self._scroll = nodes.uniform(self._stage, "scroll", p3d.PTA_LVecBase2f)[0]
         self.rings = nodes.uniform(self._stage, "rings", p3d.PTA_LVecBase4f, 2)
         self.rings[:] = 0
-        self._floor = root.attach_new_node("on the floor")
+        self.floor = root.attach_new_node("on the floor")
         self._shadow_matrix = p3d.PTA_LMatrix4f.empty_array(1)
-        self.performers = Performers(self._floor, self._cast_shadows(graphics))
+        self.performers = Performers(self.floor, self._cast_shadows(graphics))
 
     def _cast_shadows(self, graphics: Graphics) -> Any:
         """The scene whose depth, as the lamp sees it, is the shadow map."""
-        buffer, depths = graphics.depth_buffer("shadows", SHADOW_SIZE)
+        self.shadows, depths = graphics.depth_buffer("shadows", self._shadow_size)
         depths.minfilter = depths.magfilter = p3d.SamplerState.FT_shadow
         scene = p3d.NodePath("shadows")
         scene.set_shader(nodes.shader("shadow", "shadow"), 1)
         scene.set_two_sided(True)
-        buffer.make_display_region().camera = scene.attach_new_node(p3d.Camera("lamp"))
+        self.shadows.make_display_region().camera = scene.attach_new_node(p3d.Camera("lamp"))
         for root in (self.root, scene):
             root.set_shader_input("shadow_matrix", self._shadow_matrix)
         self.root.set_shader_input("shadow_map", depths)
@@ -56,7 +56,7 @@ class Theatre:
 
     def update(self, cast: Cast, stage: Placement, scroll: tuple[float, float]) -> None:
         nodes.place(self._stage, stage)
-        nodes.place(self._floor, stage.carrying(Placement((-scroll[0], -scroll[1], 0.0))))
+        nodes.place(self.floor, stage.carrying(Placement((-scroll[0], -scroll[1], 0.0))))
         self._scroll[:] = scroll
         self.performers.update(cast)
 
@@ -65,7 +65,8 @@ class Theatre:
         axes = [space.scaled(a, 1 / SHADOW_SPAN) for a in (across, space.cross(across, away), away)]
         # Moving by whole texels keeps the shadows' edges from crawling as the floor scrolls.
         shift = [
-            0.5 - round(space.dot(a, (*scroll, 0.0)) * SHADOW_SIZE) / SHADOW_SIZE for a in axes
+            0.5 - round(space.dot(a, (*scroll, 0.0)) * self._shadow_size) / self._shadow_size
+            for a in axes
         ]
         rows = [(*column, 0.0) for column in zip(*axes, strict=True)] + [(*shift, 1.0)]
         self._shadow_matrix[0] = p3d.LMatrix4f(*(value for row in rows for value in row))

@@ -30,3 +30,17 @@ SELECTION = _hex(0xFFC928)
 PLAYHEAD = _hex(0xE02D24)
 ALARM = _hex(0xA8261E)
 TOAST = _hex(0x1A1614)
+LAYER = _hex(0x8A4FD0)
+REGION = _hex(0x2E9E55)
+GRADES = {"good": REGION, "fair": _hex(0xF09A1A), "poor": PLAYHEAD, "": GRID}
+SIDES = (_hex(0x3B3734), _hex(0x3C78D8), _hex(0xC8473A))  # of a figure: centre, left and right
+WIRES = {
+    "handle": TEXT,
+    "chosen": SELECTION,
+    "halo": _hex(0xFFC928, 0.25),
+    "playhead": PLAYHEAD,
+    "left": _hex(0x5C9BFF),
+    "right": _hex(0xFF6A58),
+    "centre": _hex(0x55CC7A),
+}
+PAST, FUTURE = _hex(0x7FB4FF), _hex(0x9BE8A8)  # onion skins

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.studio.widgets import TEXT, Rect, Widget
+from vrcanvas.studio.canvas import windows
+from vrcanvas.studio.widgets import PLOT_MARGIN, TEXT, Rect, Widget
 from vrcanvas.view import ink, theme
 from vrcanvas.view.lettering import Lettering, Style
 from vrcanvas.view.theme import Colour
@@ -68,6 +69,24 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
             (x, y, max(width * widget.value, 18), height), _face(widget._replace(on=True))
         )
         yield letters.set(text, rect, plain._replace(align=0.5))
+    elif kind == "plot":
+        yield ink.box(rect, theme.PAPER)
+        across = np.linspace(x + PLOT_MARGIN, x + width - PLOT_MARGIN, len(widget.values))
+        down = y + height - PLOT_MARGIN - np.array(widget.values) * (height - 2 * PLOT_MARGIN)
+        yield letters.set("new", (x + 10, y + 4, 80, 26), Style(TEXT, theme.PROMPT))
+        yield letters.set(
+            "old", (x + width - 90, y + height - 30, 80, 26), Style(TEXT, theme.PROMPT, 1.0)
+        )
+        yield ink.ribbon(np.column_stack([across, down]), 3, 0, theme.CURVE)
+    elif kind == "window":
+        yield ink.box((x, y, width, windows.BAR), theme.CHOSEN if widget.on else theme.BUTTON, 0)
+        yield letters.set(text, (x + 10, y, width - windows.BAR - 10, windows.BAR), plain)
+        closer = (x + width - windows.BAR, y, windows.BAR, windows.BAR)
+        yield letters.set("×", closer, Style(26, theme.TEXT, 0.5))
+        for reach in (12, 22):
+            middle = (x + width - 4 - reach / 2, y + height - 4 - reach / 2)
+            yield ink.bar(middle, (0.707, -0.707), (0.707 * reach, 1.2), theme.QUIET)
+        yield letters.set(widget.detail, (x + 10, y + height - 30, width - 40, 26), plain)
     elif kind == "field":
         yield from _field(widget, letters)
     elif kind in ("readout", "tooltip"):

@@ -101,7 +101,7 @@ def parse(data: bytes, header: Header) -> tuple[Array, list[str]]:
     if bad >= 0:
         if not re.fullmatch(rb"[-+]?([.,]|[0-9.,]+[eE][-+]?)?\n", body[bad : bad + 64]):
             word = shown(files.decode(body[bad : bad + 64].split()[0]))
-            problem = f"{word} is not a finite number; mend it or export the file again"
+            problem = f"{word} is not a finite number under 1e12; mend it or export the file again"
             raise BvhError(header.body_line + line, problem)
         cut_line = header.body_line + line
     elif rows and not (counts == width).any() and total == header.frames * width:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,14 @@ from vrcanvas.kernels import Array, kernel
 Point = tuple[float, float]
 SPACING = 6.0  # between a curve's points, in millimetres as it was drawn
 MOST_POINTS = 400
+
+
+class Layer(NamedTuple):
+    """A curve that plays one part of the body over another curve, from a share of it on."""
+
+    over: int
+    share: float
+    part: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +33,8 @@ class Curve:
     points: Array  # (n, 2) float64, n ≥ 2
     start: int
     end: int
+    chance: float = 1.0  # of being taken at a fork, against the other branches'
+    layer: Layer | None = None
 
     @cached_property
     def length(self) -> float:
@@ -31,9 +42,13 @@ class Curve:
 
     @cached_property
     def box(self) -> tuple[float, ...]:
-        """Left, top, right, bottom, then the arrowhead's x and y."""
-        corners = (self.points.min(axis=0), self.points.max(axis=0), self.points[-1])
-        return tuple(np.concatenate(corners).tolist())
+        return box_of(self.points)
+
+    @cached_property
+    def ends(self) -> tuple[tuple[int, Point], tuple[int, Point]]:
+        """Its two nodes, and where they are."""
+        (a, b), (x, y) = self.points[0].tolist(), self.points[-1].tolist()
+        return (self.start, (a, b)), (self.end, (x, y))
 
     def at(self, share: float) -> tuple[Point, Point]:
         """The point at a share of the length, and the unit direction there."""
@@ -49,6 +64,22 @@ class Curve:
         segments = len(self.points) - 1
         inner = self.points[int(first * segments) + 1 : math.ceil(last * segments)]
         return np.concatenate([[self.at(first)[0]], inner, [self.at(last)[0]]])
+
+
+def box_of(points: Array) -> tuple[float, ...]:
+    """Left, top, right and bottom."""
+    return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def respaced(points: Array, zoom: float = 1.0) -> Array:
+    return _evenly(points, SPACING / zoom, MOST_POINTS)
+
+
+def stretched(points: Array, start: Point, end: Point) -> Array:
+    """The points with each end moved by an offset, and the rest following."""
+    shares = np.linspace(0, 1, len(points))[:, None]
+    eased = shares * shares * (3 - 2 * shares)
+    return points + (1 - eased) * start + eased * end
 
 
 def _evenly(points: Array, spacing: float, most: int) -> Array:
@@ -73,7 +104,7 @@ def smoothed(stroke: Array, zoom: float = 1.0) -> Array:
     """The points of a curve for a stroke (n, 2), with the hand's tremor taken out."""
     points = _evenly(stroke, SPACING / 2 / zoom, 2 * MOST_POINTS)
     _relax(points, 24)
-    return _evenly(points, SPACING / zoom, MOST_POINTS)
+    return respaced(points, zoom)
 
 
 @kernel

@@ -1,12 +1,12 @@
 """All the curves on the canvas: what lies under a point, and what joins what."""
 
-from collections.abc import Mapping
+import math
+from collections import deque
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
+from vrcanvas.instruments.canvas.boxes import BoxIndex, around
 from vrcanvas.instruments.canvas.curve import Curve, Point, nearest
-from vrcanvas.kernels import Array, kernel
 
 
 class Spot(NamedTuple):
@@ -14,50 +14,93 @@ class Spot(NamedTuple):
     share: float
 
 
-@kernel
-def _around(boxes: Array, x: float, y: float, reach: float) -> Array:
-    """The rows of `boxes` that come within `reach` of a point."""
-    rows, count = np.empty(len(boxes), np.int64), 0
-    for row in range(len(boxes)):
-        left, top, right, bottom = boxes[row, 0], boxes[row, 1], boxes[row, 2], boxes[row, 3]
-        if left - reach <= x <= right + reach and top - reach <= y <= bottom + reach:
-            rows[count] = row
-            count += 1
-    return rows[:count]
+class Node(NamedTuple):
+    id: int
+    at: Point
+    spot: Spot  # the end of a curve that it was found on
+
+
+def _wiring(curve: Curve) -> object:
+    return curve.clip, curve.start, curve.end, curve.chance, curve.layer
 
 
 class Graph:
-    """A snapshot: make another when the curves change. Later curves lie on top."""
+    """Later curves lie on top."""
 
     def __init__(self, curves: Mapping[int, Curve]) -> None:
-        self.curves = dict(curves)
-        self._ids = sorted(curves, reverse=True)
-        self._boxes = np.array([curves[key].box for key in self._ids], float).reshape(-1, 6)
+        self.curves: dict[int, Curve] = {}
+        self.index = BoxIndex()
+        self.rewirings = 0  # changes other than to shape and place
+        self.layers: dict[int, Curve] = {}
+        self._leaving: dict[int, list[int]] = {}
+        self._arriving: dict[int, list[int]] = {}
+        self.update(curves)
 
-    def bounds(self) -> tuple[float, ...] | None:
-        """Left, top, right and bottom of everything."""
-        if not self._ids:
-            return None
-        return (*self._boxes[:, :2].min(axis=0).tolist(), *self._boxes[:, 2:4].max(axis=0).tolist())
+    def update(self, curves: Mapping[int, Curve]) -> None:
+        known = self.curves
+        changed = [key for key, curve in curves.items() if known.get(key) is not curve]
+        for key in (*changed, *(known.keys() - curves.keys())):
+            old, new = known.pop(key, None), curves.get(key)
+            self.rewirings += not (old and new and _wiring(old) == _wiring(new))
+            if old:
+                self.index.remove(key)
+                self.layers.pop(key, None)
+                self._leaving[old.start].remove(key)
+                self._arriving[old.end].remove(key)
+            if new:
+                known[key] = new
+                self.index.add(key, new.box)
+                self._leaving.setdefault(new.start, []).append(key)
+                self._arriving.setdefault(new.end, []).append(key)
+                if new.layer:
+                    self.layers[key] = new
 
     def pick(self, point: Point, reach: float) -> Spot | None:
         best, least = None, reach
-        for row in _around(self._boxes, *point, reach).tolist():
-            share, distance = nearest(self.curves[self._ids[row]].points, *point, 0.0, 0.0)
+        for key in self.index.touching(around(point, reach)):
+            share, distance = nearest(self.curves[key].points, *point, 0.0, 0.0)
             if distance < least:
-                best, least = Spot(self._ids[row], share), distance
+                best, least = Spot(key, share), distance
         return best
 
-    def arrowhead(self, point: Point, reach: float) -> int | None:
-        if not self._ids:
-            return None
-        distances = np.hypot(self._boxes[:, 4] - point[0], self._boxes[:, 5] - point[1])
-        row = int(distances.argmin())
-        return self._ids[row] if distances[row] < reach else None
+    def node(self, point: Point, reach: float, but: Container[int] = ()) -> Node | None:
+        """The nearest end of a curve. Where several meet, an arrowhead stands for them."""
+        found = [
+            (math.dist(at, point), -side, -key, Node(node, at, Spot(key, float(side))))
+            for key in self.index.touching(around(point, reach))
+            for side, (node, at) in enumerate(self.curves[key].ends)
+            if node not in but and math.dist(at, point) < reach and key not in self.layers
+        ]
+        return min(found)[-1] if found else None
+
+    def leaving(self, node: int) -> list[int]:
+        return sorted(self._leaving.get(node, ()))
+
+    def arriving(self, node: int) -> list[int]:
+        return sorted(self._arriving.get(node, ()))
+
+    def meeting(self, node: int) -> set[int]:
+        return {*self.leaving(node), *self.arriving(node)}
 
     def neighbours(self, key: int, forwards: bool) -> list[int]:
         """The curves that follow this one, or those that lead to it."""
         curve = self.curves[key]
-        if forwards:
-            return [other for other, next_ in self.curves.items() if next_.start == curve.end]
-        return [other for other, previous in self.curves.items() if previous.end == curve.start]
+        return self.leaving(curve.end) if forwards else self.arriving(curve.start)
+
+    def chances(self, node: int) -> dict[int, float]:
+        """The probability of each curve that leaves a node."""
+        weights = {key: self.curves[key].chance for key in self.leaving(node)}
+        total = sum(weights.values())
+        return {key: w / total if total else 1 / len(weights) for key, w in weights.items()}
+
+    def first_step(self, start: int, goal: int) -> int | None:
+        """The curve after `start` on the shortest way to `goal`, if there is a way."""
+        firsts = {key: key for key in self.neighbours(start, True)}
+        waiting = deque(firsts)
+        while waiting and goal not in firsts:
+            key = waiting.popleft()
+            for following in self.neighbours(key, True):
+                if following not in firsts:
+                    firsts[following] = firsts[key]
+                    waiting.append(following)
+        return firsts.get(goal)

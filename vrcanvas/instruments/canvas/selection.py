@@ -2,10 +2,10 @@
 
 import bisect
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from vrcanvas.instruments.canvas.curve import Point, nearest
+from vrcanvas.instruments.canvas.curve import Curve, Point, nearest
 from vrcanvas.instruments.canvas.graph import Graph, Spot
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.splice import Entry
@@ -71,7 +71,8 @@ class Drag:
                 ((*path, key), forwards)
                 for path, forwards in frontier
                 for key in self._neighbours(path[-1], forwards)
-                if key not in path
+                # Only the first curve may come again, which closes a cycle and ends the path.
+                if key not in path[1:] and path[0] not in path[1:]
             ][:32]
             yield from frontier
 
@@ -80,6 +81,9 @@ class Drag:
         path, ends = self._path, (self._anchor.share, self.head.share)
         if not self._forwards:
             path, ends = path[::-1], ends[::-1]
+        again = len(path) > 1 and path[0] == path[-1]
+        if again and (ends[0] - ends[1]) * self._curves[path[0]].length < 2 * snap:
+            return tuple(Span(key, 0.0, 1.0) for key in path[:-1])
         spans = []
         for index, key in enumerate(path):
             near = min(snap / self._curves[key].length, 0.1)
@@ -90,11 +94,17 @@ class Drag:
         return tuple(spans)
 
 
+def is_cycle(curves: Mapping[int, Curve], spans: Sequence[Span]) -> bool:
+    whole = all(span[1:] == (0, 1) for span in spans)
+    return whole and curves[spans[-1].curve].end == curves[spans[0].curve].start
+
+
 def spot_at(
     spans: Sequence[Span], clips: Sequence[Clip], entries: Sequence[Entry], time: float
 ) -> Spot:
     """Where on the canvas a time in the spliced selection comes from."""
     index = max(bisect.bisect_right(entries, time, key=lambda entry: entry.at) - 1, 0)
-    span, entry, duration = spans[index], entries[index], clips[index].duration
+    own = index % len(spans)  # a cycle comes back to its first
+    span, entry, duration = spans[own], entries[index], clips[own].duration
     share = span.first + (entry.own + time - entry.at) / duration if duration else span.first
     return Spot(span.curve, min(share, span.last))

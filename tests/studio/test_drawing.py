@@ -3,18 +3,13 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
-from tests.support.studios import line, names, notices, shown
+from tests.support.studios import joined, line, names, notices, shown
 from tools.scripted import on_sheet, wavy
 from vrcanvas.controls.state import Buzz
 
 
 def curves(hands):
     return hands.studio.workspace.document.curves
-
-
-def joined(hands, first="walk", second="run"):
-    one = hands.draw(first, line())
-    return one, hands.draw(second, wavy(hands.on_curve(one, 1.0), on_sheet(0.9, 0.5), 20))
 
 
 @pytest.mark.parametrize("length", [0.2, 0.85])
@@ -36,9 +31,11 @@ def test_an_arrowhead_lights_up_and_a_curve_begun_on_it_joins(hands):
     first = hands.draw("walk", line())
     x, y = hands.on_curve(first, 1.0)
     hands.point((x + 60, y))
-    assert hands.studio.canvas.lit is None
+    assert hands.studio.easel.marks.lit == []
     hands.point((x + 14, y))
-    assert hands.studio.canvas.lit == first and "join" in hands.studio.workspace.hint
+    assert (
+        hands.studio.easel.marks.lit[0].spot == (first, 1) and "join" in hands.studio.workspace.hint
+    )
     second = hands.draw("run", wavy((x + 14, y), on_sheet(0.9, 0.5)))
     loose = hands.draw("run", line(0.8))
     assert curves(hands)[second].start == curves(hands)[first].end != curves(hands)[loose].start
@@ -51,7 +48,7 @@ def test_a_selection_cuts_plays_and_goes_to_the_palette(hands, clips):
     hands.drag(hands.along(curve, 0.25, 0.75))
     hands.wait(0.5)
     assert hands.studio.stage.playing and 0.4 < shown(hands).time < 0.7
-    assert hands.studio.canvas.playhead.share == pytest.approx(
+    assert hands.studio.sheet.playheads[0].share == pytest.approx(
         0.25 + shown(hands).time / 2.7, abs=0.03
     )
     hands.click("keep")
@@ -67,9 +64,9 @@ def test_a_selection_cuts_plays_and_goes_to_the_palette(hands, clips):
 def test_a_click_selects_a_whole_curve_and_one_on_paper_lets_go(hands):
     curve = hands.draw("walk", line())
     hands.tap(hands.on_curve(curve, 0.5))
-    assert hands.studio.canvas.spans == ((curve, 0.0, 1.0),)
+    assert hands.studio.sheet.spans == ((curve, 0.0, 1.0),)
     hands.tap(on_sheet(0.7, 0.8))
-    assert hands.studio.canvas.spans == () and len(curves(hands)) == 1, "a dot is no curve"
+    assert hands.studio.sheet.spans == () and len(curves(hands)) == 1, "a dot is no curve"
 
 
 def test_the_playhead_runs_across_a_join(mouse):
@@ -78,7 +75,7 @@ def test_the_playhead_runs_across_a_join(mouse):
     visited = []
     for _ in range(int(shown(mouse).act.clip.duration * 30) - 4):
         mouse.frame()
-        visited.append(mouse.studio.canvas.playhead)
+        visited.append(mouse.studio.sheet.playheads[0])
     assert visited == sorted(visited) and {spot.curve for spot in visited} == {one, two}
 
 
@@ -104,9 +101,9 @@ def test_erasing_and_undo_and_redo_all_the_way(hands):
     hands.click("keep")
     hands.click("erase")
     hands.tap(hands.on_curve(two, 0.5))
-    assert list(curves(hands)) == [one] and hands.studio.canvas.spans == ()
+    assert list(curves(hands)) == [one] and hands.studio.sheet.spans == ()
     hands.click("undo")
-    assert len(hands.studio.canvas.spans) == 2
+    assert len(hands.studio.sheet.spans) == 2
     for _ in range(6):
         hands.click("undo")
     assert not curves(hands) and len(names(hands)) == 6
@@ -140,9 +137,9 @@ def test_pan_zoom_and_fit(hands):
     spot = hands.on_curve(curve, 0.5)
     hands.point(spot)
     hands.scroll(3)
-    assert hands.studio.canvas.viewport.zoom == pytest.approx(1.2**3)
+    assert hands.studio.easel.viewport.zoom == pytest.approx(1.2**3)
     assert hands.on_curve(curve, 0.5) == pytest.approx(spot, abs=5)
-    hands.click("pan")
+    hands.click("move")
     hands.drag([on_sheet(0.9, 0.5), on_sheet(0.5, 0.5), on_sheet(0.1, 0.5)])
     assert hands.on_curve(curve, 0.5)[0] == pytest.approx(spot[0] - 0.8 * 702, abs=12)
     hands.click("fit")
@@ -160,10 +157,10 @@ def test_a_join_across_skeletons_is_refused(tmp_path, clips):
 
 
 def test_a_press_goes_where_the_ray_was_before_the_trigger_jerked_it(ray):
-    ray.point(ray.widget("pan"))
+    ray.point(ray.widget("move"))
     ray.target = ray.studio.panel.to_room(*ray.widget("erase"))
     ray.press()
-    assert ray.studio.canvas.mode == "pan"
+    assert ray.studio.easel.mode == "move"
     assert any(isinstance(effect, Buzz) and effect.side == "right" for effect in ray.effects)
 
 
@@ -175,3 +172,9 @@ def test_a_trigger_that_is_down_when_tracking_returns_draws_nothing(ray):
     ray.glide(line())
     ray.release()
     assert not curves(ray)
+
+
+def test_a_drag_back_from_an_arrowhead_selects(hands):
+    one, two = joined(hands)
+    hands.drag(hands.along(two, 0.98, 0) + hands.along(one, 1, 0.4))
+    assert [span.curve for span in hands.studio.sheet.spans] == [one, two] == list(curves(hands))

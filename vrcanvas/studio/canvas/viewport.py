@@ -16,6 +16,21 @@ class Viewport:
         x, y, self.zoom = project.document.state.get("viewport", (sheet.x, sheet.y, 1.0))
         self.pan: Point = (x, y)
 
+    @property
+    def sign_scale(self) -> float:
+        """Arrowheads, figures and text shrink less than the canvas does, and never grow."""
+        return clamp(self.zoom**0.6, 0.4, 1.0)
+
+    @property
+    def sign_size(self) -> float:
+        """How much canvas a millimetre of them covers."""
+        return self.sign_scale / self.zoom
+
+    @property
+    def visible(self) -> tuple[float, ...]:
+        x, y, width, height = self.sheet
+        return *self.to_canvas((x, y)), *self.to_canvas((x + width, y + height))
+
     def to_canvas(self, spot: Point) -> Point:
         return (spot[0] - self.pan[0]) / self.zoom, (spot[1] - self.pan[1]) / self.zoom
 
@@ -35,9 +50,16 @@ class Viewport:
     def slide(self, dx: float, dy: float) -> None:
         self.pin((0.0, 0.0), (self.pan[0] + dx, self.pan[1] + dy))
 
-    def fit(self, bounds: tuple[float, ...] | None) -> None:
-        left, top, right, bottom = bounds or (0, 0, self.sheet.width, self.sheet.height)
-        margin = 100 if bounds else 0
+    def fit(self) -> None:
+        """Show everything."""
+        document = self._project.document
+        lines = (document.curves, document.inks, document.regions)
+        boxes = [line.box for table in lines for line in table.values()]
+        boxes += [figure.at * 2 for figure in document.figures.values() if len(figure.at) == 2]
+        boxes += [(x, y, x + 200, y + 24) for x, y, _ in document.notes.values()]
+        margin = 120 if boxes else 0
+        edges = list(zip(*boxes or [(0, 0, self.sheet.width, self.sheet.height)], strict=True))
+        left, top, right, bottom = *map(min, edges[:2]), *map(max, edges[2:])
         across = (self.sheet.width - margin) / max(right - left, 1e-6)
         down = (self.sheet.height - margin) / max(bottom - top, 1e-6)
         self.pin(

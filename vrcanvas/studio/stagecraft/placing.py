@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
-from vrcanvas.stage.cast import Mark
 from vrcanvas.stage.stage import RADIUS, Stage
 from vrcanvas.studio.casting import Casting, Part
 from vrcanvas.studio.importer import FIRST_MARK
@@ -23,13 +23,13 @@ APART = 0.9  # metres between marks that are handed out
 @dataclass
 class _Carry:
     key: int
-    mark: Mark
+    mark: Stance
     dip: Vector  # from the ray to one at the feet, which is the one that runs along the floor
     offset: tuple[float, float]  # from there to the mark
     moved: bool = False
 
 
-class StageTool:
+class Placing:
     def __init__(self, workspace: Workspace, stage: Stage, casting: Casting) -> None:
         self._workspace, self._stage, self._casting = workspace, stage, casting
         self.hover: int | None = None
@@ -40,7 +40,7 @@ class StageTool:
         return self._carry is not None
 
     @property
-    def marks(self) -> Mapping[int, Mark]:
+    def marks(self) -> Mapping[int, Stance]:
         marks = self._workspace.document.performers
         return marks | {self._carry.key: self._carry.mark} if self._carry else marks
 
@@ -52,14 +52,18 @@ class StageTool:
         if len(taken) >= MOST_PERFORMERS:
             self._workspace.tell(f"The stage holds {MOST_PERFORMERS} performers at most.", True)
             return
-        spots = [(x * APART, y * APART) for x, y in itertools.product(range(-6, 7), range(-1, 7))]
+        spots = [
+            ((x + y % 2 / 2) * APART, y * APART)
+            for x, y in itertools.product(range(-6, 7), range(-1, 7))
+        ]
         free = [s for s in spots if all(math.dist(s, mark[:2]) > 0.7 * APART for mark in taken)]
-        # Behind and beside the others, where a desk's room view still shows it.
-        x, y = min(free or spots, key=lambda s: math.hypot(s[0] - 0.1, 0.6 * (s[1] - 0.6)))
+        # Side by side before one behind another, and first on the side that a desk shows more of.
+        x, y = min(free or spots, key=lambda s: math.hypot(s[0] + 0.2, 1.6 * (s[1] - 0.2)))
         key = self._workspace.project.new_id()
         mark = FIRST_MARK._replace(x=x, y=y)
         self._workspace.project.command("add a performer", [Change("performers", key, mark)])
-        self._casting.assign(Part(clip), key)
+        part = self._casting.part
+        self._casting.assign(part if part and part.roams else Part(clip), key)
 
     def remove(self) -> None:
         if self._stage.active is not None and len(self._stage.performers) > 1:
@@ -86,7 +90,7 @@ class StageTool:
                 x, y = x * inside, y * inside
             carry.moved = carry.moved or bool(notches) or math.dist((x, y), carry.mark[:2]) > 0.12
             if carry.moved:  # a click only chooses
-                carry.mark = Mark(x, y, carry.mark.heading + notches * NOTCH)
+                carry.mark = Stance(x, y, carry.mark.heading + notches * NOTCH)
             if not pointer.down:
                 self._carry = None
                 if carry.moved:

@@ -1,0 +1,22 @@
+// A round-ended line between two points of the room, as a card that faces the eye.
+uniform mat4 p3d_ModelViewMatrix;
+uniform mat4 p3d_ProjectionMatrix;
+in vec4 p3d_Vertex;
+in vec4 other;   // the far end, and the radius
+in vec2 corner;
+in vec4 paint;
+out vec2 v_within;  // in radii from the middle
+flat out float v_half;
+flat out vec4 v_paint;
+
+void main() {
+    vec3 a = (p3d_ModelViewMatrix * p3d_Vertex).xyz, b = (p3d_ModelViewMatrix * vec4(other.xyz, 1.0)).xyz;
+    vec3 to_eye = normalize(-(a + b)), line = b - a - to_eye * dot(b - a, to_eye);
+    float span = length(line);
+    vec3 along = span > 1e-6 ? line / span : normalize(cross(to_eye, vec3(0.3, 0.9, 0.1)));
+    v_half = span / 2.0 / other.w;
+    v_within = corner * vec2(v_half + 1.0, 1.0);
+    v_paint = paint;
+    vec3 point = (corner.x < 0.0 ? a : b) + other.w * (corner.x * along + corner.y * cross(to_eye, along));
+    gl_Position = p3d_ProjectionMatrix * vec4(point, 1.0);
+}

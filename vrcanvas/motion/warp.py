@@ -1,0 +1,47 @@
+"""Bend a motion through key poses, after Witkin and Popović's "Motion Warping"."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import quaternions
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.conform import conform
+
+
+class Keyframe(NamedTuple):
+    frame: int
+    pose: Clip  # one frame, placed relative to the motion's stance there
+    falloff: float  # seconds on each side
+
+
+def bump(offsets: Array, before: float, after: float) -> Array:
+    """1 at no offset, easing to exactly 0 at `before` to the left and `after` to the right."""
+    reach = np.where(offsets < 0, max(before, 1e-9), max(after, 1e-9))
+    return np.where(np.abs(offsets) < reach, (1 + np.cos(np.pi * offsets / reach)) / 2, 0.0)
+
+
+def warped(clip: Clip, keys: Sequence[Keyframe]) -> Clip:
+    """Each key is met exactly, as none reaches past its neighbours. On one frame, the last wins."""
+    from scipy.spatial.transform import Rotation  # on demand: it takes a third of a second
+
+    ordered = sorted({key.frame: key for key in keys}.values(), key=lambda key: key.frame)
+    frames = [-np.inf, *(key.frame for key in ordered), np.inf]
+    root, offsets, turns = clip.root, clip.offsets, np.zeros((*clip.rotations.shape[:2], 3))
+    for index, key in enumerate(ordered, start=1):
+        reach, own = key.falloff * clip.fps, clip.pose(key.frame)
+        sides = (
+            min(reach, key.frame - frames[index - 1]),
+            min(reach, frames[index + 1] - key.frame),
+        )
+        weights = bump(np.arange(clip.frames) - key.frame, *sides)[:, None]
+        wanted = conform(key.pose, clip).carried(clip.stance(key.frame)).pose(0)
+        change = quaternions.multiply(wanted.rotations, quaternions.inverse(own.rotations))
+        turns += weights[..., None] * Rotation.from_quat(change).as_rotvec()
+        root = root + weights * (wanted.root - own.root)
+        if np.abs(wanted.offsets - own.offsets)[1:].max(initial=0) > 1e-6:
+            offsets = offsets + weights[..., None] * (wanted.offsets - own.offsets)
+    changes = Rotation.from_rotvec(turns.reshape(-1, 3)).as_quat().reshape(clip.rotations.shape)
+    return clip.with_frames(root, quaternions.multiply(changes, clip.rotations), offsets)

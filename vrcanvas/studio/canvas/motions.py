@@ -1,0 +1,83 @@
+"""What each curve plays, once its keys and layers are applied, and how it blends into the next."""
+
+from vrcanvas.controls.parameters import BLEND
+from vrcanvas.instruments.canvas.elements import join_key
+from vrcanvas.instruments.canvas.graph import Graph
+from vrcanvas.motion.splice import Blend
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.figure import Figure, Pin
+from vrcanvas.studio.canvas import jobs
+from vrcanvas.studio.derived import Derived
+from vrcanvas.studio.workspace import Workspace
+
+
+class Motions:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._graph, self._curves_seen = Graph({}), -1
+        self._dressed = Derived(workspace, jobs.with_layers)
+        self._seen: object = None
+
+    @property
+    def graph(self) -> Graph:
+        revision = self._workspace.project.revisions["curves"]
+        if revision != self._curves_seen:
+            self._curves_seen = revision
+            self._graph.update(self._workspace.document.curves)
+        return self._graph
+
+    @property
+    def revision(self) -> object:
+        """Changes whenever what any curve plays may have."""
+        revisions = self._workspace.project.revisions
+        return self.graph.rewirings, revisions["clips"], self._dressed.revision
+
+    def keys(self, curve: int) -> list[tuple[int, Figure, Pin]]:
+        figures = sorted(self._workspace.document.figures.items())
+        return [(key, f, f.pin) for key, f in figures if f.pin and f.pin.curve == curve]
+
+    def sync(self) -> None:
+        document, graph = self._workspace.document, self.graph
+        revisions = self._workspace.project.revisions
+        if (seen := (graph.rewirings, revisions["clips"], revisions["figures"])) == self._seen:
+            return
+        self._seen = seen
+
+        def keyed(curve: int) -> jobs.Keyed:
+            keys = tuple((pin.share, f.act.clip, pin.falloff) for _, f, pin in self.keys(curve))
+            return jobs.Keyed(self.plain(curve), keys)
+
+        layers: dict[int, list[tuple[jobs.Keyed, float, str]]]
+        layers = {figure.pin.curve: [] for figure in document.figures.values() if figure.pin}
+        for key, curve in sorted(graph.layers.items()):
+            assert curve.layer
+            over, share, part = curve.layer
+            layers.setdefault(over, []).append(layer := (keyed(key), share, part))
+            self._dressed.want(key, keyed(over), (layer,), True)
+        for key in layers.keys() - graph.layers.keys():
+            self._dressed.want(key, keyed(key), tuple(layers[key]), False)
+        self._dressed.keep(layers.keys() | graph.layers.keys())
+
+    def plain(self, curve: int) -> Act:
+        document = self._workspace.document
+        return document.act(document.curves[curve].clip)
+
+    def _versions(self, curve: int) -> jobs.Dressed:
+        plain, dressed = self.plain(curve), self._dressed.latest(curve)
+        return dressed if dressed and dressed.plain is plain else jobs.Dressed(plain, plain, plain)
+
+    def keyed(self, curve: int) -> Act:
+        return self._versions(curve).keyed
+
+    def played(self, curve: int) -> Act:
+        return self._versions(curve).played
+
+    def pending(self, curve: int) -> bool:
+        return self._dressed.pending(curve)
+
+    def blend(self, outgoing: int, incoming: int) -> Blend:
+        usual = float(self._workspace.value(BLEND))
+        join = self._workspace.document.joins.get(join_key(outgoing, incoming))
+        if join is None:
+            return Blend(usual)
+        return Blend(usual if join.seconds is None else join.seconds, join.shape, always=True)

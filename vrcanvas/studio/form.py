@@ -1,0 +1,80 @@
+"""Rows of buttons and sliders, laid into whatever slots a panel has room for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from vrcanvas.controls.parameters import Parameter
+from vrcanvas.controls.space import clamp
+from vrcanvas.studio.widgets import GAP, Rect, Ui
+from vrcanvas.studio.workspace import Workspace
+
+
+class Choice(NamedTuple):
+    name: str
+    label: str
+    hint: str
+    do: Callable[[], object]
+    on: bool = False
+    enabled: bool = True
+
+
+class Form:
+    def __init__(self, workspace: Workspace, ui: Ui, slots: Iterable[Rect]) -> None:
+        self._workspace, self.ui, self._slots = workspace, ui, iter(slots)
+
+    def slot(self, rows: int = 1) -> Rect:
+        first, *others = (next(self._slots) for _ in range(rows))
+        last = others[-1] if others else first
+        return first._replace(height=last.y + last.height - first.y)
+
+    def buttons(self, *choices: Choice) -> None:
+        x, y, width, height = self.slot()
+        pitch = (width + GAP) / len(choices)
+        for index, (name, label, hint, do, on, enabled) in enumerate(choices):
+            rect = Rect(x + index * pitch, y, pitch - GAP, height)
+            if self.ui.button(name, rect, label, hint, on=on, enabled=enabled):
+                do()
+
+    def options(
+        self,
+        group: str,
+        hints: Mapping[str, str],
+        chosen: str,
+        choose: Callable[[str], object],
+        across: int,
+    ) -> None:
+        """One of several, each given with its hint."""
+        choices = [
+            Choice(
+                f"{group}:{name}", name.capitalize(), hint, partial(choose, name), name == chosen
+            )
+            for name, hint in hints.items()
+        ]
+        for first in range(0, len(choices), across):
+            self.buttons(*choices[first : first + across])
+
+    def switch(self, parameter: Parameter, hint: str) -> Choice:
+        workspace = self._workspace
+        on = workspace.value(parameter)
+        return Choice(
+            parameter.address, parameter.label, hint, lambda: workspace.toggle(parameter), on
+        )
+
+    def slider(
+        self, name: str, text: str, value: float, span: tuple[float, float, float]
+    ) -> float | None:
+        """The new value, in frames when it changes. `span` is lowest, highest and step."""
+        low, high, step = span
+        share = self.ui.slider(name, self.slot(), text, clamp((value - low) / (high - low), 0, 1))
+        if share is None:
+            return None
+        stepped = round(clamp(round((low + share * (high - low)) / step) * step, low, high), 6)
+        return None if stepped == value else stepped
+
+    def number(self, parameter: Parameter) -> None:
+        assert parameter.range
+        value = self._workspace.value(parameter)
+        text = f"{parameter.label} {value:g} {parameter.unit}"
+        if (new := self.slider(parameter.address, text, value, parameter.range)) is not None:
+            self._workspace.set_value(parameter, new, self.ui.press)

@@ -1,0 +1,163 @@
+"""Poses hung in the room, and a hand moving among them."""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vrcanvas.controls.space import Placement
+from vrcanvas.kernels import Array
+from vrcanvas.project.document import Change
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.figure import Figure
+from vrcanvas.stage.performer import Performer
+from vrcanvas.studio.canvas.easel import Easel, Thing
+from vrcanvas.studio.canvas.fields import ROOM
+from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.stagecraft.reaching import Grip, Reach, Wire
+
+# Metres in the space's own frame, which is life size in a headset and larger at a desk.
+HEIGHT = 0.13  # of a hung figure
+EXTENT = 0.6  # from the centre, beyond which nothing is hung and the hand is outside
+MOST = 32
+_RING = [
+    (0.17 * math.sin(a), 0.07 * (-1) ** i, 0.17 * math.cos(a))
+    for i, a in enumerate(np.radians([-120, 120, 0, 180, -60, 60]))
+]
+_GRID = sorted(
+    itertools.product((-0.3, -0.1, 0.1, 0.3), (-0.2, 0.2), (-0.3, -0.1, 0.1, 0.3)),
+    key=lambda p: math.hypot(*p),
+)
+
+
+def free_place(easel: Easel, pose: Act) -> tuple[float, ...] | None:
+    """Where to hang a pose. If it cannot be hung, the user is told why."""
+    hung = list(easel.fields.members(ROOM).values())
+    if len(hung) >= MOST:
+        easel.workspace.tell(f"The room holds {MOST} poses at most.", is_error=True)
+        return None
+    if hung and not easel.fit(hung[0].act, pose):
+        return None
+    clear = (at for at in _RING + _GRID if all(math.dist(at, f.at) > HEIGHT / 2 for f in hung))
+    return next(clear, (0.0, 0.0, 0.0))
+
+
+@dataclass
+class _Performance:
+    first: Act
+    rows: list[tuple[float, ...]]  # time and place
+    moved: bool = False
+
+
+class Hanging:
+    def __init__(self, easel: Easel) -> None:
+        self._easel = easel
+        self.arranging = False  # a press carries a pose, rather than performing
+        self.wires: list[Wire] = []
+        self.preview: Performer | None = None
+        self._hover: int | None = None
+        self._carry: tuple[int, Grip] | None = None
+        self._performance: _Performance | None = None
+        self._group = object()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._carry or self._performance)
+
+    def cancel(self) -> None:
+        if self._carry:
+            self._easel.workspace.project.abandon(self._group)
+        self._carry = self._performance = self.preview = None
+        self.wires = []
+
+    def update(self, pointer: Pointer, frame: Placement, notches: float, free: bool) -> None:
+        workspace, hung = self._easel.workspace, self._easel.fields.members(ROOM)
+        self.preview, self.wires = None, []
+        if not hung:
+            self._carry = self._performance = None
+            workspace.hint = workspace.hint or "Show a frame on the stage, then press Hang pose."
+            return
+        reach, places = (
+            Reach(pointer, frame, workspace.in_vr),
+            np.array([f.at for f in hung.values()]),
+        )
+        pointing = free and pointer.hand.tracked and not pointer.on_panel
+        if self._carry or (self.arranging and pointing):
+            self._arrange(pointer, reach, hung, places, notches)
+        elif self._performance or pointing:
+            self._perform(pointer, reach, places)
+
+    def _arrange(
+        self, pointer: Pointer, reach: Reach, hung: dict[int, Figure], places: Array, notches: float
+    ) -> None:
+        workspace = self._easel.workspace
+        workspace.hint = "Drag a pose to hang it elsewhere. Scroll, or push the stick, for depth."
+        if self._carry and self._carry[0] in hung:
+            key, grip = self._carry
+            at = np.clip(grip.follow(pointer, reach, notches, workspace.in_vr), -EXTENT, EXTENT)
+            if grip.moved:
+                change = Change("figures", key, replace(hung[key], at=tuple(at.tolist())))
+                workspace.project.command("move a pose", [change], self._group)
+            self._carry, self.preview = (
+                self._carry if pointer.down else None,
+                Performer(hung[key].act),
+            )
+            return
+        self._carry, self._hover = None, reach.pick(places, HEIGHT / 2, self._hover)
+        if self._hover is not None:
+            key, place = list(hung)[self._hover], places[self._hover]
+            self.preview = Performer(hung[key].act)
+            self.wires = [Wire(reach.frame, place[None], HEIGHT * 0.6, "halo")]
+            if pointer.pressed:
+                self._carry, self._group = (key, Grip(reach, place)), object()
+                self._easel.attend(Thing("figures", key))
+
+    def _hand(self, pointer: Pointer, reach: Reach, places: Array) -> Array:
+        """The nib if it is among the poses; else on the ray, as deep as those that it passes."""
+        tip = reach.frame.inward(pointer.tip)
+        if self._easel.workspace.in_vr and math.hypot(*tip) < np.abs(places).max() + 0.2:
+            pointer.reach = 0.001
+            return np.array(tip)
+        along, off = reach.misses(places)
+        weights = 1 / (off**4 + 1e-16)
+        depth = float(weights @ along / weights.sum())
+        pointer.reach = depth * reach.frame.scale
+        return np.array(reach.aim.outward((0.0, depth, 0.0)))
+
+    def _perform(self, pointer: Pointer, reach: Reach, places: Array) -> None:
+        easel, workspace, take = self._easel, self._easel.workspace, self._performance
+        lost = not pointer.hand.tracked or (workspace.in_vr and not pointer.down)
+        hand = np.array(take.rows[-1][1:]) if take and lost else self._hand(pointer, reach, places)
+        pose = easel.fields.pose(ROOM, hand.tolist())
+        if pose is None or (take is None and np.abs(hand).max() > EXTENT):
+            workspace.hint = "Move among the hung poses to blend them."
+            self._performance = None
+            return
+        self.preview = Performer(pose)
+        self.wires = [Wire(reach.frame, hand[None], 0.008, "playhead")]
+        workspace.hint = (
+            "Tap to hang this blend. Hold and move to perform: your timing makes a clip."
+        )
+        if take is None and pointer.pressed:
+            take = self._performance = _Performance(pose, [])
+        if take is None:
+            return
+        take.rows.append((workspace.time, *hand.tolist()))
+        take.moved |= math.dist(take.rows[0][1:], take.rows[-1][1:]) > 0.025
+        self.wires.append(
+            Wire(reach.frame, np.array(take.rows[-90:])[:, 1:], 0.002, "playhead", True)
+        )
+        if pointer.down:
+            workspace.hint = (
+                f"Performing, {workspace.time - take.rows[0][0]:.1f} s. Let go to keep it."
+            )
+            return
+        self._performance = None
+        if take.moved:
+            easel.fields.record(ROOM, take.rows, easel.palette)
+        elif free_place(easel, take.first):
+            figure = Figure(take.first, take.rows[0][1:])
+            workspace.project.command(
+                "make a pose", [Change("figures", workspace.project.new_id(), figure)]
+            )

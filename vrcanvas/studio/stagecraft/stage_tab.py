@@ -1,0 +1,116 @@
+"""The Stage tab: the tools for the room, and the chosen one's options."""
+
+from functools import partial
+
+from vrcanvas.controls.parameters import CARRY_ON, FALLOFF, ONION, SEED, SPACE_POWER, SPACE_RADIAL
+from vrcanvas.instruments.canvas.handles import TRAILS
+from vrcanvas.studio.canvas import windows
+from vrcanvas.studio.canvas.easel import Easel
+from vrcanvas.studio.casting import Part
+from vrcanvas.studio.form import Choice, Form
+from vrcanvas.studio.stagecraft import trails
+from vrcanvas.studio.stagecraft.room_tools import MODES, RoomTools
+
+_ONION_HINT = "Show ghosts of the moments before and after"
+
+
+def draw(form: Form, easel: Easel, tools: RoomTools) -> str:
+    """Returns its title."""
+    form.options("room", MODES, tools.mode, tools.choose, across=4)
+    pages = {"place": _place, "body": _body, "trail": _trail, "space": _space}
+    return pages[tools.mode](form, easel, tools)
+
+
+def toggle_roaming(easel: Easel) -> None:
+    """From the selection, or the curve last touched, or else the first that was drawn."""
+    part, focus = easel.casting.part, easel.focus
+    starts = [span.curve for span in easel.casting.spans]
+    starts += [focus.key] if focus and focus.table == "curves" else []
+    starts = [
+        key for key in (*starts, *sorted(easel.graph.curves)) if key not in easel.graph.layers
+    ]
+    if part and part.roams:
+        easel.casting.assign(Part(part.clip))
+    elif starts:
+        easel.roaming.start(starts[0])
+
+
+def _place(form: Form, easel: Easel, _: RoomTools) -> str:
+    form.buttons(
+        form.switch(CARRY_ON, "Play each motion from where the last one ended, resting in between"),
+        Choice(
+            "roam",
+            "Roam",
+            "Let the chosen performer walk the graph alone",
+            partial(toggle_roaming, easel),
+            easel.roaming.active,
+            bool(easel.graph.curves),
+        ),
+    )
+    form.number(SEED)
+    form.buttons(
+        form.switch(ONION, _ONION_HINT),
+        Choice(
+            "window", "+ Window", "Open a viewing window on the sheet", partial(windows.add, easel)
+        ),
+    )
+    return "How performers play"
+
+
+def _body(form: Form, easel: Easel, tools: RoomTools) -> str:
+    posing, figure = tools.posing, easel.document.figures.get(tools.posing.subject or 0)
+    form.buttons(
+        Choice("to-canvas", "To canvas", "Put this pose on the canvas", posing.to_canvas),
+        Choice("hang", "Hang pose", "Hang this pose in the room", tools.hang),
+    )
+    form.buttons(
+        form.switch(ONION, _ONION_HINT),
+        Choice(
+            "new-pose",
+            "New pose",
+            "Start again from the frame that is playing",
+            posing.start_again,
+            enabled=bool(figure),
+        ),
+    )
+    return f"Changing {figure.act.clip.name}" if figure and not figure.on_stage else "A new pose"
+
+
+def _trail(form: Form, _: Easel, tools: RoomTools) -> str:
+    tool = tools.trails
+    joints = {joint: f"Show the {joint}'s trail" for joint in TRAILS}
+    form.options("trail", joints, tool.joint, partial(setattr, tool, "joint"), across=2)
+    form.options("trail", trails.ACTIONS, tool.action, partial(setattr, tool, "action"), across=3)
+    form.number(FALLOFF)
+    return "The selected curve's trail"
+
+
+def _space(form: Form, easel: Easel, tools: RoomTools) -> str:
+    tool = tools.hanging
+    form.buttons(
+        Choice(
+            "hang", "Hang pose", "Hang the chosen pose, or the frame that is showing", tools.hang
+        )
+    )
+    form.buttons(
+        Choice(
+            "perform",
+            "Perform",
+            "Move among the poses to blend them",
+            partial(setattr, tool, "arranging", False),
+            not tool.arranging,
+        ),
+        Choice(
+            "arrange",
+            "Arrange",
+            "Move the poses about",
+            partial(setattr, tool, "arranging", True),
+            tool.arranging,
+        ),
+    )
+    form.buttons(
+        form.switch(SPACE_RADIAL, "Smoother than inverse distance, and goes beyond the poses")
+    )
+    if not easel.workspace.value(SPACE_RADIAL):
+        form.number(SPACE_POWER)
+    return "Poses hung in the room"

@@ -1,0 +1,73 @@
+"""What helps an animator in the room, and no audience sees: onion skins, hung poses and wires."""
+
+from typing import Any
+
+import numpy as np
+from panda3d import core as p3d
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import quaternions
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage.cast import Cast, Showing
+from vrcanvas.studio.canvas.fields import ROOM
+from vrcanvas.studio.stagecraft.hanging import HEIGHT
+from vrcanvas.studio.stagecraft.reaching import Wire
+from vrcanvas.studio.studio import Studio
+from vrcanvas.view import nodes, performers, theme
+
+GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
+_WIRE = (("vertex", 3), ("other", 4), ("corner", 2), ("paint", 4))
+
+
+def _quads(wire: Wire) -> Array:
+    position, rotation, scale = wire.frame
+    points = quaternions.rotate(np.array(rotation), wire.points) * scale + position
+    starts, ends = (points[:-1], points[1:]) if wire.joined else (points, points)
+    quads = np.empty((len(starts), 4, 13), np.float32)
+    quads[..., :3], quads[..., 3:6] = starts[:, None], ends[:, None]
+    quads[..., 6], quads[..., 7:9], quads[..., 9:] = (
+        wire.radius * scale,
+        nodes.SQUARE,
+        theme.WIRES[wire.tint],
+    )
+    return quads
+
+
+class Aids:
+    def __init__(self, room: Any, floor: Any) -> None:
+        self._ghosts = performers.Troupe(floor.attach_new_node("ghosts"), performers.skin, GHOSTS)
+        self._ghosts.root.set_shader(nodes.shader("wood", "ghost"))
+        self._ghosts.root.set_two_sided(False, 1)
+        self._ages: list[int] = []
+        self._hung, self._cast = performers.wooden(room, on_stage=False), Cast()
+        self._seen: object = None
+        self._wires = nodes.attach(room, "wires", order=WIRES)
+        self._wires.set_shader(nodes.shader("wire", "wire"))
+        self._wires.set_depth_test(False)  # a handle lies inside the body
+        for path in (self._ghosts.root, self._hung.root, self._wires):
+            path.hide(nodes.STAGE_MASK)
+
+    def update(self, studio: Studio) -> None:
+        stage, project = studio.stage, studio.workspace.project
+        self._ghosts.update(stage.ghosts)
+        if stage.ghost_ages != self._ages:
+            self._ages = stage.ghost_ages
+            for slot, age in zip(self._ghosts.slots, self._ages, strict=True):
+                tint = (theme.PAST if age < 0 else theme.FUTURE)[:3]
+                slot.set_shader_input("ghost", p3d.LVecBase4(*tint, 0.62 - 0.14 * abs(age)))
+        nodes.place(self._hung.root, studio.space)
+        if (seen := (project, project.revisions["figures"])) != self._seen:
+            self._seen = seen
+            self._hang(studio)
+        wires = [_quads(wire) for wire in studio.room_tools.wires]
+        quads = np.concatenate(wires) if wires else np.zeros(0)
+        shape = nodes.geom(_WIRE, quads, nodes.quad_triangles(len(quads))) if len(quads) else None
+        nodes.replace(self._wires, shape)
+
+    def _hang(self, studio: Studio) -> None:
+        hung, cast = list(studio.easel.fields.members(ROOM).values()), self._cast
+        cast.pose([Showing(figure.act, 0.0, Stance(heading=0.6)) for figure in hung])
+        self._hung.update(cast)
+        for slot, figure, root in zip(self._hung.slots, hung, cast.roots, strict=True):
+            scale = HEIGHT / max(figure.act.clip.skeleton.size, 1e-3)
+            slot.set_pos_hpr_scale(tuple(figure.at - scale * root), (0, 0, 0), (scale,) * 3)
