@@ -127,7 +127,7 @@ def measure(name: str, contents: list[Change], script: Callable[[Hands], None]) 
 
         hands = Hands(studio, drive, "ray", tremor=seeded_tremor(3), fps=90)
         hands.settle()
-        hands.wait(1.0)
+        hands.wait(3.0)  # a project this size takes a second or two to appear
         meter = _Meter()
         gc.callbacks.append(meter.collecting)
         stack.callback(gc.callbacks.remove, meter.collecting)

@@ -82,7 +82,7 @@ def test_keys_are_met_and_frames_outside_their_falloff_do_not_change(clips, seed
     result, untouched = warped(clip, keys), np.ones(clip.frames, bool)
     for frame, wanted, falloff in keys:
         x, y, heading = clip.stance(frame)
-        placed = Rotation.from_euler("z", heading).apply(wanted.points()[0]) + (x, y, 0)
+        placed = np.add(Rotation.from_euler("z", heading).apply(wanted.points()[0]), (x, y, 0))
         assert np.abs(result.points()[frame] - placed).max() < 1e-4
         untouched &= np.abs(np.arange(clip.frames) - frame) >= falloff * 60
     assert np.array_equal(result.rotations[untouched], clip.rotations[untouched])
@@ -127,8 +127,10 @@ def test_mirroring_reflects_every_point_even_with_no_names(clips):
 def test_mirroring_real_rigs_reflects_their_limbs_and_twice_is_no_change(data):
     paths = [*sorted((data / "bvh-dialects").glob("*.bvh")), data / "cmu" / "135_04_front_kick.bvh"]
     for clip in (vrcanvas.load(path).spread(20).standing_at(Stance()) for path in paths):
-        once = mirror.mirrored(clip)
-        assert np.allclose(mirror.mirrored(once).points(), clip.points(), atol=2e-3), clip.name
+        once = mirror.mirrored(clip, Stance())
+        assert np.allclose(
+            mirror.mirrored(mirror.mirrored(clip)).points(), clip.points(), atol=1e-4
+        ), clip.name
         if anatomy := clip.skeleton.anatomy:
             for left, right in (anatomy.legs, anatomy.arms):
                 ours = np.diff(once.points()[:, list(left[:3])], axis=1)

@@ -32,7 +32,7 @@ def test_a_folder_opens_from_inside_and_one_bad_file_does_not_stop_it(library, h
     hands.choose("Été")
     hands.point(hands.widget("clip:Été"))
     hands.scroll(1)
-    assert hands.studio.palette.page == 2
+    assert hands.studio.palette.page == 3
     hands.click("undo")
     assert len(names(hands)) == 6, "the whole folder is one step"
 

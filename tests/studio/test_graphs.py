@@ -97,7 +97,7 @@ def test_good_places_light_up_and_a_stroke_joins_there(hands):
     hands.choose("turn")
     hands.point(hands.on_curve(walk, 0.5))
     hands.settle()
-    leaving, grade = hands.studio.easel.marks.places[1]
+    leaving, grade, _ = hands.studio.easel.marks.places[1]
     x, y = hands.on_curve(*leaving)
     with one_step(hands):
         hands.point((x, y))

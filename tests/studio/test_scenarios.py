@@ -77,7 +77,7 @@ def annotation_and_panning(hands):
     hands.click("ink")
     with one_step(hands):
         hands.drag(wavy(on_sheet(0.2, 0.1), on_sheet(0.3, 0.6)))
-    hands.tap(on_sheet(0.8, 0.2))
+    hands.tap(on_sheet(0.6, 0.2))
     hands.click("note")
     for text in ("first", "take 2, ok" if hands.style == "mouse" else "take 2"):
         with one_step(hands):
@@ -92,7 +92,7 @@ def annotation_and_panning(hands):
     hands.drag(hands.along(curve, 0.2, 0.8))
     assert [span.curve for span in hands.studio.sheet.spans] == [curve], "ink is not in the way"
     hands.click("erase")
-    hands.tap(on_sheet(1.0 - 0.002, 0.2))
+    hands.tap(on_sheet(0.8, 0.2))
     assert len(document(hands).inks) == 1
 
 

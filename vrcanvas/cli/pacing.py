@@ -32,6 +32,7 @@ def _curves() -> None:
     points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
     Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
     Region(points).holds(points)
+    ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
 
 

@@ -54,14 +54,21 @@ def inverse(q: Turn) -> Turn:
     return -q[0], -q[1], -q[2], q[3]
 
 
+# These two are written out, as every frame calls them dozens of times.
 def multiply(a: Turn, b: Turn) -> Turn:
-    vector = add(add(cross(a[:3], b[:3]), a[:3], b[3]), b[:3], a[3])
-    return (*vector, a[3] * b[3] - dot(a[:3], b[:3]))
+    (x, y, z, w), (i, j, k, r) = a, b
+    return (
+        w * i + x * r + y * k - z * j,
+        w * j - x * k + y * r + z * i,
+        w * k + x * j - y * i + z * r,
+        w * r - x * i - y * j - z * k,
+    )
 
 
 def rotate(q: Turn, v: Vector) -> Vector:
-    twice = scaled(cross(q[:3], v), 2)
-    return add(add(v, twice, q[3]), cross(q[:3], twice))
+    (i, j, k, w), (x, y, z) = q, v
+    a, b, c = 2 * (j * z - k * y), 2 * (k * x - i * z), 2 * (i * y - j * x)
+    return x + w * a + j * c - k * b, y + w * b + k * a - i * c, z + w * c + i * b - j * a
 
 
 def between(a: Vector, b: Vector) -> Turn:

@@ -120,10 +120,20 @@ def matches(outgoing: Clip, incoming: Clip, length: int, usable: int) -> Iterato
         cost[max(i - apart, 0) : i + apart + 1, max(j - apart, 0) : j + apart + 1] = np.inf
 
 
+def continues(outgoing: Clip, incoming: Clip) -> bool:
+    """Whether one begins in the very pose that the other ends in, as the halves of a cut do."""
+    last, rise = outgoing[-1:], outgoing.root[-1, 2] - incoming.root[0, 2]
+    first = incoming[:1].standing_at(last.stance(0), 0, rise)
+    alike = np.abs((first.rotations * last.rotations).sum(axis=2)).min() > 1 - 1e-5
+    near = np.abs(first.points() - last.points()).max() < 1e-3
+    return bool(alike and near and abs(rise) < 0.04 * outgoing.skeleton.size)
+
+
 def mismatch(outgoing: Clip, incoming: Clip) -> float:
     """How unlike two clips are at their best join, as a share of the character's height."""
-    outgoing = outgoing.at_rate(min(outgoing.fps, 60))
     incoming = conform(incoming, outgoing)
+    if continues(outgoing, incoming):
+        return 0.0
     length = min(round(0.3 * outgoing.fps), outgoing.frames, incoming.frames)
     best = next(matches(outgoing, incoming, length, incoming.frames))
     return best.mismatch / max(outgoing.skeleton.size, 1e-6)

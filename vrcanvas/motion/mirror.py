@@ -76,4 +76,5 @@ def mirrored(clip: Clip, about: Stance | None = None) -> Clip:
     slides = (clip.offsets - skeleton.offsets)[:, partner]
     offsets = skeleton.offsets + np.einsum("jab,fjb->fja", above, slides)
     spot = np.array([stance.x, stance.y, 0.0])
-    return clip.with_frames(spot + (clip.root - spot) @ plane, rotations, offsets)
+    result = clip.with_frames(spot + (clip.root - spot) @ plane, rotations, offsets)
+    return result if about else result.standing_at(stance)  # hips are never quite square

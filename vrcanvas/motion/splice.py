@@ -13,6 +13,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion import blending, contacts, matching
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.conform import conform
+from vrcanvas.motion.stance import Stance
 
 GENTLE = 50.0  # metres a second squared: the feet of an easy walk
 
@@ -91,9 +92,9 @@ def _chain(parts: list[Clip], blends: Sequence[Blend], closed: bool) -> tuple[Sp
     free = halves(result)[1] if closed else result.frames  # frames that are in no other blend
     for number, (part, blend) in enumerate(zip(parts[1:], blends, strict=True), start=2):
         part = conform(part, parts[0])
-        part = part.moved(0.0, np.array([0, 0, floor - matching.floor(part)]))
+        part = part.carried(Stance(), floor - matching.floor(part))
         usable = part.frames if number == len(parts) and not closed else halves(part)[0]
-        step = transition(result, part, blend, free, usable)
+        step = transition(result, part, blend, free, usable, level=not closed)
         result = concatenate([result[: step.leave], step.onward])
         free, middle = max(step.onward.frames - step.length, 1), step.length / 2
         entries.append(
@@ -108,20 +109,22 @@ def halves(clip: Clip) -> tuple[int, int]:
     return clip.frames // 2, max((clip.frames - 1) // 2, 1)
 
 
-def transition(outgoing: Clip, incoming: Clip, blend: Blend, free: int, usable: int) -> Transition:
-    """Only the last `free` frames of one clip and the first `usable` of the other are touched."""
+def transition(
+    outgoing: Clip, incoming: Clip, blend: Blend, free: int, usable: int, level: bool = False
+) -> Transition:
+    """Only the last `free` frames of one clip and the first `usable` of the other are touched.
+
+    With `level`, the floors of what is kept of each are matched. Round a cycle that would climb.
+    """
     length, kept = min(round(blend.seconds * outgoing.fps), free, usable), outgoing.frames - free
     around = round(2 * matching.SEARCH * outgoing.fps) + length
     bearable = 1.1 * max(_jolt(outgoing[-around:]), _jolt(incoming[:around]), GENTLE)
     margin, shares = max(round(0.1 * outgoing.fps), 2), blend.shares(length)
 
-    rise = outgoing.root[-1, 2] - incoming.root[0, 2]
-    opening = incoming[:margin].standing_at(outgoing.stance(-1), 0, rise)
-    same_pose = np.abs(opening[:1].points() - outgoing[-1:].points()).max() < 1e-3
-    if same_pose and not blend.always and abs(rise) < 0.04 * outgoing.skeleton.size:
-        seam = concatenate([outgoing[-margin:-1], opening])
-        if _jolt(seam) <= bearable:  # as the two halves of a cut, or a loop and itself
-            onward = incoming.standing_at(outgoing.stance(-1), 0, rise)
+    if not blend.always and matching.continues(outgoing, incoming):
+        rise = outgoing.root[-1, 2] - incoming.root[0, 2]
+        onward = incoming.standing_at(outgoing.stance(-1), 0, rise)
+        if _jolt(concatenate([outgoing[-margin:-1], onward[:margin]])) <= bearable:
             return Transition(outgoing.frames - 1, 0, 0, onward)
 
     tried = []  # the best match is taken unless its blend jolts more than the clips themselves
@@ -136,6 +139,9 @@ def transition(outgoing: Clip, incoming: Clip, blend: Blend, free: int, usable: 
             break
     match = min(tried, key=lambda entry: entry[0])[1]
     leave, arriving = kept + match.leave, incoming[match.enter :].moved(match.heading, match.shift)
+    if level:
+        rise = matching.floor(outgoing[: leave + max(length, 1)]) - matching.floor(arriving)
+        arriving = arriving.carried(Stance(), rise)
     onward = cross_fade(outgoing[leave : leave + length], arriving, shares)
     return Transition(leave, match.enter, length, onward)
 

@@ -1,9 +1,11 @@
 """The only way to edit a document, and the undo that follows from it."""
 
-from collections import Counter
-from typing import NamedTuple
+from collections import Counter, defaultdict, deque
+from typing import Any, NamedTuple
 
 from vrcanvas.project.document import Change, Document
+
+REMEMBERED = 200  # changes to each table
 
 
 class _Step(NamedTuple):
@@ -16,6 +18,7 @@ class Project:
     def __init__(self, document: Document | None = None) -> None:
         self.document = document or Document()
         self.revisions: Counter[str] = Counter()  # how often each table has changed
+        self._recent: dict[str, deque[Any]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
         self._unsaved: list[Change] = []
@@ -48,8 +51,22 @@ class Project:
     def note(self, *changes: Change) -> list[Change]:
         """Make changes that are saved but not undone. Returns those that would reverse them."""
         self._unsaved += changes
-        self.revisions.update(change.table for change in changes)
+        for table, key, _ in changes:
+            self.revisions[table] += 1
+            self._recent[table].append(key)
         return [self.document.apply(change) for change in changes][::-1]
+
+    def changed_since(self, table: str, revision: int) -> list[Any] | None:
+        """The keys that have changed, so that a drag costs no more on a full canvas.
+
+        None if that is too long ago, as revision −1 always is.
+        """
+        count, recent = self.revisions[table] - revision, self._recent[table]
+        return (
+            list(dict.fromkeys(list(recent)[len(recent) - count :]))
+            if count <= len(recent)
+            else None
+        )
 
     def set_state(self, key: str, value: object) -> None:
         if self.document.state.get(key) != value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING
 
 from vrcanvas.controls.space import clamp
@@ -29,20 +30,25 @@ LETTERS_IN_A_NOTICE = 58  # on one line, allowing for wrapping
 _KEY_NAMES = {"arrow_left": "←", "arrow_right": "→"}
 
 
+@functools.cache
+def _button(name: str, rect: tuple[float, ...], on: bool, enabled: bool, running: bool) -> Widget:
+    label = {"play": "Pause", "record": "Stop"}[name] if running else ACTIONS[name].label
+    kind = "record" if name == "record" else "button"
+    return Widget(kind, Rect(*rect), label, name, "" if enabled else "disabled", on)
+
+
 def _buttons(studio: Studio, ui: Ui, row: Row, widths: dict[str, float], space: float = 0) -> None:
     row.x += space
     for name, width in widths.items():
-        action, kind = ACTIONS[name], "record" if name == "record" else "button"
-        label, hint, on = action.label, action.hint, bool(action.on(studio))
-        if name == "play" and studio.stage.playing:
-            label = "Pause"
-        elif name == "record" and on:
-            label = "Stop"
-        if action.keys and not studio.workspace.in_vr:
-            hint += f" ({_KEY_NAMES.get(action.keys[0], action.keys[0].title())})"
-        state = "" if action.enabled(studio) else "disabled"
-        if ui.control(Widget(kind, row.take(width), label, name, state, on), hint, action.repeats):
+        action, rect = ACTIONS[name], (row.x, row.y, width, BUTTON)
+        row.x += width + GAP
+        on = bool(action.on(studio))
+        running = studio.stage.playing if name == "play" else name == "record" and on
+        widget = _button(name, rect, on, bool(action.enabled(studio)), running)
+        if ui.control(widget, action.hint, action.repeats):
             action.do(studio)
+        if ui.hovered == name and action.keys and not studio.workspace.in_vr:
+            studio.workspace.hint += f" ({_KEY_NAMES.get(action.keys[0], action.keys[0].title())})"
 
 
 def draw_board(studio: Studio, ui: Ui, scroll: float) -> None:

@@ -93,7 +93,8 @@ class Casting:
         workspace, stage = self._workspace, self._stage
         revisions, document = workspace.project.revisions, workspace.document
         self._motions.sync()
-        seen = [revisions[table] for table in ("joins", "performers", "parameters", "figures")]
+        rest = document.figures.get(document.state.get("rest", 0))
+        seen = (revisions["joins"], revisions["performers"], revisions["parameters"], rest)
         if (seen, self._motions.revision) == self._seen:
             return
         self._seen = (seen, self._motions.revision)

@@ -37,7 +37,8 @@ class Pointer:
     def tip(self) -> Vector:
         return space.add(self.hand.aim.position, self.hand.aim.forward, TIP)
 
-    def update(self, hand: Hand, panel: Panel, time: float, in_vr: bool) -> None:
+    def update(self, hand: Hand, panel: Panel, time: float, in_vr: bool, elsewhere: bool) -> None:
+        """A hand that is busy `elsewhere` does not point at the panel."""
         before, self.hand = self.hand, hand
         # A button that is already down when a controller comes back is not a press.
         fresh = hand.tracked and (before.tracked or not in_vr)
@@ -48,6 +49,9 @@ class Pointer:
         self.gripped = self.gripping and not was_gripping and fresh
         self._triggered = hand.trigger > (RELEASE if self._triggered else PRESS)
         self._aim(panel, in_vr, was_down)
+        if elsewhere and not self.near and not (was_down and self.on_panel):
+            self.spot = None
+            self._recent.clear()
         self.down = self._triggered or self._touching
         self.pressed = self.down and not was_down and fresh and not self.gripping
 

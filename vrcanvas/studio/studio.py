@@ -170,7 +170,9 @@ class Studio:
         self.panel, in_vr = self._blank_panel(), controls.in_vr
         main = "left" if in_vr and self.workspace.value(LEFT_HANDED) else "right"
         for side, pointer in self.pointers.items():
-            pointer.update(controls.hand(side), self.panel, controls.time, in_vr)
+            hand, tools = controls.hand(side), self.room_tools
+            among = in_vr and tools.mode == "space" and tools.hanging.among(hand, self.space)
+            pointer.update(hand, self.panel, controls.time, in_vr, among)
         if not (self.pointer.down or self.sheet.busy or self.room_tools.busy):
             if main != self._main_side:
                 self.pointer, self._main_side = self.pointers[main], main
@@ -222,7 +224,7 @@ class Studio:
             self.desk.orbit(pointer, 0.0 if scrolled else scroll)
         self.casting.sync()
         self.easel.fields.sync()
-        self.easel.joins.sync()
+        self.easel.joins.work()
 
     def _play(self, seconds: float) -> None:
         workspace, stage, tools = self.workspace, self.stage, self.room_tools

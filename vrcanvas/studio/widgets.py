@@ -118,10 +118,9 @@ class Ui:
     def control(self, widget: Widget, hint: str = "", repeats: bool = False) -> bool:
         """Add a widget that can be pressed. It acts as the press begins, before the hand jerks."""
         pointer, workspace, acted = self.pointer, self._workspace, False
-        x, y, width, height = widget.rect
-        reach = Rect(x - GAP / 2, y - GAP / 2, width + GAP, height + GAP)  # no dead gaps
-        free = pointer.pressed or not pointer.down or self.held == widget.name
-        if free and reach.holds(pointer.spot):
+        (x, y, width, height), spot, rim = widget.rect, pointer.spot, GAP / 2  # no dead gaps
+        over = spot and -rim <= spot[0] - x < width + rim and -rim <= spot[1] - y < height + rim
+        if over and (pointer.pressed or not pointer.down or self.held == widget.name):
             workspace.hint = hint or workspace.hint
             if widget.state != "disabled":
                 self.hovered = widget.name

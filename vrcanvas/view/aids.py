@@ -61,7 +61,7 @@ class Aids:
             self._hang(studio)
         wires = [_quads(wire) for wire in studio.room_tools.wires]
         quads = np.concatenate(wires) if wires else np.zeros(0)
-        shape = nodes.geom(_WIRE, quads, nodes.quad_triangles(len(quads))) if len(quads) else None
+        shape = nodes.geom(_WIRE, quads) if len(quads) else None
         nodes.replace(self._wires, shape)
 
     def _hang(self, studio: Studio) -> None:

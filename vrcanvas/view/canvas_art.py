@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -56,22 +55,19 @@ def _beside(letters: Lettering, curve: Curve, share: float, text: str, side: int
     return quads
 
 
-def _badge(at: Point, grade: str) -> Iterator[Array]:
+@functools.cache
+def _badge(grade: str) -> Array:
     """A tick, a dash or a "!", for those who cannot tell the colours apart."""
-    yield disc(at, 13, theme.PAPER)
-    yield disc(at, 11, theme.GRADES[grade])
-    strokes: dict[str, list[tuple[float, ...]]] = {
+    signs: dict[str, list[tuple[float, ...]]] = {
         "good": [(-5, 0.5, -1.5, 4), (-1.5, 4, 5, -3.5)],
         "fair": [(-5, 0, 5, 0)],
         "poor": [(0, -6, 0, 1), (0, 5.5, 0, 6)],
     }
-    if grade in strokes:
-        yield ink.pinned(_sign(tuple(strokes[grade])), at)
-
-
-@functools.cache
-def _sign(ends: tuple[tuple[float, ...], ...]) -> Array:
-    return ink.strokes(np.array(ends), np.full(len(ends), 1.4), np.array([theme.PAPER] * len(ends)))
+    ends = np.array(signs.get(grade, [])).reshape(-1, 4)
+    sign = ink.strokes(ends, np.full(len(ends), 1.4), np.tile(theme.PAPER, (len(ends), 1)))
+    return np.concatenate(
+        [disc((0, 0), 13, theme.PAPER), disc((0, 0), 11, theme.GRADES[grade]), sign]
+    )
 
 
 def curve(letters: Lettering, look: tuple[Curve, str, Signs | None]) -> tuple[Array, Array, Array]:
@@ -82,7 +78,7 @@ def curve(letters: Lettering, look: tuple[Curve, str, Signs | None]) -> tuple[Ar
     ]
     ribbon, *ends = line(shape, theme.LAYER if shape.layer else theme.CURVE)
     for index, badge in enumerate(signs.badges if signs else ()):
-        ends += _badge(shape.at(badge_share(shape, index))[0], badge.grade)
+        ends.append(ink.pinned(_badge(badge.grade), shape.at(badge_share(shape, index))[0]))
     if signs and signs.chance is not None:
         words.append(
             _beside(letters, shape, min(badge_share(shape, 1), 0.4), f"{signs.chance:.0%}", -1)

@@ -13,7 +13,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.stage.figure import Figure
 from vrcanvas.studio.board import SHEET
 from vrcanvas.studio.canvas.easel import FIGURE_HEIGHT, Easel, Thing, note_size
-from vrcanvas.studio.canvas.joins import badge_share
+from vrcanvas.studio.canvas.joins import Place, Signs, badge_share
 from vrcanvas.studio.studio import Studio
 from vrcanvas.view import canvas_art as art
 from vrcanvas.view import ink, nodes, theme
@@ -22,7 +22,7 @@ from vrcanvas.view.canvas_art import ARROW, HALF_WIDTH
 from vrcanvas.view.lettering import Lettering
 
 LABELS_FROM_ZOOM = 0.6
-PAPER, SCRIBBLES, UNDERLAY, LABELS, LINES, SELECTION, ENDS, FIGURES, MARKS = range(9)
+PAPER, SCRIBBLES, UNDERLAY, LABELS, LINES, SELECTION, ENDS, FIGURES, MARKS = range(0, 18, 2)
 
 
 class CanvasView:
@@ -42,7 +42,7 @@ class CanvasView:
             return [(self._labels if own == LABELS else canvas, order + own) for own in orders]
 
         self._curves = Batches(
-            layers(LABELS, LINES, ENDS), functools.partial(art.curve, letters), 6
+            layers(LABELS, LINES, ENDS), functools.partial(art.curve, letters), 4
         )
         self._figures = Batches(layers(UNDERLAY, FIGURES), art.placed_figure, 8)
         self._scribbles = Batches(layers(SCRIBBLES), functools.partial(art.scribble, letters), 3)
@@ -50,6 +50,8 @@ class CanvasView:
         self._glow = nodes.attach(canvas, "glow", order=order + UNDERLAY)
         self._marks = nodes.attach(canvas, "marks", order=order + MARKS)
         self._seen: dict[str, object] = {}
+        self._signs: dict[int, Signs] = {}
+        self._revisions = {"curves": -1, "figures": -1}
 
     @property
     def complete(self) -> bool:
@@ -60,6 +62,34 @@ class CanvasView:
         changed, self._seen[name] = self._seen.get(name) != state, state
         return changed
 
+    def _compare(self, easel: Easel) -> None:
+        """Look again at everything in a new project, and otherwise only at what has changed."""
+        project, document, signs = easel.workspace.project, easel.document, easel.joins.signs
+        curves, figures = (project.changed_since(t, self._revisions[t]) for t in self._revisions)
+        self._revisions = {table: project.revisions[table] for table in self._revisions}
+        other = self._changed("project", project, project.revisions["clips"])
+        if self._changed("signs", project, easel.joins.revision):
+            resigned = [key for key, own in signs.items() if self._signs.get(key) is not own]
+            curves, self._signs = None if curves is None else curves + resigned, dict(signs)
+        if other or curves is None:
+            names = {key: act.clip.name for key, act in (document.motions | document.clips).items()}
+            self._curves.show(
+                {k: (c, names[c.clip], signs.get(k)) for k, c in document.curves.items()}
+            )
+        elif curves:
+            now = {key: document.curves.get(key) for key in curves}
+            self._curves.change(
+                {k: c and (c, document.act(c.clip).clip.name, signs.get(k)) for k, c in now.items()}
+            )
+        if other or figures is None:
+            looks = {key: _figure_look(easel, figure) for key, figure in document.figures.items()}
+            self._figures.show({key: look for key, look in looks.items() if look})
+        elif figures or curves != []:
+            keys = figures + [key for key, figure in document.figures.items() if figure.pin]
+            self._figures.change(
+                {key: _figure_look(easel, document.figures.get(key)) for key in keys}
+            )
+
     def update(self, studio: Studio) -> None:
         easel, project = studio.easel, studio.workspace.project
         view, document, revisions = easel.viewport, project.document, project.revisions
@@ -68,15 +98,8 @@ class CanvasView:
         self._viewport[:] = (*view.pan, view.zoom, view.sign_scale)
         self._grid[:3] = (*view.pan, 30 * 2 ** (math.log2(view.zoom) % 1))
 
-        curves, signs = document.curves, easel.joins.signs
-        if self._changed(
-            "curves", project, revisions["curves"], revisions["clips"], easel.joins.revision
-        ):
-            names = {key: act.clip.name for key, act in (document.motions | document.clips).items()}
-            self._curves.show({k: (c, names[c.clip], signs.get(k)) for k, c in curves.items()})
-        if self._changed("figures", project, revisions["figures"], revisions["curves"]):
-            flat = {k: f for k, f in document.figures.items() if f.pin or len(f.at) == 2}
-            self._figures.show({key: _figure_look(easel, figure) for key, figure in flat.items()})
+        curves = document.curves
+        self._compare(easel)
         if self._changed(
             "scribbles", project, *(revisions[t] for t in ("regions", "inks", "notes"))
         ):
@@ -94,9 +117,9 @@ class CanvasView:
         nodes.replace(self._marks, ink.geom(list(_marks(studio))))
 
 
-def _figure_look(easel: Easel, figure: Figure) -> object:
-    if figure.pin is None:
-        return figure.act.clip, figure.at, None
+def _figure_look(easel: Easel, figure: Figure | None) -> object:
+    if figure is None or figure.pin is None:
+        return (figure.act.clip, figure.at, None) if figure and len(figure.at) == 2 else None
     key, share, falloff = figure.pin
     curve, reach = (
         easel.document.curves[key],
@@ -144,14 +167,22 @@ def _glows(easel: Easel) -> Iterator[Array]:
             yield ink.ribbon(record.points, 3.4 * HALF_WIDTH, 0, colour)
 
 
+@functools.lru_cache(maxsize=4)
+def _places(places: tuple[Place, ...]) -> Array:
+    rings = []
+    for grade in {place.grade for place in places}:
+        points = np.array([place.at for place in places if place.grade == grade])
+        tint = theme.GRADES[grade]
+        for radius, colour in ((15, art.faded(tint, 0.3)), (7, theme.PAPER), (5, tint)):
+            rings.append(ink.dots(points, radius, colour))
+    return np.concatenate(rings)
+
+
 def _marks(studio: Studio) -> Iterator[Array]:
     easel = studio.easel
     marks, curves = easel.marks, easel.document.curves
-    for grade in {grade for _, grade in marks.places}:
-        spots = [spot for spot, own in marks.places if own == grade and spot.curve in curves]
-        places, tint = np.array([easel.point_of(spot) for spot in spots]), theme.GRADES[grade]
-        for radius, colour in ((15, art.faded(tint, 0.3)), (7, theme.PAPER), (5, tint)):
-            yield ink.dots(places.reshape(-1, 2), radius, colour)
+    if marks.places:
+        yield _places(tuple(marks.places))
     match marks.stroke:
         case ("curve" | "layer" as kind, points):
             yield from art.line(

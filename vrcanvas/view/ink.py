@@ -22,7 +22,7 @@ Point = tuple[float, float]
 
 def geom(parts: list[Array]) -> object:
     quads = np.concatenate(parts) if parts else NOTHING
-    return nodes.geom(LAYOUT, quads, nodes.quad_triangles(len(quads))) if len(quads) else None
+    return nodes.geom(LAYOUT, quads) if len(quads) else None
 
 
 def stamp(
@@ -67,21 +67,27 @@ def pinned(quads: Array, at: Point, offset: Point = (0.0, 0.0)) -> Array:
     return quads
 
 
+@kernel
+def _fill_strokes(ends: Array, radii: Array, colours: Array, quads: Array) -> None:
+    for i in range(len(ends)):
+        dx, dy = ends[i, 2] - ends[i, 0], ends[i, 3] - ends[i, 1]
+        length, radius = np.sqrt(dx * dx + dy * dy), radii[i]
+        cos, sin = (dx / length, dy / length) if length > 0 else (1.0, 0.0)
+        for corner, (along, across) in enumerate(((-1, -1), (1, -1), (1, 1), (-1, 1))):
+            u, v = along * (length / 2 + radius + FRINGE), across * (radius + FRINGE)
+            row = quads[i, corner]
+            row[0], row[1] = ends[i, 0] + dx / 2, ends[i, 1] + dy / 2
+            row[2], row[3], row[4], row[5] = u * cos - v * sin, u * sin + v * cos, u, v
+            row[6], row[7], row[8], row[9] = length / 2 + radius, radius, radius, BOX
+            for part in range(4):
+                row[10 + part] = colours[i, part]
+
+
 def strokes(ends: Array, radii: Array, colours: Array) -> Array:
     """Round-ended lines, each given as x, y, x, y."""
-    span = ends[:, 2:] - ends[:, :2]
-    length, angle = np.hypot(*span.T), np.arctan2(span[:, 1], span[:, 0])
-    half = np.column_stack([length / 2 + radii, radii])
-    within = nodes.SQUARE * (half[:, None] + FRINGE)
-    turned = (within[..., 0] + 1j * within[..., 1]) * np.exp(1j * angle)[:, None]
-    quads = np.zeros((len(ends), 4, 14), np.float32)
-    quads[..., ANCHOR] = (ends[:, None, :2] + ends[:, None, 2:]) / 2
-    quads[..., 2], quads[..., 3], quads[..., WITHIN] = turned.real, turned.imag, within
-    quads[..., 6:8], quads[..., 8], quads[..., PAINT] = (
-        half[:, None],
-        radii[:, None],
-        colours[:, None],
-    )
+    quads = np.empty((len(ends), 4, 14), np.float32)
+    ends, radii, colours = (np.array(part, float, order="C") for part in (ends, radii, colours))
+    _fill_strokes(ends, radii, colours, quads)
     return quads
 
 

@@ -41,18 +41,24 @@ def _quad_table(count: int) -> Array:
     return (np.arange(count)[:, None] * 4 + (0, 1, 2, 0, 2, 3)).astype(np.uint32)
 
 
-def quad_triangles(count: int) -> Array:
-    return _quad_table(max(1024, 1 << count.bit_length()))[:count]
-
-
-def geom(layout: Layout, vertices: Array, triangles: Array) -> Any:
-    """Geometry by memory copy. Shaders move its vertices, so it is never culled."""
-    data = p3d.GeomVertexData("", _format(layout), p3d.Geom.UH_static)
-    data.modify_array_handle(0).copy_data_from(np.ascontiguousarray(vertices, np.float32).ravel())
+def _primitive(triangles: Array) -> Any:
     primitive = p3d.GeomTriangles(p3d.Geom.UH_static)
     primitive.set_index_type(p3d.Geom.NT_uint32)
     indices = np.ascontiguousarray(triangles, np.uint32).ravel()
     primitive.modify_vertices().modify_handle().copy_data_from(indices)
+    return primitive
+
+
+@functools.lru_cache(maxsize=128)
+def _quads(count: int) -> Any:
+    return _primitive(_quad_table(max(1024, 1 << count.bit_length()))[:count])
+
+
+def geom(layout: Layout, vertices: Array, triangles: Array | None = None) -> Any:
+    """Geometry by memory copy: quads, if no triangles are given. It is never culled."""
+    data = p3d.GeomVertexData("", _format(layout), p3d.Geom.UH_static)
+    data.modify_array_handle(0).copy_data_from(np.ascontiguousarray(vertices, np.float32).ravel())
+    primitive = _quads(data.get_num_rows() // 4) if triangles is None else _primitive(triangles)
     result = p3d.Geom(data)
     result.add_primitive(primitive)
     result.set_bounds(p3d.OmniBoundingVolume())
@@ -81,7 +87,7 @@ def replace(path: Any, shape: Any) -> None:
 
 
 def square(half: float) -> Any:
-    return geom(POINTS, np.column_stack([SQUARE * half, np.zeros(4)]), quad_triangles(1))
+    return geom(POINTS, np.column_stack([SQUARE * half, np.zeros(4)]))
 
 
 def place(path: Any, placement: Placement) -> None:

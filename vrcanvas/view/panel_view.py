@@ -15,7 +15,7 @@ from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.lettering import Lettering
 from vrcanvas.view.window_view import WindowView
 
-WIDGETS, SHEET, WINDOWS, OVERLAY = 10, 11, 20, 29  # drawing order
+WIDGETS, SHEET, WINDOWS, OVERLAY = 10, 11, 30, 39  # drawing order
 _CHANGING = ("readout", "hint")  # kinds that change often, and so are uploaded apart from the rest
 
 

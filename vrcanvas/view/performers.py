@@ -31,7 +31,7 @@ def _spots(body: Body) -> Any:
     quads = np.empty((len(body.contacts), 4, 7))
     quads[..., :3], quads[..., 3:5] = body.contacts[:, None, 1:4], nodes.SQUARE
     quads[..., 5:] = body.contacts[:, None, [4, 0]]
-    return nodes.geom(_SPOTS, quads, nodes.quad_triangles(len(quads)))
+    return nodes.geom(_SPOTS, quads)
 
 
 class Troupe:

@@ -21,6 +21,7 @@ HOUSE_RADIUS, HOUSE_HEIGHT = 16.0, 30.0
 class Theatre:
     def __init__(self, graphics: Graphics, shadow_size: int = 2048) -> None:
         self._shadow_size = shadow_size
+        self._placed: object = None
         self.root = root = p3d.NodePath("room")
         root.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
         root.set_antialias(p3d.AntialiasAttrib.M_multisample)
@@ -55,10 +56,13 @@ class Theatre:
         return scene
 
     def update(self, cast: Cast, stage: Placement, scroll: tuple[float, float]) -> None:
+        self.performers.update(cast)
+        if (stage, scroll) == self._placed:
+            return
+        self._placed = (stage, scroll)
         nodes.place(self._stage, stage)
         nodes.place(self.floor, stage.carrying(Placement((-scroll[0], -scroll[1], 0.0))))
         self._scroll[:] = scroll
-        self.performers.update(cast)
 
         away = space.scaled(space.rotate(space.inverse(stage.rotation), KEY_DIRECTION), -1)
         across = space.unit(space.cross(away, space.UP))
@@ -79,4 +83,4 @@ def _house() -> Any:
     profile = [(0, 0), (HOUSE_RADIUS, 0), (HOUSE_RADIUS, HOUSE_HEIGHT), (0, HOUSE_HEIGHT)]
     grid = np.array([np.column_stack([ring * r, np.full(len(ring), z)]) for r, z in profile])
     quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
-    return nodes.geom(nodes.POINTS, quads, nodes.quad_triangles(quads.size // 12))
+    return nodes.geom(nodes.POINTS, quads)

@@ -29,10 +29,12 @@ class _Pane:
         self._card.set_shader(nodes.shader("pane", "mirror"))
         self._card.set_shader_input("eye", texture)
         self._place = nodes.uniform(self._card, "pane", p3d.PTA_LVecBase4f)[0]
+        self._on = True
 
     def switch(self, on: bool) -> None:
-        self._buffer.active = self._theatre.shadows.active = on
-        (self._card.show if on else self._card.hide)()
+        if on != self._on:
+            self._on = self._buffer.active = self._theatre.shadows.active = on
+            (self._card.show if on else self._card.hide)()
 
     def update(self, window: Window, showing: Showing) -> None:
         x, y, width, height = window[:4]

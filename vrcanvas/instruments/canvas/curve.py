@@ -1,5 +1,6 @@
 """A stroke that stands for a clip. Canvas coordinates are millimetres at full zoom, Y down."""
 
+import functools
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,7 +39,7 @@ class Curve:
 
     @cached_property
     def length(self) -> float:
-        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
+        return _measure(self.points)[0]
 
     @cached_property
     def box(self) -> tuple[float, ...]:
@@ -68,7 +69,7 @@ class Curve:
 
 def box_of(points: Array) -> tuple[float, ...]:
     """Left, top, right and bottom."""
-    return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+    return _measure(points)[1]
 
 
 def respaced(points: Array, zoom: float = 1.0) -> Array:
@@ -77,15 +78,45 @@ def respaced(points: Array, zoom: float = 1.0) -> Array:
 
 def stretched(points: Array, start: Point, end: Point) -> Array:
     """The points with each end moved by an offset, and the rest following."""
-    shares = np.linspace(0, 1, len(points))[:, None]
+    return points + _easing(len(points)) @ np.array([start, end])
+
+
+@functools.lru_cache(maxsize=MOST_POINTS)
+def _easing(count: int) -> Array:
+    shares = np.linspace(0, 1, count)
     eased = shares * shares * (3 - 2 * shares)
-    return points + (1 - eased) * start + eased * end
+    return np.column_stack([1 - eased, eased])
 
 
+@kernel
 def _evenly(points: Array, spacing: float, most: int) -> Array:
-    along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
-    at = np.linspace(0, along[-1], min(max(round(along[-1] / spacing), 3), most - 1) + 1)
-    return np.column_stack([np.interp(at, along, points[:, 0]), np.interp(at, along, points[:, 1])])
+    along = np.zeros(len(points))
+    for i in range(1, len(points)):
+        step = math.hypot(points[i, 0] - points[i - 1, 0], points[i, 1] - points[i - 1, 1])
+        along[i] = along[i - 1] + step
+    segments = min(max(round(along[-1] / spacing), 3), most - 1)
+    even, i = np.empty((segments + 1, 2)), 1
+    for index in range(segments + 1):
+        at = along[-1] * index / segments
+        while i < len(points) - 1 and along[i] < at:
+            i += 1
+        part = (at - along[i - 1]) / max(along[i] - along[i - 1], 1e-12)
+        for axis in range(2):
+            between = points[i - 1, axis] + part * (points[i, axis] - points[i - 1, axis])
+            even[index, axis] = between if index < segments else points[-1, axis]
+    return even
+
+
+@kernel
+def _measure(points: Array) -> tuple[float, tuple[float, float, float, float]]:
+    """The length of a line, and its left, top, right and bottom."""
+    length, x, y = 0.0, points[0, 0], points[0, 1]
+    box = (x, y, x, y)
+    for i in range(1, len(points)):
+        length += math.hypot(points[i, 0] - x, points[i, 1] - y)
+        x, y = points[i, 0], points[i, 1]
+        box = (min(box[0], x), min(box[1], y), max(box[2], x), max(box[3], y))
+    return length, box
 
 
 @kernel

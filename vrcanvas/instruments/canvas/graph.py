@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from vrcanvas.instruments.canvas.boxes import BoxIndex, around
@@ -32,16 +32,20 @@ class Graph:
         self.index = BoxIndex()
         self.rewirings = 0  # changes other than to shape and place
         self.layers: dict[int, Curve] = {}
+        self._rewired: set[int] = set()
         self._leaving: dict[int, list[int]] = {}
         self._arriving: dict[int, list[int]] = {}
         self.update(curves)
 
-    def update(self, curves: Mapping[int, Curve]) -> None:
+    def update(self, curves: Mapping[int, Curve], changed: Iterable[int] | None = None) -> None:
         known = self.curves
-        changed = [key for key, curve in curves.items() if known.get(key) is not curve]
-        for key in (*changed, *(known.keys() - curves.keys())):
+        for key in known.keys() | curves.keys() if changed is None else changed:
+            if known.get(key) is curves.get(key):
+                continue
             old, new = known.pop(key, None), curves.get(key)
-            self.rewirings += not (old and new and _wiring(old) == _wiring(new))
+            if not (old and new and _wiring(old) == _wiring(new)):
+                self.rewirings += 1
+                self._rewired.update(n for c in (old, new) if c for n in (c.start, c.end))
             if old:
                 self.index.remove(key)
                 self.layers.pop(key, None)
@@ -54,6 +58,11 @@ class Graph:
                 self._arriving.setdefault(new.end, []).append(key)
                 if new.layer:
                     self.layers[key] = new
+
+    def take_rewired(self) -> set[int]:
+        """The nodes whose curves have changed since this was last called."""
+        nodes, self._rewired = self._rewired, set()
+        return nodes
 
     def pick(self, point: Point, reach: float) -> Spot | None:
         best, least = None, reach

@@ -35,11 +35,15 @@ def _join_under(easel: Easel, spot: Spot) -> Thing | None:
 
 def _place_under(easel: Easel) -> Node | None:
     """One of the good places that are lit, as the node that cutting there would make."""
-    for spot, _ in easel.marks.places:
-        at, curve = easel.point_of(spot), easel.document.curves[spot.curve]
-        inside = min(spot.share, 1 - spot.share) * curve.length > easel.reach(PLACE_REACH)
-        if inside and math.dist(at, easel.at) < easel.reach(PLACE_REACH, easel.before.lit):
-            return Node(UNMADE, at, spot)
+    reach, margin = easel.reach(PLACE_REACH, easel.before.lit), easel.reach(PLACE_REACH)
+    for spot, _, at in easel.marks.places:
+        if math.dist(at, easel.at) < reach:
+            length = easel.document.curves[spot.curve].length
+            return (
+                Node(UNMADE, at, spot)
+                if min(spot.share, 1 - spot.share) * length > margin
+                else None
+            )
     return None
 
 

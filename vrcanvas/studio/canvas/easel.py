@@ -20,7 +20,7 @@ from vrcanvas.stage.figure import Figure
 from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.canvas.fields import Fields
-from vrcanvas.studio.canvas.joins import Joins
+from vrcanvas.studio.canvas.joins import Joins, Place
 from vrcanvas.studio.canvas.motions import Motions
 from vrcanvas.studio.canvas.viewport import Viewport
 from vrcanvas.studio.casting import Casting
@@ -53,7 +53,7 @@ class Marks:
     hover: Spot | None = None
     preview: Performer | None = None  # stands in for the active performer
     lit: list[Node] = field(default_factory=list)  # ends that a curve would join
-    places: list[tuple[Spot, str]] = field(default_factory=list)  # where it joins well, and how
+    places: list[Place] = field(default_factory=list)  # where it would join well
     stroke: tuple[str, Array] | None = None  # what is being drawn: its kind, and its points
     spans: tuple[Span, ...] | None = None  # a selection being dragged
     glow: Thing | None = None

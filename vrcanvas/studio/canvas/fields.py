@@ -41,10 +41,8 @@ class Fields:
         settings[ROOM] = (METHODS[workspace.value(SPACE_RADIAL)], workspace.value(SPACE_POWER))
         for key, setting in settings.items():
             if members := list(self.members(key).values()):
-                first = members[0].act.clip.skeleton
-                kin = [f for f in members if first.joint_order(f.act.clip.skeleton)]
                 self._fields.want(
-                    key, tuple(f.at for f in kin), tuple(f.act for f in kin), *setting
+                    key, tuple(f.at for f in members), tuple(f.act for f in members), *setting
                 )
                 filled.add(key)
         self._fields.keep(filled)

@@ -155,7 +155,10 @@ class Field(NamedTuple):
 def field(
     places: tuple[tuple[float, ...], ...], poses: tuple[Act, ...], method: str, power: float
 ) -> Field:
-    blended = PoseField(np.array(places), [pose.clip for pose in poses], method, power)
+    """Poses of another hierarchy than the first's are left out."""
+    first = poses[0].clip.skeleton
+    kin = [index for index, pose in enumerate(poses) if first.joint_order(pose.clip.skeleton)]
+    blended = PoseField(np.array(places)[kin], [poses[index].clip for index in kin], method, power)
     return Field(blended, poses[0].body)
 
 

@@ -1,8 +1,9 @@
 """How good each join is, and where another motion would join well."""
 
+import functools
 from typing import NamedTuple
 
-from vrcanvas.instruments.canvas.curve import Curve
+from vrcanvas.instruments.canvas.curve import Curve, Point
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.motion.matching import grade
 from vrcanvas.stage.act import Act
@@ -19,6 +20,12 @@ class Badge(NamedTuple):
     grade: str  # "good", "fair", "poor", or "" until it is known
 
 
+class Place(NamedTuple):
+    spot: Spot
+    grade: str
+    at: Point
+
+
 class Signs(NamedTuple):
     badges: tuple[Badge, ...] = ()
     chance: float | None = None  # where it is a branch of a fork
@@ -33,39 +40,60 @@ class Joins:
         self._motions = motions
         self._mismatches = Memo(workspace, jobs.mismatch, 20_000)
         self._places = Memo(workspace, jobs.good_places, 2000)
-        self.signs: dict[int, Signs] = {}
-        self.revision = 0
+        self._signs: dict[int, Signs] = {}
+        self._acts: dict[int, Act] = {}  # what each curve played when its signs were made
+        self._unknown: set[int] = set()  # nodes with a join still to be measured
         self._seen: object = None
+        self.revision = 0
 
-    def sync(self) -> None:
+    @property
+    def signs(self) -> dict[int, Signs]:
         motions, graph = self._motions, self._motions.graph
-        if (seen := (motions.revision, self._mismatches.revision)) != self._seen:
-            self._seen, self.signs, self.revision = seen, {}, self.revision + 1
-            acts = {key: motions.played(key) for key in graph.curves}
-            for key, curve in graph.curves.items():
-                if arriving := graph.arriving(curve.start):
-                    badges = [Badge(one, self._grade(acts[one], acts[key])) for one in arriving]
-                    forks = len(graph.leaving(curve.start)) > 1
-                    chance = graph.chances(curve.start)[key] if forks else None
-                    self.signs[key] = Signs(tuple(badges), chance)
-        self._mismatches.work()
-        self._places.work()
+        if (seen := (motions.revision, self._mismatches.revision)) == self._seen:
+            return self._signs
+        self._seen, self.revision = seen, self.revision + 1
+        acts, known = motions.all_played(), self._acts
+        changed = [graph.curves[key] for key, act in acts.items() if known.get(key) is not act]
+        nodes = {node for curve in changed for node in (curve.start, curve.end)}
+        nodes, self._unknown = nodes | self._unknown | graph.take_rewired(), set()
+        self._acts = acts
+        for key in self._signs.keys() - acts.keys():
+            del self._signs[key]
+        for node in sorted(nodes):
+            self._sign(node)
+        return self._signs
 
-    def _grade(self, outgoing: Act, incoming: Act) -> str:
-        if (mismatch := self._mismatches.get(outgoing, incoming)) is None:
-            return ""
-        return grade(mismatch)
+    def _sign(self, node: int) -> None:
+        graph = self._motions.graph
+        arriving, chances = graph.arriving(node), graph.chances(node)
+        for key, chance in chances.items():
+            measured = [self._mismatches.get(self._acts[one], self._acts[key]) for one in arriving]
+            grades = ["" if mismatch is None else grade(mismatch) for mismatch in measured]
+            if "" in grades:
+                self._unknown.add(node)
+            forks = len(chances) > 1 and arriving
+            self._signs[key] = Signs(tuple(map(Badge, arriving, grades)), chance if forks else None)
+
+    def work(self) -> None:
+        """Call once a frame."""
+        if self.signs:
+            self._mismatches.work()
+        self._places.work()
 
     def describe(self, outgoing: int, incoming: int) -> str:
         a, b = self._motions.played(outgoing), self._motions.played(incoming)
         if (mismatch := self._mismatches.get(a, b)) is None:
             return "Join: being measured"
         apart = mismatch * a.clip.skeleton.size * 100
-        return f"{self._grade(a, b).title()} join: mismatch {apart:.0f} cm"
+        return f"{grade(mismatch).title()} join: mismatch {apart:.0f} cm"
 
-    def places(self, curve: int, other: Act, arriving: bool) -> list[tuple[Spot, str]]:
-        """Where `other` could leave a curve well, or arrive on it, and how well."""
-        if curve in self._motions.graph.layers:
-            return []
-        found = self._places.get(self._motions.played(curve), other)
-        return [(Spot(curve, share), how) for share, how in found[arriving]] if found else []
+    def places(self, key: int, other: Act, arriving: bool) -> list[Place]:
+        """Where `other` could leave a curve well, or arrive on it."""
+        curve = self._motions.graph.curves[key]
+        found = None if curve.layer else self._places.get(self._motions.played(key), other)
+        return _located(key, curve, tuple(found[arriving])) if found else []
+
+
+@functools.lru_cache(maxsize=128)
+def _located(key: int, curve: Curve, found: tuple[tuple[float, str], ...]) -> list[Place]:
+    return [Place(Spot(key, share), how, curve.at(share)[0]) for share, how in found]

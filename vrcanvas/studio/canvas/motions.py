@@ -16,14 +16,16 @@ class Motions:
         self._workspace = workspace
         self._graph, self._curves_seen = Graph({}), -1
         self._dressed = Derived(workspace, jobs.with_layers)
+        self._edited: set[int] = set()
         self._seen: object = None
 
     @property
     def graph(self) -> Graph:
         revision = self._workspace.project.revisions["curves"]
         if revision != self._curves_seen:
+            changed = self._workspace.project.changed_since("curves", self._curves_seen)
+            self._graph.update(self._workspace.document.curves, changed)
             self._curves_seen = revision
-            self._graph.update(self._workspace.document.curves)
         return self._graph
 
     @property
@@ -56,7 +58,8 @@ class Motions:
             self._dressed.want(key, keyed(over), (layer,), True)
         for key in layers.keys() - graph.layers.keys():
             self._dressed.want(key, keyed(key), tuple(layers[key]), False)
-        self._dressed.keep(layers.keys() | graph.layers.keys())
+        self._edited = layers.keys() | graph.layers.keys()
+        self._dressed.keep(self._edited)
 
     def plain(self, curve: int) -> Act:
         document = self._workspace.document
@@ -71,6 +74,12 @@ class Motions:
 
     def played(self, curve: int) -> Act:
         return self._versions(curve).played
+
+    def all_played(self) -> dict[int, Act]:
+        document = self._workspace.document
+        plain = document.motions | document.clips
+        acts = {key: plain[curve.clip] for key, curve in document.curves.items()}
+        return acts | {key: self.played(key) for key in self._edited if key in acts}
 
     def pending(self, curve: int) -> bool:
         return self._dressed.pending(curve)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from vrcanvas.instruments.canvas.curve import Point, smoothed
+from vrcanvas.instruments.canvas.curve import Point, box_of, smoothed
 from vrcanvas.kernels import Array
 from vrcanvas.studio.canvas.easel import Easel
 
@@ -41,4 +41,5 @@ class Stroke:
                 points.pop()
             points.append(end)
         line = smoothed(np.array(points), zoom)
-        return line if np.ptp(line, axis=0).max() * zoom >= 1 else None
+        left, top, right, bottom = box_of(line)
+        return line if max(right - left, bottom - top) * zoom >= 1 else None

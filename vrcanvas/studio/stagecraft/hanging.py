@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import Hand
 from vrcanvas.kernels import Array
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act
@@ -20,6 +21,7 @@ from vrcanvas.studio.stagecraft.reaching import Grip, Reach, Wire
 # Metres in the space's own frame, which is life size in a headset and larger at a desk.
 HEIGHT = 0.13  # of a hung figure
 EXTENT = 0.6  # from the centre, beyond which nothing is hung and the hand is outside
+NEAR = 0.1
 MOST = 32
 _RING = [
     (0.17 * math.sin(a), 0.07 * (-1) ** i, 0.17 * math.cos(a))
@@ -59,7 +61,7 @@ class Hanging:
         self._hover: int | None = None
         self._carry: tuple[int, Grip] | None = None
         self._performance: _Performance | None = None
-        self._group = object()
+        self._group, self._by_nib = object(), False
 
     @property
     def busy(self) -> bool:
@@ -70,6 +72,13 @@ class Hanging:
             self._easel.workspace.project.abandon(self._group)
         self._carry = self._performance = self.preview = None
         self.wires = []
+
+    def among(self, hand: Hand, frame: Placement) -> bool:
+        """Whether a hand is in the midst of the poses, and so is not pointing past them."""
+        places = [figure.at for figure in self._easel.fields.members(ROOM).values()]
+        at, spans = frame.inward(hand.aim.position), zip(*places, strict=True)
+        inside = (min(s) - NEAR < x < max(s) + NEAR for x, s in zip(at, spans, strict=True))
+        return bool(places) and all(inside)
 
     def update(self, pointer: Pointer, frame: Placement, notches: float, free: bool) -> None:
         workspace, hung = self._easel.workspace, self._easel.fields.members(ROOM)
@@ -115,10 +124,11 @@ class Hanging:
 
     def _hand(self, pointer: Pointer, reach: Reach, places: Array) -> Array:
         """The nib if it is among the poses; else on the ray, as deep as those that it passes."""
-        tip = reach.frame.inward(pointer.tip)
-        if self._easel.workspace.in_vr and math.hypot(*tip) < np.abs(places).max() + 0.2:
+        if self._performance is None:  # a performance goes on as it began
+            self._by_nib = self._easel.workspace.in_vr and self.among(pointer.hand, reach.frame)
+        if self._by_nib:
             pointer.reach = 0.001
-            return np.array(tip)
+            return np.array(reach.frame.inward(pointer.tip))
         along, off = reach.misses(places)
         weights = 1 / (off**4 + 1e-16)
         depth = float(weights @ along / weights.sum())
