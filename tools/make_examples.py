@@ -32,6 +32,8 @@ def write(path: Path, job: Callable[[Hands], None]) -> None:
         hands.wait(5.4)
 
 
+JOBS = {"splice": splice, "canvas": canvas_job}
+
 if __name__ == "__main__":
-    write(EXAMPLES / "splice.input", splice)
-    write(EXAMPLES / "canvas.input", canvas_job)
+    for name, script in JOBS.items():
+        write(EXAMPLES / f"{name}.input", script)

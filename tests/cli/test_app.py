@@ -12,7 +12,7 @@ NO_LATE_COMPILING = """
 import gc, tempfile
 from numba.core.dispatcher import Dispatcher
 from tests.support import studios
-from tools.scripted import main_job
+from tools.scripted import canvas_job, main_job
 from vrcanvas import settings
 from vrcanvas.cli import pacing
 from vrcanvas.view.graphics import Graphics
@@ -30,6 +30,16 @@ with studios.live("ray") as hands:
     hands.click("record")
     main_job(hands, "walk", "run", "out")
     hands.click("record")
+    for _ in range(4):
+        hands.click("undo")
+    canvas_job(hands)
+    hands.tab("stage")
+    for button in ("window", "/stage/onion-skins", "room:space", "hang"):
+        hands.click(button)
+    for tool, index in (("body", 0), ("body", 1), ("body", 4), ("trail", 90)):
+        hands.click(f"room:{tool}")
+        x, y, z = hands.wire_point(0, index)
+        hands.carry([(x, y, z), (x, y, z + 0.2)])
 assert len(before) > 5 and compiled() == before, compiled() - before
 """
 

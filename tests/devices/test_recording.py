@@ -15,14 +15,24 @@ EXAMPLE = needs.ROOT / "examples" / "splice.input"
 FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1.input"
 
 
-def test_the_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_path):
-    make_examples.write_splice(tmp_path / "again.input")
-    again, kept = (list(recording.read(path)[1]) for path in (tmp_path / "again.input", EXAMPLE))
+@pytest.mark.parametrize("name", make_examples.JOBS)
+def test_an_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_path, name):
+    example = EXAMPLE.with_stem(name)
+    make_examples.write(tmp_path / "again.input", make_examples.JOBS[name])
+    again, kept = (list(recording.read(path)[1]) for path in (tmp_path / "again.input", example))
     for (new, new_events), (old, old_events) in zip(again, kept, strict=True):
         assert new.right.aim.rotation == pytest.approx(old.right.aim.rotation, abs=2e-4)
         assert new_events == old_events
-    assert EXAMPLE.stat().st_size < 20_000
-    assert {type(event).__name__ for _, events in kept for event in events} == {"Open", "Text"}
+    assert example.stat().st_size < {"splice": 20_000, "canvas": 40_000}[name]
+    assert {type(event).__name__ for _, events in kept for event in events} <= {"Open", "Text"}
+
+
+def test_the_canvas_example_ends_with_a_performance_in_its_region(tmp_path, capsys):
+    assert main(["replay", str(EXAMPLE.with_stem("canvas")), "-o", str(tmp_path / "a.bvh")]) == 0
+    assert capsys.readouterr().out.endswith("4 curves, 7 clips; the last made is 'performance'\n")
+    clip = vrcanvas.load(tmp_path / "a.bvh")
+    assert clip.fps == 60 and clip.duration == pytest.approx(2.6, abs=0.1)
+    assert np.ptp(clip.world_positions()[:, 0, 2]) > 0.25
 
 
 def test_the_example_replays_the_main_job_and_writes_only_what_is_asked(tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ from tools.scripted import main_job
 from vrcanvas.project import database, untitled
 
 FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1.vrcanvas"
+CANVAS = FIXTURE.with_stem("version-1-canvas")
 
 
 def killed_at_work(*arguments):
@@ -128,6 +129,45 @@ def test_format_version_1_opens_whole(tmp_path):
         walk = document.clips[min(document.clips)].clip
         assert (walk.frames, walk.fps) == (34, 10)
         assert walk.world_positions()[-1, 0] == pytest.approx((0, -3.96, 0.92), abs=0.02)
+
+
+def test_a_version_1_canvas_opens_whole():
+    document = database.read(CANVAS)
+    tables = ("motions", "curves", "joins", "figures", "regions", "inks", "notes", "windows")
+    assert [len(getattr(document, table)) for table in tables] == [1, 4, 1, 3, 1, 1, 1, 1]
+    curves, figures = list(document.curves.values()), list(document.figures.values())
+    assert [curve.chance for curve in curves] == pytest.approx([1, 0.4, 1.6, 1])
+    assert curves[3].layer.part == "upper body" and document.act(curves[1].clip).clip.loops
+    assert [(len(f.at), f.pin and f.pin.falloff) for f in figures] == [
+        (0, 0.5),
+        (2, None),
+        (3, None),
+    ]
+    assert [note.text for note in document.notes.values()] == ["=1+1, répété"]
+    assert [join.seconds for join in document.joins.values()] == [1.0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "value"),
+    [
+        ("curves", "layer", '{"over": 999, "share": 0, "part": "head"}'),
+        ("curves", "layer", '{"over": 1, "share": 0, "part": "tail"}'),
+        ("curves", "chance", "-1"),
+        ("figures", "pin", '{"curve": 999, "share": 0, "falloff": 1}'),
+        ("figures", "at", "[1]"),
+        ("joins", "shape", "[0, 7]"),
+        ("regions", "method", '"magic"'),
+        ("notes", "x", '"nan"'),
+        ("windows", "width", "0"),
+    ],
+)
+def test_a_damaged_canvas_is_refused(tmp_path, kind, field, value):
+    path = shutil.copy(CANVAS, tmp_path / "a.vrcanvas")
+    with contextlib.closing(sqlite3.connect(path)) as connection, connection:
+        change = "UPDATE records SET json = json_set(json, ?, json(?)) WHERE kind = ?"
+        connection.execute(change, (f"$.value.{field}", value, kind))
+    with pytest.raises(ValueError, match=r"damaged|missing"):
+        database.read(path)
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,15 @@ import numpy as np
 import pytest
 
 from tests.support.eyes import rgb
-from tests.support.studios import line
-from tools.scripted import on_sheet
+from tests.support.studios import document, line, select
+from tools.scripted import canvas_job, on_sheet
 from vrcanvas import settings
+from vrcanvas.studio.canvas.joins import badge_share
 from vrcanvas.view import ink, pictures, theme
+from vrcanvas.view.cameras import DeskView
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.lettering import Lettering, Style
+from vrcanvas.view.scene import Scene
 
 WIDTH, HEIGHT = 1600, 900
 
@@ -82,3 +85,68 @@ def test_text_keeps_to_its_box_and_accents_are_drawn_however_they_are_encoded():
             letters.set(t, (0, 0, 99, 60), style) for t in ("ő", "o\u030b", "o")
         )
         assert np.array_equal(composed, decomposed) and not np.array_equal(composed, plain)
+
+
+def test_regions_keys_badges_and_ink_under_curves(mouse):
+    mouse.key("tab")
+    canvas_job(mouse)
+    walk, *_, wave = document(mouse).curves
+    mouse.click("ink")
+    x, y = mouse.on_curve(wave, 0.2)
+    mouse.drag([(x, y - 50), (x, y), (x, y + 50)])
+    mouse.point(on_sheet(0.745, 0.72))
+    mouse.wait(5)
+    colour, easel = look(mouse), mouse.studio.easel
+    assert colour((x, y + 30)) == near(theme.NOTE) and colour((x, y)) == near(theme.CURVE)
+    (region,) = document(mouse).regions.values()
+    assert colour(easel.viewport.to_panel(region.points[4])) == near(theme.REGION)
+    ((_, _, pin),) = easel.motions.keys(walk)
+    assert colour(mouse.on_curve(walk, pin.share)) == near(theme.NOTE)
+    x, y = mouse.on_curve(walk, badge_share(document(mouse).curves[walk], 0))
+    assert colour((x, y + 6)) == near(theme.GRADES["fair"])
+
+
+def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
+    mouse.key("tab")
+    with contextlib.closing(Graphics(settings.read(), windowed=False)) as graphics:
+        buffer, texture = graphics.colour_buffer("live", (800, 450))
+        scene, frame = Scene(graphics), mouse.frame
+        mouse.frame = lambda *events: (frame(*events), scene.update(mouse.studio))
+        canvas_job(mouse)
+        mouse.click("move")
+        for curve in document(mouse).curves.copy():
+            x, y = mouse.on_curve(curve, 0.7)
+            mouse.drag([(x, y), (x, y + 25)])
+        for key in ("ctrl+z",) * 9 + ("ctrl+y",) * 7:
+            mouse.key(key)
+        scene.settle(mouse.studio)
+        DeskView(buffer, scene.root).update(mouse.studio)
+        graphics.render()
+        live = graphics.pixels(texture).astype(int)
+    fresh = pictures.of_studio(mouse.studio, settings.read(), (800, 450))
+    assert (np.abs(live - fresh).max(axis=2) > 40).sum() < 25  # but for which halo is on top
+
+
+def test_a_window_shows_the_performer_through_its_own_camera(mouse):
+    mouse.key("tab")
+    mouse.key("w")
+    (window,) = document(mouse).windows.values()
+    chest = (window.x + window.width / 2, window.y + 118)
+    red, green, blue = look(mouse)(chest)
+    assert red > 150 and red > green > blue + 20
+    mouse.point(chest)
+    mouse.scroll(-12)
+    assert look(mouse)(chest)[0] < 90, "from afar, there is only curtain there"
+
+
+def test_a_trail_and_hung_poses_show_in_the_room(mouse):
+    select(mouse, mouse.draw("walk", line()), "stage")
+    for button in ("room:space", "hang", "room:trail", "trail:left foot", "view", "view"):
+        mouse.click(button)
+    mouse.wait(2)
+    colour, (figure,) = look(mouse), document(mouse).figures.values()
+    red, _, blue = colour(mouse.wire_point(0, 42))
+    assert blue > 150 and blue > 2 * red
+    x, y, z = mouse.studio.space.outward(figure.at)
+    red, green, blue = colour((x, y, z + 0.07))
+    assert red > 130 and red > green > blue

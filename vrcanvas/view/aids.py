@@ -40,6 +40,7 @@ class Aids:
         self._ghosts.root.set_two_sided(False, 1)
         self._ages: list[int] = []
         self._hung, self._cast = performers.wooden(room, on_stage=False), Cast()
+        self._places: Array = np.zeros((0, 3))
         self._seen: object = None
         self._wires = nodes.attach(room, "wires", order=WIRES)
         self._wires.set_shader(nodes.shader("wire", "wire"))
@@ -60,6 +61,10 @@ class Aids:
             self._seen = seen
             self._hang(studio)
         wires = [_quads(wire) for wire in studio.room_tools.wires]
+        if len(
+            self._places
+        ):  # a bubble round each shows that it hangs near, and does not stand far
+            wires.insert(0, _quads(Wire(studio.space, self._places, 0.68 * HEIGHT, "bubble")))
         quads = np.concatenate(wires) if wires else np.zeros(0)
         shape = nodes.geom(_WIRE, quads) if len(quads) else None
         nodes.replace(self._wires, shape)
@@ -68,6 +73,7 @@ class Aids:
         hung, cast = list(studio.easel.fields.members(ROOM).values()), self._cast
         cast.pose([Showing(figure.act, 0.0, Stance(heading=0.6)) for figure in hung])
         self._hung.update(cast)
+        self._places = np.array([figure.at for figure in hung])
         for slot, figure, root in zip(self._hung.slots, hung, cast.roots, strict=True):
             scale = HEIGHT / max(figure.act.clip.skeleton.size, 1e-3)
             slot.set_pos_hpr_scale(tuple(figure.at - scale * root), (0, 0, 0), (scale,) * 3)

@@ -38,6 +38,7 @@ WIRES = {
     "handle": TEXT,
     "chosen": SELECTION,
     "halo": _hex(0xFFC928, 0.25),
+    "bubble": _hex(0x7BE0A0, 0.13),
     "playhead": PLAYHEAD,
     "left": _hex(0x5C9BFF),
     "right": _hex(0xFF6A58),

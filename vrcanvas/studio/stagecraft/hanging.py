@@ -117,7 +117,7 @@ class Hanging:
         if self._hover is not None:
             key, place = list(hung)[self._hover], places[self._hover]
             self.preview = Performer(hung[key].act)
-            self.wires = [Wire(reach.frame, place[None], HEIGHT * 0.6, "halo")]
+            self.wires = [Wire(reach.frame, place[None], HEIGHT * 0.68, "halo")]
             if pointer.pressed:
                 self._carry, self._group = (key, Grip(reach, place)), object()
                 self._easel.attend(Thing("figures", key))
