@@ -34,10 +34,12 @@ with studios.live("ray") as hands:
         hands.click("undo")
     canvas_job(hands)
     hands.tab("stage")
-    for button in ("window", "/stage/onion-skins", "room:space", "hang"):
+    for button in ("draw", "window", "/stage/onion-skins", "room:space", "hang"):
         hands.click(button)
     for tool, index in (("body", 0), ("body", 1), ("body", 4), ("trail", 90)):
+        hands.tap(hands.on_curve(max(hands.studio.easel.graph.curves), 0.5))
         hands.click(f"room:{tool}")
+        hands.settle()
         x, y, z = hands.wire_point(0, index)
         hands.carry([(x, y, z), (x, y, z + 0.2)])
 assert len(before) > 5 and compiled() == before, compiled() - before
@@ -54,7 +56,7 @@ def test_a_fault_in_a_frame_is_a_notice_and_the_studio_goes_on(monkeypatch):
     with contextlib.closing(App(settings.read(), Open([]), windowed=False)) as app:
         hands = Hands(app.studio, lambda *_: app.frame())
         with monkeypatch.context() as patch:
-            patch.setattr(app.studio.canvas, "update", lambda *_: 1 / 0)
+            patch.setattr(app.studio.sheet, "update", lambda *_: 1 / 0)
             hands.wait(0.2)
         until(hands, lambda: len(names(hands)) == 6)
         assert len(app.faults) == 1 and "ZeroDivisionError" in notices(hands)

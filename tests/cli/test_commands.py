@@ -150,6 +150,7 @@ def test_a_headless_studio_fills_its_project_and_stops_when_told(tmp_path):
     ]
     with subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE, text=True) as process:
         assert "bad.bvh: line 25" in process.stderr.readline()
+        assert "Not opened: bad.bvh" in process.stderr.readline()
         time.sleep(0.2)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0 and process.stderr.read() == ""

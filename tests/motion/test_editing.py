@@ -74,6 +74,13 @@ def test_a_head_is_led_by_the_whole_spine(clips):
     assert (turned.magnitude() > 0.02).sum() >= 3 and turned.magnitude().max() < 0.6
 
 
+def test_a_head_pulled_straight_down_crouches_rather_than_folding(clips):
+    clip = pose(clips["walk"], 10)
+    head = next(handle for handle in handles.handles(clip.skeleton) if handle.name == "head")
+    lowered = handles.pulled(clip, head, clip.points()[:, head.point] - (0, 0, 0.2))
+    assert (clip.points() - lowered.points())[0, [0, head.point], 2] == pytest.approx(0.2, abs=0.01)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_keys_are_met_and_frames_outside_their_falloff_do_not_change(clips, seed):
     generator, clip = np.random.default_rng(seed), clips["turn"]

@@ -1,5 +1,7 @@
 """Poses, keys, layers, trails and regions, on the sheet and in the room."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -346,8 +348,72 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
     with one_step(hands):
         hands.carry([studio.space.outward((0.0, 0.0, 0.02))])
     hands.click("arrange")
-    with one_step(hands):
-        hands.carry(line_through(path[-1], np.add(path[-1], (0, 0, 0.1 * studio.space.scale))))
-    assert list(document(hands).figures.values())[2].at[2] == pytest.approx(
-        figures[2].at[2] + 0.1, abs=0.02
+    higher, hand = (
+        np.add(path[-1], (0, 0, 0.1 * studio.space.scale)),
+        hands.controls().right.aim.position,
     )
+    with one_step(hands):
+        hands.carry(line_through(path[-1], higher))
+    expected = hand + (higher - hand) * math.dist(path[-1], hand) / math.dist(higher, hand)
+    moved = list(document(hands).figures.values())[2]
+    assert studio.space.outward(moved.at) == pytest.approx(expected, abs=0.01)
+
+
+def error_at_key(hands, key):
+    """The least that any frame of the selection differs from a key."""
+    clip, pose = hands.studio.casting.ready.clip, document(hands).figures[key].act.clip
+    return min(np.abs(upright(clip, frame) - upright(pose)).max() for frame in range(clip.frames))
+
+
+@pytest.mark.parametrize(("which", "share"), [(0, 0.85), (0, 0.99), (1, 0.01), (1, 0.1)])
+def test_a_key_near_a_join_is_still_met(mouse, which, share):
+    curves, jump = studios.joined(mouse, "walk", "turn"), mouse.draw("jump", line(0.85))
+    mouse.click("pose")
+    key = pull_pose(mouse, jump, 0.27, mouse.on_curve(curves[which], share))
+    mouse.click("draw")
+    mouse.drag(mouse.along(curves[0], 0.3, 1) + mouse.along(curves[1], 0, 0.7))
+    assert (
+        document(mouse).figures[key].pin.curve == curves[which] and error_at_key(mouse, key) < 1e-3
+    )
+
+
+def with_key_and_layer(mouse, looped=False):
+    walk, jump = (
+        mouse.draw("turn", wavy(on_sheet(0.08, 0.35), on_sheet(0.92, 0.35), 10)),
+        mouse.draw("jump", line(0.9)),
+    )
+    if looped:
+        select(mouse, walk)
+        mouse.click("looped")
+    mouse.click("pose")
+    key = pull_pose(mouse, jump, 0.27, mouse.on_curve(walk, 0.97 if looped else 0.5))
+    mouse.choose("wave")
+    mouse.click("layer")
+    mouse.click("part:right arm")
+    mouse.drag(wavy(mouse.on_curve(walk, 0.7 if looped else 0.1), on_sheet(0.6, 0.7)))
+    return walk, key, mouse.studio.casting.ready.clip
+
+
+@pytest.mark.parametrize("looped", [False, True])
+def test_a_cut_through_a_key_and_a_layer_changes_nothing(mouse, looped):
+    walk, _, whole = with_key_and_layer(mouse, looped)
+    mouse.click("cut")
+    mouse.tap(mouse.on_curve(walk, 0.8 if looped else 0.55))
+    mouse.click("draw")
+    mouse.drag(mouse.along(walk, 0, 1) + mouse.along(max(document(mouse).curves), 0, 1))
+    halves = mouse.studio.casting.ready.clip
+    assert np.allclose(halves.points(), whole.points(), atol=1e-3) and halves.loops == looped
+
+
+def test_keys_and_layers_reach_round_the_seam_of_a_loop(mouse):
+    _, _, clip = with_key_and_layer(mouse, looped=True)
+    assert clip.loops and np.allclose(upright(clip, 0), upright(clip, -1), atol=1e-4)
+    assert upright(clip, 20)[clip.skeleton.names.index("RightHand"), 2] > 0.5
+
+
+def test_a_reversed_curve_keeps_its_layer_over_the_same_frames(mouse):
+    walk, _, _ = with_key_and_layer(mouse)
+    select(mouse, walk)
+    mouse.click("reversed")
+    (layer,) = mouse.studio.easel.graph.layers.values()
+    assert layer.layer.share == pytest.approx(0.9 - 3.6 / 4.4, abs=0.01)

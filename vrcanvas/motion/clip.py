@@ -25,7 +25,7 @@ class Clip:
     offsets: Array  # (frames, joints, 3) float32 where joints slide, else (1, joints, 3)
     leads_with_rest: bool = False  # its file began with the rest pose, which is not played
     warnings: tuple[str, ...] = ()
-    loops: bool = False  # it was made to carry on from its own end
+    loops: bool = False  # it was made to carry on from its own end, or cut from such a clip
 
     def __post_init__(self) -> None:
         # One layout for every clip means that no kernel is ever compiled twice.

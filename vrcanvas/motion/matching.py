@@ -92,15 +92,21 @@ def _compare(first: Clip, second: Clip, window: int, floors: tuple[float, float]
     return _Comparison(distance, turn, centre_a, centre_b)
 
 
-def matches(outgoing: Clip, incoming: Clip, length: int, usable: int) -> Iterator[Match]:
+def matches(
+    outgoing: Clip,
+    incoming: Clip,
+    length: int,
+    usable: int,
+    spare: tuple[float, float] = (SEARCH, SEARCH),
+) -> Iterator[Match]:
     """Windows of `length` frames near the join that look alike once aligned, the best first."""
     window = max(length, 1)
 
-    def slack(clip: Clip, available: int) -> int:
-        most = min(SEARCH * clip.fps, SEARCH_SHARE * clip.frames, LONGEST_SEARCH)
+    def slack(clip: Clip, available: int, seconds: float) -> int:
+        most = min(min(seconds, SEARCH) * clip.fps, SEARCH_SHARE * clip.frames, LONGEST_SEARCH)
         return max(0, min(int(most), available - window))
 
-    early, late = slack(outgoing, outgoing.frames), slack(incoming, usable)
+    early, late = slack(outgoing, outgoing.frames, spare[0]), slack(incoming, usable, spare[1])
     first = outgoing.frames - window - early
     floors = (floor(outgoing), floor(incoming))
     distance, turn, centre_a, centre_b = _compare(

@@ -3,6 +3,7 @@
 The blend is that of Welsman-Dinelle's "The Animation Canvas" (3.3.1), on quaternions.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -22,6 +23,7 @@ class Blend(NamedTuple):
     seconds: float = 0.3
     shape: tuple[float, ...] = ()  # the incoming clip's share at even steps; empty for the cosine
     always: bool = False  # blend even where one clip carries straight on from the other
+    spare: tuple[float, float] = (math.inf, math.inf)  # seconds that each clip can afford to lose
 
     def shares(self, count: int) -> Array:
         if not self.shape:
@@ -128,7 +130,7 @@ def transition(
             return Transition(outgoing.frames - 1, 0, 0, onward)
 
     tried = []  # the best match is taken unless its blend jolts more than the clips themselves
-    for match in matching.matches(outgoing[kept:], incoming, length, max(usable, 1)):
+    for match in matching.matches(outgoing[kept:], incoming, length, max(usable, 1), blend.spare):
         leave = kept + match.leave
         arriving = incoming[match.enter :][: length + margin].moved(match.heading, match.shift)
         joined = cross_fade(outgoing[leave : leave + length], arriving, shares)

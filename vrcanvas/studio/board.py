@@ -104,7 +104,12 @@ def draw_strip(studio: Studio, ui: Ui) -> None:
 
 
 def _transport(studio: Studio, ui: Ui, row: Row) -> None:
-    _buttons(studio, ui, row, {"add-performer": 142, "turn-performer": 72, "remove-performer": 98})
+    if ui.panel.height == STRIP_HEIGHT and studio.room_tools.mode != "place":
+        _buttons(studio, ui, row, {"undo": 159, "redo": 159})
+    else:
+        _buttons(
+            studio, ui, row, {"add-performer": 142, "turn-performer": 72, "remove-performer": 98}
+        )
     _buttons(
         studio,
         ui,

@@ -14,7 +14,7 @@ from vrcanvas.motion.splice import Blend, Entry
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.stage import Stage
-from vrcanvas.studio.canvas import jobs
+from vrcanvas.studio.canvas import composing
 from vrcanvas.studio.canvas.motions import Motions
 from vrcanvas.studio.workspace import Workspace
 
@@ -31,7 +31,7 @@ class _Recipe(NamedTuple):
     """Everything that decides what a part looks like."""
 
     part: Part
-    acts: tuple[Act, ...] = ()
+    scores: tuple[composing.Score, ...] = ()
     blends: tuple[Blend, ...] = ()
     carries_on: bool = False
     rest: Clip | None = None
@@ -132,14 +132,18 @@ class Casting:
         if part.roams:
             return _Recipe(part)
         curves = [span.curve for span in part.spans]
-        acts = tuple(map(motions.played, curves)) or (document.act(part.clip),)
+        acts = list(map(motions.played, curves)) or [document.act(part.clip)]
+        scores = tuple(
+            motions.scores.get(curve) or composing.Score(composing.Keyed(act))
+            for curve, act in zip(curves or [0], acts, strict=True)
+        )
         if curves and selection.is_cycle(document.curves, part.spans):
             curves.append(curves[0])
         blends = tuple(motions.blend(a, b) for a, b in pairwise(curves))
         if not self._workspace.value(CARRY_ON):
-            return _Recipe(part, acts, blends)
+            return _Recipe(part, scores, blends)
         rest = document.figures.get(document.state.get("rest", 0))
-        return _Recipe(part, acts, blends, True, rest.act.clip if rest else None)
+        return _Recipe(part, scores, blends, True, rest.act.clip if rest else None)
 
     def _performer(self, key: int, part: Part) -> Performer:
         workspace, current = self._workspace, self._stage.performers.get(key)
@@ -162,13 +166,13 @@ class Casting:
         if recipe.carries_on:
             work += ((current or plain).act.clip[:1], recipe.rest)
         self._jobs[key] = workspace.start(
-            jobs.join_from_rest if recipe.carries_on else jobs.join,
+            composing.join_from_rest if recipe.carries_on else composing.join,
             *work,
             then=functools.partial(self._spliced, key, start_at),
         )
         return current or plain
 
-    def _spliced(self, key: int, start_at: float, joined: jobs.Joined) -> None:
+    def _spliced(self, key: int, start_at: float, joined: composing.Joined) -> None:
         stage, recipe, staged = self._stage, self._staged[key], joined.staged
         del self._jobs[key]
         self._made[key], self._sources[staged] = joined.act, (recipe, joined.entries)
@@ -189,21 +193,21 @@ class Casting:
         lead = self._stage.lead
         if lead is None or lead.act not in self._sources:
             return None
-        (part, acts, *_), entries = self._sources[lead.act]
+        (part, scores, *_), entries = self._sources[lead.act]
         if not part.spans:
             return None
-        spot = selection.spot_at(part.spans, [act.clip for act in acts], entries, lead.time)
+        spot = selection.spot_at(
+            part.spans, [score.base.act.clip for score in scores], entries, lead.time
+        )
         return spot if spot.curve in self._workspace.document.curves else None
 
 
-def _cut(recipe: _Recipe) -> jobs.Cut:
-    clips, spans = [act.clip for act in recipe.acts], recipe.part.spans
-    parts, names = list(clips), [clip.name for clip in clips]
-    for index, span in enumerate(spans):
-        frames = span.frames(clips[index])
-        if frames.stop - frames.start < clips[index].frames:
-            parts[index] = clips[index][frames]
-            names[index] += f" {frames.start + 1}-{frames.stop}" if len(spans) == 1 else ""
+def _cut(recipe: _Recipe) -> composing.Cut:
+    spans, clips = recipe.part.spans, [score.base.act.clip for score in recipe.scores]
+    ends = (spans[0].first, spans[-1].last) if spans else (0.0, 1.0)
+    names = [clip.name for clip in clips]
     name = f"{names[0]} + {len(names) - 1} more" if len(names) > 3 else " + ".join(names)
-    name += " loop" if len(recipe.blends) == len(parts) else ""
-    return jobs.Cut(tuple(parts), recipe.blends, name, recipe.acts[0].centre[2])
+    if len(spans) == 1 and (frames := spans[0].frames(clips[0])) != slice(0, clips[0].frames):
+        name += f" {frames.start + 1}-{frames.stop}"
+    name += " loop" if len(recipe.blends) == len(clips) else ""
+    return composing.Cut(recipe.scores, ends, recipe.blends, name)

@@ -36,7 +36,7 @@ class Desk:
     @property
     def space(self) -> Placement:
         """Poses hang beside the performer, large enough to see, and turn with the stage."""
-        return self.stage.carrying(Placement((-0.8, 0.1, 1.2), scale=2.6))
+        return self.stage.carrying(Placement((-0.85, 0.1, 1.25), scale=2.1))
 
     @property
     def camera(self) -> Placement:

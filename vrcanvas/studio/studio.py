@@ -118,7 +118,10 @@ class Studio:
             self.head = self.desk.camera
         elif controls.head:
             self.head = controls.head
-        workspace.hint = workspace.hint or self._general_hint(controls)
+        if not workspace.hint or (
+            controls.in_vr and not (controls.left.tracked or controls.right.tracked)
+        ):
+            workspace.hint = self._general_hint(controls)
         self.panel.placement = self._blank_panel().placement  # it may have moved meanwhile
         board.draw_overlay(self, self._ui)
         effects, workspace.effects = workspace.effects, []

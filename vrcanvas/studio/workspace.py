@@ -13,7 +13,7 @@ from vrcanvas.project.history import Project
 from vrcanvas.stage.act import Act
 from vrcanvas.studio.messages import Effect, Finished, Job, Notice
 
-NOTICE_SECONDS = {False: 5.0, True: 14.0}  # by whether it is an error
+NOTICE_SECONDS = {False: 4.0, True: 10.0}  # by whether it is an error
 MOST_NOTICES = 3
 
 

@@ -22,7 +22,7 @@ from vrcanvas.view.canvas_art import ARROW, HALF_WIDTH
 from vrcanvas.view.lettering import Lettering
 
 LABELS_FROM_ZOOM = 0.6
-PAPER, SCRIBBLES, UNDERLAY, LABELS, LINES, SELECTION, ENDS, FIGURES, MARKS = range(0, 18, 2)
+PAPER, UNDERLAY, SCRIBBLES, LABELS, LINES, SELECTION, ENDS, FIGURES, MARKS = range(0, 18, 2)
 
 
 class CanvasView:

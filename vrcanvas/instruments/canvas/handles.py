@@ -54,6 +54,13 @@ def pulled(clip: Clip, handle: Handle, targets: Array, travelling: bool = False)
     """
     if handle.limb:
         return ik.reach(clip, handle.limb, targets)
+    if handle.name in ("head", "neck") and clip.skeleton.anatomy:
+        # A spine leans but does not fold, so what is left of a pull towards the hips moves them.
+        base, end = clip.points()[:, [handle.turning[0], handle.point]].swapaxes(0, 1)
+        wanted, length = (np.linalg.norm(p - base, axis=1, keepdims=True) for p in (targets, end))
+        short = np.maximum(length - wanted, 0) * (base - targets) / np.maximum(wanted, 1e-9)
+        lowered = pulled(clip, Handle("root", 0), clip.root + short)
+        return ik.bend(lowered, handle.turning, handle.point, targets)
     if handle.turning:
         return ik.bend(clip, handle.turning, handle.point, targets)
     anatomy, moved = clip.skeleton.anatomy, clip.with_frames(targets, clip.rotations, clip.offsets)

@@ -29,7 +29,9 @@ def _commit(easel: Easel, label: str, changes: list[Change], group: object = Non
         project.command(label, [Change("motions", key, None) for key in sorted(unused)], group)
 
 
-def _rehung(easel: Easel, curve: int, where: Callable[[float], Spot]) -> list[Change]:
+def _rehung(
+    easel: Easel, curve: int, where: Callable[[float], Spot], backwards: bool = False
+) -> list[Change]:
     """The changes that move a curve's keys and layers to other spots."""
     changes = [
         Change("figures", key, replace(figure, pin=pin._replace(**where(pin.share)._asdict())))
@@ -38,6 +40,9 @@ def _rehung(easel: Easel, curve: int, where: Callable[[float], Spot]) -> list[Ch
     for key, top in easel.graph.layers.items():
         if top.layer and top.layer.over == curve:
             over, share = where(top.layer.share)
+            if backwards:  # it covers the same frames, so it begins where it used to end
+                seconds = [easel.motions.plain(own).clip.duration for own in (key, curve)]
+                share = max(share - seconds[0] / (seconds[1] or 1), 0.0)
             layer = top.layer._replace(over=over, share=share)
             changes.append(Change("curves", key, replace(top, layer=layer)))
     return changes
@@ -76,6 +81,8 @@ def erase(easel: Easel, things: Iterable[Thing], group: object = None) -> None:
     for key, top in easel.graph.layers.items():
         if top.layer and top.layer.over in gone:
             changes.append(Change("curves", key, replace(top, layer=None)))
+            if key not in gone:
+                easel.workspace.tell("Its layer is now an ordinary curve.")
     for key, window in document.windows.items():
         if window.curve in gone:
             changes.append(Change("windows", key, window._replace(curve=None)))
@@ -100,8 +107,14 @@ def cut(easel: Easel, spot: Spot, group: object = None) -> int | None:
 
     before, after = (respaced(curve.between(*ends)) for ends in ((0, share), (share, 1)))
     changes = [
-        Change("motions", first, replace(act, clip=act.clip[: frame + 1])),
-        Change("motions", second, replace(act, clip=act.clip[frame:])),
+        Change(
+            "motions",
+            first,
+            replace(act, clip=replace(act.clip[: frame + 1], loops=act.clip.loops)),
+        ),
+        Change(
+            "motions", second, replace(act, clip=replace(act.clip[frame:], loops=act.clip.loops))
+        ),
         Change("curves", key, replace(curve, clip=first, points=before, end=node)),
         Change("curves", tail, Curve(second, after, node, curve.end)),
         *_rehung(easel, key, where),
@@ -150,15 +163,15 @@ def detach(easel: Easel, key: int) -> None:
 def rework(easel: Easel, thing: Thing, how: str, times: tuple[Array, Array] | None = None) -> None:
     """Mirror, reverse, loop or retime a curve's motion, or a copy of a palette clip."""
     workspace, (table, key) = easel.workspace, thing
-    detail = times or Blend(workspace.value(BLEND))
     if table == "clips":
         workspace.start(
             jobs.rework,
-            *(easel.document.clips[key], [], how, detail),
+            *(easel.document.clips[key], [], how, Blend(workspace.value(BLEND))),
             then=lambda made: easel.palette.add(made.act, "change a motion"),
         )
         return
     act, keys = easel.motions.plain(key), easel.motions.keys(key)
+    detail = times or Blend(workspace.value(BLEND), spare=easel.motions.spare(key)[::-1])
 
     def done(made: jobs.Reworked) -> None:
         if key not in easel.document.curves:
@@ -172,7 +185,7 @@ def rework(easel: Easel, thing: Thing, how: str, times: tuple[Array, Array] | No
             frame = int(np.abs(made.sources - share).argmin())
             return Spot(key, frame / max(len(made.sources) - 1, 1))
 
-        changes, group = _rehung(easel, key, where), object()
+        changes, group = _rehung(easel, key, where, how == "reversed"), object()
         for index, pose in enumerate(made.poses):
             moved = changes[index].value
             posed = replace(moved, act=replace(moved.act, clip=pose))

@@ -20,7 +20,7 @@ from vrcanvas.studio.text_page import TextPage
 _REWORKS = {
     "mirrored": ("Mirror", "Swap left and right"),
     "reversed": ("Reverse", "Play it backwards"),
-    "looped": ("Loop", "Blend its end into its start, so that it carries on for ever"),
+    "looped": ("Make loop", "Blend its end into its start, so that it carries on for ever"),
 }
 
 

@@ -1,6 +1,5 @@
-"""The canvas's slow work. It runs in the worker process, and takes and returns plain data."""
+"""The rest of the canvas's slow work. It runs in the worker process, on plain data."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,84 +8,15 @@ import numpy as np
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.field import PoseField
-from vrcanvas.instruments.canvas.selection import frame_at
 from vrcanvas.kernels import Array
-from vrcanvas.motion import layering, matching, mirror, resting, splice, timing, warp
+from vrcanvas.motion import matching, mirror, splice, timing
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import conform
-from vrcanvas.motion.splice import Blend, Entry
+from vrcanvas.motion.splice import Blend
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act, prepare
 from vrcanvas.stage.body import Body
 from vrcanvas.stage.figure import still
-
-
-class Keyed(NamedTuple):
-    act: Act
-    keys: tuple[tuple[float, Clip, float], ...] = ()  # share, pose and falloff
-
-
-class Dressed(NamedTuple):
-    plain: Act
-    keyed: Act
-    played: Act  # with layers too
-
-
-def _keyed(act: Act, keys: Sequence[tuple[float, Clip, float]]) -> Act:
-    frames = [
-        warp.Keyframe(frame_at(act.clip, share), pose.carried(Stance(), act.centre[2]), falloff)
-        for share, pose, falloff in keys
-    ]
-    return replace(act, clip=warp.warped(act.clip, frames)) if frames else act
-
-
-def with_layers(base: Keyed, layers: Sequence[tuple[Keyed, float, str]], alone: bool) -> Dressed:
-    """If `alone`, the result is the one layer's: just the stretch of the base that it covers."""
-    under, tops = _keyed(*base), [_keyed(*top) for top, _, _ in layers]
-    clip = under.clip
-    for top, (_, share, part) in zip(tops, layers, strict=True):
-        clip = layering.layered(clip, top.clip, part, frame_at(clip, share))
-    if not alone:
-        return Dressed(base.act, under, replace(under, clip=clip) if layers else under)
-    covered = frame_at(clip, layers[0][1]) + np.arange(round(tops[0].clip.duration * clip.fps) + 1)
-    clip = replace(clip[np.minimum(covered, clip.frames - 1)], name=tops[0].clip.name)
-    return Dressed(layers[0][0].act, tops[0], replace(under, clip=clip))
-
-
-class Cut(NamedTuple):
-    """What a selection is made from."""
-
-    parts: tuple[Clip, ...]
-    blends: tuple[Blend, ...]  # as many as the parts for a cycle, and otherwise one fewer
-    name: str
-    floor: float
-
-
-class Joined(NamedTuple):
-    act: Act
-    entries: tuple[Entry, ...]
-    staged: Act  # the act, or the act from and to a rest pose
-
-
-def join(cut: Cut) -> Joined:
-    parts, closed = list(cut.parts), len(cut.blends) == len(cut.parts)
-    joined = splice.cycle(parts, cut.blends) if closed else splice.splice(parts, cut.blends)
-    loops = joined.clip.loops or (len(parts) == 1 and parts[0].loops)
-    act = prepare(replace(joined.clip, name=cut.name, loops=loops))
-    act = replace(act, centre=(*act.centre[:2], cut.floor))
-    return Joined(act, joined.entries, act)
-
-
-def join_from_rest(cut: Cut, like: Clip, rest: Clip | None) -> Joined:
-    """The performer keeps the body of `like`, if the motion fits it."""
-    joined = join(cut)
-    clip = joined.act.clip.carried(Stance(), -cut.floor)
-    if like.skeleton.joint_order(clip.skeleton):
-        clip = conform(clip, like)
-    fits = rest is not None and clip.skeleton.joint_order(rest.skeleton)
-    pose = conform(rest, clip) if rest is not None and fits else resting.at_ease(clip)
-    staged = prepare(replace(resting.from_rest(clip, pose), name=cut.name))
-    return joined._replace(staged=replace(staged, centre=(0.0, 0.0, 0.0)))
 
 
 class Bridge(NamedTuple):
@@ -137,9 +67,11 @@ def rework(act: Act, poses: list[Clip], how: str, detail: tuple[Array, Array] | 
         looped = splice.cycle([old], [detail])
         clip = looped.clip
         frames = looped.entries[0].own * old.fps + np.arange(clip.frames)
+        at, own = looped.entries[-1]  # from here on it is the start again
+        frames[round(at * old.fps) :] += (own - at - looped.entries[0].own) * old.fps
     else:
         frames = timing.time_map(old, *detail)
-        clip = old.sampled(frames)
+        clip = replace(old.sampled(frames), loops=old.loops)
     undone = how in ("mirrored", "reversed") and old.name.endswith(f" {how}")
     name = old.name.removesuffix(f" {how}") + ("" if undone else f" {how}")
     made = prepare(replace(clip, name=name))
@@ -176,4 +108,5 @@ def trail(clip: Clip, name: str) -> tuple[Clip, handles.Handle, Array]:
 
 
 def follow_trail(act: Act, handle: handles.Handle, targets: Array) -> Act:
-    return replace(act, clip=handles.pulled(act.clip, handle, targets, travelling=True))
+    clip = handles.pulled(act.clip, handle, targets, travelling=True)
+    return replace(act, clip=replace(clip, loops=act.clip.loops))

@@ -1,12 +1,14 @@
 """What each curve plays, once its keys and layers are applied, and how it blends into the next."""
 
+import math
+
 from vrcanvas.controls.parameters import BLEND
 from vrcanvas.instruments.canvas.elements import join_key
 from vrcanvas.instruments.canvas.graph import Graph
 from vrcanvas.motion.splice import Blend
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.figure import Figure, Pin
-from vrcanvas.studio.canvas import jobs
+from vrcanvas.studio.canvas import composing
 from vrcanvas.studio.derived import Derived
 from vrcanvas.studio.workspace import Workspace
 
@@ -15,7 +17,8 @@ class Motions:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._graph, self._curves_seen = Graph({}), -1
-        self._dressed = Derived(workspace, jobs.with_layers)
+        self._dressed = Derived(workspace, composing.with_layers)
+        self.scores: dict[int, composing.Score] = {}  # of the curves that have keys or layers
         self._edited: set[int] = set()
         self._seen: object = None
 
@@ -45,19 +48,21 @@ class Motions:
             return
         self._seen = seen
 
-        def keyed(curve: int) -> jobs.Keyed:
+        def keyed(curve: int) -> composing.Keyed:
             keys = tuple((pin.share, f.act.clip, pin.falloff) for _, f, pin in self.keys(curve))
-            return jobs.Keyed(self.plain(curve), keys)
+            return composing.Keyed(self.plain(curve), keys)
 
-        layers: dict[int, list[tuple[jobs.Keyed, float, str]]]
+        layers: dict[int, list[tuple[composing.Keyed, float, str]]]
         layers = {figure.pin.curve: [] for figure in document.figures.values() if figure.pin}
         for key, curve in sorted(graph.layers.items()):
             assert curve.layer
             over, share, part = curve.layer
             layers.setdefault(over, []).append(layer := (keyed(key), share, part))
-            self._dressed.want(key, keyed(over), (layer,), True)
-        for key in layers.keys() - graph.layers.keys():
-            self._dressed.want(key, keyed(key), tuple(layers[key]), False)
+            self._dressed.want(key, composing.Score(keyed(over), (layer,)), True)
+        bases = layers.keys() - graph.layers.keys()
+        self.scores = {key: composing.Score(keyed(key), tuple(layers[key])) for key in bases}
+        for key, score in self.scores.items():
+            self._dressed.want(key, score, False)
         self._edited = layers.keys() | graph.layers.keys()
         self._dressed.keep(self._edited)
 
@@ -65,9 +70,13 @@ class Motions:
         document = self._workspace.document
         return document.act(document.curves[curve].clip)
 
-    def _versions(self, curve: int) -> jobs.Dressed:
+    def _versions(self, curve: int) -> composing.Dressed:
         plain, dressed = self.plain(curve), self._dressed.latest(curve)
-        return dressed if dressed and dressed.plain is plain else jobs.Dressed(plain, plain, plain)
+        return (
+            dressed
+            if dressed and dressed.plain is plain
+            else composing.Dressed(plain, plain, plain)
+        )
 
     def keyed(self, curve: int) -> Act:
         return self._versions(curve).keyed
@@ -86,7 +95,15 @@ class Motions:
 
     def blend(self, outgoing: int, incoming: int) -> Blend:
         usual = float(self._workspace.value(BLEND))
+        spare = (self.spare(outgoing)[1], self.spare(incoming)[0])
         join = self._workspace.document.joins.get(join_key(outgoing, incoming))
         if join is None:
-            return Blend(usual)
-        return Blend(usual if join.seconds is None else join.seconds, join.shape, always=True)
+            return Blend(usual, spare=spare)
+        return Blend(usual if join.seconds is None else join.seconds, join.shape, True, spare)
+
+    def spare(self, curve: int) -> tuple[float, float]:
+        """Seconds before its first key and after its last, which a join may leave out."""
+        if curve not in self.scores or not (keyed := self.scores[curve].base).keys:
+            return math.inf, math.inf
+        shares, duration = [key[0] for key in keyed.keys], keyed.act.clip.duration
+        return min(shares) * duration, (1 - max(shares)) * duration
