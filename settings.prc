@@ -30,6 +30,14 @@ vrcanvas-space-power 2
 # How files opened from inside the studio were written.
 vrcanvas-source-units auto
 vrcanvas-source-up auto
+# What the studio's Export writes: see docs/delivering.md.
+vrcanvas-export-what clip
+vrcanvas-export-fps same
+vrcanvas-export-units same
+vrcanvas-export-up same
+vrcanvas-export-reduce 0
+vrcanvas-export-in-place false
+vrcanvas-export-lock-feet false
 vrcanvas-hands-left-handed false
 vrcanvas-hands-haptics true
 vrcanvas-room-seated false

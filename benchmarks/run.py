@@ -13,7 +13,7 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 from benchmarks.measure import Result  # noqa: E402 (found through the line above)
 from tools import bootstrap  # noqa: E402
 
-GROUPS = ("files", "posing", "frames", "canvas")
+GROUPS = ("files", "characters", "posing", "frames", "canvas")
 
 
 def main() -> int:
@@ -23,7 +23,9 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"there is no group {min(unknown)}")
-    if not all(map(importlib.util.find_spec, ("pymotion", "panda3d", "numba", "fontpkg_inter"))):
+    if not all(
+        map(importlib.util.find_spec, ("pymotion", "gltf", "panda3d", "numba", "fontpkg_inter"))
+    ):
         bootstrap.system_packages(bootstrap.RUNNING)
         bootstrap.environment(with_tests=True)
         if Path(sys.prefix) != bootstrap.ENVIRONMENT:

@@ -81,7 +81,7 @@ def environment(with_tests: bool) -> None:
             install(["python3-venv"])
         run(sys.executable, "-m", "venv", ENVIRONMENT)
     say("Installing vrcanvas into .venv. This takes a minute, once.")
-    target = ".[dev]" if with_tests else "."
+    target = ".[dev]" if with_tests else ".[video]"
     run(PYTHON, "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", target)
     say("Compiling its kernels.")
     run(PYTHON, "-m", "tools.precompile")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tools import bootstrap, monado  # noqa: E402 (found through the line above)
+from tools import bootstrap, monado, readers  # noqa: E402 (found through the line above)
 
 CHECKS = {
     "ruff": ["-m", "ruff", "check", "."],
@@ -19,6 +19,7 @@ CHECKS = {
 if __name__ == "__main__":
     bootstrap.system_packages(bootstrap.RUNNING | bootstrap.TESTING)
     bootstrap.environment(with_tests=True)
+    readers.install()
     if bootstrap.can_install():
         monado.install()
     failed = []

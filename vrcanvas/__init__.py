@@ -14,21 +14,26 @@ __version__ = "0.1.0"
 
 
 def load(
-    path: str | os.PathLike[str], *, units: str | float | None = None, up: str | None = None
+    path: str | os.PathLike[str],
+    *,
+    clip: str | None = None,
+    units: str | float | None = None,
+    up: str | None = None,
 ) -> Clip:
     """Read a motion file into metres with Z up. Raises ValueError, naming the fault, if it is bad.
 
-    `units` (a name such as "cm", or metres per unit) and `up` ("y", "z", "-x"…) say how the
-    file was written, and are guessed when left out.
+    `clip` names one of a glTF file's animations; without it, the first is read. `units` (a name
+    such as "cm", or metres per unit) and `up` ("y", "z", "-x"…) say how a BVH file was written,
+    and are guessed when left out.
     """
     from vrcanvas.formats import clips  # on demand, so that `--help` does not load numba
     from vrcanvas.formats.conventions import Overrides
 
-    return clips.load(Path(path), Overrides.parse(units, up))
+    return clips.load(Path(path), Overrides.parse(units, up), clip)
 
 
 def save(clip: Clip, path: str | os.PathLike[str]) -> None:
-    """Write a clip, whole or not at all, in the units and axes of the file that it came from."""
-    from vrcanvas.formats import clips
+    """Write a clip as .bvh, .glb or .fbx, whole or not at all, on its own rig and in its units."""
+    from vrcanvas.stage import delivery
 
-    clips.save(clip, Path(path))
+    delivery.save([clip], Path(path))

@@ -1,9 +1,9 @@
 #include skin.glsl
 uniform mat4 shadow_matrix;
 in vec4 p3d_Vertex;
-in vec3 joints;
+in vec4 joints, weights;
 
 void main() {
-    vec3 at = (shadow_matrix * vec4(p3d_Vertex * skinning(joints), 1.0)).xyz;
+    vec3 at = (shadow_matrix * vec4((p3d_Vertex + vec4(shaped(0), 0.0)) * skinning(joints, weights), 1.0)).xyz;
     gl_Position = vec4(2.0 * at - 1.0, 1.0);
 }

@@ -60,6 +60,7 @@ def test_every_skeleton_gets_a_body(loaded, data):
     assert dog.skeleton.anatomy.on_all_fours and dog.skeleton.space.lift == 0
     for clip in (*loaded.values(), dog):
         act = prepare(clip)
-        assert np.isfinite(act.body.vertices).all() and np.isfinite(act.thumbnail).all()
-        reach = np.ptp(act.body.vertices[:, :3], axis=0).max()
+        ((vertices, *_),) = act.body.parts
+        assert np.isfinite(vertices).all() and np.isfinite(act.thumbnail).all()
+        reach = np.ptp(vertices[:, :3], axis=0).max()
         assert 0.75 < reach / np.ptp(clip.skeleton.rest_points, axis=0).max() < 1.3, clip.name

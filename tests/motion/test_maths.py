@@ -51,8 +51,10 @@ def test_characters_of_different_skeletons_are_skinned_in_one_batch(seed):
     parents = np.concatenate([r[0] for r in rigs])
     offsets, rotations = (np.concatenate([r[i][0] for r in rigs]) for i in (1, 3))
     roots, bones = np.concatenate([r[2] for r in rigs]), np.empty((starts[-1], 3, 4), np.float32)
+    matrices = np.dstack([Rotation.from_quat(binds[:, :4]).as_matrix(), binds[:, 4:]]).astype("f4")
+    carriers = np.arange(starts[-1], dtype=np.int32)
     kinematics.pose_characters(
-        starts, parents, offsets, roots, rotations, binds.astype("f4"), bones
+        starts, parents, offsets, roots, rotations, carriers, matrices, bones
     )
     vertex = generator.normal(size=3)
     for one, end in zip(rigs, starts[1:], strict=True):

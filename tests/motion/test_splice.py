@@ -111,7 +111,9 @@ def test_the_first_clip_sets_the_rate(clips):
 
 def test_other_skeletons_are_refused_by_name(clips, tmp_path):
     (tmp_path / "stick.bvh").write_text(TEXT)
-    with pytest.raises(ValueError, match="cannot join walk and stick: only walk has the joint"):
+    with pytest.raises(
+        ValueError, match="cannot mix walk and stick: in stick these were not found"
+    ):
         splice([clips["walk"], vrcanvas.load(tmp_path / "stick.bvh")])
 
 

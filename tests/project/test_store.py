@@ -147,6 +147,14 @@ def test_a_version_1_canvas_opens_whole():
     assert [join.seconds for join in document.joins.values()] == [1.0]
 
 
+def test_a_stored_character_opens_with_its_model_and_scenery():
+    document = database.read(FIXTURE.with_stem("version-1-models"))
+    ((key, act),), (prop,) = document.clips.items(), document.props.values()
+    assert list(document.costumes.values()) == [key] and act.clip.dials[30, 0] == 1
+    assert len(act.body.parts[0].triangles) == 1 and prop.act.terrain.heights.max() > 0.47
+    assert document.parameters == {"/performer/2/shape/tall": 0.8}
+
+
 @pytest.mark.parametrize(
     ("kind", "field", "value"),
     [

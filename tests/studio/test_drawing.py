@@ -153,7 +153,7 @@ def test_a_join_across_skeletons_is_refused(tmp_path, clips):
     first = hands.draw("walk", line())
     hands.choose("stick")
     hands.drag(wavy(hands.on_curve(first, 1.0), on_sheet(0.9, 0.5)))
-    assert len(curves(hands)) == 1 and "cannot join walk and stick" in notices(hands)
+    assert len(curves(hands)) == 1 and "cannot mix walk and stick" in notices(hands)
 
 
 def test_a_press_goes_where_the_ray_was_before_the_trigger_jerked_it(ray):

@@ -312,7 +312,7 @@ def test_other_hierarchies_are_refused_by_name(tmp_path, clips):
     assert "walk 41 and stick" in notices(hands) or "walk 40 and stick" in notices(hands)
     hands.choose("stick")
     hands.click("layer")
-    for curve, why in ((walk, "cannot join walk and stick:"), (stick, "no arms and legs")):
+    for curve, why in ((walk, "cannot mix walk and stick:"), (stick, "no arms and legs")):
         hands.drag(wavy(hands.on_curve(curve, 0.8), on_sheet(0.5, 0.55)))
         assert why in notices(hands) and len(document(hands).curves) == 2
 

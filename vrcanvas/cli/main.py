@@ -13,9 +13,9 @@ from vrcanvas.errors import UserError
 VR_CHOICES = ("auto", "openvr", "openxr", "off")
 COMMANDS = {  # each one's module, and what it does
     "info": ("motion_commands", "describe a motion file or a project"),
-    "convert": ("motion_commands", "write a motion file again, keeping everything in it"),
+    "convert": ("convert", "write motion in another format, or on another character"),
     "splice": ("motion_commands", "join clips as the canvas does, on the first one's skeleton"),
-    "render": ("render", "make a PNG of a clip or a project, with no display"),
+    "render": ("render", "make a picture or a video of a clip or a project, with no display"),
     "replay": ("replay", "play recorded input through the studio's tools"),
     "doctor": ("doctor", "check graphics and VR, and say what to do about each"),
 }
@@ -51,7 +51,7 @@ def _studio_parser() -> _Parser:
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="a .vrcanvas project (made if it is new), BVH files, or folders of them",
+        help="a .vrcanvas project (made if it is new), BVH or glTF files, or folders of them",
     )
     add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
     add("--headless", action="store_true", help="open no window")
@@ -70,13 +70,39 @@ def _command_parser(name: str) -> _Parser:
     if name in ("info", "doctor"):
         add("--json", action="store_true", help="print JSON")
     if name == "convert":
-        add("output", type=Path, metavar="OUT", help="its extension gives the format: .bvh")
+        add(
+            "output", type=Path, metavar="OUT", help=".bvh, .glb or .fbx; or a folder, if IN is one"
+        )
+        add("--format", choices=("bvh", "glb", "fbx"), help="of the files written into a folder")
+        add("--in-place", action="store_true", help="take out travel over the floor")
+        add("--lock-feet", action="store_true", help="hold planted feet still")
+        add(
+            "--units",
+            metavar="UNIT",
+            help="of a BVH output: m, cm, mm, in… (default: as they were)",
+        )
+        add("--up", metavar="AXIS", help="of a BVH output: y or z (default: as it was)")
+        add("--reduce", metavar="MM", help="drop a GLB's keys, moving no joint by more than this")
     elif name == "splice":
         add("files", nargs="+", type=Path, metavar="CLIP", help="two or more, in order")
         add("-o", "--output", type=Path, required=True, metavar="OUT")
         add("--blend", metavar="SECONDS", help="length of each blend, 0 to 2 (default: 0.3)")
     elif name == "render":
-        add("-o", "--output", type=Path, required=True, metavar="OUT.png")
+        add(
+            "-o",
+            "--output",
+            type=Path,
+            required=True,
+            metavar="OUT",
+            help="a.png, a.mp4, or a sequence: a_####.png",
+        )
+        add("--sheet", type=int, metavar="N", help="make a contact sheet of N key poses")
+        add("--alpha", action="store_true", help="leave out the room, and make it transparent")
+        add(
+            "--camera",
+            metavar="X,Y,Z[,X,Y,Z]",
+            help="where it stands and looks, in metres (default: it follows)",
+        )
         add("--frame", type=int, metavar="N", help="of a clip, from 1 (default: the middle one)")
         add("--size", default="1600x900", metavar="WxH", help="in pixels (default: 1600x900)")
     elif name == "replay":
@@ -84,6 +110,10 @@ def _command_parser(name: str) -> _Parser:
         add("--screenshot", type=Path, metavar="PNG", help="save a picture of the end")
     elif name == "doctor":
         add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
+    if name in ("convert", "render"):
+        add("--clip", metavar="NAME", help="one of a glTF file's animations")
+        add("--onto", type=Path, metavar="CHARACTER", help="play it on this glTF or BVH character")
+        add("--fps", metavar="RATE", help="frames a second, such as 30 or 23.976")
     if name in ("info", "convert", "splice", "render"):
         parser.source_options()
     return parser

@@ -1,11 +1,10 @@
-"""`info`, `convert` and `splice`."""
+"""`info` and `splice`."""
 
 import json
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
-from vrcanvas.cli.main import say
+from vrcanvas.cli import sources
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
@@ -14,38 +13,23 @@ from vrcanvas.motion import splice as splicing
 from vrcanvas.motion.clip import Clip
 from vrcanvas.project import database
 from vrcanvas.project.document import is_project
-
-
-def _load(path: Path, options: Namespace) -> Clip:
-    return clips.load(path, Overrides.parse(options.source_units, options.source_up))
-
-
-def load_and_warn(path: Path, options: Namespace) -> Clip:
-    clip = _load(path, options)
-    for warning in clip.warnings:
-        say(f"warning: {path}: {warning}")
-    return clip
-
-
-def convert(options: Namespace) -> None:
-    clips.require_format(options.output)
-    clips.save(load_and_warn(options.file, options), options.output)
+from vrcanvas.stage import delivery
 
 
 def splice(options: Namespace) -> None:
     if len(options.files) < 2:
         raise UserError("splice needs two clips or more; to rewrite one, use convert")
-    clips.require_format(options.output)
+    delivery.check(options.output, delivery.Options())
     blend = parameters.defaults(parameters.user_settings())[parameters.BLEND.address]
     if options.blend is not None:
         blend = parameters.BLEND.parse(options.blend, "--blend")
-    parts = [load_and_warn(path, options) for path in options.files]
-    clips.save(splicing.splice(parts, float(blend)).clip, options.output)
+    parts = [sources.load(path, options)[0] for path in options.files]
+    delivery.save([splicing.splice(parts, float(blend)).clip], options.output)
 
 
 def _describe(clip: Clip) -> dict[str, Any]:
     skeleton = clip.skeleton
-    kind = "other"
+    kind, roles = "other", skeleton.anatomy.roles() if skeleton.anatomy else {}
     if skeleton.anatomy:
         kind = "quadruped" if skeleton.anatomy.on_all_fours else "humanoid"
     return {
@@ -63,6 +47,10 @@ def _describe(clip: Clip) -> dict[str, Any]:
             "size": round(skeleton.size, 3),
             "joints": skeleton.names,
             "parents": skeleton.parents.tolist(),
+            "limbs": {
+                role: skeleton.names[j] for role, j in roles.items() if j < len(skeleton.names)
+            },
+            "shapes": [dial.name for dial in skeleton.dials if dial.kind == "shape"],
         },
     }
 
@@ -75,8 +63,8 @@ def info(options: Namespace) -> None:
         report |= {"curves": len(document.curves), "performers": len(document.performers)}
         report["clips"] = [_describe(act.clip) for act in document.clips.values()]
     else:
-        clip = _load(path, options)
-        report |= {"clips": [_describe(clip)], "warnings": list(clip.warnings)}
+        found = clips.load_all(path, Overrides.parse(options.source_units, options.source_up))
+        report |= {"clips": list(map(_describe, found)), "warnings": list(found[0].warnings)}
     print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
 
 
@@ -97,7 +85,12 @@ def _lines(report: dict[str, Any]) -> list[str]:
     skeleton, lift = clip["skeleton"], clip["lift"]
     units = f"{clip['units'] or 'arbitrary'} ({clip['metres_per_unit']:g} m each)"
     units += f", {clip['up'].upper()} up"
-    lines.append(f"  clip      {length(clip)}" + ", after a T-pose frame" * clip["rest_frame"])
+    for own in report["clips"]:
+        name = f"{own['name']}: " if len(report["clips"]) > 1 else ""
+        lines.append(
+            f"  clip      {name}{length(own)}" + ", after a T-pose frame" * own["rest_frame"]
+        )
+    lines += [f"  shapes    {', '.join(skeleton['shapes'])}"] * bool(skeleton["shapes"])
     lines.append(f"  units     {units}" + f"; moved {lift:+.2f} m onto the floor" * bool(lift))
     lines += [f"  warning   {warning}" for warning in report["warnings"]]
     joints = len(skeleton["joints"])

@@ -1,5 +1,6 @@
 """Step a studio with no window, clock or saving, as replays and scripts do."""
 
+import pickle
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -36,7 +37,8 @@ class Player:
         job = self._jobs.pop(event.job, None)
         if job is None or job.writes or event.error is not None or (job.observes and self._timed):
             return event
-        return perform(job)
+        # As from the worker, what comes back is a copy: nothing may count on its identity.
+        return pickle.loads(pickle.dumps(perform(job)))
 
     def settle(self) -> None:
         """Finish the jobs that were under way when the input ended."""

@@ -1,19 +1,28 @@
-"""`render`: a picture of a clip's frame, or of a project in the studio."""
+"""`render`: a picture, a contact sheet or a video, of a clip or of a project."""
 
+import contextlib
 import re
+import sys
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from vrcanvas.cli.motion_commands import load_and_warn
+from vrcanvas.cli import footage, sources
 from vrcanvas.cli.player import Player
 from vrcanvas.controls import parameters
+from vrcanvas.controls.space import Vector
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
 from vrcanvas.errors import UserError
+from vrcanvas.kernels import Array
+from vrcanvas.motion.stance import Stance
 from vrcanvas.project import database
 from vrcanvas.project.document import is_project
+from vrcanvas.stage import delivery, filming
 from vrcanvas.stage.act import prepare
 from vrcanvas.studio.messages import Opened
+from vrcanvas.studio.studio import Studio
 from vrcanvas.view import pictures
 
 LARGEST = 8192
@@ -28,21 +37,108 @@ def _size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
+def _camera(text: str) -> tuple[Vector, Vector]:
+    try:
+        numbers = [float(word) for word in text.split(",")]
+    except ValueError:
+        numbers = []
+    if len(numbers) not in (3, 6) or not all(abs(number) < 100 for number in numbers):
+        raise UserError(
+            f"--camera cannot be '{text}'; write its place as 3,-5,1.5, in metres with Z up"
+        )
+    x, y, z, i, j, k = [*numbers, 0, 0, 0.9][:6]
+    return (x, y, z), (i, j, k)
+
+
+def _studio(path: Path) -> Studio:
+    player = Player(Header({}))
+    player.step(Controls(0.0), [Opened(path.stem, database.read(path))])
+    player.settle()
+    return player.studio
+
+
+def _tableau(options: Namespace) -> filming.Tableau:
+    path = options.file
+    if not is_project(path):
+        clip, onto = (
+            sources.load(path, options, life_size=True)[0],
+            sources.character(options, life_size=True),
+        )
+        clip = delivery.finished(clip, delivery.Options(), sources.rigged(onto, clip))
+        return filming.Tableau([(prepare(clip), Stance(heading=pictures.THREE_QUARTERS))])
+    studio = _studio(path)
+    if not studio.stage.performers:
+        raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
+    return studio.stage.tableau(studio.workspace.value(parameters.LOOP))
+
+
+def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
+    output = options.output
+    if output.suffix.lower() == ".mp4":
+        footage.require_video(output, size)
+        if options.alpha:
+            raise UserError(f"{output}: MP4 has no alpha; write a sequence such as a_####.png")
+    elif output.suffix.lower() != ".png":
+        raise UserError(
+            f"{output}: pictures are written as PNG; end the name with .png, or .mp4 for a video"
+        )
+    if (moving and options.sheet is not None) or (
+        options.frame is not None and (moving or options.sheet is not None)
+    ):
+        raise UserError(f"{output}: a frame, a sheet and a video exclude each other; ask for one")
+    if options.sheet is not None and not 1 <= options.sheet <= 100:
+        raise UserError(f"--sheet cannot be {options.sheet}; use a number from 1 to 100")
+    if is_project(options.file):
+        for flag in ("frame", "clip", "onto"):
+            if getattr(options, flag) is not None:
+                raise UserError(
+                    f"{options.file}: --{flag} is for clips; leave it out for a project"
+                )
+
+
+def _counted(shots: Iterable[Array], total: int) -> Iterator[Array]:
+    for number, picture in enumerate(shots, start=1):
+        if sys.stderr.isatty():
+            print(
+                f"Frame {number} of {total}", end="\r" if number < total else "\n", file=sys.stderr
+            )
+        yield picture
+
+
 def render(options: Namespace) -> None:
-    path: Path = options.file
-    pictures.require_png(options.output)
-    size, chosen = _size(options.size), parameters.user_settings()
-    if is_project(path):
-        if options.frame is not None:
-            raise UserError(f"{path}: --frame is for clips; leave it out for a project")
-        player = Player(Header({}))
-        player.step(Controls(0.0), [Opened(path.stem, database.read(path))])
-        player.settle()
-        pixels = pictures.of_studio(player.studio, chosen, size)
-    else:
-        clip = load_and_warn(path, options)
-        frame = clip.frames // 2 + 1 if options.frame is None else options.frame
-        if not 1 <= frame <= clip.frames:
-            raise UserError(f"{path}: it has no frame {frame}; choose one from 1 to {clip.frames}")
-        (pixels,) = pictures.of_frames([(prepare(clip), frame - 1)], chosen, size)
-    pictures.save(pixels, options.output)
+    path, output, size = options.file, options.output, _size(options.size)
+    is_video, is_sequence = output.suffix.lower() == ".mp4", footage.NUMBER.search(output.name)
+    moving, chosen = bool(is_video or is_sequence), parameters.user_settings()
+    _check(options, size, moving)
+    fps, camera = (
+        sources.number(options.fps, "--fps", 1, 240),
+        options.camera and _camera(options.camera),
+    )
+    if is_project(path) and not (moving or options.sheet or options.alpha or camera):
+        pictures.save(pictures.of_studio(_studio(path), chosen, size), output)
+        return
+    tableau = _tableau(options)
+    clip = tableau.performers[0][0].clip
+    frame = clip.frames // 2 + 1 if options.frame is None else options.frame
+    if not 1 <= frame <= clip.frames:
+        raise UserError(f"{path}: it has no frame {frame}; choose one from 1 to {clip.frames}")
+    frames = filming.key_frames(clip, options.sheet) if options.sheet else [frame - 1]
+    cell = footage.sheet_grid(len(frames), size)[1] if options.sheet else size
+    acts = tableau.placed(delivery.exact_rate(fps or min(clip.fps, 30)) if moving else clip.fps)
+    if not (moving or options.sheet):  # framed for that moment alone
+        acts, frames = [replace(act, clip=act.clip[frame - 1 : frame]) for act in acts], [0]
+    shot = filming.following(acts[: len(tableau.performers)], cell[0] / cell[1])
+    shot = filming.fixed(shot, *camera) if camera else shot
+    frames = list(range(acts[0].clip.frames)) if moving else frames
+    with contextlib.closing(
+        pictures.filmed(acts, shot, frames, chosen, cell, options.alpha)
+    ) as shots:
+        if is_video:
+            footage.video(_counted(shots, len(frames)), size, shot.fps, output)
+        elif is_sequence:
+            footage.sequence(_counted(shots, len(frames)), output)
+        elif options.sheet:
+            labels = [f"{own + 1} · {own / clip.fps:.2f} s" for own in frames]
+            pictures.save(footage.sheet(list(shots), labels, size), output)
+        else:
+            pictures.save(next(shots), output)

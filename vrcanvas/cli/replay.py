@@ -7,13 +7,13 @@ from vrcanvas.cli.player import Player
 from vrcanvas.controls import parameters
 from vrcanvas.devices import recording
 from vrcanvas.errors import UserError
-from vrcanvas.formats import clips
+from vrcanvas.stage import delivery
 from vrcanvas.view import pictures
 
 
 def replay(options: Namespace) -> None:
     if options.output:
-        clips.require_format(options.output)
+        delivery.check(options.output, delivery.Options())
     if options.screenshot:
         pictures.require_png(options.screenshot)
     header, frames = recording.read(options.file)
@@ -34,7 +34,7 @@ def replay(options: Namespace) -> None:
     if options.output:
         if workspace.last_made is None:
             raise UserError(f"{options.file}: it makes no clip; record one that selects a curve")
-        clips.save(workspace.last_made, options.output)
+        delivery.save([workspace.last_made], options.output)
     document, made = workspace.document, workspace.last_made
     summary = f"{workspace.time:.1f} s: {len(document.curves)} curves, {len(document.clips)} clips"
     print(f"Replayed {summary}" + (f"; the last made is '{made.name}'" if made else ""))

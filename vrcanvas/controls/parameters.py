@@ -2,6 +2,7 @@
 
 import enum
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -69,7 +70,39 @@ _UNITS = ("auto", "m", "dm", "cm", "mm", "in", "ft", "cmu")
 SOURCE_UNITS = Parameter("/source/units", "Units of opened files", Scope.PROJECT, choices=_UNITS)
 SOURCE_UP = Parameter("/source/up", "Their up axis", Scope.PROJECT, choices=("auto", "y", "z", "x"))
 GENERAL = (BLEND, SPEED, SOURCE_UNITS, SOURCE_UP, LOOP, FOLLOW, STAY, LEFT_HANDED, SEATED, HAPTICS)
-REGISTRY = (*GENERAL, CARRY_ON, SEED, ONION, FALLOFF, SPACE_RADIAL, SPACE_POWER)
+EXPORT_WHAT = Parameter("/export/what", "What", Scope.PROJECT, choices=("clip", "clips", "stage"))
+_RATES = ("same", "23.976", "24", "25", "29.97", "30", "60")
+EXPORT_FPS = Parameter("/export/fps", "Frames a second", Scope.PROJECT, choices=_RATES)
+EXPORT_UNITS = Parameter(
+    "/export/units", "Units (BVH)", Scope.PROJECT, choices=("same", "m", "cm", "mm", "in")
+)
+EXPORT_UP = Parameter("/export/up", "Up axis (BVH)", Scope.PROJECT, choices=("same", "y", "z"))
+EXPORT_REDUCE = Parameter(
+    "/export/reduce", "Drop keys within (GLB)", Scope.PROJECT, (0, 10, 0.5), "mm"
+)
+EXPORT_IN_PLACE = Parameter("/export/in-place", "In place", Scope.PROJECT)
+EXPORT_LOCK = Parameter("/export/lock-feet", "Lock feet", Scope.PROJECT)
+EXPORTING = (
+    EXPORT_WHAT,
+    EXPORT_FPS,
+    EXPORT_UNITS,
+    EXPORT_UP,
+    EXPORT_REDUCE,
+    EXPORT_IN_PLACE,
+    EXPORT_LOCK,
+)
+REGISTRY = (*GENERAL, *EXPORTING, CARRY_ON, SEED, ONION, FALLOFF, SPACE_RADIAL, SPACE_POWER)
+
+
+def shape(performer: int, name: str) -> Parameter:
+    """One morph target of one performer. It has no setting, and starts at zero."""
+    return Parameter(f"/performer/{performer}/shape/{name}", name, Scope.EDIT, (0, 1, 0.05))
+
+
+def at(address: str) -> Parameter:
+    if named := re.fullmatch(r"(?s)/performer/([0-9]+)/shape/(.*)", address):
+        return shape(int(named[1]), named[2])
+    return {parameter.address: parameter for parameter in REGISTRY}[address]
 
 
 def user_settings() -> dict[str, str]:

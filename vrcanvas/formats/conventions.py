@@ -25,6 +25,7 @@ class Overrides:
 
     metres_per_unit: float | None = None
     up: str | None = None
+    life_size: bool = False  # a model that is far too large or small for the stage is scaled to fit
 
     @staticmethod
     def parse(units: str | float | None, up: str | None) -> Overrides:

@@ -28,7 +28,9 @@ def normalise(clip: Clip, overrides: Overrides) -> Clip:
     anatomy = clip.skeleton.anatomy
     up = overrides.up or _guess_up(clip.skeleton, points, leads)
     rest = clip.pose(0)
-    if anatomy and not leads:
+    if anatomy and not leads and anatomy.on_all_fours:
+        rest = _average_stand(sample, anatomy, points @ AXES[up][2])
+    elif anatomy and not leads:
         rest = sample.pose(_most_upright(anatomy, points, np.array(AXES[up][2])))
     skeleton = replace(clip.skeleton, rest=rest)
     scale = overrides.metres_per_unit or _guess_scale(skeleton)
@@ -133,6 +135,23 @@ def _most_upright(anatomy: Anatomy, points: Array, up: Array) -> int:
     return int(np.argmax(shoulders - ankles.max(axis=1) - 2 * raised))
 
 
+def _average_stand(clip: Clip, anatomy: Anatomy, heights: Array) -> Pose:
+    """No one frame of an animal stands square, but the mean of its taller ones does."""
+    back = heights[:, [limb.upper for limb in anatomy.feet]].min(axis=1)
+    tall = clip[np.flatnonzero(back >= np.median(back))]
+    turns = tall.rotations.astype(float)
+    mean = np.linalg.eigh(np.einsum("fja,fjb->jab", turns, turns))[1][..., -1].astype(
+        np.float32, order="C"
+    )
+    level = np.abs(
+        np.diff(heights[back >= np.median(back)][:, [leg.upper for leg in anatomy.legs]], axis=1)
+    )[:, 0]
+    tilt = heights[back >= np.median(back)][:, [anatomy.trunk[0], anatomy.trunk[-1]]] @ (1, -1)
+    rest = tall.pose(int(np.argmin(level + np.abs(tilt - np.median(tilt)))))
+    mean[0] = rest.rotations[0]  # the root turns every way, so it is taken from a level frame
+    return rest._replace(rotations=mean)
+
+
 def _guess_scale(skeleton: Skeleton) -> float:
     size = skeleton.size
     if size < 1e-6:
@@ -144,3 +163,14 @@ def _guess_scale(skeleton: Skeleton) -> float:
     usual = (UNITS[name] for name in ("cm", "m", "mm", "dm"))
     fitting = (scale for scale in usual if OTHER_SIZES[0] <= size * scale <= OTHER_SIZES[1])
     return next(fitting, float(f"{1 / size:.3g}"))
+
+
+def scale_for_stage(skeleton: Skeleton, extent: Array) -> float:
+    """Metres per unit for a model of this size: its own, unless it is a giant or a speck."""
+    size, anatomy = max(float(extent.max()), 1e-9), skeleton.anatomy
+    if anatomy and not anatomy.on_all_fours:
+        return 1.0 if 0.8 <= extent[2] <= 2.6 else float(f"{LIFE_SIZE / max(extent[2], 1e-9):.3g}")
+    if anatomy:
+        return 1.0 if 0.3 <= size <= 3 else float(f"{1.8 / size:.3g}")
+    largest = 3 if skeleton.model and skeleton.model.rigged else 40  # scenery is large
+    return 1.0 if 0.02 <= size <= largest else float(f"{2 / size:.3g}")

@@ -1,6 +1,6 @@
-"""Find a body's legs, arms, trunk and head from the shape of its skeleton.
+"""Find a body's legs, arms, trunk and head from its joints' names or else from its shape.
 
-Names only tell left from right and settle close calls, so a rig in any language is understood.
+By shape, names only tell left from right and settle close calls, so any language will do.
 """
 
 import itertools
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
+from vrcanvas.motion import naming
 from vrcanvas.motion.quaternions import unit
 
 # Shares of a limb's whole length: before the upper bone, the upper, the lower, and beyond it.
@@ -35,6 +36,11 @@ class Limb(NamedTuple):
         """The foot or hand: the end joint and the points beyond it."""
         return self.chain[self.chain.index(self.end) :]
 
+    @property
+    def ball(self) -> int:
+        """Of a foot."""
+        return self.extremity[:2][-1]
+
 
 @dataclass(frozen=True)
 class Anatomy:
@@ -46,10 +52,29 @@ class Anatomy:
     on_all_fours: bool
     leg_length: float  # hip to knee to ankle
     stature: float
+    pelvis: int  # the joint of the trunk from which the rest of it hangs
+    head: int | None
+    followers: dict[Limb, tuple[int, ...]]  # feet that are not their legs' children, as in IK rigs
+    long_bones: dict[Limb, tuple[int, ...]]  # the points between which they run
+
+    @property
+    def spine(self) -> tuple[int, ...]:
+        return self.trunk[self.trunk.index(self.pelvis) + 1 :]
+
+    @property
+    def feet(self) -> tuple[Limb, ...]:
+        """The limbs that it stands on."""
+        return self.legs + self.arms if self.on_all_fours else self.legs
+
+    def roles(self) -> dict[str, int]:
+        joints = [joint for limb in self.arms + self.legs for joint in limb[:3]]
+        found = dict(zip(naming.LIMB_ROLES, joints, strict=True))
+        return found if self.head is None else found | {"head": self.head}
 
     def heading(self, points: Array) -> Array:
         """Which way the hips face in poses (…, points, 3): radians about Z, zero towards −Y."""
-        across = points[..., self.legs[0].upper, :] - points[..., self.legs[1].upper, :]
+        left, right = (self.long_bones[leg][0] for leg in self.legs)
+        across = points[..., left, :] - points[..., right, :]
         return np.arctan2(across[..., 1], across[..., 0])
 
     def middle(self, points: Array, limbs: tuple[Limb, Limb], joint: str) -> Array:
@@ -101,6 +126,12 @@ class _Tree:
                     pairs.append((a, b))
         return sorted(pairs, key=lambda pair: -self.reach[pair[0][0]])
 
+    def long_bones(self, limb: Limb, count: int) -> tuple[int, ...]:
+        """Of an animal, whose riggers call any of a hind leg's three the upper leg."""
+        lengths = self.lengths[list(limb.chain[1:])]
+        first = min(int(np.argmax(lengths > 0.18 * lengths.sum())), limb.chain.index(limb.upper))
+        return limb.chain[first : first + count + 1]
+
     def limb(self, chain: tuple[int, ...], shares: tuple[float, ...]) -> Limb:
         """Place the three main joints where they divide the chain most like `shares`."""
         lengths = self.lengths[list(chain)]
@@ -123,9 +154,11 @@ class _Tree:
         return Limb(chain[upper], chain[middle], chain[end], chain)
 
 
-def find(names: list[str], parents: Array, points: Array) -> Anatomy | None:
-    """The anatomy of a skeleton posed as `points` (points, 3), whichever way is up."""
-    tree = _Tree(names, parents, points)
+Pair = tuple[Limb, Limb]
+
+
+def _by_shape(tree: _Tree) -> tuple[Pair, Pair] | None:
+    """Legs and arms, each pair in no order."""
     pairs = tree.twins()
     if not pairs:
         return None
@@ -145,7 +178,66 @@ def find(names: list[str], parents: Array, points: Array) -> Anatomy | None:
     lower, upper = sorted((first, second), key=lambda pair: len(tree.ancestry(pair[0][0])))
     legs = (tree.limb(lower[0], LEG_SHARES), tree.limb(lower[1], LEG_SHARES))
     arms = (tree.limb(upper[0], ARM_SHARES), tree.limb(upper[1], ARM_SHARES))
-    trunk = tree.path(parents[lower[0][0]], parents[upper[0][0]])
+    return legs, arms
+
+
+def _by_roles(tree: _Tree, roles: dict[str, int], kind: str) -> Pair | None:
+    """The left and the right arm or leg, if both are there and each hangs in order."""
+    joints = [[roles.get(f"{side} {part}") for part in naming.LIMBS[kind]] for side in naming.SIDES]
+    (left, *_), (right, *_) = joints
+    if (
+        left is None
+        or right is None
+        or left in tree.ancestry(right)
+        or right in tree.ancestry(left)
+    ):
+        return None
+    fork, limbs = min(tree.path(left, right)), []
+    for upper, middle, end in joints:
+        if upper is None or middle is None or not tree.children[middle]:
+            return None
+        end = tree.longest_from(middle)[1] if end is None else end
+        if upper not in tree.ancestry(middle)[1:] or middle not in tree.ancestry(end)[1:]:
+            return None
+        limbs.append(Limb(upper, middle, end, tree.path(fork, end)[1:-1] + tree.longest_from(end)))
+    return limbs[0], limbs[1]
+
+
+def missing_limbs(names: list[str], parents: Array, given: dict[str, int]) -> list[str]:
+    """Of a skeleton in which no anatomy was found."""
+    roles = naming.roles(names, parents.tolist()) | given
+    limbs = [(side, kind, naming.LIMBS[kind][1]) for kind in naming.LIMBS for side in naming.SIDES]
+    return [f"{side} {kind}" for side, kind, middle in limbs if f"{side} {middle}" not in roles]
+
+
+def _followers(
+    tree: _Tree, joints: int, points: Array, limbs: tuple[Limb, ...], pelvis: int, reach: float
+) -> dict[Limb, tuple[int, ...]]:
+    """Joints outside the body that lie at the end of a limb which has no foot of its own."""
+    found: dict[Limb, tuple[int, ...]] = {}
+    footless = [limb for limb in limbs if limb.end >= joints]
+    for joint in range(1, joints) if footless and pelvis else ():
+        limb = min(footless, key=lambda own: float(np.linalg.norm(points[own.end] - points[joint])))
+        taken = {pelvis, *found.get(limb, ())}.intersection(tree.ancestry(joint))
+        near = np.linalg.norm(points[limb.end] - points[joint]) < reach
+        if near and not taken and joint not in tree.ancestry(pelvis):
+            found[limb] = (*found.get(limb, ()), joint)
+    return found
+
+
+def find(
+    names: list[str], parents: Array, points: Array, given: dict[str, int] | None = None
+) -> Anatomy | None:
+    """The anatomy of a skeleton posed as `points` (points, 3), whichever way is up."""
+    tree = _Tree(names, parents, points)
+    roles = naming.roles(names, tree.parents) | (given or {})
+    legs, arms = _by_roles(tree, roles, "leg"), _by_roles(tree, roles, "arm")
+    named = legs is not None and arms is not None
+    if legs is None or arms is None:
+        if (shaped := _by_shape(tree)) is None:
+            return None
+        legs, arms = shaped
+    trunk = tree.path(tree.parents[legs[0].chain[0]], tree.parents[arms[0].chain[0]])
     used = {*trunk, *(limb.chain[0] for limb in legs + arms)}
 
     def branches(forks: tuple[int, ...]) -> list[tuple[int, ...]]:
@@ -157,6 +249,12 @@ def find(names: list[str], parents: Array, points: Array) -> Anatomy | None:
     upward = unit(shoulders - hips)
     necks = branches(trunk[-1:]) or branches(trunk[-2:])
     neck = max(necks, key=lambda chain: float(points[chain[-1]] @ upward), default=())
+    head = roles.get("head", neck[-2] if len(neck) > 1 else None)
+    if head is not None and head not in neck:
+        way = tuple(joint for joint in tree.path(trunk[-1], head) if joint not in trunk)
+        neck, head = (
+            (way[:-1] + tree.longest_from(head), head) if way[-1:] == (head,) else (neck, None)
+        )
 
     def span(limb: Limb) -> float:
         return float(np.linalg.norm(np.diff(points[list(limb[:3])], axis=0), axis=1).sum())
@@ -165,18 +263,41 @@ def find(names: list[str], parents: Array, points: Array) -> Anatomy | None:
     torso = float(np.linalg.norm(shoulders - hips))
     if not 0.15 * leg_length < torso < 4 * leg_length:
         return None
-    standing = unit(hips - points[[leg.end for leg in legs]].mean(axis=0))
-    tails = [chain for chain in branches(trunk) if len(chain) > 3 and chain != neck]
+    tails = [chain for chain in branches(trunk) if len(chain) > 3 and chain[:1] != neck[:1]]
     tail = max(tails, key=len, default=())
-    if _second_is_left(names, legs, points, upward):
+    if not named and _second_is_left(names, legs, points, upward):
         legs = (legs[1], legs[0])
     across = points[legs[0].upper] - points[legs[1].upper]
-    if (points[arms[0].upper] - points[arms[1].upper]) @ across < 0:
+    if not named and (points[arms[0].upper] - points[arms[1].upper]) @ across < 0:
         arms = (arms[1], arms[0])
     # Ankle to shoulder is 78% of a person's height; many rigs stop short of the sole and crown.
     stature = (leg_length + torso) / 0.78
-    on_all_fours = bool(tail) and abs(float(standing @ upward)) < 0.6
-    return Anatomy(legs, arms, trunk, neck, tail, on_all_fours, leg_length, stature)
+    # On all fours, each pair of limbs reaches well away from the spine, and on the same side of it.
+    away = []
+    for pair in (legs, arms):
+        reach = np.mean([points[limb.end] - points[limb.chain[0]] for limb in pair], axis=0)
+        away.append((reach - upward * (reach @ upward)) / max(span(pair[0]), 1e-9))
+    on_all_fours = bool(tail) and bool(away[0] @ away[1] > 0.3)
+    pelvis, feet = min(trunk), legs + arms if on_all_fours else legs
+    followers = _followers(tree, len(names), points, feet, pelvis, 0.3 * leg_length)
+    long_bones = {
+        limb: tree.long_bones(limb, 3 if limb in legs else 2) if on_all_fours else limb[:3]
+        for limb in legs + arms
+    }
+    return Anatomy(
+        legs,
+        arms,
+        trunk,
+        neck,
+        tail,
+        on_all_fours,
+        leg_length,
+        stature,
+        pelvis,
+        head,
+        followers,
+        long_bones,
+    )
 
 
 def _second_is_left(names: list[str], legs: tuple[Limb, Limb], points: Array, up: Array) -> bool:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import blending, kinematics
+from vrcanvas.motion import blending, kinematics, quaternions
 from vrcanvas.motion.skeleton import Pose, Skeleton
 from vrcanvas.motion.stance import Stance
+
+_AT_REST = np.zeros((0, 0), np.float32)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,14 +25,18 @@ class Clip:
     root: Array  # (frames, 3) float64
     rotations: Array  # (frames, joints, 4) float32
     offsets: Array  # (frames, joints, 3) float32 where joints slide, else (1, joints, 3)
+    dials: Array = field(default_factory=lambda: _AT_REST)  # (frames, dials) float32
     leads_with_rest: bool = False  # its file began with the rest pose, which is not played
     warnings: tuple[str, ...] = ()
     loops: bool = False  # it was made to carry on from its own end, or cut from such a clip
 
     def __post_init__(self) -> None:
         # One layout for every clip means that no kernel is ever compiled twice.
-        for field, kind in (("root", "f8"), ("rotations", "f4"), ("offsets", "f4")):
-            object.__setattr__(self, field, np.require(getattr(self, field), kind, ("C", "A", "W")))
+        for name, kind in (("root", "f8"), ("rotations", "f4"), ("offsets", "f4")):
+            object.__setattr__(self, name, np.require(getattr(self, name), kind, ("C", "A", "W")))
+        shape = (len(self.root), len(self.skeleton.dials))
+        dials = self.dials if self.dials.shape == shape else np.zeros(shape, np.float32)
+        object.__setattr__(self, "dials", dials.astype(np.float32, copy=False))
 
     def __repr__(self) -> str:
         return f"<Clip {self.name!r}: {self.frames} frames at {self.fps:g} fps>"
@@ -55,17 +61,45 @@ class Clip:
         """Joints and tips at every frame, (frames, points, 3)."""
         return self.skeleton.points(self.root, self.rotations, self.offsets)
 
+    def points_on_line(self, points: tuple[int, ...]) -> Array:
+        """The places (points, frames, 3) of some on the way to the last, found without the rest."""
+        line = self.skeleton.line_to(points[-1])
+        offsets, rotations = self.along(line)
+        parents, places = (
+            np.arange(-1, len(line) - 1, dtype=np.int32),
+            np.empty((self.frames, len(line), 3)),
+        )
+        kinematics.fill_positions(parents, offsets, self.root, rotations, places)
+        return places.swapaxes(0, 1)[list(map(line.index, points))]
+
+    def along(self, line: list[int]) -> tuple[Array, Array]:
+        """The offsets and rotations of a line of points. A tip at its end is lent a joint."""
+        count = len(self.skeleton.names)
+        joints = [point if point < count else 0 for point in line]
+        offsets = self.offsets.take(joints, axis=1)
+        if line[-1] >= count:
+            offsets[:, -1] = self.skeleton.tip_offsets[line[-1] - count]
+        return offsets, self.rotations.take(joints, axis=1)
+
     def pose(self, frame: int) -> Pose:
         offsets = self.offsets[min(frame, len(self.offsets) - 1)]
         return Pose(self.root[frame].copy(), self.rotations[frame].copy(), offsets.copy())
 
-    def with_frames(self, root: Array, rotations: Array, offsets: Array) -> Clip:
-        """New motion for the same skeleton, without what was true only of the old."""
-        return Clip(self.name, self.skeleton, self.fps, root, rotations, offsets)
+    def with_frames(
+        self, root: Array, rotations: Array, offsets: Array, dials: Array | None = None
+    ) -> Clip:
+        """New motion for the same skeleton, without what was true only of the old.
+
+        Unless others are given, it keeps its dials if it has as many frames, and else rests them.
+        """
+        dials = self.dials if dials is None else dials
+        return Clip(self.name, self.skeleton, self.fps, root, rotations, offsets, dials)
 
     def __getitem__(self, frames: slice | Array) -> Clip:
         offsets = self.offsets if len(self.offsets) == 1 else self.offsets[frames]
-        return self.with_frames(self.root[frames], self.rotations[frames], offsets)
+        return self.with_frames(
+            self.root[frames], self.rotations[frames], offsets, self.dials[frames]
+        )
 
     def spread(self, most: int) -> Clip:
         """At most this many frames, evenly spaced: enough to judge a clip of any length by."""
@@ -78,7 +112,13 @@ class Clip:
         offsets = np.empty((count if len(self.offsets) > 1 else 1, joints, 3), np.float32)
         at = np.ascontiguousarray(frames, float)
         blending.sample(self.root, self.rotations, self.offsets, at, root, rotations, offsets)
-        return self.with_frames(root, rotations, offsets)
+        return self.with_frames(root, rotations, offsets, self.dials_at(at))
+
+    def dials_at(self, frames: Array) -> Array:
+        frames = np.clip(frames, 0, self.frames - 1)
+        before = frames.astype(int)
+        a, b = self.dials[before], self.dials[np.minimum(before + 1, self.frames - 1)]
+        return a + (frames - before)[:, None] * (b - a)
 
     def at_rate(self, fps: float) -> Clip:
         if fps == self.fps:
@@ -100,6 +140,14 @@ class Clip:
         x, y, _ = self.root[frame].tolist()
         return Stance(x, y, self.skeleton.heading(self.rotations[frame]))
 
+    def headings(self) -> Array:
+        """The heading of `stance` at every frame."""
+        change = quaternions.multiply(
+            self.rotations[:, 0], quaternions.inverse(self.skeleton.rest.rotations[0])
+        )
+        at_rest = self.skeleton.heading(self.skeleton.rest.rotations)
+        return at_rest + 2 * np.arctan2(change[:, 2], change[:, 3]).astype(float)
+
     def carried(self, by: Stance, rise: float = 0.0) -> Clip:
         return self.moved(by.heading, np.array([by.x, by.y, rise]))
 
@@ -115,5 +163,8 @@ def concatenate(clips: list[Clip]) -> Clip:
     if any(len(clip.offsets) > 1 or not np.array_equal(clip.offsets, offsets) for clip in clips):
         each = [np.broadcast_to(c.offsets, (c.frames, *offsets.shape[1:])) for c in clips]
         offsets = np.concatenate(each)
-    root = np.concatenate([clip.root for clip in clips])
-    return clips[0].with_frames(root, np.concatenate([clip.rotations for clip in clips]), offsets)
+    root, rotations, dials = (
+        np.concatenate([getattr(clip, name) for clip in clips])
+        for name in ("root", "rotations", "dials")
+    )
+    return clips[0].with_frames(root, rotations, offsets, dials)

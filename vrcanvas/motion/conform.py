@@ -1,4 +1,4 @@
-"""Carry a clip to a skeleton with the same joints but other bone lengths."""
+"""Carry a clip to another skeleton: one with other bone lengths, or another rig altogether."""
 
 from dataclasses import replace
 
@@ -6,25 +6,43 @@ import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, quaternions
+from vrcanvas.motion import contacts, footlock, quaternions
+from vrcanvas.motion.anatomy import missing_limbs
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.retarget import on_its_paws, retargeted
 from vrcanvas.motion.skeleton import Skeleton
 
 
-def require_same_skeleton(first: Clip, second: Clip) -> list[int]:
-    """The joints of `second` in the order of `first`, or an error that says how they differ."""
-    order = first.skeleton.joint_order(second.skeleton)
-    if order is not None:
-        return order
-    difference = "their joints are connected differently"
-    for one, other in ((second, first), (first, second)):
-        extra = [name for name in one.skeleton.names if name not in other.skeleton.names]
-        if extra:
-            difference = f"only {one.name} has the joint '{extra[0]}'"
-    raise UserError(
-        f"cannot join {first.name} and {second.name}: {difference}; "
-        "use clips with the same joint names and hierarchy"
-    )
+def _order(target: Skeleton, source: Skeleton) -> list[int] | None:
+    """The source's joints in the target's order, if the two count as one skeleton."""
+    order = target.joint_order(source)
+    keys = [skeleton.model and skeleton.model.key for skeleton in (target, source)]
+    # A model's joints have axes of their own, whatever they are called.
+    return None if keys[0] != keys[1] and target.anatomy and source.anatomy else order
+
+
+def obstacle(first: Clip, second: Clip) -> str | None:
+    """Why one cannot be played on the other's skeleton, and the remedy; None if it can."""
+    if _order(first.skeleton, second.skeleton) is not None:
+        return None
+    kinds = []
+    for clip in (first, second):
+        skeleton = clip.skeleton
+        if skeleton.anatomy is None:
+            missing = missing_limbs(skeleton.names, skeleton.parents, dict(skeleton.roles))
+            limbs = ", ".join(missing) or "trunk between the limbs"
+            return (
+                f"in {clip.name} these were not found: {limbs}; name them with Limbs in the studio"
+            )
+        kinds.append("a quadruped" if skeleton.anatomy.on_all_fours else "a humanoid")
+    if kinds[0] != kinds[1]:
+        return f"{first.name} is {kinds[0]} and {second.name} {kinds[1]}; use two of one kind"
+    return None
+
+
+def require_fit(first: Clip, second: Clip) -> None:
+    if problem := obstacle(first, second):
+        raise UserError(f"cannot mix {first.name} and {second.name}: {problem}")
 
 
 def size_ratio(target: Skeleton, source: Skeleton) -> float:
@@ -34,17 +52,32 @@ def size_ratio(target: Skeleton, source: Skeleton) -> float:
     return target.size / source.size if min(target.size, source.size) > 0 else 1.0
 
 
-def conform(clip: Clip, like: Clip) -> Clip:
-    """`clip` on the skeleton of `like` and at its rate, with the feet as still as they were."""
-    order = require_same_skeleton(like, clip)
+def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
+    """`clip` on the skeleton of `like` and at its rate, with the feet as still as they were.
+
+    On another kind of rig it is retargeted, and then its feet are locked.
+    """
+    require_fit(like, clip)
     clip, target, source = clip.at_rate(like.fps), like.skeleton, clip.skeleton
+    theirs = {dial.name: column for column, dial in enumerate(source.dials)}
+    dials = (
+        clip.dials if target.dials == source.dials else np.zeros((clip.frames, len(target.dials)))
+    )
+    for column, dial in enumerate(target.dials if target.dials != source.dials else ()):
+        if dial.kind == "shape" and dial.name in theirs:
+            dials[:, column] = clip.dials[:, theirs[dial.name]]
+    if (order := _order(target, source)) is None:
+        result = retargeted(clip, target)
+        if lock_feet and target.anatomy and target.anatomy.on_all_fours:
+            result = on_its_paws(result, clip)
+        return replace(footlock.locked(result) if lock_feet else result, dials=dials)
     rotations, offsets, bones = (
         clip.rotations[:, order],
         clip.offsets[:, order],
         source.offsets[order],
     )
     if np.allclose(bones[1:], target.offsets[1:], atol=1e-6):
-        return replace(like.with_frames(clip.root, rotations, offsets), name=clip.name)
+        return replace(like.with_frames(clip.root, rotations, offsets, dials), name=clip.name)
 
     ratio = size_ratio(target, source)
     slides = (offsets - bones) * ratio
@@ -53,7 +86,7 @@ def conform(clip: Clip, like: Clip) -> Clip:
         rotations = quaternions.multiply(rotations, quaternions.inverse(turn))
         rotations[:, 1:] = quaternions.multiply(turn, rotations[:, 1:])
         slides = quaternions.rotate(turn, slides)
-    result = like.with_frames(clip.root * ratio, rotations, target.offsets + slides)
+    result = like.with_frames(clip.root * ratio, rotations, target.offsets + slides, dials)
     if target.anatomy:
         joints = [point for point in contacts.foot_points(target.anatomy) if point < len(order)]
         wanted = clip.world_positions()[:, [order[joint] for joint in joints]] * ratio

@@ -9,8 +9,7 @@ from vrcanvas.motion.clip import Clip
 
 def foot_points(anatomy: Anatomy) -> list[int]:
     """The ankles and everything beyond them, and the forefeet of an animal."""
-    limbs = anatomy.legs + anatomy.arms if anatomy.on_all_fours else anatomy.legs
-    return [point for limb in limbs for point in limb.extremity]
+    return [point for limb in anatomy.feet for point in limb.extremity]
 
 
 def lowest_heights(clip: Clip) -> Array:

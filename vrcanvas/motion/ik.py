@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from vrcanvas.kernels import Array, kernel
+from vrcanvas.motion import quaternions
 from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.kinematics import chain
+from vrcanvas.motion.kinematics import chain, world_transforms
 from vrcanvas.motion.turns import (
     Quaternion,
     Vector,
@@ -57,11 +58,13 @@ def _two_bones(state: State, upper: int, middle: int, end: int, goal: Vector, po
         return
     line = plus((0.0, 0.0, 0.0), goal, 1 / far)
     out = plus(first, line, -dot(first, line))
-    doubt = max(STRAIGHT * (a + b) - math.sqrt(dot(out, out)), 0.0)
-    out = plus(out, plus(pole, line, -dot(pole, line)), 3 * doubt)
     span = min(max(far, abs(a - b) + 0.05 * min(a, b)), a + b)
     along = (span * span + a * a - b * b) / (2 * span)
-    aside = math.sqrt(max(a * a - along * along, 0.0) / max(dot(out, out), 1e-18))
+    aside, was = math.sqrt(max(a * a - along * along, 0.0)), math.sqrt(dot(out, out))
+    # Only bend that is added goes towards the pole, so that a small pull cannot flip a knee.
+    doubt = max(min(STRAIGHT * (a + b), aside) - was, 0.0)
+    out = plus(out, plus(pole, line, -dot(pole, line)), 3 * doubt)
+    aside /= math.sqrt(max(dot(out, out), 1e-18))
     knee = plus(plus((0.0, 0.0, 0.0), line, along), out, aside)
     _turn(state, upper, between(first, knee, 1.0))
     onward = plus(plus((0.0, 0.0, 0.0), line, span), knee, -1.0)
@@ -120,15 +123,32 @@ def _bend(
 
 def reach(clip: Clip, limb: Limb, targets: Array) -> Clip:
     """Put a wrist or an ankle on `targets` (frames, 3), or as near as it gets. Feet stay level."""
-    skeleton, rotations = clip.skeleton, clip.rotations.copy()
-    assert skeleton.anatomy
-    if limb.end >= len(skeleton.names):  # the limb ends in a tip, which has no joint to turn
-        return bend(clip, limb[:2], limb.end, targets)
-    is_leg = limb in skeleton.anatomy.legs
-    joints = np.array([*limb[:3], is_leg or skeleton.anatomy.on_all_fours], np.int64)
-    pole = skeleton.forward if is_leg else -skeleton.forward  # knees lead, and elbows trail
-    _reach(skeleton.parents, clip.offsets, rotations, joints, targets - clip.root, pole)
-    return clip.with_frames(clip.root, rotations, clip.offsets)
+    skeleton, anatomy, count = clip.skeleton, clip.skeleton.anatomy, len(clip.skeleton.names)
+    assert anatomy
+    line = skeleton.line_to(limb.end)  # the only joints that matter, which saves most of the work
+    offsets, turned = clip.along(line)
+    joints = np.array([*map(line.index, limb[:3]), limb in anatomy.feet], np.int64)
+    pole = skeleton.forward if limb in anatomy.legs else -skeleton.forward  # elbows trail
+    parents = np.arange(-1, len(line) - 1, dtype=np.int32)
+    _reach(parents, offsets, turned, joints, targets - clip.root, pole)
+    rotations = clip.rotations.copy()
+    for row in joints[: 2 + (limb.end < count)]:
+        rotations[:, line[row]] = turned[:, row]
+    result = clip.with_frames(clip.root, rotations, clip.offsets)
+    for joint in anatomy.followers.get(limb, ()):
+        result = shifted(result, joint, (result.points() - clip.points())[:, limb.end])
+    return result
+
+
+def shifted(clip: Clip, joint: int, moves: Array) -> Clip:
+    """Slide a joint through the world by `moves` (frames, 3)."""
+    parents, offsets = (
+        clip.skeleton.parents,
+        np.broadcast_to(clip.offsets, (*clip.rotations.shape[:2], 3)).copy(),
+    )
+    above = world_transforms(parents, clip.offsets, clip.root, clip.rotations)[1][:, parents[joint]]
+    offsets[:, joint] += quaternions.rotate(quaternions.inverse(above), moves)
+    return clip.with_frames(clip.root, clip.rotations, offsets)
 
 
 def bend(clip: Clip, joints: tuple[int, ...], point: int, targets: Array) -> Clip:

@@ -114,14 +114,16 @@ def pose_characters(
     offsets: Array,
     roots: Array,
     rotations: Array,
+    carriers: Array,
     binds: Array,
     bones: Array,
-) -> None:
+) -> Array:
     """Skinning matrices for characters of any skeletons, whose joints lie end to end.
 
     Character `c` owns rows `starts[c]:starts[c + 1]`; its `parents` count from its own first
-    row. `binds` (rows, 7) is the inverse of each joint's rest turn and place, and `bones`
-    (rows, 3, 4) receives the matrices that take rest-pose vertices to the world.
+    row. Each bone has the row of a joint in `carriers`, or −1, and in `binds` (bones, 3, 4) the
+    way from its vertices to that joint's frame. `bones` receives the way to the world.
+    Returns the place of every joint.
     """
     places = np.empty((len(parents), 3), np.float32)
     turns = np.empty((len(parents), 4), np.float32)
@@ -129,11 +131,16 @@ def pose_characters(
         a, b = starts[character], starts[character + 1]
         chain(parents[a:b], offsets[a:b], rotations[a:b], places[a:b], turns[a:b])
         for row in range(a, b):
-            world = row_of(turns, row)
-            shift = rotate(world, binds[row, 4], binds[row, 5], binds[row, 6])
-            turn = multiply(world, row_of(binds, row))
-            x, y, z = axes(turn)
             for axis in range(3):
-                bones[row, axis, 0], bones[row, axis, 1] = x[axis], y[axis]
-                bones[row, axis, 2] = z[axis]
-                bones[row, axis, 3] = roots[character, axis] + places[row, axis] + shift[axis]
+                places[row, axis] += roots[character, axis]
+    for bone, row in enumerate(carriers):
+        if row >= 0:
+            x, y, z = axes(row_of(turns, row))
+            for column in range(4):
+                i, j, k = binds[bone, 0, column], binds[bone, 1, column], binds[bone, 2, column]
+                bones[bone, 0, column] = x[0] * i + y[0] * j + z[0] * k
+                bones[bone, 1, column] = x[1] * i + y[1] * j + z[1] * k
+                bones[bone, 2, column] = x[2] * i + y[2] * j + z[2] * k
+            for axis in range(3):
+                bones[bone, axis, 3] += places[row, axis]
+    return places

@@ -54,3 +54,22 @@ def from_axes(x: Array, y: Array, z: Array) -> Array:
     table = np.moveaxis(np.array(rows), (0, 1), (-2, -1))
     best = np.argmax(np.diagonal(table, axis1=-2, axis2=-1), axis=-1)
     return unit(np.take_along_axis(table, best[..., None, None], axis=-2)[..., 0, :])
+
+
+def to_matrix(turn: Array) -> Array:
+    """Rotation matrices (…, 3, 3)."""
+    x, y, z, w = np.moveaxis(turn, -1, 0)
+    rows = [
+        [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
+        [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
+        [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)],
+    ]
+    return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
+
+
+def between(a: Array, b: Array) -> Array:
+    """The shortest turn from one direction (3,) to another."""
+    a, b = unit(a), unit(b)
+    if a @ b < -0.999999:  # any axis across them will do
+        return about(unit(np.cross(a, X if abs(a[0]) < 0.7 else Y)), np.pi)
+    return unit(np.append(np.cross(a, b), 1 + a @ b))

@@ -13,6 +13,8 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import anatomy, kinematics, quaternions
 
+SCENE = -1  # stands for a node, where a joint is the whole of a model's scene
+
 
 class Pose(NamedTuple):
     root: Array  # (3,) float64, in the world
@@ -28,6 +30,33 @@ class FileSpace:
     up: str = "y"
     lift: float = 0.0  # metres that the motion was raised by, to stand on the floor
     channels: tuple[tuple[str, ...], ...] = ()  # BVH channels of each joint; empty for the usual
+    file: str = ""  # its name, without the extension
+
+
+class Dial(NamedTuple):
+    """A number that is animated beside the joints. At rest it is zero."""
+
+    name: str
+    kind: str  # "shape", for a morph target, or "scale", for a joint's
+    owner: int  # the mesh's node, or the joint
+    which: int  # of its targets, or of its axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """A character as its maker built it: a GLB with no animations."""
+
+    glb: bytes
+    metres_per_unit: float
+    nodes: tuple[int, ...]  # of each joint
+    dials: tuple[Dial, ...] = ()
+    rigged: bool = True  # whether anything in it has a skin or moves; if not, it is a prop
+
+    @cached_property
+    def key(self) -> str:
+        return hashlib.sha1(
+            self.glb + repr((self.metres_per_unit, self.nodes, self.dials)).encode()
+        ).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +73,12 @@ class Skeleton:
     tip_offsets: Array  # (tips, 3) float32
     rest: Pose  # standing: the file's T-pose, or else its most upright frame
     space: FileSpace = FileSpace()
+    roles: tuple[tuple[str, int], ...] = ()  # joints that its file or its user has named limbs
+    model: Model | None = None
+
+    @property
+    def dials(self) -> tuple[Dial, ...]:
+        return self.model.dials if self.model else ()
 
     @cached_property
     def point_parents(self) -> Array:
@@ -55,9 +90,17 @@ class Skeleton:
         return self.points(root[None], rotations[None], offsets[None])[0]
 
     @cached_property
+    def rest_turns(self) -> Array:
+        """Each joint's turn in the world."""
+        root, rotations, offsets = (part[None] for part in self.rest)
+        return kinematics.world_transforms(self.parents, offsets, root, rotations)[1][0].astype(
+            float
+        )
+
+    @cached_property
     def anatomy(self) -> anatomy.Anatomy | None:
         """Legs, arms, trunk and head, if this is a whole body."""
-        return anatomy.find(self.names, self.point_parents, self.rest_points)
+        return anatomy.find(self.names, self.point_parents, self.rest_points, dict(self.roles))
 
     @cached_property
     def size(self) -> float:
@@ -86,12 +129,20 @@ class Skeleton:
     def fingerprint(self) -> bytes:
         """Equal for skeletons of one shape, wherever their rest poses stand."""
         parts = (self.point_parents, self.rest.offsets[1:], self.tip_offsets, self.rest.rotations)
-        return hashlib.sha1(b"".join(part.tobytes() for part in parts)).digest()
+        named = repr((self.roles, self.model and self.model.key)).encode()
+        return hashlib.sha1(b"".join(part.tobytes() for part in parts) + named).digest()
 
     def points(self, root: Array, rotations: Array, offsets: Array) -> Array:
         """World positions (poses, points, 3)."""
         positions, turns = kinematics.world_transforms(self.parents, offsets, root, rotations)
         return kinematics.with_tips(positions, turns, self.tip_parents, self.tip_offsets)
+
+    def line_to(self, point: int) -> list[int]:
+        """From the root down to a point."""
+        line = [point]
+        while line[-1]:
+            line.append(int(self.point_parents[line[-1]]))
+        return line[::-1]
 
     def joint_order(self, other: Skeleton) -> list[int] | None:
         """For each joint, its index in `other`; None unless names and hierarchy are the same."""

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import blending, contacts, matching
+from vrcanvas.motion import blending, contacts, footlock, matching
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.stance import Stance
 
+EXACT = 1e-3  # metres of mismatch under which a blend changes nothing
 GENTLE = 50.0  # metres a second squared: the feet of an easy walk
 
 
@@ -145,7 +146,18 @@ def transition(
         rise = matching.floor(outgoing[: leave + max(length, 1)]) - matching.floor(arriving)
         arriving = arriving.carried(Stance(), rise)
     onward = cross_fade(outgoing[leave : leave + length], arriving, shares)
+    if match.mismatch > EXACT:
+        onward = _with_feet_locked(outgoing[:leave], onward, length)
     return Transition(leave, match.enter, length, onward)
+
+
+def _with_feet_locked(before: Clip, onward: Clip, length: int) -> Clip:
+    """Only the blend changes. A second of each side shows where the floor is."""
+    lead, seen = before[-round(before.fps) - 1 :], length + round(onward.fps)
+    around = concatenate([lead, onward[:seen]])
+    frames = np.arange(around.frames) - lead.frames
+    held = footlock.locked(around, (frames > 0) & (frames < length))
+    return concatenate([held[lead.frames :], onward[seen:]])
 
 
 def _jolt(clip: Clip) -> float:
@@ -168,7 +180,8 @@ def cross_fade(a: Clip, incoming: Clip, shares: Array) -> Clip:
     offsets = a.offsets
     if not np.array_equal(a.offsets, b.offsets):
         offsets = a.offsets + shares[:, None, None] * (b.offsets - a.offsets)
-    mixed = a.with_frames(a.root + shares[:, None] * (b.root - a.root), rotations, offsets)
+    root, dials = (x + shares[:, None] * (y - x) for x, y in ((a.root, b.root), (a.dials, b.dials)))
+    mixed = a.with_frames(root, rotations, offsets, dials)
     rest = incoming[length:]
 
     anatomy = a.skeleton.anatomy

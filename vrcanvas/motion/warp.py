@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import quaternions
+from vrcanvas.motion import footlock, quaternions
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import conform
+
+MOVED = 1e-3  # metres; feet are locked in the frames that a key changes by more
 
 
 class Keyframe(NamedTuple):
@@ -30,6 +32,7 @@ def warped(clip: Clip, keys: Sequence[Keyframe]) -> Clip:
     ordered = sorted({key.frame: key for key in keys}.values(), key=lambda key: key.frame)
     frames = [-np.inf, *(key.frame for key in ordered), np.inf]
     root, offsets, turns = clip.root, clip.offsets, np.zeros((*clip.rotations.shape[:2], 3))
+    dials = clip.dials
     for index, key in enumerate(ordered, start=1):
         reach, own = key.falloff * clip.fps, clip.pose(key.frame)
         sides = (
@@ -37,11 +40,16 @@ def warped(clip: Clip, keys: Sequence[Keyframe]) -> Clip:
             min(reach, frames[index + 1] - key.frame),
         )
         weights = bump(np.arange(clip.frames) - key.frame, *sides)[:, None]
-        wanted = conform(key.pose, clip).carried(clip.stance(key.frame)).pose(0)
+        posed = conform(key.pose, clip).carried(clip.stance(key.frame))
+        wanted = posed.pose(0)
         change = quaternions.multiply(wanted.rotations, quaternions.inverse(own.rotations))
         turns += weights[..., None] * Rotation.from_quat(change).as_rotvec()
+        dials = dials + weights * (posed.dials[0] - clip.dials[key.frame])
         root = root + weights * (wanted.root - own.root)
         if np.abs(wanted.offsets - own.offsets)[1:].max(initial=0) > 1e-6:
             offsets = offsets + weights[..., None] * (wanted.offsets - own.offsets)
     changes = Rotation.from_rotvec(turns.reshape(-1, 3)).as_quat().reshape(clip.rotations.shape)
-    return clip.with_frames(root, quaternions.multiply(changes, clip.rotations), offsets)
+    result = clip.with_frames(root, quaternions.multiply(changes, clip.rotations), offsets, dials)
+    free = np.abs(result.points() - clip.points()).max(axis=(1, 2)) > MOVED
+    free[[key.frame for key in ordered]] = False
+    return footlock.locked(result, free)

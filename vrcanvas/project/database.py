@@ -12,6 +12,7 @@ from vrcanvas.project.document import Change, Document
 
 APPLICATION_ID = 0x56524356  # "VRCV"
 VERSION = 1
+MODELS = "models"  # a kind of record that the document holds only through its clips
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -31,6 +32,12 @@ def commit(connection: sqlite3.Connection, changes: Iterable[Change]) -> None:
             else:
                 row = (table, key, *records.encode(table, value))
                 connection.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", row)
+        for model in {m.key: m for m in map(records.model_in, latest.values()) if m}.values():
+            if not connection.execute(
+                "SELECT 1 FROM records WHERE kind = ? AND key = ?", (MODELS, model.key)
+            ).fetchone():
+                row = (MODELS, model.key, *records.encode_model(model))
+                connection.execute("INSERT INTO records VALUES (?, ?, ?, ?)", row)
 
 
 def create(path: Path, changes: Iterable[Change]) -> None:
@@ -70,13 +77,18 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def read(path: Path) -> Document:
-    document = Document()
+    document, models = Document(), {}
     with _reading(path) as connection:
         for table, key, text, data in connection.execute(
-            "SELECT * FROM records ORDER BY kind, key"
+            "SELECT * FROM records ORDER BY kind != ?, kind, key", (MODELS,)
         ):
             try:
-                document.apply(Change(table, key, records.decode(table, key, text, data)))
+                if table == MODELS:
+                    models[key] = records.decode_model(key, text, data)
+                else:
+                    document.apply(
+                        Change(table, key, records.decode(table, key, text, data, models))
+                    )
             except (ValueError, LookupError, TypeError) as error:
                 problem = f"record {key} of {table} is damaged ({reason(error)})"
                 raise UserError(f"{path}: {problem}; open a backup") from error

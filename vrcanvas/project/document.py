@@ -12,6 +12,7 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.figure import Figure
+from vrcanvas.stage.scenery import Prop
 
 EXTENSION = ".vrcanvas"
 
@@ -47,6 +48,8 @@ class Document:
     notes: dict[int, Note] = field(default_factory=dict)
     windows: dict[int, Window] = field(default_factory=dict)
     performers: dict[int, Stance] = field(default_factory=dict)
+    costumes: dict[int, int] = field(default_factory=dict)  # the clip whose body a performer keeps
+    props: dict[int, Prop] = field(default_factory=dict)
     parameters: dict[str, Value] = field(default_factory=dict)
     # The rest is outside undo.
     state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what

@@ -2,12 +2,13 @@
 
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from vrcanvas.controls.parameters import REGISTRY
+from vrcanvas.controls import parameters
 from vrcanvas.formats.conventions import AXES
 from vrcanvas.instruments.canvas.curve import Curve, Layer
 from vrcanvas.instruments.canvas.elements import (
@@ -22,12 +23,13 @@ from vrcanvas.instruments.canvas.elements import (
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.layering import PARTS
-from vrcanvas.motion.skeleton import FileSpace, Pose, Skeleton
+from vrcanvas.motion.skeleton import Dial, FileSpace, Model, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Chunk, Document
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.body import body_of
 from vrcanvas.stage.figure import Figure, Pin, still
+from vrcanvas.stage.scenery import Prop
 
 Arrays = dict[str, Array]
 _KINDS = ("<f4", "<f8", "<i4")
@@ -40,7 +42,30 @@ def encode(table: str, value: Any) -> tuple[str, bytes]:
     return json.dumps({"value": fields, "arrays": layout}), data
 
 
-def decode(table: str, key: int | str, text: str, data: bytes) -> Any:
+def model_in(value: Any) -> Model | None:
+    """A record names its model, which is stored once for all that share it."""
+    clip = getattr(getattr(value, "act", value), "clip", value)
+    return clip.skeleton.model if isinstance(clip, Clip) else None
+
+
+def encode_model(model: Model) -> tuple[str, bytes]:
+    fields = {
+        name: getattr(model, name) for name in ("metres_per_unit", "nodes", "dials", "rigged")
+    }
+    return json.dumps({"value": fields, "arrays": []}), model.glb
+
+
+def decode_model(key: int | str, text: str, data: bytes) -> Model:
+    fields = json.loads(text)["value"]
+    dials = tuple(Dial(*dial) for dial in fields["dials"])
+    model = Model(
+        data, fields["metres_per_unit"], tuple(fields["nodes"]), dials, bool(fields["rigged"])
+    )
+    _require(model.key == key, "its checksum is wrong")
+    return model
+
+
+def decode(table: str, key: int | str, text: str, data: bytes, models: Mapping[str, Model]) -> Any:
     """Raises ValueError, LookupError or TypeError if the record is damaged."""
     record, arrays, start = json.loads(text), {}, 0
     for name, kind, shape in record["arrays"]:
@@ -48,7 +73,10 @@ def decode(table: str, key: int | str, text: str, data: bytes) -> Any:
         array = np.frombuffer(data, kind, math.prod(shape), start)
         _require(np.isfinite(array).all(), "an array holds NaN")
         arrays[name], start = array.reshape(shape).copy(), start + array.nbytes
-    return _join(table, key, record["value"], arrays)
+    fields = record["value"]
+    if table != "state" and isinstance(fields, dict) and fields.get("model"):
+        fields["model"] = models[fields["model"]]
+    return _join(table, key, fields, arrays)
 
 
 def _require(condition: object, problem: str) -> None:
@@ -72,8 +100,12 @@ def _split(table: str, value: Any) -> tuple[Any, Arrays]:
         case "figures":
             fields, arrays = _split_clip(value.act.clip)
             return fields | {"at": value.at, "pin": named(value.pin)}, arrays
+        case "props":
+            fields, arrays = _split_clip(value.act.clip)
+            return fields | {"mark": named(value.mark)}, arrays
         case "regions":
-            return {"method": value.method, "power": value.power}, {"points": value.points}
+            fields = {"method": value.method, "power": value.power, "walks": value.walks}
+            return fields, {"points": value.points}
         case "inks":
             return {}, {"points": value.points}
         case "performers" | "joins" | "notes" | "windows":
@@ -113,7 +145,18 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
             return _join_figure(fields, _join_clip(fields, arrays))
         case "regions":
             _require(fields["method"] in METHODS, "its method is unknown")
-            return Region(_line(arrays), fields["method"], _number(fields["power"], 0.1, 100))
+            return Region(
+                _line(arrays),
+                fields["method"],
+                _number(fields["power"], 0.1, 100),
+                bool(fields.get("walks")),
+            )
+        case "props":
+            return Prop(
+                prepare(_join_clip(fields, arrays)), _join("performers", key, fields["mark"], {})
+            )
+        case "costumes":
+            return int(fields)
         case "inks":
             return Ink(_line(arrays))
         case "notes":
@@ -128,7 +171,7 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
         case "chunks":
             return Chunk(int(fields["take"]), arrays["rows"])
         case "parameters":
-            return {known.address: known for known in REGISTRY}[str(key)].parse(str(fields))
+            return parameters.at(str(key)).parse(str(fields))
     return fields
 
 
@@ -157,9 +200,12 @@ def _split_clip(clip: Clip) -> tuple[Any, Arrays]:
         "leads_with_rest": clip.leads_with_rest,
         "loops": clip.loops,
         "joints": skeleton.names,
+        "roles": skeleton.roles,
+        "model": skeleton.model and skeleton.model.key,
         "space": asdict(skeleton.space),
     }
     arrays = {"root": clip.root, "rotations": clip.rotations, "offsets": clip.offsets}
+    arrays |= {"dials": clip.dials} if skeleton.dials else {}
     arrays |= {"parents": skeleton.parents, "bones": skeleton.offsets}
     arrays |= {"tip_parents": skeleton.tip_parents, "tip_offsets": skeleton.tip_offsets}
     return fields, arrays | {f"rest_{name}": part for name, part in skeleton.rest._asdict().items()}
@@ -179,10 +225,22 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
     _require(ordered and ((tip_parents >= 0) & (tip_parents < joints)).all(), "a parent is wrong")
     space = fields["space"]
     channels = tuple(tuple(names) for names in space["channels"])
-    space = FileSpace(float(space["metres_per_unit"]), space["up"], float(space["lift"]), channels)
+    space = FileSpace(
+        float(space["metres_per_unit"]),
+        space["up"],
+        float(space["lift"]),
+        channels,
+        str(space.get("file", "")),
+    )
     _require(space.up in AXES and space.metres_per_unit > 0, "its units or axes are wrong")
     _require(frames and fields["fps"] > 0 and len(channels) in (0, joints), "its counts are wrong")
 
+    roles, model = (
+        tuple((str(role), int(joint)) for role, joint in fields.get("roles", ())),
+        fields.get("model"),
+    )
+    _require(all(0 <= joint < joints for _, joint in roles), "a limb's joint is wrong")
+    _require(model is None or len(model.nodes) == joints, "it does not fit its model")
     rest = Pose(
         shaped("rest_root", "f8", 3),
         shaped("rest_rotations", "f4", joints, 4),
@@ -191,11 +249,12 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
     bones, tip_offsets = shaped("bones", "f4", joints, 3), shaped("tip_offsets", "f4", tips, 3)
     return Clip(
         str(fields["name"]),
-        Skeleton(names, parents, bones, tip_parents, tip_offsets, rest, space),
+        Skeleton(names, parents, bones, tip_parents, tip_offsets, rest, space, roles, model),
         float(fields["fps"]),
         shaped("root", "f8", frames, 3),
         shaped("rotations", "f4", frames, joints, 4),
         shaped("offsets", "f4", frames if len(arrays["offsets"]) > 1 else 1, joints, 3),
+        shaped("dials", "f4", frames, len(model.dials)) if model and model.dials else np.zeros(0),
         bool(fields["leads_with_rest"]),
         loops=bool(fields.get("loops")),
     )

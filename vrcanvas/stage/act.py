@@ -12,6 +12,7 @@ from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage import body as bodies
 from vrcanvas.stage.body import Body
+from vrcanvas.stage.terrain import Terrain, terrain_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Act:
     centre: tuple[float, float, float]
     heading: float
     thumbnail: Array  # (n, 6): strokes as two ends in a unit square, a radius, and 0 for a ghost
+    terrain: Terrain | None = None  # of a prop
 
     @property
     def origin(self) -> Stance:
@@ -40,18 +42,23 @@ def prepare(clip: Clip) -> Act:
     sample = clip.spread(48)
     points = sample.points()
     settled = points[min(1, len(points) - 1) :]  # captures often begin with a bad frame
-    ground = settled.mean(axis=1)[:, :2]
-    x, y = (ground.min(axis=0) + ground.max(axis=0)) / 2
 
     transforms = kinematics.world_transforms(
         skeleton.parents, sample.offsets, sample.root, sample.rotations
     )
-    soles = float(np.percentile(bodies.lowest_heights(body, *transforms), 25))
-    floor = soles if soles < 0.05 * skeleton.size else 0.0
+    flesh = bodies.probe(body, *transforms)
+    soles, height = (
+        float(np.percentile(flesh[..., 2].min(axis=1), 25)),
+        float(np.ptp(flesh[0], axis=0).max()),
+    )
+    terrain = terrain_of(skeleton)
+    ground = flesh[0, :, :2] if terrain else settled.mean(axis=1)[:, :2]
+    x, y = (ground.min(axis=0) + ground.max(axis=0)) / 2
+    floor = soles if soles < 0.05 * height else 0.0
     heading = 0.0
     if skeleton.anatomy:
         heading = float(np.angle(np.exp(1j * skeleton.anatomy.heading(settled[:6])).sum()))
-    return Act(clip, body, (float(x), float(y), floor), heading, _thumbnail(clip, settled))
+    return Act(clip, body, (float(x), float(y), floor), heading, _thumbnail(clip, settled), terrain)
 
 
 def stick_figure(skeleton: Skeleton) -> list[tuple[int, int, float, int]]:

@@ -3,60 +3,157 @@
 from __future__ import annotations
 
 import weakref
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from vrcanvas.formats.gltf import meshes
+from vrcanvas.formats.gltf.meshes import Skinned, Surface, Texture
+from vrcanvas.formats.gltf.nodes import compose
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, kinematics, quaternions
+from vrcanvas.motion import contacts, quaternions
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.stage import mannequin, mesh
 
+JOINTS, WEIGHTS = slice(12, 16), slice(16, 20)  # after the columns of `mesh`
+PROBES = 1500
 _bodies: weakref.WeakValueDictionary[bytes, Body] = weakref.WeakValueDictionary()
+
+
+class Part(NamedTuple):
+    """One draw call. Unless it is wooden, its grain columns are u, v and opacity."""
+
+    vertices: Array
+    triangles: Array
+    wooden: bool = True
+    texture: Texture | None = None
+    cutoff: float = 0.0
+    two_sided: bool = False
+    shapes: Array | None = None
+    first_dial: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
     key: bytes
-    vertices: Array  # in the rest pose; see `mesh` for the columns
-    triangles: Array
-    binds: Array  # (joints, 7): the inverse of each joint's rest turn, then of its rest place
-    contacts: Array  # (n, 5): a joint that darkens the floor under it, its rest place and radius
+    parts: list[Part]
+    joints: Array  # (bones,): the joint that carries each bone
+    binds: Array  # (bones, 3, 4): from a vertex to that joint's frame
+    contacts: Array  # (n, 2): a bone that darkens the floor under it, and how widely
+    probes: Array  # (n, 4): some vertices, each as a joint and a place in its frame
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Bodies arrive from the worker once for each clip; keep one of each.
-        return _shared, (self.key, self.vertices, self.triangles, self.binds, self.contacts)
+        return _shared, tuple(getattr(self, field.name) for field in fields(self))
 
 
-def _shared(key: bytes, *arrays: Array) -> Body:
-    return _bodies.setdefault(key, Body(key, *arrays))
+def _shared(key: bytes, *rest: Any) -> Body:
+    return _bodies.setdefault(key, Body(key, *rest))
+
+
+def _rigid_binds(skeleton: Skeleton) -> Array:
+    places = skeleton.rest_points[: len(skeleton.names)]
+    return np.linalg.inv(compose(places, skeleton.rest_turns, np.ones(3)))[:, :3]
+
+
+def carved(skeleton: Skeleton) -> Surface:
+    """A mannequin for a skeleton in its rest pose, as a model would have it."""
+    shape = mannequin.carve(skeleton)
+    vertices = mesh.with_four_joints(shape.vertices)
+    colours = np.pad(vertices[:, mesh.TINT] ** 2.2, ((0, 0), (0, 1)), constant_values=1)
+    columns = (
+        vertices[:, mesh.POSITION],
+        vertices[:, mesh.NORMAL],
+        np.zeros((len(vertices), 2)),
+        colours,
+    )
+    return Surface(*columns, vertices[:, JOINTS], vertices[:, WEIGHTS], shape.triangles)
+
+
+def _parts(skinned: Skinned) -> list[Part]:
+    """Surfaces that differ only in colour are drawn together."""
+    groups: dict[object, list[Surface]] = {}
+    for s in skinned.surfaces:
+        shaped = None if s.shapes is None else (s.first_dial, len(s.shapes))
+        groups.setdefault((id(s.texture), s.cutoff, s.two_sided, shaped), []).append(s)
+    parts = []
+    for first, *others in groups.values():
+        pieces = [
+            mesh.Piece(
+                np.column_stack(
+                    [
+                        s.positions,
+                        s.normals,
+                        s.uvs,
+                        s.colours[:, 3],
+                        np.abs(s.colours[:, :3]) ** (1 / 2.2),
+                        s.bones,
+                        s.weights,
+                    ]
+                ).astype(np.float32),
+                s.triangles,
+            )
+            for s in (first, *others)
+        ]
+        shapes = [s.shapes for s in (first, *others) if s.shapes is not None]
+        whole, look = mesh.merged(pieces), (first.texture, first.cutoff, first.two_sided)
+        parts.append(
+            Part(
+                whole.vertices,
+                whole.triangles,
+                False,
+                *look,
+                np.hstack(shapes) if shapes else None,
+                first.first_dial,
+            )
+        )
+    return parts
 
 
 def body_of(skeleton: Skeleton) -> Body:
-    known = _bodies.get(skeleton.fingerprint)
-    if known is not None:
+    if (known := _bodies.get(skeleton.fingerprint)) is not None:
         return known
-    root, rotations, offsets = (part[None] for part in skeleton.rest)
-    places, turns = kinematics.world_transforms(skeleton.parents, offsets, root, rotations)
-    undo = quaternions.inverse(turns[0])
-    binds = np.column_stack([undo, -quaternions.rotate(undo, places[0])]).astype(np.float32)
+    skinned = meshes.read(skeleton.model) if skeleton.model else None
+    if skinned and skinned.surfaces:
+        parts, joints, binds = _parts(skinned), skinned.joints, skinned.binds
+    else:
+        shape, joints = mannequin.carve(skeleton), np.arange(len(skeleton.names))
+        parts, binds = (
+            [Part(mesh.with_four_joints(shape.vertices), shape.triangles)],
+            _rigid_binds(skeleton),
+        )
+    vertices = np.concatenate([part.vertices for part in parts])
+    vertices = vertices[:: len(vertices) // PROBES + 1]
+    bones = vertices[
+        np.arange(len(vertices)), JOINTS.start + vertices[:, WEIGHTS].argmax(axis=1)
+    ].astype(int)
+    places = (
+        np.einsum("vij,vj->vi", binds[bones, :, :3], vertices[:, mesh.POSITION])
+        + binds[bones, :, 3]
+    )
 
-    radii = {0: 0.6}
-    if skeleton.anatomy:
-        feet = contacts.foot_points(skeleton.anatomy)
-        radii |= {point: 0.175 for point in feet if point < len(skeleton.names)}
-    reach = skeleton.anatomy.leg_length if skeleton.anatomy else skeleton.size / 2
-    spots = [(joint, *places[0, joint], share * reach) for joint, share in radii.items()]
-    shape = mannequin.carve(skeleton)
-    return _shared(skeleton.fingerprint, shape.vertices, shape.triangles, binds, np.array(spots))
+    anatomy, radii = skeleton.anatomy, {0: 0.6}
+    if anatomy:
+        feet = [point for point in contacts.foot_points(anatomy) if point < len(skeleton.names)]
+        feet += [joint for joints_ in anatomy.followers.values() for joint in joints_]
+        radii = {anatomy.pelvis: 0.6} | dict.fromkeys(feet, 0.175)
+    reach = anatomy.leg_length if anatomy else skeleton.size / 2
+    spots = np.array(
+        [(len(joints) + index, share * reach) for index, share in enumerate(radii.values())]
+    )
+    return _shared(
+        skeleton.fingerprint,
+        parts,
+        np.append(joints, list(radii)).astype(np.int32),
+        np.concatenate([binds, np.tile(np.eye(3, 4), (len(radii), 1, 1))]).astype(np.float32),
+        spots[spots[:, 1] > 0],
+        np.column_stack([joints[bones], places]),
+    )
 
 
-def lowest_heights(body: Body, positions: Array, turns: Array) -> Array:
-    """The height of the body's lowest vertex in each of some poses, given as world transforms."""
-    vertices = body.vertices[::5]
-    joints = vertices[:, mesh.SKIN.start].astype(int)
-    binds = body.binds[joints]
-    local = quaternions.rotate(binds[:, :4], vertices[:, mesh.POSITION]) + binds[:, 4:]
-    up = quaternions.rotate(quaternions.inverse(turns), quaternions.Z)  # in each joint's frame
-    return (positions[:, joints, 2] + np.einsum("fva,va->fv", up[:, joints], local)).min(axis=1)
+def probe(body: Body, positions: Array, turns: Array) -> Array:
+    """Where some of its vertices are (poses, n, 3), in poses given as world transforms."""
+    joints = body.probes[:, 0].astype(int)
+    axes = quaternions.to_matrix(turns)[:, joints]
+    return positions[:, joints] + np.einsum("fvij,vj->fvi", axes, body.probes[:, 1:])

@@ -12,11 +12,15 @@ from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.body import Body
 
+_FROM_Y_UP = (0, 2, 1)  # a model's axes among ours
+
 
 class Showing(NamedTuple):
     act: Act
     time: float
     mark: Stance
+    rise: float = 0.0  # the height of the ground there
+    dials: Array | None = None  # added to the clip's own
 
 
 @kernel
@@ -44,19 +48,43 @@ class Cast:
         self._group([])
 
     def _lay_out(self, acts: list[Act]) -> None:
-        self.bodies = [act.body for act in acts]
-        self.starts = np.cumsum([0] + [len(body.binds) for body in self.bodies])
+        self.bodies, skeletons = [act.body for act in acts], [act.clip.skeleton for act in acts]
+        self.starts = np.cumsum([0] + [len(skeleton.names) for skeleton in skeletons])
         rows = int(self.starts[-1])
-        self.roots = np.zeros((len(acts), 3))
+        self.roots, self.places = np.zeros((len(acts), 3)), np.zeros((rows, 3), np.float32)
         self.rotations = np.zeros((rows, 4), np.float32)
         self.offsets = np.zeros((rows, 3), np.float32)
-        self.bones = np.zeros((rows, 3, 4), np.float32)
         self._parents = np.zeros(rows, np.int32)
-        self._binds = np.zeros((rows, 7), np.float32)
-        self._frames = np.zeros(len(acts))
-        for index, act in enumerate(acts):
-            own = self.rows(index)
-            self._parents[own], self._binds[own] = act.clip.skeleton.parents, act.body.binds
+        # A character's dials follow its bones in one buffer, twelve to the room of a bone.
+        sizes = [
+            len(b.joints) - len(s.dials) // -12 for b, s in zip(self.bodies, skeletons, strict=True)
+        ]
+        self.first_bones = np.cumsum([0, *sizes])
+        self.bones = np.zeros((self.first_bones[-1], 3, 4), np.float32)
+        self._binds, self._carriers = self.bones.copy(), np.full(len(self.bones), -1, np.int32)
+        self.dials: dict[int, Array] = {}  # views of `bones`, for each character that has any
+        self.middles = self.starts[:-1] + np.array(
+            [s.anatomy.pelvis if s.anatomy else 0 for s in skeletons], int
+        )
+        for index, (body, skeleton) in enumerate(zip(self.bodies, skeletons, strict=True)):
+            own = slice(self.first_bones[index], self.first_bones[index] + len(body.joints))
+            self._parents[self.rows(index)] = skeleton.parents
+            self._binds[own], self._carriers[own] = body.binds, self.starts[index] + body.joints
+            if skeleton.dials:
+                self.dials[index] = self.bones[own.stop :].reshape(-1)[: len(skeleton.dials)]
+
+    def _turn_dials(self, index: int, showing: Showing) -> None:
+        act, dials = showing.act, self.dials[index]
+        dials[:] = act.clip.dials_at(self._frames[index : index + 1])[0]
+        if showing.dials is not None:
+            dials += showing.dials
+        if act.clip.skeleton.dials[-1].kind == "scale":
+            scales = np.ones((len(act.clip.skeleton.names), 3), np.float32)
+            for (_, kind, joint, axis), value in zip(act.clip.skeleton.dials, dials, strict=True):
+                if kind == "scale":
+                    scales[joint, _FROM_Y_UP[axis]] += value
+            own = slice(self.first_bones[index], self.first_bones[index] + len(act.body.joints))
+            self._binds[own] = scales[act.body.joints, :, None] * act.body.binds
 
     def _group(self, acts: list[Act]) -> None:
         """All who play one clip are sampled in one call."""
@@ -68,6 +96,7 @@ class Cast:
             (clip.root, clip.rotations, clip.offsets, np.array(own))
             for clip, own in players.items()
         ]
+        self._frames = np.zeros(len(acts))
         self._rates = np.array([act.clip.fps for act in acts])
         self._marks: tuple[Stance, ...] = ()
 
@@ -76,7 +105,7 @@ class Cast:
             self._lay_out([])
             self._group([])
             return
-        acts, times, marks = zip(*showings, strict=True)
+        acts, times, marks, rises, _ = zip(*showings, strict=True)
         if list(acts) != self.acts:
             if [act.body for act in acts] != self.bodies:
                 self._lay_out(list(acts))
@@ -84,7 +113,7 @@ class Cast:
         if marks != self._marks:
             self._marks = marks
             self._places = np.array(
-                [(*act.centre, at.x, at.y, at.heading - act.heading) for act, _, at in showings]
+                [(*act.centre, at.x, at.y, at.heading - act.heading) for act, _, at, *_ in showings]
             )
         np.multiply(times, self._rates, out=self._frames)
         for arrays in self._samples:
@@ -92,12 +121,17 @@ class Cast:
                 *arrays, self._frames, self.starts, self.roots, self.rotations, self.offsets
             )
         _place(self.starts, self._places, self.roots, self.rotations)
-        kinematics.pose_characters(
+        if any(rises):
+            self.roots[:, 2] += rises
+        for index in self.dials:
+            self._turn_dials(index, showings[index])
+        self.places = kinematics.pose_characters(
             self.starts,
             self._parents,
             self.offsets,
             self.roots,
             self.rotations,
+            self._carriers,
             self._binds,
             self.bones,
         )

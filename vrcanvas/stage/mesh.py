@@ -89,3 +89,11 @@ def merged(pieces: list[Piece]) -> Piece:
     triangles = [piece.triangles + start for piece, start in zip(pieces, starts, strict=False)]
     vertices = np.concatenate([piece.vertices for piece in pieces])
     return Piece(vertices, np.concatenate(triangles).astype(np.uint32))
+
+
+def with_four_joints(vertices: Array) -> Array:
+    """As a body has them: with four joints and their four weights in place of SKIN."""
+    first, second, weight = vertices[:, SKIN].T
+    none = np.zeros(len(vertices))
+    skin = [first, second, none, none, 1 - weight, weight, none, none]
+    return np.column_stack([vertices[:, : SKIN.start], *skin]).astype(np.float32)

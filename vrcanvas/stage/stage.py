@@ -3,13 +3,17 @@
 import math
 from collections.abc import Mapping
 
+from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.cast import Cast, Showing
+from vrcanvas.stage.filming import Tableau
 from vrcanvas.stage.performer import Performer
+from vrcanvas.stage.scenery import Ground, Prop
 
 RADIUS = 8.0  # metres of floor
 LEASH = 0.5  # how far a followed performer gets from their mark, in metres
 ONION_SKINS, ONION_STEP = (-3, 3, -2, 2, -1, 1), 0.15  # faintest first; seconds apart
+CLIMB = 0.2  # the share of a change in the ground's height that is made up each frame
 CATCH_UP = 0.6  # half-life of the rest of that distance, in seconds
 
 
@@ -19,6 +23,8 @@ class Stage:
         self.active: int | None = None  # the one whom the palette and the canvas speak to
         self.playing = True
         self.clock = 0.0  # seconds played
+        self.props: dict[int, Prop] = {}
+        self.ground = Ground()
         self.cast, self.ghosts = Cast(), Cast()
         self.ghost_ages: list[int] = []  # steps after the present; negative before it
         self._marks: Mapping[int, Stance] = {}
@@ -62,13 +68,33 @@ class Stage:
         for performer in self.performers.values():
             performer.run(seconds, loop)
 
-    def show(self, marks: Mapping[int, Stance], preview: Performer | None) -> None:
-        """Pose everyone. A preview stands in for the active performer."""
-        self.shown, self._marks = {}, marks
+    def show(
+        self, marks: Mapping[int, Stance], preview: Performer | None, dials: Mapping[int, Array]
+    ) -> None:
+        """Pose everyone, and then the props. A preview stands in for the active performer."""
+        before, self.shown, self._marks = self.shown, {}, marks
         for key, performer in self.performers.items():
             playing = preview if preview and key == self.active else performer
-            self.shown[key] = Showing(playing.act, playing.time, marks[key].then(playing.shift))
-        self.cast.pose(list(self.shown.values()))
+            rise = before[key].rise if key in before else 0.0
+            if self.props or rise:
+                spot = marks[key].then(playing.stance)[:2]
+                gap = self.ground.under(spot, marks[key], rise) - rise
+                rise += gap * (CLIMB if abs(gap) > 1e-3 else 1)
+            own = dials.get(key) if playing.act.body is performer.act.body else None
+            self.shown[key] = Showing(
+                playing.act, playing.time, marks[key].then(playing.shift), rise, own
+            )
+        props = [Showing(prop.act, 0.0, prop.mark) for prop in self.props.values()]
+        self.cast.pose([*self.shown.values(), *props])
+
+    def set_props(self, props: Mapping[int, Prop]) -> None:
+        if props != self.props:
+            self.props, self.ground = dict(props), Ground(props.values())
+
+    def tableau(self, looping: bool) -> Tableau:
+        keys = sorted(self.performers, key=lambda key: key != self.active)
+        performers = [(self.performers[key].act, self._marks[key]) for key in keys]
+        return Tableau(performers, list(self.props.values()), looping)
 
     def show_onion_skins(self, around: Performer | None) -> None:
         """Ghosts of the active performer before and after a moment."""
@@ -84,8 +110,8 @@ class Stage:
             self.ghosts.pose(ghosts)
 
     def place_of(self, key: int) -> tuple[float, float, float]:
-        """Where a performer's root is now."""
-        x, y, z = self.cast.roots[list(self.shown).index(key)].tolist()
+        """Where a performer's hips are now."""
+        x, y, z = self.cast.places[self.cast.middles[list(self.shown).index(key)]].tolist()
         return x, y, z
 
     def follow(self, seconds: float, enabled: bool) -> None:

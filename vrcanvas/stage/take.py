@@ -11,7 +11,7 @@ CHUNK = 0.4  # seconds of poses that are handed on for saving at a time
 
 
 class Take:
-    """Rows of time, root, rotations and offsets, gathered into chunks."""
+    """Rows of time, root, rotations, offsets and dials, gathered into chunks."""
 
     def __init__(self, like: Clip, start: float) -> None:
         self.like = like  # gives the take its skeleton and name
@@ -20,10 +20,10 @@ class Take:
         self.chunks: list[Array] = []
         self._rows: list[Array] = []
 
-    def add(self, time: float, pose: Pose) -> Array | None:
+    def add(self, time: float, pose: Pose, dials: Array) -> Array | None:
         """Append a pose. Returns a chunk whenever one fills."""
         self.seconds = time - self.start
-        parts = ((self.seconds,), pose.root, pose.rotations.ravel(), pose.offsets.ravel())
+        parts = ((self.seconds,), pose.root, pose.rotations.ravel(), pose.offsets.ravel(), dials)
         self._rows.append(np.concatenate(parts, dtype=np.float32))
         return self.flush() if self.seconds - self._rows[0][0] >= CHUNK else None
 
@@ -38,10 +38,14 @@ class Take:
 def to_clip(like: Clip, chunks: list[Array]) -> Clip:
     """The recorded poses at an even rate, whatever the frame rate was."""
     rows, joints = np.concatenate(chunks), len(like.skeleton.names)
-    times, root, rotations, offsets = np.split(rows, [1, 4, 4 + 4 * joints], axis=1)
+    times, root, rotations, offsets, dials = np.split(
+        rows, [1, 4, 4 + 4 * joints, 4 + 7 * joints], axis=1
+    )
     offsets = offsets.reshape(-1, joints, 3)
     if (offsets == offsets[0]).all():
         offsets = offsets[:1]
-    uneven = Clip(like.name, like.skeleton, FPS, root, rotations.reshape(-1, joints, 4), offsets)
+    uneven = Clip(
+        like.name, like.skeleton, FPS, root, rotations.reshape(-1, joints, 4), offsets, dials
+    )
     even = times[0, 0] + np.arange(int(np.ptp(times) * FPS + 1e-3) + 1) / FPS
     return uneven.sampled(np.interp(even, times[:, 0], np.arange(len(rows))))

@@ -137,8 +137,8 @@ ACTIONS = {
     ),
     "export": Action(
         "Export…",
-        "Write the selection, or the clip that is playing, as BVH",
-        lambda s: s.filing.export(s.casting.ready),
+        "Write the selection, or what is playing, as BVH, GLB or FBX",
+        lambda s: s.filing.export(s.casting.ready, s.stage),
         ("ctrl+e",),
         lambda s: s.casting.ready,
     ),

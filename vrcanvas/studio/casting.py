@@ -10,12 +10,15 @@ from vrcanvas.instruments.canvas import selection
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.selection import Span
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.conform import obstacle
 from vrcanvas.motion.splice import Blend, Entry
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.stage import Stage
+from vrcanvas.studio import tasks
 from vrcanvas.studio.canvas import composing
 from vrcanvas.studio.canvas.motions import Motions
+from vrcanvas.studio.derived import Memo
 from vrcanvas.studio.workspace import Workspace
 
 
@@ -35,6 +38,7 @@ class _Recipe(NamedTuple):
     blends: tuple[Blend, ...] = ()
     carries_on: bool = False
     rest: Clip | None = None
+    costume: Act | None = None
 
 
 class Casting:
@@ -53,6 +57,7 @@ class Casting:
         self._sources = weakref.WeakKeyDictionary()
         self._jobs: dict[int, int] = {}
         self._start_at: dict[int, float] = {}
+        self._worn = Memo(workspace, tasks.worn, 100)
         self._seen: object = None
 
     @property
@@ -68,6 +73,19 @@ class Casting:
     def ready(self) -> Act | None:
         """What the active performer plays, unless it is still being made."""
         return self._made.get(self._stage.active or 0)
+
+    def costume(self, performer: int | None) -> Act | None:
+        document = self._workspace.document
+        return document.clips.get(document.costumes.get(performer or 0, 0))
+
+    def dressed(self, act: Act, performer: int | None) -> Act | None:
+        """An act in a performer's costume if it fits; None until a job has made it."""
+        costume = self.costume(performer)
+        if costume is None or act.body is costume.body or obstacle(costume.clip, act.clip):
+            return act
+        made = self._worn.get(act, costume)
+        self._worn.work()
+        return made
 
     def assign(self, part: Part, performer: int | None = None, start_at: float = 0.0) -> None:
         key = performer or self._stage.active
@@ -94,7 +112,13 @@ class Casting:
         revisions, document = workspace.project.revisions, workspace.document
         self._motions.sync()
         rest = document.figures.get(document.state.get("rest", 0))
-        seen = (revisions["joins"], revisions["performers"], revisions["parameters"], rest)
+        seen = (
+            revisions["joins"],
+            revisions["performers"],
+            revisions["parameters"],
+            revisions["costumes"],
+            rest,
+        )
         if (seen, self._motions.revision) == self._seen:
             return
         self._seen = (seen, self._motions.revision)
@@ -127,10 +151,10 @@ class Casting:
         self._made.pop(key, None)
         self._workspace.forget(self._jobs.pop(key, None))
 
-    def _recipe(self, part: Part) -> _Recipe:
+    def _recipe(self, part: Part, costume: Act | None) -> _Recipe:
         document, motions = self._workspace.document, self._motions
         if part.roams:
-            return _Recipe(part)
+            return _Recipe(part, costume=costume)
         curves = [span.curve for span in part.spans]
         acts = list(map(motions.played, curves)) or [document.act(part.clip)]
         scores = tuple(
@@ -140,14 +164,19 @@ class Casting:
         if curves and selection.is_cycle(document.curves, part.spans):
             curves.append(curves[0])
         blends = tuple(motions.blend(a, b) for a, b in pairwise(curves))
+        if costume and (costume.body is acts[0].body or obstacle(costume.clip, acts[0].clip)):
+            costume = None
         if not self._workspace.value(CARRY_ON):
-            return _Recipe(part, scores, blends)
+            return _Recipe(part, scores, blends, costume=costume)
         rest = document.figures.get(document.state.get("rest", 0))
-        return _Recipe(part, scores, blends, True, rest.act.clip if rest else None)
+        return _Recipe(part, scores, blends, True, rest.act.clip if rest else None, costume)
 
     def _performer(self, key: int, part: Part) -> Performer:
         workspace, current = self._workspace, self._stage.performers.get(key)
-        recipe, plain = self._recipe(part), Performer(workspace.document.act(part.clip))
+        recipe, plain = (
+            self._recipe(part, self.costume(key)),
+            Performer(workspace.document.act(part.clip)),
+        )
         if any(self._motions.pending(span.curve) for span in part.spans) and not part.roams:
             self._unstage(key)
             return current or plain
@@ -159,12 +188,12 @@ class Casting:
         start_at = self._start_at.pop(key, current.time if current else 0.0)
         if part.roams:
             return Performer(self._motions.played(part.spans[0].curve), waits=True)
-        if not part.spans and not recipe.carries_on:
+        if not (part.spans or recipe.carries_on or recipe.costume):
             self._made[key] = plain.act
             return plain
         work: tuple[object, ...] = (_cut(recipe),)
         if recipe.carries_on:
-            work += ((current or plain).act.clip[:1], recipe.rest)
+            work += ((recipe.costume or (current or plain).act).clip[:1], recipe.rest)
         self._jobs[key] = workspace.start(
             composing.join_from_rest if recipe.carries_on else composing.join,
             *work,
@@ -176,7 +205,7 @@ class Casting:
         stage, recipe, staged = self._stage, self._staged[key], joined.staged
         del self._jobs[key]
         self._made[key], self._sources[staged] = joined.act, (recipe, joined.entries)
-        if recipe.part.spans:
+        if recipe.part.spans or recipe.costume:
             self._workspace.last_made = joined.act.clip
         performer = stage.performers[key]
         if not recipe.carries_on:
@@ -210,4 +239,4 @@ def _cut(recipe: _Recipe) -> composing.Cut:
     if len(spans) == 1 and (frames := spans[0].frames(clips[0])) != slice(0, clips[0].frames):
         name += f" {frames.start + 1}-{frames.stop}"
     name += " loop" if len(recipe.blends) == len(clips) else ""
-    return composing.Cut(recipe.scores, ends, recipe.blends, name)
+    return composing.Cut(recipe.scores, ends, recipe.blends, name, recipe.costume)

@@ -53,6 +53,14 @@ class Derived(Generic[Result]):
         entry = self._entries.get(key)
         return entry.result if entry else None
 
+    def made_from(self, key: Hashable) -> Arguments:
+        """Of `latest`. A result is a copy, so only these can be compared by identity."""
+        return self._entries[key].made_from or ()
+
+    def current(self, key: Hashable) -> Result | None:
+        """None until it has been made from the arguments that were last wanted."""
+        return None if self.pending(key) else self.latest(key)
+
     def pending(self, key: Hashable) -> bool:
         return key in self._entries and self._entries[key].job is not None
 

@@ -1,11 +1,17 @@
 """Open, Save as and Export: which chooser each shows, and what follows from its answer."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from vrcanvas.formats import clips
+from vrcanvas.controls.parameters import EXPORT_WHAT, LOOP
+from vrcanvas.formats import clips, limbs
+from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.project.document import EXTENSION, is_project
+from vrcanvas.stage import delivery
 from vrcanvas.stage.act import Act
+from vrcanvas.stage.stage import Stage
+from vrcanvas.studio import export_page
 from vrcanvas.studio.chooser import FORBIDDEN, OpenChooser, SaveChooser
 from vrcanvas.studio.dialog import Dialog
 from vrcanvas.studio.importer import Importer
@@ -36,26 +42,47 @@ class Filing:
         self._show(chooser)
 
     def save_as(self) -> None:
-        name = (self._workspace.name or "untitled") + EXTENSION
-        self._save("Save as", name, lambda path: self._workspace.effects.append(SaveAs(path)))
+        def chosen(path: Path) -> None:
+            self.write_to = path.parent
+            self._workspace.effects.append(SaveAs(path))
 
-    def export(self, act: Act | None) -> None:
+        name = (self._workspace.name or "untitled") + EXTENSION
+        self._show(SaveChooser(self._workspace, "Save as", self.write_to / name, chosen))
+
+    def export(self, act: Act | None, stage: Stage) -> None:
         if act is None:
             return
         workspace, clip = self._workspace, act.clip
 
         def write(path: Path) -> None:
+            what, options = workspace.value(EXPORT_WHAT), export_page.options(workspace, path)
+            shape, chosen = clip.skeleton.fingerprint, [clip]
+            if what == "clips":
+                palette = (own.clip for _, own in sorted(workspace.document.clips.items()))
+                chosen = [own for own in palette if own.skeleton.fingerprint == shape] or chosen
+
             def written(_: None) -> None:
                 workspace.last_made = clip
-                workspace.tell(f"Exported {clip.frames} frames to {path}")
+                held = f"{len(chosen)} clips" if len(chosen) > 1 else clip.name
+                workspace.tell(f"Exported {'the stage' if what == 'stage' else held} to {path}")
 
-            workspace.start(clips.save, clip, path, then=written, writes=True)
-
-        self._save("Export", FORBIDDEN.sub("_", clip.name)[:100] + clips.EXTENSIONS[0], write)
-
-    def _save(self, title: str, name: str, then: Callable[[Path], None]) -> None:
-        def chosen(path: Path) -> None:
             self.write_to = path.parent
-            then(path)
+            if what == "stage":
+                tableau = stage.tableau(workspace.value(LOOP))
+                workspace.start(
+                    delivery.save_stage, tableau, path, options, then=written, writes=True
+                )
+            else:
+                workspace.start(delivery.save, chosen, path, options, then=written, writes=True)
 
-        self._show(SaveChooser(self._workspace, title, self.write_to / name, chosen))
+        alone = clip.skeleton.model is None and workspace.value(EXPORT_WHAT) == "clip"
+        name = FORBIDDEN.sub("_", clip.name)[:100] + (".bvh" if alone else ".glb")
+        self._show(export_page.ExportPage(workspace, self.write_to / name, write))
+
+    def save_limbs(self, skeleton: Skeleton) -> None:
+        def write(path: Path) -> None:
+            told = partial(self._workspace.tell, f"Saved the map as {path}")
+            self._workspace.start(limbs.write, skeleton, path, then=lambda _: told(), writes=True)
+
+        name = (skeleton.space.file or "character") + limbs.EXTENSION
+        self._show(SaveChooser(self._workspace, "Save map", self._read_from / name, write))

@@ -9,11 +9,21 @@ from vrcanvas.formats.conventions import Overrides
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act
+from vrcanvas.stage.scenery import Prop
 from vrcanvas.studio import tasks
 from vrcanvas.studio.workspace import Workspace
 
 BATCH = 6
 FIRST_MARK = Stance(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its stride
+
+
+def add_prop(workspace: Workspace, act: Act, group: object = None) -> None:
+    """Behind the performers, beside any others."""
+    count = len(workspace.document.props)
+    mark = Stance((-1) ** count * 1.8 * ((count + 1) // 2 % 4), 2.2)
+    workspace.project.command(
+        "add a prop", [Change("props", workspace.project.new_id(), Prop(act, mark))], group
+    )
 
 
 class Importer:
@@ -24,6 +34,7 @@ class Importer:
         self._group = object()
         self._undoable = True
         self._refused: list[str] = []
+        self._revealed = False
         self._total = self._opened = self._failed = 0
 
     @property
@@ -58,7 +69,7 @@ class Importer:
         self._workspace.start(tasks.find_motion_files, paths, then=found, observes=True)
 
     def open_builtin(self) -> None:
-        def loaded(acts: list[Act | str]) -> None:
+        def loaded(acts: list[list[Act] | str]) -> None:
             self._add(acts)
             self._opened = 0
             if self._job is None:
@@ -72,7 +83,7 @@ class Importer:
         self._next()
 
     def _next(self) -> None:
-        def loaded(results: list[Act | str]) -> None:
+        def loaded(results: list[list[Act] | str]) -> None:
             outcomes = zip(batch[0], results, strict=True)
             self._refused += [Path(path).name for path, got in outcomes if isinstance(got, str)]
             self._add(results)
@@ -89,14 +100,18 @@ class Importer:
         else:
             self._finish()
 
-    def _add(self, results: list[Act | str]) -> None:
+    def _add(self, results: list[list[Act] | str]) -> None:
         workspace = self._workspace
-        acts = [result for result in results if isinstance(result, Act)]
+        files = [result for result in results if not isinstance(result, str)]
+        acts = [act for file in files for act in file]
         for problem in (result for result in results if isinstance(result, str)):
             workspace.tell(problem, is_error=True)
         for act in acts:
             for warning in act.clip.warnings:
                 workspace.tell(f"{act.clip.name}: {warning}", is_error=True)
+        for prop in [act for act in acts if act.terrain and act.clip.frames == 1]:
+            acts.remove(prop)
+            add_prop(workspace, prop, self._group)
         if acts:
             changes = workspace.new_clips(acts)
             if not workspace.document.performers:
@@ -105,10 +120,11 @@ class Importer:
                 workspace.project.command("open files", changes, self._group)
             else:
                 workspace.project.note(*changes)
-            if not self._opened:
+            if not self._revealed:
+                self._revealed = True
                 self._reveal(int(changes[0].key))
-        self._opened += len(acts)
-        self._failed += len(results) - len(acts)
+        self._opened += len(files)
+        self._failed += len(results) - len(files)
 
     def _finish(self) -> None:
         if self._total > 1:
@@ -117,6 +133,6 @@ class Importer:
             self._workspace.tell(
                 f"Opened {self._opened} of {self._total} files.{more}", bool(named)
             )
-        self._refused = []
+        self._refused, self._revealed = [], False
         self._group, self._undoable = object(), True
         self._total = self._opened = self._failed = 0

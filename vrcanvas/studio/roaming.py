@@ -81,11 +81,13 @@ class Roaming:
             performer, walk = self._stage.performers[key], self._walks.get(key)
             home = part.spans[0].curve
             if walk is None or walk.performer is not performer or walk.seed != seed:
-                act, dice = self._motions.played(home), random.Random(f"{float(seed)} {order}")
+                source, dice = self._motions.played(home), random.Random(f"{float(seed)} {order}")
+                if (act := self._casting.dressed(source, key)) is None:
+                    continue
                 start = dice.random() * 0.4 * act.clip.duration * (order > 0)  # out of step
                 self._stage.performers[key] = performer = Performer(act, start, waits=True)
                 walk = self._walks[key] = _Walk(
-                    performer, seed, dice, act, home, act, dice.random()
+                    performer, seed, dice, act, home, source, dice.random()
                 )
             self._advance(walk, home)
         self._bridges.work()

@@ -6,6 +6,7 @@ from pathlib import Path
 from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, LOOP, ONION, SPEED, STAY, Value
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Key, Scroll, Text
+from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio import actions, board, desk, dialog, messages
 from vrcanvas.studio.canvas.easel import Easel
@@ -23,6 +24,7 @@ from vrcanvas.studio.palette import Palette
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.room import Room
 from vrcanvas.studio.settings_page import SettingsPage
+from vrcanvas.studio.stagecraft import shapes
 from vrcanvas.studio.stagecraft.room_tools import RoomTools
 from vrcanvas.studio.takes import Takes
 from vrcanvas.studio.widgets import Panel, Rect, Ui
@@ -75,7 +77,7 @@ class Studio:
             workspace, self.stage, motions, self.casting, self.palette, viewport, self._show
         )
         self.sheet, self.room_tools = Sheet(easel), RoomTools(easel)
-        self.inspector = Inspector(easel, self.sheet, self.room_tools)
+        self.inspector = Inspector(easel, self.sheet, self.room_tools, self.filing)
         self.takes = Takes(workspace, self.stage, self.palette)
 
     @property
@@ -241,8 +243,13 @@ class Studio:
         # The pointer crosses the palette on its way to Stop, which must not spoil a take.
         browsing = None if self.takes.take else self.palette.preview
         preview = self.sheet.preview or browsing
+        if preview and preview.act.clip.frames > 1:
+            preview = Performer(
+                self.casting.dressed(preview.act, stage.active) or preview.act, preview.time
+            )
         around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
-        stage.show(tools.placing.marks, preview or tools.preview)
+        stage.set_props(tools.placing.props)
+        stage.show(tools.placing.marks, preview or tools.preview, shapes.dials(workspace, stage))
         stage.show_onion_skins((around or stage.lead) if workspace.value(ONION) else None)
         if not (tools.placing.busy or tools.posing.busy):
             stage.follow(0.0 if tools.mode == "body" else seconds, following)

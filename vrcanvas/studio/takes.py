@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from vrcanvas.kernels import Array
 from vrcanvas.motion.conform import size_ratio
 from vrcanvas.motion.skeleton import Pose, Skeleton
@@ -62,7 +64,12 @@ class Takes:
         rows, ratio = cast.rows(index), size_ratio(own, shown)
         offsets = own.offsets + (cast.offsets[rows] - shown.offsets)[order] * ratio
         pose = Pose(cast.roots[index] * (1, 1, ratio), cast.rotations[rows][order], offsets)
-        self._save(take.add(self._workspace.time, pose))
+        dials = (
+            cast.dials[index]
+            if own.dials and own.dials == shown.dials
+            else np.zeros(len(own.dials))
+        )
+        self._save(take.add(self._workspace.time, pose, dials))
 
     def _save(self, rows: Array | None) -> None:
         if rows is not None:

@@ -2,6 +2,7 @@
 
 import os
 import string
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,10 @@ from vrcanvas.formats.conventions import Overrides
 from vrcanvas.kernels import Array
 from vrcanvas.motion import builtin
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.conform import conform
+from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import EXTENSION
-from vrcanvas.stage import take
+from vrcanvas.stage import binding, take
 from vrcanvas.stage.act import Act, prepare
 
 MOST_FILES = 5000  # in one opening, which keeps a slip such as opening "/" harmless
@@ -70,25 +73,36 @@ def find_motion_files(paths: list[str]) -> dict[str, list[str]]:
         else:
             found.append(str(path))
         if len(found) == before:
-            problems.append(f"{path}: no motion files in it; choose a folder of BVH files")
+            problems.append(f"{path}: no motion files in it; choose a folder of BVH or glTF files")
     if len(found) > MOST_FILES:
         problems.append(f"only the first {MOST_FILES} files were opened; open a smaller folder")
     return {"files": list(dict.fromkeys(found))[:MOST_FILES], "problems": problems}
 
 
-def load_files(paths: list[str], overrides: Overrides) -> list[Act | str]:
-    """Each file's act, or what is wrong with it."""
-    results: list[Act | str] = []
+def load_files(paths: list[str], overrides: Overrides) -> list[list[Act] | str]:
+    """Each file's acts, or what is wrong with it."""
+    results: list[list[Act] | str] = []
     for path in paths:
         try:
-            results.append(prepare(clips.load(Path(path), overrides)))
+            found = clips.load_all(Path(path), replace(overrides, life_size=True))
+            results.append([prepare(clip) for clip in found])
         except UserError as error:
             results.append(str(error))
     return results
 
 
-def load_builtin() -> list[Act | str]:
-    return [prepare(clip) for clip in builtin.clips()]
+def load_builtin() -> list[list[Act] | str]:
+    return [[prepare(clip) for clip in builtin.clips()]]
+
+
+def bind(prop: Act, pose: Act) -> Act:
+    return prepare(binding.bound(prop.clip, pose.clip))
+
+
+def worn(act: Act, like: Act) -> Act:
+    """On the body of `like`, standing where it did."""
+    clip = conform(act.clip.carried(Stance(), -act.centre[2]), replace(like.clip, fps=act.clip.fps))
+    return prepare(replace(clip, loops=act.clip.loops))
 
 
 def keep_take(like: Clip, chunks: list[Array]) -> Act:

@@ -45,7 +45,7 @@ class Workspace:
         address = parameter.address
         if address in self.live:
             return self.live[address]
-        return self.document.parameters.get(address, self._defaults[address])
+        return self.document.parameters.get(address, self._defaults.get(address, 0.0))
 
     def set_value(self, parameter: Parameter, value: Value, group: object = None) -> None:
         self.live.pop(parameter.address, None)

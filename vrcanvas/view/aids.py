@@ -13,7 +13,7 @@ from vrcanvas.studio.canvas.fields import ROOM
 from vrcanvas.studio.stagecraft.hanging import HEIGHT
 from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.studio import Studio
-from vrcanvas.view import nodes, performers, theme
+from vrcanvas.view import nodes, performers, skins, theme
 
 GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
 _WIRE = (("vertex", 3), ("other", 4), ("corner", 2), ("paint", 4))
@@ -35,7 +35,7 @@ def _quads(wire: Wire) -> Array:
 
 class Aids:
     def __init__(self, room: Any, floor: Any) -> None:
-        self._ghosts = performers.Troupe(floor.attach_new_node("ghosts"), performers.skin, GHOSTS)
+        self._ghosts = performers.Troupe(floor.attach_new_node("ghosts"), skins.whole, GHOSTS)
         self._ghosts.root.set_shader(nodes.shader("wood", "ghost"))
         self._ghosts.root.set_two_sided(False, 1)
         self._ages: list[int] = []
@@ -74,6 +74,8 @@ class Aids:
         cast.pose([Showing(figure.act, 0.0, Stance(heading=0.6)) for figure in hung])
         self._hung.update(cast)
         self._places = np.array([figure.at for figure in hung])
-        for slot, figure, root in zip(self._hung.slots, hung, cast.roots, strict=True):
+        for slot, figure, root in zip(
+            self._hung.slots, hung, cast.places[cast.middles], strict=True
+        ):
             scale = HEIGHT / max(figure.act.clip.skeleton.size, 1e-3)
             slot.set_pos_hpr_scale(tuple(figure.at - scale * root), (0, 0, 0), (scale,) * 3)

@@ -8,15 +8,16 @@ from panda3d import core as p3d
 from vrcanvas.controls.space import Placement
 from vrcanvas.motion.quaternions import X
 from vrcanvas.stage import mesh
+from vrcanvas.stage.body import Part
 from vrcanvas.stage.mannequin import carver
 from vrcanvas.studio.pointer import TIP, Pointer
-from vrcanvas.view import nodes, performers
+from vrcanvas.view import nodes, skins
 
 GRAPHITE, IVORY = (0.36, 0.35, 0.36), (0.93, 0.9, 0.84)
 IDLE_RAY = 0.5  # metres
 
 
-def _model(accent: mesh.Tint) -> Any:
+def _model(accent: mesh.Tint) -> Part:
     """A controller with a stylus nib, in the frame of the aim pose."""
 
     def at(*point: float) -> Any:
@@ -37,21 +38,19 @@ def _model(accent: mesh.Tint) -> Any:
     for piece, tint in parts:
         piece.vertices[:, mesh.TINT] = tint
     whole = mesh.merged([piece for piece, _ in parts])
-    return nodes.geom(performers.SKIN, whole.vertices, whole.triangles)
+    return Part(mesh.with_four_joints(whole.vertices), whole.triangles)
 
 
 class Controller:
     def __init__(self, parent: Any, side: str) -> None:
         self._root = parent.attach_new_node(f"{side} controller")
         self._root.hide(nodes.STAGE_MASK)
-        still = performers.bone_buffer(1)
-        still.set_ram_image(np.eye(3, 4, dtype=np.float32).tobytes())
-        body = nodes.attach(
-            self._root, "body", _model(carver.LEFT if side == "left" else carver.RIGHT)
-        )
+        body = skins.part(self._root, _model(carver.LEFT if side == "left" else carver.RIGHT))
         body.set_shader(nodes.shader("wood", "wood"))
-        body.set_shader_inputs(bones=still, first_bone=0, on_stage=0.0)
-
+        skins.set_defaults(body)
+        body.set_shader_inputs(
+            bones=skins.buffer(3, np.eye(3, 4)), first=p3d.LVecBase2i(0), on_stage=0.0
+        )
         profile: mesh.Profile = [(0, 0.0011, 0.0011), (0.01, 0.0011, 0.0011), (1, 0.0011, 0.0011)]
         beam = mesh.turned(np.zeros(3), np.array([0, 1.0, 0]), X, profile, sides=6)
         shape = nodes.geom(nodes.POINTS, beam.vertices[:, mesh.POSITION], beam.triangles)

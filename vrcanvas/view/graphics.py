@@ -155,11 +155,11 @@ class Graphics:
         p3d.TransformState.garbage_collect()
         p3d.RenderState.garbage_collect()
 
-    def pixels(self, texture: Any) -> Array:
-        """What was last drawn into a buffer's texture: (rows, columns, 3), top row first."""
+    def pixels(self, texture: Any, channels: str = "RGB") -> Array:
+        """What was last drawn into a buffer's texture: (rows, columns, channels), top row first."""
         self.engine.extract_texture_data(texture, self.gsg)
-        image = np.frombuffer(texture.get_ram_image_as("RGB"), np.uint8)
-        return image.reshape(texture.get_y_size(), texture.get_x_size(), 3)[::-1].copy()
+        image = np.frombuffer(texture.get_ram_image_as(channels), np.uint8)
+        return image.reshape(texture.get_y_size(), texture.get_x_size(), -1)[::-1].copy()
 
     def close(self) -> None:
         for buffer in list(self._buffers):

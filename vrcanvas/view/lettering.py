@@ -32,11 +32,16 @@ class Style(NamedTuple):
     from_top: bool = False  # only the first line is centred on the height; others hang below
 
 
+def font(pixels: int) -> ImageFont.FreeTypeFont:
+    path = fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf"
+    made = ImageFont.truetype(str(path), pixels, layout_engine=ImageFont.Layout.BASIC)
+    made.set_variation_by_axes([14, 500])
+    return made
+
+
 class Lettering:
     def __init__(self) -> None:
-        path = fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf"
-        self._font = ImageFont.truetype(str(path), EM, layout_engine=ImageFont.Layout.BASIC)
-        self._font.set_variation_by_axes([14, 500])
+        self._font = font(EM)
         self.texture = p3d.Texture("glyphs")
         self.texture.setup_2d_texture(SHEET, SHEET, p3d.Texture.T_unsigned_byte, p3d.Texture.F_red)
         self.texture.minfilter = p3d.SamplerState.FT_linear_mipmap_linear

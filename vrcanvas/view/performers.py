@@ -4,34 +4,11 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from panda3d import core as p3d
 
 from vrcanvas.stage.body import Body
 from vrcanvas.stage.cast import Cast
-from vrcanvas.view import nodes
-
-SKIN = (("vertex", 3), ("normal", 3), ("grain", 3), ("tint", 3), ("joints", 3))
-_SPOTS = (("vertex", 3), ("spot", 4))
-
-
-def bone_buffer(bones: int) -> Any:
-    texture = p3d.Texture("bones")
-    texture.setup_buffer_texture(
-        3 * bones, p3d.Texture.T_float, p3d.Texture.F_rgba32, p3d.Geom.UH_dynamic
-    )
-    return texture
-
-
-def skin(body: Body) -> Any:
-    return nodes.geom(SKIN, body.vertices, body.triangles)
-
-
-def _spots(body: Body) -> Any:
-    quads = np.empty((len(body.contacts), 4, 7))
-    quads[..., :3], quads[..., 3:5] = body.contacts[:, None, 1:4], nodes.SQUARE
-    quads[..., 5:] = body.contacts[:, None, [4, 0]]
-    return nodes.geom(_SPOTS, quads)
+from vrcanvas.view import nodes, skins
 
 
 class Troupe:
@@ -39,6 +16,7 @@ class Troupe:
 
     def __init__(self, root: Any, shape: Callable[[Body], Any], order: int | None = None) -> None:
         self.root, self._shape, self._order = root, shape, order
+        skins.set_defaults(root)
         self.slots: list[Any] = []
         self._shapes: weakref.WeakKeyDictionary[Body, Any] = weakref.WeakKeyDictionary()
         self._dressed: list[tuple[Body, int]] = []
@@ -48,10 +26,10 @@ class Troupe:
     def update(self, cast: Cast) -> None:
         if cast.bodies is not self._seen:
             self._seen = cast.bodies
-            self._dress(list(zip(cast.bodies, cast.starts.tolist(), strict=False)))
+            self._dress(list(zip(cast.bodies, cast.first_bones.tolist(), strict=False)))
         if len(cast.bones) > self._capacity:
             self._capacity = 1 << len(cast.bones).bit_length()
-            self._buffer = bone_buffer(self._capacity)
+            self._buffer = skins.buffer(3 * self._capacity)
             self.root.set_shader_input("bones", self._buffer)
         if len(cast.bones):
             image = memoryview(self._buffer.modify_ram_image())
@@ -66,8 +44,11 @@ class Troupe:
             if self._dressed[index : index + 1] != [(body, first)]:
                 if body not in self._shapes:
                     self._shapes[body] = self._shape(body)
-                nodes.replace(self.slots[index], self._shapes[body])
-                self.slots[index].set_shader_input("first_bone", first)
+                self.slots[index].node().remove_all_children()
+                self._shapes[body].instance_to(self.slots[index])
+                self.slots[index].set_shader_input(
+                    "first", p3d.LVecBase2i(first, first + len(body.joints))
+                )
         self._dressed = wanted
 
 
@@ -75,7 +56,7 @@ def wooden(parent: Any, on_stage: bool) -> Troupe:
     root = parent.attach_new_node("bodies")
     root.set_shader(nodes.shader("wood", "wood"))
     root.set_shader_input("on_stage", float(on_stage))
-    return Troupe(root, skin)
+    return Troupe(root, skins.whole)
 
 
 class Performers:
@@ -84,7 +65,7 @@ class Performers:
     def __init__(self, floor: Any, shadow_scene: Any) -> None:
         self._bodies = wooden(floor, on_stage=True)
         self._bodies.root.instance_to(shadow_scene)
-        self._contacts = Troupe(floor.attach_new_node("contacts"), _spots, order=2)
+        self._contacts = Troupe(floor.attach_new_node("contacts"), skins.contact_spots, order=2)
         self._contacts.root.set_shader(nodes.shader("contact", "contact"))
 
     def update(self, cast: Cast) -> None:

@@ -1,8 +1,7 @@
-"""Still pictures, made with no display."""
+"""Pictures, made with no display."""
 
 import contextlib
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,9 @@ import numpy as np
 from PIL import Image
 
 from vrcanvas import files
-from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.errors import UserError
+from vrcanvas.formats.gltf.writer import Shot
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
@@ -44,33 +43,39 @@ def of_studio(studio: Studio, options: Mapping[str, str], size: Size) -> Array:
         return graphics.pixels(texture)
 
 
-def of_frames(
-    poses: list[tuple[Act, int]],
+def filmed(
+    acts: Sequence[Act],
+    shot: Shot,
+    frames: Iterable[int],
     options: Mapping[str, str],
     size: Size,
-    turn: float = THREE_QUARTERS,
-) -> list[Array]:
-    """A picture of each act at a frame, from a camera that takes the whole figure in."""
-    pictures = []
+    alpha: bool = False,
+) -> Generator[Array, None, None]:
+    """Frames of acts that are placed already. With `alpha` there is no room, and they are RGBA."""
     with _offscreen(options, size) as (graphics, buffer, texture):
         theatre, cast = Theatre(graphics), Cast()
         camera = Camera(buffer, theatre.root, nodes.STAGE_MASK)
-        for act, frame in poses:
-            cast.pose([Showing(act, frame / act.clip.fps, Stance(heading=turn))])
-            skeleton = act.clip.skeleton
-            points = skeleton.points(cast.roots, cast.rotations[None], cast.offsets[None])[0]
-            low, high = points.min(axis=0), points.max(axis=0)
-            x, y, _ = ((low + high) / 2).tolist()
+        if alpha:
+            theatre.strike()
+            camera.region.set_clear_color((0, 0, 0, 0))
+        for frame in frames:
+            cast.pose([Showing(act, frame / act.clip.fps, Stance()) for act in acts])
+            x, y, _ = cast.places[cast.middles[0]].tolist()  # the pool of light goes with the lead
             theatre.update(cast, Placement(), (x, y))
-            top, aspect = max(high[2], skeleton.size * 0.9, 0.2), size[0] / size[1]
-            wide = float(np.hypot(*(high - low)[:2]))
-            distance = max(0.64 * top, (0.5 * wide + 0.08 * top) / aspect) / 0.25
-            tilt = space.about(space.RIGHT, math.radians(-9))
-            eye = space.add((0.0, 0.0, 0.5 * top), space.rotate(tilt, space.FORWARD), -distance)
-            camera.look_from(Placement(eye, tilt), 0.25 * aspect, 0.25)
+            place = tuple((shot.places[frame] - (x, y, 0)).tolist())
+            camera.look_from(Placement(place, tuple(shot.turns[frame].tolist())), *shot.half_view)
             graphics.render()
-            pictures.append(graphics.pixels(texture))
-    return pictures
+            yield (
+                _straightened(graphics.pixels(texture, "RGBA"))
+                if alpha
+                else graphics.pixels(texture)
+            )
+
+
+def _straightened(pixels: Array) -> Array:
+    """Edges were averaged with black, but PNG wants their own colour."""
+    pixels[..., :3] = np.minimum(pixels[..., :3] * 255.0 / np.maximum(pixels[..., 3:], 1), 255)
+    return pixels
 
 
 def save(pixels: Array, path: Path) -> None:

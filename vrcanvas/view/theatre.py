@@ -55,6 +55,11 @@ class Theatre:
         self.root.set_shader_input("shadow_map", depths)
         return scene
 
+    def strike(self) -> None:
+        """Leave only the performers."""
+        for name in ("house", "floor", "**/contacts"):
+            self.root.find(name).hide()
+
     def update(self, cast: Cast, stage: Placement, scroll: tuple[float, float]) -> None:
         self.performers.update(cast)
         if (stage, scroll) == self._placed:

@@ -113,7 +113,7 @@ def _as_written(name: str, header: Header, table: Array, warnings: list[str]) ->
         np.array([parent for parent, _ in header.tips], np.int32),
         np.array([offset for _, offset in header.tips], np.float32).reshape(-1, 3),
         Pose(root[0], rotations[0], offsets[0]),
-        FileSpace(1.0, "z", 0.0, kept),
+        FileSpace(1.0, "z", 0.0, kept, name),
     )
     clip = Clip(name, skeleton, header.fps, root, rotations, offsets)
     return replace(clip, warnings=tuple(warnings))

@@ -56,6 +56,7 @@ class Region(Ink):
 
     method: str = METHODS[0]
     power: float = 2.0
+    walks: bool = False  # planted feet carry the character along
 
     def holds(self, points: Array | list[Point]) -> Array:
         return _encloses(self.points, np.array(points, float).reshape(-1, 2))

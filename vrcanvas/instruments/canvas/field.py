@@ -52,7 +52,9 @@ class PoseField:
         turns = (weights @ self._turns).reshape(len(points), -1, 4) + 1e-9 * self._middle
         turns /= np.sqrt((turns * turns).sum(axis=2, keepdims=True))
         offsets = keys.offsets if len(keys.offsets) == 1 else np.tensordot(weights, keys.offsets, 1)
-        return Clip("blend", keys.skeleton, FPS, weights @ keys.root, turns, offsets)
+        return Clip(
+            "blend", keys.skeleton, FPS, weights @ keys.root, turns, offsets, weights @ keys.dials
+        )
 
     def performed(self, times: Array, points: Array) -> Clip:
         """A path through the field with its own timing, at an even frame rate."""

@@ -31,7 +31,7 @@ def handles(skeleton: Skeleton) -> list[Handle]:
             if (rest[point] != rest[parent]).any():
                 found.append(Handle(name, point, (*above, parent)))
         return found[:MOST]
-    spine = anatomy.trunk[1:]
+    spine = anatomy.spine
     if anatomy.neck and (bending := (*spine, *anatomy.neck[:-1])):
         found.append(Handle("head", anatomy.neck[-1], bending))
     if len(anatomy.neck) > 1 and spine:
@@ -68,6 +68,6 @@ def pulled(clip: Clip, handle: Handle, targets: Array, travelling: bool = False)
         return moved
     points = clip.points()
     along = np.maximum(targets - clip.root, (-np.inf, -np.inf, 0)) if travelling else 0.0
-    for limb in anatomy.legs + anatomy.arms * anatomy.on_all_fours:
+    for limb in anatomy.feet:
         moved = ik.reach(moved, limb, points[:, limb.end] + along)
     return moved

@@ -10,10 +10,11 @@ import numpy as np
 from vrcanvas.instruments.canvas.selection import frame_at
 from vrcanvas.motion import layering, matching, resting, splice, warp
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import conform
+from vrcanvas.motion.conform import conform, obstacle
 from vrcanvas.motion.splice import Blend, Entry
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act, prepare
+from vrcanvas.studio import tasks
 
 
 class Keyed(NamedTuple):
@@ -22,7 +23,6 @@ class Keyed(NamedTuple):
 
 
 class Dressed(NamedTuple):
-    plain: Act
     keyed: Act
     played: Act  # with layers too
 
@@ -76,13 +76,11 @@ def with_layers(score: Score, alone: bool) -> Dressed:
     """If `alone`, the result is the one layer's: just the stretch of the base that it covers."""
     played = _played(score)
     if not alone:
-        return Dressed(
-            score.base.act, _played(Score(score.base)) if score.layers else played, played
-        )
+        return Dressed(_played(Score(score.base)) if score.layers else played, played)
     ((top, share, _),), clip = score.layers, played.clip
     covered = frame_at(clip, share) + np.arange(round(top.act.clip.duration * clip.fps) + 1)
     clip = replace(clip[np.minimum(covered, clip.frames - 1)], name=top.act.clip.name)
-    return Dressed(top.act, _played(Score(top)), replace(played, clip=clip))
+    return Dressed(_played(Score(top)), replace(played, clip=clip))
 
 
 class Cut(NamedTuple):
@@ -92,6 +90,7 @@ class Cut(NamedTuple):
     ends: tuple[float, float]  # the shares of the first and of the last at which it is cut
     blends: tuple[Blend, ...]  # as many as the scores for a cycle, and otherwise one fewer
     name: str
+    costume: Act | None = None
 
     @property
     def floor(self) -> float:
@@ -153,16 +152,17 @@ def join(cut: Cut) -> Joined:
     joined = _spliced(cut)
     act = prepare(replace(joined.clip, name=cut.name, loops=_is_loop(joined.clip)))
     act = replace(act, centre=(*act.centre[:2], cut.floor))
+    act = tasks.worn(act, cut.costume) if cut.costume else act
     return Joined(act, joined.entries, act)
 
 
 def join_from_rest(cut: Cut, like: Clip, rest: Clip | None) -> Joined:
     """The performer keeps the body of `like`, if the motion fits it."""
     joined = join(cut)
-    clip = joined.act.clip.carried(Stance(), -cut.floor)
-    if like.skeleton.joint_order(clip.skeleton):
+    clip = joined.act.clip.carried(Stance(), -joined.act.centre[2])
+    if not obstacle(like, clip):
         clip = conform(clip, like)
-    fits = rest is not None and clip.skeleton.joint_order(rest.skeleton)
+    fits = rest is not None and not obstacle(clip, rest)
     pose = conform(rest, clip) if rest is not None and fits else resting.at_ease(clip)
     staged = prepare(replace(resting.from_rest(clip, pose), name=cut.name))
     return joined._replace(staged=replace(staged, centre=(0.0, 0.0, 0.0)))

@@ -13,7 +13,7 @@ from vrcanvas.instruments.canvas.graph import Graph, Node, Spot
 from vrcanvas.instruments.canvas.selection import Span, frame_at
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import require_same_skeleton
+from vrcanvas.motion.conform import require_fit
 from vrcanvas.project.document import Change, Document
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.figure import Figure
@@ -135,7 +135,7 @@ class Easel:
     def fit(self, first: Act, second: Act) -> bool:
         """Whether two motions can be mixed. If not, the user is told why."""
         try:
-            require_same_skeleton(first.clip, second.clip)
+            require_fit(first.clip, second.clip)
         except UserError as error:
             self.workspace.tell(str(error), is_error=True)
             return False

@@ -54,7 +54,9 @@ class Fields:
     def record(self, region: int, rows: list[tuple[float, ...]], palette: Palette) -> None:
         """Put a path through a field, as rows of time and place, on the palette."""
         if field := self._fields.latest(region):
+            known = self._workspace.document.regions.get(region)
+            walks = known is not None and known.walks
             kept = [row for row in rows if row[0] - rows[0][0] <= LONGEST]
             self._workspace.start(
-                jobs.performance, field, kept, then=lambda act: palette.add(act, "perform")
+                jobs.performance, field, kept, walks, then=lambda act: palette.add(act, "perform")
             )

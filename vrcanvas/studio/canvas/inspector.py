@@ -13,7 +13,9 @@ from vrcanvas.studio.canvas import editing, figures, retiming, windows
 from vrcanvas.studio.canvas.blend_pad import BlendPad
 from vrcanvas.studio.canvas.easel import Easel, Thing
 from vrcanvas.studio.canvas.sheet import Sheet
+from vrcanvas.studio.filing import Filing
 from vrcanvas.studio.form import Choice, Form
+from vrcanvas.studio.limbs_page import LimbsPage
 from vrcanvas.studio.stagecraft.room_tools import RoomTools
 from vrcanvas.studio.text_page import TextPage
 
@@ -27,9 +29,9 @@ _REWORKS = {
 class Inspector:
     """Each page returns its title."""
 
-    def __init__(self, easel: Easel, sheet: Sheet, room_tools: RoomTools) -> None:
+    def __init__(self, easel: Easel, sheet: Sheet, room_tools: RoomTools, filing: Filing) -> None:
         self._easel, self._sheet, self._room_tools = easel, sheet, room_tools
-        self._pad = BlendPad()
+        self._pad, self._filing = BlendPad(), filing
 
     def draw(self, form: Form) -> str:
         easel = self._easel
@@ -82,6 +84,33 @@ class Inspector:
                 partial(easel.palette.delete, thing.key),
             ),
         )
+        if (act := easel.document.clips.get(thing.key)) and (performer := easel.stage.active):
+            worn = easel.document.costumes.get(performer) == thing.key
+            wear = partial(
+                self._set,
+                form,
+                "change a costume",
+                Thing("costumes", performer),
+                None if worn else thing.key,
+            )
+            limbs = partial(LimbsPage, easel.workspace, act.clip.skeleton, self._filing.save_limbs)
+            form.buttons(
+                Choice(
+                    "wear",
+                    "Keep this body",
+                    "The chosen performer plays every motion in this body",
+                    wear,
+                    worn,
+                )
+            )
+            form.buttons(
+                Choice(
+                    "limbs",
+                    "Limbs…",
+                    "Check or correct which joint is which",
+                    lambda: easel.show(limbs()),
+                )
+            )
         return f"Clip: {name}"
 
     def _curve(self, form: Form, thing: Thing) -> str:
@@ -274,6 +303,18 @@ class Inspector:
             new = form.slider("power", f"Power {region.power:g}", region.power, SPACE_POWER.range)
             if new is not None:
                 self._set(form, "change a region", thing, replace(region, power=new))
+        walk = partial(
+            self._set, form, "change a region", thing, replace(region, walks=not region.walks)
+        )
+        form.buttons(
+            Choice(
+                "walks",
+                "Feet carry it along",
+                "In a performance, the lower foot holds the floor",
+                walk,
+                region.walks,
+            )
+        )
         form.buttons(self._delete(thing))
         return f"Region of {count} pose{'s' * (count != 1)}"
 

@@ -9,9 +9,9 @@ from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.field import PoseField
 from vrcanvas.kernels import Array
-from vrcanvas.motion import matching, mirror, splice, timing
+from vrcanvas.motion import footlock, matching, mirror, splice, timing
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import conform
+from vrcanvas.motion.conform import conform, obstacle
 from vrcanvas.motion.splice import Blend
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act, prepare
@@ -87,26 +87,30 @@ class Field(NamedTuple):
 def field(
     places: tuple[tuple[float, ...], ...], poses: tuple[Act, ...], method: str, power: float
 ) -> Field:
-    """Poses of another hierarchy than the first's are left out."""
-    first = poses[0].clip.skeleton
-    kin = [index for index, pose in enumerate(poses) if first.joint_order(pose.clip.skeleton)]
+    """Poses that cannot be put on the first's skeleton are left out."""
+    kin = [index for index, pose in enumerate(poses) if not obstacle(poses[0].clip, pose.clip)]
     blended = PoseField(np.array(places)[kin], [poses[index].clip for index in kin], method, power)
     return Field(blended, poses[0].body)
 
 
-def performance(field: Field, rows: list[tuple[float, ...]]) -> Act:
+def performance(field: Field, rows: list[tuple[float, ...]], walks: bool) -> Act:
     """Each row is a time and a place in the field."""
     table = np.array(rows)
-    return prepare(replace(field.poses.performed(table[:, 0], table[:, 1:]), name="performance"))
+    clip = field.poses.performed(table[:, 0], table[:, 1:])
+    return prepare(replace(footlock.carried_by_feet(clip) if walks else clip, name="performance"))
 
 
-def trail(clip: Clip, name: str) -> tuple[Clip, handles.Handle, Array]:
+def trail(clip: Clip, name: str) -> tuple[handles.Handle, Array]:
     for handle in handles.handles(clip.skeleton):
         if handle.name == name:
-            return clip, handle, clip.points()[:, handle.point]
+            return handle, clip.points()[:, handle.point]
     raise UserError(f"no {name} was found in {clip.name}; show the trail of its root")
 
 
 def follow_trail(act: Act, handle: handles.Handle, targets: Array) -> Act:
     clip = handles.pulled(act.clip, handle, targets, travelling=True)
+    if handle.limb is None:  # a pull on a limb moves no other foot, and its own must obey
+        clip = footlock.locked(
+            clip, np.abs(targets - act.clip.points()[:, handle.point]).max(axis=1) > 1e-3
+        )
     return replace(act, clip=replace(clip, loops=act.clip.loops))

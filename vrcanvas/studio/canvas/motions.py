@@ -72,11 +72,11 @@ class Motions:
 
     def _versions(self, curve: int) -> composing.Dressed:
         plain, dressed = self.plain(curve), self._dressed.latest(curve)
-        return (
-            dressed
-            if dressed and dressed.plain is plain
-            else composing.Dressed(plain, plain, plain)
-        )
+        if dressed:
+            score, alone = self._dressed.made_from(curve)
+            if (score.layers[0][0] if alone else score.base).act is plain:
+                return dressed
+        return composing.Dressed(plain, plain)
 
     def keyed(self, curve: int) -> Act:
         return self._versions(curve).keyed

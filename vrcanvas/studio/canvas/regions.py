@@ -4,6 +4,8 @@ import numpy as np
 
 from vrcanvas.instruments.canvas.curve import Point
 from vrcanvas.instruments.canvas.elements import Region
+from vrcanvas.motion.footlock import soles, steps_taken
+from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.figure import Figure
@@ -62,9 +64,14 @@ def _perform(easel: Easel, region: int) -> Gesture:
     if (first := _blend(easel, region, start)) is None:
         workspace.tell("This region has no poses yet; drag some in with Pose.", is_error=True)
         return
+    feet, gone = None, np.zeros(2)
     for at in easel.drag():
         rows.append((workspace.time, *at))
-        _blend(easel, region, at)
+        pose, walks = _blend(easel, region, at), easel.document.regions[region].walks
+        if pose and walks and pose.clip.skeleton.anatomy:
+            now = soles(pose.clip)[0]
+            gone += steps_taken(now if feet is None else feet, now, pose.clip.skeleton.size)
+            feet, easel.marks.preview = now, Performer(pose, shift=Stance(*gone.tolist()))
         if easel.dragged:
             easel.marks.stroke = ("trace", np.array(rows[-TRACE:])[:, 1:].copy())
             easel.say(f"Performing, {workspace.time - rows[0][0]:.1f} s. Let go to keep it.")

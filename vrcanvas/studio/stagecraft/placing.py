@@ -1,4 +1,4 @@
-"""Adding, choosing, placing and turning performers."""
+"""Adding, choosing, placing and turning performers and props."""
 
 import itertools
 import math
@@ -9,6 +9,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
+from vrcanvas.stage.scenery import Prop
 from vrcanvas.stage.stage import RADIUS, Stage
 from vrcanvas.studio.casting import Casting, Part
 from vrcanvas.studio.importer import FIRST_MARK
@@ -33,6 +34,7 @@ class Placing:
     def __init__(self, workspace: Workspace, stage: Stage, casting: Casting) -> None:
         self._workspace, self._stage, self._casting = workspace, stage, casting
         self.hover: int | None = None
+        self.chosen_prop: int | None = None
         self._carry: _Carry | None = None
 
     @property
@@ -41,8 +43,24 @@ class Placing:
 
     @property
     def marks(self) -> Mapping[int, Stance]:
-        marks = self._workspace.document.performers
+        document = self._workspace.document
+        marks = document.performers | {key: prop.mark for key, prop in document.props.items()}
         return marks | {self._carry.key: self._carry.mark} if self._carry else marks
+
+    @property
+    def props(self) -> Mapping[int, Prop]:
+        marks = self.marks
+        return {
+            key: Prop(prop.act, marks[key]) for key, prop in self._workspace.document.props.items()
+        }
+
+    def _put(self, key: int, mark: Stance) -> Change:
+        prop = self._workspace.document.props.get(key)
+        return (
+            Change("props", key, prop._replace(mark=mark))
+            if prop
+            else Change("performers", key, mark)
+        )
 
     def cancel(self) -> None:
         self._carry = self.hover = None
@@ -74,14 +92,14 @@ class Placing:
     def turn(self, key: int | None, angle: float) -> None:
         if key is not None and key in self.marks:
             mark = self.marks[key]
-            change = Change("performers", key, mark._replace(heading=mark.heading + angle))
+            change = self._put(key, mark._replace(heading=mark.heading + angle))
             self._workspace.project.command("turn a performer", [change], ("turn", key))
 
     def update(self, pointer: Pointer, floor: Placement, notches: float, free: bool) -> None:
         """`floor` takes the performers' coordinates to the room."""
         aim = floor.relative(pointer.hand.aim)
         if carry := self._carry:
-            self._workspace.hint = "Let go to put the performer down."
+            self._workspace.hint = "Let go to put it down."
             spot = _floor_spot(aim.position, space.add(aim.forward, carry.dip))
             x, y = carry.mark[:2]
             if spot and pointer.hand.tracked and pointer.down:
@@ -94,7 +112,7 @@ class Placing:
             if not pointer.down:
                 self._carry = None
                 if carry.moved:
-                    change = Change("performers", carry.key, carry.mark)
+                    change = self._put(carry.key, carry.mark)
                     self._workspace.project.command("move a performer", [change])
             return
 
@@ -105,36 +123,51 @@ class Placing:
         distance, self.hover = found
         pointer.reach = distance * floor.scale
         turner = "push the stick up or down" if self._workspace.in_vr else "scroll"
+        what, them = ("prop", "it") if self.hover in self._stage.props else ("performer", "them")
         self._workspace.hint = (
-            f"Press to choose this performer, drag to place them, {turner} to turn them."
+            f"Press to choose this {what}, drag to place {them}, {turner} to turn {them}."
         )
         if was != self.hover:
             self._workspace.buzz(pointer.side, 0.15)
         if notches:
             self.turn(self.hover, notches * NOTCH)
         if pointer.pressed:
-            mark, (x, y, _) = self.marks[self.hover], self._stage.place_of(self.hover)
+            mark, is_prop = self.marks[self.hover], self.hover in self._stage.props
+            x, y, _ = mark if is_prop else self._stage.place_of(self.hover)
             dip = space.subtract(space.unit(space.subtract((x, y, 0.0), aim.position)), aim.forward)
             self._carry = _Carry(self.hover, mark, dip, (mark.x - x, mark.y - y))
-            self._casting.activate(self.hover)
+            self.chosen_prop = self.hover if is_prop else None
+            if not is_prop:
+                self._casting.activate(self.hover)
             self._workspace.buzz(pointer.side, 0.5)
 
     def _pick(self, aim: Placement) -> tuple[float, int] | None:
-        """The nearest performer that the ray passes through, each taken as an upright column."""
-        (ox, oy, oz), (dx, dy, dz) = aim.position, aim.forward
-        hits = []
-        stage = self._stage
-        for (key, showing), (x, y, z) in zip(
-            stage.shown.items(), stage.cast.roots.tolist(), strict=True
-        ):
+        """The nearest performer that the ray passes through, or else the nearest prop."""
+        stage, performers, props = self._stage, [], []
+        places = stage.cast.places[stage.cast.middles].tolist()
+        for (key, showing), (x, y, z) in zip(stage.shown.items(), places, strict=False):
             size = max(showing.act.clip.skeleton.size, 0.8)
-            along = max(((x - ox) * dx + (y - oy) * dy) / max(dx * dx + dy * dy, 1e-9), 0.0)
-            height = space.clamp(oz + along * dz, 0.0, z + 0.45 * size)
-            along = max(space.dot((x - ox, y - oy, height - oz), (dx, dy, dz)), 0.0)
-            miss = math.dist(space.add(aim.position, (dx, dy, dz), along), (x, y, height))
-            if miss < 0.2 * size and key in stage.performers:
-                hits.append((along, key))
-        return min(hits, default=None)
+            if key in stage.performers and (
+                along := _through(aim, x, y, z + 0.45 * size, 0.2 * size)
+            ):
+                performers.append((along, key))
+        for key, (act, mark) in stage.props.items():
+            if act.terrain and key in self._workspace.document.props:
+                radius = max(min(act.terrain.heights.shape) * act.terrain.cell / 2, 0.15)
+                top = max(float(act.body.probes[:, 3].max()) - act.centre[2], 0.1)
+                if along := _through(aim, mark.x, mark.y, top, min(radius, 1.0)):
+                    props.append((along, key))
+        return min(performers or props, default=None)
+
+
+def _through(aim: Placement, x: float, y: float, top: float, radius: float) -> float | None:
+    """How far along a ray it passes through an upright column, if it does."""
+    (ox, oy, oz), (dx, dy, dz) = aim.position, aim.forward
+    along = max(((x - ox) * dx + (y - oy) * dy) / max(dx * dx + dy * dy, 1e-9), 0.0)
+    height = space.clamp(oz + along * dz, 0.0, top)
+    along = max(space.dot((x - ox, y - oy, height - oz), (dx, dy, dz)), 1e-6)
+    miss = math.dist(space.add(aim.position, (dx, dy, dz), along), (x, y, height))
+    return along if miss < radius else None
 
 
 def _floor_spot(origin: Vector, direction: Vector) -> tuple[float, float] | None:

@@ -4,11 +4,17 @@ from functools import partial
 
 from vrcanvas.controls.parameters import CARRY_ON, FALLOFF, ONION, SEED, SPACE_POWER, SPACE_RADIAL
 from vrcanvas.instruments.canvas.handles import TRAILS
+from vrcanvas.project.document import Change
+from vrcanvas.stage import scenery
+from vrcanvas.stage.act import Act
+from vrcanvas.studio import tasks
 from vrcanvas.studio.canvas import windows
 from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.casting import Part
 from vrcanvas.studio.form import Choice, Form
-from vrcanvas.studio.stagecraft import trails
+from vrcanvas.studio.importer import add_prop
+from vrcanvas.studio.parameter_page import ParameterPage
+from vrcanvas.studio.stagecraft import shapes, trails
 from vrcanvas.studio.stagecraft.room_tools import MODES, RoomTools
 
 _ONION_HINT = "Show ghosts of the moments before and after"
@@ -35,7 +41,7 @@ def toggle_roaming(easel: Easel) -> None:
         easel.roaming.start(starts[0])
 
 
-def _place(form: Form, easel: Easel, _: RoomTools) -> str:
+def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
     form.buttons(
         form.switch(CARRY_ON, "Play each motion from where the last one ended, resting in between"),
         Choice(
@@ -54,7 +60,42 @@ def _place(form: Form, easel: Easel, _: RoomTools) -> str:
             "window", "+ Window", "Open a viewing window on the sheet", partial(windows.add, easel)
         ),
     )
-    return "How performers play"
+    workspace = easel.workspace
+
+    def add(name: str) -> None:
+        workspace.start(scenery.built_in, name, then=partial(add_prop, workspace))
+
+    form.buttons(
+        *(
+            Choice(name, f"+ {name.title()}", "Add scenery to stand on", partial(add, name))
+            for name in scenery.OUTLINES
+        )
+    )
+    key = tools.placing.chosen_prop
+    if key is not None and key in easel.document.props:
+        remove = partial(workspace.project.command, "remove a prop", [Change("props", key, None)])
+        form.buttons(
+            Choice(
+                "bind",
+                "Bind to skeleton",
+                "Make this prop a character, on the skeleton and in the pose that is showing",
+                partial(_bind, easel, tools, key),
+            ),
+            Choice("remove-prop", "Remove prop", "Take the chosen prop off the stage", remove),
+        )
+    return "Performers and scenery"
+
+
+def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
+    workspace, performer = easel.workspace, easel.stage.active
+
+    def bound(act: Act) -> None:
+        (added,) = workspace.new_clips([act])
+        worn = [Change("costumes", performer, added.key)] if performer else []
+        workspace.project.command("bind a model", [added, Change("props", key, None), *worn])
+
+    if pose := tools.posing.pose():
+        workspace.start(tasks.bind, easel.document.props[key].act, pose, then=bound)
 
 
 def _body(form: Form, easel: Easel, tools: RoomTools) -> str:
@@ -73,6 +114,15 @@ def _body(form: Form, easel: Easel, tools: RoomTools) -> str:
             enabled=bool(figure),
         ),
     )
+    if known := shapes.of(easel.stage, easel.stage.active):
+        page = ParameterPage(
+            easel.workspace, "Shapes", "They add to the clip's own. A take records them.", known
+        )
+        form.buttons(
+            Choice(
+                "shapes", "Shapes…", "Set this character's morph targets", partial(easel.show, page)
+            )
+        )
     return f"Changing {figure.act.clip.name}" if figure and not figure.on_stage else "A new pose"
 
 

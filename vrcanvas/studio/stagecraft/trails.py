@@ -71,10 +71,10 @@ class Trails:
         share = playhead.share if playhead and playhead.curve == curve else 1.0
         clip, self.preview = act.clip, Performer(act, share * act.clip.duration)
         self._trails.want(0, clip, self.joint)
-        if (known := self._trails.latest(0)) is None or known[0] is not clip:
+        if (known := self._trails.current(0)) is None:
             self._pull = None
             return
-        _, handle, points = known
+        handle, points = known
         reach = Reach(pointer, clip_frame(floor, mark, act), workspace.in_vr)
         radius = THICKNESS * max(clip.skeleton.size, 0.3)
         page = max(round(LONGEST * clip.fps), 1)

@@ -1,0 +1,72 @@
+"""Loading a 4 MB character beside panda3d-gltf, and retargeting beside plain kinematics."""
+
+import contextlib
+import io
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import gltf
+import numpy as np
+
+from benchmarks.measure import Result, best_times, versus
+from vrcanvas.formats import clips
+from vrcanvas.formats.gltf import meshes, modelling, reader
+from vrcanvas.motion import builtin, kinematics, quaternions
+from vrcanvas.motion.clip import Clip, concatenate
+from vrcanvas.motion.conform import conform
+from vrcanvas.stage import body, delivery
+
+REAL = Path(__file__).resolve().parents[2] / "shared" / "data" / "gltf"
+FRAMES = 10_000
+
+
+def _write(path: Path) -> None:
+    """The mannequin three times over, with a texture and every built-in clip."""
+    made, generator = builtin.clips(), np.random.default_rng(1)
+    rest = made[0].with_frames(*(part[None] for part in made[0].skeleton.rest))
+    texture = meshes.Texture((640, 640), generator.bytes(4 * 640**2), True)
+    surface = body.carved(rest.skeleton)._replace(texture=texture)
+    plain = surface._replace(texture=None)
+    model = reader.from_bytes(modelling.glb_of("model", [surface, plain, plain], rest), "model")
+    delivery.save(made, path, onto=model[0])
+
+
+def _loading(name: str, path: Path) -> Result:
+    """Until it could be drawn and played: meshes, decoded textures and every animation."""
+    with contextlib.redirect_stdout(io.StringIO()):  # the peer talks
+        ours, theirs = best_times(
+            lambda: body.body_of(clips.load_all(path)[0].skeleton),
+            lambda: gltf.load_model(str(path)),
+            rounds=3,
+        )
+    return versus(name, ours, theirs, 1)
+
+
+def _retargeting(onto: Clip) -> Iterator[Result]:
+    clip = concatenate(builtin.clips())
+    clip = clip[np.arange(FRAMES) % clip.frames]
+    noise = np.random.default_rng(1).normal(0, 0.002, clip.rotations.shape)
+    clip = clip.with_frames(clip.root, quaternions.unit(clip.rotations + noise), clip.offsets)
+    onto = replace(onto, fps=clip.fps)
+    result = conform(clip, onto)
+    arrays = (result.skeleton.parents, result.offsets, result.root, result.rotations)
+    bare, locked, posing = best_times(
+        lambda: conform(clip, onto, lock_feet=False),
+        lambda: conform(clip, onto),
+        lambda: kinematics.world_transforms(*arrays),
+        rounds=7,
+    )
+    yield versus("retarget", bare, 10 * posing, 1)
+    yield versus("retarget_and_lock", locked, 10 * posing, 1)
+
+
+def run() -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as folder:
+        _write(path := Path(folder) / "character.glb")
+        yield _loading("character_load", path)
+        onto = clips.load_all(path)[0]
+    for real in REAL.glob("Quaternius_Mannequin/*.gltf"):  # 4 MB with its buffer
+        yield _loading("real_character_load", real)
+    yield from _retargeting(onto)

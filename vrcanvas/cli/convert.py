@@ -1,0 +1,100 @@
+"""`convert`: one file, or a folder of them."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from vrcanvas.cli import sources
+from vrcanvas.cli.main import say
+from vrcanvas.errors import UserError, reason
+from vrcanvas.formats.conventions import Overrides
+from vrcanvas.motion.clip import Clip
+from vrcanvas.stage import delivery
+from vrcanvas.studio.tasks import find_motion_files
+
+
+def _finishing(options: Namespace) -> delivery.Options:
+    space = Overrides.parse(options.units, options.up)
+    return delivery.Options(
+        sources.number(options.fps, "--fps", 0.1, 1000),
+        options.in_place,
+        options.lock_feet,
+        space.metres_per_unit,
+        space.up,
+        (sources.number(options.reduce, "--reduce", 0, 1000) or 0.0) / 1000,
+    )
+
+
+def _one(path: Path, output: Path, options: Namespace, onto: Clip | None) -> None:
+    found = sources.load(path, options)
+    if len(found) > 1 and output.suffix.lower() == ".bvh":
+        say(
+            f"warning: {path}: BVH holds one clip, so only '{found[0].name}' is written; see --clip"
+        )
+        found = found[:1]
+    try:
+        delivery.save(found, output, _finishing(options), sources.rigged(onto, found[0]))
+    except UserError as error:
+        raise UserError(
+            str(error) if str(error).startswith(str(output)) else f"{path}: {error}"
+        ) from None
+
+
+def _in_turn(folder: Path) -> Iterator[Path]:
+    listing = find_motion_files([str(folder)])
+    if not listing["files"]:
+        raise UserError(listing["problems"][0])
+    for problem in listing["problems"]:
+        say(f"warning: {problem}")
+    for number, name in enumerate(listing["files"], start=1):
+        say(f"{number} of {len(listing['files'])}: {Path(name).relative_to(folder)}")
+        yield Path(name)
+
+
+def _batch(options: Namespace, onto: Clip | None) -> int:
+    """One bad file does not stop the rest."""
+    folder, output, failed = options.file, options.output, 0
+    together, gathered, written = output.suffix.lower() in delivery.EXTENSIONS, [], set()
+    if together and output.suffix.lower() == ".bvh":
+        raise UserError(f"{output}: BVH holds one clip; name a folder, or a .glb for all of them")
+    for path in _in_turn(folder):
+        modelled = onto.skeleton.model if onto else path.suffix.lower() != ".bvh"
+        target = output / path.relative_to(folder).with_suffix(
+            f".{options.format or ('glb' if modelled else 'bvh')}"
+        )
+        try:
+            if together:
+                gathered += sources.load(path, options)
+                continue
+            if target in written or target.resolve() == path.resolve():
+                raise UserError(
+                    f"{target}: that would replace another file of this batch; name another folder"
+                )
+            target.parent.mkdir(parents=True, exist_ok=True)
+            _one(path, target, options, onto)
+            written.add(target)
+        except (UserError, OSError) as error:
+            say(
+                str(error)
+                if isinstance(error, UserError)
+                else f"{target}: cannot write it ({reason(error)})"
+            )
+            failed += 1
+    if gathered:
+        delivery.save(gathered, output, _finishing(options), sources.rigged(onto, gathered[0]))
+    if failed:
+        say(f"{failed} of them could not be converted; the rest were")
+    return int(bool(failed))
+
+
+def convert(options: Namespace) -> int:
+    output, finishing = options.output, _finishing(options)
+    if not options.file.is_dir() or output.suffix.lower() in delivery.EXTENSIONS:
+        if options.format and f".{options.format}" != output.suffix.lower():
+            raise UserError(f"{output}: its extension gives its format; leave --format out")
+        delivery.check(output, finishing)
+    onto = sources.character(options)
+    if options.file.is_dir():
+        return _batch(options, onto)
+    _one(options.file, output, options, onto)
+    return 0

@@ -1,0 +1,90 @@
+"""Writing pictures as a video, a numbered sequence or a contact sheet, whole or not at all."""
+
+import importlib.util
+import math
+import re
+import tempfile
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from vrcanvas import files
+from vrcanvas.errors import UserError, reason
+from vrcanvas.kernels import Array
+from vrcanvas.view.lettering import font
+
+NUMBER = re.compile(r"#+|%0?([0-9]?)d")  # where a sequence's names have their frame numbers
+
+
+def require_video(path: Path, size: tuple[int, int]) -> None:
+    if importlib.util.find_spec("av") is None:
+        raise UserError(
+            f"{path}: video needs the av package; run .venv/bin/pip install av, or write a_####.png"
+        )
+    if size[0] % 2 or size[1] % 2:
+        raise UserError(f"{path}: a video's width and height must be even; change --size")
+
+
+def video(pictures: Iterable[Array], size: tuple[int, int], fps: float, path: Path) -> None:
+    import av  # an extra, and slow to load
+
+    with files.replacing(path) as scratch:
+        try:
+            with av.open(str(scratch), "w", format="mp4") as container:
+                stream = container.add_stream(
+                    "h264", Fraction(fps).limit_denominator(1001), {"crf": "18"}
+                )
+                stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
+                for picture in pictures:
+                    container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
+                container.mux(stream.encode())
+        except av.FFmpegError as error:
+            raise UserError(
+                f"{path}: cannot encode it ({reason(error)}); try another place or size"
+            ) from None
+
+
+def sequence(pictures: Iterable[Array], pattern: Path) -> None:
+    """Numbered from 1."""
+
+    def name(number: int) -> str:
+        return NUMBER.sub(
+            lambda at: str(number).zfill(len(at[0]) if "#" in at[0] else int(at[1] or 0)),
+            pattern.name,
+        )
+
+    try:
+        pattern.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".vrcanvas-", dir=pattern.parent) as folder:
+            for number, picture in enumerate(pictures, start=1):
+                Image.fromarray(picture).save(Path(folder, name(number)), "PNG", compress_level=2)
+            for made in list(Path(folder).iterdir()):
+                made.replace(pattern.with_name(made.name))
+    except OSError as error:
+        raise UserError(
+            f"{pattern}: cannot write there ({reason(error)}); try another place"
+        ) from None
+
+
+def sheet_grid(count: int, size: tuple[int, int]) -> tuple[int, tuple[int, int]]:
+    """The columns, and the size of a cell, that give upright figures the most room."""
+
+    def cell(columns: int) -> tuple[int, int]:
+        return max(size[0] // columns, 1), max(size[1] // math.ceil(count / columns), 1)
+
+    columns = max(range(1, count + 1), key=lambda own: min(cell(own)[0] / 0.75, cell(own)[1]))
+    return columns, cell(columns)
+
+
+def sheet(pictures: list[Array], labels: list[str], size: tuple[int, int]) -> Array:
+    columns, (width, height) = sheet_grid(len(pictures), size)
+    page = Image.new("RGBA" if pictures[0].shape[2] == 4 else "RGB", size)
+    pen, letters = ImageDraw.Draw(page), font(max(height // 18, 9))
+    for index, (picture, label) in enumerate(zip(pictures, labels, strict=True)):
+        x, y = index % columns * width, index // columns * height
+        page.paste(Image.fromarray(picture), (x, y))
+        pen.text((x + height // 40, y + height // 40), label, "#f6efe4", letters)
+    return np.asarray(page)

@@ -1,0 +1,63 @@
+"""FBX, written by an installed Blender from a GLB."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from vrcanvas import files
+from vrcanvas.errors import UserError, reason
+
+VARIABLE = "VRCANVAS_BLENDER"
+PATIENCE = 900  # seconds
+
+
+def blender(target: Path) -> list[str]:
+    """The command that runs a script: Blender itself, or a Python that has `bpy`."""
+    windows = Path(os.environ.get("PROGRAMFILES", "/"), "Blender Foundation").glob("*/blender.exe")
+    usual = [
+        "blender",
+        *map(str, sorted(windows, reverse=True)),
+        "/Applications/Blender.app/Contents/MacOS/Blender",
+    ]
+    named = os.environ.get(VARIABLE)
+    found = next(filter(None, map(shutil.which, [named] if named else usual)), None)
+    if found is None:
+        why = f"there is no program at {VARIABLE}={named}" if named else "none was found"
+        raise UserError(
+            f"{target}: FBX is written by Blender, and {why}; "
+            f"install it, set {VARIABLE} to it, or write .glb"
+        )
+    if Path(found).name.lower().startswith("python"):
+        return [found]
+    return [found, "--background", "--factory-startup", "--python-exit-code", "1", "--python"]
+
+
+def write(glb: Callable[[float], bytes], fps: float, clips: int, path: Path) -> None:
+    """`glb` makes the scene at a pace. Blender imports glTF rightly only at whole rates."""
+    command = [*blender(path), str(files.DATA / "assets" / "blender" / "to_fbx.py"), "--"]
+    with tempfile.TemporaryDirectory() as folder, files.replacing(path) as scratch:
+        source, made = Path(folder, "clip.glb"), Path(folder, "clip.fbx")
+        source.write_bytes(glb(max(round(fps), 1) / fps))
+        try:
+            result = subprocess.run(
+                [*command, str(source), str(made), str(fps), str(clips)],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=PATIENCE,
+                check=False,
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise UserError(
+                f"{path}: Blender did not finish ({reason(error)}); write .glb instead"
+            ) from None
+        if result.returncode or not made.is_file():
+            last = ["no message", *(result.stdout + result.stderr).strip().splitlines()][-1]
+            raise UserError(
+                f"{path}: Blender could not write it ({last[:200]}); update Blender, or write .glb"
+            )
+        shutil.copyfile(made, scratch)

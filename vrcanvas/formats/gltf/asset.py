@@ -1,0 +1,162 @@
+"""A glTF file's JSON and the bytes that it refers to, checked as they are asked for."""
+
+import base64
+import binascii
+import json
+import struct
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from vrcanvas import files
+from vrcanvas.errors import reason
+from vrcanvas.kernels import Array
+
+MAX_BYTES = 2**30
+MAX_ELEMENTS = 50_000_000  # numbers in one accessor
+JSON_CHUNK, BINARY_CHUNK = 0x4E4F534A, 0x004E4942
+COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+SUPPORTED = (
+    "KHR_materials_unlit",
+    "KHR_texture_transform",
+    "KHR_mesh_quantization",
+    "VRM",
+    "VRMC_vrm",
+)
+
+Json = dict[str, Any]
+
+
+class GltfError(Exception):
+    """Its text names the part of the file that is wrong."""
+
+
+def _chunks(data: bytes) -> dict[int, memoryview]:
+    chunks: dict[int, memoryview] = {}
+    at = 12
+    if len(data) < 20 or struct.unpack_from("<I", data, 4)[0] != 2:
+        raise GltfError("it is cut short, or is not glTF 2.0")
+    while at + 8 <= len(data):
+        size, kind = struct.unpack_from("<II", data, at)
+        if at + 8 + size > len(data):
+            raise GltfError("it is cut short")
+        chunks.setdefault(kind, memoryview(data)[at + 8 : at + 8 + size])
+        at += 8 + size
+    return chunks
+
+
+class Asset:
+    def __init__(self, data: bytes, folder: Path | None = None) -> None:
+        """`folder` is where it may find other files."""
+        self._folder, self._binary = folder, None
+        self._buffers: dict[int, bytes | memoryview] = {}
+        self._accessors: dict[int, Array] = {}
+        if data[:4] == b"glTF":
+            chunks = _chunks(data)
+            data, self._binary = bytes(chunks.get(JSON_CHUNK, b"")), chunks.get(BINARY_CHUNK)
+        try:
+            self.json: Json = json.loads(files.decode(files.to_utf8(data)).rstrip("\0"))
+        except json.JSONDecodeError as error:
+            raise GltfError(f"line {error.lineno}: it is not glTF ({error.msg})") from None
+        if not isinstance(self.json, dict) or not str(
+            self.json.get("asset", {}).get("version")
+        ).startswith("2"):
+            raise GltfError("it is not glTF 2.0")
+        for name in self.json.get("extensionsRequired", ()):
+            if name not in SUPPORTED:
+                raise GltfError(f"it requires the extension {name}, which vrcanvas does not have")
+
+    def all(self, kind: str) -> list[Json]:
+        return self.json.get(kind, [])
+
+    def item(self, kind: str, index: Any) -> Json:
+        if type(index) is not int or not 0 <= index < len(self.all(kind)):
+            raise GltfError(f"it refers to {kind}[{index}], which is not there")
+        return self.all(kind)[index]
+
+    def _fetch(self, uri: str, what: str) -> bytes:
+        if uri.startswith("data:"):
+            try:
+                return base64.b64decode(uri.partition(",")[2])
+            except binascii.Error:
+                raise GltfError(f"the data of {what} is not base64") from None
+        name = unquote(uri).replace("\\", "/")
+        outside = GltfError(f"{what} is at '{uri[:200]}', which is outside the file's folder")
+        if self._folder is None or ":" in name or name.startswith("/") or "\0" in name:
+            raise outside
+        path = (self._folder / name).resolve()
+        if not path.is_relative_to(self._folder.resolve()):
+            raise outside
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            raise FileNotFoundError(f"{what}, '{name}', is missing")
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise FileNotFoundError(f"{what}, '{name}', cannot be read ({reason(error)})") from None
+
+    def view(self, index: int) -> memoryview:
+        view = self.item("bufferViews", index)
+        number, start = view["buffer"], view.get("byteOffset", 0)
+        if number not in self._buffers:
+            uri = self.item("buffers", number).get("uri")
+            if uri is None and self._binary is None:
+                raise GltfError(f"buffer {number} has no data")
+            try:
+                self._buffers[number] = (
+                    self._fetch(uri, f"buffer {number}") if uri else self._binary or b""
+                )
+            except FileNotFoundError as error:
+                raise GltfError(str(error)) from None
+        if not 0 <= start <= start + view["byteLength"] <= len(self._buffers[number]):
+            raise GltfError(f"buffer view {index} runs out of range of buffer {number}")
+        return memoryview(self._buffers[number])[start : start + view["byteLength"]]
+
+    def image(self, index: int) -> bytes:
+        """Raises FileNotFoundError if its file is missing."""
+        image = self.item("images", index)
+        if "bufferView" in image:
+            return bytes(self.view(image["bufferView"]))
+        return self._fetch(image["uri"], f"texture image {index}")
+
+    def _block(self, index: int, place: Json, kind: str, count: int, width: int) -> Array:
+        data, size = self.view(place["bufferView"]), np.dtype(kind).itemsize
+        stride = self.item("bufferViews", place["bufferView"]).get("byteStride") or size * width
+        start = place.get("byteOffset", 0)
+        if start < 0 or stride < 0 or start + stride * (count - 1) + size * width > len(data):
+            raise GltfError(f"accessor {index} runs out of range of its buffer view")
+        return np.ndarray((count, width), kind, data, start, (stride, size))
+
+    def raw(self, index: int) -> Array:
+        """An accessor (count, width) in its own type."""
+        accessor = self.item("accessors", index)
+        if index not in self._accessors:
+            kind, count = COMPONENTS[accessor["componentType"]], accessor["count"]
+            width = WIDTHS[accessor["type"]]
+            if not 0 < count * width <= MAX_ELEMENTS:
+                raise GltfError(f"accessor {index} has a count of {count}, which is out of range")
+            has_view = "bufferView" in accessor
+            values = (
+                self._block(index, accessor, kind, count, width)
+                if has_view
+                else np.zeros((count, width), kind)
+            )
+            if sparse := accessor.get("sparse"):
+                row_kind, values = COMPONENTS[sparse["indices"]["componentType"]], values.copy()
+                rows = self._block(index, sparse["indices"], row_kind, sparse["count"], 1)[:, 0]
+                if rows.max() >= count:
+                    raise GltfError(f"a sparse index of accessor {index} is out of range")
+                values[rows] = self._block(index, sparse["values"], kind, sparse["count"], width)
+            if kind == "<f4" and not np.isfinite(values).all():
+                raise GltfError(f"accessor {index} holds NaN or infinity")
+            self._accessors[index] = values
+        return self._accessors[index]
+
+    def numbers(self, index: int) -> Array:
+        """An accessor as float32, scaled if it is normalised."""
+        values = self.raw(index)
+        if self.item("accessors", index).get("normalized") and values.dtype.kind != "f":
+            return np.maximum(values / np.iinfo(values.dtype).max, -1).astype(np.float32)
+        return values.astype(np.float32)

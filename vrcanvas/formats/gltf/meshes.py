@@ -1,0 +1,233 @@
+"""A model's surfaces, ready to be skinned by a skeleton's joints."""
+
+import functools
+import io
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from vrcanvas.formats.gltf import rig
+from vrcanvas.formats.gltf.asset import Asset, Json
+from vrcanvas.formats.gltf.nodes import Tree, compose, decompose
+from vrcanvas.kernels import Array
+from vrcanvas.motion.quaternions import unit
+from vrcanvas.motion.skeleton import Model, Skeleton
+
+LARGEST_TEXTURE = 2048  # pixels a side
+CLAMP = 33071
+_TO_OURS = np.eye(4)
+_TO_OURS[:3, :3] = rig.TO_OURS
+
+
+class Texture(NamedTuple):
+    size: tuple[int, int]
+    rgba: bytes  # top row first
+    repeats: bool
+
+
+class Surface(NamedTuple):
+    positions: Array  # (n, 3), in the frame that its bones' binds take them from
+    normals: Array
+    uvs: Array  # (n, 2)
+    colours: Array  # (n, 4), linear
+    bones: Array  # (n, 4)
+    weights: Array
+    triangles: Array  # (m, 3)
+    texture: Texture | None = None
+    cutoff: float = 0.0  # the least opacity that shows
+    two_sided: bool = False
+    shapes: Array | None = None  # (targets, n, 2, 3): changes of position and of normal
+    first_dial: int = 0  # which weights them
+
+
+class Skinned(NamedTuple):
+    surfaces: list[Surface]
+    joints: Array  # (bones,): the joint of each
+    binds: Array  # (bones, 3, 4): from a vertex to that joint's frame
+
+
+def shape_weights(asset: Asset, node: int) -> list[float]:
+    """The resting weight of each morph target of a node's mesh."""
+    own = asset.item("nodes", node)
+    mesh = asset.item("meshes", own["mesh"]) if "mesh" in own else {"primitives": []}
+    count = max((len(part.get("targets", ())) for part in mesh["primitives"]), default=0)
+    weights = list(own.get("weights") or mesh.get("weights") or ())
+    return [float(weight) for weight in (weights + [0] * count)[:count]]
+
+
+def _triangles(asset: Asset, primitive: Json, count: int) -> Array:
+    order = asset.raw(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(count)
+    mode, steps = primitive.get("mode", 4), np.arange(max(len(order) - 2, 0))
+    if mode == 5:  # a strip
+        return order[np.column_stack([steps, steps + 1 + steps % 2, steps + 2 - steps % 2])]
+    if mode == 6:  # a fan
+        return order[np.column_stack([steps + 1, steps + 2, 0 * steps])]
+    return order[: len(order) // 3 * 3 if mode == 4 else 0].reshape(-1, 3)
+
+
+def _texture(asset: Asset, index: int) -> Texture | None:
+    texture = asset.item("textures", index)
+    if "source" not in texture:
+        return None
+    try:
+        with Image.open(io.BytesIO(asset.image(texture["source"]))) as opened:
+            picture = opened.convert("RGBA")
+    except OSError:  # cut short; its header was checked as the file was read
+        return None
+    picture.thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
+    sampler = asset.item("samplers", texture["sampler"]) if "sampler" in texture else {}
+    return Texture(picture.size, picture.tobytes(), sampler.get("wrapS") != CLAMP)
+
+
+def _uvs(values: Array, use: Json) -> Array:
+    move = use.get("extensions", {}).get("KHR_texture_transform", {})
+    sin, cos = np.sin(move.get("rotation", 0)), np.cos(move.get("rotation", 0))
+    return values * move.get("scale", 1) @ np.array([[cos, -sin], [sin, cos]]) + move.get(
+        "offset", 0
+    )
+
+
+class _Reader:
+    def __init__(self, model: Model) -> None:
+        self._model, self._asset = model, Asset(model.glb)
+        self._tree = Tree(self._asset)
+        self._joint_of = {node: joint for joint, node in enumerate(model.nodes)}
+        places, turns, _ = decompose(rig.of_joints(self._tree.rest, model.nodes))
+        scale = np.diag([*[model.metres_per_unit] * 3, 1])
+        self._into_joints = _TO_OURS @ scale @ np.linalg.inv(compose(places, turns, np.ones(3)))
+        self._textures: dict[int, Texture | None] = {}
+        self.surfaces: list[Surface] = []
+        self.bones: list[tuple[int, Array]] = []
+        for node in self._tree.shown:
+            if "mesh" in self._tree.nodes[node]:
+                self._add(node)
+
+    def _bone(self, node: int, bind: Array) -> None:
+        """A node that is no joint is carried by the nearest above it that is."""
+        line = self._tree.ancestry(node)
+        joint = next((self._joint_of[own] for own in line if own in self._joint_of), 0)
+        self.bones.append((joint, (self._into_joints[joint] @ self._tree.rest[node] @ bind)[:3]))
+
+    def _add(self, node: int) -> None:
+        asset, own, first = self._asset, self._tree.nodes[node], len(self.bones)
+        skin: Json = asset.item("skins", own["skin"]) if "skin" in own else {"joints": [node]}
+        binds = np.tile(np.eye(4), (len(skin["joints"]), 1, 1))
+        if "inverseBindMatrices" in skin:
+            binds = asset.numbers(skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)
+        for joint, bind in zip(skin["joints"], binds, strict=True):
+            self._bone(joint, bind)
+        for primitive in asset.item("meshes", own["mesh"])["primitives"]:
+            surface = self._surface(node, primitive, "skin" in own)
+            if np.linalg.det(self.bones[first][1][:, :3]) < 0:  # a mirror turns faces inside out
+                surface = surface._replace(triangles=surface.triangles[:, ::-1])
+            if len(surface.triangles):
+                self.surfaces.append(surface._replace(bones=surface.bones + first))
+
+    def _surface(self, node: int, primitive: Json, skinned: bool) -> Surface:
+        asset = self._asset
+        columns = {name: asset.numbers(index) for name, index in primitive["attributes"].items()}
+        count = len(columns["POSITION"])
+        triangles = _triangles(asset, primitive, count).astype(np.uint32)
+        rows: Array = np.arange(count)
+        if "NORMAL" not in columns:  # then faces are flat, and share no vertices
+            rows, triangles = (
+                triangles.ravel(),
+                np.arange(triangles.size, dtype=np.uint32).reshape(-1, 3),
+            )
+            columns = {name: values[rows] for name, values in columns.items()}
+            a, b, c = columns["POSITION"].reshape(-1, 3, 3).swapaxes(0, 1)
+            columns["NORMAL"] = np.repeat(unit(np.cross(b - a, c - a)), 3, axis=0)
+        material = asset.item("materials", primitive["material"]) if "material" in primitive else {}
+        look = material.get("pbrMetallicRoughness", {})
+        colours = np.tile(
+            np.array(
+                look.get("baseColorFactor", (1, 1, 1, 1) if material else (0.6, 0.6, 0.6, 1)), float
+            ),
+            (len(rows), 1),
+        )
+        if "COLOR_0" in columns:
+            colours[:, : columns["COLOR_0"].shape[1]] *= columns["COLOR_0"]
+        use, texture = look.get("baseColorTexture", {}), None
+        if (uvs := columns.get(f"TEXCOORD_{use.get('texCoord', 0)}")) is not None and use:
+            if use["index"] not in self._textures:
+                self._textures[use["index"]] = _texture(asset, use["index"])
+            texture = self._textures[use["index"]]
+        cutoff = {"MASK": material.get("alphaCutoff", 0.5), "BLEND": 0.3}.get(
+            material.get("alphaMode", ""), 0.0
+        )
+        bones, weights = (
+            _strongest(columns)
+            if skinned
+            else (np.zeros((len(rows), 4)), np.eye(4)[[0] * len(rows)])
+        )
+        surface = Surface(
+            columns["POSITION"],
+            columns["NORMAL"],
+            np.zeros((len(rows), 2)) if uvs is None else _uvs(uvs, use),
+            colours,
+            bones,
+            weights,
+            triangles,
+            texture,
+            float(cutoff),
+            bool(material.get("doubleSided")),
+        )
+        return self._shaped(surface, node, primitive.get("targets", []), rows)
+
+    def _shaped(self, surface: Surface, node: int, targets: list[Json], rows: Array) -> Surface:
+        """Its resting weights are built in, since dials are changes from those."""
+        if not targets:
+            return surface
+        shapes = np.zeros((len(targets), len(rows), 2, 3), np.float32)
+        for index, target in enumerate(targets):
+            for column, name in enumerate(("POSITION", "NORMAL")):
+                if name in target:
+                    shapes[index, :, column] = self._asset.numbers(target[name])[rows]
+        resting = np.tensordot(shape_weights(self._asset, node)[: len(targets)], shapes, 1)
+        first = [dial[1:3] for dial in self._model.dials].index(("shape", node))
+        positions, normals = surface.positions + resting[:, 0], surface.normals + resting[:, 1]
+        return surface._replace(
+            positions=positions, normals=normals, shapes=shapes, first_dial=first
+        )
+
+
+def _strongest(columns: dict[str, Array]) -> tuple[Array, Array]:
+    """Four joints for each vertex, and their weights."""
+    bones, weights = (
+        np.hstack([columns[n] for n in sorted(columns) if n.startswith(kind)])
+        for kind in ("JOINTS", "WEIGHTS")
+    )
+    order = np.argsort(-weights, axis=1)[:, :4]
+    weights = np.take_along_axis(weights, order, axis=1)
+    return np.take_along_axis(bones, order, axis=1), weights / weights.sum(axis=1, keepdims=True)
+
+
+@functools.lru_cache(maxsize=2)  # loading asks for it several times
+def read(model: Model) -> Skinned:
+    reader = _Reader(model)
+    joints = np.array([joint for joint, _ in reader.bones], np.int32)
+    binds = np.array([bind for _, bind in reader.bones], np.float32).reshape(-1, 3, 4)
+    return Skinned(reader.surfaces, joints, binds)
+
+
+def at_rest(skinned: Skinned, skeleton: Skeleton) -> list[Surface]:
+    """Its surfaces with their positions and normals in the world, in the skeleton's rest pose."""
+    places = skeleton.rest_points[: len(skeleton.names)]
+    matrices = compose(places, skeleton.rest_turns, np.ones(3))[skinned.joints, :3]
+    binds = np.concatenate(
+        [skinned.binds, np.tile((0, 0, 0, 1), (len(skinned.binds), 1, 1))], axis=1
+    )
+    matrices, posed = matrices @ binds, []
+    for surface in skinned.surfaces:
+        own = np.einsum("vb,vbij->vij", surface.weights, matrices[surface.bones.astype(int)])
+        positions = np.einsum("vij,vj->vi", own[..., :3], surface.positions) + own[..., 3]
+        normals = unit(np.einsum("vij,vj->vi", own[..., :3], surface.normals))
+        posed.append(surface._replace(positions=positions, normals=normals))
+    return posed
+
+
+def extent(skeleton: Skeleton) -> Array:
+    """The size of its model at rest along each axis, or of its joints if there is no mesh."""
+    surfaces = at_rest(read(skeleton.model), skeleton) if skeleton.model else []
+    return np.ptp(np.concatenate([s.positions for s in surfaces] or [skeleton.rest_points]), axis=0)

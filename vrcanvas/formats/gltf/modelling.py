@@ -1,0 +1,78 @@
+"""Make a model out of surfaces: for mannequins, scenery, and meshes that have been given a skin."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from vrcanvas.formats.gltf import rig
+from vrcanvas.formats.gltf.asset import Json
+from vrcanvas.formats.gltf.builder import INDICES, VERTICES, Builder
+from vrcanvas.formats.gltf.meshes import Surface
+from vrcanvas.formats.gltf.nodes import decompose
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.quaternions import unit
+
+
+def _material(builder: Builder, surface: Surface) -> int:
+    look: Json = {"metallicFactor": 0, "roughnessFactor": 0.6}
+    if surface.texture:
+        stream = io.BytesIO()
+        Image.frombytes("RGBA", surface.texture.size, surface.texture.rgba).save(stream, "png")
+        image = builder.add(
+            "images", {"bufferView": builder.view(stream.getvalue()), "mimeType": "image/png"}
+        )
+        look["baseColorTexture"] = {"index": builder.add("textures", {"source": image})}
+    masked = {"alphaMode": "MASK", "alphaCutoff": surface.cutoff} if surface.cutoff else {}
+    return builder.add(
+        "materials", {"pbrMetallicRoughness": look, "doubleSided": surface.two_sided} | masked
+    )
+
+
+def _primitive(builder: Builder, surface: Surface, skinned: bool) -> Json:
+    normals = np.where(
+        np.abs(surface.normals).sum(axis=1, keepdims=True) > 1e-6, surface.normals, (0, 0, 1)
+    )
+    columns = {"POSITION": surface.positions @ rig.TO_OURS, "NORMAL": unit(normals) @ rig.TO_OURS}
+    columns["COLOR_0"] = np.clip(surface.colours, 0, 1)
+    if surface.texture:
+        columns["TEXCOORD_0"] = surface.uvs
+    if skinned:
+        columns |= {"JOINTS_0": surface.bones.astype("<u2"), "WEIGHTS_0": surface.weights}
+    return {
+        "attributes": {
+            name: builder.accessor(v, VERTICES, name == "POSITION") for name, v in columns.items()
+        },
+        "indices": builder.accessor(surface.triangles.astype("<u4").reshape(-1, 1), INDICES),
+        "material": _material(builder, surface),
+    }
+
+
+def glb_of(name: str, surfaces: Sequence[Surface], pose: Clip | None) -> bytes:
+    """Surfaces in the world, whose bones are the joints of a skeleton in `pose`, if there is one.
+
+    Its first nodes are those joints, in order.
+    """
+    builder, mesh = Builder(), {"name": name}
+    if pose:
+        skeleton, world = pose.skeleton, rig.to_matrices(pose, np.ones(3), 1.0)[:, 0]
+        above = np.linalg.inv(world[skeleton.parents])
+        above[0] = np.eye(4)
+        for joint, (place, turn, _) in enumerate(zip(*decompose(above @ world), strict=True)):
+            children = np.flatnonzero(skeleton.parents == joint).tolist()
+            node = {
+                "name": skeleton.names[joint],
+                "translation": place.tolist(),
+                "rotation": turn.tolist(),
+            }
+            builder.add("nodes", node | ({"children": children} if children else {}))
+        binds = builder.accessor(np.linalg.inv(world).swapaxes(1, 2).reshape(-1, 16))
+        skin = {"joints": list(range(len(world))), "inverseBindMatrices": binds}
+        builder.roots.append(0)
+    primitives = [_primitive(builder, surface, pose is not None) for surface in surfaces]
+    node = mesh | {"mesh": builder.add("meshes", mesh | {"primitives": primitives})}
+    builder.roots.append(
+        builder.add("nodes", node | ({"skin": builder.add("skins", skin)} if pose else {}))
+    )
+    return builder.glb()

@@ -1,0 +1,115 @@
+"""Hold planted feet still, by IK."""
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import contacts, ik
+from vrcanvas.motion.clip import Clip
+
+# Lengths are shares of the character's height, and times are seconds.
+DOWN, UP = 0.012, 0.022  # above the lowest that a foot gets, between which it is leaving the floor
+STILL, SWINGING = 0.45, 0.8  # its speed a second, likewise
+FARTHEST = 0.036  # that a foot is moved
+EASE = 0.02  # the shortest time over which a correction changes
+RETURN = 0.12  # and the time in which it fades, once the foot is free
+KNEE_EASE = 0.03
+
+
+def _lengths(vectors: Array) -> Array:
+    return np.sqrt(np.einsum("fa,fa->f", vectors, vectors))  # five times `norm`'s speed
+
+
+def planted(track: Array, fps: float, size: float) -> Array:
+    """How firmly a point (frames, 3) is on the floor, from 0 to 1."""
+    lowest = np.percentile(track[:, 2], 2)
+    height = (track[:, 2] - lowest) / size
+    velocity = contacts.smooth(np.gradient(track[:, :2], axis=0), 0.015 * fps)
+    speed = _lengths(velocity) * fps / size
+    firm = np.interp(height, (DOWN, UP), (1, 0)) * np.interp(speed, (STILL, SWINGING), (1, 0))
+    return firm if lowest < 0.1 * size else 0 * firm
+
+
+def _correction(track: Array, firm: Array, free: Array, fps: float, size: float) -> Array:
+    """The smoothest small shift (frames, 2) that stills a point where it is firm."""
+    from scipy.linalg import solveh_banded  # on demand: it takes a fifth of a second
+
+    # Least squares of the point's speed where it is held, and of the shift's own size, speed and
+    # acceleration. `bands` are the diagonals of the normal equations, from the main one down.
+    held = 12 * np.minimum(firm[1:], firm[:-1]) * fps**2
+    links, bends = held + 0.05 * fps**2, np.full(len(track) - 2, EASE**2 * fps**4)
+    bands = np.zeros((3, len(track)))
+    bands[0] = np.convolve(links, (1, 1)) + np.convolve(bends, (1, 4, 1))
+    bands[0] += np.where(free, 0.05 / RETURN**2, 1e9)
+    bands[1, :-1], bands[2, :-2] = -links - np.convolve(bends, (2, 2)), bends
+    pull = np.diff(held[:, None] * np.diff(track[:, :2], axis=0), axis=0, prepend=0, append=0)
+    shift = solveh_banded(bands, pull, lower=True, check_finite=False)
+    far = np.maximum(_lengths(shift)[:, None] / (FARTHEST * size), 1e-9)
+    return shift * free[:, None] / np.sqrt(np.sqrt(1 + (far * far) ** 2))
+
+
+def _without_pops(leg: Array, targets: Array, free: Array, fps: float) -> Array:
+    """Near full stretch a millimetre is degrees of knee, so it is the angle that is smoothed."""
+    hip, knee, ankle = leg
+    a, b = _lengths(knee - hip), _lengths(ankle - knee)
+
+    def bend(end: Array) -> Array:
+        span = _lengths(end - hip)
+        return np.arccos(np.clip((span**2 - a**2 - b**2) / np.maximum(2 * a * b, 1e-12), -1, 1))
+
+    before = bend(ankle)
+    wanted = np.maximum(bend(targets), np.minimum(before, 0.15))
+    after = before + contacts.smooth(wanted - before, KNEE_EASE * fps) * free
+    span = np.sqrt(a**2 + b**2 + 2 * a * b * np.cos(after))
+    line = targets - hip
+    return hip + line * (span / np.maximum(_lengths(line), 1e-12))[:, None]
+
+
+def _eased(free: Array, fps: float) -> Array:
+    """From 0 in the frames that are not free, smoothly up to 1 away from them."""
+    frames = np.arange(len(free))
+    before = np.maximum.accumulate(np.where(free, -np.inf, frames))
+    after = np.minimum.accumulate(np.where(free, np.inf, frames)[::-1])[::-1]
+    share = np.minimum(np.minimum(frames - before, after - frames) / (RETURN * fps), 1)
+    return share**2 * (3 - 2 * share)
+
+
+def locked(clip: Clip, free: Array | None = None) -> Clip:
+    """Only the frames that are `free` (frames,) may change: by default, all."""
+    anatomy, size = clip.skeleton.anatomy, clip.skeleton.size
+    free = np.ones(clip.frames, bool) if free is None else free
+    if anatomy is None or clip.frames < 4 or not free.any():
+        return clip
+    inside = _eased(free, clip.fps)
+    for limb in anatomy.feet:
+        *leg, track = clip.points_on_line((*limb[:3], limb.ball))
+        shift = _correction(track, planted(track, clip.fps, size), free, clip.fps, size)
+        targets = leg[2] + np.pad(shift, ((0, 0), (0, 1)))
+        targets = _without_pops(np.array(leg), targets, inside, clip.fps)
+        clip = ik.reach(clip, limb, targets)
+    return clip
+
+
+def carried_by_feet(clip: Clip) -> Clip:
+    """A motion made on the spot travels, as the lowest foot holds its place on the floor."""
+    anatomy, size = clip.skeleton.anatomy, clip.skeleton.size
+    if anatomy is None or clip.frames < 2:
+        return clip
+    feet = soles(clip)
+    steps = steps_taken(feet[:-1], feet[1:], size)
+    travel = np.pad(np.cumsum(steps, axis=0), ((1, 0), (0, 1)))
+    return clip.with_frames(clip.root + travel, clip.rotations, clip.offsets)
+
+
+def soles(clip: Clip) -> Array:
+    """The ankle and the ball of each foot, (frames, feet, 2, 3). It must have an anatomy."""
+    assert clip.skeleton.anatomy
+    return clip.points()[:, [(limb.end, limb.ball) for limb in clip.skeleton.anatomy.feet]]
+
+
+def steps_taken(before: Array, after: Array, size: float) -> Array:
+    """How far the body goes (…, 2) between two sets of `soles`, if the lower feet bear it."""
+    # By its toes alone a swinging foot is often the lower, above all in a blend of poses.
+    heights = (before + after)[..., 2].mean(axis=-1) / 2
+    weights = np.exp((heights.min(axis=-1, keepdims=True) - heights) / (0.004 * size))
+    moves = (before - after)[..., 1, :2] * weights[..., None]
+    return moves.sum(axis=-2) / weights.sum(axis=-1, keepdims=True)

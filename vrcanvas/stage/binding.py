@@ -1,0 +1,118 @@
+"""Give an unskinned model a skeleton, with automatic weights."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from vrcanvas.errors import UserError
+from vrcanvas.formats.gltf import meshes, modelling, reader
+from vrcanvas.kernels import Array
+from vrcanvas.motion import ik
+from vrcanvas.motion.anatomy import Limb
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.quaternions import unit
+from vrcanvas.motion.stance import Stance
+
+SHARPNESS = 5  # the power of the distance by which a bone's pull falls off
+FACING = 2.5  # how much further off a bone counts if the surface faces it
+SMOOTHING = 3  # rounds of averaging with neighbouring vertices
+
+
+def _from_bones(positions: Array, pose: Clip) -> Iterator[tuple[int, Array]]:
+    """For each bone, its joint and the way (vertices, 3) from it to each vertex."""
+    points, skeleton = pose.points()[0], pose.skeleton
+    above_body = range(skeleton.anatomy.pelvis if skeleton.anatomy else 0)
+    for point, joint in list(enumerate(skeleton.point_parents.tolist()))[1:]:
+        bone, towards = points[point] - points[joint], positions - points[joint]
+        if bone @ bone > 1e-10 and joint not in above_body:
+            along = np.clip(towards @ bone / (bone @ bone), 0.05, 0.95)
+            yield joint, towards - along[:, None] * bone
+
+
+def _fitted(pose: Clip, positions: Array) -> Clip:
+    """A person's arms and legs are spread as the model's are: in a T, an A, or hanging."""
+    anatomy, some = pose.skeleton.anatomy, positions[:: len(positions) // 2000 + 1]
+    if anatomy is None or anatomy.on_all_fours:
+        return pose
+
+    def spread(limbs: tuple[Limb, Limb], angle: float) -> Clip:
+        result = pose
+        for limb, side in zip(limbs, (1, -1), strict=True):
+            for joint, end in pairwise(limb[:3]):
+                goal = result.points()[:, joint] + (side * np.sin(angle), 0, -np.cos(angle))
+                result = ik.bend(result, (joint,), end, goal)
+        return result
+
+    def misfit(tried: Clip) -> float:
+        gaps = [(away * away).sum(axis=1) for _, away in _from_bones(some, tried)]
+        return float(np.min(gaps, axis=0).mean())
+
+    for limbs, widest in ((anatomy.arms, 100), (anatomy.legs, 25)):
+        pose = min([pose, *(spread(limbs, a) for a in np.radians(range(0, widest, 3)))], key=misfit)
+    return pose
+
+
+def _weights(positions: Array, normals: Array, triangles: Array, pose: Clip) -> Array:
+    """(vertices, joints): by nearness to each bone, then evened out along the surface."""
+    from scipy import sparse  # on demand: it takes a fifth of a second
+
+    # Vertices that share a place, as along a seam, must share their weights or the mesh tears.
+    welded, rows = np.unique(positions.round(5), axis=0, return_inverse=True)
+    outward = np.zeros_like(welded)
+    np.add.at(outward, rows.reshape(-1), normals)
+    weights = np.zeros((len(welded), len(pose.skeleton.names)), np.float32)
+    for joint, away in _from_bones(welded, pose):
+        distance = np.linalg.norm(away, axis=1) / pose.skeleton.size
+        # The ribs face the arm beside them, so its bone is not theirs, however near.
+        distance *= np.interp((unit(away) * unit(outward)).sum(axis=1), (-0.6, 0.3), (FACING, 1))
+        weights[:, joint] = np.maximum(weights[:, joint], (distance + 0.005) ** -SHARPNESS)
+    weights[:, 0] += 1e-12
+    weights /= weights.sum(axis=1, keepdims=True)
+    corners = rows.reshape(-1)[triangles]
+    edges = (corners.ravel(), np.roll(corners, 1, axis=1).ravel())
+    links = sparse.coo_matrix((np.ones(corners.size, np.float32), edges), (len(welded),) * 2)
+    links = (links + links.T).tocsr()
+    for _ in range(SMOOTHING):
+        weights += 0.5 * (links @ weights) / np.maximum(np.asarray(links.sum(axis=1)), 1)
+        weights /= weights.sum(axis=1, keepdims=True)
+    return weights[rows.reshape(-1)]
+
+
+def bound(prop: Clip, pose: Clip) -> Clip:
+    """The prop as a character. It should face −Y, and stand much as the one-frame `pose` does."""
+    assert prop.skeleton.model
+    surfaces = meshes.at_rest(meshes.read(prop.skeleton.model), prop.skeleton)
+    if not surfaces:
+        raise UserError(f"{prop.name} has no mesh to bind; choose a model")
+    pose = pose.standing_at(Stance())
+    positions, bones = np.concatenate([surface.positions for surface in surfaces]), pose.points()[0]
+    low, high = bones.min(axis=0), bones.max(axis=0)
+    pose = pose.carried(Stance(), -low[2])
+    scale = (high[2] - low[2]) / max(float(np.ptp(positions[:, 2])), 1e-9)
+    middle = (positions.min(axis=0) + positions.max(axis=0)) / 2
+    positions = (positions - middle) * scale + (low + high) / 2 - (0, 0, low[2])
+    pose = _fitted(pose, positions)
+    starts = np.cumsum([0] + [len(surface.positions) for surface in surfaces])
+    triangles = np.concatenate(
+        [s.triangles + start for s, start in zip(surfaces, starts, strict=False)]
+    )
+    normals = np.concatenate([surface.normals for surface in surfaces])
+    weights = np.pad(_weights(positions, normals, triangles, pose), ((0, 0), (0, 3)))
+    joints = np.argsort(-weights, axis=1)[:, :4]
+    weights = np.take_along_axis(weights, joints, axis=1)
+    joints, weights = joints * (weights > 0), weights / weights.sum(axis=1, keepdims=True)
+    skinned = [
+        surface._replace(positions=positions[a:b], bones=joints[a:b], weights=weights[a:b])
+        for surface, a, b in zip(surfaces, starts, starts[1:], strict=False)
+    ]
+    clip = reader.from_bytes(modelling.glb_of(prop.name, skinned, pose), prop.name)[0]
+    roles = pose.skeleton.anatomy.roles() if pose.skeleton.anatomy else {}
+    names, known = clip.skeleton.names, pose.skeleton.names
+    named = tuple(
+        (role, names.index(known[j]))
+        for role, j in roles.items()
+        if j < len(known) and known[j] in names
+    )
+    return replace(clip, skeleton=replace(clip.skeleton, roles=named))

@@ -1,0 +1,76 @@
+"""Props and scenery: models with no skin, and the ground that they make."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.formats.gltf import modelling, reader
+from vrcanvas.formats.gltf.meshes import Surface
+from vrcanvas.motion.quaternions import unit
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage.act import Act, prepare
+
+WIDTH = 1.6  # metres, of what is built in
+STEP_UP = 0.45  # the most that a performer climbs at once; anything higher is a wall
+# Each one's outline from the side, as distance and height, from the front over the top.
+OUTLINES = {
+    "steps": [
+        (y + dy, z + 0.16 * up)
+        for y, z in ((-1, 0), (-0.68, 0.16), (-0.36, 0.32))
+        for dy, up in ((0, 0), (0, 1))
+    ]
+    + [(1, 0.48), (1, 0)],
+    "slope": [(-1.6, 0), (0.8, 0.48), (1.6, 0.48), (1.6, 0)],
+}
+
+
+class Prop(NamedTuple):
+    act: Act
+    mark: Stance
+
+
+def built_in(name: str) -> Act:
+    outline, faces = OUTLINES[name], []
+    left, right = WIDTH / 2, -WIDTH / 2
+    for (y, z), (next_y, next_z) in pairwise(outline):
+        faces.append([(right, y, z), (left, y, z), (left, next_y, next_z), (right, next_y, next_z)])
+        if next_y > y:
+            side = [(y, 0), (next_y, 0), (next_y, next_z), (y, z)]
+            faces += [[(left, *at) for at in side], [(right, *at) for at in side[::-1]]]
+    quads = np.array(faces, float)
+    normals = unit(np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1]))
+    count, corners = 4 * len(quads), np.arange(len(quads))[:, None] * 4 + (0, 1, 2, 0, 2, 3)
+    look = (np.zeros((count, 2)), np.tile((0.3, 0.21, 0.14, 1), (count, 1)))
+    surface = Surface(
+        quads.reshape(-1, 3),
+        np.repeat(normals, 4, axis=0),
+        *look,
+        np.zeros(0),
+        np.zeros(0),
+        corners.reshape(-1, 3),
+    )
+    return prepare(reader.from_bytes(modelling.glb_of(name, [surface], None), name)[0])
+
+
+class Ground:
+    def __init__(self, props: Iterable[Prop] = ()) -> None:
+        self._maps = [(prop.mark.then(prop.act.origin).inverse(), prop.act) for prop in props]
+
+    def height(self, x: float, y: float, below: float = np.inf) -> float:
+        """Metres above the floor of the highest surface at a spot, leaving out any over `below`."""
+        highest = 0.0
+        for into, act in self._maps:
+            if act.terrain and (height := act.terrain.at(*into.then(Stance(x, y))[:2])) is not None:
+                height -= act.centre[2]
+                highest = height if highest < height <= below else highest
+        return highest
+
+    def under(self, spot: tuple[float, float], mark: Stance, was: float) -> float:
+        """Where a performer stands who was at one height: on steps, but not on top of a wall."""
+        return (
+            self.height(*spot, max(was, self.height(mark.x, mark.y)) + STEP_UP)
+            if self._maps
+            else 0.0
+        )

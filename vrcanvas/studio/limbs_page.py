@@ -1,0 +1,124 @@
+"""The page on which a skeleton's limbs are checked and corrected."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from vrcanvas.errors import UserError
+from vrcanvas.motion import naming
+from vrcanvas.motion.skeleton import Skeleton
+from vrcanvas.project.document import Change
+from vrcanvas.stage.act import Act, prepare
+from vrcanvas.studio import dialog
+from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
+from vrcanvas.studio.workspace import Workspace
+
+LINES, COLUMNS = 8, 3
+
+
+def _remapped(acts: list[Act], skeleton: Skeleton) -> list[Act]:
+    return [
+        prepare(replace(act.clip, skeleton=replace(act.clip.skeleton, roles=skeleton.roles)))
+        for act in acts
+    ]
+
+
+class LimbsPage(Dialog):
+    def __init__(
+        self, workspace: Workspace, skeleton: Skeleton, save: Callable[[Skeleton], None]
+    ) -> None:
+        self._workspace, self._skeleton, self._save = workspace, skeleton, save
+        found = naming.roles(skeleton.names, skeleton.parents.tolist())
+        found = skeleton.anatomy.roles() if skeleton.anatomy else found | dict(skeleton.roles)
+        self._roles = {role: joint for role, joint in found.items() if joint < len(skeleton.names)}
+        self._choosing: str | None = None
+        self._page = 0
+
+    def _mapped(self) -> Skeleton:
+        skeleton = replace(self._skeleton, roles=tuple(self._roles.items()))
+        found = skeleton.anatomy.roles() if skeleton.anatomy else {}
+        for role in naming.LIMB_ROLES:
+            if role not in self._roles and not role.endswith(("hand", "foot")):
+                raise UserError(f"Choose a joint for the {role} too.")
+        for role, joint in self._roles.items():
+            if found.get(role) != joint:
+                raise UserError(
+                    "These joints do not make a body: each must hang from the one before it."
+                )
+        return skeleton
+
+    def _apply(self, saving: bool) -> None:
+        workspace, old = self._workspace, self._skeleton
+        try:
+            skeleton = self._mapped()
+        except UserError as error:
+            workspace.tell(str(error), is_error=True)
+            return
+        sharing = [
+            Change(table, key, act)
+            for table in ("clips", "motions")
+            for key, act in getattr(workspace.document, table).items()
+            if act.clip.skeleton.names == old.names
+            and (act.clip.skeleton.parents == old.parents).all()
+        ]
+
+        def done(acts: list[Act]) -> None:
+            changes = [
+                change._replace(value=act)
+                for change, act in zip(sharing, acts, strict=True)
+                if getattr(workspace.document, change.table).get(change.key) is change.value
+            ]
+            workspace.project.command("name the limbs", changes)
+
+        self.closed = True
+        workspace.start(_remapped, [change.value for change in sharing], skeleton, then=done)
+        if saving:
+            self._save(skeleton)
+
+    def draw(self, ui: Ui, scroll: float) -> None:
+        if self._choosing:
+            self._draw_joints(ui, self._choosing)
+            return
+        self._workspace.hint = "Press one to change it. A quadruped's forelegs are its arms."
+        ui.show("title", dialog.row(0).until(RIGHT_EDGE), "Limbs")
+        lines = [
+            (f"left {part}", f"right {part}") for parts in naming.LIMBS.values() for part in parts
+        ]
+        for line, roles in enumerate([*lines, ("head",)], start=1):
+            row = dialog.row(line)
+            for role in roles:
+                ui.show("label", row.take(170), role.capitalize())
+                name = (
+                    self._skeleton.names[self._roles[role]] if role in self._roles else "not found"
+                )
+                if ui.button(f"role:{role}", row.take(338), name):
+                    self._choosing, self._page = role, self._roles.get(role, 0) // (LINES * COLUMNS)
+        row = Row(MARGIN, LAST_ROW)
+        if ui.button("cancel", row.take(130), "Cancel"):
+            self.closed = True
+        if ui.button(
+            "save-map",
+            row.take(180),
+            "Save map…",
+            "Save it beside the file, under its name, to have it used again",
+        ):
+            self._apply(saving=True)
+        if ui.button(
+            "accept", Rect(RIGHT_EDGE - 220, LAST_ROW, 220, BUTTON), "Done", kind="action"
+        ):
+            self._apply(saving=False)
+
+    def _draw_joints(self, ui: Ui, role: str) -> None:
+        names, top, per_page = self._skeleton.names, dialog.row(0), LINES * COLUMNS
+        ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), f"Which joint is the {role}?")
+        self._page = ui.pager("joints", top, 280, self._page, -(-len(names) // per_page))
+        width = (RIGHT_EDGE - MARGIN + GAP) / COLUMNS
+        for joint in range(len(names))[self._page * per_page :][:per_page]:
+            column, line = divmod(joint % per_page, LINES)
+            rect = Rect(MARGIN + column * width, dialog.row(line + 1).y, width - GAP, BUTTON)
+            if ui.button(
+                f"joint:{names[joint]}", rect, names[joint], on=self._roles.get(role) == joint
+            ):
+                self._roles[role], self._choosing = joint, None
+        if ui.button("back", Row(MARGIN, LAST_ROW).take(130), "Back"):
+            self._choosing = None
