@@ -81,7 +81,7 @@ def test_render_shows_the_frame_asked_for():
         ("info bad.vrcanvas", "cannot read it as a project"),
         ("info walk.bvh --source-up w", "not an up axis"),
         ("convert bad.bvh out.bvh", "line 25"),
-        ("convert walk.bvh out.fbx", "use .bvh"),
+        ("convert walk.bvh out.dae", "use .bvh"),
         ("convert walk.bvh no/out.bvh", "does not exist"),
         ("splice walk.bvh -o out.bvh", "two clips or more"),
         ("splice walk.bvh run.bvh -o out.bvh --blend nan", "--blend cannot be 'nan'"),

@@ -9,7 +9,7 @@ from vrcanvas.formats import clips as formats
 from vrcanvas.motion import footlock, naming
 from vrcanvas.motion import quaternions as q
 from vrcanvas.motion.conform import conform
-from vrcanvas.motion.retarget import retargeted
+from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.skeleton import Pose
 
 STYLES = {
@@ -33,6 +33,10 @@ def test_limbs_are_found_by_name(clips, style):
             )
     names = [renamed.get(name, name) for name in skeleton.names]
     assert naming.roles(names, skeleton.parents.tolist()) == skeleton.anatomy.roles()
+
+
+def retargeted(clip, skeleton):
+    return Retargeting(clip.skeleton, skeleton).of(clip)
 
 
 def worst_angle(source, result):

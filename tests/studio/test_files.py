@@ -103,7 +103,7 @@ def test_export_asks_before_it_replaces_and_all_by_controller(library, tmp_path)
         for key in ("shift", "A", "more", "é", "ü", "backspace"):
             hands.click(f"key:{key}")
         hands.click("accept")
-        assert (library / "Aé.bvh").exists() and "Exported 361 frames" in notices(hands)
+        assert (library / "Aé.bvh").exists() and "Exported idle, 361 frames" in notices(hands)
 
 
 @pytest.mark.parametrize(

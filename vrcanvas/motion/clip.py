@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import blending, kinematics, quaternions
+from vrcanvas.motion import blending, kinematics
 from vrcanvas.motion.skeleton import Pose, Skeleton
 from vrcanvas.motion.stance import Stance
 
@@ -139,14 +139,6 @@ class Clip:
     def stance(self, frame: int) -> Stance:
         x, y, _ = self.root[frame].tolist()
         return Stance(x, y, self.skeleton.heading(self.rotations[frame]))
-
-    def headings(self) -> Array:
-        """The heading of `stance` at every frame."""
-        change = quaternions.multiply(
-            self.rotations[:, 0], quaternions.inverse(self.skeleton.rest.rotations[0])
-        )
-        at_rest = self.skeleton.heading(self.skeleton.rest.rotations)
-        return at_rest + 2 * np.arctan2(change[:, 2], change[:, 3]).astype(float)
 
     def carried(self, by: Stance, rise: float = 0.0) -> Clip:
         return self.moved(by.heading, np.array([by.x, by.y, rise]))

@@ -6,10 +6,9 @@ import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, footlock, quaternions
+from vrcanvas.motion import contacts, footlock, quaternions, retarget
 from vrcanvas.motion.anatomy import missing_limbs
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.retarget import on_its_paws, retargeted
 from vrcanvas.motion.skeleton import Skeleton
 
 
@@ -67,9 +66,10 @@ def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
         if dial.kind == "shape" and dial.name in theirs:
             dials[:, column] = clip.dials[:, theirs[dial.name]]
     if (order := _order(target, source)) is None:
-        result = retargeted(clip, target)
+        retargeting = retarget.between(source, target)
+        result = retargeting.of(clip)
         if lock_feet and target.anatomy and target.anatomy.on_all_fours:
-            result = on_its_paws(result, clip)
+            result = retargeting.on_its_paws(result, clip)
         return replace(footlock.locked(result) if lock_feet else result, dials=dials)
     rotations, offsets, bones = (
         clip.rotations[:, order],

@@ -73,8 +73,11 @@ def _eased(free: Array, fps: float) -> Array:
     return share**2 * (3 - 2 * share)
 
 
-def locked(clip: Clip, free: Array | None = None) -> Clip:
-    """Only the frames that are `free` (frames,) may change: by default, all."""
+def locked(clip: Clip, free: Array | None = None, like: Clip | None = None) -> Clip:
+    """Only the frames that are `free` (frames,) may change: by default, all.
+
+    Given the clip that it was made from, feet are left as much slide as they had in that.
+    """
     anatomy, size = clip.skeleton.anatomy, clip.skeleton.size
     free = np.ones(clip.frames, bool) if free is None else free
     if anatomy is None or clip.frames < 4 or not free.any():
@@ -82,7 +85,8 @@ def locked(clip: Clip, free: Array | None = None) -> Clip:
     inside = _eased(free, clip.fps)
     for limb in anatomy.feet:
         *leg, track = clip.points_on_line((*limb[:3], limb.ball))
-        shift = _correction(track, planted(track, clip.fps, size), free, clip.fps, size)
+        slid = track - like.points_on_line((limb.ball,))[0] if like else track
+        shift = _correction(slid, planted(track, clip.fps, size), free, clip.fps, size)
         targets = leg[2] + np.pad(shift, ((0, 0), (0, 1)))
         targets = _without_pops(np.array(leg), targets, inside, clip.fps)
         clip = ik.reach(clip, limb, targets)

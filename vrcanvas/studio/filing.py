@@ -64,6 +64,7 @@ class Filing:
             def written(_: None) -> None:
                 workspace.last_made = clip
                 held = f"{len(chosen)} clips" if len(chosen) > 1 else clip.name
+                held += "" if len(chosen) > 1 or options.fps else f", {clip.frames} frames,"
                 workspace.tell(f"Exported {'the stage' if what == 'stage' else held} to {path}")
 
             self.write_to = path.parent

@@ -110,7 +110,6 @@ def trail(clip: Clip, name: str) -> tuple[handles.Handle, Array]:
 def follow_trail(act: Act, handle: handles.Handle, targets: Array) -> Act:
     clip = handles.pulled(act.clip, handle, targets, travelling=True)
     if handle.limb is None:  # a pull on a limb moves no other foot, and its own must obey
-        clip = footlock.locked(
-            clip, np.abs(targets - act.clip.points()[:, handle.point]).max(axis=1) > 1e-3
-        )
+        moved = np.abs(targets - act.clip.points()[:, handle.point]).max(axis=1) > 1e-3
+        clip = footlock.locked(clip, moved, like=act.clip)
     return replace(act, clip=replace(clip, loops=act.clip.loops))

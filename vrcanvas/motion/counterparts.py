@@ -1,0 +1,173 @@
+"""Which joint of one body follows which of another.
+
+Each joint that has a counterpart turns in the world as that one does, once the two rest poses
+have been brought into line. That is what makes T-poses, A-poses and bone rolls not matter.
+"""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import naming
+from vrcanvas.motion import quaternions as q
+from vrcanvas.motion.anatomy import Anatomy, Limb
+from vrcanvas.motion.skeleton import Skeleton
+
+
+class Rest(NamedTuple):
+    """A skeleton's rest pose, turned to face −Y."""
+
+    skeleton: Skeleton
+    anatomy: Anatomy
+    points: Array
+    turns: Array
+
+    @staticmethod
+    def of(skeleton: Skeleton) -> "Rest":
+        assert skeleton.anatomy
+        unturn = q.about(q.Z, -skeleton.heading(skeleton.rest.rotations))
+        points, turns = (
+            q.rotate(unturn, skeleton.rest_points),
+            q.multiply(unturn, skeleton.rest_turns),
+        )
+        return Rest(skeleton, skeleton.anatomy, points, turns)
+
+    def bone(self, start: int, end: int) -> Array:
+        return self.points[end] - self.points[start]
+
+    def joints(self, points: tuple[int, ...]) -> list[int]:
+        return [point for point in points if point < len(self.turns)]
+
+    def fingers(self, arm: Limb) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        beyond = {arm.end}
+        for joint, parent in enumerate(self.skeleton.parents.tolist()):
+            if parent in beyond:
+                beyond.add(joint)
+                if (number := naming.finger(self.skeleton.names[joint])) is not None:
+                    found.setdefault(number, []).append(joint)
+        return found
+
+    def paw(self, limb: Limb) -> int:
+        """The joint that turns an animal's foot."""
+        return self.anatomy.followers.get(limb, self.anatomy.long_bones[limb][-1:])[0]
+
+    def ends(self, index: int) -> list[int]:
+        """The first (0) or the last (−1) point of the long bones of each leg."""
+        return [self.anatomy.long_bones[leg][index] for leg in self.anatomy.legs]
+
+    @property
+    def hip_height(self) -> float:
+        """Above the ankles."""
+        return float(self.points[self.ends(0), 2].mean() - self.points[self.ends(-1), 2].mean())
+
+    @property
+    def ankle_height(self) -> float:
+        """Above the floor: a modelled character's own, or else where its toes are."""
+        ankles = float(self.points[self.ends(-1), 2].mean())
+        toes = min(self.points[leg.ball, 2] for leg in self.anatomy.legs)
+        on_its_floor = self.skeleton.model and -0.03 < toes / self.skeleton.size < 0.1
+        return ankles if on_its_floor else ankles - toes + 0.012 * self.skeleton.size
+
+
+class Plan(NamedTuple):
+    sources: Array  # (joints, 3): the source's joint, and two joints of the bone to follow; or −1
+    corrections: Array  # (joints, 4): from the source joint's turn to this one's
+    bones: Array  # (joints, 3): the direction to point along that bone, in the joint's frame
+
+
+def _swing(turn: Array, ours: Array, theirs: Array) -> Array:
+    """`turn`, and then the least more that brings our bone into line with theirs."""
+    return q.multiply(q.between(q.rotate(turn, ours), theirs), turn)
+
+
+class _Planner:
+    def __init__(self, source: Rest, target: Rest) -> None:
+        self._source, self._target, count = source, target, len(target.turns)
+        self.plan = Plan(np.full((count, 3), -1), np.zeros((count, 4)), np.zeros((count, 3)))
+        ours, theirs = target.anatomy, source.anatomy
+        for joint in set(ours.trunk) - set(ours.spine):
+            self._pair(joint, theirs.trunk[0], q.IDENTITY)
+        hips, shoulders = (
+            [
+                rest.anatomy.middle(rest.points, getattr(rest.anatomy, limbs), "upper")
+                for rest in (target, source)
+            ]
+            for limbs in ("legs", "arms")
+        )
+        upright = _swing(q.IDENTITY, shoulders[0] - hips[0], shoulders[1] - hips[1])
+        upright = q.IDENTITY if ours.on_all_fours else upright  # each keeps the slope of its back
+        self._spread(ours.spine, theirs.spine or theirs.trunk[-1:], upright)
+        self._neck()
+        self._spread(ours.tail, theirs.tail, q.IDENTITY)
+        for own, other in zip(ours.legs + ours.arms, theirs.legs + theirs.arms, strict=True):
+            self._limb(own, other, on_floor=own in ours.feet)
+
+    def _pair(self, own: int, other: int, alignment: Array) -> None:
+        source, target = self._source, self._target
+        other = other if other < len(source.turns) else int(source.skeleton.point_parents[other])
+        if own < len(target.turns):
+            self.plan.sources[own, 0] = other
+            correction = q.multiply(q.inverse(source.turns[other]), alignment, target.turns[own])
+            self.plan.corrections[own] = correction
+
+    def _spread(self, ours: tuple[int, ...], theirs: tuple[int, ...], alignment: Array) -> None:
+        """Chains of any lengths, end to end."""
+        own, other = self._target.joints(ours), self._source.joints(theirs)
+        for index, joint in enumerate(own if other else ()):
+            self._pair(joint, other[math.ceil((index + 1) * len(other) / len(own)) - 1], alignment)
+
+    def _neck(self) -> None:
+        ours, theirs = self._target.anatomy, self._source.anatomy
+        if ours.head is not None and theirs.head is not None:
+            own, other = (
+                ours.neck[: ours.neck.index(ours.head)],
+                theirs.neck[: theirs.neck.index(theirs.head)],
+            )
+            self._spread(own, other or theirs.trunk[-1:], q.IDENTITY)
+            self._pair(ours.head, theirs.head, q.IDENTITY)
+
+    def _limb(self, ours: Limb, theirs: Limb, on_floor: bool) -> None:
+        source, target, turn = self._source, self._target, q.IDENTITY
+        long, their_long = target.anatomy.long_bones[ours], source.anatomy.long_bones[theirs]
+        collars = ours.chain[: ours.chain.index(long[0])]
+        self._spread(collars, theirs.chain[: theirs.chain.index(their_long[0])], turn)
+        for own, other in zip(pairwise(long), pairwise(their_long), strict=False):
+            turn = _swing(turn, target.bone(*own), source.bone(*other))
+            self._pair(own[0], other[0], turn)
+            if other[1] < len(source.turns):  # exact, past any twist joints
+                self.plan.sources[own[0], 1:] = other
+                self.plan.bones[own[0]] = q.rotate(
+                    q.inverse(target.turns[own[0]]), target.bone(*own)
+                )
+        if target.anatomy.on_all_fours:
+            for paw in (long[-1], *target.anatomy.followers.get(ours, ())):
+                self._pair(paw, source.paw(theirs), q.IDENTITY)
+            return
+        if on_floor:  # both soles lie flat at rest, however steeply the bones in them slope
+            flat = [
+                rest.bone(limb.end, limb.ball) * (1, 1, 0)
+                for rest, limb in ((target, ours), (source, theirs))
+            ]
+            long_enough = all(
+                np.linalg.norm(bone) > 0.02 * r.skeleton.size
+                for bone, r in zip(flat, (target, source), strict=True)
+            )
+            turn = _swing(q.IDENTITY, *flat) if long_enough else q.IDENTITY
+        self._pair(ours.end, theirs.end, turn)
+        if on_floor:
+            self._spread(ours.extremity[1:2], theirs.extremity[1:2] or (theirs.end,), turn)
+            for joint in target.anatomy.followers.get(ours, ()):
+                self._pair(joint, theirs.end, turn)
+            return
+        fingers = source.fingers(theirs)
+        for number, chain in target.fingers(ours).items():
+            for own_joint, other_joint in zip(chain, fingers.get(number, ()), strict=False):
+                self._pair(own_joint, other_joint, turn)
+
+
+def plan(source: Rest, target: Rest) -> Plan:
+    return _Planner(source, target).plan
