@@ -75,3 +75,12 @@ def printable(text: str) -> str:
         return decode(text.encode(errors="surrogateescape"))
     except UnicodeEncodeError:
         return text.encode(errors="replace").decode()
+
+
+def unused(name: str, taken: set[str], suffix: str = "") -> str:
+    """`name`, with a number after it if it is taken."""
+    number, candidate = 1, name
+    while candidate + suffix in taken:
+        number += 1
+        candidate = f"{name} {number}"
+    return candidate

@@ -1,23 +1,47 @@
-"""Run by Blender: -- IN.glb OUT.fbx FPS CLIPS. The GLB is timed at the nearest whole rate."""
+"""Run by Blender: -- IN.glb OUT.fbx FPS. The GLB is timed at the nearest whole rate."""
 
 import sys
 
 import bpy
+from io_scene_fbx import export_fbx_bin as exporter
 
-source, target, fps, clips = sys.argv[sys.argv.index("--") + 1 :]
+source, target, fps = sys.argv[sys.argv.index("--") + 1 :]
 bpy.ops.wm.read_factory_settings(use_empty=True)
 scene = bpy.context.scene
 scene.render.fps = max(round(float(fps)), 1)
 bpy.ops.import_scene.gltf(filepath=source, bone_heuristic="TEMPERANCE")
 scene.render.fps_base = scene.render.fps / float(fps)
-scene.frame_start = 0
-scene.frame_end = max((round(action.frame_range[1]) for action in bpy.data.actions), default=0)
+
+# The importer leaves each clip as a track of that name, on everything that the clip moves.
+clips = {}
+for owner in (*bpy.data.objects, *bpy.data.shape_keys):
+    for track in owner.animation_data.nla_tracks if owner.animation_data else ():
+        clips.setdefault(track.name, []).append((owner.animation_data, track.strips[0]))
+
+
+def takes(scene_data):
+    """Blender's own choices give one unnamed take, or many that leave morph targets out."""
+    stacks, animated, longest = [], set(), 0
+    for name, parts in reversed(clips.items()):
+        for data, strip in parts:
+            data.action = strip.action
+            if hasattr(strip, "action_slot"):  # since Blender 4.4
+                data.action_slot = strip.action_slot
+        action = parts[0][1].action
+        last = max(round(strip.action.frame_range[1]) for _, strip in parts)
+        stack = exporter.fbx_animations_do(scene_data, action, 0, last, True, force_keep=True)
+        if stack:
+            stacks.append((*stack[:3], name.encode(), *stack[4:]))
+            animated |= {(key, own) for key, (_, nodes) in stack[1].items() for own in nodes}
+            longest = max(longest, last)
+    return stacks, animated, 0, longest
+
+
+exporter.fbx_animations = takes
 bpy.ops.export_scene.fbx(
     filepath=target,
     add_leaf_bones=False,
     bake_anim_simplify_factor=0.0,
-    bake_anim_use_nla_strips=False,
-    bake_anim_use_all_actions=int(clips) > 1,
     path_mode="COPY",
     embed_textures=True,
 )

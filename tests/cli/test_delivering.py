@@ -1,6 +1,7 @@
 """`convert` and `render`, proved by Khronos's validator and by Blender."""
 
 import json
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -13,8 +14,12 @@ from tests.support.bvh import TEXT
 from vrcanvas.cli.main import main
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
+from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.gltf import modelling
-from vrcanvas.stage import body
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage import body, delivery, scenery
+from vrcanvas.stage.act import prepare
+from vrcanvas.stage.filming import Tableau
 
 
 @pytest.fixture
@@ -223,3 +228,58 @@ def test_a_video_and_a_contact_sheet(run):
     cells = np.split(np.asarray(Image.open("sheet.png"))[:, :, 3] > 128, 6, axis=1)
     tops = [np.flatnonzero(cell[:, 50:].any(axis=1)[18:])[0] for cell in cells]
     assert np.ptp(tops) > 30, "it has both the crouch and the leap"
+
+
+def test_an_fbx_has_a_named_take_for_each_clip_with_its_morph_targets(data, tmp_path, monkeypatch):
+    monkeypatch.setenv(fbx.VARIABLE, gltf.blender())
+    dance, death = formats.load_all(data / "gltf" / "RobotExpressive.glb")[:2]
+    shapes = [dial.kind == "shape" for dial in dance.skeleton.dials]
+    delivery.save(
+        [dance, replace(death, dials=death.dials + 0.7 * np.array(shapes))], tmp_path / "a.fbx"
+    )
+    (found,) = gltf.in_blender((tmp_path / "a.fbx", 24, [0]))
+    peaks = {
+        name.partition("|")[2]: peak
+        for name, peak in found["peaks"].items()
+        if name.startswith("Key")
+    }
+    assert peaks == pytest.approx({"Dance": 0, "Death": 0.7}, abs=1e-3)
+
+
+@pytest.mark.parametrize("suffix", ["glb", "fbx"])
+def test_a_stage_keeps_its_props_places_and_its_characters_sizes(
+    data, tmp_path, monkeypatch, suffix
+):
+    monkeypatch.setenv(fbx.VARIABLE, gltf.blender())
+    robot, fox = (
+        prepare(formats.load(data / "gltf" / name, Overrides(life_size=True))[:3])
+        for name in ("RobotExpressive.glb", "Fox.glb")
+    )
+    steps = scenery.Prop(scenery.built_in("steps"), Stance(5, 4, np.pi / 2))
+    delivery.save_stage(
+        Tableau([(robot, Stance()), (fox, Stance(-3, 0))], [steps]),
+        tmp_path / f"a.{suffix}",
+        delivery.Options(),
+    )
+    low, high = gltf.in_blender((tmp_path / f"a.{suffix}", 24, [1]))[0]["poses"][0]["bounds"]
+    assert high[:2] == pytest.approx((6, 4.8), abs=1e-3) and 1.5 < high[2] < 2
+    assert -3.4 < low[0] < -3.1 and abs(low[2]) < 0.03
+
+
+def test_a_large_head_in_a_cartwheel_does_not_lift_the_feet_off_the_floor(data):
+    robot = formats.load(data / "gltf" / "RobotExpressive.glb", Overrides(life_size=True))
+    wheel = delivery.finished(
+        vrcanvas.load(data / "cmu" / "49_06_cartwheel.bvh"), delivery.Options(), robot
+    )
+    assert abs(prepare(wheel).centre[2]) < 0.1, "its toes dip that far; its head, half a metre"
+
+
+def test_two_animations_of_one_file_are_spliced(run, data):
+    fox = data / "gltf" / "Fox.glb"
+    run("splice", fox, fox, "--clip", "Walk", "--clip", "run", "-o", "a.glb")
+    assert vrcanvas.load("a.glb").name == "Walk + Run"
+    assert (
+        "cannot mix Fox (Survey)"
+        in run("convert", "walk.bvh", "b.glb", "--onto", fox, status=1).err
+    )
+    assert "b_LeftLeg01_015  (left thigh)" in run("info", fox).out

@@ -59,7 +59,7 @@ def test_morph_targets_are_parameters_and_are_recorded_and_exported(tmp_path, ha
         hands.style, tmp_path, [gltf.write(tmp_path / "flag.gltf", gltf.flag())]
     )
     hands.tab("stage")
-    hands.click("room:body")
+    hands.click("play")
     stage = hands.studio.stage
     before = float(stage.cast.dials[0][0])
     hands.click("record")
@@ -205,7 +205,7 @@ def test_curves_keys_and_regions_mix_skeletons(data, tmp_path):
     )
     hands.choose("Walk")
     hands.drag(wavy(hands.on_curve(man, 1), on_sheet(0.6, 0.1)))
-    assert "is a humanoid and Walk a quadruped" in notices(hands)
+    assert "is a humanoid and Fox (Walk) a quadruped" in notices(hands)
 
 
 def test_planted_feet_carry_a_character_along_in_a_region(mouse):

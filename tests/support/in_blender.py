@@ -33,5 +33,14 @@ for path, fps, frames in (word.rsplit(":", 2) for word in sys.argv[1:]):
             "bounds": [list(map(pick, zip(*corners, strict=True))) for pick in (min, max)],
             "camera": camera and [list(row) for row in camera],
         })  # fmt: skip
-    found.append({"poses": poses, "actions": [action.name for action in bpy.data.actions]})
+    peaks = {
+        action.name: max(
+            key.co[1]
+            for bag in action.layers[0].strips[0].channelbags
+            for curve in bag.fcurves
+            for key in curve.keyframe_points
+        )
+        for action in bpy.data.actions
+    }
+    found.append({"poses": poses, "peaks": peaks})
 print("FOUND", json.dumps(found))

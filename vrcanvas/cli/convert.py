@@ -32,6 +32,8 @@ def _one(path: Path, output: Path, options: Namespace, onto: Clip | None) -> Non
             f"warning: {path}: BVH holds one clip, so only '{found[0].name}' is written; see --clip"
         )
         found = found[:1]
+    if not (onto or options.fps) and (warning := delivery.left_out(found, output)):
+        say(f"warning: {path}: {warning}")
     try:
         delivery.save(found, output, _finishing(options), sources.rigged(onto, found[0]))
     except UserError as error:
@@ -68,7 +70,7 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
                 continue
             if target in written or target.resolve() == path.resolve():
                 raise UserError(
-                    f"{target}: that would replace another file of this batch; name another folder"
+                    f"{target}: that would replace a file of this batch; name another folder"
                 )
             target.parent.mkdir(parents=True, exist_ok=True)
             _one(path, target, options, onto)
@@ -83,7 +85,10 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
     if gathered:
         delivery.save(gathered, output, _finishing(options), sources.rigged(onto, gathered[0]))
     if failed:
-        say(f"{failed} of them could not be converted; the rest were")
+        say(
+            f"{failed} of them could not be converted"
+            + "; the rest were" * bool(written or gathered)
+        )
     return int(bool(failed))
 
 

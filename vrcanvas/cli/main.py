@@ -86,6 +86,13 @@ def _command_parser(name: str) -> _Parser:
     elif name == "splice":
         add("files", nargs="+", type=Path, metavar="CLIP", help="two or more, in order")
         add("-o", "--output", type=Path, required=True, metavar="OUT")
+        add(
+            "--clip",
+            action="append",
+            dest="clips",
+            metavar="NAME",
+            help="for each file of several animations, in order",
+        )
         add("--blend", metavar="SECONDS", help="length of each blend, 0 to 2 (default: 0.3)")
     elif name == "render":
         add(

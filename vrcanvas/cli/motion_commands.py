@@ -23,7 +23,14 @@ def splice(options: Namespace) -> None:
     blend = parameters.defaults(parameters.user_settings())[parameters.BLEND.address]
     if options.blend is not None:
         blend = parameters.BLEND.parse(options.blend, "--blend")
-    parts = [sources.load(path, options)[0] for path in options.files]
+    names, parts = list(options.clips or ()), []
+    for path in options.files:
+        found = sources.load(path, options)
+        parts.append(
+            clips.named(found, names.pop(0), path) if names and len(found) > 1 else found[0]
+        )
+    if names:
+        raise UserError(f"--clip {names[0]} is left over; give one for each file that has several")
     delivery.save([splicing.splice(parts, float(blend)).clip], options.output)
 
 
@@ -94,9 +101,11 @@ def _lines(report: dict[str, Any]) -> list[str]:
     lines.append(f"  units     {units}" + f"; moved {lift:+.2f} m onto the floor" * bool(lift))
     lines += [f"  warning   {warning}" for warning in report["warnings"]]
     joints = len(skeleton["joints"])
-    lines.append(f"  skeleton  {skeleton['kind']}, {joints} joints, {skeleton['size']:.2f} m")
+    count = f"{joints} joint{'s' * (joints > 1)}"
+    lines.append(f"  skeleton  {skeleton['kind']}, {count}, {skeleton['size']:.2f} m")
+    roles = {name: f"  ({role})" for role, name in skeleton["limbs"].items()}
     depths: list[int] = []
     for name, parent in zip(skeleton["joints"], skeleton["parents"], strict=True):
         depths.append(depths[parent] + 1 if parent >= 0 else 2)
-        lines.append("  " * depths[-1] + name)
+        lines.append("  " * depths[-1] + name + roles.get(name, ""))
     return lines

@@ -127,7 +127,9 @@ def render(options: Namespace) -> None:
     acts = tableau.placed(delivery.exact_rate(fps or min(clip.fps, 30)) if moving else clip.fps)
     if not (moving or options.sheet):  # framed for that moment alone
         acts, frames = [replace(act, clip=act.clip[frame - 1 : frame]) for act in acts], [0]
-    shot = filming.following(acts[: len(tableau.performers)], cell[0] / cell[1])
+    shot = filming.following(
+        acts[: len(tableau.performers)], cell[0] / cell[1], () if moving else frames
+    )
     shot = filming.fixed(shot, *camera) if camera else shot
     frames = list(range(acts[0].clip.frames)) if moving else frames
     with contextlib.closing(

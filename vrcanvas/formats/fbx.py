@@ -35,7 +35,7 @@ def blender(target: Path) -> list[str]:
     return [found, "--background", "--factory-startup", "--python-exit-code", "1", "--python"]
 
 
-def write(glb: Callable[[float], bytes], fps: float, clips: int, path: Path) -> None:
+def write(glb: Callable[[float], bytes], fps: float, path: Path) -> None:
     """`glb` makes the scene at a pace. Blender imports glTF rightly only at whole rates."""
     command = [*blender(path), str(files.DATA / "assets" / "blender" / "to_fbx.py"), "--"]
     with tempfile.TemporaryDirectory() as folder, files.replacing(path) as scratch:
@@ -43,7 +43,7 @@ def write(glb: Callable[[float], bytes], fps: float, clips: int, path: Path) -> 
         source.write_bytes(glb(max(round(fps), 1) / fps))
         try:
             result = subprocess.run(
-                [*command, str(source), str(made), str(fps), str(clips)],
+                [*command, str(source), str(made), str(fps)],
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,

@@ -81,6 +81,12 @@ class Clip:
             offsets[:, -1] = self.skeleton.tip_offsets[line[-1] - count]
         return offsets, self.rotations.take(joints, axis=1)
 
+    @property
+    def title(self) -> str:
+        """Its name, after its character's if that is another."""
+        owner = self.skeleton.space.file if self.skeleton.model else ""
+        return f"{owner} ({self.name})" if owner and owner != self.name else self.name
+
     def pose(self, frame: int) -> Pose:
         offsets = self.offsets[min(frame, len(self.offsets) - 1)]
         return Pose(self.root[frame].copy(), self.rotations[frame].copy(), offsets.copy())

@@ -31,17 +31,17 @@ def obstacle(first: Clip, second: Clip) -> str | None:
             missing = missing_limbs(skeleton.names, skeleton.parents, dict(skeleton.roles))
             limbs = ", ".join(missing) or "trunk between the limbs"
             return (
-                f"in {clip.name} these were not found: {limbs}; name them with Limbs in the studio"
+                f"in {clip.title} these were not found: {limbs}; name them with Limbs in the studio"
             )
         kinds.append("a quadruped" if skeleton.anatomy.on_all_fours else "a humanoid")
     if kinds[0] != kinds[1]:
-        return f"{first.name} is {kinds[0]} and {second.name} {kinds[1]}; use two of one kind"
+        return f"{first.title} is {kinds[0]} and {second.title} {kinds[1]}; use two of one kind"
     return None
 
 
 def require_fit(first: Clip, second: Clip) -> None:
     if problem := obstacle(first, second):
-        raise UserError(f"cannot mix {first.name} and {second.name}: {problem}")
+        raise UserError(f"cannot mix {first.title} and {second.title}: {problem}")
 
 
 def size_ratio(target: Skeleton, source: Skeleton) -> float:

@@ -47,10 +47,16 @@ def prepare(clip: Clip) -> Act:
         skeleton.parents, sample.offsets, sample.root, sample.rotations
     )
     flesh = bodies.probe(body, *transforms)
-    soles, height = (
-        float(np.percentile(flesh[..., 2].min(axis=1), 25)),
-        float(np.ptp(flesh[0], axis=0).max()),
-    )
+    bearing = np.ones(len(body.probes), bool)
+    if anatomy := skeleton.anatomy:  # a large head may go under the floor in a cartwheel
+        legs = [
+            joint
+            for limb in anatomy.feet
+            for joint in (*limb.chain, *anatomy.followers.get(limb, ()))
+        ]
+        bearing = own if (own := np.isin(body.probes[:, 0], legs)).any() else bearing
+    soles = float(np.percentile(flesh[:, bearing, 2].min(axis=1), 25))
+    height = float(np.ptp(flesh[0], axis=0).max())
     terrain = terrain_of(skeleton)
     ground = flesh[0, :, :2] if terrain else settled.mean(axis=1)[:, :2]
     x, y = (ground.min(axis=0) + ground.max(axis=0)) / 2

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf import meshes, modelling, reader
 from vrcanvas.kernels import Array
-from vrcanvas.motion import ik
-from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.stance import Stance
+from vrcanvas.stage.landmarks import fitted
 
 SHARPNESS = 5  # the power of the distance by which a bone's pull falls off
 FACING = 2.5  # how much further off a bone counts if the surface faces it
@@ -23,35 +21,15 @@ SMOOTHING = 3  # rounds of averaging with neighbouring vertices
 def _from_bones(positions: Array, pose: Clip) -> Iterator[tuple[int, Array]]:
     """For each bone, its joint and the way (vertices, 3) from it to each vertex."""
     points, skeleton = pose.points()[0], pose.skeleton
-    above_body = range(skeleton.anatomy.pelvis if skeleton.anatomy else 0)
+    anatomy = skeleton.anatomy
+    above_body = range(anatomy.pelvis if anatomy else 0)
     for point, joint in list(enumerate(skeleton.point_parents.tolist()))[1:]:
         bone, towards = points[point] - points[joint], positions - points[joint]
+        if anatomy and not anatomy.on_all_fours and (point,) == anatomy.neck[-1:]:
+            bone[2] = max(bone[2], 0.9 * towards[:, 2].max())  # a head is as tall as the model's
         if bone @ bone > 1e-10 and joint not in above_body:
             along = np.clip(towards @ bone / (bone @ bone), 0.05, 0.95)
             yield joint, towards - along[:, None] * bone
-
-
-def _fitted(pose: Clip, positions: Array) -> Clip:
-    """A person's arms and legs are spread as the model's are: in a T, an A, or hanging."""
-    anatomy, some = pose.skeleton.anatomy, positions[:: len(positions) // 2000 + 1]
-    if anatomy is None or anatomy.on_all_fours:
-        return pose
-
-    def spread(limbs: tuple[Limb, Limb], angle: float) -> Clip:
-        result = pose
-        for limb, side in zip(limbs, (1, -1), strict=True):
-            for joint, end in pairwise(limb[:3]):
-                goal = result.points()[:, joint] + (side * np.sin(angle), 0, -np.cos(angle))
-                result = ik.bend(result, (joint,), end, goal)
-        return result
-
-    def misfit(tried: Clip) -> float:
-        gaps = [(away * away).sum(axis=1) for _, away in _from_bones(some, tried)]
-        return float(np.min(gaps, axis=0).mean())
-
-    for limbs, widest in ((anatomy.arms, 100), (anatomy.legs, 25)):
-        pose = min([pose, *(spread(limbs, a) for a in np.radians(range(0, widest, 3)))], key=misfit)
-    return pose
 
 
 def _weights(positions: Array, normals: Array, triangles: Array, pose: Clip) -> Array:
@@ -81,23 +59,33 @@ def _weights(positions: Array, normals: Array, triangles: Array, pose: Clip) -> 
 
 
 def bound(prop: Clip, pose: Clip) -> Clip:
-    """The prop as a character. It should face −Y, and stand much as the one-frame `pose` does."""
+    """The prop as a character. It faces −Y, and unless it is a person stands as `pose` does."""
     assert prop.skeleton.model
     surfaces = meshes.at_rest(meshes.read(prop.skeleton.model), prop.skeleton)
     if not surfaces:
         raise UserError(f"{prop.name} has no mesh to bind; choose a model")
+    anatomy = pose.skeleton.anatomy
+    if is_person := anatomy is not None and not anatomy.on_all_fours:
+        pose = pose.with_frames(*(part[None] for part in pose.skeleton.rest))
     pose = pose.standing_at(Stance())
     positions, bones = np.concatenate([surface.positions for surface in surfaces]), pose.points()[0]
+    wide, deep = np.ptp(positions[:, :2], axis=0)
+    if anatomy and (wide > 1.3 * deep if anatomy.on_all_fours else deep > 1.3 * wide):
+        shape = "wider than it is long" if anatomy.on_all_fours else "deeper than it is wide"
+        remedy = "turn it to face +Z in your modelling program, or choose a skeleton of its kind"
+        raise UserError(f"{prop.name} is {shape}, unlike the skeleton; {remedy}")
     low, high = bones.min(axis=0), bones.max(axis=0)
     pose = pose.carried(Stance(), -low[2])
     scale = (high[2] - low[2]) / max(float(np.ptp(positions[:, 2])), 1e-9)
     middle = (positions.min(axis=0) + positions.max(axis=0)) / 2
     positions = (positions - middle) * scale + (low + high) / 2 - (0, 0, low[2])
-    pose = _fitted(pose, positions)
+    if is_person:  # whose middle is the root's, however their arms are held
+        positions[:, 0] -= (low[0] + high[0]) / 2
     starts = np.cumsum([0] + [len(surface.positions) for surface in surfaces])
     triangles = np.concatenate(
         [s.triangles + start for s, start in zip(surfaces, starts, strict=False)]
     )
+    pose = fitted(pose, positions[triangles]) if is_person else pose
     normals = np.concatenate([surface.normals for surface in surfaces])
     weights = np.pad(_weights(positions, normals, triangles, pose), ((0, 0), (0, 3)))
     joints = np.argsort(-weights, axis=1)[:, :4]

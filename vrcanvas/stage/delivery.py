@@ -69,7 +69,9 @@ def modelled(clips: Sequence[Clip]) -> list[Clip]:
         at = rest.root * (1, 1, 0)  # a capture's rest pose may stand anywhere
         surface = body.carved(skeleton)
         surface = surface._replace(positions=surface.positions - at)
-        glb = modelling.glb_of("mannequin", [surface], replace(rest, root=rest.root - at))
+        glb = modelling.glb_of(
+            "mannequin", modelling.by_colour(surface), replace(rest, root=rest.root - at)
+        )
         skeleton = replace(skeleton, model=Model(glb, 1.0, tuple(range(len(skeleton.names)))))
     return [replace(clip, skeleton=skeleton) for clip in clips]
 
@@ -98,10 +100,22 @@ def check(path: Path, options: Options) -> None:
         raise UserError(f"{path}: only GLB can leave keys out; write .glb, or keep every frame")
 
 
-def _write(glb: Callable[[float], bytes], fps: float, clips: int, path: Path) -> None:
+def left_out(clips: Sequence[Clip], path: Path) -> str | None:
+    """A warning, if the format cannot hold all that they have."""
+    if path.suffix.lower() == ".bvh" and clips[0].dials.any():
+        return "BVH has no morph targets or scales, so those are left out"
+    rates = {clip.fps for clip in clips}
+    return (
+        f"FBX has one rate, so all are at {max(rates):g}"
+        if path.suffix.lower() == ".fbx" and len(rates) > 1
+        else None
+    )
+
+
+def _write(glb: Callable[[float], bytes], fps: float, path: Path) -> None:
     """`glb` makes it at a pace, where 1 is its own."""
     if path.suffix.lower() == ".fbx":
-        fbx.write(glb, fps, clips, path)
+        fbx.write(glb, fps, path)
     else:
         with files.replacing(path) as scratch:
             scratch.write_bytes(glb(1.0))
@@ -133,7 +147,7 @@ def save(
         for clip in clips[1:]
     ]
     glb = partial(gltf.of_clips, modelled([first, *others]), options.tolerance)
-    _write(glb, first.fps, len(clips), path)
+    _write(glb, max(clip.fps for clip in (first, *others)), path)
 
 
 def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> None:
@@ -145,4 +159,4 @@ def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> None:
     acts = tableau.placed(fps)
     dressed = [modelled([finished(act.clip, replace(options, in_place=False))])[0] for act in acts]
     shot = filming.following(acts[: len(tableau.performers)], 16 / 9)
-    _write(partial(gltf.of_stage, dressed, shot, options.tolerance), fps, 1, path)
+    _write(partial(gltf.of_stage, dressed, shot, options.tolerance), fps, path)

@@ -11,7 +11,7 @@ from vrcanvas.controls import space
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.writer import Shot
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, kinematics
+from vrcanvas.motion import contacts, kinematics, quaternions
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
@@ -60,20 +60,27 @@ def _flesh(act: Act, clip: Clip) -> Array:
     )
 
 
-def following(acts: Sequence[Act], aspect: float) -> Shot:
-    """It keeps the first act in the middle, from far enough to take in all where they begin."""
+def following(acts: Sequence[Act], aspect: float, moments: Sequence[int] = ()) -> Shot:
+    """It keeps the first act in the middle, from far enough to take in all where they begin.
+
+    If only some frames are wanted, it frames those `moments` alone.
+    """
     clip, anatomy = acts[0].clip, acts[0].clip.skeleton.anatomy
     path = clip.world_positions()[:, anatomy.pelvis if anatomy else 0] * (1, 1, 0)
     margin = round(3 * STEADY * clip.fps) + 1
     padded = np.pad(path, ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
     path = contacts.smooth(padded, STEADY * clip.fps)[margin:-margin]
-    frames = np.linspace(0, clip.frames - 1, min(clip.frames, 40)).round().astype(int)
+    frames = (
+        np.array(moments)
+        if moments
+        else np.linspace(0, clip.frames - 1, min(clip.frames, 120)).round().astype(int)
+    )
     seen = [(_flesh(acts[0], clip[frames]) - path[frames, None]).reshape(-1, 3)]
     seen += [_flesh(act, act.clip[:1])[0] - path[0] for act in acts[1:]]
-    x, y, z = np.concatenate(seen).T
-    middle = max(float(z.max()), 0.1) / 2
-    reach = np.maximum(np.abs(z - middle), np.abs(x) / aspect) / HALF_HEIGHT
-    turn = space.about(space.RIGHT, -LOOKING_DOWN)
+    points, turn = np.concatenate(seen), space.about(space.RIGHT, -LOOKING_DOWN)
+    middle = max(float(points[:, 2].max()), 0.1) / 2
+    x, y, z = quaternions.rotate(np.array(space.inverse(turn)), points - (0, 0, middle)).T
+    reach = np.maximum(np.abs(z), np.abs(x) / aspect) / HALF_HEIGHT
     back = space.scaled(space.rotate(turn, space.FORWARD), -float((1.15 * reach - y).max()))
     places = path + np.add(back, (0, 0, middle))
     return Shot(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
@@ -93,7 +94,12 @@ class Stage:
 
     def tableau(self, looping: bool) -> Tableau:
         keys = sorted(self.performers, key=lambda key: key != self.active)
-        performers = [(self.performers[key].act, self._marks[key]) for key in keys]
+        performers = []
+        for key in keys:
+            act, showing = self.performers[key].act, self.shown[key]
+            if showing.dials is not None and showing.act.body is act.body:
+                act = replace(act, clip=replace(act.clip, dials=act.clip.dials + showing.dials))
+            performers.append((act, self._marks[key]))
         return Tableau(performers, list(self.props.values()), looping)
 
     def show_onion_skins(self, around: Performer | None) -> None:

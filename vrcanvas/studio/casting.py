@@ -184,6 +184,8 @@ class Casting:
             return current
         self._unstage(key)
         self._staged[key] = recipe
+        if (worn := self.costume(key)) and (problem := obstacle(worn.clip, plain.act.clip)):
+            workspace.tell(f"It plays in its own body, because {problem}.")
         # An edit to what is playing does not start it again.
         start_at = self._start_at.pop(key, current.time if current else 0.0)
         if part.roams:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import files
+from vrcanvas.files import unused
 from vrcanvas.studio import dialog, keyboard, tasks
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
-from vrcanvas.studio.workspace import Workspace, unused
+from vrcanvas.studio.workspace import Workspace
 
 FORBIDDEN = re.compile(r'[<>:"/\\|?*]')  # in a file's name, on some system or other
 

@@ -1,5 +1,8 @@
 """A page that takes the whole board until it is closed."""
 
+from vrcanvas.controls.space import Placement
+from vrcanvas.stage.stage import Stage
+from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Row, Ui
 
 WIDTH, HEIGHT = 1060.0, 764.0  # of the board, in millimetres
@@ -18,6 +21,10 @@ class Dialog:
 
     def draw(self, ui: Ui, scroll: float) -> None:
         raise NotImplementedError
+
+    def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
+        """What it marks in the room."""
+        return []
 
     def key(self, name: str) -> None:
         if name == "escape":

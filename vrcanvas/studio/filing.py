@@ -1,6 +1,7 @@
 """Open, Save as and Export: which chooser each shows, and what follows from its answer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -52,7 +53,9 @@ class Filing:
     def export(self, act: Act | None, stage: Stage) -> None:
         if act is None:
             return
-        workspace, clip = self._workspace, act.clip
+        workspace, clip, showing = self._workspace, act.clip, stage.shown.get(stage.active or 0)
+        if showing and showing.dials is not None and showing.act.body is act.body:
+            clip = replace(clip, dials=clip.dials + showing.dials)
 
         def write(path: Path) -> None:
             what, options = workspace.value(EXPORT_WHAT), export_page.options(workspace, path)
@@ -68,6 +71,8 @@ class Filing:
                 workspace.tell(f"Exported {'the stage' if what == 'stage' else held} to {path}")
 
             self.write_to = path.parent
+            if what != "stage" and (warning := delivery.left_out(chosen, path)):
+                workspace.tell(f"{warning}.")
             if what == "stage":
                 tableau = stage.tableau(workspace.value(LOOP))
                 workspace.start(

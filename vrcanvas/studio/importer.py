@@ -129,7 +129,8 @@ class Importer:
     def _finish(self) -> None:
         if self._total > 1:
             named = ", ".join(self._refused[:8]) + ", …" * (len(self._refused) > 8)
-            more = f" Not opened: {named}. Open one alone to see why." if named else ""
+            more = f" Not opened: {named}." if named else ""
+            more += " Open one alone to see why." * (len(self._refused) > 2)
             self._workspace.tell(
                 f"Opened {self._opened} of {self._total} files.{more}", bool(named)
             )

@@ -1,15 +1,19 @@
 """The page on which a skeleton's limbs are checked and corrected."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
+from vrcanvas.controls.space import Placement
 from vrcanvas.errors import UserError
 from vrcanvas.motion import naming
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act, prepare
+from vrcanvas.stage.stage import Stage
 from vrcanvas.studio import dialog
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
 from vrcanvas.studio.workspace import Workspace
 
@@ -32,6 +36,7 @@ class LimbsPage(Dialog):
         found = skeleton.anatomy.roles() if skeleton.anatomy else found | dict(skeleton.roles)
         self._roles = {role: joint for role, joint in found.items() if joint < len(skeleton.names)}
         self._choosing: str | None = None
+        self._pointed: int | None = None
         self._page = 0
 
     def _mapped(self) -> Skeleton:
@@ -43,9 +48,49 @@ class LimbsPage(Dialog):
         for role, joint in self._roles.items():
             if found.get(role) != joint:
                 raise UserError(
-                    "These joints do not make a body: each must hang from the one before it."
+                    "These joints do not make a body: each must hang from the one before it. "
+                    f"Check the {self._out_of_order() or role}."
                 )
         return skeleton
+
+    def _out_of_order(self) -> str | None:
+        for side, parts in itertools.product(naming.SIDES, naming.LIMBS.values()):
+            for above, role in itertools.pairwise(f"{side} {part}" for part in parts):
+                if (
+                    role in self._roles
+                    and self._roles.get(above) not in self._skeleton.line_to(self._roles[role])[:-1]
+                ):
+                    return role
+        return None
+
+    def _label(self, role: str) -> str:
+        skeleton, anatomy = self._skeleton, self._skeleton.anatomy
+        if role in self._roles:
+            return skeleton.names[self._roles[role]]
+        tip = anatomy.roles().get(role) if anatomy else None
+        feet = (
+            [own[0] for limb, own in anatomy.followers.items() if limb.end == tip]
+            if anatomy
+            else []
+        )
+        return (
+            f"{skeleton.names[feet[0]]}, kept on the leg"
+            if feet
+            else "not found"
+            if tip is None
+            else "the bone's end"
+        )
+
+    def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
+        """The joint that is pointed at, on each performer who has this skeleton."""
+        wires = []
+        for index, showing in enumerate(stage.shown.values()):
+            if showing.act.clip.skeleton.names == self._skeleton.names:
+                places, size = stage.cast.places[stage.cast.rows(index)], self._skeleton.size
+                wires.append(Wire(floor, places, 0.007 * size, "handle"))
+                if self._pointed is not None:
+                    wires.append(Wire(floor, places[self._pointed :][:1], 0.03 * size, "chosen"))
+        return wires
 
     def _apply(self, saving: bool) -> None:
         workspace, old = self._workspace, self._skeleton
@@ -76,6 +121,7 @@ class LimbsPage(Dialog):
             self._save(skeleton)
 
     def draw(self, ui: Ui, scroll: float) -> None:
+        self._pointed = None
         if self._choosing:
             self._draw_joints(ui, self._choosing)
             return
@@ -88,11 +134,11 @@ class LimbsPage(Dialog):
             row = dialog.row(line)
             for role in roles:
                 ui.show("label", row.take(170), role.capitalize())
-                name = (
-                    self._skeleton.names[self._roles[role]] if role in self._roles else "not found"
-                )
-                if ui.button(f"role:{role}", row.take(338), name):
+                if ui.button(f"role:{role}", row.take(338), self._label(role)):
                     self._choosing, self._page = role, self._roles.get(role, 0) // (LINES * COLUMNS)
+                self._pointed = (
+                    self._roles.get(role) if ui.hovered == f"role:{role}" else self._pointed
+                )
         row = Row(MARGIN, LAST_ROW)
         if ui.button("cancel", row.take(130), "Cancel"):
             self.closed = True
@@ -120,5 +166,6 @@ class LimbsPage(Dialog):
                 f"joint:{names[joint]}", rect, names[joint], on=self._roles.get(role) == joint
             ):
                 self._roles[role], self._choosing = joint, None
+            self._pointed = joint if ui.hovered == f"joint:{names[joint]}" else self._pointed
         if ui.button("back", Row(MARGIN, LAST_ROW).take(130), "Back"):
             self._choosing = None

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from vrcanvas.files import unused
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.casting import Casting, Part
 from vrcanvas.studio.widgets import GAP, Rect, Row, Ui, Widget
-from vrcanvas.studio.workspace import Workspace, unused
+from vrcanvas.studio.workspace import Workspace
 
 PER_PAGE = 6
 PAGER = 200.0  # millimetres wide
@@ -84,7 +85,7 @@ class Palette:
             rect = Rect(area.x, area.y + row * pitch, area.width, pitch - GAP)
             name, length = act.clip.name, f"{act.clip.duration:.1f} s"
             card = Widget("card", rect, name, f"clip:{name}", "", key == brush, length, act=act)
-            if ui.control(card, f"{name}: choose it, then draw on the sheet."):
+            if ui.control(card, f"{act.clip.title}: choose it, then draw on the sheet."):
                 self.choose(key)
                 chosen = True
             if ui.hovered == card.name:

@@ -112,17 +112,8 @@ class Workspace:
         taken = {act.clip.name for act in self.document.clips.values()}
         changes = []
         for act in acts:
-            name = unused(act.clip.name, taken)
+            name = files.unused(act.clip.name, taken)
             taken.add(name)
             renamed = replace(act, clip=replace(act.clip, name=name))
             changes.append(Change("clips", self.project.new_id(), renamed))
         return changes
-
-
-def unused(name: str, taken: set[str], suffix: str = "") -> str:
-    """`name`, with a number after it if it is taken."""
-    number, candidate = 1, name
-    while candidate + suffix in taken:
-        number += 1
-        candidate = f"{name} {number}"
-    return candidate

@@ -60,7 +60,8 @@ class Aids:
         if (seen := (project, project.revisions["figures"])) != self._seen:
             self._seen = seen
             self._hang(studio)
-        wires = [_quads(wire) for wire in studio.room_tools.wires]
+        marked = studio.dialog.wires(stage, studio.floor) if studio.dialog else []
+        wires = [_quads(wire) for wire in (*studio.room_tools.wires, *marked)]
         if len(
             self._places
         ):  # a bubble round each shows that it hangs near, and does not stand far

@@ -21,9 +21,13 @@ class Scene:
         stage = studio.stage
         self._theatre.update(stage.cast, studio.stage_place, stage.scroll)
         chosen = stage.active if len(stage.shown) > 1 else None
+        chosen = prop if (prop := studio.room_tools.placing.chosen_prop) in stage.props else chosen
         marked = ((chosen, 0.45, 0.9), (studio.room_tools.placing.hover, 0.52, 0.5))
         for ring, (key, radius, opacity) in zip(self._theatre.rings, marked, strict=True):
-            ring[:] = (*stage.place_of(key)[:2], radius, opacity) if key in stage.shown else 0
+            if key in stage.props:
+                ring[:] = (*stage.props[key].mark[:2], 2.8 * radius, opacity)
+            else:
+                ring[:] = (*stage.place_of(key)[:2], radius, opacity) if key in stage.shown else 0
         self._panel.update(studio)
         self._aids.update(studio)
         for side, controller in self._controllers.items():

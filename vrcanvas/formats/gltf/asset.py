@@ -33,6 +33,10 @@ Json = dict[str, Any]
 class GltfError(Exception):
     """Its text names the part of the file that is wrong."""
 
+    def __init__(self, problem: str, remedy: str = "") -> None:
+        super().__init__(problem)
+        self.remedy = remedy
+
 
 def _chunks(data: bytes) -> dict[int, memoryview]:
     chunks: dict[int, memoryview] = {}
@@ -67,7 +71,10 @@ class Asset:
             raise GltfError("it is not glTF 2.0")
         for name in self.json.get("extensionsRequired", ()):
             if name not in SUPPORTED:
-                raise GltfError(f"it requires the extension {name}, which vrcanvas does not have")
+                raise GltfError(
+                    f"it requires the extension {name}, which vrcanvas does not have",
+                    "export it again without that, and with compression off",
+                )
 
     def all(self, kind: str) -> list[Json]:
         return self.json.get(kind, [])

@@ -83,9 +83,10 @@ def _texture(asset: Asset, index: int) -> Texture | None:
 def _uvs(values: Array, use: Json) -> Array:
     move = use.get("extensions", {}).get("KHR_texture_transform", {})
     sin, cos = np.sin(move.get("rotation", 0)), np.cos(move.get("rotation", 0))
-    return values * move.get("scale", 1) @ np.array([[cos, -sin], [sin, cos]]) + move.get(
+    moved = values * move.get("scale", 1) @ np.array([[cos, -sin], [sin, cos]]) + move.get(
         "offset", 0
     )
+    return moved.clip(-1e6, 1e6)
 
 
 class _Reader:
@@ -146,6 +147,7 @@ class _Reader:
             ),
             (len(rows), 1),
         )
+        colours = np.nan_to_num(colours).clip(0, 1)
         if "COLOR_0" in columns:
             colours[:, : columns["COLOR_0"].shape[1]] *= columns["COLOR_0"]
         use, texture = look.get("baseColorTexture", {}), None

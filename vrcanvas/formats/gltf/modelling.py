@@ -15,8 +15,25 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.quaternions import unit
 
 
+def _is_plain(surface: Surface) -> bool:
+    return bool((surface.colours == surface.colours[0]).all())
+
+
+def by_colour(surface: Surface) -> list[Surface]:
+    """A surface for each of its few colours, since many programs ignore those of vertices."""
+    parts, kinds = [], np.unique(surface.colours, axis=0, return_inverse=True)[1].ravel()
+    for kind in np.unique(kinds[surface.triangles[:, 0]]):
+        own = surface.triangles[kinds[surface.triangles[:, 0]] == kind]
+        rows, triangles = np.unique(own, return_inverse=True)
+        columns = {name: getattr(surface, name)[rows] for name in Surface._fields[:6]}
+        parts.append(Surface(**columns, triangles=triangles.reshape(-1, 3)))
+    return parts
+
+
 def _material(builder: Builder, surface: Surface) -> int:
     look: Json = {"metallicFactor": 0, "roughnessFactor": 0.6}
+    if _is_plain(surface):
+        look["baseColorFactor"] = surface.colours[0].clip(0, 1).tolist()
     if surface.texture:
         stream = io.BytesIO()
         Image.frombytes("RGBA", surface.texture.size, surface.texture.rgba).save(stream, "png")
@@ -35,7 +52,8 @@ def _primitive(builder: Builder, surface: Surface, skinned: bool) -> Json:
         np.abs(surface.normals).sum(axis=1, keepdims=True) > 1e-6, surface.normals, (0, 0, 1)
     )
     columns = {"POSITION": surface.positions @ rig.TO_OURS, "NORMAL": unit(normals) @ rig.TO_OURS}
-    columns["COLOR_0"] = np.clip(surface.colours, 0, 1)
+    if not _is_plain(surface):
+        columns["COLOR_0"] = np.clip(surface.colours, 0, 1)
     if surface.texture:
         columns["TEXCOORD_0"] = surface.uvs
     if skinned:

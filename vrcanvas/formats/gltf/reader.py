@@ -30,7 +30,7 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except GltfError as error:
-        raise UserError(f"{path}: {error}; {remedy}") from None
+        raise UserError(f"{path}: {error}; {error.remedy or remedy}") from None
     except OSError as error:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
     except UserError:
@@ -101,6 +101,9 @@ def _clips(asset: Asset, stem: str, metres: float) -> list[Clip]:
     animations = [(own.get("name"), *_tracks(asset, own)) for own in asset.all("animations")]
     moving = {node for skin in asset.all("skins") for node in skin["joints"]}
     moving |= {node for _, tracks, *_ in animations for node, path in tracks if path != "weights"}
+    moving -= {
+        node for node, own in enumerate(tree.nodes) if "camera" in own and "children" not in own
+    }
     nodes, parents = rig.joint_nodes(tree, moving)
     rest, rest_scales = rig.to_poses(rig.of_joints(tree.rest, nodes)[:, None], parents, metres)
     sampled = [

@@ -1,10 +1,13 @@
 """Write clips into a GLB, on their characters' own nodes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from vrcanvas import files
 from vrcanvas.formats.gltf import rig, thinning
 from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.formats.gltf.builder import Builder
@@ -41,22 +44,25 @@ class Character:
         self._tree, self._first = Tree(self._asset), builder.count("nodes")
         repack(self._asset, self._tree, builder)
 
-    def tracks(
-        self, clip: Clip, tolerance: float, metres_per_unit: float | None = None
-    ) -> list[Track]:
-        """The scene's units may differ from the character's own, which then is scaled."""
-        metres, skeleton = metres_per_unit or self._model.metres_per_unit, clip.skeleton
+    def tracks(self, clips: Sequence[Clip], tolerance: float) -> list[list[Track]]:
+        """What any of the clips moves is keyed in all, or it would keep another clip's pose."""
+        every = [list(self._channels(clip)) for clip in clips]
+        moving = {track[:2] for tracks in every for track in tracks if track.moves}
+        found = []
+        for clip, tracks in zip(clips, every, strict=True):
+            tracks = [track for track in tracks if track[:2] in moving] or tracks[:1]
+            tracks = thinning.thinned(tracks, tolerance, partial(self._points, clip))
+            found.append([track._replace(node=self._first + track.node) for track in tracks])
+        return found
 
-        def points(tracks: list[Track]) -> Array:
-            played = {(track.node, track.path): track.played() for track in tracks}
-            world = rig.of_joints(self._tree.animated(played, clip.frames), self._model.nodes)
-            return skeleton.points(*rig.to_poses(world, skeleton.parents.tolist(), metres)[0])
+    def _points(self, clip: Clip, tracks: list[Track]) -> Array:
+        played, model = {(track.node, track.path): track.played() for track in tracks}, self._model
+        world = rig.of_joints(self._tree.animated(played, clip.frames), model.nodes)
+        parents = clip.skeleton.parents.tolist()
+        return clip.skeleton.points(*rig.to_poses(world, parents, model.metres_per_unit)[0])
 
-        every = list(self._channels(clip, metres))
-        thin = thinning.thinned([t for t in every if t.moves] or every[:1], tolerance, points)
-        return [track._replace(node=self._first + track.node) for track in thin]
-
-    def _channels(self, clip: Clip, metres: float) -> Iterator[Track]:
+    def _channels(self, clip: Clip) -> Iterator[Track]:
+        metres = self._model.metres_per_unit
         model, tree, skeleton = self._model, self._tree, clip.skeleton
         scales = np.repeat(
             decompose(rig.of_joints(tree.rest, model.nodes))[2][None], clip.frames, axis=0
@@ -68,7 +74,7 @@ class Character:
             else:
                 resting = np.tile(shape_weights(self._asset, owner), (clip.frames, 1))
                 shapes.setdefault(owner, resting)[:, index] += values
-        world = rig.to_matrices(clip, scales * model.metres_per_unit / metres, metres)
+        world = rig.to_matrices(clip, scales, metres)
         reach = np.zeros(len(skeleton.names))
         for joint in range(len(reach) - 1, 0, -1):
             bone = float(np.linalg.norm(clip.offsets[:, joint], axis=1).max())
@@ -123,24 +129,42 @@ def of_clips(clips: Sequence[Clip], tolerance: float = 0.0, pace: float = 1.0) -
     """Clips of one modelled skeleton, each an animation. No joint is off by over `tolerance`."""
     builder, model = Builder(), clips[0].skeleton.model
     assert model
-    character = Character(model, builder)
-    for clip in clips:
-        _animate(builder, clip.name, clip.fps * pace, character.tracks(clip, tolerance))
+    taken: set[str] = set()
+    for clip, tracks in zip(clips, Character(model, builder).tracks(clips, tolerance), strict=True):
+        taken.add(name := files.unused(clip.name, taken))
+        _animate(builder, name, clip.fps * pace, tracks)
     return builder.glb()
+
+
+def _group(builder: Builder, clip: Clip, tolerance: float) -> list[Track]:
+    """A character under a node of its own, without which importers merge rigs into one."""
+    model, first, holder = clip.skeleton.model, len(builder.roots), np.eye(4)[None]
+    assert model
+    if model.nodes[0] == SCENE:  # as for a prop, no node of its own carries all of it
+        holder = rig.to_matrices(clip, np.ones(3), 1.0)[0]
+        rotations = clip.rotations.copy()
+        rotations[:, 0] = quaternions.IDENTITY
+        clip = replace(clip, root=0 * clip.root, rotations=rotations)
+    (tracks,), (places, turns, _) = (
+        Character(model, builder).tracks([clip], tolerance),
+        decompose(holder),
+    )
+    node = {"name": clip.skeleton.space.file or clip.name, "children": builder.roots[first:]}
+    node |= {"translation": places[0].tolist(), "rotation": turns[0].tolist()}
+    builder.roots[first:] = [
+        number := builder.add("nodes", node | {"scale": [model.metres_per_unit] * 3})
+    ]
+    own = (
+        Track(number, "translation", places, places[0], 1.0),
+        Track(number, "rotation", _one_way(turns, turns[0]), turns[0], 1.0),
+    )
+    return tracks + [track for track in own if track.moves]
 
 
 def of_stage(clips: Sequence[Clip], shot: Shot, tolerance: float = 0.0, pace: float = 1.0) -> bytes:
     """A character for each clip, and a camera, all in one animation and in metres."""
     builder = Builder()
-    tracks: list[Track] = []
-    for clip in clips:
-        assert clip.skeleton.model
-        first = len(builder.roots)
-        tracks += Character(clip.skeleton.model, builder).tracks(clip, tolerance, 1.0)
-        # Without a node of its own over each, importers merge the rigs into one.
-        builder.roots[first:] = [
-            builder.add("nodes", {"name": clip.name, "children": builder.roots[first:]})
-        ]
+    tracks = [track for clip in clips for track in _group(builder, clip, tolerance)]
     lens = {"yfov": 2 * float(np.arctan(shot.half_view[1])), "znear": 0.05, "zfar": 200}
     lens["aspectRatio"] = shot.half_view[0] / shot.half_view[1]
     camera = builder.add("cameras", {"type": "perspective", "perspective": lens})

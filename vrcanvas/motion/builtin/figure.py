@@ -33,21 +33,30 @@ _LIMBS = [
     ("Foot", "Leg", (0, 0, -SHIN)),
     ("Toe", "Foot", tuple(BALL)),
 ]
+TIPS: dict[str, tuple[float, ...]] = {"Head": (0, 0, 0.17)}
+TIPS |= {f"{side}Hand": (sign * 0.17, 0, 0) for side, sign in SIDES}
+TIPS |= {f"{side}Toe": (0, -0.065, -0.005) for side, _ in SIDES}
+
+Joint = tuple[str, str, tuple[float, ...]]  # its name, its parent's and its offset
 
 
-@functools.cache
-def skeleton() -> Skeleton:
-    joints: list[tuple[str, str, tuple[float, ...]]] = list(_TRUNK)
+def joints() -> list[Joint]:
+    found: list[Joint] = list(_TRUNK)
     trunk = {name for name, _, _ in _TRUNK}
     for limb in (_LIMBS[:4], _LIMBS[4:]):
         for side, sign in SIDES:
             for name, parent, (x, y, z) in limb:
                 owner = parent if parent in trunk else side + parent
-                joints.append((side + name, owner, (sign * x, y, z)))
-    tips: dict[str, tuple[float, ...]] = {"Head": (0, 0, 0.17)}
-    tips |= {f"{side}Hand": (sign * 0.17, 0, 0) for side, sign in SIDES}
-    tips |= {f"{side}Toe": (0, -0.065, -0.005) for side, _ in SIDES}
+                found.append((side + name, owner, (sign * x, y, z)))
+    return found
 
+
+@functools.cache
+def skeleton() -> Skeleton:
+    return built(joints(), TIPS)
+
+
+def built(joints: list[Joint], tips: dict[str, tuple[float, ...]]) -> Skeleton:
     names = [name for name, _, _ in joints]
     offsets = np.array([offset for _, _, offset in joints], np.float32)
     unturned = np.tile(IDENTITY.astype(np.float32), (len(names), 1))

@@ -65,12 +65,20 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
     def add(name: str) -> None:
         workspace.start(scenery.built_in, name, then=partial(add_prop, workspace))
 
-    form.buttons(
-        *(
-            Choice(name, f"+ {name.title()}", "Add scenery to stand on", partial(add, name))
-            for name in scenery.OUTLINES
+    row = [
+        Choice(name, f"+ {name.title()}", "Add scenery to stand on", partial(add, name))
+        for name in scenery.OUTLINES
+    ]
+    if known := shapes.of(easel.stage, easel.stage.active):
+        page = ParameterPage(
+            workspace, "Shapes", "They add to the clip's own, and to its export.", known
         )
-    )
+        row.append(
+            Choice(
+                "shapes", "Shapes…", "Set this character's morph targets", partial(easel.show, page)
+            )
+        )
+    form.buttons(*row)
     key = tools.placing.chosen_prop
     if key is not None and key in easel.document.props:
         remove = partial(workspace.project.command, "remove a prop", [Change("props", key, None)])
@@ -114,15 +122,6 @@ def _body(form: Form, easel: Easel, tools: RoomTools) -> str:
             enabled=bool(figure),
         ),
     )
-    if known := shapes.of(easel.stage, easel.stage.active):
-        page = ParameterPage(
-            easel.workspace, "Shapes", "They add to the clip's own. A take records them.", known
-        )
-        form.buttons(
-            Choice(
-                "shapes", "Shapes…", "Set this character's morph targets", partial(easel.show, page)
-            )
-        )
     return f"Changing {figure.act.clip.name}" if figure and not figure.on_stage else "A new pose"
 
 
