@@ -38,6 +38,18 @@ vrcanvas-export-up same
 vrcanvas-export-reduce 0
 vrcanvas-export-in-place false
 vrcanvas-export-lock-feet false
+# Where the studio listens, and what it sends: see docs/osc.md. The flags of these names override them.
+vrcanvas-osc-port 7770
+vrcanvas-osc-more-ports off
+vrcanvas-vicon-port off
+vrcanvas-listen 127.0.0.1
+vrcanvas-allow anyone
+vrcanvas-qtm off
+vrcanvas-vmc-to off
+vrcanvas-joints-to off
+# Whether each VMC body drives a performer.
+vrcanvas-stage-live-bodies true
+vrcanvas-hands-steady false
 vrcanvas-hands-left-handed false
 vrcanvas-hands-haptics true
 vrcanvas-room-seated false

@@ -17,6 +17,7 @@ import numpy as np
 from benchmarks.measure import Result, within
 from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
+from vrcanvas.bridges.network import Network
 from vrcanvas.cli import pacing
 from vrcanvas.cli.session import Session
 from vrcanvas.controls.state import Controls
@@ -94,13 +95,20 @@ class _Meter:
         self._began = time.thread_time()
 
 
-def measure(name: str, contents: list[Change], script: Callable[[Hands], None]) -> Iterator[Result]:
+def measure(
+    name: str,
+    contents: list[Change],
+    script: Callable[[Hands], None],
+    network: Network | None = None,
+    gear: Callable[[float], None] = lambda _: None,
+) -> Iterator[Result]:
+    """`gear` is called before each frame with its time, to send what would have arrived."""
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        os.environ["XDG_DATA_HOME"] = folder
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         database.create(Path(folder, "crowded.vrcanvas"), contents)
         chosen, meter = settings.read() | {"gl-finish": "true"}, _Meter()
-        session = Session(chosen, Path(folder, "crowded.vrcanvas"), None)
+        session = Session(chosen, Path(folder, "crowded.vrcanvas"), None, network)
         stack.callback(session.close)
         graphics = stack.enter_context(contextlib.closing(Graphics(chosen, windowed=False)))
         pacing.compile_kernels()
@@ -110,6 +118,7 @@ def measure(name: str, contents: list[Change], script: Callable[[Hands], None]) 
         collector = stack.enter_context(contextlib.closing(pacing.Collector()))
 
         def drive(controls: Controls, events: list[Event]) -> None:
+            gear(controls.time)
             began = time.thread_time()
             session.step(controls, events)
             scene.update(studio)

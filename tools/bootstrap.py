@@ -21,6 +21,7 @@ RUNNING = {
     "libx11-6": "libX11.so.6",
 }
 TESTING = {"xvfb": "Xvfb", "xdotool": "xdotool", "gcc": "gcc", "libc6-dev": "/usr/include/stdio.h"}
+TESTING |= {"liblo-tools": "oscsend", "iproute2": "ip"}
 
 
 def say(text: str) -> None:

@@ -11,7 +11,7 @@ from vrcanvas.studio.messages import Open
 NO_LATE_COMPILING = """
 import gc, tempfile
 from numba.core.dispatcher import Dispatcher
-from tests.support import studios
+from tests.support import osc
 from tools.scripted import canvas_job, main_job
 from vrcanvas import settings
 from vrcanvas.cli import pacing
@@ -23,8 +23,9 @@ def compiled():
     return {(kernel.__name__, types) for kernel in kernels for types in kernel.signatures}
 
 pacing.compile_kernels()
+sink = osc.Peer()
 before, scene = compiled(), Scene(Graphics(settings.read(), windowed=False))
-with studios.live("ray") as hands:
+with osc.listening("ray", vmc_to=sink.address) as hands:
     frame = hands.frame
     hands.frame = lambda *events: (frame(*events), scene.update(hands.studio))
     hands.click("record")
@@ -42,6 +43,10 @@ with studios.live("ray") as hands:
         hands.settle()
         x, y, z = hands.wire_point(0, index)
         hands.carry([(x, y, z), (x, y, z + 0.2)])
+    for packets in ([osc.body()], [], [osc.body()]):
+        hands.gear = lambda: packets
+        hands.wait(0.6)
+        hands.settle()
 assert len(before) > 5 and compiled() == before, compiled() - before
 """
 

@@ -114,3 +114,14 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         assert len(studio.workspace.document.curves) == 2
         window = hands.app.rig.graphics.surface.get_screenshot().get_ram_image_as("RGB")
         assert (np.frombuffer(window, np.uint8).reshape(-1, 3) > 230).all(axis=1).mean() > 0.05
+
+
+def test_hand_joints_become_the_hand_model(devices):
+    with in_headset("openxr", devices.hold) as hands:
+        hands.held = {"left": {"curls": (0, 1, 0, 0, 0)}, "right": {"curls": (0, 0, 0, 1, 1)}}
+        hands.wait(0.5)
+        for side, curled, thumb in (("left", [1], 1), ("right", [3, 4], -1)):
+            hand, points = hands.studio.pointers[side].hand, hands.studio.gear.hands[side].points
+            assert [finger for finger in range(1, 5) if hand.curls[finger] > 0.5] == curled
+            assert points[2, 0] * thumb > 0.02 and points[5 * curled[0] + 4, 2] < -0.01
+            assert np.linalg.norm(hand.fingers[0] - hand.aim.position) < 0.25

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import openvr
 import pytest
 
 import vrcanvas
@@ -11,10 +12,11 @@ from tests.support.headsets import in_headset
 from tests.support.studios import line, notices
 from tools.scripted import main_job
 from vrcanvas.cli.main import main
-from vrcanvas.controls import space
+from vrcanvas.controls import fingers, setup, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.devices import headset
+from vrcanvas.studio.desk import Desk
 
 
 @pytest.fixture(scope="module")
@@ -136,3 +138,46 @@ def test_no_headset_is_explained(runtime):
     runtime.set_present(False)
     with pytest.raises(headset.HeadsetError, match="finds no headset; connect"):
         headset.connect("openvr")
+
+
+def test_a_skeleton_is_a_hand_model_and_a_tracker_is_known_by_its_serial(runtime):
+    with in_headset("openvr", runtime.hold) as hands:
+        root, tilt = (
+            Placement((0.1, 0.3, 1.2), space.about(space.UP, 1.0)),
+            space.about(space.RIGHT, 0.7),
+        )
+        runtime.skeletons["left"] = (
+            root,
+            np.array([space.rotate(tilt, p) for p in fingers.OPEN["left"]]),
+        )
+        runtime.trackers["LHR-1"] = (Placement((1, 2, 0.5)), 0)
+        runtime.events.append(openvr.VREvent_TrackedDeviceActivated)
+        hands.wait(0.2)
+        hand = hands.studio.pointers["left"].hand
+        assert np.allclose(
+            hand.fingers, [root.outward(p) for p in runtime.skeletons["left"][1]], atol=1e-3
+        )
+        assert max(hand.curls) < 0.1 and hands.studio.gear.read("openvr/LHR-1/y") == pytest.approx(
+            2
+        )
+
+
+@pytest.mark.parametrize("choice", ["auto", "trackers"])
+def test_with_no_headset_a_vive_tracker_is_a_hand(runtime, choice):
+    runtime.set_present(False)
+    runtime.trackers["LHR-1"] = (Placement((0, 0, 1)), 0)
+    setup.write(setup.Setup().with_hand("right", tracker="openvr/LHR-1").to_text())
+
+    def hold(controls):
+        runtime.trackers["LHR-1"] = (
+            Desk().standing.relative(controls.right.aim),
+            controls.right.trigger,
+        )
+
+    with in_headset(choice, hold) as hands:
+        hands.head = Placement(Desk().standing.outward((0, 0, 1.6)))
+        hands.draw("run", line())
+        assert not hands.studio.workspace.in_vr and len(hands.studio.workspace.document.curves) == 1
+        runtime.events.append(openvr.VREvent_Quit)
+        hands.wait(0.7)
+        assert "shutting down" in notices(hands) and "LHR-1 is lost" in notices(hands)

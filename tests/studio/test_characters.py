@@ -161,14 +161,15 @@ def test_limbs_are_corrected_in_a_panel_and_saved(tmp_path, clips, monkeypatch):
     vrcanvas.save(clips["walk"], "rig.bvh")
     with studios.live("ray", [tmp_path / "rig.bvh"]) as hands:
         hands.tab("edit")
-        for button in ("limbs", "role:left forearm", "joint:RightLeg", "accept"):
+        pick = {name: f"pick:{j}" for j, name in enumerate(clips["walk"].skeleton.names)}
+        for button in ("limbs", "role:left forearm", pick["RightLeg"], "accept"):
             hands.click(button)
         assert "do not make a body" in notices(hands)
         for button in (
             "role:left forearm",
-            "joint:LeftArm",
+            pick["LeftArm"],
             "role:left upper arm",
-            "joint:LeftShoulder",
+            pick["LeftShoulder"],
             "save-map",
             "accept",
         ):

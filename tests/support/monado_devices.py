@@ -16,10 +16,11 @@ def _pose(placement):
 
 
 def _controller(hand):
-    unused = bytes(4 * (6 + 5))  # velocities, finger curls
+    unused = bytes(4 * 6) + struct.pack("<5f", *(hand.curls or (0,) * 5)[::-1])  # velocities, curls
     analogue = struct.pack("<8f", hand.trigger, hand.squeeze, hand.squeeze, *hand.stick, 0, 0, 0)
     flags = [False] * 16
     flags[1], flags[4], flags[6] = hand.tracked, hand.primary, hand.secondary
+    flags[0] = bool(hand.curls)
     return _pose(hand.aim) + unused + analogue + bytes(flags)
 
 

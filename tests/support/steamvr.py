@@ -74,6 +74,8 @@ class SteamVr:
     def __init__(self, library):
         self.controller, self.has_openxr_poses = "knuckles", True
         self.head, self.inputs = Placement((0, 0, 1.6)), {}
+        self.trackers = {}  # by serial number: a placement or None, and its trigger
+        self.skeletons = {}  # by side: its root, and 25 points in that
         self.compositor_error = self.submit_error = 0
         self.dashboard = self.capture = self.quit_acknowledged = False
         self.events, self.buzzes, self.failures, self.submitted, self.images = [], [], [], [], {}
@@ -98,6 +100,7 @@ class SteamVr:
         ).value
 
     def set_present(self, present):
+        self.present = present
         ctypes.c_bool.in_dll(self._library, "has_headset").value = present
 
     @property
@@ -110,8 +113,16 @@ class SteamVr:
             if name == "getEyeToHeadTransform":
                 table.getEyeToHeadTransform = ctypes.cast(self._library.get_eye_to_head, kind)
             elif hasattr(self, name):
-                self._kept.append(kind(self._guarded(getattr(self, name))))
-                setattr(table, name, self._kept[-1])
+                # A callback would be given a copy of a `char *` that it is meant to fill.
+                types = [
+                    ctypes.c_void_p
+                    if name.startswith("getString") and own is ctypes.c_char_p
+                    else own
+                    for own in kind._argtypes_
+                ]
+                made = ctypes.CFUNCTYPE(kind._restype_, *types)(self._guarded(getattr(self, name)))
+                self._kept.append(made)
+                setattr(table, name, ctypes.cast(made, kind))
         return table
 
     def _guarded(self, method):
@@ -172,7 +183,7 @@ class SteamVr:
         assert origin == openvr.TrackingUniverseStanding
 
     def pollNextEvent(self, event, size):
-        assert self._bindings, "the manifest must be set before the first poll"
+        assert self._bindings or not self.present, "the manifest is set before the first poll"
         if self.events:
             event[0].eventType = self.events.pop(0)
             return 1
@@ -196,7 +207,8 @@ class SteamVr:
         self._set = manifest["action_sets"][0]["name"]
         bound = binding["bindings"][self._set]
         self._bindings = [
-            (entry["path"], entry["output"]) for entry in bound["poses"] + bound["haptics"]
+            (entry["path"], entry["output"])
+            for entry in bound["poses"] + bound["haptics"] + bound.get("skeleton", [])
         ]
         for source in bound["sources"]:
             self._bindings += [
@@ -216,8 +228,40 @@ class SteamVr:
         data[0].bState = bool(value)
 
     def getPoseActionDataForNextFrame(self, action, origin, data, size, source):
+        if self._types[self._handles[action]] == "skeleton":
+            return _pose(data[0].pose, self._skeleton(action)[0])
         data[0].bActive, placement = self._bound(action, source, ("pose",))
-        _pose(data[0].pose, placement)
+        return _pose(data[0].pose, placement)
+
+    def _skeleton(self, action):
+        paths = [path for path, output in self._bindings if output == self._handles[action]]
+        return self.skeletons.get(paths[0].rsplit("/", 1)[1]) if paths else None
+
+    def getSkeletalActionData(self, action, data, size):
+        data[0].bActive = self._skeleton(action) is not None
+
+    def getSkeletalBoneData(self, action, space, reach, bones, count):
+        assert (space, count) == (openvr.VRSkeletalTransformSpace_Model, 31)
+        for bone, (x, y, z) in enumerate(self._skeleton(action)[1].tolist(), start=1):
+            bones[bone].position.v[:] = (x, z, -y, 1)
+
+    def getTrackedDeviceClass(self, index):
+        return openvr.TrackedDeviceClass_GenericTracker * (3 <= index < 3 + len(self.trackers))
+
+    def getStringTrackedDeviceProperty(self, index, which, value, size, error):
+        is_serial = which == openvr.Prop_SerialNumber_String
+        text = (list(self.trackers)[index - 3] if is_serial else "vive_tracker").encode() + b"\0"
+        if size:
+            ctypes.memmove(value, text, len(text))
+        return len(text)
+
+    def getControllerState(self, index, state, size):
+        state[0].rAxis[1].x = list(self.trackers.values())[index - 3][1]
+        return 1
+
+    def getDeviceToAbsoluteTrackingPose(self, origin, seconds, poses, count):
+        for index, (placement, _) in enumerate(self.trackers.values(), start=3):
+            _pose(poses[index], placement)
 
     def triggerHapticVibrationAction(self, action, start, seconds, frequency, strength, source):
         assert (f"{self._handles[source]}/output/haptic", self._handles[action]) in self._bindings
@@ -227,6 +271,7 @@ class SteamVr:
     def waitGetPoses(self, poses, count, game_poses, game_count):
         self.submitted = []
         _pose(poses[0], self.head)
+        self.getDeviceToAbsoluteTrackingPose(None, 0, poses, count)
         return self.compositor_error
 
     def submit(self, eye, texture, bounds, flags):

@@ -33,9 +33,9 @@ def started(style, folder, paths=(), tremor=None, side="right", **chosen):
 
 
 @contextlib.contextmanager
-def live(style="mouse", paths=(), project=None, record=None):
+def live(style="mouse", paths=(), project=None, record=None, network=None):
     """With the real worker process and project file."""
-    session = Session(settings.read(settings.user_file()), project, record)
+    session = Session(settings.read(settings.user_file()), project, record, network)
 
     def drive(controls, events):
         session.step(controls, events)

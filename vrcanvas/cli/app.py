@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from vrcanvas.bridges.network import Network
 from vrcanvas.cli import pacing
 from vrcanvas.cli.main import say
 from vrcanvas.cli.rig import Rig
@@ -24,13 +25,14 @@ class App:
         *,
         project: Path | None = None,
         record: Path | None = None,
+        network: Network | None = None,
         vr: str = "off",
         windowed: bool = True,
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         self.faults: list[str] = []
         with contextlib.ExitStack() as stack:
-            self.session = Session(chosen, project, record)
+            self.session = Session(chosen, project, record, network)
             stack.callback(self.session.close)
             pacing.compile_kernels()
             self.rig = Rig(chosen, vr, windowed)

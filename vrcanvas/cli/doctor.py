@@ -10,8 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import __version__, settings
+from vrcanvas.bridges.osc import ports, profiles
+from vrcanvas.cli import sources
 from vrcanvas.cli.rig import Rig
-from vrcanvas.controls import parameters
+from vrcanvas.controls import parameters, setup
+from vrcanvas.controls.signals import Tracker
 from vrcanvas.errors import UserError
 from vrcanvas.project import untitled
 from vrcanvas.studio.studio import Studio
@@ -34,7 +37,7 @@ def _vr(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
     report: dict[str, Any] = dict.fromkeys(
         ("backend", "runtime", "head", "left", "right", "advice")
     )
-    report["frames"] = 0
+    report |= {"frames": 0, "trackers": []}
     try:
         rig = Rig(chosen, choice, windowed=False)
     except UserError as error:
@@ -42,6 +45,8 @@ def _vr(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
     with contextlib.closing(rig):
         studio, began = Studio(parameters.defaults({}), Path()), time.monotonic()
         headset = rig.headset
+        if rig.trackers:
+            rig.wait()
         while rig.headset and rig.headset.frames < FRAMES and time.monotonic() - began < PATIENCE:
             rig.wait()
             controls, events = rig.poll(studio, time.monotonic() - began)[0]
@@ -53,6 +58,7 @@ def _vr(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
             for name, place in ({"head": rig.frame.head} | seen).items():
                 if place:
                     report[name] = [round(value, 4) + 0.0 for value in place.position]
+        report["trackers"] = [own.name for own in rig.frame.signals if isinstance(own, Tracker)]
         if headset:
             report |= {
                 "backend": headset.backend,
@@ -70,10 +76,26 @@ def _vr(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
     return report
 
 
+def _ports(options: Namespace, chosen: Mapping[str, str]) -> dict[str, Any]:
+    report: dict[str, Any] = {"listen": None, "free": [], "dialects": [], "advice": None}
+    report["profiles"] = str(profiles.user_folder())
+    try:
+        network = sources.network_of(options, chosen)
+        report["listen"] = network.listen
+        report["dialects"] = sorted({rule.profile.dialect for rule in profiles.load()})
+        for port, kind, flag in ports.wanted(network):
+            ports.bound(network.listen, port, kind, flag).close()
+            report["free"] += [port] * (port not in report["free"])
+    except UserError as error:
+        report["advice"] = str(error)
+    return report
+
+
 def doctor(options: Namespace) -> int:
     problem = None
     try:
         chosen = parameters.user_settings()
+        setup.read()
     except UserError as error:
         chosen, problem = settings.read(), str(error)
     report: dict[str, Any] = {
@@ -83,11 +105,12 @@ def doctor(options: Namespace) -> int:
         "display": has_display(),
         "gl": _gl(chosen),
         "vr": _vr(chosen, options.vr),
+        "osc": _ports(options, chosen),
         "settings": {"file": str(settings.user_file()), "advice": problem},
         "untitled": str(untitled.folder()),
     }
     print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
-    vr_failed = options.vr not in ("auto", "off") and not report["vr"]["frames"]
+    vr_failed = options.vr not in ("auto", "trackers", "off") and not report["vr"]["frames"]
     return int(bool(vr_failed or problem or not report["gl"]["renderer"]))
 
 
@@ -119,6 +142,11 @@ def _lines(report: dict[str, Any]) -> list[str]:
         for name in ("head", "left", "right"):
             where = ", ".join(f"{value:.2f}" for value in vr[name] or ())
             rows.append((f"  {name}", f"at {where} m" if where else "not tracked", None))
+    rows += [("trackers", ", ".join(vr["trackers"]), None)] * bool(vr["trackers"])
+    osc = report["osc"]
+    free = f"{', '.join(map(str, osc['free']))} free on {osc['listen']}" if osc["free"] else "none"
+    rows.append(("ports", free, osc["advice"]))
+    rows.append(("dialects", f"{', '.join(osc['dialects'])}; yours go in {osc['profiles']}", None))
     rows.append(("settings", report["settings"]["file"], report["settings"]["advice"]))
     rows.append(("untitled", report["untitled"], None))
     return [

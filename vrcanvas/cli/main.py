@@ -1,6 +1,7 @@
 """The command line. Each command's module is imported only when it is run."""
 
 import argparse
+import functools
 import importlib
 import os
 import sys
@@ -10,14 +11,14 @@ from typing import NoReturn
 from vrcanvas import __version__
 from vrcanvas.errors import UserError
 
-VR_CHOICES = ("auto", "openvr", "openxr", "off")
+VR_CHOICES = ("auto", "openvr", "openxr", "trackers", "off")
 COMMANDS = {  # each one's module, and what it does
     "info": ("motion_commands", "describe a motion file or a project"),
     "convert": ("convert", "write motion in another format, or on another character"),
     "splice": ("motion_commands", "join clips as the canvas does, on the first one's skeleton"),
     "render": ("render", "make a picture or a video of a clip or a project, with no display"),
     "replay": ("replay", "play recorded input through the studio's tools"),
-    "doctor": ("doctor", "check graphics and VR, and say what to do about each"),
+    "doctor": ("doctor", "check graphics, VR and ports, and say what to do about each"),
 }
 
 
@@ -36,6 +37,20 @@ class _Parser(argparse.ArgumentParser):
         self.add_argument("--source-units", metavar="UNIT", help=f"{units} (default: guessed)")
         axis = "their up axis: x, y, z, or as --source-up=-y (default: guessed)"
         self.add_argument("--source-up", metavar="AXIS", help=axis)
+
+    def port_options(self) -> None:
+        add = functools.partial(self.add_argument, action="append")
+        add("--osc-port", metavar="PORT", help="for OSC over UDP and TCP, or off (default: 7770)")
+        add("--vicon-port", metavar="PORT", help="for Vicon's UDP object stream, usually 51001")
+        add("--listen", metavar="ADDRESS", help="of this machine, to open the ports to a network")
+
+    def network_options(self) -> None:
+        self.port_options()
+        add = functools.partial(self.add_argument, action="append")
+        add("--allow", metavar="ADDRESS", help="hear only this address or subnet; may be repeated")
+        add("--qtm", metavar="HOST[:PORT]", help="ask Qualisys Track Manager to stream")
+        add("--vmc-to", metavar="HOST:PORT[/N]", help="stream performer N (default: 1) as VMC")
+        add("--joints-to", metavar="HOST:PORT", help="stream every performer's joint positions")
 
 
 def _studio_parser() -> _Parser:
@@ -57,6 +72,7 @@ def _studio_parser() -> _Parser:
     add("--headless", action="store_true", help="open no window")
     add("--record", type=Path, metavar="FILE.input", help="record all input, for `replay`")
     parser.source_options()
+    parser.network_options()
     add("--version", action="version", version=f"vrcanvas {__version__}")
     return parser
 
@@ -116,6 +132,7 @@ def _command_parser(name: str) -> _Parser:
         add("-o", "--output", type=Path, metavar="CLIP", help="export the last clip made")
         add("--screenshot", type=Path, metavar="PNG", help="save a picture of the end")
     elif name == "doctor":
+        parser.port_options()
         add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
     if name in ("convert", "render"):
         add("--clip", metavar="NAME", help="one of a glTF file's animations")

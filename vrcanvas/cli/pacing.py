@@ -9,8 +9,10 @@ from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.instruments.canvas.elements import Region
 from vrcanvas.instruments.canvas.graph import Graph
-from vrcanvas.motion.builtin import figure
-from vrcanvas.motion.clip import Clip
+from vrcanvas.motion import blending
+from vrcanvas.motion.builtin import avatar, figure
+from vrcanvas.motion.clip import posed
+from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.cast import Cast, Showing
@@ -21,11 +23,17 @@ COLLECT_EVERY = 20.0  # seconds, at most
 
 def _poses() -> None:
     skeleton = figure.skeleton()
-    root, rotations, offsets = (part[None] for part in skeleton.rest)
-    clip = Clip("rest", skeleton, 1.0, root, rotations, offsets)
+    clip = posed("rest", skeleton, skeleton.rest)
     Cast().pose([Showing(prepare(clip), 0.0, Stance())])
     for handle in handles.handles(skeleton):
         handles.pulled(clip, handle, np.ones((1, 3)))
+
+
+def _bodies() -> None:
+    skeleton = avatar.skeleton()
+    pose = posed("rest", skeleton, skeleton.rest)
+    Retargeting(skeleton, figure.skeleton()).of(pose)
+    blending.blend_rotations(pose.rotations, pose.rotations, np.zeros(1), pose.rotations.copy())
 
 
 def _curves() -> None:
@@ -38,7 +46,7 @@ def _curves() -> None:
 
 def compile_kernels() -> None:
     """Run each kernel that frames use. Only the first start after installing has to compile."""
-    steps = (_poses, _curves)
+    steps = (_poses, _bodies, _curves)
     for number, step in enumerate(steps, start=1):
         if sys.stderr.isatty():
             print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)

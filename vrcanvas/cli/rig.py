@@ -1,5 +1,6 @@
 """The window, the headset and the scene: input from them each frame, and pictures to them."""
 
+import contextlib
 from collections.abc import Mapping
 
 from vrcanvas.controls.state import Buzz, Controls, Hand
@@ -20,6 +21,7 @@ class Rig:
         if windowed and not has_display():
             raise UserError(NO_DISPLAY)
         self.headset: Headset | None = None
+        self.trackers: headsets.Trackers | None = None  # SteamVR's, when there is no headset
         self.graphics: Graphics | None = None
         self.eyes: EyeViews | None = None
         self.frame = Frame()
@@ -36,11 +38,14 @@ class Rig:
     def _open(self, chosen: Mapping[str, str], vr: str, windowed: bool) -> None:
         problem = None
         try:
-            self.headset = None if vr == "off" else headsets.connect(vr)
+            self.headset = None if vr in ("off", "trackers") else headsets.connect(vr)
         except HeadsetError as error:
             if vr != "auto":
                 raise
             problem = error
+        if vr in ("auto", "trackers") and self.headset is None:
+            with contextlib.suppress(*[HeadsetError] * (vr == "auto")):
+                self.trackers = headsets.connect_trackers()
         if windowed or self.headset:
             # The headset sets the pace, so the window must not wait for its monitor.
             self.graphics = graphics = Graphics(chosen, windowed, paced=self.headset is None)
@@ -84,6 +89,13 @@ class Rig:
                 self.frame = self.headset.begin_frame()
             except HeadsetError as error:
                 self._lose(error)
+        elif self.trackers:
+            try:
+                self.frame = Frame(signals=self.trackers.poll())
+            except HeadsetError as error:
+                self._notices.append(Notice(f"{error}, and its trackers with it.", True))
+                self.trackers.close()
+                self.trackers, self.frame = None, Frame()
 
     def poll(self, studio: Studio, time: float) -> list[tuple[Controls, list[Event]]]:
         camera, frame = studio.desk.camera, self.frame
@@ -92,7 +104,7 @@ class Rig:
             controls = Controls(time, camera, right=hand)
             if self.headset:
                 controls = Controls(time, frame.head, frame.left, frame.right, in_vr=True)
-            samples.append((controls, [*self._notices, *keys]))
+            samples.append((controls, [*self._notices, *(() if samples else frame.signals), *keys]))
             self._notices = []
         return samples
 
@@ -121,6 +133,8 @@ class Rig:
     def close(self) -> None:
         if self.headset:
             self.headset.close()
+        if self.trackers:
+            self.trackers.close()
         if self.graphics:
             self.graphics.close()
-        self.headset = self.graphics = None
+        self.trackers = self.headset = self.graphics = None

@@ -1,4 +1,4 @@
-"""A live studio with its worker, its project file and its recorder, but no devices or view."""
+"""A live studio with its worker, its project file, its recorder and its ports, but no devices."""
 
 import contextlib
 import shutil
@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from vrcanvas import files, settings
+from vrcanvas.bridges.network import Network
+from vrcanvas.bridges.osc.bridge import Bridge
 from vrcanvas.cli.main import say
 from vrcanvas.cli.worker import Worker
-from vrcanvas.controls import parameters
+from vrcanvas.controls import parameters, setup
 from vrcanvas.controls.state import Buzz, Controls
 from vrcanvas.devices.recording import Header, Recorder
 from vrcanvas.errors import UserError, reason
@@ -35,8 +37,13 @@ def _name(path: Path) -> str | None:
 
 class Session:
     def __init__(
-        self, chosen: Mapping[str, str], project: Path | None, record: Path | None
+        self,
+        chosen: Mapping[str, str],
+        project: Path | None,
+        record: Path | None,
+        network: Network | None = None,
     ) -> None:
+        """With no `network`, no port is opened."""
         self.studio = Studio(parameters.defaults(chosen), Path.cwd())
         self.quitting = False
         self.events: list[Event] = []  # for the next step
@@ -44,7 +51,11 @@ class Session:
         self._left: list[store.Store] = []  # of earlier projects, finishing their writing
         self._opening: tuple[Path, store.Lock, Path | None] | None = None
         self._copies = 0
+        self.events.append(messages.GearFile(setup.read().to_text()))
         with contextlib.ExitStack() as on_failure:
+            self._bridge = Bridge(network, self.studio) if network else None
+            if self._bridge:
+                on_failure.callback(self._bridge.close)
             if record:
                 own = {k: v for k, v in chosen.items() if k.startswith(settings.PREFIX)}
                 self._recorder = Recorder(record, Header(own, str(Path.cwd()), timed_jobs=True))
@@ -85,6 +96,7 @@ class Session:
         finished = self._worker.finished()
         events += [result for job, result in finished if job.id != READING]
         events += inputs
+        events += self._bridge.poll(controls.time) if self._bridge else []
         if self._recorder:
             controls = self._record(
                 controls, events, {job.id for job, _ in finished if job.observes}
@@ -92,6 +104,8 @@ class Session:
 
         effects = self.studio.step(controls, events)
         self._store.write(self.studio.workspace.project.take_unsaved())
+        if self._bridge:
+            self._bridge.send(effects)
         buzzes = [effect for effect in effects if isinstance(effect, Buzz)]
         for effect in effects:
             self._carry_out(effect)
@@ -156,6 +170,8 @@ class Session:
         self.events.insert(0, self._adopt(path, lock, copy, result.result))
 
     def close(self) -> None:
+        if self._bridge:
+            self._bridge.close()
         self.studio.takes.stop()
         if not any(isinstance(event, messages.Opened) for event in self.events):
             self._store.write(self.studio.workspace.project.take_unsaved())

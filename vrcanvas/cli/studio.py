@@ -5,6 +5,7 @@ import signal
 from argparse import Namespace
 from pathlib import Path
 
+from vrcanvas.cli import sources
 from vrcanvas.cli.app import App
 from vrcanvas.cli.main import COMMANDS
 from vrcanvas.controls import parameters
@@ -30,14 +31,17 @@ def studio(options: Namespace) -> None:
     if options.record and options.record.suffix.lower() != recording.EXTENSION:
         raise UserError(f"{options.record}: a recording's name must end with .input; rename it")
     Overrides.parse(options.source_units, options.source_up)
+    chosen = parameters.user_settings()
+    wanted = sources.network_of(options, chosen)
     if not options.headless and not has_display():
         raise UserError(NO_DISPLAY)
 
     app = App(
-        parameters.user_settings(),
+        chosen,
         Open([str(path.absolute()) for path in motions], options.source_units, options.source_up),
         project=projects[0].absolute() if projects else None,
         record=options.record,
+        network=wanted,
         vr=options.vr,
         windowed=not options.headless,
     )

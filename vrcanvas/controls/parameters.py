@@ -66,6 +66,8 @@ SPACE_POWER = Parameter("/space/power", "Power", Scope.EDIT, (1, 8, 0.25))
 LEFT_HANDED = Parameter("/hands/left-handed", "Left-handed", Scope.PERSON)
 HAPTICS = Parameter("/hands/haptics", "Haptics", Scope.PERSON)
 SEATED = Parameter("/room/seated", "Seated", Scope.PERSON)
+STEADY = Parameter("/hands/steady", "Steady controllers", Scope.PERSON)
+BODIES = Parameter("/stage/live-bodies", "VMC bodies perform", Scope.PROJECT)
 _UNITS = ("auto", "m", "dm", "cm", "mm", "in", "ft", "cmu")
 SOURCE_UNITS = Parameter("/source/units", "Units of opened files", Scope.PROJECT, choices=_UNITS)
 SOURCE_UP = Parameter("/source/up", "Their up axis", Scope.PROJECT, choices=("auto", "y", "z", "x"))
@@ -91,7 +93,21 @@ EXPORTING = (
     EXPORT_IN_PLACE,
     EXPORT_LOCK,
 )
-REGISTRY = (*GENERAL, *EXPORTING, CARRY_ON, SEED, ONION, FALLOFF, SPACE_RADIAL, SPACE_POWER)
+# These answer over OSC, and so keep their addresses for ever.
+PUBLIC = (
+    SPEED,
+    LOOP,
+    CARRY_ON,
+    SEED,
+    BLEND,
+    FOLLOW,
+    STAY,
+    ONION,
+    BODIES,
+    SPACE_RADIAL,
+    SPACE_POWER,
+)
+REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, FALLOFF, STEADY)))
 
 
 def shape(performer: int, name: str) -> Parameter:
@@ -118,7 +134,7 @@ def user_settings() -> dict[str, str]:
 
 def defaults(given: Mapping[str, str]) -> dict[str, Value]:
     """Every parameter's value by address, from settings and else from those that ship."""
-    known = [parameter.setting for parameter in REGISTRY]
+    known = [name for name in settings.read() if name.startswith(settings.PREFIX)]
     for name in given:
         if name.startswith(settings.PREFIX) and name not in known:
             raise UserError(f"there is no setting {name}; there are {', '.join(known)}")

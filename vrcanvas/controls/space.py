@@ -128,3 +128,16 @@ class Placement(NamedTuple):
         """The inverse of `carrying`: a placement in the room, as seen from this frame."""
         rotation = multiply(inverse(self.rotation), outer.rotation)
         return Placement(self.inward(outer.position), rotation, outer.scale / self.scale)
+
+
+def towards(start: Placement, end: Placement, moved: float, turned: float) -> Placement:
+    """A share of the way from one to the other, in position and in rotation."""
+    a, b = start.rotation, end.rotation
+    turned_b = math.copysign(turned, a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3])
+    rotation = normalised(*(x * (1 - turned) + y * turned_b for x, y in zip(a, b, strict=True)))
+    return Placement(add(start.position, subtract(end.position, start.position), moved), rotation)
+
+
+def eased(share: float) -> float:
+    share = clamp(share, 0.0, 1.0)
+    return share * share * (3 - 2 * share)

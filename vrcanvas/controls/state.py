@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from vrcanvas.controls.space import Placement
+from vrcanvas.kernels import Array
 
 SIDES = ("left", "right")
 
 
 class Hand(NamedTuple):
-    """A controller, or the mouse. Its poses mean nothing unless it is `tracked`."""
+    """A controller, the mouse, or a tracker. Its poses mean nothing unless it is `tracked`."""
 
     tracked: bool = False
     aim: Placement = Placement()  # points along +Y, from the controller's nose
@@ -18,6 +19,10 @@ class Hand(NamedTuple):
     primary: bool = False
     secondary: bool = False
     stick: tuple[float, float] = (0.0, 0.0)  # right, up
+    in_air: bool = False  # it is a tracker, and so works at a desk as a controller does in VR
+    lost: bool = False  # its tracker is not heard, and it holds the pose that it had
+    fingers: Array | None = None  # (25, 3) in the room
+    curls: tuple[float, ...] = ()  # from the thumb, 0 to 1
 
 
 class Controls(NamedTuple):

@@ -5,10 +5,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from vrcanvas.controls import space
+import numpy as np
+
+from vrcanvas.controls import fingers, space
+from vrcanvas.controls.signals import Fingers, Signal, Tracker
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Buzz, Eye, Hand
 from vrcanvas.errors import UserError, reason
+from vrcanvas.kernels import Array
 
 BACKENDS = {"openvr": "OpenVR", "openxr": "OpenXR"}  # in the order that `auto` tries them
 
@@ -22,6 +26,7 @@ class Frame(NamedTuple):
     eyes: tuple[Eye, Eye] | None = None  # None when nothing should be drawn
     left: Hand = Hand()
     right: Hand = Hand()
+    signals: tuple[Signal, ...] = ()  # of trackers, and of hands' fingers
 
 
 class Headset(Protocol):
@@ -40,6 +45,12 @@ class Headset(Protocol):
         """Hand over each eye's GL texture (sRGB values in RGBA8), or nothing."""
 
     def buzz(self, buzz: Buzz) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Trackers(Protocol):
+    def poll(self) -> tuple[Signal, ...]: ...
 
     def close(self) -> None: ...
 
@@ -66,6 +77,24 @@ def from_y_up(position: Sequence[float], rotation: Sequence[float]) -> Placement
     if not math.isfinite(x + y + z) or not 0.5 < math.hypot(i, j, k, w) < 2:
         return None
     return Placement((x, -z, y), space.normalised(i, -k, j, w))
+
+
+def hand_signals(side: str, joints: Array, frame: Placement | None = None) -> tuple[Signal, ...]:
+    """From a runtime's 25 joint positions (Y up), which are in `frame` or else in the room."""
+    if not (np.abs(joints) < 1e3).all() or not np.ptp(joints, axis=0).max() > 0.02:
+        return ()
+    wrist, points = fingers.about_the_wrist(joints[:, [0, 2, 1]] * (1.0, -1.0, 1.0), side)
+    wrist, name = frame.carrying(wrist) if frame else wrist, f"headset/{side}"
+    return Tracker(name, *wrist[:2]), Fingers(name, side, points)
+
+
+def connect_trackers() -> Trackers:
+    """SteamVR's trackers and controllers, with no headset. Raises HeadsetError."""
+    try:
+        from vrcanvas.devices import openvr_trackers
+    except Exception as error:  # as in `connect`
+        raise HeadsetError(f"OpenVR: it does not load here ({reason(error)})") from None
+    return openvr_trackers.connect()
 
 
 def stick_or_pad(

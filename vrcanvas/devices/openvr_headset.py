@@ -1,10 +1,8 @@
 """A headset through OpenVR (SteamVR)."""
 
 import contextlib
-import os
 import time
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,65 +11,32 @@ from OpenGL import GL
 from openvr import error_code as errors
 
 from vrcanvas import files
-from vrcanvas.controls import space
+from vrcanvas.controls import fingers
+from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Buzz, Eye, Hand
-from vrcanvas.devices.headset import Frame, HeadsetError, from_y_up, stick_or_pad
+from vrcanvas.devices.headset import Frame, HeadsetError, hand_signals, stick_or_pad
+from vrcanvas.devices.openvr_common import ROOM, explained, placement, require_installed, tracked
+from vrcanvas.devices.openvr_trackers import Devices
 
 ACTION_SET = "/actions/studio"
 # SteamVR offers OpenXR's poses for most controllers; the second of each pair is the nearest else.
 POSES = (("aim", "tip"), ("grip", "handgrip"))
 INPUTS = ("trigger", "squeeze", "primary", "secondary", "stick", "pad", "pad_click")
-ROOM = openvr.TrackingUniverseStanding
+BONES = 31  # a root, the hand model's 25 in its order, and five more
 EYES = (openvr.Eye_Left, openvr.Eye_Right)
 
 
-@contextlib.contextmanager
-def _explained(otherwise: str) -> Iterator[None]:
-    try:
-        yield
-    except errors.CompositorError_TextureIsOnWrongDevice as error:
-        remedy = "make Python run on the graphics card that the headset is plugged into"
-        raise HeadsetError(f"OpenVR: the headset is on another graphics card; {remedy}") from error
-    except errors.OpenVRError as error:  # whose messages are empty
-        raise HeadsetError(f"OpenVR: {otherwise} ({type(error).__name__})") from error
-
-
-def _is_installed() -> bool:
-    """Valve's loader prints a complaint when it is not, and an error here is one line."""
-    kept = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-            return bool(openvr.isRuntimeInstalled())
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
-
-
 def connect() -> "OpenVrHeadset":
-    if not _is_installed():
-        raise HeadsetError("OpenVR: SteamVR is not installed; install it from Steam")
+    require_installed()
     if not openvr.isHmdPresent():  # asked first, because `init` would launch SteamVR
         raise HeadsetError("OpenVR: SteamVR finds no headset; connect one and wake it")
-    with _explained("SteamVR did not start; restart it"), contextlib.ExitStack() as on_failure:
+    with explained("SteamVR did not start; restart it"), contextlib.ExitStack() as on_failure:
         system = openvr.init(openvr.VRApplication_Scene)
         on_failure.callback(openvr.shutdown)
         headset = OpenVrHeadset(system)
         on_failure.pop_all()
     return headset
-
-
-def _placement(matrix: Any) -> Placement | None:
-    rows = np.frombuffer(matrix, np.float32).reshape(3, 4).astype(float)
-    if not 2.5 < np.square(rows[:, :3]).sum() < 3.5:
-        return None
-    return from_y_up(rows[:, 3].tolist(), space.from_matrix(rows.tolist()))
-
-
-def _tracked(pose: Any) -> Placement | None:
-    good = pose.bPoseIsValid and pose.eTrackingResult == openvr.TrackingResult_Running_OK
-    return _placement(pose.mDeviceToAbsoluteTracking) if good else None
 
 
 class OpenVrHeadset:
@@ -86,11 +51,13 @@ class OpenVrHeadset:
         self.runtime = f"SteamVR {system.getRuntimeVersion()}"
         self.eye_size: tuple[int, int] = system.getRecommendedRenderTargetSize()
         self.frames = 0
-        self._poses = (openvr.TrackedDevicePose_t * 1)()  # the headset is device 0
+        self._poses = (openvr.TrackedDevicePose_t * openvr.k_unMaxTrackedDeviceCount)()
+        self._trackers = Devices(system, with_controllers=False)
+        self._bones = (openvr.VRBoneTransform_t * BONES)()
         self._event = openvr.VREvent_t()
 
         self._input.setActionManifestPath(str(files.DATA / "input" / "openvr" / "actions.json"))
-        names = (*INPUTS, *POSES[0], *POSES[1])
+        names = (*INPUTS, *POSES[0], *POSES[1], *(f"{side}_skeleton" for side in SIDES))
         self._actions = {n: self._input.getActionHandle(f"{ACTION_SET}/in/{n}") for n in names}
         self._haptic = self._input.getActionHandle(f"{ACTION_SET}/out/haptic")
         self._sources = {s: self._input.getInputSourceHandle(f"/user/hand/{s}") for s in SIDES}
@@ -102,10 +69,11 @@ class OpenVrHeadset:
 
     def begin_frame(self) -> Frame:
         while self._system.pollNextEvent(self._event):
+            self._trackers.notice(self._event)
             if self._event.eventType == openvr.VREvent_Quit:
                 self._system.acknowledgeQuit_Exiting()
                 raise HeadsetError("OpenVR: SteamVR is shutting down")
-        with _explained("SteamVR stopped"):
+        with explained("SteamVR stopped"):
             try:
                 self._compositor.waitGetPoses(self._poses, None)
             except errors.CompositorError_DoNotHaveFocus:
@@ -114,13 +82,18 @@ class OpenVrHeadset:
             self._input.updateActionState(self._sets)
             hands = (self._hand("left"), self._hand("right"))
             # A headset that tracks only its rotation must still be drawn for.
-            pose = self._poses[0]
-            seen_from = _placement(pose.mDeviceToAbsoluteTracking) if pose.bPoseIsValid else None
+            pose = self._poses[0]  # the headset's
+            seen_from = placement(pose.mDeviceToAbsoluteTracking) if pose.bPoseIsValid else None
             eyes = (self._eye(0, seen_from), self._eye(1, seen_from)) if seen_from else None
-            return Frame(_tracked(pose), eyes, *hands)
+            signals = (
+                *self._trackers.read(self._poses),
+                *self._fingers("left"),
+                *self._fingers("right"),
+            )
+            return Frame(tracked(pose), eyes, *hands, signals)
 
     def _eye(self, index: int, head: Placement) -> Eye:
-        offset = _placement(self._system.getEyeToHeadTransform(EYES[index])) or Placement()
+        offset = placement(self._system.getEyeToHeadTransform(EYES[index])) or Placement()
         left, right, top, bottom = self._system.getProjectionRaw(EYES[index])
         return Eye(head.carrying(offset), (left, right, top, bottom))  # its "top" is the lower edge
 
@@ -131,7 +104,7 @@ class OpenVrHeadset:
             for name in names:
                 data = self._input.getPoseActionDataForNextFrame(self._actions[name], ROOM, source)
                 if data.bActive:
-                    return _tracked(data.pose)
+                    return tracked(data.pose)
             return None
 
         def axes(name: str) -> tuple[float, float]:
@@ -157,12 +130,31 @@ class OpenVrHeadset:
         except (errors.InputError_NoData, errors.InputError_InvalidDevice):  # it is switched off
             return Hand()
 
+    def _fingers(self, side: str) -> tuple[Signal, ...]:
+        action, inputs = self._actions[f"{side}_skeleton"], self._input
+        try:
+            if not inputs.getSkeletalActionData(action).bActive:
+                return ()
+            root = tracked(
+                inputs.getPoseActionDataForNextFrame(
+                    action, ROOM, openvr.k_ulInvalidInputValueHandle
+                ).pose
+            )
+            reach = openvr.VRSkeletalMotionRange_WithoutController
+            inputs.getSkeletalBoneData(
+                action, openvr.VRSkeletalTransformSpace_Model, reach, self._bones
+            )
+        except errors.InputError:  # a controller need not have a skeleton
+            return ()
+        bones = np.frombuffer(self._bones, np.float32).reshape(BONES, -1)
+        return hand_signals(side, bones[1 : 1 + fingers.COUNT, :3], root) if root else ()
+
     def end_frame(self, textures: Sequence[int] | None) -> None:
         if not textures:
             return
         bound = GL.glGetIntegerv(GL.GL_TEXTURE_BINDING_2D)  # submitting changes it behind Panda3D
         with (
-            _explained("SteamVR stopped"),
+            explained("SteamVR stopped"),
             contextlib.suppress(errors.CompositorError_DoNotHaveFocus),
         ):
             try:

@@ -11,7 +11,7 @@ from typing import Any
 import xr
 
 from vrcanvas.controls.state import Buzz, Eye
-from vrcanvas.devices import openxr_gl, openxr_hands
+from vrcanvas.devices import openxr_fingers, openxr_gl, openxr_hands
 from vrcanvas.devices.headset import Frame, HeadsetError
 from vrcanvas.errors import reason
 
@@ -40,10 +40,12 @@ def _explained(otherwise: str) -> Iterator[None]:
 def connect() -> "OpenXrHeadset":
     os.environ.setdefault("XR_LOADER_DEBUG", "none")  # or it prints pages when there is no runtime
     application = xr.ApplicationInfo("vrcanvas", api_version=xr.Version(1, 0, 0))
-    info = xr.InstanceCreateInfo(
-        application_info=application, enabled_extension_names=[xr.KHR_OPENGL_ENABLE_EXTENSION_NAME]
-    )
     with _explained("the runtime did not start; restart it"), contextlib.ExitStack() as on_failure:
+        wanted = [
+            xr.KHR_OPENGL_ENABLE_EXTENSION_NAME,
+            *[openxr_fingers.EXTENSION] * openxr_fingers.is_offered(),
+        ]
+        info = xr.InstanceCreateInfo(application_info=application, enabled_extension_names=wanted)
         instance = xr.create_instance(info)
         on_failure.callback(xr.destroy_instance, instance)
         headset = OpenXrHeadset(instance)
@@ -82,6 +84,7 @@ class OpenXrHeadset:
             self._room = xr.create_reference_space(session, room)
             self._head = xr.create_reference_space(session, xr.ReferenceSpaceCreateInfo(kinds.VIEW))
             self.hands = openxr_hands.Hands(self._instance, session)
+            self._joints = openxr_fingers.Joints(self._instance, session)
             self._swapchains = [self._swapchain() for _ in range(2)]
             self._copier = openxr_gl.Copier()
 
@@ -135,7 +138,9 @@ class OpenXrHeadset:
             self._display_time = at = state.predicted_display_time
             head = openxr_hands.locate(self._head, self._room, at)
             eyes = self._locate_eyes() if state.should_render else None
-            return Frame(head, eyes, *self.hands.read(self._room, at))
+            return Frame(
+                head, eyes, *self.hands.read(self._room, at), self._joints.read(self._room, at)
+            )
 
     def _locate_eyes(self) -> tuple[Eye, Eye] | None:
         info = xr.ViewLocateInfo(STEREO, self._display_time, self._room)

@@ -10,30 +10,15 @@ from typing import Any, NamedTuple
 from vrcanvas import files
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import SIDES, Controls, Hand, Key, Scroll, Text
+from vrcanvas.controls.state import SIDES, Controls, Hand
+from vrcanvas.devices import recorded_events
 from vrcanvas.errors import UserError, reason
-from vrcanvas.project import database
-from vrcanvas.studio import messages
 from vrcanvas.studio.messages import Event
 
 FORMAT, VERSION = "vrcanvas-input", 1
 EXTENSION = ".input"
 MAX_BYTES = 2**30
-MOST_NOTCHES = 100
 PLACES = 4  # decimals: a tenth of a millimetre, a hundredth of a degree
-_NUMBER, _NAME = (int, float), (str, type(None))
-_EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types of its values
-    "key": (Key, (str,)),
-    "text": (Text, (str,)),
-    "scroll": (Scroll, (_NUMBER,)),
-    "open": (messages.Open, (list, _NAME, _NAME)),
-    "opened": (messages.Opened, (_NAME, str)),
-    "named": (messages.Named, (str,)),
-    "offer": (messages.Offer, (list,)),
-    "notice": (messages.Notice, (str, bool)),
-    "finished": (messages.Finished, (int, object, _NAME)),
-}
-_NAMES = {kind: name for name, (kind, _) in _EVENTS.items()}
 State = dict[str, Any]  # the controls, flattened
 
 
@@ -108,7 +93,7 @@ class Recorder:
         """Returns the controls as they will be replayed, which are the ones to act on."""
         state = _flatten(controls)
         record = {key: value for key, value in state.items() if value != self._state[key]}
-        if described := [_describe(event) for event in events]:
+        if described := [recorded_events.describe(event) for event in events]:
             record["events"] = described
         self._state = state
         self._write(record)
@@ -120,30 +105,6 @@ class Recorder:
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._file.close()
-
-
-def _describe(event: Event) -> list[Any]:
-    values = (event.name, event.copy) if isinstance(event, messages.Opened) else event
-    return [_NAMES[type(event)], *values]
-
-
-def _event(path: Path, name: str, *values: Any) -> Event:
-    kind, types = _EVENTS[name]
-    if len(values) != len(types) or not all(map(isinstance, values, types)):
-        raise ValueError(f"the event '{name}' has the wrong values")
-    if kind is Scroll and abs(values[0]) > MOST_NOTCHES:
-        raise ValueError(f"a scroll of more than {MOST_NOTCHES} notches")
-    if kind is messages.Open and not _all_text(values[0]):
-        raise ValueError("a path to open is not text")
-    if kind is messages.Offer and not all(_all_text(pair) and len(pair) == 2 for pair in values[0]):
-        raise ValueError("an offer is not a path and a summary")
-    if kind is messages.Opened:
-        return messages.Opened(values[0], database.read(path.parent / Path(values[1]).name))
-    return kind(*values)
-
-
-def _all_text(values: Any) -> bool:
-    return isinstance(values, list) and all(isinstance(value, str) for value in values)
 
 
 def _finite(text: str | float) -> float:
@@ -180,7 +141,7 @@ def _frames(path: Path, lines: list[tuple[int, bytes]]) -> Iterator[tuple[Contro
     for number, line in lines:
         try:
             record = json.loads(files.decode(line), parse_float=_finite, parse_constant=_finite)
-            events = [_event(path, *event) for event in record.pop("events", [])]
+            events = [recorded_events.build(path, *event) for event in record.pop("events", [])]
             if record.keys() - state.keys():
                 raise ValueError(f"there is no control '{min(record.keys() - state.keys())}'")
             if record.get("t", state["t"]) < state["t"]:

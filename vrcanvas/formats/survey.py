@@ -32,6 +32,7 @@ def normalise(clip: Clip, overrides: Overrides) -> Clip:
         rest = _average_stand(sample, anatomy, points @ AXES[up][2])
     elif anatomy and not leads:
         rest = sample.pose(_most_upright(anatomy, points, np.array(AXES[up][2])))
+        rest = _as_built(clip, anatomy, np.array(AXES[up][2])) or rest
     skeleton = replace(clip.skeleton, rest=rest)
     scale = overrides.metres_per_unit or _guess_scale(skeleton)
 
@@ -123,6 +124,20 @@ def _guess_up(skeleton: Skeleton, points: Array, leads_with_rest: bool) -> str:
         built = skeleton.points(np.zeros((1, 3)), unturned, skeleton.offsets[None])
     axis = standing_axis(built)
     return axis if axis in ("y", "z") and rests_on_floor(axis) else standing
+
+
+def _as_built(clip: Clip, anatomy: Anatomy, up: Array) -> Pose | None:
+    """The pose with no joint turned, if that is an upright T or A. It stands on the floor."""
+    skeleton, unturned = clip.skeleton, np.zeros_like(clip.rotations[0])
+    unturned[:, 3] = 1
+    points = skeleton.points(np.zeros((1, 3)), unturned[None], skeleton.offsets[None])[0]
+    trunk = anatomy.middle(points, anatomy.arms, "upper") - anatomy.middle(
+        points, anatomy.legs, "end"
+    )
+    fixed = np.allclose(clip.offsets[:, 1:], skeleton.offsets[1:], atol=0.01 * skeleton.size)
+    if not (fixed and _is_t_pose(anatomy, points) and unit(trunk) @ up > 0.98):
+        return None
+    return Pose(-(points @ up).min() * up, unturned, skeleton.offsets)
 
 
 def _most_upright(anatomy: Anatomy, points: Array, up: Array) -> int:

@@ -154,6 +154,11 @@ class Clip:
         return self.carried(stance.then(self.stance(frame).inverse()), rise)
 
 
+def posed(name: str, skeleton: Skeleton, pose: Pose, fps: float = 60.0) -> Clip:
+    """A clip of one frame."""
+    return Clip(name, skeleton, fps, pose.root[None], pose.rotations[None], pose.offsets[None])
+
+
 def concatenate(clips: list[Clip]) -> Clip:
     """Clips of one skeleton and rate, end to end as they are."""
     clips = [clip for clip in clips if clip.frames]

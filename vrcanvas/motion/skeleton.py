@@ -71,7 +71,7 @@ class Skeleton:
     offsets: Array  # (joints, 3) float32
     tip_parents: Array  # (tips,) int32
     tip_offsets: Array  # (tips, 3) float32
-    rest: Pose  # standing: the file's T-pose, or else its most upright frame
+    rest: Pose  # standing: a T-pose if the file has one, or else its most upright frame
     space: FileSpace = FileSpace()
     roles: tuple[tuple[str, int], ...] = ()  # joints that its file or its user has named limbs
     model: Model | None = None

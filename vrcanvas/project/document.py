@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vrcanvas.controls.mapping import Mapping
 from vrcanvas.controls.parameters import Value
 from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.instruments.canvas.elements import Ink, Join, Note, Region, Window
@@ -50,6 +51,7 @@ class Document:
     performers: dict[int, Stance] = field(default_factory=dict)
     costumes: dict[int, int] = field(default_factory=dict)  # the clip whose body a performer keeps
     props: dict[int, Prop] = field(default_factory=dict)
+    mappings: dict[int, Mapping] = field(default_factory=dict)
     parameters: dict[str, Value] = field(default_factory=dict)
     # The rest is outside undo.
     state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what

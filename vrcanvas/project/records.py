@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from vrcanvas.controls import parameters
+from vrcanvas.controls import mapping, parameters
 from vrcanvas.formats.conventions import AXES
 from vrcanvas.instruments.canvas.curve import Curve, Layer
 from vrcanvas.instruments.canvas.elements import (
@@ -108,7 +108,7 @@ def _split(table: str, value: Any) -> tuple[Any, Arrays]:
             return fields, {"points": value.points}
         case "inks":
             return {}, {"points": value.points}
-        case "performers" | "joins" | "notes" | "windows":
+        case "performers" | "joins" | "notes" | "windows" | "mappings":
             return named(value), {}
         case "chunks":
             return {"take": value.take}, {"rows": value.rows}
@@ -155,6 +155,10 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
             return Prop(
                 prepare(_join_clip(fields, arrays)), _join("performers", key, fields["mark"], {})
             )
+        case "mappings":
+            numbers = {name: _number(fields[name]) for name in mapping.Mapping._fields[2:]}
+            _require(numbers["curve"] > 0 and numbers["smoothing"] >= 0, "its curve is wrong")
+            return mapping.Mapping(str(fields["control"]), str(fields["target"]), **numbers)
         case "costumes":
             return int(fields)
         case "inks":

@@ -11,7 +11,7 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
 
 SAMPLES = 30_000
-HIP_ABOVE_CROTCH, SHOULDER_BELOW_NECK = 0.06, 0.05  # shares of the height
+HIP_ABOVE_CROTCH, SHOULDER_BELOW_NECK = 0.06, 0.04  # shares of the height
 
 
 def _samples(faces: Array) -> Array:

@@ -4,7 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
+from vrcanvas.controls import space
 from vrcanvas.kernels import Array
+from vrcanvas.motion.skeleton import Pose
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.stage.filming import Tableau
@@ -22,6 +26,7 @@ class Stage:
     def __init__(self) -> None:
         self.performers: dict[int, Performer] = {}
         self.active: int | None = None  # the one whom the palette and the canvas speak to
+        self.driven: dict[int, Performer] = {}  # live poses, which stand in for what they play
         self.playing = True
         self.clock = 0.0  # seconds played
         self.props: dict[int, Prop] = {}
@@ -75,7 +80,7 @@ class Stage:
         """Pose everyone, and then the props. A preview stands in for the active performer."""
         before, self.shown, self._marks = self.shown, {}, marks
         for key, performer in self.performers.items():
-            playing = preview if preview and key == self.active else performer
+            playing = preview if preview and key == self.active else self.driven.get(key, performer)
             rise = before[key].rise if key in before else 0.0
             if self.props or rise:
                 spot = marks[key].then(playing.stance)[:2]
@@ -119,6 +124,16 @@ class Stage:
         """Where a performer's hips are now."""
         x, y, z = self.cast.places[self.cast.middles[list(self.shown).index(key)]].tolist()
         return x, y, z
+
+    def pose_of(self, key: int) -> tuple[Pose, Array]:
+        """A performer's pose as seen from their mark, and their dials."""
+        index, cast, back = list(self.shown).index(key), self.cast, self._marks[key].inverse()
+        (x, y, z), rotations = cast.roots[index].tolist(), cast.rotations[cast.rows(index)].copy()
+        rotations[0] = space.multiply(space.about(space.UP, back.heading), rotations[0].tolist())
+        root = np.array([*back.then(Stance(x, y))[:2], z])
+        return Pose(root, rotations, cast.offsets[cast.rows(index)]), cast.dials.get(
+            index, np.zeros(0)
+        )
 
     def follow(self, seconds: float, enabled: bool) -> None:
         """Scroll the floor so that the active performer stays near their mark."""

@@ -117,6 +117,9 @@ ACTIONS = {
     "settings": Action(
         "Settings", "Blend length, speed, hands and more", lambda s: s.show_settings()
     ),
+    "gear": Action(
+        "Gear…", "Trackers, gloves, OSC and mappings", lambda s: s.show_gear(), ("ctrl+g",)
+    ),
     **{mode: _tool(mode) for mode, tool in TOOLS.items() if tool.key},
     "tab:clips": _tab("clips", "The palette", "1"),
     "tab:edit": _tab("edit", "What can be done to the thing you last touched", "2"),

@@ -164,6 +164,6 @@ def draw_overlay(studio: Studio, ui: Ui) -> None:
         panel.overlay.append(Widget("notice", hint, notice.text, on=notice.is_error))
 
     for pointer in studio.pointers.values():
-        if workspace.in_vr and pointer.on_panel and pointer.spot:
+        if (workspace.in_vr or pointer.hand.in_air) and pointer.on_panel and pointer.spot:
             rect = Rect(*pointer.spot, 0, 0)
             panel.overlay.append(Widget("cursor", rect, on=pointer.down))

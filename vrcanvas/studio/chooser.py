@@ -95,7 +95,7 @@ class Chooser(Dialog):
 
         entry = Row(MARGIN, LAST_ROW - BUTTON - 2 * GAP - keyboard.HEIGHT * self._keys)
         if self.field.draw(ui, entry.until(RIGHT_EDGE - 136), self.placeholder):
-            self._keys = self._keys or self._workspace.in_vr
+            self._keys = self._keys or self._workspace.in_air
         if ui.button("keys", entry.take(130), "Keyboard", "Show or hide the keys", on=self._keys):
             self._keys = not self._keys
         elif self._keys:
@@ -161,7 +161,7 @@ class SaveChooser(Chooser):
         super().__init__(workspace, str(suggestion.parent), (suggestion.suffix,))
         self.title, self._then, self._suggested = title, then, suggestion.stem
         self.field = self._untouched = keyboard.Field(self._suggested)
-        self._keys = workspace.in_vr
+        self._keys = workspace.in_air
         self._replacing: Path | None = None
 
     def _listed(self, listing: dict[str, Any]) -> None:

@@ -46,6 +46,15 @@ class Desk:
             return BOARD.carrying(Placement((0.155, 0.0, 1.41), space.about(RIGHT, -math.pi / 2)))
         return self.watching((0.0, 0.0), self._distance, 0.6)
 
+    @property
+    def standing(self) -> Placement:
+        """Where someone with tracked hands stands: with the board, or the strip, within reach."""
+        if self.view != "stage":
+            return Placement((-0.25, 1.2, 0.0))
+        camera = self.camera
+        place = space.add(camera.outward((0.0, 0.42, -0.09)), UP, -1.25)
+        return Placement(place, space.about(UP, space.yaw_of(camera.forward)))
+
     def watching(self, spot: tuple[float, float], distance: float, height: float) -> Placement:
         """A camera that looks at a spot on the stage from the audience's side."""
         turn = space.multiply(space.about(UP, math.radians(-16)), space.about(RIGHT, self._pitch))

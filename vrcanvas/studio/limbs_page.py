@@ -13,11 +13,10 @@ from vrcanvas.stage.act import Act, prepare
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio import dialog
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.studio.picker import Picker
 from vrcanvas.studio.stagecraft.reaching import Wire
-from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
+from vrcanvas.studio.widgets import BUTTON, MARGIN, Rect, Row, Ui
 from vrcanvas.studio.workspace import Workspace
-
-LINES, COLUMNS = 8, 3
 
 
 def _remapped(acts: list[Act], skeleton: Skeleton) -> list[Act]:
@@ -35,9 +34,8 @@ class LimbsPage(Dialog):
         found = naming.roles(skeleton.names, skeleton.parents.tolist())
         found = skeleton.anatomy.roles() if skeleton.anatomy else found | dict(skeleton.roles)
         self._roles = {role: joint for role, joint in found.items() if joint < len(skeleton.names)}
-        self._choosing: str | None = None
+        self._picker: Picker | None = None
         self._pointed: int | None = None
-        self._page = 0
 
     def _mapped(self) -> Skeleton:
         skeleton = replace(self._skeleton, roles=tuple(self._roles.items()))
@@ -122,8 +120,9 @@ class LimbsPage(Dialog):
 
     def draw(self, ui: Ui, scroll: float) -> None:
         self._pointed = None
-        if self._choosing:
-            self._draw_joints(ui, self._choosing)
+        if (picker := self._picker) and not picker.closed:
+            picker.draw(ui, scroll)
+            self._pointed = int(picker.pointed) if picker.pointed else None
             return
         self._workspace.hint = "Press one to change it. A quadruped's forelegs are its arms."
         ui.show("title", dialog.row(0).until(RIGHT_EDGE), "Limbs")
@@ -135,7 +134,7 @@ class LimbsPage(Dialog):
             for role in roles:
                 ui.show("label", row.take(170), role.capitalize())
                 if ui.button(f"role:{role}", row.take(338), self._label(role)):
-                    self._choosing, self._page = role, self._roles.get(role, 0) // (LINES * COLUMNS)
+                    self._choose(role)
                 self._pointed = (
                     self._roles.get(role) if ui.hovered == f"role:{role}" else self._pointed
                 )
@@ -154,18 +153,11 @@ class LimbsPage(Dialog):
         ):
             self._apply(saving=False)
 
-    def _draw_joints(self, ui: Ui, role: str) -> None:
-        names, top, per_page = self._skeleton.names, dialog.row(0), LINES * COLUMNS
-        ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), f"Which joint is the {role}?")
-        self._page = ui.pager("joints", top, 280, self._page, -(-len(names) // per_page))
-        width = (RIGHT_EDGE - MARGIN + GAP) / COLUMNS
-        for joint in range(len(names))[self._page * per_page :][:per_page]:
-            column, line = divmod(joint % per_page, LINES)
-            rect = Rect(MARGIN + column * width, dialog.row(line + 1).y, width - GAP, BUTTON)
-            if ui.button(
-                f"joint:{names[joint]}", rect, names[joint], on=self._roles.get(role) == joint
-            ):
-                self._roles[role], self._choosing = joint, None
-            self._pointed = joint if ui.hovered == f"joint:{names[joint]}" else self._pointed
-        if ui.button("back", Row(MARGIN, LAST_ROW).take(130), "Back"):
-            self._choosing = None
+    def _choose(self, role: str) -> None:
+        def chosen(joint: str) -> None:
+            self._roles[role] = int(joint)
+
+        labels = {str(joint): name for joint, name in enumerate(self._skeleton.names)}
+        self._picker = Picker(
+            f"Which joint is the {role}?", labels, str(self._roles.get(role)), chosen
+        )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.state import Buzz, Key, Scroll, Text
 from vrcanvas.project.document import Document
 
@@ -45,7 +46,47 @@ class Finished(NamedTuple):
     error: str | None = None
 
 
-Event = Key | Text | Scroll | Open | Opened | Named | Offer | Notice | Finished
+class GearFile(NamedTuple):
+    """The user's gear.json, as the studio was started with it."""
+
+    text: str
+
+
+class Listening(NamedTuple):
+    address: str
+    ports: list[int]
+
+
+class Traffic(NamedTuple):
+    sources: list[tuple[str, str, int]]  # each one's address, dialects and packets a second
+    rejected: dict[str, int]  # by fault
+    latest: str  # the last that was rejected
+
+
+class Command(NamedTuple):
+    """A message under /vrcanvas. Its ticket stands for its sender until the step ends."""
+
+    address: str
+    argument: Any
+    ticket: int
+
+
+Event = (
+    Key
+    | Text
+    | Scroll
+    | Open
+    | Opened
+    | Named
+    | Offer
+    | Notice
+    | Finished
+    | Signal
+    | GearFile
+    | Listening
+    | Traffic
+    | Command
+)
 
 
 class Job(NamedTuple):
@@ -70,4 +111,16 @@ class Quit(NamedTuple):
     pass
 
 
-Effect = Job | OpenProject | SaveAs | Buzz | Notice | Quit
+class Reply(NamedTuple):
+    ticket: int
+    address: str
+    value: float | str | None = None
+
+
+class Refusal(NamedTuple):
+    ticket: int
+    address: str
+    fault: str
+
+
+Effect = Job | OpenProject | SaveAs | Buzz | Notice | Quit | Reply | Refusal

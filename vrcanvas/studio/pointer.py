@@ -1,9 +1,10 @@
 """A hand as a pointer: a ray from afar, and a fingertip close to the panel."""
 
+import math
 from collections import deque
 from statistics import median
 
-from vrcanvas.controls import space
+from vrcanvas.controls import fingers, space
 from vrcanvas.controls.space import Vector
 from vrcanvas.controls.state import Hand
 from vrcanvas.studio.widgets import Panel
@@ -12,9 +13,18 @@ Spot = tuple[float, float]
 PRESS, RELEASE = 0.6, 0.35  # of a trigger's or a grip's travel
 TIP = 0.02  # metres from a controller's aim pose to the point that touches
 NEAR, TOUCH, LIFT, THROUGH = 0.05, 0.003, 0.012, -0.15  # metres above the panel
+ARRIVE, LEAVE = 0.008, 0.04  # metres from a thing in the room, for a fingertip
 # Pulling a trigger jerks the ray, so a press goes where it mostly was this many seconds before.
 BEFORE_PRESS = (0.15, 0.03)
 STICK_PUSH, STICK_REST = 0.7, 0.4
+
+
+def tip_of(hand: Hand) -> Vector:
+    """The end of a controller's nib, or of a glove's index finger."""
+    if hand.fingers is not None and hand.in_air:
+        x, y, z = hand.fingers[fingers.TIPS[1]].tolist()
+        return x, y, z
+    return space.add(hand.aim.position, hand.aim.forward, TIP)
 
 
 class Pointer:
@@ -30,35 +40,37 @@ class Pointer:
         self.flick = (0, 0)  # the stick's direction, in frames when it is pushed or repeats
         self.reach: float | None = None  # metres along the ray to what it points at
         self._triggered = self._touching = self._above = False
+        self._tapped_at: Vector | None = None
         self._recent: deque[tuple[float, Spot | None]] = deque()
         self._pushed, self._repeat_at = (0, 0), 0.0
 
     @property
     def tip(self) -> Vector:
-        return space.add(self.hand.aim.position, self.hand.aim.forward, TIP)
+        return tip_of(self.hand)
 
-    def update(self, hand: Hand, panel: Panel, time: float, in_vr: bool, elsewhere: bool) -> None:
+    def update(self, hand: Hand, panel: Panel, time: float, in_air: bool, elsewhere: bool) -> None:
         """A hand that is busy `elsewhere` does not point at the panel."""
         before, self.hand = self.hand, hand
         # A button that is already down when a controller comes back is not a press.
-        fresh = hand.tracked and (before.tracked or not in_vr)
+        fresh = hand.tracked and (before.tracked or not in_air)
         self.primary = hand.primary and not before.primary
         self.secondary = hand.secondary and not before.secondary
         was_gripping, was_down = self.gripping, self.down
         self.gripping = hand.squeeze > (RELEASE if was_gripping else PRESS)
         self.gripped = self.gripping and not was_gripping and fresh
         self._triggered = hand.trigger > (RELEASE if self._triggered else PRESS)
-        self._aim(panel, in_vr, was_down)
+        tapped = self._taps()
+        self._aim(panel, in_air, was_down)
         if elsewhere and not self.near and not (was_down and self.on_panel):
             self.spot = None
             self._recent.clear()
-        self.down = self._triggered or self._touching
+        self.down = self._triggered or self._touching or tapped
         self.pressed = self.down and not was_down and fresh and not self.gripping
 
         self._recent.append((time, self.spot))
         while self._recent[0][0] < time - BEFORE_PRESS[0]:
             self._recent.popleft()
-        if self.pressed and in_vr and not self.near:
+        if self.pressed and in_air and not self.near:
             aimed = [spot for then, spot in self._recent if spot and then <= time - BEFORE_PRESS[1]]
             if aimed:
                 self.spot = (median(x for x, _ in aimed), median(y for _, y in aimed))
@@ -67,7 +79,21 @@ class Pointer:
             self.reach = None
         self._read_stick(time)
 
-    def _aim(self, panel: Panel, in_vr: bool, dragging: bool) -> None:
+    def _taps(self) -> bool:
+        """A fingertip that arrives at what the tools last found in its way clicks it, once."""
+        if self.hand.fingers is None or not self.hand.in_air:
+            return False
+        if self._tapped_at and math.dist(self.tip, self._tapped_at) < LEAVE:
+            return False
+        arrived = (
+            self.reach is not None
+            and self.reach < TIP + ARRIVE
+            and not (self.on_panel or self.down)
+        )
+        self._tapped_at = self.tip if arrived or self.down else None
+        return arrived
+
+    def _aim(self, panel: Panel, in_air: bool, dragging: bool) -> None:
         self.spot = self.reach = None
         if not self.hand.tracked:
             self._touching = self._above = False
@@ -75,7 +101,7 @@ class Pointer:
         x, y, height = panel.from_room(self.tip)
         height *= panel.placement.scale / 1000
         if not dragging:  # a drag goes on as it began, by ray or by touch
-            self.near = in_vr and THROUGH < height < NEAR and panel.holds((x, y))
+            self.near = in_air and THROUGH < height < NEAR and panel.holds((x, y))
         if self.near:
             self.spot = (x, y)
             # Only a tip that comes from the front presses, and never one that holds the panel.

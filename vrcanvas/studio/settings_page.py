@@ -1,5 +1,7 @@
 """The settings page."""
 
+from collections.abc import Callable
+
 from vrcanvas.controls.parameters import GENERAL
 from vrcanvas.studio import dialog
 from vrcanvas.studio.dialog import LAST_ROW
@@ -11,9 +13,9 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class SettingsPage(ParameterPage):
-    def __init__(self, workspace: Workspace, room: Room) -> None:
+    def __init__(self, workspace: Workspace, room: Room, show_gear: Callable[[], None]) -> None:
         super().__init__(workspace, "Settings", "Changes take effect at once.", GENERAL)
-        self._room = room
+        self._room, self._show_gear = room, show_gear
 
     def draw(self, ui: Ui, scroll: float) -> None:
         super().draw(ui, scroll)
@@ -22,7 +24,8 @@ class SettingsPage(ParameterPage):
             for name, label in (("tabletop", "Tabletop stage"), ("life-size", "Life-size stage")):
                 if ui.button(name, row.take(SWITCH), label):
                     self._room.size_stage(tabletop=name == "tabletop")
-        if ui.button(
-            "quit", Row(MARGIN, LAST_ROW).take(130), "Quit", "Everything is saved already"
-        ):
+        row = Row(MARGIN, LAST_ROW)
+        if ui.button("quit", row.take(130), "Quit", "Everything is saved already"):
             self._workspace.effects.append(Quit())
+        if ui.button("gear", row.take(280), "Gear…", "Trackers, gloves, OSC and mappings"):
+            self._show_gear()

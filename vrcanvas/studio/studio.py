@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from vrcanvas.controls import setup
 from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, LOOP, ONION, SPEED, STAY, Value
+from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Key, Scroll, Text
 from vrcanvas.stage.performer import Performer
@@ -17,11 +19,15 @@ from vrcanvas.studio.canvas.viewport import Viewport
 from vrcanvas.studio.casting import Casting
 from vrcanvas.studio.desk import Desk
 from vrcanvas.studio.filing import Filing
+from vrcanvas.studio.gear.gear import Gear
+from vrcanvas.studio.gear.mappings import Mappings
+from vrcanvas.studio.gear.page import GearPage
 from vrcanvas.studio.importer import Importer
 from vrcanvas.studio.messages import Effect, Event
 from vrcanvas.studio.offer_page import OfferPage
 from vrcanvas.studio.palette import Palette
 from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.remote import Remote
 from vrcanvas.studio.room import Room
 from vrcanvas.studio.settings_page import SettingsPage
 from vrcanvas.studio.stagecraft import shapes
@@ -38,6 +44,7 @@ class Studio:
     workspace: Workspace
     room: Room
     desk: Desk
+    gear: Gear
     # These belong to one project, and are made anew when another is opened.
     stage: Stage
     casting: Casting
@@ -49,11 +56,13 @@ class Studio:
     room_tools: RoomTools
     inspector: Inspector
     takes: Takes
+    remote: Remote
 
     def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
         """`defaults` are the parameters' values by address; file choosers start in `folder`."""
         self.workspace = Workspace(defaults)
         self.room, self.desk = Room(self.workspace), Desk()
+        self.gear = Gear(self.workspace)
         self.pointers = {side: Pointer(side) for side in SIDES}
         self.pointer = self.pointers["right"]  # the one that last pressed
         self.head = self.desk.camera
@@ -79,6 +88,9 @@ class Studio:
         self.sheet, self.room_tools = Sheet(easel), RoomTools(easel)
         self.inspector = Inspector(easel, self.sheet, self.room_tools, self.filing)
         self.takes = Takes(workspace, self.stage, self.palette)
+        self.remote = remote = Remote(self)
+        self._mappings = Mappings(workspace, self.gear, lambda: remote.endpoints)
+        self.gear.start_project()
 
     @property
     def stage_place(self) -> Placement:
@@ -99,20 +111,33 @@ class Studio:
     def quiet(self) -> bool:
         """Whether a pause of some milliseconds would go unnoticed."""
         hands = any(pointer.down or pointer.gripping for pointer in self.pointers.values())
-        return not (self.stage.playing or self.takes.take or self.palette.preview or hands)
+        return not (
+            self.stage.playing
+            or self.stage.driven
+            or self.takes.take
+            or self.palette.preview
+            or hands
+        )
 
     def step(self, controls: Controls, events: Iterable[Event]) -> list[Effect]:
         workspace = self.workspace
         seconds = min(max(controls.time - workspace.time, 0.0), LONGEST_STEP)
         workspace.time, workspace.in_vr, workspace.hint = controls.time, controls.in_vr, ""
         workspace.notices = [entry for entry in workspace.notices if entry[1] > controls.time]
-        self._scroll = 0.0
+        self._scroll, self.gear.peaks = 0.0, {}
         for event in events:
-            self._handle(event)
-            self.casting.sync()
+            if isinstance(event, Signal):
+                self.gear.hear(event)
+            else:
+                self._handle(event)
+                self.casting.sync()
 
         if controls.in_vr:
             self.room.see(controls.head)
+        self.gear.calibrating &= isinstance(self.dialog, GearPage)
+        self.gear.make_hands(controls, None if controls.in_vr else self.desk.standing, self.panel)
+        self._mappings.run(seconds)
+        controls = self.gear.with_mapped_buttons()
         self._point(controls, seconds)
         self._work()
         self._play(seconds)
@@ -155,6 +180,14 @@ class Studio:
             case messages.Named(name):
                 workspace.name = name
                 workspace.tell(f"Saved as {name}. Every change goes there from now on.")
+            case messages.Command():
+                self.remote.obey(event)
+            case messages.Traffic():
+                self.gear.traffic = event
+            case messages.Listening():
+                self.gear.listening = event
+            case messages.GearFile(text):
+                self.gear.setup = setup.parse(text)
             case messages.Opened(name, document):
                 workspace.switch_to(name, document)
                 self.dialog = None
@@ -176,16 +209,18 @@ class Studio:
         main = "left" if in_vr and self.workspace.value(LEFT_HANDED) else "right"
         for side, pointer in self.pointers.items():
             hand, tools = controls.hand(side), self.room_tools
-            among = in_vr and tools.mode == "space" and tools.hanging.among(hand, self.space)
-            pointer.update(hand, self.panel, controls.time, in_vr, among)
+            in_air = in_vr or hand.in_air
+            among = in_air and tools.mode == "space" and tools.hanging.among(hand, self.space)
+            pointer.update(hand, self.panel, controls.time, in_air, among)
         if not (self.pointer.down or self.sheet.busy or self.room_tools.busy):
             if main != self._main_side:
                 self.pointer, self._main_side = self.pointers[main], main
             for pointer in self.pointers.values():
                 only_one = pointer.hand.tracked and not self.pointer.hand.tracked
-                if pointer.pressed or (only_one and pointer.side == main):
+                if pointer.pressed or (only_one and (pointer.side == main or pointer.hand.in_air)):
                     self.pointer = pointer
-        if not in_vr or self.room.summon(list(self.pointers.values())):
+        self.workspace.in_air = in_vr or self.pointer.hand.in_air
+        if in_vr and self.room.summon(list(self.pointers.values())):
             return
 
         for side, pointer in self.pointers.items():
@@ -200,7 +235,8 @@ class Studio:
                     actions.perform(self, "step-on" if pointer.flick[0] > 0 else "step-back")
             elif x * x + y * y > 0.04 and not self.dialog:
                 self.easel.viewport.slide(-x * PAN_SPEED * seconds, y * PAN_SPEED * seconds)
-        self.room.carry(list(self.pointers.values()))
+        if in_vr:
+            self.room.carry(list(self.pointers.values()))
 
     def _work(self) -> None:
         """Lay out the panel and let the tools act."""
@@ -248,6 +284,7 @@ class Studio:
                 self.casting.dressed(preview.act, stage.active) or preview.act, preview.time
             )
         around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
+        self.gear.bodies.drive(stage, self.gear.readings)
         stage.set_props(tools.placing.props)
         stage.show(tools.placing.marks, preview or tools.preview, shapes.dials(workspace, stage))
         stage.show_onion_skins((around or stage.lead) if workspace.value(ONION) else None)
@@ -290,7 +327,10 @@ class Studio:
             self.desk.view = "room"
 
     def show_settings(self) -> None:
-        self._show(SettingsPage(self.workspace, self.room))
+        self._show(SettingsPage(self.workspace, self.room, self.show_gear))
+
+    def show_gear(self) -> None:
+        self._show(GearPage(self.workspace, self.gear, self.remote))
 
     def undo(self) -> None:
         self._drop_gestures()

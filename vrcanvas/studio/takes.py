@@ -28,7 +28,8 @@ class Takes:
             self._keep(key)
 
     def toggle(self) -> None:
-        lead, project = self._stage.lead, self._workspace.project
+        lead = self._stage.driven.get(self._stage.active or 0, self._stage.lead)
+        project = self._workspace.project
         if self.take:
             self.stop()
         elif lead and self._stage.active is not None:
@@ -60,15 +61,11 @@ class Takes:
             self._workspace.tell("The take ended, because the performer changed skeleton.", True)
             self.stop()
             return
-        index, cast = list(stage.shown).index(self._performer), stage.cast
-        rows, ratio = cast.rows(index), size_ratio(own, shown)
-        offsets = own.offsets + (cast.offsets[rows] - shown.offsets)[order] * ratio
-        pose = Pose(cast.roots[index] * (1, 1, ratio), cast.rotations[rows][order], offsets)
-        dials = (
-            cast.dials[index]
-            if own.dials and own.dials == shown.dials
-            else np.zeros(len(own.dials))
-        )
+        (root, rotations, offsets), dials = stage.pose_of(self._performer)
+        ratio = size_ratio(own, shown)
+        offsets = own.offsets + (offsets - shown.offsets)[order] * ratio
+        pose = Pose(root * (1, 1, ratio), rotations[order], offsets)
+        dials = dials if own.dials == shown.dials else np.zeros(len(own.dials))
         self._save(take.add(self._workspace.time, pose, dials))
 
     def _save(self, rows: Array | None) -> None:

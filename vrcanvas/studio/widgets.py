@@ -157,6 +157,9 @@ class Ui:
             return None
         return clamp((self.pointer.spot[0] - rect.x) / rect.width, 0, 1)
 
+    def meter(self, rect: Rect, text: str, share: float) -> None:
+        self.panel.widgets.append(Widget("meter", rect, text, value=round(clamp(share, 0, 1), 2)))
+
     def pager(self, name: str, row: Row, width: float, page: int, pages: int) -> int:
         """Two arrows round a page number, which wraps. Returns the page to show."""
         many = pages > 1

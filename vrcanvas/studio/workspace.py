@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from vrcanvas import files, settings
-from vrcanvas.controls.parameters import HAPTICS, Parameter, Scope, Value
+from vrcanvas.controls.parameters import HAPTICS, REGISTRY, Parameter, Scope, Value
 from vrcanvas.controls.state import Buzz
 from vrcanvas.motion.clip import Clip
 from vrcanvas.project.document import Change, Document
@@ -23,11 +23,15 @@ class Workspace:
         self.name: str | None = None
         self.time = 0.0
         self.in_vr = False
+        self.in_air = (
+            False  # the pointer is a controller or a tracker, and so shakes and has no keys
+        )
         self.hint = ""  # what the hands can do now; tools set it afresh each frame
         self.effects: list[Effect] = []
         self.notices: list[tuple[Notice, float]] = []  # and when each goes
         self.last_made: Clip | None = None
-        self.live: dict[str, Value] = {}  # overrides that are neither saved nor undone
+        self.live: dict[str, Value] = {}  # a slider's value while it is being dragged
+        self.overrides: dict[str, Value] = {}  # from OSC and mappings; neither saved nor undone
         self._defaults = dict(defaults)
         self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None]] = {}
         self._last_job = 0
@@ -40,15 +44,28 @@ class Workspace:
         """Jobs of the project that is left still finish, but their results are dropped."""
         self.project, self.name = Project(document), name
         self._jobs.clear()
+        self.overrides.clear()
 
     def value(self, parameter: Parameter) -> Any:
         address = parameter.address
         if address in self.live:
             return self.live[address]
+        if address in self.overrides:
+            return self.overrides[address]
         return self.document.parameters.get(address, self._defaults.get(address, 0.0))
+
+    def override(self, parameter: Parameter, value: Value | None) -> None:
+        """With None, the saved value holds again."""
+        if value != self.overrides.get(parameter.address):
+            if value is None:
+                del self.overrides[parameter.address]
+            else:
+                self.overrides[parameter.address] = value
+            self.project.revisions["parameters"] += parameter in REGISTRY
 
     def set_value(self, parameter: Parameter, value: Value, group: object = None) -> None:
         self.live.pop(parameter.address, None)
+        self.override(parameter, None)
         if value == self.value(parameter):
             return
         change = Change("parameters", parameter.address, value)
@@ -102,6 +119,9 @@ class Workspace:
             shown.remove(min(shown[:-1], key=lambda entry: entry[0].is_error))
         self.notices = shown
         self.effects.append(notice)
+
+    def retract(self, beginning: str) -> None:
+        self.notices = [entry for entry in self.notices if not entry[0].text.startswith(beginning)]
 
     def buzz(self, side: str, strength: float = 0.25) -> None:
         if self.in_vr and self.value(HAPTICS):

@@ -12,6 +12,7 @@ from vrcanvas.stage.body import Part
 from vrcanvas.stage.mannequin import carver
 from vrcanvas.studio.pointer import TIP, Pointer
 from vrcanvas.view import nodes, skins
+from vrcanvas.view.gloves import Glove
 
 GRAPHITE, IVORY = (0.36, 0.35, 0.36), (0.93, 0.9, 0.84)
 IDLE_RAY = 0.5  # metres
@@ -45,7 +46,10 @@ class Controller:
     def __init__(self, parent: Any, side: str) -> None:
         self._root = parent.attach_new_node(f"{side} controller")
         self._root.hide(nodes.STAGE_MASK)
-        body = skins.part(self._root, _model(carver.LEFT if side == "left" else carver.RIGHT))
+        self._glove = Glove(parent, side)
+        self._body = body = skins.part(
+            self._root, _model(carver.LEFT if side == "left" else carver.RIGHT)
+        )
         body.set_shader(nodes.shader("wood", "wood"))
         skins.set_defaults(body)
         body.set_shader_inputs(
@@ -60,12 +64,16 @@ class Controller:
         self._colour = nodes.uniform(self._ray, "ray_colour", p3d.PTA_LVecBase4f)[0]
 
     def update(self, pointer: Pointer, shown: bool, active: bool) -> None:
-        if not (shown and pointer.hand.tracked):
+        hand = pointer.hand
+        self._glove.update(hand.fingers)
+        if not ((shown or hand.in_air) and hand.tracked):
             self._root.stash()
             return
         self._root.unstash()
+        (self._body.stash if hand.in_air and hand.fingers is not None else self._body.unstash)()
         nodes.place(self._root, Placement(*pointer.hand.aim[:2]))
         length = max((pointer.reach or IDLE_RAY) - TIP, 1e-3)
         self._ray.set_scale(max(length / 2, 1), length, max(length / 2, 1))
         tint = (1.0, 0.8, 0.16) if pointer.down else (0.55, 0.75, 1.0)
+        tint = (1.0, 0.2, 0.15) if hand.lost else tint
         self._colour[:] = (*tint, 0.0 if pointer.near else 0.9 if active else 0.3)

@@ -16,7 +16,11 @@ from vrcanvas.view.lettering import Lettering
 from vrcanvas.view.window_view import WindowView
 
 WIDGETS, SHEET, WINDOWS, OVERLAY = 10, 11, 30, 39  # drawing order
-_CHANGING = ("readout", "hint")  # kinds that change often, and so are uploaded apart from the rest
+_CHANGING = (
+    "readout",
+    "hint",
+    "meter",
+)  # kinds that change often, and so are uploaded apart from the rest
 
 
 class _Layer:

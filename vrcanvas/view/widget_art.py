@@ -15,6 +15,8 @@ PAD = 12.0
 _LABELS = {
     "title": Style(26, theme.TEXT),
     "label": Style(TEXT, theme.TEXT),
+    "aside": Style(TEXT, theme.QUIET),
+    "ask": Style(26, theme.TEXT, 0.5, lines=2),
     "caption": Style(TEXT, theme.QUIET, 0.5),
     "path": Style(TEXT, theme.QUIET, keep_end=True),
     "warning": Style(TEXT, theme.SELECTION, lines=2),
@@ -69,6 +71,12 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
             (x, y, max(width * widget.value, 18), height), _face(widget._replace(on=True))
         )
         yield letters.set(text, rect, plain._replace(align=0.5))
+    elif kind == "meter":
+        yield ink.box(rect, theme.WELL)
+        yield ink.box(
+            (x + 8, y + height - 13, max((width - 16) * widget.value, 6), 6), theme.REGION, 3
+        )
+        yield letters.set(text, rect._replace(height=height - 8), plain._replace(align=0.5))
     elif kind == "plot":
         yield ink.box(rect, theme.PAPER)
         across = np.linspace(x + PLOT_MARGIN, x + width - PLOT_MARGIN, len(widget.values))

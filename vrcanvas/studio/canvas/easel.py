@@ -130,7 +130,7 @@ class Easel:
 
     def reach(self, millimetres: float, found: object = None) -> float:
         """A distance on the panel as one on the canvas."""
-        return millimetres * (CLING if found and self.workspace.in_vr else 1) / self.viewport.zoom
+        return millimetres * (CLING if found and self.workspace.in_air else 1) / self.viewport.zoom
 
     def fit(self, first: Act, second: Act) -> bool:
         """Whether two motions can be mixed. If not, the user is told why."""

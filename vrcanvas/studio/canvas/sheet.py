@@ -147,8 +147,8 @@ class Sheet:
         easel, spot = self._easel, pointer.spot
         easel.held = pointer.gripping if self._by_grip else pointer.down
         # Letting go of a trigger jerks the ray; letting go of a mouse button does not.
-        if spot is not None and (easel.held or not easel.workspace.in_vr):
-            easel.dragged |= math.dist(spot, self._pressed_at) >= CLICK[easel.workspace.in_vr]
+        if spot is not None and (easel.held or not easel.workspace.in_air):
+            easel.dragged |= math.dist(spot, self._pressed_at) >= CLICK[easel.workspace.in_air]
             x, y, width, height = easel.viewport.sheet
             if not self._by_grip:  # nothing is dropped out of sight
                 spot = (min(max(spot[0], x), x + width), min(max(spot[1], y), y + height))

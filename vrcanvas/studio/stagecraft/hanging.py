@@ -88,7 +88,7 @@ class Hanging:
             workspace.hint = workspace.hint or "Show a frame on the stage, then press Hang pose."
             return
         reach, places = (
-            Reach(pointer, frame, workspace.in_vr),
+            Reach(pointer, frame, workspace.in_air),
             np.array([f.at for f in hung.values()]),
         )
         pointing = free and pointer.hand.tracked and not pointer.on_panel
@@ -104,7 +104,7 @@ class Hanging:
         workspace.hint = "Drag a pose to hang it elsewhere. Scroll, or push the stick, for depth."
         if self._carry and self._carry[0] in hung:
             key, grip = self._carry
-            at = np.clip(grip.follow(pointer, reach, notches, workspace.in_vr), -EXTENT, EXTENT)
+            at = np.clip(grip.follow(pointer, reach, notches, workspace.in_air), -EXTENT, EXTENT)
             if grip.moved:
                 change = Change("figures", key, replace(hung[key], at=tuple(at.tolist())))
                 workspace.project.command("move a pose", [change], self._group)
@@ -125,7 +125,7 @@ class Hanging:
     def _hand(self, pointer: Pointer, reach: Reach, places: Array) -> Array:
         """The nib if it is among the poses; else on the ray, as deep as those that it passes."""
         if self._performance is None:  # a performance goes on as it began
-            self._by_nib = self._easel.workspace.in_vr and self.among(pointer.hand, reach.frame)
+            self._by_nib = self._easel.workspace.in_air and self.among(pointer.hand, reach.frame)
         if self._by_nib:
             pointer.reach = 0.001
             return np.array(reach.frame.inward(pointer.tip))
@@ -137,7 +137,7 @@ class Hanging:
 
     def _perform(self, pointer: Pointer, reach: Reach, places: Array) -> None:
         easel, workspace, take = self._easel, self._easel.workspace, self._performance
-        lost = not pointer.hand.tracked or (workspace.in_vr and not pointer.down)
+        lost = not pointer.hand.tracked or (workspace.in_air and not pointer.down)
         hand = np.array(take.rows[-1][1:]) if take and lost else self._hand(pointer, reach, places)
         pose = easel.fields.pose(ROOM, hand.tolist())
         if pose is None or (take is None and np.abs(hand).max() > EXTENT):

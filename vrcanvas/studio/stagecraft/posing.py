@@ -88,10 +88,10 @@ class Posing:
             self._grab = None
             return
         frame = clip_frame(floor, mark.then(backdrop.stance), pose)
-        reach, offered = Reach(pointer, frame, workspace.in_vr), _handles(pose.clip.skeleton)
+        reach, offered = Reach(pointer, frame, workspace.in_air), _handles(pose.clip.skeleton)
         if self._grab:
             key, figure, handle, grip = self._grab
-            target = grip.follow(pointer, reach, notches, workspace.in_vr)
+            target = grip.follow(pointer, reach, notches, workspace.in_air)
             if grip.moved:
                 pose = replace(pose, clip=handles.pulled(figure.act.clip, handle, target[None]))
                 change = Change("figures", key, replace(figure, act=pose))

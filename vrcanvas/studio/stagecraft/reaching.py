@@ -29,8 +29,8 @@ class Wire(NamedTuple):
 class Reach:
     """A hand in one frame of reference, such as a clip's."""
 
-    def __init__(self, pointer: Pointer, frame: Placement, in_vr: bool) -> None:
-        self._pointer, self.frame, self._in_vr = pointer, frame, in_vr
+    def __init__(self, pointer: Pointer, frame: Placement, in_air: bool) -> None:
+        self._pointer, self.frame, self._in_air = pointer, frame, in_air
         self.aim = frame.relative(pointer.hand.aim)._replace(scale=1.0)
 
     def misses(self, points: Array) -> tuple[Array, Array]:
@@ -45,10 +45,10 @@ class Reach:
         if not len(points) or not self._pointer.hand.tracked:
             return None
         along, off = self.misses(points)
-        near = max(radius, TOUCH / self.frame.scale * self._in_vr)
-        errors = off / np.maximum(near, SPREAD[self._in_vr] * along)
+        near = max(radius, TOUCH / self.frame.scale * self._in_air)
+        errors = off / np.maximum(near, SPREAD[self._in_air] * along)
         errors -= 0.5 * (along < 2 * near) * (errors < 1)  # what is touched beats what lies behind
-        if clinging is not None and clinging < len(points) and self._in_vr:
+        if clinging is not None and clinging < len(points) and self._in_air:
             errors[clinging] *= 0.6
         best = int(errors.argmin())
         if errors[best] >= 1:
@@ -66,13 +66,13 @@ class Grip:
         self._held, self._size = reach.aim.inward(self._start), reach.frame.scale
         self.point, self.moved = point, False
 
-    def follow(self, pointer: Pointer, reach: Reach, notches: float, in_vr: bool) -> Array:
-        if pointer.hand.tracked and (pointer.down or not in_vr):
+    def follow(self, pointer: Pointer, reach: Reach, notches: float, in_air: bool) -> Array:
+        if pointer.hand.tracked and (pointer.down or not in_air):
             self._held = space.scaled(self._held, PUSH**notches)
             self.point = np.array(reach.aim.outward(self._held))
             away = max(self._held[1], 0.0)
             pointer.reach = away * self._size
-            shake = max(SPREAD[in_vr] * away / 2, 0.004 / self._size)
+            shake = max(SPREAD[in_air] * away / 2, 0.004 / self._size)
             self.moved |= bool(np.linalg.norm(self.point - self._start) > shake)
         return self.point
 

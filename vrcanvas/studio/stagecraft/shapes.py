@@ -23,7 +23,7 @@ def dials(workspace: Workspace, stage: Stage) -> dict[int, Array]:
     for key, performer in stage.performers.items():
         if known := performer.act.clip.skeleton.dials:
             values, prefix = (
-                workspace.document.parameters | workspace.live,
+                workspace.document.parameters | workspace.overrides | workspace.live,
                 parameters.shape(key, "").address,
             )
             found[key] = np.array(

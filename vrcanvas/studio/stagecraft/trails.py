@@ -75,7 +75,7 @@ class Trails:
             self._pull = None
             return
         handle, points = known
-        reach = Reach(pointer, clip_frame(floor, mark, act), workspace.in_vr)
+        reach = Reach(pointer, clip_frame(floor, mark, act), workspace.in_air)
         radius = THICKNESS * max(clip.skeleton.size, 0.3)
         page = max(round(LONGEST * clip.fps), 1)
         first = min(self.preview.frame // page * page, max(clip.frames - page, 0))
@@ -83,7 +83,7 @@ class Trails:
         beads = shown[:: max(round(BEAD_EVERY * clip.fps), 1)]
         if pull := self._pull:
             self._drag(
-                pull, points, reach, pull.grip.follow(pointer, reach, notches, workspace.in_vr)
+                pull, points, reach, pull.grip.follow(pointer, reach, notches, workspace.in_air)
             )
             if not pointer.down:
                 self._let_go(curve, handle, pull, points)

@@ -1,0 +1,30 @@
+"""Write the addresses in docs/osc.md from the registry: python -m tools.address_table"""
+
+import re
+from pathlib import Path
+
+from vrcanvas.cli.player import Player
+from vrcanvas.controls.state import Controls
+from vrcanvas.devices.recording import Header
+from vrcanvas.studio.messages import Open
+from vrcanvas.studio.remote import PREFIX
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "osc.md"
+_TABLE = re.compile(r"(?m)^\| Address \| Takes \| Is \|\n(\|.*\n)*")
+
+
+def updated(page: str) -> str:
+    player = Player(Header({}))
+    player.step(Controls(0.0), [Open([])])
+    player.settle()
+    rows = ["| Address | Takes | Is |", "|---|---|---|"]
+    for address, own in sorted(player.studio.remote.endpoints.items()):
+        takes = {"number": f"{own.span[0]:g} to {own.span[1]:g}", "switch": "0 or 1"}
+        takes |= {"choice": "a name, or a number from 1", "action": "nothing"}
+        taken = takes[own.kind] if own.set else "read only"
+        rows += [f"| `{PREFIX}{address}` | {taken} | {own.label} |"] * own.public
+    return _TABLE.sub("\n".join([*rows, ""]), page)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(updated(PAGE.read_text("utf-8")), "utf-8", newline="\n")

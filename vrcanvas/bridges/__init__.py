@@ -1,0 +1,1 @@
+"""The studio's links to other programs over a network."""

@@ -1,0 +1,142 @@
+"""Where the studio listens and sends. By default: on loopback, and nowhere."""
+
+import functools
+import ipaddress
+import re
+import socket
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from vrcanvas.errors import UserError, reason
+from vrcanvas.settings import PREFIX
+
+QTM_PORT = 22225
+NAMES = (
+    "osc-port",
+    "osc-more-ports",
+    "vicon-port",
+    "listen",
+    "allow",
+    "qtm",
+    "vmc-to",
+    "joints-to",
+)
+
+Subnet = ipaddress.IPv4Network | ipaddress.IPv6Network
+Address = tuple[str, int]
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Network:
+    listen: str = "127.0.0.1"
+    port: int | None = None
+    insists: bool = False  # the port was asked for by a flag, so it is an error if it is busy
+    more_ports: tuple[int, ...] = ()
+    vicon_port: int | None = None
+    allowed: tuple[Subnet, ...] = ()  # empty for everyone who can reach it
+    qtm: Address | None = None
+    vmc_to: tuple[tuple[Address, int], ...] = ()  # each with the number of its performer
+    joints_to: tuple[Address, ...] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return not ipaddress.ip_address(self.listen).is_loopback
+
+    def allows(self, host: str) -> bool:
+        return not self.allowed or _is_among(host, self.allowed)
+
+
+@functools.lru_cache(maxsize=256)
+def _is_among(host: str, subnets: tuple[Subnet, ...]) -> bool:
+    address = ipaddress.ip_address(host)
+    address = getattr(address, "ipv4_mapped", None) or address
+    return any(address in subnet for subnet in subnets)
+
+
+def family_of(host: str) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in host else socket.AF_INET
+
+
+def _port(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,5}", text) or not 0 < int(text) < 65536:
+        raise ValueError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _destination(text: str, usual_port: int | None = None) -> Address:
+    match = re.fullmatch(r"(?:\[(.+)\]|([^:]+))(?::(.*))?", text)
+    if not match or (match[3] is None and usual_port is None):
+        raise ValueError("write it as HOST:PORT")
+    host, port = (
+        match[1] or match[2],
+        usual_port if match[3] is None and usual_port else _port(match[3]),
+    )
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)
+    except (OSError, UnicodeError) as error:
+        raise ValueError(f"that host was not found ({reason(error)}), so check its name") from None
+    return str(min(found, key=lambda own: own[0] != socket.AF_INET)[4][0]), port
+
+
+def _stream(text: str) -> tuple[Address, int]:
+    place, slash, number = text.partition("/")
+    if slash and not re.fullmatch(r"[1-9][0-9]{0,2}", number):
+        raise ValueError("after the / comes a performer's number, from 1")
+    return _destination(place), int(number or 1)
+
+
+def _own_address(text: str) -> str:
+    try:
+        return str(ipaddress.ip_address("127.0.0.1" if text.lower() == "localhost" else text))
+    except ValueError:
+        raise ValueError("give an IP address of this machine, or 0.0.0.0 for all of them") from None
+
+
+def _subnet(text: str) -> Subnet:
+    try:
+        return ipaddress.ip_network(
+            "127.0.0.1" if text.lower() == "localhost" else text, strict=False
+        )
+    except ValueError:
+        raise ValueError("give an IP address, or a subnet such as 192.168.1.0/24") from None
+
+
+def parse(settings: Mapping[str, str], flags: Mapping[str, str]) -> Network:
+    """`flags` are by the names in NAMES, and override the settings of those names."""
+
+    def each(name: str, convert: Callable[[str], Item], single: bool = False) -> tuple[Item, ...]:
+        text, given_as = (
+            (flags[name], f"--{name}")
+            if name in flags
+            else (settings[PREFIX + name], PREFIX + name)
+        )
+        words = [word for word in re.split(r"[\s,;]+", text) if word]
+        if [word.lower() for word in words] == [
+            "anyone" if name == "allow" else "off"
+        ] and name != "listen":
+            return ()
+        try:
+            if not words or (single and len(words) > 1):
+                raise ValueError("give one value" if single else "give a value")
+            return tuple(map(convert, words))
+        except ValueError as error:
+            raise UserError(f"{given_as} cannot be '{text}'; {error}") from None
+
+    network = Network(
+        each("listen", _own_address, single=True)[0],
+        next(iter(each("osc-port", _port, single=True)), None),
+        "osc-port" in flags,
+        each("osc-more-ports", _port),
+        next(iter(each("vicon-port", _port, single=True)), None),
+        each("allow", _subnet),
+        next(iter(each("qtm", lambda text: _destination(text, QTM_PORT), single=True)), None),
+        each("vmc-to", _stream),
+        each("joints-to", _destination),
+    )
+    if network.qtm and not (
+        network.port and (network.is_open or ipaddress.ip_address(network.qtm[0]).is_loopback)
+    ):
+        raise UserError(f"QTM at {network.qtm[0]} could not answer; give --osc-port and --listen")
+    return network

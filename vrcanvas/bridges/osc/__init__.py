@@ -1,0 +1,1 @@
+"""OSC: trackers, gloves and bodies in; replies and motion out."""

@@ -1,0 +1,138 @@
+"""The OSC bridge as the frame loop sees it: events before a step, and sending after it."""
+
+import contextlib
+import socket
+from collections import Counter
+from collections.abc import Iterable
+
+from pythonosc.osc_message_builder import build_msg
+
+from vrcanvas.bridges.network import Network
+from vrcanvas.bridges.osc import profiles, query
+from vrcanvas.bridges.osc.connections import Connection
+from vrcanvas.bridges.osc.decoder import Decoder
+from vrcanvas.bridges.osc.ports import Arrival, Ports
+from vrcanvas.bridges.osc.streams import Streams
+from vrcanvas.studio.messages import Command, Effect, Event, Listening, Notice, Refusal, Reply
+from vrcanvas.studio.remote import PREFIX
+from vrcanvas.studio.studio import Studio
+
+WORK_RATE, WORK_BURST = 40_000, 3000  # messages a second, and at once, that are read
+MOST_COMMANDS = 200  # in a frame
+QTM_RETRY = 2.0  # seconds of silence after which it is asked again
+
+
+def _plain(argument: object) -> object:
+    return argument[:256] if isinstance(argument, str) else argument
+
+
+class Bridge:
+    def __init__(self, network: Network, studio: Studio) -> None:
+        self._network, self._studio = network, studio
+        self._decoder = Decoder(profiles.load())
+        self._ports = Ports(network, self._decoder.meter, self._serve)
+        self._streams = Streams(network)
+        self._vicon = self._ports.open.get((network.vicon_port or 0, socket.SOCK_DGRAM))
+        announces = network.is_open and (network.port, socket.SOCK_STREAM) in self._ports.open
+        self._announcement = query.Announcement(network) if announces else None
+        self._asked: list[Arrival] = []  # this frame's commands, by their tickets
+        self._time, self._allowance, self._qtm_due = 0.0, float(WORK_BURST), 0.0
+        self._news: list[Event] = [Notice(problem, True) for problem in self._ports.problems]
+        self._news.append(
+            Listening(network.listen, list(dict.fromkeys(port for port, _ in self._ports.open)))
+        )
+
+    def _serve(self, head: bytes) -> bytes:
+        return query.respond(head, self._studio.remote.endpoints.values(), self._network)
+
+    def poll(self, time: float) -> list[Event]:
+        events, self._news, self._asked = self._news, [], []
+        decoder, arrivals = self._decoder, self._ports.read(time)
+        self._allowance = min(self._allowance + WORK_RATE * (time - self._time), WORK_BURST)
+        self._time, decoder.work = time, 0
+        if len(arrivals) > 20:  # the quiet are heard first, so that a flood drowns only itself
+            counts = Counter(arrival.sender for arrival in arrivals)
+            arrivals.sort(key=lambda arrival: counts[arrival.sender])
+        spare = MOST_COMMANDS
+        for arrival in arrivals:
+            if decoder.work >= self._allowance:
+                if not (
+                    spare and len(arrival.data) < 256 and arrival.data.startswith(PREFIX.encode())
+                ):
+                    decoder.meter.reject("flood", arrival.sender)
+                    continue
+                spare -= 1
+            events += self._commands(arrival, time)
+        self._allowance = max(self._allowance - decoder.work, -WORK_BURST / 10)
+        if arrivals:
+            events += decoder.take()
+        return [*events, *decoder.meter.report(time)]
+
+    def _commands(self, arrival: Arrival, time: float) -> list[Command]:
+        data, sender, link = arrival
+        if link is self._vicon:
+            self._decoder.feed_vicon(data, sender, time)
+            return []
+        if self._network.qtm and sender[0] == self._network.qtm[0] and b"/qtm/data" in data[:40]:
+            self._qtm_due = time + QTM_RETRY
+        commands = []
+        for address, _, arguments in self._decoder.feed(data, sender, time):
+            if len(self._asked) == MOST_COMMANDS:
+                self._decoder.meter.reject("flood", sender)
+                continue
+            commands.append(
+                Command(
+                    address.removeprefix(PREFIX),
+                    _plain(next(iter(arguments), None)),
+                    len(self._asked),
+                )
+            )
+            self._asked.append(arrival)
+        return commands
+
+    def send(self, effects: Iterable[Effect]) -> None:
+        for effect in effects:
+            if isinstance(effect, Reply):
+                _, sender, link = self._asked[effect.ticket]
+                packet = build_msg(
+                    PREFIX + effect.address, [] if effect.value is None else [effect.value]
+                ).dgram
+                if isinstance(link, Connection):
+                    link.send(packet)
+                else:
+                    with contextlib.suppress(OSError):
+                        link.sendto(packet, sender)
+            elif isinstance(effect, Refusal):
+                self._decoder.meter.reject(
+                    effect.fault, self._asked[effect.ticket].sender, PREFIX + effect.address
+                )
+        self._ports.flush()
+        self._streams.update(self._studio.stage, self._time)
+        if self._network.qtm and self._time >= self._qtm_due:
+            self._qtm_due = self._time + QTM_RETRY
+            start = next(
+                (
+                    r.profile.start
+                    for r in self._decoder.dialects.rules
+                    if r.profile.dialect == "qtm"
+                ),
+                [],
+            )
+            self._tell_qtm(f"Connect {self._network.port}", *start)
+        if self._announcement and self._announcement.problem:
+            self._streams.problems.append(self._announcement.problem)
+            self._announcement.problem = None
+        while self._streams.problems:
+            self._news.append(Notice(self._streams.problems.pop(0), True))
+
+    def _tell_qtm(self, *commands: str) -> None:
+        for command in commands if self._network.qtm else ():
+            assert self._network.qtm
+            self._streams.send(build_msg("/qtm", command).dgram, self._network.qtm)
+
+    def close(self) -> None:
+        self._tell_qtm("StreamFrames Stop", "Disconnect")
+        self._streams.close()
+        self._ports.close()
+        if self._announcement:
+            self._announcement.close()

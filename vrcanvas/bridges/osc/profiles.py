@@ -1,0 +1,154 @@
+"""Dialects, as TOML files that say what each address means. docs/profiles.md describes them."""
+
+import functools
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vrcanvas import files
+from vrcanvas.bridges.osc.axes import Axes
+from vrcanvas.controls import fingers
+from vrcanvas.controls.state import SIDES
+from vrcanvas.errors import UserError, reason
+from vrcanvas.formats.conventions import Overrides
+
+FORMAT, VERSION = "vrcanvas-profile", 1
+# These kinds have the arguments that VMC or QTM gives them: s for text, and f for any number.
+SIGNATURES = {
+    "bone": "sfffffff",
+    "root": "sfffffff",
+    "expression": "sf",
+    "apply": "",
+    "status": "f",
+}
+SIGNATURES |= {"button": "fsffffff", "parameters": "s", "ignore": ""}
+_GROUPS = {"position": "x y z", "quaternion": "qx qy qz qw", "euler": "rx ry rz"}
+_WIDTHS = {"matrix": 9, "joints": 26 * 7}
+_CHOICES = {
+    "angles": ("degrees", "radians"),
+    "matrix": ("columns", "rows"),
+    "missing": ("", "nan", "zero"),
+}
+_CHOICES |= {"euler": ("XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"), "kind": ("tracker", *SIGNATURES)}
+_USUAL: dict[str, Any] = {name: choices[0] for name, choices in _CHOICES.items()}
+_USUAL |= {
+    "axes": "xyz",
+    "units": "m",
+    "arguments": "",
+    "name": "{name}",
+    "address": "",
+    "facing": 0,
+}
+_TOP = {"format", "version", "messages", "sides", "aliases", "glove", "start"}
+
+
+@dataclass
+class Profile:
+    dialect: str
+    sides: Mapping[str, str]  # by how its messages say which hand
+    aliases: Mapping[str, str]  # our names for its buttons, by theirs in lower case
+    glove: Mapping[str, str]  # the label of each of a glove's markers
+    start: list[str]  # commands that make its server send
+
+
+@dataclass
+class Rule:
+    profile: Profile
+    pattern: re.Pattern[str]
+    options: Mapping[str, Any]
+    axes: Axes
+    count: int  # of the arguments that it needs
+    literals: list[tuple[int, str]]
+    groups: dict[str, list[int]]  # which arguments are each of _GROUPS and _WIDTHS
+    words: dict[str, int]  # and each other word: "name", "side", "tracked" or a control
+
+    @functools.cached_property
+    def kind(self) -> str:
+        return self.options["kind"]
+
+
+def _pattern(address: str) -> re.Pattern[str]:
+    if not address.startswith("/"):
+        raise ValueError("its address must begin with /")
+    pattern = re.escape(address).replace(r"\*", ".*")
+    for word in ("name", "side"):
+        pattern = pattern.replace(rf"\{{{word}\}}", f"(?P<{word}>[^/]+)", 1)
+    return re.compile(pattern)
+
+
+def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
+    if unknown := given.keys() - _USUAL.keys():
+        raise ValueError(f"there is no option '{min(unknown)}'")
+    options = _USUAL | dict(given)
+    for name, choices in _CHOICES.items():
+        chosen = [choice for choice in choices if choice.lower() == str(options[name]).lower()]
+        if not chosen:
+            raise ValueError(f"{name} must be one of {', '.join(filter(None, choices))}")
+        options[name] = chosen[0]
+    options |= {"name": str(options["name"]), "facing": float(options["facing"])}
+    axes = Axes(options["axes"], Overrides.parse(options["units"], None).metres_per_unit or 1.0)
+    rule = Rule(profile, _pattern(options["address"]), options, axes, 0, [], {}, {})
+    for word in options["arguments"].replace(",", " ").split():
+        if word in _WIDTHS:
+            rule.groups[word] = list(range(rule.count, rule.count + _WIDTHS[word]))
+        elif word[0] == "'":
+            rule.literals.append((rule.count, word.strip("'")))
+        elif word != "_":
+            rule.words[word] = rule.count
+        rule.count += _WIDTHS.get(word, 1)
+    for group, words in _GROUPS.items():
+        found = [rule.words.pop(word) for word in words.split() if word in rule.words]
+        if found and len(found) < len(words.split()):
+            raise ValueError(f"its arguments must have all of {words}, or none")
+        rule.groups |= {group: found} if found else {}
+    if "joints" in rule.groups and "side" not in (*rule.words, *rule.pattern.groupindex):
+        raise ValueError("joints need a side")
+    return rule
+
+
+def _rules(path: Path) -> list[Rule]:
+    place = ""
+    try:
+        table = tomllib.loads(
+            files.decode(files.to_utf8(path.read_bytes())).replace("\r\n", "\n").replace("\r", "\n")
+        )
+        if table.get("format") != FORMAT or table.get("version") not in range(1, VERSION + 1):
+            raise ValueError(f'it must begin with format = "{FORMAT}" and version = {VERSION}')
+        sides, aliases, glove = (
+            {key.lower(): str(value) for key, value in table.get(name, {}).items()}
+            for name in ("sides", "aliases", "glove")
+        )
+        if set(sides.values()) - set(SIDES) or (glove and set(glove) != set(fingers.MARKERS)):
+            raise ValueError(
+                f"sides are left and right, and a glove has {', '.join(fingers.MARKERS)}"
+            )
+        dialect, start = (
+            re.sub(r"\s", "-", files.printable(path.stem).lower()),
+            table.get("start", []),
+        )
+        profile = Profile(
+            dialect, {side: side for side in SIDES} | sides, aliases, glove, list(map(str, start))
+        )
+        shared, rules = {key: value for key, value in table.items() if key not in _TOP}, []
+        for number, own in enumerate(table.get("messages", ()), start=1):
+            place = f"message {number}: "
+            rules.append(_rule(profile, shared | own))
+        return rules
+    except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise UserError(f"{path}: {place}{reason(error)}; mend or remove it") from None
+
+
+def user_folder() -> Path:
+    return files.config_folder() / "osc"
+
+
+def load() -> list[Rule]:
+    """The user's come first, and replace those of the same name that ship."""
+    paths: dict[str, Path] = {}
+    for folder in (user_folder(), files.DATA / "input" / "osc"):
+        for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
+            paths.setdefault(path.stem.lower(), path)
+    return [rule for path in paths.values() for rule in _rules(path)]

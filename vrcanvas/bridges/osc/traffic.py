@@ -1,0 +1,55 @@
+"""Counting who sends what, and what is dropped, in bounded memory."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from vrcanvas.studio.messages import Traffic
+
+MOST_SOURCES = 24
+EVERY = 0.5  # seconds between reports
+FORGOTTEN = 10.0  # seconds
+
+
+@dataclass
+class _Source:
+    packets: int = 0
+    heard: float = 0.0
+    dialects: set[str] = field(default_factory=set)
+
+
+class Meter:
+    def __init__(self) -> None:
+        self.rejected: Counter[str] = Counter()
+        self._latest = ""
+        self._sources: dict[tuple[str, int], _Source] = {}
+        self._since, self._said = 0.0, Traffic([], {}, "")
+
+    def packet(self, sender: tuple[str, int], time: float) -> set[str]:
+        """Returns the dialects heard from it, to add to."""
+        if (source := self._sources.get(sender)) is None:
+            if len(self._sources) == MOST_SOURCES:
+                del self._sources[min(self._sources, key=lambda key: self._sources[key].heard)]
+            source = self._sources[sender] = _Source()
+        source.packets, source.heard = source.packets + 1, time
+        return source.dialects
+
+    def reject(
+        self, fault: str, sender: tuple[str, int], address: str = "", count: int = 1
+    ) -> None:
+        self.rejected[fault] += count
+        self._latest = f"{fault}, from {sender[0]} {address[:80]}".strip()
+
+    def report(self, time: float) -> list[Traffic]:
+        """Now and then, if anything has changed."""
+        if (seconds := time - self._since) < EVERY:
+            return []
+        self._sources = {k: own for k, own in self._sources.items() if time - own.heard < FORGOTTEN}
+        rows = []
+        for (host, port), own in self._sources.items():
+            rows.append(
+                (f"{host}:{port}", ", ".join(sorted(own.dialects)), round(own.packets / seconds))
+            )
+            own.packets = 0
+        before, self._since = self._said, time
+        self._said = Traffic(rows, dict(self.rejected), self._latest)
+        return [] if self._said == before else [self._said]

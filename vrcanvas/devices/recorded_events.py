@@ -1,0 +1,108 @@
+"""Events as a recording holds them: a name, and then JSON values."""
+
+import base64
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vrcanvas.controls import fingers, setup, signals
+from vrcanvas.controls.state import SIDES, Key, Scroll, Text
+from vrcanvas.kernels import Array
+from vrcanvas.motion.builtin import avatar
+from vrcanvas.project import database
+from vrcanvas.studio import messages
+from vrcanvas.studio.messages import Event
+
+MOST_NOTCHES = 100
+_NUMBER, _NAME = (int, float), (str, type(None))
+_EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types of its values
+    "key": (Key, (str,)),
+    "text": (Text, (str,)),
+    "scroll": (Scroll, (_NUMBER,)),
+    "open": (messages.Open, (list, _NAME, _NAME)),
+    "opened": (messages.Opened, (_NAME, str)),
+    "named": (messages.Named, (str,)),
+    "offer": (messages.Offer, (list,)),
+    "notice": (messages.Notice, (str, bool)),
+    "finished": (messages.Finished, (int, object, _NAME)),
+    "tracker": (signals.Tracker, (str, (list, type(None)), (list, type(None)))),
+    "fingers": (signals.Fingers, (str, str, str)),
+    "body": (signals.BodyPose, (str, list, str, list)),
+    "reading": (signals.Reading, (str, _NUMBER)),
+    "command": (messages.Command, (str, (str, int, float, type(None)), int)),
+    "gear": (messages.GearFile, (str,)),
+    "listening": (messages.Listening, (str, list)),
+    "traffic": (messages.Traffic, (list, dict, str)),
+}
+_NAMES = {kind: name for name, (kind, _) in _EVENTS.items()}
+
+
+def describe(event: Event) -> list[Any]:
+    values = (event.name, event.copy) if isinstance(event, messages.Opened) else event
+    return [_NAMES[type(event)], *map(_packed, values)]
+
+
+def _packed(value: Any) -> Any:
+    """Arrays as base64, which is exact, and quick enough for four bodies in every frame."""
+    return (
+        base64.b64encode(value.astype("<f4").tobytes()).decode()
+        if isinstance(value, np.ndarray)
+        else value
+    )
+
+
+def _array(text: str, *shape: int) -> Array:
+    array = np.frombuffer(base64.b64decode(text), "<f4").reshape(shape).copy()
+    if not np.isfinite(array).all():
+        raise ValueError("an array holds NaN")
+    return array
+
+
+def _numbers(values: list[Any], count: int) -> Any:
+    if len(values) != count:
+        raise ValueError(f"it has {len(values)} numbers where {count} belong")
+    return tuple(map(float, values))
+
+
+def _signal(kind: Any, name: str, *values: Any) -> signals.Signal:
+    if kind is signals.Tracker:
+        return kind(
+            name,
+            *(
+                own if own is None else _numbers(own, count)
+                for own, count in zip(values, (3, 4), strict=True)
+            ),
+        )
+    if kind is signals.Fingers:
+        return kind(name, SIDES[SIDES.index(values[0])], _array(values[1], fingers.COUNT, 3))
+    parts = tuple(part for part in ("body", *SIDES) if part in values[2])
+    return kind(
+        name, _numbers(values[0], 3), _array(values[1], len(avatar.skeleton().names), 4), parts
+    )
+
+
+def build(path: Path, name: str, *values: Any) -> Event:
+    kind, types = _EVENTS[name]
+    if len(values) != len(types) or not all(map(isinstance, values, types)):
+        raise ValueError(f"the event '{name}' has the wrong values")
+    if kind is Scroll and abs(values[0]) > MOST_NOTCHES:
+        raise ValueError(f"a scroll of more than {MOST_NOTCHES} notches")
+    if kind is messages.Open and not _all_text(values[0]):
+        raise ValueError("a path to open is not text")
+    if kind is messages.Offer and not all(_all_text(pair) and len(pair) == 2 for pair in values[0]):
+        raise ValueError("an offer is not a path and a summary")
+    if kind in (signals.Tracker, signals.Fingers, signals.BodyPose):
+        return _signal(kind, *values)
+    if kind is messages.GearFile:
+        setup.parse(values[0])
+    if kind is messages.Traffic:
+        sources = [(str(sender), str(dialects), int(rate)) for sender, dialects, rate in values[0]]
+        return kind(sources, {fault: int(count) for fault, count in values[1].items()}, values[2])
+    if kind is messages.Opened:
+        return messages.Opened(values[0], database.read(path.parent / Path(values[1]).name))
+    return kind(*values)
+
+
+def _all_text(values: Any) -> bool:
+    return isinstance(values, list) and all(isinstance(value, str) for value in values)

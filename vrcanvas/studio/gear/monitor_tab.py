@@ -1,0 +1,67 @@
+"""The monitor: who is sending, how fast, what they send, and what has been dropped."""
+
+from vrcanvas.studio import dialog
+from vrcanvas.studio.dialog import RIGHT_EDGE
+from vrcanvas.studio.gear.gear import Gear
+from vrcanvas.studio.widgets import MARGIN, Rect, Ui
+
+LINE, LINES = 30.0, 15
+WIDTH = (RIGHT_EDGE - MARGIN) / 2
+
+
+def _column(ui: Ui, x: float, sections: dict[str, list[str]]) -> None:
+    y, room = dialog.row(1).y + 46, LINES // len(sections) - 1
+    for title, lines in sections.items():
+        lines = (
+            [*lines[: room - 1], f"and {len(lines) - room + 1} more"]
+            if len(lines) > room
+            else lines
+        )
+        for index, line in enumerate([title, *(lines or ["none"])]):
+            ui.show(
+                "aside" if index else "label",
+                Rect(x + 14 * bool(index), y + index * LINE, WIDTH - 24, LINE),
+                line,
+            )
+        y += (room + 1) * LINE + 8
+
+
+def draw(ui: Ui, gear: Gear) -> None:
+    (address, ports), (sources, rejected, latest) = gear.listening, gear.traffic
+    where = f"Listening on {address}, port{'s' * (len(ports) > 1)} {', '.join(map(str, ports))}."
+    closed = " Only this machine can send; --listen opens it." * address.startswith(("127.", "::1"))
+    ui.show(
+        "label",
+        Rect(MARGIN, dialog.row(1).y, 2 * WIDTH, 36),
+        where + closed if ports else "No port is open; see --osc-port.",
+    )
+    senders = [f"{sender}  {dialects}  {rate}/s" for sender, dialects, rate in sources]
+    faults = [
+        f"{count:,} × {fault}"
+        for fault, count in sorted(rejected.items(), key=lambda pair: -pair[1])
+    ]
+    _column(
+        ui, MARGIN, {"Senders": senders, "Rejected": [f"Last: {latest}", *faults] if faults else []}
+    )
+
+    trackers, bodies = gear.trackers, gear.bodies.all
+    whole = [
+        f"{name}: body" + f", performer {live.number}" * bool(live.number) + ", lost" * live.lost
+        for name, live in bodies.items()
+        if "body" in live.pose.parts
+    ]
+    own = sorted(name for name in trackers.heard if name.partition("/")[0] not in bodies)
+    devices = [
+        *whole,
+        *(f"{name}: glove" for name in gear.gloves),
+        *(name + ": lost" * (not trackers.is_live(name)) for name in own),
+    ]
+    lately = sorted(list(gear.readings.items())[-6:])
+    _column(
+        ui,
+        MARGIN + WIDTH,
+        {
+            "Bodies, gloves and trackers": devices,
+            "Latest controls": [f"{name}  {value:.2f}" for name, value in lately],
+        },
+    )

@@ -1,0 +1,235 @@
+"""Everything that OSC or a mapping can read or set, by address."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from vrcanvas.controls import parameters
+from vrcanvas.controls.parameters import Parameter, Scope
+from vrcanvas.controls.space import clamp
+from vrcanvas.controls.state import SIDES
+from vrcanvas.studio import actions
+from vrcanvas.studio.casting import Part
+from vrcanvas.studio.gear.hands import INTENTS
+from vrcanvas.studio.messages import Command, Refusal, Reply
+from vrcanvas.studio.stagecraft import shapes
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.studio import Studio
+
+PREFIX = "/vrcanvas"
+_WORDS = {"true": 1, "on": 1, "false": 0, "off": 0}
+
+
+def address_part(name: str) -> str:
+    """Without the characters that OSC keeps for itself."""
+    return re.sub(r"[\s#*,/?\[\]{}]", "_", name)
+
+
+class Endpoint(NamedTuple):
+    address: str
+    label: str
+    kind: str  # "number", "switch", "count", "choice" or "action"
+    get: Callable[[], Any] | None = None
+    set: Callable[[Any], object] | None = None  # a number or a switch given None lets go
+    span: tuple[float, float] = (0.0, 1.0)
+    choices: tuple[str, ...] = ()
+    public: bool = True
+
+    def value(self) -> float | str:
+        assert self.get
+        return {"number": float, "choice": str}.get(self.kind, int)(self.get())
+
+    def at(self, share: float) -> Any:
+        """Its value at a share of its range."""
+        if self.kind == "choice":
+            return self.choices[min(int(share * len(self.choices)), len(self.choices) - 1)]
+        return (
+            self.span[0] + share * (self.span[1] - self.span[0])
+            if self.kind == "number"
+            else share > 0.5
+        )
+
+    def parse(self, argument: Any) -> Any:
+        """None if it cannot take it. A choice may be given by its number, from 1."""
+        if self.kind == "choice":
+            among = {name.casefold(): name for name in self.choices} | dict(
+                enumerate(self.choices, 1)
+            )
+            return among.get(argument.casefold() if isinstance(argument, str) else argument)
+        number = _WORDS.get(argument.lower()) if isinstance(argument, str) else argument
+        if not isinstance(number, int | float):
+            return None
+        return clamp(float(number), *self.span) if self.kind == "number" else bool(number)
+
+
+class Remote:
+    def __init__(self, studio: Studio) -> None:
+        self._studio = studio
+        self._endpoints: dict[str, Endpoint] = {}
+        self._seen: object = None
+
+    @property
+    def endpoints(self) -> dict[str, Endpoint]:
+        studio = self._studio
+        bodies = [(key, performer.act.body) for key, performer in studio.stage.performers.items()]
+        if (seen := (bodies, studio.workspace.project.revisions["clips"])) != self._seen:
+            found = (*self._transport(), *self._parameters(), *self._performers(), *self._private())
+            self._seen, self._endpoints = seen, {endpoint.address: endpoint for endpoint in found}
+        return self._endpoints
+
+    def _of(self, parameter: Parameter, public: bool = True) -> Endpoint:
+        workspace = self._studio.workspace
+        kind = "number" if parameter.range else "choice" if parameter.choices else "switch"
+        low, high, step = parameter.range or (0, 1, 0)
+
+        def put(value: Any) -> None:
+            workspace.override(
+                parameter, round(value) if step == 1 and value is not None else value
+            )
+
+        get = partial(workspace.value, parameter)
+        label = parameter.label + f" ({parameter.unit})" * bool(parameter.unit)
+        return Endpoint(
+            parameter.address, label, kind, get, put, (low, high), parameter.choices, public
+        )
+
+    def _parameters(self) -> Iterator[Endpoint]:
+        for parameter in (*parameters.PUBLIC, *parameters.REGISTRY):
+            if parameter.scope is not Scope.PERSON and parameter not in parameters.EXPORTING:
+                yield self._of(parameter, parameter in parameters.PUBLIC)
+
+    def _transport(self) -> Iterator[Endpoint]:
+        studio, stage = self._studio, self._studio.stage
+
+        def action(address: str, label: str, do: Callable[[], object]) -> Endpoint:
+            return Endpoint(address, label, "action", set=lambda _: do())
+
+        def seek(share: float | None) -> None:
+            for performer in stage.performers.values() if stage.lead and share is not None else ():
+                assert stage.lead and share is not None
+                performer.time = min(
+                    share * stage.lead.act.clip.duration, performer.act.clip.duration
+                )
+
+        def position() -> float:
+            return stage.lead.time / (stage.lead.act.clip.duration or 1.0) if stage.lead else 0.0
+
+        yield Endpoint("/ping", f"Replies {PREFIX}/pong", "action", set=lambda _: None)
+        yield action("/playback/play", "Play", lambda: None if stage.playing else stage.toggle())
+        yield action("/playback/pause", "Pause", partial(setattr, stage, "playing", False))
+        yield action("/playback/rewind", "Go back to the start", partial(seek, 0.0))
+        for name in ("step-on", "step-back"):
+            yield action(
+                f"/playback/{name}",
+                actions.ACTIONS[name].hint,
+                partial(actions.perform, studio, name),
+            )
+        yield Endpoint(
+            "/playback/playing", "Whether it is playing", "switch", lambda: stage.playing
+        )
+        yield Endpoint(
+            "/playback/position",
+            "Position in the chosen performer's motion",
+            "number",
+            position,
+            seek,
+        )
+        yield action(
+            "/record/start",
+            "Start a take",
+            lambda: None if studio.takes.take else studio.takes.toggle(),
+        )
+        yield action("/record/stop", "Stop it, and put it on the palette", studio.takes.stop)
+        yield Endpoint(
+            "/record/active",
+            "Whether a take is being recorded",
+            "switch",
+            lambda: bool(studio.takes.take),
+        )
+        yield Endpoint(
+            "/osc/rejected",
+            "How many messages have been dropped",
+            "count",
+            lambda: min(sum(studio.gear.traffic.rejected.values()), 2**31 - 1),
+        )
+
+    def _performers(self) -> Iterator[Endpoint]:
+        studio, clips = self._studio, self._studio.workspace.document.clips
+        keys = {act.clip.name: key for key, act in sorted(clips.items())}
+
+        def playing(performer: int) -> str:
+            return studio.stage.performers[performer].act.clip.name
+
+        def play(performer: int, name: str | None) -> None:
+            if name is not None:
+                studio.casting.assign(Part(keys[name]), performer)
+
+        for number, key in enumerate(studio.stage.performers, start=1):
+            address, label = f"/performer/{number}", f"Performer {number}"
+            yield Endpoint(
+                f"{address}/clip",
+                f"{label}'s clip",
+                "choice",
+                partial(playing, key),
+                partial(play, key),
+                choices=tuple(keys),
+            )
+            for shape in shapes.of(studio.stage, key):
+                yield self._of(shape)._replace(
+                    address=f"{address}/shape/{address_part(shape.label)}",
+                    label=f"{label}: {shape.label}",
+                )
+
+    def _private(self) -> Iterator[Endpoint]:
+        """Only a mapping, which the user has made, can work these."""
+        studio = self._studio
+        for name, label in (
+            ("play", "Play or pause"),
+            ("record", "Start or stop a take"),
+            ("undo", "Undo"),
+            ("redo", "Redo"),
+            ("keep", "To palette"),
+        ):
+            press = partial(actions.perform, studio, name)
+            yield Endpoint(
+                f"/button/{name}",
+                label,
+                "action",
+                set=partial(lambda do, _: do(), press),
+                public=False,
+            )
+        for side in SIDES:
+            for intent in INTENTS:
+                put, span = (
+                    partial(studio.gear.hands[side].mapped.__setitem__, intent),
+                    (-1.0 * ("stick" in intent), 1.0),
+                )
+                yield Endpoint(
+                    f"/hand/{side}/{intent}",
+                    f"{side.title()} hand: {intent}",
+                    "number",
+                    None,
+                    put,
+                    span,
+                    public=False,
+                )
+
+    def obey(self, command: Command) -> None:
+        (address, argument, ticket), effects = command, self._studio.workspace.effects
+        endpoint = self.endpoints.get(address)
+        if endpoint is None or not endpoint.public:
+            effects.append(Refusal(ticket, address, "unknown address"))
+        elif address == "/ping":
+            effects.append(Reply(ticket, "/pong"))
+        elif argument is None and endpoint.get:
+            effects.append(Reply(ticket, address, endpoint.value()))
+        elif (
+            value := endpoint.parse(1 if argument is None else argument)
+        ) is None or not endpoint.set:
+            effects.append(Refusal(ticket, address, "wrong arguments"))
+        elif value or endpoint.kind != "action":  # a button's release sends 0
+            endpoint.set(value)
