@@ -8,7 +8,9 @@ import numpy as np
 
 import vrcanvas.studio.remote  # noqa: F401 (loaded first, so that it is not instrumented)
 
-with atheris.instrument_imports(include=["vrcanvas.bridges.osc"]):
+with atheris.instrument_imports(
+    include=["vrcanvas"], exclude=["vrcanvas.bridges.osc.vmc"]
+):  # kernels
     from vrcanvas.bridges.osc import profiles
     from vrcanvas.bridges.osc.decoder import Decoder
 

@@ -292,5 +292,5 @@ def test_the_monitor_shows_sources_rates_and_rejections():
         gear_page(hands, "monitor")
         hands.wait(1.2)
         said = texts(hands)
-        assert f"port {hands.port}." in said and f"{hands.peer.address}  vmc, vrchat  90/s" in said
+        assert f"port {hands.port}." in said and f"90/s  {hands.peer.address}  vmc, vrchat" in said
         assert "× not OSC" in said and "vmc 1: body, performer 1" in said and "| vrchat/1 |" in said

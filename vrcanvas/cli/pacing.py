@@ -5,6 +5,9 @@ import sys
 
 import numpy as np
 
+from vrcanvas.bridges.osc import profiles
+from vrcanvas.bridges.osc.decoder import Decoder
+from vrcanvas.bridges.osc.streams import Template
 from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.instruments.canvas.elements import Region
@@ -34,6 +37,13 @@ def _bodies() -> None:
     pose = posed("rest", skeleton, skeleton.rest)
     Retargeting(skeleton, figure.skeleton()).of(pose)
     blending.blend_rotations(pose.rotations, pose.rotations, np.zeros(1), pose.rotations.copy())
+    decoder = Decoder(profiles.load())
+    bones = Template([("/VMC/Ext/Bone/Pos", [name], 7) for name in skeleton.names]).filled(
+        np.ones(1)
+    )
+    for packet in bones * 2:
+        decoder.feed(packet, ("", 0), 0.0)
+    decoder.take()
 
 
 def _curves() -> None:

@@ -25,7 +25,7 @@ MARKERS = ("thumb", "index", "ring", "index base", "little base", "inner wrist",
 
 def _open_right_hand() -> Array:
     points = [(0, 0, 0), (-0.022, 0.025, -0.012), (-0.046, 0.056, -0.02)]
-    points += [(-0.063, 0.082, -0.025), (-0.075, 0.102, -0.028)]
+    points += [(-0.064, 0.08, -0.026), (-0.078, 0.099, -0.03)]
     for x, y, length in (
         (-0.026, 0.092, 0.088),
         (-0.005, 0.094, 0.097),

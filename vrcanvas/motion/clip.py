@@ -32,8 +32,10 @@ class Clip:
 
     def __post_init__(self) -> None:
         # One layout for every clip means that no kernel is ever compiled twice.
-        for name, kind in (("root", "f8"), ("rotations", "f4"), ("offsets", "f4")):
-            object.__setattr__(self, name, np.require(getattr(self, name), kind, ("C", "A", "W")))
+        for name, kind in (("root", "d"), ("rotations", "f"), ("offsets", "f")):
+            array = getattr(self, name)
+            if not (array.dtype.char == kind and array.flags.carray):
+                object.__setattr__(self, name, np.require(array, kind, ("C", "A", "W")))
         shape = (len(self.root), len(self.skeleton.dials))
         dials = self.dials if self.dials.shape == shape else np.zeros(shape, np.float32)
         object.__setattr__(self, "dials", dials.astype(np.float32, copy=False))

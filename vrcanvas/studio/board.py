@@ -121,7 +121,9 @@ def _transport(studio: Studio, ui: Ui, row: Row) -> None:
     showing = stage.shown.get(stage.active or 0)
     if showing:
         name = f"Recording {take.seconds:.1f} s" if take else showing.act.clip.name
-        ui.show("readout", row.until(RIGHT_EDGE), name, _frame_text(showing.act.clip, showing.time))
+        live = stage.active in stage.driven and showing.act is stage.driven[stage.active].act
+        detail = "live" if live else _frame_text(showing.act.clip, showing.time)
+        ui.show("readout", row.until(RIGHT_EDGE), name, detail)
 
 
 def _frame_text(clip: Clip, time: float) -> str:

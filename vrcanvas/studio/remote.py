@@ -133,7 +133,7 @@ class Remote:
         )
         yield Endpoint(
             "/playback/position",
-            "Position in the chosen performer's motion",
+            "Playback position",
             "number",
             position,
             seek,
@@ -143,7 +143,7 @@ class Remote:
             "Start a take",
             lambda: None if studio.takes.take else studio.takes.toggle(),
         )
-        yield action("/record/stop", "Stop it, and put it on the palette", studio.takes.stop)
+        yield action("/record/stop", "Stop and keep the take", studio.takes.stop)
         yield Endpoint(
             "/record/active",
             "Whether a take is being recorded",

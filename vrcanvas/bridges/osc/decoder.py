@@ -30,7 +30,7 @@ class _Layout(NamedTuple):
     expected: bytes
     rule: Rule
     rows: Array  # (bones,)
-    words: Array  # (bones, 7): where their numbers are
+    starts: Array  # (bones,): the words at which their numbers begin
     others: list[Span]
     timetags: list[int]
 
@@ -110,11 +110,9 @@ class Decoder:
         return None
 
     def _set_bones(self, layout: _Layout, data: bytes, sender: Address, time: float) -> None:
-        values = np.frombuffer(data, ">u4").take(layout.words).astype(np.uint32).view(np.float32)
+        own, words = self._senders.at(sender, layout.rule, time, False), np.frombuffer(data, "<u4")
         self.work += 4
-        if faults := self._senders.at(sender, layout.rule, time, False).set_bones(
-            layout.rows, values
-        ):
+        if faults := own.set_bones(words, layout.starts, layout.rows):
             self.meter.reject("NaN or huge", sender, count=faults)
 
     def _learn(
@@ -134,8 +132,8 @@ class Decoder:
                 rows[numbers] = vmc.ROWS[name.lower()]
         others = [span for span in spans if span[1] - 28 not in rows]
         free = np.zeros(len(data) // 4, bool)
-        words = np.array(list(rows), np.intp)[:, None] // 4 + np.arange(7)
-        free[words] = True
+        starts = np.array(list(rows), np.intp) // 4
+        free[starts[:, None] + np.arange(7)] = True
         for start, end in (*((at, at + 8) for at in timetags), *((a + 4, b) for a, b in others)):
             free[start // 4 : end // 4] = True
         fixed = np.flatnonzero(~free)
@@ -145,7 +143,7 @@ class Decoder:
             expected,
             bones[0][1],
             np.array(list(rows.values()), np.intp),
-            words,
+            starts,
             others,
             timetags,
         )

@@ -12,7 +12,7 @@ from vrcanvas.bridges.osc.profiles import Rule
 from vrcanvas.controls import space
 from vrcanvas.controls.signals import BodyPose, Reading, Signal, Tracker
 from vrcanvas.controls.state import SIDES
-from vrcanvas.kernels import Array
+from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.builtin import avatar, figure
 
 MOST_SENDERS = 16
@@ -25,10 +25,50 @@ ROWS = {
     for row, name in enumerate([*_NAMES, "LeftThumbMetacarpal", "RightThumbMetacarpal"])
 }
 ROOT = len(ROWS)
-_FINGER_ROWS = {side: avatar.finger_joints(side) for side in SIDES}
-_TRUNK_ROWS = [ROWS[name] for name in ("hips", "spine", "head", "leftupperarm", "rightupperarm")]
+_PARTS = ("body", *SIDES)
+_THUMBS = [(ROWS[f"{side}thumbmetacarpal"], *avatar.finger_joints(side)[:2]) for side in SIDES]
+_SIGNS = np.zeros(ROOT + 1, np.int64)  # for each row, a bit for the part that it is a sign of
+_SIGNS[[ROWS[name] for name in ("hips", "spine", "head", "leftupperarm", "rightupperarm")]] = 1
+_SIGNS[avatar.finger_joints("left")], _SIGNS[avatar.finger_joints("right")] = 2, 4
 _LEG_ROWS = [ROWS["leftlowerleg"], ROWS["leftfoot"]]
 _FACE_US = np.array([-1, -1, 1.0])  # a sender looks ahead, and a performer at the audience
+
+
+@kernel
+def _store(packet: Array, starts: Array, rows: Array, table: Array) -> int:
+    """Seven big-endian floats from each start among a packet's words, if they make a pose."""
+    swapped, faults = np.empty(7, np.uint32), 0
+    values = swapped.view(np.float32)
+    for bone, start in enumerate(starts):
+        for i in range(7):
+            word = packet[start + i]
+            swapped[i] = (
+                word >> 24 | word >> 8 & 0xFF00 | word << 8 & 0xFF0000 | (word & 0xFF) << 24
+            )
+        turn = values[3] ** 2 + values[4] ** 2 + values[5] ** 2 + values[6] ** 2
+        if turn > 0.01 and turn + values[0] ** 2 + values[1] ** 2 + values[2] ** 2 < 1e18:
+            for i in range(7):
+                table[rows[bone], i] = values[i]
+        else:
+            faults += 1
+    return faults
+
+
+@kernel
+def _unit_turns(table: Array, turning: Array, signs: Array, turns: Array) -> int:
+    """Fill `turns` in our axes. Returns the signs of the rows that have been sent."""
+    sent = 0
+    for row in range(len(table)):
+        x, y, z, w = table[row, 3], table[row, 4], table[row, 5], table[row, 6]
+        size = math.sqrt(x * x + y * y + z * z + w * w)
+        sent |= signs[row] if size else 0
+        w, size = (w, size) if size else (1.0, 1.0)
+        for axis in range(3):
+            turns[row, axis] = (
+                x * turning[0, axis] + y * turning[1, axis] + z * turning[2, axis]
+            ) / size
+        turns[row, 3] = w / size
+    return sent
 
 
 class Sender:
@@ -40,19 +80,13 @@ class Sender:
         self._fresh = self._lost = self._applies = False
         self._pending: dict[str, float] = {}
         self._applied: dict[str, float] = {}
-        self._turning = np.eye(4, dtype=np.float32)
-        self._turning[:3, :3] = rule.axes.handedness * rule.axes.matrix.T * _FACE_US
+        self._turning = np.ascontiguousarray(rule.axes.handedness * rule.axes.matrix.T * _FACE_US)
         self._facing = space.about(space.UP, math.radians(rule.options["facing"]))
 
-    def set_bones(self, rows: Array, values: Array) -> int:
-        """From (n, 7) positions and turns. Returns how many of them were no pose."""
-        with np.errstate(all="ignore"):
-            squares = values * values
-            good = (squares.sum(axis=1) < 1e9) & (squares[:, 3:].sum(axis=1) > 0.01)
-        faults = len(good) - int(np.count_nonzero(good))
-        self._table[rows[good] if faults else rows] = values[good] if faults else values
+    def set_bones(self, packet: Array, starts: Array, rows: Array) -> int:
+        """Returns how many of them were no pose."""
         self._fresh = True
-        return faults
+        return _store(packet, starts, rows, self._table)
 
     def hear(self, kind: str, arguments: Sequence[Any]) -> None:
         if kind in ("bone", "root"):
@@ -89,33 +123,24 @@ class Sender:
 
     def _pose(self) -> BodyPose | Tracker:
         table, axes = self._table, self._rule.axes
-        turns = table[:, 3:] @ self._turning
-        sizes = np.sqrt((turns * turns).sum(axis=1))
-        sent = (sizes > 0).tolist()
-        turns /= np.maximum(sizes, 1e-9)[:, None]
-        turns[:, 3] += sizes == 0
-        parts = ["body"] * any(sent[row] for row in _TRUNK_ROWS)
-        for side, rows in _FINGER_ROWS.items():
-            if sent[
-                metacarpal := ROWS[f"{side}thumbmetacarpal"]
-            ]:  # VRM 1 names them one further in
-                turns[rows[:2]] = turns[[metacarpal, rows[0]]]
-            parts += [side] * any(sent[row] for row in rows)
+        turns = np.empty((len(table), 4), np.float32)
+        sent = _unit_turns(table, self._turning, _SIGNS, turns)
+        parts = tuple(part for bit, part in enumerate(_PARTS) if sent >> bit & 1)
+        for metacarpal, first, second in _THUMBS:
+            if table[metacarpal, 6]:  # VRM 1 names a thumb's bones one further in
+                turns[[first, second]] = turns[[metacarpal, first]]
 
         (x, y, z), (i, j, k) = (axes.position(table[row].tolist()) for row in (ROOT, 0))
         if self._lost or z < HIDDEN:
             return Tracker(self.name)
         # Its travel is scaled from its own legs to ours, if it says how long they are.
-        leg = axes.metres * sum(math.hypot(*bone) for bone in table[_LEG_ROWS, :3].tolist())
+        leg = axes.metres * sum(math.hypot(*table[row, :3].tolist()) for row in _LEG_ROWS)
         ratio = (figure.THIGH + figure.SHIN) / leg if 0.1 < leg < 3 else 1.0
-        root = space.Placement((-x, -y, z), tuple(turns[ROOT].tolist()))
-        hips = space.Placement(
-            (-i, -j, k if i or j or k else figure.HIP_HEIGHT / ratio), tuple(turns[0].tolist())
-        )
-        position, turns[0], _ = space.Placement(rotation=self._facing, scale=ratio).carrying(
-            root.carrying(hips)
-        )
-        return BodyPose(self.name, position, turns[: len(_NAMES)], tuple(parts))
+        turn = space.multiply(self._facing, turns[ROOT].tolist())
+        hips = space.rotate(turn, (-i, -j, k if i or j or k else figure.HIP_HEIGHT / ratio))
+        position = space.scaled(space.add(space.rotate(self._facing, (-x, -y, z)), hips), ratio)
+        turns[0] = space.multiply(turn, turns[0].tolist())
+        return BodyPose(self.name, position, turns[: len(_NAMES)], parts)
 
 
 class Senders:

@@ -1,22 +1,20 @@
 """The monitor: who is sending, how fast, what they send, and what has been dropped."""
 
 from vrcanvas.studio import dialog
-from vrcanvas.studio.dialog import RIGHT_EDGE
+from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE
 from vrcanvas.studio.gear.gear import Gear
-from vrcanvas.studio.widgets import MARGIN, Rect, Ui
+from vrcanvas.studio.widgets import MARGIN, Rect, Row, Ui
 
-LINE, LINES = 30.0, 15
+LINE, LINES = 28.0, 18
 WIDTH = (RIGHT_EDGE - MARGIN) / 2
 
 
-def _column(ui: Ui, x: float, sections: dict[str, list[str]]) -> None:
+def _column(ui: Ui, x: float, sections: dict[str, list[str]], page: int) -> None:
     y, room = dialog.row(1).y + 46, LINES // len(sections) - 1
     for title, lines in sections.items():
-        lines = (
-            [*lines[: room - 1], f"and {len(lines) - room + 1} more"]
-            if len(lines) > room
-            else lines
-        )
+        if (pages := -(-len(lines) // room)) > 1:
+            title += f" ({page % pages + 1} of {pages})"
+            lines = lines[page % pages * room :][:room]
         for index, line in enumerate([title, *(lines or ["none"])]):
             ui.show(
                 "aside" if index else "label",
@@ -26,7 +24,8 @@ def _column(ui: Ui, x: float, sections: dict[str, list[str]]) -> None:
         y += (room + 1) * LINE + 8
 
 
-def draw(ui: Ui, gear: Gear) -> None:
+def draw(ui: Ui, gear: Gear, page: int) -> int:
+    """Returns the page of its longer lists to show next."""
     (address, ports), (sources, rejected, latest) = gear.listening, gear.traffic
     where = f"Listening on {address}, port{'s' * (len(ports) > 1)} {', '.join(map(str, ports))}."
     closed = " Only this machine can send; --listen opens it." * address.startswith(("127.", "::1"))
@@ -35,13 +34,16 @@ def draw(ui: Ui, gear: Gear) -> None:
         Rect(MARGIN, dialog.row(1).y, 2 * WIDTH, 36),
         where + closed if ports else "No port is open; see --osc-port.",
     )
-    senders = [f"{sender}  {dialects}  {rate}/s" for sender, dialects, rate in sources]
+    senders = [f"{rate}/s  {sender}  {dialects}" for sender, dialects, rate in sources]
     faults = [
         f"{count:,} × {fault}"
         for fault, count in sorted(rejected.items(), key=lambda pair: -pair[1])
     ]
     _column(
-        ui, MARGIN, {"Senders": senders, "Rejected": [f"Last: {latest}", *faults] if faults else []}
+        ui,
+        MARGIN,
+        {"Senders": senders, "Rejected": [f"Last: {latest}", *faults] if faults else []},
+        page,
     )
 
     trackers, bodies = gear.trackers, gear.bodies.all
@@ -56,7 +58,7 @@ def draw(ui: Ui, gear: Gear) -> None:
         *(f"{name}: glove" for name in gear.gloves),
         *(name + ": lost" * (not trackers.is_live(name)) for name in own),
     ]
-    lately = sorted(list(gear.readings.items())[-6:])
+    lately = sorted(list(gear.readings.items())[-8:])
     _column(
         ui,
         MARGIN + WIDTH,
@@ -64,4 +66,8 @@ def draw(ui: Ui, gear: Gear) -> None:
             "Bodies, gloves and trackers": devices,
             "Latest controls": [f"{name}  {value:.2f}" for name, value in lately],
         },
+        page,
+    )
+    return page + ui.button(
+        "more", Row(MARGIN, LAST_ROW).take(130), "More", "Turn the longer lists"
     )

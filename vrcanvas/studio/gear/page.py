@@ -49,7 +49,7 @@ class GearPage(Dialog):
         self._tab, self._probe, self._apart, self._result = "monitor", "", 1.0, ""
         self._over: Dialog | None = None
         self._routine: Routine | None = None
-        self._prompt = Prompt("")
+        self._prompt, self._page = Prompt(""), 0
 
     def key(self, name: str) -> None:
         if self._routine and name == "escape":
@@ -94,7 +94,7 @@ class GearPage(Dialog):
                 "calibrate": self._draw_calibration,
                 "mappings": self._mappings.draw,
             }
-            tabs.get(self._tab, partial(monitor_tab.draw, gear=self._gear))(ui)
+            tabs.get(self._tab, self._draw_monitor)(ui)
             self._form(ui, [0]).options("gear", TABS, self._tab, self._turn_to, len(TABS))
             if self._result:
                 ui.show("warning", dialog.row(8).until(RIGHT_EDGE), self._result)
@@ -102,6 +102,9 @@ class GearPage(Dialog):
                 "done", Rect(RIGHT_EDGE - 220, LAST_ROW, 220, BUTTON), "Done", kind="action"
             ):
                 self.closed = True
+
+    def _draw_monitor(self, ui: Ui) -> None:
+        self._page = monitor_tab.draw(ui, self._gear, self._page)
 
     def _turn_to(self, tab: str) -> None:
         self._tab, self._result = tab, ""
