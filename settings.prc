@@ -27,6 +27,18 @@ vrcanvas-canvas-falloff 0.5
 # How poses hung in the room are blended: radial basis functions, or a power of inverse distance.
 vrcanvas-space-radial-basis false
 vrcanvas-space-power 2
+# Recording on tracks, and playing a puppet: see docs/tracks.md and docs/puppet.md.
+vrcanvas-record-tempo 120
+vrcanvas-record-count-in 4
+vrcanvas-record-metronome false
+vrcanvas-record-half-speed false
+vrcanvas-record-punch false
+vrcanvas-puppet-latch false
+vrcanvas-puppet-gain 1
+vrcanvas-puppet-viscosity 0
+vrcanvas-puppet-springs false
+vrcanvas-puppet-leaps true
+vrcanvas-puppet-mouse opposite
 # How files opened from inside the studio were written.
 vrcanvas-source-units auto
 vrcanvas-source-up auto

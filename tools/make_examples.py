@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
+from tools.puppetry import puppet_job
 from tools.scripted import Hands, canvas_job, main_job
 from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls
@@ -25,14 +26,14 @@ def write(path: Path, job: Callable[[Hands], None]) -> None:
         def drive(controls: Controls, events: list[Event]) -> None:
             player.step(recorder.add(controls, events), events)
 
-        hands = Hands(player.studio, drive)
+        hands = Hands(player.studio, drive, "ray" if job is puppet_job else "mouse")
         hands.frame(Open([]))
         job(hands)
         hands.target = None
         hands.wait(5.4)
 
 
-JOBS = {"splice": splice, "canvas": canvas_job}
+JOBS = {"splice": splice, "canvas": canvas_job, "puppet": puppet_job}
 
 if __name__ == "__main__":
     for name, script in JOBS.items():

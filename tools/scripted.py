@@ -59,7 +59,7 @@ class Hands:
         fps: float = 30.0,
     ) -> None:
         self.studio, self._drive, self.style, self.side = studio, drive, style, side
-        self._tremor, self._fps = tremor or itertools.repeat(Placement()), fps
+        self.tremor, self._fps = tremor or itertools.repeat(Placement()), fps
         self.time = 0.0
         self.head: Placement | None = Placement((0.0, 0.0, 1.6))
         self.target: Vector | None = None
@@ -79,7 +79,7 @@ class Hands:
                 normal = space.rotate(self.studio.panel.placement.rotation, space.UP)
                 tip = space.add(self.target, normal, -0.008 if down else 0.03)
                 aim, down = aim._replace(position=space.add(tip, aim.forward, -TIP)), False
-            aim = aim.carrying(next(self._tremor))
+            aim = aim.carrying(next(self.tremor))
         return Hand(True, aim, aim, float(down))._replace(**self.held[side])
 
     def controls(self) -> Controls:
@@ -160,7 +160,7 @@ class Hands:
         self.find(f"clip:{clip}", "palette")
 
     def tab(self, name: str) -> None:
-        if self.studio.easel.tab != name:
+        if self.studio.tab != name:
             self.click(f"tab:{name}")
 
     def key(self, name: str) -> None:

@@ -23,7 +23,7 @@ def test_an_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_
     for (new, new_events), (old, old_events) in zip(again, kept, strict=True):
         assert new.right.aim.rotation == pytest.approx(old.right.aim.rotation, abs=2e-4)
         assert new_events == old_events
-    assert example.stat().st_size < {"splice": 20_000, "canvas": 40_000}[name]
+    assert example.stat().st_size < {"splice": 20_000, "canvas": 40_000, "puppet": 120_000}[name]
     assert {type(event).__name__ for _, events in kept for event in events} <= {"Open", "Text"}
 
 
@@ -67,7 +67,7 @@ def test_format_version_1_is_read():
     assert header.settings == {"vrcanvas-splice-blend": "0.4"} and len(frames) == 4
     controls, events = frames[2]
     assert controls.in_vr and controls.head.position == (0, 0, 1.6)
-    assert controls.left[3:] == (0.75, 0, True, False, (0, -1)) and not controls.right.tracked
+    assert controls.left[3:8] == (0.75, 0, True, False, (0, -1)) and not controls.right.tracked
     assert events == [("ctrl+z",), ("é",), (-1,)]
 
 

@@ -10,10 +10,11 @@ from tools.scripted import canvas_job, on_sheet, wavy
 from vrcanvas import settings
 from vrcanvas.controls.state import Key
 from vrcanvas.project import database
-from vrcanvas.studio.actions import KEYS
+from vrcanvas.studio.actions import ACTIONS
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.scene import Scene
 
+KEYS = dict.fromkeys(key for action in ACTIONS.values() for key in action.keys)
 KEY_NAMES = [*(key for key in KEYS if key != "ctrl+o"), "escape", "ctrl+z", "ctrl+y", "2", "3"]
 LEAVING = ("open", "up", "home")  # the test stays in its own folder
 
@@ -81,7 +82,7 @@ def use_at_random(folder, seed, moves):
             assert np.isfinite(hands.studio.stage.cast.bones).all()
     assert not [problem for problem in hands.player.problems if "failed" in problem]
 
-    hands.studio.takes.stop()
+    hands.studio.stop_recording()
     hands.player.settle()
     database.create(folder / "kept.vrcanvas", document(hands).contents())
     assert database.read(folder / "kept.vrcanvas").curves.keys() == document(hands).curves.keys()

@@ -98,7 +98,8 @@ def test_a_take_holds_what_the_performer_did(hands):
     began = hands.studio.takes.take.start
     for spot in hands.along(curve, 0.9, 0.1, 40):
         hands.glide([spot])
-        seen.append((hands.time - began, stage.place_of(stage.active)))
+        mark = space.standing(*hands.studio.workspace.document.performers[stage.active])
+        seen.append((hands.time - began, mark.inward(stage.place_of(stage.active))))
     hands.point(hands.widget("clip:run"))
     assert shown(hands).act.clip.name == "jump", "browsing does not spoil a take"
     hands.click("record")

@@ -13,10 +13,13 @@ from PIL import Image, ImageDraw
 
 from vrcanvas import files
 from vrcanvas.errors import UserError, reason
+from vrcanvas.formats import sound
+from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.view.lettering import font
 
 NUMBER = re.compile(r"#+|%0?([0-9]?)d")  # where a sequence's names have their frame numbers
+AUDIO_RATE = 48000
 
 
 def require_video(path: Path, size: tuple[int, int]) -> None:
@@ -28,9 +31,22 @@ def require_video(path: Path, size: tuple[int, int]) -> None:
         raise UserError(f"{path}: a video's width and height must be even; change --size")
 
 
-def video(pictures: Iterable[Array], size: tuple[int, int], fps: float, path: Path) -> None:
+def video(
+    pictures: Iterable[Array],
+    size: tuple[int, int],
+    fps: float,
+    path: Path,
+    music: Sound | None = None,
+) -> None:
+    """The sound is cut to the pictures' length."""
     import av  # an extra, and slow to load
 
+    try:
+        samples, rate = sound.samples(music.data) if music else (np.zeros((0, 2), np.int16), 0)
+    except ValueError as error:
+        raise UserError(
+            f"{path}: the project's sound is damaged ({error}); choose it again"
+        ) from None
     with files.replacing(path) as scratch:
         try:
             with av.open(str(scratch), "w", format="mp4") as container:
@@ -38,9 +54,20 @@ def video(pictures: Iterable[Array], size: tuple[int, int], fps: float, path: Pa
                     "h264", Fraction(fps).limit_denominator(1001), {"crf": "18"}
                 )
                 stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
-                for picture in pictures:
+                audio = container.add_stream("aac", AUDIO_RATE, layout="stereo") if music else None
+                for index, picture in enumerate(pictures):
                     container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
-                container.mux(stream.encode())
+                    first, last = (round(own * rate / fps) for own in (index, index + 1))
+                    if audio and len(part := samples[first:last]):
+                        frame = av.AudioFrame.from_ndarray(part.reshape(1, -1), "s16", "stereo")
+                        frame.sample_rate, frame.pts, frame.time_base = (
+                            rate,
+                            first,
+                            Fraction(1, rate),
+                        )
+                        container.mux(audio.encode(frame))
+                for own in filter(None, (stream, audio)):
+                    container.mux(own.encode())
         except av.FFmpegError as error:
             raise UserError(
                 f"{path}: cannot encode it ({reason(error)}); try another place or size"

@@ -19,6 +19,7 @@ from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.cast import Cast, Showing
+from vrcanvas.stage.tracks import mix, reel, track
 from vrcanvas.view import ink, theme
 
 COLLECT_EVERY = 20.0  # seconds, at most
@@ -46,6 +47,12 @@ def _bodies() -> None:
     decoder.take()
 
 
+def _tracks() -> None:
+    skeleton = figure.skeleton()
+    rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
+    mix.mixed(rig, [mix.Layer(track.Track(0, "", "clip", 0), reel.of_clip(0, rig.act.clip))], 0.0)
+
+
 def _curves() -> None:
     points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
     Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
@@ -56,7 +63,7 @@ def _curves() -> None:
 
 def compile_kernels() -> None:
     """Run each kernel that frames use. Only the first start after installing has to compile."""
-    steps = (_poses, _bodies, _curves)
+    steps = (_poses, _bodies, _tracks, _curves)
     for number, step in enumerate(steps, start=1):
         if sys.stderr.isatty():
             print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)

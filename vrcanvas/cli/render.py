@@ -15,12 +15,14 @@ from vrcanvas.controls.space import Vector
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
 from vrcanvas.errors import UserError
+from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project import database
 from vrcanvas.project.document import is_project
 from vrcanvas.stage import delivery, filming
 from vrcanvas.stage.act import prepare
+from vrcanvas.stage.tracks import bounce
 from vrcanvas.studio.messages import Opened
 from vrcanvas.studio.studio import Studio
 from vrcanvas.view import pictures
@@ -57,7 +59,7 @@ def _studio(path: Path) -> Studio:
     return player.studio
 
 
-def _tableau(options: Namespace) -> filming.Tableau:
+def _tableau(options: Namespace) -> tuple[filming.Tableau, Sound | None]:
     path = options.file
     if not is_project(path):
         clip, onto = (
@@ -65,11 +67,17 @@ def _tableau(options: Namespace) -> filming.Tableau:
             sources.character(options, life_size=True),
         )
         clip = delivery.finished(clip, delivery.Options(), sources.rigged(onto, clip))
-        return filming.Tableau([(prepare(clip), Stance(heading=pictures.THREE_QUARTERS))])
+        return filming.Tableau([(prepare(clip), Stance(heading=pictures.THREE_QUARTERS))]), None
     studio = _studio(path)
     if not studio.stage.performers:
         raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
-    return studio.stage.tableau(studio.workspace.value(parameters.LOOP))
+    tableau, mixer = (
+        studio.stage.tableau(studio.workspace.value(parameters.LOOP)),
+        studio.tracks.mixer,
+    )
+    if studio.tracks.showing and (mix := mixer.mix()).layers:
+        tableau = bounce.staged(mix, tableau)
+    return tableau, mixer.sound
 
 
 def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
@@ -117,7 +125,7 @@ def render(options: Namespace) -> None:
     if is_project(path) and not (moving or options.sheet or options.alpha or camera):
         pictures.save(pictures.of_studio(_studio(path), chosen, size), output)
         return
-    tableau = _tableau(options)
+    tableau, music = _tableau(options)
     clip = tableau.performers[0][0].clip
     frame = clip.frames // 2 + 1 if options.frame is None else options.frame
     if not 1 <= frame <= clip.frames:
@@ -127,16 +135,15 @@ def render(options: Namespace) -> None:
     acts = tableau.placed(delivery.exact_rate(fps or min(clip.fps, 30)) if moving else clip.fps)
     if not (moving or options.sheet):  # framed for that moment alone
         acts, frames = [replace(act, clip=act.clip[frame - 1 : frame]) for act in acts], [0]
-    shot = filming.following(
-        acts[: len(tableau.performers)], cell[0] / cell[1], () if moving else frames
-    )
+    start = 0.0 if moving or options.sheet else (frame - 1) / clip.fps
+    shot = tableau.shot(acts, cell[0] / cell[1], () if moving else frames, start)
     shot = filming.fixed(shot, *camera) if camera else shot
     frames = list(range(acts[0].clip.frames)) if moving else frames
     with contextlib.closing(
         pictures.filmed(acts, shot, frames, chosen, cell, options.alpha)
     ) as shots:
         if is_video:
-            footage.video(_counted(shots, len(frames)), size, shot.fps, output)
+            footage.video(_counted(shots, len(frames)), size, shot.fps, output, music)
         elif is_sequence:
             footage.sequence(_counted(shots, len(frames)), output)
         elif options.sheet:

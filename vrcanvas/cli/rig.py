@@ -5,8 +5,10 @@ from collections.abc import Mapping
 
 from vrcanvas.controls.state import Buzz, Controls, Hand
 from vrcanvas.devices import headset as headsets
+from vrcanvas.devices.gamepad import Gamepad
 from vrcanvas.devices.headset import Frame, Headset, HeadsetError
 from vrcanvas.devices.mouse import Mouse
+from vrcanvas.devices.speaker import Speaker
 from vrcanvas.errors import UserError
 from vrcanvas.studio.messages import Event, Notice
 from vrcanvas.studio.studio import Studio
@@ -29,6 +31,7 @@ class Rig:
         self._desk: DeskView | None = None
         self._mouse: Mouse | None = None
         self._notices: list[Event] = []
+        self._gamepad, self._speaker = Gamepad(), Speaker()
         try:
             self._open(chosen, vr, windowed)
         except BaseException:
@@ -100,6 +103,7 @@ class Rig:
     def poll(self, studio: Studio, time: float) -> list[tuple[Controls, list[Event]]]:
         camera, frame = studio.desk.camera, self.frame
         samples: list[tuple[Controls, list[Event]]] = []
+        self._notices += self._gamepad.poll(time)
         for hand, keys in self._mouse.poll(camera) if self._mouse else [(Hand(), [])]:
             controls = Controls(time, camera, right=hand)
             if self.headset:
@@ -114,6 +118,7 @@ class Rig:
                 self.headset.buzz(buzz)
 
     def update(self, studio: Studio) -> None:
+        self._notices += self._speaker.update(studio.tracks, studio.workspace.time)
         if self._desk or self.eyes:
             self.scene.update(studio)
         if self._desk:
@@ -131,6 +136,7 @@ class Rig:
                 self._lose(error)
 
     def close(self) -> None:
+        self._speaker.close()
         if self.headset:
             self.headset.close()
         if self.trackers:

@@ -93,6 +93,8 @@ class Session:
                 events.append(messages.Named(files.printable(news.stem)))
             else:
                 events.append(Notice(news, True))
+        if self._store.failing == self.studio.workspace.saving:
+            events.append(messages.Saving(not self.studio.workspace.saving))
         finished = self._worker.finished()
         events += [result for job, result in finished if job.id != READING]
         events += inputs
@@ -172,7 +174,7 @@ class Session:
     def close(self) -> None:
         if self._bridge:
             self._bridge.close()
-        self.studio.takes.stop()
+        self.studio.stop_recording()
         if not any(isinstance(event, messages.Opened) for event in self.events):
             self._store.write(self.studio.workspace.project.take_unsaved())
         for kept in (*self._left, self._store):

@@ -18,7 +18,8 @@ def perform(job: Job) -> Finished:
     except UserError as error:
         return Finished(job.id, error=str(error))
     except Exception as error:  # a fault of ours, which must still not end the studio
-        problem = f"{job.function.__name__} failed ({type(error).__name__}: {reason(error)})"
+        name = getattr(job.function, "func", job.function).__name__
+        problem = f"{name} failed ({type(error).__name__}: {reason(error)})"
         return Finished(job.id, error=f"{problem}; your work is unharmed")
 
 

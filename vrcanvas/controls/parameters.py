@@ -93,6 +93,20 @@ EXPORTING = (
     EXPORT_IN_PLACE,
     EXPORT_LOCK,
 )
+TEMPO = Parameter("/record/tempo", "Tempo", Scope.PROJECT, (30, 240, 1), "bpm")
+COUNT_IN = Parameter("/record/count-in", "Count-in", Scope.PROJECT, (0, 8, 1), "beats")
+METRONOME = Parameter("/record/metronome", "Metronome", Scope.PROJECT)
+HALF_SPEED = Parameter("/record/half-speed", "Half speed", Scope.PROJECT)
+PUNCH = Parameter("/record/punch", "Punch", Scope.PROJECT)
+LATCH = Parameter("/puppet/latch", "Latch", Scope.PROJECT)
+GAIN = Parameter("/puppet/gain", "Gain of every joint", Scope.PROJECT, (0, 3, 0.05), "×")
+VISCOSITY = Parameter("/puppet/viscosity", "More viscosity", Scope.PROJECT, (0, 0.5, 0.01), "s")
+SPRINGS = Parameter("/puppet/springs", "Springs", Scope.PROJECT)
+LEAPS = Parameter("/puppet/leaps", "Leaps", Scope.PROJECT)
+MOUSE_PLAYS = Parameter(
+    "/puppet/mouse", "The mouse plays", Scope.PROJECT, choices=("opposite", "same", "left", "right")
+)
+TRACKING = (TEMPO, COUNT_IN, GAIN, VISCOSITY, METRONOME, HALF_SPEED, PUNCH, LATCH, SPRINGS, LEAPS)
 # These answer over OSC, and so keep their addresses for ever.
 PUBLIC = (
     SPEED,
@@ -106,8 +120,9 @@ PUBLIC = (
     BODIES,
     SPACE_RADIAL,
     SPACE_POWER,
+    *TRACKING,
 )
-REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, FALLOFF, STEADY)))
+REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, FALLOFF, STEADY, MOUSE_PLAYS)))
 
 
 def shape(performer: int, name: str) -> Parameter:

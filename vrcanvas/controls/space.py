@@ -141,3 +141,22 @@ def towards(start: Placement, end: Placement, moved: float, turned: float) -> Pl
 def eased(share: float) -> float:
     share = clamp(share, 0.0, 1.0)
     return share * share * (3 - 2 * share)
+
+
+def from_vector(spin: Vector) -> Turn:
+    """A turn about a vector, by as many radians as it is long."""
+    return about(unit(spin), math.hypot(*spin))
+
+
+def to_vector(q: Turn) -> Vector:
+    """The inverse of `from_vector`. With a negative last part, it is over half a turn."""
+    return scaled(unit(q[:3]), 2 * math.atan2(math.hypot(*q[:3]), q[3]))
+
+
+def of_slot(slot: Sequence[float]) -> Placement:
+    """From a turn and a place in a row of seven numbers."""
+    return Placement((slot[4], slot[5], slot[6]), (slot[0], slot[1], slot[2], slot[3]))
+
+
+def standing(x: float, y: float, heading: float) -> Placement:
+    return Placement((x, y, 0.0), about(UP, heading))

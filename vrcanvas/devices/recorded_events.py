@@ -26,6 +26,7 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "offer": (messages.Offer, (list,)),
     "notice": (messages.Notice, (str, bool)),
     "finished": (messages.Finished, (int, object, _NAME)),
+    "saving": (messages.Saving, (bool,)),
     "tracker": (signals.Tracker, (str, (list, type(None)), (list, type(None)))),
     "fingers": (signals.Fingers, (str, str, str)),
     "body": (signals.BodyPose, (str, list, str, list)),

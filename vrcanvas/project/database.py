@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vrcanvas import files
 from vrcanvas.errors import UserError, reason
-from vrcanvas.project import records
+from vrcanvas.project import records, track_records
 from vrcanvas.project.document import Change, Document
 
 APPLICATION_ID = 0x56524356  # "VRCV"
@@ -106,6 +106,7 @@ def _missing(document: Document) -> Iterator[str]:
     for key, figure in document.figures.items():
         if figure.pin and figure.pin.curve not in document.curves:
             yield f"the curve of key {key}"
+    yield from track_records.missing(document)
 
 
 def count_records(path: Path) -> dict[str, int]:

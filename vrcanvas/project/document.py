@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from vrcanvas.controls.mapping import Mapping
 from vrcanvas.controls.parameters import Value
+from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.instruments.canvas.elements import Ink, Join, Note, Region, Window
 from vrcanvas.kernels import Array
@@ -14,6 +15,8 @@ from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.figure import Figure
 from vrcanvas.stage.scenery import Prop
+from vrcanvas.stage.tracks.reel import Reel
+from vrcanvas.stage.tracks.track import Rig, Track
 
 EXTENSION = ".vrcanvas"
 
@@ -52,10 +55,15 @@ class Document:
     costumes: dict[int, int] = field(default_factory=dict)  # the clip whose body a performer keeps
     props: dict[int, Prop] = field(default_factory=dict)
     mappings: dict[int, Mapping] = field(default_factory=dict)
+    tracks: dict[int, Track] = field(default_factory=dict)
+    reels: dict[int, Reel] = field(default_factory=dict)  # the tracks' takes
+    rigs: dict[int, Rig] = field(default_factory=dict)  # the body of each performer who has tracks
+    sounds: dict[int, Sound] = field(default_factory=dict)  # one at most
     parameters: dict[str, Value] = field(default_factory=dict)
     # The rest is outside undo.
     state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what
     takes: dict[int, Clip] = field(default_factory=dict)  # the skeleton of each unkept take
+    drafts: dict[int, Reel] = field(default_factory=dict)  # the same, for a track
     chunks: dict[int, Chunk] = field(default_factory=dict)
 
     def act(self, key: int) -> Act:

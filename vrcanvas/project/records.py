@@ -25,14 +25,16 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.skeleton import Dial, FileSpace, Model, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
+from vrcanvas.project import track_records
 from vrcanvas.project.document import Chunk, Document
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.body import body_of
 from vrcanvas.stage.figure import Figure, Pin, still
 from vrcanvas.stage.scenery import Prop
+from vrcanvas.stage.tracks.track import rig_from
 
 Arrays = dict[str, Array]
-_KINDS = ("<f4", "<f8", "<i4")
+_KINDS = ("<f4", "<f8", "<i4", "|u1")
 
 
 def encode(table: str, value: Any) -> tuple[str, bytes]:
@@ -88,9 +90,13 @@ def _split(table: str, value: Any) -> tuple[Any, Arrays]:
     def named(record: Any) -> Any:
         return record._asdict() if record else None
 
+    if table in track_records.TABLES:
+        return track_records.split(table, value)
     match table:
         case "clips" | "motions":
             return _split_clip(value.clip)
+        case "rigs":
+            return _split_clip(value.act.clip)
         case "takes":
             return _split_clip(value)
         case "curves":
@@ -130,9 +136,13 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
     _require(table in Document.__annotations__, "there is no such table")
     named = table in ("parameters", "state", "joins")
     _require(isinstance(key, str if named else int), "it has a bad key")
+    if table in track_records.TABLES:
+        return track_records.join(table, fields, arrays)
     match table:
         case "clips" | "motions":
             return prepare(_join_clip(fields, arrays))
+        case "rigs":
+            return rig_from(_join_clip(fields, arrays)[:1])
         case "takes":
             return _join_clip(fields, arrays)
         case "curves":

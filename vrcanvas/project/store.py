@@ -64,6 +64,10 @@ class Store:
         """Each path that the project has moved to, and each message about trouble."""
         return [self._news.get() for _ in range(self._news.qsize())]
 
+    @property
+    def failing(self) -> bool:
+        return self._failing
+
     def finish(self) -> None:
         """Write what is left and let the file go, without waiting for it."""
         self._inbox.put(None)

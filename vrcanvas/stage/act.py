@@ -25,6 +25,7 @@ class Act:
     heading: float
     thumbnail: Array  # (n, 6): strokes as two ends in a unit square, a radius, and 0 for a ghost
     terrain: Terrain | None = None  # of a prop
+    grounded: bool = False  # it was performed on the scenery, and so is not raised onto it
 
     @property
     def origin(self) -> Stance:

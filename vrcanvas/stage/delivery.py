@@ -158,5 +158,5 @@ def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> None:
     fps = exact_rate(options.fps) if options.fps else tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)
     dressed = [modelled([finished(act.clip, replace(options, in_place=False))])[0] for act in acts]
-    shot = filming.following(acts[: len(tableau.performers)], 16 / 9)
+    shot = tableau.shot(acts, 16 / 9)
     _write(partial(gltf.of_stage, dressed, shot, options.tolerance), fps, path)

@@ -28,11 +28,15 @@ class Tableau(NamedTuple):
     performers: Sequence[tuple[Act, Stance]]  # the first is the one to follow
     props: Sequence[Prop] = ()
     looping: bool = False  # shorter motions start again, rather than hold
+    keys: Sequence[int] = ()  # of the performers and then the props, on a studio's stage
+    camera: Array | None = None  # a performed one, as slots (frames, 7) spread over `seconds`
+    seconds: float | None = None  # its length, if not that of its longest motion
 
     def placed(self, fps: float) -> list[Act]:
         """Performers and then props, each as long as the longest, in the stage's coordinates."""
         ground, acts = Ground(self.props), []
-        frames = int(max(act.clip.duration for act, _ in self.performers) * fps + 1e-6) + 1
+        seconds = self.seconds or max(act.clip.duration for act, _ in self.performers)
+        frames = int(seconds * fps + 1e-6) + 1
         if frames > MOST_FRAMES:
             raise UserError(
                 f"that is {frames:,} frames, and the limit is {MOST_FRAMES:,}; use a lower rate"
@@ -42,13 +46,31 @@ class Tableau(NamedTuple):
             at = np.where(at > last + 1e-6, at % last, at) if self.looping and last else at
             clip = act.clip.sampled(at).carried(mark.then(act.origin), -act.centre[2])
             root, rise = clip.root.copy(), [0.0]
-            if self.props and index < len(self.performers):
+            if self.props and index < len(self.performers) and not act.grounded:
                 for x, y, _ in root.tolist():
                     rise.append(ground.under((x, y), mark, rise[-1]))
                 root[:, 2] += contacts.smooth(np.array(rise[1:]), 0.08 * fps)
             clip = replace(clip, root=root, fps=fps)
             acts.append(replace(act, clip=clip, centre=(0.0, 0.0, 0.0), heading=0.0))
         return acts
+
+    def shot(
+        self, acts: Sequence[Act], aspect: float, moments: Sequence[int] = (), start: float = 0.0
+    ) -> Shot:
+        """Of placed acts, which begin `start` seconds in: as performed, or else following."""
+        if self.camera is None:
+            return following(acts[: len(self.performers)], aspect, moments)
+        clip, last = acts[0].clip, len(self.camera) - 1
+        at = (
+            np.minimum((start + np.arange(clip.frames) / clip.fps) / (self.seconds or 1.0), 1)
+            * last
+        )
+        ends = [
+            map(space.of_slot, self.camera[f(at).astype(int)].tolist()) for f in (np.floor, np.ceil)
+        ]
+        path = [space.towards(a, b, s, s) for a, b, s in zip(*ends, (at % 1).tolist(), strict=True)]
+        places, turns = (np.array([own[part] for own in path]) for part in (0, 1))
+        return Shot(places, turns, clip.fps, (HALF_HEIGHT * aspect, HALF_HEIGHT))
 
 
 def _flesh(act: Act, clip: Clip) -> Array:

@@ -1,18 +1,21 @@
 """Props and scenery: models with no skin, and the ground that they make."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from vrcanvas.controls import space
 from vrcanvas.formats.gltf import modelling, reader
 from vrcanvas.formats.gltf.meshes import Surface
 from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act, prepare
 
-WIDTH = 1.6  # metres, of what is built in
+WIDTHS = {"steps": 1.6, "slope": 1.6, "staff": 0.04}  # metres, of what is built in
+PORTABLE = 0.45  # metres from its middle to its side, up to which a prop can be picked up
 STEP_UP = 0.45  # the most that a performer climbs at once; anything higher is a wall
 # Each one's outline from the side, as distance and height, from the front over the top.
 OUTLINES = {
@@ -23,6 +26,7 @@ OUTLINES = {
     ]
     + [(1, 0.48), (1, 0)],
     "slope": [(-1.6, 0), (0.8, 0.48), (1.6, 0.48), (1.6, 0)],
+    "staff": [(-0.02, 0), (-0.02, 1.4), (0.02, 1.4), (0.02, 0)],
 }
 
 
@@ -33,7 +37,7 @@ class Prop(NamedTuple):
 
 def built_in(name: str) -> Act:
     outline, faces = OUTLINES[name], []
-    left, right = WIDTH / 2, -WIDTH / 2
+    left, right = WIDTHS[name] / 2, -WIDTHS[name] / 2
     for (y, z), (next_y, next_z) in pairwise(outline):
         faces.append([(right, y, z), (left, y, z), (left, next_y, next_z), (right, next_y, next_z)])
         if next_y > y:
@@ -52,6 +56,22 @@ def built_in(name: str) -> Act:
         corners.reshape(-1, 3),
     )
     return prepare(reader.from_bytes(modelling.glb_of(name, [surface], None), name)[0])
+
+
+def girth(act: Act) -> float:
+    """Metres from a prop's middle to its farther side."""
+    return max(act.terrain.heights.shape) * act.terrain.cell / 2 if act.terrain else 0.0
+
+
+def carried(act: Act, places: Sequence[space.Placement], fps: float) -> Act:
+    """A prop that moves, with the middle of its base at each place in turn."""
+    clip = act.clip[:1].carried(act.origin, -act.centre[2])
+    own = space.Placement(tuple(clip.root[0].tolist()), tuple(clip.rotations[0, 0].tolist()))
+    roots = [place.carrying(own) for place in places]
+    rotations = clip.rotations.repeat(len(roots), axis=0)
+    rotations[:, 0] = [root.rotation for root in roots]
+    clip = clip.with_frames(np.array([root.position for root in roots]), rotations, clip.offsets)
+    return Act(replace(clip, fps=fps), act.body, (0.0, 0.0, 0.0), 0.0, act.thumbnail)
 
 
 class Ground:

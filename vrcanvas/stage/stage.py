@@ -10,6 +10,7 @@ from vrcanvas.controls import space
 from vrcanvas.kernels import Array
 from vrcanvas.motion.skeleton import Pose
 from vrcanvas.motion.stance import Stance
+from vrcanvas.stage import scenery
 from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.stage.filming import Tableau
 from vrcanvas.stage.performer import Performer
@@ -30,6 +31,7 @@ class Stage:
         self.playing = True
         self.clock = 0.0  # seconds played
         self.props: dict[int, Prop] = {}
+        self.carried: dict[int, space.Placement] = {}  # props that have left their marks
         self.ground = Ground()
         self.cast, self.ghosts = Cast(), Cast()
         self.ghost_ages: list[int] = []  # steps after the present; negative before it
@@ -82,7 +84,9 @@ class Stage:
         for key, performer in self.performers.items():
             playing = preview if preview and key == self.active else self.driven.get(key, performer)
             rise = before[key].rise if key in before else 0.0
-            if self.props or rise:
+            if playing.act.grounded:
+                rise = 0.0
+            elif self.props or rise:
                 spot = marks[key].then(playing.stance)[:2]
                 gap = self.ground.under(spot, marks[key], rise) - rise
                 rise += gap * (CLIMB if abs(gap) > 1e-3 else 1)
@@ -90,7 +94,12 @@ class Stage:
             self.shown[key] = Showing(
                 playing.act, playing.time, marks[key].then(playing.shift), rise, own
             )
-        props = [Showing(prop.act, 0.0, prop.mark) for prop in self.props.values()]
+        props = [
+            Showing(scenery.carried(prop.act, [self.carried[key]], 1.0), 0.0, Stance())
+            if key in self.carried
+            else Showing(prop.act, 0.0, prop.mark)
+            for key, prop in self.props.items()
+        ]
         self.cast.pose([*self.shown.values(), *props])
 
     def set_props(self, props: Mapping[int, Prop]) -> None:
@@ -105,7 +114,7 @@ class Stage:
             if showing.dials is not None and showing.act.body is act.body:
                 act = replace(act, clip=replace(act.clip, dials=act.clip.dials + showing.dials))
             performers.append((act, self._marks[key]))
-        return Tableau(performers, list(self.props.values()), looping)
+        return Tableau(performers, list(self.props.values()), looping, (*keys, *self.props))
 
     def show_onion_skins(self, around: Performer | None) -> None:
         """Ghosts of the active performer before and after a moment."""

@@ -33,9 +33,9 @@ def _tool(mode: str) -> Action:
 
 def _tab(name: str, hint: str, key: str) -> Action:
     def choose(studio: Studio) -> None:
-        studio.easel.tab = name
+        studio.choose_tab(name)
 
-    return Action(name.title(), hint, choose, (key,), on=lambda s: s.easel.tab == name)
+    return Action(name.title(), hint, choose, (key,), on=lambda s: s.tab == name)
 
 
 def _play(studio: Studio) -> None:
@@ -124,6 +124,7 @@ ACTIONS = {
     "tab:clips": _tab("clips", "The palette", "1"),
     "tab:edit": _tab("edit", "What can be done to the thing you last touched", "2"),
     "tab:stage": _tab("stage", "Posing, trails, hung poses, and how performers play", "3"),
+    "tab:tracks": _tab("tracks", "Play a puppet with your hands, and record in layers", "4"),
     "window": Action("Window", "Open a viewing window", lambda s: windows.add(s.easel), ("w",)),
     "delete": Action(
         "Delete", "Delete what is under the pointer, or selected", _delete, ("delete", "backspace")
@@ -179,15 +180,21 @@ ACTIONS = {
     "record": Action(
         "Record",
         "Record what the chosen performer does, scrubbing included, as a clip",
-        lambda s: s.takes.toggle(),
+        lambda s: s.toggle_recording(),
         ("r",),
         lambda s: s.stage.lead,
-        lambda s: s.takes.take,
+        lambda s: s.recording,
     ),
 }
-KEYS = {key: name for name, action in ACTIONS.items() for key in action.keys}
 
 
 def perform(studio: Studio, name: str) -> None:
-    if ACTIONS[name].enabled(studio):
-        ACTIONS[name].do(studio)
+    if (action := studio.actions[name]).enabled(studio):
+        action.do(studio)
+
+
+def press(studio: Studio, key: str) -> None:
+    for name, action in studio.actions.items():
+        if key in action.keys:
+            perform(studio, name)
+            return

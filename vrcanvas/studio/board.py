@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 from typing import TYPE_CHECKING
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.motion.clip import Clip
 from vrcanvas.studio import dialog
-from vrcanvas.studio.actions import ACTIONS
+from vrcanvas.studio.buttons import buttons
 from vrcanvas.studio.canvas import windows
 from vrcanvas.studio.dialog import HINT_TOP, LAST_ROW, RIGHT_EDGE, WIDTH
 from vrcanvas.studio.form import Form
@@ -26,37 +25,16 @@ SIDEBAR = Rect(MARGIN, _TOP + BUTTON + GAP, 324, SHEET.height - BUTTON - GAP)
 STRIP_HEIGHT = MARGIN + 3 * (BUTTON + GAP) + 58  # of the stage's controls, in a desk's stage view
 _TOOL_WIDTHS = {"draw": 64.0, "move": 64, "shape": 70, "cut": 60, "layer": 64, "pose": 62}
 _TOOL_WIDTHS |= {"region": 76, "ink": 60, "note": 62, "erase": 66}
+TABS = ("clips", "edit", "stage", "tracks")
 LETTERS_IN_A_NOTICE = 58  # on one line, allowing for wrapping
-_KEY_NAMES = {"arrow_left": "←", "arrow_right": "→"}
-
-
-@functools.cache
-def _button(name: str, rect: tuple[float, ...], on: bool, enabled: bool, running: bool) -> Widget:
-    label = {"play": "Pause", "record": "Stop"}[name] if running else ACTIONS[name].label
-    kind = "record" if name == "record" else "button"
-    return Widget(kind, Rect(*rect), label, name, "" if enabled else "disabled", on)
-
-
-def _buttons(studio: Studio, ui: Ui, row: Row, widths: dict[str, float], space: float = 0) -> None:
-    row.x += space
-    for name, width in widths.items():
-        action, rect = ACTIONS[name], (row.x, row.y, width, BUTTON)
-        row.x += width + GAP
-        on = bool(action.on(studio))
-        running = studio.stage.playing if name == "play" else name == "record" and on
-        widget = _button(name, rect, on, bool(action.enabled(studio)), running)
-        if ui.control(widget, action.hint, action.repeats):
-            action.do(studio)
-        if ui.hovered == name and action.keys and not studio.workspace.in_vr:
-            studio.workspace.hint += f" ({_KEY_NAMES.get(action.keys[0], action.keys[0].title())})"
 
 
 def draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
     workspace, document = studio.workspace, studio.workspace.document
     top = dialog.row(0)
-    _buttons(studio, ui, top, {"open": 96, "save-as": 112, "export": 104})
-    _buttons(studio, ui, top, {"undo": 70, "redo": 70}, space=4)
-    _buttons(studio, ui, top, {"zoom-out": 60, "zoom-in": 60, "fit": 60})
+    buttons(studio, ui, top, {"open": 96, "save-as": 112, "export": 104})
+    buttons(studio, ui, top, {"undo": 70, "redo": 70}, space=4)
+    buttons(studio, ui, top, {"zoom-out": 60, "zoom-in": 60, "fit": 60})
     middle = top.until(RIGHT_EDGE - 198 - 2 * GAP)
     if progress := studio.importer.progress:
         text, share = f"{progress[0]} of {progress[1]} ×", progress[0] / max(progress[1], 1)
@@ -64,12 +42,16 @@ def draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
             studio.importer.cancel()
     else:
         ui.show("caption", middle, workspace.name or "Untitled")
-    _buttons(studio, ui, top, {"recentre" if workspace.in_vr else "view": 102, "settings": 96})
+    buttons(studio, ui, top, {"recentre" if workspace.in_vr else "view": 102, "settings": 96})
 
+    buttons(studio, ui, Row(MARGIN, _TOP), {f"tab:{name}": 76.5 for name in TABS})
+    if studio.tracks.showing:
+        studio.tracks_tab.draw(ui, scroll)
+        return
     _sidebar(studio, ui, scroll)
     tools = Row(MARGIN + PAGER + GAP, TOOLS_ROW)
-    _buttons(studio, ui, tools, {"keep": SIDEBAR.width - PAGER - GAP})
-    _buttons(studio, ui, tools, _TOOL_WIDTHS, space=4)
+    buttons(studio, ui, tools, {"keep": SIDEBAR.width - PAGER - GAP})
+    buttons(studio, ui, tools, _TOOL_WIDTHS, space=4)
     _transport(studio, ui, Row(MARGIN, LAST_ROW))
     ui.panel.sheet = SHEET
     drawn = (document.curves, document.figures, document.regions, document.inks, document.notes)
@@ -80,7 +62,6 @@ def draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
 
 def _sidebar(studio: Studio, ui: Ui, scroll: float) -> None:
     easel, (x, y, width, _) = studio.easel, SIDEBAR
-    _buttons(studio, ui, Row(x, _TOP), {f"tab:{name}": 104 for name in ("clips", "edit", "stage")})
     if easel.tab == "clips":
         if studio.palette.draw(ui, SIDEBAR, Row(MARGIN, TOOLS_ROW), scroll):
             studio.sheet.choose("layer" if easel.mode == "layer" else "draw")
@@ -96,6 +77,9 @@ def _sidebar(studio: Studio, ui: Ui, scroll: float) -> None:
 
 
 def draw_strip(studio: Studio, ui: Ui) -> None:
+    if studio.tracks.showing:
+        studio.tracks_tab.draw_strip(ui)
+        return
     width = (RIGHT_EDGE - MARGIN - 4 * GAP) / 3
     corners = [(MARGIN + i % 3 * (width + 2 * GAP), dialog.row(i // 3).y) for i in range(6)]
     form = Form(studio.workspace, ui, (Rect(x, y, width, BUTTON) for x, y in corners))
@@ -105,12 +89,12 @@ def draw_strip(studio: Studio, ui: Ui) -> None:
 
 def _transport(studio: Studio, ui: Ui, row: Row) -> None:
     if ui.panel.height == STRIP_HEIGHT and studio.room_tools.mode != "place":
-        _buttons(studio, ui, row, {"undo": 159, "redo": 159})
+        buttons(studio, ui, row, {"undo": 159, "redo": 159})
     else:
-        _buttons(
+        buttons(
             studio, ui, row, {"add-performer": 142, "turn-performer": 72, "remove-performer": 98}
         )
-    _buttons(
+    buttons(
         studio,
         ui,
         row,
@@ -119,7 +103,9 @@ def _transport(studio: Studio, ui: Ui, row: Row) -> None:
     )
     stage, take = studio.stage, studio.takes.take
     showing = stage.shown.get(stage.active or 0)
-    if showing:
+    if studio.tracks.recording:
+        ui.show("readout", row.until(RIGHT_EDGE), *studio.tracks_tab.readout())
+    elif showing:
         name = f"Recording {take.seconds:.1f} s" if take else showing.act.clip.name
         live = stage.active in stage.driven and showing.act is stage.driven[stage.active].act
         detail = "live" if live else _frame_text(showing.act.clip, showing.time)

@@ -31,7 +31,9 @@ class Chooser(Dialog):
         self._go(folder)
 
     def _go(self, path: str) -> None:
-        self._workspace.start(tasks.list_folder, path, then=self._listed, observes=True)
+        self._workspace.start(
+            tasks.list_folder, path, self._suffixes, then=self._listed, observes=True
+        )
 
     def _listed(self, listing: dict[str, Any]) -> None:
         self.folder, self._page = listing["folder"], 0
@@ -145,6 +147,24 @@ class OpenChooser(Chooser):
         label = "Go" if self.field.text.strip() else "Open this folder"
         rect = Rect(RIGHT_EDGE - 220, row.y, 220, BUTTON)
         if ui.button("accept", rect, label, kind="action", enabled=bool(self.folder)):
+            self._accept()
+
+
+class SoundChooser(OpenChooser):
+    """`then` is given None for no sound."""
+
+    title = "Sound"
+
+    def _accept(self) -> None:
+        if self.field.text.strip():
+            super()._accept()
+
+    def _draw_actions(self, ui: Ui, row: Row) -> None:
+        ui.say("Choose a WAV, FLAC, OGG or MP3 file. The project keeps a copy of it.")
+        if ui.button("no-sound", row.take(180), "No sound", "Take the sound out of the project"):
+            self._pick(None)
+        rect, typed = Rect(RIGHT_EDGE - 220, row.y, 220, BUTTON), bool(self.field.text.strip())
+        if ui.button("accept", rect, "Go", kind="action", enabled=typed):
             self._accept()
 
 

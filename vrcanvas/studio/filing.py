@@ -6,17 +6,20 @@ from functools import partial
 from pathlib import Path
 
 from vrcanvas.controls.parameters import EXPORT_WHAT, LOOP
-from vrcanvas.formats import clips, limbs
+from vrcanvas.formats import clips, limbs, sound
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.project.document import EXTENSION, is_project
 from vrcanvas.stage import delivery
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.stage import Stage
+from vrcanvas.stage.tracks import bounce
+from vrcanvas.stage.tracks.mix import Mix
 from vrcanvas.studio import export_page
-from vrcanvas.studio.chooser import FORBIDDEN, OpenChooser, SaveChooser
+from vrcanvas.studio.chooser import FORBIDDEN, OpenChooser, SaveChooser, SoundChooser
 from vrcanvas.studio.dialog import Dialog
 from vrcanvas.studio.importer import Importer
 from vrcanvas.studio.messages import OpenProject, SaveAs
+from vrcanvas.studio.tracks.mixer import Mixer
 from vrcanvas.studio.workspace import Workspace
 
 
@@ -42,6 +45,14 @@ class Filing:
         chooser = OpenChooser(self._workspace, str(self._read_from), suffixes, chosen)
         self._show(chooser)
 
+    def open_sound(self, mixer: Mixer) -> None:
+        def chosen(path: Path | None) -> None:
+            self._read_from = Path(chooser.folder)
+            mixer.open_sound(path)
+
+        chooser = SoundChooser(self._workspace, str(self._read_from), sound.EXTENSIONS, chosen)
+        self._show(chooser)
+
     def save_as(self) -> None:
         def chosen(path: Path) -> None:
             self.write_to = path.parent
@@ -50,7 +61,7 @@ class Filing:
         name = (self._workspace.name or "untitled") + EXTENSION
         self._show(SaveChooser(self._workspace, "Save as", self.write_to / name, chosen))
 
-    def export(self, act: Act | None, stage: Stage) -> None:
+    def export(self, act: Act | None, stage: Stage, mix: Mix | None = None) -> None:
         if act is None:
             return
         workspace, clip, showing = self._workspace, act.clip, stage.shown.get(stage.active or 0)
@@ -75,9 +86,10 @@ class Filing:
                 workspace.tell(f"{warning}.")
             if what == "stage":
                 tableau = stage.tableau(workspace.value(LOOP))
-                workspace.start(
-                    delivery.save_stage, tableau, path, options, then=written, writes=True
+                save = (
+                    partial(bounce.save_stage, mix) if mix and mix.layers else delivery.save_stage
                 )
+                workspace.start(save, tableau, path, options, then=written, writes=True)
             else:
                 workspace.start(delivery.save, chosen, path, options, then=written, writes=True)
 

@@ -8,6 +8,7 @@ from vrcanvas.controls.parameters import SOURCE_UNITS, SOURCE_UP
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
+from vrcanvas.stage import scenery
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.scenery import Prop
 from vrcanvas.studio import tasks
@@ -18,9 +19,15 @@ FIRST_MARK = Stance(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its 
 
 
 def add_prop(workspace: Workspace, act: Act, group: object = None) -> None:
-    """Behind the performers, beside any others."""
+    """Behind the performers, beside any others; a small one, within the first one's reach."""
     count = len(workspace.document.props)
     mark = Stance((-1) ** count * 1.8 * ((count + 1) // 2 % 4), 2.2)
+    if scenery.girth(act) < scenery.PORTABLE:
+        first = next(iter(workspace.document.performers.values()), FIRST_MARK)
+        small = sum(
+            scenery.girth(own.act) < scenery.PORTABLE for own in workspace.document.props.values()
+        )
+        mark = first.then(Stance((-1) ** (small + 1) * (0.32 + 0.6 * (small // 2)), -0.36))
     workspace.project.command(
         "add a prop", [Change("props", workspace.project.new_id(), Prop(act, mark))], group
     )

@@ -46,6 +46,12 @@ class Finished(NamedTuple):
     error: str | None = None
 
 
+class Saving(NamedTuple):
+    """Changes have stopped reaching the project's file, or reach it again."""
+
+    working: bool
+
+
 class GearFile(NamedTuple):
     """The user's gear.json, as the studio was started with it."""
 
@@ -81,6 +87,7 @@ Event = (
     | Offer
     | Notice
     | Finished
+    | Saving
     | Signal
     | GearFile
     | Listening

@@ -11,8 +11,14 @@ LINES, COLUMNS = 8, 3
 
 class Picker(Dialog):
     def __init__(
-        self, title: str, labels: Mapping[str, str], chosen: str, then: Callable[[str], object]
+        self,
+        title: str,
+        labels: Mapping[str, str],
+        chosen: str,
+        then: Callable[[str], object],
+        hints: Mapping[str, str] | None = None,
     ) -> None:
+        self._hints = hints or {}
         self._title, self._labels, self._chosen, self._then = title, labels, chosen, then
         self._page = list(labels).index(chosen) // (LINES * COLUMNS) if chosen in labels else 0
         self.pointed: str | None = None
@@ -29,9 +35,12 @@ class Picker(Dialog):
         ):
             column, line = divmod(index, LINES)
             rect = Rect(MARGIN + column * width, dialog.row(line + 1).y, width - GAP, BUTTON)
-            if ui.button(f"pick:{name}", rect, label, label, on=name == self._chosen):
+            if ui.button(
+                f"pick:{name}", rect, label, self._hints.get(name) or label, on=name == self._chosen
+            ):
                 self.closed = True
                 self._then(name)
             self.pointed = name if ui.hovered == f"pick:{name}" else self.pointed
         if ui.button("back", Row(MARGIN, LAST_ROW).take(130), "Back"):
             self.closed = True
+        ui.say("Choose one, or go back.")

@@ -45,6 +45,8 @@ class Endpoint(NamedTuple):
 
     def at(self, share: float) -> Any:
         """Its value at a share of its range."""
+        if self.kind == "choice" and not self.choices:
+            return None
         if self.kind == "choice":
             return self.choices[min(int(share * len(self.choices)), len(self.choices) - 1)]
         return (
@@ -76,7 +78,8 @@ class Remote:
     def endpoints(self) -> dict[str, Endpoint]:
         studio = self._studio
         bodies = [(key, performer.act.body) for key, performer in studio.stage.performers.items()]
-        if (seen := (bodies, studio.workspace.project.revisions["clips"])) != self._seen:
+        tracks = [(key, own.name) for key, own in studio.tracks.mixer.shown.items()]
+        if (seen := (bodies, tracks, studio.workspace.project.revisions["clips"])) != self._seen:
             found = (*self._transport(), *self._parameters(), *self._performers(), *self._private())
             self._seen, self._endpoints = seen, {endpoint.address: endpoint for endpoint in found}
         return self._endpoints
@@ -108,19 +111,41 @@ class Remote:
         def action(address: str, label: str, do: Callable[[], object]) -> Endpoint:
             return Endpoint(address, label, "action", set=lambda _: do())
 
+        tracks = studio.tracks
+
         def seek(share: float | None) -> None:
+            if tracks.active and share is not None:
+                tracks.seek(share * tracks.mixer.seconds)
+                return
             for performer in stage.performers.values() if stage.lead and share is not None else ():
                 assert stage.lead and share is not None
                 performer.time = min(
                     share * stage.lead.act.clip.duration, performer.act.clip.duration
                 )
 
+        def record(on: bool) -> None:
+            if on != studio.recording:
+                studio.toggle_recording()
+
+        def play(on: bool) -> None:
+            if on != stage.playing:
+                (tracks.toggle_playing if tracks.showing else stage.toggle)()
+
+        def arm(name: str | None) -> None:
+            if name is not None:
+                studio.choose_tab("tracks")
+                tracks.arm(names[name])
+
+        names = {own.name: key for key, own in tracks.mixer.shown.items() if own.source != "clip"}
+
         def position() -> float:
+            if tracks.active:
+                return clamp(tracks.timeline.time / (tracks.mixer.seconds or 1.0), 0.0, 1.0)
             return stage.lead.time / (stage.lead.act.clip.duration or 1.0) if stage.lead else 0.0
 
         yield Endpoint("/ping", f"Replies {PREFIX}/pong", "action", set=lambda _: None)
-        yield action("/playback/play", "Play", lambda: None if stage.playing else stage.toggle())
-        yield action("/playback/pause", "Pause", partial(setattr, stage, "playing", False))
+        yield action("/playback/play", "Play", partial(play, True))
+        yield action("/playback/pause", "Pause", partial(play, False))
         yield action("/playback/rewind", "Go back to the start", partial(seek, 0.0))
         for name in ("step-on", "step-back"):
             yield action(
@@ -141,14 +166,22 @@ class Remote:
         yield action(
             "/record/start",
             "Start a take",
-            lambda: None if studio.takes.take else studio.takes.toggle(),
+            partial(record, True),
         )
-        yield action("/record/stop", "Stop and keep the take", studio.takes.stop)
+        yield action("/record/stop", "Stop and keep the take", partial(record, False))
+        yield Endpoint(
+            "/record/arm",
+            "The chosen performer's armed track",
+            "choice",
+            lambda: next((name for name, key in names.items() if key in tracks.armed), ""),
+            arm,
+            choices=tuple(names),
+        )
         yield Endpoint(
             "/record/active",
             "Whether a take is being recorded",
             "switch",
-            lambda: bool(studio.takes.take),
+            lambda: studio.recording,
         )
         yield Endpoint(
             "/osc/rejected",

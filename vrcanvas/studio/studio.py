@@ -11,6 +11,7 @@ from vrcanvas.controls.state import SIDES, Controls, Key, Scroll, Text
 from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio import actions, board, desk, dialog, messages
+from vrcanvas.studio.actions import Action
 from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.canvas.inspector import Inspector
 from vrcanvas.studio.canvas.motions import Motions
@@ -33,6 +34,10 @@ from vrcanvas.studio.settings_page import SettingsPage
 from vrcanvas.studio.stagecraft import shapes
 from vrcanvas.studio.stagecraft.room_tools import RoomTools
 from vrcanvas.studio.takes import Takes
+from vrcanvas.studio.tracks import actions as track_actions
+from vrcanvas.studio.tracks.live import LiveStage
+from vrcanvas.studio.tracks.tab import Tab
+from vrcanvas.studio.tracks.tracks import Tracks
 from vrcanvas.studio.widgets import Panel, Rect, Ui
 from vrcanvas.studio.workspace import Workspace
 
@@ -56,6 +61,8 @@ class Studio:
     room_tools: RoomTools
     inspector: Inspector
     takes: Takes
+    tracks: Tracks
+    tracks_tab: Tab
     remote: Remote
 
     def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
@@ -80,14 +87,16 @@ class Studio:
         self.casting = Casting(workspace, self.stage, motions)
         self.palette = Palette(workspace, self.stage, self.casting)
         self.importer = Importer(workspace, self.palette.choose)
-        self.filing = Filing(workspace, self.importer, self._show, folder)
+        self.filing = Filing(workspace, self.importer, self.show, folder)
         viewport = Viewport(workspace.project, board.SHEET)
         self.easel = easel = Easel(
-            workspace, self.stage, motions, self.casting, self.palette, viewport, self._show
+            workspace, self.stage, motions, self.casting, self.palette, viewport, self.show
         )
         self.sheet, self.room_tools = Sheet(easel), RoomTools(easel)
         self.inspector = Inspector(easel, self.sheet, self.room_tools, self.filing)
         self.takes = Takes(workspace, self.stage, self.palette)
+        self.tracks = Tracks(workspace, self.stage, self.gear)
+        self.tracks_tab = Tab(self)
         self.remote = remote = Remote(self)
         self._mappings = Mappings(workspace, self.gear, lambda: remote.endpoints)
         self.gear.start_project()
@@ -108,29 +117,43 @@ class Studio:
         return self.stage_place.carrying(Placement((-x, -y, 0.0)))
 
     @property
+    def tab(self) -> str:
+        return "tracks" if self.tracks.showing else self.easel.tab
+
+    @property
+    def actions(self) -> Mapping[str, Action]:
+        return track_actions.ACTIONS if self.tracks.showing else actions.ACTIONS
+
+    @property
+    def recording(self) -> bool:
+        return bool(self.takes.take) or self.tracks.recording
+
+    @property
     def quiet(self) -> bool:
         """Whether a pause of some milliseconds would go unnoticed."""
         hands = any(pointer.down or pointer.gripping for pointer in self.pointers.values())
         return not (
             self.stage.playing
             or self.stage.driven
-            or self.takes.take
+            or self.recording
             or self.palette.preview
             or hands
         )
 
     def step(self, controls: Controls, events: Iterable[Event]) -> list[Effect]:
         workspace = self.workspace
-        seconds = min(max(controls.time - workspace.time, 0.0), LONGEST_STEP)
+        elapsed = max(controls.time - workspace.time, 0.0)
+        seconds = min(elapsed, LONGEST_STEP)
         workspace.time, workspace.in_vr, workspace.hint = controls.time, controls.in_vr, ""
         workspace.notices = [entry for entry in workspace.notices if entry[1] > controls.time]
-        self._scroll, self.gear.peaks = 0.0, {}
+        self._scroll = 0.0
+        self.gear.begin_frame()
         for event in events:
             if isinstance(event, Signal):
                 self.gear.hear(event)
             else:
                 self._handle(event)
-                self.casting.sync()
+                self.sync()
 
         if controls.in_vr:
             self.room.see(controls.head)
@@ -140,7 +163,8 @@ class Studio:
         controls = self.gear.with_mapped_buttons()
         self._point(controls, seconds)
         self._work()
-        self._play(seconds)
+        self.tracks.feel(self.pointers, self.desk.camera, self._scroll, seconds)
+        self._play(seconds, elapsed)
         if not controls.in_vr:
             self.head = self.desk.camera
         elif controls.head:
@@ -163,8 +187,8 @@ class Studio:
                 if not (self.sheet.busy or self.sheet.tapping or self.room_tools.busy):
                     self.casting.deselect()
                 self._drop_gestures()
-            case Key(name) if name in actions.KEYS:
-                actions.perform(self, actions.KEYS[name])
+            case Key(name):
+                actions.press(self, name)
             case Text(text) if self.dialog:
                 self.dialog.type(text)
             case Scroll(notches):
@@ -176,10 +200,17 @@ class Studio:
             case messages.Open(paths, units, up):
                 self.importer.start_with(paths, units, up)
             case messages.Offer(leftovers) if leftovers:
-                self._show(OfferPage(workspace, leftovers))
+                self.show(OfferPage(workspace, leftovers))
             case messages.Named(name):
                 workspace.name = name
                 workspace.tell(f"Saved as {name}. Every change goes there from now on.")
+            case messages.Saving(working):
+                workspace.saving = working
+                if self.recording and not working:
+                    self.stop_recording()
+                    workspace.tell(
+                        "Recording has stopped. What was performed so far is kept.", True
+                    )
             case messages.Command():
                 self.remote.obey(event)
             case messages.Traffic():
@@ -195,6 +226,10 @@ class Studio:
                 self.room.restore()
         if self.dialog and self.dialog.closed:
             self.dialog = None
+
+    def sync(self) -> None:
+        self.casting.sync()
+        self.tracks.sync()
 
     def _blank_panel(self) -> Panel:
         if self.workspace.in_vr:
@@ -223,11 +258,16 @@ class Studio:
         if in_vr and self.room.summon(list(self.pointers.values())):
             return
 
+        playing_puppet = bool(self.tracks.puppets)  # which has the grips and the sticks
+        if self.gear.pressed("gamepad/a") or self.gear.pressed("gamepad/b"):
+            actions.perform(self, "record" if self.gear.pressed("gamepad/a") else "play")
         for side, pointer in self.pointers.items():
             if pointer.primary:
-                actions.perform(self, "play")
+                actions.perform(self, "record" if playing_puppet else "play")
             if pointer.secondary and not self.dialog:
                 actions.perform(self, "undo" if side == main else "redo")
+            if playing_puppet:
+                continue
             x, y = pointer.hand.stick
             if pointer is self.pointer:
                 self._scroll += pointer.flick[1]
@@ -236,15 +276,15 @@ class Studio:
             elif x * x + y * y > 0.04 and not self.dialog:
                 self.easel.viewport.slide(-x * PAN_SPEED * seconds, y * PAN_SPEED * seconds)
         if in_vr:
-            self.room.carry(list(self.pointers.values()))
+            self.room.carry([] if playing_puppet else list(self.pointers.values()))
 
     def _work(self) -> None:
         """Lay out the panel and let the tools act."""
         ui, pointer, scroll = self._ui, self.pointer, self._scroll
-        self.casting.sync()
+        self.sync()
         ui.begin(self.panel, pointer)
         ui.show("plate", Rect(0, 0, self.panel.width, self.panel.height))
-        if self.dialog or self.easel.tab != "clips" or self.panel.height == board.STRIP_HEIGHT:
+        if self.dialog or self.tab != "clips" or self.panel.height == board.STRIP_HEIGHT:
             self.palette.hide()
         if page := self.dialog:
             page.draw(ui, scroll if pointer.on_panel else 0.0)
@@ -255,29 +295,36 @@ class Studio:
         else:
             board.draw_board(self, ui, scroll)
 
-        self.casting.sync()
+        self.sync()
         sheet, tools, free = self.sheet, self.room_tools, ui.held is None and self.room.held is None
+        free &= not self.tracks.puppets
         sheet.update(pointer, scroll, free and self.panel.sheet is not None and not tools.busy)
         self.casting.sync()
         tools.update(pointer, self.floor, self.space, scroll, free and not sheet.busy)
-        if not self.workspace.in_vr:
+        if not (self.workspace.in_vr or self.tracks.puppets):
             scrolled = tools.busy or tools.placing.hover is not None
             self.desk.orbit(pointer, 0.0 if scrolled else scroll)
-        self.casting.sync()
+        self.sync()
         self.easel.fields.sync()
         self.easel.joins.work()
 
-    def _play(self, seconds: float) -> None:
+    def _play(self, seconds: float, elapsed: float) -> None:
+        """`seconds` is `elapsed`, cut short after a stall."""
         workspace, stage, tools = self.workspace, self.stage, self.room_tools
         # Trails and joints hold still for the hand, so the floor does not drift under them.
         following = workspace.value(FOLLOW) and not workspace.in_vr and tools.mode != "trail"
+        passed = (
+            self.tracks.advance(elapsed) if self.tracks.active else seconds * workspace.value(SPEED)
+        )
+        playing = stage.playing
         # A performer who is being carried stands still, or they would run out of the hand.
-        if not tools.placing.busy or self.takes.take:
+        if not tools.placing.busy or self.recording:
             turning_back = workspace.value(STAY) and not (following and len(stage.performers) == 1)
-            stage.advance(seconds * workspace.value(SPEED), workspace.value(LOOP), turning_back)
+            stage.advance(min(passed, 2 * LONGEST_STEP), workspace.value(LOOP), turning_back)
+        stage.playing |= playing and self.tracks.showing  # the mix goes on when clips have ended
         self.easel.roaming.update()
         # The pointer crosses the palette on its way to Stop, which must not spoil a take.
-        browsing = None if self.takes.take else self.palette.preview
+        browsing = None if self.recording else self.palette.preview
         preview = self.sheet.preview or browsing
         if preview and preview.act.clip.frames > 1:
             preview = Performer(
@@ -286,13 +333,21 @@ class Studio:
         around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
         self.gear.bodies.drive(stage, self.gear.readings)
         stage.set_props(tools.placing.props)
-        stage.show(tools.placing.marks, preview or tools.preview, shapes.dials(workspace, stage))
-        stage.show_onion_skins((around or stage.lead) if workspace.value(ONION) else None)
+        preview = preview or tools.preview
+        self.tracks.drive(preview)
+        mixed = stage.active in stage.driven and stage.driven[stage.active].act.grounded
+        stage.show(tools.placing.marks, None if mixed else preview, shapes.dials(workspace, stage))
+        ghosts = workspace.value(ONION) and not mixed
+        stage.show_onion_skins((around or stage.lead) if ghosts else None)
         if not (tools.placing.busy or tools.posing.busy):
             stage.follow(0.0 if tools.mode == "body" else seconds, following)
         self.takes.record()
 
     def _general_hint(self, controls: Controls) -> str:
+        if self.tracks.showing and (
+            controls.left.tracked or controls.right.tracked or not controls.in_vr
+        ):
+            return self.tracks_tab.hint()
         if not controls.in_vr:
             if self.desk.view == "stage":
                 return (
@@ -319,7 +374,7 @@ class Studio:
         self.sheet.cancel()
         self.room_tools.cancel()
 
-    def _show(self, page: dialog.Dialog) -> None:
+    def show(self, page: dialog.Dialog) -> None:
         self._drop_gestures()
         self.dialog = page
         self.workspace.notices = [entry for entry in self.workspace.notices if entry[0].is_error]
@@ -327,15 +382,43 @@ class Studio:
             self.desk.view = "room"
 
     def show_settings(self) -> None:
-        self._show(SettingsPage(self.workspace, self.room, self.show_gear))
+        self.show(SettingsPage(self.workspace, self.room, self.show_gear))
 
     def show_gear(self) -> None:
-        self._show(GearPage(self.workspace, self.gear, self.remote))
+        self.show(GearPage(self.workspace, self.gear, self.remote))
+
+    def choose_tab(self, name: str) -> None:
+        self._drop_gestures()
+        self.tracks.show(name == "tracks")
+        if name != "tracks":
+            self.easel.tab = name
+        elif self.room_tools.mode in ("body", "trail"):
+            self.room_tools.choose("place")
+
+    def toggle_recording(self) -> None:
+        """On tracks if they show or one waits for the stage, and otherwise straight to a clip."""
+        tracks = self.tracks
+        on_tracks = tracks.active or any(
+            isinstance(own, LiveStage) for own in tracks.armed.values()
+        )
+        if on_tracks and not self.takes.take:
+            tracks.toggle_recording()
+        else:
+            self.takes.toggle()
+
+    def stop_recording(self) -> None:
+        self.takes.stop()
+        self.tracks.stop()
+
+    def rewind(self) -> None:
+        self.tracks.seek((self.tracks.timeline.span or (0.0,))[0])
 
     def undo(self) -> None:
+        self.tracks.stop()
         self._drop_gestures()
         self.workspace.project.undo()
 
     def redo(self) -> None:
+        self.tracks.stop()
         self._drop_gestures()
         self.workspace.project.redo()

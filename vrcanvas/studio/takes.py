@@ -32,7 +32,7 @@ class Takes:
         project = self._workspace.project
         if self.take:
             self.stop()
-        elif lead and self._stage.active is not None:
+        elif lead and self._stage.active is not None and self._workspace.can_record():
             like = replace(lead.act.clip.spread(1), name="take")
             self.take, self._matched = Take(like, self._workspace.time), None
             self._key, self._performer = project.new_id(), self._stage.active

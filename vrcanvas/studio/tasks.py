@@ -14,7 +14,6 @@ from vrcanvas.motion import builtin
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project.document import EXTENSION
 from vrcanvas.stage import binding, take
 from vrcanvas.stage.act import Act, prepare
 
@@ -30,7 +29,7 @@ def _visible(folder: Path) -> tuple[list[str], list[str]]:
     return [name for name in names if kinds[name]], [name for name in names if not kinds[name]]
 
 
-def list_folder(path: str) -> dict[str, Any]:
+def list_folder(path: str, suffixes: tuple[str, ...]) -> dict[str, Any]:
     """What the file chooser shows. A path to a file gives its folder; "" gives Windows' drives."""
     if not path:
         drives = [f"{letter}:\\" for letter in string.ascii_uppercase]
@@ -42,7 +41,7 @@ def list_folder(path: str) -> dict[str, Any]:
         folders, names = _visible(folder)
     except OSError as error:
         raise UserError(f"{folder}: cannot open it ({reason(error)}); choose another") from error
-    names = [name for name in names if name.lower().endswith((*clips.EXTENSIONS, EXTENSION))]
+    names = [name for name in names if name.lower().endswith((*clips.EXTENSIONS, *suffixes))]
     return {"folder": str(folder), "folders": folders, "files": names, "chosen": chosen}
 
 

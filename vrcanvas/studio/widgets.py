@@ -63,6 +63,7 @@ class Panel:
     overlay: list[Widget] = field(default_factory=list)  # drawn over the canvas
     frames: list[Widget] = field(default_factory=list)  # of the viewing windows, lowest first
     sheet: Rect | None = None  # where the canvas shows
+    monitor: Rect | None = None  # where the audience's view shows
 
     def to_room(self, x: float, y: float, above: float = 0.0) -> Vector:
         local = (x - self.width / 2, self.height / 2 - y, above)
@@ -111,6 +112,10 @@ class Ui:
             self.held = None
         if pointer.pressed:
             self.press = object()
+
+    def say(self, hint: str) -> None:
+        """Unless something that is pointed at has a hint of its own."""
+        self._workspace.hint = self._workspace.hint or hint
 
     def show(self, kind: str, rect: Rect, text: str = "", detail: str = "") -> None:
         self.panel.widgets.append(Widget(kind, rect, text, detail=detail))

@@ -26,6 +26,7 @@ class Workspace:
         self.in_air = (
             False  # the pointer is a controller or a tracker, and so shakes and has no keys
         )
+        self.saving = True  # whether changes reach the disk
         self.hint = ""  # what the hands can do now; tools set it afresh each frame
         self.effects: list[Effect] = []
         self.notices: list[tuple[Notice, float]] = []  # and when each goes
@@ -119,6 +120,14 @@ class Workspace:
             shown.remove(min(shown[:-1], key=lambda entry: entry[0].is_error))
         self.notices = shown
         self.effects.append(notice)
+
+    def can_record(self) -> bool:
+        if not self.saving:
+            self.tell(
+                "Nothing can be recorded until it can be saved: free some disk, or use Save as.",
+                True,
+            )
+        return self.saving
 
     def retract(self, beginning: str) -> None:
         self.notices = [entry for entry in self.notices if not entry[0].text.startswith(beginning)]

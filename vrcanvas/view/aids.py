@@ -13,6 +13,7 @@ from vrcanvas.studio.canvas.fields import ROOM
 from vrcanvas.studio.stagecraft.hanging import HEIGHT
 from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.studio import Studio
+from vrcanvas.studio.tracks import tubes
 from vrcanvas.view import nodes, performers, skins, theme
 
 GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
@@ -61,6 +62,7 @@ class Aids:
             self._seen = seen
             self._hang(studio)
         marked = studio.dialog.wires(stage, studio.floor) if studio.dialog else []
+        marked += tubes.wires(studio.workspace, stage, studio.tracks, studio.floor)
         wires = [_quads(wire) for wire in (*studio.room_tools.wires, *marked)]
         if len(
             self._places

@@ -13,6 +13,7 @@ from vrcanvas.view import ink, nodes, theme, widget_art
 from vrcanvas.view.canvas_view import CanvasView
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.lettering import Lettering
+from vrcanvas.view.monitor import Monitor
 from vrcanvas.view.window_view import WindowView
 
 WIDGETS, SHEET, WINDOWS, OVERLAY = 10, 11, 30, 39  # drawing order
@@ -56,6 +57,7 @@ class PanelView:
         self.canvas = CanvasView(root, SHEET, letters)
         orders = range(WINDOWS, WINDOWS + 2 * windows.MOST, 2)  # each picture, then its frame
         self._windows = WindowView(graphics, root, orders)
+        self._monitor = Monitor(graphics, parent, root, OVERLAY - 1)
         self._frames = [_Layer(root, order + 1, letters) for order in orders]
 
     def update(self, studio: Studio) -> None:
@@ -66,5 +68,6 @@ class PanelView:
         self._overlay.show([w for w in panel.widgets if w.kind in _CHANGING] + panel.overlay)
         self.canvas.update(studio)
         self._windows.update(studio)
+        self._monitor.update(studio)
         for index, layer in enumerate(self._frames):
             layer.show(panel.frames[index : index + 1])

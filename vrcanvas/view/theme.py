@@ -44,4 +44,6 @@ WIRES = {
     "right": _hex(0xFF6A58),
     "centre": _hex(0x55CC7A),
 }
+WIRES |= {f"{side} faint": (*WIRES[side][:3], 0.35) for side in ("left", "right", "centre")}
+WAVE, SPAN, BEAT = _hex(0x4E8F69), _hex(0xFFC928, 0.16), _hex(0xF6EFE4, 0.16)
 PAST, FUTURE = _hex(0x7FB4FF), _hex(0x9BE8A8)  # onion skins

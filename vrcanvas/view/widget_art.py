@@ -6,6 +6,7 @@ import numpy as np
 
 from vrcanvas.kernels import Array
 from vrcanvas.studio.canvas import windows
+from vrcanvas.studio.tracks.tab import BARS
 from vrcanvas.studio.widgets import PLOT_MARGIN, TEXT, Rect, Widget
 from vrcanvas.view import ink, theme
 from vrcanvas.view.lettering import Lettering, Style
@@ -95,6 +96,19 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
             middle = (x + width - 4 - reach / 2, y + height - 4 - reach / 2)
             yield ink.bar(middle, (0.707, -0.707), (0.707 * reach, 1.2), theme.QUIET)
         yield letters.set(widget.detail, (x + 10, y + height - 30, width - 40, 26), plain)
+    elif kind == "wave":
+        yield from _wave(widget, letters)
+    elif kind == "beats":
+        first, pitch = widget.values
+        across = x + width * np.arange(first, 1, pitch)
+        ends = np.column_stack([across, 0 * across + y, across, 0 * across + y + height])
+        yield ink.strokes(ends, np.full(len(ends), 0.6), np.tile(theme.BEAT, (len(ends), 1)))
+    elif kind == "lane":
+        yield from _lane(widget, letters)
+    elif kind in ("span", "taken"):
+        yield ink.box(rect, theme.SPAN if kind == "span" else theme.PLAYHEAD, 3)
+    elif kind == "playhead":
+        yield ink.box((x - 1.25, y, 2.5, height), theme.PLAYHEAD, 1)
     elif kind == "field":
         yield from _field(widget, letters)
     elif kind in ("readout", "tooltip"):
@@ -110,6 +124,33 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
         yield ink.bar((x, y), (1, 0), (4.5, 4.5), theme.SELECTION if widget.on else theme.TEXT)
     else:
         raise ValueError(f"no drawing for a widget of kind {kind}")
+
+
+def _wave(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    x, y, width, height = widget.rect
+    yield ink.box(widget.rect, theme.WELL)
+    if count := len(widget.values):
+        across, reach = x + (np.arange(count) + 0.5) * width / BARS, np.array(widget.values) * 17
+        ends = np.column_stack([across, y + 41 - reach, across, y + 41 + reach])
+        yield ink.strokes(ends, np.ones(count), np.tile(theme.WAVE, (count, 1)))
+    top = _inset(Rect(x, y + 2, width, height / 2 - 4), 8, 8)
+    yield letters.set(widget.text, top._replace(width=width - 90), Style(TEXT, theme.QUIET))
+    yield letters.set(widget.detail, top, Style(TEXT, theme.QUIET, 1.0))
+
+
+def _lane(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    """Its values are where its take begins and ends, and then where each loss does."""
+    x, y, width, height = widget.rect
+    yield ink.box(widget.rect, theme.WELL)
+    stretches = list(zip(widget.values[::2], widget.values[1::2], strict=True))
+    for index, (first, last) in enumerate(stretches):
+        if last > 0 and first < 1:
+            face = theme.SELECTION if index else theme.CHOSEN if widget.on else theme.BUTTON
+            top, tall = (y + height - 16, 12) if index else (y + 4, height - 8)
+            yield ink.box((x + first * width, top, max((last - first) * width, 4), tall), face, 6)
+    start = min(stretches[0][0] * width, width - 280) if stretches else 0
+    label = Rect(x + start + PAD, y + 4, width - start - PAD, 36)
+    yield letters.set(widget.text, label, Style(TEXT, theme.TEXT if widget.on else theme.FAINT))
 
 
 def _card(widget: Widget, letters: Lettering) -> Iterator[Array]:

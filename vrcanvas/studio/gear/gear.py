@@ -59,12 +59,21 @@ class Gear:
         self.devices = self.controls = Controls(0.0)  # as they came, and with the gear's hands
         self.calibrating = False  # then the gear's hands press nothing
         self._mouse_at = -math.inf
+        self._risen: set[str] = set()
 
     def start_project(self) -> None:
         """The last project's jobs and mappings are gone."""
         self.bodies.forget_jobs()
         for hand in self.hands.values():
             hand.mapped.clear()
+
+    def begin_frame(self) -> None:
+        self.peaks, self._risen = {}, set()
+
+    def pressed(self, control: str) -> bool:
+        """Whether a button went down in this frame, unless the user has mapped it to something."""
+        mappings = self._workspace.document.mappings.values()
+        return control in self._risen and all(own.control != control for own in mappings)
 
     def change(self, changed: Setup) -> None:
         self.setup = changed
@@ -82,6 +91,8 @@ class Gear:
                 self.bodies.hear(signal)
                 self._hear_hands(signal)
             case Reading(name, value):
+                if value > 0.5 >= self.readings.get(name, 0.0):
+                    self._risen.add(name)
                 if self.readings.pop(name, None) is None and len(self.readings) == MOST_READINGS:
                     del self.readings[next(iter(self.readings))]
                 self.readings[name], self.peaks[name] = (

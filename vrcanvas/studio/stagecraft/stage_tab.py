@@ -66,9 +66,16 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
         workspace.start(scenery.built_in, name, then=partial(add_prop, workspace))
 
     row = [
-        Choice(name, f"+ {name.title()}", "Add scenery to stand on", partial(add, name))
+        Choice(
+            name,
+            f"+ {name.title()}",
+            "Add a prop for a puppet to pick up" if name == "staff" else "Add scenery to stand on",
+            partial(add, name),
+        )
         for name in scenery.OUTLINES
     ]
+    form.buttons(*row)
+    row = []
     if known := shapes.of(easel.stage, easel.stage.active):
         page = ParameterPage(
             workspace, "Shapes", "They add to the clip's own, and to its export.", known
@@ -78,19 +85,25 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
                 "shapes", "Shapes…", "Set this character's morph targets", partial(easel.show, page)
             )
         )
-    form.buttons(*row)
     key = tools.placing.chosen_prop
     if key is not None and key in easel.document.props:
         remove = partial(workspace.project.command, "remove a prop", [Change("props", key, None)])
-        form.buttons(
+        row += (
             Choice(
                 "bind",
-                "Bind to skeleton",
+                "Bind" if row else "Bind to skeleton",
                 "Make this prop a character, on the skeleton and in the pose that is showing",
                 partial(_bind, easel, tools, key),
             ),
-            Choice("remove-prop", "Remove prop", "Take the chosen prop off the stage", remove),
+            Choice(
+                "remove-prop",
+                "Remove" if row else "Remove prop",
+                "Take the chosen prop off the stage",
+                remove,
+            ),
         )
+    if row:
+        form.buttons(*row)
     return "Performers and scenery"
 
 

@@ -1,0 +1,80 @@
+"""Tracks' takes in the project's file."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.support import needs, puppets, studios
+from vrcanvas.errors import UserError
+from vrcanvas.project import database
+
+FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1-tracks.vrcanvas"
+COMMAND = [sys.executable, "-m", "tests.project.puppeteer_to_kill"]
+on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's limits and signals")
+
+
+@on_posix
+def test_a_kill_loses_at_most_a_second_of_a_take(tmp_path):
+    path = tmp_path / "show.vrcanvas"
+    with subprocess.Popen([*COMMAND, path], cwd=needs.ROOT, stdout=subprocess.PIPE) as process:
+        while (seconds := float(process.stdout.readline())) < 2.5:
+            pass
+        process.kill()
+    with studios.live(project=path) as hands:
+        assert puppets.take(hands, "Legs").span[1] > seconds - 1
+        assert puppets.mixed(hands, 2)[0, 5] < -1 and not studios.document(hands).chunks
+
+
+@on_posix
+def test_a_full_disk_stops_the_recording_and_keeps_what_was_written(tmp_path):
+    path = tmp_path / "show.vrcanvas"
+    *_, said = needs.passes([*COMMAND, path, "16000"]).splitlines()
+    assert "not being saved" in said and "Recording has stopped" in said
+    assert said.endswith("False 1"), "no other take can begin, and this one is there for Save as"
+    with studios.live(project=path) as hands:
+        assert 0.7 < puppets.take(hands, "Legs").span[1] < 10
+
+
+def test_version_1_tracks_open_whole():
+    document = database.read(FIXTURE)
+    legs, props, camera, clip = (own for _, own in sorted(document.tracks.items()))
+    assert legs.wiring.walks and legs.wiring.links[1].absolute and clip.part == "head"
+    assert (clip.weight, clip.additive, clip.source) == (0.5, True, "clip")
+    assert (
+        document.reels[legs.take].rows[-1, 8] < -0.3 and document.reels[camera.take].layout.camera
+    )
+    (held,) = document.reels[props.take].props(0.9).values()
+    assert document.rigs[legs.performer].act.clip.skeleton.names[held.holder] == "RightHand"
+    (sound,) = document.sounds.values()
+    assert sound.data.startswith(b"OggS") and np.argmax(sound.peaks) // 20 == 10
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "value"),
+    [
+        ("tracks", "weight", 7),
+        ("tracks", "take", 999),
+        ("tracks", "performer", 999),
+        ("tracks", "wiring", {"link": [{"kind": "spin"}]}),
+        ("reels", "joints", [900]),
+        ("reels", "camera", True),
+        ("sounds", "seconds", -1),
+    ],
+)
+def test_damaged_tracks_are_refused(tmp_path, kind, field, value):
+    path = tmp_path / "damaged.vrcanvas"
+    path.write_bytes(FIXTURE.read_bytes())
+    with sqlite3.connect(path) as connection:
+        query = "SELECT key, json FROM records WHERE kind = ? ORDER BY key"
+        key, text = connection.execute(query, (kind,)).fetchone()
+        record = json.loads(text)
+        record["value"][field] = value
+        update = "UPDATE records SET json = ? WHERE kind = ? AND key = ?"
+        connection.execute(update, (json.dumps(record), kind, key))
+    connection.close()
+    with pytest.raises(UserError, match="open a backup"):
+        database.read(path)

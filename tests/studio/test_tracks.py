@@ -1,0 +1,309 @@
+import random
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from tests.support import puppets, studios
+from tests.support.puppets import joint, mixed, take, tone, track
+from tests.support.studios import document, line, names, notices, one_step
+from tools import puppetry
+from tools.puppetry import add_track, play, press_record, record, still
+from vrcanvas.controls.state import Key
+from vrcanvas.project import database
+from vrcanvas.stage.tracks import mix, reel
+from vrcanvas.studio import messages
+from vrcanvas.studio.tracks import actions, tab
+
+NONE = (0.0, 0.0, 0.0)
+
+
+def lifting(degrees):
+    return lambda time, side: ((degrees * min(time * 5, 1), 0.0, 0.0), NONE)
+
+
+def arm_angle(hands, time):
+    """How far forward the left upper arm is in the mix, in degrees."""
+    rig = puppets.rig(hands)
+    index = rig.act.clip.skeleton.names.index("LeftArm")
+    layers = hands.studio.tracks.mixer.mix().layers.get(hands.studio.stage.active, [])
+    now, ease = mix.mixed(rig, layers, time)[0][index, :4], rig.doll.pose[index, :4]
+    return -(Rotation.from_quat(now) * Rotation.from_quat(ease).inv()).as_rotvec(degrees=True)[0]
+
+
+def seek(hands, time):
+    if hands.studio.stage.playing:
+        hands.click("play")
+    start, length = hands.studio.tracks.timeline.window(hands.studio.tracks.mixer.seconds)
+    hands.tap((tab.RULER.x + tab.RULER.width * (time - start) / length, tab.RULER.centre[1]))
+
+
+def mark(hands, first, last):
+    for time, name in ((first, "mark-in"), (last, "mark-out")):
+        seek(hands, time)
+        hands.click(name)
+    return hands.studio.tracks.timeline.span
+
+
+def test_a_take_plays_back_exactly_as_performed_even_across_a_slow_frame(ray):
+    add_track(ray, "Legs")
+    play(ray, still, 0.1)
+    press_record(ray)
+    play(ray, still, 2.0)
+    seen, walk, timeline = [], puppetry.walking(9), ray.studio.tracks.timeline
+    zero = ray.time - timeline.time
+    for frame in range(60):
+        ray.time += 0.7 * (frame == 30)
+        play(ray, lambda _, side: walk(ray.time - zero, side), 1e-3)
+        seen.append((ray.time - zero, joint(ray, "LeftToe")))
+    press_record(ray)
+    ray.settle()
+    toe = puppets.rig(ray).act.clip.skeleton.names.index("LeftToe")
+    for time, place in seen:
+        assert mixed(ray, time)[toe, 4:] == pytest.approx(place, abs=1e-5)
+    assert not (document(ray).drafts or document(ray).chunks or ray.studio.tracks.armed)
+
+
+def test_an_overdub_is_recorded_while_the_others_play_in_sync(ray):
+    add_track(ray, "Legs")
+    record(ray, puppetry.walking(2), 2)
+    add_track(ray, "Arms")
+    play(ray, still, 0.1)
+    press_record(ray)
+    play(ray, still, 1.9)
+    assert ray.studio.tracks.recorder.counting and abs(joint(ray, "Hips")[1]) < 0.01
+    play(ray, lifting(60), 1.5)
+    time = ray.studio.tracks.timeline.time
+    assert joint(ray, "Hips") == pytest.approx(mixed(ray, time)[0, 4:], abs=1e-5) and time > 1.3
+
+
+def test_mute_solo_weight_offset_additive_and_order(hands):
+    style, hands.style = hands.style, "ray"
+    hands.wait(0.2)
+    for degrees in (60, 20):
+        add_track(hands, "Arms")
+        record(hands, lifting(degrees), 1)
+    hands.style = style
+    hands.wait(0.2)
+    assert arm_angle(hands, 0.9) == pytest.approx(20, abs=1)
+    for button, degrees in (("mute:Arms 2", 60), ("solo:Arms", 60), ("additive", 80)):
+        with one_step(hands):
+            hands.click(button)
+        assert arm_angle(hands, 0.9) == pytest.approx(degrees, abs=1.5)
+        hands.click("undo")
+    with one_step(hands):
+        hands.slide("weight", 0.25)
+    assert arm_angle(hands, 0.9) == pytest.approx(50, abs=2.5)
+    hands.click("track:Arms")
+    hands.click("lower")
+    assert arm_angle(hands, 0.9) == pytest.approx(60, abs=1)
+    before, (x, y) = arm_angle(hands, 0.12), hands.widget("lane:Arms")
+    with one_step(hands):
+        hands.drag([(x + share * tab.RULER.width / 8, y) for share in (0, 0.5, 1)])
+    hands.click("later")
+    offset = track(hands, "Arms").offset
+    assert offset == pytest.approx(1.017, abs=0.06)
+    assert arm_angle(hands, 0.12 + offset) == pytest.approx(before, abs=1e-3)
+    with one_step(hands):
+        hands.click("delete")
+    assert len(document(hands).reels) == 1
+
+
+def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
+    key = add_track(ray, "Arms")
+    first, last = mark(ray, 1, 2)
+    record(ray, lambda time, _: ((20 + 20 * int(time), 0, 0), NONE), 2.7)
+    reels = [document(ray).reels[own] for own in ray.studio.tracks.mixer.takes[key]]
+    assert len(reels) == 3 and reels[1].span == pytest.approx((first, last), abs=0.04)
+    assert arm_angle(ray, 1.5) == pytest.approx(60, abs=1)
+    ray.click("take")
+    ray.click(f"pick:{ray.studio.tracks.mixer.takes[key][1]}")
+    assert arm_angle(ray, 1.5) == pytest.approx(40, abs=1)
+
+
+def test_count_in_metronome_and_half_speed(ray):
+    add_track(ray, "Arms")
+    timeline = ray.studio.tracks.timeline
+    record(ray, still, 1.2)
+    assert timeline.clicks == 4
+    ray.click("half-speed")
+    ray.click("metronome")
+    ray.click("play")
+    ray.click("arm:Arms")
+    clicks, began = timeline.clicks, ray.time
+    record(ray, lambda time, _: ((20 * time, 0, 0), NONE), 3.6)
+    assert timeline.clicks - clicks == pytest.approx(4 + 4, abs=1) and ray.time - began > 7.6
+    assert take(ray, "Arms").span[1] == pytest.approx(1.8, abs=0.05)
+    assert arm_angle(ray, 1.5) - arm_angle(ray, 0.5) == pytest.approx(40, abs=0.5)
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_punch_blends_in_and_out_and_keeps_the_rest(ray, marked):
+    add_track(ray, "Arms")
+    record(ray, lifting(20), 4)
+    old = take(ray, "Arms")
+    ray.click("loop")
+    ray.click("punch")
+    last = mark(ray, 1.5, 2.5)[1] if marked else 2.75
+    seek(ray, 1.5)
+    ray.click("arm:Arms")
+    play(ray, still, 0.1)
+    press_record(ray)
+    play(ray, lifting(90), 3.5 if marked else 2.95)
+    if not marked:
+        press_record(ray)
+        ray.wait(0.4)
+    ray.settle()
+    new, angles = take(ray, "Arms"), [arm_angle(ray, time) for time in np.arange(0.5, 4, 1 / 30)]
+    assert new is not old and old in document(ray).reels.values() and new.span == old.span
+    assert np.array_equal(new.rows[new.times < 1.4], old.rows[old.times < 1.4])
+    assert np.array_equal(new.rows[new.times > last + 0.1], old.rows[old.times > last + 0.1])
+    assert arm_angle(ray, 2) == pytest.approx(90, abs=1) and np.abs(np.diff(angles)).max() < 15
+
+
+def test_after_a_punch_in_the_legs_the_walk_goes_on_from_where_they_stand(ray):
+    add_track(ray, "Legs")
+    record(ray, puppetry.walking(4), 4)
+    far = mixed(ray, 4)[0, 5]
+    ray.click("loop")
+    ray.click("punch")
+    mark(ray, 1.2, 2.4)
+    ray.click("arm:Legs")
+    play(ray, still, 0.1)
+    press_record(ray)
+    play(ray, still, 3.6)
+    ray.settle()
+    hips = np.array([mixed(ray, time)[0, 4:] for time in np.arange(0, 4, 1 / 30)])
+    assert np.linalg.norm(np.diff(hips, axis=0), axis=1).max() < 0.1
+    assert 0.8 < hips[-1, 1] - far < 1.8
+
+
+def test_the_arms_of_a_captured_walk_are_replaced_and_the_mix_is_flattened(tmp_path, data):
+    hands = studios.started("ray", tmp_path, [data / "cmu" / "02_01_walk.bvh"])
+    walk = next(iter(document(hands).clips.values())).clip
+    add_track(hands, "Arms")
+    record(hands, lifting(90), 1)
+    for name in ("add-track", "pick:clip", f"pick:{walk.name}", "keep"):
+        hands.click(name)
+    flat, index = hands.studio.workspace.last_made, walk.skeleton.names.index
+    assert names(hands)[-1] == "mix" and flat.duration == pytest.approx(walk.duration, abs=0.02)
+    theirs, legs = walk.at_rate(60), [index("LeftUpLeg"), index("RightFoot")]
+    assert np.abs(flat.rotations[:, legs] - theirs.rotations[:, legs]).max() < 2e-3
+    assert np.ptp(flat.root, axis=0).max() > 0.9 * np.ptp(theirs.root[:, :2], axis=0).max()
+    elbow, shoulder = flat.world_positions()[100, [index("LeftForeArm"), index("LeftArm")]]
+    assert abs(elbow[2] - shoulder[2]) < 0.08
+    for name in ("part", "pick:head"):
+        hands.click(name)
+    assert mixed(hands, 2)[0, 4:] == pytest.approx(mixed(hands, 0)[0, 4:])
+
+
+def test_a_stage_track_records_another_instrument_under_a_puppet(ray):
+    curve = ray.draw("jump", line())
+    add_track(ray, "stage")
+    ray.tab("clips")
+    ray.click("record")
+    ray.wait(2)
+    seen = []
+    for spot in ray.along(curve, 0.9, 0.1, 40):
+        ray.glide([spot])
+        seen.append((ray.studio.tracks.timeline.time, joint(ray, "Hips")))
+    ray.click("record")
+    assert all(mixed(ray, time)[0, 4:] == pytest.approx(at, abs=1e-4) for time, at in seen)
+    assert max(at[2] for _, at in seen) > 1.25 and "take" not in names(ray)
+
+
+def test_each_performer_has_tracks_of_their_own(ray):
+    ray.click("add-performer")
+    for degrees in (30, 70):
+        add_track(ray, "Arms")
+        record(ray, lifting(degrees), 0.6)
+        ray.click("next-performer")
+    assert len(ray.studio.stage.driven) == 2 and arm_angle(ray, 0.5) == pytest.approx(30, abs=1)
+    ray.tab("clips")
+    assert not ray.studio.stage.driven
+
+
+def test_osc_and_a_mapped_pedal_arm_start_and_stop(mouse):
+    add_track(mouse, "Arms")
+    add_track(mouse, "Spine")
+    mouse.tab("clips")
+    for address, argument in (("count-in", 0), ("arm", "Arms"), ("start", None), ("start", None)):
+        mouse.frame(messages.Command(f"/record/{address}", argument, 0))
+    mouse.wait(1)
+    mouse.frame(messages.Command("/record/stop", None, 0))
+    mouse.settle()
+    assert take(mouse, "Arms").span == pytest.approx((0, 1.03), abs=0.04)
+    assert track(mouse, "Spine").take is None
+    pedal = mouse.studio.remote.endpoints["/button/record"]
+    pedal.set(True)
+    assert mouse.studio.recording
+
+
+def choose_sound(hands, name):
+    hands.tab("tracks")
+    hands.click("sound")
+    hands.click(f"entry:{name}")
+
+
+@pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "MP3"])
+def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
+    choose_sound(mouse, tone(tmp_path / f"Lied ü.{kind}").name)
+    ruler = next(own for own in mouse.studio.panel.widgets if own.name == "ruler")
+    loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / tab.BARS
+    assert "Lied ü" in ruler.text and (loud[0], loud[-1]) == pytest.approx((1, 1.08), abs=0.04)
+    assert mouse.studio.tracks.mixer.seconds == pytest.approx(3, abs=0.01)
+    mouse.click("sound")
+    mouse.click("no-sound")
+    assert not document(mouse).sounds
+
+
+@pytest.mark.parametrize("content", [b"", b"not a sound at all", b"RIFF\x04\0\0\0WAVE"])
+def test_a_file_that_is_no_sound_is_named_and_the_old_one_stays(mouse, tmp_path, content):
+    choose_sound(mouse, tone(tmp_path / "good.wav").name)
+    (tmp_path / "bad.wav").write_bytes(content)
+    choose_sound(mouse, "bad.wav")
+    assert "bad.wav: cannot read it as sound" in notices(mouse)
+    assert mouse.studio.tracks.mixer.sound.name == "good"
+
+
+def test_times_stay_exact_for_an_hour():
+    layout, sample = reel.Layout(), reel.Sample(np.zeros((0, 7)), np.zeros(0))
+    rows = np.array([reel.row_of(layout, 3600 + frame / 90, sample) for frame in range(9)])
+    assert np.diff(reel.Reel(0, layout, rows).times) == pytest.approx(1 / 90, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
+    hands, dice = studios.started(["mouse", "ray", "touch"][seed], tmp_path), random.Random(seed)
+    keys = [key for own in actions.ACTIONS.values() for key in own.keys if "ctrl+" not in key]
+    leaving = (
+        "open",
+        "up",
+        "home",
+        "save-as",
+        "export",
+        "settings",
+        "sound",
+        "tab:clips",
+        "tab:edit",
+    )
+    hands.frame(messages.Command("/record/count-in", 0, 0))
+    add_track(hands, "Legs")
+    for _ in range(350):
+        roll, widgets = dice.random(), [w for w in hands.studio.panel.widgets if w.name]
+        if roll < 0.55:
+            hands.tap(dice.choice([w for w in widgets if w.name not in leaving]).rect.centre)
+        elif roll < 0.85:
+            hands.frame(Key(dice.choice([*keys, *["r", "4", "escape", "ctrl+z", "ctrl+y"] * 3])))
+        elif hands.style != "mouse":
+            play(hands, puppetry.walking(1), 0.2)
+            puppetry.let_go(hands)
+        assert np.isfinite(hands.studio.stage.cast.bones).all()
+    hands.studio.stop_recording()
+    hands.player.settle()
+    assert not [problem for problem in hands.player.problems if "failed" in problem]
+    database.create(tmp_path / "kept.vrcanvas", document(hands).contents())
+    assert database.read(tmp_path / "kept.vrcanvas").tracks == document(hands).tracks
+    while hands.studio.workspace.project.undo_label:
+        hands.studio.undo()
+    assert not (document(hands).tracks or document(hands).reels or document(hands).rigs)

@@ -1,0 +1,114 @@
+"""Real controller recordings as hands, and ways to look at what a puppet does."""
+
+import json
+
+import numpy as np
+import soundfile
+from scipy.spatial.transform import Rotation
+
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import Controls, Hand
+from vrcanvas.instruments.puppet import library, links
+from vrcanvas.motion import slots
+from vrcanvas.stage.tracks import mix
+
+MAPPINGS = [own["name"] for own in library.read()["mappings"]]
+Y_UP = Rotation.from_euler("x", 90, degrees=True)
+
+
+def wiring(name):
+    return links.from_table(next(own for own in library.read()["mappings"] if own["name"] == name))
+
+
+def _places(poses):
+    places = Y_UP.apply([[pose["position"][axis] for axis in "xyz"] for pose in poses])
+    turns = Rotation.from_euler(
+        "YXZ", [[p["rotation"][a] for a in "yxz"] for p in poses], degrees=True
+    )
+    pairs = zip(places.tolist(), (Y_UP * turns * Y_UP.inv()).as_quat().tolist(), strict=True)
+    return [Placement(tuple(place), tuple(turn)) for place, turn in pairs]
+
+
+def _hands(track, times):
+    if track is None:
+        return [Hand()] * len(times)
+    pulls = [e for e in track["events"] if e["name"] in ("buttondown", "buttonup")]
+    pulls = [(e["timestamp"], e["name"] == "buttondown") for e in pulls if e["detail"]["id"] == 1]
+    triggers = [next((down for at, down in pulls[::-1] if at <= time), False) for time in times]
+    aimed = Placement(rotation=(-0.7071, 0.0, 0.0, 0.7071))  # at the floor, and so at no button
+    return [
+        Hand(True, aimed, place, float(trigger), 1.0)
+        for place, trigger in zip(_places(track["poses"]), triggers, strict=True)
+    ]
+
+
+def real_controls(path):
+    """With their own timestamps, from zero. Both hands grip throughout."""
+    recording = json.loads(path.read_text())
+    times = [pose["timestamp"] for pose in recording["camera"]["poses"]]
+    left, right = (
+        _hands(recording.get(side) or recording.get(side[0] + "hand"), times)
+        for side in ("left", "right")
+    )
+    frames = zip(times, _places(recording["camera"]["poses"]), left, right, strict=True)
+    return [Controls((time - times[0]) / 1000, *rest, True) for time, *rest in frames]
+
+
+def perform(hands, frames):
+    """Record them on the armed track."""
+    hands.click("record")
+    began = hands.time + 2.0  # after the count-in
+    for controls in frames:
+        hands.time = began + controls.time
+        hands.player.step(controls._replace(time=hands.time), [])
+    hands.key("r")
+
+
+def track(hands, name):
+    return next(t for t in hands.studio.workspace.document.tracks.values() if t.name == name)
+
+
+def take(hands, name):
+    return hands.studio.workspace.document.reels[track(hands, name).take]
+
+
+def rig(hands):
+    return hands.studio.workspace.document.rigs[hands.studio.stage.active]
+
+
+def joint(hands, name):
+    """Where it is on the stage now, as seen from the performer's mark."""
+    stage = hands.studio.stage
+    pose, _ = stage.pose_of(stage.active)
+    skeleton = stage.shown[stage.active].act.clip.skeleton
+    return skeleton.points(*(part[None] for part in pose))[0, skeleton.names.index(name)]
+
+
+def bone(hands, start, end):
+    way = joint(hands, end) - joint(hands, start)
+    return way / np.linalg.norm(way)
+
+
+def mixed(hands, time):
+    """The active performer's joints (joints, 7) in the world, at a time of the mix."""
+    own, layers = rig(hands), hands.studio.tracks.mixer.mix().layers[hands.studio.stage.active]
+    return slots.in_world(own.act.clip.skeleton.parents, mix.mixed(own, layers, time)[0])
+
+
+def contacts(own, pose):
+    """Worked out by scipy, from a pose as slots."""
+    turns, places = [], []
+    for parent, slot in zip(own.act.clip.skeleton.parents, pose.astype(float), strict=True):
+        turn = Rotation.from_quat(slot[:4])
+        places.append(slot[4:] if parent < 0 else places[parent] + turns[parent].apply(slot[4:]))
+        turns.append(turn if parent < 0 else turns[parent] * turn)
+    return np.array(
+        [places[j] + turns[j].apply(at) - (0, 0, radius) for j, at, _, radius in own.doll.contacts]
+    )
+
+
+def tone(path, seconds=3.0, rate=22050):
+    """Silent but for a tenth of a second from 1 s."""
+    times = np.arange(int(seconds * rate)) / rate
+    soundfile.write(path, 0.8 * np.sin(2 * np.pi * 440 * times) * (abs(times - 1.05) < 0.05), rate)
+    return path

@@ -1,0 +1,135 @@
+"""Plays the project's sound in time with the tracks, and the metronome."""
+
+import tempfile
+import wave
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from panda3d import core as p3d
+
+from vrcanvas.errors import reason
+from vrcanvas.formats import sound
+from vrcanvas.kernels import Array
+from vrcanvas.studio.messages import Notice
+from vrcanvas.studio.tracks.tracks import Tracks
+
+ADRIFT = 0.06  # seconds from the timeline at which the sound is cued again
+CLICK_RATE, CLICK_SECONDS = 44100, 0.05
+NO_DEVICE = "No audio device was found, so sound and clicks are silent. Videos still get the sound."
+
+
+def _write(path: Path, samples: Array, rate: int) -> Path:
+    with wave.open(str(path), "wb") as file:
+        file.setparams((2, 2, rate, 0, "NONE", ""))
+        file.writeframes(samples.data.cast("B"))
+    return path
+
+
+def _decode(own: sound.Sound, path: Path) -> Path:
+    """As plain WAV, in which a seek is exact. The decoder and the disk work without the GIL."""
+    return _write(path, *sound.samples(own.data))
+
+
+class Speaker:
+    def __init__(self) -> None:
+        self._manager: Any = None
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._pool = ThreadPoolExecutor(1, "sound")
+        self._wanted: sound.Sound | None = None
+        self._decoding: Future[Path] | None = None
+        self._voice: Any = None
+        self._ticks: list[Any] = []
+        self._clicks, self._decoded, self._told = 0, 0, False
+        self._cued: tuple[float, float, float] | None = (
+            None  # the clock and the timeline then, and the rate
+        )
+
+    def _load(self, path: Path, mode: int) -> Any:
+        source = p3d.WavAudio(p3d.Filename.from_os_specific(str(path)))
+        return self._manager.get_sound(source, False, mode)
+
+    def _open(self) -> None:
+        p3d.load_prc_file_data("speaker", "audio-library-name p3openal_audio")
+        self._manager = p3d.AudioManager.create_AudioManager()
+        if self._manager.is_valid():
+            self._folder = tempfile.TemporaryDirectory(
+                prefix="vrcanvas-", ignore_cleanup_errors=True
+            )
+            times = np.arange(int(CLICK_RATE * CLICK_SECONDS)) / CLICK_RATE
+            for hertz in (1000, 1500):
+                tone = 20000 * np.sin(2 * np.pi * hertz * times) * np.exp(-90 * times)
+                stereo = np.repeat(tone[:, None], 2, axis=1).astype("<i2")
+                path = _write(Path(self._folder.name, f"{hertz}.wav"), stereo, CLICK_RATE)
+                self._ticks.append(self._load(path, p3d.AudioManager.SM_sample))
+
+    def update(self, tracks: Tracks, now: float) -> list[Notice]:
+        try:
+            return self._update(tracks, now)
+        except (OSError, ValueError) as error:
+            return [Notice(f"The sound cannot be played ({reason(error)}); free some disk.", True)]
+
+    def _update(self, tracks: Tracks, now: float) -> list[Notice]:
+        timeline, wanted = tracks.timeline, tracks.mixer.sound
+        clicked, self._clicks = timeline.clicks > self._clicks, timeline.clicks
+        if self._manager is None:
+            if not tracks.active:
+                return []
+            self._open()
+        if self._folder is None:
+            tell, self._told = (
+                not self._told and bool(clicked or wanted),
+                self._told or bool(clicked or wanted),
+            )
+            return [Notice(NO_DEVICE)] * tell
+        if clicked:
+            self._ticks[timeline.accent].play()
+        if wanted is not self._wanted:
+            self._hush()
+            self._wanted, self._voice, self._decoded = wanted, None, self._decoded + 1
+            path = Path(self._folder.name, f"sound {self._decoded}.wav")
+            self._decoding = self._pool.submit(_decode, wanted, path) if wanted else None
+        if self._decoding and self._decoding.done():
+            decoded, self._decoding = self._decoding, None
+            self._voice = self._load(decoded.result(), p3d.AudioManager.SM_stream)
+        if (
+            wanted
+            and self._voice
+            and tracks.active
+            and timeline.rate
+            and 0 <= timeline.time < wanted.seconds
+        ):
+            self._follow(timeline.time, timeline.rate, now)
+        else:
+            self._hush()
+        self._manager.update()
+        return []
+
+    def _follow(self, time: float, rate: float, now: float) -> None:
+        if self._cued:
+            then, began, was = self._cued
+            jumped = abs(began + (now - then) * was - time) > 0.005 or was != rate
+            # A sound card's clock runs a little apart from ours, and a stall can starve it.
+            strayed = now - then > 1 and abs(self._voice.get_time() - time) > ADRIFT
+            if not (jumped or strayed):
+                return
+        self._hush()
+        self._voice.set_play_rate(rate)
+        self._voice.set_time(time)
+        self._voice.play()
+        self._cued = (now, time, rate)
+
+    def _hush(self) -> None:
+        if self._cued:
+            self._voice.stop()
+            self._cued = None
+
+    def close(self) -> None:
+        self._hush()
+        self._pool.shutdown(cancel_futures=True)
+        self._voice, self._ticks = None, []
+        if self._manager:
+            self._manager.shutdown()
+        if self._folder:
+            self._folder.cleanup()

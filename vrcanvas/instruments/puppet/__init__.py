@@ -1,0 +1,1 @@
+"""Two hands play a character's joints, a layer at a time, after Oore, Terzopoulos and Hinton."""

@@ -1,0 +1,42 @@
+"""The mappings that ship, and the user's own."""
+
+from pathlib import Path
+from typing import Any
+
+from vrcanvas import files
+from vrcanvas.errors import UserError, reason
+from vrcanvas.instruments.puppet import links
+
+FIRST = ("legs", "spine", "arms")  # the paper's three, in the order to record them
+
+
+def user_folder() -> Path:
+    return files.config_folder() / "puppet"
+
+
+def read() -> dict[str, list[Any]]:
+    """Each mapping as a table, and each file's problem. One of the user's replaces its namesake."""
+    shipped = sorted((files.DATA / "input" / "puppet").glob("*.toml"))
+    shipped.sort(key=lambda path: (*FIRST, path.stem).index(path.stem))
+    own = sorted(user_folder().glob("[!.]*.[tT][oO][mM][lL]"))
+    found, problems = {}, []
+    for path in shipped + own:
+        shown = files.printable(str(path))
+        try:
+            text = files.decode(files.to_utf8(path.read_bytes()))
+            wiring = links.parse(text, shown, files.printable(path.stem))
+            found[wiring.name] = links.to_table(wiring)
+        except OSError as error:
+            problems.append(f"{shown}: cannot read it ({reason(error)}); mend or remove it")
+        except UserError as error:
+            problems.append(str(error))
+    return {"mappings": list(found.values()), "problems": problems}
+
+
+def write(wiring: links.Wiring, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"{path}: cannot write it ({reason(error)}); check its access") from None
+    with files.replacing(path) as scratch:
+        scratch.write_text(links.to_text(wiring), encoding="utf-8")

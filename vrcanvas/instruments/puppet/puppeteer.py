@@ -1,0 +1,190 @@
+"""Plays a mapping on a doll: the hands and the pose beneath in, a pose out."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.instruments.puppet import channels
+from vrcanvas.instruments.puppet.channels import Playing, Smoothing
+from vrcanvas.instruments.puppet.doll import Chain, Doll, beyond
+from vrcanvas.instruments.puppet.links import AXES, Link, Wiring
+from vrcanvas.kernels import Array
+from vrcanvas.motion import ik, slots
+
+AUDIENCE: Vector = (0.0, -5.2, 1.45)  # where a camera starts, from the mark
+DOLLY = 3.0  # metres that a camera moves for a whole shift
+WATCHING = 0.3  # the half-life of a camera's turning after its performer, in seconds
+JOLT = 3.0  # metres a second; a greater change of speed in a frame is a cut, and shakes nothing
+
+
+@dataclass
+class Channel:
+    number: int  # of its link
+    link: Link
+    joints: Chain = ()
+    adds: Array | None = None  # to the dials
+    smoothing: Smoothing = field(default_factory=Smoothing)
+    value: Vector = channels.NOTHING
+    above: list["Channel"] = field(default_factory=list)  # those that turn its ancestors
+    arm: Vector | None = None  # of a loose part, at ease
+    motion: tuple[Vector, Vector] | None = None  # a loose part's last place and velocity
+
+
+def channels_of(doll: Doll, number: int, link: Link) -> list[Channel]:
+    """None if the character has no such part."""
+    if link.kind == "camera":
+        return [Channel(number, link)] if link.target in (("place",), ("aim",)) else []
+    for name in link.target:
+        if link.kind == "shape" and name.lower() in doll.shapes:
+            return [Channel(number, link, adds=doll.shapes[name.lower()])]
+        if link.kind != "shape" and (chains := doll.targets.get(name)):
+            if link.kind == "reach" and not doll.limb(chains[0][0]):
+                continue
+            if link.chain:
+                chains = [beyond(doll.clip.skeleton, chain[0]) for chain in chains]
+            return [Channel(number, link, chain) for chain in chains]
+    return []
+
+
+class Puppeteer:
+    def __init__(self, doll: Doll, wiring: Wiring) -> None:
+        self._doll, self._skeleton = doll, doll.clip.skeleton
+        self.channels: list[Channel] = []
+        self._watched = Smoothing()
+        self.rewire(wiring)
+
+    def rewire(self, wiring: Wiring) -> None:
+        """What is moving carries on smoothly."""
+        doll, skeleton = self._doll, self._skeleton
+        before = {(c.number, c.link.kind, c.joints): c.smoothing for c in self.channels}
+        self.wiring, self.walks = wiring, wiring.walks and bool(doll.feet)
+        self.channels = [c for n, own in enumerate(wiring.links) for c in channels_of(doll, n, own)]
+        owned: set[int] = set()
+        for index, own in enumerate(self.channels):
+            own.smoothing = before.get((own.number, own.link.kind, own.joints), own.smoothing)
+            limb = doll.limb(own.joints[0]) if own.joints else None
+            if own.link.absolute and own.joints:
+                line = skeleton.line_to(min(own.joints[0], limb.end) if limb else own.joints[0])
+                line += limb[:2] if limb and own.joints[0] not in limb.chain else ()
+                own.above = [c for c in self.channels[:index] if {*c.joints} & {*line}]
+            owned |= {*limb[:3]} if limb and own.link.kind == "reach" else set()
+            owned |= {*own.joints} if own.link.kind != "hold" else set()
+        for foot in doll.feet if self.walks else ():
+            owned |= {*skeleton.line_to(foot.limb.end), *skeleton.line_to(foot.toe or foot.joint)}
+        followers = skeleton.anatomy.followers if skeleton.anatomy else {}
+        self._followers = [
+            (joint, int(skeleton.point_parents[limb.end]), limb.end - len(skeleton.names))
+            for limb, joints in followers.items()
+            if owned & {*limb.chain}
+            for joint in joints
+        ]
+        owned |= {joint for joint, _, _ in self._followers}
+        self.joints = tuple(sorted(joint for joint in owned if joint < len(skeleton.names)))
+        self._rows = np.array(self.joints, int)
+        adds = [own.adds for own in self.channels if own.adds is not None]
+        self.dials = tuple(np.flatnonzero(np.any(adds, axis=0)).tolist()) if adds else ()
+
+    def has(self, kind: str) -> bool:
+        return any(own.link.kind == kind for own in self.channels)
+
+    def play(self, playing: Playing, beneath: Array, seconds: float) -> tuple[Array, Array]:
+        """The pose, as slots, and the dials."""
+        doll, pose = self._doll, beneath.copy()
+        pose[self._rows] = doll.pose[self._rows]
+        dials = np.zeros(len(self._skeleton.dials), np.float32)
+        world = slots.in_world(self._skeleton.parents, beneath) if self.has("loose") else beneath
+        for own in self.channels:
+            link = own.link
+            spring = link.spring if playing.springs else 0.0
+            if link.kind == "loose":
+                spring = max(link.spring, 0.05)
+                self._shake(own, world, seconds)
+            half_life = link.viscosity + playing.viscosity
+            x, y, z = own.smoothing.step(channels.asked(link, playing), half_life, spring, seconds)
+            own.value = channels.limited(link, (x - sum(c.value[0] for c in own.above), y, z))
+            if link.kind == "reach":
+                pose = self._reach(pose, own)
+            elif own.adds is not None:
+                dials += own.value[0] * own.adds
+            elif link.kind in ("turn", "bend", "loose"):
+                self._turn(pose, own)
+        if self._followers:
+            self._attach_feet(pose)
+        return pose, dials
+
+    def _turn(self, pose: Array, own: Channel) -> None:
+        spin = own.value
+        if own.link.kind == "bend":
+            spin = space.scaled(
+                (space.RIGHT, space.FORWARD, space.UP)[AXES.index(own.link.axis)], spin[0]
+            )
+        for joint in own.joints:
+            parent = self._skeleton.parents[joint]
+            local = (
+                space.rotate(space.inverse(self._doll.world[parent].rotation), spin)
+                if joint
+                else spin
+            )
+            turn = space.from_vector(space.scaled(local, 1 / len(own.joints)))
+            pose[joint, :4] = space.multiply(turn, pose[joint, :4].tolist())
+
+    def _reach(self, pose: Array, own: Channel) -> Array:
+        """The target goes with the shoulder or the hip, and turns as the body faces."""
+        doll, limb = self._doll, self._doll.limb(own.joints[0])
+        assert limb
+        clip = slots.unpack(doll.clip, pose[None])
+        points = clip.points()[0]
+        length = math.dist(*points[list(limb[:2])]) + math.dist(*points[list(limb[1:3])])
+        facing = space.about(space.UP, self._skeleton.heading(clip.rotations[0]))
+        # A hand that rises from hanging comes forward, or it would fold the arm flat.
+        bow = max(own.link.rest, 0.0) / 100 * (limb not in [foot.limb for foot in doll.feet])
+        shift = space.rotate(
+            facing, space.scaled(space.add(own.value, space.FORWARD, -bow), length)
+        )
+        return slots.pack(ik.reach(clip, limb, (points[limb.end] + shift)[None]))[0]
+
+    def _shake(self, own: Channel, world: Array, seconds: float) -> None:
+        """A loose part is left behind as what it hangs from gathers speed."""
+        first, doll = own.joints[0], self._doll
+        place = space.of_slot(world[first].tolist()).position
+        if seconds <= 0:
+            return
+        last, was = own.motion or (place, channels.NOTHING)
+        velocity = space.scaled(space.subtract(place, last), 1 / seconds)
+        own.motion, jolt = (place, velocity), space.subtract(velocity, was)
+        own.arm = arm = own.arm or doll.reach(own.joints)
+        if math.hypot(*jolt) < JOLT:
+            felt = space.rotate(space.inverse(doll.turned(world, first)), jolt)
+            kick = -own.link.gain / max(space.dot(arm, arm), 0.01)
+            own.smoothing.speed = space.add(own.smoothing.speed, space.cross(arm, felt), kick)
+
+    def _attach_feet(self, pose: Array) -> None:
+        """Feet that are not their legs' children, as in IK rigs, are put where those would be."""
+        doll, parents = self._doll, self._skeleton.parents
+        world = slots.in_world(parents, pose)
+        for joint, shin, tip in self._followers:
+            offset = self._skeleton.tip_offsets[tip].tolist()
+            by = space.multiply(
+                doll.turned(world, shin), space.inverse(doll.turned(world, parents[joint]))
+            )
+            doll.turn(pose, world, joint, by)
+            gap = space.subtract(doll.world[joint].position, doll.world[shin].outward(offset))
+            gap = space.rotate(space.multiply(by, doll.turned(world, joint)), gap)
+            place = space.add(space.of_slot(world[shin].tolist()).outward(offset), gap)
+            pose[joint, 4:] = space.of_slot(world[parents[joint]].tolist()).inward(place)
+
+    def camera(self, mark: Vector, subject: Vector, seconds: float) -> Placement:
+        """It keeps its subject in view, and the hand moves it and turns it from there."""
+        values = {own.link.target: own.value for own in self.channels if own.link.kind == "camera"}
+        x, y, z = space.add(
+            space.add(mark, AUDIENCE), values.get(("place",), channels.NOTHING), DOLLY
+        )
+        place = (x, y, max(z, 0.1))
+        looking = space.looking(
+            space.subtract(self._watched.step(subject, WATCHING, 0, seconds), place)
+        )
+        turn = space.from_vector(values.get(("aim",), channels.NOTHING))
+        return Placement(place, space.multiply(looking, turn))

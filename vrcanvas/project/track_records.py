@@ -1,0 +1,95 @@
+"""Tracks, their takes and sounds as records. Decoding raises ValueError for a damaged one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from vrcanvas.formats.sound import Sound
+from vrcanvas.instruments.puppet import links
+from vrcanvas.kernels import Array
+from vrcanvas.project.document import Document
+from vrcanvas.stage.tracks import reel
+from vrcanvas.stage.tracks.track import PARTS, SOURCES, Track
+
+TABLES = ("tracks", "reels", "drafts", "sounds")
+
+
+def split(table: str, value: Any) -> tuple[Any, dict[str, Array]]:
+    if table == "tracks":
+        return value._asdict() | {"wiring": value.wiring and links.to_table(value.wiring)}, {}
+    if table == "sounds":
+        arrays = {"peaks": value.peaks, "file": np.frombuffer(value.data, np.uint8)}
+        return {"name": value.name, "seconds": value.seconds}, arrays
+    return {"track": value.track, "over": value.over, **value.layout._asdict()}, {
+        "rows": value.rows
+    }
+
+
+def _key(value: Any) -> int | None:
+    return None if value is None else int(value)
+
+
+def _track(fields: Any) -> Track:
+    track = Track(
+        int(fields["performer"]),
+        str(fields["name"]),
+        fields["source"],
+        float(fields["order"]),
+        links.from_table(fields["wiring"]) if fields["source"] == "puppet" else None,
+        _key(fields["take"]),
+        bool(fields["mute"]),
+        bool(fields["solo"]),
+        float(fields["weight"]),
+        float(fields["offset"]),
+        bool(fields["additive"]),
+        fields["part"],
+    )
+    if track.source not in SOURCES or track.part not in PARTS:
+        raise ValueError("its source or its part is unknown")
+    if not (0 <= track.weight <= 1 and abs(track.offset) < 1e6):
+        raise ValueError("its weight or its offset is out of range")
+    return track
+
+
+def join(table: str, fields: Any, arrays: dict[str, Array]) -> Any:
+    if table == "tracks":
+        return _track(fields)
+    if table == "sounds":
+        peaks, seconds = arrays["peaks"].astype(np.float32).ravel(), float(fields["seconds"])
+        if not (len(peaks) and 0 < seconds < 1e6):
+            raise ValueError("it has no length")
+        return Sound(str(fields["name"]), arrays["file"].tobytes(), seconds, peaks)
+    joints, dials, props = (tuple(map(int, fields[name])) for name in ("joints", "dials", "props"))
+    layout, rows = reel.Layout(joints, dials, bool(fields["camera"]), props), arrays["rows"]
+    if rows.shape[1:] != (layout.width,) or (table == "reels" and not len(rows)):
+        raise ValueError("its rows have the wrong shape")
+    take = reel.Reel(
+        int(fields["track"]), layout, rows.astype(np.float32, copy=False), _key(fields["over"])
+    )
+    if (np.diff(take.times) < 0).any():
+        raise ValueError("its times are out of order")
+    return reel.ready(take) if len(rows) else take
+
+
+def missing(document: Document) -> Iterator[str]:
+    """Kernels do not check their indices, so each take is checked against its body here."""
+    for key, track in document.tracks.items():
+        if track.performer not in document.rigs:
+            yield f"the body of track {key}"
+        if track.take is not None and getattr(document.reels.get(track.take), "track", 0) != key:
+            yield f"the take of track {key}"
+    for key, take in (document.reels | document.drafts).items():
+        if own := document.tracks.get(take.track):
+            layout, every = take.layout, reel.whole(document.rigs[own.performer].act.clip)
+            holders = take.rows[:, layout.width - reel.PROP * len(layout.props) :][
+                :, 7 :: reel.PROP
+            ]
+            fits = {*layout.joints} <= {*every.joints} and {*layout.dials} <= {*every.dials}
+            fits &= bool(((holders >= -1) & (holders <= len(every.joints) - 1)).all())
+            if not fits or (own.source == "clip" and layout != every):
+                yield f"a joint of take {key}"
+    for key, chunk in document.chunks.items():
+        draft = document.drafts.get(chunk.take)
+        if draft and chunk.rows.shape[1:] != (draft.layout.width,):
+            yield f"part of chunk {key}"

@@ -1,0 +1,1 @@
+"""Layers of recorded motion, and how they are mixed."""

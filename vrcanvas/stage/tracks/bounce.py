@@ -1,0 +1,66 @@
+"""A mix as ordinary motion. All of it is slow, and is done in jobs."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.motion.conform import conform
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage import delivery, scenery
+from vrcanvas.stage.act import Act, prepare
+from vrcanvas.stage.filming import Tableau
+from vrcanvas.stage.take import FPS
+from vrcanvas.stage.tracks import reel
+from vrcanvas.stage.tracks.mix import Mix, as_act, mixed
+from vrcanvas.stage.tracks.track import Rig
+
+
+def _times(seconds: float) -> list[float]:
+    return (np.arange(int(seconds * FPS + 1e-3) + 1) / FPS).tolist()
+
+
+def _played(mix: Mix, performer: int, times: list[float]) -> Act:
+    rig = mix.rigs[performer]
+    poses, dials = zip(*(mixed(rig, mix.layers[performer], time) for time in times), strict=True)
+    act = as_act(rig, np.array(poses), np.array(dials))
+    return replace(act, clip=replace(act.clip, fps=FPS))
+
+
+def flattened(mix: Mix, performer: int) -> Act:
+    return prepare(_played(mix, performer, _times(mix.seconds(performer))).clip)
+
+
+def as_take(track: int, rig: Rig, act: Act) -> reel.Reel:
+    """A clip on a rig's body, where the stage would show it."""
+    clip = act.clip.carried(act.origin, -act.centre[2])
+    return reel.of_clip(track, conform(clip, replace(rig.act.clip, fps=clip.fps)))
+
+
+def staged(mix: Mix, tableau: Tableau) -> Tableau:
+    """With the mix in place of what its performers would play, and with its props and camera."""
+    times, keys = _times(mix.seconds()), iter(tableau.keys)
+    performers = [
+        (_played(mix, key, times) if key in mix.layers else act, mark)
+        for (act, mark), key in zip(tableau.performers, keys, strict=False)
+    ]
+    extras = [own.reel.layout for layers in mix.layers.values() for own in layers]
+    moments = [mix.at(t)[1:] for t in times] if any(e.camera or e.props for e in extras) else []
+    props = []
+    for prop, key in zip(tableau.props, keys, strict=True):
+        if any(key in carried for carried, _ in moments):
+            places = [carried.get(key, space.standing(*prop.mark)) for carried, _ in moments]
+            prop = scenery.Prop(scenery.carried(prop.act, places, FPS), Stance())
+        props.append(prop)
+    camera = [(*own.rotation, *own.position) for _, own in moments if own]
+    return tableau._replace(
+        performers=performers,
+        props=props,
+        camera=np.array(camera) if camera else None,
+        seconds=times[-1],
+    )
+
+
+def save_stage(mix: Mix, tableau: Tableau, path: Path, options: delivery.Options) -> None:
+    delivery.save_stage(staged(mix, tableau), path, options)

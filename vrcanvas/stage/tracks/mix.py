@@ -1,0 +1,157 @@
+"""Lay tracks over one another, at any moment."""
+
+import functools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.puppet.holding import NEVER, NOBODY
+from vrcanvas.kernels import Array, inline, kernel
+from vrcanvas.motion import slots
+from vrcanvas.motion.stance import Stance
+from vrcanvas.motion.turns import Quaternion, inverse, multiply, row_of
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.tracks.reel import HEAD, Layout, Reel
+from vrcanvas.stage.tracks.track import WHOLE, Rig, Track
+
+WITH_FACE = (WHOLE, "upper body", "head")  # the parts that morph targets go with
+
+
+class Layer(NamedTuple):
+    track: Track
+    reel: Reel
+
+
+@inline
+def _slerp(a: Quaternion, b: Quaternion, share: float) -> Quaternion:
+    dot = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
+    keep, take = 1 - share, share
+    if abs(dot) < 0.9995:
+        angle = math.acos(abs(dot))
+        keep, take = math.sin(keep * angle), math.sin(take * angle)
+    take = take if dot >= 0 else -take
+    x, y = keep * a[0] + take * b[0], keep * a[1] + take * b[1]
+    z, w = keep * a[2] + take * b[2], keep * a[3] + take * b[3]
+    size = max(math.sqrt(x * x + y * y + z * z + w * w), 1e-12)
+    return x / size, y / size, z / size, w / size
+
+
+@kernel
+def _lay(
+    rows: Array,
+    times: Array,
+    time: float,
+    joints: Array,
+    dialled: Array,
+    zero: Array,
+    weight: float,
+    pose: Array,
+    dials: Array,
+) -> None:
+    """A joint or dial of −1 is left out. If `zero` has any joints, the change from it is added."""
+    after = min(int(np.searchsorted(times, time, side="right")), len(times) - 1)
+    before = max(after - 1, 0) if times[after] > time else after
+    gap = times[after] - times[before]
+    a, b, share = rows[before], rows[after], (time - times[before]) / gap if gap > 0 else 0.0
+    adds = len(zero) > 0
+    for slot, joint in enumerate(joints):
+        if joint < 0:
+            continue
+        i, under = HEAD + 7 * slot, row_of(pose, joint)
+        turn = _slerp(
+            (a[i], a[i + 1], a[i + 2], a[i + 3]), (b[i], b[i + 1], b[i + 2], b[i + 3]), share
+        )
+        if adds:
+            turn = multiply(under, multiply(inverse(row_of(zero, joint)), turn))
+        pose[joint, 0], pose[joint, 1], pose[joint, 2], pose[joint, 3] = _slerp(under, turn, weight)
+        for part in range(4, 7):
+            value = a[i + part] + share * (b[i + part] - a[i + part])
+            pose[joint, part] += weight * (
+                value - (zero[joint, part] if adds else pose[joint, part])
+            )
+    for index, dial in enumerate(dialled):
+        i = HEAD + 7 * len(joints) + index
+        if dial >= 0:
+            dials[dial] += weight * (a[i] + share * (b[i] - a[i]) - (0.0 if adds else dials[dial]))
+
+
+@functools.lru_cache(maxsize=256)
+def _targets(rig: Rig, layout: Layout, part: str) -> tuple[Array, Array]:
+    inside = rig.parts.get(part, rig.parts[WHOLE])
+    joints, dials = np.array(layout.joints, np.int64), np.array(layout.dials, np.int64)
+    return np.where(inside[joints], joints, -1), np.where(part in WITH_FACE, dials, -1)
+
+
+def lay(rig: Rig, layer: Layer, time: float, pose: Array, dials: Array) -> None:
+    """A take holds its first pose before it begins, and its last after it ends."""
+    (track, reel), zero = layer, rig.doll.pose
+    if not track.additive:
+        zero = zero[:0]
+    elif track.source == "clip":
+        zero = reel.rows[0, HEAD : HEAD + zero.size].reshape(zero.shape)
+    joints, dialled = _targets(rig, reel.layout, track.part)
+    at, weight = float(time - track.offset), float(track.weight)
+    _lay(reel.rows, reel.times, at, joints, dialled, zero, weight, pose, dials)
+
+
+def mixed(rig: Rig, layers: Iterable[Layer], time: float) -> tuple[Array, Array]:
+    """A pose as slots, seen from the performer's mark, and the dials."""
+    pose, dials = rig.doll.pose.copy(), np.zeros(rig.act.clip.dials.shape[1], np.float32)
+    for layer in layers:
+        lay(rig, layer, time, pose, dials)
+    return pose, dials
+
+
+def as_act(rig: Rig, poses: Array, dials: Array) -> Act:
+    return replace(rig.act, clip=slots.unpack(rig.act.clip, poses, dials))
+
+
+class Moment(NamedTuple):
+    poses: dict[int, tuple[Array, Array]]  # by performer
+    props: dict[int, Placement]  # those that have been picked up, on the stage
+    camera: Placement | None
+
+
+class Mix(NamedTuple):
+    """Each is by performer. Only layers that are heard are in it."""
+
+    rigs: Mapping[int, Rig]
+    layers: Mapping[int, Sequence[Layer]]
+    marks: Mapping[int, Stance]
+
+    def seconds(self, performer: int | None = None) -> float:
+        """Until the last take ends, of one performer or of all."""
+        ends = (
+            track.offset + reel.span[1]
+            for key, layers in self.layers.items()
+            if performer in (None, key)
+            for track, reel in layers
+        )
+        return max((0.0, *ends))
+
+    def at(self, time: float) -> Moment:
+        poses, props, camera = {}, {}, None
+        latest: dict[int, float] = {}
+        for key, layers in self.layers.items():
+            rig = self.rigs[key]
+            poses[key] = pose, _ = mixed(rig, layers, time)
+            for track, reel in layers:
+                if reel.layout.camera:
+                    shot = reel.camera(time - track.offset)
+                    camera = space.towards(camera or shot, shot, track.weight, track.weight)
+                for prop, own in (
+                    reel.props(time - track.offset).items() if reel.layout.props else ()
+                ):
+                    if own.since + track.offset > latest.get(prop, NEVER / 2):
+                        latest[prop], place = own.since + track.offset, own.place
+                        if own.holder != NOBODY:
+                            hand = slots.in_world(rig.act.clip.skeleton.parents, pose)[own.holder]
+                            mark = space.standing(*self.marks[key])
+                            place = mark.carrying(space.of_slot(hand.tolist())).carrying(place)
+                        props[prop] = place
+        return Moment(poses, props, camera)

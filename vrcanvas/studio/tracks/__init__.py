@@ -1,0 +1,1 @@
+"""Recording in layers: the mixer, its timeline, and the hands that play a puppet."""

@@ -1,0 +1,169 @@
+"""The project's tracks: which are heard, and every edit to them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from vrcanvas import files
+from vrcanvas.formats import sound
+from vrcanvas.instruments.puppet.links import Wiring
+from vrcanvas.motion.conform import obstacle
+from vrcanvas.project.document import Change
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.stage import Stage
+from vrcanvas.stage.tracks import bounce
+from vrcanvas.stage.tracks.mix import Layer, Mix
+from vrcanvas.stage.tracks.reel import Reel
+from vrcanvas.stage.tracks.track import Rig, Track, rig_for
+from vrcanvas.studio.workspace import Workspace
+
+
+class Mixer:
+    def __init__(self, workspace: Workspace, stage: Stage) -> None:
+        self._workspace, self._stage = workspace, stage
+        self._chosen: int | None = None
+        self._seen: object = None
+        self.tracks: dict[int, dict[int, Track]] = {}  # by performer, from the lowest
+        self.heard: dict[int, Layer] = {}  # by track
+        self.takes: dict[int, list[int]] = {}  # by track
+        self.seconds = 0.0  # until the last take or the sound ends
+
+    def sync(self) -> None:
+        document, revisions = self._workspace.document, self._workspace.project.revisions
+        seen = [revisions[table] for table in ("tracks", "reels", "performers", "sounds")]
+        if seen == self._seen:
+            return
+        self._seen, self.tracks, self.heard, self.takes = seen, {}, {}, {}
+        for key, track in sorted(document.tracks.items(), key=lambda item: item[1].order):
+            if track.performer in document.performers:
+                self.tracks.setdefault(track.performer, {})[key] = track
+        for key, reel in sorted(document.reels.items()):
+            self.takes.setdefault(reel.track, []).append(key)
+        for own in self.tracks.values():
+            solo = any(track.solo for track in own.values())
+            for key, track in own.items():
+                if track.take in document.reels and (track.solo if solo else not track.mute):
+                    self.heard[key] = Layer(track, document.reels[track.take])
+        ends = [track.offset + reel.span[1] for track, reel in self.heard.values()]
+        self.seconds = max((0.0, *ends, *(own.seconds for own in document.sounds.values())))
+
+    @property
+    def shown(self) -> dict[int, Track]:
+        """The active performer's."""
+        return self.tracks.get(self._stage.active or 0, {})
+
+    @property
+    def chosen(self) -> int | None:
+        return self._chosen if self._chosen in self.shown else next(reversed(self.shown), None)
+
+    @property
+    def sound(self) -> sound.Sound | None:
+        return next(iter(self._workspace.document.sounds.values()), None)
+
+    def choose(self, key: int) -> None:
+        self._chosen = key
+
+    def mix(self, live: dict[int, Layer] | None = None) -> Mix:
+        """`live` layers stand in for their tracks' takes."""
+        document, heard = self._workspace.document, self.heard | (live or {})
+        every = {
+            performer: [heard[key] for key in own if key in heard]
+            for performer, own in self.tracks.items()
+            if performer in self._stage.performers
+        }
+        layers = {performer: own for performer, own in every.items() if own}
+        return Mix({key: document.rigs[key] for key in layers}, layers, dict(document.performers))
+
+    def edit(self, key: int, label: str, group: object = None, **fields: Any) -> None:
+        track = self._workspace.document.tracks[key]
+        if (changed := track._replace(**fields)) != track:
+            self._workspace.project.command(label, [Change("tracks", key, changed)], group)
+            self.sync()
+
+    def _with_rig(self, then: Callable[[int, Rig], None]) -> None:
+        """A performer's tracks keep the body that they had when the first was added."""
+        workspace, performer, lead = self._workspace, self._stage.active, self._stage.lead
+        if performer is None or lead is None:
+            return
+        if self.shown:
+            then(performer, workspace.document.rigs[performer])
+        else:
+            act = self._stage.driven.get(performer, lead).act
+            workspace.start(rig_for, act, then=partial(then, performer))
+
+    def _add(self, key: int, track: Track, rig: Rig, *more: Change) -> None:
+        document = self._workspace.document
+        others = [own for own in document.tracks.values() if own.performer == track.performer]
+        name = files.unused(track.name, {own.name for own in others})
+        orders = [own.order for own in others] or [0.0]
+        # A whole body's clip would hide whatever lay under it.
+        track = track._replace(name=name, order=min(orders) - 1 if more else max(orders) + 1)
+        rigged = [] if others else [Change("rigs", track.performer, rig)]
+        self._workspace.project.command(
+            "add a track", [*rigged, *more, Change("tracks", key, track)]
+        )
+        self._chosen = key
+        self.sync()
+
+    def add(self, wiring: Wiring | None, then: Callable[[int], object]) -> None:
+        """With no mapping, it records whatever else moves the performer."""
+
+        def rigged(performer: int, rig: Rig) -> None:
+            key, track = self._workspace.project.new_id(), Track(performer, "Stage", "stage", 0)
+            if wiring:
+                track = Track(performer, wiring.name, "puppet", 0, wiring, additive=wiring.additive)
+            self._add(key, track, rig)
+            then(key)
+
+        self._with_rig(rigged)
+
+    def add_clip(self, act: Act) -> None:
+        workspace = self._workspace
+
+        def rigged(performer: int, rig: Rig) -> None:
+            def conformed(reel: Reel) -> None:
+                take = workspace.project.new_id()
+                track = Track(performer, act.clip.name, "clip", 0, take=take)
+                self._add(reel.track, track, rig, Change("reels", take, reel))
+
+            if problem := obstacle(rig.act.clip, act.clip):
+                workspace.tell(f"{act.clip.title} cannot be a track here: {problem}.", True)
+            else:
+                workspace.start(
+                    bounce.as_take, workspace.project.new_id(), rig, act, then=conformed
+                )
+
+        self._with_rig(rigged)
+
+    def move(self, key: int, places: int) -> None:
+        keys = list(self.shown)
+        if 0 <= (index := keys.index(key) + places) < len(keys):
+            pairs = ((key, keys[index]), (keys[index], key))
+            changes = [
+                Change("tracks", a, self.shown[a]._replace(order=self.shown[b].order))
+                for a, b in pairs
+            ]
+            self._workspace.project.command("move a track", changes)
+            self.sync()
+
+    def delete(self, key: int) -> None:
+        performer = self._workspace.document.tracks[key].performer
+        changes = [Change("reels", take, None) for take in self.takes.get(key, ())]
+        changes += [Change("rigs", performer, None)] * (len(self.tracks[performer]) == 1)
+        self._workspace.project.command("delete a track", [Change("tracks", key, None), *changes])
+        self.sync()
+
+    def open_sound(self, path: Path | None) -> None:
+        """It replaces any other; None only removes that."""
+        workspace = self._workspace
+
+        def read(new: sound.Sound | None) -> None:
+            changes = [Change("sounds", key, None) for key in workspace.document.sounds]
+            changes += [Change("sounds", workspace.project.new_id(), new)] if new else []
+            workspace.project.command("change the sound", changes)
+
+        if path:
+            workspace.start(sound.read, path, then=read)
+        elif self.sound:
+            read(None)

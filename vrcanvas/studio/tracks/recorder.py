@@ -1,0 +1,144 @@
+"""Recording the armed tracks: count-in, loop and punch, saving as it goes, and keeping takes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import COUNT_IN, LOOP, PUNCH
+from vrcanvas.kernels import Array
+from vrcanvas.project.document import Change, Chunk
+from vrcanvas.stage.take import CHUNK
+from vrcanvas.stage.tracks import reel
+from vrcanvas.stage.tracks.reel import Layout, Reel
+from vrcanvas.studio.tracks.timeline import Timeline
+from vrcanvas.studio.workspace import Workspace
+
+BLEND = 0.25  # seconds, at each end of a punch
+LONGEST = 2 * 3600.0  # seconds
+
+
+@dataclass
+class Pass:
+    key: int
+    draft: Reel
+    offset: float  # its track's
+    saved_at: float  # by the studio's clock
+    rows: list[Array] = field(default_factory=list)  # not yet in a chunk
+
+
+class Recorder:
+    def __init__(self, workspace: Workspace, timeline: Timeline) -> None:
+        self._workspace, self._timeline = workspace, timeline
+        self.passes: dict[int, Pass] = {}  # by track
+        self.begin, self.end = 0.0, math.inf
+        self.punching = self._repeats = False
+        for key in list(workspace.document.drafts):  # left by a studio that died while recording
+            self._keep(key)
+
+    @property
+    def counting(self) -> bool:
+        return bool(self.passes) and self._timeline.time < self.begin
+
+    @property
+    def share(self) -> float:
+        """Of the performance, against the take that it is punched into."""
+        if not (self.passes and self.punching):
+            return 1.0
+        time = self._timeline.time
+        return space.eased((time - self.begin) / BLEND) * space.eased((self.end - time) / BLEND)
+
+    def start(self, layouts: Mapping[int, Layout], playing: bool) -> None:
+        """From In, or else the start; a punch with no marks drops in at the playhead."""
+        workspace, timeline = self._workspace, self._timeline
+        self.punching, span = workspace.value(PUNCH), timeline.span
+        self.begin, self.end = span or (max(timeline.time, 0.0) * self.punching, LONGEST)
+        self._repeats = bool(span) and workspace.value(LOOP)
+        self._open(layouts)
+        if span or not (self.punching and playing):
+            timeline.jump(self.begin - workspace.value(COUNT_IN) * timeline.beat)
+
+    def _open(self, layouts: Mapping[int, Layout]) -> None:
+        workspace, document = self._workspace, self._workspace.document
+        for key, layout in layouts.items():
+            track = document.tracks[key]
+            over = track.take if self.punching else None
+            if over is not None and document.reels[over].layout != layout:
+                over = None
+                workspace.tell(f"{track.name} now plays other parts, so this take stands alone.")
+            if key in self.passes:  # each round of a loop is punched into the same take
+                over = self.passes[key].draft.over
+            draft = Reel(key, layout, np.zeros((0, layout.width), np.float32), over)
+            self.passes[key] = Pass(workspace.project.new_id(), draft, track.offset, workspace.time)
+            workspace.project.note(Change("drafts", self.passes[key].key, draft))
+        workspace.project.set_state("edited", True)
+
+    def add(self, track: int, row: Array) -> None:
+        if (own := self.passes.get(track)) and not self.counting:
+            own.rows.append(row)
+            if self._workspace.time - own.saved_at >= CHUNK:
+                self._save(own)
+
+    def _save(self, own: Pass) -> None:
+        project, own.saved_at = self._workspace.project, self._workspace.time
+        if own.rows:
+            project.note(Change("chunks", project.new_id(), Chunk(own.key, np.array(own.rows))))
+            own.rows = []
+
+    def after_frame(self) -> bool:
+        """Whether it has gone back for another round."""
+        timeline = self._timeline
+        if not self.passes or timeline.time < self.end:
+            return False
+        if not self._repeats:
+            self.stop()
+            return False
+        for own in self.passes.values():
+            self._save(own)
+            self._keep(own.key)
+        self._open({key: own.draft.layout for key, own in self.passes.items()})
+        lead = self._workspace.value(COUNT_IN) * timeline.beat * self.punching
+        timeline.jump(self.begin - lead)
+        return True
+
+    def drop_out(self) -> None:
+        """Stop, after blending back into the old take if this is a punch."""
+        if any(own.draft.over for own in self.passes.values()) and not self.counting:
+            self.end, self._repeats = min(self.end, self._timeline.time + BLEND), False
+        else:
+            self.stop()
+
+    def stop(self) -> None:
+        passes, self.passes = self.passes, {}
+        for own in passes.values():
+            self._save(own)
+            self._keep(own.key)
+
+    def _keep(self, key: int) -> None:
+        workspace, document = self._workspace, self._workspace.document
+        draft = document.drafts[key]
+        chunks = {id_: own.rows for id_, own in sorted(document.chunks.items()) if own.take == key}
+        spent = [Change("drafts", key, None), *(Change("chunks", id_, None) for id_ in chunks)]
+        began = document.tracks.get(draft.track)
+        if not (chunks and began):
+            workspace.project.note(*spent)
+            return
+        rig = document.rigs[began.performer]
+
+        def kept(take: Reel) -> None:
+            # If its track has been undone meanwhile, the take brings it back.
+            track = document.tracks.get(draft.track, began)
+            changes = [
+                Change("reels", key, take),
+                Change("tracks", draft.track, track._replace(take=key)),
+            ]
+            changes += [Change("rigs", track.performer, rig)] * (
+                track.performer not in document.rigs
+            )
+            workspace.project.command("record a take", changes)
+            workspace.project.note(*spent)
+
+        old = document.reels.get(draft.over or 0)
+        workspace.start(reel.finished, draft, list(chunks.values()), old, then=kept)

@@ -1,0 +1,237 @@
+"""Plays the mix on the stage, with the armed tracks live in it."""
+
+import math
+from collections.abc import Mapping
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import HALF_SPEED, LOOP, SPEED
+from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.puppet.puppeteer import AUDIENCE
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage.performer import Performer
+from vrcanvas.stage.stage import Stage
+from vrcanvas.stage.tracks import mix, reel
+from vrcanvas.stage.tracks.mix import Layer
+from vrcanvas.studio.gear.gear import Gear
+from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.tracks.hands import PuppetHands
+from vrcanvas.studio.tracks.live import Cue, LivePuppet, LiveStage, layer_of
+from vrcanvas.studio.tracks.mixer import Mixer
+from vrcanvas.studio.tracks.recorder import Recorder
+from vrcanvas.studio.tracks.timeline import Timeline
+from vrcanvas.studio.workspace import Workspace
+
+LONGEST_STEP = 0.1  # seconds, for springs and falls; the timeline itself keeps real time
+
+
+class Tracks:
+    def __init__(self, workspace: Workspace, stage: Stage, gear: Gear) -> None:
+        self._workspace, self._stage, self._gear = workspace, stage, gear
+        self.mixer, self.timeline = Mixer(workspace, stage), Timeline(workspace)
+        self.recorder, self.hands = Recorder(workspace, self.timeline), PuppetHands(workspace, gear)
+        self.showing = bool(workspace.document.state.get("tracks"))
+        self.armed: dict[int, LivePuppet | LiveStage] = {}
+        self.camera: Placement | None = None  # a performed one, in the performers' coordinates
+        self._seconds = 0.0  # that the instruments are to advance by
+        self._from_the_top = False
+
+    @property
+    def recording(self) -> bool:
+        return bool(self.recorder.passes)
+
+    @property
+    def active(self) -> bool:
+        """Whether the stage shows the mix."""
+        return self.showing or self.recording
+
+    @property
+    def puppets(self) -> dict[int, LivePuppet]:
+        """Those that have the hands now."""
+        armed = self.armed.items() if self.active else ()
+        return {key: live for key, live in armed if isinstance(live, LivePuppet)}
+
+    @property
+    def audience(self) -> Placement:
+        """What the monitor shows, in the performers' coordinates."""
+        place = space.add(AUDIENCE, (*self._stage.scroll, 0.0))
+        return self.camera or Placement(place, space.looking((0.0, -AUDIENCE[1], -0.5)))
+
+    def show(self, showing: bool) -> None:
+        if showing != self.showing:
+            self.showing = showing
+            self._workspace.project.set_state("tracks", showing)
+
+    def arm(self, key: int, on: bool = True) -> None:
+        """Several can be armed at once, unless they need the same hand."""
+        workspace, tracks = self._workspace, self._workspace.document.tracks
+        track, rig = tracks[key], workspace.document.rigs[tracks[key].performer]
+        if on == (key in self.armed) or track.source == "clip":
+            return
+        self.recorder.stop()
+        if not on:
+            del self.armed[key]
+            return
+        self.mixer.choose(key)
+        if not track.wiring:
+            self.armed[key] = LiveStage(workspace, rig)
+            return
+        for other in list(self.armed):
+            if (wiring := tracks[other].wiring) and wiring.grips & track.wiring.grips:
+                del self.armed[other]
+        if not any(isinstance(live, LivePuppet) for live in self.armed.values()):
+            self.hands.begin()
+        self.armed[key] = live = LivePuppet(rig, track)
+        live.see(track, self._stage.props)
+        if not live.puppeteer.channels:
+            workspace.tell(
+                f"This character has none of the parts of {track.name}; choose some under Mapping."
+            )
+
+    def toggle_recording(self) -> None:
+        """With no track armed, it arms the chosen one."""
+        workspace = self._workspace
+        if self.recording:
+            self.recorder.drop_out()
+            self._wind_up()
+            return
+        if not self.armed and self.mixer.chosen:
+            self.arm(self.mixer.chosen)
+        if not self.armed:
+            workspace.tell("Add a track to record on first: + Track.")
+        elif workspace.can_record():
+            was = self.timeline.time
+            layouts = {key: live.layout for key, live in self.armed.items()}
+            self.recorder.start(layouts, self._stage.playing)
+            self._stage.playing |= self.showing
+            self._from_the_top = True
+            if self.showing and self.timeline.time != was:
+                self._cue_performers(self.timeline.time)
+
+    def stop(self) -> None:
+        """At once, with no blend."""
+        if self.recording:
+            self.recorder.stop()
+            self._wind_up()
+
+    def _wind_up(self) -> None:
+        """What has just been recorded plays back."""
+        if not self.recording:
+            self.armed.clear()
+            if not self.recorder.punching:
+                self.seek(self.recorder.begin)
+
+    def toggle_playing(self) -> None:
+        self.stop()
+        self._stage.playing = not self._stage.playing
+        if self._stage.playing and self.timeline.time >= self.mixer.seconds:
+            self.seek(0.0)
+
+    def seek(self, time: float) -> None:
+        if not self.recording:
+            self.timeline.jump(max(time, 0.0))
+            if self.showing:
+                self._cue_performers(time)
+
+    def _cue_performers(self, time: float) -> None:
+        """Those who play clips keep time with the tracks."""
+        for performer in self._stage.performers.values():
+            if not (performer.waits or performer.queue):
+                performer.shift, performer.time = Stance(), 0.0
+                clip, loops = performer.act.clip, self._workspace.value(LOOP)
+                performer.run(max(time, 0.0) % (clip.duration or 1.0) if loops else time, False)
+
+    def sync(self) -> None:
+        self.mixer.sync()
+        document = self._workspace.document
+        tracks = {key for own in self.mixer.tracks.values() for key in own}
+        for key, live in list(self.armed.items()):
+            if key not in tracks or document.rigs[document.tracks[key].performer] is not live.rig:
+                self.stop()
+                self.armed.pop(key, None)
+
+    def advance(self, seconds: float) -> float:
+        """By real time, however long the frame took. Returns how far clips should play on."""
+        workspace, timeline, was = self._workspace, self.timeline, self.timeline.time
+        end, span = self.mixer.seconds, timeline.span
+        if self.recording:
+            timeline.rate = 0.5 if workspace.value(HALF_SPEED) else 1.0
+        else:
+            timeline.rate = workspace.value(SPEED) * (self._stage.playing and bool(end or span))
+        clicks = timeline.clicks
+        if self._from_the_top and not self.recorder.counting:
+            seconds = 0.0  # a take's first row is at its very start
+        timeline.run(seconds, self.recorder.begin if self.recording else -math.inf)
+        self._seconds = min(seconds * (timeline.rate or 1.0), LONGEST_STEP)
+        if timeline.clicks != clicks:
+            for side in ("left", "right"):
+                workspace.buzz(side, 0.7 if timeline.accent else 0.3)
+        first, last = span or (0.0, end)
+        if timeline.rate and not self.recording and timeline.time > last:
+            if workspace.value(LOOP):
+                self.seek(first)
+                timeline.time += min(was + seconds * timeline.rate - last, LONGEST_STEP) * (
+                    was <= last
+                )
+            else:
+                timeline.time, self._stage.playing = last, False
+            return 0.0
+        return max(timeline.time, 0.0) - max(was, 0.0) if timeline.rate else seconds
+
+    def feel(
+        self, pointers: Mapping[str, Pointer], camera: Placement, notches: float, seconds: float
+    ) -> None:
+        if puppets := self.puppets.values():
+            grips = {grip for live in puppets for grip in live.puppeteer.wiring.grips}
+            carries = any(
+                live.puppeteer.has("reach") or live.puppeteer.has("camera") for live in puppets
+            )
+            self.hands.update(pointers, camera, notches, seconds, grips, carries)
+
+    def drive(self, preview: Performer | None) -> None:
+        """After whatever else drives performers, which is what a stage track records."""
+        stage, recorder = self._stage, self.recorder
+        if not self.active:
+            stage.carried, self.camera = {}, None
+            return
+        live = {key: self._perform(key, preview) for key in self.armed}
+        whole = self.mixer.mix(live)
+        poses, stage.carried, self.camera = whole.at(self.timeline.time)
+        for key, (pose, dials) in poses.items():
+            stage.driven[key] = Performer(mix.as_act(whole.rigs[key], pose[None], dials[None]))
+        if self.recording:
+            self._from_the_top = recorder.after_frame()
+            if self._from_the_top and self.showing:
+                self._cue_performers(self.timeline.time)
+            self._wind_up()
+
+    def _perform(self, key: int, preview: Performer | None) -> Layer:
+        document, stage, recorder = self._workspace.document, self._stage, self.recorder
+        track, live, own = document.tracks[key], self.armed[key], recorder.passes.get(key)
+        heard, performer = self.mixer.heard, track.performer
+        others = (heard[k] for k in self.mixer.tracks[performer] if k != key and k in heard)
+        cue = Cue(
+            track,
+            self.timeline.time - (own.offset if own else track.offset),
+            self._seconds,
+            mix.mixed(live.rig, others, self.timeline.time)[0],
+            document.performers[performer],
+            bool(own) and (recorder.counting or self._from_the_top),
+            document.reels.get(own.draft.over or 0) if own else None,
+            recorder.share,
+        )
+        if isinstance(live, LivePuppet):
+            live.see(track, stage.props)
+            sample = live.play(cue, self.hands.playing, stage.carried)
+        else:
+            playing = stage.driven.get(performer, stage.performers[performer])
+            number = list(stage.performers).index(performer) + 1
+            lost = any(
+                body.lost and body.number == number for body in self._gear.bodies.all.values()
+            )
+            sample = live.play(
+                cue, preview if preview and performer == stage.active else playing, lost
+            )
+        layout = own.draft.layout if own else live.layout
+        row = reel.row_of(layout, cue.time, sample)
+        recorder.add(key, row)
+        return layer_of(key, track, layout, row)
