@@ -101,8 +101,12 @@ def measure(
     script: Callable[[Hands], None],
     network: Network | None = None,
     gear: Callable[[float], None] = lambda _: None,
+    before: Callable[[Hands], None] = lambda _: None,
 ) -> Iterator[Result]:
-    """`gear` is called before each frame with its time, to send what would have arrived."""
+    """`gear` is called before each frame with its time, to send what would have arrived.
+
+    What is done `before` is not measured.
+    """
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
@@ -137,6 +141,7 @@ def measure(
         hands = Hands(studio, drive, "ray", tremor=seeded_tremor(3), fps=90)
         hands.settle()
         hands.wait(3.0)  # a project this size takes a second or two to appear
+        before(hands)
         meter = _Meter()
         gc.callbacks.append(meter.collecting)
         stack.callback(gc.callbacks.remove, meter.collecting)

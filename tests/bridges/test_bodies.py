@@ -8,6 +8,8 @@ import vrcanvas
 from tests.support import gltf, osc
 from tests.support.osc import Peer, about, body, bundle, heard, listening, message
 from tests.support.studios import names, notices, shown, until
+from vrcanvas import settings
+from vrcanvas.bridges import network
 from vrcanvas.cli.main import main
 from vrcanvas.motion.builtin import figure
 
@@ -73,6 +75,28 @@ def test_a_lost_body_holds_says_so_and_eases_back():
         hands.choose("wave")
         hands.point((500, 300))
         assert shown(hands).act.clip.name == "wave"
+
+
+@pytest.mark.parametrize("performers", [1, 2])
+def test_a_sender_that_restarts_at_once_gets_its_performer_back(performers):
+    with listening() as hands:
+        for _ in range(performers - 1):
+            hands.click("add-performer")
+        hands.gear = lambda: [body()]
+        hands.wait(0.3)
+        hands.settle()
+        hands.peer, hands.gear = hands.new_peer(), lambda: [body(LeftUpperArm=RAISED)]
+        hands.wait(1.2)
+        assert joint(hands, "LeftHand")[2] > 1.9 and len(hands.studio.stage.driven) == 1
+        assert "lost" not in notices(hands)
+        hands.ask("/vrcanvas/performer/1/choose", "go")
+        assert hands.studio.stage.active in hands.studio.stage.driven
+
+
+@pytest.mark.parametrize("flag", ["vmc-to", "joints-to"])
+def test_the_studio_will_not_stream_to_itself(flag):
+    with pytest.raises(ValueError, match="itself listens"):
+        network.parse(settings.read(), {"osc-port": "41000", flag: "127.0.0.1:41000"})
 
 
 def test_each_sender_has_a_performer_and_gloves_lend_their_fingers():

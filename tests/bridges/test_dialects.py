@@ -241,10 +241,15 @@ def test_a_users_own_profile(encoding):
 @pytest.mark.parametrize(
     ("old", "new", "problem"),
     [
-        ('"-z"', '"x"', "message 1: axes must name"),
+        ('"-z"', '"x"', "axes must name"),
         ("cm", "cubits", "'cubits' is not a unit"),
         ("qw ", "", "all of qx qy qz qw"),
-        ("units", "unit", "no option 'unit'"),
+        ("units", "unit", "no option 'unit', only 'units'"),
+        ("{name}", "{id}", "message 1: an address can hold .* but not {id}"),
+        ("[[messages]]", "[[message]]", "only 'messages'"),
+        ("[[messages]]", "[messages]", "in double brackets"),
+        ('"x y z qw qx qy qz trigger"', '["x"]', "message 1: arguments must be one piece of text"),
+        ("units", "sides = [1]\nunits", "sides must be written as"),
         ("version = 1", "version = 2", "version = 1"),
         ("]]", "]", "line 5"),
     ],
@@ -254,3 +259,5 @@ def test_a_bad_profile_is_named_with_its_fault(old, new, problem):
     (profiles.user_folder() / "mine.toml").write_text(OWN.replace(old, new))
     with pytest.raises(ValueError, match=f"mine.toml: .*{problem}"):
         profiles.load()
+    problems = []
+    assert profiles.load(problems) and len(problems) == 1, "the studio starts without it"

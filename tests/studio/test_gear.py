@@ -228,6 +228,44 @@ def test_a_fist_grips_and_each_finger_is_a_control(kind):
             assert curls == pytest.approx(np.radians(bends[:2]) * 3 / 4, abs=0.07)
 
 
+def test_a_silent_glove_says_so_and_lets_go_while_its_tracker_carries_on():
+    with listening() as hands:
+        hands.gear = lambda: [osc.stretchsense(1, (0, *[75] * 4)), osc.tracker(2, (0, 0, 0.5))]
+        gear_page(hands, "hands")
+        assert hands.studio.gear.read("stretchsense/1 left/index") > 0.9, "before it is worn"
+        for button in ("tracker:left", "pick:vrchat/2", "glove:left", "pick:stretchsense/1 left"):
+            hands.click(button)
+        left = hands.studio.pointers["left"]
+        hold(hands, osc.tracker(2, (0, 0, 0.5)), 1)
+        assert left.gripping and "stretchsense/1 left is lost" in notices(hands)
+        hands.wait(0.7)
+        assert left.hand.tracked and not left.gripping
+
+
+@pytest.mark.parametrize(
+    ("marks", "said"),
+    [
+        (((0, 0, 0), (-1, 0, 0), (0, 1, 0)), "upside down"),
+        (((0, 0, 0), (1, 0, 0), (2, 0, 0)), "in a line"),
+        (((0, 0, 0), (0, 1, 0), (1, 3, 0), (0, -1, 0)), "too far out"),
+    ],
+)
+def test_a_mistaken_calibration_is_explained_and_not_used(marks, said):
+    with listening() as hands:
+        hold(hands, osc.tracker(1, (0.5, 0.5, 1)), 0.1)
+        gear_page(hands, "calibrate")
+        hands.click("marks")
+        for mark in marks:
+            hold(hands, osc.tracker(1, mark))
+        assert said in texts(hands) and not hands.studio.gear.setup.spaces
+
+
+def test_a_slow_fader_is_learned_to_its_end():
+    with listening() as hands:
+        mapped(hands, "/playback/speed", [message("/fader", step / 25) for step in range(26)])
+        assert [own[2:4] for own in document(hands).mappings.values()] == [(0, 1)]
+
+
 def mapped(hands, target, packets):
     """Learn whatever moves in `packets`."""
     gear_page(hands, "mappings")

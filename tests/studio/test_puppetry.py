@@ -128,9 +128,7 @@ def test_gain_limits_mirror_and_viscosity_are_changed_live_undone_and_saved(ray)
     assert now() == pytest.approx((-30, -20), abs=1)
     ray.slide("gain", 0.75)
     gain = track(ray, "Arms").wiring.links[0].gain
-    assert gain > 1.8 and now() == pytest.approx(
-        (-30 * gain, -20 * gain), abs=2
-    )
+    assert gain > 1.8 and now() == pytest.approx((-30 * gain, -20 * gain), abs=2)
     ray.click("mirror")
     ray.slide("low", 0.375)
     assert now() == pytest.approx((-45, 20 * gain), abs=2)

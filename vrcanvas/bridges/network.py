@@ -87,6 +87,12 @@ def _stream(text: str) -> tuple[Address, int]:
     return _destination(place), int(number or 1)
 
 
+def _everyones(text: str) -> Address:
+    if "/" in text:
+        raise ValueError("every performer's joints are sent, so leave the / out")
+    return _destination(text)
+
+
 def _own_address(text: str) -> str:
     try:
         return str(ipaddress.ip_address("127.0.0.1" if text.lower() == "localhost" else text))
@@ -133,10 +139,17 @@ def parse(settings: Mapping[str, str], flags: Mapping[str, str]) -> Network:
         each("allow", _subnet),
         next(iter(each("qtm", lambda text: _destination(text, QTM_PORT), single=True)), None),
         each("vmc-to", _stream),
-        each("joints-to", _destination),
+        each("joints-to", _everyones),
     )
-    if network.qtm and not (
-        network.port and (network.is_open or ipaddress.ip_address(network.qtm[0]).is_loopback)
-    ):
-        raise UserError(f"QTM at {network.qtm[0]} could not answer; give --osc-port and --listen")
+    if network.qtm and not network.port:
+        raise UserError("QTM needs a port to answer to; give --osc-port")
+    if network.qtm and not (network.is_open or ipaddress.ip_address(network.qtm[0]).is_loopback):
+        raise UserError(f"QTM at {network.qtm[0]} could not reach this machine; give --listen")
+    for host, port in (*(to for to, _ in network.vmc_to), *network.joints_to):
+        everywhere = ipaddress.ip_address(network.listen).is_unspecified
+        here = host == network.listen or (everywhere and ipaddress.ip_address(host).is_loopback)
+        if here and port in (network.port, *network.more_ports):
+            raise UserError(
+                f"{host}:{port} is where the studio itself listens; stream to another port"
+            )
     return network

@@ -82,7 +82,9 @@ def _ports(options: Namespace, chosen: Mapping[str, str]) -> dict[str, Any]:
     try:
         network = sources.network_of(options, chosen)
         report["listen"] = network.listen
-        report["dialects"] = sorted({rule.profile.dialect for rule in profiles.load()})
+        problems: list[str] = []
+        report["dialects"] = sorted({rule.profile.dialect for rule in profiles.load(problems)})
+        report["advice"] = next(iter(problems), None)
         for port, kind, flag in ports.wanted(network):
             ports.bound(network.listen, port, kind, flag).close()
             report["free"] += [port] * (port not in report["free"])

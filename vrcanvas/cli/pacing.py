@@ -38,7 +38,7 @@ def _bodies() -> None:
     pose = posed("rest", skeleton, skeleton.rest)
     Retargeting(skeleton, figure.skeleton()).of(pose)
     blending.blend_rotations(pose.rotations, pose.rotations, np.zeros(1), pose.rotations.copy())
-    decoder = Decoder(profiles.load())
+    decoder = Decoder(profiles.load([]))
     bones = Template([("/VMC/Ext/Bone/Pos", [name], 7) for name in skeleton.names]).filled(
         np.ones(1)
     )

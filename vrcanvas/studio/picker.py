@@ -7,6 +7,12 @@ from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
 
 LINES, COLUMNS = 8, 3
+LETTERS = 28  # that fit on a button
+
+
+def _short(label: str) -> str:
+    """Long names, such as devices', often differ only at the end."""
+    return label if len(label) <= LETTERS + 4 else f"{label[: LETTERS - 13]}…{label[-12:]}"
 
 
 class Picker(Dialog):
@@ -36,7 +42,11 @@ class Picker(Dialog):
             column, line = divmod(index, LINES)
             rect = Rect(MARGIN + column * width, dialog.row(line + 1).y, width - GAP, BUTTON)
             if ui.button(
-                f"pick:{name}", rect, label, self._hints.get(name) or label, on=name == self._chosen
+                f"pick:{name}",
+                rect,
+                _short(label),
+                self._hints.get(name) or label,
+                on=name == self._chosen,
             ):
                 self.closed = True
                 self._then(name)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vrcanvas.controls import parameters
-from vrcanvas.controls.parameters import Parameter, Scope
+from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import clamp
 from vrcanvas.controls.state import SIDES
 from vrcanvas.studio import actions
@@ -62,7 +62,11 @@ class Endpoint(NamedTuple):
                 enumerate(self.choices, 1)
             )
             return among.get(argument.casefold() if isinstance(argument, str) else argument)
-        number = _WORDS.get(argument.lower()) if isinstance(argument, str) else argument
+        number = argument
+        if isinstance(argument, str):
+            number = _WORDS.get(
+                argument.lower(), int(argument != "0") if self.kind == "action" else None
+            )
         if not isinstance(number, int | float):
             return None
         return clamp(float(number), *self.span) if self.kind == "number" else bool(number)
@@ -101,9 +105,8 @@ class Remote:
         )
 
     def _parameters(self) -> Iterator[Endpoint]:
-        for parameter in (*parameters.PUBLIC, *parameters.REGISTRY):
-            if parameter.scope is not Scope.PERSON and parameter not in parameters.EXPORTING:
-                yield self._of(parameter, parameter in parameters.PUBLIC)
+        for parameter in (*parameters.PUBLIC, parameters.FALLOFF):
+            yield self._of(parameter, parameter in parameters.PUBLIC)
 
     def _transport(self) -> Iterator[Endpoint]:
         studio, stage = self._studio, self._studio.stage
@@ -210,6 +213,10 @@ class Remote:
                 partial(playing, key),
                 partial(play, key),
                 choices=tuple(keys),
+            )
+            choose = partial(lambda own, _: studio.casting.activate(own), key)
+            yield Endpoint(
+                f"{address}/choose", f"Choose performer {number}, for Record", "action", set=choose
             )
             for shape in shapes.of(studio.stage, key):
                 yield self._of(shape)._replace(

@@ -157,7 +157,8 @@ class Studio:
 
         if controls.in_vr:
             self.room.see(controls.head)
-        self.gear.calibrating &= isinstance(self.dialog, GearPage)
+        self.gear.watched = isinstance(self.dialog, GearPage)
+        self.gear.calibrating &= self.gear.watched
         self.gear.make_hands(controls, None if controls.in_vr else self.desk.standing, self.panel)
         self._mappings.run(seconds)
         controls = self.gear.with_mapped_buttons()

@@ -29,7 +29,8 @@ def _plain(argument: object) -> object:
 class Bridge:
     def __init__(self, network: Network, studio: Studio) -> None:
         self._network, self._studio = network, studio
-        self._decoder = Decoder(profiles.load())
+        problems: list[str] = []
+        self._decoder = Decoder(profiles.load(problems))
         self._ports = Ports(network, self._decoder.meter, self._serve)
         self._streams = Streams(network)
         self._vicon = self._ports.open.get((network.vicon_port or 0, socket.SOCK_DGRAM))
@@ -37,7 +38,9 @@ class Bridge:
         self._announcement = query.Announcement(network) if announces else None
         self._asked: list[Arrival] = []  # this frame's commands, by their tickets
         self._time, self._allowance, self._qtm_due = 0.0, float(WORK_BURST), 0.0
-        self._news: list[Event] = [Notice(problem, True) for problem in self._ports.problems]
+        self._news: list[Event] = [
+            Notice(problem, True) for problem in problems + self._ports.problems
+        ]
         self._news.append(
             Listening(network.listen, list(dict.fromkeys(port for port, _ in self._ports.open)))
         )

@@ -1,5 +1,6 @@
 """Dialects, as TOML files that say what each address means. docs/profiles.md describes them."""
 
+import difflib
 import functools
 import re
 import tomllib
@@ -27,6 +28,7 @@ SIGNATURES = {
 SIGNATURES |= {"button": "fsffffff", "parameters": "s", "ignore": ""}
 _GROUPS = {"position": "x y z", "quaternion": "qx qy qz qw", "euler": "rx ry rz"}
 _WIDTHS = {"matrix": 9, "joints": 26 * 7}
+_WORDS = {*" ".join(_GROUPS.values()).split(), *_WIDTHS, "name", "side", "tracked"}
 _CHOICES = {
     "angles": ("degrees", "radians"),
     "matrix": ("columns", "rows"),
@@ -43,6 +45,11 @@ _USUAL |= {
     "facing": 0,
 }
 _TOP = {"format", "version", "messages", "sides", "aliases", "glove", "start"}
+_SHAPES: dict[str, tuple[type, str]] = {
+    "messages": (list, "[[messages]], in double brackets"),
+    "start": (list, '["one", "two"]'),
+    **dict.fromkeys(("sides", "aliases", "glove"), (dict, '{ theirs = "ours" }')),
+}
 
 
 @dataclass
@@ -73,6 +80,8 @@ class Rule:
 def _pattern(address: str) -> re.Pattern[str]:
     if not address.startswith("/"):
         raise ValueError("its address must begin with /")
+    if odd := set(re.findall(r"\{[^}]*\}", address)) - {"{name}", "{side}"}:
+        raise ValueError(f"an address can hold {{name}} and {{side}}, but not {min(odd)}")
     pattern = re.escape(address).replace(r"\*", ".*")
     for word in ("name", "side"):
         pattern = pattern.replace(rf"\{{{word}\}}", f"(?P<{word}>[^/]+)", 1)
@@ -81,7 +90,15 @@ def _pattern(address: str) -> re.Pattern[str]:
 
 def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
     if unknown := given.keys() - _USUAL.keys():
-        raise ValueError(f"there is no option '{min(unknown)}'")
+        guess = difflib.get_close_matches(min(unknown), [*_USUAL, *_TOP], 1)
+        raise ValueError(
+            f"there is no option '{min(unknown)}'" + "".join(f", only '{own}'" for own in guess)
+        )
+    for name in ("address", "arguments", "units"):
+        if isinstance(given.get(name), list | dict) or (
+            name != "units" and not isinstance(given.get(name, ""), str)
+        ):
+            raise ValueError(f"{name} must be one piece of text, in quotes")
     options = _USUAL | dict(given)
     for name, choices in _CHOICES.items():
         chosen = [choice for choice in choices if choice.lower() == str(options[name]).lower()]
@@ -92,6 +109,7 @@ def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
     axes = Axes(options["axes"], Overrides.parse(options["units"], None).metres_per_unit or 1.0)
     rule = Rule(profile, _pattern(options["address"]), options, axes, 0, [], {}, {})
     for word in options["arguments"].replace(",", " ").split():
+        word = word.lower() if word.lower() in _WORDS else word
         if word in _WIDTHS:
             rule.groups[word] = list(range(rule.count, rule.count + _WIDTHS[word]))
         elif word[0] == "'":
@@ -117,6 +135,9 @@ def _rules(path: Path) -> list[Rule]:
         )
         if table.get("format") != FORMAT or table.get("version") not in range(1, VERSION + 1):
             raise ValueError(f'it must begin with format = "{FORMAT}" and version = {VERSION}')
+        for name, (kind, like) in _SHAPES.items():
+            if not isinstance(table.get(name, kind()), kind):
+                raise ValueError(f"{name} must be written as {like}")
         sides, aliases, glove = (
             {key.lower(): str(value) for key, value in table.get(name, {}).items()}
             for name in ("sides", "aliases", "glove")
@@ -133,8 +154,11 @@ def _rules(path: Path) -> list[Rule]:
             dialect, {side: side for side in SIDES} | sides, aliases, glove, list(map(str, start))
         )
         shared, rules = {key: value for key, value in table.items() if key not in _TOP}, []
+        _rule(profile, {"address": "/"} | shared)  # so that a fault here is not put on a message
         for number, own in enumerate(table.get("messages", ()), start=1):
             place = f"message {number}: "
+            if not isinstance(own, dict):
+                raise ValueError("it must begin with [[messages]]")
             rules.append(_rule(profile, shared | own))
         return rules
     except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
@@ -145,10 +169,19 @@ def user_folder() -> Path:
     return files.config_folder() / "osc"
 
 
-def load() -> list[Rule]:
-    """The user's come first, and replace those of the same name that ship."""
-    paths: dict[str, Path] = {}
+def load(problems: list[str] | None = None) -> list[Rule]:
+    """The user's come first, and replace those of the same name that ship.
+
+    Given `problems`, it leaves a faulty one out and says so there, instead of raising.
+    """
+    found: dict[str, list[Rule]] = {}
     for folder in (user_folder(), files.DATA / "input" / "osc"):
         for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
-            paths.setdefault(path.stem.lower(), path)
-    return [rule for path in paths.values() for rule in _rules(path)]
+            try:
+                if path.stem.lower() not in found:
+                    found[path.stem.lower()] = _rules(path)
+            except UserError as error:
+                if problems is None:
+                    raise
+                problems.append(str(error))
+    return [rule for rules in found.values() for rule in rules]

@@ -114,6 +114,8 @@ class Streams:
             self.problems.append(problem)
 
     def _vmc(self, stage: Stage, number: int, time: float) -> list[bytes]:
+        if 0 < len(stage.shown) < number:
+            self._tell(f"There is no performer {number} to send as VMC; add one.")
         for key in list(stage.shown)[number - 1 : number]:
             skeleton = stage.shown[key].act.clip.skeleton
             if not (planned := self._plan(skeleton, 0)).done():

@@ -161,7 +161,9 @@ def parse(text: str, path: str, name: str) -> Wiring:
 def to_text(wiring: Wiring) -> str:
     def lines(table: Mapping[str, Any]) -> str:
         # JSON's values are TOML's too, but for one control character.
-        values = (json.dumps(own, ensure_ascii=False).replace("\x7f", "\\u007f") for own in table.values())
+        values = (
+            json.dumps(own, ensure_ascii=False).replace("\x7f", "\\u007f") for own in table.values()
+        )
         return "".join(f"{name} = {value}\n" for name, value in zip(table, values, strict=True))
 
     table = to_table(wiring)

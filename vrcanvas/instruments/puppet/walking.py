@@ -76,7 +76,7 @@ class Walker:
     def _clearance(
         self, index: int, depth: float, points: list[Vector], seconds: float, height: Height
     ) -> float:
-        """How far to lift a free foot that has met the ground too soon, or it would drag the body."""
+        """How far to lift a free foot that meets the ground too soon, and would drag the body."""
         foot, contacts = self._doll.contacts[index], self._doll.contacts
         if depth <= LANDED or self.support is None or contacts[self.support].foot == foot.foot:
             return 0.0

@@ -26,6 +26,7 @@ from vrcanvas.studio.gear.trackers import EASE, TIMEOUT
 from vrcanvas.studio.workspace import Workspace
 
 MOST = 16
+RESTART = 2.0  # seconds; a body that begins this soon after another fell silent is that one again
 
 
 class _Fitting(NamedTuple):
@@ -50,6 +51,7 @@ def _wears_a_person(act: Act) -> bool:
 class Live:
     pose: BodyPose
     heard: float
+    first_heard: float
     lost: bool = False
     shown: BodyPose | None = None
     held: BodyPose | None = None  # from which it eases back
@@ -72,7 +74,7 @@ class Bodies:
         if live := self.all.get(pose.name):
             live.pose, live.heard = pose, self._workspace.time
         elif len(self.all) < MOST:
-            self.all[pose.name] = Live(pose, self._workspace.time)
+            self.all[pose.name] = Live(pose, self._workspace.time, self._workspace.time)
 
     def lose(self, name: str) -> None:
         self.all[name].heard = -TIMEOUT
@@ -115,7 +117,22 @@ class Bodies:
         self._fittings.want(key, self._wanted.setdefault(key, act if key else None))
         return self._fittings.latest(key)
 
+    def _hand_over(self) -> None:
+        """A lost body gives its performer to its own restarted sender, or to a body with none."""
+        time, lives = self._workspace.time, list(self.all.items())
+        for index, (name, old) in enumerate(lives):
+            for later, (heir, new) in enumerate(lives[index + 1 :] if old.lost else (), index + 1):
+                wants = not new.number or 0 <= new.first_heard - old.heard < RESTART
+                if old.number and wants and "body" in new.pose.parts and time - new.heard < TIMEOUT:
+                    new.held, new.back_at = old.shown, time
+                    lives[index] = lives.pop(later)
+                    self.all = dict(lives)
+                    self._workspace.retract(f"{name} is lost")
+                    self._workspace.retract(f"{heir} has nobody")
+                    return
+
     def drive(self, stage: Stage, readings: Mapping[str, float]) -> None:
+        self._hand_over()
         whole = [(name, live) for name, live in self.all.items() if "body" in live.pose.parts]
         keys, stage.driven = list(stage.performers) if self._workspace.value(BODIES) else [], {}
         for number, (name, live) in enumerate(whole, start=1):
@@ -128,6 +145,7 @@ class Bodies:
                 self._workspace.tell(f"{name} {news}")
             live.number = number if number <= len(keys) else 0
             if not live.number:
+                live.lost = self._workspace.time - live.heard >= TIMEOUT
                 continue
             playing = stage.performers[keys[number - 1]]
             pose = self._follow(name, live, playing)

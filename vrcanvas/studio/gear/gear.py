@@ -14,12 +14,13 @@ from vrcanvas.controls.state import SIDES, Controls, Hand
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.studio.gear import hands
 from vrcanvas.studio.gear.bodies import Bodies
+from vrcanvas.studio.gear.gloves import Gloves
 from vrcanvas.studio.gear.trackers import Trackers
 from vrcanvas.studio.messages import Listening, Traffic
 from vrcanvas.studio.widgets import Panel
 from vrcanvas.studio.workspace import Workspace
 
-MOST_READINGS, MOST_GLOVES = 1024, 64
+MOST_READINGS = 1024
 MOUSE_KEEPS = 1.5  # seconds for which a mouse that has stirred stays the right hand
 COORDINATES = ("x", "y", "z", "yaw", "pitch", "roll")
 
@@ -49,7 +50,7 @@ class Gear:
         self._workspace = workspace
         self.setup = Setup()
         self.trackers, self.bodies = Trackers(workspace), Bodies(workspace)
-        self.gloves: dict[str, Fingers] = {}
+        self.gloves = Gloves(workspace)
         self.readings: dict[str, float] = {}  # the least lately heard first
         self.peaks: dict[str, float] = {}  # the highest of each that was heard in this frame
         self.hands = {
@@ -57,6 +58,7 @@ class Gear:
         }
         self.listening, self.traffic = Listening("", []), Traffic([], {}, "")
         self.devices = self.controls = Controls(0.0)  # as they came, and with the gear's hands
+        self.watched = False  # its page is open
         self.calibrating = False  # then the gear's hands press nothing
         self._mouse_at = -math.inf
         self._risen: set[str] = set()
@@ -85,8 +87,8 @@ class Gear:
                 self.bodies.lose(name)
             case Tracker():
                 self.trackers.hear(signal)
-            case Fingers(name) if name in self.gloves or len(self.gloves) < MOST_GLOVES:
-                self.gloves[name] = signal
+            case Fingers():
+                self.gloves.hear(signal)
             case BodyPose():
                 self.bodies.hear(signal)
                 self._hear_hands(signal)
@@ -103,10 +105,13 @@ class Gear:
     def _hear_hands(self, pose: BodyPose) -> None:
         """Worked out once, so that they can be chosen, and after that only if they have been."""
         used = [name for own in self.setup.hands.values() for name in own[:2]]
+        used += [
+            own.control.rpartition("/")[0] for own in self._workspace.document.mappings.values()
+        ]
         for side in SIDES:
             name, whole = f"{pose.name}/{side}", "body" in pose.parts
             known = name in (self.gloves if side in pose.parts else self.trackers.heard)
-            if (whole or side in pose.parts) and (name in used or not known):
+            if (whole or side in pose.parts) and (name in used or self.watched or not known):
                 skeleton = avatar.skeleton()
                 points = skeleton.points(
                     np.array([pose.hips]), pose.rotations[None], skeleton.offsets[None]
@@ -162,6 +167,8 @@ class Gear:
         owner, _, part = control.rpartition("/")
         if owner in SIDES:
             return self._hand_values(owner).get(part)
+        if part in fingers.NAMES and owner in self.gloves:
+            return dict(self.gloves.curls(owner))[part]
         if part in COORDINATES and (followed := self.trackers.follow(owner, self.setup)):
             return coordinates(followed.place)[COORDINATES.index(part)]
         return None
@@ -173,6 +180,8 @@ class Gear:
                 (f"{side}/{name}", value) for name, value in self._hand_values(side).items()
             )
         yield from self.readings.items()
+        for name in self.gloves:
+            yield from ((f"{name}/{finger}", curl) for finger, curl in self.gloves.curls(name))
         for name in self.trackers.heard:
             values = zip(
                 COORDINATES, coordinates(self.trackers.calibrated(name, self.setup)), strict=True

@@ -13,6 +13,7 @@ from vrcanvas.controls.signals import Fingers, dialect_of
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import Hand
 from vrcanvas.kernels import Array
+from vrcanvas.studio.gear.gloves import Gloves
 from vrcanvas.studio.gear.trackers import Trackers
 from vrcanvas.studio.pointer import TIP, tip_of
 from vrcanvas.studio.widgets import Panel
@@ -47,7 +48,7 @@ class GearHand:
         self,
         side: str,
         trackers: Trackers,
-        gloves: Mapping[str, Fingers],
+        gloves: Gloves,
         readings: Mapping[str, float],
     ) -> None:
         self.side, self._trackers, self._gloves, self._readings = side, trackers, gloves, readings
@@ -86,6 +87,10 @@ class GearHand:
             None if glove is None or (by_headset and gone and not own.glove) else glove.points
         )
         self.tip = None
+        if glove and own.glove and own.glove != name:
+            self._gloves.report(own.glove)
+            if self._gloves.lost_for(own.glove) > LET_GO:  # the tracker carries on alone
+                self.points, own = None, own._replace(glove="")
         if self.points is not None:
             self.gestures.update(self.points, own.span)
         if by_headset and device.tracked and standing is None:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from vrcanvas.studio.remote import Endpoint
 
 SETTLE = 0.5  # seconds in which what moves by itself shows itself
-LINGER = 2.0  # seconds after the first movement, in which its range is taken
+LINGER, LONGEST = 1.5, 20.0  # seconds after its range last grew, and after it first moved
 # The least travel that counts as meant: in metres, in degrees, and for anything else.
 TRAVELS = dict(zip(COORDINATES, (0.15, 0.15, 0.15, 30, 30, 30), strict=True))
 TRAVEL = 0.3
@@ -60,6 +60,7 @@ class Learning:
         self._ranges: dict[str, tuple[float, float]] = {}
         self._restless: dict[str, float] | None = None  # how far each moved by itself
         self._moved_at: float | None = None
+        self._grown = (0.0, time)  # its score when it last grew, and when that was
         self.best: tuple[str, float, float] | None = None  # the control, and its range
 
     def _score(self, name: str) -> tuple[bool, float]:
@@ -82,4 +83,8 @@ class Learning:
         name = max(self._ranges, key=self._score, default="")
         if name and self._score(name)[1] >= 1:
             self.best, self._moved_at = (name, *self._ranges[name]), self._moved_at or time
-        return self._moved_at is not None and time - self._moved_at > LINGER
+            if (score := self._score(name)[1]) > 1.01 * self._grown[0]:
+                self._grown = (score, time)
+        if self._moved_at is None:
+            return False
+        return time - self._grown[1] > LINGER or time - self._moved_at > LONGEST

@@ -69,7 +69,9 @@ class MappingsTab:
                 Learning(self._gear, workspace.time),
             )
             workspace.project.command(
-                "add a mapping", [Change("mappings", self._open, Mapping(""))]
+                "add a mapping",
+                [Change("mappings", self._open, Mapping(""))],
+                ("mapping", self._open),
             )
         if (pages := -(-len(mappings) // PER_PAGE)) > 1:
             self._page = ui.pager("mappings", last, 280, self._page, pages)
@@ -184,6 +186,8 @@ class MappingsTab:
             if (new := form.slider(name, text, own, span)) is not None:
                 self._change(ui.press, **{name: float(new)})
         if ui.button("back", last.take(130), "Back"):
+            if not (mapping.control or mapping.target):
+                workspace.project.abandon(("mapping", self._open))
             self._open, self._learning = 0, None
         if ui.button("delete", last.take(130), "Delete"):
             workspace.project.command("delete a mapping", [Change("mappings", self._open, None)])

@@ -42,20 +42,27 @@ def draw(ui: Ui, gear: Gear, page: int) -> int:
     _column(
         ui,
         MARGIN,
-        {"Senders": senders, "Rejected": [f"Last: {latest}", *faults] if faults else []},
+        {
+            "Senders": senders,
+            "Rejected": [*f"Last: {latest}".replace(" /", "\n/", 1).split("\n", 1), *faults]
+            if faults
+            else [],
+        },
         page,
     )
 
     trackers, bodies = gear.trackers, gear.bodies.all
     whole = [
-        f"{name}: body" + f", performer {live.number}" * bool(live.number) + ", lost" * live.lost
+        f"{name}: body"
+        + (f", performer {live.number}" if live.number else ", no performer")
+        + ", lost" * live.lost
         for name, live in bodies.items()
         if "body" in live.pose.parts
     ]
     own = sorted(name for name in trackers.heard if name.partition("/")[0] not in bodies)
     devices = [
         *whole,
-        *(f"{name}: glove" for name in gear.gloves),
+        *(f"{name}: glove" + ", lost" * (gear.gloves.lost_for(name) >= 0) for name in gear.gloves),
         *(name + ": lost" * (not trackers.is_live(name)) for name in own),
     ]
     lately = sorted(list(gear.readings.items())[-8:])

@@ -29,6 +29,7 @@ MARKS = {
     "the mark behind centre": (0, -1, 0),
 }
 MOST_MEETINGS = 8
+MISFIT = 0.15  # a residual, as a share of the points' spread, that means a mistake
 
 
 class Prompt(NamedTuple):
@@ -82,9 +83,13 @@ class Routines:
 
     def _fitted(self, tracker: str, measured: list[Vector], wanted: list[Vector]) -> str:
         if (fit := calibration.fit(measured, wanted)) is None:
-            return ""
-        self._keep(tracker, fit.placement)
+            return "Those points lie in a line, so they are not used." * (len(measured) > 2)
         misses = f"Residual {fit.residual * 1000:.1f} mm, worst {fit.worst * 1000:.1f} mm"
+        if fit.residual > MISFIT * max(math.dist(wanted[0], point) for point in wanted):
+            return f"{misses}: too far out to use. Were they touched in order?"
+        if space.rotate(fit.placement.rotation, space.UP)[2] < -0.5:
+            return "That would be upside down, so it is not used. Are left and right swapped?"
+        self._keep(tracker, fit.placement)
         return f"{misses}, over {len(measured)} points. Scale {fit.placement.scale:.3g}."
 
     def marks(self, tracker: str, apart: float) -> Routine:
@@ -94,7 +99,7 @@ class Routines:
             prompt = Prompt(f"Hold {tracker} still on {name}.", 0.0, result, wanted[-1])
             measured.append((yield from self._held(self._raw(tracker), prompt)))
             result = self._fitted(tracker, measured, wanted)
-        return result or "Those points lie in a line, so nothing was changed."
+        return result
 
     def meetings(self, tracker: str) -> Routine:
         """In a headset, a controller's nib says where the tracker is."""
@@ -111,7 +116,7 @@ class Routines:
                 measured.append(point)
                 wanted.append(tip_of(hand))
                 result = self._fitted(tracker, measured, wanted)
-        return result or "Those points lie in a line, so nothing was changed."
+        return result or "No controller was tracked, so nothing was changed."
 
     def floor(self, tracker: str) -> Routine:
         point = yield from self._held(self._raw(tracker), Prompt(f"Lay {tracker} on the floor."))

@@ -1,0 +1,87 @@
+"""A hand's delay, a full mix in the frame budget, and the memory of an hour-long take."""
+
+import contextlib
+import gc
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import frames
+from benchmarks.measure import Result, within
+from tools import puppetry
+from tools.scripted import Hands
+from vrcanvas import settings
+from vrcanvas.cli.session import Session
+from vrcanvas.motion import builtin
+from vrcanvas.motion.stance import Stance
+from vrcanvas.project.document import Change
+from vrcanvas.stage.act import prepare
+from vrcanvas.studio.messages import Open
+
+LAYERS = ("Legs", "Spine", "Arms", "Head", "Hands", "Glove puppet", "Follow-through", "Arms")
+HOUR = 3600
+OVERHEAD = 1.1  # what holding samples in chunks may add to them
+
+
+def _performers() -> list[Change]:
+    changes = [Change("clips", 1, prepare(builtin.clips()[0]))]
+    return changes + [Change("performers", 10 + i, Stance(i - 1.5, 0)) for i in range(4)]
+
+
+def _lay_down(hands: Hands) -> None:
+    for _ in range(4):
+        for name in LAYERS:
+            puppetry.add_track(hands, name)
+            puppetry.record(hands, puppetry.walking(3), 3)
+        hands.click("next-performer")
+
+
+def _overdub(hands: Hands) -> None:
+    """The legs again, which is the dearest layer, under the other 31 and with the monitor on."""
+    hands.click("tracks-next")
+    hands.click("arm:Legs")
+    puppetry.record(hands, puppetry.walking(30), 30)
+    if len(hands.studio.tracks.mixer.heard) != 32:
+        raise RuntimeError("the layers were not all played")
+
+
+def _resident() -> int:
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def _alone() -> Iterator[Result]:
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
+        session = stack.enter_context(contextlib.closing(Session(settings.read(), None, None)))
+        hands, studio = Hands(session.studio, session.step, "ray", fps=90), session.studio
+        hands.frame(Open([]))
+        hands.settle(10**6)
+        puppetry.add_track(hands, "Legs")
+        puppetry.play(hands, puppetry.still, 0.5)
+        before, delay = studio.stage.cast.bones.copy(), 0
+        while delay < 90 and np.allclose(studio.stage.cast.bones, before, atol=0.01):
+            puppetry.play(hands, lambda *_: ((30, 0, 0), (0, 0, 0)), 1e-3)
+            delay += 1
+        yield within("puppet_delay", delay, 1, "steps, counting the one in which the hand moves")
+
+        if Path("/proc/self/statm").exists():
+            puppetry.press_record(hands)
+            puppetry.play(hands, puppetry.walking(12), 12)
+            chunks, began = studio.workspace.document.chunks, _resident()
+            early = sum(own.rows.nbytes for own in chunks.values())
+            puppetry.play(hands, puppetry.walking(HOUR), HOUR)
+            samples = sum(own.rows.nbytes for own in chunks.values()) - early
+            result = within(
+                "take_memory", (_resident() - began) / 1e6, round(OVERHEAD * samples / 1e6, 1), "MB"
+            )
+            yield result._replace(detail=f"{result.detail}; its samples are {samples / 1e6:.1f} MB")
+
+
+def run() -> Iterator[Result]:
+    yield from _alone()
+    yield from frames.measure("layers", _performers(), _overdub, before=_lay_down)
