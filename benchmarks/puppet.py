@@ -39,10 +39,13 @@ def _lay_down(hands: Hands) -> None:
         hands.click("next-performer")
 
 
+def _watch(hands: Hands) -> None:
+    puppetry.play(hands, puppetry.still, 30)
+
+
 def _overdub(hands: Hands) -> None:
     """The legs again, which is the dearest layer, under the other 31 and with the monitor on."""
-    hands.click("tracks-next")
-    hands.click("arm:Legs")
+    hands.find("arm:Legs", "tracks")
     puppetry.record(hands, puppetry.walking(30), 30)
     if len(hands.studio.tracks.mixer.heard) != 32:
         raise RuntimeError("the layers were not all played")
@@ -84,4 +87,5 @@ def _alone() -> Iterator[Result]:
 
 def run() -> Iterator[Result]:
     yield from _alone()
-    yield from frames.measure("layers", _performers(), _overdub, before=_lay_down)
+    yield from frames.measure("layers", _performers(), _watch, before=_lay_down)
+    yield from frames.measure("overdub", _performers(), _overdub, before=_lay_down)

@@ -13,7 +13,7 @@ from vrcanvas.controls.state import Key
 from vrcanvas.project import database
 from vrcanvas.stage.tracks import mix, reel
 from vrcanvas.studio import messages
-from vrcanvas.studio.tracks import actions, tab
+from vrcanvas.studio.tracks import actions, lanes
 
 NONE = (0.0, 0.0, 0.0)
 
@@ -35,7 +35,7 @@ def seek(hands, time):
     if hands.studio.stage.playing:
         hands.click("play")
     start, length = hands.studio.tracks.timeline.window(hands.studio.tracks.mixer.seconds)
-    hands.tap((tab.RULER.x + tab.RULER.width * (time - start) / length, tab.RULER.centre[1]))
+    hands.tap((lanes.RULER.x + lanes.RULER.width * (time - start) / length, lanes.RULER.centre[1]))
 
 
 def mark(hands, first, last):
@@ -99,7 +99,7 @@ def test_mute_solo_weight_offset_additive_and_order(hands):
     assert arm_angle(hands, 0.9) == pytest.approx(60, abs=1)
     before, (x, y) = arm_angle(hands, 0.12), hands.widget("lane:Arms")
     with one_step(hands):
-        hands.drag([(x + share * tab.RULER.width / 8, y) for share in (0, 0.5, 1)])
+        hands.drag([(x + share * lanes.RULER.width / 8, y) for share in (0, 0.5, 1)])
     hands.click("later")
     offset = track(hands, "Arms").offset
     assert offset == pytest.approx(1.017, abs=0.06)
@@ -249,7 +249,7 @@ def choose_sound(hands, name):
 def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     choose_sound(mouse, tone(tmp_path / f"Lied ü.{kind}").name)
     ruler = next(own for own in mouse.studio.panel.widgets if own.name == "ruler")
-    loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / tab.BARS
+    loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / lanes.BARS
     assert "Lied ü" in ruler.text and (loud[0], loud[-1]) == pytest.approx((1, 1.08), abs=0.04)
     assert mouse.studio.tracks.mixer.seconds == pytest.approx(3, abs=0.01)
     mouse.click("sound")

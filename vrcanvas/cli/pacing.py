@@ -8,10 +8,12 @@ import numpy as np
 from vrcanvas.bridges.osc import profiles
 from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.streams import Template
+from vrcanvas.controls.space import Placement
 from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.instruments.canvas.elements import Region
 from vrcanvas.instruments.canvas.graph import Graph
+from vrcanvas.instruments.puppet.walking import Walker
 from vrcanvas.motion import blending
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
@@ -19,8 +21,10 @@ from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.cast import Cast, Showing
+from vrcanvas.stage.scenery import Ground
 from vrcanvas.stage.tracks import mix, reel, track
-from vrcanvas.view import ink, theme
+from vrcanvas.studio.stagecraft.reaching import Wire
+from vrcanvas.view import aids, ink, theme
 
 COLLECT_EVERY = 20.0  # seconds, at most
 
@@ -50,7 +54,10 @@ def _bodies() -> None:
 def _tracks() -> None:
     skeleton = figure.skeleton()
     rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
-    mix.mixed(rig, [mix.Layer(track.Track(0, "", "clip", 0), reel.of_clip(0, rig.act.clip))], 0.0)
+    Walker(rig.doll).step(rig.doll.pose, 0.0, 0.0, Ground().height, False)
+    mix.mixed(
+        rig, [mix.Layer(rig, track.Track(0, "", "clip", 0), reel.of_clip(0, rig.act.clip))], 0.0
+    )
 
 
 def _curves() -> None:
@@ -59,6 +66,7 @@ def _curves() -> None:
     Region(points).holds(points)
     ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
+    aids.quads_of(Wire(Placement(), np.zeros((1, 3)), 1.0, "left"))
 
 
 def compile_kernels() -> None:

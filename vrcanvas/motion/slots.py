@@ -23,7 +23,8 @@ def unpack(like: Clip, poses: Array, dials: Array | None = None) -> Clip:
     offsets[:, 0] = like.offsets[0, 0]
     if len(offsets) > 1 and np.ptp(offsets, axis=0).max() < 1e-6:
         offsets = offsets[:1]
-    return like.with_frames(poses[:, 0, PLACE], poses[..., TURN], offsets, dials)
+    root = poses[:, 0, PLACE].astype(float)
+    return like.with_frames(root, poses[..., TURN].copy(), offsets, dials)
 
 
 @kernel

@@ -31,6 +31,8 @@ LETTERS_IN_A_NOTICE = 58  # on one line, allowing for wrapping
 
 def draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
     workspace, document = studio.workspace, studio.workspace.document
+    if studio.tracks.showing and studio.tracks_tab.redraw(ui):
+        return
     top = dialog.row(0)
     buttons(studio, ui, top, {"open": 96, "save-as": 112, "export": 104})
     buttons(studio, ui, top, {"undo": 70, "redo": 70}, space=4)

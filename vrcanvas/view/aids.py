@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from panda3d import core as p3d
 
-from vrcanvas.kernels import Array
-from vrcanvas.motion import quaternions
+from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.stance import Stance
+from vrcanvas.motion.turns import rotate
 from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.studio.canvas.fields import ROOM
 from vrcanvas.studio.stagecraft.hanging import HEIGHT
@@ -20,17 +20,31 @@ GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
 _WIRE = (("vertex", 3), ("other", 4), ("corner", 2), ("paint", 4))
 
 
-def _quads(wire: Wire) -> Array:
+@kernel
+def _fill(points: Array, frame: Array, look: Array, quads: Array) -> None:
+    """`frame` is a turn, a place and a scale, and `look` a radius and a colour."""
+    joined, turn = len(points) - len(quads), (frame[0], frame[1], frame[2], frame[3])
+    for index in range(len(quads)):
+        for end in range(2):
+            x, y, z = points[index + end * joined]
+            point = rotate(turn, x, y, z)
+            for axis in range(3):
+                quads[index, :, 3 * end + axis] = point[axis] * frame[7] + frame[4 + axis]
+        for corner, (along, across) in enumerate(((-1, -1), (1, -1), (1, 1), (-1, 1))):
+            row = quads[index, corner]
+            row[6], row[7], row[8] = look[0] * frame[7], along, across
+            for part in range(4):
+                row[9 + part] = look[1 + part]
+
+
+def quads_of(wire: Wire) -> Array:
     position, rotation, scale = wire.frame
-    points = quaternions.rotate(np.array(rotation), wire.points) * scale + position
-    starts, ends = (points[:-1], points[1:]) if wire.joined else (points, points)
-    quads = np.empty((len(starts), 4, 13), np.float32)
-    quads[..., :3], quads[..., 3:6] = starts[:, None], ends[:, None]
-    quads[..., 6], quads[..., 7:9], quads[..., 9:] = (
-        wire.radius * scale,
-        nodes.SQUARE,
-        theme.WIRES[wire.tint],
+    quads = np.empty((max(len(wire.points) - wire.joined, 0), 4, 13), np.float32)
+    frame, look = (
+        np.array([*rotation, *position, scale], float),
+        np.array([wire.radius, *theme.WIRES[wire.tint]]),
     )
+    _fill(np.array(wire.points, float, order="C"), frame, look, quads)
     return quads
 
 
@@ -63,11 +77,11 @@ class Aids:
             self._hang(studio)
         marked = studio.dialog.wires(stage, studio.floor) if studio.dialog else []
         marked += tubes.wires(studio.workspace, stage, studio.tracks, studio.floor)
-        wires = [_quads(wire) for wire in (*studio.room_tools.wires, *marked)]
+        wires = [quads_of(wire) for wire in (*studio.room_tools.wires, *marked)]
         if len(
             self._places
         ):  # a bubble round each shows that it hangs near, and does not stand far
-            wires.insert(0, _quads(Wire(studio.space, self._places, 0.68 * HEIGHT, "bubble")))
+            wires.insert(0, quads_of(Wire(studio.space, self._places, 0.68 * HEIGHT, "bubble")))
         quads = np.concatenate(wires) if wires else np.zeros(0)
         shape = nodes.geom(_WIRE, quads) if len(quads) else None
         nodes.replace(self._wires, shape)

@@ -107,6 +107,8 @@ class CanvasView:
         for batches in (self._curves, self._figures, self._scribbles):
             batches.work()
 
+        if not studio.panel.sheet:
+            return
         spans = studio.sheet.spans
         if self._changed("selection", spans, [curves[span.curve] for span in spans]):
             paths = [curves[span.curve].between(*span[1:]) for span in spans]

@@ -6,7 +6,7 @@ import numpy as np
 
 from vrcanvas.kernels import Array
 from vrcanvas.studio.canvas import windows
-from vrcanvas.studio.tracks.tab import BARS
+from vrcanvas.studio.tracks.lanes import BARS
 from vrcanvas.studio.widgets import PLOT_MARGIN, TEXT, Rect, Widget
 from vrcanvas.view import ink, theme
 from vrcanvas.view.lettering import Lettering, Style

@@ -67,12 +67,10 @@ def asked(link: Link, playing: Playing) -> Vector:
 def limited(link: Link, value: Vector) -> Vector:
     shifts = link.kind == "reach" or link.target == ("place",)
     unit = 0.01 if shifts or link.kind in ("shape", "hold") else math.pi / 180
-    main, side = 2 if shifts else 0, link.side * unit
-    x, y, z = (
-        clamp(part, link.low * unit, link.high * unit) if axis == main else clamp(part, -side, side)
-        for axis, part in enumerate(value)
-    )
-    return x, y, z
+    (x, y, z), low, high, side = value, link.low * unit, link.high * unit, link.side * unit
+    if shifts:
+        return clamp(x, -side, side), clamp(y, -side, side), clamp(z, low, high)
+    return clamp(x, low, high), clamp(y, -side, side), clamp(z, -side, side)
 
 
 @dataclass

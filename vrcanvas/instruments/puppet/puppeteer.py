@@ -62,6 +62,7 @@ class Puppeteer:
         before = {(c.number, c.link.kind, c.joints): c.smoothing for c in self.channels}
         self.wiring, self.walks = wiring, wiring.walks and bool(doll.feet)
         self.channels = [c for n, own in enumerate(wiring.links) for c in channels_of(doll, n, own)]
+        self._kinds = {own.link.kind for own in self.channels}
         owned: set[int] = set()
         for index, own in enumerate(self.channels):
             own.smoothing = before.get((own.number, own.link.kind, own.joints), own.smoothing)
@@ -87,8 +88,8 @@ class Puppeteer:
         adds = [own.adds for own in self.channels if own.adds is not None]
         self.dials = tuple(np.flatnonzero(np.any(adds, axis=0)).tolist()) if adds else ()
 
-    def has(self, kind: str) -> bool:
-        return any(own.link.kind == kind for own in self.channels)
+    def has(self, *kinds: str) -> bool:
+        return not self._kinds.isdisjoint(kinds)
 
     def play(self, playing: Playing, beneath: Array, seconds: float) -> tuple[Array, Array]:
         """The pose, as slots, and the dials."""
@@ -104,7 +105,9 @@ class Puppeteer:
                 self._shake(own, world, seconds)
             half_life = link.viscosity + playing.viscosity
             x, y, z = own.smoothing.step(channels.asked(link, playing), half_life, spring, seconds)
-            own.value = channels.limited(link, (x - sum(c.value[0] for c in own.above), y, z))
+            for above in own.above:
+                x -= above.value[0]
+            own.value = channels.limited(link, (x, y, z))
             if link.kind == "reach":
                 pose = self._reach(pose, own)
             elif own.adds is not None:

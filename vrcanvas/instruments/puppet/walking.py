@@ -8,9 +8,10 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.controls.space import RIGHT, UP, Vector, clamp
 from vrcanvas.instruments.puppet.doll import Doll
-from vrcanvas.kernels import Array
+from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import ik, slots
 from vrcanvas.motion.stance import Stance
+from vrcanvas.motion.turns import rotate, row_of
 
 Height = Callable[[float, float, float], float]  # at a spot, leaving out what is above the third
 GRAVITY = 9.81
@@ -25,10 +26,24 @@ TAKE_OFF, FASTEST = 0.9, 5.0  # metres a second
 MOST_ROLL, MOST_TOE = math.radians(40), math.radians(60)
 
 
+@kernel
+def contact_points(world: Array, contacts: Array) -> Array:
+    """From the root. A row of `contacts` is a place, a radius and a joint."""
+    points = np.empty((len(contacts), 3))
+    for index, (x, y, z, radius, number) in enumerate(contacts):
+        joint = int(number)
+        point = rotate(row_of(world, joint), x, y, z)
+        for axis in range(3):
+            points[index, axis] = point[axis] + world[joint, 4 + axis] - world[0, 4 + axis]
+        points[index, 2] -= radius
+    return points
+
+
 class Walker:
     def __init__(self, doll: Doll) -> None:
         self._doll, self._parents = doll, doll.clip.skeleton.parents
         self.points: list[Vector] = []  # where the doll's contacts are
+        self._contacts = np.array([(*c.place, c.radius, c.joint) for c in doll.contacts], float)
         self.stand(Stance())
 
     def stand(self, stance: Stance) -> None:
@@ -129,9 +144,10 @@ class Walker:
         return height(x, y, max(self._level + STEP_UP, z + RISER))
 
     def _depths(self, points: list[Vector], height: Height) -> list[float]:
-        body = space.Placement(self._root, space.about(UP, self._heading))
-        self.points = [body.outward(point) for point in points]
-        return [self._ground(i, height) - point[2] for i, point in enumerate(self.points)]
+        (i, j, k), sin, cos = self._root, math.sin(self._heading), math.cos(self._heading)
+        self.points = [(i + cos * x - sin * y, j + sin * x + cos * y, k + z) for x, y, z in points]
+        reach = self._level + STEP_UP
+        return [height(x, y, max(reach, z + RISER)) - z for x, y, z in self.points]
 
     def _shaped(self, given: Array) -> tuple[Array, list[Vector], list[float]]:
         """The pose, its contacts from its root, and how far each foot is turned to the left."""
@@ -158,13 +174,5 @@ class Walker:
                 axis = space.rotate(space.inverse(doll.world[foot.toe].rotation), RIGHT)
                 ease = doll.pose[foot.toe, :4].tolist()
                 pose[foot.toe, :4] = space.multiply(ease, space.about(axis, -bend))
-        world, root = slots.in_world(self._parents, pose), doll.world[0].position
-        points = [
-            space.add(
-                space.subtract(space.of_slot(world[joint].tolist()).outward(place), root),
-                UP,
-                -radius,
-            )
-            for joint, place, _, radius in doll.contacts
-        ]
-        return pose, points, twists
+        points = contact_points(slots.in_world(self._parents, pose), self._contacts)
+        return pose, points.tolist(), twists

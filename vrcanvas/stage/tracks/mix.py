@@ -3,7 +3,6 @@
 import functools
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +19,6 @@ from vrcanvas.stage.tracks.reel import HEAD, Layout, Reel
 from vrcanvas.stage.tracks.track import WHOLE, Rig, Track
 
 WITH_FACE = (WHOLE, "upper body", "head")  # the parts that morph targets go with
-
-
-class Layer(NamedTuple):
-    track: Track
-    reel: Reel
 
 
 @inline
@@ -45,11 +39,11 @@ def _slerp(a: Quaternion, b: Quaternion, share: float) -> Quaternion:
 def _lay(
     rows: Array,
     times: Array,
-    time: float,
     joints: Array,
     dialled: Array,
     zero: Array,
     weight: float,
+    time: float,
     pose: Array,
     dials: Array,
 ) -> None:
@@ -87,28 +81,33 @@ def _targets(rig: Rig, layout: Layout, part: str) -> tuple[Array, Array]:
     return np.where(inside[joints], joints, -1), np.where(part in WITH_FACE, dials, -1)
 
 
-def lay(rig: Rig, layer: Layer, time: float, pose: Array, dials: Array) -> None:
-    """A take holds its first pose before it begins, and its last after it ends."""
-    (track, reel), zero = layer, rig.doll.pose
-    if not track.additive:
-        zero = zero[:0]
-    elif track.source == "clip":
-        zero = reel.rows[0, HEAD : HEAD + zero.size].reshape(zero.shape)
-    joints, dialled = _targets(rig, reel.layout, track.part)
-    at, weight = float(time - track.offset), float(track.weight)
-    _lay(reel.rows, reel.times, at, joints, dialled, zero, weight, pose, dials)
+class Layer:
+    """A take as a track plays it. It holds its first pose before it begins, and its last after."""
+
+    def __init__(self, rig: Rig, track: Track, reel: Reel) -> None:
+        self.track, self.reel, zero = track, reel, rig.doll.pose
+        if not track.additive:
+            zero = zero[:0]
+        elif track.source == "clip":
+            zero = reel.rows[0, HEAD : HEAD + zero.size].reshape(zero.shape)
+        targets = _targets(rig, reel.layout, track.part)
+        self._arguments = (reel.rows, reel.times, *targets, zero, float(track.weight))
+
+    def lay(self, time: float, pose: Array, dials: Array) -> None:
+        _lay(*self._arguments, float(time - self.track.offset), pose, dials)
 
 
 def mixed(rig: Rig, layers: Iterable[Layer], time: float) -> tuple[Array, Array]:
     """A pose as slots, seen from the performer's mark, and the dials."""
     pose, dials = rig.doll.pose.copy(), np.zeros(rig.act.clip.dials.shape[1], np.float32)
     for layer in layers:
-        lay(rig, layer, time, pose, dials)
+        layer.lay(time, pose, dials)
     return pose, dials
 
 
 def as_act(rig: Rig, poses: Array, dials: Array) -> Act:
-    return replace(rig.act, clip=slots.unpack(rig.act.clip, poses, dials))
+    clip, own = slots.unpack(rig.act.clip, poses, dials), rig.act
+    return Act(clip, own.body, own.centre, own.heading, own.thumbnail, grounded=True)
 
 
 class Moment(NamedTuple):
@@ -127,10 +126,10 @@ class Mix(NamedTuple):
     def seconds(self, performer: int | None = None) -> float:
         """Until the last take ends, of one performer or of all."""
         ends = (
-            track.offset + reel.span[1]
+            layer.track.offset + layer.reel.span[1]
             for key, layers in self.layers.items()
             if performer in (None, key)
-            for track, reel in layers
+            for layer in layers
         )
         return max((0.0, *ends))
 
@@ -140,7 +139,8 @@ class Mix(NamedTuple):
         for key, layers in self.layers.items():
             rig = self.rigs[key]
             poses[key] = pose, _ = mixed(rig, layers, time)
-            for track, reel in layers:
+            for layer in layers:
+                track, reel = layer.track, layer.reel
                 if reel.layout.camera:
                     shot = reel.camera(time - track.offset)
                     camera = space.towards(camera or shot, shot, track.weight, track.weight)

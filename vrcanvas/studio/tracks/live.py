@@ -45,7 +45,7 @@ class Cue(NamedTuple):
 def _punched(rig: Rig, cue: Cue, pose: Array, dials: Array) -> None:
     if cue.over and cue.share < 1:
         old = Track(0, "", "", 0, weight=1 - cue.share)
-        mix.lay(rig, mix.Layer(old, cue.over), cue.time, pose, dials)
+        mix.Layer(rig, old, cue.over).lay(cue.time, pose, dials)
 
 
 class LivePuppet:
@@ -85,7 +85,9 @@ class LivePuppet:
         _punched(self.rig, cue, pose, dials)
 
         def height(x: float, y: float, below: float) -> float:
-            return self._ground.height(*cue.mark.then(Stance(x, y))[:2], below)
+            return (
+                self._ground.height(*cue.mark.then(Stance(x, y))[:2], below) if self._props else 0.0
+            )
 
         if own.walks:
             if cue.waiting or not self._placed:
@@ -99,7 +101,7 @@ class LivePuppet:
             playing.grips[name].lost for name in used if name
         )
         sample = Sample(pose, dials, lost)
-        if own.has("camera") or own.has("hold"):
+        if own.has("camera", "hold"):
             world, mark = slots.in_world(skeleton.parents, pose), space.standing(*cue.mark)
             middle = skeleton.anatomy.pelvis if skeleton.anatomy else 0
             subject = mark.outward(space.of_slot(world[middle].tolist()).position)
@@ -148,8 +150,3 @@ class LiveStage:
         pose, dials = (part.copy() for part in self._last)
         _punched(self.rig, cue, pose, dials)
         return Sample(pose, dials, lost or clip is None)
-
-
-def layer_of(key: int, track: Track, layout: Layout, row: Array) -> mix.Layer:
-    """One frame of a performance as a take, so that it is mixed exactly as it will be later."""
-    return mix.Layer(track, Reel(key, layout, row[None]))

@@ -44,8 +44,10 @@ class Mixer:
             solo = any(track.solo for track in own.values())
             for key, track in own.items():
                 if track.take in document.reels and (track.solo if solo else not track.mute):
-                    self.heard[key] = Layer(track, document.reels[track.take])
-        ends = [track.offset + reel.span[1] for track, reel in self.heard.values()]
+                    self.heard[key] = Layer(
+                        document.rigs[track.performer], track, document.reels[track.take]
+                    )
+        ends = [own.track.offset + own.reel.span[1] for own in self.heard.values()]
         self.seconds = max((0.0, *ends, *(own.seconds for own in document.sounds.values())))
 
     @property

@@ -15,7 +15,7 @@ from vrcanvas.stage.tracks.mix import Layer
 from vrcanvas.studio.gear.gear import Gear
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.tracks.hands import PuppetHands
-from vrcanvas.studio.tracks.live import Cue, LivePuppet, LiveStage, layer_of
+from vrcanvas.studio.tracks.live import Cue, LivePuppet, LiveStage
 from vrcanvas.studio.tracks.mixer import Mixer
 from vrcanvas.studio.tracks.recorder import Recorder
 from vrcanvas.studio.tracks.timeline import Timeline
@@ -182,9 +182,7 @@ class Tracks:
     ) -> None:
         if puppets := self.puppets.values():
             grips = {grip for live in puppets for grip in live.puppeteer.wiring.grips}
-            carries = any(
-                live.puppeteer.has("reach") or live.puppeteer.has("camera") for live in puppets
-            )
+            carries = any(live.puppeteer.has("reach", "camera") for live in puppets)
             self.hands.update(pointers, camera, notches, seconds, grips, carries)
 
     def drive(self, preview: Performer | None) -> None:
@@ -234,4 +232,5 @@ class Tracks:
         layout = own.draft.layout if own else live.layout
         row = reel.row_of(layout, cue.time, sample)
         recorder.add(key, row)
-        return layer_of(key, track, layout, row)
+        # As a take of one frame, it is mixed exactly as it will be later.
+        return Layer(live.rig, track, reel.Reel(key, layout, row[None]))

@@ -1,11 +1,14 @@
 """Tubes on the bones that each hand holds."""
 
+import functools
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.puppet.doll import Chain, Doll
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.tracks.tracks import Tracks
@@ -14,35 +17,43 @@ from vrcanvas.studio.workspace import Workspace
 RADIUS, LEAST = 0.017, 0.07  # of a tube, and its length, as shares of the character's size
 
 
+@functools.lru_cache(maxsize=64)
+def _through(doll: Doll, joints: Chain, reaches: bool) -> list[int]:
+    """The joints that a tube runs through. What is held by IK has a bead instead."""
+    parents, limb = doll.clip.skeleton.parents.tolist(), doll.limb(joints[0])
+    if limb and joints == (limb.upper,) and not reaches:
+        return [limb.upper, limb.middle]
+    return [
+        *joints,
+        *([parents.index(joints[-1])] if joints[-1] in parents and not reaches else []),
+    ]
+
+
 def wires(workspace: Workspace, stage: Stage, tracks: Tracks, floor: Placement) -> Iterator[Wire]:
     """Blue for the left hand, red for the right and green for the head; faint while let go."""
     playing = tracks.hands.playing
     for key, live in tracks.puppets.items():
-        performer, skeleton = workspace.document.tracks[key].performer, live.rig.act.clip.skeleton
+        performer, size = workspace.document.tracks[key].performer, live.rig.act.clip.skeleton.size
         if performer not in stage.shown or stage.shown[performer].act.body is not live.rig.act.body:
             continue
         places = stage.cast.places[stage.cast.rows(list(stage.shown).index(performer))]
-        marked: dict[str, int] = {}  # each hand's first link
+        first: dict[str, int] = {}  # each hand's first link
         for own in live.puppeteer.channels:
             grip = playing.grip(own.link)
-            if not (grip and own.joints) or marked.setdefault(grip, own.number) != own.number:
+            if not (grip and own.joints) or first.setdefault(grip, own.number) != own.number:
                 continue
-            joints = [joint for joint in own.joints if joint < len(places)] or [
-                skeleton.point_parents[own.joints[0]]
-            ]
-            limb = live.rig.doll.limb(joints[0])
-            child = np.flatnonzero(skeleton.parents == joints[-1])[:1].tolist()
-            child = [limb.middle] if limb and joints == [limb.upper] else child
-            points = places[joints + child * (own.link.kind != "reach")].astype(float)
-            held = playing.grips[grip]
-            tint = ("centre" if grip == "head" else grip) + (
-                " faint" * (held.lost or not held.holding)
+            points = places.take(_through(live.rig.doll, own.joints, own.link.kind == "reach"), 0)
+            if len(points) == 2:  # short of the joints, so that it reads as a tube on the bone
+                start, end = points.tolist()
+                spare = 0.5 - max(0.3, LEAST * size / 2 / max(math.dist(start, end), 1e-6))
+                bone = space.subtract(end, start)
+                points = np.array([space.add(start, bone, spare), space.add(end, bone, -spare)])
+            held, tint = playing.grips[grip], "centre" if grip == "head" else grip
+            tint += " faint" * (held.lost or not held.holding)
+            yield Wire(
+                floor,
+                points,
+                RADIUS * size * (1 if len(points) > 1 else 1.8),
+                tint,
+                len(points) > 1,
             )
-            if (
-                len(points) == 2
-            ):  # short of the joints, so that it reads as a tube and not as the bone
-                middle, half = points.mean(axis=0), (points[1] - points[0]) * 0.3
-                half *= max(LEAST * skeleton.size / 2 / max(math.hypot(*half), 1e-6), 1)
-                points = np.array([middle - half, middle + half])
-            radius = RADIUS * skeleton.size * (1 if len(points) > 1 else 1.8)
-            yield Wire(floor, points, radius, tint, len(points) > 1)
