@@ -2,9 +2,11 @@
 
 import contextlib
 import gc
+import multiprocessing
 import os
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +87,13 @@ def _alone() -> Iterator[Result]:
             yield result._replace(detail=f"{result.detail}; its samples are {samples / 1e6:.1f} MB")
 
 
+def _listed() -> list[Result]:
+    return list(_alone())
+
+
 def run() -> Iterator[Result]:
-    yield from _alone()
+    # In a new process, or memory that other benchmarks have freed would hide the take's.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        yield from pool.submit(_listed).result()
     yield from frames.measure("layers", _performers(), _watch, before=_lay_down)
     yield from frames.measure("overdub", _performers(), _overdub, before=_lay_down)
