@@ -69,6 +69,11 @@ def decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
+def read_text(path: Path) -> str:
+    """However an editor saved it, with plain line endings."""
+    return decode(to_utf8(path.read_bytes())).replace("\r\n", "\n").replace("\r", "\n")
+
+
 def printable(text: str) -> str:
     """A file name as storable text: bytes that were not UTF-8 are read as Windows wrote them."""
     try:

@@ -214,7 +214,7 @@ def write_own(text, encoding="utf-8"):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_users_mapping_reads_however_it_was_saved(encoding):
-    found = write_own(OWN.replace("\n", "\r\n"), encoding)
+    found = write_own(OWN.replace("\n", "\r").replace("turn", "Turn").replace("left", "LEFT"), encoding)
     assert found["mappings"][-1]["name"] == "Öhrchen" and not found["problems"]
 
 
@@ -229,6 +229,7 @@ def test_a_users_mapping_reads_however_it_was_saved(encoding):
         (OWN.replace('"left"', '"left/z"'), "the control of a turn is one of left, right, head"),
         (OWN.replace("[[link]]", "[link]"), "each begun with [[link]]"),
         ("version = 2\n" + OWN, "update it"),
+        ("", "it has no links"),
         (OWN + "gain 2", "line 6"),
     ],
 )

@@ -130,9 +130,7 @@ def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
 def _rules(path: Path) -> list[Rule]:
     place = ""
     try:
-        table = tomllib.loads(
-            files.decode(files.to_utf8(path.read_bytes())).replace("\r\n", "\n").replace("\r", "\n")
-        )
+        table = tomllib.loads(files.read_text(path))
         if table.get("format") != FORMAT or table.get("version") not in range(1, VERSION + 1):
             raise ValueError(f'it must begin with format = "{FORMAT}" and version = {VERSION}')
         for name, (kind, like) in _SHAPES.items():

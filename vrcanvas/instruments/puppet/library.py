@@ -23,8 +23,7 @@ def read() -> dict[str, list[Any]]:
     for path in shipped + own:
         shown = files.printable(str(path))
         try:
-            text = files.decode(files.to_utf8(path.read_bytes()))
-            wiring = links.parse(text, shown, files.printable(path.stem))
+            wiring = links.parse(files.read_text(path), shown, files.printable(path.stem))
             found[wiring.name] = links.to_table(wiring)
         except OSError as error:
             problems.append(f"{shown}: cannot read it ({reason(error)}); mend or remove it")

@@ -90,8 +90,8 @@ def _checked(name: str, value: Any, like: Any) -> Any:
             return float(value)
         wanted = f"a number from {low:g} to {high:g}"
     elif choices := {"kind": KINDS, "axis": AXES}.get(name):
-        if value in choices:
-            return value
+        if str(value).lower() in choices:
+            return value.lower()
         wanted = "one of " + ", ".join(choices)
     elif type(value) is type(like):
         return value
@@ -113,6 +113,8 @@ def _link(given: Any) -> Link:
     if "kind" not in fields:
         raise ValueError(f"it has no kind; give one of {', '.join(KINDS)}")
     link = Link(**fields)
+    ours = (own.lower() if own.lower().partition("/")[0] in GRIPS else own for own in link.control)
+    link = link._replace(control=tuple(ours))
     if link.low > link.high:
         raise ValueError("low is above high; swap them")
     if link.kind in POSED and not {*link.control} <= {*GRIPS}:
@@ -124,7 +126,7 @@ def from_table(table: Mapping[str, Any], name: str = "") -> Wiring:
     """Raises ValueError, with the cause and the remedy."""
     fields = dict(table)
     version, given, links = fields.pop("version", VERSION), fields.pop("link", []), []
-    if version != VERSION:
+    if str(version) != str(VERSION):
         raise ValueError(
             f"its version is {version!r}, and this vrcanvas reads {VERSION}; update it"
         )
@@ -153,7 +155,9 @@ def to_table(wiring: Wiring) -> dict[str, Any]:
 
 def parse(text: str, path: str, name: str) -> Wiring:
     try:
-        return from_table(tomllib.loads(text), name)
+        if not (wiring := from_table(tomllib.loads(text), name)).links:
+            raise ValueError("it has no links; add some, each begun with [[link]]")
+        return wiring
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path}: {error}") from None
 
