@@ -111,13 +111,14 @@ def test_it_turns_on_the_planted_foot_by_a_twist_or_by_steering(rig):
 
 
 @pytest.mark.parametrize(("name", "ahead"), [("steps", 1.6), ("slope", 2.0)])
-@pytest.mark.parametrize("lift", [0.1, 0.22])
+@pytest.mark.parametrize("lift", [0.1, 0.13, 0.22])
 def test_it_climbs_without_a_jolt_whether_or_not_the_foot_clears_the_edge(rig, name, ahead, lift):
     height = scenery.Ground(
         [scenery.Prop(scenery.built_in(name), Stance(0, -ahead, math.pi))]
     ).height
-    poses, supports = walk(rig, puppetry.walking(9, 16, lift), 9, height)
+    poses, supports = walk(rig, puppetry.walking(9, 16, lift), 9, height, leaps=True)
     top = int(np.argmax(poses[:, 0, 5] < -ahead - (0.5 if name == "steps" else 1.2)))
+    assert None not in supports[:top]
     check_ground(rig, poses[:top], supports[:top], height)
     assert poses[top - 30 : top, 0, 6].max() > 0.96 + 0.42
     assert np.abs(np.diff(poses[:top, 0, 6])).max() < 0.045
@@ -214,8 +215,16 @@ def write_own(text, encoding="utf-8"):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_users_mapping_reads_however_it_was_saved(encoding):
-    found = write_own(OWN.replace("\n", "\r").replace("turn", "Turn").replace("left", "LEFT"), encoding)
+    found = write_own(
+        OWN.replace("\n", "\r").replace("turn", "Turn").replace("left", "LEFT"), encoding
+    )
     assert found["mappings"][-1]["name"] == "Öhrchen" and not found["problems"]
+
+
+def test_saving_goes_over_the_file_that_has_that_mapping():
+    wiring = links.from_table(write_own(OWN)["mappings"][-1]).swapped()
+    assert library.write(wiring, library.user_folder() / "Öhrchen.toml").name == "own.toml"
+    assert links.from_table(library.read()["mappings"][-1]) == wiring
 
 
 @pytest.mark.parametrize(
@@ -230,6 +239,7 @@ def test_a_users_mapping_reads_however_it_was_saved(encoding):
         (OWN.replace("[[link]]", "[link]"), "each begun with [[link]]"),
         ("version = 2\n" + OWN, "update it"),
         ("", "it has no links"),
+        (OWN.replace("turn", "bend").replace("left", "left/hieght"), "left has no number 'hieght'"),
         (OWN + "gain 2", "line 6"),
     ],
 )

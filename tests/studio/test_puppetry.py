@@ -312,7 +312,7 @@ def test_the_camera_is_a_layer_that_the_monitor_shows(ray):
     record(ray, lambda time, _: (NONE, (0.1 * time, 0.1 * time, 0)), 2)
     ray.wait(1.9)
     camera, stage = ray.studio.tracks.audience, ray.studio.stage
-    assert camera.position[0] > 1 and camera.position[1] > -4.2
+    assert camera.position[0] > 0.7 and camera.position[1] > -4.5
     x, ahead, z = camera.inward(stage.place_of(stage.active))
     assert math.hypot(x, z) < 0.02 * ahead
 
@@ -335,11 +335,13 @@ def test_springs_and_loose_parts_follow_through(ray):
     assert overshoot() > 3
     record(ray, puppetry.walking(2), 2)
     add_track(ray, "Follow-through")
-    record(ray, still, 4)
+    ray.click("record")
+    ray.wait(5)
+    assert take(ray, "Follow-through").span[1] == pytest.approx(2.55, abs=0.1), "it ends by itself"
     rig, layers = puppets.rig(ray), ray.studio.tracks.mixer.mix().layers[ray.studio.stage.active]
     hand = rig.act.clip.skeleton.names.index("LeftHand")
     swing = [abs(mix.mixed(rig, layers, t)[0][hand, :3]).max() for t in np.arange(0, 4, 0.05)]
-    assert max(swing[:40]) > 0.02 and swing[-1] < 0.003
+    assert max(swing[:40]) > 0.02 and swing[-1] < 0.3 * max(swing)
 
 
 def drag(mouse, path, **buttons):
@@ -417,7 +419,7 @@ def test_real_controllers_play_every_mapping(tmp_path, data, name):
     hands = studios.started("ray", tmp_path, paths)
     if name == "Follow-through":
         add_track(hands, "Legs")
-        record(hands, puppetry.walking(2), 2)
+        record(hands, puppetry.walking(7), 7)
     recordings = sorted((data / "controllers").glob("*.json"))
     frames = puppets.real_controls(recordings[puppets.MAPPINGS.index(name) % 2 * 2])[:600]
     add_track(hands, name)

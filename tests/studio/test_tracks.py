@@ -115,10 +115,36 @@ def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
     record(ray, lambda time, _: ((20 + 20 * int(time), 0, 0), NONE), 2.7)
     reels = [document(ray).reels[own] for own in ray.studio.tracks.mixer.takes[key]]
     assert len(reels) == 3 and reels[1].span == pytest.approx((first, last), abs=0.04)
+    assert arm_angle(ray, 1.5) == pytest.approx(40, abs=1), "the last whole round"
+    for name in ("take", f"pick:{ray.studio.tracks.mixer.takes[key][2]}", "keep"):
+        ray.click(name)
     assert arm_angle(ray, 1.5) == pytest.approx(60, abs=1)
-    ray.click("take")
-    ray.click(f"pick:{ray.studio.tracks.mixer.takes[key][1]}")
-    assert arm_angle(ray, 1.5) == pytest.approx(40, abs=1)
+    assert ray.studio.workspace.last_made.duration == pytest.approx(last - first, abs=0.02)
+
+
+def test_a_retake_needs_only_the_lower_button_and_undo_in_it_loses_nothing(ray):
+    add_track(ray, "Arms")
+    record(ray, lifting(60), 1)
+    room = dict(ray.studio.room.places)
+    play(ray, lifting(10), 0.3)
+    press_record(ray)
+    play(ray, lifting(20), 2.6)
+    ray.frame(Key("ctrl+z"))
+    ray.settle()
+    assert len(document(ray).reels) == 2 and ray.studio.room.places == room
+    ray.key("ctrl+z")
+    assert len(document(ray).reels) == 1 and arm_angle(ray, 0.9) == pytest.approx(60, abs=1)
+
+
+def test_a_mix_that_was_performed_among_scenery_is_flattened_in_its_place(ray, tmp_path):
+    ray.tab("stage")
+    ray.click("steps")
+    add_track(ray, "Legs")
+    record(ray, puppetry.walking(2), 2)
+    ray.click("keep")
+    database.create(tmp_path / "kept.vrcanvas", document(ray).contents())
+    act = database.read(tmp_path / "kept.vrcanvas").clips[max(document(ray).clips)]
+    assert act.grounded and act.stance(2)[:2] == pytest.approx(mixed(ray, 2)[0, 4:6], abs=1e-3)
 
 
 def test_count_in_metronome_and_half_speed(ray):

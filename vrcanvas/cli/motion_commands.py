@@ -68,6 +68,7 @@ def info(options: Namespace) -> None:
     if is_project(path):
         document = database.read(path)
         report |= {"curves": len(document.curves), "performers": len(document.performers)}
+        report |= {"tracks": len(document.tracks), "takes": len(document.reels)}
         report["clips"] = [_describe(act.clip) for act in document.clips.values()]
     else:
         found = clips.load_all(path, Overrides.parse(options.source_units, options.source_up))
@@ -82,7 +83,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
 
     lines = [report["file"]]
     if "curves" in report:
-        counts = {name: report[name] for name in ("curves", "performers")} | {
+        counts = {name: report[name] for name in ("curves", "performers", "tracks", "takes")} | {
             "clips": len(report["clips"])
         }
         lines += [f"  {name:<11}{count}" for name, count in counts.items()]

@@ -75,8 +75,8 @@ def _tableau(options: Namespace) -> tuple[filming.Tableau, Sound | None]:
         studio.stage.tableau(studio.workspace.value(parameters.LOOP)),
         studio.tracks.mixer,
     )
-    if studio.tracks.showing and (mix := mixer.mix()).layers:
-        tableau = bounce.staged(mix, tableau)
+    if (mix := mixer.mix()).layers:
+        tableau = bounce.staged(mix, tableau, mixer.seconds)
     return tableau, mixer.sound
 
 

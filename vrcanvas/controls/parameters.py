@@ -95,7 +95,7 @@ EXPORTING = (
 )
 TEMPO = Parameter("/record/tempo", "Tempo", Scope.PROJECT, (30, 240, 1), "bpm")
 COUNT_IN = Parameter("/record/count-in", "Count-in", Scope.PROJECT, (0, 8, 1), "beats")
-METRONOME = Parameter("/record/metronome", "Metronome", Scope.PROJECT)
+METRONOME = Parameter("/record/metronome", "Click (metronome)", Scope.PROJECT)
 HALF_SPEED = Parameter("/record/half-speed", "Half speed", Scope.PROJECT)
 PUNCH = Parameter("/record/punch", "Punch", Scope.PROJECT)
 LATCH = Parameter("/puppet/latch", "Latch", Scope.PROJECT)

@@ -1,7 +1,10 @@
 """Plays the project's sound in time with the tracks, and the metronome."""
 
+import contextlib
+import os
 import tempfile
 import wave
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -32,6 +35,19 @@ def _decode(own: sound.Sound, path: Path) -> Path:
     return _write(path, *sound.samples(own.data))
 
 
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    """ALSA and OpenAL write a page to the terminal about each device that is not there."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 class Speaker:
     def __init__(self) -> None:
         self._manager: Any = None
@@ -52,7 +68,8 @@ class Speaker:
 
     def _open(self) -> None:
         p3d.load_prc_file_data("speaker", "audio-library-name p3openal_audio")
-        self._manager = p3d.AudioManager.create_AudioManager()
+        with _quietly():
+            self._manager = p3d.AudioManager.create_AudioManager()
         if self._manager.is_valid():
             self._folder = tempfile.TemporaryDirectory(
                 prefix="vrcanvas-", ignore_cleanup_errors=True

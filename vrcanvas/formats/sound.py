@@ -33,7 +33,7 @@ def samples(data: bytes) -> tuple[Array, int]:
         with soundfile.SoundFile(io.BytesIO(data)) as sound:
             rate, channels = sound.samplerate, sound.channels
             if sound.frames > LONGEST * rate:
-                raise ValueError("it is longer than an hour")
+                raise UserError("it is longer than an hour; cut it into parts")
             while len(block := sound.read(2**18, "float32", always_2d=True)):
                 block = np.nan_to_num(block, posinf=0, neginf=0)
                 # Channels beyond the first two, such as a film's dialogue, go to both sides.
@@ -50,12 +50,14 @@ def samples(data: bytes) -> tuple[Array, int]:
 def read(path: Path) -> Sound:
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise UserError(f"{path}: it is too large to keep in a project; save it as FLAC or OGG")
+            raise UserError("it is too large to keep in a project; save it as FLAC or OGG")
         data = path.read_bytes()
         heard, rate = samples(data)
     except OSError as error:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check the name") from None
     except ValueError as error:
+        if isinstance(error, UserError):
+            raise UserError(f"{path}: {error}") from None
         problem = f"cannot read it as sound ({error})"
         raise UserError(f"{path}: {problem}; save it as WAV, FLAC, OGG or MP3") from None
     seconds = len(heard) / rate

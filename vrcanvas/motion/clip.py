@@ -29,6 +29,7 @@ class Clip:
     leads_with_rest: bool = False  # its file began with the rest pose, which is not played
     warnings: tuple[str, ...] = ()
     loops: bool = False  # it was made to carry on from its own end, or cut from such a clip
+    placed: bool = False  # its origin is a performer's mark, and its heights include the scenery
 
     def __post_init__(self) -> None:
         # One layout for every clip means that no kernel is ever compiled twice.

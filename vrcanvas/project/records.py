@@ -213,6 +213,7 @@ def _split_clip(clip: Clip) -> tuple[Any, Arrays]:
         "fps": clip.fps,
         "leads_with_rest": clip.leads_with_rest,
         "loops": clip.loops,
+        "placed": clip.placed,
         "joints": skeleton.names,
         "roles": skeleton.roles,
         "model": skeleton.model and skeleton.model.key,
@@ -271,4 +272,5 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
         shaped("dials", "f4", frames, len(model.dials)) if model and model.dials else np.zeros(0),
         bool(fields["leads_with_rest"]),
         loops=bool(fields.get("loops")),
+        placed=bool(fields.get("placed")),
     )

@@ -63,6 +63,8 @@ def prepare(clip: Clip) -> Act:
     x, y = (ground.min(axis=0) + ground.max(axis=0)) / 2
     floor = soles if soles < 0.05 * height else 0.0
     heading = 0.0
+    if clip.placed:
+        return Act(clip, body, (0.0, 0.0, 0.0), heading, _thumbnail(clip, settled), grounded=True)
     if skeleton.anatomy:
         heading = float(np.angle(np.exp(1j * skeleton.anatomy.heading(settled[:6])).sum()))
     return Act(clip, body, (float(x), float(y), floor), heading, _thumbnail(clip, settled), terrain)

@@ -65,7 +65,10 @@ class ParameterPage(Dialog):
             return round(clamp(round(number / step) * step, low, high), 6)
 
         less = ui.button(f"{address}-", row.take(), "−")
-        text, rect = f"{value:.2f} {parameter.unit}", row.until(RIGHT_EDGE - BUTTON - GAP)
+        text, rect = (
+            f"{value:.{2 * (step < 1)}f} {parameter.unit}",
+            row.until(RIGHT_EDGE - BUTTON - GAP),
+        )
         share = ui.slider(address, rect, text, (value - low) / (high - low))
         more = ui.button(f"{address}+", row.take(), "+")
         if share is not None:  # live during the drag, then one undo step

@@ -259,7 +259,12 @@ class Studio:
         if in_vr and self.room.summon(list(self.pointers.values())):
             return
 
-        playing_puppet = bool(self.tracks.puppets)  # which has the grips and the sticks
+        if any(own.pressed for own in self.pointers.values()):
+            self.tracks.standing_by = []
+        elif any(own.gripped and (in_vr or own.hand.in_air) for own in self.pointers.values()):
+            self.tracks.rearm()
+        # A puppet has the grips and the sticks.
+        playing_puppet = bool(self.tracks.puppets or self.tracks.standing_by)
         if self.gear.pressed("gamepad/a") or self.gear.pressed("gamepad/b"):
             actions.perform(self, "record" if self.gear.pressed("gamepad/a") else "play")
         for side, pointer in self.pointers.items():
@@ -414,12 +419,19 @@ class Studio:
     def rewind(self) -> None:
         self.tracks.seek((self.tracks.timeline.span or (0.0,))[0])
 
-    def undo(self) -> None:
-        self.tracks.stop()
+    def _may_undo(self) -> bool:
+        """Not until a take is kept, or that would cut off the redo of whatever was undone."""
         self._drop_gestures()
-        self.workspace.project.undo()
+        if self.tracks.recording:
+            self.tracks.stop()
+            self.workspace.tell("Recording has stopped. Undo again to drop that take.")
+            return False
+        return not self.workspace.document.drafts
+
+    def undo(self) -> None:
+        if self._may_undo():
+            self.workspace.project.undo()
 
     def redo(self) -> None:
-        self.tracks.stop()
-        self._drop_gestures()
-        self.workspace.project.redo()
+        if self._may_undo():
+            self.workspace.project.redo()

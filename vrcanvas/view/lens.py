@@ -19,6 +19,11 @@ class Camera:
         self._lens.set_near_far(NEAR, FAR)
         self._path = root.attach_new_node(p3d.Camera("camera", self._lens))
         self._path.node().camera_mask = mask
+        if mask == nodes.STAGE_MASK:  # an audience sees no rings round what is chosen
+            none = p3d.ShaderInput("rings", p3d.PTA_LVecBase4f.empty_array(2), 1)
+            self._path.node().initial_state = p3d.RenderState.make(
+                p3d.ShaderAttrib.make().set_shader_input(none)
+            )
         self.region = output.make_display_region()
         self.region.camera, self.region.sort = self._path, sort
         self.region.set_clear_depth_active(True)

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from vrcanvas.controls import fingers
 from vrcanvas.controls.state import SIDES
 from vrcanvas.errors import UserError
 
@@ -15,6 +16,7 @@ KINDS = ("turn", "bend", "reach", "shape", "hold", "camera", "loose")
 POSED = ("turn", "reach", "camera")  # the kinds whose control is a whole hand, or the head
 GRIPS = (*SIDES, "head")
 AXES = ("pitch", "roll", "yaw")
+OF_A_HAND = ("z", "y", "x", *AXES, "trigger", "open", *fingers.NAMES)  # its numbers
 RANGES = {  # lowest, highest, and a slider's step
     "gain": (-4.0, 4.0, 0.05),
     "rest": (-180.0, 180.0, 5.0),
@@ -119,6 +121,9 @@ def _link(given: Any) -> Link:
         raise ValueError("low is above high; swap them")
     if link.kind in POSED and not {*link.control} <= {*GRIPS}:
         raise ValueError(f"the control of a {link.kind} is one of {', '.join(GRIPS)}")
+    for owner, _, part in (own.partition("/") for own in link.control if link.kind not in POSED):
+        if owner in GRIPS and part not in OF_A_HAND:
+            raise ValueError(f"{owner} has no number '{part}'; it has {', '.join(OF_A_HAND)}")
     return link
 
 

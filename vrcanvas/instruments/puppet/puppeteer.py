@@ -40,7 +40,9 @@ def channels_of(doll: Doll, number: int, link: Link) -> list[Channel]:
     for name in link.target:
         if link.kind == "shape" and name.lower() in doll.shapes:
             return [Channel(number, link, adds=doll.shapes[name.lower()])]
-        if link.kind != "shape" and (chains := doll.targets.get(name) or doll.targets.get(name.lower())):
+        if link.kind != "shape" and (
+            chains := doll.targets.get(name) or doll.targets.get(name.lower())
+        ):
             if link.kind == "reach" and not doll.limb(chains[0][0]):
                 continue
             if link.chain:

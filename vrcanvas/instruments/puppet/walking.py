@@ -23,6 +23,7 @@ SCUFF = 0.005  # metres below the standing foot that it may dip meanwhile
 MOST_SKIM = 0.22  # metres that such a foot is lifted, to pass over the ground
 STRAIGHTEN = 0.7  # metres a second at which a leg that was lifted onto a step takes the weight
 TAKE_OFF, FASTEST = 0.9, 5.0  # metres a second
+AIDED = 0.15  # seconds after a lifted leg has straightened, in which a rise is no push-off
 MOST_ROLL, MOST_TOE = math.radians(40), math.radians(60)
 
 
@@ -53,6 +54,7 @@ class Walker:
         self._heading, self._level = stance.heading, 0.0
         self._anchor: Vector = (0.0, 0.0, 0.0)
         self._foot_heading = 0.0
+        self._unaided = math.inf  # seconds since a foot was lifted for the user
         self._before: list[Vector] = []  # the contacts from the root, a step ago
         self._velocity: Vector = (0.0, 0.0, 0.0)
         self._lifts = [0.0] * len(self._doll.feet)
@@ -62,6 +64,7 @@ class Walker:
         """The pose with its root, and with soles and toes that lie on the ground."""
         doll, given = self._doll, pose.copy()
         given[0] = doll.pose[0]
+        self._unaided = 0.0 if any(self._lifts) else self._unaided + seconds
         self._lifts = [max(lift - STRAIGHTEN * seconds, 0.0) for lift in self._lifts]
         pose, points, twists = self._shaped(given)
         self._move(points, twists, seconds, steer * seconds, height, leaps)
@@ -130,7 +133,7 @@ class Walker:
             # The ground cannot pull: a body that slows faster than it would fall has left it.
             velocity = space.scaled(velocity, FASTEST / max(math.hypot(*velocity), FASTEST))
             pulled = self._velocity[2] < velocity[2] - GRAVITY * seconds
-            if leaps and pulled and velocity[2] > TAKE_OFF and not any(self._lifts):
+            if leaps and pulled and velocity[2] > TAKE_OFF and self._unaided > AIDED:
                 self.support = None
         if self.support is None:
             self._root = space.add(

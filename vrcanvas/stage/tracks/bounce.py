@@ -28,8 +28,11 @@ def _played(mix: Mix, performer: int, times: list[float]) -> Act:
     return replace(act, clip=replace(act.clip, fps=FPS))
 
 
-def flattened(mix: Mix, performer: int) -> Act:
-    return prepare(_played(mix, performer, _times(mix.seconds(performer))).clip)
+def flattened(mix: Mix, performer: int, span: tuple[float, float] | None, on_scenery: bool) -> Act:
+    """One that was performed `on_scenery` is shown where it was, and not centred on a mark."""
+    first, last = span or (0.0, mix.seconds(performer))
+    clip = _played(mix, performer, [first + time for time in _times(last - first)]).clip
+    return prepare(replace(clip, placed=on_scenery))
 
 
 def as_take(track: int, rig: Rig, act: Act) -> reel.Reel:
@@ -38,9 +41,12 @@ def as_take(track: int, rig: Rig, act: Act) -> reel.Reel:
     return reel.of_clip(track, conform(clip, replace(rig.act.clip, fps=clip.fps)))
 
 
-def staged(mix: Mix, tableau: Tableau) -> Tableau:
-    """With the mix in place of what its performers would play, and with its props and camera."""
-    times, keys = _times(mix.seconds()), iter(tableau.keys)
+def staged(mix: Mix, tableau: Tableau, least: float = 0.0) -> Tableau:
+    """With the mix in place of what its performers would play, and with its props and camera.
+
+    It lasts at `least` so many seconds.
+    """
+    times, keys = _times(max(mix.seconds(), least)), iter(tableau.keys)
     performers = [
         (_played(mix, key, times) if key in mix.layers else act, mark)
         for (act, mark), key in zip(tableau.performers, keys, strict=False)

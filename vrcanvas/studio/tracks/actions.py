@@ -59,8 +59,9 @@ def _has_mix(studio: Studio) -> bool:
 
 
 def _flatten(then: Callable[[Studio, Act], object], studio: Studio) -> None:
-    mix = studio.tracks.mixer.mix()
-    studio.workspace.start(bounce.flattened, mix, studio.stage.active, then=partial(then, studio))
+    tracks, stage = studio.tracks, studio.stage
+    given = (tracks.mixer.mix(), stage.active, tracks.timeline.span, bool(stage.props))
+    studio.workspace.start(bounce.flattened, *given, then=partial(then, studio))
 
 
 def _export(studio: Studio) -> None:
@@ -145,7 +146,7 @@ ACTIONS = {name: own for name, own in actions.ACTIONS.items() if name not in (*T
         "keep",
         partial(_flatten, lambda s, act: s.palette.add(act, "flatten a mix")),
         label="Flatten",
-        hint="Put this performer's mix on the palette as a clip",
+        hint="Put this performer's mix on the palette as a clip, from In to Out if marked",
         enabled=_has_mix,
     ),
     **_instead(

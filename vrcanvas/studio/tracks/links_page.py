@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vrcanvas.controls import fingers
 from vrcanvas.controls.state import SIDES
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.instruments.puppet.doll import Doll
@@ -42,8 +42,12 @@ NUMBERS = {  # each one's label, and the kinds that have no use for it
     "high": ("Highest {:g}", ("hold",)),
     "side": ("Sideways ±{:g}", ("bend", "shape", "hold")),
 }
-OF_A_HAND = {"z": "height", "y": "depth", "x": "sideways", **{axis: axis for axis in AXES}}
-OF_A_HAND |= {"trigger": "trigger", "open": "opening", **{name: name for name in fingers.NAMES}}
+OF_A_HAND = {own: own for own in links.OF_A_HAND} | {
+    "z": "height",
+    "y": "depth",
+    "x": "sideways",
+    "open": "opening",
+}
 SCALARS = {f"{s}/{part}": f"{s.title()} {word}" for s in SIDES for part, word in OF_A_HAND.items()}
 WHOLES = {"left": "Left hand", "right": "Right hand", "head": "Headset"}
 
@@ -284,9 +288,10 @@ class LinksPage(Dialog):
                 return
             path = library.user_folder() / f"{stem}.toml"
             self._rewire(name=name)
-            told = partial(self._workspace.tell, f"Saved the mapping as {path}")
-            self._workspace.start(
-                library.write, self._wiring, path, then=lambda _: told(), writes=True
-            )
+
+            def written(where: Path | None) -> None:
+                self._workspace.tell(f"Saved the mapping as {where or path}")
+
+            self._workspace.start(library.write, self._wiring, path, then=written, writes=True)
 
         self._inner = TextPage(self._workspace, "Save the mapping as", self._wiring.name, named)

@@ -26,6 +26,7 @@ from vrcanvas.stage.tracks.track import Rig, Track
 from vrcanvas.studio.derived import Memo
 from vrcanvas.studio.workspace import Workspace
 
+OPTIONAL = ("jaw", "eyes", "tail", "loose parts", "neck", "head")  # parts that many bodies lack
 MOST_PROPS = 12  # that one take can move
 
 
@@ -72,6 +73,28 @@ class LivePuppet:
                 for key in small[:MOST_PROPS]
                 for act, mark in [props[key]]
             }
+
+    def problem(self) -> str | None:
+        """What the user should know about how its mapping fits this character."""
+        own, anatomy = self.puppeteer, self.rig.act.clip.skeleton.anatomy
+        if not own.channels:
+            return f"This body has none of the parts of {own.wiring.name}; see Mapping."
+        if own.walks and anatomy and anatomy.on_all_fours:
+            return (
+                f"{own.wiring.name} is made for two legs: an animal's forelegs will hold it back."
+            )
+        found = {channel.number for channel in own.channels}
+        for number, link in enumerate(own.wiring.links):
+            if (
+                number not in found
+                and link.kind != "shape"
+                and link.target
+                and link.target[0] not in OPTIONAL
+            ):
+                return (
+                    f"This character has no '{link.target[0]}'; choose another part under Mapping."
+                )
+        return None
 
     @property
     def layout(self) -> Layout:

@@ -35,6 +35,7 @@ class Recorder:
         self.passes: dict[int, Pass] = {}  # by track
         self.begin, self.end = 0.0, math.inf
         self.punching = self._repeats = False
+        self._rounds = 0  # of a loop, that have been finished
         for key in list(workspace.document.drafts):  # left by a studio that died while recording
             self._keep(key)
 
@@ -50,11 +51,15 @@ class Recorder:
         time = self._timeline.time
         return space.eased((time - self.begin) / BLEND) * space.eased((self.end - time) / BLEND)
 
-    def start(self, layouts: Mapping[int, Layout], playing: bool) -> None:
-        """From In, or else the start; a punch with no marks drops in at the playhead."""
+    def start(self, layouts: Mapping[int, Layout], playing: bool, until: float | None) -> None:
+        """From In, or else the start; a punch with no marks drops in at the playhead.
+
+        With no marks it runs `until` a time, or until it is stopped.
+        """
         workspace, timeline = self._workspace, self._timeline
         self.punching, span = workspace.value(PUNCH), timeline.span
-        self.begin, self.end = span or (max(timeline.time, 0.0) * self.punching, LONGEST)
+        self.begin, self.end = span or (max(timeline.time, 0.0) * self.punching, until or LONGEST)
+        self._rounds = 0
         self._repeats = bool(span) and workspace.value(LOOP)
         self._open(layouts)
         if span or not (self.punching and playing):
@@ -99,6 +104,7 @@ class Recorder:
             self._save(own)
             self._keep(own.key)
         self._open({key: own.draft.layout for key, own in self.passes.items()})
+        self._rounds += 1
         lead = self._workspace.value(COUNT_IN) * timeline.beat * self.punching
         timeline.jump(self.begin - lead)
         return True
@@ -111,12 +117,13 @@ class Recorder:
             self.stop()
 
     def stop(self) -> None:
+        """The round of a loop that is cut short is kept, but the last whole one stays chosen."""
         passes, self.passes = self.passes, {}
         for own in passes.values():
             self._save(own)
-            self._keep(own.key)
+            self._keep(own.key, chosen=not self._rounds)
 
-    def _keep(self, key: int) -> None:
+    def _keep(self, key: int, chosen: bool = True) -> None:
         workspace, document = self._workspace, self._workspace.document
         draft = document.drafts[key]
         chunks = {id_: own.rows for id_, own in sorted(document.chunks.items()) if own.take == key}
@@ -132,7 +139,7 @@ class Recorder:
             track = document.tracks.get(draft.track, began)
             changes = [
                 Change("reels", key, take),
-                Change("tracks", draft.track, track._replace(take=key)),
+                Change("tracks", draft.track, track._replace(take=key) if chosen else track),
             ]
             changes += [Change("rigs", track.performer, rig)] * (
                 track.performer not in document.rigs

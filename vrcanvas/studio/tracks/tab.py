@@ -121,7 +121,16 @@ class Tab:
 
     def readout(self) -> tuple[str, str]:
         tracks, timeline = self._tracks, self._tracks.timeline
-        names = ", ".join(self._studio.workspace.document.tracks[key].name for key in tracks.armed)
+        stage, armed = (
+            self._studio.stage,
+            map(self._studio.workspace.document.tracks.__getitem__, tracks.armed),
+        )
+        names = ", ".join(
+            own.name
+            + f" of {[*stage.performers].index(own.performer) + 1}"
+            * (own.performer != stage.active)
+            for own in armed
+        )
         if tracks.recorder.counting:
             beats = math.ceil((tracks.recorder.begin - timeline.time) / timeline.beat - 1e-6)
             return f"Recording in {beats}", names
@@ -131,6 +140,10 @@ class Tab:
 
     def hint(self) -> str:
         workspace, puppets = self._studio.workspace, self._tracks.puppets
+        if self._tracks.standing_by and workspace.in_air:
+            return (
+                "This is your take. Grip to rehearse again, or press the lower button for another."
+            )
         if not puppets:
             return "Add or arm a track, and press Record. Flatten puts the mix on the palette."
         about = next(iter(puppets.values())).puppeteer.wiring.about

@@ -22,6 +22,7 @@ from vrcanvas.studio.tracks.timeline import Timeline
 from vrcanvas.studio.workspace import Workspace
 
 LONGEST_STEP = 0.1  # seconds, for springs and falls; the timeline itself keeps real time
+FOLLOW_ON = 0.5  # seconds past the mix's end for which a track that needs no hands is recorded
 
 
 class Tracks:
@@ -31,6 +32,7 @@ class Tracks:
         self.recorder, self.hands = Recorder(workspace, self.timeline), PuppetHands(workspace, gear)
         self.showing = bool(workspace.document.state.get("tracks"))
         self.armed: dict[int, LivePuppet | LiveStage] = {}
+        self.standing_by: list[int] = []  # just recorded, and a fresh grip arms them again
         self.camera: Placement | None = None  # a performed one, in the performers' coordinates
         self._seconds = 0.0  # that the instruments are to advance by
         self._from_the_top = False
@@ -58,7 +60,7 @@ class Tracks:
 
     def show(self, showing: bool) -> None:
         if showing != self.showing:
-            self.showing = showing
+            self.showing, self.standing_by = showing, []
             self._workspace.project.set_state("tracks", showing)
 
     def arm(self, key: int, on: bool = True) -> None:
@@ -68,6 +70,7 @@ class Tracks:
         if on == (key in self.armed) or track.source == "clip":
             return
         self.recorder.stop()
+        self.standing_by = []
         if not on:
             del self.armed[key]
             return
@@ -82,10 +85,15 @@ class Tracks:
             self.hands.begin()
         self.armed[key] = live = LivePuppet(rig, track)
         live.see(track, self._stage.props)
-        if not live.puppeteer.channels:
-            workspace.tell(
-                f"This character has none of the parts of {track.name}; choose some under Mapping."
-            )
+        if problem := live.problem():
+            workspace.tell(problem)
+        elif track.mute or (not track.solo and any(own.solo for own in self.mixer.shown.values())):
+            workspace.tell(f"{track.name} is muted, so its take will not show until you unmute it.")
+
+    def rearm(self) -> None:
+        for key in self.standing_by:
+            if key in self._workspace.document.tracks:
+                self.arm(key)
 
     def toggle_recording(self) -> None:
         """With no track armed, it arms the chosen one."""
@@ -94,6 +102,7 @@ class Tracks:
             self.recorder.drop_out()
             self._wind_up()
             return
+        self.rearm()
         if not self.armed and self.mixer.chosen:
             self.arm(self.mixer.chosen)
         if not self.armed:
@@ -101,7 +110,10 @@ class Tracks:
         elif workspace.can_record():
             was = self.timeline.time
             layouts = {key: live.layout for key, live in self.armed.items()}
-            self.recorder.start(layouts, self._stage.playing)
+            wirings = [workspace.document.tracks[key].wiring for key in self.armed]
+            handless = all(own and not any(link.control for link in own.links) for own in wirings)
+            until = self.mixer.seconds + FOLLOW_ON if handless else None
+            self.recorder.start(layouts, self._stage.playing, until)
             self._stage.playing |= self.showing
             self._from_the_top = True
             if self.showing and self.timeline.time != was:
@@ -116,6 +128,7 @@ class Tracks:
     def _wind_up(self) -> None:
         """What has just been recorded plays back."""
         if not self.recording:
+            self.standing_by = list(self.puppets)
             self.armed.clear()
             if not self.recorder.punching:
                 self.seek(self.recorder.begin)
