@@ -39,6 +39,12 @@ vrcanvas-puppet-viscosity 0
 vrcanvas-puppet-springs false
 vrcanvas-puppet-leaps true
 vrcanvas-puppet-mouse opposite
+# How marionettes move: see docs/marionette.md.
+vrcanvas-marionette-weight 1
+vrcanvas-marionette-gravity 9.8
+vrcanvas-marionette-damping 1
+vrcanvas-marionette-stiffness 1
+vrcanvas-marionette-follow 0
 # How files opened from inside the studio were written.
 vrcanvas-source-units auto
 vrcanvas-source-up auto

@@ -13,7 +13,7 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 from benchmarks.measure import Result  # noqa: E402 (found through the line above)
 from tools import bootstrap  # noqa: E402
 
-GROUPS = ("files", "characters", "posing", "frames", "canvas", "osc", "puppet")
+GROUPS = ("files", "characters", "posing", "frames", "canvas", "osc", "puppet", "marionette")
 
 
 def main() -> int:

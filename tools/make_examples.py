@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tools.puppetry import puppet_job
 from tools.scripted import Hands, canvas_job, main_job
+from tools.strings import marionette_job
 from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header, Recorder
@@ -26,14 +27,16 @@ def write(path: Path, job: Callable[[Hands], None]) -> None:
         def drive(controls: Controls, events: list[Event]) -> None:
             player.step(recorder.add(controls, events), events)
 
-        hands = Hands(player.studio, drive, "ray" if job is puppet_job else "mouse")
+        hands = Hands(
+            player.studio, drive, "ray" if job in (puppet_job, marionette_job) else "mouse"
+        )
         hands.frame(Open([]))
         job(hands)
         hands.target = None
         hands.wait(5.4)
 
 
-JOBS = {"splice": splice, "canvas": canvas_job, "puppet": puppet_job}
+JOBS = {"splice": splice, "canvas": canvas_job, "puppet": puppet_job, "marionette": marionette_job}
 
 if __name__ == "__main__":
     for name, script in JOBS.items():

@@ -47,11 +47,11 @@ def press_record(hands: Hands) -> None:
 
 
 def add_track(hands: Hands, name: str) -> int:
-    """A mapping by its name, or "stage". Returns the track, which is armed."""
+    """A mapping by its name, or "stage", "marionette" or "toy:…". Returns the armed track."""
     let_go(hands)
     hands.tab("tracks")
     hands.click("add-track")
-    hands.click("pick:stage" if name == "stage" else f"pick:puppet:{name}")
+    hands.click(f"pick:{name}" if name.islower() else f"pick:puppet:{name}")
     return max(hands.studio.workspace.document.tracks)
 
 

@@ -23,7 +23,10 @@ def test_an_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_
     for (new, new_events), (old, old_events) in zip(again, kept, strict=True):
         assert new.right.aim.rotation == pytest.approx(old.right.aim.rotation, abs=2e-4)
         assert new_events == old_events
-    assert example.stat().st_size < {"splice": 20_000, "canvas": 40_000, "puppet": 120_000}[name]
+    assert (
+        example.stat().st_size
+        < {"splice": 20_000, "canvas": 40_000, "puppet": 120_000, "marionette": 60_000}[name]
+    )
     assert {type(event).__name__ for _, events in kept for event in events} <= {"Open", "Text"}
 
 

@@ -10,6 +10,7 @@ from panda3d import core as p3d
 from tests.support import needs
 from tests.support.puppets import tone
 from vrcanvas.devices.gamepad import Gamepad
+from vrcanvas.devices.speaker import on_a_sample
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs OpenAL Soft")
 
@@ -38,6 +39,17 @@ def test_the_count_in_is_heard_and_then_the_sound(tmp_path):
 def test_no_audio_device_is_one_notice(tmp_path):
     said = played(tmp_path, "none-such")
     assert said.startswith("No audio device") and "\n" not in said
+
+
+@pytest.mark.parametrize("rate", [22050, 44100, 48000])
+def test_a_seek_lands_on_a_whole_sample(tmp_path, rate):
+    soundfile.write(tmp_path / "a.wav", np.tile(np.int16([1000, -2]), (20 * rate, 1)), rate)
+    cursor = p3d.WavAudio(p3d.Filename.from_os_specific(str(tmp_path / "a.wav"))).open()
+    for time in np.random.default_rng(rate).uniform(0, 19, 40):
+        cursor.seek(on_a_sample(time, rate))
+        cursor.read_samples(1, read := p3d.Datagram())
+        assert np.frombuffer(bytes(read), "<i2").tolist() == [1000, -2]
+        assert on_a_sample(180 * time, rate) == pytest.approx(180 * time, abs=0.02)
 
 
 class Pad:

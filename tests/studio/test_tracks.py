@@ -298,9 +298,12 @@ def test_times_stay_exact_for_an_hour():
     assert np.diff(reel.Reel(0, layout, rows).times) == pytest.approx(1 / 90, abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(5))
 def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
-    hands, dice = studios.started(["mouse", "ray", "touch"][seed], tmp_path), random.Random(seed)
+    hands, dice = (
+        studios.started(["mouse", "ray", "touch"][seed % 3], tmp_path),
+        random.Random(seed),
+    )
     keys = [key for own in actions.ACTIONS.values() for key in own.keys if "ctrl+" not in key]
     leaving = (
         "open",
@@ -314,13 +317,17 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
         "tab:edit",
     )
     hands.frame(messages.Command("/record/count-in", 0, 0))
-    add_track(hands, "Legs")
+    add_track(hands, "Legs" if seed < 3 else "marionette")
     for _ in range(350):
         roll, widgets = dice.random(), [w for w in hands.studio.panel.widgets if w.name]
         if roll < 0.55:
             hands.tap(dice.choice([w for w in widgets if w.name not in leaving]).rect.centre)
         elif roll < 0.85:
             hands.frame(Key(dice.choice([*keys, *["r", "4", "escape", "ctrl+z", "ctrl+y"] * 3])))
+        elif roll < 0.92 and hands.studio.stage.shown:
+            hips = hands.performer(dice.choice([*hands.studio.stage.shown]))
+            spots = [tuple(np.add(hips, (dice.gauss(0, 0.1), 0, dice.random()))) for _ in range(2)]
+            hands.carry(spots[: dice.choice((1, 2))])
         elif hands.style != "mouse":
             play(hands, puppetry.walking(1), 0.2)
             puppetry.let_go(hands)

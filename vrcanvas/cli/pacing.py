@@ -13,6 +13,9 @@ from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.instruments.canvas.elements import Region
 from vrcanvas.instruments.canvas.graph import Graph
+from vrcanvas.instruments.marionette import model, stringing
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.world import World
 from vrcanvas.instruments.puppet.walking import Walker
 from vrcanvas.motion import blending
 from vrcanvas.motion.builtin import avatar, figure
@@ -60,6 +63,17 @@ def _tracks() -> None:
     )
 
 
+def _marionettes() -> None:
+    skeleton = figure.skeleton()
+    rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
+    own = Marionette(1, rig.armature, Stance())
+    own.strings = stringing.default(rig.armature)
+    built = model.build({1: model.Cast(rig.armature, Stance(), own.ties(set()))}, {})
+    world = World(built, {1: rig.armature}, None)
+    own.aim(world, {}, 0.01)
+    world.step(0.01, (1, 0, (0.0, 0.0, 1.0)), {1: (own.lead(own.pose(world)), 1.0)})
+
+
 def _curves() -> None:
     points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
     Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
@@ -71,7 +85,7 @@ def _curves() -> None:
 
 def compile_kernels() -> None:
     """Run each kernel that frames use. Only the first start after installing has to compile."""
-    steps = (_poses, _bodies, _tracks, _curves)
+    steps = (_poses, _bodies, _tracks, _marionettes, _curves)
     for number, step in enumerate(steps, start=1):
         if sys.stderr.isatty():
             print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)

@@ -107,6 +107,12 @@ MOUSE_PLAYS = Parameter(
     "/puppet/mouse", "The mouse plays", Scope.PROJECT, choices=("opposite", "same", "left", "right")
 )
 TRACKING = (TEMPO, COUNT_IN, GAIN, VISCOSITY, METRONOME, HALF_SPEED, PUNCH, LATCH, SPRINGS, LEAPS)
+WEIGHT = Parameter("/marionette/weight", "Weight", Scope.PROJECT, (0.2, 4, 0.1), "×")
+GRAVITY = Parameter("/marionette/gravity", "Gravity", Scope.PROJECT, (0, 25, 0.1), "m/s²")
+DAMPING = Parameter("/marionette/damping", "Damping", Scope.PROJECT, (0, 4, 0.1), "×")
+STIFFNESS = Parameter("/marionette/stiffness", "Joint stiffness", Scope.PROJECT, (0, 10, 0.1), "×")
+LED = Parameter("/marionette/follow", "Follow the other tracks", Scope.PROJECT, (0, 1, 0.05))
+FEEL = (WEIGHT, GRAVITY, DAMPING, STIFFNESS)
 # These answer over OSC, and so keep their addresses for ever.
 PUBLIC = (
     SPEED,
@@ -121,6 +127,8 @@ PUBLIC = (
     SPACE_RADIAL,
     SPACE_POWER,
     *TRACKING,
+    *FEEL,
+    LED,
 )
 REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, FALLOFF, STEADY, MOUSE_PLAYS)))
 

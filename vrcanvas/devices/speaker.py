@@ -30,9 +30,18 @@ def _write(path: Path, samples: Array, rate: int) -> Path:
     return path
 
 
-def _decode(own: sound.Sound, path: Path) -> Path:
+def _decode(own: sound.Sound, path: Path) -> tuple[Path, int]:
     """As plain WAV, in which a seek is exact. The decoder and the disk work without the GIL."""
-    return _write(path, *sound.samples(own.data))
+    samples, rate = sound.samples(own.data)
+    return _write(path, samples, rate), rate
+
+
+def on_a_sample(time: float, rate: int) -> float:
+    """Panda3D seeks a WAV by bytes from a float32, and from the middle of a sample plays noise."""
+    near = np.float32(time)
+    while not 0.1 < float(near) * rate * 4 % 4 < 0.9:
+        near = max(np.nextafter(near, np.float32(np.inf)), near + np.float32(0.1 / rate))
+    return float(near)
 
 
 @contextlib.contextmanager
@@ -54,7 +63,8 @@ class Speaker:
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._pool = ThreadPoolExecutor(1, "sound")
         self._wanted: sound.Sound | None = None
-        self._decoding: Future[Path] | None = None
+        self._decoding: Future[tuple[Path, int]] | None = None
+        self._rate = CLICK_RATE
         self._voice: Any = None
         self._ticks: list[Any] = []
         self._clicks, self._decoded, self._told = 0, 0, False
@@ -109,7 +119,8 @@ class Speaker:
             self._decoding = self._pool.submit(_decode, wanted, path) if wanted else None
         if self._decoding and self._decoding.done():
             decoded, self._decoding = self._decoding, None
-            self._voice = self._load(decoded.result(), p3d.AudioManager.SM_stream)
+            path, self._rate = decoded.result()
+            self._voice = self._load(path, p3d.AudioManager.SM_stream)
         if (
             wanted
             and self._voice
@@ -133,7 +144,7 @@ class Speaker:
                 return
         self._hush()
         self._voice.set_play_rate(rate)
-        self._voice.set_time(time)
+        self._voice.set_time(on_a_sample(time, self._rate))
         self._voice.play()
         self._cued = (now, time, rate)
 

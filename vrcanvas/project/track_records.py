@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from vrcanvas.formats.sound import Sound
+from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.puppet import links
 from vrcanvas.kernels import Array
 from vrcanvas.project.document import Document
@@ -17,7 +18,11 @@ TABLES = ("tracks", "reels", "drafts", "sounds")
 
 def split(table: str, value: Any) -> tuple[Any, dict[str, Array]]:
     if table == "tracks":
-        return value._asdict() | {"wiring": value.wiring and links.to_table(value.wiring)}, {}
+        wiring, strings = (
+            value.wiring and links.to_table(value.wiring),
+            stringing.to_list(value.strings),
+        )
+        return value._asdict() | {"wiring": wiring, "strings": strings}, {}
     if table == "sounds":
         arrays = {"peaks": value.peaks, "file": np.frombuffer(value.data, np.uint8)}
         return {"name": value.name, "seconds": value.seconds}, arrays
@@ -44,6 +49,7 @@ def _track(fields: Any) -> Track:
         float(fields["offset"]),
         bool(fields["additive"]),
         fields["part"],
+        stringing.from_list(fields.get("strings", [])),
     )
     if track.source not in SOURCES or track.part not in PARTS:
         raise ValueError("its source or its part is unknown")

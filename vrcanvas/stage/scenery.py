@@ -63,6 +63,14 @@ def girth(act: Act) -> float:
     return max(act.terrain.heights.shape) * act.terrain.cell / 2 if act.terrain else 0.0
 
 
+def height(act: Act) -> float:
+    return float(act.terrain.heights.max()) - act.centre[2] if act.terrain else 0.0
+
+
+def is_portable(act: Act) -> bool:
+    return girth(act) < PORTABLE
+
+
 def carried(act: Act, places: Sequence[space.Placement], fps: float) -> Act:
     """A prop that moves, with the middle of its base at each place in turn."""
     clip = act.clip[:1].carried(act.origin, -act.centre[2])

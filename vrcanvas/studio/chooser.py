@@ -150,22 +150,29 @@ class OpenChooser(Chooser):
             self._accept()
 
 
-class SoundChooser(OpenChooser):
-    """`then` is given None for no sound."""
-
-    title = "Sound"
+class FileChooser(OpenChooser):
+    """For one file, and never a folder."""
 
     def _accept(self) -> None:
         if self.field.text.strip():
             super()._accept()
 
     def _draw_actions(self, ui: Ui, row: Row) -> None:
-        ui.say("Choose a WAV, FLAC, OGG or MP3 file. The project keeps a copy of it.")
-        if ui.button("no-sound", row.take(180), "No sound", "Take the sound out of the project"):
-            self._pick(None)
+        ui.say(f"Choose a {' or '.join(self._suffixes)} file.")
         rect, typed = Rect(RIGHT_EDGE - 220, row.y, 220, BUTTON), bool(self.field.text.strip())
         if ui.button("accept", rect, "Go", kind="action", enabled=typed):
             self._accept()
+
+
+class SoundChooser(FileChooser):
+    """`then` is given None for no sound."""
+
+    title = "Sound"
+
+    def _draw_actions(self, ui: Ui, row: Row) -> None:
+        if ui.button("no-sound", row.take(180), "No sound", "Take the sound out of the project"):
+            self._pick(None)
+        super()._draw_actions(ui, row)
 
 
 class SaveChooser(Chooser):

@@ -12,6 +12,7 @@ VIEWS = ("room", "canvas", "stage")
 HALF_VIEW = (0.5, 0.28125)
 BOARD = facing_board((-0.305, 1.79, 1.255), 0.0, math.radians(19))
 STAGE_CENTRE = (2.2, 7.1, 0.0)
+WITH_BARS = 0.68  # the stage's scale
 _ROOM_CAMERA = Placement((0.0, 0.0, 1.5), space.about(RIGHT, math.radians(-8)))
 
 
@@ -24,14 +25,20 @@ class Desk:
     def __init__(self) -> None:
         self.view = "room"
         self._yaw, self._pitch, self._distance = math.radians(-16), math.radians(-11), 5.6
+        self._scale = 1.0
         self._dragged_from: space.Vector | None = None
+
+    def make_room(self, for_bars: bool, seconds: float) -> None:
+        """The stage draws back, so that a marionette's bar is in view."""
+        goal = WITH_BARS if for_bars else 1.0
+        self._scale += space.clamp(goal - self._scale, -seconds, seconds)
 
     def next_view(self) -> None:
         self.view = VIEWS[(VIEWS.index(self.view) + 1) % len(VIEWS)]
 
     @property
     def stage(self) -> Placement:
-        return Placement(STAGE_CENTRE, space.about(UP, self._yaw))
+        return Placement(STAGE_CENTRE, space.about(UP, self._yaw), self._scale)
 
     @property
     def space(self) -> Placement:
@@ -58,7 +65,7 @@ class Desk:
     def watching(self, spot: tuple[float, float], distance: float, height: float) -> Placement:
         """A camera that looks at a spot on the stage from the audience's side."""
         turn = space.multiply(space.about(UP, math.radians(-16)), space.about(RIGHT, self._pitch))
-        target = self.stage.outward((*spot, height))
+        target = self.stage.outward((*spot, height / self._scale))
         return Placement(space.add(target, space.rotate(turn, space.FORWARD), -distance), turn)
 
     def strip(self) -> Placement:

@@ -22,11 +22,9 @@ def add_prop(workspace: Workspace, act: Act, group: object = None) -> None:
     """Behind the performers, beside any others; a small one, within the first one's reach."""
     count = len(workspace.document.props)
     mark = Stance((-1) ** count * 1.8 * ((count + 1) // 2 % 4), 2.2)
-    if scenery.girth(act) < scenery.PORTABLE:
+    if scenery.is_portable(act):
         first = next(iter(workspace.document.performers.values()), FIRST_MARK)
-        small = sum(
-            scenery.girth(own.act) < scenery.PORTABLE for own in workspace.document.props.values()
-        )
+        small = sum(scenery.is_portable(own.act) for own in workspace.document.props.values())
         mark = first.then(Stance((-1) ** (small + 1) * (0.32 + 0.6 * (small // 2)), -0.36))
     workspace.project.command(
         "add a prop", [Change("props", workspace.project.new_id(), Prop(act, mark))], group

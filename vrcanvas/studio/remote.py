@@ -171,6 +171,7 @@ class Remote:
             "Start a take",
             partial(record, True),
         )
+        yield action("/marionette/reset", "Ease the marionette back to hanging", tracks.rest)
         yield action("/record/stop", "Stop and keep the take", partial(record, False))
         yield Endpoint(
             "/record/arm",

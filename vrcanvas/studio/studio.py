@@ -164,8 +164,9 @@ class Studio:
         controls = self.gear.with_mapped_buttons()
         self._point(controls, seconds)
         self._work()
-        self.tracks.feel(self.pointers, self.desk.camera, self._scroll, seconds)
+        self.tracks.feel(self.pointers, self.desk.camera, self.floor, self._scroll, seconds)
         self._play(seconds, elapsed)
+        self.desk.make_room(bool(self.tracks.marionettes.lives), seconds)
         if not controls.in_vr:
             self.head = self.desk.camera
         elif controls.head:
@@ -264,7 +265,7 @@ class Studio:
         elif any(own.gripped and (in_vr or own.hand.in_air) for own in self.pointers.values()):
             self.tracks.rearm()
         # A puppet has the grips and the sticks.
-        playing_puppet = bool(self.tracks.puppets or self.tracks.standing_by)
+        playing_puppet = self.tracks.has_hands or bool(self.tracks.standing_by)
         if self.gear.pressed("gamepad/a") or self.gear.pressed("gamepad/b"):
             actions.perform(self, "record" if self.gear.pressed("gamepad/a") else "play")
         for side, pointer in self.pointers.items():
@@ -303,11 +304,11 @@ class Studio:
 
         self.sync()
         sheet, tools, free = self.sheet, self.room_tools, ui.held is None and self.room.held is None
-        free &= not self.tracks.puppets
+        free &= not self.tracks.has_hands
         sheet.update(pointer, scroll, free and self.panel.sheet is not None and not tools.busy)
         self.casting.sync()
         tools.update(pointer, self.floor, self.space, scroll, free and not sheet.busy)
-        if not (self.workspace.in_vr or self.tracks.puppets):
+        if not (self.workspace.in_vr or self.tracks.has_hands):
             scrolled = tools.busy or tools.placing.hover is not None
             self.desk.orbit(pointer, 0.0 if scrolled else scroll)
         self.sync()
@@ -319,6 +320,7 @@ class Studio:
         workspace, stage, tools = self.workspace, self.stage, self.room_tools
         # Trails and joints hold still for the hand, so the floor does not drift under them.
         following = workspace.value(FOLLOW) and not workspace.in_vr and tools.mode != "trail"
+        handling = self.tracks.marionettes.handling
         passed = (
             self.tracks.advance(elapsed) if self.tracks.active else seconds * workspace.value(SPEED)
         )
@@ -345,7 +347,7 @@ class Studio:
         stage.show(tools.placing.marks, None if mixed else preview, shapes.dials(workspace, stage))
         ghosts = workspace.value(ONION) and not mixed
         stage.show_onion_skins((around or stage.lead) if ghosts else None)
-        if not (tools.placing.busy or tools.posing.busy):
+        if not (tools.placing.busy or tools.posing.busy or handling.gesture):
             stage.follow(0.0 if tools.mode == "body" else seconds, following)
         self.takes.record()
 
@@ -379,6 +381,7 @@ class Studio:
     def _drop_gestures(self) -> None:
         self.sheet.cancel()
         self.room_tools.cancel()
+        self.tracks.marionettes.handling.cancel()
 
     def show(self, page: dialog.Dialog) -> None:
         self._drop_gestures()

@@ -1,4 +1,7 @@
-"""What helps an animator in the room, and no audience sees: onion skins, hung poses and wires."""
+"""What helps an animator in the room: onion skins, hung poses and wires.
+
+Of the wires, an audience sees only marionettes' strings and bars.
+"""
 
 from typing import Any
 
@@ -48,6 +51,11 @@ def quads_of(wire: Wire) -> Array:
     return quads
 
 
+def _show(node: Any, wires: list[Array]) -> None:
+    quads = np.concatenate(wires) if wires else np.zeros(0)
+    nodes.replace(node, nodes.geom(_WIRE, quads) if len(quads) else None)
+
+
 class Aids:
     def __init__(self, room: Any, floor: Any) -> None:
         self._ghosts = performers.Troupe(floor.attach_new_node("ghosts"), skins.whole, GHOSTS)
@@ -60,6 +68,8 @@ class Aids:
         self._wires = nodes.attach(room, "wires", order=WIRES)
         self._wires.set_shader(nodes.shader("wire", "wire"))
         self._wires.set_depth_test(False)  # a handle lies inside the body
+        self._rigging = nodes.attach(room, "strings and bars", order=WIRES - 1)
+        self._rigging.set_shader(nodes.shader("wire", "wire"))
         for path in (self._ghosts.root, self._hung.root, self._wires):
             path.hide(nodes.STAGE_MASK)
 
@@ -77,14 +87,14 @@ class Aids:
             self._hang(studio)
         marked = studio.dialog.wires(stage, studio.floor) if studio.dialog else []
         marked += tubes.wires(studio.workspace, stage, studio.tracks, studio.floor)
+        marked += studio.tracks.marionettes.marks(studio.floor)
+        _show(self._rigging, list(map(quads_of, studio.tracks.marionettes.rigging(studio.floor))))
         wires = [quads_of(wire) for wire in (*studio.room_tools.wires, *marked)]
         if len(
             self._places
         ):  # a bubble round each shows that it hangs near, and does not stand far
             wires.insert(0, quads_of(Wire(studio.space, self._places, 0.68 * HEIGHT, "bubble")))
-        quads = np.concatenate(wires) if wires else np.zeros(0)
-        shape = nodes.geom(_WIRE, quads) if len(quads) else None
-        nodes.replace(self._wires, shape)
+        _show(self._wires, wires)
 
     def _hang(self, studio: Studio) -> None:
         hung, cast = list(studio.easel.fields.members(ROOM).values()), self._cast

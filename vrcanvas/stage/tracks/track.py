@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vrcanvas.instruments.marionette.armature import Armature, armature_of
+from vrcanvas.instruments.marionette.stringing import Stringing
 from vrcanvas.instruments.puppet.doll import Doll, at_ease, doll_of
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.kernels import Array
@@ -15,7 +17,7 @@ from vrcanvas.stage import body as bodies
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.figure import still
 
-SOURCES = ("puppet", "stage", "clip")  # "stage" is whatever else moves the performer
+SOURCES = ("puppet", "marionette", "stage", "clip")  # "stage" is whatever else moves the performer
 WHOLE = "whole body"
 PARTS = (WHOLE, *layering.PARTS)
 
@@ -33,12 +35,14 @@ class Track(NamedTuple):
     offset: float = 0.0  # seconds later
     additive: bool = False
     part: str = WHOLE
+    strings: Stringing = ()  # of a marionette
 
 
 @dataclass(frozen=True, eq=False)
 class Rig:
     act: Act  # at ease
     doll: Doll
+    armature: Armature
     parts: dict[str, Array]  # which joints (joints,) are in each that it has
 
 
@@ -51,13 +55,13 @@ def _flesh(clip: Clip, body: bodies.Body) -> Array:
 def rig_from(clip: Clip) -> Rig:
     """From a pose at ease, standing on the floor."""
     skeleton, body = clip.skeleton, bodies.body_of(clip.skeleton)
-    doll = doll_of(clip, _flesh(clip, body), body.probes[:, 0])
+    skin = (clip, _flesh(clip, body), body.probes[:, 0])
     parts = {WHOLE: np.ones(len(skeleton.names), bool)}
     if anatomy := skeleton.anatomy:
         parts |= {part: layering.joints_of(part, clip) for part in layering.PARTS}
         feet = [joint for joints in anatomy.followers.values() for joint in joints]
         parts["legs"][[*skeleton.line_to(anatomy.pelvis), *feet]] = True  # legs carry the body
-    return Rig(replace(still(clip, body), grounded=True), doll, parts)
+    return Rig(replace(still(clip, body), grounded=True), doll_of(*skin), armature_of(*skin), parts)
 
 
 def rig_for(act: Act) -> Rig:

@@ -65,7 +65,8 @@ class Placing:
     def cancel(self) -> None:
         self._carry = self.hover = None
 
-    def add(self, clip: int) -> None:
+    def add(self, clip: int, roaming: bool = True) -> None:
+        """Beside one who roams, they roam too, unless told."""
         taken = self._workspace.document.performers.values()
         if len(taken) >= MOST_PERFORMERS:
             self._workspace.tell(f"The stage holds {MOST_PERFORMERS} performers at most.", True)
@@ -81,7 +82,7 @@ class Placing:
         mark = FIRST_MARK._replace(x=x, y=y)
         self._workspace.project.command("add a performer", [Change("performers", key, mark)])
         part = self._casting.part
-        self._casting.assign(part if part and part.roams else Part(clip), key)
+        self._casting.assign(part if roaming and part and part.roams else Part(clip), key)
 
     def remove(self) -> None:
         if self._stage.active is not None and len(self._stage.performers) > 1:

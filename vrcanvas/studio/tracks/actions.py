@@ -11,6 +11,7 @@ from vrcanvas.controls.parameters import Parameter
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.take import FPS
+from vrcanvas.stage.toys import TOYS
 from vrcanvas.stage.tracks import bounce
 from vrcanvas.studio import actions
 from vrcanvas.studio.actions import Action
@@ -32,20 +33,44 @@ def _add_clip(studio: Studio) -> None:
     )
 
 
+def _add_toy(studio: Studio, act: Act) -> None:
+    clips = studio.workspace.document.clips
+    known = next((key for key, own in clips.items() if own.body is act.body), None)
+    studio.room_tools.placing.add(
+        known or studio.palette.add(act, "add a marionette"), roaming=False
+    )
+    if studio.stage.lead and studio.stage.lead.act.body is act.body:
+        studio.tracks.mixer.add("marionette", studio.tracks.arm)
+
+
+def _jerk(way: float, studio: Studio) -> None:
+    own = studio.tracks.marionettes
+    if own.played and (
+        name := next((t.string for t in own.handling.hovers.values()), None) or own.handling.chosen
+    ):
+        own.edits(own.played).jerk(name, way)
+
+
 def _add_track(studio: Studio) -> None:
     tracks = studio.tracks
 
     def listed(found: dict[str, list[Any]]) -> None:
         wirings = {f"puppet:{own['name']}": links.from_table(own) for own in found["mappings"]}
         labels = {name: own.name for name, own in wirings.items()}
+        labels |= {"marionette": "Marionette"} | {
+            f"toy:{name}": f"New {name} marionette" for name in TOYS
+        }
         labels |= {"clip": "A clip from the palette…", "stage": "Whatever is on stage"}
         hints = {name: own.about for name, own in wirings.items()} | {"stage": _STAGE_HINT}
+        hints["marionette"] = "Hang this performer on strings, as a physical puppet"
 
         def picked(name: str) -> None:
             if name == "clip":
                 _add_clip(studio)
+            elif name.startswith("toy:"):
+                studio.workspace.start(TOYS[name[4:]], then=partial(_add_toy, studio))
             else:
-                tracks.mixer.add(wirings.get(name), tracks.arm)
+                tracks.mixer.add(wirings.get(name, name), tracks.arm)
 
         studio.show(Picker("What will the new track play?", labels, "", picked, hints))
         for problem in found["problems"]:
@@ -185,10 +210,10 @@ ACTIONS = {name: own for name, own in actions.ACTIONS.items() if name not in (*T
     "latch": _switch(parameters.LATCH, "Latch", "Hold the puppet without gripping", "g"),
     "rest": Action(
         "Rest",
-        "Ease the puppet back to standing at ease",
-        lambda s: s.tracks.hands.rest(),
+        "Ease the puppet back to standing, or hanging",
+        lambda s: s.tracks.rest(),
         ("h",),
-        lambda s: s.tracks.puppets,
+        lambda s: s.tracks.has_hands,
     ),
     "mouse": Action(
         "Mouse", "Whether the mouse plays both hands, and how, or one", _next_mouse, ("m",)
@@ -199,8 +224,10 @@ ACTIONS = {name: own for name, own in actions.ACTIONS.items() if name not in (*T
         "Choose music or dialogue to play along to",
         lambda s: s.filing.open_sound(s.tracks.mixer),
     ),
-    "steer-left": Action("", "", lambda s: s.tracks.hands.nudge(1), (",",)),
-    "steer-right": Action("", "", lambda s: s.tracks.hands.nudge(-1), (".",)),
-    "left-trigger": Action("", "", lambda s: s.tracks.hands.flip_trigger("left"), ("q",)),
-    "right-trigger": Action("", "", lambda s: s.tracks.hands.flip_trigger("right"), ("e",)),
+    "jerk": Action("", "", partial(_jerk, -1), ("[",)),
+    "drop": Action("", "", partial(_jerk, 1), ("]",)),
+    "steer-left": Action("", "", lambda s: s.tracks.steer(1), (",",)),
+    "steer-right": Action("", "", lambda s: s.tracks.steer(-1), (".",)),
+    "left-trigger": Action("", "", lambda s: s.tracks.trigger("left"), ("q",)),
+    "right-trigger": Action("", "", lambda s: s.tracks.trigger("right"), ("e",)),
 }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from vrcanvas.stage.take import FPS
 from vrcanvas.studio.buttons import buttons
 from vrcanvas.studio.dialog import RIGHT_EDGE
+from vrcanvas.studio.marionettes.page import StringsPage
 from vrcanvas.studio.picker import Picker
 from vrcanvas.studio.tracks.links_page import LinksPage
 from vrcanvas.studio.widgets import Row, Ui
@@ -67,6 +68,9 @@ def draw_rest(studio: Studio, ui: Ui, row: Row, key: int) -> None:
     if track.wiring:
         if ui.button("mapping", row.take(118), "Mapping…", "Change what each hand plays, and how"):
             studio.show(LinksPage(studio, key))
+    elif track.source == "marionette":
+        if ui.button("strings", row.take(118), "Strings…", "Change its strings, and how it moves"):
+            studio.show(StringsPage(studio, key))
     elif ui.button("part", row.take(118), track.part.capitalize(), "The part of the body it plays"):
         _choose_part(studio, key)
     hint = "Move it down the list, so that it has the say over the next track"

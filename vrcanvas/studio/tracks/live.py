@@ -43,7 +43,7 @@ class Cue(NamedTuple):
     share: float = 1.0  # its own, against that take's
 
 
-def _punched(rig: Rig, cue: Cue, pose: Array, dials: Array) -> None:
+def punched(rig: Rig, cue: Cue, pose: Array, dials: Array) -> None:
     if cue.over and cue.share < 1:
         old = Track(0, "", "", 0, weight=1 - cue.share)
         mix.Layer(rig, old, cue.over).lay(cue.time, pose, dials)
@@ -62,12 +62,12 @@ class LivePuppet:
         if track.wiring and track.wiring is not self.puppeteer.wiring:
             self.puppeteer.rewire(track.wiring)
         if props is not self._props:
-            small = [k for k, prop in props.items() if scenery.girth(prop.act) < scenery.PORTABLE]
+            small = [k for k, prop in props.items() if scenery.is_portable(prop.act)]
             self._props, self._ground = props, Ground(p for k, p in props.items() if k not in small)
             self._things = {
                 key: Thing(
                     space.standing(*mark),
-                    float(act.body.probes[:, 3].max()) - act.centre[2],
+                    scenery.height(act),
                     scenery.girth(act),
                 )
                 for key in small[:MOST_PROPS]
@@ -105,7 +105,7 @@ class LivePuppet:
     def play(self, cue: Cue, playing: Playing, carried: Mapping[int, Placement]) -> Sample:
         own, skeleton = self.puppeteer, self.rig.act.clip.skeleton
         pose, dials = own.play(playing, cue.beneath, cue.seconds)
-        _punched(self.rig, cue, pose, dials)
+        punched(self.rig, cue, pose, dials)
 
         def height(x: float, y: float, below: float) -> float:
             return (
@@ -171,5 +171,5 @@ class LiveStage:
         if clip:
             self._last = (slots.pack(clip)[0], clip.dials[0])
         pose, dials = (part.copy() for part in self._last)
-        _punched(self.rig, cue, pose, dials)
+        punched(self.rig, cue, pose, dials)
         return Sample(pose, dials, lost or clip is None)

@@ -7,6 +7,7 @@ from typing import Any
 
 from vrcanvas import files
 from vrcanvas.formats import sound
+from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.motion.conform import obstacle
 from vrcanvas.project.document import Change
@@ -108,13 +109,16 @@ class Mixer:
         self._chosen = key
         self.sync()
 
-    def add(self, wiring: Wiring | None, then: Callable[[int], object]) -> None:
-        """With no mapping, it records whatever else moves the performer."""
+    def add(self, source: Wiring | str, then: Callable[[int], object]) -> None:
+        """A puppet by its mapping, or "marionette", or "stage"."""
 
         def rigged(performer: int, rig: Rig) -> None:
-            key, track = self._workspace.project.new_id(), Track(performer, "Stage", "stage", 0)
-            if wiring:
-                track = Track(performer, wiring.name, "puppet", 0, wiring, additive=wiring.additive)
+            key = self._workspace.project.new_id()
+            if isinstance(source, Wiring):
+                track = Track(performer, source.name, "puppet", 0, source, additive=source.additive)
+            else:
+                strings = stringing.default(rig.armature) if source == "marionette" else ()
+                track = Track(performer, source.title(), source, 0, strings=strings)
             self._add(key, track, rig)
             then(key)
 

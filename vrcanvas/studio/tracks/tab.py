@@ -21,6 +21,11 @@ MONITOR = Rect(MARGIN, FIRST_ROW, 324, 3 * PITCH - GAP)
 _RECORDING = {"mark-in": 60.0, "mark-out": 60, "unmark": 60, "punch": 78, "metronome": 72}
 _RECORDING |= {"half-speed": 118, "options": 110, "sound": 102}
 _FIRST_STEP = "Press + Track. Legs come first, as they carry the body; then spine and arms."
+_BARS_BY_HAND = "Grip to take the bar; the other hand rocks the leg bar. Or point at a string."
+_BARS_AT_A_DESK = (
+    "Drag to move the bar, scroll to raise it, right-drag to tilt it. Q and E lift the knees; "
+    "comma and full stop turn it."
+)
 
 
 class Tab:
@@ -121,16 +126,15 @@ class Tab:
 
     def readout(self) -> tuple[str, str]:
         tracks, timeline = self._tracks, self._tracks.timeline
-        stage, armed = (
-            self._studio.stage,
-            map(self._studio.workspace.document.tracks.__getitem__, tracks.armed),
-        )
-        names = ", ".join(
-            own.name
-            + f" of {[*stage.performers].index(own.performer) + 1}"
-            * (own.performer != stage.active)
+        stage, document = self._studio.stage, self._studio.workspace.document
+        armed = [document.tracks[key] for key in tracks.armed]
+        names = ", ".join(own.name for own in armed if own.performer == stage.active)
+        if others := {
+            [*stage.performers].index(own.performer) + 1
             for own in armed
-        )
+            if own.performer != stage.active
+        }:
+            names += " + " * bool(names) + f"cast {', '.join(map(str, sorted(others)))}"
         if tracks.recorder.counting:
             beats = math.ceil((tracks.recorder.begin - timeline.time) / timeline.beat - 1e-6)
             return f"Recording in {beats}", names
@@ -144,6 +148,10 @@ class Tab:
             return (
                 "This is your take. Grip to rehearse again, or press the lower button for another."
             )
+        if self._tracks.marionettes.live and workspace.in_air:
+            return _BARS_BY_HAND
+        if self._tracks.marionettes.live:
+            return _BARS_AT_A_DESK
         if not puppets:
             return "Add or arm a track, and press Record. Flatten puts the mix on the palette."
         about = next(iter(puppets.values())).puppeteer.wiring.about

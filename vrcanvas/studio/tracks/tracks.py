@@ -6,13 +6,18 @@ from collections.abc import Mapping
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import HALF_SPEED, LOOP, SPEED
 from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import SIDES
 from vrcanvas.instruments.puppet.puppeteer import AUDIENCE
+from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.stage import Stage
 from vrcanvas.stage.tracks import mix, reel
 from vrcanvas.stage.tracks.mix import Layer
+from vrcanvas.stage.tracks.track import Track
 from vrcanvas.studio.gear.gear import Gear
+from vrcanvas.studio.marionettes.loft import LiveMarionette
+from vrcanvas.studio.marionettes.playing import Marionettes
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.tracks.hands import PuppetHands
 from vrcanvas.studio.tracks.live import Cue, LivePuppet, LiveStage
@@ -25,13 +30,25 @@ LONGEST_STEP = 0.1  # seconds, for springs and falls; the timeline itself keeps 
 FOLLOW_ON = 0.5  # seconds past the mix's end for which a track that needs no hands is recorded
 
 
+def _rivals(a: Track, b: Track) -> bool:
+    """Marionettes of several performers can hang together, and take turns with the hands."""
+    if a.source == b.source == "marionette":
+        return a.performer == b.performer
+    one, other = (
+        {*SIDES} if own.source == "marionette" else own.wiring.grips if own.wiring else set()
+        for own in (a, b)
+    )
+    return bool(one & other)
+
+
 class Tracks:
     def __init__(self, workspace: Workspace, stage: Stage, gear: Gear) -> None:
         self._workspace, self._stage, self._gear = workspace, stage, gear
         self.mixer, self.timeline = Mixer(workspace, stage), Timeline(workspace)
         self.recorder, self.hands = Recorder(workspace, self.timeline), PuppetHands(workspace, gear)
         self.showing = bool(workspace.document.state.get("tracks"))
-        self.armed: dict[int, LivePuppet | LiveStage] = {}
+        self.armed: dict[int, LivePuppet | LiveStage | LiveMarionette] = {}
+        self.marionettes = Marionettes(workspace, stage, self.mixer, gear)
         self.standing_by: list[int] = []  # just recorded, and a fresh grip arms them again
         self.camera: Placement | None = None  # a performed one, in the performers' coordinates
         self._seconds = 0.0  # that the instruments are to advance by
@@ -51,6 +68,11 @@ class Tracks:
         """Those that have the hands now."""
         armed = self.armed.items() if self.active else ()
         return {key: live for key, live in armed if isinstance(live, LivePuppet)}
+
+    @property
+    def has_hands(self) -> bool:
+        """Whether an instrument has the grips, the sticks and the mouse."""
+        return self.active and any(not isinstance(own, LiveStage) for own in self.armed.values())
 
     @property
     def audience(self) -> Placement:
@@ -75,12 +97,14 @@ class Tracks:
             del self.armed[key]
             return
         self.mixer.choose(key)
+        for other in [other for other in self.armed if _rivals(track, tracks[other])]:
+            del self.armed[other]
         if not track.wiring:
-            self.armed[key] = LiveStage(workspace, rig)
+            hung = track.source == "marionette"
+            self.armed[key] = (
+                self.marionettes.loft.hang(rig, track) if hung else LiveStage(workspace, rig)
+            )
             return
-        for other in list(self.armed):
-            if (wiring := tracks[other].wiring) and wiring.grips & track.wiring.grips:
-                del self.armed[other]
         if not any(isinstance(live, LivePuppet) for live in self.armed.values()):
             self.hands.begin()
         self.armed[key] = live = LivePuppet(rig, track)
@@ -94,6 +118,21 @@ class Tracks:
         for key in self.standing_by:
             if key in self._workspace.document.tracks:
                 self.arm(key)
+
+    def rest(self) -> None:
+        self.hands.rest()
+        if live := self.marionettes.live:
+            live.reset()
+
+    def steer(self, way: float) -> None:
+        self.hands.nudge(way)
+        if live := self.marionettes.live:
+            self.marionettes.bars.turn(live.marionette, way)
+
+    def trigger(self, side: str) -> None:
+        """At a desk: a puppet's trigger, or a rock of a marionette's leg bar."""
+        self.hands.flip_trigger(side)
+        self.marionettes.bars.kick(side)
 
     def toggle_recording(self) -> None:
         """With no track armed, it arms the chosen one."""
@@ -128,7 +167,9 @@ class Tracks:
     def _wind_up(self) -> None:
         """What has just been recorded plays back."""
         if not self.recording:
-            self.standing_by = list(self.puppets)
+            self.standing_by = [
+                k for k, own in self.armed.items() if not isinstance(own, LiveStage)
+            ]
             self.armed.clear()
             if not self.recorder.punching:
                 self.seek(self.recorder.begin)
@@ -161,6 +202,8 @@ class Tracks:
             if key not in tracks or document.rigs[document.tracks[key].performer] is not live.rig:
                 self.stop()
                 self.armed.pop(key, None)
+        armed = self.armed.items() if self.active else ()
+        self.marionettes.see({key: own for key, own in armed if isinstance(own, LiveMarionette)})
 
     def advance(self, seconds: float) -> float:
         """By real time, however long the frame took. Returns how far clips should play on."""
@@ -191,8 +234,14 @@ class Tracks:
         return max(timeline.time, 0.0) - max(was, 0.0) if timeline.rate else seconds
 
     def feel(
-        self, pointers: Mapping[str, Pointer], camera: Placement, notches: float, seconds: float
+        self,
+        pointers: Mapping[str, Pointer],
+        camera: Placement,
+        floor: Placement,
+        notches: float,
+        seconds: float,
     ) -> None:
+        self.marionettes.feel(pointers, camera, floor, notches, seconds)
         if puppets := self.puppets.values():
             grips = {grip for live in puppets for grip in live.puppeteer.wiring.grips}
             carries = any(live.puppeteer.has("reach", "camera") for live in puppets)
@@ -201,6 +250,7 @@ class Tracks:
     def drive(self, preview: Performer | None) -> None:
         """After whatever else drives performers, which is what a stage track records."""
         stage, recorder = self._stage, self.recorder
+        self.marionettes.loft.step(self.marionettes.lives, self._beneath, self._seconds)
         if not self.active:
             stage.carried, self.camera = {}, None
             return
@@ -215,16 +265,21 @@ class Tracks:
                 self._cue_performers(self.timeline.time)
             self._wind_up()
 
+    def _beneath(self, key: int) -> Array:
+        """The mix of the other tracks of its performer."""
+        heard, performer = self.mixer.heard, self._workspace.document.tracks[key].performer
+        others = (heard[k] for k in self.mixer.tracks[performer] if k != key and k in heard)
+        return mix.mixed(self.armed[key].rig, others, self.timeline.time)[0]
+
     def _perform(self, key: int, preview: Performer | None) -> Layer:
         document, stage, recorder = self._workspace.document, self._stage, self.recorder
         track, live, own = document.tracks[key], self.armed[key], recorder.passes.get(key)
-        heard, performer = self.mixer.heard, track.performer
-        others = (heard[k] for k in self.mixer.tracks[performer] if k != key and k in heard)
+        performer = track.performer
         cue = Cue(
             track,
             self.timeline.time - (own.offset if own else track.offset),
             self._seconds,
-            mix.mixed(live.rig, others, self.timeline.time)[0],
+            self._beneath(key),
             document.performers[performer],
             bool(own) and (recorder.counting or self._from_the_top),
             document.reels.get(own.draft.over or 0) if own else None,
@@ -233,6 +288,8 @@ class Tracks:
         if isinstance(live, LivePuppet):
             live.see(track, stage.props)
             sample = live.play(cue, self.hands.playing, stage.carried)
+        elif isinstance(live, LiveMarionette):
+            sample = live.play(cue)
         else:
             playing = stage.driven.get(performer, stage.performers[performer])
             number = list(stage.performers).index(performer) + 1

@@ -1,0 +1,72 @@
+"""A marionette and its world, with no studio."""
+
+import functools
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.marionette import model, stringing
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.world import Feel, World
+from vrcanvas.motion import builtin, slots
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage import rigging
+from vrcanvas.stage.act import prepare
+from vrcanvas.stage.toys import TOYS
+from vrcanvas.stage.tracks.track import rig_for
+
+FRAME = 1 / 90
+NONE = (0.0, 0.0, 0.0)
+
+
+@functools.cache
+def rig(name):
+    return rig_for(TOYS[name]() if name in TOYS else prepare(builtin.clips()[0]))
+
+
+class Bench:
+    def __init__(self, *armatures, props=None, apart=1.0):
+        self.all = [Marionette(i, own, Stance(i * apart)) for i, own in enumerate(armatures)]
+        self.own, self.props, self.world, self._apart = self.all[0], props or {}, None, apart
+        for own in self.all:
+            own.strings = stringing.default(own.armature)
+        self.rig()
+
+    def rig(self, feel=None):
+        ties = {own.key: own.ties({*self.props}) for own in self.all}
+        cast = {
+            o.key: model.Cast(o.armature, Stance(o.key * self._apart), ties[o.key])
+            for o in self.all
+        }
+        armatures = {own.key: own.armature for own in self.all}
+        self.world = World(rigging.build(cast, self.props), armatures, self.world)
+        self.world.feel(feel or Feel())
+
+    def frame(self, shift=NONE, spin=NONE, rock=0.0, seconds=FRAME, **others):
+        own = self.own
+        own.bar.ask(
+            Placement(space.add(own.bar.home.position, shift), space.from_vector(spin)), seconds
+        )
+        own.leg_bar.ask(
+            own.leg_bar.home._replace(rotation=space.about(space.FORWARD, rock)), seconds
+        )
+        for each in self.all:
+            each.aim(self.world, {}, seconds)
+        before, steps = self.world.centres(0).copy(), self.world.step(seconds, **others)
+        moved = np.linalg.norm(self.world.centres(0) - before, axis=1).max()
+        self.fastest = moved / (max(steps, 1) * model.STEP)  # of any piece, in this frame
+        return steps
+
+    def run(self, seconds, move=lambda _: ()):
+        """Returns every point (frames, points, 3)."""
+        poses = []
+        for time in np.arange(0, seconds, FRAME):
+            self.frame(*move(time))
+            poses.append(self.own.pose(self.world))
+        return slots.unpack(self.own.armature.clip, np.array(poses)).points()
+
+    def deepest(self):
+        """Metres under the floor, of any shape."""
+        contact = self.world.data.contact
+        return max([0.0, *-contact.dist[contact.geom[:, 0] == 0]])

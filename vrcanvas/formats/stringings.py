@@ -1,0 +1,29 @@
+"""The file of a marionette's strings, as plain data."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from vrcanvas import files
+from vrcanvas.errors import UserError, reason
+
+EXTENSION, FORMAT, VERSION = ".strings", "vrcanvas-strings", 1
+
+
+def read(path: Path) -> Any:
+    try:
+        table = json.loads(files.read_text(path))
+    except (OSError, ValueError, RecursionError) as error:
+        raise UserError(f"{path}: cannot read it ({reason(error)}); choose another") from None
+    if not isinstance(table, dict) or table.get("format") != FORMAT:
+        raise UserError(f"{path}: it is not a stringing; choose one that Save made")
+    if str(table.get("version")) != str(VERSION):
+        raise UserError(f"{path}: its version is not {VERSION}; update vrcanvas")
+    return table.get("strings")
+
+
+def write(strings: list[dict[str, Any]], path: Path) -> None:
+    lines = ",\n".join(json.dumps(own, ensure_ascii=False) for own in strings)
+    with files.replacing(path) as scratch:
+        head = f'"format": "{FORMAT}", "version": {VERSION}'
+        scratch.write_text(f'{{{head}, "strings": [\n{lines}\n]}}\n', encoding="utf-8")

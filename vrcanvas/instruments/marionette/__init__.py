@@ -1,0 +1,1 @@
+"""A physical puppet on strings, after Naiqi Weng."""

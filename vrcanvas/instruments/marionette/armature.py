@@ -1,0 +1,152 @@
+"""A character as rigid pieces: which joints swing, how far, and each piece's shape and mass.
+
+Everything is in the pose at ease, which faces −Y; so a piece's turn is how far it is from that.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.controls.space import Vector
+from vrcanvas.kernels import Array
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.skeleton import Skeleton
+
+MOST_PIECES = 24
+MASS = 20.0  # kilograms, of one that is 1.75 m
+Range = tuple[float, float]  # degrees
+
+
+class Hinge(NamedTuple):
+    """With no pitch it is a ball, which turns up to `cone` degrees any way."""
+
+    pitch: Range | None = None  # positive swings a hanging limb back
+    roll: float = 0.0
+    cone: float = 45.0
+    firmness: float = 1.0  # how strongly it returns to straight
+    is_foot: bool = False
+
+
+class Piece(NamedTuple):
+    joint: int
+    parent: int  # a piece, or −1
+    origin: Vector
+    hinge: Hinge
+    ends: tuple[Vector, Vector]  # of its capsule; of a foot, two corners of its box
+    radius: float
+    mass: float
+
+
+class Armature(NamedTuple):
+    clip: Clip  # at ease
+    pieces: tuple[Piece, ...]
+    owners: tuple[int, ...]  # for each joint, the piece that carries it
+    size: float  # its height, or its length if that is more
+
+    def piece_of(self, point: int) -> int:
+        skeleton = self.clip.skeleton
+        return self.owners[point if point < len(self.owners) else skeleton.point_parents[point]]
+
+
+def _of_anatomy(skeleton: Skeleton) -> Iterator[tuple[int, Hinge]]:
+    anatomy = skeleton.anatomy
+    assert anatomy
+    spine, neck = anatomy.spine, anatomy.neck
+    if spine:
+        yield spine[len(spine) // 3], Hinge(cone=35, firmness=4)
+    if neck:
+        yield neck[0], Hinge(cone=50, firmness=2)
+    if anatomy.on_all_fours:
+        yield from [(anatomy.head, Hinge(firmness=2))] if anatomy.head is not None else []
+        for limb in anatomy.feet:
+            top, *others, _ = anatomy.long_bones[limb]
+            yield top, Hinge((-70, 55), 10)
+            yield from ((joint, Hinge((-25, 95), firmness=0.3)) for joint in others)
+    else:
+        for leg, arm in zip(anatomy.legs, anatomy.arms, strict=True):
+            yield from (
+                (leg.upper, Hinge((-115, 35), 12)),
+                (leg.middle, Hinge((0, 140), firmness=0.15)),
+            )
+            yield leg.end, Hinge((-20, 25), firmness=12, is_foot=True)
+            yield from ((arm.upper, Hinge(cone=160, firmness=0.3)), (arm.middle, Hinge((-140, 0))))
+            yield arm.end, Hinge(cone=55, firmness=2)
+    yield from (
+        (joint, Hinge(cone=60)) for joint in anatomy.tail[:-1][:: len(anatomy.tail) // 3 + 1]
+    )
+
+
+def _of_any(skeleton: Skeleton, points: Array) -> Iterator[tuple[int, Hinge]]:
+    """Each joint that has a bone of some length. What stands on the floor swings like a leg."""
+    parents = skeleton.point_parents
+    lengths = np.zeros(len(points))
+    np.maximum.at(lengths, parents[1:], np.linalg.norm(points[1:] - points[parents[1:]], axis=1))
+    size, legs = float(np.ptp(points, axis=0).max()), set()
+    lines = [skeleton.line_to(p) for p in range(len(points)) if points[p, 2] < 0.04 * size]
+    if lines and len(ends := {line[-1] for line in lines} - {*parents.tolist()}) > 1:
+        limbs = [set(line) for line in lines if line[-1] in ends]
+        legs = set.union(*limbs) - set.intersection(*limbs)
+    for joint in np.argsort(-lengths[: len(skeleton.names)])[: MOST_PIECES - 1].tolist():
+        if joint and lengths[joint] > 0.05 * size:
+            leg = Hinge((0, 130), firmness=0.15) if parents[joint] in legs else Hinge((-110, 45), 8)
+            if points[joint, 2] < 0.08 * size:
+                leg = Hinge((-25, 25), firmness=12, is_foot=True)
+            yield joint, leg if joint in legs else Hinge(cone=50, firmness=2)
+
+
+def _shape(flesh: Array, hinge: Hinge, least: float) -> tuple[Array, float, float]:
+    """Its ends, its radius and its volume."""
+    if hinge.is_foot:
+        low, high = flesh.min(axis=0), flesh.max(axis=0)
+        high = np.maximum(high, low + 2 * least)
+        return np.array([low, high]), 0.0, 0.6 * float(np.prod(high - low))
+    middle = (flesh.min(axis=0) + flesh.max(axis=0)) / 2
+    axis = np.linalg.svd(flesh - flesh.mean(axis=0), full_matrices=False)[2][0]
+    along = (flesh - middle) @ axis
+    off = np.linalg.norm(flesh - middle - np.outer(along, axis), axis=1)
+    radius = max(float(np.percentile(off, 60)), least)
+    centre, half = (along.max() + along.min()) / 2, max(np.ptp(along) / 2 - radius, 1e-3)
+    ends = middle + np.outer((centre - half, centre + half), axis)
+    return ends, radius, math.pi * radius**2 * (2 * half + 4 / 3 * radius)
+
+
+def armature_of(clip: Clip, flesh: Array, joints: Array) -> Armature:
+    """`flesh` is points of its skin (n, 3), and `joints` the joint of each."""
+    skeleton, points = clip.skeleton, clip.points()[0]
+    anatomy, count = skeleton.anatomy, len(skeleton.names)
+    found = _of_anatomy(skeleton) if anatomy else _of_any(skeleton, points)
+    hinges = {0: Hinge()} | {joint: hinge for joint, hinge in found if 0 < joint < count}
+    order, owners = sorted(hinges), [0] * count
+    for joint, parent in enumerate(skeleton.parents.tolist()):
+        owners[joint] = order.index(joint) if joint in hinges else owners[parent]
+    for limb, feet in anatomy.followers.items() if anatomy else ():
+        for joint in (own for own in range(count) if {*feet} & {*skeleton.line_to(own)}):
+            owners[joint] = owners[skeleton.point_parents[limb.end]]
+    size, owned = float(np.ptp(flesh, axis=0).max()), np.array(owners)[joints.astype(int)]
+    shapes = []
+    for index, joint in enumerate(order):
+        own = flesh[owned == index]
+        own = (
+            own
+            if len(own) > 3
+            else points[[joint, joint, *np.flatnonzero(skeleton.point_parents == joint)]]
+        )
+        shapes.append(_shape(own, hinges[joint], 0.012 * size))
+    volumes = np.array([volume for _, _, volume in shapes])
+    volumes = np.maximum(volumes, 0.015 * volumes.sum())  # a feather on a string would whip about
+    masses = volumes / volumes.sum() * MASS * (size / 1.75) ** 3
+    pieces = (
+        Piece(
+            joint,
+            owners[skeleton.parents[joint]] if joint else -1,
+            tuple(points[joint].tolist()),
+            hinges[joint],
+            (tuple(ends[0].tolist()), tuple(ends[1].tolist())),
+            radius,
+            float(mass),
+        )
+        for joint, (ends, radius, _), mass in zip(order, shapes, masses, strict=True)
+    )
+    return Armature(clip, tuple(pieces), tuple(owners), size)

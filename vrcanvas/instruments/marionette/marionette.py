@@ -1,0 +1,197 @@
+"""One marionette's bars and strings, and its pose."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.instruments.marionette import stringing
+from vrcanvas.instruments.marionette.armature import Armature
+from vrcanvas.instruments.marionette.bar import Bar
+from vrcanvas.instruments.marionette.model import Tie
+from vrcanvas.instruments.marionette.stringing import SHORTEST, String, Stringing
+from vrcanvas.instruments.marionette.world import World
+from vrcanvas.kernels import Array, kernel
+from vrcanvas.motion import slots
+from vrcanvas.motion.stance import Stance
+from vrcanvas.motion.turns import inverse, multiply, plus, point_of, rotate, row_of
+
+SLACK = 10.0  # metres given to a string that is cut, or whose piece is held
+
+
+@kernel
+def _pose(
+    xpos: Array, xquat: Array, back: Array, rigid: Array, owners: Array, parents: Array, pose: Array
+) -> None:
+    """Each joint rides on its piece. `rigid` is its turn and its place from that, at ease."""
+    world = np.empty((len(parents), 7))
+    for joint, piece in enumerate(owners):
+        own = (xquat[piece, 1], xquat[piece, 2], xquat[piece, 3], xquat[piece, 0])
+        turned = multiply(row_of(back, 0), own)
+        turn = multiply(turned, row_of(rigid, joint))
+        arm = rotate(turned, rigid[joint, 4], rigid[joint, 5], rigid[joint, 6])
+        base = rotate(row_of(back, 0), xpos[piece, 0], xpos[piece, 1], xpos[piece, 2])
+        world[joint, 0], world[joint, 1], world[joint, 2], world[joint, 3] = turn
+        for axis in range(3):
+            world[joint, 4 + axis] = back[0, 4 + axis] + base[axis] + arm[axis]
+    pose[0] = world[0]
+    for joint in range(1, len(parents)):
+        above, places = inverse(row_of(world, parents[joint])), world[:, 4:]
+        local = multiply(above, row_of(world, joint))
+        gap = plus(point_of(places, joint), point_of(places, parents[joint]), -1.0)
+        pose[joint, 0], pose[joint, 1], pose[joint, 2], pose[joint, 3] = local
+        pose[joint, 4], pose[joint, 5], pose[joint, 6] = rotate(above, gap[0], gap[1], gap[2])
+
+
+@kernel
+def _pieces(world: Array, mark: Array, rigid: Array, joints: Array) -> Array:
+    """The reverse of `_pose`."""
+    goals = np.empty((len(joints), 7))
+    for piece, joint in enumerate(joints):
+        x, y, z, w, i, j, k = world[joint].astype(np.float64)
+        turn = multiply(row_of(mark, 0), multiply((x, y, z, w), inverse(row_of(rigid, joint))))
+        goals[piece, 0], goals[piece, 1], goals[piece, 2], goals[piece, 3] = turn
+        for axis, part in enumerate(rotate(row_of(mark, 0), i, j, k)):
+            goals[piece, 4 + axis] = mark[0, 4 + axis] + part
+    return goals
+
+
+@kernel
+def _on_bars(chain: Array, plan: Array, slack: float, goals: Array) -> None:
+    """`chain` is slots of the mark, a clip's lead, the bar and the leg bar, each in the last."""
+    for row in range(len(plan)):
+        if plan[row, 4] >= 0:
+            point = point_of(plan, row)
+            for link in range(2 + int(plan[row, 4]), -1, -1):
+                turned = rotate(row_of(chain, link), point[0], point[1], point[2])
+                point = plus(turned, (chain[link, 4], chain[link, 5], chain[link, 6]), 1.0)
+            goals[row, 0], goals[row, 1], goals[row, 2] = point
+            goals[row, 3] = plan[row, 3] + slack
+
+
+class Marionette:
+    def __init__(self, key: int, armature: Armature, mark: Stance) -> None:
+        self.key, self.armature = key, armature
+        self.bar = Bar(Placement(stringing.bar_home(armature)))  # from the mark
+        self.leg_bar = Bar(Placement(stringing.leg_bar_home(armature)))  # from the bar
+        self.strings: Stringing = ()
+        # By a string's name, on the stage: where a hand has its end, or has it running through.
+        self.carried: dict[str, Vector] = {}
+        self.pulled: dict[str, Vector] = {}
+        self.shortened: dict[str, float] = {}  # metres, by a finger
+        self.led, self.slack = (
+            Placement(),
+            0.0,
+        )  # how a clip carries the bar along, and lets strings out
+        self.loosed: int | None = None  # the piece that a hand holds instead of its strings
+        self.uppers: list[tuple[Vector, Vector]] = []  # the stretches above pins and pulling hands
+        self._threaded: set[str] = set()
+        self._planned: tuple[World | None, Stringing, Array, list[String | None]] = (
+            None,
+            (),
+            np.zeros(0),
+            [],
+        )
+        self._odd: set[int] = set()  # strings that do not simply hang from a bar
+        skeleton, self._ease = armature.clip.skeleton, slots.pack(armature.clip)[0]
+        self._rigid = slots.in_world(skeleton.parents, self._ease).astype(float)
+        self._owners = np.array(armature.owners)
+        self._joints = np.array([piece.joint for piece in armature.pieces])
+        self._rigid[:, slots.PLACE] -= self._rigid[self._joints[self._owners], slots.PLACE]
+        self.stand_at(mark)
+
+    def stand_at(self, mark: Stance) -> None:
+        self.mark, back = space.standing(*mark), space.standing(*mark.inverse())
+        self._slot, self._back = (
+            np.array([[*own.rotation, *own.position]]) for own in (self.mark, back)
+        )
+
+    def ties(self, loose_props: set[int]) -> tuple[Tie, ...]:
+        """A string whose joint this character lacks is left out."""
+        names, found = self.armature.clip.skeleton.names, []
+        for own in (own for own in self.strings if own.joint in names):
+            joint = names.index(own.joint)
+            at = space.add(own.at, self._rigid[joint, slots.PLACE].tolist())
+            tie = Tie(own.name, self.armature.owners[joint], at)
+            on_prop = own.top == "prop" and own.prop in loose_props
+            found.append(tie._replace(prop=own.prop, on_prop=own.point) if on_prop else tie)
+        return tuple(found)
+
+    def frames(self) -> dict[str, Placement]:
+        """On the stage, of what strings are tied to."""
+        bar = self.mark.carrying(self.led).carrying(self.bar.place)
+        return {"bar": bar, "legs": bar.carrying(self.leg_bar.place), "air": self.mark}
+
+    def _top_of(
+        self, own: String, frames: Mapping[str, Placement], props: Mapping[int, Placement]
+    ) -> Vector | None:
+        if own.name in self.carried:
+            return self.carried[own.name]
+        frame = props.get(own.prop) if own.top == "prop" else frames[own.top]
+        return frame.outward(own.point) if frame else None
+
+    def _plan(self, world: World) -> Array:
+        """Each string's point, its length, and 0 if it is on the bar, 1 the leg bar, or −1."""
+        if self._planned[0] is not world or self._planned[1] is not self.strings:
+            strings = {own.name: own for own in self.strings}
+            found = [strings.get(tie.name) for tie in world.ties[self.key]]
+            rows = [
+                (*own.point, own.length, -1 if own.pin else {"bar": 0, "legs": 1}.get(own.top, -1))
+                if own
+                else (0, 0, 0, SLACK, -1)
+                for own in found
+            ]
+            self._planned = (world, self.strings, np.array(rows, float).reshape(-1, 5), found)
+            self._odd = {row for row, own in enumerate(rows) if own[-1] < 0}
+        return self._planned[2]
+
+    def aim(self, world: World, props: Mapping[int, Placement], seconds: float) -> None:
+        """Move the bars, and set the world's goals for its strings."""
+        self.bar.move(seconds)
+        self.leg_bar.move(seconds)
+        self.uppers, rows = [], world.strung[self.key].strings
+        parts = (self.mark, self.led, self.bar.place, self.leg_bar.place)
+        chain = np.array([(*own.rotation, *own.position) for own in parts])
+        _on_bars(chain, self._plan(world), self.slack, world.goals[rows])
+        touched = self.carried or self.pulled or self._threaded or any(self.shortened.values())
+        every = range(rows.stop - rows.start) if touched or self.loosed is not None else self._odd
+        frames = self.frames() if every else {}
+        for index in every:
+            tie, own, row = world.ties[self.key][index], self._planned[3][index], rows.start + index
+            if own is None or (top := self._top_of(own, frames, props)) is None:
+                world.goals[row, 3] = SLACK
+                continue
+            length = own.length + self.slack - self.shortened.get(own.name, 0.0)
+            pin = own.pin if own.name not in self.carried else None
+            through = self.pulled.get(own.name) or (pin and self.mark.outward(pin))
+            if through and not tie.prop:
+                self.uppers.append((top, through))
+                top, length = through, length - math.dist(top, through)
+            if tie.piece == self.loosed:
+                length = max(length, math.dist(top, world.ends[row]) + 0.4)
+            world.goals[row] = (*top, max(length, SHORTEST))
+            if (own.name in self._threaded) != bool(through):  # its top is now somewhere else
+                self._threaded ^= {own.name}
+                world.new.add(row)
+
+    def pose(self, world: World) -> Array:
+        """As slots, from the mark."""
+        pose, own = np.empty_like(self._ease), world.strung[self.key].pieces
+        parents = self.armature.clip.skeleton.parents
+        _pose(
+            world.places[own],
+            world.turns[own],
+            self._back,
+            self._rigid,
+            self._owners,
+            parents,
+            pose,
+        )
+        return pose
+
+    def lead(self, pose: Array) -> Array:
+        """Where its pieces would be on the stage, in a pose that is given as slots."""
+        world = slots.in_world(self.armature.clip.skeleton.parents, pose)
+        return _pieces(world, self._slot, self._rigid, self._joints)

@@ -1,0 +1,299 @@
+"""A built model, running."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import mujoco
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.instruments.marionette import ropes, winches
+from vrcanvas.instruments.marionette.armature import Armature
+from vrcanvas.instruments.marionette.model import SPOOL, STEP, Built
+from vrcanvas.kernels import Array, kernel
+from vrcanvas.motion.turns import inverse, multiply, rotate, row_of
+
+MOST_STEPS = 24  # in one frame; the rest of a longer one is dropped
+LEASH = 0.3  # metres that the spring on a held piece can be drawn out
+FOLLOWING = 16.0  # radians a second: how tightly pieces keep to a clip
+AIR, JOINTS, STIFFNESS = 3.0, 7.0, 25.0  # at a setting of 1: a second, a second, a second squared
+
+
+class Feel(NamedTuple):
+    weight: float = 1.0
+    gravity: float = 9.81
+    damping: float = 1.0
+    stiffness: float = 1.0
+
+
+class Strung(NamedTuple):
+    """One marionette's rows in the world's arrays."""
+
+    armature: Armature
+    pieces: slice  # of the bodies
+    strings: slice
+
+
+@kernel
+def _follow(
+    state: tuple[Array, Array, Array],
+    bodies: tuple[Array, Array, Array],
+    goals: Array,
+    earlier: Array,
+    dial: float,
+    gravity: float,
+    seconds: float,
+    pushes: Array,
+) -> None:
+    """`state` is centres, turns (wxyz) and velocities; `bodies` masses, inertias and centres.
+
+    `goals` and `earlier` are a turn and a place for each piece. The pull is tempered by the
+    frame's length, since it is held for all of that.
+    """
+    rate = min(FOLLOWING * dial, 0.7 / seconds)
+    for i in range(len(goals)):
+        turn, was, (w, x, y, z) = row_of(goals, i), row_of(earlier, i), state[1][i]
+        centre = rotate(turn, bodies[2][i, 0], bodies[2][i, 1], bodies[2][i, 2])
+        before = rotate(was, bodies[2][i, 0], bodies[2][i, 1], bodies[2][i, 2])
+        off, spun = multiply(turn, inverse((x, y, z, w))), multiply(turn, inverse(was))
+        for axis in range(3):
+            goal = goals[i, 4 + axis] + centre[axis]
+            speed = min(max((goal - earlier[i, 4 + axis] - before[axis]) / seconds, -8.0), 8.0)
+            gap = min(max(goal - state[0][i, axis], -0.4), 0.4)
+            pull = rate * (rate * gap + 1.4 * (speed - state[2][i, 3 + axis]))
+            pushes[i, axis] = bodies[0][i] * (pull + (gravity * dial if axis == 2 else 0.0))
+            spin = min(max(2 * spun[axis] * np.sign(spun[3]) / seconds, -15.0), 15.0)
+            twist = rate * (
+                2 * rate * off[axis] * np.sign(off[3]) + 0.7 * (spin - state[2][i, axis])
+            )
+            pushes[i, 3 + axis] = bodies[1][i] * twist
+
+
+class World:
+    def __init__(
+        self, built: Built, armatures: Mapping[int, Armature], old: "World | None"
+    ) -> None:
+        """Whatever was in the `old` one too carries on as it was."""
+        self.model, self.ties = model, ties = built
+        self.data = data = mujoco.MjData(model)
+        self.strung, count = {}, 0
+        for key, own in ties.items():
+            first = model.body(f"{key} 0").id
+            pieces = slice(first, first + len(armatures[key].pieces))
+            self.strung[key], count = (
+                Strung(armatures[key], pieces, slice(count, count + len(own))),
+                count + len(own),
+            )
+        self._names = [(key, tie.name) for key, own in ties.items() for tie in own]
+        named = [f"{key} string {n}" for key, own in ties.items() for n in range(len(own))]
+        self._ends = np.array([model.site(f"{name} end").id for name in named], int)
+        self._tops = np.array(
+            [model.wrap_objid[model.tendon_adr[model.tendon(name).id]] for name in named], int
+        )
+        # The hand and then the strings are the last of the joints.
+        self.tops, self._speeds = (
+            own[len(own) - 4 * count :].reshape(-1, 4) for own in (data.qpos, data.qvel)
+        )
+        self._hand = tuple(own[len(own) - 4 * count - 3 :][:3] for own in (data.qpos, data.qvel))
+        self.goals, self.slips = np.zeros((count, 4)), np.zeros(count)
+        self._chased, self._hand_chased = np.zeros((count, 4)), np.zeros(3)
+        self.ropes, self._were = np.zeros((2, count, ropes.PARTICLES, 3))
+        self.new = set(range(count))  # strings whose tops have not been put anywhere yet
+        # Each of MuJoCo's fields takes time to look up, so these views are kept.
+        self._free, self._lengths = data.qvel[: model.nv - 4 * count - 3], data.ten_length
+        self.sites, self.places, self.turns = data.site_xpos, data.xpos, data.xquat
+        self._owed = 0.0  # seconds
+        self._feel: Feel | None = None
+        self._gravity = Feel().gravity
+        self._held: int | None = None  # the spring that is in use
+        self._earlier: dict[int, Array] = {}
+        self._stiffness, self._damping = self._usual()
+        self._spans = self._reaches()
+        if old:
+            self._carry_on(old)
+        mujoco.mj_kinematics(model, data)
+
+    def _usual(self) -> tuple[Array, Array]:
+        """For each joint and each freedom, in proportion to the inertia that hangs from it."""
+        model = self.model
+        stiffness, damping = np.zeros(model.njnt), np.zeros(model.nv)
+        for armature, pieces, _ in self.strung.values():
+            for body, piece in enumerate(armature.pieces, pieces.start):
+                dofs = slice(
+                    model.body_dofadr[body], model.body_dofadr[body] + model.body_dofnum[body]
+                )
+                inertia, first = float(model.dof_M0[dofs].mean()), model.body_jntadr[body]
+                if piece.parent < 0:
+                    damping[dofs] = AIR * model.dof_M0[dofs] * (1, 1, 0.3, 2, 2, 2)
+                else:
+                    damping[dofs] = JOINTS * inertia * piece.hinge.firmness**0.5
+                    stiffness[first : first + model.body_jntnum[body]] = (
+                        STIFFNESS * inertia * piece.hinge.firmness**2 / 4
+                    )
+        return stiffness, damping
+
+    def _reaches(self) -> Array:
+        """How far apart two strings' ends can surely be drawn: as far as they are at ease."""
+        mujoco.mj_kinematics(self.model, self.data)
+        ends, spans = self.data.site_xpos[self._ends], np.full((len(self._ends),) * 2, np.inf)
+        for _, _, own in self.strung.values():
+            spans[own, own] = np.linalg.norm(ends[own, None] - ends[own], axis=2)
+        loose = [bool(tie.prop) for own in self.ties.values() for tie in own]
+        spans[loose], spans[:, loose] = np.inf, np.inf
+        return spans
+
+    def _carry_on(self, old: "World") -> None:
+        model, self._owed = self.model, old._owed
+        for body in range(1, model.body("hand").id):
+            name = model.body(body).name
+            if (was := mujoco.mj_name2id(old.model, mujoco.mjtObj.mjOBJ_BODY, name)) < 0:
+                continue
+            root, old_root = model.body_rootid[body], old.model.body_rootid[was]
+            if (
+                np.array_equal(model.body_pos[root], old.model.body_pos[old_root])
+                and model.body_subtreemass[root] == old.model.body_subtreemass[old_root]
+            ):
+                for index in range(model.body_jntnum[body]):
+                    ours, theirs = (
+                        self.data.joint(model.body_jntadr[body] + index),
+                        old.data.joint(old.model.body_jntadr[was] + index),
+                    )
+                    ours.qpos, ours.qvel = theirs.qpos, theirs.qvel
+        for row, name in enumerate(self._names):
+            if name in old._names and (was := old._names.index(name)) not in old.new:
+                self.new.remove(row)
+                for part in ("tops", "_speeds", "goals", "_chased", "slips", "ropes", "_were"):
+                    getattr(self, part)[row] = getattr(old, part)[was]
+
+    def feel(self, feel: Feel) -> None:
+        """A heavier puppet moves just as one does whose joints and air are that much weaker."""
+        if feel != self._feel:
+            self._feel, model = feel, self.model
+            self._gravity, model.opt.gravity[2] = float(feel.gravity), -feel.gravity
+            model.jnt_stiffness[:] = self._stiffness * feel.stiffness / feel.weight
+            model.dof_damping[:] = self._damping * feel.damping / feel.weight
+
+    def put(self, row: int) -> None:
+        """A string's top at its goal at once, paid out so far that nothing is tugged."""
+        end, (*goal, length) = self.data.site_xpos[self._ends[row]], self.goals[row].tolist()
+        self.tops[row, :3], self._speeds[row] = goal, 0.0
+        mujoco.mj_kinematics(self.model, self.data)
+        top = self.data.site_xpos[self._tops[row]]
+        self.slips[row] = max(float(np.linalg.norm(top - end)) - length, 0.0)
+        self.tops[row, 3] = SPOOL - length - self.slips[row]
+        self._chased[row] = self.tops[row]
+        self.ropes[row] = self._were[row] = np.linspace(top, end, ropes.PARTICLES)
+        self.data.ten_length[row] = 0.0
+
+    @property
+    def ends(self) -> Array:
+        return self.data.site_xpos[self._ends]
+
+    def centres(self, key: int) -> Array:
+        return self.data.xipos[self.strung[key].pieces]
+
+    def prop(self, key: int) -> Placement:
+        body = self.data.body(f"prop {key}")
+        w, x, y, z = body.xquat.tolist()
+        return Placement(tuple(body.xpos.tolist()), (x, y, z, w))
+
+    def piece(self, key: int, index: int) -> Placement:
+        body = self.strung[key].pieces.start + index
+        w, x, y, z = self.data.xquat[body].tolist()
+        return Placement(tuple(self.data.xpos[body].tolist()), (x, y, z, w))
+
+    def _hold(self, held: tuple[int, int, Vector] | None, seconds: float) -> None:
+        spring = held and self.model.equality(f"{held[0]} {held[1]}").id
+        if held:
+            x, y, z = self.centres(held[0])[held[1]].tolist()
+            if spring != self._held:
+                self._hand[0][:] = self._hand_chased[:] = (x, y, z)
+                self._hand[1][:] = 0.0
+            pull = space.subtract(held[2], (x, y, z))
+            goal = np.add(
+                (x, y, z), space.scaled(pull, LEASH / max(space.dot(pull, pull) ** 0.5, LEASH))
+            )
+            goal[2] = max(goal[2], self.strung[held[0]].armature.pieces[held[1]].radius)
+            winches.chase(
+                self._hand[0], self._hand[1], tuple(goal.tolist()), self._hand_chased, seconds
+            )
+        if spring != self._held:
+            self._held, self.data.eq_active[:] = spring, False
+            self._hand[1][:] *= held is not None
+            if held:
+                self.data.eq_active[spring] = True
+
+    def _lead(self, key: int, lead: tuple[Array, float] | None, seconds: float) -> None:
+        model, data, own = self.model, self.data, self.strung[key].pieces
+        if lead is None:
+            if self._earlier.pop(key, None) is not None:
+                data.xfrc_applied[own] = 0.0
+            return
+        # MuJoCo gives velocities at each tree's centre of mass.
+        speeds, arms = data.cvel[own].copy(), data.xipos[own] - data.subtree_com[own.start]
+        speeds[:, 3:] += (
+            speeds[:, [1, 2, 0]] * arms[:, [2, 0, 1]] - speeds[:, [2, 0, 1]] * arms[:, [1, 2, 0]]
+        )
+        state = (data.xipos[own], data.xquat[own], speeds)
+        bodies = (model.body_mass[own], model.body_inertia[own].mean(axis=1), model.body_ipos[own])
+        earlier, self._earlier[key] = self._earlier.get(key, lead[0]), lead[0]
+        gravity = self._gravity
+        _follow(
+            state,
+            bodies,
+            lead[0],
+            earlier,
+            float(lead[1]),
+            gravity,
+            seconds,
+            data.xfrc_applied[own],
+        )
+
+    def step(
+        self,
+        seconds: float,
+        held: tuple[int, int, Vector] | None = None,
+        leads: Mapping[int, tuple[Array, float]] | None = None,
+    ) -> int:
+        """Towards `goals`. Returns how many steps it took, which follows from `seconds` alone.
+
+        `held` is a performer, a piece and where a hand draws it. A lead is a turn and a place for
+        each piece, and how closely to follow them, from 0 to 1.
+        """
+        self._owed += seconds
+        steps = int(self._owed / STEP + 1e-6)
+        self._owed -= steps * STEP
+        if not (steps := min(steps, MOST_STEPS)):
+            return 0
+        model, data, seconds = self.model, self.data, steps * STEP
+        while self.new:
+            self.put(self.new.pop())
+        winches.drive(
+            self.tops,
+            self._speeds,
+            self.goals,
+            self._chased,
+            self._lengths,
+            self._spans,
+            self.slips,
+            seconds,
+        )
+        winches.calm(self._free)
+        if held or self._held is not None:
+            self._hold(held, seconds)
+        for key in self.strung if leads or self._earlier else ():
+            self._lead(key, (leads and leads.get(key)) or None, seconds)
+        mujoco.mj_step(model, data, steps)
+        mujoco.mj_kinematics(model, data)
+        ropes.swing(
+            self.ropes,
+            self._were,
+            self.sites,
+            self._tops,
+            self._ends,
+            self.tops,
+            self._gravity,
+            seconds,
+        )
+        return steps

@@ -1,0 +1,1 @@
+"""Playing marionettes: their shared world, their bars and their strings."""

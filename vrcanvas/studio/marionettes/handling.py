@@ -1,0 +1,206 @@
+"""A hand among the strings: it pulls, detaches, ties, pins, cuts and adds them."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.world import World
+from vrcanvas.kernels import Array
+from vrcanvas.stage import scenery
+from vrcanvas.studio.marionettes.loft import Loft
+from vrcanvas.studio.marionettes.restringing import Restringing
+from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.stagecraft.reaching import PUSH, Reach
+from vrcanvas.studio.workspace import Workspace
+
+TOOLS = {
+    "play": "Drag a string to pull it, and let go to pluck. Tap it to detach it; scroll to reel it",
+    "pin": "Drag a string and let go to pin it there; tap a pinned one to free it",
+    "cut": "Tap a string to cut it",
+    "add": "Tap a part of the puppet to give it a string",
+}
+REEL = 0.02  # metres for each notch
+TAP, SHAKE = 0.45, 0.09  # the most seconds, and metres on the stage, of a tap
+NEAR_STRING, NEAR_PIECE, NEAR_BAR = 0.05, 0.12, 0.16  # metres
+
+
+class Target(NamedTuple):
+    point: Vector
+    string: str | None = None
+    piece: int | None = None
+
+
+@dataclass
+class _Gesture:
+    side: str
+    target: Target
+    began: float
+    held: Vector  # its point, in the hand's frame
+    point: Vector
+    moved: bool = False
+    length: float | None = None  # of a string whose end is being carried
+
+
+class Handling:
+    def __init__(self, workspace: Workspace, loft: Loft) -> None:
+        self._workspace, self._loft = workspace, loft
+        self.tool = "play"
+        self.chosen: str | None = None  # the string that was last touched
+        self.hovers: dict[str, Target] = {}  # by side
+        self.gesture: _Gesture | None = None
+        self.knot: tuple[str, int, Vector] | None = None  # what a carried end would be tied to
+        self._own: Marionette | None = None
+
+    def cancel(self) -> None:
+        if own := self._own:
+            own.carried, own.pulled, own.loosed = {}, {}, None
+            own.shortened.clear()
+        self.gesture = self.knot = self._loft.held = None
+
+    def begin_frame(self, own: Marionette | None) -> None:
+        if own is not self._own:
+            self.cancel()
+            self._own = own
+        self.hovers = {}
+
+    def _pick(self, own: Marionette, world: World, reach: Reach) -> Target | None:
+        if self.tool in ("play", "add"):
+            centres = world.centres(own.key)
+            if (piece := reach.pick(centres, NEAR_PIECE * own.armature.size / 1.75)) is not None:
+                return Target(tuple(centres[piece].tolist()), piece=piece)
+        ropes, ties = world.ropes[world.strung[own.key].strings], world.ties[own.key]
+        if (
+            self.tool != "add"
+            and (index := reach.pick(ropes.reshape(-1, 3), NEAR_STRING)) is not None
+        ):
+            row, along = divmod(index, ropes.shape[1])
+            return Target(tuple(ropes[row, along].tolist()), ties[row].name)
+        return None
+
+    def update(
+        self, edits: Restringing, pointer: Pointer, floor: Placement, notches: float, in_air: bool
+    ) -> bool:
+        """Returns whether this hand is among the strings."""
+        own, world, reach = self._own, self._loft.world, Reach(pointer, floor, in_air)
+        if own is None or world is None or own.key not in world.strung:
+            return False
+        if gesture := self.gesture:
+            if gesture.side == pointer.side:
+                self._carry_on(gesture, own, world, edits, pointer, reach, notches)
+            return gesture.side == pointer.side
+        if pointer.on_panel or not (target := self._pick(own, world, reach)):
+            return False
+        self.hovers[pointer.side] = target
+        holding = "Hold this part by a spring, to pose or throw it."
+        self._workspace.hint = (
+            holding
+            if target.piece is not None and self.tool == "play"
+            else f"{target.string or 'This part'}. {TOOLS[self.tool]}."
+        )
+        if target.string and (notches or pointer.pressed):
+            self.chosen = target.string
+            edits.lengthen(target.string, -REEL * notches, ("reel", target.string))
+        if pointer.pressed:
+            self._workspace.buzz(pointer.side, 0.5)
+            if self.tool == "cut" and target.string:
+                edits.cut(target.string)
+            elif self.tool == "add" and target.piece is not None:
+                self.chosen = edits.add(own, target.piece, target.point)
+            else:
+                held = reach.aim.inward(target.point)
+                self.gesture = _Gesture(
+                    pointer.side, target, self._workspace.time, held, target.point
+                )
+        return True
+
+    def _carry_on(
+        self,
+        gesture: _Gesture,
+        own: Marionette,
+        world: World,
+        edits: Restringing,
+        pointer: Pointer,
+        reach: Reach,
+        notches: float,
+    ) -> None:
+        (start, name, piece), string = gesture.target, edits.named(gesture.target.string)
+        gesture.held = space.scaled(gesture.held, PUSH**notches)
+        point = reach.aim.outward(gesture.held)
+        if pointer.hand.tracked and not pointer.hand.lost and math.hypot(*point) < 100:
+            gesture.point = (point[0], point[1], max(point[2], 0.05))
+            pointer.reach = max(gesture.held[1], 0.0) * reach.frame.scale
+        gesture.moved |= math.dist(gesture.point, start) > SHAKE
+        if piece is not None:
+            own.loosed, self._loft.held = piece, (own.key, piece, gesture.point)
+            if not pointer.down:
+                self.cancel()
+        elif (
+            name is None
+            or string is None
+            or name not in (rows := [tie.name for tie in world.ties[own.key]])
+        ):
+            self.cancel()
+        elif gesture.length is not None:
+            end = world.ends[world.strung[own.key].strings][rows.index(name)]
+            self._carry_end(gesture, own, edits, pointer, reach, end)
+            if self.gesture:
+                own.shortened[name] = string.length - gesture.length
+        elif pointer.down:
+            own.pulled = {name: gesture.point} if gesture.moved else {}
+        elif self.tool == "pin":
+            edits.change(
+                name,
+                "pin a string",
+                pin=None if string.pin and not gesture.moved else own.mark.inward(gesture.point),
+            )
+            self.cancel()
+        elif gesture.moved or self._workspace.time - gesture.began > TAP:
+            self.cancel()
+        else:
+            gesture.length = math.dist(
+                start, world.ends[world.strung[own.key].strings][rows.index(name)]
+            )
+
+    def _knots(self, own: Marionette) -> list[tuple[str, int, Vector]]:
+        """Where on the bars and the props a string can be tied."""
+        frames, size = own.frames(), own.armature.size
+        spots = [(x * size, y * size, 0.0) for x in (-0.1, 0, 0.1) for y in (-0.17, 0, 0.2)]
+        found = [("bar", 0, frames["bar"].outward(spot)) for spot in spots]
+        found += [("legs", 0, frames["legs"].outward((x * size, 0.0, 0.0))) for x in (-0.17, 0.17)]
+        for key, prop in self._workspace.document.props.items():
+            if place := self._loft.places.get(key):
+                found.append(("prop", key, place.outward((0.0, 0.0, scenery.height(prop.act)))))
+        return found
+
+    def _carry_end(
+        self,
+        gesture: _Gesture,
+        own: Marionette,
+        edits: Restringing,
+        pointer: Pointer,
+        reach: Reach,
+        end: Array,
+    ) -> None:
+        name, knots, was = gesture.target.string, self._knots(own), pointer.reach
+        assert name and gesture.length is not None
+        index = reach.pick(np.array([point for _, _, point in knots]), NEAR_BAR)
+        self.knot, own.carried = None if index is None else knots[index], {name: gesture.point}
+        pointer.reach = pointer.reach if self.knot else was
+        top, prop, point = self.knot or ("air", 0, gesture.point)
+        place = {
+            "bar": "to the bar",
+            "legs": "to the leg bar",
+            "prop": "to this prop",
+            "air": "in the air",
+        }[top]
+        self._workspace.hint = f"Press to tie it {place}. Scrolling sends it nearer or farther."
+        if pointer.pressed and not pointer.on_panel:
+            frame = self._loft.places[prop] if top == "prop" else own.frames()[top]
+            length = gesture.length if top == "air" else max(math.dist(point, end), 0.1)
+            edits.tie(name, top, frame, point, length, prop)
+            self.cancel()

@@ -1,0 +1,142 @@
+"""The armed marionettes, in one world with the stage's props."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import count
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import FEEL, LED
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.instruments.marionette import model
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.world import Feel, World
+from vrcanvas.instruments.puppet.holding import Carried
+from vrcanvas.kernels import Array
+from vrcanvas.motion import slots
+from vrcanvas.stage import rigging, scenery
+from vrcanvas.stage.scenery import Prop
+from vrcanvas.stage.stage import Stage
+from vrcanvas.stage.tracks.reel import Layout, Sample
+from vrcanvas.stage.tracks.track import Rig, Track
+from vrcanvas.studio.derived import Derived
+from vrcanvas.studio.tracks.live import MOST_PROPS, Cue, punched
+from vrcanvas.studio.workspace import Workspace
+
+RESET = 2.0  # seconds
+LED_SLACK = 0.12  # of a puppet's size: what its strings are let out while it follows a clip
+STIRRED = 0.01  # metres that a prop must move before a take has a say in it
+
+
+class LiveMarionette:
+    def __init__(self, loft: "Loft", rig: Rig, marionette: Marionette) -> None:
+        self._loft, self.rig, self.marionette = loft, rig, marionette
+        self.lost = False  # a hand that had its bar
+        self.reset_age = RESET
+
+    @property
+    def layout(self) -> Layout:
+        skeleton = self.rig.act.clip.skeleton
+        return Layout(tuple(range(len(skeleton.names))), props=tuple(self._loft.loose)[:MOST_PROPS])
+
+    def reset(self) -> None:
+        """The bars go level where they are, and the puppet is eased into hanging under them."""
+        own, self.reset_age = self.marionette, 0.0
+        (x, y, _), (_, _, z, w) = own.bar.place[:2]
+        own.bar.glide(
+            Placement((x, y, own.bar.home.position[2]), space.normalised(0, 0, z, w)), RESET / 2
+        )
+        own.leg_bar.glide(own.leg_bar.home, RESET / 2)
+
+    def lead(
+        self, beneath: Callable[[], Array], dial: float, seconds: float
+    ) -> tuple[Array, float] | None:
+        own, ease = self.marionette, self.rig.doll.pose
+        self.reset_age += seconds
+        own.led, own.slack = Placement(), dial * LED_SLACK * own.armature.size
+        if dial:
+            pose, skeleton = beneath(), self.rig.act.clip.skeleton
+            pelvis = skeleton.anatomy.pelvis if skeleton.anatomy else 0
+            hips = space.of_slot(slots.in_world(skeleton.parents, pose)[pelvis].tolist()).position
+            moved = space.subtract(hips, self.rig.doll.world[pelvis].position)
+            own.led = Placement(moved, space.about(space.UP, skeleton.heading(pose[:, slots.TURN])))
+            return own.lead(pose), dial
+        if self.reset_age >= RESET:
+            return None
+        under = own.bar.asked.carrying(Placement(space.scaled(own.bar.home.position, -1)))
+        root, pose = under.carrying(self.rig.doll.world[0]), ease.copy()
+        pose[0] = (*root.rotation, *root.position)
+        return own.lead(pose), math.sin(math.pi * self.reset_age / RESET) ** 0.5
+
+    def play(self, cue: Cue) -> Sample:
+        world, dials = self._loft.world, self.rig.act.clip.dials[0].copy()
+        there = world and self.marionette.key in world.strung
+        pose = self.marionette.pose(world) if world and there else self.rig.doll.pose.copy()
+        punched(self.rig, cue, pose, dials)
+        return Sample(pose, dials, self.lost, props=self._loft.stirred)
+
+
+class Loft:
+    def __init__(self, workspace: Workspace, stage: Stage) -> None:
+        self._workspace, self._stage, self._keys = workspace, stage, count(1)
+        self.world: World | None = None
+        self._builds, self._revision = Derived(workspace, rigging.build), 0
+        self._seen: object = None
+        self._props: Mapping[int, Prop] = {}
+        self.places: dict[int, Placement] = {}  # of every prop, on the stage
+        self.loose: list[int] = []
+        self.stirred: dict[int, Carried] = {}
+        self.held: tuple[int, int, Vector] | None = None  # a marionette, a piece, and where to
+
+    def hang(self, rig: Rig, track: Track) -> LiveMarionette:
+        mark = self._workspace.document.performers[track.performer]
+        return LiveMarionette(self, rig, Marionette(next(self._keys), rig.armature, mark))
+
+    def _rig(self, lives: Mapping[int, LiveMarionette]) -> None:
+        """Have a model built whenever what is in it changes. The old one runs meanwhile."""
+        document, props = self._workspace.document, self._stage.props
+        tracks = [document.tracks[key] for key in lives]
+        seen = [
+            (live, own.strings, document.performers[own.performer])
+            for live, own in zip(lives.values(), tracks, strict=True)
+        ]
+        if seen != self._seen or props is not self._props:
+            self._seen, self._props, cast = seen, props, {}
+            self.loose = [key for key, own in props.items() if scenery.is_portable(own.act)]
+            self.places = {key: space.standing(*own.mark) for key, own in props.items()}
+            for live, strings, mark in seen:
+                own = live.marionette
+                own.strings = strings
+                own.stand_at(mark)
+                cast[own.key] = model.Cast(own.armature, mark, own.ties({*self.loose}))
+            self._builds.want(0, cast, props)
+        if self._revision != self._builds.revision and (built := self._builds.latest(0)):
+            self._revision, (cast, _) = self._builds.revision, self._builds.made_from(0)
+            self.world = World(built, {key: own.armature for key, own in cast.items()}, self.world)
+
+    def step(
+        self, lives: Mapping[int, LiveMarionette], beneath: Callable[[int], Array], seconds: float
+    ) -> None:
+        """`lives` are by track, as `beneath` is asked."""
+        if not lives:
+            self.world, self._seen, self.stirred = None, None, {}
+            self._builds.keep(())
+            return
+        self._rig(lives)
+        if (world := self.world) is None:
+            return
+        world.feel(Feel(*map(self._workspace.value, FEEL)))
+        dial, leads = self._workspace.value(LED), {}
+        for key, live in lives.items():
+            if (own := live.marionette).key in world.strung:
+                if lead := live.lead(partial(beneath, key), dial, seconds):
+                    leads[own.key] = lead
+                own.aim(world, self.places, seconds)
+        world.step(seconds, self.held, leads)
+        for key in self.loose if self._builds.current(0) else ():
+            self.places[key] = place = world.prop(key)
+            top, was = (
+                own.outward(space.UP) for own in (place, space.standing(*self._props[key].mark))
+            )
+            if key in self.stirred or math.dist(top, was) > STIRRED:
+                self.stirred[key] = Carried(place, since=0.0)

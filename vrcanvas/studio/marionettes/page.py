@@ -1,0 +1,166 @@
+"""The page of a marionette's strings and feel. The stage goes on being played beside it."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vrcanvas.controls import fingers
+from vrcanvas.controls.parameters import FEEL, LED
+from vrcanvas.controls.state import SIDES
+from vrcanvas.formats import stringings
+from vrcanvas.instruments.marionette import stringing
+from vrcanvas.studio import dialog
+from vrcanvas.studio.chooser import FORBIDDEN, FileChooser, SaveChooser
+from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.studio.form import Choice, Form
+from vrcanvas.studio.marionettes.handling import TOOLS
+from vrcanvas.studio.picker import Picker
+from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Ui
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.studio import Studio
+
+LINES, LIST = 5, 560.0
+REEL = 0.01  # metres each time that a held button repeats
+FINGERS = {"": "None"} | {f"{s}/{f}": f"{s.title()} {f}" for s in SIDES for f in fingers.NAMES}
+
+
+class StringsPage(Dialog):
+    def __init__(self, studio: Studio, track: int) -> None:
+        self._studio, self._workspace, self._track = studio, studio.workspace, track
+        self._marionettes = studio.tracks.marionettes
+        self._edits, self._page = self._marionettes.edits(track), 0
+        self._inner: Dialog | None = None
+
+    def key(self, name: str) -> None:
+        if self._inner:
+            self._inner.key(name)
+        else:
+            super().key(name)
+
+    def type(self, text: str) -> None:
+        if self._inner:
+            self._inner.type(text)
+
+    def _form(self, ui: Ui, x: float, width: float, rows: range) -> Form:
+        return Form(self._workspace, ui, (Rect(x, dialog.row(i).y, width, BUTTON) for i in rows))
+
+    def draw(self, ui: Ui, scroll: float) -> None:
+        if self._track not in self._workspace.document.tracks:
+            self.closed = True
+            return
+        if self._inner and not self._inner.closed:
+            self._inner.draw(ui, scroll)
+            return
+        self._inner, handling, strings = None, self._marionettes.handling, self._edits.strings
+        top, pages = dialog.row(0), max(-(-len(strings) // (2 * LINES)), 1)
+        ui.show("title", top.take(LIST - 280 - GAP), "Strings")
+        self._page = ui.pager("strings", top, 280, min(self._page, pages - 1), pages)
+        for index, own in enumerate(strings[self._page * 2 * LINES :][: 2 * LINES]):
+            line, column = divmod(index, 2)
+            rect = Rect(
+                MARGIN + column * (LIST + GAP) / 2, dialog.row(1 + line).y, (LIST - GAP) / 2, BUTTON
+            )
+            if ui.button(
+                f"string:{own.name}",
+                rect,
+                f"{own.name} · {own.length:.2f} m",
+                on=own.name == handling.chosen,
+            ):
+                handling.chosen = own.name
+        self._draw_chosen(ui)
+        left = MARGIN + LIST + 4 * GAP
+        ui.show("title", Rect(left, MARGIN, RIGHT_EDGE - left, BUTTON), "On the stage")
+        form = self._form(ui, left, RIGHT_EDGE - left, range(1, 9))
+        form.options(
+            "strings", TOOLS, handling.tool, partial(setattr, handling, "tool"), len(TOOLS)
+        )
+        for parameter in (*FEEL, LED):
+            form.number(parameter)
+        live = self._marionettes.lives.get(self._track)
+        form.buttons(
+            Choice(
+                "reset",
+                "Reset",
+                "Ease it back to hanging",
+                live.reset if live else int,
+                enabled=bool(live),
+            )
+        )
+        Form(self._workspace, ui, [Rect(MARGIN, LAST_ROW, RIGHT_EDGE - MARGIN, BUTTON)]).buttons(
+            Choice("restring", "Usual strings", "String it afresh", self._edits.restore),
+            Choice("load-strings", "Load…", "Use a stringing that was saved", self._load),
+            Choice("save-strings", "Save…", "Keep this stringing as a file", self._save),
+            Choice(
+                "done", "Done", "Back to the tracks", partial(setattr, self, "closed", True), True
+            ),
+        )
+        ui.say(f"{TOOLS[handling.tool]}." if live else "Arm the track to see the marionette.")
+
+    def _draw_chosen(self, ui: Ui) -> None:
+        edits, own = self._edits, self._edits.named(self._marionettes.handling.chosen)
+        if own is None:
+            ui.show("caption", dialog.row(7).take(LIST), "Choose a string, here or on the stage.")
+            return
+        row, width = dialog.row(7), (LIST + GAP) / 4 - GAP
+        for name, label, way in (("reel-in", "Reel in", -1), ("pay-out", "Pay out", 1)):
+            if ui.button(
+                name, row.take(width), label, "Slowly, for as long as you hold it", repeats=True
+            ):
+                edits.lengthen(own.name, way * REEL, ui.press)
+        for name, label, way in (("shorter", "Jerk up", -1), ("longer", "Drop", 1)):
+            if ui.button(name, row.take(width), label, "Change its length at once"):
+                edits.jerk(own.name, way)
+
+        def pick() -> None:
+            self._inner = Picker(
+                "Which finger carries it?",
+                FINGERS,
+                own.finger,
+                lambda finger: edits.change(own.name, "give a string to a finger", finger=finger),
+            )
+
+        self._form(ui, MARGIN, LIST, range(8, 9)).buttons(
+            Choice(
+                "finger",
+                FINGERS.get(own.finger, own.finger) if own.finger else "Finger…",
+                "Draw it in by curling a finger of a glove",
+                pick,
+            ),
+            Choice(
+                "unpin",
+                "Unpin",
+                "Take its pin out",
+                partial(edits.change, own.name, "unpin a string", pin=None),
+                enabled=bool(own.pin),
+            ),
+            Choice("cut", "Cut", "Take this string off", partial(edits.cut, own.name)),
+        )
+
+    def _save(self) -> None:
+        workspace = self._workspace
+
+        def write(path: Path) -> None:
+            strings, told = (
+                stringing.to_list(self._edits.strings),
+                partial(workspace.tell, f"Saved the stringing as {path}"),
+            )
+            workspace.start(stringings.write, strings, path, then=lambda _: told(), writes=True)
+
+        name = (
+            FORBIDDEN.sub("_", workspace.document.tracks[self._track].name) + stringings.EXTENSION
+        )
+        self._inner = SaveChooser(workspace, "Save", self._studio.filing.write_to / name, write)
+
+    def _load(self) -> None:
+        def read(path: Path | None) -> None:
+            if path:
+                self._workspace.start(
+                    stringings.read, path, then=self._edits.adopting(str(path)), observes=True
+                )
+
+        self._inner = FileChooser(
+            self._workspace, str(self._studio.filing.write_to), (stringings.EXTENSION,), read
+        )

@@ -1,0 +1,140 @@
+"""The hands on the chosen performer's marionette, and all that is drawn of every one."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import LEFT_HANDED
+from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.kernels import Array
+from vrcanvas.stage.stage import Stage
+from vrcanvas.studio.gear.gear import Gear
+from vrcanvas.studio.marionettes.bars import Bars
+from vrcanvas.studio.marionettes.handling import Handling
+from vrcanvas.studio.marionettes.loft import LiveMarionette, Loft
+from vrcanvas.studio.marionettes.restringing import Restringing
+from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.stagecraft.reaching import Wire
+from vrcanvas.studio.tracks.mixer import Mixer
+from vrcanvas.studio.workspace import Workspace
+
+CURL = 0.3  # of a puppet's size: what a whole curl of a finger draws its string in by
+STICK_REEL = 12.0  # notches a second
+CORD, WOOD = 0.0022, 0.011  # radii, as shares of a puppet's size
+
+
+class Marionettes:
+    def __init__(self, workspace: Workspace, stage: Stage, mixer: Mixer, gear: Gear) -> None:
+        self._workspace, self._stage, self._mixer, self._gear = workspace, stage, mixer, gear
+        self.loft, self.bars = Loft(workspace, stage), Bars(workspace)
+        self.handling = Handling(workspace, self.loft)
+        self.lives: dict[int, LiveMarionette] = {}  # by track
+        self.played: int | None = None  # the track that has the hands
+
+    @property
+    def live(self) -> LiveMarionette | None:
+        return self.lives.get(self.played or 0)
+
+    def edits(self, track: int) -> Restringing:
+        return Restringing(self._workspace, self._mixer, track)
+
+    def see(self, lives: dict[int, LiveMarionette]) -> None:
+        before, self.lives = self.live, lives
+        self.played = next(
+            (key for key in lives if key in self._mixer.shown), next(iter(lives), None)
+        )
+        if self.live is not before:
+            self.bars.let_go()
+
+    def feel(
+        self,
+        pointers: Mapping[str, Pointer],
+        camera: Placement,
+        floor: Placement,
+        notches: float,
+        seconds: float,
+    ) -> None:
+        workspace, live = self._workspace, self.live
+        self.handling.begin_frame(live.marionette if live else None)
+        if live is None or self.played is None:
+            return
+        own, edits, live.lost = live.marionette, self.edits(self.played), False
+        main = "left" if workspace.value(LEFT_HANDED) else "right"
+        for string in own.strings:
+            curl = self._gear.read(string.finger) if string.finger else None
+            own.shortened[string.name] = space.clamp(curl or 0.0, 0, 1) * CURL * own.armature.size
+        for side, pointer in pointers.items():
+            in_air = workspace.in_vr or pointer.hand.in_air
+            scrolled = pointer.hand.stick[1] * STICK_REEL * seconds if in_air else notches
+            scrolled *= not in_air or abs(pointer.hand.stick[1]) > 0.3
+            busy = not self.bars.holds(side) and self.handling.update(
+                edits, pointer, floor, scrolled, in_air
+            )
+            if in_air:
+                live.lost |= self.bars.by_hand(own, pointer, side == main, not busy, floor, seconds)
+            elif side == "right":
+                self.bars.by_mouse(own, pointer, camera, not busy, notches, floor, seconds)
+        self.bars.by_keys(own, seconds)
+
+    def rigging(self, floor: Placement) -> Iterator[Wire]:
+        """Strings and bars, which an audience sees too."""
+        for live in self.lives.values():
+            own, world = live.marionette, self.loft.world
+            if world is None or own.key not in world.strung:
+                continue
+            size, names = own.armature.size, {string.name for string in own.strings}
+            for tie, rope in zip(
+                world.ties[own.key], world.ropes[world.strung[own.key].strings], strict=True
+            ):
+                if tie.name in names:
+                    yield Wire(floor, rope, CORD * size, "cord", True)
+            for upper in own.uppers:
+                yield Wire(floor, np.array(upper), CORD * size, "cord", True)
+            frames = own.frames()
+            for top in ("bar", "legs"):
+                if len(outline := _outline(own, top)) > 1:
+                    yield Wire(floor.carrying(frames[top]), outline, WOOD * size, "wood", True)
+            knots = [
+                own.mark.outward(s.point)
+                for s in own.strings
+                if s.top == "air" and s.name not in own.carried
+            ]
+            if knots := knots + [through for _, through in own.uppers] + [*own.carried.values()]:
+                yield Wire(floor, np.array(knots), WOOD * size, "brass")
+
+    def marks(self, floor: Placement) -> Iterator[Wire]:
+        """What the hands are at."""
+        live, world, handling = self.live, self.loft.world, self.handling
+        if live is None or world is None or (own := live.marionette).key not in world.strung:
+            return
+        for _, name, index in [
+            *handling.hovers.values(),
+            *([handling.gesture.target] if handling.gesture else []),
+        ]:
+            names = [tie.name for tie in world.ties[own.key]]
+            if index is not None:
+                piece = own.armature.pieces[index]
+                ends, frame = (
+                    np.subtract(piece.ends, piece.origin),
+                    floor.carrying(world.piece(own.key, index)),
+                )
+                yield Wire(
+                    frame, ends, 1.25 * max(piece.radius, 0.03 * own.armature.size), "lit", True
+                )
+            elif name in names:
+                rope = world.ropes[world.strung[own.key].strings][names.index(name)]
+                yield Wire(floor, rope, 2.5 * CORD * own.armature.size, "chosen", True)
+        if handling.knot:
+            yield Wire(floor, np.array([handling.knot[2]]), 0.05, "chosen")
+
+
+def _outline(own: Marionette, top: str) -> Array:
+    """A spine, with an arm to wherever a string is tied."""
+    points = [string.point for string in own.strings if string.top == top]
+    points += [own.leg_bar.home.position, (0.0, 0.0, 0.0)] * (top == "bar")
+    spine = [
+        ((0.0, y, 0.0), (x, y, z), (0.0, y, 0.0)) for x, y, z in sorted(points, key=lambda p: p[1])
+    ]
+    return np.array(spine).reshape(-1, 3)

@@ -1,0 +1,109 @@
+"""Changes to a marionette's strings. Each is an edit of its track, and can be undone."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from vrcanvas import files
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.instruments.marionette import stringing
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.stringing import LONGEST, SHORTEST, String, Stringing
+from vrcanvas.studio.tracks.mixer import Mixer
+from vrcanvas.studio.workspace import Workspace
+
+AT_ONCE = 0.15  # of a puppet's size
+
+
+class Restringing:
+    def __init__(self, workspace: Workspace, mixer: Mixer, track: int) -> None:
+        self._workspace, self._mixer, self._track = workspace, mixer, track
+        document = workspace.document
+        self._armature = document.rigs[document.tracks[track].performer].armature
+
+    @property
+    def strings(self) -> Stringing:
+        return self._workspace.document.tracks[self._track].strings
+
+    def named(self, name: str | None) -> String | None:
+        return next((own for own in self.strings if own.name == name), None)
+
+    def put(self, label: str, strings: Stringing, group: object = None) -> None:
+        self._mixer.edit(self._track, label, group, strings=strings)
+
+    def change(self, name: str, label: str, group: object = None, **fields: Any) -> None:
+        if "length" in fields:
+            fields["length"] = space.clamp(float(fields["length"]), SHORTEST, LONGEST)
+        self.put(
+            label, tuple(s._replace(**fields) if s.name == name else s for s in self.strings), group
+        )
+
+    def lengthen(self, name: str, metres: float, group: object = None) -> None:
+        if own := self.named(name):
+            self.change(name, "change a string's length", group, length=own.length + metres)
+
+    def jerk(self, name: str, way: float) -> None:
+        self.lengthen(name, way * AT_ONCE * self._armature.size)
+
+    def cut(self, name: str) -> None:
+        self.put("cut a string", tuple(own for own in self.strings if own.name != name))
+
+    def tie(
+        self, name: str, top: str, frame: Placement, point: Vector, length: float, prop: int = 0
+    ) -> None:
+        self.change(
+            name,
+            "tie a string",
+            top=top,
+            point=frame.inward(point),
+            length=length,
+            prop=prop,
+            pin=None,
+        )
+
+    def add(self, own: Marionette, index: int, centre: Vector) -> str | None:
+        """From the middle of a piece to the bar over it. Returns its name."""
+        if len(self.strings) == stringing.MOST_STRINGS:
+            self._workspace.tell(
+                f"A marionette has {stringing.MOST_STRINGS} strings at most.", True
+            )
+            return None
+        piece, bar = own.armature.pieces[index], own.frames()["bar"]
+        joint = own.armature.clip.skeleton.names[piece.joint]
+        x, y, _ = bar.inward(centre)
+        at = tuple((np.mean(piece.ends, axis=0) - piece.origin).tolist())
+        name = files.unused(joint, {string.name for string in self.strings})
+        length = space.clamp(math.dist(bar.outward((x, y, 0.0)), centre), SHORTEST, LONGEST)
+        self.put(
+            "add a string", (*self.strings, String(name, joint, at, "bar", (x, y, 0.0), length))
+        )
+        return name
+
+    def restore(self) -> None:
+        self.put("restring a marionette", stringing.default(self._armature))
+
+    def adopting(self, path: str) -> Callable[[Any], None]:
+        """What takes on a file's strings, less those that have nothing here to be tied to."""
+
+        def adopt(given: Any) -> None:
+            workspace, names = self._workspace, self._armature.clip.skeleton.names
+            try:
+                strings = stringing.from_list(given)
+            except ValueError as error:
+                workspace.tell(f"{path}: {error}", True)
+                return
+            props: Mapping[int, object] = workspace.document.props
+            fit = tuple(
+                s for s in strings if s.joint in names and (s.top != "prop" or s.prop in props)
+            )
+            if left := [own.name for own in strings if own not in fit]:
+                workspace.tell(
+                    f"Left out, as their joints or props are not here: {', '.join(left)}.", not fit
+                )
+            if (fit or not strings) and self._track in workspace.document.tracks:
+                self.put("restring a marionette", fit)
+
+        return adopt
