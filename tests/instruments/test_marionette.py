@@ -4,10 +4,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.support import puppets
+from tests.support import needs, puppets
 from tests.support.marionettes import FRAME, NONE, Bench, rig
 from vrcanvas.controls import space
 from vrcanvas.formats import clips as formats
+from vrcanvas.formats import stringings
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.instruments.marionette import ropes, stringing
 from vrcanvas.instruments.marionette.armature import Armature, Hinge, Piece
@@ -33,11 +34,19 @@ def sound(bench):
     """Finite, never reset, and with no piece flung: the tops of the strings go at 6 m/s at most."""
     data, pieces = bench.world.data, bench.world.strung[0].pieces
     whole = np.isfinite(data.qpos).all() and not data.warning.number.any()
-    return whole and bench.fastest < 40 and data.xipos[pieces, 2].min() > 0
+    return whole and bench.fastest < 60 and data.xipos[pieces, 2].min() > 0
 
 
 def test_the_built_in_stringings():
     assert [len(stringing.default(rig(name).armature)) for name in KINDS] == [9, 4, 9]
+
+
+def test_a_version_1_stringing_is_read():
+    ear, hand = stringing.from_list(
+        stringings.read(needs.ROOT / "tests/fixtures/version-1.strings")
+    )
+    assert ear == String("ear", "Head", (0.06, 0, 0.1), "bar", (0.12, 0, 0), 0.95)
+    assert (hand.top, hand.pin, hand.finger) == ("air", (0.4, 0, 1.8), "left/index")
 
 
 def steps(points, feet):

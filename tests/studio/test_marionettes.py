@@ -14,6 +14,7 @@ from tools.puppetry import add_track, play
 from tools.strings import on_string, played, tap
 from vrcanvas.cli.main import main
 from vrcanvas.controls import space
+from vrcanvas.controls.parameters import GRAVITY
 from vrcanvas.controls.signals import Reading
 from vrcanvas.controls.space import Placement
 from vrcanvas.project import database
@@ -149,6 +150,11 @@ def test_a_string_is_pulled_and_plucked(strung):
 def test_a_string_is_reeled_slowly_or_at_once(strung):
     length, height = string(strung, "left hand").length, joint(strung, "LeftHand")[2]
     strung.point_at(on_string(strung, "left hand"))
+    strung.scroll(10)
+    strung.click("undo")
+    assert string(strung, "left hand").length == length
+    strung.wait(1)
+    strung.point_at(on_string(strung, "left hand"))
     strung.scroll(3)
     reeled = length - string(strung, "left hand").length
     assert 0.02 < reeled < 0.07
@@ -208,7 +214,7 @@ def test_a_string_is_pinned_cut_and_added_and_each_can_be_undone(strung):
     strung.settle()
     press(strung, "shorter")
     strung.wait(1)
-    assert string(strung, "LeftFoot").top == "bar" and joint(strung, "LeftToe")[2] > 0.15
+    assert string(strung, "left foot").top == "bar" and joint(strung, "LeftToe")[2] > 0.15
 
 
 def test_the_nearest_part_lights_up_and_is_held_by_a_spring_and_thrown(strung):
@@ -230,6 +236,61 @@ def test_the_nearest_part_lights_up_and_is_held_by_a_spring_and_thrown(strung):
     height = joint(strung, "LeftHand")[2]
     strung.wait(0.06)
     assert joint(strung, "LeftHand")[2] > height, "it flies on"
+
+
+def test_keys_work_beside_the_page_and_a_carried_end_waits_off_the_board(mouse):
+    hang(mouse).click("strings")
+    mouse.slide("/marionette/gravity", 1.0)
+    mouse.click("usual-feel")
+    mouse.key("q")
+    mouse.wait(0.4)
+    assert joint(mouse, "LeftFoot")[2] > 0.16 and mouse.studio.workspace.value(GRAVITY) == 9.8
+    mouse.click("done")
+    mouse.wait(2)
+    tap(mouse, on_string(mouse, "left hand"))
+    mouse.point(mouse.widget("undo"))
+    mouse.wait(1)
+    assert played(mouse).carried and np.linalg.norm(joint(mouse, "Hips")[:2]) < 0.1
+    mouse.click("undo")
+    assert not played(mouse).carried and string(mouse, "left hand").top == "bar"
+    mouse.point_at(mouse.studio.desk.camera.outward((0.45, 1.0, -0.2)))
+    mouse.scroll(-70)
+    assert played(mouse).bar.asked.position[2] == pytest.approx(0.15)
+
+
+def test_a_punch_takes_over_where_the_take_stands_and_hands_back_there(ray):
+    puppetry.record(hang(ray), strings.walking(ray, 5), 5)
+    for name in ("play", "punch"):
+        ray.click(name)
+    ray.frame(messages.Command("/playback/position", 0.55, 0))
+    ray.click("record")
+    ray.wait(3.2)
+    ray.click("record")
+    ray.wait(0.5)
+    hips = take(ray, "Marionette").rows[:, 7:10]
+    assert (
+        len(document(ray).reels) == 2 and np.linalg.norm(np.diff(hips, axis=0), axis=1).max() < 0.06
+    )
+
+
+def test_it_keeps_to_a_cartwheel(tmp_path, data):
+    hands = hang(studios.started("mouse", tmp_path, [data / "cmu" / "49_06_cartwheel.bvh"]))
+    for name in ("add-track", "pick:clip", "pick:49_06_cartwheel", "play", "rewind"):
+        hands.click(name)
+    hands.frame(messages.Command("/marionette/follow", 1, 0))
+    hands.wait(2)
+    hands.key("space")
+    names, misses = puppets.rig(hands).act.clip.skeleton.names, []
+    while (time := hands.studio.tracks.timeline.time) < hands.studio.tracks.mixer.seconds - 0.1:
+        clip = puppets.mixed(hands, time)
+        misses.append(
+            [
+                math.dist(joint(hands, n), clip[names.index(n), 4:])
+                for n in ("Head", "LeftHand", "LeftFoot")
+            ]
+        )
+        hands.frame()
+    assert np.median(misses) < 0.06 and np.max(misses) < 0.4
 
 
 def test_a_finger_carries_a_string(mouse):
@@ -280,6 +341,9 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
     way = space.subtract(room(ray, (-0.2, -0.22, 0)), room(ray, NONE))
     puppetry.record(ray, lambda time, _: (NONE, space.scaled(way, min(time, 1))), 2.5)
     assert len(document(ray).reels) == 4 and ray.studio.tracks.mixer.mix().at(2.4).props
+    ray.click("record")
+    assert len(ray.studio.tracks.recorder.passes) == 4, "a retake has them all again"
+    ray.click("record")
     database.create(tmp_path / "kept.vrcanvas", document(ray).contents())
     assert database.read(tmp_path / "kept.vrcanvas").tracks == document(ray).tracks
 

@@ -107,7 +107,7 @@ MOUSE_PLAYS = Parameter(
     "/puppet/mouse", "The mouse plays", Scope.PROJECT, choices=("opposite", "same", "left", "right")
 )
 TRACKING = (TEMPO, COUNT_IN, GAIN, VISCOSITY, METRONOME, HALF_SPEED, PUNCH, LATCH, SPRINGS, LEAPS)
-WEIGHT = Parameter("/marionette/weight", "Weight", Scope.PROJECT, (0.2, 4, 0.1), "×")
+WEIGHT = Parameter("/marionette/weight", "Puppet's weight", Scope.PROJECT, (0.2, 4, 0.1), "×")
 GRAVITY = Parameter("/marionette/gravity", "Gravity", Scope.PROJECT, (0, 25, 0.1), "m/s²")
 DAMPING = Parameter("/marionette/damping", "Damping", Scope.PROJECT, (0, 4, 0.1), "×")
 STIFFNESS = Parameter("/marionette/stiffness", "Joint stiffness", Scope.PROJECT, (0, 10, 0.1), "×")

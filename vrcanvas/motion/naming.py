@@ -78,3 +78,9 @@ def roles(names: list[str], parents: list[int]) -> dict[str, int]:
                     found[f"{side} {end}"] = joint
     heads = [joint for joint, name in enumerate(parsed) if name == ("", "head")]
     return found | ({"head": heads[0]} if heads else {})
+
+
+def spoken(name: str) -> str:
+    """As a person would say it: "left knee" for "mixamorig:LeftKnee"."""
+    side, part = parse(name)
+    return f"{side} {part}".strip() if part and name.isascii() else name

@@ -19,6 +19,11 @@ def row(index: int) -> Row:
 class Dialog:
     closed = False
 
+    @property
+    def plays_on(self) -> bool:
+        """Whether keys do what they would with no page open."""
+        return False
+
     def draw(self, ui: Ui, scroll: float) -> None:
         raise NotImplementedError
 
@@ -32,3 +37,30 @@ class Dialog:
 
     def type(self, text: str) -> None:
         """Most dialogs have no text field."""
+
+
+class Layered(Dialog):
+    """A page beside a performance, over which another, such as a picker, can open."""
+
+    inner: Dialog | None = None
+
+    def key(self, name: str) -> None:
+        if self.inner:
+            self.inner.key(name)
+        else:
+            super().key(name)
+
+    def type(self, text: str) -> None:
+        if self.inner:
+            self.inner.type(text)
+
+    @property
+    def plays_on(self) -> bool:
+        return self.inner is None
+
+    def draw_inner(self, ui: Ui, scroll: float) -> bool:
+        """Returns whether there is one."""
+        self.inner = inner = None if self.inner and self.inner.closed else self.inner
+        if inner:
+            inner.draw(ui, scroll)
+        return inner is not None

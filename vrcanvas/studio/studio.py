@@ -183,7 +183,7 @@ class Studio:
     def _handle(self, event: Event) -> None:
         workspace = self.workspace
         match event:
-            case Key(name) if self.dialog:
+            case Key(name) if self.dialog and (name == "escape" or not self.dialog.plays_on):
                 self.dialog.key(name)
             case Key("escape"):
                 if not (self.sheet.busy or self.sheet.tapping or self.room_tools.busy):
@@ -424,7 +424,10 @@ class Studio:
 
     def _may_undo(self) -> bool:
         """Not until a take is kept, or that would cut off the redo of whatever was undone."""
+        carrying = self.tracks.marionettes.handling.gesture
         self._drop_gestures()
+        if carrying:  # a string, which goes back where it was
+            return False
         if self.tracks.recording:
             self.tracks.stop()
             self.workspace.tell("Recording has stopped. Undo again to drop that take.")

@@ -55,6 +55,9 @@ class Workspace:
             return self.overrides[address]
         return self.document.parameters.get(address, self._defaults.get(address, 0.0))
 
+    def usual(self, parameter: Parameter) -> Value:
+        return self._defaults[parameter.address]
+
     def override(self, parameter: Parameter, value: Value | None) -> None:
         """With None, the saved value holds again."""
         if value != self.overrides.get(parameter.address):

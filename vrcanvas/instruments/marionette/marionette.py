@@ -14,10 +14,11 @@ from vrcanvas.instruments.marionette.model import Tie
 from vrcanvas.instruments.marionette.stringing import SHORTEST, String, Stringing
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array, kernel
-from vrcanvas.motion import slots
+from vrcanvas.motion import quaternions, slots
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.turns import inverse, multiply, plus, point_of, rotate, row_of
 
+EASY = 0.05  # of a puppet's size: the slack in every string while it follows a clip
 SLACK = 10.0  # metres given to a string that is cut, or whose piece is held
 
 
@@ -59,7 +60,7 @@ def _pieces(world: Array, mark: Array, rigid: Array, joints: Array) -> Array:
 
 
 @kernel
-def _on_bars(chain: Array, plan: Array, slack: float, goals: Array) -> None:
+def _on_bars(chain: Array, plan: Array, goals: Array) -> None:
     """`chain` is slots of the mark, a clip's lead, the bar and the leg bar, each in the last."""
     for row in range(len(plan)):
         if plan[row, 4] >= 0:
@@ -68,7 +69,7 @@ def _on_bars(chain: Array, plan: Array, slack: float, goals: Array) -> None:
                 turned = rotate(row_of(chain, link), point[0], point[1], point[2])
                 point = plus(turned, (chain[link, 4], chain[link, 5], chain[link, 6]), 1.0)
             goals[row, 0], goals[row, 1], goals[row, 2] = point
-            goals[row, 3] = plan[row, 3] + slack
+            goals[row, 3] = plan[row, 3]
 
 
 class Marionette:
@@ -81,10 +82,8 @@ class Marionette:
         self.carried: dict[str, Vector] = {}
         self.pulled: dict[str, Vector] = {}
         self.shortened: dict[str, float] = {}  # metres, by a finger
-        self.led, self.slack = (
-            Placement(),
-            0.0,
-        )  # how a clip carries the bar along, and lets strings out
+        self.led = Placement()  # how a clip carries the bar along
+        self.slacks: Array | None = None  # and what it lets each string out by
         self.loosed: int | None = None  # the piece that a hand holds instead of its strings
         self.uppers: list[tuple[Vector, Vector]] = []  # the stretches above pins and pulling hands
         self._threaded: set[str] = set()
@@ -100,6 +99,7 @@ class Marionette:
         self._owners = np.array(armature.owners)
         self._joints = np.array([piece.joint for piece in armature.pieces])
         self._rigid[:, slots.PLACE] -= self._rigid[self._joints[self._owners], slots.PLACE]
+        self._origins = np.array([piece.origin for piece in armature.pieces])
         self.stand_at(mark)
 
     def stand_at(self, mark: Stance) -> None:
@@ -154,7 +154,7 @@ class Marionette:
         self.uppers, rows = [], world.strung[self.key].strings
         parts = (self.mark, self.led, self.bar.place, self.leg_bar.place)
         chain = np.array([(*own.rotation, *own.position) for own in parts])
-        _on_bars(chain, self._plan(world), self.slack, world.goals[rows])
+        _on_bars(chain, self._plan(world), world.goals[rows])
         touched = self.carried or self.pulled or self._threaded or any(self.shortened.values())
         every = range(rows.stop - rows.start) if touched or self.loosed is not None else self._odd
         frames = self.frames() if every else {}
@@ -163,7 +163,7 @@ class Marionette:
             if own is None or (top := self._top_of(own, frames, props)) is None:
                 world.goals[row, 3] = SLACK
                 continue
-            length = own.length + self.slack - self.shortened.get(own.name, 0.0)
+            length = own.length - self.shortened.get(own.name, 0.0)
             pin = own.pin if own.name not in self.carried else None
             through = self.pulled.get(own.name) or (pin and self.mark.outward(pin))
             if through and not tie.prop:
@@ -175,6 +175,23 @@ class Marionette:
             if (own.name in self._threaded) != bool(through):  # its top is now somewhere else
                 self._threaded ^= {own.name}
                 world.new.add(row)
+        if self.slacks is not None:
+            world.goals[rows, 3] += self.slacks
+
+    def let_out(self, world: World, goals: Array, dial: float) -> None:
+        """Give each string what a leading pose needs of it, were the bars left alone."""
+        ties, plan = world.ties[self.key], self._plan(world)
+        pieces = np.array([tie.piece for tie in ties], int)
+        ats = np.array([tie.at for tie in ties], float).reshape(-1, 3)
+        parts = (self.mark, self.led, self.bar.home, self.leg_bar.home)
+        tops = np.zeros((2, len(ties), 4))
+        for own, chain in zip(tops, (parts, (Placement(), Placement(), *parts[2:])), strict=True):
+            _on_bars(np.array([(*part.rotation, *part.position) for part in chain]), plan, own)
+        ends = goals[pieces, 4:] + quaternions.rotate(goals[pieces, :4], ats)
+        now, ease = np.linalg.norm(tops[..., :3] - (ends, self._origins[pieces] + ats), axis=2)
+        self.slacks = (
+            dial * (np.maximum(now - ease, 0) + EASY * self.armature.size) * (plan[:, 4] >= 0)
+        )
 
     def pose(self, world: World) -> Array:
         """As slots, from the mark."""

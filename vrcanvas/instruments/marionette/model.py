@@ -144,7 +144,7 @@ def _xml(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> ET.Element
     _add(usual, "geom", friction=0.9, solref=(4 * STEP, 1), solimp=(0.4, 0.995, 0.002))
     _add(usual, "joint", solreflimit=(6 * STEP, 1), solimplimit=(0.95, 0.99, 0.01))
     world, tendons, holds = (_add(root, tag) for tag in ("worldbody", "tendon", "equality"))
-    _add(world, "geom", type="plane", size=(0, 0, 1))
+    _add(world, "geom", type="plane", size=(0, 0, 1), solref=(2 * STEP, 1), priority=1)
     _add(world, "site", name="spool", pos=(0, 0, -1))
     bodies: dict[tuple[int, int], ET.Element] = {}
     for key, (armature, mark, _) in cast.items():

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vrcanvas import files
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
 from vrcanvas.instruments.marionette.armature import Armature, Piece
 from vrcanvas.kernels import Array
+from vrcanvas.motion import naming
 from vrcanvas.motion.anatomy import Anatomy
 
 TOPS = ("bar", "legs", "air", "prop")
@@ -71,9 +73,9 @@ def _for_any(armature: Armature, points: Array) -> Iterator[_Plan]:
     for foot in feet[:4]:
         knee = (pieces[foot.parent] if foot.hinge.is_foot else foot).joint
         place = (math.copysign(0.2, points[knee, 0]), 0.0, 0.0)
-        yield _Plan(names[knee], knee, points[knee], "legs", place, 1.003)
+        yield _Plan(naming.spoken(names[knee]), knee, points[knee], "legs", place, 1.003)
     for own in sorted(others, key=lambda piece: -piece.origin[2])[: 1 if feet else 4]:
-        yield _Plan(names[own.joint], own.joint, _nape(own))
+        yield _Plan(naming.spoken(names[own.joint]), own.joint, _nape(own))
 
 
 def _for_four_legs(armature: Armature, anatomy: Anatomy, points: Array) -> Iterator[_Plan]:
@@ -117,7 +119,8 @@ def _for_two_legs(armature: Armature, anatomy: Anatomy, points: Array) -> Iterat
 
 def default(armature: Armature) -> Stringing:
     """It stands with its feet just on the floor."""
-    skeleton, points, strings = armature.clip.skeleton, armature.clip.points()[0], {}
+    skeleton, points = armature.clip.skeleton, armature.clip.points()[0]
+    strings: dict[str, String] = {}
     plans = _for_any(armature, points)
     if anatomy := skeleton.anatomy:
         plans = (_for_four_legs if anatomy.on_all_fours else _for_two_legs)(
@@ -130,6 +133,7 @@ def default(armature: Armature) -> Stringing:
         y += float(end[1] - frame[1]) if place and top == "bar" else 0.0
         length = space.clamp(share * math.dist(end, np.add(frame, (x, y, 0))), SHORTEST, LONGEST)
         at = tuple((end - points[joint]).tolist())
+        name = files.unused(name, set(strings))
         strings[name] = String(name, skeleton.names[joint], at, top, (x, y, 0.0), length)
     return tuple(strings.values())
 

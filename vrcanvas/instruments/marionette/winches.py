@@ -7,7 +7,8 @@ from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.turns import Vector, dot, plus
 
 FASTEST, HARDEST = 6.0, 45.0  # metres a second, and a second squared
-WILDEST = 30.0  # radians, or metres, a second
+BOWED = 1.2  # two strings drawn straighter against each other than this would shoot like a bow
+WILDEST = 16.0  # radians, or metres, a second
 LOWEST = 0.05  # metres above the floor that a string's top can go
 GIVE = 0.012  # stretch at which a string pays out, rather than tear its puppet
 REEL_IN = 0.8  # metres a second at which it is taken back
@@ -70,7 +71,13 @@ def drive(
             for axis in range(3):
                 ahead = (speeds[i, axis] - speeds[j, axis]) * 6 * seconds
                 apart += (tops[i, axis] - tops[j, axis] + ahead) ** 2
-            short = math.sqrt(apart) - spans[i, j] - goals[i, 3] - goals[j, 3] - slips[i] - slips[j]
+            short = (
+                BOWED * (math.sqrt(apart) - spans[i, j])
+                - goals[i, 3]
+                - goals[j, 3]
+                - slips[i]
+                - slips[j]
+            )
             if short > 0:
                 slips[i], slips[j] = slips[i] + short / 2, slips[j] + short / 2
     for i in range(len(tops)):

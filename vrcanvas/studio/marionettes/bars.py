@@ -7,10 +7,11 @@ from vrcanvas.controls.space import FORWARD, RIGHT, UP, Placement, Vector
 from vrcanvas.instruments.marionette.bar import Bar
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.studio.pointer import Pointer
-from vrcanvas.studio.tracks.desk_hands import past_the_middle
+from vrcanvas.studio.tracks.desk_hands import Drag, past_the_middle
 from vrcanvas.studio.workspace import Workspace
 
 LEVERAGE = 2.5  # of a hand on the bar of a life-size puppet; on a small stage it is the true one
+LOWEST, LEG_BAR = 0.15, 0.8  # metres
 HOOK = 0.4  # seconds in which the leg bar goes back to its hook
 DRAG, TILT, NOTCH = 7.0, 5.0, 0.05  # metres and radians for a drag across a desk's view; metres
 STEERING, KEY_TURN = 1.6, math.radians(15)
@@ -21,14 +22,14 @@ class Bars:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._grips: dict[str, Placement] = {}  # by side: where each hand that holds was last
-        self._dragged: tuple[float, float] | None = None
+        self._drag = Drag()
         self._kicks = {1: -math.inf, -1: -math.inf}  # when each way was last asked for
 
     def holds(self, side: str) -> bool:
-        return side in self._grips or (side == "right" and self._dragged is not None)
+        return side in self._grips or (side == "right" and self._drag.at is not None)
 
     def let_go(self) -> None:
-        self._grips, self._dragged = {}, None
+        self._grips, self._drag = {}, Drag()
 
     def kick(self, side: str) -> None:
         way, time = 1 if side == "right" else -1, self._workspace.time
@@ -45,6 +46,9 @@ class Bars:
     @staticmethod
     def _nudge(bar: Bar, shift: Vector, turn: space.Turn, seconds: float) -> None:
         position, rotation, _ = bar.asked
+        # The control bar stays over the floor and in sight, and the leg bar near it.
+        low, high = (LOWEST, 2 * top) if (top := bar.home.position[2]) else (-LEG_BAR, LEG_BAR)
+        shift = (*shift[:2], space.clamp(shift[2], low - position[2], high - position[2]))
         bar.ask(
             Placement(
                 space.add(position, shift), space.normalised(*space.multiply(turn, rotation))
@@ -106,18 +110,10 @@ class Bars:
         seconds: float,
     ) -> None:
         """Left and right are as the camera sees them."""
-        dx = dy = 0.0
-        began = (mouse.gripped or (mouse.pressed and free)) and not mouse.on_panel
-        if not (mouse.down or mouse.gripping):
-            self._dragged = None
-        elif mouse.hand.tracked and (began or self._dragged):
-            x, ahead, z = space.rotate(space.inverse(camera.rotation), mouse.hand.aim.forward)
-            at = (x / ahead, z / ahead)
-            dx, dy = (now - was for now, was in zip(at, self._dragged or at, strict=True))
-            self._dragged = at
+        dx, dy = self._drag.follow(mouse, camera, free)
         seen = floor.carrying(own.mark).relative(camera)
         facing = space.about(UP, space.yaw_of(seen.forward))
-        lift = NOTCH * notches * (self._dragged is not None or (free and not mouse.on_panel))
+        lift = NOTCH * notches * (self._drag.at is not None or (free and not mouse.on_panel))
         shift, spin = (DRAG * dx, DRAG * dy, lift), (0.0, 0.0, 0.0)
         if mouse.gripping:
             shift, spin = (

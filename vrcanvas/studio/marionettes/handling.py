@@ -24,7 +24,7 @@ TOOLS = {
     "cut": "Tap a string to cut it",
     "add": "Tap a part of the puppet to give it a string",
 }
-REEL = 0.02  # metres for each notch
+REEL, REELING = 0.02, 0.7  # metres for each notch; seconds between those of one gesture
 TAP, SHAKE = 0.45, 0.09  # the most seconds, and metres on the stage, of a tap
 NEAR_STRING, NEAR_PIECE, NEAR_BAR = 0.05, 0.12, 0.16  # metres
 
@@ -55,6 +55,7 @@ class Handling:
         self.gesture: _Gesture | None = None
         self.knot: tuple[str, int, Vector] | None = None  # what a carried end would be tied to
         self._own: Marionette | None = None
+        self._reeling: tuple[str, str, float, object] = ("", "", 0.0, None)  # whose, which, when
 
     def cancel(self) -> None:
         if own := self._own:
@@ -69,10 +70,12 @@ class Handling:
         self.hovers = {}
 
     def _pick(self, own: Marionette, world: World, reach: Reach) -> Target | None:
-        if self.tool in ("play", "add"):
-            centres = world.centres(own.key)
-            if (piece := reach.pick(centres, NEAR_PIECE * own.armature.size / 1.75)) is not None:
-                return Target(tuple(centres[piece].tolist()), piece=piece)
+        """A string, unless the middle of a piece is pointed at."""
+        centres, near, part = world.centres(own.key), NEAR_PIECE * own.armature.size / 1.75, None
+        if self.tool in ("play", "add") and (piece := reach.pick(centres, near)) is not None:
+            part = Target(tuple(centres[piece].tolist()), piece=piece)
+            if reach.misses(centres)[1][piece] < near / 2:
+                return part
         ropes, ties = world.ropes[world.strung[own.key].strings], world.ties[own.key]
         if (
             self.tool != "add"
@@ -80,7 +83,19 @@ class Handling:
         ):
             row, along = divmod(index, ropes.shape[1])
             return Target(tuple(ropes[row, along].tolist()), ties[row].name)
-        return None
+        return part
+
+    def _reeled(self, side: str, edits: Restringing, name: str | None, notches: float) -> bool:
+        """Reeling moves a string, so the one that it began on is kept to for a moment."""
+        time, (whose, was, at, group) = self._workspace.time, self._reeling
+        if whose == side and time - at < REELING:
+            name = was
+        else:
+            group = object()
+        if name and notches:
+            self.chosen, self._reeling = name, (side, name, time, group)
+            edits.lengthen(name, -REEL * notches, group)
+        return bool(name and notches)
 
     def update(
         self, edits: Restringing, pointer: Pointer, floor: Placement, notches: float, in_air: bool
@@ -93,8 +108,12 @@ class Handling:
             if gesture.side == pointer.side:
                 self._carry_on(gesture, own, world, edits, pointer, reach, notches)
             return gesture.side == pointer.side
-        if pointer.on_panel or not (target := self._pick(own, world, reach)):
+        if pointer.on_panel:
             return False
+        target = self._pick(own, world, reach)
+        reeled = self._reeled(pointer.side, edits, target.string if target else None, notches)
+        if target is None:
+            return reeled
         self.hovers[pointer.side] = target
         holding = "Hold this part by a spring, to pose or throw it."
         self._workspace.hint = (
@@ -102,10 +121,8 @@ class Handling:
             if target.piece is not None and self.tool == "play"
             else f"{target.string or 'This part'}. {TOOLS[self.tool]}."
         )
-        if target.string and (notches or pointer.pressed):
-            self.chosen = target.string
-            edits.lengthen(target.string, -REEL * notches, ("reel", target.string))
         if pointer.pressed:
+            self.chosen = target.string or self.chosen
             self._workspace.buzz(pointer.side, 0.5)
             if self.tool == "cut" and target.string:
                 edits.cut(target.string)
@@ -131,7 +148,8 @@ class Handling:
         (start, name, piece), string = gesture.target, edits.named(gesture.target.string)
         gesture.held = space.scaled(gesture.held, PUSH**notches)
         point = reach.aim.outward(gesture.held)
-        if pointer.hand.tracked and not pointer.hand.lost and math.hypot(*point) < 100:
+        away = pointer.hand.lost or (pointer.on_panel and not pointer.down)
+        if pointer.hand.tracked and not away and math.hypot(*point) < 100:
             gesture.point = (point[0], point[1], max(point[2], 0.05))
             pointer.reach = max(gesture.held[1], 0.0) * reach.frame.scale
         gesture.moved |= math.dist(gesture.point, start) > SHAKE
@@ -198,7 +216,9 @@ class Handling:
             "prop": "to this prop",
             "air": "in the air",
         }[top]
-        self._workspace.hint = f"Press to tie it {place}. Scrolling sends it nearer or farther."
+        self._workspace.hint = (
+            f"Press to tie it {place}. Scrolling sends it nearer or farther; Undo puts it back."
+        )
         if pointer.pressed and not pointer.on_panel:
             frame = self._loft.places[prop] if top == "prop" else own.frames()[top]
             length = gesture.length if top == "air" else max(math.dist(point, end), 0.1)

@@ -13,67 +13,15 @@ from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.instruments.puppet.holding import Carried
 from vrcanvas.kernels import Array
-from vrcanvas.motion import slots
 from vrcanvas.stage import rigging, scenery
 from vrcanvas.stage.scenery import Prop
 from vrcanvas.stage.stage import Stage
-from vrcanvas.stage.tracks.reel import Layout, Sample
 from vrcanvas.stage.tracks.track import Rig, Track
 from vrcanvas.studio.derived import Derived
-from vrcanvas.studio.tracks.live import MOST_PROPS, Cue, punched
+from vrcanvas.studio.marionettes.live import LiveMarionette
 from vrcanvas.studio.workspace import Workspace
 
-RESET = 2.0  # seconds
-LED_SLACK = 0.12  # of a puppet's size: what its strings are let out while it follows a clip
 STIRRED = 0.01  # metres that a prop must move before a take has a say in it
-
-
-class LiveMarionette:
-    def __init__(self, loft: "Loft", rig: Rig, marionette: Marionette) -> None:
-        self._loft, self.rig, self.marionette = loft, rig, marionette
-        self.lost = False  # a hand that had its bar
-        self.reset_age = RESET
-
-    @property
-    def layout(self) -> Layout:
-        skeleton = self.rig.act.clip.skeleton
-        return Layout(tuple(range(len(skeleton.names))), props=tuple(self._loft.loose)[:MOST_PROPS])
-
-    def reset(self) -> None:
-        """The bars go level where they are, and the puppet is eased into hanging under them."""
-        own, self.reset_age = self.marionette, 0.0
-        (x, y, _), (_, _, z, w) = own.bar.place[:2]
-        own.bar.glide(
-            Placement((x, y, own.bar.home.position[2]), space.normalised(0, 0, z, w)), RESET / 2
-        )
-        own.leg_bar.glide(own.leg_bar.home, RESET / 2)
-
-    def lead(
-        self, beneath: Callable[[], Array], dial: float, seconds: float
-    ) -> tuple[Array, float] | None:
-        own, ease = self.marionette, self.rig.doll.pose
-        self.reset_age += seconds
-        own.led, own.slack = Placement(), dial * LED_SLACK * own.armature.size
-        if dial:
-            pose, skeleton = beneath(), self.rig.act.clip.skeleton
-            pelvis = skeleton.anatomy.pelvis if skeleton.anatomy else 0
-            hips = space.of_slot(slots.in_world(skeleton.parents, pose)[pelvis].tolist()).position
-            moved = space.subtract(hips, self.rig.doll.world[pelvis].position)
-            own.led = Placement(moved, space.about(space.UP, skeleton.heading(pose[:, slots.TURN])))
-            return own.lead(pose), dial
-        if self.reset_age >= RESET:
-            return None
-        under = own.bar.asked.carrying(Placement(space.scaled(own.bar.home.position, -1)))
-        root, pose = under.carrying(self.rig.doll.world[0]), ease.copy()
-        pose[0] = (*root.rotation, *root.position)
-        return own.lead(pose), math.sin(math.pi * self.reset_age / RESET) ** 0.5
-
-    def play(self, cue: Cue) -> Sample:
-        world, dials = self._loft.world, self.rig.act.clip.dials[0].copy()
-        there = world and self.marionette.key in world.strung
-        pose = self.marionette.pose(world) if world and there else self.rig.doll.pose.copy()
-        punched(self.rig, cue, pose, dials)
-        return Sample(pose, dials, self.lost, props=self._loft.stirred)
 
 
 class Loft:
@@ -90,7 +38,10 @@ class Loft:
 
     def hang(self, rig: Rig, track: Track) -> LiveMarionette:
         mark = self._workspace.document.performers[track.performer]
-        return LiveMarionette(self, rig, Marionette(next(self._keys), rig.armature, mark))
+        self.loose[:] = [
+            key for key, own in self._stage.props.items() if scenery.is_portable(own.act)
+        ]
+        return LiveMarionette(rig, Marionette(next(self._keys), rig.armature, mark), self.loose)
 
     def _rig(self, lives: Mapping[int, LiveMarionette]) -> None:
         """Have a model built whenever what is in it changes. The old one runs meanwhile."""
@@ -102,7 +53,7 @@ class Loft:
         ]
         if seen != self._seen or props is not self._props:
             self._seen, self._props, cast = seen, props, {}
-            self.loose = [key for key, own in props.items() if scenery.is_portable(own.act)]
+            self.loose[:] = [key for key, own in props.items() if scenery.is_portable(own.act)]
             self.places = {key: space.standing(*own.mark) for key, own in props.items()}
             for live, strings, mark in seen:
                 own = live.marionette
@@ -129,7 +80,7 @@ class Loft:
         dial, leads = self._workspace.value(LED), {}
         for key, live in lives.items():
             if (own := live.marionette).key in world.strung:
-                if lead := live.lead(partial(beneath, key), dial, seconds):
+                if lead := live.lead(world, partial(beneath, key), dial, seconds):
                     leads[own.key] = lead
                 own.aim(world, self.places, seconds)
         world.step(seconds, self.held, leads)

@@ -13,7 +13,7 @@ from vrcanvas.formats import stringings
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.studio import dialog
 from vrcanvas.studio.chooser import FORBIDDEN, FileChooser, SaveChooser
-from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.studio.form import Choice, Form
 from vrcanvas.studio.marionettes.handling import TOOLS
 from vrcanvas.studio.picker import Picker
@@ -27,22 +27,11 @@ REEL = 0.01  # metres each time that a held button repeats
 FINGERS = {"": "None"} | {f"{s}/{f}": f"{s.title()} {f}" for s in SIDES for f in fingers.NAMES}
 
 
-class StringsPage(Dialog):
+class StringsPage(Layered):
     def __init__(self, studio: Studio, track: int) -> None:
         self._studio, self._workspace, self._track = studio, studio.workspace, track
         self._marionettes = studio.tracks.marionettes
         self._edits, self._page = self._marionettes.edits(track), 0
-        self._inner: Dialog | None = None
-
-    def key(self, name: str) -> None:
-        if self._inner:
-            self._inner.key(name)
-        else:
-            super().key(name)
-
-    def type(self, text: str) -> None:
-        if self._inner:
-            self._inner.type(text)
 
     def _form(self, ui: Ui, x: float, width: float, rows: range) -> Form:
         return Form(self._workspace, ui, (Rect(x, dialog.row(i).y, width, BUTTON) for i in rows))
@@ -51,10 +40,9 @@ class StringsPage(Dialog):
         if self._track not in self._workspace.document.tracks:
             self.closed = True
             return
-        if self._inner and not self._inner.closed:
-            self._inner.draw(ui, scroll)
+        if self.draw_inner(ui, scroll):
             return
-        self._inner, handling, strings = None, self._marionettes.handling, self._edits.strings
+        handling, strings = self._marionettes.handling, self._edits.strings
         top, pages = dialog.row(0), max(-(-len(strings) // (2 * LINES)), 1)
         ui.show("title", top.take(LIST - 280 - GAP), "Strings")
         self._page = ui.pager("strings", top, 280, min(self._page, pages - 1), pages)
@@ -82,12 +70,13 @@ class StringsPage(Dialog):
         live = self._marionettes.lives.get(self._track)
         form.buttons(
             Choice(
-                "reset",
-                "Reset",
+                "rest",
+                "Rest",
                 "Ease it back to hanging",
-                live.reset if live else int,
+                self._marionettes.rest,
                 enabled=bool(live),
-            )
+            ),
+            Choice("usual-feel", "Usual feel", "Put these sliders back", self._usual_feel),
         )
         Form(self._workspace, ui, [Rect(MARGIN, LAST_ROW, RIGHT_EDGE - MARGIN, BUTTON)]).buttons(
             Choice("restring", "Usual strings", "String it afresh", self._edits.restore),
@@ -115,7 +104,7 @@ class StringsPage(Dialog):
                 edits.jerk(own.name, way)
 
         def pick() -> None:
-            self._inner = Picker(
+            self.inner = Picker(
                 "Which finger carries it?",
                 FINGERS,
                 own.finger,
@@ -139,6 +128,10 @@ class StringsPage(Dialog):
             Choice("cut", "Cut", "Take this string off", partial(edits.cut, own.name)),
         )
 
+    def _usual_feel(self) -> None:
+        for parameter in (*FEEL, LED):
+            self._workspace.set_value(parameter, self._workspace.usual(parameter))
+
     def _save(self) -> None:
         workspace = self._workspace
 
@@ -152,7 +145,7 @@ class StringsPage(Dialog):
         name = (
             FORBIDDEN.sub("_", workspace.document.tracks[self._track].name) + stringings.EXTENSION
         )
-        self._inner = SaveChooser(workspace, "Save", self._studio.filing.write_to / name, write)
+        self.inner = SaveChooser(workspace, "Save", self._studio.filing.write_to / name, write)
 
     def _load(self) -> None:
         def read(path: Path | None) -> None:
@@ -161,6 +154,6 @@ class StringsPage(Dialog):
                     stringings.read, path, then=self._edits.adopting(str(path)), observes=True
                 )
 
-        self._inner = FileChooser(
+        self.inner = FileChooser(
             self._workspace, str(self._studio.filing.write_to), (stringings.EXTENSION,), read
         )

@@ -13,7 +13,8 @@ from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.gear.gear import Gear
 from vrcanvas.studio.marionettes.bars import Bars
 from vrcanvas.studio.marionettes.handling import Handling
-from vrcanvas.studio.marionettes.loft import LiveMarionette, Loft
+from vrcanvas.studio.marionettes.live import LiveMarionette
+from vrcanvas.studio.marionettes.loft import Loft
 from vrcanvas.studio.marionettes.restringing import Restringing
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.stagecraft.reaching import Wire
@@ -39,6 +40,11 @@ class Marionettes:
 
     def edits(self, track: int) -> Restringing:
         return Restringing(self._workspace, self._mixer, track)
+
+    def rest(self) -> None:
+        self.handling.cancel()
+        if self.live:
+            self.live.reset(self._stage.ground)
 
     def see(self, lives: dict[int, LiveMarionette]) -> None:
         before, self.lives = self.live, lives

@@ -12,6 +12,7 @@ from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.stringing import LONGEST, SHORTEST, String, Stringing
+from vrcanvas.motion import naming
 from vrcanvas.studio.tracks.mixer import Mixer
 from vrcanvas.studio.workspace import Workspace
 
@@ -75,7 +76,7 @@ class Restringing:
         joint = own.armature.clip.skeleton.names[piece.joint]
         x, y, _ = bar.inward(centre)
         at = tuple((np.mean(piece.ends, axis=0) - piece.origin).tolist())
-        name = files.unused(joint, {string.name for string in self.strings})
+        name = files.unused(naming.spoken(joint), {string.name for string in self.strings})
         length = space.clamp(math.dist(bar.outward((x, y, 0.0)), centre), SHORTEST, LONGEST)
         self.put(
             "add a string", (*self.strings, String(name, joint, at, "bar", (x, y, 0.0), length))

@@ -40,7 +40,8 @@ def _add_toy(studio: Studio, act: Act) -> None:
         known or studio.palette.add(act, "add a marionette"), roaming=False
     )
     if studio.stage.lead and studio.stage.lead.act.body is act.body:
-        studio.tracks.mixer.add("marionette", studio.tracks.arm)
+        studio.workspace.retract(act.clip.name)
+        studio.tracks.mixer.add("marionette", studio.tracks.arm, act.clip.name.title())
 
 
 def _jerk(way: float, studio: Studio) -> None:

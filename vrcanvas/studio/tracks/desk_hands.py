@@ -20,10 +20,26 @@ def past_the_middle(value: float) -> float:
     return (value - space.clamp(value, -DEAD, DEAD)) / (1 - DEAD)
 
 
+class Drag:
+    """The mouse, dragged by either button from somewhere off the board."""
+
+    at: tuple[float, float] | None = None
+
+    def follow(self, mouse: Pointer, camera: Placement, free: bool) -> tuple[float, float]:
+        """How far right and up it has gone since. The left button counts if it is `free`."""
+        was, began = self.at, (mouse.gripped or (mouse.pressed and free)) and not mouse.on_panel
+        if not (mouse.down or mouse.gripping):
+            self.at = None
+        elif mouse.hand.tracked and (began or was):
+            x, ahead, z = space.rotate(space.inverse(camera.rotation), mouse.hand.aim.forward)
+            self.at = (x / ahead, z / ahead)
+        return (self.at[0] - was[0], self.at[1] - was[1]) if self.at and was else (0.0, 0.0)
+
+
 class DeskHands:
     def __init__(self) -> None:
         self._spins, self._places = dict.fromkeys(SIDES, NOTHING), dict.fromkeys(SIDES, NOTHING)
-        self._from: tuple[float, float] | None = None
+        self._drag = Drag()
         self.triggers = dict.fromkeys(SIDES, 0.0)
 
     def rest(self) -> None:
@@ -33,16 +49,8 @@ class DeskHands:
         self, mouse: Pointer, camera: Placement, notches: float, plays: str, carries: bool
     ) -> None:
         """If the mapping `carries` a point, sideways moves the hand instead of tilting it."""
-        dx = dy = 0.0
-        began = (mouse.pressed or mouse.gripped) and not mouse.on_panel
-        if not (mouse.down or mouse.gripping):
-            self._from = None
-        elif mouse.hand.tracked and (began or self._from):
-            x, ahead, z = space.rotate(space.inverse(camera.rotation), mouse.hand.aim.forward)
-            at = (x / ahead, z / ahead)
-            dx, dy = (now - was for now, was in zip(at, self._from or at, strict=True))
-            self._from = at
-        depth = NOTCH * notches * (self._from is not None or not mouse.on_panel)
+        dx, dy = self._drag.follow(mouse, camera, True)
+        depth = NOTCH * notches * (self._drag.at is not None or not mouse.on_panel)
         for side, sign, outward in zip(SIDES, SIGNS[plays], (-1, 1), strict=True):
             # When both do the same they do it as mirror images.
             across = sign * outward if plays == "same" else sign

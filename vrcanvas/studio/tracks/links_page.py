@@ -14,7 +14,7 @@ from vrcanvas.instruments.puppet.links import AXES, GRIPS, POSED, RANGES, Link, 
 from vrcanvas.instruments.puppet.puppeteer import channels_of
 from vrcanvas.studio import dialog
 from vrcanvas.studio.chooser import FORBIDDEN
-from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.studio.form import Choice, Form
 from vrcanvas.studio.picker import Picker
 from vrcanvas.studio.text_page import TextPage
@@ -63,25 +63,14 @@ def _control(link: Link) -> str:
     )
 
 
-class LinksPage(Dialog):
+class LinksPage(Layered):
     def __init__(self, studio: Studio, track: int) -> None:
         self._studio, self._workspace, self._track = studio, studio.workspace, track
         self._doll = self._workspace.document.rigs[
             self._workspace.document.tracks[track].performer
         ].doll
         self._chosen = self._page = 0
-        self._inner: Dialog | None = None
         self._names: dict[tuple[str, tuple[str, ...]], str | None] = {}
-
-    def key(self, name: str) -> None:
-        if self._inner:
-            self._inner.key(name)
-        else:
-            super().key(name)
-
-    def type(self, text: str) -> None:
-        if self._inner:
-            self._inner.type(text)
 
     @property
     def _wiring(self) -> Wiring:
@@ -110,7 +99,7 @@ class LinksPage(Dialog):
     def _pick(
         self, title: str, labels: Mapping[str, str], chosen: str, then: Callable[[str], object]
     ) -> None:
-        self._inner = Picker(
+        self.inner = Picker(
             title, labels, chosen, then, KINDS if labels.keys() == KINDS.keys() else None
         )
 
@@ -118,10 +107,9 @@ class LinksPage(Dialog):
         if self._track not in self._workspace.document.tracks:
             self.closed = True
             return
-        if self._inner and not self._inner.closed:
-            self._inner.draw(ui, scroll)
+        if self.draw_inner(ui, scroll):
             return
-        wiring, top, self._inner = self._wiring, dialog.row(0), None
+        wiring, top = self._wiring, dialog.row(0)
         self._workspace.hint = (
             "Changes show at once if the track is armed. Takes stay as they were performed."
         )
@@ -294,4 +282,4 @@ class LinksPage(Dialog):
 
             self._workspace.start(library.write, self._wiring, path, then=written, writes=True)
 
-        self._inner = TextPage(self._workspace, "Save the mapping as", self._wiring.name, named)
+        self.inner = TextPage(self._workspace, "Save the mapping as", self._wiring.name, named)

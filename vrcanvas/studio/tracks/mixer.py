@@ -109,7 +109,7 @@ class Mixer:
         self._chosen = key
         self.sync()
 
-    def add(self, source: Wiring | str, then: Callable[[int], object]) -> None:
+    def add(self, source: Wiring | str, then: Callable[[int], object], name: str = "") -> None:
         """A puppet by its mapping, or "marionette", or "stage"."""
 
         def rigged(performer: int, rig: Rig) -> None:
@@ -118,7 +118,7 @@ class Mixer:
                 track = Track(performer, source.name, "puppet", 0, source, additive=source.additive)
             else:
                 strings = stringing.default(rig.armature) if source == "marionette" else ()
-                track = Track(performer, source.title(), source, 0, strings=strings)
+                track = Track(performer, name or source.title(), source, 0, strings=strings)
             self._add(key, track, rig)
             then(key)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from vrcanvas.controls.parameters import MOUSE_PLAYS
 from vrcanvas.studio.buttons import buttons
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE
+from vrcanvas.studio.marionettes.handling import TOOLS
 from vrcanvas.studio.tracks import channel_strip
 from vrcanvas.studio.tracks.lanes import PITCH, RULER, Lanes, clock
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui, Widget
@@ -147,6 +148,13 @@ class Tab:
         if self._tracks.standing_by and workspace.in_air:
             return (
                 "This is your take. Grip to rehearse again, or press the lower button for another."
+            )
+        if (
+            self._tracks.marionettes.live
+            and (tool := self._tracks.marionettes.handling.tool) != "play"
+        ):
+            return (
+                f"{tool.title()} is on: {TOOLS[tool].lower()}. Choose Play under Strings to end it."
             )
         if self._tracks.marionettes.live and workspace.in_air:
             return _BARS_BY_HAND

@@ -16,7 +16,7 @@ from vrcanvas.stage.tracks import mix, reel
 from vrcanvas.stage.tracks.mix import Layer
 from vrcanvas.stage.tracks.track import Track
 from vrcanvas.studio.gear.gear import Gear
-from vrcanvas.studio.marionettes.loft import LiveMarionette
+from vrcanvas.studio.marionettes.live import LiveMarionette
 from vrcanvas.studio.marionettes.playing import Marionettes
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.tracks.hands import PuppetHands
@@ -53,6 +53,7 @@ class Tracks:
         self.camera: Placement | None = None  # a performed one, in the performers' coordinates
         self._seconds = 0.0  # that the instruments are to advance by
         self._from_the_top = False
+        self._recorded: list[int] = []  # together, last time
 
     @property
     def recording(self) -> bool:
@@ -115,14 +116,15 @@ class Tracks:
             workspace.tell(f"{track.name} is muted, so its take will not show until you unmute it.")
 
     def rearm(self) -> None:
+        chosen = self.mixer.chosen
         for key in self.standing_by:
-            if key in self._workspace.document.tracks:
+            if any(key in own for own in self.mixer.tracks.values()):
                 self.arm(key)
+        self.mixer.choose(chosen or 0)
 
     def rest(self) -> None:
         self.hands.rest()
-        if live := self.marionettes.live:
-            live.reset()
+        self.marionettes.rest()
 
     def steer(self, way: float) -> None:
         self.hands.nudge(way)
@@ -135,7 +137,7 @@ class Tracks:
         self.marionettes.bars.kick(side)
 
     def toggle_recording(self) -> None:
-        """With no track armed, it arms the chosen one."""
+        """With no track armed, it arms the chosen one, and any that were last recorded with it."""
         workspace = self._workspace
         if self.recording:
             self.recorder.drop_out()
@@ -143,7 +145,9 @@ class Tracks:
             return
         self.rearm()
         if not self.armed and self.mixer.chosen:
-            self.arm(self.mixer.chosen)
+            together = self.mixer.chosen in self._recorded
+            self.standing_by = self._recorded if together else [self.mixer.chosen]
+            self.rearm()
         if not self.armed:
             workspace.tell("Add a track to record on first: + Track.")
         elif workspace.can_record():
@@ -170,6 +174,7 @@ class Tracks:
             self.standing_by = [
                 k for k, own in self.armed.items() if not isinstance(own, LiveStage)
             ]
+            self._recorded = list(self.armed)
             self.armed.clear()
             if not self.recorder.punching:
                 self.seek(self.recorder.begin)
@@ -289,7 +294,7 @@ class Tracks:
             live.see(track, stage.props)
             sample = live.play(cue, self.hands.playing, stage.carried)
         elif isinstance(live, LiveMarionette):
-            sample = live.play(cue)
+            sample = live.play(cue, self.marionettes.loft.world, self.marionettes.loft.stirred)
         else:
             playing = stage.driven.get(performer, stage.performers[performer])
             number = list(stage.performers).index(performer) + 1

@@ -1,0 +1,88 @@
+"""An armed marionette: what leads it, if anything does, and what it gives its track."""
+
+import math
+from collections.abc import Callable
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.world import World
+from vrcanvas.instruments.puppet.holding import Carried
+from vrcanvas.kernels import Array
+from vrcanvas.motion import slots
+from vrcanvas.stage.scenery import Ground
+from vrcanvas.stage.tracks.reel import Layout, Sample
+from vrcanvas.stage.tracks.track import Rig
+from vrcanvas.studio.tracks.live import MOST_PROPS, Cue, punched
+
+RESET = 2.0  # seconds
+
+
+class LiveMarionette:
+    def __init__(self, rig: Rig, marionette: Marionette, loose: list[int]) -> None:
+        """`loose` is kept up to date with the props that it can move."""
+        self.rig, self.marionette, self._loose = rig, marionette, loose
+        self.lost = False  # a hand that had its bar
+        self._reset_age = RESET
+        self._awaited: Array | None = (
+            None  # the pose of the take that it is about to be punched into
+        )
+        self._punched_in = False
+
+    @property
+    def layout(self) -> Layout:
+        joints = tuple(range(len(self.rig.act.clip.skeleton.names)))
+        return Layout(joints, props=tuple(self._loose[:MOST_PROPS]))
+
+    def reset(self, ground: Ground) -> None:
+        """The bars go level where they are, and the puppet is eased into hanging under them."""
+        own, self._reset_age = self.marionette, 0.0
+        (x, y, _), (_, _, z, w) = own.bar.place[:2]
+        height = own.bar.home.position[2] + ground.height(*own.mark.outward((x, y, 0.0))[:2])
+        own.bar.glide(Placement((x, y, height), space.normalised(0, 0, z, w)), RESET / 2)
+        own.leg_bar.glide(own.leg_bar.home, RESET / 2)
+
+    def _carrying(self, pose: Array) -> Placement:
+        """From standing at ease on the mark to where a pose stands."""
+        skeleton = self.rig.act.clip.skeleton
+        pelvis = skeleton.anatomy.pelvis if skeleton.anatomy else 0
+        hips = space.of_slot(slots.in_world(skeleton.parents, pose)[pelvis].tolist()).position
+        turn = space.about(space.UP, skeleton.heading(pose[:, slots.TURN]))
+        ease = space.rotate(turn, self.rig.doll.world[pelvis].position)
+        return Placement(space.subtract(hips, ease), turn)
+
+    def lead(
+        self, world: World, beneath: Callable[[], Array], dial: float, seconds: float
+    ) -> tuple[Array, float] | None:
+        own = self.marionette
+        self._reset_age += seconds
+        own.led, own.slacks = Placement(), None
+        if dial:
+            pose = beneath()
+            own.led, goals = self._carrying(pose), own.lead(pose)
+            own.let_out(world, goals, dial)
+            return goals, dial
+        if self._awaited is not None:  # it takes over from the old take, where that stands
+            (x, y, _), turn, _ = self._carrying(self._awaited)
+            own.bar.ask(Placement((x, y, 0.0), turn).carrying(own.bar.home), math.inf)
+            return own.lead(self._awaited), 1.0
+        if self._reset_age >= RESET:
+            return None
+        under = own.bar.asked.carrying(Placement(space.scaled(own.bar.home.position, -1)))
+        root, pose = under.carrying(self.rig.doll.world[0]), self.rig.doll.pose.copy()
+        pose[0] = (*root.rotation, *root.position)
+        return own.lead(pose), math.sin(math.pi * self._reset_age / RESET) ** 0.5
+
+    def play(self, cue: Cue, world: World | None, props: dict[int, Carried]) -> Sample:
+        dials, there = (
+            self.rig.act.clip.dials[0].copy(),
+            world and self.marionette.key in world.strung,
+        )
+        pose = self.marionette.pose(world) if world and there else self.rig.doll.pose.copy()
+        spot = pose[0, 4:6].copy()
+        punched(self.rig, cue, pose, dials)
+        self._awaited = pose if cue.over and cue.waiting else None
+        self._punched_in = not cue.waiting and (self._punched_in or cue.share == 1)
+        if self._punched_in:  # the rest of the old take comes to it, and not it to that
+            pose[0, 4:6] = spot
+        return Sample(pose, dials, self.lost, props=props)
