@@ -320,7 +320,7 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     add_track(hands, "Legs" if seed < 3 else "marionette")
     for _ in range(350):
         roll, widgets = dice.random(), [w for w in hands.studio.panel.widgets if w.name]
-        if roll < 0.55:
+        if roll < 0.55 and widgets:  # a page whose track was undone is blank for a frame
             hands.tap(dice.choice([w for w in widgets if w.name not in leaving]).rect.centre)
         elif roll < 0.85:
             hands.frame(Key(dice.choice([*keys, *["r", "4", "escape", "ctrl+z", "ctrl+y"] * 3])))
