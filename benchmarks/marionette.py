@@ -18,7 +18,7 @@ from tools.scripted import Hands
 from vrcanvas.cli import pacing
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.instruments.marionette import model, stringing
+from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.armature import Piece
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import Feel, World
@@ -107,7 +107,7 @@ def _physics() -> Iterator[Result]:
     """In turn, as it walks. The bare steps begin from a copy of each frame's state."""
     pacing.compile_kernels()
     own = Marionette(1, rig_for(prepare(builtin.clips()[0])).armature, Stance())
-    own.strings = stringing.default(own.armature)
+    own.strings = usual.strings_of(own.armature)
     built = model.build({1: model.Cast(own.armature, Stance(), own.ties(set()))}, {})
     world = World(built, {1: own.armature}, None)
     world.feel(Feel())

@@ -10,7 +10,7 @@ from vrcanvas.controls import space
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import stringings
 from vrcanvas.formats.conventions import Overrides
-from vrcanvas.instruments.marionette import ropes, stringing
+from vrcanvas.instruments.marionette import ropes, stringing, usual
 from vrcanvas.instruments.marionette.armature import Armature, Hinge, Piece
 from vrcanvas.instruments.marionette.model import STEP
 from vrcanvas.instruments.marionette.stringing import String
@@ -38,7 +38,7 @@ def sound(bench):
 
 
 def test_the_built_in_stringings():
-    assert [len(stringing.default(rig(name).armature)) for name in KINDS] == [9, 4, 9]
+    assert [len(usual.strings_of(rig(name).armature)) for name in KINDS] == [9, 4, 9]
 
 
 def test_a_version_1_stringing_is_read():

@@ -6,7 +6,7 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.instruments.marionette import model, stringing
+from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.motion import builtin, slots
@@ -30,7 +30,7 @@ class Bench:
         self.all = [Marionette(i, own, Stance(i * apart)) for i, own in enumerate(armatures)]
         self.own, self.props, self.world, self._apart = self.all[0], props or {}, None, apart
         for own in self.all:
-            own.strings = stringing.default(own.armature)
+            own.strings = usual.strings_of(own.armature)
         self.rig()
 
     def rig(self, feel=None):

@@ -13,7 +13,7 @@ from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.instruments.canvas.elements import Region
 from vrcanvas.instruments.canvas.graph import Graph
-from vrcanvas.instruments.marionette import model, stringing
+from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.instruments.puppet.walking import Walker
@@ -67,7 +67,7 @@ def _marionettes() -> None:
     skeleton = figure.skeleton()
     rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
     own = Marionette(1, rig.armature, Stance())
-    own.strings = stringing.default(rig.armature)
+    own.strings = usual.strings_of(rig.armature)
     built = model.build({1: model.Cast(rig.armature, Stance(), own.ties(set()))}, {})
     world = World(built, {1: rig.armature}, None)
     own.aim(world, {}, 0.01)

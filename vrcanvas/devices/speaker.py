@@ -71,6 +71,7 @@ class Speaker:
         self._cued: tuple[float, float, float] | None = (
             None  # the clock and the timeline then, and the rate
         )
+        self._open()  # now, as it is too slow for a frame
 
     def _load(self, path: Path, mode: int) -> Any:
         source = p3d.WavAudio(p3d.Filename.from_os_specific(str(path)))
@@ -100,11 +101,8 @@ class Speaker:
     def _update(self, tracks: Tracks, now: float) -> list[Notice]:
         timeline, wanted = tracks.timeline, tracks.mixer.sound
         clicked, self._clicks = timeline.clicks > self._clicks, timeline.clicks
-        if self._manager is None:
-            if not tracks.active:
-                return []
-            self._open()
         if self._folder is None:
+            wanted = wanted if tracks.active else None
             tell, self._told = (
                 not self._told and bool(clicked or wanted),
                 self._told or bool(clicked or wanted),

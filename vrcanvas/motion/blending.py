@@ -1,27 +1,17 @@
 """Sampling and blending of poses, batched, into the caller's arrays."""
 
-import math
-
 import numpy as np
 
 from vrcanvas.kernels import Array, kernel
+from vrcanvas.motion.turns import row_of, slerp
 
 
 @kernel
 def _slerp(a: Array, b: Array, share: float, out: Array) -> None:
-    """Turn each row of `a` (joints, 4) towards `b` by the shorter way, at an even rate."""
+    """Turn each row of `a` (joints, 4) towards `b`."""
     for joint in range(len(a)):
-        dot = 0.0
-        for part in range(4):
-            dot += a[joint, part] * b[joint, part]
-        keep, take = 1 - share, share
-        if abs(dot) < 0.9995:  # nearer than this, the chord is the arc to within a microradian
-            angle = math.acos(abs(dot))
-            keep, take = math.sin(keep * angle), math.sin(take * angle)
-        take = take if dot >= 0 else -take
-        scale = 1 / math.sqrt(keep * keep + take * take + 2 * keep * take * dot)
-        for part in range(4):
-            out[joint, part] = (keep * a[joint, part] + take * b[joint, part]) * scale
+        turn = slerp(row_of(a, joint), row_of(b, joint), share)
+        out[joint, 0], out[joint, 1], out[joint, 2], out[joint, 3] = turn
 
 
 @kernel

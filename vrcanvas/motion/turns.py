@@ -82,3 +82,18 @@ def between(a: Vector, b: Vector, share: float) -> Quaternion:
         return 0.0, 0.0, 0.0, 1.0
     sin = math.sin(half) / size
     return axis[0] * sin, axis[1] * sin, axis[2] * sin, math.cos(half)
+
+
+@inline
+def slerp(a: Quaternion, b: Quaternion, share: float) -> Quaternion:
+    """From one turn towards another by the shorter way, at an even rate."""
+    cos = 0.0 + a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
+    keep, take = 1 - share, share
+    if abs(cos) < 0.9995:  # nearer than this, the chord is the arc to within a microradian
+        angle = math.acos(abs(cos))
+        keep, take = math.sin(keep * angle), math.sin(take * angle)
+    take = take if cos >= 0 else -take
+    x, y = keep * a[0] + take * b[0], keep * a[1] + take * b[1]
+    z, w = keep * a[2] + take * b[2], keep * a[3] + take * b[3]
+    scale = 1 / max(math.sqrt(x * x + y * y + z * z + w * w), 1e-12)
+    return x * scale, y * scale, z * scale, w * scale

@@ -59,7 +59,10 @@ def _rigid_binds(skeleton: Skeleton) -> Array:
 
 def carved(skeleton: Skeleton) -> Surface:
     """A mannequin for a skeleton in its rest pose, as a model would have it."""
-    shape = mannequin.carve(skeleton)
+    return surface_of(mannequin.carve(skeleton))
+
+
+def surface_of(shape: mesh.Piece) -> Surface:
     vertices = mesh.with_four_joints(shape.vertices)
     colours = np.pad(vertices[:, mesh.TINT] ** 2.2, ((0, 0), (0, 1)), constant_values=1)
     columns = (

@@ -7,12 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from vrcanvas.formats.gltf import modelling
-from vrcanvas.formats.gltf.meshes import Surface
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.quaternions import X
 from vrcanvas.motion.skeleton import Model
-from vrcanvas.stage import mesh
+from vrcanvas.stage import body, mesh
 from vrcanvas.stage.act import Act, prepare
 from vrcanvas.stage.mesh import Profile, Tint
 
@@ -83,10 +82,7 @@ class _Workshop:
         whole = mesh.merged(self._pieces)
         joints = whole.vertices[:, mesh.SKIN][:, :2]
         joints[:] = np.argsort(order)[joints.astype(int)]
-        vertices = mesh.with_four_joints(whole.vertices)
-        colours = np.pad(vertices[:, mesh.TINT] ** 2.2, ((0, 0), (0, 1)), constant_values=1)
-        look = (vertices[:, mesh.POSITION], vertices[:, mesh.NORMAL], vertices[:, :2] * 0, colours)
-        surface = Surface(*look, vertices[:, 12:16], vertices[:, 16:20], whole.triangles)
+        surface = body.surface_of(whole)
         glb = modelling.glb_of(
             name, modelling.by_colour(surface), posed(name, skeleton, skeleton.rest)
         )

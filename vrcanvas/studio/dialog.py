@@ -40,7 +40,7 @@ class Dialog:
 
 
 class Layered(Dialog):
-    """A page beside a performance, over which another, such as a picker, can open."""
+    """A page over which another, such as a picker, can open. Keys go on working beside it."""
 
     inner: Dialog | None = None
 

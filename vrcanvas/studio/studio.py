@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from vrcanvas.controls import setup
-from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, LOOP, ONION, SPEED, STAY, Value
+from vrcanvas.controls.parameters import LEFT_HANDED, Value
 from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Key, Scroll, Text
-from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.stage import Stage
-from vrcanvas.studio import actions, board, desk, dialog, messages
+from vrcanvas.studio import actions, board, desk, dialog, hints, messages, playback
 from vrcanvas.studio.actions import Action
 from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.canvas.inspector import Inspector
@@ -31,17 +30,15 @@ from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.remote import Remote
 from vrcanvas.studio.room import Room
 from vrcanvas.studio.settings_page import SettingsPage
-from vrcanvas.studio.stagecraft import shapes
 from vrcanvas.studio.stagecraft.room_tools import RoomTools
 from vrcanvas.studio.takes import Takes
 from vrcanvas.studio.tracks import actions as track_actions
-from vrcanvas.studio.tracks.live import LiveStage
+from vrcanvas.studio.tracks.live_stage import LiveStage
 from vrcanvas.studio.tracks.tab import Tab
 from vrcanvas.studio.tracks.tracks import Tracks
 from vrcanvas.studio.widgets import Panel, Rect, Ui
 from vrcanvas.studio.workspace import Workspace
 
-LONGEST_STEP = 0.25  # seconds; after a stall, playback carries on instead of leaping
 PAN_SPEED = 600.0  # millimetres a second at full stick
 
 
@@ -143,7 +140,7 @@ class Studio:
     def step(self, controls: Controls, events: Iterable[Event]) -> list[Effect]:
         workspace = self.workspace
         elapsed = max(controls.time - workspace.time, 0.0)
-        seconds = min(elapsed, LONGEST_STEP)
+        seconds = min(elapsed, playback.LONGEST_STEP)
         workspace.time, workspace.in_vr, workspace.hint = controls.time, controls.in_vr, ""
         workspace.notices = [entry for entry in workspace.notices if entry[1] > controls.time]
         self._scroll = 0.0
@@ -165,7 +162,7 @@ class Studio:
         self._point(controls, seconds)
         self._work()
         self.tracks.feel(self.pointers, self.desk.camera, self.floor, self._scroll, seconds)
-        self._play(seconds, elapsed)
+        playback.step(self, seconds, elapsed)
         self.desk.make_room(bool(self.tracks.marionettes.lives), seconds)
         if not controls.in_vr:
             self.head = self.desk.camera
@@ -174,7 +171,7 @@ class Studio:
         if not workspace.hint or (
             controls.in_vr and not (controls.left.tracked or controls.right.tracked)
         ):
-            workspace.hint = self._general_hint(controls)
+            workspace.hint = hints.general(self, controls)
         self.panel.placement = self._blank_panel().placement  # it may have moved meanwhile
         board.draw_overlay(self, self._ui)
         effects, workspace.effects = workspace.effects, []
@@ -314,64 +311,6 @@ class Studio:
         self.sync()
         self.easel.fields.sync()
         self.easel.joins.work()
-
-    def _play(self, seconds: float, elapsed: float) -> None:
-        """`seconds` is `elapsed`, cut short after a stall."""
-        workspace, stage, tools = self.workspace, self.stage, self.room_tools
-        # Trails and joints hold still for the hand, so the floor does not drift under them.
-        following = workspace.value(FOLLOW) and not workspace.in_vr and tools.mode != "trail"
-        handling = self.tracks.marionettes.handling
-        passed = (
-            self.tracks.advance(elapsed) if self.tracks.active else seconds * workspace.value(SPEED)
-        )
-        playing = stage.playing
-        # A performer who is being carried stands still, or they would run out of the hand.
-        if not tools.placing.busy or self.recording:
-            turning_back = workspace.value(STAY) and not (following and len(stage.performers) == 1)
-            stage.advance(min(passed, 2 * LONGEST_STEP), workspace.value(LOOP), turning_back)
-        stage.playing |= playing and self.tracks.showing  # the mix goes on when clips have ended
-        self.easel.roaming.update()
-        # The pointer crosses the palette on its way to Stop, which must not spoil a take.
-        browsing = None if self.recording else self.palette.preview
-        preview = self.sheet.preview or browsing
-        if preview and preview.act.clip.frames > 1:
-            preview = Performer(
-                self.casting.dressed(preview.act, stage.active) or preview.act, preview.time
-            )
-        around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
-        self.gear.bodies.drive(stage, self.gear.readings)
-        stage.set_props(tools.placing.props)
-        preview = preview or tools.preview
-        self.tracks.drive(preview)
-        mixed = stage.active in stage.driven and stage.driven[stage.active].act.grounded
-        stage.show(tools.placing.marks, None if mixed else preview, shapes.dials(workspace, stage))
-        ghosts = workspace.value(ONION) and not mixed
-        stage.show_onion_skins((around or stage.lead) if ghosts else None)
-        if not (tools.placing.busy or tools.posing.busy or handling.gesture):
-            stage.follow(0.0 if tools.mode == "body" else seconds, following)
-        self.takes.record()
-
-    def _general_hint(self, controls: Controls) -> str:
-        if self.tracks.showing and (
-            controls.left.tracked or controls.right.tracked or not controls.in_vr
-        ):
-            return self.tracks_tab.hint()
-        if not controls.in_vr:
-            if self.desk.view == "stage":
-                return (
-                    "Drag a performer to place them. Right-drag orbits, the wheel zooms, "
-                    "Tab returns to the room."
-                )
-            return (
-                "Choose a motion and draw it on the sheet. Right-drag pans the sheet or turns the "
-                "stage, the wheel zooms, Space plays, Tab changes the view."
-            )
-        if not (controls.left.tracked or controls.right.tracked):
-            return "No controller is tracked. Switch one on, or close the headset's own menu."
-        return (
-            "Point and pull the trigger, or touch the board. Grip carries the canvas or the stage; "
-            "two grips turn and resize it. The lower button plays, the upper one undoes."
-        )
 
     def reset(self) -> None:
         """Let go of whatever the hands were doing, after a fault."""

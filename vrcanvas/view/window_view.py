@@ -2,17 +2,14 @@
 
 from typing import Any
 
-from panda3d import core as p3d
-
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.instruments.canvas.elements import Window
 from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.studio.canvas import windows
 from vrcanvas.studio.studio import Studio
-from vrcanvas.view import nodes
 from vrcanvas.view.graphics import Graphics
-from vrcanvas.view.lens import Camera
+from vrcanvas.view.screen import Screen
 from vrcanvas.view.theatre import Theatre
 
 SIZE, SHADOW_SIZE = 640, 1024  # pixels
@@ -21,25 +18,17 @@ HALF_VIEW = 0.3  # of the shorter side, one metre away
 
 class _Pane:
     def __init__(self, graphics: Graphics, parent: Any, order: int) -> None:
-        self._buffer, texture = graphics.colour_buffer("window", (SIZE, SIZE), early=True)
-        texture.wrap_u = texture.wrap_v = p3d.SamplerState.WM_clamp
         self._theatre, self._cast = Theatre(graphics, SHADOW_SIZE), Cast()
-        self._camera = Camera(self._buffer, self._theatre.root, nodes.STAGE_MASK)
-        self._card = nodes.attach(parent, "window", nodes.square(1.0), order)
-        self._card.set_shader(nodes.shader("pane", "mirror"))
-        self._card.set_shader_input("eye", texture)
-        self._place = nodes.uniform(self._card, "pane", p3d.PTA_LVecBase4f)[0]
-        self._on = True
+        self._screen = Screen(graphics, (SIZE, SIZE), self._theatre.root, parent, order)
 
     def switch(self, on: bool) -> None:
-        if on != self._on:
-            self._on = self._buffer.active = self._theatre.shadows.active = on
-            (self._card.show if on else self._card.hide)()
+        if self._screen.switch(on):
+            self._theatre.shadows.active = on
 
     def update(self, window: Window, showing: Showing) -> None:
         x, y, width, height = window[:4]
         y, height = y + windows.BAR, height - windows.BAR
-        self._place[:] = (x + width / 2, y + height / 2, width / 2, height / 2)
+        self._screen.place(x, y, width, height)
         self._cast.pose([showing])
         size, (across, ahead, _) = (
             max(showing.act.clip.skeleton.size, 0.2),
@@ -53,7 +42,7 @@ class _Pane:
             (0.0, 0.0, 0.52 * size), space.rotate(turn, space.FORWARD), -window.distance * size
         )
         scale = HALF_VIEW / min(width, height)
-        self._camera.look_from(Placement(eye, turn), width * scale, height * scale)
+        self._screen.camera.look_from(Placement(eye, turn), width * scale, height * scale)
 
 
 class WindowView:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.instruments.marionette import stringing
+from vrcanvas.instruments.marionette import usual
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.bar import Bar
 from vrcanvas.instruments.marionette.model import Tie
@@ -75,8 +75,8 @@ def _on_bars(chain: Array, plan: Array, goals: Array) -> None:
 class Marionette:
     def __init__(self, key: int, armature: Armature, mark: Stance) -> None:
         self.key, self.armature = key, armature
-        self.bar = Bar(Placement(stringing.bar_home(armature)))  # from the mark
-        self.leg_bar = Bar(Placement(stringing.leg_bar_home(armature)))  # from the bar
+        self.bar = Bar(Placement(usual.bar_home(armature)))  # from the mark
+        self.leg_bar = Bar(Placement(usual.leg_bar_home(armature)))  # from the bar
         self.strings: Stringing = ()
         # By a string's name, on the stage: where a hand has its end, or has it running through.
         self.carried: dict[str, Vector] = {}

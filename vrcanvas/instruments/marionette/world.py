@@ -8,15 +8,13 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.instruments.marionette import ropes, winches
+from vrcanvas.instruments.marionette import following, ropes, winches
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.model import SPOOL, STEP, Built
-from vrcanvas.kernels import Array, kernel
-from vrcanvas.motion.turns import inverse, multiply, rotate, row_of
+from vrcanvas.kernels import Array
 
 MOST_STEPS = 24  # in one frame; the rest of a longer one is dropped
 LEASH = 0.3  # metres that the spring on a held piece can be drawn out
-FOLLOWING = 16.0  # radians a second: how tightly pieces keep to a clip
 AIR, JOINTS, STIFFNESS = 3.0, 7.0, 25.0  # at a setting of 1: a second, a second, a second squared
 
 
@@ -33,41 +31,6 @@ class Strung(NamedTuple):
     armature: Armature
     pieces: slice  # of the bodies
     strings: slice
-
-
-@kernel
-def _follow(
-    state: tuple[Array, Array, Array],
-    bodies: tuple[Array, Array, Array],
-    goals: Array,
-    earlier: Array,
-    dial: float,
-    gravity: float,
-    seconds: float,
-    pushes: Array,
-) -> None:
-    """`state` is centres, turns (wxyz) and velocities; `bodies` masses, inertias and centres.
-
-    `goals` and `earlier` are a turn and a place for each piece. The pull is tempered by the
-    frame's length, since it is held for all of that.
-    """
-    rate = min(FOLLOWING * dial, 0.7 / seconds)
-    for i in range(len(goals)):
-        turn, was, (w, x, y, z) = row_of(goals, i), row_of(earlier, i), state[1][i]
-        centre = rotate(turn, bodies[2][i, 0], bodies[2][i, 1], bodies[2][i, 2])
-        before = rotate(was, bodies[2][i, 0], bodies[2][i, 1], bodies[2][i, 2])
-        off, spun = multiply(turn, inverse((x, y, z, w))), multiply(turn, inverse(was))
-        for axis in range(3):
-            goal = goals[i, 4 + axis] + centre[axis]
-            speed = min(max((goal - earlier[i, 4 + axis] - before[axis]) / seconds, -8.0), 8.0)
-            gap = min(max(goal - state[0][i, axis], -0.4), 0.4)
-            pull = rate * (rate * gap + 1.4 * (speed - state[2][i, 3 + axis]))
-            pushes[i, axis] = bodies[0][i] * (pull + (gravity * dial if axis == 2 else 0.0))
-            spin = min(max(2 * spun[axis] * np.sign(spun[3]) / seconds, -15.0), 15.0)
-            twist = rate * (
-                2 * rate * off[axis] * np.sign(off[3]) + 0.7 * (spin - state[2][i, axis])
-            )
-            pushes[i, 3 + axis] = bodies[1][i] * twist
 
 
 class World:
@@ -239,7 +202,7 @@ class World:
         bodies = (model.body_mass[own], model.body_inertia[own].mean(axis=1), model.body_ipos[own])
         earlier, self._earlier[key] = self._earlier.get(key, lead[0]), lead[0]
         gravity = self._gravity
-        _follow(
+        following.push(
             state,
             bodies,
             lead[0],

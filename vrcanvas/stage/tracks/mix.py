@@ -1,7 +1,6 @@
 """Lay tracks over one another, at any moment."""
 
 import functools
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,29 +9,15 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.instruments.puppet.holding import NEVER, NOBODY
-from vrcanvas.kernels import Array, inline, kernel
+from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import slots
 from vrcanvas.motion.stance import Stance
-from vrcanvas.motion.turns import Quaternion, inverse, multiply, row_of
+from vrcanvas.motion.turns import inverse, multiply, row_of, slerp
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.tracks.reel import HEAD, Layout, Reel
 from vrcanvas.stage.tracks.track import WHOLE, Rig, Track
 
 WITH_FACE = (WHOLE, "upper body", "head")  # the parts that morph targets go with
-
-
-@inline
-def _slerp(a: Quaternion, b: Quaternion, share: float) -> Quaternion:
-    dot = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
-    keep, take = 1 - share, share
-    if abs(dot) < 0.9995:
-        angle = math.acos(abs(dot))
-        keep, take = math.sin(keep * angle), math.sin(take * angle)
-    take = take if dot >= 0 else -take
-    x, y = keep * a[0] + take * b[0], keep * a[1] + take * b[1]
-    z, w = keep * a[2] + take * b[2], keep * a[3] + take * b[3]
-    size = max(math.sqrt(x * x + y * y + z * z + w * w), 1e-12)
-    return x / size, y / size, z / size, w / size
 
 
 @kernel
@@ -57,12 +42,12 @@ def _lay(
         if joint < 0:
             continue
         i, under = HEAD + 7 * slot, row_of(pose, joint)
-        turn = _slerp(
+        turn = slerp(
             (a[i], a[i + 1], a[i + 2], a[i + 3]), (b[i], b[i + 1], b[i + 2], b[i + 3]), share
         )
         if adds:
             turn = multiply(under, multiply(inverse(row_of(zero, joint)), turn))
-        pose[joint, 0], pose[joint, 1], pose[joint, 2], pose[joint, 3] = _slerp(under, turn, weight)
+        pose[joint, 0], pose[joint, 1], pose[joint, 2], pose[joint, 3] = slerp(under, turn, weight)
         for part in range(4, 7):
             value = a[i + part] + share * (b[i + part] - a[i + part])
             pose[joint, part] += weight * (

@@ -13,7 +13,7 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio import dialog
-from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.studio.form import Choice, Form
 from vrcanvas.studio.gear import monitor_tab
 from vrcanvas.studio.gear.gear import Gear
@@ -42,12 +42,11 @@ _DOING = {
 }
 
 
-class GearPage(Dialog):
+class GearPage(Layered):
     def __init__(self, workspace: Workspace, gear: Gear, remote: Remote) -> None:
         self._workspace, self._gear, self._routines = workspace, gear, Routines(workspace, gear)
-        self._mappings = MappingsTab(workspace, gear, remote, partial(setattr, self, "_over"))
+        self._mappings = MappingsTab(workspace, gear, remote, partial(setattr, self, "inner"))
         self._tab, self._probe, self._apart, self._result = "monitor", "", 1.0, ""
-        self._over: Dialog | None = None
         self._routine: Routine | None = None
         self._prompt, self._page = Prompt(""), 0
 
@@ -55,11 +54,11 @@ class GearPage(Dialog):
         if self._routine and name == "escape":
             self._routine, self._result = None, self._prompt.result
         else:
-            (self._over.key if self._over else super().key)(name)
+            super().key(name)
 
-    def type(self, text: str) -> None:
-        if self._over:
-            self._over.type(text)
+    @property
+    def plays_on(self) -> bool:
+        return False
 
     def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
         """Each tracker where it is on the stage, and the mark that is being asked for."""
@@ -81,11 +80,10 @@ class GearPage(Dialog):
         )
 
     def draw(self, ui: Ui, scroll: float) -> None:
-        self._over = None if self._over and self._over.closed else self._over
         self._gear.calibrating = self._routine is not None
-        if self._over:
-            self._over.draw(ui, scroll)
-        elif self._routine:
+        if self.draw_inner(ui, scroll):
+            return
+        if self._routine:
             self._draw_routine(ui, self._routine)
         else:
             self._workspace.hint = f"{TABS[self._tab]}."
@@ -143,7 +141,7 @@ class GearPage(Dialog):
         labels = {"": "None"} | {
             name: name for name in sorted(names) if dialect_of(name) != HEADSET
         }
-        self._over = Picker(
+        self.inner = Picker(
             f"Which {field} is the {side} hand?",
             labels,
             getattr(gear.setup.hands[side], field),
@@ -253,7 +251,7 @@ class GearPage(Dialog):
                 "probe",
                 f"Touch with: {probe or 'no tracker has been heard'}",
                 "All of its dialect are calibrated with it",
-                partial(setattr, self, "_over", picker),
+                partial(setattr, self, "inner", picker),
                 enabled=bool(probe),
             )
         )

@@ -13,7 +13,7 @@ from vrcanvas.motion import slots
 from vrcanvas.stage.scenery import Ground
 from vrcanvas.stage.tracks.reel import Layout, Sample
 from vrcanvas.stage.tracks.track import Rig
-from vrcanvas.studio.tracks.live import MOST_PROPS, Cue, punched
+from vrcanvas.studio.tracks.cue import MOST_PROPS, Cue, punched
 
 RESET = 2.0  # seconds
 

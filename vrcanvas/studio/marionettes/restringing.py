@@ -9,7 +9,7 @@ import numpy as np
 from vrcanvas import files
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.instruments.marionette import stringing
+from vrcanvas.instruments.marionette import stringing, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.stringing import LONGEST, SHORTEST, String, Stringing
 from vrcanvas.motion import naming
@@ -84,7 +84,7 @@ class Restringing:
         return name
 
     def restore(self) -> None:
-        self.put("restring a marionette", stringing.default(self._armature))
+        self.put("restring a marionette", usual.strings_of(self._armature))
 
     def adopting(self, path: str) -> Callable[[Any], None]:
         """What takes on a file's strings, less those that have nothing here to be tied to."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from vrcanvas import files
 from vrcanvas.formats import sound
-from vrcanvas.instruments.marionette import stringing
+from vrcanvas.instruments.marionette import usual
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.motion.conform import obstacle
 from vrcanvas.project.document import Change
@@ -117,7 +117,7 @@ class Mixer:
             if isinstance(source, Wiring):
                 track = Track(performer, source.name, "puppet", 0, source, additive=source.additive)
             else:
-                strings = stringing.default(rig.armature) if source == "marionette" else ()
+                strings = usual.strings_of(rig.armature) if source == "marionette" else ()
                 track = Track(performer, name or source.title(), source, 0, strings=strings)
             self._add(key, track, rig)
             then(key)

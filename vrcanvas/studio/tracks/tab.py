@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from vrcanvas.controls.parameters import MOUSE_PLAYS
 from vrcanvas.studio.buttons import buttons
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE
-from vrcanvas.studio.marionettes.handling import TOOLS
 from vrcanvas.studio.tracks import channel_strip
 from vrcanvas.studio.tracks.lanes import PITCH, RULER, Lanes, clock
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui, Widget
@@ -22,11 +21,6 @@ MONITOR = Rect(MARGIN, FIRST_ROW, 324, 3 * PITCH - GAP)
 _RECORDING = {"mark-in": 60.0, "mark-out": 60, "unmark": 60, "punch": 78, "metronome": 72}
 _RECORDING |= {"half-speed": 118, "options": 110, "sound": 102}
 _FIRST_STEP = "Press + Track. Legs come first, as they carry the body; then spine and arms."
-_BARS_BY_HAND = "Grip to take the bar; the other hand rocks the leg bar. Or point at a string."
-_BARS_AT_A_DESK = (
-    "Drag to move the bar, scroll to raise it, right-drag to tilt it. Q and E lift the knees; "
-    "comma and full stop turn it."
-)
 
 
 class Tab:
@@ -142,27 +136,3 @@ class Tab:
         doing = "Recording" if tracks.recording else "Rehearsing" if names else "The mix"
         now = clock(max(timeline.time, 0), 1 if timeline.rate else 2)
         return f"{doing} {names}", f"{now} / {clock(tracks.mixer.seconds, 1)}"
-
-    def hint(self) -> str:
-        workspace, puppets = self._studio.workspace, self._tracks.puppets
-        if self._tracks.standing_by and workspace.in_air:
-            return (
-                "This is your take. Grip to rehearse again, or press the lower button for another."
-            )
-        if (
-            self._tracks.marionettes.live
-            and (tool := self._tracks.marionettes.handling.tool) != "play"
-        ):
-            return (
-                f"{tool.title()} is on: {TOOLS[tool].lower()}. Choose Play under Strings to end it."
-            )
-        if self._tracks.marionettes.live and workspace.in_air:
-            return _BARS_BY_HAND
-        if self._tracks.marionettes.live:
-            return _BARS_AT_A_DESK
-        if not puppets:
-            return "Add or arm a track, and press Record. Flatten puts the mix on the palette."
-        about = next(iter(puppets.values())).puppeteer.wiring.about
-        if workspace.in_air:
-            return f"{about}. Grip to hold. The lower button records; the stick steers."
-        return f"{about}. Drag the stage to tilt and raise, right-drag to twist, scroll to push."

@@ -19,8 +19,10 @@ from vrcanvas.studio.gear.gear import Gear
 from vrcanvas.studio.marionettes.live import LiveMarionette
 from vrcanvas.studio.marionettes.playing import Marionettes
 from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.tracks.cue import Cue
 from vrcanvas.studio.tracks.hands import PuppetHands
-from vrcanvas.studio.tracks.live import Cue, LivePuppet, LiveStage
+from vrcanvas.studio.tracks.live_puppet import LivePuppet
+from vrcanvas.studio.tracks.live_stage import LiveStage
 from vrcanvas.studio.tracks.mixer import Mixer
 from vrcanvas.studio.tracks.recorder import Recorder
 from vrcanvas.studio.tracks.timeline import Timeline

@@ -1,9 +1,6 @@
-"""An armed track: what its instrument gives in each frame."""
+"""An armed puppet track: its limbs, its walk, its props and its camera in each frame."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
-
-import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
@@ -11,42 +8,15 @@ from vrcanvas.instruments.puppet.channels import Playing
 from vrcanvas.instruments.puppet.holding import Holding, Thing
 from vrcanvas.instruments.puppet.puppeteer import Puppeteer
 from vrcanvas.instruments.puppet.walking import Walker
-from vrcanvas.kernels import Array
 from vrcanvas.motion import slots
-from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import obstacle
-from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage import scenery
-from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.scenery import Ground, Prop
-from vrcanvas.stage.tracks import mix, reel
-from vrcanvas.stage.tracks.reel import Layout, Reel, Sample
+from vrcanvas.stage.tracks.reel import Layout, Sample
 from vrcanvas.stage.tracks.track import Rig, Track
-from vrcanvas.studio.derived import Memo
-from vrcanvas.studio.workspace import Workspace
+from vrcanvas.studio.tracks.cue import MOST_PROPS, Cue, punched
 
 OPTIONAL = ("jaw", "eyes", "tail", "loose parts", "neck", "head")  # parts that many bodies lack
-MOST_PROPS = 12  # that one take can move
-
-
-class Cue(NamedTuple):
-    """What an armed track is given in one frame."""
-
-    track: Track
-    time: float  # of its take
-    seconds: float  # since the last frame
-    beneath: Array  # the mix of the performer's other tracks, as slots
-    mark: Stance
-    waiting: bool  # for a take to begin, which it must do from a known place
-    over: Reel | None = None  # the take that it is punched into
-    share: float = 1.0  # its own, against that take's
-
-
-def punched(rig: Rig, cue: Cue, pose: Array, dials: Array) -> None:
-    if cue.over and cue.share < 1:
-        old = Track(0, "", "", 0, weight=1 - cue.share)
-        mix.Layer(rig, old, cue.over).lay(cue.time, pose, dials)
 
 
 class LivePuppet:
@@ -142,34 +112,3 @@ class LivePuppet:
                 self._holding.carried = cue.over.props(cue.time) if cue.over else {}
             sample = sample._replace(camera=camera, props=self._holding.carried)
         return sample
-
-
-def _retargeting(source: Clip, target: Clip) -> Retargeting | None:
-    fits = source.skeleton.anatomy and target.skeleton.anatomy and not obstacle(target, source)
-    return Retargeting(source.skeleton, target.skeleton) if fits else None
-
-
-class LiveStage:
-    """Whatever else moves the performer: a clip, the canvas, a VMC body, another instrument."""
-
-    def __init__(self, workspace: Workspace, rig: Rig) -> None:
-        self.rig, self.layout = rig, reel.whole(rig.act.clip)
-        self._retargetings = Memo(workspace, _retargeting, 8)
-        self._likes: dict[bytes, Clip] = {}
-        self._last = (rig.doll.pose, rig.act.clip.dials[0])
-
-    def play(self, cue: Cue, performer: Performer, lost: bool) -> Sample:
-        """It holds its pose while the performer plays a body of another kind."""
-        act, own = performer.act, self.rig.act
-        clip: Clip | None = act.clip.sampled(np.array([performer.time * act.clip.fps]))
-        assert clip
-        clip = clip.carried(performer.shift.then(act.origin), -act.centre[2])
-        if act.body is not own.body:
-            fit = self._retargetings.get(self._likes.setdefault(act.body.key, clip), own.clip)
-            self._retargetings.work()
-            clip = fit.of(clip) if fit else None
-        if clip:
-            self._last = (slots.pack(clip)[0], clip.dials[0])
-        pose, dials = (part.copy() for part in self._last)
-        punched(self.rig, cue, pose, dials)
-        return Sample(pose, dials, lost or clip is None)

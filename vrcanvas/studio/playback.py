@@ -1,0 +1,51 @@
+"""The stage's part of a frame: time passes, and everyone is posed by whatever drives them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vrcanvas.controls.parameters import FOLLOW, LOOP, ONION, SPEED, STAY
+from vrcanvas.stage.performer import Performer
+from vrcanvas.studio.stagecraft import shapes
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.studio import Studio
+
+LONGEST_STEP = 0.25  # seconds; after a stall, playback carries on instead of leaping
+
+
+def step(studio: Studio, seconds: float, elapsed: float) -> None:
+    """`seconds` is `elapsed`, cut short after a stall."""
+    workspace, stage, tools = studio.workspace, studio.stage, studio.room_tools
+    # Trails and joints hold still for the hand, so the floor does not drift under them.
+    following = workspace.value(FOLLOW) and not workspace.in_vr and tools.mode != "trail"
+    handling = studio.tracks.marionettes.handling
+    passed = (
+        studio.tracks.advance(elapsed) if studio.tracks.active else seconds * workspace.value(SPEED)
+    )
+    playing = stage.playing
+    # A performer who is being carried stands still, or they would run out of the hand.
+    if not tools.placing.busy or studio.recording:
+        turning_back = workspace.value(STAY) and not (following and len(stage.performers) == 1)
+        stage.advance(min(passed, 2 * LONGEST_STEP), workspace.value(LOOP), turning_back)
+    stage.playing |= playing and studio.tracks.showing  # the mix goes on when clips have ended
+    studio.easel.roaming.update()
+    # The pointer crosses the palette on its way to Stop, which must not spoil a take.
+    browsing = None if studio.recording else studio.palette.preview
+    preview = studio.sheet.preview or browsing
+    if preview and preview.act.clip.frames > 1:
+        preview = Performer(
+            studio.casting.dressed(preview.act, stage.active) or preview.act, preview.time
+        )
+    around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
+    studio.gear.bodies.drive(stage, studio.gear.readings)
+    stage.set_props(tools.placing.props)
+    preview = preview or tools.preview
+    studio.tracks.drive(preview)
+    mixed = stage.active in stage.driven and stage.driven[stage.active].act.grounded
+    stage.show(tools.placing.marks, None if mixed else preview, shapes.dials(workspace, stage))
+    ghosts = workspace.value(ONION) and not mixed
+    stage.show_onion_skins((around or stage.lead) if ghosts else None)
+    if not (tools.placing.busy or tools.posing.busy or handling.gesture):
+        stage.follow(0.0 if tools.mode == "body" else seconds, following)
+    studio.takes.record()

@@ -1,0 +1,46 @@
+"""An armed stage track."""
+
+import numpy as np
+
+from vrcanvas.motion import slots
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.conform import obstacle
+from vrcanvas.motion.retarget import Retargeting
+from vrcanvas.stage.performer import Performer
+from vrcanvas.stage.tracks import reel
+from vrcanvas.stage.tracks.reel import Sample
+from vrcanvas.stage.tracks.track import Rig
+from vrcanvas.studio.derived import Memo
+from vrcanvas.studio.tracks.cue import Cue, punched
+from vrcanvas.studio.workspace import Workspace
+
+
+def _retargeting(source: Clip, target: Clip) -> Retargeting | None:
+    fits = source.skeleton.anatomy and target.skeleton.anatomy and not obstacle(target, source)
+    return Retargeting(source.skeleton, target.skeleton) if fits else None
+
+
+class LiveStage:
+    """Whatever else moves the performer: a clip, the canvas, a VMC body, another instrument."""
+
+    def __init__(self, workspace: Workspace, rig: Rig) -> None:
+        self.rig, self.layout = rig, reel.whole(rig.act.clip)
+        self._retargetings = Memo(workspace, _retargeting, 8)
+        self._likes: dict[bytes, Clip] = {}
+        self._last = (rig.doll.pose, rig.act.clip.dials[0])
+
+    def play(self, cue: Cue, performer: Performer, lost: bool) -> Sample:
+        """It holds its pose while the performer plays a body of another kind."""
+        act, own = performer.act, self.rig.act
+        clip: Clip | None = act.clip.sampled(np.array([performer.time * act.clip.fps]))
+        assert clip
+        clip = clip.carried(performer.shift.then(act.origin), -act.centre[2])
+        if act.body is not own.body:
+            fit = self._retargetings.get(self._likes.setdefault(act.body.key, clip), own.clip)
+            self._retargetings.work()
+            clip = fit.of(clip) if fit else None
+        if clip:
+            self._last = (slots.pack(clip)[0], clip.dials[0])
+        pose, dials = (part.copy() for part in self._last)
+        punched(self.rig, cue, pose, dials)
+        return Sample(pose, dials, lost or clip is None)
