@@ -17,7 +17,7 @@ vrcanvas-playback-loop true
 vrcanvas-stage-follow true
 # Whether each motion starts where the last one left the performer, from a rest pose.
 vrcanvas-playback-carry-on false
-# The same seed gives roaming performers the same choices.
+# The same seed gives roaming and guided performers the same choices.
 vrcanvas-playback-seed 0
 # Whether performers who travel on and on are steered back from the edge of the stage.
 vrcanvas-stage-turn-back true
@@ -45,6 +45,13 @@ vrcanvas-marionette-gravity 9.8
 vrcanvas-marionette-damping 1
 vrcanvas-marionette-stiffness 1
 vrcanvas-marionette-follow 0
+# Guiding a character through a motion graph: see docs/guide.md.
+vrcanvas-guide-author false
+vrcanvas-guide-preview true
+vrcanvas-guide-angle-weight 1
+vrcanvas-guide-length-weight 0.5
+vrcanvas-guide-look-ahead 3
+vrcanvas-guide-canvas false
 # How files opened from inside the studio were written.
 vrcanvas-source-units auto
 vrcanvas-source-up auto

@@ -53,7 +53,7 @@ def curves(count: int) -> dict[int, Curve]:
 
 def crowded() -> list[Change]:
     """500 curves and 10 characters."""
-    changes = [Change("clips", i, prepare(clip)) for i, clip in enumerate(builtin.clips(), 1)]
+    changes = [Change("clips", i, prepare(clip)) for i, clip in enumerate(builtin.clips()[:6], 1)]
     changes += [Change("performers", 10 + i, Stance(i % 5 - 2, i // 5)) for i in range(10)]
     return changes + [Change("curves", key, curve) for key, curve in curves(500).items()]
 

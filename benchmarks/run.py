@@ -13,7 +13,17 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 from benchmarks.measure import Result  # noqa: E402 (found through the line above)
 from tools import bootstrap  # noqa: E402
 
-GROUPS = ("files", "characters", "posing", "frames", "canvas", "osc", "puppet", "marionette")
+GROUPS = (
+    "files",
+    "characters",
+    "posing",
+    "frames",
+    "canvas",
+    "osc",
+    "puppet",
+    "marionette",
+    "guide",
+)
 
 
 def main() -> int:

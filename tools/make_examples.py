@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
+from tools.guiding import guide_job
 from tools.puppetry import puppet_job
 from tools.scripted import Hands, canvas_job, main_job
 from tools.strings import marionette_job
@@ -27,16 +28,20 @@ def write(path: Path, job: Callable[[Hands], None]) -> None:
         def drive(controls: Controls, events: list[Event]) -> None:
             player.step(recorder.add(controls, events), events)
 
-        hands = Hands(
-            player.studio, drive, "ray" if job in (puppet_job, marionette_job) else "mouse"
-        )
+        hands = Hands(player.studio, drive, "mouse" if job in (splice, canvas_job) else "ray")
         hands.frame(Open([]))
         job(hands)
         hands.target = None
         hands.wait(5.4)
 
 
-JOBS = {"splice": splice, "canvas": canvas_job, "puppet": puppet_job, "marionette": marionette_job}
+JOBS = {
+    "splice": splice,
+    "canvas": canvas_job,
+    "puppet": puppet_job,
+    "marionette": marionette_job,
+    "guide": guide_job,
+}
 
 if __name__ == "__main__":
     for name, script in JOBS.items():

@@ -16,6 +16,7 @@ COMMANDS = {  # each one's module, and what it does
     "info": ("motion_commands", "describe a motion file or a project"),
     "convert": ("convert", "write motion in another format, or on another character"),
     "splice": ("motion_commands", "join clips as the canvas does, on the first one's skeleton"),
+    "graph": ("graph", "build a motion graph from clips, and walk it along a path"),
     "render": ("render", "make a picture or a video of a clip or a project, with no display"),
     "replay": ("replay", "play recorded input through the studio's tools"),
     "doctor": ("doctor", "check graphics, VR and ports, and say what to do about each"),
@@ -110,6 +111,11 @@ def _command_parser(name: str) -> _Parser:
             help="for each file of several animations, in order",
         )
         add("--blend", metavar="SECONDS", help="length of each blend, 0 to 2 (default: 0.3)")
+    elif name == "graph":
+        add("files", nargs="+", type=Path, metavar="CLIP", help="the first gives the skeleton")
+        add("--follow", type=Path, metavar="PATH.csv", help="rows of x,z in metres")
+        add("-o", "--output", type=Path, metavar="OUT")
+        add("--mirror", action="store_true", help="add each clip's mirror image")
     elif name == "render":
         add(
             "-o",
@@ -138,7 +144,7 @@ def _command_parser(name: str) -> _Parser:
         add("--clip", metavar="NAME", help="one of a glTF file's animations")
         add("--onto", type=Path, metavar="CHARACTER", help="play it on this glTF or BVH character")
         add("--fps", metavar="RATE", help="frames a second, such as 30 or 23.976")
-    if name in ("info", "convert", "splice", "render"):
+    if name in ("info", "convert", "splice", "graph", "render"):
         parser.source_options()
     return parser
 

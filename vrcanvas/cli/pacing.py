@@ -9,10 +9,13 @@ from vrcanvas.bridges.osc import profiles
 from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.streams import Template
 from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.canvas import graph as canvas
 from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.instruments.canvas.elements import Region
-from vrcanvas.instruments.canvas.graph import Graph
+from vrcanvas.instruments.guide import choosing
+from vrcanvas.instruments.guide.ensemble import Ensemble
+from vrcanvas.instruments.guide.repertoire import repertoire
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import World
@@ -20,6 +23,7 @@ from vrcanvas.instruments.puppet.walking import Walker
 from vrcanvas.motion import blending
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
+from vrcanvas.motion.graph.graph import Action, Graph
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import prepare
@@ -74,9 +78,19 @@ def _marionettes() -> None:
     world.step(0.01, (1, 0, (0.0, 0.0, 1.0)), {1: (own.lead(own.pose(world)), 1.0)})
 
 
+def _guides() -> None:
+    skeleton = figure.skeleton()
+    clip = posed("rest", skeleton, skeleton.rest)[np.zeros(3, int)]
+    graph = Graph(clip, (), (Action("", 0, 0, 2, 0, 0),))
+    Ensemble({0: graph}, "").advance(0.01)
+    choosing.choose(
+        repertoire(graph, clip), [0], [choosing.Pull(0, np.ones((1, 3)))], choosing.Manner()
+    )
+
+
 def _curves() -> None:
     points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
-    Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
+    canvas.Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
     Region(points).holds(points)
     ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
@@ -85,7 +99,7 @@ def _curves() -> None:
 
 def compile_kernels() -> None:
     """Run each kernel that frames use. Only the first start after installing has to compile."""
-    steps = (_poses, _bodies, _tracks, _marionettes, _curves)
+    steps = (_poses, _bodies, _tracks, _marionettes, _guides, _curves)
     for number, step in enumerate(steps, start=1):
         if sys.stderr.isatty():
             print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)

@@ -57,7 +57,7 @@ SPEED = Parameter("/playback/speed", "Playback speed", Scope.PROJECT, (0.1, 2, 0
 LOOP = Parameter("/playback/loop", "Loop", Scope.PROJECT)
 FOLLOW = Parameter("/stage/follow", "Follow at a desk", Scope.PROJECT)
 CARRY_ON = Parameter("/playback/carry-on", "Carry on", Scope.PROJECT)
-SEED = Parameter("/playback/seed", "Seed for roaming", Scope.EDIT, (0, 99, 1))
+SEED = Parameter("/playback/seed", "Seed for chance", Scope.EDIT, (0, 99, 1))
 STAY = Parameter("/stage/turn-back", "Turn back at edge", Scope.PROJECT)
 ONION = Parameter("/stage/onion-skins", "Onion skins", Scope.PROJECT)
 FALLOFF = Parameter("/canvas/falloff", "Falloff", Scope.PROJECT, (0.05, 3, 0.05), "s")
@@ -113,6 +113,13 @@ DAMPING = Parameter("/marionette/damping", "Damping", Scope.PROJECT, (0, 4, 0.1)
 STIFFNESS = Parameter("/marionette/stiffness", "Joint stiffness", Scope.PROJECT, (0, 10, 0.1), "×")
 LED = Parameter("/marionette/follow", "Follow the other tracks", Scope.PROJECT, (0, 1, 0.05))
 FEEL = (WEIGHT, GRAVITY, DAMPING, STIFFNESS)
+AUTHORING = Parameter("/guide/author", "Author", Scope.PROJECT)
+PREVIEW = Parameter("/guide/preview", "Preview", Scope.PROJECT)
+ANGLE_WEIGHT = Parameter("/guide/angle-weight", "Weight of angle", Scope.PROJECT, (0, 2, 0.05))
+LENGTH_WEIGHT = Parameter("/guide/length-weight", "Weight of length", Scope.PROJECT, (0, 2, 0.05))
+LOOK_AHEAD = Parameter("/guide/look-ahead", "Look ahead", Scope.PROJECT, (1, 4, 1), "actions")
+FROM_CANVAS = Parameter("/guide/canvas", "Use canvas", Scope.EDIT)
+GUIDING = (AUTHORING, PREVIEW, ANGLE_WEIGHT, LENGTH_WEIGHT, LOOK_AHEAD)
 # These answer over OSC, and so keep their addresses for ever.
 PUBLIC = (
     SPEED,
@@ -129,8 +136,10 @@ PUBLIC = (
     *TRACKING,
     *FEEL,
     LED,
+    *GUIDING,
 )
-REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, FALLOFF, STEADY, MOUSE_PLAYS)))
+_PRIVATE = (FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS)
+REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, *_PRIVATE)))
 
 
 def shape(performer: int, name: str) -> Parameter:

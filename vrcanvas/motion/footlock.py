@@ -93,6 +93,21 @@ def locked(clip: Clip, free: Array | None = None, like: Clip | None = None) -> C
     return clip
 
 
+def cleared(clip: Clip) -> Clip:
+    """A toe that scrapes the floor as it swings is lifted clear. It must have an anatomy."""
+    anatomy, size = clip.skeleton.anatomy, clip.skeleton.size
+    assert anatomy
+    for limb in anatomy.feet if clip.frames > 1 else ():
+        ankle, toe = clip.points_on_line((limb.end, limb.ball))
+        speed = _lengths(np.gradient(toe[:, :2], axis=0)) * clip.fps / size
+        wanted = np.percentile(toe[:, 2], 2) + UP * size * np.interp(
+            speed, (STILL, SWINGING), (0, 1)
+        )
+        lift = contacts.smooth(np.maximum(wanted - toe[:, 2], 0) * (speed > STILL), EASE * clip.fps)
+        clip = ik.reach(clip, limb, ankle + np.outer(lift, (0, 0, 1)))
+    return clip
+
+
 def carried_by_feet(clip: Clip) -> Clip:
     """A motion made on the spot travels, as the lowest foot holds its place on the floor."""
     anatomy, size = clip.skeleton.anatomy, clip.skeleton.size

@@ -49,7 +49,7 @@ def floor(clip: Clip) -> float:
     return level if abs(level) < 0.04 * clip.skeleton.size else 0.0
 
 
-def _point_weights(clip: Clip) -> Array:
+def point_weights(clip: Clip) -> Array:
     """Long bones count for more than fingers, and the feet most: a wrong foot slides."""
     skeleton = clip.skeleton
     points = skeleton.rest_points
@@ -62,7 +62,7 @@ def _point_weights(clip: Clip) -> Array:
 
 
 def _compare(first: Clip, second: Clip, window: int, floors: tuple[float, float]) -> _Comparison:
-    a, b, weights = first.points(), second.points(), _point_weights(second)
+    a, b, weights = first.points(), second.points(), point_weights(second)
     rows, columns = len(a) - window + 1, len(b) - window + 1
     flat_a, flat_b = a[..., 0] + 1j * a[..., 1], b[..., 0] + 1j * b[..., 1]
     high_a, high_b = a[..., 2] - floors[0], b[..., 2] - floors[1]

@@ -58,13 +58,13 @@ class Transition(NamedTuple):
 def splice(parts: list[Clip], blend: float | Sequence[Blend] = 0.3) -> Splice:
     """The parts as one clip, on the first's skeleton and at its rate."""
     blends = blend if isinstance(blend, Sequence) else [Blend(blend)] * (len(parts) - 1)
-    skipped = _false_start(parts[0]) if len(parts) > 1 else 0
+    skipped = false_start(parts[0]) if len(parts) > 1 else 0
     opening = parts[0][skipped:] if skipped else parts[0]
     joined = _chain([opening, *parts[1:]], blends, closed=False)[0]
     return replace(joined, entries=(Entry(0.0, skipped / opening.fps), *joined.entries[1:]))
 
 
-def _false_start(clip: Clip) -> int:
+def false_start(clip: Clip) -> int:
     """How many frames a capture has before it locks on: a few, and then a leap."""
     if clip.frames < 20 or clip.skeleton.anatomy is None:
         return 0
@@ -121,13 +121,13 @@ def transition(
     """
     length, kept = min(round(blend.seconds * outgoing.fps), free, usable), outgoing.frames - free
     around = round(2 * matching.SEARCH * outgoing.fps) + length
-    bearable = 1.1 * max(_jolt(outgoing[-around:]), _jolt(incoming[:around]), GENTLE)
+    bearable = 1.1 * max(jolt(outgoing[-around:]), jolt(incoming[:around]), GENTLE)
     margin, shares = max(round(0.1 * outgoing.fps), 2), blend.shares(length)
 
     if not blend.always and matching.continues(outgoing, incoming):
         rise = outgoing.root[-1, 2] - incoming.root[0, 2]
         onward = incoming.standing_at(outgoing.stance(-1), 0, rise)
-        if _jolt(concatenate([outgoing[-margin:-1], onward[:margin]])) <= bearable:
+        if jolt(concatenate([outgoing[-margin:-1], onward[:margin]])) <= bearable:
             return Transition(outgoing.frames - 1, 0, 0, onward)
 
     tried = []  # the best match is taken unless its blend jolts more than the clips themselves
@@ -135,9 +135,7 @@ def transition(
         leave = kept + match.leave
         arriving = incoming[match.enter :][: length + margin].moved(match.heading, match.shift)
         joined = cross_fade(outgoing[leave : leave + length], arriving, shares)
-        tried.append(
-            (_jolt(concatenate([outgoing[max(leave - margin, 0) : leave], joined])), match)
-        )
+        tried.append((jolt(concatenate([outgoing[max(leave - margin, 0) : leave], joined])), match))
         if tried[-1][0] <= bearable or length == 0:
             break
     match = min(tried, key=lambda entry: entry[0])[1]
@@ -160,7 +158,7 @@ def _with_feet_locked(before: Clip, onward: Clip, length: int) -> Clip:
     return concatenate([held[lead.frames :], onward[seen:]])
 
 
-def _jolt(clip: Clip) -> float:
+def jolt(clip: Clip) -> float:
     """The largest acceleration of any joint, over steps of a thirtieth of a second."""
     step, joints = max(round(clip.fps / 30), 1), clip.world_positions()
     if clip.frames <= 2 * step:

@@ -9,6 +9,7 @@ from vrcanvas.controls.parameters import Value
 from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.instruments.canvas.elements import Ink, Join, Note, Region, Window
+from vrcanvas.instruments.guide.recipe import Built, Recipe, Rule, Step
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
@@ -59,9 +60,13 @@ class Document:
     reels: dict[int, Reel] = field(default_factory=dict)  # the tracks' takes
     rigs: dict[int, Rig] = field(default_factory=dict)  # the body of each performer who has tracks
     sounds: dict[int, Sound] = field(default_factory=dict)  # one at most
+    recipes: dict[int, Recipe] = field(default_factory=dict)  # of the guide's graphs
+    rules: dict[int, Rule] = field(default_factory=dict)  # between them
+    steps: dict[int, Step] = field(default_factory=dict)  # the sequence being authored
     parameters: dict[str, Value] = field(default_factory=dict)
     # The rest is outside undo.
     state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what
+    graphs: dict[int, Built] = field(default_factory=dict)  # each recipe's, as last built
     takes: dict[int, Clip] = field(default_factory=dict)  # the skeleton of each unkept take
     drafts: dict[int, Reel] = field(default_factory=dict)  # the same, for a track
     chunks: dict[int, Chunk] = field(default_factory=dict)

@@ -25,7 +25,7 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.skeleton import Dial, FileSpace, Model, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import track_records
+from vrcanvas.project import guide_records, track_records
 from vrcanvas.project.document import Chunk, Document
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.body import body_of
@@ -92,9 +92,14 @@ def _split(table: str, value: Any) -> tuple[Any, Arrays]:
 
     if table in track_records.TABLES:
         return track_records.split(table, value)
+    if table in guide_records.TABLES:
+        return named(value), {}
     match table:
         case "clips" | "motions":
             return _split_clip(value.clip)
+        case "graphs":
+            fields, arrays = _split_clip(value.clip)
+            return fields | guide_records.split_graph(value), arrays
         case "rigs":
             return _split_clip(value.act.clip)
         case "takes":
@@ -138,9 +143,13 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
     _require(isinstance(key, str if named else int), "it has a bad key")
     if table in track_records.TABLES:
         return track_records.join(table, fields, arrays)
+    if table in guide_records.TABLES:
+        return guide_records.join(table, fields)
     match table:
         case "clips" | "motions":
             return prepare(_join_clip(fields, arrays))
+        case "graphs":
+            return guide_records.join_graph(fields, _join_clip(fields, arrays))
         case "rigs":
             return rig_from(_join_clip(fields, arrays)[:1])
         case "takes":

@@ -1,6 +1,6 @@
 """A clip made ready for the stage. Preparing one is slow, so it is done in a job."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -68,6 +68,12 @@ def prepare(clip: Clip) -> Act:
     if skeleton.anatomy:
         heading = float(np.angle(np.exp(1j * skeleton.anatomy.heading(settled[:6])).sum()))
     return Act(clip, body, (float(x), float(y), floor), heading, _thumbnail(clip, settled), terrain)
+
+
+def on_the_mark(clip: Clip) -> Act:
+    """For a motion whose own origin is the performer's mark."""
+    act = prepare(clip)
+    return replace(act, centre=(0.0, 0.0, act.centre[2]), heading=0.0)
 
 
 def stick_figure(skeleton: Skeleton) -> list[tuple[int, int, float, int]]:

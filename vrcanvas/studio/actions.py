@@ -48,7 +48,7 @@ def _play(studio: Studio) -> None:
 def _delete(studio: Studio) -> None:
     if studio.palette.hovered is not None:
         studio.palette.delete(studio.palette.hovered)
-    else:
+    elif studio.panel.sheet or not studio.instrument:
         studio.room_tools.cancel()
         studio.sheet.delete()
 
@@ -65,7 +65,9 @@ def _zoom(label: str, hint: str, factor: float, *keys: str) -> Action:
 
 
 def _keep_selection(studio: Studio) -> None:
-    if act := studio.casting.ready:
+    if studio.instrument:
+        studio.instrument.keep()
+    elif act := studio.casting.ready:
         studio.palette.add(act, "add to the palette")
 
 
@@ -125,6 +127,7 @@ ACTIONS = {
     "tab:edit": _tab("edit", "What can be done to the thing you last touched", "2"),
     "tab:stage": _tab("stage", "Posing, trails, hung poses, and how performers play", "3"),
     "tab:tracks": _tab("tracks", "Play a puppet with your hands, and record in layers", "4"),
+    "tab:guide": _tab("guide", "Pull a limb, and captured motion answers", "5"),
     "window": Action("Window", "Open a viewing window", lambda s: windows.add(s.easel), ("w",)),
     "delete": Action(
         "Delete", "Delete what is under the pointer, or selected", _delete, ("delete", "backspace")
@@ -134,10 +137,10 @@ ACTIONS = {
     "fit": Action("Fit", "Show everything", lambda s: s.easel.viewport.fit(), ("f",)),
     "keep": Action(
         "To palette",
-        "Put the selection on the palette as a new clip",
+        "Put the selection, or what this instrument has made, on the palette as a new clip",
         _keep_selection,
         ("enter",),
-        lambda s: s.casting.spans and s.casting.ready,
+        lambda s: s.instrument.can_keep if s.instrument else s.casting.spans and s.casting.ready,
     ),
     "export": Action(
         "Export…",

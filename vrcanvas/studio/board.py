@@ -19,20 +19,51 @@ if TYPE_CHECKING:
     from vrcanvas.studio.studio import Studio
 
 TOOLS_ROW = LAST_ROW - BUTTON - GAP
-_TOP = MARGIN + BUTTON + 10
+_TOP = MARGIN + 2 * (BUTTON + GAP) + 4
 SHEET = Rect(MARGIN + 334, _TOP, RIGHT_EDGE - MARGIN - 334, TOOLS_ROW - 10 - _TOP)
-SIDEBAR = Rect(MARGIN, _TOP + BUTTON + GAP, 324, SHEET.height - BUTTON - GAP)
+SIDEBAR = Rect(MARGIN, _TOP, 324, SHEET.height)
 STRIP_HEIGHT = MARGIN + 3 * (BUTTON + GAP) + 58  # of the stage's controls, in a desk's stage view
 _TOOL_WIDTHS = {"draw": 64.0, "move": 64, "shape": 70, "cut": 60, "layer": 64, "pose": 62}
 _TOOL_WIDTHS |= {"region": 76, "ink": 60, "note": 62, "erase": 66}
-TABS = ("clips", "edit", "stage", "tracks")
+_READOUT = 748.0  # where it begins, after the transport
 LETTERS_IN_A_NOTICE = 58  # on one line, allowing for wrapping
 
 
-def draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
-    workspace, document = studio.workspace, studio.workspace.document
-    if studio.tracks.showing and studio.tracks_tab.redraw(ui):
+def draw(studio: Studio, ui: Ui, scroll: float) -> None:
+    """The whole board, or at a desk the strip under the stage."""
+    workspace, revisions = studio.workspace, studio.workspace.project.revisions
+    lay_out = _draw_strip if ui.panel.height == STRIP_HEIGHT else _draw_board
+    if (tab := studio.tracks_tab if studio.tracks.showing else studio.instrument) is None:
+        lay_out(studio, ui, scroll)
         return
+
+    def state() -> object:
+        return (
+            (
+                workspace.project,
+                revisions.total() - revisions["chunks"],
+                workspace.name,
+                workspace.in_vr,
+            ),
+            (studio.stage.playing, studio.stage.active, studio.importer.progress, studio.recording),
+            (lay_out, tab, tab.look()),
+        )
+
+    if not studio.layout_keeper.restore(ui, state()):
+        lay_out(studio, ui, scroll)
+        studio.layout_keeper.keep(ui, state())
+    if tab is studio.tracks_tab:
+        studio.tracks_tab.draw_moving(ui)
+    elif (instrument := studio.instrument) and instrument is tab:
+        if lay_out is _draw_board:
+            instrument.draw_moving(ui, SHEET)
+        take, (name, detail) = studio.takes.take, instrument.readout()
+        rect = Row(_READOUT, ui.panel.height - dialog.HEIGHT + LAST_ROW).until(RIGHT_EDGE)
+        ui.show("readout", rect, name, f"recording {take.seconds:.1f} s" if take else detail)
+
+
+def _draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
+    workspace, document = studio.workspace, studio.workspace.document
     top = dialog.row(0)
     buttons(studio, ui, top, {"open": 96, "save-as": 112, "export": 104})
     buttons(studio, ui, top, {"undo": 70, "redo": 70}, space=4)
@@ -46,15 +77,20 @@ def draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
         ui.show("caption", middle, workspace.name or "Untitled")
     buttons(studio, ui, top, {"recentre" if workspace.in_vr else "view": 102, "settings": 96})
 
-    buttons(studio, ui, Row(MARGIN, _TOP), {f"tab:{name}": 76.5 for name in TABS})
+    tabs = [name for name in studio.actions if name.startswith("tab:")]
+    width = (RIGHT_EDGE - MARGIN + GAP) / len(tabs) - GAP
+    buttons(studio, ui, dialog.row(1), dict.fromkeys(tabs, width))
     if studio.tracks.showing:
         studio.tracks_tab.draw(ui, scroll)
         return
     _sidebar(studio, ui, scroll)
     tools = Row(MARGIN + PAGER + GAP, TOOLS_ROW)
     buttons(studio, ui, tools, {"keep": SIDEBAR.width - PAGER - GAP})
-    buttons(studio, ui, tools, _TOOL_WIDTHS, space=4)
     _transport(studio, ui, Row(MARGIN, LAST_ROW))
+    if instrument := studio.instrument:
+        instrument.draw_board(ui, SHEET, Row(SHEET.x, TOOLS_ROW), scroll)
+        return
+    buttons(studio, ui, tools, _TOOL_WIDTHS, space=4)
     ui.panel.sheet = SHEET
     drawn = (document.curves, document.figures, document.regions, document.inks, document.notes)
     if not (any(drawn) or document.windows or studio.sheet.busy):
@@ -71,26 +107,33 @@ def _sidebar(studio: Studio, ui: Ui, scroll: float) -> None:
         return
     slots = (Rect(x, y + 30 + row * (BUTTON + 5), width, BUTTON) for row in range(6))
     form = Form(studio.workspace, ui, slots)
-    if easel.tab == "edit":
+    if studio.instrument:
+        title = studio.instrument.draw_form(form)
+    elif easel.tab == "edit":
         title = studio.inspector.draw(form)
     else:
         title = stage_tab.draw(form, easel, studio.room_tools)
     ui.show("label", Rect(x, y, width, 26), title)
 
 
-def draw_strip(studio: Studio, ui: Ui) -> None:
+def _draw_strip(studio: Studio, ui: Ui, _: float) -> None:
     if studio.tracks.showing:
         studio.tracks_tab.draw_strip(ui)
         return
     width = (RIGHT_EDGE - MARGIN - 4 * GAP) / 3
     corners = [(MARGIN + i % 3 * (width + 2 * GAP), dialog.row(i // 3).y) for i in range(6)]
     form = Form(studio.workspace, ui, (Rect(x, y, width, BUTTON) for x, y in corners))
-    stage_tab.draw(form, studio.easel, studio.room_tools)
+    if studio.instrument:
+        studio.instrument.draw_form(form)
+    else:
+        stage_tab.draw(form, studio.easel, studio.room_tools)
     _transport(studio, ui, dialog.row(2))
 
 
 def _transport(studio: Studio, ui: Ui, row: Row) -> None:
-    if ui.panel.height == STRIP_HEIGHT and studio.room_tools.mode != "place":
+    if ui.panel.height == STRIP_HEIGHT and studio.instrument:
+        buttons(studio, ui, row, {"undo": 94, "redo": 94, "keep": 124})
+    elif ui.panel.height == STRIP_HEIGHT and studio.room_tools.mode != "place":
         buttons(studio, ui, row, {"undo": 159, "redo": 159})
     else:
         buttons(
@@ -105,6 +148,8 @@ def _transport(studio: Studio, ui: Ui, row: Row) -> None:
     )
     stage, take = studio.stage, studio.takes.take
     showing = stage.shown.get(stage.active or 0)
+    if studio.instrument:
+        return
     if studio.tracks.recording:
         ui.show("readout", row.until(RIGHT_EDGE), *studio.tracks_tab.readout())
     elif showing:

@@ -28,6 +28,7 @@ class Part(NamedTuple):
     clip: int
     spans: tuple[Span, ...] = ()
     roams: bool = False  # the graph, from the first span's curve on
+    instrument: str = ""  # that has taken the performer over
 
 
 class _Recipe(NamedTuple):
@@ -46,8 +47,8 @@ class Casting:
         self._workspace, self._stage, self._motions = workspace, stage, motions
         state = workspace.document.state
         self._wanted = {
-            int(key): Part(clip, tuple(Span(*span) for span in spans), any(roams))
-            for key, (clip, spans, *roams) in state.get("parts", {}).items()
+            int(key): Part(clip, tuple(Span(*span) for span in spans), *rest)
+            for key, (clip, spans, *rest) in state.get("parts", {}).items()
         }
         stage.active = state.get("active")
         self.parts: dict[int, Part] = {}  # as wanted, less what is no longer in the document
@@ -130,7 +131,7 @@ class Casting:
         if stage.active not in stage.performers:
             stage.active = keys[-1] if keys else None
         parts = {
-            str(key): [part.clip, list(map(list, part.spans)), part.roams]
+            str(key): [part.clip, list(map(list, part.spans)), part.roams, part.instrument]
             for key, part in self.parts.items()
         }
         workspace.project.set_state("parts", parts)
@@ -153,7 +154,7 @@ class Casting:
 
     def _recipe(self, part: Part, costume: Act | None) -> _Recipe:
         document, motions = self._workspace.document, self._motions
-        if part.roams:
+        if part.roams or part.instrument:
             return _Recipe(part, costume=costume)
         curves = [span.curve for span in part.spans]
         acts = list(map(motions.played, curves)) or [document.act(part.clip)]
@@ -190,6 +191,8 @@ class Casting:
         start_at = self._start_at.pop(key, current.time if current else 0.0)
         if part.roams:
             return Performer(self._motions.played(part.spans[0].curve), waits=True)
+        if part.instrument:
+            return Performer(recipe.costume or plain.act, waits=True)
         if not (part.spans or recipe.carries_on or recipe.costume):
             self._made[key] = plain.act
             return plain

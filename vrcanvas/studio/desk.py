@@ -10,7 +10,7 @@ from vrcanvas.studio.room import facing_board
 VIEWS = ("room", "canvas", "stage")
 # Half the width and height that every window shows at a distance of one metre.
 HALF_VIEW = (0.5, 0.28125)
-BOARD = facing_board((-0.305, 1.79, 1.255), 0.0, math.radians(19))
+BOARD = facing_board((-0.335, 1.79, 1.255), 0.0, math.radians(19))._replace(scale=0.925)
 STAGE_CENTRE = (2.2, 7.1, 0.0)
 WITH_BARS = 0.68  # the stage's scale
 _ROOM_CAMERA = Placement((0.0, 0.0, 1.5), space.about(RIGHT, math.radians(-8)))
@@ -50,7 +50,8 @@ class Desk:
         if self.view == "room":
             return _ROOM_CAMERA
         if self.view == "canvas":  # face on, with room at the right for a view of the stage
-            return BOARD.carrying(Placement((0.155, 0.0, 1.41), space.about(RIGHT, -math.pi / 2)))
+            facing = Placement((0.215, 0.0, 1.525), space.about(RIGHT, -math.pi / 2))
+            return BOARD.carrying(facing)._replace(scale=1.0)
         return self.watching((0.0, 0.0), self._distance, 0.6)
 
     @property

@@ -5,14 +5,14 @@ from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Row, Ui
 
-WIDTH, HEIGHT = 1060.0, 764.0  # of the board, in millimetres
+WIDTH, HEIGHT = 1060.0, 830.0  # of the board, in millimetres
 RIGHT_EDGE = WIDTH - MARGIN
 HINT_TOP = HEIGHT - 58
 LAST_ROW = HINT_TOP - BUTTON - GAP
 
 
 def row(index: int) -> Row:
-    """One of the ten rows of buttons that fit above the hint line."""
+    """One of the eleven rows of buttons that fit above the hint line."""
     return Row(MARGIN, MARGIN + index * (BUTTON + GAP))
 
 

@@ -39,10 +39,11 @@ def _of_tracks(studio: Studio) -> str:
 
 
 def general(studio: Studio, controls: Controls) -> str:
-    if studio.tracks.showing and (
-        controls.left.tracked or controls.right.tracked or not controls.in_vr
-    ):
-        return _of_tracks(studio)
+    if controls.left.tracked or controls.right.tracked or not controls.in_vr:
+        if studio.tracks.showing:
+            return _of_tracks(studio)
+        if studio.instrument:
+            return studio.instrument.hint()
     if not controls.in_vr:
         if studio.desk.view == "stage":
             return (

@@ -31,7 +31,8 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
     stage.playing |= playing and studio.tracks.showing  # the mix goes on when clips have ended
     studio.easel.roaming.update()
     # The pointer crosses the palette on its way to Stop, which must not spoil a take.
-    browsing = None if studio.recording else studio.palette.preview
+    instrument = studio.instrument
+    browsing = None if studio.recording else (instrument or studio.palette).preview
     preview = studio.sheet.preview or browsing
     if preview and preview.act.clip.frames > 1:
         preview = Performer(
@@ -39,13 +40,20 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
         )
     around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
     studio.gear.bodies.drive(stage, studio.gear.readings)
+    for own in studio.instruments.values():
+        own.drive(min(passed, 2 * LONGEST_STEP) * playing)
     stage.set_props(tools.placing.props)
     preview = preview or tools.preview
     studio.tracks.drive(preview)
     mixed = stage.active in stage.driven and stage.driven[stage.active].act.grounded
     stage.show(tools.placing.marks, None if mixed else preview, shapes.dials(workspace, stage))
-    ghosts = workspace.value(ONION) and not mixed
+    ghosts = workspace.value(ONION) and stage.active not in stage.driven
     stage.show_onion_skins((around or stage.lead) if ghosts else None)
-    if not (tools.placing.busy or tools.posing.busy or handling.gesture):
+    if not (
+        tools.placing.busy
+        or tools.posing.busy
+        or handling.gesture
+        or (instrument and instrument.busy)
+    ):
         stage.follow(0.0 if tools.mode == "body" else seconds, following)
     studio.takes.record()

@@ -22,7 +22,10 @@ from vrcanvas.studio.filing import Filing
 from vrcanvas.studio.gear.gear import Gear
 from vrcanvas.studio.gear.mappings import Mappings
 from vrcanvas.studio.gear.page import GearPage
+from vrcanvas.studio.guide.guide import Guide
 from vrcanvas.studio.importer import Importer
+from vrcanvas.studio.instrument import Instrument, Scene
+from vrcanvas.studio.layout_keeper import LayoutKeeper
 from vrcanvas.studio.messages import Effect, Event
 from vrcanvas.studio.offer_page import OfferPage
 from vrcanvas.studio.palette import Palette
@@ -39,6 +42,7 @@ from vrcanvas.studio.tracks.tracks import Tracks
 from vrcanvas.studio.widgets import Panel, Rect, Ui
 from vrcanvas.studio.workspace import Workspace
 
+INSTRUMENTS: tuple[type[Instrument], ...] = (Guide,)
 PAN_SPEED = 600.0  # millimetres a second at full stick
 
 
@@ -60,6 +64,7 @@ class Studio:
     takes: Takes
     tracks: Tracks
     tracks_tab: Tab
+    instruments: dict[str, Instrument]  # by their tabs
     remote: Remote
 
     def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
@@ -72,7 +77,7 @@ class Studio:
         self.head = self.desk.camera
         self.dialog: dialog.Dialog | None = None
         self.panel = Panel(desk.BOARD, dialog.WIDTH, dialog.HEIGHT)
-        self._ui = Ui(self.workspace)
+        self._ui, self.layout_keeper = Ui(self.workspace), LayoutKeeper()
         self._main_side: str | None = None
         self._scroll = 0.0
         self._make_tools(folder)
@@ -94,6 +99,7 @@ class Studio:
         self.takes = Takes(workspace, self.stage, self.palette)
         self.tracks = Tracks(workspace, self.stage, self.gear)
         self.tracks_tab = Tab(self)
+        self.instruments = {kind.name: kind(easel) for kind in INSTRUMENTS}
         self.remote = remote = Remote(self)
         self._mappings = Mappings(workspace, self.gear, lambda: remote.endpoints)
         self.gear.start_project()
@@ -116,6 +122,10 @@ class Studio:
     @property
     def tab(self) -> str:
         return "tracks" if self.tracks.showing else self.easel.tab
+
+    @property
+    def instrument(self) -> Instrument | None:
+        return self.instruments.get(self.tab)
 
     @property
     def actions(self) -> Mapping[str, Action]:
@@ -160,7 +170,7 @@ class Studio:
         self._mappings.run(seconds)
         controls = self.gear.with_mapped_buttons()
         self._point(controls, seconds)
-        self._work()
+        self._work(seconds)
         self.tracks.feel(self.pointers, self.desk.camera, self.floor, self._scroll, seconds)
         playback.step(self, seconds, elapsed)
         self.desk.make_room(bool(self.tracks.marionettes.lives), seconds)
@@ -282,10 +292,12 @@ class Studio:
         if in_vr:
             self.room.carry([] if playing_puppet else list(self.pointers.values()))
 
-    def _work(self) -> None:
+    def _work(self, seconds: float) -> None:
         """Lay out the panel and let the tools act."""
         ui, pointer, scroll = self._ui, self.pointer, self._scroll
         self.sync()
+        for name, own in self.instruments.items():
+            own.begin_frame(name == self.tab)
         ui.begin(self.panel, pointer)
         ui.show("plate", Rect(0, 0, self.panel.width, self.panel.height))
         if self.dialog or self.tab != "clips" or self.panel.height == board.STRIP_HEIGHT:
@@ -294,19 +306,21 @@ class Studio:
             page.draw(ui, scroll if pointer.on_panel else 0.0)
             if page.closed and self.dialog is page:
                 self.dialog = None
-        elif self.panel.height == board.STRIP_HEIGHT:
-            board.draw_strip(self, ui)
         else:
-            board.draw_board(self, ui, scroll)
+            board.draw(self, ui, scroll)
 
         self.sync()
         sheet, tools, free = self.sheet, self.room_tools, ui.held is None and self.room.held is None
         free &= not self.tracks.has_hands
         sheet.update(pointer, scroll, free and self.panel.sheet is not None and not tools.busy)
         self.casting.sync()
-        tools.update(pointer, self.floor, self.space, scroll, free and not sheet.busy)
+        free, scrolled = free and not sheet.busy, False
+        tools.update(pointer, self.floor, self.space, scroll, free and not self.instrument)
+        if instrument := self.instrument:
+            scene = Scene(self.pointers, pointer, self.floor, self.head, scroll, seconds, free)
+            scrolled = instrument.feel(scene)
         if not (self.workspace.in_vr or self.tracks.has_hands):
-            scrolled = tools.busy or tools.placing.hover is not None
+            scrolled |= tools.busy or tools.placing.hover is not None
             self.desk.orbit(pointer, 0.0 if scrolled else scroll)
         self.sync()
         self.easel.fields.sync()
@@ -321,6 +335,8 @@ class Studio:
         self.sheet.cancel()
         self.room_tools.cancel()
         self.tracks.marionettes.handling.cancel()
+        for instrument in self.instruments.values():
+            instrument.cancel()
 
     def show(self, page: dialog.Dialog) -> None:
         self._drop_gestures()
@@ -340,7 +356,7 @@ class Studio:
         self.tracks.show(name == "tracks")
         if name != "tracks":
             self.easel.tab = name
-        elif self.room_tools.mode in ("body", "trail"):
+        if self.instrument or (name == "tracks" and self.room_tools.mode in ("body", "trail")):
             self.room_tools.choose("place")
 
     def toggle_recording(self) -> None:

@@ -1,5 +1,6 @@
 """The studio's jobs. They run in the worker process, and take and return plain data."""
 
+import functools
 import os
 import string
 from dataclasses import replace
@@ -90,8 +91,13 @@ def load_files(paths: list[str], overrides: Overrides) -> list[list[Act] | str]:
     return results
 
 
+@functools.cache
+def _builtin() -> tuple[Act, ...]:
+    return tuple(prepare(clip) for clip in builtin.clips())
+
+
 def load_builtin() -> list[list[Act] | str]:
-    return [[prepare(clip) for clip in builtin.clips()]]
+    return [list(_builtin())]
 
 
 def bind(prop: Act, pose: Act) -> Act:

@@ -17,7 +17,8 @@ from vrcanvas.studio.stagecraft.hanging import HEIGHT
 from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.studio import Studio
 from vrcanvas.studio.tracks import tubes
-from vrcanvas.view import nodes, performers, skins, theme
+from vrcanvas.view import nodes, performers, theme
+from vrcanvas.view.doubles import Doubles
 
 GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
 _WIRE = (("vertex", 3), ("other", 4), ("corner", 2), ("paint", 4))
@@ -58,9 +59,8 @@ def _show(node: Any, wires: list[Array]) -> None:
 
 class Aids:
     def __init__(self, room: Any, floor: Any) -> None:
-        self._ghosts = performers.Troupe(floor.attach_new_node("ghosts"), skins.whole, GHOSTS)
-        self._ghosts.root.set_shader(nodes.shader("wood", "ghost"))
-        self._ghosts.root.set_two_sided(False, 1)
+        self._ghosts = performers.ghostly(floor, GHOSTS)
+        self._doubles = Doubles(room, GHOSTS)
         self._ages: list[int] = []
         self._hung, self._cast = performers.wooden(room, on_stage=False), Cast()
         self._places: Array = np.zeros((0, 3))
@@ -88,6 +88,9 @@ class Aids:
         marked = studio.dialog.wires(stage, studio.floor) if studio.dialog else []
         marked += tubes.wires(studio.workspace, stage, studio.tracks, studio.floor)
         marked += studio.tracks.marionettes.marks(studio.floor)
+        instruments = studio.instruments.values()
+        marked += [wire for own in instruments for wire in own.wires]
+        self._doubles.show([double for own in instruments for double in own.doubles])
         _show(self._rigging, list(map(quads_of, studio.tracks.marionettes.rigging(studio.floor))))
         wires = [quads_of(wire) for wire in (*studio.room_tools.wires, *marked)]
         if len(

@@ -146,6 +146,7 @@ def _glows(easel: Easel) -> Iterator[Array]:
     for thing, colour in (
         (focus, art.faded(theme.CURVE, 0.16)),
         (upcoming, art.faded(theme.SELECTION, 0.8)),
+        *((Thing("curves", spot.curve), art.faded(theme.SELECTION, 0.8)) for spot in easel.guided),
         (easel.marks.glow, pointed),
     ):
         if thing is None:

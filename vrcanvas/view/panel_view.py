@@ -1,14 +1,17 @@
 """The board in the room: its widgets, and the sheet between them and the overlay."""
 
 import functools
+import math
+from itertools import zip_longest
 from typing import Any
 
 from panda3d import core as p3d
 
+from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.studio.canvas import windows
 from vrcanvas.studio.studio import Studio
-from vrcanvas.studio.widgets import Widget
+from vrcanvas.studio.widgets import Rect, Widget
 from vrcanvas.view import ink, nodes, theme, widget_art
 from vrcanvas.view.canvas_view import CanvasView
 from vrcanvas.view.graphics import Graphics
@@ -16,7 +19,8 @@ from vrcanvas.view.lettering import Lettering
 from vrcanvas.view.monitor import Monitor
 from vrcanvas.view.window_view import WindowView
 
-WIDGETS, SHEET, WINDOWS, OVERLAY = 10, 11, 30, 39  # drawing order
+CAPTIONS, WIDGETS, SHEET, WINDOWS, OVERLAY = 7, 10, 11, 30, 39  # drawing order
+CAPTION_SIZE = {False: 0.00052, True: 0.00106}  # of a millimetre, for each metre away; by VR
 _CHANGING = (
     "readout",
     "hint",
@@ -41,11 +45,14 @@ class _Layer:
 class PanelView:
     def __init__(self, graphics: Graphics, parent: Any) -> None:
         letters = Lettering()
-        self._root = root = parent.attach_new_node("panel")
-        root.hide(nodes.STAGE_MASK)
-        root.set_shader(nodes.shader("ink", "ink"))
-        root.set_shader_inputs(
+        self._letters, self._inked = letters, parent.attach_new_node("ink")
+        self._root = root = self._inked.attach_new_node("panel")
+        self._captions: list[tuple[Any, _Layer]] = []
+        self._inked.hide(nodes.STAGE_MASK)
+        self._inked.set_shader(nodes.shader("ink", "ink"))
+        self._inked.set_shader_inputs(
             glyphs=letters.texture,
+            grid=p3d.LVecBase4(0, 0, 1, 0),
             paper=p3d.LVecBase3(*theme.PAPER[:3]),
             viewport=p3d.LVecBase4(0, 0, 1, 1),
             clip=p3d.LVecBase4(-1e6, -1e6, 1e6, 1e6),
@@ -71,3 +78,19 @@ class PanelView:
         self._monitor.update(studio)
         for index, layer in enumerate(self._frames):
             layer.show(panel.frames[index : index + 1])
+        self._caption(studio)
+
+    def _caption(self, studio: Studio) -> None:
+        """Words in the room face the user, and look the same size however far away they are."""
+        captions = [caption for own in studio.instruments.values() for caption in own.captions]
+        while len(self._captions) < len(captions):
+            node = self._inked.attach_new_node("caption")
+            self._captions.append((node, _Layer(node, CAPTIONS, self._letters)))
+        for (node, layer), caption in zip_longest(self._captions, captions):
+            layer.show([Widget("tag", Rect(0, 0, 0, 0), caption.text)] if caption else [])
+            if caption:
+                way = space.subtract(caption.at, studio.head.position)
+                facing = space.looking(way) if studio.workspace.in_vr else studio.head.rotation
+                turn = space.multiply(facing, space.about(space.RIGHT, math.pi / 2))
+                size = math.hypot(*way) * CAPTION_SIZE[studio.workspace.in_vr]
+                nodes.place(node, Placement(caption.at, turn, size))

@@ -59,6 +59,14 @@ def wooden(parent: Any, on_stage: bool) -> Troupe:
     return Troupe(root, skins.whole)
 
 
+def ghostly(parent: Any, order: int) -> Troupe:
+    """Each slot needs a colour, as its input "ghost"."""
+    root = parent.attach_new_node("ghosts")
+    root.set_shader(nodes.shader("wood", "ghost"))
+    root.set_two_sided(False, 1)
+    return Troupe(root, skins.whole, order)
+
+
 class Performers:
     """Bodies that cast shadows and darken the floor under their feet."""
 

@@ -44,6 +44,11 @@ WIRES = {
     "halo": _hex(0xFFC928, 0.25),
     "bubble": _hex(0x7BE0A0, 0.13),
     "playhead": PLAYHEAD,
+    "near": _hex(0x4FE07A, 0.85),  # a limb that a pinch would take
+    "held": _hex(0xFF4034, 0.85),
+    "guide": _hex(0x4A90FF),
+    "candidate": _hex(0xB872F0),
+    "best": _hex(0x4FE07A),
     "left": _hex(0x5C9BFF),
     "right": _hex(0xFF6A58),
     "centre": _hex(0x55CC7A),

@@ -1,6 +1,7 @@
 """How each kind of widget is drawn."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _LABELS = {
     "label": Style(TEXT, theme.TEXT),
     "aside": Style(TEXT, theme.QUIET),
     "ask": Style(26, theme.TEXT, 0.5, lines=2),
+    "report": Style(TEXT, theme.QUIET, lines=3, from_top=True),
     "caption": Style(TEXT, theme.QUIET, 0.5),
     "path": Style(TEXT, theme.QUIET, keep_end=True),
     "warning": Style(TEXT, theme.SELECTION, lines=2),
@@ -56,6 +58,23 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
     elif kind in ("button", "action", "record"):
         yield ink.box(rect, _face(widget))
         yield letters.set(text, _inset(rect, 2, 2), plain._replace(align=0.5))
+    elif kind == "tab":
+        yield ink.box(
+            rect, theme.HOVER if widget.state else theme.BUTTON if widget.on else theme.WELL
+        )
+        if widget.on:
+            yield ink.box((x + 8, y + height - 9, width - 16, 5), theme.CHOSEN_HOVER, 2.5)
+        tint = theme.TEXT if widget.on or widget.state else theme.QUIET
+        yield letters.set(text, rect, Style(TEXT, tint, 0.5))
+    elif kind == "chip":
+        yield ink.box(rect, theme.REGION if widget.value else _face(widget))
+        yield letters.set(text, _inset(rect, 5, 5), plain._replace(align=0.5, lines=2))
+    elif kind == "cuts":
+        yield from _cuts(widget, letters)
+    elif kind == "tag":
+        half = letters.width(text, TEXT) / 2 + 8
+        yield ink.box((-half, -15, 2 * half, 30), (*theme.TOAST[:3], 0.85), 8)
+        yield letters.set(text, (-half, -15, 2 * half, 30), plain._replace(align=0.5))
     elif kind in ("file", "folder"):
         yield ink.box(rect, _face(widget))
         if kind == "folder":
@@ -136,6 +155,17 @@ def _wave(widget: Widget, letters: Lettering) -> Iterator[Array]:
     top = _inset(Rect(x, y + 2, width, height / 2 - 4), 8, 8)
     yield letters.set(widget.text, top._replace(width=width - 90), Style(TEXT, theme.QUIET))
     yield letters.set(widget.detail, top, Style(TEXT, theme.QUIET, 1.0))
+
+
+def _cuts(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    """Its values are shares of its width. It is on if its clip is in use."""
+    x, y, width, _ = widget.rect
+    yield ink.box(widget.rect, theme.WELL)
+    for first, last in pairwise((0.0, *widget.values, 1.0)):
+        piece = (x + first * width + 2, y + 4, max((last - first) * width - 4, 1), 24)
+        yield ink.box(piece, theme.CHOSEN if widget.on else theme.BUTTON, 5)
+    tint = theme.QUIET if widget.on or not widget.values else theme.SELECTION
+    yield letters.set(widget.text, (x + 8, y + 31, width - 16, 26), Style(TEXT, tint))
 
 
 def _lane(widget: Widget, letters: Lettering) -> Iterator[Array]:

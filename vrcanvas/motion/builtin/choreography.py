@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
+from vrcanvas.motion import contacts
 from vrcanvas.motion import quaternions as q
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import Clip
@@ -64,6 +65,17 @@ def ankle_of(ground: Array, yaw: Track, pitch: Array) -> Array:
 
 def hip_of(pelvis: Array, lean: Lean, sign: int) -> Array:
     return pelvis + q.rotate(attitude(lean), figure.HIP * (sign, 1, 1))
+
+
+def crouch(position: Array, pelvis: Lean, feet: tuple[Foot, Foot]) -> Array:
+    """How far the pelvis must sink for both legs to reach their ankles."""
+    needed = np.zeros(len(position))
+    for (_, sign), foot in zip(figure.SIDES, feet, strict=True):
+        leg = hip_of(position, pelvis, sign) - foot.ankle
+        room = (figure.THIGH + figure.SHIN - 0.006) ** 2 - (leg[:, :2] ** 2).sum(axis=1)
+        needed = np.maximum(needed, leg[:, 2] - np.sqrt(np.maximum(room, 0)))
+    widened = np.max([np.roll(needed, shift) for shift in range(-3, 4)], axis=0)
+    return contacts.smooth(widened, 2.5)
 
 
 def perform(

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts
 from vrcanvas.motion import quaternions as q
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.builtin.choreography import (
@@ -15,8 +14,8 @@ from vrcanvas.motion.builtin.choreography import (
     Lean,
     about,
     ankle_of,
+    crouch,
     frame_times,
-    hip_of,
     perform,
 )
 from vrcanvas.motion.builtin.curves import cycle, hermite, keyed
@@ -106,7 +105,7 @@ def _travel(name: str, gait: Gait, strides: int, headings: dict[float, float]) -
     )
     position = path + q.rotate(facing, q.X) * (gait.sway * cycle(phase, middle))[:, None]
     position[:, 2] = gait.height + gait.bounce * cycle(2 * phase, 2 * gait.top)
-    position[:, 2] -= _crouch(position, pelvis, (feet[0], feet[1]))
+    position[:, 2] -= crouch(position, pelvis, (feet[0], feet[1]))
 
     left, right = (_arm(gait, phase - forward) for forward in (0.49, -0.01))
     clip = perform(name, position, (pelvis, chest, head), (left, right), (feet[0], feet[1]))
@@ -122,17 +121,6 @@ def _arm(gait: Gait, phase: Array) -> Arm:
         elbow=gait.arm.elbow + gait.elbow_swing * cycle(phase, 0.06),
         wrist=5 * cycle(phase, 0.16),
     )
-
-
-def _crouch(position: Array, pelvis: Lean, feet: tuple[Foot, Foot]) -> Array:
-    """How far the pelvis must sink for both legs to reach their ankles."""
-    needed = np.zeros(len(position))
-    for (_, sign), foot in zip(figure.SIDES, feet, strict=True):
-        leg = hip_of(position, pelvis, sign) - foot.ankle
-        room = (figure.THIGH + figure.SHIN - 0.006) ** 2 - (leg[:, :2] ** 2).sum(axis=1)
-        needed = np.maximum(needed, leg[:, 2] - np.sqrt(np.maximum(room, 0)))
-    widened = np.max([np.roll(needed, shift) for shift in range(-3, 4)], axis=0)
-    return contacts.smooth(widened, 2.5)
 
 
 def _foot(gait: Gait, times: Array, path: Array, heading: Array, sign: int) -> Foot:

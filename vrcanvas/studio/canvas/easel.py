@@ -80,6 +80,7 @@ class Easel:
         self.palette, self.viewport, self.show = palette, viewport, show
         self.joins, self.fields = Joins(workspace, motions), Fields(workspace)
         self.roaming = Roaming(workspace, stage, casting, motions)
+        self.guided: list[Spot] = []  # where guided performers are, if they play the curves
         self.mode = "draw"
         self.tab = "clips"  # of the sidebar
         self.part = "upper body"  # that a new layer plays

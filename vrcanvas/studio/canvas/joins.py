@@ -12,6 +12,8 @@ from vrcanvas.studio.canvas.motions import Motions
 from vrcanvas.studio.derived import Memo
 from vrcanvas.studio.workspace import Workspace
 
+MOST_BADGES = 5  # where more curves arrive, their badges would hide those that leave
+
 
 class Badge(NamedTuple):
     """It sits near the start of the incoming curve."""
@@ -66,13 +68,14 @@ class Joins:
     def _sign(self, node: int) -> None:
         graph = self._motions.graph
         arriving, chances = graph.arriving(node), graph.chances(node)
+        graded = arriving if len(arriving) <= MOST_BADGES else []
         for key, chance in chances.items():
-            measured = [self._mismatches.get(self._acts[one], self._acts[key]) for one in arriving]
+            measured = [self._mismatches.get(self._acts[one], self._acts[key]) for one in graded]
             grades = ["" if mismatch is None else grade(mismatch) for mismatch in measured]
             if "" in grades:
                 self._unknown.add(node)
-            forks = len(chances) > 1 and arriving
-            self._signs[key] = Signs(tuple(map(Badge, arriving, grades)), chance if forks else None)
+            forks = arriving and len(chances) > 1 and (graded or len(set(chances.values())) > 1)
+            self._signs[key] = Signs(tuple(map(Badge, graded, grades)), chance if forks else None)
 
     def work(self) -> None:
         """Call once a frame."""

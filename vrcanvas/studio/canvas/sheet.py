@@ -65,7 +65,7 @@ class Sheet:
     @property
     def playheads(self) -> list[Spot]:
         easel = self._easel
-        spots = list(easel.roaming.spots().values())
+        spots = [*easel.roaming.spots().values(), *easel.guided]
         scrubbed = easel.marks.hover if easel.marks.preview else None
         for spot in (scrubbed, None if scrubbed and self.preview else easel.casting.playhead()):
             if spot and spot.curve in easel.document.curves:

@@ -57,6 +57,10 @@ class Viewport:
         boxes = [line.box for table in lines for line in table.values()]
         boxes += [figure.at * 2 for figure in document.figures.values() if len(figure.at) == 2]
         boxes += [(x, y, x + 200, y + 24) for x, y, _ in document.notes.values()]
+        loops = [curve.box for curve in document.curves.values() if curve.start == curve.end]
+        boxes += [
+            (left - 110, top, right + 110, bottom) for left, top, right, bottom in loops
+        ]  # names
         margin = 120 if boxes else 0
         edges = list(zip(*boxes or [(0, 0, self.sheet.width, self.sheet.height)], strict=True))
         left, top, right, bottom = *map(min, edges[:2]), *map(max, edges[2:])

@@ -14,6 +14,7 @@ from vrcanvas.stage.stage import RADIUS, Stage
 from vrcanvas.studio.casting import Casting, Part
 from vrcanvas.studio.importer import FIRST_MARK
 from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.stagecraft.reaching import floor_spot
 from vrcanvas.studio.workspace import Workspace
 
 MOST_PERFORMERS = 100
@@ -101,7 +102,7 @@ class Placing:
         aim = floor.relative(pointer.hand.aim)
         if carry := self._carry:
             self._workspace.hint = "Let go to put it down."
-            spot = _floor_spot(aim.position, space.add(aim.forward, carry.dip))
+            spot = floor_spot(aim.position, space.add(aim.forward, carry.dip))
             x, y = carry.mark[:2]
             if spot and pointer.hand.tracked and pointer.down:
                 x, y = spot[0] + carry.offset[0], spot[1] + carry.offset[1]
@@ -169,9 +170,3 @@ def _through(aim: Placement, x: float, y: float, top: float, radius: float) -> f
     along = max(space.dot((x - ox, y - oy, height - oz), (dx, dy, dz)), 1e-6)
     miss = math.dist(space.add(aim.position, (dx, dy, dz), along), (x, y, height))
     return along if miss < radius else None
-
-
-def _floor_spot(origin: Vector, direction: Vector) -> tuple[float, float] | None:
-    if origin[2] <= 0 or direction[2] > -1e-3:
-        return None
-    return space.add(origin, direction, -origin[2] / direction[2])[:2]

@@ -81,3 +81,22 @@ def clip_frame(floor: Placement, stance: Stance, act: Act) -> Placement:
     """From a clip's own coordinates to the room, for a performer whose mark is `stance`."""
     x, y, heading = stance.then(act.origin)
     return floor.carrying(Placement((x, y, -act.centre[2]), space.about(space.UP, heading)))
+
+
+def floor_spot(origin: Vector, direction: Vector) -> tuple[float, float] | None:
+    if origin[2] <= 0 or direction[2] > -1e-3:
+        return None
+    return space.add(origin, direction, -origin[2] / direction[2])[:2]
+
+
+def arrow(frame: Placement, points: Array, radius: float, tint: str, eye: Vector) -> list[Wire]:
+    """A line with a head that faces an eye in the room."""
+    x, y, z = points[-1].tolist()
+    tip, barb = (x, y, z), 6 * radius
+    far = np.flatnonzero(((points - points[-1]) ** 2).sum(axis=1) > barb * barb)
+    x, y, z = points[far[-1] if len(far) else 0].tolist()
+    back = space.unit(space.subtract((x, y, z), tip))
+    aside = space.unit(space.cross(back, space.subtract(frame.inward(eye), tip)))
+    left, right = (space.add(space.add(tip, back, barb), aside, s * barb) for s in (0.55, -0.55))
+    head = np.array([left, tip, right])
+    return [Wire(frame, points, radius, tint, True), Wire(frame, head, radius, tint, True)]

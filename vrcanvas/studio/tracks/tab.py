@@ -10,7 +10,7 @@ from vrcanvas.studio.buttons import buttons
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE
 from vrcanvas.studio.tracks import channel_strip
 from vrcanvas.studio.tracks.lanes import PITCH, RULER, Lanes, clock
-from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui, Widget
+from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
 
 if TYPE_CHECKING:
     from vrcanvas.studio.studio import Studio
@@ -29,26 +29,12 @@ class Tab:
         self._lanes = Lanes(studio.workspace, studio.tracks)
         self._page, self._followed = 0, self._tracks.mixer.chosen
         self._readout = RULER
-        self._kept: tuple[object, list[Widget]] = (None, [])
 
-    def _state(self) -> object:
-        """All that the board's widgets follow from, apart from the pointer."""
-        studio, tracks, workspace = self._studio, self._tracks, self._studio.workspace
-        revisions = workspace.project.revisions
-        return (
-            (revisions.total() - revisions["chunks"], workspace.name, workspace.in_vr),
-            (studio.stage.playing, studio.stage.active, studio.importer.progress),
-            (tracks.recording, [*tracks.armed], tracks.mixer.chosen),
-            (tracks.timeline.window(tracks.mixer.seconds), studio.casting.ready),
-        )
-
-    def redraw(self, ui: Ui) -> bool:
-        """While the hands are with the puppet, the last layout serves again. Says if it has."""
-        if ui.pointer.on_panel or ui.held or self._state() != self._kept[0]:
-            return False
-        ui.panel.widgets, ui.panel.monitor = list(self._kept[1]), MONITOR
-        self._draw_moving(ui)
-        return True
+    def look(self) -> object:
+        """What its widgets follow from, apart from the project and the pointer."""
+        tracks = self._tracks
+        window = tracks.timeline.window(tracks.mixer.seconds)
+        return [*tracks.armed], tracks.mixer.chosen, window, self._studio.casting.ready
 
     def draw(self, ui: Ui, scroll: float) -> None:
         studio, mixer, spot = self._studio, self._tracks.mixer, ui.pointer.spot
@@ -81,20 +67,16 @@ class Tab:
         if ui.button("tracks-next", row.take(84), text, "Next page of tracks", enabled=pages > 1):
             self._page = (self._page + 1) % pages
         self._transport(ui, row)
-        untouched = not (ui.pointer.on_panel or ui.held)
-        self._kept = (self._state() if untouched else None, list(ui.panel.widgets))
-        self._draw_moving(ui)
 
     def draw_strip(self, ui: Ui) -> None:
         """Under the stage, at a desk."""
-        chosen, self._kept = self._tracks.mixer.chosen, (None, [])
+        chosen = self._tracks.mixer.chosen
         buttons(self._studio, ui, Row(MARGIN, MARGIN), {"rest": 124, "latch": 94, "punch": 94})
         self._lanes.draw(ui, MARGIN, [chosen] if chosen else [])
         row = Row(MARGIN, MARGIN + 2 * (BUTTON + GAP))
         buttons(self._studio, ui, row, {"add-track": 118})
         self._mouse(ui, row, 200)
         self._transport(ui, row)
-        self._draw_moving(ui)
 
     def _mouse(self, ui: Ui, row: Row, width: float) -> None:
         workspace = self._studio.workspace
@@ -115,7 +97,7 @@ class Tab:
         )
         self._readout = row.until(RIGHT_EDGE)
 
-    def _draw_moving(self, ui: Ui) -> None:
+    def draw_moving(self, ui: Ui) -> None:
         self._lanes.draw_moving(ui)
         ui.show("readout", self._readout, *self.readout())
 

@@ -1,0 +1,89 @@
+"""Scripted hands for the guide."""
+
+import numpy as np
+
+from tools.scripted import Hands
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.studio.guide.guide import Guide
+from vrcanvas.studio.guide.guided import PARTS, Guided
+
+
+def guide_of(hands: Hands) -> Guide:
+    guide = hands.studio.instruments["guide"]
+    assert isinstance(guide, Guide)
+    return guide
+
+
+def guided(hands: Hands) -> Guided:
+    own = guide_of(hands).guided
+    assert own
+    return own
+
+
+def mark_of(hands: Hands) -> Placement:
+    studio = hands.studio
+    mark = studio.workspace.document.performers[studio.stage.active or 0]
+    return studio.floor.carrying(space.standing(*mark))
+
+
+def limb_at(hands: Hands, limb: str) -> Vector:
+    own = guided(hands)
+    x, y, z = own.pose.points()[0, own.lines[PARTS.index(limb)][:3][-1]].tolist()
+    return mark_of(hands).outward((x, y, z))
+
+
+def pinch(hands: Hands, limb: str) -> None:
+    for _ in range(5):  # the limb may be moving
+        hands.target = limb_at(hands, limb)
+        hands.frame()
+    hands.press()
+
+
+def draw_out(hands: Hands, line: list[Vector], frames: int = 8) -> None:
+    """Move a pinch through displacements, given as the character faces: X left, −Y ahead.
+
+    A mouse follows them on the screen. A controller is carried along them.
+    """
+    facing, start = guided(hands).facing(mark_of(hands)), hands.target
+    aim, held = hands.controls().hand(hands.side).aim, hands.held[hands.side]
+    assert start
+    points = np.array([(0, 0, 0), *line])
+    for share in np.linspace(0, len(line), frames * len(line) + 1)[1:]:
+        x, y, z = (float(np.interp(share, range(len(points)), axis)) for axis in points.T)
+        moved = space.scaled(space.rotate(facing.rotation, (x, y, z)), facing.scale)
+        if hands.style == "mouse":
+            hands.target = space.add(start, moved)
+        else:
+            held["aim"] = aim._replace(position=space.add(aim.position, moved)).carrying(
+                next(hands.tremor)
+            )
+        hands.frame()
+
+
+def let_go(hands: Hands) -> None:
+    hands.release()
+    hands.held[hands.side].pop("aim", None)
+
+
+def pull(hands: Hands, limb: str, *line: Vector) -> None:
+    pinch(hands, limb)
+    draw_out(hands, list(line))
+    let_go(hands)
+
+
+def guide_job(hands: Hands) -> None:
+    """Raise the left arm, kick with the right leg and step forward, and keep the clip."""
+    hands.settle()
+    hands.tab("guide")
+    hands.click("guide:author")
+    hands.wait(2.0)
+    pulls = (
+        ("left arm", (0.0, -0.45, 0.7)),
+        ("right leg", (0.0, -0.7, 0.7)),
+        ("left leg", (0.0, -0.55, 0.0)),
+    )
+    for limb, way in pulls:
+        pull(hands, limb, way)
+        hands.wait(2.0)
+    hands.click("keep")

@@ -1,0 +1,42 @@
+"""`graph`: build a motion graph, and walk it along a path."""
+
+from argparse import Namespace
+
+import numpy as np
+
+from vrcanvas.cli import sources
+from vrcanvas.cli.main import say
+from vrcanvas.errors import UserError
+from vrcanvas.formats import paths
+from vrcanvas.motion.graph import building, following
+from vrcanvas.stage import delivery
+
+
+def graph(options: Namespace) -> None:
+    if (options.follow is None) != (options.output is None):
+        raise UserError(
+            "--follow PATH.csv and -o OUT go together; with neither, it lists the graph"
+        )
+    if options.output:
+        delivery.check(options.output, delivery.Options())
+    clips = [clip for path in options.files for clip in sources.load(path, options)]
+    built = building.build(clips, options.mirror)
+    if options.follow is None:
+        nodes = len(built.leaving)
+        print(f"{len(built.actions)} actions, joined at {nodes} pose{'s' * (nodes > 1)}")
+        print(*built.report(), sep="\n", end="\n" * bool(built.report()))
+        return
+    for news in built.report():
+        if building.ONLY_PATHS not in news:
+            say(f"warning: {news}")
+    skeleton = clips[0].skeleton
+    up = skeleton.space.up if options.output.suffix.lower() == ".bvh" else "y"
+    points, lines = paths.read(options.follow, up)
+    try:
+        walk = following.follow(built, points)
+    except following.TooSharp as error:
+        line = lines[int(np.linalg.norm(points - error.where, axis=1).argmin())]
+        raise UserError(f"{options.follow}: line {line}: {error}") from None
+    except UserError as error:
+        raise UserError(f"{options.follow}: cannot follow it: {error}") from None
+    delivery.save([walk], options.output)

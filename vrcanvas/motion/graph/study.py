@@ -1,0 +1,93 @@
+"""One clip made ready to join a graph: on the graph's body, with its feet and its cuts found."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import footlock, matching, mirror
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.conform import conform, obstacle
+from vrcanvas.motion.graph import cutting
+from vrcanvas.motion.graph.graph import Source
+from vrcanvas.motion.splice import false_start
+from vrcanvas.motion.stance import Stance
+
+RATE = 60.0  # samples a second, at most
+MOST_POINTS = 24
+
+
+class Given(NamedTuple):
+    key: int
+    clip: Clip
+    cuts: tuple[float, ...] | None = None  # its user's, in seconds
+
+
+class Samples(NamedTuple):
+    frames: Array  # of the clip
+    rate: float
+    points: Array  # (samples, points, 3), in heights of the character
+    weights: Array
+    firm: Array  # (samples, feet): how firmly each is planted
+
+
+class Study(NamedTuple):
+    source: Source
+    clip: Clip | None = None  # None if it is left out
+    samples: Samples | None = None
+    cuts: tuple[int, ...] = ()  # samples, with the first and the last
+    fixed: bool = False  # they are its user's, and so are never moved or dropped
+    skipped: float = 0.0  # seconds of false start
+
+
+def isolated(clip: Clip, still: Clip, joints: tuple[int, ...]) -> Clip:
+    """Only these joints move. The rest keep the first pose of `still`."""
+    rest, own = still[np.zeros(clip.frames, int)], list(joints)
+    rest.rotations[:, own] = clip.rotations[:, own]
+    return replace(rest, name=clip.name)
+
+
+def _samples(clip: Clip, joints: tuple[int, ...]) -> Samples:
+    skeleton, size = clip.skeleton, max(clip.skeleton.size, 1e-6)
+    count = min(max(round(clip.duration * RATE) + 1, 3), clip.frames)
+    frames = np.linspace(0, clip.frames - 1, count).round().astype(int)
+    points, rate = clip[frames].points(), (count - 1) / clip.duration
+    weights = matching.point_weights(clip)
+    if joints:
+        weights = weights * np.isin(skeleton.point_parents, joints) + 1e-12
+    feet = [limb.ball for limb in skeleton.anatomy.feet] if skeleton.anatomy and not joints else []
+    firm = np.zeros((count, max(len(feet), 2)), np.float32)
+    for column, foot in enumerate(feet):
+        firm[:, column] = footlock.planted(points[:, foot], rate, size)
+    heaviest = np.argsort(-weights, kind="stable")[:MOST_POINTS]
+    shares = weights[heaviest] / weights[heaviest].sum()
+    return Samples(frames, rate, (points[:, heaviest] / size).astype(np.float32), shares, firm)
+
+
+def study(given: Given, like: Clip, mirrored: bool, joints: tuple[int, ...] = ()) -> list[Study]:
+    """The clip, and its mirror image if asked. `joints` are those of a part of the body."""
+    source = Source(given.key, given.clip.name)
+    if problem := obstacle(like, given.clip):
+        return [Study(source._replace(left_out=problem))]
+    skipped = false_start(given.clip)
+    clip = conform(given.clip[skipped:], like)
+    if clip.duration < cutting.SHORTEST or clip.frames < 3:
+        return [Study(source._replace(left_out="too short to be an action"))]
+    clip, lost = clip.carried(Stance(), -matching.floor(clip)), skipped / given.clip.fps
+    versions = [(source, clip)]
+    if mirrored:
+        image = source._replace(name=f"{source.name} mirrored", mirrored=True)
+        versions.append((image, mirror.mirrored(clip)))
+    found = []
+    for own, motion in versions:
+        motion = isolated(motion, like, joints) if joints else motion
+        samples = _samples(motion, joints)
+        last = len(samples.frames) - 1
+        if given.cuts is None:
+            inner = cutting.cuts(samples.points, samples.weights, samples.firm, samples.rate)
+        else:
+            inner = [round((at - lost) * samples.rate) for at in given.cuts]
+        cuts = tuple(sorted({0, last, *(at for at in inner if 0 < at < last)}))
+        found.append(Study(own, motion, samples, cuts, given.cuts is not None, lost))
+    return found

@@ -1,0 +1,279 @@
+"""The guide in the studio: what each of its tools does with the hands."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from vrcanvas.controls import parameters, space
+from vrcanvas.controls.parameters import AUTHORING
+from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.canvas.graph import Spot
+from vrcanvas.instruments.guide import choosing
+from vrcanvas.instruments.guide.choosing import Answer, Manner, Pull
+from vrcanvas.instruments.guide.recipe import BODY, Step
+from vrcanvas.stage.performer import Performer
+from vrcanvas.studio.canvas.easel import Easel
+from vrcanvas.studio.form import Form
+from vrcanvas.studio.guide import sidebar
+from vrcanvas.studio.guide.chart import Chart
+from vrcanvas.studio.guide.floor_path import FloorPath
+from vrcanvas.studio.guide.graphs import Graphs
+from vrcanvas.studio.guide.guided import PARTS, WAIST, Guided
+from vrcanvas.studio.guide.pulling import Hold, Pulling
+from vrcanvas.studio.guide.ring import Ring
+from vrcanvas.studio.guide.sequence import Sequence
+from vrcanvas.studio.instrument import Double, Instrument, Scene
+from vrcanvas.studio.stagecraft.reaching import Wire, arrow
+from vrcanvas.studio.widgets import Rect, Row, Ui
+
+DEAD_ZONE = 0.06  # in heights: a shorter pull has no direction to speak of
+TAP = 0.35  # seconds
+OTHER_HAND = 0.7  # its say, against the main hand's
+STEERING = math.radians(110)  # a second
+
+
+class Guide(Instrument):
+    name = "guide"
+
+    def __init__(self, easel: Easel) -> None:
+        super().__init__(easel)
+        self.tool = "pull"
+        self.graphs, self.sequence = Graphs(easel), Sequence(easel)
+        self.pulling, self.ring, self.path = Pulling(self.workspace), Ring(self), FloorPath(self)
+        self.chart = Chart(self)
+        self.everyone: dict[int, Guided] = {}
+        self.pointed: tuple[int, list[int]] | None = None  # a graph's actions, for a ghost to play
+        self._ghosted: tuple[object, float] = (None, 0.0)
+
+    @property
+    def guided(self) -> Guided | None:
+        return self.everyone.get(self.stage.active or 0)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.pulling.holds) or self.path.drawing
+
+    def cancel(self) -> None:
+        self.pulling.holds.clear()
+        self.path.cancel()
+
+    def begin_frame(self, chosen: bool) -> None:
+        super().begin_frame(chosen)
+        self.pointed, performers = None, self.performers
+        if not (performers or self.everyone):
+            return
+        self.graphs.sync()
+        before, self.everyone = self.everyone, {}
+        for order, (key, fitted) in enumerate(self.graphs.fitted(performers).items()):
+            old, seed = before.get(key), f"{float(self.workspace.value(parameters.SEED))} {order}"
+            same = old and old.seed == seed and old.fitted == fitted
+            if fitted:
+                self.everyone[key] = old if old and same else Guided(fitted, seed, old)
+        if not (self.guided and self.guided.lines):
+            self.pulling.holds.clear()
+
+    def drive(self, seconds: float) -> None:
+        workspace, stage, self.easel.guided = self.workspace, self.stage, []
+        for key in self.performers:
+            if (guided := self.everyone.get(key)) is None:
+                stage.performers[key].time %= stage.performers[key].act.clip.duration or 1.0
+                continue
+            ensemble, chosen = guided.ensemble, key == stage.active
+            authoring = chosen and workspace.value(AUTHORING)
+            if authoring:
+                self.sequence.sync(guided)
+            ensemble.waiting = authoring or (chosen and self.path.pending)
+            alone = len(stage.performers) == 1 and not workspace.in_vr
+            followed = alone and workspace.value(parameters.FOLLOW)
+            ensemble.homeward = workspace.value(parameters.STAY) and not followed
+            ensemble.rules = list(workspace.document.rules.values())
+            if not (chosen and self.showing):
+                guided.relax(set(), seconds)
+            stage.driven.setdefault(key, Performer(guided.play(seconds)))
+            if self.graphs.on_canvas:
+                self.easel.guided += self._spots(guided)
+
+    def _spots(self, guided: Guided) -> Iterator[Spot]:
+        voice = guided.ensemble.voices[BODY]
+        action = voice.graph.actions[voice.action]
+        share = (voice.player.frame - action.first) / (action.last - action.first)
+        if (curve := voice.graph.sources[action.source].key) in self.workspace.document.curves:
+            yield Spot(curve, space.clamp(share, 0.0, 1.0))
+
+    def feel(self, scene: Scene) -> bool:
+        if (guided := self.guided) is None or self.stage.active is None:
+            return False
+        mark, showing = self.workspace.document.performers[self.stage.active], self.stage.shown
+        rise = showing[self.stage.active].rise if self.stage.active in showing else 0.0
+        floor = scene.floor.carrying(Placement((0.0, 0.0, rise)))
+        at_mark = floor.carrying(space.standing(*mark))
+        facing, holding = guided.facing(at_mark), self.busy
+        if self.tool == "path":
+            authoring = self.workspace.value(AUTHORING)
+            self.path.feel(scene, guided, mark, self.sequence if authoring else None)
+        elif self.tool == "ring":
+            if (action := self.ring.feel(scene, guided)) is not None:
+                self.accept({BODY: [action]})
+            if self.ring.hover is not None:
+                self.pointed = (BODY, [self.ring.actions[self.ring.hover]])
+        else:
+            sole = Placement((0.0, 0.0, -guided.fitted[BODY].act.centre[2]))
+            self.wires += self.pulling.feel(scene, guided, at_mark.carrying(sole))
+            if self.tool == "slow":
+                self._drag(guided, at_mark)
+            elif self.pulling.holds:
+                self._pull(scene, guided, facing)
+        dragged = {hold.limb for hold in self.pulling.holds.values() if self.tool == "slow"}
+        guided.relax(dragged, scene.seconds)
+        self.path.draw(guided, scene.floor, scene.head)
+        if self.pointed != self._ghosted[0]:
+            self._ghosted = (self.pointed, self.workspace.time)
+        if self.pointed and self.workspace.value(parameters.PREVIEW):
+            ghost = guided.showing(*self.pointed, self.workspace.time - self._ghosted[1])
+            self.doubles.append(Double(ghost, facing, "best"))
+        return holding
+
+    def _drag(self, guided: Guided, at_mark: Placement) -> None:
+        for side, hold in list(self.pulling.holds.items()):
+            guided.drags[hold.limb] = hold.pull(at_mark, 1.0, False).points[-1]
+            self.workspace.hint = f"Dragging the {PARTS[hold.limb]}. Scroll for depth."
+            if hold.over:
+                del self.pulling.holds[side]
+
+    def _pull(self, scene: Scene, guided: Guided, facing: Placement) -> None:
+        workspace, holds, curved = self.workspace, self.pulling.holds, self.tool == "curve"
+        main = "left" if workspace.value(parameters.LEFT_HANDED) and workspace.in_vr else "right"
+        dead, size = DEAD_ZONE * guided.skeleton.size * facing.scale, guided.skeleton.size
+        pulls: dict[int, list[tuple[Hold, Pull]]] = {}
+        for side, hold in list(holds.items()):
+            line = np.array(hold.points if curved else (hold.points[0], hold.points[-1]))
+            thick = 0.008 * size * facing.scale
+            if (hold.farthest if curved else np.linalg.norm(hold.moved)) < dead:
+                continue
+            self.wires += arrow(Placement(), line, thick, "guide", scene.head.position)
+            pull = hold.pull(facing, 1.0 if side == main else OTHER_HAND, curved)
+            if hold.limb != WAIST:
+                pulls.setdefault(guided.owner(hold.limb), []).append((hold, pull))
+            elif hold.over:
+                del holds[side]
+            else:
+                self._steer(guided, pull, scene.seconds)
+        weights = (parameters.ANGLE_WEIGHT, parameters.LENGTH_WEIGHT, parameters.LOOK_AHEAD)
+        angle, length, depth = map(workspace.value, weights)
+        answers = {}
+        for key, own in pulls.items():
+            firsts, manner = guided.ensemble.voices[key].next, Manner(angle, length, depth, curved)
+            answer = choosing.choose(
+                guided.fitted[key].repertoire, firsts, [p for _, p in own], manner
+            )
+            answers[key], self.pointed = answer.actions, (key, answer.actions)
+            for hold, _ in own if workspace.value(parameters.PREVIEW) else ():
+                self._show(guided, key, hold, answer, facing, scene.head)
+        if answers:
+            names = ", then ".join(name for _, name in self._named(answers))
+            workspace.hint = f"Let go for: {names}. Esc cancels."
+        limbs = [hold for hold in holds.values() if hold.limb != WAIST or hold.over]
+        if limbs and all(hold.over for hold in limbs):
+            self.pulling.holds = {side: own for side, own in holds.items() if not own.over}
+            self._let_go(limbs, answers, dead)
+
+    def _let_go(self, holds: list[Hold], answers: dict[int, list[int]], dead: float) -> None:
+        if answers:
+            self.accept(answers)
+        elif all(self.workspace.time - own.began < TAP and own.farthest < dead for own in holds):
+            self.toggle_repeat()
+        else:
+            self.workspace.tell(
+                "That pull went nowhere. Pinch, move the way that the limb should go, and let go."
+            )
+
+    def _steer(self, guided: Guided, pull: Pull, seconds: float) -> None:
+        x, y, _ = pull.points[-1].tolist()
+        if math.hypot(x, y) > DEAD_ZONE * guided.skeleton.size / 2:
+            off, most = math.atan2(x, -y), STEERING * seconds
+            guided.ensemble.body.turn(space.clamp(6 * seconds * off, -most, most))
+        self.workspace.hint = "Steering: the body turns to face the way that the waist is pulled."
+
+    def _show(
+        self,
+        guided: Guided,
+        key: int,
+        hold: Hold,
+        answer: Answer,
+        facing: Placement,
+        head: Placement,
+    ) -> None:
+        x, y, z = hold.points[0].tolist()
+        frame, own = facing._replace(position=(x, y, z)), guided.fitted[key].repertoire
+        thin = 0.004 * guided.skeleton.size
+        for actions in (*([action] for action in answer.near), answer.actions):
+            line, best = choosing.movement(own, actions, hold.limb), actions is answer.actions
+            peak = int((line * line).sum(axis=1).argmax())
+            line = line[: peak + 1] if self.tool == "curve" else line[[0, peak]]
+            tint = "best" if best else "candidate"
+            self.wires += arrow(frame, line, thin * (1.5 if best else 1), tint, head.position)
+        self.wires.append(Wire(frame, np.zeros((1, 3)), 3 * thin, "held"))
+
+    def _named(self, answers: dict[int, list[int]]) -> tuple[tuple[int, str], ...]:
+        assert self.guided
+        voices = self.guided.ensemble.voices
+        return tuple((k, voices[k].graph.actions[a].name) for k in answers for a in answers[k])
+
+    def accept(self, answers: dict[int, list[int]]) -> None:
+        """Play these actions of each graph now."""
+        assert self.guided
+        for key, actions in answers.items():
+            self.guided.ensemble.answer(key, actions)
+        if self.workspace.value(AUTHORING):
+            self.sequence.append(Step(self._named(answers)))
+        self.stage.playing = True
+
+    def toggle_repeat(self) -> None:
+        if guided := self.guided:
+            ensemble = guided.ensemble
+            ensemble.repeating = not ensemble.repeating
+            self.workspace.retract("Repeating")
+            if ensemble.repeating:
+                ((_, name),) = self._named({BODY: [ensemble.voices[BODY].action]})
+                self.workspace.tell(f"Repeating {name}, until the next tap.")
+
+    def draw_form(self, form: Form) -> str:
+        return sidebar.draw(self, form)
+
+    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
+        self.chart.draw(ui, area, tools, scroll)
+
+    def look(self) -> object:
+        guided, graphs = self.guided, self.graphs
+        voices = guided.ensemble.voices.values() if guided else ()
+        playing = (
+            [(voice.action, voice.live) for voice in voices],
+            guided and guided.ensemble.repeating,
+        )
+        return self.tool, self.pulling.chosen, guided, playing, graphs.progress, graphs.graph(BODY)
+
+    def hint(self) -> str:
+        if self.guided is None:
+            return "There is no graph to play yet. Choose its clips with Clips…"
+        if not self.guided.lines and self.tool in ("pull", "curve", "slow"):
+            return "No arms and legs were found on this body. Use Ring, or press an action."
+        return f"{sidebar.TOOLS[self.tool]}."
+
+    def readout(self) -> tuple[str, str]:
+        if (guided := self.guided) is None:
+            return "No graph yet", ""
+        voices = guided.ensemble.voices.values()
+        names = " + ".join(v.graph.actions[v.action].name for v in voices if v.live)
+        walking = guided.ensemble.body.move.anchored
+        doing = "authoring" if self.workspace.value(AUTHORING) else "performing"
+        state = "repeating" if guided.ensemble.repeating else doing
+        return "walking the path" if walking else names or "waiting", state
+
+    @property
+    def can_keep(self) -> bool:
+        return bool(self.guided and self.workspace.document.steps)
+
+    def keep(self) -> None:
+        if self.guided:
+            self.sequence.keep(self.guided)

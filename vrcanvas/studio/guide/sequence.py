@@ -1,0 +1,56 @@
+"""The sequence that is authored step by step, kept in the project, and made into a clip."""
+
+from vrcanvas.instruments.guide.recipe import Step
+from vrcanvas.project.document import Change
+from vrcanvas.studio.canvas.easel import Easel
+from vrcanvas.studio.guide import jobs
+from vrcanvas.studio.guide.guided import Guided
+
+
+class Sequence:
+    def __init__(self, easel: Easel) -> None:
+        self._easel, self._workspace = easel, easel.workspace
+        self._length = -1
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for _, step in sorted(self._workspace.document.steps.items())]
+
+    @property
+    def names(self) -> list[str]:
+        return [" + ".join(name for _, name in step.actions) or "path" for step in self.steps]
+
+    def append(self, step: Step) -> None:
+        project = self._workspace.project
+        project.command("add to the sequence", [Change("steps", project.new_id(), step)])
+        self._length += 1
+
+    def take_back(self, count: int) -> None:
+        keys = sorted(self._workspace.document.steps)[-count:]
+        self._workspace.project.command(
+            "shorten the sequence", [Change("steps", k, None) for k in keys]
+        )
+
+    def sync(self, guided: Guided) -> None:
+        """After an undo, or on opening, the character waits where the sequence ends."""
+        if len(self._workspace.document.steps) == self._length:
+            return
+        self._length = len(self._workspace.document.steps)
+        for key, name in dict(named for step in self.steps for named in step.actions).items():
+            voice = guided.ensemble.voices.get(key)
+            if voice and name in voice.graph.by_name:
+                guided.ensemble.rest_after(key, voice.graph.by_name[name])
+
+    def keep(self, guided: Guided) -> None:
+        graphs = {key: voice.graph for key, voice in guided.ensemble.voices.items()}
+        named = (named for step in self.steps for named in step.actions)
+        lost = {name for key, name in named if key not in graphs or name not in graphs[key].by_name}
+        if lost:
+            self._workspace.tell(
+                f"Left out, as no graph has them now: {', '.join(sorted(lost))}.", True
+            )
+        self._workspace.start(
+            jobs.sequence,
+            *(graphs, guided.ensemble.rules, self.steps),
+            then=lambda act: self._easel.palette.add(act, "keep a guided clip"),
+        )

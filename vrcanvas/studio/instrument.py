@@ -1,0 +1,112 @@
+"""An instrument with a tab of its own, which takes over the chosen performer while it shows."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.stage.cast import Showing
+from vrcanvas.stage.performer import Performer
+from vrcanvas.studio.canvas.easel import Easel
+from vrcanvas.studio.casting import Part
+from vrcanvas.studio.form import Form
+from vrcanvas.studio.pointer import Pointer
+from vrcanvas.studio.stagecraft.reaching import Wire
+from vrcanvas.studio.widgets import Rect, Row, Ui
+
+
+class Double(NamedTuple):
+    """A character in the room that no audience sees: a model in wood, or a tinted ghost."""
+
+    showing: Showing
+    frame: Placement  # from its mark's floor to the room
+    tint: str = ""
+
+
+class Caption(NamedTuple):
+    text: str
+    at: Vector  # in the room
+
+
+class Scene(NamedTuple):
+    """What an instrument's tools are given in a frame."""
+
+    pointers: Mapping[str, Pointer]
+    pointer: Pointer  # the one that last pressed
+    floor: Placement  # from the performers' coordinates to the room
+    head: Placement
+    notches: float
+    seconds: float
+    free: bool  # nothing else has the hands
+
+
+class Instrument:
+    name: str  # of its tab
+
+    def __init__(self, easel: Easel) -> None:
+        self.easel, self.workspace, self.stage = easel, easel.workspace, easel.stage
+        # These four are cleared before each frame.
+        self.wires: list[Wire] = []
+        self.doubles: list[Double] = []
+        self.captions: list[Caption] = []
+        self.preview: Performer | None = None  # stands in for the chosen performer
+
+    @property
+    def showing(self) -> bool:
+        return self.easel.tab == self.name
+
+    @property
+    def performers(self) -> list[int]:
+        """Those that it has, until they are given something else to play."""
+        return [key for key, own in self.easel.casting.parts.items() if own.instrument == self.name]
+
+    def begin_frame(self, chosen: bool) -> None:
+        self.wires, self.doubles, self.captions, self.preview = [], [], [], None
+        part = self.easel.casting.part
+        if chosen and part and part.instrument != self.name:
+            self.easel.casting.assign(Part(part.clip, instrument=self.name))
+            self.stage.playing = True
+
+    @property
+    def busy(self) -> bool:
+        """Whether a hand is in the middle of a gesture. The floor then holds still."""
+        return False
+
+    def cancel(self) -> None:
+        """Drop any gesture."""
+
+    def draw_form(self, form: Form) -> str:
+        """Six rows, beside the sheet or under the stage. Returns their title."""
+        raise NotImplementedError
+
+    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
+        """In the place of the sheet and its tools."""
+        raise NotImplementedError
+
+    def draw_moving(self, ui: Ui, area: Rect) -> None:
+        """Whatever changes in every frame. The rest is drawn again only if `look` has changed."""
+
+    def look(self) -> object:
+        """All that its form and its board follow from, apart from the project and the pointer."""
+        raise NotImplementedError
+
+    def feel(self, scene: Scene) -> bool:
+        """Act on the hands, while its tab shows. Returns whether it has used the wheel."""
+        raise NotImplementedError
+
+    def drive(self, seconds: float) -> None:
+        """Put its performers in `stage.driven`, unless something else has."""
+        raise NotImplementedError
+
+    def hint(self) -> str:
+        raise NotImplementedError
+
+    def readout(self) -> tuple[str, str]:
+        """Two lines about what the chosen performer is doing."""
+        raise NotImplementedError
+
+    @property
+    def can_keep(self) -> bool:
+        return False
+
+    def keep(self) -> None:
+        """Put what it has made on the palette."""
