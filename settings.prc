@@ -52,6 +52,10 @@ vrcanvas-guide-angle-weight 1
 vrcanvas-guide-length-weight 0.5
 vrcanvas-guide-look-ahead 3
 vrcanvas-guide-canvas false
+# Sketched motion: the seconds of a slot and of a swing, and metres a second along a path.
+vrcanvas-sketch-slot 3
+vrcanvas-sketch-swing 1.2
+vrcanvas-sketch-speed 1.1
 # How files opened from inside the studio were written.
 vrcanvas-source-units auto
 vrcanvas-source-up auto

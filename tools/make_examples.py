@@ -7,6 +7,7 @@ from pathlib import Path
 from tools.guiding import guide_job
 from tools.puppetry import puppet_job
 from tools.scripted import Hands, canvas_job, main_job
+from tools.sketching import sketch_job
 from tools.strings import marionette_job
 from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls
@@ -28,7 +29,9 @@ def write(path: Path, job: Callable[[Hands], None]) -> None:
         def drive(controls: Controls, events: list[Event]) -> None:
             player.step(recorder.add(controls, events), events)
 
-        hands = Hands(player.studio, drive, "mouse" if job in (splice, canvas_job) else "ray")
+        hands = Hands(
+            player.studio, drive, "mouse" if job in (splice, canvas_job, sketch_job) else "ray"
+        )
         hands.frame(Open([]))
         job(hands)
         hands.target = None
@@ -41,6 +44,7 @@ JOBS = {
     "puppet": puppet_job,
     "marionette": marionette_job,
     "guide": guide_job,
+    "sketch": sketch_job,
 }
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Make characters move with your hands. The public Python interface is `load` and `save`."""
+"""Make characters move with your hands. What is in `__all__` is all that is public."""
 
 from __future__ import annotations
 
@@ -7,9 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from numpy.typing import ArrayLike
+
+    from vrcanvas.instruments.sketch.recognition import Drawing
     from vrcanvas.motion.clip import Clip
 
-__all__ = ["load", "save"]
+__all__ = ["load", "recognize", "save"]
 __version__ = "0.1.0"
 
 
@@ -37,3 +42,14 @@ def save(clip: Clip, path: str | os.PathLike[str]) -> None:
     from vrcanvas.stage import delivery
 
     delivery.save([clip], Path(path))
+
+
+def recognize(strokes: Iterable[ArrayLike]) -> Drawing:
+    """What some pen strokes, each an (n, 2) array, are a drawing of.
+
+    The result's `kind` is "arrow", "double_arrow", "enclosure", "line", "scribble" or "unknown".
+    An arrow has a `tail` and a `tip`, in the strokes' own coordinates.
+    """
+    from vrcanvas.instruments.sketch import recognition
+
+    return recognition.recognize(strokes)

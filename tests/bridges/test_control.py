@@ -14,7 +14,7 @@ from pythonosc import slip
 
 from tests.support import needs, osc
 from tests.support.osc import HOME, Peer, bundle, listening, message
-from tests.support.studios import document, names, notices, shown, until
+from tests.support.studios import BUILT_IN, document, names, notices, shown, until
 from tools import address_table
 from vrcanvas import settings
 from vrcanvas.cli.main import main
@@ -45,7 +45,7 @@ def test_parameters_and_actions_answer_at_their_addresses():
         for address in ("record/start", "record/start", "playback/play", "record/stop"):
             hands.ask(f"/vrcanvas/{address}")
         hands.settle()
-        assert names(hands)[6:] == ["take"]
+        assert names(hands)[BUILT_IN:] == ["take"]
 
         for address, own in studio.remote.endpoints.items():
             replies = hands.ask("/vrcanvas" + address) if own.get else []

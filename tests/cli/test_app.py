@@ -2,7 +2,7 @@ import contextlib
 import sys
 
 from tests.support import needs, studios
-from tests.support.studios import names, notices, until
+from tests.support.studios import BUILT_IN, names, notices, until
 from tools.scripted import Hands
 from vrcanvas import settings
 from vrcanvas.cli.app import App
@@ -63,7 +63,7 @@ def test_a_fault_in_a_frame_is_a_notice_and_the_studio_goes_on(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(app.studio.sheet, "update", lambda *_: 1 / 0)
             hands.wait(0.2)
-        until(hands, lambda: len(names(hands)) == 6)
+        until(hands, lambda: len(names(hands)) == BUILT_IN)
         assert len(app.faults) == 1 and "ZeroDivisionError" in notices(hands)
 
 

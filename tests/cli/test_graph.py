@@ -34,6 +34,8 @@ def test_a_path_reads_the_same_however_it_was_saved(name, tmp_path):
         ("0,0\n\n1,\n2,2", "line 3: z is missing"),
         ("0,0,0\n1,0,1", "line 1 has 3 values"),
         ("0,0\n1e9,1", "line 2: '1e9'"),
+        ("x,z\n#DIV/0!,0\n4,0\n4,4", "line 2: '#DIV/0!'"),
+        ("#N/A,#N/A\n4,0\n4,4", "line 1: '#N/A'"),
         ("PK\0\0\0\0\3", "not text"),
     ],
 )

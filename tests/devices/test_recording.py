@@ -23,16 +23,18 @@ def test_an_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_
     for (new, new_events), (old, old_events) in zip(again, kept, strict=True):
         assert new.right.aim.rotation == pytest.approx(old.right.aim.rotation, abs=2e-4)
         assert new_events == old_events
-    assert (
-        example.stat().st_size
-        < {"splice": 20_000, "canvas": 40_000, "puppet": 120_000, "marionette": 60_000}[name]
-    )
+    assert example.stat().st_size < {
+        "splice": 20_000,
+        "canvas": 40_000,
+        "puppet": 120_000,
+        "marionette": 60_000,
+    }.get(name, 40_000)
     assert {type(event).__name__ for _, events in kept for event in events} <= {"Open", "Text"}
 
 
 def test_the_canvas_example_ends_with_a_performance_in_its_region(tmp_path, capsys):
     assert main(["replay", str(EXAMPLE.with_stem("canvas")), "-o", str(tmp_path / "a.bvh")]) == 0
-    assert capsys.readouterr().out.endswith("4 curves, 7 clips; the last made is 'performance'\n")
+    assert capsys.readouterr().out.endswith("4 curves, 24 clips; the last made is 'performance'\n")
     clip = vrcanvas.load(tmp_path / "a.bvh")
     assert clip.fps == 60 and clip.duration == pytest.approx(2.6, abs=0.1)
     assert np.ptp(clip.world_positions()[:, 0, 2]) > 0.25

@@ -162,3 +162,23 @@ def test_paths_that_cannot_be_walked_are_explained(actions, clips):
             following.follow(actions, np.array(points, float))
     with pytest.raises(UserError, match="keeps walking"):
         following.follow(building.build([clips["wave"], clips["idle"]]), PATHS["line"])
+
+
+def test_a_cartwheel_is_no_walk_and_a_walk_on_the_spot_is(data):
+    with pytest.raises(UserError, match="no clip in the graph"):
+        following.follow(building.build(cmu(data, "49_06*") + cmu(data, "16_01*")), PATHS["eight"])
+    walk = following.follow(
+        building.build([vrcanvas.load(data / "gltf" / "CesiumMan.glb")]), PATHS["line"]
+    )
+    assert (
+        walk.root[-1, :2] == pytest.approx(PATHS["line"][-1], abs=0.01)
+        and footlock.slide(walk) < 0.15
+    )
+
+
+def test_a_graph_of_real_walks_is_the_same_when_it_is_drawn(walks):
+    curves = [
+        (i, walks.clip[a.first : a.last + 1], a.start, a.end, 1.0)
+        for i, a in enumerate(walks.actions)
+    ]
+    assert [a[4:6] for a in building.drawn(curves).actions] == [a[4:6] for a in walks.actions]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.support import needs, studios
-from tests.support.studios import line, names, notices, until
+from tests.support.studios import BUILT_IN, line, names, notices, until
 from tools.scripted import main_job
 from vrcanvas.project import database, untitled
 
@@ -95,7 +95,7 @@ def test_untitled_work_is_discarded_only_on_a_second_press_and_never_while_open(
         assert untitled.leftovers() == []
     with studios.live() as hands:
         hands.click("discard:0")
-        assert "1 curve, 6 clips" in untitled.leftovers()[0].summary
+        assert f"1 curve, {BUILT_IN} clips" in untitled.leftovers()[0].summary
         hands.click("discard:0")
         assert untitled.leftovers() == [] and hands.studio.dialog is None
 
@@ -116,7 +116,7 @@ def test_when_saving_fails_the_user_is_told_and_save_as_rescues_everything(tmp_p
         hands.key("ctrl+s")
         hands.key("enter")
     document = database.read(tmp_path / "a.vrcanvas")
-    assert (len(document.curves), len(document.clips)) == (1, 6)
+    assert (len(document.curves), len(document.clips)) == (1, BUILT_IN)
 
 
 def test_format_version_1_opens_whole(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 import vrcanvas
 from tests.support import gltf, studios
-from tests.support.studios import document, joined, line, names, notices, one_step, shown
+from tests.support.studios import BUILT_IN, document, joined, line, names, notices, one_step, shown
 from tools.scripted import loop, on_sheet, pull_pose, wavy
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats.gltf import modelling
@@ -117,7 +117,7 @@ def test_a_model_with_no_skin_is_a_prop_until_it_is_bound(tmp_path, clips):
     )
     hands = studios.started("mouse", tmp_path, [tmp_path / "statue.glb"])
     (key,) = document(hands).props
-    assert len(names(hands)) == 6
+    assert len(names(hands)) == BUILT_IN
     hands.studio.workspace.project.note(
         Change("props", key, document(hands).props[key]._replace(mark=Stance(-1, 0)))
     )

@@ -3,7 +3,7 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
-from tests.support.studios import joined, line, names, notices, shown
+from tests.support.studios import BUILT_IN, joined, line, names, notices, shown
 from tools.scripted import on_sheet, wavy
 from vrcanvas.controls.state import Buzz
 
@@ -106,7 +106,7 @@ def test_erasing_and_undo_and_redo_all_the_way(hands):
     assert len(hands.studio.sheet.spans) == 2
     for _ in range(6):
         hands.click("undo")
-    assert not curves(hands) and len(names(hands)) == 6
+    assert not curves(hands) and len(names(hands)) == BUILT_IN
     for _ in range(6):
         hands.click("redo")
     assert list(curves(hands)) == [one] and len(names(hands)) == 7

@@ -5,7 +5,7 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
-from tests.support.studios import line, names, notices, until
+from tests.support.studios import BUILT_IN, line, names, notices, until
 from vrcanvas import settings
 
 
@@ -27,14 +27,14 @@ def test_a_folder_opens_from_inside_and_one_bad_file_does_not_stop_it(library, h
     hands.click("open")
     hands.click("entry:motion library")
     hands.click("accept")
-    assert names(hands)[6:] == [f"take{n}" for n in range(1, 21) if n != 5] + ["Été"]
+    assert names(hands)[BUILT_IN:] == [f"take{n}" for n in range(1, 21) if n != 5] + ["Été"]
     assert "take5.bvh: line 25: 'oops'" in notices(hands) and "Opened 20 of 21" in notices(hands)
     hands.choose("Été")
     hands.point(hands.widget("clip:Été"))
     hands.scroll(1)
-    assert hands.studio.palette.page == 3
+    assert hands.studio.palette.page == (BUILT_IN + 19) // 6 - 1
     hands.click("undo")
-    assert len(names(hands)) == 6, "the whole folder is one step"
+    assert len(names(hands)) == BUILT_IN, "the whole folder is one step"
 
 
 def test_one_file_is_found_by_paging_or_by_typing_its_path(library, hands):
@@ -45,7 +45,7 @@ def test_one_file_is_found_by_paging_or_by_typing_its_path(library, hands):
     hands.click("field")
     hands.type("take3.bvh")
     hands.click("accept")
-    assert names(hands)[6:] == ["take20", "take3"] and hands.studio.dialog is None
+    assert names(hands)[BUILT_IN:] == ["take20", "take3"] and hands.studio.dialog is None
 
 
 def test_a_folder_that_is_not_there_leaves_the_chooser_open(mouse):
@@ -64,13 +64,13 @@ def test_opening_can_be_cancelled(library, mouse):
     mouse.target = mouse.studio.panel.to_room(*mouse.widget("cancel"))
     mouse.press()
     mouse.settle()
-    assert 6 < len(names(mouse)) < 20
+    assert 0 < len(names(mouse)) - BUILT_IN < 14
 
 
 def test_with_nothing_usable_there_are_still_the_built_in_clips(tmp_path):
     (tmp_path / "empty.bvh").touch()
     hands = studios.started("mouse", tmp_path, [tmp_path / "empty.bvh"])
-    assert len(names(hands)) == 6 and "the file is empty" in notices(hands)
+    assert len(names(hands)) == BUILT_IN and "the file is empty" in notices(hands)
     assert hands.studio.workspace.project.undo_label is None
 
 

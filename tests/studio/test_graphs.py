@@ -6,6 +6,7 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.studios import (
+    BUILT_IN,
     document,
     graph,
     joined,
@@ -201,7 +202,9 @@ def test_palette_entries_are_renamed_and_deleted_but_their_curves_play_on(hands,
     assert names(hands)[1] == played(hands, curve).name == "run 2"
     with one_step(hands):
         hands.click("delete")
-    assert len(names(hands)) == 5 and np.array_equal(played(hands, curve).root, clips["walk"].root)
+    assert len(names(hands)) == BUILT_IN - 1 and np.array_equal(
+        played(hands, curve).root, clips["walk"].root
+    )
     hands.click("erase")
     hands.tap(hands.on_curve(curve, 0.5))
     assert not document(hands).motions, "nothing is kept that nothing uses"

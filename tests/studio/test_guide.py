@@ -353,3 +353,16 @@ def test_building_can_be_cancelled_and_the_graph_is_kept_in_the_project(tmp_path
     with live(project=project) as hands:
         until(hands, lambda: guide_of(hands).guided)
         assert guide_of(hands).sequence.names == ["jump left"] and not notices(hands)
+
+
+def test_undo_puts_the_character_back_and_repeats_are_steps(mouse):
+    guide = authoring(mouse)
+    before = guided(mouse).ensemble.body.stance
+    mouse.click("action:turn around")
+    mouse.wait(2.5)
+    mouse.click("undo")
+    assert guided(mouse).ensemble.body.stance == pytest.approx(before, abs=0.01)
+    mouse.click("action:step back")
+    mouse.click("repeat")
+    mouse.wait(3.2)
+    assert guide.sequence.names == ["step back"] * 3

@@ -8,7 +8,7 @@ import pytest
 import vrcanvas
 from tests.support import needs, puppets, studios
 from tests.support.puppets import joint, take, track
-from tests.support.studios import document, notices, one_step
+from tests.support.studios import BUILT_IN, document, notices, one_step
 from tools import puppetry, strings
 from tools.puppetry import add_track, play
 from tools.strings import on_string, played, tap
@@ -337,7 +337,9 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
         add_track(ray, name)
     ray.click("next-performer")
     add_track(ray, "marionette")
-    assert len(ray.studio.tracks.marionettes.lives) == 4 and len(document(ray).clips) == 8
+    assert (
+        len(ray.studio.tracks.marionettes.lives) == 4 and len(document(ray).clips) == BUILT_IN + 2
+    )
     way = space.subtract(room(ray, (-0.2, -0.22, 0)), room(ray, NONE))
     puppetry.record(ray, lambda time, _: (NONE, space.scaled(way, min(time, 1))), 2.5)
     assert len(document(ray).reels) == 4 and ray.studio.tracks.mixer.mix().at(2.4).props

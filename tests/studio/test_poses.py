@@ -8,7 +8,17 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
-from tests.support.studios import document, line, names, notices, one_step, played, select, shown
+from tests.support.studios import (
+    BUILT_IN,
+    document,
+    line,
+    names,
+    notices,
+    one_step,
+    played,
+    select,
+    shown,
+)
 from tools.scripted import loop, on_sheet, pull_pose, wavy
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
@@ -292,7 +302,7 @@ def test_empty_flat_and_tangled_regions(hands):
     for across in (0.25, 0.75):
         hands.drag(wavy(on_sheet(across, 0.5), on_sheet(across, 0.6), 0))
     assert len(document(hands).regions) == 1 and "no poses yet" in notices(hands)
-    assert len(names(hands)) == 6
+    assert len(names(hands)) == BUILT_IN
 
 
 def test_other_hierarchies_are_refused_by_name(tmp_path, clips):

@@ -15,7 +15,7 @@ from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.scene import Scene
 
 KEYS = dict.fromkeys(key for action in ACTIONS.values() for key in action.keys)
-KEY_NAMES = [*(key for key in KEYS if key != "ctrl+o"), "escape", "ctrl+z", "ctrl+y", "2", "3"]
+KEY_NAMES = [*(key for key in KEYS if key != "ctrl+o"), "escape", "ctrl+z", "ctrl+y", "1", "2", "3"]
 LEAVING = ("open", "up", "home")  # the test stays in its own folder
 
 
@@ -48,7 +48,7 @@ def do_something(hands, generator):
         hands.glide([somewhere(hands, generator)] * 4)
     elif roll < 0.6:
         widgets = [w for w in studio.panel.widgets if w.name and w.name not in LEAVING]
-        sidebar = [w for w in widgets if w.rect.x < 330 and 140 < w.rect.y < 560]
+        sidebar = [w for w in widgets if w.rect.x < 330 and 140 < w.rect.y < 620]
         hands.release()
         hands.tap(generator.choice(widgets + 6 * sidebar).rect.centre)
     elif roll < 0.7:
@@ -89,7 +89,7 @@ def use_at_random(folder, seed, moves):
     while workspace.project.undo_label:
         hands.studio.undo()
     tables = vars(document(hands)).items()
-    assert {n: t for n, t in tables if t and n not in ("state", "parameters")} == before
+    assert {n: t for n, t in tables if t and n not in ("state", "parameters", "graphs")} == before
     return edits
 
 

@@ -17,6 +17,8 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.devices.recording import Header
 from vrcanvas.studio.messages import Open
 
+BUILT_IN = 23  # clips
+
 
 def started(style, folder, paths=(), tremor=None, side="right", **chosen):
     """In memory, with jobs done at once. `hands.effects` gathers what the studio asked for."""

@@ -1,6 +1,7 @@
 """`graph`: build a motion graph, and walk it along a path."""
 
 from argparse import Namespace
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.formats import paths
 from vrcanvas.motion.graph import building, following
 from vrcanvas.stage import delivery
+from vrcanvas.studio import tasks
 
 
 def graph(options: Namespace) -> None:
@@ -19,7 +21,10 @@ def graph(options: Namespace) -> None:
         )
     if options.output:
         delivery.check(options.output, delivery.Options())
-    clips = [clip for path in options.files for clip in sources.load(path, options)]
+    found = tasks.find_motion_files(list(map(str, options.files)))
+    for problem in found["problems"]:
+        raise UserError(problem)
+    clips = [clip for path in map(Path, found["files"]) for clip in sources.load(path, options)]
     built = building.build(clips, options.mirror)
     if options.follow is None:
         nodes = len(built.leaving)

@@ -112,7 +112,13 @@ def _command_parser(name: str) -> _Parser:
         )
         add("--blend", metavar="SECONDS", help="length of each blend, 0 to 2 (default: 0.3)")
     elif name == "graph":
-        add("files", nargs="+", type=Path, metavar="CLIP", help="the first gives the skeleton")
+        add(
+            "files",
+            nargs="+",
+            type=Path,
+            metavar="CLIP",
+            help="or folders; the first gives the skeleton",
+        )
         add("--follow", type=Path, metavar="PATH.csv", help="rows of x,z in metres")
         add("-o", "--output", type=Path, metavar="OUT")
         add("--mirror", action="store_true", help="add each clip's mirror image")

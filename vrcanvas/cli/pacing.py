@@ -20,6 +20,10 @@ from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.instruments.puppet.walking import Walker
+from vrcanvas.instruments.sketch.bones import bones_of
+from vrcanvas.instruments.sketch.marks import Mark
+from vrcanvas.instruments.sketch.recognition import recognize
+from vrcanvas.instruments.sketch.score import Score, Tempo
 from vrcanvas.motion import blending
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
@@ -88,6 +92,15 @@ def _guides() -> None:
     )
 
 
+def _sketches() -> None:
+    skeleton = figure.skeleton()
+    pose, line = posed("rest", skeleton, skeleton.rest), np.linspace((0, 0, 0), (1, 0, 0), 9)
+    recognize([line[:, :2], np.array([[0.8, 0.2], [1, 0], [0.8, -0.2]])])
+    recognize([line[:, :2]])
+    swing = Mark(0, "turn", line, np.array([0.0, 1.0, 0.0]), "Head", repeats=True)
+    Score(bones_of(pose), [(swing, None)], Tempo(), None).over(pose, np.zeros(1))
+
+
 def _curves() -> None:
     points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
     canvas.Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
@@ -99,7 +112,7 @@ def _curves() -> None:
 
 def compile_kernels() -> None:
     """Run each kernel that frames use. Only the first start after installing has to compile."""
-    steps = (_poses, _bodies, _tracks, _marionettes, _guides, _curves)
+    steps = (_poses, _bodies, _tracks, _marionettes, _guides, _sketches, _curves)
     for number, step in enumerate(steps, start=1):
         if sys.stderr.isatty():
             print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)

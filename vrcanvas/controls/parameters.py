@@ -120,6 +120,10 @@ LENGTH_WEIGHT = Parameter("/guide/length-weight", "Weight of length", Scope.PROJ
 LOOK_AHEAD = Parameter("/guide/look-ahead", "Look ahead", Scope.PROJECT, (1, 4, 1), "actions")
 FROM_CANVAS = Parameter("/guide/canvas", "Use canvas", Scope.EDIT)
 GUIDING = (AUTHORING, PREVIEW, ANGLE_WEIGHT, LENGTH_WEIGHT, LOOK_AHEAD)
+SLOT = Parameter("/sketch/slot", "Slots of", Scope.EDIT, (0.5, 10, 0.1), "s")
+SWING = Parameter("/sketch/swing", "A swing takes", Scope.EDIT, (0.3, 4, 0.05), "s")
+PATH_SPEED = Parameter("/sketch/speed", "Path speed", Scope.EDIT, (0.1, 5, 0.05), "m/s")
+SKETCHING = (SLOT, SWING, PATH_SPEED)
 # These answer over OSC, and so keep their addresses for ever.
 PUBLIC = (
     SPEED,
@@ -138,7 +142,7 @@ PUBLIC = (
     LED,
     *GUIDING,
 )
-_PRIVATE = (FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS)
+_PRIVATE = (*SKETCHING, FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS)
 REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, *_PRIVATE)))
 
 

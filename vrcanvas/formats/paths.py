@@ -17,7 +17,7 @@ def read(path: Path, up: str = "y") -> tuple[Array, list[int]]:
     rows, ground = tables.read(path), [axis for axis in "xyz" if axis != up[-1]]
     used = [i for i in range(max((len(r.cells) for r in rows), default=0)) if _filled(rows, i)]
     names = [_cell(rows[0], column) for column in used]
-    if rows and all(tables.number(name) is None for name in names):
+    if rows and all(tables.number(name) is None and name[:1] != "#" for name in names):
         named = {
             name.lower().split(" ")[0].split("(")[0]: i for name, i in zip(names, used, strict=True)
         }

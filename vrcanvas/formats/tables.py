@@ -28,7 +28,7 @@ def read(path: Path) -> list[Row]:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
     if "\0" in text:
         raise UserError(f"{path}: this is not text; save it from the spreadsheet as CSV")
-    lines = ["" if line.lstrip().startswith(("#", "sep=")) else line for line in text.split("\n")]
+    lines = ["" if line.lstrip().startswith(("# ", "sep=")) else line for line in text.split("\n")]
     sample = [line for line in lines if line.strip(' \t,;"')][:50]
     counts = {mark: sum(mark in line.strip() for line in sample) for mark in ";\t,"}
     # A comma may be a decimal one, so it separates only where nothing else does.

@@ -108,6 +108,14 @@ def cleared(clip: Clip) -> Clip:
     return clip
 
 
+def slide(clip: Clip) -> float:
+    """The mean speed of toes that are on the floor, in metres a second. It must have an anatomy."""
+    toes = soles(clip)[:, :, 1]
+    down = toes[..., 2] < np.percentile(toes[..., 2], 2, axis=0) + DOWN * clip.skeleton.size
+    speeds = np.linalg.norm(np.diff(toes[..., :2], axis=0), axis=2)[down[1:] & down[:-1]] * clip.fps
+    return float(speeds.mean()) if len(speeds) else 0.0
+
+
 def carried_by_feet(clip: Clip) -> Clip:
     """A motion made on the spot travels, as the lowest foot holds its place on the floor."""
     anatomy, size = clip.skeleton.anatomy, clip.skeleton.size

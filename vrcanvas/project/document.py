@@ -10,6 +10,7 @@ from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.instruments.canvas.elements import Ink, Join, Note, Region, Window
 from vrcanvas.instruments.guide.recipe import Built, Recipe, Rule, Step
+from vrcanvas.instruments.sketch.marks import Mark, Slot
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
@@ -63,6 +64,9 @@ class Document:
     recipes: dict[int, Recipe] = field(default_factory=dict)  # of the guide's graphs
     rules: dict[int, Rule] = field(default_factory=dict)  # between them
     steps: dict[int, Step] = field(default_factory=dict)  # the sequence being authored
+    marks: dict[int, Mark] = field(default_factory=dict)  # sketched on characters
+    slots: dict[int, Slot] = field(default_factory=dict)  # by their groups' number
+    overlays: dict[int, bool] = field(default_factory=dict)  # performers sketched over their motion
     parameters: dict[str, Value] = field(default_factory=dict)
     # The rest is outside undo.
     state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what

@@ -25,7 +25,7 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.skeleton import Dial, FileSpace, Model, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import guide_records, track_records
+from vrcanvas.project import guide_records, sketch_records, track_records
 from vrcanvas.project.document import Chunk, Document
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.body import body_of
@@ -94,6 +94,8 @@ def _split(table: str, value: Any) -> tuple[Any, Arrays]:
         return track_records.split(table, value)
     if table in guide_records.TABLES:
         return named(value), {}
+    if table in sketch_records.TABLES:
+        return sketch_records.split(table, value)
     match table:
         case "clips" | "motions":
             return _split_clip(value.clip)
@@ -145,6 +147,8 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
         return track_records.join(table, fields, arrays)
     if table in guide_records.TABLES:
         return guide_records.join(table, fields)
+    if table in sketch_records.TABLES:
+        return sketch_records.join(table, fields, arrays)
     match table:
         case "clips" | "motions":
             return prepare(_join_clip(fields, arrays))

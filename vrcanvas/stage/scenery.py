@@ -10,6 +10,8 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.formats.gltf import modelling, reader
 from vrcanvas.formats.gltf.meshes import Surface
+from vrcanvas.motion import contacts
+from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act, prepare
@@ -94,6 +96,16 @@ class Ground:
                 height -= act.centre[2]
                 highest = height if highest < height <= below else highest
         return highest
+
+    def bearing(self, clip: Clip, mark: Stance) -> Clip:
+        """A motion about a mark, raised onto whatever it passes over."""
+        rises = [0.0]
+        for x, y, _ in clip.root.tolist():
+            rises.append(self.under(mark.then(Stance(x, y))[:2], mark, rises[-1]))
+        if not any(rises):
+            return clip
+        lift = np.outer(contacts.smooth(np.array(rises[1:]), 0.06 * clip.fps), (0, 0, 1))
+        return replace(clip, root=clip.root + lift, placed=True)
 
     def under(self, spot: tuple[float, float], mark: Stance, was: float) -> float:
         """Where a performer stands who was at one height: on steps, but not on top of a wall."""

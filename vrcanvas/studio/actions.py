@@ -51,6 +51,8 @@ def _delete(studio: Studio) -> None:
     elif studio.panel.sheet or not studio.instrument:
         studio.room_tools.cancel()
         studio.sheet.delete()
+    else:
+        studio.instrument.delete()
 
 
 def _frame(label: str, hint: str, count: int, key: str) -> Action:
@@ -128,6 +130,7 @@ ACTIONS = {
     "tab:stage": _tab("stage", "Posing, trails, hung poses, and how performers play", "3"),
     "tab:tracks": _tab("tracks", "Play a puppet with your hands, and record in layers", "4"),
     "tab:guide": _tab("guide", "Pull a limb, and captured motion answers", "5"),
+    "tab:sketch": _tab("sketch", "Draw arrows on a character", "6"),
     "window": Action("Window", "Open a viewing window", lambda s: windows.add(s.easel), ("w",)),
     "delete": Action(
         "Delete", "Delete what is under the pointer, or selected", _delete, ("delete", "backspace")

@@ -25,11 +25,12 @@ class Desk:
     def __init__(self) -> None:
         self.view = "room"
         self._yaw, self._pitch, self._distance = math.radians(-16), math.radians(-11), 5.6
-        self._scale = 1.0
+        self._scale, self._aside = 1.0, 0.0
         self._dragged_from: space.Vector | None = None
 
-    def make_room(self, for_bars: bool, seconds: float) -> None:
-        """The stage draws back, so that a marionette's bar is in view."""
+    def make_room(self, for_bars: bool, aside: float, seconds: float) -> None:
+        """The stage draws back, so that a marionette's bar is in view, and moves aside if asked."""
+        self._aside += space.clamp(aside - self._aside, -3 * seconds, 3 * seconds)
         goal = WITH_BARS if for_bars else 1.0
         self._scale += space.clamp(goal - self._scale, -seconds, seconds)
 
@@ -38,7 +39,8 @@ class Desk:
 
     @property
     def stage(self) -> Placement:
-        return Placement(STAGE_CENTRE, space.about(UP, self._yaw), self._scale)
+        centre = space.add(STAGE_CENTRE, RIGHT, self._aside)
+        return Placement(centre, space.about(UP, self._yaw), self._scale)
 
     @property
     def space(self) -> Placement:

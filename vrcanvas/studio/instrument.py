@@ -4,14 +4,18 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.controls.state import Hand
 from vrcanvas.stage.cast import Showing
 from vrcanvas.stage.performer import Performer
 from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.casting import Part
-from vrcanvas.studio.form import Form
+from vrcanvas.studio.form import Choice, Form
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.widgets import Rect, Row, Ui
+
+# At a desk the stage moves aside, and things stand on the floor beside its middle. Both are metres.
+ASIDE, BESIDE = 0.5, (-1.3, -0.75, 0.0)
 
 
 class Double(NamedTuple):
@@ -33,6 +37,8 @@ class Scene(NamedTuple):
     pointers: Mapping[str, Pointer]
     pointer: Pointer  # the one that last pressed
     floor: Placement  # from the performers' coordinates to the room
+    stage: Placement
+    space: Placement  # within reach of the hand, in VR
     head: Placement
     notches: float
     seconds: float
@@ -49,6 +55,11 @@ class Instrument:
         self.doubles: list[Double] = []
         self.captions: list[Caption] = []
         self.preview: Performer | None = None  # stands in for the chosen performer
+
+    @property
+    def stage_aside(self) -> float:
+        """Metres that the stage moves over at a desk, to make room for it."""
+        return 0.0
 
     @property
     def showing(self) -> bool:
@@ -71,8 +82,26 @@ class Instrument:
         """Whether a hand is in the middle of a gesture. The floor then holds still."""
         return False
 
+    def holds(self, hand: Hand) -> bool:
+        """Whether a hand is among its things, and so does not point at the board."""
+        return False
+
     def cancel(self) -> None:
         """Drop any gesture."""
+
+    def delete(self) -> None:
+        """What the Delete key does."""
+
+    def next_performer(self) -> Choice:
+        cast = list(self.stage.performers)
+        number = cast.index(self.stage.active) + 1 if self.stage.active in cast else 0
+        return Choice(
+            "next-performer",
+            f"Cast {number} / {len(cast)}",
+            "Turn to the next performer",
+            lambda: self.easel.casting.activate(cast[number % len(cast)]),
+            enabled=len(cast) > 1,
+        )
 
     def draw_form(self, form: Form) -> str:
         """Six rows, beside the sheet or under the stage. Returns their title."""

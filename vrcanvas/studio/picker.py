@@ -4,15 +4,10 @@ from collections.abc import Callable, Mapping
 
 from vrcanvas.studio import dialog
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
+from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui, shortened
 
 LINES, COLUMNS = 8, 3
-LETTERS = 28  # that fit on a button
-
-
-def _short(label: str) -> str:
-    """Long names, such as devices', often differ only at the end."""
-    return label if len(label) <= LETTERS + 4 else f"{label[: LETTERS - 13]}…{label[-12:]}"
+LETTERS = 32  # that fit on a button
 
 
 class Picker(Dialog):
@@ -44,7 +39,7 @@ class Picker(Dialog):
             if ui.button(
                 f"pick:{name}",
                 rect,
-                _short(label),
+                shortened(label, LETTERS),
                 self._hints.get(name) or label,
                 on=name == self._chosen,
             ):

@@ -42,7 +42,7 @@ class Room:
 
     def _arrange(self) -> None:
         # Seated, the board is higher and steeper, to clear a lap or a desk.
-        drop = math.radians(15 if self._seated else 25)
+        drop = math.radians(12 if self._seated else 25)
         eyes = self._head.position[2]
         centre = _around(BOARD_TURN, 0.62 * math.cos(drop), eyes - 0.62 * math.sin(drop))
         self.places["board"] = self._anchor.carrying(facing_board(centre, BOARD_TURN, drop))

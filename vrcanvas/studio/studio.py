@@ -33,6 +33,7 @@ from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.remote import Remote
 from vrcanvas.studio.room import Room
 from vrcanvas.studio.settings_page import SettingsPage
+from vrcanvas.studio.sketch.sketch import Sketch
 from vrcanvas.studio.stagecraft.room_tools import RoomTools
 from vrcanvas.studio.takes import Takes
 from vrcanvas.studio.tracks import actions as track_actions
@@ -42,7 +43,7 @@ from vrcanvas.studio.tracks.tracks import Tracks
 from vrcanvas.studio.widgets import Panel, Rect, Ui
 from vrcanvas.studio.workspace import Workspace
 
-INSTRUMENTS: tuple[type[Instrument], ...] = (Guide,)
+INSTRUMENTS: tuple[type[Instrument], ...] = (Guide, Sketch)
 PAN_SPEED = 600.0  # millimetres a second at full stick
 
 
@@ -173,7 +174,8 @@ class Studio:
         self._work(seconds)
         self.tracks.feel(self.pointers, self.desk.camera, self.floor, self._scroll, seconds)
         playback.step(self, seconds, elapsed)
-        self.desk.make_room(bool(self.tracks.marionettes.lives), seconds)
+        aside = self.instrument.stage_aside if self.instrument else 0.0
+        self.desk.make_room(bool(self.tracks.marionettes.lives), aside, seconds)
         if not controls.in_vr:
             self.head = self.desk.camera
         elif controls.head:
@@ -255,6 +257,7 @@ class Studio:
             hand, tools = controls.hand(side), self.room_tools
             in_air = in_vr or hand.in_air
             among = in_air and tools.mode == "space" and tools.hanging.among(hand, self.space)
+            among |= bool(self.instrument and self.instrument.holds(hand))
             pointer.update(hand, self.panel, controls.time, in_air, among)
         if not (self.pointer.down or self.sheet.busy or self.room_tools.busy):
             if main != self._main_side:
@@ -317,7 +320,17 @@ class Studio:
         free, scrolled = free and not sheet.busy, False
         tools.update(pointer, self.floor, self.space, scroll, free and not self.instrument)
         if instrument := self.instrument:
-            scene = Scene(self.pointers, pointer, self.floor, self.head, scroll, seconds, free)
+            scene = Scene(
+                self.pointers,
+                pointer,
+                self.floor,
+                self.stage_place,
+                self.space,
+                self.head,
+                scroll,
+                seconds,
+                free,
+            )
             scrolled = instrument.feel(scene)
         if not (self.workspace.in_vr or self.tracks.has_hands):
             scrolled |= tools.busy or tools.placing.hover is not None

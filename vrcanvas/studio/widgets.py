@@ -23,6 +23,12 @@ MARGIN = 12.0
 PLOT_MARGIN = 14.0
 
 
+def shortened(name: str, letters: int) -> str:
+    """Long names, such as devices' and captures', often differ only at the end."""
+    end = min(12, letters // 3)
+    return name if len(name) <= letters else f"{name[: letters - end - 5]}…{name[-end:]}"
+
+
 class Rect(NamedTuple):
     x: float
     y: float

@@ -50,6 +50,7 @@ class Ensemble:
         """It carries on from the pose and the place of the one `before` it."""
         self.rules: Sequence[Rule] = ()
         self.waiting = self.repeating = self.homeward = False
+        self.repeats = 0  # of the body's actions, so far
         self._dice, self.voices = random.Random(seed), dict[int, Voice]()
         for key, graph in sorted(graphs.items()):
             # It begins where it has the most to choose from.
@@ -109,6 +110,7 @@ class Ensemble:
         elif voice.queue and isinstance(action := voice.queue.pop(0), int):
             self._start(key, action, settled)
         elif self.repeating:
+            self.repeats += key == BODY
             self._start(key, voice.action, settled)
         elif self.waiting:
             voice.player.hold()

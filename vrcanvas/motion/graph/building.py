@@ -32,7 +32,7 @@ SLACK = 7  # samples by which a cut may move to fit
 CONTACT = 0.6  # the most that a foot's firmness may differ across a join
 MERGED = 2.0  # seconds; a cut that joins nothing is dropped if it leaves an action no longer
 BLOCK = 256  # cuts compared at a time, which bounds memory
-ONLY_PATHS = "no join with the main graph, though a path can use it"
+ONLY_PATHS = "no join with the main graph (a path can still use a walk)"
 
 
 class _Cuts(NamedTuple):

@@ -18,12 +18,14 @@ from vrcanvas.motion.stance import Stance
 
 # Lengths are shares of the character's height.
 SLOWEST, WALKING = 0.12, 0.75  # a second: what counts as travel, and the pace that is preferred
-SHORTEST, ROUNDING, TURNING_RADIUS = 0.1, 0.17, 0.35
+SHORTEST, ROUNDING, TURNING_RADIUS = 0.2, 0.17, 0.35
 HAIRPIN = (0.5, math.radians(125))  # no path may turn so far in so short a stretch
+SLIDING = 0.17  # a second: feet that slide faster are not walking
 ASKEW = math.radians(30)  # between the way that an action goes and the way that it faces
 LONGEST = 1000.0  # metres
 # Costs, against a radian of bending in a metre.
 JOIN, PACE, JOLT = 0.01, 0.3, 0.15
+_NO_WALK = "no clip in the graph keeps walking forward; add a walk that loops, or has three steps"
 
 
 class TooSharp(UserError):
@@ -42,7 +44,7 @@ class _Strides(NamedTuple):
     costs: Array
 
 
-def _strides(graph: Graph) -> _Strides:
+def _strides(graph: Graph) -> _Strides | None:
     """The actions that go forward, and that others which do can follow for ever."""
     clip, found = graph.clip, {}
     for action in (*graph.actions, *graph.spare):
@@ -53,9 +55,7 @@ def _strides(graph: Graph) -> _Strides:
             found[action] = (math.hypot(x, y), turn, speed)
     actions = sorted((a for cycle in cycles(list(found)) for a in cycle), key=lambda a: a.first)
     if not actions:
-        raise UserError(
-            "no clip in the graph keeps walking forward; add a walk of three steps or more"
-        )
+        return None
     lengths, turns, speeds = np.array([found[action] for action in actions]).T
     pace = WALKING * clip.skeleton.size
     jolts = np.array([jolt(clip[action.first : action.last + 1]) for action in actions])
@@ -134,9 +134,19 @@ def follow(graph: Graph, points: Array, start: Stance | None = None) -> Clip:
     """A walk along points (n, 2), from the first of them, or from `start` by a way onto them."""
     size = graph.clip.skeleton.size
     path, strides = walkable(points, size), _strides(graph)
+    if strides is None:  # its walks may have been made on the spot
+        graph = replace(graph, clip=footlock.carried_by_feet(graph.clip))
+        strides = _strides(graph)
+    if strides is None:
+        raise UserError(_NO_WALK)
     if start:
         path = Path.smooth(path.joined_from(start, TURNING_RADIUS * size), ROUNDING * size / 2)
     moves = [Move(graph.clip, action.first, action.last) for action in _plan(strides, path)]
     walk = _bent(concatenate(played(moves, Stance())), path)
-    walk = footlock.cleared(footlock.locked(walk)) if walk.skeleton.anatomy else walk
+    if walk.skeleton.anatomy:
+        walk = footlock.cleared(footlock.locked(walk))
+        if footlock.slide(walk) > SLIDING * size:
+            raise UserError(
+                "no clip in the graph can take it without sliding; add walks that turn as it does"
+            )
     return replace(walk, name="path")

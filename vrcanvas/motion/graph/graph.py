@@ -66,13 +66,17 @@ class Graph:
                     waiting.append(end)
         return [*ways[wanted][1:], goal]
 
-    def report(self) -> list[str]:
+    def report(self, most: int = 1000) -> list[str]:
         """Which clips were left out and why, and whatever else its user should know."""
         reasons: dict[str, list[str]] = {}
         for source in self.sources:
             if source.left_out and not source.mirrored:
                 reasons.setdefault(source.left_out, []).append(source.name)
-        return [*self.notes, *(f"Left out {', '.join(n)}: {why}." for why, n in reasons.items())]
+        return [*self.notes, *(f"Left out {listed(n, most)}: {why}." for why, n in reasons.items())]
+
+
+def listed(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def cycles(actions: Sequence[Action]) -> list[list[Action]]:

@@ -72,7 +72,7 @@ def study(given: Given, like: Clip, mirrored: bool, joints: tuple[int, ...] = ()
         return [Study(source._replace(left_out=problem))]
     skipped = false_start(given.clip)
     clip = conform(given.clip[skipped:], like)
-    if clip.duration < cutting.SHORTEST or clip.frames < 3:
+    if clip.frames < 3 or (clip.duration < cutting.SHORTEST and given.cuts is None):
         return [Study(source._replace(left_out="too short to be an action"))]
     clip, lost = clip.carried(Stance(), -matching.floor(clip)), skipped / given.clip.fps
     versions = [(source, clip)]

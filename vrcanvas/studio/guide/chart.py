@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vrcanvas.controls.parameters import FROM_CANVAS
+from vrcanvas.controls.parameters import AUTHORING, FROM_CANVAS
 from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.instruments.guide.ensemble import Voice
 from vrcanvas.instruments.guide.recipe import BODY, Named, Rule
 from vrcanvas.kernels import Array
-from vrcanvas.motion.graph.graph import Graph
+from vrcanvas.motion.graph.graph import Graph, listed
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act
 from vrcanvas.studio.form import Choice, Form
@@ -20,7 +20,7 @@ from vrcanvas.studio.guide import jobs
 from vrcanvas.studio.guide.clips_page import ClipsPage
 from vrcanvas.studio.guide.part_page import PartPage
 from vrcanvas.studio.picker import Picker
-from vrcanvas.studio.widgets import BUTTON, GAP, Rect, Row, Ui, Widget
+from vrcanvas.studio.widgets import BUTTON, GAP, Rect, Row, Ui, Widget, shortened
 
 if TYPE_CHECKING:
     from vrcanvas.studio.guide.guide import Guide
@@ -45,7 +45,7 @@ class Chart:
         if graphs.on_canvas:
             ui.panel.sheet = area
             return
-        keys = sorted(self._workspace.document.recipes)
+        keys = sorted(self._guide.graphs.recipes)
         voices = guide.guided.ensemble.voices if guide.guided else {}
         across = [COLUMNS // len(keys) + (i < COLUMNS % len(keys)) for i in range(len(keys))]
         pitch = (area.width + GAP) / COLUMNS
@@ -63,14 +63,31 @@ class Chart:
             if ui.button("build", below, "Build", "Build what was cancelled", kind="action"):
                 graphs.resume()
         elif body := graphs.graph(BODY):
-            report = " ".join(body.report()) or "Every clip is in the graph."
-            ui.show("report", below._replace(height=area.y + area.height - below.y), report)
+            ui.show(
+                "report", below._replace(height=area.y + area.height - below.y), self._report(body)
+            )
+
+    def _report(self, body: Graph) -> str:
+        document, recipe = self._workspace.document, self._guide.graphs.recipes[BODY]
+        if names := self._guide.sequence.names if self._workspace.value(AUTHORING) else None:
+            return (
+                "Sequence: "
+                + "… " * (len(names) > 6)
+                + " → ".join(shortened(n, 24) for n in names[-6:])
+            )
+        newest = max(recipe.clips, default=0)
+        later = [
+            shortened(act.clip.name, 24) for key, act in document.clips.items() if key > newest
+        ]
+        lines = body.report(most=2) + [f"Not chosen yet: {listed(later, 2)}."] * bool(later)
+        text = " ".join(lines) or "Every chosen clip is in the graph."
+        return text if len(text) < 170 else f"{text[:130]}… Press Clips for each clip's reason."
 
     def _column(
         self, ui: Ui, area: Rect, across: int, key: int, voice: Voice | None, scroll: float
     ) -> None:
         name, actions = (
-            self._workspace.document.recipes[key].name,
+            self._guide.graphs.recipes[key].name,
             voice.graph.actions if voice else (),
         )
         pages, top = max(-(-len(actions) // (ROWS * across)), 1), Row(area.x, area.y)
@@ -97,7 +114,9 @@ class Chart:
                 self._rule and self._rule[1],
             )
             own = f"action:{action.name}" if key == BODY else f"action:{name}:{action.name}"
-            chip = Widget("chip", Rect(x, y, pitch - GAP, BUTTON), action.name, own, value=live)
+            chip = Widget(
+                "chip", Rect(x, y, pitch - GAP, BUTTON), shortened(action.name, 24), own, value=live
+            )
             hint = _RULES[self._rule[0]] if self._rule else f"{action.name}: press to go to it"
             if ui.control(chip._replace(on=marked == (key, action.name)), hint):
                 self._press(key, voice, first + place)
@@ -118,14 +137,14 @@ class Chart:
             self._workspace.tell(f"{self._describe(rule)}.")
 
     def _describe(self, rule: Rule) -> str:
-        recipes = self._workspace.document.recipes
+        recipes = self._guide.graphs.recipes
         first, second = (f"{name} ({recipes[key].name})" for key, name in rule[1:])
         return f"{first} {'brings' if rule.kind == 'together' else 'is never with'} {second}"
 
     def _tools(self, form: Form) -> None:
         guide, workspace, document = self._guide, self._workspace, self._workspace.document
         body, listed = guide.graphs.graph(BODY), not guide.graphs.on_canvas
-        parted = len(document.recipes) > 1 and listed
+        parted = len(self._guide.graphs.recipes) > 1 and listed
         self._rule = self._rule if parted else None
 
         def begin(kind: str) -> None:
@@ -133,12 +152,12 @@ class Chart:
 
         def add_part() -> None:
             assert body
-            self._easel.show(PartPage(workspace, body.clip))
+            self._easel.show(PartPage(workspace, body.clip, guide.graphs.recipes))
 
         def lay_out() -> None:
             workspace.start(jobs.curves, body, then=partial(self._lay_out, body))
 
-        room = bool(body) and len(document.recipes) < COLUMNS and listed
+        room = bool(body) and len(self._guide.graphs.recipes) < COLUMNS and listed
         making = self._rule and self._rule[0]
         form.buttons(
             Choice(

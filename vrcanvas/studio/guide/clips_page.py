@@ -35,12 +35,12 @@ class ClipsPage(Dialog):
         return True
 
     def _change(self, label: str, group: object = None, **changes: Any) -> None:
-        recipe = self._workspace.document.recipes[self._key]._replace(**changes)
+        recipe = self._guide.graphs.recipes[self._key]._replace(**changes)
         self._workspace.project.command(label, [Change("recipes", self._key, recipe)], group)
 
     def draw(self, ui: Ui, scroll: float) -> None:
         document, top = self._workspace.document, dialog.row(0)
-        if (recipe := document.recipes.get(self._key)) is None:
+        if (recipe := self._guide.graphs.recipes.get(self._key)) is None:
             self.closed = True
             return
         keys, progress = sorted(document.clips), self._guide.graphs.progress

@@ -70,7 +70,7 @@ class FloorPath:
             if clip:
                 voice.queue, guided.ensemble.repeating = [clip], False
             if clip and sequence:
-                sequence.append(Step(path=seen))
+                sequence.append(Step(path=seen), voice.player.ending)
 
         work = (voice.graph, np.array(seen), Stance())
         self._job = self._workspace.start(follow, *work, then=walk, otherwise=walk)

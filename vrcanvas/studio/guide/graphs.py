@@ -52,8 +52,16 @@ class Graphs:
         return (len({own.source.key for own in build.studies}), build.total + 1)
 
     @property
+    def recipes(self) -> dict[int, Recipe]:
+        """The whole body's is not an edit until its user changes it."""
+        document = self._workspace.document
+        return {
+            BODY: Recipe("whole body", tuple(document.state.get("guide", ())))
+        } | document.recipes
+
+    @property
     def stopped(self) -> bool:
-        recipes = self._workspace.document.recipes
+        recipes = self.recipes
         return any(recipes.get(key) == recipe for key, recipe in self._stopped.items())
 
     @property
@@ -72,11 +80,12 @@ class Graphs:
         for performer in performers if body else ():
             assert body
             worn = self._easel.casting.costume(performer)
-            like = worn.clip if worn and not obstacle(worn.clip, body.clip) else body.clip
+            worn = None if worn is None or obstacle(worn.clip, body.clip) else worn
+            like = worn.clip if worn else body.clip
             own = {}
-            for key in self._workspace.document.recipes:
+            for key in self.recipes:
                 if graph := self.graph(key):
-                    wanted.add(slot := (key, like.skeleton.fingerprint))
+                    wanted.add(slot := (key, worn))
                     self._fitted.want(slot, graph, like)
                     if ready := self._fitted.latest(slot):
                         own[key] = ready
@@ -84,25 +93,25 @@ class Graphs:
         self._fitted.keep(wanted)
         return found
 
-    def _first_recipe(self) -> Recipe:
+    def _first_clips(self) -> list[int]:
         """The user's own clips if there are any, and otherwise the built-in actions."""
         names = {key: act.clip.name for key, act in sorted(self._workspace.document.clips.items())}
         stock = (*repertoire.MAKERS, *_FOR_PATHS)
         own = [key for key, name in names.items() if name not in (*stock, *_OTHER_BUILT_IN)]
         if len(own) < 2 and {*repertoire.MAKERS} <= {*names.values()}:
             own = sorted(key for key, name in names.items() if name in stock)
-        return Recipe("whole body", tuple(own if len(own) > 1 else names))
+        return own if len(own) > 1 else list(names)
 
     def sync(self) -> None:
         project, document = self._workspace.project, self._workspace.document
-        if BODY not in document.recipes and document.clips:
-            project.note(Change("recipes", BODY, self._first_recipe()))
-        for key in document.graphs.keys() - document.recipes.keys():
+        if "guide" not in document.state:
+            project.set_state("guide", self._first_clips())
+        for key in document.graphs.keys() - self.recipes.keys():
             project.note(Change("graphs", key, None))
-        if self._build and document.recipes.get(self._build.key) != self._build.recipe:
+        if self._build and self.recipes.get(self._build.key) != self._build.recipe:
             self._workspace.forget(self._build.job)
             self._build = None
-        for key, recipe in sorted(document.recipes.items()):
+        for key, recipe in sorted(self.recipes.items()):
             done = (key in document.graphs and document.graphs[key].recipe, self._stopped.get(key))
             if recipe not in done and not self._build:
                 self._begin(key, recipe)
@@ -121,7 +130,7 @@ class Graphs:
             self._drawn.want(BODY, curves)
         if (graph := self._drawn.current(BODY)) and graph is not self._told:
             if graph.report() and graph.report() != (self._told and self._told.report()):
-                self._workspace.tell(" ".join(graph.report()))
+                self._workspace.tell(" ".join(graph.report(most=2)))
             self._told = graph
 
     def _begin(self, key: int, recipe: Recipe) -> None:
@@ -137,7 +146,7 @@ class Graphs:
         if like is None or not givens:
             self._stopped[key] = recipe
             why = "no clip has its joints" if givens else "it has no clips"
-            self._workspace.tell(f"The graph of the {recipe.name} is not built: {why}.")
+            self._workspace.tell(f"The graph of the {recipe.name} stays as it was: {why}.")
             return
         joints = tuple(map(like.skeleton.names.index, recipe.joints))
         self._build = _Build(key, recipe, like[:1], joints, givens, len(givens))

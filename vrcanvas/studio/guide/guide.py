@@ -23,9 +23,9 @@ from vrcanvas.studio.guide.guided import PARTS, WAIST, Guided
 from vrcanvas.studio.guide.pulling import Hold, Pulling
 from vrcanvas.studio.guide.ring import Ring
 from vrcanvas.studio.guide.sequence import Sequence
-from vrcanvas.studio.instrument import Double, Instrument, Scene
+from vrcanvas.studio.instrument import ASIDE, Double, Instrument, Scene
 from vrcanvas.studio.stagecraft.reaching import Wire, arrow
-from vrcanvas.studio.widgets import Rect, Row, Ui
+from vrcanvas.studio.widgets import Rect, Row, Ui, shortened
 
 DEAD_ZONE = 0.06  # in heights: a shorter pull has no direction to speak of
 TAP = 0.35  # seconds
@@ -45,6 +45,10 @@ class Guide(Instrument):
         self.everyone: dict[int, Guided] = {}
         self.pointed: tuple[int, list[int]] | None = None  # a graph's actions, for a ghost to play
         self._ghosted: tuple[object, float] = (None, 0.0)
+
+    @property
+    def stage_aside(self) -> float:
+        return ASIDE if self.tool == "ring" else 0.0
 
     @property
     def guided(self) -> Guided | None:
@@ -83,14 +87,17 @@ class Guide(Instrument):
             authoring = chosen and workspace.value(AUTHORING)
             if authoring:
                 self.sequence.sync(guided)
-            ensemble.waiting = authoring or (chosen and self.path.pending)
+            ensemble.waiting = workspace.value(AUTHORING) or (chosen and self.path.pending)
             alone = len(stage.performers) == 1 and not workspace.in_vr
             followed = alone and workspace.value(parameters.FOLLOW)
             ensemble.homeward = workspace.value(parameters.STAY) and not followed
             ensemble.rules = list(workspace.document.rules.values())
             if not (chosen and self.showing):
                 guided.relax(set(), seconds)
+            body, began = ensemble.voices[BODY], ensemble.repeats
             stage.driven.setdefault(key, Performer(guided.play(seconds)))
+            if authoring and ensemble.repeats != began:
+                self.sequence.append(Step(self._named({BODY: [body.action]})), body.player.stance)
             if self.graphs.on_canvas:
                 self.easel.guided += self._spots(guided)
 
@@ -223,10 +230,10 @@ class Guide(Instrument):
     def accept(self, answers: dict[int, list[int]]) -> None:
         """Play these actions of each graph now."""
         assert self.guided
+        if self.workspace.value(AUTHORING):
+            self.sequence.append(Step(self._named(answers)), self.guided.ensemble.body.ending)
         for key, actions in answers.items():
             self.guided.ensemble.answer(key, actions)
-        if self.workspace.value(AUTHORING):
-            self.sequence.append(Step(self._named(answers)))
         self.stage.playing = True
 
     def toggle_repeat(self) -> None:
@@ -264,7 +271,7 @@ class Guide(Instrument):
         if (guided := self.guided) is None:
             return "No graph yet", ""
         voices = guided.ensemble.voices.values()
-        names = " + ".join(v.graph.actions[v.action].name for v in voices if v.live)
+        names = " + ".join(shortened(v.graph.actions[v.action].name, 26) for v in voices if v.live)
         walking = guided.ensemble.body.move.anchored
         doing = "authoring" if self.workspace.value(AUTHORING) else "performing"
         state = "repeating" if guided.ensemble.repeating else doing

@@ -20,7 +20,8 @@ LINES, COLUMNS = 8, 4
 
 
 class PartPage(Dialog):
-    def __init__(self, workspace: Workspace, body: Clip) -> None:
+    def __init__(self, workspace: Workspace, body: Clip, recipes: dict[int, Recipe]) -> None:
+        self._recipes = recipes
         self._workspace, self._body, self._page = workspace, body, 0
         self._inside, self._name = np.zeros(len(body.skeleton.names), bool), ""
 
@@ -37,7 +38,7 @@ class PartPage(Dialog):
         self._name = " + ".join(skeleton.names[top] for top in tops[:2])
 
     def _add(self) -> None:
-        project, recipes = self._workspace.project, self._workspace.document.recipes
+        project, recipes = self._workspace.project, self._recipes
         joints = tuple(self._body.skeleton.names[joint] for joint in np.flatnonzero(self._inside))
         name = unused(self._name, {recipe.name for recipe in recipes.values()})
         recipe = Recipe(name, recipes[BODY].clips, joints)

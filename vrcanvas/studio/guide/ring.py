@@ -9,11 +9,10 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.stage.cast import Showing
 from vrcanvas.studio.guide.guided import Guided
-from vrcanvas.studio.instrument import Caption, Double, Instrument, Scene
+from vrcanvas.studio.instrument import BESIDE, Caption, Double, Instrument, Scene
 from vrcanvas.studio.stagecraft.reaching import Reach, Wire
 
-# How far ahead of the hand it hangs, and its radius, in metres; by whether the hand is in the air.
-AHEAD, RADIUS = {False: 3.0, True: 0.16}, {False: 0.34, True: 0.17}
+AHEAD, RADIUS, AT_A_DESK = 0.16, 0.17, 0.6  # metres: from the hand, and its two radii
 INNER, OUTER = 6, 12
 BUBBLE, TETHER = 0.245, 1.45  # in radii: a figure's, and how far the hand goes before it follows
 
@@ -34,33 +33,38 @@ class Ring:
         self.frame: Placement | None = None
         self.actions: list[int] = []
         self.hover: int | None = None  # an index into those
-        self._touching, self._since = False, 0.0
+        self._touching = False
         self._of: Guided | None = None
 
     def _hang(self, scene: Scene, in_air: bool) -> Placement:
         aim = scene.pointer.hand.aim
+        if not in_air:  # round a mouse, it would hide the character
+            centre = space.add(space.add(scene.stage.position, BESIDE), space.UP, 0.95)
+            return Placement(centre, scene.head.rotation, AT_A_DESK)
         if frame := self.frame:
             (x, y, z), (dx, dy, dz) = (own := frame.relative(aim)).position, own.forward
-            if dy > 0.2 and -2.2 * AHEAD[in_air] < y * frame.scale < 0.1:
+            if dy > 0.2 and -2.2 * AHEAD < y * frame.scale < 0.1:
                 x, z = x - y * dx / dy, z - y * dz / dy
                 beyond = max(1 - TETHER / max(math.hypot(x, z), 1e-9), 0.0)
                 return frame._replace(position=frame.outward((x * beyond, 0.0, z * beyond)))
-        centre = space.add(aim.position, aim.forward, AHEAD[in_air])
-        return Placement(centre, space.looking(aim.forward), RADIUS[in_air])
+        centre = space.add(aim.position, aim.forward, AHEAD)
+        return Placement(centre, space.looking(aim.forward), RADIUS)
 
     def feel(self, scene: Scene, guided: Guided) -> int | None:
         """Returns the action that has just been chosen."""
         shown, pointer, workspace = self._instrument, scene.pointer, self._instrument.workspace
-        if not scene.free or pointer.on_panel or not pointer.hand.tracked:
+        away = not scene.free or pointer.on_panel or not pointer.hand.tracked
+        if away and workspace.in_air:
             self.frame = self.hover = None
             return None
         self.frame = frame = self._hang(scene, workspace.in_air)
         if self.hover is None or guided is not self._of:  # they hold still under the hand
             self.actions, self._of = guided.ensemble.voices[BODY].next[: INNER + OUTER], guided
         spots, was = np.array(_spots(len(self.actions))), self.hover
-        self.hover = Reach(pointer, frame, workspace.in_air).pick(spots, BUBBLE, was)
+        self.hover = (
+            None if away else Reach(pointer, frame, workspace.in_air).pick(spots, BUBBLE, was)
+        )
         if self.hover != was:
-            self._since = workspace.time
             workspace.buzz(pointer.side, 0.15)
         shown.wires.append(Wire(frame, spots, BUBBLE, "bubble"))
         self._draw(guided, frame, spots.tolist())

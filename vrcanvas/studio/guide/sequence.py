@@ -1,6 +1,8 @@
 """The sequence that is authored step by step, kept in the project, and made into a clip."""
 
-from vrcanvas.instruments.guide.recipe import Step
+from vrcanvas.instruments.guide.recipe import BODY, Step
+from vrcanvas.motion.graph.player import Player
+from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
 from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.guide import jobs
@@ -11,6 +13,7 @@ class Sequence:
     def __init__(self, easel: Easel) -> None:
         self._easel, self._workspace = easel, easel.workspace
         self._length = -1
+        self._stood: dict[int, Stance] = {}  # where the character was, by the steps that there were
 
     @property
     def steps(self) -> list[Step]:
@@ -20,7 +23,8 @@ class Sequence:
     def names(self) -> list[str]:
         return [" + ".join(name for _, name in step.actions) or "path" for step in self.steps]
 
-    def append(self, step: Step) -> None:
+    def append(self, step: Step, stance: Stance) -> None:
+        self._stood[len(self._workspace.document.steps)] = stance
         project = self._workspace.project
         project.command("add to the sequence", [Change("steps", project.new_id(), step)])
         self._length += 1
@@ -35,11 +39,15 @@ class Sequence:
         """After an undo, or on opening, the character waits where the sequence ends."""
         if len(self._workspace.document.steps) == self._length:
             return
-        self._length = len(self._workspace.document.steps)
+        body, now = guided.ensemble.voices[BODY], len(self._workspace.document.steps)
+        self._stood[self._length], self._length = body.player.ending, now
+        guided.ensemble.rest_after(BODY, body.action)
         for key, name in dict(named for step in self.steps for named in step.actions).items():
             voice = guided.ensemble.voices.get(key)
             if voice and name in voice.graph.by_name:
                 guided.ensemble.rest_after(key, voice.graph.by_name[name])
+        if now in self._stood:
+            body.player = Player(body.player.move, self._stood[now])
 
     def keep(self, guided: Guided) -> None:
         graphs = {key: voice.graph for key, voice in guided.ensemble.voices.items()}

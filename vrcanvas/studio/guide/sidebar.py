@@ -85,4 +85,4 @@ def draw(guide: Guide, form: Form) -> str:
             )
         )
     )
-    return f"Sequence of {count}: {sequence.names[-1]}" if count else "Guide a character"
+    return f"A sequence of {count}" if count else "Guide a character"

@@ -1,0 +1,1 @@
+"""Sketching: arrows drawn on a character, and the motion that they mean."""

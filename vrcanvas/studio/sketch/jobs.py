@@ -1,0 +1,42 @@
+"""A sketch's slow work, which runs in the worker process."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.instruments.sketch.bones import Bones, bones_of
+from vrcanvas.instruments.sketch.score import Score
+from vrcanvas.motion.resting import at_ease
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage.act import Act, on_the_mark, prepare
+from vrcanvas.stage.scenery import Ground
+from vrcanvas.stage.take import FPS
+
+LONGEST = 600.0  # seconds
+
+
+class Still(NamedTuple):
+    act: Act
+    bones: Bones
+
+
+def still(act: Act) -> Still:
+    pose = at_ease(act.clip[:1])
+    pose = pose.carried(Stance(), -prepare(pose).centre[2])
+    return Still(replace(on_the_mark(pose), centre=(0.0, 0.0, 0.0)), bones_of(pose))
+
+
+def kept(
+    score: Score, seconds: float, loops: bool, base: Act | None, ground: Ground, mark: Stance
+) -> Act:
+    """Over the still pose, or over `base`, which then gives it its length."""
+    if base:
+        clip = base.clip.carried(base.origin, -base.centre[2])
+        times = np.arange(clip.frames) / clip.fps
+    else:
+        seconds = min(seconds, LONGEST)
+        times = np.linspace(0, seconds, max(round(seconds * FPS), 1) + 1)
+        clip = replace(score.bones.pose[np.zeros(len(times), int)], fps=FPS)
+    clip = ground.bearing(score.over(clip, times), mark) if score.path else score.over(clip, times)
+    return prepare(replace(clip, name="sketch", loops=loops and not base and not score.path))

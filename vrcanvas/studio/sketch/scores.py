@@ -1,0 +1,87 @@
+"""Keeps each sketched performer's still copy, score and glyphs up to date with the project."""
+
+from vrcanvas.controls.parameters import SKETCHING
+from vrcanvas.instruments.sketch import marks as timing
+from vrcanvas.instruments.sketch.glyphs import Glyph, glyph
+from vrcanvas.instruments.sketch.marks import Mark, Span
+from vrcanvas.instruments.sketch.score import Score, Tempo
+from vrcanvas.instruments.sketch.stride import stride_of
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.stage import Stage
+from vrcanvas.studio.derived import Derived
+from vrcanvas.studio.sketch import jobs
+from vrcanvas.studio.sketch.jobs import Still
+from vrcanvas.studio.workspace import Workspace
+
+
+class Scores:
+    def __init__(self, workspace: Workspace, stage: Stage) -> None:
+        self._workspace, self._stage = workspace, stage
+        self._stills, self._strides = Derived(workspace, jobs.still), Derived(workspace, stride_of)
+        self._bodies: dict[object, Act] = {}
+        self._seen: object = None
+        self.stills: dict[int, Still] = {}  # these two are by performer
+        self.all: dict[int, Score] = {}
+        self.glyphs: dict[int, Glyph] = {}  # of the chosen performer's marks
+        self.numbers: dict[int, int] = {}
+        self.spans: dict[int, Span] = {}
+
+    def marks(self, performer: int | None) -> dict[int, Mark]:
+        """Without groups whose arrows have all gone."""
+        marks = self._workspace.document.marks
+        return {
+            key: mark
+            for key, mark in sorted(marks.items())
+            if mark.performer == performer
+            and (mark.kind != "group" or any(k in marks for k in mark.members))
+        }
+
+    def sync(self, performers: list[int]) -> None:
+        workspace, stage, revisions = (
+            self._workspace,
+            self._stage,
+            self._workspace.project.revisions,
+        )
+        acts = {key: stage.driven.get(key, stage.performers[key]).act for key in performers}
+        self._bodies = {own.body: self._bodies.get(own.body, own) for own in acts.values()}
+        for body, act in self._bodies.items():
+            self._stills.want(body, act)
+        self._stills.keep(self._bodies)
+        self.stills = {
+            key: own for key, act in acts.items() if (own := self._stills.latest(act.body))
+        }
+        values = tuple(map(workspace.value, SKETCHING))
+        edits = (revisions["marks"], revisions["slots"], revisions["clips"], self._strides.revision)
+        if (
+            seen := (
+                edits,
+                values,
+                list(map(id, self.stills.values())),
+                [*self.stills],
+                stage.active,
+            )
+        ) != self._seen:
+            self._seen = seen
+            self._compile(values[0], Tempo(*values[1:]))
+
+    def _compile(self, slot: float, tempo: Tempo) -> None:
+        document, self.all, self.glyphs = self._workspace.document, {}, {}
+        marks = {performer: self.marks(performer) for performer in self.stills}
+        self.numbers = timing.numbers(
+            {k: mark for own in marks.values() for k, mark in own.items()}
+        )
+        self.spans, walking = timing.spans(self.numbers.values(), document.slots, slot), set()
+        for performer, (act, bones) in self.stills.items():
+            own = marks[performer]
+            for mark in own.values():
+                if mark.walk in document.clips:
+                    walking.add(performer)
+                    self._strides.want(performer, document.clips[mark.walk].clip, act.clip)
+            timed = [(mark, self.spans.get(self.numbers.get(key, 0))) for key, mark in own.items()]
+            stride = self._strides.current(performer) if performer in walking else None
+            self.all[performer] = Score(bones, timed, tempo, stride)
+            if performer == self._stage.active:
+                self.glyphs = {
+                    key: made for key, mark in own.items() if (made := glyph(mark, bones))
+                }
+        self._strides.keep(walking)

@@ -1,0 +1,113 @@
+"""What can be done to the chosen sketch, and the tempo of them all."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from vrcanvas.controls.parameters import SKETCHING
+from vrcanvas.instruments.sketch.marks import ARROWS, Mark
+from vrcanvas.motion.conform import obstacle
+from vrcanvas.studio.form import Choice, Form
+from vrcanvas.studio.picker import Picker
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.sketch.sketch import Sketch
+
+
+def _choose_bone(sketch: Sketch, key: int, mark: Mark) -> None:
+    still, sight = sketch.still, sketch.sight
+    assert still and sight
+    bones, air = still.bones, sight._replace(flat=False)
+    names = {bones.name(bone): bone for bone in air.gaps(bones, mark.points).argsort().tolist()}
+
+    def choose(name: str) -> None:
+        sketch.drafting.edit("give an arrow to another bone", {key: replace(mark, joint=name)})
+
+    sketch.easel.show(
+        Picker("Which bone? The nearest are first", {n: n for n in names}, mark.joint, choose)
+    )
+
+
+def _choose_walk(sketch: Sketch, key: int, mark: Mark) -> None:
+    still, clips = sketch.still, sorted(sketch.workspace.document.clips.items())
+    assert still
+    keys = {act.clip.name: own for own, act in clips if not obstacle(still.act.clip, act.clip)}
+    labels = {"": "None: only the arrows"} | {name: name for name in keys}
+
+    def choose(name: str) -> None:
+        sketch.drafting.edit("choose a walk", {key: replace(mark, walk=keys.get(name))})
+
+    chosen = next((name for name, own in keys.items() if own == mark.walk), "")
+    sketch.easel.show(Picker("Which walk?", labels, chosen, choose))
+
+
+def draw(sketch: Sketch, form: Form) -> str:
+    drafting, stage, key = sketch.drafting, sketch.stage, sketch.drafting.chosen or 0
+    marks = sketch.scores.marks(stage.active)
+    mark = marks.get(key) if key in sketch.scores.glyphs else None
+    path = next(((k, own) for k, own in marks.items() if own.kind == "path"), None)
+
+    def flip() -> None:
+        assert mark
+        drafting.edit("flip a sketch", {key: replace(mark, flipped=not mark.flipped)})
+
+    def choose_bone() -> None:
+        assert mark
+        _choose_bone(sketch, key, mark)
+
+    def choose_walk() -> None:
+        assert path
+        _choose_walk(sketch, *path)
+
+    flips = bool(mark and (mark.repeats or mark.kind == "path"))
+    form.buttons(
+        Choice(
+            "reading",
+            "Reading",
+            "Read it another way, as a tap on it does",
+            partial(drafting.reread, key),
+            enabled=bool(mark),
+        ),
+        Choice(
+            "flip",
+            "Flip",
+            "Start the other way. The green head is the one that it goes to first",
+            flip,
+            enabled=flips,
+        ),
+        Choice(
+            "delete-mark", "Delete", "Delete the chosen sketch", sketch.delete, enabled=bool(mark)
+        ),
+    )
+    form.buttons(
+        Choice(
+            "bone",
+            "Bone…",
+            "Give this arrow to another bone",
+            choose_bone,
+            enabled=bool(mark and mark.kind in ARROWS),
+        ),
+        Choice(
+            "walk",
+            "Walk…",
+            "Match a palette walk to the path",
+            choose_walk,
+            bool(path and path[1].walk),
+            bool(path),
+        ),
+    )
+    for parameter in SKETCHING:
+        form.number(parameter)
+    form.buttons(
+        Choice(
+            "on-top",
+            "On top",
+            "Lay the sketch over what the performer plays, instead of the still pose",
+            sketch.toggle_on_top,
+            sketch.on_top,
+        ),
+        sketch.next_performer(),
+    )
+    return sketch.scores.glyphs[key].meaning if mark else "Sketch on the still copy"
