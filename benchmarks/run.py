@@ -23,6 +23,7 @@ GROUPS = (
     "puppet",
     "marionette",
     "guide",
+    "sketch",
 )
 
 
