@@ -56,6 +56,27 @@ vrcanvas-guide-canvas false
 vrcanvas-sketch-slot 3
 vrcanvas-sketch-swing 1.2
 vrcanvas-sketch-speed 1.1
+# Quadrupeds: see docs/gait.md.
+vrcanvas-gait-gait 0
+vrcanvas-gait-speed 1
+vrcanvas-gait-weight 0
+vrcanvas-gait-age 0
+vrcanvas-gait-danger 0
+vrcanvas-gait-steer 0
+vrcanvas-gait-frames 0
+vrcanvas-gait-fps 60
+vrcanvas-gait-by-speed false
+vrcanvas-gait-gallop auto
+vrcanvas-gait-lead auto
+vrcanvas-gait-variety 0.5
+vrcanvas-gait-treadmill true
+vrcanvas-gait-view skin
+vrcanvas-gait-joint-size 1
+vrcanvas-gait-bone-size 1
+vrcanvas-gait-picture-height 2.2
+vrcanvas-gait-picture-along 0
+vrcanvas-gait-picture-up 0
+vrcanvas-gait-picture-mirror false
 # How files opened from inside the studio were written.
 vrcanvas-source-units auto
 vrcanvas-source-up auto

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tools.guiding import guide_job
 from tools.puppetry import puppet_job
+from tools.riding import gait_job
 from tools.scripted import Hands, canvas_job, main_job
 from tools.sketching import sketch_job
 from tools.strings import marionette_job
@@ -45,6 +46,7 @@ JOBS = {
     "marionette": marionette_job,
     "guide": guide_job,
     "sketch": sketch_job,
+    "gait": gait_job,
 }
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 """Where vrcanvas finds its own files and the user's, and how it writes safely."""
 
 import contextlib
+import json
 import os
+import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -13,6 +16,7 @@ from vrcanvas.errors import UserError, reason
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries assets/, input/ and settings.prc inside the package; a checkout, beside it.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+LARGEST_TABLE = 20_000_000  # bytes
 
 
 def config_folder() -> Path:
@@ -89,3 +93,41 @@ def unused(name: str, taken: set[str], suffix: str = "") -> str:
         number += 1
         candidate = f"{name} {number}"
     return candidate
+
+
+def read_table(
+    path: Path, kind: str, version: int, what: str, check: Callable[[Any], object]
+) -> Any:
+    """A JSON file of one `format`. `check` raises the usual errors if its contents are wrong."""
+    try:
+        if path.stat().st_size > LARGEST_TABLE:
+            raise ValueError("it is too large")
+        table = json.loads(read_text(path))
+        if not isinstance(table, dict) or table.get("format") != kind:
+            raise ValueError("it is something else")
+        if table["version"] > version:
+            raise UserError(
+                f"{path}: version {table['version']} is newer than this vrcanvas; update it"
+            )
+        try:
+            check(table)
+        except UserError as error:
+            raise ValueError(str(error)) from None
+    except UserError:
+        raise
+    except OSError as error:
+        raise UserError(f"{path}: cannot read it ({reason(error)}); check the name") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        why = f"{error} is missing" if isinstance(error, KeyError) else reason(error)
+        raise UserError(
+            f"{path}: cannot read it as {what} ({why}); mend it, or use another"
+        ) from error
+    return table
+
+
+def write_table(table: object, path: Path) -> None:
+    """With each innermost list on one line."""
+    text = json.dumps(table, indent=1, ensure_ascii=False)
+    text = re.sub(r"\[\n[-+\de.,\s]+\]", lambda found: json.dumps(json.loads(found[0])), text)
+    with replacing(path) as scratch:
+        scratch.write_text(text + "\n", "utf-8")

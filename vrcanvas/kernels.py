@@ -11,7 +11,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, keep the result on disk, and run without the GIL."""
+    """Compile on first use, keep the result on disk, and run without the GIL.
+
+    The cache sees a change only in the kernel's own file: after changing one that is called from
+    another, delete the package's __pycache__ folders.
+    """
     return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
 
 

@@ -22,6 +22,7 @@ from tools.sketching import (
     arrow,
     bone,
     draw,
+    head,
     move_to,
     path,
     ring,
@@ -338,3 +339,32 @@ def test_several_characters_share_one_order_and_are_saved(tmp_path):
         assert first[:, 0].max() > 0.6 and second[:, 0].min() > -0.4
         hands.wait(3)
         assert list(hands.studio.stage.driven.values())[1].act.clip.points()[0, :, 0].min() < -0.6
+
+
+def test_barbs_drawn_one_by_one_make_a_swing_and_a_stray_line_is_dropped(pen):
+    axis = -view_axes(pen)[2]
+    line = arc(pen, "LeftArm", axis, 0, 90)
+    barbs = [
+        half
+        for own in (line, line[::-1])
+        for whole in [head(own, axis, 0.08)]
+        for half in (whole[:5], whole[4:])
+    ]
+    draw(pen, arc(pen, "RightUpLeg", axis, 0, -30), line, *barbs)
+    assert [words.split()[:2] for words in meanings(pen)] == [["LeftArm", "swings"]]
+
+
+def test_an_arrow_drawn_again_replaces_it_and_a_ring_drawn_thrice_deletes_nothing(desk):
+    raise_arm(desk)
+    _, line = raise_arm(desk, degrees=55)
+    draw(desk, np.tile(ring(desk, line.mean(axis=0), 0.2, 0.25)[1:], (3, 1)))
+    assert [words.split()[0] for words in meanings(desk)] == ["LeftArm", "Group:"]
+
+
+def test_a_walk_of_another_rate_keeps_the_paths_time(data, tmp_path):
+    hands = sketching(started("mouse", tmp_path, [data / "cmu" / "02_01_walk.bvh"]))
+    path(hands, BEND)
+    seconds = kept(hands).duration
+    hands.click("walk")
+    hands.click("pick:02_01_walk")
+    assert kept(hands).duration == seconds

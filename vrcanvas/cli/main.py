@@ -17,9 +17,23 @@ COMMANDS = {  # each one's module, and what it does
     "convert": ("convert", "write motion in another format, or on another character"),
     "splice": ("motion_commands", "join clips as the canvas does, on the first one's skeleton"),
     "graph": ("graph", "build a motion graph from clips, and walk it along a path"),
+    "gait": ("gait", "write cycles of a quadruped's walk, trot or gallop"),
     "render": ("render", "make a picture or a video of a clip or a project, with no display"),
     "replay": ("replay", "play recorded input through the studio's tools"),
     "doctor": ("doctor", "check graphics, VR and ports, and say what to do about each"),
+}
+_GAIT_FLAGS = {
+    "shape": "horse, zebra, lion, cheetah, tiger, leopard, dog, bear, one of yours, or a file",
+    "gait": "0 walks, 10 trots, 20 gallops (default: 0)",
+    "speed": "0 to 2 (default: 1)",
+    "weight": "-50 light to 50 heavy",
+    "age": "-50 young to 50 old",
+    "danger": "-50 prey to 50 predator",
+    "gallop": "transverse or rotary (default: as the shape does)",
+    "lead": "the leading foreleg, left or right",
+    "frames": "of a cycle, to set that by hand",
+    "cycles": "how many (default: 1)",
+    "fps": "frames a second (default: 60)",
 }
 
 
@@ -122,6 +136,12 @@ def _command_parser(name: str) -> _Parser:
         add("--follow", type=Path, metavar="PATH.csv", help="rows of x,z in metres")
         add("-o", "--output", type=Path, metavar="OUT")
         add("--mirror", action="store_true", help="add each clip's mirror image")
+    elif name == "gait":
+        add("-o", "--output", type=Path, required=True, metavar="OUT", help=".bvh, .glb or .fbx")
+        for flag, about in _GAIT_FLAGS.items():
+            add(f"--{flag}", help=about)
+        add("--in-place", action="store_true", help="do not travel")
+        add("--settings", type=Path, metavar="FILE.gait", help="start from an earlier cycle's")
     elif name == "render":
         add(
             "-o",

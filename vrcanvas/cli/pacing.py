@@ -13,6 +13,12 @@ from vrcanvas.instruments.canvas import graph as canvas
 from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.instruments.canvas.elements import Region
+from vrcanvas.instruments.gait import blend
+from vrcanvas.instruments.gait.blend import Settings
+from vrcanvas.instruments.gait.build import build_of
+from vrcanvas.instruments.gait.herd import Herd
+from vrcanvas.instruments.gait.library import Library
+from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.instruments.guide import choosing
 from vrcanvas.instruments.guide.ensemble import Ensemble
 from vrcanvas.instruments.guide.repertoire import repertoire
@@ -101,6 +107,11 @@ def _sketches() -> None:
     Score(bones_of(pose), [(swing, None)], Tempo(), None).over(pose, np.zeros(1))
 
 
+def _gaits() -> None:
+    herd = Herd(build_of(PRESETS["horse"].skeleton()), [Settings()])
+    herd.advance(blend.table(Library().twelve()), 0.01)
+
+
 def _curves() -> None:
     points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
     canvas.Graph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
@@ -112,7 +123,7 @@ def _curves() -> None:
 
 def compile_kernels() -> None:
     """Run each kernel that frames use. Only the first start after installing has to compile."""
-    steps = (_poses, _bodies, _tracks, _marionettes, _guides, _sketches, _curves)
+    steps = (_poses, _bodies, _tracks, _marionettes, _guides, _sketches, _gaits, _curves)
     for number, step in enumerate(steps, start=1):
         if sys.stderr.isatty():
             print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)

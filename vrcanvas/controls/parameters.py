@@ -124,6 +124,31 @@ SLOT = Parameter("/sketch/slot", "Slots of", Scope.EDIT, (0.5, 10, 0.1), "s")
 SWING = Parameter("/sketch/swing", "A swing takes", Scope.EDIT, (0.3, 4, 0.05), "s")
 PATH_SPEED = Parameter("/sketch/speed", "Path speed", Scope.EDIT, (0.1, 5, 0.05), "m/s")
 SKETCHING = (SLOT, SWING, PATH_SPEED)
+GAIT = Parameter("/gait/gait", "Gait", Scope.EDIT, (0, 20, 0.1))
+PACE = Parameter("/gait/speed", "Speed", Scope.EDIT, (0, 2, 0.02))
+HEAVINESS = Parameter("/gait/weight", "Weight", Scope.EDIT, (-50, 50, 1))
+AGE = Parameter("/gait/age", "Age", Scope.EDIT, (-50, 50, 1))
+DANGER = Parameter("/gait/danger", "Danger", Scope.EDIT, (-50, 50, 1))
+STEER = Parameter("/gait/steer", "Steer", Scope.PROJECT, (-1, 1, 0.05))
+CYCLE_FRAMES = Parameter("/gait/frames", "Frames a cycle", Scope.EDIT, (0, 240, 1))
+CYCLE_RATE = Parameter(
+    "/gait/fps", "Frames a second", Scope.EDIT, choices=("24", "25", "30", "60", "120")
+)
+BY_SPEED = Parameter("/gait/by-speed", "By speed", Scope.EDIT)
+GALLOP = Parameter("/gait/gallop", "Gallop", Scope.EDIT, choices=("auto", "transverse", "rotary"))
+LEAD = Parameter("/gait/lead", "Leading leg", Scope.EDIT, choices=("auto", "left", "right"))
+VARIETY = Parameter("/gait/variety", "Variety of a herd", Scope.EDIT, (0, 1, 0.05))
+DESIGN = (GAIT, PACE, HEAVINESS, AGE, DANGER, CYCLE_FRAMES, CYCLE_RATE, BY_SPEED, GALLOP, LEAD)
+TREADMILL = Parameter("/gait/treadmill", "Treadmill", Scope.PROJECT)
+GAIT_VIEW = Parameter("/gait/view", "View", Scope.PROJECT, choices=("skin", "rig", "lights"))
+JOINT_SIZE = Parameter("/gait/joint-size", "Joint size", Scope.PROJECT, (0.2, 3, 0.1), "×")
+BONE_SIZE = Parameter("/gait/bone-size", "Bone size", Scope.PROJECT, (0.2, 3, 0.1), "×")
+PICTURE_HEIGHT = Parameter("/gait/picture-height", "Height", Scope.EDIT, (0.3, 5, 0.02), "m")
+PICTURE_ALONG = Parameter("/gait/picture-along", "Along", Scope.EDIT, (-2, 2, 0.02), "m")
+PICTURE_UP = Parameter("/gait/picture-up", "Up", Scope.EDIT, (-1.5, 1.5, 0.02), "m")
+PICTURE_MIRROR = Parameter("/gait/picture-mirror", "Mirror", Scope.EDIT)
+PICTURE = (PICTURE_HEIGHT, PICTURE_ALONG, PICTURE_UP)
+_GAIT_TOOLS = (TREADMILL, GAIT_VIEW, JOINT_SIZE, BONE_SIZE, *PICTURE, PICTURE_MIRROR)
 # These answer over OSC, and so keep their addresses for ever.
 PUBLIC = (
     SPEED,
@@ -141,8 +166,11 @@ PUBLIC = (
     *FEEL,
     LED,
     *GUIDING,
+    *DESIGN,
+    STEER,
+    VARIETY,
 )
-_PRIVATE = (*SKETCHING, FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS)
+_PRIVATE = (*SKETCHING, *_GAIT_TOOLS, FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS)
 REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, *_PRIVATE)))
 
 

@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 from vrcanvas.controls.mapping import Mapping
 from vrcanvas.controls.parameters import Value
+from vrcanvas.formats.pictures import Picture
 from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.instruments.canvas.elements import Ink, Join, Note, Region, Window
+from vrcanvas.instruments.gait.design import Design
+from vrcanvas.instruments.gait.shape import Shape
 from vrcanvas.instruments.guide.recipe import Built, Recipe, Rule, Step
 from vrcanvas.instruments.sketch.marks import Mark, Slot
 from vrcanvas.kernels import Array
@@ -67,6 +70,9 @@ class Document:
     marks: dict[int, Mark] = field(default_factory=dict)  # sketched on characters
     slots: dict[int, Slot] = field(default_factory=dict)  # by their groups' number
     overlays: dict[int, bool] = field(default_factory=dict)  # performers sketched over their motion
+    shapes: dict[int, Shape] = field(default_factory=dict)  # of performers who play a gait
+    designs: dict[int, Design] = field(default_factory=dict)  # by the palette's cycle
+    pictures: dict[int, Picture] = field(default_factory=dict)  # behind a shape; one at most
     parameters: dict[str, Value] = field(default_factory=dict)
     # The rest is outside undo.
     state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what

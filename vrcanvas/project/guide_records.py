@@ -3,6 +3,7 @@
 from typing import Any
 
 from vrcanvas.instruments.guide.recipe import KINDS, Built, Named, Recipe, Rule, Step
+from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.graph.graph import Action, Graph, Source, cycles
 
@@ -19,7 +20,11 @@ def _seconds(values: Any) -> tuple[float, ...]:
     return tuple(map(float, values))
 
 
-def join(table: str, fields: Any) -> Any:
+def split(_: str, value: Any) -> tuple[Any, dict[str, Array]]:
+    return value._asdict(), {}
+
+
+def join(table: str, fields: Any, _: object = None) -> Any:
     if table == "steps":
         path = tuple((float(x), float(y)) for x, y in fields["path"])
         return Step(tuple(map(_named, fields["actions"])), path)

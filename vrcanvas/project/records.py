@@ -25,7 +25,7 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.skeleton import Dial, FileSpace, Model, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import guide_records, sketch_records, track_records
+from vrcanvas.project import gait_records, guide_records, sketch_records, track_records
 from vrcanvas.project.document import Chunk, Document
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.body import body_of
@@ -34,6 +34,8 @@ from vrcanvas.stage.scenery import Prop
 from vrcanvas.stage.tracks.track import rig_from
 
 Arrays = dict[str, Array]
+_MODULES = (track_records, guide_records, sketch_records, gait_records)
+_ELSEWHERE = {table: module for module in _MODULES for table in module.TABLES}
 _KINDS = ("<f4", "<f8", "<i4", "|u1")
 
 
@@ -90,12 +92,8 @@ def _split(table: str, value: Any) -> tuple[Any, Arrays]:
     def named(record: Any) -> Any:
         return record._asdict() if record else None
 
-    if table in track_records.TABLES:
-        return track_records.split(table, value)
-    if table in guide_records.TABLES:
-        return named(value), {}
-    if table in sketch_records.TABLES:
-        return sketch_records.split(table, value)
+    if table in _ELSEWHERE:
+        return _ELSEWHERE[table].split(table, value)
     match table:
         case "clips" | "motions":
             return _split_clip(value.clip)
@@ -143,12 +141,8 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
     _require(table in Document.__annotations__, "there is no such table")
     named = table in ("parameters", "state", "joins")
     _require(isinstance(key, str if named else int), "it has a bad key")
-    if table in track_records.TABLES:
-        return track_records.join(table, fields, arrays)
-    if table in guide_records.TABLES:
-        return guide_records.join(table, fields)
-    if table in sketch_records.TABLES:
-        return sketch_records.join(table, fields, arrays)
+    if table in _ELSEWHERE:
+        return _ELSEWHERE[table].join(table, fields, arrays)
     match table:
         case "clips" | "motions":
             return prepare(_join_clip(fields, arrays))

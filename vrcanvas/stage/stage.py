@@ -28,6 +28,7 @@ class Stage:
         self.performers: dict[int, Performer] = {}
         self.active: int | None = None  # the one whom the palette and the canvas speak to
         self.driven: dict[int, Performer] = {}  # live poses, which stand in for what they play
+        self.unseen: set[int] = set()  # performers who are posed, but not drawn
         self.playing = True
         self.clock = 0.0  # seconds played
         self.props: dict[int, Prop] = {}
@@ -101,6 +102,9 @@ class Stage:
             for key, prop in self.props.items()
         ]
         self.cast.pose([*self.shown.values(), *props])
+        self.cast.unseen = (
+            [i for i, key in enumerate(self.shown) if key in self.unseen] if self.unseen else []
+        )
 
     def set_props(self, props: Mapping[int, Prop]) -> None:
         if props != self.props:

@@ -131,6 +131,7 @@ ACTIONS = {
     "tab:tracks": _tab("tracks", "Play a puppet with your hands, and record in layers", "4"),
     "tab:guide": _tab("guide", "Pull a limb, and captured motion answers", "5"),
     "tab:sketch": _tab("sketch", "Draw arrows on a character", "6"),
+    "tab:gait": _tab("gait", "Design a quadruped's gait, and drive it", "7"),
     "window": Action("Window", "Open a viewing window", lambda s: windows.add(s.easel), ("w",)),
     "delete": Action(
         "Delete", "Delete what is under the pointer, or selected", _delete, ("delete", "backspace")

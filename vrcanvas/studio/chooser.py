@@ -142,7 +142,7 @@ class OpenChooser(Chooser):
         self._workspace.hint = (
             self._workspace.hint or "Choose a motion file or a project, or open a whole folder."
         )
-        if ui.button("builtin", row.take(180), "Built-in clips", "Add the six built-in clips"):
+        if ui.button("builtin", row.take(180), "Built-in clips", "Add the built-in clips"):
             self._pick(None)
         label = "Go" if self.field.text.strip() else "Open this folder"
         rect = Rect(RIGHT_EDGE - 220, row.y, 220, BUTTON)

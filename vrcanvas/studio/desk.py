@@ -12,7 +12,7 @@ VIEWS = ("room", "canvas", "stage")
 HALF_VIEW = (0.5, 0.28125)
 BOARD = facing_board((-0.335, 1.79, 1.255), 0.0, math.radians(19))._replace(scale=0.925)
 STAGE_CENTRE = (2.2, 7.1, 0.0)
-WITH_BARS = 0.68  # the stage's scale
+DRAWN_BACK = 0.68  # the stage's scale
 _ROOM_CAMERA = Placement((0.0, 0.0, 1.5), space.about(RIGHT, math.radians(-8)))
 
 
@@ -28,14 +28,16 @@ class Desk:
         self._scale, self._aside = 1.0, 0.0
         self._dragged_from: space.Vector | None = None
 
-    def make_room(self, for_bars: bool, aside: float, seconds: float) -> None:
-        """The stage draws back, so that a marionette's bar is in view, and moves aside if asked."""
+    def make_room(self, drawn_back: bool, aside: float, seconds: float) -> None:
+        """The stage draws back, to show a marionette's bar or a whole horse, or moves aside."""
         self._aside += space.clamp(aside - self._aside, -3 * seconds, 3 * seconds)
-        goal = WITH_BARS if for_bars else 1.0
+        goal = DRAWN_BACK if drawn_back else 1.0
         self._scale += space.clamp(goal - self._scale, -seconds, seconds)
 
     def next_view(self) -> None:
         self.view = VIEWS[(VIEWS.index(self.view) + 1) % len(VIEWS)]
+        if self.view == "canvas" and self._aside:  # it would leave out what stands beside the stage
+            self.next_view()
 
     @property
     def stage(self) -> Placement:

@@ -15,7 +15,7 @@ from vrcanvas.stage.stage import Stage
 from vrcanvas.stage.tracks import bounce
 from vrcanvas.stage.tracks.mix import Mix
 from vrcanvas.studio import export_page
-from vrcanvas.studio.chooser import FORBIDDEN, OpenChooser, SaveChooser, SoundChooser
+from vrcanvas.studio.chooser import FORBIDDEN, FileChooser, OpenChooser, SaveChooser, SoundChooser
 from vrcanvas.studio.dialog import Dialog
 from vrcanvas.studio.importer import Importer
 from vrcanvas.studio.messages import OpenProject, SaveAs
@@ -51,6 +51,18 @@ class Filing:
             mixer.open_sound(path)
 
         chooser = SoundChooser(self._workspace, str(self._read_from), sound.EXTENSIONS, chosen)
+        self._show(chooser)
+
+    def choose_file(
+        self, title: str, suffixes: tuple[str, ...], then: Callable[[Path], object]
+    ) -> None:
+        def chosen(path: Path | None) -> None:
+            assert path
+            self._read_from = path.parent
+            then(path)
+
+        chooser = FileChooser(self._workspace, str(self._read_from), suffixes, chosen)
+        chooser.title = title
         self._show(chooser)
 
     def save_as(self) -> None:

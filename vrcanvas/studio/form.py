@@ -28,6 +28,15 @@ class Form:
         last = others[-1] if others else first
         return first._replace(height=last.y + last.height - first.y)
 
+    def across(self, count: int) -> list["Form"]:
+        """One slot, as several forms side by side."""
+        x, y, width, height = self.slot()
+        pitch = (width + GAP) / count
+        return [
+            Form(self._workspace, self.ui, [Rect(x + i * pitch, y, pitch - GAP, height)])
+            for i in range(count)
+        ]
+
     def buttons(self, *choices: Choice) -> None:
         x, y, width, height = self.slot()
         pitch = (width + GAP) / len(choices)
@@ -72,9 +81,13 @@ class Form:
         stepped = round(clamp(round((low + share * (high - low)) / step) * step, low, high), 6)
         return None if stepped == value else stepped
 
-    def number(self, parameter: Parameter) -> None:
+    def number(self, parameter: Parameter, at_zero: str = "") -> None:
         assert parameter.range
         value = self._workspace.value(parameter)
-        text = f"{parameter.label} {value:g} {parameter.unit}"
+        text = (
+            at_zero
+            if at_zero and not value
+            else f"{parameter.label} {round(value, 2):g} {parameter.unit}"
+        )
         if (new := self.slider(parameter.address, text, value, parameter.range)) is not None:
             self._workspace.set_value(parameter, new, self.ui.press)

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import Hand
+from vrcanvas.kernels import Array
 from vrcanvas.stage.cast import Showing
 from vrcanvas.stage.performer import Performer
 from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.casting import Part
+from vrcanvas.studio.filing import Filing
 from vrcanvas.studio.form import Choice, Form
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.stagecraft.reaching import Wire
@@ -31,6 +33,12 @@ class Caption(NamedTuple):
     at: Vector  # in the room
 
 
+class Backdrop(NamedTuple):
+    pixels: Array  # (height, width, 3), from the top
+    frame: Placement  # of its middle, with Z out of it and a scale of half its height
+    mirrored: bool
+
+
 class Scene(NamedTuple):
     """What an instrument's tools are given in a frame."""
 
@@ -47,14 +55,27 @@ class Scene(NamedTuple):
 
 class Instrument:
     name: str  # of its tab
+    wide = False  # whether the stage draws back for it, at a desk
 
-    def __init__(self, easel: Easel) -> None:
+    def __init__(self, easel: Easel, filing: Filing) -> None:
+        self.filing = filing
         self.easel, self.workspace, self.stage = easel, easel.workspace, easel.stage
-        # These four are cleared before each frame.
+        # These five are cleared before each frame.
         self.wires: list[Wire] = []
         self.doubles: list[Double] = []
         self.captions: list[Caption] = []
+        self.backdrop: Backdrop | None = None
         self.preview: Performer | None = None  # stands in for the chosen performer
+
+    @property
+    def has_hands(self) -> bool:
+        """Whether it has the grips, the sticks and the mouse's right button."""
+        return False
+
+    @property
+    def treadmill(self) -> bool:
+        """Whether the floor scrolls under the chosen performer, in VR too."""
+        return False
 
     @property
     def stage_aside(self) -> float:
@@ -71,7 +92,8 @@ class Instrument:
         return [key for key, own in self.easel.casting.parts.items() if own.instrument == self.name]
 
     def begin_frame(self, chosen: bool) -> None:
-        self.wires, self.doubles, self.captions, self.preview = [], [], [], None
+        self.wires, self.doubles, self.captions = [], [], []
+        self.backdrop = self.preview = None
         part = self.easel.casting.part
         if chosen and part and part.instrument != self.name:
             self.easel.casting.assign(Part(part.clip, instrument=self.name))
@@ -125,6 +147,9 @@ class Instrument:
     def drive(self, seconds: float) -> None:
         """Put its performers in `stage.driven`, unless something else has."""
         raise NotImplementedError
+
+    def posed(self, floor: Placement) -> None:
+        """Add any wires that follow the stage's poses, now that it has them."""
 
     def hint(self) -> str:
         raise NotImplementedError

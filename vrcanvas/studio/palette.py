@@ -39,9 +39,9 @@ class Palette:
         self._casting.sync()
         self._casting.assign(Part(key))
 
-    def add(self, act: Act, label: str) -> int:
+    def add(self, act: Act, label: str, group: object = None) -> int:
         (change,) = self._workspace.new_clips([act])
-        self._workspace.project.command(label, [change])
+        self._workspace.project.command(label, [change], group)
         self._workspace.last_made = change.value.clip
         self._workspace.tell(f"{change.value.clip.name} is on the palette.")
         self.page = self._page_of(int(change.key))

@@ -19,6 +19,7 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
     workspace, stage, tools = studio.workspace, studio.stage, studio.room_tools
     # Trails and joints hold still for the hand, so the floor does not drift under them.
     following = workspace.value(FOLLOW) and not workspace.in_vr and tools.mode != "trail"
+    following |= bool(studio.instrument and studio.instrument.treadmill)
     handling = studio.tracks.marionettes.handling
     passed = (
         studio.tracks.advance(elapsed) if studio.tracks.active else seconds * workspace.value(SPEED)
@@ -40,6 +41,7 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
         )
     around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
     studio.gear.bodies.drive(stage, studio.gear.readings)
+    stage.unseen = set()
     for own in studio.instruments.values():
         own.drive(min(passed, 2 * LONGEST_STEP) * playing)
     stage.set_props(tools.placing.props)
@@ -56,4 +58,6 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
         or (instrument and instrument.busy)
     ):
         stage.follow(0.0 if tools.mode == "body" else seconds, following)
+    if instrument:
+        instrument.posed(studio.floor)
     studio.takes.record()

@@ -19,6 +19,7 @@ from vrcanvas.studio.canvas.viewport import Viewport
 from vrcanvas.studio.casting import Casting
 from vrcanvas.studio.desk import Desk
 from vrcanvas.studio.filing import Filing
+from vrcanvas.studio.gait.gait import Gait
 from vrcanvas.studio.gear.gear import Gear
 from vrcanvas.studio.gear.mappings import Mappings
 from vrcanvas.studio.gear.page import GearPage
@@ -43,7 +44,7 @@ from vrcanvas.studio.tracks.tracks import Tracks
 from vrcanvas.studio.widgets import Panel, Rect, Ui
 from vrcanvas.studio.workspace import Workspace
 
-INSTRUMENTS: tuple[type[Instrument], ...] = (Guide, Sketch)
+INSTRUMENTS: tuple[type[Instrument], ...] = (Guide, Sketch, Gait)
 PAN_SPEED = 600.0  # millimetres a second at full stick
 
 
@@ -100,7 +101,7 @@ class Studio:
         self.takes = Takes(workspace, self.stage, self.palette)
         self.tracks = Tracks(workspace, self.stage, self.gear)
         self.tracks_tab = Tab(self)
-        self.instruments = {kind.name: kind(easel) for kind in INSTRUMENTS}
+        self.instruments = {kind.name: kind(easel, self.filing) for kind in INSTRUMENTS}
         self.remote = remote = Remote(self)
         self._mappings = Mappings(workspace, self.gear, lambda: remote.endpoints)
         self.gear.start_project()
@@ -175,7 +176,8 @@ class Studio:
         self.tracks.feel(self.pointers, self.desk.camera, self.floor, self._scroll, seconds)
         playback.step(self, seconds, elapsed)
         aside = self.instrument.stage_aside if self.instrument else 0.0
-        self.desk.make_room(bool(self.tracks.marionettes.lives), aside, seconds)
+        wide = bool(self.tracks.marionettes.lives or (self.instrument and self.instrument.wide))
+        self.desk.make_room(wide, aside, seconds)
         if not controls.in_vr:
             self.head = self.desk.camera
         elif controls.head:
@@ -276,6 +278,7 @@ class Studio:
             self.tracks.rearm()
         # A puppet has the grips and the sticks.
         playing_puppet = self.tracks.has_hands or bool(self.tracks.standing_by)
+        playing_puppet |= bool(self.instrument and self.instrument.has_hands)
         if self.gear.pressed("gamepad/a") or self.gear.pressed("gamepad/b"):
             actions.perform(self, "record" if self.gear.pressed("gamepad/a") else "play")
         for side, pointer in self.pointers.items():
@@ -332,7 +335,9 @@ class Studio:
                 free,
             )
             scrolled = instrument.feel(scene)
-        if not (self.workspace.in_vr or self.tracks.has_hands):
+        if not (
+            self.workspace.in_vr or self.tracks.has_hands or (instrument and instrument.has_hands)
+        ):
             scrolled |= tools.busy or tools.placing.hover is not None
             self.desk.orbit(pointer, 0.0 if scrolled else scroll)
         self.sync()
@@ -369,6 +374,8 @@ class Studio:
         self.tracks.show(name == "tracks")
         if name != "tracks":
             self.easel.tab = name
+        if self.instrument and self.instrument.stage_aside and self.desk.view == "canvas":
+            self.desk.view = "room"
         if self.instrument or (name == "tracks" and self.room_tools.mode in ("body", "trail")):
             self.room_tools.choose("place")
 
@@ -393,8 +400,9 @@ class Studio:
     def _may_undo(self) -> bool:
         """Not until a take is kept, or that would cut off the redo of whatever was undone."""
         carrying = self.tracks.marionettes.handling.gesture
+        busy = self.instrument and self.instrument.busy
         self._drop_gestures()
-        if carrying:  # a string, which goes back where it was
+        if carrying or busy:  # a string goes back where it was, or a gesture is dropped
             return False
         if self.tracks.recording:
             self.tracks.stop()

@@ -18,6 +18,7 @@ from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.studio import Studio
 from vrcanvas.studio.tracks import tubes
 from vrcanvas.view import nodes, performers, theme
+from vrcanvas.view.backdrop import BackdropView
 from vrcanvas.view.doubles import Doubles
 
 GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
@@ -60,7 +61,7 @@ def _show(node: Any, wires: list[Array]) -> None:
 class Aids:
     def __init__(self, room: Any, floor: Any) -> None:
         self._ghosts = performers.ghostly(floor, GHOSTS)
-        self._doubles = Doubles(room, GHOSTS)
+        self._doubles, self._backdrop = Doubles(room, GHOSTS), BackdropView(room)
         self._ages: list[int] = []
         self._hung, self._cast = performers.wooden(room, on_stage=False), Cast()
         self._places: Array = np.zeros((0, 3))
@@ -91,6 +92,7 @@ class Aids:
         instruments = studio.instruments.values()
         marked += [wire for own in instruments for wire in own.wires]
         self._doubles.show([double for own in instruments for double in own.doubles])
+        self._backdrop.show(studio.instrument.backdrop if studio.instrument else None)
         _show(self._rigging, list(map(quads_of, studio.tracks.marionettes.rigging(studio.floor))))
         wires = [quads_of(wire) for wire in (*studio.room_tools.wires, *marked)]
         if len(

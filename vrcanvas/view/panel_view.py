@@ -85,6 +85,7 @@ class PanelView:
         captions = [caption for own in studio.instruments.values() for caption in own.captions]
         while len(self._captions) < len(captions):
             node = self._inked.attach_new_node("caption")
+            node.set_depth_test(False)
             self._captions.append((node, _Layer(node, CAPTIONS, self._letters)))
         for (node, layer), caption in zip_longest(self._captions, captions):
             layer.show([Widget("tag", Rect(0, 0, 0, 0), caption.text)] if caption else [])

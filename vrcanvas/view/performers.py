@@ -21,12 +21,17 @@ class Troupe:
         self._shapes: weakref.WeakKeyDictionary[Body, Any] = weakref.WeakKeyDictionary()
         self._dressed: list[tuple[Body, int]] = []
         self._seen: list[Body] | None = None
+        self._unseen: object = None
         self._capacity = 0
 
     def update(self, cast: Cast) -> None:
         if cast.bodies is not self._seen:
             self._seen = cast.bodies
             self._dress(list(zip(cast.bodies, cast.first_bones.tolist(), strict=False)))
+        if (unseen := (cast.unseen, len(self.slots))) != self._unseen:
+            self._unseen = unseen
+            for index, slot in enumerate(self.slots):
+                (slot.hide if index in cast.unseen else slot.show)()
         if len(cast.bones) > self._capacity:
             self._capacity = 1 << len(cast.bones).bit_length()
             self._buffer = skins.buffer(3 * self._capacity)

@@ -71,6 +71,8 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
         yield letters.set(text, _inset(rect, 5, 5), plain._replace(align=0.5, lines=2))
     elif kind == "cuts":
         yield from _cuts(widget, letters)
+    elif kind == "footfalls":
+        yield from _footfalls(widget, letters)
     elif kind == "tag":
         half = letters.width(text, TEXT) / 2 + 8
         yield ink.box((-half, -15, 2 * half, 30), (*theme.TOAST[:3], 0.85), 8)
@@ -155,6 +157,20 @@ def _wave(widget: Widget, letters: Lettering) -> Iterator[Array]:
     top = _inset(Rect(x, y + 2, width, height / 2 - 4), 8, 8)
     yield letters.set(widget.text, top._replace(width=width - 90), Style(TEXT, theme.QUIET))
     yield letters.set(widget.detail, top, Style(TEXT, theme.QUIET, 1.0))
+
+
+def _footfalls(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    """Its text has a name on each line, and its values are each one's landing and duty."""
+    x, y, width, height = widget.rect
+    yield ink.box(widget.rect, theme.WELL)
+    pitch, start, long = (height - 8) / 4, x + widget.value, width - widget.value - PAD
+    for row, name in enumerate(widget.text.splitlines()):
+        top, (landing, duty) = y + 4 + row * pitch, widget.values[2 * row :][:2]
+        yield letters.set(name, (x + PAD, top, widget.value, pitch), Style(TEXT, theme.QUIET))
+        for first, last in ((landing, min(landing + duty, 1)), (0, landing + duty - 1)):
+            if last > first:
+                bar = (start + first * long, top + 4, (last - first) * long, pitch - 8)
+                yield ink.box(bar, theme.SIDES[1 + row % 2], 4)
 
 
 def _cuts(widget: Widget, letters: Lettering) -> Iterator[Array]:

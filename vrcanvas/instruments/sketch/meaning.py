@@ -209,6 +209,12 @@ def ticked(stroke: Array, sight: Sight, groups: Mapping[int, Mark]) -> int | Non
     return None
 
 
+def redraws(new: Mark, old: Mark) -> bool:
+    """Whether an arrow takes another's place. Turns about different axes add up instead."""
+    alike = new.kind == old.kind and (new.kind == "follow" or abs(new.normal @ old.normal) > 0.7)
+    return bool(new.joint == old.joint and alike)
+
+
 def next_reading(mark: Mark) -> Mark:
     """An arrow turns, swings, follows, or follows to and fro. A path closes; a group counts on."""
     if mark.kind == "group":

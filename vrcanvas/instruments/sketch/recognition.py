@@ -74,9 +74,9 @@ def _is_scribble(points: Array, outline: float) -> bool:
 
 
 def _is_enclosure(points: Array, widths: Array, outline: float) -> bool:
-    """It goes right round, once or twice, and keeps away from its middle."""
+    """It goes right round, up to three times, and keeps away from its middle."""
     spread, axes = np.linalg.eigh(np.cov(points.T))
-    if widths.min() < 0.12 or not 0.75 < len(points) * SPACING / outline < 2.3:
+    if widths.min() < 0.12 or not 0.75 < len(points) * SPACING / outline < 3.6:
         return False
     x, y = ((points - points.mean(axis=0)) @ axes / np.sqrt(spread)).T
     angles = np.sort(np.arctan2(y, x))
@@ -118,7 +118,7 @@ def recognize(strokes: Iterable[ArrayLike]) -> Drawing:
     widths = np.ptp(points @ _AXES, axis=0)
     outline = float(np.pi * widths.mean())  # of its convex hull, by Cauchy's formula
     if any(2 * len(own) > len(points) and _is_scribble(own, outline) for own in lines):
-        return Drawing("scribble")
+        return Drawing("enclosure" if _is_enclosure(points, widths, outline) else "scribble")
     if len(points) > MOST_FOR_A_SHAPE or len(lines) > MOST_STROKES:
         return Drawing("unknown")
     lines = _mended(lines)

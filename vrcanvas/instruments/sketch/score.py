@@ -144,7 +144,7 @@ class Score:
             offsets = clip.offsets + share[:, None, None] * (walk.offsets - clip.offsets)
             root = clip.root + share[:, None] * (walk.root - clip.root)
             walk = walk.with_frames(root, rotations, offsets)
-        return walk, stances
+        return clip.with_frames(walk.root, walk.rotations, walk.offsets), stances
 
     def over(self, base: Clip, times: Array) -> Clip:
         """`base` has a frame for each time, on the same skeleton."""

@@ -14,6 +14,7 @@ from vrcanvas.instruments.guide.choosing import Answer, Manner, Pull
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.stage.performer import Performer
 from vrcanvas.studio.canvas.easel import Easel
+from vrcanvas.studio.filing import Filing
 from vrcanvas.studio.form import Form
 from vrcanvas.studio.guide import sidebar
 from vrcanvas.studio.guide.chart import Chart
@@ -36,8 +37,8 @@ STEERING = math.radians(110)  # a second
 class Guide(Instrument):
     name = "guide"
 
-    def __init__(self, easel: Easel) -> None:
-        super().__init__(easel)
+    def __init__(self, easel: Easel, filing: Filing) -> None:
+        super().__init__(easel, filing)
         self.tool = "pull"
         self.graphs, self.sequence = Graphs(easel), Sequence(easel)
         self.pulling, self.ring, self.path = Pulling(self.workspace), Ring(self), FloorPath(self)
@@ -56,11 +57,11 @@ class Guide(Instrument):
 
     @property
     def busy(self) -> bool:
-        return bool(self.pulling.holds) or self.path.drawing
+        return bool(self.pulling.holds) or self.path.line.drawing
 
     def cancel(self) -> None:
         self.pulling.holds.clear()
-        self.path.cancel()
+        self.path.line.cancel()
 
     def begin_frame(self, chosen: bool) -> None:
         super().begin_frame(chosen)
@@ -133,7 +134,7 @@ class Guide(Instrument):
                 self._pull(scene, guided, facing)
         dragged = {hold.limb for hold in self.pulling.holds.values() if self.tool == "slow"}
         guided.relax(dragged, scene.seconds)
-        self.path.draw(guided, scene.floor, scene.head)
+        self.path.draw(scene, guided)
         if self.pointed != self._ghosted[0]:
             self._ghosted = (self.pointed, self.workspace.time)
         if self.pointed and self.workspace.value(parameters.PREVIEW):

@@ -23,15 +23,21 @@ class Drafting:
     def __init__(self, workspace: Workspace, scores: Scores) -> None:
         self._workspace, self._scores = workspace, scores
         self.strokes: list[Array] = []  # of the drawing that may still be added to
+        self._loose: list[Array] = []  # added since it was understood, and not yet a head
         self.understood = False
         self.ringed: Mark | None = None  # the ring round the character, while a path is awaited
         self.chosen: int | None = None  # the mark that was last made or touched
         self._problem, self._until, self._group = "", 0.0, object()
         self._edits = 0  # of the marks, as this drawing left them
 
+    @property
+    def unread(self) -> list[Array]:
+        return self._loose if self.understood else self.strokes
+
     def finish(self, quietly: bool = False) -> None:
-        if self.strokes and not self.understood and not quietly:
-            self._workspace.tell(self._problem)
+        if self.unread and not quietly:
+            self._workspace.tell(self._problem or _LOST)
+        self._loose = []
         if self.strokes and self.understood:
             self.ringed = None
         self.strokes, self.understood, self._group = [], False, object()
@@ -58,23 +64,24 @@ class Drafting:
             self.finish(quietly=True)
             self._erase(meaning.covered(alone, sight, marks, lines))
             return
-        groups = {} if self.ringed else {k: own for k, own in marks.items() if own.kind == "group"}
-        on_a_bone = (
-            sight.gaps(bones, stroke[:1]).min(initial=np.inf)
-            < meaning.TIE * bones.pose.skeleton.size
-        )
-        is_head = self.strokes and not self.understood
-        key = None if is_head else meaning.ticked(stroke, sight, groups)
-        if key is not None and (key == self.chosen or not (on_a_bone or self.strokes)):
+        if (key := self._ticked(stroke, bones, sight, marks)) is not None:
             self.finish()
             self.reread(key)
+            self._until = workspace.time + PAUSE[workspace.in_vr]
             return
-        drawn = self._joined(alone, sight)
-        if drawn is alone:
-            self.finish()
-        elif self.understood:
+        if self.understood and (drawn := self._completed(alone, sight)):
             workspace.project.abandon(self._group)
-            marks = self._scores.marks(performer)
+            marks, self._loose = self._scores.marks(performer), []
+        elif self.understood and self._may_be_a_barb(alone):
+            self._loose, self._until = (
+                [*self._loose, stroke],
+                workspace.time + PAUSE[workspace.in_vr],
+            )
+            return
+        else:
+            drawn = self._joined(self._loose if self.understood else self.strokes, alone, sight)
+            self._loose = []
+            self.finish(quietly=len(drawn.strokes) > 1)
         was_ringed = self.ringed
         self.strokes, self._until = drawn.strokes, workspace.time + PAUSE[workspace.in_vr]
         lines = {key: line for key, line in lines.items() if key in marks}
@@ -85,22 +92,46 @@ class Drafting:
         if self.ringed is not was_ringed:  # the next stroke is on the map
             self.strokes, self.understood = [], False
 
-    def _joined(self, alone: Seen, sight: Sight) -> Seen:
-        """The drawing so far with a new stroke, unless that begins another."""
-        if not self.strokes or len(self.strokes) >= MOST_STROKES:
-            return alone
-        whole, kind = meaning.seen([*self.strokes, *alone.strokes], sight), alone.drawing.kind
-        smaller = planes.extent(alone.strokes[0]) < 0.6 * planes.extent(
-            np.concatenate(self.strokes)
+    def _ticked(
+        self, stroke: Array, bones: Bones, sight: Sight, marks: dict[int, Mark]
+    ) -> int | None:
+        """A stroke from a bone is an arrow's shaft, unless its group has only just been made."""
+        if self.ringed or (self.strokes and not self.understood):
+            return None
+        key = meaning.ticked(
+            stroke, sight, {k: own for k, own in marks.items() if own.kind == "group"}
         )
-        if self.understood:  # only a head, or part of one, can be added
-            return (
-                whole
-                if smaller and kind != "arrow" and whole.drawing.kind.endswith("arrow")
-                else alone
-            )
-        complete = kind.endswith("arrow") or (kind == "enclosure" and not smaller)
-        return alone if complete and not whole.drawing.kind.endswith("arrow") else whole
+        gap = sight.gaps(bones, stroke[:1]).min(initial=np.inf) / bones.pose.skeleton.size
+        fresh = key == self.chosen and self._workspace.time < self._until
+        return key if fresh or not (gap < meaning.TIE or self.strokes) else None
+
+    def _may_be_a_barb(self, alone: Seen) -> bool:
+        ink, stroke = np.concatenate(self.strokes), alone.strokes[0]
+        small = planes.extent(stroke) < 0.6 * planes.extent(ink) and alone.drawing.kind != "arrow"
+        near = np.linalg.norm(ink[::2, None] - stroke[::2], axis=2).min() < planes.extent(stroke)
+        return bool(small and near and len(self._loose) < 2)
+
+    def _completed(self, alone: Seen, sight: Sight) -> Seen | None:
+        """The drawing that was understood, with a head or the rest of one."""
+        ink = [*self.strokes, *self._loose, *alone.strokes]
+        whole = meaning.seen(ink, sight) if self._may_be_a_barb(alone) else None
+        return whole if whole and whole.drawing.kind.endswith("arrow") else None
+
+    @staticmethod
+    def _joined(before: list[Array], alone: Seen, sight: Sight) -> Seen:
+        """A new stroke with as many of the last as make an arrow. Until some do, all are kept."""
+        tried = []
+        for first in range(max(len(before) - MOST_STROKES + 1, 0), len(before)):
+            tried.append(meaning.seen([*before[first:], *alone.strokes], sight))
+            if tried[-1].drawing.kind.endswith("arrow"):
+                return tried[-1]
+        large = tried and planes.extent(alone.strokes[0]) > 0.6 * planes.extent(
+            np.concatenate(before)
+        )
+        complete = alone.drawing.kind.endswith("arrow") or (
+            alone.drawing.kind == "enclosure" and large
+        )
+        return alone if complete or not tried else tried[0]
 
     def _erase(self, keys: list[int]) -> None:
         if keys:
@@ -143,6 +174,12 @@ class Drafting:
                 return "That arrow is on no bone. For a path, ring the character first."
             if turning.is_slight(mark := arrow, bones, bone):
                 return f"That arrow runs along {arrow.joint}, so it turns nothing. Draw it across."
+            grouped = {key for own in marks.values() for key in own.members}
+            old |= {
+                key: None
+                for key, own in marks.items()
+                if key not in grouped and meaning.redraws(mark, own)
+            }
         self.chosen = self._workspace.project.new_id()
         self.edit(
             f"sketch a {'path' if self.ringed else 'motion'}",

@@ -10,6 +10,7 @@ from vrcanvas.instruments.sketch.score import Score
 from vrcanvas.motion.resting import at_ease
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act, on_the_mark, prepare
+from vrcanvas.stage.body import probe
 from vrcanvas.stage.scenery import Ground
 from vrcanvas.stage.take import FPS
 
@@ -19,21 +20,28 @@ LONGEST = 600.0  # seconds
 class Still(NamedTuple):
     act: Act
     bones: Bones
+    size: float  # with its flesh
 
 
 def still(act: Act) -> Still:
     pose = at_ease(act.clip[:1])
     pose = pose.carried(Stance(), -prepare(pose).centre[2])
-    return Still(replace(on_the_mark(pose), centre=(0.0, 0.0, 0.0)), bones_of(pose))
+    act, bones = replace(on_the_mark(pose), centre=(0.0, 0.0, 0.0)), bones_of(pose)
+    flesh = probe(act.body, bones.places[None], bones.turns[None])[0]
+    return Still(act, bones, max(float(np.ptp(flesh, axis=0).max()), 1e-3))
 
 
 def kept(
     score: Score, seconds: float, loops: bool, base: Act | None, ground: Ground, mark: Stance
 ) -> Act:
-    """Over the still pose, or over `base`, which then gives it its length."""
+    """Over the still pose, or over `base`, which gives it its length unless it has a path."""
     if base:
         clip = base.clip.carried(base.origin, -base.centre[2])
-        times = np.arange(clip.frames) / clip.fps
+        frames = np.arange(max(clip.frames, round(seconds * clip.fps) + 1 if score.path else 0))
+        clip, times = (
+            clip[frames % max(clip.frames - 1, 1) if score.path else frames],
+            frames / clip.fps,
+        )
     else:
         seconds = min(seconds, LONGEST)
         times = np.linspace(0, seconds, max(round(seconds * FPS), 1) + 1)

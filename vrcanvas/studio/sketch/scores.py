@@ -6,6 +6,7 @@ from vrcanvas.instruments.sketch.glyphs import Glyph, glyph
 from vrcanvas.instruments.sketch.marks import Mark, Span
 from vrcanvas.instruments.sketch.score import Score, Tempo
 from vrcanvas.instruments.sketch.stride import stride_of
+from vrcanvas.motion.conform import obstacle
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.derived import Derived
@@ -66,15 +67,24 @@ class Scores:
 
     def _compile(self, slot: float, tempo: Tempo) -> None:
         document, self.all, self.glyphs = self._workspace.document, {}, {}
-        marks = {performer: self.marks(performer) for performer in self.stills}
+        marks = {  # those of another body wait for it to come back
+            performer: {
+                k: m
+                for k, m in self.marks(performer).items()
+                if not m.joint or m.joint in own.act.clip.skeleton.names
+            }
+            for performer, own in self.stills.items()
+        }
         self.numbers = timing.numbers(
             {k: mark for own in marks.values() for k, mark in own.items()}
         )
         self.spans, walking = timing.spans(self.numbers.values(), document.slots, slot), set()
-        for performer, (act, bones) in self.stills.items():
+        for performer, (act, bones, _) in self.stills.items():
             own = marks[performer]
             for mark in own.values():
-                if mark.walk in document.clips:
+                if mark.walk in document.clips and not obstacle(
+                    act.clip, document.clips[mark.walk].clip
+                ):
                     walking.add(performer)
                     self._strides.want(performer, document.clips[mark.walk].clip, act.clip)
             timed = [(mark, self.spans.get(self.numbers.get(key, 0))) for key, mark in own.items()]

@@ -19,6 +19,7 @@ from vrcanvas.stage.cast import Showing
 from vrcanvas.stage.performer import Performer
 from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.casting import Part
+from vrcanvas.studio.filing import Filing
 from vrcanvas.studio.form import Form
 from vrcanvas.studio.instrument import ASIDE, Caption, Double, Instrument, Scene
 from vrcanvas.studio.pointer import tip_of
@@ -41,8 +42,8 @@ NOTCH = math.radians(15)
 class Sketch(Instrument):
     name = "sketch"
 
-    def __init__(self, easel: Easel) -> None:
-        super().__init__(easel)
+    def __init__(self, easel: Easel, filing: Filing) -> None:
+        super().__init__(easel, filing)
         self.scores = Scores(self.workspace, self.stage)
         self.drafting, self.pen, self.stand = Drafting(self.workspace, self.scores), Pen(), Stand()
         self.timeline, self.time = Timeline(self), 0.0
@@ -67,8 +68,12 @@ class Sketch(Instrument):
         return self.stage.active in self.workspace.document.overlays
 
     @property
-    def busy(self) -> bool:
+    def drawing(self) -> bool:
         return bool(self.pen.stroke)
+
+    @property
+    def busy(self) -> bool:
+        return self.drawing or bool(self.drafting.ringed and not self.drafting.understood)
 
     def holds(self, hand: Hand) -> bool:
         middle = self.stand.frame.outward((0.0, 0.0, 0.9 * (1 - self.stand.mapped)))
@@ -120,7 +125,7 @@ class Sketch(Instrument):
             base = act.clip
             if key in over:
                 playing = stage.driven.get(key, stage.performers[key])
-                time = time if key in stage.driven or playing.waits else playing.time
+                time = time if key in stage.driven or playing.waits or score.path else playing.time
                 clip, act = playing.act.clip, replace(act, grounded=playing.act.grounded)
                 base = clip.sampled(np.array([playing.time * clip.fps]))
                 base = base.carried(playing.shift.then(playing.act.origin), -playing.act.centre[2])
@@ -134,26 +139,26 @@ class Sketch(Instrument):
         if still is None or key is None:
             return False
         drafting, pointer, mark = self.drafting, scene.pointer, workspace.document.performers[key]
-        free, size = scene.free and not pointer.on_panel, still.act.clip.skeleton.size
-        drafting.wait(self.busy)
+        free, size = scene.free and not pointer.on_panel, still.size
+        drafting.wait(self.drawing)
+        if pointer.pressed and free:  # nothing moves under the pen
+            self.stand.mapped = float(bool(drafting.ringed))
         self.stand.place(scene, mark.heading, size, workspace.in_vr, bool(drafting.ringed))
         self.sight = sight = self.stand.sight(scene.head, workspace.in_vr)
         at_mark = scene.floor.carrying(space.standing(*mark))
         self._see_glyphs(at_mark)
         self.pen.move(pointer, self.stand, sight, still.bones)
-        if not self.busy:
+        if not self.drawing:
             was = self.lit
             self._hover(still, sight, free)
             if self.lit not in (was, None):
                 workspace.buzz(pointer.side, 0.1)
-        if (
-            stroke := self.pen.draw(pointer, free and self.stand.mapped in (0, 1), workspace.in_air)
-        ) is not None:
+        if (stroke := self.pen.draw(pointer, free, workspace.in_air)) is not None:
             self._finish(stroke, key, still, sight)
         turning = (
             bool(scene.notches)
             and free
-            and not self.busy
+            and not self.drawing
             and (workspace.in_vr or self.lit is not None)
         )
         if turning:
@@ -262,8 +267,8 @@ class Sketch(Instrument):
                 self.captions.append(
                     Caption(glyph.short if kind == "group" else glyph.meaning, above)
                 )
-        inked = [] if drafting.understood else drafting.strokes
-        inked = [*inked, np.array(self.pen.stroke)] if self.busy else inked
+        inked = drafting.unread
+        inked = [*inked, np.array(self.pen.stroke)] if self.drawing else inked
         self.wires += [Wire(frame, line, radius, "handle", True) for line in inked]
 
     def draw_form(self, form: Form) -> str:

@@ -11,7 +11,8 @@ from vrcanvas.kernels import Array
 from vrcanvas.studio.instrument import BESIDE, Scene
 
 # Metres in the room, for a character of any size; by whether it is in VR.
-HEIGHT, MAP_RADIUS = {False: 1.7, True: 0.7}, {False: 0.72, True: 0.42}
+HEIGHT, MAP_RADIUS = {False: 1.45, True: 0.7}, {False: 0.72, True: 0.42}
+PLINTH = 0.35  # which keeps its feet clear of the stage view's controls
 RANGE = 3.0  # metres of stage from the middle of the map to its edge
 TILT, SHRINKING = math.radians(62), 0.3  # of the map towards a desk's camera; seconds
 
@@ -34,8 +35,11 @@ class Stand:
             )
             middle = space.add(scene.space.position, space.UP, -0.1)
         else:
-            base, facing = space.add(scene.stage.position, BESIDE), scene.stage.rotation
-            middle = space.add(base, (0.05, 0.0, 0.95))
+            base, facing = (
+                space.add(space.add(scene.stage.position, BESIDE), space.UP, PLINTH),
+                scene.stage.rotation,
+            )
+            middle = space.add(base, (0.05, 0.0, 0.7))
         turn = space.multiply(facing, space.about(space.UP, heading + self.yaw))
         turn = space.multiply(space.about(space.RIGHT, TILT * share * (not in_vr)), turn)
         model, map_scale = height / max(size, 1e-3), MAP_RADIUS[in_vr] / RANGE

@@ -1,0 +1,223 @@
+import math
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support.studios import document, live, names, notices, one_step, started, until
+from tools.make_examples import EXAMPLES
+from tools.riding import gait_of, rein
+from vrcanvas import load, settings
+from vrcanvas.cli.main import main
+from vrcanvas.controls import parameters as p
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.gait.shape import POINTS, PRESETS
+from vrcanvas.view import pictures
+
+
+def riding(hands):
+    hands.tab("gait")
+    until(hands, lambda: gait_of(hands).can_keep)
+    return gait_of(hands)
+
+
+def joint(hands, name):
+    stage = hands.studio.stage
+    index = list(stage.shown).index(stage.active)
+    return stage.cast.places[stage.cast.rows(index)][
+        stage.shown[stage.active].act.clip.skeleton.names.index(name)
+    ].copy()
+
+
+def test_the_example_goes_from_a_walk_to_a_gallop_round_a_curve(tmp_path):
+    assert main(["replay", str(EXAMPLES / "gait.input"), "-o", str(tmp_path / "out.bvh")]) == 0
+    clip = load(tmp_path / "out.bvh")
+    speeds = np.linalg.norm(np.diff(clip.root[::60, :2], axis=0), axis=1)
+    headings = np.unwrap([clip.stance(frame).heading for frame in range(clip.frames)])
+    assert speeds[0] < 2 and speeds[-1] > 7 and headings[-1] - headings[0] > math.pi / 2
+    toe = clip.world_positions()[:, clip.skeleton.names.index("LeftHindToe")]
+    down = (toe[1:, 2] < 0.002) & (toe[:-1, 2] < 0.002)
+    assert np.median(np.linalg.norm(np.diff(toe, axis=0), axis=1)[down]) * 60 < 0.1
+
+
+def test_two_hands_and_their_sticks_drive_it(ray):
+    gait, value = riding(ray), ray.studio.workspace.value
+    ray.click("reins")
+    board = ray.studio.room.places["board"]
+    rein(ray, "left", [((0.1, 0, -0.1), 0.5)])
+    rein(ray, "right", [((0.1, 0.1, 0), 0.5), ((0, 0, 0), 1.0)])
+    assert [value(own) for own in (p.HEAVINESS, p.AGE, p.PACE, p.STEER)] == pytest.approx(
+        [25, -25, 1.5, 0], rel=0.08
+    )
+    assert gait.drove.herd.stance(0).heading < -0.3 and ray.studio.room.places["board"] == board
+    ray.held["right"] = {"stick": (-1.0, -1.0)}
+    ray.wait(1)
+    assert (value(p.STEER), value(p.PACE)) == pytest.approx((-1, 0.8), abs=0.06)
+
+
+def test_it_follows_a_path_up_a_slope_and_stops(mouse):
+    mouse.tab("stage")
+    mouse.click("slope")
+    gait = riding(mouse)
+    mouse.click("page:shape")
+    mouse.click("shape:dog")
+    mouse.click("path")
+    mouse.wait(2)
+    start = np.array(gait.pasture.stance(mouse.studio.stage.active)[:2])
+    line = np.vstack(
+        [
+            np.linspace(start + np.array([0.3, -0.3]), (0.2, -1.0), 8),
+            np.linspace((0, -0.2), (0, 3.2), 12),
+        ]
+    )
+    mouse.carry([mouse.studio.floor.outward((x, y, 0.0)) for x, y in line.tolist()])
+    mouse.wait(16)
+    ground, toes = (
+        mouse.studio.stage.ground,
+        [joint(mouse, name) for name in POINTS if "Toe" in name],
+    )
+    assert math.dist(gait.pasture.stance(mouse.studio.stage.active)[:2], line[-1]) < 0.35
+    assert all(z > 0.35 and abs(z - ground.height(x, y)) < 0.015 for x, y, z in toes)
+
+
+def test_a_cycle_is_kept_and_reopened(mouse):
+    riding(mouse)
+    mouse.slide("/gait/gait", 0.5)
+    mouse.click("page:shape")
+    mouse.click("shape:tiger")
+    with one_step(mouse):
+        mouse.click("keep")
+    clip = mouse.studio.workspace.last_made
+    assert names(mouse)[-1] == "tiger trot" and clip.loops and clip.fps == 60
+    mouse.slide("/gait/gait", 0)
+    mouse.click("shape:bear")
+    mouse.click("reopen")
+    mouse.click(f"pick:{max(document(mouse).designs)}")
+    assert mouse.studio.workspace.value(p.GAIT) == 10 and gait_of(mouse).drove.shape.name == "tiger"
+
+
+def bead(hands, name):
+    wire = next(own for own in gait_of(hands).wires if own.tint == "handle")
+    return wire.frame, wire.points[POINTS.index(name)]
+
+
+def drag_bead(hands, name, by):
+    frame, at = bead(hands, name)
+    hands.carry([frame.outward(tuple(at + np.multiply(by, share))) for share in (0, 0.5, 1)])
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_joints_are_dragged_alone_or_together_and_mirrored(style, tmp_path):
+    hands = started(style, tmp_path)
+    gait, horse = riding(hands), PRESETS["horse"]
+    hands.click("page:shape")
+    hands.click("edit-shape")
+    hands.wait(1.5)
+    for name in ("Head", "Nose"):
+        drag_bead(hands, name, (0, 0, 0))
+    with one_step(hands):
+        drag_bead(hands, "Nose", (0, 0, 0.3))
+    moved = gait.drove.shape.points - horse.points
+    assert [POINTS[i] for i in np.flatnonzero(moved.any(axis=1))] == ["Head", "Nose"]
+    assert moved[POINTS.index("Head")] == pytest.approx((0, 0, 0.3), abs=0.05)
+    hands.click("both-sides")
+    drag_bead(hands, "RightHindFoot", (0, 0.15, 0))
+    hocks = [POINTS.index(f"{side}HindFoot") for side in ("Left", "Right")]
+    assert np.ptp(gait.drove.shape.points[hocks, 1]) > 0.1
+    hands.click("mirror:Right")
+    assert np.ptp(gait.drove.shape.points[hocks, 1]) == 0
+
+
+def test_shapes_and_samples_last_between_projects(tmp_path, data):
+    with live(project=tmp_path / "a.vrcanvas") as hands:
+        riding(hands)
+        hands.click("page:shape")
+        hands.click("save-shape")
+        hands.type("Rosie")
+        hands.key("enter")
+        hands.click("samples")
+        hands.click("add-file")
+        hands.type(str(data / "dog" / "dog_quad_walkrun_005.bvh"))
+        hands.key("enter")
+        assert "walk, 5 strides, error" in notices(hands)
+        hands.click("extreme:old walk")
+        hands.click("sample:dog_quad_walkrun_005")
+        hands.click("sample:dog walk")
+    with live(project=tmp_path / "b.vrcanvas") as hands:
+        own = riding(hands).shelf.library
+        assert own.picked("old walk") == ["dog_quad_walkrun_005", "dog walk"]
+        hands.click("page:shape")
+        hands.click("load-shape")
+        hands.click("pick:Rosie")
+        hands.click("delete-shape")
+        assert not gait_of(hands).shelf.library.shapes
+
+
+def test_a_picture_stands_behind_the_rig_and_lights_replace_the_skin(mouse, tmp_path):
+    def picture():
+        return pictures.of_studio(mouse.studio, settings.read(), (640, 360)).astype(int)
+
+    def centre(channel):
+        others = np.delete(image := picture(), channel, axis=2).max(axis=2)
+        return np.nonzero((image[..., channel] > 240) & (others < 10))[1].mean()
+
+    gait = riding(mouse)
+    Image.fromarray(
+        np.repeat([[(255, 0, 0), (0, 255, 0)]], 40, axis=1).repeat(60, axis=0).astype("u1")
+    ).save(tmp_path / "a.png")
+    (tmp_path / "b.png").write_text("not a picture")
+    mouse.click("page:shape")
+    for name in ("b.png", "a.png"):
+        mouse.click("picture")
+        mouse.type(name)
+        mouse.key("enter")
+    assert "b.png: cannot read it (it is not a picture)" in " ".join(mouse.player.problems)
+    assert centre(0) < centre(1)
+    mouse.click("/gait/picture-mirror")
+    assert centre(0) > centre(1)
+    mouse.click("edit-shape")
+    mouse.click("page:view")
+    mouse.click("/gait/view=lights")
+    mouse.click("region:tail")
+    assert (
+        len(gait.wires) == 6
+        and not any(wire.joined for wire in gait.wires)
+        and mouse.studio.stage.cast.unseen
+    )
+
+
+def test_a_herd_keeps_together_through_a_turn(mouse):
+    gait = riding(mouse)
+    with one_step(mouse):
+        mouse.click("add-herd")
+    mouse.slide("/gait/gait", 0.5)
+    mouse.slide("/gait/steer", 0.6)
+    mouse.wait(12)
+    places = np.array([gait.pasture.stance(key)[:2] for key in gait.pasture.places])
+    gaps = np.linalg.norm(places[:, None] - places, axis=2)
+    assert len(places) == 5 and gaps.max() < 7 and gaps[gaps > 0].min() > 0.6
+    assert len({tuple(row) for row in gait.drove.herd.wanted[:, 1:4]}) == 5
+
+
+def test_it_plays_on_the_fox_and_a_puppeteer_plays_the_head_on_top(tmp_path, data):
+    hands = started("ray", tmp_path, [data / "gltf" / "Fox.glb"])
+    assert riding(hands).drove.shape is None
+    hands.tab("tracks")
+    for source in ("stage", "puppet:Head"):
+        hands.click("add-track")
+        hands.find(f"pick:{source}", "pick")
+    start = joint(hands, "b_Hip_01")
+
+    def nod(pitch):
+        grip = Placement((0.2, 0.2, 1.1), space.about(space.RIGHT, pitch))
+        hands.held["right"] = {"grip": grip, "squeeze": 1.0}
+        hands.wait(0.6)
+        stage = hands.studio.stage
+        return stage.cast.rotations[
+            stage.shown[stage.active].act.clip.skeleton.names.index("b_Head_05")
+        ].copy()
+
+    hands.target = None
+    assert abs(nod(0.0) @ nod(0.9)) < math.cos(0.15)
+    assert math.dist(joint(hands, "b_Hip_01"), start) > 0.8

@@ -1,0 +1,49 @@
+"""`gait`: write some cycles of a quadruped's gait."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from vrcanvas.cli import sources
+from vrcanvas.controls import parameters
+from vrcanvas.errors import UserError
+from vrcanvas.formats import clips
+from vrcanvas.instruments.gait import blend, design, library
+from vrcanvas.instruments.gait.design import Design, short
+from vrcanvas.instruments.gait.shape import PRESETS
+from vrcanvas.stage import delivery
+from vrcanvas.stage.act import prepare
+from vrcanvas.studio.gait import jobs
+
+_FLAGS = ("gait", "speed", "weight", "age", "danger", "frames", "gallop", "lead")
+
+
+def gait(options: Namespace) -> None:
+    delivery.check(options.output, delivery.Options())
+    own, usual = library.from_table(library.read_own()), parameters.defaults({})
+    values, shape = {short(p): usual[p.address] for p in parameters.DESIGN}, None
+    if options.settings:
+        stored = design.from_table(design.read(options.settings))
+        values, shape = dict(stored.values), stored.shape
+    for parameter in parameters.DESIGN:
+        if short(parameter) in _FLAGS and (text := getattr(options, short(parameter))) is not None:
+            values[short(parameter)] = parameter.parse(text, f"--{short(parameter)}")
+    fps = delivery.exact_rate(sources.number(options.fps, "--fps", 1, 1000) or float(values["fps"]))
+    count = sources.number(options.cycles, "--cycles", 1, 1000) or 1
+    if count % 1:
+        raise UserError(f"--cycles cannot be '{options.cycles}'; use a whole number from 1 to 1000")
+    shapes = {
+        name.casefold(): known
+        for name, known in ({s.name: s for s in own.shapes} | PRESETS).items()
+    }
+    name = (options.shape or "").strip()
+    if Path(name).suffix.lower() in clips.EXTENSIONS:
+        shape, animal = None, jobs.imported(prepare(clips.load_all(Path(name), jobs.LIFE_SIZE)[0]))
+    elif name and name.casefold() not in shapes:
+        known = ", ".join(own.name for own in shapes.values())
+        raise UserError(f"--shape cannot be '{name}'; use {known}, or a quadruped's file")
+    else:
+        animal = jobs.animal(
+            shape := shapes[name.casefold()] if name else shape or PRESETS["horse"]
+        )
+    table, finish = blend.table(own.twelve()), delivery.Options(fps, options.in_place)
+    jobs.export(animal, table, Design(values, shape), int(count), options.output, finish)

@@ -1,0 +1,115 @@
+"""From the controls to one gait. Everything here is continuous in them."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.instruments.gait import sample as s
+from vrcanvas.instruments.gait.sample import Sample
+from vrcanvas.kernels import Array, kernel
+
+# A gait as a row of numbers.
+PERIOD, STRIDE, DUTY, FALLS, SERIES = 0, 1, 2, 4, 8
+WIDTH = SERIES + 2 * len(s.JOINTS[0]) * s.TERMS
+# Speeds in √(g × hip height). The gait changes about Froude numbers of 0.35 and 2.5.
+_PACES, _SPEEDS = np.array([0, 0.5, 1, 1.5, 2]), np.array([0, 0.44, 1.0, 1.7, 2.7])
+_CHANGES, _GAITS = np.array([0.52, 0.66, 1.42, 1.72]), np.array([0.0, 10, 10, 20])
+
+
+class Settings(NamedTuple):
+    gait: float = 0.0  # 0 walks, 10 trots and 20 gallops
+    weight: float = 0.0  # these three from −50 to 50
+    age: float = 0.0
+    danger: float = 0.0
+    speed: float = 1.0
+    steer: float = 0.0  # from −1, hard left, to 1
+    # These change at once, and the legs catch up.
+    seconds: float = 0.0  # of a cycle, if that is set by hand
+    by_speed: float = 0.0  # 1 if the speed chooses the gait
+    rotary: float = 0.0
+    right_first: float = 0.0  # 1 if a gallop sets off from the right hind
+
+
+EASED = Settings._fields.index("seconds")
+
+
+def _row(own: Sample) -> Array:
+    return np.concatenate([(own.period, own.stride), own.duty, own.footfalls, own.series.ravel()])
+
+
+def table(twelve: Sequence[Sample]) -> Array:
+    """(gaits, 6, WIDTH): the middle of its four samples, and the way to each and to a predator."""
+    found = np.zeros((len(s.GAITS), 6, WIDTH))
+    for gait in range(len(s.GAITS)):
+        four = twelve[4 * gait :][:4]
+        middle = s.merged(four)
+        found[gait] = [_row(own) for own in (middle, *four, s.with_trait(middle, s.DANGER, 1))]
+        found[gait, 1:] -= found[gait, 0]
+    falls = found[:, 1:, FALLS:SERIES]
+    falls -= falls.round()
+    return found
+
+
+@kernel
+def _through(at: float, knots: Array, values: Array) -> float:
+    """`np.interp`, which takes seconds to compile."""
+    total = values[0]
+    for i in range(len(knots) - 1):
+        total += (values[i + 1] - values[i]) * min(
+            max((at - knots[i]) / (knots[i + 1] - knots[i]), 0), 1
+        )
+    return total
+
+
+@kernel
+def _gallop(row: Array, rotary: float, right_first: float) -> None:
+    """Rearrange the footfalls of a transverse gallop that sets off from the left hind."""
+    hind, left, right = row[FALLS + 1], row[FALLS + 2], row[FALLS + 3]
+    if (rotary > 0.5) != (right_first > 0.5):
+        left, right = right, left
+    if right_first > 0.5:
+        hind, left, right = -hind, left - hind, right - hind
+    row[FALLS + 1], row[FALLS + 2], row[FALLS + 3] = hind, left, right
+
+
+@kernel
+def blend(samples: Array, settings: Array, row: Array, other: Array) -> None:
+    """Fill `row`, with `other` to work in. Its period and stride are in the animal's units."""
+    gait, speed = settings[0], settings[4]
+    pace = _through(speed, _PACES, _SPEEDS) if settings[7] > 0.5 else 0.0
+    if settings[7] > 0.5:
+        gait = _through(pace, _CHANGES, _GAITS)
+    first = min(int(gait / 10), 1)
+    share, weight, age, danger = (
+        gait / 10 - first,
+        settings[1] / 50,
+        settings[2] / 50,
+        settings[3] / 50,
+    )
+    for index in range(2):
+        own, out = samples[first + index], other if index else row
+        for column in range(WIDTH):
+            out[column] = own[0, column] + danger * own[5, column]
+            out[column] += abs(weight) * own[2 if weight > 0 else 1, column]
+            out[column] += abs(age) * own[4 if age > 0 else 3, column]
+    if first == 1:
+        _gallop(other, settings[8], settings[9])
+    for column in range(WIDTH):
+        change = other[column] - row[column]
+        if FALLS <= column < SERIES:
+            change -= math.floor(change + 0.51)
+        row[column] += share * change
+    if settings[7] > 0.5:
+        a, b = samples[first, 0], samples[first + 1, 0]
+        speed = pace * (a[PERIOD] + share * (b[PERIOD] - a[PERIOD]))
+        speed /= a[STRIDE] + share * (b[STRIDE] - a[STRIDE])
+    # It goes faster by quicker and longer strides alike, with less of each on the ground.
+    quicker = 0.55 + 0.45 * speed
+    row[PERIOD], row[STRIDE] = (
+        max(row[PERIOD], 0.5) / quicker,
+        max(row[STRIDE], 0.1) * speed / quicker,
+    )
+    for half in range(2):
+        row[DUTY + half] = min(max(row[DUTY + half] * (0.1 + 0.9 * speed) ** -0.27, 0.12), 0.85)

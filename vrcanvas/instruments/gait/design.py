@@ -1,0 +1,58 @@
+"""A gait's controls and its shape, as they are stored with a cycle so that it can be reopened."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vrcanvas import files
+from vrcanvas.controls.parameters import DESIGN, Parameter, Value
+from vrcanvas.instruments.gait import library
+from vrcanvas.instruments.gait.blend import Settings
+from vrcanvas.instruments.gait.shape import ROTARY, Shape
+
+EXTENSION, FORMAT, VERSION = ".gait", "vrcanvas-gait", 1
+SHORTEST = 0.15  # seconds of a cycle
+
+
+def short(parameter: Parameter) -> str:
+    return parameter.address.rpartition("/")[2]
+
+
+class Design(NamedTuple):
+    values: Mapping[str, Any]  # of DESIGN, by their `short` names
+    shape: Shape | None  # None for an imported body
+
+    def settings(self, fps: float | None = None) -> Settings:
+        own, coat = self.values, self.shape.coat if self.shape else ""
+        rotary = own["gallop"] == "rotary" or (own["gallop"] == "auto" and coat in ROTARY)
+        return Settings(
+            own["gait"],
+            own["weight"],
+            own["age"],
+            own["danger"],
+            own["speed"],
+            seconds=own["frames"] and max(own["frames"] / (fps or float(own["fps"])), SHORTEST),
+            by_speed=own["by-speed"],
+            rotary=rotary,
+            right_first=own["lead"] == ("right" if rotary else "left"),
+        )
+
+
+def to_table(design: Design) -> dict[str, Any]:
+    shape = design.shape and library.shape_table(design.shape)
+    return {"format": FORMAT, "version": VERSION, "settings": dict(design.values), "shape": shape}
+
+
+def from_table(table: Any) -> Design:
+    values: dict[str, Value] = {
+        short(own): own.parse(str(table["settings"][short(own)]), short(own)) for own in DESIGN
+    }
+    return Design(values, table["shape"] and library.shape_from(table["shape"]))
+
+
+def read(path: Path) -> dict[str, Any]:
+    return files.read_table(path, FORMAT, VERSION, "a gait's settings", from_table)
+
+
+def write_beside(design: Design, cycle: Path) -> None:
+    files.write_table(to_table(design), cycle.with_name(cycle.name + EXTENSION))

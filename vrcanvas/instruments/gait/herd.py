@@ -1,0 +1,126 @@
+"""Any number of animals of one build, each with its own settings, moved in one call."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vrcanvas.errors import UserError
+from vrcanvas.instruments.gait import blend, posing
+from vrcanvas.instruments.gait import sample as s
+from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.instruments.gait.blend import Settings
+from vrcanvas.instruments.gait.build import Build, Tables
+from vrcanvas.kernels import Array, kernel
+from vrcanvas.motion.clip import Clip, concatenate
+from vrcanvas.motion.stance import Stance
+
+LONGEST_STEP = 1 / 50  # seconds
+SETTLING = 4  # cycles
+FEWEST_FRAMES, MOST_FRAMES = 4, 500_000
+
+
+@kernel
+def _advance(
+    rig: Tables,
+    samples: Array,
+    controls: tuple[Array, Array, Array],
+    state: tuple[Array, Array],
+    seconds: float,
+    out: tuple[Array, Array, Array],
+) -> None:
+    (wanted, eased, rows), (bodies, feet), count = controls, state, len(rig.parents)
+    work, spare = (
+        (np.empty((count, 3)), np.empty((count, 4)), np.zeros((2, 9))),
+        np.empty(blend.WIDTH),
+    )
+    for one in range(len(wanted)):
+        st.ease(wanted[one], eased[one], seconds)
+        blend.blend(samples, eased[one, 1], rows[one], spare)
+        if bodies[one, st.SECONDS] == 0:
+            st.begin(rig, eased[one, 1], rows[one], bodies[one], feet[one], feet[one, 0, st.GROUND])
+        st.step(rig, eased[one, 1], rows[one], bodies[one], feet[one], seconds)
+        own = (out[0][one], out[1][one], out[2][one])
+        posing.pose(rig, rows[one], bodies[one], feet[one], seconds, own, work)
+
+
+class Herd:
+    """`poses` has a frame for each animal. Unlike any other clip, it is changed in place."""
+
+    def __init__(self, build: Build, settings: Sequence[Settings]) -> None:
+        self.build, count, skeleton = build, len(settings), build.skeleton
+        self.wanted = np.array(settings, float)
+        self._eased = np.stack([self.wanted] * 2, axis=1)
+        self.rows = np.zeros((count, blend.WIDTH))
+        self.bodies, self.feet = (
+            np.zeros((count, st.BODY_WIDTH)),
+            np.zeros((count, 4, st.FOOT_WIDTH)),
+        )
+        root, rotations, offsets = (np.repeat(own[None], count, axis=0) for own in skeleton.rest)
+        self.poses = Clip("gait", skeleton, 1.0, root, rotations, offsets)
+
+    def advance(self, samples: Array, seconds: float) -> None:
+        """`samples` is a `blend.table`."""
+        count, poses = max(math.ceil(seconds / LONGEST_STEP), 1), self.poses
+        controls, out = (
+            (self.wanted, self._eased, self.rows),
+            (poses.root, poses.rotations, poses.offsets),
+        )
+        for _ in range(count):
+            _advance(
+                self.build.tables, samples, controls, (self.bodies, self.feet), seconds / count, out
+            )
+
+    def stance(self, one: int) -> Stance:
+        """Of the point on the ground under its pelvis."""
+        return Stance(*self.bodies[one, :3].tolist())
+
+    def carry_on(self, one: int, other: "Herd", theirs: int) -> None:
+        """From an animal of another herd. One of another build starts its stride anew."""
+        self._eased[one], self.bodies[one] = other._eased[theirs], other.bodies[theirs]
+        self.feet[one] = other.feet[theirs]
+        if other.build is not self.build:
+            self.bodies[one, st.SECONDS] = 0
+
+    def footfalls(self, one: int) -> tuple[float, ...]:
+        """Each leg's phase at landing, and its duty factor."""
+        row = self.rows[one]
+        return tuple(
+            np.column_stack([row[blend.FALLS :][:4] % 1, row[blend.DUTY :][:2].repeat(2)])
+            .ravel()
+            .tolist()
+        )
+
+
+def cycles(
+    build: Build, samples: Array, settings: Settings, count: int, fps: float, in_place: bool
+) -> Clip:
+    """Straight ahead, in cycles of whole frames. It ends in the pose that it began in."""
+    herd = Herd(build, [settings := settings._replace(steer=0.0)])
+    herd.advance(samples, 0.0)
+    frames = max(round(herd.bodies[0, st.SECONDS] * fps), FEWEST_FRAMES)
+    if frames * count > MOST_FRAMES:
+        raise UserError(f"that would be {frames * count} frames; ask for {MOST_FRAMES} at most")
+    herd, poses = Herd(build, [settings._replace(seconds=frames / fps)]), []
+    for frame in range(-SETTLING * frames, frames):
+        herd.advance(samples, 1 / fps * (frame > -SETTLING * frames))
+        poses += [herd.poses[np.zeros(1, int)]] * (frame >= 0)
+    one, stride = concatenate(poses), herd.bodies[0, st.SPEED] * frames / fps
+    every = np.arange(count * frames + 1)
+    clip = one[every % frames]
+    ahead = every // frames * stride - every / frames * stride * in_place - SETTLING * stride
+    offsets = clip.offsets[:1] if np.ptp(clip.offsets, axis=0).max() == 0 else clip.offsets
+    name = (
+        s.GAITS[round(settings.gait / 10)].replace("run", "gallop")
+        if not settings.by_speed
+        else "gait"
+    )
+    return replace(
+        clip,
+        name=name,
+        fps=fps,
+        root=clip.root - np.outer(ahead, (0, 1, 0)),
+        offsets=offsets,
+        loops=True,
+    )

@@ -1,0 +1,149 @@
+"""A user's gait samples and shapes, and which samples stand for the twelve extremes."""
+
+import functools
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vrcanvas import files
+from vrcanvas.instruments.gait import sample as s
+from vrcanvas.instruments.gait.sample import Sample
+from vrcanvas.instruments.gait.shape import POINTS, Shape
+from vrcanvas.kernels import Array
+
+EXTENSION, FORMAT, VERSION = ".gaits", "vrcanvas-gaits", 1
+FITTED = files.DATA / "assets" / f"dog{EXTENSION}"
+
+
+class Library(NamedTuple):
+    samples: tuple[Sample, ...] = ()
+    shapes: tuple[Shape, ...] = ()
+    picks: tuple[tuple[str, tuple[str, ...]], ...] = ()  # the samples merged for each extreme
+
+    @property
+    def every(self) -> dict[str, Sample]:
+        return {own.name: own for own in (*self.samples, *built_in())}
+
+    def picked(self, extreme: str) -> list[str]:
+        every = self.every
+        return [name for name in dict(self.picks).get(extreme, ()) if name in every] or [extreme]
+
+    def twelve(self) -> list[Sample]:
+        every = self.every
+        return [s.merged([every[name] for name in self.picked(own)]) for own in s.EXTREMES]
+
+    def joined(self, other: "Library") -> "Library":
+        """Nothing is lost: what is new but has a name that is taken gets a number."""
+        samples, shapes, renamed = list(self.samples), list(self.shapes), {}
+        for sample in other.samples:
+            known = {own.name: own for own in (*samples, *built_in())}
+            if sample.name not in known or _sample_table(known[sample.name]) != _sample_table(
+                sample
+            ):
+                renamed[sample.name] = files.unused(sample.name, {*known})
+                samples.append(replace(sample, name=renamed[sample.name]))
+        for shape in other.shapes:
+            if shape_table(shape) not in map(shape_table, shapes):
+                shapes.append(
+                    replace(shape, name=files.unused(shape.name, {own.name for own in shapes}))
+                )
+        picks = {extreme: tuple(renamed.get(n, n) for n in names) for extreme, names in other.picks}
+        return Library(tuple(samples), tuple(shapes), tuple((dict(self.picks) | picks).items()))
+
+
+@functools.cache
+def built_in() -> tuple[Sample, ...]:
+    """The three that were fitted to a dog, and the twelve that are modelled from those."""
+    fitted = from_table(read(FITTED)).samples
+    return *fitted, *s.extremes(fitted)
+
+
+def usual(kind: str) -> Array:
+    return built_in()[s.GAITS.index(kind)].series
+
+
+def _sample_table(own: Sample) -> dict[str, Any]:
+    series = {
+        half: dict(zip(joints, rows.round(5).tolist(), strict=True))
+        for half, joints, rows in zip(("hind", "fore"), s.JOINTS, own.series, strict=True)
+    }
+    timing = {
+        name: np.round(getattr(own, name), 5).tolist()
+        for name in ("period", "stride", "duty", "footfalls")
+    }
+    return {"name": own.name, "origin": own.origin, **timing, **series}
+
+
+def shape_table(own: Shape) -> dict[str, Any]:
+    points = dict(zip(POINTS, own.points.round(5).tolist(), strict=True))
+    return {"name": own.name, "coat": own.coat, "points": points}
+
+
+def shape_from(table: Any) -> Shape:
+    shape = Shape(
+        str(table["name"]),
+        str(table["coat"]),
+        np.array([table["points"][n] for n in POINTS], float),
+    )
+    shape.check()
+    return shape
+
+
+def _sample_from(table: Any) -> Sample:
+    halves = zip(("hind", "fore"), s.JOINTS, strict=True)
+    series = np.array([[table[half][joint] for joint in joints] for half, joints in halves], float)
+    hind, fore = map(float, table["duty"])
+    falls, period, stride = (
+        tuple(map(float, table["footfalls"])),
+        float(table["period"]),
+        float(table["stride"]),
+    )
+    sound = series.shape[2:] == (s.TERMS,) and (np.abs(series) < 10).all() and len(falls) == 4
+    timed = (
+        0.2 < period < 30 and 0 < stride < 15 and 0.05 < min(hind, fore) <= max(hind, fore) < 0.95
+    )
+    if not (sound and timed and all(0 <= fall <= 1 for fall in falls)):
+        raise ValueError(f"a number of {table['name']} is out of range")
+    return Sample(
+        str(table["name"]), period, stride, (hind, fore), falls, series, str(table["origin"])
+    )
+
+
+def to_table(library: Library) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "samples": list(map(_sample_table, library.samples)),
+        "shapes": list(map(shape_table, library.shapes)),
+        "picks": {extreme: list(names) for extreme, names in library.picks},
+    }
+
+
+def from_table(table: Any) -> Library:
+    return Library(
+        tuple(map(_sample_from, table["samples"])),
+        tuple(map(shape_from, table["shapes"])),
+        tuple((str(extreme), tuple(map(str, names))) for extreme, names in table["picks"].items()),
+    )
+
+
+def own_file() -> Path:
+    return files.data_folder() / f"library{EXTENSION}"
+
+
+def read(path: Path) -> dict[str, Any]:
+    """As a table, once it has been checked."""
+    return files.read_table(path, FORMAT, VERSION, "a gait library", from_table)
+
+
+def read_own() -> dict[str, Any]:
+    return read(own_file()) if own_file().exists() else to_table(Library())
+
+
+def write(library: Library, path: Path | None = None) -> None:
+    """With no path, as the user's own."""
+    if path is None:
+        files.data_folder().mkdir(parents=True, exist_ok=True)
+    files.write_table(to_table(library), path or own_file())

@@ -1,0 +1,1 @@
+"""Skinned bodies for the gait's shapes."""

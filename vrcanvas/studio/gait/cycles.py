@@ -1,0 +1,82 @@
+"""A cycle to the palette or to a file, and its settings back again."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vrcanvas.controls.parameters import DESIGN
+from vrcanvas.instruments.gait import design
+from vrcanvas.instruments.gait.design import Design, short
+from vrcanvas.project.document import Change
+from vrcanvas.stage.act import Act
+from vrcanvas.studio import export_page
+from vrcanvas.studio.gait import jobs
+from vrcanvas.studio.picker import Picker
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.gait.gait import Gait
+
+
+def keep(gait: Gait) -> None:
+    assert gait.drove
+    made, workspace = gait.pasture.design(gait.drove.shape), gait.workspace
+
+    def kept(act: Act) -> None:
+        group = object()
+        key = gait.easel.palette.add(act, "keep a cycle", group)
+        workspace.project.command("keep a cycle", [Change("designs", key, made)], group)
+
+    workspace.start(jobs.cycle, gait.drove.animal, gait.shelf.table, made, then=kept)
+
+
+def export(gait: Gait) -> None:
+    assert gait.drove
+    workspace, animal, made = (
+        gait.workspace,
+        gait.drove.animal,
+        gait.pasture.design(gait.drove.shape),
+    )
+
+    def write(path: Path) -> None:
+        def written(frames: int) -> None:
+            workspace.tell(
+                f"Exported a cycle of {frames} frames to {path}, with its settings beside it."
+            )
+
+        gait.filing.write_to, options = path.parent, export_page.options(workspace, path)
+        workspace.start(
+            jobs.export, animal, gait.shelf.table, made, 1, path, options, then=written, writes=True
+        )
+
+    gait.easel.show(export_page.ExportPage(workspace, gait.filing.write_to / "cycle.glb", write))
+
+
+def reopen(gait: Gait) -> None:
+    workspace, document = gait.workspace, gait.workspace.document
+
+    def use(made: Design) -> None:
+        group = object()
+        for parameter in DESIGN:
+            workspace.set_value(parameter, made.values[short(parameter)], group)
+        workspace.project.command(
+            "reopen a cycle", [Change("shapes", gait.stage.active or 0, made.shape)], group
+        )
+
+    def read(path: Path) -> None:
+        workspace.start(
+            jobs.read_design, path, then=lambda own: use(design.from_table(own)), observes=True
+        )
+
+    def pick(key: str) -> None:
+        if key:
+            use(document.designs[int(key)])
+        else:
+            gait.filing.choose_file("A cycle's settings", (design.EXTENSION,), read)
+
+    labels = {
+        str(key): document.clips[key].clip.name
+        for key in sorted(document.designs)
+        if key in document.clips
+    }
+    gait.easel.show(Picker("Reopen which cycle?", {"": "A file…"} | labels, "none", pick))

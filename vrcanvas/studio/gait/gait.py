@@ -1,0 +1,271 @@
+"""The gait in the studio: animals that go as the controls say, and the tools that shape them."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from vrcanvas.controls import parameters as p
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.instruments.gait.course import Course, towards
+from vrcanvas.instruments.gait.sample import GAITS
+from vrcanvas.motion.clip import posed
+from vrcanvas.motion.stance import Stance
+from vrcanvas.project.document import Change
+from vrcanvas.stage.performer import Performer
+from vrcanvas.studio.canvas.easel import Easel
+from vrcanvas.studio.casting import Part
+from vrcanvas.studio.filing import Filing
+from vrcanvas.studio.floor_line import FloorLine
+from vrcanvas.studio.form import Choice, Form
+from vrcanvas.studio.gait import cycles, rig_view
+from vrcanvas.studio.gait.pages import Pages
+from vrcanvas.studio.gait.pasture import Drove, Pasture
+from vrcanvas.studio.gait.reins import Reins
+from vrcanvas.studio.gait.shaping import Shaping
+from vrcanvas.studio.gait.shelf import Shelf
+from vrcanvas.studio.instrument import Backdrop, Instrument, Scene
+from vrcanvas.studio.stagecraft.placing import MOST_PERFORMERS
+from vrcanvas.studio.widgets import Rect, Row, Ui
+
+RANGE = 3.0  # metres from the middle, beyond which an animal that is not followed turns back
+SIDE_ON = math.radians(80)
+HINTS = {
+    "": "Set the gait with the sliders. Reins puts it in your hands; To palette keeps a cycle.",
+    "path": "Draw a path on the floor, and the animal follows it. A closed one loops.",
+    "shape": "Drag a joint. Tap joints to move them as a group; tap beside them to clear it.",
+}
+_REINS = {
+    True: "Grip and move, or push the stick. Main hand: steer, and forward for pace. "
+    "Other hand: weight, and up for age.",
+    False: "Drag the stage sideways to steer, and up for pace. Right-drag sets weight and age.",
+}
+
+
+class Gait(Instrument):
+    name = "gait"
+    wide = True
+
+    def __init__(self, easel: Easel, filing: Filing) -> None:
+        super().__init__(easel, filing)
+        self.tool = ""
+        self.shelf, self.pasture, self.reins = (
+            Shelf(self.workspace),
+            Pasture(easel),
+            Reins(self.workspace),
+        )
+        self.shaping, self.line, self.pages = Shaping(self), FloorLine(self), Pages(self)
+        self._course: Course | None = None
+        self._leader = 0
+
+    @property
+    def drove(self) -> Drove | None:
+        place = self.pasture.places.get(self.stage.active or 0)
+        return place[0] if place else None
+
+    @property
+    def stage_aside(self) -> float:
+        return -0.35
+
+    @property
+    def has_hands(self) -> bool:
+        return self.tool == "reins"
+
+    @property
+    def treadmill(self) -> bool:
+        return bool(self.workspace.value(p.TREADMILL)) and self.tool != "path"
+
+    @property
+    def busy(self) -> bool:
+        return self.line.drawing or self.shaping.busy
+
+    @property
+    def hidden(self) -> list[str]:
+        """Regions."""
+        return self.workspace.document.state.get("hidden", [])
+
+    def cancel(self) -> None:
+        self.line.cancel()
+        self.shaping.cancel()
+        self.reins.drop()
+
+    def choose(self, tool: str) -> None:
+        self.cancel()
+        self.tool, self._course, self.line.points = "" if tool == self.tool else tool, None, []
+
+    def add_herd(self, count: int = 4) -> None:
+        """Beside and behind the chosen one."""
+        drove, document, project = self.drove, self.workspace.document, self.workspace.project
+        assert drove and self.stage.active
+        leader, taken = self.stage.active, [mark[:2] for mark in document.performers.values()]
+        apart, mark = 1.15 * drove.animal.build.tables.height, document.performers[leader]
+        spots = [(x + y % 2 / 2, 1.9 * y) for x in range(-6, 7) for y in range(9)]
+        marks = [
+            mark.then(Stance(x * apart, y * apart))
+            for x, y in sorted(spots, key=lambda s: math.hypot(*s))
+        ]
+        free = [own for own in marks if all(math.dist(own[:2], at) > apart / 2 for at in taken)]
+        keys = {project.new_id(): own for own in free[: min(count, MOST_PERFORMERS - len(taken))]}
+        changes = [Change("performers", key, own) for key, own in keys.items()]
+        for table in ("shapes", "costumes"):
+            changes += [Change(table, key, getattr(document, table).get(leader)) for key in keys]
+        project.command("add to a herd", changes)
+        part = self.easel.casting.parts[leader]
+        for key in (*keys, leader):
+            self.easel.casting.assign(Part(part.clip, instrument=self.name), key)
+
+    def drive(self, seconds: float) -> None:
+        keys, stage, pasture = self.performers, self.stage, self.pasture
+        if not (keys or pasture.droves):
+            return
+        self.shelf.open()
+        pasture.sync(keys)
+        if self.shelf.table is None or not pasture.places:
+            return
+        if stage.active in pasture.places or self._leader not in pasture.places:
+            self._leader = stage.active if stage.active in pasture.places else min(pasture.places)
+        shaping = self.showing and self.tool == "shape"
+        pasture.advance(
+            self.shelf.table, self._leader, self._steering(), 0.0 if shaping else seconds
+        )
+        for drove in pasture.droves:
+            stage.driven = drove.performers | stage.driven
+        if shaping and self.drove and self.drove.shape and stage.active:
+            skeleton = (
+                self.shaping.dragged or self.pasture.shape(stage.active) or self.drove.shape
+            ).skeleton()
+            act = self.drove.animal.act
+            stage.driven[stage.active] = Performer(
+                replace(act, clip=posed("", act.clip.skeleton, skeleton.rest)),
+                shift=self._side_on(),
+            )
+        if self.showing and self.workspace.value(p.GAIT_VIEW) != "skin":
+            stage.unseen = {*pasture.places}
+
+    def _side_on(self) -> Stance:
+        """Where the animal stands to be shaped, as seen from its mark."""
+        drove, one = self.pasture.places[self.stage.active or 0]
+        return drove.herd.stance(one)._replace(heading=SIDE_ON - drove.marks[one, 2])
+
+    def _steering(self) -> tuple[float, float] | None:
+        workspace, (drove, one) = self.workspace, self.pasture.places[self._leader]
+        here, speed = self.pasture.stance(self._leader), float(drove.herd.bodies[one, st.SPEED])
+        if self._course:
+            return self._course.steer(here, speed)
+        if self.showing and self.tool == "path":  # it waits for one
+            return 0.0, 0.0
+        followed = self._leader == self.stage.active and (
+            (self.showing and self.treadmill) or (workspace.value(p.FOLLOW) and not workspace.in_vr)
+        )
+        if (
+            workspace.value(p.STAY)
+            and not (followed or workspace.value(p.STEER))
+            and math.hypot(*here[:2]) > RANGE
+        ):
+            return space.clamp(towards(here, (0.0, 0.0), speed), -1, 1), 1.0
+        return None
+
+    def feel(self, scene: Scene) -> bool:
+        drove, key, holding = self.drove, self.stage.active or 0, self.shaping.busy
+        if drove is None:
+            return False
+        if self.tool == "reins":
+            self.reins.feel(scene)
+        elif self.tool == "path" and self.line.feel(scene):
+            self._course = Course(np.array(self.line.points)) if len(self.line.points) > 5 else None
+            if self._course is None:
+                self.workspace.tell("That path is too short to follow.")
+        self.line.draw(scene)
+        if self.tool == "shape" and (shape := self.pasture.shape(key)):
+            frame = scene.floor.carrying(
+                space.standing(*self.workspace.document.performers[key].then(self._side_on()))
+            )
+            self.shaping.feel(scene, shape, frame)
+            self._show_picture(frame)
+        return holding
+
+    def posed(self, floor: Placement) -> None:
+        if not (self.showing and self.stage.unseen):
+            return
+        value, cast = self.workspace.value, self.stage.cast
+        for index, (key, showing) in enumerate(self.stage.shown.items()):
+            if key in self.pasture.places:
+                skeleton, rows = showing.act.clip.skeleton, cast.rows(index)
+                points = skeleton.points(
+                    cast.roots[index][None], cast.rotations[rows][None], cast.offsets[rows][None]
+                )
+                size = self.pasture.places[key][0].animal.build.tables.height
+                bones = rig_view.BONE * value(p.BONE_SIZE) * (value(p.GAIT_VIEW) == "rig")
+                sizes = (size * rig_view.JOINT * value(p.JOINT_SIZE), size * bones)
+                self.wires[:0] = rig_view.wires(skeleton, points[0], floor, sizes, self.hidden)
+
+    def _show_picture(self, frame: Placement) -> None:
+        if picture := self.workspace.document.pictures.get(0):
+            height, along, up = map(self.workspace.value, p.PICTURE)
+            turn = space.multiply(
+                space.about(space.UP, -math.pi / 2), space.about(space.RIGHT, math.pi / 2)
+            )
+            place = Placement((0.4, -along, height / 2 + up), turn, height / 2)
+            self.backdrop = Backdrop(
+                picture.pixels, frame.carrying(place), self.workspace.value(p.PICTURE_MIRROR)
+            )
+
+    def draw_form(self, form: Form) -> str:
+        for parameter in (p.GAIT, p.PACE, p.HEAVINESS, p.AGE, p.DANGER):
+            form.number(parameter)
+        form.buttons(
+            Choice(
+                "reins",
+                "Reins",
+                "Drive it with your hands",
+                lambda: self.choose("reins"),
+                self.tool == "reins",
+            ),
+            Choice(
+                "path",
+                "Path",
+                "Draw a path for it",
+                lambda: self.choose("path"),
+                self.tool == "path",
+            ),
+            form.switch(p.BY_SPEED, "Let the speed choose between walk, trot and gallop"),
+        )
+        return "Gait 0 walks, 10 trots, 20 gallops"
+
+    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
+        self.pages.draw(ui, area, tools, scroll)
+
+    def draw_moving(self, ui: Ui, area: Rect) -> None:
+        self.pages.draw_moving(ui, area)
+
+    def look(self) -> object:
+        return (
+            self.tool,
+            self.drove and self.drove.animal.build,
+            id(self.shelf.library),
+            tuple(self.workspace.live.items()),
+        )
+
+    def hint(self) -> str:
+        return _REINS[self.workspace.in_air] if self.tool == "reins" else HINTS[self.tool]
+
+    def readout(self) -> tuple[str, str]:
+        if (place := self.pasture.places.get(self.stage.active or 0)) is None:
+            return "Making the body…", ""
+        (drove, one), fps = place, float(self.workspace.value(p.CYCLE_RATE))
+        speed, seconds = drove.herd.bodies[one, [st.SPEED, st.SECONDS]].tolist()
+        _, _, hind, _, fore, *_ = drove.herd.footfalls(one)
+        kind = "gallop" if abs(hind - 0.5) > 0.2 else GAITS[fore > 0.37]
+        return (
+            f"{drove.animal.act.clip.name}: {kind}",
+            f"{speed:.1f} m/s · {seconds * fps:.0f} frames a cycle",
+        )
+
+    @property
+    def can_keep(self) -> bool:
+        return self.drove is not None and self.shelf.table is not None
+
+    def keep(self) -> None:
+        cycles.keep(self)

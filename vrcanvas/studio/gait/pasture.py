@@ -1,0 +1,175 @@
+"""Every performer who plays the gait: their bodies, their herds, and how they keep together."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from vrcanvas.controls.parameters import DESIGN, STEER, VARIETY
+from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.instruments.gait.blend import Settings
+from vrcanvas.instruments.gait.design import Design, short
+from vrcanvas.instruments.gait.herd import Herd
+from vrcanvas.instruments.gait.shape import PRESETS, Shape
+from vrcanvas.kernels import Array
+from vrcanvas.motion.stance import Stance
+from vrcanvas.stage.act import Act
+from vrcanvas.stage.performer import Performer
+from vrcanvas.studio.canvas.easel import Easel
+from vrcanvas.studio.derived import Derived
+from vrcanvas.studio.gait import jobs
+from vrcanvas.studio.gait.jobs import Animal
+
+SPEED, STEERING = Settings._fields.index("speed"), Settings._fields.index("steer")
+TRAITS = slice(1, 4)
+
+
+@dataclass
+class Drove:
+    """The performers who have one body."""
+
+    animal: Animal
+    shape: Shape | None
+    keys: list[int]
+    herd: Herd
+    performers: dict[int, Performer]
+    natures: Array  # (animals, 3): how each differs in weight, age and danger, from −1 to 1
+    marks: Array  # (animals, 3)
+
+
+class Pasture:
+    def __init__(self, easel: Easel) -> None:
+        self._easel, self._workspace, self._stage = easel, easel.workspace, easel.stage
+        self._shaped, self._imported = (
+            Derived(easel.workspace, jobs.animal),
+            Derived(easel.workspace, jobs.imported),
+        )
+        self._wanted: dict[object, Shape | Act] = {}
+        self._seen: object = None
+        self.droves: list[Drove] = []
+        self.places: dict[int, tuple[Drove, int]] = {}  # by performer
+
+    def own_body(self, key: int) -> Act | None:
+        """The quadruped that a performer wears or last played."""
+        act = self._stage.performers[key].act
+        anatomy = act.clip.skeleton.anatomy
+        return act if anatomy and anatomy.on_all_fours else None
+
+    def shape(self, key: int) -> Shape | None:
+        return self._workspace.document.shapes.get(key) or (
+            None if self.own_body(key) else PRESETS["horse"]
+        )
+
+    def design(self, shape: Shape | None) -> Design:
+        return Design({short(own): self._workspace.value(own) for own in DESIGN}, shape)
+
+    def sync(self, keys: list[int]) -> None:
+        revisions = self._workspace.project.revisions
+        edits = [revisions[table] for table in ("shapes", "performers", "costumes")]
+        parts = [self._easel.casting.parts[key].clip for key in keys]
+        if (
+            seen := (keys, parts, edits, self._shaped.revision, self._imported.revision)
+        ) == self._seen:
+            return
+        self._seen, members, wanted = seen, dict[object, list[int]](), dict[object, Shape | Act]()
+        for key in keys:
+            source = self.shape(key) or self._stage.performers[key].act
+            name: object = source.key if isinstance(source, Shape) else source.body
+            wanted[name] = self._wanted.get(name, source)
+            maker = self._shaped if isinstance(source, Shape) else self._imported
+            maker.want(name, wanted[name])
+            if (
+                maker.latest(name) is None and key in self.places
+            ):  # the old body, until the new is made
+                name = self.places[key][0].animal.build
+            members.setdefault(name, []).append(key)
+        self._wanted = wanted
+        self._shaped.keep(wanted)
+        self._imported.keep(wanted)
+        self._regroup(members)
+
+    def _regroup(self, members: dict[object, list[int]]) -> None:
+        before, self.droves, self.places = self.places, [], {}
+        for name, keys in members.items():
+            animal, source = (
+                self._shaped.latest(name) or self._imported.latest(name),
+                self._wanted.get(name),
+            )
+            if animal is None and keys[0] in before:
+                animal, source = before[keys[0]][0].animal, before[keys[0]][0].shape
+            if animal is None:
+                continue
+            shape = source if isinstance(source, Shape) else None
+            herd = Herd(animal.build, [self.design(shape).settings()] * len(keys))
+            act = Act(
+                herd.poses,
+                animal.act.body,
+                (0.0, 0.0, 0.0),
+                0.0,
+                animal.act.thumbnail,
+                grounded=True,
+            )
+            chances = np.array([np.random.default_rng(key).uniform(-1, 1, 4) for key in keys])
+            marks = np.array([self._workspace.document.performers[key] for key in keys])
+            performers = {key: Performer(act, float(one)) for one, key in enumerate(keys)}
+            self.droves.append(
+                drove := Drove(animal, shape, keys, herd, performers, chances[:, :3], marks)
+            )
+            herd.bodies[:, st.PHASE] = chances[:, 3] % 1
+            for one, key in enumerate(keys):
+                herd.feet[one, :, st.GROUND] = self._stage.ground.height(*marks[one, :2].tolist())
+                if key in before:
+                    herd.carry_on(one, before[key][0].herd, before[key][1])
+                self.places[key] = (drove, one)
+
+    def stance(self, key: int) -> Stance:
+        """In the performers' coordinates."""
+        drove, one = self.places[key]
+        return Stance(*drove.marks[one].tolist()).then(drove.herd.stance(one))
+
+    def advance(
+        self, table: Array, leader: int, course: tuple[float, float] | None, seconds: float
+    ) -> None:
+        """`course` is the leader's steering and share of the speed, unless the controls steer."""
+        steer, share = course or (self._workspace.value(STEER), 1.0)
+        values = self.design(None).values
+        for drove in self.droves:
+            wanted = drove.herd.wanted
+            wanted[:] = Design(values, drove.shape).settings()._replace(steer=steer)
+            wanted[:, SPEED] *= share
+            if len(self.places) > 1:
+                self._follow(drove, leader)
+            if self._stage.props:
+                self._tread(drove)
+            else:
+                drove.herd.feet[:, :, st.GROUND] = 0
+        for drove in self.droves:
+            drove.herd.advance(table, seconds)
+
+    def _follow(self, drove: Drove, leader: int) -> None:
+        """Each keeps the place about the leader that their marks give them."""
+        (own, one), lead, wanted = self.places[leader], self.stance(leader), drove.herd.wanted
+        (x, y, heading), bodies = drove.marks.T, drove.herd.bodies
+        marks, facing = x + 1j * y, heading + bodies[:, st.HEADING]
+        goals = complex(lead.x, lead.y) + (marks - complex(*own.marks[one, :2])) * np.exp(
+            1j * own.herd.bodies[one, st.HEADING]
+        )
+        here = marks + (bodies[:, st.X] + 1j * bodies[:, st.Y]) * np.exp(1j * heading)
+        off = (goals - here) * np.exp(-1j * lead.heading) * 1j  # ahead, and to the left
+        aim = lead.heading + np.arctan2(off.imag, 2 + own.herd.bodies[one, st.SPEED])
+        others = np.array(drove.keys) != leader
+        wanted[:, STEERING] -= others * 1.2 * ((aim - facing + math.pi) % math.tau - math.pi)
+        wanted[:, SPEED] *= 1 + others * np.tanh(0.4 * off.real)
+        wanted[:, TRAITS] += 50 * self._workspace.value(VARIETY) * drove.natures * others[:, None]
+        np.clip(wanted[:, 1:6], (-50, -50, -50, 0, -1), (50, 50, 50, 2, 1), out=wanted[:, 1:6])
+
+    def _tread(self, drove: Drove) -> None:
+        ground, feet = self._stage.ground, drove.herd.feet
+        for one, leg in np.argwhere(feet[:, :, st.LEFT_AT] >= 0).tolist():
+            mark, (x, y, _) = (
+                Stance(*drove.marks[one].tolist()),
+                feet[one, leg, st.AIM :][:3].tolist(),
+            )
+            feet[one, leg, st.GROUND] = ground.under(
+                mark.then(Stance(x, y))[:2], mark, feet[one, leg, st.STOOD + 2]
+            )
