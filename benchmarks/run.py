@@ -24,6 +24,7 @@ GROUPS = (
     "marionette",
     "guide",
     "sketch",
+    "gait",
 )
 
 

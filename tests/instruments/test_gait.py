@@ -4,10 +4,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from tests.support import needs
 from tools import fit_gaits
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips as files
-from vrcanvas.instruments.gait import blend, fitting, herd, library, side_view, strides
+from vrcanvas.instruments.gait import blend, design, fitting, herd, library, side_view, strides
 from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.build import build_of
@@ -125,7 +126,9 @@ def test_at_any_setting_a_toe_is_still_in_its_stance(shape):
     for _ in range(8):
         corner = LIMITS[np.arange(6), dice.integers(0, 2, 6)]
         values = np.where(dice.random(6) < 0.5, corner, dice.uniform(*LIMITS.T))
-        clip, planted = driven(BUILDS[shape], [[*values, 0, *dice.integers(0, 2, 3)]] * 200)
+        clip, planted = driven(
+            BUILDS[shape], [[*values, dice.integers(2), 0, *dice.integers(0, 2, 2)]] * 200
+        )
         check_feet(clip, BUILDS[shape], planted)
         assert toes(clip)[..., 2].min() > -1e-3
 
@@ -133,7 +136,7 @@ def test_at_any_setting_a_toe_is_still_in_its_stance(shape):
 @pytest.mark.parametrize("control", range(10))
 @pytest.mark.parametrize("gait", [0, 20])
 def test_sweeping_or_jerking_any_control_never_pops(control, gait):
-    low, high = [*LIMITS, (0, 1.4), (0, 1), (0, 1), (0, 1)][control]
+    low, high = [*LIMITS, (0, 1), (0, 1.4), (0, 1), (0, 1)][control]
     wanted = np.tile(Settings(gait), (840, 1))
     sweep = np.concatenate(
         [np.linspace(0, 1, 240), np.linspace(1, 0, 240), np.repeat([1, 0, 1], 120)]
@@ -284,3 +287,11 @@ def test_a_bone_of_no_length_is_named():
     points[POINTS.index("Neck1")] = points[POINTS.index("Neck")]
     with pytest.raises(UserError, match="from Neck to Neck1 has no length"):
         Shape("bad", "horse", points).check()
+
+
+def test_version_1_files_open():
+    folder = needs.ROOT / "tests" / "fixtures"
+    own = library.from_table(library.read(folder / "version-1.gaits"))
+    assert (own.picked("old walk"), own.shapes[0].name) == (["amble"], "Rosie")
+    stored = design.from_table(design.read(folder / "version-1.gait"))
+    assert (stored.settings().gait, stored.shape.name) == (10, "tiger")

@@ -36,9 +36,12 @@ def test_the_example_goes_from_a_walk_to_a_gallop_round_a_curve(tmp_path):
     speeds = np.linalg.norm(np.diff(clip.root[::60, :2], axis=0), axis=1)
     headings = np.unwrap([clip.stance(frame).heading for frame in range(clip.frames)])
     assert speeds[0] < 2 and speeds[-1] > 7 and headings[-1] - headings[0] > math.pi / 2
-    toe = clip.world_positions()[:, clip.skeleton.names.index("LeftHindToe")]
+    toe = clip.world_positions()[::2, clip.skeleton.names.index("LeftHindToe")]
     down = (toe[1:, 2] < 0.002) & (toe[:-1, 2] < 0.002)
-    assert np.median(np.linalg.norm(np.diff(toe, axis=0), axis=1)[down]) * 60 < 0.1
+    assert abs(toe[:, 2].min()) < 0.002  # read back, it stands on the floor
+    assert (
+        np.median(np.linalg.norm(np.diff(toe, axis=0), axis=1)[down]) * 30 < 0.02
+    )  # as played, at 30 Hz
 
 
 def test_two_hands_and_their_sticks_drive_it(ray):
@@ -210,8 +213,8 @@ def test_it_plays_on_the_fox_and_a_puppeteer_plays_the_head_on_top(tmp_path, dat
     start = joint(hands, "b_Hip_01")
 
     def nod(pitch):
-        grip = Placement((0.2, 0.2, 1.1), space.about(space.RIGHT, pitch))
-        hands.held["right"] = {"grip": grip, "squeeze": 1.0}
+        hands.head = Placement((0.0, 0.0, 1.6), space.about(space.RIGHT, pitch))
+        hands.held["right"] = {"squeeze": 1.0}
         hands.wait(0.6)
         stage = hands.studio.stage
         return stage.cast.rotations[

@@ -16,6 +16,12 @@ def lowest_heights(clip: Clip) -> Array:
     """The height of the body's lowest point, in frames spread over the clip."""
     heights = clip.spread(240).points()[:, :, 2]
     anatomy = clip.skeleton.anatomy
+    if anatomy and anatomy.on_all_fours:
+        # Captured toes often hang below the ground, so they count only if they are right on it.
+        count = len(clip.skeleton.names)
+        toes = heights[:, [p for leg in anatomy.feet for p in leg.chain if p < count]].min(axis=1)
+        if abs(np.percentile(toes, 20)) < 0.005 * clip.skeleton.size:
+            return toes
     if anatomy:  # helper bones and made-up End Sites can hang anywhere
         limbs = [point for limb in anatomy.legs + anatomy.arms for point in limb.chain]
         paws = [point for leg in anatomy.legs for point in leg.extremity[:2]]

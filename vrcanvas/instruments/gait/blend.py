@@ -25,14 +25,14 @@ class Settings(NamedTuple):
     danger: float = 0.0
     speed: float = 1.0
     steer: float = 0.0  # from −1, hard left, to 1
+    by_speed: float = 0.0  # 1 if the speed chooses the gait
     # These change at once, and the legs catch up.
     seconds: float = 0.0  # of a cycle, if that is set by hand
-    by_speed: float = 0.0  # 1 if the speed chooses the gait
     rotary: float = 0.0
     right_first: float = 0.0  # 1 if a gallop sets off from the right hind
 
 
-EASED = Settings._fields.index("seconds")
+STEER, BY_SPEED, BY_HAND = map(Settings._fields.index, ("steer", "by_speed", "seconds"))
 
 
 def _row(own: Sample) -> Array:
@@ -78,9 +78,8 @@ def _gallop(row: Array, rotary: float, right_first: float) -> None:
 def blend(samples: Array, settings: Array, row: Array, other: Array) -> None:
     """Fill `row`, with `other` to work in. Its period and stride are in the animal's units."""
     gait, speed = settings[0], settings[4]
-    pace = _through(speed, _PACES, _SPEEDS) if settings[7] > 0.5 else 0.0
-    if settings[7] > 0.5:
-        gait = _through(pace, _CHANGES, _GAITS)
+    pace, by_speed = _through(speed, _PACES, _SPEEDS), settings[BY_SPEED]
+    gait += by_speed * (_through(pace, _CHANGES, _GAITS) - gait)
     first = min(int(gait / 10), 1)
     share, weight, age, danger = (
         gait / 10 - first,
@@ -101,10 +100,9 @@ def blend(samples: Array, settings: Array, row: Array, other: Array) -> None:
         if FALLS <= column < SERIES:
             change -= math.floor(change + 0.51)
         row[column] += share * change
-    if settings[7] > 0.5:
-        a, b = samples[first, 0], samples[first + 1, 0]
-        speed = pace * (a[PERIOD] + share * (b[PERIOD] - a[PERIOD]))
-        speed /= a[STRIDE] + share * (b[STRIDE] - a[STRIDE])
+    a, b = samples[first, 0], samples[first + 1, 0]
+    pace *= a[PERIOD] + share * (b[PERIOD] - a[PERIOD])
+    speed += by_speed * (pace / max(a[STRIDE] + share * (b[STRIDE] - a[STRIDE]), 0.1) - speed)
     # It goes faster by quicker and longer strides alike, with less of each on the ground.
     quicker = 0.55 + 0.45 * speed
     row[PERIOD], row[STRIDE] = (

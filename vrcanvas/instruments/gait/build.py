@@ -29,7 +29,7 @@ class Tables(NamedTuple):
     lines: Array  # (4, 5, 3): top, knee, hock or wrist, fetlock and toe. Some may coincide
     folds: Array  # (4,): 1 if its knee points forward, or else −1
     pelvis: int
-    height: float  # of the hips
+    height: float  # of the hips, or less if its forelegs are short
     length: float  # from the hips to the shoulders
     supple: float  # 1 for a dog or a cat. Hoofed animals, whose cannons are long, are stiffer
 
@@ -45,7 +45,10 @@ def _leg(rest: Rest, limb: Limb) -> tuple[list[int], list[int]]:
     """Its joints, and the points between which they run."""
     count, chain = len(rest.turns), list(limb.chain)
     top = chain.index(rest.anatomy.long_bones[limb][0])
-    line, tiny = [chain[top]], 0.02 * rest.anatomy.leg_length
+    tiny = 0.02 * rest.anatomy.leg_length
+    if top == 0 and len(chain) > 5 and rest.bone(chain[4], chain[5])[2] < -2 * tiny:
+        top = 1  # a shoulder blade as long as the bones below it
+    line = [chain[top]]
     for point in chain[top + 1 :]:
         if np.linalg.norm(rest.bone(line[-1], point)) > tiny and len(line) < 5:
             line.append(point)
@@ -89,6 +92,9 @@ def build_of(skeleton: Skeleton, floor: float = 0.0) -> Build:
     )
     if min(height, length) < 0.1 * anatomy.leg_length:
         raise UserError("its rest pose does not stand on four legs; export it standing")
+    # Forelegs that are short, or have no blade to swing, set how far it can step.
+    fore = np.linalg.norm(np.diff(lines[2], axis=0), axis=1).sum()
+    height = min(height, float(fore) * (1.4 if legs[2, BLADE] >= 0 else 1.0))
     cannon = np.linalg.norm(lines[2, 3] - lines[2, 2]) / height
     supple = 0.55 if folds[2] > 0 else float(np.interp(cannon, (0.16, 0.24), (1, 0.55)))
     tables = Tables(

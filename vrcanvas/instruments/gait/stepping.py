@@ -3,7 +3,7 @@
 import math
 
 from vrcanvas.instruments.gait import sample as s
-from vrcanvas.instruments.gait.blend import DUTY, EASED, FALLS, PERIOD, SERIES, STRIDE
+from vrcanvas.instruments.gait.blend import BY_HAND, DUTY, FALLS, PERIOD, SERIES, STEER, STRIDE
 from vrcanvas.instruments.gait.build import Tables
 from vrcanvas.kernels import Array, kernel
 
@@ -27,7 +27,7 @@ CYCLE, LEFT_AT, SWING, OWN_DUTY, STOOD, AIM, PLACE, GROUND, BASE, FOOT_WIDTH = (
 EASE = 0.16  # seconds; a control takes about four of these to arrive
 QUICKEST_TURN, GRIP = 1.3, 0.5  # radians a second; and the most sideways pull, in g
 RISE = 0.035  # of a swing, at each end, in which the toe only goes up or down
-AHEAD = 0.07  # of its stance: a foreleg reaches forward more easily than it trails
+AHEAD = 0.05  # of its stance: a foreleg reaches forward more easily than it trails
 TRACK = 0.75  # of the standing width at which feet land, at speed
 
 
@@ -60,7 +60,7 @@ def ease(wanted: Array, eased: Array, seconds: float) -> None:
     """Twice over, so that a control's rate of change has no step either. `eased` is (2, n)."""
     share = 1 - math.exp(-seconds / EASE)
     for index in range(len(wanted)):
-        own = share if index < EASED else 1.0
+        own = share if index < BY_HAND else 1.0
         eased[0, index] += own * (wanted[index] - eased[0, index])
         eased[1, index] += own * (eased[0, index] - eased[1, index])
 
@@ -90,11 +90,18 @@ def _land(foot: Array) -> None:
 
 @kernel
 def _pace(rig: Tables, settings: Array, row: Array, body: Array, share: float) -> None:
-    seconds = settings[6] if settings[6] > 0 else row[PERIOD] * math.sqrt(rig.height / s.GRAVITY)
+    seconds = (
+        settings[BY_HAND]
+        if settings[BY_HAND] > 0
+        else row[PERIOD] * math.sqrt(rig.height / s.GRAVITY)
+    )
     body[SECONDS] += share * (seconds - body[SECONDS])
     body[SPEED] = row[STRIDE] * rig.height / body[SECONDS]
     most = GRIP * s.GRAVITY / math.hypot(body[SPEED], GRIP * s.GRAVITY / QUICKEST_TURN)
-    body[TURNING] = -settings[5] * most
+    most /= math.hypot(
+        1.0, most * rig.length / (0.4 + body[SPEED] / 2)
+    )  # the forelegs must keep up
+    body[TURNING] += share * (-settings[STEER] * most - body[TURNING])
 
 
 @kernel

@@ -13,6 +13,7 @@ from vrcanvas.motion.clip import Clip
 
 BODY = ("back", "withers", "head", "nose", "tail base", "tail tip")
 LEAST_SWING = 0.12  # of the hips' height: how far a toe must go to and fro
+FLICKER = 0.08  # seconds: a shorter swing is only a heel that rolls
 ALIKE = (0.22, 0.1)  # strides of one gait differ by less: in period, and in any footfall
 
 
@@ -99,9 +100,9 @@ def _stance(tracks: Tracks, leg: int) -> tuple[Array, Array]:
     lift = toe[:, 2] - minimum_filter1d(toe[:, 2], second)
     low = lift < np.maximum(0.55 * maximum_filter1d(lift, second), 0.06 * tracks.height)
     usual = maximum_filter1d(contacts.smooth(back * low, 0.04 * tracks.fps), second * 2 // 3)
-    return contacts.smooth(
-        1.0 * (low & (back > 0.4 * usual)), max(0.015 * tracks.fps, 0.9)
-    ) > 0.5, back
+    down = contacts.smooth(1.0 * (low & (back > 0.4 * usual)), max(0.015 * tracks.fps, 0.9)) > 0.5
+    gap = 2 * round(FLICKER * tracks.fps / 2) + 1
+    return minimum_filter1d(maximum_filter1d(down, gap), gap), back
 
 
 def found(tracks: Tracks) -> list[Stride]:

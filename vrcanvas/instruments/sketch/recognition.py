@@ -118,7 +118,10 @@ def recognize(strokes: Iterable[ArrayLike]) -> Drawing:
     widths = np.ptp(points @ _AXES, axis=0)
     outline = float(np.pi * widths.mean())  # of its convex hull, by Cauchy's formula
     if any(2 * len(own) > len(points) and _is_scribble(own, outline) for own in lines):
-        return Drawing("enclosure" if _is_enclosure(points, widths, outline) else "scribble")
+        x, y = (points - points.mean(axis=0)).T
+        circles = np.ptp(np.unwrap(np.arctan2(y, x))) > 3.5 * np.pi
+        is_ring = circles and _is_enclosure(points, widths, outline)
+        return Drawing("enclosure" if is_ring else "scribble")
     if len(points) > MOST_FOR_A_SHAPE or len(lines) > MOST_STROKES:
         return Drawing("unknown")
     lines = _mended(lines)
