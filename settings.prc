@@ -77,6 +77,33 @@ vrcanvas-gait-picture-height 2.2
 vrcanvas-gait-picture-along 0
 vrcanvas-gait-picture-up 0
 vrcanvas-gait-picture-mirror false
+# A show's lights, camera, guards and display volume: see docs/show.md.
+vrcanvas-stage-backdrop curtain
+vrcanvas-light-level 1
+vrcanvas-light-hue 35
+vrcanvas-light-saturation 0.26
+vrcanvas-light-around -42
+vrcanvas-light-height 48
+vrcanvas-light-fill 1
+vrcanvas-light-backdrop 1
+vrcanvas-light-pool 3
+vrcanvas-camera-mode fixed
+vrcanvas-camera-around 0
+vrcanvas-camera-height 1.5
+vrcanvas-camera-distance 6
+vrcanvas-camera-across 0
+vrcanvas-camera-upstage 0
+vrcanvas-camera-aim 1
+vrcanvas-camera-view 32
+vrcanvas-sound-level 1
+vrcanvas-show-panic-time 2
+vrcanvas-show-double-go 0.3
+vrcanvas-volume-across 0
+vrcanvas-volume-upstage 0
+vrcanvas-volume-up 0
+vrcanvas-volume-turn 0
+vrcanvas-volume-width 4.4
+vrcanvas-volume-follow false
 # How files opened from inside the studio were written.
 vrcanvas-source-units auto
 vrcanvas-source-up auto
@@ -97,6 +124,8 @@ vrcanvas-allow anyone
 vrcanvas-qtm off
 vrcanvas-vmc-to off
 vrcanvas-joints-to off
+vrcanvas-volume-to off
+vrcanvas-web off
 # Whether each VMC body drives a performer.
 vrcanvas-stage-live-bodies true
 vrcanvas-hands-steady false

@@ -20,7 +20,7 @@ def updated(page: str) -> str:
     rows = ["| Address | Takes | Is |", "|---|---|---|"]
     for address, own in sorted(player.studio.remote.endpoints.items()):
         takes = {"number": f"{own.span[0]:g} to {own.span[1]:g}", "switch": "0 or 1"}
-        takes |= {"choice": "a name, or a number from 1", "action": "nothing"}
+        takes |= {"choice": "a name, or a number from 1", "action": "nothing", "text": "text"}
         taken = takes[own.kind] if own.set else "read only"
         rows += [f"| `{PREFIX}{address}` | {taken} | {own.label} |"] * own.public
     return _TABLE.sub("\n".join([*rows, ""]), page)

@@ -19,9 +19,12 @@ RUNNING = {
     "libegl-mesa0": "libEGL_mesa.so.0",
     "libglx-mesa0": "libGLX_mesa.so.0",
     "libx11-6": "libX11.so.6",
+    "libxrandr2": "libXrandr.so.2",
+    "libxinerama1": "libXinerama.so.1",
 }
 TESTING = {"xvfb": "Xvfb", "xdotool": "xdotool", "gcc": "gcc", "libc6-dev": "/usr/include/stdio.h"}
 TESTING |= {"liblo-tools": "oscsend", "iproute2": "ip"}
+TESTING |= {"chromium": "chromium", "chromium-driver": "chromedriver"}
 
 
 def say(text: str) -> None:

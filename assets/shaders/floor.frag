@@ -17,13 +17,13 @@ void main() {
     float out_from_centre = length(v_point.xy) / radius;
     vec2 at = v_point.xy + scroll;
     vec3 albedo = mix(vec3(0.085, 0.058, 0.045), vec3(0.19, 0.14, 0.105), chequer(at / 0.5));
-    float pool = exp(-7.0 * out_from_centre * out_from_centre);
-    vec3 light = albedo * pool * (0.85 * KEY * lit(vec3(at, 0.01), 0.026) + vec3(0.26, 0.24, 0.27));
-    light += mix(HAZE, albedo * 0.1, 0.55 * (1.0 - out_from_centre));
+    vec3 key = 0.85 * key_colour * lit(vec3(at, 0.01), 0.026);
+    vec3 light = albedo * exp(-dot(v_point.xy, v_point.xy) / (pool * pool)) * (key + fill * vec3(0.26, 0.24, 0.27));
+    light += mix(ground_haze(), albedo * 0.1 * fill, 0.55 * (1.0 - out_from_centre));
     for (int i = 0; i < 2; i++) {
         float off = abs(length(at - rings[i].xy) - rings[i].z);
         float edge = fwidth(off) + 1e-4;
         light = mix(light, vec3(0.95, 0.62, 0.06), rings[i].w * smoothstep(0.012 + edge, 0.012 - edge, off));
     }
-    colour = vec4(to_screen(light), smoothstep(1.0, 0.75, out_from_centre));
+    colour = vec4(to_screen(light), smoothstep(1.0, 0.75, out_from_centre) * (1.0 - shadows) * (1.0 - keyed));
 }

@@ -1,12 +1,26 @@
 // Lighting is linear. Shaders encode to sRGB themselves, so every buffer and window looks alike.
 const vec3 KEY = vec3(1.0, 0.89, 0.74);
-const vec3 HAZE = vec3(0.019, 0.0125, 0.011);
 
-uniform vec3 key_direction;    // towards the lamp, in the room
+uniform vec4 look[5];
+#define key_direction look[0].xyz  // towards the lamp, in the room
+#define fill look[0].w
+#define key_colour look[1].rgb
+#define pool look[1].w             // metres
+#define horizon look[2].rgb
+#define curtain look[2].w          // the light on it
+#define zenith look[3].rgb
+#define shadows look[3].w          // 1 for a shadow play
+#define keyed look[4].x            // 1 for a flat colour, to be keyed
 uniform mat4 shadow_matrix;    // from the floor's coordinates to the shadow map's, 0 to 1
 uniform sampler2DShadow shadow_map;
 
 vec3 to_linear(vec3 colour) { return pow(colour, vec3(2.2)); }
+
+// 1 under a sky, and 0 before the curtain.
+float outdoors() { return min(50.0 * zenith.b / (horizon.b + 0.01), 1.0) * (1.0 - min(curtain, 1.0)); }
+
+// Far ground is the horizon's colour, but outdoors never so bright.
+vec3 ground_haze() { return horizon / (1.0 + outdoors() * (2.0 + 6.0 * horizon.r)); }
 
 // The dither keeps dark gradients from banding.
 vec3 to_screen(vec3 colour) {

@@ -1,3 +1,4 @@
+#include light.glsl
 in vec2 v_within;
 flat in float v_half;
 flat in vec4 v_paint;
@@ -9,5 +10,5 @@ void main() {
     // Pieces of a line are shaded across it only, so that they run together.
     float round_off = v_half > 1e-3 ? from_line : off;
     float shade = 0.55 + 0.5 * sqrt(max(1.0 - round_off * round_off, 0.0));
-    colour = vec4(v_paint.rgb * shade, v_paint.a * clamp((1.0 - off) / (fwidth(off) + 1e-4), 0.0, 1.0));
+    colour = vec4(v_paint.rgb * shade * (1.0 - 0.85 * shadows), v_paint.a * clamp((1.0 - off) / (fwidth(off) + 1e-4), 0.0, 1.0));
 }

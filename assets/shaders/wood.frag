@@ -24,6 +24,9 @@ void main() {
     float front = max(dot(normal, to_eye), 0.0);
     float varnish = pow(max(dot(normal, normalize(key_direction + to_eye)), 0.0), 36.0);
     vec3 rim = vec3(0.5, 0.56, 0.75) * pow(1.0 - front, 3.0) * smoothstep(0.3, -0.6, facing) * 0.22;
-    vec3 light = albedo * (0.95 * KEY * key + ambient + 0.12 * front) + KEY * varnish * key * 0.14 + rim;
+    vec3 lamp = mix(KEY, key_colour, on_stage);
+    float soft = mix(1.0, fill, on_stage);
+    vec3 light = albedo * (0.95 * lamp * key + soft * (ambient + 0.12 * front)) + lamp * varnish * key * 0.14 + soft * rim;
+    light = mix(light, vec3(0.006, 0.003, 0.002), shadows);
     colour = vec4(to_screen(light), 1.0);
 }

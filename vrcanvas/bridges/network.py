@@ -6,12 +6,14 @@ import re
 import socket
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from vrcanvas.errors import UserError, reason
 from vrcanvas.settings import PREFIX
 
 QTM_PORT = 22225
+VOLUME_PORT = 7771
+_DISPLAYS = {"osc": VOLUME_PORT, "multivox": 22104, "ddp": 4048}
 NAMES = (
     "osc-port",
     "osc-more-ports",
@@ -21,11 +23,26 @@ NAMES = (
     "qtm",
     "vmc-to",
     "joints-to",
+    "volume-to",
+    "web",
 )
 
 Subnet = ipaddress.IPv4Network | ipaddress.IPv6Network
 Address = tuple[str, int]
 Item = TypeVar("Item")
+
+
+class Display(NamedTuple):
+    """A volumetric one."""
+
+    kind: str
+    to: Address
+    size: tuple[int, int, int]
+    order: str  # of an LED cube's wiring
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}://{self.to[0]}:{self.to[1]}"
 
 
 @dataclass(frozen=True)
@@ -39,6 +56,8 @@ class Network:
     qtm: Address | None = None
     vmc_to: tuple[tuple[Address, int], ...] = ()  # each with the number of its performer
     joints_to: tuple[Address, ...] = ()
+    displays: tuple[Display, ...] = ()
+    web_port: int | None = None
 
     @property
     def is_open(self) -> bool:
@@ -65,7 +84,7 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _destination(text: str, usual_port: int | None = None) -> Address:
+def destination(text: str, usual_port: int | None = None) -> Address:
     match = re.fullmatch(r"(?:\[(.+)\]|([^:]+))(?::(.*))?", text)
     if not match or (match[3] is None and usual_port is None):
         raise ValueError("write it as HOST:PORT")
@@ -84,13 +103,30 @@ def _stream(text: str) -> tuple[Address, int]:
     place, slash, number = text.partition("/")
     if slash and not re.fullmatch(r"[1-9][0-9]{0,2}", number):
         raise ValueError("after the / comes a performer's number, from 1")
-    return _destination(place), int(number or 1)
+    return destination(place), int(number or 1)
 
 
 def _everyones(text: str) -> Address:
     if "/" in text:
         raise ValueError("every performer's joints are sent, so leave the / out")
-    return _destination(text)
+    return destination(text)
+
+
+def _display(text: str) -> Display:
+    match = re.fullmatch(r"(\w+)://([^/]+)(?:/([^/]*)(?:/([^/]*))?)?", text)
+    if not match or (kind := match[1].lower()) not in _DISPLAYS:
+        raise ValueError("write it as osc://HOST, multivox://HOST or ddp://HOST/16x16x16")
+    sides = re.fullmatch(
+        r"([0-9]{1,3})[xX×]([0-9]{1,3})[xX×]([0-9]{1,3})", match[3] or "128x128x64"
+    )
+    x, y, z = map(int, sides.groups()) if sides else (0, 0, 0)
+    most = 64 if kind == "ddp" else 256
+    if not 0 < min(x, y, z) <= max(x, y, z) <= most:
+        raise ValueError(f"after the host comes its size, as /16x16x16, with sides up to {most}")
+    order = match[4] or "xyz"
+    if not re.fullmatch(r"(?i)(-?[xyz]){3}", order) or len({*order.lower()} - {"-"}) < 3:
+        raise ValueError("after the size comes its wiring: x, y and z once each, the fastest first")
+    return Display(kind, destination(match[2], _DISPLAYS[kind]), (x, y, z), order)
 
 
 def _own_address(text: str) -> str:
@@ -137,9 +173,11 @@ def parse(settings: Mapping[str, str], flags: Mapping[str, str]) -> Network:
         each("osc-more-ports", _port),
         next(iter(each("vicon-port", _port, single=True)), None),
         each("allow", _subnet),
-        next(iter(each("qtm", lambda text: _destination(text, QTM_PORT), single=True)), None),
+        next(iter(each("qtm", lambda text: destination(text, QTM_PORT), single=True)), None),
         each("vmc-to", _stream),
         each("joints-to", _everyones),
+        each("volume-to", _display),
+        next(iter(each("web", _port, single=True)), None),
     )
     if network.qtm and not network.port:
         raise UserError("QTM needs a port to answer to; give --osc-port")
@@ -153,3 +191,12 @@ def parse(settings: Mapping[str, str], flags: Mapping[str, str]) -> Network:
                 f"{host}:{port} is where the studio itself listens; stream to another port"
             )
     return network
+
+
+def is_our_name(host: str) -> bool:
+    """A web page that has pointed its own name at this machine must not be answered."""
+    name = re.sub(r":[0-9]+$", "", host).strip("[]").rstrip(".").lower()
+    try:
+        return bool(ipaddress.ip_address(name))
+    except ValueError:
+        return "." not in name or name.endswith(".local")

@@ -9,10 +9,11 @@ from pathlib import Path
 from vrcanvas.bridges.network import Network
 from vrcanvas.cli import pacing
 from vrcanvas.cli.main import say
+from vrcanvas.cli.outputs import Outputs
 from vrcanvas.cli.rig import Rig
 from vrcanvas.cli.session import Session
 from vrcanvas.errors import reason
-from vrcanvas.studio.messages import Notice, Open
+from vrcanvas.studio.messages import Notice, Open, Perform
 
 SHORTEST_FRAME = 1 / 144  # seconds, where neither a headset nor a monitor sets the pace
 
@@ -21,7 +22,7 @@ class App:
     def __init__(
         self,
         chosen: Mapping[str, str],
-        opening: Open,
+        opening: Open | Perform,
         *,
         project: Path | None = None,
         record: Path | None = None,
@@ -37,6 +38,8 @@ class App:
             pacing.compile_kernels()
             self.rig = Rig(chosen, vr, windowed)
             stack.callback(self.rig.close)
+            self.outputs = Outputs(chosen, network or Network(), self.rig, windowed)
+            stack.callback(self.outputs.close)
             self._collector = pacing.Collector()
             stack.callback(self._collector.close)
             self._cleanup = stack.pop_all()
@@ -50,13 +53,20 @@ class App:
     def frame(self) -> None:
         self.rig.wait()
         now = self._clock() - self._began
+        began = time.thread_time()
+        self.session.events += self.outputs.events()
         try:
             for controls, events in self.rig.poll(self.studio, now):
                 self.rig.buzz(self.session.step(controls, events))
             self.rig.update(self.studio)
         except Exception as error:  # a fault of ours must not cost the user their session
             self._survive(error)
-        self.rig.draw()
+        try:
+            self.outputs.update(self.studio)
+        except Exception as error:
+            self._survive(error)
+        self.outputs.frames.append((now, time.thread_time() - began))
+        self.rig.draw() if self.rig.draws else self.outputs.draw()
         self._collector.tidy(now, self.studio.quiet)
 
     def _survive(self, error: Exception) -> None:
@@ -69,8 +79,12 @@ class App:
                 Notice(f"Internal fault: {fault} ({reason(error)}). Your work is saved.", True)
             )
 
-    def run(self) -> None:
-        while not (self.session.quitting or self.rig.closed):
+    def tidy(self) -> None:
+        """Once a show is loaded, so that no collection of it falls in a cue."""
+        self._collector.freeze()
+
+    def run(self, until: Callable[[], object] = lambda: False) -> None:
+        while not (self.session.quitting or self.rig.closed or until()):
             began = time.perf_counter()
             self.frame()
             if self.rig.headset is None:

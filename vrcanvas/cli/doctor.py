@@ -24,7 +24,7 @@ FRAMES = 10
 PATIENCE = 20.0  # seconds
 
 
-def _gl(chosen: Mapping[str, str]) -> dict[str, Any]:
+def graphics_report(chosen: Mapping[str, str]) -> dict[str, Any]:
     try:
         with contextlib.closing(Graphics(chosen, windowed=False)) as graphics:
             slow = "this is software rendering, too slow for VR; install a GPU driver"
@@ -33,7 +33,7 @@ def _gl(chosen: Mapping[str, str]) -> dict[str, Any]:
         return {"renderer": None, "version": None, "advice": str(error)}
 
 
-def _vr(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
+def vr_report(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
     report: dict[str, Any] = dict.fromkeys(
         ("backend", "runtime", "head", "left", "right", "advice")
     )
@@ -105,8 +105,8 @@ def doctor(options: Namespace) -> int:
         "python": platform.python_version(),
         "system": platform.platform(),
         "display": has_display(),
-        "gl": _gl(chosen),
-        "vr": _vr(chosen, options.vr),
+        "gl": graphics_report(chosen),
+        "vr": vr_report(chosen, options.vr),
         "osc": _ports(options, chosen),
         "settings": {"file": str(settings.user_file()), "advice": problem},
         "untitled": str(untitled.folder()),

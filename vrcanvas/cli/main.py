@@ -18,6 +18,9 @@ COMMANDS = {  # each one's module, and what it does
     "splice": ("motion_commands", "join clips as the canvas does, on the first one's skeleton"),
     "graph": ("graph", "build a motion graph from clips, and walk it along a path"),
     "gait": ("gait", "write cycles of a quadruped's walk, trot or gallop"),
+    "show": ("show", "run a project's cues for an audience, locked against edits"),
+    "demo": ("demo", "write a short show, made from what is built in"),
+    "volume": ("volume", "show a stream of voxels in a virtual dome"),
     "render": ("render", "make a picture or a video of a clip or a project, with no display"),
     "replay": ("replay", "play recorded input through the studio's tools"),
     "doctor": ("doctor", "check graphics, VR and ports, and say what to do about each"),
@@ -66,6 +69,14 @@ class _Parser(argparse.ArgumentParser):
         add("--qtm", metavar="HOST[:PORT]", help="ask Qualisys Track Manager to stream")
         add("--vmc-to", metavar="HOST:PORT[/N]", help="stream performer N (default: 1) as VMC")
         add("--joints-to", metavar="HOST:PORT", help="stream every performer's joint positions")
+        volume = "stream voxels: osc://HOST, multivox://HOST or ddp://HOST/16x16x16"
+        add("--volume-to", metavar="URL", help=volume)
+        add("--web", metavar="PORT", help="serve the operator's page")
+
+    def device_options(self) -> None:
+        add = self.add_argument
+        add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
+        add("--headless", action="store_true", help="open no window")
 
 
 def _studio_parser() -> _Parser:
@@ -83,8 +94,7 @@ def _studio_parser() -> _Parser:
         metavar="PATH",
         help="a .vrcanvas project (made if it is new), BVH or glTF files, or folders of them",
     )
-    add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
-    add("--headless", action="store_true", help="open no window")
+    parser.device_options()
     add("--record", type=Path, metavar="FILE.input", help="record all input, for `replay`")
     parser.source_options()
     parser.network_options()
@@ -142,7 +152,21 @@ def _command_parser(name: str) -> _Parser:
             add(f"--{flag}", help=about)
         add("--in-place", action="store_true", help="do not travel")
         add("--settings", type=Path, metavar="FILE.gait", help="start from an earlier cycle's")
+    elif name == "show":
+        add("file", type=Path, metavar="PROJECT")
+        add("--check", action="store_true", help="only check assets, devices, ports and screens")
+        add("--resume", action="store_true", help="return to the cue that was last fired")
+        add("--venue", metavar="NAME", help="whose screens to open (default: the last chosen)")
+        parser.device_options()
+        parser.network_options()
+    elif name == "demo":
+        add("-o", "--output", type=Path, required=True, metavar="demo.vrcanvas")
+    elif name == "volume":
+        add("--port", help="to listen on (default: 7771)")
+        add("--listen", metavar="ADDRESS", help="of this machine, to open the port to a network")
+        add("--screenshot", type=Path, metavar="PNG", help="save the first whole frame, and end")
     elif name == "render":
+        add("--quilt", metavar="DEVICE", help="a Looking Glass quilt: portrait, go, and others")
         add(
             "-o",
             "--output",
@@ -159,7 +183,7 @@ def _command_parser(name: str) -> _Parser:
             help="where it stands and looks, in metres (default: it follows)",
         )
         add("--frame", type=int, metavar="N", help="of a clip, from 1 (default: the middle one)")
-        add("--size", default="1600x900", metavar="WxH", help="in pixels (default: 1600x900)")
+        add("--size", metavar="WxH", help="in pixels (default: 1600x900)")
     elif name == "replay":
         add("-o", "--output", type=Path, metavar="CLIP", help="export the last clip made")
         add("--screenshot", type=Path, metavar="PNG", help="save a picture of the end")

@@ -36,12 +36,13 @@ from vrcanvas.motion.clip import posed
 from vrcanvas.motion.graph.graph import Action, Graph
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
+from vrcanvas.show import voxels
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.stage.scenery import Ground
 from vrcanvas.stage.tracks import mix, reel, track
 from vrcanvas.studio.stagecraft.reaching import Wire
-from vrcanvas.view import aids, ink, theme
+from vrcanvas.view import ink, theme, wires
 
 COLLECT_EVERY = 20.0  # seconds, at most
 
@@ -118,12 +119,16 @@ def _curves() -> None:
     Region(points).holds(points)
     ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
-    aids.quads_of(Wire(Placement(), np.zeros((1, 3)), 1.0, "left"))
+    wires.quads_of(Wire(Placement(), np.zeros((1, 3)), 1.0, "left"))
+
+
+def _volumes() -> None:
+    voxels.grid_of(voxels.Sight(Placement(), [], []), (1, 1, 1))
 
 
 def compile_kernels() -> None:
     """Run each kernel that frames use. Only the first start after installing has to compile."""
-    steps = (_poses, _bodies, _tracks, _marionettes, _guides, _sketches, _gaits, _curves)
+    steps = (_poses, _bodies, _tracks, _marionettes, _guides, _sketches, _gaits, _curves, _volumes)
     for number, step in enumerate(steps, start=1):
         if sys.stderr.isatty():
             print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)
@@ -137,11 +142,14 @@ class Collector:
 
     def __init__(self) -> None:
         self._thresholds, self._interval = gc.get_threshold(), sys.getswitchinterval()
-        gc.collect()
-        gc.freeze()
+        self.freeze()
         gc.set_threshold(700, 3, 2**30)
         sys.setswitchinterval(0.0005)  # the longest that another thread can keep a frame waiting
         self._last = 0.0
+
+    def freeze(self) -> None:
+        gc.collect()
+        gc.freeze()
 
     def tidy(self, time: float, quiet: bool) -> None:
         if quiet and time - self._last > COLLECT_EVERY:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vrcanvas.cli import footage, sources
+from vrcanvas.cli.main import say
 from vrcanvas.cli.player import Player
 from vrcanvas.controls import parameters
 from vrcanvas.controls.space import Vector
@@ -20,6 +21,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project import database
 from vrcanvas.project.document import is_project
+from vrcanvas.show.quilt import QUILTS, Quilt
 from vrcanvas.stage import delivery, filming
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.tracks import bounce
@@ -50,6 +52,18 @@ def _camera(text: str) -> tuple[Vector, Vector]:
         )
     x, y, z, i, j, k = [*numbers, 0, 0, 0.9][:6]
     return (x, y, z), (i, j, k)
+
+
+def _quilt(options: Namespace) -> Quilt | None:
+    if options.quilt is None:
+        return None
+    if (quilt := QUILTS.get(options.quilt.strip().lower())) is None:
+        raise UserError(f"--quilt cannot be '{options.quilt}'; use {', '.join(QUILTS)}")
+    if options.size or options.sheet:
+        raise UserError("a quilt has its own size and views; leave out --size and --sheet")
+    if not (output := options.output).stem.endswith(quilt.suffix):
+        say(f"for a Looking Glass, name it {output.with_stem(output.stem + quilt.suffix).name}")
+    return quilt
 
 
 def _studio(path: Path) -> Studio:
@@ -114,7 +128,9 @@ def _counted(shots: Iterable[Array], total: int) -> Iterator[Array]:
 
 
 def render(options: Namespace) -> None:
-    path, output, size = options.file, options.output, _size(options.size)
+    path, output, size = options.file, options.output, _size(options.size or "1600x900")
+    quilt = _quilt(options)
+    size = quilt.size if quilt else size
     is_video, is_sequence = output.suffix.lower() == ".mp4", footage.NUMBER.search(output.name)
     moving, chosen = bool(is_video or is_sequence), parameters.user_settings()
     _check(options, size, moving)
@@ -122,7 +138,7 @@ def render(options: Namespace) -> None:
         sources.number(options.fps, "--fps", 1, 240),
         options.camera and _camera(options.camera),
     )
-    if is_project(path) and not (moving or options.sheet or options.alpha or camera):
+    if is_project(path) and not (moving or options.sheet or options.alpha or camera or quilt):
         pictures.save(pictures.of_studio(_studio(path), chosen, size), output)
         return
     tableau, music = _tableau(options)
@@ -132,15 +148,17 @@ def render(options: Namespace) -> None:
         raise UserError(f"{path}: it has no frame {frame}; choose one from 1 to {clip.frames}")
     frames = filming.key_frames(clip, options.sheet) if options.sheet else [frame - 1]
     cell = footage.sheet_grid(len(frames), size)[1] if options.sheet else size
+    aspect = quilt.aspect if quilt else cell[0] / cell[1]
+    cell = (-(-size[0] // quilt.columns), -(-size[1] // quilt.rows)) if quilt else cell
     acts = tableau.placed(delivery.exact_rate(fps or min(clip.fps, 30)) if moving else clip.fps)
     if not (moving or options.sheet):  # framed for that moment alone
         acts, frames = [replace(act, clip=act.clip[frame - 1 : frame]) for act in acts], [0]
     start = 0.0 if moving or options.sheet else (frame - 1) / clip.fps
-    shot = tableau.shot(acts, cell[0] / cell[1], () if moving else frames, start)
+    shot = tableau.shot(acts, aspect, () if moving else frames, start)
     shot = filming.fixed(shot, *camera) if camera else shot
     frames = list(range(acts[0].clip.frames)) if moving else frames
     with contextlib.closing(
-        pictures.filmed(acts, shot, frames, chosen, cell, options.alpha)
+        pictures.filmed(acts, shot, frames, chosen, cell, options.alpha, quilt)
     ) as shots:
         if is_video:
             footage.video(_counted(shots, len(frames)), size, shot.fps, output, music)

@@ -28,10 +28,11 @@ class Rig:
         self.eyes: EyeViews | None = None
         self.frame = Frame()
         self.why_no_vr: str | None = None
+        self.lost_headset = False
         self._desk: DeskView | None = None
         self._mouse: Mouse | None = None
         self._notices: list[Event] = []
-        self._gamepad, self._speaker = Gamepad(), Speaker()
+        self._gamepad, self.speaker = Gamepad(), Speaker()
         try:
             self._open(chosen, vr, windowed)
         except BaseException:
@@ -77,7 +78,7 @@ class Rig:
             self._desk = DeskView(self.graphics.surface, self.scene.root)
 
     def _lose(self, error: HeadsetError) -> None:
-        self.why_no_vr = str(error)
+        self.why_no_vr, self.lost_headset = str(error), True
         self._notices.append(Notice(f"{error}. Your work is safe; carrying on at the desk.", True))
         self._leave_vr()
 
@@ -118,7 +119,9 @@ class Rig:
                 self.headset.buzz(buzz)
 
     def update(self, studio: Studio) -> None:
-        self._notices += self._speaker.update(studio.tracks, studio.workspace.time)
+        audio, levels = studio.workspace.document.audio, studio.booth.runner.levels
+        self._notices += self.speaker.play_cues(audio, levels)
+        self._notices += self.speaker.update(studio.tracks, studio.workspace.time)
         if self._desk or self.eyes:
             self.scene.update(studio)
         if self._desk:
@@ -126,8 +129,12 @@ class Rig:
         if self.eyes:
             self.eyes.update(self.frame.eyes)
 
+    @property
+    def draws(self) -> bool:
+        return bool(self._desk or self.eyes)
+
     def draw(self) -> None:
-        if self.graphics and (self._desk or self.eyes):
+        if self.graphics and self.draws:
             self.graphics.render()
         if self.headset and self.eyes:
             try:
@@ -136,7 +143,7 @@ class Rig:
                 self._lose(error)
 
     def close(self) -> None:
-        self._speaker.close()
+        self.speaker.close()
         if self.headset:
             self.headset.close()
         if self.trackers:

@@ -141,7 +141,7 @@ class Session:
             case Notice(text, True):
                 say(text)
             case messages.SaveAs(path):
-                self._store.move(path, self.studio.workspace.document.contents())
+                self._store.move(path, self.studio.workspace.project.contents())
             case messages.OpenProject(path) if not self._opening:
                 self._begin_opening(path)
             case messages.Quit():

@@ -3,6 +3,7 @@
 import contextlib
 import signal
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from vrcanvas.cli import sources
@@ -45,11 +46,18 @@ def studio(options: Namespace) -> None:
         vr=options.vr,
         windowed=not options.headless,
     )
+    with running(app):
+        app.run()
 
+
+@contextlib.contextmanager
+def running(app: App) -> Iterator[None]:
     def stop(*_: object) -> None:
         app.session.quitting = True
 
     with contextlib.closing(app):
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, stop)
-        app.run()
+        if app.outputs.page:
+            print(f"The operator's page is at {app.outputs.address}", flush=True)
+        yield

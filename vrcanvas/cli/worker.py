@@ -6,7 +6,9 @@ import os
 import signal
 import threading
 from collections import deque
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
+from typing import Any
 
 from vrcanvas.errors import UserError, reason
 from vrcanvas.studio.messages import Finished, Job
@@ -38,6 +40,32 @@ def _begin() -> None:
     importlib.import_module("vrcanvas.studio.tasks")
 
 
+def _pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin)
+
+
+class Helper:
+    """For threads that can wait. Its process starts at the first call, and delays no job."""
+
+    def __init__(self) -> None:
+        self._pool = _pool()
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            finished = self._pool.submit(perform, Job(0, function, arguments)).result()
+        except BrokenExecutor:
+            self._pool = _pool()
+            raise UserError("the helper process stopped; try that again") from None
+        except (RuntimeError, CancelledError):
+            raise UserError("the studio is closing") from None
+        if finished.error is not None:
+            raise UserError(finished.error)
+        return finished.result
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+
 class Worker:
     """Jobs finish in the order that they were given."""
 
@@ -46,7 +74,7 @@ class Worker:
         self._start()
 
     def _start(self) -> None:
-        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin)
+        self._pool = _pool()
         self._pool.submit(int)  # starts the process now rather than at the first real job
 
     def submit(self, job: Job) -> None:

@@ -149,6 +149,40 @@ PICTURE_UP = Parameter("/gait/picture-up", "Up", Scope.EDIT, (-1.5, 1.5, 0.02), 
 PICTURE_MIRROR = Parameter("/gait/picture-mirror", "Mirror", Scope.EDIT)
 PICTURE = (PICTURE_HEIGHT, PICTURE_ALONG, PICTURE_UP)
 _GAIT_TOOLS = (TREADMILL, GAIT_VIEW, JOINT_SIZE, BONE_SIZE, *PICTURE, PICTURE_MIRROR)
+LEVEL = Parameter("/light/level", "Key light", Scope.PROJECT, (0, 2, 0.05))
+HUE = Parameter("/light/hue", "Hue", Scope.PROJECT, (0, 360, 5), "°")
+SATURATION = Parameter("/light/saturation", "Saturation", Scope.PROJECT, (0, 1, 0.02))
+LAMP_AROUND = Parameter("/light/around", "Lamp around", Scope.PROJECT, (-180, 180, 2), "°")
+LAMP_HEIGHT = Parameter("/light/height", "Lamp height", Scope.PROJECT, (10, 86, 2), "°")
+FILL = Parameter("/light/fill", "Fill light", Scope.PROJECT, (0, 3, 0.05))
+WASH = Parameter("/light/backdrop", "Backdrop light", Scope.PROJECT, (0, 3, 0.05))
+POOL = Parameter("/light/pool", "Pool of light", Scope.PROJECT, (0.5, 8, 0.1), "m")
+_BACKDROPS = ("curtain", "black", "day", "dusk", "night", "shadow", "green", "blue")
+BACKDROP = Parameter("/stage/backdrop", "Backdrop", Scope.PROJECT, choices=_BACKDROPS)
+LIGHTS = (LEVEL, FILL, HUE, SATURATION, LAMP_AROUND, LAMP_HEIGHT, WASH, POOL)
+CAMERA = Parameter("/camera/mode", "Camera", Scope.PROJECT, choices=("fixed", "following", "hand"))
+SHOT = (
+    Parameter("/camera/around", "Around", Scope.PROJECT, (-180, 180, 2), "°"),
+    Parameter("/camera/height", "Height", Scope.PROJECT, (0.2, 8, 0.1), "m"),
+    Parameter("/camera/distance", "Distance", Scope.PROJECT, (0.5, 15, 0.1), "m"),
+    Parameter("/camera/across", "Aim across", Scope.PROJECT, (-6, 6, 0.1), "m"),
+    Parameter("/camera/upstage", "Aim upstage", Scope.PROJECT, (-6, 6, 0.1), "m"),
+    Parameter("/camera/aim", "Aim height", Scope.PROJECT, (0, 4, 0.05), "m"),
+    Parameter("/camera/view", "Angle of view", Scope.PROJECT, (8, 90, 0.5), "°"),
+)
+LOOK = (BACKDROP, *LIGHTS, CAMERA, *SHOT)
+LOUDNESS = Parameter("/sound/level", "Sound level", Scope.PROJECT, (0, 1, 0.02))
+PANIC_TIME = Parameter("/show/panic-time", "A panic takes", Scope.PROJECT, (0, 10, 0.1), "s")
+DOUBLE_GO = Parameter("/show/double-go", "Least between GOs", Scope.PROJECT, (0, 3, 0.05), "s")
+VOLUME = (
+    Parameter("/volume/across", "Volume across", Scope.PROJECT, (-8, 8, 0.05), "m"),
+    Parameter("/volume/upstage", "Volume upstage", Scope.PROJECT, (-8, 8, 0.05), "m"),
+    Parameter("/volume/up", "Volume up", Scope.PROJECT, (-1, 4, 0.05), "m"),
+    Parameter("/volume/turn", "Volume turn", Scope.PROJECT, (-180, 180, 5), "°"),
+    Parameter("/volume/width", "Volume width", Scope.PROJECT, (0.5, 16, 0.1), "m"),
+)
+VOLUME_FOLLOWS = Parameter("/volume/follow", "Volume follows", Scope.PROJECT)
+SHOWING = (*LOOK, LOUDNESS, PANIC_TIME, DOUBLE_GO, *VOLUME, VOLUME_FOLLOWS)
 # These answer over OSC, and so keep their addresses for ever.
 PUBLIC = (
     SPEED,
@@ -169,9 +203,11 @@ PUBLIC = (
     *DESIGN,
     STEER,
     VARIETY,
+    *SHOWING,
 )
 _PRIVATE = (*SKETCHING, *_GAIT_TOOLS, FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS)
 REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, *_PRIVATE)))
+_BY_ADDRESS = {parameter.address: parameter for parameter in REGISTRY}
 
 
 def shape(performer: int, name: str) -> Parameter:
@@ -182,7 +218,7 @@ def shape(performer: int, name: str) -> Parameter:
 def at(address: str) -> Parameter:
     if named := re.fullmatch(r"(?s)/performer/([0-9]+)/shape/(.*)", address):
         return shape(int(named[1]), named[2])
-    return {parameter.address: parameter for parameter in REGISTRY}[address]
+    return _BY_ADDRESS[address]
 
 
 def user_settings() -> dict[str, str]:

@@ -30,6 +30,7 @@ class Setup(NamedTuple):
     spaces: Mapping[str, Placement] = {}  # by dialect, from its coordinates to the stage's
     smoothing: Mapping[str, str] = {}  # by tracker, if it is not the usual
     surface: tuple[Vector, ...] = ()  # its top left, top right and bottom left corners
+    dome: tuple[Vector, ...] = ()  # of a volumetric display: its top, front, left and right
 
     def with_hand(self, side: str, **changes: Any) -> "Setup":
         return self._replace(hands={**self.hands, side: self.hands[side]._replace(**changes)})
@@ -83,11 +84,14 @@ def parse(text: str) -> Setup:
             raise ValueError(
                 f"a surface has three corners, and smoothing is {', '.join(STRENGTHS)}"
             )
+        dome = tuple(_numbers(point, 3) for point in fields.get("dome", ()))
+        if len(dome) not in (0, 4):
+            raise ValueError("a dome has four points")
     except KeyError as error:
         raise ValueError(f"{error} is missing") from None
     except (TypeError, AttributeError, RecursionError) as error:
         raise ValueError(reason(error)) from None
-    return Setup(hands, spaces, smoothing, surface)
+    return Setup(hands, spaces, smoothing, surface, dome)
 
 
 def user_file() -> Path:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 import wave
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from vrcanvas.errors import reason
 from vrcanvas.formats import sound
 from vrcanvas.kernels import Array
 from vrcanvas.studio.messages import Notice
+from vrcanvas.studio.show.levels import Levels
 from vrcanvas.studio.tracks.tracks import Tracks
 
 ADRIFT = 0.06  # seconds from the timeline at which the sound is cued again
@@ -71,6 +72,8 @@ class Speaker:
         self._cued: tuple[float, float, float] | None = (
             None  # the clock and the timeline then, and the rate
         )
+        self._cue_sounds: dict[sound.Sound, Any] = {}  # a future, and then a voice
+        self._serials: dict[sound.Sound, int | None] = {}
         self._open()  # now, as it is too slow for a frame
 
     def _load(self, path: Path, mode: int) -> Any:
@@ -92,6 +95,46 @@ class Speaker:
                 path = _write(Path(self._folder.name, f"{hertz}.wav"), stereo, CLICK_RATE)
                 self._ticks.append(self._load(path, p3d.AudioManager.SM_sample))
 
+    @property
+    def working(self) -> bool:
+        return self._folder is not None
+
+    @property
+    def loading(self) -> bool:
+        return any(isinstance(own, Future) for own in self._cue_sounds.values())
+
+    def play_cues(self, audio: Mapping[int, sound.Sound], levels: Levels) -> list[Notice]:
+        """Every sound is decoded beforehand, so that its cue need not wait."""
+        if self._folder is None or not (audio or self._cue_sounds):
+            return []
+        notices, loaded = [], self._cue_sounds
+        for own in loaded.keys() - audio.values():
+            if (voice := loaded.pop(own)) and not isinstance(voice, Future):
+                voice.stop()
+        for key, own in audio.items():
+            if own not in loaded:
+                self._decoded += 1
+                path = Path(self._folder.name, f"sound {self._decoded}.wav")
+                loaded[own] = self._pool.submit(_decode, own, path)
+            if isinstance(loaded[own], Future) and loaded[own].done():
+                try:
+                    loaded[own] = self._load(loaded[own].result()[0], p3d.AudioManager.SM_stream)
+                except (OSError, ValueError) as error:
+                    loaded[own] = None
+                    notices.append(Notice(f"{own.name} cannot be played ({reason(error)}).", True))
+            if (voice := loaded[own]) is None or isinstance(voice, Future):
+                continue
+            wanted = levels.voices.get(key)
+            if wanted:
+                voice.set_volume(levels.gain(wanted))
+            if self._serials.get(own) != (wanted and wanted.serial):
+                self._serials[own] = wanted and wanted.serial
+                voice.stop()
+                if wanted:
+                    voice.set_loop(wanted.loops)
+                    voice.play()
+        return notices
+
     def update(self, tracks: Tracks, now: float) -> list[Notice]:
         try:
             return self._update(tracks, now)
@@ -102,7 +145,7 @@ class Speaker:
         timeline, wanted = tracks.timeline, tracks.mixer.sound
         clicked, self._clicks = timeline.clicks > self._clicks, timeline.clicks
         if self._folder is None:
-            wanted = wanted if tracks.active else None
+            wanted = wanted if tracks.audible else None
             tell, self._told = (
                 not self._told and bool(clicked or wanted),
                 self._told or bool(clicked or wanted),
@@ -122,7 +165,7 @@ class Speaker:
         if (
             wanted
             and self._voice
-            and tracks.active
+            and tracks.audible
             and timeline.rate
             and 0 <= timeline.time < wanted.seconds
         ):
@@ -154,7 +197,7 @@ class Speaker:
     def close(self) -> None:
         self._hush()
         self._pool.shutdown(cancel_futures=True)
-        self._voice, self._ticks = None, []
+        self._voice, self._ticks, self._cue_sounds = None, [], {}
         if self._manager:
             self._manager.shutdown()
         if self._folder:

@@ -51,8 +51,7 @@ def read(path: Path) -> Sound:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise UserError("it is too large to keep in a project; save it as FLAC or OGG")
-        data = path.read_bytes()
-        heard, rate = samples(data)
+        return of_bytes(files.printable(path.stem), path.read_bytes())
     except OSError as error:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check the name") from None
     except ValueError as error:
@@ -60,7 +59,11 @@ def read(path: Path) -> Sound:
             raise UserError(f"{path}: {error}") from None
         problem = f"cannot read it as sound ({error})"
         raise UserError(f"{path}: {problem}; save it as WAV, FLAC, OGG or MP3") from None
+
+
+def of_bytes(name: str, data: bytes) -> Sound:
+    heard, rate = samples(data)
     seconds = len(heard) / rate
     starts = (np.arange(max(int(seconds * PEAKS_A_SECOND), 1)) * rate / PEAKS_A_SECOND).astype(int)
     peaks = np.maximum.reduceat(np.abs(heard), starts).max(axis=1).astype(np.float32)
-    return Sound(files.printable(path.stem), data, seconds, peaks / max(peaks.max(), np.float32(1)))
+    return Sound(name, data, seconds, peaks / max(peaks.max(), np.float32(1)))

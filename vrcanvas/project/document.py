@@ -17,6 +17,8 @@ from vrcanvas.instruments.sketch.marks import Mark, Slot
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
+from vrcanvas.show.cue import Cue
+from vrcanvas.show.screen import Screen
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.figure import Figure
 from vrcanvas.stage.scenery import Prop
@@ -73,6 +75,9 @@ class Document:
     shapes: dict[int, Shape] = field(default_factory=dict)  # of performers who play a gait
     designs: dict[int, Design] = field(default_factory=dict)  # by the palette's cycle
     pictures: dict[int, Picture] = field(default_factory=dict)  # behind a shape; one at most
+    cues: dict[int, Cue] = field(default_factory=dict)
+    audio: dict[int, Sound] = field(default_factory=dict)  # that cues play
+    screens: dict[int, Screen] = field(default_factory=dict)  # of every venue
     parameters: dict[str, Value] = field(default_factory=dict)
     # The rest is outside undo.
     state: dict[str, Any] = field(default_factory=dict)  # JSON: views, and who plays what

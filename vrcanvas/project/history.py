@@ -22,6 +22,8 @@ class Project:
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
         self._unsaved: list[Change] = []
+        self._owned: dict[tuple[Any, ...], Change] = {}  # as saved, where something else is lent
+        self.locked = False  # then commands are only lent
         keys = [change.key for change in self.document.contents() if isinstance(change.key, int)]
         nodes = [
             node for curve in self.document.curves.values() for node in (curve.start, curve.end)
@@ -34,6 +36,9 @@ class Project:
 
     def command(self, label: str, changes: list[Change], group: object = None) -> None:
         """One undo step. Commands of one `group` that follow each other share a step."""
+        if self.locked:
+            self.lend(*changes)
+            return
         reverse = self.note(*changes)
         if group is not None and self._undo and self._undo[-1].group == group:
             # Only each record's first state matters, however long a drag goes on.
@@ -51,10 +56,33 @@ class Project:
     def note(self, *changes: Change) -> list[Change]:
         """Make changes that are saved but not undone. Returns those that would reverse them."""
         self._unsaved += changes
+        return [self._owned.pop(back[:2], back) for back in self._apply(*changes)][::-1]
+
+    def lend(self, *changes: Change) -> None:
+        """Make changes that are neither saved nor undone, as a cue does, until `reclaim`."""
+        for back in self._apply(*changes):
+            self._owned.setdefault(back[:2], back)
+
+    def reclaim(self, table: str | None = None) -> None:
+        lent = [key for key in self._owned if table in (None, key[0])]
+        self._apply(*map(self._owned.pop, lent))
+
+    def owned(self, table: str) -> dict[Any, Any]:
+        """A table as it is saved."""
+        saved = {own.key: own.value for own in self._owned.values() if own.table == table}
+        every = getattr(self.document, table) | saved
+        return {key: value for key, value in every.items() if value is not None}
+
+    def contents(self) -> list[Change]:
+        """The changes that would build the project, as it is saved."""
+        tables = ((name, self.owned(name)) for name in vars(self.document))
+        return [Change(name, *record) for name, table in tables for record in table.items()]
+
+    def _apply(self, *changes: Change) -> list[Change]:
         for table, key, _ in changes:
             self.revisions[table] += 1
             self._recent[table].append(key)
-        return [self.document.apply(change) for change in changes][::-1]
+        return [self.document.apply(change) for change in changes]
 
     def changed_since(self, table: str, revision: int) -> list[Any] | None:
         """The keys that have changed, so that a drag costs no more on a full canvas.
@@ -87,7 +115,7 @@ class Project:
         self._move(self._redo, self._undo)
 
     def _move(self, source: list[_Step], target: list[_Step]) -> None:
-        if source:
+        if source and not self.locked:
             step = source.pop()
             target.append(_Step(step.label, self.note(*step.changes), None))
 

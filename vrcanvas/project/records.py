@@ -25,7 +25,13 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.skeleton import Dial, FileSpace, Model, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import gait_records, guide_records, sketch_records, track_records
+from vrcanvas.project import (
+    gait_records,
+    guide_records,
+    show_records,
+    sketch_records,
+    track_records,
+)
 from vrcanvas.project.document import Chunk, Document
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.body import body_of
@@ -34,7 +40,7 @@ from vrcanvas.stage.scenery import Prop
 from vrcanvas.stage.tracks.track import rig_from
 
 Arrays = dict[str, Array]
-_MODULES = (track_records, guide_records, sketch_records, gait_records)
+_MODULES = (track_records, guide_records, sketch_records, gait_records, show_records)
 _ELSEWHERE = {table: module for module in _MODULES for table in module.TABLES}
 _KINDS = ("<f4", "<f8", "<i4", "|u1")
 

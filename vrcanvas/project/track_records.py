@@ -13,7 +13,7 @@ from vrcanvas.project.document import Document
 from vrcanvas.stage.tracks import reel
 from vrcanvas.stage.tracks.track import PARTS, SOURCES, Track
 
-TABLES = ("tracks", "reels", "drafts", "sounds")
+TABLES = ("tracks", "reels", "drafts", "sounds", "audio")
 
 
 def split(table: str, value: Any) -> tuple[Any, dict[str, Array]]:
@@ -23,7 +23,7 @@ def split(table: str, value: Any) -> tuple[Any, dict[str, Array]]:
             stringing.to_list(value.strings),
         )
         return value._asdict() | {"wiring": wiring, "strings": strings}, {}
-    if table == "sounds":
+    if table in ("sounds", "audio"):
         arrays = {"peaks": value.peaks, "file": np.frombuffer(value.data, np.uint8)}
         return {"name": value.name, "seconds": value.seconds}, arrays
     return {"track": value.track, "over": value.over, **value.layout._asdict()}, {
@@ -61,7 +61,7 @@ def _track(fields: Any) -> Track:
 def join(table: str, fields: Any, arrays: dict[str, Array]) -> Any:
     if table == "tracks":
         return _track(fields)
-    if table == "sounds":
+    if table in ("sounds", "audio"):
         peaks, seconds = arrays["peaks"].astype(np.float32).ravel(), float(fields["seconds"])
         if not (len(peaks) and 0 < seconds < 1e6):
             raise ValueError("it has no length")

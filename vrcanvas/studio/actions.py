@@ -132,6 +132,7 @@ ACTIONS = {
     "tab:guide": _tab("guide", "Pull a limb, and captured motion answers", "5"),
     "tab:sketch": _tab("sketch", "Draw arrows on a character", "6"),
     "tab:gait": _tab("gait", "Design a quadruped's gait, and drive it", "7"),
+    "tab:show": _tab("show", "Cues, lights, cameras and screens", "8"),
     "window": Action("Window", "Open a viewing window", lambda s: windows.add(s.easel), ("w",)),
     "delete": Action(
         "Delete", "Delete what is under the pointer, or selected", _delete, ("delete", "backspace")

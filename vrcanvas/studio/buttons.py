@@ -17,6 +17,7 @@ _KEY_NAMES = {"arrow_left": "←", "arrow_right": "→"}
 @functools.lru_cache(maxsize=1024)
 def _button(name: str, label: str, rect: tuple[float, ...], on: bool, enabled: bool) -> Widget:
     kind = "record" if name == "record" else "tab" if name.startswith("tab:") else "button"
+    kind = "action" if name == "go" else kind
     return Widget(kind, Rect(*rect), label, name, "" if enabled else "disabled", on)
 
 

@@ -52,6 +52,7 @@ class Casting:
         }
         stage.active = state.get("active")
         self.parts: dict[int, Part] = {}  # as wanted, less what is no longer in the document
+        self.lent: dict[int, Part] = {}  # by cues, in place of their own; these are not saved
         self._staged: dict[int, _Recipe] = {}
         self._made: dict[int, Act] = {}
         self._sources: weakref.WeakKeyDictionary[Act, tuple[_Recipe, tuple[Entry, ...]]]
@@ -93,7 +94,15 @@ class Casting:
         if key is not None:
             self._wanted[key], self._start_at[key] = part, start_at
             self._staged.pop(key, None)
+            self.lent.pop(key, None)
             self.activate(key)
+
+    def lend(self, parts: dict[int, Part], restarted: set[int]) -> None:
+        self.lent, self._seen = parts, None
+        for key in restarted:
+            self._staged.pop(key, None)
+            self._start_at[key] = 0.0
+        self.sync()
 
     def select(self, spans: tuple[Span, ...], start_at: float = 0.0, roams: bool = False) -> None:
         clip = self._workspace.document.curves[spans[0].curve].clip
@@ -126,13 +135,15 @@ class Casting:
         keys = sorted(document.performers) if document.clips else []
         for key in self.parts.keys() - keys:
             self._unstage(key)
-        self.parts = {key: self._possible(self._wanted.get(key, Part(0))) for key in keys}
+        own = {key: self._possible(self._wanted.get(key, Part(0))) for key in keys}
+        self.lent = {key: part for key, part in self.lent.items() if key in own}
+        self.parts = own | {key: self._possible(part) for key, part in self.lent.items()}
         stage.performers = {key: self._performer(key, self.parts[key]) for key in keys}
         if stage.active not in stage.performers:
             stage.active = keys[-1] if keys else None
         parts = {
             str(key): [part.clip, list(map(list, part.spans)), part.roams, part.instrument]
-            for key, part in self.parts.items()
+            for key, part in own.items()
         }
         workspace.project.set_state("parts", parts)
         workspace.project.set_state("active", stage.active)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import Hand
 from vrcanvas.kernels import Array
+from vrcanvas.stage.act import Act
 from vrcanvas.stage.cast import Showing
 from vrcanvas.stage.performer import Performer
 from vrcanvas.studio.canvas.easel import Easel
@@ -60,6 +61,7 @@ class Instrument:
     def __init__(self, easel: Easel, filing: Filing) -> None:
         self.filing = filing
         self.easel, self.workspace, self.stage = easel, easel.workspace, easel.stage
+        self.expected: list[int] = []  # performers whom a cue will hand to it, so it gets ready
         # These five are cleared before each frame.
         self.wires: list[Wire] = []
         self.doubles: list[Double] = []
@@ -81,6 +83,19 @@ class Instrument:
     def stage_aside(self) -> float:
         """Metres that the stage moves over at a desk, to make room for it."""
         return 0.0
+
+    @property
+    def places(self) -> bool:
+        """Whether performers and props can be dragged about while it shows."""
+        return False
+
+    @property
+    def prepared(self) -> list[Act]:
+        """Bodies of its own that it has made for them."""
+        return []
+
+    def hand_over(self, performer: int) -> None:
+        """A cue has given it a performer, who starts from their mark."""
 
     @property
     def showing(self) -> bool:

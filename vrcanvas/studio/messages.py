@@ -8,6 +8,8 @@ from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.state import Buzz, Key, Scroll, Text
 from vrcanvas.project.document import Document
 
+NO_TICKET = -1
+
 
 class Open(NamedTuple):
     """The motion files and folders that the studio was started with."""
@@ -23,6 +25,13 @@ class Opened(NamedTuple):
     name: str | None  # None while it is untitled
     document: Document
     copy: str | None = None  # where a recording keeps it as it was at this moment
+
+
+class Perform(NamedTuple):
+    """Run the project as a show, locked."""
+
+    venue: str
+    resume: bool
 
 
 class Named(NamedTuple):
@@ -70,7 +79,10 @@ class Traffic(NamedTuple):
 
 
 class Command(NamedTuple):
-    """A message under /vrcanvas. Its ticket stands for its sender until the step ends."""
+    """A message under /vrcanvas. Its ticket stands for its sender until the step ends.
+
+    One from the operator's page has NO_TICKET, and gets no reply.
+    """
 
     address: str
     argument: Any
@@ -83,6 +95,7 @@ Event = (
     | Scroll
     | Open
     | Opened
+    | Perform
     | Named
     | Offer
     | Notice
@@ -130,4 +143,12 @@ class Refusal(NamedTuple):
     fault: str
 
 
-Effect = Job | OpenProject | SaveAs | Buzz | Notice | Quit | Reply | Refusal
+class Outgoing(NamedTuple):
+    """An OSC message that a cue sends."""
+
+    to: str  # HOST:PORT
+    address: str
+    arguments: tuple[int | float | str, ...]
+
+
+Effect = Outgoing | Job | OpenProject | SaveAs | Buzz | Notice | Quit | Reply | Refusal

@@ -29,7 +29,8 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
     if not tools.placing.busy or studio.recording:
         turning_back = workspace.value(STAY) and not (following and len(stage.performers) == 1)
         stage.advance(min(passed, 2 * LONGEST_STEP), workspace.value(LOOP), turning_back)
-    stage.playing |= playing and studio.tracks.showing  # the mix goes on when clips have ended
+    # A mix or a show goes on when clips have ended.
+    stage.playing |= playing and (studio.tracks.showing or studio.booth.runner.running)
     studio.easel.roaming.update()
     # The pointer crosses the palette on its way to Stop, which must not spoil a take.
     instrument = studio.instrument
@@ -47,6 +48,7 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
     stage.set_props(tools.placing.props)
     preview = preview or tools.preview
     studio.tracks.drive(preview)
+    studio.booth.runner.staging.drive(min(passed, 2 * LONGEST_STEP) * playing)
     mixed = stage.active in stage.driven and stage.driven[stage.active].act.grounded
     stage.show(tools.placing.marks, None if mixed else preview, shapes.dials(workspace, stage))
     ghosts = workspace.value(ONION) and stage.active not in stage.driven
@@ -60,4 +62,5 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
         stage.follow(0.0 if tools.mode == "body" else seconds, following)
     if instrument:
         instrument.posed(studio.floor)
+    studio.booth.cameras.step(seconds)
     studio.takes.record()

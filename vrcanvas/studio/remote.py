@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Parameter
@@ -13,63 +13,22 @@ from vrcanvas.controls.space import clamp
 from vrcanvas.controls.state import SIDES
 from vrcanvas.studio import actions
 from vrcanvas.studio.casting import Part
+from vrcanvas.studio.endpoint import Endpoint
 from vrcanvas.studio.gear.hands import INTENTS
 from vrcanvas.studio.messages import Command, Refusal, Reply
+from vrcanvas.studio.show import endpoints as show_endpoints
 from vrcanvas.studio.stagecraft import shapes
 
 if TYPE_CHECKING:
     from vrcanvas.studio.studio import Studio
 
 PREFIX = "/vrcanvas"
-_WORDS = {"true": 1, "on": 1, "false": 0, "off": 0}
+_EDITS = re.compile(r"/record/(start|stop|arm)|/performer/[0-9]+/(clip|choose)")
 
 
 def address_part(name: str) -> str:
     """Without the characters that OSC keeps for itself."""
     return re.sub(r"[\s#*,/?\[\]{}]", "_", name)
-
-
-class Endpoint(NamedTuple):
-    address: str
-    label: str
-    kind: str  # "number", "switch", "count", "choice" or "action"
-    get: Callable[[], Any] | None = None
-    set: Callable[[Any], object] | None = None  # a number or a switch given None lets go
-    span: tuple[float, float] = (0.0, 1.0)
-    choices: tuple[str, ...] = ()
-    public: bool = True
-
-    def value(self) -> float | str:
-        assert self.get
-        return {"number": float, "choice": str}.get(self.kind, int)(self.get())
-
-    def at(self, share: float) -> Any:
-        """Its value at a share of its range."""
-        if self.kind == "choice" and not self.choices:
-            return None
-        if self.kind == "choice":
-            return self.choices[min(int(share * len(self.choices)), len(self.choices) - 1)]
-        return (
-            self.span[0] + share * (self.span[1] - self.span[0])
-            if self.kind == "number"
-            else share > 0.5
-        )
-
-    def parse(self, argument: Any) -> Any:
-        """None if it cannot take it. A choice may be given by its number, from 1."""
-        if self.kind == "choice":
-            among = {name.casefold(): name for name in self.choices} | dict(
-                enumerate(self.choices, 1)
-            )
-            return among.get(argument.casefold() if isinstance(argument, str) else argument)
-        number = argument
-        if isinstance(argument, str):
-            number = _WORDS.get(
-                argument.lower(), int(argument != "0") if self.kind == "action" else None
-            )
-        if not isinstance(number, int | float):
-            return None
-        return clamp(float(number), *self.span) if self.kind == "number" else bool(number)
 
 
 class Remote:
@@ -83,10 +42,20 @@ class Remote:
         studio = self._studio
         bodies = [(key, performer.act.body) for key, performer in studio.stage.performers.items()]
         tracks = [(key, own.name) for key, own in studio.tracks.mixer.shown.items()]
-        if (seen := (bodies, tracks, studio.workspace.project.revisions["clips"])) != self._seen:
-            found = (*self._transport(), *self._parameters(), *self._performers(), *self._private())
-            self._seen, self._endpoints = seen, {endpoint.address: endpoint for endpoint in found}
+        project = studio.workspace.project
+        edits = (project.revisions["clips"], project.revisions["cues"], project.locked)
+        if (seen := (bodies, tracks, edits)) != self._seen:
+            found = [*self._transport(), *self._parameters(), *self._performers(), *self._private()]
+            found += show_endpoints.of(studio.booth)
+            self._seen, self._endpoints = seen, {own.address: self._guarded(own) for own in found}
         return self._endpoints
+
+    def _guarded(self, endpoint: Endpoint) -> Endpoint:
+        workspace = self._studio.workspace
+        if not (workspace.project.locked and _EDITS.fullmatch(endpoint.address)):
+            return endpoint
+        told = f"{PREFIX}{endpoint.address} was ignored, because the show is locked."
+        return endpoint._replace(set=lambda _: workspace.tell(told, True))
 
     def _of(self, parameter: Parameter, public: bool = True) -> Endpoint:
         workspace = self._studio.workspace
@@ -261,7 +230,7 @@ class Remote:
 
     def obey(self, command: Command) -> None:
         (address, argument, ticket), effects = command, self._studio.workspace.effects
-        endpoint = self.endpoints.get(address)
+        endpoint = self.endpoints.get(show_endpoints.known_as(self._studio.booth, address))
         if endpoint is None or not endpoint.public:
             effects.append(Refusal(ticket, address, "unknown address"))
         elif address == "/ping":

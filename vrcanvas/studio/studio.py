@@ -34,6 +34,8 @@ from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.remote import Remote
 from vrcanvas.studio.room import Room
 from vrcanvas.studio.settings_page import SettingsPage
+from vrcanvas.studio.show import actions as show_actions
+from vrcanvas.studio.show.booth import Booth
 from vrcanvas.studio.sketch.sketch import Sketch
 from vrcanvas.studio.stagecraft.room_tools import RoomTools
 from vrcanvas.studio.takes import Takes
@@ -67,6 +69,7 @@ class Studio:
     tracks: Tracks
     tracks_tab: Tab
     instruments: dict[str, Instrument]  # by their tabs
+    booth: Booth
     remote: Remote
 
     def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
@@ -102,6 +105,7 @@ class Studio:
         self.tracks = Tracks(workspace, self.stage, self.gear)
         self.tracks_tab = Tab(self)
         self.instruments = {kind.name: kind(easel, self.filing) for kind in INSTRUMENTS}
+        self.booth = self.instruments[Booth.name] = Booth(self)
         self.remote = remote = Remote(self)
         self._mappings = Mappings(workspace, self.gear, lambda: remote.endpoints)
         self.gear.start_project()
@@ -131,6 +135,8 @@ class Studio:
 
     @property
     def actions(self) -> Mapping[str, Action]:
+        if self.tab == Booth.name:
+            return show_actions.LOCKED if self.booth.locked else show_actions.ACTIONS
         return track_actions.ACTIONS if self.tracks.showing else actions.ACTIONS
 
     @property
@@ -145,6 +151,7 @@ class Studio:
             self.stage.playing
             or self.stage.driven
             or self.recording
+            or self.booth.runner.levels.fades
             or self.palette.preview
             or hands
         )
@@ -196,6 +203,9 @@ class Studio:
         match event:
             case Key(name) if self.dialog and (name == "escape" or not self.dialog.plays_on):
                 self.dialog.key(name)
+            case Key("escape") if self.tab == Booth.name and self.booth.runner.running:
+                self._drop_gestures()
+                self.booth.runner.panic()
             case Key("escape"):
                 if not (self.sheet.busy or self.sheet.tapping or self.room_tools.busy):
                     self.casting.deselect()
@@ -214,6 +224,8 @@ class Studio:
                 self.importer.start_with(paths, units, up)
             case messages.Offer(leftovers) if leftovers:
                 self.show(OfferPage(workspace, leftovers))
+            case messages.Perform():
+                self.booth.open(event)
             case messages.Named(name):
                 workspace.name = name
                 workspace.tell(f"Saved as {name}. Every change goes there from now on.")
@@ -321,7 +333,8 @@ class Studio:
         sheet.update(pointer, scroll, free and self.panel.sheet is not None and not tools.busy)
         self.casting.sync()
         free, scrolled = free and not sheet.busy, False
-        tools.update(pointer, self.floor, self.space, scroll, free and not self.instrument)
+        places = not self.instrument or self.instrument.places
+        tools.update(pointer, self.floor, self.space, scroll, free and places)
         if instrument := self.instrument:
             scene = Scene(
                 self.pointers,
@@ -371,6 +384,7 @@ class Studio:
 
     def choose_tab(self, name: str) -> None:
         self._drop_gestures()
+        name = Booth.name if self.booth.locked else name
         self.tracks.show(name == "tracks")
         if name != "tracks":
             self.easel.tab = name
@@ -382,6 +396,9 @@ class Studio:
     def toggle_recording(self) -> None:
         """On tracks if they show or one waits for the stage, and otherwise straight to a clip."""
         tracks = self.tracks
+        if self.booth.runner.staging.overdub or (tracks.cued and not tracks.showing):
+            self.workspace.tell("The show has the tracks. Record on them with an Overdub cue.")
+            return
         on_tracks = tracks.active or any(
             isinstance(own, LiveStage) for own in tracks.armed.values()
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from vrcanvas import files, settings
-from vrcanvas.controls.parameters import HAPTICS, REGISTRY, Parameter, Scope, Value
+from vrcanvas.controls.parameters import HAPTICS, REGISTRY, SHOWING, Parameter, Scope, Value
 from vrcanvas.controls.state import Buzz
 from vrcanvas.motion.clip import Clip
 from vrcanvas.project.document import Change, Document
@@ -15,6 +15,8 @@ from vrcanvas.studio.messages import Effect, Finished, Job, Notice
 
 NOTICE_SECONDS = {False: 4.0, True: 10.0}  # by whether it is an error
 MOST_NOTICES = 3
+# Others may change in every frame of a fade without the stage being cast again.
+_STRUCTURAL = {own.address for own in REGISTRY if own not in SHOWING}
 
 
 class Workspace:
@@ -65,7 +67,7 @@ class Workspace:
                 del self.overrides[parameter.address]
             else:
                 self.overrides[parameter.address] = value
-            self.project.revisions["parameters"] += parameter in REGISTRY
+            self.project.revisions["parameters"] += parameter.address in _STRUCTURAL
 
     def set_value(self, parameter: Parameter, value: Value, group: object = None) -> None:
         self.live.pop(parameter.address, None)

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from panda3d import core as p3d
 
-from vrcanvas.kernels import Array, kernel
+from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
-from vrcanvas.motion.turns import rotate
 from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.studio.canvas.fields import ROOM
 from vrcanvas.studio.stagecraft.hanging import HEIGHT
@@ -20,42 +19,9 @@ from vrcanvas.studio.tracks import tubes
 from vrcanvas.view import nodes, performers, theme
 from vrcanvas.view.backdrop import BackdropView
 from vrcanvas.view.doubles import Doubles
+from vrcanvas.view.wires import attach, quads_of, show
 
 GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
-_WIRE = (("vertex", 3), ("other", 4), ("corner", 2), ("paint", 4))
-
-
-@kernel
-def _fill(points: Array, frame: Array, look: Array, quads: Array) -> None:
-    """`frame` is a turn, a place and a scale, and `look` a radius and a colour."""
-    joined, turn = len(points) - len(quads), (frame[0], frame[1], frame[2], frame[3])
-    for index in range(len(quads)):
-        for end in range(2):
-            x, y, z = points[index + end * joined]
-            point = rotate(turn, x, y, z)
-            for axis in range(3):
-                quads[index, :, 3 * end + axis] = point[axis] * frame[7] + frame[4 + axis]
-        for corner, (along, across) in enumerate(((-1, -1), (1, -1), (1, 1), (-1, 1))):
-            row = quads[index, corner]
-            row[6], row[7], row[8] = look[0] * frame[7], along, across
-            for part in range(4):
-                row[9 + part] = look[1 + part]
-
-
-def quads_of(wire: Wire) -> Array:
-    position, rotation, scale = wire.frame
-    quads = np.empty((max(len(wire.points) - wire.joined, 0), 4, 13), np.float32)
-    frame, look = (
-        np.array([*rotation, *position, scale], float),
-        np.array([wire.radius, *theme.WIRES[wire.tint]]),
-    )
-    _fill(np.array(wire.points, float, order="C"), frame, look, quads)
-    return quads
-
-
-def _show(node: Any, wires: list[Array]) -> None:
-    quads = np.concatenate(wires) if wires else np.zeros(0)
-    nodes.replace(node, nodes.geom(_WIRE, quads) if len(quads) else None)
 
 
 class Aids:
@@ -66,11 +32,9 @@ class Aids:
         self._hung, self._cast = performers.wooden(room, on_stage=False), Cast()
         self._places: Array = np.zeros((0, 3))
         self._seen: object = None
-        self._wires = nodes.attach(room, "wires", order=WIRES)
-        self._wires.set_shader(nodes.shader("wire", "wire"))
+        self._wires = attach(room, "wires", WIRES)
         self._wires.set_depth_test(False)  # a handle lies inside the body
-        self._rigging = nodes.attach(room, "strings and bars", order=WIRES - 1)
-        self._rigging.set_shader(nodes.shader("wire", "wire"))
+        self._rigging = attach(room, "strings and bars", WIRES - 1)
         for path in (self._ghosts.root, self._hung.root, self._wires):
             path.hide(nodes.STAGE_MASK)
 
@@ -93,13 +57,13 @@ class Aids:
         marked += [wire for own in instruments for wire in own.wires]
         self._doubles.show([double for own in instruments for double in own.doubles])
         self._backdrop.show(studio.instrument.backdrop if studio.instrument else None)
-        _show(self._rigging, list(map(quads_of, studio.tracks.marionettes.rigging(studio.floor))))
+        show(self._rigging, list(map(quads_of, studio.tracks.marionettes.rigging(studio.floor))))
         wires = [quads_of(wire) for wire in (*studio.room_tools.wires, *marked)]
         if len(
             self._places
         ):  # a bubble round each shows that it hangs near, and does not stand far
             wires.insert(0, quads_of(Wire(studio.space, self._places, 0.68 * HEIGHT, "bubble")))
-        _show(self._wires, wires)
+        show(self._wires, wires)
 
     def _hang(self, studio: Studio) -> None:
         hung, cast = list(studio.easel.fields.members(ROOM).values()), self._cast

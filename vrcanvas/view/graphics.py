@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import itertools
 import os
 import sys
 from collections.abc import Mapping
@@ -25,6 +26,9 @@ NO_GL = (
 )
 
 
+_ORDER = itertools.count(1)
+
+
 def has_display() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
 
@@ -40,7 +44,13 @@ def _pipe(module: str, display: str | None) -> Any:
 class Graphics:
     """Without `windowed`, the surface is a token one and everything is drawn into buffers."""
 
-    def __init__(self, options: Mapping[str, str], windowed: bool, paced: bool = True) -> None:
+    def __init__(
+        self, options: Mapping[str, str], windowed: bool, paced: bool = True, window: Any = None
+    ) -> None:
+        """With the properties of a `window`, it is one more, with a context of its own."""
+        self._window = window
+        # Those are drawn first, so that a frame ends in the context that a headset has.
+        self._sort = 0 if window is None else -100 * next(_ORDER)
         lines = [f"{k} {v}" for k, v in options.items() if not k.startswith(settings.PREFIX)]
         p3d.load_prc_file_data(
             "vrcanvas", "\n".join([*lines, *([] if paced else ["sync-video 0"])])
@@ -67,13 +77,15 @@ class Graphics:
             else p3d.GraphicsPipe.BF_refuse_window
         )
         wanted = (
-            p3d.WindowProperties.get_default()
+            (self._window or p3d.WindowProperties.get_default())
             if self.windowed
             else p3d.WindowProperties.size(16, 16)
         )
-        properties = self._properties(self.samples if self.windowed else 0)
+        properties = self._properties(self.samples if self.windowed and not self._window else 0)
         properties.back_buffers = 1
-        self.surface = self.engine.make_output(pipe, "vrcanvas", 0, properties, wanted, flags)
+        self.surface = self.engine.make_output(
+            pipe, "vrcanvas", self._sort, properties, wanted, flags
+        )
         self.engine.open_windows()
         if not self.surface or not self.surface.is_valid():
             return False
@@ -106,7 +118,14 @@ class Graphics:
         buffer = None
         if max(size) <= self.gsg.max_texture_dimension:
             buffer = self.engine.make_output(
-                self.pipe, name, sort, properties, window, flags, self.gsg, self.surface
+                self.pipe,
+                name,
+                self._sort + sort,
+                properties,
+                window,
+                flags,
+                self.gsg,
+                self.surface,
             )
         if not buffer:
             raise UserError(
@@ -114,6 +133,12 @@ class Graphics:
             )
         self._buffers.append(buffer)
         return buffer
+
+    def flat_buffer(self, name: str, size: tuple[int, int]) -> tuple[Any, Any]:
+        """For a finished picture: after the early buffers, and before the others."""
+        buffer, texture = self._buffer(name, size, -12, self._properties(0)), p3d.Texture(name)
+        buffer.add_render_texture(texture, p3d.GraphicsOutput.RTM_bind_or_copy)
+        return buffer, texture
 
     def colour_buffer(
         self, name: str, size: tuple[int, int], early: bool = False

@@ -4,19 +4,36 @@ from typing import Any
 
 from vrcanvas.stage.filming import HALF_HEIGHT
 from vrcanvas.studio.studio import Studio
+from vrcanvas.view.audience import Audience
 from vrcanvas.view.graphics import Graphics
-from vrcanvas.view.screen import Screen
+from vrcanvas.view.screen import Pane, Screen
 
-SIZE = (640, 384)  # pixels
+SIZE, SHOW_SIZE = (640, 384), (640, 360)  # pixels
 
 
 class Monitor:
     def __init__(self, graphics: Graphics, room: Any, panel: Any, order: int) -> None:
         self._screen = Screen(graphics, SIZE, room, panel, order)
+        self._given = (graphics, panel, order)
+        self._show: tuple[Audience, Pane] | None = None  # made when it is first looked at
 
     def update(self, studio: Studio) -> None:
-        self._screen.switch(studio.panel.monitor is not None)
-        if rect := studio.panel.monitor:
+        rect, of_show = studio.panel.monitor, studio.tab == studio.booth.name
+        self._screen.switch(rect is not None and not of_show)
+        if rect and not of_show:
             self._screen.place(*rect)
             eye = studio.floor.carrying(studio.tracks.audience)
             self._screen.camera.look_from(eye, HALF_HEIGHT * rect.width / rect.height, HALF_HEIGHT)
+        elif rect and self._show is None:
+            graphics, panel, order = self._given
+            audience = Audience(graphics, SHOW_SIZE, 1024)
+            buffer, texture = graphics.flat_buffer("monitor", SHOW_SIZE)
+            audience.project_onto(buffer)
+            self._show = (audience, Pane(buffer, texture, panel, order))
+        if self._show:
+            audience, pane = self._show
+            if pane.switch(bool(rect and of_show)):
+                audience.rest()
+            if rect and of_show:
+                pane.place(*rect)
+                audience.update(studio)

@@ -40,6 +40,11 @@ class Troupe:
             image = memoryview(self._buffer.modify_ram_image())
             image[: cast.bones.nbytes] = cast.bones.data.cast("B")
 
+    def shape_of(self, body: Body) -> Any:
+        if body not in self._shapes:
+            self._shapes[body] = self._shape(body)
+        return self._shapes[body]
+
     def _dress(self, wanted: list[tuple[Body, int]]) -> None:
         while len(self.slots) > len(wanted):
             self.slots.pop().remove_node()
@@ -47,10 +52,8 @@ class Troupe:
             self.slots.append(nodes.attach(self.root, "character", order=self._order))
         for index, (body, first) in enumerate(wanted):
             if self._dressed[index : index + 1] != [(body, first)]:
-                if body not in self._shapes:
-                    self._shapes[body] = self._shape(body)
                 self.slots[index].node().remove_all_children()
-                self._shapes[body].instance_to(self.slots[index])
+                self.shape_of(body).instance_to(self.slots[index])
                 self.slots[index].set_shader_input(
                     "first", p3d.LVecBase2i(first, first + len(body.joints))
                 )
@@ -80,6 +83,15 @@ class Performers:
         self._bodies.root.instance_to(shadow_scene)
         self._contacts = Troupe(floor.attach_new_node("contacts"), skins.contact_spots, order=2)
         self._contacts.root.set_shader(nodes.shader("contact", "contact"))
+        self._expected: object = None
+
+    def expect(self, bodies: list[Body], gsg: Any) -> None:
+        """Send bodies to the GPU before they come on."""
+        if bodies is not self._expected:
+            self._expected = bodies
+            for troupe in (self._bodies, self._contacts):
+                for body in bodies:
+                    troupe.shape_of(body).prepare_scene(gsg)
 
     def update(self, cast: Cast) -> None:
         self._bodies.update(cast)

@@ -14,6 +14,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.writer import Shot
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
+from vrcanvas.show.quilt import Quilt
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.studio.studio import Studio
@@ -50,26 +51,45 @@ def filmed(
     options: Mapping[str, str],
     size: Size,
     alpha: bool = False,
+    quilt: Quilt | None = None,
 ) -> Generator[Array, None, None]:
-    """Frames of acts that are placed already. With `alpha` there is no room, and they are RGBA."""
+    """Frames of acts that are placed already. With `alpha` there is no room, and they are RGBA.
+
+    Of a `quilt`, the `size` is one view's, and the first act is in the plane of the glass.
+    """
     with _offscreen(options, size) as (graphics, buffer, texture):
         theatre, cast = Theatre(graphics), Cast()
         camera = Camera(buffer, theatre.root, nodes.STAGE_MASK)
         if alpha:
             theatre.strike()
             camera.region.set_clear_color((0, 0, 0, 0))
+
+        def taken() -> Array:
+            graphics.render()
+            return (
+                _straightened(graphics.pixels(texture, "RGBA"))
+                if alpha
+                else graphics.pixels(texture)
+            )
+
         for frame in frames:
             cast.pose([Showing(act, frame / act.clip.fps, Stance()) for act in acts])
             x, y, _ = cast.places[cast.middles[0]].tolist()  # the pool of light goes with the lead
             theatre.update(cast, Placement(), (x, y))
             place = tuple((shot.places[frame] - (x, y, 0)).tolist())
-            camera.look_from(Placement(place, tuple(shot.turns[frame].tolist())), *shot.half_view)
-            graphics.render()
-            yield (
-                _straightened(graphics.pixels(texture, "RGBA"))
-                if alpha
-                else graphics.pixels(texture)
-            )
+            eye = Placement(place, tuple(shot.turns[frame].tolist()))
+            if quilt is None:
+                camera.look_from(eye, *shot.half_view)
+                yield taken()
+                continue
+            whole = np.empty((*quilt.size[::-1], 3 + alpha), np.uint8)
+            focus = max(eye.inward((0.0, 0.0, float(cast.places[cast.middles[0], 2])))[1], 0.1)
+            views = quilt.eyes(eye, shot.half_view[1], focus)
+            for (left, top, right, bottom), view in zip(quilt.boxes(), views, strict=True):
+                camera.look(view)
+                tile = Image.fromarray(taken()).resize((right - left, bottom - top))
+                whole[top:bottom, left:right] = np.asarray(tile)
+            yield whole
 
 
 def _straightened(pixels: Array) -> Array:

@@ -1,6 +1,7 @@
 """The whole studio as a scene."""
 
 from vrcanvas.controls.state import SIDES
+from vrcanvas.show.look import BACKDROPS, Look
 from vrcanvas.studio.studio import Studio
 from vrcanvas.view.aids import Aids
 from vrcanvas.view.controllers import Controller
@@ -8,17 +9,24 @@ from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.panel_view import PanelView
 from vrcanvas.view.theatre import Theatre
 
+CURTAIN = BACKDROPS["curtain"]
+
 
 class Scene:
     def __init__(self, graphics: Graphics) -> None:
         self._theatre = Theatre(graphics)
-        self.root = self._theatre.root
+        self.root, self._gsg, self._look = self._theatre.root, graphics.gsg, Look()
         self._panel = PanelView(graphics, self.root)
         self._aids = Aids(self.root, self._theatre.floor)
         self._controllers = {side: Controller(self.root, side) for side in SIDES}
 
     def update(self, studio: Studio) -> None:
         stage = studio.stage
+        look = studio.booth.runner.levels.look
+        if look is not self._look:  # whoever works here must still see, and not live in a green box
+            self._look = look
+            self._theatre.light(look._replace(fill=max(look.fill, 0.5), backdrop=CURTAIN))
+        self._theatre.performers.expect(studio.booth.expected_bodies, self._gsg)
         self._theatre.update(stage.cast, studio.stage_place, stage.scroll)
         chosen = stage.active if len(stage.shown) > 1 else None
         chosen = prop if (prop := studio.room_tools.placing.chosen_prop) in stage.props else chosen

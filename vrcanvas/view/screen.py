@@ -9,13 +9,10 @@ from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.lens import Camera
 
 
-class Screen:
-    def __init__(
-        self, graphics: Graphics, size: tuple[int, int], scene: Any, panel: Any, order: int
-    ) -> None:
-        self._buffer, texture = graphics.colour_buffer("screen", size, early=True)
+class Pane:
+    def __init__(self, buffer: Any, texture: Any, panel: Any, order: int) -> None:
+        self._buffer = buffer
         texture.wrap_u = texture.wrap_v = p3d.SamplerState.WM_clamp
-        self.camera = Camera(self._buffer, scene, nodes.STAGE_MASK)
         self._card = nodes.attach(panel, "screen", nodes.square(1.0), order)
         self._card.set_shader(nodes.shader("pane", "mirror"))
         self._card.set_shader_input("eye", texture)
@@ -31,3 +28,11 @@ class Screen:
 
     def place(self, x: float, y: float, width: float, height: float) -> None:
         self._place[:] = (x + width / 2, y + height / 2, width / 2, height / 2)
+
+
+class Screen(Pane):
+    def __init__(
+        self, graphics: Graphics, size: tuple[int, int], scene: Any, panel: Any, order: int
+    ) -> None:
+        super().__init__(*graphics.colour_buffer("screen", size, early=True), panel, order)
+        self.camera = Camera(self._buffer, scene, nodes.STAGE_MASK)

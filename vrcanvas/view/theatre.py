@@ -7,13 +7,13 @@ from panda3d import core as p3d
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.show.look import Look
 from vrcanvas.stage.cast import Cast
 from vrcanvas.stage.stage import RADIUS
 from vrcanvas.view import nodes
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.performers import Performers
 
-KEY_DIRECTION = space.unit((-0.5, -0.55, 0.85))
 SHADOW_SPAN = 14.0  # metres; light.glsl measures its blur by this too
 HOUSE_RADIUS, HOUSE_HEIGHT = 16.0, 30.0
 
@@ -25,7 +25,11 @@ class Theatre:
         self.root = root = p3d.NodePath("room")
         root.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
         root.set_antialias(p3d.AntialiasAttrib.M_multisample)
-        root.set_shader_input("key_direction", p3d.LVecBase3(*KEY_DIRECTION))
+        self._lighting, self._look = (
+            nodes.uniform(root, "look", p3d.PTA_LVecBase4f, 5),
+            Look(pool=0),
+        )
+        self.light(Look())
         house = nodes.attach(root, "house", _house())
         house.set_shader(nodes.shader("plain", "house"))
         house.set_bin("background", 0)
@@ -55,6 +59,20 @@ class Theatre:
         self.root.set_shader_input("shadow_map", depths)
         return scene
 
+    def light(self, look: Look) -> None:
+        """As light.glsl lays it out."""
+        if look != self._look:
+            self._look, (*colours, curtain, shadows, keyed) = look, look.backdrop
+            wash = look.wash + keyed * (1 - look.wash)
+            colours = [wash * own for own in colours]
+            self._lighting[:] = (
+                (*look.direction, look.fill),
+                (*look.key, look.pool),
+                (*colours[:3], curtain * wash),
+                (*colours[3:], shadows),
+                (keyed, 0, 0, 0),
+            )
+
     def strike(self) -> None:
         """Leave only the performers."""
         for name in ("house", "floor", "**/contacts"):
@@ -62,14 +80,14 @@ class Theatre:
 
     def update(self, cast: Cast, stage: Placement, scroll: tuple[float, float]) -> None:
         self.performers.update(cast)
-        if (stage, scroll) == self._placed:
+        if (placed := (stage, scroll, self._look.direction)) == self._placed:
             return
-        self._placed = (stage, scroll)
+        self._placed = placed
         nodes.place(self._stage, stage)
         nodes.place(self.floor, stage.carrying(Placement((-scroll[0], -scroll[1], 0.0))))
         self._scroll[:] = scroll
 
-        away = space.scaled(space.rotate(space.inverse(stage.rotation), KEY_DIRECTION), -1)
+        away = space.scaled(space.rotate(space.inverse(stage.rotation), self._look.direction), -1)
         across = space.unit(space.cross(away, space.UP))
         axes = [space.scaled(a, 1 / SHADOW_SPAN) for a in (across, space.cross(across, away), away)]
         # Moving by whole texels keeps the shadows' edges from crawling as the floor scrolls.

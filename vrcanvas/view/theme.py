@@ -36,6 +36,7 @@ GRADES = {"good": REGION, "fair": _hex(0xF09A1A), "poor": PLAYHEAD, "": GRID}
 SIDES = (_hex(0x3B3734), _hex(0x3C78D8), _hex(0xC8473A))  # of a figure: centre, left and right
 WIRES = {
     "handle": TEXT,
+    "glass": _hex(0xA8C8E8, 0.3),
     "cord": _hex(0xE9DFC8),
     "wood": _hex(0xC99552),
     "brass": _hex(0xF0C040),

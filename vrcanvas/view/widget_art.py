@@ -69,6 +69,14 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
     elif kind == "chip":
         yield ink.box(rect, theme.REGION if widget.value else _face(widget))
         yield letters.set(text, _inset(rect, 5, 5), plain._replace(align=0.5, lines=2))
+    elif kind == "cue":
+        yield from _cue(widget, letters)
+    elif kind == "quads":
+        yield from _quads(widget)
+    elif kind == "handle":
+        lit = theme.SELECTION if widget.on or widget.state else theme.TEXT
+        yield ink.bar(rect.centre, (1, 0), (13, 13), theme.WELL)
+        yield ink.bar(rect.centre, (1, 0), (10, 10), lit)
     elif kind == "cuts":
         yield from _cuts(widget, letters)
     elif kind == "footfalls":
@@ -145,6 +153,28 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
         yield ink.bar((x, y), (1, 0), (4.5, 4.5), theme.SELECTION if widget.on else theme.TEXT)
     else:
         raise ValueError(f"no drawing for a widget of kind {kind}")
+
+
+def _cue(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    """Its text is a number and a name on two lines. Its value is 1 if playing, −1 if broken."""
+    (x, y, width, height), (number, name) = widget.rect, widget.text.split("\n", 1)
+    yield ink.box(widget.rect, _face(widget))
+    if widget.value:
+        yield ink.box((x, y, 86, height), theme.REGION if widget.value > 0 else theme.ALARM)
+    yield letters.set(number, (x, y, 86, height), Style(TEXT, theme.TEXT, 0.5))
+    line = Rect(x + 98, y + 5, width - 106, 26)
+    yield letters.set(name or "Unnamed", line, Style(TEXT, theme.TEXT))
+    faint = theme.TEXT if widget.on else theme.QUIET
+    yield letters.set(widget.detail, line._replace(y=y + 29), Style(TEXT, faint))
+
+
+def _quads(widget: Widget) -> Iterator[Array]:
+    """Its values are corners, as shares: of the picture, of its unblended part, and of masks."""
+    yield ink.box(widget.rect, theme.WELL, 0)
+    quads = np.reshape(widget.values, (-1, 4, 2)) * widget.rect[2:] + widget.rect[:2]
+    tints = [theme.CHOSEN_HOVER, theme.CHOSEN_HOVER, *[theme.PLAYHEAD] * (len(quads) - 2)]
+    ends = np.concatenate([quads, np.roll(quads, 1, axis=1)], axis=2).reshape(-1, 4)
+    yield ink.strokes(ends, np.full(len(ends), 1.8), np.repeat(tints, 4, axis=0))
 
 
 def _wave(widget: Widget, letters: Lettering) -> Iterator[Array]:

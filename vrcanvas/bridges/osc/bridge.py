@@ -10,10 +10,21 @@ from pythonosc.osc_message_builder import build_msg
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc import profiles, query
 from vrcanvas.bridges.osc.connections import Connection
+from vrcanvas.bridges.osc.cue_messages import CueMessages
 from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.ports import Arrival, Ports
 from vrcanvas.bridges.osc.streams import Streams
-from vrcanvas.studio.messages import Command, Effect, Event, Listening, Notice, Refusal, Reply
+from vrcanvas.studio.messages import (
+    NO_TICKET,
+    Command,
+    Effect,
+    Event,
+    Listening,
+    Notice,
+    Outgoing,
+    Refusal,
+    Reply,
+)
 from vrcanvas.studio.remote import PREFIX
 from vrcanvas.studio.studio import Studio
 
@@ -32,7 +43,7 @@ class Bridge:
         problems: list[str] = []
         self._decoder = Decoder(profiles.load(problems))
         self._ports = Ports(network, self._decoder.meter, self._serve)
-        self._streams = Streams(network)
+        self._streams, self._cue_messages = Streams(network), CueMessages()
         self._vicon = self._ports.open.get((network.vicon_port or 0, socket.SOCK_DGRAM))
         announces = network.is_open and (network.port, socket.SOCK_STREAM) in self._ports.open
         self._announcement = query.Announcement(network) if announces else None
@@ -95,7 +106,11 @@ class Bridge:
 
     def send(self, effects: Iterable[Effect]) -> None:
         for effect in effects:
-            if isinstance(effect, Reply):
+            if isinstance(effect, Outgoing):
+                self._cue_messages.send(effect)
+            elif isinstance(effect, Reply | Refusal) and effect.ticket == NO_TICKET:
+                continue
+            elif isinstance(effect, Reply):
                 _, sender, link = self._asked[effect.ticket]
                 packet = build_msg(
                     PREFIX + effect.address, [] if effect.value is None else [effect.value]
@@ -125,8 +140,9 @@ class Bridge:
         if self._announcement and self._announcement.problem:
             self._streams.problems.append(self._announcement.problem)
             self._announcement.problem = None
-        while self._streams.problems:
-            self._news.append(Notice(self._streams.problems.pop(0), True))
+        for problems in (self._streams.problems, self._cue_messages.problems):
+            while problems:
+                self._news.append(Notice(problems.pop(0), True))
 
     def _tell_qtm(self, *commands: str) -> None:
         for command in commands if self._network.qtm else ():
@@ -136,6 +152,7 @@ class Bridge:
     def close(self) -> None:
         self._tell_qtm("StreamFrames Stop", "Disconnect")
         self._streams.close()
+        self._cue_messages.close()
         self._ports.close()
         if self._announcement:
             self._announcement.close()

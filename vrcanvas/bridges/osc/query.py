@@ -10,11 +10,12 @@ from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote
 
-from vrcanvas.bridges.network import Network
-from vrcanvas.studio.remote import PREFIX, Endpoint
+from vrcanvas.bridges.network import Network, is_our_name
+from vrcanvas.studio.endpoint import Endpoint
+from vrcanvas.studio.remote import PREFIX
 
 Json = dict[str, Any]
-TAGS = {"number": "f", "switch": "i", "count": "i", "choice": "s", "action": "N"}
+TAGS = {"number": "f", "switch": "i", "count": "i", "choice": "s", "text": "s", "action": "N"}
 ATTRIBUTES = ("FULL_PATH", "CONTENTS", "TYPE", "ACCESS", "VALUE", "RANGE", "DESCRIPTION")
 
 
@@ -41,18 +42,9 @@ def _tree(endpoints: Iterable[Endpoint], path: str) -> Json | None:
     return top or None
 
 
-def _is_ours(host: str) -> bool:
-    """A web page that has pointed its own name at this machine must not read the tree."""
-    name = re.sub(r":[0-9]+$", "", host).strip("[]").rstrip(".").lower()
-    try:
-        return bool(ipaddress.ip_address(name))
-    except ValueError:
-        return "." not in name or name.endswith(".local")
-
-
 def _answer(head: str, endpoints: Iterable[Endpoint], network: Network) -> Json | HTTPStatus:
     request, host = re.match(r"GET (/\S*) HTTP/", head), re.search(r"(?im)^host:[ \t]*(\S+)", head)
-    if not request or (host and not _is_ours(host[1])):
+    if not request or (host and not is_our_name(host[1])):
         return HTTPStatus.FORBIDDEN if request else HTTPStatus.BAD_REQUEST
     path, _, attribute = request[1].partition("?")
     if attribute == "HOST_INFO":

@@ -14,6 +14,7 @@ from vrcanvas.instruments.gait.sample import GAITS
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
+from vrcanvas.stage.act import Act
 from vrcanvas.stage.performer import Performer
 from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.casting import Part
@@ -95,6 +96,14 @@ class Gait(Instrument):
         self.cancel()
         self.tool, self._course, self.line.points = "" if tool == self.tool else tool, None, []
 
+    @property
+    def prepared(self) -> list[Act]:
+        return self.pasture.acts
+
+    def hand_over(self, performer: int) -> None:
+        self.tool, self._course = "reins", None
+        self.pasture.restart(performer)
+
     def add_herd(self, count: int = 4) -> None:
         """Beside and behind the chosen one."""
         drove, document, project = self.drove, self.workspace.document, self.workspace.project
@@ -118,10 +127,10 @@ class Gait(Instrument):
 
     def drive(self, seconds: float) -> None:
         keys, stage, pasture = self.performers, self.stage, self.pasture
-        if not (keys or pasture.droves):
+        if not (keys or pasture.droves or self.expected):
             return
         self.shelf.open()
-        pasture.sync(keys)
+        pasture.sync(keys, self.expected)
         if self.shelf.table is None or not pasture.places:
             return
         if stage.active in pasture.places or self._leader not in pasture.places:

@@ -63,16 +63,28 @@ class Pasture:
     def design(self, shape: Shape | None) -> Design:
         return Design({short(own): self._workspace.value(own) for own in DESIGN}, shape)
 
-    def sync(self, keys: list[int]) -> None:
+    def restart(self, key: int) -> None:
+        self.places.pop(key, None)
+        self._seen = None
+
+    @property
+    def acts(self) -> list[Act]:
+        """Every body that has been made."""
+        made = (self._shaped.latest(name) or self._imported.latest(name) for name in self._wanted)
+        return [own.act for own in made if own]
+
+    def sync(self, keys: list[int], expected: list[int]) -> None:
+        """The bodies of those who are `expected` are made too."""
+        every = [key for key in dict.fromkeys(keys + expected) if key in self._stage.performers]
         revisions = self._workspace.project.revisions
         edits = [revisions[table] for table in ("shapes", "performers", "costumes")]
-        parts = [self._easel.casting.parts[key].clip for key in keys]
+        parts = [self._easel.casting.parts[key].clip for key in every]
         if (
-            seen := (keys, parts, edits, self._shaped.revision, self._imported.revision)
+            seen := (keys, every, parts, edits, self._shaped.revision, self._imported.revision)
         ) == self._seen:
             return
         self._seen, members, wanted = seen, dict[object, list[int]](), dict[object, Shape | Act]()
-        for key in keys:
+        for key in every:
             source = self.shape(key) or self._stage.performers[key].act
             name: object = source.key if isinstance(source, Shape) else source.body
             wanted[name] = self._wanted.get(name, source)
@@ -82,7 +94,8 @@ class Pasture:
                 maker.latest(name) is None and key in self.places
             ):  # the old body, until the new is made
                 name = self.places[key][0].animal.build
-            members.setdefault(name, []).append(key)
+            if key in keys:
+                members.setdefault(name, []).append(key)
         self._wanted = wanted
         self._shaped.keep(wanted)
         self._imported.keep(wanted)

@@ -7,7 +7,7 @@ from vrcanvas.studio.gear.gear import COORDINATES, Gear
 from vrcanvas.studio.workspace import Workspace
 
 if TYPE_CHECKING:
-    from vrcanvas.studio.remote import Endpoint
+    from vrcanvas.studio.endpoint import Endpoint
 
 SETTLE = 0.5  # seconds in which what moves by itself shows itself
 LINGER, LONGEST = 1.5, 20.0  # seconds after its range last grew, and after it first moved

@@ -324,4 +324,14 @@ class GearPage(Layered):
                 partial(self._forget, surface=()),
                 enabled=bool(gear.setup.surface),
             ),
+            self._begin(
+                "dome", "Touch a dome…", "Of a volumetric display", routines.dome(side), side
+            ),
+            Choice(
+                "forget-dome",
+                "Forget the dome",
+                "",
+                partial(self._forget, dome=()),
+                enabled=bool(gear.setup.dome),
+            ),
         )

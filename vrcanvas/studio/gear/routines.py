@@ -12,6 +12,7 @@ import numpy as np
 from vrcanvas.controls import calibration, fingers, gestures, space
 from vrcanvas.controls.signals import dialect_of
 from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.show import dome
 from vrcanvas.studio.gear.gear import Gear
 from vrcanvas.studio.gear.hands import AT_EASE
 from vrcanvas.studio.pointer import tip_of
@@ -137,6 +138,18 @@ class Routines:
         self._gear.change(self._gear.setup._replace(surface=tuple(corners)))
         wide, high = (math.dist(corners[0], corner) * 100 for corner in corners[1:])
         return f"The surface is {wide:.0f} × {high:.0f} cm. Touch it to touch the board."
+
+    def dome(self, side: str) -> Routine:
+        points, hand = [], self._gear.hands[side]
+        for name in dome.POINTS:
+            prompt = Prompt(f"Hold your {side} fingertip still on the dome's {name}.")
+            points.append((yield from self._held(lambda: hand.tip, prompt)))
+        if (found := dome.dome_through(tuple(points))) is None:
+            return "Those points lie on no dome, so nothing was changed."
+        self._gear.change(self._gear.setup._replace(dome=tuple(points)))
+        return (
+            f"The dome is {found.radius * 200:.0f} cm across. Tap it while a performer is guided."
+        )
 
     def _timed(self, text: str, seconds: float) -> Generator[Prompt, None, None]:
         began = self._workspace.time

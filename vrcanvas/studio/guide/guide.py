@@ -59,6 +59,9 @@ class Guide(Instrument):
     def busy(self) -> bool:
         return bool(self.pulling.holds) or self.path.line.drawing
 
+    def hand_over(self, performer: int) -> None:
+        self.everyone.pop(performer, None)
+
     def cancel(self) -> None:
         self.pulling.holds.clear()
         self.path.line.cancel()
@@ -66,11 +69,12 @@ class Guide(Instrument):
     def begin_frame(self, chosen: bool) -> None:
         super().begin_frame(chosen)
         self.pointed, performers = None, self.performers
-        if not (performers or self.everyone):
+        if not (performers or self.everyone or self.expected):
             return
         self.graphs.sync()
         before, self.everyone = self.everyone, {}
-        for order, (key, fitted) in enumerate(self.graphs.fitted(performers).items()):
+        ready = self.graphs.fitted(performers + self.expected)
+        for order, (key, fitted) in enumerate(own for own in ready.items() if own[0] in performers):
             old, seed = before.get(key), f"{float(self.workspace.value(parameters.SEED))} {order}"
             same = old and old.seed == seed and old.fitted == fitted
             if fitted:

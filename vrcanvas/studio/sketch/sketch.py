@@ -105,14 +105,18 @@ class Sketch(Instrument):
             self.cancel()
         self.pointed = None
 
+    def hand_over(self, performer: int) -> None:
+        self.time = 0.0
+
     def drive(self, seconds: float) -> None:
         workspace, stage, own = self.workspace, self.stage, self.performers
         over = [
             key for key in workspace.document.overlays if key in stage.performers and key not in own
         ]
-        if not (own or over or self.scores.stills):
+        if not (own or over or self.scores.stills or self.expected):
             return
-        self.scores.sync(own + over)
+        later = [k for k in self.expected if k in stage.performers and k not in own + over]
+        self.scores.sync(own + over + later)
         if (edits := workspace.project.revisions["marks"]) != self._edits:
             self._edits, self.time = edits, 0.0  # so that a new arrow shows at once
             if span := self.scores.spans.get(self.scores.numbers.get(self.drafting.chosen or 0, 0)):
@@ -121,6 +125,8 @@ class Sketch(Instrument):
         if (length := length_of(self.scores.all)) is not None and self.time > length + HOLD:
             self.time = 0.0 if workspace.value(LOOP) else self.time
         for key, score in self.scores.all.items():
+            if key in later:
+                continue
             act, time = self.scores.stills[key].act, self.time
             base = act.clip
             if key in over:

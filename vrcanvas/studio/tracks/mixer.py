@@ -1,6 +1,6 @@
 """The project's tracks: which are heard, and every edit to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -48,8 +48,8 @@ class Mixer:
                     self.heard[key] = Layer(
                         document.rigs[track.performer], track, document.reels[track.take]
                     )
-        ends = [own.track.offset + own.reel.span[1] for own in self.heard.values()]
-        self.seconds = max((0.0, *ends, *(own.seconds for own in document.sounds.values())))
+        sounds = (own.seconds for own in document.sounds.values())
+        self.seconds = max((self.end_of(self.heard), *sounds))
 
     @property
     def shown(self) -> dict[int, Track]:
@@ -67,9 +67,16 @@ class Mixer:
     def choose(self, key: int) -> None:
         self._chosen = key
 
-    def mix(self, live: dict[int, Layer] | None = None) -> Mix:
-        """`live` layers stand in for their tracks' takes."""
-        document, heard = self._workspace.document, self.heard | (live or {})
+    def end_of(self, tracks: Iterable[int]) -> float:
+        layers = (self.heard[key] for key in tracks if key in self.heard)
+        return max((0.0, *(own.track.offset + own.reel.span[1] for own in layers)))
+
+    def playing(self, only: set[int] | None) -> dict[int, Layer]:
+        return self.heard if only is None else {k: v for k, v in self.heard.items() if k in only}
+
+    def mix(self, live: dict[int, Layer] | None = None, only: set[int] | None = None) -> Mix:
+        """`live` layers stand in for their tracks' takes. Of the rest, `only` some may play."""
+        document, heard = self._workspace.document, self.playing(only) | (live or {})
         every = {
             performer: [heard[key] for key in own if key in heard]
             for performer, own in self.tracks.items()

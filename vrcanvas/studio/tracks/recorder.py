@@ -65,6 +65,13 @@ class Recorder:
         if span or not (self.punching and playing):
             timeline.jump(self.begin - workspace.value(COUNT_IN) * timeline.beat)
 
+    def start_now(self, layouts: Mapping[int, Layout], seconds: float) -> None:
+        """From the top, with no count-in, loop or punch."""
+        self.begin, self.end, self._rounds = 0.0, seconds, 0
+        self.punching = self._repeats = False
+        self._open(layouts)
+        self._timeline.jump(0.0)
+
     def _open(self, layouts: Mapping[int, Layout]) -> None:
         workspace, document = self._workspace, self._workspace.document
         for key, layout in layouts.items():
@@ -116,12 +123,12 @@ class Recorder:
         else:
             self.stop()
 
-    def stop(self) -> None:
+    def stop(self, chosen: bool = True) -> None:
         """The round of a loop that is cut short is kept, but the last whole one stays chosen."""
         passes, self.passes = self.passes, {}
         for own in passes.values():
             self._save(own)
-            self._keep(own.key, chosen=not self._rounds)
+            self._keep(own.key, chosen=chosen and not self._rounds)
 
     def _keep(self, key: int, chosen: bool = True) -> None:
         workspace, document = self._workspace, self._workspace.document
@@ -144,7 +151,10 @@ class Recorder:
             changes += [Change("rigs", track.performer, rig)] * (
                 track.performer not in document.rigs
             )
-            workspace.project.command("record a take", changes)
+            if workspace.project.locked:  # a show's overdub is no edit, and must not be lost
+                workspace.project.note(*changes)
+            else:
+                workspace.project.command("record a take", changes)
             workspace.project.note(*spent)
 
         old = document.reels.get(draft.over or 0)

@@ -53,6 +53,8 @@ class Tracks:
         self.marionettes = Marionettes(workspace, stage, self.mixer, gear)
         self.standing_by: list[int] = []  # just recorded, and a fresh grip arms them again
         self.camera: Placement | None = None  # a performed one, in the performers' coordinates
+        self.cued: set[int] = set()  # tracks that a show plays, over and over
+        self.wrapped = False  # they have just gone back to their start
         self._seconds = 0.0  # that the instruments are to advance by
         self._from_the_top = False
         self._recorded: list[int] = []  # together, last time
@@ -64,7 +66,16 @@ class Tracks:
     @property
     def active(self) -> bool:
         """Whether the stage shows the mix."""
-        return self.showing or self.recording
+        return self.showing or self.recording or bool(self.cued)
+
+    @property
+    def _only(self) -> set[int] | None:
+        return self.cued if self.cued and not self.showing else None
+
+    @property
+    def audible(self) -> bool:
+        """Whether their own sound plays. In a show, only cues play sounds."""
+        return self.active and self._only is None
 
     @property
     def puppets(self) -> dict[int, LivePuppet]:
@@ -164,6 +175,12 @@ class Tracks:
             if self.showing and self.timeline.time != was:
                 self._cue_performers(self.timeline.time)
 
+    def overdub(self, key: int, seconds: float) -> None:
+        """Record an armed track from the top, at once."""
+        if key in self.armed:
+            self.recorder.start_now({key: self.armed[key].layout}, seconds)
+            self._from_the_top = True
+
     def stop(self) -> None:
         """At once, with no blend."""
         if self.recording:
@@ -172,7 +189,9 @@ class Tracks:
 
     def _wind_up(self) -> None:
         """What has just been recorded plays back."""
-        if not self.recording:
+        if not self.recording and self._only is not None:
+            self.seek(0.0)
+        elif not self.recording:
             self.standing_by = [
                 k for k, own in self.armed.items() if not isinstance(own, LiveStage)
             ]
@@ -215,6 +234,8 @@ class Tracks:
     def advance(self, seconds: float) -> float:
         """By real time, however long the frame took. Returns how far clips should play on."""
         workspace, timeline, was = self._workspace, self.timeline, self.timeline.time
+        if self._only is not None:
+            return self._advance_cued(seconds * workspace.value(SPEED))
         end, span = self.mixer.seconds, timeline.span
         if self.recording:
             timeline.rate = 0.5 if workspace.value(HALF_SPEED) else 1.0
@@ -240,6 +261,14 @@ class Tracks:
             return 0.0
         return max(timeline.time, 0.0) - max(was, 0.0) if timeline.rate else seconds
 
+    def _advance_cued(self, seconds: float) -> float:
+        timeline, end = self.timeline, self.mixer.end_of(self.cued)
+        self._seconds = min(seconds, LONGEST_STEP)
+        timeline.time += seconds * self._stage.playing * (not self._from_the_top)
+        self._from_the_top, self.wrapped = False, 0 < end < timeline.time and not self.recording
+        timeline.time %= end if self.wrapped else math.inf
+        return seconds
+
     def feel(
         self,
         pointers: Mapping[str, Pointer],
@@ -259,10 +288,10 @@ class Tracks:
         stage, recorder = self._stage, self.recorder
         self.marionettes.loft.step(self.marionettes.lives, self._beneath, self._seconds)
         if not self.active:
-            stage.carried, self.camera = {}, None
+            stage.carried, self.camera, self.wrapped = {}, None, False
             return
         live = {key: self._perform(key, preview) for key in self.armed}
-        whole = self.mixer.mix(live)
+        whole = self.mixer.mix(live, self._only)
         poses, stage.carried, self.camera = whole.at(self.timeline.time)
         for key, (pose, dials) in poses.items():
             stage.driven[key] = Performer(mix.as_act(whole.rigs[key], pose[None], dials[None]))
@@ -274,7 +303,8 @@ class Tracks:
 
     def _beneath(self, key: int) -> Array:
         """The mix of the other tracks of its performer."""
-        heard, performer = self.mixer.heard, self._workspace.document.tracks[key].performer
+        heard = self.mixer.playing(self._only)
+        performer = self._workspace.document.tracks[key].performer
         others = (heard[k] for k in self.mixer.tracks[performer] if k != key and k in heard)
         return mix.mixed(self.armed[key].rig, others, self.timeline.time)[0]
 

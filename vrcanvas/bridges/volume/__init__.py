@@ -1,0 +1,1 @@
+"""Voxels to volumetric displays, and back from the network."""

@@ -1,0 +1,28 @@
+"""What the operator is told of the devices: each one's name, and what is wrong with it."""
+
+from vrcanvas.cli.rig import Rig
+from vrcanvas.controls.state import SIDES
+from vrcanvas.studio.studio import Studio
+
+NO_AUDIO = "no audio device was found, so cues are silent; connect one and start again"
+
+
+def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:
+    gear, workspace, found = studio.gear, studio.workspace, {}
+    controls = gear.controls
+    if rig.headset or rig.lost_headset:
+        found["Headset"] = (
+            "it is lost" if rig.lost_headset else "it is not tracked" * (not controls.head)
+        )
+    for side in SIDES:
+        hand = controls.hand(side)
+        if rig.headset or gear.setup.hands[side].tracker:
+            seen = hand.tracked and not hand.lost and (controls.in_vr or hand.in_air)
+            found[f"{side.title()} hand"] = "it is not tracked" * (not seen)
+    found |= {f"Body {name}": "it is lost" * own.lost for name, own in gear.bodies.all.items()}
+    if gear.listening.ports:
+        found[f"OSC on {', '.join(map(str, gear.listening.ports))}"] = ""
+    if workspace.document.audio:
+        found["Sound"] = NO_AUDIO * (not rig.speaker.working)
+    found["Saving"] = "changes do not reach the disk" * (not workspace.saving)
+    return found

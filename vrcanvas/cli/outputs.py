@@ -1,0 +1,142 @@
+"""All that shows the stage outside the studio: screens, volumetric displays and the page."""
+
+import contextlib
+import ipaddress
+import socket
+import time
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+from vrcanvas.bridges.courier import Courier
+from vrcanvas.bridges.network import Network
+from vrcanvas.bridges.volume.sender import Sender
+from vrcanvas.bridges.web.page import Page
+from vrcanvas.cli import health
+from vrcanvas.cli.rig import Rig
+from vrcanvas.cli.screens import Screens
+from vrcanvas.cli.worker import Helper
+from vrcanvas.errors import UserError
+from vrcanvas.studio.messages import Event, Notice
+from vrcanvas.studio.studio import Studio
+from vrcanvas.view.audience import Audience, Copy
+from vrcanvas.view.graphics import Graphics
+
+VOLUMES, PREVIEWS, CHECKS = 30, 8, 4  # a second
+PREVIEW, MOST_NOTICES, TIMED = (640, 360), 8, 180  # TIMED is how many frames
+
+
+class Outputs:
+    def __init__(
+        self, chosen: Mapping[str, str], network: Network, rig: Rig, windowed: bool
+    ) -> None:
+        self._chosen, self._network, self._rig = chosen, network, rig
+        self._helper = Helper() if network.web_port else None
+        self.page = Page(network, self._helper.call) if self._helper else None
+        self._screens = Screens(chosen, windowed)
+        senders = {own.name: Sender(own) for own in network.displays}
+        self._displays = {name: Courier(own.send, own.close) for name, own in senders.items()}
+        self._graphics: Graphics | None = None  # for the preview, if the rig has none
+        self._preview: tuple[Audience, Copy] | None = None
+        self._no_preview = ""
+        self.drawing = False  # whether the preview needs this frame drawn
+        self._due = dict.fromkeys((VOLUMES, PREVIEWS, CHECKS), 0.0)
+        self._health: dict[str, str] = {}
+        self._news: list[Event] = []
+        self._notices: deque[tuple[str, bool]] = deque(maxlen=MOST_NOTICES)
+        self._noticed: list[Any] = []
+        self.frames: deque[tuple[float, float]] = deque(maxlen=TIMED)  # each one's time and work
+
+    @property
+    def address(self) -> str:
+        """Of the page, with its token."""
+        assert self.page
+        host = self._network.listen
+        if ipaddress.ip_address(host).is_unspecified:
+            host = socket.gethostname().partition(".")[0] + ".local"
+        host = f"[{host}]" if ":" in host else host
+        return f"http://{host}:{self._network.web_port}/?token={self.page.token}"
+
+    def events(self) -> list[Event]:
+        events, self._news = self._news, []
+        return [*events, *self.page.commands()] if self.page else events
+
+    def _is_due(self, rate: int, now: float) -> bool:
+        if due := now >= self._due[rate]:
+            self._due[rate] = max(self._due[rate] + 1 / rate, now)
+        return due
+
+    def update(self, studio: Studio) -> None:
+        now = studio.workspace.time
+        self._screens.update(studio)
+        if self._displays and self._is_due(VOLUMES, now):
+            sight = studio.booth.volume.sight()
+            for courier in self._displays.values():
+                courier.offer(sight)
+        if self._is_due(CHECKS, now):
+            self._check()
+        if self.page:
+            self._note(studio)
+            self._film(studio, self.page.wants("preview") and self._is_due(PREVIEWS, now))
+            self.page.update(studio, lambda: self._report(studio))
+
+    def _check(self) -> None:
+        found = self._screens.health | {n: own.problem for n, own in self._displays.items()}
+        for name, problem in found.items():
+            if problem and not self._health.get(name):
+                self._news.append(Notice(f"{name}: {problem}. The show goes on.", True))
+            elif self._health.get(name) and not problem:
+                self._news.append(Notice(f"{name} is back."))
+        self._health = found
+
+    def _note(self, studio: Studio) -> None:
+        for notice, _ in (own for own in studio.workspace.notices if own not in self._noticed):
+            self._notices.appendleft(
+                (f"{time.strftime('%H:%M:%S')} {notice.text}", notice.is_error)
+            )
+        self._noticed = studio.workspace.notices
+
+    def _film(self, studio: Studio, again: bool) -> None:
+        assert self.page
+        if again and not (self._preview or self._no_preview):
+            try:
+                graphics = self._rig.graphics
+                if graphics is None:
+                    graphics = self._graphics = Graphics(self._chosen, windowed=False)
+                audience = Audience(graphics, PREVIEW, 1024)
+                self._preview = (audience, Copy(graphics, audience))
+            except UserError as error:
+                self._no_preview = str(error)
+        self.drawing = again and self._preview is not None
+        if self._preview:
+            audience, copy = self._preview
+            self.page.picture = copy.swap(again) or self.page.picture
+            audience.update(studio) if again else audience.rest()
+
+    def draw(self) -> None:
+        """For when the rig draws nothing."""
+        if self.drawing and (graphics := self._graphics or self._rig.graphics):
+            graphics.render()
+
+    def _report(self, studio: Studio) -> dict[str, Any]:
+        found = health.of_devices(studio, self._rig) | self._health
+        found |= {"Preview": self._no_preview} if self._no_preview else {}
+        work, frames = sorted(own for _, own in self.frames) or [0.0], self.frames
+        seconds = frames[-1][0] - frames[0][0] if frames else 0.0
+        return {
+            "health": [
+                (f"{name}: {own}" if own else name, bool(own)) for name, own in found.items()
+            ],
+            "notices": list(self._notices),
+            "frames": {
+                "rate": round((len(frames) - 1) / seconds) if seconds else 0,
+                "median": round(1e3 * work[len(work) // 2], 1),
+                "worst": round(1e3 * work[-1], 1),
+            },
+        }
+
+    def close(self) -> None:
+        parts = (self._graphics, self._screens, self._helper, self.page, *self._displays.values())
+        with contextlib.ExitStack() as stack:
+            for part in filter(None, parts):
+                stack.callback(part.close)

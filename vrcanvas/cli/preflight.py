@@ -1,0 +1,158 @@
+"""`show --check`: what would go wrong tonight."""
+
+import contextlib
+import socket
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from vrcanvas.bridges import ndi
+from vrcanvas.bridges.network import Network, destination
+from vrcanvas.bridges.osc import ports
+from vrcanvas.bridges.volume.sender import Sender
+from vrcanvas.cli import doctor, health
+from vrcanvas.cli.player import Player
+from vrcanvas.controls.state import Controls
+from vrcanvas.devices import monitors
+from vrcanvas.devices.recording import Header
+from vrcanvas.devices.speaker import Speaker
+from vrcanvas.errors import UserError, reason
+from vrcanvas.formats import sound
+from vrcanvas.project import database
+from vrcanvas.show import cue as deeds
+from vrcanvas.studio.messages import Opened, Perform
+from vrcanvas.studio.show import wording
+from vrcanvas.studio.studio import Studio
+from vrcanvas.view.graphics import has_display
+
+OK, NOTE, FAIL = "ok", "note", "FAIL"
+Finding = tuple[str, str]
+
+
+def venue_named(name: str, path: Path) -> str:
+    venues = {own.venue.casefold(): own.venue for own in database.read(path).screens.values()}
+    if (found := venues.get(name.strip().casefold())) is None:
+        raise UserError(
+            f"{path}: it has no venue '{name}'; it has {', '.join(venues.values()) or 'none'}"
+        )
+    return found
+
+
+def _deed(deed: deeds.Deed, studio: Studio) -> Iterator[Finding]:
+    document = studio.workspace.document
+    if missing := wording.lacking(deed, studio.workspace):
+        yield FAIL, f"{missing} is gone; edit the cue"
+    elif isinstance(deed, deeds.Hand) and deed.to in ("track", "body"):
+        has_take = deed.to == "track" and deed.key in studio.tracks.mixer.heard
+        if not (has_take or deed.understudy in document.clips):
+            yield NOTE, "it has no understudy; record a take on the track, or choose a clip"
+    elif isinstance(deed, deeds.Mix) and not studio.tracks.mixer.heard.keys() >= {*deed.tracks}:
+        yield NOTE, "one of its tracks is muted, or has no take"
+    elif isinstance(deed, deeds.Send):
+        try:
+            destination(deed.to)
+        except ValueError as error:
+            yield FAIL, f"{deed.to}: {error}"
+        else:
+            yield OK, f"sends {deed.address} to {deed.to}"
+
+
+def _assets(player: Player) -> Iterator[Finding]:
+    studio = player.studio
+    cues, document = studio.booth.runner.conductor.cues, studio.workspace.document
+    counts = f"{len(cues)} cues, {len(document.performers)} performers, {len(document.clips)} clips"
+    yield (OK, counts) if cues else (FAIL, "it has no cues; make some on the studio's Show tab")
+    yield from ((FAIL, problem) for problem in player.problems)
+    for cue in cues:
+        for deed in cue.deeds:
+            yield from ((level, f"cue {cue.number}: {text}") for level, text in _deed(deed, studio))
+    for own in document.audio.values():
+        try:
+            sound.samples(own.data)
+        except ValueError as error:
+            yield FAIL, f"the sound {own.name} cannot be played ({error}); add it again"
+
+
+def _devices(studio: Studio, chosen: Mapping[str, str], options: Namespace) -> Iterator[Finding]:
+    gl = doctor.graphics_report(chosen)
+    if gl["renderer"]:
+        yield OK, f"graphics: {gl['renderer']}"
+    if gl["advice"]:
+        yield NOTE if gl["renderer"] or options.headless else FAIL, gl["advice"]
+    if options.vr != "off":
+        vr, insists = doctor.vr_report(chosen, options.vr), options.vr != "auto"
+        yield (
+            (FAIL if insists else NOTE, vr["advice"])
+            if vr["advice"]
+            else (OK, f"VR: {vr['runtime']}")
+        )
+    if studio.workspace.document.audio:
+        with contextlib.closing(Speaker()) as speaker:
+            yield (OK, "an audio device") if speaker.working else (NOTE, health.NO_AUDIO)
+
+
+def _ports(network: Network) -> Iterator[Finding]:
+    web = [(network.web_port, socket.SOCK_STREAM, "--web")] if network.web_port else []
+    for port, kind, flag in (*ports.wanted(network), *web):
+        try:
+            ports.bound(network.listen, port, kind, flag).close()
+            yield OK, f"{'UDP' if kind == socket.SOCK_DGRAM else 'TCP'} {port} is free"
+        except UserError as error:
+            yield FAIL, str(error)
+    for display in network.displays:
+        with contextlib.closing(Sender(display)) as sender:
+            try:
+                sender.connect()
+                yield (
+                    OK,
+                    display.name
+                    + ", though UDP cannot say if it listens" * (display.kind != "multivox"),
+                )
+            except OSError as error:
+                yield FAIL, f"{display.name} does not answer ({reason(error)}); switch it on"
+
+
+def _screens(studio: Studio, headless: bool) -> Iterator[Finding]:
+    booth, found = studio.booth, monitors.find() if has_display() else []
+    if headless or not booth.screens:
+        yield NOTE, "none is opened with --headless" if headless else f"{booth.venue} has none"
+        return
+    for own in booth.screens.values():
+        if own.ndi and not ndi.is_installed():
+            yield FAIL, f"{own.name}: {ndi.MISSING}"
+        if area := monitors.area_of(own, found):
+            yield OK, f"{own.name} at {booth.venue}: monitor {own.monitor}, {area[2]}×{area[3]}"
+        elif own.monitor:
+            yield FAIL, f"{own.name}: {monitors.missing(own, found)}"
+        else:
+            yield (
+                NOTE,
+                f"{own.name} is an ordinary window"
+                + ", and there is no display" * (not has_display()),
+            )
+
+
+def report(
+    path: Path, venue: str, chosen: Mapping[str, str], network: Network, options: Namespace
+) -> int:
+    """It changes nothing, and fires no cue."""
+    player = Player(Header({}))
+    player.step(Controls(0.0), [Opened(path.stem, database.read(path)), Perform(venue, False)])
+    player.settle()
+    groups = {
+        "assets": _assets(player),
+        "devices": _devices(player.studio, chosen, options),
+        "ports": _ports(network),
+        "screens": _screens(player.studio, options.headless),
+    }
+    failures = 0
+    for name, findings in groups.items():
+        for level, text in findings:
+            print(f"{level:<5}{name:<9}{text}")
+            failures += level == FAIL
+    if failures:
+        raise UserError(
+            f"{path}: {failures} check{'s' * (failures > 1)} failed; see the lines marked FAIL"
+        )
+    print("Ready.")
+    return 0

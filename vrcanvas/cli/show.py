@@ -1,0 +1,52 @@
+"""`show`: run a project's cues, with everything loaded and nothing editable."""
+
+from argparse import Namespace
+
+from vrcanvas.cli import preflight, sources
+from vrcanvas.cli.app import App
+from vrcanvas.cli.studio import running
+from vrcanvas.controls import parameters
+from vrcanvas.errors import UserError
+from vrcanvas.project import database
+from vrcanvas.project.document import is_project
+from vrcanvas.studio.messages import Perform
+from vrcanvas.view.graphics import has_display
+
+QUIET_FRAMES = 5  # with no job, after which no more will be started
+
+
+def show(options: Namespace) -> int:
+    path = options.file
+    if not (is_project(path) and path.is_file()):
+        raise UserError(f"{path}: no such project; name a .vrcanvas file, or try vrcanvas demo")
+    chosen = parameters.user_settings()
+    network = sources.network_of(options, chosen)
+    venue = preflight.venue_named(options.venue, path) if options.venue else ""
+    if options.check:
+        return preflight.report(path, venue, chosen, network, options)
+    if not options.headless and not has_display():
+        raise UserError("there is no display to open the show on; use a desktop, or --headless")
+    if not database.count_records(path).get("cues"):
+        raise UserError(f"{path}: it has no cues; make some on the studio's Show tab")
+    app = App(
+        chosen,
+        Perform(venue, options.resume),
+        project=path.absolute(),
+        network=network,
+        vr=options.vr,
+        windowed=not options.headless,
+    )
+    quiet = 0
+
+    def is_loaded() -> bool:
+        nonlocal quiet
+        quiet = 0 if app.studio.workspace.busy or app.rig.speaker.loading else quiet + 1
+        return quiet > QUIET_FRAMES
+
+    with running(app):
+        app.run(is_loaded)
+        app.tidy()
+        standby = app.studio.booth.runner.conductor.standby
+        print(f"Ready. {f'Cue {standby.title}' if standby else 'No cue'} stands by.", flush=True)
+        app.run()
+    return 0

@@ -1,0 +1,1 @@
+"""Cues, screens and volumes, as data and arithmetic."""

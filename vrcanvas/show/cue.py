@@ -1,0 +1,120 @@
+"""A cue, and the deeds that it is made of. They name records of the project by their keys."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from vrcanvas.controls.parameters import Value
+from vrcanvas.errors import UserError
+from vrcanvas.motion.stance import Stance
+
+Marks = tuple[tuple[int, Stance], ...]
+FOLLOWS = ("", "start", "end")  # what the next cue follows, if it needs no GO
+INSTRUMENTS = ("guide", "gait", "sketch", "roam", "body", "track")
+SOUNDINGS = ("once", "loop", "stop")
+LONGEST = 3600.0  # seconds, of a wait or a fade
+
+
+class Cast(NamedTuple):
+    marks: Marks  # whoever has none is off stage
+    lead: int = 0
+
+
+class Scenery(NamedTuple):
+    marks: Marks
+
+
+class Values(NamedTuple):
+    values: tuple[tuple[str, Value], ...]  # by parameter's address
+
+
+class Play(NamedTuple):
+    performers: tuple[int, ...]
+    clip: int
+    loop: bool = True
+
+
+class Mix(NamedTuple):
+    performer: int
+    tracks: tuple[int, ...]
+
+
+class Hand(NamedTuple):
+    performers: tuple[int, ...]
+    to: str  # of INSTRUMENTS
+    key: int = 0  # the track, or the curve that roaming starts from
+    understudy: int = 0  # a clip; without one, a track's own take stands in
+
+
+class Overdub(NamedTuple):
+    performer: int
+    track: int
+    seconds: float
+
+
+class Sound(NamedTuple):
+    sound: int
+    how: str = "once"
+
+
+class Send(NamedTuple):
+    to: str  # HOST:PORT
+    address: str
+    arguments: tuple[int | float | str, ...] = ()
+
+
+Deed = Cast | Scenery | Values | Play | Mix | Hand | Overdub | Sound | Send
+
+
+class Cue(NamedTuple):
+    number: str
+    name: str = ""
+    deeds: tuple[Deed, ...] = ()
+    wait: float = 0.0  # seconds from its GO
+    fade: float = 0.0
+    follow: str = ""
+    after: float = 0.0  # seconds more, before the next follows
+
+    @property
+    def order(self) -> Decimal:
+        return Decimal(self.number)
+
+    @property
+    def title(self) -> str:
+        return f"{self.number} {self.name}".strip()
+
+
+def number_of(text: str) -> str:
+    """As it is stored and replied: 01,50 is 1.5."""
+    text = text.strip().replace(",", ".")
+    if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]{0,6})?|\.[0-9]{1,6}", text):
+        raise UserError(f"'{text[:30]}' is not a cue's number; write one such as 12 or 12.5")
+    return f"{Decimal(text).normalize():f}"
+
+
+def number_after(cues: Iterable[Cue], before: str) -> str:
+    """A free one, as round as can be, between a cue and the next. With "", after them all."""
+    taken = sorted(cue.order for cue in cues)
+    low = Decimal(before) if before else max(taken, default=Decimal(0))
+    high = next((own for own in taken if own > low), low + 2)
+    for step in ("1", "0.5", "0.1", "0.05", "0.01", "0.001", "0.0001", "0.00001", "0.000001"):
+        if (found := (low // Decimal(step) + 1) * Decimal(step)) < high:
+            return number_of(f"{found:f}")
+    raise UserError(f"no number is free after cue {before}; renumber it")
+
+
+def send_of(text: str) -> Send:
+    """From HOST:PORT /address and any arguments, with "quotes" round those that have spaces."""
+    match = re.fullmatch(r"(\S+:([0-9]{1,5}))\s+(/[!-~]*)(\s.*)?", text.strip())
+    if not match or not 0 < int(match[2]) < 65536:
+        raise UserError("write a message as HOST:PORT /address, and then any values")
+    words = re.findall(r'["“”]([^"“”]*)["“”]|(\S+)', match[4] or "")
+    return Send(match[1], match[3], tuple(_typed(bare) if bare else own for own, bare in words))
+
+
+def _typed(word: str) -> int | float | str:
+    if re.fullmatch(r"[-+]?[0-9]{1,9}", word):
+        return int(word)
+    is_number = re.fullmatch(r"[-+]?[0-9]{0,12}[.,][0-9]{1,20}", word)
+    return float(word.replace(",", ".")) if is_number else word

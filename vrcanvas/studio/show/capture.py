@@ -1,0 +1,91 @@
+"""Deeds that would put the stage back as it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from vrcanvas.controls import parameters as p
+from vrcanvas.project.document import Change
+from vrcanvas.show import cue as deeds
+from vrcanvas.show.cue import Deed
+from vrcanvas.show.scene import Role
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.studio import Studio
+    from vrcanvas.studio.workspace import Workspace
+
+CAPTURED = (deeds.Cast, deeds.Scenery, deeds.Play, deeds.Mix, deeds.Hand)
+
+
+def values(workspace: Workspace, chosen: Iterable[p.Parameter]) -> deeds.Values:
+    pairs = ((own, workspace.value(own)) for own in chosen)
+    return deeds.Values(tuple((own.address, float(v) if own.range else v) for own, v in pairs))
+
+
+def cast(studio: Studio) -> deeds.Cast:
+    off, marks = studio.booth.runner.staging.offstage, studio.workspace.document.performers
+    on = tuple((key, mark) for key, mark in sorted(marks.items()) if key not in off)
+    return deeds.Cast(on, studio.stage.active or 0)
+
+
+def scenery(workspace: Workspace) -> deeds.Scenery:
+    return deeds.Scenery(
+        tuple((k, own.mark) for k, own in sorted(workspace.document.props.items()))
+    )
+
+
+def _role(studio: Studio, key: int, clips: list[Change]) -> Role:
+    """A selection on the canvas is kept as a clip, so that later edits do not change the show."""
+    workspace, staging, part = (
+        studio.workspace,
+        studio.booth.runner.staging,
+        studio.casting.parts[key],
+    )
+    own = studio.tracks.mixer.tracks.get(key, {})
+    armed = next((k for k in own if k in studio.tracks.armed and own[k].source != "stage"), 0)
+    if key in staging.roles and (staging.roles[key].key == armed or not armed):
+        return staging.roles[key]
+    layers = tuple(k for k in own if k in studio.tracks.mixer.heard and k != armed)
+    number = staging.number(key)
+    if armed:
+        return Role("track", armed, layers=layers)
+    if any(body.number == number and not body.lost for body in studio.gear.bodies.all.values()):
+        return Role("body", understudy=part.clip)
+    if part.roams:
+        return Role("roam", part.spans[0].curve)
+    if part.instrument in deeds.INSTRUMENTS:
+        return Role(part.instrument)
+    if layers:
+        return Role("track", layers=layers)
+    if part.spans or part.clip not in workspace.document.clips:
+        act = studio.stage.performers[key].act
+        same = (
+            k
+            for k, known in workspace.document.clips.items()
+            if known.body is act.body and known.clip.root is act.clip.root
+        )
+        if not (clip := next(same, 0)):
+            clips += workspace.new_clips([act])
+        return Role("clip", clip or int(clips[-1].key), workspace.value(p.LOOP))
+    return Role("clip", part.clip, workspace.value(p.LOOP))
+
+
+def everything(studio: Studio) -> tuple[tuple[Deed, ...], list[Change]]:
+    """And the clips that they need on the palette."""
+    workspace, on, clips = studio.workspace, cast(studio), list[Change]()
+    alike: dict[Role, list[int]] = {}
+    for key, _ in on.marks:
+        alike.setdefault(_role(studio, key, clips), []).append(key)
+    found: list[Deed] = []
+    for role, keys in alike.items():
+        if role.source == "clip":
+            found.append(deeds.Play(tuple(keys), role.key, role.loop))
+            continue
+        if role.layers:
+            found.append(deeds.Mix(keys[0], role.layers))
+        if role.source != "track" or role.key:
+            found.append(deeds.Hand(tuple(keys), role.source, role.key, role.understudy))
+    if any(role.source == "gait" for role in alike):
+        found.append(values(workspace, (*p.DESIGN, p.STEER)))
+    return (*found, on, scenery(workspace), values(workspace, p.LOOK)), clips

@@ -1,0 +1,102 @@
+"""The list of cues on the board."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vrcanvas.controls.space import clamp
+from vrcanvas.errors import UserError
+from vrcanvas.project.document import Change
+from vrcanvas.show.cue import Cue, number_after
+from vrcanvas.studio.buttons import buttons
+from vrcanvas.studio.form import Choice, Form
+from vrcanvas.studio.show import capture, wording
+from vrcanvas.studio.show.cue_page import CuePage
+from vrcanvas.studio.widgets import GAP, Rect, Row, Widget, shortened
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.show.booth import Booth
+
+LINES, EDIT, FADE = 6, 80.0, 2.0  # EDIT is a width, and FADE a new cue's
+
+
+class CueList:
+    def __init__(self, booth: Booth) -> None:
+        self._booth, self._workspace = booth, booth.workspace
+        self._top, self._standby = 0, ""
+
+    def _add(self, captured: bool) -> None:
+        """Just before the one that stands by, once the show is under way; or else at the end."""
+        booth, project, conductor = (
+            self._booth,
+            self._workspace.project,
+            self._booth.runner.conductor,
+        )
+        before = conductor.before(conductor.standby) if conductor.standby else []
+        try:
+            number = number_after(conductor.cues, before[-1].number if before else "")
+        except UserError as error:
+            self._workspace.tell(str(error), True)
+            return
+        deeds, clips = capture.everything(booth.studio) if captured else ((), [])
+        key, cue = project.new_id(), Cue(number, "", deeds, fade=FADE * captured)
+        project.command("add a cue", [*clips, Change("cues", key, cue)])
+        booth.runner.sync()
+        self._top = max(len(conductor.before(cue)) - LINES + 1, 0)
+        if before:
+            conductor.stand_by(conductor.following(cue) or cue)
+        if not captured:
+            booth.studio.show(CuePage(booth, key))
+
+    def draw(self, form: Form, scroll: float) -> None:
+        booth, ui, conductor = self._booth, form.ui, self._booth.runner.conductor
+        cues, standby, free = conductor.cues, conductor.standby, not booth.locked
+        if standby and standby.number != self._standby:  # the list keeps it in view
+            self._standby, index = standby.number, cues.index(standby)
+            self._top = int(clamp(self._top, index - LINES + 2, index - 1))
+        self._top = int(clamp(self._top - round(scroll), 0, max(len(cues) - LINES, 0)))
+        slots = [form.slot() for _ in range(LINES)]
+        if not cues:
+            ui.show("caption", slots[2], "There are no cues yet. Set the stage, and press Capture.")
+        for cue, rect in zip(cues[self._top :], slots, strict=False):
+            self._line(form, cue, rect)
+        x, y, width, _ = form.slot()
+        buttons(booth.studio, ui, row := Row(x, y), {"standby-back": 80, "standby-on": 80})
+        Form(self._workspace, ui, [row.until(x + width)]).buttons(
+            Choice(
+                "capture",
+                "Capture",
+                "Make a cue of the stage as it stands",
+                lambda: self._add(True),
+                enabled=free,
+            ),
+            Choice("add-cue", "+ Cue", "An empty one", lambda: self._add(False), enabled=free),
+            Choice(
+                "reset-show",
+                "Reset",
+                "Go back to the top, and give the stage back to the project",
+                booth.runner.reset,
+                enabled=free and booth.runner.running,
+            ),
+        )
+
+    def _line(self, form: Form, cue: Cue, rect: Rect) -> None:
+        booth, workspace, conductor = self._booth, self._workspace, self._booth.runner.conductor
+        broken = any(wording.lacking(deed, workspace) for deed in cue.deeds)
+        first = [wording.of_deed(deed, workspace) for deed in cue.deeds[:1]]
+        detail = " · ".join(filter(None, (wording.timing(cue), *first)))
+        widget = Widget(
+            "cue",
+            rect._replace(width=rect.width - (EDIT + GAP) * (not booth.locked)),
+            f"{cue.number}\n{shortened(cue.name, 48)}",
+            f"cue:{cue.number}",
+            on=cue is conductor.standby,
+            detail="Something that it needs is gone" if broken else shortened(detail, 56),
+            value=-1.0 if broken else float(cue.number == conductor.current),
+        )
+        if form.ui.control(widget, "Stand this cue by. GO then starts the show from it"):
+            conductor.stand_by(cue)
+        edit = rect._replace(x=rect.x + rect.width - EDIT, width=EDIT)
+        if not booth.locked and form.ui.button(f"edit:{cue.number}", edit, "Edit"):
+            key = next(key for key, own in workspace.document.cues.items() if own is cue)
+            booth.studio.show(CuePage(booth, key))

@@ -1,0 +1,179 @@
+"""The questions that are asked to add each kind of deed to a cue."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vrcanvas.controls import parameters as p
+from vrcanvas.errors import UserError
+from vrcanvas.formats import sound
+from vrcanvas.project.document import Change
+from vrcanvas.show import cue as deeds
+from vrcanvas.studio.chooser import FileChooser
+from vrcanvas.studio.form import Choice, Form
+from vrcanvas.studio.picker import Picker
+from vrcanvas.studio.show import capture, wording
+from vrcanvas.studio.stagecraft import shapes
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.show.cue_page import CuePage
+
+
+class NewDeeds:
+    def __init__(self, page: CuePage) -> None:
+        self._page, self._studio, self._workspace = page, page.booth.studio, page.booth.workspace
+
+    def draw(self, form: Form) -> None:
+        add, workspace = self._page.add, self._workspace
+        captured: dict[str, Callable[[], deeds.Deed]] = {
+            "cast": partial(capture.cast, self._studio),
+            "scenery": partial(capture.scenery, workspace),
+            "light": partial(capture.values, workspace, (p.BACKDROP, *p.LIGHTS)),
+            "camera": partial(capture.values, workspace, (p.CAMERA, *p.SHOT)),
+        }
+
+        def take(name: str) -> None:
+            add(captured[name]())
+
+        form.buttons(
+            *(
+                Choice(f"add:{name}", f"+ {name.title()}", "As it is now", partial(take, name))
+                for name in captured
+            ),
+            Choice("add:value", "+ Parameter…", "Set or fade any one", self._value),
+        )
+        asked = (
+            ("play", "+ Play…", "A clip, a take or the tracks", partial(self._who, self._play)),
+            ("hand", "+ Hand over…", "To an instrument, live", partial(self._who, self._hand)),
+            (
+                "overdub",
+                "+ Overdub…",
+                "Record a track, then loop it",
+                partial(self._who, self._dub),
+            ),
+            ("sound", "+ Sound…", "Play, loop or stop one", self._sound),
+            ("send", "+ OSC…", "Send a message to another program", self._send),
+        )
+        form.buttons(*(Choice(f"add:{name}", *rest) for name, *rest in asked))  # type: ignore[arg-type]
+
+    def _pick(self, title: str, labels: Mapping[Any, str], then: Callable[[Any], object]) -> None:
+        keys = {str(key): key for key in labels}
+        names = {str(key): label for key, label in labels.items()}
+        self._page.inner = Picker(title, names, "", lambda name: then(keys[name]))
+
+    def _who(self, then: Callable[[int], None]) -> None:
+        performers = self._studio.stage.performers
+        if len(performers) == 1:
+            then(*performers)
+        else:
+            labels = {key: f"Performer {n}" for n, key in enumerate(performers, start=1)}
+            self._pick("Who?", labels, then)
+
+    def _clips(self) -> dict[int, str]:
+        return {key: own.clip.name for key, own in sorted(self._workspace.document.clips.items())}
+
+    def _live_tracks(self, performer: int) -> dict[int, str]:
+        own = self._studio.tracks.mixer.tracks.get(performer, {})
+        return {
+            k: track.name for k, track in own.items() if track.source in ("puppet", "marionette")
+        }
+
+    def _play(self, performer: int) -> None:
+        mixer, add = self._studio.tracks.mixer, self._page.add
+        layers = tuple(key for key in mixer.tracks.get(performer, ()) if key in mixer.heard)
+
+        def chosen(clip: int) -> None:
+            if clip:
+                how = {"once": "Once, and hold", "loop": "Over and over"}
+                self._pick(
+                    "How?", how, lambda own: add(deeds.Play((performer,), clip, own == "loop"))
+                )
+            else:
+                add(deeds.Mix(performer, layers))
+
+        self._pick("Play what?", ({0: "Their tracks"} if layers else {}) | self._clips(), chosen)
+
+    def _hand(self, performer: int) -> None:
+        add, part = self._page.add, self._studio.casting.parts[performer]
+        labels = dict[int | str, str](self._live_tracks(performer).items())
+        labels |= {
+            n: own.capitalize() for n, own in wording.HANDED.items() if n != "roam" or part.spans
+        }
+
+        def chosen(to: int | str) -> None:
+            if isinstance(to, str) and to != "body":
+                add(deeds.Hand((performer,), to, part.spans[0].curve if to == "roam" else 0))
+                return
+            deed = deeds.Hand((performer,), *(("body", 0) if to == "body" else ("track", int(to))))
+            spare = ({} if to == "body" else {0: "The track's own take"}) | self._clips()
+            title = "What plays if tracking is lost?"
+            self._pick(title, spare, lambda clip: add(deed._replace(understudy=clip)))
+
+        self._pick("Hand them to what?", labels, chosen)
+
+    def _dub(self, performer: int) -> None:
+        def timed(track: int, seconds: float) -> None:
+            if not seconds:
+                raise UserError("an overdub needs a length; give it some seconds")
+            self._page.add(deeds.Overdub(performer, track, seconds))
+
+        def chosen(track: int) -> None:
+            mixer = self._studio.tracks.mixer
+            usual = round(mixer.end_of(mixer.tracks[performer]), 2) or 8.0
+            self._page.ask_seconds("Its length", usual, partial(timed, track))
+
+        if tracks := self._live_tracks(performer):
+            self._pick("On which track?", tracks, chosen)
+        else:
+            self._workspace.tell("That performer has no puppet track. Add one under Tracks.", True)
+
+    def _value(self) -> None:
+        stage = self._studio.stage
+        every = {own.address: own for own in (*p.SHOWING, *p.PUBLIC)}
+        every |= {own.address: own for key in stage.performers for own in shapes.of(stage, key)}
+
+        def put(address: str, text: str) -> None:
+            own = every[address]
+            self._page.add(deeds.Values(((address, own.parse(text, own.label)),)))
+
+        def chosen(address: str) -> None:
+            own, then = every[address], partial(put, address)
+            if own.range:
+                title = f"{own.label}, from {own.range[0]:g} to {own.range[1]:g} {own.unit}"
+                self._page.ask(title, f"{self._workspace.value(own):g}", then)
+            else:
+                self._pick(own.label, {n: n.title() for n in own.choices or ("on", "off")}, then)
+
+        labels = {n: f"{n.split('/')[1].title()}: {own.label}" for n, own in every.items()}
+        self._pick("Which parameter?", labels, chosen)
+
+    def _sound(self) -> None:
+        workspace, page = self._workspace, self._page
+
+        def how(key: int, *more: Change) -> None:
+            labels = dict(zip(deeds.SOUNDINGS, ("Play it once", "Loop it", "Stop it"), strict=True))
+            self._pick("How?", labels, lambda own: page.add(deeds.Sound(key, own), *more))
+
+        def read(own: sound.Sound) -> None:
+            how(key := workspace.project.new_id(), Change("audio", key, own))
+
+        def opened(path: Path | None) -> None:
+            if path:
+                workspace.start(sound.read, path, then=read)
+
+        def chosen(key: int) -> None:
+            if key:
+                how(key)
+            else:
+                folder = str(self._studio.filing.write_to)
+                page.inner = FileChooser(workspace, folder, sound.EXTENSIONS, opened)
+
+        known = {key: own.name for key, own in workspace.document.audio.items()}
+        self._pick("Which sound?", {0: "A file…"} | known, chosen)
+
+    def _send(self) -> None:
+        title = "HOST:PORT /address and any values, as 10.0.0.5:53000 /cue/7/start"
+        self._page.ask(title, "", lambda text: self._page.add(deeds.send_of(text)))

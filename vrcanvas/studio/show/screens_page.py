@@ -1,0 +1,236 @@
+"""A page on which a venue's screens are placed, aimed and aligned."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from vrcanvas import files
+from vrcanvas.controls import parameters as p
+from vrcanvas.project.document import Change
+from vrcanvas.show import screen as screens
+from vrcanvas.show.screen import Screen, Shot
+from vrcanvas.studio import dialog
+from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.studio.form import Choice, Form
+from vrcanvas.studio.picker import Picker
+from vrcanvas.studio.show.aligning import NUDGES, Aligning
+from vrcanvas.studio.text_page import TextPage
+from vrcanvas.studio.widgets import MARGIN, Row, Ui, shortened
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.show.booth import Booth
+
+_TOOLS = {
+    "place": "Its monitor, and its part of the picture",
+    "camera": "What it sees",
+    "corners": "Pin the picture's corners",
+    "masks": "Black out parts of it",
+    "blend": "Fade its edges into its neighbours'",
+}
+_CAMERAS = {
+    "cues": "The camera that the cues set",
+    "fixed": "Its own, which stays still",
+    "following": "Its own, which keeps to the chosen performer",
+    "hand": "In your other hand, or as a Camera track plays it",
+    "measured": "As if the screen were a window, seen from one seat",
+}
+_EDGES, _LEAST = ("left", "top", "right", "bottom"), 0.05
+_SIZES = (("Width", 0.2, 20), ("Height", 0.2, 12), ("Its foot", -2, 6))
+_MEASURED = {"height": "Eye's height", "across": "Screen across", "upstage": "Screen upstage"}
+_NEW_MASK = ((0.4, 0.4), (0.6, 0.4), (0.6, 0.6), (0.4, 0.6))
+
+
+class ScreensPage(Layered):
+    def __init__(self, booth: Booth) -> None:
+        self._booth, self._workspace = booth, booth.workspace
+        self._key, self._tool, self._aligning = 0, "place", Aligning()
+        self._press = object()
+
+    @property
+    def plays_on(self) -> bool:
+        return False
+
+    @property
+    def _screen(self) -> Screen:
+        return self._booth.screens[self._key]
+
+    def _put(self, screen: Screen, group: object = None) -> None:
+        if screen != self._screen:
+            change = Change("screens", self._key, screen)
+            self._workspace.project.command("change a screen", [change], group)
+
+    def _set(self, field: str, value: Any) -> None:
+        self._put(self._screen._replace(**{field: value}), self._press)
+
+    def key(self, name: str) -> None:
+        super().key(name)
+        if name in NUDGES and not self.inner and self._key in self._booth.screens:
+            self._put(self._aligning.nudged(self._screen, self._tool, name), self._aligning.chosen)
+
+    def _add(self) -> None:
+        booth, project = self._booth, self._workspace.project
+        name = files.unused("Screen", {own.name for own in booth.screens.values()})
+        self._key, booth.projecting = project.new_id(), True
+        project.command("add a screen", [Change("screens", self._key, Screen(booth.venue, name))])
+
+    def _remove(self) -> None:
+        self._workspace.project.command("remove a screen", [Change("screens", self._key, None)])
+
+    def _choose_venue(self) -> None:
+        booth, project = self._booth, self._workspace.project
+        venues = {booth.venue, *(own.venue for own in project.document.screens.values())}
+
+        def named(name: str) -> None:
+            if name and name not in venues:
+                copies = (own._replace(venue=name) for own in booth.screens.values())
+                project.command(
+                    "add a venue", [Change("screens", project.new_id(), c) for c in copies]
+                )
+            project.set_state("venue", name or booth.venue)
+
+        def chosen(name: str) -> None:
+            title = "Name the venue. It starts as a copy of this one"
+            self.inner = None if name else TextPage(self._workspace, title, "", named)
+            named(name)
+
+        labels = {name: name for name in sorted(venues)} | {"": "A new venue…"}
+        self.inner = Picker("Which venue?", labels, booth.venue, chosen)
+
+    def _share_out(self) -> None:
+        own = self._booth.screens
+        shared = zip(own, screens.shared_out(list(own.values())), strict=True)
+        self._workspace.project.command("share a picture", [Change("screens", *s) for s in shared])
+
+    def draw(self, ui: Ui, scroll: float) -> None:
+        if self.draw_inner(ui, scroll):
+            return
+        booth, own, self._press = self._booth, self._booth.screens, ui.press
+        self._key = self._key if self._key in own else next(iter(own), 0)
+        form = Form(self._workspace, ui, [dialog.row(i).until(RIGHT_EDGE) for i in range(10)])
+        room = len(own) < screens.MOST_SCREENS
+        form.buttons(
+            Choice("venue", shortened(f"{booth.venue}…", 16), "The venue", self._choose_venue),
+            *(
+                Choice(f"screen:{k}", s.name, "", partial(setattr, self, "_key", k), k == self._key)
+                for k, s in own.items()
+            ),
+            Choice("add-screen", "+ Screen", "Add an output", self._add, enabled=room),
+        )
+        if own:
+            form.options("tool", _TOOLS, self._tool, partial(setattr, self, "_tool"), len(_TOOLS))
+            {"place": self._place, "camera": self._camera}.get(self._tool, self._align)(form)
+        pattern = screens.PATTERNS[
+            (screens.PATTERNS.index(booth.pattern) + 1) % len(screens.PATTERNS)
+        ]
+        Form(self._workspace, ui, [Row(MARGIN, LAST_ROW).until(RIGHT_EDGE)]).buttons(
+            Choice(
+                "project",
+                "Open screens",
+                "Show the venue's screens now",
+                partial(setattr, booth, "projecting", not booth.projecting),
+                booth.projecting,
+            ),
+            Choice(
+                "pattern",
+                f"Pattern: {booth.pattern}",
+                "A test pattern on every screen",
+                partial(setattr, booth, "pattern", pattern),
+                booth.pattern != "off",
+            ),
+            Choice("remove-screen", "Remove screen", "", self._remove, enabled=bool(own)),
+            Choice("done", "Done", "", partial(setattr, self, "closed", True), on=True),
+        )
+        ui.say("Changes show on the screens at once, and are saved with this venue.")
+
+    def _switch(self, field: str, label: str, hint: str) -> Choice:
+        on = getattr(self._screen, field)
+        return Choice(field, label, hint, partial(self._set, field, not on), on)
+
+    def _box(self, form: Form, field: str, label: str) -> None:
+        for index, own in enumerate(form.across(4)):
+            box = list(getattr(self._screen, field))
+            text = f"{label} {_EDGES[index]} {box[index]:.1%}"
+            if (new := own.slider(f"{field}:{index}", text, box[index], (0, 1, 0.005))) is not None:
+                box[index] = new
+                if box[2] - box[0] >= _LEAST <= box[3] - box[1]:
+                    self._set(field, tuple(box))
+
+    def _place(self, form: Form) -> None:
+        screen, hint = self._screen, "Monitors are numbered from left to right"
+        form.ui.show("label", form.slot(), "Its monitor, and the area of that which it fills:")
+        form.buttons(
+            *(
+                Choice(
+                    f"monitor:{n}",
+                    str(n or "Window"),
+                    hint if n else "An ordinary window, for rehearsal",
+                    partial(self._set, "monitor", n),
+                    n == screen.monitor,
+                )
+                for n in range(screens.MOST_MONITORS + 1)
+            )
+        )
+        self._box(form, "area", "Area")
+        form.ui.show("label", form.slot(), "The part of its camera's picture that it shows:")
+        self._box(form, "part", "Part")
+        form.buttons(
+            Choice(
+                "share-out",
+                "Share one picture",
+                "Spread the first screen's picture over them all, with blended overlaps",
+                self._share_out,
+                enabled=len(self._booth.screens) > 1,
+            ),
+            self._switch("flip", "Rear projection", "Flip it left to right"),
+            self._switch("ndi", "NDI", "Send it as an NDI source too"),
+        )
+        looks = {"": "Backdrop as cued", "shadow": "Always shadows"}
+        looks |= {"green": "Always green", "blue": "Always blue"}
+        form.buttons(
+            *(
+                Choice(
+                    f"look:{n}", text, "", partial(self._set, "backdrop", n), n == screen.backdrop
+                )
+                for n, text in looks.items()
+            )
+        )
+
+    def _camera(self, form: Form) -> None:
+        screen = self._screen
+        form.options("camera", _CAMERAS, screen.camera, partial(self._set, "camera"), len(_CAMERAS))
+        slots = iter([own for _ in range(5) for own in form.across(2)])
+        unused = {"cues": Shot._fields, "hand": Shot._fields[:-1], "measured": ("aim", "view")}
+        labels = _MEASURED if screen.camera == "measured" else {}
+        for field, own, value in zip(Shot._fields, p.SHOT, screen.shot, strict=True):
+            if own.range and field not in unused.get(screen.camera, ()):
+                text = f"{labels.get(field, own.label)} {value:g} {own.unit}"
+                span = (*own.range[:2], 0.01) if labels and field != "around" else own.range
+                if (new := next(slots).slider(f"shot:{field}", text, value, span)) is not None:
+                    self._set("shot", screen.shot._replace(**{field: new}))
+        if not labels:
+            return
+        for index, (label, low, high) in enumerate(_SIZES):
+            size, text = list(screen.size), f"{label} {screen.size[index]:g} m"
+            new = next(slots).slider(f"size:{index}", text, size[index], (low, high, 0.01))
+            if new is not None:
+                self._set("size", (*size[:index], new, *size[index + 1 :]))
+        text = f"Eye to the right {screen.seat:g} m"
+        if (new := next(slots).slider("seat", text, screen.seat, (-8, 8, 0.01))) is not None:
+            self._set("seat", new)
+
+    def _align(self, form: Form) -> None:
+        self._put(self._aligning.draw(form.ui, form.slot(7), self._screen, self._tool), self._press)
+        screen, (first, second) = self._screen, form.across(2)
+        usual = Screen._field_defaults[self._tool]
+        second.buttons(
+            Choice("clear", f"Reset the {self._tool}", "", partial(self._set, self._tool, usual))
+        )
+        if self._tool == "masks":
+            add = partial(self._set, "masks", (*screen.masks, _NEW_MASK))
+            room = len(screen.masks) < screens.MOST_MASKS
+            first.buttons(Choice("add-mask", "+ Mask", "Four corners", add, enabled=room))
+        elif self._tool == "blend":
+            text = f"Projector's gamma {screen.gamma:g}"
+            if (new := first.slider("gamma", text, screen.gamma, (1, 3, 0.05))) is not None:
+                self._set("gamma", new)
