@@ -25,6 +25,7 @@ GROUPS = (
     "guide",
     "sketch",
     "gait",
+    "show",
 )
 
 

@@ -287,11 +287,5 @@ with osc.listening(listen=sys.argv[1]) as hands, zeroconf.Zeroconf(["10.9.9.1"])
 @pytest.mark.parametrize(("listen", "seen"), [("10.9.9.1", "(['10.9.9.1'], True)"), (HOME, "[]")])
 def test_mdns_is_announced_only_on_an_open_network(listen, seen):
     """In a network namespace of its own, from which nothing can leave."""
-    needs.programs("unshare", "ip")
-    if subprocess.run(["unshare", "-rn", "true"], check=False).returncode:
-        needs.missing("needs a network namespace")
-    prepare = 'ip link set lo up multicast on && ip addr add 10.9.9.1/24 dev lo && exec "$@"'
-    output = needs.passes(
-        ["unshare", "-rn", "sh", "-c", prepare, "-", sys.executable, "-c", ANNOUNCED, listen]
-    )
+    output = needs.passes(needs.in_a_namespace(sys.executable, "-c", ANNOUNCED, listen))
     assert output.strip() == seen

@@ -13,13 +13,20 @@ import pytest
 from PIL import ImageGrab
 
 import vrcanvas
-from tests.support import eyes
+from tests.support import eyes, shows
 from tests.support.headsets import in_headset
 from tests.support.monado_devices import Devices
 from tests.support.studios import line, notices, until
 from tools.scripted import main_job
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
+from vrcanvas.instruments.puppet import library, links
+from vrcanvas.motion import builtin
+from vrcanvas.project.document import Change
+from vrcanvas.show import cue
+from vrcanvas.show.screen import Screen
+from vrcanvas.stage.act import prepare
+from vrcanvas.stage.tracks.track import Track, rig_for
 from vrcanvas.view import theme
 
 CLIENT = [sys.executable, "-m", "vrcanvas"]
@@ -125,3 +132,35 @@ def test_hand_joints_become_the_hand_model(devices):
             assert [finger for finger in range(1, 5) if hand.curls[finger] > 0.5] == curled
             assert points[2, 0] * thumb > 0.02 and points[5 * curled[0] + 4, 2] < -0.01
             assert np.linalg.norm(hand.fingers[0] - hand.aim.position) < 0.25
+
+
+def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
+    def projected():
+        (output,) = hands.app.outputs._screens._outputs.values()
+        window = output.projector._graphics.surface.get_screenshot().get_ram_image_as("RGB")
+        return (np.frombuffer(window, np.uint8).reshape(-1, 3) == (0, 255, 0)).all(axis=1).mean()
+
+    alive, wiring = True, links.from_table(library.read()["mappings"][0])
+    more = [
+        Change("rigs", 3, rig_for(prepare(builtin.clips()[0]))),
+        Change("tracks", 4, Track(3, wiring.name, "puppet", 0, wiring)),
+    ]
+    cues = [cue.Cue("0.5", "", (cue.Hand((3,), "track", 4, 2),))]
+    screens = [Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15), backdrop="green")]
+    path = shows.small(tmp_path / "a.vrcanvas", cues, screens, more)
+    with in_headset(
+        "openxr", lambda c: alive and devices.hold(c), windowed=True, show=path
+    ) as hands:
+        hands.click("go")
+        hands.wait(0.7)
+        rig, stage = hands.app.rig, hands.studio.stage
+        assert 4 in hands.studio.tracks.armed and 0.9 < projected() < 0.995
+        screen = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB"))[200:]
+        assert (np.abs(screen - eyes.rgb(theme.PLATE)).max(axis=2) < 3).sum() > 2000, (
+            "the headset's"
+        )
+        alive = False
+        os.kill(int(os.environ["MONADO_PID"]), signal.SIGKILL)
+        until(hands, lambda: rig.lost_headset)
+        hands.wait(1.2)
+        assert stage.shown[3].act.clip.name == "walk" and 0.9 < projected() < 0.995

@@ -106,7 +106,7 @@ def driven(build, wanted):
     for row in wanted:
         animals.wanted[0] = row
         animals.advance(TABLE, 1 / 120)
-        poses.append(animals.poses[np.zeros(1, int)])
+        poses.append(animals.pose(0))
         planted.append(animals.feet[0, :, st.LEFT_AT] < 0)
     clip = concatenate(poses)
     return clip.__class__(
@@ -173,6 +173,47 @@ def test_it_plays_on_an_imported_quadruped(file, data):
     for gait in (0, 10, 20):
         clip, planted = driven(build, [Settings(gait, steer=0.3)] * 200)
         check_feet(clip, build, planted)
+    # A hoof that is no child of its leg must stay on the leg's end, in a cycle too.
+    points = herd.cycles(build, TABLE, Settings(20), 1, 60, False).points()
+    for leg in np.flatnonzero(build.tables.legs[:, -1] >= 0):
+        gaps = points[:, build.tables.legs[leg, -1]] - points[:, build.points[leg, 4]]
+        assert np.ptp(np.linalg.norm(gaps, axis=1)) < 1e-3
+
+
+def test_at_no_speed_it_stands():
+    clip = cycle(speed=0, fps=30)
+    assert clip.name == "stand" and np.ptp(clip.world_positions(), axis=0).max() < 1e-3
+
+
+@pytest.mark.parametrize("shape", ["horse", "bear"])
+def test_one_exported_cycle_is_a_sample(shape):
+    for gait, kind in ((0, "walk"), (10, "trot"), (20, "run")):
+        assert jobs.of_clip(cycle(shape, fps=60, gait=gait))[0].origin.startswith(
+            f"{kind}, 1 stride,"
+        )
+
+
+def test_untidy_tracks_are_read_and_nonsense_is_refused(tmp_path):
+    path, rows = tmp_path / "a.csv", filmed("spreadsheet").decode("utf-8-sig").splitlines()
+    head = (
+        rows[0]
+        .replace("Time (s)", "time")
+        .replace("hind_paw", "Nearhindfoot")
+        .replace("hip", "back_left_thai")
+    )
+    cells = [row.split(";")[1:] for row in rows[2:]]
+    late = [[""] * 12] * 15 + cells
+    path.write_text(
+        "\n".join([head, *(";".join([f"{i * 1000 / 60:.0f}", *own]) for i, own in enumerate(late))])
+    )
+    (sample,) = jobs.of_file(path, 24)
+    assert sample.period == pytest.approx(library.built_in()[1].period, rel=0.25)
+    for seed, rate in ((0, 60), (1, 60), (2, 0.5)):
+        noise = np.random.default_rng(seed).uniform(0, 900, (300, 12)).astype(str)
+        lines = map(";".join, noise if rate == 60 else cells)
+        path.write_text("\n".join([rows[0].partition(";")[2], *lines]))
+        with pytest.raises(UserError, match=r"no cycle|no gait"):
+            jobs.of_file(path, rate)
 
 
 def test_the_shipped_samples_are_what_the_dog_gives(data):
@@ -199,7 +240,9 @@ def test_real_loops_give_samples_and_a_still_clip_is_explained(data, clips):
         own.name.split("|")[-1]: own.kind
         for own in jobs.of_file(data / "gltf" / "Quaternius_Husky.glb", 30)
     }
-    assert (kinds["Walk)"], kinds["Gallop)"]) == ("walk", "run") and "Idle)" not in kinds
+    assert (kinds["Walk)"], kinds["Gallop)"]) == ("walk", "run") and not {"Idle)", "Attack)"} & {
+        *kinds
+    }
     assert jobs.of_file(data / "gltf" / "Fox.glb", 30)
     with pytest.raises(UserError, match="no cycle"):
         jobs.of_clip(cycle("dog", 3, 30, speed=0))

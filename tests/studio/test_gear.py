@@ -8,7 +8,7 @@ import vrcanvas
 from tests.support import osc
 from tests.support.osc import about, listening, message
 from tests.support.studios import document, line, names, notices
-from tests.support.worn import gear_page, wear
+from tests.support.worn import gear_page, hold, wear
 from tools.scripted import main_job
 from vrcanvas.cli.main import main
 from vrcanvas.controls import setup, space
@@ -17,11 +17,6 @@ from vrcanvas.controls.parameters import SPEED
 
 def texts(hands):
     return " | ".join(widget.text for widget in hands.studio.panel.widgets)
-
-
-def hold(hands, packet, seconds=1.5):
-    hands.gear = lambda: [packet]
-    hands.wait(seconds)
 
 
 @pytest.mark.parametrize(

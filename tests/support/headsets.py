@@ -8,17 +8,22 @@ from vrcanvas import settings
 from vrcanvas.cli.app import App
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.studio.messages import Open
+from vrcanvas.studio.messages import Open, Perform
 
 
 @contextlib.contextmanager
-def in_headset(vr, hold, paths=(), windowed=False, style="ray"):
+def in_headset(vr, hold, paths=(), windowed=False, style="ray", show=None):
     """`hold` puts the runtime's devices where the script wants them."""
     chosen = settings.read() | {"multisamples": "0", "win-size": "320 200"}
     script = None
-    opening = Open([str(path) for path in paths])
+    opening = Perform("", False) if show else Open([str(path) for path in paths])
     app = App(
-        chosen, opening, vr=vr, windowed=windowed, clock=lambda: script.time if script else 0.0
+        chosen,
+        opening,
+        project=show,
+        vr=vr,
+        windowed=windowed,
+        clock=lambda: script.time if script else 0.0,
     )
 
     def drive(controls, events):

@@ -44,3 +44,12 @@ def passes(command, **environment):
     )
     assert result.returncode == 0, result.stdout[-6000:] + result.stderr[-3000:]
     return result.stdout
+
+
+def in_a_namespace(*command):
+    """With only a loopback device, which also has the address 10.9.9.1."""
+    programs("unshare", "ip")
+    if subprocess.run(["unshare", "-rn", "true"], check=False).returncode:
+        missing("needs a network namespace")
+    prepare = 'ip link set lo up multicast on && ip addr add 10.9.9.1/24 dev lo && exec "$@"'
+    return ["unshare", "-rn", "sh", "-c", prepare, "-", *command]

@@ -51,3 +51,8 @@ def wear(mouse, kind, touching=False):
     hands.head = Placement(studio.desk.standing.outward((0, 0, 1.6)))
     hands.wait(0.3)
     return hands
+
+
+def hold(hands, packet, seconds=1.5):
+    hands.gear = lambda: [packet]
+    hands.wait(seconds)

@@ -1,5 +1,6 @@
 """`gait`: write some cycles of a quadruped's gait."""
 
+import math
 from argparse import Namespace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
 from vrcanvas.instruments.gait import blend, design, library
 from vrcanvas.instruments.gait.design import Design, short
+from vrcanvas.instruments.gait.herd import FEWEST_FRAMES
 from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.stage import delivery
 from vrcanvas.stage.act import prepare
@@ -22,12 +24,20 @@ def gait(options: Namespace) -> None:
     own, usual = library.from_table(library.read_own()), parameters.defaults({})
     values, shape = {short(p): usual[p.address] for p in parameters.DESIGN}, None
     if options.settings:
-        stored = design.from_table(design.read(options.settings))
+        stored = design.from_table(jobs.read_design(options.settings))
         values, shape = dict(stored.values), stored.shape
+        if not (shape or options.shape):
+            raise UserError(
+                f"{options.settings}: it is of an imported body; name that with --shape"
+            )
     for parameter in parameters.DESIGN:
         if short(parameter) in _FLAGS and (text := getattr(options, short(parameter))) is not None:
             values[short(parameter)] = parameter.parse(text, f"--{short(parameter)}")
     fps = delivery.exact_rate(sources.number(options.fps, "--fps", 1, 1000) or float(values["fps"]))
+    fewest, frames = max(math.ceil(design.SHORTEST * fps), FEWEST_FRAMES), float(values["frames"])
+    if frames and (frames % 1 or frames < fewest):
+        allowed = f"a whole number from {fewest} to 240, at {fps:g} a second"
+        raise UserError(f"--frames cannot be {frames:g}; use {allowed}")
     count = sources.number(options.cycles, "--cycles", 1, 1000) or 1
     if count % 1:
         raise UserError(f"--cycles cannot be '{options.cycles}'; use a whole number from 1 to 1000")

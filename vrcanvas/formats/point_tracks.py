@@ -63,9 +63,8 @@ def read(path: Path) -> PointTracks:
         index for index, own in enumerate(headings) if re.match(r"(?i)(time|seconds|t)\b", own)
     ]
     times = column(timed[0]) if timed else np.zeros(1)
-    seconds = (
-        (times[-1] - times[0])
-        / (len(rows) - 1)
-        / (1000 if timed and "ms" in headings[timed[0]] else 1)
-    )
-    return PointTracks(points, [row.line for row in rows], 1 / seconds if seconds > 0 else None)
+    step = (times[-1] - times[0]) / (len(rows) - 1)
+    # No film of a gait has a frame a second, so such steps are frame numbers or milliseconds.
+    in_ms = bool(timed) and ("ms" in headings[timed[0]] or step > 1.001)
+    fps = 1000 / step if in_ms and step > 0 else 1 / step if 0 < step < 0.999 else None
+    return PointTracks(points, [row.line for row in rows], fps)

@@ -32,6 +32,16 @@ class Derived(Generic[Result]):
         entry.wanted = arguments
         self._start(entry)
 
+    def adopt(self, key: Hashable, other: "Derived[Result]", *arguments: Any) -> None:
+        """As `want`, but with no job if the other has made this already."""
+        for entry in other._entries.values():
+            if entry.made_from == arguments and entry.result is not None:
+                self.keep(self._entries.keys() - {key})
+                self._entries[key] = _Entry(arguments, arguments, entry.result)
+                self.revision += 1
+                return
+        self.want(key, *arguments)
+
     def _start(self, entry: _Entry[Result]) -> None:
         arguments = entry.wanted
 

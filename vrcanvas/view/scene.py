@@ -25,7 +25,7 @@ class Scene:
         look = studio.booth.runner.levels.look
         if look is not self._look:  # whoever works here must still see, and not live in a green box
             self._look = look
-            self._theatre.light(look._replace(fill=max(look.fill, 0.5), backdrop=CURTAIN))
+            self._theatre.light(look._replace(fill=max(look.fill, 0.5), wash=1.0, backdrop=CURTAIN))
         self._theatre.performers.expect(studio.booth.expected_bodies, self._gsg)
         self._theatre.update(stage.cast, studio.stage_place, stage.scroll)
         chosen = stage.active if len(stage.shown) > 1 else None

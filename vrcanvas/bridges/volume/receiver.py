@@ -18,6 +18,8 @@ class Receiver:
 
     def feed(self, data: bytes) -> tuple[Size, Array] | None:
         """The frame that this completes: its size and its records. Anything else is passed over."""
+        if len(data) % 4:
+            return None
         try:
             address, tags, arguments = osc.message(data, 0, len(data))
         except osc.Rejected:

@@ -15,6 +15,7 @@ from vrcanvas.kernels import Array
 RIDGE = 0.004 * np.repeat(np.arange(s.HARMONICS + 1), 2)[1:] ** 2 + 1e-6  # keeps a series smooth
 CLEAR = 0.03  # hip heights by which a fetlock is already up as its toe leaves the ground
 USUAL_HEIGHT = 0.8  # metres at the hips, for tracks that have no scale
+WORST = (np.radians(40), 0.12)  # errors: of angles, and in hip heights
 Rows = tuple[Array, Array]  # the terms' values, and what they should add up to
 
 
@@ -110,9 +111,18 @@ def fit(name: str, own: Sequence[Stride], usual: Callable[[str], Array]) -> Samp
                 kept = joint >= s.HEIGHT
                 series[quarter, joint, kept:] = solved[kept:]
     length, angle = (float(np.sqrt(np.mean(each[1:] or each))) for each in misses)
-    count = f"{len(own)} stride{'s' * (len(own) > 1)}"
     error = f"{np.degrees(angle):.1f}°, {length:.1%} of height"
-    return replace(timing, series=series, origin=f"{timing.kind}, {count}, error {error}")
+    if angle > WORST[0] or length > WORST[1]:
+        raise UserError(f"{name}: no cycle fits it (the error is {error}); use a steadier gait")
+    loop = own[0].tracks.loop
+    number = max(round(loop / (own[0].last - own[0].first)), 1) if loop else len(own)
+    count = f"{number} stride{'s' * (number > 1)}"
+    sample = replace(timing, series=series, origin=f"{timing.kind}, {count}, error {error}")
+    if not sample.is_sound:
+        raise UserError(
+            f"{name}: a stride of {seconds.mean():.3g} s is no gait; check its times or its rate"
+        )
+    return sample
 
 
 def sample_of(tracks: Tracks, usual: Callable[[str], Array]) -> Sample:

@@ -13,10 +13,11 @@ from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.build import Build, Tables
 from vrcanvas.kernels import Array, kernel
-from vrcanvas.motion.clip import Clip, concatenate
+from vrcanvas.motion.clip import Clip, concatenate, posed
 from vrcanvas.motion.stance import Stance
 
 LONGEST_STEP = 1 / 50  # seconds
+STANDING = 0.01  # metres a second
 SETTLING = 4  # cycles
 FEWEST_FRAMES, MOST_FRAMES = 4, 500_000
 
@@ -72,6 +73,17 @@ class Herd:
                 self.build.tables, samples, controls, (self.bodies, self.feet), seconds / count, out
             )
 
+    def pose(self, one: int) -> Clip:
+        """A copy, which stays as it is."""
+        return posed("gait", self.poses.skeleton, self.poses.pose(one))
+
+    def kind(self, one: int) -> str:
+        """What it is doing, in a word."""
+        _, _, hind, _, fore, *_ = self.footfalls(one)
+        if self.bodies[one, st.SPEED] < STANDING:
+            return "stand"
+        return "gallop" if abs(hind - 0.5) > 0.2 else s.GAITS[fore > 0.37]
+
     def stance(self, one: int) -> Stance:
         """Of the point on the ground under its pelvis."""
         return Stance(*self.bodies[one, :3].tolist())
@@ -105,20 +117,15 @@ def cycles(
     herd, poses = Herd(build, [settings._replace(seconds=frames / fps)]), []
     for frame in range(-SETTLING * frames, frames):
         herd.advance(samples, 1 / fps * (frame > -SETTLING * frames))
-        poses += [herd.poses[np.zeros(1, int)]] * (frame >= 0)
+        poses += [herd.pose(0)] * (frame >= 0)
     one, stride = concatenate(poses), herd.bodies[0, st.SPEED] * frames / fps
     every = np.arange(count * frames + 1)
     clip = one[every % frames]
     ahead = every // frames * stride - every / frames * stride * in_place - SETTLING * stride
     offsets = clip.offsets[:1] if np.ptp(clip.offsets, axis=0).max() == 0 else clip.offsets
-    name = (
-        s.GAITS[round(settings.gait / 10)].replace("run", "gallop")
-        if not settings.by_speed
-        else "gait"
-    )
     return replace(
         clip,
-        name=name,
+        name=herd.kind(0),
         fps=fps,
         root=clip.root - np.outer(ahead, (0, 1, 0)),
         offsets=offsets,

@@ -100,15 +100,12 @@ def _sample_from(table: Any) -> Sample:
         float(table["period"]),
         float(table["stride"]),
     )
-    sound = series.shape[2:] == (s.TERMS,) and (np.abs(series) < 10).all() and len(falls) == 4
-    timed = (
-        0.2 < period < 30 and 0 < stride < 15 and 0.05 < min(hind, fore) <= max(hind, fore) < 0.95
-    )
-    if not (sound and timed and all(0 <= fall <= 1 for fall in falls)):
-        raise ValueError(f"a number of {table['name']} is out of range")
-    return Sample(
+    sample = Sample(
         str(table["name"]), period, stride, (hind, fore), falls, series, str(table["origin"])
     )
+    if not sample.is_sound:
+        raise ValueError(f"a number of {table['name']} is out of range")
+    return sample
 
 
 def to_table(library: Library) -> dict[str, Any]:

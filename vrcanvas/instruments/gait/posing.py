@@ -269,7 +269,7 @@ def _legs(
         x, y, z = foot[st.PLACE] - top[0], foot[st.PLACE + 1] - top[1], foot[st.PLACE + 2] - top[2]
         toe, roll = _in_plane(rig, leg, yaw, x, y, z)
         pastern = _pastern(row, leg, foot, effort, toe)
-        aloft = math.sin(math.pi * foot[st.SWING]) ** 2
+        aloft = foot[st.ALOFT]
         # In the air a leg eases towards its full length, and so never snaps straight.
         end = toe - _bone(rig, leg, 3) * cmath.rect(1.0, pastern)
         short = (1 + (abs(end) / (0.96 * _reach(rig, leg))) ** 20) ** (-1 / 20)

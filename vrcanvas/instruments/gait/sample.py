@@ -41,6 +41,15 @@ class Sample:
     origin: str = ""  # where it came from, and how well it fits
 
     @property
+    def is_sound(self) -> bool:
+        """Only such a one may be stored."""
+        shaped = self.series.shape[2:] == (TERMS,) and len(self.footfalls) == 4
+        timed = 0.2 < self.period < 30 and 0 < self.stride < 15
+        timed &= 0.05 < min(self.duty) <= max(self.duty) < 0.95
+        falls = all(0 <= fall <= 1 for fall in self.footfalls)
+        return shaped and timed and falls and bool((np.abs(self.series) < 10).all())
+
+    @property
     def side_shift(self) -> float:
         """From the left hind's landing to the right's."""
         return self.footfalls[1]

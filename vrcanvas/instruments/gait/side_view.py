@@ -38,6 +38,16 @@ _BODY = {
 _BODY |= {"nose": 3, "snout": 3, "tailbase": 4, "tail": 4, "tailtip": 5, "tailend": 5}
 
 
+def _words(name: str) -> list[str]:
+    """Those that are run together, as in Nearhindfoot, are parted."""
+    known = "|".join(own for own in (*_SIDES, *_HALVES, *_LEGS, *_EITHER) if len(own) > 1)
+    found: list[str] = []
+    for word in map(str.lower, _WORD.findall(name)):
+        is_compound = re.fullmatch(f"(?:{known})+", word)
+        found += re.findall(known, word) if is_compound else _BOTH.get(word, word).split()
+    return found
+
+
 def _bridged(
     name: str, track: Array, lines: list[int], fps: float, path: Path, needed: bool
 ) -> Array:
@@ -58,14 +68,19 @@ def _bridged(
 def read(path: Path, usual_fps: float) -> Tracks:
     """`usual_fps` is for a table with no times."""
     points, lines, fps = point_tracks.read(path)
+    # The animal may come into the picture late, or leave it early.
+    seen = np.mean([np.isfinite(own[:, 0]) for own in points.values()], axis=0)
+    whole = np.flatnonzero(seen == seen.max())
+    kept = slice(whole[0], whole[-1] + 1)
+    points, lines = {name: own[kept] for name, own in points.items()}, lines[kept]
     fps, flat = fps or usual_fps, np.full((len(lines), 20 + len(BODY), 2), np.nan)
     for name, track in points.items():
-        words = " ".join(
-            _BOTH.get(word.lower(), word.lower()) for word in _WORD.findall(name)
-        ).split()
+        words = _words(name)
         side = next((_SIDES[word] for word in words if word in _SIDES), None)
         half = next((_HALVES[word] for word in words if word in _HALVES), None)
         place, half = next((_LEGS[word] for word in words if word in _LEGS), (None, half))
+        if {"thigh", "thai"} & {*words}:  # as DeepLabCut's quadruped model spells it
+            place = 0
         place = (
             next((_EITHER[word] for word in words if word in _EITHER), None)
             if place is None
@@ -86,7 +101,8 @@ def read(path: Path, usual_fps: float) -> Tracks:
             name for name, has in zip(wanted, (*tops, *toes), strict=True) if not has
         )
         raise UserError(
-            f"{path}: it has no track of a {lacking}; name columns as in hip_x, hind_toe_y"
+            f"{path}: it has no track of a {lacking}, only of {', '.join(list(points)[:12])}; "
+            "name columns as in hip_x, hind_toe_y"
         )
     hip, shoulder, toe = legs[:, 0, 0, 0], legs[:, 1, 0, 0], np.nanmean(legs[:, 0, :, 4], axis=1)
     behind, up = (

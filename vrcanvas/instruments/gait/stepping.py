@@ -12,18 +12,8 @@ from vrcanvas.kernels import Array, kernel
 X, Y, HEADING, PHASE, SAG, SPEED, TURNING, SECONDS, BODY_WIDTH = 0, 1, 2, 3, 4, 6, 7, 8, 9
 # A foot's: its own cycle from landing, the phase at which it left the ground or else −1, its share
 # of the swing, its duty; and where it last stood, will next, and is. GROUND is the height there.
-CYCLE, LEFT_AT, SWING, OWN_DUTY, STOOD, AIM, PLACE, GROUND, BASE, FOOT_WIDTH = (
-    0,
-    1,
-    2,
-    3,
-    4,
-    7,
-    10,
-    13,
-    14,
-    15,
-)
+CYCLE, LEFT_AT, SWING, OWN_DUTY, STOOD, AIM, PLACE, GROUND = 0, 1, 2, 3, 4, 7, 10, 13
+BASE, ALOFT, FOOT_WIDTH = 14, 15, 16  # ALOFT is 1 at the top of a real step, and 0 on the spot
 EASE = 0.16  # seconds; a control takes about four of these to arrive
 QUICKEST_TURN, GRIP = 1.3, 0.5  # radians a second; and the most sideways pull, in g
 RISE = 0.035  # of a swing, at each end, in which the toe only goes up or down
@@ -156,6 +146,7 @@ def step(
         lift = math.hypot(series(row, leg // 2, s.LIFT, warped(foot)), 0.04) * math.tanh(2.5 * far)
         climb = abs(foot[AIM + 2] - foot[STOOD + 2]) / 2
         foot[SWING], foot[BASE] = swing, foot[PLACE + 2]
+        foot[ALOFT] = math.sin(math.pi * swing) ** 2 * math.tanh(10 * far)
         foot[PLACE + 2] += rig.lines[leg, 4, 2] + math.sin(math.pi * swing) * (
             lift * rig.height + climb
         )

@@ -13,7 +13,7 @@ from vrcanvas.motion.clip import Clip
 
 BODY = ("back", "withers", "head", "nose", "tail base", "tail tip")
 LEAST_SWING = 0.12  # of the hips' height: how far a toe must go to and fro
-FLICKER = 0.08  # seconds: a shorter swing is only a heel that rolls
+FLICKER = 0.12  # seconds: a shorter swing is only a heel that rolls
 ALIKE = (0.22, 0.1)  # strides of one gait differ by less: in period, and in any footfall
 
 
@@ -26,6 +26,7 @@ class Tracks(NamedTuple):
     body: Array  # (frames, len(BODY), 3)
     travel: Array  # (frames,): the speed of the hips over the ground
     metres: float | None = 1.0  # in a unit, if that is known
+    loop: int = 0  # the frames after which it repeats, if it has been laid end to end
 
     @property
     def height(self) -> float:
@@ -88,7 +89,9 @@ def _repeated(tracks: Tracks) -> Tracks:
     if len(toes) > 3 * tracks.fps or gap > 1.2 * step:
         return tracks
     own = np.tile(np.arange(len(toes) - (gap < 0.3 * step)), 4)
-    return tracks._replace(legs=tracks.legs[own], body=tracks.body[own], travel=tracks.travel[own])
+    return tracks._replace(
+        legs=tracks.legs[own], body=tracks.body[own], travel=tracks.travel[own], loop=len(own) // 4
+    )
 
 
 def _stance(tracks: Tracks, leg: int) -> tuple[Array, Array]:
@@ -129,6 +132,8 @@ def found(tracks: Tracks) -> list[Stride]:
             continue
         if np.nanmin(duty) > 0.1 and np.nanmax(duty) < 0.9:
             footfalls[tracked] = [(at[0] - first) / count % 1 for at in falls]
+            if np.nanmax(np.abs((footfalls + 0.5) % 1 - 0.5)) < 0.06:
+                continue  # a lunge over planted feet, which all seem to go back together
             speed = np.percentile(
                 np.concatenate([v[own][d[own]] for v, d in zip(speeds, downs, strict=True)]), 70
             )

@@ -10,7 +10,6 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.course import Course, towards
-from vrcanvas.instruments.gait.sample import GAITS
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
@@ -152,6 +151,8 @@ class Gait(Instrument):
             )
         if self.showing and self.workspace.value(p.GAIT_VIEW) != "skin":
             stage.unseen = {*pasture.places}
+        elif shaping:  # the rest of a herd would stand in its way
+            stage.unseen = pasture.places.keys() - {stage.active or 0}
 
     def _side_on(self) -> Stance:
         """Where the animal stands to be shaped, as seen from its mark."""
@@ -196,11 +197,11 @@ class Gait(Instrument):
         return holding
 
     def posed(self, floor: Placement) -> None:
-        if not (self.showing and self.stage.unseen):
+        if not self.showing or self.workspace.value(p.GAIT_VIEW) == "skin":
             return
         value, cast = self.workspace.value, self.stage.cast
         for index, (key, showing) in enumerate(self.stage.shown.items()):
-            if key in self.pasture.places:
+            if key in self.pasture.places and (self.tool != "shape" or key == self.stage.active):
                 skeleton, rows = showing.act.clip.skeleton, cast.rows(index)
                 points = skeleton.points(
                     cast.roots[index][None], cast.rotations[rows][None], cast.offsets[rows][None]
@@ -222,7 +223,11 @@ class Gait(Instrument):
             )
 
     def draw_form(self, form: Form) -> str:
-        for parameter in (p.GAIT, p.PACE, p.HEAVINESS, p.AGE, p.DANGER):
+        if self.workspace.value(p.BY_SPEED):
+            form.ui.show("caption", form.slot(), "The speed chooses the gait")
+        else:
+            form.number(p.GAIT)
+        for parameter in (p.PACE, p.HEAVINESS, p.AGE, p.DANGER):
             form.number(parameter)
         form.buttons(
             Choice(
@@ -265,10 +270,8 @@ class Gait(Instrument):
             return "Making the body…", ""
         (drove, one), fps = place, float(self.workspace.value(p.CYCLE_RATE))
         speed, seconds = drove.herd.bodies[one, [st.SPEED, st.SECONDS]].tolist()
-        _, _, hind, _, fore, *_ = drove.herd.footfalls(one)
-        kind = "gallop" if abs(hind - 0.5) > 0.2 else GAITS[fore > 0.37]
         return (
-            f"{drove.animal.act.clip.name}: {kind}",
+            f"{drove.herd.kind(one).title()}: {drove.animal.act.clip.name}",
             f"{speed:.1f} m/s · {seconds * fps:.0f} frames a cycle",
         )
 

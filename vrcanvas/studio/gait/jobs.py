@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vrcanvas.controls.parameters import CYCLE_RATE
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
 from vrcanvas.formats.conventions import Overrides
@@ -64,8 +65,9 @@ def export(
     fps = delivery.exact_rate(options.fps or float(made.values["fps"]))
     clip = _cycles(own, table, made, count, fps, options.in_place)
     delivery.save([clip], path, replace(options, fps=None, in_place=False, lock_feet=False))
-    frames = round(made.values["frames"] * float(made.values["fps"]) / fps)
-    design.write_beside(made._replace(values={**made.values, "frames": min(frames, 240)}), path)
+    rate = f"{fps:g}" if f"{fps:g}" in CYCLE_RATE.choices else made.values["fps"]
+    frames = min(round(made.values["frames"] * float(rate) / fps), 240)
+    design.write_beside(made._replace(values={**made.values, "frames": frames, "fps": rate}), path)
     return (clip.frames - 1) // count
 
 

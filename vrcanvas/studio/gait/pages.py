@@ -45,7 +45,13 @@ class Pages:
         gait = self._gait
         Form(self._workspace, ui, [tools.take(area.width)]).buttons(
             *(
-                Choice(f"page:{n}", n.title(), h, partial(self._turn_to, n), n == self._page)
+                Choice(
+                    f"page:{n}",
+                    n.replace("view", "look").title(),
+                    h,
+                    partial(self._turn_to, n),
+                    n == self._page,
+                )
                 for n, h in _PAGES.items()
             ),
             Choice(
@@ -56,7 +62,7 @@ class Pages:
             ),
             Choice(
                 "export-cycle",
-                "Export…",
+                "To file…",
                 "Write a cycle to a file",
                 partial(cycles.export, gait),
                 enabled=gait.can_keep,

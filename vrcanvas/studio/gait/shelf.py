@@ -45,9 +45,9 @@ class Shelf:
 
     def _added(self, samples: list[Sample]) -> None:
         self.change(self.library.joined(Library(tuple(samples))))
-        self._workspace.tell(
-            "Added " + "; ".join(f"{own.name}: {own.origin}" for own in samples[:3]) + "."
-        )
+        first, others = samples[0], len(samples) - 1
+        more = f", and {others} more of its animations that have a cycle" * bool(others)
+        self._workspace.tell(f"Added {first.name}: {first.origin}{more}.")
 
     def add_clip(self, clip: Clip) -> None:
         self._workspace.start(jobs.of_clip, clip, then=self._added)

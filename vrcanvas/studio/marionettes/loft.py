@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import count
 
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import FEEL, LED
@@ -13,6 +12,7 @@ from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.instruments.puppet.holding import Carried
 from vrcanvas.kernels import Array
+from vrcanvas.motion.stance import Stance
 from vrcanvas.stage import rigging, scenery
 from vrcanvas.stage.scenery import Prop
 from vrcanvas.stage.stage import Stage
@@ -26,7 +26,8 @@ STIRRED = 0.01  # metres that a prop must move before a take has a say in it
 
 class Loft:
     def __init__(self, workspace: Workspace, stage: Stage) -> None:
-        self._workspace, self._stage, self._keys = workspace, stage, count(1)
+        self._workspace, self._stage = workspace, stage
+        self._ahead = Derived(workspace, rigging.build)
         self.world: World | None = None
         self._builds, self._revision = Derived(workspace, rigging.build), 0
         self._seen: object = None
@@ -36,12 +37,25 @@ class Loft:
         self.stirred: dict[int, Carried] = {}
         self.held: tuple[int, int, Vector] | None = None  # a marionette, a piece, and where to
 
-    def hang(self, rig: Rig, track: Track) -> LiveMarionette:
+    def expect(self, scenes: list[tuple[dict[int, Stance], dict[int, Prop]]]) -> None:
+        """Build the models that cues will need. Each has its tracks' marks, and its props."""
+        document = self._workspace.document
+        for index, (marks, props) in enumerate(scenes):
+            loose, cast = {k for k, own in props.items() if scenery.is_portable(own.act)}, {}
+            for key, mark in marks.items():
+                track = document.tracks[key]
+                own = Marionette(key, document.rigs[track.performer].armature, mark)
+                own.strings = track.strings
+                cast[key] = model.Cast(own.armature, mark, own.ties(loose))
+            self._ahead.want(index, cast, props)
+        self._ahead.keep(range(len(scenes)))
+
+    def hang(self, key: int, rig: Rig, track: Track) -> LiveMarionette:
         mark = self._workspace.document.performers[track.performer]
         self.loose[:] = [
             key for key, own in self._stage.props.items() if scenery.is_portable(own.act)
         ]
-        return LiveMarionette(rig, Marionette(next(self._keys), rig.armature, mark), self.loose)
+        return LiveMarionette(rig, Marionette(key, rig.armature, mark), self.loose)
 
     def _rig(self, lives: Mapping[int, LiveMarionette]) -> None:
         """Have a model built whenever what is in it changes. The old one runs meanwhile."""
@@ -60,7 +74,7 @@ class Loft:
                 own.strings = strings
                 own.stand_at(mark)
                 cast[own.key] = model.Cast(own.armature, mark, own.ties({*self.loose}))
-            self._builds.want(0, cast, props)
+            self._builds.adopt(0, self._ahead, cast, props)
         if self._revision != self._builds.revision and (built := self._builds.latest(0)):
             self._revision, (cast, _) = self._builds.revision, self._builds.made_from(0)
             self.world = World(built, {key: own.armature for key, own in cast.items()}, self.world)

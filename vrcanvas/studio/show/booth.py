@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from vrcanvas.studio.studio import Studio
 
 HOME = "Home"  # the venue, until another is named
-_ASSETS = ("cues", "clips", "costumes", "performers")
+_ASSETS = ("cues", "clips", "costumes", "tracks", "shapes")
 
 
 class Booth(Instrument):
@@ -107,7 +107,8 @@ class Booth(Instrument):
         workspace, runner = self.workspace, self.runner
         runner.sync()
         if chosen or runner.running:
-            seen = ([workspace.project.revisions[table] for table in _ASSETS], workspace.busy)
+            edits = [workspace.project.revisions[table] for table in _ASSETS]
+            seen = (edits, len(self.stage.performers), workspace.busy)
             if seen != self._prepared:
                 self._prepared = seen
                 runner.staging.prepare(runner.conductor.cues)

@@ -58,7 +58,9 @@ class Levels:
                 self._leaving, self._change = self._backdrop(), Fade(0.0, 1.0, time, seconds)
             if parameter.range and seconds and value != workspace.value(parameter):
                 start, end = workspace.value(parameter), float(value)
-                start += 360 * round((end - start) / 360) * (parameter is p.HUE)  # the short way round
+                start += (
+                    360 * round((end - start) / 360) * (parameter is p.HUE)
+                )  # the short way round
                 self.fades[address] = Fade(start, end, time, seconds)
             else:
                 self._put(address, value)

@@ -67,7 +67,7 @@ class Pages:
             ),
             Choice(
                 "screens",
-                "Screens…",
+                "Screens",
                 "Projectors: where they are, and their alignment",
                 lambda: booth.studio.show(ScreensPage(booth)),
                 enabled=free,

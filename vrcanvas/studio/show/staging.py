@@ -5,7 +5,6 @@ Nothing here is saved: the project only lends its records, and has them back at 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from vrcanvas.controls.parameters import STAY
@@ -18,6 +17,7 @@ from vrcanvas.show.cue import Cue
 from vrcanvas.show.scene import Role, Scene
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.performer import Performer
+from vrcanvas.stage.scenery import Prop
 from vrcanvas.studio import tasks
 from vrcanvas.studio.casting import Part
 from vrcanvas.studio.derived import Derived
@@ -44,7 +44,7 @@ class Staging:
         self._easing, self._puppeteer = Easing(studio.stage), Puppeteer()
         self._worn = Derived(studio.workspace, tasks.worn)
 
-    def prepare(self, cues: Iterable[Cue]) -> None:
+    def prepare(self, cues: list[Cue]) -> None:
         """Have everything made that any cue will need."""
         clips, handed = set[tuple[int, int]](), dict[str, set[int]]()
         for deed in (deed for cue in cues for deed in cue.deeds):
@@ -57,6 +57,30 @@ class Staging:
         for name, instrument in self._studio.instruments.items():
             instrument.expected = sorted(handed.get(name, ()))
         self.expected = [act for pair in sorted(clips) if (act := self.act(*pair))]
+
+        self._expect_marionettes(cues)
+
+    def _expect_marionettes(self, cues: list[Cue]) -> None:
+        tracks, scene, wanted = self._workspace.document.tracks, Scene(), []
+        for cue in cues:
+            scene = scene.after([cue])
+            live = {role.key for role in scene.roles.values() if role.source == "track"}
+            live |= {deed.track for deed in cue.deeds if isinstance(deed, deeds.Overdub)}
+            marks = (
+                self._workspace.project.owned("performers") if scene.cast is None else scene.cast
+            )
+            hung = {
+                key: marks[tracks[key].performer]
+                for key in sorted(live & tracks.keys())
+                if tracks[key].source == "marionette" and tracks[key].performer in marks
+            }
+            if hung and (own := (hung, self._props(scene))) not in wanted:
+                wanted.append(own)
+        self._studio.tracks.marionettes.loft.expect(wanted)
+
+    def _props(self, scene: Scene) -> dict[int, Prop]:
+        own, marks = self._workspace.project.owned("props"), scene.scenery
+        return own if marks is None else {k: Prop(own[k].act, marks[k]) for k in marks if k in own}
 
     def act(self, performer: int, clip: int) -> Act | None:
         """In the performer's costume, once that has been made."""
@@ -104,11 +128,10 @@ class Staging:
         marks |= {key: mark for key, mark in (scene.cast or {}).items() if key in marks}
         moved = {key for key, mark in marks.items() if document.performers[key] != mark}
         project.lend(*(Change("performers", key, marks[key]) for key in moved))
-        for key, prop in project.owned("props").items():
-            if scene.scenery is not None:
-                prop = prop._replace(mark=scene.scenery[key]) if key in scene.scenery else None
-            if prop != document.props.get(key):
-                project.lend(Change("props", key, prop))
+        props = self._props(scene)
+        for key in project.owned("props"):
+            if props.get(key) != document.props.get(key):
+                project.lend(Change("props", key, props.get(key)))
         self._studio.sync()
         return {*marks} if afresh else moved | (before - self.offstage)
 

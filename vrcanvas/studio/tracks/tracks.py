@@ -116,7 +116,7 @@ class Tracks:
         if not track.wiring:
             hung = track.source == "marionette"
             self.armed[key] = (
-                self.marionettes.loft.hang(rig, track) if hung else LiveStage(workspace, rig)
+                self.marionettes.loft.hang(key, rig, track) if hung else LiveStage(workspace, rig)
             )
             return
         if not any(isinstance(live, LivePuppet) for live in self.armed.values()):

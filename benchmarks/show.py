@@ -1,0 +1,123 @@
+"""What a show's outputs add to a frame's own work, and what a GO costs. It needs a display."""
+
+import contextlib
+import multiprocessing
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import Result, within
+from vrcanvas import settings
+from vrcanvas.bridges import network
+from vrcanvas.cli import demo
+from vrcanvas.cli.app import App
+from vrcanvas.project import database
+from vrcanvas.project.document import Change
+from vrcanvas.show.screen import Screen, shared_out
+from vrcanvas.studio.messages import NO_TICKET, Command, Perform
+from vrcanvas.view.graphics import Graphics, has_display
+
+HOME, RATE, FRAMES = "127.0.0.1", 90, 120  # frames a second, and after each GO
+DRAWN = 30  # with software rendering, one frame in so many
+
+
+@contextlib.contextmanager
+def _display() -> Iterator[None]:
+    if has_display():
+        yield
+        return
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout
+        os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
+        try:
+            yield
+        finally:
+            del os.environ["DISPLAY"]
+            server.terminate()
+
+
+def _browse(address: str) -> None:
+    """As the page does, for two minutes at most."""
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(1000):
+        for path in ("state", "preview"):
+            opener.open(address.replace("/?", f"/{path}?"), timeout=5).read()
+        time.sleep(0.12)
+
+
+def _free_port() -> int:
+    with socket.create_server((HOME, 0)) as link:
+        return int(link.getsockname()[1])
+
+
+def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
+    """The work of every frame of the demo, and of those with a GO, in milliseconds."""
+    pair = [Screen("Home", str(i), 1, (i / 4, 0, i / 4 + 0.25, 0.2)) for i in range(2)]
+    contents = [own for own in demo.contents() if own.table != "screens"]
+    contents += [
+        Change("screens", 900 + i, own) for i, own in enumerate(shared_out(pair)) if outputs
+    ]
+    database.create(path := folder / f"{outputs}.vrcanvas", contents)
+    chosen, frames = settings.read() | {"win-size": "160 90", "multisamples": "0"}, [0]
+    with contextlib.ExitStack() as stack:
+        dome = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        dome.bind((HOME, 0))
+        flags = {"web": str(_free_port()), "volume-to": f"osc://{HOME}:{dome.getsockname()[1]}"}
+        wanted = network.parse(chosen, {"osc-port": "off"} | (flags if outputs else {}))
+        app = App(
+            chosen, Perform("", False), project=path, network=wanted, clock=lambda: frames[0] / RATE
+        )
+        stack.callback(app.close)
+        if outputs:
+            client = multiprocessing.get_context("spawn").Process(
+                target=_browse, args=(app.outputs.address,)
+            )
+            client.start()
+            stack.callback(client.terminate)
+        graphics = app.rig.graphics
+        assert graphics
+
+        def render() -> None:
+            if frames[0] % DRAWN == 0 or not graphics.is_software:
+                Graphics.render(graphics)
+            graphics.tidy()
+
+        graphics.render = render  # type: ignore[method-assign]
+
+        def frame() -> float:
+            frames[0] += 1
+            app.frame()
+            time.sleep(0.008)
+            return 1e3 * app.outputs.frames[-1][1]
+
+        while frames[0] < 3 * RATE or app.studio.workspace.busy:
+            frame()
+        app.tidy()
+        work: list[float] = []
+        for cue in app.studio.booth.runner.conductor.cues:
+            app.session.events.append(Command(f"/cue/{cue.number}/start", None, NO_TICKET))
+            work += [frame() for _ in range(FRAMES)]
+        assert not app.faults
+    return work, work[::FRAMES]
+
+
+def run() -> Iterator[Result]:
+    if not (has_display() or shutil.which("Xvfb")):
+        return
+    with _display(), tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
+        (bare, _), (work, goes) = (_play(Path(folder), outputs) for outputs in (False, True))
+    result = within("show_outputs_add", float(np.mean(work) - np.mean(bare)), 1.5, "ms")
+    spread = [f"{np.median(own):.2f} and {np.percentile(own, 99):.2f}" for own in (work, bare)]
+    yield result._replace(detail=f"{result.detail}; median and p99 {' ms, against '.join(spread)}")
+    result = within("show_slowest_go", max(goes), round(1000 / RATE, 1), "ms")
+    yield result._replace(detail=f"{result.detail}; each {np.round(goes, 1).tolist()}")

@@ -1,0 +1,358 @@
+import random
+
+import numpy as np
+import pytest
+
+from tests.support import osc, shows
+from tests.support.puppets import tone
+from tests.support.studios import document, line, live, notices, one_step, started, until
+from tests.support.worn import gear_page, hold, wear
+from tools import guiding, puppetry
+from tools.cueing import add_cue, answer, go
+from vrcanvas.controls import parameters as p
+from vrcanvas.controls.state import Key
+from vrcanvas.project import database
+from vrcanvas.show import cue as deeds
+from vrcanvas.studio.messages import Command, Job, Outgoing
+
+
+def runner(hands):
+    return hands.studio.booth.runner
+
+
+def tell(hands, address, value=None):
+    hands.frame(Command(address, value, 0))
+
+
+def clip_key(hands, name):
+    return next(key for key, act in document(hands).clips.items() if act.clip.name == name)
+
+
+def stage_of(hands):
+    """All that the cues decide."""
+    studio, own = hands.studio, runner(hands)
+    return (
+        [studio.workspace.value(parameter) for parameter in p.PUBLIC],
+        (dict(document(hands).performers), list(studio.stage.props), studio.stage.unseen),
+        {
+            key: own.act.body
+            for key, own in studio.stage.shown.items()
+            if key not in studio.stage.unseen
+        },
+        (own.staging.roles, own.levels.look, {*own.levels.voices}, own.conductor.current),
+        (studio.stage.active, {*studio.tracks.armed}, {*studio.tracks.cued}),
+    )
+
+
+def test_jumping_to_any_cue_gives_what_playing_up_to_it_does(tmp_path):
+    hands, played = shows.in_demo(tmp_path), {}
+    hands._fps, saved, first = 5, hands.studio.workspace.project.contents(), len(hands.effects)
+    assert runner(hands).master == 0
+    for cue in runner(hands).conductor.cues:
+        if cue.number != "7.5":
+            hands.frame(Key("space"))
+        until(hands, lambda cue=cue: runner(hands).conductor.current == cue.number)
+        hands.wait(7.4)
+        played[cue.number] = stage_of(hands)
+    assert len(played) >= 6 and not hands.player.problems
+    assert not [own.function for own in hands.effects[first:] if isinstance(own, Job)]
+    for number in random.Random(0).sample(list(played), len(played)):
+        tell(hands, f"/cue/{number}/start")
+        hands.wait(7.4)
+        assert stage_of(hands) == played[number]
+    now = hands.studio.workspace.project.contents()
+    assert [own for own in now if own.table != "state"] == [o for o in saved if o.table != "state"]
+
+
+def test_a_go_shows_in_its_own_frame_and_a_second_is_ignored(tmp_path):
+    hands = shows.in_demo(tmp_path)
+    tell(hands, "/cue/5/start")
+    hands.wait(0.4)
+    hands.frame(Key("space"))
+    stage = hands.studio.stage
+    assert [
+        own.act.clip.skeleton.anatomy.on_all_fours
+        for k, own in stage.shown.items()
+        if k not in stage.unseen
+    ] == [True] * 5
+    hands.frame(Key("space"))
+    assert runner(hands).conductor.current == "6" and "too soon" in notices(hands)
+    tell(hands, "/cue/66/start")
+    assert "no cue 66" in notices(hands) and runner(hands).conductor.standby.number == "7"
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_cues_are_captured_edited_and_played(style, tmp_path):
+    hands = started(style, tmp_path)
+    value, stage = hands.studio.workspace.value, hands.studio.stage
+    hands.choose("wave")
+    hands.tab("show")
+    with one_step(hands):
+        hands.click("capture")
+    hands.choose("jump")
+    hands.click("add-performer")
+    hands.tab("show")
+    hands.click("page:light")
+    hands.click("/stage/backdrop:dusk")
+    hands.slide("/light/level", 0.25)
+    hands.click("page:cues")
+    hands.click("capture")
+    hands.click("edit:2")
+    for button, text in (("number", "1"), (None, "1.5"), ("name", "two"), ("wait", "1")):
+        hands.click(button) if button else None
+        answer(hands, text)
+    assert "a cue 1 already" in " ".join(hands.player.problems)
+    hands.click("done")
+    go(hands, 2.5)
+    first, second = stage.performers
+    assert (stage.shown[first].act.clip.name, stage.unseen) == ("wave", {second})
+    assert (value(p.LEVEL), value(p.BACKDROP)) == (1, "curtain")
+    go(hands, 0.7)
+    assert value(p.LEVEL) == 1 and hands.studio.booth.readout()[0] == "1.5 two"
+    hands.wait(1.2)
+    assert 0.7 < value(p.LEVEL) < 0.8 and not stage.unseen
+    hands.wait(1.1)
+    assert (value(p.LEVEL), stage.shown[first].act.clip.name) == (0.5, "jump")
+    hands.click("reset-show")
+    assert not hands.studio.workspace.overrides and not hands.studio.casting.lent
+
+
+def test_a_selection_on_the_canvas_is_captured_as_a_clip(mouse):
+    curve = mouse.draw("walk", line())
+    mouse.drag(mouse.along(curve, 0.2, 0.7))
+    made = mouse.studio.casting.ready.clip
+    mouse.tab("show")
+    for _ in range(2):
+        mouse.click("capture")
+    one, two = (cue.deeds[0].clip for cue in document(mouse).cues.values())
+    assert one == two and document(mouse).clips[one].clip.frames == made.frames
+
+
+def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
+    tone(tmp_path / "tone.flac")
+    steps = ("add:value", "pick:/light/level", "=0", "add:sound", "pick:0", "entry:tone.flac")
+    add_cue(mouse, *steps, "pick:loop", "fade", "=4 s", "add:send", "=localhost:9 /lamp 1")
+    add_cue(mouse, "wait", "=5")
+    add_cue(mouse)
+    own, value = runner(mouse), mouse.studio.workspace.value
+    go(mouse, 1.7)
+    assert [e for e in mouse.effects if isinstance(e, Outgoing)] == [("localhost:9", "/lamp", (1,))]
+    go(mouse)
+    mouse.key("s")
+    held = value(p.LEVEL)
+    mouse.wait(6)
+    assert 0.3 < held == value(p.LEVEL) < 0.7 and not (
+        own.levels.voices or mouse.studio.stage.playing
+    )
+    assert own.conductor.standby.number == "2"
+    go(mouse, 5.5)
+    assert value(p.LEVEL) == 0 and own.levels.voices and mouse.studio.stage.playing
+    mouse.key("escape")
+    mouse.wait(0.9)
+    assert (
+        own.master == pytest.approx(0.5, abs=0.05) == own.levels.gain(*own.levels.voices.values())
+    )
+    mouse.key("escape")
+    assert (own.master, own.levels.voices) == (0, {})
+    mouse.key("b")
+    go(mouse, 1)
+    assert own.master == 0
+    mouse.key("b")
+    assert own.master == 1
+    tell(mouse, "/cue/3/start")
+    assert len([e for e in mouse.effects if isinstance(e, Outgoing)]) == 1, "a jump sends nothing"
+
+
+def test_a_cue_whose_clip_is_gone_is_reported_and_the_rest_goes_on(mouse):
+    wave = clip_key(mouse, "wave")
+    add_cue(mouse, "add:play", f"pick:{wave}", "pick:loop", "add:value", "pick:/light/fill", "=2")
+    mouse.studio.palette.delete(wave)
+    go(mouse)
+    assert "Cue 1: a clip is gone" in notices(mouse) and mouse.studio.workspace.value(p.FILL) == 2
+
+
+def test_under_the_lock_nothing_can_be_edited(tmp_path):
+    hands, dice = shows.in_demo(tmp_path), random.Random(1)
+    project, keys = (
+        hands.studio.workspace.project,
+        ["space", "delete", "ctrl+z", "n", "r", "1", "t"],
+    )
+    before = [own for own in project.contents() if own.table != "state"]
+    addresses = [*hands.studio.remote.endpoints]
+    for _ in range(150):
+        hands.click(
+            dice.choice(
+                [w.name for w in hands.studio.panel.widgets if w.name not in ("", "lock", "view")]
+            )
+        )
+        hands.frame(Key(dice.choice(keys)), Command(dice.choice(addresses), 1, 0))
+        assert not (hands.studio.recording or hands.studio.dialog) and hands.studio.tab == "show"
+    assert [own for own in project.contents() if own.table != "state"] == before
+    hands.click("lock")
+    assert project.locked
+    hands.click("lock")
+    assert not project.locked
+
+
+def places(hands, seconds, gesture=None):
+    found = []
+    for _ in range(round(seconds * 30)):
+        puppetry.play(hands, gesture, 0.01) if gesture else hands.frame()
+        found.append(hands.studio.stage.cast.places.copy())
+    return np.array(found)
+
+
+def raise_arms(hands):
+    puppetry.play(hands, puppetry.still, 0.3)
+    puppetry.play(hands, lambda time, _: ((0, 0, 0), (0, 0.1 * time, 0.4 * time)), 1.0)
+    hands.wait(1)
+
+
+@pytest.mark.parametrize("loss", ["hand", "head", "runtime"])
+def test_an_understudy_blends_in_while_the_puppeteer_is_lost(ray, loss):
+    track = puppetry.add_track(ray, "Arms")
+    puppetry.record(ray, puppetry.swinging(2), 2)
+    puppetry.let_go(ray)
+    add_cue(ray, "add:hand", f"pick:{track}", "pick:0")
+    ray.click("lock")
+    go(ray)
+    ray.target = None
+    raise_arms(ray)
+    wrist = ray.studio.stage.lead.act.clip.skeleton.names.index("LeftHand")
+    high, head = places(ray, 0.2)[-1], ray.head
+    ray.held["left"]["tracked"] = loss != "hand"
+    ray.head, ray.style = None if loss == "head" else head, "mouse" if loss == "runtime" else "ray"
+    after = np.concatenate([high[None], places(ray, 1.8)])
+    assert "understudy is on" in notices(ray) and not ray.studio.tracks.armed
+    assert (
+        after[:, wrist, 2].min() < high[wrist, 2] - 0.2
+        and np.ptp(after[-20:, wrist], axis=0).max() > 0.05
+    )
+    assert np.linalg.norm(np.diff(after, axis=0), axis=2).max() < 0.12
+    ray.held["left"]["tracked"], ray.head, ray.style = True, head, "ray"
+    ray.wait(1.5)
+    assert "live again" in notices(ray) and track in ray.studio.tracks.armed
+
+
+def test_a_lost_body_has_its_understudy():
+    with osc.listening() as hands:
+        wave, stage = clip_key(hands, "wave"), hands.studio.stage
+        add_cue(hands, "add:hand", "pick:body", f"pick:{wave}")
+        hands.gear = lambda: [osc.body()]
+        until(hands, lambda: stage.driven)
+        go(hands, 1)
+        assert stage.shown[stage.active].act.clip.name != "wave"
+        hands.gear = list
+        hands.wait(2.5)
+        assert stage.shown[stage.active].act.clip.name == "wave"
+
+
+def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
+    with live("ray", project=tmp_path / "a.vrcanvas") as hands:
+        spine = puppetry.add_track(hands, "Spine")
+        puppetry.record(hands, puppetry.swaying(2), 2)
+        arms = puppetry.add_track(hands, "Arms")
+        add_cue(hands, "add:play", "pick:0")
+        add_cue(hands, "add:overdub", f"pick:{arms}", "=3")
+        hands.click("lock")
+        go(hands, 0.5)
+        tracks = hands.studio.tracks
+        assert (tracks.cued, tracks.armed) == ({spine}, {})
+        go(hands)
+        hands.target = None
+        raise_arms(hands)
+        assert hands.studio.booth.doing == "overdubbing"
+        high = places(hands, 0.1)[-1]
+        until(hands, lambda: arms in tracks.mixer.heard)
+        puppetry.let_go(hands)
+        wrist = hands.studio.stage.lead.act.clip.skeleton.names.index("RightHand")
+        looped = places(hands, 6.5)[:, wrist, 2]
+        assert not tracks.armed and np.ptp(looped[-90:]) > 0.2
+        assert looped[-90:].max() == pytest.approx(high[wrist, 2], abs=0.06)
+    kept = database.read(tmp_path / "a.vrcanvas")
+    assert kept.reels[kept.tracks[arms].take].span[1] == pytest.approx(3, abs=0.1)
+
+
+def test_a_guided_performer_answers_pulls_under_the_lock(ray):
+    add_cue(ray, "add:hand", "pick:guide")
+    ray.click("lock")
+    until(ray, lambda: not ray.studio.workspace.busy)
+    go(ray, 0.3)
+    guiding.pull(ray, "right leg", (0.0, -0.7, 0.7))
+    ray.wait(0.4)
+    assert guiding.guide_of(ray).readout()[0] == "right kick front"
+
+
+def test_taps_on_a_dome_choose_a_limb_and_repeat():
+    def finger(around, up, radius=0.25):
+        around, up = np.radians((around, up))
+        x, y, z = radius * np.array(
+            [np.sin(around) * np.cos(up), -np.cos(around) * np.cos(up), np.sin(up)]
+        )
+        return osc.glove_markers("R", (x + 0.026, y - 0.18, z + 0.3))
+
+    def tap(*where):
+        for radius in (0.32, 0.252, 0.265, 0.25, 0.32):
+            hold(hands, finger(*where, radius), 0.6)
+
+    with osc.listening() as hands:
+        wear(hands, "glove")
+        gear_page(hands, "calibrate")
+        hands.click("dome")
+        for where in ((0, 90), (0, 0), (-90, 0), (90, 0)):
+            hold(hands, finger(*where), 2.5)
+        hold(hands, finger(90, 0, 0.4), 0.5)
+        hands.click("done")
+        hands.tab("guide")
+        guide, hands.target = guiding.guide_of(hands), None
+        until(hands, lambda: guide.guided, 90)
+        tap(-25, 10)
+        assert guide.pulling.chosen == 3 and not guide.guided.ensemble.repeating
+        assert any(own.tint == "held" for own in guide.wires)
+        tap(0, 70)
+        assert guide.guided.ensemble.repeating
+        tap(150, 30)
+        assert not guide.guided.ensemble.repeating
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_screens_are_aligned_by_dragging_and_kept_by_venue(style, tmp_path):
+    hands = started(style, tmp_path)
+    booth = hands.studio.booth
+    hands.tab("show")
+    for name in ("screens", "add-screen", "monitor:2", "tool:corners"):
+        hands.click(name)
+    (x, y), (right, bottom) = hands.widget("corners:0:0"), hands.widget("corners:0:2")
+    hands.drag(
+        [(x + share * (right - x), y + 2 * share * (bottom - y)) for share in (0, 0.05, 0.1)]
+    )
+    (home,) = booth.screens.values()
+    assert home.corners[0] == pytest.approx((0.1, 0.2), abs=0.015) and home.monitor == 2
+    hands.click("venue")
+    hands.click("pick:")
+    answer(hands, "globe")
+    hands.click("clear")
+    hands.click("tool:blend")
+    x, y = hands.widget("blend:0:2")
+    hands.drag([(x, y), (x - 50, y), (x - 0.25 * (right - hands.widget("blend:0:0")[0]), y)])
+    (away,) = booth.screens.values()
+    assert away.corners[0] == (0, 0) and away.blend[2] == pytest.approx(0.25, abs=0.015)
+    hands.click("venue")
+    hands.click("pick:Home")
+    assert [*booth.screens.values()] == [home]
+
+
+def test_the_cast_page_and_the_volume(mouse):
+    mouse.tab("stage")
+    mouse.click("steps")
+    mouse.tab("show")
+    mouse.click("page:cast")
+    (prop,) = document(mouse).props
+    mouse.click(f"on:{prop}")
+    add_cue(mouse, "add:scenery")
+    assert runner(mouse).conductor.cues[0].deeds == (deeds.Scenery(()),)
+    assert not mouse.studio.stage.props and prop in mouse.studio.workspace.project.owned("props")
+    mouse.click("page:volume")
+    mouse.wait(1)
+    mouse.carry([mouse.studio.floor.outward((x, -1.0, 0.0)) for x in (0.5, 1.0, 1.5)])
+    assert mouse.studio.booth.volume.place.position == pytest.approx((1, 0, 0), abs=0.03)

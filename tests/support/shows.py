@@ -1,0 +1,106 @@
+"""Shows for tests: the demo, small ones, and a whole program that runs one."""
+
+import contextlib
+import functools
+import subprocess
+import sys
+import time
+
+from tests.support import osc, studios
+from vrcanvas import settings
+from vrcanvas.bridges import network
+from vrcanvas.cli import demo
+from vrcanvas.cli.app import App
+from vrcanvas.motion import builtin
+from vrcanvas.motion.stance import Stance
+from vrcanvas.project import database
+from vrcanvas.project.document import Change, Document
+from vrcanvas.show.cue import Cue, Play, Values
+from vrcanvas.stage.act import prepare
+from vrcanvas.studio.messages import Opened, Perform
+
+demo_contents = functools.cache(demo.contents)
+
+
+def in_demo(folder, style="mouse"):
+    hands, document = studios.started(style, folder), Document()
+    for change in demo_contents():
+        document.apply(change)
+    hands.frame(Opened("demo", document), Perform("", False))
+    for _ in range(3):
+        hands.settle()
+    return hands
+
+
+def sets(number, name="", **values):
+    pairs = tuple((f"/{key.replace('_', '/')}", value) for key, value in values.items())
+    return Cue(number, name, (Values(pairs),))
+
+
+def small(path, cues=(), screens=(), more=()):
+    """One performer, who stands idle in cue 1."""
+    changes = [Change("clips", i, prepare(clip)) for i, clip in enumerate(builtin.clips()[:2], 1)]
+    changes.append(Change("performers", 3, Stance()))
+    cues = [Cue("1", "Lights up", (Play((3,), 1),)), *cues]
+    changes += [Change("cues", 10 + i, cue) for i, cue in enumerate(cues)]
+    changes += [Change("screens", 50 + i, screen) for i, screen in enumerate(screens)]
+    database.create(path, [*changes, *more])
+    return path
+
+
+@contextlib.contextmanager
+def running(path, windowed=False, **flags):
+    """In this process, at ten frames to its own second. `app.wait` runs it."""
+    chosen = settings.read() | {"multisamples": "0", "win-size": "160 100", "win-origin": "0 600"}
+    given = {"osc-port": "off"} | {name.replace("_", "-"): str(v) for name, v in flags.items()}
+    clock = [0.0]
+    app = App(
+        chosen,
+        Perform("", False),
+        project=path,
+        network=network.parse(chosen, given),
+        windowed=windowed,
+        clock=lambda: clock[0],
+    )
+
+    def wait(seconds=0.1, until=lambda: True):
+        end, deadline = clock[0] + seconds - 1e-6, time.monotonic() + 30
+        while clock[0] < end or not until():
+            assert time.monotonic() < deadline, "it never happened"
+            clock[0] += 0.1
+            app.frame()
+            assert not app.faults
+            time.sleep(0.005)
+
+    app.wait = wait
+    with contextlib.closing(app):
+        wait(until=lambda: not app.studio.workspace.busy)
+        yield app
+
+
+@contextlib.contextmanager
+def program(path, *flags):
+    """`vrcanvas show`, once it is ready. `.ask` sends OSC, and `.read` waits for a reply."""
+    port = osc.free_port()
+    words = ["show", path, "--headless", "--vr", "off", "--osc-port", port, *flags]
+    command, peer = [sys.executable, "-m", "vrcanvas", *map(str, words)], osc.Peer(port)
+
+    def read(address):
+        peer.send(osc.message(address))
+        deadline = time.monotonic() + 20
+        while not (replies := peer.received()):
+            assert time.monotonic() < deadline, "no reply came"
+            time.sleep(0.01)
+        return replies[0][1]
+
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process, peer.socket:
+        try:
+            process.said = ""
+            while "Ready" not in process.said:
+                line = process.stdout.readline()
+                assert line, "it ended"
+                process.said += line
+            process.read, process.ask = read, lambda *words: peer.send(osc.message(*words))
+            yield process
+        finally:
+            process.terminate()
