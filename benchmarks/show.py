@@ -29,20 +29,22 @@ HOME, RATE, FRAMES = "127.0.0.1", 90, 120  # frames a second, and after each GO
 DRAWN = 30  # with software rendering, one frame in so many
 
 
-@contextlib.contextmanager
-def _display() -> Iterator[None]:
-    if has_display():
-        yield
-        return
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        assert server.stdout
-        os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
-        try:
-            yield
-        finally:
-            del os.environ["DISPLAY"]
-            server.terminate()
+def _open_a_display() -> None:
+    """It ends by itself when this process does."""
+    command = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "800x600x24",
+        "-nolisten",
+        "tcp",
+        "-terminate",
+    ]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    assert server.stdout
+    os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
 
 
 def _browse(address: str) -> None:
@@ -113,7 +115,9 @@ def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
 def run() -> Iterator[Result]:
     if not (has_display() or shutil.which("Xvfb")):
         return
-    with _display(), tempfile.TemporaryDirectory() as folder:
+    if not has_display():
+        _open_a_display()
+    with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         (bare, _), (work, goes) = (_play(Path(folder), outputs) for outputs in (False, True))
     result = within("show_outputs_add", float(np.mean(work) - np.mean(bare)), 1.5, "ms")

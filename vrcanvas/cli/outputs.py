@@ -4,7 +4,7 @@ import contextlib
 import ipaddress
 import socket
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,7 +22,8 @@ from vrcanvas.studio.studio import Studio
 from vrcanvas.view.audience import Audience, Copy
 from vrcanvas.view.graphics import Graphics
 
-VOLUMES, PREVIEWS, CHECKS = 30, 8, 4  # a second
+VOLUMES, CHECKS = 30, 4  # a second
+PREVIEWS, SOFTWARE_PREVIEWS = 8, 2
 PREVIEW, MOST_NOTICES, TIMED = (640, 360), 8, 180  # TIMED is how many frames
 
 
@@ -40,7 +41,7 @@ class Outputs:
         self._preview: tuple[Audience, Copy] | None = None
         self._no_preview = ""
         self.drawing = False  # whether the preview needs this frame drawn
-        self._due = dict.fromkeys((VOLUMES, PREVIEWS, CHECKS), 0.0)
+        self._previews, self._due = PREVIEWS, defaultdict[int, float](float)
         self._health: dict[str, str] = {}
         self._news: list[Event] = []
         self._notices: deque[tuple[str, bool]] = deque(maxlen=MOST_NOTICES)
@@ -77,7 +78,7 @@ class Outputs:
             self._check()
         if self.page:
             self._note(studio)
-            self._film(studio, self.page.wants("preview") and self._is_due(PREVIEWS, now))
+            self._film(studio, self.page.wants("preview") and self._is_due(self._previews, now))
             self.page.update(studio, lambda: self._report(studio))
 
     def _check(self) -> None:
@@ -103,6 +104,7 @@ class Outputs:
                 graphics = self._rig.graphics
                 if graphics is None:
                     graphics = self._graphics = Graphics(self._chosen, windowed=False)
+                self._previews = SOFTWARE_PREVIEWS if graphics.is_software else PREVIEWS
                 audience = Audience(graphics, PREVIEW, 1024)
                 self._preview = (audience, Copy(graphics, audience))
             except UserError as error:

@@ -51,6 +51,7 @@ def _poses() -> None:
     skeleton = figure.skeleton()
     clip = posed("rest", skeleton, skeleton.rest)
     Cast().pose([Showing(prepare(clip), 0.0, Stance())])
+    clip.sampled(np.zeros(1))
     for handle in handles.handles(skeleton):
         handles.pulled(clip, handle, np.ones((1, 3)))
 

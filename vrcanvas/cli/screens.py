@@ -13,7 +13,7 @@ from vrcanvas.show.screen import Screen
 from vrcanvas.studio.studio import Studio
 from vrcanvas.view.projector import Projector
 
-HEADLESS = "it is not opened without a window; leave out --headless"
+HEADLESS = "it is not opened, because of --headless"
 
 
 @dataclass

@@ -16,7 +16,7 @@ from vrcanvas.stage.body import JOINTS, WEIGHTS, Body
 Size = tuple[int, int, int]
 # One byte each: three bits of red, three of green and two of blue.
 BLUE, RED, GREEN, AMBER, WHITE, PURPLE, FLOOR = 0x0F, 0xE4, 0x1D, 0xF0, 0xFF, 0xA3, 0x25
-CELLS = 9  # of a wireframe, along a body's longest side
+CELLS = 18  # of a wireframe, along a body's longest side
 MOST_STEPS = 4096  # along one line
 
 

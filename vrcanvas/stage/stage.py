@@ -66,8 +66,9 @@ class Stage:
             return
         self._pass(seconds, loop)
         everyone = self.performers.values()
-        for performer in everyone if turning_back else ():
-            performer.turn_back(seconds)
+        for key, performer in self.performers.items() if turning_back else ():
+            if key not in self.driven:
+                performer.turn_back(seconds)
         ended = (p.time >= p.act.clip.duration and not p.waits for p in everyone)
         if not loop and everyone and all(ended):
             self.playing = False

@@ -36,6 +36,7 @@ class Remote:
         self._studio = studio
         self._endpoints: dict[str, Endpoint] = {}
         self._seen: object = None
+        self._settings = list(self._parameters())
 
     @property
     def endpoints(self) -> dict[str, Endpoint]:
@@ -45,7 +46,7 @@ class Remote:
         project = studio.workspace.project
         edits = (project.revisions["clips"], project.revisions["cues"], project.locked)
         if (seen := (bodies, tracks, edits)) != self._seen:
-            found = [*self._transport(), *self._parameters(), *self._performers(), *self._private()]
+            found = [*self._transport(), *self._settings, *self._performers(), *self._private()]
             found += show_endpoints.of(studio.booth)
             self._seen, self._endpoints = seen, {own.address: self._guarded(own) for own in found}
         return self._endpoints

@@ -20,6 +20,7 @@ from vrcanvas.bridges.web.report import Json
 from vrcanvas.bridges.web.server import Answer, Server
 from vrcanvas.errors import UserError
 from vrcanvas.studio.messages import NO_TICKET, Command
+from vrcanvas.studio.show import wording
 from vrcanvas.studio.studio import Studio
 
 Query = dict[str, str]
@@ -125,9 +126,11 @@ class Page:
         now = time.monotonic()
         if now < self._due + (0 if self.wants("state") else 4 * EVERY):
             return
-        endpoints, revisions = studio.remote.endpoints, studio.workspace.project.revisions
+        endpoints, workspace = studio.remote.endpoints, studio.workspace
         self._due = now + EVERY
-        if (seen := (endpoints["/go"], revisions["tracks"], studio.workspace.name)) != self._seen:
+        if (
+            seen := (list(endpoints), wording.edition(workspace), workspace.project, workspace.name)
+        ) != self._seen:
             self._seen, self._edition = seen, self._edition + 1
             self._layout = report.layout(studio) | {"edition": self._edition}
         if self.wants("values"):

@@ -6,7 +6,15 @@ from vrcanvas.studio.show import wording
 from vrcanvas.studio.studio import Studio
 
 Json = dict[str, Any]
-_ELSEWHERE = ("/cue/", "/blackout", "/freeze", "/osc/", "/playback/position", "/performer/")
+_ELSEWHERE = (
+    "/cue/",
+    "/blackout",
+    "/freeze",
+    "/osc/",
+    "/playback/position",
+    "/performer/",
+    "/record/arm",
+)
 
 
 def addresses(studio: Studio) -> list[str]:

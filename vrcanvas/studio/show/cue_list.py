@@ -24,6 +24,8 @@ class CueList:
     def __init__(self, booth: Booth) -> None:
         self._booth, self._workspace = booth, booth.workspace
         self._top, self._standby = 0, ""
+        self._abouts: dict[str, tuple[bool, str]] = {}
+        self._seen: object = None
 
     def _add(self, captured: bool) -> None:
         """Just before the one that stands by, once the show is under way; or else at the end."""
@@ -55,6 +57,8 @@ class CueList:
             self._standby, index = standby.number, cues.index(standby)
             self._top = int(clamp(self._top, index - LINES + 2, index - 1))
         self._top = int(clamp(self._top - round(scroll), 0, max(len(cues) - LINES, 0)))
+        if (seen := wording.edition(self._workspace)) != self._seen:
+            self._seen, self._abouts = seen, {}
         slots = [form.slot() for _ in range(LINES)]
         if not cues:
             ui.show("caption", slots[2], "There are no cues yet. Set the stage, and press Capture.")
@@ -80,11 +84,20 @@ class CueList:
             ),
         )
 
+    def _about(self, cue: Cue) -> tuple[bool, str]:
+        """Whether it is broken, and a line about it."""
+        workspace = self._workspace
+        if cue.number not in self._abouts:
+            first = [wording.of_deed(deed, workspace) for deed in cue.deeds[:1]]
+            self._abouts[cue.number] = (
+                any(wording.lacking(deed, workspace) for deed in cue.deeds),
+                " · ".join(filter(None, (wording.timing(cue), *first))),
+            )
+        return self._abouts[cue.number]
+
     def _line(self, form: Form, cue: Cue, rect: Rect) -> None:
         booth, workspace, conductor = self._booth, self._workspace, self._booth.runner.conductor
-        broken = any(wording.lacking(deed, workspace) for deed in cue.deeds)
-        first = [wording.of_deed(deed, workspace) for deed in cue.deeds[:1]]
-        detail = " · ".join(filter(None, (wording.timing(cue), *first)))
+        broken, detail = self._about(cue)
         widget = Widget(
             "cue",
             rect._replace(width=rect.width - (EDIT + GAP) * (not booth.locked)),

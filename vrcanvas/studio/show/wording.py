@@ -32,6 +32,12 @@ def _named(deed: Deed) -> dict[str, Iterable[int]]:
     return {}
 
 
+def edition(workspace: Workspace) -> object:
+    """It changes whenever any cue's words may."""
+    tables = ("cues", "clips", "tracks", "curves", "audio")
+    return [workspace.project.revisions[own] for own in tables], len(workspace.document.performers)
+
+
 def performers_of(deed: Deed) -> tuple[int, ...]:
     if isinstance(deed, deeds.Mix | deeds.Overdub):
         return (deed.performer,)
