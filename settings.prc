@@ -131,4 +131,8 @@ vrcanvas-stage-live-bodies true
 vrcanvas-hands-steady false
 vrcanvas-hands-left-handed false
 vrcanvas-hands-haptics true
+vrcanvas-hands-labels true
 vrcanvas-room-seated false
+vrcanvas-room-timings false
+# Whether a start with no project begins the tour. Ending the tour turns this off.
+vrcanvas-room-tour true

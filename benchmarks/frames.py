@@ -10,7 +10,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -28,7 +27,6 @@ from vrcanvas.project import database
 from vrcanvas.project.document import Change
 from vrcanvas.stage.act import prepare
 from vrcanvas.studio.messages import Event
-from vrcanvas.view import nodes
 from vrcanvas.view.cameras import DeskView
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.scene import Scene
@@ -73,12 +71,6 @@ def editing(hands: Hands) -> None:
         hands.wait(0.5)
         hands.scroll(8)
     hands.click("record")
-
-
-def _draw_calls(root: Any) -> int:
-    """Nothing is culled, so each visible piece of geometry is one call."""
-    paths = root.find_all_matches("**/+GeomNode")
-    return sum(p.node().get_num_geoms() for p in paths if not p.is_hidden(nodes.TOOLS_MASK))
 
 
 class _Meter:
@@ -136,7 +128,7 @@ def measure(
                 graphics.engine.render_frame()
                 meter.rendering.append(time.perf_counter() - began)
             if len(meter.work) % 20 == 0:
-                meter.calls = max(meter.calls, _draw_calls(scene.root))
+                meter.calls = max(meter.calls, scene.draw_calls())
 
         hands = Hands(studio, drive, "ray", tremor=seeded_tremor(3), fps=90)
         hands.settle()

@@ -1,5 +1,10 @@
 """What every benchmark reports, and how it is timed."""
 
+import atexit
+import os
+import shutil
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,3 +36,16 @@ def versus(name: str, ours: float, peer: float, target: float) -> Result:
 
 def within(name: str, used: float, budget: float, unit: str) -> Result:
     return Result(name, budget / max(used, 1e-3), 1.0, f"{used:.3g} of {budget:g} {unit}")
+
+
+def has_a_display() -> bool:
+    """If there is none, Xvfb is started, and ends with this process."""
+    if sys.platform == "linux" and not os.environ.get("DISPLAY") and shutil.which("Xvfb"):
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
+        server = subprocess.Popen(
+            [*command, "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        assert server.stdout
+        os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
+        atexit.register(server.terminate)
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))

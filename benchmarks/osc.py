@@ -24,7 +24,7 @@ from vrcanvas.stage.act import prepare
 HOME, RATE = "127.0.0.1", 120
 
 
-def _bundles() -> list[bytes]:
+def bundles() -> list[bytes]:
     """A second or so of the built-in wave."""
     skeleton, wave = (
         avatar.skeleton(),
@@ -64,8 +64,8 @@ def _decoding(bundles: list[bytes]) -> Iterator[Result]:
 
 
 def run() -> Iterator[Result]:
-    bundles = _bundles()
-    yield from _decoding(bundles)
+    packets = bundles()
+    yield from _decoding(packets)
     with contextlib.ExitStack() as stack:
         senders = [stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)) for _ in range(5)]
         sink = senders.pop()
@@ -79,7 +79,7 @@ def run() -> Iterator[Result]:
             while sent < time * RATE:
                 sent += 1
                 for sender in senders:
-                    sender.sendto(bundles[sent % len(bundles)], (HOME, port))
+                    sender.sendto(packets[sent % len(packets)], (HOME, port))
 
         def performing(hands: Hands) -> None:
             hands.click("record")

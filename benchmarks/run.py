@@ -26,6 +26,8 @@ GROUPS = (
     "sketch",
     "gait",
     "show",
+    "reference",
+    "start",
 )
 
 

@@ -1,11 +1,10 @@
 """What a show's outputs add to a frame's own work, and what a GO costs. It needs a display."""
 
 import contextlib
+import itertools
 import multiprocessing
 import os
-import shutil
 import socket
-import subprocess
 import tempfile
 import time
 import urllib.request
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import Result, within
+from benchmarks.measure import Result, has_a_display, within
 from vrcanvas import settings
 from vrcanvas.bridges import network
 from vrcanvas.cli import demo
@@ -23,28 +22,9 @@ from vrcanvas.project import database
 from vrcanvas.project.document import Change
 from vrcanvas.show.screen import Screen, shared_out
 from vrcanvas.studio.messages import NO_TICKET, Command, Perform
-from vrcanvas.view.graphics import Graphics, has_display
 
 HOME, RATE, FRAMES = "127.0.0.1", 90, 120  # frames a second, and after each GO
-DRAWN = 30  # with software rendering, one frame in so many
-
-
-def _open_a_display() -> None:
-    """It ends by itself when this process does."""
-    command = [
-        "Xvfb",
-        "-displayfd",
-        "1",
-        "-screen",
-        "0",
-        "800x600x24",
-        "-nolisten",
-        "tcp",
-        "-terminate",
-    ]
-    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-    assert server.stdout
-    os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
+DRAWN = 50  # with software rendering, one frame in so many
 
 
 def _browse(address: str) -> None:
@@ -56,9 +36,22 @@ def _browse(address: str) -> None:
         time.sleep(0.12)
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server((HOME, 0)) as link:
         return int(link.getsockname()[1])
+
+
+def render_seldom(app: App, every: int) -> None:
+    """If it is done in software, which takes a hundred times longer than what is measured."""
+    graphics, frames = app.rig.graphics, itertools.count()
+    assert graphics
+
+    def render() -> None:
+        if next(frames) % every == 0 or not graphics.is_software:
+            graphics.engine.render_frame()
+        graphics.tidy()
+
+    graphics.render = render  # type: ignore[method-assign]
 
 
 def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
@@ -73,7 +66,7 @@ def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
     with contextlib.ExitStack() as stack:
         dome = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
         dome.bind((HOME, 0))
-        flags = {"web": str(_free_port()), "volume-to": f"osc://{HOME}:{dome.getsockname()[1]}"}
+        flags = {"web": str(free_port()), "volume-to": f"osc://{HOME}:{dome.getsockname()[1]}"}
         wanted = network.parse(chosen, {"osc-port": "off"} | (flags if outputs else {}))
         app = App(
             chosen, Perform("", False), project=path, network=wanted, clock=lambda: frames[0] / RATE
@@ -85,21 +78,13 @@ def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
             )
             client.start()
             stack.callback(client.terminate)
-        graphics = app.rig.graphics
-        assert graphics
-
-        def render() -> None:
-            if frames[0] % DRAWN == 0 or not graphics.is_software:
-                Graphics.render(graphics)
-            graphics.tidy()
-
-        graphics.render = render  # type: ignore[method-assign]
+        render_seldom(app, DRAWN)
 
         def frame() -> float:
             frames[0] += 1
             app.frame()
             time.sleep(0.008)
-            return 1e3 * app.outputs.frames[-1][1]
+            return 1e3 * sum(app.studio.stopwatch.frames[-1])
 
         while frames[0] < 3 * RATE or app.studio.workspace.busy:
             frame()
@@ -113,10 +98,8 @@ def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
 
 
 def run() -> Iterator[Result]:
-    if not (has_display() or shutil.which("Xvfb")):
+    if not has_a_display():
         return
-    if not has_display():
-        _open_a_display()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         (bare, _), (work, goes) = (_play(Path(folder), outputs) for outputs in (False, True))

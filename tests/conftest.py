@@ -40,3 +40,9 @@ def mouse(tmp_path):
 @pytest.fixture
 def ray(tmp_path):
     return studios.started("ray", tmp_path)
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no core is left alone with one at the end."""
+    first = ("test_openxr", "test_shipping", "test_days", "test_trust", "test_desk", "test_screens")
+    items.sort(key=lambda item: item.path.stem not in first)

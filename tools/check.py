@@ -13,7 +13,16 @@ CHECKS = {
     "ruff format": ["-m", "ruff", "format", "--check", "."],
     "mypy": ["-m", "mypy"],
     "import-linter": ["-c", "from importlinter.cli import lint_imports_command as run; run()"],
-    "pytest": ["-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", *sys.argv[1:]],
+    "pytest": [
+        "-m",
+        "pytest",
+        "-n",
+        "auto",
+        "--maxprocesses=4",
+        "--dist=loadfile",
+        "--no-loadscope-reorder",
+        *sys.argv[1:],
+    ],
 }
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES
+from vrcanvas.studio.tracks.lanes import RULER
 
 AT_EASE = {"left": (-0.2, 0.3, 1.1), "right": (0.2, 0.3, 1.1)}
 # From seconds and a side to a rotation vector in degrees and a shift in metres.
@@ -40,9 +41,9 @@ def let_go(hands: Hands) -> None:
 
 
 def press_record(hands: Hands) -> None:
-    """With the lower button, as the hands are busy."""
+    """With the other hand's lower button, as the hands are busy."""
     for down in (True, False):
-        hands.held["right"]["primary"] = down
+        hands.held["left"]["primary"] = down
         hands.frame()
 
 
@@ -65,6 +66,21 @@ def record(hands: Hands, gesture: Gesture, seconds: float) -> None:
     press_record(hands)
     let_go(hands)
     hands.settle()
+
+
+def seek(hands: Hands, time: float) -> None:
+    """On the ruler, paused."""
+    if hands.studio.stage.playing:
+        hands.click("play")
+    start, length = hands.studio.tracks.timeline.window(hands.studio.tracks.mixer.seconds)
+    hands.tap((RULER.x + RULER.width * (time - start) / length, RULER.centre[1]))
+
+
+def mark(hands: Hands, first: float, last: float) -> tuple[float, float] | None:
+    for time, name in ((first, "mark-in"), (last, "mark-out")):
+        seek(hands, time)
+        hands.click(name)
+    return hands.studio.tracks.timeline.span
 
 
 def _phase(time: float, side: str, seconds: float) -> tuple[float, float]:

@@ -16,7 +16,12 @@ from vrcanvas.errors import UserError, reason
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries assets/, input/ and settings.prc inside the package; a checkout, beside it.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+PROJECT, RECORDING = ".vrcanvas", ".input"
 LARGEST_TABLE = 20_000_000  # bytes
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT
 
 
 def config_folder() -> Path:

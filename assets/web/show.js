@@ -27,7 +27,7 @@ function showState(state) {
   byId("standby").textContent = next ? `${next.number}  ${next.name}` : "End of the list";
   byId("doing").textContent = state.doing;
   const { rate, median, worst } = state.frames;
-  byId("frames").textContent = `${rate} frames a second · work ${median} ms, at worst ${worst}`;
+  byId("frames").textContent = `Frames a second: ${rate} · work ${median} ms, at worst ${worst} ms`;
   for (const name of ["blackout", "freeze"]) byId(name).classList.toggle("on", state[name]);
   showLines("health", state.health);
   showLines("notices", state.notices);

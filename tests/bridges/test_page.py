@@ -99,7 +99,7 @@ def test_an_operator_runs_the_show_and_authors_a_gait(show, browser, tmp_path):
     browser.get(show.url)
     soon(lambda: "Lights up" in find("#standby").text)
     assert NAME in find("#cues").text and browser.title == "Hamlet"
-    assert "Gauze" in find("#health .bad").text and "frames a second" in find("#frames").text
+    assert "Gauze" in find("#health .bad").text and "Frames a second" in find("#frames").text
     find("#cues li:nth-child(2) button").click()
     soon(lambda: NAME in find("#standby").text)
     find("#go").click()

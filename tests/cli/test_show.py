@@ -32,7 +32,9 @@ def test_osc_runs_a_show_and_after_a_crash_it_resumes(tmp_path, monkeypatch):
     ]
     audio = [Change("audio", 90, sound.read(tmp_path / "tone.flac"))]
     path = shows.small(tmp_path / "a.vrcanvas", cues, more=audio)
-    with desk.socket, shows.program(path) as show:
+    web = ("--web", osc.free_port())
+    with desk.socket, shows.program(path, *web) as show:
+        address = show.said.splitlines()[0]
         assert "Cue 1 Lights up stands by" in show.said and show.read("/vrcanvas/cue/current") == ""
         for words in (
             ["/vrcanvas/go"],
@@ -51,7 +53,8 @@ def test_osc_runs_a_show_and_after_a_crash_it_resumes(tmp_path, monkeypatch):
             heard += desk.received()
         show.kill()
         assert heard == [("/eos/key/go_0", 1.0)]
-    with shows.program(path, "--resume", "--volume-to", f"osc://127.0.0.1:{dome}") as show:
+    with shows.program(path, *web, "--resume", "--volume-to", f"osc://127.0.0.1:{dome}") as show:
+        assert "token=" in address and address in show.said
         names = ("cue/current", "cue/standby", "light/level")
         assert [show.read(f"/vrcanvas/{name}") for name in names] == ["10", "11", 0.25]
         assert (
@@ -84,7 +87,7 @@ def test_the_preflight_names_every_fault(tmp_path, capsys):
         flags += ["--volume-to", f"multivox://127.0.0.1:{osc.free_port()}", "--vr", "off"]
         assert main(["show", str(path), "--check", *flags]) == 1
     out, error = capsys.readouterr()
-    for fault in ("cue 2: a clip is gone", "is in use", "does not answer", "monitor 7 is missing"):
+    for fault in ("cue 2: a clip of", "is in use", "does not answer", "monitor 7 is missing"):
         assert any(line.startswith("FAIL") and fault in line for line in out.splitlines())
     assert "4 checks failed" in error and path.read_bytes() == before
     for words, why in (

@@ -168,7 +168,10 @@ def test_a_cue_whose_clip_is_gone_is_reported_and_the_rest_goes_on(mouse):
     add_cue(mouse, "add:play", f"pick:{wave}", "pick:loop", "add:value", "pick:/light/fill", "=2")
     mouse.studio.palette.delete(wave)
     go(mouse)
-    assert "Cue 1: a clip is gone" in notices(mouse) and mouse.studio.workspace.value(p.FILL) == 2
+    assert (
+        "Cue 1: a clip of performer 1 is gone" in notices(mouse)
+        and mouse.studio.workspace.value(p.FILL) == 2
+    )
 
 
 def test_under_the_lock_nothing_can_be_edited(tmp_path):
@@ -356,3 +359,36 @@ def test_the_cast_page_and_the_volume(mouse):
     mouse.wait(1)
     mouse.carry([mouse.studio.floor.outward((x, -1.0, 0.0)) for x in (0.5, 1.0, 1.5)])
     assert mouse.studio.booth.volume.place.position == pytest.approx((1, 0, 0), abs=0.03)
+
+
+def test_blocking_is_the_same_however_a_cue_is_reached(mouse):
+    for clip in ("wave", "walk"):
+        mouse.choose(clip)
+        mouse.tab("show")
+        mouse.click("capture")
+    stage, found = mouse.studio.stage, []
+    for _ in range(3):
+        tell(mouse, "/cue/1/start")
+        found.append(stage.place_of(stage.active)[:2])
+        tell(mouse, "/cue/2/start")
+        mouse.wait(2.5)
+    mark = document(mouse).performers[stage.active]
+    assert np.abs(np.subtract(found, mark[:2])).max() < 0.1
+
+
+def test_a_copy_of_a_cue_can_be_disarmed(mouse):
+    add_cue(
+        mouse,
+        "add:value",
+        "pick:/light/fill",
+        "=2",
+        "duplicate",
+        "remove:0",
+        "add:value",
+        "pick:/light/fill",
+        "=3",
+        "armed",
+    )
+    go(mouse, 0.4)
+    go(mouse)
+    assert (runner(mouse).conductor.current, mouse.studio.workspace.value(p.FILL)) == ("2", 2)

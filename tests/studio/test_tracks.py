@@ -8,7 +8,7 @@ from tests.support import puppets, studios
 from tests.support.puppets import joint, mixed, take, tone, track
 from tests.support.studios import document, line, names, notices, one_step
 from tools import puppetry
-from tools.puppetry import add_track, play, press_record, record, still
+from tools.puppetry import add_track, mark, play, press_record, record, seek, still
 from vrcanvas.controls.state import Key
 from vrcanvas.project import database
 from vrcanvas.stage.tracks import mix, reel
@@ -29,20 +29,6 @@ def arm_angle(hands, time):
     layers = hands.studio.tracks.mixer.mix().layers.get(hands.studio.stage.active, [])
     now, ease = mix.mixed(rig, layers, time)[0][index, :4], rig.doll.pose[index, :4]
     return -(Rotation.from_quat(now) * Rotation.from_quat(ease).inv()).as_rotvec(degrees=True)[0]
-
-
-def seek(hands, time):
-    if hands.studio.stage.playing:
-        hands.click("play")
-    start, length = hands.studio.tracks.timeline.window(hands.studio.tracks.mixer.seconds)
-    hands.tap((lanes.RULER.x + lanes.RULER.width * (time - start) / length, lanes.RULER.centre[1]))
-
-
-def mark(hands, first, last):
-    for time, name in ((first, "mark-in"), (last, "mark-out")):
-        seek(hands, time)
-        hands.click(name)
-    return hands.studio.tracks.timeline.span
 
 
 def test_a_take_plays_back_exactly_as_performed_even_across_a_slow_frame(ray):
@@ -212,7 +198,9 @@ def test_the_arms_of_a_captured_walk_are_replaced_and_the_mix_is_flattened(tmp_p
     for name in ("add-track", "pick:clip", f"pick:{walk.name}", "keep"):
         hands.click(name)
     flat, index = hands.studio.workspace.last_made, walk.skeleton.names.index
-    assert names(hands)[-1] == "mix" and flat.duration == pytest.approx(walk.duration, abs=0.02)
+    assert names(hands)[-1].endswith(" mix") and flat.duration == pytest.approx(
+        walk.duration, abs=0.02
+    )
     theirs, legs = walk.at_rate(60), [index("LeftUpLeg"), index("RightFoot")]
     assert np.abs(flat.rotations[:, legs] - theirs.rotations[:, legs]).max() < 2e-3
     assert np.ptp(flat.root, axis=0).max() > 0.9 * np.ptp(theirs.root[:, :2], axis=0).max()

@@ -1,10 +1,13 @@
-"""The whole application in a headset, with scripted hands behind the runtime."""
+"""The whole application, with scripted hands behind a headset's runtime, or in its place."""
 
 import contextlib
 import math
+import time
 
+from tests.support import osc
 from tools.scripted import Hands, seeded_tremor
 from vrcanvas import settings
+from vrcanvas.bridges.network import Network
 from vrcanvas.cli.app import App
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
@@ -12,29 +15,35 @@ from vrcanvas.studio.messages import Open, Perform
 
 
 @contextlib.contextmanager
-def in_headset(vr, hold, paths=(), windowed=False, style="ray", show=None):
-    """`hold` puts the runtime's devices where the script wants them."""
+def in_headset(vr, hold, paths=(), windowed=False, style="ray", show=None, ports=False):
+    """`hold` puts the runtime's devices where the script wants them. It may be None."""
     chosen = settings.read() | {"multisamples": "0", "win-size": "320 200"}
     script = None
-    opening = Perform("", False) if show else Open([str(path) for path in paths])
+    network = Network(port=osc.free_port(), web_port=osc.free_port()) if ports else None
     app = App(
         chosen,
-        opening,
+        Perform("", False) if show else Open([str(path) for path in paths]),
         project=show,
+        network=network,
         vr=vr,
         windowed=windowed,
         clock=lambda: script.time if script else 0.0,
     )
 
     def drive(controls, events):
-        assert not events, "in a headset, everything is done with the controllers"
-        hold(controls)
+        if hold:
+            assert not events, "in a headset, everything is done with the controllers"
+            hold(controls)
+        else:
+            app.rig.poll = lambda *_: [(controls, events)]
+            time.sleep(0.01 * app.studio.workspace.busy)
         app.frame()
         assert not app.faults
 
     with contextlib.closing(app):
-        script = Hands(app.studio, drive, style, tremor=seeded_tremor(3), fps=20)
-        script.app = app
+        tremor = None if style == "mouse" else seeded_tremor(3)
+        script = Hands(app.studio, drive, style, tremor=tremor, fps=20)
+        script.app, script.network = app, network
         script.head = Placement((0.0, 0.0, 1.6), space.about(space.RIGHT, math.radians(-8)))
         script.settle()
         yield script

@@ -200,3 +200,9 @@ def is_our_name(host: str) -> bool:
         return bool(ipaddress.ip_address(name))
     except ValueError:
         return "." not in name or name.endswith(".local")
+
+
+def of_flags(settings: Mapping[str, str], options: Mapping[str, list[str] | None]) -> Network:
+    """From a command's options, each of which may have been repeated."""
+    given = {name: options.get(name.replace("-", "_")) for name in NAMES}
+    return parse(settings, {name: " ".join(words) for name, words in given.items() if words})

@@ -1,21 +1,26 @@
 """The frame loop."""
 
 import contextlib
+import signal
+import sys
 import time
-import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from vrcanvas.bridges.network import Network
 from vrcanvas.cli import pacing
+from vrcanvas.cli.head_start import HeadStart
 from vrcanvas.cli.main import say
 from vrcanvas.cli.outputs import Outputs
+from vrcanvas.cli.processes import ENDINGS
 from vrcanvas.cli.rig import Rig
 from vrcanvas.cli.session import Session
-from vrcanvas.errors import reason
 from vrcanvas.studio.messages import Notice, Open, Perform
+from vrcanvas.studio.stopwatch import Stopwatch
 
 SHORTEST_FRAME = 1 / 144  # seconds, where neither a headset nor a monitor sets the pace
+# Windows counts a thread's time only in steps of 15.6 ms.
+WORK_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class App:
@@ -29,21 +34,26 @@ class App:
         network: Network | None = None,
         vr: str = "off",
         windowed: bool = True,
+        head_start: HeadStart | None = None,
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
-        self.faults: list[str] = []
         with contextlib.ExitStack() as stack:
-            self.session = Session(chosen, project, record, network)
+            self.session = Session(
+                chosen, project, record, network, head_start.pool if head_start else None
+            )
             stack.callback(self.session.close)
-            pacing.compile_kernels()
-            self.rig = Rig(chosen, vr, windowed)
+            self._warm_up = pacing.WarmUp()
+            self.rig = Rig(chosen, vr, windowed, head_start.graphics if head_start else None)
             stack.callback(self.rig.close)
-            self.outputs = Outputs(chosen, network or Network(), self.rig, windowed)
+            resumed = isinstance(opening, Perform) and opening.resume
+            self.outputs = Outputs(chosen, network or Network(), self.rig, windowed, resumed)
             stack.callback(self.outputs.close)
             self._collector = pacing.Collector()
             stack.callback(self._collector.close)
             self._cleanup = stack.pop_all()
         self.studio = self.session.studio
+        self.studio.faults.contained, self.faults = True, self.studio.faults.seen
+        self.studio.stopwatch = Stopwatch(WORK_CLOCK)
         self.session.events.append(opening)
         if self.rig.why_no_vr:
             say(f"working at the desk. {self.rig.why_no_vr}. (--vr off skips this search.)")
@@ -52,32 +62,50 @@ class App:
 
     def frame(self) -> None:
         self.rig.wait()
-        now = self._clock() - self._began
-        began = time.thread_time()
+        now, studio, stopwatch = self._clock() - self._began, self.studio, self.studio.stopwatch
+        stopwatch.start()
         self.session.events += self.outputs.events()
-        try:
-            for controls, events in self.rig.poll(self.studio, now):
+        with self._surviving():
+            for controls, events in self.rig.poll(studio, now):
                 self.rig.buzz(self.session.step(controls, events))
-            self.rig.update(self.studio)
-        except Exception as error:  # a fault of ours must not cost the user their session
-            self._survive(error)
-        try:
-            self.outputs.update(self.studio)
-        except Exception as error:
-            self._survive(error)
-        self.outputs.frames.append((now, time.thread_time() - began))
+        with self._surviving():
+            self.rig.update(studio)
+        stopwatch.lap("scene")
+        with self._surviving():
+            self.outputs.update(studio)
+        stopwatch.lap("outputs")
+        stopwatch.stop()
         self.rig.draw() if self.rig.draws else self.outputs.draw()
-        self._collector.tidy(now, self.studio.quiet)
+        self._warm_up.see(studio)
+        self._collector.tidy(now, studio.quiet)
 
-    def _survive(self, error: Exception) -> None:
-        where = traceback.extract_tb(error.__traceback__)[-1]
-        fault = f"{type(error).__name__} in {Path(where.filename).name}, line {where.lineno}"
-        self.studio.reset()
-        if fault not in self.faults:
-            self.faults.append(fault)
-            self.session.events.append(
-                Notice(f"Internal fault: {fault} ({reason(error)}). Your work is saved.", True)
-            )
+    @contextlib.contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """A fault of ours must not cost the user their session."""
+        try:
+            yield
+        except Exception as error:
+            self.studio.reset()
+            self.studio.faults.report(error, "")
+
+    @property
+    def loading(self) -> bool:
+        return self.studio.workspace.busy or self.rig.speaker.loading or self._warm_up.busy
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        """As the program: it ends cleanly on a signal, and is closed afterwards."""
+
+        def stop(*_: object) -> None:
+            self.session.quitting = True
+
+        with contextlib.closing(self):
+            for number in ENDINGS:
+                if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                    signal.signal(number, stop)
+            if self.outputs.page:
+                print(f"The operator's page is at {self.outputs.address}", flush=True)
+            yield
 
     def tidy(self) -> None:
         """Once a show is loaded, so that no collection of it falls in a cue."""

@@ -6,13 +6,14 @@ from itertools import count
 
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
+from vrcanvas.files import PROJECT, is_project
 from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.motion import builtin
 from vrcanvas.motion.splice import splice
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project import database, store
-from vrcanvas.project.document import EXTENSION, Change, is_project
+from vrcanvas.project.document import Change
 from vrcanvas.show import music_box
 from vrcanvas.show.cue import Cast, Cue, Hand, Mix, Play, Scenery, Sound, Values
 from vrcanvas.show.screen import Screen
@@ -166,7 +167,7 @@ def contents() -> list[Change]:
 def demo(options: Namespace) -> None:
     path = options.output
     if not is_project(path):
-        raise UserError(f"{path}: a show is a project; end the name with {EXTENSION}")
+        raise UserError(f"{path}: a show is a project; end the name with {PROJECT}")
     lock = store.claim(path)
     try:
         database.create(path, contents())

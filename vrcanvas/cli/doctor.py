@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import __version__, settings
+from vrcanvas.bridges.network import of_flags
 from vrcanvas.bridges.osc import ports, profiles
-from vrcanvas.cli import sources
 from vrcanvas.cli.rig import Rig
 from vrcanvas.controls import parameters, setup
 from vrcanvas.controls.signals import Tracker
@@ -80,7 +80,7 @@ def _ports(options: Namespace, chosen: Mapping[str, str]) -> dict[str, Any]:
     report: dict[str, Any] = {"listen": None, "free": [], "dialects": [], "advice": None}
     report["profiles"] = str(profiles.user_folder())
     try:
-        network = sources.network_of(options, chosen)
+        network = of_flags(chosen, vars(options))
         report["listen"] = network.listen
         problems: list[str] = []
         report["dialects"] = sorted({rule.profile.dialect for rule in profiles.load(problems)})

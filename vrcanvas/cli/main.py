@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import glob
 import importlib
 import os
 import sys
@@ -204,8 +205,17 @@ def say(message: str) -> None:
     print("vrcanvas:", " ".join(message.splitlines()), file=sys.stderr, flush=True)
 
 
+def _matches(word: str) -> list[str]:
+    """Brackets are ordinary in file names."""
+    pattern = word.replace("[", "[[]")
+    found = glob.glob(pattern) if "*" in word else []  # noqa: PTH207 (it may be absolute)
+    return sorted(found) or [word]
+
+
 def main(arguments: list[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
+    if sys.platform == "win32":  # its shells leave wildcards to the program
+        words = [name for word in words for name in _matches(word)]
     if words and words[0] in COMMANDS:
         name, options = words[0], _command_parser(words[0]).parse_intermixed_args(words[1:])
         module = COMMANDS[name][0]

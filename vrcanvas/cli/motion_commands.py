@@ -7,12 +7,12 @@ from typing import Any
 from vrcanvas.cli import sources
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
+from vrcanvas.files import is_project
 from vrcanvas.formats import clips
 from vrcanvas.formats.conventions import Overrides, unit_name
 from vrcanvas.motion import splice as splicing
 from vrcanvas.motion.clip import Clip
 from vrcanvas.project import database
-from vrcanvas.project.document import is_project
 from vrcanvas.stage import delivery
 
 

@@ -11,10 +11,11 @@ from typing import Any
 from vrcanvas.bridges.courier import Courier
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.volume.sender import Sender
+from vrcanvas.bridges.web import server
 from vrcanvas.bridges.web.page import Page
 from vrcanvas.cli import health
 from vrcanvas.cli.rig import Rig
-from vrcanvas.cli.screens import Screens
+from vrcanvas.cli.screens import HEADLESS, Screens
 from vrcanvas.cli.worker import Helper
 from vrcanvas.errors import UserError
 from vrcanvas.studio.messages import Event, Notice
@@ -29,11 +30,15 @@ PREVIEW, MOST_NOTICES, TIMED = (640, 360), 8, 180  # TIMED is how many frames
 
 class Outputs:
     def __init__(
-        self, chosen: Mapping[str, str], network: Network, rig: Rig, windowed: bool
+        self, chosen: Mapping[str, str], network: Network, rig: Rig, windowed: bool, resumed: bool
     ) -> None:
         self._chosen, self._network, self._rig = chosen, network, rig
         self._helper = Helper() if network.web_port else None
-        self.page = Page(network, self._helper.call) if self._helper else None
+        self.page = (
+            Page(network, self._helper.call, server.token(network, resumed))
+            if self._helper
+            else None
+        )
         self._screens = Screens(chosen, windowed)
         senders = {own.name: Sender(own) for own in network.displays}
         self._displays = {name: Courier(own.send, own.close) for name, own in senders.items()}
@@ -46,7 +51,8 @@ class Outputs:
         self._news: list[Event] = []
         self._notices: deque[tuple[str, bool]] = deque(maxlen=MOST_NOTICES)
         self._noticed: list[Any] = []
-        self.frames: deque[tuple[float, float]] = deque(maxlen=TIMED)  # each one's time and work
+        self._times: deque[float] = deque(maxlen=TIMED)
+        self._work = (0.0, 0.0)
 
     @property
     def address(self) -> str:
@@ -69,6 +75,7 @@ class Outputs:
 
     def update(self, studio: Studio) -> None:
         now = studio.workspace.time
+        self._times.append(now)
         self._screens.update(studio)
         if self._displays and self._is_due(VOLUMES, now):
             sight = studio.booth.volume.sight()
@@ -84,7 +91,7 @@ class Outputs:
     def _check(self) -> None:
         found = self._screens.health | {n: own.problem for n, own in self._displays.items()}
         for name, problem in found.items():
-            if problem and not self._health.get(name):
+            if problem not in ("", HEADLESS) and not self._health.get(name):
                 self._news.append(Notice(f"{name}: {problem}. The show goes on.", True))
             elif self._health.get(name) and not problem:
                 self._news.append(Notice(f"{name} is back."))
@@ -123,17 +130,19 @@ class Outputs:
     def _report(self, studio: Studio) -> dict[str, Any]:
         found = health.of_devices(studio, self._rig) | self._health
         found |= {"Preview": self._no_preview} if self._no_preview else {}
-        work, frames = sorted(own for _, own in self.frames) or [0.0], self.frames
-        seconds = frames[-1][0] - frames[0][0] if frames else 0.0
+        if self._is_due(1, studio.workspace.time):
+            work = sorted(map(sum, studio.stopwatch.frames)) or [0.0]
+            self._work = (work[len(work) // 2], work[-1])
+        seconds = self._times[-1] - self._times[0]
         return {
             "health": [
                 (f"{name}: {own}" if own else name, bool(own)) for name, own in found.items()
             ],
             "notices": list(self._notices),
             "frames": {
-                "rate": round((len(frames) - 1) / seconds) if seconds else 0,
-                "median": round(1e3 * work[len(work) // 2], 1),
-                "worst": round(1e3 * work[-1], 1),
+                "rate": round((len(self._times) - 1) / seconds) if seconds else 0,
+                "median": round(1e3 * self._work[0], 1),
+                "worst": round(1e3 * self._work[1], 1),
             },
         }
 

@@ -2,6 +2,9 @@
 
 import gc
 import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -42,8 +45,10 @@ from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.stage.scenery import Ground
 from vrcanvas.stage.tracks import mix, reel, track
 from vrcanvas.studio.stagecraft.reaching import Wire
+from vrcanvas.studio.studio import Studio
 from vrcanvas.view import ink, theme, wires
 
+COLD = 10.0  # seconds; a start that takes longer has been compiling, and may as well finish
 COLLECT_EVERY = 20.0  # seconds, at most
 
 
@@ -127,15 +132,41 @@ def _volumes() -> None:
     voxels.grid_of(voxels.Sight(Placement(), [], []), (1, 1, 1))
 
 
-def compile_kernels() -> None:
-    """Run each kernel that frames use. Only the first start after installing has to compile."""
-    steps = (_poses, _bodies, _tracks, _marionettes, _guides, _sketches, _gaits, _curves, _volumes)
+_AT_THE_START = (_poses, _bodies, _tracks, _guides, _sketches, _gaits, _curves, _volumes)
+
+
+def _run(steps: Sequence[Callable[[], None]]) -> None:
+    shown = sys.stderr is not None and sys.stderr.isatty()
     for number, step in enumerate(steps, start=1):
-        if sys.stderr.isatty():
+        if shown:
             print(f"Preparing vrcanvas: step {number} of {len(steps)}", end="\r", file=sys.stderr)
         step()
-    if sys.stderr.isatty():
+    if shown:
         print(" " * 40, end="\r", file=sys.stderr)
+
+
+def compile_kernels() -> None:
+    """Run each kernel that frames use. Only the first start after installing has to compile."""
+    _run((*_AT_THE_START, _marionettes))
+
+
+class WarmUp:
+    """As `compile_kernels`, but MuJoCo is loaded beside the frames once tracks are in use."""
+
+    def __init__(self) -> None:
+        began = time.perf_counter()
+        _run(_AT_THE_START)
+        if time.perf_counter() - began > COLD:
+            _run([_marionettes])
+        self._thread = threading.Thread(target=_marionettes, daemon=True)
+
+    @property
+    def busy(self) -> bool:
+        return self._thread.is_alive()
+
+    def see(self, studio: Studio) -> None:
+        if self._thread.ident is None and (studio.tracks.showing or studio.tracks.mixer.tracks):
+            self._thread.start()
 
 
 class Collector:
@@ -152,9 +183,9 @@ class Collector:
         gc.collect()
         gc.freeze()
 
-    def tidy(self, time: float, quiet: bool) -> None:
-        if quiet and time - self._last > COLLECT_EVERY:
-            self._last = time
+    def tidy(self, now: float, quiet: bool) -> None:
+        if quiet and now - self._last > COLLECT_EVERY:
+            self._last = now
             gc.collect()
 
     def close(self) -> None:

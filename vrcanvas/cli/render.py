@@ -16,11 +16,11 @@ from vrcanvas.controls.space import Vector
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
 from vrcanvas.errors import UserError
+from vrcanvas.files import is_project
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project import database
-from vrcanvas.project.document import is_project
 from vrcanvas.show.quilt import QUILTS, Quilt
 from vrcanvas.stage import delivery, filming
 from vrcanvas.stage.act import prepare

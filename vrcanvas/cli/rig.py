@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Mapping
 
+from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.state import Buzz, Controls, Hand
 from vrcanvas.devices import headset as headsets
 from vrcanvas.devices.gamepad import Gamepad
@@ -18,13 +19,15 @@ from vrcanvas.view.scene import Scene
 
 
 class Rig:
-    def __init__(self, chosen: Mapping[str, str], vr: str, windowed: bool) -> None:
+    def __init__(
+        self, chosen: Mapping[str, str], vr: str, windowed: bool, window: Graphics | None = None
+    ) -> None:
         """With `vr` "auto", a headset that cannot be had leaves the reason in `why_no_vr`."""
         if windowed and not has_display():
             raise UserError(NO_DISPLAY)
         self.headset: Headset | None = None
         self.trackers: headsets.Trackers | None = None  # SteamVR's, when there is no headset
-        self.graphics: Graphics | None = None
+        self.graphics = window  # one that is open already
         self.eyes: EyeViews | None = None
         self.frame = Frame()
         self.why_no_vr: str | None = None
@@ -32,6 +35,7 @@ class Rig:
         self._desk: DeskView | None = None
         self._mouse: Mouse | None = None
         self._notices: list[Event] = []
+        self._counted = -1.0  # when the draw calls were
         self._gamepad, self.speaker = Gamepad(), Speaker()
         try:
             self._open(chosen, vr, windowed)
@@ -52,7 +56,11 @@ class Rig:
                 self.trackers = headsets.connect_trackers()
         if windowed or self.headset:
             # The headset sets the pace, so the window must not wait for its monitor.
-            self.graphics = graphics = Graphics(chosen, windowed, paced=self.headset is None)
+            if self.headset and self.graphics:
+                self.graphics.close()
+                self.graphics = None
+            graphics = self.graphics or Graphics(chosen, windowed, paced=self.headset is None)
+            self.graphics = graphics
             self.scene = Scene(graphics)
             self._mouse = Mouse(graphics.surface) if windowed else None
             if self.headset:
@@ -124,6 +132,9 @@ class Rig:
         self._notices += self.speaker.update(studio.tracks, studio.workspace.time)
         if self._desk or self.eyes:
             self.scene.update(studio)
+            if studio.workspace.value(TIMINGS) and studio.workspace.time > self._counted + 1:
+                self._counted = studio.workspace.time
+                studio.stopwatch.draw_calls = self.scene.draw_calls()
         if self._desk:
             self._desk.update(studio)
         if self.eyes:

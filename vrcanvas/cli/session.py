@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 from collections.abc import Mapping
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from vrcanvas import files, settings
@@ -14,8 +15,9 @@ from vrcanvas.controls import parameters, setup
 from vrcanvas.controls.state import Buzz, Controls
 from vrcanvas.devices.recording import Header, Recorder
 from vrcanvas.errors import UserError, reason
+from vrcanvas.files import PROJECT
 from vrcanvas.project import database, store, untitled
-from vrcanvas.project.document import EXTENSION, Document
+from vrcanvas.project.document import Document
 from vrcanvas.studio import messages
 from vrcanvas.studio.messages import Event, Finished, Job, Notice
 from vrcanvas.studio.studio import Studio
@@ -42,6 +44,7 @@ class Session:
         project: Path | None,
         record: Path | None,
         network: Network | None = None,
+        pool: ProcessPoolExecutor | None = None,
     ) -> None:
         """With no `network`, no port is opened."""
         self.studio = Studio(parameters.defaults(chosen), Path.cwd())
@@ -71,16 +74,14 @@ class Session:
                 self.events.append(messages.Offer([(a, b) for a, b in untitled.leftovers()]))
                 self._store = untitled.start()
             on_failure.pop_all()
-        self._worker = Worker()
+        self._worker = Worker(pool)
 
     def _copy_path(self) -> Path | None:
         """A project changes as it is worked on, so a recording keeps it as it was opened."""
         if self._recorder is None:
             return None
         self._copies += 1
-        return self._recorder.path.with_name(
-            f"{self._recorder.path.name}.{self._copies}{EXTENSION}"
-        )
+        return self._recorder.path.with_name(f"{self._recorder.path.name}.{self._copies}{PROJECT}")
 
     def _adopt(self, path: Path, lock: store.Lock, copy: Path | None, document: Document) -> Event:
         self._store = store.Store(path, lock, untitled.is_untitled(path))
@@ -106,14 +107,17 @@ class Session:
 
         effects = self.studio.step(controls, events)
         self._store.write(self.studio.workspace.project.take_unsaved())
+        self.studio.stopwatch.lap("saving")
         if self._bridge:
             self._bridge.send(effects)
+        self.studio.stopwatch.lap("outputs")
         buzzes = [effect for effect in effects if isinstance(effect, Buzz)]
         for effect in effects:
             self._carry_out(effect)
         for job, result in finished:
             if job.id == READING:
                 self._finish_opening(result)
+        self.studio.stopwatch.lap("saving")
         return buzzes
 
     def _record(self, controls: Controls, events: list[Event], observed: set[int]) -> Controls:

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
-from vrcanvas.cli import preflight, sources
+from vrcanvas.bridges.network import of_flags
+from vrcanvas.cli import preflight
 from vrcanvas.cli.app import App
-from vrcanvas.cli.studio import running
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
+from vrcanvas.files import is_project
 from vrcanvas.project import database
-from vrcanvas.project.document import is_project
 from vrcanvas.studio.messages import Perform
 from vrcanvas.view.graphics import has_display
 
@@ -20,7 +20,7 @@ def show(options: Namespace) -> int:
     if not (is_project(path) and path.is_file()):
         raise UserError(f"{path}: no such project; name a .vrcanvas file, or try vrcanvas demo")
     chosen = parameters.user_settings()
-    network = sources.network_of(options, chosen)
+    network = of_flags(chosen, vars(options))
     venue = preflight.venue_named(options.venue, path) if options.venue else ""
     if options.check:
         return preflight.report(path, venue, chosen, network, options)
@@ -40,10 +40,10 @@ def show(options: Namespace) -> int:
 
     def is_loaded() -> bool:
         nonlocal quiet
-        quiet = 0 if app.studio.workspace.busy or app.rig.speaker.loading else quiet + 1
+        quiet = 0 if app.loading else quiet + 1
         return quiet > QUIET_FRAMES
 
-    with running(app):
+    with app.running():
         app.run(is_loaded)
         app.tidy()
         standby = app.studio.booth.runner.conductor.standby

@@ -2,11 +2,9 @@
 
 import math
 from argparse import Namespace
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from vrcanvas.bridges import network
 from vrcanvas.cli.main import say
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
@@ -53,8 +51,3 @@ def rigged(onto: Clip | None, clip: Clip) -> Clip | None:
     if onto and onto.skeleton.model and not onto.skeleton.model.rigged:
         return binding.bound(onto, clip.with_frames(*(part[None] for part in clip.skeleton.rest)))
     return onto
-
-
-def network_of(options: Namespace, chosen: Mapping[str, str]) -> network.Network:
-    given = {name: getattr(options, name.replace("-", "_"), None) for name in network.NAMES}
-    return network.parse(chosen, {name: " ".join(words) for name, words in given.items() if words})

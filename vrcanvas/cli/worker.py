@@ -1,15 +1,11 @@
 """Run the studio's jobs in another process, where they cannot hold up a frame."""
 
-import importlib
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from typing import Any
 
+from vrcanvas.cli import processes
 from vrcanvas.errors import UserError, reason
 from vrcanvas.studio.messages import Finished, Job
 
@@ -25,36 +21,17 @@ def perform(job: Job) -> Finished:
         return Finished(job.id, error=f"{problem}; your work is unharmed")
 
 
-def _begin() -> None:
-    def die_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=die_with_parent, daemon=True).start()
-    for number in (signal.SIGINT, signal.SIGTERM):  # the studio decides when, after any export
-        signal.signal(number, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)
-    importlib.import_module("vrcanvas.studio.tasks")
-
-
-def _pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin)
-
-
 class Helper:
     """For threads that can wait. Its process starts at the first call, and delays no job."""
 
     def __init__(self) -> None:
-        self._pool = _pool()
+        self._pool = processes.pool()
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
             finished = self._pool.submit(perform, Job(0, function, arguments)).result()
         except BrokenExecutor:
-            self._pool = _pool()
+            self._pool = processes.pool()
             raise UserError("the helper process stopped; try that again") from None
         except (RuntimeError, CancelledError):
             raise UserError("the studio is closing") from None
@@ -69,19 +46,15 @@ class Helper:
 class Worker:
     """Jobs finish in the order that they were given."""
 
-    def __init__(self) -> None:
+    def __init__(self, pool: ProcessPoolExecutor | None = None) -> None:
         self._running: deque[tuple[Job, Future[Finished]]] = deque()
-        self._start()
-
-    def _start(self) -> None:
-        self._pool = _pool()
-        self._pool.submit(int)  # starts the process now rather than at the first real job
+        self._pool = pool or processes.started()
 
     def submit(self, job: Job) -> None:
         try:
             future = self._pool.submit(perform, job)
         except BrokenExecutor:
-            self._start()
+            self._pool = processes.started()
             future = self._pool.submit(perform, job)
         self._running.append((job, future))
 

@@ -67,11 +67,15 @@ LEFT_HANDED = Parameter("/hands/left-handed", "Left-handed", Scope.PERSON)
 HAPTICS = Parameter("/hands/haptics", "Haptics", Scope.PERSON)
 SEATED = Parameter("/room/seated", "Seated", Scope.PERSON)
 STEADY = Parameter("/hands/steady", "Steady controllers", Scope.PERSON)
+BINDINGS = Parameter("/hands/labels", "Labels on controllers", Scope.PERSON)
+TIMINGS = Parameter("/room/timings", "Frame times (F3)", Scope.PERSON)
+TOUR = Parameter("/room/tour", "Tour at the start", Scope.PERSON)
 BODIES = Parameter("/stage/live-bodies", "VMC bodies perform", Scope.PROJECT)
 _UNITS = ("auto", "m", "dm", "cm", "mm", "in", "ft", "cmu")
 SOURCE_UNITS = Parameter("/source/units", "Units of opened files", Scope.PROJECT, choices=_UNITS)
 SOURCE_UP = Parameter("/source/up", "Their up axis", Scope.PROJECT, choices=("auto", "y", "z", "x"))
-GENERAL = (BLEND, SPEED, SOURCE_UNITS, SOURCE_UP, LOOP, FOLLOW, STAY, LEFT_HANDED, SEATED, HAPTICS)
+_OWN = (LEFT_HANDED, SEATED, HAPTICS, BINDINGS, TIMINGS)
+GENERAL = (BLEND, SPEED, SOURCE_UNITS, SOURCE_UP, LOOP, FOLLOW, STAY, *_OWN)
 EXPORT_WHAT = Parameter("/export/what", "What", Scope.PROJECT, choices=("clip", "clips", "stage"))
 _RATES = ("same", "23.976", "24", "25", "29.97", "30", "60")
 EXPORT_FPS = Parameter("/export/fps", "Frames a second", Scope.PROJECT, choices=_RATES)
@@ -205,7 +209,7 @@ PUBLIC = (
     VARIETY,
     *SHOWING,
 )
-_PRIVATE = (*SKETCHING, *_GAIT_TOOLS, FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS)
+_PRIVATE = (*SKETCHING, *_GAIT_TOOLS, FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS, TOUR)
 REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, *_PRIVATE)))
 _BY_ADDRESS = {parameter.address: parameter for parameter in REGISTRY}
 

@@ -1,9 +1,7 @@
 """What OpenVR's headset and its trackers share: its errors and its poses."""
 
 import contextlib
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +11,7 @@ from openvr import error_code as errors
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.devices.headset import HeadsetError, from_y_up
+from vrcanvas.devices.quiet import quietly
 
 ROOM = openvr.TrackingUniverseStanding
 
@@ -29,15 +28,8 @@ def explained(otherwise: str) -> Iterator[None]:
 
 
 def _is_installed() -> bool:
-    """Valve's loader prints a complaint when it is not, and an error here is one line."""
-    kept = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-            return bool(openvr.isRuntimeInstalled())
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
+    with quietly():  # Valve's loader prints a complaint when it is not
+        return bool(openvr.isRuntimeInstalled())
 
 
 def placement(matrix: Any) -> Placement | None:

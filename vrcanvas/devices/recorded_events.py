@@ -22,6 +22,7 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "scroll": (Scroll, (_NUMBER,)),
     "open": (messages.Open, (list, _NAME, _NAME)),
     "opened": (messages.Opened, (_NAME, str)),
+    "first-run": (messages.FirstRun, ()),
     "perform": (messages.Perform, (str, bool)),
     "named": (messages.Named, (str,)),
     "offer": (messages.Offer, (list,)),

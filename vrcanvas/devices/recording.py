@@ -16,7 +16,6 @@ from vrcanvas.errors import UserError, reason
 from vrcanvas.studio.messages import Event
 
 FORMAT, VERSION = "vrcanvas-input", 1
-EXTENSION = ".input"
 MAX_BYTES = 2**30
 PLACES = 4  # decimals: a tenth of a millimetre, a hundredth of a degree
 State = dict[str, Any]  # the controls, flattened

@@ -1,10 +1,8 @@
 """Plays the project's sound in time with the tracks, and the metronome."""
 
-import contextlib
-import os
 import tempfile
 import wave
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,7 @@ from typing import Any
 import numpy as np
 from panda3d import core as p3d
 
+from vrcanvas.devices.quiet import quietly
 from vrcanvas.errors import reason
 from vrcanvas.formats import sound
 from vrcanvas.kernels import Array
@@ -45,19 +44,6 @@ def on_a_sample(time: float, rate: int) -> float:
     return float(near)
 
 
-@contextlib.contextmanager
-def _quietly() -> Iterator[None]:
-    """ALSA and OpenAL write a page to the terminal about each device that is not there."""
-    kept = os.dup(2)
-    with Path(os.devnull).open("wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
-
-
 class Speaker:
     def __init__(self) -> None:
         self._manager: Any = None
@@ -82,7 +68,7 @@ class Speaker:
 
     def _open(self) -> None:
         p3d.load_prc_file_data("speaker", "audio-library-name p3openal_audio")
-        with _quietly():
+        with quietly():  # ALSA and OpenAL write a page about each device that is not there
             self._manager = p3d.AudioManager.create_AudioManager()
         if self._manager.is_valid():
             self._folder = tempfile.TemporaryDirectory(

@@ -1,7 +1,6 @@
 """Everything that a project holds, as tables of records that are replaced but never changed."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from vrcanvas.controls.mapping import Mapping
@@ -24,12 +23,6 @@ from vrcanvas.stage.figure import Figure
 from vrcanvas.stage.scenery import Prop
 from vrcanvas.stage.tracks.reel import Reel
 from vrcanvas.stage.tracks.track import Rig, Track
-
-EXTENSION = ".vrcanvas"
-
-
-def is_project(path: Path) -> bool:
-    return path.suffix.lower() == EXTENSION
 
 
 class Change(NamedTuple):

@@ -30,6 +30,7 @@ from vrcanvas.project import (
     guide_records,
     show_records,
     sketch_records,
+    state_records,
     track_records,
 )
 from vrcanvas.project.document import Chunk, Document
@@ -147,6 +148,8 @@ def _join(table: str, key: int | str, fields: Any, arrays: Arrays) -> Any:
     _require(table in Document.__annotations__, "there is no such table")
     named = table in ("parameters", "state", "joins")
     _require(isinstance(key, str if named else int), "it has a bad key")
+    if table == "state":
+        return state_records.sound(str(key), fields)
     if table in _ELSEWHERE:
         return _ELSEWHERE[table].join(table, fields, arrays)
     match table:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from vrcanvas import files
 from vrcanvas.errors import UserError
+from vrcanvas.files import PROJECT
 from vrcanvas.project import database
-from vrcanvas.project.document import EXTENSION
 from vrcanvas.project.store import Store, claim
 
 
@@ -27,7 +27,7 @@ def is_untitled(path: Path) -> bool:
 
 
 def start() -> Store:
-    path = folder() / f"{datetime.date.today()}-{uuid.uuid4().hex[:6]}{EXTENSION}"
+    path = folder() / f"{datetime.date.today()}-{uuid.uuid4().hex[:6]}{PROJECT}"
     lock = claim(path)
     with contextlib.suppress(OSError):  # `create` says what is wrong
         folder().mkdir(exist_ok=True)
@@ -38,7 +38,7 @@ def start() -> Store:
 def leftovers() -> list[Leftover]:
     """Untitled projects that no studio has open, newest first. Untouched ones are cleared away."""
     found = []
-    for path in folder().glob(f"*{EXTENSION}"):
+    for path in folder().glob(f"*{PROJECT}"):
         with contextlib.suppress(UserError, OSError), contextlib.ExitStack() as stack:
             stack.callback(claim(path).release)
             counts = database.count_records(path)

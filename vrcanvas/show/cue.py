@@ -75,6 +75,7 @@ class Cue(NamedTuple):
     fade: float = 0.0
     follow: str = ""
     after: float = 0.0  # seconds more, before the next follows
+    armed: bool = True  # otherwise it keeps its times, but does nothing
 
     @property
     def order(self) -> Decimal:

@@ -55,7 +55,11 @@ def _sides(skeleton: Skeleton) -> Array:
     anatomy = skeleton.anatomy
     colours = np.full(len(skeleton.names), GREEN if anatomy else AMBER, np.uint8)
     limbs = anatomy.legs + anatomy.arms if anatomy else ()
-    starts = {limb.chain[0]: (BLUE, RED)[index % 2] for index, limb in enumerate(limbs)}
+    starts = {
+        joint: (BLUE, RED)[index % 2]
+        for index, limb in enumerate(limbs)
+        for joint in (limb.chain[0], *(anatomy.followers.get(limb, ()) if anatomy else ()))
+    }
     for joint, parent in enumerate(skeleton.parents.tolist()[1:], start=1):
         colours[joint] = starts.get(joint, colours[parent])
     return colours

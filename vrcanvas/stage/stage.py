@@ -16,7 +16,6 @@ from vrcanvas.stage.filming import Tableau
 from vrcanvas.stage.performer import Performer
 from vrcanvas.stage.scenery import Ground, Prop
 
-RADIUS = 8.0  # metres of floor
 LEASH = 0.5  # how far a followed performer gets from their mark, in metres
 ONION_SKINS, ONION_STEP = (-3, 3, -2, 2, -1, 1), 0.15  # faintest first; seconds apart
 CLIMB = 0.2  # the share of a change in the ground's height that is made up each frame

@@ -6,8 +6,9 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from vrcanvas.controls.parameters import LOOP
+from vrcanvas.controls.parameters import LOOP, TIMINGS
 from vrcanvas.studio.canvas import windows
+from vrcanvas.studio.canvas.retiming import Nudging
 from vrcanvas.studio.canvas.sheet import TOOLS
 
 if TYPE_CHECKING:
@@ -57,7 +58,10 @@ def _delete(studio: Studio) -> None:
 
 def _frame(label: str, hint: str, count: int, key: str) -> Action:
     def step(studio: Studio) -> None:
-        studio.stage.step_frames(count, studio.workspace.value(LOOP))
+        if isinstance(studio.sheet.tapping, Nudging):
+            studio.sheet.tapping.nudge(count)
+        else:
+            studio.stage.step_frames(count, studio.workspace.value(LOOP))
 
     return Action(label, hint, step, (key,), repeats=True)
 
@@ -121,6 +125,7 @@ ACTIONS = {
     "settings": Action(
         "Settings", "Blend length, speed, hands and more", lambda s: s.show_settings()
     ),
+    "timings": Action("", "", lambda s: s.workspace.toggle(TIMINGS), ("f3",)),
     "gear": Action(
         "Gear…", "Trackers, gloves, OSC and mappings", lambda s: s.show_gear(), ("ctrl+g",)
     ),
@@ -194,6 +199,13 @@ ACTIONS = {
         lambda s: s.recording,
     ),
 }
+
+
+def label(studio: Studio, name: str) -> str:
+    """As it is now."""
+    if studio.stage.playing if name == "play" else name == "record" and studio.recording:
+        return "Pause" if name == "play" else "Stop"
+    return studio.actions[name].label
 
 
 def perform(studio: Studio, name: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.space import clamp
 from vrcanvas.motion.clip import Clip
 from vrcanvas.studio import dialog
@@ -167,7 +168,11 @@ def draw_overlay(studio: Studio, ui: Ui) -> None:
     """What goes on last: the hint, the hovered frame, notices and the cursors."""
     panel, workspace, spot = ui.panel, studio.workspace, ui.pointer.spot
     hint = Rect(MARGIN, panel.height - (dialog.HEIGHT - HINT_TOP), WIDTH - 2 * MARGIN, 52)
-    ui.show("hint", hint, workspace.hint)
+    if not studio.tour.draw(ui, hint):
+        ui.show("hint", hint, workspace.hint)
+    if workspace.value(TIMINGS):
+        corner = (RIGHT_EDGE, 0.0 if panel.height == STRIP_HEIGHT else SHEET.y + SHEET.height)
+        panel.overlay.append(studio.timings.widget(studio.stopwatch, workspace.time, *corner))
 
     marks = studio.easel.marks
     for key, window in sorted(workspace.document.windows.items()) if panel.sheet else ():

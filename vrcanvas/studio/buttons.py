@@ -6,6 +6,7 @@ import functools
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from vrcanvas.studio.actions import label as label_of
 from vrcanvas.studio.widgets import BUTTON, GAP, Rect, Row, Ui, Widget
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ _KEY_NAMES = {"arrow_left": "←", "arrow_right": "→"}
 @functools.lru_cache(maxsize=1024)
 def _button(name: str, label: str, rect: tuple[float, ...], on: bool, enabled: bool) -> Widget:
     kind = "record" if name == "record" else "tab" if name.startswith("tab:") else "button"
-    kind = "action" if name == "go" else kind
+    kind = name if name in ("go", "panic") else kind
     return Widget(kind, Rect(*rect), label, name, "" if enabled else "disabled", on)
 
 
@@ -28,9 +29,7 @@ def buttons(
     for name, width in widths.items():
         action, rect = actions[name], (row.x, row.y, width, BUTTON)
         row.x += width + GAP
-        on, text = bool(action.on(studio)), label or action.label
-        if studio.stage.playing if name == "play" else name == "record" and on:
-            text = "Pause" if name == "play" else "Stop"
+        on, text = bool(action.on(studio)), label or label_of(studio, name)
         widget = _button(name, text, rect, on, bool(action.enabled(studio)))
         if ui.control(widget, action.hint, action.repeats):
             action.do(studio)

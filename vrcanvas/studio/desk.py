@@ -1,11 +1,22 @@
 """The room as seen at a desk, through one of three cameras."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING
 
 from vrcanvas.controls import space
-from vrcanvas.controls.space import RIGHT, UP, Placement
-from vrcanvas.studio.pointer import Pointer
-from vrcanvas.studio.room import facing_board
+from vrcanvas.controls.space import RIGHT, UP, Placement, Vector
+
+if TYPE_CHECKING:
+    from vrcanvas.studio.pointer import Pointer
+
+
+def facing_board(position: Vector, yaw: float, tilt: float) -> Placement:
+    """A panel turned `yaw` radians to the left, and leaning back by `tilt` from upright."""
+    turn = space.multiply(space.about(UP, yaw), space.about(RIGHT, math.pi / 2 - tilt))
+    return Placement(position, turn)
+
 
 VIEWS = ("room", "canvas", "stage")
 # Half the width and height that every window shows at a distance of one metre.

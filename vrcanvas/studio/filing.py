@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from vrcanvas.controls.parameters import EXPORT_WHAT, LOOP
+from vrcanvas.files import PROJECT, is_project
 from vrcanvas.formats import clips, limbs, sound
 from vrcanvas.motion.skeleton import Skeleton
-from vrcanvas.project.document import EXTENSION, is_project
 from vrcanvas.stage import delivery
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.stage import Stage
@@ -41,7 +41,7 @@ class Filing:
             else:
                 self._importer.open([str(path)])
 
-        suffixes = (*clips.EXTENSIONS, EXTENSION)
+        suffixes = (*clips.EXTENSIONS, PROJECT)
         chooser = OpenChooser(self._workspace, str(self._read_from), suffixes, chosen)
         self._show(chooser)
 
@@ -70,7 +70,7 @@ class Filing:
             self.write_to = path.parent
             self._workspace.effects.append(SaveAs(path))
 
-        name = (self._workspace.name or "untitled") + EXTENSION
+        name = (self._workspace.name or "untitled") + PROJECT
         self._show(SaveChooser(self._workspace, "Save as", self.write_to / name, chosen))
 
     def export(self, act: Act | None, stage: Stage, mix: Mix | None = None) -> None:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from vrcanvas.stage.stage import RADIUS
+from vrcanvas.stage import RADIUS
 from vrcanvas.studio.instrument import Instrument, Scene
 from vrcanvas.studio.stagecraft.reaching import Wire, arrow, floor_spot
 

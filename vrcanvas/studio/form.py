@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import clamp
-from vrcanvas.studio.widgets import GAP, Rect, Ui
+from vrcanvas.studio.widgets import BUTTON, GAP, PITCH, Rect, Ui
 from vrcanvas.studio.workspace import Workspace
 
 
@@ -22,6 +22,14 @@ class Choice(NamedTuple):
 class Form:
     def __init__(self, workspace: Workspace, ui: Ui, slots: Iterable[Rect]) -> None:
         self._workspace, self.ui, self._slots = workspace, ui, iter(slots)
+
+    @classmethod
+    def down(cls, workspace: Workspace, ui: Ui, area: Rect) -> "Form":
+        """With as many whole rows as fit."""
+        rows = range(int((area.height + GAP) / PITCH))
+        return cls(
+            workspace, ui, (Rect(area.x, area.y + i * PITCH, area.width, BUTTON) for i in rows)
+        )
 
     def slot(self, rows: int = 1) -> Rect:
         first, *others = (next(self._slots) for _ in range(rows))

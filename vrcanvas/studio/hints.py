@@ -20,7 +20,7 @@ _BARS_AT_A_DESK = (
 def _of_tracks(studio: Studio) -> str:
     workspace, puppets = studio.workspace, studio.tracks.puppets
     if studio.tracks.standing_by and workspace.in_air:
-        return "This is your take. Grip to rehearse again, or press the lower button for another."
+        return "This is your take. Grip to rehearse again, or Record another."
     if (
         studio.tracks.marionettes.live
         and (tool := studio.tracks.marionettes.handling.tool) != "play"
@@ -34,7 +34,7 @@ def _of_tracks(studio: Studio) -> str:
         return "Add or arm a track, and press Record. Flatten puts the mix on the palette."
     about = next(iter(puppets.values())).puppeteer.wiring.about
     if workspace.in_air:
-        return f"{about}. Grip to hold. The lower button records; the stick steers."
+        return f"{about}. Grip to hold. The stick steers; your other hand's lower button records."
     return f"{about}. Drag the stage to tilt and raise, right-drag to twist, scroll to push."
 
 
@@ -58,5 +58,5 @@ def general(studio: Studio, controls: Controls) -> str:
         return "No controller is tracked. Switch one on, or close the headset's own menu."
     return (
         "Point and pull the trigger, or touch the board. Grip carries the canvas or the stage; "
-        "two grips turn and resize it. The lower button plays, the upper one undoes."
+        "two grips turn and resize it. Raise a controller and look at it to see its buttons."
     )

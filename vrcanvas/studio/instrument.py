@@ -123,6 +123,10 @@ class Instrument:
         """Whether a hand is among its things, and so does not point at the board."""
         return False
 
+    def bindings(self, main: bool) -> dict[str, str]:
+        """What it makes of the main hand's, or the other's, Trigger, Grip or Stick."""
+        return {}
+
     def cancel(self) -> None:
         """Drop any gesture."""
 

@@ -34,6 +34,10 @@ class Perform(NamedTuple):
     resume: bool
 
 
+class FirstRun(NamedTuple):
+    """The user has not yet had the tour."""
+
+
 class Named(NamedTuple):
     name: str
 
@@ -96,6 +100,7 @@ Event = (
     | Open
     | Opened
     | Perform
+    | FirstRun
     | Named
     | Offer
     | Notice

@@ -31,7 +31,8 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
         stage.advance(min(passed, 2 * LONGEST_STEP), workspace.value(LOOP), turning_back)
     # A mix or a show goes on when clips have ended.
     stage.playing |= playing and (studio.tracks.showing or studio.booth.runner.running)
-    studio.easel.roaming.update()
+    run, lap = studio.faults.run, studio.stopwatch.lap
+    run("canvas", studio.easel.roaming.update)
     # The pointer crosses the palette on its way to Stop, which must not spoil a take.
     instrument = studio.instrument
     browsing = None if studio.recording else (instrument or studio.palette).preview
@@ -41,14 +42,22 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
             studio.casting.dressed(preview.act, stage.active) or preview.act, preview.time
         )
     around = preview or (tools.posing.backdrop if tools.mode == "body" else tools.preview)
-    studio.gear.bodies.drive(stage, studio.gear.readings)
+    lap("posing")
+    run("bodies", studio.gear.bodies.drive, stage, studio.gear.readings)
+    lap("bodies")
     stage.unseen = set()
     for own in studio.instruments.values():
-        own.drive(min(passed, 2 * LONGEST_STEP) * playing)
+        run(own.name, own.drive, min(passed, 2 * LONGEST_STEP) * playing)
+    lap("instruments")
     stage.set_props(tools.placing.props)
     preview = preview or tools.preview
-    studio.tracks.drive(preview)
-    studio.booth.runner.staging.drive(min(passed, 2 * LONGEST_STEP) * playing)
+    run("tracks", studio.tracks.drive, preview)
+    lap("tracks")
+    run(
+        studio.booth.name,
+        studio.booth.runner.staging.drive,
+        min(passed, 2 * LONGEST_STEP) * playing,
+    )
     mixed = stage.active in stage.driven and stage.driven[stage.active].act.grounded
     stage.show(tools.placing.marks, None if mixed else preview, shapes.dials(workspace, stage))
     ghosts = workspace.value(ONION) and stage.active not in stage.driven
@@ -61,6 +70,8 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
     ):
         stage.follow(0.0 if tools.mode == "body" else seconds, following)
     if instrument:
-        instrument.posed(studio.floor)
+        run(instrument.name, instrument.posed, studio.floor)
     studio.booth.cameras.step(seconds)
+    lap("posing")
     studio.takes.record()
+    lap("saving")

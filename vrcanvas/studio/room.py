@@ -5,7 +5,8 @@ from typing import Any
 
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import SEATED
-from vrcanvas.controls.space import RIGHT, UP, Placement, Vector
+from vrcanvas.controls.space import UP, Placement, Vector
+from vrcanvas.studio.desk import facing_board
 from vrcanvas.studio.pointer import STICK_PUSH, Pointer
 from vrcanvas.studio.workspace import Workspace
 
@@ -15,12 +16,6 @@ SUMMON = 1.0  # seconds
 STAGE_TURN = math.radians(-35)  # to the right of where the user faces
 SPACE_TURN = math.radians(-62)
 BOARD_TURN = math.radians(22)
-
-
-def facing_board(position: Vector, yaw: float, tilt: float) -> Placement:
-    """A panel turned `yaw` radians to the left, and leaning back by `tilt` from upright."""
-    turn = space.multiply(space.about(UP, yaw), space.about(RIGHT, math.pi / 2 - tilt))
-    return Placement(position, turn)
 
 
 def _around(yaw: float, distance: float, height: float) -> Vector:

@@ -13,14 +13,20 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class SettingsPage(ParameterPage):
-    def __init__(self, workspace: Workspace, room: Room, show_gear: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        room: Room,
+        show_gear: Callable[[], None],
+        start_tour: Callable[[], None],
+    ) -> None:
         super().__init__(workspace, "Settings", "Changes take effect at once.", GENERAL)
-        self._room, self._show_gear = room, show_gear
+        self._room, self._show_gear, self._start_tour = room, show_gear, start_tour
 
     def draw(self, ui: Ui, scroll: float) -> None:
         super().draw(ui, scroll)
         if self._workspace.in_vr:
-            row = dialog.row(7)
+            row = dialog.row(8)
             for name, label in (("tabletop", "Tabletop stage"), ("life-size", "Life-size stage")):
                 if ui.button(name, row.take(SWITCH), label):
                     self._room.size_stage(tabletop=name == "tabletop")
@@ -29,3 +35,5 @@ class SettingsPage(ParameterPage):
             self._workspace.effects.append(Quit())
         if ui.button("gear", row.take(280), "Gear…", "Trackers, gloves, OSC and mappings"):
             self._show_gear()
+        if ui.button("tour", row.take(200), "Take the tour", "Nine steps, learnt by doing them"):
+            self._start_tour()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from vrcanvas.controls import setup
-from vrcanvas.controls.parameters import LEFT_HANDED, Value
+from vrcanvas.controls.parameters import Value
 from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Key, Scroll, Text
@@ -18,12 +18,14 @@ from vrcanvas.studio.canvas.sheet import Sheet
 from vrcanvas.studio.canvas.viewport import Viewport
 from vrcanvas.studio.casting import Casting
 from vrcanvas.studio.desk import Desk
+from vrcanvas.studio.faults import Faults
 from vrcanvas.studio.filing import Filing
 from vrcanvas.studio.gait.gait import Gait
 from vrcanvas.studio.gear.gear import Gear
 from vrcanvas.studio.gear.mappings import Mappings
 from vrcanvas.studio.gear.page import GearPage
 from vrcanvas.studio.guide.guide import Guide
+from vrcanvas.studio.hand_buttons import HandButtons
 from vrcanvas.studio.importer import Importer
 from vrcanvas.studio.instrument import Instrument, Scene
 from vrcanvas.studio.layout_keeper import LayoutKeeper
@@ -38,7 +40,10 @@ from vrcanvas.studio.show import actions as show_actions
 from vrcanvas.studio.show.booth import Booth
 from vrcanvas.studio.sketch.sketch import Sketch
 from vrcanvas.studio.stagecraft.room_tools import RoomTools
+from vrcanvas.studio.stopwatch import Stopwatch
 from vrcanvas.studio.takes import Takes
+from vrcanvas.studio.timings import Timings
+from vrcanvas.studio.tour import Tour
 from vrcanvas.studio.tracks import actions as track_actions
 from vrcanvas.studio.tracks.live_stage import LiveStage
 from vrcanvas.studio.tracks.tab import Tab
@@ -47,7 +52,6 @@ from vrcanvas.studio.widgets import Panel, Rect, Ui
 from vrcanvas.studio.workspace import Workspace
 
 INSTRUMENTS: tuple[type[Instrument], ...] = (Guide, Sketch, Gait)
-PAN_SPEED = 600.0  # millimetres a second at full stick
 
 
 class Studio:
@@ -83,7 +87,8 @@ class Studio:
         self.dialog: dialog.Dialog | None = None
         self.panel = Panel(desk.BOARD, dialog.WIDTH, dialog.HEIGHT)
         self._ui, self.layout_keeper = Ui(self.workspace), LayoutKeeper()
-        self._main_side: str | None = None
+        self.hand_buttons, self.tour, self.timings = HandButtons(self), Tour(self), Timings()
+        self.stopwatch, self.faults = Stopwatch(), Faults(self.workspace, self._stop)
         self._scroll = 0.0
         self._make_tools(folder)
 
@@ -109,6 +114,7 @@ class Studio:
         self.remote = remote = Remote(self)
         self._mappings = Mappings(workspace, self.gear, lambda: remote.endpoints)
         self.gear.start_project()
+        self.faults.stopped.clear()
 
     @property
     def stage_place(self) -> Placement:
@@ -163,6 +169,7 @@ class Studio:
         workspace.time, workspace.in_vr, workspace.hint = controls.time, controls.in_vr, ""
         workspace.notices = [entry for entry in workspace.notices if entry[1] > controls.time]
         self._scroll = 0.0
+        self.stopwatch.lap("input")
         self.gear.begin_frame()
         for event in events:
             if isinstance(event, Signal):
@@ -178,9 +185,10 @@ class Studio:
         self.gear.make_hands(controls, None if controls.in_vr else self.desk.standing, self.panel)
         self._mappings.run(seconds)
         controls = self.gear.with_mapped_buttons()
-        self._point(controls, seconds)
+        self.panel = self._blank_panel()
+        self._scroll += self.hand_buttons.update(controls, seconds)
+        self.stopwatch.lap("gear")
         self._work(seconds)
-        self.tracks.feel(self.pointers, self.desk.camera, self.floor, self._scroll, seconds)
         playback.step(self, seconds, elapsed)
         aside = self.instrument.stage_aside if self.instrument else 0.0
         wide = bool(self.tracks.marionettes.lives or (self.instrument and self.instrument.wide))
@@ -195,6 +203,7 @@ class Studio:
             workspace.hint = hints.general(self, controls)
         self.panel.placement = self._blank_panel().placement  # it may have moved meanwhile
         board.draw_overlay(self, self._ui)
+        self.stopwatch.lap("board")
         effects, workspace.effects = workspace.effects, []
         return effects
 
@@ -224,6 +233,8 @@ class Studio:
                 self.importer.start_with(paths, units, up)
             case messages.Offer(leftovers) if leftovers:
                 self.show(OfferPage(workspace, leftovers))
+            case messages.FirstRun():
+                self.tour.start()
             case messages.Perform():
                 self.booth.open(event)
             case messages.Named(name):
@@ -263,59 +274,13 @@ class Studio:
             return Panel(self.desk.strip(), dialog.WIDTH, board.STRIP_HEIGHT)
         return Panel(desk.BOARD, dialog.WIDTH, dialog.HEIGHT)
 
-    def _point(self, controls: Controls, seconds: float) -> None:
-        """Work out what each hand points at, and act on its buttons and stick."""
-        self.panel, in_vr = self._blank_panel(), controls.in_vr
-        main = "left" if in_vr and self.workspace.value(LEFT_HANDED) else "right"
-        for side, pointer in self.pointers.items():
-            hand, tools = controls.hand(side), self.room_tools
-            in_air = in_vr or hand.in_air
-            among = in_air and tools.mode == "space" and tools.hanging.among(hand, self.space)
-            among |= bool(self.instrument and self.instrument.holds(hand))
-            pointer.update(hand, self.panel, controls.time, in_air, among)
-        if not (self.pointer.down or self.sheet.busy or self.room_tools.busy):
-            if main != self._main_side:
-                self.pointer, self._main_side = self.pointers[main], main
-            for pointer in self.pointers.values():
-                only_one = pointer.hand.tracked and not self.pointer.hand.tracked
-                if pointer.pressed or (only_one and (pointer.side == main or pointer.hand.in_air)):
-                    self.pointer = pointer
-        self.workspace.in_air = in_vr or self.pointer.hand.in_air
-        if in_vr and self.room.summon(list(self.pointers.values())):
-            return
-
-        if any(own.pressed for own in self.pointers.values()):
-            self.tracks.standing_by = []
-        elif any(own.gripped and (in_vr or own.hand.in_air) for own in self.pointers.values()):
-            self.tracks.rearm()
-        # A puppet has the grips and the sticks.
-        playing_puppet = self.tracks.has_hands or bool(self.tracks.standing_by)
-        playing_puppet |= bool(self.instrument and self.instrument.has_hands)
-        if self.gear.pressed("gamepad/a") or self.gear.pressed("gamepad/b"):
-            actions.perform(self, "record" if self.gear.pressed("gamepad/a") else "play")
-        for side, pointer in self.pointers.items():
-            if pointer.primary:
-                actions.perform(self, "record" if playing_puppet else "play")
-            if pointer.secondary and not self.dialog:
-                actions.perform(self, "undo" if side == main else "redo")
-            if playing_puppet:
-                continue
-            x, y = pointer.hand.stick
-            if pointer is self.pointer:
-                self._scroll += pointer.flick[1]
-                if pointer.flick[0]:
-                    actions.perform(self, "step-on" if pointer.flick[0] > 0 else "step-back")
-            elif x * x + y * y > 0.04 and not self.dialog:
-                self.easel.viewport.slide(-x * PAN_SPEED * seconds, y * PAN_SPEED * seconds)
-        if in_vr:
-            self.room.carry([] if playing_puppet else list(self.pointers.values()))
-
     def _work(self, seconds: float) -> None:
         """Lay out the panel and let the tools act."""
-        ui, pointer, scroll = self._ui, self.pointer, self._scroll
+        ui, pointer, scroll, run = self._ui, self.pointer, self._scroll, self.faults.run
         self.sync()
         for name, own in self.instruments.items():
-            own.begin_frame(name == self.tab)
+            run(name, own.begin_frame, name == self.tab)
+        self.stopwatch.lap("instruments")
         ui.begin(self.panel, pointer)
         ui.show("plate", Rect(0, 0, self.panel.width, self.panel.height))
         if self.dialog or self.tab != "clips" or self.panel.height == board.STRIP_HEIGHT:
@@ -325,29 +290,22 @@ class Studio:
             if page.closed and self.dialog is page:
                 self.dialog = None
         else:
-            board.draw(self, ui, scroll)
+            run(self.tab, board.draw, self, ui, scroll)
+        self.stopwatch.lap("board")
 
         self.sync()
         sheet, tools, free = self.sheet, self.room_tools, ui.held is None and self.room.held is None
         free &= not self.tracks.has_hands
-        sheet.update(pointer, scroll, free and self.panel.sheet is not None and not tools.busy)
+        on_sheet = free and self.panel.sheet is not None and not tools.busy
+        run("canvas", sheet.update, pointer, scroll, on_sheet)
         self.casting.sync()
-        free, scrolled = free and not sheet.busy, False
-        places = not self.instrument or self.instrument.places
-        tools.update(pointer, self.floor, self.space, scroll, free and places)
-        if instrument := self.instrument:
-            scene = Scene(
-                self.pointers,
-                pointer,
-                self.floor,
-                self.stage_place,
-                self.space,
-                self.head,
-                scroll,
-                seconds,
-                free,
-            )
-            scrolled = instrument.feel(scene)
+        free, scrolled, instrument = free and not sheet.busy, False, self.instrument
+        floor, places = self.floor, not instrument or instrument.places
+        run("canvas", tools.update, pointer, floor, self.space, scroll, free and places)
+        if instrument:
+            frames = (floor, self.stage_place, self.space, self.head)
+            scene = Scene(self.pointers, pointer, *frames, scroll, seconds, free)
+            scrolled = bool(run(instrument.name, instrument.feel, scene))
         if not (
             self.workspace.in_vr or self.tracks.has_hands or (instrument and instrument.has_hands)
         ):
@@ -355,7 +313,27 @@ class Studio:
             self.desk.orbit(pointer, 0.0 if scrolled else scroll)
         self.sync()
         self.easel.fields.sync()
-        self.easel.joins.work()
+        run("canvas", self.easel.joins.work)
+        run(
+            "tracks", self.tracks.feel, self.pointers, self.desk.camera, self.floor, scroll, seconds
+        )
+        self.stopwatch.lap("tools")
+
+    def _stop(self, name: str) -> str:
+        """After a fault in an instrument, or on its tab."""
+        if name == "tracks":
+            self.tracks.stop()
+            self.tracks.armed.clear()
+            self.tracks.sync()
+            return "Every track has been disarmed."
+        if name in self.instruments and name != Booth.name:
+            self.instruments[name] = type(self.instruments[name])(self.easel, self.filing)
+            self.faults.stopped.add(name)
+            if self.tab == name:
+                self.choose_tab("clips")
+            return f"{name.title()} has stopped; choose its tab to start it again."
+        self.reset()
+        return ""
 
     def reset(self) -> None:
         """Let go of whatever the hands were doing, after a fault."""
@@ -377,7 +355,7 @@ class Studio:
             self.desk.view = "room"
 
     def show_settings(self) -> None:
-        self.show(SettingsPage(self.workspace, self.room, self.show_gear))
+        self.show(SettingsPage(self.workspace, self.room, self.show_gear, self.tour.start))
 
     def show_gear(self) -> None:
         self.show(GearPage(self.workspace, self.gear, self.remote))
@@ -385,6 +363,7 @@ class Studio:
     def choose_tab(self, name: str) -> None:
         self._drop_gestures()
         name = Booth.name if self.booth.locked else name
+        self.faults.stopped.discard(name)
         self.tracks.show(name == "tracks")
         if name != "tracks":
             self.easel.tab = name

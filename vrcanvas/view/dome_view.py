@@ -14,7 +14,7 @@ from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.view import nodes, wires
 from vrcanvas.view.lens import Camera
 
-HALF_HEIGHT, DISTANCE = 0.22, 2.25  # the volume is a unit wide
+HALF_HEIGHT, DISTANCE = 0.22, 2.45  # the volume is a unit wide
 
 
 def _glass(height: float) -> list[Array]:

@@ -187,6 +187,8 @@ class Graphics:
         return image.reshape(texture.get_y_size(), texture.get_x_size(), -1)[::-1].copy()
 
     def close(self) -> None:
+        if self.surface is None:
+            return
         for buffer in list(self._buffers):
             self.remove(buffer)
         self.engine.remove_window(self.surface)

@@ -83,6 +83,7 @@ class PanelView:
     def _caption(self, studio: Studio) -> None:
         """Words in the room face the user, and look the same size however far away they are."""
         captions = [caption for own in studio.instruments.values() for caption in own.captions]
+        captions += studio.hand_buttons.captions()
         while len(self._captions) < len(captions):
             node = self._inked.attach_new_node("caption")
             node.set_depth_test(False)

@@ -6,6 +6,7 @@ from vrcanvas.studio.studio import Studio
 from vrcanvas.view.aids import Aids
 from vrcanvas.view.controllers import Controller
 from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.nodes import TOOLS_MASK
 from vrcanvas.view.panel_view import PanelView
 from vrcanvas.view.theatre import Theatre
 
@@ -41,6 +42,11 @@ class Scene:
         for side, controller in self._controllers.items():
             pointer = studio.pointers[side]
             controller.update(pointer, studio.workspace.in_vr, pointer is studio.pointer)
+
+    def draw_calls(self) -> int:
+        """For one view. Nothing is culled, so each visible piece of geometry is one."""
+        paths = self.root.find_all_matches("**/+GeomNode")
+        return sum(p.node().get_num_geoms() for p in paths if not p.is_hidden(TOOLS_MASK))
 
     def settle(self, studio: Studio) -> None:
         """Update until nothing is left for later frames, as a still picture needs."""

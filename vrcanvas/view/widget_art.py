@@ -37,6 +37,8 @@ def _face(widget: Widget) -> Colour:
         return theme.DISABLED
     if widget.kind == "record" and widget.on:
         return theme.PLAYHEAD
+    if widget.kind in ("go", "panic") and widget.state != "pressed":
+        return theme.REGION if widget.kind == "go" else theme.PLAYHEAD if widget.on else theme.ALARM
     if widget.on or widget.kind == "action" or widget.state == "pressed":
         return theme.CHOSEN_HOVER if widget.state == "hover" else theme.CHOSEN
     return theme.HOVER if widget.state == "hover" else theme.BUTTON
@@ -55,9 +57,12 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
     elif kind == "plate":
         yield ink.box((x - 4, y - 4, width + 8, height + 8), theme.EDGE, 20)
         yield ink.box(rect, theme.PLATE, 16)
-    elif kind in ("button", "action", "record"):
+    elif kind in ("button", "action", "record", "go", "panic"):
         yield ink.box(rect, _face(widget))
         yield letters.set(text, _inset(rect, 2, 2), plain._replace(align=0.5))
+    elif kind == "tab" and widget.state == "disabled":
+        yield ink.box(rect, theme.WELL)
+        yield letters.set(text, rect, plain._replace(align=0.5))
     elif kind == "tab":
         yield ink.box(
             rect, theme.HOVER if widget.state else theme.BUTTON if widget.on else theme.WELL
@@ -69,6 +74,15 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
     elif kind == "chip":
         yield ink.box(rect, theme.REGION if widget.value else _face(widget))
         yield letters.set(text, _inset(rect, 5, 5), plain._replace(align=0.5, lines=2))
+    elif kind == "tour":
+        yield ink.box(rect, theme.SELECTION)
+        yield letters.set(text, _inset(rect), Style(TEXT, theme.WELL, lines=2))
+    elif kind == "ring":
+        corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+        ends = np.hstack([corners, np.roll(corners, 1, axis=0)])
+        yield ink.strokes(ends, np.full(4, 2.5), np.tile(theme.SELECTION, (4, 1)))
+    elif kind == "table":
+        yield from _table(widget, letters)
     elif kind == "cue":
         yield from _cue(widget, letters)
     elif kind == "quads":
@@ -153,6 +167,17 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
         yield ink.bar((x, y), (1, 0), (4.5, 4.5), theme.SELECTION if widget.on else theme.TEXT)
     else:
         raise ValueError(f"no drawing for a widget of kind {kind}")
+
+
+def _table(widget: Widget, letters: Lettering) -> Iterator[Array]:
+    """Each line of its text is a name and two figures, between tabs."""
+    (x, y, width, height), lines = _inset(widget.rect), widget.text.splitlines()
+    yield ink.box(widget.rect, theme.TOAST)
+    pitch = (height - 16) / len(lines)
+    for row, line in enumerate(lines):
+        for cell, less, align in zip(line.split("\t"), (0, 80, 0), (0.0, 1.0, 1.0), strict=True):
+            place = (x, y + 8 + row * pitch, width - less, pitch)
+            yield letters.set(cell, place, Style(TEXT, theme.TEXT, align))
 
 
 def _cue(widget: Widget, letters: Lettering) -> Iterator[Array]:

@@ -1,5 +1,6 @@
 """One display's connection. Its methods may wait, so a courier calls them."""
 
+import select
 import socket
 
 from vrcanvas.bridges.network import Display, family_of
@@ -37,6 +38,8 @@ class Sender:
                     packets.osc(grid, frame) if kind == "osc" else packets.ddp(grid, frame, order)
                 ):
                     link.send(own)
+                if select.select([link], [], [], 0)[0]:
+                    link.recv(65535)  # Windows tells of a port that refuses only to a reader
         except OSError:
             self.close()
             raise

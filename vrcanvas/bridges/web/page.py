@@ -52,7 +52,7 @@ def _document() -> Answer:
 
 
 class Page:
-    def __init__(self, network: Network, compute: Compute) -> None:
+    def __init__(self, network: Network, compute: Compute, token: str) -> None:
         self._commands: deque[Command] = deque()
         self._asked = dict.fromkeys(("state", "values", "preview"), -math.inf)
         self._layout: Json = {}
@@ -64,6 +64,7 @@ class Page:
         document = _document()
         self._server = Server(
             network,
+            token,
             {
                 "GET /": lambda *_: document,
                 "GET /state": self._get_state,
@@ -76,7 +77,7 @@ class Page:
                 ),
             },
         )
-        self.token = self._server.token
+        self.token = token
 
     def wants(self, what: str) -> bool:
         return time.monotonic() - self._asked[what] < GONE

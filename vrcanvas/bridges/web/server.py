@@ -2,6 +2,7 @@
 
 import contextlib
 import hmac
+import re
 import secrets
 import socket
 import threading
@@ -11,6 +12,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
+from vrcanvas import files
 from vrcanvas.bridges.network import Network, is_our_name
 from vrcanvas.bridges.osc import ports
 from vrcanvas.errors import UserError
@@ -31,6 +33,18 @@ class Answer(NamedTuple):
 
 
 Route = Callable[[dict[str, str], bytes], Answer]  # given the query and the body
+
+
+def token(network: Network, resumed: bool) -> str:
+    """A new one, unless a show is resumed: then a page that is open must go on working."""
+    path, own = files.data_folder() / f"token-{network.web_port}", secrets.token_urlsafe(16)
+    with contextlib.suppress(OSError, ValueError):
+        if resumed and re.fullmatch(r"[\w-]{22}", kept := path.read_text("ascii")):
+            return kept
+    with contextlib.suppress(OSError):
+        path.touch(0o600)
+        path.write_text(own, "ascii")
+    return own
 
 
 def _refusal(status: HTTPStatus, why: str = "") -> Answer:
@@ -85,10 +99,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Server:
-    def __init__(self, network: Network, routes: Mapping[str, Route]) -> None:
+    def __init__(self, network: Network, token: str, routes: Mapping[str, Route]) -> None:
         """`routes` are by method and path, and are called on the clients' own threads."""
         assert network.web_port
-        self._network, self.routes, self.token = network, routes, secrets.token_urlsafe(16)
+        self._network, self.routes, self.token = network, routes, token
         self._listener = ports.bound(network.listen, network.web_port, socket.SOCK_STREAM, "--web")
         self._listener.settimeout(0.2)
         self._clients: dict[socket.socket, str] = {}

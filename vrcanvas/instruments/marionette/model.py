@@ -4,11 +4,11 @@ The top of each string is a heavy body that slides on three axes, and a fourth s
 They are given velocities, never places, so the solver never sees a jump.
 """
 
+import functools
 import xml.etree.ElementTree as ET
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import mujoco
 import numpy as np
 
 from vrcanvas.controls import space
@@ -25,7 +25,14 @@ PROP_DENSITY = 150.0  # kilograms a cubic metre, of a prop's box
 # Soft for the first millimetres, or a string at rest would chatter between slack and taut.
 _STIFF = {"solref": (3 * STEP, 1), "solimp": (0.1, 0.999, 0.004)}
 
-mujoco.set_mju_user_warning(lambda _: None)  # or it writes a log wherever it was started
+
+@functools.cache
+def engine() -> Any:
+    """MuJoCo, on demand: it is slow to load."""
+    import mujoco
+
+    mujoco.set_mju_user_warning(lambda _: None)  # or it writes a log wherever it was started
+    return mujoco
 
 
 class Tie(NamedTuple):
@@ -192,6 +199,7 @@ def _xml(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> ET.Element
 
 
 def build(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> Built:
+    mujoco = engine()
     """Pieces of one puppet that overlap at ease never collide."""
     root = _xml(cast, scenery)
     model = mujoco.MjModel.from_xml_string(ET.tostring(root, "unicode"))

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import mujoco
 import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.instruments.marionette import following, ropes, winches
 from vrcanvas.instruments.marionette.armature import Armature
-from vrcanvas.instruments.marionette.model import SPOOL, STEP, Built
+from vrcanvas.instruments.marionette.model import SPOOL, STEP, Built, engine
 from vrcanvas.kernels import Array
 
 MOST_STEPS = 24  # in one frame; the rest of a longer one is dropped
@@ -38,6 +37,7 @@ class World:
         self, built: Built, armatures: Mapping[int, Armature], old: "World | None"
     ) -> None:
         """Whatever was in the `old` one too carries on as it was."""
+        self._mujoco = mujoco = engine()
         self.model, self.ties = model, ties = built
         self.data = data = mujoco.MjData(model)
         self.strung, count = {}, 0
@@ -98,7 +98,7 @@ class World:
 
     def _reaches(self) -> Array:
         """How far apart two strings' ends can surely be drawn: as far as they are at ease."""
-        mujoco.mj_kinematics(self.model, self.data)
+        self._mujoco.mj_kinematics(self.model, self.data)
         ends, spans = self.data.site_xpos[self._ends], np.full((len(self._ends),) * 2, np.inf)
         for _, _, own in self.strung.values():
             spans[own, own] = np.linalg.norm(ends[own, None] - ends[own], axis=2)
@@ -110,7 +110,9 @@ class World:
         model, self._owed = self.model, old._owed
         for body in range(1, model.body("hand").id):
             name = model.body(body).name
-            if (was := mujoco.mj_name2id(old.model, mujoco.mjtObj.mjOBJ_BODY, name)) < 0:
+            if (
+                was := self._mujoco.mj_name2id(old.model, self._mujoco.mjtObj.mjOBJ_BODY, name)
+            ) < 0:
                 continue
             root, old_root = model.body_rootid[body], old.model.body_rootid[was]
             if (
@@ -141,7 +143,7 @@ class World:
         """A string's top at its goal at once, paid out so far that nothing is tugged."""
         end, (*goal, length) = self.data.site_xpos[self._ends[row]], self.goals[row].tolist()
         self.tops[row, :3], self._speeds[row] = goal, 0.0
-        mujoco.mj_kinematics(self.model, self.data)
+        self._mujoco.mj_kinematics(self.model, self.data)
         top = self.data.site_xpos[self._tops[row]]
         self.slips[row] = max(float(np.linalg.norm(top - end)) - length, 0.0)
         self.tops[row, 3] = SPOOL - length - self.slips[row]
@@ -247,8 +249,8 @@ class World:
             self._hold(held, seconds)
         for key in self.strung if leads or self._earlier else ():
             self._lead(key, (leads and leads.get(key)) or None, seconds)
-        mujoco.mj_step(model, data, steps)
-        mujoco.mj_kinematics(model, data)
+        self._mujoco.mj_step(model, data, steps)
+        self._mujoco.mj_kinematics(model, data)
         ropes.swing(
             self.ropes,
             self._were,

@@ -120,12 +120,23 @@ class Inspector:
         together = list(dict.fromkeys(selected)) if key in selected else [key]
         chance = easel.graph.chances(curve.start)
 
-        def tap() -> None:
-            self._sheet.tapping = retiming.Tapping(easel, key)
+        def retime(kind: type[retiming.Tapping]) -> None:
+            self._sheet.tapping = kind(easel, key)
 
         self._reworks(form, thing)
         form.buttons(
-            Choice("tap", "Tap beats", "Retime it by tapping when each beat should land", tap),
+            Choice(
+                "tap",
+                "Tap beats",
+                "Retime it by tapping when each beat should land",
+                partial(retime, retiming.Tapping),
+            ),
+            Choice(
+                "nudge",
+                "Move beat",
+                "Make one beat earlier or later, frame by frame",
+                partial(retime, retiming.Nudging),
+            ),
             Choice(
                 "pace",
                 retiming.PACE.label,
@@ -198,11 +209,16 @@ class Inspector:
             tapping.finish()
             self._sheet.cancel()
 
+        if nudging := tapping if isinstance(tapping, retiming.Nudging) else None:
+            form.buttons(
+                Choice("earlier", "← Earlier", "By one frame", partial(nudging.nudge, -1)),
+                Choice("later", "Later →", "By one frame", partial(nudging.nudge, 1)),
+            )
         form.buttons(
-            Choice("tap-done", "Done", "Keep the beats tapped so far", done),
+            Choice("tap-done", "Done", "Keep the beats as they now are", done),
             Choice("tap-cancel", "Cancel", "Leave the timing as it was", self._sheet.cancel),
         )
-        return "Tapping beats"
+        return nudging.text if nudging else "Tapping beats"
 
     def _join(self, form: Form, thing: Thing) -> str:
         easel, (outgoing, incoming) = self._easel, thing.key

@@ -1,11 +1,13 @@
-"""Retiming a curve by hand: tapping its beats, or stroking along it.
+"""Retiming a curve by hand: tapping its beats, moving one, or stroking along it.
 
 Tapping follows Terra and Metoyer's "Performance Timing for Keyframe Animation".
 """
 
+import math
+
 import numpy as np
 
-from vrcanvas.instruments.canvas.curve import nearest
+from vrcanvas.instruments.canvas.curve import Point, nearest
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.selection import STICKINESS, frame_at
 from vrcanvas.motion import timing
@@ -34,6 +36,10 @@ class Tapping:
             self._curve not in curves or self._easel.motions.plain(self._curve) is not self._act
         )
         return changed or 0 < len(self.beats) == len(self._taps)
+
+    def press(self, at: Point) -> None:
+        """On the canvas."""
+        self.tap()
 
     def tap(self) -> None:
         if self.beats and not self.over:
@@ -67,10 +73,69 @@ class Tapping:
         easel.marks.beats = [
             (Spot(self._curve, beat / last), index < done) for index, beat in enumerate(self.beats)
         ]
-        button = "the lower button" if easel.workspace.in_vr else "Space"
+        button = "the play button" if easel.workspace.in_vr else "Space"
         easel.say(
             f"Tap the sheet, or {button}, when beat {done + 1} of {len(self.beats)} should land."
         )
+
+
+class Nudging(Tapping):
+    """Beats are moved by whole frames. The others, and the motion's ends, stay where they are."""
+
+    def __init__(self, easel: Easel, curve: int) -> None:
+        super().__init__(easel, curve)
+        self.chosen = 0
+        self._moves: dict[int, int] = {}
+
+    @property
+    def _landings(self) -> list[int]:
+        return [beat + self._moves.get(index, 0) for index, beat in enumerate(self.beats)]
+
+    def _spots(self) -> list[Spot]:
+        last = max(self._act.clip.frames - 1, 1)
+        return [Spot(self._curve, frame / last) for frame in self._landings]
+
+    def press(self, at: Point) -> None:
+        if self.beats and not self.over:
+            curve = self._easel.document.curves[self._curve]
+            gaps = [math.dist(curve.at(spot.share)[0], at) for spot in self._spots()]
+            self.chosen = gaps.index(min(gaps))
+
+    def tap(self) -> None:
+        self.chosen = (self.chosen + 1) % max(len(self.beats), 1)
+
+    def nudge(self, frames: int) -> None:
+        bounds, last = [0, *self._landings], self._act.clip.frames - 1
+        if self.beats and 0 < self.beats[self.chosen] < last:
+            before, at, after = (*bounds, last)[self.chosen :][:3]
+            if before < at + frames < after:
+                self._moves[self.chosen] = self._moves.get(self.chosen, 0) + frames
+
+    @property
+    def text(self) -> str:
+        if not self.beats:
+            return "Finding the beats…"
+        move, frame = self._moves.get(self.chosen, 0), self.beats[self.chosen] + 1
+        return f"Beat {self.chosen + 1}: frame {frame}" + f" → {frame + move} ({move:+})" * bool(
+            move
+        )
+
+    def _retime(self) -> None:
+        if any(self._moves.values()):
+            clip = self._act.clip
+            pairs = {0: 0, clip.frames - 1: clip.frames - 1}
+            pairs |= zip(self.beats, self._landings, strict=True)
+            frames, landings = np.array(sorted(pairs.items()), float).T
+            times = (frames, landings / clip.fps)
+            editing.rework(self._easel, Thing("curves", self._curve), "retimed", times)
+
+    def show(self) -> None:
+        easel, spots = self._easel, self._spots()
+        easel.say("Press near a beat to choose it. The arrows, or the stick, move it by a frame.")
+        if spots:
+            easel.marks.hover, act = spots[self.chosen], easel.motions.played(self._curve)
+            easel.marks.preview = Performer(act, self.beats[self.chosen] / act.clip.fps)
+            easel.marks.beats = [(spot, bool(self._moves.get(i))) for i, spot in enumerate(spots)]
 
 
 def _hover_pace(easel: Easel) -> None:
@@ -97,6 +162,4 @@ def _press_pace(easel: Easel) -> Gesture:
     easel.mode = "draw"
 
 
-PACE = Tool(
-    "Stroke pace", "", "Retime it by the speed of a drag along it", _hover_pace, _press_pace
-)
+PACE = Tool("Pace", "", "Retime it by the speed of a drag along it", _hover_pace, _press_pace)

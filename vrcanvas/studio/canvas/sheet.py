@@ -103,8 +103,8 @@ class Sheet:
         easel.before, easel.marks = easel.marks, Marks()
         self._over = free and easel.viewport.sheet.holds(spot)
         if self.tapping:
-            if self._over and pointer.pressed:
-                self.tapping.tap()
+            if self._over and spot and pointer.pressed:
+                self.tapping.press(easel.viewport.to_canvas(spot))
                 easel.workspace.buzz(pointer.side, 0.6)
             if self.tapping.over:
                 self.tapping = None

@@ -86,6 +86,11 @@ class Gait(Instrument):
         """Regions."""
         return self.workspace.document.state.get("hidden", [])
 
+    def bindings(self, main: bool) -> dict[str, str]:
+        if self.tool == "reins":
+            return dict.fromkeys(("Grip", "Stick"), "steer and pace" if main else "weight and age")
+        return {"Trigger": {"path": "draw a path", "shape": "drag a joint"}.get(self.tool, "press")}
+
     def cancel(self) -> None:
         self.line.cancel()
         self.shaping.cancel()

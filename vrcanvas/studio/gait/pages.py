@@ -18,12 +18,12 @@ from vrcanvas.studio.gait import cycles
 from vrcanvas.studio.gait.samples_page import SamplesPage
 from vrcanvas.studio.picker import Picker
 from vrcanvas.studio.text_page import TextPage
-from vrcanvas.studio.widgets import BUTTON, GAP, Rect, Row, Ui, Widget
+from vrcanvas.studio.widgets import GAP, PITCH, Rect, Row, Ui, Widget
 
 if TYPE_CHECKING:
     from vrcanvas.studio.gait.gait import Gait
 
-PITCH, NAMES = BUTTON + GAP, 120.0  # millimetres
+NAMES = 120.0  # millimetres
 _PAGES = {
     "motion": "Footfalls, gallop, timing and herd",
     "shape": "The animal",
@@ -71,9 +71,8 @@ class Pages:
                 "reopen", "Reopen…", "Bring back a cycle's settings", partial(cycles.reopen, gait)
             ),
         )
-        rows = [Rect(area.x, area.y + row * PITCH, area.width, BUTTON) for row in range(7)]
         page = {"motion": self._motion, "shape": self._shape, "view": self._view}[self._page]
-        page(Form(self._workspace, ui, rows))
+        page(Form.down(self._workspace, ui, area))
 
     def draw_moving(self, ui: Ui, area: Rect) -> None:
         place = self._gait.pasture.places.get(self._gait.stage.active or 0)

@@ -62,6 +62,10 @@ class Guide(Instrument):
     def hand_over(self, performer: int) -> None:
         self.everyone.pop(performer, None)
 
+    def bindings(self, main: bool) -> dict[str, str]:
+        uses = {"path": "draw a path", "ring": "choose an action", "slow": "drag a limb"}
+        return {"Trigger": uses.get(self.tool, "pull a limb")}
+
     def cancel(self) -> None:
         self.pulling.holds.clear()
         self.path.line.cancel()

@@ -46,7 +46,7 @@ _RUNNING = {
     "standby-back": Action("↑", "Stand by the cue before", partial(_stand_by, -1), ("arrow_up",)),
     "standby-on": Action("↓", "Stand by the next cue", partial(_stand_by, 1), ("arrow_down",)),
     **{name: track_actions.ACTIONS[name] for name in _PUPPET},
-    **{name: actions.ACTIONS[name] for name in ("view", "recentre", "tab:show")},
+    **{name: actions.ACTIONS[name] for name in ("view", "recentre", "timings", "tab:show")},
 }
 _IDLE = (*TOOLS, "window", "delete", "fit", "zoom-in", "zoom-out")
 

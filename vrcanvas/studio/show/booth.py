@@ -99,6 +99,9 @@ class Booth(Instrument):
     def places(self) -> bool:
         return not (self.locked or self.played or self._moving_volume)
 
+    def bindings(self, main: bool) -> dict[str, str]:
+        return self.played.bindings(main) if self.played else {}
+
     def holds(self, hand: Hand) -> bool:
         return bool(self.played and self.played.holds(hand))
 
@@ -121,7 +124,8 @@ class Booth(Instrument):
     def feel(self, scene: Scene) -> bool:
         if self._moving_volume and not self.studio.dialog:
             self.wires += self.volume.feel(scene)
-        return bool(self.played and self.played.feel(scene))
+        played = self.played
+        return bool(played and self.studio.faults.run(played.name, played.feel, scene))
 
     def drive(self, seconds: float) -> None:
         """Its turn comes later, in `Staging.drive`."""

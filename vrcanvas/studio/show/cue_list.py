@@ -46,7 +46,7 @@ class CueList:
         booth.runner.sync()
         self._top = max(len(conductor.before(cue)) - LINES + 1, 0)
         if before:
-            conductor.stand_by(conductor.following(cue) or cue)
+            conductor.stand_by(cue)
         if not captured:
             booth.studio.show(CuePage(booth, key))
 
@@ -88,7 +88,10 @@ class CueList:
         """Whether it is broken, and a line about it."""
         workspace = self._workspace
         if cue.number not in self._abouts:
-            first = [wording.of_deed(deed, workspace) for deed in cue.deeds[:1]]
+            before = self._booth.runner.conductor.before(cue)[-1:]
+            new = [own for own in cue.deeds if not (before and own in before[0].deeds)] or cue.deeds
+            first = [wording.of_deed(deed, workspace) for deed in new[:1]]
+            first += [f"+{len(cue.deeds) - 1} more"] * (len(cue.deeds) > 1)
             self._abouts[cue.number] = (
                 any(wording.lacking(deed, workspace) for deed in cue.deeds),
                 " · ".join(filter(None, (wording.timing(cue), *first))),
@@ -104,7 +107,7 @@ class CueList:
             f"{cue.number}\n{shortened(cue.name, 48)}",
             f"cue:{cue.number}",
             on=cue is conductor.standby,
-            detail="Something that it needs is gone" if broken else shortened(detail, 56),
+            detail="Something that it needs is gone" if broken else shortened(detail, 60),
             value=-1.0 if broken else float(cue.number == conductor.current),
         )
         if form.ui.control(widget, "Stand this cue by. GO then starts the show from it"):

@@ -98,6 +98,16 @@ class CuePage(Layered):
     def _delete(self) -> None:
         self._workspace.project.command("delete a cue", [Change("cues", self._key, None)])
 
+    def _duplicate(self) -> None:
+        project, cue = self._workspace.project, self._cue
+        try:
+            number = deeds.number_after(project.document.cues.values(), cue.number)
+        except UserError as error:
+            self._workspace.tell(str(error), True)
+            return
+        self._key = project.new_id()
+        project.command("copy a cue", [Change("cues", self._key, cue._replace(number=number))])
+
     def _time(self, field: str, label: str, hint: str) -> Choice:
         seconds = getattr(self._cue, field)
         ask = partial(self.ask_seconds, label, seconds, lambda new: self._edit(**{field: new}))
@@ -133,6 +143,14 @@ class CuePage(Layered):
         self._new.draw(form)
         Form(self._workspace, ui, [Row(MARGIN, LAST_ROW).until(RIGHT_EDGE)]).buttons(
             Choice("delete-cue", "Delete cue", "Undo brings it back", self._delete),
+            Choice("duplicate", "Duplicate", "Put a copy after it", self._duplicate),
+            Choice(
+                "armed",
+                "Armed",
+                "If not, it keeps its times but does nothing",
+                partial(self._edit, armed=not cue.armed),
+                cue.armed,
+            ),
             Choice("recapture", "Capture again", "From the stage as it stands", self._recapture),
             Choice("done", "Done", "", partial(setattr, self, "closed", True), on=True),
         )

@@ -99,9 +99,12 @@ class NewDeeds:
     def _hand(self, performer: int) -> None:
         add, part = self._page.add, self._studio.casting.parts[performer]
         labels = dict[int | str, str](self._live_tracks(performer).items())
-        labels |= {
-            n: own.capitalize() for n, own in wording.HANDED.items() if n != "roam" or part.spans
+        lacks = {
+            "roam": not part.spans,
+            "sketch": not wording.has_sketch(performer, self._workspace),
         }
+        labels |= {n: own.capitalize() for n, own in wording.HANDED.items() if not lacks.get(n)}
+        labels["gait"] = "The gait, as an animal"
 
         def chosen(to: int | str) -> None:
             if isinstance(to, str) and to != "body":

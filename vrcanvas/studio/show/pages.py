@@ -12,12 +12,12 @@ from vrcanvas.studio.form import Choice, Form
 from vrcanvas.studio.show import capture
 from vrcanvas.studio.show.cue_list import CueList
 from vrcanvas.studio.show.screens_page import ScreensPage
-from vrcanvas.studio.widgets import BUTTON, GAP, Rect, Row, Ui, shortened
+from vrcanvas.studio.widgets import GAP, Rect, Row, Ui, shortened
 
 if TYPE_CHECKING:
     from vrcanvas.studio.show.booth import Booth
 
-PITCH, CHIPS, SURE = BUTTON + GAP, (4, 6), 3.0  # CHIPS are across and down; SURE is seconds
+CHIPS, SURE = (4, 6), 3.0  # CHIPS are across and down; SURE is seconds
 _PAGES = {
     "cues": "The cue list",
     "cast": "Who and what is on stage",
@@ -80,12 +80,12 @@ class Pages:
                 not free,
             ),
         )
-        rows = [Rect(area.x, area.y + row * PITCH, area.width, BUTTON) for row in range(7)]
-        form = Form(self._workspace, ui, rows)
+        form = Form.down(self._workspace, ui, area)
         if page == "cues":
             self._cues.draw(form, scroll if ui.pointer.on_panel else 0.0)
         else:
-            getattr(self, f"_{page}")(form)
+            pages = {"cast": self._cast, "light": self._light, "camera": self._camera}
+            pages.get(page, self._volume)(form)
 
     def _numbers(self, form: Form, parameters: tuple[p.Parameter, ...]) -> None:
         for first in range(0, len(parameters), 2):

@@ -94,6 +94,8 @@ class Runner:
             for sound in () if saved[2] else self.scene.loops:
                 self.levels.sound(deeds.Sound(sound, "loop"), RESTORE)
             self.conductor.resume(cue, time, self._length(cue) if not saved[2] else None)
+            if standby := self.conductor.find(saved[3]):
+                self.conductor.stand_by(standby)
 
     def reset(self) -> None:
         """Give the stage back to the project, and stand by at the top."""
@@ -128,11 +130,15 @@ class Runner:
             self.panicking = False
             self.stop()
         if conductor.current:
-            dark = not self.levels.master.end
-            self._workspace.project.set_state("cue", [conductor.current, self.blackout, dark])
+            dark, standby = not self.levels.master.end, conductor.standby
+            self._workspace.project.set_state(
+                "cue", [conductor.current, self.blackout, dark, standby.number if standby else ""]
+            )
 
     def _playable(self, cue: Cue) -> Cue:
-        sound = (own for own in cue.deeds if not wording.lacking(own, self._workspace))
+        sound = (
+            own for own in cue.deeds if cue.armed and not wording.lacking(own, self._workspace)
+        )
         return cue._replace(deeds=tuple(sound))
 
     def _length(self, cue: Cue) -> float:
@@ -151,7 +157,7 @@ class Runner:
 
     def _begin(self, cue: Cue) -> None:
         workspace, levels = self._workspace, self.levels
-        for deed in cue.deeds:
+        for deed in cue.deeds if cue.armed else ():
             if missing := wording.lacking(deed, workspace):
                 workspace.tell(f"Cue {cue.number}: {missing} is gone. The rest goes on.", True)
         cue = self._playable(cue)

@@ -74,6 +74,15 @@ class ScreensPage(Layered):
         self._key, booth.projecting = project.new_id(), True
         project.command("add a screen", [Change("screens", self._key, Screen(booth.venue, name))])
 
+    def _choose(self, key: int) -> None:
+        def named(name: str) -> None:
+            others = {own.name for k, own in self._booth.screens.items() if k != key}
+            self._set("name", files.unused(name or "Screen", others))
+
+        if key == self._key:
+            self.inner = TextPage(self._workspace, "Name this screen", self._screen.name, named)
+        self._key = key
+
     def _remove(self) -> None:
         self._workspace.project.command("remove a screen", [Change("screens", self._key, None)])
 
@@ -112,7 +121,13 @@ class ScreensPage(Layered):
         form.buttons(
             Choice("venue", shortened(f"{booth.venue}…", 16), "The venue", self._choose_venue),
             *(
-                Choice(f"screen:{k}", s.name, "", partial(setattr, self, "_key", k), k == self._key)
+                Choice(
+                    f"screen:{k}",
+                    shortened(s.name, 16),
+                    "Press again to rename it",
+                    partial(self._choose, k),
+                    k == self._key,
+                )
                 for k, s in own.items()
             ),
             Choice("add-screen", "+ Screen", "Add an output", self._add, enabled=room),

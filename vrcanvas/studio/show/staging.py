@@ -41,6 +41,7 @@ class Staging:
         self.overdub: deeds.Overdub | None = None
         self.expected: list[Act] = []  # whatever a cue may put on stage
         self._players: dict[int, Performer] = {}
+        self._unshown: set[int] = set()  # put on a mark, where the stage has yet to pose them
         self._easing, self._puppeteer = Easing(studio.stage), Puppeteer()
         self._worn = Derived(studio.workspace, tasks.worn)
 
@@ -94,7 +95,7 @@ class Staging:
     def show(self, scene: Scene, restarted: set[int], afresh: bool) -> None:
         """Those whose role and mark are as they were play on, unless they are `restarted`."""
         studio, time = self._studio, self._workspace.time
-        placed = self._place(scene, afresh)
+        placed = self._unshown = self._unshown | self._place(scene, afresh)
         roles = dict(scene.roles) | dict.fromkeys(self.offstage, _WAITING)
         roles = {key: role for key, role in roles.items() if key in self._stage.performers}
         lent = studio.casting.lent
@@ -114,6 +115,8 @@ class Staging:
             studio.casting.activate(scene.lead)
         if self._stage.active in placed:
             studio.booth.cameras.cut()
+        for key in [*studio.tracks.armed] if afresh else ():
+            studio.tracks.arm(key, False)
         self._cue_tracks(changed)
 
     def _rivals(self, roles: dict[int, Role], changed: set[int]) -> bool:
@@ -145,9 +148,10 @@ class Staging:
 
     def _begin(self, key: int, role: Role, before: Role | None, placed: bool) -> None:
         if role.source == "clip":
-            self._play(key, role.key, carrying_on=not placed)
+            self._play(key, role.key, carrying_on=bool(before) and not placed)
         elif instrument := self._studio.instruments.get(role.source):
             if placed or before != role:
+                self._studio.faults.stopped.discard(role.source)
                 instrument.hand_over(key)
         elif role.source == "body" or (role.source == "track" and role.key):
             self.watches[key] = Watch()
@@ -238,6 +242,7 @@ class Staging:
             self._cue_tracks(set())
         if self.overdub and not self._studio.tracks.recording:
             self.end_overdub()
+        self._unshown = set()
         self._watch()
         turning_back = self._workspace.value(STAY)
         for key, player in self._players.items():

@@ -34,7 +34,7 @@ def _named(deed: Deed) -> dict[str, Iterable[int]]:
 
 def edition(workspace: Workspace) -> object:
     """It changes whenever any cue's words may."""
-    tables = ("cues", "clips", "tracks", "curves", "audio")
+    tables = ("cues", "clips", "tracks", "curves", "audio", "marks")
     return [workspace.project.revisions[own] for own in tables], len(workspace.document.performers)
 
 
@@ -44,13 +44,19 @@ def performers_of(deed: Deed) -> tuple[int, ...]:
     return deed.performers if isinstance(deed, deeds.Play | deeds.Hand) else ()
 
 
+def has_sketch(performer: int, workspace: Workspace) -> bool:
+    return any(own.performer == performer for own in workspace.document.marks.values())
+
+
 def lacking(deed: Deed, workspace: Workspace) -> str:
     document = workspace.document
     if (own := performers_of(deed)) and not any(key in document.performers for key in own):
         return "a performer"
     for table, keys in _named(deed).items():
         if any(key not in getattr(document, table) for key in keys):
-            return "a sound" if table == "audio" else f"a {table[:-1]}"
+            return "a sound" if table == "audio" else f"a {table[:-1]} of {_who(own, workspace)}"
+    if isinstance(deed, deeds.Hand) and deed.to == "sketch" and not has_sketch(own[0], workspace):
+        return f"the sketch of {_who(own, workspace)}"
     return ""
 
 
@@ -98,7 +104,8 @@ def of_deed(deed: Deed, workspace: Workspace) -> str:
 
 
 def timing(cue: Cue) -> str:
-    parts = [f"wait {cue.wait:g} s"] * bool(cue.wait) + [f"fade {cue.fade:g} s"] * bool(cue.fade)
+    parts = ["disarmed"] * (not cue.armed)
+    parts += [f"wait {cue.wait:g} s"] * bool(cue.wait) + [f"fade {cue.fade:g} s"] * bool(cue.fade)
     if cue.follow:
         parts.append(f"next at {cue.follow}" + f" + {cue.after:g} s" * bool(cue.after))
     return " · ".join(parts)

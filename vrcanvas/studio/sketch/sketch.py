@@ -105,6 +105,9 @@ class Sketch(Instrument):
             self.cancel()
         self.pointed = None
 
+    def bindings(self, main: bool) -> dict[str, str]:
+        return {"Trigger": "sketch"}
+
     def hand_over(self, performer: int) -> None:
         self.time = 0.0
 

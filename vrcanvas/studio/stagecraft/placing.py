@@ -9,8 +9,9 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
+from vrcanvas.stage import RADIUS
 from vrcanvas.stage.scenery import Prop
-from vrcanvas.stage.stage import RADIUS, Stage
+from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.casting import Casting, Part
 from vrcanvas.studio.importer import FIRST_MARK
 from vrcanvas.studio.pointer import Pointer

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -90,6 +91,14 @@ def _flatten(then: Callable[[Studio, Act], object], studio: Studio) -> None:
     studio.workspace.start(bounce.flattened, *given, then=partial(then, studio))
 
 
+def _keep(studio: Studio, act: Act) -> None:
+    """Named after its tracks."""
+    mixer = studio.tracks.mixer
+    names = [own.name for key, own in mixer.shown.items() if key in mixer.heard]
+    name = f"{' + '.join(names)} mix" if 0 < len(names) < 4 else "mix"
+    studio.palette.add(replace(act, clip=replace(act.clip, name=name)), "flatten a mix")
+
+
 def _export(studio: Studio) -> None:
     def show(_: Studio, act: Act | None) -> None:
         studio.filing.export(act, studio.stage, studio.tracks.mixer.mix())
@@ -170,7 +179,7 @@ ACTIONS = {name: own for name, own in actions.ACTIONS.items() if name not in (*T
     **_instead("export", _export, hint="Write the mix as BVH, GLB or FBX"),
     **_instead(
         "keep",
-        partial(_flatten, lambda s, act: s.palette.add(act, "flatten a mix")),
+        partial(_flatten, _keep),
         label="Flatten",
         hint="Put this performer's mix on the palette as a clip, from In to Out if marked",
         enabled=_has_mix,

@@ -11,10 +11,10 @@ from vrcanvas.stage.take import FPS
 from vrcanvas.stage.tracks.track import Track
 from vrcanvas.studio.dialog import RIGHT_EDGE
 from vrcanvas.studio.tracks.tracks import Tracks
-from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui, Widget
+from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, PITCH, Rect, Row, Ui, Widget
 from vrcanvas.studio.workspace import Workspace
 
-PITCH, BARS = BUTTON + GAP, 234
+BARS = 234
 RULER = Rect(MARGIN + 334, MARGIN + 2 * PITCH + 4, RIGHT_EDGE - MARGIN - 334, BUTTON)
 SLACK = 14.0  # millimetres that a press on a lane may wander before it is a drag
 MOST_BEATS = 40  # lines; beyond that they mark bars, and then fours of bars

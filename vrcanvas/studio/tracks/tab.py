@@ -9,8 +9,8 @@ from vrcanvas.controls.parameters import MOUSE_PLAYS
 from vrcanvas.studio.buttons import buttons
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE
 from vrcanvas.studio.tracks import channel_strip
-from vrcanvas.studio.tracks.lanes import PITCH, RULER, Lanes, clock
-from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
+from vrcanvas.studio.tracks.lanes import RULER, Lanes, clock
+from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, PITCH, Rect, Row, Ui
 
 if TYPE_CHECKING:
     from vrcanvas.studio.studio import Studio

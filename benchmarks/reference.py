@@ -1,0 +1,149 @@
+"""The reference show, stage by stage; and again with ten times each count in turn.
+
+500 curves, 10 skinned performers, a marionette, a guided character, a herd of 20, four VMC
+streams, a take being recorded, and two screens. It needs a display, or Xvfb.
+"""
+
+import contextlib
+import os
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import frames, osc
+from benchmarks.measure import Result, has_a_display, within
+from benchmarks.show import HOME, free_port, render_seldom
+from tools import strings
+from tools.puppetry import play
+from tools.scripted import Hands, seeded_tremor
+from vrcanvas import settings
+from vrcanvas.bridges.network import Network
+from vrcanvas.cli.app import WORK_CLOCK, App
+from vrcanvas.controls.state import Controls
+from vrcanvas.instruments.marionette import usual
+from vrcanvas.motion import builtin
+from vrcanvas.motion.stance import Stance
+from vrcanvas.project import database
+from vrcanvas.project.document import Change
+from vrcanvas.show.cue import Cue, Hand
+from vrcanvas.show.screen import Screen, shared_out
+from vrcanvas.stage.act import prepare
+from vrcanvas.stage.tracks.track import Track, rig_for
+from vrcanvas.studio.messages import Event, Open
+from vrcanvas.studio.stopwatch import WHOLE, Stopwatch
+
+RATE, BUDGET = 90, 5.0  # frames a second; milliseconds
+
+
+class Counts(NamedTuple):
+    curves: int = 500
+    performers: int = 10
+    marionettes: int = 1
+    guided: int = 1
+    herd: int = 20
+    streams: int = 4
+    screens: int = 2
+
+
+def _contents(counts: Counts) -> list[Change]:
+    """Streams drive the first performers, so they come first."""
+    acts, keys = [prepare(clip) for clip in builtin.clips()], iter(range(100, 1000))
+    names = ("streams", "performers", "marionettes", "guided", "herd")
+    cast = {name: [next(keys) for _ in range(getattr(counts, name))] for name in names}
+    everyone, rig = [key for own in cast.values() for key in own], rig_for(acts[0])
+    changes = [Change("clips", key, act) for key, act in enumerate(acts, start=1)]
+    changes += [Change("curves", key, curve) for key, curve in frames.curves(counts.curves).items()]
+    changes += [
+        Change("performers", k, Stance(i % 12 * 1.3 - 7, i // 12 * 2.5))
+        for i, k in enumerate(everyone)
+    ]
+    deeds = [Hand(tuple(cast["herd"]), "gait"), Hand(tuple(cast["guided"]), "guide")]
+    for key in cast["marionettes"]:
+        track = Track(key, "Strings", "marionette", 0, strings=usual.strings_of(rig.armature))
+        deeds.append(Hand((key,), "track", next(keys)))
+        changes += [Change("rigs", key, rig), Change("tracks", deeds[-1].key, track)]
+    tiles = [
+        (i % 10 / 10, i // 10 / 10, (i % 10 + 1) / 10, (i // 10 + 1) / 10)
+        for i in range(counts.screens)
+    ]
+    screens = shared_out([Screen("Home", str(i), 1, tile) for i, tile in enumerate(tiles)])
+    parts = {str(key): [1 + key % 6, []] for key in cast["performers"]}
+    return [
+        *changes,
+        *(Change("screens", next(keys), own) for own in screens),
+        Change("cues", next(keys), Cue("1", "", tuple(deeds))),
+        Change("state", "parts", parts),
+    ]
+
+
+def measure(counts: Counts, seconds: float) -> Stopwatch:
+    """In VR, with the canvas in view, while the hands walk the marionette."""
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
+        database.create(path := Path(folder, "reference.vrcanvas"), _contents(counts))
+        chosen, port = settings.read() | {"win-size": "160 90", "multisamples": "0"}, free_port()
+        links = [
+            stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+            for _ in range(counts.streams)
+        ]
+        app = App(
+            chosen, Open([]), project=path, network=Network(port=port), clock=lambda: hands.time
+        )
+        stack.callback(app.close)
+        studio, bundles, sent = app.studio, osc.bundles(), 0
+
+        def drive(controls: Controls, events: list[Event]) -> None:
+            nonlocal sent
+            while sent < controls.time * osc.RATE:
+                sent += 1
+                for link in links:
+                    link.sendto(bundles[sent % len(bundles)], (HOME, port))
+            app.rig.poll = lambda studio, time: [(controls, events)]  # type: ignore[method-assign]
+            app.frame()
+            time.sleep(0.005 * app.loading)
+
+        def load() -> None:
+            for _ in range(3):
+                hands.wait(0.5)
+                while app.loading:
+                    hands.frame()
+
+        hands = Hands(studio, drive, "ray", tremor=seeded_tremor(3), fps=RATE)
+        render_seldom(app, frames.SOFTWARE_EVERY)
+        hands.frame()
+        studio.booth.projecting = True
+        studio.booth.runner.go()
+        load()
+        studio.takes.toggle()
+        app.tidy()
+        studio.stopwatch = Stopwatch(WORK_CLOCK, None)
+        play(hands, strings.walking(hands, seconds, 0.2), seconds)
+        live = counts.marionettes + counts.guided + counts.herd + counts.streams
+        if app.faults or len(studio.stage.driven) != live or not studio.recording:
+            raise AssertionError(f"{len(studio.stage.driven)} of {live} were performing")
+        studio.stopwatch.draw_calls = app.rig.scene.draw_calls()
+        return studio.stopwatch
+
+
+def _result(name: str, stopwatch: Stopwatch) -> Result:
+    median, high = stopwatch.table()[WHOLE]
+    result = within(name, high, BUDGET, "ms")
+    more = f"median {median:.2f} ms, {stopwatch.draw_calls} draw calls a view"
+    return result._replace(detail=f"{result.detail}; {more}")
+
+
+def run() -> Iterator[Result]:
+    if not has_a_display():
+        return
+    stopwatch, usual_counts = measure(Counts(), 15.0), Counts()
+    for stage, (median, high) in stopwatch.table().items():
+        print(f"  {stage:<12}{median:6.2f}{high:6.2f}", file=sys.stderr)
+    yield _result("reference_p99", stopwatch)
+    for name, count in usual_counts._asdict().items():
+        own = measure(usual_counts._replace(**{name: 10 * count}), 3.0)
+        yield _result(f"reference_{name}_x10", own)._replace(target=0.0)

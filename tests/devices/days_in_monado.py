@@ -1,0 +1,46 @@
+"""The working days through a real OpenXR runtime. Each takes minutes, so they are run by hand:
+
+python -m tools.monado -m pytest tests/devices/days_in_monado.py
+"""
+
+import contextlib
+import os
+import signal
+
+import pytest
+
+from tests.support import days
+from tests.support.headsets import in_headset
+from tests.support.monado_devices import Devices
+
+
+@pytest.fixture
+def devices(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with contextlib.closing(Devices()) as remote:
+        yield remote
+
+
+def test_the_animators_day(devices, tmp_path, data):
+    with in_headset("openxr", devices.hold, days.files_of(data)) as hands:
+        days.animator(hands, tmp_path, str)
+
+
+def test_the_puppeteers_day(devices, tmp_path):
+    with in_headset("openxr", devices.hold) as hands:
+        days.puppeteer(hands, tmp_path, str)
+
+
+def test_the_stage_managers_day(devices):
+    """It is last, because it ends the runtime."""
+    alive = [True]
+
+    def kill():
+        alive.clear()
+        os.kill(int(os.environ["MONADO_PID"]), signal.SIGKILL)
+
+    with in_headset(
+        "openxr", lambda c: alive and devices.hold(c), windowed=True, ports=True
+    ) as hands:
+        days.stage_manager(hands, str, kill)
+        assert list(hands.app.outputs._screens.health.values()) == ["", ""]

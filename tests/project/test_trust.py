@@ -1,0 +1,100 @@
+import json
+import re
+import resource
+import subprocess
+import sys
+
+from tests.support import needs, shows
+from vrcanvas import settings
+from vrcanvas.bridges.osc import profiles
+from vrcanvas.controls import parameters, setup
+from vrcanvas.formats import limbs
+from vrcanvas.instruments.puppet import library
+from vrcanvas.project import database
+
+FIXTURES = needs.ROOT / "tests" / "fixtures"
+READ_ONLY = """
+import sys
+from pathlib import Path
+from tests.support.studios import document, line, live, notices, until
+
+with live(project=Path(sys.argv[1])) as hands:
+    hands.draw("walk", line())
+    until(hands, lambda: "not being saved" in notices(hands))
+    print(notices(hands))
+    hands.click("save-as")
+    hands.type(sys.argv[2])
+    hands.key("enter")
+    until(hands, lambda: hands.studio.workspace.name == "rescued")
+"""
+
+
+def test_damaged_files_read_or_are_refused():
+    assert " 0 kinds of fault" in needs.passes([sys.executable, "-m", "tools.fuzz_readers", "160"])
+
+
+def test_kills_lose_under_a_second():
+    assert "each project opened" in needs.passes([sys.executable, "-m", "tools.kills", "2"])
+
+
+def test_a_read_only_project_says_so_and_save_as_rescues_the_work(tmp_path):
+    (folder := tmp_path / "stick").mkdir()
+    before = (path := shows.small(folder / "a.vrcanvas")).read_bytes()
+    mounted = ["sh", "-c", 'mount -o bind,ro "$0" "$0" && exec "$@"', folder]
+    command = [*mounted, sys.executable, "-c", READ_ONLY, path, tmp_path / "rescued"]
+    said = needs.passes(needs.in_a_namespace("unshare", "-m", *command))
+    assert "readonly" in said and "Save as" in said and path.read_bytes() == before
+    assert len(database.read(tmp_path / "rescued.vrcanvas").curves) == 1
+
+
+def huge_gltf(**fields):
+    return json.dumps({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], **fields})
+
+
+ROOT = "HIERARCHY\nROOT a {\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+ACCESSOR = {"count": 2**31, "type": "VEC3", "componentType": 5126}
+BEYOND = {
+    "deep.bvh": (ROOT + "JOINT b {\nOFFSET 0 1 0\nCHANNELS 0\n" * 100_000, "128|1,?024|MB"),
+    "long.bvh": (ROOT + "}\nMOTION\nFrames: 999999999999\nFrame Time: 0.1\n", "frame"),
+    "nested.gltf": ("[" * 200_000, "JSON|nest"),
+    "chain.gltf": (
+        huge_gltf(nodes=[{"children": [i + 1]} for i in range(50_000)] + [{}]),
+        "20,?000",
+    ),
+    "hollow.gltf": (
+        huge_gltf(
+            nodes=[{"mesh": 0}],
+            meshes=[{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            accessors=[ACCESSOR],
+        ),
+        "accessor",
+    ),
+    "nested.input": ('{"format":"vrcanvas-input","version":1}\n' + "[" * 200_000 + "\n", "line 2"),
+}
+
+
+def test_files_beyond_the_limits_are_refused_within_a_memory_cap(tmp_path):
+    for name, (text, why) in BEYOND.items():
+        (path := tmp_path / name).write_text(text)
+        result = subprocess.run(
+            [sys.executable, "-m", "vrcanvas", "replay" if "input" in name else "info", path],
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)),
+            capture_output=True,
+            text=True,
+        )
+        (line,) = result.stderr.splitlines()
+        assert result.returncode == 1 and name in line and re.search(why, line), line
+
+
+def test_version_1_of_each_smaller_format_opens(tmp_path):
+    gear = setup.parse((FIXTURES / "version-1-gear.json").read_text())
+    assert (gear.hands["left"].tracker, len(gear.surface), len(gear.dome)) == ("vrchat/1", 3, 4)
+    assert limbs.read(FIXTURES / "version-1.limbs")
+    chosen = parameters.defaults(settings.read(FIXTURES / "version-1.prc"))
+    assert (chosen["/hands/left-handed"], chosen["/splice/blend"]) == (True, 0.5)
+    for module, name in ((library, "version-1-mapping.toml"), (profiles, "version-1-profile.toml")):
+        module.user_folder().mkdir(parents=True)
+        (module.user_folder() / name).write_bytes((FIXTURES / name).read_bytes())
+    found, problems = library.read(), []
+    assert "Ears" in [own["name"] for own in found["mappings"]] and not found["problems"]
+    assert "wand" in {rule.profile.dialect for rule in profiles.load(problems)} and not problems

@@ -1,0 +1,237 @@
+"""What holds across the instruments."""
+
+import numpy as np
+import pytest
+
+from tests.support.studios import document, line, names, notices, started
+from tools import guiding, puppetry, riding, sketching, strings
+from tools.cueing import add_cue, go
+from tools.scripted import on_sheet, wavy
+from vrcanvas import settings
+from vrcanvas.controls import parameters, space
+from vrcanvas.controls.space import Placement
+from vrcanvas.studio import tour
+from vrcanvas.studio.messages import FirstRun
+from vrcanvas.studio.stopwatch import STAGES, WHOLE, Stopwatch
+from vrcanvas.view import pictures
+
+PLAYING = {
+    "canvas": lambda hands: hands.draw("walk", line()),
+    "guide": lambda hands: hands.tab("guide"),
+    "sketch": lambda hands: hands.tab("sketch"),
+    "gait": lambda hands: (hands.tab("gait"), hands.click("reins")),
+    "puppet": lambda hands: puppetry.add_track(hands, "Arms"),
+    "marionette": lambda hands: puppetry.add_track(hands, "marionette"),
+}
+
+
+def labels(hands, side):
+    """As a controller is raised and looked at."""
+    raised = Placement(hands.head.outward((0.0, 0.35, -0.03)))
+    hands.held[side] = {
+        "aim": raised._replace(rotation=space.about(space.RIGHT, 1.2)),
+        "grip": raised,
+    }
+    hands.frame()
+    found = dict(own.text.split(": ") for own in hands.studio.hand_buttons.captions())
+    hands.held[side] = {}
+    return found
+
+
+@pytest.mark.parametrize("name", PLAYING)
+def test_the_buttons_mean_the_same_everywhere_and_controllers_say_so(ray, name):
+    ray.click("add-performer")
+    PLAYING[name](ray)
+    ray.settle()
+    studio, ray.target = ray.studio, None
+    assert not studio.hand_buttons.captions()
+    main, other = labels(ray, "right"), labels(ray, "left")
+    assert (main["Lower button"], main["Upper button"], other["Lower button"]) == (
+        "pause",
+        "undo",
+        "record",
+    )
+    assert ("carry" in main["Grip"]) == (name in ("canvas", "guide", "sketch"))
+    ray.pulse("right", primary=True)
+    assert not studio.stage.playing and labels(ray, "right")["Lower button"] == "play"
+    for recording in (True, False):
+        ray.pulse("left", primary=True)
+        assert studio.recording == recording
+    ray.settle()
+    last = studio.workspace.project.undo_label
+    ray.pulse("right", secondary=True)
+    assert studio.workspace.project.redo_label == last
+    ray.pulse("left", secondary=True)
+    assert studio.workspace.project.redo_label is None
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
+    def done():
+        step = hands.studio.tour.number
+        hands.wait(1.5)
+        steps.append(hands.studio.tour.number)
+        assert (
+            step is None
+            or any(own.kind == "tour" for own in hands.studio.panel.widgets)
+            or not steps[-1]
+        )
+
+    hands, steps = started(style, tmp_path), []
+    hands.frame(FirstRun())
+    done()
+    assert any(own.kind == "ring" for own in hands.studio.panel.overlay)
+    one = hands.draw("walk", line())
+    done()
+    hands.glide(hands.along(one, 0.1, 0.6))
+    done()
+    two = hands.draw("jump", wavy(hands.on_curve(one, 1.0), on_sheet(0.9, 0.5), 20))
+    done()
+    hands.drag(hands.along(one, 0.2, 1.0) + hands.along(two, 0.0, 0.8))
+    done()
+    hands.click("keep")
+    done()
+    puppetry.add_track(hands, "Arms")
+    done()
+    hands.pulse("right", squeeze=1.0)
+    done()
+    hands.click("record")
+    hands.wait(3)
+    hands.click("record")
+    done()
+    hands.tab("guide")
+    done()
+    assert steps == [*range(len(tour.STEPS)), None] and not hands.studio.workspace.value(
+        parameters.TOUR
+    )
+    for button in ("settings", "tour", "end-tour"):
+        assert (hands.studio.tour.number == 0) == (button == "end-tour")
+        hands.click(button)
+    assert hands.studio.tour.number is None
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    """One clip from each instrument."""
+
+    def spliced(hands):
+        hands.drag(hands.along(hands.draw("walk", line()), 0.1, 0.9))
+        hands.click("keep")
+
+    jobs = {
+        "canvas": spliced,
+        "guide": guiding.guide_job,
+        "sketch": sketching.sketch_job,
+        "gait": riding.gait_job,
+        "puppet": lambda hands: puppetry.puppet_job(hands, 2.4),
+        "marionette": lambda hands: strings.marionette_job(hands, 2.0),
+    }
+    made = {}
+    for name, job in jobs.items():
+        job(hands := started("ray", tmp_path_factory.mktemp(name)))
+        made[name] = document(hands).clips[max(document(hands).clips)]
+    return made
+
+
+@pytest.mark.parametrize("source", PLAYING)
+def test_every_instruments_result_works_in_every_other(mouse, results, source):
+    def moves():
+        mouse.settle()
+        mouse.target, seen = None, []
+        for _ in range(4):
+            mouse.wait(0.8)
+            seen.append(stage.cast.places.copy())
+        return np.isfinite(seen).all() and np.ptp(seen, axis=0).max() > 0.02
+
+    stage, key = mouse.studio.stage, mouse.studio.palette.add(results[source], "open")
+    name, count = names(mouse)[-1], len(names(mouse))
+    one = mouse.draw(name, line())
+    two = mouse.draw(name, wavy(mouse.on_curve(one, 1.0), on_sheet(0.9, 0.5), 20))
+    mouse.drag(mouse.along(one, 0.2, 1.0) + mouse.along(two, 0.0, 0.8))
+    assert len(mouse.studio.casting.spans) == 2 and moves()
+
+    mouse.choose(name)
+    mouse.tab("sketch")
+    mouse.click("on-top")
+    mouse.wait(1)
+    ahead = sketching.view_axes(mouse)[2]
+    bone = "Neck" if source == "gait" else "LeftArm"
+    sketching.arrow(mouse, sketching.arc(mouse, bone, ahead, 0, 70, 0.6), ahead)
+    mouse.wait(1.5)
+    mouse.click("keep")
+    assert len(names(mouse)) == count + 1 and moves()
+
+    mouse.tab("tracks")
+    for button in ("add-track", "pick:clip", f"pick:{name}"):
+        mouse.find(button, "pick")
+    for track in ("Head", "marionette"):
+        puppetry.add_track(mouse, track)
+        mouse.studio.workspace.override(parameters.LED, 1.0)
+        assert moves()
+
+    mouse.tab("guide")
+    for button in ("clips:whole body", "none"):
+        mouse.click(button)
+    mouse.find(f"use:{name}", "clips")
+    mouse.slide("tolerance", 1)
+    mouse.click("done")
+    assert guiding.guide_of(mouse).guided and moves()
+
+    if source == "gait":
+        mouse.choose(name)
+        mouse.tab("gait")
+        for button in ("samples", "add-clip", f"pick:{name}", "done"):
+            mouse.click(button)
+        assert riding.gait_of(mouse).shelf.library.samples
+    add_cue(mouse, "add:play", f"pick:{key}", "pick:loop")
+    go(mouse)
+    assert moves() and not mouse.player.problems
+
+
+@pytest.mark.parametrize("broken", ["gait", "guide", "tracks"])
+def test_a_fault_stops_one_instrument_and_the_rest_go_on(mouse, monkeypatch, broken):
+    studio, keys = mouse.studio, {}
+    for name in ("gait", "guide", "tracks"):
+        mouse.tab("clips")
+        mouse.click("add-performer")
+        mouse.tab(name)
+        keys[name] = studio.stage.active
+    puppetry.add_track(mouse, "Arms")
+    mouse.click("record")
+    mouse.wait(3)
+    studio.faults.contained = True
+    target = (
+        (studio.tracks, "_perform") if broken == "tracks" else (studio.instruments[broken], "drive")
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(*target, lambda *_: 1 / 0)
+        mouse.wait(0.5)
+    assert len(studio.faults.seen) == 1 and "ZeroDivisionError" in notices(mouse)
+    assert studio.recording == (broken != "tracks")
+    assert {*studio.stage.driven} >= {key for name, key in keys.items() if name != broken}
+    if broken == "tracks":
+        assert document(mouse).reels and not studio.tracks.armed
+    else:
+        assert keys[broken] not in studio.stage.driven
+        mouse.tab(broken)
+        mouse.settle()
+        assert keys[broken] in studio.stage.driven
+
+
+def test_the_overlay_shows_each_stages_time(mouse):
+    ticks = iter(range(10**6))
+    mouse.studio.stopwatch = watch = Stopwatch(lambda: next(ticks) / 1000)
+    watch.start()
+    mouse.frame()
+    watch.stop()
+    table = watch.table()
+    assert (
+        table[WHOLE][0] == pytest.approx(sum(table[name][0] for name in STAGES)) == next(ticks) - 1
+    )
+    before = pictures.of_studio(mouse.studio, settings.read(), (320, 180))
+    mouse.key("f3")
+    (shown,) = (own for own in mouse.studio.panel.overlay if own.kind == "table")
+    assert f"{WHOLE}\t{table[WHOLE][0]:.2f}" in shown.text
+    assert (pictures.of_studio(mouse.studio, settings.read(), (320, 180)) != before)[
+        :, :180
+    ].mean() > 0.03

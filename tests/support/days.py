@@ -1,0 +1,97 @@
+"""The working days with their checks, for any hands that drive a whole `App`."""
+
+import http.client
+import json
+
+import numpy as np
+import pytest
+
+import vrcanvas
+from tests.support import gltf, osc
+from tests.support.puppets import tone
+from tests.support.studios import document, notices, until
+from tools import days, guiding, puppetry
+
+CHARACTER, WALK, JUMP = "Idle_Loop", "16_33_slow_walk_stop", "16_05_forward_jump"
+
+
+def files_of(data):
+    return [data / "gltf" / "Quaternius_Mannequin", data / "cmu"]
+
+
+def animator(hands, folder, look):
+    beat = days.animator(hands, CHARACTER, WALK, JUMP, look)
+    hands.type("shot")
+    hands.click("accept")
+    before = document(hands).clips[max(document(hands).clips)].clip
+    after = hands.studio.casting.ready.clip
+    assert after.frames == before.frames and after.skeleton.model
+    assert after.world_positions()[beat - 6] == pytest.approx(
+        before.world_positions()[beat], abs=1e-3
+    )
+    assert after.world_positions()[-20:] == pytest.approx(before.world_positions()[-20:], abs=1e-3)
+    right, left = (after.points()[:, arm.end, 2] for arm in after.skeleton.anatomy.arms[::-1])
+    assert (right - left).max() > 0.3 and np.ptp(after.root[:, 2]) > 0.15, "it waves, and jumps"
+
+    delivered = vrcanvas.load(folder / "shot.glb")
+    assert gltf.errors(folder / "shot.glb") == [[]]
+    (found,) = gltf.in_blender((folder / "shot.glb", after.fps, [beat]))
+    theirs = found["poses"][0]["rigs"][0]
+    shared = [(i, name) for i, name in enumerate(delivered.skeleton.names) if name in theirs]
+    ours = delivered.world_positions()[beat]
+    assert (
+        len(shared) > 15 and max(np.abs(ours[i] - theirs[name]).max() for i, name in shared) < 1e-3
+    )
+
+
+def puppeteer(hands, folder, look):
+    music = tone(folder / "music.flac").name
+    days.puppeteer(hands, music, lambda own: hands.app.session.events.append(own), look)
+    gear, made = hands.studio.gear, document(hands)
+    assert gear.setup.spaces["vrchat"].outward((2.0, 0.0, 0.1)) == pytest.approx(
+        (1, 0, 0), abs=0.01
+    )
+    assert sorted(made.tracks[own.track].name for own in made.reels.values()) == [
+        "Arms",
+        "Arms",
+        "Legs",
+        "Marionette",
+    ]
+    walked, strung, joined = (made.clips[key].clip for key in sorted(made.clips)[-3:])
+    assert np.ptp(walked.root, axis=0).max() > 0.5 and made.sounds
+    assert 0.6 < joined.duration / (walked.duration + strung.duration) < 1
+    (source,) = (own for own in made.graphs[0].graph.sources if own.key == max(made.clips))
+    assert not source.left_out and guiding.guide_of(hands).guided
+
+
+def stage_manager(hands, look, lose_the_headset=None):
+    def press_go():
+        link = http.client.HTTPConnection(osc.HOME, hands.network.web_port, timeout=30)
+        link.request(
+            "POST", f"/command?token={hands.app.outputs.page.token}", json.dumps({"address": "/go"})
+        )
+        assert link.getresponse().status == 202
+        link.close()
+
+    days.stage_manager(hands, look)
+    studio, desk = hands.studio, osc.Peer(hands.network.port)
+    runner, hands.target = studio.booth.runner, None
+    assert len(studio.booth.screens) == 2
+    with desk.socket:
+        desk.send(osc.message("/vrcanvas/go"))
+        until(hands, lambda: runner.conductor.current == "1")
+        assert len(studio.stage.unseen) == 5 and studio.tracks.has_hands
+        puppetry.play(hands, puppetry.swinging(9), 1) if lose_the_headset else hands.wait(1)
+        press_go()
+        until(hands, lambda: runner.conductor.current == "2")
+        hands.wait(2)
+        assert not studio.stage.unseen and studio.tracks.has_hands
+        look("run")
+        if lose_the_headset:
+            lose_the_headset()
+            until(hands, lambda: "understudy is on" in notices(hands))
+        desk.send(osc.message("/vrcanvas/cue/3/start"))
+        hands.wait(4)
+    look("end")
+    assert studio.instruments["gait"].pasture.droves[0].herd.kind(0) == "gallop"
+    assert len(studio.stage.driven) == 6 and runner.master == 1

@@ -1,0 +1,186 @@
+"""Damage files at random, and use what still reads: python -m tools.fuzz_readers [CASES] [SEED]
+
+Anything but a result or a UserError is a fault, and so is more memory or time than the caps allow.
+"""
+
+import contextlib
+import copy
+import json
+import random
+import re
+import resource
+import signal
+import sqlite3
+import struct
+import sys
+import tempfile
+import traceback
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from vrcanvas import files, save
+from vrcanvas.cli import demo
+from vrcanvas.cli.player import Player
+from vrcanvas.controls.state import Controls, Key
+from vrcanvas.devices import recording
+from vrcanvas.errors import UserError
+from vrcanvas.formats import clips
+from vrcanvas.motion.builtin import locomotion
+from vrcanvas.project import database
+from vrcanvas.stage.act import prepare
+from vrcanvas.studio.messages import Opened
+
+ROOT = Path(__file__).resolve().parent.parent
+MEMORY, SECONDS = 3 * 2**30, 120  # of address space; for one case, which may have to compile
+DEEP = "\0deep"  # stands for nesting that Python could not write
+ODD: list[Any] = [None, True, -1, 0, 1, 3, 0.5, 1e-30, 1e30, 2**31, 10**30, 10**400, float("nan")]
+ODD += ["", "x", "\ud800", [], [[]], [0], {}, {"": 0}, DEEP]
+WORDS = [b"", b"{", b"}", b"-1", b"0", b"1e39", b"nan", b"9" * 30, b"\xff", b"JOINT a {" * 300]
+
+
+def _odd_json(text: str | bytes, dice: random.Random) -> str:
+    """One value somewhere is replaced, dropped or doubled. Each level is as likely as the next."""
+    holder, key = (top := [json.loads(text)]), 0
+    while isinstance(holder[key], dict | list) and holder[key] and dice.random() < 0.85:
+        holder = holder[key]
+        key = dice.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+    roll = dice.random()
+    if roll < 0.15 and holder is not top:
+        del holder[key]
+    elif roll < 0.25 and isinstance(holder, list):
+        holder.append(copy.deepcopy(holder[key]))
+    else:
+        holder[key] = dice.choice(ODD)
+    return json.dumps(top[0]).replace(json.dumps(DEEP), "[" * 50_000 + "]" * 50_000)
+
+
+def _odd_bytes(data: bytes, dice: random.Random) -> bytes:
+    at, patch = dice.randrange(len(data) + 1), dice.choice([b"\xff" * 4, b"\x7e" * 4, bytes(64)])
+    patch = dice.randbytes(4) if dice.random() < 0.5 else patch
+    return (
+        data[:at]
+        if dice.random() < 0.15
+        else (data[:at] + patch + data[at + len(patch) :])[: len(data)]
+    )
+
+
+def _bvh(data: bytes, path: Path, dice: random.Random) -> None:
+    words = re.split(rb"(\s+)", data)
+    for _ in range(dice.randint(1, 3)):
+        words[int(len(words) * dice.random() ** 2)] = dice.choice([*WORDS, dice.choice(words)])
+    path.write_bytes(_odd_bytes(data, dice) if dice.random() < 0.2 else b"".join(words))
+    prepare(clips.load_all(path)[0])
+
+
+def _glb(data: bytes, path: Path, dice: random.Random) -> None:
+    end = 20 + struct.unpack_from("<I", data, 12)[0]
+    text = _odd_json(data[20:end], dice).encode()
+    text += b" " * (-len(text) % 4)
+    sizes = struct.pack("<II", 20 + len(text) + len(data) - end, len(text))
+    changed = data[:8] + sizes + b"JSON" + text + data[end:]
+    path.write_bytes(_odd_bytes(data, dice) if dice.random() < 0.25 else changed)
+    prepare(clips.load_all(path)[0])
+
+
+def _input(data: bytes, path: Path, dice: random.Random) -> None:
+    lines = data.splitlines()[:40]
+    at = dice.choice([0, 1, dice.randrange(len(lines))])
+    lines[at] = (
+        _odd_bytes(lines[at], dice) if dice.random() < 0.1 else _odd_json(lines[at], dice).encode()
+    )
+    path.write_bytes(b"\n".join(lines))
+    header, frames = recording.read(path)
+    player = Player(header)
+    for controls, events in frames:
+        player.step(controls, events)
+
+
+def _project(data: bytes, path: Path, dice: random.Random) -> None:
+    path.write_bytes(_odd_bytes(data, dice) if (raw := dice.random() < 0.1) else data)
+    if not raw:
+        with contextlib.closing(sqlite3.connect(path)) as connection, connection:
+            rows = connection.execute("SELECT kind, rowid, json, data FROM records").fetchall()
+            kind, roll = dice.choice(sorted({row[0] for row in rows})), dice.random()
+            _, row, text, blob = dice.choice([own for own in rows if own[0] == kind])
+            if roll < 0.1:
+                connection.execute("DELETE FROM records WHERE rowid = ?", (row,))
+            else:
+                new = (
+                    (text, _odd_bytes(blob, dice)) if roll < 0.25 else (_odd_json(text, dice), blob)
+                )
+                connection.execute(
+                    "UPDATE records SET json = ?, data = ? WHERE rowid = ?", (*new, row)
+                )
+    player = Player(recording.Header({}))
+    player.step(Controls(0.0), [Opened("fuzz", database.read(path))])
+    for step, key in enumerate(
+        ["1", "2", "3", "4", "6", "7", "8", "space", "space", "space"] * 2, start=1
+    ):
+        player.step(Controls(step / 2, in_vr=step > 10), [Key(key)])
+    if failed := [own for own in player.problems if " failed (" in own]:
+        raise RuntimeError(failed[0])
+
+
+READERS: dict[str, Callable[[bytes, Path, random.Random], None]] = {
+    ".bvh": _bvh,
+    ".glb": _glb,
+    files.RECORDING: _input,
+    files.PROJECT: _project,
+}
+
+
+def _seeds(folder: Path) -> list[Path]:
+    for suffix in (".bvh", ".glb"):
+        save(locomotion.walk()[:4], folder / f"walk{suffix}")
+    contents = demo.contents()
+    kept = {
+        own.key
+        for own in contents
+        if own.table == "clips" and own.value.clip.name in ("idle", "wave")
+    }
+    database.create(
+        folder / "show.vrcanvas", [o for o in contents if o.table != "clips" or o.key in kept]
+    )
+    found = [*folder.iterdir(), *(ROOT / "tests" / "fixtures").iterdir()]
+    found += (ROOT.parent / "shared" / "data" / "gltf").glob("R*.glb")
+    return sorted((path for path in found if path.suffix in READERS), key=lambda path: path.name)
+
+
+def _too_slow(*_: object) -> None:
+    raise RuntimeError("it took too long")
+
+
+def main(cases: int = 2000, first: int = 0) -> int:
+    warnings.simplefilter("ignore", RuntimeWarning)  # of arithmetic on absurd numbers
+    signal.signal(signal.SIGALRM, _too_slow)
+    faults, refused = dict[str, str](), 0
+    with tempfile.TemporaryDirectory() as folder:
+        seeds = {path: path.read_bytes() for path in _seeds(Path(folder))}
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+        for case in range(first, first + cases):
+            dice, suffix = random.Random(case), list(READERS)[case % len(READERS)]
+            seed = dice.choice([path for path in seeds if path.suffix == suffix])
+            signal.alarm(SECONDS)
+            try:
+                READERS[suffix](seeds[seed], Path(folder, f"case{suffix}"), dice)
+            except UserError:
+                refused += 1
+            except Exception as error:
+                frames = traceback.extract_tb(error.__traceback__)
+                where = [own for own in frames if str(ROOT / "vrcanvas") in own.filename][
+                    -1:
+                ] or frames
+                place = (
+                    f"{type(error).__name__} at {Path(where[-1].filename).name}:{where[-1].lineno}"
+                )
+                faults.setdefault(place, f"case {case}, of {seed.name}: {ascii(str(error))[:150]}")
+    for place, case_text in faults.items():
+        print(place, case_text)
+    print(f"{cases} cases: {refused} refused, {len(faults)} kinds of fault")
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main(*map(int, sys.argv[1:])))

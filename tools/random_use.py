@@ -1,0 +1,174 @@
+"""Hands that do anything at all: python -m tools.random_use [MINUTES] [SEED]
+
+It fails on any exception, or if undoing everything does not give back the empty project. It prints
+the process's memory as it goes, and how much of that is the project's and its history's.
+"""
+
+import contextlib
+import gc
+import random
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tools.scripted import Hands, Spot, canvas_job, on_sheet, seeded_tremor, wavy
+from vrcanvas import settings
+from vrcanvas.cli.player import Player
+from vrcanvas.controls import space
+from vrcanvas.controls.state import Key
+from vrcanvas.devices.recording import Header
+from vrcanvas.project import database
+from vrcanvas.studio.actions import ACTIONS
+from vrcanvas.studio.messages import Open
+from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.scene import Scene
+
+STYLES = ("mouse", "ray", "touch")
+KEYS = dict.fromkeys(key for action in ACTIONS.values() for key in action.keys)
+KEY_NAMES = [*(key for key in KEYS if key != "ctrl+o"), "escape", "ctrl+z", "ctrl+y", "1", "2", "3"]
+LEAVING = ("open", "up", "home")  # the test stays in its own folder
+
+
+def somewhere(hands: Hands, generator: random.Random) -> Spot:
+    """Mostly on something."""
+    easel, spots = (
+        hands.studio.easel,
+        [on_sheet(generator.uniform(-0.1, 1.1), generator.uniform(0, 1))],
+    )
+    for curve in generator.sample(list(easel.graph.curves), min(3, len(easel.graph.curves))):
+        spots.append(hands.on_curve(curve, generator.choice([0.0, 1.0, *[generator.random()] * 3])))
+    figures = [
+        at
+        for figure in hands.studio.workspace.document.figures.values()
+        if (at := easel.figure_point(figure))
+    ]
+    spots += map(easel.viewport.to_panel, figures[:2])
+    return generator.choice([spot for spot in spots if hands.studio.panel.holds(spot)] or [(0, 0)])
+
+
+def do_something(hands: Hands, generator: random.Random) -> None:
+    studio, roll = hands.studio, generator.random()
+    if studio.dialog and roll < 0.5:
+        hands.frame(Key("escape"))
+    elif roll < 0.25:
+        start, (x, y) = somewhere(hands, generator), somewhere(hands, generator)
+        hands.glide([start] * 5)
+        hands.press()
+        hands.glide(wavy(start, (x + 1e-3, y), 0, 3))
+        generator.choice([hands.release] * 3 + [hands.frame])()
+    elif roll < 0.35:
+        hands.glide([somewhere(hands, generator)] * 4)
+    elif roll < 0.6:
+        widgets = [w for w in studio.panel.widgets if w.name and w.name not in LEAVING]
+        sidebar = [w for w in widgets if w.rect.x < 330 and 140 < w.rect.y < 620]
+        hands.release()
+        hands.tap(generator.choice(widgets + 6 * sidebar).rect.centre)
+    elif roll < 0.7:
+        wires = studio.room_tools.wires
+        target = hands.performer(generator.choice(list(studio.stage.shown)))
+        if wires:
+            target = hands.wire_point(0, generator.randrange(len(wires[0].points)))
+        hands.point_at(target)
+        hands.press()
+        dx, dy, dz = (generator.uniform(-0.4, 0.4) for _ in target)
+        hands.point_at(space.add(target, (dx, dy, dz)))
+    elif roll < 0.87:
+        hands.frame(Key(generator.choice(KEY_NAMES)))
+    elif roll < 0.9:
+        buttons: list[dict[str, Any]] = [
+            {"tracked": False},
+            {"squeeze": 1.0},
+            {"secondary": True},
+            {"stick": (0.0, 1.0)},
+        ]
+        hands.held[generator.choice(["left", "right"])] = generator.choice(buttons + [{}] * 12)
+    else:
+        hands.release()
+
+
+class Evening:
+    """One project, used at random with its scene kept up to date."""
+
+    def __init__(self, folder: Path, seed: int, graphics: Graphics) -> None:
+        self._folder, self._dice, self.edits = folder, random.Random(seed), set[str | None]()
+        self._player, scene = Player(Header({}, str(folder))), Scene(graphics)
+        studio, style = self._player.studio, STYLES[seed % 3]
+
+        def drive(*frame: Any) -> None:
+            self._player.step(*frame)
+            scene.update(studio)
+            graphics.tidy()
+
+        self.hands = Hands(
+            studio, drive, style, tremor=None if style == "mouse" else seeded_tremor(1)
+        )
+        self.hands.frame(Open([]))
+        self.hands.settle()
+        self._empty = self._tables()
+        canvas_job(self.hands)
+
+    def _tables(self) -> dict[str, Any]:
+        tables = vars(self.hands.studio.workspace.document).items()
+        return {n: dict(t) for n, t in tables if t and n not in ("state", "parameters", "graphs")}
+
+    def move(self) -> None:
+        studio = self.hands.studio
+        do_something(self.hands, self._dice)
+        if studio.booth.locked and self._dice.random() < 0.1:
+            studio.booth.lock(False)
+        self.edits.add(studio.workspace.project.undo_label)
+        assert np.isfinite(studio.stage.cast.bones).all()
+        assert not [problem for problem in self._player.problems if " failed (" in problem]
+
+    def end(self) -> None:
+        """It can be stored, and undo takes it all back."""
+        studio, path = self.hands.studio, self._folder / "kept.vrcanvas"
+        project = studio.workspace.project
+        studio.booth.lock(False)
+        studio.booth.runner.reset()
+        studio.stop_recording()
+        studio.reset()
+        self._player.settle()
+        database.create(path, project.contents())
+        assert database.read(path).curves.keys() == project.document.curves.keys()
+        while project.undo_label:
+            studio.undo()
+        assert self._tables() == self._empty
+
+
+def _megabytes_of(root: object) -> float:
+    """Of the arrays and bytes that can be reached from it, short of modules and classes."""
+    seen, waiting, total = set(), [root], 0
+    while waiting:
+        own = waiting.pop()
+        if id(own) not in seen and not callable(own):
+            seen.add(id(own))
+            total += sys.getsizeof(own)
+            waiting += [own.base] if isinstance(own, np.ndarray) else gc.get_referents(own)
+    return total / 1e6
+
+
+def main(minutes: int = 120, seed: int = 0) -> None:
+    graphics = Graphics(settings.read(), windowed=False)
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(graphics):
+        evening = Evening(Path(folder), seed, graphics)
+        for tenth in range(1, 11):
+            while evening.hands.time < 6 * minutes * tenth:
+                evening.move()
+            gc.collect()
+            resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+            kept = _megabytes_of(evening.hands.studio.workspace.project)
+            rest = f"{resident - kept:.0f} MB besides"
+            print(
+                f"{evening.hands.time / 60:.0f} min: {kept:.0f} MB of project and history, {rest}",
+                flush=True,
+            )
+        evening.end()
+        print(f"{len(evening.edits)} kinds of edit were made, and all were undone")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,39 @@
+"""What is begun before the bulk of the program loads: the worker, and a window with the room."""
+
+import contextlib
+from collections.abc import Mapping
+
+from vrcanvas.cli import processes
+from vrcanvas.studio import desk
+from vrcanvas.view.graphics import Graphics
+from vrcanvas.view.house import House
+from vrcanvas.view.lens import Camera
+
+
+def _show_the_room(graphics: Graphics) -> None:
+    house, (width, height), view = House(graphics, 16), graphics.surface.get_size(), desk.Desk()
+    house.place(view.stage, (0.0, 0.0))
+    camera = Camera(graphics.surface, house.root)
+    camera.look_from(view.camera, *desk.half_view(width / max(height, 1)))
+    graphics.render()
+    graphics.engine.flip_frame()
+    camera.remove()
+    graphics.remove(house.shadows)
+
+
+class HeadStart:
+    def __init__(self, chosen: Mapping[str, str], windowed: bool, is_blank: bool) -> None:
+        """A studio that `is_blank` has no files to open."""
+        with contextlib.ExitStack() as on_failure:
+            self.graphics = Graphics(chosen, windowed=True) if windowed else None
+            if self.graphics:
+                on_failure.callback(self.graphics.close)
+                _show_the_room(self.graphics)
+            self.pool = processes.started(is_blank)
+            on_failure.pop_all()
+
+    def close(self) -> None:
+        """Whatever the studio has not closed already."""
+        if self.graphics:
+            self.graphics.close()
+        self.pool.shutdown(cancel_futures=True)
