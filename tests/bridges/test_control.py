@@ -57,7 +57,10 @@ def test_parameters_and_actions_answer_at_their_addresses():
         ):
             hands.ask("/vrcanvas" + wrong[0], *wrong[1:])
         hands.wait(0.6)
-        assert len(names(hands)) == 7 and studio.gear.traffic.rejected["wrong arguments"] == 1
+        assert (
+            len(names(hands)) == BUILT_IN + 1
+            and studio.gear.traffic.rejected["wrong arguments"] == 1
+        )
 
 
 def test_the_docs_have_the_registrys_addresses():

@@ -14,7 +14,7 @@ from PIL import ImageGrab
 
 import vrcanvas
 from tests.support import eyes, shows
-from tests.support.headsets import in_headset
+from tests.support.headsets import in_headset, undrawn
 from tests.support.monado_devices import Devices
 from tests.support.studios import line, notices, until
 from tools.scripted import main_job
@@ -43,8 +43,9 @@ def test_the_main_job_on_real_mocap(devices, data, checker, tmp_path):
     walks = ("02_01_walk", "07_04_slow_walk")
     with in_headset("openxr", devices.hold, [data / "cmu"], windowed=True) as hands:
         assert hands.app.rig.headset.hands.refused == [], "Monado checks every binding's path"
-        first, _ = main_job(hands, *walks, "xr")
-        hands.choose("02_04_jump_balance")
+        with undrawn(hands.app):
+            first, _ = main_job(hands, *walks, "xr")
+            hands.choose("02_04_jump_balance")
         hands.pulse("right", primary=True)
         hands.target = None
         hands.wait(0.3)

@@ -10,6 +10,7 @@ from PIL import ImageGrab
 
 import vrcanvas
 from tests.support import eyes
+from tests.support.headsets import undrawn
 from tests.support.studios import notices
 from tools.scripted import Hands, main_job, on_sheet
 from vrcanvas import settings
@@ -81,7 +82,8 @@ def test_the_main_job(hands, tmp_path):
     assert (
         "Working at the desk" in hands.first_notices and "OpenXR: no runtime" in hands.first_notices
     )
-    first, _ = main_job(hands, "walk", "run", "Desk 1")
+    with undrawn(hands.app):
+        first, _ = main_job(hands, "walk", "run", "Desk 1")
     assert 3 < vrcanvas.load(tmp_path / "Desk 1.bvh").duration < 4.5
     hands.wait(0.1)
     screen = np.asarray(ImageGrab.grab().convert("RGB")).astype(float)

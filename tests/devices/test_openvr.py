@@ -8,7 +8,7 @@ import pytest
 
 import vrcanvas
 from tests.support import eyes, needs
-from tests.support.headsets import in_headset
+from tests.support.headsets import in_headset, undrawn
 from tests.support.studios import line, notices
 from tools.scripted import main_job
 from vrcanvas.cli.main import main
@@ -42,8 +42,9 @@ def runtime(installation, monkeypatch, tmp_path):
 
 def test_the_main_job_with_controllers_alone(runtime, tmp_path):
     with in_headset("openvr", runtime.hold) as hands:
-        first, _ = main_job(hands, "walk", "run", "vr")
-        hands.choose("idle")
+        with undrawn(hands.app):
+            first, _ = main_job(hands, "walk", "run", "vr")
+            hands.choose("idle")
         hands.target, runtime.capture = None, True
         hands.wait(0.2)
         eyes.check_images(hands, first, [runtime.images[0], runtime.images[1]])

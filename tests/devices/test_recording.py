@@ -29,7 +29,11 @@ def test_an_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_
         "puppet": 120_000,
         "marionette": 60_000,
     }.get(name, 40_000)
-    assert {type(event).__name__ for _, events in kept for event in events} <= {"Open", "Text"}
+    assert {type(event).__name__ for _, events in kept for event in events} <= {
+        "Open",
+        "Text",
+        "Scroll",
+    }
 
 
 def test_the_canvas_example_ends_with_a_performance_in_its_region(tmp_path, capsys):

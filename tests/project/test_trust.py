@@ -10,6 +10,7 @@ from vrcanvas.bridges.osc import profiles
 from vrcanvas.controls import parameters, setup
 from vrcanvas.formats import limbs
 from vrcanvas.instruments.puppet import library
+from vrcanvas.motion.builtin import figure
 from vrcanvas.project import database
 
 FIXTURES = needs.ROOT / "tests" / "fixtures"
@@ -20,8 +21,9 @@ from tests.support.studios import document, line, live, notices, until
 
 with live(project=Path(sys.argv[1])) as hands:
     hands.draw("walk", line())
-    until(hands, lambda: "not being saved" in notices(hands))
-    print(notices(hands))
+    hands.wait(60)
+    assert not notices(hands), "they have gone, but the board still says it"
+    until(hands, lambda: "Not saved" in [own.text for own in hands.studio.panel.widgets])
     hands.click("save-as")
     hands.type(sys.argv[2])
     hands.key("enter")
@@ -40,7 +42,7 @@ def test_kills_lose_under_a_second():
 def test_a_read_only_project_says_so_and_save_as_rescues_the_work(tmp_path):
     (folder := tmp_path / "stick").mkdir()
     before = (path := shows.small(folder / "a.vrcanvas")).read_bytes()
-    mounted = ["sh", "-c", 'mount -o bind,ro "$0" "$0" && exec "$@"', folder]
+    mounted = ["sh", "-c", 'mount -o bind,ro "$0" "$0" && exec "$@" 2>&1', folder]
     command = [*mounted, sys.executable, "-c", READ_ONLY, path, tmp_path / "rescued"]
     said = needs.passes(needs.in_a_namespace("unshare", "-m", *command))
     assert "readonly" in said and "Save as" in said and path.read_bytes() == before
@@ -89,7 +91,8 @@ def test_files_beyond_the_limits_are_refused_within_a_memory_cap(tmp_path):
 def test_version_1_of_each_smaller_format_opens(tmp_path):
     gear = setup.parse((FIXTURES / "version-1-gear.json").read_text())
     assert (gear.hands["left"].tracker, len(gear.surface), len(gear.dome)) == ("vrchat/1", 3, 4)
-    assert limbs.read(FIXTURES / "version-1.limbs")
+    roles = limbs.beside(FIXTURES / "version-1.bvh", skeleton := figure.skeleton()).roles
+    assert {role: skeleton.names[joint] for role, joint in roles}["head"] == "Neck"
     chosen = parameters.defaults(settings.read(FIXTURES / "version-1.prc"))
     assert (chosen["/hands/left-handed"], chosen["/splice/blend"]) == (True, 0.5)
     for module, name in ((library, "version-1-mapping.toml"), (profiles, "version-1-profile.toml")):
@@ -97,4 +100,7 @@ def test_version_1_of_each_smaller_format_opens(tmp_path):
         (module.user_folder() / name).write_bytes((FIXTURES / name).read_bytes())
     found, problems = library.read(), []
     assert "Ears" in [own["name"] for own in found["mappings"]] and not found["problems"]
-    assert "wand" in {rule.profile.dialect for rule in profiles.load(problems)} and not problems
+    assert (
+        "version-1-profile" in {rule.profile.dialect for rule in profiles.load(problems)}
+        and not problems
+    )

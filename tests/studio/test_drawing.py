@@ -109,7 +109,7 @@ def test_erasing_and_undo_and_redo_all_the_way(hands):
     assert not curves(hands) and len(names(hands)) == BUILT_IN
     for _ in range(6):
         hands.click("redo")
-    assert list(curves(hands)) == [one] and len(names(hands)) == 7
+    assert list(curves(hands)) == [one] and len(names(hands)) == BUILT_IN + 1
 
 
 def test_keys_at_a_desk(mouse):

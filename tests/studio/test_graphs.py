@@ -208,7 +208,7 @@ def test_palette_entries_are_renamed_and_deleted_but_their_curves_play_on(hands,
     hands.click("erase")
     hands.tap(hands.on_curve(curve, 0.5))
     assert not document(hands).motions, "nothing is kept that nothing uses"
-    for _ in range(5):
+    for _ in range(BUILT_IN - 1):
         hands.click("delete")
     assert len(names(hands)) == 1 and "last clip" in notices(hands)
 

@@ -111,7 +111,7 @@ def check_path(clip, points):
 
 def test_task_1_an_arrow_turns_an_arm_as_far_as_its_tip(pen):
     move_to(pen, bone(pen, "LeftArm", 0.8))
-    assert "LeftArm" in pen.studio.workspace.hint and "near" in [
+    assert "Left upper arm" in pen.studio.workspace.hint and "near" in [
         w.tint for w in sketch_of(pen).wires
     ]
     with one_step(pen):
@@ -246,7 +246,7 @@ def test_a_hand_follows_its_arrow_and_a_tap_reads_it_another_way(pen):
         (glyph,) = sketch_of(pen).scores.glyphs.values()
         draw(pen, glyph.line[[12, 12]])
         seen += meanings(pen)
-    assert [words.split()[1] for words in seen] == [
+    assert [words.split()[2] for words in seen] == [
         "follows",
         "follows,",
         "turns",
@@ -263,7 +263,7 @@ def test_a_scribble_deletes_on_any_plane_and_nonsense_says_so(pen):
     zigzag = (strokes.scribble(np.random.default_rng(0)) - 0.5) * 0.22
     with one_step(pen):
         draw(pen, line.mean(axis=0) + zigzag @ view_axes(pen)[:2])
-    assert [words.split()[0] for words in meanings(pen)] == ["RightArm"]
+    assert [words[:15] for words in meanings(pen)] == ["Right upper arm"]
     draw(
         pen,
         UP + evenly(np.array([[0, 0], [0.2, 0.3], [0.4, 0], [0.6, 0.3]]), 20) @ view_axes(pen)[:2],
@@ -351,14 +351,17 @@ def test_barbs_drawn_one_by_one_make_a_swing_and_a_stray_line_is_dropped(pen):
         for half in (whole[:5], whole[4:])
     ]
     draw(pen, arc(pen, "RightUpLeg", axis, 0, -30), line, *barbs)
-    assert [words.split()[:2] for words in meanings(pen)] == [["LeftArm", "swings"]]
+    assert [words.rsplit(" ", 1)[0] for words in meanings(pen)] == ["Left upper arm swings"]
 
 
 def test_an_arrow_drawn_again_replaces_it_and_a_ring_drawn_thrice_deletes_nothing(desk):
     raise_arm(desk)
     _, line = raise_arm(desk, degrees=55)
     draw(desk, np.tile(ring(desk, line.mean(axis=0), 0.2, 0.25)[1:], (3, 1)))
-    assert [words.split()[0] for words in meanings(desk)] == ["LeftArm", "Group:"]
+    assert [words.split()[:2] for words in meanings(desk)] == [
+        ["Left", "upper"],
+        ["Group:", "tick"],
+    ]
 
 
 def test_a_walk_of_another_rate_keeps_the_paths_time(data, tmp_path):

@@ -31,7 +31,8 @@ def animator(hands, folder, look):
     )
     assert after.world_positions()[-20:] == pytest.approx(before.world_positions()[-20:], abs=1e-3)
     right, left = (after.points()[:, arm.end, 2] for arm in after.skeleton.anatomy.arms[::-1])
-    assert (right - left).max() > 0.3 and np.ptp(after.root[:, 2]) > 0.15, "it waves, and jumps"
+    hips = after.points()[:, after.skeleton.anatomy.pelvis, 2]
+    assert (right - left).max() > 0.3 and np.ptp(hips) > 0.15, "it waves, and jumps"
 
     delivered = vrcanvas.load(folder / "shot.glb")
     assert gltf.errors(folder / "shot.glb") == [[]]

@@ -36,7 +36,7 @@ def in_headset(vr, hold, paths=(), windowed=False, style="ray", show=None, ports
             hold(controls)
         else:
             app.rig.poll = lambda *_: [(controls, events)]
-            time.sleep(0.01 * app.studio.workspace.busy)
+        time.sleep(0.01 * app.studio.workspace.busy)
         app.frame()
         assert not app.faults
 
@@ -47,3 +47,16 @@ def in_headset(vr, hold, paths=(), windowed=False, style="ray", show=None, ports
         script.head = Placement((0.0, 0.0, 1.6), space.about(space.RIGHT, math.radians(-8)))
         script.settle()
         yield script
+
+
+@contextlib.contextmanager
+def undrawn(app):
+    """Frames go on, with their input, but nothing is drawn: in software that takes longest."""
+    outputs = [own for own in app.rig.graphics.engine.windows if own.is_active()]
+    if app.rig.headset:  # its context must stay the current one
+        outputs = [own for own in outputs if own.name.endswith(("eye", "shadows"))]
+    for own in outputs:
+        own.set_active(False)
+    yield
+    for own in outputs:
+        own.set_active(True)

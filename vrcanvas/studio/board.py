@@ -43,7 +43,7 @@ def draw(studio: Studio, ui: Ui, scroll: float) -> None:
             (
                 workspace.project,
                 revisions.total() - revisions["chunks"],
-                workspace.name,
+                (workspace.name, workspace.saving),
                 workspace.in_vr,
             ),
             (studio.stage.playing, studio.stage.active, studio.importer.progress, studio.recording),
@@ -74,6 +74,8 @@ def _draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
         text, share = f"{progress[0]} of {progress[1]} ×", progress[0] / max(progress[1], 1)
         if ui.control(Widget("slider", middle, text, "cancel", value=share), "Stop opening files"):
             studio.importer.cancel()
+    elif not workspace.saving:
+        ui.panel.widgets.append(Widget("notice", middle, "Not saved", on=True))
     else:
         ui.show("caption", middle, workspace.name or "Untitled")
     buttons(studio, ui, top, {"recentre" if workspace.in_vr else "view": 102, "settings": 96})

@@ -27,6 +27,13 @@ class Bones:
     def name(self, bone: int) -> str:
         return self.pose.skeleton.names[self.joints[bone]]
 
+    def label(self, name: str) -> str:
+        """A joint in plain words where its part is known, since rigs call a forearm "node13"."""
+        skeleton = self.pose.skeleton
+        anatomy, joint = skeleton.anatomy, skeleton.names.index(name)
+        roles = anatomy.roles() if anatomy and not anatomy.on_all_fours else {}
+        return next((role.capitalize() for role, own in roles.items() if own == joint), name)
+
     def named(self, name: str) -> int | None:
         return next((bone for bone in range(len(self.joints)) if self.name(bone) == name), None)
 

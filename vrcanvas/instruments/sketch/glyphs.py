@@ -22,6 +22,7 @@ class Glyph(NamedTuple):
     leading: Array | None  # the head that a swing goes to first
     meaning: str
     short: str
+    subject: str = "path"  # what it moves
 
 
 def _head(line: Array, normal: Array, size: float) -> Array:
@@ -58,4 +59,5 @@ def glyph(mark: Mark, bones: Bones) -> Glyph | None:
         _head(own, mark.normal, barb) for own in ((line, line[::-1]) if mark.repeats else (line,))
     ]
     leading = heads.pop(mark.flipped) if mark.repeats else None
-    return Glyph(line, heads, leading, f"{mark.joint} {words}", words)
+    subject = bones.label(mark.joint)
+    return Glyph(line, heads, leading, f"{subject} {words}", words, subject)

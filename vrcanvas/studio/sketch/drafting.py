@@ -173,7 +173,8 @@ class Drafting:
             if arrow is None or (bone := bones.named(arrow.joint)) is None:
                 return "That arrow is on no bone. For a path, ring the character first."
             if turning.is_slight(mark := arrow, bones, bone):
-                return f"That arrow runs along {arrow.joint}, so it turns nothing. Draw it across."
+                name = bones.label(arrow.joint)
+                return f"{name}: that arrow runs along it, so it turns nothing. Draw it across."
             grouped = {key for own in marks.values() for key in own.members}
             old |= {
                 key: None

@@ -26,7 +26,12 @@ def _choose_bone(sketch: Sketch, key: int, mark: Mark) -> None:
         sketch.drafting.edit("give an arrow to another bone", {key: replace(mark, joint=name)})
 
     sketch.easel.show(
-        Picker("Which bone? The nearest are first", {n: n for n in names}, mark.joint, choose)
+        Picker(
+            "Which bone? The nearest are first",
+            {n: bones.label(n) for n in names},
+            mark.joint,
+            choose,
+        )
     )
 
 

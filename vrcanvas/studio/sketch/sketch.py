@@ -211,9 +211,8 @@ class Sketch(Instrument):
                 f"{self.scores.glyphs[self.pointed].meaning}. Tap it for another reading."
             )
         elif self.lit is not None:
-            self.workspace.hint = (
-                f"{still.bones.name(self.lit)}: draw an arrow from it. Scroll to turn the copy."
-            )
+            name = still.bones.label(still.bones.name(self.lit))
+            self.workspace.hint = f"{name}: draw an arrow from it. Scroll to turn the copy."
 
     def _finish(self, stroke: Array, performer: int, still: Still, sight: Sight) -> None:
         drafting = self.drafting

@@ -75,7 +75,7 @@ class Timeline:
             )
         rect, marks = row.take(width - MUTE - GAP), self._workspace.document.marks
         names = [
-            marks[k].joint or "path"
+            scores.glyphs[k].subject if k in scores.glyphs else marks[k].joint or "path"
             for k, own in scores.numbers.items()
             if own == number and k in marks and marks[k].kind != "group"
         ]
