@@ -1,6 +1,5 @@
 """What every benchmark reports, and how it is timed."""
 
-import atexit
 import os
 import shutil
 import subprocess
@@ -41,11 +40,14 @@ def within(name: str, used: float, budget: float, unit: str) -> Result:
 def has_a_display() -> bool:
     """If there is none, Xvfb is started, and ends with this process."""
     if sys.platform == "linux" and not os.environ.get("DISPLAY") and shutil.which("Xvfb"):
-        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
+        # It must outlive Panda3D's last word to it, so it waits for our end of a pipe to close.
+        script = "Xvfb -displayfd 1 -screen 0 1920x1080x24 -nolisten tcp -noreset & read _; kill $!"
         server = subprocess.Popen(
-            [*command, "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            ["sh", "-c", script],
+            stdin=os.pipe()[0],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
         )
         assert server.stdout
         os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
-        atexit.register(server.terminate)
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))

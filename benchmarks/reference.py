@@ -91,14 +91,14 @@ def measure(counts: Counts, seconds: float) -> Stopwatch:
             stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
             for _ in range(counts.streams)
         ]
-        app = App(
-            chosen, Open([]), project=path, network=Network(port=port), clock=lambda: hands.time
-        )
+        now = 0.0
+        app = App(chosen, Open([]), project=path, network=Network(port=port), clock=lambda: now)
         stack.callback(app.close)
         studio, bundles, sent = app.studio, osc.bundles(), 0
 
         def drive(controls: Controls, events: list[Event]) -> None:
-            nonlocal sent
+            nonlocal sent, now
+            now = controls.time
             while sent < controls.time * osc.RATE:
                 sent += 1
                 for link in links:
