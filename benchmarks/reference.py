@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks import frames, osc
 from benchmarks.measure import Result, has_a_display, within
 from benchmarks.show import HOME, free_port, render_seldom
@@ -80,7 +82,15 @@ def _contents(counts: Counts) -> list[Change]:
     ]
 
 
-def measure(counts: Counts, seconds: float) -> Stopwatch:
+def _fixed_loop() -> float:
+    """Seconds for work that never changes. Its spread is the machine's own."""
+    began, table = WORK_CLOCK(), {}
+    for index in range(1500):
+        table[index % 50] = (index, index * 0.5)
+    return WORK_CLOCK() - began
+
+
+def measure(counts: Counts, seconds: float, loops: list[float] | None = None) -> Stopwatch:
     """In VR, with the canvas in view, while the hands walk the marionette."""
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
@@ -105,6 +115,8 @@ def measure(counts: Counts, seconds: float) -> Stopwatch:
                     link.sendto(bundles[sent % len(bundles)], (HOME, port))
             app.rig.poll = lambda studio, time: [(controls, events)]  # type: ignore[method-assign]
             app.frame()
+            if loops is not None and studio.recording:
+                loops.append(_fixed_loop())
             time.sleep(0.005 * app.loading)
 
         def load() -> None:
@@ -140,9 +152,12 @@ def _result(name: str, stopwatch: Stopwatch) -> Result:
 def run() -> Iterator[Result]:
     if not has_a_display():
         return
-    stopwatch, usual_counts = measure(Counts(), 15.0), Counts()
+    loops: list[float] = []
+    stopwatch, usual_counts = measure(Counts(), 30.0, loops), Counts()
     for stage, (median, high) in stopwatch.table().items():
         print(f"  {stage:<12}{median:6.2f}{high:6.2f}", file=sys.stderr)
+    spread = ", ".join(f"{own * 1e3:.2f}" for own in np.percentile(loops, (1, 50, 99)))
+    print(f"  a fixed loop after each frame: {spread} ms at 1%, 50% and 99%", file=sys.stderr)
     yield _result("reference_p99", stopwatch)
     for name, count in usual_counts._asdict().items():
         own = measure(usual_counts._replace(**{name: 10 * count}), 3.0)

@@ -1,4 +1,4 @@
-// A round-ended line between two points of the room, as a card that faces the eye.
+// A round-ended line between two points, as a card that faces the eye.
 uniform mat4 p3d_ModelViewMatrix;
 uniform mat4 p3d_ProjectionMatrix;
 in vec4 p3d_Vertex;
@@ -14,9 +14,10 @@ void main() {
     vec3 to_eye = normalize(-(a + b)), line = b - a - to_eye * dot(b - a, to_eye);
     float span = length(line);
     vec3 along = span > 1e-6 ? line / span : normalize(cross(to_eye, vec3(0.3, 0.9, 0.1)));
-    v_half = span / 2.0 / other.w;
+    float radius = other.w * length(p3d_ModelViewMatrix[0].xyz);
+    v_half = span / 2.0 / radius;
     v_within = corner * vec2(v_half + 1.0, 1.0);
     v_paint = paint;
-    vec3 point = (corner.x < 0.0 ? a : b) + other.w * (corner.x * along + corner.y * cross(to_eye, along));
+    vec3 point = (corner.x < 0.0 ? a : b) + radius * (corner.x * along + corner.y * cross(to_eye, along));
     gl_Position = p3d_ProjectionMatrix * vec4(point, 1.0);
 }

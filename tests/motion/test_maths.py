@@ -54,7 +54,15 @@ def test_characters_of_different_skeletons_are_skinned_in_one_batch(seed):
     matrices = np.dstack([Rotation.from_quat(binds[:, :4]).as_matrix(), binds[:, 4:]]).astype("f4")
     carriers = np.arange(starts[-1], dtype=np.int32)
     kinematics.pose_characters(
-        starts, parents, offsets, roots, rotations, carriers, matrices, bones
+        starts,
+        parents,
+        offsets,
+        roots,
+        rotations,
+        carriers,
+        matrices,
+        bones,
+        np.empty_like(offsets),
     )
     vertex = generator.normal(size=3)
     for one, end in zip(rigs, starts[1:], strict=True):

@@ -4,6 +4,7 @@ import pytest
 
 from tools.random_use import Evening
 from vrcanvas import settings
+from vrcanvas.studio.layout_keeper import LayoutKeeper
 from vrcanvas.view.graphics import Graphics
 
 
@@ -15,3 +16,23 @@ def test_nothing_breaks_it_can_be_stored_and_undo_takes_it_all_back(tmp_path, se
             evening.move()
         evening.end()
     assert len(evening.edits) >= 6
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_board_that_would_be_kept_is_the_one_that_would_be_drawn(tmp_path, seed, monkeypatch):
+    keep, compared = LayoutKeeper.keep, []
+
+    def comparing(keeper, ui, state):
+        before = keeper._kept
+        keep(keeper, ui, state)
+        if before and keeper._kept and before[0] == state:
+            assert before[1].widgets == ui.panel.widgets
+            compared.append(evening.hands.studio.tab)
+
+    with contextlib.closing(Graphics(settings.read(), windowed=False)) as graphics:
+        evening = Evening(tmp_path, seed, graphics)
+        monkeypatch.setattr(LayoutKeeper, "restore", lambda *_: False)
+        monkeypatch.setattr(LayoutKeeper, "keep", comparing)
+        for _ in range(250):
+            evening.move()
+    assert "clips" in compared and len(set(compared)) > 1

@@ -16,7 +16,7 @@ from vrcanvas.instruments.canvas import graph as canvas
 from vrcanvas.instruments.canvas import handles
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
 from vrcanvas.instruments.canvas.elements import Region
-from vrcanvas.instruments.gait import blend
+from vrcanvas.instruments.gait import blend, following
 from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.build import build_of
 from vrcanvas.instruments.gait.herd import Herd
@@ -116,6 +116,7 @@ def _sketches() -> None:
 
 def _gaits() -> None:
     herd = Herd(build_of(PRESETS["horse"].skeleton()), [Settings()])
+    following.follow(herd.wanted, herd.bodies, np.zeros((1, 3)), np.zeros((1, 3)), 0, (0.0,) * 7)
     herd.advance(blend.table(Library().twelve()), 0.01)
 
 
@@ -125,7 +126,7 @@ def _curves() -> None:
     Region(points).holds(points)
     ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
-    wires.quads_of(Wire(Placement(), np.zeros((1, 3)), 1.0, "left"))
+    wires.quads_of([Wire(Placement(), np.zeros((1, 3)), 1.0, "left")])
 
 
 def _volumes() -> None:

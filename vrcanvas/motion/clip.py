@@ -51,7 +51,7 @@ class Clip:
     @property
     def duration(self) -> float:
         """Seconds from the first frame to the last."""
-        return (self.frames - 1) / self.fps
+        return (len(self.root) - 1) / self.fps
 
     def world_positions(self) -> Array:
         """Every joint at every frame, (frames, joints, 3), in metres with Z up."""

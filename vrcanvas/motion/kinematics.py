@@ -117,15 +117,15 @@ def pose_characters(
     carriers: Array,
     binds: Array,
     bones: Array,
-) -> Array:
+    places: Array,
+) -> None:
     """Skinning matrices for characters of any skeletons, whose joints lie end to end.
 
     Character `c` owns rows `starts[c]:starts[c + 1]`; its `parents` count from its own first
     row. Each bone has the row of a joint in `carriers`, or −1, and in `binds` (bones, 3, 4) the
     way from its vertices to that joint's frame. `bones` receives the way to the world.
-    Returns the place of every joint.
+    `places` receives the place of every joint.
     """
-    places = np.empty((len(parents), 3), np.float32)
     turns = np.empty((len(parents), 4), np.float32)
     for character in range(len(starts) - 1):
         a, b = starts[character], starts[character + 1]
@@ -143,4 +143,3 @@ def pose_characters(
                 bones[bone, 2, column] = x[2] * i + y[2] * j + z[2] * k
             for axis in range(3):
                 bones[bone, axis, 3] += places[row, axis]
-    return places

@@ -76,7 +76,7 @@ class Skeleton:
     roles: tuple[tuple[str, int], ...] = ()  # joints that its file or its user has named limbs
     model: Model | None = None
 
-    @property
+    @cached_property
     def dials(self) -> tuple[Dial, ...]:
         return self.model.dials if self.model else ()
 

@@ -1,5 +1,6 @@
 """Pose every character on the stage in one batch."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -36,6 +37,11 @@ def _place(starts: Array, places: Array, roots: Array, rotations: Array) -> None
         x, y, z, w = turn[0], turn[1], turn[2], turn[3]
         turn[0], turn[1] = cos * x - sin * y, cos * y + sin * x
         turn[2], turn[3] = cos * z + sin * w, cos * w - sin * z
+
+
+@functools.lru_cache(maxsize=1024)
+def _array_of(*indices: int) -> Array:
+    return np.array(indices)
 
 
 class Cast:
@@ -94,7 +100,7 @@ class Cast:
         for index, act in enumerate(acts):
             players.setdefault(act.clip, []).append(index)
         self._samples = [
-            (clip.root, clip.rotations, clip.offsets, np.array(own))
+            (clip.root, clip.rotations, clip.offsets, _array_of(*own))
             for clip, own in players.items()
         ]
         self._frames = np.zeros(len(acts))
@@ -126,7 +132,8 @@ class Cast:
             self.roots[:, 2] += rises
         for index in self.dials:
             self._turn_dials(index, showings[index])
-        self.places = kinematics.pose_characters(
+        self.places = np.empty_like(self.places)
+        kinematics.pose_characters(
             self.starts,
             self._parents,
             self.offsets,
@@ -135,6 +142,7 @@ class Cast:
             self._carriers,
             self._binds,
             self.bones,
+            self.places,
         )
 
     def rows(self, character: int) -> slice:

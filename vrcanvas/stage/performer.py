@@ -8,13 +8,14 @@ from vrcanvas.stage.act import Act
 
 RANGE = 1.8  # metres from their mark at which travellers begin to turn back
 TURNING_RADIUS = 1.2
+AT_THE_MARK = Stance()
 
 
 @dataclass
 class Performer:
     act: Act
     time: float = 0.0
-    shift: Stance = field(default_factory=Stance)  # how far motions have carried them from the mark
+    shift: Stance = AT_THE_MARK  # how far motions have carried them from it
     queue: list[Act] = field(default_factory=list)  # to carry on with, in turn
     leave: float | None = None  # when to go on to the next, if before the end
     waits: bool = False  # at the end, for something to carry on with, even while looping
@@ -35,15 +36,16 @@ class Performer:
 
     def run(self, seconds: float, loop: bool) -> None:
         time, clip = self.time + seconds, self.act.clip
-        end = clip.duration if self.leave is None else max(self.leave, self.time)
-        repeats = loop and clip.duration > 0 and not self.waits
+        duration = clip.duration
+        end = duration if self.leave is None else max(self.leave, self.time)
+        repeats = loop and duration > 0 and not self.waits
         if time >= end and (self.queue or (repeats and clip.loops)):
             self.time = end
             self.carry_on(self.queue.pop(0) if self.queue else self.act, time - end)
         elif repeats:
-            self.time = time % clip.duration
+            self.time = time % duration
         else:
-            self.time = min(max(time, 0.0), clip.duration)
+            self.time = min(max(time, 0.0), duration)
 
     def turn_back(self, seconds: float) -> None:
         """Bend a traveller's path towards the mark, about where they stand."""

@@ -92,9 +92,8 @@ class Stage:
                 gap = self.ground.under(spot, marks[key], rise) - rise
                 rise += gap * (CLIMB if abs(gap) > 1e-3 else 1)
             own = dials.get(key) if playing.act.body is performer.act.body else None
-            self.shown[key] = Showing(
-                playing.act, playing.time, marks[key].then(playing.shift), rise, own
-            )
+            mark = marks[key].then(playing.shift) if any(playing.shift) else marks[key]
+            self.shown[key] = Showing(playing.act, playing.time, mark, rise, own)
         props = [
             Showing(scenery.carried(prop.act, [self.carried[key]], 1.0), 0.0, Stance())
             if key in self.carried

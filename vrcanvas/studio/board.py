@@ -34,38 +34,61 @@ def draw(studio: Studio, ui: Ui, scroll: float) -> None:
     """The whole board, or at a desk the strip under the stage."""
     workspace, revisions = studio.workspace, studio.workspace.project.revisions
     lay_out = _draw_strip if ui.panel.height == STRIP_HEIGHT else _draw_board
-    if (tab := studio.tracks_tab if studio.tracks.showing else studio.instrument) is None:
-        lay_out(studio, ui, scroll)
-        return
+    tab = studio.tracks_tab if studio.tracks.showing else studio.instrument
+    easel, casting = studio.easel, studio.casting
 
     def state() -> object:
+        edits = revisions.total() - revisions["chunks"]
         return (
-            (
-                workspace.project,
-                revisions.total() - revisions["chunks"],
-                (workspace.name, workspace.saving),
-                workspace.in_vr,
-            ),
+            (workspace.project, edits, workspace.name, workspace.saving, workspace.in_vr),
             (studio.stage.playing, studio.stage.active, studio.importer.progress, studio.recording),
-            (lay_out, tab, tab.look()),
+            (lay_out, tab, studio.palette.page, easel.mode),
+            tab.look() if tab else (bool(casting.ready), bool(casting.spans)),
         )
 
-    if not studio.layout_keeper.restore(ui, state()):
+    if tab is None and (easel.tab != "clips" or lay_out is _draw_strip):
+        lay_out(studio, ui, scroll)  # these forms show too much to say what they follow from
+    elif not studio.layout_keeper.restore(ui, state()):
         lay_out(studio, ui, scroll)
         studio.layout_keeper.keep(ui, state())
     if tab is studio.tracks_tab:
         studio.tracks_tab.draw_moving(ui)
-    elif (instrument := studio.instrument) and instrument is tab:
-        if lay_out is _draw_board:
-            instrument.draw_moving(ui, SHEET)
-        take, (name, detail) = studio.takes.take, instrument.readout()
-        rect = Row(_READOUT, ui.panel.height - dialog.HEIGHT + LAST_ROW).until(RIGHT_EDGE)
-        ui.show("readout", rect, name, f"recording {take.seconds:.1f} s" if take else detail)
+        return
+    if studio.tracks.showing or tab is not studio.instrument:  # another has just been chosen
+        return
+    if (instrument := studio.instrument) is None:
+        _prompt(studio, ui)
+    elif lay_out is _draw_board:
+        instrument.draw_moving(ui, SHEET)
+    rect = Row(_READOUT, ui.panel.height - dialog.HEIGHT + LAST_ROW).until(RIGHT_EDGE)
+    if words := _readout(studio):
+        ui.show("readout", rect, *words)
+
+
+def _prompt(studio: Studio, ui: Ui) -> None:
+    document = studio.workspace.document
+    drawn = (document.curves, document.figures, document.regions, document.inks, document.notes)
+    if ui.panel.sheet and not (any(drawn) or document.windows or studio.sheet.busy):
+        prompt = "Choose a motion on the left, then draw a line here."
+        ui.panel.overlay.append(Widget("prompt", SHEET, prompt))
+
+
+def _readout(studio: Studio) -> tuple[str, str] | None:
+    stage, take = studio.stage, studio.takes.take
+    if studio.instrument:
+        name, detail = studio.instrument.readout()
+        return name, f"recording {take.seconds:.1f} s" if take else detail
+    if studio.tracks.recording:
+        return studio.tracks_tab.readout()
+    if (showing := stage.shown.get(stage.active or 0)) is None:
+        return None
+    name = f"Recording {take.seconds:.1f} s" if take else showing.act.clip.name
+    live = stage.active in stage.driven and showing.act is stage.driven[stage.active].act
+    return name, "live" if live else _frame_text(showing.act.clip, showing.time)
 
 
 def _draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
-    workspace, document = studio.workspace, studio.workspace.document
-    top = dialog.row(0)
+    workspace, top = studio.workspace, dialog.row(0)
     buttons(studio, ui, top, {"open": 96, "save-as": 112, "export": 104})
     buttons(studio, ui, top, {"undo": 70, "redo": 70}, space=4)
     buttons(studio, ui, top, {"zoom-out": 60, "zoom-in": 60, "fit": 60})
@@ -95,10 +118,6 @@ def _draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
         return
     buttons(studio, ui, tools, _TOOL_WIDTHS, space=4)
     ui.panel.sheet = SHEET
-    drawn = (document.curves, document.figures, document.regions, document.inks, document.notes)
-    if not (any(drawn) or document.windows or studio.sheet.busy):
-        prompt = "Choose a motion on the left, then draw a line here."
-        ui.panel.overlay.append(Widget("prompt", SHEET, prompt))
 
 
 def _sidebar(studio: Studio, ui: Ui, scroll: float) -> None:
@@ -149,17 +168,6 @@ def _transport(studio: Studio, ui: Ui, row: Row) -> None:
         {"step-back": 60, "play": 88, "step-on": 60, "loop": 72, "record": 92},
         space=4,
     )
-    stage, take = studio.stage, studio.takes.take
-    showing = stage.shown.get(stage.active or 0)
-    if studio.instrument:
-        return
-    if studio.tracks.recording:
-        ui.show("readout", row.until(RIGHT_EDGE), *studio.tracks_tab.readout())
-    elif showing:
-        name = f"Recording {take.seconds:.1f} s" if take else showing.act.clip.name
-        live = stage.active in stage.driven and showing.act is stage.driven[stage.active].act
-        detail = "live" if live else _frame_text(showing.act.clip, showing.time)
-        ui.show("readout", row.until(RIGHT_EDGE), name, detail)
 
 
 def _frame_text(clip: Clip, time: float) -> str:

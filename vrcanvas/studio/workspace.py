@@ -22,6 +22,7 @@ _STRUCTURAL = {own.address for own in REGISTRY if own not in SHOWING}
 class Workspace:
     def __init__(self, defaults: Mapping[str, Value]) -> None:
         self.project = Project()
+        self.document = self.project.document
         self.name: str | None = None
         self.time = 0.0
         self.in_vr = False
@@ -39,13 +40,10 @@ class Workspace:
         self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None]] = {}
         self._last_job = 0
 
-    @property
-    def document(self) -> Document:
-        return self.project.document
-
     def switch_to(self, name: str | None, document: Document) -> None:
         """Jobs of the project that is left still finish, but their results are dropped."""
         self.project, self.name = Project(document), name
+        self.document = self.project.document
         self._jobs.clear()
         self.overrides.clear()
 

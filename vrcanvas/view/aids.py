@@ -19,7 +19,7 @@ from vrcanvas.studio.tracks import tubes
 from vrcanvas.view import nodes, performers, theme
 from vrcanvas.view.backdrop import BackdropView
 from vrcanvas.view.doubles import Doubles
-from vrcanvas.view.wires import attach, quads_of, show
+from vrcanvas.view.wires import attach, show, show_rigging
 
 GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
 
@@ -34,7 +34,7 @@ class Aids:
         self._seen: object = None
         self._wires = attach(room, "wires", WIRES)
         self._wires.set_depth_test(False)  # a handle lies inside the body
-        self._rigging = attach(room, "strings and bars", WIRES - 1)
+        self._rigging = attach(floor, "strings and bars", WIRES - 1)
         for path in (self._ghosts.root, self._hung.root, self._wires):
             path.hide(nodes.STAGE_MASK)
 
@@ -46,10 +46,11 @@ class Aids:
             for slot, age in zip(self._ghosts.slots, self._ages, strict=True):
                 tint = (theme.PAST if age < 0 else theme.FUTURE)[:3]
                 slot.set_shader_input("ghost", p3d.LVecBase4(*tint, 0.62 - 0.14 * abs(age)))
-        nodes.place(self._hung.root, studio.space)
         if (seen := (project, project.revisions["figures"])) != self._seen:
             self._seen = seen
             self._hang(studio)
+        if len(self._places):
+            nodes.place(self._hung.root, studio.space)
         marked = studio.dialog.wires(stage, studio.floor) if studio.dialog else []
         marked += tubes.wires(studio.workspace, stage, studio.tracks, studio.floor)
         marked += studio.tracks.marionettes.marks(studio.floor)
@@ -57,12 +58,10 @@ class Aids:
         marked += [wire for own in instruments for wire in own.wires]
         self._doubles.show([double for own in instruments for double in own.doubles])
         self._backdrop.show(studio.instrument.backdrop if studio.instrument else None)
-        show(self._rigging, list(map(quads_of, studio.tracks.marionettes.rigging(studio.floor))))
-        wires = [quads_of(wire) for wire in (*studio.room_tools.wires, *marked)]
-        if len(
-            self._places
-        ):  # a bubble round each shows that it hangs near, and does not stand far
-            wires.insert(0, quads_of(Wire(studio.space, self._places, 0.68 * HEIGHT, "bubble")))
+        show_rigging(self._rigging, studio.tracks.marionettes.rigging)
+        wires = [*studio.room_tools.wires, *marked]
+        if len(self._places):  # a bubble shows that a pose hangs near, and does not stand far
+            wires.insert(0, Wire(studio.space, self._places, 0.68 * HEIGHT, "bubble"))
         show(self._wires, wires)
 
     def _hang(self, studio: Studio) -> None:

@@ -34,7 +34,7 @@ class Audience:
         card.set_shader_inputs(eye=self._picture, crop=p3d.LVecBase2f(1, 1))
         self._fit = nodes.uniform(card, "fit", p3d.PTA_LVecBase4f, 15)
         self._screen: Screen | None = None
-        self._strung = self._drawn = False
+        self._drawn = False
 
     def project_onto(self, output: Any) -> Camera:
         return Camera(output, self._flat)
@@ -69,10 +69,7 @@ class Audience:
         theatre.performers.expect(booth.expected_bodies, self._graphics.gsg)
         theatre.update(studio.stage.cast, Placement(), (x, y))
         self._camera.look(Eye(Placement((-x, -y, 0.0)).carrying(eye.placement), eye.tangents))
-        if self._strung or studio.tracks.marionettes.lives:
-            strings = list(map(wires.quads_of, studio.tracks.marionettes.rigging(Placement())))
-            wires.show(self._strings, strings)
-            self._strung = bool(strings)
+        wires.show_rigging(self._strings, studio.tracks.marionettes.rigging)
 
     def close(self) -> None:
         self._graphics.remove(self._buffer)

@@ -93,17 +93,18 @@ class CanvasView:
     def update(self, studio: Studio) -> None:
         easel, project = studio.easel, studio.workspace.project
         view, document, revisions = easel.viewport, project.document, project.revisions
-        (self._root.show if studio.panel.sheet else self._root.hide)()
-        (self._labels.show if view.zoom >= LABELS_FROM_ZOOM else self._labels.hide)()
-        self._viewport[:] = (*view.pan, view.zoom, view.sign_scale)
-        self._grid[:3] = (*view.pan, 30 * 2 ** (math.log2(view.zoom) % 1))
+        if self._changed("view", studio.panel.sheet, view.pan, view.zoom, view.sign_scale):
+            (self._root.show if studio.panel.sheet else self._root.hide)()
+            (self._labels.show if view.zoom >= LABELS_FROM_ZOOM else self._labels.hide)()
+            self._viewport[:] = (*view.pan, view.zoom, view.sign_scale)
+            self._grid[:3] = (*view.pan, 30 * 2 ** (math.log2(view.zoom) % 1))
 
-        curves = document.curves
-        self._compare(easel)
-        if self._changed(
-            "scribbles", project, *(revisions[t] for t in ("regions", "inks", "notes"))
-        ):
-            self._scribbles.show({**document.regions, **document.inks, **document.notes})
+        curves, edits = document.curves, revisions.total() - revisions["chunks"]
+        if self._changed("anything", project, edits, easel.joins.revision):
+            self._compare(easel)
+            scribbled = (revisions[table] for table in ("regions", "inks", "notes"))
+            if self._changed("scribbles", project, *scribbled):
+                self._scribbles.show({**document.regions, **document.inks, **document.notes})
         for batches in (self._curves, self._figures, self._scribbles):
             batches.work()
 

@@ -17,7 +17,7 @@ from vrcanvas.view.lens import Camera
 HALF_HEIGHT, DISTANCE = 0.22, 2.45  # the volume is a unit wide
 
 
-def _glass(height: float) -> list[Array]:
+def _glass(height: float) -> list[Wire]:
     """A drum as tall as half the volume, under a cap."""
     around, up = np.linspace(0, math.tau, 97), np.linspace(0, math.pi, 49)
     flat = np.column_stack([np.cos(around), np.sin(around), 0 * around]) * 0.52
@@ -26,7 +26,7 @@ def _glass(height: float) -> list[Array]:
     for x, y, _ in flat[6:54:12]:
         arch = np.column_stack([x * np.cos(up), y * np.cos(up), drum + 0.33 * np.sin(up)])
         lines.append(np.vstack([(x, y, 0), arch, (-x, -y, 0)]))
-    return [wires.quads_of(Wire(Placement(), own, 0.0011, "glass", True)) for own in lines]
+    return [Wire(Placement(), own, 0.0011, "glass", True) for own in lines]
 
 
 class DomeView:
@@ -46,9 +46,9 @@ class DomeView:
             self._height = size[2] * pitch
             wires.show(self._glass, _glass(self._height))
         places = (records[:, :3] + 0.5 - (size[0] / 2, size[1] / 2, 0)) * pitch
-        quads = wires.quads_of(Wire(Placement(), places, 0.6 * pitch, "handle"))
+        quads = wires.quads_of([Wire(Placement(), places, 0.6 * pitch, "handle")])
         quads[..., wires.PAINT][..., :3] = voxels.rgb_of(records[:, 3])[:, None] / 255
-        wires.show(self._voxels, [quads])
+        nodes.replace(self._voxels, wires.geom(quads))
 
     def look(self, around: float, above: float) -> None:
         """In degrees."""

@@ -21,11 +21,7 @@ from vrcanvas.view.window_view import WindowView
 
 CAPTIONS, WIDGETS, SHEET, WINDOWS, OVERLAY = 7, 10, 11, 30, 39  # drawing order
 CAPTION_SIZE = {False: 0.00052, True: 0.00106}  # of a millimetre, for each metre away; by VR
-_CHANGING = (
-    "readout",
-    "hint",
-    "meter",
-)  # kinds that change often, and so are uploaded apart from the rest
+_CHANGING = {"readout", "hint", "meter"}  # kinds that are uploaded apart from the rest
 
 
 class _Layer:
@@ -47,6 +43,7 @@ class PanelView:
         letters = Lettering()
         self._letters, self._inked = letters, parent.attach_new_node("ink")
         self._root = root = self._inked.attach_new_node("panel")
+        self._placed: object = None
         self._captions: list[tuple[Any, _Layer]] = []
         self._inked.hide(nodes.STAGE_MASK)
         self._inked.set_shader(nodes.shader("ink", "ink"))
@@ -69,8 +66,10 @@ class PanelView:
 
     def update(self, studio: Studio) -> None:
         panel = studio.panel
-        corner = Placement((-panel.width / 2000, panel.height / 2000, 0.0), scale=0.001)
-        nodes.place(self._root, panel.placement.carrying(corner))
+        if (placed := (panel.placement, panel.width, panel.height)) != self._placed:
+            self._placed = placed
+            corner = Placement((-panel.width / 2000, panel.height / 2000, 0.0), scale=0.001)
+            nodes.place(self._root, panel.placement.carrying(corner))
         self._widgets.show([widget for widget in panel.widgets if widget.kind not in _CHANGING])
         self._overlay.show([w for w in panel.widgets if w.kind in _CHANGING] + panel.overlay)
         self.canvas.update(studio)

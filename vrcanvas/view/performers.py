@@ -23,8 +23,20 @@ class Troupe:
         self._seen: list[Body] | None = None
         self._unseen: object = None
         self._capacity = 0
+        self.sharing: list[Any] = []  # the roots of other troupes that use its bones
 
     def update(self, cast: Cast) -> None:
+        self.dress(cast)
+        if len(cast.bones) > self._capacity:
+            self._capacity = 1 << len(cast.bones).bit_length()
+            self._buffer = skins.buffer(3 * self._capacity)
+            for root in (self.root, *self.sharing):
+                root.set_shader_input("bones", self._buffer)
+        if len(cast.bones):
+            image = memoryview(self._buffer.modify_ram_image())
+            image[: cast.bones.nbytes] = cast.bones.data.cast("B")
+
+    def dress(self, cast: Cast) -> None:
         if cast.bodies is not self._seen:
             self._seen = cast.bodies
             self._dress(list(zip(cast.bodies, cast.first_bones.tolist(), strict=False)))
@@ -32,13 +44,6 @@ class Troupe:
             self._unseen = unseen
             for index, slot in enumerate(self.slots):
                 (slot.hide if index in cast.unseen else slot.show)()
-        if len(cast.bones) > self._capacity:
-            self._capacity = 1 << len(cast.bones).bit_length()
-            self._buffer = skins.buffer(3 * self._capacity)
-            self.root.set_shader_input("bones", self._buffer)
-        if len(cast.bones):
-            image = memoryview(self._buffer.modify_ram_image())
-            image[: cast.bones.nbytes] = cast.bones.data.cast("B")
 
     def shape_of(self, body: Body) -> Any:
         if body not in self._shapes:
@@ -83,6 +88,7 @@ class Performers:
         self._bodies.root.instance_to(shadow_scene)
         self._contacts = Troupe(floor.attach_new_node("contacts"), skins.contact_spots, order=2)
         self._contacts.root.set_shader(nodes.shader("contact", "contact"))
+        self._bodies.sharing.append(self._contacts.root)
         self._expected: object = None
 
     def expect(self, bodies: list[Body], gsg: Any) -> None:
@@ -95,4 +101,4 @@ class Performers:
 
     def update(self, cast: Cast) -> None:
         self._bodies.update(cast)
-        self._contacts.update(cast)
+        self._contacts.dress(cast)

@@ -1,11 +1,14 @@
 """Lines and beads in the room."""
 
+import functools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.turns import rotate
+from vrcanvas.studio.marionettes.rigging import Rigging
 from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.view import nodes, theme
 
@@ -14,36 +17,58 @@ _WIRE = (("vertex", 3), ("other", 4), ("corner", 2), ("paint", 4))
 
 
 @kernel
-def _fill(points: Array, frame: Array, look: Array, quads: Array) -> None:
-    """`frame` is a turn, a place and a scale, and `look` a radius and a colour."""
-    joined, turn = len(points) - len(quads), (frame[0], frame[1], frame[2], frame[3])
-    for index in range(len(quads)):
-        for end in range(2):
-            x, y, z = points[index + end * joined]
-            point = rotate(turn, x, y, z)
-            for axis in range(3):
-                quads[index, :, 3 * end + axis] = point[axis] * frame[7] + frame[4 + axis]
-        for corner, (along, across) in enumerate(((-1, -1), (1, -1), (1, 1), (-1, 1))):
-            row = quads[index, corner]
-            row[6], row[7], row[8] = look[0] * frame[7], along, across
-            for part in range(4):
-                row[9 + part] = look[1 + part]
+def _fill(points: Array, wires: Array, quads: Array) -> None:
+    """A row of `wires` is a count of points, whether they are joined, a turn, a place, a scale,
+    a radius and a colour.
+    """
+    first = quad = 0
+    for wire in wires:
+        count, joined, turn = int(wire[0]), int(wire[1]), (wire[2], wire[3], wire[4], wire[5])
+        for index in range(first, first + count - joined):
+            for end in range(2):
+                at = index + end * joined
+                point = rotate(turn, points[at, 0], points[at, 1], points[at, 2])
+                for corner in range(4):
+                    for axis in range(3):
+                        quads[quad, corner, 3 * end + axis] = point[axis] * wire[9] + wire[6 + axis]
+            for corner, (along, across) in enumerate(((-1, -1), (1, -1), (1, 1), (-1, 1))):
+                quads[quad, corner, 6] = wire[10] * wire[9]
+                quads[quad, corner, 7], quads[quad, corner, 8] = along, across
+                for part in range(4):
+                    quads[quad, corner, 9 + part] = wire[11 + part]
+            quad += 1
+        first += count
 
 
-def quads_of(wire: Wire) -> Array:
-    position, rotation, scale = wire.frame
-    quads = np.empty((max(len(wire.points) - wire.joined, 0), 4, 13), np.float32)
-    frame, look = (
-        np.array([*rotation, *position, scale], float),
-        np.array([wire.radius, *theme.WIRES[wire.tint]]),
-    )
-    _fill(np.array(wire.points, float, order="C"), frame, look, quads)
+def quads_of(wires: Sequence[Wire]) -> Array:
+    rows = [
+        (len(points), joined, *turn, *place, scale, radius, *theme.WIRES[tint])
+        for (place, turn, scale), points, radius, tint, joined in wires
+        if len(points)
+    ]
+    quads = np.empty((sum(row[0] - row[1] for row in rows), 4, 13), np.float32)
+    if rows:
+        points = np.concatenate([own.points for own in wires if len(own.points)], dtype=float)
+        _fill(np.ascontiguousarray(points), np.array(rows, float), quads)
     return quads
 
 
-def show(node: Any, wires: list[Array]) -> None:
-    quads = np.concatenate(wires) if wires else np.zeros(0)
-    nodes.replace(node, nodes.geom(_WIRE, quads) if len(quads) else None)
+def geom(quads: Array) -> Any:
+    return nodes.geom(_WIRE, quads) if len(quads) else None
+
+
+def show(node: Any, wires: Sequence[Wire]) -> None:
+    nodes.replace(node, geom(quads_of(wires)) if wires else None)
+
+
+@functools.lru_cache(maxsize=1)
+def _rigging(rigging: Rigging) -> Any:
+    return geom(quads_of(rigging.wires))
+
+
+def show_rigging(node: Any, rigging: Rigging) -> None:
+    """The studio and every screen draw the same piece of geometry."""
+    nodes.replace(node, _rigging(rigging))
 
 
 def attach(parent: Any, name: str, order: int) -> Any:

@@ -1,14 +1,13 @@
 """Every performer who plays the gait: their bodies, their herds, and how they keep together."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from vrcanvas.controls.parameters import DESIGN, STEER, VARIETY
 from vrcanvas.instruments.gait import stepping as st
-from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.design import Design, short
+from vrcanvas.instruments.gait.following import SPEED, follow
 from vrcanvas.instruments.gait.herd import Herd
 from vrcanvas.instruments.gait.shape import PRESETS, Shape
 from vrcanvas.kernels import Array
@@ -19,9 +18,6 @@ from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.derived import Derived
 from vrcanvas.studio.gait import jobs
 from vrcanvas.studio.gait.jobs import Animal
-
-SPEED, STEERING = Settings._fields.index("speed"), Settings._fields.index("steer")
-TRAITS = slice(1, 4)
 
 
 @dataclass
@@ -123,7 +119,7 @@ class Pasture:
                 grounded=True,
             )
             chances = np.array([np.random.default_rng(key).uniform(-1, 1, 4) for key in keys])
-            marks = np.array([self._workspace.document.performers[key] for key in keys])
+            marks = np.array([self._workspace.document.performers[key] for key in keys], float)
             performers = {key: Performer(act, float(one)) for one, key in enumerate(keys)}
             self.droves.append(
                 drove := Drove(animal, shape, keys, herd, performers, chances[:, :3], marks)
@@ -160,21 +156,16 @@ class Pasture:
             drove.herd.advance(table, seconds)
 
     def _follow(self, drove: Drove, leader: int) -> None:
-        """Each keeps the place about the leader that their marks give them."""
-        (own, one), lead, wanted = self.places[leader], self.stance(leader), drove.herd.wanted
-        (x, y, heading), bodies = drove.marks.T, drove.herd.bodies
-        marks, facing = x + 1j * y, heading + bodies[:, st.HEADING]
-        goals = complex(lead.x, lead.y) + (marks - complex(*own.marks[one, :2])) * np.exp(
-            1j * own.herd.bodies[one, st.HEADING]
+        own, one = self.places[leader]
+        body, herd = own.herd.bodies[one].tolist(), drove.herd
+        lead = (
+            *self.stance(leader),
+            *own.marks[one, :2].tolist(),
+            body[st.HEADING],
+            body[st.SPEED],
         )
-        here = marks + (bodies[:, st.X] + 1j * bodies[:, st.Y]) * np.exp(1j * heading)
-        off = (goals - here) * np.exp(-1j * lead.heading) * 1j  # ahead, and to the left
-        aim = lead.heading + np.arctan2(off.imag, 2 + own.herd.bodies[one, st.SPEED])
-        others = np.array(drove.keys) != leader
-        wanted[:, STEERING] -= others * 1.2 * ((aim - facing + math.pi) % math.tau - math.pi)
-        wanted[:, SPEED] *= 1 + others * np.tanh(0.4 * off.real)
-        wanted[:, TRAITS] += 50 * self._workspace.value(VARIETY) * drove.natures * others[:, None]
-        np.clip(wanted[:, 1:6], (-50, -50, -50, 0, -1), (50, 50, 50, 2, 1), out=wanted[:, 1:6])
+        natures = 50 * self._workspace.value(VARIETY) * drove.natures
+        follow(herd.wanted, herd.bodies, drove.marks, natures, one if own is drove else -1, lead)
 
     def _tread(self, drove: Drove) -> None:
         ground, feet = self._stage.ground, drove.herd.feet

@@ -106,12 +106,13 @@ class Graphs:
         project, document = self._workspace.project, self._workspace.document
         if "guide" not in document.state:
             project.set_state("guide", self._first_clips())
-        for key in document.graphs.keys() - self.recipes.keys():
+        recipes = self.recipes
+        for key in document.graphs.keys() - recipes.keys():
             project.note(Change("graphs", key, None))
-        if self._build and self.recipes.get(self._build.key) != self._build.recipe:
+        if self._build and recipes.get(self._build.key) != self._build.recipe:
             self._workspace.forget(self._build.job)
             self._build = None
-        for key, recipe in sorted(self.recipes.items()):
+        for key, recipe in sorted(recipes.items()):
             done = (key in document.graphs and document.graphs[key].recipe, self._stopped.get(key))
             if recipe not in done and not self._build:
                 self._begin(key, recipe)

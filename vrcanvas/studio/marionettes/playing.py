@@ -1,13 +1,12 @@
-"""The hands on the chosen performer's marionette, and all that is drawn of every one."""
+"""The hands on the chosen performer's marionette, and the marks that show what they are at."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import LEFT_HANDED
 from vrcanvas.controls.space import Placement
-from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.kernels import Array
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.gear.gear import Gear
@@ -16,6 +15,7 @@ from vrcanvas.studio.marionettes.handling import Handling
 from vrcanvas.studio.marionettes.live import LiveMarionette
 from vrcanvas.studio.marionettes.loft import Loft
 from vrcanvas.studio.marionettes.restringing import Restringing
+from vrcanvas.studio.marionettes.rigging import CORD, Rigging
 from vrcanvas.studio.pointer import Pointer
 from vrcanvas.studio.stagecraft.reaching import Wire
 from vrcanvas.studio.tracks.mixer import Mixer
@@ -23,7 +23,6 @@ from vrcanvas.studio.workspace import Workspace
 
 CURL = 0.3  # of a puppet's size: what a whole curl of a finger draws its string in by
 STICK_REEL = 12.0  # notches a second
-CORD, WOOD = 0.0022, 0.011  # radii, as shares of a puppet's size
 
 
 class Marionettes:
@@ -33,6 +32,7 @@ class Marionettes:
         self.handling = Handling(workspace, self.loft)
         self.lives: dict[int, LiveMarionette] = {}  # by track
         self.played: int | None = None  # the track that has the hands
+        self.rigging = Rigging()
 
     @property
     def live(self) -> LiveMarionette | None:
@@ -84,31 +84,10 @@ class Marionettes:
                 self.bars.by_mouse(own, pointer, camera, not busy, notches, floor, seconds)
         self.bars.by_keys(own, seconds)
 
-    def rigging(self, floor: Placement) -> Iterator[Wire]:
-        """Strings and bars, which an audience sees too."""
-        for live in self.lives.values():
-            own, world = live.marionette, self.loft.world
-            if world is None or own.key not in world.strung:
-                continue
-            size, names = own.armature.size, {string.name for string in own.strings}
-            for tie, rope in zip(
-                world.ties[own.key], world.ropes[world.strung[own.key].strings], strict=True
-            ):
-                if tie.name in names:
-                    yield Wire(floor, rope, CORD * size, "cord", True)
-            for upper in own.uppers:
-                yield Wire(floor, np.array(upper), CORD * size, "cord", True)
-            frames = own.frames()
-            for top in ("bar", "legs"):
-                if len(outline := _outline(own, top)) > 1:
-                    yield Wire(floor.carrying(frames[top]), outline, WOOD * size, "wood", True)
-            knots = [
-                own.mark.outward(s.point)
-                for s in own.strings
-                if s.top == "air" and s.name not in own.carried
-            ]
-            if knots := knots + [through for _, through in own.uppers] + [*own.carried.values()]:
-                yield Wire(floor, np.array(knots), WOOD * size, "brass")
+    def step(self, beneath: Callable[[int], Array], seconds: float) -> None:
+        self.loft.step(self.lives, beneath, seconds)
+        if self.lives or self.rigging.wires:
+            self.rigging = Rigging((own.marionette for own in self.lives.values()), self.loft.world)
 
     def marks(self, floor: Placement) -> Iterator[Wire]:
         """What the hands are at."""
@@ -134,13 +113,3 @@ class Marionettes:
                 yield Wire(floor, rope, 2.5 * CORD * own.armature.size, "chosen", True)
         if handling.knot:
             yield Wire(floor, np.array([handling.knot[2]]), 0.05, "chosen")
-
-
-def _outline(own: Marionette, top: str) -> Array:
-    """A spine, with an arm to wherever a string is tied."""
-    points = [string.point for string in own.strings if string.top == top]
-    points += [own.leg_bar.home.position, (0.0, 0.0, 0.0)] * (top == "bar")
-    spine = [
-        ((0.0, y, 0.0), (x, y, z), (0.0, y, 0.0)) for x, y, z in sorted(points, key=lambda p: p[1])
-    ]
-    return np.array(spine).reshape(-1, 3)

@@ -69,7 +69,7 @@ class Volume:
             for index, act in enumerate(cast.acts)
             if index not in cast.unseen
         ]
-        wires = [*studio.tracks.marionettes.rigging(Placement())]
+        wires = [*studio.tracks.marionettes.rigging.wires]
         wires += [w._replace(frame=studio.floor.relative(w.frame)) for w in self._guide.wires]
         lines = [Line(place._replace(position=(*place.position[:2], 0.0)), RING, voxels.FLOOR)]
         lines += [

@@ -223,9 +223,9 @@ class Tracks:
     def sync(self) -> None:
         self.mixer.sync()
         document = self._workspace.document
-        tracks = {key for own in self.mixer.tracks.values() for key in own}
         for key, live in list(self.armed.items()):
-            if key not in tracks or document.rigs[document.tracks[key].performer] is not live.rig:
+            performer = document.tracks[key].performer if key in document.tracks else None
+            if performer not in self.mixer.tracks or document.rigs[performer] is not live.rig:
                 self.stop()
                 self.armed.pop(key, None)
         armed = self.armed.items() if self.active else ()
@@ -286,7 +286,7 @@ class Tracks:
     def drive(self, preview: Performer | None) -> None:
         """After whatever else drives performers, which is what a stage track records."""
         stage, recorder = self._stage, self.recorder
-        self.marionettes.loft.step(self.marionettes.lives, self._beneath, self._seconds)
+        self.marionettes.step(self._beneath, self._seconds)
         if not self.active:
             stage.carried, self.camera, self.wrapped = {}, None, False
             return
