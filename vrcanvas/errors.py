@@ -1,5 +1,8 @@
 """The one error that users see."""
 
+# What picking apart JSON of the wrong shape, depth or size can raise.
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
 
 class UserError(ValueError):
     """A fault that the user can mend. Its text is one line: the file, the place and the remedy."""

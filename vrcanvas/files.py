@@ -11,7 +11,7 @@ from typing import Any
 
 import platformdirs
 
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, reason
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries assets/, input/ and settings.prc inside the package; a checkout, beside it.
@@ -122,7 +122,7 @@ def read_table(
         raise
     except OSError as error:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check the name") from error
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except MALFORMED as error:
         why = f"{error} is missing" if isinstance(error, KeyError) else reason(error)
         raise UserError(
             f"{path}: cannot read it as {what} ({why}); mend it, or use another"

@@ -1,16 +1,22 @@
+import contextlib
 import json
 import re
 import resource
+import sqlite3
 import subprocess
 import sys
+from dataclasses import replace
+
+import pytest
 
 from tests.support import needs, shows
 from vrcanvas import settings
 from vrcanvas.bridges.osc import profiles
 from vrcanvas.controls import parameters, setup
+from vrcanvas.errors import UserError
 from vrcanvas.formats import limbs
 from vrcanvas.instruments.puppet import library
-from vrcanvas.motion.builtin import figure
+from vrcanvas.motion.builtin import figure, locomotion
 from vrcanvas.project import database
 
 FIXTURES = needs.ROOT / "tests" / "fixtures"
@@ -86,6 +92,21 @@ def test_files_beyond_the_limits_are_refused_within_a_memory_cap(tmp_path):
         )
         (line,) = result.stderr.splitlines()
         assert result.returncode == 1 and name in line and re.search(why, line), line
+
+
+@pytest.mark.parametrize("rate", ["[" * 50_000 + "]" * 50_000, "9" * 400, "1e-30"], ids=len)
+def test_a_record_that_is_too_deep_or_has_an_absurd_number_is_named(tmp_path, rate):
+    path = shows.small(tmp_path / "a.vrcanvas")
+    with contextlib.closing(sqlite3.connect(path)) as connection, connection:
+        change = "UPDATE records SET json = replace(json, ?, ?) WHERE kind = 'clips'"
+        connection.execute(change, ('"fps": ', f'"fps": {rate}, "was": '))
+    with pytest.raises(UserError, match="of clips is damaged"):
+        database.read(path)
+
+
+def test_a_clip_with_an_absurd_frame_time_is_not_resampled_until_memory_runs_out():
+    with pytest.raises(UserError, match="check its frame time"):
+        replace(locomotion.walk(), fps=0.001).at_rate(120)
 
 
 def test_version_1_of_each_smaller_format_opens(tmp_path):

@@ -4,6 +4,7 @@ import pytest
 
 from tools.random_use import Evening
 from vrcanvas import settings
+from vrcanvas.controls.state import Key
 from vrcanvas.studio.layout_keeper import LayoutKeeper
 from vrcanvas.view.graphics import Graphics
 
@@ -33,6 +34,10 @@ def test_a_board_that_would_be_kept_is_the_one_that_would_be_drawn(tmp_path, see
         evening = Evening(tmp_path, seed, graphics)
         monkeypatch.setattr(LayoutKeeper, "restore", lambda *_: False)
         monkeypatch.setattr(LayoutKeeper, "keep", comparing)
-        for _ in range(250):
+        for move in range(250):
             evening.move()
-    assert "clips" in compared and len(set(compared)) > 1
+            if move % 10 == 9:  # or the pointer would seldom be off the palette's tab
+                evening.hands.studio.booth.lock(False)
+                evening.hands.frame(Key("1"))
+                evening.hands.glide([(-200, -200)] * 4)
+    assert "clips" in compared

@@ -11,7 +11,7 @@ from vrcanvas.controls.filters import STRENGTHS
 from vrcanvas.controls.gestures import Span
 from vrcanvas.controls.space import Placement, Turn, Vector
 from vrcanvas.controls.state import SIDES
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, reason
 
 FORMAT, VERSION = "vrcanvas-gear", 1
 MAX_BYTES = 2**20
@@ -89,7 +89,7 @@ def parse(text: str) -> Setup:
             raise ValueError("a dome has four points")
     except KeyError as error:
         raise ValueError(f"{error} is missing") from None
-    except (TypeError, AttributeError, RecursionError) as error:
+    except MALFORMED as error:
         raise ValueError(reason(error)) from None
     return Setup(hands, spaces, smoothing, surface, dome)
 

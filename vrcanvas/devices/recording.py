@@ -12,7 +12,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Hand
 from vrcanvas.devices import recorded_events
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.studio.messages import Event
 
 FORMAT, VERSION = "vrcanvas-input", 1
@@ -126,7 +126,7 @@ def read(path: Path) -> tuple[Header, Iterator[tuple[Controls, list[Event]]]]:
             raise ValueError
         version = int(fields["version"])
         settings = {name: str(value) for name, value in fields.get("settings", {}).items()}
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except MALFORMED:
         raise UserError(f"{path}: line 1: not an input recording; make one with --record") from None
     if version > VERSION:
         problem = f"recording format {version} is newer than this vrcanvas, which reads {VERSION}"
@@ -149,14 +149,7 @@ def _frames(path: Path, lines: list[tuple[int, bytes]]) -> Iterator[tuple[Contro
             controls = _build(state)
         except UserError:
             raise
-        except (
-            ValueError,
-            LookupError,
-            TypeError,
-            AttributeError,
-            RecursionError,
-            OverflowError,
-        ) as error:
+        except MALFORMED as error:
             if isinstance(error, json.JSONDecodeError) and not line.endswith((b"\n", b"\r")):
                 return  # the studio was killed in the middle of its last line
             raise UserError(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vrcanvas import files
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.motion.naming import ROLES
 from vrcanvas.motion.skeleton import Skeleton
 
@@ -42,7 +42,7 @@ def beside(path: Path, skeleton: Skeleton) -> Skeleton:
                 raise UserError(f"{own}: {unknown}; {remedy}")
     except UserError:
         raise
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (OSError, *MALFORMED) as error:
         raise UserError(f"{own}: not a limb map ({reason(error)}); {remedy}") from None
     return replace(
         skeleton,

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import files
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, reason
 
 EXTENSION, FORMAT, VERSION = ".strings", "vrcanvas-strings", 1
 
@@ -13,7 +13,7 @@ EXTENSION, FORMAT, VERSION = ".strings", "vrcanvas-strings", 1
 def read(path: Path) -> Any:
     try:
         table = json.loads(files.read_text(path))
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, *MALFORMED) as error:
         raise UserError(f"{path}: cannot read it ({reason(error)}); choose another") from None
     if not isinstance(table, dict) or table.get("format") != FORMAT:
         raise UserError(f"{path}: it is not a stringing; choose one that Save made")

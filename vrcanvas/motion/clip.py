@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
 from vrcanvas.motion import blending, kinematics
 from vrcanvas.motion.skeleton import Pose, Skeleton
 from vrcanvas.motion.stance import Stance
 
+MAX_JOINT_FRAMES = 40_000_000  # joints × frames, which bounds memory
 _AT_REST = np.zeros((0, 0), np.float32)
 
 
@@ -133,6 +135,9 @@ class Clip:
         if fps == self.fps:
             return self
         count = int(self.duration * fps + 1e-6) + 1
+        if count * len(self.skeleton.names) > MAX_JOINT_FRAMES:
+            size = f"{self.duration:.0f} s at {fps:g} fps would be {count:,} frames"
+            raise UserError(f"{self.name}: {size}; check its frame time, or use a part of it")
         return replace(self.sampled(np.arange(count) * (self.fps / fps)), fps=fps)
 
     def moved(self, heading: float, shift: Array) -> Clip:

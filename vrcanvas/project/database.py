@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from vrcanvas import files
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.project import records, track_records
 from vrcanvas.project.document import Change, Document
 
@@ -89,7 +89,7 @@ def read(path: Path) -> Document:
                     document.apply(
                         Change(table, key, records.decode(table, key, text, data, models))
                     )
-            except (ValueError, LookupError, TypeError) as error:
+            except MALFORMED as error:
                 problem = f"record {key} of {table} is damaged ({reason(error)})"
                 raise UserError(f"{path}: {problem}; open a backup") from error
     for missing in _missing(document):

@@ -77,7 +77,7 @@ def decode_model(key: int | str, text: str, data: bytes) -> Model:
 
 
 def decode(table: str, key: int | str, text: str, data: bytes, models: Mapping[str, Model]) -> Any:
-    """Raises ValueError, LookupError or TypeError if the record is damaged."""
+    """Raises one of `errors.MALFORMED` if the record is damaged."""
     record, arrays, start = json.loads(text), {}, 0
     for name, kind, shape in record["arrays"]:
         _require(kind in _KINDS and all(size >= 0 for size in shape), "an array has a bad type")
@@ -264,7 +264,7 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
         str(space.get("file", "")),
     )
     _require(space.up in AXES and space.metres_per_unit > 0, "its units or axes are wrong")
-    _require(frames and fields["fps"] > 0 and len(channels) in (0, joints), "its counts are wrong")
+    _require(frames and len(channels) in (0, joints), "its counts are wrong")
 
     roles, model = (
         tuple((str(role), int(joint)) for role, joint in fields.get("roles", ())),
@@ -281,7 +281,7 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
     return Clip(
         str(fields["name"]),
         Skeleton(names, parents, bones, tip_parents, tip_offsets, rest, space, roles, model),
-        float(fields["fps"]),
+        _number(fields["fps"], 1e-4, 1e5),
         shaped("root", "f8", frames, 3),
         shaped("rotations", "f4", frames, joints, 4),
         shaped("offsets", "f4", frames if len(arrays["offsets"]) > 1 else 1, joints, 3),

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,8 @@ class Cast:
         self.roots, self.places = np.zeros((len(acts), 3)), np.zeros((rows, 3), np.float32)
         self.rotations = np.zeros((rows, 4), np.float32)
         self.offsets = np.zeros((rows, 3), np.float32)
-        self._parents = np.zeros(rows, np.int32)
+        self._parents, self._places = np.zeros(rows, np.int32), np.zeros((len(acts), 6))
+        self._placed: Sequence[tuple[Act, Stance] | None] = [None] * len(acts)
         # A character's dials follow its bones in one buffer, twelve to the room of a bone.
         sizes = [
             len(b.joints) - len(s.dials) // -12 for b, s in zip(self.bodies, skeletons, strict=True)
@@ -105,7 +107,6 @@ class Cast:
         ]
         self._frames = np.zeros(len(acts))
         self._rates = np.array([act.clip.fps for act in acts])
-        self._marks: tuple[Stance, ...] = ()
 
     def pose(self, showings: list[Showing]) -> None:
         if not showings:
@@ -117,11 +118,10 @@ class Cast:
             if [act.body for act in acts] != self.bodies:
                 self._lay_out(list(acts))
             self._group(list(acts))
-        if marks != self._marks:
-            self._marks = marks
-            self._places = np.array(
-                [(*act.centre, at.x, at.y, at.heading - act.heading) for act, _, at, *_ in showings]
-            )
+        for index, (act, at) in enumerate(placed := list(zip(acts, marks, strict=True))):
+            if placed[index] != self._placed[index]:
+                self._places[index] = (*act.centre, at.x, at.y, at.heading - act.heading)
+        self._placed = placed
         np.multiply(times, self._rates, out=self._frames)
         for arrays in self._samples:
             blending.sample_for(

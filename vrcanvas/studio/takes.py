@@ -61,11 +61,12 @@ class Takes:
             self._workspace.tell("The take ended, because the performer changed skeleton.", True)
             self.stop()
             return
-        (root, rotations, offsets), dials = stage.pose_of(self._performer)
-        ratio = size_ratio(own, shown)
-        offsets = own.offsets + (offsets - shown.offsets)[order] * ratio
-        pose = Pose(root * (1, 1, ratio), rotations[order], offsets)
-        dials = dials if own.dials == shown.dials else np.zeros(len(own.dials))
+        pose, dials = stage.pose_of(self._performer)
+        if shown is not own:
+            ratio = size_ratio(own, shown)
+            offsets = own.offsets + (pose.offsets - shown.offsets)[order] * ratio
+            pose = Pose(pose.root * (1, 1, ratio), pose.rotations[order], offsets)
+            dials = dials if own.dials == shown.dials else np.zeros(len(own.dials))
         self._save(take.add(self._workspace.time, pose, dials))
 
     def _save(self, rows: Array | None) -> None:

@@ -53,7 +53,8 @@ class Workspace:
             return self.live[address]
         if address in self.overrides:
             return self.overrides[address]
-        return self.document.parameters.get(address, self._defaults.get(address, 0.0))
+        saved = self.document.parameters
+        return saved[address] if address in saved else self._defaults.get(address, 0.0)
 
     def usual(self, parameter: Parameter) -> Value:
         return self._defaults[parameter.address]

@@ -29,10 +29,13 @@ class Camera:
         self.region.set_clear_depth_active(True)
         self.region.set_clear_color_active(True)
         self.region.set_clear_color((0.1, 0.08, 0.07, 1))
+        self._placement = Placement()
         self._tangents: tuple[float, ...] = ()
 
     def look(self, eye: Eye) -> None:
-        nodes.place(self._path, eye.placement)
+        if eye.placement != self._placement:
+            self._placement = eye.placement
+            nodes.place(self._path, eye.placement)
         if eye.tangents != self._tangents:
             self._tangents = left, right, down, up = eye.tangents
             self._lens.set_film_size(right - left, up - down)

@@ -13,7 +13,7 @@ from vrcanvas import files
 from vrcanvas.bridges.osc.axes import Axes
 from vrcanvas.controls import fingers
 from vrcanvas.controls.state import SIDES
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats.conventions import Overrides
 
 FORMAT, VERSION = "vrcanvas-profile", 1
@@ -159,7 +159,7 @@ def _rules(path: Path) -> list[Rule]:
                 raise ValueError("it must begin with [[messages]]")
             rules.append(_rule(profile, shared | own))
         return rules
-    except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (OSError, *MALFORMED) as error:
         raise UserError(f"{path}: {place}{reason(error)}; mend or remove it") from None
 
 

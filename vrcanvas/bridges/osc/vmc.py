@@ -1,5 +1,6 @@
 """VMC senders: each one's bones as they arrive, and the pose that they make."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -71,6 +72,11 @@ def _unit_turns(table: Array, turning: Array, signs: Array, turns: Array) -> int
     return sent
 
 
+@functools.cache
+def _parts(bits: int) -> tuple[str, ...]:
+    return tuple(part for bit, part in enumerate(_PARTS) if bits >> bit & 1)
+
+
 class Sender:
     def __init__(self, name: str, rule: Rule) -> None:
         self.name, self.heard, self.packets = name, 0.0, 0
@@ -125,7 +131,6 @@ class Sender:
         table, axes = self._table, self._rule.axes
         turns = np.empty((len(table), 4), np.float32)
         sent = _unit_turns(table, self._turning, _SIGNS, turns)
-        parts = tuple(part for bit, part in enumerate(_PARTS) if sent >> bit & 1)
         for metacarpal, first, second in _THUMBS:
             if table[metacarpal, 6]:  # VRM 1 names a thumb's bones one further in
                 turns[[first, second]] = turns[[metacarpal, first]]
@@ -140,7 +145,7 @@ class Sender:
         hips = space.rotate(turn, (-i, -j, k if i or j or k else figure.HIP_HEIGHT / ratio))
         position = space.scaled(space.add(space.rotate(self._facing, (-x, -y, z)), hips), ratio)
         turns[0] = space.multiply(turn, turns[0].tolist())
-        return BodyPose(self.name, position, turns[: len(_NAMES)], parts)
+        return BodyPose(self.name, position, turns[: len(_NAMES)], _parts(sent))
 
 
 class Senders:

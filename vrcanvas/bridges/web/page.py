@@ -18,7 +18,7 @@ from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.web import gaits, report
 from vrcanvas.bridges.web.report import Json
 from vrcanvas.bridges.web.server import Answer, Server
-from vrcanvas.errors import UserError
+from vrcanvas.errors import MALFORMED, UserError
 from vrcanvas.studio.messages import NO_TICKET, Command
 from vrcanvas.studio.show import wording
 from vrcanvas.studio.studio import Studio
@@ -107,7 +107,7 @@ class Page:
         try:
             fields = json.loads(body)
             address, value = fields["address"], fields.get("value")
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except MALFORMED:
             address = value = None
         is_number = isinstance(value, int | float) and abs(value) < 1e12
         if not (isinstance(address, str) and (is_number or isinstance(value, str | None))):

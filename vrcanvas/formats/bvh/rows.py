@@ -7,8 +7,8 @@ import numpy as np
 from vrcanvas import files
 from vrcanvas.formats.bvh.header import MAX_FRAMES, MAX_VALUE, BvhError, Header, shown
 from vrcanvas.kernels import Array, kernel
+from vrcanvas.motion.clip import MAX_JOINT_FRAMES
 
-MAX_JOINT_FRAMES = 40_000_000  # joints × frames: bounds memory where few joints have channels
 _TENS = 10.0 ** np.arange(301)
 _TAB, _NEWLINE, _RETURN, _SPACE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _NINE, _E = b"\t\n\r +,-.09e"
 

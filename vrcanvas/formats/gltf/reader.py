@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from vrcanvas import files
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import survey
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.gltf import channels, meshes, rig
@@ -35,14 +35,7 @@ def explained(path: Path) -> Iterator[None]:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
     except UserError:
         raise
-    except (
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        RecursionError,
-        OverflowError,
-    ) as error:
+    except MALFORMED as error:
         cause = (
             f"'{error.args[0]}' is missing or unknown"
             if isinstance(error, KeyError)

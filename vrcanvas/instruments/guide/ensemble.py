@@ -94,10 +94,12 @@ class Ensemble:
             self._turn_back(seconds)
 
     def _turn_back(self, seconds: float) -> None:
-        here, end = self.body.stance, self.body.ending
+        if math.hypot(*(here := self.body.stance)[:2]) <= 1.5 * RANGE:
+            return
+        end = self.body.ending
         dx, dy = end.x - here.x, end.y - here.y
         speed = math.hypot(dx, dy) / max(self.body.left, 0.1)
-        if math.hypot(here.x, here.y) > 1.5 * RANGE and speed > 0.6:
+        if speed > 0.6:
             off = math.remainder(math.atan2(-here.y, -here.x) - math.atan2(dy, dx), math.tau)
             most = seconds * speed / TURNING_RADIUS
             self.body.turn(min(max(off, -most), most))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from vrcanvas.controls import fingers
 from vrcanvas.controls.state import SIDES
-from vrcanvas.errors import UserError
+from vrcanvas.errors import MALFORMED, UserError
 
 VERSION = 1
 MOST_LINKS = 64
@@ -163,7 +163,7 @@ def parse(text: str, path: str, name: str) -> Wiring:
         if not (wiring := from_table(tomllib.loads(text), name)).links:
             raise ValueError("it has no links; add some, each begun with [[link]]")
         return wiring
-    except (ValueError, RecursionError) as error:
+    except MALFORMED as error:
         raise UserError(f"{path}: {error}") from None
 
 

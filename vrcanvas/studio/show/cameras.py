@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 
 Spot = tuple[float, float]
 FOLLOWING, STEADYING = 0.25, 0.08  # half-lives, in seconds
+
+
+@functools.lru_cache(maxsize=32)
+def _framed(screen: Screen, shot: Shot, spot: Spot, aspect: float) -> Eye:
+    return screen.through(shot.placement(spot), shot.view, aspect)
 
 
 class Cameras:
@@ -59,8 +65,9 @@ class Cameras:
         if mode == "cues":
             mode, shot = value(p.CAMERA), Shot(*map(value, p.SHOT))
         spot = self.spot if mode == "following" else (0.0, 0.0)
-        placement = self._hand if mode == "hand" else shot.placement(spot)
-        return screen.through(placement, shot.view, aspect), spot
+        if mode == "hand":
+            return screen.through(self._hand, shot.view, aspect), spot
+        return _framed(screen, shot, spot, aspect), spot
 
     def take_mine(self) -> None:
         """Put the cues' camera where the user sees the stage from."""
