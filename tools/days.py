@@ -187,7 +187,7 @@ def stage_manager(hands: Hands, look: Look) -> None:
         hands.click(button)
     hands.wait(1.0)
     look("herd")
-    cueing.add_cue(hands, "add:value", "pick:/gait/gait", "=20", "fade", "=3")
+    cueing.add_cue(hands, "name", "=gallop", "add:value", "pick:/gait/gait", "=20", "fade", "=3")
 
     for button in ("screens", "add-screen", "monitor:1"):
         hands.click(button)

@@ -135,6 +135,22 @@ def test_hand_joints_become_the_hand_model(devices):
             assert np.linalg.norm(hand.fingers[0] - hand.aim.position) < 0.25
 
 
+def test_screens_come_and_go_while_the_headset_is_worn(devices):
+    with in_headset("openxr", devices.hold, windowed=True) as hands:
+        booth, project = hands.studio.booth, hands.studio.workspace.project
+        booth.projecting, front = True, Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15))
+        for screen in (Screen("Home", "Front"), front, front._replace(area=(0.8, 0, 1, 0.1)), None):
+            project.command("place a screen", [Change("screens", 90, screen)])
+            for _ in range(3):
+                sent = hands.app.rig.headset.frames
+                hands.frame()
+                assert hands.app.rig.headset.frames == sent + 1
+            assert len(hands.app.outputs._screens.health) == bool(screen)
+            for texture in hands.app.rig.eyes.textures:
+                eye = hands.app.rig.graphics.pixels(texture).astype(int)
+                assert (np.abs(eye - eyes.rgb(theme.PAPER)).max(axis=2) < 3).mean() > 0.01
+
+
 def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
     def projected():
         (output,) = hands.app.outputs._screens._outputs.values()

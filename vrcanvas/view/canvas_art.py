@@ -48,10 +48,13 @@ def _beside(letters: Lettering, curve: Curve, share: float, text: str, side: int
     """Text clear of a curve: on its upper side, or else to its right, unless `side` is −1."""
     at, (dx, dy) = curve.at(share)
     out_x, out_y = (side * dy, -side * dx) if dx > 0 else (-side * dy, side * dx)
+    width = min(letters.width(text, TEXT) + 1, LABEL_WIDTH, max(0.9 * curve.length, 90))
+    behind, ahead = at[0] - curve.points[:, 0].min(), curve.points[:, 0].max() - at[0]
+    if side > 0 and out_x > 0.1 and ahead < min(width, behind) and behind > width / 2:
+        out_x, out_y = -out_x, -out_y  # past the curve's end it could leave the sheet
     if curve.start == curve.end and side > 0:  # beyond a loop's far end, clear of any other's
         at = curve.at(0.5)[0]
         out_x, out_y = math.copysign(1, at[0] - curve.points[0, 0]), 0.0
-    width = min(letters.width(text, TEXT) + 1, LABEL_WIDTH, max(0.9 * curve.length, 90))
     quads = letters.set(text, (-width / 2, -12, width, 24), Style(TEXT, theme.NOTE)).copy()
     quads[..., ink.OFFSET] += (clamp(out_x * 4, -1, 1) * width / 2 + out_x * 16, out_y * 28)
     quads[..., ink.ANCHOR] = at

@@ -189,9 +189,11 @@ class Graphics:
     def close(self) -> None:
         if self.surface is None:
             return
+        # The surface goes first. While it lives, a buffer deletes its GL objects by number from
+        # whichever context is current, and that may be another window's.
+        self.engine.remove_window(self.surface)
         for buffer in list(self._buffers):
             self.remove(buffer)
-        self.engine.remove_window(self.surface)
         # The context goes at the next frame, which must not be the first one of its successor.
         self.surface = self.gsg = None
         self.engine.render_frame()

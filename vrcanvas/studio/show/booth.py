@@ -161,7 +161,8 @@ class Booth(Instrument):
     def readout(self) -> tuple[str, str]:
         conductor = self.runner.conductor
         current = conductor.find(conductor.current)
-        return shortened(current.title, 30) if current else "Before the first cue", self.doing
+        title = f"Cue {current.title}" if current else "Before the first cue"
+        return shortened(title, 30), self.doing
 
     @property
     def doing(self) -> str:

@@ -1,5 +1,6 @@
 """Cues and their deeds in words, and what they name that the project no longer has."""
 
+import itertools
 from collections.abc import Iterable
 
 from vrcanvas.controls import parameters
@@ -62,8 +63,11 @@ def lacking(deed: Deed, workspace: Workspace) -> str:
 
 def _who(performers: Iterable[int], workspace: Workspace) -> str:
     keys = sorted(workspace.document.performers)
-    numbers = [str(keys.index(key) + 1) for key in performers if key in keys]
-    return f"performer{'s' * (len(numbers) > 1)} {', '.join(numbers)}" if numbers else "nobody"
+    numbers, runs = sorted(keys.index(key) + 1 for key in performers if key in keys), []
+    for _, run in itertools.groupby(enumerate(numbers), lambda own: own[1] - own[0]):
+        own = [str(number) for _, number in run]
+        runs += [f"{own[0]}–{own[-1]}"] if len(own) > 2 else own
+    return f"performer{'s' * (len(numbers) > 1)} {', '.join(runs)}" if numbers else "nobody"
 
 
 def of_deed(deed: Deed, workspace: Workspace) -> str:
@@ -78,9 +82,8 @@ def of_deed(deed: Deed, workspace: Workspace) -> str:
             names = [props[key].act.clip.name for key, _ in marks if key in props]
             return f"Scenery: {', '.join(names) or 'none'}"
         case deeds.Values(((address, value),)):
-            return (
-                f"Set {address} to {value:g}" if type(value) is float else f"Set {address}: {value}"
-            )
+            label = parameters.at(address).label
+            return f"Set {label} to {value:g}" if type(value) is float else f"Set {label}: {value}"
         case deeds.Values(values):
             groups = dict.fromkeys(address.split("/")[1] for address, _ in values)
             backdrop = dict(values).get(parameters.BACKDROP.address)
