@@ -10,8 +10,11 @@ import signal
 import pytest
 
 from tests.support import days
-from tests.support.headsets import in_headset
+from tests.support.headsets import in_headset, undrawn
 from tests.support.monado_devices import Devices
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import SIDES
 
 
 @pytest.fixture
@@ -21,13 +24,28 @@ def devices(tmp_path, monkeypatch):
         yield remote
 
 
+def pointing_down(controls):
+    """Monado's simulated controller has one pose for aim and grip. The puppeteer holds it
+    pointing down, clear of the board, and turns it as the script turns the grip.
+    """
+    down = Placement(rotation=space.about(space.RIGHT, -1.5))
+    hands = {side: getattr(controls, side) for side in SIDES}
+    held = {side: own for side, own in hands.items() if own.grip != own.aim}
+    return controls._replace(
+        **{side: own._replace(aim=own.grip.carrying(down)) for side, own in held.items()}
+    )
+
+
 def test_the_animators_day(devices, tmp_path, data):
-    with in_headset("openxr", devices.hold, days.files_of(data)) as hands:
+    with in_headset("openxr", devices.hold, days.files_of(data)) as hands, undrawn(hands.app):
         days.animator(hands, tmp_path, str)
 
 
 def test_the_puppeteers_day(devices, tmp_path):
-    with in_headset("openxr", devices.hold) as hands:
+    with (
+        in_headset("openxr", lambda c: devices.hold(pointing_down(c))) as hands,
+        undrawn(hands.app),
+    ):
         days.puppeteer(hands, tmp_path, str)
 
 

@@ -20,6 +20,7 @@ from tests.support.studios import line, notices, until
 from tools.scripted import main_job
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
+from vrcanvas.devices import recording
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.motion import builtin
 from vrcanvas.project.document import Change
@@ -76,6 +77,19 @@ def test_doctor(devices):
     assert "Monado" in report["runtime"] and report["frames"] >= 3
     places = [report[name] for name in ("head", "left", "right")]
     assert np.allclose(places, [(0.5, -1, 1.7), (-0.25, 0.4, 1.2), (0.3, 0.4, 1.2)], atol=1e-3)
+
+
+def test_the_program_itself_starts_in_the_headset_and_ends_on_a_signal(devices, tmp_path):
+    devices.hold(Controls(0, Placement((0.0, 0.0, 1.6))))
+    kept = tmp_path / "a.input"
+    with subprocess.Popen([*CLIENT, "--vr", "openxr", "--record", kept]) as studio:
+        for _ in range(1200):
+            if studio.poll() is not None or (kept.exists() and kept.read_text().count("\n") > 4):
+                break
+            time.sleep(0.1)
+        studio.terminate()
+    frames = [controls for controls, _ in recording.read(kept)[1]]
+    assert studio.returncode == 0 and frames[-1].in_vr and frames[-1].head
 
 
 def test_losing_tracking_then_focus_then_the_runtime(devices):

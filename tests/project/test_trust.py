@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tests.support import needs, shows
@@ -18,6 +19,7 @@ from vrcanvas.formats import limbs
 from vrcanvas.instruments.puppet import library
 from vrcanvas.motion.builtin import figure, locomotion
 from vrcanvas.project import database
+from vrcanvas.project.document import Change, Chunk
 
 FIXTURES = needs.ROOT / "tests" / "fixtures"
 READ_ONLY = """
@@ -101,6 +103,14 @@ def test_a_record_that_is_too_deep_or_has_an_absurd_number_is_named(tmp_path, ra
         change = "UPDATE records SET json = replace(json, ?, ?) WHERE kind = 'clips'"
         connection.execute(change, ('"fps": ', f'"fps": {rate}, "was": '))
     with pytest.raises(UserError, match="of clips is damaged"):
+        database.read(path)
+
+
+def test_a_recordings_rows_must_fit_its_skeleton(tmp_path):
+    rows = Chunk(1, np.zeros(9, np.float32))
+    contents = [Change("takes", 1, locomotion.walk()[:1]), Change("chunks", 2, rows)]
+    database.create(path := tmp_path / "a.vrcanvas", contents)
+    with pytest.raises(UserError, match="part of chunk 2"):
         database.read(path)
 
 

@@ -14,7 +14,7 @@ def style(request, tmp_path, monkeypatch):
 
 def test_the_animators_day(style, tmp_path, data):
     with in_headset("off", None, days.files_of(data), style=style) as hands:
-        days.animator(hands, tmp_path, str)
+        days.opens_in_blender(tmp_path / "shot.glb", days.animator(hands, tmp_path, str))
 
 
 def test_the_puppeteers_day(style, tmp_path):

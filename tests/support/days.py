@@ -33,10 +33,14 @@ def animator(hands, folder, look):
     right, left = (after.points()[:, arm.end, 2] for arm in after.skeleton.anatomy.arms[::-1])
     hips = after.points()[:, after.skeleton.anatomy.pelvis, 2]
     assert (right - left).max() > 0.3 and np.ptp(hips) > 0.15, "it waves, and jumps"
+    assert vrcanvas.load(folder / "shot.glb").frames == after.frames
+    return beat
 
-    delivered = vrcanvas.load(folder / "shot.glb")
-    assert gltf.errors(folder / "shot.glb") == [[]]
-    (found,) = gltf.in_blender((folder / "shot.glb", after.fps, [beat]))
+
+def opens_in_blender(path, beat):
+    delivered = vrcanvas.load(path)
+    assert gltf.errors(path) == [[]]
+    (found,) = gltf.in_blender((path, delivered.fps, [beat]))
     theirs = found["poses"][0]["rigs"][0]
     shared = [(i, name) for i, name in enumerate(delivered.skeleton.names) if name in theirs]
     ours = delivered.world_positions()[beat]

@@ -10,10 +10,14 @@ from PIL import ImageGrab
 
 from tests.support import osc, shows
 from tests.support.studios import notices
+from vrcanvas import settings
+from vrcanvas.cli.player import Player
 from vrcanvas.devices import monitors
+from vrcanvas.devices.recording import Header
 from vrcanvas.project.document import Change
 from vrcanvas.show.screen import Screen, shared_out
 from vrcanvas.studio.messages import Command
+from vrcanvas.view import pictures
 
 WIDE, HIGH = 400, 240  # each screen's pixels, on a monitor of 800 by 720
 PAIR = [Screen("Home", n, 1, (i / 2, 0, i / 2 + 0.5, 1 / 3)) for i, n in enumerate(("A", "B"))]
@@ -127,3 +131,9 @@ def test_the_virtual_dome_shows_a_stream(tmp_path):
             app.wait(until=has_a_figure)
         finally:
             dome.terminate()
+
+
+def test_a_second_picture_is_as_the_first():
+    studio = Player(Header({})).studio
+    first, second = (pictures.of_studio(studio, settings.read(), (160, 90)) for _ in range(2))
+    assert first.mean() > 20 and (first == second).all()

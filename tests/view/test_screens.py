@@ -39,7 +39,7 @@ source.close()
 
 def test_the_screens_pixels(tmp_path):
     inside = Path(__file__).with_name("on_screens.py")
-    assert "3 passed" in pytest_under_xvfb(inside, "800x720", tmp_path)
+    assert "4 passed" in pytest_under_xvfb(inside, "800x720", tmp_path)
 
 
 def test_a_picture_arrives_by_ndi(tmp_path):

@@ -9,6 +9,7 @@ from vrcanvas import files
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.project import records, track_records
 from vrcanvas.project.document import Change, Document
+from vrcanvas.stage import take
 
 APPLICATION_ID = 0x56524356  # "VRCV"
 VERSION = 1
@@ -106,6 +107,10 @@ def _missing(document: Document) -> Iterator[str]:
     for key, figure in document.figures.items():
         if figure.pin and figure.pin.curve not in document.curves:
             yield f"the curve of key {key}"
+    for key, chunk in document.chunks.items():
+        like = document.takes.get(chunk.take)
+        if like and (chunk.rows.shape[1:] != (take.width(like),) or not len(chunk.rows)):
+            yield f"part of chunk {key}"
     yield from track_records.missing(document)
 
 

@@ -35,6 +35,11 @@ class Take:
         return self.chunks[-1]
 
 
+def width(like: Clip) -> int:
+    """Of a row."""
+    return 4 + 7 * len(like.skeleton.names) + len(like.skeleton.dials)
+
+
 def to_clip(like: Clip, chunks: list[Array]) -> Clip:
     """The recorded poses at an even rate, whatever the frame rate was."""
     rows, joints = np.concatenate(chunks), len(like.skeleton.names)

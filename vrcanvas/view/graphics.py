@@ -195,5 +195,6 @@ class Graphics:
         for buffer in list(self._buffers):
             self.remove(buffer)
         # The context goes at the next frame, which must not be the first one of its successor.
+        # So nobody else may keep `gsg`.
         self.surface = self.gsg = None
         self.engine.render_frame()

@@ -16,7 +16,7 @@ CURTAIN = BACKDROPS["curtain"]
 class Scene:
     def __init__(self, graphics: Graphics) -> None:
         self._theatre = Theatre(graphics)
-        self.root, self._gsg, self._look = self._theatre.root, graphics.gsg, Look()
+        self.root, self._graphics, self._look = self._theatre.root, graphics, Look()
         self._panel = PanelView(graphics, self.root)
         self._aids = Aids(self.root, self._theatre.floor)
         self._controllers = {side: Controller(self.root, side) for side in SIDES}
@@ -27,7 +27,7 @@ class Scene:
         if look is not self._look:  # whoever works here must still see, and not live in a green box
             self._look = look
             self._theatre.light(look._replace(fill=max(look.fill, 0.5), wash=1.0, backdrop=CURTAIN))
-        self._theatre.performers.expect(studio.booth.expected_bodies, self._gsg)
+        self._theatre.performers.expect(studio.booth.expected_bodies, self._graphics.gsg)
         self._theatre.update(stage.cast, studio.stage_place, stage.scroll)
         chosen = stage.active if len(stage.shown) > 1 else None
         chosen = prop if (prop := studio.room_tools.placing.chosen_prop) in stage.props else chosen
