@@ -338,3 +338,18 @@ def test_version_1_files_open():
     assert (own.picked("old walk"), own.shapes[0].name) == (["amble"], "Rosie")
     stored = design.from_table(design.read(folder / "version-1.gait"))
     assert (stored.settings().gait, stored.shape.name) == (10, "tiger")
+
+
+def test_no_change_of_the_controls_sinks_an_animal_through_the_floor():
+    dice = np.random.default_rng(0)
+
+    def anyhow():
+        seconds = dice.choice([0, np.exp(dice.uniform(np.log(1 / 30), np.log(10)))])
+        return Settings(*dice.uniform(*LIMITS.T), dice.integers(2), seconds)
+
+    horses = herd.Herd(BUILDS["horse"], [anyhow() for _ in range(60)])
+    for _ in range(15):
+        horses.wanted[:] = [anyhow() for _ in horses.wanted]
+        for _ in range(20):
+            horses.advance(TABLE, 0.1)
+            assert (horses.poses.root[:, 2] > 0.2 * horses.build.tables.height).all()

@@ -235,3 +235,22 @@ def test_the_overlay_shows_each_stages_time(mouse):
     assert (pictures.of_studio(mouse.studio, settings.read(), (320, 180)) != before)[
         :, :180
     ].mean() > 0.03
+
+
+def test_a_hand_at_rest_reaches_every_tab_from_every_other(ray):
+    names = [own.name[4:] for own in ray.studio.panel.widgets if own.kind == "tab"]
+    for first in names:
+        for name in (first, names[-1], first, names[0]):
+            ray.tab(name)
+            assert ray.studio.tab == name
+
+
+def test_a_herd_stays_on_the_stage_while_a_show_is_set_up(mouse):
+    mouse.tab("gait")
+    mouse.click("add-herd")
+    mouse.wait(12)
+    mouse.tab("show")
+    for _ in range(20):
+        mouse.wait(1)
+        assert np.hypot(*mouse.studio.stage.place_of(mouse.studio.stage.active)[:2]) < 8
+    assert np.hypot(*mouse.studio.stage.scroll) < 0.01

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from vrcanvas.controls.parameters import FOLLOW, LOOP, ONION, SPEED, STAY
+from vrcanvas.controls.parameters import LOOP, ONION, SPEED, STAY
 from vrcanvas.stage.performer import Performer
 from vrcanvas.studio.stagecraft import shapes
 
@@ -18,7 +18,7 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
     """`seconds` is `elapsed`, cut short after a stall."""
     workspace, stage, tools = studio.workspace, studio.stage, studio.room_tools
     # Trails and joints hold still for the hand, so the floor does not drift under them.
-    following = workspace.value(FOLLOW) and not workspace.in_vr and tools.mode != "trail"
+    following = studio.easel.follows and tools.mode != "trail"
     following |= bool(studio.instrument and studio.instrument.treadmill)
     handling = studio.tracks.marionettes.handling
     passed = (

@@ -10,6 +10,7 @@ from panda3d import core as p3d
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.studio.canvas import windows
+from vrcanvas.studio.instrument import Caption
 from vrcanvas.studio.studio import Studio
 from vrcanvas.studio.widgets import Rect, Widget
 from vrcanvas.view import ink, nodes, theme, widget_art
@@ -19,7 +20,7 @@ from vrcanvas.view.lettering import Lettering
 from vrcanvas.view.monitor import Monitor
 from vrcanvas.view.window_view import WindowView
 
-CAPTIONS, WIDGETS, SHEET, WINDOWS, OVERLAY = 7, 10, 11, 30, 39  # drawing order
+CAPTIONS, WIDGETS, SHEET, WINDOWS, OVERLAY, LABELS = 7, 10, 11, 30, 39, 41  # drawing order
 CAPTION_SIZE = {False: 0.00052, True: 0.00106}  # of a millimetre, for each metre away; by VR
 _CHANGING = {"readout", "hint", "meter"}  # kinds that are uploaded apart from the rest
 
@@ -38,13 +39,36 @@ class _Layer:
             nodes.replace(self._node, ink.geom([self._draw(widget) for widget in widgets]))
 
 
+class _Captions:
+    """Words in the room face the user, and look the same size however far away they are."""
+
+    def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
+        self._parent, self._order, self._letters = parent, order, letters
+        self._slots: list[tuple[Any, _Layer]] = []
+
+    def show(self, captions: list[Caption], studio: Studio) -> None:
+        while len(self._slots) < len(captions):
+            node = self._parent.attach_new_node("caption")
+            node.set_depth_test(False)
+            self._slots.append((node, _Layer(node, self._order, self._letters)))
+        for (node, layer), caption in zip_longest(self._slots, captions):
+            layer.show([Widget("tag", Rect(0, 0, 0, 0), caption.text)] if caption else [])
+            if caption:
+                way = space.subtract(caption.at, studio.head.position)
+                facing = space.looking(way) if studio.workspace.in_vr else studio.head.rotation
+                turn = space.multiply(facing, space.about(space.RIGHT, math.pi / 2))
+                size = math.hypot(*way) * CAPTION_SIZE[studio.workspace.in_vr]
+                nodes.place(node, Placement(caption.at, turn, size))
+
+
 class PanelView:
     def __init__(self, graphics: Graphics, parent: Any) -> None:
         letters = Lettering()
-        self._letters, self._inked = letters, parent.attach_new_node("ink")
+        self._inked = parent.attach_new_node("ink")
         self._root = root = self._inked.attach_new_node("panel")
         self._placed: object = None
-        self._captions: list[tuple[Any, _Layer]] = []
+        self._captions = _Captions(self._inked, CAPTIONS, letters)
+        self._labels = _Captions(self._inked, LABELS, letters)  # a controller's, over the board
         self._inked.hide(nodes.STAGE_MASK)
         self._inked.set_shader(nodes.shader("ink", "ink"))
         self._inked.set_shader_inputs(
@@ -77,21 +101,7 @@ class PanelView:
         self._monitor.update(studio)
         for index, layer in enumerate(self._frames):
             layer.show(panel.frames[index : index + 1])
-        self._caption(studio)
-
-    def _caption(self, studio: Studio) -> None:
-        """Words in the room face the user, and look the same size however far away they are."""
-        captions = [caption for own in studio.instruments.values() for caption in own.captions]
-        captions += studio.hand_buttons.captions()
-        while len(self._captions) < len(captions):
-            node = self._inked.attach_new_node("caption")
-            node.set_depth_test(False)
-            self._captions.append((node, _Layer(node, CAPTIONS, self._letters)))
-        for (node, layer), caption in zip_longest(self._captions, captions):
-            layer.show([Widget("tag", Rect(0, 0, 0, 0), caption.text)] if caption else [])
-            if caption:
-                way = space.subtract(caption.at, studio.head.position)
-                facing = space.looking(way) if studio.workspace.in_vr else studio.head.rotation
-                turn = space.multiply(facing, space.about(space.RIGHT, math.pi / 2))
-                size = math.hypot(*way) * CAPTION_SIZE[studio.workspace.in_vr]
-                nodes.place(node, Placement(caption.at, turn, size))
+        self._captions.show(
+            [c for own in studio.instruments.values() for c in own.captions], studio
+        )
+        self._labels.show(studio.hand_buttons.captions(), studio)

@@ -21,6 +21,7 @@ STRAIGHTEST = 0.985  # of a leg's full length
 PEEL = 1.7  # of the angle by which a leg trails
 BLADE_SWING = 0.8  # radians for each hip height that the toe is ahead or behind
 LEAN = 0.55  # of the angle that would balance a turn
+DEEPEST = 0.5  # of its height that a quarter may sink; no depth reaches a foot far to the side
 RECOVERY = 0.12  # seconds in which a quarter that sank to keep its feet comes back up
 
 
@@ -206,8 +207,9 @@ def _sink(
             reach = 0.985 * _reach(rig, leg)
             short = -end.imag - math.sqrt(max(reach**2 - end.real**2, 0.1 * reach**2))
             most = max(most, short * (1.0 if swing == 0 else (4 * swing - 3) ** 3))
+        most = min(1.1 * most, DEEPEST * rig.height - body[st.SAG + half])
         if most > 1e-5:
-            body[st.SAG + half], sank = body[st.SAG + half] + 1.1 * most, True
+            body[st.SAG + half], sank = body[st.SAG + half] + most, True
     return sank
 
 

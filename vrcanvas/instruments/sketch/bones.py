@@ -32,6 +32,8 @@ class Bones:
         skeleton = self.pose.skeleton
         anatomy, joint = skeleton.anatomy, skeleton.names.index(name)
         roles = anatomy.roles() if anatomy and not anatomy.on_all_fours else {}
+        if roles and joint not in roles.values() and anatomy and joint in anatomy.trunk:
+            return f"Spine {anatomy.trunk.index(joint)}" if joint != anatomy.pelvis else "Hips"
         return next((role.capitalize() for role, own in roles.items() if own == joint), name)
 
     def named(self, name: str) -> int | None:

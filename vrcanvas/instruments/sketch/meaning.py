@@ -106,17 +106,19 @@ def on_bone(mark: Mark, bones: Bones, bone: int, sight: Sight) -> Mark:
 def arrow(
     performer: int, drawn: Seen, bones: Bones, sight: Sight, others: list[Mark]
 ) -> Mark | None:
-    """None if no bone is near. A swing takes the one lit as it began, if it crosses that."""
+    """None if no bone is near. Of those that a swing crosses, it takes the one lit as it began,
+    or else the one nearest its middle.
+    """
     line, repeats = drawn.line, drawn.drawing.kind == "double_arrow"
     taken, start = {own.joint for own in others}, max(drawn.strokes, key=planes.extent)[:1]
     near = nearest_bones(bones, sight, start if repeats else line[:1], taken)
     if repeats:
         gaps, size = sight.gaps(bones, line), bones.pose.skeleton.size
-        near = (
-            near
-            if near and gaps[near[0]] < 0.7 * TIE * size
-            else nearest_bones(bones, sight, line, taken)
-        )
+        if not (near and gaps[near[0]] < 0.7 * TIE * size):
+            middle = line[2 * len(line) // 5 : 3 * len(line) // 5 + 1]
+            near = nearest_bones(bones, sight, middle, taken)
+            if not (near and gaps[near[0]] < 0.7 * TIE * size):
+                near = nearest_bones(bones, sight, line, taken)
     if not near:
         return None
     # A double arrow that only starts from its bone sets off away from it.

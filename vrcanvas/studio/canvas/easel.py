@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from vrcanvas.controls.parameters import FOLLOW
 from vrcanvas.controls.space import clamp
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.curve import Point, nearest
@@ -90,6 +91,11 @@ class Easel:
         self.resting = False  # the hand has not moved on since its last drag
         self.group = object()  # makes a drag one undo step
         self._focus: Thing | None = None
+
+    @property
+    def follows(self) -> bool:
+        """Whether the floor scrolls under the chosen performer. A show is set up on a still one."""
+        return self.workspace.value(FOLLOW) and not self.workspace.in_vr and self.tab != "show"
 
     @property
     def document(self) -> Document:

@@ -50,6 +50,7 @@ class Gait(Instrument):
 
     def __init__(self, easel: Easel, filing: Filing) -> None:
         super().__init__(easel, filing)
+        self._tab = easel.tab
         self.tool = ""
         self.shelf, self.pasture, self.reins = (
             Shelf(self.workspace),
@@ -134,6 +135,7 @@ class Gait(Instrument):
         if not (keys or pasture.droves or self.expected):
             return
         self.shelf.open()
+        self._come_on(keys)
         pasture.sync(keys, self.expected)
         if self.shelf.table is None or not pasture.places:
             return
@@ -159,6 +161,14 @@ class Gait(Instrument):
         elif shaping:  # the rest of a herd would stand in its way
             stage.unseen = pasture.places.keys() - {stage.active or 0}
 
+    def _come_on(self, keys: list[int]) -> None:
+        """Animals that have been followed far off are back on their marks for setting up a show."""
+        tab, self._tab = self._tab, self.easel.tab
+        arrived = tab != self._tab == "show" and self._leader in self.pasture.places
+        if arrived and math.hypot(*self.pasture.stance(self._leader)[:2]) > RANGE:
+            for key in keys:
+                self.pasture.restart(key)
+
     def _side_on(self) -> Stance:
         """Where the animal stands to be shaped, as seen from its mark."""
         drove, one = self.pasture.places[self.stage.active or 0]
@@ -172,7 +182,7 @@ class Gait(Instrument):
         if self.showing and self.tool == "path":  # it waits for one
             return 0.0, 0.0
         followed = self._leader == self.stage.active and (
-            (self.showing and self.treadmill) or (workspace.value(p.FOLLOW) and not workspace.in_vr)
+            (self.showing and self.treadmill) or self.easel.follows
         )
         if (
             workspace.value(p.STAY)

@@ -26,7 +26,8 @@ _CUTTING = "Press to add a cut. Drag a cut to move it, or press it to take it ou
 class ClipsPage(Dialog):
     def __init__(self, guide: Guide, key: int) -> None:
         self._guide, self._workspace, self._key = guide, guide.workspace, key
-        self._page = 0
+        first = min(guide.graphs.recipes[key].clips, default=0)
+        self._page = sum(other < first for other in guide.workspace.document.clips) // LINES
         # The clip, its other cuts, and where the one in the hand was and is.
         self._held: tuple[int, list[float], float | None, float] | None = None
 

@@ -149,6 +149,7 @@ class Graphs:
             why = "no clip has its joints" if givens else "it has no clips"
             self._workspace.tell(f"The graph of the {recipe.name} stays as it was: {why}.")
             return
+        self._workspace.retract(f"The graph of the {recipe.name} stays")
         joints = tuple(map(like.skeleton.names.index, recipe.joints))
         self._build = _Build(key, recipe, like[:1], joints, givens, len(givens))
         self._go_on([])

@@ -97,8 +97,7 @@ class Guide(Instrument):
             if authoring:
                 self.sequence.sync(guided)
             ensemble.waiting = workspace.value(AUTHORING) or (chosen and self.path.pending)
-            alone = len(stage.performers) == 1 and not workspace.in_vr
-            followed = alone and workspace.value(parameters.FOLLOW)
+            followed = len(stage.performers) == 1 and self.easel.follows
             ensemble.homeward = workspace.value(parameters.STAY) and not followed
             ensemble.rules = list(workspace.document.rules.values())
             if not (chosen and self.showing):

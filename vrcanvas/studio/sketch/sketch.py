@@ -36,6 +36,9 @@ from vrcanvas.studio.widgets import Rect, Row, Ui
 HOLD = 0.8  # seconds on the last pose, before it begins again
 TAP, OVER = 0.018, 0.03  # of the copy's height: the longest tap, and how near a glyph it must be
 INK = 0.0035  # its radius, likewise
+# Metres from the copy's middle, or from a bone, within which a hand does not point at the board.
+# A hand at rest is about 0.35 from the middle.
+AROUND, AT_HAND = 0.27, 0.1
 NOTCH = math.radians(15)
 
 
@@ -76,8 +79,12 @@ class Sketch(Instrument):
         return self.drawing or bool(self.drafting.ringed and not self.drafting.understood)
 
     def holds(self, hand: Hand) -> bool:
-        middle = self.stand.frame.outward((0.0, 0.0, 0.9 * (1 - self.stand.mapped)))
-        return self.workspace.in_vr and math.dist(tip_of(hand), middle) < 0.5 * HEIGHT[True]
+        if not self.workspace.in_vr or (still := self.still) is None:
+            return False
+        frame, tip = self.stand.frame, tip_of(hand)
+        middle = frame.outward((0.0, 0.0, 0.5 * still.size * (1 - self.stand.mapped)))
+        gaps = np.linalg.norm(still.bones.samples - frame.inward(tip), axis=2) * frame.scale
+        return bool(math.dist(tip, middle) < AROUND or gaps.min(initial=np.inf) < AT_HAND)
 
     def cancel(self) -> None:
         self.drafting.finish(quietly=True)
