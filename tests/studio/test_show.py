@@ -108,7 +108,7 @@ def test_cues_are_captured_edited_and_played(style, tmp_path):
     assert (stage.shown[first].act.clip.name, stage.unseen) == ("wave", {second})
     assert (value(p.LEVEL), value(p.BACKDROP)) == (1, "curtain")
     go(hands, 0.7)
-    assert value(p.LEVEL) == 1 and hands.studio.booth.readout()[0] == "1.5 two"
+    assert value(p.LEVEL) == 1 and hands.studio.booth.readout()[0] == "Cue 1.5 two"
     hands.wait(1.2)
     assert 0.7 < value(p.LEVEL) < 0.8 and not stage.unseen
     hands.wait(1.1)
