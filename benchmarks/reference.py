@@ -24,6 +24,7 @@ from tools.puppetry import play
 from tools.scripted import Hands, seeded_tremor
 from vrcanvas import settings
 from vrcanvas.bridges.network import Network
+from vrcanvas.bridges.osc.vmc import MOST_SENDERS
 from vrcanvas.cli.app import WORK_CLOCK, App
 from vrcanvas.controls.state import Controls
 from vrcanvas.instruments.marionette import usual
@@ -160,5 +161,6 @@ def run() -> Iterator[Result]:
     print(f"  a fixed loop after each frame: {spread} ms at 1%, 50% and 99%", file=sys.stderr)
     yield _result("reference_p99", stopwatch)
     for name, count in usual_counts._asdict().items():
-        own = measure(usual_counts._replace(**{name: 10 * count}), 3.0)
-        yield _result(f"reference_{name}_x10", own)._replace(target=0.0)
+        more = min(10 * count, MOST_SENDERS) if name == "streams" else 10 * count
+        own = measure(usual_counts._replace(**{name: more}), 3.0)
+        yield _result(f"reference_{name}_{more}", own)._replace(target=0.0)
