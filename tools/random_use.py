@@ -1,7 +1,7 @@
 """Hands that do anything at all: python -m tools.random_use [MINUTES] [SEED]
 
-It fails on any exception, or if undoing everything does not give back the empty project. It prints
-the process's memory as it goes, and how much of that is the project's and its history's.
+It fails on any exception. After each tenth of the time it undoes everything, which must give back
+the empty project, and prints the process's memory: a cast that only grew would hide a leak.
 """
 
 import contextlib
@@ -132,6 +132,7 @@ class Evening:
         studio.stop_recording()
         studio.reset()
         self._player.settle()
+        path.unlink(missing_ok=True)
         database.create(path, project.contents())
         assert database.read(path).curves.keys() == project.document.curves.keys()
         while project.undo_label:
@@ -158,6 +159,7 @@ def main(minutes: int = 120, seed: int = 0) -> None:
         for tenth in range(1, 11):
             while evening.hands.time < 6 * minutes * tenth:
                 evening.move()
+            evening.end()
             gc.collect()
             resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
             kept = _megabytes_of(evening.hands.studio.workspace.project)
@@ -166,7 +168,6 @@ def main(minutes: int = 120, seed: int = 0) -> None:
                 f"{evening.hands.time / 60:.0f} min: {kept:.0f} MB of project and history, {rest}",
                 flush=True,
             )
-        evening.end()
         print(f"{len(evening.edits)} kinds of edit were made, and all were undone")
 
 

@@ -5,6 +5,7 @@ import resource
 import sqlite3
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ import pytest
 from tests.support import needs, shows
 from vrcanvas import settings
 from vrcanvas.bridges.osc import profiles
+from vrcanvas.cli.worker import perform
 from vrcanvas.controls import parameters, setup
 from vrcanvas.errors import UserError
 from vrcanvas.formats import limbs
@@ -20,6 +22,8 @@ from vrcanvas.instruments.puppet import library
 from vrcanvas.motion.builtin import figure, locomotion
 from vrcanvas.project import database
 from vrcanvas.project.document import Change, Chunk
+from vrcanvas.studio.derived import Memo
+from vrcanvas.studio.workspace import Workspace
 
 FIXTURES = needs.ROOT / "tests" / "fixtures"
 READ_ONLY = """
@@ -135,3 +139,14 @@ def test_version_1_of_each_smaller_format_opens(tmp_path):
         "version-1-profile" in {rule.profile.dialect for rule in profiles.load(problems)}
         and not problems
     )
+
+
+def test_a_remembered_result_does_not_keep_its_clip_in_memory():
+    workspace, clip = Workspace({}), locomotion.walk()[:9]
+    memo, alive = Memo(workspace, lambda own: own.frames, 10), weakref.ref(clip)
+    memo.get(clip)
+    memo.work()
+    workspace.finish(perform(workspace.effects.pop()))
+    assert memo.get(clip) == 9
+    del clip
+    assert alive() is None

@@ -1,10 +1,14 @@
 """Values that follow from the document but are too slow for a frame, kept up to date by jobs."""
 
+import weakref
 from collections.abc import Callable, Container, Hashable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from vrcanvas.errors import UserError
+from vrcanvas.motion.clip import Clip
+from vrcanvas.stage.act import Act
 from vrcanvas.studio.workspace import Workspace
 
 Result = TypeVar("Result")
@@ -85,6 +89,11 @@ def _each(function: Callable[..., Result], batch: list[Arguments]) -> list[Resul
     return results
 
 
+def _weakly(arguments: Arguments) -> Arguments:
+    """As a key that does not keep a deleted clip in memory."""
+    return tuple(weakref.ref(own) if isinstance(own, Clip | Act) else own for own in arguments)
+
+
 class Memo(Generic[Result]):
     """Results by their arguments, worked out a few at a time as they are asked for."""
 
@@ -96,16 +105,20 @@ class Memo(Generic[Result]):
         self.revision = 0
 
     def get(self, *arguments: Hashable) -> Result | None:
-        if arguments not in self._known:
+        if (key := _weakly(arguments)) not in self._known:
             self._asked[arguments] = None
-        return self._known.get(arguments)
+        return self._known.get(key)
 
     def work(self) -> None:
         """Call once a frame. What is not asked for again after a result arrives is dropped."""
-        batch, self._asked = [asked for asked in self._asked if asked not in self._known][:6], {}
+        if not self._asked:
+            return
+        unknown = (asked for asked in self._asked if _weakly(asked) not in self._known)
+        batch, self._asked = list(islice(unknown, 6)), {}
 
         def done(results: list[Result | None] | None = None) -> None:
-            self._known.update(zip(batch, results or [None] * len(batch), strict=True))
+            found = results or [None] * len(batch)
+            self._known.update(zip(map(_weakly, batch), found, strict=True))
             while len(self._known) > self._most:
                 del self._known[next(iter(self._known))]
             self._running, self.revision = False, self.revision + 1
