@@ -14,7 +14,7 @@ from pythonosc import slip
 
 from tests.support import needs, osc
 from tests.support.osc import HOME, Peer, bundle, listening, message
-from tests.support.studios import BUILT_IN, document, names, notices, shown, until
+from tests.support.studios import BUILT_IN, document, names, shown, until
 from tools import address_table
 from vrcanvas import settings
 from vrcanvas.cli.main import main
@@ -180,15 +180,14 @@ def test_qtm_is_asked_until_it_streams_and_told_to_stop():
         assert qtm.received() == [("/qtm", "StreamFrames Stop"), ("/qtm", "Disconnect")]
 
 
-def test_more_ports_and_vicons_and_a_busy_one():
+def test_more_ports_and_vicons_and_a_busy_one(capsys):
     busy, more, vicon = Peer(), osc.free_port(), osc.free_port()
     with (
         contextlib.closing(busy.socket),
         listening(osc_more_ports=f"{more}, {busy.address[10:]}", vicon_port=vicon) as hands,
     ):
-        assert "is in use; choose another with the setting vrcanvas-osc-more-ports" in notices(
-            hands
-        )
+        said = capsys.readouterr().err  # on a slow start the notice itself has gone by now
+        assert "is in use; choose another with the setting vrcanvas-osc-more-ports" in said
         hands.new_peer(more).send(osc.tracker(1, (0, 0, 1)))
         hands.new_peer(vicon).send(
             struct.pack("<IBBH24s6d", 1, 1, 0, 72, b"wand", 1, 2, 3, 0, 0, 0)
