@@ -23,6 +23,7 @@ from vrcanvas.devices.recording import Header
 from vrcanvas.project import database
 from vrcanvas.studio.actions import ACTIONS
 from vrcanvas.studio.messages import Open
+from vrcanvas.studio.studio import Studio
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.scene import Scene
 
@@ -89,6 +90,15 @@ def do_something(hands: Hands, generator: random.Random) -> None:
         hands.release()
 
 
+def undo_all(studio: Studio) -> None:
+    project = studio.workspace.project
+    while project.undo_label:
+        before = project.revisions.total()
+        studio.undo()
+        studio.undo()  # the first may only drop a gesture
+        assert project.revisions.total() > before, f"cannot undo: {project.undo_label}"
+
+
 class Evening:
     """One project, used at random with its scene kept up to date."""
 
@@ -135,8 +145,7 @@ class Evening:
         path.unlink(missing_ok=True)
         database.create(path, project.contents())
         assert database.read(path).curves.keys() == project.document.curves.keys()
-        while project.undo_label:
-            studio.undo()
+        undo_all(studio)
         assert self._tables() == self._empty
 
 

@@ -1,6 +1,6 @@
 """The working days through a real OpenXR runtime. Each takes minutes, so they are run by hand:
 
-python -m tools.monado -m pytest tests/devices/days_in_monado.py
+python -m tools.monado -m pytest -o faulthandler_timeout=0 tests/devices/days_in_monado.py
 """
 
 import contextlib

@@ -9,7 +9,9 @@ from tests.support.puppets import joint, mixed, take, tone, track
 from tests.support.studios import document, line, names, notices, one_step
 from tools import puppetry
 from tools.puppetry import add_track, mark, play, press_record, record, seek, still
+from tools.random_use import undo_all
 from vrcanvas.controls.state import Key
+from vrcanvas.errors import UserError
 from vrcanvas.project import database
 from vrcanvas.stage.tracks import mix, reel
 from vrcanvas.studio import messages
@@ -286,6 +288,18 @@ def test_times_stay_exact_for_an_hour():
     assert np.diff(reel.Reel(0, layout, rows).times) == pytest.approx(1 / 90, abs=1e-6)
 
 
+def test_a_take_whose_job_fails_waits_in_the_project_and_does_not_block_undo(ray, monkeypatch):
+    def failing(*_):
+        raise UserError("the helper process stopped")
+
+    add_track(ray, "Arms")
+    monkeypatch.setattr(reel, "finished", failing)
+    record(ray, lifting(40), 1.0)
+    assert document(ray).drafts and document(ray).chunks
+    assert "when this project is next opened" in notices(ray)
+    undo_all(ray.studio)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     hands, dice = (
@@ -320,11 +334,11 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
             play(hands, puppetry.walking(1), 0.2)
             puppetry.let_go(hands)
         assert np.isfinite(hands.studio.stage.cast.bones).all()
+    hands.studio.booth.lock(False)  # the dice may have locked the show, and undo with it
     hands.studio.stop_recording()
     hands.player.settle()
     assert not [problem for problem in hands.player.problems if "failed" in problem]
     database.create(tmp_path / "kept.vrcanvas", document(hands).contents())
     assert database.read(tmp_path / "kept.vrcanvas").tracks == document(hands).tracks
-    while hands.studio.workspace.project.undo_label:
-        hands.studio.undo()
+    undo_all(hands.studio)
     assert not (document(hands).tracks or document(hands).reels or document(hands).rigs)

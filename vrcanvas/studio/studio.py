@@ -404,7 +404,7 @@ class Studio:
             self.tracks.stop()
             self.workspace.tell("Recording has stopped. Undo again to drop that take.")
             return False
-        return not self.workspace.document.drafts
+        return not self.tracks.recorder.keeping
 
     def undo(self) -> None:
         if self._may_undo():

@@ -16,6 +16,7 @@ from vrcanvas.studio.palette import Palette
 from vrcanvas.studio.workspace import Workspace
 
 LONGEST = 3600.0  # seconds
+NOT_KEPT = "The performance is saved, and will become a take when this project is next opened."
 
 
 class Takes:
@@ -87,7 +88,11 @@ class Takes:
 
         if chunks:
             self._workspace.start(
-                tasks.keep_take, document.takes[key], list(chunks.values()), then=kept
+                tasks.keep_take,
+                document.takes[key],
+                list(chunks.values()),
+                then=kept,
+                otherwise=lambda: self._workspace.tell(NOT_KEPT, True),
             )
         else:
             self._workspace.project.note(*spent)

@@ -13,6 +13,7 @@ from vrcanvas.project.document import Change, Chunk
 from vrcanvas.stage.take import CHUNK
 from vrcanvas.stage.tracks import reel
 from vrcanvas.stage.tracks.reel import Layout, Reel
+from vrcanvas.studio.takes import NOT_KEPT
 from vrcanvas.studio.tracks.timeline import Timeline
 from vrcanvas.studio.workspace import Workspace
 
@@ -36,6 +37,7 @@ class Recorder:
         self.begin, self.end = 0.0, math.inf
         self.punching = self._repeats = False
         self._rounds = 0  # of a loop, that have been finished
+        self.keeping: set[int] = set()  # drafts that a job is making into takes
         for key in list(workspace.document.drafts):  # left by a studio that died while recording
             self._keep(key)
 
@@ -156,6 +158,14 @@ class Recorder:
             else:
                 workspace.project.command("record a take", changes)
             workspace.project.note(*spent)
+            self.keeping.remove(key)
 
+        def failed() -> None:
+            self.keeping.remove(key)
+            workspace.tell(NOT_KEPT, True)
+
+        self.keeping.add(key)
         old = document.reels.get(draft.over or 0)
-        workspace.start(reel.finished, draft, list(chunks.values()), old, then=kept)
+        workspace.start(
+            reel.finished, draft, list(chunks.values()), old, then=kept, otherwise=failed
+        )
