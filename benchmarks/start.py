@@ -1,5 +1,6 @@
 """A warm start, beside an empty Panda3D window. It needs a display, or Xvfb."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 
+import vrcanvas
 from benchmarks.measure import Result, has_a_display, versus
 
 EMPTY = """
@@ -49,6 +51,8 @@ def _times(script: str, folder: str) -> list[float]:
 
 def run() -> Iterator[Result]:
     if has_a_display():
+        # As pip does. With PYTHONDONTWRITEBYTECODE set, no start would ever be warm.
+        compileall.compile_dir(vrcanvas.__path__[0], quiet=1)
         with tempfile.TemporaryDirectory() as folder:
             rounds = [(*_times(EMPTY, folder), *_times(OURS, folder)) for _ in range(5)]
         empty, room, playing = map(min, zip(*rounds, strict=True))

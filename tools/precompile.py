@@ -1,5 +1,6 @@
-"""Fill numba's cache, so that the first command after installing is as quick as the rest."""
+"""Fill Python's and numba's caches, so that the first command is as quick as the rest."""
 
+import compileall
 import tempfile
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from vrcanvas.motion.builtin import locomotion
 from vrcanvas.motion.splice import splice
 
 if __name__ == "__main__":
+    compileall.compile_dir(Path(vrcanvas.__file__).parent, quiet=1)
     pacing.compile_kernels()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "walk.bvh"

@@ -1,6 +1,7 @@
 """What is begun before the bulk of the program loads: the worker, and a window with the room."""
 
 import contextlib
+import gc
 from collections.abc import Mapping
 
 from vrcanvas.cli import processes
@@ -24,7 +25,10 @@ def _show_the_room(graphics: Graphics) -> None:
 class HeadStart:
     def __init__(self, chosen: Mapping[str, str], windowed: bool, is_blank: bool) -> None:
         """A studio that `is_blank` has no files to open."""
+        self._thresholds = gc.get_threshold()
         with contextlib.ExitStack() as on_failure:
+            on_failure.callback(gc.set_threshold, *self._thresholds)
+            gc.set_threshold(processes.SELDOM)
             self.graphics = Graphics(chosen, windowed=True) if windowed else None
             if self.graphics:
                 on_failure.callback(self.graphics.close)
@@ -34,6 +38,7 @@ class HeadStart:
 
     def close(self) -> None:
         """Whatever the studio has not closed already."""
+        gc.set_threshold(*self._thresholds)
         if self.graphics:
             self.graphics.close()
         self.pool.shutdown(cancel_futures=True)

@@ -40,6 +40,7 @@ from vrcanvas.motion.graph.graph import Action, Graph
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show import voxels
+from vrcanvas.stage import terrain
 from vrcanvas.stage.act import prepare
 from vrcanvas.stage.cast import Cast, Showing
 from vrcanvas.stage.scenery import Ground
@@ -118,6 +119,7 @@ def _gaits() -> None:
     herd = Herd(build_of(PRESETS["horse"].skeleton()), [Settings()])
     following.follow(herd.wanted, herd.bodies, np.zeros((1, 3)), np.zeros((1, 3)), 0, (0.0,) * 7)
     herd.advance(blend.table(Library().twelve()), 0.01)
+    terrain.lift(np.zeros((1, 1), np.float32), (1.0,) * 5, np.zeros((1, 2)), *np.zeros((2, 1)))
 
 
 def _curves() -> None:
@@ -159,6 +161,7 @@ class WarmUp:
         _run(_AT_THE_START)
         if time.perf_counter() - began > COLD:
             _run([_marionettes])
+            gc.collect()  # compiling leaves much behind
         self._thread = threading.Thread(target=_marionettes, daemon=True)
 
     @property
@@ -175,7 +178,7 @@ class Collector:
 
     def __init__(self) -> None:
         self._thresholds, self._interval = gc.get_threshold(), sys.getswitchinterval()
-        self.freeze()
+        gc.freeze()
         gc.set_threshold(700, 3, 2**30)
         sys.setswitchinterval(0.0005)  # the longest that another thread can keep a frame waiting
         self._last = 0.0

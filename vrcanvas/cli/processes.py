@@ -1,5 +1,6 @@
 """Worker processes. This loads little, so that one can start while the studio is still loading."""
 
+import gc
 import importlib
 import multiprocessing
 import os
@@ -10,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 # SIGBREAK is Ctrl+Break on Windows, and SIGHUP a terminal that closes elsewhere.
 _NAMES = ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP")
 ENDINGS = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
+SELDOM = 1_000_000  # objects between collections while modules load, which leaves little garbage
 
 
 def _begin() -> None:
@@ -24,7 +26,11 @@ def _begin() -> None:
         signal.signal(number, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(SELDOM)
     importlib.import_module("vrcanvas.studio.tasks")
+    gc.freeze()
+    gc.set_threshold(*thresholds)
 
 
 def pool() -> ProcessPoolExecutor:

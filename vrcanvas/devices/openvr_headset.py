@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import openvr
-from OpenGL import GL
 from openvr import error_code as errors
 
 from vrcanvas import files
@@ -65,6 +64,9 @@ class OpenVrHeadset:
         self._sets[0].ulActionSet = self._input.getActionSetHandle(ACTION_SET)
 
     def start(self) -> None:
+        from OpenGL import GL  # only now: a start at the desk is spared its loading
+
+        self._gl = GL
         self._compositor.setTrackingSpace(ROOM)
 
     def begin_frame(self) -> Frame:
@@ -152,7 +154,8 @@ class OpenVrHeadset:
     def end_frame(self, textures: Sequence[int] | None) -> None:
         if not textures:
             return
-        bound = GL.glGetIntegerv(GL.GL_TEXTURE_BINDING_2D)  # submitting changes it behind Panda3D
+        gl = self._gl
+        bound = gl.glGetIntegerv(gl.GL_TEXTURE_BINDING_2D)  # submitting changes it behind Panda3D
         with (
             explained("SteamVR stopped"),
             contextlib.suppress(errors.CompositorError_DoNotHaveFocus),
@@ -165,8 +168,8 @@ class OpenVrHeadset:
                     self._compositor.submit(eye, texture)
                 self.frames += 1
             finally:
-                GL.glBindTexture(GL.GL_TEXTURE_2D, bound)
-                GL.glFlush()
+                gl.glBindTexture(gl.GL_TEXTURE_2D, bound)
+                gl.glFlush()
 
     def buzz(self, buzz: Buzz) -> None:
         with contextlib.suppress(errors.OpenVRError):

@@ -11,7 +11,7 @@ from typing import Any
 import xr
 
 from vrcanvas.controls.state import Buzz, Eye
-from vrcanvas.devices import openxr_fingers, openxr_gl, openxr_hands
+from vrcanvas.devices import openxr_fingers, openxr_hands
 from vrcanvas.devices.headset import Frame, HeadsetError
 from vrcanvas.errors import reason
 
@@ -69,6 +69,8 @@ class OpenXrHeadset:
         self._views: Any = None
 
     def start(self) -> None:
+        from vrcanvas.devices import openxr_gl  # only now: a start at the desk is spared PyOpenGL
+
         with _explained("the session did not start; restart the runtime"):
             openxr_gl.ask_requirements(self._instance, self._system)
             binding = openxr_gl.current_binding()
@@ -85,14 +87,14 @@ class OpenXrHeadset:
             self._head = xr.create_reference_space(session, xr.ReferenceSpaceCreateInfo(kinds.VIEW))
             self.hands = openxr_hands.Hands(self._instance, session)
             self._joints = openxr_fingers.Joints(self._instance, session)
-            self._swapchains = [self._swapchain() for _ in range(2)]
+            self._swapchains = [self._swapchain(openxr_gl.COLOUR_FORMAT) for _ in range(2)]
             self._copier = openxr_gl.Copier()
 
-    def _swapchain(self) -> tuple[Any, list[int]]:
+    def _swapchain(self, colour_format: int) -> tuple[Any, list[int]]:
         usage = xr.SwapchainUsageFlags
         info = xr.SwapchainCreateInfo(
             usage_flags=usage.COLOR_ATTACHMENT_BIT | usage.TRANSFER_DST_BIT | usage.SAMPLED_BIT,
-            format=openxr_gl.COLOUR_FORMAT,
+            format=colour_format,
             sample_count=1,
             width=self.eye_size[0],
             height=self.eye_size[1],

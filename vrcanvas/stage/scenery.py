@@ -10,10 +10,12 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.formats.gltf import modelling, reader
 from vrcanvas.formats.gltf.meshes import Surface
+from vrcanvas.kernels import Array
 from vrcanvas.motion import contacts
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.stance import Stance
+from vrcanvas.stage import terrain
 from vrcanvas.stage.act import Act, prepare
 
 WIDTHS = {"steps": 1.6, "slope": 1.6, "staff": 0.04}  # metres, of what is built in
@@ -96,6 +98,22 @@ class Ground:
                 height -= act.centre[2]
                 highest = height if highest < height <= below else highest
         return highest
+
+    def heights(self, spots: Array, below: Array) -> Array:
+        """As `height`, for spots (n, 2)."""
+        spots, highest = np.ascontiguousarray(spots), np.zeros(len(spots))
+        for into, act in self._maps:
+            if own := act.terrain:
+                grid = (into.x - own.x, into.y - own.y, into.heading, own.cell, act.centre[2])
+                terrain.lift(own.heights, tuple(map(float, grid)), spots, below, highest)
+        return highest
+
+    def under_each(self, spots: Array, marks: Array, was: Array) -> Array:
+        """As `under`, for spots (n, 2) that are seen from their marks (n, 3)."""
+        turned = (spots[:, 0] + 1j * spots[:, 1]) * np.exp(1j * marks[:, 2])
+        at_marks = self.heights(marks[:, :2], np.full(len(marks), np.inf))
+        places = marks[:, :2] + turned.view(float).reshape(-1, 2)
+        return self.heights(places, np.maximum(was, at_marks) + STEP_UP)
 
     def bearing(self, clip: Clip, mark: Stance) -> Clip:
         """A motion about a mark, raised onto whatever it passes over."""

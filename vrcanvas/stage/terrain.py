@@ -1,5 +1,6 @@
 """The top of a prop, as a grid of heights."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,25 @@ class Terrain(NamedTuple):
         if 0 <= column < len(self.heights) and 0 <= row < self.heights.shape[1]:
             return float(self.heights[int(column), int(row)])
         return None
+
+
+@kernel
+def lift(
+    heights: Array, grid: tuple[float, ...], spots: Array, below: Array, highest: Array
+) -> None:
+    """Raise `highest` to the heights at spots (n, 2), where those are not over `below`.
+
+    `grid` is the stance that takes a spot to the grid's corner, a cell, and the floor's height.
+    """
+    east, north, heading, cell, floor = grid
+    sin, cos = math.sin(heading), math.cos(heading)
+    for one in range(len(spots)):
+        x, y = spots[one, 0], spots[one, 1]
+        column, row = (east + cos * x - sin * y) / cell, (north + sin * x + cos * y) / cell
+        if 0 <= column < len(heights) and 0 <= row < heights.shape[1]:
+            height = heights[int(column), int(row)] - floor
+            if highest[one] < height <= below[one]:
+                highest[one] = height
 
 
 @kernel

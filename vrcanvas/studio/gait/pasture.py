@@ -168,12 +168,9 @@ class Pasture:
         follow(herd.wanted, herd.bodies, drove.marks, natures, one if own is drove else -1, lead)
 
     def _tread(self, drove: Drove) -> None:
-        ground, feet = self._stage.ground, drove.herd.feet
-        for one, leg in np.argwhere(feet[:, :, st.LEFT_AT] >= 0).tolist():
-            mark, (x, y, _) = (
-                Stance(*drove.marks[one].tolist()),
-                feet[one, leg, st.AIM :][:3].tolist(),
-            )
-            feet[one, leg, st.GROUND] = ground.under(
-                mark.then(Stance(x, y))[:2], mark, feet[one, leg, st.STOOD + 2]
-            )
+        feet = drove.herd.feet
+        ones, legs = np.nonzero(feet[:, :, st.LEFT_AT] >= 0)
+        aloft = feet[ones, legs]
+        feet[ones, legs, st.GROUND] = self._stage.ground.under_each(
+            aloft[:, st.AIM : st.AIM + 2], drove.marks[ones], aloft[:, st.STOOD + 2]
+        )
