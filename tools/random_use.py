@@ -2,10 +2,13 @@
 
 It fails on any exception. After each tenth of the time it undoes everything, which must give back
 the empty project, and prints the process's memory: a cast that only grew would hide a leak.
+What glibc's allocator holds but does not use is told apart, as free.
 """
 
 import contextlib
+import ctypes
 import gc
+import itertools
 import random
 import sys
 import tempfile
@@ -24,12 +27,14 @@ from vrcanvas.project import database
 from vrcanvas.studio.actions import ACTIONS
 from vrcanvas.studio.messages import Open
 from vrcanvas.studio.studio import Studio
+from vrcanvas.view.cameras import DeskView
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.scene import Scene
 
 STYLES = ("mouse", "ray", "touch")
 KEYS = dict.fromkeys(key for action in ACTIONS.values() for key in action.keys)
 KEY_NAMES = [*(key for key in KEYS if key != "ctrl+o"), "escape", "ctrl+z", "ctrl+y", "1", "2", "3"]
+DRAWN = 2000  # frames for each one that is drawn
 LEAVING = ("open", "up", "home")  # the test stays in its own folder
 
 
@@ -106,11 +111,16 @@ class Evening:
         self._folder, self._dice, self.edits = folder, random.Random(seed), set[str | None]()
         self._player, scene = Player(Header({}, str(folder))), Scene(graphics)
         studio, style = self._player.studio, STYLES[seed % 3]
+        eye = DeskView(graphics.colour_buffer("eye", (64, 36))[0], scene.root)
+        frames = itertools.count(1)
 
         def drive(*frame: Any) -> None:
             self._player.step(*frame)
             scene.update(studio)
             graphics.tidy()
+            if next(frames) % DRAWN == 0:  # until then Panda3D keeps all that waits for the GPU
+                eye.update(studio)
+                graphics.render()
 
         self.hands = Hands(
             studio, drive, style, tremor=None if style == "mouse" else seeded_tremor(1)
@@ -161,6 +171,11 @@ def _megabytes_of(root: object) -> float:
     return total / 1e6
 
 
+def _resident() -> float:
+    """Megabytes."""
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+
 def main(minutes: int = 120, seed: int = 0) -> None:
     graphics = Graphics(settings.read(), windowed=False)
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(graphics):
@@ -170,9 +185,10 @@ def main(minutes: int = 120, seed: int = 0) -> None:
                 evening.move()
             evening.end()
             gc.collect()
-            resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+            resident = _resident()
+            ctypes.CDLL(None).malloc_trim(0)
             kept = _megabytes_of(evening.hands.studio.workspace.project)
-            rest = f"{resident - kept:.0f} MB besides"
+            rest = f"{_resident() - kept:.0f} MB besides, and {resident - _resident():.0f} MB free"
             print(
                 f"{evening.hands.time / 60:.0f} min: {kept:.0f} MB of project and history, {rest}",
                 flush=True,

@@ -59,6 +59,23 @@ def test_two_hands_and_their_sticks_drive_it(ray):
     assert (value(p.STEER), value(p.PACE)) == pytest.approx((-1, 0.8), abs=0.06)
 
 
+@pytest.mark.parametrize("gait", [0, 10, 20])
+def test_a_herd_that_nobody_steers_goes_round_the_other_performers(mouse, gait):
+    studio, (bystander,) = mouse.studio, mouse.studio.stage.performers
+    mouse.click("add-performer")
+    pasture = riding(mouse).pasture
+    mouse.click("add-herd")
+    studio.workspace.set_value(p.GAIT, gait)
+    mouse.tab("show")
+    ways = []
+    for _ in range(150):
+        mouse.wait(0.2)
+        middle = complex(*studio.stage.place_of(bystander)[:2])
+        ways.append([complex(*pasture.stance(key)[:2]) - middle for key in pasture.places])
+    assert 1.0 < np.abs(ways).min() < np.abs(ways).max() < 10  # a flank is 0.35 m from a pelvis
+    assert np.ptp(np.unwrap(np.angle(ways), axis=0), axis=0).min() > math.tau
+
+
 def test_it_follows_a_path_up_a_slope_and_stops(mouse):
     mouse.tab("stage")
     mouse.click("slope")

@@ -325,6 +325,18 @@ def test_any_rig_can_be_sketched_on(file, joint, data, tmp_path):
     assert way @ wanted / np.linalg.norm(way) / np.linalg.norm(wanted) > 0.97
 
 
+@pytest.mark.parametrize("file", ["CesiumMan.glb", "RobotExpressive.glb"])
+def test_a_swing_that_starts_on_no_bone_takes_the_one_at_its_middle(file, data, tmp_path):
+    hands = sketching(started("mouse", tmp_path, [data / "gltf" / file]))
+    bones, away = sketch_of(hands).still.bones, view_axes(hands)[2]
+    (joint,) = (
+        n for n in map(bones.name, range(len(bones.joints))) if bones.label(n) == "Left upper arm"
+    )
+    line = arc(hands, joint, away, -35, 35, 0.65)
+    arrow(hands, line, away, double=True, size=0.3 * np.linalg.norm(line[-1] - line[0]))
+    assert [(own.joint, own.repeats) for own in document(hands).marks.values()] == [(joint, True)]
+
+
 def test_several_characters_share_one_order_and_are_saved(tmp_path):
     with live(project=tmp_path / "a.vrcanvas") as hands:
         raise_arm(sketching(hands))

@@ -117,7 +117,8 @@ def _sketches() -> None:
 
 def _gaits() -> None:
     herd = Herd(build_of(PRESETS["horse"].skeleton()), [Settings()])
-    following.follow(herd.wanted, herd.bodies, np.zeros((1, 3)), np.zeros((1, 3)), 0, (0.0,) * 7)
+    marks, ranks = np.zeros((1, 3)), np.arange(1)
+    following.follow(herd.wanted, herd.bodies, marks, marks, ranks, (0.0,) * 8, (0.0,) * 5)
     herd.advance(blend.table(Library().twelve()), 0.01)
     terrain.lift(np.zeros((1, 1), np.float32), (1.0,) * 5, np.zeros((1, 2)), *np.zeros((2, 1)))
 

@@ -1,5 +1,6 @@
 """Steering along a drawn path, by aiming at a point a little way ahead on it."""
 
+import cmath
 import math
 
 import numpy as np
@@ -23,6 +24,17 @@ def towards(stance: Stance, goal: tuple[float, float], speed: float) -> float:
         2 * max(speed, 0.5) * math.sin(min(max(bearing, -1.5), 1.5)) / max(math.hypot(x, y), 0.3)
     )
     return -turning / most if abs(bearing) < 1.5 else -math.copysign(1.5, bearing)
+
+
+def round_about(
+    stance: Stance, centre: complex, radius: float, speed: float
+) -> tuple[float, float]:
+    """As `Course.steer`, for a circle, in whichever direction it is already going round."""
+    spoke, ahead = complex(*stance[:2]) - centre, cmath.rect(1, stance.heading - math.pi / 2)
+    lead = math.copysign(min((0.7 + 2 * LAG * speed) / radius, 1), (ahead * spoke.conjugate()).imag)
+    goal = centre + cmath.rect(radius, cmath.phase(spoke) + lead)
+    steer = towards(stance, (goal.real, goal.imag), speed)
+    return min(max(steer, -1.0), 1.0), 1 / max(abs(steer), 1.0) ** 2
 
 
 class Course:

@@ -12,6 +12,7 @@ from vrcanvas.instruments.gait import sample as s
 from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.build import Build, Tables
+from vrcanvas.instruments.gait.following import SPEED
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.clip import Clip, concatenate, posed
 from vrcanvas.motion.stance import Stance
@@ -72,6 +73,13 @@ class Herd:
             _advance(
                 self.build.tables, samples, controls, (self.bodies, self.feet), seconds / count, out
             )
+
+    def hold_to(self, speed: float) -> None:
+        """Lower the wanted pace of any that would go faster, and start new ones from a stand."""
+        paces = self._eased[:, :, SPEED]
+        most = np.maximum(paces[:, 1], 0.05) * speed / np.maximum(self.bodies[:, st.SPEED], 0.05)
+        np.minimum(self.wanted[:, SPEED], most, out=self.wanted[:, SPEED])
+        paces[self.bodies[:, st.SECONDS] == 0] = 0
 
     def pose(self, one: int) -> Clip:
         """A copy, which stays as it is."""

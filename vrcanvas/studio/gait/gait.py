@@ -9,7 +9,8 @@ from vrcanvas.controls import parameters as p
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.instruments.gait import stepping as st
-from vrcanvas.instruments.gait.course import Course, towards
+from vrcanvas.instruments.gait.course import Course, round_about, towards
+from vrcanvas.instruments.gait.following import Ring
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.stance import Stance
 from vrcanvas.project.document import Change
@@ -110,17 +111,23 @@ class Gait(Instrument):
         self.pasture.restart(performer)
 
     def add_herd(self, count: int = 4) -> None:
-        """Beside and behind the chosen one."""
+        """Beside and behind the chosen one, and if possible with nobody else in their way."""
         drove, document, project = self.drove, self.workspace.document, self.workspace.project
         assert drove and self.stage.active
-        leader, taken = self.stage.active, [mark[:2] for mark in document.performers.values()]
+        leader, taken = self.stage.active, document.performers
         apart, mark = 1.15 * drove.animal.build.tables.height, document.performers[leader]
         spots = [(x + y % 2 / 2, 1.9 * y) for x in range(-6, 7) for y in range(9)]
         marks = [
             mark.then(Stance(x * apart, y * apart))
             for x, y in sorted(spots, key=lambda s: math.hypot(*s))
         ]
-        free = [own for own in marks if all(math.dist(own[:2], at) > apart / 2 for at in taken)]
+        free = [
+            own
+            for own in marks
+            if all(math.dist(own[:2], at[:2]) > apart / 2 for at in taken.values())
+        ]
+        others = [at for key, at in taken.items() if key not in self.pasture.places]
+        free.sort(key=lambda own: any(abs(own.inverse().then(at).x) < apart for at in others))
         keys = {project.new_id(): own for own in free[: min(count, MOST_PERFORMERS - len(taken))]}
         changes = [Change("performers", key, own) for key, own in keys.items()]
         for table in ("shapes", "costumes"):
@@ -142,9 +149,9 @@ class Gait(Instrument):
         if stage.active in pasture.places or self._leader not in pasture.places:
             self._leader = stage.active if stage.active in pasture.places else min(pasture.places)
         shaping = self.showing and self.tool == "shape"
-        pasture.advance(
-            self.shelf.table, self._leader, self._steering(), 0.0 if shaping else seconds
-        )
+        ring = pasture.ring() if (stays := self._stays) else Ring()
+        course = self._steering(stays, ring)
+        pasture.advance(self.shelf.table, self._leader, course, ring, 0.0 if shaping else seconds)
         for drove in pasture.droves:
             stage.driven = drove.performers | stage.driven
         if shaping and self.drove and self.drove.shape and stage.active:
@@ -174,21 +181,28 @@ class Gait(Instrument):
         drove, one = self.pasture.places[self.stage.active or 0]
         return drove.herd.stance(one)._replace(heading=SIDE_ON - drove.marks[one, 2])
 
-    def _steering(self) -> tuple[float, float] | None:
-        workspace, (drove, one) = self.workspace, self.pasture.places[self._leader]
+    @property
+    def _stays(self) -> bool:
+        """Whether it is left to keep on the stage by itself."""
+        value, has_path = (
+            self.workspace.value,
+            self._course or (self.showing and self.tool == "path"),
+        )
+        followed = self._leader == self.stage.active and (
+            (self.showing and self.treadmill) or self.easel.follows
+        )
+        return bool(value(p.STAY)) and not (has_path or followed or value(p.STEER))
+
+    def _steering(self, stays: bool, ring: Ring) -> tuple[float, float] | None:
+        drove, one = self.pasture.places[self._leader]
         here, speed = self.pasture.stance(self._leader), float(drove.herd.bodies[one, st.SPEED])
         if self._course:
             return self._course.steer(here, speed)
         if self.showing and self.tool == "path":  # it waits for one
             return 0.0, 0.0
-        followed = self._leader == self.stage.active and (
-            (self.showing and self.treadmill) or self.easel.follows
-        )
-        if (
-            workspace.value(p.STAY)
-            and not (followed or workspace.value(p.STEER))
-            and math.hypot(*here[:2]) > RANGE
-        ):
+        if ring.radius:
+            return round_about(here, complex(ring.x, ring.y), ring.radius, speed)
+        if stays and math.hypot(*here[:2]) > RANGE:
             return space.clamp(towards(here, (0.0, 0.0), speed), -1, 1), 1.0
         return None
 

@@ -1,5 +1,6 @@
 """Every performer who plays the gait: their bodies, their herds, and how they keep together."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from vrcanvas.controls.parameters import DESIGN, STEER, VARIETY
 from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.design import Design, short
-from vrcanvas.instruments.gait.following import SPEED, follow
+from vrcanvas.instruments.gait.following import ROW, SPEED, Ring, follow
 from vrcanvas.instruments.gait.herd import Herd
 from vrcanvas.instruments.gait.shape import PRESETS, Shape
 from vrcanvas.kernels import Array
@@ -18,6 +19,9 @@ from vrcanvas.studio.canvas.easel import Easel
 from vrcanvas.studio.derived import Derived
 from vrcanvas.studio.gait import jobs
 from vrcanvas.studio.gait.jobs import Animal
+
+LEADING, CHASING = 0.25, 0.8  # shares of their grip that a leader and the rest use on a ring
+CLEARANCE, WIDEST = 3.5, 7.0  # metres: from other performers to a herd's ring; and of its radius
 
 
 @dataclass
@@ -31,6 +35,7 @@ class Drove:
     performers: dict[int, Performer]
     natures: Array  # (animals, 3): how each differs in weight, age and danger, from −1 to 1
     marks: Array  # (animals, 3)
+    numbers: Array  # counting on from those of the droves before it
 
 
 class Pasture:
@@ -42,6 +47,7 @@ class Pasture:
         )
         self._wanted: dict[object, Shape | Act] = {}
         self._seen: object = None
+        self._ring: tuple[object, Ring] = (None, Ring())
         self.droves: list[Drove] = []
         self.places: dict[int, tuple[Drove, int]] = {}  # by performer
 
@@ -121,9 +127,9 @@ class Pasture:
             chances = np.array([np.random.default_rng(key).uniform(-1, 1, 4) for key in keys])
             marks = np.array([self._workspace.document.performers[key] for key in keys], float)
             performers = {key: Performer(act, float(one)) for one, key in enumerate(keys)}
-            self.droves.append(
-                drove := Drove(animal, shape, keys, herd, performers, chances[:, :3], marks)
-            )
+            numbers = len(self.places) + np.arange(len(keys))
+            drove = Drove(animal, shape, keys, herd, performers, chances[:, :3], marks, numbers)
+            self.droves.append(drove)
             herd.bodies[:, st.PHASE] = chances[:, 3] % 1
             for one, key in enumerate(keys):
                 herd.feet[one, :, st.GROUND] = self._stage.ground.height(*marks[one, :2].tolist())
@@ -136,8 +142,33 @@ class Pasture:
         drove, one = self.places[key]
         return Stance(*drove.marks[one].tolist()).then(drove.herd.stance(one))
 
+    def ring(self) -> Ring:
+        """Round whoever else is on the stage, if anyone is."""
+        marks, stage = self._workspace.document.performers, self._stage
+        if (seen := (self._seen, stage.cast.unseen, len(stage.shown))) != self._ring[0]:
+            others = [
+                complex(*marks[key][:2])
+                for index, key in enumerate(stage.shown)
+                if key in marks and key not in self.places and index not in stage.cast.unseen
+            ]
+            self._ring = (seen, self._round(others) if others else Ring())
+        return self._ring[1]
+
+    def _round(self, spots: list[complex]) -> Ring:
+        centre = sum(spots) / len(spots)
+        radius = min(max(abs(own - centre) for own in spots) + CLEARANCE, WIDEST)
+        height = float(max(drove.animal.build.tables.height for drove in self.droves))
+        rows = max(int(0.6 * math.tau * radius / (ROW * height)), 1)
+        lanes = float(math.ceil(len(self.places) / rows))
+        return Ring(centre.real, centre.imag, radius, height, lanes)
+
     def advance(
-        self, table: Array, leader: int, course: tuple[float, float] | None, seconds: float
+        self,
+        table: Array,
+        leader: int,
+        course: tuple[float, float] | None,
+        ring: Ring,
+        seconds: float,
     ) -> None:
         """`course` is the leader's steering and share of the speed, unless the controls steer."""
         steer, share = course or (self._workspace.value(STEER), 1.0)
@@ -146,8 +177,12 @@ class Pasture:
             wanted = drove.herd.wanted
             wanted[:] = Design(values, drove.shape).settings()._replace(steer=steer)
             wanted[:, SPEED] *= share
+            if ring.radius:
+                drove.herd.hold_to(ring.speed(LEADING))
             if len(self.places) > 1:
-                self._follow(drove, leader)
+                self._follow(drove, leader, ring)
+            if ring.radius:
+                drove.herd.hold_to(ring.speed(CHASING))
             if self._stage.props:
                 self._tread(drove)
             else:
@@ -155,7 +190,7 @@ class Pasture:
         for drove in self.droves:
             drove.herd.advance(table, seconds)
 
-    def _follow(self, drove: Drove, leader: int) -> None:
+    def _follow(self, drove: Drove, leader: int, ring: Ring) -> None:
         own, one = self.places[leader]
         body, herd = own.herd.bodies[one].tolist(), drove.herd
         lead = (
@@ -163,9 +198,11 @@ class Pasture:
             *own.marks[one, :2].tolist(),
             body[st.HEADING],
             body[st.SPEED],
+            body[st.TURNING],
         )
         natures = 50 * self._workspace.value(VARIETY) * drove.natures
-        follow(herd.wanted, herd.bodies, drove.marks, natures, one if own is drove else -1, lead)
+        ranks = (drove.numbers - own.numbers[one]) % len(self.places)
+        follow(herd.wanted, herd.bodies, drove.marks, natures, ranks, lead, (*ring,))
 
     def _tread(self, drove: Drove) -> None:
         feet = drove.herd.feet

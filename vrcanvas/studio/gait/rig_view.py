@@ -1,6 +1,5 @@
 """An animal as joints and bones, or as point lights, with any of its regions hidden."""
 
-import functools
 from collections.abc import Container
 
 from vrcanvas.controls.space import Placement
@@ -12,7 +11,6 @@ from vrcanvas.studio.stagecraft.reaching import Wire
 JOINT, BONE = 0.026, 0.012  # radii, in hip heights
 
 
-@functools.lru_cache(maxsize=16)
 def _lines(skeleton: Skeleton) -> dict[str, list[int]]:
     anatomy, parents = skeleton.anatomy, skeleton.point_parents
     assert anatomy
