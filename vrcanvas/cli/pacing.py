@@ -119,6 +119,7 @@ def _gaits() -> None:
     herd = Herd(build_of(PRESETS["horse"].skeleton()), [Settings()])
     marks, ranks = np.zeros((1, 3)), np.arange(1)
     following.follow(herd.wanted, herd.bodies, marks, marks, ranks, (0.0,) * 8, (0.0,) * 5)
+    herd.hold_to(1.0)
     herd.advance(blend.table(Library().twelve()), 0.01)
     terrain.lift(np.zeros((1, 1), np.float32), (1.0,) * 5, np.zeros((1, 2)), *np.zeros((2, 1)))
 

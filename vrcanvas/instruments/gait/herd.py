@@ -47,6 +47,15 @@ def _advance(
         posing.pose(rig, rows[one], bodies[one], feet[one], seconds, own, work)
 
 
+@kernel
+def _hold_to(wanted: Array, eased: Array, bodies: Array, speed: float) -> None:
+    for one in range(len(wanted)):
+        if bodies[one, st.SECONDS] == 0:
+            eased[one, 0, SPEED] = eased[one, 1, SPEED] = 0.0
+        most = max(eased[one, 1, SPEED], 0.05) * speed / max(bodies[one, st.SPEED], 0.05)
+        wanted[one, SPEED] = min(wanted[one, SPEED], most)
+
+
 class Herd:
     """`poses` has a frame for each animal. Unlike any other clip, it is changed in place."""
 
@@ -76,10 +85,7 @@ class Herd:
 
     def hold_to(self, speed: float) -> None:
         """Lower the wanted pace of any that would go faster, and start new ones from a stand."""
-        paces = self._eased[:, :, SPEED]
-        most = np.maximum(paces[:, 1], 0.05) * speed / np.maximum(self.bodies[:, st.SPEED], 0.05)
-        np.minimum(self.wanted[:, SPEED], most, out=self.wanted[:, SPEED])
-        paces[self.bodies[:, st.SECONDS] == 0] = 0
+        _hold_to(self.wanted, self._eased, self.bodies, speed)
 
     def pose(self, one: int) -> Clip:
         """A copy, which stays as it is."""
