@@ -1,12 +1,17 @@
 import contextlib
 import sys
+import time
+from dataclasses import replace
+from operator import attrgetter
 
 from tests.support import needs, studios
 from tests.support.studios import BUILT_IN, names, notices, until
 from tools.scripted import Hands
 from vrcanvas import settings
 from vrcanvas.cli.app import App
-from vrcanvas.studio.messages import Open
+from vrcanvas.cli.worker import Worker
+from vrcanvas.motion import builtin
+from vrcanvas.studio.messages import Finished, Job, Open
 
 NO_LATE_COMPILING = """
 import gc, tempfile
@@ -65,6 +70,22 @@ def test_a_fault_in_a_frame_is_a_notice_and_the_studio_goes_on(monkeypatch):
             hands.wait(0.2)
         until(hands, lambda: len(names(hands)) == BUILT_IN)
         assert len(app.faults) == 1 and "ZeroDivisionError" in notices(hands)
+
+
+def test_a_job_is_sent_though_a_frame_fills_its_arguments_caches_meanwhile():
+    class Frame:
+        """It runs in the middle of the skeleton's pickling, as the frame thread may."""
+
+        def __reduce__(self):
+            return float, (skeleton.size,)
+
+    whole = builtin.clips()[0].skeleton
+    skeleton = replace(whole, space=Frame())
+    with contextlib.closing(Worker()) as worker:
+        worker.submit(Job(1, attrgetter("space"), (skeleton,)))
+        while not (done := worker.finished()):
+            time.sleep(0.01)
+    assert done[0][1] == Finished(1, whole.size)
 
 
 def test_the_worker_is_replaced_if_it_dies():

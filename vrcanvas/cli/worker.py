@@ -1,13 +1,17 @@
 """Run the studio's jobs in another process, where they cannot hold up a frame."""
 
+import contextlib
+import pickle
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
-from typing import Any
+from typing import Any, cast
 
 from vrcanvas.cli import processes
 from vrcanvas.errors import UserError, reason
 from vrcanvas.studio.messages import Finished, Job
+
+TRIES = 20
 
 
 def perform(job: Job) -> Finished:
@@ -21,6 +25,27 @@ def perform(job: Job) -> Finished:
         return Finished(job.id, error=f"{problem}; your work is unharmed")
 
 
+class _Parcel:
+    """Arrives as its job.
+
+    The pool pickles on a thread, while frames go on filling the arguments' cached properties, and
+    pickle refuses an object that grows under it. Each property is filled once, so retries end.
+    """
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        for _ in range(TRIES - 1):
+            with contextlib.suppress(RuntimeError):
+                return pickle.loads, (pickle.dumps(self._job),)
+        return pickle.loads, (pickle.dumps(self._job),)
+
+
+def _send(pool: ProcessPoolExecutor, job: Job) -> Future[Finished]:
+    return pool.submit(perform, cast(Job, _Parcel(job)))
+
+
 class Helper:
     """For threads that can wait. Its process starts at the first call, and delays no job."""
 
@@ -29,7 +54,7 @@ class Helper:
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            finished = self._pool.submit(perform, Job(0, function, arguments)).result()
+            finished = _send(self._pool, Job(0, function, arguments)).result()
         except BrokenExecutor:
             self._pool = processes.pool()
             raise UserError("the helper process stopped; try that again") from None
@@ -52,10 +77,10 @@ class Worker:
 
     def submit(self, job: Job) -> None:
         try:
-            future = self._pool.submit(perform, job)
+            future = _send(self._pool, job)
         except BrokenExecutor:
             self._pool = processes.started()
-            future = self._pool.submit(perform, job)
+            future = _send(self._pool, job)
         self._running.append((job, future))
 
     def finished(self) -> list[tuple[Job, Finished]]:
