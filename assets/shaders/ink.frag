@@ -1,3 +1,4 @@
+#include slanted.glsl
 uniform sampler2D glyphs;
 uniform vec4 clip;   // left, top, right, bottom
 uniform vec3 paper;
@@ -15,7 +16,7 @@ void main() {
     colour = v_paint;
     if (kind == GLYPH) {
         // A slightly sharper mipmap level than the hardware would choose keeps small text crisp.
-        colour.a *= textureGrad(glyphs, v_within, 0.7 * across, 0.7 * down).r;
+        colour.a *= slanted(glyphs, v_within, 0.7 * across, 0.7 * down).r;
     } else if (kind == BOX) {
         vec2 beyond = abs(v_within) - v_shape.xy + v_shape.z;
         float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - v_shape.z;

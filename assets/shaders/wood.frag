@@ -1,4 +1,5 @@
 #include light.glsl
+#include slanted.glsl
 uniform float on_stage;  // 0 for controllers, which have no grain and take no shadow
 uniform vec2 finish;     // 1 if it is wooden, else its grain is u, v and opacity; and its cutoff
 uniform sampler2D paint;
@@ -12,7 +13,7 @@ void main() {
     float figure = sin(rings + 1.3 * sin(rings * 0.37)) * clamp(1.2 - 0.5 * fwidth(rings), 0.0, 1.0);
     vec3 albedo = to_linear(v_tint) * (1.0 + on_stage * figure * vec3(0.06, 0.085, 0.12));
     if (finish.x == 0.0) {
-        vec4 painted = texture(paint, g.xy);
+        vec4 painted = slanted(paint, g.xy, dFdx(g.xy), dFdy(g.xy));
         if (painted.a * g.z < finish.y) discard;
         albedo = to_linear(v_tint * painted.rgb);
         normal = gl_FrontFacing ? normal : -normal;

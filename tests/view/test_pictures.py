@@ -4,13 +4,14 @@ import contextlib
 
 import numpy as np
 import pytest
+from panda3d import core as p3d
 
 from tests.support.eyes import rgb
 from tests.support.studios import document, line, select
 from tools.scripted import canvas_job, on_sheet
 from vrcanvas import settings
 from vrcanvas.studio.canvas.joins import badge_share
-from vrcanvas.view import ink, pictures, theme
+from vrcanvas.view import ink, pictures, skins, theme
 from vrcanvas.view.cameras import DeskView
 from vrcanvas.view.graphics import Graphics
 from vrcanvas.view.lettering import Lettering, Style
@@ -125,6 +126,14 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
         live = graphics.pixels(texture).astype(int)
     fresh = pictures.of_studio(mouse.studio, settings.read(), (800, 450))
     assert (np.abs(live - fresh).max(axis=2) > 40).sum() < 25  # but for which halo is on top
+
+
+def test_no_texture_asks_the_driver_for_anisotropic_filtering():
+    """llvmpipe's can freeze the studio, so the shaders do their own."""
+    root = p3d.NodePath("root")
+    skins.set_defaults(root)
+    for texture in (Lettering().texture, root.get_shader_input("paint").get_texture()):
+        assert texture.effective_anisotropic_degree <= 1
 
 
 def test_a_window_shows_the_performer_through_its_own_camera(mouse):

@@ -45,7 +45,6 @@ class Lettering:
         self.texture = p3d.Texture("glyphs")
         self.texture.setup_2d_texture(SHEET, SHEET, p3d.Texture.T_unsigned_byte, p3d.Texture.F_red)
         self.texture.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
-        self.texture.anisotropic_degree = 16
         self._index: dict[str, int] = {}
         self._advances: dict[str, float] = {}  # ems
         self._corners = np.zeros((SHEET * SHEET // 256, 4, 4), np.float32)  # x, y in ems, then u, v

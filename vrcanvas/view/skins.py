@@ -28,7 +28,7 @@ def _painting(texture: Texture) -> Any:
     made = p3d.Texture("paint")
     made.setup_2d_texture(*texture.size, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
     made.set_ram_image_as(texture.rgba, "RGBA")  # top row first, as glTF's v runs downwards
-    made.minfilter, made.anisotropic_degree = p3d.SamplerState.FT_linear_mipmap_linear, 4
+    made.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
     made.wrap_u = made.wrap_v = (
         p3d.SamplerState.WM_repeat if texture.repeats else p3d.SamplerState.WM_clamp
     )
