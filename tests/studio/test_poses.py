@@ -194,6 +194,19 @@ def test_sliding_a_bead_changes_when_but_not_where(tmp_path, clips, style):
     assert np.linalg.norm(after[:, None] - before, axis=2).min(axis=1).max() < 0.011
 
 
+def test_a_layer_whose_clip_is_deleted_in_mid_stroke_is_not_drawn(mouse):
+    walk = mouse.draw("walk", line())
+    mouse.choose("wave")
+    mouse.click("layer")
+    stroke = wavy(mouse.on_curve(walk, 0.2), on_sheet(0.6, 0.7))
+    mouse.point(stroke[0])
+    mouse.press()
+    mouse.glide(stroke)
+    mouse.studio.palette.delete(mouse.studio.palette.brush)
+    mouse.release()
+    assert list(document(mouse).curves) == [walk]
+
+
 def test_a_wave_layered_on_a_walk(hands, clips):
     walk, joints = hands.draw("walk", line()), clips["walk"].skeleton.names
     hands.choose("wave")

@@ -174,6 +174,18 @@ def test_a_cue_whose_clip_is_gone_is_reported_and_the_rest_goes_on(mouse):
     )
 
 
+def test_a_take_that_the_lock_ends_is_saved_like_any_other(mouse):
+    project, before = mouse.studio.workspace.project, {*document(mouse).clips}
+    mouse.click("record")
+    mouse.wait(1.0)
+    mouse.studio.booth.lock(True)
+    mouse.settle()
+    (take,) = document(mouse).clips.keys() - before
+    assert project.locked and take in project.owned("clips")
+    runner(mouse).reset()
+    assert take in document(mouse).clips
+
+
 def test_under_the_lock_nothing_can_be_edited(tmp_path):
     hands, dice = shows.in_demo(tmp_path), random.Random(1)
     project, keys = (

@@ -37,7 +37,7 @@ class Workspace:
         self.live: dict[str, Value] = {}  # a slider's value while it is being dragged
         self.overrides: dict[str, Value] = {}  # from OSC and mappings; neither saved nor undone
         self._defaults = dict(defaults)
-        self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None]] = {}
+        self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None, bool]] = {}
         self._last_job = 0
 
     def switch_to(self, name: str | None, document: Document) -> None:
@@ -96,7 +96,7 @@ class Workspace:
     ) -> int:
         """Run a job. If it fails the user is told, and `otherwise` is called."""
         self._last_job += 1
-        self._jobs[self._last_job] = (then, otherwise)
+        self._jobs[self._last_job] = (then, otherwise, self.project.locked)
         self.effects.append(Job(self._last_job, function, arguments, writes, observes))
         return self._last_job
 
@@ -108,13 +108,19 @@ class Workspace:
         return bool(self._jobs)
 
     def finish(self, finished: Finished) -> None:
-        then, otherwise = self._jobs.pop(finished.job, (None, None))
+        then, otherwise, began_locked = self._jobs.pop(finished.job, (None, None, True))
         if finished.error is not None:
             self.tell(finished.error, is_error=True)
             if otherwise:
                 otherwise()
         elif then:
-            then(finished.result)
+            # An edit that began before the lock is a real one. If lent, it would vanish later.
+            locked = self.project.locked
+            self.project.locked = locked and began_locked
+            try:
+                then(finished.result)
+            finally:
+                self.project.locked = locked
 
     def tell(self, text: str, is_error: bool = False) -> None:
         notice = Notice(files.printable(text), is_error)

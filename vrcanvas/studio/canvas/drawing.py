@@ -224,7 +224,7 @@ def _press_layer(easel: Easel) -> Gesture:
             easel.marks.stroke = ("layer", line)
         easel.say("Let go to finish. The layer plays at its own pace, whatever the line's length.")
         yield
-    if line is not None:
+    if line is not None and clip in easel.document.clips and spot.curve in easel.document.curves:
         start, end, key = (project.new_id() for _ in range(3))
         curve = Curve(clip, line, start, end, layer=Layer(*spot, easel.part))
         easel.edit("draw a layer", Change("curves", key, curve))
