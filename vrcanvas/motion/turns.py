@@ -1,7 +1,4 @@
-"""Single quaternions and vectors inside kernels.
-
-numba's cache does not see changes here: after one, delete the package's __pycache__ folders.
-"""
+"""Single quaternions and vectors inside kernels."""
 
 import math
 
