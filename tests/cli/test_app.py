@@ -1,8 +1,11 @@
 import contextlib
 import sys
+import threading
 import time
 from dataclasses import replace
 from operator import attrgetter
+
+import numpy as np
 
 from tests.support import needs, studios
 from tests.support.studios import BUILT_IN, names, notices, until
@@ -88,9 +91,23 @@ def test_a_job_is_sent_though_a_frame_fills_its_arguments_caches_meanwhile():
     assert done[0][1] == Finished(1, whole.size)
 
 
+def test_large_arrays_cross_whole_and_a_result_that_cannot_costs_only_its_job():
+    large = np.random.default_rng(0).random((700, 1001), np.float32)
+    jobs = [(np.negative, (large,)), (threading.Lock, ()), (np.copy, (large.T[::2],))]
+    with contextlib.closing(Worker()) as worker:
+        for number, job in enumerate(jobs):
+            worker.submit(Job(number, *job))
+        done = []
+        while len(done := done + worker.finished()) < 3:
+            time.sleep(0.01)
+    negative, lock, strided = (finished for _, finished in done)
+    assert np.array_equal(negative.result, -large) and negative.result.flags.writeable
+    assert "pickle" in lock.error and np.array_equal(strided.result, large.T[::2])
+
+
 def test_the_worker_is_replaced_if_it_dies():
     with studios.live() as hands:
-        (process,) = hands.session._worker._pool._processes.values()
+        process = hands.session._worker._pool.process
         process.kill()
         process.join()
         for _ in range(2):  # the first may still reach the dead one, and then says so

@@ -17,7 +17,6 @@ class Take:
         self.like = like  # gives the take its skeleton and name
         self.start = start
         self.seconds = 0.0
-        self.chunks: list[Array] = []
         self._rows: list[Array] = []
 
     def add(self, time: float, pose: Pose, dials: Array) -> Array | None:
@@ -30,9 +29,8 @@ class Take:
     def flush(self) -> Array | None:
         if not self._rows:
             return None
-        self.chunks.append(np.array(self._rows))
-        self._rows = []
-        return self.chunks[-1]
+        chunk, self._rows = np.array(self._rows), []
+        return chunk
 
 
 def width(like: Clip) -> int:

@@ -7,11 +7,12 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion.conform import size_ratio
 from vrcanvas.motion.skeleton import Pose, Skeleton
-from vrcanvas.project.document import Change, Chunk
+from vrcanvas.project.document import Change
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.stage import Stage
 from vrcanvas.stage.take import Take
 from vrcanvas.studio import tasks
+from vrcanvas.studio.chunks import ChunkWriter, of_take
 from vrcanvas.studio.palette import Palette
 from vrcanvas.studio.workspace import Workspace
 
@@ -24,6 +25,7 @@ class Takes:
         self._workspace, self._stage, self._palette = workspace, stage, palette
         self.take: Take | None = None
         self._key = self._performer = 0
+        self._chunks: ChunkWriter | None = None
         self._matched: tuple[Skeleton, list[int] | None] | None = None
         for key in list(workspace.document.takes):  # left by a studio that died while recording
             self._keep(key)
@@ -37,6 +39,7 @@ class Takes:
             like = replace(lead.act.clip.spread(1), name="take")
             self.take, self._matched = Take(like, self._workspace.time), None
             self._key, self._performer = project.new_id(), self._stage.active
+            self._chunks = ChunkWriter(project, self._key)
             project.note(Change("takes", self._key, like))
             project.set_state("edited", True)
 
@@ -71,15 +74,12 @@ class Takes:
         self._save(take.add(self._workspace.time, pose, dials))
 
     def _save(self, rows: Array | None) -> None:
-        if rows is not None:
-            project = self._workspace.project
-            project.note(Change("chunks", project.new_id(), Chunk(self._key, rows)))
+        if self._chunks and rows is not None:
+            self._chunks.save(rows)
 
     def _keep(self, key: int) -> None:
         document = self._workspace.document
-        chunks = {
-            id_: chunk.rows for id_, chunk in sorted(document.chunks.items()) if chunk.take == key
-        }
+        chunks = of_take(document, key)
         spent = [Change("takes", key, None), *(Change("chunks", id_, None) for id_ in chunks)]
 
         def kept(act: Act) -> None:

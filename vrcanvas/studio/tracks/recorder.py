@@ -9,10 +9,11 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import COUNT_IN, LOOP, PUNCH
 from vrcanvas.kernels import Array
-from vrcanvas.project.document import Change, Chunk
+from vrcanvas.project.document import Change
 from vrcanvas.stage.take import CHUNK
 from vrcanvas.stage.tracks import reel
 from vrcanvas.stage.tracks.reel import Layout, Reel
+from vrcanvas.studio.chunks import ChunkWriter, of_take
 from vrcanvas.studio.takes import NOT_KEPT
 from vrcanvas.studio.tracks.timeline import Timeline
 from vrcanvas.studio.workspace import Workspace
@@ -26,6 +27,7 @@ class Pass:
     key: int
     draft: Reel
     offset: float  # its track's
+    chunks: ChunkWriter
     saved_at: float  # by the studio's clock
     rows: list[Array] = field(default_factory=list)  # not yet in a chunk
 
@@ -85,8 +87,10 @@ class Recorder:
             if key in self.passes:  # each round of a loop is punched into the same take
                 over = self.passes[key].draft.over
             draft = Reel(key, layout, np.zeros((0, layout.width), np.float32), over)
-            self.passes[key] = Pass(workspace.project.new_id(), draft, track.offset, workspace.time)
-            workspace.project.note(Change("drafts", self.passes[key].key, draft))
+            take = workspace.project.new_id()
+            chunks = ChunkWriter(workspace.project, take)
+            self.passes[key] = Pass(take, draft, track.offset, chunks, workspace.time)
+            workspace.project.note(Change("drafts", take, draft))
         workspace.project.set_state("edited", True)
 
     def add(self, track: int, row: Array) -> None:
@@ -96,9 +100,9 @@ class Recorder:
                 self._save(own)
 
     def _save(self, own: Pass) -> None:
-        project, own.saved_at = self._workspace.project, self._workspace.time
+        own.saved_at = self._workspace.time
         if own.rows:
-            project.note(Change("chunks", project.new_id(), Chunk(own.key, np.array(own.rows))))
+            own.chunks.save(np.array(own.rows))
             own.rows = []
 
     def after_frame(self) -> bool:
@@ -135,7 +139,7 @@ class Recorder:
     def _keep(self, key: int, chosen: bool = True) -> None:
         workspace, document = self._workspace, self._workspace.document
         draft = document.drafts[key]
-        chunks = {id_: own.rows for id_, own in sorted(document.chunks.items()) if own.take == key}
+        chunks = of_take(document, key)
         spent = [Change("drafts", key, None), *(Change("chunks", id_, None) for id_ in chunks)]
         began = document.tracks.get(draft.track)
         if not (chunks and began):
