@@ -114,7 +114,7 @@ def _project(data: bytes, path: Path, dice: random.Random) -> None:
                     "UPDATE records SET json = ?, data = ? WHERE rowid = ?", (*new, row)
                 )
     player = Player(recording.Header({}))
-    player.step(Controls(0.0), [Opened("fuzz", database.read(path))])
+    player.step(Controls(0.0), [Opened("fuzz", database.load(path).document)])
     for step, key in enumerate(
         ["1", "2", "3", "4", "6", "7", "8", "space", "space", "space"] * 2, start=1
     ):

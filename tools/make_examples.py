@@ -12,7 +12,7 @@ from tools.sketching import sketch_job
 from tools.strings import marionette_job
 from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls
-from vrcanvas.devices.recording import Header, Recorder
+from vrcanvas.devices.recording import Header, Recorder, as_replayed
 from vrcanvas.studio.messages import Event, Open
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -25,10 +25,12 @@ def splice(hands: Hands) -> None:
 def write(path: Path, job: Callable[[Hands], None]) -> None:
     header = Header({})
     player = Player(header)
+    path.unlink(missing_ok=True)
     with contextlib.closing(Recorder(path, header)) as recorder:
 
         def drive(controls: Controls, events: list[Event]) -> None:
-            player.step(recorder.add(controls, events), events)
+            recorder.add(controls, events)
+            player.step(as_replayed(controls), events)
 
         hands = Hands(
             player.studio, drive, "mouse" if job in (splice, canvas_job, sketch_job) else "ray"

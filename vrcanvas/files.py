@@ -1,22 +1,21 @@
 """Where vrcanvas finds its own files and the user's, and how it writes safely."""
 
-import contextlib
 import json
-import os
 import re
-import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from vrcanvas.errors import MALFORMED, UserError, reason
+from vrcanvas.writing import PROJECT as PROJECT
+from vrcanvas.writing import RECORDING as RECORDING
+from vrcanvas.writing import replacing as replacing
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries assets/, input/ and settings.prc inside the package; a checkout, beside it.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
-PROJECT, RECORDING = ".vrcanvas", ".input"
 LARGEST_TABLE = 20_000_000  # bytes
 
 
@@ -30,27 +29,6 @@ def config_folder() -> Path:
 
 def data_folder() -> Path:
     return platformdirs.user_data_path("vrcanvas", appauthor=False)
-
-
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch file that becomes `path` only if the block succeeds."""
-    target = Path(os.path.realpath(path))  # write through a link rather than over it
-    scratch = target.parent / f".vrcanvas-{uuid.uuid4().hex[:12]}.part"
-    try:
-        if not target.parent.is_dir():
-            raise UserError(f"{path}: the folder {path.parent} does not exist; make it first")
-        if target.exists() and not target.is_file():
-            raise UserError(f"{path}: this is a folder or a device; give a file name")
-        yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        scratch.replace(target)
-    except OSError as error:
-        raise UserError(f"{path}: cannot write it ({reason(error)}); try another place") from error
-    finally:
-        with contextlib.suppress(OSError):
-            scratch.unlink()
 
 
 def to_utf8(data: bytes) -> bytes:

@@ -117,9 +117,34 @@ def test_a_bad_frame_is_one_line(tmp_path, capsys, frame, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "not an input recording"), ('{"format": "vrcanvas-input", "version": 2}', "is newer")],
+    [("", "not an input recording"), ('{"format": "vrcanvas-input", "version": 3}', "is newer")],
 )
 def test_other_files_are_refused(tmp_path, text, message):
     (tmp_path / "a.input").write_text(text)
     with pytest.raises(ValueError, match=f"line 1: .*{message}"):
         recording.read(tmp_path / "a.input")
+
+
+def test_it_names_only_the_files_and_folders_that_were_used(tmp_path, monkeypatch, capsys, clips):
+    monkeypatch.chdir(tmp_path)
+    with studios.live() as hands:
+        hands.drag(line())
+    for name in ("secret plans", "mocap"):
+        (tmp_path / name).mkdir()
+    for name in ("a secret", "chosen", "more secrets"):
+        vrcanvas.save(clips["walk"], tmp_path / "mocap" / f"{name}.bvh")
+    with studios.live(record=tmp_path / "job.input") as hands:
+        for widget in ("not-now", "open", "entry:mocap", "entry:chosen.bvh"):
+            hands.click(widget)
+        hands.draw("chosen", line())
+        hands.click("export")
+    text = (tmp_path / "job.input").read_text()
+    assert "secret" not in text and "untitled" not in text
+    assert main(["replay", "job.input", "--screenshot", "end.png"]) == 0
+    said = capsys.readouterr()
+    assert "1 curves, 24 clips" in said.out and not said.err
+
+
+def test_format_version_2_is_read():
+    _, frames = recording.read(FIXTURE.with_stem("version-2"))
+    assert [events for _, events in frames] == [[(True,), ("walk.bvh",)]]

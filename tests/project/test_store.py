@@ -1,6 +1,4 @@
-import contextlib
 import shutil
-import sqlite3
 import subprocess
 import sys
 
@@ -8,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import needs, studios
-from tests.support.studios import BUILT_IN, line, names, notices, until
+from tests.support.studios import BUILT_IN, line, names, until
 from tools.scripted import main_job
 from vrcanvas.project import database, untitled
 
@@ -95,28 +93,9 @@ def test_untitled_work_is_discarded_only_on_a_second_press_and_never_while_open(
         assert untitled.leftovers() == []
     with studios.live() as hands:
         hands.click("discard:0")
-        assert f"1 curve, {BUILT_IN} clips" in untitled.leftovers()[0].summary
+        assert f"{BUILT_IN} clips, 1 curve" in untitled.leftovers()[0].summary
         hands.click("discard:0")
         assert untitled.leftovers() == [] and hands.studio.dialog is None
-
-
-def test_a_second_studio_is_turned_away(tmp_path):
-    path = tmp_path / "a.vrcanvas"
-    with studios.live(project=path), pytest.raises(ValueError, match="open in another vrcanvas"):
-        studios.live(project=path).__enter__()
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be removed there")
-def test_when_saving_fails_the_user_is_told_and_save_as_rescues_everything(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
-        (tmp_path / "a.vrcanvas").unlink()
-        hands.drag(line())
-        until(hands, lambda: "not being saved" in notices(hands))
-        hands.key("ctrl+s")
-        hands.key("enter")
-    document = database.read(tmp_path / "a.vrcanvas")
-    assert (len(document.curves), len(document.clips)) == (1, BUILT_IN)
 
 
 def test_format_version_1_opens_whole(tmp_path):
@@ -155,50 +134,8 @@ def test_a_stored_character_opens_with_its_model_and_scenery():
     assert document.parameters == {"/performer/2/shape/tall": 0.8}
 
 
-@pytest.mark.parametrize(
-    ("kind", "field", "value"),
-    [
-        ("curves", "layer", '{"over": 999, "share": 0, "part": "head"}'),
-        ("curves", "layer", '{"over": 1, "share": 0, "part": "tail"}'),
-        ("curves", "chance", "-1"),
-        ("figures", "pin", '{"curve": 999, "share": 0, "falloff": 1}'),
-        ("figures", "at", "[1]"),
-        ("joins", "shape", "[0, 7]"),
-        ("regions", "method", '"magic"'),
-        ("notes", "x", '"nan"'),
-        ("windows", "width", "0"),
-    ],
-)
-def test_a_damaged_canvas_is_refused(tmp_path, kind, field, value):
-    path = shutil.copy(CANVAS, tmp_path / "a.vrcanvas")
-    with contextlib.closing(sqlite3.connect(path)) as connection, connection:
-        change = "UPDATE records SET json = json_set(json, ?, json(?)) WHERE kind = ?"
-        connection.execute(change, (f"$.value.{field}", value, kind))
-    with pytest.raises(ValueError, match=r"damaged|missing"):
-        database.read(path)
-
-
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        ("PRAGMA user_version = 2", "format 2 is newer"),
-        ("PRAGMA application_id = 0", "not a vrcanvas project"),
-        ("DROP TABLE records", "cannot read it as a project"),
-        (
-            "UPDATE records SET data = substr(data, 1, 99) WHERE kind = 'clips'",
-            "of clips is damaged",
-        ),
-        ("UPDATE records SET json = replace(json, '[22]', '[21]') WHERE kind = 'clips'", "damaged"),
-        ("UPDATE records SET json = '{' WHERE kind = 'curves'", "of curves is damaged"),
-        ("UPDATE records SET kind = 'apply' WHERE kind = 'state'", "no such table"),
-        ("DELETE FROM records WHERE kind = 'clips'", "clip of curve .* is missing"),
-    ],
-)
-def test_a_damaged_or_newer_project_is_refused_and_left_alone(tmp_path, damage, message):
-    path = shutil.copy(FIXTURE, tmp_path / "a.vrcanvas")
-    with contextlib.closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute(damage)
-    before = path.read_bytes()
-    with pytest.raises(ValueError, match=message):
-        studios.live(project=path).__enter__()
-    assert path.read_bytes() == before
+def test_format_version_2_opens_whole_with_a_record_in_pieces():
+    document = database.read(FIXTURE.with_stem("version-2"))
+    (picture,) = document.pictures.values()
+    assert np.array_equal(picture.pixels.ravel(), np.arange(600 * 600 * 3) % 251)
+    assert len(document.clips) == len(document.props) == 1

@@ -1,7 +1,5 @@
 """Tracks' takes in the project's file."""
 
-import json
-import sqlite3
 import subprocess
 import sys
 
@@ -9,8 +7,9 @@ import numpy as np
 import pytest
 
 from tests.support import needs, puppets, studios
-from vrcanvas.errors import UserError
 from vrcanvas.project import database
+from vrcanvas.project.history import Project
+from vrcanvas.studio.chunks import ChunkWriter, of_take
 
 FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1-tracks.vrcanvas"
 COMMAND = [sys.executable, "-m", "tests.project.puppeteer_to_kill"]
@@ -39,6 +38,16 @@ def test_a_full_disk_stops_the_recording_and_keeps_what_was_written(tmp_path):
         assert 0.7 < puppets.take(hands, "Legs").span[1] < 10
 
 
+def test_a_long_recording_has_few_chunks_and_every_row_in_order():
+    project, rows = Project(), np.arange(3000, dtype=np.float32).reshape(1000, 3, 1)
+    first, second = ChunkWriter(project, 1), ChunkWriter(project, 2)
+    for chunk in rows:
+        first.save(chunk)
+        second.save(-chunk)
+    kept = list(of_take(project.document, 1).values())
+    assert len(kept) < 50 and np.array_equal(np.concatenate(kept).ravel(), np.arange(3000))
+
+
 def test_version_1_tracks_open_whole():
     document = database.read(FIXTURE)
     legs, props, camera, clip = (own for _, own in sorted(document.tracks.items()))
@@ -51,30 +60,3 @@ def test_version_1_tracks_open_whole():
     assert document.rigs[legs.performer].act.clip.skeleton.names[held.holder] == "RightHand"
     (sound,) = document.sounds.values()
     assert sound.data.startswith(b"OggS") and np.argmax(sound.peaks) // 20 == 10
-
-
-@pytest.mark.parametrize(
-    ("kind", "field", "value"),
-    [
-        ("tracks", "weight", 7),
-        ("tracks", "take", 999),
-        ("tracks", "performer", 999),
-        ("tracks", "wiring", {"link": [{"kind": "spin"}]}),
-        ("reels", "joints", [900]),
-        ("reels", "camera", True),
-        ("sounds", "seconds", -1),
-    ],
-)
-def test_damaged_tracks_are_refused(tmp_path, kind, field, value):
-    path = tmp_path / "damaged.vrcanvas"
-    path.write_bytes(FIXTURE.read_bytes())
-    with sqlite3.connect(path) as connection:
-        query = "SELECT key, json FROM records WHERE kind = ? ORDER BY key"
-        key, text = connection.execute(query, (kind,)).fetchone()
-        record = json.loads(text)
-        record["value"][field] = value
-        update = "UPDATE records SET json = ? WHERE kind = ? AND key = ?"
-        connection.execute(update, (json.dumps(record), kind, key))
-    connection.close()
-    with pytest.raises(UserError, match="open a backup"):
-        database.read(path)

@@ -131,7 +131,7 @@ def test_save_as_then_open_another_project_and_come_back(library, tmp_path):
             hands.click(f"entry:{name}.vrcanvas")
             until(hands, lambda name=name: workspace.name == name)
             assert len(workspace.document.curves) == count
-            until(hands, lambda: not hands.session._left[-1]._thread.is_alive())
+            until(hands, lambda: not hands.session._left)
 
 
 def test_personal_settings_are_remembered_beside_the_users_own(library):

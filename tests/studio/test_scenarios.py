@@ -143,9 +143,14 @@ def test_it_works_replays_alike_and_is_saved(tmp_path, scenario, style):
     header = recording.Header({})
     live = Player(header)
     with contextlib.closing(recording.Recorder(tmp_path / "a.input", header)) as recorder:
+
+        def drive(controls, events):
+            recorder.add(controls, events)
+            live.step(recording.as_replayed(controls), events)
+
         hands = Hands(
             live.studio,
-            lambda controls, events: live.step(recorder.add(controls, events), events),
+            drive,
             style,
             tremor=None if style == "mouse" else seeded_tremor(4),
         )

@@ -1,16 +1,16 @@
 """`convert`: one file, or a folder of them."""
 
 from argparse import Namespace
-from collections.abc import Iterator
 from pathlib import Path
 
+from vrcanvas import writing
 from vrcanvas.cli import sources
+from vrcanvas.cli.batch import Batch
 from vrcanvas.cli.main import say
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.motion.clip import Clip
 from vrcanvas.stage import delivery
-from vrcanvas.studio.tasks import find_motion_files
 
 
 def _finishing(options: Namespace) -> delivery.Options:
@@ -42,24 +42,15 @@ def _one(path: Path, output: Path, options: Namespace, onto: Clip | None) -> Non
         ) from None
 
 
-def _in_turn(folder: Path) -> Iterator[Path]:
-    listing = find_motion_files([str(folder)])
-    if not listing["files"]:
-        raise UserError(listing["problems"][0])
-    for problem in listing["problems"]:
-        say(f"warning: {problem}")
-    for number, name in enumerate(listing["files"], start=1):
-        say(f"{number} of {len(listing['files'])}: {Path(name).relative_to(folder)}")
-        yield Path(name)
-
-
 def _batch(options: Namespace, onto: Clip | None) -> int:
     """One bad file does not stop the rest."""
     folder, output, failed = options.file, options.output, 0
-    together, gathered, written = output.suffix.lower() in delivery.EXTENSIONS, [], set()
+    together, gathered = output.suffix.lower() in delivery.EXTENSIONS, []
     if together and output.suffix.lower() == ".bvh":
         raise UserError(f"{output}: BVH holds one clip; name a folder, or a .glb for all of them")
-    for path in _in_turn(folder):
+    batch = Batch(folder, output, options.format)
+    writing.require_replaceable(output)
+    for path in batch:
         modelled = onto.skeleton.model if onto else path.suffix.lower() != ".bvh"
         target = output / path.relative_to(folder).with_suffix(
             f".{options.format or ('glb' if modelled else 'bvh')}"
@@ -68,13 +59,9 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
             if together:
                 gathered += sources.load(path, options)
                 continue
-            if target in written or target.resolve() == path.resolve():
-                raise UserError(
-                    f"{target}: that would replace a file of this batch; name another folder"
-                )
             target.parent.mkdir(parents=True, exist_ok=True)
-            _one(path, target, options, onto)
-            written.add(target)
+            with batch.replacing(target):
+                _one(path, target, options, onto)
         except (UserError, OSError) as error:
             say(
                 str(error)
@@ -83,12 +70,10 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
             )
             failed += 1
     if gathered:
-        delivery.save(gathered, output, _finishing(options), sources.rigged(onto, gathered[0]))
+        with batch.replacing(output):
+            delivery.save(gathered, output, _finishing(options), sources.rigged(onto, gathered[0]))
     if failed:
-        say(
-            f"{failed} of them could not be converted"
-            + "; the rest were" * bool(written or gathered)
-        )
+        say(f"{failed} of them could not be converted" + "; the rest were" * bool(batch.written))
     return int(bool(failed))
 
 

@@ -12,7 +12,7 @@ from vrcanvas.instruments.marionette import usual
 from vrcanvas.motion import builtin
 from vrcanvas.motion.splice import splice
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database, store
+from vrcanvas.project import database
 from vrcanvas.project.document import Change
 from vrcanvas.show import music_box
 from vrcanvas.show.cue import Cast, Cue, Hand, Mix, Play, Scenery, Sound, Values
@@ -168,9 +168,5 @@ def demo(options: Namespace) -> None:
     path = options.output
     if not is_project(path):
         raise UserError(f"{path}: a show is a project; end the name with {PROJECT}")
-    lock = store.claim(path)
-    try:
-        database.create(path, contents())
-    finally:
-        lock.release()
+    database.create(path, contents())
     print(f"Wrote {path}. Run it with: vrcanvas show {path}, and press Space for each cue.")

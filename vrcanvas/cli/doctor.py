@@ -16,7 +16,7 @@ from vrcanvas.cli.rig import Rig
 from vrcanvas.controls import parameters, setup
 from vrcanvas.controls.signals import Tracker
 from vrcanvas.errors import UserError
-from vrcanvas.project import untitled
+from vrcanvas.project import untitled, versions
 from vrcanvas.studio.studio import Studio
 from vrcanvas.view.graphics import Graphics, has_display
 
@@ -110,6 +110,7 @@ def doctor(options: Namespace) -> int:
         "osc": _ports(options, chosen),
         "settings": {"file": str(settings.user_file()), "advice": problem},
         "untitled": str(untitled.folder()),
+        "versions": str(versions.store_path()),
     }
     print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
     vr_failed = options.vr not in ("auto", "trackers", "off") and not report["vr"]["frames"]
@@ -151,6 +152,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
     rows.append(("dialects", f"{', '.join(osc['dialects'])}; yours go in {osc['profiles']}", None))
     rows.append(("settings", report["settings"]["file"], report["settings"]["advice"]))
     rows.append(("untitled", report["untitled"], None))
+    rows.append(("versions", report["versions"], None))
     return [
         f"{name:<10}{text}" + (f"\n{'':<10}-> {advice}" if advice else "")
         for name, text, advice in rows

@@ -24,5 +24,7 @@ def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:
         found[f"OSC on {', '.join(map(str, gear.listening.ports))}"] = ""
     if workspace.document.audio:
         found["Sound"] = NO_AUDIO * (not rig.speaker.working)
-    found["Saving"] = "changes do not reach the disk" * (not workspace.saving)
+    found["Saving"] = ""
+    if not workspace.saved:
+        found["Saving"] = f"changes do not reach the {'project' if workspace.saving else 'disk'}"
     return found

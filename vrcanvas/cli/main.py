@@ -6,10 +6,11 @@ import glob
 import importlib
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from vrcanvas import __version__
+from vrcanvas import __version__, writing
 from vrcanvas.errors import UserError
 
 VR_CHOICES = ("auto", "openvr", "openxr", "trackers", "off")
@@ -24,8 +25,10 @@ COMMANDS = {  # each one's module, and what it does
     "volume": ("volume", "show a stream of voxels in a virtual dome"),
     "render": ("render", "make a picture or a video of a clip or a project, with no display"),
     "replay": ("replay", "play recorded input through the studio's tools"),
+    "versions": ("versions", "list a project's earlier versions, or restore one"),
     "doctor": ("doctor", "check graphics, VR and ports, and say what to do about each"),
 }
+_OUTPUTS = ("output", "screenshot", "record")  # every other path in the options is read
 _GAIT_FLAGS = {
     "shape": "horse, zebra, lion, cheetah, tiger, leopard, dog, bear, one of yours, or a file",
     "gait": "0 walks, 10 trots, 20 gallops (default: 0)",
@@ -81,7 +84,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _studio_parser() -> _Parser:
-    listing = "\n".join(f"  {name:9}{summary}" for name, (_, summary) in COMMANDS.items())
+    listing = "\n".join(f"  {name:10}{summary}" for name, (_, summary) in COMMANDS.items())
     parser = _Parser(
         "vrcanvas",
         "Open the studio: draw, cut and splice motion on a canvas, in VR or at a desk.",
@@ -109,7 +112,7 @@ def _command_parser(name: str) -> _Parser:
     add = parser.add_argument
     if name in ("info", "convert", "render", "replay"):
         add("file", type=Path, metavar={"convert": "IN", "replay": "FILE.input"}.get(name, "FILE"))
-    if name in ("info", "doctor"):
+    if name in ("info", "doctor", "versions"):
         add("--json", action="store_true", help="print JSON")
     if name == "convert":
         add(
@@ -188,6 +191,10 @@ def _command_parser(name: str) -> _Parser:
     elif name == "replay":
         add("-o", "--output", type=Path, metavar="CLIP", help="export the last clip made")
         add("--screenshot", type=Path, metavar="PNG", help="save a picture of the end")
+    elif name == "versions":
+        add("file", nargs="?", type=Path, metavar="PROJECT", help="with none, list the projects")
+        add("--restore", type=int, metavar="N", help="write version N as a new project")
+        add("-o", "--output", type=Path, metavar="OUT", help="its name (default: beside PROJECT)")
     elif name == "doctor":
         parser.port_options()
         add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
@@ -205,11 +212,33 @@ def say(message: str) -> None:
     print("vrcanvas:", " ".join(message.splitlines()), file=sys.stderr, flush=True)
 
 
+def warn(message: str) -> None:
+    say(f"warning: {message}")
+
+
 def _matches(word: str) -> list[str]:
     """Brackets are ordinary in file names."""
     pattern = word.replace("[", "[[]")
     found = glob.glob(pattern) if "*" in word else []  # noqa: PTH207 (it may be absolute)
     return sorted(found) or [word]
+
+
+def _run(command: Callable[[argparse.Namespace], int | None], options: argparse.Namespace) -> int:
+    """No output replaces an input. What the options alone show is refused before any work."""
+    named = [
+        (option, path)
+        for option, value in vars(options).items()
+        for path in (value if isinstance(value, list) else [value])
+        if isinstance(path, Path)
+    ]
+    with writing.protecting_inputs():
+        for option, path in named:
+            if option not in _OUTPUTS:
+                writing.note_input(path)
+        for option, path in named:
+            if option in _OUTPUTS:
+                writing.require_replaceable(path)
+        return command(options) or 0
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -224,7 +253,7 @@ def main(arguments: list[str] | None = None) -> int:
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")  # a joint's name may not fit the console's encoding
     try:
-        status = getattr(importlib.import_module(f"vrcanvas.cli.{module}"), name)(options)
+        status = _run(getattr(importlib.import_module(f"vrcanvas.cli.{module}"), name), options)
         sys.stdout.flush()
     except UserError as error:
         say(str(error))
@@ -237,4 +266,4 @@ def main(arguments: list[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    return status or 0
+    return status

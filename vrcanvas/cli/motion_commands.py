@@ -66,7 +66,7 @@ def info(options: Namespace) -> None:
     path = options.file
     report: dict[str, Any] = {"file": str(path), "warnings": []}
     if is_project(path):
-        document = database.read(path)
+        document = database.read(path, report["warnings"].append)
         report |= {"curves": len(document.curves), "performers": len(document.performers)}
         report |= {"tracks": len(document.tracks), "takes": len(document.reels)}
         report["clips"] = [_describe(act.clip) for act in document.clips.values()]
@@ -87,6 +87,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
             "clips": len(report["clips"])
         }
         lines += [f"  {name:<11}{count}" for name, count in counts.items()]
+        lines += [f"  warning    {warning}" for warning in report["warnings"]]
         return lines + [f"    {clip['name']}: {length(clip)}" for clip in report["clips"]]
 
     clip = report["clips"][0]

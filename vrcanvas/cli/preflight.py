@@ -30,7 +30,8 @@ Finding = tuple[str, str]
 
 
 def venue_named(name: str, path: Path) -> str:
-    venues = {own.venue.casefold(): own.venue for own in database.read(path).screens.values()}
+    screens = database.load(path).document.screens.values()
+    venues = {screen.venue.casefold(): screen.venue for screen in screens}
     if (found := venues.get(name.strip().casefold())) is None:
         raise UserError(
             f"{path}: it has no venue '{name}'; it has {', '.join(venues.values()) or 'none'}"
@@ -137,9 +138,11 @@ def report(
 ) -> int:
     """It changes nothing, and fires no cue."""
     player = Player(Header({}))
-    player.step(Controls(0.0), [Opened(path.stem, database.read(path)), Perform(venue, False)])
+    document, damage, _ = database.load(path)
+    player.step(Controls(0.0), [Opened(path.stem, document), Perform(venue, False)])
     player.settle()
     groups = {
+        "project": iter([(FAIL, problem) for problem in damage]),
         "assets": _assets(player),
         "devices": _devices(player.studio, chosen, options),
         "ports": _ports(network),

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vrcanvas.cli import footage, sources
-from vrcanvas.cli.main import say
+from vrcanvas.cli.main import say, warn
 from vrcanvas.cli.player import Player
 from vrcanvas.controls import parameters
 from vrcanvas.controls.space import Vector
@@ -68,7 +68,7 @@ def _quilt(options: Namespace) -> Quilt | None:
 
 def _studio(path: Path) -> Studio:
     player = Player(Header({}))
-    player.step(Controls(0.0), [Opened(path.stem, database.read(path))])
+    player.step(Controls(0.0), [Opened(path.stem, database.read(path, warn))])
     player.settle()
     return player.studio
 

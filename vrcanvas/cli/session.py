@@ -3,21 +3,23 @@
 import contextlib
 import shutil
 from collections.abc import Mapping
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from vrcanvas import files, settings
+from vrcanvas import files, settings, writing
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc.bridge import Bridge
+from vrcanvas.cli import processes, session_recording
 from vrcanvas.cli.main import say
 from vrcanvas.cli.worker import Worker
 from vrcanvas.controls import parameters, setup
 from vrcanvas.controls.state import Buzz, Controls
-from vrcanvas.devices.recording import Header, Recorder
+from vrcanvas.devices.recording import Header, Recorder, as_replayed
 from vrcanvas.errors import UserError, reason
-from vrcanvas.files import PROJECT
-from vrcanvas.project import database, store, untitled
+from vrcanvas.project import database, untitled
+from vrcanvas.project.database import Loaded
 from vrcanvas.project.document import Document
+from vrcanvas.project.project_file import ProjectFile
+from vrcanvas.project.store import Store
 from vrcanvas.studio import messages
 from vrcanvas.studio.messages import Event, Finished, Job, Notice
 from vrcanvas.studio.studio import Studio
@@ -25,12 +27,12 @@ from vrcanvas.studio.studio import Studio
 READING = 0  # the id of the session's own job; the studio's start at 1
 
 
-def _read_project(path: Path, copy: Path | None) -> Document:
-    document = database.read(path)
+def _read_project(path: Path, copy: Path | None) -> Loaded:
+    loaded = database.load(path)
     if copy:
-        with files.replacing(copy) as scratch:
+        with writing.replacing(copy, like=path) as scratch:
             shutil.copyfile(path, scratch)
-    return document
+    return loaded
 
 
 def _name(path: Path) -> str | None:
@@ -44,16 +46,15 @@ class Session:
         project: Path | None,
         record: Path | None,
         network: Network | None = None,
-        pool: ProcessPoolExecutor | None = None,
+        pool: processes.Pool | None = None,
     ) -> None:
         """With no `network`, no port is opened."""
         self.studio = Studio(parameters.defaults(chosen), Path.cwd())
         self.quitting = False
         self.events: list[Event] = []  # for the next step
         self._recorder: Recorder | None = None
-        self._left: list[store.Store] = []  # of earlier projects, finishing their writing
-        self._opening: tuple[Path, store.Lock, Path | None] | None = None
-        self._copies = 0
+        self._left: list[Store] = []  # of earlier projects, finishing their writing
+        self._opening: tuple[ProjectFile, Path | None] | None = None
         self.events.append(messages.GearFile(setup.read().to_text()))
         with contextlib.ExitStack() as on_failure:
             self._bridge = Bridge(network, self.studio) if network else None
@@ -63,49 +64,69 @@ class Session:
                 own = {k: v for k, v in chosen.items() if k.startswith(settings.PREFIX)}
                 self._recorder = Recorder(record, Header(own, str(Path.cwd()), timed_jobs=True))
                 on_failure.callback(self._recorder.close)
-            if project:
-                lock = store.claim(project)
-                on_failure.callback(lock.release)
-                if not project.exists():
-                    database.create(project, [])
-                copy = self._copy_path()
-                self.events.append(self._adopt(project, lock, copy, _read_project(project, copy)))
-            else:
-                self.events.append(messages.Offer([(a, b) for a, b in untitled.leftovers()]))
-                self._store = untitled.start()
+            self._begin(project)
             on_failure.pop_all()
         self._worker = Worker(pool)
 
+    def _begin(self, project: Path | None) -> None:
+        leftovers = untitled.leftovers(rescued_only=project is not None)
+        if project is None:
+            file = untitled.start()
+            self._store = Store(file, Loaded(Document(), [], file.about))
+        else:
+            file = ProjectFile(project) if project.exists() else ProjectFile.create(project, {})
+            with contextlib.ExitStack() as on_failure:
+                on_failure.callback(file.release)
+                copy = self._copy_path()
+                self.events += self._adopt(file, copy, _read_project(project, copy))
+                on_failure.pop_all()
+        others = [(path, summary) for path, summary in leftovers if not file.is_at(Path(path))]
+        self.events.append(messages.Offer(others))
+
     def _copy_path(self) -> Path | None:
-        """A project changes as it is worked on, so a recording keeps it as it was opened."""
-        if self._recorder is None:
-            return None
-        self._copies += 1
-        return self._recorder.path.with_name(f"{self._recorder.path.name}.{self._copies}{PROJECT}")
+        return session_recording.copy_path(self._recorder.path) if self._recorder else None
 
-    def _adopt(self, path: Path, lock: store.Lock, copy: Path | None, document: Document) -> Event:
-        self._store = store.Store(path, lock, untitled.is_untitled(path))
-        return messages.Opened(_name(path), document, copy.name if copy else None)
+    def _adopt(self, file: ProjectFile, copy: Path | None, loaded: Loaded) -> list[Event]:
+        self._store = Store(file, loaded)
+        opened = messages.Opened(_name(file.path), loaded.document, copy.name if copy else None)
+        if not loaded.damage:
+            return [opened]
+        problem = f"{file.path}: {database.summary(loaded.damage)}"
+        remedy = "the rest has opened, and `vrcanvas versions` may have what is missing"
+        return [opened, Notice(f"{problem}; {remedy}", True)]
 
-    def step(self, controls: Controls, inputs: list[Event]) -> list[Buzz]:
-        events, self.events = self.events, []
+    def _news_of_saving(self) -> list[Event]:
+        events: list[Event] = []
+        for left in list(self._left):
+            if left.finished:
+                self._left.remove(left)
+            events += [Notice(news, True) for news in left.news() if isinstance(news, str)]
         for news in self._store.news():
             if isinstance(news, Path):
                 events.append(messages.Named(files.printable(news.stem)))
             else:
                 events.append(Notice(news, True))
-        if self._store.failing == self.studio.workspace.saving:
-            events.append(messages.Saving(not self.studio.workspace.saving))
+        workspace = self.studio.workspace
+        if self._store.at_risk == workspace.saving:
+            events.append(messages.Saving(not workspace.saving))
+        if self._store.failing != workspace.rescuing:
+            events.append(messages.Rescuing(not workspace.rescuing))
+        return events
+
+    def step(self, controls: Controls, inputs: list[Event]) -> list[Buzz]:
+        events, self.events = self.events + self._news_of_saving(), []
         finished = self._worker.finished()
         events += [result for job, result in finished if job.id != READING]
         events += inputs
         events += self._bridge.poll(controls.time) if self._bridge else []
-        if self._recorder:
-            controls = self._record(
-                controls, events, {job.id for job, _ in finished if job.observes}
-            )
 
-        effects = self.studio.step(controls, events)
+        effects: list[messages.Effect] = []
+        used = as_replayed(controls) if self._recorder else controls
+        try:
+            effects = self.studio.step(used, events)
+        finally:  # a frame that fails is the one that a recording is for
+            picks = [effect for effect in effects if isinstance(effect, messages.Picked)]
+            self._record(controls, [*events, *picks], [job for job, _ in finished])
         self._store.write(self.studio.workspace.project.take_unsaved())
         self.studio.stopwatch.lap("saving")
         if self._bridge:
@@ -120,23 +141,17 @@ class Session:
         self.studio.stopwatch.lap("saving")
         return buzzes
 
-    def _record(self, controls: Controls, events: list[Event], observed: set[int]) -> Controls:
-        assert self._recorder
-        kept = [
-            event._replace(result=None)
-            if isinstance(event, Finished) and event.job not in observed
-            else event
-            for event in events
-        ]
+    def _record(self, controls: Controls, events: list[Event], finished: list[Job]) -> None:
+        if self._recorder is None:
+            return
         try:
-            return self._recorder.add(controls, kept)
+            self._recorder.add(controls, session_recording.recorded(events, finished))
         except OSError as error:
             self.events.append(
                 Notice(f"{self._recorder.path}: recording stopped ({reason(error)})", True)
             )
             self._recorder.close()
             self._recorder = None
-            return controls
 
     def _carry_out(self, effect: messages.Effect) -> None:
         match effect:
@@ -145,35 +160,42 @@ class Session:
             case Notice(text, True):
                 say(text)
             case messages.SaveAs(path):
-                self._store.move(path, self.studio.workspace.project.contents())
+                self._store.move(path)
             case messages.OpenProject(path) if not self._opening:
                 self._begin_opening(path)
             case messages.Quit():
                 self.quitting = True
 
     def _begin_opening(self, path: Path) -> None:
-        if path.resolve() == self._store.path.resolve():
+        if self._store.file.is_at(path):
             self.events.append(Notice(f"{path.name} is the project that is open."))
             return
+        if self._store.at_risk:
+            problem = "Your latest changes are not saved anywhere"
+            self.events.append(Notice(f"{problem}. Use Save as before you open another.", True))
+            return
         try:
-            self._opening = (path, store.claim(path), self._copy_path())
+            self._opening = (ProjectFile(path), self._copy_path())
         except UserError as error:
             self.events.append(Notice(str(error), True))
             return
         self.events.append(Notice(f"Opening {path.name}…"))
-        self._worker.submit(Job(READING, _read_project, (path, self._opening[2])))
+        self._worker.submit(Job(READING, _read_project, (path, self._opening[1])))
 
     def _finish_opening(self, result: Finished) -> None:
         """Called after a step's changes are with the old store; the next step begins with this."""
         assert self._opening
-        (path, lock, copy), self._opening = self._opening, None
+        (file, copy), self._opening = self._opening, None
         if result.error is not None:
-            lock.release()
+            file.release()
             self.events.append(Notice(result.error, True))
             return
+        if self.studio.recording:  # its last rows are saved, for when it is next opened
+            self.studio.stop_recording()
+            self._store.write(self.studio.workspace.project.take_unsaved())
         self._store.finish()
         self._left.append(self._store)
-        self.events.insert(0, self._adopt(path, lock, copy, result.result))
+        self.events[:0] = self._adopt(file, copy, result.result)
 
     def close(self) -> None:
         if self._bridge:
@@ -189,6 +211,6 @@ class Session:
         for problem in self._worker.close():
             say(problem)
         if self._opening:
-            self._opening[1].release()
+            self._opening[0].release()
         if self._recorder:
             self._recorder.close()

@@ -5,10 +5,11 @@ from argparse import Namespace
 from vrcanvas.bridges.network import of_flags
 from vrcanvas.cli import preflight
 from vrcanvas.cli.app import App
+from vrcanvas.cli.main import say
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
-from vrcanvas.project import database
+from vrcanvas.project import database, untitled
 from vrcanvas.studio.messages import Perform
 from vrcanvas.view.graphics import has_display
 
@@ -28,6 +29,8 @@ def show(options: Namespace) -> int:
         raise UserError("there is no display to open the show on; use a desktop, or --headless")
     if not database.count_records(path).get("cues"):
         raise UserError(f"{path}: it has no cues; make some on the studio's Show tab")
+    for leftover in untitled.leftovers(rescued_only=True):
+        say(f"work that could not be saved is in {leftover.path}; the studio offers it")
     app = App(
         chosen,
         Perform(venue, options.resume),

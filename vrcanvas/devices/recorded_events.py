@@ -29,6 +29,8 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "notice": (messages.Notice, (str, bool)),
     "finished": (messages.Finished, (int, object, _NAME)),
     "saving": (messages.Saving, (bool,)),
+    "rescuing": (messages.Rescuing, (bool,)),
+    "picked": (messages.Picked, (str,)),
     "tracker": (signals.Tracker, (str, (list, type(None)), (list, type(None)))),
     "fingers": (signals.Fingers, (str, str, str)),
     "body": (signals.BodyPose, (str, list, str, list)),
@@ -103,7 +105,9 @@ def build(path: Path, name: str, *values: Any) -> Event:
         sources = [(str(sender), str(dialects), int(rate)) for sender, dialects, rate in values[0]]
         return kind(sources, {fault: int(count) for fault, count in values[1].items()}, values[2])
     if kind is messages.Opened:
-        return messages.Opened(values[0], database.read(path.parent / Path(values[1]).name))
+        # What the studio said of any damage is in the recording too.
+        copy = database.load(path.parent / Path(values[1]).name)
+        return messages.Opened(values[0], copy.document)
     return kind(*values)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vrcanvas import files
+from vrcanvas import files, writing
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Hand
@@ -15,7 +15,7 @@ from vrcanvas.devices import recorded_events
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.studio.messages import Event
 
-FORMAT, VERSION = "vrcanvas-input", 1
+FORMAT, VERSION = writing.RECORDING_FORMAT, 2
 MAX_BYTES = 2**30
 PLACES = 4  # decimals: a tenth of a millimetre, a hundredth of a degree
 State = dict[str, Any]  # the controls, flattened
@@ -70,6 +70,11 @@ def _build(state: State) -> Controls:
     )
 
 
+def as_replayed(controls: Controls) -> Controls:
+    """Rounded as a recording rounds them. These are the ones to act on while it is being made."""
+    return _build(_flatten(controls))
+
+
 class Recorder:
     """Writes as it goes, so that a recording survives the crash that it is meant to explain."""
 
@@ -77,8 +82,9 @@ class Recorder:
         self.path = path
         self._state = _flatten(Controls(0.0)) | {"t": None}
         self._flushed = 0.0
+        writing.require_replaceable(path)
         try:
-            self._file = path.open("w", encoding="utf-8", newline="\n")
+            self._file = path.open("a", encoding="utf-8", newline="\n")  # it is new, or empty
         except OSError as error:
             raise UserError(
                 f"{path}: cannot write it ({reason(error)}); try another place"
@@ -88,8 +94,7 @@ class Recorder:
     def _write(self, record: State) -> None:
         self._file.write(json.dumps(record, separators=(",", ":")) + "\n")
 
-    def add(self, controls: Controls, events: Iterable[Event]) -> Controls:
-        """Returns the controls as they will be replayed, which are the ones to act on."""
+    def add(self, controls: Controls, events: Iterable[Event]) -> None:
         state = _flatten(controls)
         record = {key: value for key, value in state.items() if value != self._state[key]}
         if described := [recorded_events.describe(event) for event in events]:
@@ -99,11 +104,12 @@ class Recorder:
         if controls.time - self._flushed > 0.5:
             self._flushed = controls.time
             self._file.flush()
-        return _build(state)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._file.close()
+            if self._state["t"] is None:  # the studio never started, so leave the name free
+                self.path.unlink()
 
 
 def _finite(text: str | float) -> float:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from vrcanvas import writing
 from vrcanvas.errors import UserError
 from vrcanvas.formats import limbs
 from vrcanvas.formats.bvh import reader as bvh
@@ -32,6 +33,7 @@ def load_all(path: Path, overrides: Overrides | None = None) -> list[Clip]:
     if not path.exists():
         raise UserError(f"{path}: no such file; check the name")
     require_format(path)
+    writing.note_input(path)
     overrides = overrides or Overrides()
     found = (
         [bvh.read(path, overrides)] if path.suffix.lower() == ".bvh" else gltf.read(path, overrides)

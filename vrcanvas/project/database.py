@@ -1,124 +1,142 @@
-"""The .vrcanvas file: one SQLite table of records."""
+"""Read a document from its file, and write records to it."""
 
-import contextlib
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from vrcanvas import files
 from vrcanvas.errors import MALFORMED, UserError, reason
-from vrcanvas.project import records, track_records
+from vrcanvas.motion.skeleton import Model
+from vrcanvas.project import mending, records, rows
 from vrcanvas.project.document import Change, Document
-from vrcanvas.stage import take
+from vrcanvas.project.rows import About, Address, Row
 
-APPLICATION_ID = 0x56524356  # "VRCV"
-VERSION = 1
 MODELS = "models"  # a kind of record that the document holds only through its clips
+Records = Mapping[Address, Any]  # None, for a value, takes the record out
+MOST_NAMED = 3  # problems in one message
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Open a file that exists. The default journal keeps a closed or killed project one file."""
-    if not path.is_file():
-        raise UserError(f"{path}: no such project; check the name")
-    return sqlite3.connect(path)
+class Loaded(NamedTuple):
+    """All that could be read from a project's file."""
+
+    document: Document
+    damage: list[str]  # what was left out, and why
+    about: About
 
 
-def commit(connection: sqlite3.Connection, changes: Iterable[Change]) -> None:
-    """All of the changes, or none."""
-    latest = {(change.table, change.key): change.value for change in changes}
-    with connection:
-        for (table, key), value in latest.items():
+def by_address(changes: Iterable[Change]) -> dict[Address, Any]:
+    return {(change.table, change.key): change.value for change in changes}
+
+
+def models_in(contents: Records) -> dict[Address, Model]:
+    used = filter(None, map(records.model_in, contents.values()))
+    return {(MODELS, model.key): model for model in used}
+
+
+def row_of(address: Address, value: Any) -> Row:
+    if address[0] == MODELS:
+        text, data = records.encode_model(value)
+        return Row(*address, text, [data])
+    return Row(*address, *records.encode(address[0], value))
+
+
+def write(connection: sqlite3.Connection, changed: Records) -> list[str]:
+    """Returns what could not be stored. A record that a fault of ours has spoilt stops no other."""
+    problems, stored = [], rows.keys(connection, MODELS)
+    models = {at: model for at, model in models_in(changed).items() if model.key not in stored}
+    for address, value in (*changed.items(), *models.items()):
+        try:
             if value is None:
-                connection.execute("DELETE FROM records WHERE kind = ? AND key = ?", (table, key))
+                rows.delete(connection, address)
             else:
-                row = (table, key, *records.encode(table, value))
-                connection.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", row)
-        for model in {m.key: m for m in map(records.model_in, latest.values()) if m}.values():
-            if not connection.execute(
-                "SELECT 1 FROM records WHERE kind = ? AND key = ?", (MODELS, model.key)
-            ).fetchone():
-                row = (MODELS, model.key, *records.encode_model(model))
-                connection.execute("INSERT INTO records VALUES (?, ?, ?, ?)", row)
+                rows.put(connection, row_of(address, value))
+        except MALFORMED as error:
+            kind, key = address
+            problems.append(f"record {key} of {kind} cannot be stored ({reason(error)})")
+    return problems
+
+
+def drop_unused_models(connection: sqlite3.Connection, contents: Records) -> None:
+    for key in rows.keys(connection, MODELS) - {key for _, key in models_in(contents)}:
+        rows.delete(connection, (MODELS, key))
 
 
 def create(path: Path, changes: Iterable[Change]) -> None:
-    with files.replacing(path) as scratch:
-        try:
-            with contextlib.closing(sqlite3.connect(scratch)) as connection:
-                connection.executescript(f"""
-                    PRAGMA application_id = {APPLICATION_ID};
-                    PRAGMA user_version = {VERSION};
-                    CREATE TABLE records (
-                        kind TEXT NOT NULL, key NOT NULL, json TEXT NOT NULL, data BLOB NOT NULL,
-                        PRIMARY KEY (kind, key));
-                """)
-                commit(connection, changes)
-        except sqlite3.Error as error:
-            raise OSError(reason(error)) from error
-        # SQLite would play the journal of an older, killed project here back over the new one.
-        Path(f"{path}-journal").unlink(missing_ok=True)
+    """Write a new project. It never replaces another."""
+
+    def fill(connection: sqlite3.Connection) -> None:
+        if problems := write(connection, by_address(changes)):
+            raise UserError(f"{path}: {summary(problems)}")
+
+    rows.create(path, fill)
 
 
-@contextlib.contextmanager
-def _reading(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        with contextlib.closing(connect(path)) as connection:
-            if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-                raise UserError(f"{path}: not a vrcanvas project; choose another file")
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if version > VERSION:
-                problem = (
-                    f"project format {version} is newer than this vrcanvas, which reads {VERSION}"
-                )
-                raise UserError(f"{path}: {problem}; update vrcanvas")
-            yield connection
-    except sqlite3.Error as error:
-        problem = f"cannot read it as a project ({reason(error)})"
-        raise UserError(f"{path}: {problem}; open a copy or a backup") from error
+def _damaged(address: Address, error: Exception) -> str:
+    return f"record {address[1]} of {address[0]} is damaged ({reason(error)})"
 
 
-def read(path: Path) -> Document:
-    document, models = Document(), {}
-    with _reading(path) as connection:
-        for table, key, text, data in connection.execute(
-            "SELECT * FROM records ORDER BY kind != ?, kind, key", (MODELS,)
-        ):
+def _fetch(path: Path, damage: list[str]) -> tuple[list[Row], About]:
+    """With no decoding, which would keep a studio that has the file open from saving."""
+    found = []
+    with rows.reading(path) as connection:
+        addresses, whole = rows.addresses(connection)
+        if not whole:
+            damage.append("its list of records is damaged")
+        if rows.has_triggers(connection):
+            damage.append("another program has put a trigger in it")
+        for address, rowid in addresses.items():
             try:
-                if table == MODELS:
-                    models[key] = records.decode_model(key, text, data)
-                else:
-                    document.apply(
-                        Change(table, key, records.decode(table, key, text, data, models))
-                    )
-            except MALFORMED as error:
-                problem = f"record {key} of {table} is damaged ({reason(error)})"
-                raise UserError(f"{path}: {problem}; open a backup") from error
-    for missing in _missing(document):
-        raise UserError(f"{path}: {missing} is missing; open a backup")
+                found.append(rows.get(connection, address, rowid))
+            except (sqlite3.DatabaseError, TypeError) as error:
+                damage.append(_damaged(address, error))
+        try:
+            return found, rows.about(connection)
+        except sqlite3.DatabaseError:
+            damage.append("its stamp is damaged")
+            return found, About()
+
+
+def load(path: Path) -> Loaded:
+    """A damaged record is left out, with whatever cannot do without it."""
+    document, models = Document(), dict[str, Model]()
+    damage: list[str] = []
+    waiting, about = _fetch(path, damage)
+    waiting.sort(key=lambda row: row.kind != MODELS)
+    waiting.reverse()
+    while waiting:  # each row's memory is let go as it is decoded
+        kind, key, text, parts = waiting.pop()
+        try:
+            data = b"".join(parts)
+            if kind == MODELS:
+                models[str(key)] = records.decode_model(key, text, data)
+            else:
+                document.apply(Change(kind, key, records.decode(kind, key, text, data, models)))
+        except MALFORMED as error:
+            if kind != "state":  # which is only a view
+                damage.append(_damaged((kind, key), error))
+    return Loaded(document, damage + mending.mend(document), about)
+
+
+def summary(problems: list[str]) -> str:
+    more = len(problems) - MOST_NAMED
+    return ", ".join(problems[:MOST_NAMED]) + (f", and {more} more" if more > 0 else "")
+
+
+def read(path: Path, warn: Callable[[str], object] | None = None) -> Document:
+    """`warn` is told of any damage. With nobody to tell, a damaged project is refused."""
+    document, damage, _ = load(path)
+    if damage and warn is None:
+        raise UserError(f"{path}: {summary(damage)}")
+    if damage and warn:
+        warn(f"{path}: {summary(damage)}; the rest was read")
     return document
-
-
-def _missing(document: Document) -> Iterator[str]:
-    for key, curve in document.curves.items():
-        if curve.clip not in document.clips and curve.clip not in document.motions:
-            yield f"the clip of curve {key}"
-        if curve.layer and curve.layer.over not in document.curves:
-            yield f"the curve under layer {key}"
-    for key, figure in document.figures.items():
-        if figure.pin and figure.pin.curve not in document.curves:
-            yield f"the curve of key {key}"
-    for key, chunk in document.chunks.items():
-        like = document.takes.get(chunk.take)
-        if like and (chunk.rows.shape[1:] != (take.width(like),) or not len(chunk.rows)):
-            yield f"part of chunk {key}"
-    yield from track_records.missing(document)
 
 
 def count_records(path: Path) -> dict[str, int]:
     """Records in each table, and 1 for "edited" if the user did anything. Reads no clip."""
-    query = """
-        SELECT CASE WHEN key = 'edited' THEN key ELSE kind END AS name, count(*)
-        FROM records GROUP BY name
-    """
-    with _reading(path) as connection:
-        return dict(connection.execute(query))
+    counts: dict[str, int] = {}
+    with rows.reading(path) as connection:
+        for kind, key in rows.addresses(connection)[0]:
+            name = "edited" if key == "edited" else kind
+            counts[name] = counts.get(name, 0) + 1
+    return counts

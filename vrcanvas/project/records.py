@@ -46,10 +46,13 @@ _ELSEWHERE = {table: module for module in _MODULES for table in module.TABLES}
 _KINDS = ("<f4", "<f8", "<i4", "|u1")
 
 
-def encode(table: str, value: Any) -> tuple[str, bytes]:
+def encode(table: str, value: Any) -> tuple[str, list[memoryview]]:
+    """Its JSON, and the bytes of each array, which are not copied."""
     fields, arrays = _split(table, value)
     layout = [[name, array.dtype.str, array.shape] for name, array in arrays.items()]
-    data = b"".join(np.ascontiguousarray(array).reshape(-1).data for array in arrays.values())
+    data = [
+        np.ascontiguousarray(array).reshape(-1).view(np.uint8).data for array in arrays.values()
+    ]
     return json.dumps({"value": fields, "arrays": layout}), data
 
 
@@ -86,7 +89,9 @@ def decode(table: str, key: int | str, text: str, data: bytes, models: Mapping[s
         arrays[name], start = array.reshape(shape).copy(), start + array.nbytes
     fields = record["value"]
     if table != "state" and isinstance(fields, dict) and fields.get("model"):
-        fields["model"] = models[fields["model"]]
+        # A motion outlives a model that has been lost, and plays on the mannequin.
+        _require(table != "props" or fields["model"] in models, "its model is missing")
+        fields["model"] = models.get(fields["model"])
     return _join(table, key, fields, arrays)
 
 

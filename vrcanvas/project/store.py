@@ -1,133 +1,232 @@
 """Keep a project's file up to date from a thread of its own. SQLite works without the GIL."""
 
-import contextlib
-import hashlib
 import os
 import queue
 import threading
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-import filelock
-
-from vrcanvas import files
 from vrcanvas.errors import UserError, reason
-from vrcanvas.project import database
+from vrcanvas.project import database, records, untitled
+from vrcanvas.project.database import Loaded
 from vrcanvas.project.document import Change
+from vrcanvas.project.project_file import PATIENCE, ProjectFile, Replaced, labelled
+from vrcanvas.project.rows import Address
+from vrcanvas.project.version_keeper import VersionKeeper
 
 GATHER = 0.1  # seconds between commits, so that a drag is not a commit a frame
-Lock = filelock.BaseFileLock
+RETRY = 1.0  # seconds between tries at a file that cannot be written
 
 
-class _Move(NamedTuple):
-    path: Path
-    contents: list[Change]
+class _Destination:
+    """A file, and the changes that it does not have yet."""
 
+    def __init__(self, file: ProjectFile) -> None:
+        self.file = file
+        self.waiting: dict[Address, Any] = {}
+        self.may_have_unused_models = True
 
-def claim(path: Path) -> Lock:
-    """Mark a project as open. The system drops the mark if the process dies."""
-    name = hashlib.sha1(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()
-    lock = filelock.FileLock(files.data_folder() / "locks" / name, timeout=0, thread_local=False)
-    try:
-        Path(lock.lock_file).parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except filelock.Timeout:
-        raise UserError(f"{path}: it is open in another vrcanvas; close that one first") from None
-    except OSError as error:
-        problem = f"cannot write there ({reason(error)})"
-        raise UserError(f"{files.data_folder()}: {problem}; vrcanvas keeps work in it") from error
-    return lock
+    def save(self, contents: dict[Address, Any], patience: float) -> None:
+        if not self.waiting:
+            self.file.check()
+            return
+        self.file.commit(self.waiting, contents if self.may_have_unused_models else None, patience)
+        self.may_have_unused_models = False
+        while self.waiting:  # one at a time, as freeing a long take at once would hold up a frame
+            self.waiting.popitem()
 
 
 class Store:
-    """Owns a claimed project file. An `untitled` one is removed once the work has another home."""
+    """Saves an open project. While its file cannot be written, the work goes to a rescue file."""
 
-    def __init__(self, path: Path, lock: Lock, untitled: bool) -> None:
-        self.path, self._lock, self._untitled = path, lock, untitled
-        self._inbox: queue.SimpleQueue[list[Change] | _Move | None] = queue.SimpleQueue()
+    def __init__(self, file: ProjectFile, loaded: Loaded) -> None:
+        file.about = loaded.about
+        self.failing = False  # changes do not reach the project's file
+        self.at_risk = False  # nor a rescue file
+        self._home = _Destination(file)
+        self._rescue: _Destination | None = None
+        self._contents = database.by_address(loaded.document.contents())
+        self._damage = loaded.damage
+        self._inbox: queue.SimpleQueue[list[Change] | Path] = queue.SimpleQueue()
         self._news: queue.SimpleQueue[Path | str] = queue.SimpleQueue()
-        self._waiting: list[Change] = []
-        self._failing = False
+        self._versions = VersionKeeper(self._news.put)
+        self._cause = self._said = ""
+        self._next_try = 0.0
+        self._finishing = self._closing = False
         self._thread = threading.Thread(target=self._run, name="store", daemon=True)
         self._thread.start()
+
+    @property
+    def file(self) -> ProjectFile:
+        return self._home.file
+
+    @property
+    def finished(self) -> bool:
+        return not self._thread.is_alive()
 
     def write(self, changes: list[Change]) -> None:
         if changes:
             self._inbox.put(changes)
 
-    def move(self, path: Path, contents: list[Change]) -> None:
+    def move(self, path: Path) -> None:
         """Save the whole document as another file, and carry on in that one."""
-        self._inbox.put(_Move(path, contents))
+        self._inbox.put(path)
 
     def news(self) -> list[Path | str]:
         """Each path that the project has moved to, and each message about trouble."""
         return [self._news.get() for _ in range(self._news.qsize())]
 
-    @property
-    def failing(self) -> bool:
-        return self._failing
-
     def finish(self) -> None:
-        """Write what is left and let the file go, without waiting for it."""
-        self._inbox.put(None)
+        """Let the file go as soon as all the work is on a disk, without waiting for that."""
+        self._finishing = True
 
     def close(self) -> None:
-        self.finish()
+        self._finishing = self._closing = True
         self._thread.join()
 
     def _run(self) -> None:
-        running = True
-        while running:
+        while True:
             time.sleep(GATHER)
+            finishing, closing = self._finishing, self._closing  # read before the last changes
             for _ in range(self._inbox.qsize()):
                 order = self._inbox.get()
-                if isinstance(order, _Move):
-                    self._commit()
-                    self._move(*order)
-                elif order is None:
-                    running = False
+                if isinstance(order, Path):
+                    self._save_as(order)
                 else:
-                    self._waiting += order
-            self._commit()
-        with contextlib.suppress(UserError, OSError):
-            if self._untitled and "edited" not in database.count_records(self.path):
-                self.path.unlink()
-        self._lock.release()
+                    self._take(database.by_address(order))
+            self._save(last_chance=closing)
+            if closing or (finishing and not self.at_risk):
+                break
+        self._end()
 
-    def _commit(self) -> None:
-        if not self._waiting:
-            return
+    def _take(self, changed: dict[Address, Any]) -> None:
+        self._versions.before(changed, self.file, self._contents)
+        freed_a_model = False
+        for address, value in changed.items():
+            freed_a_model |= records.model_in(self._contents.pop(address, None)) is not None
+            if value is not None:
+                self._contents[address] = value
+        for destination in filter(None, (self._home, self._rescue)):
+            destination.waiting |= changed
+            destination.may_have_unused_models |= freed_a_model
+
+    def _save(self, last_chance: bool) -> None:
+        due = last_chance or time.monotonic() >= self._next_try
+        if due:
+            try:
+                self._save_at_home()
+            except Exception as error:  # whatever it was, the user hears and the work is kept
+                self._cause = reason(error) if os.path.exists(self.file.path) else "it is gone"  # noqa: PTH110
+                self._next_try, self.failing = time.monotonic() + RETRY, True
+            else:
+                self._recover()
+        if self.failing and (due or not self.at_risk):
+            self._save_in_rescue_file()
+        for destination in filter(None, (self._home, self._rescue)):
+            if problems := destination.file.problems:
+                self._news.put(f"{self.file.path}: {database.summary(problems)}; the rest is saved")
+                problems.clear()
+
+    def _save_at_home(self) -> None:
         try:
-            with contextlib.closing(database.connect(self.path)) as connection:
-                database.commit(connection, self._waiting)
-        except Exception as error:  # whatever it was, the user hears and the changes are kept
-            if not self._failing:
-                cause = "it is gone" if isinstance(error, UserError) else reason(error)
-                problem = f"{self.path}: your changes are not being saved ({cause})"
-                self._news.put(f"{problem}; use Save as to keep them elsewhere")
-            self._failing = True
+            if self._damage:
+                self._rewrite_without_damage()
+            self._home.save(self._contents, 0 if self.failing else PATIENCE)
+        except Replaced:
+            old = self.file
+            copy = labelled(old.path, "conflict")
+            self._carry_on_in(ProjectFile.create(copy, self._contents, old.identity, like=old.path))
+            self._news.put(copy)
+            self._news.put(
+                f"{old.path.name} was replaced by another copy while it was open. Both are kept: "
+                f"that one as it came, and your work in {copy.name}, beside it."
+            )
+
+    def _rewrite_without_damage(self) -> None:
+        old = self.file
+        old.check()
+        copy = labelled(old.path, "damaged")
+        old.copy_to(copy)
+        try:
+            self._carry_on_in(self._written_over(old.path))
+        except UserError:
+            copy.unlink()
+            raise
+        self._news.put(f"The project as it was, damage and all, is kept beside it as {copy.name}.")
+
+    def _written_over(self, path: Path) -> ProjectFile:
+        old = self.file
+        if old.is_at(path):
+            old.release()  # a commit claims it again, should this fail
+        like = None if untitled.is_untitled(old.path) else old.path
+        return ProjectFile.create(path, self._contents, old.identity, like=like, confirmed=True)
+
+    def _carry_on_in(self, file: ProjectFile) -> None:
+        self.file.release()
+        self._home, self._damage = _Destination(file), []
+        self._recover()
+
+    def _recover(self) -> None:
+        """The project's own file has everything."""
+        if self._rescue:
+            self._rescue.file.delete()
+        self._rescue, self._said, self._next_try = None, "", 0.0
+        self.failing = self.at_risk = False
+
+    def _save_in_rescue_file(self) -> None:
+        # A read-only project that is only looked at has nothing to rescue.
+        only_views = all(kind == "state" for kind, _ in self._home.waiting)
+        outcome = "use Save as to keep them elsewhere"
+        try:
+            if self._rescue:
+                self._rescue.save(self._contents, PATIENCE)
+            elif not (only_views and self.file.path.exists()):
+                self._rescue = _Destination(untitled.rescue(self.file, self._contents))
+        except Exception as error:
+            if self._rescue and isinstance(error, Replaced | FileNotFoundError):
+                self._rescue.file.release()
+                self._rescue = None  # the next try makes another
+            self.at_risk = True
+            outcome = f"there is no room for a rescue file either, so {outcome} before you quit"
         else:
-            self._waiting, self._failing = [], False
+            self.at_risk = False
+            if self._rescue:
+                outcome = "they go to a rescue file until you use Save as"
+        if outcome != self._said:
+            self._said = outcome
+            problem = f"your changes are not being saved ({self._cause})"
+            self._news.put(f"{self.file.path}: {problem}; {outcome}")
 
-    def _move(self, path: Path, contents: list[Change]) -> None:
-        same = path.resolve() == self.path.resolve()
+    def _save_as(self, path: Path) -> None:
+        if not self.failing:
+            self._save(last_chance=False)
+        old = self.file
+        same = old.is_at(path)
         try:
-            with contextlib.ExitStack() as on_failure:
-                lock = self._lock if same else claim(path)
-                if not same:
-                    on_failure.callback(lock.release)
-                database.create(path, contents)
-                on_failure.pop_all()
+            if self.failing or not same:
+                self._versions.keep_replaced(path)
+            new = self._written_over(path)
         except Exception as error:
             known = isinstance(error, UserError)
             self._news.put(str(error) if known else f"{path}: cannot save it ({reason(error)})")
             return
-        if not same:
-            if self._untitled:
-                with contextlib.suppress(OSError):
-                    self.path.unlink()
-            self._lock.release()
-        self.path, self._lock, self._untitled = path, lock, False
-        self._waiting, self._failing = [], False
+        if not same and untitled.is_untitled(old.path):
+            old.delete()
+        self._carry_on_in(new)
         self._news.put(path)
+
+    def _end(self) -> None:
+        self._versions.close(self.file, self._contents)
+        if self.at_risk:
+            self._news.put(f"{self.file.path}: the latest changes could not be saved anywhere")
+        if self._rescue:
+            self._rescue.file.close()
+            self._news.put(
+                f"What could not be saved in {self.file.path.name} is in {self._rescue.file.path}, "
+                "and will be offered at the next start."
+            )
+        if untitled.is_untitled(self.file.path) and untitled.EDITED not in self._contents:
+            self.file.delete()
+        else:
+            self.file.close()

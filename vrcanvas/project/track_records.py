@@ -1,6 +1,5 @@
 """Tracks, their takes and sounds as records. Decoding raises ValueError for a damaged one."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,6 @@ from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.puppet import links
 from vrcanvas.kernels import Array
-from vrcanvas.project.document import Document
 from vrcanvas.stage.tracks import reel
 from vrcanvas.stage.tracks.track import PARTS, SOURCES, Track
 
@@ -76,26 +74,3 @@ def join(table: str, fields: Any, arrays: dict[str, Array]) -> Any:
     if (np.diff(take.times) < 0).any():
         raise ValueError("its times are out of order")
     return reel.ready(take) if len(rows) else take
-
-
-def missing(document: Document) -> Iterator[str]:
-    """Kernels do not check their indices, so each take is checked against its body here."""
-    for key, track in document.tracks.items():
-        if track.performer not in document.rigs:
-            yield f"the body of track {key}"
-        if track.take is not None and getattr(document.reels.get(track.take), "track", 0) != key:
-            yield f"the take of track {key}"
-    for key, take in (document.reels | document.drafts).items():
-        if own := document.tracks.get(take.track):
-            layout, every = take.layout, reel.whole(document.rigs[own.performer].act.clip)
-            holders = take.rows[:, layout.width - reel.PROP * len(layout.props) :][
-                :, 7 :: reel.PROP
-            ]
-            fits = {*layout.joints} <= {*every.joints} and {*layout.dials} <= {*every.dials}
-            fits &= bool(((holders >= -1) & (holders <= len(every.joints) - 1)).all())
-            if not fits or (own.source == "clip" and layout != every):
-                yield f"a joint of take {key}"
-    for key, chunk in document.chunks.items():
-        draft = document.drafts.get(chunk.take)
-        if draft and chunk.rows.shape[1:] != (draft.layout.width,):
-            yield f"part of chunk {key}"

@@ -1,19 +1,28 @@
-"""Work that has not been given a name lives in the user's data folder."""
+"""Work with no home of its own: untitled projects, and rescue files of what could not be saved."""
 
 import contextlib
 import datetime
+import hashlib
+import os
+import tempfile
 import uuid
 from pathlib import Path
 from typing import NamedTuple
 
 from vrcanvas import files
 from vrcanvas.errors import UserError
-from vrcanvas.files import PROJECT
-from vrcanvas.project import database
-from vrcanvas.project.store import Store, claim
+from vrcanvas.project import database, versions
+from vrcanvas.project.claim import Claim
+from vrcanvas.project.database import Records
+from vrcanvas.project.project_file import ProjectFile, labelled
+from vrcanvas.writing import PROJECT
+
+EDITED = ("state", "edited")  # the record that says that the user did something
 
 
 class Leftover(NamedTuple):
+    """Work from an earlier run, to be offered."""
+
     path: str
     summary: str
 
@@ -22,37 +31,66 @@ def folder() -> Path:
     return files.data_folder() / "untitled"
 
 
+def _spare_prefix() -> str:
+    """Of this user's folders among the system's temporary ones."""
+    return f"vrcanvas-rescued-{hashlib.sha256(os.fsencode(folder())).hexdigest()[:8]}-"
+
+
+def _rescue_folders() -> list[Path]:
+    spare = Path(tempfile.gettempdir()).glob(f"{_spare_prefix()}*")
+    return [files.data_folder() / "rescued", *spare]
+
+
 def is_untitled(path: Path) -> bool:
-    return path.resolve().parent == folder().resolve()
+    return path.resolve().parent in [home.resolve() for home in (folder(), *_rescue_folders())]
 
 
-def start() -> Store:
-    path = folder() / f"{datetime.date.today()}-{uuid.uuid4().hex[:6]}{PROJECT}"
-    lock = claim(path)
+def start() -> ProjectFile:
     with contextlib.suppress(OSError):  # `create` says what is wrong
-        folder().mkdir(exist_ok=True)
-    database.create(path, [])
-    return Store(path, lock, untitled=True)
+        folder().mkdir(0o700, parents=True, exist_ok=True)
+    name = f"{datetime.date.today()}-{uuid.uuid4().hex[:6]}{PROJECT}"
+    return ProjectFile.create(folder() / name, {})
 
 
-def leftovers() -> list[Leftover]:
-    """Untitled projects that no studio has open, newest first. Untouched ones are cleared away."""
+def rescue(project: ProjectFile, contents: Records) -> ProjectFile:
+    """In the data folder, or among temporary files if that fails too. Raises if both do."""
+
+    def within(home: Path) -> ProjectFile:
+        home.mkdir(0o700, parents=True, exist_ok=True)
+        path = labelled(home / project.path.name, "rescued")
+        return ProjectFile.create(path, {**contents, EDITED: True}, project.identity)
+
+    with contextlib.suppress(UserError, OSError):
+        return within(_rescue_folders()[0])
+    spare = Path(tempfile.mkdtemp(prefix=_spare_prefix()))
+    try:
+        return within(spare)
+    except UserError:
+        spare.rmdir()
+        raise
+
+
+def leftovers(rescued_only: bool = False) -> list[Leftover]:
+    """Those that no studio has open, newest first. Untouched ones are cleared away."""
     found = []
-    for path in folder().glob(f"*{PROJECT}"):
-        with contextlib.suppress(UserError, OSError), contextlib.ExitStack() as stack:
-            stack.callback(claim(path).release)
-            counts = database.count_records(path)
-            if "edited" not in counts:
-                path.unlink()
-                continue
-            changed = datetime.datetime.fromtimestamp(path.stat().st_mtime)
-            held = [(counts.get(f"{kind}s", 0), kind) for kind in ("curve", "clip")]
-            summary = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for count, kind in held)
-            found.append((changed, Leftover(str(path), f"{changed:%d %b %Y, %H:%M} · {summary}")))
+    for home in _rescue_folders() if rescued_only else [folder(), *_rescue_folders()]:
+        for path in home.glob(f"*{PROJECT}"):
+            with contextlib.suppress(UserError, OSError):
+                Claim(path).release()
+                counts = database.count_records(path)
+                if "edited" not in counts:
+                    path.unlink()
+                    continue
+                changed = datetime.datetime.fromtimestamp(path.stat().st_mtime)
+                summary = f"{changed:%d %b %Y, %H:%M} · {versions.holdings(counts)}"
+                if home != folder():
+                    name = files.printable(path.stem.rpartition(" (rescued")[0])
+                    summary = f"Rescued from {name} · {summary}"
+                found.append((changed, Leftover(str(path), summary)))
     return [leftover for _, leftover in sorted(found, reverse=True)]
 
 
 def discard(path: Path) -> None:
-    with contextlib.ExitStack() as stack:
-        stack.callback(claim(path).release)
-        path.unlink(missing_ok=True)
+    Claim(path).release()
+    path.unlink(missing_ok=True)
+    versions.forget(path)

@@ -40,7 +40,7 @@ def draw(studio: Studio, ui: Ui, scroll: float) -> None:
     def state() -> object:
         edits = revisions.total() - revisions["chunks"]
         return (
-            (workspace.project, edits, workspace.name, workspace.saving, workspace.in_vr),
+            (workspace.project, edits, workspace.name, workspace.saved, workspace.in_vr),
             (studio.stage.playing, studio.stage.active, studio.importer.progress, studio.recording),
             (lay_out, tab, studio.palette.page, easel.mode),
             tab.look() if tab else (bool(casting.ready), bool(casting.spans)),
@@ -97,7 +97,7 @@ def _draw_board(studio: Studio, ui: Ui, scroll: float) -> None:
         text, share = f"{progress[0]} of {progress[1]} ×", progress[0] / max(progress[1], 1)
         if ui.control(Widget("slider", middle, text, "cancel", value=share), "Stop opening files"):
             studio.importer.cancel()
-    elif not workspace.saving:
+    elif not workspace.saved:
         ui.panel.widgets.append(Widget("notice", middle, "Not saved", on=True))
     else:
         ui.show("caption", middle, workspace.name or "Untitled")

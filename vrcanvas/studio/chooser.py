@@ -10,6 +10,7 @@ from vrcanvas import files
 from vrcanvas.files import unused
 from vrcanvas.studio import dialog, keyboard, tasks
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.studio.messages import Picked
 from vrcanvas.studio.widgets import BUTTON, GAP, MARGIN, Rect, Row, Ui
 from vrcanvas.studio.workspace import Workspace
 
@@ -86,11 +87,12 @@ class Chooser(Dialog):
             rect = Rect(MARGIN + column * (width + GAP), dialog.row(1 + line).y + 10, width, BUTTON)
             kind = "folder" if is_folder else "file"
             if ui.button(f"entry:{name}", rect, files.printable(name), kind=kind):
-                path = Path(self.folder, name)
                 if is_folder:
-                    self._go(str(path))
+                    self._go(str(Path(self.folder, name)))
                 else:
-                    self._pick(path)
+                    picked = Picked(self._workspace.picked or name)
+                    self._workspace.effects.append(picked)
+                    self._pick(Path(self.folder, picked.name))
         if not shown:
             nothing = f"No folders or {' or '.join(self._suffixes)} files here"
             ui.show("caption", dialog.row(2).until(RIGHT_EDGE), nothing)

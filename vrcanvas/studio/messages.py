@@ -43,7 +43,7 @@ class Named(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """Untitled work from earlier: each one's path and a summary."""
+    """Untitled or rescued work from earlier: each one's path and a summary."""
 
     leftovers: list[tuple[str, str]]
 
@@ -60,9 +60,24 @@ class Finished(NamedTuple):
 
 
 class Saving(NamedTuple):
-    """Changes have stopped reaching the project's file, or reach it again."""
+    """Changes have stopped reaching any disk, or reach one again."""
 
     working: bool
+
+
+class Rescuing(NamedTuple):
+    """Changes that cannot reach the project's file go to a rescue file, or no longer do."""
+
+    active: bool
+
+
+class Picked(NamedTuple):
+    """The name of the file that is clicked in a chooser in this frame.
+
+    A recording holds no folder's names, so the studio reports this one, and a replay gives it back.
+    """
+
+    name: str
 
 
 class GearFile(NamedTuple):
@@ -106,6 +121,8 @@ Event = (
     | Notice
     | Finished
     | Saving
+    | Rescuing
+    | Picked
     | Signal
     | GearFile
     | Listening
@@ -156,4 +173,4 @@ class Outgoing(NamedTuple):
     arguments: tuple[int | float | str, ...]
 
 
-Effect = Outgoing | Job | OpenProject | SaveAs | Buzz | Notice | Quit | Reply | Refusal
+Effect = Outgoing | Job | OpenProject | SaveAs | Buzz | Notice | Quit | Picked | Reply | Refusal

@@ -1,4 +1,4 @@
-"""The offer to carry on with untitled work."""
+"""The offer to carry on with untitled or rescued work."""
 
 from pathlib import Path
 
@@ -27,8 +27,8 @@ class OfferPage(Dialog):
         self.closed = True
 
     def draw(self, ui: Ui, scroll: float) -> None:
-        self._workspace.hint = "Untitled work is kept until you save it under a name or discard it."
-        ui.show("title", dialog.row(0).until(RIGHT_EDGE), "Carry on with untitled work?")
+        self._workspace.hint = "Each is kept until you save it under a name or discard it."
+        ui.show("title", dialog.row(0).until(RIGHT_EDGE), "Carry on with earlier work?")
         for index, (path, summary) in enumerate(self._leftovers[:SHOWN]):
             row = dialog.row(index + 1)
             ui.show("label", row.until(RIGHT_EDGE - 440 - 2 * GAP), summary)

@@ -22,6 +22,21 @@ class SettingsPage(ParameterPage):
     ) -> None:
         super().__init__(workspace, "Settings", "Changes take effect at once.", GENERAL)
         self._room, self._show_gear, self._start_tour = room, show_gear, start_tour
+        self._warned = False
+
+    def _draw_quit(self, ui: Ui, row: Row) -> None:
+        workspace, hint = self._workspace, "Everything is saved already"
+        if not workspace.saving:
+            hint = "Your latest changes are not saved anywhere. Use Save as first."
+        elif workspace.rescuing:
+            hint = "What could not be saved is in a rescue file, which the next start offers"
+        insisting = self._warned and not workspace.saving
+        if ui.button("quit", row.take(130), "Lose them" if insisting else "Quit", hint):
+            if workspace.saving or insisting:
+                workspace.effects.append(Quit())
+            else:
+                self._warned = True
+                workspace.tell(hint, is_error=True)
 
     def draw(self, ui: Ui, scroll: float) -> None:
         super().draw(ui, scroll)
@@ -31,8 +46,7 @@ class SettingsPage(ParameterPage):
                 if ui.button(name, row.take(SWITCH), label):
                     self._room.size_stage(tabletop=name == "tabletop")
         row = Row(MARGIN, LAST_ROW)
-        if ui.button("quit", row.take(130), "Quit", "Everything is saved already"):
-            self._workspace.effects.append(Quit())
+        self._draw_quit(ui, row)
         if ui.button("gear", row.take(280), "Gear…", "Trackers, gloves, OSC and mappings"):
             self._show_gear()
         if ui.button("tour", row.take(200), "Take the tour", "Nine steps, learnt by doing them"):

@@ -168,7 +168,7 @@ class Studio:
         seconds = min(elapsed, playback.LONGEST_STEP)
         workspace.time, workspace.in_vr, workspace.hint = controls.time, controls.in_vr, ""
         workspace.notices = [entry for entry in workspace.notices if entry[1] > controls.time]
-        self._scroll = 0.0
+        self._scroll, workspace.picked = 0.0, None
         self.stopwatch.lap("input")
         self.gear.begin_frame()
         for event in events:
@@ -236,6 +236,7 @@ class Studio:
             case messages.FirstRun():
                 self.tour.start()
             case messages.Perform():
+                self.dialog = None  # an offer of rescued work waits for the studio
                 self.booth.open(event)
             case messages.Named(name):
                 workspace.name = name
@@ -247,6 +248,10 @@ class Studio:
                     workspace.tell(
                         "Recording has stopped. What was performed so far is kept.", True
                     )
+            case messages.Rescuing(active):
+                workspace.rescuing = active
+            case messages.Picked(name):
+                workspace.picked = name
             case messages.Command():
                 self.remote.obey(event)
             case messages.Traffic():

@@ -42,8 +42,16 @@ def list_folder(path: str, suffixes: tuple[str, ...]) -> dict[str, Any]:
         folders, names = _visible(folder)
     except OSError as error:
         raise UserError(f"{folder}: cannot open it ({reason(error)}); choose another") from error
-    names = [name for name in names if name.lower().endswith((*clips.EXTENSIONS, *suffixes))]
+    names = [name for name in names if name.lower().endswith(suffixes)]
     return {"folder": str(folder), "folders": folders, "files": names, "chosen": chosen}
+
+
+def without_names(listing: dict[str, Any]) -> dict[str, Any]:
+    """A folder's listing as a recording keeps it. A replay needs only where each entry was."""
+    folders = [f"folder {number}" for number in range(1, len(listing["folders"]) + 1)]
+    names = enumerate(listing["files"], start=1)
+    unnamed = [f"file {number}{Path(name).suffix}" for number, name in names]
+    return listing | {"folders": folders, "files": unnamed}
 
 
 def exists(path: str) -> bool:

@@ -30,6 +30,8 @@ class Workspace:
             False  # the pointer is a controller or a tracker, and so shakes and has no keys
         )
         self.saving = True  # whether changes reach the disk
+        self.rescuing = False  # they reach a rescue file, and not the project's own
+        self.picked: str | None = None  # in a replay, the file that is clicked in this frame
         self.hint = ""  # what the hands can do now; tools set it afresh each frame
         self.effects: list[Effect] = []
         self.notices: list[tuple[Notice, float]] = []  # and when each goes
@@ -130,6 +132,11 @@ class Workspace:
             shown.remove(min(shown[:-1], key=lambda entry: entry[0].is_error))
         self.notices = shown
         self.effects.append(notice)
+
+    @property
+    def saved(self) -> bool:
+        """Whether changes reach the project's own file."""
+        return self.saving and not self.rescuing
 
     def can_record(self) -> bool:
         if not self.saving:
