@@ -106,7 +106,7 @@ def test_a_record_that_is_too_deep_or_has_an_absurd_number_is_named(tmp_path, ra
     with contextlib.closing(sqlite3.connect(path)) as connection, connection:
         change = "UPDATE records SET json = replace(json, ?, ?) WHERE kind = 'clips'"
         connection.execute(change, ('"fps": ', f'"fps": {rate}, "was": '))
-    with pytest.raises(UserError, match="of clips is damaged"):
+    with pytest.raises(UserError, match="of clips, is damaged"):
         database.read(path)
 
 

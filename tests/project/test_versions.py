@@ -47,6 +47,10 @@ def test_a_slip_and_a_quit_can_be_taken_back(tmp_path, capsys, fate):
     assert main(["versions", str(path), "--restore", str(number)]) == 0
     restored = database.read(path.with_stem(f"{path.stem} (version {number})"))
     assert (len(restored.curves), len(restored.clips)) == (3, 4)
+    if fate == "is deleted":
+        assert path.with_stem(f"a (version {number})").stat().st_mode & 0o077 == 0
+        with studios.live(project=path) as hands:
+            assert "has the old one" in studios.notices(hands)
     if fate == "stays":
         before = path.read_bytes()
         assert main(["versions", str(path), "--restore", str(number), "-o", str(path)]) == 1

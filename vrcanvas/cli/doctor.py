@@ -110,6 +110,7 @@ def doctor(options: Namespace) -> int:
         "osc": _ports(options, chosen),
         "settings": {"file": str(settings.user_file()), "advice": problem},
         "untitled": str(untitled.folder()),
+        "rescued": str(untitled.rescue_folder()),
         "versions": str(versions.store_path()),
     }
     print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
@@ -151,8 +152,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
     rows.append(("ports", free, osc["advice"]))
     rows.append(("dialects", f"{', '.join(osc['dialects'])}; yours go in {osc['profiles']}", None))
     rows.append(("settings", report["settings"]["file"], report["settings"]["advice"]))
-    rows.append(("untitled", report["untitled"], None))
-    rows.append(("versions", report["versions"], None))
+    rows += [(name, report[name], None) for name in ("untitled", "rescued", "versions")]
     return [
         f"{name:<10}{text}" + (f"\n{'':<10}-> {advice}" if advice else "")
         for name, text, advice in rows

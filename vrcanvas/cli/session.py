@@ -15,7 +15,7 @@ from vrcanvas.controls import parameters, setup
 from vrcanvas.controls.state import Buzz, Controls
 from vrcanvas.devices.recording import Header, Recorder, as_replayed
 from vrcanvas.errors import UserError, reason
-from vrcanvas.project import database, untitled
+from vrcanvas.project import database, untitled, versions
 from vrcanvas.project.database import Loaded
 from vrcanvas.project.document import Document
 from vrcanvas.project.project_file import ProjectFile
@@ -74,7 +74,7 @@ class Session:
             file = untitled.start()
             self._store = Store(file, Loaded(Document(), [], file.about))
         else:
-            file = ProjectFile(project) if project.exists() else ProjectFile.create(project, {})
+            file = ProjectFile(project) if project.exists() else self._new_project(project)
             with contextlib.ExitStack() as on_failure:
                 on_failure.callback(file.release)
                 copy = self._copy_path()
@@ -82,6 +82,13 @@ class Session:
                 on_failure.pop_all()
         others = [(path, summary) for path, summary in leftovers if not file.is_at(Path(path))]
         self.events.append(messages.Offer(others))
+
+    def _new_project(self, path: Path) -> ProjectFile:
+        with contextlib.suppress(UserError):  # the first edit says what is wrong with the versions
+            if versions.of_project(path):
+                problem = f"{path} was not there, so this is a new project"
+                self.events.append(Notice(f"{problem}. `vrcanvas versions` has the old one.", True))
+        return ProjectFile.create(path, {})
 
     def _copy_path(self) -> Path | None:
         return session_recording.copy_path(self._recorder.path) if self._recorder else None

@@ -16,8 +16,12 @@ def _moment(version: Version) -> datetime.datetime:
     return datetime.datetime.fromtimestamp(version.time).astimezone()
 
 
-def _line(version: Version) -> str:
+def _line(version: Version, path: Path) -> str:
     note = f"; then {version.deleted} deleted" if version.deleted else ""
+    if version.deleted == history.EVERYTHING:
+        note = "; then replaced by Save as"
+    if version.path != path.resolve():
+        note += f"  (as {version.path})"
     held = version.holdings or "empty"
     return f"{version.number:>7}  {_moment(version):%Y-%m-%d %H:%M:%S}  {held}{note}"
 
@@ -39,7 +43,7 @@ def _restore(path: Path, kept: list[Version], number: int, output: Path | None) 
     output = output or path.with_name(f"{path.stem} (version {number}){PROJECT}")
     if not files.is_project(output):
         raise UserError(f"{output}: a version is a project; end the name with {PROJECT}")
-    history.restore(version, output, like=path)
+    history.restore(version, output, path)
     print(f"Wrote {output}, as the project was at {_moment(version):%Y-%m-%d %H:%M:%S}.")
 
 
@@ -61,7 +65,9 @@ def versions(options: Namespace) -> None:
     elif not kept:
         print("There are no earlier versions yet. They are kept as a project is edited.")
     elif path:
-        print("Version  Time                 Holds", *map(_line, kept), sep="\n")
+        print("Version  Time                 Holds")
+        for version in kept:
+            print(_line(version, path))
         print("Add --restore N to write one of them as a new project.")
     else:
         latest = {version.path: version for version in kept}

@@ -1,5 +1,7 @@
 """Read a document from its file, and write records to it."""
 
+import json
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -71,8 +73,15 @@ def create(path: Path, changes: Iterable[Change]) -> None:
     rows.create(path, fill)
 
 
-def _damaged(address: Address, error: Exception) -> str:
-    return f"record {address[1]} of {address[0]} is damaged ({reason(error)})"
+def _damaged(address: Address, error: Exception, text: object = "") -> str:
+    """`text` is the record's JSON, in which its name may have survived."""
+    kind, key = address
+    if kind == MODELS:
+        return f"a character's model is damaged ({reason(error)}), so it plays on the mannequin"
+    name = re.search(r'"name": "([^"]{1,60})"', str(text))
+    record = f"'{name[1]}', record {key} of {kind}," if name else f"record {key} of {kind}"
+    cause = "its JSON is broken" if isinstance(error, json.JSONDecodeError) else reason(error)
+    return f"{record} is damaged ({cause})"
 
 
 def _fetch(path: Path, damage: list[str]) -> tuple[list[Row], About]:
@@ -113,7 +122,7 @@ def load(path: Path) -> Loaded:
                 document.apply(Change(kind, key, records.decode(kind, key, text, data, models)))
         except MALFORMED as error:
             if kind != "state":  # which is only a view
-                damage.append(_damaged((kind, key), error))
+                damage.append(_damaged((kind, key), error, text))
     return Loaded(document, damage + mending.mend(document), about)
 
 

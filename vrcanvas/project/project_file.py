@@ -25,7 +25,8 @@ class Replaced(Exception):
 
 def labelled(path: Path, label: str) -> Path:
     """A free name beside a project, such as "play (conflict 2031-05-02 14.30).vrcanvas"."""
-    stem = f"{path.stem[:LONGEST_STEM]} ({label} {datetime.datetime.now():%Y-%m-%d %H.%M})"
+    name = path.stem.partition(f" ({label} ")[0]
+    stem = f"{name[:LONGEST_STEM]} ({label} {datetime.datetime.now():%Y-%m-%d %H.%M})"
     taken = {other.name for other in path.parent.glob(f"*{writing.PROJECT}")}
     return path.with_name(files.unused(stem, taken, writing.PROJECT) + writing.PROJECT)
 

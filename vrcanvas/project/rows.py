@@ -91,6 +91,8 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         with contextlib.closing(connect(path)) as connection:
             connection.execute("PRAGMA writable_schema = ON")  # to read a file that is cut short
             connection.execute("BEGIN")
+            if not _pragma(connection, "page_count"):
+                raise sqlite3.DatabaseError("it is empty")
             if _pragma(connection, "application_id") != APPLICATION_ID:
                 raise UserError(f"{path}: not a vrcanvas project; choose another file")
             if (version := _pragma(connection, "user_version")) > VERSION:
@@ -247,9 +249,9 @@ def create(
     return written
 
 
-def write_rows(path: Path, rows: Iterable[Row], identity: str, like: Path | None) -> None:
+def write_rows(path: Path, rows: Iterable[Row], like: Path) -> None:
     def fill(connection: sqlite3.Connection) -> None:
         for row in rows:
             put(connection, row)
 
-    create(path, fill, identity, like=like)
+    create(path, fill, like=like)

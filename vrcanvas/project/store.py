@@ -136,7 +136,7 @@ class Store:
         except Replaced:
             old = self.file
             copy = labelled(old.path, "conflict")
-            self._carry_on_in(ProjectFile.create(copy, self._contents, old.identity, like=old.path))
+            self._carry_on_in(ProjectFile.create(copy, self._contents, like=old.path))
             self._news.put(copy)
             self._news.put(
                 f"{old.path.name} was replaced by another copy while it was open. Both are kept: "
@@ -159,8 +159,10 @@ class Store:
         old = self.file
         if old.is_at(path):
             old.release()  # a commit claims it again, should this fail
-        like = None if untitled.is_untitled(old.path) else old.path
-        return ProjectFile.create(path, self._contents, old.identity, like=like, confirmed=True)
+        if untitled.is_untitled(old.path):  # it moves, and takes its versions with it
+            return ProjectFile.create(path, self._contents, old.identity, confirmed=True)
+        identity = old.identity if old.is_at(path) else ""
+        return ProjectFile.create(path, self._contents, identity, like=old.path, confirmed=True)
 
     def _carry_on_in(self, file: ProjectFile) -> None:
         self.file.release()
@@ -192,7 +194,7 @@ class Store:
         else:
             self.at_risk = False
             if self._rescue:
-                outcome = "they go to a rescue file until you use Save as"
+                outcome = "they go to a rescue file until it is back, or you use Save as"
         if outcome != self._said:
             self._said = outcome
             problem = f"your changes are not being saved ({self._cause})"

@@ -31,6 +31,10 @@ def folder() -> Path:
     return files.data_folder() / "untitled"
 
 
+def rescue_folder() -> Path:
+    return files.data_folder() / "rescued"
+
+
 def _spare_prefix() -> str:
     """Of this user's folders among the system's temporary ones."""
     return f"vrcanvas-rescued-{hashlib.sha256(os.fsencode(folder())).hexdigest()[:8]}-"
@@ -38,7 +42,7 @@ def _spare_prefix() -> str:
 
 def _rescue_folders() -> list[Path]:
     spare = Path(tempfile.gettempdir()).glob(f"{_spare_prefix()}*")
-    return [files.data_folder() / "rescued", *spare]
+    return [rescue_folder(), *spare]
 
 
 def is_untitled(path: Path) -> bool:
@@ -61,7 +65,7 @@ def rescue(project: ProjectFile, contents: Records) -> ProjectFile:
         return ProjectFile.create(path, {**contents, EDITED: True}, project.identity)
 
     with contextlib.suppress(UserError, OSError):
-        return within(_rescue_folders()[0])
+        return within(rescue_folder())
     spare = Path(tempfile.mkdtemp(prefix=_spare_prefix()))
     try:
         return within(spare)

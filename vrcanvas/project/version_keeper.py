@@ -58,7 +58,7 @@ class VersionKeeper:
         with contextlib.suppress(UserError):
             Claim(path).release()
             document, _, about = database.load(path)
-            version = Version(0, path, about.identity, time.time(), "", "everything")
+            version = Version(0, path, about.identity, time.time(), "", versions.EVERYTHING)
             self._thread.submit(self._keep, version, database.by_address(document.contents()))
 
     def close(self, file: ProjectFile, contents: Records) -> None:

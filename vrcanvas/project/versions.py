@@ -20,6 +20,7 @@ from vrcanvas.project.rows import Address, Row
 
 APPLICATION_ID, FORMAT = int.from_bytes(b"VRCH"), 1
 HOUR, DAY = 3600, 86400  # seconds
+EVERYTHING = "everything"  # what Save as deletes from a project that it replaces
 RECENT, BEFORE_DELETIONS = 20, 50  # how many of each are kept, whatever their spacing
 HOURLY_FOR, KEPT_FOR = 2 * DAY, 60 * DAY
 LARGEST_PAST = 250_000_000  # bytes of a project's records that only its earlier versions have
@@ -233,8 +234,9 @@ def of_project(path: Path) -> list[Version]:
     ]
 
 
-def restore(version: Version, output: Path, like: Path | None = None) -> None:
-    """Write it as a new project, with the permissions of `like`."""
+def restore(version: Version, output: Path, project: Path | None = None) -> None:
+    """Write it as a new project. It has the permissions of `project`, or else is private."""
+    like = project if project and project.exists() else store_path()
     held = """
         SELECT kind, key, checksum FROM entries
         WHERE path = ?1 AND since <= ?2 AND (until IS NULL OR until > ?2)
@@ -248,4 +250,4 @@ def restore(version: Version, output: Path, like: Path | None = None) -> None:
             yield Row(kind, key, next(parts).decode(), parts)
 
     with _opened("BEGIN") as connection:
-        rows.write_rows(output, stored(connection), version.identity, like)
+        rows.write_rows(output, stored(connection), like)
