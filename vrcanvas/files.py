@@ -1,10 +1,11 @@
 """Where vrcanvas finds its own files and the user's, and how it writes safely."""
 
+import errno
 import json
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import platformdirs
 
@@ -31,42 +32,64 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("vrcanvas", appauthor=False)
 
 
-def to_utf8(data: bytes) -> bytes:
-    """Text as editors save it (UTF-8, -16 or -32, with or without a mark) as unmarked bytes."""
-    marks = {
-        b"\xff\xfe\0\0": "utf-32",
-        b"\0\0\xfe\xff": "utf-32",
-        b"\xff\xfe": "utf-16",
-        b"\xfe\xff": "utf-16",
-    }
-    encoding = next((name for mark, name in marks.items() if data.startswith(mark)), None)
-    even, odd = data[0:16:2], data[1:16:2]
-    if encoding is None and odd and (all(even), all(odd)) in ((True, False), (False, True)):
-        encoding = "utf-16-le" if not any(odd) else "utf-16-be" if not any(even) else None
-    if encoding:
-        data = data.decode(encoding, errors="replace").encode()
-    return data.removeprefix(b"\xef\xbb\xbf")
+# What text may be saved in. Offered every code page, the library garbles short names.
+_NARROW_ENCODINGS = ("ascii", "utf_8", "cp1252", "cp932")
+_ENCODINGS = (
+    *_NARROW_ENCODINGS,
+    *("utf_16", "utf_16_le", "utf_16_be"),
+    *("utf_32", "utf_32_le", "utf_32_be"),
+)
+_SAMPLE_BYTES = 4 * 2**20  # of a file that is too large to hold, from which its encoding is found
+
+
+def _encoding(data: bytes, allowed: tuple[str, ...] = _ENCODINGS) -> str:
+    import charset_normalizer  # on demand, so that `--help` does not wait for it
+
+    # Names and numbers are not prose, so they may look far messier than the library expects.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=list(allowed), threshold=1.0)
+    ranked = [match.encoding for match in matches]
+    # UTF-8 is what we write, so it is never passed over for a reading that looks more like prose.
+    return "utf_8_sig" if not ranked or {"ascii", "utf_8"} & {*ranked} else ranked[0]
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, or failing that the code page of older Windows programs."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    """Text however it was saved, without its byte order mark. What is not text becomes U+FFFD."""
+    return data.decode(_encoding(data), errors="replace")
+
+
+def to_utf8(data: bytes) -> bytes:
+    return decode(data).encode()
+
+
+def open_text(path: Path) -> TextIO:
+    """As `decode`, for a file that is read a part at a time. Line endings are left as they are."""
+    with path.open("rb") as file:
+        sample = file.read(_SAMPLE_BYTES)
+    end = len(sample)
+    if end == _SAMPLE_BYTES:  # so as not to end within a character, of up to four bytes
+        while not sample[end - 4 : end].isascii():
+            end -= 4
+    return path.open(encoding=_encoding(sample[:end]), errors="replace", newline="")
 
 
 def read_text(path: Path) -> str:
-    """However an editor saved it, with plain line endings."""
-    return decode(to_utf8(path.read_bytes())).replace("\r\n", "\n").replace("\r", "\n")
+    """A table or settings, with plain line endings. Raises OSError, also if it is too large."""
+    with path.open("rb") as file:
+        data = file.read(LARGEST_TABLE + 1)
+    if len(data) > LARGEST_TABLE:
+        raise OSError(errno.EFBIG, f"it is over {LARGEST_TABLE // 10**6} MB, the limit")
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:
-    """A file name as storable text: bytes that were not UTF-8 are read as Windows wrote them."""
+    """A file name as storable text, although the system could not decode some of its bytes."""
     try:
-        return decode(text.encode(errors="surrogateescape"))
-    except UnicodeEncodeError:
+        data = text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:  # half of a UTF-16 pair, which Windows allows in a name
         return text.encode(errors="replace").decode()
+    if data.decode(errors="replace") == text:
+        return text
+    return data.decode(_encoding(data, _NARROW_ENCODINGS), errors="replace")
 
 
 def unused(name: str, taken: set[str], suffix: str = "") -> str:

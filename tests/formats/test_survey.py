@@ -36,10 +36,11 @@ def test_odd_units_become_life_size_and_overrides_win(through, clips):
         through(clips["walk"], units="furlong")
 
 
-@pytest.mark.parametrize("lift", [-2.0, 0.95])
-def test_a_body_off_the_floor_is_put_on_it(through, clips, lift):
-    clip = through(clips["jump"], FileSpace(lift=lift))
+def test_a_body_under_the_floor_is_lifted_with_a_word(through, clips):
+    clip = through(clips["jump"], FileSpace(lift=0.95))
     assert np.allclose(clip.world_positions(), clips["jump"].world_positions(), atol=0.02)
+    (warning,) = clip.warnings
+    assert warning.startswith("it is mostly under the floor, so it was lifted by 0.9")
 
 
 def test_someone_lying_down_is_not_stood_up(through, clips):

@@ -5,70 +5,88 @@ from dataclasses import replace
 
 import numpy as np
 
-from vrcanvas.formats.conventions import AXES, UNITS, Overrides
+from vrcanvas.formats import life_size, up_axis
+from vrcanvas.formats.conventions import AXES, Overrides
+from vrcanvas.formats.life_size import LIFE_SIZE
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts
+from vrcanvas.motion import contacts, quaternions
 from vrcanvas.motion.anatomy import Anatomy, Limb
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.skeleton import Pose, Skeleton
 
-LIFE_SIZE = 1.7  # metres
-HUMAN_SIZES = (1.35, 2.15)
-OTHER_SIZES = (0.25, 4.0)
 OFF_THE_FLOOR = 0.03  # of the character's height; a floor nearer than this is the file's own
+UPRIGHT = math.cos(math.radians(45))
+TURNED_AT_ONCE = 2**16  # vectors, which bounds memory
 
 
 def normalise(clip: Clip, overrides: Overrides) -> Clip:
-    """A clip in its file's units and axes becomes one in metres, Z up and on the floor."""
-    leads = _leads_with_rest(clip)
+    """A clip in its file's units and axes becomes one in metres, with Z up.
+
+    Its arrays are changed in place, so that a long capture is never in memory twice.
+    """
+    leads = leads_with_rest(clip)
     played = clip[1:] if leads else clip
     sample = played.spread(120)
     points = sample.points()
-    anatomy = clip.skeleton.anatomy
-    up = overrides.up or _guess_up(clip.skeleton, points, leads)
-    rest = clip.pose(0)
-    if anatomy and not leads and anatomy.on_all_fours:
-        rest = _average_stand(sample, anatomy, points @ AXES[up][2])
-    elif anatomy and not leads:
-        rest = sample.pose(_most_upright(anatomy, points, np.array(AXES[up][2])))
-        rest = _as_built(clip, anatomy, np.array(AXES[up][2])) or rest
-    skeleton = replace(clip.skeleton, rest=rest)
-    scale = overrides.metres_per_unit or _guess_scale(skeleton)
+    up = overrides.up or up_axis.guess(clip.skeleton, points, leads)
+    rest = clip.pose(0) if leads else _rest_pose(clip, sample, points, np.array(AXES[up][2]))
+    skeleton, warnings = replace(clip.skeleton, rest=rest), list(clip.warnings)
+    scale = overrides.metres_per_unit
+    if scale is None:
+        scale, doubt = life_size.guess(skeleton, points)
+        warnings += [doubt] if doubt else []
 
-    lift = 0.0
-    if skeleton.anatomy:
-        lowest = contacts.lowest_heights(_converted(sample, skeleton, up, scale, 0.0))
-        rarely, usually = np.percentile(lowest, (2, 20))
-        margin = OFF_THE_FLOOR * skeleton.size * scale
-        lift = float(-usually if usually < -margin else -rarely if rarely > margin else 0.0)
-    result = _converted(played, skeleton, up, scale, lift)
-    return replace(result, leads_with_rest=leads, warnings=clip.warnings)
+    result = _converted(played, skeleton, up, scale)
+    if lift := _depth_under_floor(result):
+        result.root[:, 2] += lift
+        skeleton = result.skeleton
+        if leads or skeleton.rest_points[:, 2].min() < -lift / 2:  # it goes with the motion
+            rest = skeleton.rest._replace(root=skeleton.rest.root + np.array([0, 0, lift]))
+            skeleton = replace(skeleton, rest=rest)
+        skeleton = replace(skeleton, space=replace(skeleton.space, lift=lift))
+        result = replace(result, skeleton=skeleton)
+        warnings.append(f"it is mostly under the floor, so it was lifted by {lift:.2f} m")
+    return replace(result, leads_with_rest=leads, warnings=tuple(warnings))
 
 
-def _converted(clip: Clip, skeleton: Skeleton, up: str, scale: float, lift: float) -> Clip:
+def _depth_under_floor(clip: Clip) -> float:
+    """Metres; 0 for a body that is on the floor or above it for half of the time."""
+    if clip.skeleton.anatomy is None:
+        return 0.0
+    usually, half_the_time = np.percentile(contacts.lowest_heights(clip), (20, 50))
+    return float(-usually) if half_the_time < -OFF_THE_FLOOR * clip.skeleton.size else 0.0
+
+
+def _converted(clip: Clip, skeleton: Skeleton, up: str, scale: float) -> Clip:
+    """The clip's arrays are changed in place, and the skeleton's are not."""
     axes = np.array(AXES[up], np.float32)
     turns = np.eye(4, dtype=np.float32)
     turns[:3, :3] = axes
 
-    def vectors(values: Array) -> Array:
-        return ((values.reshape(-1, 3) @ axes.T) * scale).reshape(values.shape)
+    def convert(values: Array, matrix: Array, factor: float) -> Array:
+        rows = values.reshape(-1, len(matrix))
+        for first in range(0, len(rows), TURNED_AT_ONCE):
+            part = rows[first : first + TURNED_AT_ONCE]
+            np.multiply(part @ matrix.T, factor, out=part)
+        return values
 
     def pose(root: Array, rotations: Array, offsets: Array) -> Pose:
-        rotations = (rotations.reshape(-1, 4) @ turns.T).reshape(rotations.shape)
-        return Pose(vectors(root) + np.array([0, 0, lift]), rotations, vectors(offsets))
+        return Pose(
+            convert(root, axes, scale), convert(rotations, turns, 1), convert(offsets, axes, scale)
+        )
 
     skeleton = replace(
         skeleton,
-        offsets=vectors(skeleton.offsets),
-        tip_offsets=vectors(skeleton.tip_offsets),
-        rest=pose(*skeleton.rest),
-        space=replace(skeleton.space, metres_per_unit=scale, up=up, lift=lift),
+        offsets=convert(skeleton.offsets.copy(), axes, scale),
+        tip_offsets=convert(skeleton.tip_offsets.copy(), axes, scale),
+        rest=pose(*(part.copy() for part in skeleton.rest)),
+        space=replace(skeleton.space, metres_per_unit=scale, up=up),
     )
     return Clip(clip.name, skeleton, clip.fps, *pose(clip.root, clip.rotations, clip.offsets))
 
 
-def _leads_with_rest(clip: Clip) -> bool:
+def leads_with_rest(clip: Clip) -> bool:
     """Whether frame 0 is a T-pose that was put there, rather than one that the actor held."""
     if clip.frames < 2:
         return False
@@ -98,32 +116,32 @@ def _is_t_pose(anatomy: Anatomy, points: Array) -> bool:
     return held_out and all(map(straight, anatomy.legs + anatomy.arms))
 
 
-def _guess_up(skeleton: Skeleton, points: Array, leads_with_rest: bool) -> str:
-    anatomy = skeleton.anatomy
+def _rest_pose(clip: Clip, sample: Clip, points: Array, up: Array) -> Pose:
+    """For a file with no T-pose frame. `points` are those of `sample`, some of its frames."""
+    anatomy = clip.skeleton.anatomy
     if anatomy is None:
-        return "y"
+        return clip.pose(0)
+    if anatomy.on_all_fours:
+        return _on_the_floor(clip.skeleton, _average_stand(sample, anatomy, points @ up), up)
+    if built := _as_built(clip, anatomy, up):
+        return built
+    frame = _most_upright(anatomy, points, up)
+    pose, standing = sample.pose(frame), up_axis.standing_direction(anatomy, points[frame])
+    if standing @ up < UPRIGHT and life_size.is_person(clip.skeleton, points):
+        # They lie down or are upside down throughout, and a rest pose stands.
+        turn = quaternions.between(standing, up.astype(float))
+        pose.rotations[0] = quaternions.multiply(turn, pose.rotations[0])
+    return _on_the_floor(clip.skeleton, pose, up)
 
-    def standing_axis(poses: Array) -> str:
-        top = anatomy.legs if anatomy.on_all_fours else anatomy.arms
-        body = anatomy.middle(poses, top, "upper") - anatomy.middle(poses, anatomy.legs, "end")
-        direction = unit(body).mean(axis=0)
-        return max(AXES, key=lambda axis: float(direction @ AXES[axis][2]))
 
-    def rests_on_floor(axis: str) -> bool:
-        lowest = (points @ AXES[axis][2]).min(axis=1)
-        return bool(np.median(np.abs(lowest)) < 0.06 * skeleton.size)
-
-    standing = standing_axis(points)
-    if rests_on_floor(standing):
-        return standing
-    # Someone who lies or crawls throughout: believe the floor, if the rig was built on it too.
-    built = skeleton.rest_points[None]
-    if not leads_with_rest:
-        unturned = np.zeros_like(skeleton.rest.rotations[None])
-        unturned[..., 3] = 1
-        built = skeleton.points(np.zeros((1, 3)), unturned, skeleton.offsets[None])
-    axis = standing_axis(built)
-    return axis if axis in ("y", "z") and rests_on_floor(axis) else standing
+def _on_the_floor(skeleton: Skeleton, rest: Pose, up: Array) -> Pose:
+    """The motion may be on a platform or in the air, but its rest pose is not."""
+    assert skeleton.anatomy
+    points = skeleton.points(*(part[None] for part in rest))[0]
+    height = float((points[contacts.foot_points(skeleton.anatomy)] @ up).min())
+    if abs(height) < 2 * OFF_THE_FLOOR * skeleton.size:
+        return rest
+    return rest._replace(root=rest.root - height * up)
 
 
 def _as_built(clip: Clip, anatomy: Anatomy, up: Array) -> Pose | None:
@@ -165,19 +183,6 @@ def _average_stand(clip: Clip, anatomy: Anatomy, heights: Array) -> Pose:
     rest = tall.pose(int(np.argmin(level + np.abs(tilt - np.median(tilt)))))
     mean[0] = rest.rotations[0]  # the root turns every way, so it is taken from a level frame
     return rest._replace(rotations=mean)
-
-
-def _guess_scale(skeleton: Skeleton) -> float:
-    size = skeleton.size
-    if size < 1e-6:
-        return UNITS["cm"]
-    if skeleton.anatomy and not skeleton.anatomy.on_all_fours:
-        best = min(UNITS.values(), key=lambda scale: abs(math.log(size * scale / LIFE_SIZE)))
-        fits = HUMAN_SIZES[0] <= size * best <= HUMAN_SIZES[1]
-        return best if fits else float(f"{LIFE_SIZE / size:.3g}")
-    usual = (UNITS[name] for name in ("cm", "m", "mm", "dm"))
-    fitting = (scale for scale in usual if OTHER_SIZES[0] <= size * scale <= OTHER_SIZES[1])
-    return next(fitting, float(f"{1 / size:.3g}"))
 
 
 def scale_for_stage(skeleton: Skeleton, extent: Array) -> float:

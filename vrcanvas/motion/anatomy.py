@@ -174,6 +174,11 @@ def _by_shape(tree: _Tree) -> tuple[Pair, Pair] | None:
     if second is None:
         return None
 
+    # Wings and short legs on one body bone, as a bird has, are not arms, legs and a trunk.
+    share_a_fork = tree.parents[first[0][0]] == tree.parents[second[0][0]]
+    if share_a_fork and tree.reach[first[0][0]] > 1.5 * tree.reach[second[0][0]]:
+        return None
+
     # Rigs are rooted at or below the hips, so the legs are the pair that forks nearer the root.
     lower, upper = sorted((first, second), key=lambda pair: len(tree.ancestry(pair[0][0])))
     legs = (tree.limb(lower[0], LEG_SHARES), tree.limb(lower[1], LEG_SHARES))

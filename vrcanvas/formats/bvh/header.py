@@ -5,12 +5,10 @@ import re
 from collections import deque
 from dataclasses import dataclass, field
 
-from vrcanvas import files
-
 MAX_JOINTS = 1024
 MAX_DEPTH = 128
 MAX_FRAMES = 1_000_000
-MAX_HEADER_BYTES = 4 * 2**20
+MAX_HEADER_BYTES = 4 * 2**20  # counted as characters
 MAX_VALUE = 1e12
 RATES = (1e-3, 1e4)  # frames a second
 CHANNELS = {
@@ -18,7 +16,8 @@ CHANNELS = {
     for kind in ("position", "rotation", "scale")
     for axis in "XYZ"
 }
-_LINE = re.compile(rb"([^\r\n]*)(\r*\n|\r|$)")
+_LINE = re.compile(r"([^\r\n]*)(\r*\n|\r|$)")
+_OPENING = re.compile(r"\s*\{")
 _WORD = re.compile(r"[{}]|[^\s{}]+")
 _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
@@ -26,12 +25,16 @@ Vector = tuple[float, float, float]
 
 
 class BvhError(Exception):
+    """A fault at one line of a file."""
+
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"line {line}: {problem}")
 
 
 @dataclass
 class Header:
+    """The hierarchy as its file gives it, and where the rows of motion begin."""
+
     names: list[str] = field(default_factory=list)
     parents: list[int] = field(default_factory=list)
     offsets: list[Vector] = field(default_factory=list)
@@ -40,7 +43,7 @@ class Header:
     frames: int = 0
     frames_line: int = 0
     fps: float = 0.0
-    body_start: int = 0  # byte
+    body_start: int = 0  # character
     body_line: int = 0
 
 
@@ -51,7 +54,7 @@ def shown(word: str) -> str:
 class _Words:
     """The file's words, read a line at a time so that the motion rows are never split here."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: str) -> None:
         self._data, self.position, self.line = data, 0, 0
         self._text = ""
         self._waiting: deque[re.Match[str]] = deque()
@@ -64,11 +67,11 @@ class _Words:
             match = _LINE.match(self._data, self.position, MAX_HEADER_BYTES)
             assert match
             self.position, self.line = match.end(), self.line + 1
-            if b"\0" in match[1]:
+            if "\0" in match[1]:
                 raise BvhError(self.line, "this is binary data, not BVH text; export it as BVH")
             if self.position >= MAX_HEADER_BYTES:
                 raise BvhError(self.line, "no motion in the first 4 MB; is this a BVH file?")
-            self._text = files.decode(match[1])
+            self._text = match[1]
             if not self._text.lstrip().startswith(("#", "//")):
                 self._waiting.extend(_WORD.finditer(self._text))
         return self._waiting[0][0]
@@ -90,7 +93,8 @@ class _Words:
         """All that is left of the line before its brace, with the spaces inside it."""
         self.peek("a joint's name")
         taken = []
-        while self._waiting and self._waiting[0][0] != "{":
+        brace_follows = _OPENING.match(self._data, self.position)  # so any here is of the name
+        while self._waiting and (brace_follows or self._waiting[0][0] != "{"):
             taken.append(self._waiting.popleft())
         return self._text[taken[0].start() : taken[-1].end()] if taken else ""
 
@@ -115,15 +119,16 @@ class _Words:
                 raise self.unexpected(word, f"'{label}:'")
 
     def rest_of_line(self) -> int:
-        """The byte at which the words not yet taken begin. They are numbers, so one byte each."""
+        """Where in the text the words not yet taken begin."""
         if not self._waiting:
             self.line += 1
             return self.position
-        end = len(self._data[: self.position].rstrip(b"\r\n"))
+        end = len(self._data[: self.position].rstrip("\r\n"))
         return end - (len(self._text) - self._waiting[0].start())
 
 
-def parse(data: bytes) -> Header:
+def parse(data: str) -> Header:
+    """`data` is the start of a file, or all of it."""
     words, header = _Words(data), Header()
     words.expect("HIERARCHY")
     words.expect("ROOT")

@@ -1,9 +1,9 @@
 """Read a BVH file as a clip."""
 
-import math
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
@@ -11,14 +11,16 @@ from vrcanvas import files
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import survey
 from vrcanvas.formats.bvh import header as headers
-from vrcanvas.formats.bvh import rows
+from vrcanvas.formats.bvh.channels import Motion
 from vrcanvas.formats.bvh.header import BvhError, Header
+from vrcanvas.formats.bvh.rows import Rows
 from vrcanvas.formats.conventions import Overrides
-from vrcanvas.kernels import Array, kernel
+from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import FileSpace, Pose, Skeleton
 
-MAX_BYTES = 512 * 2**20
+MAX_BYTES = 4 * 2**30
+BRIDGED_AT_ONCE = 4096  # frames, which bounds memory
 
 
 def read(path: Path, overrides: Overrides) -> Clip:
@@ -26,94 +28,90 @@ def read(path: Path, overrides: Overrides) -> Clip:
         if not path.is_file():
             raise UserError(f"{path}: not an ordinary file; name a BVH file")
         if path.stat().st_size > MAX_BYTES:
-            raise BvhError(1, f"the file is over {MAX_BYTES // 2**20} MB, the limit; split it")
-        data = files.to_utf8(path.read_bytes())
-        if not data or data.isspace():
-            raise BvhError(1, "the file is empty; export or copy it again")
-        header = headers.parse(data)
-        table, warnings = rows.parse(data, header)
+            raise BvhError(1, f"the file is over {MAX_BYTES // 2**30} GB, the limit; split it")
+        with files.open_text(path) as stream:
+            clip = _as_written(files.printable(path.stem), stream)
     except OSError as error:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
     except BvhError as error:
         raise UserError(f"{path}: {error}") from None
-    return survey.normalise(
-        _as_written(files.printable(path.stem), header, table, warnings), overrides
-    )
+    return survey.normalise(clip, overrides)
 
 
-def _columns(header: Header, kind: str) -> Array:
-    """Joint, axis and table column of each channel of one kind, (channels, 3), in file order."""
-    owners = [(joint, name) for joint, names in enumerate(header.channels) for name in names]
-    found = [
-        (joint, "XYZ".index(name[0]), column)
-        for column, (joint, name) in enumerate(owners)
-        if name.endswith(kind)
-    ]
-    return np.array(found, np.int64).reshape(-1, 3)
+def _header(stream: TextIO) -> Header:
+    start = stream.read(headers.MAX_HEADER_BYTES)
+    if not start or start.isspace():
+        raise BvhError(1, "the file is empty; export or copy it again")
+    return headers.parse(start)
 
 
-@kernel
-def _compose(table: Array, channels: Array, out: Array) -> None:
-    """Multiply each joint's rotation channels, in degrees, into `out` (frames, joints, 4)."""
-    turns = np.empty((out.shape[1], 4))
-    for frame in range(len(table)):
-        turns[:, :3], turns[:, 3] = 0.0, 1.0
-        for channel in range(len(channels)):
-            joint, i = channels[channel, 0], channels[channel, 1]
-            half = table[frame, channels[channel, 2]] * (math.pi / 360)
-            if half != 0:
-                sin, cos, j, k = math.sin(half), math.cos(half), (i + 1) % 3, (i + 2) % 3
-                a, b, c, w = turns[joint, i], turns[joint, j], turns[joint, k], turns[joint, 3]
-                turns[joint, i], turns[joint, 3] = a * cos + w * sin, w * cos - a * sin
-                turns[joint, j], turns[joint, k] = b * cos + c * sin, c * cos - b * sin
-        for joint in range(len(turns)):
-            for part in range(4):
-                out[frame, joint, part] = turns[joint, part]
+def _at_first_row(stream: TextIO, header: Header) -> TextIO:
+    stream.seek(0)
+    stream.read(header.body_start)
+    return stream
 
 
-def _positions_add(offsets: Array, table: Array, channels: Array) -> bool:
-    """Whether position channels are changes to the OFFSETs rather than whole positions.
-
-    Bones keep their length, so values stay near the offsets in one kind of file and near zero in
-    the other. The root cannot tell: it goes anywhere, and is put on the floor either way.
-    """
-    joints, axes, columns = channels[channels[:, 0] > 0].T
-    values = np.median(table[:: len(table) // 50 + 1, columns], axis=0)
-    return bool(np.abs(values).sum() < 0.5 * np.abs(values - offsets[joints, axes]).sum())
-
-
-def _as_written(name: str, header: Header, table: Array, warnings: list[str]) -> Clip:
+def _as_written(name: str, stream: TextIO) -> Clip:
     """The clip in the file's own units and axes."""
-    bones = np.array(header.offsets)
-    rotations = np.empty((len(table), len(bones), 4), np.float32)
-    _compose(table, _columns(header, "rotation"), rotations)
+    header = _header(stream)
+    rows = Rows(header)
+    motion = Motion(header, rows.by_line(_at_first_row(stream, header)))
+    warnings: list[str] = []
+    if rows.are_wrapped():
+        del motion  # before the next is made
+        motion = Motion(header, rows.unwrapped(_at_first_row(stream, header)))
+        whole = np.ones(header.frames, bool)
+    else:
+        whole, warnings = rows.checked()
+        motion.lengthen(len(whole))
 
-    channels = _columns(header, "position")
-    joints, axes, columns = channels.T
-    positions = table[:, columns]
-    if _positions_add(bones, table, channels):
-        positions = positions + bones[joints, axes]
-    root = np.tile(bones[0], (len(table), 1))
-    root[:, axes[joints == 0]] = positions[:, joints == 0]
-    joints, axes, positions = joints[joints > 0], axes[joints > 0], positions[:, joints > 0]
-    if (positions == positions[0]).all():
-        positions = positions[:1]
-    offsets = np.tile(bones.astype(np.float32), (len(positions), 1, 1))
-    offsets[:, joints, axes] = positions
-
-    if not np.allclose(table[:, _columns(header, "scale")[:, 2]], 1, atol=1e-3):
+    if motion.is_scaled:
         warnings.append("scale channels were left out; apply the scale before exporting")
     if twice := [name for name, count in Counter(header.names).items() if count > 1]:
         warnings.append(f"more than one joint is named '{twice[0]}'")
-    kept = tuple(tuple(c for c in names if not c.endswith("scale")) for names in header.channels)
-    skeleton = Skeleton(
+    if garbled := [name for name in header.names if "\N{REPLACEMENT CHARACTER}" in name]:
+        warnings.append(f"the name '{garbled[0]}' is in an unknown encoding; save it as UTF-8")
+
+    first = int(whole.argmax())
+    offsets = motion.offsets[min(first, len(motion.offsets) - 1)]
+    rest = Pose(motion.root[first].copy(), motion.rotations[first].copy(), offsets.copy())
+    skeleton = _skeleton(name, header, rest)
+    clip = Clip(name, skeleton, header.fps, motion.root, motion.rotations, motion.offsets)
+    if not whole.all():
+        _bridge(clip, whole)
+    return replace(clip, warnings=tuple(warnings))
+
+
+def _skeleton(name: str, header: Header, rest: Pose) -> Skeleton:
+    channels = tuple(
+        tuple(channel for channel in names if not channel.endswith("scale"))
+        for names in header.channels
+    )
+    return Skeleton(
         header.names,
         np.array(header.parents, np.int32),
-        bones.astype(np.float32),
+        np.array(header.offsets, np.float32),
         np.array([parent for parent, _ in header.tips], np.int32),
         np.array([offset for _, offset in header.tips], np.float32).reshape(-1, 3),
-        Pose(root[0], rotations[0], offsets[0]),
-        FileSpace(1.0, "z", 0.0, kept, name),
+        rest,
+        FileSpace(1.0, "z", 0.0, channels, name),
     )
-    clip = Clip(name, skeleton, header.fps, root, rotations, offsets)
-    return replace(clip, warnings=tuple(warnings))
+
+
+def _bridge(clip: Clip, whole: Array) -> None:
+    """Fill each frame that is not `whole` from the whole ones on either side, in place.
+
+    None of a damaged row's own numbers is used, since nothing says which of them is missing.
+    """
+    known, missing = np.flatnonzero(whole), np.flatnonzero(~whole)
+    if whole[0] and survey.leads_with_rest(clip[known[:12]]):
+        known = known[1:]  # a T-pose is no part of the motion
+    for first in range(0, len(missing), BRIDGED_AT_ONCE):
+        frames = missing[first : first + BRIDGED_AT_ONCE]
+        places = np.interp(frames, known, np.arange(len(known)))  # counted in known frames
+        neighbours = np.unique([np.floor(places), np.ceil(places)]).astype(int)
+        among_neighbours = np.interp(places, neighbours, np.arange(len(neighbours)))
+        bridged = clip[known[neighbours]].sampled(among_neighbours)
+        clip.root[frames], clip.rotations[frames] = bridged.root, bridged.rotations
+        if len(clip.offsets) > 1:
+            clip.offsets[frames] = bridged.offsets

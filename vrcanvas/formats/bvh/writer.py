@@ -1,6 +1,7 @@
 """Write a clip as BVH, in the units, axes and channels of the file that it came from."""
 
 import math
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,39 @@ from vrcanvas.motion.skeleton import Skeleton
 
 POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Zrotation", "Xrotation", "Yrotation")
+ROWS_AT_ONCE = 4096  # which bounds memory
+_BRACES = str.maketrans("{}", "()")
+_BREAKS = ("Cc", "Cs", "Zl", "Zp")  # Unicode's control codes, half characters and line breaks
+
+
+def _written_names(skeleton: Skeleton) -> list[str]:
+    """Each on one line, with no brace, and unlike the others: readers tell joints by name."""
+
+    def plain(name: str) -> str:
+        letters = ("_" if unicodedata.category(letter) in _BREAKS else letter for letter in name)
+        return "".join(letters).translate(_BRACES).strip()
+
+    sound = {name for name in skeleton.names if name == plain(name)}
+    written: list[str] = []
+    for joint, name in enumerate(skeleton.names):
+        taken = {*written, *sound - {name}}
+        stem = candidate = plain(name) or f"joint{joint}"
+        number = 1
+        while candidate in taken:
+            number += 1
+            candidate = f"{stem}_{number}"
+        written.append(candidate)
+    return written
+
+
+def renamed(skeleton: Skeleton) -> str | None:
+    """A warning, if BVH cannot hold some joints' names as they are."""
+    pairs = zip(skeleton.names, _written_names(skeleton), strict=True)
+    changes = [f"{old!r} is written as {new!r}" for old, new in pairs if old != new]
+    if not changes:
+        return None
+    more = f", and {len(changes) - 3} more are changed" if len(changes) > 3 else ""
+    return f"BVH cannot hold every joint's name, so {', '.join(changes[:3])}{more}"
 
 
 def write(clip: Clip, path: Path) -> None:
@@ -44,7 +78,9 @@ def write(clip: Clip, path: Path) -> None:
     with files.replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as out:
         out.writelines(f"{line}\n" for line in _hierarchy(skeleton, channels, to_file, places))
         out.write(f"MOTION\nFrames: {clip.frames}\nFrame Time: {1 / clip.fps:.10f}\n")
-        np.savetxt(out, np.column_stack(columns).round(places) + 0.0, fmt=f"%.{places}f")
+        for first in range(0, clip.frames, ROWS_AT_ONCE):
+            table = np.column_stack([column[first : first + ROWS_AT_ONCE] for column in columns])
+            np.savetxt(out, table.round(places) + 0.0, fmt=f"%.{places}f")  # + 0.0 turns -0 into 0
 
 
 def _joint_channels(
@@ -55,12 +91,12 @@ def _joint_channels(
 
     names = tuple(dict.fromkeys(names))
     order = [name for name in names if name in ROTATIONS]
-    own = len(order)
+    given = len(order)
     order += [name for name in ROTATIONS if name not in order]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # in gimbal lock the angles are still right
         angles = Rotation.from_quat(turns).as_euler("".join(name[0] for name in order))
-    angles = np.degrees(_with_two(turns, order, angles) if own == 2 else _continuous(angles))
+    angles = np.degrees(_with_two(turns, order, angles) if given == 2 else _continuous(angles))
     values = dict(zip(POSITIONS, position.T, strict=True)) | dict(zip(order, angles.T, strict=True))
 
     if any(name not in names for name, moves in zip(POSITIONS, slides, strict=True) if moves):
@@ -99,12 +135,14 @@ def _continuous(angles: Array) -> Array:
 def _hierarchy(
     skeleton: Skeleton, channels: list[list[str]], to_file: Array, places: int
 ) -> Iterator[str]:
+    names = _written_names(skeleton)
+
     def offset(vector: Array) -> str:
         values = (vector @ to_file).round(places) + 0.0
         return "OFFSET " + " ".join(f"{value:.{places}f}" for value in values)
 
     def block(joint: int, indent: str) -> Iterator[str]:
-        yield f"{indent}{'JOINT' if joint else 'ROOT'} {skeleton.names[joint]}"
+        yield f"{indent}{'JOINT' if joint else 'ROOT'} {names[joint]}"
         yield indent + "{"
         inner = indent + "\t"
         yield inner + offset(skeleton.offsets[joint])
