@@ -22,9 +22,11 @@ class Clouds(NamedTuple):
 def clouds(points: Array, weights: Array, fps: float, moments: Array) -> Clouds:
     """`points` is (frames, points, 3). Beyond its ends, a motion is taken to go on as it was."""
     reach = max(round(WINDOW * fps / 2), 1)
-    padded = np.pad(points, ((reach, reach), (0, 0), (0, 0)), "reflect", reflect_type="odd")
+    first = max(moments.min() - reach, 0)  # a long capture is not copied for a few moments
+    near = points[first : moments.max() + reach + 1]
+    padded = np.pad(near, ((reach, reach), (0, 0), (0, 0)), "reflect", reflect_type="odd")
     window = np.linspace(0, 2 * reach, SAMPLES).round().astype(int)
-    around = padded[moments[:, None] + window].reshape(len(moments), -1, 3)
+    around = padded[moments[:, None] - first + window].reshape(len(moments), -1, 3)
     shares = np.tile(weights / SAMPLES, SAMPLES).astype(np.float32)
     flat = around[..., 0] + 1j * around[..., 1]
     flat -= (flat @ shares)[:, None]
@@ -35,9 +37,9 @@ def clouds(points: Array, weights: Array, fps: float, moments: Array) -> Clouds:
 def distances(a: Clouds, b: Clouds, turning: bool = True) -> Array:
     """Root mean square (a, b), once each pair is slid, and perhaps turned, into its best fit."""
 
-    def spread(own: Clouds) -> Array:
-        flat = own.flat.view(np.float32)
-        return np.einsum("mp,mp->m", flat, flat) + np.einsum("mp,mp->m", own.high, own.high)
+    def spread(cloud: Clouds) -> Array:
+        flat = cloud.flat.view(np.float32)
+        return np.einsum("mp,mp->m", flat, flat) + np.einsum("mp,mp->m", cloud.high, cloud.high)
 
     ground = a.flat.conj() @ b.flat.T
     agreement = (np.abs(ground) if turning else ground.real) + a.high @ b.high.T

@@ -16,6 +16,7 @@ from vrcanvas.motion.stance import Stance
 
 RATE = 60.0  # samples a second, at most
 MOST_POINTS = 24
+POSED_AT_ONCE = 4096  # samples, which bounds memory
 
 
 class Given(NamedTuple):
@@ -52,17 +53,23 @@ def _samples(clip: Clip, joints: tuple[int, ...]) -> Samples:
     skeleton, size = clip.skeleton, max(clip.skeleton.size, 1e-6)
     count = min(max(round(clip.duration * RATE) + 1, 3), clip.frames)
     frames = np.linspace(0, clip.frames - 1, count).round().astype(int)
-    points, rate = clip[frames].points(), (count - 1) / clip.duration
-    weights = matching.point_weights(clip)
+    rate, weights = (count - 1) / clip.duration, matching.point_weights(clip)
     if joints:
         weights = weights * np.isin(skeleton.point_parents, joints) + 1e-12
-    feet = [limb.ball for limb in skeleton.anatomy.feet] if skeleton.anatomy and not joints else []
-    firm = np.zeros((count, max(len(feet), 2)), np.float32)
-    for column, foot in enumerate(feet):
-        firm[:, column] = footlock.planted(points[:, foot], rate, size)
     heaviest = np.argsort(-weights, kind="stable")[:MOST_POINTS]
-    shares = weights[heaviest] / weights[heaviest].sum()
-    return Samples(frames, rate, (points[:, heaviest] / size).astype(np.float32), shares, firm)
+    feet = [limb.ball for limb in skeleton.anatomy.feet] if skeleton.anatomy and not joints else []
+    points, tracks = (
+        np.empty((count, len(heaviest), 3), np.float32),
+        np.empty((count, len(feet), 3)),
+    )
+    for first in range(0, count, POSED_AT_ONCE):
+        part = slice(first, first + POSED_AT_ONCE)
+        posed = clip[frames[part]].points()
+        points[part], tracks[part] = posed[:, heaviest] / size, posed[:, feet]
+    firm = np.zeros((count, max(len(feet), 2)), np.float32)
+    for foot in range(len(feet)):
+        firm[:, foot] = footlock.planted(tracks[:, foot], rate, size)
+    return Samples(frames, rate, points, weights[heaviest] / weights[heaviest].sum(), firm)
 
 
 def study(given: Given, like: Clip, mirrored: bool, joints: tuple[int, ...] = ()) -> list[Study]:
