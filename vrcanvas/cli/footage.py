@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -20,6 +21,8 @@ from vrcanvas.view.lettering import font
 
 NUMBER = re.compile(r"#+|%0?([0-9]?)d")  # where a sequence's names have their frame numbers
 AUDIO_RATE = 48000
+BT_709 = 1  # ITU-T H.273's code for its primaries, its transfer curve and its matrix alike
+LIMITED_RANGE = 1  # FFmpeg's code for levels from 16 to 235, which players expect
 
 
 def require_video(path: Path, size: tuple[int, int]) -> None:
@@ -29,6 +32,15 @@ def require_video(path: Path, size: tuple[int, int]) -> None:
         )
     if size[0] % 2 or size[1] % 2:
         raise UserError(f"{path}: a video's width and height must be even; change --size")
+
+
+def _as_bt_709(picture: Array) -> Any:
+    """Left to itself the encoder converts by BT.601's matrix, whatever the stream's tags say."""
+    import av
+
+    return av.VideoFrame.from_ndarray(picture, "rgb24").reformat(
+        format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
+    )
 
 
 def video(
@@ -54,10 +66,13 @@ def video(
                     "h264", Fraction(fps).limit_denominator(1001), {"crf": "18"}
                 )
                 stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
+                codec = stream.codec_context
+                codec.colorspace = codec.color_primaries = codec.color_trc = BT_709
+                codec.color_range = LIMITED_RANGE
                 audio = container.add_stream("aac", AUDIO_RATE, layout="stereo") if music else None
                 for index, picture in enumerate(pictures):
-                    container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
-                    first, last = (round(own * rate / fps) for own in (index, index + 1))
+                    container.mux(stream.encode(_as_bt_709(picture)))
+                    first, last = (round(edge * rate / fps) for edge in (index, index + 1))
                     if audio and len(part := samples[first:last]):
                         frame = av.AudioFrame.from_ndarray(part.reshape(1, -1), "s16", "stereo")
                         frame.sample_rate, frame.pts, frame.time_base = (
@@ -66,8 +81,8 @@ def video(
                             Fraction(1, rate),
                         )
                         container.mux(audio.encode(frame))
-                for own in filter(None, (stream, audio)):
-                    container.mux(own.encode())
+                for track in filter(None, (stream, audio)):
+                    container.mux(track.encode())
         except av.FFmpegError as error:
             raise UserError(
                 f"{path}: cannot encode it ({reason(error)}); try another place or size"
@@ -102,7 +117,7 @@ def sheet_grid(count: int, size: tuple[int, int]) -> tuple[int, tuple[int, int]]
     def cell(columns: int) -> tuple[int, int]:
         return max(size[0] // columns, 1), max(size[1] // math.ceil(count / columns), 1)
 
-    columns = max(range(1, count + 1), key=lambda own: min(cell(own)[0] / 0.75, cell(own)[1]))
+    columns = max(range(1, count + 1), key=lambda wide: min(cell(wide)[0] / 0.75, cell(wide)[1]))
     return columns, cell(columns)
 
 
