@@ -9,7 +9,8 @@ from typing import Any, TextIO
 
 import platformdirs
 
-from vrcanvas.errors import MALFORMED, UserError, reason
+from vrcanvas import fields
+from vrcanvas.errors import MALFORMED, UserError, flaw, reason
 from vrcanvas.writing import PROJECT as PROJECT
 from vrcanvas.writing import RECORDING as RECORDING
 from vrcanvas.writing import replacing as replacing
@@ -106,12 +107,10 @@ def read_table(
 ) -> Any:
     """A JSON file of one `format`. `check` raises the usual errors if its contents are wrong."""
     try:
-        if path.stat().st_size > LARGEST_TABLE:
-            raise ValueError("it is too large")
         table = json.loads(read_text(path))
         if not isinstance(table, dict) or table.get("format") != kind:
             raise ValueError("it is something else")
-        if table["version"] > version:
+        if fields.version(table) > version:
             raise UserError(
                 f"{path}: version {table['version']} is newer than this vrcanvas; update it"
             )
@@ -122,17 +121,16 @@ def read_table(
     except UserError:
         raise
     except OSError as error:
-        raise UserError(f"{path}: cannot read it ({reason(error)}); check the name") from error
+        raise UserError(f"{path}: cannot read it ({reason(error)}); choose another") from error
     except MALFORMED as error:
-        why = f"{error} is missing" if isinstance(error, KeyError) else reason(error)
         raise UserError(
-            f"{path}: cannot read it as {what} ({why}); mend it, or use another"
+            f"{path}: cannot read it as {what} ({flaw(error)}); mend it, or use another"
         ) from error
     return table
 
 
 def write_table(table: object, path: Path) -> None:
-    """With each innermost list on one line."""
+    """With each innermost list of numbers on one line."""
     text = json.dumps(table, indent=1, ensure_ascii=False)
     text = re.sub(r"\[\n[-+\de.,\s]+\]", lambda found: json.dumps(json.loads(found[0])), text)
     with replacing(path) as scratch:

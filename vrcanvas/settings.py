@@ -14,7 +14,7 @@ def user_file() -> Path:
 
 def _lines(path: Path) -> list[str]:
     try:
-        return files.decode(files.to_utf8(path.read_bytes())).splitlines()
+        return files.read_text(path).splitlines()
     except FileNotFoundError:
         return []
     except OSError as error:

@@ -11,13 +11,24 @@ from vrcanvas.controls.filters import STRENGTHS
 from vrcanvas.controls.gestures import Span
 from vrcanvas.controls.space import Placement, Turn, Vector
 from vrcanvas.controls.state import SIDES
-from vrcanvas.errors import MALFORMED, UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, flaw, reason
+from vrcanvas.fields import checked, shown, version
 
 FORMAT, VERSION = "vrcanvas-gear", 1
-MAX_BYTES = 2**20
+_SPAN = {"closed": float, "open": float, "straight": [float], "curled": [float]}
+_HAND = {"tracker": str, "glove": str, "turn": [float], "shift": [float], "span": _SPAN}
+_SHAPE = {
+    "hands": {str: _HAND},
+    "spaces": {str: {"position": [float], "rotation": [float], "scale": float}},
+    "smoothing": {str: str},
+    "surface": [[float]],
+    "dome": [[float]],
+}
 
 
 class HandSetup(NamedTuple):
+    """The gear that is one hand, and how it is worn."""
+
     tracker: str = ""
     glove: str = ""
     turn: Turn = (0.0, 0.0, 0.0, 1.0)  # from how the tracker is mounted to how the hand points
@@ -26,6 +37,8 @@ class HandSetup(NamedTuple):
 
 
 class Setup(NamedTuple):
+    """All that gear.json holds."""
+
     hands: Mapping[str, HandSetup] = dict.fromkeys(SIDES, HandSetup())
     spaces: Mapping[str, Placement] = {}  # by dialect, from its coordinates to the stage's
     smoothing: Mapping[str, str] = {}  # by tracker, if it is not the usual
@@ -37,29 +50,34 @@ class Setup(NamedTuple):
 
     def to_text(self) -> str:
         hands = {
-            side: own._asdict() | {"span": own.span._asdict()} for side, own in self.hands.items()
+            side: hand._asdict() | {"span": hand.span._asdict()}
+            for side, hand in self.hands.items()
         }
-        spaces = {name: own._asdict() for name, own in self.spaces.items()}
+        spaces = {name: placement._asdict() for name, placement in self.spaces.items()}
         fields = self._asdict() | {"hands": hands, "spaces": spaces}
         return json.dumps({"format": FORMAT, "version": VERSION} | fields, indent=1) + "\n"
 
 
 def _numbers(values: Any, count: int) -> Any:
     if len(values) != count or not all(abs(value) < 1e9 for value in values):
-        raise ValueError(f"{str(values)[:40]} should be {count} numbers")
+        raise ValueError(f"{shown(values)} should be {count} numbers")
     return tuple(map(float, values))
 
 
 def _hand(fields: Any) -> HandSetup:
-    own = HandSetup()._asdict() | {"span": {}} | fields
-    span = Span()._asdict() | own["span"]
+    hand = HandSetup()._asdict() | {"span": {}} | fields
+    span = Span()._asdict() | hand["span"]
     closed, opened = _numbers((span["closed"], span["open"]), 2)
     straight, curled = _numbers(span["straight"], 5), _numbers(span["curled"], 5)
     if not all(a < b for a, b in zip((closed, *straight), (opened, *curled), strict=True)):
         raise ValueError("a hand's span runs backwards")
-    turn, shift = space.normalised(*_numbers(own["turn"], 4)), _numbers(own["shift"], 3)
+    turn, shift = space.normalised(*_numbers(hand["turn"], 4)), _numbers(hand["shift"], 3)
     return HandSetup(
-        str(own["tracker"]), str(own["glove"]), turn, shift, Span(closed, opened, straight, curled)
+        str(hand["tracker"]),
+        str(hand["glove"]),
+        turn,
+        shift,
+        Span(closed, opened, straight, curled),
     )
 
 
@@ -73,11 +91,11 @@ def _space(fields: Any) -> Placement:
 def parse(text: str) -> Setup:
     """Raises ValueError, naming the fault."""
     try:
-        fields = json.loads(text)
-        if fields["format"] != FORMAT or fields["version"] > VERSION:
+        fields = checked(json.loads(text), _SHAPE)
+        if fields["format"] != FORMAT or version(fields) > VERSION:
             raise ValueError(f"it is not a {FORMAT} file of version {VERSION}")
         hands = {side: _hand(fields.get("hands", {}).get(side, {})) for side in SIDES}
-        spaces = {name: _space(own) for name, own in fields.get("spaces", {}).items()}
+        spaces = {name: _space(given) for name, given in fields.get("spaces", {}).items()}
         smoothing = dict(fields.get("smoothing", {}))
         surface = tuple(_numbers(corner, 3) for corner in fields.get("surface", ()))
         if len(surface) not in (0, 3) or not STRENGTHS.keys() >= set(smoothing.values()):
@@ -87,10 +105,8 @@ def parse(text: str) -> Setup:
         dome = tuple(_numbers(point, 3) for point in fields.get("dome", ()))
         if len(dome) not in (0, 4):
             raise ValueError("a dome has four points")
-    except KeyError as error:
-        raise ValueError(f"{error} is missing") from None
     except MALFORMED as error:
-        raise ValueError(reason(error)) from None
+        raise ValueError(flaw(error)) from None
     return Setup(hands, spaces, smoothing, surface, dome)
 
 
@@ -100,8 +116,7 @@ def user_file() -> Path:
 
 def read() -> Setup:
     try:
-        with user_file().open("rb") as file:
-            return parse(files.decode(files.to_utf8(file.read(MAX_BYTES))))
+        return parse(files.read_text(user_file()))
     except FileNotFoundError:
         return Setup()
     except (OSError, ValueError) as error:

@@ -3,14 +3,14 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from vrcanvas import files
-from vrcanvas.errors import MALFORMED, UserError, reason
+from vrcanvas import fields, files
+from vrcanvas.errors import UserError
 from vrcanvas.motion.naming import ROLES
 from vrcanvas.motion.skeleton import Skeleton
 
 EXTENSION, FORMAT, VERSION = ".limbs", "vrcanvas-limbs", 1
-MAX_BYTES = 2**20
 
 
 def write(skeleton: Skeleton, path: Path) -> None:
@@ -24,27 +24,19 @@ def write(skeleton: Skeleton, path: Path) -> None:
 
 def beside(path: Path, skeleton: Skeleton) -> Skeleton:
     """With the map that lies beside its file under the same name, if one does."""
-    own, remedy = path.with_suffix(EXTENSION), "mend it, remove it, or save it again from Limbs"
-    if not own.is_file():
+    limb_map = path.with_suffix(EXTENSION)
+    if not limb_map.is_file():
         return skeleton
-    try:
-        with own.open("rb") as file:
-            fields = json.loads(files.decode(files.to_utf8(file.read(MAX_BYTES))))
-        if fields["format"] != FORMAT or fields["version"] > VERSION:
-            raise UserError(f"{own}: not a limb map of version {VERSION}; update vrcanvas")
-        for role, name in fields["joints"].items():
-            if role not in ROLES or name not in skeleton.names:
-                unknown = (
-                    f"no joint is named '{name}'"
-                    if role in ROLES
-                    else f"there is no '{role}' to map"
-                )
-                raise UserError(f"{own}: {unknown}; {remedy}")
-    except UserError:
-        raise
-    except (OSError, *MALFORMED) as error:
-        raise UserError(f"{own}: not a limb map ({reason(error)}); {remedy}") from None
-    return replace(
-        skeleton,
-        roles=tuple((role, skeleton.names.index(name)) for role, name in fields["joints"].items()),
-    )
+    joints = _joints(files.read_table(limb_map, FORMAT, VERSION, "a limb map", _joints))
+    remedy = "mend it, remove it, or save it again from Limbs"
+    for role, name in joints.items():
+        if role not in ROLES:
+            raise UserError(f"{limb_map}: there is no '{role}' to map; {remedy}")
+        if name not in skeleton.names:
+            raise UserError(f"{limb_map}: no joint is named '{name}'; {remedy}")
+    roles = tuple((role, skeleton.names.index(name)) for role, name in joints.items())
+    return replace(skeleton, roles=roles)
+
+
+def _joints(table: Any) -> dict[str, str]:
+    return fields.checked(table, {"joints": {str: str}})["joints"]

@@ -6,65 +6,78 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vrcanvas import files
 from vrcanvas.errors import UserError
-from vrcanvas.formats import tables
+from vrcanvas.formats import frame_times, tables
+from vrcanvas.formats.tables import Row, Table
 from vrcanvas.kernels import Array
 
 LIKELY = 0.5  # a point that its tracker is less sure of is missing
-_COLUMN = re.compile(r"(?i)(.+?)[ _.:-]*\(?(x|y|likelihood)\)?(?: ?[(\[].*[)\]])?")
-_HEADINGS = ("scorer", "individuals", "bodyparts", "coords")
+LONGEST_NAME = 200  # characters of a heading
+_COLUMN = re.compile(
+    r"(?i)(.*?)[ _.:-]*\(?(x|y|likelihood)\)?(?: ?[(\[].*[)\]]|[ _](?:px|[cm]?m))?"
+)
 
 
 class PointTracks(NamedTuple):
+    """Where each point is in each frame. A frame that its table skips is there, and empty."""
+
     points: dict[str, Array]  # (frames, 2), with NaN where one is missing
     lines: list[int]  # of each frame
     fps: float | None  # if it has a column of times
 
 
-def _headings(rows: list[tables.Row], path: Path) -> tuple[list[str], list[tables.Row]]:
-    named = {
-        row.cells[0].lower(): row.cells for row in rows[:4] if row.cells[0].lower() in _HEADINGS
-    }
-    if not {"bodyparts", "coords"} <= named.keys():
-        return (rows[0].cells, rows[1:]) if rows else ([], [])
-    if len({*named.get("individuals", ())[1:]} - {"", "single"}) > 1:
-        raise UserError(f"{path}: it tracks several animals; export one of them")
-    pairs = zip(named["bodyparts"], named["coords"], strict=False)
-    return [f"{part} {coordinate}" for part, coordinate in pairs], rows[len(named) :]
+def _coordinates(row: Row) -> dict[int, tuple[str, str]]:
+    """By column, the point that it is named for, if any, and "x", "y" or "likelihood"."""
+    matches = (_COLUMN.fullmatch(heading[:LONGEST_NAME]) for heading in row.cells)
+    return {column: (found[1], found[2].lower()) for column, found in enumerate(matches) if found}
+
+
+def _is_heading(row: Row) -> bool:
+    found = set(_coordinates(row).values())
+    return any((point, "y") in found for point, coordinate in found if coordinate == "x")
+
+
+def _columns(table: Table, path: Path) -> dict[str, dict[str, int]]:
+    """The column of each coordinate of each point."""
+    for row in table.above:
+        if row.cells[0].lower() == "individuals" and len({*row.cells[1:]} - {"", "single"}) > 1:
+            raise UserError(f"{path}: it tracks several animals; export one of them")
+    found: dict[str, dict[str, int]] = {}
+    spanning = ""  # a name in the row above stands over its x and y, whether repeated or merged
+    for column, (point, coordinate) in _coordinates(table.heading).items() if table.heading else ():
+        if table.above:
+            spanning = table.above[-1].cell(column) or spanning
+        if name := point or spanning:
+            found.setdefault(name, {}).setdefault(coordinate, column)
+    return {name: columns for name, columns in found.items() if {"x", "y"} <= columns.keys()}
+
+
+def _values(rows: list[Row], column: int, path: Path) -> Array:
+    values = [tables.number(row.cell(column)) for row in rows]
+    for row, value in zip(rows, values, strict=True):
+        if value is None and (cell := row.cell(column)).lower() not in tables.MISSING:
+            problem = f"'{cell[:40]}' is not a number"
+            raise UserError(f"{path}: line {row.line}: {problem}; mend that cell")
+    return np.array(values, float)
 
 
 def read(path: Path) -> PointTracks:
-    headings, rows = _headings(tables.read(path), path)
-
-    def column(index: int) -> Array:
-        cells = [row.cells[index] if index < len(row.cells) else "" for row in rows]
-        values = list(map(tables.number, cells))
-        for row, cell, value in zip(rows, cells, values, strict=True):
-            if value is None and cell.lower() not in ("", "nan", "na", "n/a", "#n/a", "-"):
-                raise UserError(
-                    f"{path}: line {row.line}: '{cell[:40]}' is not a number; mend that cell"
-                )
-        return np.array(values, float)
-
-    found: dict[str, dict[str, int]] = {}
-    for index, heading in enumerate(headings):
-        if match := _COLUMN.fullmatch(heading):
-            found.setdefault(match[1], {})[match[2].lower()] = index
-    points = {}
-    for name, own in found.items():
-        if {"x", "y"} <= own.keys():
-            points[name] = np.column_stack([column(own["x"]), column(own["y"])])
-            points[name][np.isnan(points[name]).any(axis=1)] = np.nan
-            if "likelihood" in own:
-                points[name][column(own["likelihood"]) < LIKELY] = np.nan
-    if not points or len(rows) < 2:
+    table = tables.read(path, _is_heading)
+    found, rows = _columns(table, path), table.rows
+    if not found or len(rows) < 2:
         raise UserError(f"{path}: it has no tracks; head its columns as in hip_x, hip_y")
-    timed = [
-        index for index, own in enumerate(headings) if re.match(r"(?i)(time|seconds|t)\b", own)
-    ]
-    times = column(timed[0]) if timed else np.zeros(1)
-    step = (times[-1] - times[0]) / (len(rows) - 1)
-    # No film of a gait has a frame a second, so such steps are frame numbers or milliseconds.
-    in_ms = bool(timed) and ("ms" in headings[timed[0]] or step > 1.001)
-    fps = 1000 / step if in_ms and step > 0 else 1 / step if 0 < step < 0.999 else None
-    return PointTracks(points, [row.line for row in rows], fps)
+    tables.require_no_more_cells(table, path)
+    frames, fps = frame_times.of_rows(table, path)
+    if (frames[-1] + 1) * len(found) > files.LARGEST_TABLE // 4:  # as many as a full table holds
+        raise UserError(f"{path}: too many of its frames and points are missing; use a part of it")
+    points = {}
+    for name, columns in found.items():
+        track = np.column_stack([_values(rows, columns[axis], path) for axis in "xy"])
+        track[np.isnan(track).any(axis=1)] = np.nan
+        if "likelihood" in columns:
+            track[_values(rows, columns["likelihood"], path) < LIKELY] = np.nan
+        points[name] = np.full((frames[-1] + 1, 2), np.nan)
+        points[name][frames] = track
+    following = np.searchsorted(frames, np.arange(frames[-1] + 1))
+    return PointTracks(points, [rows[row].line for row in following], fps)

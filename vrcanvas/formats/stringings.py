@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from vrcanvas import files
-from vrcanvas.errors import MALFORMED, UserError, reason
+from vrcanvas import fields, files
+from vrcanvas.errors import MALFORMED, UserError, flaw
 
 EXTENSION, FORMAT, VERSION = ".strings", "vrcanvas-strings", 1
 
@@ -14,16 +14,17 @@ def read(path: Path) -> Any:
     try:
         table = json.loads(files.read_text(path))
     except (OSError, *MALFORMED) as error:
-        raise UserError(f"{path}: cannot read it ({reason(error)}); choose another") from None
+        raise UserError(f"{path}: cannot read it ({flaw(error)}); choose another") from None
     if not isinstance(table, dict) or table.get("format") != FORMAT:
         raise UserError(f"{path}: it is not a stringing; choose one that Save made")
     if str(table.get("version")) != str(VERSION):
-        raise UserError(f"{path}: its version is not {VERSION}; update vrcanvas")
+        said = f"its version is {fields.shown(table.get('version'))}, and not {VERSION}"
+        raise UserError(f"{path}: {said}; mend it, or update vrcanvas")
     return table.get("strings")
 
 
 def write(strings: list[dict[str, Any]], path: Path) -> None:
-    lines = ",\n".join(json.dumps(own, ensure_ascii=False) for own in strings)
+    lines = ",\n".join(json.dumps(string, ensure_ascii=False) for string in strings)
     with files.replacing(path) as scratch:
         head = f'"format": "{FORMAT}", "version": {VERSION}'
         scratch.write_text(f'{{{head}, "strings": [\n{lines}\n]}}\n', encoding="utf-8")

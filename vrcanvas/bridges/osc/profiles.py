@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vrcanvas import files
+from vrcanvas import fields, files
 from vrcanvas.bridges.osc.axes import Axes
 from vrcanvas.controls import fingers
 from vrcanvas.controls.state import SIDES
-from vrcanvas.errors import MALFORMED, UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, flaw
 from vrcanvas.formats.conventions import Overrides
 
 FORMAT, VERSION = "vrcanvas-profile", 1
@@ -92,7 +92,7 @@ def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
     if unknown := given.keys() - _USUAL.keys():
         guess = difflib.get_close_matches(min(unknown), [*_USUAL, *_TOP], 1)
         raise ValueError(
-            f"there is no option '{min(unknown)}'" + "".join(f", only '{own}'" for own in guess)
+            f"there is no option '{min(unknown)}'" + "".join(f", only '{close}'" for close in guess)
         )
     for name in ("address", "arguments", "units"):
         if isinstance(given.get(name), list | dict) or (
@@ -105,7 +105,9 @@ def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
         if not chosen:
             raise ValueError(f"{name} must be one of {', '.join(filter(None, choices))}")
         options[name] = chosen[0]
-    options |= {"name": str(options["name"]), "facing": float(options["facing"])}
+    options = fields.checked(options, {"name": str, "facing": float})
+    if not isinstance(options["axes"], str):
+        fields.checked(options, {"axes": [str]})
     axes = Axes(options["axes"], Overrides.parse(options["units"], None).metres_per_unit or 1.0)
     rule = Rule(profile, _pattern(options["address"]), options, axes, 0, [], {}, {})
     for word in options["arguments"].replace(",", " ").split():
@@ -131,7 +133,7 @@ def _rules(path: Path) -> list[Rule]:
     place = ""
     try:
         table = tomllib.loads(files.read_text(path))
-        if table.get("format") != FORMAT or table.get("version") not in range(1, VERSION + 1):
+        if table.get("format") != FORMAT or fields.version(table) > VERSION:
             raise ValueError(f'it must begin with format = "{FORMAT}" and version = {VERSION}')
         for name, (kind, like) in _SHAPES.items():
             if not isinstance(table.get(name, kind()), kind):
@@ -153,14 +155,14 @@ def _rules(path: Path) -> list[Rule]:
         )
         shared, rules = {key: value for key, value in table.items() if key not in _TOP}, []
         _rule(profile, {"address": "/"} | shared)  # so that a fault here is not put on a message
-        for number, own in enumerate(table.get("messages", ()), start=1):
+        for number, message in enumerate(table.get("messages", ()), start=1):
             place = f"message {number}: "
-            if not isinstance(own, dict):
+            if not isinstance(message, dict):
                 raise ValueError("it must begin with [[messages]]")
-            rules.append(_rule(profile, shared | own))
+            rules.append(_rule(profile, shared | message))
         return rules
     except (OSError, *MALFORMED) as error:
-        raise UserError(f"{path}: {place}{reason(error)}; mend or remove it") from None
+        raise UserError(f"{path}: {place}{flaw(error)}; mend or remove it") from None
 
 
 def user_folder() -> Path:

@@ -70,7 +70,9 @@ def _as_written(name: str, stream: TextIO) -> Clip:
     if twice := [name for name, count in Counter(header.names).items() if count > 1]:
         warnings.append(f"more than one joint is named '{twice[0]}'")
     if garbled := [name for name in header.names if "\N{REPLACEMENT CHARACTER}" in name]:
-        warnings.append(f"the name '{garbled[0]}' is in an unknown encoding; save it as UTF-8")
+        warnings.append(
+            f"the name '{garbled[0]}' is in an unknown encoding; save the file as UTF-8"
+        )
 
     first = int(whole.argmax())
     offsets = motion.offsets[min(first, len(motion.offsets) - 1)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vrcanvas import files
+from vrcanvas import fields, files
 from vrcanvas.controls.parameters import DESIGN, Parameter, Value
 from vrcanvas.instruments.gait import library
 from vrcanvas.instruments.gait.blend import Settings
@@ -44,10 +44,13 @@ def to_table(design: Design) -> dict[str, Any]:
 
 
 def from_table(table: Any) -> Design:
-    values: dict[str, Value] = {
-        short(own): own.parse(str(table["settings"][short(own)]), short(own)) for own in DESIGN
-    }
-    return Design(values, table["shape"] and library.shape_from(table["shape"]))
+    settings = fields.checked(table, {"settings": {}})["settings"]
+    values: dict[str, Value] = {}
+    for parameter in DESIGN:
+        name = short(parameter)
+        text = settings[name] if isinstance(settings[name], str) else fields.shown(settings[name])
+        values[name] = parameter.parse(text, name)
+    return Design(values, library.shape_from(table["shape"]) if table["shape"] else None)
 
 
 def read(path: Path) -> dict[str, Any]:

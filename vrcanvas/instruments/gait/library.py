@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vrcanvas import files
+from vrcanvas import fields, files
 from vrcanvas.instruments.gait import sample as s
 from vrcanvas.instruments.gait.sample import Sample
 from vrcanvas.instruments.gait.shape import POINTS, Shape
@@ -15,6 +15,14 @@ from vrcanvas.kernels import Array
 
 EXTENSION, FORMAT, VERSION = ".gaits", "vrcanvas-gaits", 1
 FITTED = files.DATA / "assets" / f"dog{EXTENSION}"
+_SAMPLE_FIELDS = {
+    **dict.fromkeys(("name", "origin"), str),
+    **dict.fromkeys(("period", "stride"), float),
+    **{name: [float] for name in ("duty", "footfalls")},
+    **{half: {str: [float]} for half in ("hind", "fore")},
+}
+_SHAPE_FIELDS = {"name": str, "coat": str, "points": {str: [float]}}
+_FIELDS = {"samples": [_SAMPLE_FIELDS], "shapes": [_SHAPE_FIELDS], "picks": {str: [str]}}
 
 
 class Library(NamedTuple):
@@ -81,27 +89,34 @@ def shape_table(own: Shape) -> dict[str, Any]:
     return {"name": own.name, "coat": own.coat, "points": points}
 
 
+def _numbers(table: Any, name: str, count: int) -> list[float]:
+    if len(table[name]) != count:
+        raise ValueError(f'"{name}" must have {count} numbers, not {len(table[name])}')
+    return table[name]
+
+
 def shape_from(table: Any) -> Shape:
-    shape = Shape(
-        str(table["name"]),
-        str(table["coat"]),
-        np.array([table["points"][n] for n in POINTS], float),
-    )
+    table = fields.checked(table, _SHAPE_FIELDS, '"shape"')
+    points = np.array([_numbers(table["points"], name, 3) for name in POINTS])
+    shape = Shape(table["name"], table["coat"], points)
     shape.check()
     return shape
 
 
 def _sample_from(table: Any) -> Sample:
     halves = zip(("hind", "fore"), s.JOINTS, strict=True)
-    series = np.array([[table[half][joint] for joint in joints] for half, joints in halves], float)
-    hind, fore = map(float, table["duty"])
-    falls, period, stride = (
-        tuple(map(float, table["footfalls"])),
-        float(table["period"]),
-        float(table["stride"]),
+    series = np.array(
+        [[_numbers(table[half], joint, s.TERMS) for joint in joints] for half, joints in halves]
     )
+    (hind, fore), falls = _numbers(table, "duty", 2), tuple(_numbers(table, "footfalls", 4))
     sample = Sample(
-        str(table["name"]), period, stride, (hind, fore), falls, series, str(table["origin"])
+        table["name"],
+        table["period"],
+        table["stride"],
+        (hind, fore),
+        falls,
+        series,
+        table["origin"],
     )
     if not sample.is_sound:
         raise ValueError(f"a number of {table['name']} is out of range")
@@ -119,10 +134,11 @@ def to_table(library: Library) -> dict[str, Any]:
 
 
 def from_table(table: Any) -> Library:
+    table = fields.checked(table, _FIELDS)
     return Library(
         tuple(map(_sample_from, table["samples"])),
         tuple(map(shape_from, table["shapes"])),
-        tuple((str(extreme), tuple(map(str, names))) for extreme, names in table["picks"].items()),
+        tuple((extreme, tuple(names)) for extreme, names in table["picks"].items()),
     )
 
 

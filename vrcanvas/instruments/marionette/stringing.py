@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from vrcanvas.controls.space import Vector
+from vrcanvas.fields import shown
 
 TOPS = ("bar", "legs", "air", "prop")
 MOST_STRINGS = 24
@@ -28,7 +29,7 @@ Stringing = tuple[String, ...]
 def _vector(name: str, value: Any) -> Vector:
     numbers = isinstance(value, list | tuple) and all(type(own) in (int, float) for own in value)
     if not (numbers and len(value) == 3 and all(abs(own) < 1e4 for own in value)):
-        raise ValueError(f"{name} cannot be {value!r}; give three numbers, in metres")
+        raise ValueError(f"{name} cannot be {shown(value)}; give three numbers, in metres")
     return float(value[0]), float(value[1]), float(value[2])
 
 
@@ -41,7 +42,7 @@ def _string(given: Mapping[str, Any]) -> String:
         raise ValueError(f"it must have {', '.join(String._fields[:6])}")
     own = String(**given)
     if own.top not in TOPS:
-        raise ValueError(f"top cannot be {own.top!r}; use one of {', '.join(TOPS)}")
+        raise ValueError(f"top cannot be {shown(own.top)}; use one of {', '.join(TOPS)}")
     if (
         type(own.length) not in (int, float)
         or not SHORTEST <= own.length <= LONGEST

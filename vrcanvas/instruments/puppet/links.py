@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from vrcanvas.controls import fingers
 from vrcanvas.controls.state import SIDES
-from vrcanvas.errors import MALFORMED, UserError
+from vrcanvas.errors import MALFORMED, UserError, flaw
+from vrcanvas.fields import shown
 
 VERSION = 1
 MOST_LINKS = 64
@@ -99,7 +100,7 @@ def _checked(name: str, value: Any, like: Any) -> Any:
         return value
     else:
         wanted = "true or false" if isinstance(like, bool) else "text in quotes"
-    raise ValueError(f"{name} cannot be {value!r}; use {wanted}")
+    raise ValueError(f"{name} cannot be {shown(value)}; use {wanted}")
 
 
 def _fields(given: Any, defaults: Mapping[str, Any]) -> dict[str, Any]:
@@ -133,7 +134,7 @@ def from_table(table: Mapping[str, Any], name: str = "") -> Wiring:
     version, given, links = fields.pop("version", VERSION), fields.pop("link", []), []
     if str(version) != str(VERSION):
         raise ValueError(
-            f"its version is {version!r}, and this vrcanvas reads {VERSION}; update it"
+            f"its version is {shown(version)}, and this vrcanvas reads {VERSION}; mend or update it"
         )
     if not isinstance(given, list) or len(given) > MOST_LINKS:
         raise ValueError(f"it needs up to {MOST_LINKS} links, each begun with [[link]]")
@@ -164,7 +165,7 @@ def parse(text: str, path: str, name: str) -> Wiring:
             raise ValueError("it has no links; add some, each begun with [[link]]")
         return wiring
     except MALFORMED as error:
-        raise UserError(f"{path}: {error}") from None
+        raise UserError(f"{path}: {flaw(error)}") from None
 
 
 def to_text(wiring: Wiring) -> str:
