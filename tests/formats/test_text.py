@@ -9,6 +9,7 @@ import pytest
 import vrcanvas
 from tests.support.bvh import TEXT
 from vrcanvas import files, settings
+from vrcanvas.formats import limbs
 
 NAMES = {
     "cp932": [("腰", "胸", "頭"), ("センター", "上半身", "左足ＩＫ"), ("ボーン", "マント", "本体")],
@@ -67,3 +68,10 @@ def test_a_large_file_is_not_judged_by_half_of_a_character(tmp_path, monkeypatch
 def test_a_file_name_from_an_old_archive(name, encoding):
     assert files.printable(name.encode(encoding).decode(errors="surrogateescape")) == name
     assert files.printable(name) == name
+
+
+def test_a_limb_map_is_read_however_its_names_were_typed(tmp_path):
+    (tmp_path / "a.bvh").write_text(TEXT.replace("Head", "Tête"), "utf-8")
+    table = {"format": limbs.FORMAT, "version": 1, "joints": {"Head": " te\u0302te "}}
+    (tmp_path / "a.limbs").write_text(json.dumps(table))
+    assert vrcanvas.load(tmp_path / "a.bvh").skeleton.roles == (("head", 2),)

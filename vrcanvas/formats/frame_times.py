@@ -17,7 +17,7 @@ _FRAME = re.compile(r"(?i)frames?(?:[ _]?(#|no\.?|number|index|id))?")
 _CLOCK = re.compile(r"(?:([0-9]{1,4}):)?([0-9]{1,4}):([0-9]{2}(?:[.,][0-9]+)?)")
 _SECONDS = dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1.0)
 _SECONDS |= dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 1e-3)
-_SECONDS |= dict.fromkeys(("us", "µs", "μs", "microseconds"), 1e-6) | {"min": 60.0}
+_SECONDS |= dict.fromkeys(("us", "μs", "microseconds"), 1e-6) | {"min": 60.0}
 
 
 def of_rows(table: Table, path: Path) -> tuple[Array, float | None]:

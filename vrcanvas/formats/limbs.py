@@ -1,6 +1,7 @@
 """Limb maps: which joint is which, for a rig whose names and shape do not say."""
 
 import json
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -29,13 +30,21 @@ def beside(path: Path, skeleton: Skeleton) -> Skeleton:
         return skeleton
     joints = _joints(files.read_table(limb_map, FORMAT, VERSION, "a limb map", _joints))
     remedy = "mend it, remove it, or save it again from Limbs"
+    loosely = {_loose(name): joint for joint, name in enumerate(skeleton.names)}
+    roles = []
     for role, name in joints.items():
-        if role not in ROLES:
+        joint = skeleton.names.index(name) if name in skeleton.names else loosely.get(_loose(name))
+        if _loose(role) not in ROLES:
             raise UserError(f"{limb_map}: there is no '{role}' to map; {remedy}")
-        if name not in skeleton.names:
+        if joint is None:
             raise UserError(f"{limb_map}: no joint is named '{name}'; {remedy}")
-    roles = tuple((role, skeleton.names.index(name)) for role, name in joints.items())
-    return replace(skeleton, roles=roles)
+        roles.append((_loose(role), joint))
+    return replace(skeleton, roles=tuple(roles))
+
+
+def _loose(name: str) -> str:
+    """The same however it was typed: in any case, with stray spaces, or with accents apart."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def _joints(table: Any) -> dict[str, str]:

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,17 @@ from vrcanvas.errors import UserError, reason
 MISSING = ("", "nan", "na", "n/a", "#n/a", "-", "null", "none")  # how a cell says that it is empty
 MOST_ABOVE = 100  # rows of titles and headings
 _OF_NUMBERS = re.compile(r"""[\s"',;|]*[-+−]?[.,]?[0-9]""")
+# By decimal mark: a number that has it for certain, and one whose thousands are parted otherwise.
+_DECIMAL = {
+    mark: re.compile(
+        rf"[-+−]?(0?[{mark}]\d+|\d+[{mark}](\d\d?|\d{{4,}})|[^{mark}]{{4,}}[{mark}]\d+)"
+    )
+    for mark in ".,"
+}
+_GROUPED = {
+    mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}([{separators}]\d{{3}})+(\{mark}\d*)?")
+    for mark, separators in ((".", ", '"), (",", ". '"))
+}
 _SUMMARY = re.compile(r"(?i)(grand )?(total|sum|mean|average)s?:?")
 _BRACKETED = re.compile(r"[(\[] ?([^()\[\] ]{1,20}) ?[)\]]")
 
@@ -55,13 +67,29 @@ def read(path: Path, is_heading: Callable[[Row], bool]) -> Table:
         while heading and _is_words(rows[heading - 1]) and rows[heading - 1].cell(1):
             heading -= 1  # the last words may be units, under the names
     if heading is None:
-        return Table([], None, [], rows)
+        return Table([], None, [], _ungrouped(rows))
     start = heading + 1
-    while start < len(top) and _is_words(rows[start]):
+    while start < len(top) and (_is_words(rows[start]) or {*rows[start].cells} <= {"-", ""}):
         start += 1
     # Tables that were joined end to end repeat their headings.
     values = [row for row in rows[start:] if row.cells != rows[heading].cells]
-    return Table(rows[:heading], rows[heading], rows[heading + 1 : start], values)
+    return Table(rows[:heading], rows[heading], rows[heading + 1 : start], _ungrouped(values))
+
+
+def _ungrouped(rows: list[Row]) -> list[Row]:
+    """Without separators of thousands. Whether 1,200 has one, the table's other numbers say."""
+    cells = [cell for row in rows for cell in row.cells]
+    if not re.search("[, ']", "".join(cells)):
+        return rows
+    marks = [mark for mark, pattern in _DECIMAL.items() if any(map(pattern.fullmatch, cells))]
+    if len(marks) != 1:
+        return rows
+    grouped, separators = _GROUPED[marks[0]], re.compile(rf"[^-+−\d{marks[0]}]")
+
+    def plain(cell: str) -> str:
+        return separators.sub("", cell) if grouped.fullmatch(cell) else cell
+
+    return [Row(row.line, list(map(plain, row.cells))) for row in rows]
 
 
 def require_no_more_cells(table: Table, path: Path) -> None:
@@ -107,7 +135,8 @@ def _rows(path: Path) -> list[Row]:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
     if "\0" in text:
         raise UserError(f"{path}: this is not text; save it from the spreadsheet as CSV")
-    lines = ["" if line.lstrip().startswith(("# ", "sep=")) else line for line in text.split("\n")]
+    lines = unicodedata.normalize("NFKC", text).split("\n")  # for full-width digits and hard spaces
+    lines = ["" if line.lstrip().startswith(("# ", "sep=", "```")) else line for line in lines]
     reader = csv.reader(
         io.StringIO("\n".join(lines)), delimiter=_separator(lines), skipinitialspace=True
     )
