@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import vrcanvas
-from tests.support import studios
+from tests.support import gltf, studios
 from vrcanvas.cli.main import main
+from vrcanvas.formats import fbx
 from vrcanvas.formats.conventions import UNITS
 from vrcanvas.motion import contacts, quaternions
 from vrcanvas.motion.skeleton import FileSpace
@@ -60,6 +61,38 @@ def test_an_animal_has_a_wider_range(through, data, unit, metres):
     clip = through(through(dog), UNITS[unit], metres=metres)
     assert clip.skeleton.space.metres_per_unit == UNITS[unit]
     assert bool(clip.warnings) == (metres > 4 or (metres, unit) == (0.12, "cm")), "if in doubt"
+
+
+def elephant(units_in_a_metre):
+    """5 m long, with no tail, so that its anatomy is that of a person on hands and feet."""
+
+    def joint(name, offset, *children):
+        place = " ".join(str(units_in_a_metre * value) for value in offset)
+        inner = "".join(children) or "End Site {\nOFFSET 0 0 0\n}\n"
+        return f"JOINT {name} {{\nOFFSET {place}\nCHANNELS 1 Xrotation\n{inner}}}\n"
+
+    def legs(upper, lower, end):
+        return [
+            joint(
+                side + upper,
+                (x, -0.3, 0),
+                joint(side + lower, (0, -1, 0), joint(side + end, (0, -1, 0))),
+            )
+            for side, x in (("Left", 0.5), ("Right", -0.5))
+        ]
+
+    head = joint("Neck", (0, 0.2, 1), joint("Head", (0, 0, 1)))
+    chest = joint("Chest", (0, 0, 3), head, *legs("Arm", "ForeArm", "Hand"))
+    body = joint("Hips", (0, 2.3, 0), chest, *legs("UpLeg", "Leg", "Foot"))
+    motion = "MOTION\nFrames: 1\nFrame Time: 0.1\n" + "0 " * body.count("JOINT")
+    return "HIERARCHY\n" + body.replace("JOINT", "ROOT", 1) + motion
+
+
+@pytest.mark.parametrize("units_in_a_metre", [1, 100])
+def test_an_elephant_is_not_made_a_person_or_stood_on_its_hind_legs(tmp_path, units_in_a_metre):
+    (tmp_path / "a.bvh").write_text(elephant(units_in_a_metre))
+    extent = np.ptp(vrcanvas.load(tmp_path / "a.bvh").points()[0], axis=0)
+    assert extent == pytest.approx((1, 5, 2.5), abs=1e-4)
 
 
 @pytest.mark.parametrize("up", ["y", "z"])
@@ -167,3 +200,22 @@ def test_the_word_reaches_the_commands_and_the_studio(data, tmp_path, capsys):
     assert main(["convert", child, str(tmp_path / "out.bvh"), "--source-units", "cm"]) == 0
     assert not capsys.readouterr().err
     assert "read as centimetres" in studios.notices(studios.started("mouse", tmp_path, [child]))
+
+
+@pytest.mark.parametrize("suffix", ["bvh", "glb", "fbx"])
+def test_neither_the_studio_nor_convert_lowers_a_clip(data, checker, tmp_path, monkeypatch, suffix):
+    monkeypatch.setenv(fbx.VARIABLE, gltf.blender())
+    monkeypatch.chdir(tmp_path)
+    source = data / "reported" / "platform.bvh"
+    assert main(["convert", str(source), f"converted.{suffix}"]) == 0
+    with studios.live(paths=[str(source)]) as hands:
+        hands.click("export")
+        hands.studio.dialog.field.text = f"exported.{suffix}"
+        hands.click("accept")
+        studios.until(hands, (tmp_path / f"exported.{suffix}").exists)
+    given = checker.read(source, 0.01)
+    expected = given.positions[0, given.names.index("LeftFoot"), 1]
+    outputs = [(tmp_path / f"{name}.{suffix}", 30, [0]) for name in ("converted", "exported")]
+    for found in gltf.in_blender(*outputs):
+        height = found["poses"][0]["rigs"][0]["LeftFoot"][2] * (0.01 if suffix == "bvh" else 1)
+        assert expected > 0.8 and height == pytest.approx(expected, abs=1e-3)

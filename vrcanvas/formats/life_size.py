@@ -55,9 +55,8 @@ def is_person(skeleton: Skeleton, points: Array) -> bool:
     return bool(can_stand_straight and arm < 0.6 * anatomy.stature)
 
 
-def guess(skeleton: Skeleton, points: Array) -> tuple[float, str]:
+def guess(skeleton: Skeleton, person: bool) -> tuple[float, str]:
     """Metres per unit, and a line for the user if that is in doubt."""
-    person = is_person(skeleton, points)
     size = skeleton.size if person else float(np.ptp(skeleton.rest_points, axis=0).max())
     if size < 1e-6:
         return UNITS["cm"], ""

@@ -29,12 +29,13 @@ def normalise(clip: Clip, overrides: Overrides) -> Clip:
     played = clip[1:] if leads else clip
     sample = played.spread(120)
     points = sample.points()
-    up = overrides.up or up_axis.guess(clip.skeleton, points, leads)
+    is_person = life_size.is_person(clip.skeleton, points)
+    up = overrides.up or up_axis.guess(clip.skeleton, points, leads, is_person)
     rest = clip.pose(0) if leads else _rest_pose(clip, sample, points, np.array(AXES[up][2]))
     skeleton, warnings = replace(clip.skeleton, rest=rest), list(clip.warnings)
     scale = overrides.metres_per_unit
     if scale is None:
-        scale, doubt = life_size.guess(skeleton, points)
+        scale, doubt = life_size.guess(skeleton, is_person)
         warnings += [doubt] if doubt else []
 
     result = _converted(played, skeleton, up, scale)
@@ -126,7 +127,8 @@ def _rest_pose(clip: Clip, sample: Clip, points: Array, up: Array) -> Pose:
     if built := _as_built(clip, anatomy, up):
         return built
     frame = _most_upright(anatomy, points, up)
-    pose, standing = sample.pose(frame), up_axis.standing_direction(anatomy, points[frame])
+    pose = sample.pose(frame)
+    standing = up_axis.standing_direction(anatomy, points[frame], is_person=True)
     if standing @ up < UPRIGHT and life_size.is_person(clip.skeleton, points):
         # They lie down or are upside down throughout, and a rest pose stands.
         turn = quaternions.between(standing, up.astype(float))

@@ -14,14 +14,19 @@ LYING = 0.5  # the highest that the trunk is, of someone on hands and feet
 LEVEL = 0.02  # between feet that stand on one floor
 
 
-def guess(skeleton: Skeleton, points: Array, leads_with_rest: bool) -> str:
+def guess(skeleton: Skeleton, points: Array, leads_with_rest: bool, is_person: bool) -> str:
     """`points` (poses, points, 3) are spread over the motion. The rest pose is its first frame."""
     anatomy = skeleton.anatomy
     if anatomy is None:
         stands = [axis for axis in "yz" if _stands_on_its_tips(skeleton, points, axis)]
         return stands[0] if stands else "y"
+
+    def standing_axis(poses: Array) -> str:
+        direction = standing_direction(anatomy, poses, is_person).mean(axis=0)
+        return max(AXES, key=lambda axis: float(direction @ AXES[axis][2]))
+
     if leads_with_rest:
-        return _standing_axis(anatomy, skeleton.rest_points[None])
+        return standing_axis(skeleton.rest_points[None])
 
     # Helper bones, and a root that stays at the origin, are no part of the body.
     body = [point for limb in anatomy.legs + anatomy.arms for point in limb.chain[1:]]
@@ -30,8 +35,8 @@ def guess(skeleton: Skeleton, points: Array, leads_with_rest: bool) -> str:
         lowest = (points[:, body] @ AXES[axis][2]).min(axis=1)
         return bool(abs(np.percentile(lowest, 10)) < ON_THE_FLOOR * skeleton.size)
 
-    standing = _standing_axis(anatomy, points)
-    built = _standing_axis(anatomy, unturned_points(skeleton)[None])
+    standing = standing_axis(points)
+    built = standing_axis(unturned_points(skeleton)[None])
     is_down = built in ("y", "z") and is_on_the_floor(built) and standing != built
     if is_down and standing != f"-{built}":  # not on their hands, so lying, sitting or crawling
         trunk = [limb.upper for limb in anatomy.legs + anatomy.arms]
@@ -51,15 +56,10 @@ def unturned_points(skeleton: Skeleton) -> Array:
     return skeleton.points(np.zeros((1, 3)), unturned, skeleton.offsets[None])[0]
 
 
-def standing_direction(anatomy: Anatomy, points: Array) -> Array:
+def standing_direction(anatomy: Anatomy, points: Array, is_person: bool) -> Array:
     """From the ankles to the shoulders, or to an animal's hips, in poses (…, points, 3)."""
-    top = anatomy.legs if anatomy.on_all_fours else anatomy.arms
+    top = anatomy.arms if is_person else anatomy.legs
     return unit(anatomy.middle(points, top, "upper") - anatomy.middle(points, anatomy.legs, "end"))
-
-
-def _standing_axis(anatomy: Anatomy, poses: Array) -> str:
-    direction = standing_direction(anatomy, poses).mean(axis=0)
-    return max(AXES, key=lambda axis: float(direction @ AXES[axis][2]))
 
 
 def _stands_on_its_tips(skeleton: Skeleton, points: Array, axis: str) -> bool:

@@ -8,6 +8,8 @@ import numpy as np
 from vrcanvas.formats.bvh.header import Header
 from vrcanvas.kernels import Array, kernel
 
+GROWTH = 1.1  # by which room is added: some systems copy an array each time that it grows
+
 
 def _columns(header: Header, kind: str) -> Array:
     """Joint, axis and table column of each channel of one kind, (channels, 3), in file order."""
@@ -42,14 +44,18 @@ def _compose(table: Array, channels: Array, out: Array) -> None:
 class Motion:
     """A file's frames in its own units and axes. Those whose rows were not given are zeros."""
 
-    def __init__(self, header: Header, blocks: Iterable[tuple[Array, Array]]) -> None:
-        """Each block has its rows' frames, in order, and their table (rows, channels)."""
+    def __init__(self, header: Header, blocks: Iterable[tuple[Array, Array]], room: int) -> None:
+        """Each block has its rows' frames, in order, and their table (rows, channels).
+
+        It begins with `room` for so many frames; `resize` gives it its true length.
+        """
         self._bones = np.array(header.offsets)
         joints = len(self._bones)
-        self.root = np.zeros((0, 3))
-        self.rotations = np.zeros((0, joints, 4), np.float32)
+        self.root = np.zeros((room, 3))
+        self.rotations = np.zeros((room, joints, 4), np.float32)
         self.offsets = np.zeros((0, joints, 3), np.float32)  # one frame, until some joint slides
         self.is_scaled = False
+        self._filled = 0  # frames, up to the last that was given
 
         self._turns = _columns(header, "rotation")
         positions = _columns(header, "position")
@@ -65,7 +71,7 @@ class Motion:
             moves[0] = False
             self.offsets += (self._bones * moves).astype(np.float32)
 
-    def lengthen(self, frames: int) -> None:
+    def resize(self, frames: int) -> None:
         """In place, since a long capture must not be in memory twice."""
         self.root.resize((frames, 3), refcheck=False)
         self.rotations.resize((frames, *self.rotations.shape[1:]), refcheck=False)
@@ -73,7 +79,9 @@ class Motion:
             self.offsets.resize((frames, *self.offsets.shape[1:]), refcheck=False)
 
     def _add(self, frames: Array, table: Array) -> None:
-        self.lengthen(frames[-1] + 1)
+        self._filled = int(frames[-1]) + 1
+        if self._filled > len(self.root):  # the header's count was too low
+            self.resize(round(GROWTH * self._filled))
         rotations = np.empty((len(table), *self.rotations.shape[1:]), np.float32)
         _compose(table, self._turns, rotations)
         self.rotations[frames] = rotations
@@ -93,7 +101,8 @@ class Motion:
         if len(self.offsets) == 1:
             if (positions == self.offsets[0, joints, axes]).all():
                 return
-            self.offsets = self.offsets.repeat(len(self.root), axis=0)
+            still, self.offsets = self.offsets, np.zeros((len(self.root), *self._bones.shape), "f")
+            self.offsets[: frames[0]] = still
         offsets = np.tile(self._bones.astype(np.float32), (len(frames), 1, 1))
         offsets[:, joints, axes] = positions
         self.offsets[frames] = offsets
@@ -105,6 +114,6 @@ class Motion:
         in the other. The root cannot tell, since it goes anywhere.
         """
         joints, axes, _ = self._slides.T
-        sample = self.offsets[:: len(self.offsets) // 50 + 1]
+        sample = self.offsets[: self._filled : self._filled // 50 + 1]
         values = np.median(sample[:, joints, axes], axis=0)
         return bool(np.abs(values).sum() < 0.5 * np.abs(values - self._bones[joints, axes]).sum())

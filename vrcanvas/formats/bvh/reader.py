@@ -27,10 +27,10 @@ def read(path: Path, overrides: Overrides) -> Clip:
     try:
         if not path.is_file():
             raise UserError(f"{path}: not an ordinary file; name a BVH file")
-        if path.stat().st_size > MAX_BYTES:
+        if (size := path.stat().st_size) > MAX_BYTES:
             raise BvhError(1, f"the file is over {MAX_BYTES // 2**30} GB, the limit; split it")
         with files.open_text(path) as stream:
-            clip = _as_written(files.printable(path.stem), stream)
+            clip = _as_written(files.printable(path.stem), stream, size)
     except OSError as error:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
     except BvhError as error:
@@ -51,19 +51,20 @@ def _at_first_row(stream: TextIO, header: Header) -> TextIO:
     return stream
 
 
-def _as_written(name: str, stream: TextIO) -> Clip:
-    """The clip in the file's own units and axes."""
+def _as_written(name: str, stream: TextIO, size: int) -> Clip:
+    """The clip in the file's own units and axes. `size` is the file's, in bytes."""
     header = _header(stream)
     rows = Rows(header)
-    motion = Motion(header, rows.by_line(_at_first_row(stream, header)))
+    room = rows.expected(size)
+    motion = Motion(header, rows.by_line(_at_first_row(stream, header)), room)
     warnings: list[str] = []
     if rows.are_wrapped():
         del motion  # before the next is made
-        motion = Motion(header, rows.unwrapped(_at_first_row(stream, header)))
+        motion = Motion(header, rows.unwrapped(_at_first_row(stream, header)), room)
         whole = np.ones(header.frames, bool)
     else:
         whole, warnings = rows.checked()
-        motion.lengthen(len(whole))
+    motion.resize(len(whole))
 
     if motion.is_scaled:
         warnings.append("scale channels were left out; apply the scale before exporting")

@@ -109,6 +109,10 @@ class Rows:
         self._lines = np.zeros(0, np.int64)  # and that line's number
         self._cut_line = 0  # the last line, if it ends within a number
 
+    def expected(self, size: int) -> int:
+        """The header's count of frames, if a file of so many bytes could hold them."""
+        return max(min(self._header.frames, self._most, size // (2 * self._width)), 0)
+
     def _numbers(self, stream: TextIO) -> Iterator[tuple[Array, Array, Array]]:
         """Each block's numbers, how many each of its lines has, and those lines' numbers."""
         first_line = self._header.body_line
