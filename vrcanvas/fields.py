@@ -11,6 +11,8 @@ from typing import Any
 
 def shown(value: Any) -> str:
     """As its file has it."""
+    if isinstance(value, float):
+        return str(value)  # TOML's nan and inf too
     text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= 40 else f"{text[:39]}…"
 
