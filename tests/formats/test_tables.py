@@ -52,6 +52,8 @@ def test_a_path_is_the_same_in_any_layout(table, layout):
         ("x,z\npx,px\n0,0\n1,1", "column 1 is in 'px'"),
         ("x,z\n0,0\n0,25,1,5", "line 3: it has more cells"),
         ("Title\nx,z\noops,0\n0,0\n1,1", "line 3: 'oops'"),
+        pytest.param("0,0\n" * 1_000_001, "over 1,000,000 lines", id="long"),
+        pytest.param("a," * 20_000, "line 1: it has over 16,384 cells", id="wide"),
         ("oops,0\n0,0\n1,1", "line 1: 'oops'"),
     ],
 )

@@ -14,9 +14,8 @@ from vrcanvas.kernels import Array
 
 LIKELY = 0.5  # a point that its tracker is less sure of is missing
 LONGEST_NAME = 200  # characters of a heading
-_COLUMN = re.compile(
-    r"(?i)(.*?)[ _.:-]*\(?(x|y|likelihood)\)?(?: ?[(\[].*[)\]]|[ _](?:px|[cm]?m))?"
-)
+# A point's name, which coordinate it is, and perhaps a unit.
+_COLUMN = re.compile(r"(?i)(.*?)\(?(x|y|likelihood)\)?(?: ?[(\[][^(\[]*[)\]]|[ _](?:px|[cm]?m))?")
 
 
 class PointTracks(NamedTuple):
@@ -30,7 +29,11 @@ class PointTracks(NamedTuple):
 def _coordinates(row: Row) -> dict[int, tuple[str, str]]:
     """By column, the point that it is named for, if any, and "x", "y" or "likelihood"."""
     matches = (_COLUMN.fullmatch(heading[:LONGEST_NAME]) for heading in row.cells)
-    return {column: (found[1], found[2].lower()) for column, found in enumerate(matches) if found}
+    return {
+        column: (found[1].rstrip(" _.:-"), found[2].lower())
+        for column, found in enumerate(matches)
+        if found
+    }
 
 
 def _is_heading(row: Row) -> bool:

@@ -13,6 +13,7 @@ from vrcanvas import files
 from vrcanvas.errors import UserError, reason
 
 MISSING = ("", "nan", "na", "n/a", "#n/a", "-", "null", "none")  # how a cell says that it is empty
+MOST_LINES, MOST_COLUMNS = 1_000_000, 16_384  # about what a spreadsheet holds
 MOST_ABOVE = 100  # rows of titles and headings
 _OF_NUMBERS = re.compile(r"""[\s"',;|]*[-+−]?[.,]?[0-9]""")
 # By decimal mark: a number that has it for certain, and one whose thousands are parted otherwise.
@@ -135,16 +136,23 @@ def _rows(path: Path) -> list[Row]:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
     if "\0" in text:
         raise UserError(f"{path}: this is not text; save it from the spreadsheet as CSV")
+    if text.count("\n") > MOST_LINES:
+        raise UserError(f"{path}: it has over {MOST_LINES:,} lines, the limit; use a part of it")
     lines = unicodedata.normalize("NFKC", text).split("\n")  # for full-width digits and hard spaces
     lines = ["" if line.lstrip().startswith(("# ", "sep=", "```")) else line for line in lines]
     reader = csv.reader(
         io.StringIO("\n".join(lines)), delimiter=_separator(lines), skipinitialspace=True
     )
+    rows = []
     try:
-        rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        for cells in reader:
+            if len(cells) > MOST_COLUMNS:
+                raise csv.Error(f"it has over {MOST_COLUMNS:,} cells")
+            if any(stripped := [cell.strip() for cell in cells]):
+                rows.append(Row(reader.line_num, stripped))
     except csv.Error as error:
         raise UserError(f"{path}: line {reader.line_num}: {error}; save it again as CSV") from error
-    return [row for row in rows if any(row.cells)]
+    return rows
 
 
 def _separator(lines: list[str]) -> str:
