@@ -13,6 +13,7 @@ from vrcanvas import fields
 from vrcanvas.errors import MALFORMED, UserError, flaw, reason
 from vrcanvas.writing import PROJECT as PROJECT
 from vrcanvas.writing import RECORDING as RECORDING
+from vrcanvas.writing import note_input
 from vrcanvas.writing import replacing as replacing
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -75,6 +76,7 @@ def open_text(path: Path) -> TextIO:
 
 def read_text(path: Path) -> str:
     """A table or settings, with plain line endings. Raises OSError, also if it is too large."""
+    note_input(path)
     with path.open("rb") as file:
         data = file.read(LARGEST_TABLE + 1)
     if len(data) > LARGEST_TABLE:

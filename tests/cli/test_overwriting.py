@@ -39,6 +39,7 @@ def folder(tmp_path, monkeypatch):
         "job.png": "job.input",
         "path.bvh": "path.csv",
         "walk.png": "walk.bvh",
+        "frame2.png": "real.vrcanvas",
         "same": "dir",
     }.items():
         Path(link).symlink_to(target)
@@ -70,6 +71,7 @@ def everything():
         ("graph dir --follow path.csv -o dir/run.bvh", "reads that file"),
         ("graph dir --follow path.csv -o path.bvh", "reads that file"),
         ("render walk.bvh -o walk.png", "reads that file"),
+        ("render walk.bvh -o frame#.png --size 32x32", "a project"),
         ("replay opens.input --screenshot walk.png", "reads that file"),
     ],
 )
@@ -79,10 +81,11 @@ def test_it_is_refused_and_nothing_changes(capsys, command, why):
     assert why in capsys.readouterr().err and everything() == before
 
 
-def test_a_gait_does_not_replace_the_animal_that_it_is_for(capsys):
+@pytest.mark.parametrize("source", ["--shape horse.glb", "--settings horse.glb.gait"])
+def test_a_gait_does_not_replace_what_it_starts_from(capsys, source):
     assert main(["gait", "-o", "horse.glb"]) == 0
     before = everything()
-    assert main(["gait", "--shape", "horse.glb", "-o", "horse.glb"]) == 1
+    assert main(["gait", *source.split(), "--speed", "1.5", "-o", "horse.glb"]) == 1
     assert "reads that file" in capsys.readouterr().err and everything() == before
 
 

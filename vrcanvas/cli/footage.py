@@ -3,7 +3,6 @@
 import importlib.util
 import math
 import re
-import tempfile
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
@@ -12,11 +11,12 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vrcanvas import files
+from vrcanvas import files, writing
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import sound
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
+from vrcanvas.scratch import scratch_file
 from vrcanvas.view.lettering import font
 
 NUMBER = re.compile(r"#+|%0?([0-9]?)d")  # where a sequence's names have their frame numbers
@@ -100,11 +100,18 @@ def sequence(pictures: Iterable[Array], pattern: Path) -> None:
 
     try:
         pattern.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".vrcanvas-", dir=pattern.parent) as folder:
+        # All are made before any takes its name, end to end in one scratch file.
+        with scratch_file(pattern.parent) as scratch, scratch.open("r+b") as spool:
+            starts = {}
             for number, picture in enumerate(pictures, start=1):
-                Image.fromarray(picture).save(Path(folder, name(number)), "PNG", compress_level=2)
-            for made in list(Path(folder).iterdir()):
-                made.replace(pattern.with_name(made.name))
+                writing.require_replaceable(path := pattern.with_name(name(number)))
+                starts[path] = spool.tell()
+                Image.fromarray(picture).save(spool, "PNG", compress_level=2)
+            for path, start in reversed(starts.items()):
+                spool.seek(start)
+                with writing.replacing(path) as new:
+                    new.write_bytes(spool.read())
+                spool.truncate(start)  # so that the disk needs room for only one copy
     except OSError as error:
         raise UserError(
             f"{pattern}: cannot write there ({reason(error)}); try another place"

@@ -12,7 +12,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Hand
 from vrcanvas.devices import recorded_events
-from vrcanvas.errors import MALFORMED, UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, flaw, reason
 from vrcanvas.studio.messages import Event
 
 FORMAT, VERSION = writing.RECORDING_FORMAT, 2
@@ -122,7 +122,8 @@ def read(path: Path) -> tuple[Header, Iterator[tuple[Controls, list[Event]]]]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path}: it is over {MAX_BYTES // 2**20} MB, the limit; record less")
-        lines = files.to_utf8(path.read_bytes()).splitlines(keepends=True)
+        with files.open_text(path) as file:
+            lines = list(file)
     except OSError as error:
         raise UserError(f"{path}: cannot read it ({reason(error)}); check the name") from error
     numbered = [(number, line) for number, line in enumerate(lines, start=1) if line.strip()]
@@ -141,11 +142,11 @@ def read(path: Path) -> tuple[Header, Iterator[tuple[Controls, list[Event]]]]:
     return header, _frames(path, numbered[1:])
 
 
-def _frames(path: Path, lines: list[tuple[int, bytes]]) -> Iterator[tuple[Controls, list[Event]]]:
+def _frames(path: Path, lines: list[tuple[int, str]]) -> Iterator[tuple[Controls, list[Event]]]:
     state = _flatten(Controls(0.0))
     for number, line in lines:
         try:
-            record = json.loads(files.decode(line), parse_float=_finite, parse_constant=_finite)
+            record = json.loads(line, parse_float=_finite, parse_constant=_finite)
             events = [recorded_events.build(path, *event) for event in record.pop("events", [])]
             if record.keys() - state.keys():
                 raise ValueError(f"there is no control '{min(record.keys() - state.keys())}'")
@@ -156,9 +157,9 @@ def _frames(path: Path, lines: list[tuple[int, bytes]]) -> Iterator[tuple[Contro
         except UserError:
             raise
         except MALFORMED as error:
-            if isinstance(error, json.JSONDecodeError) and not line.endswith((b"\n", b"\r")):
+            if isinstance(error, json.JSONDecodeError) and not line.endswith(("\n", "\r")):
                 return  # the studio was killed in the middle of its last line
             raise UserError(
-                f"{path}: line {number}: not a frame ({reason(error)}); record it again"
+                f"{path}: line {number}: not a frame ({flaw(error)}); record it again"
             ) from None
         yield controls, events

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vrcanvas.errors import MALFORMED, UserError, reason
+from vrcanvas.errors import MALFORMED, UserError, flaw, reason
 from vrcanvas.motion.skeleton import Model
 from vrcanvas.project import mending, records, rows
 from vrcanvas.project.document import Change, Document
@@ -80,7 +80,7 @@ def _damaged(address: Address, error: Exception, text: object = "") -> str:
         return f"a character's model is damaged ({reason(error)}), so it plays on the mannequin"
     name = re.search(r'"name": "([^"]{1,60})"', str(text))
     record = f"'{name[1]}', record {key} of {kind}," if name else f"record {key} of {kind}"
-    cause = "its JSON is broken" if isinstance(error, json.JSONDecodeError) else reason(error)
+    cause = "its JSON is broken" if isinstance(error, json.JSONDecodeError) else flaw(error)
     return f"{record} is damaged ({cause})"
 
 

@@ -57,5 +57,6 @@ def read(path: Path) -> dict[str, Any]:
     return files.read_table(path, FORMAT, VERSION, "a gait's settings", from_table)
 
 
-def write_beside(design: Design, cycle: Path) -> None:
-    files.write_table(to_table(design), cycle.with_name(cycle.name + EXTENSION))
+def beside(cycle: Path) -> Path:
+    """Where the settings of an exported cycle are kept."""
+    return Path(f"{cycle}{EXTENSION}")

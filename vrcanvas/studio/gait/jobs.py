@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vrcanvas import files, writing
 from vrcanvas.controls.parameters import CYCLE_RATE
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
@@ -62,12 +63,14 @@ def export(
     own: Animal, table: Array, made: Design, count: int, path: Path, options: delivery.Options
 ) -> int:
     """With its settings beside it. Returns the frames of a cycle."""
+    writing.require_replaceable(design.beside(path))
     fps = delivery.exact_rate(options.fps or float(made.values["fps"]))
     clip = _cycles(own, table, made, count, fps, options.in_place)
     delivery.save([clip], path, replace(options, fps=None, in_place=False, lock_feet=False))
     rate = f"{fps:g}" if f"{fps:g}" in CYCLE_RATE.choices else made.values["fps"]
     frames = min(round(made.values["frames"] * float(rate) / fps), 240)
-    design.write_beside(made._replace(values={**made.values, "frames": frames, "fps": rate}), path)
+    written = made._replace(values={**made.values, "frames": frames, "fps": rate})
+    files.write_table(design.to_table(written), design.beside(path))
     return (clip.frames - 1) // count
 
 
@@ -92,6 +95,4 @@ def of_file(path: Path, fps: float) -> list[Sample]:
 
 def read_design(path: Path) -> dict[str, Any]:
     """A cycle's own file stands for the settings beside it."""
-    return design.read(
-        path if path.suffix == design.EXTENSION else Path(f"{path}{design.EXTENSION}")
-    )
+    return design.read(path if path.suffix == design.EXTENSION else design.beside(path))
