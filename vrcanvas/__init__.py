@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,10 +39,14 @@ def load(
 
 
 def save(clip: Clip, path: str | os.PathLike[str]) -> None:
-    """Write a clip as .bvh, .glb or .fbx, whole or not at all, on its own rig and in its units."""
+    """Write a clip as .bvh, .glb or .fbx, whole or not at all, on its own rig and in its units.
+
+    Whatever the format cannot hold is named in a `UserWarning`.
+    """
     from vrcanvas.stage import delivery
 
-    delivery.save([clip], Path(path))
+    for warning in delivery.save([clip], Path(path)):
+        warnings.warn(f"{path}: {warning}", stacklevel=2)
 
 
 def recognize(strokes: Iterable[ArrayLike]) -> Drawing:

@@ -40,6 +40,8 @@ def takes(scene_data):
 exporter.fbx_animations = takes
 bpy.ops.export_scene.fbx(
     filepath=target,
+    # The default states centimetres and scales every root by 100. This states metres instead.
+    apply_scale_options="FBX_SCALE_ALL",
     add_leaf_bones=False,
     bake_anim_simplify_factor=0.0,
     path_mode="COPY",

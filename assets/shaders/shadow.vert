@@ -4,6 +4,6 @@ in vec4 p3d_Vertex;
 in vec4 joints, weights;
 
 void main() {
-    vec3 at = (shadow_matrix * vec4((p3d_Vertex + vec4(shaped(0), 0.0)) * skinning(joints, weights), 1.0)).xyz;
+    vec3 at = (shadow_matrix * vec4((p3d_Vertex + vec4(shaped()[0], 0.0)) * skinning(joints, weights), 1.0)).xyz;
     gl_Position = vec4(2.0 * at - 1.0, 1.0);
 }

@@ -1,8 +1,9 @@
 // Three rows of a matrix for each bone of each character, and after each one's bones, its dials.
 uniform samplerBuffer bones;
 uniform ivec2 first;            // the character's first bone, and where its dials begin
-uniform samplerBuffer shapes;   // for each morph target and vertex: its move, then its normal's
-uniform ivec3 shaping;          // how many targets and vertices, and the first target's dial
+uniform samplerBuffer shapes;   // the morph targets' changes, vertex by vertex; see stage/body.py
+uniform ivec2 shaping;          // whether there are any, and the first target's dial
+const int PAGE = 4096;
 
 mat3x4 bone(float joint) {
     int row = 3 * (first.x + int(joint + 0.5));
@@ -16,13 +17,24 @@ mat3x4 skinning(vec4 joints, vec4 weights) {
     return pose;
 }
 
-// How far the morph targets move this vertex (0) or its normal (1).
-vec3 shaped(int what) {
-    vec3 move = vec3(0.0);
-    for (int target = 0; target < shaping.x; target++) {
-        int dial = shaping.z + target;
+// Where a normal points in a pose. Under an uneven scale it does not turn as the surface does.
+vec3 posed_normal(vec3 normal, mat3x4 pose) {
+    vec3 x = pose[0].xyz, y = pose[1].xyz, z = pose[2].xyz;
+    mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
+    return normalize(normal * cofactors) * (dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0);
+}
+
+// How far the morph targets move this vertex (column 0) and its normal (column 1).
+mat2x3 shaped() {
+    mat2x3 moves = mat2x3(0.0);
+    if (shaping.x == 0) return moves;
+    ivec3 listing = ivec3(texelFetch(shapes, gl_VertexID).xyz);
+    for (int change = 0; change < listing.z; change++) {
+        int texel = listing.x * PAGE + listing.y + 2 * change;
+        vec4 move = texelFetch(shapes, texel);
+        int dial = shaping.y + int(move.w);
         float weight = texelFetch(bones, 3 * first.y + dial / 4)[dial % 4];
-        if (weight != 0.0) move += weight * texelFetch(shapes, 2 * (target * shaping.y + gl_VertexID) + what).xyz;
+        if (weight != 0.0) moves += weight * mat2x3(move.xyz, texelFetch(shapes, texel + 1).xyz);
     }
-    return move;
+    return moves;
 }

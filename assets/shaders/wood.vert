@@ -9,8 +9,9 @@ out vec3 v_shadowed, v_normal, v_to_eye, v_grain, v_tint;
 
 void main() {
     mat3x4 pose = skinning(joints, weights);
-    vec3 point = (p3d_Vertex + vec4(shaped(0), 0.0)) * pose;
-    vec3 outward = normalize(vec4(normal + shaped(1), 0.0) * pose);
+    mat2x3 moves = shaped();
+    vec3 point = (p3d_Vertex + vec4(moves[0], 0.0)) * pose;
+    vec3 outward = posed_normal(normal + moves[1], pose);
     v_shadowed = point + 0.02 * outward;
     v_normal = mat3(p3d_ModelMatrix) * outward;
     v_to_eye = mat3(p3d_ModelMatrix) * (p3d_ModelViewMatrixInverse[3].xyz - point);

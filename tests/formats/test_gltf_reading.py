@@ -36,7 +36,8 @@ def test_cubic_linear_and_step_keys_and_morph_weights(tmp_path):
 
 def test_dials_survive_saving_resampling_and_splicing(tmp_path):
     clip = vrcanvas.load(gltf.write(tmp_path / "a.gltf", gltf.flag()))
-    vrcanvas.save(splice([clip, clip]).clip.at_rate(60), tmp_path / "b.glb")
+    with pytest.warns(UserWarning, match="step keys, cubic keys"):
+        vrcanvas.save(splice([clip, clip]).clip.at_rate(60), tmp_path / "b.glb")
     again = vrcanvas.load(tmp_path / "b.glb")
     assert again.fps == 60 and np.allclose(again.dials[:80:2], clip.dials[:40], atol=1e-5)
     assert (again.dials[:, 0] > 0.999).sum() == 2
@@ -178,7 +179,9 @@ def test_a_vrm_names_its_own_limbs(tmp_path, clips, version):
 
 
 def test_real_characters_are_where_blender_has_them_joints_and_skin(data):
-    paths = sorted((data / "gltf").glob("*.glb"))
+    paths = [
+        path for path in sorted((data / "gltf").glob("*.glb")) if "skins" in gltf.json_of(path)
+    ]
     firsts = [formats.load_all(path)[0] for path in paths]
     seen = gltf.in_blender(
         *((path, clip.fps, [clip.frames // 2]) for path, clip in zip(paths, firsts, strict=True))

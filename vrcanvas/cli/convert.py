@@ -6,7 +6,7 @@ from pathlib import Path
 from vrcanvas import writing
 from vrcanvas.cli import sources
 from vrcanvas.cli.batch import Batch
-from vrcanvas.cli.main import say
+from vrcanvas.cli.main import say, warn_about
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.motion.clip import Clip
@@ -32,10 +32,9 @@ def _one(path: Path, output: Path, options: Namespace, onto: Clip | None) -> Non
             f"warning: {path}: BVH holds one clip, so only '{found[0].name}' is written; see --clip"
         )
         found = found[:1]
-    if not (onto or options.fps) and (warning := delivery.left_out(found, output)):
-        say(f"warning: {path}: {warning}")
     try:
-        delivery.save(found, output, _finishing(options), sources.rigged(onto, found[0]))
+        onto = sources.rigged(onto, found[0])
+        warn_about(output, delivery.save(found, output, _finishing(options), onto))
     except UserError as error:
         raise UserError(
             str(error) if str(error).startswith(str(output)) else f"{path}: {error}"
@@ -70,8 +69,9 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
             )
             failed += 1
     if gathered:
+        onto = sources.rigged(onto, gathered[0])
         with batch.replacing(output):
-            delivery.save(gathered, output, _finishing(options), sources.rigged(onto, gathered[0]))
+            warn_about(output, delivery.save(gathered, output, _finishing(options), onto))
     if failed:
         say(f"{failed} of them could not be converted" + "; the rest were" * bool(batch.written))
     return int(bool(failed))

@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from vrcanvas.cli import sources
+from vrcanvas.cli.main import warn_about
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
@@ -56,4 +57,6 @@ def gait(options: Namespace) -> None:
             shape := shapes[name.casefold()] if name else shape or PRESETS["horse"]
         )
     table, finish = blend.table(own.twelve()), delivery.Options(fps, options.in_place)
-    jobs.export(animal, table, Design(values, shape), int(count), options.output, finish)
+    made = Design(values, shape)
+    _, warnings = jobs.export(animal, table, made, int(count), options.output, finish)
+    warn_about(options.output, warnings)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from vrcanvas.cli import sources
-from vrcanvas.cli.main import say
+from vrcanvas.cli.main import say, warn_about
 from vrcanvas.errors import UserError
 from vrcanvas.formats import paths
 from vrcanvas.motion.graph import building, following
@@ -44,4 +44,4 @@ def graph(options: Namespace) -> None:
         raise UserError(f"{options.follow}: line {line}: {error}") from None
     except UserError as error:
         raise UserError(f"{options.follow}: cannot follow it: {error}") from None
-    delivery.save([walk], options.output)
+    warn_about(options.output, delivery.save([walk], options.output))

@@ -216,6 +216,12 @@ def warn(message: str) -> None:
     say(f"warning: {message}")
 
 
+def warn_about(path: Path, warnings: list[str]) -> None:
+    """A line for each of a file's warnings."""
+    for warning in warnings:
+        warn(f"{path}: {warning}")
+
+
 def _matches(word: str) -> list[str]:
     """Brackets are ordinary in file names."""
     pattern = word.replace("[", "[[]")

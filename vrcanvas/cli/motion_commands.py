@@ -5,6 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from vrcanvas.cli import sources
+from vrcanvas.cli.main import warn_about
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
@@ -31,7 +32,8 @@ def splice(options: Namespace) -> None:
         )
     if names:
         raise UserError(f"--clip {names[0]} is left over; give one for each file that has several")
-    delivery.save([splicing.splice(parts, float(blend)).clip], options.output)
+    spliced = splicing.splice(parts, float(blend)).clip
+    warn_about(options.output, delivery.save([spliced], options.output))
 
 
 def _describe(clip: Clip) -> dict[str, Any]:

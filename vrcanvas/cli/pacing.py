@@ -39,6 +39,7 @@ from vrcanvas.motion.clip import posed
 from vrcanvas.motion.graph.graph import Action, Graph
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
+from vrcanvas.motion.stretch import Scaling
 from vrcanvas.show import voxels
 from vrcanvas.stage import terrain
 from vrcanvas.stage.act import prepare
@@ -58,6 +59,8 @@ def _poses() -> None:
     clip = posed("rest", skeleton, skeleton.rest)
     Cast().pose([Showing(prepare(clip), 0.0, Stance())])
     clip.sampled(np.zeros(1))
+    unscaled = Scaling(skeleton.parents[:1], np.eye(3)[None], np.ones((1, 3)), np.eye(3))
+    unscaled.stretches(clip.rotations[:, :1], np.ones((1, 1, 3)))
     for handle in handles.handles(skeleton):
         handles.pulled(clip, handle, np.ones((1, 3)))
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from vrcanvas.cli.main import say
+from vrcanvas.cli.main import say, warn_about
 from vrcanvas.cli.player import Player
 from vrcanvas.controls import parameters
 from vrcanvas.devices import recording
@@ -34,7 +34,7 @@ def replay(options: Namespace) -> None:
     if options.output:
         if workspace.last_made is None:
             raise UserError(f"{options.file}: it makes no clip; record one that selects a curve")
-        delivery.save([workspace.last_made], options.output)
+        warn_about(options.output, delivery.save([workspace.last_made], options.output))
     document, made = workspace.document, workspace.last_made
     summary = f"{workspace.time:.1f} s: {len(document.curves)} curves, {len(document.clips)} clips"
     print(f"Replayed {summary}" + (f"; the last made is '{made.name}'" if made else ""))

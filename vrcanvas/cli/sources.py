@@ -49,5 +49,7 @@ def character(options: Namespace, life_size: bool = False) -> Clip | None:
 def rigged(onto: Clip | None, clip: Clip) -> Clip | None:
     """A model with no skin is bound to the clip's skeleton, in its rest pose."""
     if onto and onto.skeleton.model and not onto.skeleton.model.rigged:
-        return binding.bound(onto, clip.with_frames(*(part[None] for part in clip.skeleton.rest)))
+        onto = binding.bound(onto, clip.with_frames(*(part[None] for part in clip.skeleton.rest)))
+        for warning in onto.warnings:
+            say(f"warning: {onto.name}: {warning}")
     return onto

@@ -4,11 +4,11 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from vrcanvas import files
 from vrcanvas.errors import UserError, reason
+from vrcanvas.formats.gltf.builder import Builder
 
 VARIABLE = "VRCANVAS_BLENDER"
 PATIENCE = 900  # seconds
@@ -35,12 +35,17 @@ def blender(target: Path) -> list[str]:
     return [found, "--background", "--factory-startup", "--python-exit-code", "1", "--python"]
 
 
-def write(glb: Callable[[float], bytes], fps: float, path: Path) -> None:
-    """`glb` makes the scene at a pace. Blender imports glTF rightly only at whole rates."""
+def pace(fps: float) -> float:
+    """How much faster a GLB must run for Blender, which imports rightly only at whole rates."""
+    return max(round(fps), 1) / fps
+
+
+def write(glb: Builder, fps: float, path: Path) -> None:
+    """`glb` is timed at the `pace` for this rate."""
     command = [*blender(path), str(files.DATA / "assets" / "blender" / "to_fbx.py"), "--"]
     with tempfile.TemporaryDirectory() as folder, files.replacing(path) as scratch:
         source, made = Path(folder, "clip.glb"), Path(folder, "clip.fbx")
-        source.write_bytes(glb(max(round(fps), 1) / fps))
+        glb.write(source)
         try:
             result = subprocess.run(
                 [*command, str(source), str(made), str(fps)],

@@ -10,11 +10,19 @@ import numpy as np
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
 from vrcanvas.motion import blending, kinematics
-from vrcanvas.motion.skeleton import Pose, Skeleton
+from vrcanvas.motion.skeleton import Dial, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
 
 MAX_JOINT_FRAMES = 40_000_000  # joints × frames, which bounds memory
 _AT_REST = np.zeros((0, 0), np.float32)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Authored:
+    """The animation that a clip's frames were sampled from, so that it can go out as it came in."""
+
+    data: bytes  # which only its format's reader and writer understand
+    details: tuple[str, ...] = ()  # in words, what it has that frames cannot hold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +40,8 @@ class Clip:
     warnings: tuple[str, ...] = ()
     loops: bool = False  # it was made to carry on from its own end, or cut from such a clip
     placed: bool = False  # its origin is a performer's mark, and its heights include the scenery
+    authored: Authored | None = None  # kept through every edit that leaves its timing alone
+    lost: tuple[str, ...] = ()  # in words, what its file had that edits could not carry along
 
     def __post_init__(self) -> None:
         # One layout for every clip means that no kernel is ever compiled twice.
@@ -104,13 +114,27 @@ class Clip:
         Unless others are given, it keeps its dials if it has as many frames, and else rests them.
         """
         dials = self.dials if dials is None else dials
-        return Clip(self.name, self.skeleton, self.fps, root, rotations, offsets, dials)
+        if len(root) != self.frames:
+            return self._retimed(root, rotations, offsets, dials)
+        motion = (root, rotations, offsets, dials)
+        return Clip(
+            self.name, self.skeleton, self.fps, *motion, authored=self.authored, lost=self.lost
+        )
+
+    @property
+    def beyond_frames(self) -> tuple[str, ...]:
+        """In words, all that its file had and its frames do not."""
+        return (*self.lost, *self.authored.details) if self.authored else self.lost
+
+    def _retimed(self, root: Array, rotations: Array, offsets: Array, dials: Array) -> Clip:
+        motion = (root, rotations, offsets, dials)
+        return Clip(self.name, self.skeleton, self.fps, *motion, lost=self.beyond_frames)
 
     def __getitem__(self, frames: slice | Array) -> Clip:
         offsets = self.offsets if len(self.offsets) == 1 else self.offsets[frames]
-        return self.with_frames(
-            self.root[frames], self.rotations[frames], offsets, self.dials[frames]
-        )
+        in_order = isinstance(frames, slice) and frames.step in (None, 1)
+        make = self.with_frames if in_order else self._retimed
+        return make(self.root[frames], self.rotations[frames], offsets, self.dials[frames])
 
     def spread(self, most: int) -> Clip:
         """At most this many frames, evenly spaced: enough to judge a clip of any length by."""
@@ -123,7 +147,11 @@ class Clip:
         offsets = np.empty((count if len(self.offsets) > 1 else 1, joints, 3), np.float32)
         at = np.ascontiguousarray(frames, float)
         blending.sample(self.root, self.rotations, self.offsets, at, root, rotations, offsets)
-        return self.with_frames(root, rotations, offsets, self.dials_at(at))
+        return self._retimed(root, rotations, offsets, self.dials_at(at))
+
+    def moving_dials(self) -> list[Dial]:
+        """Those that are not always at rest."""
+        return [self.skeleton.dials[column] for column in np.flatnonzero(self.dials.any(axis=0))]
 
     def dials_at(self, frames: Array) -> Array:
         frames = np.clip(frames, 0, self.frames - 1)
@@ -138,7 +166,8 @@ class Clip:
         if count * len(self.skeleton.names) > MAX_JOINT_FRAMES:
             size = f"{self.duration:.0f} s at {fps:g} fps would be {count:,} frames"
             raise UserError(f"{self.name}: {size}; check its frame time, or use a part of it")
-        return replace(self.sampled(np.arange(count) * (self.fps / fps)), fps=fps)
+        sampled = self.sampled(np.arange(count) * (self.fps / fps))
+        return replace(sampled, fps=fps, authored=self.authored, lost=self.lost)
 
     def moved(self, heading: float, shift: Array) -> Clip:
         """Turned about the world's Z axis by `heading` radians, then shifted."""
@@ -178,4 +207,8 @@ def concatenate(clips: list[Clip]) -> Clip:
         np.concatenate([getattr(clip, name) for clip in clips])
         for name in ("root", "rotations", "dials")
     )
-    return clips[0].with_frames(root, rotations, offsets, dials)
+    joined = clips[0].with_frames(root, rotations, offsets, dials)
+    if len(clips) == 1:
+        return joined
+    lost = dict.fromkeys(detail for clip in clips for detail in clip.beyond_frames)
+    return replace(joined, lost=tuple(lost)) if lost else joined

@@ -11,13 +11,24 @@ from vrcanvas.motion.anatomy import missing_limbs
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 
+SHAPE, SCALES = "the morph target", "animated scales"  # as a clip's `lost` has them
+
 
 def _order(target: Skeleton, source: Skeleton) -> list[int] | None:
     """The source's joints in the target's order, if the two count as one skeleton."""
     order = target.joint_order(source)
     keys = [skeleton.model and skeleton.model.key for skeleton in (target, source)]
+    if order is None or keys[0] == keys[1] or not (target.anatomy and source.anatomy):
+        return order
     # A model's joints have axes of their own, whatever they are called.
-    return None if keys[0] != keys[1] and target.anatomy and source.anatomy else order
+    return order if all(keys) and _rest_alike(target, source, order) else None
+
+
+def _rest_alike(target: Skeleton, source: Skeleton, order: list[int]) -> bool:
+    """As it is for one character in two files."""
+    alignment = np.abs((target.rest_turns * source.rest_turns[order]).sum(axis=1))
+    same_bones = np.allclose(target.offsets[1:], source.offsets[order][1:], atol=1e-6)
+    return same_bones and bool((alignment > 1 - 1e-5).all())
 
 
 def obstacle(first: Clip, second: Clip) -> str | None:
@@ -57,27 +68,54 @@ def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
     On another kind of rig it is retargeted, and then its feet are locked.
     """
     require_fit(like, clip)
-    clip, target, source = clip.at_rate(like.fps), like.skeleton, clip.skeleton
-    theirs = {dial.name: column for column, dial in enumerate(source.dials)}
-    dials = (
-        clip.dials if target.dials == source.dials else np.zeros((clip.frames, len(target.dials)))
+    clip = clip.at_rate(like.fps)
+    order = _order(like.skeleton, clip.skeleton)
+    dials, lost = _dials(clip, like.skeleton, same_joints=order is not None)
+    result = _moved_to(like, clip, order, lock_feet)
+    return replace(
+        result, name=clip.name, dials=dials, authored=clip.authored, lost=clip.lost + lost
     )
-    for column, dial in enumerate(target.dials if target.dials != source.dials else ()):
-        if dial.kind == "shape" and dial.name in theirs:
-            dials[:, column] = clip.dials[:, theirs[dial.name]]
-    if (order := _order(target, source)) is None:
+
+
+def _dials(clip: Clip, target: Skeleton, same_joints: bool) -> tuple[Array, tuple[str, ...]]:
+    """Its dials as the target has them, by name, and in words those that move and have no place."""
+    source = clip.skeleton
+    if target.dials == source.dials:
+        return clip.dials, ()
+    columns = {
+        (dial.kind, dial.name): column
+        for column, dial in enumerate(source.dials)
+        if dial.kind == "shape" or same_joints
+    }
+    dials, placed = np.zeros((clip.frames, len(target.dials)), np.float32), set()
+    for column, dial in enumerate(target.dials):
+        if (key := (dial.kind, dial.name)) in columns:
+            dials[:, column] = clip.dials[:, columns[key]]
+            placed.add(key)
+    lost = (
+        f"{SHAPE} {dial.name}" if dial.kind == "shape" else SCALES
+        for dial in clip.moving_dials()
+        if (dial.kind, dial.name) not in placed
+    )
+    return dials, tuple(dict.fromkeys(lost))
+
+
+def _moved_to(like: Clip, clip: Clip, order: list[int] | None, lock_feet: bool) -> Clip:
+    """Its joints' motion alone."""
+    target, source = like.skeleton, clip.skeleton
+    if order is None:
         retargeting = retarget.between(source, target)
         result = retargeting.of(clip)
         if lock_feet and target.anatomy and target.anatomy.on_all_fours:
             result = retargeting.on_its_paws(result, clip)
-        return replace(footlock.locked(result) if lock_feet else result, dials=dials)
+        return footlock.locked(result) if lock_feet else result
     rotations, offsets, bones = (
         clip.rotations[:, order],
         clip.offsets[:, order],
         source.offsets[order],
     )
     if np.allclose(bones[1:], target.offsets[1:], atol=1e-6):
-        return replace(like.with_frames(clip.root, rotations, offsets, dials), name=clip.name)
+        return like.with_frames(clip.root, rotations, offsets)
 
     ratio = size_ratio(target, source)
     slides = (offsets - bones) * ratio
@@ -86,7 +124,7 @@ def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
         rotations = quaternions.multiply(rotations, quaternions.inverse(turn))
         rotations[:, 1:] = quaternions.multiply(turn, rotations[:, 1:])
         slides = quaternions.rotate(turn, slides)
-    result = like.with_frames(clip.root * ratio, rotations, target.offsets + slides, dials)
+    result = like.with_frames(clip.root * ratio, rotations, target.offsets + slides)
     if target.anatomy:
         joints = [point for point in contacts.foot_points(target.anatomy) if point < len(order)]
         wanted = clip.world_positions()[:, [order[joint] for joint in joints]] * ratio
@@ -94,7 +132,7 @@ def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
         weights = contacts.support(wanted, clip.fps, target.size)
         shift = contacts.drift(np.diff(actual, axis=0), np.diff(wanted, axis=0), weights, clip.fps)
         result = replace(result, root=result.root + shift)
-    return replace(result, name=clip.name)
+    return result
 
 
 def _bone_axes(source: Array, target: Array) -> Array | None:

@@ -37,7 +37,7 @@ class Dial(NamedTuple):
     """A number that is animated beside the joints. At rest it is zero."""
 
     name: str
-    kind: str  # "shape", for a morph target, or "scale", for a joint's
+    kind: str  # "shape", for a morph target, or "scale", for a joint's growth (see `stretch`)
     owner: int  # the mesh's node, or the joint
     which: int  # of its targets, or of its axes
 
@@ -51,6 +51,12 @@ class Model:
     nodes: tuple[int, ...]  # of each joint
     dials: tuple[Dial, ...] = ()
     rigged: bool = True  # whether anything in it has a skin or moves; if not, it is a prop
+    stage_scale: float = 1.0  # the factor in `metres_per_unit` that only fits it to the stage
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of its GLB alone."""
+        return hashlib.sha1(self.glb).hexdigest()
 
     @cached_property
     def key(self) -> str:

@@ -21,7 +21,7 @@ from vrcanvas.instruments.canvas.elements import (
     join_curves,
 )
 from vrcanvas.kernels import Array
-from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.clip import Authored, Clip
 from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.skeleton import Dial, FileSpace, Model, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
@@ -63,9 +63,8 @@ def model_in(value: Any) -> Model | None:
 
 
 def encode_model(model: Model) -> tuple[str, bytes]:
-    fields = {
-        name: getattr(model, name) for name in ("metres_per_unit", "nodes", "dials", "rigged")
-    }
+    names = ("metres_per_unit", "nodes", "dials", "rigged", "stage_scale")
+    fields = {name: getattr(model, name) for name in names}
     return json.dumps({"value": fields, "arrays": []}), model.glb
 
 
@@ -73,7 +72,12 @@ def decode_model(key: int | str, text: str, data: bytes) -> Model:
     fields = json.loads(text)["value"]
     dials = tuple(Dial(*dial) for dial in fields["dials"])
     model = Model(
-        data, fields["metres_per_unit"], tuple(fields["nodes"]), dials, bool(fields["rigged"])
+        data,
+        fields["metres_per_unit"],
+        tuple(fields["nodes"]),
+        dials,
+        bool(fields["rigged"]),
+        _number(fields.get("stage_scale", 1), 1e-15, 1e15),
     )
     _require(model.key == key, "its checksum is wrong")
     return model
@@ -242,6 +246,11 @@ def _split_clip(clip: Clip) -> tuple[Any, Arrays]:
     }
     arrays = {"root": clip.root, "rotations": clip.rotations, "offsets": clip.offsets}
     arrays |= {"dials": clip.dials} if skeleton.dials else {}
+    if clip.authored:
+        fields["authored"] = clip.authored.details
+        arrays["authored"] = np.frombuffer(clip.authored.data, np.uint8)
+    if clip.lost:
+        fields["lost"] = clip.lost
     arrays |= {"parents": skeleton.parents, "bones": skeleton.offsets}
     arrays |= {"tip_parents": skeleton.tip_parents, "tip_offsets": skeleton.tip_offsets}
     return fields, arrays | {f"rest_{name}": part for name, part in skeleton.rest._asdict().items()}
@@ -283,6 +292,9 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
         shaped("rest_offsets", "f4", joints, 3),
     )
     bones, tip_offsets = shaped("bones", "f4", joints, 3), shaped("tip_offsets", "f4", tips, 3)
+    authored = None
+    if "authored" in arrays:
+        authored = Authored(arrays["authored"].tobytes(), tuple(map(str, fields["authored"])))
     return Clip(
         str(fields["name"]),
         Skeleton(names, parents, bones, tip_parents, tip_offsets, rest, space, roles, model),
@@ -294,4 +306,6 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
         bool(fields["leads_with_rest"]),
         loops=bool(fields.get("loops")),
         placed=bool(fields.get("placed")),
+        authored=authored,
+        lost=tuple(map(str, fields.get("lost", ()))),
     )

@@ -11,6 +11,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.stance import Stance
+from vrcanvas.stage import losses, sizing
 from vrcanvas.stage.landmarks import fitted
 
 SHARPNESS = 5  # the power of the distance by which a bone's pull falls off
@@ -91,11 +92,18 @@ def bound(prop: Clip, pose: Clip) -> Clip:
     joints = np.argsort(-weights, axis=1)[:, :4]
     weights = np.take_along_axis(weights, joints, axis=1)
     joints, weights = joints * (weights > 0), weights / weights.sum(axis=1, keepdims=True)
+    # It has the skeleton's size only on the stage. Its GLB has the size that the model had.
+    stage_scale = scale * sizing.stage_scale(prop)
+    if not sizing.is_in_metres(np.ptp(positions, axis=0) / stage_scale, is_person):
+        stage_scale = 1.0
+    positions = positions / stage_scale
     skinned = [
         surface._replace(positions=positions[a:b], bones=joints[a:b], weights=weights[a:b])
         for surface, a, b in zip(surfaces, starts, starts[1:], strict=False)
     ]
-    clip = reader.from_bytes(modelling.glb_of(prop.name, skinned, pose), prop.name)[0]
+    unscaled = replace(pose, root=pose.root / stage_scale, offsets=pose.offsets / stage_scale)
+    glb = modelling.glb_of(prop.name, skinned, unscaled)
+    clip = reader.from_bytes(glb, prop.name, stage_scale)[0]
     roles = pose.skeleton.anatomy.roles() if pose.skeleton.anatomy else {}
     names, known = clip.skeleton.names, pose.skeleton.names
     named = tuple(
@@ -103,4 +111,5 @@ def bound(prop: Clip, pose: Clip) -> Clip:
         for role, j in roles.items()
         if j < len(known) and known[j] in names
     )
-    return replace(clip, skeleton=replace(clip.skeleton, roles=named))
+    skeleton = replace(clip.skeleton, roles=named)
+    return replace(clip, skeleton=skeleton, warnings=tuple(losses.of_binding(prop)))

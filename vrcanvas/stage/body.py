@@ -8,16 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vrcanvas.formats.gltf import meshes
+from vrcanvas.formats.gltf import meshes, morphs
 from vrcanvas.formats.gltf.meshes import Skinned, Surface, Texture
 from vrcanvas.formats.gltf.nodes import compose
 from vrcanvas.kernels import Array
 from vrcanvas.motion import contacts, quaternions
 from vrcanvas.motion.skeleton import Skeleton
+from vrcanvas.motion.stretch import Scaling
 from vrcanvas.stage import mannequin, mesh
 
 JOINTS, WEIGHTS = slice(12, 16), slice(16, 20)  # after the columns of `mesh`
 PROBES = 1500
+PAGE = 4096  # texels; skin.glsl has the same
 _bodies: weakref.WeakValueDictionary[bytes, Body] = weakref.WeakValueDictionary()
 
 
@@ -30,18 +32,30 @@ class Part(NamedTuple):
     texture: Texture | None = None
     cutoff: float = 0.0
     two_sided: bool = False
-    shapes: Array | None = None
+    shapes: Array | None = None  # (n, 4): its morph targets, as `_texels` lays them out
     first_dial: int = 0
+
+
+class Stretching(NamedTuple):
+    """What it takes to squash and stretch a body."""
+
+    scaling: Scaling
+    unscaled_binds: Array  # the body's binds, less its joints' stretch at rest
+    dials: Array  # the columns of its scale dials
+    places: Array  # and where each goes in its joints' growth, flattened
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
+    """A skeleton's meshes, ready to be drawn."""
+
     key: bytes
     parts: list[Part]
     joints: Array  # (bones,): the joint that carries each bone
     binds: Array  # (bones, 3, 4): from a vertex to that joint's frame
     contacts: Array  # (n, 2): a bone that darkens the floor under it, and how widely
     probes: Array  # (n, 4): some vertices, each as a joint and a place in its frame
+    stretching: Stretching | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Bodies arrive from the worker once for each clip; keep one of each.
@@ -74,11 +88,39 @@ def surface_of(shape: mesh.Piece) -> Surface:
     return Surface(*columns, vertices[:, JOINTS], vertices[:, WEIGHTS], shape.triangles)
 
 
+def _texels(shapes: morphs.Morphs, vertex_count: int) -> Array:
+    """For the shader: one texel for each vertex, and then two for each change.
+
+    A vertex's texel says where its changes begin and how many they are. The beginning is a page and
+    a place in it, since float32 is exact only up to 2**24. A change has its move and its target,
+    and then its normal's move.
+    """
+    texels = np.zeros((vertex_count + 2 * len(shapes.vertices), 4), np.float32)
+    counts = np.bincount(shapes.vertices, minlength=vertex_count)
+    starts = vertex_count + 2 * (np.cumsum(counts) - counts)
+    texels[:vertex_count, :3] = np.column_stack([*np.divmod(starts, PAGE), counts])
+    order = np.argsort(shapes.vertices, kind="stable")
+    changes = texels[vertex_count:].reshape(-1, 2, 4)
+    changes[..., :3], changes[:, 0, 3] = shapes.changes[order], shapes.targets[order]
+    return texels
+
+
+def _stretching(skeleton: Skeleton, scaling: Scaling, joints: Array, binds: Array) -> Stretching:
+    at_rest = scaling.stretches(skeleton.rest.rotations[None], np.ones((1, len(skeleton.names), 3)))
+    scales = {
+        column: 3 * dial.owner + dial.which
+        for column, dial in enumerate(skeleton.dials)
+        if dial.kind == "scale"
+    }
+    columns, places = np.array(list(scales), int), np.array(list(scales.values()), int)
+    return Stretching(scaling, np.linalg.inv(at_rest[0])[joints] @ binds, columns, places)
+
+
 def _parts(skinned: Skinned) -> list[Part]:
     """Surfaces that differ only in colour are drawn together."""
     groups: dict[object, list[Surface]] = {}
     for s in skinned.surfaces:
-        shaped = None if s.shapes is None else (s.first_dial, len(s.shapes))
+        shaped = None if s.shapes is None else s.first_dial
         groups.setdefault((id(s.texture), s.cutoff, s.two_sided, shaped), []).append(s)
     parts = []
     for first, *others in groups.values():
@@ -100,6 +142,7 @@ def _parts(skinned: Skinned) -> list[Part]:
             for s in (first, *others)
         ]
         shapes = [s.shapes for s in (first, *others) if s.shapes is not None]
+        counts = [len(s.positions) for s in (first, *others)]
         whole, look = mesh.merged(pieces), (first.texture, first.cutoff, first.two_sided)
         parts.append(
             Part(
@@ -107,7 +150,7 @@ def _parts(skinned: Skinned) -> list[Part]:
                 whole.triangles,
                 False,
                 *look,
-                np.hstack(shapes) if shapes else None,
+                _texels(morphs.joined(shapes, counts), sum(counts)) if shapes else None,
                 first.first_dial,
             )
         )
@@ -145,13 +188,18 @@ def body_of(skeleton: Skeleton) -> Body:
     spots = np.array(
         [(len(joints) + index, share * reach) for index, share in enumerate(radii.values())]
     )
+    probes = np.column_stack([joints[bones], places])
+    joints = np.append(joints, list(radii)).astype(np.int32)
+    binds = np.concatenate([binds, np.tile(np.eye(3, 4), (len(radii), 1, 1))]).astype(np.float32)
+    scaling = skinned.scaling if skinned else None
     return _shared(
         skeleton.fingerprint,
         parts,
-        np.append(joints, list(radii)).astype(np.int32),
-        np.concatenate([binds, np.tile(np.eye(3, 4), (len(radii), 1, 1))]).astype(np.float32),
+        joints,
+        binds,
         spots[spots[:, 1] > 0],
-        np.column_stack([joints[bones], places]),
+        probes,
+        _stretching(skeleton, scaling, joints, binds) if scaling else None,
     )
 
 

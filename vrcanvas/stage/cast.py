@@ -12,9 +12,7 @@ from vrcanvas.motion import blending, kinematics
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
-from vrcanvas.stage.body import Body
-
-_FROM_Y_UP = (0, 2, 1)  # a model's axes among ours
+from vrcanvas.stage.body import Body, Stretching
 
 
 class Showing(NamedTuple):
@@ -72,6 +70,9 @@ class Cast:
         self.bones = np.zeros((self.first_bones[-1], 3, 4), np.float32)
         self._binds, self._carriers = self.bones.copy(), np.full(len(self.bones), -1, np.int32)
         self.dials: dict[int, Array] = {}  # views of `bones`, for each character that has any
+        self._stretching = {
+            index: body.stretching for index, body in enumerate(self.bodies) if body.stretching
+        }
         self.middles = self.starts[:-1] + np.array(
             [s.anatomy.pelvis if s.anatomy else 0 for s in skeletons], int
         )
@@ -87,13 +88,16 @@ class Cast:
         dials[:] = act.clip.dials_at(self._frames[index : index + 1])[0]
         if showing.dials is not None:
             dials += showing.dials
-        if act.clip.skeleton.dials[-1].kind == "scale":
-            scales = np.ones((len(act.clip.skeleton.names), 3), np.float32)
-            for (_, kind, joint, axis), value in zip(act.clip.skeleton.dials, dials, strict=True):
-                if kind == "scale":
-                    scales[joint, _FROM_Y_UP[axis]] += value
-            own = slice(self.first_bones[index], self.first_bones[index] + len(act.body.joints))
-            self._binds[own] = scales[act.body.joints, :, None] * act.body.binds
+
+    def _stretch(self, index: int, stretching: Stretching) -> None:
+        """Build this pose's squash and stretch into a character's binds."""
+        rotations, joints = self.rotations[None, self.rows(index)], self.bodies[index].joints
+        growth = np.ones((1, rotations.shape[1], 3))
+        if len(stretching.dials):
+            growth.reshape(-1)[stretching.places] += self.dials[index][stretching.dials]
+        stretches = stretching.scaling.stretches(rotations, growth)[0]
+        bones = slice(self.first_bones[index], self.first_bones[index] + len(joints))
+        self._binds[bones] = stretches[joints] @ stretching.unscaled_binds
 
     def _group(self, acts: list[Act]) -> None:
         """All who play one clip are sampled in one call."""
@@ -127,11 +131,13 @@ class Cast:
             blending.sample_for(
                 *arrays, self._frames, self.starts, self.roots, self.rotations, self.offsets
             )
+        for index in self.dials:
+            self._turn_dials(index, showings[index])
+        for index, stretching in self._stretching.items():
+            self._stretch(index, stretching)
         _place(self.starts, self._places, self.roots, self.rotations)
         if any(rises):
             self.roots[:, 2] += rises
-        for index in self.dials:
-            self._turn_dials(index, showings[index])
         self.places = np.empty_like(self.places)
         kinematics.pose_characters(
             self.starts,

@@ -12,22 +12,25 @@ from vrcanvas.errors import UserError
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
 from vrcanvas.formats.bvh import writer as bvh
-from vrcanvas.formats.gltf import modelling
+from vrcanvas.formats.bvh.header import MAX_JOINTS as MAX_BVH_JOINTS
+from vrcanvas.formats.gltf import modelling, staging
 from vrcanvas.formats.gltf import writer as gltf
+from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.motion import contacts, footlock
 from vrcanvas.motion import quaternions as q
-from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.clip import MAX_JOINT_FRAMES, Clip
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.skeleton import Model, Pose
-from vrcanvas.stage import body, filming
+from vrcanvas.stage import body, filming, losses, sizing
 
 EXTENSIONS = (".bvh", ".glb", ".fbx")
 SWAY = 0.3  # seconds; slower travel than this is taken out of a motion made in place
-MAX_JOINT_FRAMES = 40_000_000
 
 
 @dataclass(frozen=True)
 class Options:
+    """What the user asks to have changed on the way out."""
+
     fps: float | None = None
     in_place: bool = False
     lock_feet: bool = False
@@ -44,7 +47,7 @@ def exact_rate(fps: float) -> float:
 
 def _in_place(clip: Clip) -> Clip:
     anatomy = clip.skeleton.anatomy
-    path = clip.world_positions()[:, anatomy.pelvis if anatomy else 0] * (1, 1, 0)
+    path = clip.points_on_line((anatomy.pelvis if anatomy else 0,))[0] * (1, 1, 0)
     margin = round(3 * SWAY * clip.fps) + 1
     padded = np.pad(path, ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
     travel = contacts.smooth(padded, SWAY * clip.fps)[margin:-margin]
@@ -100,63 +103,74 @@ def check(path: Path, options: Options) -> None:
         raise UserError(f"{path}: only GLB can leave keys out; write .glb, or keep every frame")
 
 
-def left_out(clips: Sequence[Clip], path: Path) -> str | None:
-    """A warning, if the format cannot hold all that they have."""
-    if path.suffix.lower() == ".bvh" and clips[0].dials.any():
-        return "BVH has no morph targets or scales, so those are left out"
-    rates = {clip.fps for clip in clips}
-    return (
-        f"FBX has one rate, so all are at {max(rates):g}"
-        if path.suffix.lower() == ".fbx" and len(rates) > 1
-        else None
-    )
+def _write(
+    build: Callable[[gltf.Keys], gltf.Written], options: Options, fps: float, path: Path
+) -> list[str]:
+    """As GLB or FBX. Returns what could not go into the GLB, in words."""
+    is_fbx = path.suffix.lower() == ".fbx"
+    keys = gltf.Keys(options.tolerance, options.fps is not None, fbx.pace(fps) if is_fbx else None)
+    try:
+        builder, lost = build(keys)
+        if is_fbx:
+            fbx.write(builder, fps, path)
+        else:
+            with files.replacing(path) as scratch:
+                builder.write(scratch)
+    except GltfError as error:
+        remedy = error.remedy or "open its model's file again"
+        raise UserError(f"{path}: cannot write it: {error}; {remedy}") from None
+    return lost
 
 
-def _write(glb: Callable[[float], bytes], fps: float, path: Path) -> None:
-    """`glb` makes it at a pace, where 1 is its own."""
-    if path.suffix.lower() == ".fbx":
-        fbx.write(glb, fps, path)
-    else:
-        with files.replacing(path) as scratch:
-            scratch.write_bytes(glb(1.0))
+def _save_bvh(clip: Clip, path: Path, options: Options) -> None:
+    if (joints := len(clip.skeleton.names)) > MAX_BVH_JOINTS:
+        problem = f"it has {joints:,} joints, and the limit for BVH is {MAX_BVH_JOINTS:,}"
+        raise UserError(f"{path}: {problem}; write .glb")
+    space = replace(clip.skeleton.space, up=options.up or clip.skeleton.space.up)
+    if options.metres_per_unit:
+        space = replace(space, metres_per_unit=options.metres_per_unit * sizing.stage_scale(clip))
+    clip = _unturned(clip) if clip.skeleton.model else clip
+    bvh.write(replace(clip, skeleton=replace(clip.skeleton, space=space)), path)
 
 
 def save(
     clips: Sequence[Clip], path: Path, options: Options | None = None, onto: Clip | None = None
-) -> None:
-    """Several clips go on one character: `onto`, or else the first's. BVH holds only one."""
+) -> list[str]:
+    """Several clips go on one character: `onto`, or else the first's. BVH holds only one.
+
+    Returns warnings that name what was left out, which every caller must pass on.
+    """
     options = options or Options()
     check(path, options)
     if len(clips) > 1 and path.suffix.lower() == ".bvh":
         raise UserError(f"{path}: BVH holds one clip; write these {len(clips)} as .glb or .fbx")
     first = finished(clips[0], options, onto)
     if path.suffix.lower() == ".bvh":
-        first = _unturned(first) if first.skeleton.model else first
-        space = first.skeleton.space
-        space = replace(
-            space,
-            metres_per_unit=options.metres_per_unit or space.metres_per_unit,
-            up=options.up or space.up,
-        )
-        bvh.write(replace(first, skeleton=replace(first.skeleton, space=space)), path)
-        return
+        _save_bvh(first, path, options)
+        return losses.warnings([first], path)
     others = [
         finished(
             clip, options, None if clip.skeleton is first.skeleton else replace(first, fps=clip.fps)
         )
         for clip in clips[1:]
     ]
-    glb = partial(gltf.of_clips, modelled([first, *others]), options.tolerance)
-    _write(glb, max(clip.fps for clip in (first, *others)), path)
+    dressed = modelled([first, *others])
+    fps = max(clip.fps for clip in dressed)
+    unwritten = _write(partial(gltf.of_clips, dressed), options, fps, path)
+    return losses.warnings(dressed, path, unwritten)
 
 
-def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> None:
-    """Every performer and prop where they stand, in one animation with a following camera."""
+def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[str]:
+    """Every performer and prop where they stand, in one animation with a following camera.
+
+    Returns warnings, as `save` does.
+    """
     check(path, options)
     if path.suffix.lower() == ".bvh":
         raise UserError(f"{path}: BVH holds one character; write the stage as .glb or .fbx")
+    tableau, metres_per_unit, warnings = sizing.sized(tableau)
     fps = exact_rate(options.fps) if options.fps else tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)
     dressed = [modelled([finished(act.clip, replace(options, in_place=False))])[0] for act in acts]
-    shot = tableau.shot(acts, 16 / 9)
-    _write(partial(gltf.of_stage, dressed, shot, options.tolerance), fps, path)
+    build = partial(staging.of_stage, dressed, tableau.shot(acts, 16 / 9), metres_per_unit)
+    return warnings + losses.warnings(dressed, path, _write(build, options, fps, path))

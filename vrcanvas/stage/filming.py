@@ -9,7 +9,7 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.errors import UserError
-from vrcanvas.formats.gltf.writer import Shot
+from vrcanvas.formats.gltf.staging import Shot
 from vrcanvas.kernels import Array
 from vrcanvas.motion import contacts, kinematics, quaternions
 from vrcanvas.motion.clip import Clip

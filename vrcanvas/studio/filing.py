@@ -87,15 +87,15 @@ class Filing:
                 palette = (own.clip for _, own in sorted(workspace.document.clips.items()))
                 chosen = [own for own in palette if own.skeleton.fingerprint == shape] or chosen
 
-            def written(_: None) -> None:
+            def written(warnings: list[str]) -> None:
                 workspace.last_made = clip
                 held = f"{len(chosen)} clips" if len(chosen) > 1 else clip.name
                 held += "" if len(chosen) > 1 or options.fps else f", {clip.frames} frames,"
                 workspace.tell(f"Exported {'the stage' if what == 'stage' else held} to {path}")
+                for warning in warnings:
+                    workspace.tell(f"{path.name}: {warning}.")
 
             self.write_to = path.parent
-            if what != "stage" and (warning := delivery.left_out(chosen, path)):
-                workspace.tell(f"{warning}.")
             if what == "stage":
                 tableau = stage.tableau(workspace.value(LOOP))
                 save = (

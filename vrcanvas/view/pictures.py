@@ -11,7 +11,7 @@ from PIL import Image
 from vrcanvas import files
 from vrcanvas.controls.space import Placement
 from vrcanvas.errors import UserError
-from vrcanvas.formats.gltf.writer import Shot
+from vrcanvas.formats.gltf.staging import Shot
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show.quilt import Quilt

@@ -20,7 +20,7 @@ def buffer(texels: int, values: Array | None = None) -> Any:
     usage = p3d.Geom.UH_dynamic if values is None else p3d.Geom.UH_static
     texture.setup_buffer_texture(texels, p3d.Texture.T_float, p3d.Texture.F_rgba32, usage)
     if values is not None:
-        texture.set_ram_image(values.astype(np.float32).tobytes())
+        texture.set_ram_image(np.ascontiguousarray(values, np.float32).reshape(-1).view(np.uint8))
     return texture
 
 
@@ -39,31 +39,30 @@ def set_defaults(root: Any) -> None:
     """What a skinning shader needs, for parts that have none of their own."""
     root.set_shader_inputs(
         shapes=buffer(1, np.zeros(4)),
-        shaping=p3d.LVecBase3i(0),
+        shaping=p3d.LVecBase2i(0),
         paint=_painting(_WHITE),
         finish=p3d.LVecBase2(1, 0),
     )
 
 
-def part(parent: Any, own: Part) -> Any:
-    path = nodes.attach(parent, "part", nodes.geom(_SKIN, own.vertices, own.triangles))
-    if not own.wooden:
-        path.set_shader_input("finish", p3d.LVecBase2(0, own.cutoff))
-    if own.texture:
-        path.set_shader_input("paint", _painting(own.texture))
-    if own.two_sided:
+def part(parent: Any, piece: Part) -> Any:
+    path = nodes.attach(parent, "part", nodes.geom(_SKIN, piece.vertices, piece.triangles))
+    if not piece.wooden:
+        path.set_shader_input("finish", p3d.LVecBase2(0, piece.cutoff))
+    if piece.texture:
+        path.set_shader_input("paint", _painting(piece.texture))
+    if piece.two_sided:
         path.set_two_sided(True)
-    if own.shapes is not None:
-        texels = np.pad(own.shapes.reshape(-1, 3), ((0, 0), (0, 1)))
-        counts = p3d.LVecBase3i(*own.shapes.shape[:2], own.first_dial)
-        path.set_shader_inputs(shapes=buffer(len(texels), texels), shaping=counts)
+    if piece.shapes is not None:
+        shapes = buffer(len(piece.shapes), piece.shapes)
+        path.set_shader_inputs(shapes=shapes, shaping=p3d.LVecBase2i(1, piece.first_dial))
     return path
 
 
 def whole(body: Body) -> Any:
     root = p3d.NodePath("body")
-    for own in body.parts:
-        part(root, own)
+    for piece in body.parts:
+        part(root, piece)
     return root
 
 

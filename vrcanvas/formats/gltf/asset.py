@@ -12,19 +12,20 @@ import numpy as np
 
 from vrcanvas import files
 from vrcanvas.errors import reason
+from vrcanvas.formats.gltf.limits import MAX_BYTES, MAX_ZEROS
 from vrcanvas.kernels import Array
 
-MAX_BYTES = 2**30
-MAX_ELEMENTS = 50_000_000  # numbers in one accessor
 JSON_CHUNK, BINARY_CHUNK = 0x4E4F534A, 0x004E4942
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
+# Prefixes of the extensions that a file may require: they are played, or change no geometry.
 SUPPORTED = (
-    "KHR_materials_unlit",
+    "KHR_materials_",
+    "KHR_lights_punctual",
+    "KHR_animation_pointer",
     "KHR_texture_transform",
     "KHR_mesh_quantization",
     "VRM",
-    "VRMC_vrm",
 )
 
 Json = dict[str, Any]
@@ -53,6 +54,8 @@ def _chunks(data: bytes) -> dict[int, memoryview]:
 
 
 class Asset:
+    """A glTF file in memory."""
+
     def __init__(self, data: bytes, folder: Path | None = None) -> None:
         """`folder` is where it may find other files."""
         self._folder, self._binary = folder, None
@@ -70,7 +73,7 @@ class Asset:
         ).startswith("2"):
             raise GltfError("it is not glTF 2.0")
         for name in self.json.get("extensionsRequired", ()):
-            if name not in SUPPORTED:
+            if not name.startswith(SUPPORTED):
                 raise GltfError(
                     f"it requires the extension {name}, which vrcanvas does not have",
                     "export it again without that, and with compression off",
@@ -132,34 +135,51 @@ class Asset:
         data, size = self.view(place["bufferView"]), np.dtype(kind).itemsize
         stride = self.item("bufferViews", place["bufferView"]).get("byteStride") or size * width
         start = place.get("byteOffset", 0)
-        if start < 0 or stride < 0 or start + stride * (count - 1) + size * width > len(data):
+        end = start + stride * (count - 1) + size * width
+        if start < 0 or stride < size * width or end > len(data):
             raise GltfError(f"accessor {index} runs out of range of its buffer view")
         return np.ndarray((count, width), kind, data, start, (stride, size))
+
+    def shape(self, index: int) -> tuple[int, int]:
+        """An accessor's count and width."""
+        accessor = self.item("accessors", index)
+        count, width = accessor["count"], WIDTHS[accessor["type"]]
+        if not 0 < count * width <= (MAX_BYTES if "bufferView" in accessor else MAX_ZEROS):
+            raise GltfError(f"accessor {index} has a count of {count}, which is out of range")
+        return count, width
+
+    def stored(self, index: int) -> Array:
+        """An accessor (count, width) as its buffer view has it, before any sparse values."""
+        accessor = self.item("accessors", index)
+        kind = COMPONENTS[accessor["componentType"]]
+        if "bufferView" not in accessor:
+            return np.zeros(self.shape(index), kind)
+        return self._block(index, accessor, kind, *self.shape(index))
+
+    def replacements(self, index: int) -> tuple[Array, Array]:
+        """The rows (n,) that a sparse accessor replaces, and their values (n, width)."""
+        accessor, (count, width) = self.item("accessors", index), self.shape(index)
+        sparse, kind = accessor["sparse"], COMPONENTS[accessor["componentType"]]
+        row_kind = COMPONENTS[sparse["indices"]["componentType"]]
+        rows = self._block(index, sparse["indices"], row_kind, sparse["count"], 1)[:, 0]
+        if rows.max() >= count:
+            raise GltfError(f"a sparse index of accessor {index} is out of range")
+        return rows, self._block(index, sparse["values"], kind, sparse["count"], width)
 
     def raw(self, index: int) -> Array:
         """An accessor (count, width) in its own type."""
         accessor = self.item("accessors", index)
-        if index not in self._accessors:
-            kind, count = COMPONENTS[accessor["componentType"]], accessor["count"]
-            width = WIDTHS[accessor["type"]]
-            if not 0 < count * width <= MAX_ELEMENTS:
-                raise GltfError(f"accessor {index} has a count of {count}, which is out of range")
-            has_view = "bufferView" in accessor
-            values = (
-                self._block(index, accessor, kind, count, width)
-                if has_view
-                else np.zeros((count, width), kind)
-            )
-            if sparse := accessor.get("sparse"):
-                row_kind, values = COMPONENTS[sparse["indices"]["componentType"]], values.copy()
-                rows = self._block(index, sparse["indices"], row_kind, sparse["count"], 1)[:, 0]
-                if rows.max() >= count:
-                    raise GltfError(f"a sparse index of accessor {index} is out of range")
-                values[rows] = self._block(index, sparse["values"], kind, sparse["count"], width)
-            if kind == "<f4" and not np.isfinite(values).all():
-                raise GltfError(f"accessor {index} holds NaN or infinity")
+        if index in self._accessors:
+            return self._accessors[index]
+        values = self.stored(index)
+        if "sparse" in accessor:
+            values, (rows, replacements) = values.copy(), self.replacements(index)
+            values[rows] = replacements
+        if values.dtype.kind == "f" and not np.isfinite(values).all():
+            raise GltfError(f"accessor {index} holds NaN or infinity")
+        if not values.flags.owndata:  # a view costs no memory to keep; a sparse one filled in does
             self._accessors[index] = values
-        return self._accessors[index]
+        return values
 
     def numbers(self, index: int) -> Array:
         """An accessor as float32, scaled if it is normalised."""

@@ -1,25 +1,69 @@
 """Put a GLB together."""
 
+import copy
+import hashlib
 import json
 import struct
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from vrcanvas.formats.gltf.asset import BINARY_CHUNK, COMPONENTS, JSON_CHUNK, WIDTHS, Json
+from vrcanvas.formats.gltf.asset import (
+    BINARY_CHUNK,
+    COMPONENTS,
+    JSON_CHUNK,
+    Asset,
+    GltfError,
+    Json,
+)
+from vrcanvas.formats.gltf.limits import MAX_BYTES
 from vrcanvas.kernels import Array
 
 VERTICES, INDICES = 34962, 34963
 _CODES = {np.dtype(kind): code for code, kind in COMPONENTS.items()}
-_TYPES = {width: name for name, width in WIDTHS.items()}
+_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 9: "MAT3", 16: "MAT4"}
+
+
+def bytes_of(values: Array) -> memoryview:
+    """With no copy, unless the array is not contiguous."""
+    return np.ascontiguousarray(values).reshape(-1).view(np.uint8).data
+
+
+def bounds(values: Array) -> Json:
+    return {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
+
+
+def _digest(values: Array) -> tuple[Any, ...]:
+    return values.dtype.char, values.shape, hashlib.sha1(bytes_of(values)).digest()
 
 
 class Builder:
+    """A GLB in the making. It refers to the data that it is given, and copies none of it."""
+
     def __init__(self) -> None:
         self.json: Json = {"asset": {"version": "2.0", "generator": "vrcanvas"}}
         self.json |= {"scene": 0, "scenes": [{"nodes": []}]}
-        self._blocks: list[bytes] = []
+        self._blocks: list[bytes | memoryview] = []
         self._size = 0
+        self._keys: dict[tuple[Any, ...], int] = {}
+
+    @classmethod
+    def of(cls, asset: Asset) -> "Builder":
+        """Carry on from a GLB that a builder made."""
+        builder = cls()
+        builder.json = copy.deepcopy(asset.json)
+        builder.json.pop("buffers", None)
+        builder.json.pop("bufferViews", None)
+        builder.copy_views(asset)
+        # Where an unknown extension kept a file's keys in its model, they are not stored again.
+        for index, accessor in enumerate(asset.all("accessors")):
+            if accessor.keys() & {"sparse", "normalized"} or "bufferView" not in accessor:
+                continue
+            view = asset.item("bufferViews", accessor["bufferView"])
+            if not view.keys() & {"target", "byteStride"}:
+                builder._keys[_digest(asset.stored(index))] = index
+        return builder
 
     @property
     def roots(self) -> list[int]:
@@ -32,31 +76,55 @@ class Builder:
         self.json.setdefault(kind, []).append(item)
         return self.count(kind) - 1
 
-    def view(self, data: bytes, **fields: Any) -> int:
-        view = {"buffer": 0, "byteOffset": self._size, "byteLength": len(data)} | fields
-        self._blocks += [data, b"\0" * (-len(data) % 4)]
-        self._size += len(data) + -len(data) % 4
-        return self.add("bufferViews", view)
+    def view(self, data: bytes | memoryview, fields: Json | None = None) -> int:
+        place = {"buffer": 0, "byteOffset": self._size, "byteLength": len(data)}
+        padding = bytes(-len(data) % 4)
+        self._blocks += [data, padding]
+        self._size += len(data) + len(padding)
+        return self.add("bufferViews", (fields or {}) | place)
+
+    def copy_views(self, asset: Asset) -> None:
+        for index, view in enumerate(asset.all("bufferViews")):
+            self.view(asset.view(index), copy.deepcopy(view))
 
     def accessor(self, values: Array, target: int | None = None, bounded: bool = False) -> int:
         """`values` is (count, width). Numbers that are not whole are stored as float32."""
-        values = values.astype("<f4") if values.dtype.kind == "f" else values
-        view = self.view(values.tobytes(), **({"target": target} if target else {}))
-        accessor = {"bufferView": view, "componentType": _CODES[values.dtype]}
-        bounds = (
-            {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
-            if bounded
-            else {}
-        )
-        return self.add(
-            "accessors", accessor | {"count": len(values), "type": _TYPES[values.shape[1]]} | bounds
-        )
+        values = values.astype("<f4", copy=False) if values.dtype.kind == "f" else values
+        accessor = {
+            "bufferView": self.view(bytes_of(values), {"target": target} if target else None),
+            "componentType": _CODES[values.dtype],
+            "count": len(values),
+            "type": _TYPES[values.shape[1]],
+        }
+        return self.add("accessors", accessor | (bounds(values) if bounded else {}))
 
-    def glb(self) -> bytes:
+    def keys(self, values: Array, bounded: bool = False) -> int:
+        """An accessor for an animation's times or values, shared by all that have the same."""
+        values = values.astype("<f4", copy=False) if values.dtype.kind == "f" else values
+        digest = _digest(values)
+        if digest not in self._keys:
+            self._keys[digest] = self.accessor(values)
+        accessor = self.json["accessors"][self._keys[digest]]
+        if bounded and not accessor.keys() >= {"min", "max"}:
+            accessor |= bounds(values)
+        return self._keys[digest]
+
+    def _parts(self) -> list[bytes | memoryview]:
         buffers = {"buffers": [{"byteLength": self._size}]} if self._size else {}
         text = json.dumps(self.json | buffers, separators=(",", ":"), allow_nan=False).encode()
         text += b" " * (-len(text) % 4)
-        parts = [struct.pack("<II", len(text), JSON_CHUNK), text]
-        if self._size:
-            parts += [struct.pack("<II", self._size, BINARY_CHUNK), *self._blocks]
-        return b"".join([b"glTF", struct.pack("<II", 2, 12 + sum(map(len, parts))), *parts])
+        length = 20 + len(text) + (8 + self._size if self._size else 0)
+        if length > MAX_BYTES:
+            raise GltfError("it comes to over 4 GB, which GLB cannot hold", "use fewer clips")
+        head = struct.pack("<4s4I", b"glTF", 2, length, len(text), JSON_CHUNK)
+        if not self._size:
+            return [head, text]
+        return [head, text, struct.pack("<II", self._size, BINARY_CHUNK), *self._blocks]
+
+    def glb(self) -> bytes:
+        return b"".join(self._parts())
+
+    def write(self, path: Path) -> None:
+        """Block by block, so that the whole is never in memory twice."""
+        with path.open("wb") as file:
+            file.writelines(self._parts())

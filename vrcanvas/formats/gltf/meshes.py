@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from vrcanvas.formats.gltf import rig
+from vrcanvas.formats.gltf import morphs, rig
 from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.formats.gltf.nodes import Tree, compose, decompose
 from vrcanvas.kernels import Array
 from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.skeleton import Model, Skeleton
+from vrcanvas.motion.stretch import Scaling
 
 LARGEST_TEXTURE = 2048  # pixels a side
 CLAMP = 33071
@@ -37,7 +38,7 @@ class Surface(NamedTuple):
     texture: Texture | None = None
     cutoff: float = 0.0  # the least opacity that shows
     two_sided: bool = False
-    shapes: Array | None = None  # (targets, n, 2, 3): changes of position and of normal
+    shapes: morphs.Morphs | None = None
     first_dial: int = 0  # which weights them
 
 
@@ -45,6 +46,7 @@ class Skinned(NamedTuple):
     surfaces: list[Surface]
     joints: Array  # (bones,): the joint of each
     binds: Array  # (bones, 3, 4): from a vertex to that joint's frame
+    scaling: Scaling | None  # None if no pose can stretch it
 
 
 def shape_weights(asset: Asset, node: int) -> list[float]:
@@ -93,7 +95,7 @@ class _Reader:
     def __init__(self, model: Model) -> None:
         self._model, self._asset = model, Asset(model.glb)
         self._tree = Tree(self._asset)
-        self._joint_of = {node: joint for joint, node in enumerate(model.nodes)}
+        self.rig = rig.Rig(self._tree, model.nodes, model.metres_per_unit)
         places, turns, _ = decompose(rig.of_joints(self._tree.rest, model.nodes))
         scale = np.diag([*[model.metres_per_unit] * 3, 1])
         self._into_joints = _TO_OURS @ scale @ np.linalg.inv(compose(places, turns, np.ones(3)))
@@ -107,7 +109,7 @@ class _Reader:
     def _bone(self, node: int, bind: Array) -> None:
         """A node that is no joint is carried by the nearest above it that is."""
         line = self._tree.ancestry(node)
-        joint = next((self._joint_of[own] for own in line if own in self._joint_of), 0)
+        joint = next((self.rig.joint_of[above] for above in line if above in self.rig.joint_of), 0)
         self.bones.append((joint, (self._into_joints[joint] @ self._tree.rest[node] @ bind)[:3]))
 
     def _add(self, node: int) -> None:
@@ -127,7 +129,11 @@ class _Reader:
 
     def _surface(self, node: int, primitive: Json, skinned: bool) -> Surface:
         asset = self._asset
-        columns = {name: asset.numbers(index) for name, index in primitive["attributes"].items()}
+        columns = {
+            name: asset.numbers(index)
+            for name, index in primitive["attributes"].items()
+            if not name.startswith("_")  # a custom attribute is only carried along
+        }
         count = len(columns["POSITION"])
         triangles = _triangles(asset, primitive, count).astype(np.uint32)
         rows: Array = np.arange(count)
@@ -141,12 +147,8 @@ class _Reader:
             columns["NORMAL"] = np.repeat(unit(np.cross(b - a, c - a)), 3, axis=0)
         material = asset.item("materials", primitive["material"]) if "material" in primitive else {}
         look = material.get("pbrMetallicRoughness", {})
-        colours = np.tile(
-            np.array(
-                look.get("baseColorFactor", (1, 1, 1, 1) if material else (0.6, 0.6, 0.6, 1)), float
-            ),
-            (len(rows), 1),
-        )
+        base = look.get("baseColorFactor", (1, 1, 1, 1) if material else (0.6, 0.6, 0.6, 1))
+        colours = np.tile(np.array(base, float).reshape(4), (len(rows), 1))
         colours = np.nan_to_num(colours).clip(0, 1)
         if "COLOR_0" in columns:
             colours[:, : columns["COLOR_0"].shape[1]] *= columns["COLOR_0"]
@@ -181,12 +183,8 @@ class _Reader:
         """Its resting weights are built in, since dials are changes from those."""
         if not targets:
             return surface
-        shapes = np.zeros((len(targets), len(rows), 2, 3), np.float32)
-        for index, target in enumerate(targets):
-            for column, name in enumerate(("POSITION", "NORMAL")):
-                if name in target:
-                    shapes[index, :, column] = self._asset.numbers(target[name])[rows]
-        resting = np.tensordot(shape_weights(self._asset, node)[: len(targets)], shapes, 1)
+        shapes = morphs.read(self._asset, targets, rows)
+        resting = shapes.moves(np.array(shape_weights(self._asset, node)), len(rows))
         first = [dial[1:3] for dial in self._model.dials].index(("shape", node))
         positions, normals = surface.positions + resting[:, 0], surface.normals + resting[:, 1]
         return surface._replace(
@@ -210,7 +208,8 @@ def read(model: Model) -> Skinned:
     reader = _Reader(model)
     joints = np.array([joint for joint, _ in reader.bones], np.int32)
     binds = np.array([bind for _, bind in reader.bones], np.float32).reshape(-1, 3, 4)
-    return Skinned(reader.surfaces, joints, binds)
+    stretches = reader.rig.is_uneven or any(dial.kind == "scale" for dial in model.dials)
+    return Skinned(reader.surfaces, joints, binds, reader.rig.scaling if stretches else None)
 
 
 def at_rest(skinned: Skinned, skeleton: Skeleton) -> list[Surface]:

@@ -74,7 +74,7 @@ def glb_of(name: str, surfaces: Sequence[Surface], pose: Clip | None) -> bytes:
     """
     builder, mesh = Builder(), {"name": name}
     if pose:
-        skeleton, world = pose.skeleton, rig.to_matrices(pose, np.ones(3), 1.0)[:, 0]
+        skeleton, world = pose.skeleton, rig.to_matrices(pose)[:, 0]
         above = np.linalg.inv(world[skeleton.parents])
         above[0] = np.eye(4)
         for joint, (place, turn, _) in enumerate(zip(*decompose(above @ world), strict=True)):

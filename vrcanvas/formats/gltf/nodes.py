@@ -3,18 +3,14 @@
 import numpy as np
 
 from vrcanvas.formats.gltf.asset import Asset, GltfError, Json
+from vrcanvas.formats.gltf.limits import MAX_NODES
 from vrcanvas.kernels import Array
-from vrcanvas.motion import quaternions
-
-MAX_NODES = 20_000
-SMALLEST_SCALE = 1e-6  # so that every transform can be inverted
-
-Tracks = dict[tuple[int, str], Array]  # values (frames or 1, width), by node and path
+from vrcanvas.motion import quaternions, stretch
 
 
 def compose(translation: Array, rotation: Array, scale: Array) -> Array:
     """Matrices (…, 4, 4)."""
-    scale = np.where(np.abs(scale) < SMALLEST_SCALE, SMALLEST_SCALE, scale)
+    scale = stretch.invertible(scale)
     shape = np.broadcast_shapes(translation.shape[:-1], rotation.shape[:-1], scale.shape[:-1])
     matrices = np.zeros((*shape, 4, 4))
     matrices[..., :3, :3] = quaternions.to_matrix(rotation) * scale[..., None, :]
@@ -31,7 +27,8 @@ def decompose(matrices: Array) -> tuple[Array, Array, Array]:
     return matrices[..., :3, 3], quaternions.from_axes(*axes), scale
 
 
-def _local(node: Json) -> tuple[Array, Array, Array]:
+def transform_of(node: Json) -> tuple[Array, Array, Array]:
+    """Its translation, rotation and scale."""
     if "matrix" in node:
         return decompose(np.array(node["matrix"], float).reshape(4, 4).T)
     rotation = np.array(node.get("rotation", (0, 0, 0, 1)), float).reshape(4)
@@ -41,6 +38,8 @@ def _local(node: Json) -> tuple[Array, Array, Array]:
 
 
 class Tree:
+    """The hierarchy of a file's nodes, and where they are at rest."""
+
     def __init__(self, asset: Asset) -> None:
         self.nodes = nodes = asset.all("nodes")
         if not 0 < len(nodes) <= MAX_NODES:
@@ -58,17 +57,16 @@ class Tree:
         if stranded := set(range(len(nodes))) - set(self.order):
             raise GltfError(f"the hierarchy is cyclic at node {self.name(min(stranded))}")
         self.translations, self.rotations, self.scales = map(
-            np.array, zip(*map(_local, nodes), strict=True)
+            np.array, zip(*map(transform_of, nodes), strict=True)
         )
         self.rest = self.world(compose(self.translations, self.rotations, self.scales))
         if not np.isfinite(self.rest).all():
             raise GltfError("a node's transform holds NaN or infinity")
+        for scene in asset.all("scenes"):
+            for node in scene.get("nodes", ()):
+                asset.item("nodes", node)
         scenes = asset.all("scenes") and asset.item("scenes", asset.json.get("scene", 0))
-        tops = {
-            self.ancestry(top)[-1]
-            for top in (scenes or {}).get("nodes", ())
-            if asset.item("nodes", top) is not None
-        }
+        tops = {self.ancestry(top)[-1] for top in (scenes or {}).get("nodes", ())}
         self.shown = self.below(sorted(tops)) if tops else self.order
 
     def name(self, node: int) -> str:
@@ -96,12 +94,3 @@ class Tree:
             if self.parents[node] >= 0:
                 world[node] = world[self.parents[node]] @ local[node]
         return world
-
-    def animated(self, tracks: Tracks, frames: int) -> Array:
-        """World matrices (nodes, frames, 4, 4)."""
-        rests = {"translation": self.translations, "rotation": self.rotations, "scale": self.scales}
-        parts = {path: np.repeat(rest[:, None], frames, axis=1) for path, rest in rests.items()}
-        for (node, path), values in tracks.items():
-            if path in parts:
-                parts[path][node] = values
-        return self.world(compose(*parts.values()))

@@ -11,16 +11,15 @@ from vrcanvas import files
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import survey
 from vrcanvas.formats.conventions import Overrides
-from vrcanvas.formats.gltf import channels, meshes, rig
-from vrcanvas.formats.gltf.asset import MAX_BYTES, Asset, GltfError, Json
-from vrcanvas.formats.gltf.builder import Builder
+from vrcanvas.formats.gltf import animations, curves, limits, meshes, original, rig, sampling
+from vrcanvas.formats.gltf.animations import Animation, Target
+from vrcanvas.formats.gltf.asset import Asset, GltfError
 from vrcanvas.formats.gltf.meshes import shape_weights
-from vrcanvas.formats.gltf.nodes import Tracks, Tree
+from vrcanvas.formats.gltf.nodes import Tree
 from vrcanvas.formats.gltf.repack import repack
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import SCENE, Dial, FileSpace, Model, Pose, Skeleton
 
-MAX_NODE_FRAMES = 8_000_000  # in one animation, which bounds memory
 SCALED = 2e-3  # a scale that changes less is an exporter's rounding
 
 
@@ -52,121 +51,143 @@ def _shapes(asset: Asset, tree: Tree) -> list[Dial]:
             extras = [owner.get("extras") for owner in (mesh, mesh["primitives"][0])]
             names = [
                 name
-                for own in extras
-                if isinstance(own, dict)
-                for name in own.get("targetNames", ())
+                for table in extras
+                if isinstance(table, dict)
+                for name in table.get("targetNames", ())
             ]
             name = str(names[index]) if index < len(names) else f"{tree.name(node)} {index + 1}"
             dials.append(Dial(name, "shape", node, index))
     return dials
 
 
-def _tracks(asset: Asset, animation: Json) -> tuple[Tracks, float, int]:
-    samplers, found = animation["samplers"], {}
-    inputs = {sampler["input"]: sampler for sampler in samplers}
-    times = np.concatenate([[0.0], *(channels.key_times(asset, own) for own in inputs.values())])
-    stated = animation["extras"].get("fps") if isinstance(animation.get("extras"), dict) else None
-    fps = (
-        float(stated)
-        if isinstance(stated, int | float) and 0 < stated <= 1e4
-        else channels.rate_of(times)
-    )
-    frames = int(np.ceil(times.max() * fps - 0.05)) + 1
-    if frames * len(asset.all("nodes")) > MAX_NODE_FRAMES:
-        raise GltfError(
-            f"the animation '{animation.get('name', '')}' is too long, at {frames:,} frames"
-        )
-    at = np.arange(frames) / fps
-    for channel in animation["channels"]:
-        node, path = channel["target"].get("node"), channel["target"]["path"]
-        if node is not None and (path in channels.WIDTHS or path == "weights"):
-            asset.item("nodes", node)
-            if width := channels.WIDTHS.get(path) or len(shape_weights(asset, node)):
-                found[node, path] = channels.sample(
-                    asset, samplers[channel["sampler"]], at, width, path == "rotation"
-                )
-    return found, fps, frames
-
-
-def _clips(asset: Asset, stem: str, metres: float) -> list[Clip]:
-    tree, builder = Tree(asset), Builder()
-    warnings = repack(asset, tree, builder)
-    animations = [(own.get("name"), *_tracks(asset, own)) for own in asset.all("animations")]
-    moving = {node for skin in asset.all("skins") for node in skin["joints"]}
-    moving |= {node for _, tracks, *_ in animations for node, path in tracks if path != "weights"}
-    moving -= {
-        node for node, own in enumerate(tree.nodes) if "camera" in own and "children" not in own
+def _moving_nodes(asset: Asset, tree: Tree, targets: set[Target]) -> set[int]:
+    """The skins' joints and the animated nodes of the scene that is shown, except its cameras."""
+    shown = set(tree.shown)
+    worn = {tree.nodes[node].get("skin") for node in shown}
+    joints = {
+        node
+        for number, skin in enumerate(asset.all("skins"))
+        for node in skin["joints"]
+        if number in worn or node in shown
     }
-    nodes, parents = rig.joint_nodes(tree, moving)
-    rest, rest_scales = rig.to_poses(rig.of_joints(tree.rest, nodes)[:, None], parents, metres)
-    sampled = [
-        (
-            name,
-            tracks,
-            fps,
-            *rig.to_poses(rig.of_joints(tree.animated(tracks, frames), nodes), parents, metres),
-        )
-        for name, tracks, fps, frames in animations or [(None, {}, 30.0, 1)]
-    ]
-    stretch = np.max(
-        [np.abs(scales / rest_scales - 1).max(axis=(0, 2)) for *_, scales in sampled], axis=0
-    )
-    stretched = np.flatnonzero(stretch > SCALED).tolist()
-    names = ["scene" if node == SCENE else tree.name(node) for node in nodes]
-    shapes = _shapes(asset, tree)
-    dials = shapes + [
-        Dial(f"{names[j]} scale {'XYZ'[a]}", "scale", j, a) for j in stretched for a in range(3)
-    ]
-    skeleton = Skeleton(
-        names,
-        np.array(parents, np.int32),
-        rest.offsets[0],
-        *rig.tips(tree, nodes, parents, metres),
-        Pose(*(part[0] for part in rest[:3])),
-        FileSpace(metres, file=stem),
-        rig.vrm_roles(asset, nodes),
-        Model(builder.glb(), metres, tuple(nodes), tuple(dials), bool(moving)),
-    )
-    if skeleton.size < 1e-6:  # a prop has one joint, and takes its size from its mesh
-        tip = np.array([[0, 0, meshes.extent(skeleton).max()]], np.float32)
-        skeleton = replace(skeleton, tip_parents=np.zeros(1, np.int32), tip_offsets=tip)
-    clips, small = [], 1e-5 * max(float(np.abs(rest.offsets).max()), 1e-3)
-    for number, (name, tracks, fps, (root, rotations, offsets), scales) in enumerate(
-        sampled, start=1
-    ):
-        values = np.zeros((len(root), len(dials)))
-        for column, (_, _, node, index) in enumerate(shapes):
-            if (node, "weights") in tracks:
-                values[:, column] = (
-                    tracks[node, "weights"][:, index] - shape_weights(asset, node)[index]
-                )
-        values[:, len(shapes) :] = (scales / rest_scales - 1)[:, stretched].reshape(len(root), -1)
-        offsets = offsets[:1] if np.abs(offsets - offsets[0]).max() < small else offsets
-        name = (
-            " ".join(str(name).split())
-            if name
-            else stem
-            if len(sampled) == 1
-            else f"{stem} {number}"
-        )
-        clips.append(Clip(name, skeleton, fps, root, rotations, offsets, values))
-    return [replace(clips[0], warnings=tuple(warnings)), *clips[1:]]
+    scene = shown.union(*map(tree.ancestry, joints - shown))
+    animated = {node for node, path in targets if path != "weights"} & scene
+    cameras = {
+        node
+        for node in animated
+        if "camera" in tree.nodes[node] and not tree.nodes[node].keys() & {"children", "mesh"}
+    }
+    return joints | (animated - cameras)
 
 
-def from_bytes(data: bytes, name: str) -> list[Clip]:
-    return _clips(Asset(data), name, 1.0)
+class _File:
+    """All that is read of a file before its size is chosen."""
+
+    def __init__(self, asset: Asset, stem: str) -> None:
+        self._asset, self._stem, self._tree = asset, stem, Tree(asset)
+        self._glb, self._warnings = repack(asset, self._tree)
+        found = [animations.read(asset, animation) for animation in asset.all("animations")]
+        self._animations = found or [Animation.empty()]
+        self._curves = [animation.by_target() for animation in self._animations]
+        self._targets = {target for by_target in self._curves for target in by_target}
+        for node, _ in self._targets:
+            asset.item("nodes", node)
+        self._moving = _moving_nodes(asset, self._tree, self._targets)
+        self._nodes = rig.joint_nodes(self._tree, self._moving)
+        self._shapes = _shapes(asset, self._tree)
+        shaped = {dial.owner for dial in self._shapes}
+        self._weights = {node: np.array(shape_weights(asset, node)) for node in shaped}
+        self._rates = [animation.rate() for animation in self._animations]
+        self._frames = list(map(self._frame_count, self._animations, self._rates))
+
+    def _frame_count(self, animation: Animation, fps: float) -> int:
+        name, frames = animation.json.get("name", ""), curves.frames_to(animation.seconds, fps)
+        if frames > limits.most_frames(len(self._nodes), len(self._shapes)):
+            raise GltfError(f"the animation '{name}' is too long, at {frames:,} frames")
+        for (node, path), curve in animation.by_target().items():
+            resting = self._weights.get(node) if path == "weights" else None
+            if resting is not None and curve.values.shape[1] != len(resting):
+                raise GltfError(f"the animation '{name}' has the wrong number of morph weights")
+        return frames
+
+    def _skeleton(self, joints: rig.Rig, metres: float, stretched: list[int]) -> Skeleton:
+        tree, nodes, rest = self._tree, self._nodes, joints.at_rest
+        names = ["scene" if node == SCENE else tree.name(node) for node in nodes]
+        scales = [
+            Dial(f"{names[joint]} scale {letter}", "scale", joint, axis)
+            for joint in stretched
+            for axis, letter in enumerate("XYZ")
+        ]
+        dials = (*self._shapes, *scales)
+        skeleton = Skeleton(
+            names,
+            joints.parents,
+            rest.offsets[0],
+            *rig.tips(tree, nodes, joints.parents.tolist(), metres),
+            Pose(rest.root[0], rest.rotations[0], rest.offsets[0]),
+            FileSpace(metres, file=self._stem),
+            rig.vrm_roles(self._asset, nodes),
+            Model(self._glb, metres, tuple(nodes), dials, bool(self._moving)),
+        )
+        if skeleton.size < 1e-6:  # a prop has one joint, and takes its size from its mesh
+            tip = np.array([[0, 0, meshes.extent(skeleton).max()]], np.float32)
+            skeleton = replace(skeleton, tip_parents=np.zeros(1, np.int32), tip_offsets=tip)
+        return skeleton
+
+    def _name(self, number: int) -> str:
+        if name := self._animations[number].json.get("name"):
+            return " ".join(str(name).split())
+        return self._stem if len(self._animations) == 1 else f"{self._stem} {number + 1}"
+
+    def at_rest(self) -> Skeleton:
+        """In the file's own units, and without its scale dials."""
+        return self._skeleton(rig.Rig(self._tree, self._nodes, 1.0), 1.0, [])
+
+    def clips(self, metres: float, stage_scale: float = 1.0) -> list[Clip]:
+        tree, joints = self._tree, rig.Rig(self._tree, self._nodes, metres * stage_scale)
+        motions = [
+            sampling.motion(joints, *timed)
+            for timed in zip(self._curves, self._rates, self._frames, strict=True)
+        ]
+        growth = np.max([np.abs(motion.growth - 1).max(axis=(0, 2)) for motion in motions], axis=0)
+        stretched = np.flatnonzero(growth > SCALED).tolist()
+        skeleton = self._skeleton(joints, metres * stage_scale, stretched)
+        assert skeleton.model
+        model = replace(skeleton.model, stage_scale=stage_scale)
+        skeleton, clips = replace(skeleton, model=model), []
+        played = {
+            (node, path)
+            for node, path in self._targets
+            if node in (self._weights if path == "weights" else joints.joint_of)
+        }
+        for number, motion in enumerate(motions):
+            name, fps, keys = self._name(number), self._rates[number], self._curves[number]
+            node_names = {str(node): tree.name(node) for node, _ in keys}
+            source = original.Original(
+                self._animations[number], fps, name, self._stem, number, model.checksum, node_names
+            )
+            dials = sampling.dial_values(model.dials, motion, keys, self._weights, fps)
+            arrays = (motion.root, motion.rotations, motion.offsets, dials)
+            authored = original.packed(source, tree, played)
+            clips.append(Clip(name, skeleton, fps, *arrays, authored=authored))
+        return [replace(clips[0], warnings=tuple(self._warnings)), *clips[1:]]
+
+
+def from_bytes(data: bytes, name: str, stage_scale: float = 1.0) -> list[Clip]:
+    return _File(Asset(data), name).clips(1.0, stage_scale)
 
 
 def read(path: Path, overrides: Overrides) -> list[Clip]:
     """One clip for each animation, or one of a single frame if it has none."""
     with explained(path):
-        if not path.is_file() or path.stat().st_size > MAX_BYTES:
-            raise GltfError(f"it is not an ordinary file of up to {MAX_BYTES // 2**20} MB")
-        asset, stem = Asset(path.read_bytes(), path.parent), files.printable(path.stem)
-        clips = _clips(asset, stem, overrides.metres_per_unit or 1.0)
+        if not path.is_file() or path.stat().st_size > limits.MAX_BYTES:
+            raise GltfError("it is not an ordinary file of up to 4 GB")
+        file = _File(Asset(path.read_bytes(), path.parent), files.printable(path.stem))
+        stage_scale = 1.0
+        if overrides.life_size and overrides.metres_per_unit is None:
+            unscaled = file.at_rest()
+            stage_scale = survey.scale_for_stage(unscaled, meshes.extent(unscaled))
+        clips = file.clips(overrides.metres_per_unit or 1.0, stage_scale)
         assert clips[0].skeleton.model
         meshes.read(clips[0].skeleton.model)  # so that a fault in a mesh is named now
-        if overrides.life_size and overrides.metres_per_unit is None:
-            metres = survey.scale_for_stage(clips[0].skeleton, meshes.extent(clips[0].skeleton))
-            clips = clips if metres == 1 else _clips(asset, stem, metres)
         return clips

@@ -1,226 +1,244 @@
-"""Copy a character, without its animations, into a GLB, mending what validators object to."""
+"""Copy all of a file but its animations into one GLB, changing only what breaks glTF's rules."""
 
 import copy
 import io
-from typing import Any
 
 import numpy as np
 from PIL import Image
 
+from vrcanvas.formats.gltf import mending, references
 from vrcanvas.formats.gltf.asset import Asset, GltfError, Json
-from vrcanvas.formats.gltf.builder import INDICES, VERTICES, Builder
+from vrcanvas.formats.gltf.builder import INDICES, VERTICES, Builder, bounds, bytes_of
 from vrcanvas.formats.gltf.nodes import Tree
 from vrcanvas.kernels import Array
-from vrcanvas.motion.quaternions import unit
 
-_NUMBERED = ("nodes", "meshes", "skins", "materials", "textures", "images", "samplers", "cameras")
-_KEPT = ("KHR_materials_", "KHR_texture_transform", "VRM", "KHR_lights_punctual")
+_REBUILT = ("animations", "accessors", "bufferViews", "buffers")
+# These only say how data is packed, and the plain data beside them is what is copied.
+_COMPRESSION = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
+# Prefixes of the extensions that are known to refer to no accessor or buffer view.
+_WITHOUT_DATA = (*references.PORTABLE, *_COMPRESSION, references.POINTER, "VRM", "KHR_xmp")
 _SIZES = {"POSITION": (3,), "NORMAL": (3,), "TANGENT": (3, 4), "TEXCOORD": (2,), "COLOR": (3, 4)}
 _SIZES |= {"JOINTS": (4,), "WEIGHTS": (4,)}
-
-
-def _directions(values: Array) -> Array:
-    return np.where(np.abs(values).sum(axis=1, keepdims=True) > 1e-6, unit(values), (0, 1, 0))
-
-
-def _influences(attributes: dict[str, Array]) -> dict[str, Array]:
-    """Weights that add up to one, each joint once, and no joint where there is no weight."""
-    sets = [
-        n[7:]
-        for n in sorted(attributes)
-        if n.startswith("JOINTS_") and f"WEIGHTS_{n[7:]}" in attributes
-    ]
-    if not sets:
-        return {}
-    joints = np.hstack([attributes[f"JOINTS_{n}"] for n in sets]).astype("<u2")
-    weights = np.maximum(np.hstack([attributes[f"WEIGHTS_{n}"] for n in sets]), 0)
-    for a, b in zip(*np.triu_indices(joints.shape[1], 1), strict=True):
-        twice = joints[:, a] == joints[:, b]
-        weights[:, a] += weights[:, b] * twice
-        weights[:, b] *= ~twice
-    weights[:, 0] += weights.sum(axis=1) == 0
-    weights /= weights.sum(axis=1, keepdims=True)
-    joints *= weights > 0
-    tables = {"JOINTS": joints, "WEIGHTS": weights}
-    return {
-        f"{kind}_{i}": table[:, 4 * i : 4 * i + 4]
-        for kind, table in tables.items()
-        for i in range(len(sets))
-    }
+_OTHER_IMAGES = {b"RIFF": "image/webp", b"\xabKTX": "image/ktx2"}  # by their first bytes
 
 
 class _Copier:
-    def __init__(self, asset: Asset, builder: Builder) -> None:
-        self._asset, self._builder = asset, builder
-        self.first = {kind: builder.count(kind) for kind in _NUMBERED}
+    def __init__(self, asset: Asset) -> None:
+        self._asset, self.builder = asset, Builder()
         self.warnings: list[str] = []
-        self.json: Json = copy.deepcopy({k: v for k, v in asset.json.items() if k in _NUMBERED})
+        self.json = copy.deepcopy({k: v for k, v in asset.json.items() if k not in _REBUILT})
+        self.builder.json = self.json
+        self._copies: dict[tuple[int, str], int] = {}  # by accessor and what it is used as
+        self._skinnings: dict[tuple[int, ...], Json] = {}
+        used = {*asset.json.get("extensionsUsed", ()), *references.extensions_in(self.json)}
+        # An unknown extension may refer to any accessor or view, so then all keep their numbers.
+        self._keeps_numbers = not all(name.startswith(_WITHOUT_DATA) for name in used)
+        if self._keeps_numbers:
+            self.builder.copy_views(asset)
+            self.json["accessors"] = copy.deepcopy(asset.all("accessors"))
 
-    def number(self, kind: str, index: Any) -> int:
-        self._asset.item(kind, index)
-        return self.first[kind] + index
+    def _view(self, values: Array, target: int | None) -> int:
+        fields = {"target": target} if target else {}
+        rows = np.ascontiguousarray(values).view(np.uint8)
+        if target == VERTICES and rows.shape[1] % 4:  # each vertex must begin on a multiple of 4
+            rows = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4)))
+            fields["byteStride"] = rows.shape[1]
+        return self.builder.view(bytes_of(rows), fields)
 
-    def renumber(self, item: Json, **kinds: str) -> None:
-        for field, kind in kinds.items():
-            if isinstance(item.get(field), list):
-                item[field] = [self.number(kind, index) for index in item[field]]
-            elif field in item:
-                item[field] = self.number(kind, item[field])
+    def _copy(self, index: int, target: int | None, bounded: bool = False) -> int:
+        """An accessor in the type that it has, and sparse if it is."""
+        asset, number = self._asset, index
+        if not self._keeps_numbers:
+            accessor = copy.deepcopy(asset.item("accessors", index))
+            accessor.pop("byteOffset", None)
+            if "bufferView" in accessor:
+                accessor["bufferView"] = self._view(asset.stored(index), target)
+            if "sparse" in accessor:
+                rows, values = asset.replacements(index)
+                for part, block in (("indices", rows[:, None]), ("values", values)):
+                    accessor["sparse"][part].pop("byteOffset", None)
+                    accessor["sparse"][part]["bufferView"] = self._view(block, None)
+            number = self.builder.add("accessors", accessor)
+        accessor = self.json["accessors"][number]
+        if bounded or accessor.keys() & {"min", "max"}:
+            accessor |= bounds(asset.raw(index))
+        return number
 
-    def image(self, index: int) -> Json:
+    def _attribute(self, name: str, index: int, count: int, is_change: bool) -> int:
+        """A morph target's attributes are changes, so its normals may have any length."""
+        sizes = _SIZES.get(name.split("_")[0])
+        length, width = self._asset.shape(index)
+        if length != count or (sizes and width not in sizes):
+            raise GltfError(f"accessor {index} is the wrong size for its mesh's {name}")
+        use = (index, f"{name} change" if is_change else name)
+        if use not in self._copies:
+            mended = None
+            if sizes and not is_change:
+                mended = mending.attribute(name, self._asset.numbers(index))
+            if mended is None:
+                self._copies[use] = self._copy(index, VERTICES, name == "POSITION")
+            else:
+                self._copies[use] = self.builder.accessor(mended, VERTICES)
+        return self._copies[use]
+
+    def _skinning(self, attributes: Json, count: int, joint_count: int) -> Json:
+        """Its JOINTS_n and WEIGHTS_n. A vertex that has none follows the skin's first joint."""
+        sets = [
+            number
+            for number in range(len(attributes))
+            if attributes.keys() >= {f"JOINTS_{number}", f"WEIGHTS_{number}"}
+        ]
+        names = {kind: [f"{kind}_{number}" for number in sets] for kind in ("JOINTS", "WEIGHTS")}
+        accessors = {name: attributes[name] for name in names["JOINTS"] + names["WEIGHTS"]}
+        key = (count, joint_count, *accessors.values())
+        if key in self._skinnings:
+            return self._skinnings[key]
+        for name, index in accessors.items():
+            if self._asset.shape(index) != (count, 4):
+                raise GltfError(f"accessor {index} is the wrong size for its mesh's {name}")
+        joints, weights = (
+            np.hstack([self._asset.numbers(accessors[n]) for n in kind] or [np.zeros((count, 4))])
+            for kind in names.values()
+        )
+        strays = (joints < 0) | (joints >= joint_count)
+        if (strays & (weights > 0)).any():
+            raise GltfError("a vertex is bound to a joint that is out of range of its skin")
+        mended = mending.influences(joints, weights)
+        are_whole = all(self._asset.raw(accessors[n]).dtype.char in "BH" for n in names["JOINTS"])
+        if mended is None and (strays.any() or not are_whole or sets != list(range(len(sets)))):
+            mended = np.where(strays, 0, joints).astype("<u2"), weights
+        if mended is None:
+            found = {name: self._copy(index, VERTICES) for name, index in accessors.items()}
+        else:
+            found = {
+                f"{kind}_{number}": self.builder.accessor(four, VERTICES)
+                for kind, table in zip(names, mended, strict=True)
+                for number, four in enumerate(np.hsplit(table, table.shape[1] // 4))
+            }
+        self._skinnings[key] = found
+        return found
+
+    def _indices(self, index: int, count: int) -> int:
+        indices = self._asset.raw(index)
+        if indices.min() < 0 or indices.max() >= count:
+            raise GltfError(f"accessor {index} has an index out of range of its vertices")
+        if (index, "indices") not in self._copies:
+            # The largest number of a type would restart a strip, so it may not be an index.
+            if indices.dtype.kind == "u" and indices.max() < np.iinfo(indices.dtype).max:
+                self._copies[index, "indices"] = self._copy(index, INDICES)
+            else:
+                wide = indices.astype("<u4")
+                self._copies[index, "indices"] = self.builder.accessor(wide, INDICES)
+        return self._copies[index, "indices"]
+
+    def primitive(self, primitive: Json, joint_count: int) -> None:
+        """`joint_count` is that of its skin, or 0."""
+        attributes = primitive["attributes"]
+        count = self._asset.shape(attributes["POSITION"])[0]
+        primitive["attributes"] = {
+            name: self._attribute(name, index, count, is_change=False)
+            for name, index in attributes.items()
+            if not (joint_count and name.startswith(("JOINTS", "WEIGHTS")))
+        }
+        if joint_count:
+            primitive["attributes"] |= self._skinning(attributes, count, joint_count)
+        if not primitive.get("targets", True):
+            del primitive["targets"]
+        for target in primitive.get("targets", ()):
+            for name, index in target.items():
+                target[name] = self._attribute(name, index, count, is_change=True)
+        if "indices" in primitive:
+            primitive["indices"] = self._indices(primitive["indices"], count)
+
+    def skin(self, skin: Json, tree: Tree) -> None:
+        if "inverseBindMatrices" in skin:
+            index = skin["inverseBindMatrices"]
+            binds = self._asset.numbers(index)
+            if binds.shape[1] != 16 or len(binds) < len(skin["joints"]):
+                raise GltfError(f"accessor {index} is too short for its skin")
+            if (binds[:, 3::4] == (0, 0, 0, 1)).all():
+                skin["inverseBindMatrices"] = self._copy(index, None)
+            else:
+                binds[:, 3::4] = (0, 0, 0, 1)
+                skin["inverseBindMatrices"] = self.builder.accessor(binds)
+        if "skeleton" in skin:
+            is_node = skin["skeleton"] in tree.order and isinstance(skin["skeleton"], int)
+            if not is_node or not set(skin["joints"]) <= set(tree.below([skin["skeleton"]])):
+                del skin["skeleton"]  # optional, and often wrong
+
+    def image(self, index: int, image: Json) -> None:
+        """One that only an extension shows may be of any kind."""
+        is_shown = any(texture.get("source") == index for texture in self._asset.all("textures"))
+        data, is_stored = b"", self._keeps_numbers and "bufferView" in image
         try:
             data = self._asset.image(index)
             with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as picture:
-                kind = "png" if picture.format == "PNG" else "jpeg"
+                image["mimeType"] = "image/png" if picture.format == "PNG" else "image/jpeg"
         except (OSError, Image.DecompressionBombError) as error:
-            missing = isinstance(error, FileNotFoundError)
-            problem = str(error) if missing else f"texture image {index} is not a PNG or a JPEG"
-            self.warnings.append(f"{problem}; plain white stands in for it")
-            stream, kind = io.BytesIO(), "png"
-            Image.new("RGB", (1, 1), "white").save(stream, kind)
-            data = stream.getvalue()
-        name = {
-            key: value for key, value in self._asset.item("images", index).items() if key == "name"
-        }
-        return name | {"bufferView": self._builder.view(data), "mimeType": f"image/{kind}"}
-
-    def textures_in(self, item: Any) -> None:
-        for key, value in item.items() if isinstance(item, dict) else ():
-            if key.endswith("Texture") and isinstance(value, dict):
-                self.renumber(value, index="textures")
-            elif key != "extras":
-                self.textures_in(value)
-
-    def _attributes(self, accessors: Json, count: int) -> dict[str, Array]:
-        found = {}
-        for name, index in accessors.items():
-            if sizes := _SIZES.get(name.split("_")[0]):
-                found[name] = values = self._asset.numbers(index)
-                if len(values) != count or values.shape[1] not in sizes:
-                    raise GltfError(f"accessor {index} is the wrong size for its mesh's {name}")
-        return found
-
-    def _store(self, attributes: dict[str, Array]) -> Json:
-        add = self._builder.accessor
-        return {
-            name: add(values, VERTICES, name == "POSITION") for name, values in attributes.items()
-        }
-
-    def primitive(self, primitive: Json, joints: int) -> None:
-        count = len(self._asset.raw(primitive["attributes"]["POSITION"]))
-        attributes = self._attributes(primitive["attributes"], count)
-        skinning = _influences(attributes)
-        attributes = {
-            n: v for n, v in attributes.items() if not n.startswith(("JOINTS", "WEIGHTS"))
-        }
-        if joints and any(v.max() >= joints for n, v in skinning.items() if n.startswith("JOINTS")):
-            raise GltfError("a vertex is bound to a joint that is out of range of its skin")
-        if joints and not skinning:
-            skinning = _influences(
-                {name: np.zeros((count, 4)) for name in ("JOINTS_0", "WEIGHTS_0")}
-            )
-        for name, values in attributes.items():
-            if name in ("NORMAL", "TANGENT"):
-                values[:, :3], values[:, 3:] = (
-                    _directions(values[:, :3]),
-                    np.where(values[:, 3:] < 0, -1, 1),
-                )
-            elif name.startswith("COLOR"):
-                np.clip(values, 0, 1, out=values)
-        primitive["attributes"] = self._store(attributes | skinning)
-        if targets := primitive.pop("targets", None):
-            primitive["targets"] = [
-                self._store(self._attributes(target, count)) for target in targets
-            ]
-        if "indices" in primitive:
-            indices = self._asset.raw(primitive["indices"]).astype(np.int64)
-            if indices.min() < 0 or indices.max() >= count:
-                raise GltfError(
-                    f"accessor {primitive['indices']} has an index out of range of its vertices"
-                )
-            kind = "<u2" if count < 65535 else "<u4"
-            primitive["indices"] = self._builder.accessor(indices.astype(kind), INDICES)
-        primitive.pop("extensions", None)  # of compression, whose plain fallback is what was copied
-        self.renumber(primitive, material="materials")
-
-    def skin(self, skin: Json) -> None:
-        if "inverseBindMatrices" in skin:
-            binds = self._asset.numbers(skin["inverseBindMatrices"])
-            if binds.shape[1] != 16 or len(binds) < len(skin["joints"]):
-                raise GltfError(f"accessor {skin['inverseBindMatrices']} is too short for its skin")
-            binds[:, 3::4] = (0, 0, 0, 1)
-            skin["inverseBindMatrices"] = self._builder.accessor(binds[: len(skin["joints"])])
-        skin.pop("skeleton", None)  # optional, and often wrong
-        self.renumber(skin, joints="nodes")
+            kind = _OTHER_IMAGES.get(data[:4]) or image.get("mimeType")
+            if data and kind and not is_shown:
+                image["mimeType"] = kind
+            else:
+                missing = isinstance(error, FileNotFoundError)
+                problem = str(error) if missing else f"texture image {index} is not a PNG or a JPEG"
+                self.warnings.append(f"{problem}; plain white stands in for it")
+                stream = io.BytesIO()
+                Image.new("RGB", (1, 1), "white").save(stream, "png")
+                data, is_stored, image["mimeType"] = stream.getvalue(), False, "image/png"
+        image.pop("uri", None)
+        if not is_stored:
+            image["bufferView"] = self.builder.view(data)
 
 
-def _extensions_in(item: Any) -> set[str]:
-    """Drop those that may point at what was not copied, and name the rest."""
-    if isinstance(item, list):
-        return set().union(*(_extensions_in(part) for part in item if isinstance(part, dict)))
-    own = {
-        name: value for name, value in item.pop("extensions", {}).items() if name.startswith(_KEPT)
-    }
-    item.update({"extensions": own} if own else {})
-    inside = [
-        part for key, part in item.items() if isinstance(part, dict | list) and key != "extras"
-    ]
-    return set(own).union(*map(_extensions_in, inside))
-
-
-def repack(asset: Asset, tree: Tree, builder: Builder) -> list[str]:
-    """Its nodes keep their order, after those that the builder has. Returns warnings."""
-    copier, alone = _Copier(asset, builder), not builder.count("nodes")
-    json = copier.json
-    skinned: dict[int, int] = {}  # the joints of each skinned mesh
-    for index, node in enumerate(json["nodes"]):
-        if "mesh" in node and "skin" in node:
-            joints = len(asset.item("skins", node["skin"])["joints"])
-            skinned[node["mesh"]] = min(skinned.get(node["mesh"], joints), joints)
-        for field in (
-            "matrix",
-            "translation",
-            "rotation",
-            "scale",
-            *(() if "mesh" in node else ("skin",)),
-        ):
-            node.pop(field, None)
-        transform = {
-            "translation": (tree.translations, 0),
-            "rotation": (tree.rotations, (0, 0, 0, 1)),
-            "scale": (tree.scales, 1),
-        }
-        node |= {
-            name: v[index].tolist()
-            for name, (v, usual) in transform.items()
-            if (v[index] != usual).any()
-        }
+def _mend_nodes(document: Json, tree: Tree) -> None:
+    for index, node in enumerate(document["nodes"]):
+        if "mesh" not in node:
+            node.pop("skin", None)
         if not node.get("children", True):
             del node["children"]
-        if not alone:
-            node.pop("extensions", None)
-        copier.renumber(node, children="nodes", mesh="meshes", skin="skins", camera="cameras")
-    for index, mesh in enumerate(json.get("meshes", ())):
+        if "matrix" in node:
+            for path in ("translation", "rotation", "scale"):
+                node.pop(path, None)
+        elif "rotation" in node and not mending.is_unit(np.array([node["rotation"]], float)):
+            node["rotation"] = tree.rotations[index].tolist()
+    for scene in document.get("scenes", ()):
+        tops = [tree.ancestry(node)[-1] for node in scene.pop("nodes", ())]
+        if tops:
+            scene["nodes"] = list(dict.fromkeys(tops))
+
+
+def _declare_extensions(document: Json) -> None:
+    for item in references.objects(document):
+        table = item.get("extensions")
+        if isinstance(table, dict) and table.keys() & _COMPRESSION:
+            item["extensions"] = {k: v for k, v in table.items() if k not in _COMPRESSION}
+    declared = [name for name in document.get("extensionsUsed", ()) if name not in _COMPRESSION]
+    needed = {*references.extensions_in(document), *document.get("extensionsRequired", ())}
+    document["extensionsUsed"] = list(dict.fromkeys([*declared, *sorted(needed)]))
+
+
+def repack(asset: Asset, tree: Tree) -> tuple[bytes, list[str]]:
+    """The GLB, and warnings. Nodes, meshes, materials and the like keep their numbers."""
+    copier = _Copier(asset)
+    document = copier.json
+    _mend_nodes(document, tree)
+    for holder, key, kind in references.numbered(document):
+        if kind not in (references.LIGHTS, references.VARIANTS) and key != "skeleton":
+            asset.item(kind, holder[key])
+    joint_counts: dict[int, int] = {}  # of each skinned mesh
+    for node in document["nodes"]:
+        if "skin" in node:
+            count = len(asset.item("skins", node["skin"])["joints"])
+            joint_counts[node["mesh"]] = min(joint_counts.get(node["mesh"], count), count)
+    for index, mesh in enumerate(document.get("meshes", ())):
         for primitive in mesh["primitives"]:
-            copier.primitive(primitive, skinned.get(index, 0))
-    for skin in json.get("skins", ()):
-        copier.skin(skin)
-    for material in json.get("materials", ()):
-        copier.textures_in(material)
-    for texture in json.get("textures", ()):
-        copier.renumber(texture, source="images", sampler="samplers")
-    json["images"] = [copier.image(index) for index in range(len(asset.all("images")))]
-    for kind, items in json.items():
-        for item in items:
-            builder.add(kind, item)
-    builder.roots.extend(
-        copier.first["nodes"] + node for node in tree.shown if tree.parents[node] < 0
-    )
-    if alone:
-        builder.json["extensions"] = copy.deepcopy(asset.json.get("extensions", {}))
-        builder.json["asset"] |= {
-            k: v for k, v in asset.json["asset"].items() if k in ("copyright", "extras")
-        }
-    if used := _extensions_in(builder.json):
-        builder.json["extensionsUsed"] = sorted(used)
-    return copier.warnings
+            copier.primitive(primitive, joint_counts.get(index, 0))
+    for skin in document.get("skins", ()):
+        copier.skin(skin, tree)
+    for index, image in enumerate(document.get("images", ())):
+        copier.image(index, image)
+    _declare_extensions(document)
+    document["asset"] |= {"version": "2.0", "generator": "vrcanvas"}
+    for table in [name for name, items in document.items() if items == [] and name != "extras"]:
+        del document[table]  # glTF allows no empty table
+    return copier.builder.glb(), copier.warnings

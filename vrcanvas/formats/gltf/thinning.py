@@ -1,84 +1,81 @@
 """Leave keys out of animation channels, as far as a tolerance allows."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from vrcanvas.formats.gltf.channels import between
+from vrcanvas.formats.gltf.animations import Target
+from vrcanvas.formats.gltf.curves import LINEAR, STEP, Curve, one_way
 from vrcanvas.kernels import Array, kernel
 
-STILL = 1e-6  # metres; a channel that moves nothing further is left out, or has two keys
+FINEST = 1e-6  # metres; under this tolerance no keys are dropped
 SHAPE_TOLERANCE = 0.005  # of a morph target's weight
 TIGHTEN = 0.75
+LONGEST_SPAN = 2048  # keys; without a bound, a long motion that repeats takes quadratic time
+
+Curves = Mapping[Target, Curve]
 
 
-class Track(NamedTuple):
-    node: int
-    path: str
-    values: Array  # (frames, width)
-    rest: Array
-    lever: float  # metres that a joint moves, at most, for each unit of error; 0 for weights
-    kept: Array | None = None  # the frames that have keys, if not all
+def within(curve: Curve, lever: float, tolerance: float) -> Curve:
+    """With keys so few that this channel alone moves a joint by up to `tolerance` metres.
 
-    @property
-    def moves(self) -> bool:
-        return bool(np.abs(self.values - self.rest).max() * (self.lever or 1) > STILL)
-
-    @property
-    def keys(self) -> Array:
-        return np.arange(len(self.values)) if self.kept is None else self.kept
-
-    def played(self) -> Array:
-        """Its values as a player has them from its keys."""
-        frames = np.arange(len(self.values))
-        return between(self.keys, self.values[self.keys], frames, self.path == "rotation")
-
-
-def within(track: Track, tolerance: float) -> Track:
-    """With keys so few that this channel alone moves a joint by up to `tolerance` metres."""
-    limit = (
-        max(tolerance, STILL) / track.lever if track.lever else SHAPE_TOLERANCE * bool(tolerance)
-    )
-    if not tolerance and np.ptp(track.values, axis=0).max() > limit:
-        return track
-    kept = _needed(np.ascontiguousarray(track.values), limit, track.path == "rotation")
-    return track._replace(kept=np.flatnonzero(kept))
+    `lever` is the metres that a joint moves for each unit of the channel, or 0 for morph weights.
+    """
+    if curve.interpolation == STEP:
+        kept = np.append(True, np.diff(curve.values, axis=0).any(axis=1))
+        kept[-1] = True
+        return curve._replace(times=curve.times[kept], values=curve.values[kept])
+    times = curve.times if curve.interpolation == LINEAR else curve.corners()
+    values = curve.values.astype(float) if curve.interpolation == LINEAR else curve.at(times)
+    values = one_way(values) if curve.turning else values
+    limit = tolerance / lever if lever else SHAPE_TOLERANCE
+    kept = _needed(times.astype(float), np.ascontiguousarray(values), limit, curve.turning)
+    if kept.sum() >= len(curve.values):
+        return curve
+    return Curve(times[kept], values[kept].astype(np.float32), LINEAR, curve.turning)
 
 
 def thinned(
-    tracks: list[Track], tolerance: float, places: Callable[[list[Track]], Array]
-) -> list[Track]:
+    curves: Curves,
+    levers: Mapping[Target, float],
+    tolerance: float,
+    places: Callable[[Curves], Iterator[Array]],
+) -> Curves:
     """Channels' errors add up and cancel in ways that are hard to bound, so they are measured.
 
-    `places` gives the points (…, 3), in metres, of which none may be off by over `tolerance`.
+    `places` gives batches of points (…, 3), of which none may be off by over `tolerance` metres.
     """
-    exact, share = places(tracks) if tolerance else None, tolerance
-    while exact is not None and share > STILL:
-        thin = [within(track, share) for track in tracks]
-        error = float(np.linalg.norm(places(thin) - exact, axis=-1).max())
+    share = tolerance
+    while share > FINEST:
+        thin = {target: within(curve, levers[target], share) for target, curve in curves.items()}
+        error = max(
+            float(np.linalg.norm(rough - exact, axis=-1).max())
+            for rough, exact in zip(places(thin), places(curves), strict=True)
+        )
         if error <= 0.99 * tolerance:  # the rest is for rounding to float32
             return thin
         share *= min(TIGHTEN, 1.2 * tolerance / error)
-    return [within(track, 0.0) for track in tracks]
+    return curves
 
 
 @kernel
-def _needed(values: Array, tolerance: float, turning: bool) -> Array:
-    """Which rows (frames,) to keep, so that the others lie within `tolerance` of the lines between.
+def _needed(times: Array, values: Array, tolerance: float, turning: bool) -> Array:
+    """Which rows (keys,) to keep, so that the others lie within `tolerance` of the lines between.
 
     This is Douglas and Peucker's method. For quaternions the tolerance is in radians.
     """
     kept = np.zeros(len(values), np.bool_)
-    kept[0] = kept[-1] = True
-    spans = [(0, len(values) - 1)]
+    kept[::LONGEST_SPAN] = True
+    kept[-1] = True
+    ends = np.flatnonzero(kept)
+    spans = [(ends[span], ends[span + 1]) for span in range(len(ends) - 1)]
     while spans:
         first, last = spans.pop()
         worst, most = -1, tolerance / 2 if turning else tolerance
         cosine = (values[first] * values[last]).sum()
         angle = np.arccos(min(cosine, 1.0)) if turning else 0.0
         for row in range(first + 1, last):
-            share = (row - first) / (last - first)
+            share = (times[row] - times[first]) / max(times[last] - times[first], 1e-12)
             a, b = 1 - share, share
             if angle > 1e-4:
                 a, b = np.sin(a * angle) / np.sin(angle), np.sin(b * angle) / np.sin(angle)

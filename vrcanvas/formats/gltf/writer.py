@@ -1,189 +1,122 @@
 """Write clips into a GLB, on their characters' own nodes."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas import files
-from vrcanvas.formats.gltf import rig, thinning
-from vrcanvas.formats.gltf.asset import Asset, Json
+from vrcanvas.formats.gltf import curves, keying, limits, thinning
+from vrcanvas.formats.gltf.animations import WIDTHS, Animation, Target
+from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.formats.gltf.builder import Builder
-from vrcanvas.formats.gltf.meshes import shape_weights
-from vrcanvas.formats.gltf.nodes import Tree, decompose
-from vrcanvas.formats.gltf.repack import repack
-from vrcanvas.formats.gltf.thinning import Track
-from vrcanvas.kernels import Array
-from vrcanvas.motion import quaternions
+from vrcanvas.formats.gltf.character import Character
+from vrcanvas.formats.gltf.keying import Keyed
+from vrcanvas.formats.gltf.nodes import transform_of
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.skeleton import SCENE, Model
+from vrcanvas.motion.skeleton import SCENE
 
 
-class Shot(NamedTuple):
-    """A camera that looks along its own +Y, with a place and a turn for each frame."""
+class Keys(NamedTuple):
+    """How clips are to be keyed."""
 
-    places: Array
-    turns: Array
-    fps: float
-    half_view: tuple[float, float]
-
-
-def _one_way(turns: Array, near: Array) -> Array:
-    """Each quaternion on the side of the one before, so that no curve flips."""
-    flips = (turns * np.concatenate([near[None], turns[:-1]])).sum(axis=1) < 0
-    return turns * np.where(np.cumsum(flips) % 2, -1, 1)[:, None]
+    tolerance: float = 0.0  # metres by which dropping keys may move a joint
+    resample: bool = False  # a key on each frame, in place of those that a clip was read with
+    # Set for Blender, which is to make takes of them: times are divided by it, and every clip is
+    # named and keys all that any does.
+    pace: float | None = None
 
 
-class Character:
-    """A model that has been copied into a builder."""
+class Written(NamedTuple):
+    """A GLB that is ready, and in words what could not go into it."""
 
-    def __init__(self, model: Model, builder: Builder) -> None:
-        self._model, self._asset = model, Asset(model.glb)
-        self._tree, self._first = Tree(self._asset), builder.count("nodes")
-        repack(self._asset, self._tree, builder)
-
-    def tracks(self, clips: Sequence[Clip], tolerance: float) -> list[list[Track]]:
-        """What any of the clips moves is keyed in all, or it would keep another clip's pose."""
-        every = [list(self._channels(clip)) for clip in clips]
-        moving = {track[:2] for tracks in every for track in tracks if track.moves}
-        found = []
-        for clip, tracks in zip(clips, every, strict=True):
-            tracks = [track for track in tracks if track[:2] in moving] or tracks[:1]
-            tracks = thinning.thinned(tracks, tolerance, partial(self._points, clip))
-            found.append([track._replace(node=self._first + track.node) for track in tracks])
-        return found
-
-    def _points(self, clip: Clip, tracks: list[Track]) -> Array:
-        played, model = {(track.node, track.path): track.played() for track in tracks}, self._model
-        world = rig.of_joints(self._tree.animated(played, clip.frames), model.nodes)
-        parents = clip.skeleton.parents.tolist()
-        return clip.skeleton.points(*rig.to_poses(world, parents, model.metres_per_unit)[0])
-
-    def _channels(self, clip: Clip) -> Iterator[Track]:
-        metres = self._model.metres_per_unit
-        model, tree, skeleton = self._model, self._tree, clip.skeleton
-        scales = np.repeat(
-            decompose(rig.of_joints(tree.rest, model.nodes))[2][None], clip.frames, axis=0
-        )
-        shapes: dict[int, Array] = {}
-        for (_, kind, owner, index), values in zip(model.dials, clip.dials.T, strict=True):
-            if kind == "scale":
-                scales[:, owner, index] *= 1 + values
-            else:
-                resting = np.tile(shape_weights(self._asset, owner), (clip.frames, 1))
-                shapes.setdefault(owner, resting)[:, index] += values
-        world = rig.to_matrices(clip, scales, metres)
-        reach = np.zeros(len(skeleton.names))
-        for joint in range(len(reach) - 1, 0, -1):
-            bone = float(np.linalg.norm(clip.offsets[:, joint], axis=1).max())
-            reach[skeleton.parents[joint]] = max(
-                reach[skeleton.parents[joint]], reach[joint] + bone
-            )
-        reach += 0.1 * skeleton.size  # for the flesh beyond the last joint
-        for joint, node in enumerate(model.nodes):
-            if node == SCENE:
-                continue
-            parent = tree.parents[node]
-            above = (
-                np.eye(4)
-                if parent < 0
-                else world[skeleton.parents[joint]]
-                if joint
-                else tree.rest[parent]
-            )
-            places, turns, sizes = decompose(np.linalg.inv(above) @ world[joint])
-            stretch = metres * float(np.linalg.norm(above[..., :3, :3], axis=-2).max())
-            turns = _one_way(turns, tree.rotations[node])
-            yield Track(node, "translation", places, tree.translations[node], stretch)
-            yield Track(node, "rotation", turns, tree.rotations[node], reach[joint])
-            size = max(float(np.abs(tree.scales[node]).min()), 1e-6)
-            yield Track(node, "scale", sizes, tree.scales[node], reach[joint] / size)
-        for node, weights in shapes.items():
-            yield Track(
-                node,
-                "weights",
-                weights,
-                np.array(shape_weights(self._asset, node)),
-                0.0,
-            )
+    builder: Builder
+    lost: list[str]
 
 
-def _animate(builder: Builder, name: str, fps: float, tracks: list[Track]) -> None:
-    animation: Json = {"name": name, "channels": [], "samplers": [], "extras": {"fps": fps}}
-    inputs: dict[bytes, int] = {}
-    for track in tracks:
-        keys, width = track.keys, 1 if track.path == "weights" else track.values.shape[1]
-        if keys.tobytes() not in inputs:
-            inputs[keys.tobytes()] = builder.accessor(keys[:, None] / fps, bounded=True)
-        output = builder.accessor(track.values[keys].reshape(-1, width))
-        target = {"node": track.node, "path": track.path}
-        animation["channels"].append({"sampler": len(animation["samplers"]), "target": target})
-        animation["samplers"].append({"input": inputs[keys.tobytes()], "output": output})
-    if tracks:
-        builder.add("animations", animation)
+def require_readable(joints: int, dials: int, frames: int) -> None:
+    if frames > (most := limits.most_frames(joints, dials)):
+        problem = f"{frames:,} frames are too many for {joints:,} joints, which may have {most:,}"
+        raise GltfError(problem, "use a lower rate, or a part of it")
 
 
-def of_clips(clips: Sequence[Clip], tolerance: float = 0.0, pace: float = 1.0) -> bytes:
-    """Clips of one modelled skeleton, each an animation. No joint is off by over `tolerance`."""
-    builder, model = Builder(), clips[0].skeleton.model
-    assert model
+def reduced(animation: Animation, character: Character, clip: Clip, tolerance: float) -> Animation:
+    """`tolerance` is in the metres of the stage."""
+    if not tolerance:
+        return animation
+    keys = {t: curve for t, curve in animation.by_target().items() if character.plays(t)}
+    levers = {target: character.lever(target) for target in keys}
+    points = partial(character.points, fps=clip.fps, frames=clip.frames)
+    return animation.with_curves(thinning.thinned(keys, levers, tolerance, points))
+
+
+def add(animation: Animation, fps: float, pace: float | None, builder: Builder) -> None:
+    """Its rate is stated in its extras, unless they have none and its keys show it."""
+    if not animation.curves:
+        return
+    if pace:
+        slowed = [curve._replace(times=curve.times / pace) for curve in animation.curves]
+        animation, fps = animation._replace(curves=slowed), fps * pace
+    if animation.rate() != fps:
+        animation = animation.stating(fps)
+    for node, path in animation.by_target():
+        fields = builder.json["nodes"][node]
+        if path in WIDTHS and "matrix" in fields:  # which an animated node may not have
+            fields |= {
+                name: part.tolist() for name, part in zip(WIDTHS, transform_of(fields), strict=True)
+            }
+            del fields["matrix"]
+    animation.add_to(builder)
+
+
+def lasting(
+    animation: Animation, character: Character, clip: Clip, targets: list[Target]
+) -> Animation:
+    """With each of these targets that it lacks held at rest, and as long as its clip."""
+    seconds, has = np.array([0, clip.duration]), animation.by_target()
+    lacking = [target for target in targets if target not in has]
+    if not (has or lacking or animation.curves):
+        lacking = [(node, "translation") for node in character.rig.nodes if node != SCENE][:1]
+    rests = {target: keying.held(character.rest(target), target[1], seconds) for target in lacking}
+    return animation.with_curves(rests)
+
+
+def _keep_their_names(clips: Sequence[Clip], found: Sequence[Keyed]) -> bool:
+    """Animations of one file go out under the names that they had, even if none or the same."""
+    sources = [keyed.source for keyed in found if keyed.source]
+    return (
+        [source.name for source in sources] == [clip.name for clip in clips]
+        and len({source.file for source in sources}) == 1
+        and len({source.number for source in sources}) == len(clips)
+    )
+
+
+def of_clips(clips: Sequence[Clip], keys: Keys) -> Written:
+    """Clips of one modelled skeleton, each an animation, at the size that its file had."""
+    character = Character(clips[0].skeleton)
+    builder, for_takes = Builder.of(character.asset), keys.pace is not None
+    found = [keying.keyed(character, clip, keys.resample or for_takes) for clip in clips]
+    # What any of the clips moves is keyed in each new one, or it would keep another clip's pose.
+    moved = list(dict.fromkeys(t for keyed in found for t in keyed.animation.by_target()))
+    playable = [target for target in moved if character.plays(target)]
+    keep_names = _keep_their_names(clips, found) and not for_takes
     taken: set[str] = set()
-    for clip, tracks in zip(clips, Character(model, builder).tracks(clips, tolerance), strict=True):
-        taken.add(name := files.unused(clip.name, taken))
-        _animate(builder, name, clip.fps * pace, tracks)
-    return builder.glb()
-
-
-def _group(builder: Builder, clip: Clip, tolerance: float) -> list[Track]:
-    """A character under a node of its own, without which importers merge rigs into one."""
-    model, first, holder = clip.skeleton.model, len(builder.roots), np.eye(4)[None]
-    assert model
-    if model.nodes[0] == SCENE:  # as for a prop, no node of its own carries all of it
-        holder = rig.to_matrices(clip, np.ones(3), 1.0)[0]
-        rotations = clip.rotations.copy()
-        rotations[:, 0] = quaternions.IDENTITY
-        clip = replace(clip, root=0 * clip.root, rotations=rotations)
-    (tracks,), (places, turns, _) = (
-        Character(model, builder).tracks([clip], tolerance),
-        decompose(holder),
-    )
-    node = {"name": clip.skeleton.space.file or clip.name, "children": builder.roots[first:]}
-    node |= {"translation": places[0].tolist(), "rotation": turns[0].tolist()}
-    builder.roots[first:] = [
-        number := builder.add("nodes", node | {"scale": [model.metres_per_unit] * 3})
-    ]
-    own = (
-        Track(number, "translation", places, places[0], 1.0),
-        Track(number, "rotation", _one_way(turns, turns[0]), turns[0], 1.0),
-    )
-    return tracks + [track for track in own if track.moves]
-
-
-def of_stage(clips: Sequence[Clip], shot: Shot, tolerance: float = 0.0, pace: float = 1.0) -> bytes:
-    """A character for each clip, and a camera, all in one animation and in metres."""
-    builder = Builder()
-    tracks = [track for clip in clips for track in _group(builder, clip, tolerance)]
-    lens = {"yfov": 2 * float(np.arctan(shot.half_view[1])), "znear": 0.05, "zfar": 200}
-    lens["aspectRatio"] = shot.half_view[0] / shot.half_view[1]
-    camera = builder.add("cameras", {"type": "perspective", "perspective": lens})
-    # Our +Y is glTF's −Z, which is where its cameras look.
-    places, turns = (
-        shot.places @ rig.TO_OURS,
-        np.column_stack([shot.turns[:, :3] @ rig.TO_OURS, shot.turns[:, 3]]),
-    )
-    turns = _one_way(quaternions.unit(turns), turns[0])
-    node = {
-        "name": "Camera",
-        "camera": camera,
-        "translation": places[0].tolist(),
-        "rotation": turns[0].tolist(),
-    }
-    builder.roots.append(number := builder.add("nodes", node))
-    tracks += [
-        thinning.within(Track(number, "translation", places, places[0], 1.0), tolerance),
-        thinning.within(Track(number, "rotation", turns, turns[0], 5.0), tolerance),
-    ]
-    _animate(builder, "stage", shot.fps * pace, tracks)
-    return builder.glb()
+    for clip, (animation, source, _) in zip(clips, found, strict=True):
+        is_original = source is not None and source.model == character.model.checksum
+        if (
+            not is_original
+            or (for_takes and animation.curves)
+            or not (animation.curves or keep_names)
+        ):
+            animation = lasting(animation, character, clip, playable)
+        if source is None:
+            animation = animation.stating(clip.fps)
+        if not (keep_names and is_original):
+            taken.add(name := files.unused(clip.name, taken))
+            animation = animation._replace(json=animation.json | {"name": name})
+        tolerance = keys.tolerance * character.model.stage_scale
+        add(reduced(animation, character, clip, tolerance), clip.fps, keys.pace, builder)
+        frames = curves.frames_to(animation.seconds, clip.fps)
+        require_readable(len(character.rig.nodes), len(character.model.dials), frames)
+    return Written(builder, [detail for keyed in found for detail in keyed.lost])

@@ -68,5 +68,5 @@ def staged(mix: Mix, tableau: Tableau, least: float = 0.0) -> Tableau:
     )
 
 
-def save_stage(mix: Mix, tableau: Tableau, path: Path, options: delivery.Options) -> None:
-    delivery.save_stage(staged(mix, tableau), path, options)
+def save_stage(mix: Mix, tableau: Tableau, path: Path, options: delivery.Options) -> list[str]:
+    return delivery.save_stage(staged(mix, tableau), path, options)

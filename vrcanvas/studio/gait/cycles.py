@@ -39,7 +39,10 @@ def export(gait: Gait) -> None:
     )
 
     def write(path: Path) -> None:
-        def written(frames: int) -> None:
+        def written(result: tuple[int, list[str]]) -> None:
+            frames, warnings = result
+            for warning in warnings:
+                workspace.tell(f"{path.name}: {warning}.")
             workspace.tell(
                 f"Exported a cycle of {frames} frames to {path}, with its settings beside it."
             )

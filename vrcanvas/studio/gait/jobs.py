@@ -61,17 +61,18 @@ def cycle(own: Animal, table: Array, made: Design) -> Act:
 
 def export(
     own: Animal, table: Array, made: Design, count: int, path: Path, options: delivery.Options
-) -> int:
-    """With its settings beside it. Returns the frames of a cycle."""
+) -> tuple[int, list[str]]:
+    """With its settings beside it. Returns the frames of a cycle, and the export's warnings."""
     writing.require_replaceable(design.beside(path))
     fps = delivery.exact_rate(options.fps or float(made.values["fps"]))
     clip = _cycles(own, table, made, count, fps, options.in_place)
-    delivery.save([clip], path, replace(options, fps=None, in_place=False, lock_feet=False))
+    as_made = replace(options, fps=None, in_place=False, lock_feet=False)
+    warnings = delivery.save([clip], path, as_made)
     rate = f"{fps:g}" if f"{fps:g}" in CYCLE_RATE.choices else made.values["fps"]
     frames = min(round(made.values["frames"] * float(rate) / fps), 240)
     written = made._replace(values={**made.values, "frames": frames, "fps": rate})
     files.write_table(design.to_table(written), design.beside(path))
-    return (clip.frames - 1) // count
+    return (clip.frames - 1) // count, warnings
 
 
 def of_clip(clip: Clip) -> list[Sample]:

@@ -114,6 +114,8 @@ def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
         (added,) = workspace.new_clips([act])
         worn = [Change("costumes", performer, added.key)] if performer else []
         workspace.project.command("bind a model", [added, Change("props", key, None), *worn])
+        for warning in act.clip.warnings:
+            workspace.tell(f"{act.clip.name}: {warning}.")
 
     if pose := tools.posing.pose():
         workspace.start(tasks.bind, easel.document.props[key].act, pose, then=bound)

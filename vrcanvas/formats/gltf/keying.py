@@ -1,0 +1,150 @@
+"""Turn a clip into an animation, which has its original's keys wherever the clip is unchanged."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.formats.gltf import curves, original
+from vrcanvas.formats.gltf.animations import Animation, Target
+from vrcanvas.formats.gltf.character import Character
+from vrcanvas.formats.gltf.curves import LINEAR, Curve
+from vrcanvas.formats.gltf.original import Original
+from vrcanvas.kernels import Array
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.quaternions import unit
+
+STILL = 1e-6  # metres; a channel that moves nothing further is left out, or has two keys
+UNCHANGED = 1e-5  # metres; an edit that moves nothing further is rounding
+SLIGHT = 0.5  # an edit leaves a span its shape if it changes its travel by less than this share
+
+
+class Keyed(NamedTuple):
+    """A clip as an animation."""
+
+    animation: Animation
+    source: Original | None = None  # set if the animation is that one, with or without changes
+    lost: tuple[str, ...] = ()  # in words, what its original had and it has not
+
+
+def _differ(values: Array, others: Array, lever: float, metres: float) -> bool:
+    return bool(np.abs(values - others).max() * (lever or 1) > metres)
+
+
+def held(value: Array, path: str, seconds: Array) -> Curve:
+    """One value from the first moment to the last."""
+    times = np.unique(seconds[[0, -1]])
+    values = np.tile(value.astype(np.float32), (len(times), 1))
+    return Curve(times, values, LINEAR, path == "rotation")
+
+
+def framed(values: Array, path: str, lever: float, seconds: Array) -> Curve:
+    """A key on each frame, or two if it keeps still. `values` is (frames or 1, width)."""
+    if not _differ(values, values[0], lever, STILL):
+        return held(values[0], path, seconds)
+    return Curve(seconds, np.ascontiguousarray(values, np.float32), LINEAR, path == "rotation")
+
+
+def _with_detail(edited: Curve, before: Curve, authored: Curve, end: float) -> Curve:
+    """An edited channel, to which is added what its authored keys did between the frames.
+
+    `edited` and `before` have a key on each frame. So steps stay sharp and cubic keys curved,
+    in those spans and on those axes which the edit has left much as they were.
+    """
+    frames = edited.times.astype(np.float32)
+    times = np.union1d(frames[frames < end], authored.corners())
+    times = np.union1d(times, np.float32(end))
+    exact, rough, values = authored.at(times), before.at(times), edited.at(times)
+    travel = np.diff(before.values, axis=0)
+    change = np.abs(np.diff(edited.values, axis=0) - travel)
+    if edited.turning:
+        exact *= np.sign((exact * rough).sum(axis=1, keepdims=True))
+        change, travel = (np.linalg.norm(part, axis=1, keepdims=True) for part in (change, travel))
+    keeps_shape = change <= SLIGHT * np.abs(travel) + STILL
+    spans = np.clip(np.searchsorted(frames, times, side="right") - 1, 0, len(frames) - 2)
+    values += keeps_shape[spans] * (exact - rough)
+    values = curves.one_way(unit(values)) if edited.turning else values
+    return Curve(times, values.astype(np.float32), LINEAR, edited.turning)
+
+
+def _on(character: Character, source: Original) -> tuple[Animation, dict[Target, Curve]]:
+    """What of an original goes on a character whatever the clip does, and the keys that may.
+
+    On another model, keys are matched by their nodes' names, and only its extras are sure to fit.
+    """
+    animation = source.animation
+    if source.model == character.model.checksum:
+        return animation, {t: c for t, c in animation.by_target().items() if character.plays(t)}
+    matched = {}
+    for (node, path), curve in animation.by_target().items():
+        namesake = character.nodes_by_name.get(source.node_names[str(node)])
+        if namesake is None or not character.plays((namesake, path)):
+            continue
+        if curve.values.shape[1] == len(character.rest((namesake, path))):
+            matched[namesake, path] = curve
+    fields = {key: value for key, value in animation.json.items() if key in ("name", "extras")}
+    return Animation.empty(fields), matched
+
+
+def _afresh(character: Character, clip: Clip) -> Animation:
+    seconds, keys = (np.arange(clip.frames) / clip.fps).astype(np.float32), {}
+    for target, values in character.channels(clip):
+        lever = character.lever(target)
+        if _differ(values, character.rest(target), lever, STILL):
+            keys[target] = framed(values, target[1], lever, seconds)
+    return Animation.empty().with_curves(keys)
+
+
+def keyed(character: Character, clip: Clip, resample: bool) -> Keyed:
+    """With `resample`, or at another rate than its original's, every key is on a frame.
+
+    Edits are not tracked. The original is sampled again, and compared channel by channel.
+    """
+    if clip.authored is None:
+        return Keyed(_afresh(character, clip))
+    source = original.unpacked(clip.authored)
+    animation, authored = _on(character, source)
+    end = source.animation.seconds
+    unedited = character.clip(authored, source.fps, curves.frames_to(end, source.fps))
+    unedited = unedited.at_rate(clip.fps)
+    if unedited.frames != clip.frames:  # it has been sped up or slowed down
+        return Keyed(_afresh(character, clip), lost=clip.authored.details)
+    is_native = source.model == character.model.checksum
+    resample = resample or clip.fps != source.fps
+    seconds = np.arange(clip.frames) / clip.fps
+    new, roughened = {}, []
+    pairs = zip(character.channels(clip), character.channels(unedited), strict=True)
+    for (target, values), (_, before) in pairs:
+        curve, lever, path = authored.get(target), character.lever(target), target[1]
+        if not _differ(values, before, lever, UNCHANGED):
+            if curve and not is_native:
+                new[target] = curve.resampled(clip.fps, clip.frames) if resample else curve
+            continue
+        new[target] = framed(values, path, lever, seconds)
+        if curve and not resample and clip.frames > 1 and original.kinds_of_key([curve], clip.fps):
+            if is_native:
+                edited, rough = (
+                    Curve(
+                        seconds,
+                        np.broadcast_to(part, (clip.frames, part.shape[1])),
+                        LINEAR,
+                        curve.turning,
+                    )
+                    for part in (values, before)
+                )
+                new[target] = _with_detail(edited, rough, curve, end)
+            else:
+                roughened.append(curve)
+    if resample:
+        on_frames = [curve.resampled(clip.fps, clip.frames) for curve in animation.curves]
+        animation = animation._replace(curves=list(map(_short_if_constant, on_frames)))
+    kept = {original.EXTRAS, *(original.KINDS_OF_KEY if resample else ())}
+    if len(authored) == len(source.animation.curves):
+        kept |= set(original.KINDS_OF_KEY) - set(original.kinds_of_key(roughened, clip.fps))
+    lost = () if is_native else tuple(d for d in clip.authored.details if d not in kept)
+    return Keyed(animation.with_curves(new), source, lost)
+
+
+def _short_if_constant(curve: Curve) -> Curve:
+    if len(curve.times) > 2 and curve.is_constant:
+        return curve._replace(times=curve.times[[0, -1]], values=curve.values[[0, -1]])
+    return curve

@@ -1,0 +1,104 @@
+"""Write several characters and a camera into one GLB, as one animation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.formats.gltf import keying, limits, merging, rig, thinning, writer
+from vrcanvas.formats.gltf.animations import Animation, Target
+from vrcanvas.formats.gltf.asset import GltfError, Json
+from vrcanvas.formats.gltf.builder import Builder
+from vrcanvas.formats.gltf.character import Character
+from vrcanvas.formats.gltf.curves import Curve, one_way
+from vrcanvas.kernels import Array
+from vrcanvas.motion import quaternions
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.skeleton import SCENE
+
+CAMERA_LEVER = 5.0  # metres to what a camera looks at
+
+
+class Shot(NamedTuple):
+    """A camera that looks along its own +Y, with a place and a turn for each frame."""
+
+    places: Array
+    turns: Array
+    fps: float
+    half_view: tuple[float, float]
+
+
+class _Stage:
+    def __init__(self, fps: float, frames: int, tolerance: float, metres_per_unit: float) -> None:
+        self.builder, self._tolerance, self._metres = Builder(), tolerance, metres_per_unit
+        self.curves: dict[Target, Curve] = {}
+        self.lost: list[str] = []
+        self._seconds = np.arange(frames) / fps
+
+    def _add_root(self, fields: Json, places: Array, turns: Array, always_keyed: bool) -> None:
+        """A node with a place and a turn for each frame, or for all, in our axes."""
+        turns = quaternions.unit(np.column_stack([turns[:, :3] @ rig.TO_OURS, turns[:, 3]]))
+        channels = {
+            "translation": (places @ rig.TO_OURS / self._metres, self._metres),
+            "rotation": (one_way(turns), CAMERA_LEVER),
+        }
+        first_frame = {path: values[0].tolist() for path, (values, _) in channels.items()}
+        self.builder.roots.append(node := self.builder.add("nodes", fields | first_frame))
+        for path, (values, lever) in channels.items():
+            curve = keying.framed(values, path, lever, self._seconds)
+            if self._tolerance:
+                curve = thinning.within(curve, lever, self._tolerance)
+            if always_keyed or not curve.is_constant:
+                self.curves[node, path] = curve
+
+    def add_character(self, clip: Clip) -> None:
+        """Under a node of its own, without which importers merge rigs into one."""
+        character, first = Character(clip.skeleton), self.builder.count("nodes")
+        model, tree = character.model, character.tree
+        places, turns = np.zeros((1, 3)), quaternions.IDENTITY[None]
+        if model.nodes[0] == SCENE:  # as for a prop, no node of its own carries all of it
+            places, turns, rotations = clip.root, clip.rotations[:, 0], clip.rotations.copy()
+            rotations[:, 0] = quaternions.IDENTITY
+            clip = replace(clip, root=np.zeros_like(clip.root), rotations=rotations)
+        self.lost += merging.merge(character.asset, self.builder)
+        animation = keying.keyed(character, replace(clip, authored=None), True).animation
+        animation = writer.reduced(animation, character, clip, self._tolerance)
+        for (node, path), curve in animation.by_target().items():
+            self.curves[first + node, path] = curve
+        holder = {
+            "name": clip.skeleton.space.file or clip.name,
+            "children": [first + node for node in tree.shown if tree.parents[node] < 0],
+            "scale": [model.metres_per_unit / self._metres] * 3,
+        }
+        self._add_root(holder, places, turns, always_keyed=False)
+
+    def add_camera(self, shot: Shot) -> None:
+        lens = {
+            "yfov": 2 * float(np.arctan(shot.half_view[1])),
+            "aspectRatio": shot.half_view[0] / shot.half_view[1],
+            "znear": 0.05 / self._metres,
+            "zfar": 200 / self._metres,
+        }
+        camera = self.builder.add("cameras", {"type": "perspective", "perspective": lens})
+        # Our +Y is glTF's −Z, which is where its cameras look.
+        self._add_root({"name": "Camera", "camera": camera}, shot.places, shot.turns, True)
+
+
+def of_stage(
+    clips: Sequence[Clip], shot: Shot, metres_per_unit: float, keys: writer.Keys
+) -> writer.Written:
+    """A character for each clip. `metres_per_unit` is the stage's metres in a unit of the file."""
+    frames = clips[0].frames
+    stage = _Stage(shot.fps, frames, keys.tolerance * metres_per_unit, metres_per_unit)
+    for clip in clips:
+        stage.add_character(clip)
+    stage.add_camera(shot)
+    if (nodes := stage.builder.count("nodes")) > limits.MAX_NODES:
+        problem = f"the stage has {nodes:,} nodes, and the limit is {limits.MAX_NODES:,}"
+        raise GltfError(problem, "export fewer performers at once")
+    # Read back, any of its nodes may become a joint, and so does the scene.
+    writer.require_readable(nodes + 1, sum(len(clip.skeleton.dials) for clip in clips), frames)
+    animation = Animation.empty({"name": "stage"}).with_curves(stage.curves).stating(shot.fps)
+    writer.add(animation, shot.fps, keys.pace, stage.builder)
+    return writer.Written(stage.builder, stage.lost)
