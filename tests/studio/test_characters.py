@@ -5,7 +5,17 @@ import pytest
 
 import vrcanvas
 from tests.support import gltf, studios
-from tests.support.studios import BUILT_IN, document, joined, line, names, notices, one_step, shown
+from tests.support.studios import (
+    BUILT_IN,
+    document,
+    export,
+    joined,
+    line,
+    names,
+    notices,
+    one_step,
+    shown,
+)
 from tools.scripted import loop, on_sheet, pull_pose, wavy
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats.gltf import modelling
@@ -15,14 +25,6 @@ from vrcanvas.project.document import Change
 from vrcanvas.stage import body, scenery
 
 SPOTS = [on_sheet(0.62, 0.78), on_sheet(0.75, 0.4)]
-
-
-def export(hands, name, *buttons, options=()):
-    hands.click("export")
-    for button in (*buttons, *(("options", *options, "done") if options else ())):
-        hands.click(button)
-    hands.type(name)
-    hands.click("accept")
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray"])

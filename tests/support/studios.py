@@ -149,3 +149,11 @@ def one_step(hands):
     assert edits() == before
     hands.click("redo")
     assert edits() == after
+
+
+def export(hands, name, *buttons, options=()):
+    hands.click("export")
+    for button in (*buttons, *(("options", *options, "done") if options else ())):
+        hands.click(button)
+    hands.type(name)
+    hands.click("accept")

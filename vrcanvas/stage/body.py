@@ -88,18 +88,19 @@ def surface_of(shape: mesh.Piece) -> Surface:
     return Surface(*columns, vertices[:, JOINTS], vertices[:, WEIGHTS], shape.triangles)
 
 
-def _texels(shapes: morphs.Morphs, vertex_count: int) -> Array:
+def _texels(shapes: morphs.Morphs) -> Array:
     """For the shader: one texel for each vertex, and then two for each change.
 
     A vertex's texel says where its changes begin and how many they are. The beginning is a page and
     a place in it, since float32 is exact only up to 2**24. A change has its move and its target,
     and then its normal's move.
     """
-    texels = np.zeros((vertex_count + 2 * len(shapes.vertices), 4), np.float32)
-    counts = np.bincount(shapes.vertices, minlength=vertex_count)
+    vertex_count = len(shapes.point_of)
+    texels = np.zeros((vertex_count + 2 * len(shapes.points), 4), np.float32)
+    counts = np.bincount(shapes.points, minlength=shapes.point_count)
     starts = vertex_count + 2 * (np.cumsum(counts) - counts)
-    texels[:vertex_count, :3] = np.column_stack([*np.divmod(starts, PAGE), counts])
-    order = np.argsort(shapes.vertices, kind="stable")
+    texels[:vertex_count, :3] = np.column_stack([*np.divmod(starts, PAGE), counts])[shapes.point_of]
+    order = np.argsort(shapes.points, kind="stable")
     changes = texels[vertex_count:].reshape(-1, 2, 4)
     changes[..., :3], changes[:, 0, 3] = shapes.changes[order], shapes.targets[order]
     return texels
@@ -136,13 +137,12 @@ def _parts(skinned: Skinned) -> list[Part]:
                         s.bones,
                         s.weights,
                     ]
-                ).astype(np.float32),
+                ).astype(np.float32, copy=False),
                 s.triangles,
             )
             for s in (first, *others)
         ]
         shapes = [s.shapes for s in (first, *others) if s.shapes is not None]
-        counts = [len(s.positions) for s in (first, *others)]
         whole, look = mesh.merged(pieces), (first.texture, first.cutoff, first.two_sided)
         parts.append(
             Part(
@@ -150,7 +150,7 @@ def _parts(skinned: Skinned) -> list[Part]:
                 whole.triangles,
                 False,
                 *look,
-                _texels(morphs.joined(shapes, counts), sum(counts)) if shapes else None,
+                _texels(morphs.joined(shapes)) if shapes else None,
                 first.first_dial,
             )
         )

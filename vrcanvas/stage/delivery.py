@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from vrcanvas import files
-from vrcanvas.errors import UserError
+from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
 from vrcanvas.formats.bvh import writer as bvh
@@ -45,9 +45,21 @@ def exact_rate(fps: float) -> float:
     return television if abs(television - fps) < 0.006 and fps % 1 else fps
 
 
+def _traveller(clip: Clip) -> int:
+    """The joint whose path is the whole body's: its pelvis, or else the topmost that moves."""
+    if clip.skeleton.anatomy:
+        return clip.skeleton.anatomy.pelvis
+    joint, place = 0, clip.root
+    while not (np.ptp(place, axis=0).any() or np.ptp(clip.rotations[:, joint], axis=0).any()):
+        children = np.flatnonzero(clip.skeleton.parents == joint)
+        if len(children) != 1:
+            break
+        joint, place = int(children[0]), clip.offsets[:, children[0]]
+    return joint
+
+
 def _in_place(clip: Clip) -> Clip:
-    anatomy = clip.skeleton.anatomy
-    path = clip.points_on_line((anatomy.pelvis if anatomy else 0,))[0] * (1, 1, 0)
+    path = clip.points_on_line((_traveller(clip),))[0] * (1, 1, 0)
     margin = round(3 * SWAY * clip.fps) + 1
     padded = np.pad(path, ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
     travel = contacts.smooth(padded, SWAY * clip.fps)[margin:-margin]
@@ -119,6 +131,11 @@ def _write(
     except GltfError as error:
         remedy = error.remedy or "open its model's file again"
         raise UserError(f"{path}: cannot write it: {error}; {remedy}") from None
+    except UserError:
+        raise
+    except MALFORMED as error:
+        problem = f"its model or its animation is damaged ({reason(error)})"
+        raise UserError(f"{path}: cannot write it: {problem}; open its file again") from None
     return lost
 
 
@@ -147,7 +164,7 @@ def save(
     first = finished(clips[0], options, onto)
     if path.suffix.lower() == ".bvh":
         _save_bvh(first, path, options)
-        return losses.warnings([first], path)
+        return losses.warnings([first], path, first.lost)
     others = [
         finished(
             clip, options, None if clip.skeleton is first.skeleton else replace(first, fps=clip.fps)
@@ -156,8 +173,8 @@ def save(
     ]
     dressed = modelled([first, *others])
     fps = max(clip.fps for clip in dressed)
-    unwritten = _write(partial(gltf.of_clips, dressed), options, fps, path)
-    return losses.warnings(dressed, path, unwritten)
+    lost = _write(partial(gltf.of_clips, dressed), options, fps, path)
+    return losses.warnings(dressed, path, lost)
 
 
 def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[str]:

@@ -31,7 +31,7 @@ def _contents(document: Json) -> list[str]:
         "materials": materials,
         "morph targets": any("targets" in primitive for primitive in primitives),
         "cameras": document.get("cameras"),
-        "other scenes": document.get("scenes", [])[1:],
+        "other scenes": len(document.get("scenes", ())) > 1,
         "custom attributes": any(name[:1] == "_" for p in primitives for name in p["attributes"]),
         "metallic-roughness or occlusion maps": any(
             "occlusionTexture" in material
@@ -78,14 +78,13 @@ def of_binding(prop: Clip) -> list[str]:
     return [f"left out in binding it to a skeleton: {_listed(lost)}"] if lost else []
 
 
-def warnings(clips: Sequence[Clip], path: Path, unwritten: Sequence[str] = ()) -> list[str]:
-    """A line for each kind of loss. `clips` are as written, and their writer names `unwritten`."""
+def warnings(clips: Sequence[Clip], path: Path, lost: Sequence[str]) -> list[str]:
+    """A line for each kind of loss. `clips` are as written; `lost` is what edits have dropped."""
     kind, lines = path.suffix[1:].upper(), []
     beyond = [] if kind == "GLB" else _beyond_joints(clips)
     beyond = [name for name in beyond if kind == "BVH" or name not in _IN_FBX]
     if beyond:
         lines.append(f"left out, as {kind} cannot hold them: {_listed(beyond)}")
-    lost = [*(detail for clip in clips for detail in clip.lost), *unwritten]
     if lost := [name for name in lost if name not in beyond]:
         lines.append(f"left out, as they could not be carried over: {_listed(lost)}")
     if kind == "FBX" and len(rates := {clip.fps for clip in clips}) > 1:

@@ -87,12 +87,12 @@ class Filing:
                 palette = (own.clip for _, own in sorted(workspace.document.clips.items()))
                 chosen = [own for own in palette if own.skeleton.fingerprint == shape] or chosen
 
-            def written(warnings: list[str]) -> None:
+            def written(warnings: list[str] | None) -> None:
                 workspace.last_made = clip
                 held = f"{len(chosen)} clips" if len(chosen) > 1 else clip.name
                 held += "" if len(chosen) > 1 or options.fps else f", {clip.frames} frames,"
                 workspace.tell(f"Exported {'the stage' if what == 'stage' else held} to {path}")
-                for warning in warnings:
+                for warning in warnings or ():  # a replay writes nothing
                     workspace.tell(f"{path.name}: {warning}.")
 
             self.write_to = path.parent

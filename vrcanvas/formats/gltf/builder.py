@@ -34,7 +34,8 @@ def bounds(values: Array) -> Json:
     return {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
 
 
-def _digest(values: Array) -> tuple[Any, ...]:
+def digest(values: Array) -> tuple[Any, ...]:
+    """Equal for equal arrays."""
     return values.dtype.char, values.shape, hashlib.sha1(bytes_of(values)).digest()
 
 
@@ -62,7 +63,7 @@ class Builder:
                 continue
             view = asset.item("bufferViews", accessor["bufferView"])
             if not view.keys() & {"target", "byteStride"}:
-                builder._keys[_digest(asset.stored(index))] = index
+                builder._keys[digest(asset.stored(index))] = index
         return builder
 
     @property
@@ -101,13 +102,13 @@ class Builder:
     def keys(self, values: Array, bounded: bool = False) -> int:
         """An accessor for an animation's times or values, shared by all that have the same."""
         values = values.astype("<f4", copy=False) if values.dtype.kind == "f" else values
-        digest = _digest(values)
-        if digest not in self._keys:
-            self._keys[digest] = self.accessor(values)
-        accessor = self.json["accessors"][self._keys[digest]]
+        key = digest(values)
+        if key not in self._keys:
+            self._keys[key] = self.accessor(values)
+        accessor = self.json["accessors"][self._keys[key]]
         if bounded and not accessor.keys() >= {"min", "max"}:
             accessor |= bounds(values)
-        return self._keys[digest]
+        return self._keys[key]
 
     def _parts(self) -> list[bytes | memoryview]:
         buffers = {"buffers": [{"byteLength": self._size}]} if self._size else {}

@@ -57,7 +57,9 @@ class Curve(NamedTuple):
     def snapped(self, fps: float) -> Curve:
         """With keys exactly on the frames that float32 could only put them near."""
         nearest = np.round(self.times.astype(float) * fps) / fps
-        slack = ON_A_FRAME / fps if self.interpolation == STEP else 1e-5
+        # A step whose time was rounded up would come a whole frame late.
+        is_rounded = self.interpolation == STEP and on_frames(self.times, fps)
+        slack = ON_A_FRAME / fps if is_rounded else 1e-5
         is_near = np.abs(self.times - nearest) <= slack + _rounding(self.times)
         return self._replace(times=np.where(is_near, nearest, self.times))
 
@@ -70,10 +72,8 @@ class Curve(NamedTuple):
         return Curve(seconds, one_way(values) if self.turning else values, LINEAR, self.turning)
 
     def corners(self) -> Array:
-        """The times at which linear keys would play as it does."""
+        """The times at which keys that are not cubic would play as it does."""
         times = self.times.astype(np.float32)
-        if self.interpolation == STEP:
-            return np.union1d(times, np.nextafter(times[1:], np.float32(0)))
         if self.interpolation == CUBIC:
             keys = np.arange((len(times) - 1) * CUBIC_PIECES + 1) / CUBIC_PIECES
             return np.unique(np.interp(keys, np.arange(len(times)), times).astype(np.float32))

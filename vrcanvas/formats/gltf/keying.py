@@ -1,5 +1,6 @@
 """Turn a clip into an animation, which has its original's keys wherever the clip is unchanged."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +8,11 @@ import numpy as np
 from vrcanvas.formats.gltf import curves, original
 from vrcanvas.formats.gltf.animations import Animation, Target
 from vrcanvas.formats.gltf.character import Character
-from vrcanvas.formats.gltf.curves import LINEAR, Curve
+from vrcanvas.formats.gltf.curves import LINEAR, STEP, Curve
 from vrcanvas.formats.gltf.original import Original
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.conform import SCALES
 from vrcanvas.motion.quaternions import unit
 
 STILL = 1e-6  # metres; a channel that moves nothing further is left out, or has two keys
@@ -22,8 +24,8 @@ class Keyed(NamedTuple):
     """A clip as an animation."""
 
     animation: Animation
-    source: Original | None = None  # set if the animation is that one, with or without changes
-    lost: tuple[str, ...] = ()  # in words, what its original had and it has not
+    source: Original | None  # set if the animation is that one, with or without changes
+    lost: tuple[str, ...]  # in words, what its file had and it has not
 
 
 def _differ(values: Array, others: Array, lever: float, metres: float) -> bool:
@@ -63,7 +65,8 @@ def _with_detail(edited: Curve, before: Curve, authored: Curve, end: float) -> C
     spans = np.clip(np.searchsorted(frames, times, side="right") - 1, 0, len(frames) - 2)
     values += keeps_shape[spans] * (exact - rough)
     values = curves.one_way(unit(values)) if edited.turning else values
-    return Curve(times, values.astype(np.float32), LINEAR, edited.turning)
+    interpolation = STEP if authored.interpolation == STEP else LINEAR
+    return Curve(times, values.astype(np.float32), interpolation, edited.turning)
 
 
 def _on(character: Character, source: Original) -> tuple[Animation, dict[Target, Curve]]:
@@ -94,57 +97,70 @@ def _afresh(character: Character, clip: Clip) -> Animation:
     return Animation.empty().with_curves(keys)
 
 
+def _edits(
+    character: Character, clip: Clip, unedited: Clip
+) -> Iterator[tuple[Target, Array, Array]]:
+    """Each channel in which two clips differ, with its values (frames, width) in each."""
+    pairs = zip(character.channels(clip), character.channels(unedited), strict=True)
+    for (target, values), (_, before) in pairs:
+        if _differ(values, before, character.lever(target), UNCHANGED):
+            shape = (clip.frames, values.shape[1])
+            yield target, np.broadcast_to(values, shape), np.broadcast_to(before, shape)
+
+
+def _on_frames(curve: Curve, clip: Clip) -> Curve:
+    curve = curve.resampled(clip.fps, clip.frames)
+    if len(curve.times) > 2 and curve.is_constant:
+        return curve._replace(times=curve.times[[0, -1]], values=curve.values[[0, -1]])
+    return curve
+
+
+def _lost_in_moving(clip: Clip, dropped: list[Curve], resample: bool) -> list[str]:
+    """Of a clip on another model than its own. `dropped` are the curves that did not come along."""
+    assert clip.authored
+    kept = {original.EXTRAS, *original.KINDS_OF_KEY}
+    if not resample:  # or else the user has asked for frames
+        kept -= set(original.kinds_of_key(dropped, clip.fps))
+    return [detail for detail in clip.authored.details if detail not in kept]
+
+
 def keyed(character: Character, clip: Clip, resample: bool) -> Keyed:
     """With `resample`, or at another rate than its original's, every key is on a frame.
 
     Edits are not tracked. The original is sampled again, and compared channel by channel.
     """
     if clip.authored is None:
-        return Keyed(_afresh(character, clip))
+        return Keyed(_afresh(character, clip), None, clip.lost)
     source = original.unpacked(clip.authored)
-    animation, authored = _on(character, source)
-    end = source.animation.seconds
+    (animation, authored), end = _on(character, source), source.animation.seconds
     unedited = character.clip(authored, source.fps, curves.frames_to(end, source.fps))
     unedited = unedited.at_rate(clip.fps)
     if unedited.frames != clip.frames:  # it has been sped up or slowed down
-        return Keyed(_afresh(character, clip), lost=clip.authored.details)
+        return Keyed(_afresh(character, clip), None, clip.beyond_frames)
+
     is_native = source.model == character.model.checksum
     resample = resample or clip.fps != source.fps
-    seconds = np.arange(clip.frames) / clip.fps
-    new, roughened = {}, []
-    pairs = zip(character.channels(clip), character.channels(unedited), strict=True)
-    for (target, values), (_, before) in pairs:
-        curve, lever, path = authored.get(target), character.lever(target), target[1]
-        if not _differ(values, before, lever, UNCHANGED):
-            if curve and not is_native:
-                new[target] = curve.resampled(clip.fps, clip.frames) if resample else curve
-            continue
-        new[target] = framed(values, path, lever, seconds)
-        if curve and not resample and clip.frames > 1 and original.kinds_of_key([curve], clip.fps):
-            if is_native:
-                edited, rough = (
-                    Curve(
-                        seconds,
-                        np.broadcast_to(part, (clip.frames, part.shape[1])),
-                        LINEAR,
-                        curve.turning,
-                    )
-                    for part in (values, before)
-                )
-                new[target] = _with_detail(edited, rough, curve, end)
-            else:
-                roughened.append(curve)
+    seconds, edited = np.arange(clip.frames) / clip.fps, {}
+    for target, values, before in _edits(character, clip, unedited):
+        curve = authored.pop(target, None)
+        is_refinable = is_native and not resample and clip.frames > 1
+        if curve and is_refinable and original.kinds_of_key([curve], clip.fps):
+            after, rough = (
+                Curve(seconds, rows, LINEAR, curve.turning) for rows in (values, before)
+            )
+            edited[target] = _with_detail(after, rough, curve, end)
+        else:
+            edited[target] = framed(values, target[1], character.lever(target), seconds)
+
+    lost = list(clip.lost)
+    if not is_native:
+        animation = animation.with_curves(authored)
+    carried = {id(curve) for curve in animation.curves}
+    dropped = {t: c for t, c in source.animation.by_target().items() if id(c) not in carried}
+    if not is_native:
+        lost += _lost_in_moving(clip, list(dropped.values()), resample)
+    if SCALES in lost and not any(path == "scale" for _, path in dropped):
+        lost.remove(SCALES)  # its frames had no place for them, but its keys have
     if resample:
-        on_frames = [curve.resampled(clip.fps, clip.frames) for curve in animation.curves]
-        animation = animation._replace(curves=list(map(_short_if_constant, on_frames)))
-    kept = {original.EXTRAS, *(original.KINDS_OF_KEY if resample else ())}
-    if len(authored) == len(source.animation.curves):
-        kept |= set(original.KINDS_OF_KEY) - set(original.kinds_of_key(roughened, clip.fps))
-    lost = () if is_native else tuple(d for d in clip.authored.details if d not in kept)
-    return Keyed(animation.with_curves(new), source, lost)
-
-
-def _short_if_constant(curve: Curve) -> Curve:
-    if len(curve.times) > 2 and curve.is_constant:
-        return curve._replace(times=curve.times[[0, -1]], values=curve.values[[0, -1]])
-    return curve
+        animation = animation._replace(curves=[_on_frames(c, clip) for c in animation.curves])
+    return Keyed(animation.with_curves(edited), source, tuple(lost))

@@ -12,7 +12,7 @@ from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.formats.gltf.nodes import Tree, compose, decompose
 from vrcanvas.kernels import Array
 from vrcanvas.motion.quaternions import unit
-from vrcanvas.motion.skeleton import Model, Skeleton
+from vrcanvas.motion.skeleton import Dial, Model, Skeleton
 from vrcanvas.motion.stretch import Scaling
 
 LARGEST_TEXTURE = 2048  # pixels a side
@@ -92,13 +92,13 @@ def _uvs(values: Array, use: Json) -> Array:
 
 
 class _Reader:
-    def __init__(self, model: Model) -> None:
-        self._model, self._asset = model, Asset(model.glb)
+    def __init__(self, glb: bytes, nodes: tuple[int, ...], shapes: tuple[Dial, ...]) -> None:
+        """Its binds lead to joints' frames in the file's units."""
+        self._asset, self._shapes = Asset(glb), shapes
         self._tree = Tree(self._asset)
-        self.rig = rig.Rig(self._tree, model.nodes, model.metres_per_unit)
-        places, turns, _ = decompose(rig.of_joints(self._tree.rest, model.nodes))
-        scale = np.diag([*[model.metres_per_unit] * 3, 1])
-        self._into_joints = _TO_OURS @ scale @ np.linalg.inv(compose(places, turns, np.ones(3)))
+        self.rig = rig.Rig(self._tree, nodes, 1.0)
+        places, turns, _ = decompose(rig.of_joints(self._tree.rest, nodes))
+        self._into_joints = _TO_OURS @ np.linalg.inv(compose(places, turns, np.ones(3)))
         self._textures: dict[int, Texture | None] = {}
         self.surfaces: list[Surface] = []
         self.bones: list[tuple[int, Array]] = []
@@ -136,19 +136,21 @@ class _Reader:
         }
         count = len(columns["POSITION"])
         triangles = _triangles(asset, primitive, count).astype(np.uint32)
-        rows: Array = np.arange(count)
-        if "NORMAL" not in columns:  # then faces are flat, and share no vertices
-            rows, triangles = (
-                triangles.ravel(),
-                np.arange(triangles.size, dtype=np.uint32).reshape(-1, 3),
-            )
-            columns = {name: values[rows] for name, values in columns.items()}
+        if "NORMAL" in columns:  # primitives may share one table of vertices, and use a part each
+            rows, corners = np.unique(triangles, return_inverse=True)
+        else:  # then faces are flat, and share no vertices
+            rows, corners = triangles.ravel(), np.arange(triangles.size)
+        triangles = corners.astype(np.uint32).reshape(-1, 3)
+        columns = {name: values[rows] for name, values in columns.items()}
+        if "NORMAL" not in columns:
             a, b, c = columns["POSITION"].reshape(-1, 3, 3).swapaxes(0, 1)
             columns["NORMAL"] = np.repeat(unit(np.cross(b - a, c - a)), 3, axis=0)
         material = asset.item("materials", primitive["material"]) if "material" in primitive else {}
         look = material.get("pbrMetallicRoughness", {})
         base = look.get("baseColorFactor", (1, 1, 1, 1) if material else (0.6, 0.6, 0.6, 1))
-        colours = np.tile(np.array(base, float).reshape(4), (len(rows), 1))
+        colours = np.tile(
+            np.array(base, float).reshape(4).clip(0, 1).astype(np.float32), (len(rows), 1)
+        )
         colours = np.nan_to_num(colours).clip(0, 1)
         if "COLOR_0" in columns:
             colours[:, : columns["COLOR_0"].shape[1]] *= columns["COLOR_0"]
@@ -184,8 +186,8 @@ class _Reader:
         if not targets:
             return surface
         shapes = morphs.read(self._asset, targets, rows)
-        resting = shapes.moves(np.array(shape_weights(self._asset, node)), len(rows))
-        first = [dial[1:3] for dial in self._model.dials].index(("shape", node))
+        resting = shapes.moves(np.array(shape_weights(self._asset, node)))
+        first = [dial[1:3] for dial in self._shapes].index(("shape", node))
         positions, normals = surface.positions + resting[:, 0], surface.normals + resting[:, 1]
         return surface._replace(
             positions=positions, normals=normals, shapes=shapes, first_dial=first
@@ -203,11 +205,14 @@ def _strongest(columns: dict[str, Array]) -> tuple[Array, Array]:
     return np.take_along_axis(bones, order, axis=1), weights / weights.sum(axis=1, keepdims=True)
 
 
-@functools.lru_cache(maxsize=2)  # loading asks for it several times
+_reader = functools.lru_cache(maxsize=1)(_Reader)  # loading asks several times, at several sizes
+
+
 def read(model: Model) -> Skinned:
-    reader = _Reader(model)
+    reader = _reader(model.glb, model.nodes, tuple(d for d in model.dials if d.kind == "shape"))
     joints = np.array([joint for joint, _ in reader.bones], np.int32)
     binds = np.array([bind for _, bind in reader.bones], np.float32).reshape(-1, 3, 4)
+    binds *= model.metres_per_unit
     stretches = reader.rig.is_uneven or any(dial.kind == "scale" for dial in model.dials)
     return Skinned(reader.surfaces, joints, binds, reader.rig.scaling if stretches else None)
 
@@ -221,9 +226,13 @@ def at_rest(skinned: Skinned, skeleton: Skeleton) -> list[Surface]:
     )
     matrices, posed = matrices @ binds, []
     for surface in skinned.surfaces:
-        own = np.einsum("vb,vbij->vij", surface.weights, matrices[surface.bones.astype(int)])
-        positions = np.einsum("vij,vj->vi", own[..., :3], surface.positions) + own[..., 3]
-        normals = unit(np.einsum("vij,vj->vi", own[..., :3], surface.normals))
+        positions, normals = np.zeros((2, len(surface.positions), 3))
+        for part in rig.batches(len(positions), surface.bones.shape[1]):
+            bones = matrices[surface.bones[part].astype(int)]
+            skin = np.einsum("vb,vbij->vij", surface.weights[part], bones)
+            positions[part] = np.einsum("vij,vj->vi", skin[..., :3], surface.positions[part])
+            positions[part] += skin[..., 3]
+            normals[part] = unit(np.einsum("vij,vj->vi", skin[..., :3], surface.normals[part]))
         posed.append(surface._replace(positions=positions, normals=normals))
     return posed
 

@@ -7,6 +7,8 @@ from vrcanvas.formats.gltf.limits import MAX_NODES
 from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions, stretch
 
+LARGEST = 1e18  # in a transform, so that its square fits float32
+
 
 def compose(translation: Array, rotation: Array, scale: Array) -> Array:
     """Matrices (…, 4, 4)."""
@@ -60,8 +62,8 @@ class Tree:
             np.array, zip(*map(transform_of, nodes), strict=True)
         )
         self.rest = self.world(compose(self.translations, self.rotations, self.scales))
-        if not np.isfinite(self.rest).all():
-            raise GltfError("a node's transform holds NaN or infinity")
+        if not (np.abs(self.rest) < LARGEST).all():
+            raise GltfError("a node's transform holds NaN, infinity or a number near it")
         for scene in asset.all("scenes"):
             for node in scene.get("nodes", ()):
                 asset.item("nodes", node)

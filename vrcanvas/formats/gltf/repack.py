@@ -2,13 +2,14 @@
 
 import copy
 import io
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from vrcanvas.formats.gltf import mending, references
 from vrcanvas.formats.gltf.asset import Asset, GltfError, Json
-from vrcanvas.formats.gltf.builder import INDICES, VERTICES, Builder, bounds, bytes_of
+from vrcanvas.formats.gltf.builder import INDICES, VERTICES, Builder, bounds, bytes_of, digest
 from vrcanvas.formats.gltf.nodes import Tree
 from vrcanvas.kernels import Array
 
@@ -29,6 +30,7 @@ class _Copier:
         self.json = copy.deepcopy({k: v for k, v in asset.json.items() if k not in _REBUILT})
         self.builder.json = self.json
         self._copies: dict[tuple[int, str], int] = {}  # by accessor and what it is used as
+        self._views: dict[tuple[Any, ...], int] = {}
         self._skinnings: dict[tuple[int, ...], Json] = {}
         used = {*asset.json.get("extensionsUsed", ()), *references.extensions_in(self.json)}
         # An unknown extension may refer to any accessor or view, so then all keep their numbers.
@@ -36,14 +38,20 @@ class _Copier:
         if self._keeps_numbers:
             self.builder.copy_views(asset)
             self.json["accessors"] = copy.deepcopy(asset.all("accessors"))
+            for index in range(len(asset.all("accessors"))):
+                asset.stored(index)  # so that a fault is named now, and not on export
 
     def _view(self, values: Array, target: int | None) -> int:
+        """Accessors that have the same data share a view, as they may have in the file."""
         fields = {"target": target} if target else {}
         rows = np.ascontiguousarray(values).view(np.uint8)
-        if target == VERTICES and rows.shape[1] % 4:  # each vertex must begin on a multiple of 4
+        if target == VERTICES:  # each vertex must begin on a multiple of 4
             rows = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4)))
             fields["byteStride"] = rows.shape[1]
-        return self.builder.view(bytes_of(rows), fields)
+        key = (digest(rows), target)
+        if key not in self._views:
+            self._views[key] = self.builder.view(bytes_of(rows), fields)
+        return self._views[key]
 
     def _copy(self, index: int, target: int | None, bounded: bool = False) -> int:
         """An accessor in the type that it has, and sparse if it is."""

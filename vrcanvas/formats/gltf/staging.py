@@ -34,6 +34,7 @@ class _Stage:
         self.builder, self._tolerance, self._metres = Builder(), tolerance, metres_per_unit
         self.curves: dict[Target, Curve] = {}
         self.lost: list[str] = []
+        self.joints = 1  # at most, when it is read back; the first is the scene's
         self._seconds = np.arange(frames) / fps
 
     def _add_root(self, fields: Json, places: Array, turns: Array, always_keyed: bool) -> None:
@@ -61,11 +62,13 @@ class _Stage:
             places, turns, rotations = clip.root, clip.rotations[:, 0], clip.rotations.copy()
             rotations[:, 0] = quaternions.IDENTITY
             clip = replace(clip, root=np.zeros_like(clip.root), rotations=rotations)
-        self.lost += merging.merge(character.asset, self.builder)
+        self.lost += [*clip.beyond_frames, *merging.merge(character.asset, self.builder)]
         animation = keying.keyed(character, replace(clip, authored=None), True).animation
         animation = writer.reduced(animation, character, clip, self._tolerance)
         for (node, path), curve in animation.by_target().items():
             self.curves[first + node, path] = curve
+        above = [] if model.nodes[0] == SCENE else tree.ancestry(model.nodes[0])
+        self.joints += len(model.nodes) + len(above)
         holder = {
             "name": clip.skeleton.space.file or clip.name,
             "children": [first + node for node in tree.shown if tree.parents[node] < 0],
@@ -97,8 +100,7 @@ def of_stage(
     if (nodes := stage.builder.count("nodes")) > limits.MAX_NODES:
         problem = f"the stage has {nodes:,} nodes, and the limit is {limits.MAX_NODES:,}"
         raise GltfError(problem, "export fewer performers at once")
-    # Read back, any of its nodes may become a joint, and so does the scene.
-    writer.require_readable(nodes + 1, sum(len(clip.skeleton.dials) for clip in clips), frames)
+    writer.require_readable(stage.joints, sum(len(clip.skeleton.dials) for clip in clips), frames)
     animation = Animation.empty({"name": "stage"}).with_curves(stage.curves).stating(shot.fps)
     writer.add(animation, shot.fps, keys.pace, stage.builder)
     return writer.Written(stage.builder, stage.lost)

@@ -39,8 +39,8 @@ def export(gait: Gait) -> None:
     )
 
     def write(path: Path) -> None:
-        def written(result: tuple[int, list[str]]) -> None:
-            frames, warnings = result
+        def written(result: tuple[int, list[str]] | None) -> None:
+            frames, warnings = result or (0, [])  # a replay writes nothing
             for warning in warnings:
                 workspace.tell(f"{path.name}: {warning}.")
             workspace.tell(
