@@ -105,10 +105,12 @@ def _moved_to(like: Clip, clip: Clip, order: list[int] | None, lock_feet: bool) 
     target, source = like.skeleton, clip.skeleton
     if order is None:
         retargeting = retarget.between(source, target)
-        result = retargeting.of(clip)
-        if lock_feet and target.anatomy and target.anatomy.on_all_fours:
-            result = retargeting.on_its_paws(result, clip)
-        return footlock.locked(result) if lock_feet else result
+        if not lock_feet:
+            return retargeting.of(clip)
+        # The unlocked clip is given no name here, so that a long one is freed as it is replaced.
+        if target.anatomy and target.anatomy.on_all_fours:
+            return footlock.locked(retargeting.on_its_paws(retargeting.of(clip), clip))
+        return footlock.locked(retargeting.of(clip))
     rotations, offsets, bones = (
         clip.rotations[:, order],
         clip.offsets[:, order],

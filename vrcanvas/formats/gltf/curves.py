@@ -26,9 +26,7 @@ class Curve(NamedTuple):
 
     @property
     def is_constant(self) -> bool:
-        if self.interpolation == CUBIC:
-            return len(self.times) == 1
-        return bool(
+        return self.interpolation != CUBIC and bool(
             (self.values[-1] == self.values[0]).all() and (self.values == self.values[0]).all()
         )
 

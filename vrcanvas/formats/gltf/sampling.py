@@ -8,9 +8,8 @@ from vrcanvas.formats.gltf.animations import Target
 from vrcanvas.formats.gltf.curves import Curve
 from vrcanvas.formats.gltf.rig import Motion, Rig, batches
 from vrcanvas.kernels import Array
+from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.skeleton import Dial
-
-_ANY_TIME = np.zeros(1)
 
 
 def in_batches(
@@ -22,9 +21,10 @@ def in_batches(
     for (node, path), curve in curves.items():
         if node in rig.joint_of and path in still:
             if curve.is_constant:
-                still[path][0, rig.joint_of[node]] = curve.at(_ANY_TIME)[0]
+                still[path][0, rig.joint_of[node]] = curve.values[0]
             else:
                 moving[rig.joint_of[node], path] = curve.snapped(fps)
+    still["rotation"] = unit(still["rotation"])
     moving_paths = {path for _, path in moving} | {"rotation"}
     for batch in batches(frames, len(rig.nodes)):
         seconds = np.arange(batch.start, batch.stop) / fps
