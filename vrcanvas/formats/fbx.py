@@ -8,7 +8,10 @@ from pathlib import Path
 
 from vrcanvas import files
 from vrcanvas.errors import UserError, reason
+from vrcanvas.formats.gltf.animations import target_of
+from vrcanvas.formats.gltf.asset import Json
 from vrcanvas.formats.gltf.builder import Builder
+from vrcanvas.formats.gltf.references import POINTER
 
 VARIABLE = "VRCANVAS_BLENDER"
 PATIENCE = 900  # seconds
@@ -40,11 +43,26 @@ def pace(fps: float) -> float:
     return max(round(fps), 1) / fps
 
 
+def _drop_pointers(document: Json) -> None:
+    """FBX cannot hold them, and Blender's importer fails on some files that declare them."""
+    for animation in document.get("animations", ()):
+        found = ((channel["sampler"], target_of(channel)) for channel in animation["channels"])
+        animation["channels"] = [
+            {"sampler": sampler, "target": {"node": target[0], "path": target[1]}}
+            for sampler, target in found
+            if target
+        ]
+    document["animations"] = [kept for kept in document.get("animations", ()) if kept["channels"]]
+    for listing in ("extensionsUsed", "extensionsRequired"):
+        document[listing] = [name for name in document.get(listing, ()) if name != POINTER]
+
+
 def write(glb: Builder, fps: float, path: Path) -> None:
     """`glb` is timed at the `pace` for this rate."""
     command = [*blender(path), str(files.DATA / "assets" / "blender" / "to_fbx.py"), "--"]
     with tempfile.TemporaryDirectory() as folder, files.replacing(path) as scratch:
         source, made = Path(folder, "clip.glb"), Path(folder, "clip.fbx")
+        _drop_pointers(glb.json)
         glb.write(source)
         try:
             result = subprocess.run(
