@@ -128,7 +128,7 @@ def test_a_folder_converts_as_a_batch_and_one_bad_file_does_not_stop_it(run, tmp
     said = run("convert", "in", "out", "--format", "glb", status=1).err
     assert "2 of 3: walk.bvh" in said and "bad.bvh: line 1" in said and "1 of them" in said
     assert sorted(path.name for path in (tmp_path / "out").rglob("*.*")) == ["jump.glb", "walk.glb"]
-    assert "would replace" in run("convert", "in", "in", status=1).err
+    assert "cannot replace it" in run("convert", "in", "in", status=1).err
 
 
 def test_a_model_with_no_skin_is_bound_with_automatic_weights(run, clips, tmp_path):

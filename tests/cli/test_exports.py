@@ -194,3 +194,9 @@ def test_what_could_not_be_read_back_is_not_written(tmp_path, clips, monkeypatch
     with pytest.raises(UserError, match=r"b\.glb: cannot write it: 11 frames are too many"):
         vrcanvas.save(clip, tmp_path / "b.glb")
     assert not (tmp_path / "b.glb").exists()
+
+
+def test_nor_is_a_bvh_of_too_many_frames(run):
+    clip = vrcanvas.load("flag.gltf")[np.zeros(1_000_001, int)]
+    with pytest.raises(UserError, match="1,000,001 frames, and the limit for BVH is 1,000,000"):
+        vrcanvas.save(clip, "a.bvh")

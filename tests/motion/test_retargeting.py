@@ -90,7 +90,7 @@ def bodies(data):
 
 def test_every_humanoid_plays_on_every_other_within_five_degrees(bodies):
     people = {name: clip for name, clip in bodies.items() if not clip.skeleton.anatomy.on_all_fours}
-    assert len(people) == 17
+    assert len(people) == 18
     for a, source in people.items():
         for b, target in people.items():
             result = retargeted(source.spread(30), target.skeleton)

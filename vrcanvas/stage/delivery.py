@@ -11,8 +11,8 @@ from vrcanvas import files
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
+from vrcanvas.formats.bvh import header as bvh_header
 from vrcanvas.formats.bvh import writer as bvh
-from vrcanvas.formats.bvh.header import MAX_JOINTS as MAX_BVH_JOINTS
 from vrcanvas.formats.gltf import modelling, staging
 from vrcanvas.formats.gltf import writer as gltf
 from vrcanvas.formats.gltf.asset import GltfError
@@ -140,9 +140,14 @@ def _write(
 
 
 def _save_bvh(clip: Clip, path: Path, options: Options) -> None:
-    if (joints := len(clip.skeleton.names)) > MAX_BVH_JOINTS:
-        problem = f"it has {joints:,} joints, and the limit for BVH is {MAX_BVH_JOINTS:,}"
-        raise UserError(f"{path}: {problem}; write .glb")
+    counts = {
+        "joints": (len(clip.skeleton.names), bvh_header.MAX_JOINTS),
+        "frames": (clip.frames + clip.leads_with_rest, bvh_header.MAX_FRAMES),
+    }
+    for things, (count, most) in counts.items():
+        if count > most:  # it could not be read back
+            problem = f"it has {count:,} {things}, and the limit for BVH is {most:,}"
+            raise UserError(f"{path}: {problem}; write .glb")
     space = replace(clip.skeleton.space, up=options.up or clip.skeleton.space.up)
     if options.metres_per_unit:
         space = replace(space, metres_per_unit=options.metres_per_unit * sizing.stage_scale(clip))
