@@ -249,3 +249,10 @@ def test_the_gpu_draws_sparse_morphs_as_if_they_were_built_in(tmp_path):
         outlines.append(np.asarray(Image.open(picture))[..., 3] > 128)
     morphed, built_in, plain = outlines
     assert (morphed != built_in).sum() < 5 and (morphed != plain).sum() > 200
+
+
+def test_data_that_only_extras_refer_to_is_kept(convert):
+    document = gltf_samples.block(1)
+    document["nodes"][0]["extras"] = {"table": gltf.add(document, [3, 1, 4], "SCALAR")}
+    after = convert(document)[1]
+    assert after.accessor(after.json["nodes"][0]["extras"]["table"]).ravel().tolist() == [3, 1, 4]

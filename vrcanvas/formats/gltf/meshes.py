@@ -51,10 +51,10 @@ class Skinned(NamedTuple):
 
 def shape_weights(asset: Asset, node: int) -> list[float]:
     """The resting weight of each morph target of a node's mesh."""
-    own = asset.item("nodes", node)
-    mesh = asset.item("meshes", own["mesh"]) if "mesh" in own else {"primitives": []}
+    fields = asset.item("nodes", node)
+    mesh = asset.item("meshes", fields["mesh"]) if "mesh" in fields else {"primitives": []}
     count = max((len(part.get("targets", ())) for part in mesh["primitives"]), default=0)
-    weights = list(own.get("weights") or mesh.get("weights") or ())
+    weights = list(fields.get("weights") or mesh.get("weights") or ())
     return [float(weight) for weight in (weights + [0] * count)[:count]]
 
 
@@ -113,15 +113,15 @@ class _Reader:
         self.bones.append((joint, (self._into_joints[joint] @ self._tree.rest[node] @ bind)[:3]))
 
     def _add(self, node: int) -> None:
-        asset, own, first = self._asset, self._tree.nodes[node], len(self.bones)
-        skin: Json = asset.item("skins", own["skin"]) if "skin" in own else {"joints": [node]}
+        asset, fields, first = self._asset, self._tree.nodes[node], len(self.bones)
+        skin: Json = asset.item("skins", fields["skin"]) if "skin" in fields else {"joints": [node]}
         binds = np.tile(np.eye(4), (len(skin["joints"]), 1, 1))
         if "inverseBindMatrices" in skin:
             binds = asset.numbers(skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)
         for joint, bind in zip(skin["joints"], binds, strict=True):
             self._bone(joint, bind)
-        for primitive in asset.item("meshes", own["mesh"])["primitives"]:
-            surface = self._surface(node, primitive, "skin" in own)
+        for primitive in asset.item("meshes", fields["mesh"])["primitives"]:
+            surface = self._surface(node, primitive, "skin" in fields)
             if np.linalg.det(self.bones[first][1][:, :3]) < 0:  # a mirror turns faces inside out
                 surface = surface._replace(triangles=surface.triangles[:, ::-1])
             if len(surface.triangles):

@@ -23,6 +23,27 @@ _SIZES |= {"JOINTS": (4,), "WEIGHTS": (4,)}
 _OTHER_IMAGES = {b"RIFF": "image/webp", b"\xabKTX": "image/ktx2"}  # by their first bytes
 
 
+def _has_unknown_references(asset: Asset) -> bool:
+    """Whether something that is not understood may refer to its accessors or views by number.
+
+    That is so of any unknown extension, and of extras if there is data that nothing else uses.
+    """
+    model = {name: table for name, table in asset.json.items() if name not in _REBUILT}
+    used = {*asset.json.get("extensionsUsed", ()), *references.extensions_in(model)}
+    if not all(name.startswith(_WITHOUT_DATA) for name in used):
+        return True
+    if any("extras" in item for item in (*asset.all("accessors"), *asset.all("bufferViews"))):
+        return True
+    if not any("extras" in part for part in references.objects(model)):
+        return False
+    known = {(kind, holder[key]) for holder, key, kind in references.numbered(asset.json)}
+    for animation in asset.all("animations"):
+        for sampler in animation["samplers"]:
+            known |= {("accessors", sampler["input"]), ("accessors", sampler["output"])}
+    tables = ("accessors", "bufferViews")
+    return any((kind, n) not in known for kind in tables for n in range(len(asset.all(kind))))
+
+
 class _Copier:
     def __init__(self, asset: Asset) -> None:
         self._asset, self.builder = asset, Builder()
@@ -32,9 +53,7 @@ class _Copier:
         self._copies: dict[tuple[int, str], int] = {}  # by accessor and what it is used as
         self._views: dict[tuple[Any, ...], int] = {}
         self._skinnings: dict[tuple[int, ...], Json] = {}
-        used = {*asset.json.get("extensionsUsed", ()), *references.extensions_in(self.json)}
-        # An unknown extension may refer to any accessor or view, so then all keep their numbers.
-        self._keeps_numbers = not all(name.startswith(_WITHOUT_DATA) for name in used)
+        self._keeps_numbers = _has_unknown_references(asset)
         if self._keeps_numbers:
             self.builder.copy_views(asset)
             self.json["accessors"] = copy.deepcopy(asset.all("accessors"))
