@@ -17,6 +17,8 @@ GROUPS = (
     "files",
     "characters",
     "exports",
+    "long_captures",
+    "takes",
     "posing",
     "frames",
     "canvas",

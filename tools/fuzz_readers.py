@@ -20,7 +20,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from vrcanvas import files, save
+from vrcanvas import save, writing
 from vrcanvas.cli import demo
 from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls, Key
@@ -126,8 +126,8 @@ def _project(data: bytes, path: Path, dice: random.Random) -> None:
 READERS: dict[str, Callable[[bytes, Path, random.Random], None]] = {
     ".bvh": _bvh,
     ".glb": _glb,
-    files.RECORDING: _input,
-    files.PROJECT: _project,
+    writing.RECORDING: _input,
+    writing.PROJECT: _project,
 }
 
 

@@ -1,4 +1,4 @@
-"""Where vrcanvas finds its own files and the user's, and how it writes safely."""
+"""Where vrcanvas finds its own files and the user's, and how it reads text and tables."""
 
 import errno
 import json
@@ -11,10 +11,7 @@ import platformdirs
 
 from vrcanvas import fields
 from vrcanvas.errors import MALFORMED, UserError, flaw, reason
-from vrcanvas.writing import PROJECT as PROJECT
-from vrcanvas.writing import RECORDING as RECORDING
-from vrcanvas.writing import note_input
-from vrcanvas.writing import replacing as replacing
+from vrcanvas.writing import PROJECT, note_input, replacing
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries assets/, input/ and settings.prc inside the package; a checkout, beside it.
@@ -57,10 +54,6 @@ def _encoding(data: bytes, allowed: tuple[str, ...] = _ENCODINGS) -> str:
 def decode(data: bytes) -> str:
     """Text however it was saved, without its byte order mark. What is not text becomes U+FFFD."""
     return data.decode(_encoding(data), errors="replace")
-
-
-def to_utf8(data: bytes) -> bytes:
-    return decode(data).encode()
 
 
 def open_text(path: Path) -> TextIO:

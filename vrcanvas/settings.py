@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vrcanvas import files
+from vrcanvas import files, writing
 from vrcanvas.errors import UserError, reason
 
 PREFIX = "vrcanvas-"
@@ -43,5 +43,5 @@ def remember(name: str, value: str) -> None:
     path = user_file()
     kept = [line for line in _lines(path) if _entry(line)[0] != name]
     path.parent.mkdir(parents=True, exist_ok=True)
-    with files.replacing(path) as scratch:
+    with writing.replacing(path) as scratch:
         scratch.write_text("\n".join([*kept, f"{name} {value}", ""]), encoding="utf-8")

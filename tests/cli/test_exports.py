@@ -200,3 +200,11 @@ def test_nor_is_a_bvh_of_too_many_frames(run):
     clip = vrcanvas.load("flag.gltf")[np.zeros(1_000_001, int)]
     with pytest.raises(UserError, match="1,000,001 frames, and the limit for BVH is 1,000,000"):
         vrcanvas.save(clip, "a.bvh")
+
+
+def test_a_joint_that_bvh_cannot_name_is_renamed_with_a_word(tmp_path, clips):
+    walk = clips["walk"][:3]
+    skeleton = replace(walk.skeleton, names=["{", *walk.skeleton.names[1:]])
+    with pytest.warns(UserWarning, match="'{' is written as '\\('"):
+        vrcanvas.save(replace(walk, skeleton=skeleton), tmp_path / "a.bvh")
+    assert vrcanvas.load(tmp_path / "a.bvh").skeleton.names[0] == "("

@@ -89,6 +89,14 @@ def test_a_gait_does_not_replace_what_it_starts_from(capsys, source):
     assert "reads that file" in capsys.readouterr().err and everything() == before
 
 
+def test_a_gltfs_texture_is_one_of_its_inputs(capsys, data):
+    shutil.copytree(data / "gltf" / "InterpolationTest", "model")
+    Path("picture.png").symlink_to("model/InterpolationTest_img0.jpg")
+    before = everything()
+    assert main(["render", "model/InterpolationTest.gltf", "-o", "picture.png"]) == 1
+    assert "reads that file" in capsys.readouterr().err and everything() == before
+
+
 def test_a_folder_converted_into_itself_keeps_every_source(capsys):
     before = everything()
     assert main(["convert", "dir", "dir", "--format", "glb"]) == 1

@@ -6,7 +6,7 @@ from itertools import count
 
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
-from vrcanvas.files import PROJECT, is_project
+from vrcanvas.files import is_project
 from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.motion import builtin
@@ -22,6 +22,7 @@ from vrcanvas.stage.act import prepare
 from vrcanvas.stage.tracks import bounce
 from vrcanvas.stage.tracks.track import Track, rig_for
 from vrcanvas.studio.show.booth import HOME
+from vrcanvas.writing import PROJECT
 
 # The records' keys. Clips and cues come after them.
 HERO, LEFT, RIGHT, LION, *HERD = range(1, 10)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vrcanvas import files, writing
+from vrcanvas import writing
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import sound
 from vrcanvas.formats.sound import Sound
@@ -59,7 +59,7 @@ def video(
         raise UserError(
             f"{path}: the project's sound is damaged ({error}); choose it again"
         ) from None
-    with files.replacing(path) as scratch:
+    with writing.replacing(path) as scratch:
         try:
             with av.open(str(scratch), "w", format="mp4") as container:
                 stream = container.add_stream(

@@ -4,7 +4,7 @@ import contextlib
 from argparse import Namespace
 from pathlib import Path
 
-from vrcanvas import files
+from vrcanvas import files, writing
 from vrcanvas.bridges import network
 from vrcanvas.cli.head_start import HeadStart
 from vrcanvas.cli.main import COMMANDS
@@ -25,7 +25,7 @@ def studio(options: Namespace) -> None:
                 "" if path.suffix or len(path.parts) > 1 else f" (commands: {', '.join(COMMANDS)})"
             )
             raise UserError(f"{path}: no such file or folder; check the name{commands}")
-    if options.record and options.record.suffix.lower() != files.RECORDING:
+    if options.record and options.record.suffix.lower() != writing.RECORDING:
         raise UserError(f"{options.record}: a recording's name must end with .input; rename it")
     Overrides.parse(options.source_units, options.source_up)
     chosen = parameters.user_settings()

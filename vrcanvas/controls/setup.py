@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vrcanvas import files
+from vrcanvas import files, writing
 from vrcanvas.controls import space
 from vrcanvas.controls.filters import STRENGTHS
 from vrcanvas.controls.gestures import Span
@@ -127,5 +127,5 @@ def read() -> Setup:
 
 def write(text: str) -> None:
     user_file().parent.mkdir(parents=True, exist_ok=True)
-    with files.replacing(user_file()) as scratch:
+    with writing.replacing(user_file()) as scratch:
         scratch.write_text(text, encoding="utf-8")

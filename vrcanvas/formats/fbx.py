@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from vrcanvas import files
+from vrcanvas import files, writing
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats.gltf.animations import target_of
 from vrcanvas.formats.gltf.asset import Json
@@ -60,7 +60,7 @@ def _drop_pointers(document: Json) -> None:
 def write(glb: Builder, fps: float, path: Path) -> None:
     """`glb` is timed at the `pace` for this rate."""
     command = [*blender(path), str(files.DATA / "assets" / "blender" / "to_fbx.py"), "--"]
-    with tempfile.TemporaryDirectory() as folder, files.replacing(path) as scratch:
+    with tempfile.TemporaryDirectory() as folder, writing.replacing(path) as scratch:
         source, made = Path(folder, "clip.glb"), Path(folder, "clip.fbx")
         _drop_pointers(glb.json)
         glb.write(source)

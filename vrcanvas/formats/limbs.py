@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vrcanvas import fields, files
+from vrcanvas import fields, files, writing
 from vrcanvas.errors import UserError
 from vrcanvas.motion.naming import ROLES
 from vrcanvas.motion.skeleton import Skeleton
@@ -19,7 +19,7 @@ def write(skeleton: Skeleton, path: Path) -> None:
     text = json.dumps(
         {"format": FORMAT, "version": VERSION, "joints": joints}, indent=2, ensure_ascii=False
     )
-    with files.replacing(path) as scratch:
+    with writing.replacing(path) as scratch:
         scratch.write_text(text + "\n", encoding="utf-8")
 
 

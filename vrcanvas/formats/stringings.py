@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from vrcanvas import fields, files
+from vrcanvas import fields, files, writing
 from vrcanvas.errors import MALFORMED, UserError, flaw
 
 EXTENSION, FORMAT, VERSION = ".strings", "vrcanvas-strings", 1
@@ -25,6 +25,6 @@ def read(path: Path) -> Any:
 
 def write(strings: list[dict[str, Any]], path: Path) -> None:
     lines = ",\n".join(json.dumps(string, ensure_ascii=False) for string in strings)
-    with files.replacing(path) as scratch:
+    with writing.replacing(path) as scratch:
         head = f'"format": "{FORMAT}", "version": {VERSION}'
         scratch.write_text(f'{{{head}, "strings": [\n{lines}\n]}}\n', encoding="utf-8")

@@ -293,7 +293,7 @@ def _join_clip(fields: Any, arrays: Arrays) -> Clip:
     )
     bones, tip_offsets = shaped("bones", "f4", joints, 3), shaped("tip_offsets", "f4", tips, 3)
     authored = None
-    if "authored" in arrays:
+    if model and "authored" in arrays:
         authored = Authored(arrays["authored"].tobytes(), tuple(map(str, fields["authored"])))
     return Clip(
         str(fields["name"]),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vrcanvas import files
+from vrcanvas import writing
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
@@ -126,7 +126,7 @@ def _write(
         if is_fbx:
             fbx.write(builder, fps, path)
         else:
-            with files.replacing(path) as scratch:
+            with writing.replacing(path) as scratch:
                 builder.write(scratch)
     except GltfError as error:
         remedy = error.remedy or "open its model's file again"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from vrcanvas.formats.bvh import writer as bvh
 from vrcanvas.formats.gltf import original, references
 from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.motion.clip import Clip
@@ -87,6 +88,8 @@ def warnings(clips: Sequence[Clip], path: Path, lost: Sequence[str]) -> list[str
         lines.append(f"left out, as {kind} cannot hold them: {_listed(beyond)}")
     if lost := [name for name in lost if name not in beyond]:
         lines.append(f"left out, as they could not be carried over: {_listed(lost)}")
+    if kind == "BVH" and (changed_names := bvh.renamed(clips[0].skeleton)):
+        lines.append(changed_names)
     if kind == "FBX" and len(rates := {clip.fps for clip in clips}) > 1:
         lines.append(f"FBX has one rate, so all are at {max(rates):g}")
     return lines

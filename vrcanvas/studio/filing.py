@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from vrcanvas.controls.parameters import EXPORT_WHAT, LOOP
-from vrcanvas.files import PROJECT, is_project
+from vrcanvas.files import is_project
 from vrcanvas.formats import clips, limbs, sound
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.stage import delivery
@@ -21,6 +21,7 @@ from vrcanvas.studio.importer import Importer
 from vrcanvas.studio.messages import OpenProject, SaveAs
 from vrcanvas.studio.tracks.mixer import Mixer
 from vrcanvas.studio.workspace import Workspace
+from vrcanvas.writing import PROJECT
 
 
 class Filing:

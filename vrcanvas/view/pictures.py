@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from vrcanvas import files
+from vrcanvas import writing
 from vrcanvas.controls.space import Placement
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.staging import Shot
@@ -99,7 +99,7 @@ def _straightened(pixels: Array) -> Array:
 
 
 def save(pixels: Array, path: Path) -> None:
-    with files.replacing(path) as scratch:
+    with writing.replacing(path) as scratch:
         Image.fromarray(pixels).save(scratch, "PNG")
 
 

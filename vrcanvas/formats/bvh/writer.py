@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vrcanvas import files
+from vrcanvas import writing
 from vrcanvas.errors import UserError
 from vrcanvas.formats.bvh.header import MAX_FRAMES
 from vrcanvas.formats.conventions import AXES
@@ -80,7 +80,10 @@ def write(clip: Clip, path: Path) -> None:
         channels.append(list(values))
         columns += values.values()
 
-    with files.replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as out:
+    with (
+        writing.replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", newline="\n") as out,
+    ):
         out.writelines(f"{line}\n" for line in _hierarchy(skeleton, channels, to_file, places))
         out.write(f"MOTION\nFrames: {clip.frames}\nFrame Time: {1 / clip.fps:.10f}\n")
         for first in range(0, clip.frames, ROWS_AT_ONCE):

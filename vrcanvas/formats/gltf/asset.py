@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from vrcanvas import files
+from vrcanvas import files, writing
 from vrcanvas.errors import reason
 from vrcanvas.formats.gltf.limits import MAX_BYTES, MAX_ZEROS
 from vrcanvas.kernels import Array
@@ -65,7 +65,7 @@ class Asset:
             chunks = _chunks(data)
             data, self._binary = bytes(chunks.get(JSON_CHUNK, b"")), chunks.get(BINARY_CHUNK)
         try:
-            self.json: Json = json.loads(files.decode(files.to_utf8(data)).rstrip("\0"))
+            self.json: Json = json.loads(files.decode(data).rstrip("\0"))
         except json.JSONDecodeError as error:
             raise GltfError(f"line {error.lineno}: it is not glTF ({error.msg})") from None
         if not isinstance(self.json, dict) or not str(
@@ -102,6 +102,7 @@ class Asset:
             raise outside
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise FileNotFoundError(f"{what}, '{name}', is missing")
+        writing.note_input(path)
         try:
             return path.read_bytes()
         except OSError as error:

@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from vrcanvas import files
+from vrcanvas import files, writing
 from vrcanvas.errors import UserError, reason
 from vrcanvas.instruments.puppet import links
 
@@ -46,6 +46,6 @@ def write(wiring: links.Wiring, path: Path) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UserError(f"{path}: cannot write it ({reason(error)}); check its access") from None
-    with files.replacing(path) as scratch:
+    with writing.replacing(path) as scratch:
         scratch.write_text(links.to_text(wiring), encoding="utf-8")
     return path
