@@ -9,8 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from vrcanvas import writing
-from vrcanvas.errors import UserError
-from vrcanvas.formats.bvh.header import MAX_FRAMES
 from vrcanvas.formats.conventions import AXES
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip, concatenate
@@ -57,9 +55,6 @@ def write(clip: Clip, path: Path) -> None:
     skeleton, space = clip.skeleton, clip.skeleton.space
     if clip.leads_with_rest:
         clip = concatenate([clip.with_frames(*(part[None] for part in skeleton.rest)), clip])
-    if clip.frames > MAX_FRAMES:  # or we could not read it back
-        problem = f"{clip.frames:,} frames, but the limit of a BVH is {MAX_FRAMES:,}"
-        raise UserError(f"{path}: {problem}; use a lower --fps, or a part of it")
     axes = np.array(AXES[space.up], float)
     to_file = axes / space.metres_per_unit
     places = 6 + max(0, round(math.log10(space.metres_per_unit / max(skeleton.size, 1e-3))) + 1)
