@@ -17,6 +17,7 @@ from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.gltf import limits, modelling
+from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.motion.stance import Stance
 from vrcanvas.stage import body, delivery, scenery
 from vrcanvas.stage.act import prepare
@@ -208,3 +209,20 @@ def test_a_joint_that_bvh_cannot_name_is_renamed_with_a_word(tmp_path, clips):
     with pytest.warns(UserWarning, match="'{' is written as '\\('"):
         vrcanvas.save(replace(walk, skeleton=skeleton), tmp_path / "a.bvh")
     assert vrcanvas.load(tmp_path / "a.bvh").skeleton.names[0] == "("
+
+
+def test_a_cycle_still_closes_at_a_rate_that_does_not_divide_it(tmp_path, data):
+    source, output = data / "gltf" / "Fox.glb", tmp_path / "a.glb"
+    assert main(["convert", str(source), str(output), "--clip", "Walk", "--fps", "30"]) == 0
+    before, after = vrcanvas.load(source, clip="Walk"), vrcanvas.load(output)
+    assert after.fps == 30 and 0 < after.duration - before.duration < 1 / 30
+    assert after.world_positions()[-1] == pytest.approx(before.world_positions()[-1], abs=1e-3)
+
+
+def test_step_keys_do_not_slide_in_place(tmp_path, data):
+    output = tmp_path / "a.glb"
+    assert main(["convert", str(data / "reported" / "step.glb"), str(output), "--in-place"]) == 0
+    samplers = Asset(output.read_bytes()).json["animations"][0]["samplers"]
+    assert {sampler["interpolation"] for sampler in samplers} == {"STEP"}
+    places = vrcanvas.load(output).world_positions()[:, -1]
+    assert (np.abs(np.diff(places, axis=0)).max(axis=1) > 1e-5).sum() <= 2

@@ -117,6 +117,7 @@ def test_reading_takes_little_more_memory_than_the_clip(tmp_path, walk):
         (" Head", "Head_2"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*cannot hold every joint")
 def test_any_name_writes_a_file_that_can_be_read(tmp_path, checker, name, written):
     clip = loaded(tmp_path, [TEXT])
     assert writer.renamed(clip.skeleton) is None
@@ -132,3 +133,13 @@ def test_any_name_writes_a_file_that_can_be_read(tmp_path, checker, name, writte
 @pytest.mark.parametrize("name", ["{", "}", "arm {1}"])
 def test_a_brace_is_of_the_name_if_the_next_line_opens_the_joint(tmp_path, name):
     assert loaded(tmp_path, [TEXT.replace("Chest", name)]).skeleton.names[1] == name
+
+
+def test_a_short_row_beside_a_long_one_is_not_taken_for_a_wrapped_one(tmp_path, clips):
+    vrcanvas.save(walk := clips["walk"][:40], path := tmp_path / "a.bvh")
+    lines = path.read_text().splitlines()
+    lines[-20], lines[-19] = lines[-20].partition(" ")[2], f"{lines[-19]} 0"
+    path.write_text("\n".join(lines))
+    read = vrcanvas.load(path)
+    assert "bridged" in read.warnings[0]
+    assert read.world_positions() == pytest.approx(walk.world_positions(), abs=0.02)

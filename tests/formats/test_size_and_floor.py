@@ -219,3 +219,9 @@ def test_neither_the_studio_nor_convert_lowers_a_clip(data, checker, tmp_path, m
     for found in gltf.in_blender(*outputs):
         height = found["poses"][0]["rigs"][0]["LeftFoot"][2] * (0.01 if suffix == "bvh" else 1)
         assert expected > 0.8 and height == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_hand_of_175_units_is_said_to_have_two_readings(tmp_path, data):
+    source, output = data / "reported" / "hand_cm.bvh", tmp_path / "a.bvh"
+    assert main(["convert", str(source), str(output), "--units", "mm"]) == 0
+    assert "in millimetres" in vrcanvas.load(output).warnings[0]

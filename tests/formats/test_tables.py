@@ -154,3 +154,9 @@ def test_the_reported_tables(data):
     )
     assert (whole.fps, blank.fps) == pytest.approx((30, 30), abs=0.02)
     assert paths.read(data / "reported" / "path_title.csv")[1] == [4, 5, 6]
+
+
+def test_a_comma_that_may_part_thousands_or_decimals_is_named(tmp_path):
+    (path := tmp_path / "a.csv").write_text('x (cm),z (cm)\n0,0\n0,"1,200"\n')
+    with pytest.raises(UserError, match=r"line 3: 1,200 could be 1200 or 1\.200"):
+        paths.read(path, "y")

@@ -14,6 +14,7 @@ from vrcanvas.motion.skeleton import Skeleton
 LIFE_SIZE = 1.7  # metres
 FIRST_UNITS = ("cm", "m")
 LONGEST_CHAIN = 4.0  # metres; a bare chain of bones of more units than this is seldom in metres
+FEWEST_ENDS = 4  # of a creature, as against a prop or a limb
 REMEDY = "to change that, use --source-units (in the studio, Units of opened files)"
 _NAMES = {
     "cm": "centimetres",
@@ -83,7 +84,11 @@ def guess(skeleton: Skeleton, person: bool) -> tuple[float, str]:
         readings = ["dm", "m"]
 
     taken, *others = readings
-    if not others or (is_within(taken, sizes.ordinary) and (person or taken in FIRST_UNITS)):
+    # A hand, or a creature that we cannot name, has no usual size to go by.
+    ends = len(skeleton.point_parents) - len({*skeleton.point_parents.tolist()} - {-1})
+    is_unknown = skeleton.anatomy is None and ends >= FEWEST_ENDS
+    is_ordinary = is_within(taken, sizes.ordinary) and (person or taken in FIRST_UNITS)
+    if not others or (is_ordinary and not is_unknown):
         return UNITS[taken], ""
     other = min(others, key=lambda name: not is_within(name, sizes.ordinary))
     said = f"read as {_NAMES[taken]}, it is {metres[taken]:.2f} m {measure}"

@@ -47,7 +47,9 @@ def normalise(clip: Clip, overrides: Overrides) -> Clip:
             skeleton = replace(skeleton, rest=rest)
         skeleton = replace(skeleton, space=replace(skeleton.space, lift=lift))
         result = replace(result, skeleton=skeleton)
-        warnings.append(f"it is mostly under the floor, so it was lifted by {lift:.2f} m")
+        lifted = f"it is mostly under the floor, so it was lifted by {lift:.2f} m"
+        remedy = "" if overrides.up or leads else f"; if {up.upper()} is not up, use --source-up"
+        warnings.append(lifted + remedy)
     return replace(result, leads_with_rest=leads, warnings=tuple(warnings))
 
 

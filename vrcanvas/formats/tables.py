@@ -68,21 +68,26 @@ def read(path: Path, is_heading: Callable[[Row], bool]) -> Table:
         while heading and _is_words(rows[heading - 1]) and rows[heading - 1].cell(1):
             heading -= 1  # the last words may be units, under the names
     if heading is None:
-        return Table([], None, [], _ungrouped(rows))
+        return Table([], None, [], _ungrouped(rows, path))
     start = heading + 1
     while start < len(top) and (_is_words(rows[start]) or {*rows[start].cells} <= {"-", ""}):
         start += 1
     # Tables that were joined end to end repeat their headings.
     values = [row for row in rows[start:] if row.cells != rows[heading].cells]
-    return Table(rows[:heading], rows[heading], rows[heading + 1 : start], _ungrouped(values))
+    return Table(rows[:heading], rows[heading], rows[heading + 1 : start], _ungrouped(values, path))
 
 
-def _ungrouped(rows: list[Row]) -> list[Row]:
+def _ungrouped(rows: list[Row], path: Path) -> list[Row]:
     """Without separators of thousands. Whether 1,200 has one, the table's other numbers say."""
     cells = [cell for row in rows for cell in row.cells]
     if not re.search("[, ']", "".join(cells)):
         return rows
     marks = [mark for mark, pattern in _DECIMAL.items() if any(map(pattern.fullmatch, cells))]
+    for row in () if marks else rows:
+        for cell in row.cells:
+            if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", cell):
+                readings = f"{cell.replace(',', '')} or {cell.replace(',', '.')}"
+                raise UserError(f"{path}: line {row.line}: {cell} could be {readings}; write one")
     if len(marks) != 1:
         return rows
     grouped, separators = _GROUPED[marks[0]], re.compile(rf"[^-+−\d{marks[0]}]")

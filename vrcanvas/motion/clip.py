@@ -159,14 +159,17 @@ class Clip:
         a, b = self.dials[before], self.dials[np.minimum(before + 1, self.frames - 1)]
         return a + (frames - before)[:, None] * (b - a)
 
-    def at_rate(self, fps: float) -> Clip:
+    def at_rate(self, fps: float, to_the_end: bool = False) -> Clip:
+        """If its end falls between two frames, `to_the_end` gives the last pose one more."""
         if fps == self.fps:
             return self
         count = int(self.duration * fps + 1e-6) + 1
+        if to_the_end and self.duration * fps - (count - 1) > 1e-3:
+            count += 1
         if count * len(self.skeleton.names) > MAX_JOINT_FRAMES:
             size = f"{self.duration:.0f} s at {fps:g} fps would be {count:,} frames"
             raise UserError(f"{self.name}: {size}; check its frame time, or use a part of it")
-        sampled = self.sampled(np.arange(count) * (self.fps / fps))
+        sampled = self.sampled(np.minimum(np.arange(count) * (self.fps / fps), self.frames - 1))
         return replace(sampled, fps=fps, authored=self.authored, lost=self.lost)
 
     def moved(self, heading: float, shift: Array) -> Clip:

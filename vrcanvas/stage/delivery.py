@@ -63,6 +63,12 @@ def _in_place(clip: Clip) -> Clip:
     margin = round(3 * SWAY * clip.fps) + 1
     padded = np.pad(path, ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
     travel = contacts.smooth(padded, SWAY * clip.fps)[margin:-margin]
+    # Where the body holds its place, as it does between step keys, nothing may make it slide.
+    moves = np.diff(path, axis=0, prepend=np.inf).any(axis=1)
+    starts = np.flatnonzero(moves)
+    middles = (starts + np.append(starts[1:], clip.frames) - 1) // 2
+    if moves.mean() < 0.5:
+        travel = travel[middles[np.cumsum(moves) - 1]]
     return clip.with_frames(clip.root - travel, clip.rotations, clip.offsets)
 
 
@@ -70,7 +76,9 @@ def finished(clip: Clip, options: Options, onto: Clip | None = None) -> Clip:
     fps = exact_rate(options.fps) if options.fps else clip.fps
     if clip.duration * fps * len((onto or clip).skeleton.names) > MAX_JOINT_FRAMES:
         raise UserError(f"{clip.name}: at {fps:g} frames a second it would be too long; use fewer")
-    result = conform(clip, replace(onto, fps=fps)) if onto else clip.at_rate(fps)
+    # A capture ends anywhere, but a cycle or a keyed animation ends on a pose that matters.
+    result = clip.at_rate(fps, to_the_end=clip.loops or clip.authored is not None)
+    result = conform(result, replace(onto, fps=fps)) if onto else result
     result = footlock.locked(result) if options.lock_feet else result
     result = _in_place(result) if options.in_place else result
     return replace(result, name=clip.name, leads_with_rest=clip.leads_with_rest and not onto)

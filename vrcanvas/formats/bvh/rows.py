@@ -159,7 +159,13 @@ class Rows:
         whole = self._counts == self._width
         if whole.all() or self._cut_line or self._header.frames > self._most:
             return False
-        in_step = not (np.cumsum(self._counts)[whole] % self._width).any()
+        ends = np.cumsum(self._counts)
+        in_step = not (ends[whole] % self._width).any()
+        # A short row beside a long one adds up too. But that line neither lies within a row nor
+        # holds whole ones, which happens only in a file that is wrapped throughout.
+        straddles = (ends - 1) // self._width != (ends - self._counts) // self._width
+        if (straddles & (self._counts % self._width != 0)).any() and whole.mean() > MOST_DAMAGED:
+            return False
         return bool(in_step and self._counts.sum() == self._header.frames * self._width)
 
     def unwrapped(self, stream: TextIO) -> Iterator[tuple[Array, Array]]:

@@ -134,13 +134,17 @@ def keyed(character: Character, clip: Clip, resample: bool) -> Keyed:
     source = original.unpacked(clip.authored)
     (animation, authored), end = _on(character, source), source.animation.seconds
     unedited = character.clip(authored, source.fps, curves.frames_to(end, source.fps))
-    unedited = unedited.at_rate(clip.fps)
+    unedited = unedited.at_rate(clip.fps, to_the_end=clip.duration > unedited.duration)
     if unedited.frames != clip.frames:  # it has been sped up or slowed down
         return Keyed(_afresh(character, clip), None, clip.beyond_frames)
 
     is_native = source.model == character.model.checksum
     resample = resample or clip.fps != source.fps
     seconds, edited = np.arange(clip.frames) / clip.fps, {}
+    travels = [
+        c for (_, path), c in authored.items() if path == "translation" and not c.is_constant
+    ]
+    travels_in_steps = {curve.interpolation for curve in travels} == {STEP}
     for target, values, before in _edits(character, clip, unedited):
         curve = authored.pop(target, None)
         is_refinable = is_native and not resample and clip.frames > 1
@@ -151,6 +155,9 @@ def keyed(character: Character, clip: Clip, resample: bool) -> Keyed:
             edited[target] = _with_detail(after, rough, curve, end)
         else:
             edited[target] = framed(values, target[1], character.lever(target), seconds)
+            is_travel = target[1] == "translation"
+            if (travels_in_steps and is_travel) or (curve and curve.interpolation == STEP):
+                edited[target] = edited[target]._replace(interpolation=STEP)
 
     lost = list(clip.lost)
     if not is_native:
