@@ -362,7 +362,7 @@ def test_a_stringing_is_saved_and_used_again(tmp_path, monkeypatch):
         (tmp_path / "bad.strings").write_text(text.replace('"bar"', '"sky"'))
         for name in ("restring", "load-strings", "entry:bad.strings"):
             hands.click(name)
-        assert "bad.strings: string 1: top cannot be 'sky'" in notices(hands)
+        assert 'bad.strings: string 1: top cannot be "sky"' in notices(hands)
         assert len(track(hands, "Marionette").strings) == 9
         for name in ("load-strings", "entry:windows.strings", "done"):
             hands.click(name)
