@@ -21,7 +21,8 @@ def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:
             found[f"{side.title()} hand"] = "it is not tracked" * (not seen)
     found |= {f"Body {name}": "it is lost" * own.lost for name, own in gear.bodies.all.items()}
     if gear.listening.ports:
-        found[f"OSC on {', '.join(map(str, gear.listening.ports))}"] = ""
+        lost = f"{gear.traffic.lost:,} packets have been lost" if gear.traffic.lost else ""
+        found[f"OSC on {', '.join(map(str, gear.listening.ports))}"] = lost
     if workspace.document.audio:
         found["Sound"] = NO_AUDIO * (not rig.speaker.working)
     found["Saving"] = ""

@@ -9,6 +9,7 @@ from vrcanvas.controls.state import Buzz, Key, Scroll, Text
 from vrcanvas.project.document import Document
 
 NO_TICKET = -1
+LOST, FLOOD = "lost", "flood"  # faults of sound packets: dropped by the system, and by us
 
 
 class Open(NamedTuple):
@@ -95,6 +96,11 @@ class Traffic(NamedTuple):
     sources: list[tuple[str, str, int]]  # each one's address, dialects and packets a second
     rejected: dict[str, int]  # by fault
     latest: str  # the last that was rejected
+
+    @property
+    def lost(self) -> int:
+        """How many were dropped only because there were too many."""
+        return self.rejected.get(LOST, 0) + self.rejected.get(FLOOD, 0)
 
 
 class Command(NamedTuple):

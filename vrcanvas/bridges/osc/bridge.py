@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from pythonosc.osc_message_builder import build_msg
 
 from vrcanvas.bridges.network import Network
-from vrcanvas.bridges.osc import profiles, query
+from vrcanvas.bridges.osc import profiles, query, queues
 from vrcanvas.bridges.osc.connections import Connection
 from vrcanvas.bridges.osc.cue_messages import CueMessages
 from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.ports import Arrival, Ports
 from vrcanvas.bridges.osc.streams import Streams
 from vrcanvas.studio.messages import (
+    FLOOD,
     NO_TICKET,
     Command,
     Effect,
@@ -29,7 +30,7 @@ from vrcanvas.studio.remote import PREFIX
 from vrcanvas.studio.studio import Studio
 
 WORK_RATE, WORK_BURST = 40_000, 3000  # messages a second, and at once, that are read
-MOST_COMMANDS = 200  # in a frame
+MOST_COMMANDS = 200  # in a frame, and as many again of show control
 QTM_RETRY = 2.0  # seconds of silence after which it is asked again
 
 
@@ -48,6 +49,7 @@ class Bridge:
         announces = network.is_open and (network.port, socket.SOCK_STREAM) in self._ports.open
         self._announcement = query.Announcement(network) if announces else None
         self._asked: list[Arrival] = []  # this frame's commands, by their tickets
+        self._taken: Counter[int] = Counter()  # and how many there are of each queue
         self._time, self._allowance, self._qtm_due = 0.0, float(WORK_BURST), 0.0
         self._news: list[Event] = [
             Notice(problem, True) for problem in problems + self._ports.problems
@@ -61,21 +63,21 @@ class Bridge:
 
     def poll(self, time: float) -> list[Event]:
         events, self._news, self._asked = self._news, [], []
+        self._taken.clear()
         decoder, arrivals = self._decoder, self._ports.read(time)
         self._allowance = min(self._allowance + WORK_RATE * (time - self._time), WORK_BURST)
         self._time, decoder.work = time, 0
         if len(arrivals) > 20:  # the quiet are heard first, so that a flood drowns only itself
             counts = Counter(arrival.sender for arrival in arrivals)
             arrivals.sort(key=lambda arrival: counts[arrival.sender])
-        spare = MOST_COMMANDS
+        spare = dict.fromkeys((queues.COMMANDS, queues.SHOW_CONTROL), MOST_COMMANDS)
         for arrival in arrivals:
             if decoder.work >= self._allowance:
-                if not (
-                    spare and len(arrival.data) < 256 and arrival.data.startswith(PREFIX.encode())
-                ):
-                    decoder.meter.reject("flood", arrival.sender)
+                queue = queues.queue_of(arrival.data)
+                if not (spare.get(queue) and len(arrival.data) < 256):
+                    decoder.meter.reject(FLOOD, arrival.sender)
                     continue
-                spare -= 1
+                spare[queue] -= 1
             events += self._commands(arrival, time)
         self._allowance = max(self._allowance - decoder.work, -WORK_BURST / 10)
         if arrivals:
@@ -91,8 +93,10 @@ class Bridge:
             self._qtm_due = time + QTM_RETRY
         commands = []
         for address, _, arguments in self._decoder.feed(data, sender, time):
-            if len(self._asked) == MOST_COMMANDS:
-                self._decoder.meter.reject("flood", sender)
+            queue = queues.queue_of(f"{address}\0".encode())
+            self._taken[queue] += 1
+            if self._taken[queue] > MOST_COMMANDS:
+                self._decoder.meter.reject(FLOOD, sender)
                 continue
             commands.append(
                 Command(

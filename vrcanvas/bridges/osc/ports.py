@@ -9,14 +9,15 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from vrcanvas.bridges.network import Address, Network, family_of
+from vrcanvas.bridges.osc import queues
 from vrcanvas.bridges.osc.connections import Connection
 from vrcanvas.bridges.osc.packets import Rejected
 from vrcanvas.bridges.osc.traffic import Meter
 from vrcanvas.errors import UserError, reason
 
-MOST_READ = 1500  # datagrams from one port in one frame
+MOST_READ, READ_RATE = 1500, 60_000  # datagrams from one queue: in a quick frame, and in a second
 MOST_CLIENTS = 16
-BUFFER = 2**21  # bytes that the system is asked to hold between frames
+BUFFER = 6 * 2**20  # bytes that the system is asked to hold between frames; macOS refuses 8 MB
 
 
 class Arrival(NamedTuple):
@@ -68,12 +69,18 @@ class Ports:
         self._network, self._meter, self._serve = network, meter, serve
         self._selector = selectors.DefaultSelector()
         self._clients: list[Connection] = []
+        self._command_queues: list[socket.socket] = []
+        self._losses, self._last_read = queues.Losses(), 0.0
         self.problems: list[str] = []  # with ports that the studio can do without
         self.open: dict[tuple[int, int], socket.socket] = {}  # by number and kind
         for port, kind, flag in wanted(network):
             try:
                 self.open[port, kind] = bound(network.listen, port, kind, flag)
                 self._selector.register(self.open[port, kind], selectors.EVENT_READ)
+                if kind == socket.SOCK_DGRAM and port != network.vicon_port:
+                    for link in queues.split(self.open[port, kind])[1:]:
+                        self._command_queues.append(link)
+                        self._selector.register(link, selectors.EVENT_READ)
             except UserError as error:
                 if "--listen" in str(error) or (network.insists and port == network.port):
                     self.close()
@@ -82,6 +89,9 @@ class Ports:
 
     def read(self, time: float) -> list[Arrival]:
         arrivals: list[Arrival] = []
+        commands: list[tuple[tuple[int, ...], Arrival]] = []
+        most = max(MOST_READ, round(READ_RATE * min(time - self._last_read, 0.5)))
+        self._last_read = time
         for key, _ in self._selector.select(0) if self.open else ():
             link = key.data or key.fileobj
             if isinstance(link, Connection):
@@ -89,19 +99,28 @@ class Ports:
             elif isinstance(link, socket.socket) and link.type == socket.SOCK_STREAM:
                 self._accept(link)
             elif isinstance(link, socket.socket):
-                arrivals += self._drain(link)
-        return arrivals
+                if link in self._command_queues:
+                    commands += self._drain(link, most)
+                else:
+                    arrivals += (arrival for _, arrival in self._drain(link, most))
+        commands.sort(key=lambda command: command[0])
+        return [*arrivals, *(arrival for _, arrival in commands)]
 
-    def _drain(self, link: socket.socket) -> Iterator[Arrival]:
-        for _ in range(MOST_READ):
+    def _drain(self, link: socket.socket, most: int) -> Iterator[tuple[tuple[int, ...], Arrival]]:
+        """Each packet, after the time at which it came if its queue keeps that."""
+        self._meter.lose(self._losses.since_last_read(link))
+        is_timed = link in self._command_queues
+        for _ in range(most):
             try:
-                data, sender = link.recvfrom(65535)
+                time, data, sender = (
+                    queues.receive_timed(link) if is_timed else ((), *link.recvfrom(65535))
+                )
             except BlockingIOError:
                 return
             except OSError:  # Windows reports here that an earlier reply found nobody
                 continue
             if self._network.allows(sender[0]):
-                yield Arrival(data, sender[:2], link)
+                yield time, Arrival(data, sender[:2], link)
             else:
                 self._meter.reject("not allowed", sender[:2])
 
@@ -139,6 +158,8 @@ class Ports:
                 self._drop(client)
 
     def close(self) -> None:
+        for queue in self._command_queues:
+            queue.close()
         for link in (*self.open.values(), *(client.socket for client in self._clients)):
             link.close()
         self._selector.close()

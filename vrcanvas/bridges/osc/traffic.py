@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from vrcanvas.studio.messages import Traffic
+from vrcanvas.studio.messages import LOST, Notice, Traffic
 
 MOST_SOURCES = 24
 EVERY = 0.5  # seconds between reports
+QUIET = 30.0  # seconds between notices of losses
 FORGOTTEN = 10.0  # seconds
 
 
@@ -22,6 +23,7 @@ class Meter:
         self.rejected: Counter[str] = Counter()
         self._latest = ""
         self._sources: dict[tuple[str, int], _Source] = {}
+        self._noticed = -QUIET
         self._since, self._said = 0.0, Traffic([], {}, "")
 
     def packet(self, sender: tuple[str, int], time: float) -> set[str]:
@@ -39,7 +41,13 @@ class Meter:
         self.rejected[fault] += count
         self._latest = f"{fault}, from {sender[0]} {address[:80]}".strip()
 
-    def report(self, time: float) -> list[Traffic]:
+    def lose(self, count: int) -> None:
+        """Count packets that the system dropped before we could read them."""
+        if count:
+            self.rejected[LOST] += count
+            self._latest = f"{LOST}, as packets came faster than frames could read them"
+
+    def report(self, time: float) -> list[Traffic | Notice]:
         """Now and then, if anything has changed."""
         if (seconds := time - self._since) < EVERY:
             return []
@@ -52,4 +60,8 @@ class Meter:
             own.packets = 0
         before, self._since = self._said, time
         self._said = Traffic(rows, dict(self.rejected), self._latest)
+        if self._said.lost > before.lost and time - self._noticed >= QUIET:
+            self._noticed = time
+            problem = "OSC is arriving faster than it can be read, and packets are being lost"
+            return [self._said, Notice(f"{problem}. Send less, or free the processor.", True)]
         return [] if self._said == before else [self._said]
