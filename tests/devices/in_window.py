@@ -109,3 +109,22 @@ def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
     xdotool("click", 1)
     hands.wait(0.1)
     assert len(studio.workspace.document.curves) == 1
+
+
+def test_a_held_key_acts_once_unless_it_is_one_that_steps(hands):
+    stage = hands.studio.stage
+
+    def held(key):
+        """What the stage was doing in each frame, while X repeated the key."""
+        seen = []
+        xdotool("keydown", key)
+        for _ in range(15):
+            time.sleep(0.1)
+            hands.app.frame()
+            seen.append((stage.playing, stage.lead.time))
+        xdotool("keyup", key)
+        return seen
+
+    playing = stage.playing
+    assert {now for now, _ in held("space")[2:]} == {not playing}
+    assert len({moment for _, moment in held("Right")[2:]}) > 3

@@ -49,7 +49,7 @@ def test_waits_and_follows_keep_time_at_any_frame_rate():
         conductor.fire(conductor.standby, 0.0)
         assert (conductor.current, conductor.standby.number) == ("9", "11")
         for time in np.arange(0, 7, step):
-            began |= {cue.number: time for cue in conductor.due(time, lambda cue: cue.fade)}
+            began |= {cue.number: time for cue, *_ in conductor.due(time, lambda cue: cue.fade)}
         late = np.subtract(list(began.values()), (1, 1.75, 4.75))
         assert (late > -1e-9).all() and (late < step + 1e-9).all() and conductor.current == "10.5"
 

@@ -144,7 +144,8 @@ def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
     assert 0.3 < held == value(p.LEVEL) < 0.7 and not (
         own.levels.voices or mouse.studio.stage.playing
     )
-    assert own.conductor.standby.number == "2"
+    assert own.conductor.standby.number == "3"
+    mouse.key("arrow_up")
     go(mouse, 5.5)
     assert value(p.LEVEL) == 0 and own.levels.voices and mouse.studio.stage.playing
     mouse.key("escape")

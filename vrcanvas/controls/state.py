@@ -37,7 +37,7 @@ class Controls(NamedTuple):
 
 
 class Key(NamedTuple):
-    """A key that went down or repeats, such as "tab" or "ctrl+shift+z"."""
+    """A key that went down, or is held and repeats, such as "tab" or "ctrl+shift+z"."""
 
     name: str
 

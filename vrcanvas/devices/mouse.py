@@ -1,5 +1,6 @@
 """A window's mouse, stylus and keyboard. The mouse is a right hand that points from the camera."""
 
+import re
 from typing import Any
 
 from panda3d import core as p3d
@@ -12,6 +13,8 @@ from vrcanvas.studio import desk
 _WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
 _MODIFIERS = {"control": "ctrl", "meta": "ctrl", "alt": "alt", "shift": "shift"}
 _SIDED = {f"{side}{name}" for side in "lr" for name in _MODIFIERS}
+# Any other key acts once however long it is held, so that a held Space is one GO.
+_REPEATING = re.compile(r"(.*\+)?(arrow_\w+|page_\w+|backspace|[-+=])|ctrl\+(shift\+)?[zy]")
 
 
 def hand_at(camera: Placement, across: float, up: float, left: bool, right: bool) -> Hand:
@@ -35,6 +38,7 @@ class Mouse:
         self._traverser = p3d.DataGraphTraverser()
         self._queue = p3d.EventQueue.get_global_event_queue()
         self._held: set[str] = set()
+        self._keys_down: set[str] = set()
         self._place: tuple[float, float] | None = None
 
     def poll(self, camera: Placement) -> list[tuple[Hand, list[Key | Text | Scroll]]]:
@@ -61,11 +65,16 @@ class Mouse:
                     events = []
             elif event.name != "up" and name in _WHEEL:
                 events.append(Scroll(_WHEEL[name]))
-            elif event.name != "up" and name not in _SIDED:
+            elif event.name == "up":
+                self._keys_down.discard(name)
+            elif name not in _SIDED:
                 held = dict.fromkeys(
                     short for key, short in _MODIFIERS.items() if key in self._held
                 )
-                events.append(Key("+".join([*held, name])))
+                key = "+".join([*held, name])
+                if name not in self._keys_down or _REPEATING.fullmatch(key):
+                    events.append(Key(key))
+                self._keys_down.add(name)
         return [*samples, (self._hand(camera), events)] if events or not samples else samples
 
     def _locate(self) -> None:

@@ -2,9 +2,13 @@
 
 from typing import Any
 
+from vrcanvas.controls import parameters
+from vrcanvas.controls.parameters import Value
 from vrcanvas.project.typed import typed
+from vrcanvas.show.cue import number_of
 
 _PART = (int, list[tuple[int, float, float]], bool, str)  # the last two may be left off
+_LEVELS = dict[str, Value]
 _KINDS: dict[str, Any] = {
     "active": int,
     "brush": int,
@@ -13,6 +17,7 @@ _KINDS: dict[str, Any] = {
     "hidden": list[str],
     "rest": int,
     "room": dict[str, list[float]],
+    "show": tuple[str, list[tuple[str, float, str]], bool, bool, _LEVELS, _LEVELS],
     "span": tuple[float, float],
     "venue": str,
     "viewport": tuple[float, float, float],
@@ -31,6 +36,14 @@ def _is_sound(key: str, value: Any) -> bool:
                     return False
                 if rest and rest[0] and not spans:  # roaming begins from a curve
                     return False
+        case "cue":
+            return all(not number or number == number_of(number) for number in (value[0], value[3]))
+        case "show":
+            reached, pending, _, _, levels, held = value
+            for address, level in (*levels.items(), *held.items()):
+                parameters.at(address).parse(str(level))
+            whys = {why for _, _, why in pending} <= {"fired", "follows", "followed"}
+            return whys and (not reached or reached == number_of(reached))
         case "room":
             named = value.keys() <= {"board", "stage"}
             return named and all(len(own) == 8 and 0.01 < own[7] < 100 for own in value.values())

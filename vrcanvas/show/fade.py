@@ -19,5 +19,8 @@ class Fade(NamedTuple):
             return self.end
         return self.start + (self.end - self.start) * eased((time - self.began) / self.seconds)
 
+    def stopped(self, time: float) -> "Fade":
+        return Fade(self.at(time), self.at(time))
+
     def towards(self, end: float, time: float, seconds: float) -> "Fade":
         return Fade(self.at(time), end, time, seconds)

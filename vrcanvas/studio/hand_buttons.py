@@ -40,6 +40,8 @@ class HandButtons:
             in_air = in_vr or hand.in_air
             among = in_air and tools.mode == "space" and tools.hanging.among(hand, studio.space)
             among |= bool(studio.instrument and studio.instrument.holds(hand))
+            # A performer's hands go everywhere, and must not run the show by brushing the board.
+            pointer.presses_by_touch = not studio.booth.locked
             pointer.update(hand, studio.panel, controls.time, in_air, among)
         if not (studio.pointer.down or studio.sheet.busy or studio.room_tools.busy):
             if main != self._main:

@@ -38,6 +38,7 @@ class Pointer:
         self.gripping = self.gripped = False
         self.primary = self.secondary = False  # true in the frame of the press
         self.flick = (0, 0)  # the stick's direction, in frames when it is pushed or repeats
+        self.presses_by_touch = True  # otherwise a tip on the panel needs the trigger too
         self.reach: float | None = None  # metres along the ray to what it points at
         self._triggered = self._touching = self._above = False
         self._tapped_at: Vector | None = None
@@ -106,6 +107,7 @@ class Pointer:
             self.spot = (x, y)
             # Only a tip that comes from the front presses, and never one that holds the panel.
             lands = self._above and height < TOUCH and not self.gripping
+            lands &= self.presses_by_touch
             self._touching = lands or (self._touching and height < LIFT)
         else:
             aim = self.hand.aim

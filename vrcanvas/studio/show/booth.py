@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
-from vrcanvas.show.fade import Fade
 from vrcanvas.show.screen import Screen
 from vrcanvas.stage.body import Body
 from vrcanvas.studio import messages
@@ -57,11 +56,10 @@ class Booth(Instrument):
     def open(self, opening: messages.Perform) -> None:
         """The screens are dark until the first GO."""
         self.lock(True)
-        self.projecting, self.runner.levels.master = True, Fade(0.0, 0.0)
+        self.projecting = True
         if opening.venue:
             self.workspace.project.set_state("venue", opening.venue)
-        if opening.resume:
-            self.runner.resume()
+        self.runner.open_show(opening.resume)
 
     @property
     def venue(self) -> str:
@@ -154,6 +152,8 @@ class Booth(Instrument):
     def hint(self) -> str:
         if self.played:
             return self.played.hint()
+        if self.locked and self.workspace.in_air:
+            return "The show is locked, so a touch does nothing. Point, and pull the trigger."
         return "Space is GO, and Esc a panic. The arrows choose the cue that stands by." + (
             "" if self.locked else " Set the stage, then press Capture to make a cue of it."
         )

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from vrcanvas.controls import parameters as p
 from vrcanvas.errors import UserError
 from vrcanvas.show import cue as deeds
-from vrcanvas.show.conductor import Conductor
+from vrcanvas.show.conductor import Beginning, Conductor
 from vrcanvas.show.cue import Cue
 from vrcanvas.show.fade import Fade
+from vrcanvas.show.progress import Progress
 from vrcanvas.show.scene import Scene
 from vrcanvas.studio.messages import Outgoing
 from vrcanvas.studio.show import wording
@@ -20,16 +21,23 @@ if TYPE_CHECKING:
     from vrcanvas.studio.studio import Studio
 
 RESTORE = 0.5  # seconds at least, in which a GO brings a dark stage back
+LEVELS_EVERY = 0.25  # seconds between savings of levels, which a fader changes in every frame
 
 
 class Runner:
+    """Carries out the operator's commands, and each cue as its time comes."""
+
     def __init__(self, studio: Studio) -> None:
         self._studio, self._workspace = studio, studio.workspace
         self.conductor, self.scene = Conductor(), Scene()
         self.staging, self.levels = Staging(studio), Levels(studio.workspace)
         self.blackout = self.frozen = self.panicking = False
         self.running = False  # the stage is the show's, and not the project's
+        self.stopped = False
         self._revision = -1
+        self._loading_since: float | None = None  # after a resume, while waits stand still
+        self._saved: Progress | None = None  # set once there is a show to keep track of
+        self._levels_due = 0.0
 
     def sync(self) -> None:
         if (revision := self._workspace.project.revisions["cues"]) != self._revision:
@@ -63,77 +71,125 @@ class Runner:
 
     def start(self, cue: Cue) -> None:
         """One out of turn begins from the stage that the cues before it would have left."""
-        conductor, before = self.conductor, self.conductor.before(cue)
-        reached = [conductor.current, *(own.cue.number for own in conductor.pending)]
-        if not (self.running and before and before[-1].number in reached):
-            self.rebuild(before)
+        conductor = self.conductor
+        if not (self.running and conductor.is_in_turn(cue)):
+            conductor.jump_past(conductor.before(cue))
+            self._rebuild()
         conductor.fire(cue, self._workspace.time)
+        self._loading_since = None
         self.step()
 
-    def rebuild(self, cues: list[Cue]) -> None:
+    def _rebuild(self) -> None:
         """At once, with no messages sent and no sounds but those that loop."""
-        self.conductor.pending, self.running = [], True
-        self.conductor.current = cues[-1].number if cues else ""
+        self.running = True
         self.staging.end_overdub()
         self.levels.release()
         self._workspace.project.reclaim("parameters")
-        self.scene = Scene().after(map(self._playable, cues))
+        self.scene = Scene().after(map(self._playable, self.conductor.on_stage))
         # The audience's stage must be the same whether or not a desk's view scrolls.
         self.levels.set({p.FOLLOW.address: False, **self.scene.values}, 0.0)
         self.levels.voices = {k: v for k, v in self.levels.voices.items() if k in self.scene.loops}
         self.staging.show(self.scene, set(), afresh=True)
 
-    def resume(self) -> None:
-        """At the cue that had been reached when the show last ended, however it ended."""
-        saved, time = self._workspace.document.state.get("cue"), self._workspace.time
-        if not saved or not saved[0]:
+    def open_show(self, resume: bool) -> None:
+        """Dark until the first GO; or else as the show last was, however it ended."""
+        self.sync()
+        self.levels.master = Fade(0.0, 0.0)
+        progress = Progress.from_state(self._workspace.document.state) if resume else None
+        if progress:
+            self._resume(progress)
+        if resume and not self.conductor.current:
             self._workspace.tell("No cue has been fired yet, so the show starts at its top.")
-        elif cue := self.named(str(saved[0])):
-            self.rebuild([*self.conductor.before(cue), cue])
-            self.blackout, self.levels.master = bool(saved[1]), Fade(0.0, 0.0) if saved[2] else FULL
-            for sound in () if saved[2] else self.scene.loops:
-                self.levels.sound(deeds.Sound(sound, "loop"), RESTORE)
-            self.conductor.resume(cue, time, self._length(cue) if not saved[2] else None)
-            if standby := self.conductor.find(saved[3]):
-                self.conductor.stand_by(standby)
+        # Until the operator does something, a show that was started afresh can still be resumed.
+        self._saved = self._progress()
+
+    def _resume(self, progress: Progress) -> None:
+        conductor, levels = self.conductor, self.levels
+        conductor.resume(progress.position, self._workspace.time)
+        if conductor.current:
+            self._rebuild()
+            if not conductor.find(conductor.current):
+                self._workspace.tell(f"Cue {conductor.current}, the last one fired, is gone.", True)
+        levels.restore(progress.levels, progress.held)
+        self.blackout, self.frozen = progress.blackout, progress.frozen
+        levels.master = Fade(0.0, 0.0) if progress.dark else FULL
+        self._loading_since = self._workspace.time
+        if progress.stopped:
+            self._halt()
+        else:
+            self._start_loops()
 
     def reset(self) -> None:
         """Give the stage back to the project, and stand by at the top."""
-        self.rebuild([])
+        self.conductor, self._revision = Conductor(), -1
+        self._rebuild()
         self.levels.release()
         self._workspace.project.reclaim()
-        self.conductor, self._revision = Conductor(), -1
-        self.running = self.panicking = self.blackout = self.frozen = False
-        self.levels.master = FULL
+        self.running = self.panicking = self.blackout = self.frozen = self.stopped = False
+        self.levels.master, self._saved = FULL, None
+        for key in self._progress().to_state():
+            self._workspace.project.set_state(key, None)
         self.sync()
 
     def stop(self) -> None:
         """Waits, fades, sounds and performers all stop where they are, until the next GO."""
-        self.conductor.stop()
+        self._call_off()
+        self._halt()
+
+    def _call_off(self) -> None:
+        """What a cue that a later one overtook would have left is owed to the next GO."""
+        if overtaken := self.conductor.stop():
+            self.scene = Scene().after(map(self._playable, self.conductor.on_stage))
+            addresses = Scene().after(map(self._playable, overtaken)).values
+            self.levels.owe({address: self.scene.values[address] for address in addresses})
+
+    def _halt(self) -> None:
         self.levels.hold()
         self.staging.end_overdub()
         self.levels.voices, self._studio.stage.playing = {}, False
+        self.stopped = True
 
     def panic(self) -> None:
         """Fade picture and sound out, and then stop. A second one does not wait."""
-        time, seconds = self._workspace.time, self._workspace.value(p.PANIC_TIME)
-        self.conductor.stop()
-        self.levels.master = self.levels.master.towards(0.0, time, seconds * (not self.panicking))
-        self.panicking = True
+        time, levels = self._workspace.time, self.levels
+        seconds = 0.0 if self.panicking else self._workspace.value(p.PANIC_TIME)
+        self._call_off()
+        if self._studio.booth.pattern != "off":  # the stage behind it is not for showing
+            self._studio.booth.pattern, seconds = "off", 0.0
+        levels.master, self.panicking = levels.master.towards(0.0, time, seconds), True
 
     def step(self) -> None:
-        conductor, time = self.conductor, self._workspace.time
-        for cue in conductor.due(time, self._length):
-            self._begin(cue)
-        self.levels.step()
+        conductor, workspace, time = self.conductor, self._workspace, self._workspace.time
+        if self._loading_since is not None:
+            conductor.delay(time - self._loading_since)
+            self._loading_since = time if workspace.busy else None
         if self.panicking and self.levels.master.over(time):
             self.panicking = False
-            self.stop()
-        if conductor.current:
-            dark, standby = not self.levels.master.end, conductor.standby
-            self._workspace.project.set_state(
-                "cue", [conductor.current, self.blackout, dark, standby.number if standby else ""]
-            )
+            self._halt()  # a cue that has been fired since the panic began keeps its wait
+        for beginning in conductor.due(time, self._length):
+            self._begin(beginning)
+        self.levels.step()
+        if conductor.current or self._saved:
+            self._save_progress()
+
+    def _progress(self, earlier: Progress | None = None) -> Progress:
+        """With the levels of an `earlier` one, if it is given."""
+        levels = self.levels
+        values = (earlier.levels, earlier.held) if earlier else (levels.off_book, levels.held)
+        position = self.conductor.position(self._workspace.time)
+        stopped = self.panicking or (self.stopped and not self._studio.stage.playing)
+        dark = not levels.master.end
+        return Progress(position, self.blackout, dark, stopped, self.frozen, *values)
+
+    def _save_progress(self) -> None:
+        time = self._workspace.time
+        if time < self._levels_due and self._progress(self._saved) == self._saved:
+            return
+        self._levels_due = time + LEVELS_EVERY
+        if (progress := self._progress()) != self._saved:
+            self._saved = progress
+            for key, value in progress.to_state().items():
+                self._workspace.project.set_state(key, value)
 
     def _playable(self, cue: Cue) -> Cue:
         sound = (
@@ -143,7 +199,7 @@ class Runner:
 
     def _length(self, cue: Cue) -> float:
         document, lengths = self._workspace.document, [cue.fade]
-        for deed in self._playable(cue).deeds:
+        for deed in self._playable(cue._replace(armed=True)).deeds:
             match deed:
                 case deeds.Play(_, clip, False):
                     lengths.append(document.clips[clip].clip.duration)
@@ -155,35 +211,53 @@ class Runner:
                     lengths.append(self._studio.tracks.mixer.end_of(tracks))
         return max(lengths)
 
-    def _begin(self, cue: Cue) -> None:
+    def _begin(self, beginning: Beginning) -> None:
         workspace, levels = self._workspace, self.levels
+        cue = beginning.cue
         for deed in cue.deeds if cue.armed else ():
             if missing := wording.lacking(deed, workspace):
                 workspace.tell(f"Cue {cue.number}: {missing} is gone. The rest goes on.", True)
-        cue = self._playable(cue)
-        self.scene, self.panicking, self._studio.stage.playing = (
-            self.scene.after([cue]),
-            False,
-            True,
-        )
-        if not levels.master.end:
+        # The stage is the sum of the cues in their own order, whenever each of them began.
+        cue, skipped = self._playable(cue), list(map(self._playable, beginning.skipped))
+        later = list(map(self._playable, beginning.later))
+        self.scene, since = self.scene.after([*skipped, cue, *later]), Scene().after(later)
+        values = Scene().after([*skipped, cue]).values
+        values = {address: values[address] for address in values if address not in since.values}
+        if not cue.armed:  # it wakes nothing; what it passed over is owed to the next that does
+            levels.owe(values)
+            return
+        self.stopped, self.panicking, self._studio.stage.playing = False, False, True
+        if levels.master.end < 1:
             levels.master = levels.master.towards(1.0, workspace.time, max(cue.fade, RESTORE))
-        levels.set(Scene().after([cue]).values, cue.fade)
-        again = {
-            key
-            for deed in cue.deeds
-            if isinstance(deed, deeds.Play) and not deed.loop
-            for key in deed.performers
-        }
-        again |= {deed.performer for deed in cue.deeds if isinstance(deed, deeds.Mix)}
-        self.staging.show(self.scene, again, afresh=False)
+        levels.set(values, cue.fade)
+        self.staging.show(self.scene, _restarted(cue) - since.roles.keys(), afresh=False)
         for deed in cue.deeds:
             match deed:
-                case deeds.Sound():
-                    levels.sound(deed, cue.fade)
-                case deeds.Overdub():
+                case deeds.Sound(sound, how):
+                    if how == "once" or (how == "loop") == (sound in self.scene.loops):
+                        levels.sound(deed, cue.fade)
+                case deeds.Overdub(performer) if performer not in since.roles:
                     self.staging.begin_overdub(deed)
                 case deeds.Send():
                     workspace.effects.append(Outgoing(*deed))
-        for sound in self.scene.loops - levels.voices.keys():  # after a jump or a stop
-            levels.sound(deeds.Sound(sound, "loop"), RESTORE)
+        for sound, voice in list(levels.voices.items()):  # that a skipped cue would have stopped
+            if voice.loops and voice.gain.end and sound not in self.scene.loops:
+                levels.sound(deeds.Sound(sound, "stop"), cue.fade)
+        self._start_loops()
+
+    def _start_loops(self) -> None:
+        """Those that should be playing and are not, as after a jump or a stop."""
+        for sound in self.scene.loops - self.levels.voices.keys():
+            self.levels.sound(deeds.Sound(sound, "loop"), RESTORE)
+
+
+def _restarted(cue: Cue) -> set[int]:
+    """The performers who begin again from the top, even if their role is as it was."""
+    performers: set[int] = set()
+    for deed in cue.deeds:
+        match deed:
+            case deeds.Play(playing, _, False):
+                performers.update(playing)
+            case deeds.Mix(performer):
+                performers.add(performer)
+    return performers
