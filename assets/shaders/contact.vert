@@ -8,7 +8,7 @@ out float v_strength;
 
 void main() {
     vec3 joint = p3d_Vertex * bone(spot.w);
-    float height = max(joint.z, 0.0) / spot.z;
+    float height = max(joint.z, 0.0) / max(spot.z, 1e-9);
     v_corner = spot.xy;
     v_strength = 0.55 / (1.0 + 1.2 * height * height);
     vec2 corner = joint.xy + spot.xy * spot.z * (1.0 + 0.15 * height);

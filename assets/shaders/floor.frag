@@ -23,7 +23,7 @@ void main() {
     for (int i = 0; i < 2; i++) {
         float off = abs(length(at - rings[i].xy) - rings[i].z);
         float edge = fwidth(off) + 1e-4;
-        light = mix(light, vec3(0.95, 0.62, 0.06), rings[i].w * smoothstep(0.012 + edge, 0.012 - edge, off));
+        light = mix(light, vec3(0.95, 0.62, 0.06), rings[i].w * ease(0.012 + edge, 0.012 - edge, off));
     }
-    colour = vec4(to_screen(light), smoothstep(1.0, 0.75, out_from_centre) * (1.0 - shadows) * (1.0 - keyed));
+    colour = vec4(to_screen(light), ease(1.0, 0.75, out_from_centre) * (1.0 - shadows) * (1.0 - keyed));
 }

@@ -4,6 +4,6 @@ in vec3 v_normal, v_to_eye;
 out vec4 colour;
 
 void main() {
-    float edge = 1.0 - abs(dot(normalize(v_normal), normalize(v_to_eye)));
+    float edge = 1.0 - abs(dot(unit(v_normal), unit(v_to_eye)));
     colour = vec4(ghost.rgb, ghost.a * (0.3 + 0.9 * edge * edge));
 }

@@ -14,7 +14,7 @@ uniform vec4 look[5];
 uniform mat4 shadow_matrix;    // from the floor's coordinates to the shadow map's, 0 to 1
 uniform sampler2DShadow shadow_map;
 
-vec3 to_linear(vec3 colour) { return pow(colour, vec3(2.2)); }
+vec3 to_linear(vec3 colour) { return power(colour, 2.2); }
 
 // 1 under a sky, and 0 before the curtain.
 float outdoors() { return min(50.0 * zenith.b / (horizon.b + 0.01), 1.0) * (1.0 - min(curtain, 1.0)); }
@@ -25,7 +25,7 @@ vec3 ground_haze() { return horizon / (1.0 + outdoors() * (2.0 + 6.0 * horizon.r
 // The dither keeps dark gradients from banding.
 vec3 to_screen(vec3 colour) {
     float dither = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.0671, 0.00584)))) - 0.5;
-    return pow(colour, vec3(1.0 / 2.2)) + dither / 255.0;
+    return power(colour, 1.0 / 2.2) + dither / 255.0;
 }
 
 // How much of the key light reaches a point; `blur` is in metres.
@@ -36,6 +36,7 @@ float lit(vec3 point, float blur) {
         vec2(0.95, 0.2), vec2(-0.2, 0.95), vec2(-0.95, -0.2), vec2(0.2, -0.95),
         vec2(0.28, 0.4), vec2(-0.4, 0.28), vec2(-0.28, -0.4), vec2(0.4, -0.28));
     float sum = 0.0;
-    for (int i = 0; i < 8; i++) sum += texture(shadow_map, at + vec3(taps[i] * blur / 14.0, 0.0));
+    // `texture` needs derivatives, which are undefined once a neighbouring pixel has returned.
+    for (int i = 0; i < 8; i++) sum += textureLod(shadow_map, at + vec3(taps[i] * blur / 14.0, 0.0), 0.0);
     return sum / 8.0;
 }

@@ -21,7 +21,7 @@ mat3x4 skinning(vec4 joints, vec4 weights) {
 vec3 posed_normal(vec3 normal, mat3x4 pose) {
     vec3 x = pose[0].xyz, y = pose[1].xyz, z = pose[2].xyz;
     mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
-    return normalize(normal * cofactors) * (dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0);
+    return unit(normal * cofactors) * (dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0);
 }
 
 // How far the morph targets move this vertex (column 0) and its normal (column 1).

@@ -9,6 +9,6 @@ void main() {
     float off = length(vec2(max(abs(v_within.x) - v_half, 0.0), from_line));
     // Pieces of a line are shaded across it only, so that they run together.
     float round_off = v_half > 1e-3 ? from_line : off;
-    float shade = 0.55 + 0.5 * sqrt(max(1.0 - round_off * round_off, 0.0));
+    float shade = 0.55 + 0.5 * square_root(1.0 - round_off * round_off);
     colour = vec4(v_paint.rgb * shade * (1.0 - 0.85 * shadows), v_paint.a * clamp((1.0 - off) / (fwidth(off) + 1e-4), 0.0, 1.0));
 }

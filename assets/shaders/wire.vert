@@ -11,10 +11,10 @@ flat out vec4 v_paint;
 
 void main() {
     vec3 a = (p3d_ModelViewMatrix * p3d_Vertex).xyz, b = (p3d_ModelViewMatrix * vec4(other.xyz, 1.0)).xyz;
-    vec3 to_eye = normalize(-(a + b)), line = b - a - to_eye * dot(b - a, to_eye);
+    vec3 to_eye = unit(-(a + b)), line = b - a - to_eye * dot(b - a, to_eye);
     float span = length(line);
-    vec3 along = span > 1e-6 ? line / span : normalize(cross(to_eye, vec3(0.3, 0.9, 0.1)));
-    float radius = other.w * length(p3d_ModelViewMatrix[0].xyz);
+    vec3 along = span > 1e-6 ? line / span : unit(cross(to_eye, vec3(0.3, 0.9, 0.1)));
+    float radius = max(other.w * length(p3d_ModelViewMatrix[0].xyz), 1e-9);
     v_half = span / 2.0 / radius;
     v_within = corner * vec2(v_half + 1.0, 1.0);
     v_paint = paint;

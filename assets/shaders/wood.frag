@@ -7,7 +7,7 @@ in vec3 v_shadowed, v_normal, v_to_eye, v_grain, v_tint;
 out vec4 colour;
 
 void main() {
-    vec3 normal = normalize(v_normal), to_eye = normalize(v_to_eye), g = v_grain;
+    vec3 normal = unit(v_normal), to_eye = unit(v_to_eye), g = v_grain;
     float wander = 0.004 * sin(g.z * 17.0 + g.x * 31.0) + 0.002 * sin(g.z * 43.0 + g.y * 57.0);
     float rings = (length(g.xy) + 0.045 * g.z + wander) * 520.0;
     float figure = sin(rings + 1.3 * sin(rings * 0.37)) * clamp(1.2 - 0.5 * fwidth(rings), 0.0, 1.0);
@@ -23,8 +23,8 @@ void main() {
     float key = clamp((facing + 0.2) / 1.2, 0.0, 1.0) * mix(1.0, lit(v_shadowed, 0.018), 0.8 * on_stage);
     vec3 ambient = mix(vec3(0.13, 0.085, 0.06), vec3(0.2, 0.2, 0.24), normal.z * 0.5 + 0.5);
     float front = max(dot(normal, to_eye), 0.0);
-    float varnish = pow(max(dot(normal, normalize(key_direction + to_eye)), 0.0), 36.0);
-    vec3 rim = vec3(0.5, 0.56, 0.75) * pow(1.0 - front, 3.0) * smoothstep(0.3, -0.6, facing) * 0.22;
+    float varnish = power(max(dot(normal, unit(key_direction + to_eye)), 0.0), 36.0);
+    vec3 rim = vec3(0.5, 0.56, 0.75) * power(1.0 - front, 3.0) * ease(0.3, -0.6, facing) * 0.22;
     vec3 lamp = mix(KEY, key_colour, on_stage);
     float soft = mix(1.0, fill, on_stage);
     vec3 light = albedo * (0.95 * lamp * key + soft * (ambient + 0.12 * front)) + lamp * varnish * key * 0.14 + soft * rim;

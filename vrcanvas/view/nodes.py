@@ -23,7 +23,8 @@ def shader(vertex: str, fragment: str) -> Any:
         text = (files.DATA / "assets" / "shaders" / name).read_text(encoding="utf-8")
         return re.sub(r"(?m)^#include (\S+)$", lambda match: source(match[1]), text)
 
-    stages = (f"#version 330\n{source(name)}" for name in (f"{vertex}.vert", f"{fragment}.frag"))
+    preamble = f"#version 330\n{source('defined.glsl')}"
+    stages = (preamble + source(name) for name in (f"{vertex}.vert", f"{fragment}.frag"))
     return p3d.Shader.make(p3d.Shader.SL_GLSL, *stages)
 
 
