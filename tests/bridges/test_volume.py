@@ -43,9 +43,11 @@ def from_osc(received):
 
 
 def from_multivox(stream):
+    """Its receiver's drawing thread dies on a broken record, or a voxel outside its fixed grid."""
     while len(stream) >= 8 and len(stream) >= 8 + (length := int.from_bytes(stream[4:8])):
         assert stream[:4] == b"\xff" * 4
         records, stream = gzip.decompress(stream[8 : 8 + length]), stream[8 + length :]
+        assert (np.frombuffer(records, np.uint8).reshape(-1, 4)[:, :3] < (128, 128, 64)).all()
     return {*struct.iter_unpack("4B", records)}
 
 
@@ -118,6 +120,20 @@ def test_strings_and_guiding_arrows_are_in_the_volume_and_it_moves(tmp_path):
     assert strings[:, 2].max() > 2 * 128 / 4.4
     hands.frame(Command("/volume/across", 1.1, 0))
     assert lit(voxels.WHITE)[:, 0].mean() == pytest.approx(strings[:, 0].mean() - 32, abs=1.5)
+
+
+@pytest.mark.parametrize("size", ["128x128x64", "64x32x16", "129x8x8", "8x256x8", "128x128x65"])
+def test_multivox_is_sent_only_what_fits_it_and_that_is_centred(size):
+    flags = {"volume-to": f"multivox://127.0.0.1/{size}"}
+    if size not in ("128x128x64", "64x32x16"):
+        with pytest.raises(UserError, match="128x128x64 voxels and no more"):
+            network.parse(settings.read(), flags)
+        return
+    (display,) = network.parse(settings.read(), flags).displays
+    grid = np.zeros(display.size, np.uint8)
+    grid[0, 0, 0] = grid[-1, -1, -1] = voxels.WHITE
+    lowest, highest = np.array(sorted(from_multivox(packets.multivox(grid))))
+    assert (lowest + highest)[:3].tolist() == [127, 127, display.size[2] - 1]
 
 
 def test_a_cube_may_be_wired_any_way():

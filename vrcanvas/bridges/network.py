@@ -2,6 +2,7 @@
 
 import functools
 import ipaddress
+import operator
 import re
 import socket
 from collections.abc import Callable, Mapping
@@ -13,6 +14,7 @@ from vrcanvas.settings import PREFIX
 
 QTM_PORT = 22225
 VOLUME_PORT = 7771
+MULTIVOX_SIZE = (128, 128, 64)  # fixed in its receiver, which a voxel beyond this freezes
 _DISPLAYS = {"osc": VOLUME_PORT, "multivox": 22104, "ddp": 4048}
 NAMES = (
     "osc-port",
@@ -123,6 +125,8 @@ def _display(text: str) -> Display:
     most = 64 if kind == "ddp" else 256
     if not 0 < min(x, y, z) <= max(x, y, z) <= most:
         raise ValueError(f"after the host comes its size, as /16x16x16, with sides up to {most}")
+    if kind == "multivox" and any(map(operator.gt, (x, y, z), MULTIVOX_SIZE)):
+        raise ValueError("Multivox shows 128x128x64 voxels and no more, so leave the size out")
     order = match[4] or "xyz"
     if not re.fullmatch(r"(?i)(-?[xyz]){3}", order) or len({*order.lower()} - {"-"}) < 3:
         raise ValueError("after the size comes its wiring: x, y and z once each, the fastest first")

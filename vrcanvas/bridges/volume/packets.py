@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from pythonosc.osc_message_builder import build_msg
 
+from vrcanvas.bridges.network import MULTIVOX_SIZE
 from vrcanvas.kernels import Array
 from vrcanvas.show import voxels
 
@@ -25,7 +26,11 @@ def osc(grid: Array, frame: int) -> Iterator[bytes]:
 
 
 def multivox(grid: Array) -> bytes:
-    data = zlib.compress(voxels.records_of(grid).tobytes(), 1, wbits=31)  # gzip
+    """A grid smaller than the display's stands in the middle of its floor, on its axis."""
+    records = voxels.records_of(grid)
+    for axis in (0, 1):
+        records[:, axis] += (MULTIVOX_SIZE[axis] - grid.shape[axis]) // 2
+    data = zlib.compress(records.tobytes(), 1, wbits=31)  # gzip
     return b"\xff\xff\xff\xff" + struct.pack(">I", len(data)) + data
 
 
