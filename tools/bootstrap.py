@@ -23,7 +23,7 @@ RUNNING = {
     "libxinerama1": "libXinerama.so.1",
 }
 TESTING = {"xvfb": "Xvfb", "xdotool": "xdotool", "gcc": "gcc", "libc6-dev": "/usr/include/stdio.h"}
-TESTING |= {"liblo-tools": "oscsend", "iproute2": "ip"}
+TESTING |= {"liblo-tools": "oscsend", "iproute2": "ip", "pulseaudio": "pulseaudio"}
 TESTING |= {"chromium": "chromium", "chromium-driver": "chromedriver"}
 
 

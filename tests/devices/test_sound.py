@@ -10,7 +10,7 @@ from panda3d import core as p3d
 from tests.support import needs
 from tests.support.puppets import tone
 from vrcanvas.devices.gamepad import Gamepad
-from vrcanvas.devices.speaker import on_a_sample
+from vrcanvas.devices.sound_player import on_a_sample
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs OpenAL Soft")
 

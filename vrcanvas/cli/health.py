@@ -2,9 +2,10 @@
 
 from vrcanvas.cli.rig import Rig
 from vrcanvas.controls.state import SIDES
+from vrcanvas.devices import speaker
 from vrcanvas.studio.studio import Studio
 
-NO_AUDIO = "no audio device was found, so cues are silent; connect one and start again"
+NO_AUDIO = speaker.NOT_FOUND
 
 
 def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:
@@ -23,8 +24,8 @@ def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:
     if gear.listening.ports:
         lost = f"{gear.traffic.lost:,} packets have been lost" if gear.traffic.lost else ""
         found[f"OSC on {', '.join(map(str, gear.listening.ports))}"] = lost
-    if workspace.document.audio:
-        found["Sound"] = NO_AUDIO * (not rig.speaker.working)
+    if workspace.document.audio or studio.tracks.mixer.sound:
+        found["Sound"] = rig.speaker.problem
     found["Saving"] = ""
     if not workspace.saved:
         found["Saving"] = f"changes do not reach the {'project' if workspace.saving else 'disk'}"

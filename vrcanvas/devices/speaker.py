@@ -1,16 +1,16 @@
-"""Plays the project's sound in time with the tracks, and the metronome."""
+"""Plays the project's sound in time with the tracks, the cues' sounds, and the metronome."""
 
 import tempfile
+import time
 import wave
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from panda3d import core as p3d
 
-from vrcanvas.devices.quiet import quietly
+from vrcanvas.devices.sound_output import SoundOutput
+from vrcanvas.devices.sound_player import Playback
 from vrcanvas.errors import reason
 from vrcanvas.formats import sound
 from vrcanvas.kernels import Array
@@ -18,173 +18,157 @@ from vrcanvas.studio.messages import Notice
 from vrcanvas.studio.show.levels import Levels
 from vrcanvas.studio.tracks.tracks import Tracks
 
-ADRIFT = 0.06  # seconds from the timeline at which the sound is cued again
 CLICK_RATE, CLICK_SECONDS = 44100, 0.05
+JUMP = 0.005  # seconds by which the timeline must move for its sound to be cued again
 NO_DEVICE = "No audio device was found, so sound and clicks are silent. Videos still get the sound."
+NOT_FOUND = "no audio device was found, so cues are silent; connect one"
 
 
-def _write(path: Path, samples: Array, rate: int) -> Path:
+def _write(path: Path, samples: Array, rate: int) -> Playback:
     with wave.open(str(path), "wb") as file:
         file.setparams((2, 2, rate, 0, "NONE", ""))
         file.writeframes(samples.data.cast("B"))
-    return path
+    return Playback(str(path), rate, len(samples) / rate, began=0.0)
 
 
-def _decode(own: sound.Sound, path: Path) -> tuple[Path, int]:
+def _decode(source: sound.Sound, path: Path) -> Playback:
     """As plain WAV, in which a seek is exact. The decoder and the disk work without the GIL."""
-    samples, rate = sound.samples(own.data)
-    return _write(path, samples, rate), rate
+    return _write(path, *sound.samples(source.data))
 
 
-def on_a_sample(time: float, rate: int) -> float:
-    """Panda3D seeks a WAV by bytes from a float32, and from the middle of a sample plays noise."""
-    near = np.float32(time)
-    while not 0.1 < float(near) * rate * 4 % 4 < 0.9:
-        near = max(np.nextafter(near, np.float32(np.inf)), near + np.float32(0.1 / rate))
-    return float(near)
+def _write_click(path: Path, hertz: int) -> Playback:
+    times = np.arange(int(CLICK_RATE * CLICK_SECONDS)) / CLICK_RATE
+    tone = 20000 * np.sin(2 * np.pi * hertz * times) * np.exp(-90 * times)
+    return _write(path, np.repeat(tone[:, None], 2, axis=1).astype("<i2"), CLICK_RATE)
 
 
 class Speaker:
-    def __init__(self) -> None:
-        self._manager: Any = None
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
-        self._pool = ThreadPoolExecutor(1, "sound")
-        self._wanted: sound.Sound | None = None
-        self._decoding: Future[tuple[Path, int]] | None = None
-        self._rate = CLICK_RATE
-        self._voice: Any = None
-        self._ticks: list[Any] = []
-        self._clicks, self._decoded, self._told = 0, 0, False
-        self._cued: tuple[float, float, float] | None = (
-            None  # the clock and the timeline then, and the rate
-        )
-        self._cue_sounds: dict[sound.Sound, Any] = {}  # a future, and then a voice
-        self._serials: dict[sound.Sound, int | None] = {}
-        self._open()  # now, as it is too slow for a frame
+    """Works out what should be heard, and tells the user when the device comes and goes."""
 
-    def _load(self, path: Path, mode: int) -> Any:
-        source = p3d.WavAudio(p3d.Filename.from_os_specific(str(path)))
-        return self._manager.get_sound(source, False, mode)
-
-    def _open(self) -> None:
-        p3d.load_prc_file_data("speaker", "audio-library-name p3openal_audio")
-        with quietly():  # ALSA and OpenAL write a page about each device that is not there
-            self._manager = p3d.AudioManager.create_AudioManager()
-        if self._manager.is_valid():
-            self._folder = tempfile.TemporaryDirectory(
-                prefix="vrcanvas-", ignore_cleanup_errors=True
-            )
-            times = np.arange(int(CLICK_RATE * CLICK_SECONDS)) / CLICK_RATE
-            for hertz in (1000, 1500):
-                tone = 20000 * np.sin(2 * np.pi * hertz * times) * np.exp(-90 * times)
-                stereo = np.repeat(tone[:, None], 2, axis=1).astype("<i2")
-                path = _write(Path(self._folder.name, f"{hertz}.wav"), stereo, CLICK_RATE)
-                self._ticks.append(self._load(path, p3d.AudioManager.SM_sample))
+    def __init__(self, wait: bool = True) -> None:
+        """Without `wait`, it is `loading` until the first try at a device is over."""
+        self._folder = tempfile.TemporaryDirectory(prefix="vrcanvas-", ignore_cleanup_errors=True)
+        self._output = SoundOutput()
+        self._pool, self._file_count = ThreadPoolExecutor(1, "sound"), 0
+        self._click_files = [
+            self._pool.submit(_write_click, self._new_path(), hertz) for hertz in (1000, 1500)
+        ]
+        self._cue_files: dict[sound.Sound, Future[Playback] | None] = {}  # None if it is damaged
+        self._cue_starts: dict[int, float] = {}  # by each voice's serial number
+        self._cues: list[Playback] = []
+        self._track_sound: sound.Sound | None = None
+        self._track_file: Future[Playback] | None = None
+        self._track: Playback | None = None
+        self._track_cued = 0.0  # by the studio's clock
+        self._click: Playback | None = None
+        self._click_count = 0
+        self._is_used = self._told_of_silence = False
+        self._last_device: str | None = None
+        if wait:
+            self._output.tried.wait()
 
     @property
     def working(self) -> bool:
-        return self._folder is not None
+        return self._output.device is not None
+
+    @property
+    def problem(self) -> str:
+        """Why nothing can be heard. Empty if all is well."""
+        if self.working or not self._output.tried.is_set():
+            return ""
+        return f"{self._last_device} is lost; connect it again" if self._last_device else NOT_FOUND
 
     @property
     def loading(self) -> bool:
-        return any(isinstance(own, Future) for own in self._cue_sounds.values())
+        files = filter(None, self._cue_files.values())
+        return not (self._output.tried.is_set() and all(file.done() for file in files))
+
+    def _new_path(self) -> Path:
+        self._file_count += 1
+        return Path(self._folder.name, f"sound {self._file_count}.wav")
+
+    def _decoding(self, source: sound.Sound) -> Future[Playback]:
+        return self._pool.submit(_decode, source, self._new_path())
 
     def play_cues(self, audio: Mapping[int, sound.Sound], levels: Levels) -> list[Notice]:
-        """Every sound is decoded beforehand, so that its cue need not wait."""
-        if self._folder is None or not (audio or self._cue_sounds):
-            return []
-        notices, loaded = [], self._cue_sounds
-        for own in loaded.keys() - audio.values():
-            if (voice := loaded.pop(own)) and not isinstance(voice, Future):
-                voice.stop()
-        for key, own in audio.items():
-            if own not in loaded:
-                self._decoded += 1
-                path = Path(self._folder.name, f"sound {self._decoded}.wav")
-                loaded[own] = self._pool.submit(_decode, own, path)
-            if isinstance(loaded[own], Future) and loaded[own].done():
-                try:
-                    loaded[own] = self._load(loaded[own].result()[0], p3d.AudioManager.SM_stream)
-                except (OSError, ValueError) as error:
-                    loaded[own] = None
-                    notices.append(Notice(f"{own.name} cannot be played ({reason(error)}).", True))
-            if (voice := loaded[own]) is None or isinstance(voice, Future):
+        """Every sound is decoded beforehand, so that its cue need not wait. Call `update` next."""
+        notices, files, self._cues = [], self._cue_files, []
+        self._is_used |= bool(audio)
+        self._cue_starts = {
+            voice.serial: self._cue_starts.get(voice.serial) or time.perf_counter()
+            for voice in levels.voices.values()
+        }
+        for source in files.keys() - audio.values():
+            del files[source]
+        for key, source in audio.items():
+            if source not in files and self.working:
+                files[source] = self._decoding(source)
+            if not ((file := files.get(source)) and file.done()):
                 continue
-            wanted = levels.voices.get(key)
-            if wanted:
-                voice.set_volume(levels.gain(wanted))
-            if self._serials.get(own) != (wanted and wanted.serial):
-                self._serials[own] = wanted and wanted.serial
-                voice.stop()
-                if wanted:
-                    voice.set_loop(wanted.loops)
-                    voice.play()
+            try:
+                playback = file.result()
+            except (OSError, ValueError) as error:
+                files[source] = None
+                notices.append(Notice(f"{source.name} cannot be played ({reason(error)}).", True))
+                continue
+            if voice := levels.voices.get(key):
+                began, volume = self._cue_starts[voice.serial], levels.gain(voice)
+                self._cues.append(playback._replace(began=began, loops=voice.loops, volume=volume))
         return notices
 
     def update(self, tracks: Tracks, now: float) -> list[Notice]:
+        timeline, notices = tracks.timeline, []
+        clicked, self._click_count = timeline.clicks > self._click_count, timeline.clicks
         try:
-            return self._update(tracks, now)
+            self._follow_tracks(tracks, now)
+            if clicked and (click := self._click_files[timeline.accent]).done():
+                self._click = click.result()._replace(began=time.perf_counter())
         except (OSError, ValueError) as error:
-            return [Notice(f"The sound cannot be played ({reason(error)}); free some disk.", True)]
+            self._track_file = None
+            problem = f"The sound cannot be played ({reason(error)}); free some disk."
+            notices.append(Notice(problem, True))
+        self._output.play([*self._cues, *filter(None, (self._track, self._click))])
+        is_wanted_now = clicked or bool(tracks.mixer.sound and tracks.audible)
+        self._is_used |= is_wanted_now
+        return notices + self._news(is_wanted_now)
 
-    def _update(self, tracks: Tracks, now: float) -> list[Notice]:
-        timeline, wanted = tracks.timeline, tracks.mixer.sound
-        clicked, self._clicks = timeline.clicks > self._clicks, timeline.clicks
-        if self._folder is None:
-            wanted = wanted if tracks.audible else None
-            tell, self._told = (
-                not self._told and bool(clicked or wanted),
-                self._told or bool(clicked or wanted),
-            )
-            return [Notice(NO_DEVICE)] * tell
-        if clicked:
-            self._ticks[timeline.accent].play()
-        if wanted is not self._wanted:
-            self._hush()
-            self._wanted, self._voice, self._decoded = wanted, None, self._decoded + 1
-            path = Path(self._folder.name, f"sound {self._decoded}.wav")
-            self._decoding = self._pool.submit(_decode, wanted, path) if wanted else None
-        if self._decoding and self._decoding.done():
-            decoded, self._decoding = self._decoding, None
-            path, self._rate = decoded.result()
-            self._voice = self._load(path, p3d.AudioManager.SM_stream)
-        if (
-            wanted
-            and self._voice
-            and tracks.audible
-            and timeline.rate
-            and 0 <= timeline.time < wanted.seconds
-        ):
-            self._follow(timeline.time, timeline.rate, now)
-        else:
-            self._hush()
-        self._manager.update()
-        return []
-
-    def _follow(self, time: float, rate: float, now: float) -> None:
-        if self._cued:
-            then, began, was = self._cued
-            jumped = abs(began + (now - then) * was - time) > 0.005 or was != rate
-            # A sound card's clock runs a little apart from ours, and a stall can starve it.
-            strayed = now - then > 1 and abs(self._voice.get_time() - time) > ADRIFT
-            if not (jumped or strayed):
+    def _follow_tracks(self, tracks: Tracks, now: float) -> None:
+        timeline, source = tracks.timeline, tracks.mixer.sound
+        if source is not self._track_sound and (self.working or not source):
+            self._track_sound, self._track = source, None
+            self._track_file = self._decoding(source) if source else None
+        file, playing, self._track = self._track_file, self._track, None
+        if not (file and file.done() and source is self._track_sound):
+            return
+        playback = file.result()
+        if not (tracks.audible and timeline.rate and 0 <= timeline.time < playback.length):
+            return
+        if playing and playing.speed == timeline.rate:
+            expected = playing.position + (now - self._track_cued) * playing.speed
+            if abs(expected - timeline.time) <= JUMP:
+                self._track = playing
                 return
-        self._hush()
-        self._voice.set_play_rate(rate)
-        self._voice.set_time(on_a_sample(time, self._rate))
-        self._voice.play()
-        self._cued = (now, time, rate)
+        self._track_cued = now
+        self._track = playback._replace(
+            began=time.perf_counter(), position=timeline.time, speed=timeline.rate, synced=True
+        )
 
-    def _hush(self) -> None:
-        if self._cued:
-            self._voice.stop()
-            self._cued = None
+    def _news(self, is_wanted_now: bool) -> list[Notice]:
+        """A project that has made no sound is not told."""
+        notices = []
+        for device in self._output.changes():
+            if device is None:
+                lost = f"The audio device ({self._last_device}) is lost. Connect it again"
+                notices.append(Notice(f"{lost}, and the sound will carry on.", True))
+            elif self._told_of_silence or self._last_device:
+                notices.append(Notice(f"Sound now plays on {device}."))
+            self._last_device = device or self._last_device
+        if self.problem == NOT_FOUND and is_wanted_now and not self._told_of_silence:
+            self._told_of_silence = True
+            notices.append(Notice(NO_DEVICE))
+        return notices if self._is_used else []
 
     def close(self) -> None:
-        self._hush()
+        self._output.close()
         self._pool.shutdown(cancel_futures=True)
-        self._voice, self._ticks, self._cue_sounds = None, [], {}
-        if self._manager:
-            self._manager.shutdown()
-        if self._folder:
-            self._folder.cleanup()
+        self._folder.cleanup()
