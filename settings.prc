@@ -5,6 +5,9 @@ win-size 1600 900
 window-title vrcanvas
 multisamples 4
 gl-version 3 3
+sync-video true
+# Panda3D stops drawing after this many OpenGL errors, a VR runtime's too. With -1 it stops at one.
+gl-max-errors 1000000000
 textures-power-2 none
 notify-level fatal
 default-directnotify-level error

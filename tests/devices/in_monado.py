@@ -1,6 +1,7 @@
 """Run by test_openxr.py, or singly: python -m tools.monado -m pytest FILE::NAME"""
 
 import contextlib
+import ctypes
 import json
 import os
 import signal
@@ -10,11 +11,13 @@ import time
 
 import numpy as np
 import pytest
+import xr
+from OpenGL import GL
 from PIL import ImageGrab
 
 import vrcanvas
-from tests.support import eyes, shows
-from tests.support.headsets import in_headset, undrawn
+from tests.support import eyes, gl_errors, shows
+from tests.support.headsets import INDEX_GRIP, in_headset, undrawn
 from tests.support.monado_devices import Devices
 from tests.support.studios import line, notices, until
 from tools.scripted import main_job
@@ -31,6 +34,31 @@ from vrcanvas.stage.tracks.track import Track, rig_for
 from vrcanvas.view import theme
 
 CLIENT = [sys.executable, "-m", "vrcanvas"]
+
+
+# The calls in which the OpenXR specification lets a runtime use the program's OpenGL context.
+USING_GL = ("create_session", "destroy_session", "create_swapchain", "begin_frame", "end_frame")
+USING_GL += ("acquire_swapchain_image", "wait_swapchain_image", "release_swapchain_image")
+
+
+@pytest.fixture(autouse=True)
+def strict_runtime(monkeypatch):
+    """Monado leaves no OpenGL errors and ignores the scissor box. SteamVR does neither."""
+
+    def strictly(name, call):
+        def strict_call(*arguments):
+            if name in ("release_swapchain_image", "end_frame"):
+                GL.glGetError()
+                assert not GL.glIsEnabled(GL.GL_SCISSOR_TEST), f"it would crop the eye in {name}"
+            try:
+                return call(*arguments)
+            finally:
+                gl_errors.leave_one()
+
+        return strict_call
+
+    for name in USING_GL:
+        monkeypatch.setattr(xr, name, strictly(name, getattr(xr, name)))
 
 
 @pytest.fixture
@@ -138,8 +166,34 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         assert (np.frombuffer(window, np.uint8).reshape(-1, 3) > 230).all(axis=1).mean() > 0.05
 
 
-def test_hand_joints_become_the_hand_model(devices):
+def test_a_runtime_that_needs_a_newer_opengl_leaves_a_working_desk(monkeypatch, capsys):
+    find, kind = xr.get_instance_proc_addr, xr.PFN_xrGetOpenGLGraphicsRequirementsKHR
+    name = "xrGetOpenGLGraphicsRequirementsKHR"
+
+    @kind
+    def demanding(instance, system, answer):
+        result = ctypes.cast(find(instance, name), kind)(instance, system, answer)
+        answer[0].min_api_version_supported = xr.Version(9, 1, 0)
+        return result
+
+    monkeypatch.setattr(
+        xr, "get_instance_proc_addr", lambda *asked: demanding if name in asked else find(*asked)
+    )
+    with in_headset("auto", None, windowed=True, style="mouse") as hands:
+        assert "needs OpenGL 9.1, which the graphics driver" in capsys.readouterr().err
+        hands.frame()
+        rig = hands.app.rig
+        window = np.frombuffer(rig.graphics.surface.get_screenshot().get_ram_image_as("RGB"), "u1")
+        assert rig.headset is None and (window.reshape(-1, 3) > 230).all(axis=1).mean() > 0.05
+
+
+def test_an_index_grip_and_hand_joints(devices):
     with in_headset("openxr", devices.hold) as hands:
+        with undrawn(hands.app):
+            for force, grips in INDEX_GRIP:
+                hands.held["right"] = {"squeeze": force}
+                hands.wait(0.15)
+                assert hands.studio.pointers["right"].gripping == grips, force
         hands.held = {"left": {"curls": (0, 1, 0, 0, 0)}, "right": {"curls": (0, 0, 0, 1, 1)}}
         hands.wait(0.5)
         for side, curled, thumb in (("left", [1], 1), ("right", [3, 4], -1)):

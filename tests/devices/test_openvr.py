@@ -1,43 +1,27 @@
 """Through Valve's loader and the real bindings, onto a stand-in for SteamVR."""
 
+import contextlib
 import json
 
 import numpy as np
 import openvr
 import pytest
+from panda3d import core as p3d
 
 import vrcanvas
-from tests.support import eyes, needs
-from tests.support.headsets import in_headset, undrawn
+from tests.support import eyes
+from tests.support.headsets import INDEX_GRIP, in_headset, undrawn
 from tests.support.studios import line, notices
-from tools.scripted import main_job
+from tools.scripted import main_job, on_sheet
+from vrcanvas import settings
 from vrcanvas.cli.main import main
+from vrcanvas.cli.rig import Rig
 from vrcanvas.controls import fingers, setup, space
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import Controls, Hand
+from vrcanvas.controls.state import Buzz, Controls, Hand
 from vrcanvas.devices import headset
 from vrcanvas.studio.desk import Desk
-
-
-@pytest.fixture(scope="module")
-def installation(tmp_path_factory):
-    needs.programs("gcc")
-    from tests.support import steamvr
-
-    folder = tmp_path_factory.mktemp("steamvr")
-    return folder, steamvr.build(folder)
-
-
-@pytest.fixture
-def runtime(installation, monkeypatch, tmp_path):
-    from tests.support.steamvr import SteamVr
-
-    for name in ("VR_OVERRIDE", "VR_CONFIG_PATH", "VR_LOG_PATH"):
-        monkeypatch.setenv(name, str(installation[0]))
-    monkeypatch.chdir(tmp_path)
-    stand_in = SteamVr(installation[1])
-    yield stand_in
-    assert not stand_in.failures, stand_in.failures[0]
+from vrcanvas.view import theme
 
 
 def test_the_main_job_with_controllers_alone(runtime, tmp_path):
@@ -80,6 +64,45 @@ def test_every_controller_gives_every_intent(runtime, controller, has_openxr_pos
         assert read.grip.outward((1, 2, 3)) == pytest.approx(grip.outward((1, 2, 3)), abs=1e-5)
         assert getattr(frame, other) == Hand()
     device.close()
+
+
+def test_an_index_grips_at_a_light_squeeze_and_holds_as_it_relaxes(runtime, ray):
+    device = headset.connect("openvr")
+
+    def grips_at(force):
+        runtime.hold(Controls(0, Placement((0, 0, 1.6)), right=Hand(True, squeeze=force)))
+        ray.held["right"] = {"squeeze": device.begin_frame().right.squeeze}
+        ray.wait(0.1)
+        return ray.studio.pointers["right"].gripping
+
+    assert [(force, grips_at(force)) for force, _ in INDEX_GRIP] == INDEX_GRIP
+    device.close()
+
+
+def test_errors_left_for_minutes_on_end_do_not_stop_the_drawing(runtime, ray):
+    """Panda3D looks for errors once a second by its own clock, and by default gives up at 20."""
+    clock = p3d.ClockObject.get_global_clock()
+    with contextlib.closing(Rig(settings.read() | {"multisamples": "0"}, "openvr", False)) as rig:
+        runtime.head = None  # so that these frames have no eyes to draw
+        clock.mode = p3d.ClockObject.M_slave
+        try:
+            for _ in range(25):
+                clock.frame_time += 5
+                rig.wait()
+                rig.eyes.update(rig.frame.eyes)
+                rig.buzz([Buzz("right", 1.0, 0.01)])  # its error is pending as Panda3D draws
+                rig.draw()
+        finally:
+            clock.mode = p3d.ClockObject.M_normal
+            clock.real_time = clock.frame_time
+        runtime.head, runtime.capture = ray.head, True
+        rig.wait()
+        rig.update(ray.studio)
+        rig.draw()
+    for eye in (0, 1):
+        spot = ray.studio.panel.to_room(*on_sheet(0.835, 0.155))
+        seen = eyes.pixel_of(spot, ray.head, eye, runtime.images[eye])
+        assert np.abs(seen - eyes.rgb(theme.PAPER)).max() < 12
 
 
 def test_focus_and_tracking_come_and_go(runtime):

@@ -6,7 +6,7 @@ import sys
 from tests.support import needs
 
 
-def pytest_under_xvfb(path, size, folder):
+def pytest_under_xvfb(path, size, folder, **environment):
     needs.programs("Xvfb", "xdotool")
     screen = [
         "Xvfb",
@@ -23,6 +23,6 @@ def pytest_under_xvfb(path, size, folder):
         try:
             options = ["-q", "-p", "no:cacheprovider", f"--basetemp={folder / 'inside'}"]
             command = [sys.executable, "-m", "pytest", *options, path]
-            return needs.passes(command, DISPLAY=f":{int(server.stdout.readline())}")
+            return needs.passes(command, DISPLAY=f":{int(server.stdout.readline())}", **environment)
         finally:
             server.terminate()

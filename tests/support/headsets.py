@@ -13,6 +13,9 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.studio.messages import Open, Perform
 
+# Forces on an Index's grip, in turn, and whether it then holds. Resting fingers must not.
+INDEX_GRIP = [(0.05, False), (0.2, False), (0.4, True), (0.15, True), (0.05, False)]
+
 
 @contextlib.contextmanager
 def in_headset(vr, hold, paths=(), windowed=False, style="ray", show=None, ports=False):

@@ -1,4 +1,7 @@
-"""A stand-in for SteamVR behind the real loader and bindings. It obeys our own manifest."""
+"""A stand-in for SteamVR behind the real loader and bindings. It obeys our own manifest.
+
+As SteamVR may, it leaves OpenGL errors pending, and copies only what the scissor box lets through.
+"""
 
 import ctypes
 import json
@@ -11,14 +14,14 @@ import openvr
 from OpenGL import GL
 from scipy.spatial.transform import Rotation
 
-from tests.support import eyes
+from tests.support import eyes, gl_errors
 from vrcanvas.controls.space import Placement
 
 SIZE = (640, 600)
 # Where each intent is on each kind of controller: the source, and its component.
 PHYSICAL = {
     "knuckles": {
-        "squeeze": "grip/grab",
+        "squeeze": "grip/force",
         "primary": "a/click",
         "secondary": "b/click",
         "stick": "thumbstick/position",
@@ -221,7 +224,7 @@ class SteamVr:
 
     def getAnalogActionData(self, action, data, size, source):
         data[0].bActive, value = self._bound(action, source, ("vector1", "vector2"))
-        data[0].x, data[0].y = value or (0, 0)
+        data[0].x, data[0].y = (value, 0) if isinstance(value, float) else value or (0, 0)
 
     def getDigitalActionData(self, action, data, size, source):
         data[0].bActive, value = self._bound(action, source, ("boolean",))
@@ -266,10 +269,12 @@ class SteamVr:
     def triggerHapticVibrationAction(self, action, start, seconds, frequency, strength, source):
         assert (f"{self._handles[source]}/output/haptic", self._handles[action]) in self._bindings
         assert seconds > 0 and 0 < strength <= 1
+        gl_errors.leave_one()
         self.buzzes.append(self._handles[source])
 
     def waitGetPoses(self, poses, count, game_poses, game_count):
         self.submitted = []
+        gl_errors.leave_one()
         _pose(poses[0], self.head)
         self.getDeviceToAbsoluteTrackingPose(None, 0, poses, count)
         return self.compositor_error
@@ -278,10 +283,20 @@ class SteamVr:
         assert eye not in self.submitted, "each eye is submitted once a frame"
         assert texture[0].eType == openvr.TextureType_OpenGL
         self.submitted.append(eye)
+        GL.glGetError()  # or PyOpenGL would raise our own last error here
         GL.glBindTexture(GL.GL_TEXTURE_2D, texture[0].handle)  # as SteamVR does, and leaves
         if self.capture:
-            data = GL.glGetTexImage(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
-            self.images[eye] = np.frombuffer(data, np.uint8).reshape(SIZE[1], SIZE[0], 4)[
-                ::-1, :, :3
-            ]
+            self.images[eye] = self._copy_of_bound_texture()[::-1, :, :3]
+        gl_errors.leave_one()
         return self.submit_error
+
+    @staticmethod
+    def _copy_of_bound_texture():
+        data = GL.glGetTexImage(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
+        image = np.frombuffer(data, np.uint8).reshape(SIZE[1], SIZE[0], 4)
+        if not GL.glIsEnabled(GL.GL_SCISSOR_TEST):
+            return image
+        x, y, width, height = GL.glGetIntegerv(GL.GL_SCISSOR_BOX)
+        cropped, box = np.zeros_like(image), np.s_[y : y + height, x : x + width]
+        cropped[box] = image[box]
+        return cropped

@@ -16,9 +16,12 @@ from vrcanvas.studio.studio import Studio
 from vrcanvas.view.cameras import DeskView, EyeViews
 from vrcanvas.view.graphics import NO_DISPLAY, Graphics, has_display
 from vrcanvas.view.scene import Scene
+from vrcanvas.view.vsync import Vsync
 
 
 class Rig:
+    """One person's devices: a headset, or else the desk's window and mouse, and the sound."""
+
     def __init__(
         self, chosen: Mapping[str, str], vr: str, windowed: bool, window: Graphics | None = None
     ) -> None:
@@ -36,7 +39,7 @@ class Rig:
         self._mouse: Mouse | None = None
         self._notices: list[Event] = []
         self._counted = -1.0  # when the draw calls were
-        self._gamepad, self.speaker = Gamepad(), Speaker()
+        self._gamepad, self.speaker = Gamepad(), Speaker(wait=False)
         try:
             self._open(chosen, vr, windowed)
         except BaseException:
@@ -55,17 +58,14 @@ class Rig:
             with contextlib.suppress(*[HeadsetError] * (vr == "auto")):
                 self.trackers = headsets.connect_trackers()
         if windowed or self.headset:
-            # The headset sets the pace, so the window must not wait for its monitor.
-            if self.headset and self.graphics:
-                self.graphics.close()
-                self.graphics = None
-            graphics = self.graphics or Graphics(chosen, windowed, paced=self.headset is None)
-            self.graphics = graphics
+            graphics = self._open_graphics(chosen, windowed)
+            self._vsync = Vsync(graphics.engine)
             self.scene = Scene(graphics)
             self._mouse = Mouse(graphics.surface) if windowed else None
             if self.headset:
                 graphics.render()  # makes the context current
                 try:
+                    headsets.require_gl(self.headset, graphics.gl_version)
                     self.headset.start()
                     self.eyes = EyeViews(graphics, self.scene.root, self.headset.eye_size)
                 except HeadsetError as error:
@@ -75,6 +75,19 @@ class Rig:
         self.why_no_vr = str(problem) if problem else None
         if self.eyes is None:
             self._leave_vr()
+
+    def _open_graphics(self, chosen: Mapping[str, str], windowed: bool) -> Graphics:
+        """With as new an OpenGL as the headset's runtime needs, if the driver has one."""
+        self.graphics = self.graphics or Graphics(chosen, windowed)
+        if self.headset and self.graphics.gl_version < self.headset.minimum_gl:
+            # Some drivers give just the version that was asked for, though they have a newer one.
+            major, minor = self.headset.minimum_gl
+            self.graphics.close()
+            try:
+                self.graphics = Graphics({**chosen, "gl-version": f"{major} {minor}"}, windowed)
+            except UserError:
+                self.graphics = Graphics(chosen, windowed)
+        return self.graphics
 
     def _leave_vr(self) -> None:
         if self.headset:
@@ -146,6 +159,7 @@ class Rig:
 
     def draw(self) -> None:
         if self.graphics and self.draws:
+            self._vsync.update(has_headset=self.headset is not None)
             self.graphics.render()
         if self.headset and self.eyes:
             try:

@@ -13,8 +13,11 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Buzz, Eye, Hand
 from vrcanvas.errors import UserError, reason
 from vrcanvas.kernels import Array
+from vrcanvas.studio import pointer
 
 BACKENDS = {"openvr": "OpenVR", "openxr": "OpenXR"}  # in the order that `auto` tries them
+# Shares of the range of an Index's grip force, of which 0.7 is already a painful squeeze.
+FORCE_PRESS, FORCE_RELEASE = 0.35, 0.1
 
 
 class HeadsetError(UserError):
@@ -33,6 +36,7 @@ class Headset(Protocol):
     backend: str
     runtime: str
     eye_size: tuple[int, int]
+    minimum_gl: tuple[int, int]  # the oldest OpenGL that the runtime takes
     frames: int  # submitted so far
 
     def start(self) -> None:
@@ -71,6 +75,16 @@ def connect(choice: str) -> Headset:
     raise HeadsetError(". ".join(problems))
 
 
+def require_gl(headset: Headset, version: tuple[int, int]) -> None:
+    """Raises HeadsetError if a context of this OpenGL version is too old for the runtime."""
+    if version < headset.minimum_gl:
+        major, minor = headset.minimum_gl
+        raise HeadsetError(
+            f"{BACKENDS[headset.backend]}: {headset.runtime} needs OpenGL {major}.{minor}, which "
+            "the graphics driver does not have; update the driver, or use another graphics card"
+        )
+
+
 def from_y_up(position: Sequence[float], rotation: Sequence[float]) -> Placement | None:
     """A runtime's pose (Y up, −Z forward) in the room, or None if its numbers are not a pose."""
     (x, y, z), (i, j, k, w) = position, rotation
@@ -95,6 +109,12 @@ def connect_trackers() -> Trackers:
     except Exception as error:  # as in `connect`
         raise HeadsetError(f"OpenVR: it does not load here ({reason(error)})") from None
     return openvr_trackers.connect()
+
+
+def squeeze_of(travel: float, force: float) -> float:
+    """A grip's value, 0 to 1, from how far it is pulled or how hard its force sensor is pressed."""
+    forces, travels = (0, FORCE_RELEASE, FORCE_PRESS, 1), (0, pointer.RELEASE, pointer.PRESS, 1)
+    return max(travel, float(np.interp(force, forces, travels)))
 
 
 def stick_or_pad(

@@ -14,14 +14,14 @@ from vrcanvas.controls import fingers
 from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Buzz, Eye, Hand
-from vrcanvas.devices.headset import Frame, HeadsetError, hand_signals, stick_or_pad
+from vrcanvas.devices.headset import Frame, HeadsetError, hand_signals, squeeze_of, stick_or_pad
 from vrcanvas.devices.openvr_common import ROOM, explained, placement, require_installed, tracked
 from vrcanvas.devices.openvr_trackers import Devices
 
 ACTION_SET = "/actions/studio"
 # SteamVR offers OpenXR's poses for most controllers; the second of each pair is the nearest else.
 POSES = (("aim", "tip"), ("grip", "handgrip"))
-INPUTS = ("trigger", "squeeze", "primary", "secondary", "stick", "pad", "pad_click")
+INPUTS = ("trigger", "squeeze", "force", "primary", "secondary", "stick", "pad", "pad_click")
 BONES = 31  # a root, the hand model's 25 in its order, and five more
 EYES = (openvr.Eye_Left, openvr.Eye_Right)
 
@@ -39,9 +39,15 @@ def connect() -> "OpenVrHeadset":
 
 
 class OpenVrHeadset:
+    """A SteamVR scene application, with its controllers and trackers."""
+
     backend = "openvr"
+    minimum_gl = (0, 0)  # OpenVR states none
 
     def __init__(self, system: Any) -> None:
+        from vrcanvas.devices import runtime_gl  # only now: a start at the desk is spared PyOpenGL
+
+        self._gl = runtime_gl
         self._system, self._compositor, self._input = (
             system,
             openvr.VRCompositor(),
@@ -64,9 +70,6 @@ class OpenVrHeadset:
         self._sets[0].ulActionSet = self._input.getActionSetHandle(ACTION_SET)
 
     def start(self) -> None:
-        from OpenGL import GL  # only now: a start at the desk is spared its loading
-
-        self._gl = GL
         self._compositor.setTrackingSpace(ROOM)
 
     def begin_frame(self) -> Frame:
@@ -81,6 +84,8 @@ class OpenVrHeadset:
             except errors.CompositorError_DoNotHaveFocus:
                 time.sleep(0.02)
                 return Frame()
+            finally:
+                self._gl.clear_errors()
             self._input.updateActionState(self._sets)
             hands = (self._hand("left"), self._hand("right"))
             # A headset that tracks only its rotation must still be drawn for.
@@ -124,7 +129,7 @@ class OpenVrHeadset:
                 aim or Placement(),
                 grip or Placement(),
                 axes("trigger")[0],
-                float(button("squeeze")),
+                squeeze_of(float(button("squeeze")), axes("force")[0]),
                 button("primary"),
                 button("secondary"),
                 stick_or_pad(axes("stick"), axes("pad"), button("pad_click")),
@@ -154,22 +159,15 @@ class OpenVrHeadset:
     def end_frame(self, textures: Sequence[int] | None) -> None:
         if not textures:
             return
-        gl = self._gl
-        bound = gl.glGetIntegerv(gl.GL_TEXTURE_BINDING_2D)  # submitting changes it behind Panda3D
         with (
+            self._gl.handing_over(),
             explained("SteamVR stopped"),
             contextlib.suppress(errors.CompositorError_DoNotHaveFocus),
         ):
-            try:
-                for eye, name in zip(EYES, textures, strict=True):
-                    texture = openvr.Texture_t(
-                        name, openvr.TextureType_OpenGL, openvr.ColorSpace_Gamma
-                    )
-                    self._compositor.submit(eye, texture)
-                self.frames += 1
-            finally:
-                gl.glBindTexture(gl.GL_TEXTURE_2D, bound)
-                gl.glFlush()
+            for eye, name in zip(EYES, textures, strict=True):
+                texture = openvr.Texture_t(name, openvr.TextureType_OpenGL, openvr.ColorSpace_Gamma)
+                self._compositor.submit(eye, texture)
+            self.frames += 1
 
     def buzz(self, buzz: Buzz) -> None:
         with contextlib.suppress(errors.OpenVRError):
@@ -180,3 +178,4 @@ class OpenVrHeadset:
 
     def close(self) -> None:
         openvr.shutdown()
+        self._gl.clear_errors()

@@ -7,19 +7,10 @@ from typing import Any
 import xr  # before OpenGL: on Linux it selects GLX
 from OpenGL import GL
 
+from vrcanvas.devices import runtime_gl
 from vrcanvas.devices.headset import HeadsetError
 
 COLOUR_FORMAT = int(GL.GL_SRGB8_ALPHA8)
-
-
-def ask_requirements(instance: Any, system: Any) -> None:
-    """A runtime refuses a session until this is asked. pyopenxr's wrappers of it do not load."""
-    address = xr.get_instance_proc_addr(instance, "xrGetOpenGLGraphicsRequirementsKHR")
-    ask = ctypes.cast(address, xr.PFN_xrGetOpenGLGraphicsRequirementsKHR)
-    answer = xr.GraphicsRequirementsOpenGLKHR()
-    result = xr.check_result(xr.Result(ask(instance, system, ctypes.byref(answer))))
-    if result.is_exception():
-        raise result
 
 
 def current_binding() -> Any:
@@ -45,28 +36,18 @@ def current_binding() -> Any:
 
 
 class Copier:
+    """Copies one texture into another. Use it within `runtime_gl.handing_over`."""
+
     def __init__(self) -> None:
+        runtime_gl.clear_errors()
         self._read, self._draw = (int(name) for name in GL.glGenFramebuffers(2))
 
     def copy(self, source: int, target: int, size: tuple[int, int]) -> None:
-        """Byte for byte, leaving Panda3D's state as it believes it to be."""
-        bound = [
-            int(GL.glGetIntegerv(n))
-            for n in (GL.GL_READ_FRAMEBUFFER_BINDING, GL.GL_DRAW_FRAMEBUFFER_BINDING)
-        ]
-        enabled = [
-            flag for flag in (GL.GL_SCISSOR_TEST, GL.GL_FRAMEBUFFER_SRGB) if GL.glIsEnabled(flag)
-        ]
-        slots = (GL.GL_READ_FRAMEBUFFER, GL.GL_DRAW_FRAMEBUFFER)
-        for flag in enabled:
-            GL.glDisable(flag)
-        for slot, buffer, texture in zip(
-            slots, (self._read, self._draw), (source, target), strict=True
+        runtime_gl.clear_errors()
+        for slot, buffer, texture in (
+            (GL.GL_READ_FRAMEBUFFER, self._read, source),
+            (GL.GL_DRAW_FRAMEBUFFER, self._draw, target),
         ):
             GL.glBindFramebuffer(slot, buffer)
             GL.glFramebufferTexture2D(slot, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, texture, 0)
         GL.glBlitFramebuffer(0, 0, *size, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
-        for slot, buffer in zip(slots, bound, strict=True):
-            GL.glBindFramebuffer(slot, buffer)
-        for flag in enabled:
-            GL.glEnable(flag)

@@ -10,7 +10,7 @@ import xr
 from vrcanvas import files
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Buzz, Hand
-from vrcanvas.devices.headset import from_y_up, stick_or_pad
+from vrcanvas.devices.headset import from_y_up, squeeze_of, stick_or_pad
 
 _TYPE = xr.ActionType
 INTENTS = {
@@ -18,6 +18,7 @@ INTENTS = {
     "grip": _TYPE.POSE_INPUT,
     "trigger": _TYPE.FLOAT_INPUT,
     "squeeze": _TYPE.FLOAT_INPUT,
+    "force": _TYPE.FLOAT_INPUT,
     "primary": _TYPE.BOOLEAN_INPUT,
     "secondary": _TYPE.BOOLEAN_INPUT,
     "stick": _TYPE.VECTOR2F_INPUT,
@@ -116,7 +117,10 @@ class Hands:
             aim or Placement(),
             grip or Placement(),
             state(xr.get_action_state_float, "trigger"),
-            state(xr.get_action_state_float, "squeeze"),
+            squeeze_of(
+                state(xr.get_action_state_float, "squeeze"),
+                state(xr.get_action_state_float, "force"),
+            ),
             bool(state(xr.get_action_state_boolean, "primary")),
             bool(state(xr.get_action_state_boolean, "secondary")),
             stick_or_pad(axes("stick"), axes("pad") if clicked else (0.0, 0.0), clicked),

@@ -53,15 +53,31 @@ def connect() -> "OpenXrHeadset":
     return headset
 
 
+def _minimum_gl(instance: Any, system: Any) -> tuple[int, int]:
+    """A runtime refuses a session until this is asked. pyopenxr's wrappers of it do not load."""
+    address = xr.get_instance_proc_addr(instance, "xrGetOpenGLGraphicsRequirementsKHR")
+    ask = ctypes.cast(address, xr.PFN_xrGetOpenGLGraphicsRequirementsKHR)
+    answer = xr.GraphicsRequirementsOpenGLKHR()
+    result = xr.check_result(xr.Result(ask(instance, system, ctypes.byref(answer))))
+    if result.is_exception():
+        raise result
+    return answer.min_api_version_supported.major, answer.min_api_version_supported.minor
+
+
 class OpenXrHeadset:
+    """An OpenXR session, with its controllers and tracked hands."""
+
     backend = "openxr"
 
     def __init__(self, instance: Any) -> None:
-        self._instance = instance
+        from vrcanvas.devices import runtime_gl  # only now: a start at the desk is spared PyOpenGL
+
+        self._gl, self._instance = runtime_gl, instance
         self.runtime = xr.get_instance_properties(instance).runtime_name.decode(errors="replace")
         self._system = xr.get_system(instance, xr.SystemGetInfo(xr.FormFactor.HEAD_MOUNTED_DISPLAY))
         view = xr.enumerate_view_configuration_views(instance, self._system, STEREO)[0]
         self.eye_size = (view.recommended_image_rect_width, view.recommended_image_rect_height)
+        self.minimum_gl = _minimum_gl(instance, self._system)
         self.frames = 0
         self._session: Any = None
         self._running = False
@@ -69,10 +85,10 @@ class OpenXrHeadset:
         self._views: Any = None
 
     def start(self) -> None:
-        from vrcanvas.devices import openxr_gl  # only now: a start at the desk is spared PyOpenGL
+        from vrcanvas.devices import openxr_gl  # which loads PyOpenGL too
 
         with _explained("the session did not start; restart the runtime"):
-            openxr_gl.ask_requirements(self._instance, self._system)
+            self._gl.clear_errors()
             binding = openxr_gl.current_binding()
             chained = ctypes.cast(ctypes.pointer(binding), ctypes.c_void_p)
             info = xr.SessionCreateInfo(system_id=self._system, next=chained)
@@ -137,6 +153,7 @@ class OpenXrHeadset:
             state = xr.wait_frame(self._session)
             with contextlib.suppress(xr.FrameDiscarded):
                 xr.begin_frame(self._session)
+            self._gl.clear_errors()
             self._display_time = at = state.predicted_display_time
             head = openxr_hands.locate(self._head, self._room, at)
             eyes = self._locate_eyes() if state.should_render else None
@@ -162,7 +179,7 @@ class OpenXrHeadset:
     def end_frame(self, textures: Sequence[int] | None) -> None:
         if self._display_time is None:
             return
-        with _explained("the runtime stopped"):
+        with self._gl.handing_over(), _explained("the runtime stopped"):
             layers = []
             if textures and self._views is not None:
                 views = [self._fill(eye, texture) for eye, texture in enumerate(textures)]
@@ -196,3 +213,4 @@ class OpenXrHeadset:
                 xr.destroy_session(self._session)
         with contextlib.suppress(xr.XrException):
             xr.destroy_instance(self._instance)
+        self._gl.clear_errors()

@@ -44,17 +44,15 @@ def _pipe(module: str, display: str | None) -> Any:
 class Graphics:
     """Without `windowed`, the surface is a token one and everything is drawn into buffers."""
 
-    def __init__(
-        self, options: Mapping[str, str], windowed: bool, paced: bool = True, window: Any = None
-    ) -> None:
+    def __init__(self, options: Mapping[str, str], windowed: bool, window: Any = None) -> None:
         """With the properties of a `window`, it is one more, with a context of its own."""
         self._window = window
         # Those are drawn first, so that a frame ends in the context that a headset has.
         self._sort = 0 if window is None else -100 * next(_ORDER)
         lines = [f"{k} {v}" for k, v in options.items() if not k.startswith(settings.PREFIX)]
-        p3d.load_prc_file_data(
-            "vrcanvas", "\n".join([*lines, *([] if paced else ["sync-video 0"])])
-        )
+        if window is not None:
+            lines.append("sync-video false")  # vsync.py chooses the one window that waits
+        p3d.load_prc_file_data("vrcanvas", "\n".join(lines))
         self.samples = p3d.ConfigVariableInt("multisamples").value
         self.engine = p3d.GraphicsEngine.get_global_ptr()
         self.windowed = windowed
@@ -91,7 +89,7 @@ class Graphics:
             return False
         self.pipe, self.gsg = pipe, self.surface.get_gsg()
         self.surface.set_clear_color_active(False)
-        if (self.gsg.driver_version_major, self.gsg.driver_version_minor) < (3, 3):
+        if self.gl_version < (3, 3):
             self.engine.remove_window(self.surface)
             return False
         return True
@@ -104,6 +102,10 @@ class Graphics:
         properties.depth_bits = 24
         properties.multisamples = samples
         return properties
+
+    @property
+    def gl_version(self) -> tuple[int, int]:
+        return self.gsg.driver_version_major, self.gsg.driver_version_minor
 
     @property
     def is_software(self) -> bool:
