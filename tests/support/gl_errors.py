@@ -8,7 +8,7 @@ NO_SUCH_CAPABILITY = 0xDEAD
 
 @functools.cache
 def _library():
-    return ctypes.CDLL("libOpenGL.so.0")  # not PyOpenGL, which would raise the error and clear it
+    return ctypes.CDLL("libGL.so.1")  # not PyOpenGL, which would raise the error and clear it
 
 
 def leave_one():
