@@ -54,6 +54,7 @@ class Bench:
         for each in self.all:
             each.aim(self.world, {}, seconds)
         before, steps = self.world.centres(0).copy(), self.world.step(seconds, **others)
+        assert not self.world.recoveries, "it diverged"
         moved = np.linalg.norm(self.world.centres(0) - before, axis=1).max()
         self.fastest = moved / (max(steps, 1) * model.STEP)  # of any piece, in this frame
         return steps

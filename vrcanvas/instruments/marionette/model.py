@@ -19,6 +19,9 @@ from vrcanvas.motion.stance import Stance
 
 STEP = 1 / 540  # seconds, which divides the frames of 30, 60 and 90 Hz
 TOLERANCE = 1e-12  # of the solver; it is relative, and the heavy bodies make a usual one coarse
+# The solver stops when it has converged, mostly within ten. Cut short, it can return any force.
+MOST_ITERATIONS = 100
+CONTACT_TIME = 4 * STEP  # seconds: the time constant with which shapes push each other apart
 HEAVY = 1e6  # kilograms
 SPOOL = 40.0  # metres: a string and what is on its winch, together
 PROP_DENSITY = 150.0  # kilograms a cubic metre, of a prop's box
@@ -143,12 +146,18 @@ def _xml(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> ET.Element
     root = ET.Element("mujoco")
     _add(root, "size", memory="16M")
     option = _add(
-        root, "option", timestep=STEP, integrator="implicitfast", iterations=12, tolerance=TOLERANCE
+        root,
+        "option",
+        timestep=STEP,
+        integrator="implicitfast",
+        iterations=MOST_ITERATIONS,
+        tolerance=TOLERANCE,
     )
     option.set("impratio", "10")  # or feet creep over the floor
-    _add(option, "flag", autoreset="disable")
+    # Without this, MuJoCo crashes the process in the step after one that diverged.
+    _add(option, "flag", autoreset="enable")
     usual = _add(root, "default")
-    _add(usual, "geom", friction=0.9, solref=(4 * STEP, 1), solimp=(0.4, 0.995, 0.002))
+    _add(usual, "geom", friction=0.9, solref=(CONTACT_TIME, 1), solimp=(0.4, 0.995, 0.002))
     _add(usual, "joint", solreflimit=(6 * STEP, 1), solimplimit=(0.95, 0.99, 0.01))
     world, tendons, holds = (_add(root, tag) for tag in ("worldbody", "tendon", "equality"))
     _add(world, "geom", type="plane", size=(0, 0, 1), solref=(2 * STEP, 1), priority=1)
@@ -199,8 +208,8 @@ def _xml(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> ET.Element
 
 
 def build(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> Built:
-    mujoco = engine()
     """Pieces of one puppet that overlap at ease never collide."""
+    mujoco = engine()
     root = _xml(cast, scenery)
     model = mujoco.MjModel.from_xml_string(ET.tostring(root, "unicode"))
     data, apart = mujoco.MjData(model), _add(root, "contact")

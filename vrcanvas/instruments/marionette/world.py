@@ -7,12 +7,13 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.instruments.marionette import following, ropes, winches
+from vrcanvas.instruments.marionette import following, overlaps, ropes, winches
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.model import SPOOL, STEP, Built, engine
 from vrcanvas.kernels import Array
 
 MOST_STEPS = 24  # in one frame; the rest of a longer one is dropped
+DIVERGED = 1000.0  # metres or radians a second, of all freedoms together
 LEASH = 0.3  # metres that the spring on a held piece can be drawn out
 AIR, JOINTS, STIFFNESS = 3.0, 7.0, 25.0  # at a setting of 1: a second, a second, a second squared
 
@@ -33,6 +34,8 @@ class Strung(NamedTuple):
 
 
 class World:
+    """The marionettes and props in motion. What it shows is always finite: see `_recover`."""
+
     def __init__(
         self, built: Built, armatures: Mapping[int, Armature], old: "World | None"
     ) -> None:
@@ -75,7 +78,40 @@ class World:
         self._spans = self._reaches()
         if old:
             self._carry_on(old)
-        mujoco.mj_kinematics(model, data)
+        self.recoveries = 0  # how often the simulation has diverged
+        self._qpos, self._sound_qpos = data.qpos, data.qpos.copy()
+        self._just_recovered = False
+        self._easing = self._find_overlaps()
+
+    def _find_overlaps(self) -> bool:
+        self._mujoco.mj_kinematics(self.model, self.data)
+        self._mujoco.mj_collision(self.model, self.data)
+        return overlaps.ease(self.model, self.data)
+
+    def _simulate(self, steps: int) -> bool:
+        """Returns whether the result is sound."""
+        # MuJoCo resets itself when it meets NaN or a huge number. That sets its clock to zero,
+        # which shows only if the clock was ahead by more than a frame. Nothing else reads it.
+        self.data.time = began = 1.0
+        try:
+            self._mujoco.mj_step(self.model, self.data, steps)
+        except self._mujoco.FatalError:
+            return False
+        # It has not yet looked at the speeds that its last step gave.
+        return bool(self.data.time > began and self._free.dot(self._free) < DIVERGED**2)
+
+    def _recover(self) -> None:
+        """Put all at rest where it last was sound; or, if that has just failed, on its mark."""
+        self._mujoco.mj_resetData(self.model, self.data)
+        if self._just_recovered:
+            self._sound_qpos[:] = self._qpos
+            self.new = set(range(len(self.tops)))
+        self._qpos[:] = self._sound_qpos
+        self._chased[:] = self.tops
+        self._held, self._earlier = None, {}
+        self._easing = self._find_overlaps()
+        self._just_recovered = True
+        self.recoveries += 1
 
     def _usual(self) -> tuple[Array, Array]:
         """For each joint and each freedom, in proportion to the inertia that hangs from it."""
@@ -249,7 +285,12 @@ class World:
             self._hold(held, seconds)
         for key in self.strung if leads or self._earlier else ():
             self._lead(key, (leads and leads.get(key)) or None, seconds)
-        self._mujoco.mj_step(model, data, steps)
+        if not self._simulate(steps):
+            self._recover()
+            return steps
+        self._sound_qpos[:], self._just_recovered = self._qpos, False
+        if self._easing:
+            self._easing = overlaps.ease(model, data)
         self._mujoco.mj_kinematics(model, data)
         ropes.swing(
             self.ropes,

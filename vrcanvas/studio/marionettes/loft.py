@@ -22,6 +22,10 @@ from vrcanvas.studio.marionettes.live import LiveMarionette
 from vrcanvas.studio.workspace import Workspace
 
 STIRRED = 0.01  # metres that a prop must move before a take has a say in it
+DIVERGED = (
+    "The marionettes' physics went wrong, and was restarted. "
+    "If it happens again, move the props away from their feet."
+)
 
 
 class Loft:
@@ -97,7 +101,10 @@ class Loft:
                 if lead := live.lead(world, partial(beneath, key), dial, seconds):
                     leads[own.key] = lead
                 own.aim(world, self.places, seconds)
+        recoveries = world.recoveries
         world.step(seconds, self.held, leads)
+        if world.recoveries > recoveries:
+            self._workspace.tell(DIVERGED, True)
         for key in self.loose if self._builds.current(0) else ():
             self.places[key] = place = world.prop(key)
             top, was = (
