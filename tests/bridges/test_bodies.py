@@ -140,7 +140,7 @@ def test_a_body_wears_a_vrm_character_with_its_expressions(data, tmp_path, versi
         arm = joint(hands, "LowerArm.L") - joint(hands, "UpperArm.L")
         assert arm[2] / np.linalg.norm(arm) > 0.999
         sent = {own[1]: own[2] for own in heard(hands, receiver) if own[0].endswith("Blend/Val")}
-        assert sent == {"Angry": 0.25, "Surprised": 0.5, "Sad": 0}
+        assert sent == {"Joy": 1, "Angry": 0.25, "Surprised": 0, "Sorrow": 0}
 
 
 def in_unity(messages):
@@ -163,7 +163,7 @@ def in_unity(messages):
     places = {}
     for chain in chains:
         place, turn = np.zeros(3), Rotation.identity()
-        for name in chain:
+        for name in filter(bones.__contains__, chain):  # a character sends only those it has
             places[name] = place = place + turn.apply(bones[name][:3])
             turn = turn * Rotation.from_quat(bones[name][3:])
     return places

@@ -11,6 +11,7 @@ import numpy as np
 from vrcanvas.bridges.osc import profiles
 from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.streams import Template
+from vrcanvas.bridges.osc.vmc_bones import normalised
 from vrcanvas.controls.space import Placement
 from vrcanvas.instruments.canvas import graph as canvas
 from vrcanvas.instruments.canvas import handles
@@ -70,6 +71,7 @@ def _bodies() -> None:
     pose = posed("rest", skeleton, skeleton.rest)
     Retargeting(skeleton, figure.skeleton()).of(pose)
     blending.blend_rotations(pose.rotations, pose.rotations, np.zeros(1), pose.rotations.copy())
+    normalised(pose.rotations[0, :1], np.ones((1, 4)), np.zeros(1, np.intp))
     decoder = Decoder(profiles.load([]))
     bones = Template([("/VMC/Ext/Bone/Pos", [name], 7) for name in skeleton.names]).filled(
         np.ones(1)

@@ -5,6 +5,7 @@ have been brought into line. That is what makes T-poses, A-poses and bone rolls 
 """
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,16 +25,17 @@ class Rest(NamedTuple):
     anatomy: Anatomy
     points: Array
     turns: Array
+    names: Sequence[str]  # by which its fingers, eyes and jaw are known
 
     @staticmethod
-    def of(skeleton: Skeleton) -> "Rest":
+    def of(skeleton: Skeleton, names: Sequence[str] = ()) -> "Rest":
         assert skeleton.anatomy
         unturn = q.about(q.Z, -skeleton.heading(skeleton.rest.rotations))
         points, turns = (
             q.rotate(unturn, skeleton.rest_points),
             q.multiply(unturn, skeleton.rest_turns),
         )
-        return Rest(skeleton, skeleton.anatomy, points, turns)
+        return Rest(skeleton, skeleton.anatomy, points, turns, names or skeleton.names)
 
     def bone(self, start: int, end: int) -> Array:
         return self.points[end] - self.points[start]
@@ -47,8 +49,17 @@ class Rest(NamedTuple):
         for joint, parent in enumerate(self.skeleton.parents.tolist()):
             if parent in beyond:
                 beyond.add(joint)
-                if (number := naming.finger(self.skeleton.names[joint])) is not None:
+                if (number := naming.finger(self.names[joint])) is not None:
                     found.setdefault(number, []).append(joint)
+        return found
+
+    def face(self) -> dict[str, int]:
+        """The eyes and the jaw that hang from the head. Of several alike, the topmost."""
+        found: dict[str, int] = {}
+        for joint, name in enumerate(self.names):
+            part = naming.face_part(name)
+            if part and self.anatomy.head in self.skeleton.line_to(joint)[:-1]:
+                found.setdefault(part, joint)
         return found
 
     def paw(self, limb: Limb) -> int:
@@ -129,6 +140,10 @@ class _Planner:
             )
             self._spread(own, other or theirs.trunk[-1:], q.IDENTITY)
             self._pair(ours.head, theirs.head, q.IDENTITY)
+            source_face = self._source.face()
+            for part, joint in self._target.face().items():
+                if part in source_face:
+                    self._pair(joint, source_face[part], q.IDENTITY)
 
     def _limb(self, ours: Limb, theirs: Limb, on_floor: bool) -> None:
         source, target, turn = self._source, self._target, q.IDENTITY

@@ -9,6 +9,8 @@ LIMBS = {"arm": ("upper arm", "forearm", "hand"), "leg": ("thigh", "shin", "foot
 LIMB_ROLES = tuple(f"{side} {part}" for parts in LIMBS.values() for side in SIDES for part in parts)
 ROLES = (*LIMB_ROLES, "head")
 FINGERS = {"thumb": 0, "index": 1, "middle": 2, "mid": 2, "ring": 3, "pinky": 4, "little": 4}
+# Patterns for the `part` of a parsed name.
+JAW, EYE = r"(lower)?jaw|mandible", r"(adj)?(face)?eye(ball)?"
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PREFIXES = {"def", "org", "bip", "j", "b", "cc", "base", "mixamorig", "bone", "jnt", "joint", "c"}
@@ -44,6 +46,14 @@ def finger(name: str) -> int | None:
     if "metacarpal" in part and "thumb" not in part:
         return None
     return next((number for word, number in FINGERS.items() if word in part), None)
+
+
+def face_part(name: str) -> str | None:
+    """Which of "jaw", "left eye" and "right eye" a joint is, if any."""
+    side, part = parse(name)
+    if side:
+        return f"{side} eye" if re.fullmatch(EYE, part) else None
+    return "jaw" if re.fullmatch(JAW, part) else None
 
 
 def roles(names: list[str], parents: list[int]) -> dict[str, int]:

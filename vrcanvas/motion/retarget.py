@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -131,9 +132,11 @@ def _followers(skeleton: Skeleton) -> tuple[Array, Array]:
 class Retargeting:
     """Making one takes milliseconds; using it on one pose is quick enough for a frame."""
 
-    def __init__(self, source: Skeleton, target: Skeleton) -> None:
-        """Both have an anatomy."""
-        self._source, self._target = theirs, ours = Rest.of(source), Rest.of(target)
+    def __init__(
+        self, source: Skeleton, target: Skeleton, target_names: Sequence[str] = ()
+    ) -> None:
+        """Both have an anatomy. `target_names` stand in for joints' names that say too little."""
+        self._source, self._target = theirs, ours = Rest.of(source), Rest.of(target, target_names)
         self._plan = plan = counterparts.plan(theirs, ours)
         self.driven = plan.sources[:, 0] >= 0  # which of the target's joints have a counterpart
         self._ratio = ours.anatomy.leg_length / theirs.anatomy.leg_length

@@ -12,6 +12,7 @@ from vrcanvas.bridges.osc.dialects import Dialects
 from vrcanvas.bridges.osc.packets import Message, Rejected, Span
 from vrcanvas.bridges.osc.profiles import SIGNATURES, Rule
 from vrcanvas.bridges.osc.traffic import Meter
+from vrcanvas.bridges.osc.vmc_buttons import Buttons
 from vrcanvas.controls.signals import Signal
 from vrcanvas.kernels import Array
 from vrcanvas.studio.remote import PREFIX
@@ -39,6 +40,8 @@ class Decoder:
     def __init__(self, rules: list[Rule]) -> None:
         self.dialects, self.meter = Dialects(rules), Meter()
         self._senders = vmc.Senders()
+        self._buttons = Buttons(self.dialects.read)
+        self._time = 0.0  # of the last packet
         self._layouts: dict[int, list[_Layout]] = {}  # by the packet's length
         self.work = 0  # messages read one by one; a bundle of a known layout counts as a few
 
@@ -46,6 +49,7 @@ class Decoder:
         """Returns the commands in it."""
         heard, commands, bones = self.meter.packet(sender, time), [], []
         self.work += 1
+        self._time = time
         try:
             if layout := self._known(data):
                 spans, timetags = layout.others, layout.timetags
@@ -96,7 +100,7 @@ class Decoder:
         if rule.kind == "tracker":
             dialects.tracker(rule, named, arguments)
         elif rule.kind == "button":
-            dialects.button(rule, arguments)
+            self._buttons.hear(rule.profile, arguments, time)
         elif rule.kind == "parameters":
             dialects.parameters(rule, arguments[0])
         elif rule.kind != "ignore":
@@ -169,6 +173,7 @@ class Decoder:
                 self.meter.reject(str(fault), sender)
 
     def take(self) -> list[Signal]:
+        self._buttons.let_go(self._time)
         return [
             *self.dialects.take(),
             *(signal for own in self._senders.all for signal in own.take()),

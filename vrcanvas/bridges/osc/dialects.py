@@ -105,17 +105,6 @@ class Dialects:
         for index, value in numbers if arguments else ((1, 1), (1, 0)):
             self.read(address[:120] + f" {index}" * (len(arguments) > 1), float(value))
 
-    def button(self, rule: Rule, arguments: Sequence[Any]) -> None:
-        state, name, side, touch, _, x, y, _ = arguments[:8]
-        profile = rule.profile
-        hand = f"{profile.dialect}/{profile.sides.get(label(side), 'right')}"
-        control = label(name) if touch else profile.aliases.get(name.lower(), label(name))
-        if state != 2:
-            self.read(f"{hand}/{control}", float(state == 1))
-        else:
-            self.read(f"{hand}/{control}-x", float(x))
-            self.read(f"{hand}/{control}-y", float(y))
-
     def parameters(self, rule: Rule, text: str) -> None:
         """QTM says which way is up."""
         if found := _UP_AXIS.search(text):

@@ -44,10 +44,10 @@ _USUAL |= {
     "address": "",
     "facing": 0,
 }
-_TOP = {"format", "version", "messages", "sides", "aliases", "glove", "start"}
+_TOP = {"format", "version", "messages", "sides", "aliases", "glove", "start", "repeated"}
 _SHAPES: dict[str, tuple[type, str]] = {
     "messages": (list, "[[messages]], in double brackets"),
-    "start": (list, '["one", "two"]'),
+    **dict.fromkeys(("start", "repeated"), (list, '["one", "two"]')),
     **dict.fromkeys(("sides", "aliases", "glove"), (dict, '{ theirs = "ours" }')),
 }
 
@@ -56,9 +56,10 @@ _SHAPES: dict[str, tuple[type, str]] = {
 class Profile:
     dialect: str
     sides: Mapping[str, str]  # by how its messages say which hand
-    aliases: Mapping[str, str]  # our names for its buttons, by theirs in lower case
+    aliases: Mapping[str, list[str]]  # our names for its buttons, by theirs in lower case
     glove: Mapping[str, str]  # the label of each of a glove's markers
     start: list[str]  # commands that make its server send
+    repeated: set[str]  # in lower case: axes that are sent for as long as they are not at zero
 
 
 @dataclass
@@ -138,10 +139,15 @@ def _rules(path: Path) -> list[Rule]:
         for name, (kind, like) in _SHAPES.items():
             if not isinstance(table.get(name, kind()), kind):
                 raise ValueError(f"{name} must be written as {like}")
-        sides, aliases, glove = (
+        sides, glove = (
             {key.lower(): str(value) for key, value in table.get(name, {}).items()}
-            for name in ("sides", "aliases", "glove")
+            for name in ("sides", "glove")
         )
+        aliases = {
+            theirs.lower(): list(map(str, ours if isinstance(ours, list) else [ours]))
+            for theirs, ours in table.get("aliases", {}).items()
+        }
+        repeated = {str(name).lower() for name in table.get("repeated", ())}
         if set(sides.values()) - set(SIDES) or (glove and set(glove) != set(fingers.MARKERS)):
             raise ValueError(
                 f"sides are left and right, and a glove has {', '.join(fingers.MARKERS)}"
@@ -151,7 +157,12 @@ def _rules(path: Path) -> list[Rule]:
             table.get("start", []),
         )
         profile = Profile(
-            dialect, {side: side for side in SIDES} | sides, aliases, glove, list(map(str, start))
+            dialect,
+            {side: side for side in SIDES} | sides,
+            aliases,
+            glove,
+            list(map(str, start)),
+            repeated,
         )
         shared, rules = {key: value for key, value in table.items() if key not in _TOP}, []
         _rule(profile, {"address": "/"} | shared)  # so that a fault here is not put on a message

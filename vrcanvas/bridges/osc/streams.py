@@ -11,10 +11,9 @@ from pythonosc.osc_message_builder import build_msg
 
 from vrcanvas.bridges.network import Address, Network, family_of
 from vrcanvas.bridges.osc.packets import BUNDLE
+from vrcanvas.bridges.osc.vmc_bones import CharacterBones, MannequinBones
+from vrcanvas.bridges.osc.vmc_face import Face
 from vrcanvas.kernels import Array
-from vrcanvas.motion.builtin import avatar, figure
-from vrcanvas.motion.clip import posed
-from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.stage.stage import Stage
 from vrcanvas.studio.remote import PREFIX, address_part
@@ -23,8 +22,6 @@ RATE = 60.0
 LARGEST = 8000  # bytes; some receivers read no more than 8,192
 MOST_PLANS = 128
 _NOW = (1).to_bytes(8)
-# A performer faces −Y with their left at +X. In Unity they face +Z with their left at −X.
-_TO_UNITY = np.array([[-1, 0, 0], [0, 0, -1], [0, 1, 0]], np.float32)
 _TO_Y_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]], np.float32)
 
 
@@ -51,33 +48,26 @@ class Template:
 
 
 class _Vmc(NamedTuple):
-    retargeting: Retargeting
-    rows: Array  # of the bones that are sent
-    offsets: Array  # theirs, in Unity's axes
-    dials: list[int]
+    bones: CharacterBones | MannequinBones
+    face: Face
     template: Template
 
 
 def _vmc_plan(skeleton: Skeleton) -> _Vmc | None:
     if skeleton.anatomy is None or skeleton.anatomy.on_all_fours:
         return None
-    target = avatar.skeleton()
-    retargeting = Retargeting(skeleton, target)
-    # Eyes, jaw and fingers that it does not have are left to the receiver.
-    rows = np.flatnonzero(
-        retargeting.driven | (np.arange(len(target.names)) < len(figure.joints()))
-    )
-    shapes = {dial.name: index for index, dial in enumerate(skeleton.dials) if dial.kind == "shape"}
+    bones = CharacterBones(skeleton) if skeleton.model else MannequinBones(skeleton)
+    face = Face(skeleton)
     messages: list[tuple[str, Sequence[Any], int]] = [("OK", [1], 0), ("T", [], 1)]
     messages.append(("Root/Pos", ["root", *[0.0] * 6, 1.0], 0))
-    messages += [("Bone/Pos", [avatar.vmc_name(target.names[row])], 7) for row in rows]
-    messages += [("Blend/Val", [name], 1) for name in shapes] + [("Blend/Apply", [], 0)] * bool(
-        shapes
+    messages += [("Bone/Pos", [name], 7) for name in bones.names]
+    messages += [("Blend/Val", [name], 1) for name in face.names]
+    if face.names:
+        messages.append(("Blend/Apply", [], 0))
+    template = Template(
+        [(f"/VMC/Ext/{address}", fixed, count) for address, fixed, count in messages]
     )
-    template = Template([(f"/VMC/Ext/{address}", *rest) for address, *rest in messages])  # type: ignore[misc]
-    return _Vmc(
-        retargeting, rows, target.offsets[rows] @ _TO_UNITY, list(shapes.values()), template
-    )
+    return _Vmc(bones, face, template)
 
 
 def _joints_plan(skeleton: Skeleton, number: int) -> Template:
@@ -124,11 +114,8 @@ class Streams:
                 self._tell(f"Performer {number} is not a humanoid, so no VMC is sent for them.")
                 break
             pose, dials = stage.pose_of(key)
-            clip = plan.retargeting.of(posed("", skeleton, pose))
-            turns = clip.rotations[0, plan.rows]
-            bones = np.hstack([plan.offsets, turns[:, :3] @ -_TO_UNITY, turns[:, 3:]])
-            bones[0, :3] = clip.root[0] @ _TO_UNITY
-            return plan.template.filled(np.concatenate([[time], bones.ravel(), dials[plan.dials]]))
+            values = ([time], plan.bones.of(pose).ravel(), plan.face.weights(dials))
+            return plan.template.filled(np.concatenate(values))
         return []
 
     def _joints(self, stage: Stage) -> Iterator[bytes]:

@@ -12,6 +12,7 @@ from vrcanvas.bridges.osc.packets import Rejected, label
 from vrcanvas.bridges.osc.profiles import Rule
 from vrcanvas.controls import space
 from vrcanvas.controls.signals import BodyPose, Reading, Signal, Tracker
+from vrcanvas.controls.space import Vector
 from vrcanvas.controls.state import SIDES
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.builtin import avatar, figure
@@ -20,6 +21,9 @@ MOST_SENDERS = 16
 MOST_EXPRESSIONS = 256
 SILENT = 1.0  # seconds after which a sender's place may go to another from the same machine
 HIDDEN = -500.0  # metres; some senders put a lost performer far under the floor
+SMALLEST_SCALE = 0.01  # of the root; anything less is a sender's filler
+NORMAL_CALIBRATION = 0  # a sender's mode; the others are for mixed reality
+_UNSCALED = (1.0, 1.0, 1.0, 0.0, 0.0, 0.0)
 _NAMES = [avatar.vmc_name(name) for name in avatar.skeleton().names]
 ROWS = {
     name.lower(): row
@@ -77,13 +81,25 @@ def _parts(bits: int) -> tuple[str, ...]:
     return tuple(part for bit, part in enumerate(_PARTS) if bits >> bit & 1)
 
 
+def _scale_and_offset(values: Sequence[Any]) -> Sequence[float]:
+    """The six numbers that VMC 2.1 adds to the root, or ones that change nothing."""
+    usable = len(values) == 6 and all(
+        isinstance(value, int | float) and abs(value) < 1e9 for value in values
+    )
+    return values if usable and min(values[:3]) >= SMALLEST_SCALE else _UNSCALED
+
+
 class Sender:
+    """One program's stream: the newest of its bones, root and expressions."""
+
     def __init__(self, name: str, rule: Rule) -> None:
         self.name, self.heard, self.packets = name, 0.0, 0
         self.owner: Address = ("", 0)
         self._rule = rule
         self._table = np.zeros((ROOT + 1, 7), np.float32)  # a bone that was never sent stays zero
         self._fresh = self._lost = self._applies = False
+        self._scale_and_offset: Sequence[float] = _UNSCALED  # in the sender's axes
+        self._calibration_mode: int | None = None
         self._pending: dict[str, float] = {}
         self._applied: dict[str, float] = {}
         self._turning = np.ascontiguousarray(rule.axes.handedness * rule.axes.matrix.T * _FACE_US)
@@ -100,6 +116,8 @@ class Sender:
                 raise Rejected("not a rotation")
             if (row := ROOT if kind == "root" else ROWS.get(arguments[0].lower())) is not None:
                 self._table[row], self._fresh = arguments[1:8], True
+            if kind == "root":
+                self._scale_and_offset = _scale_and_offset(arguments[8:14])
         elif kind == "expression" and len(self._pending) < MOST_EXPRESSIONS:
             self._pending[label(arguments[0])] = float(arguments[1])
         elif kind == "apply":
@@ -107,6 +125,8 @@ class Sender:
             self._commit()
         elif kind == "status":
             self._lost = len(arguments) > 3 and arguments[3] == 0
+            if len(arguments) > 2:
+                self._calibration_mode = arguments[2]
 
     def _commit(self) -> None:
         if len(self._applied) < MOST_EXPRESSIONS:
@@ -118,28 +138,43 @@ class Sender:
             self._commit()
         profile, applied, self._applied = self._rule.profile, self._applied, {}
         for name, value in applied.items():
-            alias = profile.aliases.get(name.lower())
-            yield Reading(
-                f"{profile.dialect}/{alias}" if alias and "/" in alias else f"{self.name}/{name}",
-                value,
-            )
+            aliases = profile.aliases.get(name.lower(), ())
+            buttons = [f"{profile.dialect}/{alias}" for alias in aliases if "/" in alias]
+            for control in buttons or [f"{self.name}/{name}"]:
+                yield Reading(control, value)
         if self._fresh:
             self._fresh = False
             yield self._pose()
 
-    def _pose(self) -> BodyPose | Tracker:
+    def _in_the_room(self) -> tuple[Vector, Vector, float]:
+        """The root's position, the hips' from it, and the leg's length, in metres.
+
+        For mixed reality a sender says how it scaled and moved the real room to fit its avatar.
+        EVMC4U, the reference receiver, undoes that unless the calibration is a normal one.
+        """
         table, axes = self._table, self._rule.axes
+        normal = self._calibration_mode == NORMAL_CALIBRATION
+        *scale, x, y, z = _UNSCALED if normal else self._scale_and_offset
+
+        def unscaled(position: Sequence[float]) -> Vector:
+            return axes.position([part / size for part, size in zip(position, scale, strict=False)])
+
+        root = space.subtract(unscaled(table[ROOT].tolist()), unscaled((x, y, z)))
+        leg = sum(math.hypot(*unscaled(table[row].tolist())) for row in _LEG_ROWS)
+        return root, unscaled(table[0].tolist()), leg
+
+    def _pose(self) -> BodyPose | Tracker:
+        table = self._table
         turns = np.empty((len(table), 4), np.float32)
         sent = _unit_turns(table, self._turning, _SIGNS, turns)
         for metacarpal, first, second in _THUMBS:
             if table[metacarpal, 6]:  # VRM 1 names a thumb's bones one further in
                 turns[[first, second]] = turns[[metacarpal, first]]
 
-        (x, y, z), (i, j, k) = (axes.position(table[row].tolist()) for row in (ROOT, 0))
+        (x, y, z), (i, j, k), leg = self._in_the_room()
         if self._lost or z < HIDDEN:
             return Tracker(self.name)
         # Its travel is scaled from its own legs to ours, if it says how long they are.
-        leg = axes.metres * sum(math.hypot(*table[row, :3].tolist()) for row in _LEG_ROWS)
         ratio = (figure.THIGH + figure.SHIN) / leg if 0.1 < leg < 3 else 1.0
         turn = space.multiply(self._facing, turns[ROOT].tolist())
         hips = space.rotate(turn, (-i, -j, k if i or j or k else figure.HIP_HEIGHT / ratio))

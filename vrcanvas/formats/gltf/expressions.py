@@ -1,5 +1,6 @@
 """A character's expressions by name: VRM's presets, and each morph target by itself."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,49 +10,108 @@ from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.kernels import Array
 from vrcanvas.motion.skeleton import Skeleton
 
-# VMC keeps the names of VRM 0.
-_OLD_NAMES = {"happy": "joy", "sad": "sorrow", "relaxed": "fun", "blinkLeft": "blink_l"}
-_OLD_NAMES |= {"blinkRight": "blink_r", "aa": "a", "ih": "i", "ou": "u", "ee": "e", "oh": "o"}
+# VRM 0's presets, spelt as VMC sends them, and what VRM 1 calls each.
+_PRESETS = {
+    "Neutral": "neutral",
+    "Joy": "happy",
+    "Angry": "angry",
+    "Sorrow": "sad",
+    "Fun": "relaxed",
+    "A": "aa",
+    "I": "ih",
+    "U": "ou",
+    "E": "ee",
+    "O": "oh",
+    "Blink": "blink",
+    "Blink_L": "blinkLeft",
+    "Blink_R": "blinkRight",
+    "LookUp": "lookUp",
+    "LookDown": "lookDown",
+    "LookLeft": "lookLeft",
+    "LookRight": "lookRight",
+}
+_VRM_0_NAMES = {new: old for old, new in _PRESETS.items()}
 
 
-def _presets(asset: Asset) -> Iterator[tuple[str, list[tuple[Any, Any, float]]]]:
-    """Each one's name, and the node, morph target and weight of each thing that it moves."""
-    extensions, nodes = asset.json.get("extensions", {}), list(enumerate(asset.all("nodes")))
+def _plain(name: str) -> str:
+    return re.sub(r"[ ._-]", "", name.lower())
+
+
+_BY_PLAIN_NAME = {_plain(name): old for old, new in _PRESETS.items() for name in (old, new)}
+
+
+def vmc_name(name: str) -> str:
+    """The VRM 0 preset that a name means, in either version and any case; or else the name."""
+    return _BY_PLAIN_NAME.get(_plain(name), name)
+
+
+def _binds(asset: Asset) -> Iterator[tuple[str, list[tuple[Any, Any, float]]]]:
+    """Each expression's name, and the node, morph target and weight of each thing that it moves."""
+    extensions, nodes = asset.json.get("extensions", {}), asset.all("nodes")
     for group in extensions.get("VRM", {}).get("blendShapeMaster", {}).get("blendShapeGroups", ()):
         preset = group.get("presetName", "unknown")
         yield (
-            group["name"] if preset == "unknown" else preset,
+            group["name"] if preset == "unknown" else vmc_name(preset),
             [
-                (node, bind["index"], bind["weight"] / 100)
+                (number, bind["index"], bind["weight"] / 100)
                 for bind in group.get("binds", ())
-                for node, own in nodes
-                if own.get("mesh") == bind["mesh"]
+                for number, node in enumerate(nodes)
+                if node.get("mesh") == bind["mesh"]
             ],
         )
+    table = extensions.get("VRMC_vrm", {}).get("expressions", {})
     for kind in ("preset", "custom"):
-        for name, own in (
-            extensions.get("VRMC_vrm", {}).get("expressions", {}).get(kind, {}).items()
+        for name, expression in table.get(kind, {}).items():
+            binds = expression.get("morphTargetBinds", ())
+            yield (
+                _VRM_0_NAMES.get(name, name),
+                [(bind["node"], bind["index"], bind["weight"]) for bind in binds],
+            )
+
+
+def morphs(skeleton: Skeleton) -> dict[str, Array]:
+    """What each morph target adds to the dials. Those of one name, in several meshes, are one."""
+    names = [dial.name if dial.kind == "shape" else None for dial in skeleton.dials]
+    return {
+        name: np.array([other == name for other in names], np.float32)
+        for name in names
+        if name is not None
+    }
+
+
+def declared(skeleton: Skeleton) -> dict[str, Array]:
+    """What each of a VRM's expressions adds to the dials. Presets have VRM 0's names."""
+    targets = [
+        (dial.owner, dial.which) if dial.kind == "shape" else None for dial in skeleton.dials
+    ]
+    found: dict[str, Array] = {}
+    try:
+        for name, binds in (
+            _binds(Asset(skeleton.model.glb)) if skeleton.model and any(targets) else ()
         ):
-            binds = own.get("morphTargetBinds", ())
-            yield _OLD_NAMES.get(name, name), [(b["node"], b["index"], b["weight"]) for b in binds]
+            weights: dict[Any, float] = {(node, index): weight for node, index, weight in binds}
+            found[str(name)] = np.array([weights.get(target, 0) for target in targets], np.float32)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        return found  # a damaged table costs only the expressions that follow the damage
+    return found
 
 
 def of(skeleton: Skeleton) -> dict[str, Array]:
     """By name in lower case: what each adds to the dials, at full strength."""
-    shapes = [dial if dial.kind == "shape" else None for dial in skeleton.dials]
-    found = {
-        dial.name.lower(): np.array(
-            [own is not None and own.name == dial.name for own in shapes], np.float32
-        )
-        for dial in shapes
-        if dial
-    }
-    try:
-        for name, binds in _presets(Asset(skeleton.model.glb)) if skeleton.model and found else ():
-            weights = {(node, index): weight for node, index, weight in binds}
-            found[name.lower()] = np.array(
-                [weights.get(own[2:], 0) if own else 0 for own in shapes], np.float32
-            )
-    except (LookupError, TypeError, ValueError, AttributeError):
-        return found  # a damaged table of presets costs only the presets
+    named = (*morphs(skeleton).items(), *declared(skeleton).items())
+    return {name.lower(): adds for name, adds in named}
+
+
+def by_any_name(skeleton: Skeleton) -> dict[str, Array]:
+    """As `of`, with each preset under the names of both versions, which share one array.
+
+    An expression that moves something comes before a morph target of the same name.
+    """
+    found: dict[str, Array] = {}
+    for group in (morphs(skeleton), declared(skeleton)):
+        moving = {name: adds for name, adds in group.items() if adds.any()}
+        for name, adds in moving.items():
+            if (preset := vmc_name(name)) in _PRESETS:
+                found[preset.lower()] = found[_PRESETS[preset].lower()] = adds
+        found |= {name.lower(): adds for name, adds in moving.items()}
     return found

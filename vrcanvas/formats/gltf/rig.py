@@ -192,13 +192,18 @@ def tips(tree: Tree, nodes: list[int], parents: list[int], metres: float) -> tup
     return np.array([joint for joint, _ in found], np.int32), offsets
 
 
-def vrm_roles(asset: Asset, nodes: list[int]) -> tuple[tuple[str, int], ...]:
+def vrm_bones(asset: Asset) -> dict[str, int]:
+    """The node of each humanoid bone, by VRM's name for it. Empty if the file is no VRM."""
     extensions = asset.json.get("extensions", {})
     old = extensions.get("VRM", {}).get("humanoid", {}).get("humanBones", ())
     new = extensions.get("VRMC_vrm", {}).get("humanoid", {}).get("humanBones", {})
-    bones = {bone["bone"]: bone["node"] for bone in old} | {
+    return {bone["bone"]: bone["node"] for bone in old} | {
         name: bone["node"] for name, bone in new.items()
     }
+
+
+def vrm_roles(asset: Asset, nodes: list[int]) -> tuple[tuple[str, int], ...]:
+    bones = vrm_bones(asset)
     wanted = {
         f"{side} {part}": side + name for side in naming.SIDES for part, name in _VRM_PARTS.items()
     }

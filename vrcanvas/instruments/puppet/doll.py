@@ -23,8 +23,8 @@ from vrcanvas.motion.stance import Stance
 ARMS_DOWN = math.radians(80)
 KNEE, SEAT = 0.07, 0.2  # how far the flesh reaches from each joint, as shares of a leg's length
 _NAMED = {
-    "jaw": r"(lower)?jaw|mandible",
-    "eyes": r"(adj)?(face)?eye(ball)?",
+    "jaw": naming.JAW,
+    "eyes": naming.EYE,
     "loose parts": r"(sec)?(ear|hair|ponytail|braid|skirt|cape|scarf|antenna).*",
 }
 Chain = tuple[int, ...]

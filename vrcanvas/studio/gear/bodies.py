@@ -9,7 +9,7 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import BODIES
 from vrcanvas.controls.signals import BodyPose
-from vrcanvas.formats.gltf import expressions
+from vrcanvas.formats.gltf import expressions, humanoid
 from vrcanvas.kernels import Array
 from vrcanvas.motion import blending
 from vrcanvas.motion.builtin import avatar
@@ -39,7 +39,20 @@ def _fitting(act: Act | None) -> _Fitting:
     if act is None:
         return _Fitting(bodies.body_of(avatar.skeleton()), None, {})
     skeleton = act.clip.skeleton
-    return _Fitting(act.body, Retargeting(avatar.skeleton(), skeleton), expressions.of(skeleton))
+    retargeting = Retargeting(avatar.skeleton(), skeleton, humanoid.joint_names(skeleton))
+    return _Fitting(act.body, retargeting, expressions.by_any_name(skeleton))
+
+
+def _express(dials: Array, fitting: _Fitting, sender: str, readings: Mapping[str, float]) -> None:
+    """Add a sender's expressions to `dials`. One that is sent under two names counts once."""
+    newest: dict[int, tuple[Array, float]] = {}
+    for control, value in readings.items():  # the least lately heard first
+        owner, _, expression = control.partition("/")
+        if owner == sender and (adds := fitting.expressions.get(expression.lower())) is not None:
+            newest[id(adds)] = adds, value
+    for adds, value in newest.values():
+        if value:
+            dials += space.clamp(value, -1.0, 2.0) * adds
 
 
 def _wears_a_person(act: Act) -> bool:
@@ -163,12 +176,6 @@ class Bodies:
                 skeleton.offsets[None],
             )
             clip = fitting.retargeting.of(clip) if fitting.retargeting else clip
-            for control, value in readings.items() if fitting.expressions else ():
-                owner, _, expression = control.partition("/")
-                if (
-                    value
-                    and owner == name
-                    and (adds := fitting.expressions.get(expression.lower())) is not None
-                ):
-                    clip.dials[0] += space.clamp(value, -1.0, 2.0) * adds
+            if fitting.expressions:
+                _express(clip.dials[0], fitting, name, readings)
             stage.driven[keys[number - 1]] = Performer(still(clip, fitting.body))
