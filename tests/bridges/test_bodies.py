@@ -192,6 +192,8 @@ def test_any_humanoid_streams_as_vmc(data, receiver, source):
         for side, limb in zip(("Left", "Right"), limbs, strict=True):
             sent = np.diff([theirs[side + bone] for bone in bones], axis=0)
             for (x, y, z), bone in zip(np.diff(ours[list(limb[:3])], axis=0), sent, strict=True):
+                if skeleton.model:
+                    assert bone == pytest.approx((-x, z, -y), abs=1e-3), "its own proportions"
                 assert (
                     np.dot((-x, z, -y), bone) / np.linalg.norm(bone) / np.linalg.norm((x, y, z))
                     > 0.999

@@ -11,7 +11,7 @@ from pythonosc.osc_message_builder import build_msg
 
 from vrcanvas.bridges.network import Address, Network, family_of
 from vrcanvas.bridges.osc.packets import BUNDLE
-from vrcanvas.bridges.osc.vmc_bones import CharacterBones, MannequinBones
+from vrcanvas.bridges.osc.vmc_bones import Bones, bones_of
 from vrcanvas.bridges.osc.vmc_face import Face
 from vrcanvas.kernels import Array
 from vrcanvas.motion.skeleton import Skeleton
@@ -48,7 +48,7 @@ class Template:
 
 
 class _Vmc(NamedTuple):
-    bones: CharacterBones | MannequinBones
+    bones: Bones
     face: Face
     template: Template
 
@@ -56,7 +56,7 @@ class _Vmc(NamedTuple):
 def _vmc_plan(skeleton: Skeleton) -> _Vmc | None:
     if skeleton.anatomy is None or skeleton.anatomy.on_all_fours:
         return None
-    bones = CharacterBones(skeleton) if skeleton.model else MannequinBones(skeleton)
+    bones = bones_of(skeleton)
     face = Face(skeleton)
     messages: list[tuple[str, Sequence[Any], int]] = [("OK", [1], 0), ("T", [], 1)]
     messages.append(("Root/Pos", ["root", *[0.0] * 6, 1.0], 0))

@@ -65,62 +65,81 @@ class MannequinBones:
         return _in_unity(clip.root[0], self._offsets, clip.rotations[0, self._rows])
 
 
-class CharacterBones:
-    """For a performer who wears a character: the bones that it has, at its own proportions."""
+def _in_world(skeleton: Skeleton, pose: Pose) -> tuple[Array, Array]:
+    """Each joint's place and turn."""
+    places, turns = kinematics.world_transforms(
+        skeleton.parents, pose.offsets[None], pose.root[None], pose.rotations[None]
+    )
+    return places[0], turns[0]
 
-    def __init__(self, skeleton: Skeleton) -> None:
+
+def _parents(rows: list[int]) -> Array:
+    """Among these rows of the avatar skeleton, the nearest above each. The hips get themselves."""
+    parents = np.zeros(len(rows), np.intp)
+    for index, row in enumerate(rows[1:], start=1):
+        above = [other for other in avatar.skeleton().line_to(row)[:-1] if other in rows]
+        parents[index] = rows.index(above[-1])
+    return parents
+
+
+class VrmBones:
+    """For a VRM, which names its bones and rests in a T-pose: each as its file has it."""
+
+    def __init__(self, skeleton: Skeleton, declared: dict[str, int]) -> None:
         assert skeleton.model
-        self._skeleton, rest, standard = skeleton, Rest.of(skeleton), avatar.skeleton()
-        declared = humanoid.bones(skeleton)
-        is_vrm = "Hips" in declared
-        joints, self._corrections = _declared(rest, declared) if is_vrm else _inferred(rest)
-        rows, self._joints = list(joints), np.array(list(joints.values()))
-        self.names = _names(rows)
-        # Among those sent, the nearest above each. The hips, which have none, get themselves.
-        self._parents = np.zeros(len(rows), np.intp)
-        for index, row in enumerate(rows[1:], start=1):
-            sent_above = [above for above in standard.line_to(row)[:-1] if above in joints]
-            self._parents[index] = rows.index(sent_above[-1])
-        if is_vrm:
-            # The receiver has the file's own size, and its nodes between the humanoid bones.
-            self._scale, above = 1 / skeleton.model.metres_per_unit, skeleton.parents[self._joints]
-            origins = np.where(above[:, None] >= 0, rest.points[above], 0.0)
-            self._hips_origin = origins[0]
-            self._offsets = (rest.points[self._joints] - origins) * self._scale
-        else:
-            self._scale, self._hips_origin = 1.0, np.zeros(3)
-            points = rest.points[self._joints]
-            turns = q.multiply(rest.turns[self._joints], self._corrections)
-            self._offsets = q.rotate(
-                q.inverse(turns[self._parents]), points - points[self._parents]
-            )
+        self._skeleton, rest = skeleton, Rest.of(skeleton)
+        every_name = map(avatar.vmc_name, avatar.skeleton().names)
+        rows = [row for row, name in enumerate(every_name) if name in declared]
+        self.names, self._parents = _names(rows), _parents(rows)
+        self._joints = np.array([declared[name] for name in self.names])
+        self._unrest = q.inverse(rest.turns[self._joints])
+        # The receiver has the file's own size, and any nodes that lie between humanoid bones.
+        self._scale, above = 1 / skeleton.model.metres_per_unit, skeleton.parents[self._joints]
+        origins = np.where(above[:, None] >= 0, rest.points[above], 0.0)
+        self._hips_origin = origins[0]
+        self._offsets = (rest.points[self._joints] - origins) * self._scale
 
     def of(self, pose: Pose) -> Array:
-        places, turns = kinematics.world_transforms(
-            self._skeleton.parents, pose.offsets[None], pose.root[None], pose.rotations[None]
-        )
-        local = normalised(turns[0, self._joints], self._corrections, self._parents)
-        hips = (places[0, self._joints[0]] - self._hips_origin) * self._scale
+        places, turns = _in_world(self._skeleton, pose)
+        hips = (places[self._joints[0]] - self._hips_origin) * self._scale
+        local = normalised(turns[self._joints], self._unrest, self._parents)
         return _in_unity(hips, self._offsets, local)
 
 
-# The character's joint for each row of the avatar skeleton that it has one for, and the turns
-# (bones, 4) that lead from those joints' frames to the normalised bones'.
-_Matches = tuple[dict[int, int], Array]
+class CharacterBones:
+    """For any other character: its motion as on the mannequin, at its own proportions."""
+
+    def __init__(self, skeleton: Skeleton) -> None:
+        self._skeleton, self._retargeting = skeleton, Retargeting(skeleton, avatar.skeleton())
+        rest = Rest.of(skeleton)
+        plan = counterparts.plan(rest, Rest.of(avatar.skeleton()))
+        # Of several bones that follow one joint, as both chests may, only the first is sent.
+        row_of_joint: dict[int, int] = {}
+        for row, joint in enumerate(plan.sources[:, 0].tolist()):
+            if joint >= 0:
+                row_of_joint.setdefault(joint, row)
+        joints, self._rows = list(row_of_joint), list(row_of_joint.values())
+        self.names, self._parents, self._hips = _names(self._rows), _parents(self._rows), joints[0]
+        self._unturned = np.tile(q.IDENTITY, (len(joints), 1))
+        points, turns = (
+            rest.points[joints],
+            q.multiply(rest.turns[joints], plan.corrections[self._rows]),
+        )
+        self._offsets = q.rotate(q.inverse(turns[self._parents]), points - points[self._parents])
+
+    def of(self, pose: Pose) -> Array:
+        clip = self._retargeting.of(posed("", self._skeleton, pose))
+        _, turns = _in_world(clip.skeleton, Pose(clip.root[0], clip.rotations[0], clip.offsets[0]))
+        places, _ = _in_world(self._skeleton, pose)
+        local = normalised(turns[self._rows], self._unturned, self._parents)
+        return _in_unity(places[self._hips], self._offsets, local)
 
 
-def _declared(rest: Rest, declared: dict[str, int]) -> _Matches:
-    """A VRM names its bones, and rests in a T-pose."""
-    names = map(avatar.vmc_name, avatar.skeleton().names)
-    joints = {row: declared[name] for row, name in enumerate(names) if name in declared}
-    return joints, q.inverse(rest.turns[list(joints.values())])
+Bones = MannequinBones | VrmBones | CharacterBones
 
 
-def _inferred(rest: Rest) -> _Matches:
-    """As retargeting pairs them. Of several bones that would follow one joint, the first."""
-    plan = counterparts.plan(rest, Rest.of(avatar.skeleton()))
-    joints: dict[int, int] = {}
-    for row, joint in enumerate(plan.sources[:, 0].tolist()):
-        if joint >= 0 and joint not in joints.values():
-            joints[row] = joint
-    return joints, plan.corrections[list(joints)]
+def bones_of(skeleton: Skeleton) -> Bones:
+    """Of a humanoid. Making them takes milliseconds; each pose is then quick enough for a frame."""
+    if "Hips" in (declared := humanoid.bones(skeleton)):
+        return VrmBones(skeleton, declared)
+    return CharacterBones(skeleton) if skeleton.model else MannequinBones(skeleton)
