@@ -10,12 +10,25 @@ from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.instruments.marionette import following, overlaps, ropes, winches
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.model import SPOOL, STEP, Built, engine
-from vrcanvas.kernels import Array
+from vrcanvas.kernels import Array, kernel
 
 MOST_STEPS = 24  # in one frame; the rest of a longer one is dropped
 DIVERGED = 1000.0  # metres or radians a second, of all freedoms together
 LEASH = 0.3  # metres that the spring on a held piece can be drawn out
 AIR, JOINTS, STIFFNESS = 3.0, 7.0, 25.0  # at a setting of 1: a second, a second, a second squared
+
+
+@kernel
+def _keep_if_sound(resets: Array, speeds: Array, qpos: Array, kept: Array) -> bool:
+    """Copy `qpos` to `kept`, unless MuJoCo reset itself or its last step gave a wild speed."""
+    squared = 0.0
+    for speed in speeds:
+        squared += speed * speed
+    sound = squared < DIVERGED**2 and not resets.any()  # false for NaN too
+    if sound:
+        for index, value in enumerate(qpos):
+            kept[index] = value
+    return bool(sound)
 
 
 class Feel(NamedTuple):
@@ -80,6 +93,9 @@ class World:
             self._carry_on(old)
         self.recoveries = 0  # how often the simulation has diverged
         self._qpos, self._sound_qpos = data.qpos, data.qpos.copy()
+        # MuJoCo resets itself on NaN or a huge place, speed or acceleration, and counts each here.
+        first, last = mujoco.mjtWarning.mjWARN_BADQPOS, mujoco.mjtWarning.mjWARN_BADQACC
+        self._resets = data.warning.number[int(first) : int(last) + 1]
         self._just_recovered = False
         self._easing = self._find_overlaps()
 
@@ -90,15 +106,11 @@ class World:
 
     def _simulate(self, steps: int) -> bool:
         """Returns whether the result is sound."""
-        # MuJoCo resets itself when it meets NaN or a huge number. That sets its clock to zero,
-        # which shows only if the clock was ahead by more than a frame. Nothing else reads it.
-        self.data.time = began = 1.0
         try:
             self._mujoco.mj_step(self.model, self.data, steps)
         except self._mujoco.FatalError:
             return False
-        # It has not yet looked at the speeds that its last step gave.
-        return bool(self.data.time > began and self._free.dot(self._free) < DIVERGED**2)
+        return _keep_if_sound(self._resets, self._free, self._qpos, self._sound_qpos)
 
     def _recover(self) -> None:
         """Put all at rest where it last was sound; or, if that has just failed, on its mark."""
@@ -288,7 +300,7 @@ class World:
         if not self._simulate(steps):
             self._recover()
             return steps
-        self._sound_qpos[:], self._just_recovered = self._qpos, False
+        self._just_recovered = False
         if self._easing:
             self._easing = overlaps.ease(model, data)
         self._mujoco.mj_kinematics(model, data)
