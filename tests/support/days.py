@@ -1,13 +1,10 @@
 """The working days with their checks, for any hands that drive a whole `App`."""
 
-import http.client
-import json
-
 import numpy as np
 import pytest
 
 import vrcanvas
-from tests.support import gltf, osc
+from tests.support import gltf, osc, page
 from tests.support.puppets import tone
 from tests.support.studios import document, notices, until
 from tools import days, guiding, puppetry
@@ -71,12 +68,9 @@ def puppeteer(hands, folder, look):
 
 def stage_manager(hands, look, lose_the_headset=None):
     def press_go():
-        link = http.client.HTTPConnection(osc.HOME, hands.network.web_port, timeout=30)
-        link.request(
-            "POST", f"/command?token={hands.app.outputs.page.token}", json.dumps({"address": "/go"})
-        )
-        assert link.getresponse().status == 202
-        link.close()
+        client = page.Client(hands.network.web_port, hands.app.outputs.page.token)
+        until(hands, lambda: client.state().get("standby") == "2")
+        assert client.press("/go", client.key("2"), hands.frame)["result"] == "done"
 
     days.stage_manager(hands, look)
     studio, desk = hands.studio, osc.Peer(hands.network.port)

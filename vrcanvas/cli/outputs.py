@@ -11,7 +11,7 @@ from typing import Any
 from vrcanvas.bridges.courier import Courier
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.volume.sender import Sender
-from vrcanvas.bridges.web import server
+from vrcanvas.bridges.web import guards
 from vrcanvas.bridges.web.page import Page
 from vrcanvas.cli import health
 from vrcanvas.cli.rig import Rig
@@ -35,7 +35,7 @@ class Outputs:
         self._chosen, self._network, self._rig = chosen, network, rig
         self._helper = Helper() if network.web_port else None
         self.page = (
-            Page(network, self._helper.call, server.token(network, resumed))
+            Page(network, self._helper.call, guards.token(network, resumed))
             if self._helper
             else None
         )
@@ -85,7 +85,7 @@ class Outputs:
             self._check()
         if self.page:
             self._note(studio)
-            self._film(studio, self.page.wants("preview") and self._is_due(self._previews, now))
+            self._film(studio)
             self.page.update(studio, lambda: self._report(studio))
 
     def _check(self) -> None:
@@ -104,23 +104,36 @@ class Outputs:
             )
         self._noticed = studio.workspace.notices
 
-    def _film(self, studio: Studio, again: bool) -> None:
+    def _film(self, studio: Studio) -> None:
+        """While screens are open its scene follows every frame, so that it freezes as they do."""
         assert self.page
-        if again and not (self._preview or self._no_preview):
-            try:
-                graphics = self._rig.graphics
-                if graphics is None:
-                    graphics = self._graphics = Graphics(self._chosen, windowed=False)
-                self._previews = SOFTWARE_PREVIEWS if graphics.is_software else PREVIEWS
-                audience = Audience(graphics, PREVIEW, 1024)
-                self._preview = (audience, Copy(graphics, audience))
-            except UserError as error:
-                self._no_preview = str(error)
-        self.drawing = again and self._preview is not None
-        if self._preview:
-            audience, copy = self._preview
-            self.page.picture = copy.swap(again) or self.page.picture
-            audience.update(studio) if again else audience.rest()
+        watched = self.page.wants("preview")
+        needed = watched or studio.booth.projecting
+        is_new = needed and not (self._preview or self._no_preview)
+        if is_new:
+            self._open_preview()
+        if self._preview is None:
+            return
+        audience, copy = self._preview
+        # A new one is drawn at once, so that its shaders are not compiled during a cue.
+        self.drawing = is_new or (watched and self._is_due(self._previews, studio.workspace.time))
+        picture = copy.swap(self.drawing) or self.page.picture
+        self.page.picture = picture if watched else None  # or the next to look would see the past
+        if needed:
+            audience.update(studio, draw=self.drawing)
+        else:
+            audience.forget()
+
+    def _open_preview(self) -> None:
+        try:
+            graphics = self._rig.graphics
+            if graphics is None:
+                graphics = self._graphics = Graphics(self._chosen, windowed=False)
+            self._previews = SOFTWARE_PREVIEWS if graphics.is_software else PREVIEWS
+            audience = Audience(graphics, PREVIEW, 1024)
+            self._preview = (audience, Copy(graphics, audience))
+        except UserError as error:
+            self._no_preview = str(error)
 
     def draw(self) -> None:
         """For when the rig draws nothing."""

@@ -17,6 +17,7 @@ class Endpoint(NamedTuple):
     span: tuple[float, float] = (0.0, 1.0)
     choices: tuple[str, ...] = ()
     public: bool = True
+    step: float = 0.0  # of a number's slider; 0 if it has none
 
     def value(self) -> float | str:
         assert self.get

@@ -106,7 +106,7 @@ class Traffic(NamedTuple):
 class Command(NamedTuple):
     """A message under /vrcanvas. Its ticket stands for its sender until the step ends.
 
-    One from the operator's page has NO_TICKET, and gets no reply.
+    One with NO_TICKET gets no reply. Tickets below that are the operator's page's.
     """
 
     address: str

@@ -11,11 +11,11 @@ from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import clamp
 from vrcanvas.controls.state import SIDES
-from vrcanvas.studio import actions
+from vrcanvas.studio import actions, page_commands
 from vrcanvas.studio.casting import Part
 from vrcanvas.studio.endpoint import Endpoint
 from vrcanvas.studio.gear.hands import INTENTS
-from vrcanvas.studio.messages import Command, Refusal, Reply
+from vrcanvas.studio.messages import NO_TICKET, Command, Refusal, Reply
 from vrcanvas.studio.show import endpoints as show_endpoints
 from vrcanvas.studio.stagecraft import shapes
 
@@ -37,6 +37,7 @@ class Remote:
         self._endpoints: dict[str, Endpoint] = {}
         self._seen: object = None
         self._settings = list(self._parameters())
+        self.outcomes: dict[int, page_commands.Outcome] = {}  # by ticket, until the page has them
 
     @property
     def endpoints(self) -> dict[str, Endpoint]:
@@ -71,7 +72,7 @@ class Remote:
         get = partial(workspace.value, parameter)
         label = parameter.label + f" ({parameter.unit})" * bool(parameter.unit)
         return Endpoint(
-            parameter.address, label, kind, get, put, (low, high), parameter.choices, public
+            parameter.address, label, kind, get, put, (low, high), parameter.choices, public, step
         )
 
     def _parameters(self) -> Iterator[Endpoint]:
@@ -231,6 +232,9 @@ class Remote:
 
     def obey(self, command: Command) -> None:
         (address, argument, ticket), effects = command, self._studio.workspace.effects
+        if ticket < NO_TICKET:
+            self.outcomes[ticket] = page_commands.obey(self._studio, address, argument)
+            return
         endpoint = self.endpoints.get(show_endpoints.known_as(self._studio.booth, address))
         if endpoint is None or not endpoint.public:
             effects.append(Refusal(ticket, address, "unknown address"))

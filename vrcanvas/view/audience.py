@@ -34,7 +34,8 @@ class Audience:
         card.set_shader_inputs(eye=self._picture, crop=p3d.LVecBase2f(1, 1))
         self._fit = nodes.uniform(card, "fit", p3d.PTA_LVecBase4f, 15)
         self._screen: Screen | None = None
-        self._drawn = False
+        self._posed = False  # its scene has been set from the stage
+        self._drawn = False  # its picture is of that scene
 
     def project_onto(self, output: Any) -> Camera:
         return Camera(output, self._flat)
@@ -43,6 +44,11 @@ class Audience:
         """It keeps its last picture."""
         self._buffer.active = self._theatre.shadows.active = False
 
+    def forget(self) -> None:
+        """It rests, and a freeze will not hold what it saw before."""
+        self.rest()
+        self._posed = False
+
     def _align(self, screen: Screen) -> None:
         """As project.frag lays it out."""
         self._screen, fit = screen, self._fit
@@ -50,18 +56,23 @@ class Audience:
         fit[5, 1:3], fit[6, 0] = (screen.gamma, screen.flip), len(screen.masks)
         fit[7 : 7 + 2 * len(screen.masks)] = np.reshape(screen.masks, (-1, 4))
 
-    def update(self, studio: Studio, screen: Screen = PLAIN) -> None:
-        booth, theatre = studio.booth, self._theatre
+    def update(self, studio: Studio, screen: Screen = PLAIN, draw: bool = True) -> None:
+        """Without `draw` only its scene is set, which a freeze then holds until it is drawn."""
+        booth = studio.booth
         runner, pattern = booth.runner, screens.PATTERNS.index(booth.pattern)
         if screen is not self._screen:
             self._align(screen)
         master = float(not runner.blackout) if pattern else runner.master
         self._fit[5, 0], self._fit[5, 3] = master, pattern
-        if runner.frozen and self._drawn:
-            self.rest()
-            return
-        self._buffer.active = theatre.shadows.active = self._drawn = True
-        look = runner.levels.look
+        if not (runner.frozen and self._posed):
+            self._pose(studio, screen)
+            self._posed, self._drawn = True, False
+        self._buffer.active = self._theatre.shadows.active = draw and not self._drawn
+        self._drawn |= draw
+
+    def _pose(self, studio: Studio, screen: Screen) -> None:
+        booth, theatre = studio.booth, self._theatre
+        look = booth.runner.levels.look
         theatre.light(
             look._replace(backdrop=BACKDROPS[screen.backdrop]) if screen.backdrop else look
         )

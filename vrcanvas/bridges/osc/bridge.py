@@ -43,11 +43,14 @@ class Bridge:
         self._network, self._studio = network, studio
         problems: list[str] = []
         self._decoder = Decoder(profiles.load(problems))
-        self._ports = Ports(network, self._decoder.meter, self._serve)
+        self._query = query.Service(network)
+        self._ports = Ports(network, self._decoder.meter, self._query.server.adopt)
         self._streams, self._cue_messages = Streams(network), CueMessages()
         self._vicon = self._ports.open.get((network.vicon_port or 0, socket.SOCK_DGRAM))
         announces = network.is_open and (network.port, socket.SOCK_STREAM) in self._ports.open
         self._announcement = query.Announcement(network) if announces else None
+        if announces:  # gear is then likely to ask, so the library is loaded before the show
+            self._query.server.start()
         self._asked: list[Arrival] = []  # this frame's commands, by their tickets
         self._taken: Counter[int] = Counter()  # and how many there are of each queue
         self._time, self._allowance, self._qtm_due = 0.0, float(WORK_BURST), 0.0
@@ -57,9 +60,6 @@ class Bridge:
         self._news.append(
             Listening(network.listen, list(dict.fromkeys(port for port, _ in self._ports.open)))
         )
-
-    def _serve(self, head: bytes) -> bytes:
-        return query.respond(head, self._studio.remote.endpoints.values(), self._network)
 
     def poll(self, time: float) -> list[Event]:
         events, self._news, self._asked = self._news, [], []
@@ -129,6 +129,7 @@ class Bridge:
                     effect.fault, self._asked[effect.ticket].sender, PREFIX + effect.address
                 )
         self._ports.flush()
+        self._query.update(self._studio)
         self._streams.update(self._studio.stage, self._time)
         if self._network.qtm and self._time >= self._qtm_due:
             self._qtm_due = self._time + QTM_RETRY
@@ -158,5 +159,6 @@ class Bridge:
         self._streams.close()
         self._cue_messages.close()
         self._ports.close()
+        self._query.server.close()
         if self._announcement:
             self._announcement.close()

@@ -1,7 +1,6 @@
 """One TCP client. Its first byte says whether it speaks SLIP, length prefixes or HTTP."""
 
 import socket
-from collections.abc import Callable
 
 from vrcanvas.bridges.network import Address
 from vrcanvas.bridges.osc.packets import LARGEST, Rejected
@@ -9,21 +8,27 @@ from vrcanvas.bridges.osc.packets import LARGEST, Rejected
 END, ESCAPE = b"\xc0", b"\xdb"
 READ = 16384  # bytes a frame; TCP holds a faster sender back
 MOST_UNSENT = 2**20
-_FRAMINGS = {b"\0": "length", b"G": "http", END: "slip", b"/": "slip", b"#": "slip"}
+_FRAMINGS = {b"\0": "length", END: "slip", b"/": "slip", b"#": "slip"}
 
 
 class Connection:
-    def __init__(
-        self, link: socket.socket, sender: Address, serve: Callable[[bytes], bytes]
-    ) -> None:
-        """`serve` answers the head of an HTTP request."""
+    """A client of the OSC port, with what it has sent and has yet to be sent."""
+
+    def __init__(self, link: socket.socket, sender: Address) -> None:
         link.setblocking(False)
         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket, self.sender, self._serve = link, sender, serve
+        self.socket, self.sender = link, sender
         self.heard = 0.0
         self.ending = False  # it is closed once everything has been sent
         self.unsent = b""
         self._framing, self._unread = "", b""
+
+    def speaks_http(self) -> bool:
+        """Whether it opens with a GET. That is left unread, for the HTTP server."""
+        try:
+            return not self._framing and self.socket.recv(1, socket.MSG_PEEK) == b"G"
+        except OSError:
+            return False
 
     def read(self) -> list[bytes]:
         """The packets that are now whole. After `Rejected` the stream cannot be trusted."""
@@ -40,10 +45,6 @@ class Connection:
         self._framing = self._framing or _FRAMINGS.get(data[:1], "")
         if not self._framing or len(self._unread) > 2 * LARGEST + READ:
             raise Rejected("too large" if self._framing else "not OSC")
-        if self._framing == "http":
-            if b"\n\r\n" in self._unread or b"\n\n" in self._unread:
-                self.unsent, self.ending = self._serve(self._unread), True
-            return []
         if self._framing == "slip":
             *whole, self._unread = self._unread.split(END)
             return [

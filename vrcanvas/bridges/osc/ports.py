@@ -65,8 +65,11 @@ def wanted(network: Network) -> Iterator[tuple[int, int, str]]:
 
 
 class Ports:
-    def __init__(self, network: Network, meter: Meter, serve: Callable[[bytes], bytes]) -> None:
-        self._network, self._meter, self._serve = network, meter, serve
+    def __init__(
+        self, network: Network, meter: Meter, serve_http: Callable[[socket.socket], None]
+    ) -> None:
+        """`serve_http` takes over the socket of each client that speaks HTTP."""
+        self._network, self._meter, self._serve_http = network, meter, serve_http
         self._selector = selectors.DefaultSelector()
         self._clients: list[Connection] = []
         self._command_queues: list[socket.socket] = []
@@ -131,12 +134,17 @@ class Ports:
                 self._meter.reject("not allowed", sender[:2])
                 link.close()
                 return
-            self._clients.append(client := Connection(link, sender[:2], self._serve))
+            self._clients.append(client := Connection(link, sender[:2]))
             self._selector.register(link, selectors.EVENT_READ, client)
             if len(self._clients) > MOST_CLIENTS:  # the first to go have never said anything
                 self._drop(min(self._clients[:-1], key=lambda own: own.heard))
 
     def _read_client(self, client: Connection, time: float) -> list[Arrival]:
+        if client.speaks_http():
+            self._clients.remove(client)
+            self._selector.unregister(client.socket)
+            self._serve_http(client.socket)
+            return []
         try:
             packets = client.read()
         except Rejected as fault:

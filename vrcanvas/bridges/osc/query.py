@@ -1,73 +1,101 @@
 """OSCQuery: the public addresses as a tree of JSON over HTTP, and their announcement by mDNS."""
 
 import ipaddress
-import json
 import re
 import socket
 import threading
-from collections.abc import Iterable
+from collections import deque
+from concurrent.futures import Future
+from functools import partial
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import unquote
 
+from vrcanvas.bridges.http.exchange import Answer, Later, Request, as_json
+from vrcanvas.bridges.http.server import Server
 from vrcanvas.bridges.network import Network, is_our_name
 from vrcanvas.studio.endpoint import Endpoint
 from vrcanvas.studio.remote import PREFIX
+from vrcanvas.studio.studio import Studio
 
 Json = dict[str, Any]
+Snapshot = list[tuple[Endpoint, float | str | None]]  # the public ones, and their values
 TAGS = {"number": "f", "switch": "i", "count": "i", "choice": "s", "text": "s", "action": "N"}
 ATTRIBUTES = ("FULL_PATH", "CONTENTS", "TYPE", "ACCESS", "VALUE", "RANGE", "DESCRIPTION")
 
 
-def _leaf(endpoint: Endpoint) -> Json:
+def _leaf(endpoint: Endpoint, value: float | str | None) -> Json:
     node: Json = {"TYPE": TAGS[endpoint.kind], "DESCRIPTION": endpoint.label}
     node["ACCESS"] = bool(endpoint.get) + 2 * bool(endpoint.set)
     if endpoint.get:
-        node["VALUE"] = [endpoint.value()]
+        node["VALUE"] = [value]
     if endpoint.kind in ("number", "switch"):
         node["RANGE"] = [{"MIN": endpoint.span[0], "MAX": endpoint.span[1]}]
     return node | ({"RANGE": [{"VALS": list(endpoint.choices)}]} if endpoint.choices else {})
 
 
-def _tree(endpoints: Iterable[Endpoint], path: str) -> Json | None:
+def _tree(snapshot: Snapshot, path: str) -> Json | None:
     """What lies at a path, which has no slash at its end."""
     top: Json = {}
-    for endpoint in endpoints:
-        if endpoint.public and f"{PREFIX}{endpoint.address}/".startswith(f"{path}/"):
+    for endpoint, value in snapshot:
+        if f"{PREFIX}{endpoint.address}/".startswith(f"{path}/"):
             top = node = top or {"FULL_PATH": path or "/", "ACCESS": 0}
             for name in (PREFIX + endpoint.address).removeprefix(path).split("/")[1:]:
                 inner = {"FULL_PATH": f"{node['FULL_PATH'].rstrip('/')}/{name}", "ACCESS": 0}
                 node = node.setdefault("CONTENTS", {}).setdefault(name, inner)
-            node |= _leaf(endpoint)
+            node |= _leaf(endpoint, value)
     return top or None
 
 
-def _answer(head: str, endpoints: Iterable[Endpoint], network: Network) -> Json | HTTPStatus:
-    request, host = re.match(r"GET (/\S*) HTTP/", head), re.search(r"(?im)^host:[ \t]*(\S+)", head)
-    if not request or (host and not is_our_name(host[1])):
-        return HTTPStatus.FORBIDDEN if request else HTTPStatus.BAD_REQUEST
-    path, _, attribute = request[1].partition("?")
-    if attribute == "HOST_INFO":
-        anywhere = ipaddress.ip_address(network.listen).is_unspecified
-        info = {"NAME": "vrcanvas", "OSC_PORT": network.port, "OSC_TRANSPORT": "UDP"}
-        extensions = {"EXTENSIONS": dict.fromkeys(ATTRIBUTES[3:], True)}
-        return info | extensions | ({} if anywhere else {"OSC_IP": network.listen})
-    if (node := _tree(endpoints, unquote(path).rstrip("/"))) is None:
-        return HTTPStatus.NOT_FOUND
+def _empty(status: HTTPStatus) -> Answer:
+    return Answer(b"", "application/json", status)
+
+
+def _describe(path: str, attribute: str, snapshot: Snapshot) -> Answer:
+    if (node := _tree(snapshot, path.rstrip("/"))) is None:
+        return _empty(HTTPStatus.NOT_FOUND)
     if attribute and attribute not in node:
-        return HTTPStatus.NO_CONTENT if attribute in ATTRIBUTES else HTTPStatus.BAD_REQUEST
-    return {attribute: node[attribute]} if attribute else node
+        return _empty(HTTPStatus.NO_CONTENT if attribute in ATTRIBUTES else HTTPStatus.BAD_REQUEST)
+    return as_json({attribute: node[attribute]} if attribute else node)
 
 
-def respond(head: bytes, endpoints: Iterable[Endpoint], network: Network) -> bytes:
-    answer = _answer(head.decode(errors="replace"), endpoints, network)
-    status, body = (
-        (answer, "") if isinstance(answer, HTTPStatus) else (HTTPStatus.OK, json.dumps(answer))
-    )
-    lines = [f"HTTP/1.1 {status.value} {status.phrase}", "Content-Type: application/json"]
-    return "\r\n".join(
-        [*lines, f"Content-Length: {len(body)}", "Connection: close", "", body]
-    ).encode()
+def _host_info(network: Network) -> Json:
+    anywhere = ipaddress.ip_address(network.listen).is_unspecified
+    info = {"NAME": "vrcanvas", "OSC_PORT": network.port, "OSC_TRANSPORT": "UDP"}
+    extensions = {"EXTENSIONS": dict.fromkeys(ATTRIBUTES[3:], True)}
+    return info | extensions | ({} if anywhere else {"OSC_IP": network.listen})
+
+
+class Service:
+    """Answers OSCQuery. A frame only reads the values; the server's thread makes the tree."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._waiting: deque[Future[Snapshot]] = deque()
+        self.server = Server(self._answer, keep_alive=False)
+
+    def _answer(self, request: Request) -> Answer | Later:
+        if not is_our_name(request.headers.get("Host", "")):
+            return _empty(HTTPStatus.FORBIDDEN)
+        if request.method != "GET":
+            return _empty(HTTPStatus.BAD_REQUEST)
+        attribute = "&".join(request.query)
+        if attribute == "HOST_INFO":
+            return as_json(_host_info(self._network))
+        snapshot = Future[Snapshot]()
+        self._waiting.append(snapshot)
+        return Later(snapshot, partial(_describe, request.path, attribute))
+
+    def update(self, studio: Studio) -> None:
+        if not self._waiting:
+            return
+        snapshot = [
+            (endpoint, endpoint.value() if endpoint.get else None)
+            for endpoint in studio.remote.endpoints.values()
+            if endpoint.public
+        ]
+        for _ in range(len(self._waiting)):
+            if (wanted := self._waiting.popleft()).set_running_or_notify_cancel():
+                wanted.set_result(snapshot)
 
 
 class Announcement:

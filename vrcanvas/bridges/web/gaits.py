@@ -101,6 +101,7 @@ def side_view(query: Mapping[str, str]) -> dict[str, Any]:
         )
     toes = cycle.points()[:-1, animal.build.points[:, 4], 2] < 1e-3
     return {
+        "shape": library.shape_table(design.shape) if design.shape else None,
         "seconds": cycle.duration,
         "frames": cycle.frames - 1,
         "stride": stride,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vrcanvas.studio.show import wording
+from vrcanvas.studio import page_commands
 from vrcanvas.studio.studio import Studio
 
 Json = dict[str, Any]
@@ -17,43 +17,46 @@ _ELSEWHERE = (
 )
 
 
-def addresses(studio: Studio) -> list[str]:
-    """Of the parameters."""
+def _parameters(studio: Studio) -> list[Json]:
     return [
-        address
-        for address, own in studio.remote.endpoints.items()
-        if own.public and own.get and own.set and own.kind != "text"
+        {
+            "address": address,
+            "label": endpoint.label,
+            "range": (*endpoint.span, endpoint.step) if endpoint.kind == "number" else None,
+            "choices": endpoint.choices,
+        }
+        for address, endpoint in studio.remote.endpoints.items()
+        if endpoint.public and endpoint.get and endpoint.set
+        if endpoint.kind in ("number", "switch") or endpoint.choices
         if not address.startswith(_ELSEWHERE) or "/shape/" in address
     ]
 
 
 def layout(studio: Studio) -> Json:
     """What changes only with an edit."""
-    workspace, endpoints = studio.workspace, studio.remote.endpoints
-    cues = [
-        {
-            "number": cue.number,
-            "name": cue.name,
-            "timing": wording.timing(cue),
-            "deeds": [wording.of_deed(deed, workspace) for deed in cue.deeds],
-            "broken": any(wording.lacking(deed, workspace) for deed in cue.deeds),
-        }
-        for cue in studio.booth.runner.conductor.cues
-    ]
-    fields = ("address", "label", "kind", "span", "choices")
-    parameters = [{n: getattr(endpoints[own], n) for n in fields} for own in addresses(studio)]
-    return {"name": workspace.name or "Untitled", "cues": cues, "parameters": parameters}
+    workspace = studio.workspace
+    cues = [page_commands.card(cue, workspace) for cue in studio.booth.runner.conductor.cues]
+    return {"name": workspace.name or "Untitled", "cues": cues, "parameters": _parameters(studio)}
+
+
+def _conditions(studio: Studio) -> list[str]:
+    """Such as "blackout" and "fading". The board drops these for a countdown; the page has room."""
+    runner = studio.booth.runner
+    flags = {"panic": runner.panicking, "blackout": runner.blackout, "frozen": runner.frozen}
+    names = [name for name, is_on in flags.items() if is_on] + studio.booth.doing.split(", ")
+    return [name for name in dict.fromkeys(names) if name and not name.startswith("cue ")]
 
 
 def state(studio: Studio) -> Json:
-    booth, runner = studio.booth, studio.booth.runner
+    runner, now = studio.booth.runner, studio.workspace.time
     standby = runner.conductor.standby
+    pending = sorted(runner.conductor.pending, key=lambda entry: entry.time)
     return {
         "current": runner.conductor.current,
         "standby": standby.number if standby else "",
-        "waiting": [own.cue.number for own in runner.conductor.pending],
-        "doing": booth.doing,
+        "countdowns": [(entry.cue.number, max(entry.time - now, 0.0)) for entry in pending],
+        "conditions": _conditions(studio),
         "blackout": runner.blackout,
         "freeze": runner.frozen,
-        "locked": booth.locked,
+        "locked": studio.booth.locked,
     }

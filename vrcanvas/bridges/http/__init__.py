@@ -1,0 +1,1 @@
+"""HTTP, for the operator's page and for OSCQuery. aiohttp speaks it."""
