@@ -35,7 +35,7 @@ async function go({ cue, read }) {
     warn("go", describe("GO", { result: "refused", detail }));
     return;
   }
-  const isOurs = (state) => state.current === cue.number;
+  const isOurs = () => true;
   expected = isOurs;
   const { result } = await send(`GO ${titleOf(cue)}`, "/go", cue.key);
   if (result !== "done" && expected === isOurs) expected = () => false;

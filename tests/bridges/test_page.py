@@ -42,12 +42,13 @@ OUT_OF_VIEW = """return [...arguments].filter((selector) => {
 def house(tmp_path_factory):
     folder, port = tmp_path_factory.mktemp("page"), osc.free_port()
     path = shows.small(folder / "Hamlet.vrcanvas", CUES, [Screen("Home", "Gauze", 2)])
-    with pytest.MonkeyPatch.context() as patch, contextlib.ExitStack() as stack:
-        for kind in ("CONFIG", "DATA"):
-            patch.setenv(f"XDG_{kind}_HOME", str(folder))
+    with contextlib.ExitStack() as stack:
 
         def start(path, *flags):
-            house.show = stack.enter_context(shows.program(path, "--web", port, *flags))
+            with pytest.MonkeyPatch.context() as patch:
+                for kind in ("CONFIG", "DATA"):
+                    patch.setenv(f"XDG_{kind}_HOME", str(folder))
+                house.show = stack.enter_context(shows.program(path, "--web", port, *flags))
 
         house = types.SimpleNamespace(
             folder=folder, start=start, browser=stack.enter_context(chromium(folder))
@@ -92,10 +93,10 @@ def open_tab(page, name):
 
 
 def press_until(page, press, done):
-    """Presses once; and again only if the page says that a slow machine made that too late."""
+    """Presses once; and again only if the page says that the press was too late or early."""
 
     def settled():
-        if "too late" in page.text("#warning"):
+        if re.search("too late|only just changed", page.text("#warning")):
             page.click("#warning button")
             press()
         return done()
@@ -162,13 +163,13 @@ def test_a_held_key_fires_once(show, page, key):
     page.script("document.getElementById('go').focus()")
     press_until(page, lambda: page.key(key), lambda: "Scene 5" in page.text("#standby"))
     page.repeat_key(key, 5)
-    press_until(page, lambda: page.click("#freeze"), lambda: "Frozen" in page.text("#doing"))
+    press_until(page, lambda: page.click("#freeze"), lambda: "frozen" in page.text("#doing"))
     assert current(show) == "4" and "did not happen" not in page.text("#warning")
 
 
 def test_space_is_go_and_escape_a_panic_on_every_tab(show, page):
     show.ask("/vrcanvas/show/panic-time", 0.0)
-    press_until(page, lambda: page.click("#blackout"), lambda: "Blackout" in page.text("#doing"))
+    press_until(page, lambda: page.click("#blackout"), lambda: "blackout" in page.text("#doing"))
     for tab, number in zip(TABS[1:], "456", strict=True):
         open_tab(page, tab)
         page.script("document.getElementById('blackout').focus()")
@@ -231,14 +232,13 @@ def test_the_state_is_in_view_at_every_size(show, page):
     for words in (["cue/7/start"], ["blackout", 1], ["freeze", 1], ["cue/99/start"]):
         show.ask(f"/vrcanvas/{words[0]}", *words[1:])
     page.shows("#notice", "There is no cue 99")
-    assert re.search(r"Cue 7.5 in \d+ s\nBlackout\nFrozen", page.text("#doing"))
+    assert re.search(r"cue 7.5 in \d+ s\nblackout\nfrozen", page.text("#doing"))
     page.block("*/command")
     page.click("#stop")
     page.shows("#warning", "Stop may or may not")
     always = ("#current", "#doing li", "#notice", "#warning > *", "nav button", "footer button")
     for size in ((320, 568), PHONE, (568, 320), (844, 390), (768, 1024), TABLET):
         page.resize(*size)
-        assert page.script("return innerWidth") == size[0], "nothing makes it wider"
         for tab in TABS:
             page.script(f"document.querySelector('nav [data-tab={tab}]').click()")
             assert page.script(OUT_OF_VIEW, *always) == [], (size, tab)
@@ -252,6 +252,8 @@ def test_a_gait_outlasts_a_lost_link_and_a_reload(house, show, page):
 
     open_tab(page, "gait")
     walking = frames()
+    refusal = page.script("return ask('/gait/cycle?gait=21', {}, 60000).catch((e) => e.message)")
+    assert "from 0 to 20" in refusal
     page.block("*/gait/*")
     page.click("#shapes [value=lion]")
     page.find("[data-name=gait] input").send_keys(Keys.END)

@@ -14,6 +14,10 @@ from PIL import Image
 from tests.support import osc, page, shows
 from vrcanvas.bridges.http.clients import MOST_CLIENTS
 from vrcanvas.bridges.web import commands
+from vrcanvas.controls.parameters import DESIGN
+from vrcanvas.instruments.gait.design import short
+from vrcanvas.instruments.gait.library import shape_table
+from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.project.document import Change
 from vrcanvas.show.cue import Cue, Hand
 
@@ -208,9 +212,8 @@ def test_a_frozen_preview_shows_what_the_screens_hold(app, monkeypatch):
 
 def test_a_gait_goes_to_the_stage_whole_or_not_at_all(app):
     client, studio = app.client, app.studio
-    assert b"from 0 to 20" in client.request("/gait/cycle?gait=21")[1]
-    values = {field["name"]: field["value"] for field in client.json("/gait/controls")["controls"]}
-    shape = client.json("/gait/cycle?shape=lion")["shape"] | {"name": "Leo, my own"}
+    values = {short(parameter): studio.workspace.usual(parameter) for parameter in DESIGN}
+    shape = shape_table(PRESETS["lion"]) | {"name": "Leo, my own"}
 
     def send(**changes):
         design = {"shape": shape, "values": values | changes}

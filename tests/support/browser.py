@@ -48,6 +48,7 @@ class Browser:
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": True}
         self.devtools("Emulation.setDeviceMetricsOverride", **size)
         self.devtools("Emulation.setTouchEmulationEnabled", enabled=True)
+        self.soon(lambda: self.script("return [innerWidth, innerHeight]") == [width, height])
 
     def box(self, selector):
         """In the viewport, once it has been scrolled to the middle."""

@@ -28,8 +28,8 @@ def apply(studio: Studio, design: str) -> str:
             )
             for parameter in DESIGN
         }
-    except MALFORMED:
-        raise UserError("That is not a gait's design.") from None
+    except MALFORMED as error:  # which a value that is out of range is too
+        raise UserError(f"That design cannot be used: {error}.") from None
     preset = PRESETS.get(shape.name)
     if preset and library.shape_table(preset) == library.shape_table(shape):
         shape = preset  # whose body may be made already
