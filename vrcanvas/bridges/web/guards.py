@@ -18,6 +18,7 @@ def token(network: Network, resumed: bool) -> str:
         if resumed and re.fullmatch(r"[\w-]{22}", kept := path.read_text("ascii")):
             return kept
     with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
         path.write_text(fresh, "ascii")
     return fresh
