@@ -2,10 +2,7 @@
 
 from vrcanvas.cli.rig import Rig
 from vrcanvas.controls.state import SIDES
-from vrcanvas.devices import speaker
 from vrcanvas.studio.studio import Studio
-
-NO_AUDIO = speaker.NOT_FOUND
 
 
 def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:

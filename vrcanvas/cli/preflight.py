@@ -10,7 +10,7 @@ from vrcanvas.bridges import ndi
 from vrcanvas.bridges.network import Network, destination
 from vrcanvas.bridges.osc import ports
 from vrcanvas.bridges.volume.sender import Sender
-from vrcanvas.cli import doctor, health
+from vrcanvas.cli import doctor
 from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices import monitors
@@ -89,7 +89,7 @@ def _devices(studio: Studio, chosen: Mapping[str, str], options: Namespace) -> I
         )
     if studio.workspace.document.audio:
         with contextlib.closing(Speaker()) as speaker:
-            yield (OK, "an audio device") if speaker.working else (NOTE, health.NO_AUDIO)
+            yield (OK, "an audio device") if speaker.working else (NOTE, speaker.problem)
 
 
 def _ports(network: Network) -> Iterator[Finding]:

@@ -32,8 +32,11 @@ class Monitor:
             self._show = (audience, Pane(buffer, texture, panel, order))
         if self._show:
             audience, pane = self._show
-            if pane.switch(bool(rect and of_show)):
-                audience.rest()
+            pane.switch(bool(rect and of_show))
             if rect and of_show:
                 pane.place(*rect)
                 audience.update(studio)
+            elif studio.booth.projecting:  # so that it freezes at the same moment as the screens
+                audience.update(studio, draw=False)
+            else:
+                audience.forget()

@@ -39,14 +39,6 @@ def layout(studio: Studio) -> Json:
     return {"name": workspace.name or "Untitled", "cues": cues, "parameters": _parameters(studio)}
 
 
-def _conditions(studio: Studio) -> list[str]:
-    """Such as "blackout" and "fading". The board drops these for a countdown; the page has room."""
-    runner = studio.booth.runner
-    flags = {"panic": runner.panicking, "blackout": runner.blackout, "frozen": runner.frozen}
-    names = [name for name, is_on in flags.items() if is_on] + studio.booth.doing.split(", ")
-    return [name for name in dict.fromkeys(names) if name and not name.startswith("cue ")]
-
-
 def state(studio: Studio) -> Json:
     runner, now = studio.booth.runner, studio.workspace.time
     standby = runner.conductor.standby
@@ -55,7 +47,7 @@ def state(studio: Studio) -> Json:
         "current": runner.conductor.current,
         "standby": standby.number if standby else "",
         "countdowns": [(entry.cue.number, max(entry.time - now, 0.0)) for entry in pending],
-        "conditions": _conditions(studio),
+        "conditions": studio.booth.conditions,
         "blackout": runner.blackout,
         "freeze": runner.frozen,
         "locked": studio.booth.locked,

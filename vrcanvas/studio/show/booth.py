@@ -166,9 +166,14 @@ class Booth(Instrument):
 
     @property
     def doing(self) -> str:
-        runner = self.runner
-        if pending := min(runner.conductor.pending, key=lambda own: own.time, default=None):
+        """The next countdown, or else the conditions."""
+        if pending := min(self.runner.conductor.pending, key=lambda it: it.time, default=None):
             return f"cue {pending.cue.number} in {pending.time - self.workspace.time:.0f} s"
+        return ", ".join(self.conditions)
+
+    @property
+    def conditions(self) -> list[str]:
+        runner = self.runner
         states = {
             "panic": runner.panicking,
             "blackout": runner.blackout,
@@ -179,4 +184,4 @@ class Booth(Instrument):
             "understudy on": any(own.lost for own in runner.staging.watches.values()),
             "fading": runner.levels.fades,
         }
-        return ", ".join(name for name, on in states.items() if on)
+        return [name for name, on in states.items() if on]
