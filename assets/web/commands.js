@@ -4,6 +4,8 @@ const ASK_AGAIN = 40, ASK_AFTER_FAILURE = 400;
 const NO_ANSWER = 2500;  // longer than the studio's own limit, so it can no longer be carried out
 let studio = null;  // its run, its clock in seconds, and our own clock when we heard that
 
+const timeOfDay = () => new Date().toTimeString().slice(0, 8);
+
 function setClock({ run, clock }) {
   studio = { run, clock, heard: performance.now() };
 }
@@ -38,7 +40,7 @@ function describe(what, { result, detail }) {
 
 // Resolves to the outcome, and warns unless that is a prompt "done". `what` names it in a warning.
 async function deliver(command, what, subject = command.id) {
-  const time = new Date().toTimeString().slice(0, 8);
+  const time = timeOfDay();
   const tell = (outcome) => warn(subject, `${time} ${describe(what, outcome)}`);
   let overdue = false;
   const timer = setTimeout(() => {
@@ -54,7 +56,7 @@ async function deliver(command, what, subject = command.id) {
 async function send(what, address, value) {
   if (studio) return deliver(newCommand(address, value), what);
   const outcome = { result: "refused", detail: "The page has not reached the studio yet." };
-  warn(address, describe(what, outcome));
+  warn(address, `${timeOfDay()} ${describe(what, outcome)}`);
   return outcome;
 }
 

@@ -1,7 +1,7 @@
 // Follows the studio: the cue list, the state that is always in view, and the preview.
 const POLL = 120, POLL_AFTER_FAILURE = 500, PREVIEW_POLL = 100;
 const STALLED = 2500;  // without a new frame
-const ALARMS = ["panic", "blackout", "frozen"];
+const ALARMS = ["panic", "blackout", "frozen", "test pattern"];
 let cues = [], edition = "", latest = {};
 
 const cueNumbered = (number) => cues.find((cue) => cue.number === number);

@@ -32,7 +32,7 @@ const aim = () => ({ cue: standby, read: performance.now() >= readable });
 async function go({ cue, read }) {
   if (!cue || !read) {
     const detail = cue ? `The standby had only just changed, to ${titleOf(cue)}.` : "No cue stands by.";
-    warn("go", describe("GO", { result: "refused", detail }));
+    warn("go", `${timeOfDay()} ${describe("GO", { result: "refused", detail })}`);
     return;
   }
   const isOurs = () => true;
@@ -43,20 +43,34 @@ async function go({ cue, read }) {
 
 const panic = () => send("Panic", "/panic");
 
+// A browser makes no click of a finger that slides a little, or while another rests on the screen.
+// So a finger presses these buttons by lifting within the one that it came down on.
+function onPress(button, action) {
+  let byFinger = false;
+  button.addEventListener("pointerdown", (event) => { byFinger = event.pointerType === "touch"; });
+  button.addEventListener("pointerup", ({ pointerType, clientX, clientY }) => {
+    const isWithin = button.contains(document.elementFromPoint(clientX, clientY));
+    if (pointerType === "touch" && isWithin) action(true);
+  });
+  button.onclick = (event) => {
+    const byPointer = event.detail > 0;
+    if (!(byPointer && byFinger)) action(byPointer);
+  };
+}
+
 byId("go").onpointerdown = () => { aimedAt = aim(); };
-byId("go").onclick = (event) => {
-  const byPointer = event.detail > 0 && aimedAt;
-  go(byPointer ? aimedAt : aim());
+onPress(byId("go"), (byPointer) => {
+  go(byPointer && aimedAt ? aimedAt : aim());
   aimedAt = undefined;
-};
-byId("stop").onclick = () => send("Stop", "/stop");
-byId("panic").onclick = panic;
+});
+onPress(byId("stop"), () => send("Stop", "/stop"));
+onPress(byId("panic"), panic);
 for (const name of ["blackout", "freeze"]) {
   const button = byId(name);
-  button.onclick = () => {
+  onPress(button, () => {
     const on = !latest[name];
     send(`${button.textContent} ${on ? "on" : "off"}`, `/${name}`, Number(on));
-  };
+  });
 }
 
 // As on the board, Space is GO whichever button was pressed last. So Enter works the switches.

@@ -70,7 +70,7 @@ def test_every_go_lands_while_frames_stall_under_a_flood(tmp_path, noise):
             assert hands.ask("/vrcanvas/cue/current") == [("/vrcanvas/cue/current", str(number))]
             hands.wait(0.6)
         assert hands.studio.gear.traffic.rejected["lost"] > 30_000
-        assert "packets are being lost" in notices(hands)
+        assert "packets were lost" in notices(hands)
 
 
 def test_commands_keep_their_order_across_the_queues(tmp_path):

@@ -143,6 +143,19 @@ def test_a_go_to_a_suspended_show_never_fires(show, page):
     assert not page.text("#warning")
 
 
+@pytest.mark.parametrize(("resting", "slide"), [(True, 0), (False, 30), (False, 0)])
+def test_a_tap_is_one_go_though_it_slides_or_a_thumb_rests_on_the_page(show, page, resting, slide):
+    box, thumb = page.box("#go"), [{"x": 8, "y": 200, "id": 0}] if resting else []
+    finger = {"x": box["x"] + 50, "y": box["y"] + 20, "id": 1}
+    touches = [("Start", thumb)] if resting else []
+    touches += [("Start", [*thumb, finger])]
+    touches += [("Move", [*thumb, finger | {"x": finger["x"] + slide}]), ("End", [])]
+    for phase, points in touches:
+        page.devtools("Input.dispatchTouchEvent", type=f"touch{phase}", touchPoints=points)
+    page.shows("#standby", "Scene 5")
+    assert current(show) == "4" and not page.text("#warning")
+
+
 def test_go_fires_only_the_cue_that_the_operator_saw(show, page):
     box = page.box("#go")
     page.touch("Start", box["x"] + 50, box["y"] + 20)

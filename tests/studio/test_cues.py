@@ -77,6 +77,7 @@ def test_a_go_calls_off_a_follow_on(demo):
     demo.send("/cue/7/start")
     demo.wait(3)
     demo.go(3)
+    assert "7.5 Night falls was called off" in studios.notices(demo)
     demo.go(20)
     assert (demo.send("/cue/current"), demo.send("/light/level")) == ("9", 0)
     assert demo.send("/stage/backdrop") == "curtain"
@@ -109,6 +110,8 @@ def test_stop_holds_the_backdrop_and_the_first_fade_up(demo):
     held = (levels.look, demo.master)
     demo.wait(10)
     assert (levels.look, demo.master) == held and 0.2 < demo.master < 0.8
+    demo.start()
+    assert demo.studio.booth.runner.levels.look == held[0]
 
 
 def test_a_follow_on_that_was_not_stopped_keeps_its_time_through_a_crash():

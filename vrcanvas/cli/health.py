@@ -4,6 +4,8 @@ from vrcanvas.cli.rig import Rig
 from vrcanvas.controls.state import SIDES
 from vrcanvas.studio.studio import Studio
 
+RECENT = 30.0  # seconds for which a loss of packets counts as a fault
+
 
 def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:
     gear, workspace, found = studio.gear, studio.workspace, {}
@@ -19,8 +21,11 @@ def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:
             found[f"{side.title()} hand"] = "it is not tracked" * (not seen)
     found |= {f"Body {name}": "it is lost" * own.lost for name, own in gear.bodies.all.items()}
     if gear.listening.ports:
-        lost = f"{gear.traffic.lost:,} packets have been lost" if gear.traffic.lost else ""
-        found[f"OSC on {', '.join(map(str, gear.listening.ports))}"] = lost
+        name, lost = f"OSC on {', '.join(map(str, gear.listening.ports))}", gear.traffic.lost
+        if lost and workspace.time - gear.last_loss < RECENT:
+            found[name] = f"{lost:,} packets have been lost"
+        else:
+            found[f"{name} ({lost:,} packets were lost earlier)" if lost else name] = ""
     if workspace.document.audio or studio.tracks.mixer.sound:
         found["Sound"] = rig.speaker.problem
     found["Saving"] = ""

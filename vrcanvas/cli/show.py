@@ -49,7 +49,10 @@ def show(options: Namespace) -> int:
     with app.running():
         app.run(is_loaded)
         app.tidy()
-        standby = app.studio.booth.runner.conductor.standby
+        booth = app.studio.booth
+        standby, current = booth.runner.conductor.standby, booth.runner.conductor.current
+        if options.resume and current:
+            print(f"Resumed in cue {current}{f': {booth.doing}' if booth.doing else ''}.")
         print(f"Ready. {f'Cue {standby.title}' if standby else 'No cue'} stands by.", flush=True)
         app.run()
     return 0

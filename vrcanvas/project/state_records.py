@@ -6,6 +6,7 @@ from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Value
 from vrcanvas.project.typed import typed
 from vrcanvas.show.cue import number_of
+from vrcanvas.show.look import BACKDROPS
 
 _PART = (int, list[tuple[int, float, float]], bool, str)  # the last two may be left off
 _LEVELS = dict[str, Value]
@@ -17,7 +18,7 @@ _KINDS: dict[str, Any] = {
     "hidden": list[str],
     "rest": int,
     "room": dict[str, list[float]],
-    "show": tuple[str, list[tuple[str, float, str]], bool, bool, _LEVELS, _LEVELS],
+    "show": tuple[str, list[tuple[str, float, str]], bool, bool, _LEVELS, _LEVELS, list[float]],
     "span": tuple[float, float],
     "venue": str,
     "viewport": tuple[float, float, float],
@@ -39,7 +40,9 @@ def _is_sound(key: str, value: Any) -> bool:
         case "cue":
             return all(not number or number == number_of(number) for number in (value[0], value[3]))
         case "show":
-            reached, pending, _, _, levels, held = value
+            reached, pending, _, _, levels, held, backdrop = value
+            if len(backdrop) not in (0, len(BACKDROPS["black"])):
+                return False
             for address, level in (*levels.items(), *held.items()):
                 parameters.at(address).parse(str(level))
             whys = {why for _, _, why in pending} <= {"fired", "follows", "followed"}

@@ -17,6 +17,7 @@ class Progress(NamedTuple):
     frozen: bool
     levels: dict[str, Value]  # that are not as the cues would have them
     held: dict[str, Value]  # where fades that were stopped had been going
+    backdrop: list[float]  # as a stopped fade left it; otherwise empty
 
     def to_state(self) -> dict[str, Any]:
         """As records of the project's `state` table."""
@@ -24,7 +25,7 @@ class Progress(NamedTuple):
         rest = [reached, list(map(list, pending)), self.stopped, self.frozen]
         return {
             "cue": [current, self.blackout, self.dark, standby],
-            "show": [*rest, self.levels, self.held],
+            "show": [*rest, self.levels, self.held, self.backdrop],
         }
 
     @staticmethod
@@ -33,5 +34,5 @@ class Progress(NamedTuple):
             return None
         current, blackout, dark, standby = state["cue"]
         # A version 1 project has only "cue". With nothing pending, nothing fires by itself.
-        reached, pending, *rest = state.get("show", (current, [], dark, False, {}, {}))
+        reached, pending, *rest = state.get("show", (current, [], dark, False, {}, {}, []))
         return Progress(Position(current, standby, reached, pending), blackout, dark, *rest)

@@ -255,6 +255,8 @@ class Studio:
             case messages.Command():
                 self.remote.obey(event)
             case messages.Traffic():
+                if event.lost > self.gear.traffic.lost:
+                    self.gear.last_loss = workspace.time
                 self.gear.traffic = event
             case messages.Listening():
                 self.gear.listening = event

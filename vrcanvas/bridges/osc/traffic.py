@@ -62,6 +62,6 @@ class Meter:
         self._said = Traffic(rows, dict(self.rejected), self._latest)
         if self._said.lost > before.lost and time - self._noticed >= QUIET:
             self._noticed = time
-            problem = "OSC is arriving faster than it can be read, and packets are being lost"
+            problem = "OSC came faster than it could be read, and packets were lost"
             return [self._said, Notice(f"{problem}. Send less, or free the processor.", True)]
         return [] if self._said == before else [self._said]

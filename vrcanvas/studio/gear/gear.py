@@ -57,6 +57,7 @@ class Gear:
             side: hands.GearHand(side, self.trackers, self.gloves, self.readings) for side in SIDES
         }
         self.listening, self.traffic = Listening("", []), Traffic([], {}, "")
+        self.last_loss = 0.0  # when packets were last lost
         self.devices = self.controls = Controls(0.0)  # as they came, and with the gear's hands
         self.watched = False  # its page is open
         self.calibrating = False  # then the gear's hands press nothing

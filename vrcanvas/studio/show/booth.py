@@ -178,6 +178,7 @@ class Booth(Instrument):
             "panic": runner.panicking,
             "blackout": runner.blackout,
             "frozen": runner.frozen,
+            "test pattern": self.pattern != "off",
             "dark until GO": not runner.levels.master.end and not runner.panicking,
             "stopped": runner.running and not self.stage.playing,
             "overdubbing": runner.staging.overdub,

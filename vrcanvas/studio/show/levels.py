@@ -94,8 +94,16 @@ class Levels:
             if address in self._held or not self._is_ours(address)
         }
 
-    def restore(self, off_book: Mapping[str, Value], held: Mapping[str, Value]) -> None:
+    @property
+    def held_backdrop(self) -> list[float]:
+        return list(self._backdrop()) if self._change.end < 1 else []
+
+    def restore(
+        self, off_book: Mapping[str, Value], held: Mapping[str, Value], backdrop: list[float]
+    ) -> None:
         self._held = dict(held)
+        if backdrop:
+            self._leaving, self._change = tuple(backdrop), Fade(0.0, 0.0)
         for address, value in off_book.items():
             if address in held:
                 self._put(address, value)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from vrcanvas.controls import parameters as p
 from vrcanvas.errors import UserError
 from vrcanvas.show import cue as deeds
-from vrcanvas.show.conductor import Beginning, Conductor
+from vrcanvas.show.conductor import Beginning, Conductor, Pending
 from vrcanvas.show.cue import Cue
 from vrcanvas.show.fade import Fade
 from vrcanvas.show.progress import Progress
@@ -71,13 +71,19 @@ class Runner:
 
     def start(self, cue: Cue) -> None:
         """One out of turn begins from the stage that the cues before it would have left."""
-        conductor = self.conductor
+        conductor, waiting = self.conductor, self.conductor.pending
         if not (self.running and conductor.is_in_turn(cue)):
             conductor.jump_past(conductor.before(cue))
             self._rebuild()
         conductor.fire(cue, self._workspace.time)
+        self._tell_called_off([entry for entry in waiting if entry.cue.number != cue.number])
         self._loading_since = None
         self.step()
+
+    def _tell_called_off(self, were_waiting: list[Pending]) -> None:
+        for entry in were_waiting:
+            if entry not in self.conductor.pending:
+                self._workspace.tell(f"Cue {entry.cue.title} was called off.")
 
     def _rebuild(self) -> None:
         """At once, with no messages sent and no sounds but those that loop."""
@@ -110,7 +116,7 @@ class Runner:
             self._rebuild()
             if not conductor.find(conductor.current):
                 self._workspace.tell(f"Cue {conductor.current}, the last one fired, is gone.", True)
-        levels.restore(progress.levels, progress.held)
+        levels.restore(progress.levels, progress.held, progress.backdrop)
         self.blackout, self.frozen = progress.blackout, progress.frozen
         levels.master = Fade(0.0, 0.0) if progress.dark else FULL
         self._loading_since = self._workspace.time
@@ -138,7 +144,10 @@ class Runner:
 
     def _call_off(self) -> None:
         """What a cue that a later one overtook would have left is owed to the next GO."""
-        if overtaken := self.conductor.stop():
+        waiting = self.conductor.pending
+        overtaken = self.conductor.stop()
+        self._tell_called_off(waiting)
+        if overtaken:
             self.scene = Scene().after(map(self._playable, self.conductor.on_stage))
             addresses = Scene().after(map(self._playable, overtaken)).values
             self.levels.owe({address: self.scene.values[address] for address in addresses})
@@ -179,7 +188,9 @@ class Runner:
         position = self.conductor.position(self._workspace.time)
         stopped = self.panicking or (self.stopped and not self._studio.stage.playing)
         dark = not levels.master.end
-        return Progress(position, self.blackout, dark, stopped, self.frozen, *values)
+        return Progress(
+            position, self.blackout, dark, stopped, self.frozen, *values, levels.held_backdrop
+        )
 
     def _save_progress(self) -> None:
         time = self._workspace.time
