@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import osc, shows
 from tests.support.osc import bundle, message
-from tests.support.studios import notices
+from tests.support.studios import ever_said
 from vrcanvas.bridges.osc import ports, queues
 from vrcanvas.errors import UserError
 from vrcanvas.show.cue import Cue
@@ -70,7 +70,7 @@ def test_every_go_lands_while_frames_stall_under_a_flood(tmp_path, noise):
             assert hands.ask("/vrcanvas/cue/current") == [("/vrcanvas/cue/current", str(number))]
             hands.wait(0.6)
         assert hands.studio.gear.traffic.rejected["lost"] > 30_000
-        assert "packets were lost" in notices(hands)
+        assert "packets were lost" in ever_said(hands)
 
 
 def test_commands_keep_their_order_across_the_queues(tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tests.support import needs, studios
-from tests.support.studios import document, names, notices, until
+from tests.support.studios import document, ever_said, names, until
 from vrcanvas.cli.main import main
 from vrcanvas.errors import UserError
 from vrcanvas.project import database, rows
@@ -90,8 +90,8 @@ def test_the_studio_opens_the_rest_and_keeps_the_damaged_file(tmp_path, damage):
     before = path.read_bytes()
     with studios.live(project=path) as hands:
         assert names(hands) == ["run", "walk + run", "take"] and len(document(hands).curves) == 1
-        assert "the clip of curve" in notices(hands)
-        until(hands, lambda: "is kept beside it" in notices(hands))
+        assert "the clip of curve" in ever_said(hands)
+        until(hands, lambda: "is kept beside it" in ever_said(hands))
         hands.draw("run", studios.line(0.8))
     (kept,) = tmp_path.glob("a (damaged *).vrcanvas")
     assert kept.read_bytes() == before and len(database.read(path).curves) == 2

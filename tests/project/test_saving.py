@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from tests.support import needs, studios
-from tests.support.studios import document, line, notices, until
+from tests.support.studios import document, ever_said, line, until
 from vrcanvas import files
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.elements import Note
@@ -56,14 +56,14 @@ def save_as(hands, path):
     hands.key("enter")
     if hands.studio.dialog:
         hands.click("accept")  # Replace
-    until(hands, lambda: f"Saved as {path.stem}" in notices(hands))
+    until(hands, lambda: f"Saved as {path.stem}" in ever_said(hands))
 
 
 def test_work_in_a_folder_that_is_renamed_is_rescued_and_offered(project, tmp_path):
     with studios.live(project=project) as hands:
         moved = project.parent.rename(tmp_path / "moved") / project.name
         hands.draw("run", line(0.8))
-        until(hands, lambda: "they go to a rescue file" in notices(hands))
+        until(hands, lambda: "they go to a rescue file" in ever_said(hands))
         assert "Not saved" in [widget.text for widget in hands.studio.panel.widgets]
         hands.click("settings")
         hands.click("quit")
@@ -83,7 +83,7 @@ def test_work_is_rescued_though_another_project_is_opened_at_once(project, tmp_p
         project.parent.rename(tmp_path / "moved")
         hands.draw("run", line(0.8))
         hands.studio.workspace.effects.append(OpenProject(other))
-        until(hands, lambda: "offered at the next start" in notices(hands))
+        until(hands, lambda: "offered at the next start" in ever_said(hands))
         assert hands.studio.workspace.name == "other"
     (leftover,) = untitled.leftovers()
     assert "3 curves" in leftover.summary
@@ -121,7 +121,7 @@ def test_work_that_is_nowhere_stops_open_and_makes_quit_ask_again(project, tmp_p
         hands.draw("run", line(0.8))
         until(hands, lambda: not hands.studio.workspace.saving)
         hands.studio.workspace.effects.append(OpenProject(other))
-        until(hands, lambda: "before you open another" in notices(hands))
+        until(hands, lambda: "before you open another" in ever_said(hands))
         hands.click("settings")
         hands.click("quit")
         assert not hands.session.quitting

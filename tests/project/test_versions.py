@@ -50,7 +50,7 @@ def test_a_slip_and_a_quit_can_be_taken_back(tmp_path, capsys, fate):
     if fate == "is deleted":
         assert path.with_stem(f"a (version {number})").stat().st_mode & 0o077 == 0
         with studios.live(project=path) as hands:
-            assert "has the old one" in studios.notices(hands)
+            assert "has the old one" in studios.ever_said(hands)
     if fate == "stays":
         before = path.read_bytes()
         assert main(["versions", str(path), "--restore", str(number), "-o", str(path)]) == 1

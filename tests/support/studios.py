@@ -39,15 +39,18 @@ def live(style="mouse", paths=(), project=None, record=None, network=None):
     """With the real worker process and project file."""
     session = Session(settings.read(settings.user_file()), project, record, network)
 
+    said = set()
+
     def drive(controls, events):
         session.step(controls, events)
+        said.update(notice.text for notice, _ in session.studio.workspace.notices)
         time.sleep(0.01 if session.studio.workspace.busy else 0)
 
     with contextlib.closing(session):
         hands = Hands(
             session.studio, drive, style, tremor=None if style == "mouse" else seeded_tremor(2)
         )
-        hands.session = session
+        hands.session, hands.said = session, said
         hands.frame(Open([str(path) for path in paths]))
         hands.settle()
         yield hands
@@ -98,6 +101,11 @@ def names(hands):
 
 def notices(hands):
     return " | ".join(notice.text for notice, _ in hands.studio.workspace.notices)
+
+
+def ever_said(hands):
+    """Every notice of a live studio, even those that went while a slow job was awaited."""
+    return " | ".join(hands.said)
 
 
 def shown(hands):
