@@ -29,6 +29,7 @@ GROUPS = (
     "sketch",
     "gait",
     "show",
+    "flood",
     "reference",
     "start",
 )
