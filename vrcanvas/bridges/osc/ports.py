@@ -95,6 +95,8 @@ class Ports:
         commands: list[tuple[tuple[int, ...], Arrival]] = []
         most = max(MOST_READ, round(READ_RATE * min(time - self._last_read, 0.5)))
         self._last_read = time
+        if self._command_queues:  # no command waits behind the rest, so frames need not keep up
+            most = MOST_READ
         for key, _ in self._selector.select(0) if self.open else ():
             link = key.data or key.fileobj
             if isinstance(link, Connection):
