@@ -54,7 +54,7 @@ def test_osc_runs_a_show_and_after_a_crash_it_resumes(tmp_path, monkeypatch):
         show.kill()
         assert heard == [("/eos/key/go_0", 1.0)]
     with shows.program(path, *web, "--resume", "--volume-to", f"osc://127.0.0.1:{dome}") as show:
-        assert "token=" in address and address in show.said
+        assert "token=" in address and address in show.said and "Resumed in cue 10" in show.said
         names = ("cue/current", "cue/standby", "light/level")
         assert [show.read(f"/vrcanvas/{name}") for name in names] == ["10", "11", 0.25]
         assert (

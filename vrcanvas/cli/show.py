@@ -52,7 +52,8 @@ def show(options: Namespace) -> int:
         booth = app.studio.booth
         standby, current = booth.runner.conductor.standby, booth.runner.conductor.current
         if options.resume and current:
-            print(f"Resumed in cue {current}{f': {booth.doing}' if booth.doing else ''}.")
+            countdown = [booth.doing] if booth.runner.conductor.pending else []
+            print(", ".join([f"Resumed in cue {current}", *booth.conditions, *countdown]) + ".")
         print(f"Ready. {f'Cue {standby.title}' if standby else 'No cue'} stands by.", flush=True)
         app.run()
     return 0
