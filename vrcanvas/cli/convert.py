@@ -73,7 +73,8 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
         with batch.replacing(output):
             warn_about(output, delivery.save(gathered, output, _finishing(options), onto))
     if failed:
-        say(f"{failed} of them could not be converted" + "; the rest were" * bool(batch.written))
+        others = "; the rest were" if batch.written else ""
+        say(f"{failed} of them could not be converted{others}")
     return int(bool(failed))
 
 

@@ -49,7 +49,7 @@ def _actions(studies: Sequence[Study], cuts: comparing.Cuts, tolerance: float) -
                 kept.append(row)
         stops = [(int(frames[samples[row]]), int(nodes[row])) for row in (*kept, rows[-1])]
         for number, ((first, start), (last, end)) in enumerate(pairwise(stops), start=1):
-            name = studied.source.name + f" {number}" * (len(stops) > 2)
+            name = f"{studied.source.name} {number}" if len(stops) > 2 else studied.source.name
             found.append(Action(name, index, first, last, start, end))
     return found
 

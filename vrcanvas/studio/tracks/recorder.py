@@ -24,6 +24,8 @@ LONGEST = 2 * 3600.0  # seconds
 
 @dataclass
 class Pass:
+    """One track's recording, from its start or from the top of a loop."""
+
     key: int
     draft: Reel
     offset: float  # its track's
@@ -94,16 +96,16 @@ class Recorder:
         workspace.project.set_state("edited", True)
 
     def add(self, track: int, row: Array) -> None:
-        if (own := self.passes.get(track)) and not self.counting:
-            own.rows.append(row)
-            if self._workspace.time - own.saved_at >= CHUNK:
-                self._save(own)
+        if (recording := self.passes.get(track)) and not self.counting:
+            recording.rows.append(row)
+            if self._workspace.time - recording.saved_at >= CHUNK:
+                self._save(recording)
 
-    def _save(self, own: Pass) -> None:
-        own.saved_at = self._workspace.time
-        if own.rows:
-            own.chunks.save(np.array(own.rows))
-            own.rows = []
+    def _save(self, recording: Pass) -> None:
+        recording.saved_at = self._workspace.time
+        if recording.rows:
+            recording.chunks.save(np.array(recording.rows))
+            recording.rows = []
 
     def after_frame(self) -> bool:
         """Whether it has gone back for another round."""
@@ -113,10 +115,10 @@ class Recorder:
         if not self._repeats:
             self.stop()
             return False
-        for own in self.passes.values():
-            self._save(own)
-            self._keep(own.key)
-        self._open({key: own.draft.layout for key, own in self.passes.items()})
+        for recording in self.passes.values():
+            self._save(recording)
+            self._keep(recording.key)
+        self._open({key: recording.draft.layout for key, recording in self.passes.items()})
         self._rounds += 1
         lead = self._workspace.value(COUNT_IN) * timeline.beat * self.punching
         timeline.jump(self.begin - lead)
@@ -124,7 +126,7 @@ class Recorder:
 
     def drop_out(self) -> None:
         """Stop, after blending back into the old take if this is a punch."""
-        if any(own.draft.over for own in self.passes.values()) and not self.counting:
+        if any(recording.draft.over for recording in self.passes.values()) and not self.counting:
             self.end, self._repeats = min(self.end, self._timeline.time + BLEND), False
         else:
             self.stop()
@@ -132,9 +134,9 @@ class Recorder:
     def stop(self, chosen: bool = True) -> None:
         """The round of a loop that is cut short is kept, but the last whole one stays chosen."""
         passes, self.passes = self.passes, {}
-        for own in passes.values():
-            self._save(own)
-            self._keep(own.key, chosen=chosen and not self._rounds)
+        for recording in passes.values():
+            self._save(recording)
+            self._keep(recording.key, chosen=chosen and not self._rounds)
 
     def _keep(self, key: int, chosen: bool = True) -> None:
         workspace, document = self._workspace, self._workspace.document
