@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Action(NamedTuple):
+    """Something that a button or a key does, with its label and when it is possible."""
+
     label: str
     hint: str
     do: Callable[[Studio], object]
@@ -203,8 +205,10 @@ ACTIONS = {
 
 def label(studio: Studio, name: str) -> str:
     """As it is now."""
-    if studio.stage.playing if name == "play" else name == "record" and studio.recording:
-        return "Pause" if name == "play" else "Stop"
+    if name == "play" and studio.stage.playing:
+        return "Pause"
+    if name == "record" and studio.recording:
+        return "Stop"
     return studio.actions[name].label
 
 

@@ -43,6 +43,8 @@ class _Recipe(NamedTuple):
 
 
 class Casting:
+    """Tracks what each performer is to play, and puts that motion on the stage."""
+
     def __init__(self, workspace: Workspace, stage: Stage, motions: Motions) -> None:
         self._workspace, self._stage, self._motions = workspace, stage, motions
         state = workspace.document.state
@@ -135,15 +137,15 @@ class Casting:
         keys = sorted(document.performers) if document.clips else []
         for key in self.parts.keys() - keys:
             self._unstage(key)
-        own = {key: self._possible(self._wanted.get(key, Part(0))) for key in keys}
-        self.lent = {key: part for key, part in self.lent.items() if key in own}
-        self.parts = own | {key: self._possible(part) for key, part in self.lent.items()}
+        assigned = {key: self._possible(self._wanted.get(key, Part(0))) for key in keys}
+        self.lent = {key: part for key, part in self.lent.items() if key in assigned}
+        self.parts = assigned | {key: self._possible(part) for key, part in self.lent.items()}
         stage.performers = {key: self._performer(key, self.parts[key]) for key in keys}
         if stage.active not in stage.performers:
             stage.active = keys[-1] if keys else None
         parts = {
             str(key): [part.clip, list(map(list, part.spans)), part.roams, part.instrument]
-            for key, part in own.items()
+            for key, part in assigned.items()
         }
         workspace.project.set_state("parts", parts)
         workspace.project.set_state("active", stage.active)

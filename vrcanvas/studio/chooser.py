@@ -1,5 +1,6 @@
 """The file chooser, for opening and for saving. It needs nothing but a pointer."""
 
+import math
 import re
 import sys
 from collections.abc import Callable
@@ -77,7 +78,7 @@ class Chooser(Dialog):
         ui.show("path", top.until(RIGHT_EDGE - 280 - GAP), files.printable(self.folder))
 
         lines = 3 if self._keys else 7
-        pages = max(-(-len(self._entries) // (2 * lines)), 1)
+        pages = max(math.ceil(len(self._entries) / (2 * lines)), 1)
         page = min(max(self._page - round(scroll), 0), pages - 1)
         self._page = ui.pager("files", top, 280, page, pages)
         width = (RIGHT_EDGE - MARGIN - GAP) / 2
@@ -97,7 +98,8 @@ class Chooser(Dialog):
             nothing = f"No folders or {' or '.join(self._suffixes)} files here"
             ui.show("caption", dialog.row(2).until(RIGHT_EDGE), nothing)
 
-        entry = Row(MARGIN, LAST_ROW - BUTTON - 2 * GAP - keyboard.HEIGHT * self._keys)
+        keys_height = keyboard.HEIGHT if self._keys else 0.0
+        entry = Row(MARGIN, LAST_ROW - BUTTON - 2 * GAP - keys_height)
         if self.field.draw(ui, entry.until(RIGHT_EDGE - 136), self.placeholder):
             self._keys = self._keys or self._workspace.in_air
         if ui.button("keys", entry.take(130), "Keyboard", "Show or hide the keys", on=self._keys):
@@ -111,6 +113,8 @@ class Chooser(Dialog):
 
 
 class OpenChooser(Chooser):
+    """The page for choosing a file or a folder to open."""
+
     title, placeholder = "Open", "Or type a path"
 
     def __init__(
@@ -178,6 +182,8 @@ class SoundChooser(FileChooser):
 
 
 class SaveChooser(Chooser):
+    """The page for naming a file to write, which asks before replacing one."""
+
     placeholder = "Name"
 
     def __init__(

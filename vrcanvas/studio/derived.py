@@ -91,7 +91,10 @@ def _each(function: Callable[..., Result], batch: list[Arguments]) -> list[Resul
 
 def _weakly(arguments: Arguments) -> Arguments:
     """As a key that does not keep a deleted clip in memory."""
-    return tuple(weakref.ref(own) if isinstance(own, Clip | Act) else own for own in arguments)
+    return tuple(
+        weakref.ref(argument) if isinstance(argument, Clip | Act) else argument
+        for argument in arguments
+    )
 
 
 class Memo(Generic[Result]):

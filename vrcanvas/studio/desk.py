@@ -33,6 +33,8 @@ def half_view(aspect: float) -> tuple[float, float]:
 
 
 class Desk:
+    """Places the camera and the stage for someone working without a headset."""
+
     def __init__(self) -> None:
         self.view = "room"
         self._yaw, self._pitch, self._distance = math.radians(-16), math.radians(-11), 5.6

@@ -17,6 +17,8 @@ def row(index: int) -> Row:
 
 
 class Dialog:
+    """The base of every page that covers the board until it is closed."""
+
     closed = False
 
     @property

@@ -9,6 +9,8 @@ _WORDS = {"true": 1, "on": 1, "false": 0, "off": 0}
 
 
 class Endpoint(NamedTuple):
+    """A value or an action that can be reached from outside by its address."""
+
     address: str
     label: str
     kind: str  # "number", "switch", "count", "choice", "text" or "action"

@@ -24,7 +24,7 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
     """Those that apply to the file's format."""
     chosen = (parameters.EXPORT_FPS, parameters.EXPORT_UNITS, parameters.EXPORT_UP)
     fps, units, up = (
-        None if (value := workspace.value(own)) == "same" else value for own in chosen
+        None if (value := workspace.value(parameter)) == "same" else value for parameter in chosen
     )
     suffix = path.suffix.lower()
     return delivery.Options(
@@ -38,6 +38,8 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
 
 
 class ExportPage(SaveChooser):
+    """The page for choosing an export's file name, format and options."""
+
     def __init__(
         self, workspace: Workspace, suggestion: Path, then: Callable[[Path], None]
     ) -> None:

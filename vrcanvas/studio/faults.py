@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 
 
 class Faults:
+    """Catches an unexpected error in one part of the studio, so the rest can go on."""
+
     def __init__(self, workspace: Workspace, stop: Callable[[str], str]) -> None:
         """`stop` ends what an instrument was doing, and says in a sentence what that means."""
         self._workspace, self._stop = workspace, stop

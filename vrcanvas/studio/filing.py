@@ -25,6 +25,8 @@ from vrcanvas.writing import PROJECT
 
 
 class Filing:
+    """Shows the file choosers, and opens, saves or exports what the user chooses."""
+
     def __init__(
         self, workspace: Workspace, importer: Importer, show: Callable[[Dialog], None], folder: Path
     ) -> None:
@@ -85,8 +87,10 @@ class Filing:
             what, options = workspace.value(EXPORT_WHAT), export_page.options(workspace, path)
             shape, chosen = clip.skeleton.fingerprint, [clip]
             if what == "clips":
-                palette = (own.clip for _, own in sorted(workspace.document.clips.items()))
-                chosen = [own for own in palette if own.skeleton.fingerprint == shape] or chosen
+                palette = (entry.clip for _, entry in sorted(workspace.document.clips.items()))
+                chosen = [
+                    candidate for candidate in palette if candidate.skeleton.fingerprint == shape
+                ] or chosen
 
             def written(warnings: list[str] | None) -> None:
                 workspace.last_made = clip

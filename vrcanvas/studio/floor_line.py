@@ -12,6 +12,8 @@ SPACING = 0.05  # metres
 
 
 class FloorLine:
+    """Collects and shows the points of a line that a hand draws on the floor."""
+
     def __init__(self, instrument: Instrument) -> None:
         self._instrument = instrument
         self.drawing = False

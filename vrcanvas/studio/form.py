@@ -11,6 +11,8 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class Choice(NamedTuple):
+    """One button of a form, and what pressing it does."""
+
     name: str
     label: str
     hint: str
@@ -20,6 +22,8 @@ class Choice(NamedTuple):
 
 
 class Form:
+    """Lays buttons and sliders into a series of slots on a panel."""
+
     def __init__(self, workspace: Workspace, ui: Ui, slots: Iterable[Rect]) -> None:
         self._workspace, self.ui, self._slots = workspace, ui, iter(slots)
 

@@ -22,6 +22,8 @@ LINE = 0.036  # radians between a controller's labels
 
 
 class HandButtons:
+    """Updates each hand's pointer, and acts on its buttons and its stick."""
+
     def __init__(self, studio: Studio) -> None:
         self._studio, self._workspace = studio, studio.workspace
         self._main: str | None = None
@@ -39,7 +41,8 @@ class HandButtons:
             hand, tools = controls.hand(side), studio.room_tools
             in_air = in_vr or hand.in_air
             among = in_air and tools.mode == "space" and tools.hanging.among(hand, studio.space)
-            among |= bool(studio.instrument and studio.instrument.holds(hand))
+            if studio.instrument and studio.instrument.holds(hand):
+                among = True
             # A performer's hands go everywhere, and must not run the show by brushing the board.
             pointer.presses_by_touch = not studio.booth.locked
             pointer.update(hand, studio.panel, controls.time, in_air, among)
@@ -59,9 +62,9 @@ class HandButtons:
         pointers = list(studio.pointers.values())
         if in_vr and studio.room.summon(pointers):
             return notches
-        if any(own.pressed for own in pointers):
+        if any(pointer.pressed for pointer in pointers):
             studio.tracks.standing_by = []
-        elif any(own.gripped and (in_vr or own.hand.in_air) for own in pointers):
+        elif any(pointer.gripped and (in_vr or pointer.hand.in_air) for pointer in pointers):
             studio.tracks.rearm()
         playing = self._playing
         for button, action in (("gamepad/a", "record"), ("gamepad/b", "play")):

@@ -15,23 +15,29 @@ from vrcanvas.studio import tasks
 from vrcanvas.studio.workspace import Workspace
 
 BATCH = 6
+MOST_NAMED = 8  # of the files that could not be opened, in one notice
 FIRST_MARK = Stance(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its stride
 
 
 def add_prop(workspace: Workspace, act: Act, group: object = None) -> None:
     """Behind the performers, beside any others; a small one, within the first one's reach."""
     count = len(workspace.document.props)
-    mark = Stance((-1) ** count * 1.8 * ((count + 1) // 2 % 4), 2.2)
+    side = -1 if count % 2 else 1
+    places_out = (count + 1) // 2 % 4  # three on each side, then the middle again
+    mark = Stance(side * 1.8 * places_out, 2.2)
     if scenery.is_portable(act):
         first = next(iter(workspace.document.performers.values()), FIRST_MARK)
-        small = sum(scenery.is_portable(own.act) for own in workspace.document.props.values())
-        mark = first.then(Stance((-1) ** (small + 1) * (0.32 + 0.6 * (small // 2)), -0.36))
+        small = sum(scenery.is_portable(prop.act) for prop in workspace.document.props.values())
+        side = 1 if small % 2 else -1
+        mark = first.then(Stance(side * (0.32 + 0.6 * (small // 2)), -0.36))
     workspace.project.command(
         "add a prop", [Change("props", workspace.project.new_id(), Prop(act, mark))], group
     )
 
 
 class Importer:
+    """Opens motion files in batches, and adds their clips and props to the project."""
+
     def __init__(self, workspace: Workspace, reveal: Callable[[int], None]) -> None:
         self._workspace, self._reveal = workspace, reveal
         self._waiting: deque[tuple[list[str], Overrides]] = deque()
@@ -133,9 +139,12 @@ class Importer:
 
     def _finish(self) -> None:
         if self._total > 1:
-            named = ", ".join(self._refused[:8]) + ", …" * (len(self._refused) > 8)
+            named = ", ".join(self._refused[:MOST_NAMED])
+            if len(self._refused) > MOST_NAMED:
+                named += ", …"
             more = f" Not opened: {named}." if named else ""
-            more += " Open one alone to see why." * (len(self._refused) > 2)
+            if len(self._refused) > 2:
+                more += " Open one alone to see why."
             self._workspace.tell(
                 f"Opened {self._opened} of {self._total} files.{more}", bool(named)
             )

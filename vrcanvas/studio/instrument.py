@@ -30,11 +30,15 @@ class Double(NamedTuple):
 
 
 class Caption(NamedTuple):
+    """A line of text that floats in the room."""
+
     text: str
     at: Vector  # in the room
 
 
 class Backdrop(NamedTuple):
+    """A picture that stands in the room."""
+
     pixels: Array  # (height, width, 3), from the top
     frame: Placement  # of its middle, with Z out of it and a scale of half its height
     mirrored: bool
@@ -55,6 +59,8 @@ class Scene(NamedTuple):
 
 
 class Instrument:
+    """The base of every tool that has a tab of its own and can drive performers."""
+
     name: str  # of its tab
     wide = False  # whether the stage draws back for it, at a desk
 
@@ -104,7 +110,9 @@ class Instrument:
     @property
     def performers(self) -> list[int]:
         """Those that it has, until they are given something else to play."""
-        return [key for key, own in self.easel.casting.parts.items() if own.instrument == self.name]
+        return [
+            key for key, part in self.easel.casting.parts.items() if part.instrument == self.name
+        ]
 
     def begin_frame(self, chosen: bool) -> None:
         self.wires, self.doubles, self.captions = [], [], []

@@ -4,6 +4,8 @@ from vrcanvas.studio.widgets import Panel, Ui
 
 
 class LayoutKeeper:
+    """Keeps the board's last layout, to use again while nothing has changed."""
+
     def __init__(self) -> None:
         self._kept: tuple[object, Panel] | None = None
 

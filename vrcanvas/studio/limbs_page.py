@@ -27,6 +27,8 @@ def _remapped(acts: list[Act], skeleton: Skeleton) -> list[Act]:
 
 
 class LimbsPage(Dialog):
+    """The page for checking and correcting which joint is which part of the body."""
+
     def __init__(
         self, workspace: Workspace, skeleton: Skeleton, save: Callable[[Skeleton], None]
     ) -> None:
@@ -67,7 +69,7 @@ class LimbsPage(Dialog):
             return skeleton.names[self._roles[role]]
         tip = anatomy.roles().get(role) if anatomy else None
         feet = (
-            [own[0] for limb, own in anatomy.followers.items() if limb.end == tip]
+            [follower[0] for limb, follower in anatomy.followers.items() if limb.end == tip]
             if anatomy
             else []
         )

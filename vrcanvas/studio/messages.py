@@ -40,6 +40,8 @@ class FirstRun(NamedTuple):
 
 
 class Named(NamedTuple):
+    """The project has been saved under this name."""
+
     name: str
 
 
@@ -50,11 +52,15 @@ class Offer(NamedTuple):
 
 
 class Notice(NamedTuple):
+    """A short message for the user."""
+
     text: str
     is_error: bool = False
 
 
 class Finished(NamedTuple):
+    """A job has ended, with its result or its error."""
+
     job: int
     result: Any = None
     error: str | None = None
@@ -88,11 +94,15 @@ class GearFile(NamedTuple):
 
 
 class Listening(NamedTuple):
+    """The network address and the ports on which messages are received."""
+
     address: str
     ports: list[int]
 
 
 class Traffic(NamedTuple):
+    """A summary of who is sending packets, and of those that were rejected."""
+
     sources: list[tuple[str, str, int]]  # each one's address, dialects and packets a second
     rejected: dict[str, int]  # by fault
     latest: str  # the last that was rejected
@@ -148,24 +158,32 @@ class Job(NamedTuple):
 
 
 class OpenProject(NamedTuple):
+    """Asks for the project at this path to be opened."""
+
     path: Path
 
 
 class SaveAs(NamedTuple):
+    """Asks for the project to be saved at this path from now on."""
+
     path: Path
 
 
 class Quit(NamedTuple):
-    pass
+    """Asks for the studio to be closed."""
 
 
 class Reply(NamedTuple):
+    """The answer to a command, for whoever sent it."""
+
     ticket: int
     address: str
     value: float | str | None = None
 
 
 class Refusal(NamedTuple):
+    """Reports that a command was not carried out, and why."""
+
     ticket: int
     address: str
     fault: str

@@ -13,6 +13,8 @@ SHOWN = 7
 
 
 class OfferPage(Dialog):
+    """The page that lists untitled or rescued work, to resume or to discard."""
+
     def __init__(self, workspace: Workspace, leftovers: list[tuple[str, str]]) -> None:
         self._workspace, self._leftovers = workspace, list(leftovers)
         self._doomed: str | None = None

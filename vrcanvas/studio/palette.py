@@ -1,5 +1,6 @@
 """The palette: every clip in the project, a page at a time."""
 
+import math
 from dataclasses import replace
 
 from vrcanvas.files import unused
@@ -16,6 +17,8 @@ PAGER = 200.0  # millimetres wide
 
 
 class Palette:
+    """The list of the project's clips, from which the user chooses one to draw with."""
+
     def __init__(self, workspace: Workspace, stage: Stage, casting: Casting) -> None:
         self._workspace, self._stage, self._casting = workspace, stage, casting
         self._hover: tuple[int, float] | None = None  # the clip, and since when
@@ -50,7 +53,9 @@ class Palette:
     def rename(self, key: int, name: str) -> None:
         clips = self._workspace.document.clips
         if key in clips and name and name != clips[key].clip.name:
-            name = unused(name, {act.clip.name for own, act in clips.items() if own != key})
+            name = unused(
+                name, {act.clip.name for other_key, act in clips.items() if other_key != key}
+            )
             act = replace(clips[key], clip=replace(clips[key].clip, name=name))
             self._workspace.project.command("rename a clip", [Change("clips", key, act)])
 
@@ -74,7 +79,7 @@ class Palette:
     def draw(self, ui: Ui, area: Rect, pager: Row, scroll: float) -> bool:
         """Returns whether a clip was chosen."""
         clips, brush, now = self._workspace.document.clips, self.brush, self._workspace.time
-        pages = max(-(-len(clips) // PER_PAGE), 1)
+        pages = max(math.ceil(len(clips) / PER_PAGE), 1)
         if area.holds(ui.pointer.spot):
             self.page -= round(scroll)
         self.page = ui.pager("palette", pager, PAGER, min(max(self.page, 0), pages - 1), pages)

@@ -1,5 +1,6 @@
 """A page made from parameters."""
 
+import math
 from collections.abc import Sequence
 
 from vrcanvas.controls.parameters import Parameter
@@ -16,12 +17,16 @@ PER_PAGE = 8
 
 
 class ParameterPage(Dialog):
+    """A page with a slider, a row of choices or a switch for each parameter given."""
+
     def __init__(
         self, workspace: Workspace, title: str, hint: str, parameters: Sequence[Parameter]
     ) -> None:
         self._workspace, self._title, self._hint = workspace, title, hint
-        self._values = [own for own in parameters if own.range or own.choices]
-        self._switches = [own for own in parameters if own not in self._values]
+        self._values = [
+            parameter for parameter in parameters if parameter.range or parameter.choices
+        ]
+        self._switches = [parameter for parameter in parameters if parameter not in self._values]
         self._page = 0
 
     def key(self, name: str) -> None:
@@ -33,7 +38,7 @@ class ParameterPage(Dialog):
         workspace, top = self._workspace, dialog.row(0)
         workspace.hint = self._hint
         ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), self._title)
-        if (pages := -(-len(self._values) // PER_PAGE)) > 1:
+        if (pages := math.ceil(len(self._values) / PER_PAGE)) > 1:
             self._page = ui.pager("parameters", top, 280, self._page, pages)
         values = self._values[self._page * PER_PAGE :][:PER_PAGE]
         for index, parameter in enumerate(values, start=1):
@@ -65,13 +70,16 @@ class ParameterPage(Dialog):
             return round(clamp(round(number / step) * step, low, high), 6)
 
         less = ui.button(f"{address}-", row.take(), "−")
-        text, rect = (
-            f"{value:.{2 * (step < 1)}f} {parameter.unit}",
-            row.until(RIGHT_EDGE - BUTTON - GAP),
-        )
+        decimals = 2 if step < 1 else 0
+        text = f"{value:.{decimals}f} {parameter.unit}"
+        rect = row.until(RIGHT_EDGE - BUTTON - GAP)
         share = ui.slider(address, rect, text, (value - low) / (high - low))
         more = ui.button(f"{address}+", row.take(), "+")
         if share is not None:  # live during the drag, then one undo step
             workspace.live[address] = stepped(low + share * (high - low))
         elif address in workspace.live or more or less:
-            workspace.set_value(parameter, stepped(value + (more - less) * step))
+            if more:
+                value += step
+            elif less:
+                value -= step
+            workspace.set_value(parameter, stepped(value))

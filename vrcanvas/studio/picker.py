@@ -1,5 +1,6 @@
 """A page on which one of many things is chosen."""
 
+import math
 from collections.abc import Callable, Mapping
 
 from vrcanvas.studio import dialog
@@ -11,6 +12,8 @@ LETTERS = 32  # that fit on a button
 
 
 class Picker(Dialog):
+    """A page of buttons from which the user picks one item."""
+
     def __init__(
         self,
         title: str,
@@ -28,7 +31,7 @@ class Picker(Dialog):
         top, per_page, self.pointed = dialog.row(0), LINES * COLUMNS, None
         ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), self._title)
         self._page = ui.pager(
-            "pick", top, 280, self._page, max(-(-len(self._labels) // per_page), 1)
+            "pick", top, 280, self._page, max(math.ceil(len(self._labels) / per_page), 1)
         )
         width = (RIGHT_EDGE - MARGIN + GAP) / COLUMNS
         for index, (name, label) in enumerate(

@@ -19,18 +19,21 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
     workspace, stage, tools = studio.workspace, studio.stage, studio.room_tools
     # Trails and joints hold still for the hand, so the floor does not drift under them.
     following = studio.easel.follows and tools.mode != "trail"
-    following |= bool(studio.instrument and studio.instrument.treadmill)
+    if studio.instrument and studio.instrument.treadmill:
+        following = True
     handling = studio.tracks.marionettes.handling
     passed = (
         studio.tracks.advance(elapsed) if studio.tracks.active else seconds * workspace.value(SPEED)
     )
     playing = stage.playing
+    played = min(passed, 2 * LONGEST_STEP) if playing else 0.0
     # A performer who is being carried stands still, or they would run out of the hand.
     if not tools.placing.busy or studio.recording:
         turning_back = workspace.value(STAY) and not (following and len(stage.performers) == 1)
         stage.advance(min(passed, 2 * LONGEST_STEP), workspace.value(LOOP), turning_back)
     # A mix or a show goes on when clips have ended.
-    stage.playing |= playing and (studio.tracks.showing or studio.booth.runner.running)
+    if playing and (studio.tracks.showing or studio.booth.runner.running):
+        stage.playing = True
     run, lap = studio.faults.run, studio.stopwatch.lap
     run("canvas", studio.easel.roaming.update)
     # The pointer crosses the palette on its way to Stop, which must not spoil a take.
@@ -46,18 +49,14 @@ def step(studio: Studio, seconds: float, elapsed: float) -> None:
     run("bodies", studio.gear.bodies.drive, stage, studio.gear.readings)
     lap("bodies")
     stage.unseen = set()
-    for own in studio.instruments.values():
-        run(own.name, own.drive, min(passed, 2 * LONGEST_STEP) * playing)
+    for each_instrument in studio.instruments.values():
+        run(each_instrument.name, each_instrument.drive, played)
     lap("instruments")
     stage.set_props(tools.placing.props)
     preview = preview or tools.preview
     run("tracks", studio.tracks.drive, preview)
     lap("tracks")
-    run(
-        studio.booth.name,
-        studio.booth.runner.staging.drive,
-        min(passed, 2 * LONGEST_STEP) * playing,
-    )
+    run(studio.booth.name, studio.booth.runner.staging.drive, played)
     mixed = stage.active in stage.driven and stage.driven[stage.active].act.grounded
     stage.show(tools.placing.marks, None if mixed else preview, shapes.dials(workspace, stage))
     ghosts = workspace.value(ONION) and stage.active not in stage.driven

@@ -28,6 +28,8 @@ def tip_of(hand: Hand) -> Vector:
 
 
 class Pointer:
+    """Tracks where one hand points on the panel, and what it is pressing."""
+
     def __init__(self, side: str) -> None:
         self.side = side
         self.hand = Hand()
@@ -107,7 +109,7 @@ class Pointer:
             self.spot = (x, y)
             # Only a tip that comes from the front presses, and never one that holds the panel.
             lands = self._above and height < TOUCH and not self.gripping
-            lands &= self.presses_by_touch
+            lands = lands and self.presses_by_touch
             self._touching = lands or (self._touching and height < LIFT)
         else:
             aim = self.hand.aim

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from vrcanvas.studio.studio import Studio
 
 PREFIX = "/vrcanvas"
+LARGEST_OSC_INT = 2**31 - 1
 _EDITS = re.compile(r"/record/(start|stop|arm)|/performer/[0-9]+/(clip|choose)")
 
 
@@ -32,6 +33,8 @@ def address_part(name: str) -> str:
 
 
 class Remote:
+    """Lists the studio's endpoints by address, and carries out commands sent to them."""
+
     def __init__(self, studio: Studio) -> None:
         self._studio = studio
         self._endpoints: dict[str, Endpoint] = {}
@@ -43,13 +46,16 @@ class Remote:
     def endpoints(self) -> dict[str, Endpoint]:
         studio = self._studio
         bodies = [(key, performer.act.body) for key, performer in studio.stage.performers.items()]
-        tracks = [(key, own.name) for key, own in studio.tracks.mixer.shown.items()]
+        tracks = [(key, track.name) for key, track in studio.tracks.mixer.shown.items()]
         project = studio.workspace.project
         edits = (project.revisions["clips"], project.revisions["cues"], project.locked)
         if (seen := (bodies, tracks, edits)) != self._seen:
             found = [*self._transport(), *self._settings, *self._performers(), *self._private()]
             found += show_endpoints.of(studio.booth)
-            self._seen, self._endpoints = seen, {own.address: self._guarded(own) for own in found}
+            self._seen, self._endpoints = (
+                seen,
+                {endpoint.address: self._guarded(endpoint) for endpoint in found},
+            )
         return self._endpoints
 
     def _guarded(self, endpoint: Endpoint) -> Endpoint:
@@ -70,7 +76,7 @@ class Remote:
             )
 
         get = partial(workspace.value, parameter)
-        label = parameter.label + f" ({parameter.unit})" * bool(parameter.unit)
+        label = f"{parameter.label} ({parameter.unit})" if parameter.unit else parameter.label
         return Endpoint(
             parameter.address, label, kind, get, put, (low, high), parameter.choices, public, step
         )
@@ -110,7 +116,9 @@ class Remote:
                 studio.choose_tab("tracks")
                 tracks.arm(names[name])
 
-        names = {own.name: key for key, own in tracks.mixer.shown.items() if own.source != "clip"}
+        names = {
+            track.name: key for key, track in tracks.mixer.shown.items() if track.source != "clip"
+        }
 
         def position() -> float:
             if tracks.active:
@@ -162,7 +170,7 @@ class Remote:
             "/osc/rejected",
             "How many messages have been dropped",
             "count",
-            lambda: min(sum(studio.gear.traffic.rejected.values()), 2**31 - 1),
+            lambda: min(sum(studio.gear.traffic.rejected.values()), LARGEST_OSC_INT),
         )
 
     def _performers(self) -> Iterator[Endpoint]:
@@ -186,7 +194,7 @@ class Remote:
                 partial(play, key),
                 choices=tuple(keys),
             )
-            choose = partial(lambda own, _: studio.casting.activate(own), key)
+            choose = partial(lambda performer, _: studio.casting.activate(performer), key)
             yield Endpoint(
                 f"{address}/choose", f"Choose performer {number}, for Record", "action", set=choose
             )
@@ -216,10 +224,8 @@ class Remote:
             )
         for side in SIDES:
             for intent in INTENTS:
-                put, span = (
-                    partial(studio.gear.hands[side].mapped.__setitem__, intent),
-                    (-1.0 * ("stick" in intent), 1.0),
-                )
+                put = partial(studio.gear.hands[side].mapped.__setitem__, intent)
+                span = (-1.0, 1.0) if "stick" in intent else (0.0, 1.0)
                 yield Endpoint(
                     f"/hand/{side}/{intent}",
                     f"{side.title()} hand: {intent}",

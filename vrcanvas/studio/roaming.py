@@ -31,6 +31,8 @@ class _Walk:
 
 
 class Roaming:
+    """Steers performers who walk the graph of curves by themselves."""
+
     def __init__(
         self, workspace: Workspace, stage: Stage, casting: Casting, motions: Motions
     ) -> None:
@@ -84,7 +86,8 @@ class Roaming:
                 source, dice = self._motions.played(home), random.Random(f"{float(seed)} {order}")
                 if (act := self._casting.dressed(source, key)) is None:
                     continue
-                start = dice.random() * 0.4 * act.clip.duration * (order > 0)  # out of step
+                head_start = dice.random() * 0.4 * act.clip.duration
+                start = head_start if order > 0 else 0.0  # the others are out of step
                 self._stage.performers[key] = performer = Performer(act, start, waits=True)
                 walk = self._walks[key] = _Walk(
                     performer, seed, dice, act, home, source, dice.random()

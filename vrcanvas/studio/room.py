@@ -23,6 +23,8 @@ def _around(yaw: float, distance: float, height: float) -> Vector:
 
 
 class Room:
+    """Places the board and the stage round a headset's wearer, who can carry them."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._head = Placement((0.0, 0.0, 1.6))

@@ -13,6 +13,8 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class SettingsPage(ParameterPage):
+    """The page of general settings, with buttons for Gear, the tour and Quit."""
+
     def __init__(
         self,
         workspace: Workspace,

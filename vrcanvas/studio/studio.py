@@ -55,6 +55,8 @@ INSTRUMENTS: tuple[type[Instrument], ...] = (Guide, Sketch, Gait)
 
 
 class Studio:
+    """Owns every tool, and advances them all by one frame at each `step`."""
+
     workspace: Workspace
     room: Room
     desk: Desk
@@ -181,7 +183,8 @@ class Studio:
         if controls.in_vr:
             self.room.see(controls.head)
         self.gear.watched = isinstance(self.dialog, GearPage)
-        self.gear.calibrating &= self.gear.watched
+        if not self.gear.watched:
+            self.gear.calibrating = False
         self.gear.make_hands(controls, None if controls.in_vr else self.desk.standing, self.panel)
         self._mappings.run(seconds)
         controls = self.gear.with_mapped_buttons()
@@ -285,8 +288,8 @@ class Studio:
         """Lay out the panel and let the tools act."""
         ui, pointer, scroll, run = self._ui, self.pointer, self._scroll, self.faults.run
         self.sync()
-        for name, own in self.instruments.items():
-            run(name, own.begin_frame, name == self.tab)
+        for name, each_instrument in self.instruments.items():
+            run(name, each_instrument.begin_frame, name == self.tab)
         self.stopwatch.lap("instruments")
         ui.begin(self.panel, pointer)
         ui.show("plate", Rect(0, 0, self.panel.width, self.panel.height))
@@ -302,7 +305,7 @@ class Studio:
 
         self.sync()
         sheet, tools, free = self.sheet, self.room_tools, ui.held is None and self.room.held is None
-        free &= not self.tracks.has_hands
+        free = free and not self.tracks.has_hands
         on_sheet = free and self.panel.sheet is not None and not tools.busy
         run("canvas", sheet.update, pointer, scroll, on_sheet)
         self.casting.sync()
@@ -316,7 +319,7 @@ class Studio:
         if not (
             self.workspace.in_vr or self.tracks.has_hands or (instrument and instrument.has_hands)
         ):
-            scrolled |= tools.busy or tools.placing.hover is not None
+            scrolled = scrolled or tools.busy or tools.placing.hover is not None
             self.desk.orbit(pointer, 0.0 if scrolled else scroll)
         self.sync()
         self.easel.fields.sync()
@@ -386,7 +389,7 @@ class Studio:
             self.workspace.tell("The show has the tracks. Record on them with an Overdub cue.")
             return
         on_tracks = tracks.active or any(
-            isinstance(own, LiveStage) for own in tracks.armed.values()
+            isinstance(source, LiveStage) for source in tracks.armed.values()
         )
         if on_tracks and not self.takes.take:
             tracks.toggle_recording()

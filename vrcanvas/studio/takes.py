@@ -21,6 +21,8 @@ NOT_KEPT = "The performance is saved, and will become a take when this project i
 
 
 class Takes:
+    """Records what the active performer does, and puts it on the palette as a clip."""
+
     def __init__(self, workspace: Workspace, stage: Stage, palette: Palette) -> None:
         self._workspace, self._stage, self._palette = workspace, stage, palette
         self.take: Take | None = None
@@ -57,20 +59,20 @@ class Takes:
         if self._performer not in stage.shown or take.seconds >= LONGEST:
             self.stop()
             return
-        own, shown = take.like.skeleton, stage.shown[self._performer].act.clip.skeleton
+        recorded, shown = take.like.skeleton, stage.shown[self._performer].act.clip.skeleton
         if self._matched is None or self._matched[0] is not shown:
-            self._matched = (shown, own.joint_order(shown))
+            self._matched = (shown, recorded.joint_order(shown))
         order = self._matched[1]
         if order is None:
             self._workspace.tell("The take ended, because the performer changed skeleton.", True)
             self.stop()
             return
         pose, dials = stage.pose_of(self._performer)
-        if shown is not own:
-            ratio = size_ratio(own, shown)
-            offsets = own.offsets + (pose.offsets - shown.offsets)[order] * ratio
+        if shown is not recorded:
+            ratio = size_ratio(recorded, shown)
+            offsets = recorded.offsets + (pose.offsets - shown.offsets)[order] * ratio
             pose = Pose(pose.root * (1, 1, ratio), pose.rotations[order], offsets)
-            dials = dials if own.dials == shown.dials else np.zeros(len(own.dials))
+            dials = dials if recorded.dials == shown.dials else np.zeros(len(recorded.dials))
         self._save(take.add(self._workspace.time, pose, dials))
 
     def _save(self, rows: Array | None) -> None:

@@ -9,6 +9,8 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class TextPage(Dialog):
+    """A page on which the user types one line of text."""
+
     def __init__(
         self, workspace: Workspace, title: str, text: str, then: Callable[[str], None]
     ) -> None:

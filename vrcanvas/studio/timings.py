@@ -7,6 +7,8 @@ EVERY, LINE, WIDTH = 1.0, 25.0, 340.0  # seconds; millimetres
 
 
 class Timings:
+    """Makes the table that shows how long each part of a frame takes."""
+
     def __init__(self) -> None:
         self._text, self._due = "", 0.0
 

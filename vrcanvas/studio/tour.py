@@ -15,6 +15,8 @@ SKIP, LINGER = 130.0, 1.2  # the button's width; seconds for which a step shows 
 
 
 class Step(NamedTuple):
+    """One instruction of the tour, and how to tell that it has been followed."""
+
     text: str
     tally: Callable[[Studio], float]  # it is done when this has grown
     widgets: tuple[str, ...] = ()  # the last of these that shows is ringed
@@ -23,12 +25,15 @@ class Step(NamedTuple):
 
 def _joins(studio: Studio) -> int:
     curves = studio.workspace.document.curves.values()
-    starts = {own.start for own in curves}
-    return sum(own.end in starts for own in curves)
+    starts = {curve.start for curve in curves}
+    return sum(curve.end in starts for curve in curves)
 
 
 def _played(studio: Studio) -> bool:
-    moved = any(own.gripping or (own.down and not own.on_panel) for own in studio.pointers.values())
+    moved = any(
+        pointer.gripping or (pointer.down and not pointer.on_panel)
+        for pointer in studio.pointers.values()
+    )
     return moved and studio.tracks.has_hands
 
 
@@ -84,6 +89,8 @@ STEPS = (
 
 
 class Tour:
+    """Leads a new user through the studio, one instruction at a time."""
+
     def __init__(self, studio: Studio) -> None:
         self._studio, self._workspace = studio, studio.workspace
         self.number: int | None = None  # of its step, from 0
@@ -112,7 +119,7 @@ class Tour:
         words = (workspace.in_air and step.in_vr) or step.text
         text = line._replace(width=line.width - SKIP - GAP)
         ui.show("tour", text, f"{self.number + 1} of {len(STEPS)}. {words}")
-        places = {own.name: own.rect for own in ui.panel.widgets if not own.on}
+        places = {widget.name: widget.rect for widget in ui.panel.widgets if not widget.on}
         if ringed := [places[name] for name in step.widgets if name in places]:
             ui.panel.overlay.append(Widget("ring", ringed[-1]))
         skip = Rect(line.x + line.width - SKIP, line.y + line.height - BUTTON + 4, SKIP, BUTTON - 4)

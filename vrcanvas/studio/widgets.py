@@ -31,6 +31,8 @@ def shortened(name: str, letters: int) -> str:
 
 
 class Rect(NamedTuple):
+    """A rectangle on a panel, in millimetres from the panel's top left corner."""
+
     x: float
     y: float
     width: float
@@ -47,6 +49,8 @@ class Rect(NamedTuple):
 
 
 class Widget(NamedTuple):
+    """Describes one thing to draw on a panel, such as a button or a label."""
+
     kind: str  # the view draws each kind in its own way
     rect: Rect
     text: str = ""
@@ -178,4 +182,8 @@ class Ui:
         back = self.button(f"{name}-back", row.take(), "←", "Previous page", enabled=many)
         self.show("caption", row.take(width - 2 * (BUTTON + GAP)), f"{page + 1} / {pages}")
         on = self.button(f"{name}-next", row.take(), "→", "Next page", enabled=many)
-        return (page + on - back) % pages
+        if on:
+            page += 1
+        if back:
+            page -= 1
+        return page % pages

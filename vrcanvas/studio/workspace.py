@@ -16,10 +16,12 @@ from vrcanvas.studio.messages import Effect, Finished, Job, Notice
 NOTICE_SECONDS = {False: 4.0, True: 10.0}  # by whether it is an error
 MOST_NOTICES = 3
 # Others may change in every frame of a fade without the stage being cast again.
-_STRUCTURAL = {own.address for own in REGISTRY if own not in SHOWING}
+_STRUCTURAL = {parameter.address for parameter in REGISTRY if parameter not in SHOWING}
 
 
 class Workspace:
+    """Gives every tool the project, parameter values, background jobs and notices."""
+
     def __init__(self, defaults: Mapping[str, Value]) -> None:
         self.project = Project()
         self.document = self.project.document
@@ -68,7 +70,8 @@ class Workspace:
                 del self.overrides[parameter.address]
             else:
                 self.overrides[parameter.address] = value
-            self.project.revisions["parameters"] += parameter.address in _STRUCTURAL
+            if parameter.address in _STRUCTURAL:
+                self.project.revisions["parameters"] += 1
 
     def set_value(self, parameter: Parameter, value: Value, group: object = None) -> None:
         self.live.pop(parameter.address, None)

@@ -57,9 +57,11 @@ def _press_move(easel: Easel) -> Gesture:
 def _move_curve(easel: Easel, key: int) -> Gesture:
     """With the rest of the selection, if it is part of one. Neighbours stretch to keep up."""
     graph, start, selected = easel.graph, easel.at, [span.curve for span in easel.casting.spans]
-    moved = [graph.curves[own] for own in (selected if key in selected else [key])]
+    moved = [graph.curves[curve_key] for curve_key in (selected if key in selected else [key])]
     nodes = {node for curve in moved for node in (curve.start, curve.end)}
-    curves = {own: graph.curves[own] for node in nodes for own in graph.meeting(node)}
+    curves = {
+        curve_key: graph.curves[curve_key] for node in nodes for curve_key in graph.meeting(node)
+    }
     for _ in easel.drag():
         if easel.dragged:
             shapes = editing.pulling(curves, nodes, _since(easel, start))
@@ -90,7 +92,9 @@ def _move_node(easel: Easel, node: Node) -> Gesture:
         easel.workspace.project.abandon(easel.group)
         return
     for key, curve in now.items():
-        first, last = (target.id if own == node.id else own for own in (curve.start, curve.end))
+        first, last = (
+            target.id if node_id == node.id else node_id for node_id in (curve.start, curve.end)
+        )
         easel.edit("join curves", Change("curves", key, replace(curve, start=first, end=last)))
 
 

@@ -20,6 +20,8 @@ def _shape(stroke: list[tuple[float, float]]) -> tuple[float, ...]:
 
 
 class BlendPad:
+    """Lets the user sketch how one motion fades into the next."""
+
     def __init__(self) -> None:
         self._stroke: list[tuple[float, float]] = []
 

@@ -18,16 +18,22 @@ from vrcanvas.studio import tasks
 
 
 class Keyed(NamedTuple):
+    """A motion and the key poses that are to be applied to it."""
+
     act: Act
     keys: tuple[tuple[float, Clip, float], ...] = ()  # share, pose and falloff
 
 
 class Dressed(NamedTuple):
+    """A curve's motion with its keys applied, both without and with its layers."""
+
     keyed: Act
     played: Act  # with layers too
 
 
 class Score(NamedTuple):
+    """All that one curve plays: its motion, its keys and the layers over it."""
+
     base: Keyed
     layers: tuple[
         tuple[Keyed, float, str], ...
@@ -98,6 +104,8 @@ class Cut(NamedTuple):
 
 
 class Joined(NamedTuple):
+    """A selection spliced into one motion, with where each of its parts begins."""
+
     act: Act
     entries: tuple[Entry, ...]
     staged: Act  # the act, or the act from and to a rest pose
@@ -127,20 +135,20 @@ def _spliced(cut: Cut) -> splice.Splice:
     clip, entries = joined.clip, joined.entries
 
     def frame_of(index: int, share: float) -> int:
-        own = share * parts[index].duration
+        part_time = share * parts[index].duration
         entry = (
             entries[-1]
-            if index == 0 and len(entries) > len(parts) and own < entries[0].own
+            if index == 0 and len(entries) > len(parts) and part_time < entries[0].own
             else entries[index]
         )
-        return min(max(round((entry.at + own - entry.own) * clip.fps), 0), clip.frames - 1)
+        return min(max(round((entry.at + part_time - entry.own) * clip.fps), 0), clip.frames - 1)
 
     placed = [(score, partial(frame_of, index)) for index, score in enumerate(cut.scores)]
     edited = _edited(clip, cut.floor, placed)
     if cut.ends == (0, 1):
         return splice.Splice(edited, entries)
     first, last = frame_of(0, cut.ends[0]), frame_of(len(parts) - 1, cut.ends[1])
-    later = (Entry(at - first / clip.fps, own) for at, own in entries[1:])
+    later = (Entry(at - first / clip.fps, part_time) for at, part_time in entries[1:])
     return splice.Splice(edited[first : max(first, last) + 1], (Entry(0.0, 0.0), *later))
 
 

@@ -134,7 +134,8 @@ def _select(easel: Easel, anchor: Spot, node: Node | None, join: Thing | None) -
 def _arrival(easel: Easel, stroke: Stroke, start: Node | None) -> Node | None:
     """What the stroke's end would join, if anything. It may come back to where it began."""
     first, left = stroke.points[0], stroke.reach > 3 * NODE_REACH
-    if math.dist(easel.at, first) < easel.reach(NODE_REACH, len(easel.before.lit) > bool(start)):
+    end_was_lit = len(easel.before.lit) > (1 if start else 0)
+    if math.dist(easel.at, first) < easel.reach(NODE_REACH, end_was_lit):
         return (start or Node(UNMADE, first, Spot(UNMADE, 0.0))) if left else None
     end = easel.node_under(but=(start.id,) if start and not left else ())
     return end or (_place_under(easel) if stroke.reach > NODE_REACH else None)

@@ -43,6 +43,8 @@ Gesture = Generator[None, None, None]
 
 
 class Thing(NamedTuple):
+    """Names an item on the canvas by its table in the document and its key there."""
+
     table: str
     key: Any
 
@@ -67,6 +69,8 @@ def note_size(note: Note) -> Point:
 
 
 class Easel:
+    """The state that the canvas's tools share, with ways to find what is under the hand."""
+
     def __init__(
         self,
         workspace: Workspace,

@@ -41,7 +41,9 @@ def _rehung(
         if top.layer and top.layer.over == curve:
             over, share = where(top.layer.share)
             if backwards:  # it covers the same frames, so it begins where it used to end
-                seconds = [easel.motions.plain(own).clip.duration for own in (key, curve)]
+                seconds = [
+                    easel.motions.plain(curve_key).clip.duration for curve_key in (key, curve)
+                ]
                 share = max(share - seconds[0] / (seconds[1] or 1), 0.0)
             layer = top.layer._replace(over=over, share=share)
             changes.append(Change("curves", key, replace(top, layer=layer)))

@@ -18,6 +18,8 @@ LONGEST = 600.0  # seconds of one performance
 
 
 class Fields:
+    """Keeps a blend of poses ready for each region, and for the poses hung in the room."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._fields = Derived(workspace, jobs.field)
@@ -38,7 +40,8 @@ class Fields:
             return
         self._seen, filled = seen, set()
         settings = {key: (r.method, r.power) for key, r in workspace.document.regions.items()}
-        settings[ROOM] = (METHODS[workspace.value(SPACE_RADIAL)], workspace.value(SPACE_POWER))
+        method = METHODS[1] if workspace.value(SPACE_RADIAL) else METHODS[0]
+        settings[ROOM] = (method, workspace.value(SPACE_POWER))
         for key, setting in settings.items():
             if members := list(self.members(key).values()):
                 self._fields.want(

@@ -185,10 +185,10 @@ class Inspector:
             k: (c / rest if rest > 1e-9 else 1 / len(others)) * (1 - wanted)
             for k, c in others.items()
         }
-        for own, share in (shares | {key: wanted}).items():
+        for branch, share in (shares | {key: wanted}).items():
             # Kept about 1, so that a branch drawn later gets an even share.
-            changed = replace(curves[own], chance=share * (len(others) + 1))
-            self._set(form, "set a chance", Thing("curves", own), changed)
+            changed = replace(curves[branch], chance=share * (len(others) + 1))
+            self._set(form, "set a chance", Thing("curves", branch), changed)
 
     def _parts(self, form: Form, chosen: str, layer: Thing | None) -> None:
         def choose(part: str) -> None:
@@ -332,7 +332,7 @@ class Inspector:
             )
         )
         form.buttons(self._delete(thing))
-        return f"Region of {count} pose{'s' * (count != 1)}"
+        return "Region of 1 pose" if count == 1 else f"Region of {count} poses"
 
     def _window(self, form: Form, thing: Thing) -> str:
         easel, window = self._easel, self._easel.document.windows[thing.key]

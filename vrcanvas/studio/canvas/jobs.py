@@ -20,6 +20,8 @@ from vrcanvas.stage.figure import still
 
 
 class Bridge(NamedTuple):
+    """The transition that takes a roaming performer from one motion into the next."""
+
     leave: float  # seconds into the outgoing motion
     enter: float  # seconds into the incoming one at which `onward` begins
     onward: Act
@@ -49,6 +51,8 @@ def good_places(along: Act, other: Act) -> tuple[matching.Places, matching.Place
 
 
 class Reworked(NamedTuple):
+    """A motion after it has been mirrored, reversed, looped or retimed."""
+
     act: Act
     sources: Array  # the share of the old motion that each frame of the new one shows
     poses: list[Clip]  # of its keys
@@ -67,8 +71,8 @@ def rework(act: Act, poses: list[Clip], how: str, detail: tuple[Array, Array] | 
         looped = splice.cycle([old], [detail])
         clip = looped.clip
         frames = looped.entries[0].own * old.fps + np.arange(clip.frames)
-        at, own = looped.entries[-1]  # from here on it is the start again
-        frames[round(at * old.fps) :] += (own - at - looped.entries[0].own) * old.fps
+        at, part_time = looped.entries[-1]  # from here on it is the start again
+        frames[round(at * old.fps) :] += (part_time - at - looped.entries[0].own) * old.fps
     else:
         frames = timing.time_map(old, *detail)
         clip = replace(old.sampled(frames), loops=old.loops)
@@ -80,6 +84,8 @@ def rework(act: Act, poses: list[Clip], how: str, detail: tuple[Array, Array] | 
 
 
 class Field(NamedTuple):
+    """Poses that can be blended by position, and the body to show the blend on."""
+
     poses: PoseField
     body: Body
 

@@ -23,12 +23,16 @@ class Badge(NamedTuple):
 
 
 class Place(NamedTuple):
+    """A spot on a curve where another motion could join, and how well."""
+
     spot: Spot
     grade: str
     at: Point
 
 
 class Signs(NamedTuple):
+    """What is shown at a curve's start: its joins' grades and its chance at a fork."""
+
     badges: tuple[Badge, ...] = ()
     chance: float | None = None  # where it is a branch of a fork
 
@@ -38,6 +42,8 @@ def badge_share(curve: Curve, index: int) -> float:
 
 
 class Joins:
+    """Grades the joins between curves, and finds good places for new ones."""
+
     def __init__(self, workspace: Workspace, motions: Motions) -> None:
         self._motions = motions
         self._mismatches = Memo(workspace, jobs.mismatch, 20_000)
@@ -94,7 +100,10 @@ class Joins:
         """Where `other` could leave a curve well, or arrive on it."""
         curve = self._motions.graph.curves[key]
         found = None if curve.layer else self._places.get(self._motions.played(key), other)
-        return _located(key, curve, tuple(found[arriving])) if found else []
+        if not found:
+            return []
+        departures, arrivals = found
+        return _located(key, curve, tuple(arrivals if arriving else departures))
 
 
 @functools.lru_cache(maxsize=128)

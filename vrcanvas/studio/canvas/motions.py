@@ -14,6 +14,8 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class Motions:
+    """Keeps the graph of curves, and the motion that each one plays, up to date."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._graph, self._curves_seen = Graph({}), -1

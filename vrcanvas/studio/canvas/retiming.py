@@ -116,9 +116,8 @@ class Nudging(Tapping):
         if not self.beats:
             return "Finding the beats…"
         move, frame = self._moves.get(self.chosen, 0), self.beats[self.chosen] + 1
-        return f"Beat {self.chosen + 1}: frame {frame}" + f" → {frame + move} ({move:+})" * bool(
-            move
-        )
+        text = f"Beat {self.chosen + 1}: frame {frame}"
+        return f"{text} → {frame + move} ({move:+})" if move else text
 
     def _retime(self) -> None:
         if any(self._moves.values()):

@@ -38,6 +38,8 @@ REST = 25.0  # that the pointer must move after a drag before hovering interrupt
 
 
 class Sheet:
+    """Passes the pointer's hovers, presses and drags to the chosen canvas tool."""
+
     def __init__(self, easel: Easel) -> None:
         self._easel = easel
         self.tapping: retiming.Tapping | None = None
@@ -148,7 +150,8 @@ class Sheet:
         easel.held = pointer.gripping if self._by_grip else pointer.down
         # Letting go of a trigger jerks the ray; letting go of a mouse button does not.
         if spot is not None and (easel.held or not easel.workspace.in_air):
-            easel.dragged |= math.dist(spot, self._pressed_at) >= CLICK[easel.workspace.in_air]
+            if math.dist(spot, self._pressed_at) >= CLICK[easel.workspace.in_air]:
+                easel.dragged = True
             x, y, width, height = easel.viewport.sheet
             if not self._by_grip:  # nothing is dropped out of sight
                 spot = (min(max(spot[0], x), x + width), min(max(spot[1], y), y + height))

@@ -13,6 +13,8 @@ MOST = 1000  # keeps an endless scribble quick
 
 
 class Stroke:
+    """The points of a line that a hand is drawing on the canvas."""
+
     def __init__(self, easel: Easel, *points: Point) -> None:
         self._easel, self.points = easel, list(points)
         self.reach = 0.0  # the farthest that it has been from its start, on the panel

@@ -62,6 +62,8 @@ def _wears_a_person(act: Act) -> bool:
 
 @dataclass
 class Live:
+    """The latest pose of one motion-capture body, and whether it is still heard."""
+
     pose: BodyPose
     heard: float
     first_heard: float
@@ -74,6 +76,8 @@ class Live:
 
 
 class Bodies:
+    """Drives performers from the motion-capture bodies that are being received."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.all: dict[str, Live] = {}

@@ -46,6 +46,8 @@ def _of_hand(hand: Hand, curls: tuple[float, ...]) -> dict[str, float]:
 
 
 class Gear:
+    """Gathers the user's trackers, gloves and controls, and makes hands from them."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.setup = Setup()
@@ -76,7 +78,7 @@ class Gear:
     def pressed(self, control: str) -> bool:
         """Whether a button went down in this frame, unless the user has mapped it to something."""
         mappings = self._workspace.document.mappings.values()
-        return control in self._risen and all(own.control != control for own in mappings)
+        return control in self._risen and all(mapping.control != control for mapping in mappings)
 
     def change(self, changed: Setup) -> None:
         self.setup = changed
@@ -105,9 +107,10 @@ class Gear:
 
     def _hear_hands(self, pose: BodyPose) -> None:
         """Worked out once, so that they can be chosen, and after that only if they have been."""
-        used = [name for own in self.setup.hands.values() for name in own[:2]]
+        used = [name for hand_setup in self.setup.hands.values() for name in hand_setup[:2]]
         used += [
-            own.control.rpartition("/")[0] for own in self._workspace.document.mappings.values()
+            mapping.control.rpartition("/")[0]
+            for mapping in self._workspace.document.mappings.values()
         ]
         for side in SIDES:
             name, whole = f"{pose.name}/{side}", "body" in pose.parts
@@ -133,11 +136,11 @@ class Gear:
         ):
             self._mouse_at = time
         self.devices, made = controls, {}
-        for side, own in self.hands.items():
+        for side, gear_hand in self.hands.items():
             device = controls.hand(side)
             if controls.in_vr and self._workspace.value(STEADY):
-                device = own.steadied(device, time)
-            hand = own.update(device, self.setup, standing, panel, time)
+                device = gear_hand.steadied(device, time)
+            hand = gear_hand.update(device, self.setup, standing, panel, time)
             is_mouse = standing and side == "right" and device.tracked
             yields = is_mouse and (time - self._mouse_at < MOUSE_KEEPS or (hand and hand.lost))
             made[side] = (
@@ -156,10 +159,11 @@ class Gear:
         )
 
     def _hand_values(self, side: str) -> dict[str, float]:
-        own, hand = self.hands[side], self.controls.hand(side)
+        gear_hand, hand = self.hands[side], self.controls.hand(side)
         is_mouse = not (self.controls.in_vr or hand.in_air)
         return _of_hand(
-            Hand() if is_mouse else hand, () if own.points is None else own.gestures.curls
+            Hand() if is_mouse else hand,
+            () if gear_hand.points is None else gear_hand.gestures.curls,
         )
 
     def read(self, control: str) -> float | None:

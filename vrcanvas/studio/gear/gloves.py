@@ -12,6 +12,8 @@ MOST = 64
 
 
 class Gloves(dict[str, Fingers]):
+    """The latest finger positions from each glove, by the glove's name."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace

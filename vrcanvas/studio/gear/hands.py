@@ -44,6 +44,8 @@ def on_surface(tip: Vector, corners: tuple[Vector, ...]) -> Vector | None:
 
 
 class GearHand:
+    """Makes the left or the right hand from its tracker and its glove."""
+
     def __init__(
         self,
         side: str,
@@ -58,8 +60,8 @@ class GearHand:
         self.tip: Vector | None = None  # in the stage's coordinates, which surfaces are in
         self._steady = OneEuro()
 
-    def tracker(self, own: HandSetup) -> str:
-        return own.tracker or f"{HEADSET}/{self.side}"
+    def tracker(self, hand_setup: HandSetup) -> str:
+        return hand_setup.tracker or f"{HEADSET}/{self.side}"
 
     def _posed(self, wrist: Placement, lost: bool) -> Hand:
         if self.points is None:
@@ -76,23 +78,25 @@ class GearHand:
         self, device: Hand, setup: Setup, standing: Placement | None, panel: Panel, time: float
     ) -> Hand | None:
         """None if it has no gear. `standing` is the user's place in the room, at a desk."""
-        own, trackers = setup.hands[self.side], self._trackers
-        name, by_headset = self.tracker(own), not own.tracker
-        glove = self._gloves.get(own.glove or name)
+        hand_setup, trackers = setup.hands[self.side], self._trackers
+        name, by_headset = self.tracker(hand_setup), not hand_setup.tracker
+        glove = self._gloves.get(hand_setup.glove or name)
         followed = trackers.follow(name, setup, quietly=by_headset)
         gone = followed is None or (
             followed.lost_since is not None and time - followed.lost_since > LET_GO
         )
         self.points = (
-            None if glove is None or (by_headset and gone and not own.glove) else glove.points
+            None
+            if glove is None or (by_headset and gone and not hand_setup.glove)
+            else glove.points
         )
         self.tip = None
-        if glove and own.glove and own.glove != name:
-            self._gloves.report(own.glove)
-            if self._gloves.lost_for(own.glove) > LET_GO:  # the tracker carries on alone
-                self.points, own = None, own._replace(glove="")
+        if glove and hand_setup.glove and hand_setup.glove != name:
+            self._gloves.report(hand_setup.glove)
+            if self._gloves.lost_for(hand_setup.glove) > LET_GO:  # the tracker carries on alone
+                self.points, hand_setup = None, hand_setup._replace(glove="")
         if self.points is not None:
-            self.gestures.update(self.points, own.span)
+            self.gestures.update(self.points, hand_setup.span)
         if by_headset and device.tracked and standing is None:
             if self.points is None:
                 return None
@@ -100,19 +104,21 @@ class GearHand:
             behind = device.aim.carrying(Placement((0.0, -0.16, -0.02)))
             posed = self._posed(followed.place if followed and not gone else behind, False)
             held = device._replace(fingers=posed.fingers, curls=posed.curls)
-            return self._pressed(held, own, name) if own.glove else held
+            return self._pressed(held, hand_setup, name) if hand_setup.glove else held
         if followed is None or (by_headset and gone):
             return None
 
         turned, position = followed.place.rotation, AT_EASE[self.side]
         if trackers.heard[name].has_position:
-            wrist = Placement(followed.place.position, space.multiply(turned, own.turn))
+            wrist = Placement(followed.place.position, space.multiply(turned, hand_setup.turn))
         else:  # a phone, which is held straight but knows no north
-            wrist = Placement(position, space.multiply(own.turn, turned))
+            wrist = Placement(position, space.multiply(hand_setup.turn, turned))
         lost = followed.lost_since is not None
         self.tip = tip_of(self._posed(wrist, lost))
         if standing:
-            wrist = standing.carrying(wrist._replace(position=space.add(wrist.position, own.shift)))
+            wrist = standing.carrying(
+                wrist._replace(position=space.add(wrist.position, hand_setup.shift))
+            )
         hand = self._posed(wrist, lost)
         if setup.surface and (spot := on_surface(self.tip, setup.surface)):
             there = panel.to_room(
@@ -126,11 +132,11 @@ class GearHand:
                 ),
                 lost,
             )
-        return hand if gone else self._pressed(hand, own, name)
+        return hand if gone else self._pressed(hand, hand_setup, name)
 
-    def _pressed(self, hand: Hand, own: HandSetup, tracker: str) -> Hand:
+    def _pressed(self, hand: Hand, hand_setup: HandSetup, tracker: str) -> Hand:
         """With its gesture, and the buttons of its tracker and its glove."""
-        names = [name for name in (tracker, own.glove) if name]
+        names = [name for name in (tracker, hand_setup.glove) if name]
         names += [f"{dialect_of(name)}/{self.side}" for name in names]
         values = {self.gestures.button or "": 1.0} if self.points is not None else {}
         for intent in INTENTS:

@@ -17,6 +17,8 @@ TRAVEL = 0.3
 
 
 class Mappings:
+    """Passes each mapped control's value to its target, once a frame."""
+
     def __init__(
         self, workspace: Workspace, gear: Gear, endpoints: "Callable[[], Mapping[str, Endpoint]]"
     ) -> None:
@@ -33,7 +35,8 @@ class Mappings:
             if endpoint is None or endpoint.set is None:
                 continue
             if (value := self._gear.read(mapping.control)) is None:
-                self._shares |= {} if was is None else {(key, mapping.target): was}
+                if was is not None:
+                    self._shares[key, mapping.target] = was
                 continue
             share = mapping.share(value)
             if endpoint.kind == "action":
@@ -55,6 +58,8 @@ class Mappings:
 
 
 class Learning:
+    """Works out which control the user is moving, and over what range."""
+
     def __init__(self, gear: Gear, time: float) -> None:
         self._gear, self._began = gear, time
         self._ranges: dict[str, tuple[float, float]] = {}

@@ -29,6 +29,8 @@ _SLIDERS = {
 
 
 class MappingsTab:
+    """The Gear page's tab for adding, changing and deleting mappings."""
+
     def __init__(
         self, workspace: Workspace, gear: Gear, remote: Remote, show: Callable[[Dialog], None]
     ) -> None:
@@ -73,7 +75,7 @@ class MappingsTab:
                 [Change("mappings", self._open, Mapping(""))],
                 ("mapping", self._open),
             )
-        if (pages := -(-len(mappings) // PER_PAGE)) > 1:
+        if (pages := math.ceil(len(mappings) / PER_PAGE)) > 1:
             self._page = ui.pager("mappings", last, 280, self._page, pages)
         for line, key in enumerate(
             sorted(mappings)[self._page % max(pages, 1) * PER_PAGE :][:PER_PAGE], start=1
@@ -119,9 +121,9 @@ class MappingsTab:
 
     def _pick_target(self, mapping: Mapping) -> None:
         labels = {
-            address: own.label
-            for address, own in self._remote.endpoints.items()
-            if own.set and address != "/ping"
+            address: endpoint.label
+            for address, endpoint in self._remote.endpoints.items()
+            if endpoint.set and address != "/ping"
         }
         self._show(
             Picker(
@@ -176,14 +178,15 @@ class MappingsTab:
             )
         )
         for name, span in _SLIDERS.items():
-            own = getattr(mapping, name)
-            shown = endpoint.at(own) if endpoint and name in ("start", "end") else own
+            setting = getattr(mapping, name)
+            shown = endpoint.at(setting) if endpoint and name in ("start", "end") else setting
+            unit = " s" if name == "smoothing" else ""
             text = (
-                f"{shown:.3g}" + " s" * (name == "smoothing")
+                f"{shown:.3g}{unit}"
                 if isinstance(shown, float)
                 else {True: "on", False: "off"}.get(shown, shown)
             )
-            if (new := form.slider(name, text, own, span)) is not None:
+            if (new := form.slider(name, text, setting, span)) is not None:
                 self._change(ui.press, **{name: float(new)})
         if ui.button("back", last.take(130), "Back"):
             if not (mapping.control or mapping.target):

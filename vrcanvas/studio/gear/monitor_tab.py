@@ -1,24 +1,27 @@
 """The monitor: who is sending, how fast, what they send, and what has been dropped."""
 
+import math
+
 from vrcanvas.studio import dialog
 from vrcanvas.studio.dialog import LAST_ROW, RIGHT_EDGE
 from vrcanvas.studio.gear.gear import Gear
 from vrcanvas.studio.widgets import MARGIN, Rect, Row, Ui
 
 LINE, LINES = 28.0, 18
+INDENT = 14  # millimetres, of the lines under a title
 WIDTH = (RIGHT_EDGE - MARGIN) / 2
 
 
 def _column(ui: Ui, x: float, sections: dict[str, list[str]], page: int) -> None:
     y, room = dialog.row(1).y + 46, LINES // len(sections) - 1
     for title, lines in sections.items():
-        if (pages := -(-len(lines) // room)) > 1:
+        if (pages := math.ceil(len(lines) / room)) > 1:
             title += f" ({page % pages + 1} of {pages})"
             lines = lines[page % pages * room :][:room]
         for index, line in enumerate([title, *(lines or ["none"])]):
             ui.show(
                 "aside" if index else "label",
-                Rect(x + 14 * bool(index), y + index * LINE, WIDTH - 24, LINE),
+                Rect(x + INDENT if index else x, y + index * LINE, WIDTH - 24, LINE),
                 line,
             )
         y += (room + 1) * LINE + 8
@@ -27,8 +30,10 @@ def _column(ui: Ui, x: float, sections: dict[str, list[str]], page: int) -> None
 def draw(ui: Ui, gear: Gear, page: int) -> int:
     """Returns the page of its longer lists to show next."""
     (address, ports), (sources, rejected, latest) = gear.listening, gear.traffic
-    where = f"Listening on {address}, port{'s' * (len(ports) > 1)} {', '.join(map(str, ports))}."
-    closed = " Only this machine can send; --listen opens it." * address.startswith(("127.", "::1"))
+    noun = "ports" if len(ports) > 1 else "port"
+    where = f"Listening on {address}, {noun} {', '.join(map(str, ports))}."
+    is_local = address.startswith(("127.", "::1"))
+    closed = " Only this machine can send; --listen opens it." if is_local else ""
     ui.show(
         "label",
         Rect(MARGIN, dialog.row(1).y, 2 * WIDTH, 36),
@@ -55,15 +60,18 @@ def draw(ui: Ui, gear: Gear, page: int) -> int:
     whole = [
         f"{name}: body"
         + (f", performer {live.number}" if live.number else ", no performer")
-        + ", lost" * live.lost
+        + (", lost" if live.lost else "")
         for name, live in bodies.items()
         if "body" in live.pose.parts
     ]
-    own = sorted(name for name in trackers.heard if name.partition("/")[0] not in bodies)
+    standalone = sorted(name for name in trackers.heard if name.partition("/")[0] not in bodies)
     devices = [
         *whole,
-        *(f"{name}: glove" + ", lost" * (gear.gloves.lost_for(name) >= 0) for name in gear.gloves),
-        *(name + ": lost" * (not trackers.is_live(name)) for name in own),
+        *(
+            f"{name}: glove" + (", lost" if gear.gloves.lost_for(name) >= 0 else "")
+            for name in gear.gloves
+        ),
+        *(name if trackers.is_live(name) else f"{name}: lost" for name in standalone),
     ]
     lately = sorted(list(gear.readings.items())[-8:])
     _column(
@@ -75,6 +83,6 @@ def draw(ui: Ui, gear: Gear, page: int) -> int:
         },
         page,
     )
-    return page + ui.button(
-        "more", Row(MARGIN, LAST_ROW).take(130), "More", "Turn the longer lists"
-    )
+    if ui.button("more", Row(MARGIN, LAST_ROW).take(130), "More", "Turn the longer lists"):
+        return page + 1
+    return page

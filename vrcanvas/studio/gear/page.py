@@ -43,6 +43,8 @@ _DOING = {
 
 
 class GearPage(Layered):
+    """The page for watching, assigning, calibrating and mapping the user's gear."""
+
     def __init__(self, workspace: Workspace, gear: Gear, remote: Remote) -> None:
         self._workspace, self._gear, self._routines = workspace, gear, Routines(workspace, gear)
         self._mappings = MappingsTab(workspace, gear, remote, partial(setattr, self, "inner"))
@@ -65,8 +67,8 @@ class GearPage(Layered):
         gear, wires = self._gear, []
         live = [
             name
-            for name, own in gear.trackers.heard.items()
-            if own.has_position and gear.trackers.is_live(name)
+            for name, heard in gear.trackers.heard.items()
+            if heard.has_position and gear.trackers.is_live(name)
         ]
         if places := [gear.trackers.calibrated(name, gear.setup).position for name in live]:
             wires.append(Wire(floor, np.array(places), 0.03, "centre"))
@@ -158,12 +160,14 @@ class GearPage(Layered):
     def _draw_hands(self, ui: Ui) -> None:
         gear, routines = self._gear, self._routines
         for index, side in enumerate(SIDES):
-            own, hand = gear.setup.hands[side], gear.hands[side]
+            hand_setup, hand = gear.setup.hands[side], gear.hands[side]
             form, tracker = (
                 self._form(ui, range(1, 7), MARGIN + index * (HALF + 3 * GAP), HALF),
-                hand.tracker(own),
+                hand.tracker(hand_setup),
             )
-            state = "" if not own.tracker or gear.trackers.is_live(tracker) else ": not heard"
+            state = (
+                "" if not hand_setup.tracker or gear.trackers.is_live(tracker) else ": not heard"
+            )
             doing = (
                 f": {_DOING[hand.gestures.button]}"
                 if hand.points is not None and hand.gestures.button
@@ -171,11 +175,11 @@ class GearPage(Layered):
             )
             ui.show("title", form.slot(), f"{side.title()} hand{state or doing}")
             gloves = [name for name, glove in gear.gloves.items() if glove.side == side]
-            worn = own.glove or (tracker if hand.points is not None else "none")
+            worn = hand_setup.glove or (tracker if hand.points is not None else "none")
             form.buttons(
                 Choice(
                     f"tracker:{side}",
-                    f"Tracker: {own.tracker or 'none'}",
+                    f"Tracker: {hand_setup.tracker or 'none'}",
                     "What says where the hand is",
                     partial(self._pick, side, "tracker", gear.trackers.heard),
                 )
@@ -204,7 +208,7 @@ class GearPage(Layered):
                     "Align…",
                     "Make it point as your hand does, in front of the board",
                     routines.align(side),
-                    own.tracker,
+                    hand_setup.tracker,
                 ),
                 self._begin(
                     f"pinch:{side}",
@@ -235,10 +239,14 @@ class GearPage(Layered):
         gear, routines, form = self._gear, self._routines, self._form(ui, range(1, 8))
         usable = sorted(
             name
-            for name, own in gear.trackers.heard.items()
-            if own.has_position and dialect_of(name) != HEADSET
+            for name, heard in gear.trackers.heard.items()
+            if heard.has_position and dialect_of(name) != HEADSET
         )
-        hands = [own.tracker for own in gear.setup.hands.values() if own.tracker in usable]
+        hands = [
+            hand_setup.tracker
+            for hand_setup in gear.setup.hands.values()
+            if hand_setup.tracker in usable
+        ]
         probe = self._probe if self._probe in usable else next(iter(hands[::-1] + usable), "")
         picker = Picker(
             "Touch with which tracker?",
@@ -268,7 +276,7 @@ class GearPage(Layered):
             ui.show(
                 "caption",
                 form.slot(),
-                "Not calibrated: its origin is the stage's centre." * bool(probe),
+                "Not calibrated: its origin is the stage's centre." if probe else "",
             )
         apart = form.slider(
             "apart",
@@ -277,7 +285,9 @@ class GearPage(Layered):
             (0.1, 4, 0.1),
         )
         self._apart = apart or self._apart
-        others = {name: own for name, own in spaces.items() if name != dialect_of(probe)}
+        others = {
+            name: placement for name, placement in spaces.items() if name != dialect_of(probe)
+        }
         form.buttons(
             self._begin(
                 "marks",

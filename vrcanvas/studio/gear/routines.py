@@ -34,6 +34,8 @@ MISFIT = 0.15  # a residual, as a share of the points' spread, that means a mist
 
 
 class Prompt(NamedTuple):
+    """What a calibration asks the user to do now, and how far it has got."""
+
     text: str
     progress: float = 0.0
     result: str = ""  # so far; if there is one, stopping keeps it
@@ -44,6 +46,8 @@ Routine = Generator[Prompt, None, str]
 
 
 class Routines:
+    """The step-by-step calibrations of trackers, hands and real surfaces."""
+
     def __init__(self, workspace: Workspace, gear: Gear) -> None:
         self._workspace, self._gear = workspace, gear
 
@@ -77,14 +81,16 @@ class Routines:
     def _keep(self, tracker: str, fit: Placement) -> None:
         setup = self._gear.setup
         setup = setup._replace(spaces={**setup.spaces, dialect_of(tracker): fit})
-        for side, own in setup.hands.items():
-            if dialect_of(own.tracker) == dialect_of(tracker):
+        for side, hand_setup in setup.hands.items():
+            if dialect_of(hand_setup.tracker) == dialect_of(tracker):
                 setup = setup.with_hand(side, shift=(0.0, 0.0, 0.0))
         self._gear.change(setup)
 
     def _fitted(self, tracker: str, measured: list[Vector], wanted: list[Vector]) -> str:
         if (fit := calibration.fit(measured, wanted)) is None:
-            return "Those points lie in a line, so they are not used." * (len(measured) > 2)
+            if len(measured) <= 2:
+                return ""
+            return "Those points lie in a line, so they are not used."
         misses = f"Residual {fit.residual * 1000:.1f} mm, worst {fit.worst * 1000:.1f} mm"
         if fit.residual > MISFIT * max(math.dist(wanted[0], point) for point in wanted):
             return f"{misses}: too far out to use. Were they touched in order?"
@@ -113,7 +119,9 @@ class Routines:
                 (yield from self._held(self._raw(tracker), Prompt(text, 0.0, result))),
                 self._gear.devices,
             )
-            if hand := next((own for own in (devices.right, devices.left) if own.tracked), None):
+            if hand := next(
+                (device for device in (devices.right, devices.left) if device.tracked), None
+            ):
                 measured.append(point)
                 wanted.append(tip_of(hand))
                 result = self._fitted(tracker, measured, wanted)

@@ -16,6 +16,8 @@ MOST = 512
 
 @dataclass
 class Heard:
+    """What a tracker last sent, before calibration, and when."""
+
     raw: Placement = field(default_factory=Placement)
     has_position: bool = False
     time: float = 0.0
@@ -24,6 +26,8 @@ class Heard:
 
 @dataclass
 class Followed:
+    """The calibrated and smoothed place of a tracker that is in use."""
+
     place: Placement  # in the stage's coordinates
     lost_since: float | None = None
     steady: OneEuro = field(default_factory=OneEuro)
@@ -34,6 +38,8 @@ class Followed:
 
 
 class Trackers:
+    """Keeps each tracker's latest place, and notices when one is lost or comes back."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.heard: dict[str, Heard] = {}
@@ -41,22 +47,29 @@ class Trackers:
 
     def hear(self, tracker: Tracker) -> None:
         name, position, rotation = tracker
-        if (own := self.heard.get(name)) is None:
+        if (heard := self.heard.get(name)) is None:
             if not (position or rotation):
                 return
             if len(self.heard) == MOST:
                 unused = next((key for key in self.heard if key not in self._followed), None)
                 self._followed.pop(unused := unused or next(iter(self.heard)), None)
                 del self.heard[unused]
-            own = self.heard[name] = Heard()
-        own.said_lost = not (position or rotation)
-        if not own.said_lost:
-            own.raw = Placement(position or own.raw.position, rotation or own.raw.rotation)
-            own.time, own.has_position = self._workspace.time, own.has_position or bool(position)
+            heard = self.heard[name] = Heard()
+        heard.said_lost = not (position or rotation)
+        if not heard.said_lost:
+            heard.raw = Placement(position or heard.raw.position, rotation or heard.raw.rotation)
+            heard.time, heard.has_position = (
+                self._workspace.time,
+                heard.has_position or bool(position),
+            )
 
     def is_live(self, name: str) -> bool:
-        own = self.heard.get(name)
-        return own is not None and not own.said_lost and self._workspace.time - own.time < TIMEOUT
+        heard = self.heard.get(name)
+        return (
+            heard is not None
+            and not heard.said_lost
+            and self._workspace.time - heard.time < TIMEOUT
+        )
 
     def calibrated(self, name: str, setup: Setup) -> Placement:
         raw, fit = self.heard[name].raw, setup.spaces.get(dialect_of(name))
@@ -66,22 +79,33 @@ class Trackers:
         if name not in self.heard:
             return None
         time, heard = self._workspace.time, self.heard[name]
-        own = self._followed.get(name) or self._followed.setdefault(
+        followed = self._followed.get(name) or self._followed.setdefault(
             name, Followed(self.calibrated(name, setup))
         )
         if not self.is_live(name):
-            if own.lost_since is None and not quietly:
+            if followed.lost_since is None and not quietly:
                 self._workspace.tell(f"{name} is lost, and holds its pose.", is_error=True)
-            own.lost_since = time if own.lost_since is None else own.lost_since
-            return own
-        if own.lost_since is not None:
-            own.lost_since, own.held, own.back_at, own.steady = None, own.place, time, OneEuro()
+            followed.lost_since = time if followed.lost_since is None else followed.lost_since
+            return followed
+        if followed.lost_since is not None:
+            followed.lost_since, followed.held, followed.back_at, followed.steady = (
+                None,
+                followed.place,
+                time,
+                OneEuro(),
+            )
             if not quietly:
                 self._workspace.retract(f"{name} is lost")
                 self._workspace.tell(f"{name} is back.")
-        if heard.time != own.sampled:
-            strength, own.sampled = setup.smoothing.get(name, "usual"), heard.time
-            own.latest = own.steady.step(heard.time, self.calibrated(name, setup), strength)
-        share = space.eased((time - own.back_at) / EASE)
-        own.place = own.latest if share == 1 else space.towards(own.held, own.latest, share, share)
-        return own
+        if heard.time != followed.sampled:
+            strength, followed.sampled = setup.smoothing.get(name, "usual"), heard.time
+            followed.latest = followed.steady.step(
+                heard.time, self.calibrated(name, setup), strength
+            )
+        share = space.eased((time - followed.back_at) / EASE)
+        followed.place = (
+            followed.latest
+            if share == 1
+            else space.towards(followed.held, followed.latest, share, share)
+        )
+        return followed

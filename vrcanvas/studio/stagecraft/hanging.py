@@ -22,6 +22,7 @@ from vrcanvas.studio.stagecraft.reaching import Grip, Reach, Wire
 HEIGHT = 0.13  # of a hung figure
 EXTENT = 0.6  # from the centre, beyond which nothing is hung and the hand is outside
 NEAR = 0.1
+TAP = 0.025  # a press that travels no further is a tap, not a performance
 MOST = 32
 _RING = [
     (0.17 * math.sin(a), 0.07 * (-1) ** i, 0.17 * math.cos(a))
@@ -53,6 +54,8 @@ class _Performance:
 
 
 class Hanging:
+    """The tool for arranging poses hung in the room, and performing among them."""
+
     def __init__(self, easel: Easel) -> None:
         self._easel = easel
         self.arranging = False  # a press carries a pose, rather than performing
@@ -154,7 +157,8 @@ class Hanging:
         if take is None:
             return
         take.rows.append((workspace.time, *hand.tolist()))
-        take.moved |= math.dist(take.rows[0][1:], take.rows[-1][1:]) > 0.025
+        if math.dist(take.rows[0][1:], take.rows[-1][1:]) > TAP:
+            take.moved = True
         self.wires.append(
             Wire(reach.frame, np.array(take.rows[-90:])[:, 1:], 0.002, "playhead", True)
         )

@@ -33,6 +33,8 @@ class _Carry:
 
 
 class Placing:
+    """The tool for adding performers, and for moving and turning them and props."""
+
     def __init__(self, workspace: Workspace, stage: Stage, casting: Casting) -> None:
         self._workspace, self._stage, self._casting = workspace, stage, casting
         self.hover: int | None = None

@@ -45,7 +45,7 @@ class Reach:
         if not len(points) or not self._pointer.hand.tracked:
             return None
         along, off = self.misses(points)
-        near = max(radius, TOUCH / self.frame.scale * self._in_air)
+        near = max(radius, TOUCH / self.frame.scale if self._in_air else 0.0)
         errors = off / np.maximum(near, SPREAD[self._in_air] * along)
         errors -= 0.5 * (along < 2 * near) * (errors < 1)  # what is touched beats what lies behind
         if clinging is not None and clinging < len(points) and self._in_air:
@@ -73,7 +73,8 @@ class Grip:
             away = max(self._held[1], 0.0)
             pointer.reach = away * self._size
             shake = max(SPREAD[in_air] * away / 2, 0.004 / self._size)
-            self.moved |= bool(np.linalg.norm(self.point - self._start) > shake)
+            if np.linalg.norm(self.point - self._start) > shake:
+                self.moved = True
         return self.point
 
 

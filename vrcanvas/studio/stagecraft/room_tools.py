@@ -19,6 +19,8 @@ MODES = {
 
 
 class RoomTools:
+    """Holds the tools that work in the room, and runs the chosen one."""
+
     def __init__(self, easel: Easel) -> None:
         self._easel = easel
         self.mode = "place"
