@@ -68,7 +68,7 @@ def reopen(gait: Gait) -> None:
 
     def read(path: Path) -> None:
         workspace.start(
-            jobs.read_design, path, then=lambda own: use(design.from_table(own)), observes=True
+            jobs.read_design, path, then=lambda table: use(design.from_table(table)), observes=True
         )
 
     def pick(key: str) -> None:

@@ -46,6 +46,8 @@ _REINS = {
 
 
 class Gait(Instrument):
+    """The instrument that makes four-legged animals walk, trot and gallop under live control."""
+
     name = "gait"
     wide = True
 
@@ -122,14 +124,14 @@ class Gait(Instrument):
             for x, y in sorted(spots, key=lambda s: math.hypot(*s))
         ]
         free = [
-            own
-            for own in marks
-            if all(math.dist(own[:2], at[:2]) > apart / 2 for at in taken.values())
+            spot
+            for spot in marks
+            if all(math.dist(spot[:2], at[:2]) > apart / 2 for at in taken.values())
         ]
         others = [at for key, at in taken.items() if key not in self.pasture.places]
-        free.sort(key=lambda own: any(abs(own.inverse().then(at).x) < apart for at in others))
-        keys = {project.new_id(): own for own in free[: min(count, MOST_PERFORMERS - len(taken))]}
-        changes = [Change("performers", key, own) for key, own in keys.items()]
+        free.sort(key=lambda spot: any(abs(spot.inverse().then(at).x) < apart for at in others))
+        keys = {project.new_id(): spot for spot in free[: min(count, MOST_PERFORMERS - len(taken))]}
+        changes = [Change("performers", key, spot) for key, spot in keys.items()]
         for table in ("shapes", "costumes"):
             changes += [Change(table, key, getattr(document, table).get(leader)) for key in keys]
         project.command("add to a herd", changes)
@@ -171,7 +173,7 @@ class Gait(Instrument):
     def _come_on(self, keys: list[int]) -> None:
         """Animals that have been followed far off are back on their marks for setting up a show."""
         tab, self._tab = self._tab, self.easel.tab
-        arrived = tab != self._tab == "show" and self._leader in self.pasture.places
+        arrived = self._tab == "show" and tab != "show" and self._leader in self.pasture.places
         if arrived and math.hypot(*self.pasture.stance(self._leader)[:2]) > RANGE:
             for key in keys:
                 self.pasture.restart(key)
@@ -236,7 +238,7 @@ class Gait(Instrument):
                     cast.roots[index][None], cast.rotations[rows][None], cast.offsets[rows][None]
                 )
                 size = self.pasture.places[key][0].animal.build.tables.height
-                bones = rig_view.BONE * value(p.BONE_SIZE) * (value(p.GAIT_VIEW) == "rig")
+                bones = rig_view.BONE * value(p.BONE_SIZE) if value(p.GAIT_VIEW) == "rig" else 0.0
                 sizes = (size * rig_view.JOINT * value(p.JOINT_SIZE), size * bones)
                 self.wires[:0] = rig_view.wires(skeleton, points[0], floor, sizes, self.hidden)
 

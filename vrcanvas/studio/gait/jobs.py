@@ -25,6 +25,8 @@ LIFE_SIZE = Overrides(life_size=True)
 
 
 class Animal(NamedTuple):
+    """A standing body, with the measurements that the gait needs to move it."""
+
     act: Act  # standing, with the mark as its origin
     build: Build
 
@@ -48,24 +50,24 @@ def imported(act: Act) -> Animal:
 
 
 def _cycles(
-    own: Animal, table: Array, made: Design, count: int, fps: float, in_place: bool
+    creature: Animal, table: Array, made: Design, count: int, fps: float, in_place: bool
 ) -> Clip:
-    clip = herd.cycles(own.build, table, made.settings(fps), count, fps, in_place)
+    clip = herd.cycles(creature.build, table, made.settings(fps), count, fps, in_place)
     owner = made.shape.name if made.shape else clip.skeleton.space.file
     return replace(clip, name=f"{owner} {clip.name}".strip())
 
 
-def cycle(own: Animal, table: Array, made: Design) -> Act:
-    return prepare(_cycles(own, table, made, 1, float(made.values["fps"]), False))
+def cycle(creature: Animal, table: Array, made: Design) -> Act:
+    return prepare(_cycles(creature, table, made, 1, float(made.values["fps"]), False))
 
 
 def export(
-    own: Animal, table: Array, made: Design, count: int, path: Path, options: delivery.Options
+    creature: Animal, table: Array, made: Design, count: int, path: Path, options: delivery.Options
 ) -> tuple[int, list[str]]:
     """With its settings beside it. Returns the frames of a cycle, and the export's warnings."""
     writing.require_replaceable(design.beside(path))
     fps = delivery.exact_rate(options.fps or float(made.values["fps"]))
-    clip = _cycles(own, table, made, count, fps, options.in_place)
+    clip = _cycles(creature, table, made, count, fps, options.in_place)
     as_made = replace(options, fps=None, in_place=False, lock_feet=False)
     warnings = delivery.save([clip], path, as_made)
     rate = f"{fps:g}" if f"{fps:g}" in CYCLE_RATE.choices else made.values["fps"]

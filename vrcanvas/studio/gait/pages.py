@@ -32,6 +32,8 @@ _PAGES = {
 
 
 class Pages:
+    """Draws the Gait tab's pages of controls for motion, shape and look."""
+
     def __init__(self, gait: Gait) -> None:
         self._gait, self._workspace = gait, gait.workspace
         self._page = "motion"
@@ -94,13 +96,13 @@ class Pages:
         form.buttons(
             *(
                 Choice(
-                    f"{parameter.address}={own}",
-                    pattern.format(own).capitalize(),
+                    f"{parameter.address}={option}",
+                    pattern.format(option).capitalize(),
                     hint,
-                    partial(choose, own),
-                    own == value,
+                    partial(choose, option),
+                    option == value,
                 )
-                for own in parameter.choices
+                for option in parameter.choices
             )
         )
 
@@ -144,13 +146,13 @@ class Pages:
         form.number(p.BONE_SIZE)
         regions = [
             Choice(
-                f"region:{own}",
-                own.capitalize(),
-                f"Show or hide the {own}",
-                partial(toggle, own),
-                own not in hidden,
+                f"region:{region}",
+                region.capitalize(),
+                f"Show or hide the {region}",
+                partial(toggle, region),
+                region not in hidden,
             )
-            for own in REGIONS
+            for region in REGIONS
         ]
         form.buttons(*regions[2:6])
         form.buttons(*regions[:2], regions[6])
@@ -160,12 +162,15 @@ class Pages:
         if key is None:
             return
         shape, shelf, show = gait.pasture.shape(key), gait.shelf, gait.easel.show
-        name, saved = shape.name if shape else "", {own.name: own for own in shelf.library.shapes}
+        name, saved = (
+            shape.name if shape else "",
+            {kept.name: kept for kept in shelf.library.shapes},
+        )
         form.options(
             "shape",
-            {own: f"Be a {own}" for own in PRESETS},
+            {preset: f"Be a {preset}" for preset in PRESETS},
             name,
-            lambda own: shaping.give(PRESETS[own]),
+            lambda preset: shaping.give(PRESETS[preset]),
             4,
         )
 
@@ -181,9 +186,9 @@ class Pages:
 
         loading = Picker(
             "Load which shape?",
-            {own: own for own in saved},
+            {title: title for title in saved},
             name,
-            lambda own: shaping.give(saved[own]),
+            lambda title: shaping.give(saved[title]),
         )
         form.buttons(
             Choice(
@@ -270,5 +275,5 @@ class Pages:
         )
         if has:
             form.number(p.PICTURE_HEIGHT)
-            for own, parameter in zip(form.across(2), p.PICTURE[1:], strict=True):
-                own.number(parameter)
+            for half, parameter in zip(form.across(2), p.PICTURE[1:], strict=True):
+                half.number(parameter)

@@ -39,6 +39,8 @@ class Drove:
 
 
 class Pasture:
+    """Keeps a body for each performer who plays the gait, and moves them all as herds."""
+
     def __init__(self, easel: Easel) -> None:
         self._easel, self._workspace, self._stage = easel, easel.workspace, easel.stage
         self._shaped, self._imported = (
@@ -63,7 +65,9 @@ class Pasture:
         )
 
     def design(self, shape: Shape | None) -> Design:
-        return Design({short(own): self._workspace.value(own) for own in DESIGN}, shape)
+        return Design(
+            {short(parameter): self._workspace.value(parameter) for parameter in DESIGN}, shape
+        )
 
     def restart(self, key: int) -> None:
         self.places.pop(key, None)
@@ -73,7 +77,7 @@ class Pasture:
     def acts(self) -> list[Act]:
         """Every body that has been made."""
         made = (self._shaped.latest(name) or self._imported.latest(name) for name in self._wanted)
-        return [own.act for own in made if own]
+        return [animal.act for animal in made if animal]
 
     def sync(self, keys: list[int], expected: list[int]) -> None:
         """The bodies of those who are `expected` are made too."""
@@ -156,7 +160,7 @@ class Pasture:
 
     def _round(self, spots: list[complex]) -> Ring:
         centre = sum(spots) / len(spots)
-        radius = min(max(abs(own - centre) for own in spots) + CLEARANCE, WIDEST)
+        radius = min(max(abs(spot - centre) for spot in spots) + CLEARANCE, WIDEST)
         height = float(max(drove.animal.build.tables.height for drove in self.droves))
         rows = max(int(0.6 * math.tau * radius / (ROW * height)), 1)
         lanes = float(math.ceil(len(self.places) / rows))
@@ -191,17 +195,17 @@ class Pasture:
             drove.herd.advance(table, seconds)
 
     def _follow(self, drove: Drove, leader: int, ring: Ring) -> None:
-        own, one = self.places[leader]
-        body, herd = own.herd.bodies[one].tolist(), drove.herd
+        leading, one = self.places[leader]
+        body, herd = leading.herd.bodies[one].tolist(), drove.herd
         lead = (
             *self.stance(leader),
-            *own.marks[one, :2].tolist(),
+            *leading.marks[one, :2].tolist(),
             body[st.HEADING],
             body[st.SPEED],
             body[st.TURNING],
         )
         natures = 50 * self._workspace.value(VARIETY) * drove.natures
-        ranks = (drove.numbers - own.numbers[one]) % len(self.places)
+        ranks = (drove.numbers - leading.numbers[one]) % len(self.places)
         follow(herd.wanted, herd.bodies, drove.marks, natures, ranks, lead, (*ring,))
 
     def _tread(self, drove: Drove) -> None:

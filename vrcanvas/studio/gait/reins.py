@@ -53,22 +53,26 @@ class Reins:
         workspace, moves, before = self._workspace, self._moves(scene), self._held
         self._held = {}
         for is_main, shares in moves.items():
-            for own, share in zip(
+            for parameter, share in zip(
                 (STEER, PACE) if is_main else (HEAVINESS, AGE), shares, strict=True
             ):
-                assert own.range
-                low, high, _ = own.range
-                value = before.get(own, workspace.value(own)) + share * (high - low)
-                self._held[own] = workspace.live[own.address] = space.clamp(value, low, high)
-        self._let_go({own: value for own, value in before.items() if own not in self._held})
+                assert parameter.range
+                low, high, _ = parameter.range
+                value = before.get(parameter, workspace.value(parameter)) + share * (high - low)
+                self._held[parameter] = workspace.live[parameter.address] = space.clamp(
+                    value, low, high
+                )
+        self._let_go(
+            {parameter: value for parameter, value in before.items() if parameter not in self._held}
+        )
 
     def _let_go(self, values: dict[Parameter, float]) -> None:
         """Steering springs back to straight."""
         group = object()
-        for own, value in values.items():
-            assert own.range
-            stepped = round(round(value / own.range[2]) * own.range[2], 6)
-            self._workspace.set_value(own, 0.0 if own is STEER else stepped, group)
+        for parameter, value in values.items():
+            assert parameter.range
+            stepped = round(round(value / parameter.range[2]) * parameter.range[2], 6)
+            self._workspace.set_value(parameter, 0.0 if parameter is STEER else stepped, group)
 
     def drop(self) -> None:
         held, self._held, self._places = self._held, {}, {}

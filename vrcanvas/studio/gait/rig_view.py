@@ -15,7 +15,10 @@ def _lines(skeleton: Skeleton) -> dict[str, list[int]]:
     anatomy, parents = skeleton.anatomy, skeleton.point_parents
     assert anatomy
     chains = (anatomy.neck, *(limb.chain for limb in anatomy.arms + anatomy.legs), anatomy.tail)
-    lines = [list(anatomy.trunk), *([int(parents[own[0]]), *own] if own else [] for own in chains)]
+    lines = [
+        list(anatomy.trunk),
+        *([int(parents[chain[0]]), *chain] if chain else [] for chain in chains),
+    ]
     return dict(zip(REGIONS, lines, strict=True))
 
 
@@ -31,8 +34,8 @@ def wires(
     for region, line in _lines(skeleton).items():
         if region not in hidden and line:
             tint = "left" if "left" in region else "right" if "right" in region else "centre"
-            found += [Wire(frame, points[line], bone, "cord", True)] * bool(bone)
-            found.append(
-                Wire(frame, points[line[region != "spine" :]], joint, tint if bone else "handle")
-            )
+            if bone:
+                found.append(Wire(frame, points[line], bone, "cord", True))
+            joints = line if region == "spine" else line[1:]  # the others start at their parent
+            found.append(Wire(frame, points[joints], joint, tint if bone else "handle"))
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ LINES = 6
 
 
 class SamplesPage(Layered):
+    """A page for adding gait samples and choosing which ones stand for each extreme."""
+
     def __init__(self, gait: Gait) -> None:
         self._gait, self._shelf, self._workspace = gait, gait.shelf, gait.workspace
         self._extreme, self._page, self._doomed = EXTREMES[0], 0, ""
@@ -29,15 +32,15 @@ class SamplesPage(Layered):
     def draw(self, ui: Ui, scroll: float) -> None:
         if self.draw_inner(ui, scroll):
             return
-        own, top = self._shelf.library, dialog.row(0)
-        every, picked = list(own.every.values()), own.picked(self._extreme)
+        shelved, top = self._shelf.library, dialog.row(0)
+        every, picked = list(shelved.every.values()), shelved.picked(self._extreme)
         ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), f"What stands for the {self._extreme}?")
-        pages = -(-len(every) // LINES)
+        pages = math.ceil(len(every) / LINES)
         self._page = ui.pager(
             "samples", top, 280, min(max(self._page - round(scroll), 0), pages - 1), pages
         )
         form = Form(self._workspace, ui, [dialog.row(line).until(RIGHT_EDGE) for line in (1, 2, 3)])
-        hints = {name: " + ".join(own.picked(name)) for name in EXTREMES}
+        hints = {name: " + ".join(shelved.picked(name)) for name in EXTREMES}
         form.options(
             "extreme", hints, self._extreme, partial(setattr, self, "_extreme"), len(TRAITS)
         )
@@ -50,7 +53,7 @@ class SamplesPage(Layered):
                 self._shelf.toggle(self._extreme, name)
             ui.show("aside", row.until(RIGHT_EDGE - 110 - GAP), sample.origin)
             text = "Sure?" if self._doomed == name else "Delete"
-            if sample in own.samples and ui.button(
+            if sample in shelved.samples and ui.button(
                 f"delete:{name}", row.take(110), text, "This cannot be undone"
             ):
                 if self._doomed == name:
@@ -74,9 +77,9 @@ class SamplesPage(Layered):
     def _add_clip(self) -> None:
         palette = [act.clip for _, act in sorted(self._workspace.document.clips.items())]
         found = {
-            own.name: own
-            for own in palette
-            if own.skeleton.anatomy and own.skeleton.anatomy.on_all_fours
+            clip.name: clip
+            for clip in palette
+            if clip.skeleton.anatomy and clip.skeleton.anatomy.on_all_fours
         }
         if found:
             self.inner = Picker(

@@ -18,6 +18,8 @@ _TOES = [index for index, name in enumerate(POINTS) if name.endswith("Toe")]
 
 
 class Shaping:
+    """The tool that changes an animal's shape by dragging its joints."""
+
     def __init__(self, instrument: Instrument) -> None:
         self._instrument, self._workspace = instrument, instrument.workspace
         self.both_sides = True
@@ -54,7 +56,10 @@ class Shaping:
         for index in self.chosen if bead in self.chosen else {bead}:
             other = PARTNERS[index]
             same_side = shape.points[index, 0] * shape.points[bead, 0] >= 0
-            moves[index] = by * ((other != index) * (1 if same_side else -1), 1, 1)
+            sideways = 1 if same_side else -1
+            if other == index:  # a joint on the midline stays on it
+                sideways = 0
+            moves[index] = by * (sideways, 1, 1)
             if self.both_sides:
                 moves[other] = moves[index] * (-1, 1, 1)
         moves[_TOES, 2] = 0
@@ -89,7 +94,7 @@ class Shaping:
             self._hover = None
         points, lit = (
             (self.dragged or shape).points,
-            [own for own in (*self.chosen, self._hover) if own is not None],
+            [joint for joint in (*self.chosen, self._hover) if joint is not None],
         )
         self._instrument.wires += [
             Wire(frame, points, radius, "handle"),

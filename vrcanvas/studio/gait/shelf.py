@@ -16,6 +16,8 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class Shelf:
+    """Loads, edits and saves the user's library of gait samples and animal shapes."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.library = Library()
@@ -33,20 +35,20 @@ class Shelf:
                 library.read_own, then=read, otherwise=lambda: self._use(Library()), observes=True
             )
 
-    def _use(self, own: Library) -> None:
-        self.library, self.table = own, blend.table(own.twelve())
+    def _use(self, contents: Library) -> None:
+        self.library, self.table = contents, blend.table(contents.twelve())
 
-    def change(self, own: Library) -> None:
-        self._use(own)
+    def change(self, contents: Library) -> None:
+        self._use(contents)
         if self._sound:
-            self._workspace.start(library.write, own, writes=True)
+            self._workspace.start(library.write, contents, writes=True)
         else:  # writing would lose whatever can still be mended in it
             self._workspace.tell("This is not saved, because your library could not be read.", True)
 
     def _added(self, samples: list[Sample]) -> None:
         self.change(self.library.joined(Library(tuple(samples))))
         first, others = samples[0], len(samples) - 1
-        more = f", and {others} more of its animations that have a cycle" * bool(others)
+        more = f", and {others} more of its animations that have a cycle" if others else ""
         self._workspace.tell(f"Added {first.name}: {first.origin}{more}.")
 
     def add_clip(self, clip: Clip) -> None:
@@ -77,11 +79,12 @@ class Shelf:
     def toggle(self, extreme: str, name: str) -> None:
         """A first choice takes the built-in one's place, and more are merged with it."""
         names = self.library.picked(extreme)
-        names = (
-            [name]
-            if names == [extreme]
-            else [n for n in names if n != name] + [name] * (name not in names)
-        )
+        if names == [extreme]:
+            names = [name]
+        elif name in names:
+            names = [n for n in names if n != name]
+        else:
+            names = [*names, name]
         self.change(
             self.library._replace(
                 picks=tuple((dict(self.library.picks) | {extreme: tuple(names)}).items())
@@ -94,7 +97,7 @@ class Shelf:
         )
 
     def save_shape(self, shape: Shape, name: str) -> Shape:
-        others = tuple(own for own in self.library.shapes if own.name != name)
+        others = tuple(other for other in self.library.shapes if other.name != name)
         self.change(self.library._replace(shapes=(*others, named := replace(shape, name=name))))
         return named
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from vrcanvas.studio.guide.guide import Guide
 
 ROWS, COLUMNS, PITCH = 5, 4, BUTTON + GAP
+NAMES_SHOWN = 6  # of the last steps of a sequence
 APART = 150.0  # millimetres between what is on the canvas and a graph laid out beside it
 _RULES = {
     "together": "Press an action, then one of another graph that it should bring with it",
@@ -34,6 +36,8 @@ _RULES = {
 
 
 class Chart:
+    """Draws each motion graph's actions on the board, with tools for parts and rules."""
+
     def __init__(self, guide: Guide) -> None:
         self._guide, self._easel, self._workspace = guide, guide.easel, guide.workspace
         self._pages: dict[int, int] = {}
@@ -47,7 +51,8 @@ class Chart:
             return
         keys = sorted(self._guide.graphs.recipes)
         voices = guide.guided.ensemble.voices if guide.guided else {}
-        across = [COLUMNS // len(keys) + (i < COLUMNS % len(keys)) for i in range(len(keys))]
+        each, spare = divmod(COLUMNS, len(keys))
+        across = [each + 1 if i < spare else each for i in range(len(keys))]
         pitch = (area.width + GAP) / COLUMNS
         for index, key in enumerate(keys):
             x, width = area.x + sum(across[:index]) * pitch, across[index] * pitch - GAP
@@ -72,14 +77,16 @@ class Chart:
         if names := self._guide.sequence.names if self._workspace.value(AUTHORING) else None:
             return (
                 "Sequence: "
-                + "… " * (len(names) > 6)
-                + " → ".join(shortened(n, 24) for n in names[-6:])
+                + ("… " if len(names) > NAMES_SHOWN else "")
+                + " → ".join(shortened(n, 24) for n in names[-NAMES_SHOWN:])
             )
         newest = max(recipe.clips, default=0)
         later = [
             shortened(act.clip.name, 24) for key, act in document.clips.items() if key > newest
         ]
-        lines = body.report(most=2) + [f"Not chosen yet: {listed(later, 2)}."] * bool(later)
+        lines = body.report(most=2)
+        if later:
+            lines = [*lines, f"Not chosen yet: {listed(later, 2)}."]
         text = " ".join(lines) or "Every chosen clip is in the graph."
         return text if len(text) < 170 else f"{text[:130]}… Press Clips for each clip's reason."
 
@@ -90,20 +97,20 @@ class Chart:
             self._guide.graphs.recipes[key].name,
             voice.graph.actions if voice else (),
         )
-        pages, top = max(-(-len(actions) // (ROWS * across)), 1), Row(area.x, area.y)
+        pages, top = max(math.ceil(len(actions) / (ROWS * across)), 1), Row(area.x, area.y)
         page = self._pages.get(key, 0)
         if area.holds(ui.pointer.spot):
             page -= round(scroll)
         elif voice and not self._rule:  # the page follows the live action, until a hand comes
             page = voice.action // (ROWS * across)
-        title = top.take(area.width - PITCH * (pages > 1))
+        title = top.take(area.width - PITCH if pages > 1 else area.width)
         text = f"{name.capitalize()}…" if across == 1 else f"Clips of the {name}…"
         if ui.button(f"clips:{name}", title, text, "Choose its clips, and correct their cuts"):
             self._easel.show(ClipsPage(self._guide, key))
-        if pages > 1:
-            page += ui.button(
-                f"actions:{name}-next", top.take(), f"{page % pages + 1}/{pages}", "Next page"
-            )
+        if pages > 1 and ui.button(
+            f"actions:{name}-next", top.take(), f"{page % pages + 1}/{pages}", "Next page"
+        ):
+            page += 1
         self._pages[key] = page = page % pages
         first, pitch = page * ROWS * across, (area.width + GAP) / across
         for place, action in enumerate(actions[first : first + ROWS * across]):
@@ -113,14 +120,18 @@ class Chart:
                 voice.live and voice.action == first + place,
                 self._rule and self._rule[1],
             )
-            own = f"action:{action.name}" if key == BODY else f"action:{name}:{action.name}"
+            chip_name = f"action:{action.name}" if key == BODY else f"action:{name}:{action.name}"
             chip = Widget(
-                "chip", Rect(x, y, pitch - GAP, BUTTON), shortened(action.name, 24), own, value=live
+                "chip",
+                Rect(x, y, pitch - GAP, BUTTON),
+                shortened(action.name, 24),
+                chip_name,
+                value=live,
             )
             hint = _RULES[self._rule[0]] if self._rule else f"{action.name}: press to go to it"
             if ui.control(chip._replace(on=marked == (key, action.name)), hint):
                 self._press(key, voice, first + place)
-            if ui.hovered == own:
+            if ui.hovered == chip_name:
                 self._guide.pointed = (key, [first + place])
 
     def _press(self, key: int, voice: Voice, action: int) -> None:
@@ -132,7 +143,7 @@ class Chart:
         else:
             rule, self._rule = Rule(self._rule[0], self._rule[1], named), None
             rules = self._workspace.document.rules.items()
-            old = [Change("rules", k, None) for k, own in rules if {*own[1:]} == {*rule[1:]}]
+            old = [Change("rules", k, None) for k, other in rules if {*other[1:]} == {*rule[1:]}]
             project.command("add a rule", [*old, Change("rules", project.new_id(), rule)])
             self._workspace.tell(f"{self._describe(rule)}.")
 

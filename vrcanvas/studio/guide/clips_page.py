@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 from vrcanvas.controls.space import clamp
@@ -24,6 +25,8 @@ _CUTTING = "Press to add a cut. Drag a cut to move it, or press it to take it ou
 
 
 class ClipsPage(Dialog):
+    """A page for choosing a motion graph's clips and correcting where they are cut."""
+
     def __init__(self, guide: Guide, key: int) -> None:
         self._guide, self._workspace, self._key = guide, guide.workspace, key
         first = min(guide.graphs.recipes[key].clips, default=0)
@@ -50,12 +53,16 @@ class ClipsPage(Dialog):
         for name, chosen in (("all", tuple(keys)), ("none", ())):
             if ui.button(name, top.take(90), name.title(), f"Use {name} of the palette"):
                 self._change("choose a graph's clips", clips=chosen)
-        pages = -(-len(keys) // LINES)
+        pages = math.ceil(len(keys) / LINES)
         self._page = ui.pager(
             "clips", top, 280, min(max(self._page - round(scroll), 0), pages - 1), pages
         )
         built = document.graphs.get(self._key)
-        sources = {own.key: own for own in built.graph.sources if not own.mirrored} if built else {}
+        sources = (
+            {source.key: source for source in built.graph.sources if not source.mirrored}
+            if built
+            else {}
+        )
         for line, key in enumerate(keys[self._page * LINES :][:LINES], start=1):
             source = sources.get(key) if key in recipe.clips else None
             self._clip(ui, dialog.row(line), recipe, key, source)
@@ -83,7 +90,9 @@ class ClipsPage(Dialog):
         rect = row.take(200)
         if self._key != BODY and ui.button("delete-part", rect, "Delete this part"):
             rules = [
-                k for k, own in document.rules.items() if self._key in (own.first[0], own.second[0])
+                k
+                for k, rule in document.rules.items()
+                if self._key in (rule.first[0], rule.second[0])
             ]
             gone = [Change("recipes", self._key, None), *(Change("rules", k, None) for k in rules)]
             self._workspace.project.command("delete a part", gone)
@@ -91,16 +100,22 @@ class ClipsPage(Dialog):
             self.closed = True
 
     def _clip(self, ui: Ui, row: Row, recipe: Recipe, key: int, source: Source | None) -> None:
-        act, own, used = self._workspace.document.clips[key], dict(recipe.cuts), key in recipe.clips
+        act, corrected, used = (
+            self._workspace.document.clips[key],
+            dict(recipe.cuts),
+            key in recipe.clips,
+        )
         name = act.clip.name
         if ui.control(Widget("chip", row.take(260), name, f"use:{name}", on=used), act.clip.title):
             self._change("choose a graph's clips", clips=tuple(sorted({*recipe.clips} ^ {key})))
         rect, length = row.until(RIGHT_EDGE - 70 - GAP), act.clip.duration or 1.0
-        cuts = list(own.get(key, source.cuts if source else ()))
+        cuts = list(corrected.get(key, source.cuts if source else ()))
         shown = (
             sorted([*self._held[1], self._held[3]]) if self._held and self._held[0] == key else cuts
         )
-        text = f"{len(cuts) + 1} action{'s' * bool(cuts)}" + ", cut by you" * (key in own)
+        text = f"{len(cuts) + 1} actions" if cuts else "1 action"
+        if key in corrected:
+            text += ", cut by you"
         text = "" if not source else f"Left out: {source.left_out}" if source.left_out else text
         kept = bool(source and not source.left_out)
         values = tuple(at / length for at in shown)
@@ -113,10 +128,14 @@ class ClipsPage(Dialog):
         if self._held and self._held[0] == key and ui.held != bar.name:
             (_, others, was, at), self._held = self._held, None
             removed = was is not None and abs(at - was) < REACH / 2 * length / rect.width
-            own[key] = tuple(sorted(others + [round(at, 4)] * (not removed)))
-            self._change("correct a cut", cuts=tuple(sorted(own.items())))
+            corrected[key] = tuple(sorted(others if removed else [*others, round(at, 4)]))
+            self._change("correct a cut", cuts=tuple(sorted(corrected.items())))
         if ui.button(
-            f"auto:{name}", row.take(70), "Auto", "Have it cut for you again", enabled=key in own
+            f"auto:{name}",
+            row.take(70),
+            "Auto",
+            "Have it cut for you again",
+            enabled=key in corrected,
         ):
             self._change(
                 "cut a clip again", cuts=tuple(pair for pair in recipe.cuts if pair[0] != key)

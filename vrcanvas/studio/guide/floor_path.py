@@ -13,6 +13,8 @@ from vrcanvas.studio.instrument import Instrument, Scene
 
 
 class FloorPath:
+    """The tool that has the character walk a path drawn on the floor."""
+
     def __init__(self, instrument: Instrument) -> None:
         self.line, self._workspace = FloorLine(instrument), instrument.workspace
         self._job: int | None = None

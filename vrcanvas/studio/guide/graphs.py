@@ -35,6 +35,8 @@ class _Build:
 
 
 class Graphs:
+    """Builds the project's motion graphs in the background and fits them to performers."""
+
     def __init__(self, easel: Easel) -> None:
         self._easel, self._workspace = easel, easel.workspace
         self._build: _Build | None = None
@@ -49,7 +51,7 @@ class Graphs:
         """Steps done and steps in all: each clip, and then the joins."""
         if (build := self._build) is None:
             return None
-        return (len({own.source.key for own in build.studies}), build.total + 1)
+        return (len({study.source.key for study in build.studies}), build.total + 1)
 
     @property
     def recipes(self) -> dict[int, Recipe]:
@@ -82,14 +84,14 @@ class Graphs:
             worn = self._easel.casting.costume(performer)
             worn = None if worn is None or obstacle(worn.clip, body.clip) else worn
             like = worn.clip if worn else body.clip
-            own = {}
+            by_graph = {}
             for key in self.recipes:
                 if graph := self.graph(key):
                     wanted.add(slot := (key, worn))
                     self._fitted.want(slot, graph, like)
                     if ready := self._fitted.latest(slot):
-                        own[key] = ready
-            found[performer] = own if BODY in own else {}
+                        by_graph[key] = ready
+            found[performer] = by_graph if BODY in by_graph else {}
         self._fitted.keep(wanted)
         return found
 
@@ -97,10 +99,10 @@ class Graphs:
         """The user's own clips if there are any, and otherwise the built-in actions."""
         names = {key: act.clip.name for key, act in sorted(self._workspace.document.clips.items())}
         stock = (*repertoire.MAKERS, *_FOR_PATHS)
-        own = [key for key, name in names.items() if name not in (*stock, *_OTHER_BUILT_IN)]
-        if len(own) < 2 and {*repertoire.MAKERS} <= {*names.values()}:
-            own = sorted(key for key, name in names.items() if name in stock)
-        return own if len(own) > 1 else list(names)
+        chosen = [key for key, name in names.items() if name not in (*stock, *_OTHER_BUILT_IN)]
+        if len(chosen) < 2 and {*repertoire.MAKERS} <= {*names.values()}:
+            chosen = sorted(key for key, name in names.items() if name in stock)
+        return chosen if len(chosen) > 1 else list(names)
 
     def sync(self) -> None:
         project, document = self._workspace.project, self._workspace.document
@@ -141,9 +143,9 @@ class Graphs:
             for k in recipe.clips
             if k in document.clips
         ]
-        bodies = [own.clip for k in (BODY, key) if recipe.joints and (own := self.graph(k))]
+        bodies = [graph.clip for k in (BODY, key) if recipe.joints and (graph := self.graph(k))]
         bodies += [given.clip for given in givens]
-        like = next((own for own in bodies if {*recipe.joints} <= {*own.skeleton.names}), None)
+        like = next((clip for clip in bodies if {*recipe.joints} <= {*clip.skeleton.names}), None)
         if like is None or not givens:
             self._stopped[key] = recipe
             why = "no clip has its joints" if givens else "it has no clips"

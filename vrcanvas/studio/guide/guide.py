@@ -35,6 +35,8 @@ STEERING = math.radians(110)  # a second
 
 
 class Guide(Instrument):
+    """The instrument that chooses a character's next action from pulls on its limbs."""
+
     name = "guide"
 
     def __init__(self, easel: Easel, filing: Filing) -> None:
@@ -78,7 +80,9 @@ class Guide(Instrument):
         self.graphs.sync()
         before, self.everyone = self.everyone, {}
         ready = self.graphs.fitted(performers + self.expected)
-        for order, (key, fitted) in enumerate(own for own in ready.items() if own[0] in performers):
+        for order, (key, fitted) in enumerate(
+            pair for pair in ready.items() if pair[0] in performers
+        ):
             old, seed = before.get(key), f"{float(self.workspace.value(parameters.SEED))} {order}"
             same = old and old.seed == seed and old.fitted == fitted
             if fitted:
@@ -177,26 +181,26 @@ class Guide(Instrument):
         weights = (parameters.ANGLE_WEIGHT, parameters.LENGTH_WEIGHT, parameters.LOOK_AHEAD)
         angle, length, depth = map(workspace.value, weights)
         answers = {}
-        for key, own in pulls.items():
+        for key, held in pulls.items():
             firsts, manner = guided.ensemble.voices[key].next, Manner(angle, length, depth, curved)
             answer = choosing.choose(
-                guided.fitted[key].repertoire, firsts, [p for _, p in own], manner
+                guided.fitted[key].repertoire, firsts, [p for _, p in held], manner
             )
             answers[key], self.pointed = answer.actions, (key, answer.actions)
-            for hold, _ in own if workspace.value(parameters.PREVIEW) else ():
+            for hold, _ in held if workspace.value(parameters.PREVIEW) else ():
                 self._show(guided, key, hold, answer, facing, scene.head)
         if answers:
             names = ", then ".join(name for _, name in self._named(answers))
             workspace.hint = f"Let go for: {names}. Esc cancels."
         limbs = [hold for hold in holds.values() if hold.limb != WAIST or hold.over]
         if limbs and all(hold.over for hold in limbs):
-            self.pulling.holds = {side: own for side, own in holds.items() if not own.over}
+            self.pulling.holds = {side: hold for side, hold in holds.items() if not hold.over}
             self._let_go(limbs, answers, dead)
 
     def _let_go(self, holds: list[Hold], answers: dict[int, list[int]], dead: float) -> None:
         if answers:
             self.accept(answers)
-        elif all(self.workspace.time - own.began < TAP and own.farthest < dead for own in holds):
+        elif all(self.workspace.time - hold.began < TAP and hold.farthest < dead for hold in holds):
             self.toggle_repeat()
         else:
             self.workspace.tell(
@@ -220,10 +224,13 @@ class Guide(Instrument):
         head: Placement,
     ) -> None:
         x, y, z = hold.points[0].tolist()
-        frame, own = facing._replace(position=(x, y, z)), guided.fitted[key].repertoire
+        frame, repertoire = facing._replace(position=(x, y, z)), guided.fitted[key].repertoire
         thin = 0.004 * guided.skeleton.size
         for actions in (*([action] for action in answer.near), answer.actions):
-            line, best = choosing.movement(own, actions, hold.limb), actions is answer.actions
+            line, best = (
+                choosing.movement(repertoire, actions, hold.limb),
+                actions is answer.actions,
+            )
             peak = int((line * line).sum(axis=1).argmax())
             line = line[: peak + 1] if self.tool == "curve" else line[[0, peak]]
             tint = "best" if best else "candidate"

@@ -21,14 +21,17 @@ from vrcanvas.studio.guide.jobs import Fitted
 WAIST = len(LIMBS)  # it is taken as a fifth limb
 PARTS = (*LIMBS, "waist")
 HIPS_SHARE = 0.35  # of a drag on the waist
+_HIPS_LIMIT = (9, 9, 0)  # metres: in effect free over the floor, but never upwards
 LET_GO = 0.12  # the half-life of a drag once the hand has opened, in seconds
 PAUSE = 0.3  # seconds between a ghost's showings
 
 
 class Guided:
+    """One performer playing their motion graphs, with any dragged limbs laid on top."""
+
     def __init__(self, fitted: dict[int, Fitted], seed: str, before: "Guided | None") -> None:
         self.fitted, self.seed = fitted, seed
-        graphs = {key: own.repertoire.graph for key, own in fitted.items()}
+        graphs = {key: fit.repertoire.graph for key, fit in fitted.items()}
         self.ensemble: Ensemble = Ensemble(graphs, seed, before.ensemble if before else None)
         self.drags: dict[int, Array] = {}  # by limb, in the mark's frame
         self.pose = self.ensemble.pose()
@@ -60,7 +63,7 @@ class Guided:
             drag = drag * min(1, 0.3 * self.skeleton.size / max(float(np.linalg.norm(drag)), 1e-9))
             chest, hips = (
                 pose.points()[:, top],
-                pose.root + HIPS_SHARE * np.minimum(drag, (9, 9, 0)),
+                pose.root + HIPS_SHARE * np.minimum(drag, _HIPS_LIMIT),
             )
             pose = handles.pulled(pose, handles.Handle("root", 0), hips)
             if bending := tuple(joint for joint in anatomy.spine if joint != top):
@@ -80,12 +83,12 @@ class Guided:
 
     def showing(self, key: int, actions: list[int], seconds: float) -> Showing:
         """A moment of a run of actions that plays over and over, from the origin."""
-        own, stance = self.fitted[key], Stance()
-        clip, run = own.act.clip, [own.repertoire.graph.actions[index] for index in actions]
+        fitted, stance = self.fitted[key], Stance()
+        clip, run = fitted.act.clip, [fitted.repertoire.graph.actions[index] for index in actions]
         frame = seconds * clip.fps % (sum(a.last - a.first for a in run) + PAUSE * clip.fps)
         for action in run:
             mark = stance.then(clip.stance(action.first).inverse())
             at, stance = min(action.first + frame, action.last), mark.then(clip.stance(action.last))
             if (frame := frame - (action.last - action.first)) <= 0:
                 break
-        return Showing(own.act, at / clip.fps, mark)
+        return Showing(fitted.act, at / clip.fps, mark)

@@ -18,18 +18,20 @@ from vrcanvas.stage.act import Act, on_the_mark, prepare
 
 
 class Fitted(NamedTuple):
+    """A motion graph fitted to one body and ready to play."""
+
     repertoire: Repertoire
     act: Act  # of its graph's clip
 
 
 def studied(batch: list[Given], like: Clip, mirrored: bool, joints: tuple[int, ...]) -> list[Study]:
-    return [own for given in batch for own in study(given, like, mirrored, joints)]
+    return [result for given in batch for result in study(given, like, mirrored, joints)]
 
 
 def fitted(graph: Graph, like: Clip) -> Fitted:
     require_fit(like, graph.clip)
-    own = repertoire(graph, like[:1])
-    return Fitted(own, on_the_mark(own.graph.clip))
+    fitted_repertoire = repertoire(graph, like[:1])
+    return Fitted(fitted_repertoire, on_the_mark(fitted_repertoire.graph.clip))
 
 
 def sequence(graphs: Mapping[int, Graph], rules: Sequence[Rule], steps: Sequence[Step]) -> Act:

@@ -1,5 +1,7 @@
 """A page on which a part of the body is defined by its joints."""
 
+import math
+
 import numpy as np
 
 from vrcanvas.controls.space import Placement
@@ -20,6 +22,8 @@ LINES, COLUMNS = 8, 4
 
 
 class PartPage(Dialog):
+    """A page for choosing the joints of a body part that will get its own motion graph."""
+
     def __init__(self, workspace: Workspace, body: Clip, recipes: dict[int, Recipe]) -> None:
         self._recipes = recipes
         self._workspace, self._body, self._page = workspace, body, 0
@@ -48,9 +52,8 @@ class PartPage(Dialog):
     def draw(self, ui: Ui, scroll: float) -> None:
         top, names, per_page = dialog.row(0), self._body.skeleton.names, LINES * COLUMNS
         ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), "Which joints make the part?")
-        self._page = ui.pager(
-            "joints", top, 280, self._page, max(-((1 - len(names)) // per_page), 1)
-        )
+        pages = max(math.ceil((len(names) - 1) / per_page), 1)  # the root is not listed
+        self._page = ui.pager("joints", top, 280, self._page, pages)
         if self._body.skeleton.anatomy:
             form = Form(self._workspace, ui, [dialog.row(1).until(RIGHT_EDGE)])
             hints = {part: f"The {part}" for part in layering.PARTS}

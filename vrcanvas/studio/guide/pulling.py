@@ -50,6 +50,8 @@ class Hold:
 
 
 class Pulling:
+    """Finds the limb that each hand is nearest to, and follows the hands that pull one."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.holds: dict[str, Hold] = {}  # by hand. One that is over stays until all are
@@ -62,7 +64,7 @@ class Pulling:
         size, hips = guided.skeleton.size, guided.pose.root[0].tolist()
         for side, pointer in scene.pointers.items():
             if hold := self.holds.get(side):
-                self._follow(hold, pointer, scene.notches * (pointer is scene.pointer))
+                self._follow(hold, pointer, scene.notches if pointer is scene.pointer else 0.0)
             elif scene.free and pointer.hand.tracked and not pointer.on_panel and guided.lines:
                 reach = Reach(pointer, frame, self._workspace.in_air)
                 aim = reach.aim.inward((hips[0], hips[1], hips[2]))
@@ -95,7 +97,7 @@ class Pulling:
         """A limb, how far along the ray it is, and how far off it."""
         ends = points[[line[1:3] if len(line) > 2 else line for line in guided.lines]]
         spots = np.concatenate([ends[:, 0], ends.mean(axis=1), ends[:, 1]])
-        along, off = (own.reshape(3, -1) for own in reach.misses(spots))
+        along, off = (distances.reshape(3, -1) for distances in reach.misses(spots))
         if (
             self._workspace.in_air
             and (apart := np.hypot(along, off)).min() * reach.frame.scale < TOUCH
@@ -106,7 +108,9 @@ class Pulling:
         if side in self._near:  # a shaking hand does not flicker between two
             best[self._near[side]] *= 0.8
         limb = int(best.argmin())
-        if self.chosen is not None and self.chosen not in (own.limb for own in self.holds.values()):
+        if self.chosen is not None and self.chosen not in (
+            hold.limb for hold in self.holds.values()
+        ):
             return self.chosen, float(along[:, self.chosen].mean()), float(best[limb])
         return limb, float(along[off[:, limb].argmin(), limb]), float(best[limb])
 
@@ -129,4 +133,5 @@ class Pulling:
             hold.blind = None if notches else hold.blind
             kept = hold.points if len(hold.points) < MOST_POINTS else hold.points[::2]
             hold.points = [*kept, point]
-        hold.over |= not pointer.down
+        if not pointer.down:
+            hold.over = True

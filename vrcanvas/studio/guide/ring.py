@@ -21,13 +21,15 @@ def _spots(count: int) -> list[tuple[float, float, float]]:
     """In the ring's own frame, whose Y is away from the user."""
     inner = 0 if count <= OUTER else count - OUTER
     return [
-        (radius * math.sin(math.tau * i / own), 0.0, radius * math.cos(math.tau * i / own))
-        for own, radius in ((count - inner, 1.0 if count > INNER else 0.6), (inner, 0.51))
-        for i in range(own)
+        (radius * math.sin(math.tau * i / seats), 0.0, radius * math.cos(math.tau * i / seats))
+        for seats, radius in ((count - inner, 1.0 if count > INNER else 0.6), (inner, 0.51))
+        for i in range(seats)
     ]
 
 
 class Ring:
+    """A menu that shows the possible next actions as a ring of small figures."""
+
     def __init__(self, instrument: Instrument) -> None:
         self._instrument = instrument
         self.frame: Placement | None = None
@@ -42,7 +44,7 @@ class Ring:
             centre = space.add(space.add(scene.stage.position, BESIDE), space.UP, 0.95)
             return Placement(centre, scene.head.rotation, AT_A_DESK)
         if frame := self.frame:
-            (x, y, z), (dx, dy, dz) = (own := frame.relative(aim)).position, own.forward
+            (x, y, z), (dx, dy, dz) = (local_aim := frame.relative(aim)).position, local_aim.forward
             if dy > 0.2 and -2.2 * AHEAD < y * frame.scale < 0.1:
                 x, z = x - y * dx / dy, z - y * dz / dy
                 beyond = max(1 - TETHER / max(math.hypot(x, z), 1e-9), 0.0)
@@ -78,10 +80,10 @@ class Ring:
         return self.actions[self.hover] if pointer.pressed or touched else None
 
     def _draw(self, guided: Guided, frame: Placement, spots: list[list[float]]) -> None:
-        shown, (own, act) = self._instrument, guided.fitted[BODY]
+        shown, (repertoire, act) = self._instrument, guided.fitted[BODY]
         scale = 1.55 * BUBBLE / max(guided.skeleton.size, 1e-3)
         for index, (action, (x, _, z)) in enumerate(zip(self.actions, spots, strict=True)):
-            at, named = int(own.telling[action]), own.graph.actions[action]
+            at, named = int(repertoire.telling[action]), repertoire.graph.actions[action]
             # It faces as it did when it began, and stands where it is now.
             stance = act.clip.stance(at)._replace(heading=act.clip.stance(named.first).heading)
             showing = Showing(act, at / act.clip.fps, stance.inverse())

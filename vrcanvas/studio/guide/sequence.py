@@ -10,6 +10,8 @@ from vrcanvas.studio.guide.guided import Guided
 
 
 class Sequence:
+    """Edits the project's list of guided steps, and turns it into a clip."""
+
     def __init__(self, easel: Easel) -> None:
         self._easel, self._workspace = easel, easel.workspace
         self._length = -1

@@ -47,7 +47,7 @@ def draw(guide: Guide, form: Form) -> str:
 
     mode = "author" if authoring else "perform"
     form.options(
-        "guide", _MODES, mode, lambda own: workspace.set_value(AUTHORING, own == "author"), 2
+        "guide", _MODES, mode, lambda picked: workspace.set_value(AUTHORING, picked == "author"), 2
     )
     form.options("guide", TOOLS, guide.tool, choose_tool, len(TOOLS))
     limbs = [

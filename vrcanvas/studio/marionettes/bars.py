@@ -19,6 +19,8 @@ KICK, KICK_SECONDS = 0.7, 0.8  # radians that a key rocks the leg bar, and for h
 
 
 class Bars:
+    """Moves a marionette's control bar and leg bar from the hands, the mouse or the keys."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._grips: dict[str, Placement] = {}  # by side: where each hand that holds was last
@@ -37,9 +39,9 @@ class Bars:
             self._kicks[way] = time
 
     @staticmethod
-    def turn(own: Marionette, way: float) -> None:
-        position, rotation, _ = own.bar.asked
-        own.bar.glide(
+    def turn(marionette: Marionette, way: float) -> None:
+        position, rotation, _ = marionette.bar.asked
+        marionette.bar.glide(
             Placement(position, space.multiply(space.about(UP, way * KEY_TURN), rotation)), 0.2
         )
 
@@ -58,7 +60,7 @@ class Bars:
 
     def by_hand(
         self,
-        own: Marionette,
+        marionette: Marionette,
         pointer: Pointer,
         is_main: bool,
         free: bool,
@@ -66,8 +68,12 @@ class Bars:
         seconds: float,
     ) -> bool:
         """The main hand has the bar and the other the leg bar. Returns whether it is lost."""
-        side, hand, bar = pointer.side, pointer.hand, own.bar if is_main else own.leg_bar
-        frame = floor.carrying(own.mark if is_main else own.frames()["bar"])
+        side, hand, bar = (
+            pointer.side,
+            pointer.hand,
+            marionette.bar if is_main else marionette.leg_bar,
+        )
+        frame = floor.carrying(marionette.mark if is_main else marionette.frames()["bar"])
         was, finite = (
             self._grips.get(side),
             math.isfinite(sum(hand.grip.position) + sum(hand.grip.rotation)),
@@ -101,7 +107,7 @@ class Bars:
 
     def by_mouse(
         self,
-        own: Marionette,
+        marionette: Marionette,
         mouse: Pointer,
         camera: Placement,
         free: bool,
@@ -111,9 +117,10 @@ class Bars:
     ) -> None:
         """Left and right are as the camera sees them."""
         dx, dy = self._drag.follow(mouse, camera, free)
-        seen = floor.carrying(own.mark).relative(camera)
+        seen = floor.carrying(marionette.mark).relative(camera)
         facing = space.about(UP, space.yaw_of(seen.forward))
-        lift = NOTCH * notches * (self._drag.at is not None or (free and not mouse.on_panel))
+        has_wheel = self._drag.at is not None or (free and not mouse.on_panel)
+        lift = NOTCH * notches if has_wheel else 0.0
         shift, spin = (DRAG * dx, DRAG * dy, lift), (0.0, 0.0, 0.0)
         if mouse.gripping:
             shift, spin = (
@@ -122,14 +129,16 @@ class Bars:
             )
         if dx or dy or lift:
             self._nudge(
-                own.bar,
+                marionette.bar,
                 space.rotate(facing, shift),
                 space.from_vector(space.rotate(facing, spin)),
                 seconds,
             )
 
-    def by_keys(self, own: Marionette, seconds: float) -> None:
+    def by_keys(self, marionette: Marionette, seconds: float) -> None:
         ages = {way: (self._workspace.time - at) / KICK_SECONDS for way, at in self._kicks.items()}
         if min(ages.values()) < 1.2:
             rock = sum(way * KICK * math.sin(math.pi * age) for way, age in ages.items() if age < 1)
-            own.leg_bar.ask(own.leg_bar.home._replace(rotation=space.about(FORWARD, rock)), seconds)
+            marionette.leg_bar.ask(
+                marionette.leg_bar.home._replace(rotation=space.about(FORWARD, rock)), seconds
+            )

@@ -30,6 +30,8 @@ NEAR_STRING, NEAR_PIECE, NEAR_BAR = 0.05, 0.12, 0.16  # metres
 
 
 class Target(NamedTuple):
+    """The point that a hand aims at, on a string or on a piece of the puppet."""
+
     point: Vector
     string: str | None = None
     piece: int | None = None
@@ -47,6 +49,8 @@ class _Gesture:
 
 
 class Handling:
+    """Lets a hand pull, retie, pin, cut and add strings, or hold a piece of the puppet."""
+
     def __init__(self, workspace: Workspace, loft: Loft) -> None:
         self._workspace, self._loft = workspace, loft
         self.tool = "play"
@@ -54,29 +58,33 @@ class Handling:
         self.hovers: dict[str, Target] = {}  # by side
         self.gesture: _Gesture | None = None
         self.knot: tuple[str, int, Vector] | None = None  # what a carried end would be tied to
-        self._own: Marionette | None = None
+        self._marionette: Marionette | None = None
         self._reeling: tuple[str, str, float, object] = ("", "", 0.0, None)  # whose, which, when
 
     def cancel(self) -> None:
-        if own := self._own:
-            own.carried, own.pulled, own.loosed = {}, {}, None
-            own.shortened.clear()
+        if marionette := self._marionette:
+            marionette.carried, marionette.pulled, marionette.loosed = {}, {}, None
+            marionette.shortened.clear()
         self.gesture = self.knot = self._loft.held = None
 
-    def begin_frame(self, own: Marionette | None) -> None:
-        if own is not self._own:
+    def begin_frame(self, marionette: Marionette | None) -> None:
+        if marionette is not self._marionette:
             self.cancel()
-            self._own = own
+            self._marionette = marionette
         self.hovers = {}
 
-    def _pick(self, own: Marionette, world: World, reach: Reach) -> Target | None:
+    def _pick(self, marionette: Marionette, world: World, reach: Reach) -> Target | None:
         """A string, unless the middle of a piece is pointed at."""
-        centres, near, part = world.centres(own.key), NEAR_PIECE * own.armature.size / 1.75, None
+        centres, near, part = (
+            world.centres(marionette.key),
+            NEAR_PIECE * marionette.armature.size / 1.75,
+            None,
+        )
         if self.tool in ("play", "add") and (piece := reach.pick(centres, near)) is not None:
             part = Target(tuple(centres[piece].tolist()), piece=piece)
             if reach.misses(centres)[1][piece] < near / 2:
                 return part
-        ropes, ties = world.ropes[world.strung[own.key].strings], world.ties[own.key]
+        ropes, ties = world.ropes[world.strung[marionette.key].strings], world.ties[marionette.key]
         if (
             self.tool != "add"
             and (index := reach.pick(ropes.reshape(-1, 3), NEAR_STRING)) is not None
@@ -101,16 +109,16 @@ class Handling:
         self, edits: Restringing, pointer: Pointer, floor: Placement, notches: float, in_air: bool
     ) -> bool:
         """Returns whether this hand is among the strings."""
-        own, world, reach = self._own, self._loft.world, Reach(pointer, floor, in_air)
-        if own is None or world is None or own.key not in world.strung:
+        marionette, world, reach = self._marionette, self._loft.world, Reach(pointer, floor, in_air)
+        if marionette is None or world is None or marionette.key not in world.strung:
             return False
         if gesture := self.gesture:
             if gesture.side == pointer.side:
-                self._carry_on(gesture, own, world, edits, pointer, reach, notches)
+                self._carry_on(gesture, marionette, world, edits, pointer, reach, notches)
             return gesture.side == pointer.side
         if pointer.on_panel:
             return False
-        target = self._pick(own, world, reach)
+        target = self._pick(marionette, world, reach)
         reeled = self._reeled(pointer.side, edits, target.string if target else None, notches)
         if target is None:
             return reeled
@@ -127,7 +135,7 @@ class Handling:
             if self.tool == "cut" and target.string:
                 edits.cut(target.string)
             elif self.tool == "add" and target.piece is not None:
-                self.chosen = edits.add(own, target.piece, target.point)
+                self.chosen = edits.add(marionette, target.piece, target.point)
             else:
                 held = reach.aim.inward(target.point)
                 self.gesture = _Gesture(
@@ -138,7 +146,7 @@ class Handling:
     def _carry_on(
         self,
         gesture: _Gesture,
-        own: Marionette,
+        marionette: Marionette,
         world: World,
         edits: Restringing,
         pointer: Pointer,
@@ -152,41 +160,44 @@ class Handling:
         if pointer.hand.tracked and not away and math.hypot(*point) < 100:
             gesture.point = (point[0], point[1], max(point[2], 0.05))
             pointer.reach = max(gesture.held[1], 0.0) * reach.frame.scale
-        gesture.moved |= math.dist(gesture.point, start) > SHAKE
+        if math.dist(gesture.point, start) > SHAKE:
+            gesture.moved = True
         if piece is not None:
-            own.loosed, self._loft.held = piece, (own.key, piece, gesture.point)
+            marionette.loosed, self._loft.held = piece, (marionette.key, piece, gesture.point)
             if not pointer.down:
                 self.cancel()
         elif (
             name is None
             or string is None
-            or name not in (rows := [tie.name for tie in world.ties[own.key]])
+            or name not in (rows := [tie.name for tie in world.ties[marionette.key]])
         ):
             self.cancel()
         elif gesture.length is not None:
-            end = world.ends[world.strung[own.key].strings][rows.index(name)]
-            self._carry_end(gesture, own, edits, pointer, reach, end)
+            end = world.ends[world.strung[marionette.key].strings][rows.index(name)]
+            self._carry_end(gesture, marionette, edits, pointer, reach, end)
             if self.gesture:
-                own.shortened[name] = string.length - gesture.length
+                marionette.shortened[name] = string.length - gesture.length
         elif pointer.down:
-            own.pulled = {name: gesture.point} if gesture.moved else {}
+            marionette.pulled = {name: gesture.point} if gesture.moved else {}
         elif self.tool == "pin":
             edits.change(
                 name,
                 "pin a string",
-                pin=None if string.pin and not gesture.moved else own.mark.inward(gesture.point),
+                pin=None
+                if string.pin and not gesture.moved
+                else marionette.mark.inward(gesture.point),
             )
             self.cancel()
         elif gesture.moved or self._workspace.time - gesture.began > TAP:
             self.cancel()
         else:
             gesture.length = math.dist(
-                start, world.ends[world.strung[own.key].strings][rows.index(name)]
+                start, world.ends[world.strung[marionette.key].strings][rows.index(name)]
             )
 
-    def _knots(self, own: Marionette) -> list[tuple[str, int, Vector]]:
+    def _knots(self, marionette: Marionette) -> list[tuple[str, int, Vector]]:
         """Where on the bars and the props a string can be tied."""
-        frames, size = own.frames(), own.armature.size
+        frames, size = marionette.frames(), marionette.armature.size
         spots = [(x * size, y * size, 0.0) for x in (-0.1, 0, 0.1) for y in (-0.17, 0, 0.2)]
         found = [("bar", 0, frames["bar"].outward(spot)) for spot in spots]
         found += [("legs", 0, frames["legs"].outward((x * size, 0.0, 0.0))) for x in (-0.17, 0.17)]
@@ -198,16 +209,19 @@ class Handling:
     def _carry_end(
         self,
         gesture: _Gesture,
-        own: Marionette,
+        marionette: Marionette,
         edits: Restringing,
         pointer: Pointer,
         reach: Reach,
         end: Array,
     ) -> None:
-        name, knots, was = gesture.target.string, self._knots(own), pointer.reach
+        name, knots, was = gesture.target.string, self._knots(marionette), pointer.reach
         assert name and gesture.length is not None
         index = reach.pick(np.array([point for _, _, point in knots]), NEAR_BAR)
-        self.knot, own.carried = None if index is None else knots[index], {name: gesture.point}
+        self.knot, marionette.carried = (
+            None if index is None else knots[index],
+            {name: gesture.point},
+        )
         pointer.reach = pointer.reach if self.knot else was
         top, prop, point = self.knot or ("air", 0, gesture.point)
         place = {
@@ -220,7 +234,7 @@ class Handling:
             f"Press to tie it {place}. Scrolling sends it nearer or farther; Undo puts it back."
         )
         if pointer.pressed and not pointer.on_panel:
-            frame = self._loft.places[prop] if top == "prop" else own.frames()[top]
+            frame = self._loft.places[prop] if top == "prop" else marionette.frames()[top]
             length = gesture.length if top == "air" else max(math.dist(point, end), 0.1)
             edits.tie(name, top, frame, point, length, prop)
             self.cancel()

@@ -19,6 +19,8 @@ RESET = 2.0  # seconds
 
 
 class LiveMarionette:
+    """An armed marionette track, which turns the simulated puppet into a pose each frame."""
+
     def __init__(self, rig: Rig, marionette: Marionette, loose: list[int]) -> None:
         """`loose` is kept up to date with the props that it can move."""
         self.rig, self.marionette, self._loose = rig, marionette, loose
@@ -36,11 +38,13 @@ class LiveMarionette:
 
     def reset(self, ground: Ground) -> None:
         """The bars go level where they are, and the puppet is eased into hanging under them."""
-        own, self._reset_age = self.marionette, 0.0
-        (x, y, _), (_, _, z, w) = own.bar.place[:2]
-        height = own.bar.home.position[2] + ground.height(*own.mark.outward((x, y, 0.0))[:2])
-        own.bar.glide(Placement((x, y, height), space.normalised(0, 0, z, w)), RESET / 2)
-        own.leg_bar.glide(own.leg_bar.home, RESET / 2)
+        marionette, self._reset_age = self.marionette, 0.0
+        (x, y, _), (_, _, z, w) = marionette.bar.place[:2]
+        height = marionette.bar.home.position[2] + ground.height(
+            *marionette.mark.outward((x, y, 0.0))[:2]
+        )
+        marionette.bar.glide(Placement((x, y, height), space.normalised(0, 0, z, w)), RESET / 2)
+        marionette.leg_bar.glide(marionette.leg_bar.home, RESET / 2)
 
     def _carrying(self, pose: Array) -> Placement:
         """From standing at ease on the mark to where a pose stands."""
@@ -54,24 +58,26 @@ class LiveMarionette:
     def lead(
         self, world: World, beneath: Callable[[], Array], dial: float, seconds: float
     ) -> tuple[Array, float] | None:
-        own = self.marionette
+        marionette = self.marionette
         self._reset_age += seconds
-        own.led, own.slacks = Placement(), None
+        marionette.led, marionette.slacks = Placement(), None
         if dial:
             pose = beneath()
-            own.led, goals = self._carrying(pose), own.lead(pose)
-            own.let_out(world, goals, dial)
+            marionette.led, goals = self._carrying(pose), marionette.lead(pose)
+            marionette.let_out(world, goals, dial)
             return goals, dial
         if self._awaited is not None:  # it takes over from the old take, where that stands
             (x, y, _), turn, _ = self._carrying(self._awaited)
-            own.bar.ask(Placement((x, y, 0.0), turn).carrying(own.bar.home), math.inf)
-            return own.lead(self._awaited), 1.0
+            marionette.bar.ask(Placement((x, y, 0.0), turn).carrying(marionette.bar.home), math.inf)
+            return marionette.lead(self._awaited), 1.0
         if self._reset_age >= RESET:
             return None
-        under = own.bar.asked.carrying(Placement(space.scaled(own.bar.home.position, -1)))
+        under = marionette.bar.asked.carrying(
+            Placement(space.scaled(marionette.bar.home.position, -1))
+        )
         root, pose = under.carrying(self.rig.doll.world[0]), self.rig.doll.pose.copy()
         pose[0] = (*root.rotation, *root.position)
-        return own.lead(pose), math.sin(math.pi * self._reset_age / RESET) ** 0.5
+        return marionette.lead(pose), math.sin(math.pi * self._reset_age / RESET) ** 0.5
 
     def play(self, cue: Cue, world: World | None, props: dict[int, Carried]) -> Sample:
         dials, there = (

@@ -29,6 +29,8 @@ DIVERGED = (
 
 
 class Loft:
+    """Runs the one physics world that the armed marionettes share with the props."""
+
     def __init__(self, workspace: Workspace, stage: Stage) -> None:
         self._workspace, self._stage = workspace, stage
         self._ahead = Derived(workspace, rigging.build)
@@ -45,19 +47,19 @@ class Loft:
         """Build the models that cues will need. Each has its tracks' marks, and its props."""
         document = self._workspace.document
         for index, (marks, props) in enumerate(scenes):
-            loose, cast = {k for k, own in props.items() if scenery.is_portable(own.act)}, {}
+            loose, cast = {k for k, prop in props.items() if scenery.is_portable(prop.act)}, {}
             for key, mark in marks.items():
                 track = document.tracks[key]
-                own = Marionette(key, document.rigs[track.performer].armature, mark)
-                own.strings = track.strings
-                cast[key] = model.Cast(own.armature, mark, own.ties(loose))
+                marionette = Marionette(key, document.rigs[track.performer].armature, mark)
+                marionette.strings = track.strings
+                cast[key] = model.Cast(marionette.armature, mark, marionette.ties(loose))
             self._ahead.want(index, cast, props)
         self._ahead.keep(range(len(scenes)))
 
     def hang(self, key: int, rig: Rig, track: Track) -> LiveMarionette:
         mark = self._workspace.document.performers[track.performer]
         self.loose[:] = [
-            key for key, own in self._stage.props.items() if scenery.is_portable(own.act)
+            key for key, prop in self._stage.props.items() if scenery.is_portable(prop.act)
         ]
         return LiveMarionette(rig, Marionette(key, rig.armature, mark), self.loose)
 
@@ -66,22 +68,26 @@ class Loft:
         document, props = self._workspace.document, self._stage.props
         tracks = [document.tracks[key] for key in lives]
         seen = [
-            (live, own.strings, document.performers[own.performer])
-            for live, own in zip(lives.values(), tracks, strict=True)
+            (live, track.strings, document.performers[track.performer])
+            for live, track in zip(lives.values(), tracks, strict=True)
         ]
         if seen != self._seen or props is not self._props:
             self._seen, self._props, cast = seen, props, {}
-            self.loose[:] = [key for key, own in props.items() if scenery.is_portable(own.act)]
-            self.places = {key: space.standing(*own.mark) for key, own in props.items()}
+            self.loose[:] = [key for key, prop in props.items() if scenery.is_portable(prop.act)]
+            self.places = {key: space.standing(*prop.mark) for key, prop in props.items()}
             for live, strings, mark in seen:
-                own = live.marionette
-                own.strings = strings
-                own.stand_at(mark)
-                cast[own.key] = model.Cast(own.armature, mark, own.ties({*self.loose}))
+                marionette = live.marionette
+                marionette.strings = strings
+                marionette.stand_at(mark)
+                cast[marionette.key] = model.Cast(
+                    marionette.armature, mark, marionette.ties({*self.loose})
+                )
             self._builds.adopt(0, self._ahead, cast, props)
         if self._revision != self._builds.revision and (built := self._builds.latest(0)):
             self._revision, (cast, _) = self._builds.revision, self._builds.made_from(0)
-            self.world = World(built, {key: own.armature for key, own in cast.items()}, self.world)
+            self.world = World(
+                built, {key: member.armature for key, member in cast.items()}, self.world
+            )
 
     def step(
         self, lives: Mapping[int, LiveMarionette], beneath: Callable[[int], Array], seconds: float
@@ -97,10 +103,10 @@ class Loft:
         world.feel(Feel(*map(self._workspace.value, FEEL)))
         dial, leads = self._workspace.value(LED), {}
         for key, live in lives.items():
-            if (own := live.marionette).key in world.strung:
+            if (marionette := live.marionette).key in world.strung:
                 if lead := live.lead(world, partial(beneath, key), dial, seconds):
-                    leads[own.key] = lead
-                own.aim(world, self.places, seconds)
+                    leads[marionette.key] = lead
+                marionette.aim(world, self.places, seconds)
         recoveries = world.recoveries
         world.step(seconds, self.held, leads)
         if world.recoveries > recoveries:
@@ -108,7 +114,7 @@ class Loft:
         for key in self.loose if self._builds.current(0) else ():
             self.places[key] = place = world.prop(key)
             top, was = (
-                own.outward(space.UP) for own in (place, space.standing(*self._props[key].mark))
+                frame.outward(space.UP) for frame in (place, space.standing(*self._props[key].mark))
             )
             if key in self.stirred or math.dist(top, was) > STIRRED:
                 self.stirred[key] = Carried(place, since=0.0)

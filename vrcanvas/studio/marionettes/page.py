@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +29,8 @@ FINGERS = {"": "None"} | {f"{s}/{f}": f"{s.title()} {f}" for s in SIDES for f in
 
 
 class StringsPage(Layered):
+    """A page for editing a marionette's strings and how it moves."""
+
     def __init__(self, studio: Studio, track: int) -> None:
         self._studio, self._workspace, self._track = studio, studio.workspace, track
         self._marionettes = studio.tracks.marionettes
@@ -43,21 +46,21 @@ class StringsPage(Layered):
         if self.draw_inner(ui, scroll):
             return
         handling, strings = self._marionettes.handling, self._edits.strings
-        top, pages = dialog.row(0), max(-(-len(strings) // (2 * LINES)), 1)
+        top, pages = dialog.row(0), max(math.ceil(len(strings) / (2 * LINES)), 1)
         ui.show("title", top.take(LIST - 280 - GAP), "Strings")
         self._page = ui.pager("strings", top, 280, min(self._page, pages - 1), pages)
-        for index, own in enumerate(strings[self._page * 2 * LINES :][: 2 * LINES]):
+        for index, string in enumerate(strings[self._page * 2 * LINES :][: 2 * LINES]):
             line, column = divmod(index, 2)
             rect = Rect(
                 MARGIN + column * (LIST + GAP) / 2, dialog.row(1 + line).y, (LIST - GAP) / 2, BUTTON
             )
             if ui.button(
-                f"string:{own.name}",
+                f"string:{string.name}",
                 rect,
-                f"{own.name} · {own.length:.2f} m",
-                on=own.name == handling.chosen,
+                f"{string.name} · {string.length:.2f} m",
+                on=string.name == handling.chosen,
             ):
-                handling.chosen = own.name
+                handling.chosen = string.name
         self._draw_chosen(ui)
         left = MARGIN + LIST + 4 * GAP
         ui.show("title", Rect(left, MARGIN, RIGHT_EDGE - left, BUTTON), "On the stage")
@@ -89,8 +92,8 @@ class StringsPage(Layered):
         ui.say(f"{TOOLS[handling.tool]}." if live else "Arm the track to see the marionette.")
 
     def _draw_chosen(self, ui: Ui) -> None:
-        edits, own = self._edits, self._edits.named(self._marionettes.handling.chosen)
-        if own is None:
+        edits, string = self._edits, self._edits.named(self._marionettes.handling.chosen)
+        if string is None:
             ui.show("caption", dialog.row(7).take(LIST), "Choose a string, here or on the stage.")
             return
         row, width = dialog.row(7), (LIST + GAP) / 4 - GAP
@@ -98,23 +101,25 @@ class StringsPage(Layered):
             if ui.button(
                 name, row.take(width), label, "Slowly, for as long as you hold it", repeats=True
             ):
-                edits.lengthen(own.name, way * REEL, ui.press)
+                edits.lengthen(string.name, way * REEL, ui.press)
         for name, label, way in (("shorter", "Jerk up", -1), ("longer", "Drop", 1)):
             if ui.button(name, row.take(width), label, "Change its length at once"):
-                edits.jerk(own.name, way)
+                edits.jerk(string.name, way)
 
         def pick() -> None:
             self.inner = Picker(
                 "Which finger carries it?",
                 FINGERS,
-                own.finger,
-                lambda finger: edits.change(own.name, "give a string to a finger", finger=finger),
+                string.finger,
+                lambda finger: edits.change(
+                    string.name, "give a string to a finger", finger=finger
+                ),
             )
 
         self._form(ui, MARGIN, LIST, range(8, 9)).buttons(
             Choice(
                 "finger",
-                FINGERS.get(own.finger, own.finger) if own.finger else "Finger…",
+                FINGERS.get(string.finger, string.finger) if string.finger else "Finger…",
                 "Draw it in by curling a finger of a glove",
                 pick,
             ),
@@ -122,10 +127,10 @@ class StringsPage(Layered):
                 "unpin",
                 "Unpin",
                 "Take its pin out",
-                partial(edits.change, own.name, "unpin a string", pin=None),
-                enabled=bool(own.pin),
+                partial(edits.change, string.name, "unpin a string", pin=None),
+                enabled=bool(string.pin),
             ),
-            Choice("cut", "Cut", "Take this string off", partial(edits.cut, own.name)),
+            Choice("cut", "Cut", "Take this string off", partial(edits.cut, string.name)),
         )
 
     def _usual_feel(self) -> None:

@@ -23,9 +23,12 @@ from vrcanvas.studio.workspace import Workspace
 
 CURL = 0.3  # of a puppet's size: what a whole curl of a finger draws its string in by
 STICK_REEL = 12.0  # notches a second
+STICK_SLACK = 0.3  # of its travel, within which a stick reels nothing
 
 
 class Marionettes:
+    """Steps the armed marionettes, and passes the user's input to the one being played."""
+
     def __init__(self, workspace: Workspace, stage: Stage, mixer: Mixer, gear: Gear) -> None:
         self._workspace, self._stage, self._mixer, self._gear = workspace, stage, mixer, gear
         self.loft, self.bars = Loft(workspace, stage), Bars(workspace)
@@ -66,50 +69,62 @@ class Marionettes:
         self.handling.begin_frame(live.marionette if live else None)
         if live is None or self.played is None:
             return
-        own, edits, live.lost = live.marionette, self.edits(self.played), False
+        marionette, edits, live.lost = live.marionette, self.edits(self.played), False
         main = "left" if workspace.value(LEFT_HANDED) else "right"
-        for string in own.strings:
+        for string in marionette.strings:
             curl = self._gear.read(string.finger) if string.finger else None
-            own.shortened[string.name] = space.clamp(curl or 0.0, 0, 1) * CURL * own.armature.size
+            marionette.shortened[string.name] = (
+                space.clamp(curl or 0.0, 0, 1) * CURL * marionette.armature.size
+            )
         for side, pointer in pointers.items():
             in_air = workspace.in_vr or pointer.hand.in_air
             scrolled = pointer.hand.stick[1] * STICK_REEL * seconds if in_air else notches
-            scrolled *= not in_air or abs(pointer.hand.stick[1]) > 0.3
+            if in_air and abs(pointer.hand.stick[1]) <= STICK_SLACK:
+                scrolled = 0.0
             busy = not self.bars.holds(side) and self.handling.update(
                 edits, pointer, floor, scrolled, in_air
             )
             if in_air:
-                live.lost |= self.bars.by_hand(own, pointer, side == main, not busy, floor, seconds)
+                lost = self.bars.by_hand(
+                    marionette, pointer, side == main, not busy, floor, seconds
+                )
+                live.lost = live.lost or lost
             elif side == "right":
-                self.bars.by_mouse(own, pointer, camera, not busy, notches, floor, seconds)
-        self.bars.by_keys(own, seconds)
+                self.bars.by_mouse(marionette, pointer, camera, not busy, notches, floor, seconds)
+        self.bars.by_keys(marionette, seconds)
 
     def step(self, beneath: Callable[[int], Array], seconds: float) -> None:
         self.loft.step(self.lives, beneath, seconds)
         if self.lives or self.rigging.wires:
-            self.rigging = Rigging((own.marionette for own in self.lives.values()), self.loft.world)
+            self.rigging = Rigging(
+                (live.marionette for live in self.lives.values()), self.loft.world
+            )
 
     def marks(self, floor: Placement) -> Iterator[Wire]:
         """What the hands are at."""
         live, world, handling = self.live, self.loft.world, self.handling
-        if live is None or world is None or (own := live.marionette).key not in world.strung:
+        if live is None or world is None or (marionette := live.marionette).key not in world.strung:
             return
         for _, name, index in [
             *handling.hovers.values(),
             *([handling.gesture.target] if handling.gesture else []),
         ]:
-            names = [tie.name for tie in world.ties[own.key]]
+            names = [tie.name for tie in world.ties[marionette.key]]
             if index is not None:
-                piece = own.armature.pieces[index]
+                piece = marionette.armature.pieces[index]
                 ends, frame = (
                     np.subtract(piece.ends, piece.origin),
-                    floor.carrying(world.piece(own.key, index)),
+                    floor.carrying(world.piece(marionette.key, index)),
                 )
                 yield Wire(
-                    frame, ends, 1.25 * max(piece.radius, 0.03 * own.armature.size), "lit", True
+                    frame,
+                    ends,
+                    1.25 * max(piece.radius, 0.03 * marionette.armature.size),
+                    "lit",
+                    True,
                 )
             elif name in names:
-                rope = world.ropes[world.strung[own.key].strings][names.index(name)]
-                yield Wire(floor, rope, 2.5 * CORD * own.armature.size, "chosen", True)
+                rope = world.ropes[world.strung[marionette.key].strings][names.index(name)]
+                yield Wire(floor, rope, 2.5 * CORD * marionette.armature.size, "chosen", True)
         if handling.knot:
             yield Wire(floor, np.array([handling.knot[2]]), 0.05, "chosen")

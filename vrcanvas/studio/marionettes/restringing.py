@@ -20,6 +20,8 @@ AT_ONCE = 0.15  # of a puppet's size
 
 
 class Restringing:
+    """Makes undoable edits to the strings of one marionette track."""
+
     def __init__(self, workspace: Workspace, mixer: Mixer, track: int) -> None:
         self._workspace, self._mixer, self._track = workspace, mixer, track
         document = workspace.document
@@ -30,7 +32,7 @@ class Restringing:
         return self._workspace.document.tracks[self._track].strings
 
     def named(self, name: str | None) -> String | None:
-        return next((own for own in self.strings if own.name == name), None)
+        return next((string for string in self.strings if string.name == name), None)
 
     def put(self, label: str, strings: Stringing, group: object = None) -> None:
         self._mixer.edit(self._track, label, group, strings=strings)
@@ -43,14 +45,14 @@ class Restringing:
         )
 
     def lengthen(self, name: str, metres: float, group: object = None) -> None:
-        if own := self.named(name):
-            self.change(name, "change a string's length", group, length=own.length + metres)
+        if string := self.named(name):
+            self.change(name, "change a string's length", group, length=string.length + metres)
 
     def jerk(self, name: str, way: float) -> None:
         self.lengthen(name, way * AT_ONCE * self._armature.size)
 
     def cut(self, name: str) -> None:
-        self.put("cut a string", tuple(own for own in self.strings if own.name != name))
+        self.put("cut a string", tuple(string for string in self.strings if string.name != name))
 
     def tie(
         self, name: str, top: str, frame: Placement, point: Vector, length: float, prop: int = 0
@@ -65,15 +67,15 @@ class Restringing:
             pin=None,
         )
 
-    def add(self, own: Marionette, index: int, centre: Vector) -> str | None:
+    def add(self, marionette: Marionette, index: int, centre: Vector) -> str | None:
         """From the middle of a piece to the bar over it. Returns its name."""
         if len(self.strings) == stringing.MOST_STRINGS:
             self._workspace.tell(
                 f"A marionette has {stringing.MOST_STRINGS} strings at most.", True
             )
             return None
-        piece, bar = own.armature.pieces[index], own.frames()["bar"]
-        joint = own.armature.clip.skeleton.names[piece.joint]
+        piece, bar = marionette.armature.pieces[index], marionette.frames()["bar"]
+        joint = marionette.armature.clip.skeleton.names[piece.joint]
         x, y, _ = bar.inward(centre)
         at = tuple((np.mean(piece.ends, axis=0) - piece.origin).tolist())
         name = files.unused(naming.spoken(joint), {string.name for string in self.strings})
@@ -100,7 +102,7 @@ class Restringing:
             fit = tuple(
                 s for s in strings if s.joint in names and (s.top != "prop" or s.prop in props)
             )
-            if left := [own.name for own in strings if own not in fit]:
+            if left := [string.name for string in strings if string not in fit]:
                 workspace.tell(
                     f"Left out, as their joints or props are not here: {', '.join(left)}.", not fit
                 )

@@ -21,32 +21,37 @@ class Rigging:
     def __init__(self, marionettes: Iterable[Marionette] = (), world: World | None = None) -> None:
         self.wires = [
             wire
-            for own in marionettes
-            if world and own.key in world.strung
-            for wire in _wires(own, world)
+            for marionette in marionettes
+            if world and marionette.key in world.strung
+            for wire in _wires(marionette, world)
         ]
 
 
-def _wires(own: Marionette, world: World) -> Iterator[Wire]:
-    size, names = own.armature.size, {string.name for string in own.strings}
-    ropes = world.ropes[world.strung[own.key].strings]
-    for tie, rope in zip(world.ties[own.key], ropes, strict=True):
+def _wires(marionette: Marionette, world: World) -> Iterator[Wire]:
+    size, names = marionette.armature.size, {string.name for string in marionette.strings}
+    ropes = world.ropes[world.strung[marionette.key].strings]
+    for tie, rope in zip(world.ties[marionette.key], ropes, strict=True):
         if tie.name in names:
             yield Wire(_FLOOR, rope, CORD * size, "cord", True)
-    for upper in own.uppers:
+    for upper in marionette.uppers:
         yield Wire(_FLOOR, np.array(upper), CORD * size, "cord", True)
-    frames = own.frames()
+    frames = marionette.frames()
     for top in ("bar", "legs"):
-        points = [string.point for string in own.strings if string.top == top]
-        points += [own.leg_bar.home.position, (0.0, 0.0, 0.0)] * (top == "bar")
+        points = [string.point for string in marionette.strings if string.top == top]
+        if top == "bar":
+            points += [marionette.leg_bar.home.position, (0.0, 0.0, 0.0)]
         if points:
             yield Wire(frames[top], _outline(tuple(points)), WOOD * size, "wood", True)
     knots = [
-        own.mark.outward(string.point)
-        for string in own.strings
-        if string.top == "air" and string.name not in own.carried
+        marionette.mark.outward(string.point)
+        for string in marionette.strings
+        if string.top == "air" and string.name not in marionette.carried
     ]
-    if knots := knots + [through for _, through in own.uppers] + [*own.carried.values()]:
+    if (
+        knots := knots
+        + [through for _, through in marionette.uppers]
+        + [*marionette.carried.values()]
+    ):
         yield Wire(_FLOOR, np.array(knots), WOOD * size, "brass")
 
 

@@ -55,6 +55,8 @@ def _off(action: Action) -> Action:
     return action._replace(keys=(), enabled=lambda _: False)
 
 
-ACTIONS = {n: _off(own) if n in _IDLE else own for n, own in actions.ACTIONS.items()} | _RUNNING
+ACTIONS = {
+    n: _off(action) if n in _IDLE else action for n, action in actions.ACTIONS.items()
+} | _RUNNING
 ACTIONS["play"] = ACTIONS["play"]._replace(keys=())
-LOCKED = {name: _off(own) for name, own in actions.ACTIONS.items()} | _RUNNING
+LOCKED = {name: _off(action) for name, action in actions.ACTIONS.items()} | _RUNNING

@@ -25,23 +25,25 @@ def _handles(screen: Screen, tool: str) -> Iterator[tuple[str, Point]]:
 
 def _moved(screen: Screen, handle: str, to: Point) -> Screen:
     tool, number, index = handle.split(":")
-    x, y = (round(clamp(own, -BEYOND, 1 + BEYOND), 5) for own in to)
+    x, y = (round(clamp(value, -BEYOND, 1 + BEYOND), 5) for value in to)
 
     def changed(quad: Quad) -> Quad:
-        return tuple((x, y) if i == int(index) else own for i, own in enumerate(quad))
+        return tuple((x, y) if i == int(index) else corner for i, corner in enumerate(quad))
 
     if tool == "blend":
         widths = list(screen.blend)
         widths[int(index)] = round(clamp((x, y, 1 - x, 1 - y)[int(index)], 0.0, 0.5), 5)
         return screen._replace(blend=(widths[0], widths[1], widths[2], widths[3]))
     if tool == "masks":
-        masks = (changed(own) if i == int(number) else own for i, own in enumerate(screen.masks))
+        masks = (changed(mask) if i == int(number) else mask for i, mask in enumerate(screen.masks))
         return screen._replace(masks=tuple(masks))
     corners = changed(screen.corners)
     return screen._replace(corners=corners) if is_convex(corners) else screen
 
 
 class Aligning:
+    """Draws and drags the handles for a screen's corners, masks and blended edges."""
+
     def __init__(self) -> None:
         self.chosen = ""
         self._grasp: Point = (0.0, 0.0)

@@ -27,6 +27,8 @@ _ASSETS = ("cues", "clips", "costumes", "tracks", "shapes")
 
 
 class Booth(Instrument):
+    """The Show tab, which ties together the cue runner, the cameras and the screens."""
+
     name = TAB
     wide = True
 
@@ -63,7 +65,7 @@ class Booth(Instrument):
 
     @property
     def venue(self) -> str:
-        first = next((own.venue for own in self.workspace.document.screens.values()), HOME)
+        first = next((screen.venue for screen in self.workspace.document.screens.values()), HOME)
         return str(self.workspace.document.state.get("venue", first))
 
     @property
@@ -71,7 +73,10 @@ class Booth(Instrument):
         """The venue's."""
         if (seen := (self.workspace.project.revisions["screens"], self.venue)) != self._screens[0]:
             every = sorted(self.workspace.document.screens.items())
-            self._screens = (seen, {key: own for key, own in every if own.venue == self.venue})
+            self._screens = (
+                seen,
+                {key: screen for key, screen in every if screen.venue == self.venue},
+            )
         return self._screens[1]
 
     @property
@@ -114,7 +119,11 @@ class Booth(Instrument):
                 self._prepared = seen
                 runner.staging.prepare(runner.conductor.cues)
                 acts = [*runner.staging.expected]
-                acts += [act for own in self.studio.instruments.values() for act in own.prepared]
+                acts += [
+                    act
+                    for instrument in self.studio.instruments.values()
+                    for act in instrument.prepared
+                ]
                 self.expected_bodies = list(dict.fromkeys(act.body for act in acts))
         runner.step()
         self.volume.listen()
@@ -182,7 +191,7 @@ class Booth(Instrument):
             "dark until GO": not runner.levels.master.end and not runner.panicking,
             "stopped": runner.running and not self.stage.playing,
             "overdubbing": runner.staging.overdub,
-            "understudy on": any(own.lost for own in runner.staging.watches.values()),
+            "understudy on": any(watch.lost for watch in runner.staging.watches.values()),
             "fading": runner.levels.fades,
         }
         return [name for name, on in states.items() if on]

@@ -25,6 +25,8 @@ def _framed(screen: Screen, shot: Shot, spot: Spot, aspect: float) -> Eye:
 
 
 class Cameras:
+    """Works out where each screen's camera is, whether fixed, following or hand-held."""
+
     def __init__(self, studio: Studio) -> None:
         self._studio, self._workspace = studio, studio.workspace
         self.spot: Spot = (0.0, 0.0)  # on the floor, under the chosen performer

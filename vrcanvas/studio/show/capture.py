@@ -19,8 +19,10 @@ CAPTURED = (deeds.Cast, deeds.Scenery, deeds.Play, deeds.Mix, deeds.Hand)
 
 
 def values(workspace: Workspace, chosen: Iterable[p.Parameter]) -> deeds.Values:
-    pairs = ((own, workspace.value(own)) for own in chosen)
-    return deeds.Values(tuple((own.address, float(v) if own.range else v) for own, v in pairs))
+    pairs = ((parameter, workspace.value(parameter)) for parameter in chosen)
+    return deeds.Values(
+        tuple((parameter.address, float(v) if parameter.range else v) for parameter, v in pairs)
+    )
 
 
 def cast(studio: Studio) -> deeds.Cast:
@@ -31,7 +33,7 @@ def cast(studio: Studio) -> deeds.Cast:
 
 def scenery(workspace: Workspace) -> deeds.Scenery:
     return deeds.Scenery(
-        tuple((k, own.mark) for k, own in sorted(workspace.document.props.items()))
+        tuple((k, prop.mark) for k, prop in sorted(workspace.document.props.items()))
     )
 
 
@@ -42,11 +44,11 @@ def _role(studio: Studio, key: int, clips: list[Change]) -> Role:
         studio.booth.runner.staging,
         studio.casting.parts[key],
     )
-    own = studio.tracks.mixer.tracks.get(key, {})
-    armed = next((k for k in own if k in studio.tracks.armed and own[k].source != "stage"), 0)
+    tracks = studio.tracks.mixer.tracks.get(key, {})
+    armed = next((k for k in tracks if k in studio.tracks.armed and tracks[k].source != "stage"), 0)
     if key in staging.roles and (staging.roles[key].key == armed or not armed):
         return staging.roles[key]
-    layers = tuple(k for k in own if k in studio.tracks.mixer.heard and k != armed)
+    layers = tuple(k for k in tracks if k in studio.tracks.mixer.heard and k != armed)
     number = staging.number(key)
     if armed:
         return Role("track", armed, layers=layers)

@@ -21,6 +21,8 @@ LINES, EDIT, FADE = 6, 80.0, 2.0  # EDIT is a width, and FADE a new cue's
 
 
 class CueList:
+    """Draws the scrolling list of cues, with the buttons that add to it."""
+
     def __init__(self, booth: Booth) -> None:
         self._booth, self._workspace = booth, booth.workspace
         self._top, self._standby = 0, ""
@@ -41,7 +43,7 @@ class CueList:
             self._workspace.tell(str(error), True)
             return
         deeds, clips = capture.everything(booth.studio) if captured else ((), [])
-        key, cue = project.new_id(), Cue(number, "", deeds, fade=FADE * captured)
+        key, cue = project.new_id(), Cue(number, "", deeds, fade=FADE if captured else 0.0)
         project.command("add a cue", [*clips, Change("cues", key, cue)])
         booth.runner.sync()
         self._top = max(len(conductor.before(cue)) - LINES + 1, 0)
@@ -89,9 +91,12 @@ class CueList:
         workspace = self._workspace
         if cue.number not in self._abouts:
             before = self._booth.runner.conductor.before(cue)[-1:]
-            new = [own for own in cue.deeds if not (before and own in before[0].deeds)] or cue.deeds
+            new = [
+                deed for deed in cue.deeds if not (before and deed in before[0].deeds)
+            ] or cue.deeds
             first = [wording.of_deed(deed, workspace) for deed in new[:1]]
-            first += [f"+{len(cue.deeds) - 1} more"] * (len(cue.deeds) > 1)
+            if len(cue.deeds) > 1:
+                first.append(f"+{len(cue.deeds) - 1} more")
             self._abouts[cue.number] = (
                 any(wording.lacking(deed, workspace) for deed in cue.deeds),
                 " · ".join(filter(None, (wording.timing(cue), *first))),
@@ -103,7 +108,7 @@ class CueList:
         broken, detail = self._about(cue)
         widget = Widget(
             "cue",
-            rect._replace(width=rect.width - (EDIT + GAP) * (not booth.locked)),
+            rect if booth.locked else rect._replace(width=rect.width - (EDIT + GAP)),
             f"{cue.number}\n{shortened(cue.name, 48)}",
             f"cue:{cue.number}",
             on=cue is conductor.standby,
@@ -114,5 +119,5 @@ class CueList:
             conductor.stand_by(cue)
         edit = rect._replace(x=rect.x + rect.width - EDIT, width=EDIT)
         if not booth.locked and form.ui.button(f"edit:{cue.number}", edit, "Edit"):
-            key = next(key for key, own in workspace.document.cues.items() if own is cue)
+            key = next(key for key, other in workspace.document.cues.items() if other is cue)
             booth.studio.show(CuePage(booth, key))

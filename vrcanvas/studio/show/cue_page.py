@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -37,6 +38,8 @@ def _replaces(new: Deed, old: Deed) -> bool:
 
 
 class CuePage(Layered):
+    """A page for editing one cue's number, name, timing and what it does."""
+
     def __init__(self, booth: Booth, key: int) -> None:
         self.booth, self._workspace, self._key = booth, booth.workspace, key
         self._page, self._new = 0, NewDeeds(self)
@@ -55,7 +58,7 @@ class CuePage(Layered):
 
     def add(self, deed: Deed, *more: Change) -> None:
         if self._key in self._workspace.document.cues:
-            kept = [own for own in self._cue.deeds if not _replaces(deed, own)]
+            kept = [old for old in self._cue.deeds if not _replaces(deed, old)]
             self._edit(*more, deeds=(*kept, deed))
             self._page = len(kept) // LINES
 
@@ -88,10 +91,10 @@ class CuePage(Layered):
     def _recapture(self) -> None:
         captured, clips = capture.everything(self.booth.studio)
         kept = (
-            own
-            for own in self._cue.deeds
-            if not isinstance(own, capture.CAPTURED)
-            and not any(_replaces(n, own) for n in captured)
+            deed
+            for deed in self._cue.deeds
+            if not isinstance(deed, capture.CAPTURED)
+            and not any(_replaces(n, deed) for n in captured)
         )
         self._edit(*clips, deeds=(*captured, *kept))
 
@@ -115,7 +118,8 @@ class CuePage(Layered):
         return Choice(field, f"{label} {seconds:g} s", hint, ask, enabled=enabled)
 
     def draw(self, ui: Ui, scroll: float) -> None:
-        self.closed |= self._key not in self._workspace.document.cues
+        if self._key not in self._workspace.document.cues:
+            self.closed = True
         if self.closed or self.draw_inner(ui, scroll):
             return
         cue, top = self._cue, dialog.row(0)
@@ -124,7 +128,7 @@ class CuePage(Layered):
         name = shortened(cue.name, 52) or "Name it…"
         if ui.button("name", top.until(RIGHT_EDGE - 280 - GAP), name):
             self.ask("Its name", cue.name, lambda text: self._edit(name=text))
-        pages = max(-(-len(cue.deeds) // LINES), 1)
+        pages = max(math.ceil(len(cue.deeds) / LINES), 1)
         self._page = ui.pager("deeds", top, 280, min(self._page, pages - 1), pages)
         form = Form(self._workspace, ui, [dialog.row(i).until(RIGHT_EDGE) for i in (1, 8, 9)])
         following = deeds.FOLLOWS[(deeds.FOLLOWS.index(cue.follow) + 1) % len(deeds.FOLLOWS)]

@@ -22,6 +22,8 @@ class _Blend(NamedTuple):
 
 
 class Easing:
+    """Blends performers out of their last pose when what they play changes."""
+
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._blends: dict[int, _Blend] = {}
@@ -46,7 +48,10 @@ class Easing:
             act, share = playing.act, eased((time - began) / seconds)
             clip = act.clip.sampled(np.array([playing.time * act.clip.fps]))
             clip = clip.carried(playing.shift.then(act.origin), -act.centre[2])
-            rotations, root = clip.rotations.copy(), pose.root - (0, 0, rise * (not act.grounded))
+            rotations, root = (
+                clip.rotations.copy(),
+                pose.root - (0, 0, 0.0 if act.grounded else rise),
+            )
             blending.blend_rotations(
                 pose.rotations[None], clip.rotations, np.array([share]), rotations
             )

@@ -42,7 +42,7 @@ def of(booth: Booth) -> Iterator[Endpoint]:
         "/cue/standby",
         "The cue that stands by",
         "text",
-        lambda: own.number if (own := runner.conductor.standby) else "",
+        lambda: cue.number if (cue := runner.conductor.standby) else "",
         stand_by,
     )
     for cue in runner.conductor.cues:

@@ -125,7 +125,7 @@ class Levels:
         elif not (voice and voice.loops and deed.how == "loop" and voice.gain.end):
             loops, self._serial = deed.how == "loop", self._serial + 1
             length = float("inf") if loops else self._workspace.document.audio[deed.sound].seconds
-            gain = Fade(0.0, 1.0, time, seconds * loops)
+            gain = Fade(0.0, 1.0, time, seconds if loops else 0.0)
             self.voices[deed.sound] = Voice(self._serial, loops, time + length, gain)
 
     def owe(self, values: Mapping[str, Value]) -> None:
@@ -154,7 +154,7 @@ class Levels:
         if self._change is not FULL and not self._is_ours(p.BACKDROP.address):
             self._change = FULL
         if self.voices:
-            self.voices = {key: own for key, own in self.voices.items() if own.until > time}
+            self.voices = {key: voice for key, voice in self.voices.items() if voice.until > time}
 
     def gain(self, voice: Voice) -> float:
         time = self._workspace.time

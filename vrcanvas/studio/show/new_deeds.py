@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class NewDeeds:
+    """The buttons and follow-up questions that add something for a cue to do."""
+
     def __init__(self, page: CuePage) -> None:
         self._page, self._studio, self._workspace = page, page.booth.studio, page.booth.workspace
 
@@ -73,12 +75,12 @@ class NewDeeds:
             self._pick("Who?", labels, then)
 
     def _clips(self) -> dict[int, str]:
-        return {key: own.clip.name for key, own in sorted(self._workspace.document.clips.items())}
+        return {key: act.clip.name for key, act in sorted(self._workspace.document.clips.items())}
 
     def _live_tracks(self, performer: int) -> dict[int, str]:
-        own = self._studio.tracks.mixer.tracks.get(performer, {})
+        tracks = self._studio.tracks.mixer.tracks.get(performer, {})
         return {
-            k: track.name for k, track in own.items() if track.source in ("puppet", "marionette")
+            k: track.name for k, track in tracks.items() if track.source in ("puppet", "marionette")
         }
 
     def _play(self, performer: int) -> None:
@@ -89,7 +91,7 @@ class NewDeeds:
             if clip:
                 how = {"once": "Once, and hold", "loop": "Over and over"}
                 self._pick(
-                    "How?", how, lambda own: add(deeds.Play((performer,), clip, own == "loop"))
+                    "How?", how, lambda way: add(deeds.Play((performer,), clip, way == "loop"))
                 )
             else:
                 add(deeds.Mix(performer, layers))
@@ -103,7 +105,7 @@ class NewDeeds:
             "roam": not part.spans,
             "sketch": not wording.has_sketch(performer, self._workspace),
         }
-        labels |= {n: own.capitalize() for n, own in wording.HANDED.items() if not lacks.get(n)}
+        labels |= {n: label.capitalize() for n, label in wording.HANDED.items() if not lacks.get(n)}
         labels["gait"] = "The gait, as an animal"
 
         def chosen(to: int | str) -> None:
@@ -135,22 +137,33 @@ class NewDeeds:
 
     def _value(self) -> None:
         stage = self._studio.stage
-        every = {own.address: own for own in (*p.SHOWING, *p.PUBLIC)}
-        every |= {own.address: own for key in stage.performers for own in shapes.of(stage, key)}
+        every = {parameter.address: parameter for parameter in (*p.SHOWING, *p.PUBLIC)}
+        every |= {
+            parameter.address: parameter
+            for key in stage.performers
+            for parameter in shapes.of(stage, key)
+        }
 
         def put(address: str, text: str) -> None:
-            own = every[address]
-            self._page.add(deeds.Values(((address, own.parse(text, own.label)),)))
+            parameter = every[address]
+            self._page.add(deeds.Values(((address, parameter.parse(text, parameter.label)),)))
 
         def chosen(address: str) -> None:
-            own, then = every[address], partial(put, address)
-            if own.range:
-                title = f"{own.label}, from {own.range[0]:g} to {own.range[1]:g} {own.unit}"
-                self._page.ask(title, f"{self._workspace.value(own):g}", then)
+            parameter, then = every[address], partial(put, address)
+            if parameter.range:
+                low, high = parameter.range[:2]
+                title = f"{parameter.label}, from {low:g} to {high:g} {parameter.unit}"
+                self._page.ask(title, f"{self._workspace.value(parameter):g}", then)
             else:
-                self._pick(own.label, {n: n.title() for n in own.choices or ("on", "off")}, then)
+                self._pick(
+                    parameter.label,
+                    {n: n.title() for n in parameter.choices or ("on", "off")},
+                    then,
+                )
 
-        labels = {n: f"{n.split('/')[1].title()}: {own.label}" for n, own in every.items()}
+        labels = {
+            n: f"{n.split('/')[1].title()}: {parameter.label}" for n, parameter in every.items()
+        }
         self._pick("Which parameter?", labels, chosen)
 
     def _sound(self) -> None:
@@ -158,10 +171,10 @@ class NewDeeds:
 
         def how(key: int, *more: Change) -> None:
             labels = dict(zip(deeds.SOUNDINGS, ("Play it once", "Loop it", "Stop it"), strict=True))
-            self._pick("How?", labels, lambda own: page.add(deeds.Sound(key, own), *more))
+            self._pick("How?", labels, lambda way: page.add(deeds.Sound(key, way), *more))
 
-        def read(own: sound.Sound) -> None:
-            how(key := workspace.project.new_id(), Change("audio", key, own))
+        def read(audio: sound.Sound) -> None:
+            how(key := workspace.project.new_id(), Change("audio", key, audio))
 
         def opened(path: Path | None) -> None:
             if path:
@@ -174,7 +187,7 @@ class NewDeeds:
                 folder = str(self._studio.filing.write_to)
                 page.inner = FileChooser(workspace, folder, sound.EXTENSIONS, opened)
 
-        known = {key: own.name for key, own in workspace.document.audio.items()}
+        known = {key: audio.name for key, audio in workspace.document.audio.items()}
         self._pick("Which sound?", {0: "A file…"} | known, chosen)
 
     def _send(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,8 @@ _PAGES = {
 
 
 class Pages:
+    """Draws the Show tab's controls: GO and its neighbours, the lock, and each page."""
+
     def __init__(self, booth: Booth) -> None:
         self._booth, self._workspace = booth, booth.workspace
         self.page, self._cues, self._chips = "cues", CueList(booth), 0
@@ -89,8 +92,8 @@ class Pages:
 
     def _numbers(self, form: Form, parameters: tuple[p.Parameter, ...]) -> None:
         for first in range(0, len(parameters), 2):
-            for own, parameter in zip(form.across(2), parameters[first:], strict=False):
-                own.number(parameter)
+            for half, parameter in zip(form.across(2), parameters[first:], strict=False):
+                half.number(parameter)
 
     def _options(self, form: Form, parameter: p.Parameter, hint: str, across: int) -> None:
         workspace = self._workspace
@@ -123,9 +126,9 @@ class Pages:
             dict(capture.scenery(self._workspace).marks),
         )
         marks = project.owned("performers") | {k: v.mark for k, v in project.owned("props").items()}
-        own = cast if key in studio.stage.performers else scenery
-        if own.pop(key, None) is None:
-            own[key] = marks[key]
+        group = cast if key in studio.stage.performers else scenery
+        if group.pop(key, None) is None:
+            group[key] = marks[key]
         roles = {k: v for k, v in runner.scene.roles.items() if k in studio.casting.lent}
         runner.scene = runner.scene._replace(cast=cast, scenery=scenery, roles=roles, lead=0)
         runner.running = True
@@ -134,16 +137,17 @@ class Pages:
     def _cast(self, form: Form) -> None:
         booth, props = self._booth, self._workspace.project.owned("props")
         names = {key: f"Performer {n}" for n, key in enumerate(booth.stage.performers, start=1)}
-        names |= {key: shortened(own.act.clip.name, 18) for key, own in sorted(props.items())}
+        names |= {key: shortened(prop.act.clip.name, 18) for key, prop in sorted(props.items())}
         on = {*booth.stage.performers, *self._workspace.document.props}
         on -= booth.runner.staging.offstage
         chips = [
             Choice(f"on:{key}", name, "On stage or off", partial(self._toggle, key), key in on)
             for key, name in names.items()
         ]
-        (across, down), pages = CHIPS, max(-(-len(chips) // (CHIPS[0] * CHIPS[1])), 1)
+        across, down = CHIPS
+        pages = max(math.ceil(len(chips) / (across * down)), 1)
         chips = chips[self._chips % pages * across * down :]
         for line in range(down):
-            for own, chip in zip(form.across(across), chips[line * across :], strict=False):
-                own.buttons(chip)
+            for cell, chip in zip(form.across(across), chips[line * across :], strict=False):
+                cell.buttons(chip)
         self._chips = form.ui.pager("cast", Row(*form.slot()[:2]), 280, self._chips % pages, pages)

@@ -204,7 +204,7 @@ class Runner:
 
     def _playable(self, cue: Cue) -> Cue:
         sound = (
-            own for own in cue.deeds if cue.armed and not wording.lacking(own, self._workspace)
+            deed for deed in cue.deeds if cue.armed and not wording.lacking(deed, self._workspace)
         )
         return cue._replace(deeds=tuple(sound))
 

@@ -42,6 +42,8 @@ _NEW_MASK = ((0.4, 0.4), (0.6, 0.4), (0.6, 0.6), (0.4, 0.6))
 
 
 class ScreensPage(Layered):
+    """A page for placing, aiming and aligning a venue's screens."""
+
     def __init__(self, booth: Booth) -> None:
         self._booth, self._workspace = booth, booth.workspace
         self._key, self._tool, self._aligning = 0, "place", Aligning()
@@ -70,13 +72,13 @@ class ScreensPage(Layered):
 
     def _add(self) -> None:
         booth, project = self._booth, self._workspace.project
-        name = files.unused("Screen", {own.name for own in booth.screens.values()})
+        name = files.unused("Screen", {screen.name for screen in booth.screens.values()})
         self._key, booth.projecting = project.new_id(), True
         project.command("add a screen", [Change("screens", self._key, Screen(booth.venue, name))])
 
     def _choose(self, key: int) -> None:
         def named(name: str) -> None:
-            others = {own.name for k, own in self._booth.screens.items() if k != key}
+            others = {screen.name for k, screen in self._booth.screens.items() if k != key}
             self._set("name", files.unused(name or "Screen", others))
 
         if key == self._key:
@@ -88,11 +90,11 @@ class ScreensPage(Layered):
 
     def _choose_venue(self) -> None:
         booth, project = self._booth, self._workspace.project
-        venues = {booth.venue, *(own.venue for own in project.document.screens.values())}
+        venues = {booth.venue, *(screen.venue for screen in project.document.screens.values())}
 
         def named(name: str) -> None:
             if name and name not in venues:
-                copies = (own._replace(venue=name) for own in booth.screens.values())
+                copies = (screen._replace(venue=name) for screen in booth.screens.values())
                 project.command(
                     "add a venue", [Change("screens", project.new_id(), c) for c in copies]
                 )
@@ -107,17 +109,17 @@ class ScreensPage(Layered):
         self.inner = Picker("Which venue?", labels, booth.venue, chosen)
 
     def _share_out(self) -> None:
-        own = self._booth.screens
-        shared = zip(own, screens.shared_out(list(own.values())), strict=True)
+        at_venue = self._booth.screens
+        shared = zip(at_venue, screens.shared_out(list(at_venue.values())), strict=True)
         self._workspace.project.command("share a picture", [Change("screens", *s) for s in shared])
 
     def draw(self, ui: Ui, scroll: float) -> None:
         if self.draw_inner(ui, scroll):
             return
-        booth, own, self._press = self._booth, self._booth.screens, ui.press
-        self._key = self._key if self._key in own else next(iter(own), 0)
+        booth, at_venue, self._press = self._booth, self._booth.screens, ui.press
+        self._key = self._key if self._key in at_venue else next(iter(at_venue), 0)
         form = Form(self._workspace, ui, [dialog.row(i).until(RIGHT_EDGE) for i in range(10)])
-        room = len(own) < screens.MOST_SCREENS
+        room = len(at_venue) < screens.MOST_SCREENS
         form.buttons(
             Choice("venue", shortened(f"{booth.venue}…", 16), "The venue", self._choose_venue),
             *(
@@ -128,11 +130,11 @@ class ScreensPage(Layered):
                     partial(self._choose, k),
                     k == self._key,
                 )
-                for k, s in own.items()
+                for k, s in at_venue.items()
             ),
             Choice("add-screen", "+ Screen", "Add an output", self._add, enabled=room),
         )
-        if own:
+        if at_venue:
             form.options("tool", _TOOLS, self._tool, partial(setattr, self, "_tool"), len(_TOOLS))
             {"place": self._place, "camera": self._camera}.get(self._tool, self._align)(form)
         pattern = screens.PATTERNS[
@@ -153,7 +155,7 @@ class ScreensPage(Layered):
                 partial(setattr, booth, "pattern", pattern),
                 booth.pattern != "off",
             ),
-            Choice("remove-screen", "Remove screen", "", self._remove, enabled=bool(own)),
+            Choice("remove-screen", "Remove screen", "", self._remove, enabled=bool(at_venue)),
             Choice("done", "Done", "", partial(setattr, self, "closed", True), on=True),
         )
         ui.say("Changes show on the screens at once, and are saved with this venue.")
@@ -163,12 +165,14 @@ class ScreensPage(Layered):
         return Choice(field, label, hint, partial(self._set, field, not on), on)
 
     def _box(self, form: Form, field: str, label: str) -> None:
-        for index, own in enumerate(form.across(4)):
+        for index, cell in enumerate(form.across(4)):
             box = list(getattr(self._screen, field))
             text = f"{label} {_EDGES[index]} {box[index]:.1%}"
-            if (new := own.slider(f"{field}:{index}", text, box[index], (0, 1, 0.005))) is not None:
+            if (
+                new := cell.slider(f"{field}:{index}", text, box[index], (0, 1, 0.005))
+            ) is not None:
                 box[index] = new
-                if box[2] - box[0] >= _LEAST <= box[3] - box[1]:
+                if box[2] - box[0] >= _LEAST and box[3] - box[1] >= _LEAST:
                     self._set(field, tuple(box))
 
     def _place(self, form: Form) -> None:
@@ -214,13 +218,17 @@ class ScreensPage(Layered):
     def _camera(self, form: Form) -> None:
         screen = self._screen
         form.options("camera", _CAMERAS, screen.camera, partial(self._set, "camera"), len(_CAMERAS))
-        slots = iter([own for _ in range(5) for own in form.across(2)])
+        slots = iter([half for _ in range(5) for half in form.across(2)])
         unused = {"cues": Shot._fields, "hand": Shot._fields[:-1], "measured": ("aim", "view")}
         labels = _MEASURED if screen.camera == "measured" else {}
-        for field, own, value in zip(Shot._fields, p.SHOT, screen.shot, strict=True):
-            if own.range and field not in unused.get(screen.camera, ()):
-                text = f"{labels.get(field, own.label)} {value:g} {own.unit}"
-                span = (*own.range[:2], 0.01) if labels and field != "around" else own.range
+        for field, parameter, value in zip(Shot._fields, p.SHOT, screen.shot, strict=True):
+            if parameter.range and field not in unused.get(screen.camera, ()):
+                text = f"{labels.get(field, parameter.label)} {value:g} {parameter.unit}"
+                span = (
+                    (*parameter.range[:2], 0.01)
+                    if labels and field != "around"
+                    else parameter.range
+                )
                 if (new := next(slots).slider(f"shot:{field}", text, value, span)) is not None:
                     self._set("shot", screen.shot._replace(**{field: new}))
         if not labels:

@@ -33,6 +33,8 @@ _WAITING = Role("")  # of those who are off stage
 
 
 class Staging:
+    """Puts a scene's cast and scenery on the stage, and keeps each role playing."""
+
     def __init__(self, studio: Studio) -> None:
         self._studio, self._workspace, self._stage = studio, studio.workspace, studio.stage
         self.roles: dict[int, Role] = {}
@@ -75,13 +77,17 @@ class Staging:
                 for key in sorted(live & tracks.keys())
                 if tracks[key].source == "marionette" and tracks[key].performer in marks
             }
-            if hung and (own := (hung, self._props(scene))) not in wanted:
-                wanted.append(own)
+            if hung and (setting := (hung, self._props(scene))) not in wanted:
+                wanted.append(setting)
         self._studio.tracks.marionettes.loft.expect(wanted)
 
     def _props(self, scene: Scene) -> dict[int, Prop]:
-        own, marks = self._workspace.project.owned("props"), scene.scenery
-        return own if marks is None else {k: Prop(own[k].act, marks[k]) for k in marks if k in own}
+        props, marks = self._workspace.project.owned("props"), scene.scenery
+        return (
+            props
+            if marks is None
+            else {k: Prop(props[k].act, marks[k]) for k in marks if k in props}
+        )
 
     def act(self, performer: int, clip: int) -> Act | None:
         """In the performer's costume, once that has been made."""
@@ -120,7 +126,7 @@ class Staging:
         self._cue_tracks(changed)
 
     def _rivals(self, roles: dict[int, Role], changed: set[int]) -> bool:
-        return any(own.source == "track" and key in changed for key, own in roles.items())
+        return any(role.source == "track" and key in changed for key, role in roles.items())
 
     def _place(self, scene: Scene, afresh: bool) -> set[int]:
         """Returns the performers who have been put on a new mark."""
@@ -170,17 +176,24 @@ class Staging:
     def _cue_tracks(self, changed: set[int]) -> None:
         """Arm the tracks that are live, and play those that are layers or understudies."""
         tracks, known = self._studio.tracks, self._workspace.document.tracks
-        own = {key: role for key, role in self.roles.items() if role.source == "track"}
+        track_roles = {key: role for key, role in self.roles.items() if role.source == "track"}
         lost = {key for key, watch in self.watches.items() if watch.lost}
-        live = {role.key for key, role in own.items() if key not in lost} & known.keys()
+        live = {role.key for key, role in track_roles.items() if key not in lost} & known.keys()
         live |= {self.overdub.track} if self.overdub else set()
         was_playing, ours = bool(tracks.cued), {*tracks.cued}
-        tracks.cued = {k for role in own.values() for k in (role.key, *role.layers) if k in known}
-        for key in [key for key in tracks.armed if key not in live and (own or key in ours)]:
+        tracks.cued = {
+            k for role in track_roles.values() for k in (role.key, *role.layers) if k in known
+        }
+        for key in [
+            key for key in tracks.armed if key not in live and (track_roles or key in ours)
+        ]:
             tracks.arm(key, False)
         for key in sorted(live):
             tracks.arm(key)
-        begins = any(own[key].layers and not own[key].key for key in changed & own.keys())
+        begins = any(
+            track_roles[key].layers and not track_roles[key].key
+            for key in changed & track_roles.keys()
+        )
         if tracks.cued and (begins or not was_playing):
             tracks.seek(0.0)
 
@@ -210,7 +223,7 @@ class Staging:
             role, number, missing = self.roles[key], self.number(key), hands
             if role.source == "body":
                 live = any(
-                    own.number == number and not own.lost for own in gear.bodies.all.values()
+                    body.number == number and not body.lost for body in gear.bodies.all.values()
                 )
                 missing = "" if live else "The tracked body"
             if not watch.changed(bool(missing), workspace.time):
@@ -218,8 +231,8 @@ class Staging:
             self._players.pop(key, None)
             self._easing.begin(key, workspace.time, UNDERSTUDY)
             if watch.lost:
-                own = self._studio.casting.parts[key].clip * (role.source == "body")
-                self._play(key, role.understudy or own, carrying_on=True)
+                usual_clip = self._studio.casting.parts[key].clip if role.source == "body" else 0
+                self._play(key, role.understudy or usual_clip, carrying_on=True)
                 workspace.tell(f"{missing} is lost. Performer {number}'s understudy is on.", True)
                 if self.overdub and self.overdub.performer == key:
                     self.end_overdub()
@@ -255,7 +268,7 @@ class Staging:
                 player.turn_back(seconds)
             stage.driven[key] = player
         if self._studio.tracks.wrapped:
-            for key in (key for key, own in self.roles.items() if own.source == "track"):
+            for key in (key for key, role in self.roles.items() if role.source == "track"):
                 self._easing.begin(key, time, REPEAT)
         self._easing.apply(time)
         stage.unseen |= self.offstage

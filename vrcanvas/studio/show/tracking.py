@@ -22,6 +22,8 @@ class Watch:
 
 
 class Puppeteer:
+    """Notices when the live performer's headset or one of their hands is not tracked."""
+
     def __init__(self) -> None:
         self._had_headset = False
         self._hands: set[str] = set()  # that have been seen since the role began
@@ -31,12 +33,13 @@ class Puppeteer:
 
     def missing(self, controls: Controls) -> str:
         """What of theirs is not tracked, if anything. A mouse is never missed."""
-        self._had_headset |= controls.in_vr
+        if controls.in_vr:
+            self._had_headset = True
         if self._had_headset and not (controls.in_vr and controls.head):
             return "The headset"
         hands = {side: controls.hand(side) for side in SIDES}
         self._hands |= {
-            side for side, own in hands.items() if own.tracked and (controls.in_vr or own.in_air)
+            side for side, hand in hands.items() if hand.tracked and (controls.in_vr or hand.in_air)
         }
         if controls.in_vr and not self._hands:
             return "Each controller"

@@ -31,6 +31,8 @@ _BOX = np.array([(x, y, z) for z in (0, 0.5) for x, y in _CORNERS])
 
 
 class Volume:
+    """The part of the stage that a volumetric display shows, and taps on its dome."""
+
     def __init__(self, studio: Studio) -> None:
         self._studio, self._workspace = studio, studio.workspace
         self._points: object = ()
@@ -73,16 +75,15 @@ class Volume:
         wires += [w._replace(frame=studio.floor.relative(w.frame)) for w in self._guide.wires]
         lines = [Line(place._replace(position=(*place.position[:2], 0.0)), RING, voxels.FLOOR)]
         lines += [
-            Line(own.frame, np.array(own.points), _TINTS[own.tint])
-            for own in wires
-            if own.joined and own.tint in _TINTS
+            Line(wire.frame, np.array(wire.points), _TINTS[wire.tint])
+            for wire in wires
+            if wire.joined and wire.tint in _TINTS
         ]
         if self._dome and self._guide.guided:
             chosen = self._guide.pulling.chosen
-            lines += [
-                Line(place, own, voxels.WHITE if i == chosen else (voxels.BLUE, voxels.RED)[i % 2])
-                for i, own in enumerate(_BUTTONS)
-            ]
+            for limb, outline in enumerate(_BUTTONS):
+                tint = voxels.RED if limb % 2 else voxels.BLUE
+                lines.append(Line(place, outline, voxels.WHITE if limb == chosen else tint))
         return Sight(place, figures, lines)
 
     def listen(self) -> None:

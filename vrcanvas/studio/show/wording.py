@@ -36,7 +36,9 @@ def _named(deed: Deed) -> dict[str, Iterable[int]]:
 def edition(workspace: Workspace) -> object:
     """It changes whenever any cue's words may."""
     tables = ("cues", "clips", "tracks", "curves", "audio", "marks")
-    return [workspace.project.revisions[own] for own in tables], len(workspace.document.performers)
+    return [workspace.project.revisions[table] for table in tables], len(
+        workspace.document.performers
+    )
 
 
 def performers_of(deed: Deed) -> tuple[int, ...]:
@@ -46,28 +48,39 @@ def performers_of(deed: Deed) -> tuple[int, ...]:
 
 
 def has_sketch(performer: int, workspace: Workspace) -> bool:
-    return any(own.performer == performer for own in workspace.document.marks.values())
+    return any(mark.performer == performer for mark in workspace.document.marks.values())
 
 
 def lacking(deed: Deed, workspace: Workspace) -> str:
     document = workspace.document
-    if (own := performers_of(deed)) and not any(key in document.performers for key in own):
+    if (performers := performers_of(deed)) and not any(
+        key in document.performers for key in performers
+    ):
         return "a performer"
     for table, keys in _named(deed).items():
         if any(key not in getattr(document, table) for key in keys):
-            return "a sound" if table == "audio" else f"a {table[:-1]} of {_who(own, workspace)}"
-    if isinstance(deed, deeds.Hand) and deed.to == "sketch" and not has_sketch(own[0], workspace):
-        return f"the sketch of {_who(own, workspace)}"
+            return (
+                "a sound"
+                if table == "audio"
+                else f"a {table[:-1]} of {_who(performers, workspace)}"
+            )
+    if (
+        isinstance(deed, deeds.Hand)
+        and deed.to == "sketch"
+        and not has_sketch(performers[0], workspace)
+    ):
+        return f"the sketch of {_who(performers, workspace)}"
     return ""
 
 
 def _who(performers: Iterable[int], workspace: Workspace) -> str:
     keys = sorted(workspace.document.performers)
     numbers, runs = sorted(keys.index(key) + 1 for key in performers if key in keys), []
-    for _, run in itertools.groupby(enumerate(numbers), lambda own: own[1] - own[0]):
-        own = [str(number) for _, number in run]
-        runs += [f"{own[0]}–{own[-1]}"] if len(own) > 2 else own
-    return f"performer{'s' * (len(numbers) > 1)} {', '.join(runs)}" if numbers else "nobody"
+    for _, run in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        labels = [str(number) for _, number in run]
+        runs += [f"{labels[0]}–{labels[-1]}"] if len(labels) > 2 else labels
+    noun = "performers" if len(numbers) > 1 else "performer"
+    return f"{noun} {', '.join(runs)}" if numbers else "nobody"
 
 
 def of_deed(deed: Deed, workspace: Workspace) -> str:
@@ -107,8 +120,12 @@ def of_deed(deed: Deed, workspace: Workspace) -> str:
 
 
 def timing(cue: Cue) -> str:
-    parts = ["disarmed"] * (not cue.armed)
-    parts += [f"wait {cue.wait:g} s"] * bool(cue.wait) + [f"fade {cue.fade:g} s"] * bool(cue.fade)
+    parts = [] if cue.armed else ["disarmed"]
+    if cue.wait:
+        parts.append(f"wait {cue.wait:g} s")
+    if cue.fade:
+        parts.append(f"fade {cue.fade:g} s")
     if cue.follow:
-        parts.append(f"next at {cue.follow}" + f" + {cue.after:g} s" * bool(cue.after))
+        delay = f" + {cue.after:g} s" if cue.after else ""
+        parts.append(f"next at {cue.follow}{delay}")
     return " · ".join(parts)

@@ -20,6 +20,8 @@ _LOST = "That was not understood. Draw an arrow, a ring or a scribble."
 
 
 class Drafting:
+    """Gathers pen strokes into drawings, and turns those it understands into edits."""
+
     def __init__(self, workspace: Workspace, scores: Scores) -> None:
         self._workspace, self._scores = workspace, scores
         self.strokes: list[Array] = []  # of the drawing that may still be added to
@@ -99,7 +101,7 @@ class Drafting:
         if self.ringed or (self.strokes and not self.understood):
             return None
         key = meaning.ticked(
-            stroke, sight, {k: own for k, own in marks.items() if own.kind == "group"}
+            stroke, sight, {k: mark for k, mark in marks.items() if mark.kind == "group"}
         )
         gap = sight.gaps(bones, stroke[:1]).min(initial=np.inf) / bones.pose.skeleton.size
         fresh = key == self.chosen and self._workspace.time < self._until
@@ -156,9 +158,9 @@ class Drafting:
             mark = meaning.path(performer, drawn)
             if planes.extent(mark.points) < SHORTEST_PATH:
                 return "That path goes nowhere. Draw it across the map."
-            for key, own in marks.items():
-                if own.kind == "path":
-                    old[key], mark = None, replace(mark, walk=own.walk)
+            for key, other in marks.items():
+                if other.kind == "path":
+                    old[key], mark = None, replace(mark, walk=other.walk)
         elif kind == "enclosure":
             mark = Mark(performer, "group", meaning.oval(drawn), drawn.plane.normal)
             if meaning.encloses_character(drawn, bones):
@@ -175,11 +177,11 @@ class Drafting:
             if turning.is_slight(mark := arrow, bones, bone):
                 name = bones.label(arrow.joint)
                 return f"{name}: that arrow runs along it, so it turns nothing. Draw it across."
-            grouped = {key for own in marks.values() for key in own.members}
+            grouped = {key for other in marks.values() for key in other.members}
             old |= {
                 key: None
-                for key, own in marks.items()
-                if key not in grouped and meaning.redraws(mark, own)
+                for key, other in marks.items()
+                if key not in grouped and meaning.redraws(mark, other)
             }
         self.chosen = self._workspace.project.new_id()
         self.edit(
@@ -192,9 +194,9 @@ class Drafting:
     def group(self, group: Mark, step: object = None) -> None:
         """Its arrows leave any group that they were in."""
         changes: dict[int, Mark | None] = {}
-        for key, own in self._workspace.document.marks.items():
-            if (left := tuple(k for k in own.members if k not in group.members)) != own.members:
-                changes[key] = replace(own, members=left) if left else None
+        for key, mark in self._workspace.document.marks.items():
+            if (left := tuple(k for k in mark.members if k not in group.members)) != mark.members:
+                changes[key] = replace(mark, members=left) if left else None
         self.chosen = self._workspace.project.new_id()
         self.edit("group arrows", {**changes, self.chosen: group}, step)
 

@@ -18,6 +18,8 @@ LONGEST = 600.0  # seconds
 
 
 class Still(NamedTuple):
+    """A character standing at ease, with its bones and size, for sketching on."""
+
     act: Act
     bones: Bones
     size: float  # with its flesh

@@ -16,6 +16,8 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class Scores:
+    """Keeps each performer's still copy and sketched motion up to date with the project."""
+
     def __init__(self, workspace: Workspace, stage: Stage) -> None:
         self._workspace, self._stage = workspace, stage
         self._stills, self._strides = Derived(workspace, jobs.still), Derived(workspace, stride_of)
@@ -44,12 +46,12 @@ class Scores:
             self._workspace.project.revisions,
         )
         acts = {key: stage.driven.get(key, stage.performers[key]).act for key in performers}
-        self._bodies = {own.body: self._bodies.get(own.body, own) for own in acts.values()}
+        self._bodies = {act.body: self._bodies.get(act.body, act) for act in acts.values()}
         for body, act in self._bodies.items():
             self._stills.want(body, act)
         self._stills.keep(self._bodies)
         self.stills = {
-            key: own for key, act in acts.items() if (own := self._stills.latest(act.body))
+            key: still for key, act in acts.items() if (still := self._stills.latest(act.body))
         }
         values = tuple(map(workspace.value, SKETCHING))
         edits = (revisions["marks"], revisions["slots"], revisions["clips"], self._strides.revision)
@@ -71,27 +73,29 @@ class Scores:
             performer: {
                 k: m
                 for k, m in self.marks(performer).items()
-                if not m.joint or m.joint in own.act.clip.skeleton.names
+                if not m.joint or m.joint in still.act.clip.skeleton.names
             }
-            for performer, own in self.stills.items()
+            for performer, still in self.stills.items()
         }
         self.numbers = timing.numbers(
-            {k: mark for own in marks.values() for k, mark in own.items()}
+            {k: mark for by_key in marks.values() for k, mark in by_key.items()}
         )
         self.spans, walking = timing.spans(self.numbers.values(), document.slots, slot), set()
         for performer, (act, bones, _) in self.stills.items():
-            own = marks[performer]
-            for mark in own.values():
+            by_key = marks[performer]
+            for mark in by_key.values():
                 if mark.walk in document.clips and not obstacle(
                     act.clip, document.clips[mark.walk].clip
                 ):
                     walking.add(performer)
                     self._strides.want(performer, document.clips[mark.walk].clip, act.clip)
-            timed = [(mark, self.spans.get(self.numbers.get(key, 0))) for key, mark in own.items()]
+            timed = [
+                (mark, self.spans.get(self.numbers.get(key, 0))) for key, mark in by_key.items()
+            ]
             stride = self._strides.current(performer) if performer in walking else None
             self.all[performer] = Score(bones, timed, tempo, stride)
             if performer == self._stage.active:
                 self.glyphs = {
-                    key: made for key, mark in own.items() if (made := glyph(mark, bones))
+                    key: made for key, mark in by_key.items() if (made := glyph(mark, bones))
                 }
         self._strides.keep(walking)

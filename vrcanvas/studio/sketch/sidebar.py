@@ -38,13 +38,15 @@ def _choose_bone(sketch: Sketch, key: int, mark: Mark) -> None:
 def _choose_walk(sketch: Sketch, key: int, mark: Mark) -> None:
     still, clips = sketch.still, sorted(sketch.workspace.document.clips.items())
     assert still
-    keys = {act.clip.name: own for own, act in clips if not obstacle(still.act.clip, act.clip)}
+    keys = {
+        act.clip.name: clip_key for clip_key, act in clips if not obstacle(still.act.clip, act.clip)
+    }
     labels = {"": "None: only the arrows"} | {name: name for name in keys}
 
     def choose(name: str) -> None:
         sketch.drafting.edit("choose a walk", {key: replace(mark, walk=keys.get(name))})
 
-    chosen = next((name for name, own in keys.items() if own == mark.walk), "")
+    chosen = next((name for name, clip_key in keys.items() if clip_key == mark.walk), "")
     sketch.easel.show(Picker("Which walk?", labels, chosen, choose))
 
 
@@ -52,7 +54,7 @@ def draw(sketch: Sketch, form: Form) -> str:
     drafting, stage, key = sketch.drafting, sketch.stage, sketch.drafting.chosen or 0
     marks = sketch.scores.marks(stage.active)
     mark = marks.get(key) if key in sketch.scores.glyphs else None
-    path = next(((k, own) for k, own in marks.items() if own.kind == "path"), None)
+    path = next(((k, other) for k, other in marks.items() if other.kind == "path"), None)
 
     def flip() -> None:
         assert mark

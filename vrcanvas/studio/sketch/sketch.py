@@ -43,6 +43,8 @@ NOTCH = math.radians(15)
 
 
 class Sketch(Instrument):
+    """The instrument that animates a character from arrows drawn on a still copy of it."""
+
     name = "sketch"
 
     def __init__(self, easel: Easel, filing: Filing) -> None:
@@ -119,14 +121,16 @@ class Sketch(Instrument):
         self.time = 0.0
 
     def drive(self, seconds: float) -> None:
-        workspace, stage, own = self.workspace, self.stage, self.performers
+        workspace, stage, sketched = self.workspace, self.stage, self.performers
         over = [
-            key for key in workspace.document.overlays if key in stage.performers and key not in own
+            key
+            for key in workspace.document.overlays
+            if key in stage.performers and key not in sketched
         ]
-        if not (own or over or self.scores.stills or self.expected):
+        if not (sketched or over or self.scores.stills or self.expected):
             return
-        later = [k for k in self.expected if k in stage.performers and k not in own + over]
-        self.scores.sync(own + over + later)
+        later = [k for k in self.expected if k in stage.performers and k not in sketched + over]
+        self.scores.sync(sketched + over + later)
         if (edits := workspace.project.revisions["marks"]) != self._edits:
             self._edits, self.time = edits, 0.0  # so that a new arrow shows at once
             if span := self.scores.spans.get(self.scores.numbers.get(self.drafting.chosen or 0, 0)):
@@ -158,7 +162,7 @@ class Sketch(Instrument):
         free, size = scene.free and not pointer.on_panel, still.size
         drafting.wait(self.drawing)
         if pointer.pressed and free:  # nothing moves under the pen
-            self.stand.mapped = float(bool(drafting.ringed))
+            self.stand.mapped = 1.0 if drafting.ringed else 0.0
         self.stand.place(scene, mark.heading, size, workspace.in_vr, bool(drafting.ringed))
         self.sight = sight = self.stand.sight(scene.head, workspace.in_vr)
         at_mark = scene.floor.carrying(space.standing(*mark))
@@ -190,7 +194,7 @@ class Sketch(Instrument):
 
     def _see_glyphs(self, at_mark: Placement) -> None:
         marks, into = self.workspace.document.marks, self.stand.frame.relative(at_mark)
-        self.lines = {key: own.line for key, own in self.scores.glyphs.items() if key in marks}
+        self.lines = {key: glyph.line for key, glyph in self.scores.glyphs.items() if key in marks}
         for key, line in self.lines.items():
             if marks[key].kind == "path" and not self.stand.mapped:  # it lies on the stage
                 axes = [
@@ -230,10 +234,11 @@ class Sketch(Instrument):
                     Sight(np.array([0, 0, 1e4]), np.array([0, 0, -1.0]), True),
                 )
             drafting.add(stroke, performer, still.bones, sight, self.lines)
-            self.stage.playing |= drafting.understood
+            if drafting.understood:
+                self.stage.playing = True
         elif drafting.ringed and not drafting.strokes:
             members = tuple(
-                k for k, own in self.scores.marks(performer).items() if own.kind != "group"
+                k for k, mark in self.scores.marks(performer).items() if mark.kind != "group"
             )
             ring, drafting.ringed = drafting.ringed, None
             if members:

@@ -18,6 +18,8 @@ TILT, SHRINKING = math.radians(62), 0.3  # of the map towards a desk's camera; s
 
 
 class Stand:
+    """Places the still copy in the room, and shrinks it onto a map for drawing a path."""
+
     def __init__(self) -> None:
         self.frame = Placement()  # from the still character's own coordinates to the room
         self.yaw = 0.0
@@ -41,14 +43,14 @@ class Stand:
             )
             middle = space.add(base, (0.05, 0.0, 0.7))
         turn = space.multiply(facing, space.about(space.UP, heading + self.yaw))
-        turn = space.multiply(space.about(space.RIGHT, TILT * share * (not in_vr)), turn)
+        turn = space.multiply(space.about(space.RIGHT, 0.0 if in_vr else TILT * share), turn)
         model, map_scale = height / max(size, 1e-3), MAP_RADIUS[in_vr] / RANGE
         position = space.add(base, space.subtract(middle, base), share)
         self.frame = Placement(position, turn, model * (map_scale / model) ** share)
 
     def sight(self, head: Placement, in_vr: bool) -> Sight:
-        own = self.frame.relative(head)
-        return Sight(np.array(own.position), np.array(own.forward), not in_vr)
+        eye = self.frame.relative(head)
+        return Sight(np.array(eye.position), np.array(eye.forward), not in_vr)
 
 
 def _grid() -> Array:

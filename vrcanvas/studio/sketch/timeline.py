@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 from vrcanvas.instruments.sketch.marks import Slot, Span
@@ -22,6 +23,8 @@ _GUIDE = (
 
 
 class Timeline:
+    """Draws the sketch's time slots as lanes that can be dragged, above a list of its marks."""
+
     def __init__(self, sketch: Sketch) -> None:
         self._sketch, self._workspace = sketch, sketch.workspace
         self._page, self._seconds = 0, 10.0
@@ -32,7 +35,7 @@ class Timeline:
         if not ui.held:  # the scale holds still under a drag
             self._seconds = max(1.3 * (length_of(scores.all) or 0.0), 8.0)
         listed, per_page = list(scores.glyphs.items()), COLUMNS * LINES
-        pages = max(-(-len(scores.spans) // LANES), -(-len(listed) // per_page), 1)
+        pages = max(math.ceil(len(scores.spans) / LANES), math.ceil(len(listed) / per_page), 1)
         self._page = ui.pager("sketches", tools, 200, min(self._page, pages - 1), pages)
         if ui.button(
             "clear-sketch",
@@ -76,8 +79,8 @@ class Timeline:
         rect, marks = row.take(width - MUTE - GAP), self._workspace.document.marks
         names = [
             scores.glyphs[k].subject if k in scores.glyphs else marks[k].joint or "path"
-            for k, own in scores.numbers.items()
-            if own == number and k in marks and marks[k].kind != "group"
+            for k, slot_number in scores.numbers.items()
+            if slot_number == number and k in marks and marks[k].kind != "group"
         ]
         ends = (span.start / self._seconds, min(span.end / self._seconds, 1.0))
         text = f"{span.seconds:.1f} s: {', '.join(names)}"

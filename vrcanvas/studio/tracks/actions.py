@@ -27,7 +27,7 @@ _STAGE_HINT = "Record whatever else moves the performer: the canvas, a clip, a V
 
 
 def _add_clip(studio: Studio) -> None:
-    clips = {own.clip.name: own for _, own in sorted(studio.workspace.document.clips.items())}
+    clips = {act.clip.name: act for _, act in sorted(studio.workspace.document.clips.items())}
     labels = dict(zip(clips, clips, strict=True))
     studio.show(
         Picker("Which clip?", labels, "", lambda name: studio.tracks.mixer.add_clip(clips[name]))
@@ -36,7 +36,7 @@ def _add_clip(studio: Studio) -> None:
 
 def _add_toy(studio: Studio, act: Act) -> None:
     clips = studio.workspace.document.clips
-    known = next((key for key, own in clips.items() if own.body is act.body), None)
+    known = next((key for key, other in clips.items() if other.body is act.body), None)
     studio.room_tools.placing.add(
         known or studio.palette.add(act, "add a marionette"), roaming=False
     )
@@ -46,24 +46,27 @@ def _add_toy(studio: Studio, act: Act) -> None:
 
 
 def _jerk(way: float, studio: Studio) -> None:
-    own = studio.tracks.marionettes
-    if own.played and (
-        name := next((t.string for t in own.handling.hovers.values()), None) or own.handling.chosen
+    marionettes = studio.tracks.marionettes
+    if marionettes.played and (
+        name := next((t.string for t in marionettes.handling.hovers.values()), None)
+        or marionettes.handling.chosen
     ):
-        own.edits(own.played).jerk(name, way)
+        marionettes.edits(marionettes.played).jerk(name, way)
 
 
 def _add_track(studio: Studio) -> None:
     tracks = studio.tracks
 
     def listed(found: dict[str, list[Any]]) -> None:
-        wirings = {f"puppet:{own['name']}": links.from_table(own) for own in found["mappings"]}
-        labels = {name: own.name for name, own in wirings.items()}
+        wirings = {
+            f"puppet:{table['name']}": links.from_table(table) for table in found["mappings"]
+        }
+        labels = {name: wiring.name for name, wiring in wirings.items()}
         labels |= {"marionette": "Marionette"} | {
             f"toy:{name}": f"New {name} marionette" for name in TOYS
         }
         labels |= {"clip": "A clip from the palette…", "stage": "Whatever is on stage"}
-        hints = {name: own.about for name, own in wirings.items()} | {"stage": _STAGE_HINT}
+        hints = {name: wiring.about for name, wiring in wirings.items()} | {"stage": _STAGE_HINT}
         hints["marionette"] = "Hang this performer on strings, as a physical puppet"
 
         def picked(name: str) -> None:
@@ -94,7 +97,7 @@ def _flatten(then: Callable[[Studio, Act], object], studio: Studio) -> None:
 def _keep(studio: Studio, act: Act) -> None:
     """Named after its tracks."""
     mixer = studio.tracks.mixer
-    names = [own.name for key, own in mixer.shown.items() if key in mixer.heard]
+    names = [track.name for key, track in mixer.shown.items() if key in mixer.heard]
     name = f"{' + '.join(names)} mix" if 0 < len(names) < 4 else "mix"
     studio.palette.add(replace(act, clip=replace(act.clip, name=name)), "flatten a mix")
 
@@ -164,7 +167,9 @@ def _instead(name: str, do: Callable[[Studio], object], **changes: Any) -> dict[
     return {name: actions.ACTIONS[name]._replace(do=do, **changes)}
 
 
-ACTIONS = {name: own for name, own in actions.ACTIONS.items() if name not in (*TOOLS, "window")} | {
+ACTIONS = {
+    name: action for name, action in actions.ACTIONS.items() if name not in (*TOOLS, "window")
+} | {
     **_instead("play", lambda s: s.tracks.toggle_playing()),
     **_instead(
         "record",

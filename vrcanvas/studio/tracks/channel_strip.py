@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 def _choose_take(studio: Studio, key: int) -> None:
     mixer, reels = studio.tracks.mixer, studio.workspace.document.reels
     labels = {
-        str(own): f"Take {number} · {reels[own].span[1] - reels[own].span[0]:.1f} s"
-        for number, own in enumerate(mixer.takes[key], start=1)
+        str(take): f"Take {number} · {reels[take].span[1] - reels[take].span[0]:.1f} s"
+        for number, take in enumerate(mixer.takes[key], start=1)
     }
 
     def chosen(take: str) -> None:
@@ -32,7 +32,9 @@ def _choose_take(studio: Studio, key: int) -> None:
 
 def _choose_part(studio: Studio, key: int) -> None:
     mixer, track = studio.tracks.mixer, studio.tracks.mixer.shown[key]
-    parts = {own: own.capitalize() for own in studio.workspace.document.rigs[track.performer].parts}
+    parts = {
+        part: part.capitalize() for part in studio.workspace.document.rigs[track.performer].parts
+    }
 
     def chosen(part: str) -> None:
         mixer.edit(key, "limit a track", part=part)
@@ -56,7 +58,9 @@ def draw_levels(studio: Studio, ui: Ui, row: Row, key: int) -> None:
         "offset", row.take(118), f"{track.offset:+.2f} s", "Its offset; press to clear it"
     ):
         edit("shift a track", offset=0.0)
-    if frames := ui.button("later", row.take(), "+", "One frame later", repeats=True) - earlier:
+    later = ui.button("later", row.take(), "+", "One frame later", repeats=True)
+    if later != earlier:
+        frames = 1 if later else -1
         edit("shift a track", ui.press, offset=(round(track.offset * FPS) + frames) / FPS)
     hint = "Add its movement to the tracks before it, instead of replacing theirs"
     if ui.button("additive", row.until(RIGHT_EDGE), "Additive", hint, on=track.additive):

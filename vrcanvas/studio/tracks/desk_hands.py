@@ -37,6 +37,8 @@ class Drag:
 
 
 class DeskHands:
+    """Stands in for two tracked hands, using a mouse and a gamepad."""
+
     def __init__(self) -> None:
         self._spins, self._places = dict.fromkeys(SIDES, NOTHING), dict.fromkeys(SIDES, NOTHING)
         self._drag = Drag()
@@ -50,7 +52,8 @@ class DeskHands:
     ) -> None:
         """If the mapping `carries` a point, sideways moves the hand instead of tilting it."""
         dx, dy = self._drag.follow(mouse, camera, True)
-        depth = NOTCH * notches * (self._drag.at is not None or not mouse.on_panel)
+        has_wheel = self._drag.at is not None or not mouse.on_panel
+        depth = NOTCH * notches if has_wheel else 0.0
         for side, sign, outward in zip(SIDES, SIGNS[plays], (-1, 1), strict=True):
             # When both do the same they do it as mirror images.
             across = sign * outward if plays == "same" else sign

@@ -28,6 +28,8 @@ def _values(hand: Hand) -> dict[str, float]:
 
 
 class PuppetHands:
+    """Turns whichever input devices there are into the hands and head that play a puppet."""
+
     def __init__(self, workspace: Workspace, gear: Gear) -> None:
         self._workspace, self._gear = workspace, gear
         self.desk, self._clutches = DeskHands(), {name: Clutch() for name in GRIPS}
@@ -72,7 +74,9 @@ class PuppetHands:
             self.desk.drag(pointers["right"], camera, notches, plays, carries)
         pad, latched = gear.readings, workspace.value(parameters.LATCH)
         steer = pad.get("gamepad/left", 0.0) - pad.get("gamepad/right", 0.0)
-        steer += self._nudged[0] * (workspace.time < self._nudged[1])
+        direction, until = self._nudged
+        if workspace.time < until:
+            steer += direction
         for side, pointer in pointers.items():
             hand, clutch = pointer.hand, self._clutches[side]
             if self._in_air[side] != (in_air := in_vr or hand.in_air):
@@ -83,7 +87,7 @@ class PuppetHands:
                 place = hand.grip if hand.tracked and not hand.lost else None
                 holds = latched or pointer.gripping
                 held[side] = clutch.update(
-                    place, _values(hand), holds, self._heading * in_vr, seconds
+                    place, _values(hand), holds, self._heading if in_vr else 0.0, seconds
                 )
                 steer -= past_the_middle(hand.stick[0])
             else:

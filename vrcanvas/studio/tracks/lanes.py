@@ -17,6 +17,7 @@ from vrcanvas.studio.workspace import Workspace
 BARS = 234
 RULER = Rect(MARGIN + 334, MARGIN + 2 * PITCH + 4, RIGHT_EDGE - MARGIN - 334, BUTTON)
 SLACK = 14.0  # millimetres that a press on a lane may wander before it is a drag
+TENTHS_BELOW = 8  # seconds: a ruler that spans less shows tenths
 MOST_BEATS = 40  # lines; beyond that they mark bars, and then fours of bars
 
 
@@ -32,10 +33,13 @@ def _waveform(sound: Sound | None, start: float, length: float) -> tuple[float, 
 
 def clock(seconds: float, places: int = 0) -> str:
     minutes, rest = divmod(round(seconds, places), 60)
-    return f"{minutes:.0f}:{rest:0{2 + places + bool(places)}.{places}f}"
+    width = len("00.") + places if places else len("00")
+    return f"{minutes:.0f}:{rest:0{width}.{places}f}"
 
 
 class Lanes:
+    """Draws the time ruler and a lane for each track, and handles drags on them."""
+
     def __init__(self, workspace: Workspace, tracks: Tracks) -> None:
         self._workspace, self._tracks = workspace, tracks
         self._window = (0.0, 1.0)
@@ -81,7 +85,7 @@ class Lanes:
 
     def _ruler(self, ui: Ui, rect: Rect) -> None:
         tracks, (start, length) = self._tracks, self._window
-        sound, places = tracks.mixer.sound, int(length < 8)
+        sound, places = tracks.mixer.sound, 1 if length < TENTHS_BELOW else 0
         text = clock(start, places) + (f"  {sound.name}" if sound else "")
         widget = Widget(
             "wave",
@@ -137,7 +141,8 @@ class Lanes:
             if reel
             else "No take yet"
         )
-        text += " · a hand was lost" * bool(reel and reel.losses)
+        if reel and reel.losses:
+            text += " · a hand was lost"
         shares = tuple(self._share(time + track.offset) for time in times)
         lane = Widget(
             "lane",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -42,7 +43,7 @@ NUMBERS = {  # each one's label, and the kinds that have no use for it
     "high": ("Highest {:g}", ("hold",)),
     "side": ("Sideways ±{:g}", ("bend", "shape", "hold")),
 }
-OF_A_HAND = {own: own for own in links.OF_A_HAND} | {
+OF_A_HAND = {part: part for part in links.OF_A_HAND} | {
     "z": "height",
     "y": "depth",
     "x": "sideways",
@@ -64,6 +65,8 @@ def _control(link: Link) -> str:
 
 
 class LinksPage(Layered):
+    """A page for editing which control plays which part of a track's puppet."""
+
     def __init__(self, studio: Studio, track: int) -> None:
         self._studio, self._workspace, self._track = studio, studio.workspace, track
         self._doll = self._workspace.document.rigs[
@@ -88,13 +91,13 @@ class LinksPage(Layered):
         self._studio.tracks.mixer.edit(self._track, "change a mapping", group, wiring=wiring)
 
     def _change(self, group: object = None, **fields: Any) -> None:
-        own = list(self._wiring.links)
-        link = own[self._chosen]._replace(**fields)
+        edited = list(self._wiring.links)
+        link = edited[self._chosen]._replace(**fields)
         if link.low > link.high:  # the limit that is dragged pushes the other along
             both = fields.get("low", link.high)
             link = link._replace(low=both, high=both)
-        own[self._chosen] = link
-        self._rewire(group, links=tuple(own))
+        edited[self._chosen] = link
+        self._rewire(group, links=tuple(edited))
 
     def _pick(
         self, title: str, labels: Mapping[str, str], chosen: str, then: Callable[[str], object]
@@ -114,7 +117,7 @@ class LinksPage(Layered):
             "Changes show at once if the track is armed. Takes stay as they were performed."
         )
         self._chosen = max(min(self._chosen, len(wiring.links) - 1), 0)
-        pages = max(-(-len(wiring.links) // LINES), 1)
+        pages = max(math.ceil(len(wiring.links) / LINES), 1)
         self._page = ui.pager("links", top, LIST, min(self._page, pages - 1), pages)
         ui.show("title", top.until(RIGHT_EDGE), f"Mapping: {wiring.name}")
         for index, link in list(enumerate(wiring.links))[self._page * LINES :][:LINES]:
@@ -179,7 +182,7 @@ class LinksPage(Layered):
                     "What plays it?",
                     controls,
                     next(iter(link.control), ""),
-                    lambda own: self._change(control=(own,)),
+                    lambda name: self._change(control=(name,)),
                 ),
                 enabled=kind != "loose",
             ),
@@ -234,7 +237,9 @@ class LinksPage(Layered):
         unit = "°" if turning or link.target == ("aim",) else "%"
         for name in numbers:
             value = getattr(link, name)
-            text = NUMBERS[name][0].format(value) + unit * (RANGES[name][1] > 100)
+            text = NUMBERS[name][0].format(value)
+            if RANGES[name][1] > 100:  # only angles and percentages run so high
+                text += unit
             if (new := sliders.slider(name, text, value, RANGES[name])) is not None:
                 self._change(ui.press, **{name: new})
 
@@ -248,7 +253,7 @@ class LinksPage(Layered):
                 "Which part?",
                 labels,
                 self._target(link) or "",
-                lambda own: self._change(target=(own,)),
+                lambda name: self._change(target=(name,)),
             )
         else:
             self._workspace.tell("This character has nothing that such a link can play.")
@@ -256,7 +261,7 @@ class LinksPage(Layered):
     def _add(self) -> None:
         def added(kind: str) -> None:
             control = () if kind == "loose" else (GRIPS[1] if kind in POSED else "right/trigger",)
-            link = Link(kind, (), control, spring=0.8 * (kind == "loose"))
+            link = Link(kind, (), control, spring=0.8 if kind == "loose" else 0.0)
             self._chosen = len(self._wiring.links)
             self._page = self._chosen // LINES
             self._rewire(links=(*self._wiring.links, link))
@@ -266,7 +271,7 @@ class LinksPage(Layered):
 
     def _remove(self) -> None:
         self._rewire(
-            links=tuple(own for i, own in enumerate(self._wiring.links) if i != self._chosen)
+            links=tuple(link for i, link in enumerate(self._wiring.links) if i != self._chosen)
         )
 
     def _save(self) -> None:

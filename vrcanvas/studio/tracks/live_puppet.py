@@ -20,6 +20,8 @@ OPTIONAL = ("jaw", "eyes", "tail", "loose parts", "neck", "head")  # parts that 
 
 
 class LivePuppet:
+    """An armed puppet track, which turns the hands into a pose, props and camera each frame."""
+
     def __init__(self, rig: Rig, track: Track) -> None:
         assert track.wiring
         self.rig, self.puppeteer = rig, Puppeteer(rig.doll, track.wiring)
@@ -46,15 +48,16 @@ class LivePuppet:
 
     def problem(self) -> str | None:
         """What the user should know about how its mapping fits this character."""
-        own, anatomy = self.puppeteer, self.rig.act.clip.skeleton.anatomy
-        if not own.channels:
-            return f"This body has none of the parts of {own.wiring.name}; see Mapping."
-        if own.walks and anatomy and anatomy.on_all_fours:
+        puppeteer, anatomy = self.puppeteer, self.rig.act.clip.skeleton.anatomy
+        if not puppeteer.channels:
+            return f"This body has none of the parts of {puppeteer.wiring.name}; see Mapping."
+        if puppeteer.walks and anatomy and anatomy.on_all_fours:
             return (
-                f"{own.wiring.name} is made for two legs: an animal's forelegs will hold it back."
+                f"{puppeteer.wiring.name} is made for two legs: "
+                "an animal's forelegs will hold it back."
             )
-        found = {channel.number for channel in own.channels}
-        for number, link in enumerate(own.wiring.links):
+        found = {channel.number for channel in puppeteer.channels}
+        for number, link in enumerate(puppeteer.wiring.links):
             if (
                 number not in found
                 and link.kind != "shape"
@@ -68,13 +71,13 @@ class LivePuppet:
 
     @property
     def layout(self) -> Layout:
-        own = self.puppeteer
-        props = tuple(self._things) if own.has("hold") else ()
-        return Layout(own.joints, own.dials, own.has("camera"), props)
+        puppeteer = self.puppeteer
+        props = tuple(self._things) if puppeteer.has("hold") else ()
+        return Layout(puppeteer.joints, puppeteer.dials, puppeteer.has("camera"), props)
 
     def play(self, cue: Cue, playing: Playing, carried: Mapping[int, Placement]) -> Sample:
-        own, skeleton = self.puppeteer, self.rig.act.clip.skeleton
-        pose, dials = own.play(playing, cue.beneath, cue.seconds)
+        puppeteer, skeleton = self.puppeteer, self.rig.act.clip.skeleton
+        pose, dials = puppeteer.play(playing, cue.beneath, cue.seconds)
         punched(self.rig, cue, pose, dials)
 
         def height(x: float, y: float, below: float) -> float:
@@ -82,28 +85,28 @@ class LivePuppet:
                 self._ground.height(*cue.mark.then(Stance(x, y))[:2], below) if self._props else 0.0
             )
 
-        if own.walks:
+        if puppeteer.walks:
             if cue.waiting or not self._placed:
                 start = pose if cue.over else cue.beneath
                 x, y, _ = start[0, slots.PLACE].tolist()
                 self.walker.stand(Stance(x, y, skeleton.heading(start[:, slots.TURN])))
             pose = self.walker.step(pose, cue.seconds, playing.steer, height, playing.leaps)
         self._placed = True
-        used = (playing.grip(channel.link) for channel in own.channels)
+        used = (playing.grip(channel.link) for channel in puppeteer.channels)
         lost = any(held.lost for held in playing.grips.values()) and any(
             playing.grips[name].lost for name in used if name
         )
         sample = Sample(pose, dials, lost)
-        if own.has("camera", "hold"):
+        if puppeteer.has("camera", "hold"):
             world, mark = slots.in_world(skeleton.parents, pose), space.standing(*cue.mark)
             middle = skeleton.anatomy.pelvis if skeleton.anatomy else 0
             subject = mark.outward(space.of_slot(world[middle].tolist()).position)
-            camera = own.camera(mark.position, subject, cue.seconds)
+            camera = puppeteer.camera(mark.position, subject, cue.seconds)
             if cue.over and cue.over.layout.camera:
                 camera = space.towards(cue.over.camera(cue.time), camera, cue.share, cue.share)
             hands = {
                 c.joints[0]: (mark.carrying(space.of_slot(world[c.joints[0]].tolist())), c.value[0])
-                for c in own.channels
+                for c in puppeteer.channels
                 if c.link.kind == "hold"
             }
             things = {k: t._replace(place=carried.get(k, t.place)) for k, t in self._things.items()}

@@ -31,12 +31,12 @@ class LiveStage:
 
     def play(self, cue: Cue, performer: Performer, lost: bool) -> Sample:
         """It holds its pose while the performer plays a body of another kind."""
-        act, own = performer.act, self.rig.act
+        act, rig_act = performer.act, self.rig.act
         clip: Clip | None = act.clip.sampled(np.array([performer.time * act.clip.fps]))
         assert clip
         clip = clip.carried(performer.shift.then(act.origin), -act.centre[2])
-        if act.body is not own.body:
-            fit = self._retargetings.get(self._likes.setdefault(act.body.key, clip), own.clip)
+        if act.body is not rig_act.body:
+            fit = self._retargetings.get(self._likes.setdefault(act.body.key, clip), rig_act.clip)
             self._retargetings.work()
             clip = fit.of(clip) if fit else None
         if clip:

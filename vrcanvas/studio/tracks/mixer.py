@@ -21,6 +21,8 @@ from vrcanvas.studio.workspace import Workspace
 
 
 class Mixer:
+    """Edits the project's tracks, and works out which of them play in the mix."""
+
     def __init__(self, workspace: Workspace, stage: Stage) -> None:
         self._workspace, self._stage = workspace, stage
         self._chosen: int | None = None
@@ -41,14 +43,14 @@ class Mixer:
                 self.tracks.setdefault(track.performer, {})[key] = track
         for key, reel in sorted(document.reels.items()):
             self.takes.setdefault(reel.track, []).append(key)
-        for own in self.tracks.values():
-            solo = any(track.solo for track in own.values())
-            for key, track in own.items():
+        for tracks in self.tracks.values():
+            solo = any(track.solo for track in tracks.values())
+            for key, track in tracks.items():
                 if track.take in document.reels and (track.solo if solo else not track.mute):
                     self.heard[key] = Layer(
                         document.rigs[track.performer], track, document.reels[track.take]
                     )
-        sounds = (own.seconds for own in document.sounds.values())
+        sounds = (audio.seconds for audio in document.sounds.values())
         self.seconds = max((self.end_of(self.heard), *sounds))
 
     @property
@@ -69,7 +71,7 @@ class Mixer:
 
     def end_of(self, tracks: Iterable[int]) -> float:
         layers = (self.heard[key] for key in tracks if key in self.heard)
-        return max((0.0, *(own.track.offset + own.reel.span[1] for own in layers)))
+        return max((0.0, *(layer.track.offset + layer.reel.span[1] for layer in layers)))
 
     def playing(self, only: set[int] | None) -> dict[int, Layer]:
         return self.heard if only is None else {k: v for k, v in self.heard.items() if k in only}
@@ -78,11 +80,11 @@ class Mixer:
         """`live` layers stand in for their tracks' takes. Of the rest, `only` some may play."""
         document, heard = self._workspace.document, self.playing(only) | (live or {})
         every = {
-            performer: [heard[key] for key in own if key in heard]
-            for performer, own in self.tracks.items()
+            performer: [heard[key] for key in tracks if key in heard]
+            for performer, tracks in self.tracks.items()
             if performer in self._stage.performers
         }
-        layers = {performer: own for performer, own in every.items() if own}
+        layers = {performer: stack for performer, stack in every.items() if stack}
         return Mix({key: document.rigs[key] for key in layers}, layers, dict(document.performers))
 
     def edit(self, key: int, label: str, group: object = None, **fields: Any) -> None:
@@ -104,9 +106,9 @@ class Mixer:
 
     def _add(self, key: int, track: Track, rig: Rig, *more: Change) -> None:
         document = self._workspace.document
-        others = [own for own in document.tracks.values() if own.performer == track.performer]
-        name = files.unused(track.name, {own.name for own in others})
-        orders = [own.order for own in others] or [0.0]
+        others = [other for other in document.tracks.values() if other.performer == track.performer]
+        name = files.unused(track.name, {other.name for other in others})
+        orders = [other.order for other in others] or [0.0]
         # A whole body's clip would hide whatever lay under it.
         track = track._replace(name=name, order=min(orders) - 1 if more else max(orders) + 1)
         rigged = [] if others else [Change("rigs", track.performer, rig)]
@@ -163,7 +165,8 @@ class Mixer:
     def delete(self, key: int) -> None:
         performer = self._workspace.document.tracks[key].performer
         changes = [Change("reels", take, None) for take in self.takes.get(key, ())]
-        changes += [Change("rigs", performer, None)] * (len(self.tracks[performer]) == 1)
+        if len(self.tracks[performer]) == 1:
+            changes.append(Change("rigs", performer, None))
         self._workspace.project.command("delete a track", [Change("tracks", key, None), *changes])
         self.sync()
 

@@ -35,6 +35,8 @@ class Pass:
 
 
 class Recorder:
+    """Records the armed tracks into takes, with count-in, looping and punch-in."""
+
     def __init__(self, workspace: Workspace, timeline: Timeline) -> None:
         self._workspace, self._timeline = workspace, timeline
         self.passes: dict[int, Pass] = {}  # by track
@@ -64,7 +66,8 @@ class Recorder:
         """
         workspace, timeline = self._workspace, self._timeline
         self.punching, span = workspace.value(PUNCH), timeline.span
-        self.begin, self.end = span or (max(timeline.time, 0.0) * self.punching, until or LONGEST)
+        begin = max(timeline.time, 0.0) if self.punching else 0.0
+        self.begin, self.end = span or (begin, until or LONGEST)
         self._rounds = 0
         self._repeats = bool(span) and workspace.value(LOOP)
         self._open(layouts)
@@ -120,7 +123,7 @@ class Recorder:
             self._keep(recording.key)
         self._open({key: recording.draft.layout for key, recording in self.passes.items()})
         self._rounds += 1
-        lead = self._workspace.value(COUNT_IN) * timeline.beat * self.punching
+        lead = self._workspace.value(COUNT_IN) * timeline.beat if self.punching else 0.0
         timeline.jump(self.begin - lead)
         return True
 
@@ -156,9 +159,8 @@ class Recorder:
                 Change("reels", key, take),
                 Change("tracks", draft.track, track._replace(take=key) if chosen else track),
             ]
-            changes += [Change("rigs", track.performer, rig)] * (
-                track.performer not in document.rigs
-            )
+            if track.performer not in document.rigs:
+                changes.append(Change("rigs", track.performer, rig))
             if workspace.project.locked:  # a show's overdub is no edit, and must not be lost
                 workspace.project.note(*changes)
             else:

@@ -24,6 +24,8 @@ _FIRST_STEP = "Press + Track. Legs come first, as they carry the body; then spin
 
 
 class Tab:
+    """Draws the Tracks tab: the lanes, the chosen track's controls and the transport."""
+
     def __init__(self, studio: Studio) -> None:
         self._studio, self._tracks = studio, studio.tracks
         self._lanes = Lanes(studio.workspace, studio.tracks)
@@ -45,7 +47,7 @@ class Tab:
             self._page -= round(scroll)
         if chosen and chosen != self._followed:
             self._page, self._followed = keys.index(chosen) // LANES, chosen
-        pages = max(-(-len(keys) // LANES), 1)
+        pages = max(math.ceil(len(keys) / LANES), 1)
         self._page = min(max(self._page, 0), pages - 1)
         self._lanes.draw(ui, RULER.y, keys[self._page * LANES :][:LANES])
 
@@ -105,13 +107,15 @@ class Tab:
         tracks, timeline = self._tracks, self._tracks.timeline
         stage, document = self._studio.stage, self._studio.workspace.document
         armed = [document.tracks[key] for key in tracks.armed]
-        names = ", ".join(own.name for own in armed if own.performer == stage.active)
+        names = ", ".join(track.name for track in armed if track.performer == stage.active)
         if others := {
-            [*stage.performers].index(own.performer) + 1
-            for own in armed
-            if own.performer != stage.active
+            [*stage.performers].index(track.performer) + 1
+            for track in armed
+            if track.performer != stage.active
         }:
-            names += " + " * bool(names) + f"cast {', '.join(map(str, sorted(others)))}"
+            if names:
+                names += " + "
+            names += f"cast {', '.join(map(str, sorted(others)))}"
         if tracks.recorder.counting:
             beats = math.ceil((tracks.recorder.begin - timeline.time) / timeline.beat - 1e-6)
             return f"Recording in {beats}", names

@@ -11,6 +11,8 @@ MOST_ZOOM = 256.0
 
 
 class Timeline:
+    """The tracks' clock, with its beats, its In and Out marks and its zoom."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.time = 0.0  # seconds; below zero during a count-in

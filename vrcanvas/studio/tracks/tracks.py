@@ -37,13 +37,15 @@ def _rivals(a: Track, b: Track) -> bool:
     if a.source == b.source == "marionette":
         return a.performer == b.performer
     one, other = (
-        {*SIDES} if own.source == "marionette" else own.wiring.grips if own.wiring else set()
-        for own in (a, b)
+        {*SIDES} if track.source == "marionette" else track.wiring.grips if track.wiring else set()
+        for track in (a, b)
     )
     return bool(one & other)
 
 
 class Tracks:
+    """Plays the mix of tracks on the stage, and arms and records the live ones."""
+
     def __init__(self, workspace: Workspace, stage: Stage, gear: Gear) -> None:
         self._workspace, self._stage, self._gear = workspace, stage, gear
         self.mixer, self.timeline = Mixer(workspace, stage), Timeline(workspace)
@@ -86,7 +88,7 @@ class Tracks:
     @property
     def has_hands(self) -> bool:
         """Whether an instrument has the grips, the sticks and the mouse."""
-        return self.active and any(not isinstance(own, LiveStage) for own in self.armed.values())
+        return self.active and any(not isinstance(live, LiveStage) for live in self.armed.values())
 
     @property
     def audience(self) -> Placement:
@@ -125,13 +127,15 @@ class Tracks:
         live.see(track, self._stage.props)
         if problem := live.problem():
             workspace.tell(problem)
-        elif track.mute or (not track.solo and any(own.solo for own in self.mixer.shown.values())):
+        elif track.mute or (
+            not track.solo and any(other.solo for other in self.mixer.shown.values())
+        ):
             workspace.tell(f"{track.name} is muted, so its take will not show until you unmute it.")
 
     def rearm(self) -> None:
         chosen = self.mixer.chosen
         for key in self.standing_by:
-            if any(key in own for own in self.mixer.tracks.values()):
+            if any(key in tracks for tracks in self.mixer.tracks.values()):
                 self.arm(key)
         self.mixer.choose(chosen or 0)
 
@@ -167,10 +171,13 @@ class Tracks:
             was = self.timeline.time
             layouts = {key: live.layout for key, live in self.armed.items()}
             wirings = [workspace.document.tracks[key].wiring for key in self.armed]
-            handless = all(own and not any(link.control for link in own.links) for own in wirings)
+            handless = all(
+                wiring and not any(link.control for link in wiring.links) for wiring in wirings
+            )
             until = self.mixer.seconds + FOLLOW_ON if handless else None
             self.recorder.start(layouts, self._stage.playing, until)
-            self._stage.playing |= self.showing
+            if self.showing:
+                self._stage.playing = True
             self._from_the_top = True
             if self.showing and self.timeline.time != was:
                 self._cue_performers(self.timeline.time)
@@ -193,7 +200,7 @@ class Tracks:
             self.seek(0.0)
         elif not self.recording:
             self.standing_by = [
-                k for k, own in self.armed.items() if not isinstance(own, LiveStage)
+                k for k, live in self.armed.items() if not isinstance(live, LiveStage)
             ]
             self._recorded = list(self.armed)
             self.armed.clear()
@@ -229,7 +236,7 @@ class Tracks:
                 self.stop()
                 self.armed.pop(key, None)
         armed = self.armed.items() if self.active else ()
-        self.marionettes.see({key: own for key, own in armed if isinstance(own, LiveMarionette)})
+        self.marionettes.see({key: live for key, live in armed if isinstance(live, LiveMarionette)})
 
     def advance(self, seconds: float) -> float:
         """By real time, however long the frame took. Returns how far clips should play on."""
@@ -239,8 +246,10 @@ class Tracks:
         end, span = self.mixer.seconds, timeline.span
         if self.recording:
             timeline.rate = 0.5 if workspace.value(HALF_SPEED) else 1.0
+        elif self._stage.playing and (end or span):
+            timeline.rate = workspace.value(SPEED)
         else:
-            timeline.rate = workspace.value(SPEED) * (self._stage.playing and bool(end or span))
+            timeline.rate = 0.0
         clicks = timeline.clicks
         if self._from_the_top and not self.recorder.counting:
             seconds = 0.0  # a take's first row is at its very start
@@ -253,9 +262,8 @@ class Tracks:
         if timeline.rate and not self.recording and timeline.time > last:
             if workspace.value(LOOP):
                 self.seek(first)
-                timeline.time += min(was + seconds * timeline.rate - last, LONGEST_STEP) * (
-                    was <= last
-                )
+                if was <= last:  # it ran past the end in this frame, so the excess carries over
+                    timeline.time += min(was + seconds * timeline.rate - last, LONGEST_STEP)
             else:
                 timeline.time, self._stage.playing = last, False
             return 0.0
@@ -264,7 +272,8 @@ class Tracks:
     def _advance_cued(self, seconds: float) -> float:
         timeline, end = self.timeline, self.mixer.end_of(self.cued)
         self._seconds = min(seconds, LONGEST_STEP)
-        timeline.time += seconds * self._stage.playing * (not self._from_the_top)
+        if self._stage.playing and not self._from_the_top:
+            timeline.time += seconds
         self._from_the_top, self.wrapped = False, 0 < end < timeline.time and not self.recording
         timeline.time %= end if self.wrapped else math.inf
         return seconds
@@ -310,16 +319,16 @@ class Tracks:
 
     def _perform(self, key: int, preview: Performer | None) -> Layer:
         document, stage, recorder = self._workspace.document, self._stage, self.recorder
-        track, live, own = document.tracks[key], self.armed[key], recorder.passes.get(key)
+        track, live, recording = document.tracks[key], self.armed[key], recorder.passes.get(key)
         performer = track.performer
         cue = Cue(
             track,
-            self.timeline.time - (own.offset if own else track.offset),
+            self.timeline.time - (recording.offset if recording else track.offset),
             self._seconds,
             self._beneath(key),
             document.performers[performer],
-            bool(own) and (recorder.counting or self._from_the_top),
-            document.reels.get(own.draft.over or 0) if own else None,
+            bool(recording) and (recorder.counting or self._from_the_top),
+            document.reels.get(recording.draft.over or 0) if recording else None,
             recorder.share,
         )
         if isinstance(live, LivePuppet):
@@ -336,7 +345,7 @@ class Tracks:
             sample = live.play(
                 cue, preview if preview and performer == stage.active else playing, lost
             )
-        layout = own.draft.layout if own else live.layout
+        layout = recording.draft.layout if recording else live.layout
         row = reel.row_of(layout, cue.time, sample)
         recorder.add(key, row)
         # As a take of one frame, it is mixed exactly as it will be later.

@@ -38,18 +38,24 @@ def wires(workspace: Workspace, stage: Stage, tracks: Tracks, floor: Placement) 
             continue
         places = stage.cast.places[stage.cast.rows(list(stage.shown).index(performer))]
         first: dict[str, int] = {}  # each hand's first link
-        for own in live.puppeteer.channels:
-            grip = playing.grip(own.link)
-            if not (grip and own.joints) or first.setdefault(grip, own.number) != own.number:
+        for channel in live.puppeteer.channels:
+            grip = playing.grip(channel.link)
+            if (
+                not (grip and channel.joints)
+                or first.setdefault(grip, channel.number) != channel.number
+            ):
                 continue
-            points = places.take(_through(live.rig.doll, own.joints, own.link.kind == "reach"), 0)
+            points = places.take(
+                _through(live.rig.doll, channel.joints, channel.link.kind == "reach"), 0
+            )
             if len(points) == 2:  # short of the joints, so that it reads as a tube on the bone
                 start, end = points.tolist()
                 spare = 0.5 - max(0.3, LEAST * size / 2 / max(math.dist(start, end), 1e-6))
                 bone = space.subtract(end, start)
                 points = np.array([space.add(start, bone, spare), space.add(end, bone, -spare)])
             held, tint = playing.grips[grip], "centre" if grip == "head" else grip
-            tint += " faint" * (held.lost or not held.holding)
+            if held.lost or not held.holding:
+                tint += " faint"
             yield Wire(
                 floor,
                 points,
