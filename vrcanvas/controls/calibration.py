@@ -13,6 +13,8 @@ THIN = 0.05  # points that stray less from a line, as a share of its length, fix
 
 
 class Fit(NamedTuple):
+    """The placement that best carries one space onto another, and how far off it is."""
+
     placement: Placement
     residual: float  # metres, as a root mean square
     worst: float

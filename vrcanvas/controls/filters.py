@@ -16,6 +16,8 @@ def _share(cutoff: float, seconds: float) -> float:
 
 
 class OneEuro:
+    """Smooths a tracker's placement: strongly while it is slow, lightly while it is fast."""
+
     def __init__(self) -> None:
         self._last: tuple[float, Placement, Placement] | None = None  # time, sample and result
         self._velocities: list[Vector] = [(0.0, 0.0, 0.0)] * 2

@@ -28,6 +28,8 @@ def gaps(points: Array) -> list[float]:
 
 
 class Gestures:
+    """Turns one tracked hand's pinches and fist into button presses."""
+
     def __init__(self) -> None:
         self.button: str | None = None  # the one that is held
         self.curls: tuple[float, ...] = (0.0,) * 5

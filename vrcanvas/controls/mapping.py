@@ -6,6 +6,8 @@ from vrcanvas.controls.space import clamp
 
 
 class Mapping(NamedTuple):
+    """Ties one control to one parameter, with the ranges, curve and smoothing between them."""
+
     control: str
     target: str = ""  # an address
     low: float = 0.0  # the control's range

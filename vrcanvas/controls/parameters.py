@@ -15,6 +15,8 @@ _SWITCH |= dict.fromkeys(("false", "#f", "0", "off", "no"), False)
 
 
 class Scope(enum.Enum):
+    """Where a parameter's value is saved, and whether changing it can be undone."""
+
     EDIT = enum.auto()  # saved in the project, and undone
     PROJECT = enum.auto()  # saved in the project
     PERSON = enum.auto()  # saved in the user's settings.prc

@@ -18,6 +18,8 @@ class Tracker(NamedTuple):
 
 
 class Fingers(NamedTuple):
+    """The tracked joint positions of one hand, as a glove or hand tracker sent them."""
+
     name: str
     side: str
     points: Array  # (25, 3) float32, as `fingers` describes them

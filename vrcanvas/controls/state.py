@@ -26,6 +26,8 @@ class Hand(NamedTuple):
 
 
 class Controls(NamedTuple):
+    """The state of the head and both hands at one moment."""
+
     time: float  # seconds, never decreasing
     head: Placement | None = None  # None while the headset is not tracked
     left: Hand = Hand()
@@ -43,10 +45,14 @@ class Key(NamedTuple):
 
 
 class Text(NamedTuple):
+    """Text that the user typed."""
+
     text: str
 
 
 class Scroll(NamedTuple):
+    """A turn of the mouse wheel."""
+
     notches: float  # away from the user
 
 
@@ -59,5 +65,7 @@ class Buzz(NamedTuple):
 
 
 class Eye(NamedTuple):
+    """Where one eye is, and how wide its view is."""
+
     placement: Placement
     tangents: tuple[float, float, float, float]  # of its left, right, lower and upper edges

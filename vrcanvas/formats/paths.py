@@ -37,7 +37,8 @@ def read(path: Path, up: str = "y") -> tuple[Array, list[int]]:
     if len(columns) != 2:
         odd = next((row for row in rows if sum(map(bool, row.cells)) != 2), rows[0])
         count = sum(map(bool, odd.cells))
-        raise UserError(f"{path}: line {odd.line} has {count} value{'s' * (count != 1)}; {remedy}")
+        noun = "value" if count == 1 else "values"
+        raise UserError(f"{path}: line {odd.line} has {count} {noun}; {remedy}")
     tables.require_no_more_cells(table, path)
 
     units = [_unit(table, column, path, remedy) for column in columns]

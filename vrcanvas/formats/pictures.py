@@ -15,6 +15,8 @@ EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """The RGB pixels of an image that the user imported."""
+
     pixels: Array  # (height, width, 3) uint8, from the top
 
 

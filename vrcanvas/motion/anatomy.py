@@ -44,6 +44,8 @@ class Limb(NamedTuple):
 
 @dataclass(frozen=True)
 class Anatomy:
+    """Which of a skeleton's joints are its legs, arms, trunk, neck and tail."""
+
     legs: tuple[Limb, Limb]  # left, right
     arms: tuple[Limb, Limb]
     trunk: tuple[int, ...]  # from where the legs fork to where the arms do
@@ -147,7 +149,7 @@ class _Tree:
             a, b, c = along[list(picks)]
             errors = np.array([a, b - a, c - b, 1 - c]) - shares
             extra_bones = spots.index(picks[2]) - spots.index(picks[0]) - 2
-            agreed = (picks[0] == named[0]) + (picks[2] == named[1])
+            agreed = [picks[0] == named[0], picks[2] == named[1]].count(True)
             return float(errors**2 @ (0.3, 1, 1, 0.3) + 0.004 * extra_bones - 0.03 * agreed)
 
         upper, middle, end = min(itertools.combinations(spots, 3), key=misfit, default=(0, 1, 2))
@@ -222,7 +224,10 @@ def _followers(
     found: dict[Limb, tuple[int, ...]] = {}
     footless = [limb for limb in limbs if limb.end >= joints]
     for joint in range(1, joints) if footless and pelvis else ():
-        limb = min(footless, key=lambda own: float(np.linalg.norm(points[own.end] - points[joint])))
+        limb = min(
+            footless,
+            key=lambda candidate: float(np.linalg.norm(points[candidate.end] - points[joint])),
+        )
         taken = {pelvis, *found.get(limb, ())}.intersection(tree.ancestry(joint))
         near = np.linalg.norm(points[limb.end] - points[joint]) < reach
         if near and not taken and joint not in tree.ancestry(pelvis):
@@ -305,10 +310,15 @@ def find(
     )
 
 
+def _leftness(name: str) -> int:
+    """1 if a name says left, −1 if it says right, and 0 if it says both or neither."""
+    if LEFT.search(name):
+        return 0 if RIGHT.search(name) else 1
+    return -1 if RIGHT.search(name) else 0
+
+
 def _second_is_left(names: list[str], legs: tuple[Limb, Limb], points: Array, up: Array) -> bool:
-    votes = [
-        bool(LEFT.search(names[leg.middle])) - bool(RIGHT.search(names[leg.middle])) for leg in legs
-    ]
+    votes = [_leftness(names[leg.middle]) for leg in legs]
     if votes[0] != votes[1]:
         return votes[1] > votes[0]
     forward = sum(points[leg.chain[-1]] - points[leg.end] for leg in legs)

@@ -60,8 +60,16 @@ def sample(
     `offsets` may have a single frame, and then so may `out_offsets`.
     """
     for pose in range(len(frames)):
-        own = out_offsets[min(pose, len(out_offsets) - 1)]
-        _sample(root, rotations, offsets, frames[pose], out_root[pose], out_rotations[pose], own)
+        pose_offsets = out_offsets[min(pose, len(out_offsets) - 1)]
+        _sample(
+            root,
+            rotations,
+            offsets,
+            frames[pose],
+            out_root[pose],
+            out_rotations[pose],
+            pose_offsets,
+        )
 
 
 @kernel

@@ -85,6 +85,8 @@ class Rest(NamedTuple):
 
 
 class Plan(NamedTuple):
+    """For each joint of the target body, the source joint that it follows and how."""
+
     sources: Array  # (joints, 3): the source's joint, and two joints of the bone to follow; or −1
     corrections: Array  # (joints, 4): from the source joint's turn to this one's
     bones: Array  # (joints, 3): the direction to point along that bone, in the joint's frame
@@ -114,31 +116,33 @@ class _Planner:
         self._spread(ours.spine, theirs.spine or theirs.trunk[-1:], upright)
         self._neck()
         self._spread(ours.tail, theirs.tail, q.IDENTITY)
-        for own, other in zip(ours.legs + ours.arms, theirs.legs + theirs.arms, strict=True):
-            self._limb(own, other, on_floor=own in ours.feet)
+        for our_limb, other in zip(ours.legs + ours.arms, theirs.legs + theirs.arms, strict=True):
+            self._limb(our_limb, other, on_floor=our_limb in ours.feet)
 
-    def _pair(self, own: int, other: int, alignment: Array) -> None:
+    def _pair(self, joint: int, other: int, alignment: Array) -> None:
         source, target = self._source, self._target
         other = other if other < len(source.turns) else int(source.skeleton.point_parents[other])
-        if own < len(target.turns):
-            self.plan.sources[own, 0] = other
-            correction = q.multiply(q.inverse(source.turns[other]), alignment, target.turns[own])
-            self.plan.corrections[own] = correction
+        if joint < len(target.turns):
+            self.plan.sources[joint, 0] = other
+            correction = q.multiply(q.inverse(source.turns[other]), alignment, target.turns[joint])
+            self.plan.corrections[joint] = correction
 
     def _spread(self, ours: tuple[int, ...], theirs: tuple[int, ...], alignment: Array) -> None:
         """Chains of any lengths, end to end."""
-        own, other = self._target.joints(ours), self._source.joints(theirs)
-        for index, joint in enumerate(own if other else ()):
-            self._pair(joint, other[math.ceil((index + 1) * len(other) / len(own)) - 1], alignment)
+        our_joints, other = self._target.joints(ours), self._source.joints(theirs)
+        for index, joint in enumerate(our_joints if other else ()):
+            self._pair(
+                joint, other[math.ceil((index + 1) * len(other) / len(our_joints)) - 1], alignment
+            )
 
     def _neck(self) -> None:
         ours, theirs = self._target.anatomy, self._source.anatomy
         if ours.head is not None and theirs.head is not None:
-            own, other = (
+            our_neck, other = (
                 ours.neck[: ours.neck.index(ours.head)],
                 theirs.neck[: theirs.neck.index(theirs.head)],
             )
-            self._spread(own, other or theirs.trunk[-1:], q.IDENTITY)
+            self._spread(our_neck, other or theirs.trunk[-1:], q.IDENTITY)
             self._pair(ours.head, theirs.head, q.IDENTITY)
             source_face = self._source.face()
             for part, joint in self._target.face().items():
@@ -150,13 +154,13 @@ class _Planner:
         long, their_long = target.anatomy.long_bones[ours], source.anatomy.long_bones[theirs]
         collars = ours.chain[: ours.chain.index(long[0])]
         self._spread(collars, theirs.chain[: theirs.chain.index(their_long[0])], turn)
-        for own, other in zip(pairwise(long), pairwise(their_long), strict=False):
-            turn = _swing(turn, target.bone(*own), source.bone(*other))
-            self._pair(own[0], other[0], turn)
+        for our_bone, other in zip(pairwise(long), pairwise(their_long), strict=False):
+            turn = _swing(turn, target.bone(*our_bone), source.bone(*other))
+            self._pair(our_bone[0], other[0], turn)
             if other[1] < len(source.turns):  # exact, past any twist joints
-                self.plan.sources[own[0], 1:] = other
-                self.plan.bones[own[0]] = q.rotate(
-                    q.inverse(target.turns[own[0]]), target.bone(*own)
+                self.plan.sources[our_bone[0], 1:] = other
+                self.plan.bones[our_bone[0]] = q.rotate(
+                    q.inverse(target.turns[our_bone[0]]), target.bone(*our_bone)
                 )
         if target.anatomy.on_all_fours:
             for paw in (long[-1], *target.anatomy.followers.get(ours, ())):

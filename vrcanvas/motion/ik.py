@@ -132,7 +132,8 @@ def reach(clip: Clip, limb: Limb, targets: Array) -> Clip:
     parents = np.arange(-1, len(line) - 1, dtype=np.int32)
     _reach(parents, offsets, turned, joints, targets - clip.root, pole)
     rotations = clip.rotations.copy()
-    for row in joints[: 2 + (limb.end < count)]:
+    ends_in_joint = limb.end < count  # rather than in a tip, which cannot turn
+    for row in joints[: 3 if ends_in_joint else 2]:
         rotations[:, line[row]] = turned[:, row]
     result = clip.with_frames(clip.root, rotations, clip.offsets)
     for joint in anatomy.followers.get(limb, ()):

@@ -73,32 +73,42 @@ def fill_positions(
     for first in range(0, poses, LANES):
         count = min(LANES, poses - first)
         for joint in range(joints):
-            own, parent = state[joint], parents[joint]
+            joint_state, parent = state[joint], parents[joint]
             for lane in range(count):
                 for part in range(4):
-                    own[part * LANES + lane] = rotations[first + lane, joint, part]
+                    joint_state[part * LANES + lane] = rotations[first + lane, joint, part]
             if parent < 0:
                 continue
             for axis in range(3):
                 if len(offsets) == 1:
                     offset = offsets[0, joint, axis]
                     for lane in range(LANES):
-                        own[(4 + axis) * LANES + lane] = offset
+                        joint_state[(4 + axis) * LANES + lane] = offset
                 else:
                     for lane in range(count):
-                        own[(4 + axis) * LANES + lane] = offsets[first + lane, joint, axis]
+                        joint_state[(4 + axis) * LANES + lane] = offsets[first + lane, joint, axis]
             up = state[parent]
             for i in range(LANES):
                 above = (up[i], up[LANES + i], up[2 * LANES + i], up[3 * LANES + i])
-                turn = (own[i], own[LANES + i], own[2 * LANES + i], own[3 * LANES + i])
+                turn = (
+                    joint_state[i],
+                    joint_state[LANES + i],
+                    joint_state[2 * LANES + i],
+                    joint_state[3 * LANES + i],
+                )
                 turn = multiply(above, turn)
-                x, y, z = rotate(above, own[4 * LANES + i], own[5 * LANES + i], own[6 * LANES + i])
+                x, y, z = rotate(
+                    above,
+                    joint_state[4 * LANES + i],
+                    joint_state[5 * LANES + i],
+                    joint_state[6 * LANES + i],
+                )
                 work[i], work[LANES + i], work[2 * LANES + i], work[3 * LANES + i] = turn
                 work[4 * LANES + i] = up[4 * LANES + i] + x
                 work[5 * LANES + i] = up[5 * LANES + i] + y
                 work[6 * LANES + i] = up[6 * LANES + i] + z
             for i in range(7 * LANES):
-                own[i] = work[i]
+                joint_state[i] = work[i]
         for lane in range(count):
             x, y, z = root[first + lane, 0], root[first + lane, 1], root[first + lane, 2]
             for joint in range(joints):

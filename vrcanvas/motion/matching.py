@@ -27,6 +27,8 @@ Places = list[tuple[float, str]]  # shares of a clip, each with its grade
 
 
 class Match(NamedTuple):
+    """Where to leave one clip and enter another, and how to line the two up."""
+
     leave: int  # the first blended frame of the outgoing clip
     enter: int  # and of the incoming one
     heading: float

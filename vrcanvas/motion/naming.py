@@ -28,6 +28,8 @@ _VAGUE = ("hip", "shldr|shoulder")
 
 
 class Name(NamedTuple):
+    """A joint's name, split into its side and its body part."""
+
     side: str
     part: str  # its other words run together, without numbers or a rig's prefix
 

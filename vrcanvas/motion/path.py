@@ -35,6 +35,8 @@ def rounded(points: Array, width: float) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Path:
+    """A line on the ground, with the distance and heading at each point."""
+
     points: Array  # (n, 2)
     along: Array  # metres to each
     headings: Array  # as a stance's, and never wrapping

@@ -17,6 +17,8 @@ SCENE = -1  # stands for a node, where a joint is the whole of a model's scene
 
 
 class Pose(NamedTuple):
+    """One pose of a skeleton: the root's position, and each joint's rotation and offset."""
+
     root: Array  # (3,) float64, in the world
     rotations: Array  # (joints, 4) float32, each relative to its parent
     offsets: Array  # (joints, 3) float32, each in its parent's frame; the root's is not used

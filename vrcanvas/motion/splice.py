@@ -21,6 +21,8 @@ GENTLE = 50.0  # metres a second squared: the feet of an easy walk
 
 
 class Blend(NamedTuple):
+    """Settings for the cross-fade from one clip into the next."""
+
     seconds: float = 0.3
     shape: tuple[float, ...] = ()  # the incoming clip's share at even steps; empty for the cosine
     always: bool = False  # blend even where one clip carries straight on from the other
@@ -42,6 +44,8 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Splice:
+    """A clip joined from several parts, and where each part takes over."""
+
     clip: Clip
     entries: tuple[Entry, ...]
 
@@ -84,7 +88,7 @@ def cycle(parts: list[Clip], blends: Sequence[Blend]) -> Splice:
     start = min(last.enter + last.length, parts[0].frames - 1)
     stop = joined.clip.frames - parts[0].frames + start + 1
     cut = start / joined.clip.fps
-    entries = [Entry(0.0, cut), *(Entry(at - cut, own) for at, own in joined.entries[1:])]
+    entries = [Entry(0.0, cut), *(Entry(at - cut, in_part) for at, in_part in joined.entries[1:])]
     name, clip = " + ".join(part.name for part in parts), joined.clip[start : max(stop, start + 1)]
     return Splice(replace(clip, name=name, loops=True), tuple(entries))
 

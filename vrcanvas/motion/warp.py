@@ -14,6 +14,8 @@ MOVED = 1e-3  # metres; feet are locked in the frames that a key changes by more
 
 
 class Keyframe(NamedTuple):
+    """A pose that a motion is bent to pass through at one frame."""
+
     frame: int
     pose: Clip  # one frame, placed relative to the motion's stance there
     falloff: float  # seconds on each side
@@ -34,7 +36,7 @@ def warped(clip: Clip, keys: Sequence[Keyframe]) -> Clip:
     root, offsets, turns = clip.root, clip.offsets, np.zeros((*clip.rotations.shape[:2], 3))
     dials = clip.dials
     for index, key in enumerate(ordered, start=1):
-        reach, own = key.falloff * clip.fps, clip.pose(key.frame)
+        reach, original = key.falloff * clip.fps, clip.pose(key.frame)
         sides = (
             min(reach, key.frame - frames[index - 1]),
             min(reach, frames[index + 1] - key.frame),
@@ -42,12 +44,12 @@ def warped(clip: Clip, keys: Sequence[Keyframe]) -> Clip:
         weights = bump(np.arange(clip.frames) - key.frame, *sides)[:, None]
         posed = conform(key.pose, clip).carried(clip.stance(key.frame))
         wanted = posed.pose(0)
-        change = quaternions.multiply(wanted.rotations, quaternions.inverse(own.rotations))
+        change = quaternions.multiply(wanted.rotations, quaternions.inverse(original.rotations))
         turns += weights[..., None] * Rotation.from_quat(change).as_rotvec()
         dials = dials + weights * (posed.dials[0] - clip.dials[key.frame])
-        root = root + weights * (wanted.root - own.root)
-        if np.abs(wanted.offsets - own.offsets)[1:].max(initial=0) > 1e-6:
-            offsets = offsets + weights[..., None] * (wanted.offsets - own.offsets)
+        root = root + weights * (wanted.root - original.root)
+        if np.abs(wanted.offsets - original.offsets)[1:].max(initial=0) > 1e-6:
+            offsets = offsets + weights[..., None] * (wanted.offsets - original.offsets)
     changes = Rotation.from_rotvec(turns.reshape(-1, 3)).as_quat().reshape(clip.rotations.shape)
     result = clip.with_frames(root, quaternions.multiply(changes, clip.rotations), offsets, dials)
     free = np.abs(result.points() - clip.points()).max(axis=(1, 2)) > MOVED

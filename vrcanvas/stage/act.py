@@ -17,6 +17,8 @@ from vrcanvas.stage.terrain import Terrain, terrain_of
 
 @dataclass(frozen=True, eq=False)
 class Act:
+    """A clip with the body that shows it and its placing, ready for the stage."""
+
     clip: Clip
     body: Body
     # The point of the clip's floor that goes on a performer's mark, and the way the clip faces.
@@ -55,7 +57,7 @@ def prepare(clip: Clip) -> Act:
             for limb in anatomy.feet
             for joint in (*limb.chain, *anatomy.followers.get(limb, ()))
         ]
-        bearing = own if (own := np.isin(body.probes[:, 0], legs)).any() else bearing
+        bearing = on_legs if (on_legs := np.isin(body.probes[:, 0], legs)).any() else bearing
     soles = float(np.percentile(flesh[:, bearing, 2].min(axis=1), 25))
     height = float(np.ptp(flesh[0], axis=0).max())
     terrain = terrain_of(skeleton)

@@ -14,8 +14,12 @@ from vrcanvas.motion.stance import Stance
 from vrcanvas.stage.act import Act
 from vrcanvas.stage.body import Body, Stretching
 
+FLOATS_PER_BONE = 12  # a 3 by 4 matrix
+
 
 class Showing(NamedTuple):
+    """What one character shows in this frame: which act, at what time, and where."""
+
     act: Act
     time: float
     mark: Stance
@@ -64,7 +68,8 @@ class Cast:
         self._placed: Sequence[tuple[Act, Stance] | None] = [None] * len(acts)
         # A character's dials follow its bones in one buffer, twelve to the room of a bone.
         sizes = [
-            len(b.joints) - len(s.dials) // -12 for b, s in zip(self.bodies, skeletons, strict=True)
+            len(body.joints) + math.ceil(len(skeleton.dials) / FLOATS_PER_BONE)
+            for body, skeleton in zip(self.bodies, skeletons, strict=True)
         ]
         self.first_bones = np.cumsum([0, *sizes])
         self.bones = np.zeros((self.first_bones[-1], 3, 4), np.float32)
@@ -77,11 +82,14 @@ class Cast:
             [s.anatomy.pelvis if s.anatomy else 0 for s in skeletons], int
         )
         for index, (body, skeleton) in enumerate(zip(self.bodies, skeletons, strict=True)):
-            own = slice(self.first_bones[index], self.first_bones[index] + len(body.joints))
+            bone_rows = slice(self.first_bones[index], self.first_bones[index] + len(body.joints))
             self._parents[self.rows(index)] = skeleton.parents
-            self._binds[own], self._carriers[own] = body.binds, self.starts[index] + body.joints
+            self._binds[bone_rows], self._carriers[bone_rows] = (
+                body.binds,
+                self.starts[index] + body.joints,
+            )
             if skeleton.dials:
-                self.dials[index] = self.bones[own.stop :].reshape(-1)[: len(skeleton.dials)]
+                self.dials[index] = self.bones[bone_rows.stop :].reshape(-1)[: len(skeleton.dials)]
 
     def _turn_dials(self, index: int, showing: Showing) -> None:
         act, dials = showing.act, self.dials[index]
@@ -106,8 +114,8 @@ class Cast:
         for index, act in enumerate(acts):
             players.setdefault(act.clip, []).append(index)
         self._samples = [
-            (clip.root, clip.rotations, clip.offsets, _array_of(*own))
-            for clip, own in players.items()
+            (clip.root, clip.rotations, clip.offsets, _array_of(*indices))
+            for clip, indices in players.items()
         ]
         self._frames = np.zeros(len(acts))
         self._rates = np.array([act.clip.fps for act in acts])

@@ -25,6 +25,8 @@ MOST_FRAMES = 216_000
 
 
 class Tableau(NamedTuple):
+    """The performers, props and camera of a scene, on one timeline for filming or export."""
+
     performers: Sequence[tuple[Act, Stance]]  # the first is the one to follow
     props: Sequence[Prop] = ()
     looping: bool = False  # shorter motions start again, rather than hold
@@ -69,7 +71,7 @@ class Tableau(NamedTuple):
             map(space.of_slot, self.camera[f(at).astype(int)].tolist()) for f in (np.floor, np.ceil)
         ]
         path = [space.towards(a, b, s, s) for a, b, s in zip(*ends, (at % 1).tolist(), strict=True)]
-        places, turns = (np.array([own[part] for own in path]) for part in (0, 1))
+        places, turns = (np.array([placement[part] for placement in path]) for part in (0, 1))
         return Shot(places, turns, clip.fps, (HALF_HEIGHT * aspect, HALF_HEIGHT))
 
 

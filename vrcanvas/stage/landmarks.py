@@ -51,7 +51,7 @@ def fitted(pose: Clip, faces: Array) -> Clip:
     if len(between) and 0.25 < between.min() / height < 0.55:  # a skirt has no crotch to go by
         rise = between.min() + HIP_ABOVE_CROTCH * height - level(leg.upper)
         pose = _stretched(
-            pose, [j for own in anatomy.legs for j in own[1:3]], 1 + rise / anatomy.leg_length
+            pose, [j for leg in anatomy.legs for j in leg[1:3]], 1 + rise / anatomy.leg_length
         )
     rise = _neck(surface, height) - SHOULDER_BELOW_NECK * height - level(arm.upper)
     before, raised = (

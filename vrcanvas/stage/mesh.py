@@ -22,6 +22,8 @@ Tint = tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Piece:
+    """One part of a mesh, as vertices and triangles."""
+
     vertices: Array  # (n, COLUMNS) float32
     triangles: Array  # (m, 3) uint32
 

@@ -13,6 +13,8 @@ AT_THE_MARK = Stance()
 
 @dataclass
 class Performer:
+    """A character on the stage: what it plays, how far it has got, and what comes next."""
+
     act: Act
     time: float = 0.0
     shift: Stance = AT_THE_MARK  # how far motions have carried them from it

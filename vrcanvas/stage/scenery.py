@@ -35,6 +35,8 @@ OUTLINES = {
 
 
 class Prop(NamedTuple):
+    """A piece of scenery, and where it stands on the stage."""
+
     act: Act
     mark: Stance
 
@@ -78,8 +80,8 @@ def is_portable(act: Act) -> bool:
 def carried(act: Act, places: Sequence[space.Placement], fps: float) -> Act:
     """A prop that moves, with the middle of its base at each place in turn."""
     clip = act.clip[:1].carried(act.origin, -act.centre[2])
-    own = space.Placement(tuple(clip.root[0].tolist()), tuple(clip.rotations[0, 0].tolist()))
-    roots = [place.carrying(own) for place in places]
+    root_place = space.Placement(tuple(clip.root[0].tolist()), tuple(clip.rotations[0, 0].tolist()))
+    roots = [place.carrying(root_place) for place in places]
     rotations = clip.rotations.repeat(len(roots), axis=0)
     rotations[:, 0] = [root.rotation for root in roots]
     clip = clip.with_frames(np.array([root.position for root in roots]), rotations, clip.offsets)
@@ -87,6 +89,8 @@ def carried(act: Act, places: Sequence[space.Placement], fps: float) -> Act:
 
 
 class Ground:
+    """Answers how high the floor or the scenery is at any spot on the stage."""
+
     def __init__(self, props: Iterable[Prop] = ()) -> None:
         self._maps = [(prop.mark.then(prop.act.origin).inverse(), prop.act) for prop in props]
 
@@ -103,9 +107,15 @@ class Ground:
         """As `height`, for spots (n, 2)."""
         spots, highest = np.ascontiguousarray(spots), np.zeros(len(spots))
         for into, act in self._maps:
-            if own := act.terrain:
-                grid = (into.x - own.x, into.y - own.y, into.heading, own.cell, act.centre[2])
-                terrain.lift(own.heights, tuple(map(float, grid)), spots, below, highest)
+            if heightmap := act.terrain:
+                grid = (
+                    into.x - heightmap.x,
+                    into.y - heightmap.y,
+                    into.heading,
+                    heightmap.cell,
+                    act.centre[2],
+                )
+                terrain.lift(heightmap.heights, tuple(map(float, grid)), spots, below, highest)
         return highest
 
     def under_each(self, spots: Array, marks: Array, was: Array) -> Array:

@@ -23,6 +23,8 @@ CATCH_UP = 0.6  # half-life of the rest of that distance, in seconds
 
 
 class Stage:
+    """Holds the performers and props, and plays, pauses and poses them."""
+
     def __init__(self) -> None:
         self.performers: dict[int, Performer] = {}
         self.active: int | None = None  # the one whom the palette and the canvas speak to
@@ -91,9 +93,9 @@ class Stage:
                 spot = marks[key].then(playing.stance)[:2]
                 gap = self.ground.under(spot, marks[key], rise) - rise
                 rise += gap * (CLIMB if abs(gap) > 1e-3 else 1)
-            own = dials.get(key) if playing.act.body is performer.act.body else None
+            added_dials = dials.get(key) if playing.act.body is performer.act.body else None
             mark = marks[key].then(playing.shift) if any(playing.shift) else marks[key]
-            self.shown[key] = Showing(playing.act, playing.time, mark, rise, own)
+            self.shown[key] = Showing(playing.act, playing.time, mark, rise, added_dials)
         props = [
             Showing(scenery.carried(prop.act, [self.carried[key]], 1.0), 0.0, Stance())
             if key in self.carried

@@ -13,6 +13,8 @@ CELLS = 256  # along its longer side
 
 
 class Terrain(NamedTuple):
+    """The top surface of a prop, as a grid of heights."""
+
     x: float  # of the grid's corner
     y: float
     cell: float

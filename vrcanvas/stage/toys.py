@@ -72,7 +72,7 @@ class _Workshop:
             self.ball(joint, 0.55 * radius, INK, (x + sign * 0.45 * radius, y - 0.45 * radius, z))
 
     def _beneath(self, name: str) -> list[int]:
-        children = [index for index, own in enumerate(self._joints) if own[1] == name]
+        children = [index for index, joint in enumerate(self._joints) if joint[1] == name]
         return [n for index in children for n in (index, *self._beneath(self._joints[index][0]))]
 
     def finish(self, name: str) -> Act:

@@ -57,9 +57,10 @@ def _scan(text: Array, tens: Array, values: Array, counts: Array, lines: Array) 
                 digits += 1
                 if mantissa < 10**17:
                     mantissa = mantissa * 10 + (byte - _ZERO)
-                    exponent -= in_fraction
-                else:
-                    exponent += not in_fraction
+                    if in_fraction:
+                        exponent -= 1
+                elif not in_fraction:
+                    exponent += 1
             elif byte in (_POINT, _COMMA) and not in_fraction:
                 in_fraction = True
             else:
@@ -202,7 +203,8 @@ class Rows:
             warnings.append(_bridged_rows(self._lines[damaged].tolist(), self._width))
         if cut_line:
             warnings.append(f"line {cut_line}: the last row is cut off and was left out")
-        if header.frames not in (len(counts), len(counts) + bool(cut_line)):
+        rows_begun = len(counts) + 1 if cut_line else len(counts)
+        if header.frames not in (len(counts), rows_begun):
             said = f"line {header.frames_line}: the header says {header.frames} frames"
             warnings.append(f"{said}, but the file holds {len(counts)}; all of them were read")
         return counts == self._width, warnings

@@ -22,12 +22,16 @@ _TO_OURS[:3, :3] = rig.TO_OURS
 
 
 class Texture(NamedTuple):
+    """An image that colours a model's surface."""
+
     size: tuple[int, int]
     rgba: bytes  # top row first
     repeats: bool
 
 
 class Surface(NamedTuple):
+    """A triangle mesh with one material, and the bones that move each vertex."""
+
     positions: Array  # (n, 3), in the frame that its bones' binds take them from
     normals: Array
     uvs: Array  # (n, 2)
@@ -43,6 +47,8 @@ class Surface(NamedTuple):
 
 
 class Skinned(NamedTuple):
+    """A model's surfaces, and how their bones attach to a skeleton's joints."""
+
     surfaces: list[Surface]
     joints: Array  # (bones,): the joint of each
     binds: Array  # (bones, 3, 4): from a vertex to that joint's frame

@@ -23,8 +23,8 @@ def by_colour(surface: Surface) -> list[Surface]:
     """A surface for each of its few colours, since many programs ignore those of vertices."""
     parts, kinds = [], np.unique(surface.colours, axis=0, return_inverse=True)[1].ravel()
     for kind in np.unique(kinds[surface.triangles[:, 0]]):
-        own = surface.triangles[kinds[surface.triangles[:, 0]] == kind]
-        rows, triangles = np.unique(own, return_inverse=True)
+        of_kind = surface.triangles[kinds[surface.triangles[:, 0]] == kind]
+        rows, triangles = np.unique(of_kind, return_inverse=True)
         columns = {name: getattr(surface, name)[rows] for name in Surface._fields[:6]}
         parts.append(Surface(**columns, triangles=triangles.reshape(-1, 3)))
     return parts

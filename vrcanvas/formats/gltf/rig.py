@@ -51,7 +51,8 @@ def joint_nodes(tree: Tree, moving: set[int]) -> list[int]:
     shared = set(lines[0]).intersection(*lines) if lines else set()
     top = next((node for node in lines[0] if node in shared), SCENE) if lines else SCENE
     wanted = {node for line in lines for node in line if node not in shared} | {top}
-    return [SCENE] * (top == SCENE) + [node for node in tree.order if node in wanted]
+    ordered = [node for node in tree.order if node in wanted]
+    return [SCENE, *ordered] if top == SCENE else ordered
 
 
 def of_joints(world: Array, nodes: tuple[int, ...] | list[int]) -> Array:

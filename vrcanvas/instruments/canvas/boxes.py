@@ -53,6 +53,6 @@ class BoxIndex:
         return [
             key
             for key in sorted(found, reverse=True)
-            if (own := self.boxes[key])[0] <= right and own[2] >= left
-            if own[1] <= bottom and own[3] >= top
+            if (bounds := self.boxes[key])[0] <= right and bounds[2] >= left
+            if bounds[1] <= bottom and bounds[3] >= top
         ]

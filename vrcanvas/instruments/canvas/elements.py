@@ -30,6 +30,8 @@ def join_curves(key: str) -> tuple[int, int]:
 
 @dataclass(frozen=True, eq=False)
 class Ink:
+    """A freehand stroke drawn on the canvas."""
+
     points: Array  # (n, 2)
 
     @cached_property
@@ -72,6 +74,8 @@ class Region(Ink):
 
 
 class Note(NamedTuple):
+    """A piece of text placed on the canvas."""
+
     x: float  # of its top left corner
     y: float
     text: str

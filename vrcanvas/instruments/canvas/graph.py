@@ -10,11 +10,15 @@ from vrcanvas.instruments.canvas.curve import Curve, Point, nearest
 
 
 class Spot(NamedTuple):
+    """A position on a curve, as a share of the way along it."""
+
     curve: int
     share: float
 
 
 class Node(NamedTuple):
+    """A point on the canvas where curves end and can join."""
+
     id: int
     at: Point
     spot: Spot  # the end of a curve that it was found on

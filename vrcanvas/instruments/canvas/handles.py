@@ -15,6 +15,8 @@ MOST = 48  # on a skeleton that is not a whole body
 
 
 class Handle(NamedTuple):
+    """A point of a body that can be dragged to pose it, and the joints that follow."""
+
     name: str
     point: int
     turning: tuple[int, ...] = ()  # the joints that bend towards it

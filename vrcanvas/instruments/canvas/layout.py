@@ -30,7 +30,9 @@ def _petal(index: int, count: int, outward: float | None) -> tuple[complex, floa
 def lines(edges: Sequence[tuple[int, int]]) -> list[Array]:
     """For each edge, given by its two nodes. Together they start at X = 0 and Y = 0."""
     order, counts = list(dict.fromkeys(node for edge in edges for node in edge)), Counter(edges)
-    radius = (len(order) > 1) * max(75.0 * len(order), 60 * math.sqrt(len(edges)), 200.0)
+    radius = 0.0
+    if len(order) > 1:
+        radius = max(75.0 * len(order), 60 * math.sqrt(len(edges)), 200.0)
     angles = {node: math.tau * (index / len(order) + 0.5) for index, node in enumerate(order)}
     shares, drawn, found = np.linspace(0, 1, 60), Counter[tuple[int, int]](), []
     for edge in edges:

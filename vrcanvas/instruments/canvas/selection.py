@@ -17,6 +17,8 @@ LOOK_AHEAD = 3  # curves that the pointer may skip between two frames
 
 
 class Span(NamedTuple):
+    """A stretch of one curve."""
+
     curve: int
     first: float  # shares of the curve, first ≤ last
     last: float
@@ -104,7 +106,7 @@ def spot_at(
 ) -> Spot:
     """Where on the canvas a time in the spliced selection comes from."""
     index = max(bisect.bisect_right(entries, time, key=lambda entry: entry.at) - 1, 0)
-    own = index % len(spans)  # a cycle comes back to its first
-    span, entry, duration = spans[own], entries[index], clips[own].duration
+    part = index % len(spans)  # a cycle comes back to its first
+    span, entry, duration = spans[part], entries[index], clips[part].duration
     share = span.first + (entry.own + time - entry.at) / duration if duration else span.first
     return Spot(span.curve, min(share, span.last))

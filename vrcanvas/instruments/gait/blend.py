@@ -19,6 +19,8 @@ _CHANGES, _GAITS = np.array([0.52, 0.66, 1.42, 1.72]), np.array([0.0, 10, 10, 20
 
 
 class Settings(NamedTuple):
+    """The control values that decide how an animal moves."""
+
     gait: float = 0.0  # 0 walks, 10 trots and 20 gallops
     weight: float = 0.0  # these three from −50 to 50
     age: float = 0.0
@@ -35,8 +37,10 @@ class Settings(NamedTuple):
 STEER, BY_SPEED, BY_HAND = map(Settings._fields.index, ("steer", "by_speed", "seconds"))
 
 
-def _row(own: Sample) -> Array:
-    return np.concatenate([(own.period, own.stride), own.duty, own.footfalls, own.series.ravel()])
+def _row(sample: Sample) -> Array:
+    return np.concatenate(
+        [(sample.period, sample.stride), sample.duty, sample.footfalls, sample.series.ravel()]
+    )
 
 
 def table(twelve: Sequence[Sample]) -> Array:
@@ -45,7 +49,9 @@ def table(twelve: Sequence[Sample]) -> Array:
     for gait in range(len(s.GAITS)):
         four = twelve[4 * gait :][:4]
         middle = s.merged(four)
-        found[gait] = [_row(own) for own in (middle, *four, s.with_trait(middle, s.DANGER, 1))]
+        found[gait] = [
+            _row(variant) for variant in (middle, *four, s.with_trait(middle, s.DANGER, 1))
+        ]
         found[gait, 1:] -= found[gait, 0]
     falls = found[:, 1:, FALLS:SERIES]
     falls -= falls.round()
@@ -88,11 +94,11 @@ def blend(samples: Array, settings: Array, row: Array, other: Array) -> None:
         settings[3] / 50,
     )
     for index in range(2):
-        own, out = samples[first + index], other if index else row
+        variants, out = samples[first + index], other if index else row
         for column in range(WIDTH):
-            out[column] = own[0, column] + danger * own[5, column]
-            out[column] += abs(weight) * own[2 if weight > 0 else 1, column]
-            out[column] += abs(age) * own[4 if age > 0 else 3, column]
+            out[column] = variants[0, column] + danger * variants[5, column]
+            out[column] += abs(weight) * variants[2 if weight > 0 else 1, column]
+            out[column] += abs(age) * variants[4 if age > 0 else 3, column]
     if first == 1:
         _gallop(other, settings[8], settings[9])
     for column in range(WIDTH):

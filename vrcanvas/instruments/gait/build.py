@@ -36,6 +36,8 @@ class Tables(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Build:
+    """A four-legged skeleton with the measurements that the gait solver needs."""
+
     skeleton: Skeleton
     tables: Tables
     points: Array  # (4, 5): those of `tables.lines`
@@ -77,7 +79,8 @@ def build_of(skeleton: Skeleton, floor: float = 0.0) -> Build:
     kinds[0] = TRUNK
     kinds[rest.joints(anatomy.neck[head : head + 1])] = HEAD
     legs, points = (
-        np.array(own) for own in zip(*(_leg(rest, limb) for limb in anatomy.feet), strict=True)
+        np.array(column)
+        for column in zip(*(_leg(rest, limb) for limb in anatomy.feet), strict=True)
     )
     lines = places[points]
     thigh, whole = (

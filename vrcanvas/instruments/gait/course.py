@@ -38,6 +38,8 @@ def round_about(
 
 
 class Course:
+    """Steers an animal along a drawn path, and slows it at the end of an open one."""
+
     def __init__(self, points: Array) -> None:
         self.closed = math.dist(points[0], points[-1]) < CLOSED * Path.through(points).length
         self._path = Path.smooth(np.vstack([points, points[:1]]) if self.closed else points, 0.3)
@@ -60,4 +62,5 @@ class Course:
         steer = towards(stance, (x, y), speed)
         left = math.inf if self.closed else self._path.length - self._reached - LAG * speed
         share = min(max(left / (0.6 + 0.5 * speed), 0.0), 1.0) / max(abs(steer), 1.0) ** 2
-        return min(max(steer, -1.0), 1.0) * (left > 0.1), share * (left > 0.1)
+        arrived = left <= 0.1  # metres
+        return (0.0, 0.0) if arrived else (min(max(steer, -1.0), 1.0), share)

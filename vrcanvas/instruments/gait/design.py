@@ -19,22 +19,25 @@ def short(parameter: Parameter) -> str:
 
 
 class Design(NamedTuple):
+    """The control values and body shape from which a gait cycle was made."""
+
     values: Mapping[str, Any]  # of DESIGN, by their `short` names
     shape: Shape | None  # None for an imported body
 
     def settings(self, fps: float | None = None) -> Settings:
-        own, coat = self.values, self.shape.coat if self.shape else ""
-        rotary = own["gallop"] == "rotary" or (own["gallop"] == "auto" and coat in ROTARY)
+        values, coat = self.values, self.shape.coat if self.shape else ""
+        rotary = values["gallop"] == "rotary" or (values["gallop"] == "auto" and coat in ROTARY)
         return Settings(
-            own["gait"],
-            own["weight"],
-            own["age"],
-            own["danger"],
-            own["speed"],
-            seconds=own["frames"] and max(own["frames"] / (fps or float(own["fps"])), SHORTEST),
-            by_speed=own["by-speed"],
+            values["gait"],
+            values["weight"],
+            values["age"],
+            values["danger"],
+            values["speed"],
+            seconds=values["frames"]
+            and max(values["frames"] / (fps or float(values["fps"])), SHORTEST),
+            by_speed=values["by-speed"],
             rotary=rotary,
-            right_first=own["lead"] == ("right" if rotary else "left"),
+            right_first=values["lead"] == ("right" if rotary else "left"),
         )
 
 

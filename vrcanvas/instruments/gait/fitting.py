@@ -46,10 +46,10 @@ def _leg_rows(stride: Stride, leg: int, phases: Array) -> dict[int, Rows]:
 
 
 def _quarter(stride: Stride, fore: int) -> dict[int, Array]:
-    own, height = slice(stride.first, stride.last), stride.tracks.height
-    tops = stride.tracks.legs[own, :, 0].reshape(-1, 2, 2, 3)
+    window, height = slice(stride.first, stride.last), stride.tracks.height
+    tops = stride.tracks.legs[window, :, 0].reshape(-1, 2, 2, 3)
     hips, shoulders = np.where(np.isnan(tops), tops[:, :, ::-1], tops).mean(axis=2).swapaxes(0, 1)
-    back, withers, head, nose, tail, tip = stride.tracks.body[own].swapaxes(0, 1)
+    back, withers, head, nose, tail, tip = stride.tracks.body[window].swapaxes(0, 1)
     across, here = tops[:, fore, 0] - tops[:, fore, 1], shoulders if fore else hips
     start, end = (withers, head) if fore else (tail, tip)
     flat = not np.nan_to_num(across[:, 0]).any()  # it was seen from the side
@@ -78,30 +78,33 @@ def _rows(stride: Stride, fore: int) -> dict[int, list[Rows]]:
     left, right = map(s.basis, phases)
     for joint, values in _quarter(stride, fore).items():
         found[joint] = [(left - right if joint >= s.SWAY else left + right, values)]
-    return {j: [own for own in rows if np.isfinite(own[1]).all()] for j, rows in found.items()}
+    return {j: [row for row in rows if np.isfinite(row[1]).all()] for j, rows in found.items()}
 
 
-def fit(name: str, own: Sequence[Stride], usual: Callable[[str], Array]) -> Sample:
+def fit(name: str, chosen: Sequence[Stride], usual: Callable[[str], Array]) -> Sample:
     """A joint that was not tracked, and how the head and tail are carried, are as is `usual`."""
-    heights = np.array([stride.tracks.height for stride in own])
+    heights = np.array([stride.tracks.height for stride in chosen])
     metres = np.array(
-        [stride.tracks.metres or USUAL_HEIGHT / h for stride, h in zip(own, heights, strict=True)]
+        [
+            stride.tracks.metres or USUAL_HEIGHT / h
+            for stride, h in zip(chosen, heights, strict=True)
+        ]
     )
-    seconds = np.array([stride.seconds for stride in own])
+    seconds = np.array([stride.seconds for stride in chosen])
     hind, fore = np.nanmean(
-        np.array([stride.duty for stride in own]).reshape(-1, 2, 2), axis=(0, 2)
+        np.array([stride.duty for stride in chosen]).reshape(-1, 2, 2), axis=(0, 2)
     ).tolist()
     timing = Sample(
         name,
         float((seconds / np.sqrt(heights * metres / s.GRAVITY)).mean()),
-        float(np.mean([stride.speed for stride in own] * seconds / heights)),
+        float(np.mean([stride.speed for stride in chosen] * seconds / heights)),
         (hind, fore),
-        tuple(s.mean_phase(np.array(list(map(strides.pattern, own)))).tolist()),
+        tuple(s.mean_phase(np.array(list(map(strides.pattern, chosen)))).tolist()),
         np.zeros(0),
     )
     series, misses = usual(timing.kind).copy(), ([0.0], [0.0])
     for quarter in (0, 1):
-        rows = [_rows(stride, quarter) for stride in own]
+        rows = [_rows(stride, quarter) for stride in chosen]
         for joint in range(len(s.JOINTS[quarter])):
             if found := [pair for each in rows for pair in each.get(joint, ())]:
                 terms, values = map(np.concatenate, zip(*found, strict=True))
@@ -114,9 +117,9 @@ def fit(name: str, own: Sequence[Stride], usual: Callable[[str], Array]) -> Samp
     error = f"{np.degrees(angle):.1f}°, {length:.1%} of height"
     if angle > WORST[0] or length > WORST[1]:
         raise UserError(f"{name}: no cycle fits it (the error is {error}); use a steadier gait")
-    loop = own[0].tracks.loop
-    number = max(round(loop / (own[0].last - own[0].first)), 1) if loop else len(own)
-    count = f"{number} stride{'s' * (number > 1)}"
+    loop = chosen[0].tracks.loop
+    number = max(round(loop / (chosen[0].last - chosen[0].first)), 1) if loop else len(chosen)
+    count = f"{number} strides" if number > 1 else f"{number} stride"
     sample = replace(timing, series=series, origin=f"{timing.kind}, {count}, error {error}")
     if not sample.is_sound:
         raise UserError(

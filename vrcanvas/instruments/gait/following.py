@@ -18,6 +18,8 @@ ROW, LANE = 2.3, 0.9  # hip heights between animals on a ring
 
 
 class Ring(NamedTuple):
+    """The circle that a herd goes round."""
+
     x: float = 0.0
     y: float = 0.0
     radius: float = 0.0  # 0 if there is none
@@ -47,8 +49,9 @@ def _in_file(
     bearing = math.atan2(lead[1] - y, lead[0] - x)
     leftwards = -math.cos(lead[2] - bearing) > 0
     angle = bearing - (rank // lanes) * ROW * height / radius * (1 if leftwards else -1)
-    own = radius + rank % lanes * LANE * height
-    return complex(x, y) + cmath.rect(own, angle), angle + math.pi * leftwards, own / radius
+    lane_radius = radius + rank % lanes * LANE * height
+    heading = angle + math.pi if leftwards else angle
+    return complex(x, y) + cmath.rect(lane_radius, angle), heading, lane_radius / radius
 
 
 @kernel

@@ -43,8 +43,8 @@ def _advance(
         if bodies[one, st.SECONDS] == 0:
             st.begin(rig, eased[one, 1], rows[one], bodies[one], feet[one], feet[one, 0, st.GROUND])
         st.step(rig, eased[one, 1], rows[one], bodies[one], feet[one], seconds)
-        own = (out[0][one], out[1][one], out[2][one])
-        posing.pose(rig, rows[one], bodies[one], feet[one], seconds, own, work)
+        animal_out = (out[0][one], out[1][one], out[2][one])
+        posing.pose(rig, rows[one], bodies[one], feet[one], seconds, animal_out, work)
 
 
 @kernel
@@ -68,7 +68,7 @@ class Herd:
             np.zeros((count, st.BODY_WIDTH)),
             np.zeros((count, 4, st.FOOT_WIDTH)),
         )
-        root, rotations, offsets = (np.repeat(own[None], count, axis=0) for own in skeleton.rest)
+        root, rotations, offsets = (np.repeat(part[None], count, axis=0) for part in skeleton.rest)
         self.poses = Clip("gait", skeleton, 1.0, root, rotations, offsets)
 
     def advance(self, samples: Array, seconds: float) -> None:
@@ -130,12 +130,15 @@ def cycles(
         raise UserError(f"that would be {frames * count} frames; ask for {MOST_FRAMES} at most")
     herd, poses = Herd(build, [settings._replace(seconds=frames / fps)]), []
     for frame in range(-SETTLING * frames, frames):
-        herd.advance(samples, 1 / fps * (frame > -SETTLING * frames))
-        poses += [herd.pose(0)] * (frame >= 0)
+        herd.advance(samples, 1 / fps if frame > -SETTLING * frames else 0.0)
+        pose = herd.pose(0)
+        if frame >= 0:
+            poses.append(pose)
     one, stride = concatenate(poses), herd.bodies[0, st.SPEED] * frames / fps
     every = np.arange(count * frames + 1)
     clip = one[every % frames]
-    ahead = every // frames * stride - every / frames * stride * in_place - SETTLING * stride
+    held_back = every / frames * stride if in_place else 0.0
+    ahead = every // frames * stride - held_back - SETTLING * stride
     offsets = clip.offsets[:1] if np.ptp(clip.offsets, axis=0).max() == 0 else clip.offsets
     return replace(
         clip,

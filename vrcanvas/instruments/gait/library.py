@@ -26,13 +26,15 @@ _FIELDS = {"samples": [_SAMPLE_FIELDS], "shapes": [_SHAPE_FIELDS], "picks": {str
 
 
 class Library(NamedTuple):
+    """A user's gait samples and animal shapes, and the samples picked for each extreme."""
+
     samples: tuple[Sample, ...] = ()
     shapes: tuple[Shape, ...] = ()
     picks: tuple[tuple[str, tuple[str, ...]], ...] = ()  # the samples merged for each extreme
 
     @property
     def every(self) -> dict[str, Sample]:
-        return {own.name: own for own in (*self.samples, *built_in())}
+        return {sample.name: sample for sample in (*self.samples, *built_in())}
 
     def picked(self, extreme: str) -> list[str]:
         every = self.every
@@ -40,13 +42,13 @@ class Library(NamedTuple):
 
     def twelve(self) -> list[Sample]:
         every = self.every
-        return [s.merged([every[name] for name in self.picked(own)]) for own in s.EXTREMES]
+        return [s.merged([every[name] for name in self.picked(extreme)]) for extreme in s.EXTREMES]
 
     def joined(self, other: "Library") -> "Library":
         """Nothing is lost: what is new but has a name that is taken gets a number."""
         samples, shapes, renamed = list(self.samples), list(self.shapes), {}
         for sample in other.samples:
-            known = {own.name: own for own in (*samples, *built_in())}
+            known = {sample.name: sample for sample in (*samples, *built_in())}
             if sample.name not in known or _sample_table(known[sample.name]) != _sample_table(
                 sample
             ):
@@ -55,7 +57,7 @@ class Library(NamedTuple):
         for shape in other.shapes:
             if shape_table(shape) not in map(shape_table, shapes):
                 shapes.append(
-                    replace(shape, name=files.unused(shape.name, {own.name for own in shapes}))
+                    replace(shape, name=files.unused(shape.name, {other.name for other in shapes}))
                 )
         picks = {extreme: tuple(renamed.get(n, n) for n in names) for extreme, names in other.picks}
         return Library(tuple(samples), tuple(shapes), tuple((dict(self.picks) | picks).items()))
@@ -72,21 +74,21 @@ def usual(kind: str) -> Array:
     return built_in()[s.GAITS.index(kind)].series
 
 
-def _sample_table(own: Sample) -> dict[str, Any]:
+def _sample_table(sample: Sample) -> dict[str, Any]:
     series = {
         half: dict(zip(joints, rows.round(5).tolist(), strict=True))
-        for half, joints, rows in zip(("hind", "fore"), s.JOINTS, own.series, strict=True)
+        for half, joints, rows in zip(("hind", "fore"), s.JOINTS, sample.series, strict=True)
     }
     timing = {
-        name: np.round(getattr(own, name), 5).tolist()
+        name: np.round(getattr(sample, name), 5).tolist()
         for name in ("period", "stride", "duty", "footfalls")
     }
-    return {"name": own.name, "origin": own.origin, **timing, **series}
+    return {"name": sample.name, "origin": sample.origin, **timing, **series}
 
 
-def shape_table(own: Shape) -> dict[str, Any]:
-    points = dict(zip(POINTS, own.points.round(5).tolist(), strict=True))
-    return {"name": own.name, "coat": own.coat, "points": points}
+def shape_table(shape: Shape) -> dict[str, Any]:
+    points = dict(zip(POINTS, shape.points.round(5).tolist(), strict=True))
+    return {"name": shape.name, "coat": shape.coat, "points": points}
 
 
 def _numbers(table: Any, name: str, count: int) -> list[float]:

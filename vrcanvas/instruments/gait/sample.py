@@ -32,6 +32,8 @@ GRAVITY = 9.81
 
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """One cycle of a gait: its timing, and each joint's motion as a Fourier series."""
+
     name: str
     period: float  # in units of √(hip height / g)
     stride: float
@@ -45,7 +47,7 @@ class Sample:
         """Only such a one may be stored."""
         shaped = self.series.shape[2:] == (TERMS,) and len(self.footfalls) == 4
         timed = 0.2 < self.period < 30 and 0 < self.stride < 15
-        timed &= 0.05 < min(self.duty) <= max(self.duty) < 0.95
+        timed = timed and 0.05 < min(self.duty) <= max(self.duty) < 0.95
         falls = all(0 <= fall <= 1 for fall in self.footfalls)
         return shaped and timed and falls and bool((np.abs(self.series) < 10).all())
 
@@ -74,14 +76,14 @@ def mean_phase(phases: Array) -> Array:
 
 
 def merged(samples: Sequence[Sample]) -> Sample:
-    hind, fore = np.mean([own.duty for own in samples], axis=0).tolist()
+    hind, fore = np.mean([sample.duty for sample in samples], axis=0).tolist()
     return Sample(
-        " + ".join(own.name for own in samples),
-        float(np.mean([own.period for own in samples])),
-        float(np.mean([own.stride for own in samples])),
+        " + ".join(sample.name for sample in samples),
+        float(np.mean([sample.period for sample in samples])),
+        float(np.mean([sample.stride for sample in samples])),
         (hind, fore),
-        tuple(mean_phase(np.array([left_first(own.footfalls) for own in samples])).tolist()),
-        np.mean([own.series for own in samples], axis=0),
+        tuple(mean_phase(np.array([left_first(sample.footfalls) for sample in samples])).tolist()),
+        np.mean([sample.series for sample in samples], axis=0),
     )
 
 
@@ -104,7 +106,9 @@ DANGER = (0.02, 0.06, 0.05, 16.0, -0.1, -0.35, 0.0, 10.0, 0.04)
 
 
 def with_trait(base: Sample, trait: tuple[float, ...], amount: float, name: str = "") -> Sample:
-    duty, stride, period, neck, lift, bounce, sway, tail, crouch = (amount * own for own in trait)
+    duty, stride, period, neck, lift, bounce, sway, tail, crouch = (
+        amount * change for change in trait
+    )
     series = base.series.copy()
     series[:, LIFT] *= 1 + lift
     series[:, CANNON] *= 1 + lift / 2

@@ -19,9 +19,8 @@ TIPS = ("Nose", "TailTip")
 
 
 def _leg(side: str, half: str) -> tuple[str, ...]:
-    return (f"{side}Shoulder",) * (half == "Front") + tuple(
-        f"{side}{half}{bone}" for bone in _BONES
-    )
+    bones = tuple(f"{side}{half}{bone}" for bone in _BONES)
+    return (f"{side}Shoulder", *bones) if half == "Front" else bones
 
 
 # Each region's points, and the one that it hangs from. Depth first, as a model's joints are read.
@@ -35,7 +34,9 @@ _CHAINS = {
     "tail": ("Hips", _TAIL),
 }
 REGIONS = tuple(_CHAINS)
-PARENTS = {b: a for top, own in _CHAINS.values() for a, b in zip((top, *own), own, strict=False)}
+PARENTS = {
+    b: a for top, chain in _CHAINS.values() for a, b in zip((top, *chain), chain, strict=False)
+}
 POINTS = tuple(PARENTS)
 PARTNERS = [
     POINTS.index(name.replace("Left", "Right") if "Left" in name else name.replace("Right", "Left"))
@@ -46,6 +47,8 @@ SHORTEST, LONGEST = 0.005, 10.0  # metres
 
 @dataclass(frozen=True, eq=False)
 class Shape:
+    """An animal's proportions, given as the standing position of each joint."""
+
     name: str
     coat: str  # the preset whose flesh and colours it has
     points: Array  # (len(POINTS), 3)
@@ -159,8 +162,8 @@ _SIZES = {  # of another's width, length and height; and the length of its neck 
 
 
 def _sized(points: Array, scale: tuple[float, ...], neck: float) -> Array:
-    points, own = points * scale, [POINTS.index(name) for name in _NECK]
-    points[own] = points[own[0]] + neck * (points[own] - points[own[0]])
+    points, neck_rows = points * scale, [POINTS.index(name) for name in _NECK]
+    points[neck_rows] = points[neck_rows[0]] + neck * (points[neck_rows] - points[neck_rows[0]])
     return points
 
 

@@ -40,7 +40,7 @@ _BODY |= {"nose": 3, "snout": 3, "tailbase": 4, "tail": 4, "tailtip": 5, "tailen
 
 def _words(name: str) -> list[str]:
     """Those that are run together, as in Nearhindfoot, are parted."""
-    known = "|".join(own for own in (*_SIDES, *_HALVES, *_LEGS, *_EITHER) if len(own) > 1)
+    known = "|".join(word for word in (*_SIDES, *_HALVES, *_LEGS, *_EITHER) if len(word) > 1)
     found: list[str] = []
     for word in map(str.lower, _WORD.findall(name)):
         is_compound = re.fullmatch(f"(?:{known})+", word)
@@ -56,7 +56,9 @@ def _bridged(
     widest = int(np.diff(edges).argmax())
     first, last = edges[widest] + 1, edges[widest + 1] - 1
     if last - first + 1 <= max(LONGEST_GAP * fps, 1) and len(known):
-        return np.column_stack([np.interp(frames, known, own[known]) for own in track.T])
+        return np.column_stack(
+            [np.interp(frames, known, coordinate[known]) for coordinate in track.T]
+        )
     if needed:
         raise UserError(
             f"{path}: {name} has a gap from line {lines[first]} to line {lines[last]}; "
@@ -69,10 +71,10 @@ def read(path: Path, usual_fps: float) -> Tracks:
     """`usual_fps` is for a table with no times."""
     points, lines, fps = point_tracks.read(path)
     # The animal may come into the picture late, or leave it early.
-    seen = np.mean([np.isfinite(own[:, 0]) for own in points.values()], axis=0)
+    seen = np.mean([np.isfinite(positions[:, 0]) for positions in points.values()], axis=0)
     whole = np.flatnonzero(seen == seen.max())
     kept = slice(whole[0], whole[-1] + 1)
-    points, lines = {name: own[kept] for name, own in points.items()}, lines[kept]
+    points, lines = {name: positions[kept] for name, positions in points.items()}, lines[kept]
     fps, flat = fps or usual_fps, np.full((len(lines), 20 + len(BODY), 2), np.nan)
     for name, track in points.items():
         words = _words(name)
@@ -87,9 +89,11 @@ def read(path: Path, usual_fps: float) -> Tracks:
             else place
         )
         if place is not None and half is not None:
-            own = _bridged(name, track, lines, fps, path, place == 0 or (place == 4 and not side))
+            bridged = _bridged(
+                name, track, lines, fps, path, place == 0 or (place == 4 and not side)
+            )
             for leg in (0, 1) if side is None and place == 0 else (side or 0,):
-                flat[:, 5 * (2 * half + leg) + place] = own
+                flat[:, 5 * (2 * half + leg) + place] = bridged
         elif (part := _BODY.get("".join(word for word in words if word not in _SIDES))) is not None:
             flat[:, 20 + part] = _bridged(name, track, lines, fps, path, False)
     legs = flat[:, :20].reshape(-1, 2, 2, 5, 2)
@@ -113,9 +117,8 @@ def read(path: Path, usual_fps: float) -> Tracks:
     flat[..., 0] -= hip[:, :1].copy()
     # The ground may slope across the picture, or the camera tilt.
     frames = np.arange(len(lines))
-    flat[..., 1] -= np.polyval(np.polyfit(frames, toe[:, 1], 1), frames)[:, None] * (
-        len(lines) > 2 * fps
-    )
+    if len(lines) > 2 * fps:
+        flat[..., 1] -= np.polyval(np.polyfit(frames, toe[:, 1], 1), frames)[:, None]
     seen = np.concatenate([0 * flat[..., :1], flat * (behind, up)], axis=-1)
     return Tracks(
         path.stem, fps, seen[:, :20].reshape(-1, 4, 5, 3), seen[:, 20:], 0.0 * frames, None

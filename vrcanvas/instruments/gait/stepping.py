@@ -50,9 +50,9 @@ def ease(wanted: Array, eased: Array, seconds: float) -> None:
     """Twice over, so that a control's rate of change has no step either. `eased` is (2, n)."""
     share = 1 - math.exp(-seconds / EASE)
     for index in range(len(wanted)):
-        own = share if index < BY_HAND else 1.0
-        eased[0, index] += own * (wanted[index] - eased[0, index])
-        eased[1, index] += own * (eased[0, index] - eased[1, index])
+        easing = share if index < BY_HAND else 1.0
+        eased[0, index] += easing * (wanted[index] - eased[0, index])
+        eased[1, index] += easing * (eased[0, index] - eased[1, index])
 
 
 @kernel
@@ -65,8 +65,9 @@ def _aim(rig: Tables, body: Array, leg: int, ahead: float, foot: Array) -> None:
         (rig.lines[leg, 4, 1] + rig.lines[leg, 0, 1]) / 2,
         body[HEADING] + turn,
     )
-    heading += bend_of(body, rig.length) / 2 * (leg > 1)
-    y -= (leg > 1) * AHEAD * body[SPEED] * body[SECONDS] * foot[OWN_DUTY]
+    if leg > 1:  # a foreleg
+        heading += bend_of(body, rig.length) / 2
+        y -= AHEAD * body[SPEED] * body[SECONDS] * foot[OWN_DUTY]
     chord = body[HEADING] + turn / 2
     foot[AIM] = body[X] + far * math.sin(chord) + x * math.cos(heading) - y * math.sin(heading)
     foot[AIM + 1] = body[Y] - far * math.cos(chord) + x * math.sin(heading) + y * math.cos(heading)

@@ -41,6 +41,8 @@ class Tracks(NamedTuple):
 
 
 class Stride(NamedTuple):
+    """One gait cycle found in an animal's tracked joints."""
+
     tracks: Tracks
     first: int
     last: int  # the frame after it
@@ -88,9 +90,13 @@ def _repeated(tracks: Tracks) -> Tracks:
     gap = np.nanmax(np.abs(toes[-1] - toes[0]))
     if len(toes) > 3 * tracks.fps or gap > 1.2 * step:
         return tracks
-    own = np.tile(np.arange(len(toes) - (gap < 0.3 * step)), 4)
+    ends_on_first_frame = gap < 0.3 * step
+    repeated = np.tile(np.arange(len(toes) - 1 if ends_on_first_frame else len(toes)), 4)
     return tracks._replace(
-        legs=tracks.legs[own], body=tracks.body[own], travel=tracks.travel[own], loop=len(own) // 4
+        legs=tracks.legs[repeated],
+        body=tracks.body[repeated],
+        travel=tracks.travel[repeated],
+        loop=len(repeated) // 4,
     )
 
 
@@ -117,13 +123,15 @@ def found(tracks: Tracks) -> list[Stride]:
     downs, speeds = zip(*(_stance(tracks, leg) for leg in tracked), strict=True)
     landings, strides = [np.flatnonzero(down[1:] & ~down[:-1]) + 1 for down in downs], []
     for first, last in zip(landings[0].tolist(), landings[0][1:].tolist(), strict=False):
-        count, own = last - first, slice(first, last)
+        count, window = last - first, slice(first, last)
         # A foot that lands with the first may be a frame early or late.
         early = 0.06 * count
         falls = [at[(at >= first - early) & (at < last - early)] for at in landings]
-        swings = np.ptp(tracks.legs[own, tracked, 4, 1] - tracks.legs[own, tracked, 0, 1], axis=0)
+        swings = np.ptp(
+            tracks.legs[window, tracked, 4, 1] - tracks.legs[window, tracked, 0, 1], axis=0
+        )
         footfalls, duty = np.full(4, np.nan), np.full(4, np.nan)
-        duty[tracked] = [down[own].mean() for down in downs]
+        duty[tracked] = [down[window].mean() for down in downs]
         if (
             count < 5
             or any(len(at) != 1 for at in falls)
@@ -135,10 +143,11 @@ def found(tracks: Tracks) -> list[Stride]:
             if np.nanmax(np.abs((footfalls + 0.5) % 1 - 0.5)) < 0.06:
                 continue  # a lunge over planted feet, which all seem to go back together
             speed = np.percentile(
-                np.concatenate([v[own][d[own]] for v, d in zip(speeds, downs, strict=True)]), 70
+                np.concatenate([v[window][d[window]] for v, d in zip(speeds, downs, strict=True)]),
+                70,
             )
             # A rolling foot goes back slower than the ground, so real travel is better.
-            speed = travel if (travel := np.median(tracks.travel[own])) > speed / 2 else speed
+            speed = travel if (travel := np.median(tracks.travel[window])) > speed / 2 else speed
             strides.append(Stride(tracks, first, last, footfalls, duty, float(speed)))
     return strides
 
@@ -156,9 +165,14 @@ def pattern(stride: Stride) -> tuple[float, ...]:
 
 def commonest(strides: list[Stride]) -> list[Stride]:
     """The most that are of one gait."""
-    falls, periods = np.array(list(map(pattern, strides))), np.log([own.seconds for own in strides])
+    falls, periods = (
+        np.array(list(map(pattern, strides))),
+        np.log([stride.seconds for stride in strides]),
+    )
     apart = np.abs((falls[:, None] - falls + 0.5) % 1 - 0.5).max(axis=2)
     alike = (apart < ALIKE[1]) & (np.abs(periods[:, None] - periods) < ALIKE[0])
     return [
-        own for own, kept in zip(strides, alike[alike.sum(axis=1).argmax()], strict=True) if kept
+        stride
+        for stride, kept in zip(strides, alike[alike.sum(axis=1).argmax()], strict=True)
+        if kept
     ]

@@ -36,6 +36,8 @@ class Pull(NamedTuple):
 
 
 class Manner(NamedTuple):
+    """Settings for how a pull is compared with actions, and how many may be chained."""
+
     angle: float = 1.0  # weights
     length: float = 0.5
     depth: int = 3  # actions
@@ -43,6 +45,8 @@ class Manner(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """The run of actions that best matches a pull, and the runners-up."""
+
     actions: list[int]
     near: list[int]  # other single actions, the likest first
 
@@ -145,8 +149,8 @@ def _search(
                         continue
                     peak, end = (state[PEAK], state[PEAK + 1], state[PEAK + 2]), point_of(pull, 0)
                     whole += share * (_unlike(_seen(peak, blind), end, angle, length) + aside)
-                    own = _seen(point_of(peaks[action], limb), blind)
-                    alone += share * (_unlike(own, end, angle, length) + aside)
+                    seen_peak = _seen(point_of(peaks[action], limb), blind)
+                    alone += share * (_unlike(seen_peak, end, angle, length) + aside)
                 # The run may add up to the pull, or only lead to an action that answers it.
                 costs[count] = min(whole, alone + WAIT * level)
                 costs[count] += (SECOND + FURTHER * (level - 1)) if level else 0.0
@@ -170,14 +174,23 @@ def _table(pull: Pull, curved: bool) -> Array:
     return table
 
 
-def choose(own: Repertoire, firsts: Sequence[int], pulls: Sequence[Pull], manner: Manner) -> Answer:
+def choose(
+    repertoire: Repertoire, firsts: Sequence[int], pulls: Sequence[Pull], manner: Manner
+) -> Answer:
     """`firsts` are the actions that may come next."""
     total = sum(pull.share for pull in pulls)
     hands = np.array([(pull.limb, pull.share / total, *pull.blind) for pull in pulls], float)
     aims = np.array([p.points[(p.points**2).sum(axis=1).argmax()] for p in pulls], float)
-    tried = _likest(own.peaks, np.array(firsts, np.int64), hands, aims)
+    tried = _likest(repertoire.peaks, np.array(firsts, np.int64), hands, aims)
     runs, costs = _search(
-        (own.trails, own.peaks, own.minor, own.turns, own.spans, own.following),
+        (
+            repertoire.trails,
+            repertoire.peaks,
+            repertoire.minor,
+            repertoire.turns,
+            repertoire.spans,
+            repertoire.following,
+        ),
         tried,
         hands,
         np.array([_table(pull, manner.curved) for pull in pulls]),
@@ -193,12 +206,12 @@ def choose(own: Repertoire, firsts: Sequence[int], pulls: Sequence[Pull], manner
     return Answer(actions[::-1], near)
 
 
-def movement(own: Repertoire, actions: Sequence[int], limb: int) -> Array:
+def movement(repertoire: Repertoire, actions: Sequence[int], limb: int) -> Array:
     """The trail (n, 3) of a limb through a run of actions, from zero."""
     parts, heading = [np.zeros((1, 3))], 0.0
     for action in actions:
         sin, cos = math.sin(heading), math.cos(heading)
         turning = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
-        parts.append(parts[-1][-1] + own.trails[action, limb] @ turning)
-        heading += own.turns[action]
+        parts.append(parts[-1][-1] + repertoire.trails[action, limb] @ turning)
+        heading += repertoire.turns[action]
     return np.concatenate(parts)

@@ -23,6 +23,8 @@ RANGE, TURNING_RADIUS = 1.2, 1.2  # metres from the mark at which chance leans h
 
 @dataclass
 class Voice:
+    """One motion graph being played, with its current action and those queued next."""
+
     graph: Graph
     player: Player
     action: int  # the one that it is in, or was last in
@@ -44,6 +46,8 @@ class Voice:
 
 
 class Ensemble:
+    """Plays a character's motion graphs together, keeping to the rules between them."""
+
     def __init__(
         self, graphs: Mapping[int, Graph], seed: str, before: Ensemble | None = None
     ) -> None:
@@ -54,7 +58,7 @@ class Ensemble:
         self._dice, self.voices = random.Random(seed), dict[int, Voice]()
         for key, graph in sorted(graphs.items()):
             # It begins where it has the most to choose from.
-            first = max(range(len(graph.actions)), key=lambda own: len(graph.after(own)))
+            first = max(range(len(graph.actions)), key=lambda index: len(graph.after(index)))
             old, end = before.voices.get(key) if before else None, graph.actions[first].last
             player = Player(Move(graph.clip, end, end), old.player.stance if old else Stance())
             if old and old.graph.clip.skeleton.fingerprint == graph.clip.skeleton.fingerprint:
@@ -112,7 +116,8 @@ class Ensemble:
         elif voice.queue and isinstance(action := voice.queue.pop(0), int):
             self._start(key, action, settled)
         elif self.repeating:
-            self.repeats += key == BODY
+            if key == BODY:
+                self.repeats += 1
             self._start(key, voice.action, settled)
         elif self.waiting:
             voice.player.hold()
@@ -131,13 +136,17 @@ class Ensemble:
             if rule[:2] == ("together", (key, name)) and wanted in theirs and other not in settled:
                 settled.add(other)
                 self._start(other, theirs[wanted], settled)
-        for other, own in self.voices.items():
-            if other not in settled and own.live and not self._allowed(other, own.action):
+        for other, other_voice in self.voices.items():
+            if (
+                other not in settled
+                and other_voice.live
+                and not self._allowed(other, other_voice.action)
+            ):
                 settled.add(other)
                 if self._allowed(other, instead := self._by_chance(other)) and not self.waiting:
                     self._start(other, instead, settled)
                 else:
-                    self.rest_after(other, own.action)
+                    self.rest_after(other, other_voice.action)
 
     def _allowed(self, key: int, action: int) -> bool:
         if not self.rules:

@@ -22,6 +22,8 @@ class Recipe(NamedTuple):
 
 
 class Built(NamedTuple):
+    """A motion graph, with the recipe that it was built from."""
+
     recipe: Recipe
     graph: Graph
 

@@ -19,6 +19,8 @@ POINTS = 12  # on a trail
 
 @dataclass(frozen=True, eq=False)
 class Repertoire:
+    """A motion graph fitted to a body, with how each action moves each limb."""
+
     graph: Graph
     # Displacements from each action's first frame, as the character then faces.
     trails: Array  # (actions, limbs, POINTS, 3)
@@ -50,8 +52,13 @@ def _joints_on(graph: Graph, like: Clip) -> tuple[int, ...]:
 def _on(graph: Graph, like: Clip) -> Graph:
     if graph.clip.skeleton.fingerprint == like.skeleton.fingerprint:
         return graph
-    like, kept = replace(like, fps=graph.clip.fps), [own for own in graph.sources if own.last >= 0]
-    clip = concatenate([conform(graph.clip[own.first : own.last + 1], like) for own in kept])
+    like, kept = (
+        replace(like, fps=graph.clip.fps),
+        [source for source in graph.sources if source.last >= 0],
+    )
+    clip = concatenate(
+        [conform(graph.clip[source.first : source.last + 1], like) for source in kept]
+    )
     joints = graph.joints and _joints_on(graph, like)
     return replace(graph, clip=isolated(clip, clip, joints) if joints else clip, joints=joints)
 
@@ -62,11 +69,13 @@ def repertoire(graph: Graph, like: Clip) -> Repertoire:
     trails, peaks = np.zeros((count, len(LIMBS), POINTS, 3)), np.zeros((count, len(LIMBS), 3))
     turns, telling = np.zeros(count), np.zeros(count, int)
     for index, action in enumerate(graph.actions):
-        own = graph.clip[action.first : action.last + 1]
-        points, heading = own.points()[:, ends], own.stance(0).heading
+        excerpt = graph.clip[action.first : action.last + 1]
+        points, heading = excerpt.points()[:, ends], excerpt.stance(0).heading
         moved = quaternions.rotate(quaternions.about(quaternions.Z, -heading), points - points[0])
-        turns[index], far = own.stance(-1).heading - heading, np.linalg.norm(moved, axis=2)
-        about_root = np.linalg.norm(points - points[0] - (own.root - own.root[0])[:, None], axis=2)
+        turns[index], far = excerpt.stance(-1).heading - heading, np.linalg.norm(moved, axis=2)
+        about_root = np.linalg.norm(
+            points - points[0] - (excerpt.root - excerpt.root[0])[:, None], axis=2
+        )
         telling[index] = action.first + about_root.sum(axis=1).argmax()
         for limb, line in enumerate(moved.swapaxes(0, 1)):
             along, peak = lengths_along(line), int(far[:, limb].argmax())

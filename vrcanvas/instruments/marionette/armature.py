@@ -30,6 +30,8 @@ class Hinge(NamedTuple):
 
 
 class Piece(NamedTuple):
+    """One rigid part of a marionette, with its hinge, shape and mass."""
+
     joint: int
     parent: int  # a piece, or −1
     origin: Vector
@@ -40,6 +42,8 @@ class Piece(NamedTuple):
 
 
 class Armature(NamedTuple):
+    """A character divided into rigid pieces for the physics."""
+
     clip: Clip  # at ease
     pieces: tuple[Piece, ...]
     owners: tuple[int, ...]  # for each joint, the piece that carries it
@@ -122,18 +126,17 @@ def armature_of(clip: Clip, flesh: Array, joints: Array) -> Armature:
     for joint, parent in enumerate(skeleton.parents.tolist()):
         owners[joint] = order.index(joint) if joint in hinges else owners[parent]
     for limb, feet in anatomy.followers.items() if anatomy else ():
-        for joint in (own for own in range(count) if {*feet} & {*skeleton.line_to(own)}):
+        for joint in (
+            candidate for candidate in range(count) if {*feet} & {*skeleton.line_to(candidate)}
+        ):
             owners[joint] = owners[skeleton.point_parents[limb.end]]
     size, owned = float(np.ptp(flesh, axis=0).max()), np.array(owners)[joints.astype(int)]
     shapes = []
     for index, joint in enumerate(order):
-        own = flesh[owned == index]
-        own = (
-            own
-            if len(own) > 3
-            else points[[joint, joint, *np.flatnonzero(skeleton.point_parents == joint)]]
-        )
-        shapes.append(_shape(own, hinges[joint], 0.012 * size))
+        piece_flesh = flesh[owned == index]
+        if len(piece_flesh) <= 3:
+            piece_flesh = points[[joint, joint, *np.flatnonzero(skeleton.point_parents == joint)]]
+        shapes.append(_shape(piece_flesh, hinges[joint], 0.012 * size))
     volumes = np.array([volume for _, _, volume in shapes])
     volumes = np.maximum(volumes, 0.015 * volumes.sum())  # a feather on a string would whip about
     masses = volumes / volumes.sum() * MASS * (size / 1.75) ** 3

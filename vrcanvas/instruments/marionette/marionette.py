@@ -29,8 +29,8 @@ def _pose(
     """Each joint rides on its piece. `rigid` is its turn and its place from that, at ease."""
     world = np.empty((len(parents), 7))
     for joint, piece in enumerate(owners):
-        own = (xquat[piece, 1], xquat[piece, 2], xquat[piece, 3], xquat[piece, 0])
-        turned = multiply(row_of(back, 0), own)
+        piece_turn = (xquat[piece, 1], xquat[piece, 2], xquat[piece, 3], xquat[piece, 0])
+        turned = multiply(row_of(back, 0), piece_turn)
         turn = multiply(turned, row_of(rigid, joint))
         arm = rotate(turned, rigid[joint, 4], rigid[joint, 5], rigid[joint, 6])
         base = rotate(row_of(back, 0), xpos[piece, 0], xpos[piece, 1], xpos[piece, 2])
@@ -73,6 +73,8 @@ def _on_bars(chain: Array, plan: Array, goals: Array) -> None:
 
 
 class Marionette:
+    """A character hung on strings from control bars, and posed by the physics."""
+
     def __init__(self, key: int, armature: Armature, mark: Stance) -> None:
         self.key, self.armature = key, armature
         self.bar = Bar(Placement(usual.bar_home(armature)))  # from the mark
@@ -105,18 +107,20 @@ class Marionette:
     def stand_at(self, mark: Stance) -> None:
         self.mark, back = space.standing(*mark), space.standing(*mark.inverse())
         self._slot, self._back = (
-            np.array([[*own.rotation, *own.position]]) for own in (self.mark, back)
+            np.array([[*stance.rotation, *stance.position]]) for stance in (self.mark, back)
         )
 
     def ties(self, loose_props: set[int]) -> tuple[Tie, ...]:
         """A string whose joint this character lacks is left out."""
         names, found = self.armature.clip.skeleton.names, []
-        for own in (own for own in self.strings if own.joint in names):
-            joint = names.index(own.joint)
-            at = space.add(own.at, self._rigid[joint, slots.PLACE].tolist())
-            tie = Tie(own.name, self.armature.owners[joint], at)
-            on_prop = own.top == "prop" and own.prop in loose_props
-            found.append(tie._replace(prop=own.prop, on_prop=own.point) if on_prop else tie)
+        for string in self.strings:
+            if string.joint not in names:
+                continue
+            joint = names.index(string.joint)
+            at = space.add(string.at, self._rigid[joint, slots.PLACE].tolist())
+            tie = Tie(string.name, self.armature.owners[joint], at)
+            on_prop = string.top == "prop" and string.prop in loose_props
+            found.append(tie._replace(prop=string.prop, on_prop=string.point) if on_prop else tie)
         return tuple(found)
 
     def frames(self) -> dict[str, Placement]:
@@ -125,26 +129,30 @@ class Marionette:
         return {"bar": bar, "legs": bar.carrying(self.leg_bar.place), "air": self.mark}
 
     def _top_of(
-        self, own: String, frames: Mapping[str, Placement], props: Mapping[int, Placement]
+        self, string: String, frames: Mapping[str, Placement], props: Mapping[int, Placement]
     ) -> Vector | None:
-        if own.name in self.carried:
-            return self.carried[own.name]
-        frame = props.get(own.prop) if own.top == "prop" else frames[own.top]
-        return frame.outward(own.point) if frame else None
+        if string.name in self.carried:
+            return self.carried[string.name]
+        frame = props.get(string.prop) if string.top == "prop" else frames[string.top]
+        return frame.outward(string.point) if frame else None
 
     def _plan(self, world: World) -> Array:
         """Each string's point, its length, and 0 if it is on the bar, 1 the leg bar, or −1."""
         if self._planned[0] is not world or self._planned[1] is not self.strings:
-            strings = {own.name: own for own in self.strings}
+            strings = {string.name: string for string in self.strings}
             found = [strings.get(tie.name) for tie in world.ties[self.key]]
             rows = [
-                (*own.point, own.length, -1 if own.pin else {"bar": 0, "legs": 1}.get(own.top, -1))
-                if own
+                (
+                    *string.point,
+                    string.length,
+                    -1 if string.pin else {"bar": 0, "legs": 1}.get(string.top, -1),
+                )
+                if string
                 else (0, 0, 0, SLACK, -1)
-                for own in found
+                for string in found
             ]
             self._planned = (world, self.strings, np.array(rows, float).reshape(-1, 5), found)
-            self._odd = {row for row, own in enumerate(rows) if own[-1] < 0}
+            self._odd = {row for row, values in enumerate(rows) if values[-1] < 0}
         return self._planned[2]
 
     def aim(self, world: World, props: Mapping[int, Placement], seconds: float) -> None:
@@ -153,27 +161,31 @@ class Marionette:
         self.leg_bar.move(seconds)
         self.uppers, rows = [], world.strung[self.key].strings
         parts = (self.mark, self.led, self.bar.place, self.leg_bar.place)
-        chain = np.array([(*own.rotation, *own.position) for own in parts])
+        chain = np.array([(*part.rotation, *part.position) for part in parts])
         _on_bars(chain, self._plan(world), world.goals[rows])
         touched = self.carried or self.pulled or self._threaded or any(self.shortened.values())
         every = range(rows.stop - rows.start) if touched or self.loosed is not None else self._odd
         frames = self.frames() if every else {}
         for index in every:
-            tie, own, row = world.ties[self.key][index], self._planned[3][index], rows.start + index
-            if own is None or (top := self._top_of(own, frames, props)) is None:
+            tie, string, row = (
+                world.ties[self.key][index],
+                self._planned[3][index],
+                rows.start + index,
+            )
+            if string is None or (top := self._top_of(string, frames, props)) is None:
                 world.goals[row, 3] = SLACK
                 continue
-            length = own.length - self.shortened.get(own.name, 0.0)
-            pin = own.pin if own.name not in self.carried else None
-            through = self.pulled.get(own.name) or (pin and self.mark.outward(pin))
+            length = string.length - self.shortened.get(string.name, 0.0)
+            pin = string.pin if string.name not in self.carried else None
+            through = self.pulled.get(string.name) or (pin and self.mark.outward(pin))
             if through and not tie.prop:
                 self.uppers.append((top, through))
                 top, length = through, length - math.dist(top, through)
             if tie.piece == self.loosed:
                 length = max(length, math.dist(top, world.ends[row]) + 0.4)
             world.goals[row] = (*top, max(length, SHORTEST))
-            if (own.name in self._threaded) != bool(through):  # its top is now somewhere else
-                self._threaded ^= {own.name}
+            if (string.name in self._threaded) != bool(through):  # its top is now somewhere else
+                self._threaded ^= {string.name}
                 world.new.add(row)
         if self.slacks is not None:
             world.goals[rows, 3] += self.slacks
@@ -185,8 +197,12 @@ class Marionette:
         ats = np.array([tie.at for tie in ties], float).reshape(-1, 3)
         parts = (self.mark, self.led, self.bar.home, self.leg_bar.home)
         tops = np.zeros((2, len(ties), 4))
-        for own, chain in zip(tops, (parts, (Placement(), Placement(), *parts[2:])), strict=True):
-            _on_bars(np.array([(*part.rotation, *part.position) for part in chain]), plan, own)
+        for chain_tops, chain in zip(
+            tops, (parts, (Placement(), Placement(), *parts[2:])), strict=True
+        ):
+            _on_bars(
+                np.array([(*part.rotation, *part.position) for part in chain]), plan, chain_tops
+            )
         ends = goals[pieces, 4:] + quaternions.rotate(goals[pieces, :4], ats)
         now, ease = np.linalg.norm(tops[..., :3] - (ends, self._origins[pieces] + ats), axis=2)
         self.slacks = (
@@ -195,11 +211,11 @@ class Marionette:
 
     def pose(self, world: World) -> Array:
         """As slots, from the mark."""
-        pose, own = np.empty_like(self._ease), world.strung[self.key].pieces
+        pose, pieces = np.empty_like(self._ease), world.strung[self.key].pieces
         parents = self.armature.clip.skeleton.parents
         _pose(
-            world.places[own],
-            world.turns[own],
+            world.places[pieces],
+            world.turns[pieces],
             self._back,
             self._rigid,
             self._owners,

@@ -49,6 +49,8 @@ class Tie(NamedTuple):
 
 
 class Cast(NamedTuple):
+    """One marionette to put in the physics model: its body, its mark and its strings."""
+
     armature: Armature
     mark: Stance
     ties: tuple[Tie, ...]
@@ -63,6 +65,8 @@ class Scenery(NamedTuple):
 
 
 class Built(NamedTuple):
+    """A compiled MuJoCo model, and the strings that each performer has in it."""
+
     model: Any
     ties: dict[int, tuple[Tie, ...]]  # by performer
 
@@ -113,14 +117,14 @@ def _slider(world: ET.Element, name: str, axes: Sequence[Vector]) -> ET.Element:
     return body
 
 
-def _scenery(root: ET.Element, world: ET.Element, key: int, own: Scenery) -> ET.Element | None:
-    x, y, z = own.half
-    if own.heights is None:
-        body = _add(world, "body", name=f"prop {key}", **_placed(own.mark))
+def _scenery(root: ET.Element, world: ET.Element, key: int, prop: Scenery) -> ET.Element | None:
+    x, y, z = prop.half
+    if prop.heights is None:
+        body = _add(world, "body", name=f"prop {key}", **_placed(prop.mark))
         _add(body, "joint", type="free", limited="false")
-        _add(body, "geom", type="box", pos=(0, 0, z), size=own.half, density=PROP_DENSITY)
+        _add(body, "geom", type="box", pos=(0, 0, z), size=prop.half, density=PROP_DENSITY)
         return body
-    rows = np.pad(own.heights.T[::-1], 1)  # from +Y down, with a rim on the floor
+    rows = np.pad(prop.heights.T[::-1], 1)  # from +Y down, with a rim on the floor
     size = (
         x * len(rows[0]) / (len(rows[0]) - 2),
         y * len(rows) / (len(rows) - 2),
@@ -137,7 +141,7 @@ def _scenery(root: ET.Element, world: ET.Element, key: int, own: Scenery) -> ET.
         elevation=rows,
     )
     _add(
-        world, "geom", type="hfield", hfield=f"prop {key}", **_placed(own.mark, (0.0, 0.0, -0.002))
+        world, "geom", type="hfield", hfield=f"prop {key}", **_placed(prop.mark, (0.0, 0.0, -0.002))
     )
     return None
 
@@ -183,10 +187,10 @@ def _xml(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> ET.Element
                 site2="hand",
                 **soft,
             )
-    loose = {key: _scenery(root, world, key, own) for key, own in scenery.items()}
+    loose = {key: _scenery(root, world, key, prop) for key, prop in scenery.items()}
     _slider(world, "hand", (space.RIGHT, space.FORWARD, space.UP))
-    for key, own in cast.items():
-        for number, tie in enumerate(own.ties):
+    for key, member in cast.items():
+        for number, tie in enumerate(member.ties):
             name = f"{key} string {number}"
             _slider(world, name, (space.RIGHT, space.FORWARD, space.UP))
             _slider(world, f"{name} winch", (space.UP,))
@@ -219,4 +223,4 @@ def build(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> Built:
         if model.body_rootid[pair[0]] == model.body_rootid[pair[1]]:
             _add(apart, "exclude", body1=model.body(pair[0]).name, body2=model.body(pair[1]).name)
     model = mujoco.MjModel.from_xml_string(ET.tostring(root, "unicode"))
-    return Built(model, {key: own.ties for key, own in cast.items()})
+    return Built(model, {key: member.ties for key, member in cast.items()})

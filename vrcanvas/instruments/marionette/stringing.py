@@ -12,6 +12,8 @@ SHORTEST, LONGEST = 0.1, 12.0  # metres
 
 
 class String(NamedTuple):
+    """One marionette string: where each end is tied, and how long it is."""
+
     name: str
     joint: str
     at: Vector  # from that joint, at ease
@@ -27,8 +29,8 @@ Stringing = tuple[String, ...]
 
 
 def _vector(name: str, value: Any) -> Vector:
-    numbers = isinstance(value, list | tuple) and all(type(own) in (int, float) for own in value)
-    if not (numbers and len(value) == 3 and all(abs(own) < 1e4 for own in value)):
+    numbers = isinstance(value, list | tuple) and all(type(item) in (int, float) for item in value)
+    if not (numbers and len(value) == 3 and all(abs(item) < 1e4 for item in value)):
         raise ValueError(f"{name} cannot be {shown(value)}; give three numbers, in metres")
     return float(value[0]), float(value[1]), float(value[2])
 
@@ -40,27 +42,27 @@ def _string(given: Mapping[str, Any]) -> String:
         or given.keys() - {*String._fields}
     ):
         raise ValueError(f"it must have {', '.join(String._fields[:6])}")
-    own = String(**given)
-    if own.top not in TOPS:
-        raise ValueError(f"top cannot be {shown(own.top)}; use one of {', '.join(TOPS)}")
+    string = String(**given)
+    if string.top not in TOPS:
+        raise ValueError(f"top cannot be {shown(string.top)}; use one of {', '.join(TOPS)}")
     if (
-        type(own.length) not in (int, float)
-        or not SHORTEST <= own.length <= LONGEST
-        or type(own.prop) is not int
+        type(string.length) not in (int, float)
+        or not SHORTEST <= string.length <= LONGEST
+        or type(string.prop) is not int
     ):
         raise ValueError(f"its length must be from {SHORTEST:g} to {LONGEST:g} metres")
-    pin = None if own.pin is None else _vector("pin", own.pin)
-    at, point = _vector("at", own.at), _vector("point", own.point)
+    pin = None if string.pin is None else _vector("pin", string.pin)
+    at, point = _vector("at", string.at), _vector("point", string.point)
     return String(
-        str(own.name),
-        str(own.joint),
+        str(string.name),
+        str(string.joint),
         at,
-        own.top,
+        string.top,
         point,
-        float(own.length),
+        float(string.length),
         pin,
-        own.prop,
-        str(own.finger),
+        string.prop,
+        str(string.finger),
     )
 
 
@@ -69,15 +71,15 @@ def from_list(given: Any) -> Stringing:
     if not isinstance(given, list) or len(given) > MOST_STRINGS:
         raise ValueError(f"it needs a list of up to {MOST_STRINGS} strings")
     strings = []
-    for number, own in enumerate(given, start=1):
+    for number, entry in enumerate(given, start=1):
         try:
-            strings.append(_string(own))
+            strings.append(_string(entry))
         except ValueError as error:
             raise ValueError(f"string {number}: {error}") from None
-    if len({own.name for own in strings}) < len(strings):
+    if len({string.name for string in strings}) < len(strings):
         raise ValueError("two strings have one name; rename one")
     return tuple(strings)
 
 
 def to_list(strings: Stringing) -> list[dict[str, Any]]:
-    return [own._asdict() for own in strings]
+    return [string._asdict() for string in strings]

@@ -50,15 +50,16 @@ def _nape(piece: Piece) -> Array:
 
 def _for_any(armature: Armature, points: Array) -> Iterator[_Plan]:
     pieces, names = armature.pieces, armature.clip.skeleton.names
-    leaves = [own for i, own in enumerate(pieces) if i and all(p.parent != i for p in pieces)]
-    feet, others = ([own for own in leaves if bool(own.hinge.pitch) == low] for low in (1, 0))
+    leaves = [piece for i, piece in enumerate(pieces) if i and all(p.parent != i for p in pieces)]
+    feet = [leaf for leaf in leaves if leaf.hinge.pitch]
+    others = [leaf for leaf in leaves if not leaf.hinge.pitch]
     yield _Plan("body", 0, _nape(pieces[0]))
     for foot in feet[:4]:
         knee = (pieces[foot.parent] if foot.hinge.is_foot else foot).joint
         place = (math.copysign(0.2, points[knee, 0]), 0.0, 0.0)
         yield _Plan(naming.spoken(names[knee]), knee, points[knee], "legs", place, 1.003)
-    for own in sorted(others, key=lambda piece: -piece.origin[2])[: 1 if feet else 4]:
-        yield _Plan(naming.spoken(names[own.joint]), own.joint, _nape(own))
+    for extremity in sorted(others, key=lambda piece: -piece.origin[2])[: 1 if feet else 4]:
+        yield _Plan(naming.spoken(names[extremity.joint]), extremity.joint, _nape(extremity))
 
 
 def _for_four_legs(armature: Armature, anatomy: Anatomy, points: Array) -> Iterator[_Plan]:

@@ -32,6 +32,8 @@ def _keep_if_sound(resets: Array, speeds: Array, qpos: Array, kept: Array) -> bo
 
 
 class Feel(NamedTuple):
+    """The physics settings that decide how heavy and loose marionettes feel."""
+
     weight: float = 1.0
     gravity: float = 9.81
     damping: float = 1.0
@@ -57,24 +59,32 @@ class World:
         self.model, self.ties = model, ties = built
         self.data = data = mujoco.MjData(model)
         self.strung, count = {}, 0
-        for key, own in ties.items():
+        for key, performer_ties in ties.items():
             first = model.body(f"{key} 0").id
             pieces = slice(first, first + len(armatures[key].pieces))
             self.strung[key], count = (
-                Strung(armatures[key], pieces, slice(count, count + len(own))),
-                count + len(own),
+                Strung(armatures[key], pieces, slice(count, count + len(performer_ties))),
+                count + len(performer_ties),
             )
-        self._names = [(key, tie.name) for key, own in ties.items() for tie in own]
-        named = [f"{key} string {n}" for key, own in ties.items() for n in range(len(own))]
+        self._names = [
+            (key, tie.name) for key, performer_ties in ties.items() for tie in performer_ties
+        ]
+        named = [
+            f"{key} string {n}"
+            for key, performer_ties in ties.items()
+            for n in range(len(performer_ties))
+        ]
         self._ends = np.array([model.site(f"{name} end").id for name in named], int)
         self._tops = np.array(
             [model.wrap_objid[model.tendon_adr[model.tendon(name).id]] for name in named], int
         )
         # The hand and then the strings are the last of the joints.
         self.tops, self._speeds = (
-            own[len(own) - 4 * count :].reshape(-1, 4) for own in (data.qpos, data.qvel)
+            state[len(state) - 4 * count :].reshape(-1, 4) for state in (data.qpos, data.qvel)
         )
-        self._hand = tuple(own[len(own) - 4 * count - 3 :][:3] for own in (data.qpos, data.qvel))
+        self._hand = tuple(
+            state[len(state) - 4 * count - 3 :][:3] for state in (data.qpos, data.qvel)
+        )
         self.goals, self.slips = np.zeros((count, 4)), np.zeros(count)
         self._chased, self._hand_chased = np.zeros((count, 4)), np.zeros(3)
         self.ropes, self._were = np.zeros((2, count, ropes.PARTICLES, 3))
@@ -148,9 +158,9 @@ class World:
         """How far apart two strings' ends can surely be drawn: as far as they are at ease."""
         self._mujoco.mj_kinematics(self.model, self.data)
         ends, spans = self.data.site_xpos[self._ends], np.full((len(self._ends),) * 2, np.inf)
-        for _, _, own in self.strung.values():
-            spans[own, own] = np.linalg.norm(ends[own, None] - ends[own], axis=2)
-        loose = [bool(tie.prop) for own in self.ties.values() for tie in own]
+        for _, _, strings in self.strung.values():
+            spans[strings, strings] = np.linalg.norm(ends[strings, None] - ends[strings], axis=2)
+        loose = [bool(tie.prop) for performer_ties in self.ties.values() for tie in performer_ties]
         spans[loose], spans[:, loose] = np.inf, np.inf
         return spans
 
@@ -233,23 +243,28 @@ class World:
             )
         if spring != self._held:
             self._held, self.data.eq_active[:] = spring, False
-            self._hand[1][:] *= held is not None
+            if held is None:
+                self._hand[1][:] = 0.0
             if held:
                 self.data.eq_active[spring] = True
 
     def _lead(self, key: int, lead: tuple[Array, float] | None, seconds: float) -> None:
-        model, data, own = self.model, self.data, self.strung[key].pieces
+        model, data, pieces = self.model, self.data, self.strung[key].pieces
         if lead is None:
             if self._earlier.pop(key, None) is not None:
-                data.xfrc_applied[own] = 0.0
+                data.xfrc_applied[pieces] = 0.0
             return
         # MuJoCo gives velocities at each tree's centre of mass.
-        speeds, arms = data.cvel[own].copy(), data.xipos[own] - data.subtree_com[own.start]
+        speeds, arms = data.cvel[pieces].copy(), data.xipos[pieces] - data.subtree_com[pieces.start]
         speeds[:, 3:] += (
             speeds[:, [1, 2, 0]] * arms[:, [2, 0, 1]] - speeds[:, [2, 0, 1]] * arms[:, [1, 2, 0]]
         )
-        state = (data.xipos[own], data.xquat[own], speeds)
-        bodies = (model.body_mass[own], model.body_inertia[own].mean(axis=1), model.body_ipos[own])
+        state = (data.xipos[pieces], data.xquat[pieces], speeds)
+        bodies = (
+            model.body_mass[pieces],
+            model.body_inertia[pieces].mean(axis=1),
+            model.body_ipos[pieces],
+        )
         earlier, self._earlier[key] = self._earlier.get(key, lead[0]), lead[0]
         gravity = self._gravity
         following.push(
@@ -260,7 +275,7 @@ class World:
             float(lead[1]),
             gravity,
             seconds,
-            data.xfrc_applied[own],
+            data.xfrc_applied[pieces],
         )
 
     def step(

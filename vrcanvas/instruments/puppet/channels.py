@@ -58,7 +58,7 @@ def asked(link: Link, playing: Playing) -> Vector:
         x, y, z = space.scaled(space.to_vector(held.turn), gain)
         return ahead * x + math.radians(link.rest), ahead * flip * y, flip * z
     values = (playing.value(control) for control in link.control)
-    value = next((own for own in values if own is not None), 0.0) * gain * flip
+    value = next((reading for reading in values if reading is not None), 0.0) * gain * flip
     if link.kind in ("shape", "hold"):
         return value + link.rest / 100, 0.0, 0.0
     return value * QUARTER + math.radians(link.rest), 0.0, 0.0

@@ -31,6 +31,8 @@ Chain = tuple[int, ...]
 
 
 class Contact(NamedTuple):
+    """A point of the body that can touch the ground and must not sink into it."""
+
     joint: int
     place: Vector  # in that joint's frame
     foot: int
@@ -38,6 +40,8 @@ class Contact(NamedTuple):
 
 
 class Foot(NamedTuple):
+    """One of a doll's feet: its leg, its joint and its toe."""
+
     limb: Limb
     joint: int
     toe: int | None
@@ -46,6 +50,8 @@ class Foot(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Doll:
+    """A character prepared for puppetry: its resting pose, playable parts and feet."""
+
     clip: Clip  # one frame, at the origin and facing −Y
     pose: Array  # the same, as slots
     world: list[Placement]  # of each joint in it
@@ -59,7 +65,7 @@ class Doll:
         anatomy = self.clip.skeleton.anatomy
         limbs = anatomy.legs + anatomy.arms if anatomy else ()
         return next(
-            (own for own in limbs if joint in (*own.chain, _end(self.clip.skeleton, own))), None
+            (limb for limb in limbs if joint in (*limb.chain, _end(self.clip.skeleton, limb))), None
         )
 
     def reach(self, chain: Chain) -> Vector:
@@ -147,7 +153,7 @@ def _soles(
         return [], []
     for index, limb in enumerate(anatomy.feet):
         joint = end if (end := _end(skeleton, limb)) < count else int(skeleton.point_parents[end])
-        below = [own for own in range(count) if joint in skeleton.line_to(own)]
+        below = [other for other in range(count) if joint in skeleton.line_to(other)]
         x, y, _ = world[joint].position
         sole = flesh[np.isin(owners, below) & (flesh[:, 2] < 0.15 * anatomy.leg_length)]
         back, front = (float(sole[:, 1].max()), float(sole[:, 1].min())) if len(sole) else (y, y)
@@ -157,8 +163,8 @@ def _soles(
         tread = joint if toe is None else toe
         heel, under, tip = (x, back, 0.0), (across, ball, 0.0), (across, front, 0.002)
         soles += [
-            Contact(own, world[own].inward(at), index)
-            for own, at in ((joint, heel), (tread, under))
+            Contact(carrier, world[carrier].inward(at), index)
+            for carrier, at in ((joint, heel), (tread, under))
         ]
         others.append(Contact(tread, world[tread].inward(tip), index))
         others.append(Contact(limb.middle, (0.0, 0.0, 0.0), index, KNEE * anatomy.leg_length))

@@ -22,6 +22,8 @@ class Held(NamedTuple):
 
 
 class Clutch:
+    """Adds up a hand's movement while it grips, so that it can let go and grip again."""
+
     def __init__(self) -> None:
         self.held = Held()
         self._base = STILL  # what had been done when it took hold

@@ -13,6 +13,8 @@ RIGHTING = 0.06  # the half-life of a dropped prop's tilt, in seconds
 
 
 class Thing(NamedTuple):
+    """A prop that can be picked up, treated as an upright cylinder."""
+
     place: Placement  # of the middle of its base, on the stage
     height: float
     radius: float
@@ -32,6 +34,8 @@ class Carried(NamedTuple):
 
 
 class Holding:
+    """Keeps track of which props are carried, as hands pick them up and drop them."""
+
     def __init__(self) -> None:
         self.carried: dict[int, Carried] = {}
         self._closed: set[int] = set()
@@ -50,17 +54,19 @@ class Holding:
         self._closed = {
             j for j, (_, shut) in hands.items() if shut > (0.35 if j in before else 0.6)
         }
-        for key, own in list(self.carried.items()):
-            if own.holder in hands:
-                place = hands[own.holder][0].carrying(own.place)
+        for key, carried in list(self.carried.items()):
+            if carried.holder in hands:
+                place = hands[carried.holder][0].carrying(carried.place)
                 last, velocity = self._motions.get(key, (place.position, (0.0, 0.0, 0.0)))
                 if seconds > 0:
                     velocity = space.scaled(space.subtract(place.position, last), 1 / seconds)
                 self._motions[key] = (place.position, velocity)
-                if own.holder not in self._closed:
-                    self.carried[key] = Carried(place, NOBODY, own.since)
-            elif key in self._motions and own.holder == NOBODY:
-                self.carried[key] = own._replace(place=self._fall(key, own.place, height, seconds))
+                if carried.holder not in self._closed:
+                    self.carried[key] = Carried(place, NOBODY, carried.since)
+            elif key in self._motions and carried.holder == NOBODY:
+                self.carried[key] = carried._replace(
+                    place=self._fall(key, carried.place, height, seconds)
+                )
         for joint in sorted(self._closed - before):
             hand = hands[joint][0]
             gaps = [(thing.distance(hand.position), key) for key, thing in things.items()]

@@ -38,10 +38,13 @@ def read() -> dict[str, list[Any]]:
 
 def write(wiring: links.Wiring, path: Path) -> Path:
     """Over the user's file of the same mapping, if there is one. Returns where it went."""
-    for own in _users():
+    for existing in _users():
         with contextlib.suppress(OSError, UserError):
-            if links.parse(files.read_text(own), "", files.printable(own.stem)).name == wiring.name:
-                path = own
+            if (
+                links.parse(files.read_text(existing), "", files.printable(existing.stem)).name
+                == wiring.name
+            ):
+                path = existing
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -50,6 +50,8 @@ class Link(NamedTuple):
 
 
 class Wiring(NamedTuple):
+    """A named set of links that say which control plays which part of a puppet."""
+
     name: str
     links: tuple[Link, ...] = ()
     about: str = ""
@@ -84,7 +86,7 @@ class Wiring(NamedTuple):
 def _checked(name: str, value: Any, like: Any) -> Any:
     if isinstance(like, tuple):
         names = [value] if isinstance(value, str) else value
-        if isinstance(names, list | tuple) and all(isinstance(own, str) for own in names):
+        if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
             return tuple(names)
         wanted = "a name in quotes, or a list of them"
     elif name in RANGES:
@@ -116,13 +118,18 @@ def _link(given: Any) -> Link:
     if "kind" not in fields:
         raise ValueError(f"it has no kind; give one of {', '.join(KINDS)}")
     link = Link(**fields)
-    ours = (own.lower() if own.lower().partition("/")[0] in GRIPS else own for own in link.control)
+    ours = (
+        control.lower() if control.lower().partition("/")[0] in GRIPS else control
+        for control in link.control
+    )
     link = link._replace(control=tuple(ours))
     if link.low > link.high:
         raise ValueError("low is above high; swap them")
     if link.kind in POSED and not {*link.control} <= {*GRIPS}:
         raise ValueError(f"the control of a {link.kind} is one of {', '.join(GRIPS)}")
-    for owner, _, part in (own.partition("/") for own in link.control if link.kind not in POSED):
+    for owner, _, part in (
+        control.partition("/") for control in link.control if link.kind not in POSED
+    ):
         if owner in GRIPS and part not in OF_A_HAND:
             raise ValueError(f"{owner} has no number '{part}'; it has {', '.join(OF_A_HAND)}")
     return link
@@ -172,7 +179,8 @@ def to_text(wiring: Wiring) -> str:
     def lines(table: Mapping[str, Any]) -> str:
         # JSON's values are TOML's too, but for one control character.
         values = (
-            json.dumps(own, ensure_ascii=False).replace("\x7f", "\\u007f") for own in table.values()
+            json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+            for value in table.values()
         )
         return "".join(f"{name} = {value}\n" for name, value in zip(table, values, strict=True))
 

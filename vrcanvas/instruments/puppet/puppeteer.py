@@ -22,6 +22,8 @@ JOLT = 3.0  # metres a second; a greater change of speed in a frame is a cut, an
 
 @dataclass
 class Channel:
+    """The running state of one link on one part of a puppet."""
+
     number: int  # of its link
     link: Link
     joints: Chain = ()
@@ -52,6 +54,8 @@ def channels_of(doll: Doll, number: int, link: Link) -> list[Channel]:
 
 
 class Puppeteer:
+    """Turns the user's controls into a doll's pose, as a wiring directs."""
+
     def __init__(self, doll: Doll, wiring: Wiring) -> None:
         self._doll, self._skeleton = doll, doll.clip.skeleton
         self.channels: list[Channel] = []
@@ -63,18 +67,24 @@ class Puppeteer:
         doll, skeleton = self._doll, self._skeleton
         before = {(c.number, c.link.kind, c.joints): c.smoothing for c in self.channels}
         self.wiring, self.walks = wiring, wiring.walks and bool(doll.feet)
-        self.channels = [c for n, own in enumerate(wiring.links) for c in channels_of(doll, n, own)]
-        self._kinds = {own.link.kind for own in self.channels}
+        self.channels = [
+            c for n, link in enumerate(wiring.links) for c in channels_of(doll, n, link)
+        ]
+        self._kinds = {channel.link.kind for channel in self.channels}
         owned: set[int] = set()
-        for index, own in enumerate(self.channels):
-            own.smoothing = before.get((own.number, own.link.kind, own.joints), own.smoothing)
-            limb = doll.limb(own.joints[0]) if own.joints else None
-            if own.link.absolute and own.joints:
-                line = skeleton.line_to(min(own.joints[0], limb.end) if limb else own.joints[0])
-                line += limb[:2] if limb and own.joints[0] not in limb.chain else ()
-                own.above = [c for c in self.channels[:index] if {*c.joints} & {*line}]
-            owned |= {*limb[:3]} if limb and own.link.kind == "reach" else set()
-            owned |= {*own.joints} if own.link.kind != "hold" else set()
+        for index, channel in enumerate(self.channels):
+            channel.smoothing = before.get(
+                (channel.number, channel.link.kind, channel.joints), channel.smoothing
+            )
+            limb = doll.limb(channel.joints[0]) if channel.joints else None
+            if channel.link.absolute and channel.joints:
+                line = skeleton.line_to(
+                    min(channel.joints[0], limb.end) if limb else channel.joints[0]
+                )
+                line += limb[:2] if limb and channel.joints[0] not in limb.chain else ()
+                channel.above = [c for c in self.channels[:index] if {*c.joints} & {*line}]
+            owned |= {*limb[:3]} if limb and channel.link.kind == "reach" else set()
+            owned |= {*channel.joints} if channel.link.kind != "hold" else set()
         for foot in doll.feet if self.walks else ():
             owned |= {*skeleton.line_to(foot.limb.end), *skeleton.line_to(foot.toe or foot.joint)}
         followers = skeleton.anatomy.followers if skeleton.anatomy else {}
@@ -87,7 +97,7 @@ class Puppeteer:
         owned |= {joint for joint, _, _ in self._followers}
         self.joints = tuple(sorted(joint for joint in owned if joint < len(skeleton.names)))
         self._rows = np.array(self.joints, int)
-        adds = [own.adds for own in self.channels if own.adds is not None]
+        adds = [channel.adds for channel in self.channels if channel.adds is not None]
         self.dials = tuple(np.flatnonzero(np.any(adds, axis=0)).tolist()) if adds else ()
 
     def has(self, *kinds: str) -> bool:
@@ -99,72 +109,77 @@ class Puppeteer:
         pose[self._rows] = doll.pose[self._rows]
         dials = np.zeros(len(self._skeleton.dials), np.float32)
         world = slots.in_world(self._skeleton.parents, beneath) if self.has("loose") else beneath
-        for own in self.channels:
-            link = own.link
+        for channel in self.channels:
+            link = channel.link
             spring = link.spring if playing.springs else 0.0
             if link.kind == "loose":
                 spring = max(link.spring, 0.05)
-                self._shake(own, world, seconds)
+                self._shake(channel, world, seconds)
             half_life = link.viscosity + playing.viscosity
-            x, y, z = own.smoothing.step(channels.asked(link, playing), half_life, spring, seconds)
-            for above in own.above:
+            x, y, z = channel.smoothing.step(
+                channels.asked(link, playing), half_life, spring, seconds
+            )
+            for above in channel.above:
                 x -= above.value[0]
-            own.value = channels.limited(link, (x, y, z))
+            channel.value = channels.limited(link, (x, y, z))
             if link.kind == "reach":
-                pose = self._reach(pose, own)
-            elif own.adds is not None:
-                dials += own.value[0] * own.adds
+                pose = self._reach(pose, channel)
+            elif channel.adds is not None:
+                dials += channel.value[0] * channel.adds
             elif link.kind in ("turn", "bend", "loose"):
-                self._turn(pose, own)
+                self._turn(pose, channel)
         if self._followers:
             self._attach_feet(pose)
         return pose, dials
 
-    def _turn(self, pose: Array, own: Channel) -> None:
-        spin = own.value
-        if own.link.kind == "bend":
+    def _turn(self, pose: Array, channel: Channel) -> None:
+        spin = channel.value
+        if channel.link.kind == "bend":
             spin = space.scaled(
-                (space.RIGHT, space.FORWARD, space.UP)[AXES.index(own.link.axis)], spin[0]
+                (space.RIGHT, space.FORWARD, space.UP)[AXES.index(channel.link.axis)], spin[0]
             )
-        for joint in own.joints:
+        for joint in channel.joints:
             parent = self._skeleton.parents[joint]
             local = (
                 space.rotate(space.inverse(self._doll.world[parent].rotation), spin)
                 if joint
                 else spin
             )
-            turn = space.from_vector(space.scaled(local, 1 / len(own.joints)))
+            turn = space.from_vector(space.scaled(local, 1 / len(channel.joints)))
             pose[joint, :4] = space.multiply(turn, pose[joint, :4].tolist())
 
-    def _reach(self, pose: Array, own: Channel) -> Array:
+    def _reach(self, pose: Array, channel: Channel) -> Array:
         """The target goes with the shoulder or the hip, and turns as the body faces."""
-        doll, limb = self._doll, self._doll.limb(own.joints[0])
+        doll, limb = self._doll, self._doll.limb(channel.joints[0])
         assert limb
         clip = slots.unpack(doll.clip, pose[None])
         points = clip.points()[0]
         length = math.dist(*points[list(limb[:2])]) + math.dist(*points[list(limb[1:3])])
         facing = space.about(space.UP, self._skeleton.heading(clip.rotations[0]))
         # A hand that rises from hanging comes forward, or it would fold the arm flat.
-        bow = max(own.link.rest, 0.0) / 100 * (limb not in [foot.limb for foot in doll.feet])
+        is_leg = limb in [foot.limb for foot in doll.feet]
+        bow = 0.0 if is_leg else max(channel.link.rest, 0.0) / 100
         shift = space.rotate(
-            facing, space.scaled(space.add(own.value, space.FORWARD, -bow), length)
+            facing, space.scaled(space.add(channel.value, space.FORWARD, -bow), length)
         )
         return slots.pack(ik.reach(clip, limb, (points[limb.end] + shift)[None]))[0]
 
-    def _shake(self, own: Channel, world: Array, seconds: float) -> None:
+    def _shake(self, channel: Channel, world: Array, seconds: float) -> None:
         """A loose part is left behind as what it hangs from gathers speed."""
-        first, doll = own.joints[0], self._doll
+        first, doll = channel.joints[0], self._doll
         place = space.of_slot(world[first].tolist()).position
         if seconds <= 0:
             return
-        last, was = own.motion or (place, channels.NOTHING)
+        last, was = channel.motion or (place, channels.NOTHING)
         velocity = space.scaled(space.subtract(place, last), 1 / seconds)
-        own.motion, jolt = (place, velocity), space.subtract(velocity, was)
-        own.arm = arm = own.arm or doll.reach(own.joints)
+        channel.motion, jolt = (place, velocity), space.subtract(velocity, was)
+        channel.arm = arm = channel.arm or doll.reach(channel.joints)
         if math.hypot(*jolt) < JOLT:
             felt = space.rotate(space.inverse(doll.turned(world, first)), jolt)
-            kick = -own.link.gain / max(space.dot(arm, arm), 0.01)
-            own.smoothing.speed = space.add(own.smoothing.speed, space.cross(arm, felt), kick)
+            kick = -channel.link.gain / max(space.dot(arm, arm), 0.01)
+            channel.smoothing.speed = space.add(
+                channel.smoothing.speed, space.cross(arm, felt), kick
+            )
 
     def _attach_feet(self, pose: Array) -> None:
         """Feet that are not their legs' children, as in IK rigs, are put where those would be."""
@@ -183,7 +198,11 @@ class Puppeteer:
 
     def camera(self, mark: Vector, subject: Vector, seconds: float) -> Placement:
         """It keeps its subject in view, and the hand moves it and turns it from there."""
-        values = {own.link.target: own.value for own in self.channels if own.link.kind == "camera"}
+        values = {
+            channel.link.target: channel.value
+            for channel in self.channels
+            if channel.link.kind == "camera"
+        }
         x, y, z = space.add(
             space.add(mark, AUDIENCE), values.get(("place",), channels.NOTHING), DOLLY
         )

@@ -41,6 +41,8 @@ def contact_points(world: Array, contacts: Array) -> Array:
 
 
 class Walker:
+    """Moves a puppet's root so that the foot that bears its weight stays put."""
+
     def __init__(self, doll: Doll) -> None:
         self._doll, self._parents = doll, doll.clip.skeleton.parents
         self.points: list[Vector] = []  # where the doll's contacts are
@@ -81,7 +83,7 @@ class Walker:
             if self.support is None:
                 self._velocity = (0.0, 0.0, 0.0)
             rise = depths[deepest]
-            self._root, depths = space.add(self._root, UP, rise), [own - rise for own in depths]
+            self._root, depths = space.add(self._root, UP, rise), [depth - rise for depth in depths]
             self.points = [space.add(point, UP, rise) for point in self.points]
             self.support, self._anchor = deepest, self.points[deepest]
             self._foot_heading = self._heading + twists[doll.contacts[deepest].foot]

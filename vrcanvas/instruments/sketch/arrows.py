@@ -164,7 +164,8 @@ def best_shaft(points: Array, starts: Array) -> tuple[float, int, int, int]:
                 # A shaft may turn corners, but it hardly doubles back.
                 plain = 0.8 + 0.2 * (last - first) / len(points)
                 for bend in bends[first + 4 : last - 3]:
-                    plain *= 1 - 0.03 * (bend > 0) - 0.6 * _ramp(bend, 1.7, 2.6)
+                    corner_cost = 0.03 if bend > 0 else 0.0
+                    plain *= 1 - corner_cost - 0.6 * _ramp(bend, 1.7, 2.6)
                 if 1.1 * plain > max(best[0], 0.2):
                     score, heads = _judge(points, bends, starts, first, last)
                     if score * plain > best[0]:

@@ -16,6 +16,8 @@ SHORTEST = 0.02  # of the character's size
 
 @dataclass(frozen=True, eq=False)
 class Bones:
+    """The bones of a posed character that the user can draw on."""
+
     pose: Clip
     joints: list[int]  # that turn each
     points: list[int]  # at their far ends
@@ -34,7 +36,9 @@ class Bones:
         roles = anatomy.roles() if anatomy and not anatomy.on_all_fours else {}
         if roles and joint not in roles.values() and anatomy and joint in anatomy.trunk:
             return f"Spine {anatomy.trunk.index(joint)}" if joint != anatomy.pelvis else "Hips"
-        return next((role.capitalize() for role, own in roles.items() if own == joint), name)
+        return next(
+            (role.capitalize() for role, role_joint in roles.items() if role_joint == joint), name
+        )
 
     def named(self, name: str) -> int | None:
         return next((bone for bone in range(len(self.joints)) if self.name(bone) == name), None)

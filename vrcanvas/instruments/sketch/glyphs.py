@@ -17,6 +17,8 @@ BARB = 0.04  # of the character's size
 
 
 class Glyph(NamedTuple):
+    """The tidy drawing of a sketched mark, with its meaning in words."""
+
     line: Array  # (n, 3)
     heads: list[Array]  # or a group's ticks
     leading: Array | None  # the head that a swing goes to first
@@ -56,7 +58,8 @@ def glyph(mark: Mark, bones: Bones) -> Glyph | None:
         degrees = math.degrees(abs(turn.tip - turn.tail))
         words = f"{'swings' if mark.repeats else 'turns'} {degrees:.0f}°"
     heads = [
-        _head(own, mark.normal, barb) for own in ((line, line[::-1]) if mark.repeats else (line,))
+        _head(shaft, mark.normal, barb)
+        for shaft in ((line, line[::-1]) if mark.repeats else (line,))
     ]
     leading = heads.pop(mark.flipped) if mark.repeats else None
     subject = bones.label(mark.joint)

@@ -36,6 +36,8 @@ class Slot(NamedTuple):
 
 
 class Span(NamedTuple):
+    """When a part of a sketch plays, and for how long."""
+
     start: float
     seconds: float
     muted: bool = False

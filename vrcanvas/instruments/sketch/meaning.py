@@ -71,7 +71,7 @@ def seen(strokes: list[Array], sight: Sight) -> Seen:
     facing = Plane.facing(points.mean(axis=0), unit(points.mean(axis=0) - sight.eye))
     tried = []
     for plane in (sight.plane(points[0]),) if sight.flat else (Plane.fitted(points), facing):
-        tried.append(Seen(strokes, plane, recognize([plane.flat(own) for own in strokes])))
+        tried.append(Seen(strokes, plane, recognize([plane.flat(stroke) for stroke in strokes])))
         if tried[-1].drawing.kind != "unknown":
             break
     return tried[-1] if tried[-1].drawing.kind.endswith("arrow") else tried[0]
@@ -81,7 +81,8 @@ def nearest_bones(bones: Bones, sight: Sight, points: Array, taken: set[str]) ->
     """Those within reach, the likeliest first. Of two that overlap, one with no arrow yet wins."""
     size, gaps = bones.pose.skeleton.size, sight.gaps(bones, points)
     depths = (bones.samples[:, 4] - sight.eye) @ sight.forward
-    costs = gaps + 0.01 * (depths - depths.min(initial=np.inf)) * sight.flat
+    depth_weight = 0.01 if sight.flat else 0.0
+    costs = gaps + depth_weight * (depths - depths.min(initial=np.inf))
     near = [bone for bone in np.argsort(costs).tolist() if gaps[bone] < REACH * size]
     if near and sight.flat and bones.name(near[0]) in taken:
         joint = bones.partners[bones.joints[near[0]]]
@@ -110,7 +111,7 @@ def arrow(
     or else the one nearest its middle.
     """
     line, repeats = drawn.line, drawn.drawing.kind == "double_arrow"
-    taken, start = {own.joint for own in others}, max(drawn.strokes, key=planes.extent)[:1]
+    taken, start = {other.joint for other in others}, max(drawn.strokes, key=planes.extent)[:1]
     near = nearest_bones(bones, sight, start if repeats else line[:1], taken)
     if repeats:
         gaps, size = sight.gaps(bones, line), bones.pose.skeleton.size

@@ -48,7 +48,8 @@ def _cleaned(strokes: Iterable[ArrayLike]) -> list[Array]:
             raise ValueError(f"stroke {number} is not an (n, 2) array; give a list of such strokes")
         if points.size and not np.isfinite(points).all():
             points = points[np.isfinite(points).all(axis=1)]
-        found += [points] * bool(points.size)
+        if points.size:
+            found.append(points)
     return found
 
 
@@ -110,14 +111,14 @@ def recognize(strokes: Iterable[ArrayLike]) -> Drawing:
     across = every[np.abs(every - start).argmax()] - start
     if abs(across) < 1e-12:
         return Drawing("unknown")
-    parts = np.split((every - start) / across, np.cumsum([len(own) for own in given])[:-1])
-    lines = [arrows.respaced(own.view(float).reshape(-1, 2), MOST_POINTS) for own in parts[:200]]
+    parts = np.split((every - start) / across, np.cumsum([len(stroke) for stroke in given])[:-1])
+    lines = [arrows.respaced(part.view(float).reshape(-1, 2), MOST_POINTS) for part in parts[:200]]
     if not (lines := [line for line in lines if len(line) > 2]):  # the rest are dots
         return Drawing("unknown")
     points = np.concatenate(lines)
     widths = np.ptp(points @ _AXES, axis=0)
     outline = float(np.pi * widths.mean())  # of its convex hull, by Cauchy's formula
-    if any(2 * len(own) > len(points) and _is_scribble(own, outline) for own in lines):
+    if any(2 * len(line) > len(points) and _is_scribble(line, outline) for line in lines):
         x, y = (points - points.mean(axis=0)).T
         circles = np.ptp(np.unwrap(np.arctan2(y, x))) > 3.5 * np.pi
         is_ring = circles and _is_enclosure(points, widths, outline)
@@ -144,8 +145,8 @@ def _shaft(points: Array, first: int, last: int, heads: int) -> Array:
     nearer_start = np.hypot(*(ink - shaft[0]).T) < np.hypot(*(ink - shaft[-1]).T)
     if heads == 1 or (heads == 3 and nearer_start[0]):
         shaft, nearer_start = shaft[::-1], ~nearer_start
-    for own in (ink[~nearer_start], ink[nearer_start]) if heads == 3 else (ink, ink[:0]):
+    for head_ink in (ink[~nearer_start], ink[nearer_start]) if heads == 3 else (ink, ink[:0]):
         way = shaft[-1] - shaft[-12]
-        beyond = ((own - shaft[-1]) @ way).max(initial=0.0) / (way @ way + 1e-12)
+        beyond = ((head_ink - shaft[-1]) @ way).max(initial=0.0) / (way @ way + 1e-12)
         shaft = np.vstack([shaft, shaft[-1] + beyond * way])[::-1]
     return np.ascontiguousarray(shaft)

@@ -22,6 +22,8 @@ CHAIN = 3  # joints that bend to follow an arrow, where there is no limb
 
 
 class Tempo(NamedTuple):
+    """How fast sketched motion plays."""
+
     period: float = 1.2  # of a swing, in seconds
     speed: float = 1.0  # along a path, in metres a second
 
@@ -68,11 +70,17 @@ def path_of(mark: Mark) -> Path:
     count = min(max(round(6 * lengths_along(points)[-1] / ROUNDING), 48), 2000)
     lap = evenly(np.vstack([points, points[:1]]), count + 1)[:-1]
     laps = Path.through(rounded(np.tile(lap, (3, 1)), 9.0))
-    own = slice(count, 2 * count + 1)
-    return Path(laps.points[own], laps.along[own] - laps.along[count], laps.headings[own])
+    middle_lap = slice(count, 2 * count + 1)
+    return Path(
+        laps.points[middle_lap],
+        laps.along[middle_lap] - laps.along[count],
+        laps.headings[middle_lap],
+    )
 
 
 class Score:
+    """Plays one character's sketched marks as motion over a pose."""
+
     def __init__(
         self,
         bones: Bones,
@@ -188,4 +196,4 @@ class Score:
 
 def length_of(scores: Mapping[int, Score]) -> float | None:
     """Seconds until every character has finished, or None if they all go round and round."""
-    return max((own.end for own in scores.values() if own.end is not None), default=None)
+    return max((score.end for score in scores.values() if score.end is not None), default=None)

@@ -15,6 +15,8 @@ SLOWEST = 0.08  # heights a second
 
 
 class Stride(NamedTuple):
+    """One walk cycle on the spot, and the distance that it would cover."""
+
     clip: Clip  # it faces −Y, and ends in the pose that it begins in
     metres: float
 
@@ -22,8 +24,8 @@ class Stride(NamedTuple):
 def stride_of(walk: Clip, like: Clip) -> Stride:
     clip, size = conform(walk, replace(like, fps=walk.fps)), like.skeleton.size
 
-    def travel(own: Clip) -> complex:
-        return complex((own.root[-1, :2] - own.root[0, :2]) @ (1, 1j))
+    def travel(part: Clip) -> complex:
+        return complex((part.root[-1, :2] - part.root[0, :2]) @ (1, 1j))
 
     if abs(travel(clip)) < SLOWEST * size * clip.duration:  # it was made on the spot
         clip = footlock.carried_by_feet(clip)

@@ -13,6 +13,8 @@ from vrcanvas.motion.quaternions import unit
 
 
 class Turn(NamedTuple):
+    """The rotation that a sketched arrow gives a bone: its pivot, axis and range."""
+
     pivot: Array
     axis: Array
     spoke: (
@@ -56,23 +58,22 @@ def _setting_off(mark: Mark, bones: Bones, bone: int) -> Array:
 
 def alternating(mark: Mark, others: list[Mark], bones: Bones) -> Mark:
     """A new swing, set against its opposite number's, or with the diagonal limb's as in a walk."""
-    own, anatomy = bones.named(mark.joint), bones.pose.skeleton.anatomy
+    ours, anatomy = bones.named(mark.joint), bones.pose.skeleton.anatomy
     limbs = [*anatomy.arms, *anatomy.legs[::-1]] if anatomy else []  # even ones swing together
     swings = [(other, bones.named(other.joint)) for other in others if other.repeats]
     for paired in (True, False):
         for other, theirs in reversed(swings):
-            if own is None or theirs is None or own == theirs:
+            if ours is None or theirs is None or ours == theirs:
                 continue
-            a, b, way = bones.limb(own), bones.limb(theirs), _setting_off(other, bones, theirs)
-            if paired and bones.partners[bones.joints[own]] == bones.joints[theirs]:
+            a, b, way = bones.limb(ours), bones.limb(theirs), _setting_off(other, bones, theirs)
+            if paired and bones.partners[bones.joints[ours]] == bones.joints[theirs]:
                 wanted = way * (1, -1, -1)  # the opposite of its mirror image
             elif not paired and a and b and a != b:
                 wanted = way * (0, 1, 0) * (-1) ** (limbs.index(a) + limbs.index(b))
             else:
                 continue
-            return replace(
-                mark, flipped=bool(_setting_off(mark, bones, own) @ wanted < 0) ^ mark.flipped
-            )
+            wrong_way = _setting_off(mark, bones, ours) @ wanted < 0
+            return replace(mark, flipped=not mark.flipped if wrong_way else mark.flipped)
     return mark
 
 

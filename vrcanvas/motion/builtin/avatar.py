@@ -41,18 +41,20 @@ def skeleton() -> Skeleton:
 
 
 def vmc_name(joint: str) -> str:
-    return joint + "s" * joint.endswith("Toe")
+    return f"{joint}s" if joint.endswith("Toe") else joint
 
 
 @functools.cache
 def hand_points(side: str) -> list[int]:
     """Its points in the hand model's order. The wrist stands in for the roots in the palm."""
-    own, prefix = skeleton(), side.title()
-    points = [wrist := own.names.index(f"{prefix}Hand")]
+    rig, prefix = skeleton(), side.title()
+    points = [wrist := rig.names.index(f"{prefix}Hand")]
     for finger in FINGERS:
-        chain = [own.names.index(prefix + finger + segment) for segment in SEGMENTS]
-        tip = len(own.names) + own.tip_parents.tolist().index(chain[-1])
-        points += [*[wrist] * (finger != "Thumb"), *chain, tip]
+        chain = [rig.names.index(prefix + finger + segment) for segment in SEGMENTS]
+        tip = len(rig.names) + rig.tip_parents.tolist().index(chain[-1])
+        if finger != "Thumb":
+            points.append(wrist)
+        points += [*chain, tip]
     return points
 
 

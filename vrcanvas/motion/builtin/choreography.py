@@ -27,6 +27,8 @@ class Lean(NamedTuple):
 
 
 class Arm(NamedTuple):
+    """An arm's pose or motion, as angles in degrees."""
+
     swing: Track = 0.0  # forwards from hanging
     spread: Track = 8.0  # away from the side
     twist: Track = 0.0  # outwards
@@ -37,6 +39,8 @@ class Arm(NamedTuple):
 
 @dataclass
 class Foot:
+    """A foot's motion: where its ankle is in each frame, and its angles in degrees."""
+
     ankle: Array  # (frames, 3)
     yaw: Track
     pitch: Track  # heel up

@@ -111,12 +111,12 @@ def _kick(name: str, sign: int, sideways: bool) -> Clip:
     pitch = free**2 * 38 - free * np.degrees(angle)
     kicking = Foot(ankle, sign * (TOE_OUT + 62 * side * free), pitch, 0.0)
     arms = {
-        own: _by(
-            swing=(1 - side) * (-30 if own == sign else 44) * late,
-            spread=(16 + side * (22 if own == sign else 14)) * late,
+        arm_sign: _by(
+            swing=(1 - side) * (-30 if arm_sign == sign else 44) * late,
+            spread=(16 + side * (22 if arm_sign == sign else 14)) * late,
             elbow=22 * late,
         )
-        for own in (1, -1)
+        for arm_sign in (1, -1)
     }
     head = Lean(sign * 28 * side * late, 6 * late, -sign * 5 * side * late)
     feet = {sign: kicking, -sign: _planted(-sign, t)}
@@ -172,9 +172,11 @@ def _step(name: str, degrees: float) -> Clip:
 def _turn_around(name: str) -> Clip:
     t, feet = frame_times(2.0), {}
     steps = {1: ((0.12, 0, 75), (0.92, 75, 180)), -1: ((0.52, 0, 125), (1.32, 125, 180))}
-    for sign, own in steps.items():
-        yaw = keyed(t, {at: to for off, a, b in own for at, to in ((off, a), (off + 0.38, b))})
-        lift = sum(keyed(t, {off: 0, off + 0.18: 1, off + 0.38: 0}) for off, _, _ in own)
+    for sign, footsteps in steps.items():
+        yaw = keyed(
+            t, {at: to for off, a, b in footsteps for at, to in ((off, a), (off + 0.38, b))}
+        )
+        lift = sum(keyed(t, {off: 0, off + 0.18: 1, off + 0.38: 0}) for off, _, _ in footsteps)
         feet[sign] = _foot(sign, _columns(t, 0, 0, 0.045 * lift), 12 * lift + 0 * t, yaw)
 
     def turned(start: float, end: float) -> Array:

@@ -44,7 +44,7 @@ def _actions(studies: Sequence[Study], cuts: comparing.Cuts, tolerance: float) -
             safe = len(kept) > 1 and following != rows[-1]
             joins = sizes[nodes[row]] > 1
             if not cuts.natural[row]:  # a slow pose is near itself a moment later
-                joins &= nodes[row] != nodes[kept[-1]] or merged > MERGED
+                joins = joins and (nodes[row] != nodes[kept[-1]] or merged > MERGED)
             if studied.fixed or joins or (cuts.natural[row] and (merged > MERGED or not safe)):
                 kept.append(row)
         stops = [(int(frames[samples[row]]), int(nodes[row])) for row in (*kept, rows[-1])]
@@ -132,7 +132,10 @@ def link(studies: Sequence[Study], joints: tuple[int, ...] = (), tolerance: floa
         kept = next(iter(cycles(actions)), [])
         share = frames_in(kept) / frames_in(actions)
         choices = min(len(kept) - len({action.start for action in kept}), 3)
-        tried.append((share + 0.1 * choices - 2 * limit + 9 * bool(kept), share, limit, actions))
+        score = share + 0.1 * choices - 2 * limit
+        if kept:
+            score += 9  # any graph with a cycle beats every one without
+        tried.append((score, share, limit, actions))
         if share >= enough and choices >= (3 if probing else min(len(actions) - 1, 1)):
             tried = tried[-1:]
             break
@@ -193,7 +196,7 @@ def drawn(curves: Sequence[tuple[int, Clip, int, int, float]]) -> Graph:
     starts = {action.start for action in actions}
     dead = [action.name for action in actions if action.end not in starts]
     actions = [a if a.end in starts else a._replace(end=homes[a.end]) for a in actions]
-    notes = [f"Nothing follows {', '.join(dead)}, so the start does."] * bool(dead)
+    notes = [f"Nothing follows {', '.join(dead)}, so the start does."] if dead else []
     sources = [studied.source for studied, _ in usable] + [
         studied.source for studied in studies if not studied.clip
     ]

@@ -96,7 +96,7 @@ def _keep_best(distances: Array, feet: Array, hub_feet: Array, apart: Array, bes
             if distances[row, hub] < apart[cut, hub]:
                 agrees = True
                 for foot in range(feet.shape[1]):
-                    agrees &= abs(feet[row, foot] - hub_feet[hub, foot]) <= CONTACT
+                    agrees = agrees and abs(feet[row, foot] - hub_feet[hub, foot]) <= CONTACT
                 if agrees:
                     apart[cut, hub], best[cut, hub] = distances[row, hub], choice
 

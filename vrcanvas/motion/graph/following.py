@@ -29,6 +29,8 @@ _NO_WALK = "no clip in the graph keeps walking forward; add a walk that loops, o
 
 
 class TooSharp(UserError):
+    """Raised when a path turns too sharply to be walked; `where` is the corner."""
+
     def __init__(self, where: Array) -> None:
         super().__init__("the path doubles back too sharply to be walked; round that corner")
         self.where = where

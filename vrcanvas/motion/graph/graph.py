@@ -10,6 +10,8 @@ from vrcanvas.motion.clip import Clip
 
 
 class Action(NamedTuple):
+    """A stretch of motion that leads from one node of a motion graph to another."""
+
     name: str
     source: int  # its index among the graph's sources
     first: int  # frames of the graph's clip
@@ -33,6 +35,8 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Graph:
+    """A motion graph: actions cut from clips, and which can follow which."""
+
     clip: Clip  # every source, end to end
     sources: tuple[Source, ...]
     actions: tuple[Action, ...]  # from each of which every other can be reached
@@ -76,7 +80,8 @@ class Graph:
 
 
 def listed(names: list[str], most: int) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+    first = ", ".join(names[:most])
+    return f"{first} and {len(names) - most} more" if len(names) > most else first
 
 
 def cycles(actions: Sequence[Action]) -> list[list[Action]]:
@@ -93,7 +98,7 @@ def cycles(actions: Sequence[Action]) -> list[list[Action]]:
     for action, start, end in zip(actions, *ends, strict=True):
         if labels[start] == labels[end]:
             found.setdefault(labels[start], []).append(action)
-    return sorted(found.values(), key=lambda own: -frames_in(own))
+    return sorted(found.values(), key=lambda group: -frames_in(group))
 
 
 def frames_in(actions: Sequence[Action]) -> int:

@@ -23,6 +23,8 @@ SHUFFLE, LIFT = 0.05, 0.035  # in heights: a foot that must go farther is lifted
 
 
 class Move(NamedTuple):
+    """A range of a clip's frames for a player to play."""
+
     clip: Clip
     first: int
     last: int
@@ -100,6 +102,8 @@ def _lifting(clip: Clip, pose: Array, heading: float, lifts: list[float]) -> Arr
 
 
 class Player:
+    """Plays moves one after another, smoothing over each change."""
+
     def __init__(self, move: Move, stance: Stance) -> None:
         self.move, self.frame, self._clock = move, float(move.first), 0.0
         self.shift = self._placing(move, stance)

@@ -20,12 +20,16 @@ POSED_AT_ONCE = 4096  # samples, which bounds memory
 
 
 class Given(NamedTuple):
+    """A clip offered for a motion graph, with any cuts that the user made in it."""
+
     key: int
     clip: Clip
     cuts: tuple[float, ...] | None = None  # its user's, in seconds
 
 
 class Samples(NamedTuple):
+    """A clip's poses and foot contacts at sampled frames, for comparing with others."""
+
     frames: Array  # of the clip
     rate: float
     points: Array  # (samples, points, 3), in heights of the character
@@ -34,6 +38,8 @@ class Samples(NamedTuple):
 
 
 class Study(NamedTuple):
+    """What was found in one clip while preparing it for a motion graph."""
+
     source: Source
     clip: Clip | None = None  # None if it is left out
     samples: Samples | None = None
@@ -44,8 +50,8 @@ class Study(NamedTuple):
 
 def isolated(clip: Clip, still: Clip, joints: tuple[int, ...]) -> Clip:
     """Only these joints move. The rest keep the first pose of `still`."""
-    rest, own = still[np.zeros(clip.frames, int)], list(joints)
-    rest.rotations[:, own] = clip.rotations[:, own]
+    rest, moving = still[np.zeros(clip.frames, int)], list(joints)
+    rest.rotations[:, moving] = clip.rotations[:, moving]
     return replace(rest, name=clip.name)
 
 
@@ -87,7 +93,7 @@ def study(given: Given, like: Clip, mirrored: bool, joints: tuple[int, ...] = ()
         image = source._replace(name=f"{source.name} mirrored", mirrored=True)
         versions.append((image, mirror.mirrored(clip)))
     found = []
-    for own, motion in versions:
+    for version, motion in versions:
         motion = isolated(motion, like, joints) if joints else motion
         samples = _samples(motion, joints)
         last = len(samples.frames) - 1
@@ -96,5 +102,5 @@ def study(given: Given, like: Clip, mirrored: bool, joints: tuple[int, ...] = ()
         else:
             inner = [round((at - lost) * samples.rate) for at in given.cuts]
         cuts = tuple(sorted({0, last, *(at for at in inner if 0 < at < last)}))
-        found.append(Study(own, motion, samples, cuts, given.cuts is not None, lost))
+        found.append(Study(version, motion, samples, cuts, given.cuts is not None, lost))
     return found

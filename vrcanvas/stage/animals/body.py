@@ -23,7 +23,7 @@ SOFT = 0.018  # hip heights over which a vertex passes from one bone to the next
 
 
 def _trunk(shape: Shape, coat: Coat, size: float) -> Iterator[Lump]:
-    rump, waist, chest = (size * own for own in coat.trunk)
+    rump, waist, chest = (size * radius for radius in coat.trunk)
     names = ("Hips", "Spine", "Spine1", "Chest")
     radii = (rump, waist, (waist + 2 * chest) / 3, chest)
     middles = [
@@ -41,7 +41,7 @@ def _trunk(shape: Shape, coat: Coat, size: float) -> Iterator[Lump]:
             coat.narrow,
             0.2 * blend,
         )
-    base, top = (size * own for own in coat.neck)
+    base, top = (size * radius for radius in coat.neck)
     neck = shape.at("Neck") - Z * 0.04 * size
     yield Lump(
         "Chest", middles[-1], neck - Z * 0.08 * size, (chest, base), coat.narrow, 0.3 * blend
@@ -55,14 +55,14 @@ def _trunk(shape: Shape, coat: Coat, size: float) -> Iterator[Lump]:
         np.array([0.03, 0.05, 0.066, 0.062, 0.02]) if flowing else np.linspace(root, tip, 5)
     )
     for index, (a, b) in enumerate(pairwise(tail)):
-        own = (girths[index], girths[index + 1])
+        end_girths = (girths[index], girths[index + 1])
         yield Lump(
             a,
             shape.at(a),
             shape.at(b),
-            own,
+            end_girths,
             0.75 if flowing else 1,
-            0.03 * size * (index == 0),
+            0.03 * size if index == 0 else 0.0,
             coat.hair if flowing else None,
         )
     if coat.hair and not flowing:
@@ -185,7 +185,7 @@ def _head(shape: Shape, coat: Coat, size: float) -> Iterator[Lump]:
 
 
 def _leg(shape: Shape, coat: Coat, size: float, name: str) -> Iterator[Lump]:
-    top, knee, hock, foot = (size * own for own in coat.legs)
+    top, knee, hock, foot = (size * radius for radius in coat.legs)
     bones = [f"{name}{bone}" for bone in ("UpperLeg", "LowerLeg", "Foot", "Pastern", "Toe")]
     at, blend = [shape.at(bone) for bone in bones], 0.05 * size
     sock = coat.hair if shape.coat == "horse" else None
@@ -272,24 +272,26 @@ def _surface(shape: Shape, names: list[str]) -> Surface:
     legs = (f"{side}{half}" for side in ("Left", "Right") for half in ("Front", "Hind"))
     lumps = [
         *_trunk(shape, coat, size),
-        *(own for leg in legs for own in _leg(shape, coat, size, leg)),
+        *(lump for leg in legs for lump in _leg(shape, coat, size, leg)),
     ]
     lumps += _head(shape, coat, size)
     cell = max(size / CELLS, float(np.ptp(shape.points, axis=0).max()) / 200)
     places, normals, triangles = clay.surface(lumps, cell)
-    gaps = np.stack([own.distances(list(places.T)) for own in lumps], axis=1)
+    gaps = np.stack([lump.distances(list(places.T)) for lump in lumps], axis=1)
     gaps -= gaps.min(axis=1, keepdims=True)
     near, nearest = np.exp(-gaps / (SOFT * size)), np.exp(-gaps / (0.2 * SOFT * size))
-    near, nearest = (own / own.sum(axis=1, keepdims=True) for own in (near, nearest))
-    weights = near @ np.eye(len(names))[[names.index(own.joint) for own in lumps]]
-    along = (near * np.stack([_along(shape, own, places) for own in lumps], axis=1)).sum(axis=1)
+    near, nearest = (
+        closeness / closeness.sum(axis=1, keepdims=True) for closeness in (near, nearest)
+    )
+    weights = near @ np.eye(len(names))[[names.index(lump.joint) for lump in lumps]]
+    along = (near * np.stack([_along(shape, lump, places) for lump in lumps], axis=1)).sum(axis=1)
     snout = np.clip(
         2 - np.linalg.norm(places - shape.at("Nose"), axis=1) / (1.6 * coat.head[1] * size), 0, 1
     )
     colours = coats.painted(coat, places / size, normals, along / size, snout)
-    tinted = nearest * [own.tint is not None for own in lumps]
+    tinted = nearest * [lump.tint is not None for lump in lumps]
     colours = colours * (1 - tinted.sum(axis=1))[:, None] + tinted @ [
-        own.tint or DARK for own in lumps
+        lump.tint or DARK for lump in lumps
     ]
 
     eyes = mesh.merged(_eyes(shape, coat, size, places))

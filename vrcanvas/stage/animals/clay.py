@@ -11,6 +11,8 @@ from vrcanvas.stage.mesh import Tint
 
 
 class Lump(NamedTuple):
+    """A rounded cone of flesh on one joint, blended with others into an animal's skin."""
+
     joint: str
     start: Array
     end: Array
@@ -22,30 +24,32 @@ class Lump(NamedTuple):
     def along(self, points: Sequence[Array]) -> Array:
         """Shares of its length, for points given as three coordinates."""
         way = self.end - self.start
-        reach = sum((own - self.start[axis]) * way[axis] for axis, own in enumerate(points))
+        reach = sum((values - self.start[axis]) * way[axis] for axis, values in enumerate(points))
         return np.asarray(reach) / max(float(way @ way), 1e-12)
 
     def distances(self, points: Sequence[Array]) -> Array:
         share, way = np.clip(self.along(points), 0, 1), self.end - self.start
-        x, y, z = (own - self.start[axis] - share * way[axis] for axis, own in enumerate(points))
+        x, y, z = (
+            values - self.start[axis] - share * way[axis] for axis, values in enumerate(points)
+        )
         radius = self.radii[0] + share * (self.radii[1] - self.radii[0])
         return np.sqrt((x / self.narrow) ** 2 + y * y + z * z) - radius
 
 
 def _field(lumps: Sequence[Lump], cell: float) -> tuple[Array, Array]:
     """Distances on a grid, and its corner. The floor cuts soles flat."""
-    reaches = [max(own.radii) * max(own.narrow, 1) + own.blend + 3 * cell for own in lumps]
+    reaches = [max(lump.radii) * max(lump.narrow, 1) + lump.blend + 3 * cell for lump in lumps]
     lows = np.array(
-        [np.minimum(own.start, own.end) - r for own, r in zip(lumps, reaches, strict=True)]
+        [np.minimum(lump.start, lump.end) - r for lump, r in zip(lumps, reaches, strict=True)]
     )
     highs = np.array(
-        [np.maximum(own.start, own.end) + r for own, r in zip(lumps, reaches, strict=True)]
+        [np.maximum(lump.start, lump.end) + r for lump, r in zip(lumps, reaches, strict=True)]
     )
     corner = (np.floor(lows.min(axis=0) / cell) - 0.5) * cell
     field = np.full(
         np.ceil((highs.max(axis=0) - corner) / cell).astype(int) + 1, 1e3 * cell, np.float32
     )
-    for own, low, high in zip(lumps, lows, highs, strict=True):
+    for lump, low, high in zip(lumps, lows, highs, strict=True):
         box = tuple(
             map(
                 slice,
@@ -53,9 +57,9 @@ def _field(lumps: Sequence[Lump], cell: float) -> tuple[Array, Array]:
                 ((high - corner) // cell).astype(int) + 1,
             )
         )
-        new = own.distances([corner[axis] + cell * at for axis, at in enumerate(np.ogrid[box])])
-        overlap = np.maximum(1 - np.abs(field[box] - new) / max(own.blend, 1e-6), 0)
-        field[box] = np.minimum(field[box], new) - overlap**2 * own.blend / 4
+        new = lump.distances([corner[axis] + cell * at for axis, at in enumerate(np.ogrid[box])])
+        overlap = np.maximum(1 - np.abs(field[box] - new) / max(lump.blend, 1e-6), 0)
+        field[box] = np.minimum(field[box], new) - overlap**2 * lump.blend / 4
     return np.maximum(field, -(corner[2] + cell * np.arange(field.shape[2]))), corner
 
 
@@ -77,7 +81,7 @@ def surface(lumps: Sequence[Lump], cell: float) -> tuple[Array, Array, Array]:
 
     def at_vertices(values: Array) -> Array:
         return np.column_stack(
-            [np.bincount(faces.ravel(), own.repeat(4), len(used)) for own in values.T]
+            [np.bincount(faces.ravel(), column.repeat(4), len(used)) for column in values.T]
         )
 
     counts = np.bincount(faces.ravel())[:, None]

@@ -94,9 +94,9 @@ def painted(coat: Coat, places: Array, normals: Array, along: Array, plain: Arra
     colours *= 1 - 0.13 * _ramp(normals[:, 2], 0.5, 1)
     x, y, z = places.T
     if coat.pattern == "stripes":
-        wander = np.sin(11 * z + 7 * y) + np.sin(17 * np.abs(x) + 23 * z - 13 * y) * (
-            not coat.hoofed
-        )
+        wander = np.sin(11 * z + 7 * y)
+        if not coat.hoofed:
+            wander = wander + np.sin(17 * np.abs(x) + 23 * z - 13 * y)
         wave = np.sin(2 * np.pi * along / coat.size + 0.9 * wander)
         dark = (
             _ramp(wave, -0.3, 0.3)

@@ -18,6 +18,8 @@ CENTRE: Tint = (0.40, 0.55, 0.36)
 
 
 class Carver:
+    """Shapes the wooden pieces of a mannequin and binds them to a skeleton's joints."""
+
     def __init__(self, skeleton: Skeleton) -> None:
         self.skeleton, self.points = skeleton, skeleton.rest_points
         self.parents: list[int] = skeleton.point_parents.tolist()

@@ -26,6 +26,8 @@ ANIMAL_HEAD = [
 
 
 class Creature(Carver):
+    """Carves a mannequin for a skeleton that is not human."""
+
     def carve(self) -> None:
         """A rod for each bone and a ball for each joint; an animal's trunk and limbs fill out."""
         points, anatomy = self.points, self.skeleton.anatomy

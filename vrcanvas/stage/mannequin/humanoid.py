@@ -56,6 +56,8 @@ PALM = [
 
 
 class Humanoid(Carver):
+    """Carves an artist's mannequin for a human skeleton."""
+
     def carve(self, anatomy: Anatomy) -> None:
         points, scale = self.points, self.scale
         hips = anatomy.middle(points, anatomy.legs, "upper")

@@ -51,7 +51,7 @@ def staged(mix: Mix, tableau: Tableau, least: float = 0.0) -> Tableau:
         (_played(mix, key, times) if key in mix.layers else act, mark)
         for (act, mark), key in zip(tableau.performers, keys, strict=False)
     ]
-    extras = [own.reel.layout for layers in mix.layers.values() for own in layers]
+    extras = [layer.reel.layout for layers in mix.layers.values() for layer in layers]
     moments = [mix.at(t)[1:] for t in times] if any(e.camera or e.props for e in extras) else []
     props = []
     for prop, key in zip(tableau.props, keys, strict=True):
@@ -59,7 +59,7 @@ def staged(mix: Mix, tableau: Tableau, least: float = 0.0) -> Tableau:
             places = [carried.get(key, space.standing(*prop.mark)) for carried, _ in moments]
             prop = scenery.Prop(scenery.carried(prop.act, places, FPS), Stance())
         props.append(prop)
-    camera = [(*own.rotation, *own.position) for _, own in moments if own]
+    camera = [(*placement.rotation, *placement.position) for _, placement in moments if placement]
     return tableau._replace(
         performers=performers,
         props=props,

@@ -91,11 +91,15 @@ def mixed(rig: Rig, layers: Iterable[Layer], time: float) -> tuple[Array, Array]
 
 
 def as_act(rig: Rig, poses: Array, dials: Array) -> Act:
-    clip, own = slots.unpack(rig.act.clip, poses, dials), rig.act
-    return Act(clip, own.body, own.centre, own.heading, own.thumbnail, grounded=True)
+    clip, at_ease = slots.unpack(rig.act.clip, poses, dials), rig.act
+    return Act(
+        clip, at_ease.body, at_ease.centre, at_ease.heading, at_ease.thumbnail, grounded=True
+    )
 
 
 class Moment(NamedTuple):
+    """The poses, carried props and camera that the mixed tracks give at one time."""
+
     poses: dict[int, tuple[Array, Array]]  # by performer
     props: dict[int, Placement]  # those that have been picked up, on the stage
     camera: Placement | None
@@ -129,13 +133,15 @@ class Mix(NamedTuple):
                 if reel.layout.camera:
                     shot = reel.camera(time - track.offset)
                     camera = space.towards(camera or shot, shot, track.weight, track.weight)
-                for prop, own in (
+                for prop, carried in (
                     reel.props(time - track.offset).items() if reel.layout.props else ()
                 ):
-                    if own.since + track.offset > latest.get(prop, NEVER / 2):
-                        latest[prop], place = own.since + track.offset, own.place
-                        if own.holder != NOBODY:
-                            hand = slots.in_world(rig.act.clip.skeleton.parents, pose)[own.holder]
+                    if carried.since + track.offset > latest.get(prop, NEVER / 2):
+                        latest[prop], place = carried.since + track.offset, carried.place
+                        if carried.holder != NOBODY:
+                            hand = slots.in_world(rig.act.clip.skeleton.parents, pose)[
+                                carried.holder
+                            ]
                             mark = space.standing(*self.marks[key])
                             place = mark.carrying(space.of_slot(hand.tolist())).carrying(place)
                         props[prop] = place

@@ -34,8 +34,12 @@ class Layout(NamedTuple):
         return HEAD + slots.WIDTH * len(self.joints) + len(self.dials)
 
     @property
+    def after_camera(self) -> int:
+        return self.after_dials + slots.WIDTH if self.camera else self.after_dials
+
+    @property
     def width(self) -> int:
-        return self.after_dials + slots.WIDTH * self.camera + PROP * len(self.props)
+        return self.after_camera + PROP * len(self.props)
 
 
 class Sample(NamedTuple):
@@ -63,6 +67,8 @@ def row_of(layout: Layout, time: float, sample: Sample) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Reel:
+    """One recorded take of a track, as a row of numbers for each frame."""
+
     track: int
     layout: Layout
     rows: Array  # (samples, width); none while it is being recorded
@@ -103,7 +109,7 @@ class Reel:
 
     def props(self, time: float) -> dict[int, Carried]:
         (a, b, share), found = self.around(time), {}
-        first = self.layout.after_dials + slots.WIDTH * self.layout.camera
+        first = self.layout.after_camera
         pairs = zip(*(row[first:].reshape(-1, PROP).tolist() for row in (a, b)), strict=True)
         for key, (now, then) in zip(self.layout.props, pairs, strict=True):
             moved = share if now[slots.WIDTH :] == then[slots.WIDTH :] else 0.0

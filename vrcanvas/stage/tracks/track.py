@@ -23,6 +23,8 @@ PARTS = (WHOLE, *layering.PARTS)
 
 
 class Track(NamedTuple):
+    """One layer of a performer's motion: its source, its take and how it is mixed in."""
+
     performer: int
     name: str
     source: str
@@ -40,6 +42,8 @@ class Track(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rig:
+    """A performer's body, in each of the forms that its tracks need to play it."""
+
     act: Act  # at ease
     doll: Doll
     armature: Armature
