@@ -34,7 +34,7 @@ def _herd() -> Result:
         Act(clip, horse.act.body, (0.0, 0.0, 0.0), 0.0, horse.act.thumbnail, grounded=True)
         for clip in (
             animals.poses,
-            *(herd.cycles(horse.build, table, own, 1, 60, False) for own in settings),
+            *(herd.cycles(horse.build, table, setting, 1, 60, False) for setting in settings),
         )
     )
 
@@ -45,7 +45,7 @@ def _herd() -> Result:
 
     def clips() -> None:
         for frame in range(FRAMES):
-            casts[1].pose([Showing(own, frame / 90, Stance(i)) for i, own in enumerate(played)])
+            casts[1].pose([Showing(act, frame / 90, Stance(i)) for i, act in enumerate(played)])
 
     times = best_times(ours, clips, rounds=7)
     return versus("herd_of_100", times[0] / FRAMES, times[1] / FRAMES, 0.1)

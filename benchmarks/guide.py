@@ -42,12 +42,12 @@ def _large() -> tuple[float, float, float]:
     takes, began = _takes(60_000), time.perf_counter()
     graph = building.build(takes)
     seconds, peak = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    own, dice, times = repertoire(graph, graph.clip), np.random.default_rng(1), []
+    moves, dice, times = repertoire(graph, graph.clip), np.random.default_rng(1), []
     firsts = max(graph.leaving.values(), key=len)
     for round_ in range(60):
         pulls = [Pull(limb, np.cumsum(dice.normal(0, 0.1, (30, 3)), axis=0)) for limb in (0, 3)]
         manner = Manner(depth=4, curved=round_ % 2 == 1)
-        times += best_times(partial(choose, own, firsts, pulls, manner), rounds=3)
+        times += best_times(partial(choose, moves, firsts, pulls, manner), rounds=3)
     return peak / 1024, 1e3 * seconds, 1e3 * max(times)
 
 

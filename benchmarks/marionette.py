@@ -34,12 +34,12 @@ FRAME, FRAMES, STEPS = 1 / 90, 900, 6
 class _InBullet:
     """Each string is a slider, with a limit, between two ball joints. It draws no ropes."""
 
-    def __init__(self, own: Marionette, world: World) -> None:
+    def __init__(self, marionette: Marionette, world: World) -> None:
         self._world, self._root = bullet.BulletWorld(), p3d.NodePath("puppet")
         self._world.set_gravity(0, 0, -9.81)
         self._body(bullet.BulletPlaneShape((0, 0, 1), 0), 0, (0, 0, 0))
         self._pieces: list[Any] = []
-        for piece in own.armature.pieces:
+        for piece in marionette.armature.pieces:
             self._piece(piece)
         self._tops = []
         for tie, (*top, length), end in zip(
@@ -68,7 +68,7 @@ class _InBullet:
         return path
 
     def _ball(self, a: Any, b: Any, at: Any) -> None:
-        pivots = (own.get_relative_point(self._root, tuple(at)) for own in (a, b))
+        pivots = (body.get_relative_point(self._root, tuple(at)) for body in (a, b))
         self._world.attach_constraint(
             bullet.BulletSphericalConstraint(a.node(), b.node(), *pivots), True
         )
@@ -84,7 +84,7 @@ class _InBullet:
         self._pieces.append(body)
         if piece.parent >= 0:
             pair, at = (self._pieces[piece.parent], body), p3d.TransformState.make_pos(piece.origin)
-            pivots = (own.get_transform().invert_compose(at) for own in pair)
+            pivots = (body.get_transform().invert_compose(at) for body in pair)
             joint = bullet.BulletGenericConstraint(pair[0].node(), body.node(), *pivots, True)
             cone = (-min(hinge.cone, 80), min(hinge.cone, 80))
             limits = (
@@ -106,24 +106,25 @@ class _InBullet:
 def _physics() -> Iterator[Result]:
     """In turn, as it walks. The bare steps begin from a copy of each frame's state."""
     pacing.compile_kernels()
-    own = Marionette(1, rig_for(prepare(builtin.clips()[0])).armature, Stance())
-    own.strings = usual.strings_of(own.armature)
-    built = model.build({1: model.Cast(own.armature, Stance(), own.ties(set()))}, {})
-    world = World(built, {1: own.armature}, None)
+    marionette = Marionette(1, rig_for(prepare(builtin.clips()[0])).armature, Stance())
+    marionette.strings = usual.strings_of(marionette.armature)
+    built = model.build({1: model.Cast(marionette.armature, Stance(), marionette.ties(set()))}, {})
+    world = World(built, {1: marionette.armature}, None)
     world.feel(Feel())
-    own.aim(world, {}, FRAME)
-    peer, bare, times = _InBullet(own, world), copy.copy(world.data), []
+    marionette.aim(world, {}, FRAME)
+    peer, bare, times = _InBullet(marionette, world), copy.copy(world.data), []
     for seconds in (np.arange(FRAMES) * FRAME).tolist():
         mujoco.mj_copyData(bare, world.model, world.data)
         marks = [time.perf_counter()]
-        own.bar.ask(
-            Placement(space.add(own.bar.home.position, space.FORWARD, -0.45 * seconds)), FRAME
+        marionette.bar.ask(
+            Placement(space.add(marionette.bar.home.position, space.FORWARD, -0.45 * seconds)),
+            FRAME,
         )
         rock = space.about(space.FORWARD, 0.63 * math.sin(4 * seconds))
-        own.leg_bar.ask(own.leg_bar.home._replace(rotation=rock), FRAME)
-        own.aim(world, {}, FRAME)
+        marionette.leg_bar.ask(marionette.leg_bar.home._replace(rotation=rock), FRAME)
+        marionette.aim(world, {}, FRAME)
         world.step(FRAME)
-        own.pose(world)
+        marionette.pose(world)
         marks.append(time.perf_counter())
         mujoco.mj_step(world.model, bare, STEPS)
         marks.append(time.perf_counter())

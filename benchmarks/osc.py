@@ -40,7 +40,7 @@ def bundles() -> list[bytes]:
         1,
     )
     places = skeleton.offsets[:, [0, 2, 1]] * (-1, 1, -1)
-    return [template.filled(np.hstack([places, own]).ravel())[0] for own in turns[:100]]
+    return [template.filled(np.hstack([places, turn]).ravel())[0] for turn in turns[:100]]
 
 
 def _decoding(bundles: list[bytes]) -> Iterator[Result]:

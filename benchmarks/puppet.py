@@ -78,9 +78,9 @@ def _alone() -> Iterator[Result]:
             puppetry.press_record(hands)
             puppetry.play(hands, puppetry.walking(12), 12)
             chunks, began = studio.workspace.document.chunks, _resident()
-            early = sum(own.rows.nbytes for own in chunks.values())
+            early = sum(chunk.rows.nbytes for chunk in chunks.values())
             puppetry.play(hands, puppetry.walking(HOUR), HOUR)
-            samples = sum(own.rows.nbytes for own in chunks.values()) - early
+            samples = sum(chunk.rows.nbytes for chunk in chunks.values()) - early
             result = within(
                 "take_memory", (_resident() - began) / 1e6, round(OVERHEAD * samples / 1e6, 1), "MB"
             )

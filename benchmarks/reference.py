@@ -43,6 +43,8 @@ RATE, BUDGET = 90, 5.0  # frames a second; milliseconds
 
 
 class Counts(NamedTuple):
+    """How many of each thing the reference show has."""
+
     curves: int = 500
     performers: int = 10
     marionettes: int = 1
@@ -57,7 +59,7 @@ def _contents(counts: Counts) -> list[Change]:
     acts, keys = [prepare(clip) for clip in builtin.clips()], iter(range(100, 1000))
     names = ("streams", "performers", "marionettes", "guided", "herd")
     cast = {name: [next(keys) for _ in range(getattr(counts, name))] for name in names}
-    everyone, rig = [key for own in cast.values() for key in own], rig_for(acts[0])
+    everyone, rig = [key for group in cast.values() for key in group], rig_for(acts[0])
     changes = [Change("clips", key, act) for key, act in enumerate(acts, start=1)]
     changes += [Change("curves", key, curve) for key, curve in frames.curves(counts.curves).items()]
     changes += [
@@ -77,7 +79,7 @@ def _contents(counts: Counts) -> list[Change]:
     parts = {str(key): [1 + key % 6, []] for key in cast["performers"]}
     return [
         *changes,
-        *(Change("screens", next(keys), own) for own in screens),
+        *(Change("screens", next(keys), screen) for screen in screens),
         Change("cues", next(keys), Cue("1", "", tuple(deeds))),
         Change("state", "parts", parts),
     ]
@@ -157,10 +159,10 @@ def run() -> Iterator[Result]:
     stopwatch, usual_counts = measure(Counts(), 30.0, loops), Counts()
     for stage, (median, high) in stopwatch.table().items():
         print(f"  {stage:<12}{median:6.2f}{high:6.2f}", file=sys.stderr)
-    spread = ", ".join(f"{own * 1e3:.2f}" for own in np.percentile(loops, (1, 50, 99)))
+    spread = ", ".join(f"{seconds * 1e3:.2f}" for seconds in np.percentile(loops, (1, 50, 99)))
     print(f"  a fixed loop after each frame: {spread} ms at 1%, 50% and 99%", file=sys.stderr)
     yield _result("reference_p99", stopwatch)
     for name, count in usual_counts._asdict().items():
         more = min(10 * count, MOST_SENDERS) if name == "streams" else 10 * count
-        own = measure(usual_counts._replace(**{name: more}), 3.0)
-        yield _result(f"reference_{name}_{more}", own)._replace(target=0.0)
+        measured = measure(usual_counts._replace(**{name: more}), 3.0)
+        yield _result(f"reference_{name}_{more}", measured)._replace(target=0.0)

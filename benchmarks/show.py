@@ -57,9 +57,9 @@ def render_seldom(app: App, every: int) -> None:
 def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
     """The work of every frame of the demo, and of those with a GO, in milliseconds."""
     pair = [Screen("Home", str(i), 1, (i / 4, 0, i / 4 + 0.25, 0.2)) for i in range(2)]
-    contents = [own for own in demo.contents() if own.table != "screens"]
+    contents = [change for change in demo.contents() if change.table != "screens"]
     contents += [
-        Change("screens", 900 + i, own) for i, own in enumerate(shared_out(pair)) if outputs
+        Change("screens", 900 + i, screen) for i, screen in enumerate(shared_out(pair)) if outputs
     ]
     database.create(path := folder / f"{outputs}.vrcanvas", contents)
     chosen, frames = settings.read() | {"win-size": "160 90", "multisamples": "0"}, [0]
@@ -104,7 +104,9 @@ def run() -> Iterator[Result]:
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         (bare, _), (work, goes) = (_play(Path(folder), outputs) for outputs in (False, True))
     result = within("show_outputs_add", float(np.mean(work) - np.mean(bare)), 1.5, "ms")
-    spread = [f"{np.median(own):.2f} and {np.percentile(own, 99):.2f}" for own in (work, bare)]
+    spread = [
+        f"{np.median(timings):.2f} and {np.percentile(timings, 99):.2f}" for timings in (work, bare)
+    ]
     yield result._replace(detail=f"{result.detail}; median and p99 {' ms, against '.join(spread)}")
     result = within("show_slowest_go", max(goes), round(1000 / RATE, 1), "ms")
     yield result._replace(detail=f"{result.detail}; each {np.round(goes, 1).tolist()}")

@@ -26,9 +26,11 @@ POINTS, TEMPLATES = 32, 5  # in a cloud; for each label
 
 
 def _cloud(strokes: list[Array]) -> Array:
-    lengths = np.array([lengths_along(own)[-1] for own in strokes])
+    lengths = np.array([lengths_along(stroke)[-1] for stroke in strokes])
     counts = np.diff(np.round(np.cumsum([0, *lengths]) / lengths.sum() * POINTS)).astype(int)
-    points = np.concatenate([evenly(own, n) for own, n in zip(strokes, counts, strict=True) if n])
+    points = np.concatenate(
+        [evenly(stroke, n) for stroke, n in zip(strokes, counts, strict=True) if n]
+    )
     return (points - points.mean(axis=0)) / np.ptp(points, axis=0).max()
 
 
@@ -49,8 +51,10 @@ def _greedy(a: Array, b: Array, start: int) -> float:
 def _dollar_p(strokes: list[Array], templates: list[tuple[str, Array]]) -> str:
     cloud, starts = _cloud(strokes), range(0, POINTS, 5)
 
-    def apart(own: tuple[str, Array]) -> float:
-        return min(min(_greedy(cloud, own[1], s), _greedy(own[1], cloud, s)) for s in starts)
+    def apart(template: tuple[str, Array]) -> float:
+        return min(
+            min(_greedy(cloud, template[1], s), _greedy(template[1], cloud, s)) for s in starts
+        )
 
     return min(templates, key=apart)[0]
 
@@ -60,14 +64,14 @@ def _accuracy(rows: list[dict[str, Any]]) -> Iterator[Result]:
     labels, dice = collections.defaultdict(list), np.random.default_rng(0)
     for row in rows:
         labels[row["label"]].append((row["kind"], _cloud(row["strokes"])))
-    templates = [own for group in labels.values() for own in group[:TEMPLATES]]
+    templates = [example for group in labels.values() for example in group[:TEMPLATES]]
     held = [row for row in rows if row["held"] and row["kind"] != "other"]
     for name, most in (("upright", 0.0), ("turned", 2 * np.pi)):
         ours = theirs = 0
         for row in held:
             turn = np.exp(1j * dice.uniform(0, most))
             strokes = [
-                ((own @ (1, 1j)) * turn).view(float).reshape(-1, 2) for own in row["strokes"]
+                ((stroke @ (1, 1j)) * turn).view(float).reshape(-1, 2) for stroke in row["strokes"]
             ]
             ours += drawings.verdict(row, recognize(strokes), turn) == row["kind"]
             theirs += _dollar_p(strokes, templates) == row["kind"]

@@ -18,11 +18,11 @@ def updated(page: str) -> str:
     player.step(Controls(0.0), [Open([])])
     player.settle()
     rows = ["| Address | Takes | Is |", "|---|---|---|"]
-    for address, own in sorted(player.studio.remote.endpoints.items()):
-        takes = {"number": f"{own.span[0]:g} to {own.span[1]:g}", "switch": "0 or 1"}
+    for address, endpoint in sorted(player.studio.remote.endpoints.items()):
+        takes = {"number": f"{endpoint.span[0]:g} to {endpoint.span[1]:g}", "switch": "0 or 1"}
         takes |= {"choice": "a name, or a number from 1", "action": "nothing", "text": "text"}
-        taken = takes[own.kind] if own.set else "read only"
-        rows += [f"| `{PREFIX}{address}` | {taken} | {own.label} |"] * own.public
+        taken = takes[endpoint.kind] if endpoint.set else "read only"
+        rows += [f"| `{PREFIX}{address}` | {taken} | {endpoint.label} |"] * endpoint.public
     return _TABLE.sub("\n".join([*rows, ""]), page)
 
 

@@ -158,7 +158,7 @@ def puppeteer(hands: Hands, music: str, hear: Callable[[Tracker], object], look:
     hands.tab("guide")
     hands.click("clips:whole body")
     chip = f"use:{_newest(hands)}"
-    while chip not in (chips := {own.name: own.on for own in hands.studio.panel.widgets}):
+    while chip not in (chips := {widget.name: widget.on for widget in hands.studio.panel.widgets}):
         hands.click("clips-next")
     if not chips[chip]:
         hands.click(chip)

@@ -19,7 +19,9 @@ def read(folder: Path) -> list[dict[str, Any]]:
         row = json.loads(line)
         labels[row["label"]].append(row | {"strokes": [np.array(s, float) for s in row["strokes"]]})
     return [
-        row | {"held": i >= 0.6 * len(own)} for own in labels.values() for i, row in enumerate(own)
+        row | {"held": i >= 0.6 * len(examples)}
+        for examples in labels.values()
+        for i, row in enumerate(examples)
     ]
 
 

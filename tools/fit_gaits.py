@@ -35,12 +35,12 @@ def _kind(stride: Stride) -> str | None:
 
 def fitted(folder: Path) -> list[Sample]:
     tracks = [strides.of_clip(vrcanvas.load(path)) for path in sorted(folder.glob("*.bvh"))]
-    found, samples = [stride for own in tracks for stride in strides.found(own)], []
+    found, samples = [stride for track in tracks for stride in strides.found(track)], []
     for kind, (timing, neck, tail) in SET.items():
         series = np.zeros((2, len(s.JOINTS[0]), s.TERMS))
         series[1, s.BACK, 0], series[0, s.END, 0] = math.radians(neck) / 2, -math.radians(tail) / 2
-        own = [stride for stride in found if _kind(stride) == kind]
-        sample = fitting.fit(f"dog {kind}", own, lambda _, usual=series: usual)  # type: ignore[misc]
+        of_kind = [stride for stride in found if _kind(stride) == kind]
+        sample = fitting.fit(f"dog {kind}", of_kind, lambda _, usual=series: usual)  # type: ignore[misc]
         if kind == "run":  # its few strides were all speeding up or slowing down
             sample.series[:, s.HEIGHT] *= 0.6
         samples.append(replace(sample, **timing))  # type: ignore[arg-type]

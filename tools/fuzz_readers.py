@@ -103,7 +103,9 @@ def _project(data: bytes, path: Path, dice: random.Random) -> None:
         with contextlib.closing(sqlite3.connect(path)) as connection, connection:
             rows = connection.execute("SELECT kind, rowid, json, data FROM records").fetchall()
             kind, roll = dice.choice(sorted({row[0] for row in rows})), dice.random()
-            _, row, text, blob = dice.choice([own for own in rows if own[0] == kind])
+            _, row, text, blob = dice.choice(
+                [candidate for candidate in rows if candidate[0] == kind]
+            )
             if roll < 0.1:
                 connection.execute("DELETE FROM records WHERE rowid = ?", (row,))
             else:
@@ -119,7 +121,7 @@ def _project(data: bytes, path: Path, dice: random.Random) -> None:
         ["1", "2", "3", "4", "6", "7", "8", "space", "space", "space"] * 2, start=1
     ):
         player.step(Controls(step / 2, in_vr=step > 10), [Key(key)])
-    if failed := [own for own in player.problems if " failed (" in own]:
+    if failed := [problem for problem in player.problems if " failed (" in problem]:
         raise RuntimeError(failed[0])
 
 
@@ -136,9 +138,9 @@ def _seeds(folder: Path) -> list[Path]:
         save(locomotion.walk()[:4], folder / f"walk{suffix}")
     contents = demo.contents()
     kept = {
-        own.key
-        for own in contents
-        if own.table == "clips" and own.value.clip.name in ("idle", "wave")
+        change.key
+        for change in contents
+        if change.table == "clips" and change.value.clip.name in ("idle", "wave")
     }
     database.create(
         folder / "show.vrcanvas", [o for o in contents if o.table != "clips" or o.key in kept]
@@ -169,7 +171,7 @@ def main(cases: int = 2000, first: int = 0) -> int:
                 refused += 1
             except Exception as error:
                 frames = traceback.extract_tb(error.__traceback__)
-                where = [own for own in frames if str(ROOT / "vrcanvas") in own.filename][
+                where = [frame for frame in frames if str(ROOT / "vrcanvas") in frame.filename][
                     -1:
                 ] or frames
                 place = (

@@ -16,9 +16,9 @@ def guide_of(hands: Hands) -> Guide:
 
 
 def guided(hands: Hands) -> Guided:
-    own = guide_of(hands).guided
-    assert own
-    return own
+    character = guide_of(hands).guided
+    assert character
+    return character
 
 
 def mark_of(hands: Hands) -> Placement:
@@ -28,8 +28,8 @@ def mark_of(hands: Hands) -> Placement:
 
 
 def limb_at(hands: Hands, limb: str) -> Vector:
-    own = guided(hands)
-    x, y, z = own.pose.points()[0, own.lines[PARTS.index(limb)][:3][-1]].tolist()
+    character = guided(hands)
+    x, y, z = character.pose.points()[0, character.lines[PARTS.index(limb)][:3][-1]].tolist()
     return mark_of(hands).outward((x, y, z))
 
 

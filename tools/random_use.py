@@ -163,11 +163,11 @@ def _megabytes_of(root: object) -> float:
     """Of the arrays and bytes that can be reached from it, short of modules and classes."""
     seen, waiting, total = set(), [root], 0
     while waiting:
-        own = waiting.pop()
-        if id(own) not in seen and not callable(own):
-            seen.add(id(own))
-            total += sys.getsizeof(own)
-            waiting += [own.base] if isinstance(own, np.ndarray) else gc.get_referents(own)
+        item = waiting.pop()
+        if id(item) not in seen and not callable(item):
+            seen.add(id(item))
+            total += sys.getsizeof(item)
+            waiting += [item.base] if isinstance(item, np.ndarray) else gc.get_referents(item)
     return total / 1e6
 
 

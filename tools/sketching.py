@@ -71,7 +71,7 @@ def head(line: Array, normal: Array, size: float) -> Array:
 def arrow(
     hands: Hands, line: Array, normal: Array, double: bool = False, size: float = 0.08
 ) -> None:
-    heads = [head(own, normal, size) for own in ((line, line[::-1]) if double else (line,))]
+    heads = [head(shaft, normal, size) for shaft in ((line, line[::-1]) if double else (line,))]
     draw(hands, line, *heads)
 
 

@@ -20,10 +20,10 @@ def played(hands: Hands) -> Marionette:
 
 def on_string(hands: Hands, name: str, share: float = 0.5) -> Vector:
     """In the room, a share of the way down it."""
-    own, world = played(hands), hands.studio.tracks.marionettes.loft.world
+    marionette, world = played(hands), hands.studio.tracks.marionettes.loft.world
     assert world
-    row = [tie.name for tie in world.ties[own.key]].index(name)
-    rope = world.ropes[world.strung[own.key].strings][row]
+    row = [tie.name for tie in world.ties[marionette.key]].index(name)
+    rope = world.ropes[world.strung[marionette.key].strings][row]
     return hands.studio.floor.outward(tuple(rope[round(share * (len(rope) - 1))].tolist()))
 
 

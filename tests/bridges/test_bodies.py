@@ -117,7 +117,7 @@ def test_each_sender_has_a_performer_and_gloves_lend_their_fingers():
 def test_a_body_wears_a_vrm_character_with_its_expressions(data, tmp_path, version, receiver):
     model = gltf.as_text(data / "gltf" / "RobotExpressive.glb")
     node = next(
-        i for i, own in enumerate(model["nodes"]) if "mesh" in own and own["name"] == "Head"
+        i for i, node in enumerate(model["nodes"]) if "mesh" in node and node["name"] == "Head"
     )
     old = {
         "presetName": "joy",
@@ -139,13 +139,17 @@ def test_a_body_wears_a_vrm_character_with_its_expressions(data, tmp_path, versi
         hands.settle()
         arm = joint(hands, "LowerArm.L") - joint(hands, "UpperArm.L")
         assert arm[2] / np.linalg.norm(arm) > 0.999
-        sent = {own[1]: own[2] for own in heard(hands, receiver) if own[0].endswith("Blend/Val")}
+        sent = {
+            message[1]: message[2]
+            for message in heard(hands, receiver)
+            if message[0].endswith("Blend/Val")
+        }
         assert sent == {"Joy": 1, "Angry": 0.25, "Surprised": 0, "Sorrow": 0}
 
 
 def in_unity(messages):
     """Each bone's place, by Unity's own rule: a bone is relative to its parent."""
-    bones = {own[1]: own[2:] for own in messages if own[0] == "/VMC/Ext/Bone/Pos"}
+    bones = {message[1]: message[2:] for message in messages if message[0] == "/VMC/Ext/Bone/Pos"}
     chains = [
         [
             "Hips",
@@ -181,7 +185,7 @@ def test_any_humanoid_streams_as_vmc(data, receiver, source):
             shown(hands).act.clip.skeleton,
             hands.studio.stage.pose_of(hands.studio.stage.active),
         )
-    assert [own[0][9:] for own in messages[:3]] == ["OK", "T", "Root/Pos"]
+    assert [message[0][9:] for message in messages[:3]] == ["OK", "T", "Root/Pos"]
     theirs, ours = in_unity(messages), skeleton.points(*(part[None] for part in pose))[0]
     assert theirs["LeftUpperLeg"][0] < theirs["RightUpperLeg"][0] - 0.1, "facing +Z, its left is −X"
     assert min(theirs["LeftToes"][1], theirs["RightToes"][1]) == pytest.approx(0.02, abs=0.08)
@@ -202,7 +206,7 @@ def test_any_humanoid_streams_as_vmc(data, receiver, source):
 
 def test_joint_positions_stream_and_an_animal_is_not_sent_as_vmc(data, receiver):
     with listening(joints_to=receiver.address) as hands:
-        sent = {own[0]: own[1:] for own in heard(hands, receiver)}
+        sent = {message[0]: message[1:] for message in heard(hands, receiver)}
         x, y, z = hands.studio.stage.place_of(hands.studio.stage.active)
     assert len(sent) == len(figure.skeleton().names)
     assert sent["/vrcanvas/joints/1/Hips"] == pytest.approx((x, z, -y), abs=1e-3)

@@ -47,9 +47,9 @@ def test_parameters_and_actions_answer_at_their_addresses():
         hands.settle()
         assert names(hands)[BUILT_IN:] == ["take"]
 
-        for address, own in studio.remote.endpoints.items():
-            replies = hands.ask("/vrcanvas" + address) if own.get else []
-            assert len(replies) == bool(own.public and own.get), address
+        for address, endpoint in studio.remote.endpoints.items():
+            replies = hands.ask("/vrcanvas" + address) if endpoint.get else []
+            assert len(replies) == bool(endpoint.public and endpoint.get), address
         for wrong in (
             ("/button/undo",),
             ("/hand/right/trigger", 1),

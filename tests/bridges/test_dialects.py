@@ -112,7 +112,7 @@ def test_loss_is_said_by_those_who_say_it():
     signals, rejected = decoded(
         message("/rigidbody/1/tracked", 0), message("/qtm/3d/a", *[np.nan] * 3)
     )
-    assert [own[1:] for own in signals.values()] == [(None, None)] * 2 and not rejected
+    assert [signal[1:] for signal in signals.values()] == [(None, None)] * 2 and not rejected
     for lost in (
         [body(), message("/VMC/Ext/OK", 1, 3, 0, 0)],
         [body(root=(0, -999, 0, *osc.UNTURNED))],
@@ -171,9 +171,9 @@ def test_streams_are_bodies_of_their_own_and_one_off_messages_are_one():
     assert len(decoder.take()) == 1
     for port in [10, 11, 12] * 3:
         decoder.feed(hips, (osc.HOME, port), 0.1)
-    assert [own.name for own in decoder.take()] == ["vmc 1", "vmc 2", "vmc 3"]
+    assert [signal.name for signal in decoder.take()] == ["vmc 1", "vmc 2", "vmc 3"]
     decoder.feed(body(), (osc.HOME, 13), 5.0)
-    assert [own.name for own in decoder.take()] == ["vmc 1"], (
+    assert [signal.name for signal in decoder.take()] == ["vmc 1"], (
         "a sender that restarts keeps its place"
     )
 
@@ -188,7 +188,7 @@ def test_expressions_and_buttons():
                 0, 1, 0.5, 1, 0, 0, 0.25, 0, 0.0, 0.0, 0, 0.0),
         message("/xy", 0.25, 0.5), message("/VMC/Ext/T", 5.0),
     )  # fmt: skip
-    assert {own.name: own.value for own in signals.values() if own.value} == {
+    assert {signal.name: signal.value for signal in signals.values() if signal.value} == {
         "vmc 1/Joy": 0.5,
         "vmc/left/squeeze": 0.75,
         "vmc/right/trigger": 1,

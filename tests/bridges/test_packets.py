@@ -31,8 +31,8 @@ def test_it_reads_what_python_osc_reads(seed):
     ]
     data = bundle(*sent[:10], bundle(*sent[10:20], bundle()), *sent[20:])
     ours = [packets.message(data, *span) for span in packets.split(data)[0]]
-    assert [(own.address, list(own.arguments)) for own in ours] == [
-        (own.address, own.params) for own in map(OscMessage, sent)
+    assert [(message.address, list(message.arguments)) for message in ours] == [
+        (message.address, message.params) for message in map(OscMessage, sent)
     ]
 
 
@@ -105,7 +105,10 @@ def test_a_seeded_run_of_the_fuzzer(tmp_path):
     if importlib.util.find_spec("atheris") is None:
         needs.missing("needs atheris, which is for Linux")
     dialects = runpy.run_path(str(Path(__file__).with_name("test_dialects.py")))["PACKETS"]
-    seeds = [bundle(*own) for own in dialects.values()] + [body(bones=osc.BONES[:5]), PING]
+    seeds = [bundle(*messages) for messages in dialects.values()] + [
+        body(bones=osc.BONES[:5]),
+        PING,
+    ]
     for number, seed in enumerate([*seeds, osc.stretchsense(1), osc.glove_markers("R")]):
         (tmp_path / f"{number}.osc").write_bytes(seed)
     options = ["-runs=30000", "-seed=1", "-timeout=10", f"-artifact_prefix={tmp_path}/"]

@@ -38,7 +38,7 @@ def from_osc(received):
         frame, chunk, count, *size, blob = OscMessage(data).params
         frames.setdefault(frame, [None] * count)[chunk] = blob
     assert size == [128, 128, 64]
-    whole = [own for own in frames.values() if None not in own][-1]
+    whole = [chunks for chunks in frames.values() if None not in chunks][-1]
     return {*struct.iter_unpack("4B", b"".join(whole))}
 
 

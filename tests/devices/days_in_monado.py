@@ -30,9 +30,9 @@ def pointing_down(controls):
     """
     down = Placement(rotation=space.about(space.RIGHT, -1.5))
     hands = {side: getattr(controls, side) for side in SIDES}
-    held = {side: own for side, own in hands.items() if own.grip != own.aim}
+    held = {side: hand for side, hand in hands.items() if hand.grip != hand.aim}
     return controls._replace(
-        **{side: own._replace(aim=own.grip.carrying(down)) for side, own in held.items()}
+        **{side: hand._replace(aim=hand.grip.carrying(down)) for side, hand in held.items()}
     )
 
 

@@ -165,9 +165,9 @@ def test_a_vrm_names_its_own_limbs(tmp_path, clips, version):
         "Foot": "Foot",
     }
     bones = {
-        side.lower() + vrm: names.index(side + own)
+        side.lower() + vrm: names.index(side + our_name)
         for side in ("Left", "Right")
-        for vrm, own in ours.items()
+        for vrm, our_name in ours.items()
     }
     listed = [{"bone": name, "node": node} for name, node in bones.items()]
     humanoid = {

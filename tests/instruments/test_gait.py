@@ -150,7 +150,7 @@ def test_sweeping_or_jerking_any_control_never_pops(control, gait):
 
 def test_the_speed_can_choose_the_gait():
     clips = [cycle(speed=speed, by_speed=1, fps=120) for speed in np.linspace(0.2, 2, 19)]
-    speeds = [(own.root[0, 1] - own.root[-1, 1]) / own.duration for own in clips]
+    speeds = [(clip.root[0, 1] - clip.root[-1, 1]) / clip.duration for clip in clips]
     assert all(a < b for a, b in pairwise(speeds))
     for clip, speed in zip(clips, speeds, strict=True):
         froude, (_, hind, fore, _) = speed**2 / 9.81 / 1.28, falls(clip)
@@ -204,7 +204,9 @@ def test_untidy_tracks_are_read_and_nonsense_is_refused(tmp_path):
     cells = [row.split(";")[1:] for row in rows[2:]]
     late = [[""] * 12] * 15 + cells
     path.write_text(
-        "\n".join([head, *(";".join([f"{i * 1000 / 60:.0f}", *own]) for i, own in enumerate(late))])
+        "\n".join(
+            [head, *(";".join([f"{i * 1000 / 60:.0f}", *cells]) for i, cells in enumerate(late))]
+        )
     )
     (sample,) = jobs.of_file(path, 24)
     assert sample.period == pytest.approx(library.built_in()[1].period, rel=0.25)
@@ -237,8 +239,8 @@ def test_a_sample_fitted_to_a_gait_gives_that_gait_back(gait):
 
 def test_real_loops_give_samples_and_a_still_clip_is_explained(data, clips):
     kinds = {
-        own.name.split("|")[-1]: own.kind
-        for own in jobs.of_file(data / "gltf" / "Quaternius_Husky.glb", 30)
+        entry.name.split("|")[-1]: entry.kind
+        for entry in jobs.of_file(data / "gltf" / "Quaternius_Husky.glb", 30)
     }
     assert (kinds["Walk)"], kinds["Gallop)"]) == ("walk", "run") and not {"Idle)", "Attack)"} & {
         *kinds
@@ -305,12 +307,12 @@ def test_tracks_read_alike_from_a_spreadsheet_and_from_deeplabcut(tmp_path):
 
 def test_a_chosen_sample_stands_for_its_extreme_and_a_library_is_shared(tmp_path):
     slow = fitting.sample_of(strides.of_clip(cycle("dog", 4, 120, speed=0.5)), library.usual)
-    own = Library(
+    mine = Library(
         (slow,), (Shape("mine", "dog", PRESETS["dog"].points * 2),), (("old walk", (slow.name,)),)
     )
-    library.write(own, path := tmp_path / "mine.gaits")
+    library.write(mine, path := tmp_path / "mine.gaits")
     other = Library().joined(library.from_table(library.read(path)))
-    assert library.to_table(other.joined(other)) == library.to_table(own)
+    assert library.to_table(other.joined(other)) == library.to_table(mine)
     row = np.zeros(blend.WIDTH)
     blend.blend(blend.table(other.twelve()), np.array(Settings(age=50), float), row, row.copy())
     assert row[:2] == pytest.approx((slow.period, slow.stride), abs=1e-4)
@@ -334,8 +336,8 @@ def test_a_bone_of_no_length_is_named():
 
 def test_version_1_files_open():
     folder = needs.ROOT / "tests" / "fixtures"
-    own = library.from_table(library.read(folder / "version-1.gaits"))
-    assert (own.picked("old walk"), own.shapes[0].name) == (["amble"], "Rosie")
+    loaded = library.from_table(library.read(folder / "version-1.gaits"))
+    assert (loaded.picked("old walk"), loaded.shapes[0].name) == (["amble"], "Rosie")
     stored = design.from_table(design.read(folder / "version-1.gait"))
     assert (stored.settings().gait, stored.shape.name) == (10, "tiger")
 

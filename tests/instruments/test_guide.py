@@ -21,9 +21,9 @@ def stock(clips):
     return repertoire(graph, graph.clip)
 
 
-def names(own, pulls, **manner):
-    answer = choose(own, own.graph.after(0), pulls, Manner(**manner))
-    return [own.graph.actions[action].name for action in answer.actions]
+def names(moves, pulls, **manner):
+    answer = choose(moves, moves.graph.after(0), pulls, Manner(**manner))
+    return [moves.graph.actions[action].name for action in answer.actions]
 
 
 def straight(limb, *way, share=1.0):
@@ -35,11 +35,11 @@ def askew(way, degrees, dice):
     return Rotation.from_rotvec(axis / np.linalg.norm(axis) * degrees, degrees=True).apply(way)
 
 
-def accuracy(own, dice, tries=40):
+def accuracy(moves, dice, tries=40):
     """Of pulls that are 20° off, and a fifth too long or short at most, on the busiest limb."""
     hits = []
-    for index, action in enumerate(own.graph.actions):
-        clip = own.graph.clip[action.first : action.last + 1]
+    for index, action in enumerate(moves.graph.actions):
+        clip = moves.graph.clip[action.first : action.last + 1]
         anatomy = clip.skeleton.anatomy
         ends = clip.points()[:, [limb.end for limb in anatomy.arms + anatomy.legs]]
         far = np.linalg.norm(ends - ends[0], axis=2)
@@ -49,7 +49,8 @@ def accuracy(own, dice, tries=40):
         for _ in range(tries):
             pull = Pull(limb, askew(way, 20, dice)[None] * dice.uniform(0.8, 1.2))
             hits.append(
-                choose(own, own.graph.leaving[action.start], [pull], Manner()).actions == [index]
+                choose(moves, moves.graph.leaving[action.start], [pull], Manner()).actions
+                == [index]
             )
     return np.mean(hits)
 
@@ -113,7 +114,7 @@ def test_chance_is_seeded_never_stops_and_stays_near_the_mark(stock):
         ensemble = Ensemble({BODY: stock.graph}, seed)
         ensemble.homeward = True
         seen, clip = run(ensemble, 60)
-        runs.append([own[BODY] for own in seen])
+        runs.append([playing[BODY] for playing in seen])
         assert len(set(runs[-1])) > 10 and jolt(clip) < 80
         assert np.linalg.norm(clip.root[:, :2], axis=1).max() < 2.6
     assert runs[0] == runs[1] != runs[2]
@@ -124,7 +125,7 @@ def parted(clips):
     like = clips["idle"]
     joints = tuple(np.flatnonzero(layering.joints_of("left arm", like)).tolist())
     arm = [Given(0, clips[name]) for name in ("left arm front", "left arm side")]
-    studies = [own for given in arm for own in study(given, like, False, joints)]
+    studies = [result for given in arm for result in study(given, like, False, joints)]
     legs = [clips[name] for name in ("step forward", "step back", "right kick front")]
     return {BODY: building.build(legs), 7: building.link(studies, joints)}
 
@@ -139,7 +140,9 @@ def test_parts_play_together_under_their_rules(parted):
     assert clash in run(free, 40)[0]
     seen, clip = run(ruled, 40)
     assert clash not in seen and jolt(clip) < 150
-    assert {own.get(7) for own in seen if own[BODY] == "right kick front"} == {"left arm side"}
+    assert {playing.get(7) for playing in seen if playing[BODY] == "right kick front"} == {
+        "left arm side"
+    }
     assert {BODY: "step forward", 7: "left arm front"} in seen
 
 

@@ -68,7 +68,11 @@ def test_the_bars_alone_walk_it_and_it_settles_in_two_seconds(name):
     bench, skeleton = hung(name), rig(name).act.clip.skeleton
     bench.run(1)
     points = bench.run(10, walking)
-    feet = [i for i, own in enumerate(skeleton.names) if own.endswith("Foot") and "Back" not in own]
+    feet = [
+        i
+        for i, joint_name in enumerate(skeleton.names)
+        if joint_name.endswith("Foot") and "Back" not in joint_name
+    ]
     taken = steps(points, feet)
     assert len(taken) >= 6 and np.diff(taken).all() and points[-1, 0, 1] < -2.7
     assert np.linalg.norm(points[round(8.4 / FRAME) :] - points[-1], axis=2).max() < 0.03
@@ -80,7 +84,7 @@ def test_a_weight_on_one_string_has_the_pendulums_period(length):
     clip = posed("bob", skeleton, skeleton.rest)
     bob = Piece(0, -1, (0, 0, 0.96), Hinge(), ((0, 0, 0.959), (0, 0, 0.961)), 0.02, 1.0)
     bench = Bench(Armature(clip, (bob,), (0,), 0.1))
-    bench.own.strings = (String("one", "Bob", NONE, "air", (0, 0, 0.96 + length), length),)
+    bench.marionette.strings = (String("one", "Bob", NONE, "air", (0, 0, 0.96 + length), length),)
     bench.rig(Feel(damping=0))
     bench.world.data.qvel[0] = 0.15
     across = bench.run(12)[:, 0, 0]
@@ -108,18 +112,18 @@ def test_strings_stretch_under_two_per_cent_at_five_metres_a_second(name, way):
 
 
 def restring(bench, dice):
-    own = bench.own
-    strings, index = list(own.strings), dice.integers(len(own.strings))
+    marionette = bench.marionette
+    strings, index = list(marionette.strings), dice.integers(len(marionette.strings))
     spot = tuple(dice.uniform((-2, -2, 0), (2, 2, 4)).tolist())
     strings[index] = [
         strings[index]._replace(length=dice.uniform(0.1, 3)),
         strings[index]._replace(top="air", point=spot),
         strings[index]._replace(pin=spot),
         strings[index]._replace(
-            name=str(dice.random()), joint=dice.choice(own.armature.clip.skeleton.names)
+            name=str(dice.random()), joint=dice.choice(marionette.armature.clip.skeleton.names)
         ),
     ][change := dice.integers(4)]
-    own.strings = tuple(strings[dice.random() < 0.2 and len(strings) > 1 :])
+    marionette.strings = tuple(strings[dice.random() < 0.2 and len(strings) > 1 :])
     if change == 3:
         bench.rig()
 
@@ -134,13 +138,17 @@ def abuse(seed):
             restring(bench, dice)
         if 0.05 < roll < 0.07:
             spot = tuple(dice.uniform(-2, 2, 3).tolist())
-            held = None if held else (0, int(dice.integers(len(bench.own.armature.pieces))), spot)
+            held = (
+                None
+                if held
+                else (0, int(dice.integers(len(bench.marionette.armature.pieces))), spot)
+            )
         shift = (math.nan, 0, 0) if roll > 0.97 else tuple((waves[:3] * 0.5 + jump).tolist())
         seconds = 0.3 if 0.96 < roll < 0.97 else FRAME
         bench.frame(shift, tuple((waves[3:6] * 2).tolist()), waves[6], seconds, held=held)
         deepest = max(deepest, bench.deepest())
         assert sound(bench), f"seed {seed}"
-    return bench.own.pose(bench.world), deepest
+    return bench.marionette.pose(bench.world), deepest
 
 
 def test_a_hundred_runs_of_shaking_jumps_nan_and_restringing_break_nothing():
@@ -172,22 +180,25 @@ def test_real_controllers_on_the_bars_break_nothing(data):
 def test_steps_follow_from_the_timestamps_and_are_capped():
     bench = hung()
     assert sum(bench.frame(seconds=1 / 144) for _ in range(144)) == round(1 / STEP)
-    assert [bench.frame(seconds=own) for own in (3.0, FRAME)] == [MOST_STEPS, 6]
+    assert [bench.frame(seconds=seconds) for seconds in (3.0, FRAME)] == [MOST_STEPS, 6]
 
 
 def test_a_jump_of_the_bar_is_followed_over_half_a_second():
     bench, places = hung(), []
     for _ in range(50):
         bench.frame((1.0, 0, 0))
-        places.append(bench.own.bar.place.position[0] - bench.own.bar.home.position[0])
+        places.append(
+            bench.marionette.bar.place.position[0] - bench.marionette.bar.home.position[0]
+        )
     assert places[21] == pytest.approx(0.5, abs=0.03) and places[45] == pytest.approx(1)
 
 
 def test_a_rope_is_straight_when_taut_and_hangs_its_length_when_slack():
     bench = hung()
-    names = [own.name for own in bench.own.strings]
-    bench.own.strings = tuple(
-        s._replace(length=s.length + 0.8 * (s.name == "left knee")) for s in bench.own.strings
+    names = [string.name for string in bench.marionette.strings]
+    bench.marionette.strings = tuple(
+        s._replace(length=s.length + 0.8 * (s.name == "left knee"))
+        for s in bench.marionette.strings
     )
     bench.run(3)
     taut, slack = (bench.world.ropes[names.index(name)] for name in ("left hand", "left knee"))
@@ -195,7 +206,9 @@ def test_a_rope_is_straight_when_taut_and_hangs_its_length_when_slack():
         np.linspace(taut[0], taut[-1], len(taut)), abs=2e-3
     )
     length = np.linalg.norm(np.diff(slack, axis=0), axis=1).sum()
-    assert length == pytest.approx(bench.own.strings[names.index("left knee")].length, rel=0.05)
+    assert length == pytest.approx(
+        bench.marionette.strings[names.index("left knee")].length, rel=0.05
+    )
     assert slack[:, 2].min() < slack[-1, 2] - 0.25
 
 
@@ -259,12 +272,12 @@ def test_stiff_joints_hold_a_pose_that_limp_ones_do_not():
     "name", ["Fox.glb", "RobotExpressive.glb", "CesiumMan.glb", "RiggedSimple.glb"]
 )
 def test_any_character_hangs_as_it_stood_and_goes_with_its_bar(data, name):
-    own = rig_for(prepare(formats.load_all(data / "gltf" / name, Overrides(life_size=True))[0]))
-    bench, ease = Bench(own.armature), own.act.clip.points()[0]
-    assert slots.unpack(own.act.clip, bench.own.pose(bench.world)[None]).points()[
+    rig = rig_for(prepare(formats.load_all(data / "gltf" / name, Overrides(life_size=True))[0]))
+    bench, ease = Bench(rig.armature), rig.act.clip.points()[0]
+    assert slots.unpack(rig.act.clip, bench.marionette.pose(bench.world)[None]).points()[
         0
     ] == pytest.approx(ease, abs=1e-4)
-    moved = np.linalg.norm(bench.run(2)[-1] - ease, axis=1)[[p.joint for p in own.armature.pieces]]
-    assert np.median(moved) < 0.06 * own.armature.size
+    moved = np.linalg.norm(bench.run(2)[-1] - ease, axis=1)[[p.joint for p in rig.armature.pieces]]
+    assert np.median(moved) < 0.06 * rig.armature.size
     lifted = bench.run(3, lambda time: ((0, 0, min(time, 1.0)),))[-1]
     assert sound(bench) and np.median(lifted[:, 2] - ease[:, 2]) > 0.85

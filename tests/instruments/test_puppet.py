@@ -132,7 +132,7 @@ def jumping(time, side):
 def test_a_push_off_leaves_the_ground_on_a_parabola_and_lands(rig):
     poses, supports = walk(rig, jumping, 2.2, leaps=True)
     check_ground(rig, poses, supports)
-    flying = np.flatnonzero([own is None for own in supports])
+    flying = np.flatnonzero([support is None for support in supports])
     arcs = np.polyfit(flying * FRAME, poses[flying, 0, 4:].astype(float), 2)[0]
     assert len(flying) > 20 and supports[-1] is not None and poses[:, 0, 6].max() > 1.03
     assert 2 * arcs == pytest.approx((0, 0, -GRAVITY), abs=0.01)
@@ -145,8 +145,8 @@ def test_whatever_the_hands_do_the_planted_point_stays_and_nothing_sinks(rig, se
 
     def flailing(time, side):
         rate, phase = waves[int(side == "left")]
-        own = np.sin(rate * time + phase)
-        return own[:3] * 70, tuple((own[3:] * 0.3).tolist())
+        swing = np.sin(rate * time + phase)
+        return swing[:3] * 70, tuple((swing[3:] * 0.3).tolist())
 
     check_ground(rig, *walk(rig, flailing, 3, leaps=True))
 

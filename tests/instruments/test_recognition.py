@@ -22,7 +22,9 @@ def real(data):
 
 
 def check(rows, verdicts, least):
-    table = collections.Counter((row["kind"], own) for row, own in zip(rows, verdicts, strict=True))
+    table = collections.Counter(
+        (row["kind"], verdict) for row, verdict in zip(rows, verdicts, strict=True)
+    )
     kinds = collections.Counter(row["kind"] for row in rows)
     assert sum(table[kind, kind] for kind in KINDS) >= least * (len(rows) - kinds["other"]), table
     assert table["other", "arrow"] + table["other", "double_arrow"] <= 0.03 * kinds["other"], table
@@ -52,12 +54,13 @@ def test_place_size_turn_mirror_and_sampling_do_not_matter(real):
         turn = turn * [[dice.choice((-1, 1))], [1]] * scale
         plain, moved = (
             recognize(row["strokes"]),
-            recognize([(own + shift) @ turn for own in row["strokes"]]),
+            recognize([(stroke + shift) @ turn for stroke in row["strokes"]]),
         )
         assert plain.kind == moved.kind
         assert plain.tip is None or moved.tip == pytest.approx((plain.tip + shift) @ turn, rel=1e-3)
         changed += (
-            recognize([evenly(own, 4 * len(own)) for own in row["strokes"]]).kind != plain.kind
+            recognize([evenly(stroke, 4 * len(stroke)) for stroke in row["strokes"]]).kind
+            != plain.kind
         )
     assert changed <= 0.01 * len(real[::3])
 

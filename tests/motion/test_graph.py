@@ -34,14 +34,16 @@ def walks(data):
 def test_the_distance_is_what_a_search_over_turns_finds():
     dice = np.random.default_rng(1)
     points, weights = dice.normal(size=(40, 6, 3)).astype("f"), dice.dirichlet(np.ones(6))
-    own = distance.clouds(points, weights, 32.0, np.array([10, 25]))
+    clouds = distance.clouds(points, weights, 32.0, np.array([10, 25]))
     a, b = (points[at - 4 : at + 5 : 2].reshape(-1, 3) for at in (10, 25))
     shares, best = np.tile(weights / 5, 5), np.inf
     for turn in Rotation.from_rotvec(np.outer(np.linspace(0, 2 * np.pi, 2000), (0, 0, 1))):
         gap = a - turn.apply(b)
         gap[:, :2] -= shares @ gap[:, :2]
         best = min(best, np.sqrt(shares @ (gap**2).sum(axis=1)))
-    assert distance.distances(own, own) == pytest.approx(np.array([[0, best], [best, 0]]), abs=2e-3)
+    assert distance.distances(clouds, clouds) == pytest.approx(
+        np.array([[0, best], [best, 0]]), abs=2e-3
+    )
 
 
 def test_the_17_actions_meet_at_one_pose_and_keep_their_feet_still(
@@ -110,7 +112,9 @@ def test_cuts_given_by_hand_stay_where_they_are(clips):
 def test_leaving_at_any_moment_makes_no_pop(which, request):
     graph, dice = request.getfixturevalue(which), np.random.default_rng(3)
     moves = [Move(graph.clip, action.first, action.last) for action in graph.actions]
-    moves = [own for own in moves if jolt(own.clip[own.first : own.last]) < 70]  # no bad captures
+    moves = [
+        move for move in moves if jolt(move.clip[move.first : move.last]) < 70
+    ]  # no bad captures
     player, poses = Player(moves[0], Stance()), []
     for _ in range(60):
         player.go(moves[dice.integers(len(moves))])

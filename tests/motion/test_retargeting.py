@@ -27,8 +27,8 @@ OURS = ("Shoulder", "Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot")
 def test_limbs_are_found_by_name(clips, style):
     skeleton, renamed = clips["walk"].skeleton, {}
     for side in ("Left", "Right"):
-        for own, part in zip(OURS, STYLES[style][1].split(), strict=True):
-            renamed[side + own] = STYLES[style][0].format(
+        for our_name, part in zip(OURS, STYLES[style][1].split(), strict=True):
+            renamed[side + our_name] = STYLES[style][0].format(
                 part=part, Side=side, S=side[0], s=side[0].lower()
             )
     names = [renamed.get(name, name) for name in skeleton.names]

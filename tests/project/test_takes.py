@@ -50,7 +50,7 @@ def test_a_long_recording_has_few_chunks_and_every_row_in_order():
 
 def test_version_1_tracks_open_whole():
     document = database.read(FIXTURE)
-    legs, props, camera, clip = (own for _, own in sorted(document.tracks.items()))
+    legs, props, camera, clip = (track for _, track in sorted(document.tracks.items()))
     assert legs.wiring.walks and legs.wiring.links[1].absolute and clip.part == "head"
     assert (clip.weight, clip.additive, clip.source) == (0.5, True, "clip")
     assert (

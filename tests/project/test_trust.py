@@ -134,7 +134,7 @@ def test_version_1_of_each_smaller_format_opens(tmp_path):
         module.user_folder().mkdir(parents=True)
         (module.user_folder() / name).write_bytes((FIXTURES / name).read_bytes())
     found, problems = library.read(), []
-    assert "Ears" in [own["name"] for own in found["mappings"]] and not found["problems"]
+    assert "Ears" in [mapping["name"] for mapping in found["mappings"]] and not found["problems"]
     assert (
         "version-1-profile" in {rule.profile.dialect for rule in profiles.load(problems)}
         and not problems
@@ -143,7 +143,7 @@ def test_version_1_of_each_smaller_format_opens(tmp_path):
 
 def test_a_remembered_result_does_not_keep_its_clip_in_memory():
     workspace, clip = Workspace({}), locomotion.walk()[:9]
-    memo, alive = Memo(workspace, lambda own: own.frames, 10), weakref.ref(clip)
+    memo, alive = Memo(workspace, lambda motion: motion.frames, 10), weakref.ref(clip)
     memo.get(clip)
     memo.work()
     workspace.finish(perform(workspace.effects.pop()))

@@ -23,8 +23,8 @@ def test_numbers_are_decimals():
     for text in ("", "-1", "1e3", "nan", "1.2.3", "٣"):
         with pytest.raises(UserError, match="not a cue's number"):
             cues.number_of(text)
-    listed = [Cue(own) for own in ("1", "2", "2.1", "10")]
-    found = [cues.number_after(listed, own) for own in ("1", "2", "2.1", "10", "")]
+    listed = [Cue(number) for number in ("1", "2", "2.1", "10")]
+    found = [cues.number_after(listed, number) for number in ("1", "2", "2.1", "10", "")]
     assert found == ["1.5", "2.05", "3", "11", "11"]
 
 
@@ -85,7 +85,7 @@ def test_a_measured_screen_is_a_window_from_any_seat():
 
 def test_screens_that_share_a_picture_agree_in_their_overlap():
     a, b, c = screen.shared_out([Screen("", name) for name in "abc"])
-    eyes = [own.through(Placement(), 30, 16 / 9) for own in (a, b, c)]
+    eyes = [screen.through(Placement(), 30, 16 / 9) for screen in (a, b, c)]
     point = (eyes[1].tangents[0], 1, 0.1)
     assert seen_at(eyes[0], point) == pytest.approx((1 - a.blend[2], seen_at(eyes[1], point)[1]))
     assert eyes[0].tangents[0] == pytest.approx(-eyes[2].tangents[1])
@@ -109,7 +109,7 @@ def test_a_dome_is_found_from_four_touches():
 
 
 def test_records_come_back_whole_and_damage_is_named():
-    every = [own for own in shows.demo_contents() if own.table in ("cues", "screens")]
+    every = [change for change in shows.demo_contents() if change.table in ("cues", "screens")]
     deeds = (cues.Overdub(1, 2, 3.0), cues.Send("a:1", "/b", (1, 2.0, "3")))
     for table, key, value in [*every, ("cues", 1, Cue("2", "<b>é</b>", deeds))]:
         again = records.decode(table, key, *records.encode(table, value), {})
@@ -131,5 +131,7 @@ def test_records_come_back_whole_and_damage_is_named():
 def test_a_version_1_show_opens():
     document = database.read(needs.ROOT / "tests" / "fixtures" / "version-1-show.vrcanvas")
     assert len({type(deed) for cue in document.cues.values() for deed in cue.deeds}) == 9
-    assert [(own.venue, len(own.masks)) for own in document.screens.values()] == [("Globe", 1)]
+    assert [(screen.venue, len(screen.masks)) for screen in document.screens.values()] == [
+        ("Globe", 1)
+    ]
     assert len(document.audio) == 1

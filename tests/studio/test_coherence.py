@@ -33,7 +33,7 @@ def labels(hands, side):
         "grip": raised,
     }
     hands.frame()
-    found = dict(own.text.split(": ") for own in hands.studio.hand_buttons.captions())
+    found = dict(caption.text.split(": ") for caption in hands.studio.hand_buttons.captions())
     hands.held[side] = {}
     return found
 
@@ -73,14 +73,14 @@ def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
         steps.append(hands.studio.tour.number)
         assert (
             step is None
-            or any(own.kind == "tour" for own in hands.studio.panel.widgets)
+            or any(widget.kind == "tour" for widget in hands.studio.panel.widgets)
             or not steps[-1]
         )
 
     hands, steps = started(style, tmp_path), []
     hands.frame(FirstRun())
     done()
-    assert any(own.kind == "ring" for own in hands.studio.panel.overlay)
+    assert any(widget.kind == "ring" for widget in hands.studio.panel.overlay)
     one = hands.draw("walk", line())
     done()
     hands.glide(hands.along(one, 0.1, 0.6))
@@ -230,7 +230,7 @@ def test_the_overlay_shows_each_stages_time(mouse):
     )
     before = pictures.of_studio(mouse.studio, settings.read(), (320, 180))
     mouse.key("f3")
-    (shown,) = (own for own in mouse.studio.panel.overlay if own.kind == "table")
+    (shown,) = (widget for widget in mouse.studio.panel.overlay if widget.kind == "table")
     assert f"{WHOLE}\t{table[WHOLE][0]:.2f}" in shown.text
     assert (pictures.of_studio(mouse.studio, settings.read(), (320, 180)) != before)[
         :, :180
@@ -238,7 +238,7 @@ def test_the_overlay_shows_each_stages_time(mouse):
 
 
 def test_a_hand_at_rest_reaches_every_tab_from_every_other(ray):
-    names = [own.name[4:] for own in ray.studio.panel.widgets if own.kind == "tab"]
+    names = [widget.name[4:] for widget in ray.studio.panel.widgets if widget.kind == "tab"]
     for first in names:
         for name in (first, names[-1], first, names[0]):
             ray.tab(name)

@@ -50,9 +50,9 @@ def test_two_hands_and_their_sticks_drive_it(ray):
     board = ray.studio.room.places["board"]
     rein(ray, "left", [((0.1, 0, -0.1), 0.5)])
     rein(ray, "right", [((0.1, 0.1, 0), 0.5), ((0, 0, 0), 1.0)])
-    assert [value(own) for own in (p.HEAVINESS, p.AGE, p.PACE, p.STEER)] == pytest.approx(
-        [25, -25, 1.5, 0], rel=0.08
-    )
+    assert [
+        value(parameter) for parameter in (p.HEAVINESS, p.AGE, p.PACE, p.STEER)
+    ] == pytest.approx([25, -25, 1.5, 0], rel=0.08)
     assert gait.drove.herd.stance(0).heading < -0.3 and ray.studio.room.places["board"] == board
     ray.held["right"] = {"stick": (-1.0, -1.0)}
     ray.wait(1)
@@ -118,7 +118,7 @@ def test_a_cycle_is_kept_and_reopened(mouse):
 
 
 def bead(hands, name):
-    wire = next(own for own in gait_of(hands).wires if own.tint == "handle")
+    wire = next(wire for wire in gait_of(hands).wires if wire.tint == "handle")
     return wire.frame, wire.points[POINTS.index(name)]
 
 
@@ -165,8 +165,8 @@ def test_shapes_and_samples_last_between_projects(tmp_path, data):
         hands.click("sample:dog_quad_walkrun_005")
         hands.click("sample:dog walk")
     with live(project=tmp_path / "b.vrcanvas") as hands:
-        own = riding(hands).shelf.library
-        assert own.picked("old walk") == ["dog_quad_walkrun_005", "dog walk"]
+        gaits = riding(hands).shelf.library
+        assert gaits.picked("old walk") == ["dog_quad_walkrun_005", "dog walk"]
         hands.click("page:shape")
         hands.click("load-shape")
         hands.click("pick:Rosie")

@@ -258,7 +258,7 @@ def test_a_mistaken_calibration_is_explained_and_not_used(marks, said):
 def test_a_slow_fader_is_learned_to_its_end():
     with listening() as hands:
         mapped(hands, "/playback/speed", [message("/fader", step / 25) for step in range(26)])
-        assert [own[2:4] for own in document(hands).mappings.values()] == [(0, 1)]
+        assert [mapping[2:4] for mapping in document(hands).mappings.values()] == [(0, 1)]
 
 
 def mapped(hands, target, packets):

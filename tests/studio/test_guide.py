@@ -240,7 +240,9 @@ def test_clips_are_chosen_and_cuts_corrected_by_hand(mouse):
     assert "wave" in guide.graphs.graph(0).by_name
 
     def cuts():
-        return next(own.cuts for own in guide.graphs.graph(0).sources if own.name == "wave")
+        return next(
+            source.cuts for source in guide.graphs.graph(0).sources if source.name == "wave"
+        )
 
     x, y = mouse.widget("cuts:wave")
     mouse.tap((x, y))

@@ -35,7 +35,9 @@ def hang(hands):
 
 
 def string(hands, name):
-    return next((own for own in track(hands, "Marionette").strings if own.name == name), None)
+    return next(
+        (string for string in track(hands, "Marionette").strings if string.name == name), None
+    )
 
 
 def room(hands, point):
@@ -53,14 +55,14 @@ def move(hands, start, way, frames=25):
 
 def press(hands, name, *others):
     hands.click("strings")
-    for own in (name, *others, "done"):
-        hands.click(own)
+    for button in (name, *others, "done"):
+        hands.click(button)
 
 
 def test_the_bar_follows_a_hand_in_six_ways_and_hangs_where_it_is_let_go(ray):
     hang(ray)
-    own, floor = played(ray), ray.studio.floor
-    before = floor.carrying(own.frames()["bar"])
+    marionette, floor = played(ray), ray.studio.floor
+    before = floor.carrying(marionette.frames()["bar"])
     play(
         ray,
         lambda time, side: (
@@ -71,13 +73,13 @@ def test_the_bar_follows_a_hand_in_six_ways_and_hangs_where_it_is_let_go(ray):
     )
     puppetry.let_go(ray)
     ray.wait(1)
-    now = floor.carrying(own.frames()["bar"])
+    now = floor.carrying(marionette.frames()["bar"])
     assert space.subtract(now.position, before.position) == pytest.approx(
         (0.25, 0.5, 0.375), abs=0.02
     )
     turned = space.to_vector(space.multiply(now.rotation, space.inverse(before.rotation)))
     assert np.degrees(turned) == pytest.approx((20, -15, 40), abs=1)
-    assert own.leg_bar.place == own.leg_bar.home and joint(ray, "Hips")[2] > 1.2
+    assert marionette.leg_bar.place == marionette.leg_bar.home and joint(ray, "Hips")[2] > 1.2
     ray.click("rest")
     ray.wait(3.5)
     assert joint(ray, "Hips")[2] == pytest.approx(0.96, abs=0.02) and joint(ray, "Head")[2] > 1.55
@@ -101,7 +103,7 @@ def test_a_pinch_takes_the_bar_and_a_lost_or_broken_hand_leaves_it_be(ray):
 
 
 def test_mouse_and_keys_move_raise_tilt_turn_and_step(mouse):
-    own, camera = played(hang(mouse)), mouse.studio.desk.camera
+    marionette, camera = played(hang(mouse)), mouse.studio.desk.camera
 
     def drag(x, **buttons):
         for index in range(20):
@@ -112,7 +114,9 @@ def test_mouse_and_keys_move_raise_tilt_turn_and_step(mouse):
         mouse.wait(0.2)
 
     drag(-0.1, trigger=1.0)
-    assert math.dist(own.bar.place.position, own.bar.home.position) == pytest.approx(0.7, abs=0.01)
+    assert math.dist(marionette.bar.place.position, marionette.bar.home.position) == pytest.approx(
+        0.7, abs=0.01
+    )
     assert (
         camera.inward(mouse.performer(mouse.studio.stage.active))[0]
         < camera.inward(room(mouse, NONE))[0]
@@ -126,10 +130,10 @@ def test_mouse_and_keys_move_raise_tilt_turn_and_step(mouse):
     mouse.scroll(4)
     mouse.key(",")
     mouse.wait(0.4)
-    assert own.bar.place.position[2] - own.bar.home.position[2] == pytest.approx(0.2)
-    assert math.degrees(space.yaw_of(own.bar.place.forward)) == pytest.approx(15)
+    assert marionette.bar.place.position[2] - marionette.bar.home.position[2] == pytest.approx(0.2)
+    assert math.degrees(space.yaw_of(marionette.bar.place.forward)) == pytest.approx(15)
     drag(-0.08, squeeze=1.0)
-    assert space.rotate(own.bar.place.rotation, space.UP)[2] == pytest.approx(
+    assert space.rotate(marionette.bar.place.rotation, space.UP)[2] == pytest.approx(
         math.cos(0.4), abs=0.01
     )
 
@@ -219,9 +223,9 @@ def test_a_string_is_pinned_cut_and_added_and_each_can_be_undone(strung):
 
 def test_the_nearest_part_lights_up_and_is_held_by_a_spring_and_thrown(strung):
     before = joint(strung, "LeftHand")
-    loft, own = strung.studio.tracks.marionettes.loft, played(strung)
-    piece = own.armature.piece_of(own.armature.clip.skeleton.names.index("LeftHand"))
-    start = strung.studio.floor.outward(tuple(loft.world.centres(own.key)[piece]))
+    loft, marionette = strung.studio.tracks.marionettes.loft, played(strung)
+    piece = marionette.armature.piece_of(marionette.armature.clip.skeleton.names.index("LeftHand"))
+    start = strung.studio.floor.outward(tuple(loft.world.centres(marionette.key)[piece]))
     strung.point_at(start)
     assert [wire.tint for wire in strung.studio.tracks.marionettes.marks(strung.studio.floor)] == [
         "lit"
@@ -229,7 +233,7 @@ def test_the_nearest_part_lights_up_and_is_held_by_a_spring_and_thrown(strung):
     strung.press()
     move(strung, start, (0.3, 0, 0.45))
     strung.wait(0.6)
-    assert math.dist(loft.world.centres(own.key)[piece], loft.held[2]) < 0.06
+    assert math.dist(loft.world.centres(marionette.key)[piece], loft.held[2]) < 0.06
     assert joint(strung, "LeftHand")[2] > before[2] + 0.25
     move(strung, strung.target, (0, 0, 0.5), 4)
     strung.release()

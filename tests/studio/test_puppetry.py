@@ -65,8 +65,10 @@ def test_the_three_layers_have_the_papers_27_freedoms_and_the_root_its_own(ray):
             both = 0.02 + 0.02 * np.eye(13, 12)[index].reshape(2, 2, 3)
             moves = [(tuple(spin * 300), tuple(shift * 3)) for spin, shift in both]
             pose(ray, 0.7, left=moves[0], right=moves[1])
-            own = ray.studio.tracks.armed[key].puppeteer
-            played, _ = own.play(ray.studio.tracks.hands.playing, puppets.rig(ray).doll.pose, 0)
+            puppeteer = ray.studio.tracks.armed[key].puppeteer
+            played, _ = puppeteer.play(
+                ray.studio.tracks.hands.playing, puppets.rig(ray).doll.pose, 0
+            )
             rows.append(played[:, :4].ravel())
         freedoms[name] = np.linalg.matrix_rank(np.array(rows[:-1]) - rows[-1], 1e-3)
     assert freedoms == {"Legs": 10, "Spine": 7, "Arms": 10}
@@ -230,7 +232,7 @@ def test_two_fingers_walk_the_legs(ray):
 
 def dial(hands, name):
     stage = hands.studio.stage
-    names = [own.name for own in puppets.rig(hands).act.clip.skeleton.dials]
+    names = [dial.name for dial in puppets.rig(hands).act.clip.skeleton.dials]
     return stage.pose_of(stage.active)[1][names.index(name)]
 
 
@@ -245,7 +247,7 @@ def test_a_glove_puppet_talks_and_a_face_plays_morph_targets(tmp_path, data):
     record(hands, lambda time, side: (NONE, (0, 0, -min(time, 0.2))), 0.8)
     hands.click("keep")
     made = hands.studio.workspace.last_made
-    sad = [own.name == "Sad" for own in made.skeleton.dials]
+    sad = [dial.name == "Sad" for dial in made.skeleton.dials]
     assert made.dials[0, sad].max() < 0.05 and made.dials[-1, sad] == pytest.approx(0.8, abs=0.03)
 
 
@@ -428,9 +430,10 @@ def test_real_controllers_play_every_mapping(tmp_path, data, name):
     played = np.diff(reel.times)[2:-2]
     assert np.isfinite(reel.rows).all() and np.ptp(reel.rows[:, 3:], axis=0).max() > 0.02
     assert (
-        np.isin(np.diff([own.time for own in frames])[5:-5].round(4), played.round(4)).mean() > 0.95
+        np.isin(np.diff([frame.time for frame in frames])[5:-5].round(4), played.round(4)).mean()
+        > 0.95
     )
     if track(hands, name).wiring.walks:
         layers = hands.studio.tracks.mixer.mix().layers[hands.studio.stage.active]
         poses = [mix.mixed(rig, layers, time)[0] for time in reel.times[::10]]
-        assert min(puppets.contacts(rig, own)[:, 2].min() for own in poses) > -3e-4
+        assert min(puppets.contacts(rig, pose)[:, 2].min() for pose in poses) > -3e-4

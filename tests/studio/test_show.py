@@ -30,16 +30,16 @@ def clip_key(hands, name):
 
 def stage_of(hands):
     """All that the cues decide."""
-    studio, own = hands.studio, runner(hands)
+    studio, show = hands.studio, runner(hands)
     return (
         [studio.workspace.value(parameter) for parameter in p.PUBLIC],
         (dict(document(hands).performers), list(studio.stage.props), studio.stage.unseen),
         {
-            key: own.act.body
-            for key, own in studio.stage.shown.items()
+            key: showing.act.body
+            for key, showing in studio.stage.shown.items()
             if key not in studio.stage.unseen
         },
-        (own.staging.roles, own.levels.look, {*own.levels.voices}, own.conductor.current),
+        (show.staging.roles, show.levels.look, {*show.levels.voices}, show.conductor.current),
         (studio.stage.active, {*studio.tracks.armed}, {*studio.tracks.cued}),
     )
 
@@ -55,13 +55,15 @@ def test_jumping_to_any_cue_gives_what_playing_up_to_it_does(tmp_path):
         hands.wait(7.4)
         played[cue.number] = stage_of(hands)
     assert len(played) >= 6 and not hands.player.problems
-    assert not [own.function for own in hands.effects[first:] if isinstance(own, Job)]
+    assert not [effect.function for effect in hands.effects[first:] if isinstance(effect, Job)]
     for number in random.Random(0).sample(list(played), len(played)):
         tell(hands, f"/cue/{number}/start")
         hands.wait(7.4)
         assert stage_of(hands) == played[number]
     now = hands.studio.workspace.project.contents()
-    assert [own for own in now if own.table != "state"] == [o for o in saved if o.table != "state"]
+    assert [change for change in now if change.table != "state"] == [
+        o for o in saved if o.table != "state"
+    ]
 
 
 def test_a_go_shows_in_its_own_frame_and_a_second_is_ignored(tmp_path):
@@ -71,8 +73,8 @@ def test_a_go_shows_in_its_own_frame_and_a_second_is_ignored(tmp_path):
     hands.frame(Key("space"))
     stage = hands.studio.stage
     assert [
-        own.act.clip.skeleton.anatomy.on_all_fours
-        for k, own in stage.shown.items()
+        showing.act.clip.skeleton.anatomy.on_all_fours
+        for k, showing in stage.shown.items()
         if k not in stage.unseen
     ] == [True] * 5
     hands.frame(Key("space"))
@@ -134,7 +136,7 @@ def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
     add_cue(mouse, *steps, "pick:loop", "fade", "=4 s", "add:send", "=localhost:9 /lamp 1")
     add_cue(mouse, "wait", "=5")
     add_cue(mouse)
-    own, value = runner(mouse), mouse.studio.workspace.value
+    show, value = runner(mouse), mouse.studio.workspace.value
     go(mouse, 1.7)
     assert [e for e in mouse.effects if isinstance(e, Outgoing)] == [("localhost:9", "/lamp", (1,))]
     go(mouse)
@@ -142,24 +144,26 @@ def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
     held = value(p.LEVEL)
     mouse.wait(6)
     assert 0.3 < held == value(p.LEVEL) < 0.7 and not (
-        own.levels.voices or mouse.studio.stage.playing
+        show.levels.voices or mouse.studio.stage.playing
     )
-    assert own.conductor.standby.number == "3"
+    assert show.conductor.standby.number == "3"
     mouse.key("arrow_up")
     go(mouse, 5.5)
-    assert value(p.LEVEL) == 0 and own.levels.voices and mouse.studio.stage.playing
+    assert value(p.LEVEL) == 0 and show.levels.voices and mouse.studio.stage.playing
     mouse.key("escape")
     mouse.wait(0.9)
     assert (
-        own.master == pytest.approx(0.5, abs=0.05) == own.levels.gain(*own.levels.voices.values())
+        show.master
+        == pytest.approx(0.5, abs=0.05)
+        == show.levels.gain(*show.levels.voices.values())
     )
     mouse.key("escape")
-    assert (own.master, own.levels.voices) == (0, {})
+    assert (show.master, show.levels.voices) == (0, {})
     mouse.key("b")
     go(mouse, 1)
-    assert own.master == 0
+    assert show.master == 0
     mouse.key("b")
-    assert own.master == 1
+    assert show.master == 1
     tell(mouse, "/cue/3/start")
     assert len([e for e in mouse.effects if isinstance(e, Outgoing)]) == 1, "a jump sends nothing"
 
@@ -193,7 +197,7 @@ def test_under_the_lock_nothing_can_be_edited(tmp_path):
         hands.studio.workspace.project,
         ["space", "delete", "ctrl+z", "n", "r", "1", "t"],
     )
-    before = [own for own in project.contents() if own.table != "state"]
+    before = [change for change in project.contents() if change.table != "state"]
     addresses = [*hands.studio.remote.endpoints]
     for _ in range(150):
         hands.click(
@@ -203,7 +207,7 @@ def test_under_the_lock_nothing_can_be_edited(tmp_path):
         )
         hands.frame(Key(dice.choice(keys)), Command(dice.choice(addresses), 1, 0))
         assert not (hands.studio.recording or hands.studio.dialog) and hands.studio.tab == "show"
-    assert [own for own in project.contents() if own.table != "state"] == before
+    assert [change for change in project.contents() if change.table != "state"] == before
     hands.click("lock")
     assert project.locked
     hands.click("lock")
@@ -324,7 +328,7 @@ def test_taps_on_a_dome_choose_a_limb_and_repeat():
         until(hands, lambda: guide.guided, 90)
         tap(-25, 10)
         assert guide.pulling.chosen == 3 and not guide.guided.ensemble.repeating
-        assert any(own.tint == "held" for own in guide.wires)
+        assert any(wire.tint == "held" for wire in guide.wires)
         tap(0, 70)
         assert guide.guided.ensemble.repeating
         tap(150, 30)

@@ -334,7 +334,9 @@ def test_a_swing_that_starts_on_no_bone_takes_the_one_at_its_middle(file, data, 
     )
     line = arc(hands, joint, away, -35, 35, 0.65)
     arrow(hands, line, away, double=True, size=0.3 * np.linalg.norm(line[-1] - line[0]))
-    assert [(own.joint, own.repeats) for own in document(hands).marks.values()] == [(joint, True)]
+    assert [(mark.joint, mark.repeats) for mark in document(hands).marks.values()] == [
+        (joint, True)
+    ]
 
 
 def test_several_characters_share_one_order_and_are_saved(tmp_path):
@@ -347,7 +349,9 @@ def test_several_characters_share_one_order_and_are_saved(tmp_path):
         until(
             hands, lambda: len(hands.studio.stage.driven) == 2 and 3 < sketch_of(hands).time < 3.2
         )
-        first, second = (own.act.clip.points()[0] for own in hands.studio.stage.driven.values())
+        first, second = (
+            showing.act.clip.points()[0] for showing in hands.studio.stage.driven.values()
+        )
         assert first[:, 0].max() > 0.6 and second[:, 0].min() > -0.4
         hands.wait(3)
         assert list(hands.studio.stage.driven.values())[1].act.clip.points()[0, :, 0].min() < -0.6
@@ -358,8 +362,8 @@ def test_barbs_drawn_one_by_one_make_a_swing_and_a_stray_line_is_dropped(pen):
     line = arc(pen, "LeftArm", axis, 0, 90)
     barbs = [
         half
-        for own in (line, line[::-1])
-        for whole in [head(own, axis, 0.08)]
+        for shaft in (line, line[::-1])
+        for whole in [head(shaft, axis, 0.08)]
         for half in (whole[:5], whole[4:])
     ]
     draw(pen, arc(pen, "RightUpLeg", axis, 0, -30), line, *barbs)

@@ -101,7 +101,7 @@ def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
     key = add_track(ray, "Arms")
     first, last = mark(ray, 1, 2)
     record(ray, lambda time, _: ((20 + 20 * int(time), 0, 0), NONE), 2.7)
-    reels = [document(ray).reels[own] for own in ray.studio.tracks.mixer.takes[key]]
+    reels = [document(ray).reels[take] for take in ray.studio.tracks.mixer.takes[key]]
     assert len(reels) == 3 and reels[1].span == pytest.approx((first, last), abs=0.04)
     assert arm_angle(ray, 1.5) == pytest.approx(40, abs=1), "the last whole round"
     for name in ("take", f"pick:{ray.studio.tracks.mixer.takes[key][2]}", "keep"):
@@ -264,7 +264,7 @@ def choose_sound(hands, name):
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "MP3"])
 def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     choose_sound(mouse, tone(tmp_path / f"Lied ü.{kind}").name)
-    ruler = next(own for own in mouse.studio.panel.widgets if own.name == "ruler")
+    ruler = next(widget for widget in mouse.studio.panel.widgets if widget.name == "ruler")
     loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / lanes.BARS
     assert "Lied ü" in ruler.text and (loud[0], loud[-1]) == pytest.approx((1, 1.08), abs=0.04)
     assert mouse.studio.tracks.mixer.seconds == pytest.approx(3, abs=0.01)
@@ -306,7 +306,7 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
         studios.started(["mouse", "ray", "touch"][seed % 3], tmp_path),
         random.Random(seed),
     )
-    keys = [key for own in actions.ACTIONS.values() for key in own.keys if "ctrl+" not in key]
+    keys = [key for action in actions.ACTIONS.values() for key in action.keys if "ctrl+" not in key]
     leaving = (
         "open",
         "up",

@@ -48,12 +48,12 @@ def opens_in_blender(path, beat):
 
 def puppeteer(hands, folder, look):
     music = tone(folder / "music.flac").name
-    days.puppeteer(hands, music, lambda own: hands.app.session.events.append(own), look)
+    days.puppeteer(hands, music, lambda event: hands.app.session.events.append(event), look)
     gear, made = hands.studio.gear, document(hands)
     assert gear.setup.spaces["vrchat"].outward((2.0, 0.0, 0.1)) == pytest.approx(
         (1, 0, 0), abs=0.01
     )
-    assert sorted(made.tracks[own.track].name for own in made.reels.values()) == [
+    assert sorted(made.tracks[reel.track].name for reel in made.reels.values()) == [
         "Arms",
         "Arms",
         "Legs",
@@ -62,7 +62,9 @@ def puppeteer(hands, folder, look):
     walked, strung, joined = (made.clips[key].clip for key in sorted(made.clips)[-3:])
     assert np.ptp(walked.root, axis=0).max() > 0.5 and made.sounds
     assert 0.6 < joined.duration / (walked.duration + strung.duration) < 1
-    (source,) = (own for own in made.graphs[0].graph.sources if own.key == max(made.clips))
+    (source,) = (
+        candidate for candidate in made.graphs[0].graph.sources if candidate.key == max(made.clips)
+    )
     assert not source.left_out and guiding.guide_of(hands).guided
 
 

@@ -55,11 +55,11 @@ def in_headset(vr, hold, paths=(), windowed=False, style="ray", show=None, ports
 @contextlib.contextmanager
 def undrawn(app):
     """Frames go on, with their input, but nothing is drawn: in software that takes longest."""
-    outputs = [own for own in app.rig.graphics.engine.windows if own.is_active()]
+    outputs = [output for output in app.rig.graphics.engine.windows if output.is_active()]
     if app.rig.headset:  # its context must stay the current one
-        outputs = [own for own in outputs if own.name.endswith(("eye", "shadows"))]
-    for own in outputs:
-        own.set_active(False)
+        outputs = [output for output in outputs if output.name.endswith(("eye", "shadows"))]
+    for output in outputs:
+        output.set_active(False)
     yield
-    for own in outputs:
-        own.set_active(True)
+    for output in outputs:
+        output.set_active(True)

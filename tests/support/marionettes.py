@@ -27,29 +27,32 @@ def rig(name):
 
 class Bench:
     def __init__(self, *armatures, props=None, apart=1.0):
-        self.all = [Marionette(i, own, Stance(i * apart)) for i, own in enumerate(armatures)]
-        self.own, self.props, self.world, self._apart = self.all[0], props or {}, None, apart
-        for own in self.all:
-            own.strings = usual.strings_of(own.armature)
+        self.all = [
+            Marionette(i, armature, Stance(i * apart)) for i, armature in enumerate(armatures)
+        ]
+        self.marionette, self.props, self.world, self._apart = self.all[0], props or {}, None, apart
+        for marionette in self.all:
+            marionette.strings = usual.strings_of(marionette.armature)
         self.rig()
 
     def rig(self, feel=None):
-        ties = {own.key: own.ties({*self.props}) for own in self.all}
+        ties = {marionette.key: marionette.ties({*self.props}) for marionette in self.all}
         cast = {
             o.key: model.Cast(o.armature, Stance(o.key * self._apart), ties[o.key])
             for o in self.all
         }
-        armatures = {own.key: own.armature for own in self.all}
+        armatures = {marionette.key: marionette.armature for marionette in self.all}
         self.world = World(rigging.build(cast, self.props), armatures, self.world)
         self.world.feel(feel or Feel())
 
     def frame(self, shift=NONE, spin=NONE, rock=0.0, seconds=FRAME, **others):
-        own = self.own
-        own.bar.ask(
-            Placement(space.add(own.bar.home.position, shift), space.from_vector(spin)), seconds
+        marionette = self.marionette
+        marionette.bar.ask(
+            Placement(space.add(marionette.bar.home.position, shift), space.from_vector(spin)),
+            seconds,
         )
-        own.leg_bar.ask(
-            own.leg_bar.home._replace(rotation=space.about(space.FORWARD, rock)), seconds
+        marionette.leg_bar.ask(
+            marionette.leg_bar.home._replace(rotation=space.about(space.FORWARD, rock)), seconds
         )
         for each in self.all:
             each.aim(self.world, {}, seconds)
@@ -64,8 +67,8 @@ class Bench:
         poses = []
         for time in np.arange(0, seconds, FRAME):
             self.frame(*move(time))
-            poses.append(self.own.pose(self.world))
-        return slots.unpack(self.own.armature.clip, np.array(poses)).points()
+            poses.append(self.marionette.pose(self.world))
+        return slots.unpack(self.marionette.armature.clip, np.array(poses)).points()
 
     def deepest(self):
         """Metres under the floor, of any shape."""

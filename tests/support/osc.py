@@ -104,7 +104,7 @@ def decoded(*packets):
     decoder = Decoder(profiles.load())
     for packet in packets:
         decoder.feed(packet, (HOME, 1), 0.0)
-    return {(type(own).__name__, own.name): own for own in decoder.take()}, dict(
+    return {(type(signal).__name__, signal.name): signal for signal in decoder.take()}, dict(
         decoder.meter.rejected
     )
 
@@ -138,7 +138,9 @@ class Peer:
         with contextlib.suppress(BlockingIOError):
             for _ in range(10_000):
                 packet = OscPacket(self.socket.recv(65535))
-                found += [(own.message.address, *own.message.params) for own in packet.messages]
+                found += [
+                    (timed.message.address, *timed.message.params) for timed in packet.messages
+                ]
         return found
 
 
@@ -170,8 +172,8 @@ def listening(style="mouse", paths=(), project=None, record=None, **flags):
         try:
             yield hands
         finally:
-            for own in peers:
-                own.socket.close()
+            for opened in peers:
+                opened.socket.close()
 
 
 def heard(hands, peer, seconds=10):

@@ -12,12 +12,14 @@ from vrcanvas.instruments.puppet import library, links
 from vrcanvas.motion import slots
 from vrcanvas.stage.tracks import mix
 
-MAPPINGS = [own["name"] for own in library.read()["mappings"]]
+MAPPINGS = [mapping["name"] for mapping in library.read()["mappings"]]
 Y_UP = Rotation.from_euler("x", 90, degrees=True)
 
 
 def wiring(name):
-    return links.from_table(next(own for own in library.read()["mappings"] if own["name"] == name))
+    return links.from_table(
+        next(mapping for mapping in library.read()["mappings"] if mapping["name"] == name)
+    )
 
 
 def _places(poses):
@@ -91,19 +93,27 @@ def bone(hands, start, end):
 
 def mixed(hands, time):
     """The active performer's joints (joints, 7) in the world, at a time of the mix."""
-    own, layers = rig(hands), hands.studio.tracks.mixer.mix().layers[hands.studio.stage.active]
-    return slots.in_world(own.act.clip.skeleton.parents, mix.mixed(own, layers, time)[0])
+    puppet_rig, layers = (
+        rig(hands),
+        hands.studio.tracks.mixer.mix().layers[hands.studio.stage.active],
+    )
+    return slots.in_world(
+        puppet_rig.act.clip.skeleton.parents, mix.mixed(puppet_rig, layers, time)[0]
+    )
 
 
-def contacts(own, pose):
+def contacts(puppet_rig, pose):
     """Worked out by scipy, from a pose as slots."""
     turns, places = [], []
-    for parent, slot in zip(own.act.clip.skeleton.parents, pose.astype(float), strict=True):
+    for parent, slot in zip(puppet_rig.act.clip.skeleton.parents, pose.astype(float), strict=True):
         turn = Rotation.from_quat(slot[:4])
         places.append(slot[4:] if parent < 0 else places[parent] + turns[parent].apply(slot[4:]))
         turns.append(turn if parent < 0 else turns[parent] * turn)
     return np.array(
-        [places[j] + turns[j].apply(at) - (0, 0, radius) for j, at, _, radius in own.doll.contacts]
+        [
+            places[j] + turns[j].apply(at) - (0, 0, radius)
+            for j, at, _, radius in puppet_rig.doll.contacts
+        ]
     )
 
 

@@ -119,9 +119,9 @@ class SteamVr:
                 # A callback would be given a copy of a `char *` that it is meant to fill.
                 types = [
                     ctypes.c_void_p
-                    if name.startswith("getString") and own is ctypes.c_char_p
-                    else own
-                    for own in kind._argtypes_
+                    if name.startswith("getString") and argument_type is ctypes.c_char_p
+                    else argument_type
+                    for argument_type in kind._argtypes_
                 ]
                 made = ctypes.CFUNCTYPE(kind._restype_, *types)(self._guarded(getattr(self, name)))
                 self._kept.append(made)

@@ -33,7 +33,8 @@ def app(tmp_path):
 
 def grabbed(app, *commands, seconds=0.3):
     app.session.events += [
-        Command(*(own if isinstance(own, tuple) else (own, None)), -1) for own in commands
+        Command(*(command if isinstance(command, tuple) else (command, None)), -1)
+        for command in commands
     ]
     app.wait(seconds)
     pixels = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB")).astype(int)
@@ -82,21 +83,21 @@ def test_the_audience_sees_the_stage_and_nothing_else(app, monkeypatch):
 def test_blending_pinning_masks_and_the_flip(app):
     overlap = WIDE // 5
     for gamma in (2.2, 1.8):
-        change(app, *(own._replace(gamma=gamma) for own in shared_out(PAIR)))
+        change(app, *(screen._replace(gamma=gamma) for screen in shared_out(PAIR)))
         for pattern, level in (("white", 1.0), ("grey", 0.5)):
             left, right = (
-                (own / 255) ** gamma for own in grabbed(app, ("/screens/pattern", pattern))
+                (picture / 255) ** gamma for picture in grabbed(app, ("/screens/pattern", pattern))
             )
             wall = np.pad(left, ((0, 0), (0, WIDE - overlap), (0, 0)))
             wall[:, WIDE - overlap :] += right
             assert np.abs(wall / level**gamma - 1).max() < 0.02 and left[:, -1].max() < 0.01
-    change(app, *(own._replace(blend=(0, 0, 0, 0)) for own in shared_out(PAIR)))
+    change(app, *(screen._replace(blend=(0, 0, 0, 0)) for screen in shared_out(PAIR)))
     left, right = grabbed(app, ("/screens/pattern", "off"), "/go", seconds=0.8)
     assert np.abs(left[:, -overlap:] - right[:, :overlap]).mean() < 1 < left[:, -overlap:].std()
 
     corners = ((0.25, 0.25), (1.0, 0.0), (0.9, 1.0), (0.0, 0.75))
     mask = ((0.5, 0.4), (0.7, 0.4), (0.7, 0.6), (0.5, 0.6))
-    pinned = [own._replace(corners=corners, masks=(mask,)) for own in PAIR]
+    pinned = [screen._replace(corners=corners, masks=(mask,)) for screen in PAIR]
     change(app, pinned[0], pinned[1]._replace(flip=True))
     left, right = grabbed(app, ("/screens/pattern", "white"))
     (x, y), lit = np.array(corners).T, left[..., 0] > 127

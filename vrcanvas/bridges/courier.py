@@ -11,6 +11,8 @@ RETRY = 1.0  # seconds after a failure
 
 
 class Courier(Generic[Frame]):
+    """Sends the newest frame from a thread of its own, so that the caller never waits."""
+
     def __init__(self, send: Callable[[Frame], object], close: Callable[[], object]) -> None:
         self.problem = ""  # while sending fails
         self._send, self._close = send, close

@@ -15,6 +15,8 @@ def is_installed() -> bool:
 
 
 class Source:
+    """Publishes a screen's pictures on the network as NDI video."""
+
     def __init__(self, name: str) -> None:
         self._name = name
         self._sender: Any = None

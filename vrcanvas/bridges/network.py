@@ -49,6 +49,8 @@ class Display(NamedTuple):
 
 @dataclass(frozen=True)
 class Network:
+    """The settings for which ports the studio listens on and where it sends."""
+
     listen: str = "127.0.0.1"
     port: int | None = None
     insists: bool = False  # the port was asked for by a flag, so it is an error if it is busy
@@ -98,7 +100,7 @@ def destination(text: str, usual_port: int | None = None) -> Address:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)
     except (OSError, UnicodeError) as error:
         raise ValueError(f"that host was not found ({reason(error)}), so check its name") from None
-    return str(min(found, key=lambda own: own[0] != socket.AF_INET)[4][0]), port
+    return str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0]), port
 
 
 def _stream(text: str) -> tuple[Address, int]:

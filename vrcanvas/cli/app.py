@@ -24,6 +24,8 @@ WORK_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class App:
+    """The running program, which reads the devices, steps the studio and draws each frame."""
+
     def __init__(
         self,
         chosen: Mapping[str, str],

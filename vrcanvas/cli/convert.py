@@ -75,7 +75,7 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
     if failed:
         others = "; the rest were" if batch.written else ""
         say(f"{failed} of them could not be converted{others}")
-    return int(bool(failed))
+    return 1 if failed else 0
 
 
 def convert(options: Namespace) -> int:

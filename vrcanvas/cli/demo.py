@@ -34,7 +34,9 @@ _DANCE = ("left arm side", "right arm side", "left kick front", "right kick fron
 
 def _set(group: str, **values: float | str) -> Values:
     named = ((parameters.at(f"/{group}/{n.replace('_', '-')}"), v) for n, v in values.items())
-    return Values(tuple((own.address, own.parse(str(value))) for own, value in named))
+    return Values(
+        tuple((parameter.address, parameter.parse(str(value))) for parameter, value in named)
+    )
 
 
 def _light(backdrop: str, /, **values: float) -> Values:
@@ -132,8 +134,11 @@ def _cues(clips: dict[str, int]) -> list[Cue]:
             Sound(MUSIC, "stop"),
         ),
     }
-    made = [Cue(number, name, own, fade=float(fade)) for (number, name, fade), own in cues.items()]
-    return [own._replace(follow="end", after=5.0) if own.number == "7" else own for own in made]
+    made = [
+        Cue(number, name, actions, fade=float(fade))
+        for (number, name, fade), actions in cues.items()
+    ]
+    return [cue._replace(follow="end", after=5.0) if cue.number == "7" else cue for cue in made]
 
 
 def contents() -> list[Change]:
@@ -146,7 +151,8 @@ def contents() -> list[Change]:
     marks += [Stance(1.4 * place - 3.5, 3.6) for place in range(1 + len(HERD))]
     shapes = {LION: "lion", **dict.fromkeys(HERD, "horse"), HERD[2]: "zebra"}
     parts = {
-        str(key): [clips["idle"], [], False, "gait" * (key in shapes)] for key in range(1, STEPS)
+        str(key): [clips["idle"], [], False, "gait" if key in shapes else ""]
+        for key in range(1, STEPS)
     }
     return [
         *(Change("clips", clips[name], act) for name, act in acts.items()),

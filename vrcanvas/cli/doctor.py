@@ -58,7 +58,9 @@ def vr_report(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
             for name, place in ({"head": rig.frame.head} | seen).items():
                 if place:
                     report[name] = [round(value, 4) + 0.0 for value in place.position]
-        report["trackers"] = [own.name for own in rig.frame.signals if isinstance(own, Tracker)]
+        report["trackers"] = [
+            signal.name for signal in rig.frame.signals if isinstance(signal, Tracker)
+        ]
         if headset:
             report |= {
                 "backend": headset.backend,
@@ -87,7 +89,8 @@ def _ports(options: Namespace, chosen: Mapping[str, str]) -> dict[str, Any]:
         report["advice"] = next(iter(problems), None)
         for port, kind, flag in ports.wanted(network):
             ports.bound(network.listen, port, kind, flag).close()
-            report["free"] += [port] * (port not in report["free"])
+            if port not in report["free"]:
+                report["free"].append(port)
     except UserError as error:
         report["advice"] = str(error)
     return report
@@ -115,7 +118,7 @@ def doctor(options: Namespace) -> int:
     }
     print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
     vr_failed = options.vr not in ("auto", "trackers", "off") and not report["vr"]["frames"]
-    return int(bool(vr_failed or problem or not report["gl"]["renderer"]))
+    return 1 if vr_failed or problem or not report["gl"]["renderer"] else 0
 
 
 def _lines(report: dict[str, Any]) -> list[str]:
@@ -146,7 +149,8 @@ def _lines(report: dict[str, Any]) -> list[str]:
         for name in ("head", "left", "right"):
             where = ", ".join(f"{value:.2f}" for value in vr[name] or ())
             rows.append((f"  {name}", f"at {where} m" if where else "not tracked", None))
-    rows += [("trackers", ", ".join(vr["trackers"]), None)] * bool(vr["trackers"])
+    if vr["trackers"]:
+        rows.append(("trackers", ", ".join(vr["trackers"]), None))
     osc = report["osc"]
     free = f"{', '.join(map(str, osc['free']))} free on {osc['listen']}" if osc["free"] else "none"
     rows.append(("ports", free, osc["advice"]))

@@ -22,7 +22,7 @@ _FLAGS = ("gait", "speed", "weight", "age", "danger", "frames", "gallop", "lead"
 
 def gait(options: Namespace) -> None:
     delivery.check(options.output, delivery.Options())
-    own, usual = library.from_table(library.read_own()), parameters.defaults({})
+    saved, usual = library.from_table(library.read_own()), parameters.defaults({})
     values, shape = {short(p): usual[p.address] for p in parameters.DESIGN}, None
     if options.settings:
         stored = design.from_table(jobs.read_design(options.settings))
@@ -44,19 +44,19 @@ def gait(options: Namespace) -> None:
         raise UserError(f"--cycles cannot be '{options.cycles}'; use a whole number from 1 to 1000")
     shapes = {
         name.casefold(): known
-        for name, known in ({s.name: s for s in own.shapes} | PRESETS).items()
+        for name, known in ({s.name: s for s in saved.shapes} | PRESETS).items()
     }
     name = (options.shape or "").strip()
     if Path(name).suffix.lower() in clips.EXTENSIONS:
         shape, animal = None, jobs.imported(prepare(clips.load_all(Path(name), jobs.LIFE_SIZE)[0]))
     elif name and name.casefold() not in shapes:
-        known = ", ".join(own.name for own in shapes.values())
+        known = ", ".join(preset.name for preset in shapes.values())
         raise UserError(f"--shape cannot be '{name}'; use {known}, or a quadruped's file")
     else:
         animal = jobs.animal(
             shape := shapes[name.casefold()] if name else shape or PRESETS["horse"]
         )
-    table, finish = blend.table(own.twelve()), delivery.Options(fps, options.in_place)
+    table, finish = blend.table(saved.twelve()), delivery.Options(fps, options.in_place)
     made = Design(values, shape)
     _, warnings = jobs.export(animal, table, made, int(count), options.output, finish)
     warn_about(options.output, warnings)

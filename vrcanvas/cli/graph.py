@@ -28,8 +28,10 @@ def graph(options: Namespace) -> None:
     built = building.build(clips, options.mirror)
     if options.follow is None:
         nodes = len(built.leaving)
-        print(f"{len(built.actions)} actions, joined at {nodes} pose{'s' * (nodes > 1)}")
-        print(*built.report(), sep="\n", end="\n" * bool(built.report()))
+        poses = "poses" if nodes > 1 else "pose"
+        print(f"{len(built.actions)} actions, joined at {nodes} {poses}")
+        for news in built.report():
+            print(news)
         return
     for news in built.report():
         if building.ONLY_PATHS not in news:

@@ -23,6 +23,8 @@ def _show_the_room(graphics: Graphics) -> None:
 
 
 class HeadStart:
+    """Starts the worker and opens the window early, while the rest of the program loads."""
+
     def __init__(self, chosen: Mapping[str, str], windowed: bool, is_blank: bool) -> None:
         """A studio that `is_blank` has no files to open."""
         self._thresholds = gc.get_threshold()

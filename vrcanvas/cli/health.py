@@ -10,16 +10,17 @@ RECENT = 30.0  # seconds for which a loss of packets counts as a fault
 def of_devices(studio: Studio, rig: Rig) -> dict[str, str]:
     gear, workspace, found = studio.gear, studio.workspace, {}
     controls = gear.controls
-    if rig.headset or rig.lost_headset:
-        found["Headset"] = (
-            "it is lost" if rig.lost_headset else "it is not tracked" * (not controls.head)
-        )
+    if rig.lost_headset:
+        found["Headset"] = "it is lost"
+    elif rig.headset:
+        found["Headset"] = "" if controls.head else "it is not tracked"
     for side in SIDES:
         hand = controls.hand(side)
         if rig.headset or gear.setup.hands[side].tracker:
             seen = hand.tracked and not hand.lost and (controls.in_vr or hand.in_air)
-            found[f"{side.title()} hand"] = "it is not tracked" * (not seen)
-    found |= {f"Body {name}": "it is lost" * own.lost for name, own in gear.bodies.all.items()}
+            found[f"{side.title()} hand"] = "" if seen else "it is not tracked"
+    for name, body in gear.bodies.all.items():
+        found[f"Body {name}"] = "it is lost" if body.lost else ""
     if gear.listening.ports:
         name, lost = f"OSC on {', '.join(map(str, gear.listening.ports))}", gear.traffic.lost
         if lost and workspace.time - gear.last_loss < RECENT:

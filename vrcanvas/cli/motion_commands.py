@@ -80,7 +80,7 @@ def info(options: Namespace) -> None:
 
 def _lines(report: dict[str, Any]) -> list[str]:
     def length(clip: dict[str, Any]) -> str:
-        frames = f"{clip['frames']} frame{'s' * (clip['frames'] != 1)}"
+        frames = "1 frame" if clip["frames"] == 1 else f"{clip['frames']} frames"
         return f"{frames} at {clip['fps']:.5g} fps, {clip['seconds']:.2f} s"
 
     lines = [report["file"]]
@@ -96,16 +96,18 @@ def _lines(report: dict[str, Any]) -> list[str]:
     skeleton, lift = clip["skeleton"], clip["lift"]
     units = f"{clip['units'] or 'arbitrary'} ({clip['metres_per_unit']:g} m each)"
     units += f", {clip['up'].upper()} up"
-    for own in report["clips"]:
-        name = f"{own['name']}: " if len(report["clips"]) > 1 else ""
-        lines.append(
-            f"  clip      {name}{length(own)}" + ", after a T-pose frame" * own["rest_frame"]
-        )
-    lines += [f"  shapes    {', '.join(skeleton['shapes'])}"] * bool(skeleton["shapes"])
-    lines.append(f"  units     {units}" + f"; moved {lift:+.2f} m onto the floor" * bool(lift))
+    for entry in report["clips"]:
+        name = f"{entry['name']}: " if len(report["clips"]) > 1 else ""
+        rest = ", after a T-pose frame" if entry["rest_frame"] else ""
+        lines.append(f"  clip      {name}{length(entry)}{rest}")
+    if skeleton["shapes"]:
+        lines.append(f"  shapes    {', '.join(skeleton['shapes'])}")
+    if lift:
+        units += f"; moved {lift:+.2f} m onto the floor"
+    lines.append(f"  units     {units}")
     lines += [f"  warning   {warning}" for warning in report["warnings"]]
     joints = len(skeleton["joints"])
-    count = f"{joints} joint{'s' * (joints > 1)}"
+    count = f"{joints} joints" if joints > 1 else f"{joints} joint"
     lines.append(f"  skeleton  {skeleton['kind']}, {count}, {skeleton['size']:.2f} m")
     roles = {name: f"  ({role})" for role, name in skeleton["limbs"].items()}
     depths: list[int] = []

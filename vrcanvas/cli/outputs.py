@@ -29,6 +29,8 @@ PREVIEW, MOST_NOTICES, TIMED = (640, 360), 8, 180  # TIMED is how many frames
 
 
 class Outputs:
+    """Feeds the stage to the venue's screens, volumetric displays and the web page."""
+
     def __init__(
         self, chosen: Mapping[str, str], network: Network, rig: Rig, windowed: bool, resumed: bool
     ) -> None:
@@ -40,8 +42,10 @@ class Outputs:
             else None
         )
         self._screens = Screens(chosen, windowed)
-        senders = {own.name: Sender(own) for own in network.displays}
-        self._displays = {name: Courier(own.send, own.close) for name, own in senders.items()}
+        senders = {display.name: Sender(display) for display in network.displays}
+        self._displays = {
+            name: Courier(sender.send, sender.close) for name, sender in senders.items()
+        }
         self._graphics: Graphics | None = None  # for the preview, if the rig has none
         self._preview: tuple[Audience, Copy] | None = None
         self._no_preview = ""
@@ -89,7 +93,7 @@ class Outputs:
             self.page.update(studio, lambda: self._report(studio))
 
     def _check(self) -> None:
-        found = self._screens.health | {n: own.problem for n, own in self._displays.items()}
+        found = self._screens.health | {n: courier.problem for n, courier in self._displays.items()}
         for name, problem in found.items():
             if problem not in ("", HEADLESS) and not self._health.get(name):
                 self._news.append(Notice(f"{name}: {problem}. The show goes on.", True))
@@ -98,7 +102,9 @@ class Outputs:
         self._health = found
 
     def _note(self, studio: Studio) -> None:
-        for notice, _ in (own for own in studio.workspace.notices if own not in self._noticed):
+        for notice, _ in (
+            posted for posted in studio.workspace.notices if posted not in self._noticed
+        ):
             self._notices.appendleft(
                 (f"{time.strftime('%H:%M:%S')} {notice.text}", notice.is_error)
             )
@@ -142,14 +148,16 @@ class Outputs:
 
     def _report(self, studio: Studio) -> dict[str, Any]:
         found = health.of_devices(studio, self._rig) | self._health
-        found |= {"Preview": self._no_preview} if self._no_preview else {}
+        if self._no_preview:
+            found["Preview"] = self._no_preview
         if self._is_due(1, studio.workspace.time):
             work = sorted(map(sum, studio.stopwatch.frames)) or [0.0]
             self._work = (work[len(work) // 2], work[-1])
         seconds = self._times[-1] - self._times[0]
         return {
             "health": [
-                (f"{name}: {own}" if own else name, bool(own)) for name, own in found.items()
+                (f"{name}: {problem}" if problem else name, bool(problem))
+                for name, problem in found.items()
             ],
             "notices": list(self._notices),
             "frames": {

@@ -93,12 +93,12 @@ def _tracks() -> None:
 def _marionettes() -> None:
     skeleton = figure.skeleton()
     rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
-    own = Marionette(1, rig.armature, Stance())
-    own.strings = usual.strings_of(rig.armature)
-    built = model.build({1: model.Cast(rig.armature, Stance(), own.ties(set()))}, {})
+    marionette = Marionette(1, rig.armature, Stance())
+    marionette.strings = usual.strings_of(rig.armature)
+    built = model.build({1: model.Cast(rig.armature, Stance(), marionette.ties(set()))}, {})
     world = World(built, {1: rig.armature}, None)
-    own.aim(world, {}, 0.01)
-    world.step(0.01, (1, 0, (0.0, 0.0, 1.0)), {1: (own.lead(own.pose(world)), 1.0)})
+    marionette.aim(world, {}, 0.01)
+    world.step(0.01, (1, 0, (0.0, 0.0, 1.0)), {1: (marionette.lead(marionette.pose(world)), 1.0)})
 
 
 def _guides() -> None:

@@ -67,11 +67,11 @@ def _assets(player: Player) -> Iterator[Finding]:
     for cue in cues:
         for deed in cue.deeds:
             yield from ((level, f"cue {cue.number}: {text}") for level, text in _deed(deed, studio))
-    for own in document.audio.values():
+    for audio in document.audio.values():
         try:
-            sound.samples(own.data)
+            sound.samples(audio.data)
         except ValueError as error:
-            yield FAIL, f"the sound {own.name} cannot be played ({error}); add it again"
+            yield FAIL, f"the sound {audio.name} cannot be played ({error}); add it again"
 
 
 def _devices(studio: Studio, chosen: Mapping[str, str], options: Namespace) -> Iterator[Finding]:
@@ -104,11 +104,10 @@ def _ports(network: Network) -> Iterator[Finding]:
         with contextlib.closing(Sender(display)) as sender:
             try:
                 sender.connect()
-                yield (
-                    OK,
-                    display.name
-                    + ", though UDP cannot say if it listens" * (display.kind != "multivox"),
-                )
+                if display.kind == "multivox":
+                    yield OK, display.name
+                else:
+                    yield OK, f"{display.name}, though UDP cannot say if it listens"
             except OSError as error:
                 yield FAIL, f"{display.name} does not answer ({reason(error)}); switch it on"
 
@@ -118,19 +117,20 @@ def _screens(studio: Studio, headless: bool) -> Iterator[Finding]:
     if headless or not booth.screens:
         yield NOTE, "none is opened with --headless" if headless else f"{booth.venue} has none"
         return
-    for own in booth.screens.values():
-        if own.ndi and not ndi.is_installed():
-            yield FAIL, f"{own.name}: {ndi.MISSING}"
-        if area := monitors.area_of(own, found):
-            yield OK, f"{own.name} at {booth.venue}: monitor {own.monitor}, {area[2]}×{area[3]}"
-        elif own.monitor:
-            yield FAIL, f"{own.name}: {monitors.missing(own, found)}"
-        else:
+    for screen in booth.screens.values():
+        if screen.ndi and not ndi.is_installed():
+            yield FAIL, f"{screen.name}: {ndi.MISSING}"
+        if area := monitors.area_of(screen, found):
             yield (
-                NOTE,
-                f"{own.name} is an ordinary window"
-                + ", and there is no display" * (not has_display()),
+                OK,
+                f"{screen.name} at {booth.venue}: monitor {screen.monitor}, {area[2]}×{area[3]}",
             )
+        elif screen.monitor:
+            yield FAIL, f"{screen.name}: {monitors.missing(screen, found)}"
+        elif has_display():
+            yield NOTE, f"{screen.name} is an ordinary window"
+        else:
+            yield NOTE, f"{screen.name} is an ordinary window, and there is no display"
 
 
 def report(
@@ -152,10 +152,10 @@ def report(
     for name, findings in groups.items():
         for level, text in findings:
             print(f"{level:<5}{name:<9}{text}")
-            failures += level == FAIL
+            if level == FAIL:
+                failures += 1
     if failures:
-        raise UserError(
-            f"{path}: {failures} check{'s' * (failures > 1)} failed; see the lines marked FAIL"
-        )
+        checks = "checks" if failures > 1 else "check"
+        raise UserError(f"{path}: {failures} {checks} failed; see the lines marked FAIL")
     print("Ready.")
     return 0

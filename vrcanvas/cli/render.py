@@ -1,6 +1,7 @@
 """`render`: a picture, a contact sheet or a video, of a clip or of a project."""
 
 import contextlib
+import math
 import re
 import sys
 from argparse import Namespace
@@ -50,7 +51,9 @@ def _camera(text: str) -> tuple[Vector, Vector]:
         raise UserError(
             f"--camera cannot be '{text}'; write its place as 3,-5,1.5, in metres with Z up"
         )
-    x, y, z, i, j, k = [*numbers, 0, 0, 0.9][:6]
+    if len(numbers) == 3:
+        numbers += [0, 0, 0.9]  # with no target given, look at about the height of the hips
+    x, y, z, i, j, k = numbers
     return (x, y, z), (i, j, k)
 
 
@@ -149,7 +152,8 @@ def render(options: Namespace) -> None:
     frames = filming.key_frames(clip, options.sheet) if options.sheet else [frame - 1]
     cell = footage.sheet_grid(len(frames), size)[1] if options.sheet else size
     aspect = quilt.aspect if quilt else cell[0] / cell[1]
-    cell = (-(-size[0] // quilt.columns), -(-size[1] // quilt.rows)) if quilt else cell
+    if quilt:
+        cell = (math.ceil(size[0] / quilt.columns), math.ceil(size[1] / quilt.rows))
     acts = tableau.placed(delivery.exact_rate(fps or min(clip.fps, 30)) if moving else clip.fps)
     if not (moving or options.sheet):  # framed for that moment alone
         acts, frames = [replace(act, clip=act.clip[frame - 1 : frame]) for act in acts], [0]
@@ -165,7 +169,7 @@ def render(options: Namespace) -> None:
         elif is_sequence:
             footage.sequence(_counted(shots, len(frames)), output)
         elif options.sheet:
-            labels = [f"{own + 1} · {own / clip.fps:.2f} s" for own in frames]
+            labels = [f"{frame + 1} · {frame / clip.fps:.2f} s" for frame in frames]
             pictures.save(footage.sheet(list(shots), labels, size), output)
         else:
             pictures.save(next(shots), output)

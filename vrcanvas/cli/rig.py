@@ -1,6 +1,5 @@
 """The window, the headset and the scene: input from them each frame, and pictures to them."""
 
-import contextlib
 from collections.abc import Mapping
 
 from vrcanvas.controls.parameters import TIMINGS
@@ -55,8 +54,11 @@ class Rig:
                 raise
             problem = error
         if vr in ("auto", "trackers") and self.headset is None:
-            with contextlib.suppress(*[HeadsetError] * (vr == "auto")):
+            try:
                 self.trackers = headsets.connect_trackers()
+            except HeadsetError:
+                if vr != "auto":
+                    raise
         if windowed or self.headset:
             graphics = self._open_graphics(chosen, windowed)
             self._vsync = Vsync(graphics.engine)

@@ -25,13 +25,15 @@ class _Output:
     due: float = 0.0  # when its next frame goes to NDI
 
     def close(self) -> None:
-        for own in (self.projector, self.source):
-            if own:
-                own.close()
+        for part in (self.projector, self.source):
+            if part:
+                part.close()
         self.projector = self.source = None
 
 
 class Screens:
+    """Opens, updates and closes the window and NDI source of each of the venue's screens."""
+
     def __init__(self, chosen: Mapping[str, str], windowed: bool) -> None:
         self._chosen, self._windowed = chosen, windowed
         self._monitors: Monitors | None = None
@@ -43,8 +45,9 @@ class Screens:
     def health(self) -> dict[str, str]:
         """What is wrong with each, if anything."""
         return {
-            self._screens[key].name: own.problem or (own.source.problem if own.source else "")
-            for key, own in self._outputs.items()
+            self._screens[key].name: output.problem
+            or (output.source.problem if output.source else "")
+            for key, output in self._outputs.items()
         }
 
     def _open(self, screen: Screen, found: list[Area], wanted: object) -> _Output:
@@ -58,16 +61,18 @@ class Screens:
         if screen.ndi and ndi.is_installed():
             source = ndi.Source(f"vrcanvas {screen.name}")
             output.source = Courier(source.send, source.close)
-        output.problem = ndi.MISSING * (screen.ndi and not output.source)
+        output.problem = ndi.MISSING if screen.ndi and not output.source else ""
         return output
 
     def _match(self, found: list[Area]) -> None:
         """One whose monitor goes is closed, or the desktop would move it onto the operator's."""
         wanted = {
-            key: (own.monitor, monitors.area_of(own, found), own.ndi)
-            for key, own in self._screens.items()
+            key: (screen.monitor, monitors.area_of(screen, found), screen.ndi)
+            for key, screen in self._screens.items()
         }
-        for key in [key for key, own in self._outputs.items() if wanted.get(key) != own.wanted]:
+        for key in [
+            key for key, output in self._outputs.items() if wanted.get(key) != output.wanted
+        ]:
             self._outputs.pop(key).close()
         for key in wanted:
             if key not in self._outputs:

@@ -40,6 +40,8 @@ def _name(path: Path) -> str | None:
 
 
 class Session:
+    """Runs a studio with its background jobs, project file, input recorder and network ports."""
+
     def __init__(
         self,
         chosen: Mapping[str, str],
@@ -61,8 +63,10 @@ class Session:
             if self._bridge:
                 on_failure.callback(self._bridge.close)
             if record:
-                own = {k: v for k, v in chosen.items() if k.startswith(settings.PREFIX)}
-                self._recorder = Recorder(record, Header(own, str(Path.cwd()), timed_jobs=True))
+                studio_settings = {k: v for k, v in chosen.items() if k.startswith(settings.PREFIX)}
+                self._recorder = Recorder(
+                    record, Header(studio_settings, str(Path.cwd()), timed_jobs=True)
+                )
                 on_failure.callback(self._recorder.close)
             self._begin(project)
             on_failure.pop_all()

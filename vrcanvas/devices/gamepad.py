@@ -20,6 +20,8 @@ LOOK_EVERY = 1.0  # seconds, for one that has been plugged in
 
 
 class Gamepad:
+    """Reports changes in the buttons and sticks of the first connected gamepad."""
+
     def __init__(self, manager: Any = None) -> None:
         p3d.load_prc_file_data("gamepad", "notify-level-device fatal")  # having none is no error
         self._manager = manager or p3d.InputDeviceManager.get_global_ptr()

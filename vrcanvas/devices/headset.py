@@ -25,6 +25,8 @@ class HeadsetError(UserError):
 
 
 class Frame(NamedTuple):
+    """What a headset reports for one frame: the head, eyes, hands and trackers."""
+
     head: Placement | None = None
     eyes: tuple[Eye, Eye] | None = None  # None when nothing should be drawn
     left: Hand = Hand()
@@ -33,6 +35,8 @@ class Frame(NamedTuple):
 
 
 class Headset(Protocol):
+    """What the studio needs from a VR runtime, whether OpenVR or OpenXR."""
+
     backend: str
     runtime: str
     eye_size: tuple[int, int]
@@ -54,6 +58,8 @@ class Headset(Protocol):
 
 
 class Trackers(Protocol):
+    """A source of tracker poses that works without a headset."""
+
     def poll(self) -> tuple[Signal, ...]: ...
 
     def close(self) -> None: ...

@@ -24,6 +24,8 @@ def hand_at(camera: Placement, across: float, up: float, left: bool, right: bool
 
 
 class Mouse:
+    """Reads a window's mouse, stylus and keyboard as input for the studio."""
+
     def __init__(self, window: Any) -> None:
         self._window = window
         self._graph = p3d.NodePath("input")

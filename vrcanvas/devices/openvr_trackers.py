@@ -15,6 +15,8 @@ _CHANGES = (openvr.VREvent_TrackedDeviceActivated, openvr.VREvent_TrackedDeviceR
 
 
 class Devices:
+    """Finds SteamVR's trackers and turns their poses into signals."""
+
     def __init__(self, system: Any, with_controllers: bool) -> None:
         self._system, self._with_controllers = system, with_controllers
         self._names: dict[int, str] | None = None
@@ -33,8 +35,8 @@ class Devices:
             ):
                 with contextlib.suppress(openvr.error_code.TrackedPropertyError):
                     model, serial = (
-                        self._system.getStringTrackedDeviceProperty(index, own)
-                        for own in (
+                        self._system.getStringTrackedDeviceProperty(index, property_id)
+                        for property_id in (
                             openvr.Prop_ControllerType_String,
                             openvr.Prop_SerialNumber_String,
                         )
@@ -67,6 +69,8 @@ class Devices:
 
 
 class Alone:
+    """Reads SteamVR's trackers and controllers when no headset is in use."""
+
     def __init__(self, system: Any) -> None:
         self._system, self._devices, self._event = system, Devices(system, True), openvr.VREvent_t()
         self._poses = (openvr.TrackedDevicePose_t * openvr.k_unMaxTrackedDeviceCount)()

@@ -16,10 +16,12 @@ _HANDS = {"left": xr.HandEXT.LEFT, "right": xr.HandEXT.RIGHT}
 
 def is_offered() -> bool:
     offered = xr.enumerate_instance_extension_properties()
-    return EXTENSION.encode() in [own.extension_name for own in offered]
+    return EXTENSION.encode() in [extension.extension_name for extension in offered]
 
 
 class Joints:
+    """Reads the finger joints of both hands from OpenXR's hand tracking."""
+
     def __init__(self, instance: Any, session: Any) -> None:
         self._trackers = {}
         self._joints = (xr.HandJointLocationEXT * xr.HAND_JOINT_COUNT_EXT)()

@@ -40,6 +40,8 @@ def locate(space: Any, room: Any, time: Any) -> Placement | None:
 
 
 class Hands:
+    """Reads both controllers through OpenXR, and makes them vibrate."""
+
     def __init__(self, instance: Any, session: Any) -> None:
         self._session = session
         self._paths = {side: xr.string_to_path(instance, f"/user/hand/{side}") for side in SIDES}

@@ -41,10 +41,9 @@ def connect() -> "OpenXrHeadset":
     os.environ.setdefault("XR_LOADER_DEBUG", "none")  # or it prints pages when there is no runtime
     application = xr.ApplicationInfo("vrcanvas", api_version=xr.Version(1, 0, 0))
     with _explained("the runtime did not start; restart it"), contextlib.ExitStack() as on_failure:
-        wanted = [
-            xr.KHR_OPENGL_ENABLE_EXTENSION_NAME,
-            *[openxr_fingers.EXTENSION] * openxr_fingers.is_offered(),
-        ]
+        wanted = [xr.KHR_OPENGL_ENABLE_EXTENSION_NAME]
+        if openxr_fingers.is_offered():
+            wanted.append(openxr_fingers.EXTENSION)
         info = xr.InstanceCreateInfo(application_info=application, enabled_extension_names=wanted)
         instance = xr.create_instance(info)
         on_failure.callback(xr.destroy_instance, instance)

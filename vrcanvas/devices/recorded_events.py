@@ -75,8 +75,8 @@ def _signal(kind: Any, name: str, *values: Any) -> signals.Signal:
         return kind(
             name,
             *(
-                own if own is None else _numbers(own, count)
-                for own, count in zip(values, (3, 4), strict=True)
+                part if part is None else _numbers(part, count)
+                for part, count in zip(values, (3, 4), strict=True)
             ),
         )
     if kind is signals.Fingers:

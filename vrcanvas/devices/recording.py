@@ -22,6 +22,8 @@ State = dict[str, Any]  # the controls, flattened
 
 
 class Header(NamedTuple):
+    """The first line of an input recording, with the settings needed to replay it."""
+
     settings: Mapping[str, str]
     folder: str = "."  # where file choosers start
     timed_jobs: bool = False  # whether it says when each job finished; if not, they take one frame

@@ -93,7 +93,8 @@ class Speaker:
     def play_cues(self, audio: Mapping[int, sound.Sound], levels: Levels) -> list[Notice]:
         """Every sound is decoded beforehand, so that its cue need not wait. Call `update` next."""
         notices, files, self._cues = [], self._cue_files, []
-        self._is_used |= bool(audio)
+        if audio:
+            self._is_used = True
         self._cue_starts = {
             voice.serial: self._cue_starts.get(voice.serial) or time.perf_counter()
             for voice in levels.voices.values()
@@ -129,7 +130,8 @@ class Speaker:
             notices.append(Notice(problem, True))
         self._output.play([*self._cues, *filter(None, (self._track, self._click))])
         is_wanted_now = clicked or bool(tracks.mixer.sound and tracks.audible)
-        self._is_used |= is_wanted_now
+        if is_wanted_now:
+            self._is_used = True
         return notices + self._news(is_wanted_now)
 
     def _follow_tracks(self, tracks: Tracks, now: float) -> None:

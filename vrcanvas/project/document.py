@@ -42,6 +42,8 @@ class Chunk(NamedTuple):
 
 @dataclass
 class Document:
+    """All the contents of a project, as tables of immutable records."""
+
     clips: dict[int, Act] = field(default_factory=dict)  # the palette, in the order of its keys
     motions: dict[int, Act] = field(default_factory=dict)  # clips that only curves have
     curves: dict[int, Curve] = field(default_factory=dict)

@@ -15,6 +15,8 @@ class _Step(NamedTuple):
 
 
 class Project:
+    """A document with its undo history; every edit goes through it."""
+
     def __init__(self, document: Document | None = None) -> None:
         self.document = document or Document()
         self.revisions: Counter[str] = Counter()  # how often each table has changed
@@ -69,7 +71,9 @@ class Project:
 
     def owned(self, table: str) -> dict[Any, Any]:
         """A table as it is saved."""
-        saved = {own.key: own.value for own in self._owned.values() if own.table == table}
+        saved = {
+            change.key: change.value for change in self._owned.values() if change.table == table
+        }
         every = getattr(self.document, table) | saved
         return {key: value for key, value in every.items() if value is not None}
 

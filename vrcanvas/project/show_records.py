@@ -15,14 +15,14 @@ TABLES = ("cues", "screens")
 def split(table: str, value: Any) -> tuple[Any, dict[str, Array]]:
     if table == "screens":
         return value._asdict() | {"shot": value.shot._asdict()}, {}
-    deeds = [{"kind": type(own).__name__.lower(), **own._asdict()} for own in value.deeds]
+    deeds = [{"kind": type(deed).__name__.lower(), **deed._asdict()} for deed in value.deeds]
     return value._asdict() | {"deeds": deeds}, {}
 
 
 def _is_sound(deed: Deed) -> bool:
     match deed:
         case cue.Values(values):
-            return all(parameters.at(name).parse(str(own)) == own for name, own in values)
+            return all(parameters.at(name).parse(str(value)) == value for name, value in values)
         case cue.Hand(performers, to):
             return bool(performers) and to in cue.INSTRUMENTS
         case cue.Overdub(_, _, seconds):
@@ -35,18 +35,22 @@ def _is_sound(deed: Deed) -> bool:
 
 
 def join(table: str, fields: Any, _: dict[str, Array]) -> Any:
-    own = typed(Cue if table == "cues" else Screen, fields)
+    record = typed(Cue if table == "cues" else Screen, fields)
     if table == "cues":
-        sound = own.number == cue.number_of(own.number) and own.follow in cue.FOLLOWS
-        sound &= all(0 <= time <= cue.LONGEST for time in (own.wait, own.fade, own.after))
-        sound &= all(map(_is_sound, own.deeds))
+        checks = [
+            record.number == cue.number_of(record.number) and record.follow in cue.FOLLOWS,
+            all(0 <= time <= cue.LONGEST for time in (record.wait, record.fade, record.after)),
+            all(map(_is_sound, record.deeds)),
+        ]
     else:
-        sound = own.camera in screen.CAMERAS and own.backdrop in ("", *look.BACKDROPS)
-        sound &= all(len(quad) == 4 for quad in (own.corners, *own.masks))
-        sound &= screen.is_convex(own.corners) and len(own.masks) <= screen.MOST_MASKS
-        sound &= all(0 <= a < c <= 1 and 0 <= b < d <= 1 for a, b, c, d in (own.area, own.part))
-        sound &= min(own.gamma, own.shot.distance, own.shot.view, *own.size[:2]) > 0
-        sound &= 0 <= own.monitor <= screen.MOST_MONITORS
-    if not sound:
+        checks = [
+            record.camera in screen.CAMERAS and record.backdrop in ("", *look.BACKDROPS),
+            all(len(quad) == 4 for quad in (record.corners, *record.masks)),
+            screen.is_convex(record.corners) and len(record.masks) <= screen.MOST_MASKS,
+            all(0 <= a < c <= 1 and 0 <= b < d <= 1 for a, b, c, d in (record.area, record.part)),
+            min(record.gamma, record.shot.distance, record.shot.view, *record.size[:2]) > 0,
+            0 <= record.monitor <= screen.MOST_MONITORS,
+        ]
+    if not all(checks):
         raise ValueError("it has a value that cannot be used")
-    return own
+    return record

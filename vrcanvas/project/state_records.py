@@ -49,7 +49,7 @@ def _is_sound(key: str, value: Any) -> bool:
             return whys and (not reached or reached == number_of(reached))
         case "room":
             named = value.keys() <= {"board", "stage"}
-            return named and all(len(own) == 8 and 0.01 < own[7] < 100 for own in value.values())
+            return named and all(len(row) == 8 and 0.01 < row[7] < 100 for row in value.values())
         case "span":
             return 0 <= value[0] < value[1] < 1e6
         case "viewport":

@@ -104,12 +104,15 @@ class Store:
         self._versions.before(changed, self.file, self._contents)
         freed_a_model = False
         for address, value in changed.items():
-            freed_a_model |= records.model_in(self._contents.pop(address, None)) is not None
+            replaced = self._contents.pop(address, None)
+            if records.model_in(replaced) is not None:
+                freed_a_model = True
             if value is not None:
                 self._contents[address] = value
         for destination in filter(None, (self._home, self._rescue)):
             destination.waiting |= changed
-            destination.may_have_unused_models |= freed_a_model
+            if freed_a_model:
+                destination.may_have_unused_models = True
 
     def _save(self, last_chance: bool) -> None:
         due = last_chance or time.monotonic() >= self._next_try

@@ -13,20 +13,20 @@ def typed(kind: Any, given: Any) -> Any:
     """
     parts, origin = typing.get_args(kind), typing.get_origin(kind)
     if isinstance(kind, types.UnionType) and isinstance(given, dict):
-        chosen = {own.__name__.lower(): own for own in parts}[given["kind"]]
-        return typed(chosen, {name: own for name, own in given.items() if name != "kind"})
+        chosen = {part.__name__.lower(): part for part in parts}[given["kind"]]
+        return typed(chosen, {name: value for name, value in given.items() if name != "kind"})
     if isinstance(kind, types.UnionType):
         return typed(type(given) if type(given) in parts else float, given)
     if hasattr(kind, "_fields"):
         hints = typing.get_type_hints(kind)
         fields = given if isinstance(given, dict) else dict(zip(hints, given, strict=True))
-        return kind(**{name: typed(hints[name], own) for name, own in fields.items()})
+        return kind(**{name: typed(hints[name], value) for name, value in fields.items()})
     wanted = list if origin is tuple else origin or ((int, float) if kind is float else kind)
     fits: bool = isinstance(given, wanted)
     if not fits:
         raise ValueError(f"{str(given)[:30]} is of the wrong type")
     if origin is dict:
-        return {name: typed(parts[1], own) for name, own in given.items()}
+        return {name: typed(parts[1], value) for name, value in given.items()}
     if origin:
         parts = parts[:1] * len(given) if origin is list or parts[-1] is ... else parts
         return origin(typed(*pair) for pair in zip(parts, given, strict=True))

@@ -17,30 +17,42 @@ LONGEST = 3600.0  # seconds, of a wait or a fade
 
 
 class Cast(NamedTuple):
+    """A cue action that sets which performers are on stage, and where they stand."""
+
     marks: Marks  # whoever has none is off stage
     lead: int = 0
 
 
 class Scenery(NamedTuple):
+    """A cue action that sets where the scenery stands."""
+
     marks: Marks
 
 
 class Values(NamedTuple):
+    """A cue action that sets parameters to new values."""
+
     values: tuple[tuple[str, Value], ...]  # by parameter's address
 
 
 class Play(NamedTuple):
+    """A cue action that has performers play a clip."""
+
     performers: tuple[int, ...]
     clip: int
     loop: bool = True
 
 
 class Mix(NamedTuple):
+    """A cue action that has a performer play the takes recorded on some tracks."""
+
     performer: int
     tracks: tuple[int, ...]
 
 
 class Hand(NamedTuple):
+    """A cue action that hands control of performers to an instrument."""
+
     performers: tuple[int, ...]
     to: str  # of INSTRUMENTS
     key: int = 0  # the track, or the curve that roaming starts from
@@ -48,17 +60,23 @@ class Hand(NamedTuple):
 
 
 class Overdub(NamedTuple):
+    """A cue action that records one of a performer's tracks for a number of seconds."""
+
     performer: int
     track: int
     seconds: float
 
 
 class Sound(NamedTuple):
+    """A cue action that plays a sound once, loops it or stops it."""
+
     sound: int
     how: str = "once"
 
 
 class Send(NamedTuple):
+    """A cue action that sends an OSC message to another program."""
+
     to: str  # HOST:PORT
     address: str
     arguments: tuple[int | float | str, ...] = ()
@@ -68,6 +86,8 @@ Deed = Cast | Scenery | Values | Play | Mix | Hand | Overdub | Sound | Send
 
 
 class Cue(NamedTuple):
+    """One numbered step of a show: its actions and their timing."""
+
     number: str
     name: str = ""
     deeds: tuple[Deed, ...] = ()
@@ -98,7 +118,7 @@ def number_after(cues: Iterable[Cue], before: str) -> str:
     """A free one, as round as can be, between a cue and the next. With "", after them all."""
     taken = sorted(cue.order for cue in cues)
     low = Decimal(before) if before else max(taken, default=Decimal(0))
-    high = next((own for own in taken if own > low), low + 2)
+    high = next((number for number in taken if number > low), low + 2)
     for step in ("1", "0.5", "0.1", "0.05", "0.01", "0.001", "0.0001", "0.00001", "0.000001"):
         if (found := (low // Decimal(step) + 1) * Decimal(step)) < high:
             return number_of(f"{found:f}")
@@ -111,7 +131,9 @@ def send_of(text: str) -> Send:
     if not match or not 0 < int(match[2]) < 65536:
         raise UserError("write a message as HOST:PORT /address, and then any values")
     words = re.findall(r'["“”]([^"“”]*)["“”]|(\S+)', match[4] or "")
-    return Send(match[1], match[3], tuple(_typed(bare) if bare else own for own, bare in words))
+    return Send(
+        match[1], match[3], tuple(_typed(bare) if bare else quoted for quoted, bare in words)
+    )
 
 
 def _typed(word: str) -> int | float | str:

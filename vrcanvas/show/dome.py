@@ -22,6 +22,8 @@ MENU = {
 
 
 class Dome(NamedTuple):
+    """Where a volumetric display's glass dome is in the room, for detecting taps on it."""
+
     centre: Vector
     radius: float
     front: Vector

@@ -6,6 +6,8 @@ from vrcanvas.controls.space import eased
 
 
 class Fade(NamedTuple):
+    """A number that moves from one value to another over a set time."""
+
     start: float
     end: float
     began: float = 0.0

@@ -23,6 +23,8 @@ BACKDROPS: dict[str, Backdrop] = {
 
 
 class Look(NamedTuple):
+    """The settings of the stage's lights and backdrop."""
+
     key: Vector = (1.0, 0.89, 0.74)
     direction: Vector = (-0.4428, -0.4871, 0.7528)  # towards the lamp
     fill: float = 1.0

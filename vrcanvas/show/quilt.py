@@ -9,6 +9,8 @@ from vrcanvas.controls.state import Eye
 
 
 class Quilt(NamedTuple):
+    """The layout of the grid of views that a Looking Glass display shows as one 3D picture."""
+
     size: tuple[int, int]  # pixels
     columns: int
     rows: int
@@ -24,9 +26,9 @@ class Quilt(NamedTuple):
         """Each view's left, top, right and bottom. The leftmost is at the bottom left."""
         width, height = self.size
         for row in reversed(range(self.rows)):
-            top, bottom = (round(own * height / self.rows) for own in (row, row + 1))
+            top, bottom = (round(edge * height / self.rows) for edge in (row, row + 1))
             for column in range(self.columns):
-                left, right = (round(own * width / self.columns) for own in (column, column + 1))
+                left, right = (round(edge * width / self.columns) for edge in (column, column + 1))
                 yield left, top, right, bottom
 
     def eyes(self, camera: Placement, half_height: float, distance: float) -> Iterator[Eye]:

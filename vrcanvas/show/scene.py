@@ -11,6 +11,8 @@ from vrcanvas.show.cue import Cue, Deed
 
 
 class Role(NamedTuple):
+    """What drives a performer in a scene: a clip, recorded tracks or an instrument."""
+
     source: str  # "clip", or one of the cues' INSTRUMENTS
     key: int = 0  # the clip, the curve, or the track that is played live
     loop: bool = True
@@ -19,6 +21,8 @@ class Role(NamedTuple):
 
 
 class Scene(NamedTuple):
+    """The state of the stage that a run of cues adds up to."""
+
     cast: Mapping[int, Stance] | None = None  # None leaves it as the project has it
     scenery: Mapping[int, Stance] | None = None
     roles: Mapping[int, Role] = {}

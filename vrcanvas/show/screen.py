@@ -42,6 +42,8 @@ class Shot(NamedTuple):
 
 
 class Screen(NamedTuple):
+    """The settings of one output in a venue: its monitor, its camera and its fit to the wall."""
+
     venue: str
     name: str
     monitor: int = 0  # from 1, left to right; 0 is an ordinary window
@@ -91,7 +93,9 @@ def unpinning(corners: Quad) -> Array:
     """The homography (3, 3) from a projector's frame to the picture that has these corners."""
     points = np.column_stack([corners, np.ones(4)]).T
     square = np.column_stack([SQUARE, np.ones(4)]).T
-    theirs, ours = (own[:, :3] * np.linalg.solve(own[:, :3], own[:, 3]) for own in (points, square))
+    theirs, ours = (
+        quad[:, :3] * np.linalg.solve(quad[:, :3], quad[:, 3]) for quad in (points, square)
+    )
     return ours @ np.linalg.inv(theirs)
 
 
@@ -100,10 +104,10 @@ def shared_out(screens: list[Screen]) -> list[Screen]:
     count, first = len(screens), screens[0]
     width = 1 / (count - OVERLAP * (count - 1))
     return [
-        own._replace(
+        screen._replace(
             **{name: getattr(first, name) for name in ("camera", "shot", "size", "seat")},
             part=(left := i * width * (1 - OVERLAP), 0.0, min(left + width, 1.0), 1.0),
-            blend=(OVERLAP * (i > 0), 0.0, OVERLAP * (i < count - 1), 0.0),
+            blend=(OVERLAP if i > 0 else 0.0, 0.0, OVERLAP if i < count - 1 else 0.0, 0.0),
         )
-        for i, own in enumerate(screens)
+        for i, screen in enumerate(screens)
     ]

@@ -21,12 +21,16 @@ MOST_STEPS = 4096  # along one line
 
 
 class Figure(NamedTuple):
+    """A posed body to be drawn as voxels."""
+
     body: Body
     skeleton: Skeleton
     bones: Array  # (bones, 3, 4), from its vertices to the stage
 
 
 class Line(NamedTuple):
+    """A coloured line through some points, to be drawn as voxels."""
+
     frame: Placement  # from its points to the stage
     points: Array
     colour: int
@@ -56,7 +60,7 @@ def _sides(skeleton: Skeleton) -> Array:
     colours = np.full(len(skeleton.names), GREEN if anatomy else AMBER, np.uint8)
     limbs = anatomy.legs + anatomy.arms if anatomy else ()
     starts = {
-        joint: (BLUE, RED)[index % 2]
+        joint: BLUE if index % 2 == 0 else RED
         for index, limb in enumerate(limbs)
         for joint in (limb.chain[0], *(anatomy.followers.get(limb, ()) if anatomy else ()))
     }
@@ -75,7 +79,9 @@ def _wireframe(body: Body, skeleton: Skeleton) -> _Wireframe:
     cells = (places - places.min(axis=0)) / max(float(np.ptp(places, axis=0).max()), 1e-9) * CELLS
     keys = bones * 32**3 + cells.astype(np.int64) @ (1, 32, 32**2)
     _, first, cluster, counts = np.unique(keys, True, True, True)
-    points = np.column_stack([*(np.bincount(cluster, own) for own in places.T), counts])
+    points = np.column_stack(
+        [*(np.bincount(cluster, coordinates) for coordinates in places.T), counts]
+    )
     edges = np.sort(cluster[triangles[:, [0, 1, 1, 2, 2, 0]]].reshape(-1, 2), axis=1)
     edges = np.unique(edges @ (len(first), 1))
     edges = np.column_stack(np.divmod(edges, len(first)))
@@ -105,9 +111,9 @@ def grid_of(sight: Sight, size: Size) -> Array:
     for body, skeleton, bones in sight.figures:
         if body not in _wireframes:
             _wireframes[body] = _wireframe(body, skeleton)
-        own = _wireframes[body]
-        ends.append((bones[own.bones] @ own.points[:, :, None])[own.edges, :, 0])
-        colours.append(own.colours)
+        wireframe = _wireframes[body]
+        ends.append((bones[wireframe.bones] @ wireframe.points[:, :, None])[wireframe.edges, :, 0])
+        colours.append(wireframe.colours)
     for (position, rotation, scale), points, colour in sight.lines:
         points = points @ quaternions.to_matrix(np.array(rotation)).T * scale + position
         ends.append(np.stack([points[:-1], points[1:]], axis=1))

@@ -25,6 +25,8 @@ GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
 
 
 class Aids:
+    """Draws the animator's visual aids in the room: onion skins, hung poses and wires."""
+
     def __init__(self, room: Any, floor: Any) -> None:
         self._ghosts = performers.ghostly(floor, GHOSTS)
         self._doubles, self._backdrop = Doubles(room, GHOSTS), BackdropView(room)
@@ -55,8 +57,8 @@ class Aids:
         marked += tubes.wires(studio.workspace, stage, studio.tracks, studio.floor)
         marked += studio.tracks.marionettes.marks(studio.floor)
         instruments = studio.instruments.values()
-        marked += [wire for own in instruments for wire in own.wires]
-        self._doubles.show([double for own in instruments for double in own.doubles])
+        marked += [wire for instrument in instruments for wire in instrument.wires]
+        self._doubles.show([double for instrument in instruments for double in instrument.doubles])
         self._backdrop.show(studio.instrument.backdrop if studio.instrument else None)
         show_rigging(self._rigging, studio.tracks.marionettes.rigging)
         wires = [*studio.room_tools.wires, *marked]

@@ -21,6 +21,8 @@ Size = tuple[int, int]
 
 
 class Audience:
+    """Renders the stage as the audience sees it, with none of the studio's tools."""
+
     def __init__(self, graphics: Graphics, size: Size, shadow_size: int = 2048) -> None:
         self._graphics, self.size = graphics, size
         self._theatre = Theatre(graphics, shadow_size)
@@ -62,13 +64,16 @@ class Audience:
         runner, pattern = booth.runner, screens.PATTERNS.index(booth.pattern)
         if screen is not self._screen:
             self._align(screen)
-        master = float(not runner.blackout) if pattern else runner.master
+        master = runner.master
+        if pattern:  # a test pattern ignores the master level, but not a blackout
+            master = 0.0 if runner.blackout else 1.0
         self._fit[5, 0], self._fit[5, 3] = master, pattern
         if not (runner.frozen and self._posed):
             self._pose(studio, screen)
             self._posed, self._drawn = True, False
         self._buffer.active = self._theatre.shadows.active = draw and not self._drawn
-        self._drawn |= draw
+        if draw:
+            self._drawn = True
 
     def _pose(self, studio: Studio, screen: Screen) -> None:
         booth, theatre = studio.booth, self._theatre

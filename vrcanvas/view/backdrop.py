@@ -20,6 +20,8 @@ def texture_of(pixels: Array) -> Any:
 
 
 class BackdropView:
+    """Draws a picture that the user has stood in the room."""
+
     def __init__(self, room: Any) -> None:
         self._node = nodes.attach(room, "backdrop", nodes.square(1.0))
         self._node.set_shader(nodes.shader("pane", "mirror"))

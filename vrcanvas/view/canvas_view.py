@@ -26,6 +26,8 @@ PAPER, UNDERLAY, SCRIBBLES, LABELS, LINES, SELECTION, ENDS, FIGURES, MARKS = ran
 
 
 class CanvasView:
+    """Draws the board's sheet and everything on it."""
+
     def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
         self._grid = nodes.uniform(parent, "grid", p3d.PTA_LVecBase4f)[0]
         self._root = parent.attach_new_node("sheet")
@@ -39,7 +41,9 @@ class CanvasView:
         self._labels = canvas.attach_new_node("labels")
 
         def layers(*orders: int) -> list[tuple[Any, int]]:
-            return [(self._labels if own == LABELS else canvas, order + own) for own in orders]
+            return [
+                (self._labels if layer == LABELS else canvas, order + layer) for layer in orders
+            ]
 
         self._curves = Batches(
             layers(LABELS, LINES, ENDS), functools.partial(art.curve, letters), 4
@@ -69,7 +73,7 @@ class CanvasView:
         self._revisions = {table: project.revisions[table] for table in self._revisions}
         other = self._changed("project", project, project.revisions["clips"])
         if self._changed("signs", project, easel.joins.revision):
-            resigned = [key for key, own in signs.items() if self._signs.get(key) is not own]
+            resigned = [key for key, sign in signs.items() if self._signs.get(key) is not sign]
             curves, self._signs = None if curves is None else curves + resigned, dict(signs)
         if other or curves is None:
             names = {key: act.clip.name for key, act in (document.motions | document.clips).items()}

@@ -43,6 +43,8 @@ def _model(accent: mesh.Tint) -> Part:
 
 
 class Controller:
+    """Draws one hand's controller or glove, and its pointing ray."""
+
     def __init__(self, parent: Any, side: str) -> None:
         self._root = parent.attach_new_node(f"{side} controller")
         self._root.hide(nodes.STAGE_MASK)

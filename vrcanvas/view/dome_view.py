@@ -26,10 +26,12 @@ def _glass(height: float) -> list[Wire]:
     for x, y, _ in flat[6:54:12]:
         arch = np.column_stack([x * np.cos(up), y * np.cos(up), drum + 0.33 * np.sin(up)])
         lines.append(np.vstack([(x, y, 0), arch, (-x, -y, 0)]))
-    return [Wire(Placement(), own, 0.0011, "glass", True) for own in lines]
+    return [Wire(Placement(), line, 0.0011, "glass", True) for line in lines]
 
 
 class DomeView:
+    """Previews a volumetric display by drawing its voxels inside a virtual dome."""
+
     def __init__(self, output: Any) -> None:
         self._output, root = output, p3d.NodePath("dome")
         nodes.uniform(root, "look", p3d.PTA_LVecBase4f, 5)[:] = 0

@@ -31,6 +31,8 @@ class _Group:
 
 
 class Doubles:
+    """Draws the extra copies of characters that instruments show, solid or as ghosts."""
+
     def __init__(self, room: Any, order: int) -> None:
         self._models = _Group(performers.wooden(room, on_stage=False))
         self._ghosts = _Group(performers.ghostly(room, order))

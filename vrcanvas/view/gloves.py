@@ -41,6 +41,8 @@ def _model(accent: mesh.Tint) -> Part:
 
 
 class Glove:
+    """Draws a wooden hand that follows tracked finger joints."""
+
     def __init__(self, parent: Any, side: str) -> None:
         self._node = skins.part(parent, _model(carver.LEFT if side == "left" else carver.RIGHT))
         self._bones = np.tile(np.eye(3, 4, dtype=np.float32), (2 * fingers.COUNT - 1, 1, 1))

@@ -17,6 +17,8 @@ HOUSE_RADIUS, HOUSE_HEIGHT = 16.0, 30.0
 
 
 class House:
+    """Draws the empty room and the stage's floor, with their light and shadows."""
+
     def __init__(self, graphics: Graphics, shadow_size: int = 2048) -> None:
         self._shadow_size = shadow_size
         self._placed: object = None
@@ -62,7 +64,7 @@ class House:
         if look != self._look:
             self._look, (*colours, curtain, shadows, keyed) = look, look.backdrop
             wash = look.wash + keyed * (1 - look.wash)
-            colours = [wash * own for own in colours]
+            colours = [wash * colour for colour in colours]
             self._lighting[:] = (
                 (*look.direction, look.fill),
                 (*look.key, look.pool),

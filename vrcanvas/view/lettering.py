@@ -24,6 +24,8 @@ _PIECES = re.compile(r"[^ _/\\-]*[ _/\\-]?")  # a line may break after each
 
 
 class Style(NamedTuple):
+    """The size, colour and layout of a piece of text."""
+
     size: float
     colour: Colour
     align: float = 0.0  # 0 left, 0.5 centre, 1 right
@@ -40,6 +42,8 @@ def font(pixels: int) -> ImageFont.FreeTypeFont:
 
 
 class Lettering:
+    """Lays out text as quads, and keeps the texture of glyphs that they use."""
+
     def __init__(self) -> None:
         self._font = font(EM)
         self.texture = p3d.Texture("glyphs")

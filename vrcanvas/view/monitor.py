@@ -12,6 +12,8 @@ SIZE, SHOW_SIZE = (640, 384), (640, 360)  # pixels
 
 
 class Monitor:
+    """Shows the audience's view of the stage in a small picture on the board."""
+
     def __init__(self, graphics: Graphics, room: Any, panel: Any, order: int) -> None:
         self._screen = Screen(graphics, SIZE, room, panel, order)
         self._given = (graphics, panel, order)

@@ -62,6 +62,8 @@ class _Captions:
 
 
 class PanelView:
+    """Draws the board: its widgets, its sheet and their captions."""
+
     def __init__(self, graphics: Graphics, parent: Any) -> None:
         letters = Lettering()
         self._inked = parent.attach_new_node("ink")
@@ -102,6 +104,6 @@ class PanelView:
         for index, layer in enumerate(self._frames):
             layer.show(panel.frames[index : index + 1])
         self._captions.show(
-            [c for own in studio.instruments.values() for c in own.captions], studio
+            [c for instrument in studio.instruments.values() for c in instrument.captions], studio
         )
         self._labels.show(studio.hand_buttons.captions(), studio)

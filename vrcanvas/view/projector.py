@@ -14,6 +14,8 @@ WINDOW = (1280, 720)
 
 
 class Projector:
+    """The window that shows the audience's view for one of the venue's screens."""
+
     def __init__(self, options: Mapping[str, str], screen: Screen, area: Area | None) -> None:
         """With no `area`, it is an ordinary window. Raises UserError if it cannot be opened."""
         window = p3d.WindowProperties()

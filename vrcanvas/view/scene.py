@@ -14,6 +14,8 @@ CURTAIN = BACKDROPS["curtain"]
 
 
 class Scene:
+    """Everything drawn for the user: the stage, the board, the aids and the controllers."""
+
     def __init__(self, graphics: Graphics) -> None:
         self._theatre = Theatre(graphics)
         self.root, self._graphics, self._look = self._theatre.root, graphics, Look()

@@ -10,6 +10,8 @@ from vrcanvas.view.lens import Camera
 
 
 class Pane:
+    """A rectangle on the board that shows an offscreen buffer's picture."""
+
     def __init__(self, buffer: Any, texture: Any, panel: Any, order: int) -> None:
         self._buffer = buffer
         texture.wrap_u = texture.wrap_v = p3d.SamplerState.WM_clamp
@@ -31,6 +33,8 @@ class Pane:
 
 
 class Screen(Pane):
+    """A pane with a camera of its own, which looks at the stage."""
+
     def __init__(
         self, graphics: Graphics, size: tuple[int, int], scene: Any, panel: Any, order: int
     ) -> None:

@@ -8,6 +8,8 @@ from vrcanvas.view.performers import Performers
 
 
 class Theatre(House):
+    """Draws the room and the stage with the performers on it."""
+
     def __init__(self, graphics: Graphics, shadow_size: int = 2048) -> None:
         super().__init__(graphics, shadow_size)
         self.performers = Performers(self.floor, self.shadow_scene)

@@ -47,7 +47,7 @@ class Vsync:
         # The desk's sort is 0, and each new projector's is lower than the last.
         pacer = max((window.sort for window in windows if window.sort < 0), default=0)
         for window in windows:
-            interval = int(window.sort == pacer and self._wanted and not has_headset)
+            interval = 1 if window.sort == pacer and self._wanted and not has_headset else 0
             # A window's context is current only while it is drawn, so a callback does the work.
             region = window.get_overlay_display_region()  # which nothing else of ours uses
             if interval != self._intervals.get(window.sort) and self._can_switch(window):

@@ -46,6 +46,8 @@ class _Pane:
 
 
 class WindowView:
+    """Draws the small viewing windows on the sheet, each of which previews a motion."""
+
     def __init__(self, graphics: Graphics, parent: Any, orders: range) -> None:
         """All are made now, as one takes longer than a frame. Unused, they are not drawn."""
         self._panes = [_Pane(graphics, parent, order) for order in orders]

@@ -48,7 +48,7 @@ def quads_of(wires: Sequence[Wire]) -> Array:
     ]
     quads = np.empty((sum(row[0] - row[1] for row in rows), 4, 13), np.float32)
     if rows:
-        points = np.concatenate([own.points for own in wires if len(own.points)], dtype=float)
+        points = np.concatenate([wire.points for wire in wires if len(wire.points)], dtype=float)
         _fill(np.ascontiguousarray(points), np.array(rows, float), quads)
     return quads
 

@@ -12,6 +12,8 @@ _AXES = {"X": space.RIGHT, "Y": space.FORWARD, "Z": space.UP}
 
 
 class Axes:
+    """Converts a sender's positions and rotations to the studio's axes and metres."""
+
     def __init__(self, names: Sequence[str], metres: float) -> None:
         """`names` are the sender's axes that point right, ahead and up, such as x, -z and y."""
         names = [str(name).strip().lower().removeprefix("+") for name in names]

@@ -39,6 +39,8 @@ def _plain(argument: object) -> object:
 
 
 class Bridge:
+    """Connects the studio to OSC: it reads input before each step and sends output after it."""
+
     def __init__(self, network: Network, studio: Studio) -> None:
         self._network, self._studio = network, studio
         problems: list[str] = []

@@ -11,6 +11,8 @@ from vrcanvas.studio.messages import Outgoing
 
 
 class CueMessages:
+    """Sends the OSC messages of cues in the background, with a queue for each destination."""
+
     def __init__(self) -> None:
         self._queues: dict[str, ThreadPoolExecutor] = {}  # so that one lost host delays no other
         self.problems: list[str] = []

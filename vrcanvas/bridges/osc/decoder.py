@@ -37,6 +37,8 @@ class _Layout(NamedTuple):
 
 
 class Decoder:
+    """Turns incoming packets into input signals and commands for the studio."""
+
     def __init__(self, rules: list[Rule]) -> None:
         self.dialects, self.meter = Dialects(rules), Meter()
         self._senders = vmc.Senders()
@@ -114,9 +116,9 @@ class Decoder:
         return None
 
     def _set_bones(self, layout: _Layout, data: bytes, sender: Address, time: float) -> None:
-        own, words = self._senders.at(sender, layout.rule, time, False), np.frombuffer(data, "<u4")
+        body, words = self._senders.at(sender, layout.rule, time, False), np.frombuffer(data, "<u4")
         self.work += 4
-        if faults := own.set_bones(words, layout.starts, layout.rows):
+        if faults := body.set_bones(words, layout.starts, layout.rows):
             self.meter.reject("NaN or huge", sender, count=faults)
 
     def _learn(
@@ -176,5 +178,5 @@ class Decoder:
         self._buttons.let_go(self._time)
         return [
             *self.dialects.take(),
-            *(signal for own in self._senders.all for signal in own.take()),
+            *(signal for sender in self._senders.all for signal in sender.take()),
         ]

@@ -50,6 +50,8 @@ def _fits(rule: Rule, arguments: Sequence[Any]) -> bool:
 
 
 class Dialects:
+    """Matches OSC messages against the profiles' rules and collects the signals they carry."""
+
     def __init__(self, rules: list[Rule]) -> None:
         self.rules = rules
         self._matching = functools.lru_cache(maxsize=2048)(self._match)
@@ -103,35 +105,38 @@ class Dialects:
         ]
         require_numbers([value for _, value in numbers])
         for index, value in numbers if arguments else ((1, 1), (1, 0)):
-            self.read(address[:120] + f" {index}" * (len(arguments) > 1), float(value))
+            suffix = f" {index}" if len(arguments) > 1 else ""
+            self.read(address[:120] + suffix, float(value))
 
     def parameters(self, rule: Rule, text: str) -> None:
         """QTM says which way is up."""
         if found := _UP_AXIS.search(text):
             names = [
-                "-" * (sum(row) < 0) + "xyz"[[*map(abs, row)].index(1)]
+                ("-" if sum(row) < 0 else "") + "xyz"[[*map(abs, row)].index(1)]
                 for row in AXES[found[1].lower()]
             ]
-            for own in self.rules:
-                if own.profile is rule.profile:
-                    own.axes = Axes(names, own.axes.metres)
+            for sibling in self.rules:
+                if sibling.profile is rule.profile:
+                    sibling.axes = Axes(names, sibling.axes.metres)
 
     def tracker(self, rule: Rule, named: dict[str, str], arguments: Sequence[Any]) -> None:
         profile, words = (
             rule.profile,
             {word: arguments[index] for word, index in rule.words.items()} | named,
         )
-        own, side = (
+        given_name, side = (
             label(words.pop("name", "")),
             profile.sides.get(label(words.get("side")).lower()),
         )
         if words.pop("side", None) is not None and side is None:
             raise Rejected("wrong arguments")
-        own = (
-            " ".join(filter(None, (rule.options["name"].replace("{name}", own).strip(), side)))
+        given_name = (
+            " ".join(
+                filter(None, (rule.options["name"].replace("{name}", given_name).strip(), side))
+            )
             or "1"
         )
-        name = f"{profile.dialect}/{own}"
+        name = f"{profile.dialect}/{given_name}"
         values = {
             group: [arguments[index] for index in indices] for group, indices in rule.groups.items()
         }
@@ -151,7 +156,7 @@ class Dialects:
             _, was_at, was_turned = self._trackers.get(name) or Tracker(name)
             self._trackers[name] = Tracker(name, position or was_at, rotation or was_turned)
         if position and not rotation and profile.glove:
-            self._gloves[profile.dialect].see(own, position)
+            self._gloves[profile.dialect].see(given_name, position)
         if "joints" in values and side:
             self._hands[name] = (rule, side, values["joints"])
         for word, value in words.items():

@@ -21,8 +21,8 @@ def from_local_poses(values: Sequence[float], axes: Axes, side: str) -> Array:
     """From OpenXR's 26 joints, each as seven numbers relative to its parent."""
     places = [Placement()]
     for point, parent in list(enumerate(fingers.PARENTS))[1:]:
-        own = values[7 * (point + 1) : 7 * (point + 2)]
-        places.append(places[parent].carrying(Placement(axes.position(own), axes.turn(own[3:]))))
+        pose = values[7 * (point + 1) : 7 * (point + 2)]
+        places.append(places[parent].carrying(Placement(axes.position(pose), axes.turn(pose[3:]))))
     return fingers.about_the_wrist(np.array([place.position for place in places]), side)[1]
 
 

@@ -22,6 +22,8 @@ class Rejected(Exception):
 
 
 class Message(NamedTuple):
+    """One decoded OSC message: its address, type tags and arguments."""
+
     address: str
     tags: str
     arguments: tuple[Any, ...]
@@ -102,7 +104,8 @@ def message(data: bytes, start: int, end: int) -> Message:
             if not 0 <= size <= end - at - 4:
                 raise Rejected("bad size")
             arguments.append(data[at + 4 : at + 4 + size])
-            at += 4 + size + -size % 4
+            padding = -size % 4  # up to the next multiple of four bytes
+            at += 4 + size + padding
         else:
             if (stop := data.find(0, at, end)) < 0:
                 raise Rejected("cut short")

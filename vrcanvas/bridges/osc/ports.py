@@ -21,6 +21,8 @@ BUFFER = 6 * 2**20  # bytes that the system is asked to hold between frames; mac
 
 
 class Arrival(NamedTuple):
+    """A received packet, with who sent it and where to reply."""
+
     data: bytes
     sender: Address
     link: socket.socket | Connection  # on which to reply
@@ -65,6 +67,8 @@ def wanted(network: Network) -> Iterator[tuple[int, int, str]]:
 
 
 class Ports:
+    """Opens the listening sockets and reads what has arrived on them, without blocking."""
+
     def __init__(
         self, network: Network, meter: Meter, serve_http: Callable[[socket.socket], None]
     ) -> None:
@@ -139,7 +143,7 @@ class Ports:
             self._clients.append(client := Connection(link, sender[:2]))
             self._selector.register(link, selectors.EVENT_READ, client)
             if len(self._clients) > MOST_CLIENTS:  # the first to go have never said anything
-                self._drop(min(self._clients[:-1], key=lambda own: own.heard))
+                self._drop(min(self._clients[:-1], key=lambda client: client.heard))
 
     def _read_client(self, client: Connection, time: float) -> list[Arrival]:
         if client.speaks_http():

@@ -54,6 +54,8 @@ _SHAPES: dict[str, tuple[type, str]] = {
 
 @dataclass
 class Profile:
+    """The settings shared by all the rules of one OSC dialect."""
+
     dialect: str
     sides: Mapping[str, str]  # by how its messages say which hand
     aliases: Mapping[str, list[str]]  # our names for its buttons, by theirs in lower case
@@ -64,6 +66,8 @@ class Profile:
 
 @dataclass
 class Rule:
+    """How to read the messages whose address matches one pattern of a profile."""
+
     profile: Profile
     pattern: re.Pattern[str]
     options: Mapping[str, Any]
@@ -124,7 +128,8 @@ def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
         found = [rule.words.pop(word) for word in words.split() if word in rule.words]
         if found and len(found) < len(words.split()):
             raise ValueError(f"its arguments must have all of {words}, or none")
-        rule.groups |= {group: found} if found else {}
+        if found:
+            rule.groups[group] = found
     if "joints" in rule.groups and "side" not in (*rule.words, *rule.pattern.groupindex):
         raise ValueError("joints need a side")
     return rule

@@ -21,11 +21,12 @@ Json = dict[str, Any]
 Snapshot = list[tuple[Endpoint, float | str | None]]  # the public ones, and their values
 TAGS = {"number": "f", "switch": "i", "count": "i", "choice": "s", "text": "s", "action": "N"}
 ATTRIBUTES = ("FULL_PATH", "CONTENTS", "TYPE", "ACCESS", "VALUE", "RANGE", "DESCRIPTION")
+_READABLE, _WRITABLE = 1, 2  # the bits of OSCQuery's ACCESS
 
 
 def _leaf(endpoint: Endpoint, value: float | str | None) -> Json:
     node: Json = {"TYPE": TAGS[endpoint.kind], "DESCRIPTION": endpoint.label}
-    node["ACCESS"] = bool(endpoint.get) + 2 * bool(endpoint.set)
+    node["ACCESS"] = (_READABLE if endpoint.get else 0) | (_WRITABLE if endpoint.set else 0)
     if endpoint.get:
         node["VALUE"] = [value]
     if endpoint.kind in ("number", "switch"):
@@ -111,16 +112,20 @@ class Announcement:
         import ifaddr  # on demand, as most studios never open to a network
         import zeroconf
 
-        own, port = [self._network.listen], self._network.port
-        if ipaddress.ip_address(own[0]).is_unspecified:
+        addresses, port = [self._network.listen], self._network.port
+        if ipaddress.ip_address(addresses[0]).is_unspecified:
             found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-            own = [ip for ip in found if isinstance(ip, str) and not ip.startswith("127.")]
+            addresses = [ip for ip in found if isinstance(ip, str) and not ip.startswith("127.")]
         name = "vrcanvas-" + re.sub(r"[^A-Za-z0-9]", "-", socket.gethostname())[:40] + f"-{port}"
         try:
-            with zeroconf.Zeroconf(own) as server:
+            with zeroconf.Zeroconf(addresses) as server:
                 for kind in ("_oscjson._tcp.local.", "_osc._udp.local."):
                     info = zeroconf.ServiceInfo(
-                        kind, f"{name}.{kind}", port, parsed_addresses=own, server=f"{name}.local."
+                        kind,
+                        f"{name}.{kind}",
+                        port,
+                        parsed_addresses=addresses,
+                        server=f"{name}.local.",
                     )
                     server.register_service(info, allow_name_change=True)
                 self._done.wait()

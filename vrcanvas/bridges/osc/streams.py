@@ -77,6 +77,8 @@ def _joints_plan(skeleton: Skeleton, number: int) -> Template:
 
 
 class Streams:
+    """Sends performers' motion to other programs, as VMC or as joint positions."""
+
     def __init__(self, network: Network) -> None:
         self._network, self._due = network, 0.0
         self._sockets: dict[int, socket.socket] = {}

@@ -19,6 +19,8 @@ class _Source:
 
 
 class Meter:
+    """Counts the packets from each sender, and those that were rejected or lost."""
+
     def __init__(self) -> None:
         self.rejected: Counter[str] = Counter()
         self._latest = ""
@@ -51,13 +53,19 @@ class Meter:
         """Now and then, if anything has changed."""
         if (seconds := time - self._since) < EVERY:
             return []
-        self._sources = {k: own for k, own in self._sources.items() if time - own.heard < FORGOTTEN}
+        self._sources = {
+            k: source for k, source in self._sources.items() if time - source.heard < FORGOTTEN
+        }
         rows = []
-        for (host, port), own in self._sources.items():
+        for (host, port), source in self._sources.items():
             rows.append(
-                (f"{host}:{port}", ", ".join(sorted(own.dialects)), round(own.packets / seconds))
+                (
+                    f"{host}:{port}",
+                    ", ".join(sorted(source.dialects)),
+                    round(source.packets / seconds),
+                )
             )
-            own.packets = 0
+            source.packets = 0
         before, self._since = self._said, time
         self._said = Traffic(rows, dict(self.rejected), self._latest)
         if self._said.lost > before.lost and time - self._noticed >= QUIET:

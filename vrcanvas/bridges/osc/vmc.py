@@ -196,15 +196,15 @@ class Senders:
         if sender is None or sender.owner != address:
             stray = alone and sender is None
             free = (
-                own
-                for own in self.all
-                if own.owner[0] == address[0]
-                and (time - own.heard > SILENT or (stray and own.packets == 1))
+                candidate
+                for candidate in self.all
+                if candidate.owner[0] == address[0]
+                and (time - candidate.heard > SILENT or (stray and candidate.packets == 1))
             )
             sender = next(free, None) or self._add(rule)
             sender.owner, sender.packets, self._known[address] = address, 0, sender
             if len(self._known) > 4 * MOST_SENDERS:
-                self._known = {own.owner: own for own in self.all}
+                self._known = {known.owner: known for known in self.all}
         sender.heard, sender.packets = time, sender.packets + 1
         return sender
 

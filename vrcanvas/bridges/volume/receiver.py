@@ -12,6 +12,8 @@ LATE = 100  # frames; one that is older than this is of a sender that has starte
 
 
 class Receiver:
+    """Reassembles whole voxel frames from the chunks of an OSC volume stream."""
+
     def __init__(self) -> None:
         self._frames: dict[tuple[int, ...], dict[int, bytes]] = {}
         self._shown = -1

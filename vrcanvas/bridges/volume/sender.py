@@ -12,6 +12,8 @@ PATIENCE = 2.0  # seconds
 
 
 class Sender:
+    """Sends voxel frames to one volumetric display."""
+
     def __init__(self, display: Display) -> None:
         self._display, self._frame = display, 0
         self._link: socket.socket | None = None
@@ -34,10 +36,10 @@ class Sender:
                 link.sendall(packets.multivox(grid))
             else:
                 frame = self._frame
-                for own in (
+                for packet in (
                     packets.osc(grid, frame) if kind == "osc" else packets.ddp(grid, frame, order)
                 ):
-                    link.send(own)
+                    link.send(packet)
                 if select.select([link], [], [], 0)[0]:
                     link.recv(65535)  # Windows tells of a port that refuses only to a reader
         except OSError:

@@ -27,8 +27,8 @@ FORMATS = ("bvh", "glb")
 
 @functools.lru_cache(maxsize=1)
 def _library() -> tuple[dict[str, Shape], Array]:
-    own = library.from_table(library.read_own())
-    return PRESETS | {shape.name: shape for shape in own.shapes}, blend.table(own.twelve())
+    saved = library.from_table(library.read_own())
+    return PRESETS | {shape.name: shape for shape in saved.shapes}, blend.table(saved.twelve())
 
 
 @functools.lru_cache(maxsize=16)
@@ -39,9 +39,14 @@ def _animal(name: str) -> jobs.Animal:
 def controls() -> dict[str, Any]:
     usual = parameters.defaults({})
     fields = [
-        {"name": short(own), "label": own.label, "range": own.range, "choices": own.choices}
-        | {"value": usual[own.address]}
-        for own in parameters.DESIGN
+        {
+            "name": short(parameter),
+            "label": parameter.label,
+            "range": parameter.range,
+            "choices": parameter.choices,
+        }
+        | {"value": usual[parameter.address]}
+        for parameter in parameters.DESIGN
     ]
     return {"shapes": list(_library()[0]), "controls": fields}
 
@@ -51,8 +56,10 @@ def _design(query: Mapping[str, str]) -> Design:
     if (name := query.get("shape", "horse")) not in shapes:
         raise UserError(f"there is no such shape; there are {', '.join(shapes)}")
     values = {
-        short(own): own.parse(query.get(short(own), str(usual[own.address])), short(own))
-        for own in parameters.DESIGN
+        short(parameter): parameter.parse(
+            query.get(short(parameter), str(usual[parameter.address])), short(parameter)
+        )
+        for parameter in parameters.DESIGN
     }
     return Design(values, shapes[name])
 
@@ -65,8 +72,8 @@ def _flesh(animal: jobs.Animal) -> list[tuple[int, Array]]:
     strongest = joints[np.arange(len(joints)), weights.argmax(axis=1)]
     found = []
     for bone in np.unique(strongest).tolist():
-        own = np.unique(part.triangles[(strongest[part.triangles] == bone).any(axis=1)])
-        found.append((bone, own[reach[own].argmax(axis=0)]))
+        candidates = np.unique(part.triangles[(strongest[part.triangles] == bone).any(axis=1)])
+        found.append((bone, candidates[reach[candidates].argmax(axis=0)]))
     return found
 
 
@@ -88,10 +95,10 @@ def side_view(query: Mapping[str, str]) -> dict[str, Any]:
     bones[..., 3] += frames[..., :3, 3]
     pieces, vertices = [], body.parts[0].vertices
     for bone, chosen in _flesh(animal):
-        own, name = vertices[chosen], clip.skeleton.names[body.joints[bone]]
-        rest = np.column_stack([own[:, mesh.POSITION], np.ones(SLICE)])
-        skinned = bones[:, own[:, JOINTS].astype(int)]
-        points = np.einsum("fvkij,vk,vj->fvi", skinned, own[:, WEIGHTS], rest)[..., 1:] * (
+        picked, name = vertices[chosen], clip.skeleton.names[body.joints[bone]]
+        rest = np.column_stack([picked[:, mesh.POSITION], np.ones(SLICE)])
+        skinned = bones[:, picked[:, JOINTS].astype(int)]
+        points = np.einsum("fvkij,vk,vj->fvi", skinned, picked[:, WEIGHTS], rest)[..., 1:] * (
             -1e3,
             1e3,
         )
