@@ -7,10 +7,11 @@ import numpy as np
 from benchmarks import frames
 from benchmarks.measure import Result, best_times
 from tools.scripted import Hands, loop
+from vrcanvas.document.tables import Change
+from vrcanvas.engine.figure import Figure, pose_of
 from vrcanvas.instruments.canvas.elements import Region
-from vrcanvas.instruments.canvas.graph import Graph
-from vrcanvas.project.document import Change
-from vrcanvas.stage.figure import Figure, pose_of
+from vrcanvas.instruments.canvas.graph import CurveGraph
+from vrcanvas.instruments.canvas.records import FIGURES, REGIONS
 
 PICKS = 2000
 MIDDLE = (350.0, 120.0)  # of the region, on the canvas
@@ -18,7 +19,7 @@ MIDDLE = (350.0, 120.0)  # of the region, on the canvas
 
 def _picking() -> Result:
     def picker(count: int) -> Callable[[], None]:
-        graph = Graph(frames.curves(count))
+        graph = CurveGraph(frames.curves(count))
         corners = np.array([curve.box for curve in graph.curves.values()])
         low, high = corners[:, :2].min(axis=0), corners[:, 2:].max(axis=0)
         points = np.random.default_rng(1).uniform(low, high, (PICKS, 2)).tolist()
@@ -38,11 +39,11 @@ def _picking() -> Result:
 def _with_poses() -> list[Change]:
     changes = frames.crowded()
     acts = [change.value for change in changes if change.table == "clips"]
-    changes.append(Change("regions", 100, Region(np.array(loop(MIDDLE, 330, 110, 200)))))
+    changes.append(REGIONS.change(100, Region(np.array(loop(MIDDLE, 330, 110, 200)))))
     for index in range(50):
         at = (MIDDLE[0] + (index % 10 - 4.5) * 50, MIDDLE[1] + (index // 10 - 2) * 30)
         changes.append(
-            Change("figures", 200 + index, Figure(pose_of(acts[index % 6], index / 30), at))
+            FIGURES.change(200 + index, Figure(pose_of(acts[index % 6], index / 30), at))
         )
     return changes
 

@@ -11,12 +11,12 @@ import gltf
 import numpy as np
 
 from benchmarks.measure import Result, best_times, versus
+from vrcanvas.engine import body, delivery
 from vrcanvas.formats import clips
 from vrcanvas.formats.gltf import meshes, modelling, reader
 from vrcanvas.motion import builtin, kinematics, quaternions
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.conform import conform
-from vrcanvas.stage import body, delivery
 
 REAL = Path(__file__).resolve().parents[2] / "shared" / "data" / "gltf"
 FRAMES = 10_000

@@ -44,10 +44,10 @@ import sys, time
 from pathlib import Path
 from tools.scripted import Hands
 from vrcanvas import settings
-from vrcanvas.cli.session import Session
+from vrcanvas.app.session import Session
 from vrcanvas.controls import parameters
-from vrcanvas.studio.messages import Open
-from vrcanvas.view import pictures
+from vrcanvas.editor.messages import Open
+from vrcanvas.render import pictures
 session = Session(settings.read(settings.user_file()), Path(sys.argv[2]), None, None)
 def drive(controls, events):
     session.step(controls, events)
@@ -55,7 +55,7 @@ def drive(controls, events):
 hands = Hands(session.studio, drive, "mouse")
 hands.frame(Open([sys.argv[1]]))
 hands.settle()
-assert any(act.clip.skeleton.dials for act in session.studio.stage.cast.acts)
+assert any(act.clip.skeleton.morphs for act in session.studio.stage.cast.acts)
 pictures.of_studio(session.studio, parameters.user_settings(), (1600, 900))
 usage()
 session.close()

@@ -14,12 +14,13 @@ from pythonosc.osc_message import OscMessage
 from pythonosc.osc_message_builder import build_msg
 
 from benchmarks.measure import Result
+from vrcanvas.document import database
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database
-from vrcanvas.project.document import Change
 from vrcanvas.show.cue import Cue
-from vrcanvas.stage.act import prepare
+from vrcanvas.show.records import CUES
 
 GOS, RATE, BURSTS = 20, 30_000, 100  # in all; other messages a second; bursts of those a second
 HOGS_PER_CORE = 4
@@ -27,8 +28,8 @@ HOME = "127.0.0.1"
 
 
 def _show(folder: Path, port: int) -> subprocess.Popen[str]:
-    contents = [Change("clips", 1, prepare(builtin.clips()[0])), Change("performers", 2, Stance())]
-    contents += [Change("cues", 10 + n, Cue(str(n))) for n in range(1, GOS + 2)]
+    contents = [CLIPS.change(1, prepare(builtin.clips()[0])), PERFORMERS.change(2, Stance())]
+    contents += [CUES.change(10 + n, Cue(str(n))) for n in range(1, GOS + 2)]
     database.create(path := folder / "flood.vrcanvas", contents)
     words = ["show", str(path), "--headless", "--vr", "off", "--osc-port", str(port)]
     homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))

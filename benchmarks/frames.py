@@ -16,20 +16,22 @@ import numpy as np
 from benchmarks.measure import Result, within
 from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
+from vrcanvas.app import pacing
+from vrcanvas.app.session import Session
 from vrcanvas.bridges.network import Network
-from vrcanvas.cli import pacing
-from vrcanvas.cli.session import Session
 from vrcanvas.controls.state import Controls
+from vrcanvas.document import database
+from vrcanvas.document.tables import Change
+from vrcanvas.editor.messages import Event
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
+from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database
-from vrcanvas.project.document import Change
-from vrcanvas.stage.act import prepare
-from vrcanvas.studio.messages import Event
-from vrcanvas.view.cameras import DeskView
-from vrcanvas.view.graphics import Graphics
-from vrcanvas.view.scene import Scene
+from vrcanvas.render.cameras import DeskView
+from vrcanvas.render.graphics import Graphics
+from vrcanvas.render.scene import RoomView
 
 FIRST_CURVE = 1000
 EYE = (2064, 2208)  # pixels
@@ -51,9 +53,9 @@ def curves(count: int) -> dict[int, Curve]:
 
 def crowded() -> list[Change]:
     """500 curves and 10 characters."""
-    changes = [Change("clips", i, prepare(clip)) for i, clip in enumerate(builtin.clips()[:6], 1)]
-    changes += [Change("performers", 10 + i, Stance(i % 5 - 2, i // 5)) for i in range(10)]
-    return changes + [Change("curves", key, curve) for key, curve in curves(500).items()]
+    changes = [CLIPS.change(i, prepare(clip)) for i, clip in enumerate(builtin.clips()[:6], 1)]
+    changes += [PERFORMERS.change(10 + i, Stance(i % 5 - 2, i // 5)) for i in range(10)]
+    return changes + [CURVES.change(key, curve) for key, curve in curves(500).items()]
 
 
 def editing(hands: Hands) -> None:
@@ -108,7 +110,7 @@ def measure(
         stack.callback(session.close)
         graphics = stack.enter_context(contextlib.closing(Graphics(chosen, windowed=False)))
         pacing.compile_kernels()
-        scene, studio = Scene(graphics), session.studio
+        scene, studio = RoomView(graphics), session.studio
         size, every = (SOFTWARE_EYE, SOFTWARE_EVERY) if graphics.is_software else (EYE, 1)
         eyes = [DeskView(graphics.colour_buffer("eye", size)[0], scene.root) for _ in range(2)]
         collector = stack.enter_context(contextlib.closing(pacing.Collector()))

@@ -8,16 +8,15 @@ from benchmarks import frames
 from benchmarks.measure import Result, best_times, versus
 from tools import riding
 from tools.scripted import Hands
-from vrcanvas.instruments.gait import blend, herd
+from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine.cast import Cast, Showing
+from vrcanvas.engine.records import CLIPS, PERFORMERS
+from vrcanvas.instruments.gait import blend, herd, jobs
 from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.library import Library
 from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project.document import Change
-from vrcanvas.stage.act import Act, prepare
-from vrcanvas.stage.cast import Cast, Showing
-from vrcanvas.studio.gait import jobs
 
 ANIMALS, FRAMES = 100, 30
 
@@ -69,5 +68,5 @@ def _ride(hands: Hands) -> None:
 
 def run() -> Iterator[Result]:
     yield _herd()
-    contents = [Change("clips", 1, prepare(builtin.clips()[0])), Change("performers", 2, Stance())]
+    contents = [CLIPS.change(1, prepare(builtin.clips()[0])), PERFORMERS.change(2, Stance())]
     yield from frames.measure("gait", contents, _ride, before=_gather)

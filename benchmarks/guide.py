@@ -12,6 +12,8 @@ from benchmarks import frames
 from benchmarks.measure import Result, best_times, versus, within
 from tools import guiding
 from tools.scripted import Hands
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.instruments.guide.choosing import Manner, Pull, choose
 from vrcanvas.instruments.guide.repertoire import LIMBS, repertoire
 from vrcanvas.motion import builtin
@@ -19,8 +21,6 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.graph import building, distance
 from vrcanvas.motion.graph.study import MOST_POINTS
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project.document import Change
-from vrcanvas.stage.act import prepare
 
 
 def _takes(total: int) -> list[Clip]:
@@ -74,6 +74,6 @@ def run() -> Iterator[Result]:
     memory = within("graph_memory", megabytes, 2000, "MB")
     yield memory._replace(detail=f"{memory.detail}, built in {built / 1e3:.2g} s")
     yield within("graph_choice", chosen, 1, "ms")
-    contents = [Change("clips", key, prepare(clip)) for key, clip in enumerate(builtin.clips(), 1)]
-    contents.append(Change("performers", 100, Stance()))
+    contents = [CLIPS.change(key, prepare(clip)) for key, clip in enumerate(builtin.clips(), 1)]
+    contents.append(PERFORMERS.change(100, Stance()))
     yield from frames.measure("guide", contents, _pulls, before=lambda hands: hands.tab("guide"))

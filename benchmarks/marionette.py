@@ -15,18 +15,18 @@ from benchmarks import frames
 from benchmarks.measure import Result, versus
 from tools import puppetry, strings
 from tools.scripted import Hands
-from vrcanvas.cli import pacing
+from vrcanvas.app import pacing
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS
+from vrcanvas.engine.tracks.track import rig_for
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.armature import Piece
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project.document import Change
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.tracks.track import rig_for
 
 FRAME, FRAMES, STEPS = 1 / 90, 900, 6
 
@@ -108,7 +108,7 @@ def _physics() -> Iterator[Result]:
     pacing.compile_kernels()
     marionette = Marionette(1, rig_for(prepare(builtin.clips()[0])).armature, Stance())
     marionette.strings = usual.strings_of(marionette.armature)
-    built = model.build({1: model.Cast(marionette.armature, Stance(), marionette.ties(set()))}, {})
+    built = model.build({1: model.Hung(marionette.armature, Stance(), marionette.ties(set()))}, {})
     world = World(built, {1: marionette.armature}, None)
     world.feel(Feel())
     marionette.aim(world, {}, FRAME)
@@ -145,5 +145,5 @@ def _hang(hands: Hands) -> None:
 
 def run() -> Iterator[Result]:
     yield from _physics()
-    contents = [Change("clips", 1, prepare(builtin.clips()[0])), Change("performers", 2, Stance())]
+    contents = [CLIPS.change(1, prepare(builtin.clips()[0])), PERFORMERS.change(2, Stance())]
     yield from frames.measure("marionette", contents, _walk, before=_hang)

@@ -14,12 +14,12 @@ from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc import profiles
 from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.streams import Template
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.motion import builtin
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project.document import Change
-from vrcanvas.stage.act import prepare
 
 HOME, RATE = "127.0.0.1", 120
 
@@ -87,7 +87,7 @@ def run() -> Iterator[Result]:
             if len(hands.studio.stage.driven) != 4 or hands.studio.gear.traffic.rejected:
                 raise AssertionError("not all four were performing")
 
-        contents = [Change("clips", i, prepare(clip)) for i, clip in enumerate(builtin.clips(), 1)]
-        contents += [Change("performers", 10 + i, Stance(i - 1.5)) for i in range(4)]
+        contents = [CLIPS.change(i, prepare(clip)) for i, clip in enumerate(builtin.clips(), 1)]
+        contents += [PERFORMERS.change(10 + i, Stance(i - 1.5)) for i in range(4)]
         network = Network(port=port, vmc_to=((sink.getsockname(), 1),))
         yield from frames.measure("vmc", contents, performing, network, stream)

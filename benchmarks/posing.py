@@ -10,12 +10,12 @@ from typing import Any
 from panda3d import core as p3d
 
 from benchmarks.measure import Result, best_times, versus
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.motion import builtin
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.stance import Stance
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.cast import Cast, Showing
-from vrcanvas.view.performers import Performers
+from vrcanvas.render.performers import Performers
 
 CHARACTERS, FRAMES = 100, 20
 

@@ -16,12 +16,13 @@ from benchmarks.measure import Result, within
 from tools import puppetry
 from tools.scripted import Hands
 from vrcanvas import settings
-from vrcanvas.cli.session import Session
+from vrcanvas.app.session import Session
+from vrcanvas.document.tables import Change
+from vrcanvas.editor.messages import Open
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CHUNKS, CLIPS, PERFORMERS
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project.document import Change
-from vrcanvas.stage.act import prepare
-from vrcanvas.studio.messages import Open
 
 LAYERS = ("Legs", "Spine", "Arms", "Head", "Hands", "Glove puppet", "Follow-through", "Arms")
 HOUR = 3600
@@ -29,8 +30,8 @@ OVERHEAD = 1.1  # what holding samples in chunks may add to them
 
 
 def _performers() -> list[Change]:
-    changes = [Change("clips", 1, prepare(builtin.clips()[0]))]
-    return changes + [Change("performers", 10 + i, Stance(i - 1.5, 0)) for i in range(4)]
+    changes = [CLIPS.change(1, prepare(builtin.clips()[0]))]
+    return changes + [PERFORMERS.change(10 + i, Stance(i - 1.5, 0)) for i in range(4)]
 
 
 def _lay_down(hands: Hands) -> None:
@@ -77,7 +78,7 @@ def _alone() -> Iterator[Result]:
         if Path("/proc/self/statm").exists():
             puppetry.press_record(hands)
             puppetry.play(hands, puppetry.walking(12), 12)
-            chunks, began = studio.workspace.document.chunks, _resident()
+            chunks, began = studio.workspace.document[CHUNKS], _resident()
             early = sum(chunk.rows.nbytes for chunk in chunks.values())
             puppetry.play(hands, puppetry.walking(HOUR), HOUR)
             samples = sum(chunk.rows.nbytes for chunk in chunks.values()) - early

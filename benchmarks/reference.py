@@ -23,21 +23,24 @@ from tools import strings
 from tools.puppetry import play
 from tools.scripted import Hands, seeded_tremor
 from vrcanvas import settings
+from vrcanvas.app.loop import WORK_CLOCK, App
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc.vmc import MOST_SENDERS
-from vrcanvas.cli.app import WORK_CLOCK, App
 from vrcanvas.controls.state import Controls
+from vrcanvas.document import database
+from vrcanvas.document.tables import Change
+from vrcanvas.editor.messages import Event, Open
+from vrcanvas.editor.stopwatch import WHOLE, Stopwatch
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS, RIGS, TRACKS
+from vrcanvas.engine.screen import Screen, shared_out
+from vrcanvas.engine.tracks.track import Track, rig_for
+from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database
-from vrcanvas.project.document import Change
-from vrcanvas.show.cue import Cue, Hand
-from vrcanvas.show.screen import Screen, shared_out
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.tracks.track import Track, rig_for
-from vrcanvas.studio.messages import Event, Open
-from vrcanvas.studio.stopwatch import WHOLE, Stopwatch
+from vrcanvas.show.cue import Cue, HandOver
+from vrcanvas.show.records import CUES, SCREENS
 
 RATE, BUDGET = 90, 5.0  # frames a second; milliseconds
 
@@ -60,17 +63,17 @@ def _contents(counts: Counts) -> list[Change]:
     names = ("streams", "performers", "marionettes", "guided", "herd")
     cast = {name: [next(keys) for _ in range(getattr(counts, name))] for name in names}
     everyone, rig = [key for group in cast.values() for key in group], rig_for(acts[0])
-    changes = [Change("clips", key, act) for key, act in enumerate(acts, start=1)]
-    changes += [Change("curves", key, curve) for key, curve in frames.curves(counts.curves).items()]
+    changes = [CLIPS.change(key, act) for key, act in enumerate(acts, start=1)]
+    changes += [CURVES.change(key, curve) for key, curve in frames.curves(counts.curves).items()]
     changes += [
-        Change("performers", k, Stance(i % 12 * 1.3 - 7, i // 12 * 2.5))
+        PERFORMERS.change(k, Stance(i % 12 * 1.3 - 7, i // 12 * 2.5))
         for i, k in enumerate(everyone)
     ]
-    deeds = [Hand(tuple(cast["herd"]), "gait"), Hand(tuple(cast["guided"]), "guide")]
+    deeds = [HandOver(tuple(cast["herd"]), "gait"), HandOver(tuple(cast["guided"]), "guide")]
     for key in cast["marionettes"]:
         track = Track(key, "Strings", "marionette", 0, strings=usual.strings_of(rig.armature))
-        deeds.append(Hand((key,), "track", next(keys)))
-        changes += [Change("rigs", key, rig), Change("tracks", deeds[-1].key, track)]
+        deeds.append(HandOver((key,), "track", next(keys)))
+        changes += [RIGS.change(key, rig), TRACKS.change(deeds[-1].key, track)]
     tiles = [
         (i % 10 / 10, i // 10 / 10, (i % 10 + 1) / 10, (i // 10 + 1) / 10)
         for i in range(counts.screens)
@@ -79,8 +82,8 @@ def _contents(counts: Counts) -> list[Change]:
     parts = {str(key): [1 + key % 6, []] for key in cast["performers"]}
     return [
         *changes,
-        *(Change("screens", next(keys), screen) for screen in screens),
-        Change("cues", next(keys), Cue("1", "", tuple(deeds))),
+        *(SCREENS.change(next(keys), screen) for screen in screens),
+        CUES.change(next(keys), Cue("1", "", tuple(deeds))),
         Change("state", "parts", parts),
     ]
 

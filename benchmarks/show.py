@@ -15,13 +15,13 @@ import numpy as np
 
 from benchmarks.measure import Result, has_a_display, within
 from vrcanvas import settings
+from vrcanvas.app.loop import App
 from vrcanvas.bridges import network
 from vrcanvas.cli import demo
-from vrcanvas.cli.app import App
-from vrcanvas.project import database
-from vrcanvas.project.document import Change
-from vrcanvas.show.screen import Screen, shared_out
-from vrcanvas.studio.messages import NO_TICKET, Command, Perform
+from vrcanvas.document import database
+from vrcanvas.editor.messages import NO_TICKET, Command, Perform
+from vrcanvas.engine.screen import Screen, shared_out
+from vrcanvas.show.records import SCREENS
 
 HOME, RATE, FRAMES = "127.0.0.1", 90, 120  # frames a second, and after each GO
 DRAWN = 50  # with software rendering, one frame in so many
@@ -59,7 +59,7 @@ def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
     pair = [Screen("Home", str(i), 1, (i / 4, 0, i / 4 + 0.25, 0.2)) for i in range(2)]
     contents = [change for change in demo.contents() if change.table != "screens"]
     contents += [
-        Change("screens", 900 + i, screen) for i, screen in enumerate(shared_out(pair)) if outputs
+        SCREENS.change(900 + i, screen) for i, screen in enumerate(shared_out(pair)) if outputs
     ]
     database.create(path := folder / f"{outputs}.vrcanvas", contents)
     chosen, frames = settings.read() | {"win-size": "160 90", "multisamples": "0"}, [0]

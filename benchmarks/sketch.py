@@ -14,12 +14,12 @@ from benchmarks.measure import Result, best_times, within
 from tools import drawings, sketching
 from tools.scripted import Hands
 from vrcanvas import recognize
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import builtin
 from vrcanvas.motion.path import evenly, lengths_along
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project.document import Change
-from vrcanvas.stage.act import prepare
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 POINTS, TEMPLATES = 32, 5  # in a cloud; for each label
@@ -95,5 +95,5 @@ def _sketch(hands: Hands) -> None:
 def run() -> Iterator[Result]:
     if DATA.is_dir():
         yield from _accuracy(drawings.read(DATA))
-    contents = [Change("clips", 1, prepare(builtin.clips()[0])), Change("performers", 2, Stance())]
+    contents = [CLIPS.change(1, prepare(builtin.clips()[0])), PERFORMERS.change(2, Stance())]
     yield from frames.measure("sketch", contents, _sketch, before=lambda hands: hands.tab("sketch"))

@@ -15,11 +15,12 @@ from benchmarks.measure import Result, within
 from tools import puppetry
 from tools.scripted import Hands
 from vrcanvas import settings
-from vrcanvas.cli import pacing
-from vrcanvas.cli.session import Session
+from vrcanvas.app import pacing
+from vrcanvas.app.session import Session
 from vrcanvas.controls.state import Controls, Key
-from vrcanvas.stage.take import CHUNK
-from vrcanvas.studio.messages import Event, Open
+from vrcanvas.editor.messages import Event, Open
+from vrcanvas.engine.clip_recording import CHUNK
+from vrcanvas.engine.records import CHUNKS, TAKES
 
 FPS = 90
 AFTERWARDS = 8.0  # seconds of frames after the take is kept, in which it is written to disk
@@ -29,7 +30,7 @@ def _lengthen(hands: Hands, seconds: float) -> None:
     """Give the take that is being recorded this much more of the same, through its own saving."""
     tracks = hands.studio.tracks
     (recording,) = tracks.recorder.passes.values()
-    last = list(hands.studio.workspace.document.chunks.values())[-1].rows[-1]
+    last = list(hands.studio.workspace.document[CHUNKS].values())[-1].rows[-1]
     recording.rows.clear()
     began, rows = tracks.timeline.time, round(CHUNK * FPS)
     noise = np.random.default_rng(0)  # so that it compresses no better than a performance does
@@ -77,7 +78,7 @@ def _stop_after(minutes: int) -> list[Result]:
         hands.settle(10**6)
         hands.wait(AFTERWARDS)
         processor = time.process_time() - began
-        (take,) = session.studio.workspace.document.reels.values()
+        (take,) = session.studio.workspace.document[TAKES].values()
         if take.span[1] < 60 * minutes:
             raise RuntimeError("the whole take was not kept")
     result = within(f"stop_{minutes}_minutes", max(frames) * 1e3, 11, "ms in the longest frame")

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from vrcanvas.cli.player import Player
+from vrcanvas.app.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
-from vrcanvas.studio.messages import Open
-from vrcanvas.studio.remote import PREFIX
+from vrcanvas.editor.messages import Open
+from vrcanvas.editor.remote import PREFIX
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "osc.md"
 _TABLE = re.compile(r"(?m)^\| Address \| Takes \| Is \|\n(\|.*\n)*")

@@ -10,8 +10,9 @@ from tools.puppetry import Gesture
 from tools.scripted import Hands, on_sheet, wavy
 from vrcanvas.controls import space
 from vrcanvas.controls.signals import Tracker
-from vrcanvas.studio.canvas.retiming import Nudging
-from vrcanvas.studio.gear.routines import MARKS
+from vrcanvas.editor.gear.routines import MARKS
+from vrcanvas.engine.records import CLIPS
+from vrcanvas.instruments.canvas.tools.retiming import Nudging
 
 Look = Callable[[str], object]  # is told each step's name, as it ends
 
@@ -23,7 +24,7 @@ def _splice(hands: Hands, first: str, second: str) -> None:
 
 
 def _newest(hands: Hands) -> str:
-    clips = hands.studio.workspace.document.clips
+    clips = hands.studio.workspace.document[CLIPS]
     return clips[max(clips)].clip.name
 
 

@@ -6,7 +6,7 @@ import warnings
 import atheris
 import numpy as np
 
-import vrcanvas.studio.remote  # noqa: F401 (loaded first, so that it is not instrumented)
+import vrcanvas.editor.remote  # noqa: F401 (loaded first, so that it is not instrumented)
 
 with atheris.instrument_imports(
     include=["vrcanvas"], exclude=["vrcanvas.bridges.osc.vmc"]

@@ -21,16 +21,16 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import save, writing
+from vrcanvas.app.player import Player
 from vrcanvas.cli import demo
-from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls, Key
 from vrcanvas.devices import recording
+from vrcanvas.document import database
+from vrcanvas.editor.messages import Opened
+from vrcanvas.engine.act import prepare
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
 from vrcanvas.motion.builtin import locomotion
-from vrcanvas.project import database
-from vrcanvas.stage.act import prepare
-from vrcanvas.studio.messages import Opened
 
 ROOT = Path(__file__).resolve().parent.parent
 MEMORY, SECONDS = 3 * 2**30, 120  # of address space; for one case, which may have to compile

@@ -5,8 +5,9 @@ import numpy as np
 from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.studio.guide.guide import Guide
-from vrcanvas.studio.guide.guided import PARTS, Guided
+from vrcanvas.engine.records import PERFORMERS
+from vrcanvas.instruments.guide.guided import PARTS, Guided
+from vrcanvas.instruments.guide.tools.guide import Guide
 
 
 def guide_of(hands: Hands) -> Guide:
@@ -23,7 +24,7 @@ def guided(hands: Hands) -> Guided:
 
 def mark_of(hands: Hands) -> Placement:
     studio = hands.studio
-    mark = studio.workspace.document.performers[studio.stage.active or 0]
+    mark = studio.workspace.document[PERFORMERS][studio.stage.active or 0]
     return studio.floor.carrying(space.standing(*mark))
 
 

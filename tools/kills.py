@@ -12,13 +12,15 @@ from pathlib import Path
 from tools import puppetry
 from tools.scripted import Hands, on_sheet, seeded_tremor
 from vrcanvas import settings
-from vrcanvas.cli import pacing
-from vrcanvas.cli.player import Player
-from vrcanvas.cli.session import Session
+from vrcanvas.app import pacing
+from vrcanvas.app.player import Player
+from vrcanvas.app.session import Session
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
-from vrcanvas.project import database
-from vrcanvas.studio.messages import Event, Open, Opened
+from vrcanvas.document import database
+from vrcanvas.editor.messages import Event, Open, Opened
+from vrcanvas.engine.records import TAKES
+from vrcanvas.instruments.canvas.records import CURVES
 
 
 def _work(path: Path, on_tracks: bool, reports: Connection) -> None:
@@ -33,7 +35,9 @@ def _work(path: Path, on_tracks: bool, reports: Connection) -> None:
         take = studio.takes.take
         seconds = take.seconds if take else studio.tracks.timeline.time * studio.recording
         if seconds > 0:
-            reports.send((time.monotonic() - began, len(studio.workspace.document.curves), seconds))
+            reports.send(
+                (time.monotonic() - began, len(studio.workspace.document[CURVES]), seconds)
+            )
 
     hands = Hands(studio, drive, "ray", tremor=seeded_tremor(1))
     hands.frame(Open([]))
@@ -55,12 +59,12 @@ def _lag(path: Path, reports: list[tuple[float, int, float]]) -> float:
     assert not player.problems, player.problems
     document, made = player.studio.workspace.document, player.studio.workspace.last_made
     kept = max(
-        [0.0, *(reel.span[1] for reel in document.reels.values()), made.duration if made else 0]
+        [0.0, *(reel.span[1] for reel in document[TAKES].values()), made.duration if made else 0]
     )
     lost = (
         at
         for at, curves, seconds in reports
-        if curves > len(document.curves) or seconds > kept + 0.02
+        if curves > len(document[CURVES]) or seconds > kept + 0.02
     )
     return reports[-1][0] - next(lost, reports[-1][0])
 

@@ -10,10 +10,10 @@ from tools.riding import gait_job
 from tools.scripted import Hands, canvas_job, main_job
 from tools.sketching import sketch_job
 from tools.strings import marionette_job
-from vrcanvas.cli.player import Player
+from vrcanvas.app.player import Player
 from vrcanvas.controls.state import Controls
-from vrcanvas.devices.recording import Header, Recorder, as_replayed
-from vrcanvas.studio.messages import Event, Open
+from vrcanvas.devices.recording import Header, InputRecorder, as_replayed
+from vrcanvas.editor.messages import Event, Open
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 
@@ -26,7 +26,7 @@ def write(path: Path, job: Callable[[Hands], None]) -> None:
     header = Header({})
     player = Player(header)
     path.unlink(missing_ok=True)
-    with contextlib.closing(Recorder(path, header)) as recorder:
+    with contextlib.closing(InputRecorder(path, header)) as recorder:
 
         def drive(controls: Controls, events: list[Event]) -> None:
             recorder.add(controls, events)

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import vrcanvas
-from vrcanvas.cli import pacing
+from vrcanvas.app import pacing
 from vrcanvas.motion.builtin import locomotion
 from vrcanvas.motion.splice import splice
 

@@ -7,7 +7,8 @@ from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES
-from vrcanvas.studio.tracks.lanes import RULER
+from vrcanvas.editor.tracks.lanes import RULER
+from vrcanvas.engine.records import TRACKS
 
 AT_EASE = {"left": (-0.2, 0.3, 1.1), "right": (0.2, 0.3, 1.1)}
 # From seconds and a side to a rotation vector in degrees and a shift in metres.
@@ -53,7 +54,7 @@ def add_track(hands: Hands, name: str) -> int:
     hands.tab("tracks")
     hands.click("add-track")
     hands.click(f"pick:{name}" if name.islower() else f"pick:puppet:{name}")
-    return max(hands.studio.workspace.document.tracks)
+    return max(hands.studio.workspace.document[TRACKS])
 
 
 def record(hands: Hands, gesture: Gesture, seconds: float) -> None:

@@ -19,17 +19,18 @@ import numpy as np
 
 from tools.scripted import Hands, Spot, canvas_job, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
-from vrcanvas.cli.player import Player
+from vrcanvas.app.player import Player
+from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
 from vrcanvas.controls.state import Key
 from vrcanvas.devices.recording import Header
-from vrcanvas.project import database
-from vrcanvas.studio.actions import ACTIONS
-from vrcanvas.studio.messages import Open
-from vrcanvas.studio.studio import Studio
-from vrcanvas.view.cameras import DeskView
-from vrcanvas.view.graphics import Graphics
-from vrcanvas.view.scene import Scene
+from vrcanvas.document import database
+from vrcanvas.editor.actions import ACTIONS
+from vrcanvas.editor.messages import Open
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES
+from vrcanvas.render.cameras import DeskView
+from vrcanvas.render.graphics import Graphics
+from vrcanvas.render.scene import RoomView
 
 STYLES = ("mouse", "ray", "touch")
 KEYS = dict.fromkeys(key for action in ACTIONS.values() for key in action.keys)
@@ -48,7 +49,7 @@ def somewhere(hands: Hands, generator: random.Random) -> Spot:
         spots.append(hands.on_curve(curve, generator.choice([0.0, 1.0, *[generator.random()] * 3])))
     figures = [
         at
-        for figure in hands.studio.workspace.document.figures.values()
+        for figure in hands.studio.workspace.document[FIGURES].values()
         if (at := easel.figure_point(figure))
     ]
     spots += map(easel.viewport.to_panel, figures[:2])
@@ -109,7 +110,7 @@ class Evening:
 
     def __init__(self, folder: Path, seed: int, graphics: Graphics) -> None:
         self._folder, self._dice, self.edits = folder, random.Random(seed), set[str | None]()
-        self._player, scene = Player(Header({}, str(folder))), Scene(graphics)
+        self._player, scene = Player(Header({}, str(folder))), RoomView(graphics)
         studio, style = self._player.studio, STYLES[seed % 3]
         eye = DeskView(graphics.colour_buffer("eye", (64, 36))[0], scene.root)
         frames = itertools.count(1)
@@ -131,7 +132,7 @@ class Evening:
         canvas_job(self.hands)
 
     def _tables(self) -> dict[str, Any]:
-        tables = vars(self.hands.studio.workspace.document).items()
+        tables = self.hands.studio.workspace.document.tables.items()
         return {n: dict(t) for n, t in tables if t and n not in ("state", "parameters", "graphs")}
 
     def move(self) -> None:
@@ -154,7 +155,7 @@ class Evening:
         self._player.settle()
         path.unlink(missing_ok=True)
         database.create(path, project.contents())
-        assert database.read(path).curves.keys() == project.document.curves.keys()
+        assert database.read(path)[CURVES].keys() == project.document[CURVES].keys()
         undo_all(studio)
         assert self._tables() == self._empty
 

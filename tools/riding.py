@@ -3,7 +3,7 @@
 from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.studio.gait.gait import Gait
+from vrcanvas.instruments.gait.tools.gait import Gait
 
 
 def gait_of(hands: Hands) -> Gait:

@@ -9,14 +9,15 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES, Controls, Hand, Key, Scroll, Text
 from vrcanvas.devices.mouse import hand_at
-from vrcanvas.studio import board
-from vrcanvas.studio.messages import Event
-from vrcanvas.studio.pointer import TIP
-from vrcanvas.studio.studio import Studio
+from vrcanvas.editor import board
+from vrcanvas.editor.messages import Event
+from vrcanvas.editor.pointer import TIP
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES
 
 Spot = tuple[float, float]
 Drive = Callable[[Controls, list[Event]], object]
@@ -191,7 +192,7 @@ class Hands:
                 self.click(f"key:{character}")
 
     def on_curve(self, curve: int, share: float) -> Spot:
-        point = self.studio.workspace.document.curves[curve].at(share)[0]
+        point = self.studio.workspace.document[CURVES][curve].at(share)[0]
         return self.studio.easel.viewport.to_panel(point)
 
     def along(self, curve: int, first: float, last: float, steps: int = 8) -> list[Spot]:
@@ -199,10 +200,10 @@ class Hands:
 
     def draw(self, clip: str, spots: list[Spot]) -> int:
         """Returns the new curve."""
-        before = set(self.studio.workspace.document.curves)
+        before = set(self.studio.workspace.document[CURVES])
         self.choose(clip)
         self.drag(spots)
-        (curve,) = self.studio.workspace.document.curves.keys() - before
+        (curve,) = self.studio.workspace.document[CURVES].keys() - before
         return curve
 
     def wire_point(self, wire: int, index: int) -> Vector:
@@ -252,7 +253,7 @@ def loop(centre: Spot, across: float, down: float, points: int = 24) -> list[Spo
 def pull_pose(hands: Hands, curve: int, share: float, to: Spot) -> int:
     """With the Pose tool. Returns the new figure."""
     hands.drag(wavy(hands.on_curve(curve, share), to, 0, 6))
-    return max(hands.studio.workspace.document.figures)
+    return max(hands.studio.workspace.document[FIGURES])
 
 
 def canvas_job(hands: Hands) -> None:

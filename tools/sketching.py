@@ -7,11 +7,11 @@ import numpy as np
 from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.editor.pointer import TIP
+from vrcanvas.instruments.sketch.tools.sketch import Sketch
 from vrcanvas.kernels import Array
 from vrcanvas.motion.path import evenly
 from vrcanvas.motion.quaternions import unit
-from vrcanvas.studio.pointer import TIP
-from vrcanvas.studio.sketch.sketch import Sketch
 
 
 def sketch_of(hands: Hands) -> Sketch:

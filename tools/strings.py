@@ -7,7 +7,7 @@ from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
 from vrcanvas.instruments.marionette.marionette import Marionette
-from vrcanvas.studio.marionettes.bars import LEVERAGE
+from vrcanvas.instruments.marionette.tools.bars import LEVERAGE
 
 STRIDE = 1.6  # seconds for two steps
 

@@ -43,7 +43,7 @@ def save(clip: Clip, path: str | os.PathLike[str]) -> None:
 
     Whatever the format cannot hold is named in a `UserWarning`.
     """
-    from vrcanvas.stage import delivery
+    from vrcanvas.engine import delivery
 
     for warning in delivery.save([clip], Path(path)):
         warnings.warn(f"{path}: {warning}", stacklevel=2)

@@ -12,8 +12,8 @@ from selenium.webdriver import Keys
 import vrcanvas
 from tests.support import osc, shows
 from tests.support.browser import chromium
+from vrcanvas.engine.screen import Screen
 from vrcanvas.show.cue import Cue
-from vrcanvas.show.screen import Screen
 
 NAME = '<img src=x onerror="document.title=1"> & é'
 LONG = "The ghost crosses the battlements in the first light of morning"

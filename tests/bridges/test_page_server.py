@@ -17,16 +17,17 @@ from vrcanvas.bridges.web import commands
 from vrcanvas.controls.parameters import DESIGN
 from vrcanvas.instruments.gait.design import short
 from vrcanvas.instruments.gait.library import shape_table
+from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS
-from vrcanvas.project.document import Change
-from vrcanvas.show.cue import Cue, Hand
+from vrcanvas.show.cue import Cue, HandOver
+from vrcanvas.show.records import CUES
 
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
     folder, port, osc_port = tmp_path_factory.mktemp("page"), osc.free_port(), osc.free_port()
     cues = [shows.sets("2", stage_backdrop="green"), shows.sets("3", stage_backdrop="blue")]
-    path = shows.small(folder / "a.vrcanvas", [*cues, Cue("4", "", (Hand((3,), "gait"),))])
+    path = shows.small(folder / "a.vrcanvas", [*cues, Cue("4", "", (HandOver((3,), "gait"),))])
     with pytest.MonkeyPatch.context() as patch:
         for kind in ("CONFIG", "DATA"):
             patch.setenv(f"XDG_{kind}_HOME", str(folder))
@@ -133,11 +134,11 @@ def test_two_operators_who_see_the_same_cue_fire_it_once(app):
 
 def test_a_go_does_not_fire_a_cue_that_has_been_edited_since_it_was_shown(app):
     project, shown = app.studio.workspace.project, app.client.key("2")
-    key, cue = next(item for item in project.document.cues.items() if item[1].number == "2")
+    key, cue = next(item for item in project.document[CUES].items() if item[1].number == "2")
     for edit in ({"name": "Pyrotechnics"}, {"wait": 4.0}, {"deeds": ()}):
-        project.note(Change("cues", key, cue._replace(**edit)))
+        project.note(CUES.change(key, cue._replace(**edit)))
         assert "has been edited" in app.client.press("/go", shown, app.wait)["detail"]
-    project.note(Change("cues", key, cue))
+    project.note(CUES.change(key, cue))
     assert current(app) == "1" and app.client.press("/go", shown, app.wait)["result"] == "done"
 
 
@@ -220,7 +221,9 @@ def test_a_gait_goes_to_the_stage_whole_or_not_at_all(app):
         return client.press("/gait/design", json.dumps(design), app.wait)
 
     assert "from -50 to 50" in send(gait=15, age=99)["detail"]
-    assert not studio.workspace.document.shapes and studio.remote.endpoints["/gait/gait"].get() == 0
+    assert (
+        not studio.workspace.document[SHAPES] and studio.remote.endpoints["/gait/gait"].get() == 0
+    )
     tell(app, ("/cue/4/start",))
     assert send(gait=15)["detail"] == "Performer 1 now has this gait and the shape “Leo, my own”."
     gait = studio.instruments["gait"]

@@ -39,8 +39,8 @@ def face(**weights):
 def morphs(hands):
     """Those that are not at rest."""
     stage = hands.studio.stage
-    dials, weights = shown(hands).act.clip.skeleton.dials, stage.pose_of(stage.active)[1]
-    return {dial.name: weight for dial, weight in zip(dials, weights, strict=True) if weight}
+    morphs, weights = shown(hands).act.clip.skeleton.morphs, stage.pose_of(stage.active)[1]
+    return {morph.name: weight for morph, weight in zip(morphs, weights, strict=True) if weight}
 
 
 def turn_from_rest(hands, name):
@@ -106,7 +106,7 @@ def test_a_vrm_0_takes_either_versions_names_and_sends_its_presets(data, receive
     document = gltf.json_of(data / VRM_0)
     groups = document["extensions"]["VRM"]["blendShapeMaster"]["blendShapeGroups"]
     with listening(paths=[data / VRM_0], vmc_to=receiver.address) as hands:
-        targets = {dial.which: dial.name for dial in shown(hands).act.clip.skeleton.dials}
+        targets = {morph.which: morph.name for morph in shown(hands).act.clip.skeleton.morphs}
         for group in (group for group in groups if group["binds"]):
             preset = group["name"]
             wanted = {targets[bind["index"]]: bind["weight"] / 100 for bind in group["binds"]}

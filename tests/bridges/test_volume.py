@@ -18,9 +18,10 @@ from vrcanvas import settings
 from vrcanvas.bridges import network
 from vrcanvas.bridges.volume import packets
 from vrcanvas.bridges.volume.receiver import Receiver
+from vrcanvas.controls.state import Key
+from vrcanvas.editor.messages import Command
+from vrcanvas.engine import voxels
 from vrcanvas.errors import UserError
-from vrcanvas.show import voxels
-from vrcanvas.studio.messages import Command, Key
 
 
 def datagrams(peer):

@@ -11,10 +11,11 @@ from tests.support import needs, studios
 from tests.support.studios import BUILT_IN, names, notices, until
 from tools.scripted import Hands
 from vrcanvas import settings
-from vrcanvas.cli.app import App
-from vrcanvas.cli.worker import Worker
+from vrcanvas.app.loop import App
+from vrcanvas.app.worker import Worker
+from vrcanvas.editor.messages import Open
+from vrcanvas.jobs import Finished, Job
 from vrcanvas.motion import builtin
-from vrcanvas.studio.messages import Finished, Job, Open
 
 NO_LATE_COMPILING = """
 import gc, tempfile
@@ -23,8 +24,8 @@ from tests.support import osc
 from tools.scripted import canvas_job, main_job
 from vrcanvas import settings
 from vrcanvas.cli import pacing
-from vrcanvas.view.graphics import Graphics
-from vrcanvas.view.scene import Scene
+from vrcanvas.render.graphics import Graphics
+from vrcanvas.render.scene import RoomView
 
 def compiled():
     kernels = [found for found in gc.get_objects() if isinstance(found, Dispatcher)]
@@ -32,7 +33,7 @@ def compiled():
 
 pacing.compile_kernels()
 sink = osc.Peer()
-before, scene = compiled(), Scene(Graphics(settings.read(), windowed=False))
+before, scene = compiled(), RoomView(Graphics(settings.read(), windowed=False))
 with osc.listening("ray", vmc_to=sink.address) as hands:
     frame = hands.frame
     hands.frame = lambda *events: (frame(*events), scene.update(hands.studio))

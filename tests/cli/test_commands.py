@@ -14,7 +14,8 @@ from tests.support import needs
 from tests.support.bvh import TEXT
 from vrcanvas import settings
 from vrcanvas.cli.main import main
-from vrcanvas.project import database
+from vrcanvas.document import database
+from vrcanvas.engine.records import CLIPS
 
 COMMAND = [sys.executable, "-m", "vrcanvas"]
 PROJECT = str(needs.ROOT / "tests" / "fixtures" / "version-1.vrcanvas")
@@ -154,7 +155,7 @@ def test_a_headless_studio_fills_its_project_and_stops_when_told(tmp_path):
         time.sleep(0.2)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0 and process.stderr.read() == ""
-    assert [act.clip.name for act in database.read(tmp_path / "new.vrcanvas").clips.values()] == [
+    assert [act.clip.name for act in database.read(tmp_path / "new.vrcanvas")[CLIPS].values()] == [
         "walk"
     ]
     assert "1 clip" in run("replay", "a.input").stdout

@@ -12,14 +12,14 @@ import vrcanvas
 from tests.support import gltf
 from tests.support.bvh import TEXT
 from vrcanvas.cli.main import main
+from vrcanvas.engine import body, delivery, scenery
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.filming import Tableau
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.gltf import modelling
 from vrcanvas.motion.stance import Stance
-from vrcanvas.stage import body, delivery, scenery
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.filming import Tableau
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_every_character_comes_back_intact_and_valid(run, data, tmp_path):
             assert np.allclose(
                 old.world_positions(), new.world_positions(), atol=2e-5 * old.skeleton.size + 1e-5
             ), old.name
-            assert np.allclose(old.dials, new.dials, atol=1e-4)
+            assert np.allclose(old.morphs, new.morphs, atol=1e-4)
     assert any(gltf.errors(*characters(data))), "some of the sources have errors"
     assert gltf.errors(*outputs) == [[]] * len(outputs)
 
@@ -233,9 +233,9 @@ def test_a_video_and_a_contact_sheet(run):
 def test_an_fbx_has_a_named_take_for_each_clip_with_its_morph_targets(data, tmp_path, monkeypatch):
     monkeypatch.setenv(fbx.VARIABLE, gltf.blender())
     dance, death = formats.load_all(data / "gltf" / "RobotExpressive.glb")[:2]
-    shapes = [dial.kind == "shape" for dial in dance.skeleton.dials]
+    shapes = [morph.kind == "shape" for morph in dance.skeleton.morphs]
     delivery.save(
-        [dance, replace(death, dials=death.dials + 0.7 * np.array(shapes))], tmp_path / "a.fbx"
+        [dance, replace(death, morphs=death.morphs + 0.7 * np.array(shapes))], tmp_path / "a.fbx"
     )
     (found,) = gltf.in_blender((tmp_path / "a.fbx", 24, [0]))
     peaks = {

@@ -12,6 +12,9 @@ import vrcanvas
 from tests.support import gltf, gltf_samples, needs
 from tests.support.gltf_player import Player
 from vrcanvas.cli.main import main
+from vrcanvas.engine import body, delivery, scenery
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.filming import Tableau
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
@@ -19,9 +22,6 @@ from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.gltf import limits, modelling
 from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.motion.stance import Stance
-from vrcanvas.stage import body, delivery, scenery
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.filming import Tableau
 
 SCALES_IN_FBX = """
 import json, sys, bpy

@@ -3,8 +3,8 @@ import pytest
 
 import vrcanvas
 from vrcanvas.cli.main import main
+from vrcanvas.engine.body import body_of
 from vrcanvas.instruments.gait.shape import PRESETS
-from vrcanvas.stage.body import body_of
 
 TROT = [
     "gait",

@@ -11,11 +11,11 @@ from tests.support import osc, shows
 from tests.support.puppets import tone
 from vrcanvas import save
 from vrcanvas.cli.main import main
+from vrcanvas.document import database
+from vrcanvas.engine.screen import Screen
 from vrcanvas.formats import sound
-from vrcanvas.project import database
-from vrcanvas.project.document import Change
-from vrcanvas.show.cue import Cue, Play, Send, Sound
-from vrcanvas.show.screen import Screen
+from vrcanvas.show.cue import Cue, PlayClip, PlaySound, Send
+from vrcanvas.show.records import AUDIO, CUES
 
 
 def test_osc_runs_a_show_and_after_a_crash_it_resumes(tmp_path, monkeypatch):
@@ -26,11 +26,11 @@ def test_osc_runs_a_show_and_after_a_crash_it_resumes(tmp_path, monkeypatch):
     )
     monkeypatch.setenv("ALSOFT_CONF", str(tmp_path / "alsoft.conf"))
     cues = [
-        Cue("1.5", "", (Send(desk.address, "/eos/key/go_0", (1.0,)), Sound(90, "loop"))),
+        Cue("1.5", "", (Send(desk.address, "/eos/key/go_0", (1.0,)), PlaySound(90, "loop"))),
         shows.sets("10", light_level=0.25),
         Cue("11"),
     ]
-    audio = [Change("audio", 90, sound.read(tmp_path / "tone.flac"))]
+    audio = [AUDIO.change(90, sound.read(tmp_path / "tone.flac"))]
     path = shows.small(tmp_path / "a.vrcanvas", cues, more=audio)
     web = ("--web", osc.free_port())
     with desk.socket, shows.program(path, *web) as show:
@@ -72,7 +72,8 @@ def test_osc_runs_a_show_and_after_a_crash_it_resumes(tmp_path, monkeypatch):
 def test_the_demo_passes_its_preflight(tmp_path, capsys):
     path = str(tmp_path / "demo.vrcanvas")
     assert (
-        main(["demo", "-o", path]) == 0 and len(database.read(tmp_path / "demo.vrcanvas").cues) >= 6
+        main(["demo", "-o", path]) == 0
+        and len(database.read(tmp_path / "demo.vrcanvas")[CUES]) >= 6
     )
     assert main(["show", path, "--check", "--vr", "off", "--osc-port", str(osc.free_port())]) == 0
     assert capsys.readouterr().out.endswith("Ready.\n")
@@ -80,7 +81,7 @@ def test_the_demo_passes_its_preflight(tmp_path, capsys):
 
 def test_the_preflight_names_every_fault(tmp_path, capsys):
     screens = [Screen("Home", "Front"), Screen("Globe", "Gauze", 7)]
-    path = shows.small(tmp_path / "a.vrcanvas", [Cue("2", "", (Play((3,), 77),))], screens)
+    path = shows.small(tmp_path / "a.vrcanvas", [Cue("2", "", (PlayClip((3,), 77),))], screens)
     before = path.read_bytes()
     with socket.create_server((osc.HOME, 0)) as busy:
         flags = ["--osc-port", "off", "--web", str(busy.getsockname()[1]), "--venue", "globe"]

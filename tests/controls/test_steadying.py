@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from vrcanvas.controls import calibration, fingers, setup
 from vrcanvas.controls.filters import OneEuro
-from vrcanvas.controls.gestures import Gestures, Span
+from vrcanvas.controls.gestures import CurlRange, Gestures
 from vrcanvas.controls.space import Placement
 
 seeds = pytest.mark.parametrize("seed", range(5))
@@ -68,7 +68,7 @@ def test_a_pinch_that_trembles_at_its_threshold_presses_once():
     for gap in (0.08, 0.035, 0.026, 0.03, 0.026, 0.04, 0.026, 0.05, 0.035):
         points = fingers.OPEN["right"].copy()
         points[4] = points[9] + np.array((-gap, 0, 0))
-        gestures.update(points, Span())
+        gestures.update(points, CurlRange())
         seen.append(gestures.button == "trigger")
     assert seen == [False] * 2 + [True] * 5 + [False] * 2
 

@@ -24,14 +24,16 @@ from tools.scripted import main_job
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.devices import recording
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import RIGS, TRACKS
+from vrcanvas.engine.screen import Screen
+from vrcanvas.engine.tracks.track import Track, rig_for
+from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.motion import builtin
-from vrcanvas.project.document import Change
+from vrcanvas.render import theme
 from vrcanvas.show import cue
-from vrcanvas.show.screen import Screen
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.tracks.track import Track, rig_for
-from vrcanvas.view import theme
+from vrcanvas.show.records import SCREENS
 
 CLIENT = [sys.executable, "-m", "vrcanvas"]
 
@@ -134,7 +136,7 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         assert not studio.pointers["right"].hand.tracked
         hands.held["right"] = {}
         hands.release()
-        assert len(studio.workspace.document.curves) == 1, "the stroke so far is kept"
+        assert len(studio.workspace.document[CURVES]) == 1, "the stroke so far is kept"
 
         board = studio.panel.placement
         hands.held["right"] = {"squeeze": 1.0}
@@ -153,7 +155,7 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         until(hands, lambda: rival.poll() is not None and hands.app.rig.frame.left.tracked, 90)
         assert rival.returncode == 0
         hands.drag(line(0.7))
-        assert len(studio.workspace.document.curves) == 2
+        assert len(studio.workspace.document[CURVES]) == 2
 
         alive = False
         os.kill(int(os.environ["MONADO_PID"]), signal.SIGKILL)
@@ -161,7 +163,7 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         until(hands, lambda: not studio.workspace.in_vr)
         hands.wait(0.2)
         assert "runtime stopped" in notices(hands)
-        assert len(studio.workspace.document.curves) == 2
+        assert len(studio.workspace.document[CURVES]) == 2
         window = hands.app.rig.graphics.surface.get_screenshot().get_ram_image_as("RGB")
         assert (np.frombuffer(window, np.uint8).reshape(-1, 3) > 230).all(axis=1).mean() > 0.05
 
@@ -208,7 +210,7 @@ def test_screens_come_and_go_while_the_headset_is_worn(devices):
         booth, project = hands.studio.booth, hands.studio.workspace.project
         booth.projecting, front = True, Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15))
         for screen in (Screen("Home", "Front"), front, front._replace(area=(0.8, 0, 1, 0.1)), None):
-            project.command("place a screen", [Change("screens", 90, screen)])
+            project.command("place a screen", [SCREENS.change(90, screen)])
             for _ in range(3):
                 sent = hands.app.rig.headset.frames
                 hands.frame()
@@ -227,10 +229,10 @@ def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
 
     alive, wiring = True, links.from_table(library.read()["mappings"][0])
     more = [
-        Change("rigs", 3, rig_for(prepare(builtin.clips()[0]))),
-        Change("tracks", 4, Track(3, wiring.name, "puppet", 0, wiring)),
+        RIGS.change(3, rig_for(prepare(builtin.clips()[0]))),
+        TRACKS.change(4, Track(3, wiring.name, "puppet", 0, wiring)),
     ]
-    cues = [cue.Cue("0.5", "", (cue.Hand((3,), "track", 4, 2),))]
+    cues = [cue.Cue("0.5", "", (cue.HandOver((3,), "track", 4, 2),))]
     screens = [Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15), backdrop="green")]
     path = shows.small(tmp_path / "a.vrcanvas", cues, screens, more)
     with in_headset(

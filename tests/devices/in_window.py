@@ -14,10 +14,11 @@ from tests.support.headsets import undrawn
 from tests.support.studios import notices
 from tools.scripted import Hands, main_job, on_sheet
 from vrcanvas import settings
-from vrcanvas.cli.app import App
+from vrcanvas.app.loop import App
 from vrcanvas.controls.state import Key, Scroll, Text
-from vrcanvas.studio.messages import Open
-from vrcanvas.view import theme
+from vrcanvas.editor.messages import Open
+from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.render import theme
 
 WIDTH, HEIGHT = 960, 640  # not the shape that the views are framed for
 X_KEYS = {"tab": "Tab", "space": "space", "ctrl+z": "ctrl+z"}
@@ -95,7 +96,7 @@ def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
     studio = hands.studio
     hands.key("tab")
     hands.drag([on_sheet(0.2, 0.5), on_sheet(0.4, 0.4), on_sheet(0.6, 0.5)])
-    assert studio.desk.view == "canvas" and len(studio.workspace.document.curves) == 1
+    assert studio.desk.view == "canvas" and len(studio.workspace.document[CURVES]) == 1
     hands.scroll(2)
     assert studio.easel.viewport.zoom == pytest.approx(1.44)
     pan = studio.easel.viewport.pan
@@ -104,11 +105,11 @@ def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
     hands.held["right"] = {}
     hands.key("ctrl+z")
     assert studio.easel.viewport.pan[0] == pytest.approx(pan[0] + 70, abs=4)
-    assert not studio.workspace.document.curves
+    assert not studio.workspace.document[CURVES]
     hands.point(hands.widget("redo"))
     xdotool("click", 1)
     hands.wait(0.1)
-    assert len(studio.workspace.document.curves) == 1
+    assert len(studio.workspace.document[CURVES]) == 1
 
 
 def test_a_held_key_acts_once_unless_it_is_one_that_steps(hands):

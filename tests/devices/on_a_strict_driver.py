@@ -11,12 +11,11 @@ from panda3d import core as p3d
 from tests.support import eyes, shows, steamvr
 from tests.support.studios import notices
 from vrcanvas import settings
-from vrcanvas.cli.app import App
+from vrcanvas.app.loop import App
 from vrcanvas.devices.openvr_headset import OpenVrHeadset
-from vrcanvas.project.document import Change
-from vrcanvas.show.screen import Screen
-from vrcanvas.studio.messages import Open, Perform
-from vrcanvas.view import theme
+from vrcanvas.editor.messages import Open, Perform
+from vrcanvas.engine.screen import Screen
+from vrcanvas.render import theme
 
 DESK, LEFT, RIGHT = "vrcanvas", "vrcanvas: Left", "vrcanvas: Right"
 SCREENS = [
@@ -62,7 +61,7 @@ def test_the_headset_sets_the_pace_and_without_it_one_window_does(runtime, start
     assert waits_for_vsync(app) == {DESK: False, LEFT: False, RIGHT: False}
     runtime.events.append(openvr.VREvent_Quit)
     assert waits_for_vsync(app) == {DESK: False, LEFT: True, RIGHT: False}
-    app.studio.workspace.project.note(Change("screens", 50, None))
+    app.studio.workspace.project.note(SCREENS.change(50, None))
     assert waits_for_vsync(app) == {DESK: False, RIGHT: True}
     app.studio.booth.projecting = False
     assert waits_for_vsync(app) == {DESK: True}

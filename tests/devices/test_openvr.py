@@ -14,14 +14,15 @@ from tests.support.headsets import INDEX_GRIP, in_headset, undrawn
 from tests.support.studios import line, notices
 from tools.scripted import main_job, on_sheet
 from vrcanvas import settings
+from vrcanvas.app.workstation import Workstation
 from vrcanvas.cli.main import main
-from vrcanvas.cli.rig import Rig
 from vrcanvas.controls import fingers, setup, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Buzz, Controls, Hand
 from vrcanvas.devices import headset
-from vrcanvas.studio.desk import Desk
-from vrcanvas.view import theme
+from vrcanvas.editor.desk import Desk
+from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.render import theme
 
 
 def test_the_main_job_with_controllers_alone(runtime, tmp_path):
@@ -82,7 +83,9 @@ def test_an_index_grips_at_a_light_squeeze_and_holds_as_it_relaxes(runtime, ray)
 def test_errors_left_for_minutes_on_end_do_not_stop_the_drawing(runtime, ray):
     """Panda3D looks for errors once a second by its own clock, and by default gives up at 20."""
     clock = p3d.ClockObject.get_global_clock()
-    with contextlib.closing(Rig(settings.read() | {"multisamples": "0"}, "openvr", False)) as rig:
+    with contextlib.closing(
+        Workstation(settings.read() | {"multisamples": "0"}, "openvr", False)
+    ) as rig:
         runtime.head = None  # so that these frames have no eyes to draw
         clock.mode = p3d.ClockObject.M_slave
         try:
@@ -114,7 +117,7 @@ def test_focus_and_tracking_come_and_go(runtime):
         hands.glide(line())
         runtime.dashboard = True
         hands.release()
-        assert len(hands.studio.workspace.document.curves) == 1, "the stroke so far is kept"
+        assert len(hands.studio.workspace.document[CURVES]) == 1, "the stroke so far is kept"
         assert "No controller" in hands.studio.workspace.hint
 
         runtime.dashboard, runtime.compositor_error = False, openvr.VRCompositorError_DoNotHaveFocus
@@ -126,7 +129,7 @@ def test_focus_and_tracking_come_and_go(runtime):
         hands.head = head
         hands.click("undo")
         assert runtime.submitted == [0, 1]
-        assert not hands.studio.workspace.document.curves
+        assert not hands.studio.workspace.document[CURVES]
 
 
 @pytest.mark.parametrize("way", ["quits", "fails", "wrong card"])
@@ -145,7 +148,7 @@ def test_the_studio_outlives_the_runtime(runtime, way):
         assert runtime.quit_acknowledged == (way == "quits")
         assert not hands.studio.workspace.in_vr
         assert ("graphics card" if way == "wrong card" else "SteamVR") in notices(hands)
-        assert len(hands.studio.workspace.document.curves) == 1
+        assert len(hands.studio.workspace.document[CURVES]) == 1
 
 
 def test_doctor_reports_where_things_are(runtime, capsys):
@@ -201,7 +204,9 @@ def test_with_no_headset_a_vive_tracker_is_a_hand(runtime, choice):
     with in_headset(choice, hold) as hands:
         hands.head = Placement(Desk().standing.outward((0, 0, 1.6)))
         hands.draw("run", line())
-        assert not hands.studio.workspace.in_vr and len(hands.studio.workspace.document.curves) == 1
+        assert (
+            not hands.studio.workspace.in_vr and len(hands.studio.workspace.document[CURVES]) == 1
+        )
         runtime.events.append(openvr.VREvent_Quit)
         hands.wait(0.7)
         assert "shutting down" in notices(hands) and "LHR-1 is lost" in notices(hands)

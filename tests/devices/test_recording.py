@@ -10,6 +10,7 @@ from tools import make_examples
 from tools.scripted import main_job
 from vrcanvas.cli.main import main
 from vrcanvas.devices import recording
+from vrcanvas.instruments.canvas.records import CURVES
 
 EXAMPLE = needs.ROOT / "examples" / "splice.input"
 FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1.input"
@@ -62,7 +63,7 @@ def test_a_live_session_replays_to_the_same_clip(tmp_path, monkeypatch, style):
     with studios.live(style, project=project, record=tmp_path / "job.input") as hands:
         main_job(hands, "turn", "jump", "live")
         hands.click("record")
-        hands.glide(hands.along(min(hands.studio.workspace.document.curves), 0.1, 0.9))
+        hands.glide(hands.along(min(hands.studio.workspace.document[CURVES]), 0.1, 0.9))
         hands.click("record")
         vrcanvas.save(hands.studio.workspace.last_made, "take.bvh")
     project.unlink()

@@ -10,12 +10,12 @@ import soundfile
 from tests.support import shows, sound_server
 from tests.support.studios import notices
 from tools.puppetry import add_track
-from vrcanvas.cli import health
+from vrcanvas.app import health
 from vrcanvas.devices.speaker import Speaker
+from vrcanvas.editor.messages import Command
 from vrcanvas.formats import sound
-from vrcanvas.project.document import Change
 from vrcanvas.show import cue
-from vrcanvas.studio.messages import Command
+from vrcanvas.show.records import AUDIO
 
 
 @pytest.fixture
@@ -48,8 +48,8 @@ def test_a_looping_cue_follows_its_device_and_the_operator_is_told(server, tmp_p
     def problem():
         return health.of_devices(app.studio, app.rig)["Sound"]
 
-    loop = Change("audio", 7, sound.read(notes(tmp_path / "loop.wav", (440, 1))))
-    cues = [cue.Cue("0.5", "", (cue.Sound(7, "loop"),))]
+    loop = AUDIO.change(7, sound.read(notes(tmp_path / "loop.wav", (440, 1))))
+    cues = [cue.Cue("0.5", "", (cue.PlaySound(7, "loop"),))]
     server.start()
     with shows.running(shows.small(tmp_path / "a.vrcanvas", cues, more=[loop])) as app:
         app.session.events.append(Command("/go", None, -1))

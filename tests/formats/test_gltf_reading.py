@@ -7,12 +7,12 @@ from scipy.spatial.transform import Rotation, Slerp
 
 import vrcanvas
 from tests.support import gltf
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.body import JOINTS, WEIGHTS
+from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips as formats
 from vrcanvas.motion.splice import splice
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.body import JOINTS, WEIGHTS
-from vrcanvas.stage.cast import Cast, Showing
 
 
 def test_cubic_linear_and_step_keys_and_morph_weights(tmp_path):
@@ -26,21 +26,21 @@ def test_cubic_linear_and_step_keys_and_morph_weights(tmp_path):
         times
     )
     assert (turns.inv() * Rotation.from_quat(clip.rotations[:, 0])).magnitude().max() < 1e-5
-    assert [dial.name for dial in clip.skeleton.dials] == [
+    assert [morph.name for morph in clip.skeleton.morphs] == [
         "tall",
         *(f"flag scale {a}" for a in "XYZ"),
     ]
-    assert np.allclose(clip.dials[:, 0], 1 - abs(times - 1), atol=1e-6)
-    assert np.allclose(clip.dials[:, 2], 2 * ((times >= 1) & (times < 2)), atol=1e-6)
+    assert np.allclose(clip.morphs[:, 0], 1 - abs(times - 1), atol=1e-6)
+    assert np.allclose(clip.morphs[:, 2], 2 * ((times >= 1) & (times < 2)), atol=1e-6)
 
 
-def test_dials_survive_saving_resampling_and_splicing(tmp_path):
+def test_morphs_survive_saving_resampling_and_splicing(tmp_path):
     clip = vrcanvas.load(gltf.write(tmp_path / "a.gltf", gltf.flag()))
     with pytest.warns(UserWarning, match="step keys, cubic keys"):
         vrcanvas.save(splice([clip, clip]).clip.at_rate(60), tmp_path / "b.glb")
     again = vrcanvas.load(tmp_path / "b.glb")
-    assert again.fps == 60 and np.allclose(again.dials[:80:2], clip.dials[:40], atol=1e-5)
-    assert (again.dials[:, 0] > 0.999).sum() == 2
+    assert again.fps == 60 and np.allclose(again.morphs[:80:2], clip.morphs[:40], atol=1e-5)
+    assert (again.morphs[:, 0] > 0.999).sum() == 2
 
 
 def test_a_sparse_accessor_and_a_file_with_a_mark_and_an_escaped_name(tmp_path):
@@ -61,7 +61,7 @@ def test_a_sparse_accessor_and_a_file_with_a_mark_and_an_escaped_name(tmp_path):
     }
     document["accessors"][-1]["sparse"] = sparse
     (tmp_path / "a.GLTF").write_text(json.dumps(document, indent=1), "utf-8-sig", newline="\r\n")
-    assert vrcanvas.load(tmp_path / "a.GLTF").dials[:, 0].max() == 0.25
+    assert vrcanvas.load(tmp_path / "a.GLTF").morphs[:, 0].max() == 0.25
 
 
 def change(*path_and_value):

@@ -10,10 +10,10 @@ import vrcanvas
 from tests.support import gltf, gltf_samples
 from tests.support.gltf_player import Player, worst_error
 from vrcanvas.cli.main import main
+from vrcanvas.engine import body
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.formats import clips as formats
-from vrcanvas.stage import body
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.cast import Cast, Showing
 
 MILLIMETRE = 1e-3
 TO_GLTF = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
@@ -113,7 +113,7 @@ def as_drawn(part, cast):
     for vertex in range(len(points) if part.shapes is not None else 0):
         page, place, count = part.shapes[vertex, :3].astype(int)
         for move in part.shapes[page * body.PAGE + place :: 2][:count]:
-            points[vertex] += cast.dials[0][part.first_dial + int(move[3])] * move[:3]
+            points[vertex] += cast.morphs[0][part.first_morph + int(move[3])] * move[:3]
     bones = cast.bones[part.vertices[:, body.JOINTS].astype(int)]
     skin = np.einsum("vb,vbij->vij", part.vertices[:, body.WEIGHTS], bones)
     return np.einsum("vij,vj->vi", skin[..., :3], points) + skin[..., 3]
@@ -157,9 +157,9 @@ def test_a_raised_morph_target_keeps_the_shape_of_its_keys(tmp_path):
     for seed in range(4):
         path = gltf.write(tmp_path / "in.gltf", gltf_samples.creature(seed))
         clip, before = vrcanvas.load(path), Player(path)
-        dials = clip.dials.copy()
-        dials[:, 0] += 0.5
-        vrcanvas.save(replace(clip, dials=dials), tmp_path / "out.glb")
+        morphs = clip.morphs.copy()
+        morphs[:, 0] += 0.5
+        vrcanvas.save(replace(clip, morphs=morphs), tmp_path / "out.glb")
         after = Player(tmp_path / "out.glb")
         for time in np.linspace(0, before.seconds(0), 23):
             old, new = (player.properties(0, time)[8, "weights"] for player in (before, after))

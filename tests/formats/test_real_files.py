@@ -3,8 +3,8 @@ import pytest
 
 import vrcanvas
 from tests.support.bvh import in_file_space
+from vrcanvas.engine.act import prepare
 from vrcanvas.motion import contacts
-from vrcanvas.stage.act import prepare
 
 NOT_BODIES = {"fairmotion_no_end_site", "godot_vr_mocap", "pybvh_rotation_first"}
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from vrcanvas.instruments.canvas.curve import Curve, smoothed
-from vrcanvas.instruments.canvas.graph import Graph, Spot
-from vrcanvas.instruments.canvas.selection import Drag
+from vrcanvas.instruments.canvas.graph import CurveGraph, Spot
+from vrcanvas.instruments.canvas.selection import SelectionDrag
 
 
 def curve(points, start, end):
@@ -11,7 +11,7 @@ def curve(points, start, end):
 
 
 def dragged(graph, anchor, points):
-    drag = Drag(graph, anchor)
+    drag = SelectionDrag(graph, anchor)
     for x, y in points:
         drag.follow((float(x), float(y)))
     return [(key, round(first, 2), round(last, 2)) for key, first, last in drag.spans(5.0)]
@@ -19,7 +19,7 @@ def dragged(graph, anchor, points):
 
 @pytest.fixture
 def fork():
-    return Graph(
+    return CurveGraph(
         {
             1: curve([(0, 0), (100, 0)], 0, 1),
             2: curve([(100, 0), (200, 0)], 1, 2),
@@ -45,7 +45,7 @@ def test_smoothing_takes_out_tremor_and_keeps_the_ends(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_picking_agrees_with_a_search_of_every_point(seed):
     generator = np.random.default_rng(seed)
-    graph = Graph({key: curve(generator.uniform(0, 300, (4, 2)), 0, 0) for key in range(20)})
+    graph = CurveGraph({key: curve(generator.uniform(0, 300, (4, 2)), 0, 0) for key in range(20)})
     shares = np.linspace(0, 1, 1500)
     dense = np.array([[c.at(share)[0] for share in shares] for c in graph.curves.values()])
     for point in generator.uniform(-50, 350, (40, 2)):
@@ -76,7 +76,7 @@ def test_a_drag_never_jumps_where_curves_merely_cross(fork):
     ]
     angles = np.linspace(-0.6 * np.pi, 0.6 * np.pi, 60) * 1.5
     loop = curve(np.column_stack([30 * angles - 80 * np.sin(angles), 80 * np.cos(angles)]), 0, 1)
-    drag, shares = Drag(Graph({1: loop}), Spot(1, 0.0)), np.linspace(0, 1, 200)
+    drag, shares = SelectionDrag(CurveGraph({1: loop}), Spot(1, 0.0)), np.linspace(0, 1, 200)
     for share in shares:
         x, y = loop.at(share)[0]
         drag.follow((x + 3, y + 3))

@@ -6,9 +6,19 @@ import pytest
 
 from tests.support import needs
 from tools import fit_gaits
+from vrcanvas.engine.act import prepare
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips as files
-from vrcanvas.instruments.gait import blend, design, fitting, herd, library, side_view, strides
+from vrcanvas.instruments.gait import (
+    blend,
+    design,
+    fitting,
+    herd,
+    jobs,
+    library,
+    side_view,
+    strides,
+)
 from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.build import build_of
@@ -16,8 +26,6 @@ from vrcanvas.instruments.gait.library import Library
 from vrcanvas.instruments.gait.shape import POINTS, PRESETS, Shape
 from vrcanvas.motion.clip import concatenate
 from vrcanvas.motion.splice import jolt
-from vrcanvas.stage.act import prepare
-from vrcanvas.studio.gait import jobs
 
 TOES = ("LeftHindToe", "RightHindToe", "LeftFrontToe", "RightFrontToe")
 TABLE = blend.table(Library().twelve())

@@ -7,6 +7,9 @@ import pytest
 from tests.support import needs, puppets
 from tests.support.marionettes import FRAME, NONE, Bench, rig
 from vrcanvas.controls import space
+from vrcanvas.engine import scenery
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.tracks.track import rig_for
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import stringings
 from vrcanvas.formats.conventions import Overrides
@@ -19,9 +22,6 @@ from vrcanvas.motion import slots
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.stance import Stance
-from vrcanvas.stage import scenery
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.tracks.track import rig_for
 
 KINDS = ["human", "ostrich", "horse"]
 

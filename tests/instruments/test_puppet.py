@@ -10,6 +10,9 @@ from tests.support import puppets
 from tools import puppetry
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.engine import body, scenery
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.tracks.track import rig_for
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.instruments.puppet import channels, library, links
@@ -19,9 +22,6 @@ from vrcanvas.instruments.puppet.puppeteer import Puppeteer
 from vrcanvas.instruments.puppet.walking import GRAVITY, Walker
 from vrcanvas.motion import slots
 from vrcanvas.motion.stance import Stance
-from vrcanvas.stage import body, scenery
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.tracks.track import rig_for
 
 FRAME = 1 / 90
 

@@ -7,8 +7,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import vrcanvas
-from vrcanvas.instruments.canvas import handles
-from vrcanvas.motion import ik, layering, matching, mirror, resting, timing
+from vrcanvas.motion import handles, ik, layering, matching, mirror, resting, timing
 from vrcanvas.motion.splice import Blend, cycle, splice
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.warp import Keyframe, warped

@@ -10,7 +10,7 @@ from vrcanvas.motion import footlock
 from vrcanvas.motion.builtin import repertoire
 from vrcanvas.motion.clip import concatenate
 from vrcanvas.motion.graph import building, distance, following
-from vrcanvas.motion.graph.player import Move, Player
+from vrcanvas.motion.graph.player import GraphPlayer, Move
 from vrcanvas.motion.graph.study import Given, study
 from vrcanvas.motion.path import Path, evenly
 from vrcanvas.motion.splice import jolt
@@ -115,7 +115,7 @@ def test_leaving_at_any_moment_makes_no_pop(which, request):
     moves = [
         move for move in moves if jolt(move.clip[move.first : move.last]) < 70
     ]  # no bad captures
-    player, poses = Player(moves[0], Stance()), []
+    player, poses = GraphPlayer(moves[0], Stance()), []
     for _ in range(60):
         player.go(moves[dice.integers(len(moves))])
         for _ in range(min(dice.integers(3, 80), int(player.left * graph.clip.fps))):

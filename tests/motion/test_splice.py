@@ -33,7 +33,7 @@ def test_overlapping_pieces_of_one_clip_join_back_into_it(clips):
     jump = clips["jump"]
     joined = splice([jump[:90], jump[60:].moved(2.0, np.array([5.0, 1.0, 0.0]))])
     assert np.allclose(joined.clip.points(), jump.points(), atol=1e-4)
-    assert joined.entries[1].at - joined.entries[1].own == pytest.approx(1.0)
+    assert joined.entries[1].at - joined.entries[1].in_part == pytest.approx(1.0)
 
 
 @pytest.mark.parametrize("blend", [0.3, 0.6])

@@ -7,14 +7,16 @@ import pytest
 
 from tests.support import needs, shows
 from vrcanvas.controls.space import Placement
+from vrcanvas.document import database, records
+from vrcanvas.engine import screen
+from vrcanvas.engine.quilt import QUILTS
+from vrcanvas.engine.screen import Framing, Screen
 from vrcanvas.errors import UserError
-from vrcanvas.project import database, records
 from vrcanvas.show import cue as cues
-from vrcanvas.show import dome, screen
+from vrcanvas.show import dome
 from vrcanvas.show.conductor import Conductor
 from vrcanvas.show.cue import Cue
-from vrcanvas.show.quilt import QUILTS
-from vrcanvas.show.screen import Screen, Shot
+from vrcanvas.show.records import AUDIO, CUES, SCREENS
 
 
 def test_numbers_are_decimals():
@@ -77,7 +79,7 @@ def seen_at(eye, point):
 def test_a_measured_screen_is_a_window_from_any_seat():
     dice = random.Random(0)
     for _ in range(20):
-        shot = Shot(90, dice.uniform(0.5, 3), dice.uniform(1, 9), 1.0, 2.0)
+        shot = Framing(90, dice.uniform(0.5, 3), dice.uniform(1, 9), 1.0, 2.0)
         eye = Screen("", "", shot=shot, size=(4, 2, 0.5), seat=dice.uniform(-3, 3)).measured()
         assert seen_at(eye, (1, 0, 2.5)) == pytest.approx((0, 0), abs=1e-9)
         assert seen_at(eye, (1, 4, 0.5)) == pytest.approx((1, 1))
@@ -130,8 +132,8 @@ def test_records_come_back_whole_and_damage_is_named():
 
 def test_a_version_1_show_opens():
     document = database.read(needs.ROOT / "tests" / "fixtures" / "version-1-show.vrcanvas")
-    assert len({type(deed) for cue in document.cues.values() for deed in cue.deeds}) == 9
-    assert [(screen.venue, len(screen.masks)) for screen in document.screens.values()] == [
+    assert len({type(deed) for cue in document[CUES].values() for deed in cue.deeds}) == 9
+    assert [(screen.venue, len(screen.masks)) for screen in document[SCREENS].values()] == [
         ("Globe", 1)
     ]
-    assert len(document.audio) == 1
+    assert len(document[AUDIO]) == 1

@@ -17,12 +17,12 @@ from tests.support.studios import (
     shown,
 )
 from tools.scripted import loop, on_sheet, pull_pose, wavy
+from vrcanvas.document import database
+from vrcanvas.engine import body, scenery
+from vrcanvas.engine.records import CLIPS, COSTUMES, PROPS
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats.gltf import modelling
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database
-from vrcanvas.project.document import Change
-from vrcanvas.stage import body, scenery
 
 SPOTS = [on_sheet(0.62, 0.78), on_sheet(0.75, 0.4)]
 
@@ -52,7 +52,9 @@ def test_mocap_spliced_on_a_robot_and_delivered(data, tmp_path, monkeypatch, sty
     assert len(formats.load_all(tmp_path / "all.glb")) == 14
     assert gltf.errors(tmp_path / "one.glb", tmp_path / "all.glb") == [[], []]
     kept = database.read(tmp_path / "a.vrcanvas")
-    assert len({id(act.clip.skeleton.model) for act in kept.clips.values()}) == 2 and kept.costumes
+    assert (
+        len({id(act.clip.skeleton.model) for act in kept[CLIPS].values()}) == 2 and kept[COSTUMES]
+    )
     assert (tmp_path / "a.vrcanvas").stat().st_size < 2e6, "the model is stored once"
 
 
@@ -63,14 +65,14 @@ def test_morph_targets_are_parameters_and_are_recorded_and_exported(tmp_path, ha
     hands.tab("stage")
     hands.click("play")
     stage = hands.studio.stage
-    before = float(stage.cast.dials[0][0])
+    before = float(stage.cast.morphs[0][0])
     hands.click("record")
     hands.click("shapes")
     hands.slide(f"/performer/{stage.active}/shape/tall", 0.8)
     hands.click("done")
     hands.click("record")
     vrcanvas.save(hands.studio.workspace.last_made, tmp_path / "take.glb")
-    tall = vrcanvas.load(tmp_path / "take.glb").dials[:, 0]
+    tall = vrcanvas.load(tmp_path / "take.glb").morphs[:, 0]
     assert (tall[0], tall[-1]) == pytest.approx((before, before + 0.8), abs=1e-3)
     database.create(tmp_path / "a.vrcanvas", document(hands).contents())
     assert database.read(tmp_path / "a.vrcanvas").parameters == document(hands).parameters
@@ -115,14 +117,14 @@ def test_scenery_is_placed_by_hand_and_stood_on(hands):
     hands.tab("stage")
     with one_step(hands):
         hands.click("steps")
-    (key,), height = document(hands).props, studio.stage.place_of(studio.stage.active)[2]
+    (key,), height = document(hands)[PROPS], studio.stage.place_of(studio.stage.active)[2]
     path = np.linspace((0.62, 2.2, 0), (0.62, -0.3, 0), 8)
     with one_step(hands):
         hands.carry(
             [studio.floor.outward(tuple(np.add(point, (0, 0, 0.05)))) for point in path.tolist()]
         )
     hands.wait(1)
-    assert document(hands).props[key].mark.y == pytest.approx(-0.3, abs=0.35)
+    assert document(hands)[PROPS][key].mark.y == pytest.approx(-0.3, abs=0.35)
     assert studio.stage.place_of(studio.stage.active)[2] == pytest.approx(height + 0.48, abs=0.02)
     with one_step(hands):
         hands.click("remove-prop")
@@ -135,10 +137,10 @@ def test_a_model_with_no_skin_is_a_prop_until_it_is_bound(tmp_path, clips):
         modelling.glb_of("statue", [body.carved(clips["walk"].skeleton)], None)
     )
     hands = studios.started("mouse", tmp_path, [tmp_path / "statue.glb"])
-    (key,) = document(hands).props
+    (key,) = document(hands)[PROPS]
     assert len(names(hands)) == BUILT_IN
     hands.studio.workspace.project.note(
-        Change("props", key, document(hands).props[key]._replace(mark=Stance(-1, 0)))
+        PROPS.change(key, document(hands)[PROPS][key]._replace(mark=Stance(-1, 0)))
     )
     hands.tab("stage")
     hands.carry([hands.studio.floor.outward((-1, 0, 1))])
@@ -146,7 +148,7 @@ def test_a_model_with_no_skin_is_a_prop_until_it_is_bound(tmp_path, clips):
         hands.click("bind")
     hands.choose("run")
     assert shown(hands).act.clip.name == "run" and shown(hands).act.clip.skeleton.model.rigged
-    assert not document(hands).props and names(hands)[-1] == "statue"
+    assert not document(hands)[PROPS] and names(hands)[-1] == "statue"
 
 
 def test_the_whole_stage_goes_out_with_performers_and_camera_in_sync(tmp_path, monkeypatch):

@@ -10,10 +10,11 @@ from tools.scripted import on_sheet, wavy
 from vrcanvas import settings
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
-from vrcanvas.studio import tour
-from vrcanvas.studio.messages import FirstRun
-from vrcanvas.studio.stopwatch import STAGES, WHOLE, Stopwatch
-from vrcanvas.view import pictures
+from vrcanvas.editor import tour
+from vrcanvas.editor.messages import FirstRun
+from vrcanvas.editor.stopwatch import STAGES, WHOLE, Stopwatch
+from vrcanvas.engine.records import CLIPS, TAKES
+from vrcanvas.render import pictures
 
 PLAYING = {
     "canvas": lambda hands: hands.draw("walk", line()),
@@ -101,7 +102,7 @@ def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
     done()
     hands.tab("guide")
     done()
-    assert steps == [*range(len(tour.STEPS)), None] and not hands.studio.workspace.value(
+    assert steps == [*range(len(tour.TOUR_STEPS)), None] and not hands.studio.workspace.value(
         parameters.TOUR
     )
     for button in ("settings", "tour", "end-tour"):
@@ -129,7 +130,7 @@ def results(tmp_path_factory):
     made = {}
     for name, job in jobs.items():
         job(hands := started("ray", tmp_path_factory.mktemp(name)))
-        made[name] = document(hands).clips[max(document(hands).clips)]
+        made[name] = document(hands)[CLIPS][max(document(hands)[CLIPS])]
     return made
 
 
@@ -210,7 +211,7 @@ def test_a_fault_stops_one_instrument_and_the_rest_go_on(mouse, monkeypatch, bro
     assert studio.recording == (broken != "tracks")
     assert {*studio.stage.driven} >= {key for name, key in keys.items() if name != broken}
     if broken == "tracks":
-        assert document(mouse).reels and not studio.tracks.armed
+        assert document(mouse)[TAKES] and not studio.tracks.armed
     else:
         assert keys[broken] not in studio.stage.driven
         mouse.tab(broken)

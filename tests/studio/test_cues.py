@@ -5,13 +5,15 @@ import random
 import pytest
 
 from tests.support import shows, studios
-from vrcanvas.cli.player import Player
+from vrcanvas.app.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
-from vrcanvas.project import database
-from vrcanvas.project.document import Change, Document
-from vrcanvas.show.cue import Cue, Send, Values
-from vrcanvas.studio.messages import Command, Opened, Outgoing, Perform, Reply
+from vrcanvas.document import database
+from vrcanvas.document.document import Document
+from vrcanvas.document.tables import Change
+from vrcanvas.editor.messages import Command, Opened, Perform, Reply
+from vrcanvas.show.cue import Cue, Outgoing, Send, SetValues
+from vrcanvas.show.records import CUES
 
 LEVELS = ("/light/level", "/light/fill", "/light/saturation")
 
@@ -70,7 +72,7 @@ def demo():
 def listed(*cues):
     """Each cue also sends its number."""
     sending = [cue._replace(deeds=(*cue.deeds, Send("desk:1", f"/{cue.number}"))) for cue in cues]
-    return Desk([Change("cues", key, cue) for key, cue in enumerate(sending, start=1)])
+    return Desk([CUES.change(key, cue) for key, cue in enumerate(sending, start=1)])
 
 
 def test_a_go_calls_off_a_follow_on(demo):
@@ -178,7 +180,7 @@ def test_a_disarmed_cue_does_not_bring_a_dark_stage_back():
 def test_a_cue_that_is_deleted_while_it_waits_does_nothing():
     desk = listed(Cue("1", wait=2))
     desk.go()
-    desk.studio.workspace.project.note(Change("cues", 1, None))
+    desk.studio.workspace.project.note(CUES.change(1, None))
     desk.wait(3)
     assert not desk.heard
 
@@ -220,7 +222,7 @@ def test_under_random_commands_and_crashes_only_what_was_fired_happens(seed):
     cues = [
         Cue(
             str(number),
-            deeds=(Values(((dice.choice(LEVELS), number / 16),)),),
+            deeds=(SetValues(((dice.choice(LEVELS), number / 16),)),),
             wait=dice.choice([0, 0, 2, 5]),
             fade=dice.choice([0, 3]),
             follow=dice.choice(["", "", "start", "end"]),

@@ -6,10 +6,11 @@ from tests.support.bvh import TEXT
 from tests.support.studios import BUILT_IN, joined, line, names, notices, shown
 from tools.scripted import on_sheet, wavy
 from vrcanvas.controls.state import Buzz
+from vrcanvas.instruments.canvas.records import CURVES
 
 
 def curves(hands):
-    return hands.studio.workspace.document.curves
+    return hands.studio.workspace.document[CURVES]
 
 
 @pytest.mark.parametrize("length", [0.2, 0.85])

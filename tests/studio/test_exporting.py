@@ -3,6 +3,7 @@
 from tests.support import gltf, gltf_samples, studios
 from tests.support.gltf_player import Player, worst_error
 from tests.support.studios import export, notices
+from vrcanvas.engine.records import CLIPS
 
 
 def test_a_giant_comes_out_as_it_went_in_and_what_is_left_out_is_told(tmp_path, monkeypatch):
@@ -15,7 +16,7 @@ def test_a_giant_comes_out_as_it_went_in_and_what_is_left_out_is_told(tmp_path, 
     before = Player(source)
     source.unlink()
     with studios.live("mouse", project=tmp_path / "a.vrcanvas") as hands:
-        clip = next(iter(hands.studio.workspace.document.clips.values())).clip
+        clip = next(iter(hands.studio.workspace.document[CLIPS].values())).clip
         assert clip.skeleton.model.stage_scale < 0.5
         export(hands, "all", options=["/export/what=clips"])
         export(hands, "stage", options=["/export/what=stage"])

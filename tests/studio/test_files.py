@@ -7,6 +7,7 @@ from tests.support import studios
 from tests.support.bvh import TEXT
 from tests.support.studios import BUILT_IN, line, names, notices, until
 from vrcanvas import settings
+from vrcanvas.instruments.canvas.records import CURVES
 
 
 @pytest.fixture
@@ -130,7 +131,7 @@ def test_save_as_then_open_another_project_and_come_back(library, tmp_path):
             hands.click("open")
             hands.click(f"entry:{name}.vrcanvas")
             until(hands, lambda name=name: workspace.name == name)
-            assert len(workspace.document.curves) == count
+            assert len(workspace.document[CURVES]) == count
             until(hands, lambda: not hands.session._left)
 
 

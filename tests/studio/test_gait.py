@@ -12,8 +12,9 @@ from vrcanvas.cli.main import main
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.gait.records import DESIGNS
 from vrcanvas.instruments.gait.shape import POINTS, PRESETS
-from vrcanvas.view import pictures
+from vrcanvas.render import pictures
 
 
 def riding(hands):
@@ -113,7 +114,7 @@ def test_a_cycle_is_kept_and_reopened(mouse):
     mouse.slide("/gait/gait", 0)
     mouse.click("shape:bear")
     mouse.click("reopen")
-    mouse.click(f"pick:{max(document(mouse).designs)}")
+    mouse.click(f"pick:{max(document(mouse)[DESIGNS])}")
     assert mouse.studio.workspace.value(p.GAIT) == 10 and gait_of(mouse).drove.shape.name == "tiger"
 
 

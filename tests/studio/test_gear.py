@@ -13,6 +13,9 @@ from tools.scripted import main_job
 from vrcanvas.cli.main import main
 from vrcanvas.controls import setup, space
 from vrcanvas.controls.parameters import SPEED
+from vrcanvas.editor.records import MAPPINGS
+from vrcanvas.engine.records import PERFORMERS
+from vrcanvas.instruments.canvas.records import CURVES
 
 
 def texts(hands):
@@ -41,7 +44,7 @@ def test_gear_presses_nothing_until_it_is_chosen_and_the_mouse_can_always_take_o
         wear(mouse, "glove")
         assert mouse.studio.pointer.hand.fingers.shape == (25, 3)
         mouse.drag(line())
-        assert len(document(mouse).curves) == 1
+        assert len(document(mouse)[CURVES]) == 1
 
 
 def test_a_lost_tracker_holds_says_so_and_eases_back():
@@ -162,7 +165,7 @@ def test_a_tap_on_a_real_surface_presses_the_board():
                 finger(-0.3 + 0.6 * x / panel.width, 0.4 - 0.4 * y / panel.height, height),
                 2 if height > 0.77 else 0.4,
             )
-        assert len(document(mouse).performers) == 2
+        assert len(document(mouse)[PERFORMERS]) == 2
 
 
 def test_a_fingertip_arriving_at_a_performer_chooses_them():
@@ -258,7 +261,7 @@ def test_a_mistaken_calibration_is_explained_and_not_used(marks, said):
 def test_a_slow_fader_is_learned_to_its_end():
     with listening() as hands:
         mapped(hands, "/playback/speed", [message("/fader", step / 25) for step in range(26)])
-        assert [mapping[2:4] for mapping in document(hands).mappings.values()] == [(0, 1)]
+        assert [mapping[2:4] for mapping in document(hands)[MAPPINGS].values()] == [(0, 1)]
 
 
 def mapped(hands, target, packets):
@@ -278,7 +281,7 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
     with listening(project=tmp_path / "a.vrcanvas") as hands:
         hands.gear = lambda: [message("/clock", hands.time * 100)]
         mapped(hands, "/playback/speed", [message("/fader/3", value) for value in (0, 60, 127, 0)])
-        (mapping,), value = document(hands).mappings.values(), hands.studio.workspace.value
+        (mapping,), value = document(hands)[MAPPINGS].values(), hands.studio.workspace.value
         assert mapping[:4] == ("/fader/3", "/playback/speed", 0, 127) and value(SPEED) == 0.1
         hands.slide("end", 0.5)
         hands.slide("curve", (2 - 0.2) / 3.8)
@@ -289,9 +292,9 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
         hands.wait(5 / 30)
         assert value(SPEED) == pytest.approx((0.3375 + 1.05) / 2), "half-way in its half-life"
         hands.click("done")
-        kept = dict(document(hands).mappings)
+        kept = dict(document(hands)[MAPPINGS])
     with listening(project=tmp_path / "a.vrcanvas") as hands:
-        assert document(hands).mappings == kept
+        assert document(hands)[MAPPINGS] == kept
         hands.ask("/fader/3", 127)
         assert hands.studio.workspace.value(SPEED) == pytest.approx(1.05)
         gear_page(hands, "mappings")
@@ -300,7 +303,7 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
             hands.click(button)
         assert hands.studio.workspace.value(SPEED) == 1
         hands.click("undo")
-        assert document(hands).mappings == kept
+        assert document(hands)[MAPPINGS] == kept
 
 
 def test_a_pedal_too_quick_for_a_frame_still_records_and_a_trackers_height_scrubs():

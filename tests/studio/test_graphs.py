@@ -19,16 +19,18 @@ from tests.support.studios import (
     shown,
 )
 from tools.scripted import loop, on_sheet, pull_pose, wavy
-from vrcanvas.studio.canvas.joins import badge_share
+from vrcanvas.engine.records import MOTIONS
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
+from vrcanvas.instruments.canvas.tools.joins import badge_share
 
 
 def wiring(hands):
-    return {key: (curve.start, curve.end) for key, curve in document(hands).curves.items()}
+    return {key: (curve.start, curve.end) for key, curve in document(hands)[CURVES].items()}
 
 
 def assert_ends_meet(hands):
     places = {}
-    for curve in document(hands).curves.values():
+    for curve in document(hands)[CURVES].values():
         for node, at in curve.ends:
             assert places.setdefault(node, at) == pytest.approx(at, abs=1e-6)
 
@@ -73,7 +75,7 @@ def test_joins_are_graded_and_their_blend_can_be_sketched(hands):
     first, back, branch = graph(hands, branch="idle")
     signs = hands.studio.easel.joins.signs
     assert signs[back].badges == ((first, "good"),) and signs[branch].badges == ((first, "poor"),)
-    hands.tap(hands.on_curve(branch, badge_share(document(hands).curves[branch], 0)))
+    hands.tap(hands.on_curve(branch, badge_share(document(hands)[CURVES][branch], 0)))
     assert any(w.text.startswith("Poor join") for w in hands.studio.panel.widgets)
     hands.click("join-play")
     usual, (x, y) = hands.studio.casting.ready.clip, hands.widget("blend-pad")
@@ -85,7 +87,7 @@ def test_joins_are_graded_and_their_blend_can_be_sketched(hands):
             wavy((x - 130, y + 100), (x - 70, y - 100), 0)
             + wavy((x - 70, y - 100), (x + 130, y - 110), 0)
         )
-    (join,) = document(hands).joins.values()
+    (join,) = document(hands)[JOINS].values()
     assert join.seconds == pytest.approx(1, abs=0.06) and join.shape[12] > 0.85
     assert longer.frames < usual.frames - 10
     assert not np.array_equal(hands.studio.casting.ready.clip.rotations, longer.rotations)
@@ -138,14 +140,14 @@ def test_moving_and_reshaping_keep_every_join(hands):
 
 def test_escape_takes_a_move_back(mouse):
     curve = mouse.draw("walk", line())
-    before = document(mouse).curves[curve]
+    before = document(mouse)[CURVES][curve]
     mouse.key("m")
     mouse.point(mouse.on_curve(curve, 0.5))
     mouse.press()
     mouse.glide([on_sheet(0.8, 0.8)])
     mouse.key("escape")
     mouse.release()
-    assert document(mouse).curves[curve] is before
+    assert document(mouse)[CURVES][curve] is before
     assert mouse.studio.workspace.project.undo_label == "draw a curve"
 
 
@@ -188,7 +190,7 @@ def test_duplicates_are_joined_to_each_other_and_keep_their_keys(mouse):
     assert np.array_equal(played(mouse, a).rotations, played(mouse, one).rotations)
     mouse.click("erase")
     mouse.tap(mouse.on_curve(a, 0.15))
-    assert [bool(figure.pin) for figure in document(mouse).figures.values()] == [True, False]
+    assert [bool(figure.pin) for figure in document(mouse)[FIGURES].values()] == [True, False]
 
 
 def test_palette_entries_are_renamed_and_deleted_but_their_curves_play_on(hands, clips):
@@ -207,7 +209,7 @@ def test_palette_entries_are_renamed_and_deleted_but_their_curves_play_on(hands,
     )
     hands.click("erase")
     hands.tap(hands.on_curve(curve, 0.5))
-    assert not document(hands).motions, "nothing is kept that nothing uses"
+    assert not document(hands)[MOTIONS], "nothing is kept that nothing uses"
     for _ in range(BUILT_IN - 1):
         hands.click("delete")
     assert len(names(hands)) == 1 and "last clip" in notices(hands)
@@ -224,7 +226,7 @@ def test_mirror_reverse_and_loop(hands, clips):
     hands.click("mirrored")
     with one_step(hands):
         hands.click("reversed")
-    assert played(hands, curve).name == "turn reversed" and len(document(hands).motions) == 1
+    assert played(hands, curve).name == "turn reversed" and len(document(hands)[MOTIONS]) == 1
     assert np.allclose(hands.studio.casting.ready.clip.points(), turn.points()[::-1], atol=1e-4)
     hands.click("looped")
     assert hands.studio.casting.ready.clip.loops

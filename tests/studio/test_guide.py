@@ -31,10 +31,12 @@ from vrcanvas import load
 from vrcanvas.cli.main import main
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.document import database
+from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES
 from vrcanvas.motion.clip import concatenate
 from vrcanvas.motion.graph import building
 from vrcanvas.motion.splice import jolt
-from vrcanvas.project import database
 
 ARM_UP, KICK, STEP = (0.0, -0.45, 0.7), (0.0, -0.7, 0.7), (0.0, -0.55, 0.0)
 
@@ -263,8 +265,8 @@ def test_a_part_has_its_own_graph_and_rules(mouse):
     mouse.click("joint:LeftShoulder")
     mouse.click("accept")
     mouse.settle()
-    part = max(document(mouse).recipes)
-    assert document(mouse).recipes[part].joints == (
+    part = max(document(mouse)[RECIPES])
+    assert document(mouse)[RECIPES][part].joints == (
         "LeftShoulder",
         "LeftArm",
         "LeftForeArm",
@@ -285,14 +287,14 @@ def test_a_part_has_its_own_graph_and_rules(mouse):
     assert lit == ["action:right kick front", "action:LeftShoulder:left arm side"]
     mouse.click("clips:LeftShoulder")
     mouse.click("delete-part")
-    assert not document(mouse).rules and list(guide.guided.ensemble.voices) == [0]
+    assert not document(mouse)[RULES] and list(guide.guided.ensemble.voices) == [0]
 
 
 def test_the_graph_goes_to_the_canvas_and_edits_there_count(mouse):
     guide = authoring(mouse)
     with one_step(mouse):
         mouse.click("to-canvas")
-    curves = document(mouse).curves
+    curves = document(mouse)[CURVES]
     assert len(curves) == 17 and len({curve.start for curve in curves.values()}) == 1
     pull(mouse, "right leg", KICK)
     (spot,) = mouse.studio.sheet.playheads
@@ -345,12 +347,12 @@ def test_building_can_be_cancelled_and_the_graph_is_kept_in_the_project(tmp_path
         hands.press()
         hands.release()
         hands.settle()
-        assert not document(hands).graphs
+        assert not document(hands)[GRAPHS]
         hands.click("build")
         until(hands, lambda: guide_of(hands).guided)
         hands.click("guide:author")
         hands.click("action:jump left")
-    assert len(database.read(project).graphs[0].graph.actions) == 17
+    assert len(database.read(project)[GRAPHS][0].graph.actions) == 17
     monkeypatch.setattr(building, "link", None)  # which could not be sent to the worker
     with live(project=project) as hands:
         until(hands, lambda: guide_of(hands).guided)

@@ -10,13 +10,13 @@ from tests.support.marionettes import FRAME, NONE, rig
 from tests.support.puppets import joint, take
 from tests.support.studios import document, notices
 from tools import puppetry
+from vrcanvas.document import database
+from vrcanvas.engine import scenery
+from vrcanvas.engine.records import PERFORMERS, PROPS, TAKES
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database
-from vrcanvas.project.document import Change
-from vrcanvas.stage import scenery
 
 STAFF = (0.02, 0.02, 0.7)
 # Each diverged in its first frame with 12 solver iterations. A box is its half size and its mark.
@@ -35,8 +35,8 @@ def test_boxes_in_a_marionettes_feet_are_eased_apart(layout):
     armature = rig("human").armature
     puppet = Marionette(1, armature, Stance())
     puppet.strings = usual.strings_of(armature)
-    boxes = {key: model.Scenery(Stance(*mark), half) for key, (half, mark) in enumerate(layout, 2)}
-    built = model.build({1: model.Cast(armature, Stance(), puppet.ties(set()))}, boxes)
+    boxes = {key: model.Obstacle(Stance(*mark), half) for key, (half, mark) in enumerate(layout, 2)}
+    built = model.build({1: model.Hung(armature, Stance(), puppet.ties(set()))}, boxes)
     world = World(built, {1: armature}, None)
     world.feel(Feel())
     for _ in range(180):
@@ -51,11 +51,11 @@ def test_boxes_in_a_marionettes_feet_are_eased_apart(layout):
 def among_staffs(folder):
     hands = studios.started("ray", folder)
     project, staff = hands.studio.workspace.project, scenery.built_in("staff")
-    (mark,) = document(hands).performers.values()
+    (mark,) = document(hands)[PERFORMERS].values()
     props = (
         scenery.Prop(staff, Stance(x, -0.05, x).then(mark)) for x in (-0.1, -0.09, 0.08, 0.09, 0.1)
     )
-    project.command("add props", [Change("props", project.new_id(), prop) for prop in props])
+    project.command("add props", [PROPS.change(project.new_id(), prop) for prop in props])
     puppetry.add_track(hands, "marionette")
     hands.wait(1)
     return hands
@@ -87,4 +87,4 @@ def test_a_diverged_simulation_is_restarted_and_nothing_of_it_is_shown_or_kept(t
     assert math.dist(path[-1][:2], path[0][:2]) > 0.4, "and still follows its bar"
     assert np.abs(take(hands, "Marionette").rows).max() < 100
     database.create(tmp_path / "kept.vrcanvas", document(hands).contents())
-    assert len(database.read(tmp_path / "kept.vrcanvas").reels) == 1
+    assert len(database.read(tmp_path / "kept.vrcanvas")[TAKES]) == 1

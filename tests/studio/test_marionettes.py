@@ -17,8 +17,9 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import GRAVITY
 from vrcanvas.controls.signals import Reading
 from vrcanvas.controls.space import Placement
-from vrcanvas.project import database
-from vrcanvas.studio import messages
+from vrcanvas.document import database
+from vrcanvas.editor import messages
+from vrcanvas.engine.records import CLIPS, TAKES, TRACKS
 
 NONE = (0.0, 0.0, 0.0)
 
@@ -273,7 +274,8 @@ def test_a_punch_takes_over_where_the_take_stands_and_hands_back_there(ray):
     ray.wait(0.5)
     hips = take(ray, "Marionette").rows[:, 7:10]
     assert (
-        len(document(ray).reels) == 2 and np.linalg.norm(np.diff(hips, axis=0), axis=1).max() < 0.06
+        len(document(ray)[TAKES]) == 2
+        and np.linalg.norm(np.diff(hips, axis=0), axis=1).max() < 0.06
     )
 
 
@@ -305,13 +307,13 @@ def test_a_finger_carries_a_string(mouse):
     assert joint(mouse, "LeftHand")[2] - height == pytest.approx(0.263, abs=0.05)
 
 
-def test_the_dial_goes_from_limp_to_following_a_clip_that_strings_can_still_tug(mouse):
+def test_the_morph_goes_from_limp_to_following_a_clip_that_strings_can_still_tug(mouse):
     hang(mouse)
     for name in ("add-track", "pick:clip", "pick:walk"):
         mouse.click(name)
 
-    def misses(dial):
-        mouse.frame(messages.Command("/marionette/follow", dial, 0))
+    def misses(morph):
+        mouse.frame(messages.Command("/marionette/follow", morph, 0))
         mouse.wait(1.5)
         mouse.key("home")
         mouse.wait(1.2)
@@ -327,7 +329,7 @@ def test_the_dial_goes_from_limp_to_following_a_clip_that_strings_can_still_tug(
             )
         return np.mean(found, axis=0)
 
-    limp, half, led = (misses(dial) for dial in (0, 0.3, 1))
+    limp, half, led = (misses(morph) for morph in (0, 0.3, 1))
     assert limp[0] > half[0] > led[0] and led.max() < 0.07
     mouse.click("track:Marionette")
     press(mouse, "string:left hand", "shorter", "shorter", "shorter")
@@ -342,16 +344,16 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
     ray.click("next-performer")
     add_track(ray, "marionette")
     assert (
-        len(ray.studio.tracks.marionettes.lives) == 4 and len(document(ray).clips) == BUILT_IN + 2
+        len(ray.studio.tracks.marionettes.lives) == 4 and len(document(ray)[CLIPS]) == BUILT_IN + 2
     )
     way = space.subtract(room(ray, (-0.2, -0.22, 0)), room(ray, NONE))
     puppetry.record(ray, lambda time, _: (NONE, space.scaled(way, min(time, 1))), 2.5)
-    assert len(document(ray).reels) == 4 and ray.studio.tracks.mixer.mix().at(2.4).props
+    assert len(document(ray)[TAKES]) == 4 and ray.studio.tracks.mixer.mix().at(2.4).props
     ray.click("record")
     assert len(ray.studio.tracks.recorder.passes) == 4, "a retake has them all again"
     ray.click("record")
     database.create(tmp_path / "kept.vrcanvas", document(ray).contents())
-    assert database.read(tmp_path / "kept.vrcanvas").tracks == document(ray).tracks
+    assert database.read(tmp_path / "kept.vrcanvas")[TRACKS] == document(ray)[TRACKS]
 
 
 def test_a_stringing_is_saved_and_used_again(tmp_path, monkeypatch):

@@ -10,6 +10,8 @@ import pytest
 from tests.support import studios
 from tests.support.studios import document, graph, line, notices, one_step, select, shown
 from tools.scripted import on_sheet, pull_pose
+from vrcanvas.engine.records import CLIPS
+from vrcanvas.instruments.canvas.records import FIGURES
 
 
 def places(hands, seconds):
@@ -55,7 +57,7 @@ def test_each_motion_carries_on_from_where_the_last_ended_and_rests(tmp_path, ha
 def test_any_pose_can_be_the_rest_pose(mouse):
     jump = mouse.draw("jump", line())
     mouse.click("pose")
-    crouch = document(mouse).figures[pull_pose(mouse, jump, 0.27, on_sheet(0.7, 0.7))]
+    crouch = document(mouse)[FIGURES][pull_pose(mouse, jump, 0.27, on_sheet(0.7, 0.7))]
     mouse.tab("edit")
     mouse.click("rest")
     mouse.tab("stage")
@@ -130,5 +132,5 @@ def test_roaming_over_real_walks_keeps_one_body_and_does_not_pop(data, checker, 
         clip = clip.at_rate(30)
         return checker.pop(checker.Motion([], clip.world_positions(), 30))
 
-    *sources, take = (act.clip for act in document(hands).clips.values())
+    *sources, take = (act.clip for act in document(hands)[CLIPS].values())
     assert pop(take) < 1.25 * max(map(pop, sources))

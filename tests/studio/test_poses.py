@@ -22,9 +22,10 @@ from tests.support.studios import (
 from tools.scripted import loop, on_sheet, pull_pose, wavy
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.instruments.canvas.handles import handles
+from vrcanvas.editor.pointer import TIP
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES, REGIONS
+from vrcanvas.motion.handles import handles
 from vrcanvas.motion.stance import Stance
-from vrcanvas.studio.pointer import TIP
 
 
 def upright(clip, frame=0):
@@ -48,7 +49,7 @@ def test_a_pose_dropped_on_a_curve_is_a_key_with_an_adjustable_falloff(hands, cl
     hands.click("pose")
     with one_step(hands):
         key = pull_pose(hands, jump, 0.27, on_sheet(0.8, 0.6))
-    figure = document(hands).figures[key]
+    figure = document(hands)[FIGURES][key]
     assert hands.studio.easel.viewport.to_panel(figure.at) == pytest.approx(
         on_sheet(0.8, 0.6), abs=6
     )
@@ -57,7 +58,7 @@ def test_a_pose_dropped_on_a_curve_is_a_key_with_an_adjustable_falloff(hands, cl
     with one_step(hands):
         hands.drag(wavy(on_sheet(0.8, 0.6), hands.on_curve(walk, 0.5), 0))
     for _ in range(2):
-        pin, clip = document(hands).figures[key].pin, hands.studio.casting.ready.clip
+        pin, clip = document(hands)[FIGURES][key].pin, hands.studio.casting.ready.clip
         frame = round(pin.share * 198)
         assert np.abs(upright(clip, frame) - upright(clips["jump"], source)).max() < 1e-3
         changed = np.flatnonzero((clip.rotations != clips["walk"].rotations).any(axis=(1, 2)))
@@ -75,11 +76,11 @@ def test_keys_follow_their_frames_through_cuts_and_reversals(mouse):
     key = pull_pose(mouse, wave, 0.5, mouse.on_curve(walk, 0.8))
     mouse.click("cut")
     mouse.tap(mouse.on_curve(walk, 0.4))
-    tail = document(mouse).figures[key].pin.curve
+    tail = document(mouse)[FIGURES][key].pin.curve
     select(mouse, tail)
     mouse.click("reversed")
     mouse.click("mirrored")
-    figure, clip = document(mouse).figures[key], played(mouse, tail)
+    figure, clip = document(mouse)[FIGURES][key], played(mouse, tail)
     assert tail != walk and figure.pin.share == pytest.approx(1 / 3, abs=0.02)
     posed = upright(clip, round(figure.pin.share * (clip.frames - 1)))
     assert posed[clip.skeleton.names.index("LeftHand"), 2] > 0.6
@@ -103,7 +104,7 @@ def test_posing_on_stage_by_ik_and_putting_it_on_the_canvas(tmp_path, style):
     posed = shown(hands).act.clip
     with one_step(hands):
         hands.click("to-canvas")
-    (figure,) = document(hands).figures.values()
+    (figure,) = document(hands)[FIGURES].values()
     assert figure.act.clip is posed and len(figure.at) == 2
 
 
@@ -204,7 +205,7 @@ def test_a_layer_whose_clip_is_deleted_in_mid_stroke_is_not_drawn(mouse):
     mouse.glide(stroke)
     mouse.studio.palette.delete(mouse.studio.palette.brush)
     mouse.release()
-    assert list(document(mouse).curves) == [walk]
+    assert list(document(mouse)[CURVES]) == [walk]
 
 
 def test_a_wave_layered_on_a_walk(hands, clips):
@@ -214,8 +215,8 @@ def test_a_wave_layered_on_a_walk(hands, clips):
     hands.click("part:right arm")
     with one_step(hands):
         hands.drag(wavy(hands.on_curve(walk, 0.2), on_sheet(0.6, 0.7)))
-    layer, clip = max(document(hands).curves), hands.studio.casting.ready.clip
-    start, arm = round(document(hands).curves[layer].layer.share * 198), joints.index("RightArm")
+    layer, clip = max(document(hands)[CURVES]), hands.studio.casting.ready.clip
+    start, arm = round(document(hands)[CURVES][layer].layer.share * 198), joints.index("RightArm")
     assert np.allclose(clip.rotations[start + 80, arm], clips["wave"].rotations[80, arm], atol=1e-5)
     assert np.array_equal(clip.rotations[:, 14:], clips["walk"].rotations[:, 14:])
     assert np.allclose(played(hands, layer).rotations[80], clip.rotations[start + 80])
@@ -225,7 +226,7 @@ def test_a_wave_layered_on_a_walk(hands, clips):
     hands.click("move")
     x, y = hands.on_curve(layer, 0.7)
     hands.drag(wavy((x, y), (x + 80, y), 0))
-    share = document(hands).curves[layer].layer.share
+    share = document(hands)[CURVES][layer].layer.share
     hands.drag(wavy(hands.on_curve(walk, 0.25), on_sheet(0.4, 0.1), 0))
     assert share == pytest.approx(0.5, abs=0.05)
     assert hands.on_curve(layer, 0) == pytest.approx(hands.on_curve(walk, share))
@@ -243,7 +244,7 @@ def with_region(hands):
     hands.click("region")
     with one_step(hands):
         hands.drag(loop(on_sheet(0.75, 0.63), 160, 165))
-    return [document(hands).figures[key] for key in keys]
+    return [document(hands)[FIGURES][key] for key in keys]
 
 
 @pytest.mark.parametrize("method", ["inverse distance", "radial basis"])
@@ -260,7 +261,7 @@ def test_a_region_meets_each_pose_and_a_tap_makes_another(mouse, method):
     with one_step(mouse):
         mouse.tap(on_sheet(0.75, 0.7))
     assert np.allclose(
-        document(mouse).figures[max(document(mouse).figures)].act.clip.points(), blend.points()
+        document(mouse)[FIGURES][max(document(mouse)[FIGURES])].act.clip.points(), blend.points()
     )
     heights = [figure.act.clip.root[0, 2] for figure in figures]
     assert min(heights) + 0.1 < blend.root[0, 2] < max(heights) - 0.1
@@ -302,19 +303,19 @@ def test_a_region_moves_with_its_poses(hands):
     x, y = on_sheet(0.75, 0.63)
     with one_step(hands):
         hands.drag(wavy((x - 160, y), (x - 260, y), 0))
-    (region,) = document(hands).regions
+    (region,) = document(hands)[REGIONS]
     assert len(hands.studio.easel.fields.members(region)) == 3
 
 
 def test_empty_flat_and_tangled_regions(hands):
     hands.click("region")
     hands.drag(wavy(on_sheet(0.1, 0.1), on_sheet(0.8, 0.1), 0))
-    assert not document(hands).regions and "encloses nothing" in notices(hands)
+    assert not document(hands)[REGIONS] and "encloses nothing" in notices(hands)
     corners = [on_sheet(*at) for at in ((0.2, 0.3), (0.8, 0.8), (0.8, 0.3), (0.2, 0.8))]
     hands.drag(corners)
     for across in (0.25, 0.75):
         hands.drag(wavy(on_sheet(across, 0.5), on_sheet(across, 0.6), 0))
-    assert len(document(hands).regions) == 1 and "no poses yet" in notices(hands)
+    assert len(document(hands)[REGIONS]) == 1 and "no poses yet" in notices(hands)
     assert len(names(hands)) == BUILT_IN
 
 
@@ -325,7 +326,7 @@ def test_other_hierarchies_are_refused_by_name(tmp_path, clips):
     walk, stick = hands.draw("walk", line(0.3)), hands.draw("stick", line(0.8))
     hands.click("pose")
     key = pull_pose(hands, stick, 0.4, hands.on_curve(walk, 0.5))
-    assert document(hands).figures[key].pin is None and "walk and stick" in notices(hands)
+    assert document(hands)[FIGURES][key].pin is None and "walk and stick" in notices(hands)
     pull_pose(hands, walk, 0.2, SPOTS[0])
     pull_pose(hands, stick, 0.9, SPOTS[2])
     hands.click("region")
@@ -337,7 +338,7 @@ def test_other_hierarchies_are_refused_by_name(tmp_path, clips):
     hands.click("layer")
     for curve, why in ((walk, "cannot mix walk and stick:"), (stick, "no arms and legs")):
         hands.drag(wavy(hands.on_curve(curve, 0.8), on_sheet(0.5, 0.55)))
-        assert why in notices(hands) and len(document(hands).curves) == 2
+        assert why in notices(hands) and len(document(hands)[CURVES]) == 2
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray", "nib"])
@@ -351,7 +352,7 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
         hands.tap(hands.on_curve(jump, share))
         with one_step(hands):
             hands.click("hang")
-    figures = list(document(hands).figures.values())
+    figures = list(document(hands)[FIGURES].values())
     path = [studio.space.outward(figure.at) for figure in figures]
     path = line_through(path[0], path[1], 15) + line_through(path[1], path[2], 15)
     if style == "nib":
@@ -378,13 +379,13 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
     with one_step(hands):
         hands.carry(line_through(path[-1], higher))
     expected = hand + (higher - hand) * math.dist(path[-1], hand) / math.dist(higher, hand)
-    moved = list(document(hands).figures.values())[2]
+    moved = list(document(hands)[FIGURES].values())[2]
     assert studio.space.outward(moved.at) == pytest.approx(expected, abs=0.01)
 
 
 def error_at_key(hands, key):
     """The least that any frame of the selection differs from a key."""
-    clip, pose = hands.studio.casting.ready.clip, document(hands).figures[key].act.clip
+    clip, pose = hands.studio.casting.ready.clip, document(hands)[FIGURES][key].act.clip
     return min(np.abs(upright(clip, frame) - upright(pose)).max() for frame in range(clip.frames))
 
 
@@ -396,7 +397,7 @@ def test_a_key_near_a_join_is_still_met(mouse, which, share):
     mouse.click("draw")
     mouse.drag(mouse.along(curves[0], 0.3, 1) + mouse.along(curves[1], 0, 0.7))
     assert (
-        document(mouse).figures[key].pin.curve == curves[which] and error_at_key(mouse, key) < 1e-3
+        document(mouse)[FIGURES][key].pin.curve == curves[which] and error_at_key(mouse, key) < 1e-3
     )
 
 
@@ -423,7 +424,7 @@ def test_a_cut_through_a_key_and_a_layer_changes_nothing(mouse, looped):
     mouse.click("cut")
     mouse.tap(mouse.on_curve(walk, 0.8 if looped else 0.55))
     mouse.click("draw")
-    mouse.drag(mouse.along(walk, 0, 1) + mouse.along(max(document(mouse).curves), 0, 1))
+    mouse.drag(mouse.along(walk, 0, 1) + mouse.along(max(document(mouse)[CURVES]), 0, 1))
     halves = mouse.studio.casting.ready.clip
     assert np.allclose(halves.points(), whole.points(), atol=1e-3) and halves.loops == looped
 

@@ -15,10 +15,11 @@ from vrcanvas.controls import fingers, space
 from vrcanvas.controls.signals import Fingers, Reading, Tracker
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Key
+from vrcanvas.engine.records import PERFORMERS, PROPS
+from vrcanvas.engine.tracks import mix
+from vrcanvas.instruments.puppet.tools import tubes
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.clip import posed
-from vrcanvas.stage.tracks import mix
-from vrcanvas.studio.tracks import tubes
 
 NONE = (0.0, 0.0, 0.0)
 
@@ -230,9 +231,9 @@ def test_two_fingers_walk_the_legs(ray):
     assert joint(ray, "Hips")[1] < -2
 
 
-def dial(hands, name):
+def morph(hands, name):
     stage = hands.studio.stage
-    names = [dial.name for dial in puppets.rig(hands).act.clip.skeleton.dials]
+    names = [morph.name for morph in puppets.rig(hands).act.clip.skeleton.morphs]
     return stage.pose_of(stage.active)[1][names.index(name)]
 
 
@@ -241,14 +242,14 @@ def test_a_glove_puppet_talks_and_a_face_plays_morph_targets(tmp_path, data):
     armed(hands, "Glove puppet")
     puppetry.hold(hands, "right", NONE, NONE, trigger=1.0)
     hands.wait(0.7)
-    assert dial(hands, "Surprised") > 0.99 and np.linalg.norm(turned(hands, "Head")) > 15
+    assert morph(hands, "Surprised") > 0.99 and np.linalg.norm(turned(hands, "Head")) > 15
     puppetry.let_go(hands)
     add_track(hands, "Face")
     record(hands, lambda time, side: (NONE, (0, 0, -min(time, 0.2))), 0.8)
     hands.click("keep")
     made = hands.studio.workspace.last_made
-    sad = [dial.name == "Sad" for dial in made.skeleton.dials]
-    assert made.dials[0, sad].max() < 0.05 and made.dials[-1, sad] == pytest.approx(0.8, abs=0.03)
+    sad = [morph.name == "Sad" for morph in made.skeleton.morphs]
+    assert made.morphs[0, sad].max() < 0.05 and made.morphs[-1, sad] == pytest.approx(0.8, abs=0.03)
 
 
 def test_eyes_and_a_jaw_are_found_by_name(tmp_path):
@@ -268,10 +269,10 @@ def test_eyes_and_a_jaw_are_found_by_name(tmp_path):
 def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under_an_overdub(ray):
     ray.tab("stage")
     ray.click("staff")
-    (prop,) = document(ray).props
+    (prop,) = document(ray)[PROPS]
     stage, mark = (
         ray.studio.stage,
-        space.standing(*document(ray).performers[ray.studio.stage.active]),
+        space.standing(*document(ray)[PERFORMERS][ray.studio.stage.active]),
     )
     add_track(ray, "Props")
     pose(ray, 0.1)
@@ -363,7 +364,7 @@ def test_circling_the_mouse_walks_and_it_can_play_one_hand(mouse):
     angles = np.linspace(0, 8 * np.pi, 140)
     circle = np.column_stack([0.09 * np.sin(angles), 0.07 * np.cos(angles)])
     drag(mouse, [(0, 0), (0, 0), *circle.tolist()])
-    assert joint(mouse, "Hips")[1] < -2 and len(document(mouse).performers) == 1
+    assert joint(mouse, "Hips")[1] < -2 and len(document(mouse)[PERFORMERS]) == 1
     add_track(mouse, "Arms")
     mouse.key("m")
     drag(mouse, [(0, 0), (0, 0), (0.1, 0)], squeeze=1.0)

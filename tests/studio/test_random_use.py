@@ -5,8 +5,8 @@ import pytest
 from tools.random_use import Evening
 from vrcanvas import settings
 from vrcanvas.controls.state import Key
-from vrcanvas.studio.layout_keeper import LayoutKeeper
-from vrcanvas.view.graphics import Graphics
+from vrcanvas.editor.layout_keeper import LayoutKeeper
+from vrcanvas.render.graphics import Graphics
 
 
 @pytest.mark.parametrize("seed", range(6))

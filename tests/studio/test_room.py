@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from tests.support import studios
+from tests.support.bvh import TEXT
 from tools.scripted import on_sheet
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.studio.widgets import TEXT
+from vrcanvas.instruments.canvas.records import CURVES
 
 
 def grip(hands, **places):
@@ -38,7 +39,7 @@ def test_one_hand_carries_whichever_it_points_at(ray):
             space.add(before[name].position, (0.1, 0.1, 0.3))
         )
         assert [key for key in places if places[key] != before[key]] == [name]
-    assert not ray.studio.workspace.document.curves
+    assert not ray.studio.workspace.document[CURVES]
 
 
 @pytest.mark.parametrize(("name", "ratio"), [("board", 1.5), ("stage", 0.2)])

@@ -7,20 +7,21 @@ import pytest
 
 from tests.support.studios import document, graph, joined, line, names, one_step, select, shown
 from tools.scripted import Hands, canvas_job, on_sheet, pull_pose, seeded_tremor, wavy
-from vrcanvas.cli.player import Player
+from vrcanvas.app.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices import recording
-from vrcanvas.project import database, records
-from vrcanvas.studio.canvas import windows
-from vrcanvas.studio.messages import Open, Opened
+from vrcanvas.document import database, records
+from vrcanvas.editor.messages import Open, Opened
+from vrcanvas.instruments.canvas.records import FIGURES, INKS, NOTES, WINDOWS
+from vrcanvas.instruments.canvas.tools import windows
 
 
 def viewing_windows(hands):
     def shows(key):
-        return windows.showing(hands.studio.easel, document(hands).windows[key])
+        return windows.showing(hands.studio.easel, document(hands)[WINDOWS][key])
 
     def drag_from(key, dx, dy, by):
-        x, y, width, height = document(hands).windows[key][:4]
+        x, y, width, height = document(hands)[WINDOWS][key][:4]
         start = (x + dx % width, y + dy % height)
         with one_step(hands):
             hands.drag(wavy(start, (start[0] + by[0], start[1] + by[1]), 0))
@@ -28,14 +29,14 @@ def viewing_windows(hands):
     jump = hands.draw("jump", line(0.8))
     select(hands, jump, "stage")
     hands.click("window")
-    (first,) = document(hands).windows
-    before = document(hands).windows[first]
+    (first,) = document(hands)[WINDOWS]
+    before = document(hands)[WINDOWS][first]
     drag_from(first, 60, 22, (-400, 20))
     drag_from(first, -20, -20, (40, 30))
     drag_from(first, 100, 120, (-60, 0))
     hands.point((before.x - 300, before.y + 140))
     hands.scroll(2)
-    after = document(hands).windows[first]
+    after = document(hands)[WINDOWS][first]
     assert np.subtract(after[:4], before[:4]) == pytest.approx((-400, 20, 40, 30), abs=8)
     assert after.yaw == pytest.approx(1, abs=0.15) and after.distance < before.distance
     assert hands.studio.easel.viewport.zoom == 1
@@ -43,15 +44,15 @@ def viewing_windows(hands):
     hands.tap((after.x + 60, after.y + 22))
     hands.click("clone")
     hands.click("pin")
-    second = max(document(hands).windows)
-    assert document(hands).windows[second][2:] == (*after[2:7], jump)
+    second = max(document(hands)[WINDOWS])
+    assert document(hands)[WINDOWS][second][2:] == (*after[2:7], jump)
     hands.choose("wave")
     assert [shows(key).act.clip.name for key in (first, second)] == ["wave", "jump"]
     hands.point(hands.on_curve(jump, 0.5))
     assert shows(first).time == shown(hands).time == pytest.approx(1.35, abs=0.06)
     with one_step(hands):
         hands.tap((after.x + after.width - 22, after.y + 22))
-    assert list(document(hands).windows) == [second]
+    assert list(document(hands)[WINDOWS]) == [second]
 
 
 def drawing_a_motion_curve(hands):
@@ -84,7 +85,7 @@ def annotation_and_panning(hands):
             hands.tap(on_sheet(0.6, 0.7))
             hands.type(text)
             hands.click("accept")
-        assert [note.text for note in document(hands).notes.values()] == [text]
+        assert [note.text for note in document(hands)[NOTES].values()] == [text]
     hands.click("move")
     hands.drag(wavy(on_sheet(0.6, 0.9), on_sheet(0.8, 0.9), 0))
     assert hands.on_curve(curve, 0)[0] == pytest.approx(on_sheet(0.28, 0)[0], abs=8)
@@ -93,7 +94,7 @@ def annotation_and_panning(hands):
     assert [span.curve for span in hands.studio.sheet.spans] == [curve], "ink is not in the way"
     hands.click("erase")
     hands.tap(on_sheet(0.8, 0.2))
-    assert len(document(hands).inks) == 1
+    assert len(document(hands)[INKS]) == 1
 
 
 def spatial_keyframing(hands):
@@ -101,7 +102,7 @@ def spatial_keyframing(hands):
     clip = hands.studio.workspace.last_made
     assert clip.name == "performance" and clip.duration == pytest.approx(2.6, abs=0.1)
     assert np.ptp(clip.root[:, 2]) > 0.25
-    assert [bool(f.pin) for f in document(hands).figures.values()] == [True, False, False, False]
+    assert [bool(f.pin) for f in document(hands)[FIGURES].values()] == [True, False, False, False]
 
 
 def a_motion_graph(hands):
@@ -142,7 +143,7 @@ def stored(contents):
 def test_it_works_replays_alike_and_is_saved(tmp_path, scenario, style):
     header = recording.Header({})
     live = Player(header)
-    with contextlib.closing(recording.Recorder(tmp_path / "a.input", header)) as recorder:
+    with contextlib.closing(recording.InputRecorder(tmp_path / "a.input", header)) as recorder:
 
         def drive(controls, events):
             recorder.add(controls, events)

@@ -11,9 +11,13 @@ from tools import guiding, puppetry
 from tools.cueing import add_cue, answer, go
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls.state import Key
-from vrcanvas.project import database
+from vrcanvas.document import database
+from vrcanvas.editor.messages import Command
+from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TAKES, TRACKS
+from vrcanvas.jobs import Job
 from vrcanvas.show import cue as deeds
-from vrcanvas.studio.messages import Command, Job, Outgoing
+from vrcanvas.show.cue import Outgoing
+from vrcanvas.show.records import CUES
 
 
 def runner(hands):
@@ -25,7 +29,7 @@ def tell(hands, address, value=None):
 
 
 def clip_key(hands, name):
-    return next(key for key, act in document(hands).clips.items() if act.clip.name == name)
+    return next(key for key, act in document(hands)[CLIPS].items() if act.clip.name == name)
 
 
 def stage_of(hands):
@@ -33,7 +37,7 @@ def stage_of(hands):
     studio, show = hands.studio, runner(hands)
     return (
         [studio.workspace.value(parameter) for parameter in p.PUBLIC],
-        (dict(document(hands).performers), list(studio.stage.props), studio.stage.unseen),
+        (dict(document(hands)[PERFORMERS]), list(studio.stage.props), studio.stage.unseen),
         {
             key: showing.act.body
             for key, showing in studio.stage.shown.items()
@@ -126,8 +130,8 @@ def test_a_selection_on_the_canvas_is_captured_as_a_clip(mouse):
     mouse.tab("show")
     for _ in range(2):
         mouse.click("capture")
-    one, two = (cue.deeds[0].clip for cue in document(mouse).cues.values())
-    assert one == two and document(mouse).clips[one].clip.frames == made.frames
+    one, two = (cue.deeds[0].clip for cue in document(mouse)[CUES].values())
+    assert one == two and document(mouse)[CLIPS][one].clip.frames == made.frames
 
 
 def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
@@ -180,15 +184,15 @@ def test_a_cue_whose_clip_is_gone_is_reported_and_the_rest_goes_on(mouse):
 
 
 def test_a_take_that_the_lock_ends_is_saved_like_any_other(mouse):
-    project, before = mouse.studio.workspace.project, {*document(mouse).clips}
+    project, before = mouse.studio.workspace.project, {*document(mouse)[CLIPS]}
     mouse.click("record")
     mouse.wait(1.0)
     mouse.studio.booth.lock(True)
     mouse.settle()
-    (take,) = document(mouse).clips.keys() - before
+    (take,) = document(mouse)[CLIPS].keys() - before
     assert project.locked and take in project.owned("clips")
     runner(mouse).reset()
-    assert take in document(mouse).clips
+    assert take in document(mouse)[CLIPS]
 
 
 def test_under_the_lock_nothing_can_be_edited(tmp_path):
@@ -290,7 +294,7 @@ def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
         assert not tracks.armed and np.ptp(looped[-90:]) > 0.2
         assert looped[-90:].max() == pytest.approx(high[wrist, 2], abs=0.06)
     kept = database.read(tmp_path / "a.vrcanvas")
-    assert kept.reels[kept.tracks[arms].take].span[1] == pytest.approx(3, abs=0.1)
+    assert kept[TAKES][kept[TRACKS][arms].take].span[1] == pytest.approx(3, abs=0.1)
 
 
 def test_a_guided_performer_answers_pulls_under_the_lock(ray):
@@ -367,10 +371,10 @@ def test_the_cast_page_and_the_volume(mouse):
     mouse.click("steps")
     mouse.tab("show")
     mouse.click("page:cast")
-    (prop,) = document(mouse).props
+    (prop,) = document(mouse)[PROPS]
     mouse.click(f"on:{prop}")
     add_cue(mouse, "add:scenery")
-    assert runner(mouse).conductor.cues[0].deeds == (deeds.Scenery(()),)
+    assert runner(mouse).conductor.cues[0].deeds == (deeds.SetScenery(()),)
     assert not mouse.studio.stage.props and prop in mouse.studio.workspace.project.owned("props")
     mouse.click("page:volume")
     mouse.wait(1)
@@ -389,7 +393,7 @@ def test_blocking_is_the_same_however_a_cue_is_reached(mouse):
         found.append(stage.place_of(stage.active)[:2])
         tell(mouse, "/cue/2/start")
         mouse.wait(2.5)
-    mark = document(mouse).performers[stage.active]
+    mark = document(mouse)[PERFORMERS][stage.active]
     assert np.abs(np.subtract(found, mark[:2])).max() < 0.1
 
 

@@ -34,6 +34,8 @@ from tools.sketching import (
 )
 from vrcanvas import load
 from vrcanvas.cli.main import main
+from vrcanvas.engine.records import PERFORMERS
+from vrcanvas.instruments.sketch.records import MARKS
 from vrcanvas.motion.footlock import slide
 from vrcanvas.motion.path import evenly
 
@@ -219,8 +221,8 @@ def test_enclosing_a_bone_takes_its_arrow_from_another_side(desk):
     move_to(desk, bone(desk, "Spine", 0.5))
     desk.scroll(-3)
     group(desk, bone(desk, "LeftArm", 0.35), 0, 0.07, 0.16)
-    (members,) = [mark.members for mark in document(desk).marks.values() if mark.kind == "group"]
-    assert [document(desk).marks[key].joint for key in members] == ["LeftArm"]
+    (members,) = [mark.members for mark in document(desk)[MARKS].values() if mark.kind == "group"]
+    assert [document(desk)[MARKS][key].joint for key in members] == ["LeftArm"]
 
 
 def test_a_curling_arrow_turns_over_half_a_turn(pen):
@@ -284,7 +286,7 @@ def test_a_palette_walk_is_matched_to_the_distance_over_scenery(desk):
     desk.tab("stage")
     desk.click("slope")
     desk.tab("sketch")
-    mark = document(desk).performers[desk.studio.stage.active]
+    mark = document(desk)[PERFORMERS][desk.studio.stage.active]
     (x, y), (sin, cos) = (-mark.x, 3.0 - mark.y), (math.sin(mark.heading), math.cos(mark.heading))
     path(desk, np.outer(ALONG, (cos * x + sin * y, cos * y - sin * x)))
     assert kept(desk).root[-1, 2] - clip.root[-1, 2] == pytest.approx(0.48, abs=0.05)
@@ -334,7 +336,7 @@ def test_a_swing_that_starts_on_no_bone_takes_the_one_at_its_middle(file, data, 
     )
     line = arc(hands, joint, away, -35, 35, 0.65)
     arrow(hands, line, away, double=True, size=0.3 * np.linalg.norm(line[-1] - line[0]))
-    assert [(mark.joint, mark.repeats) for mark in document(hands).marks.values()] == [
+    assert [(mark.joint, mark.repeats) for mark in document(hands)[MARKS].values()] == [
         (joint, True)
     ]
 

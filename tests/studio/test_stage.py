@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.studios import line, names, shown
 from vrcanvas.controls import space
+from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS, PERFORMERS
+from vrcanvas.instruments.canvas.records import CURVES
 
 
 def test_play_pause_step_and_loop(hands):
@@ -36,9 +38,9 @@ def test_controller_buttons(ray):
     ray.pulse("right", stick=(1.0, 0.0))
     assert ray.studio.stage.lead.frame == frame + 1
     ray.pulse("right", secondary=True)
-    assert not ray.studio.workspace.document.curves
+    assert not ray.studio.workspace.document[CURVES]
     ray.pulse("left", secondary=True)
-    assert ray.studio.workspace.document.curves
+    assert ray.studio.workspace.document[CURVES]
     pan = ray.studio.easel.viewport.pan
     ray.pulse("left", stick=(1.0, 0.0))
     assert ray.studio.easel.viewport.pan[0] < pan[0]
@@ -57,7 +59,7 @@ def test_performers_are_placed_by_hand_and_keep_their_own_parts(hands):
     first = studio.stage.active
     hands.click("add-performer")
     hands.choose("wave")
-    second, marks = studio.stage.active, studio.workspace.document.performers
+    second, marks = studio.stage.active, studio.workspace.document[PERFORMERS]
     assert [studio.stage.shown[key].act.clip.name for key in (first, second)] == ["idle", "wave"]
 
     before = marks[first]
@@ -98,7 +100,7 @@ def test_a_take_holds_what_the_performer_did(hands):
     began = hands.studio.takes.take.start
     for spot in hands.along(curve, 0.9, 0.1, 40):
         hands.glide([spot])
-        mark = space.standing(*hands.studio.workspace.document.performers[stage.active])
+        mark = space.standing(*hands.studio.workspace.document[PERFORMERS][stage.active])
         seen.append((hands.time - began, mark.inward(stage.place_of(stage.active))))
     hands.point(hands.widget("clip:run"))
     assert shown(hands).act.clip.name == "jump", "browsing does not spoil a take"
@@ -109,6 +111,6 @@ def test_a_take_holds_what_the_performer_did(hands):
         assert np.allclose(take.root[round(time * 60)], place, atol=1e-3)
     assert take.root[:, 2].max() > 1.25
     document = hands.studio.workspace.document
-    assert not document.takes and not document.chunks
+    assert not document[CLIP_DRAFTS] and not document[CHUNKS]
     hands.click("undo")
     assert "take" not in names(hands)

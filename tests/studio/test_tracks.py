@@ -11,11 +11,12 @@ from tools import puppetry
 from tools.puppetry import add_track, mark, play, press_record, record, seek, still
 from tools.random_use import undo_all
 from vrcanvas.controls.state import Key
+from vrcanvas.document import database
+from vrcanvas.editor import messages
+from vrcanvas.editor.tracks import actions, lanes
+from vrcanvas.engine.records import CHUNKS, CLIPS, RIGS, SOUNDS, TAKE_DRAFTS, TAKES, TRACKS
+from vrcanvas.engine.tracks import mix, takes
 from vrcanvas.errors import UserError
-from vrcanvas.project import database
-from vrcanvas.stage.tracks import mix, reel
-from vrcanvas.studio import messages
-from vrcanvas.studio.tracks import actions, lanes
 
 NONE = (0.0, 0.0, 0.0)
 
@@ -49,7 +50,7 @@ def test_a_take_plays_back_exactly_as_performed_even_across_a_slow_frame(ray):
     toe = puppets.rig(ray).act.clip.skeleton.names.index("LeftToe")
     for time, place in seen:
         assert mixed(ray, time)[toe, 4:] == pytest.approx(place, abs=1e-5)
-    assert not (document(ray).drafts or document(ray).chunks or ray.studio.tracks.armed)
+    assert not (document(ray)[TAKE_DRAFTS] or document(ray)[CHUNKS] or ray.studio.tracks.armed)
 
 
 def test_an_overdub_is_recorded_while_the_others_play_in_sync(ray):
@@ -94,14 +95,14 @@ def test_mute_solo_weight_offset_additive_and_order(hands):
     assert arm_angle(hands, 0.12 + offset) == pytest.approx(before, abs=1e-3)
     with one_step(hands):
         hands.click("delete")
-    assert len(document(hands).reels) == 1
+    assert len(document(hands)[TAKES]) == 1
 
 
 def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
     key = add_track(ray, "Arms")
     first, last = mark(ray, 1, 2)
     record(ray, lambda time, _: ((20 + 20 * int(time), 0, 0), NONE), 2.7)
-    reels = [document(ray).reels[take] for take in ray.studio.tracks.mixer.takes[key]]
+    reels = [document(ray)[TAKES][take] for take in ray.studio.tracks.mixer.takes[key]]
     assert len(reels) == 3 and reels[1].span == pytest.approx((first, last), abs=0.04)
     assert arm_angle(ray, 1.5) == pytest.approx(40, abs=1), "the last whole round"
     for name in ("take", f"pick:{ray.studio.tracks.mixer.takes[key][2]}", "keep"):
@@ -119,9 +120,9 @@ def test_a_retake_needs_only_the_lower_button_and_undo_in_it_loses_nothing(ray):
     play(ray, lifting(20), 2.6)
     ray.frame(Key("ctrl+z"))
     ray.settle()
-    assert len(document(ray).reels) == 2 and ray.studio.room.places == room
+    assert len(document(ray)[TAKES]) == 2 and ray.studio.room.places == room
     ray.key("ctrl+z")
-    assert len(document(ray).reels) == 1 and arm_angle(ray, 0.9) == pytest.approx(60, abs=1)
+    assert len(document(ray)[TAKES]) == 1 and arm_angle(ray, 0.9) == pytest.approx(60, abs=1)
 
 
 def test_a_mix_that_was_performed_among_scenery_is_flattened_in_its_place(ray, tmp_path):
@@ -131,7 +132,7 @@ def test_a_mix_that_was_performed_among_scenery_is_flattened_in_its_place(ray, t
     record(ray, puppetry.walking(2), 2)
     ray.click("keep")
     database.create(tmp_path / "kept.vrcanvas", document(ray).contents())
-    act = database.read(tmp_path / "kept.vrcanvas").clips[max(document(ray).clips)]
+    act = database.read(tmp_path / "kept.vrcanvas")[CLIPS][max(document(ray)[CLIPS])]
     assert act.grounded and act.stance(2)[:2] == pytest.approx(mixed(ray, 2)[0, 4:6], abs=1e-3)
 
 
@@ -169,7 +170,7 @@ def test_a_punch_blends_in_and_out_and_keeps_the_rest(ray, marked):
         ray.wait(0.4)
     ray.settle()
     new, angles = take(ray, "Arms"), [arm_angle(ray, time) for time in np.arange(0.5, 4, 1 / 30)]
-    assert new is not old and old in document(ray).reels.values() and new.span == old.span
+    assert new is not old and old in document(ray)[TAKES].values() and new.span == old.span
     assert np.array_equal(new.rows[new.times < 1.4], old.rows[old.times < 1.4])
     assert np.array_equal(new.rows[new.times > last + 0.1], old.rows[old.times > last + 0.1])
     assert arm_angle(ray, 2) == pytest.approx(90, abs=1) and np.abs(np.diff(angles)).max() < 15
@@ -194,7 +195,7 @@ def test_after_a_punch_in_the_legs_the_walk_goes_on_from_where_they_stand(ray):
 
 def test_the_arms_of_a_captured_walk_are_replaced_and_the_mix_is_flattened(tmp_path, data):
     hands = studios.started("ray", tmp_path, [data / "cmu" / "02_01_walk.bvh"])
-    walk = next(iter(document(hands).clips.values())).clip
+    walk = next(iter(document(hands)[CLIPS].values())).clip
     add_track(hands, "Arms")
     record(hands, lifting(90), 1)
     for name in ("add-track", "pick:clip", f"pick:{walk.name}", "keep"):
@@ -270,7 +271,7 @@ def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     assert mouse.studio.tracks.mixer.seconds == pytest.approx(3, abs=0.01)
     mouse.click("sound")
     mouse.click("no-sound")
-    assert not document(mouse).sounds
+    assert not document(mouse)[SOUNDS]
 
 
 @pytest.mark.parametrize("content", [b"", b"not a sound at all", b"RIFF\x04\0\0\0WAVE"])
@@ -283,9 +284,9 @@ def test_a_file_that_is_no_sound_is_named_and_the_old_one_stays(mouse, tmp_path,
 
 
 def test_times_stay_exact_for_an_hour():
-    layout, sample = reel.Layout(), reel.Sample(np.zeros((0, 7)), np.zeros(0))
-    rows = np.array([reel.row_of(layout, 3600 + frame / 90, sample) for frame in range(9)])
-    assert np.diff(reel.Reel(0, layout, rows).times) == pytest.approx(1 / 90, abs=1e-6)
+    layout, sample = takes.Layout(), takes.LiveSample(np.zeros((0, 7)), np.zeros(0))
+    rows = np.array([takes.row_of(layout, 3600 + frame / 90, sample) for frame in range(9)])
+    assert np.diff(takes.Take(0, layout, rows).times) == pytest.approx(1 / 90, abs=1e-6)
 
 
 def test_a_take_whose_job_fails_waits_in_the_project_and_does_not_block_undo(ray, monkeypatch):
@@ -293,9 +294,9 @@ def test_a_take_whose_job_fails_waits_in_the_project_and_does_not_block_undo(ray
         raise UserError("the helper process stopped")
 
     add_track(ray, "Arms")
-    monkeypatch.setattr(reel, "finished", failing)
+    monkeypatch.setattr(takes, "finished", failing)
     record(ray, lifting(40), 1.0)
-    assert document(ray).drafts and document(ray).chunks
+    assert document(ray)[TAKE_DRAFTS] and document(ray)[CHUNKS]
     assert "when this project is next opened" in notices(ray)
     undo_all(ray.studio)
 
@@ -339,6 +340,6 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     hands.player.settle()
     assert not [problem for problem in hands.player.problems if "failed" in problem]
     database.create(tmp_path / "kept.vrcanvas", document(hands).contents())
-    assert database.read(tmp_path / "kept.vrcanvas").tracks == document(hands).tracks
+    assert database.read(tmp_path / "kept.vrcanvas")[TRACKS] == document(hands)[TRACKS]
     undo_all(hands.studio)
-    assert not (document(hands).tracks or document(hands).reels or document(hands).rigs)
+    assert not (document(hands)[TRACKS] or document(hands)[TAKES] or document(hands)[RIGS])

@@ -8,6 +8,7 @@ from tests.support import gltf, osc, page
 from tests.support.puppets import tone
 from tests.support.studios import document, notices, until
 from tools import days, guiding, puppetry
+from vrcanvas.engine.records import CLIPS
 
 CHARACTER, WALK, JUMP = "Idle_Loop", "16_33_slow_walk_stop", "16_05_forward_jump"
 
@@ -20,7 +21,7 @@ def animator(hands, folder, look):
     beat = days.animator(hands, CHARACTER, WALK, JUMP, look)
     hands.type("shot")
     hands.click("accept")
-    before = document(hands).clips[max(document(hands).clips)].clip
+    before = document(hands)[CLIPS][max(document(hands)[CLIPS])].clip
     after = hands.studio.casting.ready.clip
     assert after.frames == before.frames and after.skeleton.model
     assert after.world_positions()[beat - 6] == pytest.approx(

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tools.scripted import on_sheet
-from vrcanvas.view import theme
+from vrcanvas.render import theme
 
 # Left, right, up and down, in radians. Lopsided, so that no sign can be wrong unseen.
 FOVS = ((-0.95, 0.7, 0.62, -0.92), (-0.72, 0.93, 0.62, -0.92))

@@ -7,11 +7,11 @@ import time
 from tests.support import osc
 from tools.scripted import Hands, seeded_tremor
 from vrcanvas import settings
+from vrcanvas.app.loop import App
 from vrcanvas.bridges.network import Network
-from vrcanvas.cli.app import App
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.studio.messages import Open, Perform
+from vrcanvas.editor.messages import Open, Perform
 
 # Forces on an Index's grip, in turn, and whether it then holds. Resting fingers must not.
 INDEX_GRIP = [(0.05, False), (0.2, False), (0.4, True), (0.15, True), (0.05, False)]

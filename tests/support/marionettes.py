@@ -6,15 +6,14 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.instruments.marionette import model, usual
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.tracks.track import rig_for
+from vrcanvas.instruments.marionette import building, model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.toys import TOYS
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.motion import builtin, slots
 from vrcanvas.motion.stance import Stance
-from vrcanvas.stage import rigging
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.toys import TOYS
-from vrcanvas.stage.tracks.track import rig_for
 
 FRAME = 1 / 90
 NONE = (0.0, 0.0, 0.0)
@@ -38,11 +37,11 @@ class Bench:
     def rig(self, feel=None):
         ties = {marionette.key: marionette.ties({*self.props}) for marionette in self.all}
         cast = {
-            o.key: model.Cast(o.armature, Stance(o.key * self._apart), ties[o.key])
+            o.key: model.Hung(o.armature, Stance(o.key * self._apart), ties[o.key])
             for o in self.all
         }
         armatures = {marionette.key: marionette.armature for marionette in self.all}
-        self.world = World(rigging.build(cast, self.props), armatures, self.world)
+        self.world = World(building.build(cast, self.props), armatures, self.world)
         self.world.feel(feel or Feel())
 
     def frame(self, shift=NONE, spin=NONE, rock=0.0, seconds=FRAME, **others):

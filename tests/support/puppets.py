@@ -8,9 +8,10 @@ from scipy.spatial.transform import Rotation
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
+from vrcanvas.engine.records import RIGS, TAKES, TRACKS
+from vrcanvas.engine.tracks import mix
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.motion import slots
-from vrcanvas.stage.tracks import mix
 
 MAPPINGS = [mapping["name"] for mapping in library.read()["mappings"]]
 Y_UP = Rotation.from_euler("x", 90, degrees=True)
@@ -67,15 +68,15 @@ def perform(hands, frames):
 
 
 def track(hands, name):
-    return next(t for t in hands.studio.workspace.document.tracks.values() if t.name == name)
+    return next(t for t in hands.studio.workspace.document[TRACKS].values() if t.name == name)
 
 
 def take(hands, name):
-    return hands.studio.workspace.document.reels[track(hands, name).take]
+    return hands.studio.workspace.document[TAKES][track(hands, name).take]
 
 
 def rig(hands):
-    return hands.studio.workspace.document.rigs[hands.studio.stage.active]
+    return hands.studio.workspace.document[RIGS][hands.studio.stage.active]
 
 
 def joint(hands, name):

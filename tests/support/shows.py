@@ -8,16 +8,18 @@ import time
 
 from tests.support import osc, studios
 from vrcanvas import settings
+from vrcanvas.app.loop import App
 from vrcanvas.bridges import network
 from vrcanvas.cli import demo
-from vrcanvas.cli.app import App
+from vrcanvas.document import database
+from vrcanvas.document.document import Document
+from vrcanvas.editor.messages import Opened, Perform
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database
-from vrcanvas.project.document import Change, Document
-from vrcanvas.show.cue import Cue, Play, Values
-from vrcanvas.stage.act import prepare
-from vrcanvas.studio.messages import Opened, Perform
+from vrcanvas.show.cue import Cue, PlayClip, SetValues
+from vrcanvas.show.records import CUES, SCREENS
 
 demo_contents = functools.cache(demo.contents)
 
@@ -34,16 +36,16 @@ def in_demo(folder, style="mouse"):
 
 def sets(number, name="", **values):
     pairs = tuple((f"/{key.replace('_', '/')}", value) for key, value in values.items())
-    return Cue(number, name, (Values(pairs),))
+    return Cue(number, name, (SetValues(pairs),))
 
 
 def small(path, cues=(), screens=(), more=()):
     """One performer, who stands idle in cue 1."""
-    changes = [Change("clips", i, prepare(clip)) for i, clip in enumerate(builtin.clips()[:2], 1)]
-    changes.append(Change("performers", 3, Stance()))
-    cues = [Cue("1", "Lights up", (Play((3,), 1),)), *cues]
-    changes += [Change("cues", 10 + i, cue) for i, cue in enumerate(cues)]
-    changes += [Change("screens", 50 + i, screen) for i, screen in enumerate(screens)]
+    changes = [CLIPS.change(i, prepare(clip)) for i, clip in enumerate(builtin.clips()[:2], 1)]
+    changes.append(PERFORMERS.change(3, Stance()))
+    cues = [Cue("1", "Lights up", (PlayClip((3,), 1),)), *cues]
+    changes += [CUES.change(10 + i, cue) for i, cue in enumerate(cues)]
+    changes += [SCREENS.change(50 + i, screen) for i, screen in enumerate(screens)]
     database.create(path, [*changes, *more])
     return path
 

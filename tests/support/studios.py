@@ -11,11 +11,12 @@ from scipy.spatial.transform import Rotation
 
 from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
-from vrcanvas.cli.player import Player
-from vrcanvas.cli.session import Session
+from vrcanvas.app.player import Player
+from vrcanvas.app.session import Session
 from vrcanvas.controls.space import Placement
 from vrcanvas.devices.recording import Header
-from vrcanvas.studio.messages import Open
+from vrcanvas.editor.messages import Open
+from vrcanvas.engine.records import CLIPS
 
 BUILT_IN = 23  # clips
 
@@ -96,7 +97,7 @@ def line(down=0.3):
 
 
 def names(hands):
-    return [act.clip.name for _, act in sorted(hands.studio.workspace.document.clips.items())]
+    return [act.clip.name for _, act in sorted(hands.studio.workspace.document[CLIPS].items())]
 
 
 def notices(hands):
@@ -146,8 +147,8 @@ def one_step(hands):
     """What is done inside is undone by one Undo, and redone by one Redo."""
 
     def edits():
-        tables = vars(document(hands)).items()
-        return {name: dict(table) for name, table in tables if name != "state"}
+        tables = document(hands).tables.items()
+        return {name: dict(table) for name, table in tables if table and name != "state"}
 
     before = edits()
     yield

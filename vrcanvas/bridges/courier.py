@@ -6,22 +6,22 @@ from typing import Generic, TypeVar
 
 from vrcanvas.errors import reason
 
-Frame = TypeVar("Frame")
+Parcel = TypeVar("Parcel")
 RETRY = 1.0  # seconds after a failure
 
 
-class Courier(Generic[Frame]):
+class Courier(Generic[Parcel]):
     """Sends the newest frame from a thread of its own, so that the caller never waits."""
 
-    def __init__(self, send: Callable[[Frame], object], close: Callable[[], object]) -> None:
+    def __init__(self, send: Callable[[Parcel], object], close: Callable[[], object]) -> None:
         self.problem = ""  # while sending fails
         self._send, self._close = send, close
-        self._frames: list[Frame] = []
+        self._frames: list[Parcel] = []
         self._ready, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
-    def offer(self, frame: Frame) -> None:
+    def offer(self, frame: Parcel) -> None:
         self._frames[:] = [frame]
         self._ready.set()
 

@@ -14,7 +14,7 @@ def is_installed() -> bool:
     return importlib.util.find_spec("cyndilib") is not None
 
 
-class Source:
+class NdiSender:
     """Publishes a screen's pictures on the network as NDI video."""
 
     def __init__(self, name: str) -> None:

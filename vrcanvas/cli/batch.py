@@ -8,8 +8,8 @@ from pathlib import Path
 
 from vrcanvas import files, writing
 from vrcanvas.cli.main import say
+from vrcanvas.editor.tasks import find_motion_files
 from vrcanvas.errors import UserError
-from vrcanvas.studio.tasks import find_motion_files
 
 
 def _inode(path: Path) -> tuple[int, int]:

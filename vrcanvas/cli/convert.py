@@ -7,10 +7,10 @@ from vrcanvas import writing
 from vrcanvas.cli import sources
 from vrcanvas.cli.batch import Batch
 from vrcanvas.cli.main import say, warn_about
+from vrcanvas.engine import delivery
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.motion.clip import Clip
-from vrcanvas.stage import delivery
 
 
 def _finishing(options: Namespace) -> delivery.Options:

@@ -5,23 +5,35 @@ from argparse import Namespace
 from itertools import count
 
 from vrcanvas.controls import parameters
+from vrcanvas.document import database
+from vrcanvas.document.tables import Change
+from vrcanvas.editor.show.booth import HOME
+from vrcanvas.engine import scenery
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, RIGS, TAKES, TRACKS
+from vrcanvas.engine.screen import Screen
+from vrcanvas.engine.tracks import bounce
+from vrcanvas.engine.tracks.track import Track, rig_for
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
+from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.motion import builtin
 from vrcanvas.motion.splice import splice
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database
-from vrcanvas.project.document import Change
 from vrcanvas.show import music_box
-from vrcanvas.show.cue import Cast, Cue, Hand, Mix, Play, Scenery, Sound, Values
-from vrcanvas.show.screen import Screen
-from vrcanvas.stage import scenery
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.tracks import bounce
-from vrcanvas.stage.tracks.track import Track, rig_for
-from vrcanvas.studio.show.booth import HOME
+from vrcanvas.show.cue import (
+    Cue,
+    HandOver,
+    PlayClip,
+    PlaySound,
+    PlayTracks,
+    SetCast,
+    SetScenery,
+    SetValues,
+)
+from vrcanvas.show.records import AUDIO, CUES, SCREENS
 from vrcanvas.writing import PROJECT
 
 # The records' keys. Clips and cues come after them.
@@ -32,19 +44,19 @@ _HERD = (Stance(-2, 0), Stance(-4, 1.6), Stance(-4.4, -1.1), Stance(-6.3, 0.5), 
 _DANCE = ("left arm side", "right arm side", "left kick front", "right kick front", "wave")
 
 
-def _set(group: str, **values: float | str) -> Values:
+def _set(group: str, **values: float | str) -> SetValues:
     named = ((parameters.at(f"/{group}/{n.replace('_', '-')}"), v) for n, v in values.items())
-    return Values(
+    return SetValues(
         tuple((parameter.address, parameter.parse(str(value))) for parameter, value in named)
     )
 
 
-def _light(backdrop: str, /, **values: float) -> Values:
-    return Values(_set("stage", backdrop=backdrop).values + _set("light", **values).values)
+def _light(backdrop: str, /, **values: float) -> SetValues:
+    return SetValues(_set("stage", backdrop=backdrop).values + _set("light", **values).values)
 
 
 def _cues(clips: dict[str, int]) -> list[Cue]:
-    alone, bare = Cast(((HERO, Stance()),), HERO), Scenery(())
+    alone, bare = SetCast(((HERO, Stance()),), HERO), SetScenery(())
     trio = (
         (HERO, Stance(0, -0.3)),
         (LEFT, Stance(-1.7, 0.7, 0.25)),
@@ -54,38 +66,38 @@ def _cues(clips: dict[str, int]) -> list[Cue]:
     hunt = ((HERO, Stance(0.2, 0, EAST)), (LION, Stance(-4.2, 0.3, EAST)))
     cues = {
         ("1", "Curtain up", 3): (
-            Play((HERO,), clips["idle"]),
+            PlayClip((HERO,), clips["idle"]),
             alone,
             bare,
             _light(
                 "curtain", level=1.15, fill=0.5, hue=35, saturation=0.35, pool=1.5, backdrop=1.2
             ),
             _set("camera", mode="fixed", around=0, height=1.4, distance=6.5, aim=1, view=30),
-            Sound(MUSIC, "loop"),
+            PlaySound(MUSIC, "loop"),
         ),
         ("2", "Good evening", 3): (
-            Play((HERO,), clips["wave"]),
+            PlayClip((HERO,), clips["wave"]),
             _set("light", fill=0.9, pool=2.2),
             _set("camera", around=-14, distance=4.3, height=1.3, aim=1.05),
         ),
         ("3", "The company dances", 2): (
-            Hand((HERO, LEFT, RIGHT), "guide"),
-            Cast(trio, HERO),
+            HandOver((HERO, LEFT, RIGHT), "guide"),
+            SetCast(trio, HERO),
             _set("light", level=1.3, hue=15, saturation=0.45, pool=3.4, backdrop=2.2),
             _set("camera", around=8, distance=7, height=1.9, aim=0.95),
         ),
         ("4", "On strings", 2): (
-            Mix(HERO, (DANCE,)),
-            Hand((HERO,), "track", STRINGS, clips["wave"]),
-            Cast(((HERO, Stance(0, -0.3)),), HERO),
+            PlayTracks(HERO, (DANCE,)),
+            HandOver((HERO,), "track", STRINGS, clips["wave"]),
+            SetCast(((HERO, Stance(0, -0.3)),), HERO),
             _set("marionette", follow=0.9),
             _light("night", level=1.2, hue=35, saturation=0.15, fill=0.7, pool=1.6, backdrop=1),
             _set("camera", around=16, distance=7.4, height=1.3, aim=1.6),
         ),
         ("5", "A shadow follows", 1.5): (
-            Hand((LION,), "gait"),
-            Play((HERO,), clips["walk"]),
-            Cast(hunt, HERO),
+            HandOver((LION,), "gait"),
+            PlayClip((HERO,), clips["walk"]),
+            SetCast(hunt, HERO),
             _set("gait", gait=0, speed=0.9, danger=40, steer=0),
             _set("stage", turn_back="false"),
             _light("shadow"),
@@ -101,8 +113,8 @@ def _cues(clips: dict[str, int]) -> list[Cue]:
             ),
         ),
         ("6", "Horses at dawn", 3): (
-            Hand(tuple(HERD), "gait"),
-            Cast(herd, HERD[0]),
+            HandOver(tuple(HERD), "gait"),
+            SetCast(herd, HERD[0]),
             _set("gait", speed=1, danger=0),
             _light(
                 "dusk", level=1.4, hue=25, saturation=0.5, fill=1.3, around=60, height=20, pool=7
@@ -120,9 +132,9 @@ def _cues(clips: dict[str, int]) -> list[Cue]:
             _set("camera", around=-10, distance=12, height=3),
         ),
         ("8", "Curtain call", 0): (
-            Play((HERO, LEFT, RIGHT), clips["wave"]),
-            Cast(trio, HERO),
-            Scenery(((STEPS, Stance(0, 2.2)),)),
+            PlayClip((HERO, LEFT, RIGHT), clips["wave"]),
+            SetCast(trio, HERO),
+            SetScenery(((STEPS, Stance(0, 2.2)),)),
             _light(
                 "curtain", level=1.2, hue=35, saturation=0.26, fill=1, around=-42, height=48, pool=3
             ),
@@ -131,7 +143,7 @@ def _cues(clips: dict[str, int]) -> list[Cue]:
         ("9", "Good night", 4): (
             _set("light", level=0, fill=0, backdrop=0),
             _set("camera", distance=8),
-            Sound(MUSIC, "stop"),
+            PlaySound(MUSIC, "stop"),
         ),
     }
     made = [
@@ -150,22 +162,22 @@ def contents() -> list[Change]:
     marks = [Stance(), Stance(-1.2, 0.6), Stance(1.2, 0.6)]
     marks += [Stance(1.4 * place - 3.5, 3.6) for place in range(1 + len(HERD))]
     shapes = {LION: "lion", **dict.fromkeys(HERD, "horse"), HERD[2]: "zebra"}
-    parts = {
+    parts: dict[str, list[object]] = {
         str(key): [clips["idle"], [], False, "gait" if key in shapes else ""]
         for key in range(1, STEPS)
     }
     return [
-        *(Change("clips", clips[name], act) for name, act in acts.items()),
-        *(Change("performers", key, mark) for key, mark in enumerate(marks, start=HERO)),
-        *(Change("shapes", key, PRESETS[name]) for key, name in shapes.items()),
-        Change("props", STEPS, scenery.Prop(scenery.built_in("steps"), Stance(0, 2.2))),
-        Change("rigs", HERO, rig),
-        Change("reels", TAKE, bounce.as_take(DANCE, rig, dance)),
-        Change("tracks", DANCE, Track(HERO, "Dance", "clip", 0, take=TAKE)),
-        Change("tracks", STRINGS, strings),
-        Change("audio", MUSIC, music_box.waltz()),
-        Change("screens", SCREEN, Screen(HOME, "Screen")),
-        *(Change("cues", next(keys), cue) for cue in _cues(clips)),
+        *(CLIPS.change(clips[name], act) for name, act in acts.items()),
+        *(PERFORMERS.change(key, mark) for key, mark in enumerate(marks, start=HERO)),
+        *(SHAPES.change(key, PRESETS[name]) for key, name in shapes.items()),
+        PROPS.change(STEPS, scenery.Prop(scenery.built_in("steps"), Stance(0, 2.2))),
+        RIGS.change(HERO, rig),
+        TAKES.change(TAKE, bounce.as_take(DANCE, rig, dance)),
+        TRACKS.change(DANCE, Track(HERO, "Dance", "clip", 0, take=TAKE)),
+        TRACKS.change(STRINGS, strings),
+        AUDIO.change(MUSIC, music_box.waltz()),
+        SCREENS.change(SCREEN, Screen(HOME, "Screen")),
+        *(CUES.change(next(keys), cue) for cue in _cues(clips)),
         Change("state", "parts", parts),
         Change("state", "active", HERO),
     ]

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import __version__, settings
+from vrcanvas.app.studio import Studio
+from vrcanvas.app.workstation import Workstation
 from vrcanvas.bridges.network import of_flags
 from vrcanvas.bridges.osc import ports, profiles
-from vrcanvas.cli.rig import Rig
 from vrcanvas.controls import parameters, setup
 from vrcanvas.controls.signals import Tracker
+from vrcanvas.document import untitled, versions
 from vrcanvas.errors import UserError
-from vrcanvas.project import untitled, versions
-from vrcanvas.studio.studio import Studio
-from vrcanvas.view.graphics import Graphics, has_display
+from vrcanvas.render.graphics import Graphics, has_display
 
 FRAMES = 10
 PATIENCE = 20.0  # seconds
@@ -39,7 +39,7 @@ def vr_report(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
     )
     report |= {"frames": 0, "trackers": []}
     try:
-        rig = Rig(chosen, choice, windowed=False)
+        rig = Workstation(chosen, choice, windowed=False)
     except UserError as error:
         return report | {"advice": str(error)}
     with contextlib.closing(rig):

@@ -16,8 +16,8 @@ from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import sound
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
+from vrcanvas.render.lettering import font
 from vrcanvas.scratch import scratch_file
-from vrcanvas.view.lettering import font
 
 NUMBER = re.compile(r"#+|%0?([0-9]?)d")  # where a sequence's names have their frame numbers
 AUDIO_RATE = 48000

@@ -7,15 +7,14 @@ from pathlib import Path
 from vrcanvas.cli import sources
 from vrcanvas.cli.main import warn_about
 from vrcanvas.controls import parameters
+from vrcanvas.engine import delivery
+from vrcanvas.engine.act import prepare
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
-from vrcanvas.instruments.gait import blend, design, library
+from vrcanvas.instruments.gait import blend, design, jobs, library
 from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.herd import FEWEST_FRAMES
 from vrcanvas.instruments.gait.shape import PRESETS
-from vrcanvas.stage import delivery
-from vrcanvas.stage.act import prepare
-from vrcanvas.studio.gait import jobs
 
 _FLAGS = ("gait", "speed", "weight", "age", "danger", "frames", "gallop", "lead")
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from vrcanvas.cli import sources
 from vrcanvas.cli.main import say, warn_about
+from vrcanvas.editor import tasks
+from vrcanvas.engine import delivery
 from vrcanvas.errors import UserError
 from vrcanvas.formats import paths
 from vrcanvas.motion.graph import building, following
-from vrcanvas.stage import delivery
-from vrcanvas.studio import tasks
 
 
 def graph(options: Namespace) -> None:

@@ -7,14 +7,16 @@ from typing import Any
 from vrcanvas.cli import sources
 from vrcanvas.cli.main import warn_about
 from vrcanvas.controls import parameters
+from vrcanvas.document import database
+from vrcanvas.engine import delivery
+from vrcanvas.engine.records import CLIPS, PERFORMERS, TAKES, TRACKS
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.formats import clips
 from vrcanvas.formats.conventions import Overrides, unit_name
+from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.motion import splice as splicing
 from vrcanvas.motion.clip import Clip
-from vrcanvas.project import database
-from vrcanvas.stage import delivery
 
 
 def splice(options: Namespace) -> None:
@@ -59,7 +61,7 @@ def _describe(clip: Clip) -> dict[str, Any]:
             "limbs": {
                 role: skeleton.names[j] for role, j in roles.items() if j < len(skeleton.names)
             },
-            "shapes": [dial.name for dial in skeleton.dials if dial.kind == "shape"],
+            "shapes": [morph.name for morph in skeleton.morphs if morph.kind == "shape"],
         },
     }
 
@@ -69,9 +71,9 @@ def info(options: Namespace) -> None:
     report: dict[str, Any] = {"file": str(path), "warnings": []}
     if is_project(path):
         document = database.read(path, report["warnings"].append)
-        report |= {"curves": len(document.curves), "performers": len(document.performers)}
-        report |= {"tracks": len(document.tracks), "takes": len(document.reels)}
-        report["clips"] = [_describe(act.clip) for act in document.clips.values()]
+        report |= {"curves": len(document[CURVES]), "performers": len(document[PERFORMERS])}
+        report |= {"tracks": len(document[TRACKS]), "takes": len(document[TAKES])}
+        report["clips"] = [_describe(act.clip) for act in document[CLIPS].values()]
     else:
         found = clips.load_all(path, Overrides.parse(options.source_units, options.source_up))
         report |= {"clips": list(map(_describe, found)), "warnings": list(found[0].warnings)}

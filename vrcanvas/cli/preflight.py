@@ -6,31 +6,33 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from vrcanvas.app.player import Player
+from vrcanvas.app.studio import Studio
 from vrcanvas.bridges import ndi
 from vrcanvas.bridges.network import Network, destination
 from vrcanvas.bridges.osc import ports
-from vrcanvas.bridges.volume.sender import Sender
+from vrcanvas.bridges.volume.sender import VolumeSender
 from vrcanvas.cli import doctor
-from vrcanvas.cli.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices import monitors
 from vrcanvas.devices.recording import Header
 from vrcanvas.devices.speaker import Speaker
+from vrcanvas.document import database
+from vrcanvas.editor.messages import Opened, Perform
+from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import sound
-from vrcanvas.project import database
+from vrcanvas.render.graphics import has_display
 from vrcanvas.show import cue as deeds
-from vrcanvas.studio.messages import Opened, Perform
-from vrcanvas.studio.show import wording
-from vrcanvas.studio.studio import Studio
-from vrcanvas.view.graphics import has_display
+from vrcanvas.show import wording
+from vrcanvas.show.records import AUDIO, SCREENS
 
 OK, NOTE, FAIL = "ok", "note", "FAIL"
 Finding = tuple[str, str]
 
 
 def venue_named(name: str, path: Path) -> str:
-    screens = database.load(path).document.screens.values()
+    screens = database.load(path).document[SCREENS].values()
     venues = {screen.venue.casefold(): screen.venue for screen in screens}
     if (found := venues.get(name.strip().casefold())) is None:
         raise UserError(
@@ -39,15 +41,17 @@ def venue_named(name: str, path: Path) -> str:
     return found
 
 
-def _deed(deed: deeds.Deed, studio: Studio) -> Iterator[Finding]:
+def _deed(deed: deeds.CueAction, studio: Studio) -> Iterator[Finding]:
     document = studio.workspace.document
     if missing := wording.lacking(deed, studio.workspace):
         yield FAIL, f"{missing} is gone; edit the cue"
-    elif isinstance(deed, deeds.Hand) and deed.to in ("track", "body"):
+    elif isinstance(deed, deeds.HandOver) and deed.to in ("track", "body"):
         has_take = deed.to == "track" and deed.key in studio.tracks.mixer.heard
-        if not (has_take or deed.understudy in document.clips):
+        if not (has_take or deed.understudy in document[CLIPS]):
             yield NOTE, "it has no understudy; record a take on the track, or choose a clip"
-    elif isinstance(deed, deeds.Mix) and not studio.tracks.mixer.heard.keys() >= {*deed.tracks}:
+    elif isinstance(deed, deeds.PlayTracks) and not studio.tracks.mixer.heard.keys() >= {
+        *deed.tracks
+    }:
         yield NOTE, "one of its tracks is muted, or has no take"
     elif isinstance(deed, deeds.Send):
         try:
@@ -61,13 +65,15 @@ def _deed(deed: deeds.Deed, studio: Studio) -> Iterator[Finding]:
 def _assets(player: Player) -> Iterator[Finding]:
     studio = player.studio
     cues, document = studio.booth.runner.conductor.cues, studio.workspace.document
-    counts = f"{len(cues)} cues, {len(document.performers)} performers, {len(document.clips)} clips"
+    counts = (
+        f"{len(cues)} cues, {len(document[PERFORMERS])} performers, {len(document[CLIPS])} clips"
+    )
     yield (OK, counts) if cues else (FAIL, "it has no cues; make some on the studio's Show tab")
     yield from ((FAIL, problem) for problem in player.problems)
     for cue in cues:
         for deed in cue.deeds:
             yield from ((level, f"cue {cue.number}: {text}") for level, text in _deed(deed, studio))
-    for audio in document.audio.values():
+    for audio in document[AUDIO].values():
         try:
             sound.samples(audio.data)
         except ValueError as error:
@@ -87,7 +93,7 @@ def _devices(studio: Studio, chosen: Mapping[str, str], options: Namespace) -> I
             if vr["advice"]
             else (OK, f"VR: {vr['runtime']}")
         )
-    if studio.workspace.document.audio:
+    if studio.workspace.document[AUDIO]:
         with contextlib.closing(Speaker()) as speaker:
             yield (OK, "an audio device") if speaker.working else (NOTE, speaker.problem)
 
@@ -101,7 +107,7 @@ def _ports(network: Network) -> Iterator[Finding]:
         except UserError as error:
             yield FAIL, str(error)
     for display in network.displays:
-        with contextlib.closing(Sender(display)) as sender:
+        with contextlib.closing(VolumeSender(display)) as sender:
             try:
                 sender.connect()
                 if display.kind == "multivox":

@@ -9,26 +9,26 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from vrcanvas.app.player import Player
+from vrcanvas.app.studio import Studio
 from vrcanvas.cli import footage, sources
 from vrcanvas.cli.main import say, warn
-from vrcanvas.cli.player import Player
 from vrcanvas.controls import parameters
 from vrcanvas.controls.space import Vector
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
+from vrcanvas.document import database
+from vrcanvas.editor.messages import Opened
+from vrcanvas.engine import delivery, filming
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.quilt import QUILTS, Quilt
+from vrcanvas.engine.tracks import bounce
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
-from vrcanvas.project import database
-from vrcanvas.show.quilt import QUILTS, Quilt
-from vrcanvas.stage import delivery, filming
-from vrcanvas.stage.act import prepare
-from vrcanvas.stage.tracks import bounce
-from vrcanvas.studio.messages import Opened
-from vrcanvas.studio.studio import Studio
-from vrcanvas.view import pictures
+from vrcanvas.render import pictures
 
 LARGEST = 8192
 

@@ -2,13 +2,15 @@
 
 from argparse import Namespace
 
+from vrcanvas.app.player import Player
 from vrcanvas.cli.main import say, warn_about
-from vrcanvas.cli.player import Player
 from vrcanvas.controls import parameters
 from vrcanvas.devices import recording
+from vrcanvas.engine import delivery
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.errors import UserError
-from vrcanvas.stage import delivery
-from vrcanvas.view import pictures
+from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.render import pictures
 
 
 def replay(options: Namespace) -> None:
@@ -36,5 +38,7 @@ def replay(options: Namespace) -> None:
             raise UserError(f"{options.file}: it makes no clip; record one that selects a curve")
         warn_about(options.output, delivery.save([workspace.last_made], options.output))
     document, made = workspace.document, workspace.last_made
-    summary = f"{workspace.time:.1f} s: {len(document.curves)} curves, {len(document.clips)} clips"
+    summary = (
+        f"{workspace.time:.1f} s: {len(document[CURVES])} curves, {len(document[CLIPS])} clips"
+    )
     print(f"Replayed {summary}" + (f"; the last made is '{made.name}'" if made else ""))

@@ -2,16 +2,16 @@
 
 from argparse import Namespace
 
+from vrcanvas.app.loop import App
 from vrcanvas.bridges.network import of_flags
 from vrcanvas.cli import preflight
-from vrcanvas.cli.app import App
 from vrcanvas.cli.main import say
 from vrcanvas.controls import parameters
+from vrcanvas.document import database, untitled
+from vrcanvas.editor.messages import Perform
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
-from vrcanvas.project import database, untitled
-from vrcanvas.studio.messages import Perform
-from vrcanvas.view.graphics import has_display
+from vrcanvas.render.graphics import has_display
 
 QUIET_FRAMES = 5  # with no job, after which no more will be started
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from vrcanvas.cli.main import say
+from vrcanvas.engine import binding
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.motion.clip import Clip
-from vrcanvas.stage import binding
 
 
 def number(text: str | None, flag: str, low: float, high: float) -> float | None:

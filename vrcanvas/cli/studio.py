@@ -5,13 +5,13 @@ from argparse import Namespace
 from pathlib import Path
 
 from vrcanvas import files, writing
+from vrcanvas.app.head_start import HeadStart
 from vrcanvas.bridges import network
-from vrcanvas.cli.head_start import HeadStart
 from vrcanvas.cli.main import COMMANDS
 from vrcanvas.controls import parameters
 from vrcanvas.errors import UserError
 from vrcanvas.formats.conventions import Overrides
-from vrcanvas.view.graphics import NO_DISPLAY, has_display
+from vrcanvas.render.graphics import NO_DISPLAY, has_display
 
 
 def studio(options: Namespace) -> None:
@@ -34,8 +34,8 @@ def studio(options: Namespace) -> None:
         raise UserError(NO_DISPLAY)
 
     with contextlib.closing(HeadStart(chosen, not options.headless, not options.paths)) as early:
-        from vrcanvas.cli.app import App  # only now: it takes a second
-        from vrcanvas.studio.messages import FirstRun, Open
+        from vrcanvas.app.loop import App  # only now: it takes a second
+        from vrcanvas.editor.messages import FirstRun, Open
 
         paths = [str(path.absolute()) for path in motions]
         app = App(

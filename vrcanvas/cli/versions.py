@@ -6,9 +6,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from vrcanvas import files
+from vrcanvas.document import versions as history
+from vrcanvas.document.versions import Version
 from vrcanvas.errors import UserError
-from vrcanvas.project import versions as history
-from vrcanvas.project.versions import Version
 from vrcanvas.writing import PROJECT
 
 

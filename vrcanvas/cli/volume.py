@@ -14,12 +14,12 @@ from vrcanvas.cli import sources
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.devices.mouse import Mouse
+from vrcanvas.engine.voxels import Size
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
-from vrcanvas.show.voxels import Size
-from vrcanvas.view import pictures
-from vrcanvas.view.dome_view import DomeView
-from vrcanvas.view.graphics import Graphics, has_display
+from vrcanvas.render import pictures
+from vrcanvas.render.dome_view import DomeView
+from vrcanvas.render.graphics import Graphics, has_display
 
 PICTURE, PATIENCE, MOST_PACKETS = (1200, 900), 20.0, 2000  # pixels; seconds; in one frame
 AROUND, ABOVE = 0.0, 14.0  # degrees, at first

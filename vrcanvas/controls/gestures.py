@@ -12,7 +12,7 @@ FIST, UNCLENCHED = 0.72, 0.5  # curl of the least curled finger
 BUTTONS = {1: "trigger", 3: "primary", 4: "secondary"}  # by the finger that meets the thumb
 
 
-class Span(NamedTuple):
+class CurlRange(NamedTuple):
     """How far one person's hand opens and closes, as one glove sees it."""
 
     closed: float = 0.015  # metres between the tips of the thumb and the index finger
@@ -35,7 +35,7 @@ class Gestures:
         self.curls: tuple[float, ...] = (0.0,) * 5
         self._finger = 1
 
-    def update(self, points: Array, span: Span) -> None:
+    def update(self, points: Array, span: CurlRange) -> None:
         ranges = zip(fingers.curls(points), span.straight, span.curled, strict=True)
         self.curls = tuple(clamp((curl - a) / (b - a), 0.0, 1.0) for curl, a, b in ranges)
         apart = [(gap - span.closed) / (span.open - span.closed) for gap in gaps(points)]

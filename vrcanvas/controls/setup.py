@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from vrcanvas import files, writing
 from vrcanvas.controls import space
 from vrcanvas.controls.filters import STRENGTHS
-from vrcanvas.controls.gestures import Span
+from vrcanvas.controls.gestures import CurlRange
 from vrcanvas.controls.space import Placement, Turn, Vector
 from vrcanvas.controls.state import SIDES
 from vrcanvas.errors import MALFORMED, UserError, flaw, reason
@@ -33,7 +33,7 @@ class HandSetup(NamedTuple):
     glove: str = ""
     turn: Turn = (0.0, 0.0, 0.0, 1.0)  # from how the tracker is mounted to how the hand points
     shift: Vector = (0.0, 0.0, 0.0)  # that brings it before the board, at a desk
-    span: Span = Span()
+    span: CurlRange = CurlRange()
 
 
 class Setup(NamedTuple):
@@ -66,7 +66,7 @@ def _numbers(values: Any, count: int) -> Any:
 
 def _hand(fields: Any) -> HandSetup:
     hand = HandSetup()._asdict() | {"span": {}} | fields
-    span = Span()._asdict() | hand["span"]
+    span = CurlRange()._asdict() | hand["span"]
     closed, opened = _numbers((span["closed"], span["open"]), 2)
     straight, curled = _numbers(span["straight"], 5), _numbers(span["curled"], 5)
     if not all(a < b for a, b in zip((closed, *straight), (opened, *curled), strict=True)):
@@ -77,7 +77,7 @@ def _hand(fields: Any) -> HandSetup:
         str(hand["glove"]),
         turn,
         shift,
-        Span(closed, opened, straight, curled),
+        CurlRange(closed, opened, straight, curled),
     )
 
 

@@ -11,9 +11,9 @@ from vrcanvas.controls import fingers, space
 from vrcanvas.controls.signals import Fingers, Signal, Tracker
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Buzz, Eye, Hand
+from vrcanvas.editor import pointer
 from vrcanvas.errors import UserError, reason
 from vrcanvas.kernels import Array
-from vrcanvas.studio import pointer
 
 BACKENDS = {"openvr": "OpenVR", "openxr": "OpenXR"}  # in the order that `auto` tries them
 # Shares of the range of an Index's grip force, of which 0.7 is already a painful squeeze.
@@ -24,7 +24,7 @@ class HeadsetError(UserError):
     """VR cannot start, or cannot go on."""
 
 
-class Frame(NamedTuple):
+class HeadsetFrame(NamedTuple):
     """What a headset reports for one frame: the head, eyes, hands and trackers."""
 
     head: Placement | None = None
@@ -46,7 +46,7 @@ class Headset(Protocol):
     def start(self) -> None:
         """Begin a session on the GL context that is current."""
 
-    def begin_frame(self) -> Frame:
+    def begin_frame(self) -> HeadsetFrame:
         """Wait for the runtime's next frame."""
 
     def end_frame(self, textures: Sequence[int] | None) -> None:
@@ -57,7 +57,7 @@ class Headset(Protocol):
     def close(self) -> None: ...
 
 
-class Trackers(Protocol):
+class TrackerSystem(Protocol):
     """A source of tracker poses that works without a headset."""
 
     def poll(self) -> tuple[Signal, ...]: ...
@@ -108,7 +108,7 @@ def hand_signals(side: str, joints: Array, frame: Placement | None = None) -> tu
     return Tracker(name, *wrist[:2]), Fingers(name, side, points)
 
 
-def connect_trackers() -> Trackers:
+def connect_trackers() -> TrackerSystem:
     """SteamVR's trackers and controllers, with no headset. Raises HeadsetError."""
     try:
         from vrcanvas.devices import openvr_trackers

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import screeninfo
 
-from vrcanvas.show.screen import Screen
+from vrcanvas.engine.screen import Screen
 
 Area = tuple[int, int, int, int]  # left, top, width and height, in pixels
 EVERY = 2.0  # seconds between looks

@@ -8,7 +8,7 @@ from panda3d import core as p3d
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand, Key, Scroll, Text
-from vrcanvas.studio import desk
+from vrcanvas.editor import desk
 
 _WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
 _MODIFIERS = {"control": "ctrl", "meta": "ctrl", "alt": "alt", "shift": "shift"}

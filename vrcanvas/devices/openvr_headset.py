@@ -14,7 +14,13 @@ from vrcanvas.controls import fingers
 from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Buzz, Eye, Hand
-from vrcanvas.devices.headset import Frame, HeadsetError, hand_signals, squeeze_of, stick_or_pad
+from vrcanvas.devices.headset import (
+    HeadsetError,
+    HeadsetFrame,
+    hand_signals,
+    squeeze_of,
+    stick_or_pad,
+)
 from vrcanvas.devices.openvr_common import ROOM, explained, placement, require_installed, tracked
 from vrcanvas.devices.openvr_trackers import Devices
 
@@ -72,7 +78,7 @@ class OpenVrHeadset:
     def start(self) -> None:
         self._compositor.setTrackingSpace(ROOM)
 
-    def begin_frame(self) -> Frame:
+    def begin_frame(self) -> HeadsetFrame:
         while self._system.pollNextEvent(self._event):
             self._trackers.notice(self._event)
             if self._event.eventType == openvr.VREvent_Quit:
@@ -83,7 +89,7 @@ class OpenVrHeadset:
                 self._compositor.waitGetPoses(self._poses, None)
             except errors.CompositorError_DoNotHaveFocus:
                 time.sleep(0.02)
-                return Frame()
+                return HeadsetFrame()
             finally:
                 self._gl.clear_errors()
             self._input.updateActionState(self._sets)
@@ -97,7 +103,7 @@ class OpenVrHeadset:
                 *self._fingers("left"),
                 *self._fingers("right"),
             )
-            return Frame(tracked(pose), eyes, *hands, signals)
+            return HeadsetFrame(tracked(pose), eyes, *hands, signals)
 
     def _eye(self, index: int, head: Placement) -> Eye:
         offset = placement(self._system.getEyeToHeadTransform(EYES[index])) or Placement()

@@ -12,7 +12,7 @@ import xr
 
 from vrcanvas.controls.state import Buzz, Eye
 from vrcanvas.devices import openxr_fingers, openxr_hands
-from vrcanvas.devices.headset import Frame, HeadsetError
+from vrcanvas.devices.headset import HeadsetError, HeadsetFrame
 from vrcanvas.errors import reason
 
 STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
@@ -142,13 +142,13 @@ class OpenXrHeadset:
             elif state in _ENDED:
                 raise HeadsetError("OpenXR: the runtime ended the session")
 
-    def begin_frame(self) -> Frame:
+    def begin_frame(self) -> HeadsetFrame:
         with _explained("the runtime stopped"):
             self._follow_session()
             self._views = None
             if not self._running:
                 time.sleep(0.02)
-                return Frame()
+                return HeadsetFrame()
             state = xr.wait_frame(self._session)
             with contextlib.suppress(xr.FrameDiscarded):
                 xr.begin_frame(self._session)
@@ -156,7 +156,7 @@ class OpenXrHeadset:
             self._display_time = at = state.predicted_display_time
             head = openxr_hands.locate(self._head, self._room, at)
             eyes = self._locate_eyes() if state.should_render else None
-            return Frame(
+            return HeadsetFrame(
                 head, eyes, *self.hands.read(self._room, at), self._joints.read(self._room, at)
             )
 

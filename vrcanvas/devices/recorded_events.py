@@ -8,11 +8,13 @@ import numpy as np
 
 from vrcanvas.controls import fingers, setup, signals
 from vrcanvas.controls.state import SIDES, Key, Scroll, Text
+from vrcanvas.document import database
+from vrcanvas.editor import messages
+from vrcanvas.editor.messages import Event
+from vrcanvas.engine.notices import Notice
+from vrcanvas.jobs import Finished
 from vrcanvas.kernels import Array
 from vrcanvas.motion.builtin import avatar
-from vrcanvas.project import database
-from vrcanvas.studio import messages
-from vrcanvas.studio.messages import Event
 
 MOST_NOTCHES = 100
 _NUMBER, _NAME = (int, float), (str, type(None))
@@ -26,8 +28,8 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "perform": (messages.Perform, (str, bool)),
     "named": (messages.Named, (str,)),
     "offer": (messages.Offer, (list,)),
-    "notice": (messages.Notice, (str, bool)),
-    "finished": (messages.Finished, (int, object, _NAME)),
+    "notice": (Notice, (str, bool)),
+    "finished": (Finished, (int, object, _NAME)),
     "saving": (messages.Saving, (bool,)),
     "rescuing": (messages.Rescuing, (bool,)),
     "picked": (messages.Picked, (str,)),

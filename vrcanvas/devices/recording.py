@@ -12,8 +12,8 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Hand
 from vrcanvas.devices import recorded_events
+from vrcanvas.editor.messages import Event
 from vrcanvas.errors import MALFORMED, UserError, flaw, reason
-from vrcanvas.studio.messages import Event
 
 FORMAT, VERSION = writing.RECORDING_FORMAT, 2
 MAX_BYTES = 2**30
@@ -77,7 +77,7 @@ def as_replayed(controls: Controls) -> Controls:
     return _build(_flatten(controls))
 
 
-class Recorder:
+class InputRecorder:
     """Writes as it goes, so that a recording survives the crash that it is meant to explain."""
 
     def __init__(self, path: Path, header: Header) -> None:

@@ -11,12 +11,12 @@ import numpy as np
 
 from vrcanvas.devices.sound_output import SoundOutput
 from vrcanvas.devices.sound_player import Playback
+from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.tracks.tracks import Tracks
 from vrcanvas.errors import reason
 from vrcanvas.formats import sound
 from vrcanvas.kernels import Array
-from vrcanvas.studio.messages import Notice
-from vrcanvas.studio.show.levels import Levels
-from vrcanvas.studio.tracks.tracks import Tracks
+from vrcanvas.show.levels import Levels
 
 CLICK_RATE, CLICK_SECONDS = 44100, 0.05
 JUMP = 0.005  # seconds by which the timeline must move for its sound to be cued again

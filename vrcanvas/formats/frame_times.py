@@ -8,7 +8,7 @@ import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.formats import tables
-from vrcanvas.formats.tables import Table
+from vrcanvas.formats.tables import Spreadsheet
 from vrcanvas.kernels import Array
 
 LONGEST_SKIP = 100_000  # frames
@@ -20,7 +20,7 @@ _SECONDS |= dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 1e-3)
 _SECONDS |= dict.fromkeys(("us", "μs", "microseconds"), 1e-6) | {"min": 60.0}
 
 
-def of_rows(table: Table, path: Path) -> tuple[Array, float | None]:
+def of_rows(table: Spreadsheet, path: Path) -> tuple[Array, float | None]:
     """Each row's frame, from 0, and the frames in a second if the table says."""
     headings = [*table.above[-1:], *([table.heading] if table.heading else []), *table.below]
     cells = [(column, cell) for row in headings for column, cell in enumerate(row.cells)]
@@ -54,7 +54,7 @@ def _time(cell: str) -> float | None:
     return math.nan if cell.lower() in tables.MISSING else tables.number(cell)
 
 
-def _frames(table: Table, column: int, path: Path) -> tuple[Array, float]:
+def _frames(table: Spreadsheet, column: int, path: Path) -> tuple[Array, float]:
     """Each row's frame, and the step from one frame to the next. Blank cells are passed over."""
     rows, times = table.rows, []
     for row in rows:

@@ -8,7 +8,7 @@ import numpy as np
 from vrcanvas.errors import UserError
 from vrcanvas.formats import tables
 from vrcanvas.formats.conventions import AXES, UNITS
-from vrcanvas.formats.tables import Row, Table
+from vrcanvas.formats.tables import Spreadsheet, TableRow
 from vrcanvas.kernels import Array
 
 FARTHEST = 1e6  # metres from the origin
@@ -57,7 +57,7 @@ def _words(heading: str) -> list[str]:
     return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[°%]", heading)
 
 
-def _axes(row: Row) -> dict[str, int]:
+def _axes(row: TableRow) -> dict[str, int]:
     """The first column that is named for each axis, as in x, X (m), pos_x or posX."""
     found: dict[str, int] = {}
     for column, heading in enumerate(row.cells):
@@ -68,7 +68,7 @@ def _axes(row: Row) -> dict[str, int]:
     return found
 
 
-def _unit(table: Table, column: int, path: Path, remedy: str) -> float:
+def _unit(table: Spreadsheet, column: int, path: Path, remedy: str) -> float:
     """Metres in one. It may be in the column's name, as in x_cm, or in a row under that."""
     words = _words(table.heading.cell(column)) if table.heading else []
     for note in (*table.notes(column), *(word.lower() for word in reversed(words[1:]))):

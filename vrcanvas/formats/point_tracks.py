@@ -9,7 +9,7 @@ import numpy as np
 from vrcanvas import files
 from vrcanvas.errors import UserError
 from vrcanvas.formats import frame_times, tables
-from vrcanvas.formats.tables import Row, Table
+from vrcanvas.formats.tables import Spreadsheet, TableRow
 from vrcanvas.kernels import Array
 
 LIKELY = 0.5  # a point that its tracker is less sure of is missing
@@ -26,7 +26,7 @@ class PointTracks(NamedTuple):
     fps: float | None  # if it has a column of times
 
 
-def _coordinates(row: Row) -> dict[int, tuple[str, str]]:
+def _coordinates(row: TableRow) -> dict[int, tuple[str, str]]:
     """By column, the point that it is named for, if any, and "x", "y" or "likelihood"."""
     matches = (_COLUMN.fullmatch(heading[:LONGEST_NAME]) for heading in row.cells)
     return {
@@ -36,12 +36,12 @@ def _coordinates(row: Row) -> dict[int, tuple[str, str]]:
     }
 
 
-def _is_heading(row: Row) -> bool:
+def _is_heading(row: TableRow) -> bool:
     found = set(_coordinates(row).values())
     return any((point, "y") in found for point, coordinate in found if coordinate == "x")
 
 
-def _columns(table: Table, path: Path) -> dict[str, dict[str, int]]:
+def _columns(table: Spreadsheet, path: Path) -> dict[str, dict[str, int]]:
     """The column of each coordinate of each point."""
     for row in table.above:
         if row.cells[0].lower() == "individuals" and len({*row.cells[1:]} - {"", "single"}) > 1:
@@ -56,7 +56,7 @@ def _columns(table: Table, path: Path) -> dict[str, dict[str, int]]:
     return {name: columns for name, columns in found.items() if {"x", "y"} <= columns.keys()}
 
 
-def _values(rows: list[Row], column: int, path: Path) -> Array:
+def _values(rows: list[TableRow], column: int, path: Path) -> Array:
     values = [tables.number(row.cell(column)) for row in rows]
     for row, value in zip(rows, values, strict=True):
         if value is None and (cell := row.cell(column)).lower() not in tables.MISSING:

@@ -31,7 +31,7 @@ _SUMMARY = re.compile(r"(?i)(grand )?(total|sum|mean|average)s?:?")
 _BRACKETED = re.compile(r"[(\[] ?([^()\[\] ]{1,20}) ?[)\]]")
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """One that is not empty, and its line in the file."""
 
     line: int
@@ -41,13 +41,13 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-class Table(NamedTuple):
+class Spreadsheet(NamedTuple):
     """A file's rows, sorted into those that describe it and those of its values."""
 
-    above: list[Row]  # titles, and headings that span several columns
-    heading: Row | None  # the columns' names
-    below: list[Row]  # units, and more headings
-    rows: list[Row]
+    above: list[TableRow]  # titles, and headings that span several columns
+    heading: TableRow | None  # the columns' names
+    below: list[TableRow]  # units, and more headings
+    rows: list[TableRow]
 
     def notes(self, column: int) -> list[str]:
         """Where a column's unit may be given: in brackets after its name, or under that."""
@@ -55,7 +55,7 @@ class Table(NamedTuple):
         return [note for cell in cells for note in _BRACKETED.findall(cell) or [cell]]
 
 
-def read(path: Path, is_heading: Callable[[Row], bool]) -> Table:
+def read(path: Path, is_heading: Callable[[TableRow], bool]) -> Spreadsheet:
     """`is_heading` knows the row of names that its caller wants. If none is, the last words are."""
     rows = _rows(path)
     while rows and _is_footer(rows[-1]):
@@ -68,16 +68,18 @@ def read(path: Path, is_heading: Callable[[Row], bool]) -> Table:
         while heading and _is_words(rows[heading - 1]) and rows[heading - 1].cell(1):
             heading -= 1  # the last words may be units, under the names
     if heading is None:
-        return Table([], None, [], _ungrouped(rows, path))
+        return Spreadsheet([], None, [], _ungrouped(rows, path))
     start = heading + 1
     while start < len(top) and (_is_words(rows[start]) or {*rows[start].cells} <= {"-", ""}):
         start += 1
     # Tables that were joined end to end repeat their headings.
     values = [row for row in rows[start:] if row.cells != rows[heading].cells]
-    return Table(rows[:heading], rows[heading], rows[heading + 1 : start], _ungrouped(values, path))
+    return Spreadsheet(
+        rows[:heading], rows[heading], rows[heading + 1 : start], _ungrouped(values, path)
+    )
 
 
-def _ungrouped(rows: list[Row], path: Path) -> list[Row]:
+def _ungrouped(rows: list[TableRow], path: Path) -> list[TableRow]:
     """Without separators of thousands. Whether 1,200 has one, the table's other numbers say."""
     cells = [cell for row in rows for cell in row.cells]
     if not re.search("[, ']", "".join(cells)):
@@ -95,10 +97,10 @@ def _ungrouped(rows: list[Row], path: Path) -> list[Row]:
     def plain(cell: str) -> str:
         return separators.sub("", cell) if grouped.fullmatch(cell) else cell
 
-    return [Row(row.line, list(map(plain, row.cells))) for row in rows]
+    return [TableRow(row.line, list(map(plain, row.cells))) for row in rows]
 
 
-def require_no_more_cells(table: Table, path: Path) -> None:
+def require_no_more_cells(table: Spreadsheet, path: Path) -> None:
     """A number beyond the last heading means that a row's cells have shifted."""
     headings = [*table.above[-1:], table.heading, *table.below] if table.heading else []
     width = max((len(row.cells) for row in headings), default=0)
@@ -114,22 +116,22 @@ def _is_word(cell: str) -> bool:
     return cell.lower() not in MISSING and not is_error and not _OF_NUMBERS.match(cell)
 
 
-def _is_words(row: Row) -> bool:
+def _is_words(row: TableRow) -> bool:
     return any(map(_is_word, row.cells)) and not any(map(_OF_NUMBERS.match, row.cells))
 
 
-def _is_values(row: Row) -> bool:
+def _is_values(row: TableRow) -> bool:
     return sum(number(cell) is not None for cell in row.cells) > max(
         sum(map(_is_word, row.cells)), 1
     )
 
 
-def _is_footer(row: Row) -> bool:
+def _is_footer(row: TableRow) -> bool:
     first, *others = filter(None, row.cells)
     return bool(_SUMMARY.fullmatch(first)) or (not others and " " in first and _is_word(first))
 
 
-def _rows(path: Path) -> list[Row]:
+def _rows(path: Path) -> list[TableRow]:
     if not path.is_file():
         raise UserError(f"{path}: no such file; choose a CSV file")
     try:
@@ -154,7 +156,7 @@ def _rows(path: Path) -> list[Row]:
             if len(cells) > MOST_COLUMNS:
                 raise csv.Error(f"it has over {MOST_COLUMNS:,} cells")
             if any(stripped := [cell.strip() for cell in cells]):
-                rows.append(Row(reader.line_num, stripped))
+                rows.append(TableRow(reader.line_num, stripped))
     except csv.Error as error:
         raise UserError(f"{path}: line {reader.line_num}: {error}; save it again as CSV") from error
     return rows

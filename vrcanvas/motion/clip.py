@@ -10,7 +10,7 @@ import numpy as np
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
 from vrcanvas.motion import blending, kinematics
-from vrcanvas.motion.skeleton import Dial, Pose, Skeleton
+from vrcanvas.motion.skeleton import MorphChannel, Pose, Skeleton
 from vrcanvas.motion.stance import Stance
 
 MAX_JOINT_FRAMES = 40_000_000  # joints × frames, which bounds memory
@@ -35,7 +35,7 @@ class Clip:
     root: Array  # (frames, 3) float64
     rotations: Array  # (frames, joints, 4) float32
     offsets: Array  # (frames, joints, 3) float32 where joints slide, else (1, joints, 3)
-    dials: Array = field(default_factory=lambda: _AT_REST)  # (frames, dials) float32
+    morphs: Array = field(default_factory=lambda: _AT_REST)  # (frames, morphs) float32
     leads_with_rest: bool = False  # its file began with the rest pose, which is not played
     warnings: tuple[str, ...] = ()
     loops: bool = False  # it was made to carry on from its own end, or cut from such a clip
@@ -49,9 +49,9 @@ class Clip:
             array = getattr(self, name)
             if not (array.dtype.char == kind and array.flags.carray):
                 object.__setattr__(self, name, np.require(array, kind, ("C", "A", "W")))
-        shape = (len(self.root), len(self.skeleton.dials))
-        dials = self.dials if self.dials.shape == shape else np.zeros(shape, np.float32)
-        object.__setattr__(self, "dials", dials.astype(np.float32, copy=False))
+        shape = (len(self.root), len(self.skeleton.morphs))
+        morphs = self.morphs if self.morphs.shape == shape else np.zeros(shape, np.float32)
+        object.__setattr__(self, "morphs", morphs.astype(np.float32, copy=False))
 
     def __repr__(self) -> str:
         return f"<Clip {self.name!r}: {self.frames} frames at {self.fps:g} fps>"
@@ -107,16 +107,16 @@ class Clip:
         return Pose(self.root[frame].copy(), self.rotations[frame].copy(), offsets.copy())
 
     def with_frames(
-        self, root: Array, rotations: Array, offsets: Array, dials: Array | None = None
+        self, root: Array, rotations: Array, offsets: Array, morphs: Array | None = None
     ) -> Clip:
         """New motion for the same skeleton, without what was true only of the old.
 
-        Unless others are given, it keeps its dials if it has as many frames, and else rests them.
+        Unless others are given, it keeps its morphs if it has as many frames, and else rests them.
         """
-        dials = self.dials if dials is None else dials
+        morphs = self.morphs if morphs is None else morphs
         if len(root) != self.frames:
-            return self._retimed(root, rotations, offsets, dials)
-        motion = (root, rotations, offsets, dials)
+            return self._retimed(root, rotations, offsets, morphs)
+        motion = (root, rotations, offsets, morphs)
         return Clip(
             self.name, self.skeleton, self.fps, *motion, authored=self.authored, lost=self.lost
         )
@@ -126,15 +126,15 @@ class Clip:
         """In words, all that its file had and its frames do not."""
         return (*self.lost, *self.authored.details) if self.authored else self.lost
 
-    def _retimed(self, root: Array, rotations: Array, offsets: Array, dials: Array) -> Clip:
-        motion = (root, rotations, offsets, dials)
+    def _retimed(self, root: Array, rotations: Array, offsets: Array, morphs: Array) -> Clip:
+        motion = (root, rotations, offsets, morphs)
         return Clip(self.name, self.skeleton, self.fps, *motion, lost=self.beyond_frames)
 
     def __getitem__(self, frames: slice | Array) -> Clip:
         offsets = self.offsets if len(self.offsets) == 1 else self.offsets[frames]
         in_order = isinstance(frames, slice) and frames.step in (None, 1)
         make = self.with_frames if in_order else self._retimed
-        return make(self.root[frames], self.rotations[frames], offsets, self.dials[frames])
+        return make(self.root[frames], self.rotations[frames], offsets, self.morphs[frames])
 
     def spread(self, most: int) -> Clip:
         """At most this many frames, evenly spaced: enough to judge a clip of any length by."""
@@ -147,16 +147,16 @@ class Clip:
         offsets = np.empty((count if len(self.offsets) > 1 else 1, joints, 3), np.float32)
         at = np.ascontiguousarray(frames, float)
         blending.sample(self.root, self.rotations, self.offsets, at, root, rotations, offsets)
-        return self._retimed(root, rotations, offsets, self.dials_at(at))
+        return self._retimed(root, rotations, offsets, self.morphs_at(at))
 
-    def moving_dials(self) -> list[Dial]:
+    def moving_morphs(self) -> list[MorphChannel]:
         """Those that are not always at rest."""
-        return [self.skeleton.dials[column] for column in np.flatnonzero(self.dials.any(axis=0))]
+        return [self.skeleton.morphs[column] for column in np.flatnonzero(self.morphs.any(axis=0))]
 
-    def dials_at(self, frames: Array) -> Array:
+    def morphs_at(self, frames: Array) -> Array:
         frames = np.clip(frames, 0, self.frames - 1)
         before = frames.astype(int)
-        a, b = self.dials[before], self.dials[np.minimum(before + 1, self.frames - 1)]
+        a, b = self.morphs[before], self.morphs[np.minimum(before + 1, self.frames - 1)]
         return a + (frames - before)[:, None] * (b - a)
 
     def at_rate(self, fps: float, to_the_end: bool = False) -> Clip:
@@ -206,11 +206,11 @@ def concatenate(clips: list[Clip]) -> Clip:
     if any(len(clip.offsets) > 1 or not np.array_equal(clip.offsets, offsets) for clip in clips):
         each = [np.broadcast_to(c.offsets, (c.frames, *offsets.shape[1:])) for c in clips]
         offsets = np.concatenate(each)
-    root, rotations, dials = (
+    root, rotations, morphs = (
         np.concatenate([getattr(clip, name) for clip in clips])
-        for name in ("root", "rotations", "dials")
+        for name in ("root", "rotations", "morphs")
     )
-    joined = clips[0].with_frames(root, rotations, offsets, dials)
+    joined = clips[0].with_frames(root, rotations, offsets, morphs)
     if len(clips) == 1:
         return joined
     lost = dict.fromkeys(detail for clip in clips for detail in clip.beyond_frames)

@@ -70,34 +70,34 @@ def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
     require_fit(like, clip)
     clip = clip.at_rate(like.fps)
     order = _order(like.skeleton, clip.skeleton)
-    dials, lost = _dials(clip, like.skeleton, same_joints=order is not None)
+    morphs, lost = _morphs(clip, like.skeleton, same_joints=order is not None)
     result = _moved_to(like, clip, order, lock_feet)
     return replace(
-        result, name=clip.name, dials=dials, authored=clip.authored, lost=clip.lost + lost
+        result, name=clip.name, morphs=morphs, authored=clip.authored, lost=clip.lost + lost
     )
 
 
-def _dials(clip: Clip, target: Skeleton, same_joints: bool) -> tuple[Array, tuple[str, ...]]:
-    """Its dials as the target has them, by name, and in words those that move and have no place."""
+def _morphs(clip: Clip, target: Skeleton, same_joints: bool) -> tuple[Array, tuple[str, ...]]:
+    """Its morphs as the target has them, by name, and in words the moving ones that it lacks."""
     source = clip.skeleton
-    if target.dials == source.dials:
-        return clip.dials, ()
+    if target.morphs == source.morphs:
+        return clip.morphs, ()
     columns = {
-        (dial.kind, dial.name): column
-        for column, dial in enumerate(source.dials)
-        if dial.kind == "shape" or same_joints
+        (morph.kind, morph.name): column
+        for column, morph in enumerate(source.morphs)
+        if morph.kind == "shape" or same_joints
     }
-    dials, placed = np.zeros((clip.frames, len(target.dials)), np.float32), set()
-    for column, dial in enumerate(target.dials):
-        if (key := (dial.kind, dial.name)) in columns:
-            dials[:, column] = clip.dials[:, columns[key]]
+    morphs, placed = np.zeros((clip.frames, len(target.morphs)), np.float32), set()
+    for column, morph in enumerate(target.morphs):
+        if (key := (morph.kind, morph.name)) in columns:
+            morphs[:, column] = clip.morphs[:, columns[key]]
             placed.add(key)
     lost = (
-        f"{SHAPE} {dial.name}" if dial.kind == "shape" else SCALES
-        for dial in clip.moving_dials()
-        if (dial.kind, dial.name) not in placed
+        f"{SHAPE} {morph.name}" if morph.kind == "shape" else SCALES
+        for morph in clip.moving_morphs()
+        if (morph.kind, morph.name) not in placed
     )
-    return dials, tuple(dict.fromkeys(lost))
+    return morphs, tuple(dict.fromkeys(lost))
 
 
 def _moved_to(like: Clip, clip: Clip, order: list[int] | None, lock_feet: bool) -> Clip:

@@ -24,13 +24,18 @@ from vrcanvas.motion.turns import (
     row_of,
 )
 
-Rig = tuple[Array, Array, Array]  # parents, offsets and rotations
+JointArrays = tuple[Array, Array, Array]  # parents, offsets and rotations
 World = tuple[Array, Array]  # each joint's place, relative to the root, and its turn
 
 
 @kernel
 def _pose(
-    source: World, target: Rig, plan: Rig, top: Quaternion, rotations: Array, world: World
+    source: World,
+    target: JointArrays,
+    plan: JointArrays,
+    top: Quaternion,
+    rotations: Array,
+    world: World,
 ) -> None:
     """Fill the target's `rotations` and `world`. `top` turns a root that has no counterpart."""
     (parents, offsets, rest), (sources, corrections, bones), (places, turns) = target, plan, world
@@ -70,10 +75,10 @@ def _slide(offsets: Array, joint: int, above: Quaternion, move: Vector) -> None:
 
 @kernel
 def _transfer(
-    source: Rig,
+    source: JointArrays,
     travel: Array,
-    target: Rig,
-    plan: Rig,
+    target: JointArrays,
+    plan: JointArrays,
     hips: Array,
     fit: Array,
     followers: tuple[Array, Array],

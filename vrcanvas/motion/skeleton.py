@@ -35,7 +35,7 @@ class FileSpace:
     file: str = ""  # its name, without the extension
 
 
-class Dial(NamedTuple):
+class MorphChannel(NamedTuple):
     """A number that is animated beside the joints. At rest it is zero."""
 
     name: str
@@ -51,7 +51,7 @@ class Model:
     glb: bytes
     metres_per_unit: float
     nodes: tuple[int, ...]  # of each joint
-    dials: tuple[Dial, ...] = ()
+    morphs: tuple[MorphChannel, ...] = ()
     rigged: bool = True  # whether anything in it has a skin or moves; if not, it is a prop
     stage_scale: float = 1.0  # the factor in `metres_per_unit` that only fits it to the stage
 
@@ -63,7 +63,7 @@ class Model:
     @cached_property
     def key(self) -> str:
         return hashlib.sha1(
-            self.glb + repr((self.metres_per_unit, self.nodes, self.dials)).encode()
+            self.glb + repr((self.metres_per_unit, self.nodes, self.morphs)).encode()
         ).hexdigest()
 
 
@@ -85,8 +85,8 @@ class Skeleton:
     model: Model | None = None
 
     @cached_property
-    def dials(self) -> tuple[Dial, ...]:
-        return self.model.dials if self.model else ()
+    def morphs(self) -> tuple[MorphChannel, ...]:
+        return self.model.morphs if self.model else ()
 
     @cached_property
     def point_parents(self) -> Array:

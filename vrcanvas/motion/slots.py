@@ -18,13 +18,13 @@ def pack(clip: Clip) -> Array:
     return poses
 
 
-def unpack(like: Clip, poses: Array, dials: Array | None = None) -> Clip:
+def unpack(like: Clip, poses: Array, morphs: Array | None = None) -> Clip:
     offsets = poses[..., PLACE].copy()
     offsets[:, 0] = like.offsets[0, 0]
     if len(offsets) > 1 and np.ptp(offsets, axis=0).max() < 1e-6:
         offsets = offsets[:1]
     root = poses[:, 0, PLACE].astype(float)
-    return like.with_frames(root, poses[..., TURN].copy(), offsets, dials)
+    return like.with_frames(root, poses[..., TURN].copy(), offsets, morphs)
 
 
 @kernel

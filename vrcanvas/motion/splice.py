@@ -39,7 +39,7 @@ class Entry(NamedTuple):
     """Where a part takes over, half-way through its blend, in seconds."""
 
     at: float  # in the result
-    own: float  # in the part
+    in_part: float
 
 
 @dataclass(frozen=True)
@@ -182,8 +182,10 @@ def cross_fade(a: Clip, incoming: Clip, shares: Array) -> Clip:
     offsets = a.offsets
     if not np.array_equal(a.offsets, b.offsets):
         offsets = a.offsets + shares[:, None, None] * (b.offsets - a.offsets)
-    root, dials = (x + shares[:, None] * (y - x) for x, y in ((a.root, b.root), (a.dials, b.dials)))
-    mixed = a.with_frames(root, rotations, offsets, dials)
+    root, morphs = (
+        x + shares[:, None] * (y - x) for x, y in ((a.root, b.root), (a.morphs, b.morphs))
+    )
+    mixed = a.with_frames(root, rotations, offsets, morphs)
     rest = incoming[length:]
 
     anatomy = a.skeleton.anatomy

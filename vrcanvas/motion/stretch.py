@@ -3,7 +3,7 @@
 A joint's *stretch* is a 3×3 matrix in its own frame, which takes its flesh from unscaled to as it
 is. A scale that is uneven shears the joints that are turned below it, so three numbers will not do.
 Its *growth* is its scale times those of all joints above it, axis by axis, as a multiple of the
-same at rest. A clip's scale dials hold growth less one.
+same at rest. A clip's scale morphs hold growth less one.
 """
 
 from typing import NamedTuple

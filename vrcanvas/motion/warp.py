@@ -34,7 +34,7 @@ def warped(clip: Clip, keys: Sequence[Keyframe]) -> Clip:
     ordered = sorted({key.frame: key for key in keys}.values(), key=lambda key: key.frame)
     frames = [-np.inf, *(key.frame for key in ordered), np.inf]
     root, offsets, turns = clip.root, clip.offsets, np.zeros((*clip.rotations.shape[:2], 3))
-    dials = clip.dials
+    morphs = clip.morphs
     for index, key in enumerate(ordered, start=1):
         reach, original = key.falloff * clip.fps, clip.pose(key.frame)
         sides = (
@@ -46,12 +46,12 @@ def warped(clip: Clip, keys: Sequence[Keyframe]) -> Clip:
         wanted = posed.pose(0)
         change = quaternions.multiply(wanted.rotations, quaternions.inverse(original.rotations))
         turns += weights[..., None] * Rotation.from_quat(change).as_rotvec()
-        dials = dials + weights * (posed.dials[0] - clip.dials[key.frame])
+        morphs = morphs + weights * (posed.morphs[0] - clip.morphs[key.frame])
         root = root + weights * (wanted.root - original.root)
         if np.abs(wanted.offsets - original.offsets)[1:].max(initial=0) > 1e-6:
             offsets = offsets + weights[..., None] * (wanted.offsets - original.offsets)
     changes = Rotation.from_rotvec(turns.reshape(-1, 3)).as_quat().reshape(clip.rotations.shape)
-    result = clip.with_frames(root, quaternions.multiply(changes, clip.rotations), offsets, dials)
+    result = clip.with_frames(root, quaternions.multiply(changes, clip.rotations), offsets, morphs)
     free = np.abs(result.points() - clip.points()).max(axis=(1, 2)) > MOVED
     free[[key.frame for key in ordered]] = False
     return footlock.locked(result, free)

@@ -16,26 +16,26 @@ SOUNDINGS = ("once", "loop", "stop")
 LONGEST = 3600.0  # seconds, of a wait or a fade
 
 
-class Cast(NamedTuple):
+class SetCast(NamedTuple):
     """A cue action that sets which performers are on stage, and where they stand."""
 
     marks: Marks  # whoever has none is off stage
     lead: int = 0
 
 
-class Scenery(NamedTuple):
+class SetScenery(NamedTuple):
     """A cue action that sets where the scenery stands."""
 
     marks: Marks
 
 
-class Values(NamedTuple):
+class SetValues(NamedTuple):
     """A cue action that sets parameters to new values."""
 
     values: tuple[tuple[str, Value], ...]  # by parameter's address
 
 
-class Play(NamedTuple):
+class PlayClip(NamedTuple):
     """A cue action that has performers play a clip."""
 
     performers: tuple[int, ...]
@@ -43,14 +43,14 @@ class Play(NamedTuple):
     loop: bool = True
 
 
-class Mix(NamedTuple):
+class PlayTracks(NamedTuple):
     """A cue action that has a performer play the takes recorded on some tracks."""
 
     performer: int
     tracks: tuple[int, ...]
 
 
-class Hand(NamedTuple):
+class HandOver(NamedTuple):
     """A cue action that hands control of performers to an instrument."""
 
     performers: tuple[int, ...]
@@ -67,7 +67,7 @@ class Overdub(NamedTuple):
     seconds: float
 
 
-class Sound(NamedTuple):
+class PlaySound(NamedTuple):
     """A cue action that plays a sound once, loops it or stops it."""
 
     sound: int
@@ -82,7 +82,9 @@ class Send(NamedTuple):
     arguments: tuple[int | float | str, ...] = ()
 
 
-Deed = Cast | Scenery | Values | Play | Mix | Hand | Overdub | Sound | Send
+CueAction = (
+    SetCast | SetScenery | SetValues | PlayClip | PlayTracks | HandOver | Overdub | PlaySound | Send
+)
 
 
 class Cue(NamedTuple):
@@ -90,7 +92,7 @@ class Cue(NamedTuple):
 
     number: str
     name: str = ""
-    deeds: tuple[Deed, ...] = ()
+    deeds: tuple[CueAction, ...] = ()
     wait: float = 0.0  # seconds from its GO
     fade: float = 0.0
     follow: str = ""
@@ -141,3 +143,11 @@ def _typed(word: str) -> int | float | str:
         return int(word)
     is_number = re.fullmatch(r"[-+]?[0-9]{0,12}[.,][0-9]{1,20}", word)
     return float(word.replace(",", ".")) if is_number else word
+
+
+class Outgoing(NamedTuple):
+    """An OSC message that a cue sends."""
+
+    to: str  # HOST:PORT
+    address: str
+    arguments: tuple[int | float | str, ...]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vrcanvas.controls.parameters import Value
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show import cue as deeds
-from vrcanvas.show.cue import Cue, Deed
+from vrcanvas.show.cue import Cue, CueAction
 
 
 class Role(NamedTuple):
@@ -20,7 +20,7 @@ class Role(NamedTuple):
     understudy: int = 0
 
 
-class Scene(NamedTuple):
+class CueState(NamedTuple):
     """The state of the stage that a run of cues adds up to."""
 
     cast: Mapping[int, Stance] | None = None  # None leaves it as the project has it
@@ -30,25 +30,25 @@ class Scene(NamedTuple):
     values: Mapping[str, Value] = {}
     loops: frozenset[int] = frozenset()  # sounds
 
-    def _given(self, performers: Iterable[int], role: Role) -> "Scene":
+    def _given(self, performers: Iterable[int], role: Role) -> "CueState":
         return self._replace(roles={**self.roles, **dict.fromkeys(performers, role)})
 
     def _layers(self, performer: int) -> tuple[int, ...]:
         return self.roles[performer].layers if performer in self.roles else ()
 
-    def after_deed(self, deed: Deed) -> "Scene":
+    def after_deed(self, deed: CueAction) -> "CueState":
         match deed:
-            case deeds.Cast(marks, lead):
+            case deeds.SetCast(marks, lead):
                 return self._replace(cast=dict(marks), lead=lead or self.lead)
-            case deeds.Scenery(marks):
+            case deeds.SetScenery(marks):
                 return self._replace(scenery=dict(marks))
-            case deeds.Values(values):
+            case deeds.SetValues(values):
                 return self._replace(values={**self.values, **dict(values)})
-            case deeds.Play(performers, clip, loop):
+            case deeds.PlayClip(performers, clip, loop):
                 return self._given(performers, Role("clip", clip, loop))
-            case deeds.Mix(performer, tracks):
+            case deeds.PlayTracks(performer, tracks):
                 return self._given([performer], Role("track", layers=tracks))
-            case deeds.Hand((first, *_) as performers, to, key, understudy):
+            case deeds.HandOver((first, *_) as performers, to, key, understudy):
                 layers = self._layers(first) if to == "track" else ()
                 role = Role(to, key, layers=layers, understudy=understudy)
                 return self._given(performers, role)._replace(lead=first)
@@ -57,10 +57,10 @@ class Scene(NamedTuple):
                 return self._given([performer], Role("track", layers=layers))._replace(
                     lead=performer
                 )
-            case deeds.Sound(sound, how):
+            case deeds.PlaySound(sound, how):
                 loops = self.loops | {sound} if how == "loop" else self.loops - {sound}
                 return self._replace(loops=loops)
         return self
 
-    def after(self, cues: Iterable[Cue]) -> "Scene":
-        return reduce(Scene.after_deed, (deed for cue in cues for deed in cue.deeds), self)
+    def after(self, cues: Iterable[Cue]) -> "CueState":
+        return reduce(CueState.after_deed, (deed for cue in cues for deed in cue.deeds), self)

@@ -9,7 +9,7 @@ from typing import Any
 
 from aiohttp import web
 
-from vrcanvas.bridges.http.exchange import Answer, Handler, Later, Request, refusal
+from vrcanvas.bridges.http.exchange import Handler, Later, Request, Response, refusal
 from vrcanvas.errors import UserError, reason
 
 MOST_CLIENTS = 64  # macOS allows a process only 256 open files
@@ -121,7 +121,7 @@ class Clients:
             response.force_close()
         return response
 
-    async def _answer(self, request: web.BaseRequest) -> Answer:
+    async def _answer(self, request: web.BaseRequest) -> Response:
         try:
             async with asyncio.timeout(PATIENCE):
                 body = await request.clone(client_max_size=MOST_BYTES).read()

@@ -17,7 +17,7 @@ class Request(NamedTuple):
     body: bytes
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     """What is sent back."""
 
     body: bytes
@@ -30,16 +30,16 @@ class Later(NamedTuple):
     """An answer that needs a result from another thread. Other clients are served meanwhile."""
 
     result: Future[Any]  # cancelled if the client leaves first
-    answer: Callable[[Any], Answer]
+    answer: Callable[[Any], Response]
 
 
 # It runs on the server's one thread, so it must not wait. A UserError becomes a 400.
-Handler = Callable[[Request], Answer | Later]
+Handler = Callable[[Request], Response | Later]
 
 
-def as_json(value: object, status: HTTPStatus = HTTPStatus.OK) -> Answer:
-    return Answer(json.dumps(value).encode(), "application/json", status)
+def as_json(value: object, status: HTTPStatus = HTTPStatus.OK) -> Response:
+    return Response(json.dumps(value).encode(), "application/json", status)
 
 
-def refusal(status: HTTPStatus, why: str = "") -> Answer:
-    return Answer((why or status.phrase).encode(errors="replace"), status=status)
+def refusal(status: HTTPStatus, why: str = "") -> Response:
+    return Response((why or status.phrase).encode(errors="replace"), status=status)

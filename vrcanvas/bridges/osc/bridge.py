@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from pythonosc.osc_message_builder import build_msg
 
+from vrcanvas.app.studio import Studio
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc import profiles, query, queues
 from vrcanvas.bridges.osc.connections import Connection
@@ -14,20 +15,19 @@ from vrcanvas.bridges.osc.cue_messages import CueMessages
 from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.ports import Arrival, Ports
 from vrcanvas.bridges.osc.streams import Streams
-from vrcanvas.studio.messages import (
+from vrcanvas.editor.messages import (
     FLOOD,
     NO_TICKET,
     Command,
     Effect,
     Event,
     Listening,
-    Notice,
-    Outgoing,
     Refusal,
     Reply,
 )
-from vrcanvas.studio.remote import PREFIX
-from vrcanvas.studio.studio import Studio
+from vrcanvas.editor.remote import PREFIX
+from vrcanvas.engine.notices import Notice
+from vrcanvas.show.cue import Outgoing
 
 WORK_RATE, WORK_BURST = 40_000, 3000  # messages a second, and at once, that are read
 MOST_COMMANDS = 200  # in a frame, and as many again of show control

@@ -7,7 +7,7 @@ from pythonosc.osc_message_builder import build_msg
 
 from vrcanvas.bridges.network import destination, family_of
 from vrcanvas.errors import reason
-from vrcanvas.studio.messages import Outgoing
+from vrcanvas.show.cue import Outgoing
 
 
 class CueMessages:

@@ -10,12 +10,12 @@ from vrcanvas.bridges.network import Address
 from vrcanvas.bridges.osc import packets, vmc
 from vrcanvas.bridges.osc.dialects import Dialects
 from vrcanvas.bridges.osc.packets import Message, Rejected, Span
-from vrcanvas.bridges.osc.profiles import SIGNATURES, Rule
+from vrcanvas.bridges.osc.profiles import SIGNATURES, AddressRule
 from vrcanvas.bridges.osc.traffic import Meter
 from vrcanvas.bridges.osc.vmc_buttons import Buttons
 from vrcanvas.controls.signals import Signal
+from vrcanvas.editor.remote import PREFIX
 from vrcanvas.kernels import Array
-from vrcanvas.studio.remote import PREFIX
 
 NTP_EPOCH = 2_208_988_800  # seconds from 1900 to 1970
 AHEAD = 2.0  # seconds by which a command's timetag may be ahead of our clock
@@ -29,7 +29,7 @@ class _Layout(NamedTuple):
 
     fixed: Array  # the words that must be as they were
     expected: bytes
-    rule: Rule
+    rule: AddressRule
     rows: Array  # (bones,)
     starts: Array  # (bones,): the words at which their numbers begin
     others: list[Span]
@@ -39,7 +39,7 @@ class _Layout(NamedTuple):
 class Decoder:
     """Turns incoming packets into input signals and commands for the studio."""
 
-    def __init__(self, rules: list[Rule]) -> None:
+    def __init__(self, rules: list[AddressRule]) -> None:
         self.dialects, self.meter = Dialects(rules), Meter()
         self._senders = vmc.Senders()
         self._buttons = Buttons(self.dialects.read)
@@ -93,7 +93,9 @@ class Decoder:
             packets.require_numbers(message.arguments[:1])
         return message
 
-    def _signal(self, message: Message, sender: Address, time: float, alone: bool) -> Rule | None:
+    def _signal(
+        self, message: Message, sender: Address, time: float, alone: bool
+    ) -> AddressRule | None:
         dialects, arguments = self.dialects, message.arguments
         if (found := dialects.rule_for(message)) is None:
             dialects.unknown(message)
@@ -126,7 +128,7 @@ class Decoder:
         data: bytes,
         spans: list[Span],
         timetags: list[int],
-        bones: list[tuple[Span, Rule, str]],
+        bones: list[tuple[Span, AddressRule, str]],
     ) -> None:
         rows = {}  # by where each one's numbers begin
         for (start, end), _, name in bones:

@@ -9,7 +9,7 @@ from typing import Any
 from vrcanvas.bridges.osc import gloves
 from vrcanvas.bridges.osc.axes import Axes, from_euler
 from vrcanvas.bridges.osc.packets import Message, Rejected, label, require_numbers
-from vrcanvas.bridges.osc.profiles import SIGNATURES, Rule
+from vrcanvas.bridges.osc.profiles import SIGNATURES, AddressRule
 from vrcanvas.controls import space
 from vrcanvas.controls.signals import Fingers, Reading, Signal, Tracker
 from vrcanvas.controls.space import Turn
@@ -20,7 +20,7 @@ MOST_NUMBERS = 16  # of one message that no profile has
 _UP_AXIS = re.compile(r"<AxisUpwards>\s*\+?(-?[XYZ])\s*<")
 
 
-def _rotation(rule: Rule, values: dict[str, list[float]]) -> Turn | None:
+def _rotation(rule: AddressRule, values: dict[str, list[float]]) -> Turn | None:
     options = rule.options
     if "euler" in values:
         return rule.axes.turn(
@@ -36,7 +36,7 @@ def _rotation(rule: Rule, values: dict[str, list[float]]) -> Turn | None:
     return rule.axes.turn(numbers) if numbers else None
 
 
-def _fits(rule: Rule, arguments: Sequence[Any]) -> bool:
+def _fits(rule: AddressRule, arguments: Sequence[Any]) -> bool:
     if rule.kind not in SIGNATURES:
         return len(arguments) >= rule.count and all(
             arguments[i] == text for i, text in rule.literals
@@ -52,7 +52,7 @@ def _fits(rule: Rule, arguments: Sequence[Any]) -> bool:
 class Dialects:
     """Matches OSC messages against the profiles' rules and collects the signals they carry."""
 
-    def __init__(self, rules: list[Rule]) -> None:
+    def __init__(self, rules: list[AddressRule]) -> None:
         self.rules = rules
         self._matching = functools.lru_cache(maxsize=2048)(self._match)
         self._gloves = {
@@ -61,12 +61,12 @@ class Dialects:
             if rule.profile.glove
         }
         self._trackers: dict[str, Tracker] = {}
-        self._hands: dict[str, tuple[Rule, str, list[float]]] = {}
+        self._hands: dict[str, tuple[AddressRule, str, list[float]]] = {}
         self._readings: dict[
             str, list[float]
         ] = {}  # the highest since the last frame, and the last
 
-    def _match(self, address: str) -> list[tuple[Rule, dict[str, str]]]:
+    def _match(self, address: str) -> list[tuple[AddressRule, dict[str, str]]]:
         found = [
             (rule, match.groupdict())
             for rule in self.rules
@@ -75,7 +75,7 @@ class Dialects:
         # What is wrong for a rule of its own must not slip through one that ignores the rest.
         return [pair for pair in found if pair[0].kind != "ignore"] or found
 
-    def rule_for(self, message: Message) -> tuple[Rule, dict[str, str]] | None:
+    def rule_for(self, message: Message) -> tuple[AddressRule, dict[str, str]] | None:
         """The first that fits it, with what its address says. None if no profile has it."""
         matching = self._matching(message.address)
         for rule, named in matching:
@@ -108,7 +108,7 @@ class Dialects:
             suffix = f" {index}" if len(arguments) > 1 else ""
             self.read(address[:120] + suffix, float(value))
 
-    def parameters(self, rule: Rule, text: str) -> None:
+    def parameters(self, rule: AddressRule, text: str) -> None:
         """QTM says which way is up."""
         if found := _UP_AXIS.search(text):
             names = [
@@ -119,7 +119,7 @@ class Dialects:
                 if sibling.profile is rule.profile:
                     sibling.axes = Axes(names, sibling.axes.metres)
 
-    def tracker(self, rule: Rule, named: dict[str, str], arguments: Sequence[Any]) -> None:
+    def tracker(self, rule: AddressRule, named: dict[str, str], arguments: Sequence[Any]) -> None:
         profile, words = (
             rule.profile,
             {word: arguments[index] for word, index in rule.words.items()} | named,

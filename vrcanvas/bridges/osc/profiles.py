@@ -65,7 +65,7 @@ class Profile:
 
 
 @dataclass
-class Rule:
+class AddressRule:
     """How to read the messages whose address matches one pattern of a profile."""
 
     profile: Profile
@@ -93,7 +93,7 @@ def _pattern(address: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
+def _rule(profile: Profile, given: Mapping[str, Any]) -> AddressRule:
     if unknown := given.keys() - _USUAL.keys():
         guess = difflib.get_close_matches(min(unknown), [*_USUAL, *_TOP], 1)
         raise ValueError(
@@ -114,7 +114,7 @@ def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
     if not isinstance(options["axes"], str):
         fields.checked(options, {"axes": [str]})
     axes = Axes(options["axes"], Overrides.parse(options["units"], None).metres_per_unit or 1.0)
-    rule = Rule(profile, _pattern(options["address"]), options, axes, 0, [], {}, {})
+    rule = AddressRule(profile, _pattern(options["address"]), options, axes, 0, [], {}, {})
     for word in options["arguments"].replace(",", " ").split():
         word = word.lower() if word.lower() in _WORDS else word
         if word in _WIDTHS:
@@ -135,7 +135,7 @@ def _rule(profile: Profile, given: Mapping[str, Any]) -> Rule:
     return rule
 
 
-def _rules(path: Path) -> list[Rule]:
+def _rules(path: Path) -> list[AddressRule]:
     place = ""
     try:
         table = tomllib.loads(files.read_text(path))
@@ -185,12 +185,12 @@ def user_folder() -> Path:
     return files.config_folder() / "osc"
 
 
-def load(problems: list[str] | None = None) -> list[Rule]:
+def load(problems: list[str] | None = None) -> list[AddressRule]:
     """The user's come first, and replace those of the same name that ship.
 
     Given `problems`, it leaves a faulty one out and says so there, instead of raising.
     """
-    found: dict[str, list[Rule]] = {}
+    found: dict[str, list[AddressRule]] = {}
     for folder in (user_folder(), files.DATA / "input" / "osc"):
         for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
             try:

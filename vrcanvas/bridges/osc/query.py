@@ -10,12 +10,12 @@ from functools import partial
 from http import HTTPStatus
 from typing import Any
 
-from vrcanvas.bridges.http.exchange import Answer, Later, Request, as_json
+from vrcanvas.app.studio import Studio
+from vrcanvas.bridges.http.exchange import Later, Request, Response, as_json
 from vrcanvas.bridges.http.server import Server
 from vrcanvas.bridges.network import Network, is_our_name
-from vrcanvas.studio.endpoint import Endpoint
-from vrcanvas.studio.remote import PREFIX
-from vrcanvas.studio.studio import Studio
+from vrcanvas.editor.endpoint import Endpoint
+from vrcanvas.editor.remote import PREFIX
 
 Json = dict[str, Any]
 Snapshot = list[tuple[Endpoint, float | str | None]]  # the public ones, and their values
@@ -47,11 +47,11 @@ def _tree(snapshot: Snapshot, path: str) -> Json | None:
     return top or None
 
 
-def _empty(status: HTTPStatus) -> Answer:
-    return Answer(b"", "application/json", status)
+def _empty(status: HTTPStatus) -> Response:
+    return Response(b"", "application/json", status)
 
 
-def _describe(path: str, attribute: str, snapshot: Snapshot) -> Answer:
+def _describe(path: str, attribute: str, snapshot: Snapshot) -> Response:
     if (node := _tree(snapshot, path.rstrip("/"))) is None:
         return _empty(HTTPStatus.NOT_FOUND)
     if attribute and attribute not in node:
@@ -74,7 +74,7 @@ class Service:
         self._waiting: deque[Future[Snapshot]] = deque()
         self.server = Server(self._answer, keep_alive=False)
 
-    def _answer(self, request: Request) -> Answer | Later:
+    def _answer(self, request: Request) -> Response | Later:
         if not is_our_name(request.headers.get("Host", "")):
             return _empty(HTTPStatus.FORBIDDEN)
         if request.method != "GET":

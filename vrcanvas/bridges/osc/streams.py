@@ -13,10 +13,10 @@ from vrcanvas.bridges.network import Address, Network, family_of
 from vrcanvas.bridges.osc.packets import BUNDLE
 from vrcanvas.bridges.osc.vmc_bones import Bones, bones_of
 from vrcanvas.bridges.osc.vmc_face import Face
+from vrcanvas.editor.remote import PREFIX, address_part
+from vrcanvas.engine.stage import Stage
 from vrcanvas.kernels import Array
 from vrcanvas.motion.skeleton import Skeleton
-from vrcanvas.stage.stage import Stage
-from vrcanvas.studio.remote import PREFIX, address_part
 
 RATE = 60.0
 LARGEST = 8000  # bytes; some receivers read no more than 8,192
@@ -115,8 +115,8 @@ class Streams:
             if (plan := planned.result()) is None:
                 self._tell(f"Performer {number} is not a humanoid, so no VMC is sent for them.")
                 break
-            pose, dials = stage.pose_of(key)
-            values = ([time], plan.bones.of(pose).ravel(), plan.face.weights(dials))
+            pose, morphs = stage.pose_of(key)
+            values = ([time], plan.bones.of(pose).ravel(), plan.face.weights(morphs))
             return plan.template.filled(np.concatenate(values))
         return []
 

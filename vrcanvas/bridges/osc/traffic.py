@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from vrcanvas.studio.messages import LOST, Notice, Traffic
+from vrcanvas.editor.messages import LOST, Traffic
+from vrcanvas.engine.notices import Notice
 
 MOST_SOURCES = 24
 EVERY = 0.5  # seconds between reports
@@ -12,7 +13,7 @@ FORGOTTEN = 10.0  # seconds
 
 
 @dataclass
-class _Source:
+class _Origin:
     packets: int = 0
     heard: float = 0.0
     dialects: set[str] = field(default_factory=set)
@@ -24,7 +25,7 @@ class Meter:
     def __init__(self) -> None:
         self.rejected: Counter[str] = Counter()
         self._latest = ""
-        self._sources: dict[tuple[str, int], _Source] = {}
+        self._sources: dict[tuple[str, int], _Origin] = {}
         self._noticed = -QUIET
         self._since, self._said = 0.0, Traffic([], {}, "")
 
@@ -33,7 +34,7 @@ class Meter:
         if (source := self._sources.get(sender)) is None:
             if len(self._sources) == MOST_SOURCES:
                 del self._sources[min(self._sources, key=lambda key: self._sources[key].heard)]
-            source = self._sources[sender] = _Source()
+            source = self._sources[sender] = _Origin()
         source.packets, source.heard = source.packets + 1, time
         return source.dialects
 

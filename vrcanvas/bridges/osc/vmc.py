@@ -9,7 +9,7 @@ import numpy as np
 
 from vrcanvas.bridges.network import Address
 from vrcanvas.bridges.osc.packets import Rejected, label
-from vrcanvas.bridges.osc.profiles import Rule
+from vrcanvas.bridges.osc.profiles import AddressRule
 from vrcanvas.controls import space
 from vrcanvas.controls.signals import BodyPose, Reading, Signal, Tracker
 from vrcanvas.controls.space import Vector
@@ -89,10 +89,10 @@ def _scale_and_offset(values: Sequence[Any]) -> Sequence[float]:
     return values if usable and min(values[:3]) >= SMALLEST_SCALE else _UNSCALED
 
 
-class Sender:
+class VmcSender:
     """One program's stream: the newest of its bones, root and expressions."""
 
-    def __init__(self, name: str, rule: Rule) -> None:
+    def __init__(self, name: str, rule: AddressRule) -> None:
         self.name, self.heard, self.packets = name, 0.0, 0
         self.owner: Address = ("", 0)
         self._rule = rule
@@ -187,10 +187,10 @@ class Senders:
     """Each socket that streams is a sender. Tools that open one for each message count as one."""
 
     def __init__(self) -> None:
-        self.all: list[Sender] = []
-        self._known: dict[Address, Sender] = {}
+        self.all: list[VmcSender] = []
+        self._known: dict[Address, VmcSender] = {}
 
-    def at(self, address: Address, rule: Rule, time: float, alone: bool) -> Sender:
+    def at(self, address: Address, rule: AddressRule, time: float, alone: bool) -> VmcSender:
         """`alone` is whether this came as a single message."""
         sender = self._known.get(address)
         if sender is None or sender.owner != address:
@@ -208,8 +208,8 @@ class Senders:
         sender.heard, sender.packets = time, sender.packets + 1
         return sender
 
-    def _add(self, rule: Rule) -> Sender:
+    def _add(self, rule: AddressRule) -> VmcSender:
         if len(self.all) == MOST_SENDERS:
             raise Rejected("too many senders")
-        self.all.append(Sender(f"{rule.profile.dialect} {len(self.all) + 1}", rule))
+        self.all.append(VmcSender(f"{rule.profile.dialect} {len(self.all) + 1}", rule))
         return self.all[-1]

@@ -16,32 +16,32 @@ class Face:
 
     def __init__(self, skeleton: Skeleton) -> None:
         self.names: list[str] = []
-        self._expressions: list[list[tuple[int, float]]] = []  # each one's dials and their weights
-        self._morphs: list[list[int]] = []  # each one's dials: one for each mesh that has it
+        self._expressions: list[list[tuple[int, float]]] = []  # each one's morphs and their weights
+        self._morphs: list[list[int]] = []  # each one's morphs: one for each mesh that has it
         declared = expressions.declared(skeleton)
-        covered: set[int] = set()  # dials that an expression moves alone, and all the way
+        covered: set[int] = set()  # morphs that an expression moves alone, and all the way
         for name in sorted(declared, key=lambda name: -np.count_nonzero(declared[name])):
             adds = declared[name]
-            if dials := np.flatnonzero(adds > 0).tolist():
+            if morphs := np.flatnonzero(adds > 0).tolist():
                 self.names.append(name)
-                self._expressions.append([(dial, float(adds[dial])) for dial in dials])
-                if len({skeleton.dials[dial].name for dial in dials}) == 1 and adds.max() >= 1:
-                    covered.update(dials)
+                self._expressions.append([(morph, float(adds[morph])) for morph in morphs])
+                if len({skeleton.morphs[morph].name for morph in morphs}) == 1 and adds.max() >= 1:
+                    covered.update(morphs)
         expressed = {expressions.vmc_name(name).lower() for name in self.names}
-        morphs = expressions.morphs(skeleton)
-        for name, adds in morphs.items():
-            dials, preset = np.flatnonzero(adds).tolist(), expressions.vmc_name(name)
+        targets = expressions.morphs(skeleton)
+        for name, adds in targets.items():
+            morphs, preset = np.flatnonzero(adds).tolist(), expressions.vmc_name(name)
             # A receiver would take a target that is named like an expression for that expression.
-            if not covered.issuperset(dials) and preset.lower() not in expressed:
-                self.names.append(name if preset in morphs or preset in self.names else preset)
-                self._morphs.append(dials)
+            if not covered.issuperset(morphs) and preset.lower() not in expressed:
+                self.names.append(name if preset in targets or preset in self.names else preset)
+                self._morphs.append(morphs)
 
-    def weights(self, dials: Array) -> list[float]:
+    def weights(self, morphs: Array) -> list[float]:
         """One for each of `names`."""
-        remaining, weights = dials.tolist(), []
+        remaining, weights = morphs.tolist(), []
         for binds in self._expressions:
-            weight = max(min(1.0, *(remaining[dial] / full for dial, full in binds)), 0.0)
-            for dial, full in binds if weight else ():
-                remaining[dial] -= weight * full
+            weight = max(min(1.0, *(remaining[morph] / full for morph, full in binds)), 0.0)
+            for morph, full in binds if weight else ():
+                remaining[morph] -= weight * full
             weights.append(weight)
-        return weights + [max(remaining[dial] for dial in morph) for morph in self._morphs]
+        return weights + [max(remaining[morph] for morph in group) for group in self._morphs]

@@ -8,8 +8,8 @@ import numpy as np
 from pythonosc.osc_message_builder import build_msg
 
 from vrcanvas.bridges.network import MULTIVOX_SIZE
+from vrcanvas.engine import voxels
 from vrcanvas.kernels import Array
-from vrcanvas.show import voxels
 
 ADDRESS = "/vrcanvas/volume/points"
 OSC_POINTS, DDP_PIXELS = 320, 480  # in a packet that Ethernet need not split

@@ -4,8 +4,8 @@ import numpy as np
 
 from vrcanvas.bridges.osc import packets as osc
 from vrcanvas.bridges.volume.packets import ADDRESS
+from vrcanvas.engine.voxels import Size
 from vrcanvas.kernels import Array
-from vrcanvas.show.voxels import Size
 
 MOST_CHUNKS, MOST_FRAMES, MOST_BYTES = 4096, 4, 4_000_000
 LATE = 100  # frames; one that is older than this is of a sender that has started again

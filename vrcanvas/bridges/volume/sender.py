@@ -5,13 +5,13 @@ import socket
 
 from vrcanvas.bridges.network import Display, family_of
 from vrcanvas.bridges.volume import packets
-from vrcanvas.show import voxels
-from vrcanvas.show.voxels import Sight
+from vrcanvas.engine import voxels
+from vrcanvas.engine.voxels import VolumeContents
 
 PATIENCE = 2.0  # seconds
 
 
-class Sender:
+class VolumeSender:
     """Sends voxel frames to one volumetric display."""
 
     def __init__(self, display: Display) -> None:
@@ -28,7 +28,7 @@ class Sender:
             self._link.connect(self._display.to)
         return self._link
 
-    def send(self, sight: Sight) -> None:
+    def send(self, sight: VolumeContents) -> None:
         kind, _, size, order = self._display
         try:
             link, grid = self.connect(), voxels.grid_of(sight, size)

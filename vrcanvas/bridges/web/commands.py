@@ -12,9 +12,9 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from vrcanvas.editor.messages import NO_TICKET, Command
+from vrcanvas.editor.page_commands import Outcome
 from vrcanvas.errors import MALFORMED, UserError
-from vrcanvas.studio.messages import NO_TICKET, Command
-from vrcanvas.studio.page_commands import Outcome
 
 LIFETIME = 2.0  # seconds from the press, after which a command is dropped
 CLOCK_SLACK = 0.25  # seconds by which a press may seem to lie in the future
@@ -36,7 +36,7 @@ def clock() -> float:
 
 
 @dataclass
-class _Entry:
+class _Submitted:
     command: Command
     pressed: float  # by `clock`
     outcome: Outcome = WAITING
@@ -67,9 +67,9 @@ class Commands:
     def __init__(self) -> None:
         self.run = secrets.token_hex(8)  # tells this process from the one that it resumes
         self._lock = threading.Lock()
-        self._entries: dict[str, _Entry] = {}  # by id, oldest first
-        self._waiting: list[_Entry] = []
-        self._taken: list[_Entry] = []
+        self._entries: dict[str, _Submitted] = {}  # by id, oldest first
+        self._waiting: list[_Submitted] = []
+        self._taken: list[_Submitted] = []
         self._tickets = itertools.count(NO_TICKET - 1, -1)
         self._forgotten = 0.0  # the latest press that is no longer remembered
 
@@ -87,7 +87,7 @@ class Commands:
 
     def _add(self, fields: dict[str, Any]) -> None:
         command = Command(fields["address"], fields["value"], next(self._tickets))
-        self._entries[fields["id"]] = entry = _Entry(command, fields["pressed"])
+        self._entries[fields["id"]] = entry = _Submitted(command, fields["pressed"])
         if len(self._waiting) < MOST_WAITING:
             self._waiting.append(entry)
         else:

@@ -4,7 +4,7 @@ import base64
 import hashlib
 
 from vrcanvas import files
-from vrcanvas.bridges.http.exchange import Answer
+from vrcanvas.bridges.http.exchange import Response
 
 _SCRIPTS = (
     "common",
@@ -23,7 +23,7 @@ def _hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def build() -> Answer:
+def build() -> Response:
     folder = files.DATA / "assets" / "web"
     style = files.read_text(folder / "page.css")
     script = "".join(files.read_text(folder / f"{name}.js") for name in _SCRIPTS)
@@ -33,4 +33,4 @@ def build() -> Answer:
         "connect-src 'self'; img-src blob: data:; frame-ancestors 'none'; base-uri 'none'"
     )
     body = html.replace("/*script*/", script).encode()
-    return Answer(body, "text/html; charset=utf-8", headers={"Content-Security-Policy": policy})
+    return Response(body, "text/html; charset=utf-8", headers={"Content-Security-Policy": policy})

@@ -9,17 +9,16 @@ from typing import Any
 import numpy as np
 
 from vrcanvas.controls import parameters
+from vrcanvas.engine import delivery, mesh
+from vrcanvas.engine.body import JOINTS, WEIGHTS
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.nodes import compose
-from vrcanvas.instruments.gait import blend, library
+from vrcanvas.instruments.gait import blend, jobs, library
 from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.sample import LEGS
 from vrcanvas.instruments.gait.shape import PRESETS, Shape
 from vrcanvas.kernels import Array
 from vrcanvas.motion import kinematics
-from vrcanvas.stage import delivery, mesh
-from vrcanvas.stage.body import JOINTS, WEIGHTS
-from vrcanvas.studio.gait import jobs
 
 POSES, SLICE = 40, 22  # in a drawn cycle; vertices that stand for one bone's flesh
 FORMATS = ("bvh", "glb")

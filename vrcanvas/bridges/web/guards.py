@@ -7,7 +7,7 @@ import secrets
 from http import HTTPStatus
 
 from vrcanvas import files
-from vrcanvas.bridges.http.exchange import Answer, Request, refusal
+from vrcanvas.bridges.http.exchange import Request, Response, refusal
 from vrcanvas.bridges.network import Network, is_our_name
 
 
@@ -24,7 +24,7 @@ def token(network: Network, resumed: bool) -> str:
     return fresh
 
 
-def refuse(request: Request, token: str) -> Answer | None:
+def refuse(request: Request, token: str) -> Response | None:
     """The refusal that a request deserves, if any."""
     host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
     if not (host and is_our_name(host)) or origin not in (None, f"http://{host}"):

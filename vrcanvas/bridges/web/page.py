@@ -13,15 +13,15 @@ from typing import Any
 
 from PIL import Image
 
-from vrcanvas.bridges.http.exchange import Answer, Handler, Later, Request, as_json, refusal
+from vrcanvas.app.studio import Studio
+from vrcanvas.bridges.http.exchange import Handler, Later, Request, Response, as_json, refusal
 from vrcanvas.bridges.http.server import Server
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc import ports
 from vrcanvas.bridges.web import commands, document, gaits, guards, report
 from vrcanvas.bridges.web.report import Json
-from vrcanvas.studio.messages import Command
-from vrcanvas.studio.show import wording
-from vrcanvas.studio.studio import Studio
+from vrcanvas.editor.messages import Command
+from vrcanvas.show import wording
 
 Compute = Callable[..., Any]  # calls a function in another process, and waits
 WATCHED, UNWATCHED = 0.1, 0.5  # seconds between reports
@@ -51,14 +51,14 @@ class Page:
             "GET /gait/cycle": lambda asked: Later(slowly(gaits.side_view, asked.query), as_json),
             "GET /gait/download": lambda asked: Later(
                 slowly(gaits.download, asked.query),
-                lambda data: Answer(data, "application/octet-stream"),
+                lambda data: Response(data, "application/octet-stream"),
             ),
         }
         listener = ports.bound(network.listen, network.web_port, socket.SOCK_STREAM, "--web")
         self._server = Server(self._answer, keep_alive=True)
         self._server.listen(listener, network.allows)
 
-    def _answer(self, request: Request) -> Answer | Later:
+    def _answer(self, request: Request) -> Response | Later:
         if refused := guards.refuse(request, self.token):
             return refused
         route = self._routes.get(f"{request.method} {request.path}")
@@ -67,7 +67,7 @@ class Page:
     def wants(self, what: str) -> bool:
         return time.monotonic() - self._asked[what] < GONE
 
-    def _state(self, request: Request) -> Answer:
+    def _state(self, request: Request) -> Response:
         layout, state = self._report
         state = state | {"run": self._commands.run, "clock": commands.clock()}
         self._asked["state"] = time.monotonic()
@@ -78,18 +78,18 @@ class Page:
         is_known = request.query.get("edition") == layout.get("edition")
         return as_json(state if is_known else state | layout)
 
-    def _preview(self, _: Request) -> Answer:
+    def _preview(self, _: Request) -> Response:
         self._asked["preview"] = time.monotonic()
         if (picture := self.picture) is None:
-            return Answer(b"", status=HTTPStatus.NO_CONTENT)
+            return Response(b"", status=HTTPStatus.NO_CONTENT)
         (width, height), data = picture[0], memoryview(picture[1])
         mode = "BGRX" if data.nbytes == 4 * width * height else "BGR"
         image = Image.frombytes("RGB", (width, height), bytes(data), "raw", mode, 0, -1)
         file = io.BytesIO()
         image.save(file, "JPEG", quality=82)
-        return Answer(file.getvalue(), "image/jpeg")
+        return Response(file.getvalue(), "image/jpeg")
 
-    def _command(self, request: Request) -> Answer:
+    def _command(self, request: Request) -> Response:
         return as_json(self._commands.submit(request.body)._asdict())
 
     def commands(self) -> list[Command]:

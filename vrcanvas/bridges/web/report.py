@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from vrcanvas.studio import page_commands
-from vrcanvas.studio.studio import Studio
+from vrcanvas.app.studio import Studio
+from vrcanvas.editor import page_commands
 
 Json = dict[str, Any]
 _ELSEWHERE = (

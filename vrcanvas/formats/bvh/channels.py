@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vrcanvas.formats.bvh.header import Header
+from vrcanvas.formats.bvh.header import BvhHeader
 from vrcanvas.kernels import Array, kernel
 
 GROWTH = 1.1  # by which room is added: some systems copy an array each time that it grows
 
 
-def _columns(header: Header, kind: str) -> Array:
+def _columns(header: BvhHeader, kind: str) -> Array:
     """Joint, axis and table column of each channel of one kind, (channels, 3), in file order."""
     owners = [(joint, name) for joint, names in enumerate(header.channels) for name in names]
     found = [
@@ -41,10 +41,10 @@ def _compose(table: Array, channels: Array, out: Array) -> None:
                 out[frame, joint, part] = turns[joint, part]
 
 
-class Motion:
+class ChannelMotion:
     """A file's frames in its own units and axes. Those whose rows were not given are zeros."""
 
-    def __init__(self, header: Header, blocks: Iterable[tuple[Array, Array]], room: int) -> None:
+    def __init__(self, header: BvhHeader, blocks: Iterable[tuple[Array, Array]], room: int) -> None:
         """Each block has its rows' frames, in order, and their table (rows, channels).
 
         It begins with `room` for so many frames; `resize` gives it its true length.

@@ -32,7 +32,7 @@ class BvhError(Exception):
 
 
 @dataclass
-class Header:
+class BvhHeader:
     """The hierarchy as its file gives it, and where the rows of motion begin."""
 
     names: list[str] = field(default_factory=list)
@@ -127,9 +127,9 @@ class _Words:
         return end - (len(self._text) - self._waiting[0].start())
 
 
-def parse(data: str) -> Header:
+def parse(data: str) -> BvhHeader:
     """`data` is the start of a file, or all of it."""
-    words, header = _Words(data), Header()
+    words, header = _Words(data), BvhHeader()
     words.expect("HIERARCHY")
     words.expect("ROOT")
     _joint(words, header, parent=-1, depth=1)
@@ -153,7 +153,7 @@ def parse(data: str) -> Header:
     return header
 
 
-def _joint(words: _Words, header: Header, parent: int, depth: int) -> None:
+def _joint(words: _Words, header: BvhHeader, parent: int, depth: int) -> None:
     joint = len(header.names)
     if joint >= MAX_JOINTS:
         raise BvhError(words.line, f"more than {MAX_JOINTS} joints, the limit; export fewer")

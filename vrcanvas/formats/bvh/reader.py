@@ -11,8 +11,8 @@ from vrcanvas import files
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import survey
 from vrcanvas.formats.bvh import header as headers
-from vrcanvas.formats.bvh.channels import Motion
-from vrcanvas.formats.bvh.header import BvhError, Header
+from vrcanvas.formats.bvh.channels import ChannelMotion
+from vrcanvas.formats.bvh.header import BvhError, BvhHeader
 from vrcanvas.formats.bvh.rows import Rows
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.kernels import Array
@@ -38,14 +38,14 @@ def read(path: Path, overrides: Overrides) -> Clip:
     return survey.normalise(clip, overrides)
 
 
-def _header(stream: TextIO) -> Header:
+def _header(stream: TextIO) -> BvhHeader:
     start = stream.read(headers.MAX_HEADER_BYTES)
     if not start or start.isspace():
         raise BvhError(1, "the file is empty; export or copy it again")
     return headers.parse(start)
 
 
-def _at_first_row(stream: TextIO, header: Header) -> TextIO:
+def _at_first_row(stream: TextIO, header: BvhHeader) -> TextIO:
     stream.seek(0)
     stream.read(header.body_start)
     return stream
@@ -56,11 +56,11 @@ def _as_written(name: str, stream: TextIO, size: int) -> Clip:
     header = _header(stream)
     rows = Rows(header)
     room = rows.expected(size)
-    motion = Motion(header, rows.by_line(_at_first_row(stream, header)), room)
+    motion = ChannelMotion(header, rows.by_line(_at_first_row(stream, header)), room)
     warnings: list[str] = []
     if rows.are_wrapped():
         del motion  # before the next is made
-        motion = Motion(header, rows.unwrapped(_at_first_row(stream, header)), room)
+        motion = ChannelMotion(header, rows.unwrapped(_at_first_row(stream, header)), room)
         whole = np.ones(header.frames, bool)
     else:
         whole, warnings = rows.checked()
@@ -85,7 +85,7 @@ def _as_written(name: str, stream: TextIO, size: int) -> Clip:
     return replace(clip, warnings=tuple(warnings))
 
 
-def _skeleton(name: str, header: Header, rest: Pose) -> Skeleton:
+def _skeleton(name: str, header: BvhHeader, rest: Pose) -> Skeleton:
     channels = tuple(
         tuple(channel for channel in names if not channel.endswith("scale"))
         for names in header.channels

@@ -6,7 +6,7 @@ from typing import TextIO
 
 import numpy as np
 
-from vrcanvas.formats.bvh.header import MAX_FRAMES, MAX_VALUE, BvhError, Header, shown
+from vrcanvas.formats.bvh.header import MAX_FRAMES, MAX_VALUE, BvhError, BvhHeader, shown
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.clip import MAX_JOINT_FRAMES
 
@@ -99,7 +99,7 @@ def _blocks(stream: TextIO) -> Iterator[tuple[str, bool]]:
 class Rows:
     """One reading of a file's motion, which notes the rows that are short, long or cut off."""
 
-    def __init__(self, header: Header) -> None:
+    def __init__(self, header: BvhHeader) -> None:
         self._header = header
         self._width = sum(map(len, header.channels))
         if self._width == 0:

@@ -12,7 +12,7 @@ import numpy as np
 from vrcanvas.formats.gltf import curves, mending, references
 from vrcanvas.formats.gltf.asset import Asset, GltfError, Json
 from vrcanvas.formats.gltf.builder import Builder
-from vrcanvas.formats.gltf.curves import CUBIC, LINEAR, STEP, Curve
+from vrcanvas.formats.gltf.curves import CUBIC, LINEAR, STEP, KeyCurve
 from vrcanvas.kernels import Array
 
 WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
@@ -38,14 +38,14 @@ class Animation(NamedTuple):
     """An animation's JSON, and the keys of its samplers. Neither is ever changed in place."""
 
     json: Json
-    curves: list[Curve]  # of each sampler
+    curves: list[KeyCurve]  # of each sampler
     widths: list[int]  # of each sampler's output accessor; morph weights are stored singly
 
     @staticmethod
     def empty(fields: Json | None = None) -> Animation:
         return Animation((fields or {}) | {"channels": [], "samplers": []}, [], [])
 
-    def by_target(self) -> dict[Target, Curve]:
+    def by_target(self) -> dict[Target, KeyCurve]:
         found = ((target_of(channel), channel["sampler"]) for channel in self.json["channels"])
         return {target: self.curves[sampler] for target, sampler in found if target}
 
@@ -80,7 +80,7 @@ class Animation(NamedTuple):
             return self
         return self._replace(json=self.json | {"extras": extras | {"fps": fps}})
 
-    def with_curves(self, new: Mapping[Target, Curve]) -> Animation:
+    def with_curves(self, new: Mapping[Target, KeyCurve]) -> Animation:
         """Channels that it has keep their place and their extras; the others come after them."""
         channels, samplers = list(self.json["channels"]), list(self.json["samplers"])
         keys, widths = list(self.curves), list(self.widths)
@@ -123,7 +123,7 @@ def _times(asset: Asset, index: int) -> Array:
     return times
 
 
-def _curve(asset: Asset, sampler: Json, times: Array, path: str | None) -> Curve:
+def _curve(asset: Asset, sampler: Json, times: Array, path: str | None) -> KeyCurve:
     index, interpolation = sampler["output"], sampler.get("interpolation")
     interpolation = interpolation if interpolation in (STEP, CUBIC) else LINEAR
     values = asset.raw(index)
@@ -133,9 +133,9 @@ def _curve(asset: Asset, sampler: Json, times: Array, path: str | None) -> Curve
     rows = len(times) * (3 if interpolation == CUBIC else 1)
     if values.size % rows or (path in WIDTHS and values.size != rows * WIDTHS[path]):
         raise GltfError(f"accessor {index} is the wrong size for its animation")
-    curve = Curve(times, values.reshape(rows, -1), interpolation, path == "rotation")
+    curve = KeyCurve(times, values.reshape(rows, -1), interpolation, path == "rotation")
     if curve.turning and interpolation != CUBIC and not mending.is_unit(curve.values):
-        as_played = Curve(np.arange(rows), curve.values, STEP, True).at(np.arange(rows))
+        as_played = KeyCurve(np.arange(rows), curve.values, STEP, True).at(np.arange(rows))
         return curve._replace(values=as_played.astype(np.float32))
     return curve
 

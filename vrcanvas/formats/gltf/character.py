@@ -9,10 +9,10 @@ import numpy as np
 from vrcanvas.formats.gltf import sampling
 from vrcanvas.formats.gltf.animations import Target
 from vrcanvas.formats.gltf.asset import Asset
-from vrcanvas.formats.gltf.curves import Curve, one_way
+from vrcanvas.formats.gltf.curves import KeyCurve, one_way
 from vrcanvas.formats.gltf.meshes import shape_weights
 from vrcanvas.formats.gltf.nodes import Tree
-from vrcanvas.formats.gltf.rig import Motion, Rig
+from vrcanvas.formats.gltf.rig import JointMotion, NodeRig
 from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.clip import Clip
@@ -21,7 +21,7 @@ from vrcanvas.motion.skeleton import SCENE, Skeleton
 FLESH = 0.1  # of a skeleton's size: how far its mesh may reach beyond a last joint
 
 
-class Character:
+class GltfCharacter:
     """A skeleton that has a model."""
 
     def __init__(self, skeleton: Skeleton) -> None:
@@ -29,8 +29,8 @@ class Character:
         self.skeleton, self.model = skeleton, skeleton.model
         self.asset = Asset(self.model.glb)
         self.tree = Tree(self.asset)
-        self.rig = Rig(self.tree, self.model.nodes, self.model.metres_per_unit)
-        shaped = {dial.owner for dial in self.model.dials if dial.kind == "shape"}
+        self.rig = NodeRig(self.tree, self.model.nodes, self.model.metres_per_unit)
+        shaped = {morph.owner for morph in self.model.morphs if morph.kind == "shape"}
         self._weights = {node: np.array(shape_weights(self.asset, node)) for node in shaped}
 
     @cached_property
@@ -75,24 +75,26 @@ class Character:
             return reach
         return reach / max(float(np.abs(self.tree.scales[node]).min()), 1e-6)
 
-    def clip(self, curves: Mapping[Target, Curve], fps: float, frames: int) -> Clip:
+    def clip(self, curves: Mapping[Target, KeyCurve], fps: float, frames: int) -> Clip:
         """As the reader would sample them."""
         motion = sampling.motion(self.rig, curves, fps, frames)
-        dials = sampling.dial_values(self.model.dials, motion, curves, self._weights, fps)
-        return Clip("", self.skeleton, fps, motion.root, motion.rotations, motion.offsets, dials)
+        morphs = sampling.morph_values(self.model.morphs, motion, curves, self._weights, fps)
+        return Clip("", self.skeleton, fps, motion.root, motion.rotations, motion.offsets, morphs)
 
     def _growth(self, clip: Clip) -> Array:
-        scales = [(column, d) for column, d in enumerate(self.model.dials) if d.kind == "scale"]
-        is_scaled = any(clip.dials[:, column].any() for column, _ in scales)
+        scales = [(column, d) for column, d in enumerate(self.model.morphs) if d.kind == "scale"]
+        is_scaled = any(clip.morphs[:, column].any() for column, _ in scales)
         growth = np.ones((clip.frames if is_scaled else 1, len(self.rig.nodes), 3))
-        for column, dial in scales if is_scaled else ():
-            growth[:, dial.owner, dial.which] += clip.dials[:, column]
+        for column, morph in scales if is_scaled else ():
+            growth[:, morph.owner, morph.which] += clip.morphs[:, column]
         return growth
 
     def channels(self, clip: Clip) -> Iterator[tuple[Target, Array]]:
         """Every target that it plays, with values (frames or 1, width), one at a time."""
         rig, growth = self.rig, self._growth(clip)
-        translations = rig.translations(Motion(clip.root, clip.rotations, clip.offsets, growth))
+        translations = rig.translations(
+            JointMotion(clip.root, clip.rotations, clip.offsets, growth)
+        )
         for joint, node in enumerate(rig.nodes):
             if node == SCENE:
                 continue
@@ -110,10 +112,10 @@ class Character:
             yield (node, "rotation"), turns
             yield (node, "scale"), rig.scales(joint, growth)
         for node, resting in self._weights.items():
-            columns = [dial.kind == "shape" and dial.owner == node for dial in self.model.dials]
-            yield (node, "weights"), resting.astype(np.float32) + clip.dials[:, columns]
+            columns = [morph.kind == "shape" and morph.owner == node for morph in self.model.morphs]
+            yield (node, "weights"), resting.astype(np.float32) + clip.morphs[:, columns]
 
-    def points(self, curves: Mapping[Target, Curve], fps: float, frames: int) -> Iterator[Array]:
+    def points(self, curves: Mapping[Target, KeyCurve], fps: float, frames: int) -> Iterator[Array]:
         """Its joints and tips (some frames, points, 3), batch by batch."""
         for part in sampling.in_batches(self.rig, curves, fps, frames):
             yield self.skeleton.points(

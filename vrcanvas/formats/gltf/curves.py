@@ -16,7 +16,7 @@ ON_A_FRAME = 0.02  # frames; exporters round their times
 CUBIC_PIECES = 8  # straight lines that stand for a cubic span
 
 
-class Curve(NamedTuple):
+class KeyCurve(NamedTuple):
     """A glTF animation sampler."""
 
     times: Array  # (keys,) seconds
@@ -52,7 +52,7 @@ class Curve(NamedTuple):
             return unit(result)
         return result
 
-    def snapped(self, fps: float) -> Curve:
+    def snapped(self, fps: float) -> KeyCurve:
         """With keys exactly on the frames that float32 could only put them near."""
         nearest = np.round(self.times.astype(float) * fps) / fps
         # A step whose time was rounded up would come a whole frame late.
@@ -61,13 +61,13 @@ class Curve(NamedTuple):
         is_near = np.abs(self.times - nearest) <= slack + _rounding(self.times)
         return self._replace(times=np.where(is_near, nearest, self.times))
 
-    def resampled(self, fps: float, frames: int) -> Curve:
+    def resampled(self, fps: float, frames: int) -> KeyCurve:
         """With a key on each frame. Steps stay steps."""
         seconds = np.arange(frames) / fps
         values = self.snapped(fps).at(seconds).astype(self.values.dtype)
         if self.interpolation == STEP:
-            return Curve(seconds, values, STEP, self.turning)
-        return Curve(seconds, one_way(values) if self.turning else values, LINEAR, self.turning)
+            return KeyCurve(seconds, values, STEP, self.turning)
+        return KeyCurve(seconds, one_way(values) if self.turning else values, LINEAR, self.turning)
 
     def corners(self) -> Array:
         """The times at which keys that are not cubic would play as it does."""

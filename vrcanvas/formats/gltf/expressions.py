@@ -70,8 +70,8 @@ def _binds(asset: Asset) -> Iterator[tuple[str, list[tuple[Any, Any, float]]]]:
 
 
 def morphs(skeleton: Skeleton) -> dict[str, Array]:
-    """What each morph target adds to the dials. Those of one name, in several meshes, are one."""
-    names = [dial.name if dial.kind == "shape" else None for dial in skeleton.dials]
+    """What each morph target adds to the morphs. Those of one name, in several meshes, are one."""
+    names = [morph.name if morph.kind == "shape" else None for morph in skeleton.morphs]
     return {
         name: np.array([other == name for other in names], np.float32)
         for name in names
@@ -80,9 +80,9 @@ def morphs(skeleton: Skeleton) -> dict[str, Array]:
 
 
 def declared(skeleton: Skeleton) -> dict[str, Array]:
-    """What each of a VRM's expressions adds to the dials. Presets have VRM 0's names."""
+    """What each of a VRM's expressions adds to the morphs. Presets have VRM 0's names."""
     targets = [
-        (dial.owner, dial.which) if dial.kind == "shape" else None for dial in skeleton.dials
+        (morph.owner, morph.which) if morph.kind == "shape" else None for morph in skeleton.morphs
     ]
     found: dict[str, Array] = {}
     try:
@@ -97,7 +97,7 @@ def declared(skeleton: Skeleton) -> dict[str, Array]:
 
 
 def of(skeleton: Skeleton) -> dict[str, Array]:
-    """By name in lower case: what each adds to the dials, at full strength."""
+    """By name in lower case: what each adds to the morphs, at full strength."""
     named = (*morphs(skeleton).items(), *declared(skeleton).items())
     return {name.lower(): adds for name, adds in named}
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from vrcanvas.formats.gltf import curves, original
 from vrcanvas.formats.gltf.animations import Animation, Target
-from vrcanvas.formats.gltf.character import Character
-from vrcanvas.formats.gltf.curves import LINEAR, STEP, Curve
+from vrcanvas.formats.gltf.character import GltfCharacter
+from vrcanvas.formats.gltf.curves import LINEAR, STEP, KeyCurve
 from vrcanvas.formats.gltf.original import Original
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
@@ -20,7 +20,7 @@ UNCHANGED = 1e-5  # metres; an edit that moves nothing further is rounding
 SLIGHT = 0.5  # an edit leaves a span its shape if it changes its travel by less than this share
 
 
-class Keyed(NamedTuple):
+class KeyedAnimation(NamedTuple):
     """A clip as an animation."""
 
     animation: Animation
@@ -32,21 +32,21 @@ def _differ(values: Array, others: Array, lever: float, metres: float) -> bool:
     return bool(np.abs(values - others).max() * (lever or 1) > metres)
 
 
-def held(value: Array, path: str, seconds: Array) -> Curve:
+def held(value: Array, path: str, seconds: Array) -> KeyCurve:
     """One value from the first moment to the last."""
     times = np.unique(seconds[[0, -1]])
     values = np.tile(value.astype(np.float32), (len(times), 1))
-    return Curve(times, values, LINEAR, path == "rotation")
+    return KeyCurve(times, values, LINEAR, path == "rotation")
 
 
-def framed(values: Array, path: str, lever: float, seconds: Array) -> Curve:
+def framed(values: Array, path: str, lever: float, seconds: Array) -> KeyCurve:
     """A key on each frame, or two if it keeps still. `values` is (frames or 1, width)."""
     if not _differ(values, values[0], lever, STILL):
         return held(values[0], path, seconds)
-    return Curve(seconds, np.ascontiguousarray(values, np.float32), LINEAR, path == "rotation")
+    return KeyCurve(seconds, np.ascontiguousarray(values, np.float32), LINEAR, path == "rotation")
 
 
-def _with_detail(edited: Curve, before: Curve, authored: Curve, end: float) -> Curve:
+def _with_detail(edited: KeyCurve, before: KeyCurve, authored: KeyCurve, end: float) -> KeyCurve:
     """An edited channel, to which is added what its authored keys did between the frames.
 
     `edited` and `before` have a key on each frame. So steps stay sharp and cubic keys curved,
@@ -66,10 +66,10 @@ def _with_detail(edited: Curve, before: Curve, authored: Curve, end: float) -> C
     values += keeps_shape[spans] * (exact - rough)
     values = curves.one_way(unit(values)) if edited.turning else values
     interpolation = STEP if authored.interpolation == STEP else LINEAR
-    return Curve(times, values.astype(np.float32), interpolation, edited.turning)
+    return KeyCurve(times, values.astype(np.float32), interpolation, edited.turning)
 
 
-def _on(character: Character, source: Original) -> tuple[Animation, dict[Target, Curve]]:
+def _on(character: GltfCharacter, source: Original) -> tuple[Animation, dict[Target, KeyCurve]]:
     """What of an original goes on a character whatever the clip does, and the keys that may.
 
     On another model, keys are matched by their nodes' names, and only its extras are sure to fit.
@@ -88,7 +88,7 @@ def _on(character: Character, source: Original) -> tuple[Animation, dict[Target,
     return Animation.empty(fields), matched
 
 
-def _afresh(character: Character, clip: Clip) -> Animation:
+def _afresh(character: GltfCharacter, clip: Clip) -> Animation:
     seconds, keys = (np.arange(clip.frames) / clip.fps).astype(np.float32), {}
     for target, values in character.channels(clip):
         lever = character.lever(target)
@@ -98,7 +98,7 @@ def _afresh(character: Character, clip: Clip) -> Animation:
 
 
 def _edits(
-    character: Character, clip: Clip, unedited: Clip
+    character: GltfCharacter, clip: Clip, unedited: Clip
 ) -> Iterator[tuple[Target, Array, Array]]:
     """Each channel in which two clips differ, with its values (frames, width) in each."""
     pairs = zip(character.channels(clip), character.channels(unedited), strict=True)
@@ -108,14 +108,14 @@ def _edits(
             yield target, np.broadcast_to(values, shape), np.broadcast_to(before, shape)
 
 
-def _on_frames(curve: Curve, clip: Clip) -> Curve:
+def _on_frames(curve: KeyCurve, clip: Clip) -> KeyCurve:
     curve = curve.resampled(clip.fps, clip.frames)
     if len(curve.times) > 2 and curve.is_constant:
         return curve._replace(times=curve.times[[0, -1]], values=curve.values[[0, -1]])
     return curve
 
 
-def _lost_in_moving(clip: Clip, dropped: list[Curve], resample: bool) -> list[str]:
+def _lost_in_moving(clip: Clip, dropped: list[KeyCurve], resample: bool) -> list[str]:
     """Of a clip on another model than its own. `dropped` are the curves that did not come along."""
     assert clip.authored
     kept = {original.EXTRAS, *original.KINDS_OF_KEY}
@@ -124,19 +124,19 @@ def _lost_in_moving(clip: Clip, dropped: list[Curve], resample: bool) -> list[st
     return [detail for detail in clip.authored.details if detail not in kept]
 
 
-def keyed(character: Character, clip: Clip, resample: bool) -> Keyed:
+def keyed(character: GltfCharacter, clip: Clip, resample: bool) -> KeyedAnimation:
     """With `resample`, or at another rate than its original's, every key is on a frame.
 
     Edits are not tracked. The original is sampled again, and compared channel by channel.
     """
     if clip.authored is None:
-        return Keyed(_afresh(character, clip), None, clip.lost)
+        return KeyedAnimation(_afresh(character, clip), None, clip.lost)
     source = original.unpacked(clip.authored)
     (animation, authored), end = _on(character, source), source.animation.seconds
     unedited = character.clip(authored, source.fps, curves.frames_to(end, source.fps))
     unedited = unedited.at_rate(clip.fps, to_the_end=clip.duration > unedited.duration)
     if unedited.frames != clip.frames:  # it has been sped up or slowed down
-        return Keyed(_afresh(character, clip), None, clip.beyond_frames)
+        return KeyedAnimation(_afresh(character, clip), None, clip.beyond_frames)
 
     is_native = source.model == character.model.checksum
     resample = resample or clip.fps != source.fps
@@ -150,7 +150,7 @@ def keyed(character: Character, clip: Clip, resample: bool) -> Keyed:
         is_refinable = is_native and not resample and clip.frames > 1
         if curve and is_refinable and original.kinds_of_key([curve], clip.fps):
             after, rough = (
-                Curve(seconds, rows, LINEAR, curve.turning) for rows in (values, before)
+                KeyCurve(seconds, rows, LINEAR, curve.turning) for rows in (values, before)
             )
             edited[target] = _with_detail(after, rough, curve, end)
         else:
@@ -170,4 +170,4 @@ def keyed(character: Character, clip: Clip, resample: bool) -> Keyed:
         lost.remove(SCALES)  # its frames had no place for them, but its keys have
     if resample:
         animation = animation._replace(curves=[_on_frames(c, clip) for c in animation.curves])
-    return Keyed(animation.with_curves(edited), source, tuple(lost))
+    return KeyedAnimation(animation.with_curves(edited), source, tuple(lost))

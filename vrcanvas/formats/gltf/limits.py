@@ -9,7 +9,7 @@ MAX_ZEROS = 50_000_000  # numbers in an accessor that has no data of its own
 DIALS_PER_JOINT = 4  # that take the same memory
 
 
-def most_frames(joints: int, dials: int) -> int:
+def most_frames(joints: int, morphs: int) -> int:
     """In one animation, which bounds the memory that its clip takes."""
-    by_memory = MAX_JOINT_FRAMES // max(joints, dials // DIALS_PER_JOINT)
+    by_memory = MAX_JOINT_FRAMES // max(joints, morphs // DIALS_PER_JOINT)
     return min(by_memory + 1, MAX_FRAMES)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from vrcanvas.formats.gltf import morphs, rig
+from vrcanvas.formats.gltf import morph_targets, rig
 from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.formats.gltf.nodes import Tree, compose, decompose
 from vrcanvas.kernels import Array
 from vrcanvas.motion.quaternions import unit
-from vrcanvas.motion.skeleton import Dial, Model, Skeleton
+from vrcanvas.motion.skeleton import Model, MorphChannel, Skeleton
 from vrcanvas.motion.stretch import Scaling
 
 LARGEST_TEXTURE = 2048  # pixels a side
@@ -42,8 +42,8 @@ class Surface(NamedTuple):
     texture: Texture | None = None
     cutoff: float = 0.0  # the least opacity that shows
     two_sided: bool = False
-    shapes: morphs.Morphs | None = None
-    first_dial: int = 0  # which weights them
+    shapes: morph_targets.Morphs | None = None
+    first_morph: int = 0  # which weights them
 
 
 class Skinned(NamedTuple):
@@ -98,11 +98,13 @@ def _uvs(values: Array, use: Json) -> Array:
 
 
 class _Reader:
-    def __init__(self, glb: bytes, nodes: tuple[int, ...], shapes: tuple[Dial, ...]) -> None:
+    def __init__(
+        self, glb: bytes, nodes: tuple[int, ...], shapes: tuple[MorphChannel, ...]
+    ) -> None:
         """Its binds lead to joints' frames in the file's units."""
         self._asset, self._shapes = Asset(glb), shapes
         self._tree = Tree(self._asset)
-        self.rig = rig.Rig(self._tree, nodes, 1.0)
+        self.rig = rig.NodeRig(self._tree, nodes, 1.0)
         places, turns, _ = decompose(rig.of_joints(self._tree.rest, nodes))
         self._into_joints = _TO_OURS @ np.linalg.inv(compose(places, turns, np.ones(3)))
         self._textures: dict[int, Texture | None] = {}
@@ -188,15 +190,15 @@ class _Reader:
         return self._shaped(surface, node, primitive.get("targets", []), rows)
 
     def _shaped(self, surface: Surface, node: int, targets: list[Json], rows: Array) -> Surface:
-        """Its resting weights are built in, since dials are changes from those."""
+        """Its resting weights are built in, since morphs are changes from those."""
         if not targets:
             return surface
-        shapes = morphs.read(self._asset, targets, rows)
+        shapes = morph_targets.read(self._asset, targets, rows)
         resting = shapes.moves(np.array(shape_weights(self._asset, node)))
-        first = [dial[1:3] for dial in self._shapes].index(("shape", node))
+        first = [morph[1:3] for morph in self._shapes].index(("shape", node))
         positions, normals = surface.positions + resting[:, 0], surface.normals + resting[:, 1]
         return surface._replace(
-            positions=positions, normals=normals, shapes=shapes, first_dial=first
+            positions=positions, normals=normals, shapes=shapes, first_morph=first
         )
 
 
@@ -215,11 +217,11 @@ _reader = functools.lru_cache(maxsize=1)(_Reader)  # loading asks several times,
 
 
 def read(model: Model) -> Skinned:
-    reader = _reader(model.glb, model.nodes, tuple(d for d in model.dials if d.kind == "shape"))
+    reader = _reader(model.glb, model.nodes, tuple(d for d in model.morphs if d.kind == "shape"))
     joints = np.array([joint for joint, _ in reader.bones], np.int32)
     binds = np.array([bind for _, bind in reader.bones], np.float32).reshape(-1, 3, 4)
     binds *= model.metres_per_unit
-    stretches = reader.rig.is_uneven or any(dial.kind == "scale" for dial in model.dials)
+    stretches = reader.rig.is_uneven or any(morph.kind == "scale" for morph in model.morphs)
     return Skinned(reader.surfaces, joints, binds, reader.rig.scaling if stretches else None)
 
 

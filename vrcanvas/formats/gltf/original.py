@@ -7,7 +7,7 @@ from vrcanvas.formats.gltf import animations, curves
 from vrcanvas.formats.gltf.animations import Animation, Target
 from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.formats.gltf.builder import Builder
-from vrcanvas.formats.gltf.curves import Curve
+from vrcanvas.formats.gltf.curves import KeyCurve
 from vrcanvas.formats.gltf.nodes import Tree
 from vrcanvas.motion.clip import Authored
 
@@ -30,7 +30,7 @@ class Original(NamedTuple):
     node_names: dict[str, str]  # of the nodes that it moves, by their numbers as text
 
 
-def kinds_of_key(keys: Iterable[Curve], fps: float) -> list[str]:
+def kinds_of_key(keys: Iterable[KeyCurve], fps: float) -> list[str]:
     """In words, those that change as frames cannot."""
     moving = [curve for curve in keys if not curve.is_constant]
     methods = {curve.interpolation for curve in moving}

@@ -18,7 +18,7 @@ from vrcanvas.formats.gltf.meshes import shape_weights
 from vrcanvas.formats.gltf.nodes import Tree
 from vrcanvas.formats.gltf.repack import repack
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.skeleton import SCENE, Dial, FileSpace, Model, Pose, Skeleton
+from vrcanvas.motion.skeleton import SCENE, FileSpace, Model, MorphChannel, Pose, Skeleton
 
 SCALED = 2e-3  # a scale that changes less is an exporter's rounding
 
@@ -43,8 +43,8 @@ def explained(path: Path) -> Iterator[None]:
         raise UserError(f"{path}: it is not valid glTF ({cause}); {remedy}") from None
 
 
-def _shapes(asset: Asset, tree: Tree) -> list[Dial]:
-    dials: list[Dial] = []
+def _shapes(asset: Asset, tree: Tree) -> list[MorphChannel]:
+    morphs: list[MorphChannel] = []
     for node in tree.shown:
         for index in range(len(shape_weights(asset, node))):
             mesh = asset.item("meshes", tree.nodes[node]["mesh"])
@@ -56,8 +56,8 @@ def _shapes(asset: Asset, tree: Tree) -> list[Dial]:
                 for name in table.get("targetNames", ())
             ]
             name = str(names[index]) if index < len(names) else f"{tree.name(node)} {index + 1}"
-            dials.append(Dial(name, "shape", node, index))
-    return dials
+            morphs.append(MorphChannel(name, "shape", node, index))
+    return morphs
 
 
 def _moving_nodes(asset: Asset, tree: Tree, targets: set[Target]) -> set[int]:
@@ -95,7 +95,7 @@ class _File:
         self._moving = _moving_nodes(asset, self._tree, self._targets)
         self._nodes = rig.joint_nodes(self._tree, self._moving)
         self._shapes = _shapes(asset, self._tree)
-        shaped = {dial.owner for dial in self._shapes}
+        shaped = {morph.owner for morph in self._shapes}
         self._weights = {node: np.array(shape_weights(asset, node)) for node in shaped}
         self._rates = [animation.rate() for animation in self._animations]
         self._frames = list(map(self._frame_count, self._animations, self._rates))
@@ -110,15 +110,15 @@ class _File:
                 raise GltfError(f"the animation '{name}' has the wrong number of morph weights")
         return frames
 
-    def _skeleton(self, joints: rig.Rig, metres: float, stretched: list[int]) -> Skeleton:
+    def _skeleton(self, joints: rig.NodeRig, metres: float, stretched: list[int]) -> Skeleton:
         tree, nodes, rest = self._tree, self._nodes, joints.at_rest
         names = ["scene" if node == SCENE else tree.name(node) for node in nodes]
         scales = [
-            Dial(f"{names[joint]} scale {letter}", "scale", joint, axis)
+            MorphChannel(f"{names[joint]} scale {letter}", "scale", joint, axis)
             for joint in stretched
             for axis, letter in enumerate("XYZ")
         ]
-        dials = (*self._shapes, *scales)
+        morphs = (*self._shapes, *scales)
         skeleton = Skeleton(
             names,
             joints.parents,
@@ -127,7 +127,7 @@ class _File:
             Pose(rest.root[0], rest.rotations[0], rest.offsets[0]),
             FileSpace(metres, file=self._stem),
             rig.vrm_roles(self._asset, nodes),
-            Model(self._glb, metres, tuple(nodes), dials, bool(self._moving)),
+            Model(self._glb, metres, tuple(nodes), morphs, bool(self._moving)),
         )
         if skeleton.size < 1e-6:  # a prop has one joint, and takes its size from its mesh
             tip = np.array([[0, 0, meshes.extent(skeleton).max()]], np.float32)
@@ -140,11 +140,11 @@ class _File:
         return self._stem if len(self._animations) == 1 else f"{self._stem} {number + 1}"
 
     def at_rest(self) -> Skeleton:
-        """In the file's own units, and without its scale dials."""
-        return self._skeleton(rig.Rig(self._tree, self._nodes, 1.0), 1.0, [])
+        """In the file's own units, and without its scale morphs."""
+        return self._skeleton(rig.NodeRig(self._tree, self._nodes, 1.0), 1.0, [])
 
     def clips(self, metres: float, stage_scale: float = 1.0) -> list[Clip]:
-        tree, joints = self._tree, rig.Rig(self._tree, self._nodes, metres * stage_scale)
+        tree, joints = self._tree, rig.NodeRig(self._tree, self._nodes, metres * stage_scale)
         motions = [
             sampling.motion(joints, *timed)
             for timed in zip(self._curves, self._rates, self._frames, strict=True)
@@ -166,8 +166,8 @@ class _File:
             source = original.Original(
                 self._animations[number], fps, name, self._stem, number, model.checksum, node_names
             )
-            dials = sampling.dial_values(model.dials, motion, keys, self._weights, fps)
-            arrays = (motion.root, motion.rotations, motion.offsets, dials)
+            morphs = sampling.morph_values(model.morphs, motion, keys, self._weights, fps)
+            arrays = (motion.root, motion.rotations, motion.offsets, morphs)
             authored = original.packed(source, tree, played)
             clips.append(Clip(name, skeleton, fps, *arrays, authored=authored))
         return [replace(clips[0], warnings=tuple(self._warnings)), *clips[1:]]

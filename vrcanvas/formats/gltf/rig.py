@@ -21,7 +21,7 @@ _VRM_PARTS = {"upper arm": "UpperArm", "forearm": "LowerArm", "hand": "Hand"}
 _VRM_PARTS |= {"thigh": "UpperLeg", "shin": "LowerLeg", "foot": "Foot"}
 
 
-class Motion(NamedTuple):
+class JointMotion(NamedTuple):
     """A clip's arrays, and its joints' growth as `motion.stretch` has it."""
 
     root: Array  # (frames, 3)
@@ -72,7 +72,7 @@ def _without_mirror(orthogonal: Array) -> Array:
     return q.from_axes(*np.moveaxis(turns, -1, 0))
 
 
-class Rig:
+class NodeRig:
     """Converts between nodes' own transforms and poses of the skeleton that they make.
 
     A joint is where its node is. It turns as its node would if nothing were scaled, though mirrors
@@ -126,7 +126,7 @@ class Rig:
         inherited[:, 0] = self.scaling.above
         return self._metres * inherited @ self._to_parent
 
-    def motion(self, translations: Array, rotations: Array, scales: Array) -> Motion:
+    def motion(self, translations: Array, rotations: Array, scales: Array) -> JointMotion:
         """From nodes' transforms (frames, joints, width). All but rotations may have one frame."""
         turns = np.ascontiguousarray((rotations.swapaxes(0, 1) @ self._turn_maps).swapaxes(0, 1))
         growth = stretch.invertible(scales) / self._rest_scales
@@ -135,9 +135,9 @@ class Rig:
         offsets = np.einsum("...ij,...j->...i", self._bone_maps(turns, growth), translations)
         root = np.broadcast_to(self._origin + offsets[:, 0], (len(turns), 3)).copy()
         offsets[:, 0] = 0
-        return Motion(root, turns.astype(np.float32), offsets.astype(np.float32), growth)
+        return JointMotion(root, turns.astype(np.float32), offsets.astype(np.float32), growth)
 
-    def translations(self, motion: Motion) -> Array:
+    def translations(self, motion: JointMotion) -> Array:
         """The reverse, (frames or 1, joints, 3). The root's is left to `root_translations`."""
         frames, joints = motion.rotations.shape[:2]
         if (

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from vrcanvas.formats.gltf.animations import Target
-from vrcanvas.formats.gltf.curves import Curve
-from vrcanvas.formats.gltf.rig import Motion, Rig, batches
+from vrcanvas.formats.gltf.curves import KeyCurve
+from vrcanvas.formats.gltf.rig import JointMotion, NodeRig, batches
 from vrcanvas.kernels import Array
 from vrcanvas.motion.quaternions import unit
-from vrcanvas.motion.skeleton import Dial
+from vrcanvas.motion.skeleton import MorphChannel
 
 
 def in_batches(
-    rig: Rig, curves: Mapping[Target, Curve], fps: float, frames: int
-) -> Iterator[Motion]:
+    rig: NodeRig, curves: Mapping[Target, KeyCurve], fps: float, frames: int
+) -> Iterator[JointMotion]:
     """So that a long animation takes little memory at a time."""
     still = {path: values[None].copy() for path, values in rig.rest.items()}
     moving = {}
@@ -54,7 +54,7 @@ class _Rows:
         self.values[batch] = values
 
 
-def motion(rig: Rig, curves: Mapping[Target, Curve], fps: float, frames: int) -> Motion:
+def motion(rig: NodeRig, curves: Mapping[Target, KeyCurve], fps: float, frames: int) -> JointMotion:
     root, rotations = np.empty((frames, 3)), np.empty((frames, len(rig.nodes), 4), np.float32)
     longest_bone = max(float(np.abs(rig.at_rest.offsets).max()), 1e-3)
     offsets, growth = _Rows(frames, 1e-5 * longest_bone), _Rows(frames, 1e-5)
@@ -63,25 +63,25 @@ def motion(rig: Rig, curves: Mapping[Target, Curve], fps: float, frames: int) ->
         root[batch], rotations[batch] = part.root, part.rotations
         offsets.put(batch, part.offsets)
         growth.put(batch, part.growth)
-    return Motion(root, rotations, offsets.values, growth.values)
+    return JointMotion(root, rotations, offsets.values, growth.values)
 
 
-def dial_values(
-    dials: Sequence[Dial],
-    sampled: Motion,
-    curves: Mapping[Target, Curve],
+def morph_values(
+    morphs: Sequence[MorphChannel],
+    sampled: JointMotion,
+    curves: Mapping[Target, KeyCurve],
     resting_weights: Mapping[int, Array],
     fps: float,
 ) -> Array:
-    """(frames, dials)"""
+    """(frames, morphs)"""
     frames = len(sampled.root)
-    values = np.zeros((frames, len(dials)), np.float32)
+    values = np.zeros((frames, len(morphs)), np.float32)
     columns: dict[int, list[int]] = {}  # of each node's morph targets, in their order
-    for column, dial in enumerate(dials):
-        if dial.kind == "scale":
-            values[:, column] = sampled.growth[:, dial.owner, dial.which] - 1
-        elif (dial.owner, "weights") in curves:
-            columns.setdefault(dial.owner, []).append(column)
+    for column, morph in enumerate(morphs):
+        if morph.kind == "scale":
+            values[:, column] = sampled.growth[:, morph.owner, morph.which] - 1
+        elif (morph.owner, "weights") in curves:
+            columns.setdefault(morph.owner, []).append(column)
     for node, targets in columns.items():
         curve = curves[node, "weights"].snapped(fps)
         for batch in batches(frames, len(targets)):

@@ -10,8 +10,8 @@ from vrcanvas.formats.gltf import keying, limits, merging, rig, thinning, writer
 from vrcanvas.formats.gltf.animations import Animation, Target
 from vrcanvas.formats.gltf.asset import GltfError, Json
 from vrcanvas.formats.gltf.builder import Builder
-from vrcanvas.formats.gltf.character import Character
-from vrcanvas.formats.gltf.curves import Curve, one_way
+from vrcanvas.formats.gltf.character import GltfCharacter
+from vrcanvas.formats.gltf.curves import KeyCurve, one_way
 from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.clip import Clip
@@ -20,7 +20,7 @@ from vrcanvas.motion.skeleton import SCENE
 CAMERA_LEVER = 5.0  # metres to what a camera looks at
 
 
-class Shot(NamedTuple):
+class CameraPath(NamedTuple):
     """A camera that looks along its own +Y, with a place and a turn for each frame."""
 
     places: Array
@@ -32,7 +32,7 @@ class Shot(NamedTuple):
 class _Stage:
     def __init__(self, fps: float, frames: int, tolerance: float, metres_per_unit: float) -> None:
         self.builder, self._tolerance, self._metres = Builder(), tolerance, metres_per_unit
-        self.curves: dict[Target, Curve] = {}
+        self.curves: dict[Target, KeyCurve] = {}
         self.lost: list[str] = []
         self.joints = 1  # at most, when it is read back; the first is the scene's
         self._seconds = np.arange(frames) / fps
@@ -55,7 +55,7 @@ class _Stage:
 
     def add_character(self, clip: Clip) -> None:
         """Under a node of its own, without which importers merge rigs into one."""
-        character, first = Character(clip.skeleton), self.builder.count("nodes")
+        character, first = GltfCharacter(clip.skeleton), self.builder.count("nodes")
         model, tree = character.model, character.tree
         places, turns = np.zeros((1, 3)), quaternions.IDENTITY[None]
         if model.nodes[0] == SCENE:  # as for a prop, no node of its own carries all of it
@@ -76,7 +76,7 @@ class _Stage:
         }
         self._add_root(holder, places, turns, always_keyed=False)
 
-    def add_camera(self, shot: Shot) -> None:
+    def add_camera(self, shot: CameraPath) -> None:
         lens = {
             "yfov": 2 * float(np.arctan(shot.half_view[1])),
             "aspectRatio": shot.half_view[0] / shot.half_view[1],
@@ -89,7 +89,7 @@ class _Stage:
 
 
 def of_stage(
-    clips: Sequence[Clip], shot: Shot, metres_per_unit: float, keys: writer.Keys
+    clips: Sequence[Clip], shot: CameraPath, metres_per_unit: float, keys: writer.Keys
 ) -> writer.Written:
     """A character for each clip. `metres_per_unit` is the stage's metres in a unit of the file."""
     frames = clips[0].frames
@@ -100,7 +100,7 @@ def of_stage(
     if (nodes := stage.builder.count("nodes")) > limits.MAX_NODES:
         problem = f"the stage has {nodes:,} nodes, and the limit is {limits.MAX_NODES:,}"
         raise GltfError(problem, "export fewer performers at once")
-    writer.require_readable(stage.joints, sum(len(clip.skeleton.dials) for clip in clips), frames)
+    writer.require_readable(stage.joints, sum(len(clip.skeleton.morphs) for clip in clips), frames)
     animation = Animation.empty({"name": "stage"}).with_curves(stage.curves).stating(shot.fps)
     writer.add(animation, shot.fps, keys.pace, stage.builder)
     return writer.Written(stage.builder, stage.lost)

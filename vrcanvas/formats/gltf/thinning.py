@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 
 from vrcanvas.formats.gltf.animations import Target
-from vrcanvas.formats.gltf.curves import LINEAR, STEP, Curve, one_way
+from vrcanvas.formats.gltf.curves import LINEAR, STEP, KeyCurve, one_way
 from vrcanvas.kernels import Array, kernel
 
 FINEST = 1e-6  # metres; under this tolerance no keys are dropped
@@ -13,10 +13,10 @@ SHAPE_TOLERANCE = 0.005  # of a morph target's weight
 TIGHTEN = 0.75
 LONGEST_SPAN = 2048  # keys; without a bound, a long motion that repeats takes quadratic time
 
-Curves = Mapping[Target, Curve]
+Curves = Mapping[Target, KeyCurve]
 
 
-def within(curve: Curve, lever: float, tolerance: float) -> Curve:
+def within(curve: KeyCurve, lever: float, tolerance: float) -> KeyCurve:
     """With keys so few that this channel alone moves a joint by up to `tolerance` metres.
 
     `lever` is the metres that a joint moves for each unit of the channel, or 0 for morph weights.
@@ -32,7 +32,7 @@ def within(curve: Curve, lever: float, tolerance: float) -> Curve:
     kept = _needed(times.astype(float), np.ascontiguousarray(values), limit, curve.turning)
     if kept.sum() >= len(curve.values):
         return curve
-    return Curve(times[kept], values[kept].astype(np.float32), LINEAR, curve.turning)
+    return KeyCurve(times[kept], values[kept].astype(np.float32), LINEAR, curve.turning)
 
 
 def thinned(

@@ -11,8 +11,8 @@ from vrcanvas.formats.gltf import curves, keying, limits, thinning
 from vrcanvas.formats.gltf.animations import WIDTHS, Animation, Target
 from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.formats.gltf.builder import Builder
-from vrcanvas.formats.gltf.character import Character
-from vrcanvas.formats.gltf.keying import Keyed
+from vrcanvas.formats.gltf.character import GltfCharacter
+from vrcanvas.formats.gltf.keying import KeyedAnimation
 from vrcanvas.formats.gltf.nodes import transform_of
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import SCENE
@@ -35,13 +35,15 @@ class Written(NamedTuple):
     lost: list[str]
 
 
-def require_readable(joints: int, dials: int, frames: int) -> None:
-    if frames > (most := limits.most_frames(joints, dials)):
+def require_readable(joints: int, morphs: int, frames: int) -> None:
+    if frames > (most := limits.most_frames(joints, morphs)):
         problem = f"{frames:,} frames are too many for {joints:,} joints, which may have {most:,}"
         raise GltfError(problem, "use a lower rate, or a part of it")
 
 
-def reduced(animation: Animation, character: Character, clip: Clip, tolerance: float) -> Animation:
+def reduced(
+    animation: Animation, character: GltfCharacter, clip: Clip, tolerance: float
+) -> Animation:
     """`tolerance` is in the metres of the stage."""
     if not tolerance:
         return animation
@@ -71,7 +73,7 @@ def add(animation: Animation, fps: float, pace: float | None, builder: Builder) 
 
 
 def lasting(
-    animation: Animation, character: Character, clip: Clip, targets: list[Target]
+    animation: Animation, character: GltfCharacter, clip: Clip, targets: list[Target]
 ) -> Animation:
     """With each of these targets that it lacks held at rest, and as long as its clip."""
     seconds, has = np.array([0, clip.duration]), animation.by_target()
@@ -82,7 +84,7 @@ def lasting(
     return animation.with_curves(rests)
 
 
-def _keep_their_names(clips: Sequence[Clip], found: Sequence[Keyed]) -> bool:
+def _keep_their_names(clips: Sequence[Clip], found: Sequence[KeyedAnimation]) -> bool:
     """Animations of one file go out under the names that they had, even if none or the same."""
     sources = [keyed.source for keyed in found if keyed.source]
     return (
@@ -94,7 +96,7 @@ def _keep_their_names(clips: Sequence[Clip], found: Sequence[Keyed]) -> bool:
 
 def of_clips(clips: Sequence[Clip], keys: Keys) -> Written:
     """Clips of one modelled skeleton, each an animation, at the size that its file had."""
-    character = Character(clips[0].skeleton)
+    character = GltfCharacter(clips[0].skeleton)
     builder, for_takes = Builder.of(character.asset), keys.pace is not None
     found = [keying.keyed(character, clip, keys.resample or for_takes) for clip in clips]
     # What any of the clips moves is keyed in each new one, or it would keep another clip's pose.
@@ -118,5 +120,5 @@ def of_clips(clips: Sequence[Clip], keys: Keys) -> Written:
         tolerance = keys.tolerance * character.model.stage_scale
         add(reduced(animation, character, clip, tolerance), clip.fps, keys.pace, builder)
         frames = curves.frames_to(animation.seconds, clip.fps)
-        require_readable(len(character.rig.nodes), len(character.model.dials), frames)
+        require_readable(len(character.rig.nodes), len(character.model.morphs), frames)
     return Written(builder, [detail for keyed in found for detail in keyed.lost])

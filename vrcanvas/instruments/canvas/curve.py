@@ -15,7 +15,7 @@ SPACING = 6.0  # between a curve's points, in millimetres as it was drawn
 MOST_POINTS = 400
 
 
-class Layer(NamedTuple):
+class LayerLink(NamedTuple):
     """A curve that plays one part of the body over another curve, from a share of it on."""
 
     over: int
@@ -35,7 +35,7 @@ class Curve:
     start: int
     end: int
     chance: float = 1.0  # of being taken at a fork, against the other branches'
-    layer: Layer | None = None
+    layer: LayerLink | None = None
 
     @cached_property
     def length(self) -> float:

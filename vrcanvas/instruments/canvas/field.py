@@ -53,7 +53,7 @@ class PoseField:
         turns /= np.sqrt((turns * turns).sum(axis=2, keepdims=True))
         offsets = keys.offsets if len(keys.offsets) == 1 else np.tensordot(weights, keys.offsets, 1)
         return Clip(
-            "blend", keys.skeleton, FPS, weights @ keys.root, turns, offsets, weights @ keys.dials
+            "blend", keys.skeleton, FPS, weights @ keys.root, turns, offsets, weights @ keys.morphs
         )
 
     def performed(self, times: Array, points: Array) -> Clip:

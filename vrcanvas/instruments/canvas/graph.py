@@ -28,7 +28,7 @@ def _wiring(curve: Curve) -> object:
     return curve.clip, curve.start, curve.end, curve.chance, curve.layer
 
 
-class Graph:
+class CurveGraph:
     """Later curves lie on top."""
 
     def __init__(self, curves: Mapping[int, Curve]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from vrcanvas.instruments.canvas.curve import Curve, Point, nearest
-from vrcanvas.instruments.canvas.graph import Graph, Spot
+from vrcanvas.instruments.canvas.graph import CurveGraph, Spot
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.splice import Entry
 
@@ -31,10 +31,10 @@ def frame_at(clip: Clip, share: float) -> int:
     return round(share * (clip.frames - 1))
 
 
-class Drag:
+class SelectionDrag:
     """A selection being dragged from an anchor, with or against the arrows."""
 
-    def __init__(self, graph: Graph, anchor: Spot) -> None:
+    def __init__(self, graph: CurveGraph, anchor: Spot) -> None:
         self._curves, self._anchor = graph.curves, anchor
         self._neighbours = functools.cache(graph.neighbours)
         self._path: tuple[int, ...] = (anchor.curve,)
@@ -108,5 +108,5 @@ def spot_at(
     index = max(bisect.bisect_right(entries, time, key=lambda entry: entry.at) - 1, 0)
     part = index % len(spans)  # a cycle comes back to its first
     span, entry, duration = spans[part], entries[index], clips[part].duration
-    share = span.first + (entry.own + time - entry.at) / duration if duration else span.first
+    share = span.first + (entry.in_part + time - entry.at) / duration if duration else span.first
     return Spot(span.curve, min(share, span.last))

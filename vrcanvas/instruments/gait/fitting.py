@@ -9,7 +9,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.instruments.gait import sample as s
 from vrcanvas.instruments.gait import strides
 from vrcanvas.instruments.gait.sample import Sample
-from vrcanvas.instruments.gait.strides import Stride, Tracks
+from vrcanvas.instruments.gait.strides import Footage, Stride
 from vrcanvas.kernels import Array
 
 RIDGE = 0.004 * np.repeat(np.arange(s.HARMONICS + 1), 2)[1:] ** 2 + 1e-6  # keeps a series smooth
@@ -128,7 +128,7 @@ def fit(name: str, chosen: Sequence[Stride], usual: Callable[[str], Array]) -> S
     return sample
 
 
-def sample_of(tracks: Tracks, usual: Callable[[str], Array]) -> Sample:
+def sample_of(tracks: Footage, usual: Callable[[str], Array]) -> Sample:
     if not (found := strides.found(tracks)):
         raise UserError(
             f"{tracks.name}: no cycle was found in it; use two strides or more, or one that loops"

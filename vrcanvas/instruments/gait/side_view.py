@@ -7,7 +7,7 @@ import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.formats import point_tracks
-from vrcanvas.instruments.gait.strides import BODY, Tracks
+from vrcanvas.instruments.gait.strides import BODY, Footage
 from vrcanvas.kernels import Array
 
 LONGEST_GAP = 0.15  # seconds that are bridged
@@ -67,7 +67,7 @@ def _bridged(
     return track * np.nan
 
 
-def read(path: Path, usual_fps: float) -> Tracks:
+def read(path: Path, usual_fps: float) -> Footage:
     """`usual_fps` is for a table with no times."""
     points, lines, fps = point_tracks.read(path)
     # The animal may come into the picture late, or leave it early.
@@ -120,6 +120,6 @@ def read(path: Path, usual_fps: float) -> Tracks:
     if len(lines) > 2 * fps:
         flat[..., 1] -= np.polyval(np.polyfit(frames, toe[:, 1], 1), frames)[:, None]
     seen = np.concatenate([0 * flat[..., :1], flat * (behind, up)], axis=-1)
-    return Tracks(
+    return Footage(
         path.stem, fps, seen[:, :20].reshape(-1, 4, 5, 3), seen[:, 20:], 0.0 * frames, None
     )

@@ -17,7 +17,7 @@ FLICKER = 0.12  # seconds: a shorter swing is only a heel that rolls
 ALIKE = (0.22, 0.1)  # strides of one gait differ by less: in period, and in any footfall
 
 
-class Tracks(NamedTuple):
+class Footage(NamedTuple):
     """As the animal faces: X to its left, Y behind it and Z up, in any unit. NaN is not tracked."""
 
     name: str
@@ -43,7 +43,7 @@ class Tracks(NamedTuple):
 class Stride(NamedTuple):
     """One gait cycle found in an animal's tracked joints."""
 
-    tracks: Tracks
+    tracks: Footage
     first: int
     last: int  # the frame after it
     footfalls: Array  # NaN for a leg that is not tracked
@@ -55,7 +55,7 @@ class Stride(NamedTuple):
         return (self.last - self.first) / self.tracks.fps
 
 
-def of_clip(clip: Clip) -> Tracks:
+def of_clip(clip: Clip) -> Footage:
     try:
         build = build_of(clip.skeleton)
     except UserError as error:
@@ -80,10 +80,10 @@ def of_clip(clip: Clip) -> Tracks:
     legs = points[:, build.points]
     legs[:, :, 2:4][:, build.points[:, 2:4] == build.points[:, 3:]] = np.nan  # bones that it lacks
     travel = np.abs(np.diff(hips, append=hips[-1:])) * clip.fps
-    return Tracks(clip.name, clip.fps, legs, points[:, body], travel)
+    return Footage(clip.name, clip.fps, legs, points[:, body], travel)
 
 
-def _repeated(tracks: Tracks) -> Tracks:
+def _repeated(tracks: Footage) -> Footage:
     """A short motion that ends as it began is one cycle, and is laid end to end."""
     toes = tracks.legs[:, :, 4] - tracks.legs[:, :, 0]
     step = np.nanmax(np.abs(np.diff(toes, axis=0)), initial=0.0)
@@ -100,7 +100,7 @@ def _repeated(tracks: Tracks) -> Tracks:
     )
 
 
-def _stance(tracks: Tracks, leg: int) -> tuple[Array, Array]:
+def _stance(tracks: Footage, leg: int) -> tuple[Array, Array]:
     """In which frames a toe is down, and how fast it goes back under the body in each."""
     from scipy.ndimage import maximum_filter1d, minimum_filter1d  # on demand: it is slow to load
 
@@ -114,7 +114,7 @@ def _stance(tracks: Tracks, leg: int) -> tuple[Array, Array]:
     return minimum_filter1d(maximum_filter1d(down, gap), gap), back
 
 
-def found(tracks: Tracks) -> list[Stride]:
+def found(tracks: Footage) -> list[Stride]:
     """Those in which every tracked foot lands once."""
     if len(tracks.legs) < 6 or not tracks.height > 0:
         return []

@@ -14,7 +14,7 @@ from vrcanvas.motion import footlock
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.graph.following import follow
 from vrcanvas.motion.graph.graph import Graph
-from vrcanvas.motion.graph.player import Move, Player
+from vrcanvas.motion.graph.player import GraphPlayer, Move
 from vrcanvas.motion.stance import Stance
 
 SOON = 0.15  # seconds; an action that ends within this is not cut short
@@ -26,7 +26,7 @@ class Voice:
     """One motion graph being played, with its current action and those queued next."""
 
     graph: Graph
-    player: Player
+    player: GraphPlayer
     action: int  # the one that it is in, or was last in
     queue: list[int | Clip] = field(default_factory=list)  # a clip is a walk along a path
 
@@ -60,14 +60,14 @@ class Ensemble:
             # It begins where it has the most to choose from.
             first = max(range(len(graph.actions)), key=lambda index: len(graph.after(index)))
             old, end = before.voices.get(key) if before else None, graph.actions[first].last
-            player = Player(Move(graph.clip, end, end), old.player.stance if old else Stance())
+            player = GraphPlayer(Move(graph.clip, end, end), old.player.stance if old else Stance())
             if old and old.graph.clip.skeleton.fingerprint == graph.clip.skeleton.fingerprint:
                 old.player.go(player.move)
                 player = old.player
             self.voices[key] = Voice(graph, player, first)
 
     @property
-    def body(self) -> Player:
+    def body(self) -> GraphPlayer:
         return self.voices[BODY].player
 
     def owner(self, joint: int) -> int:
@@ -194,7 +194,7 @@ def performed(
             if key in graphs and (action := graphs[key].by_name.get(name)) is not None:
                 if not (poses or voices[key].queue):
                     first = graphs[key].actions[action].first
-                    voices[key].player = Player(Move(graphs[key].clip, first, first), Stance())
+                    voices[key].player = GraphPlayer(Move(graphs[key].clip, first, first), Stance())
                 voices[key].queue.append(action)
         if step.path:
             voices[BODY].queue.append(follow(graphs[BODY], np.array(step.path), Stance()))

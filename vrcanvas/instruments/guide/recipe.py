@@ -21,7 +21,7 @@ class Recipe(NamedTuple):
     cuts: tuple[tuple[int, tuple[float, ...]], ...] = ()  # its user's, in seconds, by clip
 
 
-class Built(NamedTuple):
+class BuiltGraph(NamedTuple):
     """A motion graph, with the recipe that it was built from."""
 
     recipe: Recipe

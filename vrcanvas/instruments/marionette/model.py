@@ -48,7 +48,7 @@ class Tie(NamedTuple):
     on_prop: Vector = (0.0, 0.0, 0.0)
 
 
-class Cast(NamedTuple):
+class Hung(NamedTuple):
     """One marionette to put in the physics model: its body, its mark and its strings."""
 
     armature: Armature
@@ -56,7 +56,7 @@ class Cast(NamedTuple):
     ties: tuple[Tie, ...]
 
 
-class Scenery(NamedTuple):
+class Obstacle(NamedTuple):
     """Its base's middle is at its mark."""
 
     mark: Stance
@@ -64,7 +64,7 @@ class Scenery(NamedTuple):
     heights: Array | None = None  # (x, y) if it is fixed; if not, it is a loose box
 
 
-class Built(NamedTuple):
+class PhysicsModel(NamedTuple):
     """A compiled MuJoCo model, and the strings that each performer has in it."""
 
     model: Any
@@ -117,7 +117,7 @@ def _slider(world: ET.Element, name: str, axes: Sequence[Vector]) -> ET.Element:
     return body
 
 
-def _scenery(root: ET.Element, world: ET.Element, key: int, prop: Scenery) -> ET.Element | None:
+def _scenery(root: ET.Element, world: ET.Element, key: int, prop: Obstacle) -> ET.Element | None:
     x, y, z = prop.half
     if prop.heights is None:
         body = _add(world, "body", name=f"prop {key}", **_placed(prop.mark))
@@ -146,7 +146,7 @@ def _scenery(root: ET.Element, world: ET.Element, key: int, prop: Scenery) -> ET
     return None
 
 
-def _xml(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> ET.Element:
+def _xml(cast: Mapping[int, Hung], scenery: Mapping[int, Obstacle]) -> ET.Element:
     root = ET.Element("mujoco")
     _add(root, "size", memory="16M")
     option = _add(
@@ -211,7 +211,7 @@ def _xml(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> ET.Element
     return root
 
 
-def build(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> Built:
+def build(cast: Mapping[int, Hung], scenery: Mapping[int, Obstacle]) -> PhysicsModel:
     """Pieces of one puppet that overlap at ease never collide."""
     mujoco = engine()
     root = _xml(cast, scenery)
@@ -223,4 +223,4 @@ def build(cast: Mapping[int, Cast], scenery: Mapping[int, Scenery]) -> Built:
         if model.body_rootid[pair[0]] == model.body_rootid[pair[1]]:
             _add(apart, "exclude", body1=model.body(pair[0]).name, body2=model.body(pair[1]).name)
     model = mujoco.MjModel.from_xml_string(ET.tostring(root, "unicode"))
-    return Built(model, {key: member.ties for key, member in cast.items()})
+    return PhysicsModel(model, {key: member.ties for key, member in cast.items()})

@@ -9,7 +9,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.instruments.marionette import following, overlaps, ropes, winches
 from vrcanvas.instruments.marionette.armature import Armature
-from vrcanvas.instruments.marionette.model import SPOOL, STEP, Built, engine
+from vrcanvas.instruments.marionette.model import SPOOL, STEP, PhysicsModel, engine
 from vrcanvas.kernels import Array, kernel
 
 MOST_STEPS = 24  # in one frame; the rest of a longer one is dropped
@@ -52,7 +52,7 @@ class World:
     """The marionettes and props in motion. What it shows is always finite: see `_recover`."""
 
     def __init__(
-        self, built: Built, armatures: Mapping[int, Armature], old: "World | None"
+        self, built: PhysicsModel, armatures: Mapping[int, Armature], old: "World | None"
     ) -> None:
         """Whatever was in the `old` one too carries on as it was."""
         self._mujoco = mujoco = engine()

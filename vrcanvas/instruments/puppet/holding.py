@@ -12,7 +12,7 @@ NOBODY, NEVER = -1, -1e9
 RIGHTING = 0.06  # the half-life of a dropped prop's tilt, in seconds
 
 
-class Thing(NamedTuple):
+class LooseProp(NamedTuple):
     """A prop that can be picked up, treated as an upright cylinder."""
 
     place: Placement  # of the middle of its base, on the stage
@@ -44,7 +44,7 @@ class Holding:
     def step(
         self,
         hands: Mapping[int, tuple[Placement, float]],
-        things: Mapping[int, Thing],
+        things: Mapping[int, LooseProp],
         height: Height,
         time: float,
         seconds: float,

@@ -7,9 +7,9 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.engine.tracks.doll import Chain, Doll, beyond
 from vrcanvas.instruments.puppet import channels
 from vrcanvas.instruments.puppet.channels import Playing, Smoothing
-from vrcanvas.instruments.puppet.doll import Chain, Doll, beyond
 from vrcanvas.instruments.puppet.links import AXES, Link, Wiring
 from vrcanvas.kernels import Array
 from vrcanvas.motion import ik, slots
@@ -27,7 +27,7 @@ class Channel:
     number: int  # of its link
     link: Link
     joints: Chain = ()
-    adds: Array | None = None  # to the dials
+    adds: Array | None = None  # to the morphs
     smoothing: Smoothing = field(default_factory=Smoothing)
     value: Vector = channels.NOTHING
     above: list["Channel"] = field(default_factory=list)  # those that turn its ancestors
@@ -98,16 +98,16 @@ class Puppeteer:
         self.joints = tuple(sorted(joint for joint in owned if joint < len(skeleton.names)))
         self._rows = np.array(self.joints, int)
         adds = [channel.adds for channel in self.channels if channel.adds is not None]
-        self.dials = tuple(np.flatnonzero(np.any(adds, axis=0)).tolist()) if adds else ()
+        self.morphs = tuple(np.flatnonzero(np.any(adds, axis=0)).tolist()) if adds else ()
 
     def has(self, *kinds: str) -> bool:
         return not self._kinds.isdisjoint(kinds)
 
     def play(self, playing: Playing, beneath: Array, seconds: float) -> tuple[Array, Array]:
-        """The pose, as slots, and the dials."""
+        """The pose, as slots, and the morphs."""
         doll, pose = self._doll, beneath.copy()
         pose[self._rows] = doll.pose[self._rows]
-        dials = np.zeros(len(self._skeleton.dials), np.float32)
+        morphs = np.zeros(len(self._skeleton.morphs), np.float32)
         world = slots.in_world(self._skeleton.parents, beneath) if self.has("loose") else beneath
         for channel in self.channels:
             link = channel.link
@@ -125,12 +125,12 @@ class Puppeteer:
             if link.kind == "reach":
                 pose = self._reach(pose, channel)
             elif channel.adds is not None:
-                dials += channel.value[0] * channel.adds
+                morphs += channel.value[0] * channel.adds
             elif link.kind in ("turn", "bend", "loose"):
                 self._turn(pose, channel)
         if self._followers:
             self._attach_feet(pose)
-        return pose, dials
+        return pose, morphs
 
     def _turn(self, pose: Array, channel: Channel) -> None:
         spin = channel.value

@@ -7,7 +7,7 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import RIGHT, UP, Vector, clamp
-from vrcanvas.instruments.puppet.doll import Doll
+from vrcanvas.engine.tracks.doll import Doll
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import ik, slots
 from vrcanvas.motion.stance import Stance

@@ -35,7 +35,7 @@ class Slot(NamedTuple):
     muted: bool = False
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     """When a part of a sketch plays, and for how long."""
 
     start: float
@@ -56,10 +56,10 @@ def numbers(marks: Mapping[int, Mark]) -> dict[int, int]:
     return found
 
 
-def spans(used: Iterable[int], slots: Mapping[int, Slot], usual: float) -> dict[int, Span]:
+def spans(used: Iterable[int], slots: Mapping[int, Slot], usual: float) -> dict[int, TimeSpan]:
     found, end = {}, 0.0
     for number in sorted({*used}):
         start, seconds, muted = slots.get(number, Slot())
-        found[number] = Span(end if start is None else start, seconds or usual, muted)
+        found[number] = TimeSpan(end if start is None else start, seconds or usual, muted)
         end = found[number].end
     return found

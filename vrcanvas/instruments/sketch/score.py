@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.instruments.sketch.bones import Bones
-from vrcanvas.instruments.sketch.marks import Mark, Span
-from vrcanvas.instruments.sketch.stride import Stride
+from vrcanvas.instruments.sketch.marks import Mark, TimeSpan
+from vrcanvas.instruments.sketch.stride import WalkCycle
 from vrcanvas.instruments.sketch.turning import turn_of
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import blending, ik, quaternions
@@ -31,7 +31,7 @@ class Tempo(NamedTuple):
 class _Arrow(NamedTuple):
     mark: Mark
     bone: int
-    span: Span | None
+    span: TimeSpan | None
     axis: Array  # in the frame of its joint's parent
     ends: tuple[float, float]
 
@@ -84,22 +84,22 @@ class Score:
     def __init__(
         self,
         bones: Bones,
-        marks: list[tuple[Mark, Span | None]],
+        marks: list[tuple[Mark, TimeSpan | None]],
         tempo: Tempo,
-        stride: Stride | None,
+        stride: WalkCycle | None,
     ) -> None:
         """Each mark has its slot, or none if it plays throughout."""
         self.bones, self._tempo, self._stride = bones, tempo, stride
         self._arrows: list[_Arrow] = []
         self.path: Path | None = None
-        self._closed, self._travel = False, Span(0.0, 0.0)
+        self._closed, self._travel = False, TimeSpan(0.0, 0.0)
         ends = [span.end for _, span in marks if span]
         for mark, span in marks:
             if span and span.muted:
                 continue
             if mark.kind == "path":
                 self.path, self._closed = path_of(mark), mark.repeats
-                self._travel = span or Span(0.0, self.path.length / tempo.speed)
+                self._travel = span or TimeSpan(0.0, self.path.length / tempo.speed)
                 ends += [] if mark.repeats else [self._travel.end]
             elif (bone := bones.named(mark.joint)) is not None:
                 turn, parent = (

@@ -14,14 +14,14 @@ from vrcanvas.motion.stance import Stance
 SLOWEST = 0.08  # heights a second
 
 
-class Stride(NamedTuple):
+class WalkCycle(NamedTuple):
     """One walk cycle on the spot, and the distance that it would cover."""
 
     clip: Clip  # it faces −Y, and ends in the pose that it begins in
     metres: float
 
 
-def stride_of(walk: Clip, like: Clip) -> Stride:
+def stride_of(walk: Clip, like: Clip) -> WalkCycle:
     clip, size = conform(walk, replace(like, fps=walk.fps)), like.skeleton.size
 
     def travel(part: Clip) -> complex:
@@ -38,4 +38,4 @@ def stride_of(walk: Clip, like: Clip) -> Stride:
     ahead = clip.carried(Stance(heading=-float(np.angle(way * 1j))), -matching.floor(clip))
     root = ahead.root - np.outer(np.linspace(0, 1, clip.frames), (0, -abs(way), 0))
     root[:, :2] -= root[:, :2].mean(axis=0)
-    return Stride(ahead.with_frames(root, ahead.rotations, ahead.offsets), abs(way))
+    return WalkCycle(ahead.with_frames(root, ahead.rotations, ahead.offsets), abs(way))

@@ -15,36 +15,36 @@ from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import Clip
 
 FPS = 60.0
-Track = Array | float
+Animated = Array | float
 
 
 class Lean(NamedTuple):
     """An attitude in the world."""
 
-    yaw: Track = 0.0  # to the left
-    pitch: Track = 0.0  # forwards
-    roll: Track = 0.0  # towards the left shoulder
+    yaw: Animated = 0.0  # to the left
+    pitch: Animated = 0.0  # forwards
+    roll: Animated = 0.0  # towards the left shoulder
 
 
 class Arm(NamedTuple):
     """An arm's pose or motion, as angles in degrees."""
 
-    swing: Track = 0.0  # forwards from hanging
-    spread: Track = 8.0  # away from the side
-    twist: Track = 0.0  # outwards
-    elbow: Track = 14.0
-    wrist: Track = 0.0  # towards the thumb
-    shrug: Track = 0.0
+    swing: Animated = 0.0  # forwards from hanging
+    spread: Animated = 8.0  # away from the side
+    twist: Animated = 0.0  # outwards
+    elbow: Animated = 14.0
+    wrist: Animated = 0.0  # towards the thumb
+    shrug: Animated = 0.0
 
 
 @dataclass
-class Foot:
+class FootKey:
     """A foot's motion: where its ankle is in each frame, and its angles in degrees."""
 
     ankle: Array  # (frames, 3)
-    yaw: Track
-    pitch: Track  # heel up
-    toe: Track  # bent back
+    yaw: Animated
+    pitch: Animated  # heel up
+    toe: Animated  # bent back
 
 
 def frame_times(seconds: float, lead: float = 0.0) -> Array:
@@ -52,7 +52,7 @@ def frame_times(seconds: float, lead: float = 0.0) -> Array:
     return np.arange(-round(lead * FPS), round((seconds + lead) * FPS) + 1) / FPS
 
 
-def about(axis: Array, degrees: Track) -> Array:
+def about(axis: Array, degrees: Animated) -> Array:
     return q.about(axis, np.radians(degrees))
 
 
@@ -60,7 +60,7 @@ def attitude(lean: Lean) -> Array:
     return q.multiply(about(q.Z, lean.yaw), about(q.X, lean.pitch), about(q.Y, lean.roll))
 
 
-def ankle_of(ground: Array, yaw: Track, pitch: Array) -> Array:
+def ankle_of(ground: Array, yaw: Animated, pitch: Array) -> Array:
     """Where the ankle is when a foot, flat at `ground` (…, 3), rocks on its heel or its ball."""
     pivot = np.where(pitch[:, None] > 0, figure.BALL, figure.HEEL)
     rocked = pivot - q.rotate(about(q.X, pitch), pivot)
@@ -71,7 +71,7 @@ def hip_of(pelvis: Array, lean: Lean, sign: int) -> Array:
     return pelvis + q.rotate(attitude(lean), figure.HIP * (sign, 1, 1))
 
 
-def crouch(position: Array, pelvis: Lean, feet: tuple[Foot, Foot]) -> Array:
+def crouch(position: Array, pelvis: Lean, feet: tuple[FootKey, FootKey]) -> Array:
     """How far the pelvis must sink for both legs to reach their ankles."""
     needed = np.zeros(len(position))
     for (_, sign), foot in zip(figure.SIDES, feet, strict=True):
@@ -87,7 +87,7 @@ def perform(
     position: Array,
     trunk: tuple[Lean, Lean, Lean],
     arms: tuple[Arm, Arm],
-    feet: tuple[Foot, Foot],
+    feet: tuple[FootKey, FootKey],
 ) -> Clip:
     """`position` is the pelvis's, and `trunk` the attitudes of pelvis, chest and head."""
     skeleton = figure.skeleton()
@@ -123,7 +123,7 @@ def _arm(chest: Array, arm: Arm, sign: int) -> dict[str, Array]:
     return {"Shoulder": collar, "Arm": upper, "ForeArm": lower, "Hand": hand}
 
 
-def _leg(hip: Array, foot: Foot) -> dict[str, Array]:
+def _leg(hip: Array, foot: FootKey) -> dict[str, Array]:
     """Two-bone inverse kinematics, with the knee over the toes."""
     thigh, shin = figure.THIGH, figure.SHIN
     down = q.unit(foot.ankle - hip)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion.builtin.choreography import Arm, Foot, Lean, ankle_of, frame_times, perform
+from vrcanvas.motion.builtin.choreography import Arm, FootKey, Lean, ankle_of, frame_times, perform
 from vrcanvas.motion.builtin.curves import cycle, keyed
 from vrcanvas.motion.clip import Clip
 
@@ -11,10 +11,10 @@ STANDING = 0.947  # the pelvis's height with the knees at ease
 GRAVITY = 9.81
 
 
-def _feet(ground: Array, pitch: Array, toe: Array, width: float) -> tuple[Foot, Foot]:
+def _feet(ground: Array, pitch: Array, toe: Array, width: float) -> tuple[FootKey, FootKey]:
     """Both feet, a little apart, turned out and not quite level with each other."""
     left, right = (
-        Foot(
+        FootKey(
             ankle_of(ground + sign * np.array([width, -0.015, 0]), sign * 9, pitch),
             sign * 9,
             pitch,

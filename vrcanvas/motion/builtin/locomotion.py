@@ -10,7 +10,7 @@ from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.builtin.choreography import (
     FPS,
     Arm,
-    Foot,
+    FootKey,
     Lean,
     about,
     ankle_of,
@@ -26,7 +26,7 @@ TOE_OUT = 6.0
 
 
 @dataclass(frozen=True)
-class Gait:
+class Locomotion:
     """Lengths are in metres and angles in degrees. A cycle starts as the left foot lands."""
 
     period: float
@@ -49,14 +49,14 @@ class Gait:
     elbow_swing: float
 
 
-WALK = Gait(
+WALK = Locomotion(
     period=1.1, speed=1.2, duty=0.61, track=0.07, ahead=-0.095,
     rocking={0: -20, 0.17: 0, 0.5: 0, 0.82: 15, 1: 52, 1.15: 78}, flick=10,
     lift={0: 0, 0.22: 0.04, 0.62: 0.028, 1: 0},
     height=0.946, bounce=0.013, top=0.29, sway=0.022, lean=3, hip_turn=6, chest_turn=4,
     arm=Arm(swing=-2, spread=7, twist=-8, elbow=24), arm_swing=17, elbow_swing=11,
 )  # fmt: skip
-RUN = Gait(
+RUN = Locomotion(
     period=0.7, speed=3.0, duty=0.35, track=0.05, ahead=-0.12,
     rocking={0: -9, 0.2: 0, 0.42: 0, 0.75: 22, 1: 54, 1.25: 85}, flick=42,
     lift={0: 0, 0.36: 0.24, 0.72: 0.11, 1: 0},
@@ -77,7 +77,7 @@ def turn() -> Clip:
     return _travel("turn", replace(WALK, speed=1.1), strides=4, headings={1.3: 0, 3.1: 90})
 
 
-def _travel(name: str, gait: Gait, strides: int, headings: dict[float, float]) -> Clip:
+def _travel(name: str, gait: Locomotion, strides: int, headings: dict[float, float]) -> Clip:
     times = frame_times(strides * gait.period, LEAD)
     phase, heading = times / gait.period, keyed(times, headings)
     facing = about(q.Z, heading)
@@ -112,7 +112,7 @@ def _travel(name: str, gait: Gait, strides: int, headings: dict[float, float]) -
     return clip[first : len(times) - first]
 
 
-def _arm(gait: Gait, phase: Array) -> Arm:
+def _arm(gait: Locomotion, phase: Array) -> Arm:
     """An arm that is farthest forward at phase 0. Elbow and wrist trail behind the shoulder."""
     return Arm(
         swing=gait.arm.swing + gait.arm_swing * cycle(phase),
@@ -123,7 +123,7 @@ def _arm(gait: Gait, phase: Array) -> Arm:
     )
 
 
-def _foot(gait: Gait, times: Array, path: Array, heading: Array, sign: int) -> Foot:
+def _foot(gait: Locomotion, times: Array, path: Array, heading: Array, sign: int) -> FootKey:
     phase = times / gait.period - (0 if sign > 0 else 0.5)
     within = phase % 1
     landed = times - within * gait.period
@@ -150,4 +150,4 @@ def _foot(gait: Gait, times: Array, path: Array, heading: Array, sign: int) -> F
     state = np.where((swing > 0)[:, None], flying, planted(landed, within / gait.duty))
     relaxing = off[:, 4] * keyed(swing, {0: 1, 0.12: 1, 0.5: 0})
     toe = np.where(swing > 0, relaxing, np.maximum(state[:, 4], 0))
-    return Foot(state[:, :3], state[:, 3], state[:, 4], toe)
+    return FootKey(state[:, :3], state[:, 3], state[:, 4], toe)

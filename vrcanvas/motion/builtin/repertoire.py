@@ -12,10 +12,10 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions as q
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.builtin.choreography import (
+    Animated,
     Arm,
-    Foot,
+    FootKey,
     Lean,
-    Track,
     about,
     ankle_of,
     crouch,
@@ -32,24 +32,24 @@ STEP, LEAP = 0.55, 0.72  # metres
 Sided = dict[int, Arm]  # by the sign of X on that side
 
 
-def _foot(sign: int, ground: Array, pitch: Array, yaw: Track = 0.0) -> Foot:
+def _foot(sign: int, ground: Array, pitch: Array, yaw: Animated = 0.0) -> FootKey:
     """`ground` is where the middle of the stance would be, were the other foot beside it."""
     place = ground + q.rotate(about(q.Z, yaw), (sign * WIDTH, 0, 0))
     turned = yaw + sign * TOE_OUT
     bent = np.maximum(pitch, 0) * np.clip(1 - ground[:, 2] / 0.05, 0, 1)
-    return Foot(ankle_of(place, turned, pitch), turned, pitch, bent)
+    return FootKey(ankle_of(place, turned, pitch), turned, pitch, bent)
 
 
-def _planted(sign: int, times: Array) -> Foot:
+def _planted(sign: int, times: Array) -> FootKey:
     return _foot(sign, np.zeros((len(times), 3)), 0 * times)
 
 
-def _columns(times: Array, *tracks: Track) -> Array:
+def _columns(times: Array, *tracks: Animated) -> Array:
     return np.column_stack([track + 0 * times for track in tracks])
 
 
 def _act(
-    name: str, moved: Array, trunk: tuple[Lean, Lean, Lean], arms: Sided, feet: dict[int, Foot]
+    name: str, moved: Array, trunk: tuple[Lean, Lean, Lean], arms: Sided, feet: dict[int, FootKey]
 ) -> Clip:
     """The pelvis's place, the trunk and the arms are given as changes to standing at ease."""
     pelvis, chest, head = (
@@ -62,7 +62,7 @@ def _act(
     return perform(name, position, (pelvis, chest, head), (left, right), (feet[1], feet[-1]))
 
 
-def _by(**changes: Track) -> Arm:
+def _by(**changes: Animated) -> Arm:
     return Arm(0, 0, 0, 0)._replace(**changes)
 
 
@@ -109,7 +109,7 @@ def _kick(name: str, sign: int, sideways: bool) -> Clip:
     free, rest = keyed(t, {0.14: 0, 0.38: 1, 0.98: 1, 1.22: 0}), _planted(sign, t)
     ankle = rest.ankle + free[:, None] * (flying - rest.ankle)
     pitch = free**2 * 38 - free * np.degrees(angle)
-    kicking = Foot(ankle, sign * (TOE_OUT + 62 * side * free), pitch, 0.0)
+    kicking = FootKey(ankle, sign * (TOE_OUT + 62 * side * free), pitch, 0.0)
     arms = {
         arm_sign: _by(
             swing=(1 - side) * (-30 if arm_sign == sign else 44) * late,

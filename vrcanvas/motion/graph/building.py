@@ -14,7 +14,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.files import unused
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.graph import comparing
-from vrcanvas.motion.graph.graph import Action, Graph, Source, cycles, frames_in
+from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip, cycles, frames_in
 from vrcanvas.motion.graph.study import Given, Study, study
 
 # Each try has how far a cut may be from its node's pose, in heights; whether every moment may be
@@ -29,7 +29,7 @@ MERGED = 2.0  # seconds; a cut that joins nothing is dropped if it leaves an act
 ONLY_PATHS = "no join with the main graph (a path can still use a walk)"
 
 
-def _actions(studies: Sequence[Study], cuts: comparing.Cuts, tolerance: float) -> list[Action]:
+def _actions(studies: Sequence[Study], cuts: comparing.Cuts, tolerance: float) -> list[GraphAction]:
     """Each is named for its study. Its frames are that study's own."""
     nodes, samples = comparing.gathered(cuts, tolerance)
     sizes, found = np.bincount(nodes), []
@@ -50,11 +50,11 @@ def _actions(studies: Sequence[Study], cuts: comparing.Cuts, tolerance: float) -
         stops = [(int(frames[samples[row]]), int(nodes[row])) for row in (*kept, rows[-1])]
         for number, ((first, start), (last, end)) in enumerate(pairwise(stops), start=1):
             name = f"{studied.source.name} {number}" if len(stops) > 2 else studied.source.name
-            found.append(Action(name, index, first, last, start, end))
+            found.append(GraphAction(name, index, first, last, start, end))
     return found
 
 
-def _by_source(actions: Sequence[Action]) -> defaultdict[int, list[Action]]:
+def _by_source(actions: Sequence[GraphAction]) -> defaultdict[int, list[GraphAction]]:
     found = defaultdict(list)
     for action in actions:
         found[action.source].append(action)
@@ -74,7 +74,7 @@ def _reached(nodes: set[int], links: list[tuple[int, int]]) -> set[int]:
     return found
 
 
-def _why_not(actions: list[Action], after_graph: set[int], before_graph: set[int]) -> str:
+def _why_not(actions: list[GraphAction], after_graph: set[int], before_graph: set[int]) -> str:
     """For one source's actions. The sets are the nodes that the graph leads to, and comes from."""
     if any(action.start in after_graph for action in actions):
         return "a dead end, from which no other clip carries on"
@@ -84,9 +84,9 @@ def _why_not(actions: list[Action], after_graph: set[int], before_graph: set[int
 
 
 def assembled(
-    sources: Sequence[Source],
+    sources: Sequence[SourceClip],
     clips: Sequence[Clip],
-    actions: Sequence[Action],
+    actions: Sequence[GraphAction],
     notes: Sequence[str],
     joints: tuple[int, ...] = (),
 ) -> Graph:
@@ -182,7 +182,7 @@ def drawn(curves: Sequence[tuple[int, Clip, int, int, float]]) -> Graph:
         raise UserError("no curve on the canvas is long enough to guide; draw some motions")
     clips = [studied.clip for studied, _ in usable if studied.clip]
     actions = [
-        Action(studied.source.name, index, 0, clips[index].frames - 1, *curve[2:])
+        GraphAction(studied.source.name, index, 0, clips[index].frames - 1, *curve[2:])
         for index, (studied, curve) in enumerate(usable)
     ]
     homes: dict[int, int] = {}

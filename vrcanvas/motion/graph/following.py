@@ -10,7 +10,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
 from vrcanvas.motion import footlock, quaternions
 from vrcanvas.motion.clip import Clip, concatenate
-from vrcanvas.motion.graph.graph import Action, Graph, cycles
+from vrcanvas.motion.graph.graph import Graph, GraphAction, cycles
 from vrcanvas.motion.graph.player import Move, played
 from vrcanvas.motion.path import Path, lengths_along, rounded
 from vrcanvas.motion.splice import GENTLE, jolt
@@ -40,7 +40,7 @@ class TooSharp(UserError):
 
 
 class _Strides(NamedTuple):
-    actions: list[Action]
+    actions: list[GraphAction]
     lengths: Array
     turns: Array
     costs: Array
@@ -65,7 +65,7 @@ def _strides(graph: Graph) -> _Strides | None:
     return _Strides(actions, lengths, turns, costs)
 
 
-def _plan(strides: _Strides, path: Path) -> list[Action]:
+def _plan(strides: _Strides, path: Path) -> list[GraphAction]:
     """The cheapest way to every node, at each stretch of the path in turn. It goes past the end."""
     actions, lengths, turns, costs = strides
     nodes = {node: index for index, node in enumerate({action.start for action in actions})}

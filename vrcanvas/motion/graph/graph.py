@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vrcanvas.motion.clip import Clip
 
 
-class Action(NamedTuple):
+class GraphAction(NamedTuple):
     """A stretch of motion that leads from one node of a motion graph to another."""
 
     name: str
@@ -21,7 +21,7 @@ class Action(NamedTuple):
     chance: float = 1.0
 
 
-class Source(NamedTuple):
+class SourceClip(NamedTuple):
     """One clip that a graph was built from."""
 
     key: int  # the caller's
@@ -38,9 +38,9 @@ class Graph:
     """A motion graph: actions cut from clips, and which can follow which."""
 
     clip: Clip  # every source, end to end
-    sources: tuple[Source, ...]
-    actions: tuple[Action, ...]  # from each of which every other can be reached
-    spare: tuple[Action, ...] = ()  # in cycles that never meet those; a path may use them
+    sources: tuple[SourceClip, ...]
+    actions: tuple[GraphAction, ...]  # from each of which every other can be reached
+    spare: tuple[GraphAction, ...] = ()  # in cycles that never meet those; a path may use them
     joints: tuple[int, ...] = ()  # of its part of the body, or none for the whole
     notes: tuple[str, ...] = ()
 
@@ -84,7 +84,7 @@ def listed(names: list[str], most: int) -> str:
     return f"{first} and {len(names) - most} more" if len(names) > most else first
 
 
-def cycles(actions: Sequence[Action]) -> list[list[Action]]:
+def cycles(actions: Sequence[GraphAction]) -> list[list[GraphAction]]:
     """The strongly connected sets of actions, longest in time first. Dead ends are in none."""
     from scipy.sparse import coo_array, csgraph  # on demand: it takes a fifth of a second
 
@@ -94,12 +94,12 @@ def cycles(actions: Sequence[Action]) -> list[list[Action]]:
     ends = ([nodes[a.start] for a in actions], [nodes[a.end] for a in actions])
     links = coo_array(([1] * len(actions), ends), shape=(len(nodes),) * 2)
     labels = csgraph.connected_components(links, connection="strong")[1].tolist()
-    found: dict[int, list[Action]] = {}
+    found: dict[int, list[GraphAction]] = {}
     for action, start, end in zip(actions, *ends, strict=True):
         if labels[start] == labels[end]:
             found.setdefault(labels[start], []).append(action)
     return sorted(found.values(), key=lambda group: -frames_in(group))
 
 
-def frames_in(actions: Sequence[Action]) -> int:
+def frames_in(actions: Sequence[GraphAction]) -> int:
     return sum(action.last - action.first for action in actions)

@@ -101,7 +101,7 @@ def _lifting(clip: Clip, pose: Array, heading: float, lifts: list[float]) -> Arr
     return gap
 
 
-class Player:
+class GraphPlayer:
     """Plays moves one after another, smoothing over each change."""
 
     def __init__(self, move: Move, stance: Stance) -> None:
@@ -211,14 +211,14 @@ class Player:
     def pose(self) -> Clip:
         """One frame."""
         clip = self.move.clip
-        dials = clip.dials_at(np.array([self.frame])) if clip.skeleton.dials else None
-        return slots.unpack(clip, self._slots(self.frame, self._faded(self._clock))[None], dials)
+        morphs = clip.morphs_at(np.array([self.frame])) if clip.skeleton.morphs else None
+        return slots.unpack(clip, self._slots(self.frame, self._faded(self._clock))[None], morphs)
 
 
 def played(moves: Iterable[Move], stance: Stance) -> list[Clip]:
     """Each frame of some moves in turn."""
     first, *others = moves
-    player = Player(first, stance)
+    player = GraphPlayer(first, stance)
     poses: list[Clip] = []
     for move in (first, *others):
         if poses:

@@ -10,7 +10,7 @@ from vrcanvas.motion import footlock, matching, mirror
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import conform, obstacle
 from vrcanvas.motion.graph import cutting
-from vrcanvas.motion.graph.graph import Source
+from vrcanvas.motion.graph.graph import SourceClip
 from vrcanvas.motion.splice import false_start
 from vrcanvas.motion.stance import Stance
 
@@ -40,7 +40,7 @@ class Samples(NamedTuple):
 class Study(NamedTuple):
     """What was found in one clip while preparing it for a motion graph."""
 
-    source: Source
+    source: SourceClip
     clip: Clip | None = None  # None if it is left out
     samples: Samples | None = None
     cuts: tuple[int, ...] = ()  # samples, with the first and the last
@@ -80,7 +80,7 @@ def _samples(clip: Clip, joints: tuple[int, ...]) -> Samples:
 
 def study(given: Given, like: Clip, mirrored: bool, joints: tuple[int, ...] = ()) -> list[Study]:
     """The clip, and its mirror image if asked. `joints` are those of a part of the body."""
-    source = Source(given.key, given.clip.name)
+    source = SourceClip(given.key, given.clip.name)
     if problem := obstacle(like, given.clip):
         return [Study(source._replace(left_out=problem))]
     skipped = false_start(given.clip)

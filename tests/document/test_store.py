@@ -1,0 +1,144 @@
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.support import needs, studios
+from tests.support.studios import BUILT_IN, line, names, until
+from tools.scripted import main_job
+from vrcanvas.document import database, untitled
+from vrcanvas.engine.records import CHUNKS, CLIPS, COSTUMES, PERFORMERS, PROPS, act_of
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, NOTES
+from vrcanvas.instruments.gait.records import PICTURES
+
+FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1.vrcanvas"
+CANVAS = FIXTURE.with_stem("version-1-canvas")
+
+
+def killed_at_work(*arguments):
+    """Returns (curves, seconds recorded) as they were reported, up to the kill."""
+    command = [sys.executable, "-m", "tests.document.worker_to_kill", *arguments]
+    with subprocess.Popen(
+        command, cwd=needs.ROOT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        reports = [tuple(map(float, process.stdout.readline().split())) for _ in range(9)]
+        process.kill()
+    return reports
+
+
+def check_recovered(hands, reports):
+    seconds = reports[-1][1]
+    workspace = hands.studio.workspace
+    assert len(workspace.document[CURVES]) >= max(
+        count for count, at in reports if at <= seconds - 1
+    )
+    assert names(hands)[-1] == "take" and workspace.last_made.duration >= seconds - 1
+    assert not workspace.document[CHUNKS]
+
+
+def test_a_project_holds_everything_even_when_its_sources_are_gone(tmp_path, data, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sources = [
+        shutil.copy(data / "cmu" / f"{name}.bvh", tmp_path) for name in ("02_01_walk", "09_01_run")
+    ]
+    with studios.live(paths=sources, project=tmp_path / "a.vrcanvas") as hands:
+        hands.click("add-performer")
+        main_job(hands, "02_01_walk", "09_01_run", "out")
+        hands.click("zoom-out")
+        hands.click("loop")
+        before, selection = hands.studio.workspace.document, hands.studio.casting.ready.clip
+    for path in tmp_path.glob("*.bvh"):
+        path.unlink()
+    assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["a.vrcanvas"]
+
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        after = hands.studio.workspace.document
+        for table in ("performers", "parameters", "state"):
+            assert after.tables[table] == before.tables[table]
+        for key, act in before[CLIPS].items():
+            clip = after[CLIPS][key].clip
+            assert np.array_equal(clip.points(), act.clip.points())
+            assert (clip.name, clip.skeleton.space) == (act.clip.name, act.clip.skeleton.space)
+        assert all(
+            np.array_equal(after[CURVES][k].points, c.points) for k, c in before[CURVES].items()
+        )
+        assert np.array_equal(hands.studio.casting.ready.clip.points(), selection.points())
+        assert hands.studio.easel.viewport.zoom == 0.8
+
+
+def test_after_a_kill_it_opens_whole_and_at_most_a_second_behind(tmp_path):
+    reports = killed_at_work(str(tmp_path / "a.vrcanvas"))
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        check_recovered(hands, reports)
+
+
+def test_untitled_work_survives_a_kill_and_is_offered(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reports = killed_at_work()
+    with studios.live() as hands:
+        hands.click("not-now")
+    with studios.live("ray") as hands:
+        hands.click("resume:0")
+        until(hands, lambda: "take" in names(hands))
+        check_recovered(hands, reports)
+        hands.click("save-as")
+        hands.click("accept")
+        until(hands, lambda: hands.studio.workspace.name == "untitled")
+    assert database.read(tmp_path / "untitled.vrcanvas")[CURVES]
+    assert not list(untitled.folder().iterdir())
+
+
+def test_untitled_work_is_discarded_only_on_a_second_press_and_never_while_open():
+    with studios.live() as hands:
+        hands.drag(line())
+        assert untitled.leftovers() == []
+    with studios.live() as hands:
+        hands.click("discard:0")
+        assert f"{BUILT_IN} clips, 1 curve" in untitled.leftovers()[0].summary
+        hands.click("discard:0")
+        assert untitled.leftovers() == [] and hands.studio.dialog is None
+
+
+def test_format_version_1_opens_whole(tmp_path):
+    with studios.live(project=shutil.copy(FIXTURE, tmp_path / "old.vrcanvas")) as hands:
+        document = hands.studio.workspace.document
+        assert names(hands) == ["walk", "run", "walk + run", "take"]
+        assert (len(document[CURVES]), len(document[PERFORMERS])) == (2, 2)
+        assert document.parameters == {"/splice/blend": 0.35}
+        assert len(hands.studio.sheet.spans) == 2
+        walk = document[CLIPS][min(document[CLIPS])].clip
+        assert (walk.frames, walk.fps) == (34, 10)
+        assert walk.world_positions()[-1, 0] == pytest.approx((0, -3.96, 0.92), abs=0.02)
+
+
+def test_a_version_1_canvas_opens_whole():
+    document = database.read(CANVAS)
+    tables = ("motions", "curves", "joins", "figures", "regions", "inks", "notes", "windows")
+    assert [len(document.tables[table]) for table in tables] == [1, 4, 1, 3, 1, 1, 1, 1]
+    curves, figures = list(document[CURVES].values()), list(document[FIGURES].values())
+    assert [curve.chance for curve in curves] == pytest.approx([1, 0.4, 1.6, 1])
+    assert curves[3].layer.part == "upper body" and act_of(document, curves[1].clip).clip.loops
+    assert [(len(f.at), f.pin and f.pin.falloff) for f in figures] == [
+        (0, 0.5),
+        (2, None),
+        (3, None),
+    ]
+    assert [note.text for note in document[NOTES].values()] == ["=1+1, répété"]
+    assert [join.seconds for join in document[JOINS].values()] == [1.0]
+
+
+def test_a_stored_character_opens_with_its_model_and_scenery():
+    document = database.read(FIXTURE.with_stem("version-1-models"))
+    ((key, act),), (prop,) = document[CLIPS].items(), document[PROPS].values()
+    assert list(document[COSTUMES].values()) == [key] and act.clip.morphs[30, 0] == 1
+    assert len(act.body.parts[0].triangles) == 1 and prop.act.terrain.heights.max() > 0.47
+    assert document.parameters == {"/performer/2/shape/tall": 0.8}
+
+
+def test_format_version_2_opens_whole_with_a_record_in_pieces():
+    document = database.read(FIXTURE.with_stem("version-2"))
+    (picture,) = document[PICTURES].values()
+    assert np.array_equal(picture.pixels.ravel(), np.arange(600 * 600 * 3) % 251)
+    assert len(document[CLIPS]) == len(document[PROPS]) == 1

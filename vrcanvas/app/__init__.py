@@ -1,0 +1,1 @@
+"""Puts the parts together: frame loops, processes and job queues."""

@@ -1,0 +1,121 @@
+"""Worker processes. This loads little, so that one can start while the studio is still loading."""
+
+import atexit
+import contextlib
+import gc
+import importlib
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from vrcanvas.app import parcels
+from vrcanvas.errors import reason
+
+# SIGBREAK is Ctrl+Break on Windows, and SIGHUP a terminal that closes elsewhere.
+_NAMES = ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP")
+ENDINGS = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
+SELDOM = 1_000_000  # objects between collections while modules load, which leaves little garbage
+
+
+class Stopped(Exception):
+    """The worker process died during a call. The next call starts another."""
+
+
+def _begin() -> None:
+    def die_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=die_with_parent, daemon=True).start()
+    for number in ENDINGS:  # the studio decides when, after any export
+        signal.signal(number, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(SELDOM)
+    importlib.import_module("vrcanvas.editor.tasks")
+    gc.freeze()
+    gc.set_threshold(*thresholds)
+
+
+def _answer(pipe: Connection) -> list[memoryview]:
+    """The result of the next call, and what went wrong if it has none."""
+    try:
+        function, arguments = parcels.receive(pipe)
+        return parcels.pack((function(*arguments), None))
+    except Exception as error:
+        return parcels.pack((None, reason(error)))
+
+
+def _serve(pipe: Connection) -> None:
+    _begin()
+    with contextlib.suppress(OSError):  # the studio has closed its end
+        while True:
+            parcels.send(pipe, _answer(pipe))
+
+
+class Pool:
+    """One process, which makes calls in turn. It starts at the first."""
+
+    def __init__(self) -> None:
+        self._courier = ThreadPoolExecutor(1, "jobs")
+        self._pipe: Connection | None = None
+        self.process: BaseProcess | None = None
+        atexit.register(self._end_process)  # it ignores the signal that Python would end it with
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        return self._courier.submit(self._call, function, arguments)
+
+    def start(self) -> Connection:
+        if not (self._pipe and self.process and self.process.is_alive()):
+            self._end_process()
+            context = multiprocessing.get_context("spawn")
+            self._pipe, far_end = context.Pipe()
+            self.process = context.Process(target=_serve, args=(far_end,))
+            self.process.start()
+            far_end.close()
+        return self._pipe
+
+    def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        parts, pipe = parcels.pack((function, arguments)), self.start()
+        try:
+            parcels.send(pipe, parts)
+            result, problem = parcels.receive(pipe)
+        except (EOFError, OSError):
+            self._end_process()
+            raise Stopped from None
+        if problem is not None:
+            raise RuntimeError(problem)
+        return result
+
+    def _end_process(self) -> None:
+        if self._pipe and self.process:
+            self._pipe.close()
+            self.process.join()
+        self._pipe = self.process = None
+
+    def shutdown(self, cancel_futures: bool = False) -> None:
+        self._courier.shutdown(cancel_futures=cancel_futures)
+        self._end_process()
+        atexit.unregister(self._end_process)
+
+
+def _make_built_in_clips() -> None:
+    importlib.import_module("vrcanvas.editor.tasks").load_builtin()
+
+
+def started(with_built_in_clips: bool = False) -> Pool:
+    """Its process starts now, rather than at the first real job."""
+    pool = Pool()
+    pool.start()
+    if with_built_in_clips:
+        pool.submit(_make_built_in_clips)
+    return pool

@@ -1,0 +1,229 @@
+"""A live studio with its worker, its project file, its recorder and its ports, but no devices."""
+
+import contextlib
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from vrcanvas import files, settings, writing
+from vrcanvas.app import processes, session_recording
+from vrcanvas.app.studio import Studio
+from vrcanvas.app.worker import Worker
+from vrcanvas.bridges.network import Network
+from vrcanvas.bridges.osc.bridge import Bridge
+from vrcanvas.cli.main import say
+from vrcanvas.controls import parameters, setup
+from vrcanvas.controls.state import Buzz, Controls
+from vrcanvas.devices.recording import Header, InputRecorder, as_replayed
+from vrcanvas.document import database, untitled, versions
+from vrcanvas.document.database import Loaded
+from vrcanvas.document.document import Document
+from vrcanvas.document.project_file import ProjectFile
+from vrcanvas.document.store import Store
+from vrcanvas.editor import messages
+from vrcanvas.editor.messages import Event
+from vrcanvas.engine.notices import Notice
+from vrcanvas.errors import UserError, reason
+from vrcanvas.jobs import Finished, Job
+
+READING = 0  # the id of the session's own job; the studio's start at 1
+
+
+def _read_project(path: Path, copy: Path | None) -> Loaded:
+    loaded = database.load(path)
+    if copy:
+        with writing.replacing(copy, like=path) as scratch:
+            shutil.copyfile(path, scratch)
+    return loaded
+
+
+def _name(path: Path) -> str | None:
+    return None if untitled.is_untitled(path) else files.printable(path.stem)
+
+
+class Session:
+    """Runs a studio with its background jobs, project file, input recorder and network ports."""
+
+    def __init__(
+        self,
+        chosen: Mapping[str, str],
+        project: Path | None,
+        record: Path | None,
+        network: Network | None = None,
+        pool: processes.Pool | None = None,
+    ) -> None:
+        """With no `network`, no port is opened."""
+        self.studio = Studio(parameters.defaults(chosen), Path.cwd())
+        self.quitting = False
+        self.events: list[Event] = []  # for the next step
+        self._recorder: InputRecorder | None = None
+        self._left: list[Store] = []  # of earlier projects, finishing their writing
+        self._opening: tuple[ProjectFile, Path | None] | None = None
+        self.events.append(messages.GearFile(setup.read().to_text()))
+        with contextlib.ExitStack() as on_failure:
+            self._bridge = Bridge(network, self.studio) if network else None
+            if self._bridge:
+                on_failure.callback(self._bridge.close)
+            if record:
+                studio_settings = {k: v for k, v in chosen.items() if k.startswith(settings.PREFIX)}
+                self._recorder = InputRecorder(
+                    record, Header(studio_settings, str(Path.cwd()), timed_jobs=True)
+                )
+                on_failure.callback(self._recorder.close)
+            self._begin(project)
+            on_failure.pop_all()
+        self._worker = Worker(pool)
+
+    def _begin(self, project: Path | None) -> None:
+        leftovers = untitled.leftovers(rescued_only=project is not None)
+        if project is None:
+            file = untitled.start()
+            self._store = Store(file, Loaded(Document(), [], file.about))
+        else:
+            file = ProjectFile(project) if project.exists() else self._new_project(project)
+            with contextlib.ExitStack() as on_failure:
+                on_failure.callback(file.release)
+                copy = self._copy_path()
+                self.events += self._adopt(file, copy, _read_project(project, copy))
+                on_failure.pop_all()
+        others = [(path, summary) for path, summary in leftovers if not file.is_at(Path(path))]
+        self.events.append(messages.Offer(others))
+
+    def _new_project(self, path: Path) -> ProjectFile:
+        with contextlib.suppress(UserError):  # the first edit says what is wrong with the versions
+            if versions.of_project(path):
+                problem = f"{path} was not there, so this is a new project"
+                self.events.append(Notice(f"{problem}. `vrcanvas versions` has the old one.", True))
+        return ProjectFile.create(path, {})
+
+    def _copy_path(self) -> Path | None:
+        return session_recording.copy_path(self._recorder.path) if self._recorder else None
+
+    def _adopt(self, file: ProjectFile, copy: Path | None, loaded: Loaded) -> list[Event]:
+        self._store = Store(file, loaded)
+        opened = messages.Opened(_name(file.path), loaded.document, copy.name if copy else None)
+        if not loaded.damage:
+            return [opened]
+        problem = f"{file.path}: {database.summary(loaded.damage)}"
+        remedy = "the rest has opened, and `vrcanvas versions` may have what is missing"
+        return [opened, Notice(f"{problem}; {remedy}", True)]
+
+    def _news_of_saving(self) -> list[Event]:
+        events: list[Event] = []
+        for left in list(self._left):
+            if left.finished:
+                self._left.remove(left)
+            events += [Notice(news, True) for news in left.news() if isinstance(news, str)]
+        for news in self._store.news():
+            if isinstance(news, Path):
+                events.append(messages.Named(files.printable(news.stem)))
+            else:
+                events.append(Notice(news, True))
+        workspace = self.studio.workspace
+        if self._store.at_risk == workspace.saving:
+            events.append(messages.Saving(not workspace.saving))
+        if self._store.failing != workspace.rescuing:
+            events.append(messages.Rescuing(not workspace.rescuing))
+        return events
+
+    def step(self, controls: Controls, inputs: list[Event]) -> list[Buzz]:
+        events, self.events = self.events + self._news_of_saving(), []
+        finished = self._worker.finished()
+        events += [result for job, result in finished if job.id != READING]
+        events += inputs
+        events += self._bridge.poll(controls.time) if self._bridge else []
+
+        effects: list[messages.Effect] = []
+        used = as_replayed(controls) if self._recorder else controls
+        try:
+            effects = self.studio.step(used, events)
+        finally:  # a frame that fails is the one that a recording is for
+            picks = [effect for effect in effects if isinstance(effect, messages.Picked)]
+            self._record(controls, [*events, *picks], [job for job, _ in finished])
+        self._store.write(self.studio.workspace.project.take_unsaved())
+        self.studio.stopwatch.lap("saving")
+        if self._bridge:
+            self._bridge.send(effects)
+        self.studio.stopwatch.lap("outputs")
+        buzzes = [effect for effect in effects if isinstance(effect, Buzz)]
+        for effect in effects:
+            self._carry_out(effect)
+        for job, result in finished:
+            if job.id == READING:
+                self._finish_opening(result)
+        self.studio.stopwatch.lap("saving")
+        return buzzes
+
+    def _record(self, controls: Controls, events: list[Event], finished: list[Job]) -> None:
+        if self._recorder is None:
+            return
+        try:
+            self._recorder.add(controls, session_recording.recorded(events, finished))
+        except OSError as error:
+            self.events.append(
+                Notice(f"{self._recorder.path}: recording stopped ({reason(error)})", True)
+            )
+            self._recorder.close()
+            self._recorder = None
+
+    def _carry_out(self, effect: messages.Effect) -> None:
+        match effect:
+            case Job():
+                self._worker.submit(effect)
+            case Notice(text, True):
+                say(text)
+            case messages.SaveAs(path):
+                self._store.move(path)
+            case messages.OpenProject(path) if not self._opening:
+                self._begin_opening(path)
+            case messages.Quit():
+                self.quitting = True
+
+    def _begin_opening(self, path: Path) -> None:
+        if self._store.file.is_at(path):
+            self.events.append(Notice(f"{path.name} is the project that is open."))
+            return
+        if self._store.at_risk:
+            problem = "Your latest changes are not saved anywhere"
+            self.events.append(Notice(f"{problem}. Use Save as before you open another.", True))
+            return
+        try:
+            self._opening = (ProjectFile(path), self._copy_path())
+        except UserError as error:
+            self.events.append(Notice(str(error), True))
+            return
+        self.events.append(Notice(f"Opening {path.name}…"))
+        self._worker.submit(Job(READING, _read_project, (path, self._opening[1])))
+
+    def _finish_opening(self, result: Finished) -> None:
+        """Called after a step's changes are with the old store; the next step begins with this."""
+        assert self._opening
+        (file, copy), self._opening = self._opening, None
+        if result.error is not None:
+            file.release()
+            self.events.append(Notice(result.error, True))
+            return
+        if self.studio.recording:  # its last rows are saved, for when it is next opened
+            self.studio.stop_recording()
+            self._store.write(self.studio.workspace.project.take_unsaved())
+        self._store.finish()
+        self._left.append(self._store)
+        self.events[:0] = self._adopt(file, copy, result.result)
+
+    def close(self) -> None:
+        if self._bridge:
+            self._bridge.close()
+        self.studio.stop_recording()
+        if not any(isinstance(event, messages.Opened) for event in self.events):
+            self._store.write(self.studio.workspace.project.take_unsaved())
+        for kept in (*self._left, self._store):
+            kept.close()
+            for news in kept.news():
+                if isinstance(news, str):
+                    say(news)
+        for problem in self._worker.close():
+            say(problem)
+        if self._opening:
+            self._opening[0].release()
+        if self._recorder:
+            self._recorder.close()

@@ -1,0 +1,35 @@
+"""Everything that a project holds, as tables of records that are replaced but never changed."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from vrcanvas.controls.parameters import Value
+from vrcanvas.document.tables import Change, Record, RecordKey, Table
+
+
+class Document:
+    """A project's records, in tables that it knows only by name."""
+
+    def __init__(self) -> None:
+        self.tables: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
+        self.parameters: Mapping[str, Value] = self.tables["parameters"]
+        self.state: Mapping[str, Any] = self.tables["state"]  # views, as JSON; outside undo
+
+    def __getitem__(self, table: Table[RecordKey, Record]) -> dict[RecordKey, Record]:
+        return self.tables[table.name]
+
+    def apply(self, change: Change) -> Change:
+        """Make a change, and return the one that would reverse it."""
+        table = self.tables[change.table]
+        before = table.get(change.key)
+        if change.value is None:
+            table.pop(change.key, None)
+        else:
+            table[change.key] = change.value
+        return change._replace(value=before)
+
+    def contents(self) -> list[Change]:
+        """The changes that would build this document from an empty one."""
+        tables = self.tables.items()
+        return [Change(name, key, value) for name, table in tables for key, value in table.items()]

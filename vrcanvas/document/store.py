@@ -1,0 +1,237 @@
+"""Keep a project's file up to date from a thread of its own. SQLite works without the GIL."""
+
+import os
+import queue
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from vrcanvas.document import database, records, untitled
+from vrcanvas.document.database import Loaded
+from vrcanvas.document.project_file import PATIENCE, ProjectFile, Replaced, labelled
+from vrcanvas.document.rows import Address
+from vrcanvas.document.tables import Change
+from vrcanvas.document.version_keeper import VersionKeeper
+from vrcanvas.errors import UserError, reason
+
+GATHER = 0.1  # seconds between commits, so that a drag is not a commit a frame
+RETRY = 1.0  # seconds between tries at a file that cannot be written
+
+
+class _Destination:
+    """A file, and the changes that it does not have yet."""
+
+    def __init__(self, file: ProjectFile) -> None:
+        self.file = file
+        self.waiting: dict[Address, Any] = {}
+        self.may_have_unused_models = True
+
+    def save(self, contents: dict[Address, Any], patience: float) -> None:
+        if not self.waiting:
+            self.file.check()
+            return
+        self.file.commit(self.waiting, contents if self.may_have_unused_models else None, patience)
+        self.may_have_unused_models = False
+        while self.waiting:  # one at a time, as freeing a long take at once would hold up a frame
+            self.waiting.popitem()
+
+
+class Store:
+    """Saves an open project. While its file cannot be written, the work goes to a rescue file."""
+
+    def __init__(self, file: ProjectFile, loaded: Loaded) -> None:
+        file.about = loaded.about
+        self.failing = False  # changes do not reach the project's file
+        self.at_risk = False  # nor a rescue file
+        self._home = _Destination(file)
+        self._rescue: _Destination | None = None
+        self._contents = database.by_address(loaded.document.contents())
+        self._damage = loaded.damage
+        self._inbox: queue.SimpleQueue[list[Change] | Path] = queue.SimpleQueue()
+        self._news: queue.SimpleQueue[Path | str] = queue.SimpleQueue()
+        self._versions = VersionKeeper(self._news.put)
+        self._cause = self._said = ""
+        self._next_try = 0.0
+        self._finishing = self._closing = False
+        self._thread = threading.Thread(target=self._run, name="store", daemon=True)
+        self._thread.start()
+
+    @property
+    def file(self) -> ProjectFile:
+        return self._home.file
+
+    @property
+    def finished(self) -> bool:
+        return not self._thread.is_alive()
+
+    def write(self, changes: list[Change]) -> None:
+        if changes:
+            self._inbox.put(changes)
+
+    def move(self, path: Path) -> None:
+        """Save the whole document as another file, and carry on in that one."""
+        self._inbox.put(path)
+
+    def news(self) -> list[Path | str]:
+        """Each path that the project has moved to, and each message about trouble."""
+        return [self._news.get() for _ in range(self._news.qsize())]
+
+    def finish(self) -> None:
+        """Let the file go as soon as all the work is on a disk, without waiting for that."""
+        self._finishing = True
+
+    def close(self) -> None:
+        self._finishing = self._closing = True
+        self._thread.join()
+
+    def _run(self) -> None:
+        while True:
+            time.sleep(GATHER)
+            finishing, closing = self._finishing, self._closing  # read before the last changes
+            for _ in range(self._inbox.qsize()):
+                order = self._inbox.get()
+                if isinstance(order, Path):
+                    self._save_as(order)
+                else:
+                    self._take(database.by_address(order))
+            self._save(last_chance=closing)
+            if closing or (finishing and not self.at_risk):
+                break
+        self._end()
+
+    def _take(self, changed: dict[Address, Any]) -> None:
+        self._versions.before(changed, self.file, self._contents)
+        freed_a_model = False
+        for address, value in changed.items():
+            replaced = self._contents.pop(address, None)
+            if records.model_in(replaced) is not None:
+                freed_a_model = True
+            if value is not None:
+                self._contents[address] = value
+        for destination in filter(None, (self._home, self._rescue)):
+            destination.waiting |= changed
+            if freed_a_model:
+                destination.may_have_unused_models = True
+
+    def _save(self, last_chance: bool) -> None:
+        due = last_chance or time.monotonic() >= self._next_try
+        if due:
+            try:
+                self._save_at_home()
+            except Exception as error:  # whatever it was, the user hears and the work is kept
+                self._cause = reason(error) if os.path.exists(self.file.path) else "it is gone"  # noqa: PTH110
+                self._next_try, self.failing = time.monotonic() + RETRY, True
+            else:
+                self._recover()
+        if self.failing and (due or not self.at_risk):
+            self._save_in_rescue_file()
+        for destination in filter(None, (self._home, self._rescue)):
+            if problems := destination.file.problems:
+                self._news.put(f"{self.file.path}: {database.summary(problems)}; the rest is saved")
+                problems.clear()
+
+    def _save_at_home(self) -> None:
+        try:
+            if self._damage:
+                self._rewrite_without_damage()
+            self._home.save(self._contents, 0 if self.failing else PATIENCE)
+        except Replaced:
+            old = self.file
+            copy = labelled(old.path, "conflict")
+            self._carry_on_in(ProjectFile.create(copy, self._contents, like=old.path))
+            self._news.put(copy)
+            self._news.put(
+                f"{old.path.name} was replaced by another copy while it was open. Both are kept: "
+                f"that one as it came, and your work in {copy.name}, beside it."
+            )
+
+    def _rewrite_without_damage(self) -> None:
+        old = self.file
+        old.check()
+        copy = labelled(old.path, "damaged")
+        old.copy_to(copy)
+        try:
+            self._carry_on_in(self._written_over(old.path))
+        except UserError:
+            copy.unlink()
+            raise
+        self._news.put(f"The project as it was, damage and all, is kept beside it as {copy.name}.")
+
+    def _written_over(self, path: Path) -> ProjectFile:
+        old = self.file
+        if old.is_at(path):
+            old.release()  # a commit claims it again, should this fail
+        if untitled.is_untitled(old.path):  # it moves, and takes its versions with it
+            return ProjectFile.create(path, self._contents, old.identity, confirmed=True)
+        identity = old.identity if old.is_at(path) else ""
+        return ProjectFile.create(path, self._contents, identity, like=old.path, confirmed=True)
+
+    def _carry_on_in(self, file: ProjectFile) -> None:
+        self.file.release()
+        self._home, self._damage = _Destination(file), []
+        self._recover()
+
+    def _recover(self) -> None:
+        """The project's own file has everything."""
+        if self._rescue:
+            self._rescue.file.delete()
+        self._rescue, self._said, self._next_try = None, "", 0.0
+        self.failing = self.at_risk = False
+
+    def _save_in_rescue_file(self) -> None:
+        # A read-only project that is only looked at has nothing to rescue.
+        only_views = all(kind == "state" for kind, _ in self._home.waiting)
+        outcome = "use Save as to keep them elsewhere"
+        try:
+            if self._rescue:
+                self._rescue.save(self._contents, PATIENCE)
+            elif not (only_views and self.file.path.exists()):
+                self._rescue = _Destination(untitled.rescue(self.file, self._contents))
+        except Exception as error:
+            if self._rescue and isinstance(error, Replaced | FileNotFoundError):
+                self._rescue.file.release()
+                self._rescue = None  # the next try makes another
+            self.at_risk = True
+            outcome = f"there is no room for a rescue file either, so {outcome} before you quit"
+        else:
+            self.at_risk = False
+            if self._rescue:
+                outcome = "they go to a rescue file until it is back, or you use Save as"
+        if outcome != self._said:
+            self._said = outcome
+            problem = f"your changes are not being saved ({self._cause})"
+            self._news.put(f"{self.file.path}: {problem}; {outcome}")
+
+    def _save_as(self, path: Path) -> None:
+        if not self.failing:
+            self._save(last_chance=False)
+        old = self.file
+        same = old.is_at(path)
+        try:
+            if self.failing or not same:
+                self._versions.keep_replaced(path)
+            new = self._written_over(path)
+        except Exception as error:
+            known = isinstance(error, UserError)
+            self._news.put(str(error) if known else f"{path}: cannot save it ({reason(error)})")
+            return
+        if not same and untitled.is_untitled(old.path):
+            old.delete()
+        self._carry_on_in(new)
+        self._news.put(path)
+
+    def _end(self) -> None:
+        self._versions.close(self.file, self._contents)
+        if self.at_risk:
+            self._news.put(f"{self.file.path}: the latest changes could not be saved anywhere")
+        if self._rescue:
+            self._rescue.file.close()
+            self._news.put(
+                f"What could not be saved in {self.file.path.name} is in {self._rescue.file.path}, "
+                "and will be offered at the next start."
+            )
+        if untitled.is_untitled(self.file.path) and untitled.EDITED not in self._contents:
+            self.file.delete()
+        else:
+            self.file.close()

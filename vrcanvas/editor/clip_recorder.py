@@ -1,0 +1,102 @@
+"""Recording the active performer, and keeping the take as a clip."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vrcanvas.editor import tasks
+from vrcanvas.editor.palette import Palette
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.chunks import ChunkWriter, of_take
+from vrcanvas.engine.clip_recording import ClipRecording
+from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS
+from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.kernels import Array
+from vrcanvas.motion.conform import size_ratio
+from vrcanvas.motion.skeleton import Pose, Skeleton
+
+LONGEST = 3600.0  # seconds
+NOT_KEPT = "The performance is saved, and will become a take when this project is next opened."
+
+
+class ClipRecorder:
+    """Records what the active performer does, and puts it on the palette as a clip."""
+
+    def __init__(self, workspace: Workspace, stage: Stage, palette: Palette) -> None:
+        self._workspace, self._stage, self._palette = workspace, stage, palette
+        self.take: ClipRecording | None = None
+        self._key = self._performer = 0
+        self._chunks: ChunkWriter | None = None
+        self._matched: tuple[Skeleton, list[int] | None] | None = None
+        for key in list(
+            workspace.document[CLIP_DRAFTS]
+        ):  # left by a studio that died while recording
+            self._keep(key)
+
+    def toggle(self) -> None:
+        lead = self._stage.driven.get(self._stage.active or 0, self._stage.lead)
+        project = self._workspace.project
+        if self.take:
+            self.stop()
+        elif lead and self._stage.active is not None and self._workspace.can_record():
+            like = replace(lead.act.clip.spread(1), name="take")
+            self.take, self._matched = ClipRecording(like, self._workspace.time), None
+            self._key, self._performer = project.new_id(), self._stage.active
+            self._chunks = ChunkWriter(project, self._key)
+            project.note(CLIP_DRAFTS.change(self._key, like))
+            project.set_state("edited", True)
+
+    def stop(self) -> None:
+        if take := self.take:
+            self.take = None
+            self._save(take.flush())
+            self._keep(self._key)
+
+    def record(self) -> None:
+        """Append the pose that the stage has just been given."""
+        take, stage = self.take, self._stage
+        if take is None:
+            return
+        if self._performer not in stage.shown or take.seconds >= LONGEST:
+            self.stop()
+            return
+        recorded, shown = take.like.skeleton, stage.shown[self._performer].act.clip.skeleton
+        if self._matched is None or self._matched[0] is not shown:
+            self._matched = (shown, recorded.joint_order(shown))
+        order = self._matched[1]
+        if order is None:
+            self._workspace.tell("The take ended, because the performer changed skeleton.", True)
+            self.stop()
+            return
+        pose, morphs = stage.pose_of(self._performer)
+        if shown is not recorded:
+            ratio = size_ratio(recorded, shown)
+            offsets = recorded.offsets + (pose.offsets - shown.offsets)[order] * ratio
+            pose = Pose(pose.root * (1, 1, ratio), pose.rotations[order], offsets)
+            morphs = morphs if recorded.morphs == shown.morphs else np.zeros(len(recorded.morphs))
+        self._save(take.add(self._workspace.time, pose, morphs))
+
+    def _save(self, rows: Array | None) -> None:
+        if self._chunks and rows is not None:
+            self._chunks.save(rows)
+
+    def _keep(self, key: int) -> None:
+        document = self._workspace.document
+        chunks = of_take(document, key)
+        spent = [CLIP_DRAFTS.change(key, None), *(CHUNKS.change(id_, None) for id_ in chunks)]
+
+        def kept(act: Act) -> None:
+            self._palette.add(act, "record a take")
+            self._workspace.project.note(*spent)
+
+        if chunks:
+            self._workspace.start(
+                tasks.keep_take,
+                document[CLIP_DRAFTS][key],
+                list(chunks.values()),
+                then=kept,
+                otherwise=lambda: self._workspace.tell(NOT_KEPT, True),
+            )
+        else:
+            self._workspace.project.note(*spent)

@@ -1,0 +1,153 @@
+"""Bring files and folders onto the palette, a few at a time so that it can be cancelled."""
+
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from vrcanvas.controls.parameters import SOURCE_UNITS, SOURCE_UP
+from vrcanvas.editor import tasks
+from vrcanvas.engine import scenery
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS
+from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.formats.conventions import Overrides
+from vrcanvas.motion.stance import Stance
+
+BATCH = 6
+MOST_NAMED = 8  # of the files that could not be opened, in one notice
+FIRST_MARK = Stance(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its stride
+
+
+def add_prop(workspace: Workspace, act: Act, group: object = None) -> None:
+    """Behind the performers, beside any others; a small one, within the first one's reach."""
+    count = len(workspace.document[PROPS])
+    side = -1 if count % 2 else 1
+    places_out = (count + 1) // 2 % 4  # three on each side, then the middle again
+    mark = Stance(side * 1.8 * places_out, 2.2)
+    if scenery.is_portable(act):
+        first = next(iter(workspace.document[PERFORMERS].values()), FIRST_MARK)
+        small = sum(scenery.is_portable(prop.act) for prop in workspace.document[PROPS].values())
+        side = 1 if small % 2 else -1
+        mark = first.then(Stance(side * (0.32 + 0.6 * (small // 2)), -0.36))
+    workspace.project.command(
+        "add a prop", [PROPS.change(workspace.project.new_id(), Prop(act, mark))], group
+    )
+
+
+class Importer:
+    """Opens motion files in batches, and adds their clips and props to the project."""
+
+    def __init__(self, workspace: Workspace, reveal: Callable[[int], None]) -> None:
+        self._workspace, self._reveal = workspace, reveal
+        self._waiting: deque[tuple[list[str], Overrides]] = deque()
+        self._job: int | None = None
+        self._group = object()
+        self._undoable = True
+        self._refused: list[str] = []
+        self._revealed = False
+        self._total = self._opened = self._failed = 0
+
+    @property
+    def progress(self) -> tuple[int, int] | None:
+        """Files done and files in all, while some are being opened."""
+        return None if self._job is None else (self._opened + self._failed, self._total)
+
+    def start_with(self, paths: list[str], units: str | None, up: str | None) -> None:
+        """What a new project starts with is not an edit, so undo does not take it away."""
+        self._undoable = bool(self._workspace.document[CLIPS])
+        if paths:
+            self.open(paths, units, up)
+        elif not self._undoable:
+            self.open_builtin()
+
+    def open(self, paths: list[str], units: str | None = None, up: str | None = None) -> None:
+        chosen = [self._workspace.value(parameter) for parameter in (SOURCE_UNITS, SOURCE_UP)]
+        set_units, set_up = (None if value == "auto" else value for value in chosen)
+        overrides = Overrides.parse(units or set_units, up or set_up)
+
+        def found(result: dict[str, list[str]]) -> None:
+            for problem in result["problems"]:
+                self._workspace.tell(problem, is_error=True)
+            names = result["files"]
+            self._total += len(names)
+            self._waiting += [
+                (names[i : i + BATCH], overrides) for i in range(0, len(names), BATCH)
+            ]
+            if self._job is None:
+                self._next()
+
+        self._workspace.start(tasks.find_motion_files, paths, then=found, observes=True)
+
+    def open_builtin(self) -> None:
+        def loaded(acts: list[list[Act] | str]) -> None:
+            self._add(acts)
+            self._opened = 0
+            if self._job is None:
+                self._finish()
+
+        self._workspace.start(tasks.load_builtin, then=loaded)
+
+    def cancel(self) -> None:
+        self._workspace.forget(self._job)
+        self._waiting.clear()
+        self._next()
+
+    def _next(self) -> None:
+        def loaded(results: list[list[Act] | str]) -> None:
+            outcomes = zip(batch[0], results, strict=True)
+            self._refused += [Path(path).name for path, got in outcomes if isinstance(got, str)]
+            self._add(results)
+            self._next()
+
+        self._job = None
+        if self._waiting:
+            batch = self._waiting.popleft()
+            self._job = self._workspace.start(
+                tasks.load_files, *batch, then=loaded, otherwise=self._next
+            )
+        elif not self._workspace.document[CLIPS] and not self._undoable:
+            self.open_builtin()
+        else:
+            self._finish()
+
+    def _add(self, results: list[list[Act] | str]) -> None:
+        workspace = self._workspace
+        files = [result for result in results if not isinstance(result, str)]
+        acts = [act for file in files for act in file]
+        for problem in (result for result in results if isinstance(result, str)):
+            workspace.tell(problem, is_error=True)
+        for act in acts:
+            for warning in act.clip.warnings:
+                workspace.tell(f"{act.clip.name}: {warning}", is_error=True)
+        for prop in [act for act in acts if act.terrain and act.clip.frames == 1]:
+            acts.remove(prop)
+            add_prop(workspace, prop, self._group)
+        if acts:
+            changes = workspace.new_clips(acts)
+            if not workspace.document[PERFORMERS]:
+                workspace.project.note(PERFORMERS.change(workspace.project.new_id(), FIRST_MARK))
+            if self._undoable:
+                workspace.project.command("open files", changes, self._group)
+            else:
+                workspace.project.note(*changes)
+            if not self._revealed:
+                self._revealed = True
+                self._reveal(int(changes[0].key))
+        self._opened += len(files)
+        self._failed += len(results) - len(files)
+
+    def _finish(self) -> None:
+        if self._total > 1:
+            named = ", ".join(self._refused[:MOST_NAMED])
+            if len(self._refused) > MOST_NAMED:
+                named += ", …"
+            more = f" Not opened: {named}." if named else ""
+            if len(self._refused) > 2:
+                more += " Open one alone to see why."
+            self._workspace.tell(
+                f"Opened {self._opened} of {self._total} files.{more}", bool(named)
+            )
+        self._refused, self._revealed = [], False
+        self._group, self._undoable = object(), True
+        self._total = self._opened = self._failed = 0

@@ -1,0 +1,169 @@
+"""What passes between the studio and whatever runs it, apart from the controls."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vrcanvas.controls.signals import Signal
+from vrcanvas.controls.state import Buzz, Key, Scroll, Text
+from vrcanvas.document.document import Document
+from vrcanvas.engine.notices import Notice
+from vrcanvas.jobs import Finished, Job
+from vrcanvas.show.cue import Outgoing
+
+NO_TICKET = -1
+LOST, FLOOD = "lost", "flood"  # faults of sound packets: dropped by the system, and by us
+
+
+class Open(NamedTuple):
+    """The motion files and folders that the studio was started with."""
+
+    paths: list[str]
+    units: str | None = None
+    up: str | None = None
+
+
+class Opened(NamedTuple):
+    """A project has been read, and is now the one being saved."""
+
+    name: str | None  # None while it is untitled
+    document: Document
+    copy: str | None = None  # where a recording keeps it as it was at this moment
+
+
+class Perform(NamedTuple):
+    """Run the project as a show, locked."""
+
+    venue: str
+    resume: bool
+
+
+class FirstRun(NamedTuple):
+    """The user has not yet had the tour."""
+
+
+class Named(NamedTuple):
+    """The project has been saved under this name."""
+
+    name: str
+
+
+class Offer(NamedTuple):
+    """Untitled or rescued work from earlier: each one's path and a summary."""
+
+    leftovers: list[tuple[str, str]]
+
+
+class Saving(NamedTuple):
+    """Changes have stopped reaching any disk, or reach one again."""
+
+    working: bool
+
+
+class Rescuing(NamedTuple):
+    """Changes that cannot reach the project's file go to a rescue file, or no longer do."""
+
+    active: bool
+
+
+class Picked(NamedTuple):
+    """The name of the file that is clicked in a chooser in this frame.
+
+    A recording holds no folder's names, so the studio reports this one, and a replay gives it back.
+    """
+
+    name: str
+
+
+class GearFile(NamedTuple):
+    """The user's gear.json, as the studio was started with it."""
+
+    text: str
+
+
+class Listening(NamedTuple):
+    """The network address and the ports on which messages are received."""
+
+    address: str
+    ports: list[int]
+
+
+class Traffic(NamedTuple):
+    """A summary of who is sending packets, and of those that were rejected."""
+
+    sources: list[tuple[str, str, int]]  # each one's address, dialects and packets a second
+    rejected: dict[str, int]  # by fault
+    latest: str  # the last that was rejected
+
+    @property
+    def lost(self) -> int:
+        """How many were dropped only because there were too many."""
+        return self.rejected.get(LOST, 0) + self.rejected.get(FLOOD, 0)
+
+
+class Command(NamedTuple):
+    """A message under /vrcanvas. Its ticket stands for its sender until the step ends.
+
+    One with NO_TICKET gets no reply. Tickets below that are the operator's page's.
+    """
+
+    address: str
+    argument: Any
+    ticket: int
+
+
+Event = (
+    Key
+    | Text
+    | Scroll
+    | Open
+    | Opened
+    | Perform
+    | FirstRun
+    | Named
+    | Offer
+    | Notice
+    | Finished
+    | Saving
+    | Rescuing
+    | Picked
+    | Signal
+    | GearFile
+    | Listening
+    | Traffic
+    | Command
+)
+
+
+class OpenProject(NamedTuple):
+    """Asks for the project at this path to be opened."""
+
+    path: Path
+
+
+class SaveAs(NamedTuple):
+    """Asks for the project to be saved at this path from now on."""
+
+    path: Path
+
+
+class Quit(NamedTuple):
+    """Asks for the studio to be closed."""
+
+
+class Reply(NamedTuple):
+    """The answer to a command, for whoever sent it."""
+
+    ticket: int
+    address: str
+    value: float | str | None = None
+
+
+class Refusal(NamedTuple):
+    """Reports that a command was not carried out, and why."""
+
+    ticket: int
+    address: str
+    fault: str
+
+
+Effect = Outgoing | Job | OpenProject | SaveAs | Buzz | Notice | Quit | Picked | Reply | Refusal

@@ -1,0 +1,164 @@
+"""A page on which one cue is edited."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from vrcanvas.controls.parameters import Parameter, Scope
+from vrcanvas.document.tables import Change
+from vrcanvas.editor import dialog
+from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.show import capture
+from vrcanvas.editor.show.new_deeds import NewDeeds
+from vrcanvas.editor.text_page import TextPage
+from vrcanvas.editor.widgets import Row, Ui, shortened
+from vrcanvas.engine.panels import GAP, MARGIN
+from vrcanvas.errors import UserError
+from vrcanvas.show import cue as deeds
+from vrcanvas.show import wording
+from vrcanvas.show.cue import Cue, CueAction
+from vrcanvas.show.records import CUES
+
+if TYPE_CHECKING:
+    from vrcanvas.editor.show.booth import Booth
+
+LINES = 6
+_FOLLOWS = {
+    "": ("Next: by GO", "The next cue waits for a GO"),
+    "start": ("Next: at start", "The next cue follows as this one starts"),
+    "end": ("Next: at end", "The next follows this one's fade, clips, sounds and overdub"),
+}
+
+
+def _replaces(new: CueAction, old: CueAction) -> bool:
+    if isinstance(new, deeds.SetValues) and isinstance(old, deeds.SetValues):
+        return dict(old.values).keys() <= dict(new.values).keys()
+    return isinstance(new, deeds.SetCast | deeds.SetScenery) and type(new) is type(old)
+
+
+class CuePage(Layered):
+    """A page for editing one cue's number, name, timing and what it does."""
+
+    def __init__(self, booth: Booth, key: int) -> None:
+        self.booth, self._workspace, self._key = booth, booth.workspace, key
+        self._page, self._new = 0, NewDeeds(self)
+
+    @property
+    def plays_on(self) -> bool:
+        return False
+
+    @property
+    def _cue(self) -> Cue:
+        return self._workspace.document[CUES][self._key]
+
+    def _edit(self, *more: Change, **fields: Any) -> None:
+        change = CUES.change(self._key, self._cue._replace(**fields))
+        self._workspace.project.command("edit a cue", [*more, change])
+
+    def add(self, deed: CueAction, *more: Change) -> None:
+        if self._key in self._workspace.document[CUES]:
+            kept = [old for old in self._cue.deeds if not _replaces(deed, old)]
+            self._edit(*more, deeds=(*kept, deed))
+            self._page = len(kept) // LINES
+
+    def ask(self, title: str, text: str, then: Callable[[str], object]) -> None:
+        """What cannot be used is explained, and stays there to be mended."""
+
+        def typed(text: str) -> None:
+            try:
+                then(text)
+            except UserError as error:
+                self._workspace.tell(f"{str(error)[:1].upper()}{str(error)[1:]}.", True)
+                self.ask(title, text, then)
+
+        self.inner = TextPage(self._workspace, title, text, typed)
+
+    def ask_seconds(self, name: str, seconds: float, then: Callable[[float], object]) -> None:
+        span = Parameter(name, name, Scope.EDIT, (0, deeds.LONGEST, 0))
+
+        def typed(text: str) -> None:
+            then(float(span.parse(text.rstrip("sS ") or "0", name)))
+
+        self.ask(f"{name}, in seconds", f"{seconds:g}" if seconds else "", typed)
+
+    def _renumber(self, text: str) -> None:
+        number = deeds.number_of(text)
+        if number != self._cue.number and self.booth.runner.conductor.find(number):
+            raise UserError(f"there is a cue {number} already; choose another number")
+        self._edit(number=number)
+
+    def _recapture(self) -> None:
+        captured, clips = capture.everything(self.booth.studio)
+        kept = (
+            deed
+            for deed in self._cue.deeds
+            if not isinstance(deed, capture.CAPTURED)
+            and not any(_replaces(n, deed) for n in captured)
+        )
+        self._edit(*clips, deeds=(*captured, *kept))
+
+    def _delete(self) -> None:
+        self._workspace.project.command("delete a cue", [CUES.change(self._key, None)])
+
+    def _duplicate(self) -> None:
+        project, cue = self._workspace.project, self._cue
+        try:
+            number = deeds.number_after(project.document[CUES].values(), cue.number)
+        except UserError as error:
+            self._workspace.tell(str(error), True)
+            return
+        self._key = project.new_id()
+        project.command("copy a cue", [CUES.change(self._key, cue._replace(number=number))])
+
+    def _time(self, field: str, label: str, hint: str) -> Button:
+        seconds = getattr(self._cue, field)
+        ask = partial(self.ask_seconds, label, seconds, lambda new: self._edit(**{field: new}))
+        enabled = field != "after" or bool(self._cue.follow)
+        return Button(field, f"{label} {seconds:g} s", hint, ask, enabled=enabled)
+
+    def draw(self, ui: Ui, scroll: float) -> None:
+        if self._key not in self._workspace.document[CUES]:
+            self.closed = True
+        if self.closed or self.draw_inner(ui, scroll):
+            return
+        cue, top = self._cue, dialog.row(0)
+        if ui.button("number", top.take(170), f"Cue {cue.number}", "Its place in the list"):
+            self.ask("Its number, such as 12 or 12.5", cue.number, self._renumber)
+        name = shortened(cue.name, 52) or "Name it…"
+        if ui.button("name", top.until(RIGHT_EDGE - 280 - GAP), name):
+            self.ask("Its name", cue.name, lambda text: self._edit(name=text))
+        pages = max(math.ceil(len(cue.deeds) / LINES), 1)
+        self._page = ui.pager("deeds", top, 280, min(self._page, pages - 1), pages)
+        form = Form(self._workspace, ui, [dialog.row(i).until(RIGHT_EDGE) for i in (1, 8, 9)])
+        following = deeds.FOLLOWS[(deeds.FOLLOWS.index(cue.follow) + 1) % len(deeds.FOLLOWS)]
+        form.buttons(
+            self._time("wait", "Wait", "From its GO until it starts"),
+            self._time("fade", "Fade", "Of its numbers, its backdrop and its looping sounds"),
+            Button("follow", *_FOLLOWS[cue.follow], partial(self._edit, follow=following)),
+            self._time("after", "Then", "More time before the next follows"),
+        )
+        for line, deed in enumerate(cue.deeds[self._page * LINES :][:LINES]):
+            row, index = dialog.row(2 + line), self._page * LINES + line
+            text = shortened(wording.of_deed(deed, self._workspace), 90)
+            ui.show("label", row.until(RIGHT_EDGE - 110 - GAP), text)
+            if ui.button(f"remove:{index}", row.take(110), "Remove"):
+                self._edit(deeds=cue.deeds[:index] + cue.deeds[index + 1 :])
+        self._new.draw(form)
+        Form(self._workspace, ui, [Row(MARGIN, LAST_ROW).until(RIGHT_EDGE)]).buttons(
+            Button("delete-cue", "Delete cue", "Undo brings it back", self._delete),
+            Button("duplicate", "Duplicate", "Put a copy after it", self._duplicate),
+            Button(
+                "armed",
+                "Armed",
+                "If not, it keeps its times but does nothing",
+                partial(self._edit, armed=not cue.armed),
+                cue.armed,
+            ),
+            Button("recapture", "Capture again", "From the stage as it stands", self._recapture),
+            Button("done", "Done", "", partial(setattr, self, "closed", True), on=True),
+        )
+        ui.say("A cue does everything in its list at once. Add to it with the buttons below.")

@@ -1,0 +1,200 @@
+"""The questions that are asked to add each kind of deed to a cue."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vrcanvas.controls import parameters as p
+from vrcanvas.document.tables import Change
+from vrcanvas.editor.chooser import FileChooser
+from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.show import capture
+from vrcanvas.engine import shapes
+from vrcanvas.engine.records import CLIPS
+from vrcanvas.errors import UserError
+from vrcanvas.formats import sound
+from vrcanvas.show import cue as deeds
+from vrcanvas.show import wording
+from vrcanvas.show.records import AUDIO
+
+if TYPE_CHECKING:
+    from vrcanvas.editor.show.cue_page import CuePage
+
+
+class NewDeeds:
+    """The buttons and follow-up questions that add something for a cue to do."""
+
+    def __init__(self, page: CuePage) -> None:
+        self._page, self._studio, self._workspace = page, page.booth.studio, page.booth.workspace
+
+    def draw(self, form: Form) -> None:
+        add, workspace = self._page.add, self._workspace
+        captured: dict[str, Callable[[], deeds.CueAction]] = {
+            "cast": partial(capture.cast, self._studio),
+            "scenery": partial(capture.scenery, workspace),
+            "light": partial(capture.values, workspace, (p.BACKDROP, *p.LIGHTS)),
+            "camera": partial(capture.values, workspace, (p.CAMERA, *p.SHOT)),
+        }
+
+        def take(name: str) -> None:
+            add(captured[name]())
+
+        form.buttons(
+            *(
+                Button(f"add:{name}", f"+ {name.title()}", "As it is now", partial(take, name))
+                for name in captured
+            ),
+            Button("add:value", "+ Parameter…", "Set or fade any one", self._value),
+        )
+        asked = (
+            ("play", "+ Play…", "A clip, a take or the tracks", partial(self._who, self._play)),
+            ("hand", "+ Hand over…", "To an instrument, live", partial(self._who, self._hand)),
+            (
+                "overdub",
+                "+ Overdub…",
+                "Record a track, then loop it",
+                partial(self._who, self._dub),
+            ),
+            ("sound", "+ Sound…", "Play, loop or stop one", self._sound),
+            ("send", "+ OSC…", "Send a message to another program", self._send),
+        )
+        form.buttons(*(Button(f"add:{name}", *rest) for name, *rest in asked))  # type: ignore[arg-type]
+
+    def _pick(self, title: str, labels: Mapping[Any, str], then: Callable[[Any], object]) -> None:
+        keys = {str(key): key for key in labels}
+        names = {str(key): label for key, label in labels.items()}
+        self._page.inner = Picker(title, names, "", lambda name: then(keys[name]))
+
+    def _who(self, then: Callable[[int], None]) -> None:
+        performers = self._studio.stage.performers
+        if len(performers) == 1:
+            then(*performers)
+        else:
+            labels = {key: f"Performer {n}" for n, key in enumerate(performers, start=1)}
+            self._pick("Who?", labels, then)
+
+    def _clips(self) -> dict[int, str]:
+        return {key: act.clip.name for key, act in sorted(self._workspace.document[CLIPS].items())}
+
+    def _live_tracks(self, performer: int) -> dict[int, str]:
+        tracks = self._studio.tracks.mixer.tracks.get(performer, {})
+        return {
+            k: track.name for k, track in tracks.items() if track.source in ("puppet", "marionette")
+        }
+
+    def _play(self, performer: int) -> None:
+        mixer, add = self._studio.tracks.mixer, self._page.add
+        layers = tuple(key for key in mixer.tracks.get(performer, ()) if key in mixer.heard)
+
+        def chosen(clip: int) -> None:
+            if clip:
+                how = {"once": "Once, and hold", "loop": "Over and over"}
+                self._pick(
+                    "How?", how, lambda way: add(deeds.PlayClip((performer,), clip, way == "loop"))
+                )
+            else:
+                add(deeds.PlayTracks(performer, layers))
+
+        self._pick("Play what?", ({0: "Their tracks"} if layers else {}) | self._clips(), chosen)
+
+    def _hand(self, performer: int) -> None:
+        add, part = self._page.add, self._studio.casting.parts[performer]
+        labels = dict[int | str, str](self._live_tracks(performer).items())
+        lacks = {
+            "roam": not part.spans,
+            "sketch": not wording.has_sketch(performer, self._workspace),
+        }
+        labels |= {n: label.capitalize() for n, label in wording.HANDED.items() if not lacks.get(n)}
+        labels["gait"] = "The gait, as an animal"
+
+        def chosen(to: int | str) -> None:
+            if isinstance(to, str) and to != "body":
+                add(deeds.HandOver((performer,), to, part.spans[0].curve if to == "roam" else 0))
+                return
+            deed = deeds.HandOver(
+                (performer,), *(("body", 0) if to == "body" else ("track", int(to)))
+            )
+            spare = ({} if to == "body" else {0: "The track's own take"}) | self._clips()
+            title = "What plays if tracking is lost?"
+            self._pick(title, spare, lambda clip: add(deed._replace(understudy=clip)))
+
+        self._pick("Hand them to what?", labels, chosen)
+
+    def _dub(self, performer: int) -> None:
+        def timed(track: int, seconds: float) -> None:
+            if not seconds:
+                raise UserError("an overdub needs a length; give it some seconds")
+            self._page.add(deeds.Overdub(performer, track, seconds))
+
+        def chosen(track: int) -> None:
+            mixer = self._studio.tracks.mixer
+            usual = round(mixer.end_of(mixer.tracks[performer]), 2) or 8.0
+            self._page.ask_seconds("Its length", usual, partial(timed, track))
+
+        if tracks := self._live_tracks(performer):
+            self._pick("On which track?", tracks, chosen)
+        else:
+            self._workspace.tell("That performer has no puppet track. Add one under Tracks.", True)
+
+    def _value(self) -> None:
+        stage = self._studio.stage
+        every = {parameter.address: parameter for parameter in (*p.SHOWING, *p.PUBLIC)}
+        every |= {
+            parameter.address: parameter
+            for key in stage.performers
+            for parameter in shapes.of(stage, key)
+        }
+
+        def put(address: str, text: str) -> None:
+            parameter = every[address]
+            self._page.add(deeds.SetValues(((address, parameter.parse(text, parameter.label)),)))
+
+        def chosen(address: str) -> None:
+            parameter, then = every[address], partial(put, address)
+            if parameter.range:
+                low, high = parameter.range[:2]
+                title = f"{parameter.label}, from {low:g} to {high:g} {parameter.unit}"
+                self._page.ask(title, f"{self._workspace.value(parameter):g}", then)
+            else:
+                self._pick(
+                    parameter.label,
+                    {n: n.title() for n in parameter.choices or ("on", "off")},
+                    then,
+                )
+
+        labels = {
+            n: f"{n.split('/')[1].title()}: {parameter.label}" for n, parameter in every.items()
+        }
+        self._pick("Which parameter?", labels, chosen)
+
+    def _sound(self) -> None:
+        workspace, page = self._workspace, self._page
+
+        def how(key: int, *more: Change) -> None:
+            labels = dict(zip(deeds.SOUNDINGS, ("Play it once", "Loop it", "Stop it"), strict=True))
+            self._pick("How?", labels, lambda way: page.add(deeds.PlaySound(key, way), *more))
+
+        def read(audio: sound.Sound) -> None:
+            how(key := workspace.project.new_id(), AUDIO.change(key, audio))
+
+        def opened(path: Path | None) -> None:
+            if path:
+                workspace.start(sound.read, path, then=read)
+
+        def chosen(key: int) -> None:
+            if key:
+                how(key)
+            else:
+                folder = str(self._studio.filing.write_to)
+                page.inner = FileChooser(workspace, folder, sound.EXTENSIONS, opened)
+
+        known = {key: audio.name for key, audio in workspace.document[AUDIO].items()}
+        self._pick("Which sound?", {0: "A file…"} | known, chosen)
+
+    def _send(self) -> None:
+        title = "HOST:PORT /address and any values, as 10.0.0.5:53000 /cue/7/start"
+        self._page.ask(title, "", lambda text: self._page.add(deeds.send_of(text)))

@@ -1,0 +1,165 @@
+"""The timeline on the board: its ruler, a lane for each track, and what moves over them."""
+
+import functools
+import math
+
+import numpy as np
+
+from vrcanvas.controls.space import clamp
+from vrcanvas.editor.dialog import RIGHT_EDGE
+from vrcanvas.editor.widgets import Row, Ui
+from vrcanvas.engine.clip_recording import FPS
+from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, PITCH, Rect, Widget
+from vrcanvas.engine.records import TAKES
+from vrcanvas.engine.tracks.track import Track
+from vrcanvas.engine.tracks.tracks import Tracks
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.formats.sound import PEAKS_A_SECOND, Sound
+
+BARS = 234
+RULER = Rect(MARGIN + 334, MARGIN + 2 * PITCH + 4, RIGHT_EDGE - MARGIN - 334, BUTTON)
+SLACK = 14.0  # millimetres that a press on a lane may wander before it is a drag
+TENTHS_BELOW = 8  # seconds: a ruler that spans less shows tenths
+MOST_BEATS = 40  # lines; beyond that they mark bars, and then fours of bars
+
+
+@functools.lru_cache(maxsize=4)
+def _waveform(sound: Sound | None, start: float, length: float) -> tuple[float, ...]:
+    if sound is None:
+        return ()
+    edges = ((start + np.arange(BARS + 1) * length / BARS) * PEAKS_A_SECOND).astype(int)
+    peaks, edges = sound.peaks[: edges[-1] + 1], edges[:-1]
+    edges = edges[edges < len(peaks)]
+    return tuple(np.maximum.reduceat(peaks, edges).tolist()) if len(edges) else ()
+
+
+def clock(seconds: float, places: int = 0) -> str:
+    minutes, rest = divmod(round(seconds, places), 60)
+    width = len("00.") + places if places else len("00")
+    return f"{minutes:.0f}:{rest:0{width}.{places}f}"
+
+
+class Lanes:
+    """Draws the time ruler and a lane for each track, and handles drags on them."""
+
+    def __init__(self, workspace: Workspace, tracks: Tracks) -> None:
+        self._workspace, self._tracks = workspace, tracks
+        self._window = (0.0, 1.0)
+        self._top, self._keys = RULER.y, [0]
+        self._dragged: tuple[float, float, bool] | None = (
+            None  # from where, what offset, and if yet
+        )
+
+    def _share(self, time: float) -> float:
+        return clamp((time - self._window[0]) / self._window[1], 0.0, 1.0)
+
+    def _over(self, kind: str, first: float, last: float, y: float, height: float) -> Widget:
+        left, right = (round(2 * RULER.width * self._share(time)) / 2 for time in (first, last))
+        return Widget(kind, Rect(RULER.x + left, y, right - left, height))
+
+    def draw(self, ui: Ui, top: float, keys: list[int]) -> None:
+        timeline, mixer = self._tracks.timeline, self._tracks.mixer
+        if ui.held is None:
+            self._window, self._dragged = timeline.window(mixer.seconds), None
+        self._top, self._keys, (start, length) = top, keys, self._window
+        self._ruler(ui, RULER._replace(y=top))
+        for index, key in enumerate(keys, start=1):
+            self._lane(ui, Row(MARGIN, top + index * PITCH), key, mixer.shown[key])
+        fours = max(math.ceil(math.log(length / timeline.beat / MOST_BEATS, 4)), 0)
+        step, height = timeline.beat * 4**fours, PITCH * (len(keys) + 1) - GAP
+        lines = RULER._replace(y=top + 28, height=height - 28)
+        ui.panel.widgets.append(
+            Widget("beats", lines, values=(-start % step / length, step / length))
+        )
+        if span := timeline.span:
+            ui.panel.widgets.append(self._over("span", *span, top, height))
+
+    def draw_moving(self, ui: Ui) -> None:
+        recorder, time, top = self._tracks.recorder, self._tracks.timeline.time, self._top
+        for index, key in enumerate(self._keys, start=1):
+            if key in recorder.passes and not recorder.counting:
+                ui.panel.overlay.append(
+                    self._over("taken", recorder.begin, time, top + index * PITCH + 38, 16)
+                )
+        ui.panel.overlay.append(
+            self._over("playhead", time, time, top, PITCH * (len(self._keys) + 1) - GAP)
+        )
+
+    def _ruler(self, ui: Ui, rect: Rect) -> None:
+        tracks, (start, length) = self._tracks, self._window
+        sound, places = tracks.mixer.sound, 1 if length < TENTHS_BELOW else 0
+        text = clock(start, places) + (f"  {sound.name}" if sound else "")
+        widget = Widget(
+            "wave",
+            rect,
+            text,
+            "ruler",
+            detail=clock(start + length, places),
+            values=_waveform(sound, start, length),
+        )
+        ui.control(widget, "Drag to move the playhead; scroll to zoom.")
+        if ui.held == "ruler" and ui.pointer.spot:
+            tracks.seek(start + length * clamp((ui.pointer.spot[0] - rect.x) / rect.width, 0, 1))
+
+    def _lane(self, ui: Ui, row: Row, key: int, track: Track) -> None:
+        tracks, mixer, name = self._tracks, self._tracks.mixer, track.name
+        if ui.button(
+            f"track:{name}",
+            row.take(126),
+            name,
+            f"{name}: choose this track",
+            on=key == mixer.chosen,
+        ):
+            mixer.choose(key)
+        armed, plays = key in tracks.armed, track.source != "clip"
+        if ui.button(
+            f"arm:{name}",
+            row.take(),
+            "Arm",
+            "Play this track live, ready to record",
+            on=armed,
+            enabled=plays,
+            kind="record",
+        ):
+            tracks.arm(key, not armed)
+        for field, hint in (
+            ("mute", "Leave this track out"),
+            ("solo", "Play only the tracks that are soloed"),
+        ):
+            if ui.button(
+                f"{field}:{name}", row.take(), field.title(), hint, on=(on := getattr(track, field))
+            ):
+                mixer.edit(key, f"{field} a track", **{field: not on})
+
+        reel, takes = (
+            self._workspace.document[TAKES].get(track.take or 0),
+            mixer.takes.get(key, []),
+        )
+        times = (*reel.span, *(time for loss in reel.losses[:200] for time in loss)) if reel else ()
+        text = (
+            f"Take {takes.index(track.take or 0) + 1}"
+            if reel and plays
+            else name
+            if reel
+            else "No take yet"
+        )
+        if reel and reel.losses:
+            text += " · a hand was lost"
+        shares = tuple(self._share(time + track.offset) for time in times)
+        lane = Widget(
+            "lane",
+            RULER._replace(y=row.y),
+            text,
+            f"lane:{name}",
+            on=key in mixer.heard,
+            values=shares,
+        )
+        if ui.control(lane, "Drag the take to make it earlier or later.") and ui.pointer.spot:
+            mixer.choose(key)
+            self._dragged = (ui.pointer.spot[0], track.offset, False)
+        if ui.held == lane.name and self._dragged and ui.pointer.spot and reel:
+            x, offset, moved = self._dragged
+            if moved or abs(ui.pointer.spot[0] - x) > SLACK:
+                self._dragged = (x, offset, True)
+                offset += clamp((ui.pointer.spot[0] - x) / RULER.width, -1, 1) * self._window[1]
+                mixer.edit(key, "shift a track", ui.press, offset=round(offset * FPS) / FPS)

@@ -1,0 +1,117 @@
+"""A clip made ready for the stage. Preparing one is slow, so it is done in a job."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from vrcanvas.engine import body as bodies
+from vrcanvas.engine.body import Body
+from vrcanvas.engine.terrain import Terrain, terrain_of
+from vrcanvas.kernels import Array
+from vrcanvas.motion import kinematics, quaternions
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.skeleton import Skeleton
+from vrcanvas.motion.stance import Stance
+
+
+@dataclass(frozen=True, eq=False)
+class Act:
+    """A clip with the body that shows it and its placing, ready for the stage."""
+
+    clip: Clip
+    body: Body
+    # The point of the clip's floor that goes on a performer's mark, and the way the clip faces.
+    # Both only place it on the stage; the clip itself, and so every export, is untouched.
+    centre: tuple[float, float, float]
+    heading: float
+    thumbnail: Array  # (n, 6): strokes as two ends in a unit square, a radius, and 0 for a ghost
+    terrain: Terrain | None = None  # of a prop
+    grounded: bool = False  # it was performed on the scenery, and so is not raised onto it
+
+    @property
+    def origin(self) -> Stance:
+        """Where the clip's own origin is, as seen from a performer's mark."""
+        return Stance(*self.centre[:2], self.heading).inverse()
+
+    def stance(self, time: float) -> Stance:
+        """Where the character is at a time, as seen from the mark."""
+        frame = min(round(time * self.clip.fps), self.clip.frames - 1)
+        return self.origin.then(self.clip.stance(frame))
+
+
+def prepare(clip: Clip) -> Act:
+    skeleton, body = clip.skeleton, bodies.body_of(clip.skeleton)
+    sample = clip.spread(48)
+    points = sample.points()
+    settled = points[min(1, len(points) - 1) :]  # captures often begin with a bad frame
+
+    transforms = kinematics.world_transforms(
+        skeleton.parents, sample.offsets, sample.root, sample.rotations
+    )
+    flesh = bodies.probe(body, *transforms)
+    bearing = np.ones(len(body.probes), bool)
+    if anatomy := skeleton.anatomy:  # a large head may go under the floor in a cartwheel
+        legs = [
+            joint
+            for limb in anatomy.feet
+            for joint in (*limb.chain, *anatomy.followers.get(limb, ()))
+        ]
+        bearing = on_legs if (on_legs := np.isin(body.probes[:, 0], legs)).any() else bearing
+    soles = float(np.percentile(flesh[:, bearing, 2].min(axis=1), 25))
+    height = float(np.ptp(flesh[0], axis=0).max())
+    terrain = terrain_of(skeleton)
+    ground = flesh[0, :, :2] if terrain else settled.mean(axis=1)[:, :2]
+    x, y = (ground.min(axis=0) + ground.max(axis=0)) / 2
+    floor = soles if soles < 0.05 * height else 0.0
+    heading = 0.0
+    if clip.placed:
+        return Act(clip, body, (0.0, 0.0, 0.0), heading, _thumbnail(clip, settled), grounded=True)
+    if skeleton.anatomy:
+        heading = float(np.angle(np.exp(1j * skeleton.anatomy.heading(settled[:6])).sum()))
+    return Act(clip, body, (float(x), float(y), floor), heading, _thumbnail(clip, settled), terrain)
+
+
+def on_the_mark(clip: Clip) -> Act:
+    """For a motion whose own origin is the performer's mark."""
+    act = prepare(clip)
+    return replace(act, centre=(0.0, 0.0, act.centre[2]), heading=0.0)
+
+
+def stick_figure(skeleton: Skeleton) -> list[tuple[int, int, float, int]]:
+    """Two points, a radius as a share of the height, and 0 for the centre, 1 left or 2 right."""
+    anatomy, parents = skeleton.anatomy, skeleton.point_parents.tolist()
+    if anatomy is None:
+        bones = [(parent, point, 0.018, 0) for point, parent in enumerate(parents)]
+        return bones[1:80] or [(0, 0, 0.06, 0)]
+    top = (*anatomy.trunk, *anatomy.neck[:-1])[-1]
+    bones = [(a, b, 0.04, 0) for a, b in pairwise(anatomy.trunk)]
+    bones.append((anatomy.trunk[-1], top, 0.022, 0))
+    for index, limb in enumerate(anatomy.legs + anatomy.arms):
+        line = (parents[limb.chain[0]], *limb[:3], limb.chain[-1])
+        sides = (0, *[1 + index % 2] * 3)
+        bones += [(a, b, 0.024, side) for (a, b), side in zip(pairwise(line), sides, strict=True)]
+    return [*bones, (top, top, 0.062, 0)]
+
+
+def _thumbnail(clip: Clip, points: Array) -> Array:
+    """The clip's most telling pose, from the side that shows most of it, and a ghost of another."""
+    skeleton, anatomy = clip.skeleton, clip.skeleton.anatomy
+    poses = points - points.mean(axis=1, keepdims=True) * (1, 1, 0)
+    if anatomy:
+        unturn = quaternions.about(quaternions.Z, -anatomy.heading(points))
+        poses = quaternions.rotate(unturn[:, None], poses)
+    main = poses[np.argmax(np.linalg.norm(poses - np.median(poses, axis=0), axis=2).sum(axis=1))]
+    ghost = poses[np.argmax(np.linalg.norm(poses - main, axis=2).sum(axis=1))]
+    sideways = np.ptp(main[:, 1]) > 0.7 * np.ptp(main[:, 0])
+    right = np.array([0.3, -0.95, 0] if sideways else [0.95, -0.3, 0])
+    flat = np.stack([np.stack([pose @ right, pose[:, 2]], axis=1) for pose in (ghost, main)])
+    low, high = flat.min(axis=(0, 1)), flat.max(axis=(0, 1))
+    flat = (flat - (low + high) / 2) * 0.84 / max((high - low).max(), 1e-6) + 0.5
+
+    strokes = [
+        (*pose[a], *pose[b], radius, solid)
+        for pose, solid in zip(flat, (0.0, 1.0), strict=True)
+        for a, b, radius, _ in stick_figure(skeleton)
+    ]
+    return np.array(strokes, np.float32)

@@ -1,0 +1,210 @@
+"""What a performer looks like: a skinned mesh, shared by all clips of one skeleton."""
+
+from __future__ import annotations
+
+import weakref
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vrcanvas.engine import mannequin, mesh
+from vrcanvas.formats.gltf import meshes, morph_targets
+from vrcanvas.formats.gltf.meshes import Skinned, Surface, Texture
+from vrcanvas.formats.gltf.nodes import compose
+from vrcanvas.kernels import Array
+from vrcanvas.motion import contacts, quaternions
+from vrcanvas.motion.skeleton import Skeleton
+from vrcanvas.motion.stretch import Scaling
+
+JOINTS, WEIGHTS = slice(12, 16), slice(16, 20)  # after the columns of `mesh`
+PROBES = 1500
+PAGE = 4096  # texels; skin.glsl has the same
+_bodies: weakref.WeakValueDictionary[bytes, Body] = weakref.WeakValueDictionary()
+
+
+class MeshPart(NamedTuple):
+    """One draw call. Unless it is wooden, its grain columns are u, v and opacity."""
+
+    vertices: Array
+    triangles: Array
+    wooden: bool = True
+    texture: Texture | None = None
+    cutoff: float = 0.0
+    two_sided: bool = False
+    shapes: Array | None = None  # (n, 4): its morph targets, as `_texels` lays them out
+    first_morph: int = 0
+
+
+class Stretching(NamedTuple):
+    """What it takes to squash and stretch a body."""
+
+    scaling: Scaling
+    unscaled_binds: Array  # the body's binds, less its joints' stretch at rest
+    morphs: Array  # the columns of its scale morphs
+    places: Array  # and where each goes in its joints' growth, flattened
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A skeleton's meshes, ready to be drawn."""
+
+    key: bytes
+    parts: list[MeshPart]
+    joints: Array  # (bones,): the joint that carries each bone
+    binds: Array  # (bones, 3, 4): from a vertex to that joint's frame
+    contacts: Array  # (n, 2): a bone that darkens the floor under it, and how widely
+    probes: Array  # (n, 4): some vertices, each as a joint and a place in its frame
+    stretching: Stretching | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Bodies arrive from the worker once for each clip; keep one of each.
+        return _shared, tuple(getattr(self, field.name) for field in fields(self))
+
+
+def _shared(key: bytes, *rest: Any) -> Body:
+    return _bodies.setdefault(key, Body(key, *rest))
+
+
+def _rigid_binds(skeleton: Skeleton) -> Array:
+    places = skeleton.rest_points[: len(skeleton.names)]
+    return np.linalg.inv(compose(places, skeleton.rest_turns, np.ones(3)))[:, :3]
+
+
+def carved(skeleton: Skeleton) -> Surface:
+    """A mannequin for a skeleton in its rest pose, as a model would have it."""
+    return surface_of(mannequin.carve(skeleton))
+
+
+def surface_of(shape: mesh.MeshPiece) -> Surface:
+    vertices = mesh.with_four_joints(shape.vertices)
+    colours = np.pad(vertices[:, mesh.TINT] ** 2.2, ((0, 0), (0, 1)), constant_values=1)
+    columns = (
+        vertices[:, mesh.POSITION],
+        vertices[:, mesh.NORMAL],
+        np.zeros((len(vertices), 2)),
+        colours,
+    )
+    return Surface(*columns, vertices[:, JOINTS], vertices[:, WEIGHTS], shape.triangles)
+
+
+def _texels(shapes: morph_targets.Morphs) -> Array:
+    """For the shader: one texel for each vertex, and then two for each change.
+
+    A vertex's texel says where its changes begin and how many they are. The beginning is a page and
+    a place in it, since float32 is exact only up to 2**24. A change has its move and its target,
+    and then its normal's move.
+    """
+    vertex_count = len(shapes.point_of)
+    texels = np.zeros((vertex_count + 2 * len(shapes.points), 4), np.float32)
+    counts = np.bincount(shapes.points, minlength=shapes.point_count)
+    starts = vertex_count + 2 * (np.cumsum(counts) - counts)
+    texels[:vertex_count, :3] = np.column_stack([*np.divmod(starts, PAGE), counts])[shapes.point_of]
+    order = np.argsort(shapes.points, kind="stable")
+    changes = texels[vertex_count:].reshape(-1, 2, 4)
+    changes[..., :3], changes[:, 0, 3] = shapes.changes[order], shapes.targets[order]
+    return texels
+
+
+def _stretching(skeleton: Skeleton, scaling: Scaling, joints: Array, binds: Array) -> Stretching:
+    at_rest = scaling.stretches(skeleton.rest.rotations[None], np.ones((1, len(skeleton.names), 3)))
+    scales = {
+        column: 3 * morph.owner + morph.which
+        for column, morph in enumerate(skeleton.morphs)
+        if morph.kind == "scale"
+    }
+    columns, places = np.array(list(scales), int), np.array(list(scales.values()), int)
+    return Stretching(scaling, np.linalg.inv(at_rest[0])[joints] @ binds, columns, places)
+
+
+def _parts(skinned: Skinned) -> list[MeshPart]:
+    """Surfaces that differ only in colour are drawn together."""
+    groups: dict[object, list[Surface]] = {}
+    for s in skinned.surfaces:
+        shaped = None if s.shapes is None else s.first_morph
+        groups.setdefault((id(s.texture), s.cutoff, s.two_sided, shaped), []).append(s)
+    parts = []
+    for first, *others in groups.values():
+        pieces = [
+            mesh.MeshPiece(
+                np.column_stack(
+                    [
+                        s.positions,
+                        s.normals,
+                        s.uvs,
+                        s.colours[:, 3],
+                        np.abs(s.colours[:, :3]) ** (1 / 2.2),
+                        s.bones,
+                        s.weights,
+                    ]
+                ).astype(np.float32, copy=False),
+                s.triangles,
+            )
+            for s in (first, *others)
+        ]
+        shapes = [s.shapes for s in (first, *others) if s.shapes is not None]
+        whole, look = mesh.merged(pieces), (first.texture, first.cutoff, first.two_sided)
+        parts.append(
+            MeshPart(
+                whole.vertices,
+                whole.triangles,
+                False,
+                *look,
+                _texels(morph_targets.joined(shapes)) if shapes else None,
+                first.first_morph,
+            )
+        )
+    return parts
+
+
+def body_of(skeleton: Skeleton) -> Body:
+    if (known := _bodies.get(skeleton.fingerprint)) is not None:
+        return known
+    skinned = meshes.read(skeleton.model) if skeleton.model else None
+    if skinned and skinned.surfaces:
+        parts, joints, binds = _parts(skinned), skinned.joints, skinned.binds
+    else:
+        shape, joints = mannequin.carve(skeleton), np.arange(len(skeleton.names))
+        parts, binds = (
+            [MeshPart(mesh.with_four_joints(shape.vertices), shape.triangles)],
+            _rigid_binds(skeleton),
+        )
+    vertices = np.concatenate([part.vertices for part in parts])
+    vertices = vertices[:: len(vertices) // PROBES + 1]
+    bones = vertices[
+        np.arange(len(vertices)), JOINTS.start + vertices[:, WEIGHTS].argmax(axis=1)
+    ].astype(int)
+    places = (
+        np.einsum("vij,vj->vi", binds[bones, :, :3], vertices[:, mesh.POSITION])
+        + binds[bones, :, 3]
+    )
+
+    anatomy, radii = skeleton.anatomy, {0: 0.6}
+    if anatomy:
+        feet = [point for point in contacts.foot_points(anatomy) if point < len(skeleton.names)]
+        feet += [joint for joints_ in anatomy.followers.values() for joint in joints_]
+        radii = {anatomy.pelvis: 0.6} | dict.fromkeys(feet, 0.175)
+    reach = anatomy.leg_length if anatomy else skeleton.size / 2
+    spots = np.array(
+        [(len(joints) + index, share * reach) for index, share in enumerate(radii.values())]
+    )
+    probes = np.column_stack([joints[bones], places])
+    joints = np.append(joints, list(radii)).astype(np.int32)
+    binds = np.concatenate([binds, np.tile(np.eye(3, 4), (len(radii), 1, 1))]).astype(np.float32)
+    scaling = skinned.scaling if skinned else None
+    return _shared(
+        skeleton.fingerprint,
+        parts,
+        joints,
+        binds,
+        spots[spots[:, 1] > 0],
+        probes,
+        _stretching(skeleton, scaling, joints, binds) if scaling else None,
+    )
+
+
+def probe(body: Body, positions: Array, turns: Array) -> Array:
+    """Where some of its vertices are (poses, n, 3), in poses given as world transforms."""
+    joints = body.probes[:, 0].astype(int)
+    axes = quaternions.to_matrix(turns)[:, joints]
+    return positions[:, joints] + np.einsum("fvij,vj->fvi", axes, body.probes[:, 1:])

@@ -1,0 +1,134 @@
+"""The stage as a timed whole: everyone's motion in sync, and a camera for it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.body import probe
+from vrcanvas.engine.scenery import Ground, Prop
+from vrcanvas.errors import UserError
+from vrcanvas.formats.gltf.staging import CameraPath
+from vrcanvas.kernels import Array
+from vrcanvas.motion import contacts, kinematics, quaternions
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.stance import Stance
+
+HALF_HEIGHT = 0.25  # of the picture, one metre from the camera
+LOOKING_DOWN = math.radians(9)
+STEADY = 0.35  # seconds over which a following camera smooths its path
+MOST_FRAMES = 216_000
+
+
+class Tableau(NamedTuple):
+    """The performers, props and camera of a scene, on one timeline for filming or export."""
+
+    performers: Sequence[tuple[Act, Stance]]  # the first is the one to follow
+    props: Sequence[Prop] = ()
+    looping: bool = False  # shorter motions start again, rather than hold
+    keys: Sequence[int] = ()  # of the performers and then the props, on a studio's stage
+    camera: Array | None = None  # a performed one, as slots (frames, 7) spread over `seconds`
+    seconds: float | None = None  # its length, if not that of its longest motion
+
+    def placed(self, fps: float) -> list[Act]:
+        """Performers and then props, each as long as the longest, in the stage's coordinates."""
+        ground, acts = Ground(self.props), []
+        seconds = self.seconds or max(act.clip.duration for act, _ in self.performers)
+        frames = int(seconds * fps + 1e-6) + 1
+        if frames > MOST_FRAMES:
+            raise UserError(
+                f"that is {frames:,} frames, and the limit is {MOST_FRAMES:,}; use a lower rate"
+            )
+        for index, (act, mark) in enumerate((*self.performers, *self.props)):
+            at, last = np.arange(frames) * act.clip.fps / fps, act.clip.frames - 1
+            at = np.where(at > last + 1e-6, at % last, at) if self.looping and last else at
+            clip = act.clip.sampled(at).carried(mark.then(act.origin), -act.centre[2])
+            root, rise = clip.root.copy(), [0.0]
+            if self.props and index < len(self.performers) and not act.grounded:
+                for x, y, _ in root.tolist():
+                    rise.append(ground.under((x, y), mark, rise[-1]))
+                root[:, 2] += contacts.smooth(np.array(rise[1:]), 0.08 * fps)
+            clip = replace(clip, root=root, fps=fps)
+            acts.append(replace(act, clip=clip, centre=(0.0, 0.0, 0.0), heading=0.0))
+        return acts
+
+    def shot(
+        self, acts: Sequence[Act], aspect: float, moments: Sequence[int] = (), start: float = 0.0
+    ) -> CameraPath:
+        """Of placed acts, which begin `start` seconds in: as performed, or else following."""
+        if self.camera is None:
+            return following(acts[: len(self.performers)], aspect, moments)
+        clip, last = acts[0].clip, len(self.camera) - 1
+        at = (
+            np.minimum((start + np.arange(clip.frames) / clip.fps) / (self.seconds or 1.0), 1)
+            * last
+        )
+        ends = [
+            map(space.of_slot, self.camera[f(at).astype(int)].tolist()) for f in (np.floor, np.ceil)
+        ]
+        path = [space.towards(a, b, s, s) for a, b, s in zip(*ends, (at % 1).tolist(), strict=True)]
+        places, turns = (np.array([placement[part] for placement in path]) for part in (0, 1))
+        return CameraPath(places, turns, clip.fps, (HALF_HEIGHT * aspect, HALF_HEIGHT))
+
+
+def _flesh(act: Act, clip: Clip) -> Array:
+    return probe(
+        act.body,
+        *kinematics.world_transforms(
+            clip.skeleton.parents, clip.offsets, clip.root, clip.rotations
+        ),
+    )
+
+
+def following(acts: Sequence[Act], aspect: float, moments: Sequence[int] = ()) -> CameraPath:
+    """It keeps the first act in the middle, from far enough to take in all where they begin.
+
+    If only some frames are wanted, it frames those `moments` alone.
+    """
+    clip, anatomy = acts[0].clip, acts[0].clip.skeleton.anatomy
+    path = clip.world_positions()[:, anatomy.pelvis if anatomy else 0] * (1, 1, 0)
+    margin = round(3 * STEADY * clip.fps) + 1
+    padded = np.pad(path, ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
+    path = contacts.smooth(padded, STEADY * clip.fps)[margin:-margin]
+    frames = (
+        np.array(moments)
+        if moments
+        else np.linspace(0, clip.frames - 1, min(clip.frames, 120)).round().astype(int)
+    )
+    seen = [(_flesh(acts[0], clip[frames]) - path[frames, None]).reshape(-1, 3)]
+    seen += [_flesh(act, act.clip[:1])[0] - path[0] for act in acts[1:]]
+    points, turn = np.concatenate(seen), space.about(space.RIGHT, -LOOKING_DOWN)
+    middle = max(float(points[:, 2].max()), 0.1) / 2
+    x, y, z = quaternions.rotate(np.array(space.inverse(turn)), points - (0, 0, middle)).T
+    reach = np.maximum(np.abs(z), np.abs(x) / aspect) / HALF_HEIGHT
+    back = space.scaled(space.rotate(turn, space.FORWARD), -float((1.15 * reach - y).max()))
+    places = path + np.add(back, (0, 0, middle))
+    return CameraPath(
+        places, np.tile(turn, (clip.frames, 1)), clip.fps, (HALF_HEIGHT * aspect, HALF_HEIGHT)
+    )
+
+
+def fixed(like: CameraPath, place: space.Vector, target: space.Vector) -> CameraPath:
+    turn, frames = space.looking(space.subtract(target, place)), len(like.places)
+    return like._replace(places=np.tile(place, (frames, 1)), turns=np.tile(turn, (frames, 1)))
+
+
+def key_frames(clip: Clip, count: int) -> list[int]:
+    """The frames that tell most: each is the least like a blend of the two chosen round it."""
+    frames = np.linspace(0, clip.frames - 1, min(clip.frames, 2000)).round().astype(int)
+    points = clip[frames].points()
+    poses = (points - points.mean(axis=1, keepdims=True) * (1, 1, 0)).reshape(len(frames), -1)
+    chosen, steps = {0, len(frames) - 1}, np.arange(len(frames))
+    while len(chosen) < min(count, len(frames)):
+        keys = sorted(chosen)
+        guess = np.column_stack([np.interp(steps, keys, column) for column in poses[keys].T])
+        errors = np.linalg.norm(poses - guess, axis=1) + 1e-6 * np.abs(steps[:, None] - keys).min(
+            axis=1
+        )
+        errors[keys] = -1
+        chosen.add(int(errors.argmax()))
+    return frames[sorted(chosen)].tolist()[:count]

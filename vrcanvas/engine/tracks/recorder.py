@@ -1,0 +1,181 @@
+"""Recording the armed tracks: count-in, loop and punch, saving as it goes, and keeping takes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import COUNT_IN, LOOP, PUNCH
+from vrcanvas.editor.clip_recorder import NOT_KEPT
+from vrcanvas.engine.chunks import ChunkWriter, of_take
+from vrcanvas.engine.clip_recording import CHUNK
+from vrcanvas.engine.records import CHUNKS, RIGS, TAKE_DRAFTS, TAKES, TRACKS
+from vrcanvas.engine.tracks import takes
+from vrcanvas.engine.tracks.takes import Layout, Take
+from vrcanvas.engine.transport import Timeline
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.kernels import Array
+
+BLEND = 0.25  # seconds, at each end of a punch
+LONGEST = 2 * 3600.0  # seconds
+
+
+@dataclass
+class Pass:
+    """One track's recording, from its start or from the top of a loop."""
+
+    key: int
+    draft: Take
+    offset: float  # its track's
+    chunks: ChunkWriter
+    saved_at: float  # by the studio's clock
+    rows: list[Array] = field(default_factory=list)  # not yet in a chunk
+
+
+class Recorder:
+    """Records the armed tracks into takes, with count-in, looping and punch-in."""
+
+    def __init__(self, workspace: Workspace, timeline: Timeline) -> None:
+        self._workspace, self._timeline = workspace, timeline
+        self.passes: dict[int, Pass] = {}  # by track
+        self.begin, self.end = 0.0, math.inf
+        self.punching = self._repeats = False
+        self._rounds = 0  # of a loop, that have been finished
+        self.keeping: set[int] = set()  # drafts that a job is making into takes
+        for key in list(
+            workspace.document[TAKE_DRAFTS]
+        ):  # left by a studio that died while recording
+            self._keep(key)
+
+    @property
+    def counting(self) -> bool:
+        return bool(self.passes) and self._timeline.time < self.begin
+
+    @property
+    def share(self) -> float:
+        """Of the performance, against the take that it is punched into."""
+        if not (self.passes and self.punching):
+            return 1.0
+        time = self._timeline.time
+        return space.eased((time - self.begin) / BLEND) * space.eased((self.end - time) / BLEND)
+
+    def start(self, layouts: Mapping[int, Layout], playing: bool, until: float | None) -> None:
+        """From In, or else the start; a punch with no marks drops in at the playhead.
+
+        With no marks it runs `until` a time, or until it is stopped.
+        """
+        workspace, timeline = self._workspace, self._timeline
+        self.punching, span = workspace.value(PUNCH), timeline.span
+        begin = max(timeline.time, 0.0) if self.punching else 0.0
+        self.begin, self.end = span or (begin, until or LONGEST)
+        self._rounds = 0
+        self._repeats = bool(span) and workspace.value(LOOP)
+        self._open(layouts)
+        if span or not (self.punching and playing):
+            timeline.jump(self.begin - workspace.value(COUNT_IN) * timeline.beat)
+
+    def start_now(self, layouts: Mapping[int, Layout], seconds: float) -> None:
+        """From the top, with no count-in, loop or punch."""
+        self.begin, self.end, self._rounds = 0.0, seconds, 0
+        self.punching = self._repeats = False
+        self._open(layouts)
+        self._timeline.jump(0.0)
+
+    def _open(self, layouts: Mapping[int, Layout]) -> None:
+        workspace, document = self._workspace, self._workspace.document
+        for key, layout in layouts.items():
+            track = document[TRACKS][key]
+            over = track.take if self.punching else None
+            if over is not None and document[TAKES][over].layout != layout:
+                over = None
+                workspace.tell(f"{track.name} now plays other parts, so this take stands alone.")
+            if key in self.passes:  # each round of a loop is punched into the same take
+                over = self.passes[key].draft.over
+            draft = Take(key, layout, np.zeros((0, layout.width), np.float32), over)
+            take = workspace.project.new_id()
+            chunks = ChunkWriter(workspace.project, take)
+            self.passes[key] = Pass(take, draft, track.offset, chunks, workspace.time)
+            workspace.project.note(TAKE_DRAFTS.change(take, draft))
+        workspace.project.set_state("edited", True)
+
+    def add(self, track: int, row: Array) -> None:
+        if (recording := self.passes.get(track)) and not self.counting:
+            recording.rows.append(row)
+            if self._workspace.time - recording.saved_at >= CHUNK:
+                self._save(recording)
+
+    def _save(self, recording: Pass) -> None:
+        recording.saved_at = self._workspace.time
+        if recording.rows:
+            recording.chunks.save(np.array(recording.rows))
+            recording.rows = []
+
+    def after_frame(self) -> bool:
+        """Whether it has gone back for another round."""
+        timeline = self._timeline
+        if not self.passes or timeline.time < self.end:
+            return False
+        if not self._repeats:
+            self.stop()
+            return False
+        for recording in self.passes.values():
+            self._save(recording)
+            self._keep(recording.key)
+        self._open({key: recording.draft.layout for key, recording in self.passes.items()})
+        self._rounds += 1
+        lead = self._workspace.value(COUNT_IN) * timeline.beat if self.punching else 0.0
+        timeline.jump(self.begin - lead)
+        return True
+
+    def drop_out(self) -> None:
+        """Stop, after blending back into the old take if this is a punch."""
+        if any(recording.draft.over for recording in self.passes.values()) and not self.counting:
+            self.end, self._repeats = min(self.end, self._timeline.time + BLEND), False
+        else:
+            self.stop()
+
+    def stop(self, chosen: bool = True) -> None:
+        """The round of a loop that is cut short is kept, but the last whole one stays chosen."""
+        passes, self.passes = self.passes, {}
+        for recording in passes.values():
+            self._save(recording)
+            self._keep(recording.key, chosen=chosen and not self._rounds)
+
+    def _keep(self, key: int, chosen: bool = True) -> None:
+        workspace, document = self._workspace, self._workspace.document
+        draft = document[TAKE_DRAFTS][key]
+        chunks = of_take(document, key)
+        spent = [TAKE_DRAFTS.change(key, None), *(CHUNKS.change(id_, None) for id_ in chunks)]
+        began = document[TRACKS].get(draft.track)
+        if not (chunks and began):
+            workspace.project.note(*spent)
+            return
+        rig = document[RIGS][began.performer]
+
+        def kept(take: Take) -> None:
+            # If its track has been undone meanwhile, the take brings it back.
+            track = document[TRACKS].get(draft.track, began)
+            changes = [
+                TAKES.change(key, take),
+                TRACKS.change(draft.track, track._replace(take=key) if chosen else track),
+            ]
+            if track.performer not in document[RIGS]:
+                changes.append(RIGS.change(track.performer, rig))
+            if workspace.project.locked:  # a show's overdub is no edit, and must not be lost
+                workspace.project.note(*changes)
+            else:
+                workspace.project.command("record a take", changes)
+            workspace.project.note(*spent)
+            self.keeping.remove(key)
+
+        def failed() -> None:
+            self.keeping.remove(key)
+            workspace.tell(NOT_KEPT, True)
+
+        self.keeping.add(key)
+        old = document[TAKES].get(draft.over or 0)
+        workspace.start(
+            takes.finished, draft, list(chunks.values()), old, then=kept, otherwise=failed
+        )

@@ -1,0 +1,73 @@
+"""A track, and the body that a performer's tracks play."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.engine import body as bodies
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.figure import still
+from vrcanvas.engine.tracks.doll import Doll, at_ease, doll_of
+from vrcanvas.instruments.marionette.armature import Armature, armature_of
+from vrcanvas.instruments.marionette.stringing import Stringing
+from vrcanvas.instruments.puppet.links import Wiring
+from vrcanvas.kernels import Array
+from vrcanvas.motion import kinematics, layering
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.stance import Stance
+
+SOURCES = ("puppet", "marionette", "stage", "clip")  # "stage" is whatever else moves the performer
+WHOLE = "whole body"
+PARTS = (WHOLE, *layering.PARTS)
+
+
+class Track(NamedTuple):
+    """One layer of a performer's motion: its source, its take and how it is mixed in."""
+
+    performer: int
+    name: str
+    source: str
+    order: float  # later ones lie over earlier ones
+    wiring: Wiring | None = None  # of a puppet
+    take: int | None = None
+    mute: bool = False
+    solo: bool = False
+    weight: float = 1.0
+    offset: float = 0.0  # seconds later
+    additive: bool = False
+    part: str = WHOLE
+    strings: Stringing = ()  # of a marionette
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """A performer's body, in each of the forms that its tracks need to play it."""
+
+    act: Act  # at ease
+    doll: Doll
+    armature: Armature
+    parts: dict[str, Array]  # which joints (joints,) are in each that it has
+
+
+def _flesh(clip: Clip, body: bodies.Body) -> Array:
+    parents = clip.skeleton.parents
+    transforms = kinematics.world_transforms(parents, clip.offsets, clip.root, clip.rotations)
+    return bodies.probe(body, *transforms)[0]
+
+
+def rig_from(clip: Clip) -> Rig:
+    """From a pose at ease, standing on the floor."""
+    skeleton, body = clip.skeleton, bodies.body_of(clip.skeleton)
+    skin = (clip, _flesh(clip, body), body.probes[:, 0])
+    parts = {WHOLE: np.ones(len(skeleton.names), bool)}
+    if anatomy := skeleton.anatomy:
+        parts |= {part: layering.joints_of(part, clip) for part in layering.PARTS}
+        feet = [joint for joints in anatomy.followers.values() for joint in joints]
+        parts["legs"][[*skeleton.line_to(anatomy.pelvis), *feet]] = True  # legs carry the body
+    return Rig(replace(still(clip, body), grounded=True), doll_of(*skin), armature_of(*skin), parts)
+
+
+def rig_for(act: Act) -> Rig:
+    clip = at_ease(act.clip.skeleton)
+    return rig_from(clip.carried(Stance(), -float(_flesh(clip, act.body)[:, 2].min())))

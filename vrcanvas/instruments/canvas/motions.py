@@ -1,0 +1,115 @@
+"""What each curve plays, once its keys and layers are applied, and how it blends into the next."""
+
+import math
+
+from vrcanvas.controls.parameters import BLEND
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.derived import Derived
+from vrcanvas.engine.figure import Figure, Pin
+from vrcanvas.engine.records import CLIPS, MOTIONS, act_of
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.canvas import composing
+from vrcanvas.instruments.canvas.elements import join_key
+from vrcanvas.instruments.canvas.graph import CurveGraph
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
+from vrcanvas.motion.splice import Blend
+
+
+class Motions:
+    """Keeps the graph of curves, and the motion that each one plays, up to date."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._graph, self._curves_seen = CurveGraph({}), -1
+        self._dressed = Derived(workspace, composing.with_layers)
+        self.scores: dict[int, composing.Arrangement] = {}  # of the curves that have keys or layers
+        self._edited: set[int] = set()
+        self._seen: object = None
+
+    @property
+    def graph(self) -> CurveGraph:
+        revision = self._workspace.project.revisions[CURVES.name]
+        if revision != self._curves_seen:
+            changed = self._workspace.project.changed_since("curves", self._curves_seen)
+            self._graph.update(self._workspace.document[CURVES], changed)
+            self._curves_seen = revision
+        return self._graph
+
+    @property
+    def revision(self) -> object:
+        """Changes whenever what any curve plays may have."""
+        revisions = self._workspace.project.revisions
+        return self.graph.rewirings, revisions[CLIPS.name], self._dressed.revision
+
+    def keys(self, curve: int) -> list[tuple[int, Figure, Pin]]:
+        figures = sorted(self._workspace.document[FIGURES].items())
+        return [(key, f, f.pin) for key, f in figures if f.pin and f.pin.curve == curve]
+
+    def sync(self) -> None:
+        document, graph = self._workspace.document, self.graph
+        revisions = self._workspace.project.revisions
+        if (
+            seen := (graph.rewirings, revisions[CLIPS.name], revisions[FIGURES.name])
+        ) == self._seen:
+            return
+        self._seen = seen
+
+        def keyed(curve: int) -> composing.Keyed:
+            keys = tuple((pin.share, f.act.clip, pin.falloff) for _, f, pin in self.keys(curve))
+            return composing.Keyed(self.plain(curve), keys)
+
+        layers: dict[int, list[tuple[composing.Keyed, float, str]]]
+        layers = {figure.pin.curve: [] for figure in document[FIGURES].values() if figure.pin}
+        for key, curve in sorted(graph.layers.items()):
+            assert curve.layer
+            over, share, part = curve.layer
+            layers.setdefault(over, []).append(layer := (keyed(key), share, part))
+            self._dressed.want(key, composing.Arrangement(keyed(over), (layer,)), True)
+        bases = layers.keys() - graph.layers.keys()
+        self.scores = {key: composing.Arrangement(keyed(key), tuple(layers[key])) for key in bases}
+        for key, score in self.scores.items():
+            self._dressed.want(key, score, False)
+        self._edited = layers.keys() | graph.layers.keys()
+        self._dressed.keep(self._edited)
+
+    def plain(self, curve: int) -> Act:
+        document = self._workspace.document
+        return act_of(document, document[CURVES][curve].clip)
+
+    def _versions(self, curve: int) -> composing.Dressed:
+        plain, dressed = self.plain(curve), self._dressed.latest(curve)
+        if dressed:
+            score, alone = self._dressed.made_from(curve)
+            if (score.layers[0][0] if alone else score.base).act is plain:
+                return dressed
+        return composing.Dressed(plain, plain)
+
+    def keyed(self, curve: int) -> Act:
+        return self._versions(curve).keyed
+
+    def played(self, curve: int) -> Act:
+        return self._versions(curve).played
+
+    def all_played(self) -> dict[int, Act]:
+        document = self._workspace.document
+        plain = document[MOTIONS] | document[CLIPS]
+        acts = {key: plain[curve.clip] for key, curve in document[CURVES].items()}
+        return acts | {key: self.played(key) for key in self._edited if key in acts}
+
+    def pending(self, curve: int) -> bool:
+        return self._dressed.pending(curve)
+
+    def blend(self, outgoing: int, incoming: int) -> Blend:
+        usual = float(self._workspace.value(BLEND))
+        spare = (self.spare(outgoing)[1], self.spare(incoming)[0])
+        join = self._workspace.document[JOINS].get(join_key(outgoing, incoming))
+        if join is None:
+            return Blend(usual, spare=spare)
+        return Blend(usual if join.seconds is None else join.seconds, join.shape, True, spare)
+
+    def spare(self, curve: int) -> tuple[float, float]:
+        """Seconds before its first key and after its last, which a join may leave out."""
+        if curve not in self.scores or not (keyed := self.scores[curve].base).keys:
+            return math.inf, math.inf
+        shares, duration = [key[0] for key in keyed.keys], keyed.act.clip.duration
+        return min(shares) * duration, (1 - max(shares)) * duration

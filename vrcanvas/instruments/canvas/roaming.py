@@ -1,0 +1,128 @@
+"""Performers who walk the graph by themselves, choosing at forks by seeded chance."""
+
+import random
+from dataclasses import dataclass
+
+from vrcanvas.controls.parameters import SEED
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.casting import Casting
+from vrcanvas.engine.derived import Memo
+from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.canvas import jobs
+from vrcanvas.instruments.canvas.graph import Spot
+from vrcanvas.instruments.canvas.motions import Motions
+from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.instruments.canvas.selection import Span
+
+
+@dataclass
+class _Walk:
+    performer: Playhead
+    seed: float
+    dice: random.Random
+    like: Act  # whose body the performer keeps
+    curve: int
+    source: Act  # that curve's motion, which the performer's act joins `offset` seconds in
+    roll: float
+    offset: float = 0.0
+    goal: int | None = None  # a curve that a hand has asked for
+    plan: tuple[int, Act, jobs.Crossing] | None = None
+
+
+class Roaming:
+    """Steers performers who walk the graph of curves by themselves."""
+
+    def __init__(
+        self, workspace: Workspace, stage: Stage, casting: Casting, motions: Motions
+    ) -> None:
+        self._workspace, self._stage = workspace, stage
+        self._casting, self._motions = casting, motions
+        self._bridges = Memo(workspace, jobs.bridge, 500)
+        self._walks: dict[int, _Walk] = {}
+
+    @property
+    def active(self) -> bool:
+        """Whether the active performer is roaming."""
+        return self._stage.active in self._walks
+
+    @property
+    def upcoming(self) -> int | None:
+        """The curve that the active performer will take next."""
+        walk = self._walks.get(self._stage.active or 0)
+        return walk.plan[0] if walk and walk.plan else None
+
+    def start(self, curve: int) -> None:
+        self._casting.select((Span(curve, 0.0, 1.0),), roams=True)
+        self._stage.playing = True
+
+    def steer(self, curve: int) -> None:
+        """Send the active performer to a curve by the shortest way."""
+        walk = self._walks[self._stage.active or 0]
+        if walk.curve in self._motions.graph.curves:
+            if self._motions.graph.first_step(walk.curve, curve) is None:
+                self._workspace.tell("No path leads there from where the performer is.")
+            else:
+                walk.goal = curve
+
+    def spots(self) -> dict[int, Spot]:
+        """Where each roaming performer is on the canvas."""
+        curves = self._workspace.document[CURVES]
+        return {
+            key: Spot(walk.curve, min(time / (walk.source.clip.duration or 1.0), 1.0))
+            for key, walk in self._walks.items()
+            if walk.curve in curves
+            for time in [walk.offset + walk.performer.time]
+        }
+
+    def update(self) -> None:
+        roaming = {key: part for key, part in self._casting.parts.items() if part.roams}
+        self._walks = {key: walk for key, walk in self._walks.items() if key in roaming}
+        seed = self._workspace.value(SEED)
+        for order, (key, part) in enumerate(roaming.items()):
+            performer, walk = self._stage.performers[key], self._walks.get(key)
+            home = part.spans[0].curve
+            if walk is None or walk.performer is not performer or walk.seed != seed:
+                source, dice = self._motions.played(home), random.Random(f"{float(seed)} {order}")
+                if (act := self._casting.dressed(source, key)) is None:
+                    continue
+                head_start = dice.random() * 0.4 * act.clip.duration
+                start = head_start if order > 0 else 0.0  # the others are out of step
+                self._stage.performers[key] = performer = Playhead(act, start, waits=True)
+                walk = self._walks[key] = _Walk(
+                    performer, seed, dice, act, home, source, dice.random()
+                )
+            self._advance(walk, home)
+        self._bridges.work()
+
+    def _advance(self, walk: _Walk, home: int) -> None:
+        performer, motions = walk.performer, self._motions
+        if walk.plan and not performer.queue:  # the stage has gone on to it
+            walk.curve, walk.source, taken = walk.plan
+            walk.offset, walk.plan, walk.roll = taken.enter, None, walk.dice.random()
+            walk.goal = None if walk.goal == walk.curve else walk.goal
+        following = self._next(walk, home)
+        if walk.plan and walk.plan[0] == following:
+            return
+        incoming = motions.played(following)
+        blend = motions.blend(walk.curve, following)
+        if bridge := self._bridges.get(walk.like, walk.source, incoming, blend):
+            leave = bridge.leave - walk.offset
+            # A change of mind comes too late once its blend should have begun.
+            if leave >= performer.time or walk.plan is None:
+                walk.plan = (following, incoming, bridge)
+                performer.queue, performer.leave = [bridge.onward], leave
+
+    def _next(self, walk: _Walk, home: int) -> int:
+        """From a dead end, the way leads back to where the walk began."""
+        graph = self._motions.graph
+        if walk.curve not in graph.curves:
+            return home
+        if walk.goal is not None and (step := graph.first_step(walk.curve, walk.goal)):
+            return step
+        left, chosen = walk.roll, home
+        for key, chance in graph.chances(graph.curves[walk.curve].end).items():
+            if chance > 0 and left >= 0:
+                left, chosen = left - chance, key
+        return chosen

@@ -1,0 +1,48 @@
+"""Ink and Note: marks that mean something only to people."""
+
+import numpy as np
+
+from vrcanvas.editor.text_page import TextPage
+from vrcanvas.instruments.canvas.elements import Ink, Note
+from vrcanvas.instruments.canvas.records import INKS, NOTES
+from vrcanvas.instruments.canvas.tools.easel import NOTE_LINE, Easel, Gesture, Thing, Tool
+from vrcanvas.instruments.canvas.tools.strokes import Stroke
+
+
+def _hover_ink(easel: Easel) -> None:
+    easel.say("Write or sketch freely. Ink lies under the curves and changes nothing.")
+
+
+def _press_ink(easel: Easel) -> Gesture:
+    # Handwriting is not smoothed, and a dot is a dot.
+    (x, y), dot = easel.at, easel.reach(0.5)
+    stroke = Stroke(easel, (x - dot, y), (x + dot, y))
+    for _ in easel.drag():
+        stroke.extend()
+        easel.marks.stroke = ("ink", np.array(stroke.points))
+        yield
+    ink = Ink(np.array(stroke.points))
+    easel.edit("ink", INKS.change(easel.workspace.project.new_id(), ink))
+
+
+def _hover_note(easel: Easel) -> None:
+    key = easel.note_under()
+    easel.marks.glow = None if key is None else Thing("notes", key)
+    easel.say("Click to type a note here." if key is None else "Click to change this note.")
+
+
+def _press_note(easel: Easel) -> None:
+    project, (x, y) = easel.workspace.project, easel.at
+    key = easel.marks.glow.key if easel.marks.glow else project.new_id()
+    note = easel.document[NOTES].get(key, Note(x, y - NOTE_LINE / 2 * easel.viewport.sign_size, ""))
+
+    def typed(text: str) -> None:
+        if text != note.text:
+            changed = note._replace(text=text) if text else None
+            project.command("write a note", [NOTES.change(key, changed)])
+
+    easel.show(TextPage(easel.workspace, "Note", note.text, typed))
+
+
+INK = Tool("Ink", "i", "Write or sketch freehand", _hover_ink, _press_ink)
+NOTE = Tool("Note", "o", "Type a note", _hover_note, _press_note)

@@ -1,0 +1,86 @@
+"""Region: lassoing one, and making poses and motions in it."""
+
+import numpy as np
+
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.figure import Figure
+from vrcanvas.engine.performer import Playhead
+from vrcanvas.instruments.canvas.curve import Point
+from vrcanvas.instruments.canvas.elements import Region
+from vrcanvas.instruments.canvas.records import FIGURES, REGIONS
+from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Thing, Tool
+from vrcanvas.instruments.canvas.tools.figures import check_region
+from vrcanvas.instruments.canvas.tools.strokes import Stroke
+from vrcanvas.motion.footlock import soles, steps_taken
+from vrcanvas.motion.stance import Stance
+
+NARROWEST = 12.0  # millimetres on the panel: the least mean width of a region
+TRACE = 120  # points of a performance that stay showing
+
+
+def _blend(easel: Easel, region: int, at: Point) -> Act | None:
+    if pose := easel.fields.pose(region, at):
+        easel.marks.preview, easel.marks.pose = Playhead(pose), (pose.clip, at)
+    return pose
+
+
+def _hover(easel: Easel) -> None:
+    if (region := easel.region_under()) is None:
+        easel.say("Draw a loop to make a region, in which every point blends the poses there.")
+    elif _blend(easel, region, easel.at):
+        easel.say("Tap to keep this blend as a pose. Drag to perform: your timing makes a clip.")
+    else:
+        easel.say("This region is empty. Use Pose to drag poses into it from curves.")
+
+
+def _press(easel: Easel) -> Gesture:
+    region = easel.region_under()
+    return _lasso(easel) if region is None else _perform(easel, region)
+
+
+def _lasso(easel: Easel) -> Gesture:
+    stroke, line = Stroke(easel, easel.at), None
+    for _ in easel.drag():
+        stroke.extend()
+        if (line := stroke.line(stroke.points[0])) is not None:
+            easel.marks.stroke = ("region", line)
+        easel.say("Let go to close the region.")
+        yield
+    if line is None:
+        return
+    region, key = Region(line), easel.workspace.project.new_id()
+    width = len(region.lattice(40)) / 40**2 * np.ptp(line, axis=0).max()
+    if width < easel.reach(NARROWEST):
+        easel.workspace.tell("That loop encloses nothing; draw a wider one.", is_error=True)
+        return
+    easel.edit("draw a region", REGIONS.change(key, region))
+    easel.attend(Thing("regions", key))
+    check_region(easel, key)
+
+
+def _perform(easel: Easel, region: int) -> Gesture:
+    workspace, start, rows = easel.workspace, easel.at, []
+    easel.attend(Thing("regions", region))
+    if (first := _blend(easel, region, start)) is None:
+        workspace.tell("This region has no poses yet; drag some in with Pose.", is_error=True)
+        return
+    feet, gone = None, np.zeros(2)
+    for at in easel.drag():
+        rows.append((workspace.time, *at))
+        pose, walks = _blend(easel, region, at), easel.document[REGIONS][region].walks
+        if pose and walks and pose.clip.skeleton.anatomy:
+            now = soles(pose.clip)[0]
+            gone += steps_taken(now if feet is None else feet, now, pose.clip.skeleton.size)
+            feet, easel.marks.preview = now, Playhead(pose, shift=Stance(*gone.tolist()))
+        if easel.dragged:
+            easel.marks.stroke = ("trace", np.array(rows[-TRACE:])[:, 1:].copy())
+            easel.say(f"Performing, {workspace.time - rows[0][0]:.1f} s. Let go to keep it.")
+        yield
+    if easel.dragged:
+        easel.fields.record(region, list(rows), easel.palette)
+    else:
+        key = workspace.project.new_id()
+        easel.edit("make a pose", FIGURES.change(key, Figure(first, start)))
+
+
+REGION = Tool("Region", "g", "Lasso poses, blend them and perform among them", _hover, _press)

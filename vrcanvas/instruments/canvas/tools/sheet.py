@@ -1,0 +1,166 @@
+"""Hands the pointer to the chosen tool, and sees each drag through."""
+
+import math
+
+from vrcanvas.editor.pointer import Pointer
+from vrcanvas.engine.performer import Playhead
+from vrcanvas.instruments.canvas.curve import Point
+from vrcanvas.instruments.canvas.graph import Spot
+from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.instruments.canvas.selection import Span
+from vrcanvas.instruments.canvas.tools import (
+    annotating,
+    arranging,
+    drawing,
+    editing,
+    figures,
+    regions,
+    retiming,
+    windows,
+)
+from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Marks, Thing
+
+TOOLS = {
+    "draw": drawing.DRAW,
+    "move": arranging.MOVE,
+    "shape": arranging.SHAPE,
+    "cut": arranging.CUT,
+    "layer": drawing.LAYER,
+    "pose": figures.POSE,
+    "region": regions.REGION,
+    "ink": annotating.INK,
+    "note": annotating.NOTE,
+    "erase": arranging.ERASE,
+    "pace": retiming.PACE,
+}
+# Millimetres on the panel.
+CLICK = {False: 5.0, True: 12.0}  # a press that travels less is a click; hands shake more in VR
+REST = 25.0  # that the pointer must move after a drag before hovering interrupts the playing
+
+
+class Sheet:
+    """Passes the pointer's hovers, presses and drags to the chosen canvas tool."""
+
+    def __init__(self, easel: Easel) -> None:
+        self._easel = easel
+        self.tapping: retiming.Tapping | None = None
+        self._gesture: Gesture | None = None
+        self._by_grip = self._over = False
+        self._pressed_at: Point = (0.0, 0.0)
+        self._resting_at: Point | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._gesture is not None
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        dragged = self._easel.marks.spans
+        return self._easel.casting.spans if dragged is None else dragged
+
+    @property
+    def preview(self) -> Playhead | None:
+        """A performer who is being played live is not interrupted by a passing hand."""
+        easel = self._easel
+        live = easel.stage.lead and easel.stage.lead.waits and not self.tapping
+        return None if live and easel.mode == "draw" else easel.marks.preview
+
+    @property
+    def playheads(self) -> list[Spot]:
+        easel = self._easel
+        spots = [*easel.roaming.spots().values(), *easel.guided]
+        scrubbed = easel.marks.hover if easel.marks.preview else None
+        for spot in (scrubbed, None if scrubbed and self.preview else easel.casting.playhead()):
+            if spot and spot.curve in easel.document[CURVES]:
+                spots.append(spot)
+        return spots
+
+    def choose(self, mode: str) -> None:
+        self.cancel()
+        self._easel.mode = mode
+        if mode == "layer":
+            self._easel.attend(None, opening=True)
+
+    def cancel(self) -> None:
+        """Drop a drag, and take back what it has done so far."""
+        easel = self._easel
+        if self._gesture:
+            self._gesture.close()
+            easel.workspace.project.abandon(easel.group)
+        self._gesture = self.tapping = None
+        easel.marks, easel.held = Marks(), False
+
+    def delete(self) -> None:
+        """What is under the pointer, or else what is selected."""
+        easel = self._easel
+        self.cancel()
+        thing = easel.under() if self._over else None
+        chosen = [Thing("curves", span.curve) for span in easel.casting.spans]
+        if easel.focus and easel.focus.table in ("figures", "regions", "windows", "inks", "notes"):
+            chosen = [easel.focus]
+        editing.erase(easel, [thing] if thing else chosen)
+
+    def update(self, pointer: Pointer, scroll: float, free: bool) -> None:
+        """`free` is false while the pointer is busy with something else."""
+        easel, spot = self._easel, pointer.spot
+        easel.before, easel.marks = easel.marks, Marks()
+        self._over = free and easel.viewport.sheet.holds(spot)
+        if self.tapping:
+            if self._over and spot and pointer.pressed:
+                self.tapping.press(easel.viewport.to_canvas(spot))
+                easel.workspace.buzz(pointer.side, 0.6)
+            if self.tapping.over:
+                self.tapping = None
+            else:
+                self.tapping.show()
+        elif self._gesture:
+            self._continue(self._gesture, pointer)
+        elif self._over and spot:
+            self._hover(pointer, spot, scroll)
+        if len(easel.marks.lit) > len(easel.before.lit):
+            easel.workspace.buzz(pointer.side, 0.3)
+
+    def _hover(self, pointer: Pointer, spot: Point, scroll: float) -> None:
+        easel = self._easel
+        if self._resting_at and math.dist(spot, self._resting_at) > REST:
+            self._resting_at = None
+        easel.at, easel.resting = easel.viewport.to_canvas(spot), self._resting_at is not None
+        window, tool = windows.under(easel), TOOLS[easel.mode]
+        if scroll and window:
+            windows.zoom(easel, window[0], scroll)
+        elif scroll:
+            easel.viewport.magnify(1.2**scroll, spot)
+        if window:
+            easel.say(windows.HINTS[window[1]])
+        else:
+            tool.hover(easel)
+        self._by_grip = pointer.gripped and not easel.workspace.in_vr
+        if not (pointer.pressed or self._by_grip):
+            return
+        self._pressed_at, easel.held, easel.dragged, easel.group = spot, True, False, object()
+        easel.workspace.buzz(pointer.side, 0.4)
+        if window:
+            self._gesture = windows.press(easel, window[0], "orbit" if self._by_grip else window[1])
+        else:
+            self._gesture = arranging.pan(easel) if self._by_grip else tool.press(easel)
+        if self._gesture is None or next(self._gesture, True):
+            self._gesture, easel.held, easel.marks = None, False, Marks()
+
+    def _continue(self, gesture: Gesture, pointer: Pointer) -> None:
+        easel, spot = self._easel, pointer.spot
+        easel.held = pointer.gripping if self._by_grip else pointer.down
+        # Letting go of a trigger jerks the ray; letting go of a mouse button does not.
+        if spot is not None and (easel.held or not easel.workspace.in_air):
+            if math.dist(spot, self._pressed_at) >= CLICK[easel.workspace.in_air]:
+                easel.dragged = True
+            x, y, width, height = easel.viewport.sheet
+            if not self._by_grip:  # nothing is dropped out of sight
+                spot = (min(max(spot[0], x), x + width), min(max(spot[1], y), y + height))
+            easel.at, self._resting_at = easel.viewport.to_canvas(spot), spot
+        if easel.held:
+            self._gesture = None if next(gesture, True) else gesture
+            return
+        self._gesture = None
+        for _ in gesture:
+            pass
+        easel.marks = Marks()

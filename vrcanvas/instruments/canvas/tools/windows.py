@@ -1,0 +1,98 @@
+"""Viewing windows on the sheet: moving, resizing and orbiting them, and what each shows."""
+
+from vrcanvas.controls.space import clamp
+from vrcanvas.engine.cast import Showing
+from vrcanvas.engine.panels import Rect
+from vrcanvas.instruments.canvas.elements import Window
+from vrcanvas.instruments.canvas.records import CURVES, WINDOWS
+from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Thing
+from vrcanvas.motion.stance import Stance
+
+MOST = 4
+BAR, CORNER, SMALLEST = 44.0, 48.0, 150.0  # millimetres
+HINTS = {
+    "move": "Drag to move the window. Click for Clone, Pin and Close.",
+    "resize": "Drag to resize the window.",
+    "orbit": "Drag to orbit this window's camera, and scroll to bring it nearer.",
+    "close": "Close this window.",
+}
+
+
+def _within(window: Window, sheet: Rect) -> Window:
+    width, height = (
+        clamp(window.width, SMALLEST, sheet.width),
+        clamp(window.height, SMALLEST, sheet.height),
+    )
+    x = clamp(window.x, sheet.x, sheet.x + sheet.width - width)
+    y = clamp(window.y, sheet.y, sheet.y + sheet.height - height)
+    return window._replace(x=x, y=y, width=width, height=height)
+
+
+def add(easel: Easel, like: Window | None = None) -> None:
+    """A new window, or a clone beside another."""
+    project, sheet, windows = easel.workspace.project, easel.viewport.sheet, easel.document[WINDOWS]
+    if len(windows) >= MOST:
+        easel.workspace.tell(f"The sheet holds {MOST} windows at most.", is_error=True)
+        return
+    like = like or Window(0.0, 0.0)
+    right, bottom = sheet.x + sheet.width - like.width - 6, sheet.y + sheet.height - like.height - 6
+    corners = [(right, sheet.y + 6), (right - like.width - 6, sheet.y + 6), (right, bottom)]
+    corners += [(sheet.x + 6, bottom), (sheet.x + 6, sheet.y + 6)]
+    x, y = next((c for c in corners if all(c != w[:2] for w in windows.values())), corners[0])
+    key, window = project.new_id(), _within(like._replace(x=x, y=y), sheet)
+    project.command("open a window", [WINDOWS.change(key, window)])
+    easel.attend(Thing("windows", key))
+
+
+def under(easel: Easel) -> tuple[int, str] | None:
+    """The window under the hand, and what a press there does."""
+    x, y = easel.viewport.to_panel(easel.at)
+    for key, window in sorted(easel.document[WINDOWS].items(), reverse=True):
+        if Rect(*window[:4]).holds((x, y)):
+            right, bottom = window.x + window.width - x, window.y + window.height - y
+            if y - window.y < BAR:
+                return key, "close" if right < BAR else "move"
+            return key, "resize" if max(right, bottom) < CORNER else "orbit"
+    return None
+
+
+def zoom(easel: Easel, key: int, notches: float) -> None:
+    window = easel.document[WINDOWS][key]
+    nearer = window._replace(distance=clamp(window.distance * 0.88**notches, 0.6, 8.0))
+    easel.workspace.project.command("zoom a window", [WINDOWS.change(key, nearer)], ("zoom", key))
+
+
+def press(easel: Easel, key: int, action: str) -> Gesture:
+    window, sheet = easel.document[WINDOWS][key], easel.viewport.sheet
+    if action == "close":
+        easel.edit("close a window", WINDOWS.change(key, None))
+        return
+    start = easel.viewport.to_panel(easel.at)
+    for at in easel.drag():
+        x, y = easel.viewport.to_panel(at)
+        dx, dy = x - start[0], y - start[1]
+        if action == "move":
+            moved = window._replace(x=window.x + dx, y=window.y + dy)
+        elif action == "resize":
+            width = min(window.width + dx, sheet.x + sheet.width - window.x)
+            height = min(window.height + dy, sheet.y + sheet.height - window.y)
+            moved = window._replace(width=width, height=height)
+        else:
+            pitch = clamp(window.pitch - dy / 120, -1.5, 0.1)
+            moved = window._replace(yaw=window.yaw - dx / 60, pitch=pitch)
+        if easel.dragged:
+            easel.edit(f"{action} a window", WINDOWS.change(key, _within(moved, sheet)))
+        yield
+    easel.attend(Thing("windows", key), opening=not easel.dragged)
+
+
+def showing(easel: Easel, window: Window) -> Showing | None:
+    """A pinned window loops its curve, and scrubs with it."""
+    stage, hover = easel.stage, easel.marks.hover
+    if window.curve is None or window.curve not in easel.document[CURVES]:
+        return stage.shown.get(stage.active or 0)
+    act = easel.motions.played(window.curve)
+    time = stage.clock % (act.clip.duration or 1.0)
+    if hover and hover.curve == window.curve:
+        time = hover.share * act.clip.duration
+    return Showing(act, min(time, act.clip.duration), Stance(heading=0.7))

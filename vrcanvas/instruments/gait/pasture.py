@@ -1,0 +1,219 @@
+"""Every performer who plays the gait: their bodies, their herds, and how they keep together."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from vrcanvas.controls.parameters import DESIGN, STEER, VARIETY
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.derived import Derived
+from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.records import PERFORMERS
+from vrcanvas.instruments.canvas.tools.easel import Easel
+from vrcanvas.instruments.gait import jobs
+from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.instruments.gait.design import Design, short
+from vrcanvas.instruments.gait.following import ROW, SPEED, Ring, follow
+from vrcanvas.instruments.gait.herd import Herd
+from vrcanvas.instruments.gait.jobs import Animal
+from vrcanvas.instruments.gait.records import SHAPES
+from vrcanvas.instruments.gait.shape import PRESETS, Shape
+from vrcanvas.kernels import Array
+from vrcanvas.motion.stance import Stance
+
+LEADING, CHASING = 0.25, 0.8  # shares of their grip that a leader and the rest use on a ring
+CLEARANCE, WIDEST = 3.5, 7.0  # metres: from other performers to a herd's ring; and of its radius
+
+
+@dataclass
+class Drove:
+    """The performers who have one body."""
+
+    animal: Animal
+    shape: Shape | None
+    keys: list[int]
+    herd: Herd
+    performers: dict[int, Playhead]
+    natures: Array  # (animals, 3): how each differs in weight, age and danger, from −1 to 1
+    marks: Array  # (animals, 3)
+    numbers: Array  # counting on from those of the droves before it
+
+
+class Pasture:
+    """Keeps a body for each performer who plays the gait, and moves them all as herds."""
+
+    def __init__(self, easel: Easel) -> None:
+        self._easel, self._workspace, self._stage = easel, easel.workspace, easel.stage
+        self._shaped, self._imported = (
+            Derived(easel.workspace, jobs.animal),
+            Derived(easel.workspace, jobs.imported),
+        )
+        self._wanted: dict[object, Shape | Act] = {}
+        self._seen: object = None
+        self._ring: tuple[object, Ring] = (None, Ring())
+        self.droves: list[Drove] = []
+        self.places: dict[int, tuple[Drove, int]] = {}  # by performer
+
+    def own_body(self, key: int) -> Act | None:
+        """The quadruped that a performer wears or last played."""
+        act = self._stage.performers[key].act
+        anatomy = act.clip.skeleton.anatomy
+        return act if anatomy and anatomy.on_all_fours else None
+
+    def shape(self, key: int) -> Shape | None:
+        return self._workspace.document[SHAPES].get(key) or (
+            None if self.own_body(key) else PRESETS["horse"]
+        )
+
+    def design(self, shape: Shape | None) -> Design:
+        return Design(
+            {short(parameter): self._workspace.value(parameter) for parameter in DESIGN}, shape
+        )
+
+    def restart(self, key: int) -> None:
+        self.places.pop(key, None)
+        self._seen = None
+
+    @property
+    def acts(self) -> list[Act]:
+        """Every body that has been made."""
+        made = (self._shaped.latest(name) or self._imported.latest(name) for name in self._wanted)
+        return [animal.act for animal in made if animal]
+
+    def sync(self, keys: list[int], expected: list[int]) -> None:
+        """The bodies of those who are `expected` are made too."""
+        every = [key for key in dict.fromkeys(keys + expected) if key in self._stage.performers]
+        revisions = self._workspace.project.revisions
+        edits = [revisions[table] for table in ("shapes", "performers", "costumes")]
+        parts = [self._easel.casting.parts[key].clip for key in every]
+        if (
+            seen := (keys, every, parts, edits, self._shaped.revision, self._imported.revision)
+        ) == self._seen:
+            return
+        self._seen, members, wanted = seen, dict[object, list[int]](), dict[object, Shape | Act]()
+        for key in every:
+            source = self.shape(key) or self._stage.performers[key].act
+            name: object = source.key if isinstance(source, Shape) else source.body
+            wanted[name] = self._wanted.get(name, source)
+            maker = self._shaped if isinstance(source, Shape) else self._imported
+            maker.want(name, wanted[name])
+            if (
+                maker.latest(name) is None and key in self.places
+            ):  # the old body, until the new is made
+                name = self.places[key][0].animal.build
+            if key in keys:
+                members.setdefault(name, []).append(key)
+        self._wanted = wanted
+        self._shaped.keep(wanted)
+        self._imported.keep(wanted)
+        self._regroup(members)
+
+    def _regroup(self, members: dict[object, list[int]]) -> None:
+        before, self.droves, self.places = self.places, [], {}
+        for name, keys in members.items():
+            animal, source = (
+                self._shaped.latest(name) or self._imported.latest(name),
+                self._wanted.get(name),
+            )
+            if animal is None and keys[0] in before:
+                animal, source = before[keys[0]][0].animal, before[keys[0]][0].shape
+            if animal is None:
+                continue
+            shape = source if isinstance(source, Shape) else None
+            herd = Herd(animal.build, [self.design(shape).settings()] * len(keys))
+            act = Act(
+                herd.poses,
+                animal.act.body,
+                (0.0, 0.0, 0.0),
+                0.0,
+                animal.act.thumbnail,
+                grounded=True,
+            )
+            chances = np.array([np.random.default_rng(key).uniform(-1, 1, 4) for key in keys])
+            marks = np.array([self._workspace.document[PERFORMERS][key] for key in keys], float)
+            performers = {key: Playhead(act, float(one)) for one, key in enumerate(keys)}
+            numbers = len(self.places) + np.arange(len(keys))
+            drove = Drove(animal, shape, keys, herd, performers, chances[:, :3], marks, numbers)
+            self.droves.append(drove)
+            herd.bodies[:, st.PHASE] = chances[:, 3] % 1
+            for one, key in enumerate(keys):
+                herd.feet[one, :, st.GROUND] = self._stage.ground.height(*marks[one, :2].tolist())
+                if key in before:
+                    herd.carry_on(one, before[key][0].herd, before[key][1])
+                self.places[key] = (drove, one)
+
+    def stance(self, key: int) -> Stance:
+        """In the performers' coordinates."""
+        drove, one = self.places[key]
+        return Stance(*drove.marks[one].tolist()).then(drove.herd.stance(one))
+
+    def ring(self) -> Ring:
+        """Round whoever else is on the stage, if anyone is."""
+        marks, stage = self._workspace.document[PERFORMERS], self._stage
+        if (seen := (self._seen, stage.cast.unseen, len(stage.shown))) != self._ring[0]:
+            others = [
+                complex(*marks[key][:2])
+                for index, key in enumerate(stage.shown)
+                if key in marks and key not in self.places and index not in stage.cast.unseen
+            ]
+            self._ring = (seen, self._round(others) if others else Ring())
+        return self._ring[1]
+
+    def _round(self, spots: list[complex]) -> Ring:
+        centre = sum(spots) / len(spots)
+        radius = min(max(abs(spot - centre) for spot in spots) + CLEARANCE, WIDEST)
+        height = float(max(drove.animal.build.tables.height for drove in self.droves))
+        rows = max(int(0.6 * math.tau * radius / (ROW * height)), 1)
+        lanes = float(math.ceil(len(self.places) / rows))
+        return Ring(centre.real, centre.imag, radius, height, lanes)
+
+    def advance(
+        self,
+        table: Array,
+        leader: int,
+        course: tuple[float, float] | None,
+        ring: Ring,
+        seconds: float,
+    ) -> None:
+        """`course` is the leader's steering and share of the speed, unless the controls steer."""
+        steer, share = course or (self._workspace.value(STEER), 1.0)
+        values = self.design(None).values
+        for drove in self.droves:
+            wanted = drove.herd.wanted
+            wanted[:] = Design(values, drove.shape).settings()._replace(steer=steer)
+            wanted[:, SPEED] *= share
+            if ring.radius:
+                drove.herd.hold_to(ring.speed(LEADING))
+            if len(self.places) > 1:
+                self._follow(drove, leader, ring)
+            if ring.radius:
+                drove.herd.hold_to(ring.speed(CHASING))
+            if self._stage.props:
+                self._tread(drove)
+            else:
+                drove.herd.feet[:, :, st.GROUND] = 0
+        for drove in self.droves:
+            drove.herd.advance(table, seconds)
+
+    def _follow(self, drove: Drove, leader: int, ring: Ring) -> None:
+        leading, one = self.places[leader]
+        body, herd = leading.herd.bodies[one].tolist(), drove.herd
+        lead = (
+            *self.stance(leader),
+            *leading.marks[one, :2].tolist(),
+            body[st.HEADING],
+            body[st.SPEED],
+            body[st.TURNING],
+        )
+        natures = 50 * self._workspace.value(VARIETY) * drove.natures
+        ranks = (drove.numbers - leading.numbers[one]) % len(self.places)
+        follow(herd.wanted, herd.bodies, drove.marks, natures, ranks, lead, (*ring,))
+
+    def _tread(self, drove: Drove) -> None:
+        feet = drove.herd.feet
+        ones, legs = np.nonzero(feet[:, :, st.LEFT_AT] >= 0)
+        aloft = feet[ones, legs]
+        feet[ones, legs, st.GROUND] = self._stage.ground.under_each(
+            aloft[:, st.AIM : st.AIM + 2], drove.marks[ones], aloft[:, st.STOOD + 2]
+        )

@@ -1,0 +1,51 @@
+"""Puts a gait that was designed on the operator's page on the stage."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+from vrcanvas.controls.parameters import DESIGN
+from vrcanvas.errors import MALFORMED, UserError
+from vrcanvas.instruments.gait import library
+from vrcanvas.instruments.gait.build import build_of
+from vrcanvas.instruments.gait.design import short
+from vrcanvas.instruments.gait.records import SHAPES
+from vrcanvas.instruments.gait.shape import PRESETS
+
+if TYPE_CHECKING:
+    from vrcanvas.app.studio import Studio
+
+
+def apply(studio: Studio, design: str) -> str:
+    """All of it or none. `design` is JSON with a shape and values. Returns what happened."""
+    try:
+        fields = json.loads(design)
+        shape = library.shape_from(fields["shape"])
+        values = {
+            parameter.address: parameter.parse(
+                str(fields["values"][short(parameter)]), parameter.label
+            )
+            for parameter in DESIGN
+        }
+    except MALFORMED as error:  # which a value that is out of range is too
+        raise UserError(f"That design cannot be used: {error}.") from None
+    preset = PRESETS.get(shape.name)
+    if preset and library.shape_table(preset) == library.shape_table(shape):
+        shape = preset  # whose body may be made already
+    build_of(shape.skeleton())  # refuses a shape that cannot stand
+
+    animals, performer = studio.instruments["gait"].performers, studio.stage.active
+    if animals and performer not in animals:
+        performer = min(animals)
+    if performer is None:
+        raise UserError("Nobody is on the stage.")
+    studio.workspace.project.command("change a shape", [SHAPES.change(performer, shape)])
+    for address, value in values.items():
+        put = studio.remote.endpoints[address].set
+        assert put
+        put(value)
+    who = f"Performer {list(studio.stage.performers).index(performer) + 1}"
+    if performer in animals:
+        return f"{who} now has this gait and the shape “{shape.name}”."
+    return f"{who} will have this gait and the shape “{shape.name}” once handed to the gait."

@@ -1,0 +1,103 @@
+"""Changing a shape by dragging its joints. The animal stands side on meanwhile."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vrcanvas.controls.space import Placement
+from vrcanvas.editor.instrument import Instrument, ToolInput
+from vrcanvas.editor.reaching import Grip, Reach
+from vrcanvas.engine.wires import Wire
+from vrcanvas.errors import UserError
+from vrcanvas.instruments.gait.build import build_of
+from vrcanvas.instruments.gait.records import SHAPES
+from vrcanvas.instruments.gait.shape import PARTNERS, POINTS, PRESETS, Shape
+from vrcanvas.kernels import Array
+
+BEAD = 0.028  # in hip heights
+_TOES = [index for index, name in enumerate(POINTS) if name.endswith("Toe")]
+
+
+class Shaping:
+    """The tool that changes an animal's shape by dragging its joints."""
+
+    def __init__(self, instrument: Instrument) -> None:
+        self._instrument, self._workspace = instrument, instrument.workspace
+        self.both_sides = True
+        self.chosen: set[int] = set()  # a drag on one of these moves them all
+        self.dragged: Shape | None = None
+        self._hover: int | None = None
+        self._grab: tuple[int, Grip] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._grab is not None
+
+    def cancel(self) -> None:
+        self._grab = self.dragged = None
+
+    def give(self, shape: Shape | None, label: str = "change a shape") -> None:
+        """To the chosen performer, if it can stand."""
+        try:
+            if shape:
+                shape.check()
+                build_of(shape.skeleton())
+        except UserError as error:
+            self._workspace.tell(f"That shape was not kept: {error}.", True)
+            return
+        self._workspace.project.command(
+            label, [SHAPES.change(self._instrument.stage.active or 0, shape)]
+        )
+
+    def edit(self, shape: Shape) -> None:
+        self.give(replace(shape, name=f"my {shape.name}") if shape.name in PRESETS else shape)
+
+    def _moved(self, shape: Shape, bead: int, by: Array) -> Shape:
+        moves = np.zeros_like(shape.points)
+        for index in self.chosen if bead in self.chosen else {bead}:
+            other = PARTNERS[index]
+            same_side = shape.points[index, 0] * shape.points[bead, 0] >= 0
+            sideways = 1 if same_side else -1
+            if other == index:  # a joint on the midline stays on it
+                sideways = 0
+            moves[index] = by * (sideways, 1, 1)
+            if self.both_sides:
+                moves[other] = moves[index] * (-1, 1, 1)
+        moves[_TOES, 2] = 0
+        return replace(shape, points=shape.points + moves)
+
+    def feel(self, scene: ToolInput, shape: Shape, frame: Placement) -> None:
+        workspace, pointer = self._workspace, scene.pointer
+        reach, radius = Reach(pointer, frame, workspace.in_air), BEAD * shape.at("Hips")[2]
+        if self._grab:
+            bead, grip = self._grab
+            by = grip.follow(pointer, reach, scene.notches, workspace.in_air) - shape.points[bead]
+            if (
+                not workspace.in_air and abs(reach.aim.forward[0]) > 0.5
+            ):  # it stays in its own plane
+                by -= np.multiply(reach.aim.forward, by[0] / reach.aim.forward[0])
+            self.dragged = self._moved(shape, bead, by) if grip.moved else None
+            if not pointer.down:
+                if self.dragged:
+                    self.edit(self.dragged)
+                else:
+                    self.chosen ^= {bead}
+                self.cancel()
+        elif scene.free and not pointer.on_panel:
+            self._hover = reach.pick(shape.points, 1.5 * radius, self._hover)
+            if self._hover is not None:
+                workspace.hint = f"{POINTS[self._hover]}: drag it, or tap to add it to a group."
+            if pointer.pressed and self._hover is None:
+                self.chosen = set()
+            elif pointer.pressed and self._hover is not None:
+                self._grab = (self._hover, Grip(reach, shape.points[self._hover]))
+        else:
+            self._hover = None
+        points, lit = (
+            (self.dragged or shape).points,
+            [joint for joint in (*self.chosen, self._hover) if joint is not None],
+        )
+        self._instrument.wires += [
+            Wire(frame, points, radius, "handle"),
+            Wire(frame, points[lit], 1.3 * radius, "chosen"),
+        ]

@@ -1,0 +1,58 @@
+"""A path that is drawn on the floor, and then walked."""
+
+import numpy as np
+
+from vrcanvas.editor.floor_line import FloorLine
+from vrcanvas.editor.instrument import Instrument, ToolInput
+from vrcanvas.instruments.guide.guided import Guided
+from vrcanvas.instruments.guide.recipe import BODY, Step
+from vrcanvas.instruments.guide.tools.sequence import Sequence
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.graph.following import follow
+from vrcanvas.motion.stance import Stance
+
+
+class FloorPath:
+    """The tool that has the character walk a path drawn on the floor."""
+
+    def __init__(self, instrument: Instrument) -> None:
+        self.line, self._workspace = FloorLine(instrument), instrument.workspace
+        self._job: int | None = None
+        self._walk: Clip | None = None
+
+    @property
+    def pending(self) -> bool:
+        """The character waits, since the walk is planned from where they will stand."""
+        return self.line.drawing or self._job is not None
+
+    def feel(
+        self, scene: ToolInput, guided: Guided, mark: Stance, sequence: Sequence | None
+    ) -> None:
+        was_drawing, body = self.line.drawing, guided.ensemble.voices[BODY]
+        if self.line.feel(scene):
+            self._plan(guided, mark, sequence)
+        elif self.line.drawing and not was_drawing:
+            self._workspace.forget(self._job)
+            self._job, self._walk, body.queue = None, None, []
+            if body.player.move.anchored:
+                guided.ensemble.rest_after(BODY, body.action)
+
+    def _plan(self, guided: Guided, mark: Stance, sequence: Sequence | None) -> None:
+        voice, back = guided.ensemble.voices[BODY], mark.then(guided.ensemble.body.ending).inverse()
+        seen = tuple(back.then(Stance(x, y))[:2] for x, y in self.line.points)
+
+        def walk(clip: Clip | None = None) -> None:
+            self._job, self._walk = None, clip
+            if clip:
+                voice.queue, guided.ensemble.repeating = [clip], False
+            if clip and sequence:
+                sequence.append(Step(path=seen), voice.player.ending)
+
+        work = (voice.graph, np.array(seen), Stance())
+        self._job = self._workspace.start(follow, *work, then=walk, otherwise=walk)
+
+    def draw(self, scene: ToolInput, guided: Guided) -> None:
+        voice = guided.ensemble.voices[BODY]
+        if not (self.pending or self._walk in (*voice.queue, voice.player.move.clip)):
+            self.line.points = []
+        self.line.draw(scene)

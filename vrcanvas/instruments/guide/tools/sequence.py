@@ -1,0 +1,66 @@
+"""The sequence that is authored step by step, kept in the project, and made into a clip."""
+
+from vrcanvas.instruments.canvas.tools.easel import Easel
+from vrcanvas.instruments.guide import jobs
+from vrcanvas.instruments.guide.guided import Guided
+from vrcanvas.instruments.guide.recipe import BODY, Step
+from vrcanvas.instruments.guide.records import STEPS
+from vrcanvas.motion.graph.player import GraphPlayer
+from vrcanvas.motion.stance import Stance
+
+
+class Sequence:
+    """Edits the project's list of guided steps, and turns it into a clip."""
+
+    def __init__(self, easel: Easel) -> None:
+        self._easel, self._workspace = easel, easel.workspace
+        self._length = -1
+        self._stood: dict[int, Stance] = {}  # where the character was, by the steps that there were
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for _, step in sorted(self._workspace.document[STEPS].items())]
+
+    @property
+    def names(self) -> list[str]:
+        return [" + ".join(name for _, name in step.actions) or "path" for step in self.steps]
+
+    def append(self, step: Step, stance: Stance) -> None:
+        self._stood[len(self._workspace.document[STEPS])] = stance
+        project = self._workspace.project
+        project.command("add to the sequence", [STEPS.change(project.new_id(), step)])
+        self._length += 1
+
+    def take_back(self, count: int) -> None:
+        keys = sorted(self._workspace.document[STEPS])[-count:]
+        self._workspace.project.command(
+            "shorten the sequence", [STEPS.change(k, None) for k in keys]
+        )
+
+    def sync(self, guided: Guided) -> None:
+        """After an undo, or on opening, the character waits where the sequence ends."""
+        if len(self._workspace.document[STEPS]) == self._length:
+            return
+        body, now = guided.ensemble.voices[BODY], len(self._workspace.document[STEPS])
+        self._stood[self._length], self._length = body.player.ending, now
+        guided.ensemble.rest_after(BODY, body.action)
+        for key, name in dict(named for step in self.steps for named in step.actions).items():
+            voice = guided.ensemble.voices.get(key)
+            if voice and name in voice.graph.by_name:
+                guided.ensemble.rest_after(key, voice.graph.by_name[name])
+        if now in self._stood:
+            body.player = GraphPlayer(body.player.move, self._stood[now])
+
+    def keep(self, guided: Guided) -> None:
+        graphs = {key: voice.graph for key, voice in guided.ensemble.voices.items()}
+        named = (named for step in self.steps for named in step.actions)
+        lost = {name for key, name in named if key not in graphs or name not in graphs[key].by_name}
+        if lost:
+            self._workspace.tell(
+                f"Left out, as no graph has them now: {', '.join(sorted(lost))}.", True
+            )
+        self._workspace.start(
+            jobs.sequence,
+            *(graphs, guided.ensemble.rules, self.steps),
+            then=lambda act: self._easel.palette.add(act, "keep a guided clip"),
+        )

@@ -1,0 +1,94 @@
+"""An armed marionette: what leads it, if anything does, and what it gives its track."""
+
+import math
+from collections.abc import Callable
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.engine.scenery import Ground
+from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, punched
+from vrcanvas.engine.tracks.takes import Layout, LiveSample
+from vrcanvas.engine.tracks.track import Rig
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.world import World
+from vrcanvas.instruments.puppet.holding import Carried
+from vrcanvas.kernels import Array
+from vrcanvas.motion import slots
+
+RESET = 2.0  # seconds
+
+
+class LiveMarionette:
+    """An armed marionette track, which turns the simulated puppet into a pose each frame."""
+
+    def __init__(self, rig: Rig, marionette: Marionette, loose: list[int]) -> None:
+        """`loose` is kept up to date with the props that it can move."""
+        self.rig, self.marionette, self._loose = rig, marionette, loose
+        self.lost = False  # a hand that had its bar
+        self._reset_age = RESET
+        self._awaited: Array | None = (
+            None  # the pose of the take that it is about to be punched into
+        )
+        self._punched_in = False
+
+    @property
+    def layout(self) -> Layout:
+        joints = tuple(range(len(self.rig.act.clip.skeleton.names)))
+        return Layout(joints, props=tuple(self._loose[:MOST_PROPS]))
+
+    def reset(self, ground: Ground) -> None:
+        """The bars go level where they are, and the puppet is eased into hanging under them."""
+        marionette, self._reset_age = self.marionette, 0.0
+        (x, y, _), (_, _, z, w) = marionette.bar.place[:2]
+        height = marionette.bar.home.position[2] + ground.height(
+            *marionette.mark.outward((x, y, 0.0))[:2]
+        )
+        marionette.bar.glide(Placement((x, y, height), space.normalised(0, 0, z, w)), RESET / 2)
+        marionette.leg_bar.glide(marionette.leg_bar.home, RESET / 2)
+
+    def _carrying(self, pose: Array) -> Placement:
+        """From standing at ease on the mark to where a pose stands."""
+        skeleton = self.rig.act.clip.skeleton
+        pelvis = skeleton.anatomy.pelvis if skeleton.anatomy else 0
+        hips = space.of_slot(slots.in_world(skeleton.parents, pose)[pelvis].tolist()).position
+        turn = space.about(space.UP, skeleton.heading(pose[:, slots.TURN]))
+        ease = space.rotate(turn, self.rig.doll.world[pelvis].position)
+        return Placement(space.subtract(hips, ease), turn)
+
+    def lead(
+        self, world: World, beneath: Callable[[], Array], dial: float, seconds: float
+    ) -> tuple[Array, float] | None:
+        marionette = self.marionette
+        self._reset_age += seconds
+        marionette.led, marionette.slacks = Placement(), None
+        if dial:
+            pose = beneath()
+            marionette.led, goals = self._carrying(pose), marionette.lead(pose)
+            marionette.let_out(world, goals, dial)
+            return goals, dial
+        if self._awaited is not None:  # it takes over from the old take, where that stands
+            (x, y, _), turn, _ = self._carrying(self._awaited)
+            marionette.bar.ask(Placement((x, y, 0.0), turn).carrying(marionette.bar.home), math.inf)
+            return marionette.lead(self._awaited), 1.0
+        if self._reset_age >= RESET:
+            return None
+        under = marionette.bar.asked.carrying(
+            Placement(space.scaled(marionette.bar.home.position, -1))
+        )
+        root, pose = under.carrying(self.rig.doll.world[0]), self.rig.doll.pose.copy()
+        pose[0] = (*root.rotation, *root.position)
+        return marionette.lead(pose), math.sin(math.pi * self._reset_age / RESET) ** 0.5
+
+    def play(self, cue: LiveInput, world: World | None, props: dict[int, Carried]) -> LiveSample:
+        morphs, there = (
+            self.rig.act.clip.morphs[0].copy(),
+            world and self.marionette.key in world.strung,
+        )
+        pose = self.marionette.pose(world) if world and there else self.rig.doll.pose.copy()
+        spot = pose[0, 4:6].copy()
+        punched(self.rig, cue, pose, morphs)
+        self._awaited = pose if cue.over and cue.waiting else None
+        self._punched_in = not cue.waiting and (self._punched_in or cue.share == 1)
+        if self._punched_in:  # the rest of the old take comes to it, and not it to that
+            pose[0, 4:6] = spot
+        return LiveSample(pose, morphs, self.lost, props=props)

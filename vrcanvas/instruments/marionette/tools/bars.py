@@ -1,0 +1,144 @@
+"""Hands, or the mouse and keys, on the control bar and the leg bar."""
+
+import math
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import FORWARD, RIGHT, UP, Placement, Vector
+from vrcanvas.editor.desk_hands import MouseDrag, past_the_middle
+from vrcanvas.editor.pointer import Pointer
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.marionette.bar import Bar
+from vrcanvas.instruments.marionette.marionette import Marionette
+
+LEVERAGE = 2.5  # of a hand on the bar of a life-size puppet; on a small stage it is the true one
+LOWEST, LEG_BAR = 0.15, 0.8  # metres
+HOOK = 0.4  # seconds in which the leg bar goes back to its hook
+DRAG, TILT, NOTCH = 7.0, 5.0, 0.05  # metres and radians for a drag across a desk's view; metres
+STEERING, KEY_TURN = 1.6, math.radians(15)
+KICK, KICK_SECONDS = 0.7, 0.8  # radians that a key rocks the leg bar, and for how long
+
+
+class Bars:
+    """Moves a marionette's control bar and leg bar from the hands, the mouse or the keys."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._grips: dict[str, Placement] = {}  # by side: where each hand that holds was last
+        self._drag = MouseDrag()
+        self._kicks = {1: -math.inf, -1: -math.inf}  # when each way was last asked for
+
+    def holds(self, side: str) -> bool:
+        return side in self._grips or (side == "right" and self._drag.at is not None)
+
+    def let_go(self) -> None:
+        self._grips, self._drag = {}, MouseDrag()
+
+    def kick(self, side: str) -> None:
+        way, time = 1 if side == "right" else -1, self._workspace.time
+        if time - self._kicks[way] > KICK_SECONDS:  # a key that is held repeats
+            self._kicks[way] = time
+
+    @staticmethod
+    def turn(marionette: Marionette, way: float) -> None:
+        position, rotation, _ = marionette.bar.asked
+        marionette.bar.glide(
+            Placement(position, space.multiply(space.about(UP, way * KEY_TURN), rotation)), 0.2
+        )
+
+    @staticmethod
+    def _nudge(bar: Bar, shift: Vector, turn: space.Turn, seconds: float) -> None:
+        position, rotation, _ = bar.asked
+        # The control bar stays over the floor and in sight, and the leg bar near it.
+        low, high = (LOWEST, 2 * top) if (top := bar.home.position[2]) else (-LEG_BAR, LEG_BAR)
+        shift = (*shift[:2], space.clamp(shift[2], low - position[2], high - position[2]))
+        bar.ask(
+            Placement(
+                space.add(position, shift), space.normalised(*space.multiply(turn, rotation))
+            ),
+            seconds,
+        )
+
+    def by_hand(
+        self,
+        marionette: Marionette,
+        pointer: Pointer,
+        is_main: bool,
+        free: bool,
+        floor: Placement,
+        seconds: float,
+    ) -> bool:
+        """The main hand has the bar and the other the leg bar. Returns whether it is lost."""
+        side, hand, bar = (
+            pointer.side,
+            pointer.hand,
+            marionette.bar if is_main else marionette.leg_bar,
+        )
+        frame = floor.carrying(marionette.mark if is_main else marionette.frames()["bar"])
+        was, finite = (
+            self._grips.get(side),
+            math.isfinite(sum(hand.grip.position) + sum(hand.grip.rotation)),
+        )
+        if hand.lost or not (hand.tracked and finite):
+            return was is not None
+        if not (
+            pointer.gripping
+            or (pointer.down and (was or (free and pointer.pressed and not pointer.on_panel)))
+        ):
+            if self._grips.pop(side, None) and not is_main:
+                bar.glide(bar.home, HOOK)
+            return False
+        self._grips[side] = hand.grip
+        if was is None:
+            self._workspace.buzz(side, 0.4)
+            return False
+        back = space.inverse(frame.rotation)
+        leverage = max(LEVERAGE, 1 / floor.scale)
+        x, y, z = space.scaled(
+            space.rotate(back, space.subtract(hand.grip.position, was.position)), leverage
+        )
+        turned = space.multiply(hand.grip.rotation, space.inverse(was.rotation))
+        turn = space.multiply(back, space.multiply(turned, frame.rotation))
+        if is_main:
+            turn = space.multiply(
+                space.about(UP, -STEERING * past_the_middle(hand.stick[0]) * seconds), turn
+            )
+        self._nudge(bar, (x, y, z) if is_main else (0.0, 0.0, z), turn, seconds)
+        return False
+
+    def by_mouse(
+        self,
+        marionette: Marionette,
+        mouse: Pointer,
+        camera: Placement,
+        free: bool,
+        notches: float,
+        floor: Placement,
+        seconds: float,
+    ) -> None:
+        """Left and right are as the camera sees them."""
+        dx, dy = self._drag.follow(mouse, camera, free)
+        seen = floor.carrying(marionette.mark).relative(camera)
+        facing = space.about(UP, space.yaw_of(seen.forward))
+        has_wheel = self._drag.at is not None or (free and not mouse.on_panel)
+        lift = NOTCH * notches if has_wheel else 0.0
+        shift, spin = (DRAG * dx, DRAG * dy, lift), (0.0, 0.0, 0.0)
+        if mouse.gripping:
+            shift, spin = (
+                (0.0, 0.0, lift),
+                space.add(space.scaled(FORWARD, TILT * dx), RIGHT, -TILT * dy),
+            )
+        if dx or dy or lift:
+            self._nudge(
+                marionette.bar,
+                space.rotate(facing, shift),
+                space.from_vector(space.rotate(facing, spin)),
+                seconds,
+            )
+
+    def by_keys(self, marionette: Marionette, seconds: float) -> None:
+        ages = {way: (self._workspace.time - at) / KICK_SECONDS for way, at in self._kicks.items()}
+        if min(ages.values()) < 1.2:
+            rock = sum(way * KICK * math.sin(math.pi * age) for way, age in ages.items() if age < 1)
+            marionette.leg_bar.ask(
+                marionette.leg_bar.home._replace(rotation=space.about(FORWARD, rock)), seconds
+            )

@@ -1,0 +1,113 @@
+"""Changes to a marionette's strings. Each is an edit of its track, and can be undone."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from vrcanvas import files
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.engine.records import PROPS, RIGS, TRACKS
+from vrcanvas.engine.tracks.mixer import Mixer
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.marionette import stringing, usual
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.stringing import LONGEST, SHORTEST, String, Stringing
+from vrcanvas.motion import naming
+
+AT_ONCE = 0.15  # of a puppet's size
+
+
+class Restringing:
+    """Makes undoable edits to the strings of one marionette track."""
+
+    def __init__(self, workspace: Workspace, mixer: Mixer, track: int) -> None:
+        self._workspace, self._mixer, self._track = workspace, mixer, track
+        document = workspace.document
+        self._armature = document[RIGS][document[TRACKS][track].performer].armature
+
+    @property
+    def strings(self) -> Stringing:
+        return self._workspace.document[TRACKS][self._track].strings
+
+    def named(self, name: str | None) -> String | None:
+        return next((string for string in self.strings if string.name == name), None)
+
+    def put(self, label: str, strings: Stringing, group: object = None) -> None:
+        self._mixer.edit(self._track, label, group, strings=strings)
+
+    def change(self, name: str, label: str, group: object = None, **fields: Any) -> None:
+        if "length" in fields:
+            fields["length"] = space.clamp(float(fields["length"]), SHORTEST, LONGEST)
+        self.put(
+            label, tuple(s._replace(**fields) if s.name == name else s for s in self.strings), group
+        )
+
+    def lengthen(self, name: str, metres: float, group: object = None) -> None:
+        if string := self.named(name):
+            self.change(name, "change a string's length", group, length=string.length + metres)
+
+    def jerk(self, name: str, way: float) -> None:
+        self.lengthen(name, way * AT_ONCE * self._armature.size)
+
+    def cut(self, name: str) -> None:
+        self.put("cut a string", tuple(string for string in self.strings if string.name != name))
+
+    def tie(
+        self, name: str, top: str, frame: Placement, point: Vector, length: float, prop: int = 0
+    ) -> None:
+        self.change(
+            name,
+            "tie a string",
+            top=top,
+            point=frame.inward(point),
+            length=length,
+            prop=prop,
+            pin=None,
+        )
+
+    def add(self, marionette: Marionette, index: int, centre: Vector) -> str | None:
+        """From the middle of a piece to the bar over it. Returns its name."""
+        if len(self.strings) == stringing.MOST_STRINGS:
+            self._workspace.tell(
+                f"A marionette has {stringing.MOST_STRINGS} strings at most.", True
+            )
+            return None
+        piece, bar = marionette.armature.pieces[index], marionette.frames()["bar"]
+        joint = marionette.armature.clip.skeleton.names[piece.joint]
+        x, y, _ = bar.inward(centre)
+        at = tuple((np.mean(piece.ends, axis=0) - piece.origin).tolist())
+        name = files.unused(naming.spoken(joint), {string.name for string in self.strings})
+        length = space.clamp(math.dist(bar.outward((x, y, 0.0)), centre), SHORTEST, LONGEST)
+        self.put(
+            "add a string", (*self.strings, String(name, joint, at, "bar", (x, y, 0.0), length))
+        )
+        return name
+
+    def restore(self) -> None:
+        self.put("restring a marionette", usual.strings_of(self._armature))
+
+    def adopting(self, path: str) -> Callable[[Any], None]:
+        """What takes on a file's strings, less those that have nothing here to be tied to."""
+
+        def adopt(given: Any) -> None:
+            workspace, names = self._workspace, self._armature.clip.skeleton.names
+            try:
+                strings = stringing.from_list(given)
+            except ValueError as error:
+                workspace.tell(f"{path}: {error}", True)
+                return
+            props: Mapping[int, object] = workspace.document[PROPS]
+            fit = tuple(
+                s for s in strings if s.joint in names and (s.top != "prop" or s.prop in props)
+            )
+            if left := [string.name for string in strings if string not in fit]:
+                workspace.tell(
+                    f"Left out, as their joints or props are not here: {', '.join(left)}.", not fit
+                )
+            if (fit or not strings) and self._track in workspace.document[TRACKS]:
+                self.put("restring a marionette", fit)
+
+        return adopt

@@ -1,0 +1,119 @@
+"""An armed puppet track: its limbs, its walk, its props and its camera in each frame."""
+
+from collections.abc import Mapping
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.engine import scenery
+from vrcanvas.engine.scenery import Ground, Prop
+from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, punched
+from vrcanvas.engine.tracks.takes import Layout, LiveSample
+from vrcanvas.engine.tracks.track import Rig, Track
+from vrcanvas.instruments.puppet.channels import Playing
+from vrcanvas.instruments.puppet.holding import Holding, LooseProp
+from vrcanvas.instruments.puppet.puppeteer import Puppeteer
+from vrcanvas.instruments.puppet.walking import Walker
+from vrcanvas.motion import slots
+from vrcanvas.motion.stance import Stance
+
+OPTIONAL = ("jaw", "eyes", "tail", "loose parts", "neck", "head")  # parts that many bodies lack
+
+
+class LivePuppet:
+    """An armed puppet track, which turns the hands into a pose, props and camera each frame."""
+
+    def __init__(self, rig: Rig, track: Track) -> None:
+        assert track.wiring
+        self.rig, self.puppeteer = rig, Puppeteer(rig.doll, track.wiring)
+        self.walker, self._holding = Walker(rig.doll), Holding()
+        self._props: Mapping[int, Prop] = {}
+        self._things: dict[int, LooseProp] = {}
+        self._ground, self._placed = Ground(), False
+
+    def see(self, track: Track, props: Mapping[int, Prop]) -> None:
+        if track.wiring and track.wiring is not self.puppeteer.wiring:
+            self.puppeteer.rewire(track.wiring)
+        if props is not self._props:
+            small = [k for k, prop in props.items() if scenery.is_portable(prop.act)]
+            self._props, self._ground = props, Ground(p for k, p in props.items() if k not in small)
+            self._things = {
+                key: LooseProp(
+                    space.standing(*mark),
+                    scenery.height(act),
+                    scenery.girth(act),
+                )
+                for key in small[:MOST_PROPS]
+                for act, mark in [props[key]]
+            }
+
+    def problem(self) -> str | None:
+        """What the user should know about how its mapping fits this character."""
+        puppeteer, anatomy = self.puppeteer, self.rig.act.clip.skeleton.anatomy
+        if not puppeteer.channels:
+            return f"This body has none of the parts of {puppeteer.wiring.name}; see Mapping."
+        if puppeteer.walks and anatomy and anatomy.on_all_fours:
+            return (
+                f"{puppeteer.wiring.name} is made for two legs: "
+                "an animal's forelegs will hold it back."
+            )
+        found = {channel.number for channel in puppeteer.channels}
+        for number, link in enumerate(puppeteer.wiring.links):
+            if (
+                number not in found
+                and link.kind != "shape"
+                and link.target
+                and link.target[0] not in OPTIONAL
+            ):
+                return (
+                    f"This character has no '{link.target[0]}'; choose another part under Mapping."
+                )
+        return None
+
+    @property
+    def layout(self) -> Layout:
+        puppeteer = self.puppeteer
+        props = tuple(self._things) if puppeteer.has("hold") else ()
+        return Layout(puppeteer.joints, puppeteer.morphs, puppeteer.has("camera"), props)
+
+    def play(
+        self, cue: LiveInput, playing: Playing, carried: Mapping[int, Placement]
+    ) -> LiveSample:
+        puppeteer, skeleton = self.puppeteer, self.rig.act.clip.skeleton
+        pose, morphs = puppeteer.play(playing, cue.beneath, cue.seconds)
+        punched(self.rig, cue, pose, morphs)
+
+        def height(x: float, y: float, below: float) -> float:
+            return (
+                self._ground.height(*cue.mark.then(Stance(x, y))[:2], below) if self._props else 0.0
+            )
+
+        if puppeteer.walks:
+            if cue.waiting or not self._placed:
+                start = pose if cue.over else cue.beneath
+                x, y, _ = start[0, slots.PLACE].tolist()
+                self.walker.stand(Stance(x, y, skeleton.heading(start[:, slots.TURN])))
+            pose = self.walker.step(pose, cue.seconds, playing.steer, height, playing.leaps)
+        self._placed = True
+        used = (playing.grip(channel.link) for channel in puppeteer.channels)
+        lost = any(held.lost for held in playing.grips.values()) and any(
+            playing.grips[name].lost for name in used if name
+        )
+        sample = LiveSample(pose, morphs, lost)
+        if puppeteer.has("camera", "hold"):
+            world, mark = slots.in_world(skeleton.parents, pose), space.standing(*cue.mark)
+            middle = skeleton.anatomy.pelvis if skeleton.anatomy else 0
+            subject = mark.outward(space.of_slot(world[middle].tolist()).position)
+            camera = puppeteer.camera(mark.position, subject, cue.seconds)
+            if cue.over and cue.over.layout.camera:
+                camera = space.towards(cue.over.camera(cue.time), camera, cue.share, cue.share)
+            hands = {
+                c.joints[0]: (mark.carrying(space.of_slot(world[c.joints[0]].tolist())), c.value[0])
+                for c in puppeteer.channels
+                if c.link.kind == "hold"
+            }
+            things = {k: t._replace(place=carried.get(k, t.place)) for k, t in self._things.items()}
+            self._holding.step(hands, things, self._ground.height, cue.time, cue.seconds)
+            if cue.waiting:
+                self._holding.carried = cue.over.props(cue.time) if cue.over else {}
+            sample = sample._replace(camera=camera, props=self._holding.carried)
+        return sample

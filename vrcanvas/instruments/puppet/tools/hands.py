@@ -1,0 +1,106 @@
+"""Whatever the user has, made into the two hands and the head that a puppet is played with."""
+
+import math
+from collections.abc import Mapping
+
+from vrcanvas.controls import fingers, parameters, space
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import SIDES, Hand
+from vrcanvas.editor.desk_hands import DeskHands, past_the_middle
+from vrcanvas.editor.gear.gear import Gear
+from vrcanvas.editor.pointer import Pointer
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.puppet.channels import Playing
+from vrcanvas.instruments.puppet.grip import Clutch
+from vrcanvas.instruments.puppet.links import GRIPS
+
+STEERING = 1.6  # radians a second
+NUDGE = 0.16  # seconds for which a key steers
+SHUT, GAPE = 0.02, 0.11  # metres from the thumb to the middle finger
+
+
+def _values(hand: Hand) -> dict[str, float]:
+    values = {"trigger": hand.trigger, "open": hand.trigger}
+    if hand.fingers is not None and hand.in_air:
+        gap = math.dist(hand.fingers[fingers.TIPS[0]], hand.fingers[fingers.TIPS[2]])
+        values["open"] = space.clamp((gap - SHUT) / (GAPE - SHUT), 0.0, 1.0)
+    return values | dict(zip(fingers.NAMES, hand.curls, strict=False))
+
+
+class PuppetHands:
+    """Turns whichever input devices there are into the hands and head that play a puppet."""
+
+    def __init__(self, workspace: Workspace, gear: Gear) -> None:
+        self._workspace, self._gear = workspace, gear
+        self.desk, self._clutches = DeskHands(), {name: Clutch() for name in GRIPS}
+        self._in_air = dict.fromkeys(SIDES, False)
+        self._heading, self._nudged = 0.0, (0.0, 0.0)  # which way, and until when
+        self.playing = Playing({})
+
+    def begin(self) -> None:
+        """Afresh, for another track."""
+        self.desk, self._clutches = DeskHands(), {name: Clutch() for name in GRIPS}
+        self.playing = Playing({})
+
+    def rest(self) -> None:
+        self.desk.rest()
+        for clutch in self._clutches.values():
+            clutch.rest()
+
+    def nudge(self, direction: float) -> None:
+        self._nudged = (direction, self._workspace.time + NUDGE)
+
+    def flip_trigger(self, side: str) -> None:
+        self.desk.triggers[side] = 1 - self.desk.triggers[side]
+
+    def update(
+        self,
+        pointers: Mapping[str, Pointer],
+        camera: Placement,
+        notches: float,
+        seconds: float,
+        grips: set[str],
+        carries: bool,
+    ) -> None:
+        """`grips` are those that the armed tracks use; see `DeskHands.drag` for `carries`."""
+        workspace, gear, held = self._workspace, self._gear, {}
+        head, in_vr = gear.controls.head, workspace.in_vr
+        if in_vr:
+            self._heading = space.yaw_of(head.forward) if head else self._heading
+            held["head"] = self._clutches["head"].update(head, {}, True, self._heading, seconds)
+        elif not pointers["right"].hand.in_air:
+            used = [side for side in SIDES if side in grips] or ["right"]
+            plays = used[0] if len(used) == 1 else workspace.value(parameters.MOUSE_PLAYS)
+            self.desk.drag(pointers["right"], camera, notches, plays, carries)
+        pad, latched = gear.readings, workspace.value(parameters.LATCH)
+        steer = pad.get("gamepad/left", 0.0) - pad.get("gamepad/right", 0.0)
+        direction, until = self._nudged
+        if workspace.time < until:
+            steer += direction
+        for side, pointer in pointers.items():
+            hand, clutch = pointer.hand, self._clutches[side]
+            if self._in_air[side] != (in_air := in_vr or hand.in_air):
+                self._in_air[side] = in_air
+                clutch.let_go()
+            was = clutch.held
+            if in_air:
+                place = hand.grip if hand.tracked and not hand.lost else None
+                holds = latched or pointer.gripping
+                held[side] = clutch.update(
+                    place, _values(hand), holds, self._heading if in_vr else 0.0, seconds
+                )
+                steer -= past_the_middle(hand.stick[0])
+            else:
+                place, pull = self.desk.hand(side, pad, carries)
+                held[side] = clutch.update(
+                    place, {"trigger": pull, "open": pull}, True, 0.0, seconds
+                )
+            if held[side].holding != was.holding:
+                workspace.buzz(side, 0.4)
+        self.playing = Playing(
+            held,
+            gear.read,
+            STEERING * space.clamp(steer, -1, 1),
+            *map(workspace.value, (parameters.GAIN, parameters.VISCOSITY)),
+            *map(workspace.value, (parameters.SPRINGS, parameters.LEAPS)),
+        )

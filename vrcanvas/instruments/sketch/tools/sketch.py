@@ -1,0 +1,339 @@
+"""Sketching in the studio: a still copy to draw on, and performers who play the result at once."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import LOOP, SWING
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import Hand
+from vrcanvas.editor.filing import Filing
+from vrcanvas.editor.form import Form
+from vrcanvas.editor.instrument import ASIDE, Instrument, ToolInput
+from vrcanvas.editor.pointer import tip_of
+from vrcanvas.editor.widgets import Row, Ui
+from vrcanvas.engine.cast import Showing
+from vrcanvas.engine.casting import Part
+from vrcanvas.engine.overlay import Caption, Double
+from vrcanvas.engine.panels import Rect
+from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.records import PERFORMERS
+from vrcanvas.engine.wires import Wire
+from vrcanvas.instruments.canvas.tools.easel import Easel
+from vrcanvas.instruments.sketch import jobs, meaning, planes
+from vrcanvas.instruments.sketch.jobs import Still
+from vrcanvas.instruments.sketch.meaning import Sight
+from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS
+from vrcanvas.instruments.sketch.score import length_of
+from vrcanvas.instruments.sketch.scores import Scores
+from vrcanvas.instruments.sketch.tools import sidebar
+from vrcanvas.instruments.sketch.tools.drafting import Drafting
+from vrcanvas.instruments.sketch.tools.pen import Pen
+from vrcanvas.instruments.sketch.tools.stand import GRID, HEIGHT, RANGE, RIM, Stand
+from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
+from vrcanvas.kernels import Array
+from vrcanvas.motion.stance import Stance
+
+HOLD = 0.8  # seconds on the last pose, before it begins again
+TAP, OVER = 0.018, 0.03  # of the copy's height: the longest tap, and how near a glyph it must be
+INK = 0.0035  # its radius, likewise
+# Metres from the copy's middle, or from a bone, within which a hand does not point at the board.
+# A hand at rest is about 0.35 from the middle.
+AROUND, AT_HAND = 0.27, 0.1
+NOTCH = math.radians(15)
+
+
+class Sketch(Instrument):
+    """The instrument that animates a character from arrows drawn on a still copy of it."""
+
+    name = "sketch"
+
+    def __init__(self, easel: Easel, filing: Filing) -> None:
+        super().__init__(easel, filing)
+        self.scores = Scores(self.workspace, self.stage)
+        self.drafting, self.pen, self.stand = Drafting(self.workspace, self.scores), Pen(), Stand()
+        self.timeline, self.time = SlotsBoard(self), 0.0
+        self.sight: Sight | None = None
+        self.lit: int | None = None  # a bone
+        self.pointed: int | None = None  # a mark
+        self._tapped: int | None = None  # the one under the pen as it went down
+        self.lines: dict[int, Array] = {}  # each glyph's, in the still character's coordinates
+        self._beneath: dict[int, Part] = {}  # what each performer played before
+        self._edits, self._for = 0, self.stage.active
+
+    @property
+    def stage_aside(self) -> float:
+        return ASIDE
+
+    @property
+    def still(self) -> Still | None:
+        return self.scores.stills.get(self.stage.active or 0)
+
+    @property
+    def on_top(self) -> bool:
+        return self.stage.active in self.workspace.document[OVERLAYS]
+
+    @property
+    def drawing(self) -> bool:
+        return bool(self.pen.stroke)
+
+    @property
+    def busy(self) -> bool:
+        return self.drawing or bool(self.drafting.ringed and not self.drafting.understood)
+
+    def holds(self, hand: Hand) -> bool:
+        if not self.workspace.in_vr or (still := self.still) is None:
+            return False
+        frame, tip = self.stand.frame, tip_of(hand)
+        middle = frame.outward((0.0, 0.0, 0.5 * still.size * (1 - self.stand.mapped)))
+        gaps = np.linalg.norm(still.bones.samples - frame.inward(tip), axis=2) * frame.scale
+        return bool(math.dist(tip, middle) < AROUND or gaps.min(initial=np.inf) < AT_HAND)
+
+    def cancel(self) -> None:
+        self.drafting.finish(quietly=True)
+        self.pen.stroke, self.drafting.ringed = [], None
+
+    def delete(self) -> None:
+        if (key := self.pointed or self.drafting.chosen) in self.scores.glyphs and key:
+            self.drafting.edit("delete a sketch", {key: None})
+
+    def toggle_on_top(self) -> None:
+        if self.stage.active is not None:
+            change = OVERLAYS.change(self.stage.active, None if self.on_top else True)
+            self.workspace.project.command("change what a sketch lies on", [change])
+
+    def begin_frame(self, chosen: bool) -> None:
+        casting, key = self.easel.casting, self.stage.active
+        if key and (part := casting.part):
+            if part.instrument != self.name:
+                self._beneath[key] = part
+            elif self.on_top:
+                casting.assign(self._beneath.get(key, Part(part.clip)))
+        super().begin_frame(chosen and not self.on_top)
+        if key != self._for:
+            self._for = key
+            self.cancel()
+        self.pointed = None
+
+    def bindings(self, main: bool) -> dict[str, str]:
+        return {"Trigger": "sketch"}
+
+    def hand_over(self, performer: int) -> None:
+        self.time = 0.0
+
+    def drive(self, seconds: float) -> None:
+        workspace, stage, sketched = self.workspace, self.stage, self.performers
+        over = [
+            key
+            for key in workspace.document[OVERLAYS]
+            if key in stage.performers and key not in sketched
+        ]
+        if not (sketched or over or self.scores.stills or self.expected):
+            return
+        later = [k for k in self.expected if k in stage.performers and k not in sketched + over]
+        self.scores.sync(sketched + over + later)
+        if (edits := workspace.project.revisions[MARKS.name]) != self._edits:
+            self._edits, self.time = edits, 0.0  # so that a new arrow shows at once
+            if span := self.scores.spans.get(self.scores.numbers.get(self.drafting.chosen or 0, 0)):
+                self.time = span.start
+        self.time += seconds
+        if (length := length_of(self.scores.all)) is not None and self.time > length + HOLD:
+            self.time = 0.0 if workspace.value(LOOP) else self.time
+        for key, score in self.scores.all.items():
+            if key in later:
+                continue
+            act, time = self.scores.stills[key].act, self.time
+            base = act.clip
+            if key in over:
+                playing = stage.driven.get(key, stage.performers[key])
+                time = time if key in stage.driven or playing.waits or score.path else playing.time
+                clip, act = playing.act.clip, replace(act, grounded=playing.act.grounded)
+                base = clip.sampled(np.array([playing.time * clip.fps]))
+                base = base.carried(playing.shift.then(playing.act.origin), -playing.act.centre[2])
+            if key in over or key not in stage.driven:
+                stage.driven[key] = Playhead(replace(act, clip=score.over(base, np.array([time]))))
+            if key == stage.active:
+                self.time = time
+
+    def feel(self, scene: ToolInput) -> bool:
+        workspace, still, key = self.workspace, self.still, self.stage.active
+        if still is None or key is None:
+            return False
+        drafting, pointer, mark = self.drafting, scene.pointer, workspace.document[PERFORMERS][key]
+        free, size = scene.free and not pointer.on_panel, still.size
+        drafting.wait(self.drawing)
+        if pointer.pressed and free:  # nothing moves under the pen
+            self.stand.mapped = 1.0 if drafting.ringed else 0.0
+        self.stand.place(scene, mark.heading, size, workspace.in_vr, bool(drafting.ringed))
+        self.sight = sight = self.stand.sight(scene.head, workspace.in_vr)
+        at_mark = scene.floor.carrying(space.standing(*mark))
+        self._see_glyphs(at_mark)
+        self.pen.move(pointer, self.stand, sight, still.bones)
+        if not self.drawing:
+            was = self.lit
+            self._hover(still, sight, free)
+            if self.lit not in (was, None):
+                workspace.buzz(pointer.side, 0.1)
+        if (stroke := self.pen.draw(pointer, free, workspace.in_air)) is not None:
+            self._finish(stroke, key, still, sight)
+        turning = (
+            bool(scene.notches)
+            and free
+            and not self.drawing
+            and (workspace.in_vr or self.lit is not None)
+        )
+        if turning:
+            drafting.finish()
+            self.stand.yaw += NOTCH * scene.notches
+        self._draw(still, mark, at_mark)
+        return turning
+
+    @property
+    def _unit(self) -> float:
+        """The copy's usual height in the room, in the metres of its present scale."""
+        return HEIGHT[self.workspace.in_vr] / self.stand.frame.scale
+
+    def _see_glyphs(self, at_mark: Placement) -> None:
+        marks, into = self.workspace.document[MARKS], self.stand.frame.relative(at_mark)
+        self.lines = {key: glyph.line for key, glyph in self.scores.glyphs.items() if key in marks}
+        for key, line in self.lines.items():
+            if marks[key].kind == "path" and not self.stand.mapped:  # it lies on the stage
+                axes = [
+                    space.rotate(into.rotation, axis)
+                    for axis in (space.RIGHT, space.FORWARD, space.UP)
+                ]
+                self.lines[key] = into.position + into.scale * line @ axes
+
+    def _hover(self, still: Still, sight: Sight, free: bool) -> None:
+        at, self.lit, self._tapped = self.pen.at, None, None
+        if at is None or not free or self.drafting.ringed:
+            return
+        marks, least = self.scores.marks(self.stage.active), OVER * self._unit
+        taken = {mark.joint for mark in marks.values()}
+        self.lit = next(iter(meaning.nearest_bones(still.bones, sight, at[None], taken)), None)
+        screen = sight.plane(at)
+        for key, line in self.lines.items():
+            flat = sight.flat or marks[key].kind == "path"
+            gap = np.sqrt(((screen.flat(line) if flat else line - at) ** 2).sum(axis=1).min())
+            if gap < least:
+                self.pointed, least = key, gap
+        self._tapped = self.pointed
+        if self.pointed:
+            self.workspace.hint = (
+                f"{self.scores.glyphs[self.pointed].meaning}. Tap it for another reading."
+            )
+        elif self.lit is not None:
+            name = still.bones.label(still.bones.name(self.lit))
+            self.workspace.hint = f"{name}: draw an arrow from it. Scroll to turn the copy."
+
+    def _finish(self, stroke: Array, performer: int, still: Still, sight: Sight) -> None:
+        drafting = self.drafting
+        if planes.extent(stroke) >= TAP * self._unit:
+            if self.stand.mapped:  # a map is read from above, wherever the eye is
+                stroke, sight = (
+                    stroke * (1, 1, 0),
+                    Sight(np.array([0, 0, 1e4]), np.array([0, 0, -1.0]), True),
+                )
+            drafting.add(stroke, performer, still.bones, sight, self.lines)
+            if drafting.understood:
+                self.stage.playing = True
+        elif drafting.ringed and not drafting.strokes:
+            members = tuple(
+                k for k, mark in self.scores.marks(performer).items() if mark.kind != "group"
+            )
+            ring, drafting.ringed = drafting.ringed, None
+            if members:
+                drafting.group(replace(ring, members=members))
+        elif self._tapped in self.lines and self._tapped:
+            drafting.finish()
+            drafting.reread(self._tapped)
+
+    def _draw(self, still: Still, mark: Stance, at_mark: Placement) -> None:
+        frame, drafting, radius = self.stand.frame, self.drafting, INK * self._unit
+        self.doubles.append(Double(Showing(still.act, 0.0, Stance()), frame))
+        base = 0.22 * still.act.clip.skeleton.size
+        self.wires.append(
+            Wire(frame, RIM * (base + (RANGE - base) * self.stand.mapped), radius, "centre", True)
+        )
+        if self.stand.mapped:
+            self.wires.append(Wire(frame, GRID, 1.6 * radius, "centre"))
+            for prop in self.stage.props.values():
+                if math.hypot(*(place := mark.inverse().then(prop.mark))[:2]) < 1.5 * RANGE:
+                    self.doubles.append(Double(Showing(prop.act, 0.0, place), frame))
+        if self.lit is not None and not self.pointed and not self.stand.mapped:
+            self.wires.append(
+                Wire(frame, still.bones.samples[self.lit, [0, -1]], 4 * radius, "near", True)
+            )
+        marks = self.workspace.document[MARKS]
+        for key in self.lines.keys() & marks.keys():
+            glyph, kind = self.scores.glyphs[key], marks[key].kind
+            if self.stand.mapped and kind != "path":
+                continue
+            on_stage, chosen = (
+                kind == "path" and not self.stand.mapped,
+                key in (self.pointed, drafting.chosen),
+            )
+            where, thick = (at_mark, 0.018) if on_stage else (frame, 1.4 * radius)
+            tint = "chosen" if chosen else "candidate" if kind == "group" else "guide"
+            self.wires += [
+                Wire(where, line, thick, tint, True) for line in (glyph.line, *glyph.heads)
+            ]
+            if glyph.leading is not None:
+                self.wires.append(Wire(where, glyph.leading, 1.5 * thick, "best", True))
+            if kind == "group" or key == (self.pointed or drafting.chosen):
+                x, y, z = glyph.line[glyph.line[:, 2].argmax() if kind == "group" else -1].tolist()
+                above = space.add(
+                    where.outward((x, y, z)), space.UP, 0.055 * HEIGHT[self.workspace.in_vr]
+                )
+                self.captions.append(
+                    Caption(glyph.short if kind == "group" else glyph.meaning, above)
+                )
+        inked = drafting.unread
+        inked = [*inked, np.array(self.pen.stroke)] if self.drawing else inked
+        self.wires += [Wire(frame, line, radius, "handle", True) for line in inked]
+
+    def draw_form(self, form: Form) -> str:
+        return sidebar.draw(self, form)
+
+    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
+        self.timeline.draw(ui, area, tools, scroll)
+
+    def draw_moving(self, ui: Ui, area: Rect) -> None:
+        self.timeline.draw_playhead(ui, area)
+
+    def look(self) -> object:
+        return self.drafting.chosen, id(self.scores.glyphs), self.still is None
+
+    def hint(self) -> str:
+        if self.drafting.ringed:
+            return "Draw the path on the map, as an arrow or a loop. Or tap, to group every arrow."
+        return (
+            "On the still copy, draw an arrow from a bone; two heads repeat it. Ring the character "
+            "for a path, or arrows to group them. Scribble to delete."
+        )
+
+    def readout(self) -> tuple[str, str]:
+        length = length_of(self.scores.all)
+        return (
+            "Sketch",
+            "round and round"
+            if length is None
+            else f"{min(self.time, length):.1f} of {length:.1f} s",
+        )
+
+    @property
+    def can_keep(self) -> bool:
+        return bool(self.scores.glyphs) and not (self.on_top and self.easel.casting.ready is None)
+
+    def keep(self) -> None:
+        key = self.stage.active or 0
+        score, length = self.scores.all[key], length_of(self.scores.all)
+        self.workspace.start(
+            jobs.kept,
+            *(score, length or score.lap or 2 * self.workspace.value(SWING), length is None),
+            self.easel.casting.ready if self.on_top else None,
+            *(self.stage.ground, self.workspace.document[PERFORMERS][key]),
+            then=lambda act: self.easel.palette.add(act, "keep a sketch"),
+        )

@@ -1,0 +1,109 @@
+"""The board in the room: its widgets, and the sheet between them and the overlay."""
+
+import functools
+import math
+from itertools import zip_longest
+from typing import Any
+
+from panda3d import core as p3d
+
+from vrcanvas.app.studio import Studio
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.engine.overlay import Caption
+from vrcanvas.engine.panels import Rect, Widget
+from vrcanvas.instruments.canvas.tools import windows
+from vrcanvas.render import ink, nodes, theme, widget_art
+from vrcanvas.render.canvas_view import CanvasView
+from vrcanvas.render.graphics import Graphics
+from vrcanvas.render.lettering import Lettering
+from vrcanvas.render.monitor import Monitor
+from vrcanvas.render.window_view import WindowView
+
+CAPTIONS, WIDGETS, SHEET, WINDOWS, OVERLAY, LABELS = 7, 10, 11, 30, 39, 41  # drawing order
+CAPTION_SIZE = {False: 0.00052, True: 0.00106}  # of a millimetre, for each metre away; by VR
+_CHANGING = {"readout", "hint", "meter"}  # kinds that are uploaded apart from the rest
+
+
+class _Layer:
+    """Widgets as one piece of geometry, rebuilt only when they change."""
+
+    def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
+        self._node = nodes.attach(parent, "widgets", order=order)
+        self._widgets: list[Widget] = []
+        self._draw = functools.lru_cache(maxsize=256)(lambda w: widget_art.draw(w, letters))
+
+    def show(self, widgets: list[Widget]) -> None:
+        if widgets != self._widgets:
+            self._widgets = widgets
+            nodes.replace(self._node, ink.geom([self._draw(widget) for widget in widgets]))
+
+
+class _Captions:
+    """Words in the room face the user, and look the same size however far away they are."""
+
+    def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
+        self._parent, self._order, self._letters = parent, order, letters
+        self._slots: list[tuple[Any, _Layer]] = []
+
+    def show(self, captions: list[Caption], studio: Studio) -> None:
+        while len(self._slots) < len(captions):
+            node = self._parent.attach_new_node("caption")
+            node.set_depth_test(False)
+            self._slots.append((node, _Layer(node, self._order, self._letters)))
+        for (node, layer), caption in zip_longest(self._slots, captions):
+            layer.show([Widget("tag", Rect(0, 0, 0, 0), caption.text)] if caption else [])
+            if caption:
+                way = space.subtract(caption.at, studio.head.position)
+                facing = space.looking(way) if studio.workspace.in_vr else studio.head.rotation
+                turn = space.multiply(facing, space.about(space.RIGHT, math.pi / 2))
+                size = math.hypot(*way) * CAPTION_SIZE[studio.workspace.in_vr]
+                nodes.place(node, Placement(caption.at, turn, size))
+
+
+class PanelView:
+    """Draws the board: its widgets, its sheet and their captions."""
+
+    def __init__(self, graphics: Graphics, parent: Any) -> None:
+        letters = Lettering()
+        self._inked = parent.attach_new_node("ink")
+        self._root = root = self._inked.attach_new_node("panel")
+        self._placed: object = None
+        self._captions = _Captions(self._inked, CAPTIONS, letters)
+        self._labels = _Captions(self._inked, LABELS, letters)  # a controller's, over the board
+        self._inked.hide(nodes.STAGE_MASK)
+        self._inked.set_shader(nodes.shader("ink", "ink"))
+        self._inked.set_shader_inputs(
+            glyphs=letters.texture,
+            grid=p3d.LVecBase4(0, 0, 1, 0),
+            paper=p3d.LVecBase3(*theme.PAPER[:3]),
+            viewport=p3d.LVecBase4(0, 0, 1, 1),
+            clip=p3d.LVecBase4(-1e6, -1e6, 1e6, 1e6),
+        )
+        self._widgets, self._overlay = (
+            _Layer(root, WIDGETS, letters),
+            _Layer(root, OVERLAY, letters),
+        )
+        self.canvas = CanvasView(root, SHEET, letters)
+        orders = range(WINDOWS, WINDOWS + 2 * windows.MOST, 2)  # each picture, then its frame
+        self._windows = WindowView(graphics, root, orders)
+        self._monitor = Monitor(graphics, parent, root, OVERLAY - 1)
+        self._frames = [_Layer(root, order + 1, letters) for order in orders]
+
+    def update(self, studio: Studio) -> None:
+        panel = studio.panel
+        if (placed := (panel.placement, panel.width, panel.height)) != self._placed:
+            self._placed = placed
+            corner = Placement((-panel.width / 2000, panel.height / 2000, 0.0), scale=0.001)
+            nodes.place(self._root, panel.placement.carrying(corner))
+        self._widgets.show([widget for widget in panel.widgets if widget.kind not in _CHANGING])
+        self._overlay.show([w for w in panel.widgets if w.kind in _CHANGING] + panel.overlay)
+        self.canvas.update(studio)
+        self._windows.update(studio)
+        self._monitor.update(studio)
+        for index, layer in enumerate(self._frames):
+            layer.show(panel.frames[index : index + 1])
+        self._captions.show(
+            [c for instrument in studio.instruments.values() for c in instrument.captions], studio
+        )
+        self._labels.show(studio.hand_buttons.captions(), studio)

@@ -1,0 +1,104 @@
+"""Characters, skinned on the GPU from one buffer of bone matrices."""
+
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from panda3d import core as p3d
+
+from vrcanvas.engine.body import Body
+from vrcanvas.engine.cast import Cast
+from vrcanvas.render import nodes, skins
+
+
+class Troupe:
+    """A node for each character of a cast, with a shape made from its body."""
+
+    def __init__(self, root: Any, shape: Callable[[Body], Any], order: int | None = None) -> None:
+        self.root, self._shape, self._order = root, shape, order
+        skins.set_defaults(root)
+        self.slots: list[Any] = []
+        self._shapes: weakref.WeakKeyDictionary[Body, Any] = weakref.WeakKeyDictionary()
+        self._dressed: list[tuple[Body, int]] = []
+        self._seen: list[Body] | None = None
+        self._unseen: object = None
+        self._capacity = 0
+        self.sharing: list[Any] = []  # the roots of other troupes that use its bones
+
+    def update(self, cast: Cast) -> None:
+        self.dress(cast)
+        if len(cast.bones) > self._capacity:
+            self._capacity = 1 << len(cast.bones).bit_length()
+            self._buffer = skins.buffer(3 * self._capacity)
+            for root in (self.root, *self.sharing):
+                root.set_shader_input("bones", self._buffer)
+        if len(cast.bones):
+            image = memoryview(self._buffer.modify_ram_image())
+            image[: cast.bones.nbytes] = cast.bones.data.cast("B")
+
+    def dress(self, cast: Cast) -> None:
+        if cast.bodies is not self._seen:
+            self._seen = cast.bodies
+            self._dress(list(zip(cast.bodies, cast.first_bones.tolist(), strict=False)))
+        if (unseen := (cast.unseen, len(self.slots))) != self._unseen:
+            self._unseen = unseen
+            for index, slot in enumerate(self.slots):
+                (slot.hide if index in cast.unseen else slot.show)()
+
+    def shape_of(self, body: Body) -> Any:
+        if body not in self._shapes:
+            self._shapes[body] = self._shape(body)
+        return self._shapes[body]
+
+    def _dress(self, wanted: list[tuple[Body, int]]) -> None:
+        while len(self.slots) > len(wanted):
+            self.slots.pop().remove_node()
+        while len(self.slots) < len(wanted):
+            self.slots.append(nodes.attach(self.root, "character", order=self._order))
+        for index, (body, first) in enumerate(wanted):
+            if self._dressed[index : index + 1] != [(body, first)]:
+                self.slots[index].node().remove_all_children()
+                self.shape_of(body).instance_to(self.slots[index])
+                self.slots[index].set_shader_input(
+                    "first", p3d.LVecBase2i(first, first + len(body.joints))
+                )
+        self._dressed = wanted
+
+
+def wooden(parent: Any, on_stage: bool) -> Troupe:
+    root = parent.attach_new_node("bodies")
+    root.set_shader(nodes.shader("wood", "wood"))
+    root.set_shader_input("on_stage", float(on_stage))
+    return Troupe(root, skins.whole)
+
+
+def ghostly(parent: Any, order: int) -> Troupe:
+    """Each slot needs a colour, as its input "ghost"."""
+    root = parent.attach_new_node("ghosts")
+    root.set_shader(nodes.shader("wood", "ghost"))
+    root.set_two_sided(False, 1)
+    return Troupe(root, skins.whole, order)
+
+
+class Performers:
+    """Bodies that cast shadows and darken the floor under their feet."""
+
+    def __init__(self, floor: Any, shadow_scene: Any) -> None:
+        self._bodies = wooden(floor, on_stage=True)
+        self._bodies.root.instance_to(shadow_scene)
+        self._contacts = Troupe(floor.attach_new_node("contacts"), skins.contact_spots, order=2)
+        self._contacts.root.set_shader(nodes.shader("contact", "contact"))
+        self._bodies.sharing.append(self._contacts.root)
+        self._expected: object = None
+
+    def expect(self, bodies: list[Body], gsg: Any) -> None:
+        """Send bodies to the GPU before they come on."""
+        if bodies is not self._expected:
+            self._expected = bodies
+            for troupe in (self._bodies, self._contacts):
+                for body in bodies:
+                    troupe.shape_of(body).prepare_scene(gsg)
+
+    def update(self, cast: Cast) -> None:
+        self._bodies.update(cast)
+        self._contacts.dress(cast)
