@@ -30,7 +30,7 @@ from vrcanvas.controls.state import Controls
 from vrcanvas.document import database
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.messages import Event, Open
-from vrcanvas.editor.stopwatch import WHOLE, Stopwatch
+from vrcanvas.engine.stopwatch import WHOLE, Stopwatch
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import CLIPS, PERFORMERS, RIGS, TRACKS
 from vrcanvas.engine.screen import Screen, shared_out

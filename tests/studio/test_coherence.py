@@ -12,7 +12,7 @@ from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor import tour
 from vrcanvas.editor.messages import FirstRun
-from vrcanvas.editor.stopwatch import STAGES, WHOLE, Stopwatch
+from vrcanvas.engine.stopwatch import STAGES, WHOLE, Stopwatch
 from vrcanvas.engine.records import CLIPS, TAKES
 from vrcanvas.render import pictures
 

@@ -64,7 +64,7 @@ def test_two_hands_and_their_sticks_drive_it(ray):
 def test_a_herd_that_nobody_steers_goes_round_the_other_performers(mouse, gait):
     studio, (bystander,) = mouse.studio, mouse.studio.stage.performers
     mouse.click("add-performer")
-    pasture = riding(mouse).pasture
+    herds = riding(mouse).herds
     mouse.click("add-herd")
     studio.workspace.set_value(p.GAIT, gait)
     mouse.tab("show")
@@ -72,7 +72,7 @@ def test_a_herd_that_nobody_steers_goes_round_the_other_performers(mouse, gait):
     for _ in range(150):
         mouse.wait(0.2)
         middle = complex(*studio.stage.place_of(bystander)[:2])
-        ways.append([complex(*pasture.stance(key)[:2]) - middle for key in pasture.places])
+        ways.append([complex(*herds.stance(key)[:2]) - middle for key in herds.places])
     assert 1.0 < np.abs(ways).min() < np.abs(ways).max() < 10  # a flank is 0.35 m from a pelvis
     assert np.ptp(np.unwrap(np.angle(ways), axis=0), axis=0).min() > math.tau
 
@@ -85,7 +85,7 @@ def test_it_follows_a_path_up_a_slope_and_stops(mouse):
     mouse.click("shape:dog")
     mouse.click("path")
     mouse.wait(2)
-    start = np.array(gait.pasture.stance(mouse.studio.stage.active)[:2])
+    start = np.array(gait.herds.stance(mouse.studio.stage.active)[:2])
     line = np.vstack(
         [
             np.linspace(start + np.array([0.3, -0.3]), (0.2, -1.0), 8),
@@ -98,7 +98,7 @@ def test_it_follows_a_path_up_a_slope_and_stops(mouse):
         mouse.studio.stage.ground,
         [joint(mouse, name) for name in POINTS if "Toe" in name],
     )
-    assert math.dist(gait.pasture.stance(mouse.studio.stage.active)[:2], line[-1]) < 0.35
+    assert math.dist(gait.herds.stance(mouse.studio.stage.active)[:2], line[-1]) < 0.35
     assert all(z > 0.35 and abs(z - ground.height(x, y)) < 0.015 for x, y, z in toes)
 
 
@@ -215,7 +215,7 @@ def test_a_herd_keeps_together_through_a_turn(mouse):
     mouse.slide("/gait/gait", 0.5)
     mouse.slide("/gait/steer", 0.6)
     mouse.wait(12)
-    places = np.array([gait.pasture.stance(key)[:2] for key in gait.pasture.places])
+    places = np.array([gait.herds.stance(key)[:2] for key in gait.herds.places])
     gaps = np.linalg.norm(places[:, None] - places, axis=2)
     assert len(places) == 5 and gaps.max() < 7 and gaps[gaps > 0].min() > 0.6
     assert len({tuple(row) for row in gait.drove.herd.wanted[:, 1:4]}) == 5

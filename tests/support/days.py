@@ -95,5 +95,5 @@ def stage_manager(hands, look, lose_the_headset=None):
         desk.send(osc.message("/vrcanvas/cue/3/start"))
         hands.wait(4)
     look("end")
-    assert studio.instruments["gait"].pasture.droves[0].herd.kind(0) == "gallop"
+    assert studio.instruments["gait"].herds.groups[0].herd.kind(0) == "gallop"
     assert len(studio.stage.driven) == 6 and runner.master == 1

@@ -16,8 +16,8 @@ from vrcanvas.app.workstation import Workstation
 from vrcanvas.bridges.network import Network
 from vrcanvas.cli.main import say
 from vrcanvas.editor.messages import Open, Perform
-from vrcanvas.editor.stopwatch import Stopwatch
 from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.stopwatch import Stopwatch
 
 SHORTEST_FRAME = 1 / 144  # seconds, where neither a headset nor a monitor sets the pace
 # Windows counts a thread's time only in steps of 15.6 ms.

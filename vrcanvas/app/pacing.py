@@ -85,7 +85,7 @@ def _tracks() -> None:
     Walker(rig.doll).step(rig.doll.pose, 0.0, 0.0, Ground().height, False)
     mix.mixed(
         rig,
-        [mix.TakeLayer(rig, track.Track(0, "", "clip", 0), takes.of_clip(0, rig.act.clip))],
+        [mix.MixedTake(rig, track.Track(0, "", "clip", 0), takes.of_clip(0, rig.act.clip))],
         0.0,
     )
 

@@ -7,7 +7,6 @@ from itertools import count
 from vrcanvas.controls import parameters
 from vrcanvas.document import database
 from vrcanvas.document.tables import Change
-from vrcanvas.editor.show.booth import HOME
 from vrcanvas.engine import scenery
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, RIGS, TAKES, TRACKS
@@ -34,6 +33,7 @@ from vrcanvas.show.cue import (
     SetValues,
 )
 from vrcanvas.show.records import AUDIO, CUES, SCREENS
+from vrcanvas.show.show import HOME
 from vrcanvas.writing import PROJECT
 
 # The records' keys. Clips and cues come after them.

@@ -46,7 +46,8 @@ class Project:
         reverse = self.note(*changes)
         if group is not None and self._undo and self._undo[-1].group == group:
             # Only each record's first state matters, however long a drag goes on.
-            earliest = {change[:2]: change for change in reverse + self._undo.pop().changes}
+            label, before, _ = self._undo.pop()  # it is named for how it began
+            earliest = {change[:2]: change for change in reverse + before}
             reverse = list(earliest.values())
         self._undo.append(_Step(label, reverse, group))
         self._redo.clear()

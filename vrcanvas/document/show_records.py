@@ -25,7 +25,7 @@ def _is_sound(deed: CueAction) -> bool:
         case cue.SetValues(values):
             return all(parameters.at(name).parse(str(value)) == value for name, value in values)
         case cue.HandOver(performers, to):
-            return bool(performers) and to in cue.INSTRUMENTS
+            return bool(performers)
         case cue.Overdub(_, _, seconds):
             return 0 < seconds <= cue.LONGEST
         case cue.PlaySound(_, how):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from vrcanvas.engine.tracks import takes
-from vrcanvas.engine.tracks.track import PARTS, SOURCES, Track
+from vrcanvas.engine.tracks.track import PARTS, Track
 from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.puppet import links

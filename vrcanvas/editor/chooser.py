@@ -102,7 +102,7 @@ class Chooser(Dialog):
         keys_height = keyboard.HEIGHT if self._keys else 0.0
         entry = Row(MARGIN, LAST_ROW - BUTTON - 2 * GAP - keys_height)
         if self.field.draw(ui, entry.until(RIGHT_EDGE - 136), self.placeholder):
-            self._keys = self._keys or self._workspace.in_air
+            self._keys = self._keys or ui.seat.in_air
         if ui.button("keys", entry.take(130), "Keyboard", "Show or hide the keys", on=self._keys):
             self._keys = not self._keys
         elif self._keys:
@@ -146,9 +146,7 @@ class OpenChooser(Chooser):
             self._pick(Path(self.folder))
 
     def _draw_actions(self, ui: Ui, row: Row) -> None:
-        self._workspace.hint = (
-            self._workspace.hint or "Choose a motion file or a project, or open a whole folder."
-        )
+        ui.seat.hint = ui.seat.hint or "Choose a motion file or a project, or open a whole folder."
         if ui.button("builtin", row.take(180), "Built-in clips", "Add the built-in clips"):
             self._pick(None)
         label = "Go" if self.field.text.strip() else "Open this folder"
@@ -197,7 +195,7 @@ class SaveChooser(Chooser):
         super().__init__(workspace, str(suggestion.parent), (suggestion.suffix,))
         self.title, self._then, self._suggested = title, then, suggestion.stem
         self.field = self._untouched = keyboard.TextField(self._suggested)
-        self._keys = workspace.in_air
+        self._is_new = True
         self._replacing: Path | None = None
 
     def _listed(self, listing: dict[str, Any]) -> None:
@@ -205,6 +203,11 @@ class SaveChooser(Chooser):
         if self.field is self._untouched and self.field.selected:
             name = unused(self._suggested, set(listing["files"]), self._suffixes[0])
             self.field = self._untouched = keyboard.TextField(name)
+
+    def draw(self, ui: Ui, scroll: float) -> None:
+        if self._is_new:  # a hand in the air has no keys to type a name on
+            self._keys, self._is_new = ui.seat.in_air, False
+        super().draw(ui, scroll)
 
     def _pick(self, path: Path) -> None:
         self.field = keyboard.TextField(path.stem)
@@ -237,7 +240,7 @@ class SaveChooser(Chooser):
         target = self._target()
         replacing = self._replacing == target
         name = files.printable(target.name) if self.field.text.strip() else ""
-        self._workspace.hint = self._workspace.hint or "Choose a folder and type a name."
+        ui.seat.hint = ui.seat.hint or "Choose a folder and type a name."
         note = f"{name} exists. Replace it, or change the name." if replacing else name
         ui.show("warning" if replacing else "path", row.until(RIGHT_EDGE - 226), note)
         if ui.button(

@@ -1,4 +1,4 @@
-"""Recording the active performer, and keeping the take as a clip."""
+"""Recording the chosen performer, and keeping the take as a clip."""
 
 from dataclasses import replace
 
@@ -6,43 +6,45 @@ import numpy as np
 
 from vrcanvas.editor import tasks
 from vrcanvas.editor.palette import Palette
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.chunks import ChunkWriter, of_take
+from vrcanvas.engine.chunks import NOT_KEPT, ChunkWriter, of_take
 from vrcanvas.engine.clip_recording import ClipRecording
+from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS
-from vrcanvas.engine.stage import Stage
-from vrcanvas.engine.workspace import Workspace
+from vrcanvas.engine.scene import Scene
 from vrcanvas.kernels import Array
 from vrcanvas.motion.conform import size_ratio
 from vrcanvas.motion.skeleton import Pose, Skeleton
 
 LONGEST = 3600.0  # seconds
-NOT_KEPT = "The performance is saved, and will become a take when this project is next opened."
 
 
 class ClipRecorder:
-    """Records what the active performer does, and puts it on the palette as a clip."""
+    """Records what the chosen performer does, and puts it on the palette as a clip."""
 
-    def __init__(self, workspace: Workspace, stage: Stage, palette: Palette) -> None:
-        self._workspace, self._stage, self._palette = workspace, stage, palette
+    def __init__(self, seat: Seat, scene: Scene, palette: Palette) -> None:
+        self._seat, self._palette = seat, palette
+        self._workspace, self._stage = scene.workspace, scene.stage
         self.take: ClipRecording | None = None
         self._key = self._performer = 0
         self._chunks: ChunkWriter | None = None
         self._matched: tuple[Skeleton, list[int] | None] | None = None
-        for key in list(
-            workspace.document[CLIP_DRAFTS]
-        ):  # left by a studio that died while recording
+
+    def recover(self) -> None:
+        """Keep whatever a studio that died while recording has left."""
+        for key in list(self._workspace.document[CLIP_DRAFTS]):
             self._keep(key)
 
     def toggle(self) -> None:
-        lead = self._stage.driven.get(self._stage.active or 0, self._stage.lead)
-        project = self._workspace.project
+        project, stage, performer = self._workspace.project, self._stage, self._seat.performer
         if self.take:
             self.stop()
-        elif lead and self._stage.active is not None and self._workspace.can_record():
-            like = replace(lead.act.clip.spread(1), name="take")
+        elif performer is not None and self._workspace.can_record():
+            playing = stage.stacked if performer in stage.driven else stage.performers
+            like = replace(playing[performer].act.clip.spread(1), name="take")
             self.take, self._matched = ClipRecording(like, self._workspace.time), None
-            self._key, self._performer = project.new_id(), self._stage.active
+            self._key, self._performer = project.new_id(), performer
             self._chunks = ChunkWriter(project, self._key)
             project.note(CLIP_DRAFTS.change(self._key, like))
             project.set_state("edited", True)
@@ -53,12 +55,12 @@ class ClipRecorder:
             self._save(take.flush())
             self._keep(self._key)
 
-    def record(self) -> None:
-        """Append the pose that the stage has just been given."""
+    def record(self, frame: Frame, is_interrupted: bool) -> None:
+        """Append the performer's pose in a frame, or else stop."""
         take, stage = self.take, self._stage
         if take is None:
             return
-        if self._performer not in stage.shown or take.seconds >= LONGEST:
+        if is_interrupted or self._performer not in stage.shown or take.seconds >= LONGEST:
             self.stop()
             return
         recorded, shown = take.like.skeleton, stage.shown[self._performer].act.clip.skeleton
@@ -69,7 +71,7 @@ class ClipRecorder:
             self._workspace.tell("The take ended, because the performer changed skeleton.", True)
             self.stop()
             return
-        pose, morphs = stage.pose_of(self._performer)
+        pose, morphs = frame.pose_of(self._performer)
         if shown is not recorded:
             ratio = size_ratio(recorded, shown)
             offsets = recorded.offsets + (pose.offsets - shown.offsets)[order] * ratio

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import RIGHT, UP, Placement, Vector
-
-if TYPE_CHECKING:
-    from vrcanvas.editor.pointer import Pointer
+from vrcanvas.editor.pointer import Pointer
 
 
 def facing_board(position: Vector, yaw: float, tilt: float) -> Placement:

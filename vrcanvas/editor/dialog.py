@@ -7,6 +7,7 @@ from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 
 WIDTH, HEIGHT = 1060.0, 830.0  # of the board, in millimetres
+STRIP_HEIGHT = MARGIN + 3 * (BUTTON + GAP) + 58  # of the stage's controls, in a desk's stage view
 RIGHT_EDGE = WIDTH - MARGIN
 HINT_TOP = HEIGHT - 58
 LAST_ROW = HINT_TOP - BUTTON - GAP

@@ -21,6 +21,10 @@ class Endpoint(NamedTuple):
     public: bool = True
     step: float = 0.0  # of a number's slider; 0 if it has none
 
+    @staticmethod
+    def action(address: str, label: str, do: Callable[[], object]) -> "Endpoint":
+        return Endpoint(address, label, "action", set=lambda _: do())
+
     def value(self) -> float | str:
         assert self.get
         return {"number": float, "choice": str, "text": str}.get(self.kind, int)(self.get())

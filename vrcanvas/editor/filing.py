@@ -1,23 +1,16 @@
 """Open, Save as and Export: which chooser each shows, and what follows from its answer."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from vrcanvas.controls.parameters import EXPORT_WHAT, LOOP
 from vrcanvas.editor import export_page
-from vrcanvas.editor.chooser import FORBIDDEN, FileChooser, OpenChooser, SaveChooser, SoundChooser
+from vrcanvas.editor.chooser import FileChooser, OpenChooser, SaveChooser, SoundChooser
 from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.exporting import Exporter
 from vrcanvas.editor.importer import Importer
 from vrcanvas.editor.messages import OpenProject, SaveAs
-from vrcanvas.engine import delivery
-from vrcanvas.engine.act import Act
-from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.stage import Stage
-from vrcanvas.engine.tracks import bounce
-from vrcanvas.engine.tracks.mix import Mix
-from vrcanvas.engine.tracks.mixer import Mixer
+from vrcanvas.engine.tracks.operations import change_sound
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.files import is_project
 from vrcanvas.formats import clips, limbs, sound
@@ -29,9 +22,15 @@ class Filing:
     """Shows the file choosers, and opens, saves or exports what the user chooses."""
 
     def __init__(
-        self, workspace: Workspace, importer: Importer, show: Callable[[Dialog], None], folder: Path
+        self,
+        workspace: Workspace,
+        importer: Importer,
+        exporter: Exporter,
+        show: Callable[[Dialog], None],
+        folder: Path,
     ) -> None:
         self._workspace, self._importer, self._show = workspace, importer, show
+        self._exporter = exporter
         self._read_from = self.write_to = folder
 
     def open(self) -> None:
@@ -49,10 +48,10 @@ class Filing:
         chooser = OpenChooser(self._workspace, str(self._read_from), suffixes, chosen)
         self._show(chooser)
 
-    def open_sound(self, mixer: Mixer) -> None:
+    def open_sound(self) -> None:
         def chosen(path: Path | None) -> None:
             self._read_from = Path(chooser.folder)
-            mixer.open_sound(path)
+            change_sound(self._workspace, path)
 
         chooser = SoundChooser(self._workspace, str(self._read_from), sound.EXTENSIONS, chosen)
         self._show(chooser)
@@ -77,43 +76,19 @@ class Filing:
         name = (self._workspace.name or "untitled") + PROJECT
         self._show(SaveChooser(self._workspace, "Save as", self.write_to / name, chosen))
 
-    def export(self, act: Act | None, stage: Stage, mix: Mix | None = None) -> None:
-        if act is None:
-            return
-        workspace, clip, showing = self._workspace, act.clip, stage.shown.get(stage.active or 0)
-        if showing and showing.morphs is not None and showing.act.body is act.body:
-            clip = replace(clip, morphs=clip.morphs + showing.morphs)
+    @property
+    def can_export(self) -> bool:
+        return self._exporter.is_ready
 
-        def write(path: Path) -> None:
-            what, options = workspace.value(EXPORT_WHAT), export_page.options(workspace, path)
-            shape, chosen = clip.skeleton.fingerprint, [clip]
-            if what == "clips":
-                palette = (entry.clip for _, entry in sorted(workspace.document[CLIPS].items()))
-                chosen = [
-                    candidate for candidate in palette if candidate.skeleton.fingerprint == shape
-                ] or chosen
+    def export(self) -> None:
+        def ask(name: str, write: Callable[[Path], None]) -> None:
+            def chosen(path: Path) -> None:
+                self.write_to = path.parent
+                write(path)
 
-            def written(warnings: list[str] | None) -> None:
-                workspace.last_made = clip
-                held = f"{len(chosen)} clips" if len(chosen) > 1 else clip.name
-                held += "" if len(chosen) > 1 or options.fps else f", {clip.frames} frames,"
-                workspace.tell(f"Exported {'the stage' if what == 'stage' else held} to {path}")
-                for warning in warnings or ():  # a replay writes nothing
-                    workspace.tell(f"{path.name}: {warning}.")
+            self._show(export_page.ExportPage(self._workspace, self.write_to / name, chosen))
 
-            self.write_to = path.parent
-            if what == "stage":
-                tableau = stage.tableau(workspace.value(LOOP))
-                save = (
-                    partial(bounce.save_stage, mix) if mix and mix.layers else delivery.save_stage
-                )
-                workspace.start(save, tableau, path, options, then=written, writes=True)
-            else:
-                workspace.start(delivery.save, chosen, path, options, then=written, writes=True)
-
-        alone = clip.skeleton.model is None and workspace.value(EXPORT_WHAT) == "clip"
-        name = FORBIDDEN.sub("_", clip.name)[:100] + (".bvh" if alone else ".glb")
-        self._show(export_page.ExportPage(workspace, self.write_to / name, write))
+        self._exporter.prepare(ask)
 
     def save_limbs(self, skeleton: Skeleton) -> None:
         def write(path: Path) -> None:

@@ -1,20 +1,13 @@
 """What each hand points at, and what its buttons and stick do. They mean the same everywhere."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import BINDINGS, LEFT_HANDED
 from vrcanvas.controls.state import Controls
-from vrcanvas.editor import actions
 from vrcanvas.editor.pointer import Pointer
+from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine.overlay import Caption
 
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
-
-PAN_SPEED = 600.0  # millimetres a second at full stick
+PAN_SPEED, PAN_SLACK = 600.0, 0.2  # millimetres a second at full stick; of its travel
 # The actions of the lower and the upper button, by whether it is the main hand.
 BUTTONS = {True: ("play", "undo"), False: ("record", "redo")}
 LOOKED_AT, NEAR = 0.955, 0.5  # a cosine; metres from the eyes
@@ -22,109 +15,105 @@ LINE = 0.036  # radians between a controller's labels
 
 
 class HandButtons:
-    """Updates each hand's pointer, and acts on its buttons and its stick."""
+    """Updates each of a seat's pointers, and acts on its buttons and its stick."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio, self._workspace = studio, studio.workspace
+    def __init__(self, context: ToolContext) -> None:
+        self._seat, self._around, self._gear = context.seat, context.surroundings, context.gear
+        self._toolbox, self._actions, self._placing = (
+            context.toolbox,
+            context.actions,
+            context.placing,
+        )
+        self._seat_tracks, self._workspace = context.seat_tracks, context.engine.workspace
         self._main: str | None = None
 
-    @property
-    def _playing(self) -> bool:
-        """Whether an instrument has the grips and the sticks."""
-        tracks, instrument = self._studio.tracks, self._studio.instrument
-        return bool(tracks.has_hands or tracks.standing_by or (instrument and instrument.has_hands))
-
     def _point(self, controls: Controls) -> None:
-        studio, in_vr = self._studio, controls.in_vr
+        seat, in_vr, working = self._seat, controls.in_vr, self._toolbox.working.values()
         main = "left" if in_vr and self._workspace.value(LEFT_HANDED) else "right"
-        for side, pointer in studio.pointers.items():
-            hand, tools = controls.hand(side), studio.room_tools
+        for side, pointer in seat.pointers.items():
+            hand = controls.hand(side)
             in_air = in_vr or hand.in_air
-            among = in_air and tools.mode == "space" and tools.hanging.among(hand, studio.space)
-            if studio.instrument and studio.instrument.holds(hand):
-                among = True
+            is_elsewhere = in_air and any(tools.holds(hand) for tools in working)
             # A performer's hands go everywhere, and must not run the show by brushing the board.
-            pointer.presses_by_touch = not studio.booth.locked
-            pointer.update(hand, studio.panel, controls.time, in_air, among)
-        if not (studio.pointer.down or studio.sheet.busy or studio.room_tools.busy):
+            pointer.presses_by_touch = not self._workspace.project.locked
+            pointer.update(hand, self._around.panel, controls.time, in_air, is_elsewhere)
+        if not (seat.pointer.down or self._toolbox.has_pointer or self._placing.busy):
             if main != self._main:
-                studio.pointer, self._main = studio.pointers[main], main
-            for pointer in studio.pointers.values():
-                only_one = pointer.hand.tracked and not studio.pointer.hand.tracked
+                seat.pointer, self._main = seat.pointers[main], main
+            for pointer in seat.pointers.values():
+                only_one = pointer.hand.tracked and not seat.pointer.hand.tracked
                 if pointer.pressed or (only_one and (pointer.side == main or pointer.hand.in_air)):
-                    studio.pointer = pointer
-        self._workspace.in_air = in_vr or studio.pointer.hand.in_air
+                    seat.pointer = pointer
+        seat.in_air = in_vr or seat.pointer.hand.in_air
 
     def update(self, controls: Controls, seconds: float) -> float:
         """Returns the notches that the stick has scrolled."""
         self._point(controls)
-        studio, in_vr, notches = self._studio, controls.in_vr, 0.0
-        pointers = list(studio.pointers.values())
-        if in_vr and studio.room.summon(pointers):
-            return notches
+        seat, in_vr, tracks = self._seat, controls.in_vr, self._seat_tracks.tracks
+        pointers, perform = list(seat.pointers.values()), self._actions.perform
+        if in_vr and self._around.room.summon(seat):
+            return 0.0
         if any(pointer.pressed for pointer in pointers):
-            studio.tracks.standing_by = []
+            tracks.stand_down(seat.number)
         elif any(pointer.gripped and (in_vr or pointer.hand.in_air) for pointer in pointers):
-            studio.tracks.rearm()
-        playing = self._playing
+            tracks.rearm(seat.number)
+        is_playing, notches = self._toolbox.has_hands or self._seat_tracks.is_standing_by, 0.0
         for button, action in (("gamepad/a", "record"), ("gamepad/b", "play")):
-            if studio.gear.pressed(button):
-                actions.perform(studio, action)
+            if self._gear.pressed(button):
+                perform(action)
         for pointer in pointers:
             lower, upper = BUTTONS[pointer.side == self._main]
             if pointer.primary:
-                actions.perform(studio, lower)
-            if pointer.secondary and not studio.dialog:
-                actions.perform(studio, upper)
-            if playing:
-                continue
-            x, y = pointer.hand.stick
-            if pointer is studio.pointer:
-                notches += pointer.flick[1]
-                if pointer.flick[0]:
-                    actions.perform(studio, "step-on" if pointer.flick[0] > 0 else "step-back")
-            elif x * x + y * y > 0.04 and not studio.dialog:
-                studio.easel.viewport.slide(-x * PAN_SPEED * seconds, y * PAN_SPEED * seconds)
+                perform(lower)
+            if pointer.secondary and not self._toolbox.page:
+                perform(upper)
+            if not is_playing:
+                notches += self._use_stick(pointer, seconds)
         if in_vr:
-            studio.room.carry([] if playing else pointers)
+            self._around.room.carry(seat, [] if is_playing else pointers)
         return notches
+
+    def _use_stick(self, pointer: Pointer, seconds: float) -> float:
+        x, y = pointer.hand.stick
+        if pointer is self._seat.pointer:
+            if pointer.flick[0]:
+                self._actions.perform("step-on" if pointer.flick[0] > 0 else "step-back")
+            return pointer.flick[1]
+        if x * x + y * y > PAN_SLACK**2 and not self._toolbox.page:
+            for tools in self._toolbox.working.values():
+                tools.pan(-x * PAN_SPEED * seconds, y * PAN_SPEED * seconds)
+        return 0.0
 
     def bindings(self, pointer: Pointer) -> dict[str, str]:
         """What each of a controller's inputs would do now. Those that do nothing are left out."""
-        studio, main = self._studio, pointer.side == self._main
-        instrument, tracks = studio.instrument, studio.tracks
+        main, pointing = pointer.side == self._main, pointer is self._seat.pointer
         found = {"Trigger": "press", "Grip": "carry the board or the stage"}
-        found["Stick"] = "scroll, and step frames" if pointer is studio.pointer else "pan the sheet"
-        if tracks.marionettes.live:
-            found |= {"Trigger": "take a string", "Stick": "reel a string"}
-            found["Grip"] = "hold the bar" if main else "hold the leg bar"
-        elif tracks.has_hands or tracks.standing_by:
+        found["Stick"] = "scroll, and step frames" if pointing else "pan the sheet"
+        if self._seat_tracks.is_standing_by:
             found |= {"Grip": "hold the puppet", "Stick": "steer"}
-        elif instrument:
-            found |= instrument.bindings(main)
         for button, name in zip(("Lower button", "Upper button"), BUTTONS[main], strict=True):
-            if studio.actions[name].enabled(studio):
-                found[button] = actions.label(studio, name).lower()
-        if studio.sheet.tapping and main:
-            found["Lower button"] = "tap the beat"
+            if self._actions.is_enabled(name):
+                found[button] = self._actions.label(name).lower()
+        # Whichever has the grips has the last word.
+        for tools in sorted(self._toolbox.working.values(), key=lambda tools: tools.has_hands):
+            if not tools.offer:
+                found |= tools.bindings(main)
         return found
 
     def captions(self) -> list[Caption]:
         """Beside a controller that is raised and looked at."""
-        head, found = self._studio.head, []
-        if not (self._workspace.in_vr and self._workspace.value(BINDINGS)):
+        head, found = self._seat.head, []
+        if not (self._seat.in_vr and self._workspace.value(BINDINGS)):
             return []
-        for pointer in self._studio.pointers.values():
-            way = space.subtract(pointer.hand.grip.position, head.position)
+        for pointer in self._seat.pointers.values():
+            place = pointer.hand.grip.position
+            way = space.subtract(place, head.position)
             far = space.dot(way, head.forward)
             idle = pointer.hand.tracked and not (pointer.down or pointer.gripping or pointer.near)
             if idle and far < NEAR and space.dot(space.unit(way), head.forward) > LOOKED_AT:
                 up, lines = space.rotate(head.rotation, space.UP), self.bindings(pointer).items()
                 found += [
-                    Caption(
-                        f"{name}: {does}",
-                        space.add(pointer.hand.grip.position, up, far * LINE * (7.5 - i)),
-                    )
-                    for i, (name, does) in enumerate(lines)
+                    Caption(f"{name}: {does}", space.add(place, up, far * LINE * (7.5 - line)))
+                    for line, (name, does) in enumerate(lines)
                 ]
         return found

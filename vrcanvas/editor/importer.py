@@ -38,7 +38,8 @@ def add_prop(workspace: Workspace, act: Act, group: object = None) -> None:
 class Importer:
     """Opens motion files in batches, and adds their clips and props to the project."""
 
-    def __init__(self, workspace: Workspace, reveal: Callable[[int], None]) -> None:
+    def __init__(self, workspace: Workspace, reveal: Callable[[int, object, bool], None]) -> None:
+        """`reveal` is given the first clip, its undo group, and whether it is an edit."""
         self._workspace, self._reveal = workspace, reveal
         self._waiting: deque[tuple[list[str], Overrides]] = deque()
         self._job: int | None = None
@@ -133,7 +134,7 @@ class Importer:
                 workspace.project.note(*changes)
             if not self._revealed:
                 self._revealed = True
-                self._reveal(int(changes[0].key))
+                self._reveal(int(changes[0].key), self._group, self._undoable)
         self._opened += len(files)
         self._failed += len(results) - len(files)
 

@@ -127,7 +127,7 @@ class LimbsPage(Dialog):
             picker.draw(ui, scroll)
             self._pointed = int(picker.pointed) if picker.pointed else None
             return
-        self._workspace.hint = "Press one to change it. A quadruped's forelegs are its arms."
+        ui.seat.hint = "Press one to change it. A quadruped's forelegs are its arms."
         ui.show("title", dialog.row(0).until(RIGHT_EDGE), "Limbs")
         lines = [
             (f"left {part}", f"right {part}") for parts in naming.LIMBS.values() for part in parts

@@ -30,7 +30,7 @@ class OfferPage(Dialog):
         self.closed = True
 
     def draw(self, ui: Ui, scroll: float) -> None:
-        self._workspace.hint = "Each is kept until you save it under a name or discard it."
+        ui.seat.hint = "Each is kept until you save it under a name or discard it."
         ui.show("title", dialog.row(0).until(RIGHT_EDGE), "Carry on with earlier work?")
         for index, (path, summary) in enumerate(self._leftovers[:SHOWN]):
             row = dialog.row(index + 1)

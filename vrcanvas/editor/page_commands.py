@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
+from vrcanvas.editor.endpoint import Endpoint
+from vrcanvas.editor.toolbox import Toolbox
 from vrcanvas.engine.notices import Notice
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
-from vrcanvas.instruments.gait.tools import from_page
-from vrcanvas.show import wording
+from vrcanvas.motion import timing
 from vrcanvas.show.cue import Cue
-
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
+from vrcanvas.show.show import Show
+from vrcanvas.show.wording import Wording
 
 
 class Outcome(NamedTuple):
@@ -25,70 +25,77 @@ class Outcome(NamedTuple):
     detail: str = ""
 
 
-def card(cue: Cue, workspace: Workspace) -> dict[str, Any]:
+def card(cue: Cue, wording: Wording) -> dict[str, Any]:
     """What the page shows of a cue. Its `key`, which a GO must quote, changes with any of that."""
     shown = {
         "number": cue.number,
         "name": cue.name,
-        "timing": wording.timing(cue),
-        "deeds": [wording.of_deed(deed, workspace) for deed in cue.deeds],
-        "broken": any(wording.lacking(deed, workspace) for deed in cue.deeds),
+        "timing": timing(cue),
+        "deeds": [wording.of_action(deed) for deed in cue.deeds],
+        "broken": any(map(wording.lacking, cue.deeds)),
     }
     digest = hashlib.blake2s(json.dumps(shown).encode(), digest_size=8).hexdigest()
     return shown | {"key": f"{cue.number} {digest}"}
 
 
-def obey(studio: Studio, address: str, argument: Any) -> Outcome:
-    try:
-        if address == "/go":
-            _go(studio, str(argument))
-        elif address == "/cue/standby":
-            _set(studio, address, _named(studio, str(argument)).number)
-        elif address == "/gait/design":
-            return Outcome("done", from_page.apply(studio, str(argument)))
-        else:
-            _set(studio, address, argument)
-    except UserError as error:
-        return Outcome("refused", str(error))
-    return Outcome("done")
+class PageCommands:
+    """Carries out what the operator's page asks for."""
 
+    def __init__(
+        self,
+        workspace: Workspace,
+        show: Show,
+        toolbox: Toolbox,
+        endpoints: Callable[[], Mapping[str, Endpoint]],
+    ) -> None:
+        self._workspace, self._runner, self._wording = workspace, show.runner, show.wording
+        self._toolbox, self._endpoints = toolbox, endpoints
 
-def _named(studio: Studio, key: str) -> Cue:
-    """The cue that a key names, if it is still as the page showed it."""
-    runner, number = studio.booth.runner, key.partition(" ")[0]
-    runner.sync()
-    cue = next((cue for cue in runner.conductor.cues if cue.number == number), None)
-    if cue is None:
-        raise UserError("The show has no such cue.")
-    if card(cue, studio.workspace)["key"] != key:
-        raise UserError(f"That cue has been edited, and is now {cue.title}.")
-    return cue
+    def obey(self, address: str, argument: Any) -> Outcome:
+        offered = (tools.page_commands() for tools in self._toolbox.all.values())
+        command = next((commands[address] for commands in offered if address in commands), None)
+        try:
+            if address == "/go":
+                self._go(str(argument))
+            elif address == "/cue/standby":
+                self._set(address, self._named(str(argument)).number)
+            elif command:
+                return Outcome("done", command(str(argument)))
+            else:
+                self._set(address, argument)
+        except UserError as error:
+            return Outcome("refused", str(error))
+        return Outcome("done")
 
+    def _named(self, key: str) -> Cue:
+        """The cue that a key names, if it is still as the page showed it."""
+        self._runner.sync()
+        if (cue := self._runner.conductor.find(key.partition(" ")[0])) is None:
+            raise UserError("The show has no such cue.")
+        if card(cue, self._wording)["key"] != key:
+            raise UserError(f"That cue has been edited, and is now {cue.title}.")
+        return cue
 
-def _go(studio: Studio, key: str) -> None:
-    cue, runner = _named(studio, key), studio.booth.runner
-    standby = runner.conductor.standby
-    if standby is None or standby.number != cue.number:
-        fired = "It has already been fired. " if runner.conductor.current == cue.number else ""
-        raise UserError(fired + (f"{standby.title} stands by." if standby else "No cue stands by."))
-    notices = _notices_from(studio.workspace, runner.go)
-    if runner.conductor.standby == standby:  # firing a cue always moves the standby past it
-        raise UserError(" ".join(notice.text for notice in notices))
+    def _go(self, key: str) -> None:
+        cue, conductor = self._named(key), self._runner.conductor
+        standby, effects = conductor.standby, self._workspace.effects
+        if standby is None or standby.number != cue.number:
+            fired = "It has already been fired. " if conductor.current == cue.number else ""
+            waiting = f"{standby.title} stands by." if standby else "No cue stands by."
+            raise UserError(fired + waiting)
+        before = len(effects)
+        self._runner.go()
+        if conductor.standby == standby:  # firing a cue always moves the standby past it
+            notices = (effect for effect in effects[before:] if isinstance(effect, Notice))
+            raise UserError(" ".join(notice.text for notice in notices))
 
-
-def _set(studio: Studio, address: str, argument: Any) -> None:
-    endpoint = studio.remote.endpoints.get(address)
-    if endpoint is None or not endpoint.public or (put := endpoint.set) is None:
-        raise UserError("The studio has no such control.")
-    if argument is None and endpoint.kind == "action":
-        argument = 1
-    value = None if argument is None else endpoint.parse(argument)
-    if value is None or (endpoint.kind == "action" and not value):
-        raise UserError("It cannot take that value.")
-    put(value)
-
-
-def _notices_from(workspace: Workspace, action: Callable[[], object]) -> list[Notice]:
-    before = len(workspace.effects)
-    action()
-    return [effect for effect in workspace.effects[before:] if isinstance(effect, Notice)]
+    def _set(self, address: str, argument: Any) -> None:
+        endpoint = self._endpoints().get(address)
+        if endpoint is None or not endpoint.public or (put := endpoint.set) is None:
+            raise UserError("The studio has no such control.")
+        if argument is None and endpoint.kind == "action":
+            argument = 1
+        value = None if argument is None else endpoint.parse(argument)
+        if value is None or (endpoint.kind == "action" and not value):
+            raise UserError("It cannot take that value.")
+        put(value)

@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.casting import Casting, Part
+from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.panels import GAP, Rect, Widget
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CLIPS, MOTIONS
-from vrcanvas.engine.stage import Stage
-from vrcanvas.engine.workspace import Workspace
+from vrcanvas.engine.scene import Scene
 from vrcanvas.files import unused
 from vrcanvas.instruments.canvas.records import CURVES
 
@@ -21,8 +21,9 @@ PAGER = 200.0  # millimetres wide
 class Palette:
     """The list of the project's clips, from which the user chooses one to draw with."""
 
-    def __init__(self, workspace: Workspace, stage: Stage, casting: Casting) -> None:
-        self._workspace, self._stage, self._casting = workspace, stage, casting
+    def __init__(self, seat: Seat, scene: Scene) -> None:
+        self._seat = seat
+        self._workspace, _, self._casting, self._transport = scene
         self._hover: tuple[int, float] | None = None  # the clip, and since when
         self.preview: Playhead | None = None
         self.page = self._page_of(self.brush)
@@ -38,11 +39,20 @@ class Palette:
         return sum(other < (key or 0) for other in self._workspace.document[CLIPS]) // PER_PAGE
 
     def choose(self, key: int) -> None:
-        """Make a clip the brush, show its page, and give it to the active performer."""
+        """Make a clip the brush, show its page, and give it to the chosen performer."""
+        self._take_up(key)
+        self._seat.give(SourceChoice(CLIP, key))
+
+    def reveal(self, key: int, group: object, undoable: bool) -> None:
+        """As `choose`, for a clip that has just been opened, in the same undo step."""
+        self._take_up(key)
+        if (performer := self._seat.performer) is not None:
+            self._casting.assign(performer, SourceChoice(CLIP, key), group, undoable=undoable)
+
+    def _take_up(self, key: int) -> None:
         self._workspace.project.set_state("brush", key)
         self.page = self._page_of(key)
         self._casting.sync()
-        self._casting.assign(Part(key))
 
     def add(self, act: Act, label: str, group: object = None) -> int:
         (change,) = self._workspace.new_clips([act])
@@ -98,12 +108,12 @@ class Palette:
             if ui.hovered == card.name:
                 hover = self._hover if self._hover and self._hover[0] == key else (key, now)
         self._hover, self.preview = hover, None
-        lead = self._stage.lead
+        playhead = self._seat.playhead
         if (
             hover
-            and lead
-            and not lead.waits
-            and not (lead.act is clips[hover[0]] and self._stage.playing)
+            and playhead
+            and not playhead.waits
+            and not (playhead.act is clips[hover[0]] and self._transport.playing)
         ):
             act = clips[hover[0]]
             self.preview = Playhead(act, (now - hover[1]) % (act.clip.duration or 1.0))

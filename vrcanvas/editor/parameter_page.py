@@ -37,7 +37,7 @@ class ParameterPage(Dialog):
 
     def draw(self, ui: Ui, scroll: float) -> None:
         workspace, top = self._workspace, dialog.row(0)
-        workspace.hint = self._hint
+        ui.seat.hint = self._hint
         ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), self._title)
         if (pages := math.ceil(len(self._values) / PER_PAGE)) > 1:
             self._page = ui.pager("parameters", top, 280, self._page, pages)

@@ -11,12 +11,11 @@ from vrcanvas.document.tables import Change
 from vrcanvas.editor.importer import FIRST_MARK
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import floor_spot
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine import RADIUS
-from vrcanvas.engine.casting import Casting, Part
-from vrcanvas.engine.records import PERFORMERS, PROPS
-from vrcanvas.engine.scenery import Prop
-from vrcanvas.engine.stage import Stage
-from vrcanvas.engine.workspace import Workspace
+from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.records import CHOICES, PERFORMERS, PROPS
+from vrcanvas.engine.scene import Scene
 from vrcanvas.motion.stance import Stance
 
 MOST_PERFORMERS = 100
@@ -36,8 +35,9 @@ class _Carry:
 class Placing:
     """The tool for adding performers, and for moving and turning them and props."""
 
-    def __init__(self, workspace: Workspace, stage: Stage, casting: Casting) -> None:
-        self._workspace, self._stage, self._casting = workspace, stage, casting
+    def __init__(self, seat: Seat, scene: Scene) -> None:
+        self._seat = seat
+        self._workspace, self._stage, self._casting, _ = scene
         self.hover: int | None = None
         self.chosen_prop: int | None = None
         self._carry: _Carry | None = None
@@ -50,14 +50,12 @@ class Placing:
     def marks(self) -> Mapping[int, Stance]:
         document = self._workspace.document
         marks = document[PERFORMERS] | {key: prop.mark for key, prop in document[PROPS].items()}
-        return marks | {self._carry.key: self._carry.mark} if self._carry else marks
+        return marks | self.dragged
 
     @property
-    def props(self) -> Mapping[int, Prop]:
-        marks = self.marks
-        return {
-            key: Prop(prop.act, marks[key]) for key, prop in self._workspace.document[PROPS].items()
-        }
+    def dragged(self) -> dict[int, Stance]:
+        """What is in the hand, and where it has got to."""
+        return {self._carry.key: self._carry.mark} if self._carry else {}
 
     def _put(self, key: int, mark: Stance) -> Change:
         prop = self._workspace.document[PROPS].get(key)
@@ -81,14 +79,18 @@ class Placing:
         x, y = min(free or spots, key=lambda s: math.hypot(s[0] + 0.2, 1.6 * (s[1] - 0.2)))
         key = self._workspace.project.new_id()
         mark = FIRST_MARK._replace(x=x, y=y)
-        self._workspace.project.command("add a performer", [PERFORMERS.change(key, mark)])
-        part = self._casting.part
-        self._casting.assign(part if roaming and part and part.roams else Part(clip), key)
+        beside, choice = self._seat.choice, SourceChoice(CLIP, clip)
+        if roaming and beside and self._casting.sources[beside.source].is_catching:
+            choice = beside._replace(takes=False)
+        changes = [PERFORMERS.change(key, mark), CHOICES.change(key, choice)]
+        self._workspace.project.command("add a performer", changes)
+        self._casting.sync()
+        self._seat.choose(key)
 
     def remove(self) -> None:
-        if self._stage.active is not None and len(self._stage.performers) > 1:
+        if self._seat.performer is not None and len(self._stage.performers) > 1:
             self.cancel()
-            change = PERFORMERS.change(self._stage.active, None)
+            change = PERFORMERS.change(self._seat.performer, None)
             self._workspace.project.command("remove a performer", [change])
 
     def turn(self, key: int | None, angle: float) -> None:
@@ -101,7 +103,7 @@ class Placing:
         """`floor` takes the performers' coordinates to the room."""
         aim = floor.relative(pointer.hand.aim)
         if carry := self._carry:
-            self._workspace.hint = "Let go to put it down."
+            self._seat.hint = "Let go to put it down."
             spot = floor_spot(aim.position, space.add(aim.forward, carry.dip))
             x, y = carry.mark[:2]
             if spot and pointer.hand.tracked and pointer.down:
@@ -124,13 +126,13 @@ class Placing:
             return
         distance, self.hover = found
         pointer.reach = distance * floor.scale
-        turner = "push the stick up or down" if self._workspace.in_vr else "scroll"
+        turner = "push the stick up or down" if self._seat.in_vr else "scroll"
         what, them = ("prop", "it") if self.hover in self._stage.props else ("performer", "them")
-        self._workspace.hint = (
+        self._seat.hint = (
             f"Press to choose this {what}, drag to place {them}, {turner} to turn {them}."
         )
         if was != self.hover:
-            self._workspace.buzz(pointer.side, 0.15)
+            self._seat.buzz(pointer.side, 0.15)
         if notches:
             self.turn(self.hover, notches * NOTCH)
         if pointer.pressed:
@@ -140,8 +142,8 @@ class Placing:
             self._carry = _Carry(self.hover, mark, dip, (mark.x - x, mark.y - y))
             self.chosen_prop = self.hover if is_prop else None
             if not is_prop:
-                self._casting.activate(self.hover)
-            self._workspace.buzz(pointer.side, 0.5)
+                self._seat.choose(self.hover)
+            self._seat.buzz(pointer.side, 0.5)
 
     def _pick(self, aim: Placement) -> tuple[float, int] | None:
         """The nearest performer that the ray passes through, or else the nearest prop."""

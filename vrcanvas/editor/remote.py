@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Parameter
-from vrcanvas.controls.space import clamp
 from vrcanvas.controls.state import SIDES
-from vrcanvas.editor import actions, page_commands
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.gear.hands import INTENTS
 from vrcanvas.editor.messages import NO_TICKET, Command, Refusal, Reply
+from vrcanvas.editor.page_commands import Outcome, PageCommands
 from vrcanvas.editor.show import endpoints as show_endpoints
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.engine import shapes
-from vrcanvas.engine.casting import Part
+from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.show.records import CUES
-
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
+from vrcanvas.show.show import Show
 
 PREFIX = "/vrcanvas"
 LARGEST_OSC_INT = 2**31 - 1
@@ -37,38 +36,38 @@ def address_part(name: str) -> str:
 class Remote:
     """Lists the studio's endpoints by address, and carries out commands sent to them."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio = studio
+    def __init__(self, context: ToolContext, show: Show) -> None:
+        self._context, self._seat, self._show = context, context.seat, show
+        self._workspace, self._stage, self._casting, self._transport = context.engine.scene
         self._endpoints: dict[str, Endpoint] = {}
         self._seen: object = None
         self._settings = list(self._parameters())
-        self.outcomes: dict[int, page_commands.Outcome] = {}  # by ticket, until the page has them
+        self._page = PageCommands(self._workspace, show, context.toolbox, lambda: self.endpoints)
+        self.outcomes: dict[int, Outcome] = {}  # by ticket, until the page has them
 
     @property
     def endpoints(self) -> dict[str, Endpoint]:
-        studio = self._studio
-        bodies = [(key, performer.act.body) for key, performer in studio.stage.performers.items()]
-        tracks = [(key, track.name) for key, track in studio.tracks.mixer.shown.items()]
-        project = studio.workspace.project
+        project, every_tools = self._workspace.project, list(self._context.toolbox.all.values())
+        bodies = [(key, playhead.act.body) for key, playhead in self._stage.performers.items()]
+        tracks = [(key, track.name) for key, track in self._context.seat_tracks.shown.items()]
         edits = (project.revisions[CLIPS.name], project.revisions[CUES.name], project.locked)
-        if (seen := (bodies, tracks, edits)) != self._seen:
-            found = [*self._transport(), *self._settings, *self._performers(), *self._private()]
-            found += show_endpoints.of(studio.booth)
-            self._seen, self._endpoints = (
-                seen,
-                {endpoint.address: self._guarded(endpoint) for endpoint in found},
-            )
+        if (seen := (bodies, tracks, edits, every_tools)) != self._seen:
+            found = [*self._playing(), *self._recording(), *self._settings]
+            found += [*self._performers(), *self._private()]
+            found += [endpoint for tools in every_tools for endpoint in tools.endpoints()]
+            self._seen = seen
+            self._endpoints = {endpoint.address: self._guarded(endpoint) for endpoint in found}
         return self._endpoints
 
     def _guarded(self, endpoint: Endpoint) -> Endpoint:
-        workspace = self._studio.workspace
+        workspace = self._workspace
         if not (workspace.project.locked and _EDITS.fullmatch(endpoint.address)):
             return endpoint
         told = f"{PREFIX}{endpoint.address} was ignored, because the show is locked."
         return endpoint._replace(set=lambda _: workspace.tell(told, True))
 
     def _of(self, parameter: Parameter, public: bool = True) -> Endpoint:
-        workspace = self._studio.workspace
+        workspace = self._workspace
         kind = "number" if parameter.range else "choice" if parameter.choices else "switch"
         low, high, step = parameter.range or (0, 1, 0)
 
@@ -87,106 +86,80 @@ class Remote:
         for parameter in (*parameters.PUBLIC, parameters.FALLOFF):
             yield self._of(parameter, parameter in parameters.PUBLIC)
 
-    def _transport(self) -> Iterator[Endpoint]:
-        studio, stage = self._studio, self._studio.stage
-
-        def action(address: str, label: str, do: Callable[[], object]) -> Endpoint:
-            return Endpoint(address, label, "action", set=lambda _: do())
-
-        tracks = studio.tracks
+    def _playing(self) -> Iterator[Endpoint]:
+        seat, transport, actions = self._seat, self._transport, self._context.actions
+        playback = self._context.engine.playback
 
         def seek(share: float | None) -> None:
-            if tracks.active and share is not None:
-                tracks.seek(share * tracks.mixer.seconds)
-                return
-            for performer in stage.performers.values() if stage.lead and share is not None else ():
-                assert stage.lead and share is not None
-                performer.time = min(
-                    share * stage.lead.act.clip.duration, performer.act.clip.duration
-                )
-
-        def record(on: bool) -> None:
-            if on != studio.recording:
-                studio.toggle_recording()
+            if share is not None:
+                playback.seek_share(share, seat.performer)
 
         def play(on: bool) -> None:
-            if on != stage.playing:
-                (tracks.toggle_playing if tracks.showing else stage.toggle)()
+            if on != transport.playing:
+                playback.toggle(seat.performer)
+
+        def position() -> float:
+            return playback.position(seat.performer)
+
+        yield Endpoint("/ping", f"Replies {PREFIX}/pong", "action", set=lambda _: None)
+        yield Endpoint.action("/playback/play", "Play", partial(play, True))
+        yield Endpoint.action("/playback/pause", "Pause", partial(play, False))
+        yield Endpoint.action("/playback/rewind", "Go back to the start", partial(seek, 0.0))
+        for name in ("step-on", "step-back"):
+            step = partial(actions.perform, name)
+            yield Endpoint.action(f"/playback/{name}", actions.common[name].hint, step)
+        yield Endpoint(
+            "/playback/playing", "Whether it is playing", "switch", lambda: transport.playing
+        )
+        yield Endpoint("/playback/position", "Playback position", "number", position, seek)
+
+    def _recording(self) -> Iterator[Endpoint]:
+        recording, seat_tracks, gear = (
+            self._context.recording,
+            self._context.seat_tracks,
+            self._context.gear,
+        )
+        tracks = seat_tracks.tracks
+        names = {
+            track.name: key for key, track in seat_tracks.shown.items() if tracks.can_arm(track)
+        }
+
+        def record(on: bool) -> None:
+            if on != recording.is_on:
+                recording.toggle()
 
         def arm(name: str | None) -> None:
             if name is not None:
-                studio.choose_tab("tracks")
-                tracks.arm(names[name])
+                self._context.toolbox.choose_tab(TRACKS_TAB)
+                seat_tracks.arm(names[name])
 
-        names = {
-            track.name: key for key, track in tracks.mixer.shown.items() if track.source != "clip"
-        }
+        def armed() -> str:
+            return next((name for name, key in names.items() if key in tracks.armed), "")
 
-        def position() -> float:
-            if tracks.active:
-                return clamp(tracks.timeline.time / (tracks.mixer.seconds or 1.0), 0.0, 1.0)
-            return stage.lead.time / (stage.lead.act.clip.duration or 1.0) if stage.lead else 0.0
+        def rejected() -> int:
+            return min(sum(gear.traffic.rejected.values()), LARGEST_OSC_INT)
 
-        yield Endpoint("/ping", f"Replies {PREFIX}/pong", "action", set=lambda _: None)
-        yield action("/playback/play", "Play", partial(play, True))
-        yield action("/playback/pause", "Pause", partial(play, False))
-        yield action("/playback/rewind", "Go back to the start", partial(seek, 0.0))
-        for name in ("step-on", "step-back"):
-            yield action(
-                f"/playback/{name}",
-                actions.ACTIONS[name].hint,
-                partial(actions.perform, studio, name),
-            )
-        yield Endpoint(
-            "/playback/playing", "Whether it is playing", "switch", lambda: stage.playing
-        )
-        yield Endpoint(
-            "/playback/position",
-            "Playback position",
-            "number",
-            position,
-            seek,
-        )
-        yield action(
-            "/record/start",
-            "Start a take",
-            partial(record, True),
-        )
-        yield action("/marionette/reset", "Ease the marionette back to hanging", tracks.rest)
-        yield action("/record/stop", "Stop and keep the take", partial(record, False))
-        yield Endpoint(
-            "/record/arm",
-            "The chosen performer's armed track",
-            "choice",
-            lambda: next((name for name, key in names.items() if key in tracks.armed), ""),
-            arm,
-            choices=tuple(names),
-        )
-        yield Endpoint(
-            "/record/active",
-            "Whether a take is being recorded",
-            "switch",
-            lambda: studio.recording,
-        )
-        yield Endpoint(
-            "/osc/rejected",
-            "How many messages have been dropped",
-            "count",
-            lambda: min(sum(studio.gear.traffic.rejected.values()), LARGEST_OSC_INT),
-        )
+        yield Endpoint.action("/record/start", "Start a take", partial(record, True))
+        yield Endpoint.action("/record/stop", "Stop and keep the take", partial(record, False))
+        label = "The chosen performer's armed track"
+        yield Endpoint("/record/arm", label, "choice", armed, arm, choices=tuple(names))
+        label = "Whether a take is being recorded"
+        yield Endpoint("/record/active", label, "switch", lambda: recording.is_on)
+        yield Endpoint("/osc/rejected", "How many messages have been dropped", "count", rejected)
 
     def _performers(self) -> Iterator[Endpoint]:
-        studio, clips = self._studio, self._studio.workspace.document[CLIPS]
+        clips = self._workspace.document[CLIPS]
         keys = {act.clip.name: key for key, act in sorted(clips.items())}
 
         def playing(performer: int) -> str:
-            return studio.stage.performers[performer].act.clip.name
+            return self._stage.performers[performer].act.clip.name
 
         def play(performer: int, name: str | None) -> None:
             if name is not None:
-                studio.casting.assign(Part(keys[name]), performer)
+                choice = SourceChoice(CLIP, keys[name])
+                self._casting.assign(performer, choice, group=("by address", performer))
 
-        for number, key in enumerate(studio.stage.performers, start=1):
+        for number, key in enumerate(self._stage.performers, start=1):
             address, label = f"/performer/{number}", f"Performer {number}"
             yield Endpoint(
                 f"{address}/clip",
@@ -196,11 +169,11 @@ class Remote:
                 partial(play, key),
                 choices=tuple(keys),
             )
-            choose = partial(lambda performer, _: studio.casting.activate(performer), key)
+            choose = partial(lambda performer, _: self._seat.choose(performer), key)
             yield Endpoint(
                 f"{address}/choose", f"Choose performer {number}, for Record", "action", set=choose
             )
-            for shape in shapes.of(studio.stage, key):
+            for shape in shapes.of(self._stage, key):
                 yield self._of(shape)._replace(
                     address=f"{address}/shape/{address_part(shape.label)}",
                     label=f"{label}: {shape.label}",
@@ -208,7 +181,6 @@ class Remote:
 
     def _private(self) -> Iterator[Endpoint]:
         """Only a mapping, which the user has made, can work these."""
-        studio = self._studio
         for name, label in (
             ("play", "Play or pause"),
             ("record", "Start or stop a take"),
@@ -216,7 +188,7 @@ class Remote:
             ("redo", "Redo"),
             ("keep", "To palette"),
         ):
-            press = partial(actions.perform, studio, name)
+            press = partial(self._context.actions.perform, name)
             yield Endpoint(
                 f"/button/{name}",
                 label,
@@ -226,7 +198,7 @@ class Remote:
             )
         for side in SIDES:
             for intent in INTENTS:
-                put = partial(studio.gear.hands[side].mapped.__setitem__, intent)
+                put = partial(self._context.gear.hands[side].mapped.__setitem__, intent)
                 span = (-1.0, 1.0) if "stick" in intent else (0.0, 1.0)
                 yield Endpoint(
                     f"/hand/{side}/{intent}",
@@ -239,11 +211,11 @@ class Remote:
                 )
 
     def obey(self, command: Command) -> None:
-        (address, argument, ticket), effects = command, self._studio.workspace.effects
+        (address, argument, ticket), effects = command, self._workspace.effects
         if ticket < NO_TICKET:
-            self.outcomes[ticket] = page_commands.obey(self._studio, address, argument)
+            self.outcomes[ticket] = self._page.obey(address, argument)
             return
-        endpoint = self.endpoints.get(show_endpoints.known_as(self._studio.booth, address))
+        endpoint = self.endpoints.get(show_endpoints.known_as(self._show.runner, address))
         if endpoint is None or not endpoint.public:
             effects.append(Refusal(ticket, address, "unknown address"))
         elif address == "/ping":

@@ -8,6 +8,7 @@ from vrcanvas.controls.parameters import SEATED
 from vrcanvas.controls.space import UP, Placement, Vector
 from vrcanvas.editor.desk import facing_board
 from vrcanvas.editor.pointer import STICK_PUSH, Pointer
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
 
 SCALES = {"board": (0.5, 3.0), "stage": (0.04, 2.0)}
@@ -92,19 +93,19 @@ class Room:
             self._seated = not self._seated
             self.recentre()
 
-    def summon(self, pointers: list[Pointer]) -> bool:
+    def summon(self, seat: Seat) -> bool:
         """Both sticks pulled back recentre the room, even when the board is out of reach."""
-        time = self._workspace.time
+        time, pointers = self._workspace.time, seat.pointers.values()
         if self.held or not all(pointer.hand.stick[1] < -STICK_PUSH for pointer in pointers):
             self._pulled_at = time
             return False
-        self._workspace.hint = "Keep both sticks back to bring everything in front of you."
+        seat.hint = "Keep both sticks back to bring everything in front of you."
         if time - self._pulled_at > SUMMON:
             self._pulled_at = math.inf
             self.recentre()
         return True
 
-    def carry(self, pointers: list[Pointer]) -> None:
+    def carry(self, seat: Seat, pointers: list[Pointer]) -> None:
         """A grip takes the canvas if it points at it, and otherwise the stage."""
         holders = [
             pointer
@@ -120,14 +121,14 @@ class Room:
                 self.held = self.held or ("board" if any(p.on_panel for p in holders) else "stage")
                 self._began = (self.places[self.held], [pointer.hand.grip for pointer in holders])
                 for pointer in holders:
-                    self._workspace.buzz(pointer.side, 0.4)
+                    seat.buzz(pointer.side, 0.4)
             self._holders = holders
         if self.held:
             self.places[self.held] = self._carried(self.held, [p.hand.grip for p in holders])
             what = "canvas" if self.held == "board" else "stage"
             two = f"Spread your hands to resize the {what}, and steer to turn it."
             one = f"Move the {what}. Grip with the other hand too, to turn and resize it."
-            self._workspace.hint = two if len(holders) == 2 else one
+            seat.hint = two if len(holders) == 2 else one
 
     def _carried(self, name: str, hands: list[Placement]) -> Placement:
         start, began = self._began

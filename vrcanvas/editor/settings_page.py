@@ -43,7 +43,7 @@ class SettingsPage(ParameterPage):
 
     def draw(self, ui: Ui, scroll: float) -> None:
         super().draw(ui, scroll)
-        if self._workspace.in_vr:
+        if ui.seat.in_vr:
             row = dialog.row(8)
             for name, label in (("tabletop", "Tabletop stage"), ("life-size", "Life-size stage")):
                 if ui.button(name, row.take(SWITCH), label):

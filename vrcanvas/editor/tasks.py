@@ -15,8 +15,6 @@ from vrcanvas.formats.conventions import Overrides
 from vrcanvas.kernels import Array
 from vrcanvas.motion import builtin
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import conform
-from vrcanvas.motion.stance import Stance
 
 MOST_FILES = 5000  # in one opening, which keeps a slip such as opening "/" harmless
 DEEPEST = 4
@@ -110,12 +108,6 @@ def load_builtin() -> list[list[Act] | str]:
 
 def bind(prop: Act, pose: Act) -> Act:
     return prepare(binding.bound(prop.clip, pose.clip))
-
-
-def worn(act: Act, like: Act) -> Act:
-    """On the body of `like`, standing where it did."""
-    clip = conform(act.clip.carried(Stance(), -act.centre[2]), replace(like.clip, fps=act.clip.fps))
-    return prepare(replace(clip, loops=act.clip.loops))
 
 
 def keep_take(like: Clip, chunks: list[Array]) -> Act:

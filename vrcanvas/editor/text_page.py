@@ -32,7 +32,7 @@ class TextPage(Dialog):
         self.field.type(text)
 
     def draw(self, ui: Ui, scroll: float) -> None:
-        self._workspace.hint = "Type on the keys here or on a real keyboard."
+        ui.seat.hint = "Type on the keys here or on a real keyboard."
         ui.show("title", dialog.row(0).until(RIGHT_EDGE), self._title)
         self.field.draw(ui, dialog.row(2).until(RIGHT_EDGE), "Type here")
         self.field.draw_keys(ui, MARGIN, dialog.row(4).y, RIGHT_EDGE - MARGIN)

@@ -1,7 +1,7 @@
 """The frame's figures, over the board."""
 
-from vrcanvas.editor.stopwatch import STAGES, Stopwatch
 from vrcanvas.engine.panels import Rect, Widget
+from vrcanvas.engine.stopwatch import STAGES, Stopwatch
 
 EVERY, LINE, WIDTH = 1.0, 25.0, 340.0  # seconds; millimetres
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from vrcanvas.controls.space import clamp
+from vrcanvas.editor.pointer import Pointer
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.panels import BUTTON, GAP, Panel, Rect, Widget
-
-if TYPE_CHECKING:
-    from vrcanvas.editor.pointer import Pointer
-    from vrcanvas.engine.workspace import Workspace
+from vrcanvas.engine.workspace import Workspace
 
 
 def shortened(name: str, letters: int) -> str:
@@ -38,8 +35,8 @@ class Ui:
     panel: Panel
     pointer: Pointer
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, seat: Seat) -> None:
+        self._workspace, self.seat = workspace, seat
         self.held: str | None = None  # the widget that the press began on
         self.press = object()  # new with each press, to make its edits one undo step
         self.hovered: str | None = None
@@ -56,7 +53,7 @@ class Ui:
 
     def say(self, hint: str) -> None:
         """Unless something that is pointed at has a hint of its own."""
-        self._workspace.hint = self._workspace.hint or hint
+        self.seat.hint = self.seat.hint or hint
 
     def show(self, kind: str, rect: Rect, text: str = "", detail: str = "") -> None:
         self.panel.widgets.append(Widget(kind, rect, text, detail=detail))
@@ -67,14 +64,14 @@ class Ui:
         (x, y, width, height), spot, rim = widget.rect, pointer.spot, GAP / 2  # no dead gaps
         over = spot and -rim <= spot[0] - x < width + rim and -rim <= spot[1] - y < height + rim
         if over and (pointer.pressed or not pointer.down or self.held == widget.name):
-            workspace.hint = hint or workspace.hint
+            self.seat.hint = hint or self.seat.hint
             if widget.state != "disabled":
                 self.hovered = widget.name
                 if self._was_hovered != widget.name:
-                    workspace.buzz(pointer.side, 0.1)
+                    self.seat.buzz(pointer.side, 0.1)
                 if pointer.pressed and self.held is None:
                     self.held, self._repeat_at, acted = widget.name, workspace.time + 0.45, True
-                    workspace.buzz(pointer.side, 0.5)
+                    self.seat.buzz(pointer.side, 0.5)
                 elif repeats and self.held == widget.name and workspace.time >= self._repeat_at:
                     self._repeat_at, acted = workspace.time + 0.07, True
                 widget = widget._replace(state="pressed" if pointer.down else "hover")

@@ -1,80 +1,75 @@
-"""Where each screen looks from, in the performers' coordinates."""
+"""The audience's camera, in the stage's coordinates."""
 
-from __future__ import annotations
-
-import functools
 import math
-from typing import TYPE_CHECKING
 
-from vrcanvas.controls import parameters as p
 from vrcanvas.controls import space
+from vrcanvas.controls.parameters import CAMERA, SHOT
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import Eye
-from vrcanvas.engine.screen import Framing, Screen
+from vrcanvas.engine.frame import CENTRE_STAGE, Camera, FloorSpot
+from vrcanvas.engine.screen import Framing
+from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.workspace import Workspace
 
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
-
-Spot = tuple[float, float]
 FOLLOWING, STEADYING = 0.25, 0.08  # half-lives, in seconds
-
-
-@functools.lru_cache(maxsize=32)
-def _framed(screen: Screen, shot: Framing, spot: Spot, aspect: float) -> Eye:
-    return screen.through(shot.placement(spot), shot.view, aspect)
+PERFORMED_VIEW = math.degrees(2 * math.atan(0.25))  # from the picture's bottom to its top
+_ADDRESSES = frozenset(parameter.address for parameter in (CAMERA, *SHOT))
 
 
 class Cameras:
-    """Works out where each screen's camera is, whether fixed, following or hand-held."""
+    """Works out where the camera is, whether it is fixed, following, hand-held or performed."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio, self._workspace = studio, studio.workspace
-        self.spot: Spot = (0.0, 0.0)  # on the floor, under the chosen performer
+    def __init__(self, workspace: Workspace, stage: Stage) -> None:
+        self._workspace, self._stage = workspace, stage
+        self.spot: FloorSpot = CENTRE_STAGE  # on the floor, under the lead
+        self.held: Placement | None = None  # where the hand that may hold it is
+        self.is_projected = False  # screens are open, so it stays as it is set
+        self._hand = Framing().placement()
         self._spots: list[complex] = []
-        self.hand = Framing().placement()
+        self._placed: tuple[object, Placement] = (None, self._hand)
+        usual = (workspace.usual(CAMERA), Framing(*map(workspace.usual, SHOT)))  # type: ignore[arg-type]
+        self._is_in_settings = usual != ("fixed", Framing())
+
+    @property
+    def is_automatic(self) -> bool:
+        """Until someone sets it, the camera follows the lead."""
+        workspace = self._workspace
+        if self._stage.in_show or self.is_projected or self._is_in_settings:
+            return False
+        set_values = (workspace.document.parameters, workspace.overrides, workspace.live)
+        return all(values.keys().isdisjoint(_ADDRESSES) for values in set_values)
+
+    @property
+    def follows(self) -> bool:
+        return self.is_automatic or self._workspace.value(CAMERA) == "following"
 
     def cut(self) -> None:
         """The performer who is followed has been put somewhere else."""
         self._spots = []
 
-    def step(self, seconds: float) -> None:
-        studio, stage = self._studio, self._studio.stage
-        if stage.active in stage.shown and stage.active not in studio.booth.runner.staging.offstage:
-            here = complex(*stage.place_of(stage.active)[:2])
-            share, (near, far) = 1 - 0.5 ** (seconds / FOLLOWING), self._spots or (here, here)
-            near += share * (here - near)
-            far += share * (near - far)
-            # Twice smoothed and carried on, it does not lag behind a steady walk or a gallop.
-            self._spots, self.spot = [near, far], ((2 * near - far).real, (2 * near - far).imag)
-        held = studio.tracks.camera or self._held()
-        share = 1 - 0.5 ** (seconds / STEADYING)
-        self.hand = space.towards(self.hand, held, share, share) if held else self.hand
+    def step(self, seconds: float, performed: Placement | None) -> Camera:
+        """After the stage has been posed. `performed` is a camera that tracks give."""
+        self._follow(seconds)
+        if held := performed or self.held:
+            share = 1 - 0.5 ** (seconds / STEADYING)
+            self._hand = space.towards(self._hand, held, share, share)
+        if performed and not self._stage.in_show:  # in a show, the cues say when it is used
+            return Camera(performed, PERFORMED_VIEW, self.spot, False, self.spot, self._hand)
+        value, is_automatic = self._workspace.value, self.is_automatic
+        mode, framing = value(CAMERA), Framing(*map(value, SHOT))
+        spot = self.spot if is_automatic or mode == "following" else CENTRE_STAGE
+        if (framing, spot) != self._placed[0]:
+            self._placed = ((framing, spot), framing.placement(spot))
+        placement = self._hand if mode == "hand" else self._placed[1]
+        return Camera(placement, framing.view, spot, is_automatic, self.spot, self._hand)
 
-    def _held(self) -> Placement | None:
-        """The other hand; or at a desk, its own view. A hand that is lost holds still."""
-        studio, workspace = self._studio, self._workspace
-        other = "right" if workspace.value(p.LEFT_HANDED) else "left"
-        hand = studio.pointers[other].hand
-        if workspace.in_vr or hand.in_air:
-            return studio.floor.relative(hand.aim) if hand.tracked else None
-        return None if workspace.project.locked else studio.floor.relative(studio.desk.camera)
-
-    def view(self, screen: Screen, aspect: float) -> tuple[Eye, Spot]:
-        """And the spot that the pool of light is on."""
-        value, mode, shot = self._workspace.value, screen.camera, screen.shot
-        if mode == "measured":
-            return screen.measured(), (0.0, 0.0)
-        if mode == "cues":
-            mode, shot = value(p.CAMERA), Framing(*map(value, p.SHOT))
-        spot = self.spot if mode == "following" else (0.0, 0.0)
-        if mode == "hand":
-            return screen.through(self.hand, shot.view, aspect), spot
-        return _framed(screen, shot, spot, aspect), spot
-
-    def take_mine(self) -> None:
-        """Put the cues' camera where the user sees the stage from."""
-        x, y, z = self._studio.floor.inward(self._studio.head.position)
-        found = (math.degrees(math.atan2(x, -y)), z, math.hypot(x, y), 0.0, 0.0)
-        for parameter, value in zip(p.SHOT, found, strict=False):
-            assert parameter.range
-            self._workspace.set_value(parameter, round(space.clamp(value, *parameter.range[:2]), 1))
+    def _follow(self, seconds: float) -> None:
+        stage = self._stage
+        if stage.lead is None or stage.lead not in stage.shown or stage.lead in stage.offstage:
+            return
+        here = complex(*stage.place_of(stage.lead)[:2])
+        share, (near, far) = 1 - 0.5 ** (seconds / FOLLOWING), self._spots or (here, here)
+        near += share * (here - near)
+        far += share * (near - far)
+        # Twice smoothed and carried on, it does not lag behind a steady walk or a gallop.
+        self._spots, ahead = [near, far], 2 * near - far
+        self.spot = (ahead.real, ahead.imag)

@@ -55,7 +55,6 @@ class Cast:
     def __init__(self) -> None:
         self.acts: list[Act] = []
         self.bodies: list[Body] = []
-        self.unseen: list[int] = []
         self._lay_out([])
         self._group([])
 

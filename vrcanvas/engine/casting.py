@@ -1,83 +1,48 @@
-"""Who plays what: a palette clip, a selection of curves spliced by a job, or the whole graph."""
+"""Who plays what: each performer's choice of source."""
 
-import functools
-import weakref
-from itertools import pairwise
-from typing import NamedTuple
-
-from vrcanvas.controls.parameters import CARRY_ON
-from vrcanvas.editor import tasks
+from vrcanvas.document.tables import Change
+from vrcanvas.engine import dressing
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.derived import Memo
-from vrcanvas.engine.performer import Playhead
-from vrcanvas.engine.records import CLIPS, COSTUMES, MOTIONS, PERFORMERS, act_of
+from vrcanvas.engine.drawn_graph import DrawnGraph
+from vrcanvas.engine.playhead import Playhead
+from vrcanvas.engine.records import CHOICES, CLIPS, COSTUMES, MOTIONS, PERFORMERS, act_of
+from vrcanvas.engine.source import Source
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.instruments.canvas import composing, selection
-from vrcanvas.instruments.canvas.graph import Spot
-from vrcanvas.instruments.canvas.motions import Motions
-from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
-from vrcanvas.instruments.canvas.selection import Span
-from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import obstacle
-from vrcanvas.motion.splice import Blend, Entry
 
-
-class Part(NamedTuple):
-    """The spans are played if there are any, and otherwise the clip."""
-
-    clip: int
-    spans: tuple[Span, ...] = ()
-    roams: bool = False  # the graph, from the first span's curve on
-    instrument: str = ""  # that has taken the performer over
-
-
-class _Recipe(NamedTuple):
-    """Everything that decides what a part looks like."""
-
-    part: Part
-    scores: tuple[composing.Arrangement, ...] = ()
-    blends: tuple[Blend, ...] = ()
-    carries_on: bool = False
-    rest: Clip | None = None
-    costume: Act | None = None
+UNCHOSEN = SourceChoice(takes=True)  # of a performer for whom nothing has been chosen yet
 
 
 class Casting:
-    """Tracks what each performer is to play, and puts that motion on the stage."""
+    """Gives each performer to their chosen source, and keeps the sources up with the document."""
 
-    def __init__(self, workspace: Workspace, stage: Stage, motions: Motions) -> None:
-        self._workspace, self._stage, self._motions = workspace, stage, motions
-        state = workspace.document.state
-        self._wanted = {
-            int(key): Part(clip, tuple(Span(*span) for span in spans), *rest)
-            for key, (clip, spans, *rest) in state.get("parts", {}).items()
-        }
-        stage.active = state.get("active")
-        self.parts: dict[int, Part] = {}  # as wanted, less what is no longer in the document
-        self.lent: dict[int, Part] = {}  # by cues, in place of their own; these are not saved
-        self._staged: dict[int, _Recipe] = {}
-        self._made: dict[int, Act] = {}
-        self._sources: weakref.WeakKeyDictionary[Act, tuple[_Recipe, tuple[Entry, ...]]]
-        self._sources = weakref.WeakKeyDictionary()
-        self._jobs: dict[int, int] = {}
-        self._start_at: dict[int, float] = {}
-        self._worn = Memo(workspace, tasks.worn, 100)
+    def __init__(self, workspace: Workspace, stage: Stage) -> None:
+        self._workspace, self._stage = workspace, stage
+        self.sources: dict[str, Source] = {}  # by name, from the lowest level
+        self.choices: dict[int, SourceChoice] = {}  # in force, by performer
+        self.lent: dict[int, SourceChoice] = {}  # by cues, in place of their own; never saved
+        self.drawn = DrawnGraph()
+        self.revision = 0  # changes whenever anyone is recast or restarted
+        self._worn = Memo(workspace, dressing.worn, 100)
         self._seen: object = None
+        self._chosen_from: object = None
 
-    @property
-    def part(self) -> Part | None:
-        return self.parts.get(self._stage.active or 0)
+    def add(self, source: Source) -> None:
+        """It replaces any of the same name."""
+        every = self.sources | {source.name: source}
+        self.sources = dict(sorted(every.items(), key=lambda item: item[1].level))
+        self.revision += 1
 
-    @property
-    def spans(self) -> tuple[Span, ...]:
-        """The selection on the canvas, which is the active performer's."""
-        return self.part.spans if self.part and not self.part.roams else ()
+    def source_of(self, performer: int) -> Source:
+        return self.sources[self.choices[performer].source]
 
-    @property
-    def ready(self) -> Act | None:
-        """What the active performer plays, unless it is still being made."""
-        return self._made.get(self._stage.active or 0)
+    def motion(self, performer: int | None) -> Act | None:
+        """What their source plays, if that is a clip and is not still being made."""
+        if performer is None or performer not in self.choices:
+            return None
+        return self.source_of(performer).motion(performer)
 
     def costume(self, performer: int | None) -> Act | None:
         document = self._workspace.document
@@ -86,176 +51,96 @@ class Casting:
     def dressed(self, act: Act, performer: int | None) -> Act | None:
         """An act in a performer's costume if it fits; None until a job has made it."""
         costume = self.costume(performer)
-        if costume is None or act.body is costume.body or obstacle(costume.clip, act.clip):
+        if costume is None or not dressing.needs_wearing(act, costume):
             return act
         made = self._worn.get(act, costume)
         self._worn.work()
         return made
 
-    def assign(self, part: Part, performer: int | None = None, start_at: float = 0.0) -> None:
-        key = performer or self._stage.active
-        if key is not None:
-            self._wanted[key], self._start_at[key] = part, start_at
-            self._staged.pop(key, None)
-            self.lent.pop(key, None)
-            self.activate(key)
+    def saved(self, performer: int) -> SourceChoice:
+        """Their own choice, whatever a cue has lent them."""
+        return self._workspace.document[CHOICES].get(performer, UNCHOSEN)
 
-    def lend(self, parts: dict[int, Part], restarted: set[int]) -> None:
-        self.lent, self._seen = parts, None
-        for key in restarted:
-            self._staged.pop(key, None)
-            self._start_at[key] = 0.0
-        self.sync()
+    def assign(
+        self,
+        performer: int,
+        choice: SourceChoice,
+        group: object = None,
+        start_at: float = 0.0,
+        undoable: bool = True,
+    ) -> None:
+        """Have a performer play something, from `start_at` seconds into it."""
+        project, change = self._workspace.project, CHOICES.change(performer, choice)
+        if not undoable:
+            project.note(change)
+        elif choice != self.saved(performer):
+            project.command("change what a performer plays", [change], group)
+        self.lent.pop(performer, None)
+        for source in self.sources.values():
+            source.notice_choice(performer)
+        self.sources[choice.source].restart(performer, start_at)
+        self.refresh()
 
-    def select(self, spans: tuple[Span, ...], start_at: float = 0.0, roams: bool = False) -> None:
-        clip = self._workspace.document[CURVES][spans[0].curve].clip
-        self.assign(Part(clip, spans, roams), start_at=start_at)
+    def with_takes(self, performer: int) -> list[Change]:
+        """The changes that have a performer play their takes, for an edit that makes one."""
+        saved = self.saved(performer)
+        return [] if saved.takes else [CHOICES.change(performer, saved._replace(takes=True))]
 
-    def deselect(self) -> None:
-        if self.part and self.part.spans and not self._workspace.value(CARRY_ON):
-            self.assign(Part(self.part.clip))
+    def lend(self, choices: dict[int, SourceChoice]) -> None:
+        self.lent = choices
+        self.refresh()
 
-    def activate(self, performer: int) -> None:
-        self._stage.active, self._seen = performer, None
+    def release(self, performer: int) -> None:
+        """Take a performer back from the cues."""
+        if self.lent.pop(performer, None):
+            self.refresh()
+
+    def refresh(self) -> None:
+        """As `sync`, after a change that the document does not show."""
+        self.revision += 1
         self.sync()
 
     def sync(self) -> None:
-        """Bring the stage into line with the document, if that has changed."""
-        workspace, stage = self._workspace, self._stage
-        revisions, document = workspace.project.revisions, workspace.document
-        self._motions.sync()
-        rest = document[FIGURES].get(document.state.get("rest", 0))
-        seen = (
-            revisions[JOINS.name],
-            revisions[PERFORMERS.name],
-            revisions["parameters"],
-            revisions[COSTUMES.name],
-            rest,
-        )
-        if (seen, self._motions.revision) == self._seen:
+        """Take up any edits and finished jobs. With none, it costs next to nothing."""
+        workspace, revisions = self._workspace, self._workspace.project.revisions
+        if (seen := (revisions.total(), workspace.jobs_ended, self.revision)) == self._seen:
             return
-        self._seen = (seen, self._motions.revision)
-        keys = sorted(document[PERFORMERS]) if document[CLIPS] else []
-        for key in self.parts.keys() - keys:
-            self._unstage(key)
-        assigned = {key: self._possible(self._wanted.get(key, Part(0))) for key in keys}
-        self.lent = {key: part for key, part in self.lent.items() if key in assigned}
-        self.parts = assigned | {key: self._possible(part) for key, part in self.lent.items()}
-        stage.performers = {key: self._performer(key, self.parts[key]) for key in keys}
-        if stage.active not in stage.performers:
-            stage.active = keys[-1] if keys else None
-        parts = {
-            str(key): [part.clip, list(map(list, part.spans)), part.roams, part.instrument]
-            for key, part in assigned.items()
+        self._seen = seen
+        tables = [PERFORMERS, CHOICES, CLIPS, MOTIONS]
+        tables += [table for source in self.sources.values() for table in source.tables]
+        edits = [revisions[table.name] for table in tables]
+        if (edits, self.revision) != self._chosen_from:
+            self._choose()
+            self._chosen_from = (edits, self.revision)
+        for source in self.sources.values():
+            source.sync()
+
+    def _choose(self) -> None:
+        document, stage = self._workspace.document, self._stage
+        performers = sorted(document[PERFORMERS]) if document[CLIPS] else []
+        self.lent = {key: choice for key, choice in self.lent.items() if key in performers}
+        choices = {key: self._playable(self.lent.get(key) or self.saved(key)) for key in performers}
+        if choices != self.choices:
+            self.choices = choices
+            self.revision += 1
+        stage.performers = {
+            key: stage.performers.get(key) or Playhead(act_of(document, choice.clip))
+            for key, choice in choices.items()
         }
-        workspace.project.set_state("parts", parts)
-        workspace.project.set_state("active", stage.active)
+        for name, source in self.sources.items():
+            source.performers = [key for key in performers if choices[key].source == name]
+        if stage.lead not in choices:
+            self.give_lead(performers[-1] if performers else None)
 
-    def _possible(self, part: Part) -> Part:
-        """Undoing a deletion brings the selection back."""
-        document = self._workspace.document
-        curves = [document[CURVES].get(span.curve) for span in part.spans]
-        if not all(curves) or any(a and b and a.end != b.start for a, b in pairwise(curves)):
-            part = Part(part.clip)
-        if part.clip not in document[CLIPS] and part.clip not in document[MOTIONS]:
-            part = part._replace(clip=min(document[CLIPS]))
-        return part
+    def give_lead(self, performer: int | None) -> None:
+        self._stage.lead = performer
+        self._workspace.project.set_state("active", performer)
 
-    def _unstage(self, key: int) -> None:
-        self._staged.pop(key, None)
-        self._made.pop(key, None)
-        self._workspace.forget(self._jobs.pop(key, None))
-
-    def _recipe(self, part: Part, costume: Act | None) -> _Recipe:
-        document, motions = self._workspace.document, self._motions
-        if part.roams or part.instrument:
-            return _Recipe(part, costume=costume)
-        curves = [span.curve for span in part.spans]
-        acts = list(map(motions.played, curves)) or [act_of(document, part.clip)]
-        scores = tuple(
-            motions.scores.get(curve) or composing.Arrangement(composing.Keyed(act))
-            for curve, act in zip(curves or [0], acts, strict=True)
-        )
-        if curves and selection.is_cycle(document[CURVES], part.spans):
-            curves.append(curves[0])
-        blends = tuple(motions.blend(a, b) for a, b in pairwise(curves))
-        if costume and (costume.body is acts[0].body or obstacle(costume.clip, acts[0].clip)):
-            costume = None
-        if not self._workspace.value(CARRY_ON):
-            return _Recipe(part, scores, blends, costume=costume)
-        rest = document[FIGURES].get(document.state.get("rest", 0))
-        return _Recipe(part, scores, blends, True, rest.act.clip if rest else None, costume)
-
-    def _performer(self, key: int, part: Part) -> Playhead:
-        workspace, current = self._workspace, self._stage.performers.get(key)
-        recipe, plain = (
-            self._recipe(part, self.costume(key)),
-            Playhead(act_of(workspace.document, part.clip)),
-        )
-        if any(self._motions.pending(span.curve) for span in part.spans) and not part.roams:
-            self._unstage(key)
-            return current or plain
-        if current and self._staged.get(key) == recipe:
-            return current
-        self._unstage(key)
-        self._staged[key] = recipe
-        if (worn := self.costume(key)) and (problem := obstacle(worn.clip, plain.act.clip)):
-            workspace.tell(f"It plays in its own body, because {problem}.")
-        # An edit to what is playing does not start it again.
-        start_at = self._start_at.pop(key, current.time if current else 0.0)
-        if part.roams:
-            return Playhead(self._motions.played(part.spans[0].curve), waits=True)
-        if part.instrument:
-            return Playhead(recipe.costume or plain.act, waits=True)
-        if not (part.spans or recipe.carries_on or recipe.costume):
-            self._made[key] = plain.act
-            return plain
-        work: tuple[object, ...] = (_cut(recipe),)
-        if recipe.carries_on:
-            work += ((recipe.costume or (current or plain).act).clip[:1], recipe.rest)
-        self._jobs[key] = workspace.start(
-            composing.join_from_rest if recipe.carries_on else composing.join,
-            *work,
-            then=functools.partial(self._spliced, key, start_at),
-        )
-        return current or plain
-
-    def _spliced(self, key: int, start_at: float, joined: composing.Joined) -> None:
-        stage, recipe, staged = self._stage, self._staged[key], joined.staged
-        del self._jobs[key]
-        self._made[key], self._sources[staged] = joined.act, (recipe, joined.entries)
-        if recipe.part.spans or recipe.costume:
-            self._workspace.last_made = joined.act.clip
-        performer = stage.performers[key]
-        if not recipe.carries_on:
-            stage.performers[key] = Playhead(staged, min(start_at, staged.clip.duration))
-            return
-        if performer.act not in self._sources or not performer.waits:
-            performer.queue.clear()
-            performer.carry_on(staged)
-        else:
-            performer.queue.append(staged)
-        performer.waits = stage.playing = True
-
-    def playhead(self) -> Spot | None:
-        lead = self._stage.lead
-        if lead is None or lead.act not in self._sources:
-            return None
-        (part, scores, *_), entries = self._sources[lead.act]
-        if not part.spans:
-            return None
-        spot = selection.spot_at(
-            part.spans, [score.base.act.clip for score in scores], entries, lead.time
-        )
-        return spot if spot.curve in self._workspace.document[CURVES] else None
-
-
-def _cut(recipe: _Recipe) -> composing.Cut:
-    spans, clips = recipe.part.spans, [score.base.act.clip for score in recipe.scores]
-    ends = (spans[0].first, spans[-1].last) if spans else (0.0, 1.0)
-    names = [clip.name for clip in clips]
-    name = f"{names[0]} + {len(names) - 1} more" if len(names) > 3 else " + ".join(names)
-    if len(spans) == 1 and (frames := spans[0].frames(clips[0])) != slice(0, clips[0].frames):
-        name += f" {frames.start + 1}-{frames.stop}"
-    name += " loop" if len(recipe.blends) == len(clips) else ""
-    return composing.Cut(recipe.scores, ends, recipe.blends, name, recipe.costume)
+    def _playable(self, choice: SourceChoice) -> SourceChoice:
+        """The saved choice is left as it is, so that undoing a deletion brings it back."""
+        document, source = self._workspace.document, self.sources.get(choice.source)
+        if source is None or not source.can_play(choice):
+            choice = SourceChoice(CLIP, choice.clip, takes=choice.takes)
+        if choice.clip not in document[CLIPS] and choice.clip not in document[MOTIONS]:
+            choice = choice._replace(clip=min(document[CLIPS]))
+        return choice

@@ -7,6 +7,7 @@ from vrcanvas.document.history import Project
 from vrcanvas.engine.records import CHUNKS, Chunk
 from vrcanvas.kernels import Array
 
+NOT_KEPT = "The performance is saved, and will become a take when this project is next opened."
 MERGED = 32  # chunks are joined this many at a time, so that a long take has few to hand over
 
 

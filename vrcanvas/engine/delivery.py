@@ -193,13 +193,13 @@ def save(
 def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[str]:
     """Every performer and prop where they stand, in one animation with a following camera.
 
-    Returns warnings, as `save` does.
+    It is at the rate that it is to be written at. Returns warnings, as `save` does.
     """
     check(path, options)
     if path.suffix.lower() == ".bvh":
         raise UserError(f"{path}: BVH holds one character; write the stage as .glb or .fbx")
     tableau, metres_per_unit, warnings = sizing.sized(tableau)
-    fps = exact_rate(options.fps) if options.fps else tableau.performers[0][0].clip.fps
+    fps = tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)
     dressed = [modelled([finished(act.clip, replace(options, in_place=False))])[0] for act in acts]
     build = partial(staging.of_stage, dressed, tableau.shot(acts, 16 / 9), metres_per_unit)

@@ -14,9 +14,10 @@ Result = TypeVar("Result")
 class Faults:
     """Catches an unexpected error in one part of the studio, so the rest can go on."""
 
-    def __init__(self, workspace: Workspace, stop: Callable[[str], str]) -> None:
-        """`stop` ends what an instrument was doing, and says in a sentence what that means."""
-        self._workspace, self._stop = workspace, stop
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        # Ends what an instrument was doing, and says in a sentence what that means.
+        self.stop: Callable[[str], str] = lambda name: ""
         self.contained = False  # a replay or a test wants the exception itself
         self.seen: list[str] = []
         self.stopped: set[str] = set()
@@ -38,5 +39,5 @@ class Faults:
         except Exception as error:
             if not self.contained:
                 raise
-            self.report(error, self._stop(name))
+            self.report(error, self.stop(name))
             return None

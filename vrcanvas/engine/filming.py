@@ -10,7 +10,7 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.body import probe
-from vrcanvas.engine.scenery import Ground, Prop
+from vrcanvas.engine.scenery import Prop
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.staging import CameraPath
 from vrcanvas.kernels import Array
@@ -29,50 +29,31 @@ class Tableau(NamedTuple):
 
     performers: Sequence[tuple[Act, Stance]]  # the first is the one to follow
     props: Sequence[Prop] = ()
-    looping: bool = False  # shorter motions start again, rather than hold
-    keys: Sequence[int] = ()  # of the performers and then the props, on a studio's stage
-    camera: Array | None = None  # a performed one, as slots (frames, 7) spread over `seconds`
-    seconds: float | None = None  # its length, if not that of its longest motion
+    camera: CameraPath | None = None  # with none, one is made that follows and frames them
 
     def placed(self, fps: float) -> list[Act]:
         """Performers and then props, each as long as the longest, in the stage's coordinates."""
-        ground, acts = Ground(self.props), []
-        seconds = self.seconds or max(act.clip.duration for act, _ in self.performers)
-        frames = int(seconds * fps + 1e-6) + 1
-        if frames > MOST_FRAMES:
-            raise UserError(
-                f"that is {frames:,} frames, and the limit is {MOST_FRAMES:,}; use a lower rate"
-            )
-        for index, (act, mark) in enumerate((*self.performers, *self.props)):
-            at, last = np.arange(frames) * act.clip.fps / fps, act.clip.frames - 1
-            at = np.where(at > last + 1e-6, at % last, at) if self.looping and last else at
-            clip = act.clip.sampled(at).carried(mark.then(act.origin), -act.centre[2])
-            root, rise = clip.root.copy(), [0.0]
-            if self.props and index < len(self.performers) and not act.grounded:
-                for x, y, _ in root.tolist():
-                    rise.append(ground.under((x, y), mark, rise[-1]))
-                root[:, 2] += contacts.smooth(np.array(rise[1:]), 0.08 * fps)
-            clip = replace(clip, root=root, fps=fps)
+        frames = frame_count(max(act.clip.duration for act, _ in self.performers), fps)
+        acts = []
+        for act, mark in (*self.performers, *self.props):
+            clip = act.clip.sampled(np.arange(frames) * act.clip.fps / fps)
+            clip = replace(clip.carried(mark.then(act.origin), -act.centre[2]), fps=fps)
             acts.append(replace(act, clip=clip, centre=(0.0, 0.0, 0.0), heading=0.0))
         return acts
 
-    def shot(
-        self, acts: Sequence[Act], aspect: float, moments: Sequence[int] = (), start: float = 0.0
-    ) -> CameraPath:
-        """Of placed acts, which begin `start` seconds in: as performed, or else following."""
+    def shot(self, acts: Sequence[Act], aspect: float, moments: Sequence[int] = ()) -> CameraPath:
+        """Of its placed acts: as its camera was set or performed, or else following."""
         if self.camera is None:
             return following(acts[: len(self.performers)], aspect, moments)
-        clip, last = acts[0].clip, len(self.camera) - 1
-        at = (
-            np.minimum((start + np.arange(clip.frames) / clip.fps) / (self.seconds or 1.0), 1)
-            * last
-        )
-        ends = [
-            map(space.of_slot, self.camera[f(at).astype(int)].tolist()) for f in (np.floor, np.ceil)
-        ]
-        path = [space.towards(a, b, s, s) for a, b, s in zip(*ends, (at % 1).tolist(), strict=True)]
-        places, turns = (np.array([placement[part] for placement in path]) for part in (0, 1))
-        return CameraPath(places, turns, clip.fps, (HALF_HEIGHT * aspect, HALF_HEIGHT))
+        half_height = self.camera.half_view[1]
+        return self.camera._replace(half_view=(half_height * aspect, half_height))
+
+
+def frame_count(seconds: float, fps: float) -> int:
+    if (frames := int(seconds * fps + 1e-6) + 1) > MOST_FRAMES:
+        problem = f"that is {frames:,} frames, and the limit is {MOST_FRAMES:,}"
+        raise UserError(f"{problem}; use a lower rate")
+    return frames
 
 
 def _flesh(act: Act, clip: Clip) -> Array:

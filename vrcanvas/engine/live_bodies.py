@@ -1,63 +1,22 @@
-"""VMC bodies on the stage: the first to be heard drives the first performer, and so on."""
+"""Live bodies: the first to be heard drives the first performer, and so on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import BODIES
 from vrcanvas.controls.signals import BodyPose
-from vrcanvas.editor.gear.trackers import EASE, TIMEOUT
-from vrcanvas.engine import body as bodies
-from vrcanvas.engine.act import Act
-from vrcanvas.engine.clip_recording import FPS
-from vrcanvas.engine.derived import Derived
-from vrcanvas.engine.figure import still
-from vrcanvas.engine.performer import Playhead
-from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.formats.gltf import expressions, humanoid
-from vrcanvas.kernels import Array
 from vrcanvas.motion import blending
 from vrcanvas.motion.builtin import avatar
-from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.retarget import Retargeting
 
+TIMEOUT = 0.5  # seconds of silence after which a tracker or a body is lost
+EASE = 0.3  # seconds over which it comes back
 MOST = 16
 RESTART = 2.0  # seconds; a body that begins this soon after another fell silent is that one again
-
-
-class _Fitting(NamedTuple):
-    body: bodies.Body
-    retargeting: Retargeting | None  # None for the avatar's own mannequin
-    expressions: dict[str, Array]
-
-
-def _fitting(act: Act | None) -> _Fitting:
-    if act is None:
-        return _Fitting(bodies.body_of(avatar.skeleton()), None, {})
-    skeleton = act.clip.skeleton
-    retargeting = Retargeting(avatar.skeleton(), skeleton, humanoid.joint_names(skeleton))
-    return _Fitting(act.body, retargeting, expressions.by_any_name(skeleton))
-
-
-def _express(morphs: Array, fitting: _Fitting, sender: str, readings: Mapping[str, float]) -> None:
-    """Add a sender's expressions to `morphs`. One that is sent under two names counts once."""
-    newest: dict[int, tuple[Array, float]] = {}
-    for control, value in readings.items():  # the least lately heard first
-        owner, _, expression = control.partition("/")
-        if owner == sender and (adds := fitting.expressions.get(expression.lower())) is not None:
-            newest[id(adds)] = adds, value
-    for adds, value in newest.values():
-        if value:
-            morphs += space.clamp(value, -1.0, 2.0) * adds
-
-
-def _wears_a_person(act: Act) -> bool:
-    skeleton = act.clip.skeleton
-    return bool(skeleton.model and skeleton.anatomy and not skeleton.anatomy.on_all_fours)
 
 
 @dataclass
@@ -76,16 +35,17 @@ class Live:
 
 
 class Bodies:
-    """Drives performers from the motion-capture bodies that are being received."""
+    """The motion-capture bodies that are being received, and whom each one drives."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.all: dict[str, Live] = {}
-        self._fittings = Derived(workspace, _fitting)
-        self._wanted: dict[bytes, Act | None] = {}
+        self.readings: Mapping[str, float] = {}  # senders' expressions are among them
 
-    def forget_jobs(self) -> None:
-        self._fittings, self._wanted = Derived(self._workspace, _fitting), {}
+    def state_of(self, number: int) -> str:
+        """Of the body that drives a performer: "live" or "lost". Empty if none does."""
+        found = (body for body in self.all.values() if body.number == number)
+        return next(("lost" if body.lost else "live" for body in found), "")
 
     def hear(self, pose: BodyPose) -> None:
         if live := self.all.get(pose.name):
@@ -129,11 +89,6 @@ class Bodies:
                     pose = pose._replace(rotations=rotations)
         return pose
 
-    def _fitted(self, act: Act) -> _Fitting | None:
-        key = act.body.key if _wears_a_person(act) else b""
-        self._fittings.want(key, self._wanted.setdefault(key, act if key else None))
-        return self._fittings.latest(key)
-
     def _hand_over(self) -> None:
         """A lost body gives its performer to its own restarted sender, or to a body with none."""
         time, lives = self._workspace.time, list(self.all.items())
@@ -148,38 +103,22 @@ class Bodies:
                     self._workspace.retract(f"{heir} has nobody")
                     return
 
-    def drive(self, stage: Stage, readings: Mapping[str, float]) -> None:
+    def poses(self, playheads: Mapping[int, Playhead]) -> Iterator[tuple[int, str, BodyPose]]:
+        """Each performer who is driven, with their sender's name and its pose."""
         self._hand_over()
         whole = [(name, live) for name, live in self.all.items() if "body" in live.pose.parts]
-        keys, stage.driven = list(stage.performers) if self._workspace.value(BODIES) else [], {}
+        keys = list(playheads) if self._workspace.value(BODIES) else []
         for number, (name, live) in enumerate(whole, start=1):
-            if live.number != (number if number <= len(keys) else 0) and keys:
-                news = (
-                    f"drives performer {number}."
-                    if number <= len(keys)
-                    else "has nobody to drive; add a performer."
-                )
+            driven = number if number <= len(keys) else 0
+            if live.number != driven and keys:
+                nobody = "has nobody to drive; add a performer."
+                news = f"drives performer {number}." if driven else nobody
                 self._workspace.tell(f"{name} {news}")
-            live.number = number if number <= len(keys) else 0
-            if not live.number:
+            live.number = driven
+            if not driven:
                 live.lost = self._workspace.time - live.heard >= TIMEOUT
                 continue
-            playing = stage.performers[keys[number - 1]]
+            playing = playheads[keys[number - 1]]
             pose = self._follow(name, live, playing)
-            if (live.lost and live.left is not playing) or not (
-                fitting := self._fitted(playing.act)
-            ):
-                continue
-            skeleton = avatar.skeleton()
-            clip = Clip(
-                name,
-                skeleton,
-                FPS,
-                np.array([pose.hips]),
-                pose.rotations[None],
-                skeleton.offsets[None],
-            )
-            clip = fitting.retargeting.of(clip) if fitting.retargeting else clip
-            if fitting.expressions:
-                _express(clip.morphs[0], fitting, name, readings)
-            stage.driven[keys[number - 1]] = Playhead(still(clip, fitting.body))
+            if not live.lost or live.left is playing:
+                yield keys[number - 1], name, pose

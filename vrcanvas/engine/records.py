@@ -5,6 +5,7 @@ from typing import NamedTuple
 from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Table
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.tracks.takes import Take
 from vrcanvas.engine.tracks.track import Rig, Track
@@ -24,6 +25,7 @@ class Chunk(NamedTuple):
 CLIPS = Table[int, Act]("clips")  # the palette, in the order of its keys
 MOTIONS = Table[int, Act]("motions")  # clips that have left the palette, or never were on it
 PERFORMERS = Table[int, Stance]("performers")  # each one's mark
+CHOICES = Table[int, SourceChoice]("choices")  # by performer
 COSTUMES = Table[int, int]("costumes")  # the clip whose body a performer keeps
 PROPS = Table[int, Prop]("props")
 TRACKS = Table[int, Track]("tracks")

@@ -1,64 +1,45 @@
 """A performer who changes what they play is blended from the pose that they were in."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from vrcanvas.controls.space import eased
-from vrcanvas.engine.body import Body
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.figure import still
+from vrcanvas.engine.layers import ClipLayer
+from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.stage import Stage
-from vrcanvas.motion import blending
-from vrcanvas.motion.skeleton import Pose
 
 
-class _Blend(NamedTuple):
-    body: Body
-    pose: Pose  # as seen from the mark
-    rise: float
+class _Leaving(NamedTuple):
+    act: Act  # one pose, as seen from the mark
+    rise: float  # of the ground under it
     began: float
     seconds: float
 
 
-class Easing:
-    """Blends performers out of their last pose when what they play changes."""
+class Transitions:
+    """Gives each such performer their last pose as a layer, whose weight dies away."""
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._blends: dict[int, _Blend] = {}
+        self._leaving: dict[int, _Leaving] = {}
 
-    def begin(self, key: int, time: float, seconds: float) -> None:
-        if showing := self._stage.shown.get(key):
-            root, rotations, offsets = self._stage.pose_of(key)[0]
-            pose = Pose(root, rotations, offsets.copy())
-            self._blends[key] = _Blend(showing.act.body, pose, showing.rise, time, seconds)
+    def begin(self, performer: int, time: float, seconds: float) -> None:
+        if layer := self._stage.stacked.get(performer):
+            act, rise = still(layer.pose(), layer.act.body), self._stage.shown[performer].rise
+            self._leaving[performer] = _Leaving(act, rise, time, seconds)
 
-    def cut(self, key: int) -> None:
-        self._blends.pop(key, None)
+    def cut(self, performer: int) -> None:
+        self._leaving.pop(performer, None)
 
-    def apply(self, time: float) -> None:
-        """After everything that drives performers."""
-        stage = self._stage
-        for key, (body, pose, rise, began, seconds) in list(self._blends.items()):
-            playing = stage.driven.get(key, stage.performers.get(key))
-            if playing is None or playing.act.body is not body or time >= began + seconds:
-                del self._blends[key]
+    def layers(self, beneath: Beneath, time: float) -> Iterator[tuple[int, ClipLayer]]:
+        for key, (act, rise, began, seconds) in list(self._leaving.items()):
+            is_over = key not in self._stage.performers or time >= began + seconds
+            if is_over or (arriving := beneath(key).act).body is not act.body:
+                del self._leaving[key]
                 continue
-            act, share = playing.act, eased((time - began) / seconds)
-            clip = act.clip.sampled(np.array([playing.time * act.clip.fps]))
-            clip = clip.carried(playing.shift.then(act.origin), -act.centre[2])
-            rotations, root = (
-                clip.rotations.copy(),
-                pose.root - (0, 0, 0.0 if act.grounded else rise),
-            )
-            blending.blend_rotations(
-                pose.rotations[None], clip.rotations, np.array([share]), rotations
-            )
-            clip = clip.with_frames(
-                root + share * (clip.root - root),
-                rotations,
-                pose.offsets + np.float32(share) * (clip.offsets - pose.offsets),
-            )
-            placed = replace(act, clip=clip, centre=(0.0, 0.0, 0.0), heading=0.0)
-            stage.driven[key] = Playhead(placed)
+            if arriving.grounded and rise:  # the stage no longer raises them
+                act = replace(act, centre=(0.0, 0.0, -rise))
+            yield key, ClipLayer(act, weight=1 - eased((time - began) / seconds))

@@ -1,27 +1,29 @@
-"""The tracks' clock, its In and Out marks, its beats, and how much of it is showing."""
+"""The one clock: whether it runs, where it is, its In and Out marks, and its beats."""
 
 import math
+from collections.abc import Callable
 
 from vrcanvas.controls.parameters import METRONOME, TEMPO
-from vrcanvas.controls.space import clamp
 from vrcanvas.engine.workspace import Workspace
 
-SHORTEST_SPAN, LEAST_SHOWN = 0.2, 8.0  # seconds
-MOST_ZOOM = 256.0
+SHORTEST_SPAN = 0.2  # seconds
+BEATS_IN_A_BAR = 4
+_SLACK = 1e-6  # beats; a time that is on a beat may fall just short of it
 
 
-class Timeline:
-    """The tracks' clock, with its beats, its In and Out marks and its zoom."""
+class Transport:
+    """The time that takes, clips and sound all keep."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self.playing = True
         self.time = 0.0  # seconds; below zero during a count-in
         self.rate = 0.0  # its seconds for each real one
-        self.clicks, self.accent = (
-            0,
-            False,
-        )  # how many have sounded, and whether the last began a bar
-        self.zoom = 1.0
+        self.played = 0.0  # seconds in all, through every loop and jump
+        self.wrapped = False  # it has just gone back to its start
+        self.clicks = 0  # of the metronome, so far
+        self.accent = False  # whether the last of them began a bar
+        self.on_seek: Callable[[float, float], None] = lambda time, longest: None
         self._beat: int | None = None
 
     @property
@@ -41,31 +43,22 @@ class Timeline:
         if which is not None:
             snaps = self._workspace.value(METRONOME)
             span[which] = round(time / self.beat) * self.beat if snaps else time
-            if span[1] - span[0] < SHORTEST_SPAN:
-                span = (
-                    [span[0], max(end, span[0] + 4 * self.beat)] if which == 0 else [0.0, span[1]]
-                )
+            if span[1] - span[0] < SHORTEST_SPAN and which == 0:
+                span[1] = max(end, span[0] + BEATS_IN_A_BAR * self.beat)
+            elif span[1] - span[0] < SHORTEST_SPAN:
+                span[0] = 0.0
         empty = which is None or span[1] < SHORTEST_SPAN
         self._workspace.project.set_state("span", None if empty else span)
 
-    def jump(self, time: float) -> None:
-        """A beat that falls there sounds."""
-        self.time, self._beat = time, math.ceil(time / self.beat - 1e-6) - 1
+    def seek(self, time: float, longest: float = math.inf) -> None:
+        """Jump, with every motion that lasts `longest` seconds at most. A beat there sounds."""
+        self.time, self._beat = time, math.ceil(time / self.beat - _SLACK) - 1
+        self.on_seek(time, longest)
 
-    def run(self, seconds: float, counting_until: float) -> None:
+    def run(self, seconds: float, clicks_until: float) -> None:
+        """By real seconds. The metronome sounds on the beats before a time."""
         self.time += seconds * self.rate
-        beat, was = math.floor(self.time / self.beat + 1e-6), self._beat
+        beat, was = math.floor(self.time / self.beat + _SLACK), self._beat
         self._beat = beat
-        wanted = self._workspace.value(METRONOME) or (beat + 1e-6) * self.beat < counting_until
-        if wanted and was is not None and beat > was and self.rate:
-            self.clicks, self.accent = self.clicks + 1, beat % 4 == 0
-
-    def magnify(self, factor: float) -> None:
-        self.zoom = clamp(self.zoom * factor, 1.0, MOST_ZOOM)
-
-    def window(self, end: float) -> tuple[float, float]:
-        """The start and the length of what is showing. It turns like a page."""
-        needed = max(end, self.span[1] if self.span else 0.0, self.time, LEAST_SHOWN)
-        whole = LEAST_SHOWN * 1.5 ** math.ceil(math.log(needed / LEAST_SHOWN, 1.5))
-        length = whole / self.zoom
-        return max(math.ceil(self.time / length) - 1, 0) * length, length
+        if was is not None and beat > was and (beat + _SLACK) * self.beat < clicks_until:
+            self.clicks, self.accent = self.clicks + 1, beat % BEATS_IN_A_BAR == 0

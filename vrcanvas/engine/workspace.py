@@ -5,12 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from vrcanvas import files, settings
-from vrcanvas.controls.parameters import HAPTICS, REGISTRY, SHOWING, Parameter, Scope, Value
-from vrcanvas.controls.state import Buzz
+from vrcanvas.controls.parameters import REGISTRY, SHOWING, Parameter, Scope, Value
 from vrcanvas.document.document import Document
 from vrcanvas.document.history import Project
 from vrcanvas.document.tables import Change
-from vrcanvas.editor.messages import Effect
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.notices import Notice
 from vrcanvas.engine.records import CLIPS
@@ -31,15 +29,10 @@ class Workspace:
         self.document = self.project.document
         self.name: str | None = None
         self.time = 0.0
-        self.in_vr = False
-        self.in_air = (
-            False  # the pointer is a controller or a tracker, and so shakes and has no keys
-        )
         self.saving = True  # whether changes reach the disk
         self.rescuing = False  # they reach a rescue file, and not the project's own
         self.picked: str | None = None  # in a replay, the file that is clicked in this frame
-        self.hint = ""  # what the hands can do now; tools set it afresh each frame
-        self.effects: list[Effect] = []
+        self.effects: list[Any] = []  # jobs, notices and the like, for whatever runs the engine
         self.notices: list[tuple[Notice, float]] = []  # and when each goes
         self.last_made: Clip | None = None
         self.live: dict[str, Value] = {}  # a slider's value while it is being dragged
@@ -47,6 +40,7 @@ class Workspace:
         self._defaults = dict(defaults)
         self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None, bool]] = {}
         self._last_job = 0
+        self.jobs_ended = 0
 
     def switch_to(self, name: str | None, document: Document) -> None:
         """Jobs of the project that is left still finish, but their results are dropped."""
@@ -63,6 +57,10 @@ class Workspace:
             return self.overrides[address]
         saved = self.document.parameters
         return saved[address] if address in saved else self._defaults.get(address, 0.0)
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return dict(self._defaults)
 
     def usual(self, parameter: Parameter) -> Value:
         return self._defaults[parameter.address]
@@ -91,6 +89,11 @@ class Workspace:
             self._defaults[parameter.address] = value
             self.start(settings.remember, parameter.setting, str(value).lower(), writes=True)
 
+    def keep_value(self, parameter: Parameter, value: Value) -> None:
+        """As `set_value`, but it is saved in the project even if it is the usual one."""
+        self.override(parameter, None)
+        self.project.note(Change("parameters", parameter.address, value))
+
     def toggle(self, parameter: Parameter) -> None:
         self.set_value(parameter, not self.value(parameter))
 
@@ -117,6 +120,7 @@ class Workspace:
         return bool(self._jobs)
 
     def finish(self, finished: Finished) -> None:
+        self.jobs_ended += 1
         then, otherwise, began_locked = self._jobs.pop(finished.job, (None, None, True))
         if finished.error is not None:
             self.tell(finished.error, is_error=True)
@@ -155,10 +159,6 @@ class Workspace:
 
     def retract(self, beginning: str) -> None:
         self.notices = [entry for entry in self.notices if not entry[0].text.startswith(beginning)]
-
-    def buzz(self, side: str, strength: float = 0.25) -> None:
-        if self.in_vr and self.value(HAPTICS):
-            self.effects.append(Buzz(side, strength, 0.012 + 0.03 * strength))
 
     def new_clips(self, acts: Iterable[Act]) -> list[Change]:
         """The changes that put acts on the palette, each under a name that no other has."""

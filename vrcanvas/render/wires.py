@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.marionette.rigging import Rigging
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.turns import rotate
 from vrcanvas.render import nodes, theme

@@ -11,7 +11,6 @@ from vrcanvas.motion.stance import Stance
 
 Marks = tuple[tuple[int, Stance], ...]
 FOLLOWS = ("", "start", "end")  # what the next cue follows, if it needs no GO
-INSTRUMENTS = ("guide", "gait", "sketch", "roam", "body", "track")
 SOUNDINGS = ("once", "loop", "stop")
 LONGEST = 3600.0  # seconds, of a wait or a fade
 
@@ -54,7 +53,7 @@ class HandOver(NamedTuple):
     """A cue action that hands control of performers to an instrument."""
 
     performers: tuple[int, ...]
-    to: str  # of INSTRUMENTS
+    to: str  # "track", or the name of a source
     key: int = 0  # the track, or the curve that roaming starts from
     understudy: int = 0  # a clip; without one, a track's own take stands in
 

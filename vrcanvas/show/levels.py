@@ -6,7 +6,7 @@ from typing import NamedTuple
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls.parameters import Value
 from vrcanvas.engine import look
-from vrcanvas.engine.look import BACKDROPS, Look
+from vrcanvas.engine.look import BACKDROPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.show.cue import PlaySound
 from vrcanvas.show.fade import Fade
@@ -36,7 +36,6 @@ class Levels:
         self._written: dict[str, Value] = {}  # what cues last gave each parameter
         self._leaving, self._change = BACKDROPS["curtain"], FULL
         self._serial = 0
-        self._look: tuple[object, Look] = (None, Look())
 
     def _backdrop(self) -> look.Backdrop:
         wanted = BACKDROPS[self._workspace.value(p.BACKDROP)]
@@ -45,11 +44,9 @@ class Levels:
         return tuple(a + share * (b - a) for a, b in zip(self._leaving, wanted, strict=True))
 
     @property
-    def look(self) -> Look:
-        value = self._workspace.value
-        if (seen := (*map(value, p.LIGHTS), self._backdrop())) != self._look[0]:
-            self._look = (seen, look.look_of(value, seen[-1]))
-        return self._look[1]
+    def fading_backdrop(self) -> look.Backdrop | None:
+        """None unless it is between two."""
+        return None if self._change.at(self._workspace.time) == 1 else self._backdrop()
 
     def set(self, values: Mapping[str, Value], seconds: float) -> None:
         """Numbers fade, and so does the backdrop. Fades that were stopped go on."""

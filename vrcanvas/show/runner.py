@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from vrcanvas.controls import parameters as p
+from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.errors import UserError
+from vrcanvas.motion.stance import Stance
 from vrcanvas.show import cue as deeds
-from vrcanvas.show import wording
 from vrcanvas.show.conductor import Beginning, Conductor, Pending
 from vrcanvas.show.cue import Cue, Outgoing
 from vrcanvas.show.fade import Fade
@@ -17,9 +16,7 @@ from vrcanvas.show.progress import Progress
 from vrcanvas.show.records import AUDIO, CUES
 from vrcanvas.show.scene import CueState
 from vrcanvas.show.staging import Staging
-
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
+from vrcanvas.show.wording import Wording
 
 RESTORE = 0.5  # seconds at least, in which a GO brings a dark stage back
 LEVELS_EVERY = 0.25  # seconds between savings of levels, which a fader changes in every frame
@@ -28,17 +25,29 @@ LEVELS_EVERY = 0.25  # seconds between savings of levels, which a fader changes 
 class Runner:
     """Carries out the operator's commands, and each cue as its time comes."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio, self._workspace = studio, studio.workspace
+    def __init__(self, engine: Engine, wording: Wording) -> None:
+        self._workspace, self._stage, self._casting, self._transport = engine.scene
+        self._mixer, self._wording = engine.tracks.mixer, wording
         self.conductor, self.scene = Conductor(), CueState()
-        self.staging, self.levels = Staging(studio), Levels(studio.workspace)
-        self.blackout = self.frozen = self.panicking = False
-        self.running = False  # the stage is the show's, and not the project's
-        self.stopped = False
+        self.staging, self.levels = Staging(engine), Levels(engine.workspace)
+        self.blackout = self.frozen = self.panicking = self.stopped = False
+        self.pattern = "off"  # that the screens show in place of the stage
         self._revision = -1
         self._loading_since: float | None = None  # after a resume, while waits stand still
         self._saved: Progress | None = None  # set once there is a show to keep track of
         self._levels_due = 0.0
+
+    @property
+    def running(self) -> bool:
+        """Whether the stage is the show's, and not the project's."""
+        return self._stage.in_show
+
+    def set_cast(self, cast: dict[int, Stance], scenery: dict[int, Stance]) -> None:
+        """Put these on stage and the rest off, as a cue would, so that nothing is deleted."""
+        roles = {key: role for key, role in self.scene.roles.items() if key in self._casting.lent}
+        self.scene = self.scene._replace(cast=cast, scenery=scenery, roles=roles, lead=0)
+        self._stage.in_show = True
+        self.staging.show(self.scene, set(), afresh=False)
 
     def sync(self) -> None:
         if (revision := self._workspace.project.revisions[CUES.name]) != self._revision:
@@ -88,7 +97,7 @@ class Runner:
 
     def _rebuild(self) -> None:
         """At once, with no messages sent and no sounds but those that loop."""
-        self.running = True
+        self._stage.in_show = True
         self.staging.end_overdub()
         self.levels.release()
         self._workspace.project.reclaim("parameters")
@@ -132,10 +141,11 @@ class Runner:
         self._rebuild()
         self.levels.release()
         self._workspace.project.reclaim()
-        self.running = self.panicking = self.blackout = self.frozen = self.stopped = False
+        self._stage.in_show = self.panicking = self.blackout = self.frozen = self.stopped = False
         self.levels.master, self._saved = FULL, None
         for key in self._progress().to_state():
             self._workspace.project.set_state(key, None)
+        self._casting.refresh()
         self.sync()
 
     def stop(self) -> None:
@@ -156,7 +166,7 @@ class Runner:
     def _halt(self) -> None:
         self.levels.hold()
         self.staging.end_overdub()
-        self.levels.voices, self._studio.stage.playing = {}, False
+        self.levels.voices, self._transport.playing = {}, False
         self.stopped = True
 
     def panic(self) -> None:
@@ -164,8 +174,8 @@ class Runner:
         time, levels = self._workspace.time, self.levels
         seconds = 0.0 if self.panicking else self._workspace.value(p.PANIC_TIME)
         self._call_off()
-        if self._studio.booth.pattern != "off":  # the stage behind it is not for showing
-            self._studio.booth.pattern, seconds = "off", 0.0
+        if self.pattern != "off":  # the stage behind it is not for showing
+            self.pattern, seconds = "off", 0.0
         levels.master, self.panicking = levels.master.towards(0.0, time, seconds), True
 
     def step(self) -> None:
@@ -187,7 +197,7 @@ class Runner:
         levels = self.levels
         values = (earlier.levels, earlier.held) if earlier else (levels.off_book, levels.held)
         position = self.conductor.position(self._workspace.time)
-        stopped = self.panicking or (self.stopped and not self._studio.stage.playing)
+        stopped = self.panicking or (self.stopped and not self._transport.playing)
         dark = not levels.master.end
         return Progress(
             position, self.blackout, dark, stopped, self.frozen, *values, levels.held_backdrop
@@ -204,9 +214,7 @@ class Runner:
                 self._workspace.project.set_state(key, value)
 
     def _playable(self, cue: Cue) -> Cue:
-        sound = (
-            deed for deed in cue.deeds if cue.armed and not wording.lacking(deed, self._workspace)
-        )
+        sound = (deed for deed in cue.deeds if cue.armed and not self._wording.lacking(deed))
         return cue._replace(deeds=tuple(sound))
 
     def _length(self, cue: Cue) -> float:
@@ -220,14 +228,14 @@ class Runner:
                 case deeds.Overdub(_, _, seconds):
                     lengths.append(seconds)
                 case deeds.PlayTracks(_, tracks):
-                    lengths.append(self._studio.tracks.mixer.end_of(tracks))
+                    lengths.append(self._mixer.end_of(tracks))
         return max(lengths)
 
     def _begin(self, beginning: Beginning) -> None:
         workspace, levels = self._workspace, self.levels
         cue = beginning.cue
         for deed in cue.deeds if cue.armed else ():
-            if missing := wording.lacking(deed, workspace):
+            if missing := self._wording.lacking(deed):
                 workspace.tell(f"Cue {cue.number}: {missing} is gone. The rest goes on.", True)
         # The stage is the sum of the cues in their own order, whenever each of them began.
         cue, skipped = self._playable(cue), list(map(self._playable, beginning.skipped))
@@ -238,7 +246,7 @@ class Runner:
         if not cue.armed:  # it wakes nothing; what it passed over is owed to the next that does
             levels.owe(values)
             return
-        self.stopped, self.panicking, self._studio.stage.playing = False, False, True
+        self.stopped, self.panicking, self._transport.playing = False, False, True
         if levels.master.end < 1:
             levels.master = levels.master.towards(1.0, workspace.time, max(cue.fade, RESTORE))
         levels.set(values, cue.fade)

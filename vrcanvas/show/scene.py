@@ -13,7 +13,7 @@ from vrcanvas.show.cue import Cue, CueAction
 class Role(NamedTuple):
     """What drives a performer in a scene: a clip, recorded tracks or an instrument."""
 
-    source: str  # "clip", or one of the cues' INSTRUMENTS
+    source: str  # "clip", "track", or the name of a source
     key: int = 0  # the clip, the curve, or the track that is played live
     loop: bool = True
     layers: tuple[int, ...] = ()  # tracks whose takes play

@@ -5,18 +5,21 @@ Nothing here is saved: the project only lends its records, and has them back at 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
 
 from vrcanvas.controls.parameters import STAY
-from vrcanvas.editor import tasks
+from vrcanvas.controls.state import Controls
+from vrcanvas.engine import dressing
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.casting import Part
+from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.derived import Derived
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.engine import Engine
+from vrcanvas.engine.layers import ClipLayer, Layer
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TRACKS
 from vrcanvas.engine.scenery import Prop
-from vrcanvas.engine.transitions import Easing
-from vrcanvas.instruments.canvas.selection import Span
+from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
+from vrcanvas.engine.transitions import Transitions
 from vrcanvas.motion.conform import obstacle
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show import cue as deeds
@@ -24,31 +27,34 @@ from vrcanvas.show.cue import Cue
 from vrcanvas.show.scene import CueState, Role
 from vrcanvas.show.tracking import Presence, Watch
 
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
-
-TAB = "show"
 CHANGE, UNDERSTUDY, REPEAT = 0.4, 0.7, 0.3  # seconds of each blend
 _WAITING = Role("")  # of those who are off stage
 
 
-class Staging:
+class Staging(Source):
     """Puts a scene's cast and scenery on the stage, and keeps each role playing."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio, self._workspace, self._stage = studio, studio.workspace, studio.stage
+    name = "cues"
+    level = Level.CUES
+    timed_as = "posing"
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__()
+        self._workspace, self._stage, self._casting, self._transport = engine.scene
+        self._tracks, self._bodies, self._cameras = engine.tracks, engine.bodies, engine.cameras
+        self._faults, self._owner = engine.faults, engine.owner
         self.roles: dict[int, Role] = {}
-        self.offstage: set[int] = set()
         self.watches: dict[int, Watch] = {}  # of live roles
         self.overdub: deeds.Overdub | None = None
-        self.expected: list[Act] = []  # whatever a cue may put on stage
+        self.controls = Controls(0.0)  # of whoever plays the live roles
         self._players: dict[int, Playhead] = {}
         self._unshown: set[int] = set()  # put on a mark, where the stage has yet to pose them
-        self._easing, self._puppeteer = Easing(studio.stage), Presence()
-        self._worn = Derived(studio.workspace, tasks.worn)
+        self._transitions, self._puppeteer = Transitions(engine.stage), Presence()
+        self._worn = Derived(engine.workspace, dressing.worn)
+        self._casting.add(self)
 
-    def prepare(self, cues: list[Cue]) -> None:
-        """Have everything made that any cue will need."""
+    def prepare(self, cues: list[Cue]) -> list[Act]:
+        """Have everything made that any cue will need. Returns the clips that are ready."""
         clips, handed = set[tuple[int, int]](), dict[str, set[int]]()
         for deed in (deed for cue in cues for deed in cue.deeds):
             if isinstance(deed, deeds.PlayClip | deeds.HandOver):
@@ -57,13 +63,22 @@ class Staging:
                 clips |= {(key, clip) for key in present if clip in self._workspace.document[CLIPS]}
                 if isinstance(deed, deeds.HandOver):
                     handed.setdefault(deed.to, set()).update(present)
-        for name, instrument in self._studio.instruments.items():
-            instrument.expected = sorted(handed.get(name, ()))
-        self.expected = [act for pair in sorted(clips) if (act := self.act(*pair))]
+        for name, source in self._casting.sources.items():
+            source.expected = sorted(handed.get(name, ()))
+        for name, track_source in self._tracks.mixer.sources.items():
+            track_source.expect(self._live_scenes(cues, name))
+        return [act for pair in sorted(clips) if (act := self.act(*pair))]
 
-        self._expect_marionettes(cues)
+    def expect_clips(self, roles: Mapping[int, Role]) -> None:
+        """Have these roles' clips put in their performers' costumes."""
+        for performer, role in roles.items():
+            if role.source == CLIP:
+                self.act(performer, role.key)
 
-    def _expect_marionettes(self, cues: list[Cue]) -> None:
+    def _live_scenes(
+        self, cues: list[Cue], source: str
+    ) -> list[tuple[dict[int, Stance], dict[int, Prop]]]:
+        """Each way that a source's tracks will be live together: their marks, and the props."""
         tracks, scene, wanted = self._workspace.document[TRACKS], CueState(), []
         for cue in cues:
             scene = scene.after([cue])
@@ -72,14 +87,14 @@ class Staging:
             marks = (
                 self._workspace.project.owned("performers") if scene.cast is None else scene.cast
             )
-            hung = {
+            live_marks = {
                 key: marks[tracks[key].performer]
                 for key in sorted(live & tracks.keys())
-                if tracks[key].source == "marionette" and tracks[key].performer in marks
+                if tracks[key].source == source and tracks[key].performer in marks
             }
-            if hung and (setting := (hung, self._props(scene))) not in wanted:
+            if live_marks and (setting := (live_marks, self._props(scene))) not in wanted:
                 wanted.append(setting)
-        self._studio.tracks.marionettes.loft.expect(wanted)
+        return wanted
 
     def _props(self, scene: CueState) -> dict[int, Prop]:
         props, marks = self._workspace.project.owned("props"), scene.scenery
@@ -92,7 +107,7 @@ class Staging:
     def act(self, performer: int, clip: int) -> Act | None:
         """In the performer's costume, once that has been made."""
         act = self._workspace.document[CLIPS].get(clip)
-        worn = self._studio.casting.costume(performer)
+        worn = self._casting.costume(performer)
         if not (act and worn) or act.body is worn.body or obstacle(worn.clip, act.clip):
             return act
         self._worn.want((clip, worn), act, worn)
@@ -100,29 +115,35 @@ class Staging:
 
     def show(self, scene: CueState, restarted: set[int], afresh: bool) -> None:
         """Those whose role and mark are as they were play on, unless they are `restarted`."""
-        studio, time = self._studio, self._workspace.time
+        casting, stage, time = self._casting, self._stage, self._workspace.time
         placed = self._unshown = self._unshown | self._place(scene, afresh)
-        roles = dict(scene.roles) | dict.fromkeys(self.offstage, _WAITING)
-        roles = {key: role for key, role in roles.items() if key in self._stage.performers}
-        lent = studio.casting.lent
-        changed = {k for k in roles if roles[k] != self.roles.get(k) or k not in lent} | placed
-        changed |= restarted | (self.roles.keys() - roles.keys())
+        roles = dict(scene.roles) | dict.fromkeys(stage.offstage, _WAITING)
+        roles = {key: role for key, role in roles.items() if key in stage.performers}
+        changed = {k for k in roles if roles[k] != self.roles.get(k) or k not in casting.lent}
+        changed |= placed | restarted | (self.roles.keys() - roles.keys())
         if self.overdub and (self.overdub.performer in changed or self._rivals(roles, changed)):
             self.end_overdub()
         before, self.roles = self.roles, roles
         for key in changed:
             self._players.pop(key, None)
             self.watches.pop(key, None)
-            self._easing.cut(key) if key in placed else self._easing.begin(key, time, CHANGE)
-        studio.casting.lend({key: self._part(key, role) for key, role in roles.items()}, changed)
-        for key in changed & roles.keys():
-            self._begin(key, roles[key], before.get(key), key in placed)
-        if scene.lead in self._stage.performers:
-            studio.casting.activate(scene.lead)
-        if self._stage.active in placed:
-            studio.booth.cameras.cut()
-        for key in [*studio.tracks.armed] if afresh else ():
-            studio.tracks.arm(key, False)
+            if key in placed:
+                self._transitions.cut(key)
+            else:
+                self._transitions.begin(key, time, CHANGE)
+        casting.lend({key: self._choice(key, role) for key, role in roles.items()})
+        for key in changed & stage.performers.keys():
+            if key in roles:
+                self._begin(key, roles[key], before.get(key), key in placed)
+            else:
+                casting.source_of(key).restart(key)
+        casting.refresh()
+        if scene.lead in stage.performers:
+            casting.give_lead(scene.lead)
+        if stage.lead in placed:
+            self._cameras.cut()
+        for key in list(self._tracks.armed) if afresh else ():
+            self._tracks.disarm(key)
         self._cue_tracks(changed)
 
     def _rivals(self, roles: dict[int, Role], changed: set[int]) -> bool:
@@ -132,8 +153,8 @@ class Staging:
         """Returns the performers who have been put on a new mark."""
         project, document = self._workspace.project, self._workspace.document
         marks = project.owned("performers")
-        before, self.offstage = self.offstage, set(() if scene.cast is None else marks)
-        self.offstage -= {*(scene.cast or ())}
+        before, on_stage = self._stage.offstage, marks if scene.cast is None else scene.cast
+        self._stage.offstage = frozenset(marks.keys() - on_stage.keys())
         marks |= {key: mark for key, mark in (scene.cast or {}).items() if key in marks}
         moved = {key for key, mark in marks.items() if document[PERFORMERS][key] != mark}
         project.lend(*(PERFORMERS.change(key, marks[key]) for key in moved))
@@ -141,97 +162,92 @@ class Staging:
         for key in project.owned("props"):
             if props.get(key) != document[PROPS].get(key):
                 project.lend(PROPS.change(key, props.get(key)))
-        self._studio.sync()
-        return {*marks} if afresh else moved | (before - self.offstage)
+        self._casting.sync()
+        return {*marks} if afresh else moved | (before - self._stage.offstage)
 
-    def _part(self, key: int, role: Role) -> Part:
-        clip = self._studio.casting.parts[key].clip
-        if role.source == "roam":
-            return Part(clip, (Span(role.key, 0.0, 1.0),), roams=True)
-        return Part(
-            clip, instrument=role.source if role.source in self._studio.instruments else TAB
-        )
+    def _choice(self, performer: int, role: Role) -> SourceChoice:
+        """Clips, tracks and tracked bodies are laid over a stand-in, and so are no choice."""
+        clip, source = self._casting.choices[performer].clip, self._casting.sources.get(role.source)
+        if source and source.label and source.level is Level.CHOSEN:
+            return source.cued_choice(clip, role.key)
+        return SourceChoice(self.name, clip)
 
     def _begin(self, key: int, role: Role, before: Role | None, placed: bool) -> None:
-        if role.source == "clip":
+        source = self._casting.source_of(key)
+        if role.source == CLIP:
             self._play(key, role.key, carrying_on=bool(before) and not placed)
-        elif instrument := self._studio.instruments.get(role.source):
-            if placed or before != role:
-                self._studio.faults.stopped.discard(role.source)
-                instrument.hand_over(key)
         elif role.source == "body" or (role.source == "track" and role.key):
             self.watches[key] = Watch()
             self._puppeteer.begin()
+        elif source is not self and (placed or before != role):
+            self._faults.stopped.discard(self._owner(source.name))
+            source.hand_over(key)
 
     def _play(self, key: int, clip: int, carrying_on: bool) -> None:
         if act := self.act(key, clip):
             self._players[key] = player = Playhead(act, waits=True)
-            if carrying_on and (showing := self._stage.shown.get(key)):
-                root, rotations, _ = self._stage.pose_of(key)[0]
-                here = Stance(
-                    float(root[0]), float(root[1]), showing.act.clip.skeleton.heading(rotations)
-                )
+            if carrying_on and (layer := self._stage.stacked.get(key)):
+                pose = layer.pose()
+                x, y, _ = pose.root[0].tolist()
+                here = Stance(x, y, pose.skeleton.heading(pose.rotations[0]))
                 player.shift = here.then(act.stance(0.0).inverse())
 
     def _cue_tracks(self, changed: set[int]) -> None:
         """Arm the tracks that are live, and play those that are layers or understudies."""
-        tracks, known = self._studio.tracks, self._workspace.document[TRACKS]
+        tracks, known = self._tracks, self._workspace.document[TRACKS]
         track_roles = {key: role for key, role in self.roles.items() if role.source == "track"}
         lost = {key for key, watch in self.watches.items() if watch.lost}
         live = {role.key for key, role in track_roles.items() if key not in lost} & known.keys()
         live |= {self.overdub.track} if self.overdub else set()
         was_playing, ours = bool(tracks.cued), {*tracks.cued}
-        tracks.cued = {
+        tracks.cue(
             k for role in track_roles.values() for k in (role.key, *role.layers) if k in known
-        }
+        )
         for key in [
             key for key in tracks.armed if key not in live and (track_roles or key in ours)
         ]:
-            tracks.arm(key, False)
+            tracks.disarm(key)
         for key in sorted(live):
             tracks.arm(key)
         begins = any(
             track_roles[key].layers and not track_roles[key].key
             for key in changed & track_roles.keys()
         )
-        if tracks.cued and (begins or not was_playing):
-            tracks.seek(0.0)
+        if tracks.cued and (begins or not was_playing) and not tracks.recording:
+            self._transport.seek(0.0, longest=0.0)
 
     def begin_overdub(self, deed: deeds.Overdub) -> None:
         self.end_overdub()
-        if deed.performer in self.offstage or not self._workspace.saving:
+        if deed.performer in self._stage.offstage or not self._workspace.saving:
             return
-        self._studio.takes.stop()
         self.overdub, self.watches[deed.performer] = deed, Watch()
         self._puppeteer.begin()
         self._cue_tracks(set())
-        self._studio.tracks.overdub(deed.track, deed.seconds)
+        self._tracks.overdub(deed.track, deed.seconds)
 
     def end_overdub(self) -> None:
         """One that is cut short is kept, but the track's earlier take plays."""
         if deed := self.overdub:
             self.overdub = None
-            self._studio.tracks.recorder.stop(chosen=False)
+            self._tracks.recorder.stop(chosen=False)
             self.watches.pop(deed.performer, None)
-            self._easing.begin(deed.performer, self._workspace.time, CHANGE)
+            self._transitions.begin(deed.performer, self._workspace.time, CHANGE)
             self._cue_tracks(set())
 
     def _watch(self) -> None:
-        gear, workspace = self._studio.gear, self._workspace
-        hands = self._puppeteer.missing(gear.controls)
+        workspace = self._workspace
+        hands = self._puppeteer.missing(self.controls)
         for key, watch in list(self.watches.items()):
-            role, number, missing = self.roles[key], self.number(key), hands
+            role, number, missing = self.roles[key], self._stage.number(key), hands
             if role.source == "body":
-                live = any(
-                    body.number == number and not body.lost for body in gear.bodies.all.values()
-                )
+                live = self._bodies.state_of(number) == "live"
                 missing = "" if live else "The tracked body"
             if not watch.changed(bool(missing), workspace.time):
                 continue
             self._players.pop(key, None)
-            self._easing.begin(key, workspace.time, UNDERSTUDY)
+            self._transitions.begin(key, workspace.time, UNDERSTUDY)
             if watch.lost:
-                usual_clip = self._studio.casting.parts[key].clip if role.source == "body" else 0
+                usual_clip = self._casting.choices[key].clip if role.source == "body" else 0
                 self._play(key, role.understudy or usual_clip, carrying_on=True)
                 workspace.tell(f"{missing} is lost. Performer {number}'s understudy is on.", True)
                 if self.overdub and self.overdub.performer == key:
@@ -240,35 +256,40 @@ class Staging:
                 workspace.tell(f"Performer {number} is live again.")
             self._cue_tracks(set())
 
-    def number(self, performer: int) -> int:
-        """From 1, or 0 if there is no such performer."""
-        keys = list(self._stage.performers)
-        return keys.index(performer) + 1 if performer in keys else 0
+    def sync(self) -> None:
+        """A performer whom the user has taken back has no role."""
+        if not (taken := self.roles.keys() - self._casting.lent.keys()):
+            return
+        self._stage.offstage -= taken
+        for key in taken:
+            role = self.roles.pop(key)
+            self.watches.pop(key, None)
+            self._players.pop(key, None)
+            self._tracks.cue(self._tracks.cued - {role.key, *role.layers})
+            if role.source == "track":
+                self._tracks.disarm(role.key)
 
-    def drive(self, seconds: float) -> None:
-        """After the instruments and the tracks, so that it has the last word."""
-        stage, time, lent = self._stage, self._workspace.time, self._studio.casting.lent
-        for key in [key for key in self.roles if key not in lent]:  # the user has recast them
-            self.offstage.discard(key)
-            for table in (self.roles, self.watches, self._players):
-                table.pop(key, None)
-            self._cue_tracks(set())
-        if self.overdub and not self._studio.tracks.recording:
-            self.end_overdub()
+    def advance(self, step: TimeStep) -> None:
         self._unshown = set()
+        if not self.roles:
+            return
+        if self.overdub and not self._tracks.recording:
+            self.end_overdub()
         self._watch()
-        turning_back = self._workspace.value(STAY)
+        time, seconds = self._workspace.time, step.played
         for key, player in self._players.items():
             if player.time >= player.act.clip.duration > 0 and self.roles[key].loop and seconds:
                 player.carry_on(player.act)
                 if not player.act.clip.loops:
-                    self._easing.begin(key, time, REPEAT)
+                    self._transitions.begin(key, time, REPEAT)
             player.run(seconds, False)
-            if turning_back:
+            if self._workspace.value(STAY):
                 player.turn_back(seconds)
-            stage.driven[key] = player
-        if self._studio.tracks.wrapped:
-            for key in (key for key, role in self.roles.items() if role.source == "track"):
-                self._easing.begin(key, time, REPEAT)
-        self._easing.apply(time)
-        stage.unseen |= self.offstage
+        for key, role in self.roles.items() if self._transport.wrapped else ():
+            if role.source == "track":
+                self._transitions.begin(key, time, REPEAT)
+
+    def layers(self, beneath: Beneath) -> Iterator[tuple[int, Layer]]:
+        for key, player in self._players.items():
+            yield key, ClipLayer(player.act, player.time, player.shift)
+        yield from self._transitions.layers(beneath, self._workspace.time)

@@ -49,10 +49,10 @@ def _of_hand(hand: Hand, curls: tuple[float, ...]) -> dict[str, float]:
 class Gear:
     """Gathers the user's trackers, gloves and controls, and makes hands from them."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, bodies: Bodies) -> None:
         self._workspace = workspace
         self.setup = Setup()
-        self.trackers, self.bodies = Trackers(workspace), Bodies(workspace)
+        self.trackers, self.bodies = Trackers(workspace), bodies
         self.gloves = Gloves(workspace)
         self.readings: dict[str, float] = {}  # the least lately heard first
         self.peaks: dict[str, float] = {}  # the highest of each that was heard in this frame
@@ -68,8 +68,7 @@ class Gear:
         self._risen: set[str] = set()
 
     def start_project(self) -> None:
-        """The last project's jobs and mappings are gone."""
-        self.bodies.forget_jobs()
+        """The last project's mappings are gone."""
         for hand in self.hands.values():
             hand.mapped.clear()
 
@@ -84,6 +83,11 @@ class Gear:
     def change(self, changed: Setup) -> None:
         self.setup = changed
         self._workspace.start(setup.write, changed.to_text(), writes=True)
+
+    def hear_traffic(self, traffic: Traffic) -> None:
+        if traffic.lost > self.traffic.lost:
+            self.last_loss = self._workspace.time
+        self.traffic = traffic
 
     def hear(self, signal: Signal) -> None:
         match signal:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vrcanvas.controls import fingers
 from vrcanvas.controls.signals import Fingers
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor.gear.trackers import TIMEOUT
+from vrcanvas.engine.live_bodies import TIMEOUT
 from vrcanvas.engine.workspace import Workspace
 
 MOST = 64

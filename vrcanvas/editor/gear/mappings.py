@@ -1,14 +1,11 @@
 """Running the project's mappings, and learning a control from the user's moving it."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
+from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.gear.gear import COORDINATES, Gear
 from vrcanvas.editor.records import MAPPINGS
 from vrcanvas.engine.workspace import Workspace
-
-if TYPE_CHECKING:
-    from vrcanvas.editor.endpoint import Endpoint
 
 SETTLE = 0.5  # seconds in which what moves by itself shows itself
 LINGER, LONGEST = 1.5, 20.0  # seconds after its range last grew, and after it first moved

@@ -63,7 +63,7 @@ class MappingsTab:
         if self._open in mappings:
             self._draw_one(ui, mappings[self._open], last)
             return
-        workspace.hint = (
+        ui.seat.hint = (
             "A mapping ties a control to a parameter or a button. They are saved in the project."
         )
         if ui.button("add-mapping", last.take(180), "+ Mapping"):
@@ -137,7 +137,7 @@ class MappingsTab:
 
     def _draw_one(self, ui: Ui, mapping: Mapping, last: Row) -> None:
         workspace, endpoint = self._workspace, self._remote.endpoints.get(mapping.target)
-        workspace.hint = "Learn waits for you to move a fader, a button, a finger or a tracker."
+        ui.seat.hint = "Learn waits for you to move a fader, a button, a finger or a tracker."
         for line, label in enumerate(
             ("Control", "Its range", "Now", "Works", "From", "To", "Curve", "Smoothing"), start=1
         ):

@@ -21,6 +21,7 @@ from vrcanvas.editor.gear.mappings_tab import MappingsTab
 from vrcanvas.editor.gear.routines import Prompt, Routine, Routines
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.remote import Remote
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
 from vrcanvas.engine.stage import Stage
@@ -46,8 +47,13 @@ _DOING = {
 class GearPage(Layered):
     """The page for watching, assigning, calibrating and mapping the user's gear."""
 
-    def __init__(self, workspace: Workspace, gear: Gear, remote: Remote) -> None:
-        self._workspace, self._gear, self._routines = workspace, gear, Routines(workspace, gear)
+    def __init__(self, workspace: Workspace, seat: Seat, gear: Gear, remote: Remote) -> None:
+        self._workspace, self._gear, self._routines = (
+            workspace,
+            gear,
+            Routines(workspace, seat, gear),
+        )
+        self._seat = seat
         self._mappings = MappingsTab(workspace, gear, remote, partial(setattr, self, "inner"))
         self._tab, self._probe, self._apart, self._result = "monitor", "", 1.0, ""
         self._routine: Routine | None = None
@@ -89,7 +95,7 @@ class GearPage(Layered):
         if self._routine:
             self._draw_routine(ui, self._routine)
         else:
-            self._workspace.hint = f"{TABS[self._tab]}."
+            ui.seat.hint = f"{TABS[self._tab]}."
             tabs = {
                 "hands": self._draw_hands,
                 "calibrate": self._draw_calibration,
@@ -116,7 +122,7 @@ class GearPage(Layered):
         except StopIteration as end:
             self._routine, self._result = None, end.value
             return
-        self._workspace.hint = "There is nothing to press: the bar fills by itself."
+        ui.seat.hint = "There is nothing to press: the bar fills by itself."
         ui.show("ask", dialog.row(2).until(RIGHT_EDGE)._replace(height=2 * BUTTON), prompt.text)
         ui.meter(dialog.row(4).until(RIGHT_EDGE), "", prompt.progress)
         ui.show("caption", dialog.row(6).until(RIGHT_EDGE), prompt.result)
@@ -302,7 +308,7 @@ class GearPage(Layered):
                 "Touch a controller…",
                 "In a headset: touch a controller's nib in three places or more",
                 routines.meetings(probe),
-                probe and self._workspace.in_vr,
+                probe and self._seat.in_vr,
             ),
             self._begin(
                 "floor", "Set the floor…", "Lay the tracker on it", routines.floor(probe), probe

@@ -15,6 +15,7 @@ from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.gear.hands import AT_EASE
 from vrcanvas.editor.pointer import tip_of
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.show import dome
 
@@ -48,8 +49,8 @@ Routine = Generator[Prompt, None, str]
 class Routines:
     """The step-by-step calibrations of trackers, hands and real surfaces."""
 
-    def __init__(self, workspace: Workspace, gear: Gear) -> None:
-        self._workspace, self._gear = workspace, gear
+    def __init__(self, workspace: Workspace, seat: Seat, gear: Gear) -> None:
+        self._workspace, self._seat, self._gear = workspace, seat, gear
 
     def _held(
         self, where: Callable[[], Vector | None], prompt: Prompt
@@ -65,7 +66,7 @@ class Routines:
                 points, since = [], time
             points += [point] if point else []
             if time - since >= HOLD:
-                self._workspace.buzz("right", 0.8)
+                self._seat.buzz("right", 0.8)
                 x, y, z = np.median(points, axis=0).tolist()
                 return x, y, z
             yield (

@@ -7,10 +7,10 @@ from vrcanvas.controls.filters import OneEuro
 from vrcanvas.controls.setup import Setup
 from vrcanvas.controls.signals import Tracker, dialect_of
 from vrcanvas.controls.space import Placement
+from vrcanvas.engine.live_bodies import TIMEOUT
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.motion.resting import EASE
 
-TIMEOUT = 0.5  # seconds of silence after which a tracker or a body is lost
-EASE = 0.3  # seconds over which it comes back
 MOST = 512
 
 

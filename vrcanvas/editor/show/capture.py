@@ -1,94 +1,88 @@
-"""Deeds that would put the stage back as it stands."""
-
-from __future__ import annotations
+"""Cue actions that would put the stage back as it stands."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from vrcanvas.controls import parameters as p
+from vrcanvas.controls import parameters
+from vrcanvas.controls.parameters import Parameter
 from vrcanvas.document.tables import Change
+from vrcanvas.engine.choice import CLIP
+from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS
-from vrcanvas.show import cue as deeds
+from vrcanvas.show import cue
 from vrcanvas.show.cue import CueAction
 from vrcanvas.show.scene import Role
+from vrcanvas.show.staging import Staging
 
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
-    from vrcanvas.engine.workspace import Workspace
-
-CAPTURED = (deeds.SetCast, deeds.SetScenery, deeds.PlayClip, deeds.PlayTracks, deeds.HandOver)
+CAPTURED = (cue.SetCast, cue.SetScenery, cue.PlayClip, cue.PlayTracks, cue.HandOver)
 
 
-def values(workspace: Workspace, chosen: Iterable[p.Parameter]) -> deeds.SetValues:
-    pairs = ((parameter, workspace.value(parameter)) for parameter in chosen)
-    return deeds.SetValues(
-        tuple((parameter.address, float(v) if parameter.range else v) for parameter, v in pairs)
-    )
+class StageCapture:
+    """Reads the stage, and says in cue actions how it stands."""
 
+    def __init__(self, engine: Engine, staging: Staging) -> None:
+        self._workspace, self._stage, self._casting, _ = engine.scene
+        self._tracks, self._bodies, self._staging = engine.tracks, engine.bodies, staging
 
-def cast(studio: Studio) -> deeds.SetCast:
-    off, marks = studio.booth.runner.staging.offstage, studio.workspace.document[PERFORMERS]
-    on = tuple((key, mark) for key, mark in sorted(marks.items()) if key not in off)
-    return deeds.SetCast(on, studio.stage.active or 0)
-
-
-def scenery(workspace: Workspace) -> deeds.SetScenery:
-    return deeds.SetScenery(
-        tuple((k, prop.mark) for k, prop in sorted(workspace.document[PROPS].items()))
-    )
-
-
-def _role(studio: Studio, key: int, clips: list[Change]) -> Role:
-    """A selection on the canvas is kept as a clip, so that later edits do not change the show."""
-    workspace, staging, part = (
-        studio.workspace,
-        studio.booth.runner.staging,
-        studio.casting.parts[key],
-    )
-    tracks = studio.tracks.mixer.tracks.get(key, {})
-    armed = next((k for k in tracks if k in studio.tracks.armed and tracks[k].source != "stage"), 0)
-    if key in staging.roles and (staging.roles[key].key == armed or not armed):
-        return staging.roles[key]
-    layers = tuple(k for k in tracks if k in studio.tracks.mixer.heard and k != armed)
-    number = staging.number(key)
-    if armed:
-        return Role("track", armed, layers=layers)
-    if any(body.number == number and not body.lost for body in studio.gear.bodies.all.values()):
-        return Role("body", understudy=part.clip)
-    if part.roams:
-        return Role("roam", part.spans[0].curve)
-    if part.instrument in deeds.INSTRUMENTS:
-        return Role(part.instrument)
-    if layers:
-        return Role("track", layers=layers)
-    if part.spans or part.clip not in workspace.document[CLIPS]:
-        act = studio.stage.performers[key].act
-        same = (
-            k
-            for k, known in workspace.document[CLIPS].items()
-            if known.body is act.body and known.clip.root is act.clip.root
+    def values(self, chosen: Iterable[Parameter]) -> cue.SetValues:
+        pairs = ((parameter, self._workspace.value(parameter)) for parameter in chosen)
+        return cue.SetValues(
+            tuple((item.address, float(value) if item.range else value) for item, value in pairs)
         )
-        if not (clip := next(same, 0)):
-            clips += workspace.new_clips([act])
-        return Role("clip", clip or int(clips[-1].key), workspace.value(p.LOOP))
-    return Role("clip", part.clip, workspace.value(p.LOOP))
 
+    def cast(self) -> cue.SetCast:
+        marks = sorted(self._workspace.document[PERFORMERS].items())
+        on_stage = tuple((key, mark) for key, mark in marks if key not in self._stage.offstage)
+        return cue.SetCast(on_stage, self._stage.lead or 0)
 
-def everything(studio: Studio) -> tuple[tuple[CueAction, ...], list[Change]]:
-    """And the clips that they need on the palette."""
-    workspace, on, clips = studio.workspace, cast(studio), list[Change]()
-    alike: dict[Role, list[int]] = {}
-    for key, _ in on.marks:
-        alike.setdefault(_role(studio, key, clips), []).append(key)
-    found: list[CueAction] = []
-    for role, keys in alike.items():
-        if role.source == "clip":
-            found.append(deeds.PlayClip(tuple(keys), role.key, role.loop))
-            continue
-        if role.layers:
-            found.append(deeds.PlayTracks(keys[0], role.layers))
-        if role.source != "track" or role.key:
-            found.append(deeds.HandOver(tuple(keys), role.source, role.key, role.understudy))
-    if any(role.source == "gait" for role in alike):
-        found.append(values(workspace, (*p.DESIGN, p.STEER)))
-    return (*found, on, scenery(workspace), values(workspace, p.LOOK)), clips
+    def scenery(self) -> cue.SetScenery:
+        props = sorted(self._workspace.document[PROPS].items())
+        return cue.SetScenery(tuple((key, prop.mark) for key, prop in props))
+
+    def _role(self, performer: int, clips: list[Change]) -> Role:
+        tracks, roles, choice = self._tracks, self._staging.roles, self._casting.choices[performer]
+        own = [key for key in tracks.mixer.of(performer) if key in tracks.armed]
+        armed = next((key for key in own if tracks.armed[key].takes_hands), 0)
+        if performer in roles and (roles[performer].key == armed or not armed):
+            return roles[performer]
+        heard = tuple(key for key in tracks.mixer.heard_of(performer) if key != armed)
+        if armed or (heard and tracks.plays_takes(performer)):
+            return Role("track", armed, layers=heard)
+        if self._bodies.state_of(self._stage.number(performer)) == "live":
+            return Role("body", understudy=choice.clip)
+        if (source := self._casting.source_of(performer)).label:
+            return Role(source.name, source.cue_key(choice) or 0)
+        is_on_palette = choice.source == CLIP and choice.clip in self._workspace.document[CLIPS]
+        clip = choice.clip if is_on_palette else self._kept_clip(performer, clips)
+        return Role(CLIP, clip, self._workspace.value(parameters.LOOP))
+
+    def _kept_clip(self, performer: int, clips: list[Change]) -> int:
+        """A selection on the canvas is kept as a clip, so that later edits do not change the show."""
+        act = self._stage.performers[performer].act
+        for key, known in self._workspace.document[CLIPS].items():
+            if known.body is act.body and known.clip.root is act.clip.root:
+                return key
+        clips += self._workspace.new_clips([act])
+        return int(clips[-1].key)
+
+    def everything(self) -> tuple[tuple[CueAction, ...], list[Change]]:
+        """And the clips that they need on the palette."""
+        on_stage, clips = self.cast(), list[Change]()
+        alike: dict[Role, list[int]] = {}
+        for performer, _ in on_stage.marks:
+            alike.setdefault(self._role(performer, clips), []).append(performer)
+        found: list[CueAction] = []
+        for role, performers in alike.items():
+            if role.source == CLIP:
+                found.append(cue.PlayClip(tuple(performers), role.key, role.loop))
+                continue
+            if role.layers:
+                found.append(cue.PlayTracks(performers[0], role.layers))
+            if role.source != "track" or role.key:
+                found.append(
+                    cue.HandOver(tuple(performers), role.source, role.key, role.understudy)
+                )
+        in_use = {role.source for role in alike}
+        for name, source in self._casting.sources.items():
+            if name in in_use and source.cued_parameters:
+                found.append(self.values(source.cued_parameters))
+        return (*found, on_stage, self.scenery(), self.values(parameters.LOOK)), clips

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor.buttons import buttons
 from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.show import capture
+from vrcanvas.editor.show.capture import StageCapture
 from vrcanvas.editor.show.cue_page import CuePage
+from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.widgets import Row, shortened
 from vrcanvas.engine.panels import GAP, Rect, Widget
 from vrcanvas.errors import UserError
-from vrcanvas.show import wording
+from vrcanvas.motion import timing
 from vrcanvas.show.cue import Cue, number_after
 from vrcanvas.show.records import CUES
-
-if TYPE_CHECKING:
-    from vrcanvas.editor.show.booth import Booth
+from vrcanvas.show.show import Show
 
 LINES, EDIT, FADE = 6, 80.0, 2.0  # EDIT is a width, and FADE a new cue's
 
@@ -25,18 +21,19 @@ LINES, EDIT, FADE = 6, 80.0, 2.0  # EDIT is a width, and FADE a new cue's
 class CueList:
     """Draws the scrolling list of cues, with the buttons that add to it."""
 
-    def __init__(self, booth: Booth) -> None:
-        self._booth, self._workspace = booth, booth.workspace
+    def __init__(self, context: ToolContext, show: Show, capture: StageCapture) -> None:
+        self._show, self._workspace, self._capture = show, context.engine.workspace, capture
+        self._context, self._wording = context, show.wording
         self._top, self._standby = 0, ""
         self._abouts: dict[str, tuple[bool, str]] = {}
         self._seen: object = None
 
     def _add(self, captured: bool) -> None:
         """Just before the one that stands by, once the show is under way; or else at the end."""
-        booth, project, conductor = (
-            self._booth,
+        show, project, conductor = (
+            self._show,
             self._workspace.project,
-            self._booth.runner.conductor,
+            self._show.runner.conductor,
         )
         before = conductor.before(conductor.standby) if conductor.standby else []
         try:
@@ -44,24 +41,27 @@ class CueList:
         except UserError as error:
             self._workspace.tell(str(error), True)
             return
-        deeds, clips = capture.everything(booth.studio) if captured else ((), [])
+        deeds, clips = self._capture.everything() if captured else ((), [])
         key, cue = project.new_id(), Cue(number, "", deeds, fade=FADE if captured else 0.0)
         project.command("add a cue", [*clips, CUES.change(key, cue)])
-        booth.runner.sync()
+        show.runner.sync()
         self._top = max(len(conductor.before(cue)) - LINES + 1, 0)
         if before:
             conductor.stand_by(cue)
         if not captured:
-            booth.studio.show(CuePage(booth, key))
+            self._edit(key)
+
+    def _edit(self, key: int) -> None:
+        self._context.toolbox.show(CuePage(self._context, self._show, self._capture, key))
 
     def draw(self, form: Form, scroll: float) -> None:
-        booth, ui, conductor = self._booth, form.ui, self._booth.runner.conductor
-        cues, standby, free = conductor.cues, conductor.standby, not booth.locked
+        show, ui, conductor = self._show, form.ui, self._show.runner.conductor
+        cues, standby, free = conductor.cues, conductor.standby, not show.locked
         if standby and standby.number != self._standby:  # the list keeps it in view
             self._standby, index = standby.number, cues.index(standby)
             self._top = int(clamp(self._top, index - LINES + 2, index - 1))
         self._top = int(clamp(self._top - round(scroll), 0, max(len(cues) - LINES, 0)))
-        if (seen := wording.edition(self._workspace)) != self._seen:
+        if (seen := self._wording.edition()) != self._seen:
             self._seen, self._abouts = seen, {}
         slots = [form.slot() for _ in range(LINES)]
         if not cues:
@@ -69,7 +69,7 @@ class CueList:
         for cue, rect in zip(cues[self._top :], slots, strict=False):
             self._line(form, cue, rect)
         x, y, width, _ = form.slot()
-        buttons(booth.studio, ui, row := Row(x, y), {"standby-back": 80, "standby-on": 80})
+        self._context.actions.buttons(ui, row := Row(x, y), {"standby-back": 80, "standby-on": 80})
         Form(self._workspace, ui, [row.until(x + width)]).buttons(
             Button(
                 "capture",
@@ -83,34 +83,33 @@ class CueList:
                 "reset-show",
                 "Reset",
                 "Go back to the top, and give the stage back to the project",
-                booth.runner.reset,
-                enabled=free and booth.runner.running,
+                show.runner.reset,
+                enabled=free and show.runner.running,
             ),
         )
 
     def _about(self, cue: Cue) -> tuple[bool, str]:
         """Whether it is broken, and a line about it."""
-        workspace = self._workspace
         if cue.number not in self._abouts:
-            before = self._booth.runner.conductor.before(cue)[-1:]
+            before = self._show.runner.conductor.before(cue)[-1:]
             new = [
                 deed for deed in cue.deeds if not (before and deed in before[0].deeds)
             ] or cue.deeds
-            first = [wording.of_deed(deed, workspace) for deed in new[:1]]
+            first = [self._wording.of_action(deed) for deed in new[:1]]
             if len(cue.deeds) > 1:
                 first.append(f"+{len(cue.deeds) - 1} more")
             self._abouts[cue.number] = (
-                any(wording.lacking(deed, workspace) for deed in cue.deeds),
-                " · ".join(filter(None, (wording.timing(cue), *first))),
+                any(self._wording.lacking(deed) for deed in cue.deeds),
+                " · ".join(filter(None, (timing(cue), *first))),
             )
         return self._abouts[cue.number]
 
     def _line(self, form: Form, cue: Cue, rect: Rect) -> None:
-        booth, workspace, conductor = self._booth, self._workspace, self._booth.runner.conductor
+        show, workspace, conductor = self._show, self._workspace, self._show.runner.conductor
         broken, detail = self._about(cue)
         widget = Widget(
             "cue",
-            rect if booth.locked else rect._replace(width=rect.width - (EDIT + GAP)),
+            rect if show.locked else rect._replace(width=rect.width - (EDIT + GAP)),
             f"{cue.number}\n{shortened(cue.name, 48)}",
             f"cue:{cue.number}",
             on=cue is conductor.standby,
@@ -120,6 +119,6 @@ class CueList:
         if form.ui.control(widget, "Stand this cue by. GO then starts the show from it"):
             conductor.stand_by(cue)
         edit = rect._replace(x=rect.x + rect.width - EDIT, width=EDIT)
-        if not booth.locked and form.ui.button(f"edit:{cue.number}", edit, "Edit"):
+        if not show.locked and form.ui.button(f"edit:{cue.number}", edit, "Edit"):
             key = next(key for key, other in workspace.document[CUES].items() if other is cue)
-            booth.studio.show(CuePage(booth, key))
+            self._edit(key)

@@ -5,26 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vrcanvas.controls.parameters import Parameter, Scope
 from vrcanvas.document.tables import Change
 from vrcanvas.editor import dialog
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.show import capture
-from vrcanvas.editor.show.new_deeds import NewDeeds
+from vrcanvas.editor.show.capture import CAPTURED, StageCapture
+from vrcanvas.editor.show.new_actions import NewCueActions
 from vrcanvas.editor.text_page import TextPage
+from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.panels import GAP, MARGIN
 from vrcanvas.errors import UserError
 from vrcanvas.show import cue as deeds
-from vrcanvas.show import wording
 from vrcanvas.show.cue import Cue, CueAction
 from vrcanvas.show.records import CUES
-
-if TYPE_CHECKING:
-    from vrcanvas.editor.show.booth import Booth
+from vrcanvas.show.show import Show
 
 LINES = 6
 _FOLLOWS = {
@@ -43,9 +41,9 @@ def _replaces(new: CueAction, old: CueAction) -> bool:
 class CuePage(Layered):
     """A page for editing one cue's number, name, timing and what it does."""
 
-    def __init__(self, booth: Booth, key: int) -> None:
-        self.booth, self._workspace, self._key = booth, booth.workspace, key
-        self._page, self._new = 0, NewDeeds(self)
+    def __init__(self, context: ToolContext, show: Show, capture: StageCapture, key: int) -> None:
+        self._show, self._workspace, self._capture = show, context.engine.workspace, capture
+        self._key, self._page, self._new = key, 0, NewCueActions(context, capture, self)
 
     @property
     def plays_on(self) -> bool:
@@ -87,17 +85,16 @@ class CuePage(Layered):
 
     def _renumber(self, text: str) -> None:
         number = deeds.number_of(text)
-        if number != self._cue.number and self.booth.runner.conductor.find(number):
+        if number != self._cue.number and self._show.runner.conductor.find(number):
             raise UserError(f"there is a cue {number} already; choose another number")
         self._edit(number=number)
 
     def _recapture(self) -> None:
-        captured, clips = capture.everything(self.booth.studio)
+        captured, clips = self._capture.everything()
         kept = (
             deed
             for deed in self._cue.deeds
-            if not isinstance(deed, capture.CAPTURED)
-            and not any(_replaces(n, deed) for n in captured)
+            if not isinstance(deed, CAPTURED) and not any(_replaces(n, deed) for n in captured)
         )
         self._edit(*clips, deeds=(*captured, *kept))
 
@@ -143,7 +140,7 @@ class CuePage(Layered):
         )
         for line, deed in enumerate(cue.deeds[self._page * LINES :][:LINES]):
             row, index = dialog.row(2 + line), self._page * LINES + line
-            text = shortened(wording.of_deed(deed, self._workspace), 90)
+            text = shortened(self._show.wording.of_action(deed), 90)
             ui.show("label", row.until(RIGHT_EDGE - 110 - GAP), text)
             if ui.button(f"remove:{index}", row.take(110), "Remove"):
                 self._edit(deeds=cue.deeds[:index] + cue.deeds[index + 1 :])

@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.engine.screen import PATTERNS
-
-if TYPE_CHECKING:
-    from vrcanvas.editor.show.booth import Booth
+from vrcanvas.show.runner import Runner
 
 
-def of(booth: Booth) -> Iterator[Endpoint]:
-    runner = booth.runner
-
-    def action(address: str, label: str, do: Callable[[], object]) -> Endpoint:
-        return Endpoint(address, label, "action", set=lambda _: do())
+def of(runner: Runner) -> Iterator[Endpoint]:
 
     def put(owner: object, name: str, value: Any) -> None:
         if value is not None:
@@ -29,9 +23,9 @@ def of(booth: Booth) -> Iterator[Endpoint]:
             runner.conductor.stand_by(cue)
 
     runner.sync()
-    yield action("/go", "Fire the cue that stands by", runner.go)
-    yield action("/stop", "Stop waits, fades, sounds and performers", runner.stop)
-    yield action("/panic", "Fade picture and sound out, and stop", runner.panic)
+    yield Endpoint.action("/go", "Fire the cue that stands by", runner.go)
+    yield Endpoint.action("/stop", "Stop waits, fades, sounds and performers", runner.stop)
+    yield Endpoint.action("/panic", "Fade picture and sound out, and stop", runner.panic)
     for address, name in (("/blackout", "blackout"), ("/freeze", "frozen")):
         get = partial(getattr, runner, name)
         yield Endpoint(address, address[1:].title(), "switch", get, partial(put, runner, name))
@@ -46,19 +40,21 @@ def of(booth: Booth) -> Iterator[Endpoint]:
         stand_by,
     )
     for cue in runner.conductor.cues:
-        yield action(f"/cue/{cue.number}/start", f"Start {cue.title}", partial(runner.start, cue))
+        yield Endpoint.action(
+            f"/cue/{cue.number}/start", f"Start {cue.title}", partial(runner.start, cue)
+        )
     yield Endpoint(
         "/screens/pattern",
         "Test pattern",
         "choice",
-        lambda: booth.pattern,
-        partial(put, booth, "pattern"),
+        lambda: runner.pattern,
+        partial(put, runner, "pattern"),
         choices=PATTERNS,
     )
 
 
-def known_as(booth: Booth, address: str) -> str:
+def known_as(runner: Runner, address: str) -> str:
     """A cue's number may be written as 1.50. The operator is told of one that there is not."""
     match = re.fullmatch(r"/cue/([^/]*)/start", address)
-    cue = match and booth.runner.named(match[1])
+    cue = match and runner.named(match[1])
     return f"/cue/{cue.number}/start" if cue else address

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 from vrcanvas.controls import parameters as p
+from vrcanvas.controls.space import clamp
 from vrcanvas.editor import dialog
-from vrcanvas.editor.buttons import buttons
 from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.show import capture
+from vrcanvas.editor.show.capture import StageCapture
 from vrcanvas.editor.show.cue_list import CueList
 from vrcanvas.editor.show.screens_page import ScreensPage
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.toolbox import SHOW_TAB
 from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.panels import GAP, Rect
-from vrcanvas.engine.records import PROPS
-
-if TYPE_CHECKING:
-    from vrcanvas.editor.show.booth import Booth
+from vrcanvas.engine.records import PERFORMERS, PROPS
+from vrcanvas.show.show import Show
 
 CHIPS, SURE = (4, 6), 3.0  # CHIPS are across and down; SURE is seconds
 _PAGES = {
@@ -33,35 +32,60 @@ _PAGES = {
 class ShowPages:
     """Draws the Show tab's controls: GO and its neighbours, the lock, and each page."""
 
-    def __init__(self, booth: Booth) -> None:
-        self._booth, self._workspace = booth, booth.workspace
-        self.page, self._cues, self._chips = "cues", CueList(booth), 0
+    def __init__(self, context: ToolContext, show: Show) -> None:
+        self._show, self._workspace, self._stage = (
+            show,
+            context.engine.workspace,
+            context.engine.stage,
+        )
+        self._toolbox, self._actions, self._recording = (
+            context.toolbox,
+            context.actions,
+            context.recording,
+        )
+        self._seat, self._around, self._cameras = (
+            context.seat,
+            context.surroundings,
+            context.engine.cameras,
+        )
+        self._capture = StageCapture(context.engine, show.runner.staging)
+        self.page, self._cues, self._chips = "cues", CueList(context, show, self._capture), 0
         self._asked = -SURE  # when Unlock was first pressed
 
+    def lock(self, locked: bool) -> None:
+        """Under the lock nothing can be edited, and only this tab shows."""
+        if locked:
+            self._recording.stop()
+            self._toolbox.reset()
+            self._toolbox.choose_tab(SHOW_TAB)
+        self._workspace.project.locked = locked
+
     def draw_form(self, form: Form) -> None:
-        studio, ui = self._booth.studio, form.ui
+        ui = form.ui
         rows = [("go",), ("stop", "panic"), ("blackout", "freeze")]
         if is_strip := ui.panel.height != dialog.HEIGHT:
             rows.append(("standby-back", "standby-on"))
         for names in rows:
             x, y, width, _ = form.slot()
-            buttons(studio, ui, Row(x, y), dict.fromkeys(names, (width + GAP) / len(names) - GAP))
+            self._actions.buttons(
+                ui, Row(x, y), dict.fromkeys(names, (width + GAP) / len(names) - GAP)
+            )
         if not is_strip:
             ui.panel.monitor = (rect := form.slot(3))._replace(height=rect.width * 9 / 16)
-        elif standby := self._booth.runner.conductor.standby:
+        elif standby := self._show.runner.conductor.standby:
             ui.show("caption", form.slot(), shortened(f"Next: {standby.title}", 32))
 
     def _toggle_lock(self) -> None:
-        booth, time = self._booth, self._workspace.time
-        if booth.locked and time - self._asked > SURE:
+        show, time = self._show, self._workspace.time
+        if show.locked and time - self._asked > SURE:
             self._asked = time
             self._workspace.tell("Press Unlock again to allow edits. The show goes on.")
         else:
             self._asked = -SURE
-            booth.lock(not booth.locked)
+            self.lock(not show.locked)
 
     def draw(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        booth, free = self._booth, not self._booth.locked
+        free = not self._show.locked
         page = self.page if free else "cues"
         Form(self._workspace, ui, [tools.take(area.width)]).buttons(
             *(
@@ -74,7 +98,7 @@ class ShowPages:
                 "screens",
                 "Screens",
                 "Projectors: where they are, and their alignment",
-                lambda: booth.studio.show(ScreensPage(booth)),
+                lambda: self._toolbox.show(ScreensPage(self._workspace, self._show)),
                 enabled=free,
             ),
             Button(
@@ -108,10 +132,24 @@ class ShowPages:
         self._numbers(form, p.LIGHTS)
 
     def _camera(self, form: Form) -> None:
-        self._options(form, p.CAMERA, "Following keeps to the chosen performer", 3)
+        workspace, hint = (
+            self._workspace,
+            "Until you set it, the camera follows the chosen performer",
+        )
+        chosen = "" if self._cameras.is_automatic else workspace.value(p.CAMERA)
+        hints = dict.fromkeys(p.CAMERA.choices, hint)
+        form.options(p.CAMERA.address, hints, chosen, partial(workspace.keep_value, p.CAMERA), 3)
         self._numbers(form, p.SHOT)
-        mine = self._booth.cameras.take_mine
-        form.buttons(Button("my-view", "From where I am", "Put the camera at your eyes", mine))
+        form.buttons(
+            Button("my-view", "From where I am", "Put the camera at your eyes", self._my_view)
+        )
+
+    def _my_view(self) -> None:
+        x, y, z = self._around.floor.inward(self._seat.head.position)
+        found = (math.degrees(math.atan2(x, -y)), z, math.hypot(x, y), 0.0, 0.0)
+        for parameter, value in zip(p.SHOT, found, strict=False):
+            assert parameter.range
+            self._workspace.set_value(parameter, round(clamp(value, *parameter.range[:2]), 1))
 
     def _volume(self, form: Form) -> None:
         self._numbers(form, p.VOLUME)
@@ -120,28 +158,21 @@ class ShowPages:
         self._numbers(form, (p.PANIC_TIME, p.DOUBLE_GO, p.LOUDNESS))
 
     def _toggle(self, key: int) -> None:
-        """As a cue would, so that nothing is deleted."""
-        studio, runner = self._booth.studio, self._booth.runner
         project = self._workspace.project
-        cast, scenery = (
-            dict(capture.cast(studio).marks),
-            dict(capture.scenery(self._workspace).marks),
-        )
-        marks = project.owned("performers") | {k: v.mark for k, v in project.owned("props").items()}
-        group = cast if key in studio.stage.performers else scenery
+        cast, scenery = dict(self._capture.cast().marks), dict(self._capture.scenery().marks)
+        marks = project.owned(PERFORMERS.name)
+        marks |= {prop_key: prop.mark for prop_key, prop in project.owned(PROPS.name).items()}
+        group = cast if key in self._stage.performers else scenery
         if group.pop(key, None) is None:
             group[key] = marks[key]
-        roles = {k: v for k, v in runner.scene.roles.items() if k in studio.casting.lent}
-        runner.scene = runner.scene._replace(cast=cast, scenery=scenery, roles=roles, lead=0)
-        runner.running = True
-        runner.staging.show(runner.scene, set(), afresh=False)
+        self._show.runner.set_cast(cast, scenery)
 
     def _cast(self, form: Form) -> None:
-        booth, props = self._booth, self._workspace.project.owned("props")
-        names = {key: f"Performer {n}" for n, key in enumerate(booth.stage.performers, start=1)}
+        props = self._workspace.project.owned("props")
+        names = {key: f"Performer {n}" for n, key in enumerate(self._stage.performers, start=1)}
         names |= {key: shortened(prop.act.clip.name, 18) for key, prop in sorted(props.items())}
-        on = {*booth.stage.performers, *self._workspace.document[PROPS]}
-        on -= booth.runner.staging.offstage
+        on = {*self._stage.performers, *self._workspace.document[PROPS]}
+        on -= self._stage.offstage
         chips = [
             Button(f"on:{key}", name, "On stage or off", partial(self._toggle, key), key in on)
             for key, name in names.items()

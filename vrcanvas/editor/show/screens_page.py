@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vrcanvas import files
 from vrcanvas.controls import parameters as p
@@ -17,10 +17,9 @@ from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine import screen as screens
 from vrcanvas.engine.panels import MARGIN
 from vrcanvas.engine.screen import Framing, Screen
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.show.records import SCREENS
-
-if TYPE_CHECKING:
-    from vrcanvas.editor.show.booth import Booth
+from vrcanvas.show.show import Show
 
 _TOOLS = {
     "place": "Its monitor, and its part of the picture",
@@ -45,8 +44,8 @@ _NEW_MASK = ((0.4, 0.4), (0.6, 0.4), (0.6, 0.6), (0.4, 0.6))
 class ScreensPage(Layered):
     """A page for placing, aiming and aligning a venue's screens."""
 
-    def __init__(self, booth: Booth) -> None:
-        self._booth, self._workspace = booth, booth.workspace
+    def __init__(self, workspace: Workspace, show: Show) -> None:
+        self._show, self._workspace = show, workspace
         self._key, self._tool, self._aligning = 0, "place", Aligning()
         self._press = object()
 
@@ -56,7 +55,7 @@ class ScreensPage(Layered):
 
     @property
     def _screen(self) -> Screen:
-        return self._booth.screens[self._key]
+        return self._show.screens[self._key]
 
     def _put(self, screen: Screen, group: object = None) -> None:
         if screen != self._screen:
@@ -68,18 +67,18 @@ class ScreensPage(Layered):
 
     def key(self, name: str) -> None:
         super().key(name)
-        if name in NUDGES and not self.inner and self._key in self._booth.screens:
+        if name in NUDGES and not self.inner and self._key in self._show.screens:
             self._put(self._aligning.nudged(self._screen, self._tool, name), self._aligning.chosen)
 
     def _add(self) -> None:
-        booth, project = self._booth, self._workspace.project
-        name = files.unused("Screen", {screen.name for screen in booth.screens.values()})
-        self._key, booth.projecting = project.new_id(), True
-        project.command("add a screen", [SCREENS.change(self._key, Screen(booth.venue, name))])
+        show, project = self._show, self._workspace.project
+        name = files.unused("Screen", {screen.name for screen in show.screens.values()})
+        self._key, show.projecting = project.new_id(), True
+        project.command("add a screen", [SCREENS.change(self._key, Screen(show.venue, name))])
 
     def _choose(self, key: int) -> None:
         def named(name: str) -> None:
-            others = {screen.name for k, screen in self._booth.screens.items() if k != key}
+            others = {screen.name for k, screen in self._show.screens.items() if k != key}
             self._set("name", files.unused(name or "Screen", others))
 
         if key == self._key:
@@ -90,16 +89,16 @@ class ScreensPage(Layered):
         self._workspace.project.command("remove a screen", [SCREENS.change(self._key, None)])
 
     def _choose_venue(self) -> None:
-        booth, project = self._booth, self._workspace.project
-        venues = {booth.venue, *(screen.venue for screen in project.document[SCREENS].values())}
+        show, project = self._show, self._workspace.project
+        venues = {show.venue, *(screen.venue for screen in project.document[SCREENS].values())}
 
         def named(name: str) -> None:
             if name and name not in venues:
-                copies = (screen._replace(venue=name) for screen in booth.screens.values())
+                copies = (screen._replace(venue=name) for screen in show.screens.values())
                 project.command(
                     "add a venue", [SCREENS.change(project.new_id(), c) for c in copies]
                 )
-            project.set_state("venue", name or booth.venue)
+            project.set_state("venue", name or show.venue)
 
         def chosen(name: str) -> None:
             title = "Name the venue. It starts as a copy of this one"
@@ -107,22 +106,22 @@ class ScreensPage(Layered):
             named(name)
 
         labels = {name: name for name in sorted(venues)} | {"": "A new venue…"}
-        self.inner = Picker("Which venue?", labels, booth.venue, chosen)
+        self.inner = Picker("Which venue?", labels, show.venue, chosen)
 
     def _share_out(self) -> None:
-        at_venue = self._booth.screens
+        at_venue = self._show.screens
         shared = zip(at_venue, screens.shared_out(list(at_venue.values())), strict=True)
         self._workspace.project.command("share a picture", [SCREENS.change(*s) for s in shared])
 
     def draw(self, ui: Ui, scroll: float) -> None:
         if self.draw_inner(ui, scroll):
             return
-        booth, at_venue, self._press = self._booth, self._booth.screens, ui.press
+        show, at_venue, self._press = self._show, self._show.screens, ui.press
         self._key = self._key if self._key in at_venue else next(iter(at_venue), 0)
         form = Form(self._workspace, ui, [dialog.row(i).until(RIGHT_EDGE) for i in range(10)])
         room = len(at_venue) < screens.MOST_SCREENS
         form.buttons(
-            Button("venue", shortened(f"{booth.venue}…", 16), "The venue", self._choose_venue),
+            Button("venue", shortened(f"{show.venue}…", 16), "The venue", self._choose_venue),
             *(
                 Button(
                     f"screen:{k}",
@@ -139,22 +138,22 @@ class ScreensPage(Layered):
             form.options("tool", _TOOLS, self._tool, partial(setattr, self, "_tool"), len(_TOOLS))
             {"place": self._place, "camera": self._camera}.get(self._tool, self._align)(form)
         pattern = screens.PATTERNS[
-            (screens.PATTERNS.index(booth.pattern) + 1) % len(screens.PATTERNS)
+            (screens.PATTERNS.index(show.runner.pattern) + 1) % len(screens.PATTERNS)
         ]
         Form(self._workspace, ui, [Row(MARGIN, LAST_ROW).until(RIGHT_EDGE)]).buttons(
             Button(
                 "project",
                 "Open screens",
                 "Show the venue's screens now",
-                partial(setattr, booth, "projecting", not booth.projecting),
-                booth.projecting,
+                partial(setattr, show, "projecting", not show.projecting),
+                show.projecting,
             ),
             Button(
                 "pattern",
-                f"Pattern: {booth.pattern}",
+                f"Pattern: {show.runner.pattern}",
                 "A test pattern on every screen",
-                partial(setattr, booth, "pattern", pattern),
-                booth.pattern != "off",
+                partial(setattr, show.runner, "pattern", pattern),
+                show.runner.pattern != "off",
             ),
             Button("remove-screen", "Remove screen", "", self._remove, enabled=bool(at_venue)),
             Button("done", "Done", "", partial(setattr, self, "closed", True), on=True),
@@ -200,7 +199,7 @@ class ScreensPage(Layered):
                 "Share one picture",
                 "Spread the first screen's picture over them all, with blended overlaps",
                 self._share_out,
-                enabled=len(self._booth.screens) > 1,
+                enabled=len(self._show.screens) > 1,
             ),
             self._switch("flip", "Rear projection", "Flip it left to right"),
             self._switch("ndi", "NDI", "Send it as an NDI source too"),

@@ -1,249 +1,203 @@
 """What buttons and keys do while the Tracks tab shows."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from vrcanvas.controls import parameters
-from vrcanvas.controls.parameters import Parameter
-from vrcanvas.editor import actions
-from vrcanvas.editor.actions import Action
+from vrcanvas.editor.actions import Action, switch
 from vrcanvas.editor.parameter_page import ParameterPage
 from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.toolbox import Toolbox
+from vrcanvas.editor.tracks.ruler import Ruler
+from vrcanvas.editor.tracks.seat_tracks import SeatTracks
+from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.tracks import bounce
-from vrcanvas.instruments.canvas.tools.sheet import TOOLS
-from vrcanvas.instruments.marionette.toys import TOYS
-from vrcanvas.instruments.puppet import library, links
+from vrcanvas.engine.tracks import bounce, operations
+from vrcanvas.engine.tracks.track import STAGE, Track
 
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
-
+ZOOM = 1.5  # for each press
+MOST_NAMED = 3  # tracks, in the name of their mix
 _STAGE_HINT = "Record whatever else moves the performer: the canvas, a clip, a VMC body"
 
 
-def _add_clip(studio: Studio) -> None:
-    clips = {act.clip.name: act for _, act in sorted(studio.workspace.document[CLIPS].items())}
-    labels = dict(zip(clips, clips, strict=True))
-    studio.show(
-        Picker("Which clip?", labels, "", lambda name: studio.tracks.mixer.add_clip(clips[name]))
-    )
+def track_tools(toolbox: Toolbox) -> list[TrackTools]:
+    return [tools for tools in toolbox.all.values() if isinstance(tools, TrackTools)]
 
 
-def _add_toy(studio: Studio, act: Act) -> None:
-    clips = studio.workspace.document[CLIPS]
-    known = next((key for key, other in clips.items() if other.body is act.body), None)
-    studio.room_tools.placing.add(
-        known or studio.palette.add(act, "add a marionette"), roaming=False
-    )
-    if studio.stage.lead and studio.stage.lead.act.body is act.body:
-        studio.workspace.retract(act.clip.name)
-        studio.tracks.mixer.add("marionette", studio.tracks.arm, act.clip.name.title())
+def playing_actions(toolbox: Toolbox, seat_tracks: SeatTracks) -> dict[str, Action]:
+    """Those that play an armed track, which a show allows too."""
+
+    def each(do: Callable[[TrackTools], None]) -> Callable[[], object]:
+        return lambda: [do(tools) for tools in track_tools(toolbox)]
+
+    rest, hint = each(lambda tools: tools.rest()), "Ease the puppet back to standing, or hanging"
+    keys = {
+        name: action
+        for tools in track_tools(toolbox)
+        for name, action in tools.track_actions().items()
+        if not action.label
+    }
+    return keys | {
+        "rest": Action("Rest", hint, rest, ("h",), lambda: seat_tracks.in_hand),
+        "steer-left": Action("", "", each(lambda tools: tools.steer(1)), (",",)),
+        "steer-right": Action("", "", each(lambda tools: tools.steer(-1)), (".",)),
+        "left-trigger": Action("", "", each(lambda tools: tools.trigger("left")), ("q",)),
+        "right-trigger": Action("", "", each(lambda tools: tools.trigger("right")), ("e",)),
+    }
 
 
-def _jerk(way: float, studio: Studio) -> None:
-    marionettes = studio.tracks.marionettes
-    if marionettes.played and (
-        name := next((t.string for t in marionettes.handling.hovers.values()), None)
-        or marionettes.handling.chosen
-    ):
-        marionettes.edits(marionettes.played).jerk(name, way)
+class TrackActions:
+    """Makes the Tracks tab's actions for one seat."""
 
+    def __init__(self, context: ToolContext, ruler: Ruler) -> None:
+        self._seat, self._seat_tracks, self._ruler = context.seat, context.seat_tracks, ruler
+        self._toolbox, self._palette = context.toolbox, context.palette
+        self._filing, engine = context.filing, context.engine
+        self._scene, self._tracks, self._playback = engine.scene, engine.tracks, engine.playback
+        self._workspace = engine.workspace
 
-def _add_track(studio: Studio) -> None:
-    tracks = studio.tracks
-
-    def listed(found: dict[str, list[Any]]) -> None:
-        wirings = {
-            f"puppet:{table['name']}": links.from_table(table) for table in found["mappings"]
+    def over(self, common: Mapping[str, Action]) -> dict[str, Action]:
+        added = {
+            name: action
+            for tools in track_tools(self._toolbox)
+            for name, action in tools.track_actions().items()
         }
-        labels = {name: wiring.name for name, wiring in wirings.items()}
-        labels |= {"marionette": "Marionette"} | {
-            f"toy:{name}": f"New {name} marionette" for name in TOYS
+        playing = playing_actions(self._toolbox, self._seat_tracks)
+        return self._in_place_of(common) | self._own() | self._for_recording() | added | playing
+
+    def _in_place_of(self, common: Mapping[str, Action]) -> dict[str, Action]:
+        def zoom(name: str, factor: float) -> Action:
+            return common[name]._replace(do=partial(self._ruler.magnify, factor), enabled=lambda: 1)
+
+        return {
+            "play": common["play"]._replace(do=self._play),
+            "record": common["record"]._replace(
+                hint="Record the armed track while the others play"
+            ),
+            "zoom-in": zoom("zoom-in", ZOOM),
+            "zoom-out": zoom("zoom-out", 1 / ZOOM),
+            "fit": zoom("fit", 0.0),
+            "keep": common["keep"]._replace(
+                label="Flatten",
+                hint="Put this performer's mix on the palette as a clip, from In to Out if marked",
+                do=self._flatten,
+                enabled=lambda: self._tracks.mixer.heard_of(self._seat.performer),
+            ),
+            "delete": common["delete"]._replace(
+                hint="Delete the chosen track and its takes",
+                do=self._delete,
+                enabled=lambda: self._seat_tracks.chosen and self._is_idle(),
+            ),
         }
-        labels |= {"clip": "A clip from the palette…", "stage": "Whatever is on stage"}
-        hints = {name: wiring.about for name, wiring in wirings.items()} | {"stage": _STAGE_HINT}
-        hints["marionette"] = "Hang this performer on strings, as a physical puppet"
 
-        def picked(name: str) -> None:
-            if name == "clip":
-                _add_clip(studio)
-            elif name.startswith("toy:"):
-                studio.workspace.start(TOYS[name[4:]], then=partial(_add_toy, studio))
-            else:
-                tracks.mixer.add(wirings.get(name, name), tracks.arm)
+    def _own(self) -> dict[str, Action]:
+        seat, stage = self._seat, self._scene.stage
+        return {
+            "add-track": Action(
+                "+ Track",
+                "Add a layer to the chosen performer",
+                partial(self._list_tracks, track_tools(self._toolbox), []),
+                ("a",),
+                lambda: seat.playhead and self._is_idle(),
+            ),
+            "rewind": Action(
+                "|←", "Go to In, or to the start", self._playback.rewind, ("home",), self._is_idle
+            ),
+            "sound": Action(
+                "Sound…", "Choose music or dialogue to play along to", self._filing.open_sound
+            ),
+            "options": Action(
+                "Options…", "Tempo, count-in, gain, viscosity, springs and leaps", self._options
+            ),
+            "next-performer": Action(
+                lambda: f"Cast {stage.number(seat.performer)} / {len(stage.performers)}",
+                "Show the next performer's tracks",
+                seat.choose_next,
+                ("p",),
+                lambda: len(stage.performers) > 1,
+            ),
+        }
 
-        studio.show(Picker("What will the new track play?", labels, "", picked, hints))
-        for problem in found["problems"]:
-            studio.workspace.tell(problem, True)
+    def _for_recording(self) -> dict[str, Action]:
+        workspace, transport = self._workspace, self._scene.transport
 
-    studio.workspace.start(library.read, then=listed, observes=True)
+        def mark(which: int | None, label: str, hint: str, *keys: str) -> Action:
+            return Action(
+                label,
+                hint,
+                lambda: transport.mark(which, self._tracks.mixer.seconds),
+                keys,
+                lambda: self._is_idle() and (which is not None or transport.span),
+            )
 
+        punching = "Record into the chosen take, between In and Out or from now"
+        clicking = "Sound the metronome; its tempo is in Options"
+        slowing = "Record with everything at half speed"
+        return {
+            "mark-in": mark(0, "In", "Begin the loop or the punch at the playhead", "i"),
+            "mark-out": mark(1, "Out", "End the loop or the punch at the playhead", "o"),
+            "unmark": mark(None, "×", "Clear In and Out"),
+            "punch": switch(workspace, parameters.PUNCH, "Punch", punching),
+            "metronome": switch(workspace, parameters.METRONOME, "Click", clicking),
+            "half-speed": switch(workspace, parameters.HALF_SPEED, "Half speed", slowing),
+        }
 
-def _has_mix(studio: Studio) -> bool:
-    return any(key in studio.tracks.mixer.heard for key in studio.tracks.mixer.shown)
+    def _is_idle(self) -> bool:
+        return not self._tracks.recording
 
+    def _play(self) -> None:
+        self._tracks.stop()
+        self._playback.toggle(self._seat.performer)
 
-def _flatten(then: Callable[[Studio, Act], object], studio: Studio) -> None:
-    tracks, stage = studio.tracks, studio.stage
-    given = (tracks.mixer.mix(), stage.active, tracks.timeline.span, bool(stage.props))
-    studio.workspace.start(bounce.flattened, *given, then=partial(then, studio))
+    def _options(self) -> None:
+        hint = "Springs add follow-through at the joints. Leaps let a push-off leave the ground."
+        self._toolbox.show(ParameterPage(self._workspace, "Recording", hint, parameters.TRACKING))
 
+    def _delete(self) -> None:
+        if (key := self._seat_tracks.chosen) is not None:
+            operations.delete_track(self._workspace.project, self._tracks.mixer, key)
 
-def _keep(studio: Studio, act: Act) -> None:
-    """Named after its tracks."""
-    mixer = studio.tracks.mixer
-    names = [track.name for key, track in mixer.shown.items() if key in mixer.heard]
-    name = f"{' + '.join(names)} mix" if 0 < len(names) < 4 else "mix"
-    studio.palette.add(replace(act, clip=replace(act.clip, name=name)), "flatten a mix")
+    def _flatten(self) -> None:
+        heard = list(self._tracks.mixer.heard_of(self._seat.performer).values())
+        names = [take.track.name for take in heard]
+        name = f"{' + '.join(names)} mix" if len(names) <= MOST_NAMED else "mix"
 
+        def keep(act: Act) -> None:
+            self._palette.add(replace(act, clip=replace(act.clip, name=name)), "flatten a mix")
 
-def _export(studio: Studio) -> None:
-    def show(_: Studio, act: Act | None) -> None:
-        studio.filing.export(act, studio.stage, studio.tracks.mixer.mix())
+        given = (heard, self._scene.transport.span, bool(self._scene.stage.props))
+        self._workspace.start(bounce.flattened, *given, then=keep)
 
-    if _has_mix(studio):
-        _flatten(show, studio)
-    else:
-        show(studio, studio.casting.ready)
+    def _list_tracks(self, unasked: list[TrackTools], found: list[NewTrack]) -> None:
+        """Each instrument is asked in turn, since one may need a job to answer."""
+        if unasked:
+            unasked[0].list_tracks(lambda more: self._list_tracks(unasked[1:], found + more))
+            return
+        found = [
+            *found,
+            NewTrack("clip", "A clip from the palette…", "", self._choose_clip),
+            NewTrack(STAGE, "Whatever is on stage", _STAGE_HINT, self._add_stage_track),
+        ]
+        adders = {new.name: new.add for new in found}
+        labels, hints = {new.name: new.label for new in found}, {n.name: n.hint for n in found}
+        title = "What will the new track play?"
+        self._toolbox.show(Picker(title, labels, "", lambda name: adders[name](), hints))
 
+    def _add_stage_track(self) -> None:
+        if (performer := self._seat.performer) is not None:
+            track = Track(performer, "Stage", STAGE, 0)
+            operations.add_track(self._scene, track, then=self._seat_tracks.arm)
 
-def _step(frames: int, studio: Studio) -> None:
-    if not studio.tracks.recording:
-        studio.stage.playing = False
-        studio.tracks.seek((round(studio.tracks.timeline.time * FPS) + frames) / FPS)
+    def _choose_clip(self) -> None:
+        clips = self._workspace.document[CLIPS]
+        keys = {act.clip.name: key for key, act in sorted(clips.items())}
 
+        def add(name: str) -> None:
+            if (performer := self._seat.performer) is not None and keys[name] in clips:
+                choose = partial(setattr, self._seat, "track")
+                operations.add_clip_track(self._scene, performer, clips[keys[name]], choose)
 
-def _delete(studio: Studio) -> None:
-    if (key := studio.tracks.mixer.chosen) is not None:
-        studio.tracks.mixer.delete(key)
-
-
-def _next_performer(studio: Studio) -> None:
-    keys = list(studio.stage.performers)
-    studio.casting.activate(keys[(keys.index(studio.stage.active or 0) + 1) % len(keys)])
-
-
-def _next_mouse(studio: Studio) -> None:
-    workspace, choices = studio.workspace, parameters.MOUSE_PLAYS.choices
-    now = choices.index(workspace.value(parameters.MOUSE_PLAYS))
-    workspace.set_value(parameters.MOUSE_PLAYS, choices[(now + 1) % len(choices)])
-
-
-def _options(studio: Studio) -> None:
-    hint = "Springs add follow-through at the joints. Leaps let a push-off leave the ground."
-    studio.show(ParameterPage(studio.workspace, "Recording", hint, parameters.TRACKING))
-
-
-def _switch(parameter: Parameter, label: str, hint: str, *keys: str) -> Action:
-    return Action(
-        label,
-        hint,
-        lambda s: s.workspace.toggle(parameter),
-        keys,
-        on=lambda s: s.workspace.value(parameter),
-    )
-
-
-def _mark(which: int | None, label: str, hint: str, *keys: str) -> Action:
-    return Action(
-        label,
-        hint,
-        lambda s: s.tracks.timeline.mark(which, s.tracks.mixer.seconds),
-        keys,
-        lambda s: not s.tracks.recording and (which is not None or s.tracks.timeline.span),
-    )
-
-
-def _idle(studio: Studio) -> bool:
-    return not studio.tracks.recording
-
-
-def _instead(name: str, do: Callable[[Studio], object], **changes: Any) -> dict[str, Action]:
-    return {name: actions.ACTIONS[name]._replace(do=do, **changes)}
-
-
-ACTIONS = {
-    name: action for name, action in actions.ACTIONS.items() if name not in (*TOOLS, "window")
-} | {
-    **_instead("play", lambda s: s.tracks.toggle_playing()),
-    **_instead(
-        "record",
-        lambda s: s.toggle_recording(),
-        hint="Record the armed track while the others play",
-    ),
-    **_instead("step-on", partial(_step, 1)),
-    **_instead("step-back", partial(_step, -1)),
-    **_instead("zoom-in", lambda s: s.tracks.timeline.magnify(1.5)),
-    **_instead("zoom-out", lambda s: s.tracks.timeline.magnify(1 / 1.5)),
-    **_instead("fit", lambda s: s.tracks.timeline.magnify(0.0)),
-    **_instead("export", _export, hint="Write the mix as BVH, GLB or FBX"),
-    **_instead(
-        "keep",
-        partial(_flatten, _keep),
-        label="Flatten",
-        hint="Put this performer's mix on the palette as a clip, from In to Out if marked",
-        enabled=_has_mix,
-    ),
-    **_instead(
-        "delete",
-        _delete,
-        hint="Delete the chosen track and its takes",
-        enabled=lambda s: s.tracks.mixer.chosen and _idle(s),
-    ),
-    "add-track": Action(
-        "+ Track",
-        "Add a layer to the chosen performer",
-        _add_track,
-        ("a",),
-        lambda s: s.stage.lead and _idle(s),
-    ),
-    "rewind": Action("|←", "Go to In, or to the start", lambda s: s.rewind(), ("home",), _idle),
-    "next-performer": Action(
-        "Performer",
-        "Show the next performer's tracks",
-        _next_performer,
-        ("p",),
-        lambda s: len(s.stage.performers) > 1,
-    ),
-    "mark-in": _mark(0, "In", "Begin the loop or the punch at the playhead", "i"),
-    "mark-out": _mark(1, "Out", "End the loop or the punch at the playhead", "o"),
-    "unmark": _mark(None, "×", "Clear In and Out"),
-    "punch": _switch(
-        parameters.PUNCH, "Punch", "Record into the chosen take, between In and Out or from now"
-    ),
-    "metronome": _switch(
-        parameters.METRONOME, "Click", "Sound the metronome; its tempo is in Options"
-    ),
-    "half-speed": _switch(
-        parameters.HALF_SPEED, "Half speed", "Record with everything at half speed"
-    ),
-    "latch": _switch(parameters.LATCH, "Latch", "Hold the puppet without gripping", "g"),
-    "rest": Action(
-        "Rest",
-        "Ease the puppet back to standing, or hanging",
-        lambda s: s.tracks.rest(),
-        ("h",),
-        lambda s: s.tracks.has_hands,
-    ),
-    "mouse": Action(
-        "Mouse", "Whether the mouse plays both hands, and how, or one", _next_mouse, ("m",)
-    ),
-    "options": Action("Options…", "Tempo, count-in, gain, viscosity, springs and leaps", _options),
-    "sound": Action(
-        "Sound…",
-        "Choose music or dialogue to play along to",
-        lambda s: s.filing.open_sound(s.tracks.mixer),
-    ),
-    "jerk": Action("", "", partial(_jerk, -1), ("[",)),
-    "drop": Action("", "", partial(_jerk, 1), ("]",)),
-    "steer-left": Action("", "", lambda s: s.tracks.steer(1), (",",)),
-    "steer-right": Action("", "", lambda s: s.tracks.steer(-1), (".",)),
-    "left-trigger": Action("", "", lambda s: s.tracks.trigger("left"), ("q",)),
-    "right-trigger": Action("", "", lambda s: s.tracks.trigger("right"), ("e",)),
-}
+        self._toolbox.show(Picker("Which clip?", {name: name for name in keys}, "", add))

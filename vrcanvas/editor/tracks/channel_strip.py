@@ -1,84 +1,79 @@
 """The chosen track's own controls."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
-from vrcanvas.editor.buttons import buttons
 from vrcanvas.editor.dialog import RIGHT_EDGE
 from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.tracks.actions import track_tools
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.records import RIGS, TAKES
-from vrcanvas.instruments.marionette.tools.page import StringsPage
-from vrcanvas.instruments.puppet.tools.links_page import LinksPage
+from vrcanvas.engine.tracks import operations
+from vrcanvas.engine.tracks.track import Track
 
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
-
-
-def _choose_take(studio: Studio, key: int) -> None:
-    mixer, reels = studio.tracks.mixer, studio.workspace.document[TAKES]
-    labels = {
-        str(take): f"Take {number} · {reels[take].span[1] - reels[take].span[0]:.1f} s"
-        for number, take in enumerate(mixer.takes[key], start=1)
-    }
-
-    def chosen(take: str) -> None:
-        mixer.edit(key, "choose a take", take=int(take))
-
-    studio.show(Picker("Which take?", labels, str(mixer.shown[key].take), chosen))
+WEIGHT_STEPS = 20
 
 
-def _choose_part(studio: Studio, key: int) -> None:
-    mixer, track = studio.tracks.mixer, studio.tracks.mixer.shown[key]
-    parts = {
-        part: part.capitalize() for part in studio.workspace.document[RIGS][track.performer].parts
-    }
+class ChannelStrip:
+    """Draws the controls of one track: its take, weight, offset and part."""
 
-    def chosen(part: str) -> None:
-        mixer.edit(key, "limit a track", part=part)
+    def __init__(self, context: ToolContext) -> None:
+        self._toolbox, self._actions = context.toolbox, context.actions
+        self._project, self._mixer = context.engine.workspace.project, context.engine.tracks.mixer
 
-    studio.show(Picker("Which part?", parts, track.part, chosen))
+    def _choose_take(self, key: int, track: Track) -> None:
+        spans = {take: self._project.document[TAKES][take].span for take in self._mixer.takes[key]}
+        labels = {
+            str(take): f"Take {number} · {last - first:.1f} s"
+            for number, (take, (first, last)) in enumerate(spans.items(), start=1)
+        }
 
+        def chosen(take: str) -> None:
+            operations.edit_track(self._project, key, "choose a take", take=int(take))
 
-def draw_levels(studio: Studio, ui: Ui, row: Row, key: int) -> None:
-    mixer = studio.tracks.mixer
-    track, takes, edit = mixer.shown[key], mixer.takes.get(key, []), partial(mixer.edit, key)
-    text = (
-        f"Take {takes.index(track.take) + 1} of {len(takes)}" if track.take in takes else "No take"
-    )
-    if ui.button("take", row.take(140), text, "Choose among its takes", enabled=len(takes) > 1):
-        _choose_take(studio, key)
-    share = ui.slider("weight", row.take(190), f"Weight {track.weight:.0%}", track.weight)
-    if share is not None:
-        edit("weight a track", ui.press, weight=round(share * 20) / 20)
-    earlier = ui.button("earlier", row.take(), "−", "One frame earlier", repeats=True)
-    if ui.button(
-        "offset", row.take(118), f"{track.offset:+.2f} s", "Its offset; press to clear it"
-    ):
-        edit("shift a track", offset=0.0)
-    later = ui.button("later", row.take(), "+", "One frame later", repeats=True)
-    if later != earlier:
-        frames = 1 if later else -1
-        edit("shift a track", ui.press, offset=(round(track.offset * FPS) + frames) / FPS)
-    hint = "Add its movement to the tracks before it, instead of replacing theirs"
-    if ui.button("additive", row.until(RIGHT_EDGE), "Additive", hint, on=track.additive):
-        edit("change how a track mixes", additive=not track.additive)
+        self._toolbox.show(Picker("Which take?", labels, str(track.take), chosen))
 
+    def _choose_part(self, key: int, track: Track) -> None:
+        rig = self._project.document[RIGS][track.performer]
+        labels = {part: part.capitalize() for part in rig.parts}
 
-def draw_rest(studio: Studio, ui: Ui, row: Row, key: int) -> None:
-    mixer, track = studio.tracks.mixer, studio.tracks.mixer.shown[key]
-    if track.wiring:
-        if ui.button("mapping", row.take(118), "Mapping…", "Change what each hand plays, and how"):
-            studio.show(LinksPage(studio, key))
-    elif track.source == "marionette":
-        if ui.button("strings", row.take(118), "Strings…", "Change its strings, and how it moves"):
-            studio.show(StringsPage(studio, key))
-    elif ui.button("part", row.take(118), track.part.capitalize(), "The part of the body it plays"):
-        _choose_part(studio, key)
-    hint = "Move it down the list, so that it has the say over the next track"
-    if ui.button("lower", row.take(), "↓", hint, enabled=key != next(reversed(mixer.shown))):
-        mixer.move(key, 1)
-    buttons(studio, ui, row, {"delete": 78, "latch": 70, "rest": 62})
+        def chosen(part: str) -> None:
+            operations.edit_track(self._project, key, "limit a track", part=part)
+
+        self._toolbox.show(Picker("Which part?", labels, track.part, chosen))
+
+    def draw_levels(self, ui: Ui, row: Row, key: int, track: Track) -> None:
+        takes = self._mixer.takes.get(key, [])
+        edit, text = partial(operations.edit_track, self._project, key), "No take"
+        if track.take in takes:
+            text = f"Take {takes.index(track.take) + 1} of {len(takes)}"
+        if ui.button("take", row.take(140), text, "Choose among its takes", enabled=len(takes) > 1):
+            self._choose_take(key, track)
+        share = ui.slider("weight", row.take(190), f"Weight {track.weight:.0%}", track.weight)
+        if share is not None:
+            edit("weight a track", ui.press, weight=round(share * WEIGHT_STEPS) / WEIGHT_STEPS)
+        earlier = ui.button("earlier", row.take(), "−", "One frame earlier", repeats=True)
+        offset = f"{track.offset:+.2f} s"
+        if ui.button("offset", row.take(118), offset, "Its offset; press to clear it"):
+            edit("shift a track", offset=0.0)
+        later = ui.button("later", row.take(), "+", "One frame later", repeats=True)
+        if later != earlier:
+            frames = 1 if later else -1
+            edit("shift a track", ui.press, offset=(round(track.offset * FPS) + frames) / FPS)
+        hint = "Add its movement to the tracks before it, instead of replacing theirs"
+        if ui.button("additive", row.until(RIGHT_EDGE), "Additive", hint, on=track.additive):
+            edit("change how a track mixes", additive=not track.additive)
+
+    def draw_rest(self, ui: Ui, row: Row, key: int, track: Track) -> None:
+        by_source = {tools.source_name: tools for tools in track_tools(self._toolbox)}
+        rect = row.take(118)
+        if track.source in by_source:
+            by_source[track.source].draw_setup(ui, rect, key)
+        elif ui.button("part", rect, track.part.capitalize(), "The part of the body it plays"):
+            self._choose_part(key, track)
+        hint = "Move it down the list, so that it has the say over the next track"
+        is_last = key == next(reversed(self._mixer.of(track.performer)))
+        if ui.button("lower", row.take(), "↓", hint, enabled=not is_last):
+            operations.move_track(self._project, self._mixer, key, 1)
+        self._actions.buttons(ui, row, {"delete": 78, "latch": 70, "rest": 62})

@@ -7,13 +7,14 @@ import numpy as np
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.editor.dialog import RIGHT_EDGE
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.tracks.ruler import Ruler
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, PITCH, Rect, Widget
 from vrcanvas.engine.records import TAKES
+from vrcanvas.engine.tracks.operations import edit_track
 from vrcanvas.engine.tracks.track import Track
-from vrcanvas.engine.tracks.tracks import Tracks
-from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.sound import PEAKS_A_SECOND, Sound
 
 BARS = 234
@@ -42,8 +43,10 @@ def clock(seconds: float, places: int = 0) -> str:
 class Lanes:
     """Draws the time ruler and a lane for each track, and handles drags on them."""
 
-    def __init__(self, workspace: Workspace, tracks: Tracks) -> None:
-        self._workspace, self._tracks = workspace, tracks
+    def __init__(self, context: ToolContext, ruler: Ruler) -> None:
+        self._workspace, self._transport = context.engine.workspace, context.engine.transport
+        self._tracks, self._playback = context.engine.tracks, context.engine.playback
+        self._seat, self._seat_tracks, self._shown = context.seat, context.seat_tracks, ruler
         self._window = (0.0, 1.0)
         self._top, self._keys = RULER.y, [0]
         self._dragged: tuple[float, float, bool] | None = (
@@ -58,24 +61,24 @@ class Lanes:
         return Widget(kind, Rect(RULER.x + left, y, right - left, height))
 
     def draw(self, ui: Ui, top: float, keys: list[int]) -> None:
-        timeline, mixer = self._tracks.timeline, self._tracks.mixer
+        transport, shown = self._transport, self._seat_tracks.shown
         if ui.held is None:
-            self._window, self._dragged = timeline.window(mixer.seconds), None
+            self._window, self._dragged = self._shown.window(), None
         self._top, self._keys, (start, length) = top, keys, self._window
         self._ruler(ui, RULER._replace(y=top))
         for index, key in enumerate(keys, start=1):
-            self._lane(ui, Row(MARGIN, top + index * PITCH), key, mixer.shown[key])
-        fours = max(math.ceil(math.log(length / timeline.beat / MOST_BEATS, 4)), 0)
-        step, height = timeline.beat * 4**fours, PITCH * (len(keys) + 1) - GAP
+            self._lane(ui, Row(MARGIN, top + index * PITCH), key, shown[key])
+        fours = max(math.ceil(math.log(length / transport.beat / MOST_BEATS, 4)), 0)
+        step, height = transport.beat * 4**fours, PITCH * (len(keys) + 1) - GAP
         lines = RULER._replace(y=top + 28, height=height - 28)
         ui.panel.widgets.append(
             Widget("beats", lines, values=(-start % step / length, step / length))
         )
-        if span := timeline.span:
+        if span := transport.span:
             ui.panel.widgets.append(self._over("span", *span, top, height))
 
     def draw_moving(self, ui: Ui) -> None:
-        recorder, time, top = self._tracks.recorder, self._tracks.timeline.time, self._top
+        recorder, time, top = self._tracks.recorder, self._transport.time, self._top
         for index, key in enumerate(self._keys, start=1):
             if key in recorder.passes and not recorder.counting:
                 ui.panel.overlay.append(
@@ -99,7 +102,9 @@ class Lanes:
         )
         ui.control(widget, "Drag to move the playhead; scroll to zoom.")
         if ui.held == "ruler" and ui.pointer.spot:
-            tracks.seek(start + length * clamp((ui.pointer.spot[0] - rect.x) / rect.width, 0, 1))
+            self._playback.seek(
+                start + length * clamp((ui.pointer.spot[0] - rect.x) / rect.width, 0, 1)
+            )
 
     def _lane(self, ui: Ui, row: Row, key: int, track: Track) -> None:
         tracks, mixer, name = self._tracks, self._tracks.mixer, track.name
@@ -108,10 +113,10 @@ class Lanes:
             row.take(126),
             name,
             f"{name}: choose this track",
-            on=key == mixer.chosen,
+            on=key == self._seat_tracks.chosen,
         ):
-            mixer.choose(key)
-        armed, plays = key in tracks.armed, track.source != "clip"
+            self._seat.track = key
+        armed, plays = key in tracks.armed, tracks.can_arm(track)
         if ui.button(
             f"arm:{name}",
             row.take(),
@@ -121,7 +126,7 @@ class Lanes:
             enabled=plays,
             kind="record",
         ):
-            tracks.arm(key, not armed)
+            (tracks.disarm if armed else self._seat_tracks.arm)(key)
         for field, hint in (
             ("mute", "Leave this track out"),
             ("solo", "Play only the tracks that are soloed"),
@@ -129,21 +134,21 @@ class Lanes:
             if ui.button(
                 f"{field}:{name}", row.take(), field.title(), hint, on=(on := getattr(track, field))
             ):
-                mixer.edit(key, f"{field} a track", **{field: not on})
+                edit_track(self._workspace.project, key, f"{field} a track", **{field: not on})
 
-        reel, takes = (
+        take, takes = (
             self._workspace.document[TAKES].get(track.take or 0),
             mixer.takes.get(key, []),
         )
-        times = (*reel.span, *(time for loss in reel.losses[:200] for time in loss)) if reel else ()
+        times = (*take.span, *(time for loss in take.losses[:200] for time in loss)) if take else ()
         text = (
             f"Take {takes.index(track.take or 0) + 1}"
-            if reel and plays
+            if take and plays
             else name
-            if reel
+            if take
             else "No take yet"
         )
-        if reel and reel.losses:
+        if take and take.losses:
             text += " · a hand was lost"
         shares = tuple(self._share(time + track.offset) for time in times)
         lane = Widget(
@@ -155,11 +160,17 @@ class Lanes:
             values=shares,
         )
         if ui.control(lane, "Drag the take to make it earlier or later.") and ui.pointer.spot:
-            mixer.choose(key)
+            self._seat.track = key
             self._dragged = (ui.pointer.spot[0], track.offset, False)
-        if ui.held == lane.name and self._dragged and ui.pointer.spot and reel:
+        if ui.held == lane.name and self._dragged and ui.pointer.spot and take:
             x, offset, moved = self._dragged
             if moved or abs(ui.pointer.spot[0] - x) > SLACK:
                 self._dragged = (x, offset, True)
                 offset += clamp((ui.pointer.spot[0] - x) / RULER.width, -1, 1) * self._window[1]
-                mixer.edit(key, "shift a track", ui.press, offset=round(offset * FPS) / FPS)
+                edit_track(
+                    self._workspace.project,
+                    key,
+                    "shift a track",
+                    ui.press,
+                    offset=round(offset * FPS) / FPS,
+                )

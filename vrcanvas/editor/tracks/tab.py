@@ -1,21 +1,21 @@
 """The Tracks tab, which takes the whole board: the timeline, the chosen track, and a monitor."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
-from vrcanvas.controls.parameters import MOUSE_PLAYS
-from vrcanvas.editor.buttons import buttons
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE
-from vrcanvas.editor.tracks import channel_strip
+from vrcanvas.editor.actions import Action
+from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, STRIP_HEIGHT
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.tools import Tab, Tools
+from vrcanvas.editor.tracks.actions import ZOOM, TrackActions, track_tools
+from vrcanvas.editor.tracks.channel_strip import ChannelStrip
 from vrcanvas.editor.tracks.lanes import RULER, Lanes, clock
+from vrcanvas.editor.tracks.ruler import Ruler
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, PITCH, Rect
 from vrcanvas.engine.records import TRACKS
-
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
+from vrcanvas.engine.tracks import operations
 
 LANES = 4
 FIRST_ROW = LAST_ROW - 3 * PITCH
@@ -25,102 +25,147 @@ _RECORDING |= {"half-speed": 118, "options": 110, "sound": 102}
 _FIRST_STEP = "Press + Track. Legs come first, as they carry the body; then spine and arms."
 
 
-class Tab:
+class TracksTab(Tools):
     """Draws the Tracks tab: the lanes, the chosen track's controls and the transport."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio, self._tracks = studio, studio.tracks
-        self._lanes = Lanes(studio.workspace, studio.tracks)
-        self._page, self._followed = 0, self._tracks.mixer.chosen
+    tabs = (Tab(TRACKS_TAB, "Play a puppet with your hands, and record in layers", "4"),)
+    has_whole_board = True
+
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__()
+        self._seat, self._seat_tracks = context.seat, context.seat_tracks
+        self._toolbox, self._actions, engine = context.toolbox, context.actions, context.engine
+        self._workspace, self._stage, self._casting, self._transport = engine.scene
+        self._tracks = engine.tracks
+        self.ruler = Ruler(engine.transport, engine.tracks.mixer)
+        self._lanes = Lanes(context, self.ruler)
+        self._strip, self._own_actions = ChannelStrip(context), TrackActions(context, self.ruler)
+        self._page, self._followed = 0, self._seat_tracks.chosen
         self._readout = RULER
+        hint = "This performer is playing something else; Undo gives that back"
+        self._offer = Action("Play their tracks", hint, self._play_takes, ("u",))
 
-    def look(self) -> object:
-        """What its widgets follow from, apart from the project and the pointer."""
-        tracks = self._tracks
-        window = tracks.timeline.window(tracks.mixer.seconds)
-        return [*tracks.armed], tracks.mixer.chosen, window, self._studio.casting.ready
+    @property
+    def allows_placing(self) -> bool:
+        return True
 
-    def draw(self, ui: Ui, scroll: float) -> None:
-        studio, mixer, spot = self._studio, self._tracks.mixer, ui.pointer.spot
-        keys, chosen = list(mixer.shown), mixer.chosen
+    @property
+    def offer(self) -> Action | None:
+        performer = self._seat.performer
+        is_unused = self._tracks.mixer.heard_of(performer) and not self._tracks.plays_takes(
+            performer
+        )
+        return self._offer if is_unused else None
+
+    def _play_takes(self) -> None:
+        if (performer := self._seat.performer) is not None:
+            operations.play_takes(self._casting, self._workspace.project, performer)
+
+    def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
+        return self._own_actions.over(common)
+
+    def tab_chosen(self, name: str) -> None:
+        if name != TRACKS_TAB:
+            self._tracks.stand_down(self._seat.number)
+
+    def cache_key(self) -> object:
+        return [*self._tracks.armed], self._seat_tracks.chosen, self.ruler.window()
+
+    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
+        if ui.panel.height == STRIP_HEIGHT:
+            self._draw_strip(ui)
+            return
+        shown, chosen, buttons = (
+            self._seat_tracks.shown,
+            self._seat_tracks.chosen,
+            self._actions.buttons,
+        )
+        pages = self._turn_pages(ui, scroll)
+        self._lanes.draw(ui, RULER.y, list(shown)[self._page * LANES :][:LANES])
+        ui.panel.monitor = MONITOR
+        ui.show("aside", Rect(MARGIN, FIRST_ROW - 30, 324, 28), "The audience's view")
+        if chosen:
+            ui.show("aside", RULER._replace(y=FIRST_ROW - 30, height=28), shown[chosen].name)
+            self._strip.draw_levels(ui, Row(RULER.x, FIRST_ROW), chosen, shown[chosen])
+            self._strip.draw_rest(ui, Row(RULER.x, FIRST_ROW + PITCH), chosen, shown[chosen])
+        else:
+            ui.show("caption", Row(MARGIN, RULER.y + 2 * PITCH).until(RIGHT_EDGE), _FIRST_STEP)
+        row = Row(RIGHT_EDGE - 284, FIRST_ROW + PITCH)
+        self._draw_mouse(ui, row, 166)
+        buttons(ui, row, {"next-performer": 112})
+        buttons(ui, Row(RULER.x, FIRST_ROW + 2 * PITCH), _RECORDING)
+        row, text = Row(MARGIN, LAST_ROW), f"{self._page + 1} / {pages}"
+        buttons(ui, row, {"add-track": 118, "keep": 110})
+        if ui.button("tracks-next", row.take(84), text, "Next page of tracks", enabled=pages > 1):
+            self._page = (self._page + 1) % pages
+        self._draw_transport(ui, row)
+
+    def _turn_pages(self, ui: Ui, scroll: float) -> int:
+        """By the wheel, or to the chosen track. Returns how many there are."""
+        keys, chosen, spot = (
+            list(self._seat_tracks.shown),
+            self._seat_tracks.chosen,
+            ui.pointer.spot,
+        )
         if scroll and RULER.holds(spot):
-            self._tracks.timeline.magnify(1.5**scroll)
+            self.ruler.magnify(ZOOM**scroll)
         elif spot and ui.pointer.on_panel and spot[1] < FIRST_ROW:
             self._page -= round(scroll)
         if chosen and chosen != self._followed:
             self._page, self._followed = keys.index(chosen) // LANES, chosen
         pages = max(math.ceil(len(keys) / LANES), 1)
         self._page = min(max(self._page, 0), pages - 1)
-        self._lanes.draw(ui, RULER.y, keys[self._page * LANES :][:LANES])
+        return pages
 
-        ui.panel.monitor = MONITOR
-        ui.show("aside", Rect(MARGIN, FIRST_ROW - 30, 324, 28), "The audience's view")
-        if chosen:
-            ui.show("aside", RULER._replace(y=FIRST_ROW - 30, height=28), mixer.shown[chosen].name)
-            channel_strip.draw_levels(studio, ui, Row(RULER.x, FIRST_ROW), chosen)
-            channel_strip.draw_rest(studio, ui, Row(RULER.x, FIRST_ROW + PITCH), chosen)
-        else:
-            ui.show("caption", Row(MARGIN, RULER.y + 2 * PITCH).until(RIGHT_EDGE), _FIRST_STEP)
-        row, cast = Row(RIGHT_EDGE - 284, FIRST_ROW + PITCH), list(studio.stage.performers)
-        self._mouse(ui, row, 166)
-        number = cast.index(studio.stage.active) + 1 if studio.stage.active in cast else 0
-        buttons(studio, ui, row, {"next-performer": 112}, label=f"Cast {number} / {len(cast)}")
-        buttons(studio, ui, Row(RULER.x, FIRST_ROW + 2 * PITCH), _RECORDING)
-        row, text = Row(MARGIN, LAST_ROW), f"{self._page + 1} / {pages}"
-        buttons(studio, ui, row, {"add-track": 118, "keep": 110})
-        if ui.button("tracks-next", row.take(84), text, "Next page of tracks", enabled=pages > 1):
-            self._page = (self._page + 1) % pages
-        self._transport(ui, row)
-
-    def draw_strip(self, ui: Ui) -> None:
+    def _draw_strip(self, ui: Ui) -> None:
         """Under the stage, at a desk."""
-        chosen = self._tracks.mixer.chosen
-        buttons(self._studio, ui, Row(MARGIN, MARGIN), {"rest": 124, "latch": 94, "punch": 94})
+        chosen = self._seat_tracks.chosen
+        self._actions.buttons(ui, Row(MARGIN, MARGIN), {"rest": 124, "latch": 94, "punch": 94})
         self._lanes.draw(ui, MARGIN, [chosen] if chosen else [])
         row = Row(MARGIN, MARGIN + 2 * (BUTTON + GAP))
-        buttons(self._studio, ui, row, {"add-track": 118})
-        self._mouse(ui, row, 200)
-        self._transport(ui, row)
+        self._actions.buttons(ui, row, {"add-track": 118})
+        self._draw_mouse(ui, row, 200)
+        self._draw_transport(ui, row)
 
-    def _mouse(self, ui: Ui, row: Row, width: float) -> None:
-        workspace = self._studio.workspace
-        if workspace.in_vr:
+    def _draw_mouse(self, ui: Ui, row: Row, width: float) -> None:
+        if self._seat.in_vr:
             row.take(width)
         else:
-            buttons(
-                self._studio,
-                ui,
-                row,
-                {"mouse": width},
-                label=f"Mouse: {workspace.value(MOUSE_PLAYS)}",
-            )
+            self._actions.buttons(ui, row, {"mouse": width})
 
-    def _transport(self, ui: Ui, row: Row) -> None:
-        buttons(
-            self._studio, ui, row, {"rewind": 60, "play": 88, "loop": 72, "record": 92}, space=4
-        )
-        self._readout = row.until(RIGHT_EDGE)
+    def _draw_transport(self, ui: Ui, row: Row) -> None:
+        self._actions.buttons(ui, row, {"rewind": 60, "play": 88, "loop": 72, "record": 92}, 4)
+        self._readout = rect = row.until(RIGHT_EDGE)
+        if (offer := self.offer) and ui.button(
+            "use", rect, str(offer.label), offer.hint, kind="action"
+        ):
+            offer.do()
 
-    def draw_moving(self, ui: Ui) -> None:
+    def draw_moving(self, ui: Ui, area: Rect) -> None:
         self._lanes.draw_moving(ui)
-        ui.show("readout", self._readout, *self.readout())
+        if not self.offer:
+            ui.show("readout", self._readout, *self.readout())
 
     def readout(self) -> tuple[str, str]:
-        tracks, timeline = self._tracks, self._tracks.timeline
-        stage, document = self._studio.stage, self._studio.workspace.document
-        armed = [document[TRACKS][key] for key in tracks.armed]
-        names = ", ".join(track.name for track in armed if track.performer == stage.active)
-        if others := {
-            [*stage.performers].index(track.performer) + 1
-            for track in armed
-            if track.performer != stage.active
-        }:
-            if names:
-                names += " + "
-            names += f"cast {', '.join(map(str, sorted(others)))}"
+        tracks, transport, performer = self._tracks, self._transport, self._seat.performer
+        armed = [self._workspace.document[TRACKS][key] for key in tracks.armed]
+        parts = [", ".join(track.name for track in armed if track.performer == performer)]
+        others = {track.performer for track in armed} - {performer}
+        if numbers := sorted(map(self._stage.number, others)):
+            parts.append(f"cast {', '.join(map(str, numbers))}")
+        names = " + ".join(filter(None, parts))
         if tracks.recorder.counting:
-            beats = math.ceil((tracks.recorder.begin - timeline.time) / timeline.beat - 1e-6)
+            beats = math.ceil((tracks.recorder.begin - transport.time) / transport.beat - 1e-6)
             return f"Recording in {beats}", names
-        doing = "Recording" if tracks.recording else "Rehearsing" if names else "The mix"
-        now = clock(max(timeline.time, 0), 1 if timeline.rate else 2)
-        return f"{doing} {names}", f"{now} / {clock(tracks.mixer.seconds, 1)}"
+        doing = "Rehearsing" if names else "The mix"
+        now = clock(max(transport.time, 0), 1 if transport.rate else 2)
+        title = f"{'Recording' if tracks.recording else doing} {names}"
+        return title, f"{now} / {clock(tracks.mixer.seconds, 1)}"
+
+    def hint(self) -> str:
+        if self._seat_tracks.is_standing_by and self._seat.in_air:
+            return "This is your take. Grip to rehearse again, or Record another."
+        hints = (tools.hint() for tools in track_tools(self._toolbox) if tools.has_hands)
+        return next(
+            hints, "Add or arm a track, and press Record. Flatten puts the mix on the palette."
+        )

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.tracks import mix
-from vrcanvas.engine.tracks.takes import Take
+from vrcanvas.engine.tracks.takes import Layout, LiveSample, Take
 from vrcanvas.engine.tracks.track import Rig, Track
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
@@ -24,7 +25,44 @@ class LiveInput(NamedTuple):
     share: float = 1.0  # its own, against that take's
 
 
-def punched(rig: Rig, cue: LiveInput, pose: Array, morphs: Array) -> None:
-    if cue.over and cue.share < 1:
-        old = Track(0, "", "", 0, weight=1 - cue.share)
-        mix.TakeLayer(rig, old, cue.over).lay(cue.time, pose, morphs)
+def punched(rig: Rig, given: LiveInput, pose: Array, morphs: Array) -> None:
+    if given.over and given.share < 1:
+        old = Track(0, "", "", 0, weight=1 - given.share)
+        mix.MixedTake(rig, old, given.over).lay(given.time, pose, morphs)
+
+
+class LiveTrack:
+    """The base of every armed track."""
+
+    takes_hands = True  # whether it has its seat's grips, sticks and mouse
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.seat = 0  # that armed it
+
+    @property
+    def layout(self) -> Layout:
+        """What its takes hold."""
+        raise NotImplementedError
+
+    @property
+    def grips(self) -> set[str]:
+        """Which of "left", "right" and "head" play it."""
+        return set()
+
+    @property
+    def plays_itself(self) -> bool:
+        """Whether it only follows the other tracks, and so ends with them."""
+        return False
+
+    def excludes(self, other: "LiveTrack") -> bool:
+        """Whether arming it must disarm another."""
+        return self.seat == other.seat and bool(self.grips & other.grips)
+
+    def problem(self) -> str | None:
+        """What its player should know as it is armed."""
+        return None
+
+    def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
+        """`beneath` gives what a performer would show with no tracks."""
+        raise NotImplementedError

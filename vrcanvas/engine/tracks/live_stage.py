@@ -1,12 +1,12 @@
 """An armed stage track."""
 
-import numpy as np
-
 from vrcanvas.engine.derived import Memo
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.live_bodies import Bodies
+from vrcanvas.engine.source import Beneath
+from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.tracks import takes
-from vrcanvas.engine.tracks.live import LiveInput, punched
-from vrcanvas.engine.tracks.takes import LiveSample
+from vrcanvas.engine.tracks.live import LiveInput, LiveTrack, punched
+from vrcanvas.engine.tracks.takes import Layout, LiveSample
 from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.motion import slots
@@ -20,27 +20,37 @@ def _retargeting(source: Clip, target: Clip) -> Retargeting | None:
     return Retargeting(source.skeleton, target.skeleton) if fits else None
 
 
-class LiveStage:
+class LiveStage(LiveTrack):
     """Whatever else moves the performer: a clip, the canvas, a VMC body, another instrument."""
 
-    def __init__(self, workspace: Workspace, rig: Rig) -> None:
-        self.rig, self.layout = rig, takes.whole(rig.act.clip)
+    takes_hands = False
+
+    def __init__(self, workspace: Workspace, stage: Stage, bodies: Bodies, rig: Rig) -> None:
+        super().__init__(rig)
+        self._stage, self._bodies = stage, bodies
+        self._layout = takes.whole(rig.act.clip)
         self._retargetings = Memo(workspace, _retargeting, 8)
         self._likes: dict[bytes, Clip] = {}
         self._last = (rig.doll.pose, rig.act.clip.morphs[0])
 
-    def play(self, cue: LiveInput, performer: Playhead, lost: bool) -> LiveSample:
+    @property
+    def layout(self) -> Layout:
+        return self._layout
+
+    def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
         """It holds its pose while the performer plays a body of another kind."""
-        act, rig_act = performer.act, self.rig.act
-        clip: Clip | None = act.clip.sampled(np.array([performer.time * act.clip.fps]))
-        assert clip
-        clip = clip.carried(performer.shift.then(act.origin), -act.centre[2])
-        if act.body is not rig_act.body:
-            fit = self._retargetings.get(self._likes.setdefault(act.body.key, clip), rig_act.clip)
+        performer, at_ease = given.track.performer, self.rig.act
+        layer = beneath(performer)
+        pose_beneath = layer.pose()
+        clip: Clip | None = pose_beneath
+        if layer.act.body is not at_ease.body:
+            like = self._likes.setdefault(layer.act.body.key, pose_beneath)
+            fit = self._retargetings.get(like, at_ease.clip)
             self._retargetings.work()
-            clip = fit.of(clip) if fit else None
+            clip = fit.of(pose_beneath) if fit else None
         if clip:
             self._last = (slots.pack(clip)[0], clip.morphs[0])
         pose, morphs = (part.copy() for part in self._last)
-        punched(self.rig, cue, pose, morphs)
-        return LiveSample(pose, morphs, lost or clip is None)
+        punched(self.rig, given, pose, morphs)
+        is_lost = self._bodies.state_of(self._stage.number(performer)) == "lost"
+        return LiveSample(pose, morphs, is_lost or clip is None)

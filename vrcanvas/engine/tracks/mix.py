@@ -2,16 +2,15 @@
 
 import functools
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.tracks.takes import HEAD, Layout, Take
+from vrcanvas.engine.tracks.takes import HEAD, NEVER, NOBODY, Layout, Take
 from vrcanvas.engine.tracks.track import WHOLE, Rig, Track
-from vrcanvas.instruments.puppet.holding import NEVER, NOBODY
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import slots
 from vrcanvas.motion.stance import Stance
@@ -68,27 +67,37 @@ def _targets(rig: Rig, layout: Layout, part: str) -> tuple[Array, Array]:
     return np.where(inside[joints], joints, -1), np.where(part in WITH_FACE, morphs, -1)
 
 
-class TakeLayer:
+class MixedTake:
     """A take as a track plays it. It holds its first pose before it begins, and its last after."""
 
-    def __init__(self, rig: Rig, track: Track, reel: Take) -> None:
-        self.track, self.reel, zero = track, reel, rig.doll.pose
+    def __init__(self, rig: Rig, track: Track, take: Take) -> None:
+        self.rig, self.track, self.take, zero = rig, track, take, rig.doll.pose
         if not track.additive:
             zero = zero[:0]
         elif track.source == "clip":
-            zero = reel.rows[0, HEAD : HEAD + zero.size].reshape(zero.shape)
-        targets = _targets(rig, reel.layout, track.part)
-        self._arguments = (reel.rows, reel.times, *targets, zero, float(track.weight))
+            zero = take.rows[0, HEAD : HEAD + zero.size].reshape(zero.shape)
+        targets = _targets(rig, take.layout, track.part)
+        self._arguments = (take.rows, take.times, *targets, zero, float(track.weight))
+
+    @property
+    def end(self) -> float:
+        """Seconds, by the transport."""
+        return self.track.offset + self.take.span[1]
 
     def lay(self, time: float, pose: Array, morphs: Array) -> None:
         _lay(*self._arguments, float(time - self.track.offset), pose, morphs)
 
 
-def mixed(rig: Rig, layers: Iterable[TakeLayer], time: float) -> tuple[Array, Array]:
-    """A pose as slots, seen from the performer's mark, and the morphs."""
-    pose, morphs = rig.doll.pose.copy(), np.zeros(rig.act.clip.morphs.shape[1], np.float32)
-    for layer in layers:
-        layer.lay(time, pose, morphs)
+def at_ease(rig: Rig) -> tuple[Array, Array]:
+    """A pose as slots, and morphs, for takes to be laid on."""
+    return rig.doll.pose.copy(), np.zeros(rig.act.clip.morphs.shape[1], np.float32)
+
+
+def mixed(rig: Rig, heard: Iterable[MixedTake], time: float) -> tuple[Array, Array]:
+    """Some takes alone, seen from the performer's mark."""
+    pose, morphs = at_ease(rig)
+    for take in heard:
+        take.lay(time, pose, morphs)
     return pose, morphs
 
 
@@ -99,52 +108,33 @@ def as_act(rig: Rig, poses: Array, morphs: Array) -> Act:
     )
 
 
-class Moment(NamedTuple):
-    """The poses, carried props and camera that the mixed tracks give at one time."""
+def performed_camera(playing: Mapping[int, Sequence[MixedTake]], time: float) -> Placement | None:
+    """`playing` is each performer's takes."""
+    camera = None
+    for heard in chain.from_iterable(playing.values()):
+        if heard.take.layout.camera:
+            shot, weight = heard.take.camera(time - heard.track.offset), heard.track.weight
+            camera = space.towards(camera or shot, shot, weight, weight)
+    return camera
 
-    poses: dict[int, tuple[Array, Array]]  # by performer
-    props: dict[int, Placement]  # those that have been picked up, on the stage
-    camera: Placement | None
 
-
-class Mix(NamedTuple):
-    """Each is by performer. Only layers that are heard are in it."""
-
-    rigs: Mapping[int, Rig]
-    layers: Mapping[int, Sequence[TakeLayer]]
-    marks: Mapping[int, Stance]
-
-    def seconds(self, performer: int | None = None) -> float:
-        """Until the last take ends, of one performer or of all."""
-        ends = (
-            layer.track.offset + layer.reel.span[1]
-            for key, layers in self.layers.items()
-            if performer in (None, key)
-            for layer in layers
-        )
-        return max((0.0, *ends))
-
-    def at(self, time: float) -> Moment:
-        poses, props, camera = {}, {}, None
-        latest: dict[int, float] = {}
-        for key, layers in self.layers.items():
-            rig = self.rigs[key]
-            poses[key] = pose, _ = mixed(rig, layers, time)
-            for layer in layers:
-                track, reel = layer.track, layer.reel
-                if reel.layout.camera:
-                    shot = reel.camera(time - track.offset)
-                    camera = space.towards(camera or shot, shot, track.weight, track.weight)
-                for prop, carried in (
-                    reel.props(time - track.offset).items() if reel.layout.props else ()
-                ):
-                    if carried.since + track.offset > latest.get(prop, NEVER / 2):
-                        latest[prop], place = carried.since + track.offset, carried.place
-                        if carried.holder != NOBODY:
-                            hand = slots.in_world(rig.act.clip.skeleton.parents, pose)[
-                                carried.holder
-                            ]
-                            mark = space.standing(*self.marks[key])
-                            place = mark.carrying(space.of_slot(hand.tolist())).carrying(place)
-                        props[prop] = place
-        return Moment(poses, props, camera)
+def carried_props(
+    playing: Mapping[int, Sequence[MixedTake]], marks: Mapping[int, Stance], time: float
+) -> dict[int, Placement]:
+    """Those that have been picked up, on the stage. The last take to touch one has the say."""
+    places: dict[int, Placement] = {}
+    touched: dict[int, float] = {}
+    for performer, every in playing.items():
+        for heard in (heard for heard in every if heard.take.layout.props):
+            offset, rig = heard.track.offset, heard.rig
+            for prop, (place, holder, since) in heard.take.props(time - offset).items():
+                if since + offset <= touched.get(prop, NEVER / 2):
+                    continue
+                if holder != NOBODY:
+                    world = slots.in_world(
+                        rig.act.clip.skeleton.parents, mixed(rig, every, time)[0]
+                    )
+                    hand = space.of_slot(world[holder].tolist())
+                    place = space.standing(*marks[performer]).carrying(hand).carrying(place)
+                places[prop], touched[prop] = place, since + offset
+    return places

@@ -8,13 +8,13 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import COUNT_IN, LOOP, PUNCH
-from vrcanvas.editor.clip_recorder import NOT_KEPT
-from vrcanvas.engine.chunks import ChunkWriter, of_take
+from vrcanvas.engine.chunks import NOT_KEPT, ChunkWriter, of_take
 from vrcanvas.engine.clip_recording import CHUNK
 from vrcanvas.engine.records import CHUNKS, RIGS, TAKE_DRAFTS, TAKES, TRACKS
 from vrcanvas.engine.tracks import takes
+from vrcanvas.engine.tracks.mixer import Mixer
 from vrcanvas.engine.tracks.takes import Layout, Take
-from vrcanvas.engine.transport import Timeline
+from vrcanvas.engine.transport import Transport
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.kernels import Array
 
@@ -37,51 +37,55 @@ class Pass:
 class Recorder:
     """Records the armed tracks into takes, with count-in, looping and punch-in."""
 
-    def __init__(self, workspace: Workspace, timeline: Timeline) -> None:
-        self._workspace, self._timeline = workspace, timeline
+    def __init__(self, workspace: Workspace, transport: Transport, mixer: Mixer) -> None:
+        self._workspace, self._transport, self._mixer = workspace, transport, mixer
         self.passes: dict[int, Pass] = {}  # by track
         self.begin, self.end = 0.0, math.inf
         self.punching = self._repeats = False
+        self.overdubbing = False  # the latest recording is a cue's
+        self.at_the_top = False  # its next frame is the first of a take
         self._rounds = 0  # of a loop, that have been finished
         self.keeping: set[int] = set()  # drafts that a job is making into takes
-        for key in list(
-            workspace.document[TAKE_DRAFTS]
-        ):  # left by a studio that died while recording
+
+    def recover(self) -> None:
+        """Keep whatever a studio that died while recording has left."""
+        for key in list(self._workspace.document[TAKE_DRAFTS]):
             self._keep(key)
 
     @property
     def counting(self) -> bool:
-        return bool(self.passes) and self._timeline.time < self.begin
+        return bool(self.passes) and self._transport.time < self.begin
 
     @property
     def share(self) -> float:
         """Of the performance, against the take that it is punched into."""
         if not (self.passes and self.punching):
             return 1.0
-        time = self._timeline.time
+        time = self._transport.time
         return space.eased((time - self.begin) / BLEND) * space.eased((self.end - time) / BLEND)
 
-    def start(self, layouts: Mapping[int, Layout], playing: bool, until: float | None) -> None:
+    def start(self, layouts: Mapping[int, Layout], until: float | None) -> None:
         """From In, or else the start; a punch with no marks drops in at the playhead.
 
         With no marks it runs `until` a time, or until it is stopped.
         """
-        workspace, timeline = self._workspace, self._timeline
-        self.punching, span = workspace.value(PUNCH), timeline.span
-        begin = max(timeline.time, 0.0) if self.punching else 0.0
+        workspace, transport = self._workspace, self._transport
+        self.punching, span = workspace.value(PUNCH), transport.span
+        begin = max(transport.time, 0.0) if self.punching else 0.0
         self.begin, self.end = span or (begin, until or LONGEST)
-        self._rounds = 0
+        self._rounds, self.overdubbing = 0, False
         self._repeats = bool(span) and workspace.value(LOOP)
         self._open(layouts)
-        if span or not (self.punching and playing):
-            timeline.jump(self.begin - workspace.value(COUNT_IN) * timeline.beat)
+        if span or not (self.punching and transport.playing):
+            transport.seek(self.begin - workspace.value(COUNT_IN) * transport.beat)
 
-    def start_now(self, layouts: Mapping[int, Layout], seconds: float) -> None:
+    def start_overdub(self, layouts: Mapping[int, Layout], seconds: float) -> None:
         """From the top, with no count-in, loop or punch."""
         self.begin, self.end, self._rounds = 0.0, seconds, 0
         self.punching = self._repeats = False
+        self.overdubbing = True
         self._open(layouts)
-        self._timeline.jump(0.0)
+        self._transport.seek(0.0, longest=0.0)
 
     def _open(self, layouts: Mapping[int, Layout]) -> None:
         workspace, document = self._workspace, self._workspace.document
@@ -98,6 +102,7 @@ class Recorder:
             chunks = ChunkWriter(workspace.project, take)
             self.passes[key] = Pass(take, draft, track.offset, chunks, workspace.time)
             workspace.project.note(TAKE_DRAFTS.change(take, draft))
+        self.at_the_top = True
         workspace.project.set_state("edited", True)
 
     def add(self, track: int, row: Array) -> None:
@@ -112,33 +117,32 @@ class Recorder:
             recording.chunks.save(np.array(recording.rows))
             recording.rows = []
 
-    def after_frame(self) -> bool:
-        """Whether it has gone back for another round."""
-        timeline = self._timeline
-        if not self.passes or timeline.time < self.end:
-            return False
+    def after_frame(self) -> None:
+        """At its end it stops, or goes back for another round."""
+        transport, self.at_the_top = self._transport, False
+        if not self.passes or transport.time < self.end:
+            return
         if not self._repeats:
             self.stop()
-            return False
+            return
         for recording in self.passes.values():
             self._save(recording)
             self._keep(recording.key)
         self._open({key: recording.draft.layout for key, recording in self.passes.items()})
         self._rounds += 1
-        lead = self._workspace.value(COUNT_IN) * timeline.beat if self.punching else 0.0
-        timeline.jump(self.begin - lead)
-        return True
+        lead = self._workspace.value(COUNT_IN) * transport.beat if self.punching else 0.0
+        transport.seek(self.begin - lead)
 
     def drop_out(self) -> None:
         """Stop, after blending back into the old take if this is a punch."""
         if any(recording.draft.over for recording in self.passes.values()) and not self.counting:
-            self.end, self._repeats = min(self.end, self._timeline.time + BLEND), False
+            self.end, self._repeats = min(self.end, self._transport.time + BLEND), False
         else:
             self.stop()
 
     def stop(self, chosen: bool = True) -> None:
         """The round of a loop that is cut short is kept, but the last whole one stays chosen."""
-        passes, self.passes = self.passes, {}
+        passes, self.passes, self.at_the_top = self.passes, {}, False
         for recording in passes.values():
             self._save(recording)
             self._keep(recording.key, chosen=chosen and not self._rounds)
@@ -152,7 +156,13 @@ class Recorder:
         if not (chunks and began):
             workspace.project.note(*spent)
             return
-        rig = document[RIGS][began.performer]
+        rig, is_overdub = document[RIGS][began.performer], self.overdubbing
+        source = self._mixer.sources.get(began.source)
+        setup = (
+            [source.setups.change(draft.track, document[source.setups].get(draft.track))]
+            if source
+            else []
+        )
 
         def kept(take: Take) -> None:
             # If its track has been undone meanwhile, the take brings it back.
@@ -161,6 +171,10 @@ class Recorder:
                 TAKES.change(key, take),
                 TRACKS.change(draft.track, track._replace(take=key) if chosen else track),
             ]
+            if draft.track not in document[TRACKS]:
+                changes += setup
+            if not is_overdub:
+                changes += self._mixer.casting.with_takes(track.performer)
             if track.performer not in document[RIGS]:
                 changes.append(RIGS.change(track.performer, rig))
             if workspace.project.locked:  # a show's overdub is no edit, and must not be lost

@@ -10,7 +10,6 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.instruments.puppet.holding import Carried
 from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions, slots
 from vrcanvas.motion.clip import Clip
@@ -18,7 +17,16 @@ from vrcanvas.motion.clip import Clip
 # A row begins with whole seconds, their fraction (float32 alone would blur an hour), and "lost".
 LOST, HEAD = 2, 3
 PROP = slots.WIDTH + 2  # a slot, the holder, and since when
+NOBODY, NEVER = -1, -1e9  # holds a prop, and has held it
 SETTLE = 0.3  # seconds in which a difference of height is made up after a punch
+
+
+class Carried(NamedTuple):
+    """Of all who have touched a prop, the last to take it has the say."""
+
+    place: Placement = Placement()  # in its holder's frame, or else on the stage
+    holder: int = NOBODY  # a joint
+    since: float = NEVER  # seconds
 
 
 class Layout(NamedTuple):
@@ -118,10 +126,10 @@ class Take:
         return found
 
 
-def ready(reel: Take) -> Take:
+def ready(take: Take) -> Take:
     """With what frames ask of it worked out beforehand."""
-    _ = reel.span, reel.losses
-    return reel
+    _ = take.span, take.losses
+    return take
 
 
 def of_clip(track: int, clip: Clip) -> Take:

@@ -9,15 +9,12 @@ from vrcanvas.engine import body as bodies
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.figure import still
 from vrcanvas.engine.tracks.doll import Doll, at_ease, doll_of
-from vrcanvas.instruments.marionette.armature import Armature, armature_of
-from vrcanvas.instruments.marionette.stringing import Stringing
-from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.kernels import Array
 from vrcanvas.motion import kinematics, layering
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
 
-SOURCES = ("puppet", "marionette", "stage", "clip")  # "stage" is whatever else moves the performer
+STAGE = "stage"  # the source of a track that records whatever else moves the performer
 WHOLE = "whole body"
 PARTS = (WHOLE, *layering.PARTS)
 
@@ -27,9 +24,8 @@ class Track(NamedTuple):
 
     performer: int
     name: str
-    source: str
+    source: str  # "clip", STAGE, or the name of a TrackSource
     order: float  # later ones lie over earlier ones
-    wiring: Wiring | None = None  # of a puppet
     take: int | None = None
     mute: bool = False
     solo: bool = False
@@ -37,7 +33,6 @@ class Track(NamedTuple):
     offset: float = 0.0  # seconds later
     additive: bool = False
     part: str = WHOLE
-    strings: Stringing = ()  # of a marionette
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +41,7 @@ class Rig:
 
     act: Act  # at ease
     doll: Doll
-    armature: Armature
+    flesh: Array  # (points, 3) of its skin, in the order of its body's probes
     parts: dict[str, Array]  # which joints (joints,) are in each that it has
 
 
@@ -59,13 +54,14 @@ def _flesh(clip: Clip, body: bodies.Body) -> Array:
 def rig_from(clip: Clip) -> Rig:
     """From a pose at ease, standing on the floor."""
     skeleton, body = clip.skeleton, bodies.body_of(clip.skeleton)
-    skin = (clip, _flesh(clip, body), body.probes[:, 0])
+    flesh = _flesh(clip, body)
     parts = {WHOLE: np.ones(len(skeleton.names), bool)}
     if anatomy := skeleton.anatomy:
         parts |= {part: layering.joints_of(part, clip) for part in layering.PARTS}
         feet = [joint for joints in anatomy.followers.values() for joint in joints]
         parts["legs"][[*skeleton.line_to(anatomy.pelvis), *feet]] = True  # legs carry the body
-    return Rig(replace(still(clip, body), grounded=True), doll_of(*skin), armature_of(*skin), parts)
+    doll = doll_of(clip, flesh, body.probes[:, 0])
+    return Rig(replace(still(clip, body), grounded=True), doll, flesh, parts)
 
 
 def rig_for(act: Act) -> Rig:

@@ -1,232 +1,70 @@
-"""Plays the mix on the stage, with the armed tracks live in it."""
+"""Plays performers' takes, with the armed tracks live among them, and records those."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 
-from vrcanvas.controls import space
-from vrcanvas.controls.parameters import HALF_SPEED, LOOP, SPEED
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import SIDES
-from vrcanvas.editor.gear.gear import Gear
-from vrcanvas.editor.pointer import Pointer
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.layers import ClipLayer, Layer, TakeLayer
+from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES, TRACKS
-from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
 from vrcanvas.engine.tracks import mix, takes
-from vrcanvas.engine.tracks.live import LiveInput
+from vrcanvas.engine.tracks.live import LiveInput, LiveTrack
 from vrcanvas.engine.tracks.live_stage import LiveStage
-from vrcanvas.engine.tracks.mix import TakeLayer
+from vrcanvas.engine.tracks.mix import MixedTake
 from vrcanvas.engine.tracks.mixer import Mixer
 from vrcanvas.engine.tracks.recorder import Recorder
-from vrcanvas.engine.tracks.track import Track
-from vrcanvas.engine.transport import Timeline
-from vrcanvas.engine.workspace import Workspace
-from vrcanvas.instruments.marionette.live import LiveMarionette
-from vrcanvas.instruments.marionette.tools.playing import Marionettes
-from vrcanvas.instruments.puppet.live import LivePuppet
-from vrcanvas.instruments.puppet.puppeteer import AUDIENCE
-from vrcanvas.instruments.puppet.tools.hands import PuppetHands
+from vrcanvas.engine.tracks.takes import Take
+from vrcanvas.engine.tracks.track import STAGE, Track
 from vrcanvas.kernels import Array
-from vrcanvas.motion.stance import Stance
 
-LONGEST_STEP = 0.1  # seconds, for springs and falls; the timeline itself keeps real time
 FOLLOW_ON = 0.5  # seconds past the mix's end for which a track that needs no hands is recorded
+HOST = 0  # the seat of whoever started the studio
 
 
-def _rivals(a: Track, b: Track) -> bool:
-    """Marionettes of several performers can hang together, and take turns with the hands."""
-    if a.source == b.source == "marionette":
-        return a.performer == b.performer
-    one, other = (
-        {*SIDES} if track.source == "marionette" else track.wiring.grips if track.wiring else set()
-        for track in (a, b)
-    )
-    return bool(one & other)
+class Tracks(Source):
+    """Gives a layer for each track that plays. It arms tracks, for any number of seats."""
 
+    name = "tracks"
+    level = Level.TRACKS
+    timed_as = "tracks"
 
-class Tracks:
-    """Plays the mix of tracks on the stage, and arms and records the live ones."""
-
-    def __init__(self, workspace: Workspace, stage: Stage, gear: Gear) -> None:
-        self._workspace, self._stage, self._gear = workspace, stage, gear
-        self.mixer, self.timeline = Mixer(workspace, stage), Timeline(workspace)
-        self.recorder, self.hands = Recorder(workspace, self.timeline), PuppetHands(workspace, gear)
-        self.showing = bool(workspace.document.state.get("tracks"))
-        self.armed: dict[int, LivePuppet | LiveStage | LiveMarionette] = {}
-        self.marionettes = Marionettes(workspace, stage, self.mixer, gear)
-        self.standing_by: list[int] = []  # just recorded, and a fresh grip arms them again
-        self.camera: Placement | None = None  # a performed one, in the performers' coordinates
-        self.cued: set[int] = set()  # tracks that a show plays, over and over
-        self.wrapped = False  # they have just gone back to their start
-        self._seconds = 0.0  # that the instruments are to advance by
-        self._from_the_top = False
-        self._recorded: list[int] = []  # together, last time
+    def __init__(self, scene: Scene, bodies: Bodies) -> None:
+        super().__init__()
+        self._workspace, self._stage, self._casting, self._transport = scene
+        self._bodies = bodies
+        self.mixer = Mixer(scene.workspace, scene.casting)
+        self.recorder = Recorder(scene.workspace, scene.transport, self.mixer)
+        self.armed: dict[int, LiveTrack] = {}  # by track
+        self.standing_by: dict[int, int] = {}  # tracks just recorded, and the seat that did
+        self.cued: frozenset[int] = frozenset()  # tracks that a show plays, over and over
+        self.seconds = 0.0  # until the last take that plays, or the sound, ends
+        self.carried: dict[int, Placement] = {}  # props that the takes have moved
+        self.camera: Placement | None = None  # a performed one, in the stage's coordinates
+        self._playing: dict[int, list[int]] = {}  # each performer's tracks, from the lowest
+        self._recorded: dict[int, int] = {}  # together, last time, as `standing_by`
+        self._step = TimeStep(0.0, 0.0)
 
     @property
     def recording(self) -> bool:
         return bool(self.recorder.passes)
 
     @property
-    def active(self) -> bool:
-        """Whether the stage shows the mix."""
-        return self.showing or self.recording or bool(self.cued)
+    def is_audible(self) -> bool:
+        """Whether their own sound and the metronome play. In a show, only cues play sounds."""
+        return not self._stage.in_show or (self.recording and not self.recorder.overdubbing)
 
-    @property
-    def _only(self) -> set[int] | None:
-        return self.cued if self.cued and not self.showing else None
+    def plays_takes(self, performer: int | None) -> bool:
+        """Whether a performer is showing their tracks, recorded or live."""
+        return performer in self._playing
 
-    @property
-    def audible(self) -> bool:
-        """Whether their own sound plays. In a show, only cues play sounds."""
-        return self.active and self._only is None
+    def records_stage(self, performer: int | None) -> bool:
+        """Whether they have a stage track armed, which shows whatever else moves them."""
+        keys = self._playing.get(performer or 0, ())
+        return any(isinstance(self.armed.get(key), LiveStage) for key in keys)
 
-    @property
-    def puppets(self) -> dict[int, LivePuppet]:
-        """Those that have the hands now."""
-        armed = self.armed.items() if self.active else ()
-        return {key: live for key, live in armed if isinstance(live, LivePuppet)}
-
-    @property
-    def has_hands(self) -> bool:
-        """Whether an instrument has the grips, the sticks and the mouse."""
-        return self.active and any(not isinstance(live, LiveStage) for live in self.armed.values())
-
-    @property
-    def audience(self) -> Placement:
-        """What the monitor shows, in the performers' coordinates."""
-        place = space.add(AUDIENCE, (*self._stage.scroll, 0.0))
-        return self.camera or Placement(place, space.looking((0.0, -AUDIENCE[1], -0.5)))
-
-    def show(self, showing: bool) -> None:
-        if showing != self.showing:
-            self.showing, self.standing_by = showing, []
-            self._workspace.project.set_state("tracks", showing)
-
-    def arm(self, key: int, on: bool = True) -> None:
-        """Several can be armed at once, unless they need the same hand."""
-        workspace, tracks = self._workspace, self._workspace.document[TRACKS]
-        track, rig = tracks[key], workspace.document[RIGS][tracks[key].performer]
-        if on == (key in self.armed) or track.source == "clip":
-            return
-        self.recorder.stop()
-        self.standing_by = []
-        if not on:
-            del self.armed[key]
-            return
-        self.mixer.choose(key)
-        for other in [other for other in self.armed if _rivals(track, tracks[other])]:
-            del self.armed[other]
-        if not track.wiring:
-            hung = track.source == "marionette"
-            self.armed[key] = (
-                self.marionettes.loft.hang(key, rig, track) if hung else LiveStage(workspace, rig)
-            )
-            return
-        if not any(isinstance(live, LivePuppet) for live in self.armed.values()):
-            self.hands.begin()
-        self.armed[key] = live = LivePuppet(rig, track)
-        live.see(track, self._stage.props)
-        if problem := live.problem():
-            workspace.tell(problem)
-        elif track.mute or (
-            not track.solo and any(other.solo for other in self.mixer.shown.values())
-        ):
-            workspace.tell(f"{track.name} is muted, so its take will not show until you unmute it.")
-
-    def rearm(self) -> None:
-        chosen = self.mixer.chosen
-        for key in self.standing_by:
-            if any(key in tracks for tracks in self.mixer.tracks.values()):
-                self.arm(key)
-        self.mixer.choose(chosen or 0)
-
-    def rest(self) -> None:
-        self.hands.rest()
-        self.marionettes.rest()
-
-    def steer(self, way: float) -> None:
-        self.hands.nudge(way)
-        if live := self.marionettes.live:
-            self.marionettes.bars.turn(live.marionette, way)
-
-    def trigger(self, side: str) -> None:
-        """At a desk: a puppet's trigger, or a rock of a marionette's leg bar."""
-        self.hands.flip_trigger(side)
-        self.marionettes.bars.kick(side)
-
-    def toggle_recording(self) -> None:
-        """With no track armed, it arms the chosen one, and any that were last recorded with it."""
-        workspace = self._workspace
-        if self.recording:
-            self.recorder.drop_out()
-            self._wind_up()
-            return
-        self.rearm()
-        if not self.armed and self.mixer.chosen:
-            together = self.mixer.chosen in self._recorded
-            self.standing_by = self._recorded if together else [self.mixer.chosen]
-            self.rearm()
-        if not self.armed:
-            workspace.tell("Add a track to record on first: + Track.")
-        elif workspace.can_record():
-            was = self.timeline.time
-            layouts = {key: live.layout for key, live in self.armed.items()}
-            wirings = [workspace.document[TRACKS][key].wiring for key in self.armed]
-            handless = all(
-                wiring and not any(link.control for link in wiring.links) for wiring in wirings
-            )
-            until = self.mixer.seconds + FOLLOW_ON if handless else None
-            self.recorder.start(layouts, self._stage.playing, until)
-            if self.showing:
-                self._stage.playing = True
-            self._from_the_top = True
-            if self.showing and self.timeline.time != was:
-                self._cue_performers(self.timeline.time)
-
-    def overdub(self, key: int, seconds: float) -> None:
-        """Record an armed track from the top, at once."""
-        if key in self.armed:
-            self.recorder.start_now({key: self.armed[key].layout}, seconds)
-            self._from_the_top = True
-
-    def stop(self) -> None:
-        """At once, with no blend."""
-        if self.recording:
-            self.recorder.stop()
-            self._wind_up()
-
-    def _wind_up(self) -> None:
-        """What has just been recorded plays back."""
-        if not self.recording and self._only is not None:
-            self.seek(0.0)
-        elif not self.recording:
-            self.standing_by = [
-                k for k, live in self.armed.items() if not isinstance(live, LiveStage)
-            ]
-            self._recorded = list(self.armed)
-            self.armed.clear()
-            if not self.recorder.punching:
-                self.seek(self.recorder.begin)
-
-    def toggle_playing(self) -> None:
-        self.stop()
-        self._stage.playing = not self._stage.playing
-        if self._stage.playing and self.timeline.time >= self.mixer.seconds:
-            self.seek(0.0)
-
-    def seek(self, time: float) -> None:
-        if not self.recording:
-            self.timeline.jump(max(time, 0.0))
-            if self.showing:
-                self._cue_performers(time)
-
-    def _cue_performers(self, time: float) -> None:
-        """Those who play clips keep time with the tracks."""
-        for performer in self._stage.performers.values():
-            if not (performer.waits or performer.queue):
-                performer.shift, performer.time = Stance(), 0.0
-                clip, loops = performer.act.clip, self._workspace.value(LOOP)
-                performer.run(max(time, 0.0) % (clip.duration or 1.0) if loops else time, False)
+    def can_arm(self, track: Track) -> bool:
+        return track.source == STAGE or track.source in self.mixer.sources
 
     def sync(self) -> None:
         self.mixer.sync()
@@ -236,118 +74,185 @@ class Tracks:
             if performer not in self.mixer.tracks or document[RIGS][performer] is not live.rig:
                 self.stop()
                 self.armed.pop(key, None)
-        armed = self.armed.items() if self.active else ()
-        self.marionettes.see({key: live for key, live in armed if isinstance(live, LiveMarionette)})
+        self._choose_tracks()
 
-    def advance(self, seconds: float) -> float:
-        """By real time, however long the frame took. Returns how far clips should play on."""
-        workspace, timeline, was = self._workspace, self.timeline, self.timeline.time
-        if self._only is not None:
-            return self._advance_cued(seconds * workspace.value(SPEED))
-        end, span = self.mixer.seconds, timeline.span
-        if self.recording:
-            timeline.rate = 0.5 if workspace.value(HALF_SPEED) else 1.0
-        elif self._stage.playing and (end or span):
-            timeline.rate = workspace.value(SPEED)
-        else:
-            timeline.rate = 0.0
-        clicks = timeline.clicks
-        if self._from_the_top and not self.recorder.counting:
-            seconds = 0.0  # a take's first row is at its very start
-        timeline.run(seconds, self.recorder.begin if self.recording else -math.inf)
-        self._seconds = min(seconds * (timeline.rate or 1.0), LONGEST_STEP)
-        if timeline.clicks != clicks:
-            for side in ("left", "right"):
-                workspace.buzz(side, 0.7 if timeline.accent else 0.3)
-        first, last = span or (0.0, end)
-        if timeline.rate and not self.recording and timeline.time > last:
-            if workspace.value(LOOP):
-                self.seek(first)
-                if was <= last:  # it ran past the end in this frame, so the excess carries over
-                    timeline.time += min(was + seconds * timeline.rate - last, LONGEST_STEP)
+    def _choose_tracks(self) -> None:
+        """A cue names the tracks that it plays. Otherwise all play, if the performer's takes do."""
+        casting, heard, self._playing = self._casting, self.mixer.heard, {}
+        for performer, tracks in self.mixer.tracks.items():
+            if performer not in casting.choices:
+                continue
+            if performer in casting.lent:
+                wanted = self.cued & tracks.keys()
+            elif casting.choices[performer].takes or self.armed.keys() & tracks.keys():
+                wanted = frozenset(tracks)
             else:
-                timeline.time, self._stage.playing = last, False
-            return 0.0
-        return max(timeline.time, 0.0) - max(was, 0.0) if timeline.rate else seconds
+                continue
+            if keys := [k for k in tracks if k in self.armed or (k in wanted and k in heard)]:
+                self._playing[performer] = keys
+        ends = [self.mixer.end_of(key for keys in self._playing.values() for key in keys)]
+        if self.mixer.sound and not self._stage.in_show:
+            ends.append(self.mixer.sound.seconds)
+        self.seconds = max(ends)
+        for name, source in self.mixer.sources.items():
+            tracks = self._workspace.document[TRACKS]
+            source.armed = {k: live for k, live in self.armed.items() if tracks[k].source == name}
 
-    def _advance_cued(self, seconds: float) -> float:
-        timeline, end = self.timeline, self.mixer.end_of(self.cued)
-        self._seconds = min(seconds, LONGEST_STEP)
-        if self._stage.playing and not self._from_the_top:
-            timeline.time += seconds
-        self._from_the_top, self.wrapped = False, 0 < end < timeline.time and not self.recording
-        timeline.time %= end if self.wrapped else math.inf
-        return seconds
+    def cue(self, tracks: Iterable[int]) -> None:
+        self.cued = frozenset(tracks)
+        self._choose_tracks()
 
-    def feel(
-        self,
-        pointers: Mapping[str, Pointer],
-        camera: Placement,
-        floor: Placement,
-        notches: float,
-        seconds: float,
-    ) -> None:
-        self.marionettes.feel(pointers, camera, floor, notches, seconds)
-        if puppets := self.puppets.values():
-            grips = {grip for live in puppets for grip in live.puppeteer.wiring.grips}
-            carries = any(live.puppeteer.has("reach", "camera") for live in puppets)
-            self.hands.update(pointers, camera, notches, seconds, grips, carries)
+    def notice_choice(self, performer: int) -> None:
+        """They cannot be on strings, or in someone's hands, and play something else too."""
+        for key in self.mixer.tracks.get(performer, ()) if not self.recording else ():
+            if key in self.armed and self.armed[key].takes_hands:
+                self.disarm(key)
 
-    def drive(self, preview: Playhead | None) -> None:
-        """After whatever else drives performers, which is what a stage track records."""
-        stage, recorder = self._stage, self.recorder
-        self.marionettes.step(self._beneath, self._seconds)
-        if not self.active:
-            stage.carried, self.camera, self.wrapped = {}, None, False
+    def arm(self, key: int, seat: int = HOST) -> None:
+        """Several can be armed at once, unless they need the same hand."""
+        workspace, track = self._workspace, self._workspace.document[TRACKS][key]
+        if not self.can_arm(track) or (key in self.armed and self.armed[key].seat == seat):
             return
-        live = {key: self._perform(key, preview) for key in self.armed}
-        whole = self.mixer.mix(live, self._only)
-        poses, stage.carried, self.camera = whole.at(self.timeline.time)
-        for key, (pose, morphs) in poses.items():
-            stage.driven[key] = Playhead(mix.as_act(whole.rigs[key], pose[None], morphs[None]))
+        self.recorder.stop()
+        self.stand_down(seat)
+        rig, sources = workspace.document[RIGS][track.performer], self.mixer.sources
+        live: LiveTrack
+        if track.source == STAGE:
+            live = LiveStage(self._workspace, self._stage, self._bodies, rig)
+        else:
+            live = sources[track.source].arm(key, rig)
+        live.seat = seat
+        self.armed = {k: other for k, other in self.armed.items() if not live.excludes(other)}
+        self.armed[key] = live
+        self._choose_tracks()
+        if problem := live.problem():
+            workspace.tell(problem)
+        elif live.takes_hands and self.mixer.is_silenced(key):
+            workspace.tell(f"{track.name} is muted, so its take will not show until you unmute it.")
+
+    def disarm(self, key: int) -> None:
+        if live := self.armed.get(key):
+            self.recorder.stop()
+            self.stand_down(live.seat)
+            del self.armed[key]
+            self._choose_tracks()
+
+    def disarm_all(self) -> None:
+        self.stop()
+        self.armed.clear()
+        self._choose_tracks()
+
+    def stand_down(self, seat: int) -> None:
+        """A fresh grip no longer arms what this seat has just recorded."""
+        self.standing_by = {key: whose for key, whose in self.standing_by.items() if whose != seat}
+
+    def rearm(self, seat: int | None = None) -> None:
+        """The tracks that one seat, or any, has just recorded."""
+        self._arm_all({k: whose for k, whose in self.standing_by.items() if seat in (None, whose)})
+
+    def _arm_all(self, seats: dict[int, int]) -> None:
+        for key, seat in seats.items():
+            if any(key in tracks for tracks in self.mixer.tracks.values()):
+                self.arm(key, seat)
+
+    def start_recording(self, chosen: int | None, seat: int = HOST) -> None:
+        """With no track armed, it arms the chosen one, and any that were last recorded with it."""
+        workspace = self._workspace
+        self.rearm()
+        if not self.armed and chosen:
+            self._arm_all(self._recorded if chosen in self._recorded else {chosen: seat})
+        if not self.armed:
+            workspace.tell("Add a track to record on first: + Track.")
+        elif workspace.can_record():
+            layouts = {key: live.layout for key, live in self.armed.items()}
+            plays_itself = all(live.plays_itself for live in self.armed.values())
+            self.recorder.start(layouts, self.mixer.seconds + FOLLOW_ON if plays_itself else None)
+            self._transport.playing = True
+
+    def end_recording(self) -> None:
+        """A punch first blends back into its old take."""
+        self.recorder.drop_out()
+        self._wind_up()
+
+    def overdub(self, key: int, seconds: float) -> None:
+        """Record an armed track from the top, at once."""
+        if key in self.armed:
+            self.recorder.start_overdub({key: self.armed[key].layout}, seconds)
+
+    def stop(self) -> None:
+        """End any recording at once, with no blend."""
         if self.recording:
-            self._from_the_top = recorder.after_frame()
-            if self._from_the_top and self.showing:
-                self._cue_performers(self.timeline.time)
+            self.recorder.stop()
             self._wind_up()
 
-    def _beneath(self, key: int) -> Array:
-        """The mix of the other tracks of its performer."""
-        heard = self.mixer.playing(self._only)
-        performer = self._workspace.document[TRACKS][key].performer
-        others = (heard[k] for k in self.mixer.tracks[performer] if k != key and k in heard)
-        return mix.mixed(self.armed[key].rig, others, self.timeline.time)[0]
+    def _wind_up(self) -> None:
+        """What has just been recorded plays back."""
+        if self.recording:
+            return
+        if self.recorder.overdubbing:
+            self._transport.seek(0.0, longest=0.0)
+            return
+        self._recorded = {key: live.seat for key, live in self.armed.items()}
+        self.standing_by = {key: live.seat for key, live in self.armed.items() if live.takes_hands}
+        self.armed.clear()
+        self._choose_tracks()
+        if not self.recorder.punching:
+            self._transport.seek(self.recorder.begin)
 
-    def _perform(self, key: int, preview: Playhead | None) -> TakeLayer:
-        document, stage, recorder = self._workspace.document, self._stage, self.recorder
+    def advance(self, step: TimeStep) -> None:
+        self._step = step
+        for source in self.mixer.sources.values():
+            source.simulate(self._others_of, step.live)
+
+    def layers(self, beneath: Beneath) -> Iterator[tuple[int, Layer]]:
+        self.carried, self.camera = {}, None
+        if not self._playing:
+            return
+        document, time, heard = self._workspace.document, self._transport.time, self.mixer.heard
+        live = {key: self._perform(key, beneath) for key in self.armed}
+        playing = {
+            performer: [live.get(key) or heard[key] for key in keys]
+            for performer, keys in self._playing.items()
+            if not self._gives_way(performer)
+        }
+        for performer, mixed_takes in playing.items():
+            yield performer, ClipLayer(document[RIGS][performer].act)  # at ease, where none plays
+            for take in mixed_takes:
+                yield performer, TakeLayer(take, time)
+        self.carried = mix.carried_props(playing, self._stage.marks, time)
+        self.camera = mix.performed_camera(playing, time)
+        if self.recording:
+            self.recorder.after_frame()
+            self._wind_up()
+
+    def _gives_way(self, performer: int) -> bool:
+        """To a preview, unless they are being recorded or a cue has them."""
+        if performer not in self._stage.previews or performer in self._casting.lent:
+            return False
+        return not (self.recording or self.records_stage(performer))
+
+    def _others_of(self, key: int) -> Array:
+        """The mix of the other takes of an armed track's performer, as slots."""
+        performer, heard = self._workspace.document[TRACKS][key].performer, self.mixer.heard
+        others = (heard[k] for k in self._playing.get(performer, ()) if k != key and k in heard)
+        return mix.mixed(self.armed[key].rig, others, self._transport.time)[0]
+
+    def _perform(self, key: int, beneath: Beneath) -> MixedTake:
+        document, recorder = self._workspace.document, self.recorder
         track, live, recording = document[TRACKS][key], self.armed[key], recorder.passes.get(key)
-        performer = track.performer
-        cue = LiveInput(
+        given = LiveInput(
             track,
-            self.timeline.time - (recording.offset if recording else track.offset),
-            self._seconds,
-            self._beneath(key),
-            document[PERFORMERS][performer],
-            bool(recording) and (recorder.counting or self._from_the_top),
+            self._transport.time - (recording.offset if recording else track.offset),
+            self._step.live,
+            self._others_of(key),
+            document[PERFORMERS][track.performer],
+            bool(recording) and (recorder.counting or recorder.at_the_top),
             document[TAKES].get(recording.draft.over or 0) if recording else None,
             recorder.share,
         )
-        if isinstance(live, LivePuppet):
-            live.see(track, stage.props)
-            sample = live.play(cue, self.hands.playing, stage.carried)
-        elif isinstance(live, LiveMarionette):
-            sample = live.play(cue, self.marionettes.loft.world, self.marionettes.loft.stirred)
-        else:
-            playing = stage.driven.get(performer, stage.performers[performer])
-            number = list(stage.performers).index(performer) + 1
-            lost = any(
-                body.lost and body.number == number for body in self._gear.bodies.all.values()
-            )
-            sample = live.play(
-                cue, preview if preview and performer == stage.active else playing, lost
-            )
+        sample = live.play(given, beneath)
         layout = recording.draft.layout if recording else live.layout
-        row = takes.row_of(layout, cue.time, sample)
+        row = takes.row_of(layout, given.time, sample)
         recorder.add(key, row)
         # As a take of one frame, it is mixed exactly as it will be later.
-        return TakeLayer(live.rig, track, takes.Take(key, layout, row[None]))
+        return MixedTake(live.rig, track, Take(key, layout, row[None]))

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrcanvas.editor import tasks
+from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.instruments.canvas.selection import frame_at
-from vrcanvas.motion import layering, matching, resting, splice, warp
+from vrcanvas.motion import layering, matching, splice, warp
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import conform, obstacle
 from vrcanvas.motion.splice import Blend, Entry
 from vrcanvas.motion.stance import Stance
 
@@ -96,19 +95,11 @@ class Cut(NamedTuple):
     ends: tuple[float, float]  # the shares of the first and of the last at which it is cut
     blends: tuple[Blend, ...]  # as many as the scores for a cycle, and otherwise one fewer
     name: str
-    costume: Act | None = None
+    spans: tuple[Span, ...] = ()  # of the curves that it was selected on
 
     @property
     def floor(self) -> float:
         return self.scores[0].base.act.centre[2]
-
-
-class Joined(NamedTuple):
-    """A selection spliced into one motion, with where each of its parts begins."""
-
-    act: Act
-    entries: tuple[Entry, ...]
-    staged: Act  # the act, or the act from and to a rest pose
 
 
 def _spliced(cut: Cut) -> splice.Splice:
@@ -158,21 +149,17 @@ def _were_looped(cut: Cut) -> bool:
     return cut.ends == (0, 1) and all(score.base.act.clip.loops for score in cut.scores)
 
 
-def join(cut: Cut) -> Joined:
+class SpliceNotes(NamedTuple):
+    """Where on the canvas each part of a spliced selection came from."""
+
+    spans: tuple[Span, ...]
+    durations: tuple[float, ...]  # of the whole of each one's clip
+    entries: tuple[Entry, ...]
+
+
+def join(cut: Cut) -> tuple[Act, SpliceNotes]:
     joined = _spliced(cut)
     act = prepare(replace(joined.clip, name=cut.name, loops=_is_loop(joined.clip)))
-    act = replace(act, centre=(*act.centre[:2], cut.floor))
-    act = tasks.worn(act, cut.costume) if cut.costume else act
-    return Joined(act, joined.entries, act)
-
-
-def join_from_rest(cut: Cut, like: Clip, rest: Clip | None) -> Joined:
-    """The performer keeps the body of `like`, if the motion fits it."""
-    joined = join(cut)
-    clip = joined.act.clip.carried(Stance(), -joined.act.centre[2])
-    if not obstacle(like, clip):
-        clip = conform(clip, like)
-    fits = rest is not None and not obstacle(clip, rest)
-    pose = conform(rest, clip) if rest is not None and fits else resting.at_ease(clip)
-    staged = prepare(replace(resting.from_rest(clip, pose), name=cut.name))
-    return joined._replace(staged=replace(staged, centre=(0.0, 0.0, 0.0)))
+    durations = tuple(score.base.act.clip.duration for score in cut.scores)
+    notes = SpliceNotes(cut.spans, durations, joined.entries)
+    return replace(act, centre=(*act.centre[:2], cut.floor)), notes

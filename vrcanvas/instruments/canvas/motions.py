@@ -1,10 +1,14 @@
 """What each curve plays, once its keys and layers are applied, and how it blends into the next."""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 
+from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import BLEND
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.derived import Derived
+from vrcanvas.engine.drawn_graph import DrawnEdge, DrawnGraph
 from vrcanvas.engine.figure import Figure, Pin
 from vrcanvas.engine.records import CLIPS, MOTIONS, act_of
 from vrcanvas.engine.workspace import Workspace
@@ -12,13 +16,15 @@ from vrcanvas.instruments.canvas import composing
 from vrcanvas.instruments.canvas.elements import join_key
 from vrcanvas.instruments.canvas.graph import CurveGraph
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
+from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.splice import Blend
 
 
-class Motions:
+class Motions(DrawnGraph):
     """Keeps the graph of curves, and the motion that each one plays, up to date."""
 
     def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
         self._workspace = workspace
         self._graph, self._curves_seen = CurveGraph({}), -1
         self._dressed = Derived(workspace, composing.with_layers)
@@ -40,6 +46,27 @@ class Motions:
         """Changes whenever what any curve plays may have."""
         revisions = self._workspace.project.revisions
         return self.graph.rewirings, revisions[CLIPS.name], self._dressed.revision
+
+    @property
+    def rest_pose(self) -> Clip | None:
+        document = self._workspace.document
+        figure = document[FIGURES].get(document.state.get("rest", 0))
+        return figure.act.clip if figure else None
+
+    def edges(self) -> tuple[DrawnEdge, ...]:
+        acts = self.all_played()
+        return tuple(
+            DrawnEdge(key, acts[key].clip, curve.start, curve.end, curve.chance)
+            for key, curve in sorted(self.graph.curves.items())
+            if not curve.layer
+        )
+
+    def are_joined(self, spans: Sequence[Span]) -> bool:
+        """Whether there are some, and their curves still follow each other."""
+        curves = self._workspace.document[CURVES]
+        if not spans or any(span.curve not in curves for span in spans):
+            return False
+        return all(curves[a.curve].end == curves[b.curve].start for a, b in pairwise(spans))
 
     def keys(self, curve: int) -> list[tuple[int, Figure, Pin]]:
         figures = sorted(self._workspace.document[FIGURES].items())

@@ -3,18 +3,19 @@
 import random
 from dataclasses import dataclass
 
+from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import SEED
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.casting import Casting
+from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.derived import Memo
-from vrcanvas.engine.performer import Playhead
-from vrcanvas.engine.stage import Stage
-from vrcanvas.engine.workspace import Workspace
+from vrcanvas.engine.playhead import Playhead
+from vrcanvas.engine.playhead_sources import PlayheadSource
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.source import TimeStep
 from vrcanvas.instruments.canvas import jobs
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.motions import Motions
 from vrcanvas.instruments.canvas.records import CURVES
-from vrcanvas.instruments.canvas.selection import Span
 
 
 @dataclass
@@ -31,35 +32,57 @@ class _Walk:
     plan: tuple[int, Act, jobs.Crossing] | None = None
 
 
-class Roaming:
+class Roaming(PlayheadSource):
     """Steers performers who walk the graph of curves by themselves."""
 
-    def __init__(
-        self, workspace: Workspace, stage: Stage, casting: Casting, motions: Motions
-    ) -> None:
-        self._workspace, self._stage = workspace, stage
-        self._casting, self._motions = casting, motions
-        self._bridges = Memo(workspace, jobs.bridge, 500)
+    name = "roam"
+    label = "roaming the canvas"
+    tables = (CURVES,)
+    is_catching = True
+
+    def __init__(self, scene: Scene, motions: Motions) -> None:
+        super().__init__(scene)
+        self._motions = motions
+        self._bridges = Memo(scene.workspace, jobs.bridge, 500)
         self._walks: dict[int, _Walk] = {}
+        self._began: dict[int, object] = {}  # what each performer's walk began from
 
-    @property
-    def active(self) -> bool:
-        """Whether the active performer is roaming."""
-        return self._stage.active in self._walks
+    def can_play(self, choice: SourceChoice) -> bool:
+        """It begins from the first span's curve."""
+        return self._motions.are_joined(choice.spans)
 
-    @property
-    def upcoming(self) -> int | None:
-        """The curve that the active performer will take next."""
-        walk = self._walks.get(self._stage.active or 0)
+    def cued_choice(self, clip: int, key: int) -> SourceChoice:
+        return SourceChoice(self.name, clip, (Span(key, 0.0, 1.0),))
+
+    def cue_key(self, choice: SourceChoice) -> int | None:
+        return choice.spans[0].curve if choice.spans else None
+
+    def lacks(self, performer: int, key: int) -> str:
+        return "" if key in self._workspace.document[CURVES] else "a curve"
+
+    def restart(self, performer: int, time: float = 0.0) -> None:
+        self._began.pop(performer, None)
+
+    def sync(self) -> None:
+        before, self._began = self._began, {}
+        for key in self.performers:
+            home = self._casting.choices[key].spans[0].curve
+            self._began[key] = (home, self._casting.costume(key))
+            if self._began[key] != before.get(key):
+                self._stage.performers[key] = Playhead(self._motions.played(home), waits=True)
+        self._walks = {key: walk for key, walk in self._walks.items() if key in self._began}
+
+    def is_walking(self, performer: int | None) -> bool:
+        return performer in self._walks
+
+    def upcoming(self, performer: int | None) -> int | None:
+        """The curve that they will take next."""
+        walk = self._walks.get(performer or 0)
         return walk.plan[0] if walk and walk.plan else None
 
-    def start(self, curve: int) -> None:
-        self._casting.select((Span(curve, 0.0, 1.0),), roams=True)
-        self._stage.playing = True
-
-    def steer(self, curve: int) -> None:
-        """Send the active performer to a curve by the shortest way."""
-        walk = self._walks[self._stage.active or 0]
+    def steer(self, performer: int, curve: int) -> None:
+        """Send a performer to a curve by the shortest way."""
+        walk = self._walks[performer]
         if walk.curve in self._motions.graph.curves:
             if self._motions.graph.first_step(walk.curve, curve) is None:
                 self._workspace.tell("No path leads there from where the performer is.")
@@ -76,13 +99,14 @@ class Roaming:
             for time in [walk.offset + walk.performer.time]
         }
 
-    def update(self) -> None:
-        roaming = {key: part for key, part in self._casting.parts.items() if part.roams}
-        self._walks = {key: walk for key, walk in self._walks.items() if key in roaming}
+    def advance(self, step: TimeStep) -> None:
+        if not self.performers:
+            return
+        super().advance(step)
         seed = self._workspace.value(SEED)
-        for order, (key, part) in enumerate(roaming.items()):
+        for order, key in enumerate(self.performers):
             performer, walk = self._stage.performers[key], self._walks.get(key)
-            home = part.spans[0].curve
+            home = self._casting.choices[key].spans[0].curve
             if walk is None or walk.performer is not performer or walk.seed != seed:
                 source, dice = self._motions.played(home), random.Random(f"{float(seed)} {order}")
                 if (act := self._casting.dressed(source, key)) is None:
@@ -93,10 +117,10 @@ class Roaming:
                 walk = self._walks[key] = _Walk(
                     performer, seed, dice, act, home, source, dice.random()
                 )
-            self._advance(walk, home)
+            self._plan(walk, home)
         self._bridges.work()
 
-    def _advance(self, walk: _Walk, home: int) -> None:
+    def _plan(self, walk: _Walk, home: int) -> None:
         performer, motions = walk.performer, self._motions
         if walk.plan and not performer.queue:  # the stage has gone on to it
             walk.curve, walk.source, taken = walk.plan

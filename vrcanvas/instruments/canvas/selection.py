@@ -3,8 +3,8 @@
 import bisect
 import functools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
+from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.instruments.canvas.curve import Curve, Point, nearest
 from vrcanvas.instruments.canvas.graph import CurveGraph, Spot
 from vrcanvas.motion.clip import Clip
@@ -14,17 +14,6 @@ from vrcanvas.motion.splice import Entry
 # drag stays on its own strand where a curve crosses itself, yet keeps up with a fast hand.
 STICKINESS = 0.06
 LOOK_AHEAD = 3  # curves that the pointer may skip between two frames
-
-
-class Span(NamedTuple):
-    """A stretch of one curve."""
-
-    curve: int
-    first: float  # shares of the curve, first ≤ last
-    last: float
-
-    def frames(self, clip: Clip) -> slice:
-        return slice(frame_at(clip, self.first), frame_at(clip, self.last) + 1)
 
 
 def frame_at(clip: Clip, share: float) -> int:
@@ -102,11 +91,11 @@ def is_cycle(curves: Mapping[int, Curve], spans: Sequence[Span]) -> bool:
 
 
 def spot_at(
-    spans: Sequence[Span], clips: Sequence[Clip], entries: Sequence[Entry], time: float
+    spans: Sequence[Span], durations: Sequence[float], entries: Sequence[Entry], time: float
 ) -> Spot:
     """Where on the canvas a time in the spliced selection comes from."""
     index = max(bisect.bisect_right(entries, time, key=lambda entry: entry.at) - 1, 0)
     part = index % len(spans)  # a cycle comes back to its first
-    span, entry, duration = spans[part], entries[index], clips[part].duration
+    span, entry, duration = spans[part], entries[index], durations[part]
     share = span.first + (entry.in_part + time - entry.at) / duration if duration else span.first
     return Spot(span.curve, min(share, span.last))

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from vrcanvas.controls.parameters import FROM_CANVAS
+from vrcanvas.engine.casting import Casting
 from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.instruments.canvas.tools.easel import Easel
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide import jobs
 from vrcanvas.instruments.guide.jobs import Fitted
 from vrcanvas.instruments.guide.recipe import BODY, BuiltGraph, Recipe
@@ -38,12 +39,12 @@ class _Build:
 class Graphs:
     """Builds the project's motion graphs in the background and fits them to performers."""
 
-    def __init__(self, easel: Easel) -> None:
-        self._easel, self._workspace = easel, easel.workspace
+    def __init__(self, workspace: Workspace, casting: Casting) -> None:
+        self._workspace, self._casting = workspace, casting
         self._build: _Build | None = None
         self._stopped: dict[int, Recipe] = {}  # cancelled, or it could not be built
-        self._drawn = Derived(easel.workspace, building.drawn)
-        self._fitted = Derived(easel.workspace, jobs.fitted)
+        self._drawn = Derived(workspace, building.drawn)
+        self._fitted = Derived(workspace, jobs.fitted)
         self._curves_seen: object = None
         self._told: Graph | None = None
 
@@ -82,7 +83,7 @@ class Graphs:
         body, found, wanted = self.graph(BODY), {}, set()
         for performer in performers if body else ():
             assert body
-            worn = self._easel.casting.costume(performer)
+            worn = self._casting.costume(performer)
             worn = None if worn is None or obstacle(worn.clip, body.clip) else worn
             like = worn.clip if worn else body.clip
             by_graph = {}
@@ -126,15 +127,10 @@ class Graphs:
             self._read_canvas()
 
     def _read_canvas(self) -> None:
-        motions = self._easel.motions
-        if motions.revision != self._curves_seen:
-            self._curves_seen, acts = motions.revision, motions.all_played()
-            curves = tuple(
-                (key, acts[key].clip, curve.start, curve.end, curve.chance)
-                for key, curve in sorted(motions.graph.curves.items())
-                if not curve.layer
-            )
-            self._drawn.want(BODY, curves)
+        drawn = self._casting.drawn
+        if drawn.revision != self._curves_seen:
+            self._curves_seen = drawn.revision
+            self._drawn.want(BODY, drawn.edges())
         if (graph := self._drawn.current(BODY)) and graph is not self._told:
             if graph.report() and graph.report() != (self._told and self._told.report()):
                 self._workspace.tell(" ".join(graph.report(most=2)))

@@ -33,6 +33,7 @@ class Guided:
         graphs = {key: fit.repertoire.graph for key, fit in fitted.items()}
         self.ensemble: Ensemble = Ensemble(graphs, seed, before.ensemble if before else None)
         self.drags: dict[int, Array] = {}  # by limb, in the mark's frame
+        self.held: set[int] = set()  # the limbs that a hand has dragged in this frame
         self.pose = self.ensemble.pose()
         self.skeleton = skeleton = self.pose.skeleton
         self.lines: list[list[int]] = []  # of points, for each of PARTS
@@ -49,7 +50,18 @@ class Guided:
         self.pose = self._dragged(self.ensemble.pose())
         return replace(self.fitted[BODY].act, clip=self.pose)
 
-    def relax(self, held: set[int], seconds: float) -> None:
+    def named(self, answers: dict[int, list[int]]) -> tuple[tuple[int, str], ...]:
+        """Some actions of each graph, as the graph's key and the action's name."""
+        voices = self.ensemble.voices
+        return tuple(
+            (key, voices[key].graph.actions[action].name)
+            for key, actions in answers.items()
+            for action in actions
+        )
+
+    def relax(self, seconds: float) -> None:
+        """Limbs that are no longer held go back to the motion."""
+        held, self.held = self.held, set()
         for limb in self.drags.keys() - held:
             self.drags[limb] = self.drags[limb] * 0.5 ** (seconds / LET_GO)
             if np.abs(self.drags[limb]).max() < 1e-4:

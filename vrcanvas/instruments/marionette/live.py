@@ -2,39 +2,58 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.scenery import Ground
-from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, punched
-from vrcanvas.engine.tracks.takes import Layout, LiveSample
+from vrcanvas.engine.source import Beneath
+from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, LiveTrack, punched
+from vrcanvas.engine.tracks.takes import Carried, Layout, LiveSample
 from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.toys import SIDES
 from vrcanvas.instruments.marionette.world import World
-from vrcanvas.instruments.puppet.holding import Carried
 from vrcanvas.kernels import Array
 from vrcanvas.motion import slots
 
 RESET = 2.0  # seconds
 
 
-class LiveMarionette:
+@dataclass
+class SharedWorld:
+    """The physics that all armed marionettes hang in, and the props that they can move in it."""
+
+    world: World | None = None
+    loose: list[int] = field(default_factory=list)
+    stirred: dict[int, Carried] = field(default_factory=dict)  # those that they have moved
+
+
+class LiveMarionette(LiveTrack):
     """An armed marionette track, which turns the simulated puppet into a pose each frame."""
 
-    def __init__(self, rig: Rig, marionette: Marionette, loose: list[int]) -> None:
-        """`loose` is kept up to date with the props that it can move."""
-        self.rig, self.marionette, self._loose = rig, marionette, loose
+    def __init__(self, rig: Rig, marionette: Marionette, shared: SharedWorld) -> None:
+        super().__init__(rig)
+        self.marionette, self._shared = marionette, shared
         self.lost = False  # a hand that had its bar
         self._reset_age = RESET
-        self._awaited: Array | None = (
-            None  # the pose of the take that it is about to be punched into
-        )
+        self._awaited: Array | None = None  # the pose of a take that it is to be punched into
         self._punched_in = False
+
+    @property
+    def grips(self) -> set[str]:
+        return set(SIDES)
+
+    def excludes(self, other: LiveTrack) -> bool:
+        """Marionettes of several performers can hang together, and take turns with the hands."""
+        if isinstance(other, LiveMarionette):
+            return other.rig is self.rig
+        return super().excludes(other)
 
     @property
     def layout(self) -> Layout:
         joints = tuple(range(len(self.rig.act.clip.skeleton.names)))
-        return Layout(joints, props=tuple(self._loose[:MOST_PROPS]))
+        return Layout(joints, props=tuple(self._shared.loose[:MOST_PROPS]))
 
     def reset(self, ground: Ground) -> None:
         """The bars go level where they are, and the puppet is eased into hanging under them."""
@@ -56,16 +75,16 @@ class LiveMarionette:
         return Placement(space.subtract(hips, ease), turn)
 
     def lead(
-        self, world: World, beneath: Callable[[], Array], dial: float, seconds: float
+        self, world: World, beneath: Callable[[], Array], following: float, seconds: float
     ) -> tuple[Array, float] | None:
         marionette = self.marionette
         self._reset_age += seconds
         marionette.led, marionette.slacks = Placement(), None
-        if dial:
+        if following:
             pose = beneath()
             marionette.led, goals = self._carrying(pose), marionette.lead(pose)
-            marionette.let_out(world, goals, dial)
-            return goals, dial
+            marionette.let_out(world, goals, following)
+            return goals, following
         if self._awaited is not None:  # it takes over from the old take, where that stands
             (x, y, _), turn, _ = self._carrying(self._awaited)
             marionette.bar.ask(Placement((x, y, 0.0), turn).carrying(marionette.bar.home), math.inf)
@@ -79,16 +98,17 @@ class LiveMarionette:
         pose[0] = (*root.rotation, *root.position)
         return marionette.lead(pose), math.sin(math.pi * self._reset_age / RESET) ** 0.5
 
-    def play(self, cue: LiveInput, world: World | None, props: dict[int, Carried]) -> LiveSample:
+    def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
+        world, props = self._shared.world, self._shared.stirred
         morphs, there = (
             self.rig.act.clip.morphs[0].copy(),
             world and self.marionette.key in world.strung,
         )
         pose = self.marionette.pose(world) if world and there else self.rig.doll.pose.copy()
         spot = pose[0, 4:6].copy()
-        punched(self.rig, cue, pose, morphs)
-        self._awaited = pose if cue.over and cue.waiting else None
-        self._punched_in = not cue.waiting and (self._punched_in or cue.share == 1)
+        punched(self.rig, given, pose, morphs)
+        self._awaited = pose if given.over and given.waiting else None
+        self._punched_in = not given.waiting and (self._punched_in or given.share == 1)
         if self._punched_in:  # the rest of the old take comes to it, and not it to that
             pose[0, 4:6] = spot
         return LiveSample(pose, morphs, self.lost, props=props)

@@ -15,21 +15,15 @@ CORD, WOOD = 0.0022, 0.011  # radii, as shares of a puppet's size
 _FLOOR = Placement()
 
 
-class Rigging:
-    """As they are in one frame, in the performers' coordinates."""
-
-    def __init__(self, marionettes: Iterable[Marionette] = (), world: World | None = None) -> None:
-        self.wires = [
-            wire
-            for marionette in marionettes
-            if world and marionette.key in world.strung
-            for wire in _wires(marionette, world)
-        ]
+def wires(marionettes: Iterable[Marionette], world: World) -> list[Wire]:
+    """As they are in this frame, in the stage's coordinates."""
+    strung = (marionette for marionette in marionettes if marionette.key in world.strung)
+    return [wire for marionette in strung for wire in _wires(marionette, world)]
 
 
 def _wires(marionette: Marionette, world: World) -> Iterator[Wire]:
     size, names = marionette.armature.size, {string.name for string in marionette.strings}
-    ropes = world.ropes[world.strung[marionette.key].strings]
+    ropes = world.ropes[world.strung[marionette.key].strings].copy()  # a frame keeps them
     for tie, rope in zip(world.ties[marionette.key], ropes, strict=True):
         if tie.name in names:
             yield Wire(_FLOOR, rope, CORD * size, "cord", True)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import UP, Placement, Vector
+from vrcanvas.engine.tracks.takes import NOBODY, Carried
 from vrcanvas.instruments.puppet.walking import GRAVITY, Height
 
 NEAR = 0.22  # metres from a prop within which a hand takes it
-NOBODY, NEVER = -1, -1e9
 RIGHTING = 0.06  # the half-life of a dropped prop's tilt, in seconds
 
 
@@ -23,14 +23,6 @@ class LooseProp(NamedTuple):
         x, y, z = self.place.inward(point)
         beyond = z - space.clamp(z, 0.0, self.height)
         return (max((x * x + y * y) ** 0.5 - self.radius, 0.0) ** 2 + beyond**2) ** 0.5
-
-
-class Carried(NamedTuple):
-    """Of all who have touched a prop, the last to take it has the say."""
-
-    place: Placement = Placement()  # in its holder's frame, or else on the stage
-    holder: int = NOBODY  # a joint
-    since: float = NEVER  # seconds
 
 
 class Holding:

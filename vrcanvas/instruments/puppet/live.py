@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 
 from vrcanvas.controls import space
-from vrcanvas.controls.space import Placement
 from vrcanvas.engine import scenery
 from vrcanvas.engine.scenery import Ground, Prop
-from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, punched
+from vrcanvas.engine.source import Beneath
+from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, LiveTrack, punched
 from vrcanvas.engine.tracks.takes import Layout, LiveSample
-from vrcanvas.engine.tracks.track import Rig, Track
+from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.instruments.puppet.channels import Playing
 from vrcanvas.instruments.puppet.holding import Holding, LooseProp
+from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.instruments.puppet.puppeteer import Puppeteer
 from vrcanvas.instruments.puppet.walking import Walker
 from vrcanvas.motion import slots
@@ -19,32 +21,38 @@ from vrcanvas.motion.stance import Stance
 OPTIONAL = ("jaw", "eyes", "tail", "loose parts", "neck", "head")  # parts that many bodies lack
 
 
-class LivePuppet:
+class LivePuppet(LiveTrack):
     """An armed puppet track, which turns the hands into a pose, props and camera each frame."""
 
-    def __init__(self, rig: Rig, track: Track) -> None:
-        assert track.wiring
-        self.rig, self.puppeteer = rig, Puppeteer(rig.doll, track.wiring)
+    def __init__(self, rig: Rig, wiring: Wiring, stage: Stage) -> None:
+        super().__init__(rig)
+        self._stage, self.puppeteer = stage, Puppeteer(rig.doll, wiring)
+        self.playing = Playing({})  # what its seat's hands are doing
         self.walker, self._holding = Walker(rig.doll), Holding()
         self._props: Mapping[int, Prop] = {}
         self._things: dict[int, LooseProp] = {}
         self._ground, self._placed = Ground(), False
+        self._see_props()
 
-    def see(self, track: Track, props: Mapping[int, Prop]) -> None:
-        if track.wiring and track.wiring is not self.puppeteer.wiring:
-            self.puppeteer.rewire(track.wiring)
-        if props is not self._props:
-            small = [k for k, prop in props.items() if scenery.is_portable(prop.act)]
-            self._props, self._ground = props, Ground(p for k, p in props.items() if k not in small)
-            self._things = {
-                key: LooseProp(
-                    space.standing(*mark),
-                    scenery.height(act),
-                    scenery.girth(act),
-                )
-                for key in small[:MOST_PROPS]
-                for act, mark in [props[key]]
-            }
+    @property
+    def grips(self) -> set[str]:
+        return set(self.puppeteer.wiring.grips)
+
+    @property
+    def plays_itself(self) -> bool:
+        return not any(link.control for link in self.puppeteer.wiring.links)
+
+    def _see_props(self) -> None:
+        if (props := self._stage.props) is self._props:
+            return
+        small = [key for key, prop in props.items() if scenery.is_portable(prop.act)]
+        self._props = props
+        self._ground = Ground(prop for key, prop in props.items() if key not in small)
+        self._things = {
+            key: LooseProp(space.standing(*mark), scenery.height(act), scenery.girth(act))
+            for key, (act, mark) in props.items()
+            if key in small[:MOST_PROPS]
+        }
 
     def problem(self) -> str | None:
         """What the user should know about how its mapping fits this character."""
@@ -75,24 +83,26 @@ class LivePuppet:
         props = tuple(self._things) if puppeteer.has("hold") else ()
         return Layout(puppeteer.joints, puppeteer.morphs, puppeteer.has("camera"), props)
 
-    def play(
-        self, cue: LiveInput, playing: Playing, carried: Mapping[int, Placement]
-    ) -> LiveSample:
+    def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
+        self._see_props()
+        playing, carried = self.playing, self._stage.carried
         puppeteer, skeleton = self.puppeteer, self.rig.act.clip.skeleton
-        pose, morphs = puppeteer.play(playing, cue.beneath, cue.seconds)
-        punched(self.rig, cue, pose, morphs)
+        pose, morphs = puppeteer.play(playing, given.beneath, given.seconds)
+        punched(self.rig, given, pose, morphs)
 
         def height(x: float, y: float, below: float) -> float:
             return (
-                self._ground.height(*cue.mark.then(Stance(x, y))[:2], below) if self._props else 0.0
+                self._ground.height(*given.mark.then(Stance(x, y))[:2], below)
+                if self._props
+                else 0.0
             )
 
         if puppeteer.walks:
-            if cue.waiting or not self._placed:
-                start = pose if cue.over else cue.beneath
+            if given.waiting or not self._placed:
+                start = pose if given.over else given.beneath
                 x, y, _ = start[0, slots.PLACE].tolist()
                 self.walker.stand(Stance(x, y, skeleton.heading(start[:, slots.TURN])))
-            pose = self.walker.step(pose, cue.seconds, playing.steer, height, playing.leaps)
+            pose = self.walker.step(pose, given.seconds, playing.steer, height, playing.leaps)
         self._placed = True
         used = (playing.grip(channel.link) for channel in puppeteer.channels)
         lost = any(held.lost for held in playing.grips.values()) and any(
@@ -100,20 +110,22 @@ class LivePuppet:
         )
         sample = LiveSample(pose, morphs, lost)
         if puppeteer.has("camera", "hold"):
-            world, mark = slots.in_world(skeleton.parents, pose), space.standing(*cue.mark)
+            world, mark = slots.in_world(skeleton.parents, pose), space.standing(*given.mark)
             middle = skeleton.anatomy.pelvis if skeleton.anatomy else 0
             subject = mark.outward(space.of_slot(world[middle].tolist()).position)
-            camera = puppeteer.camera(mark.position, subject, cue.seconds)
-            if cue.over and cue.over.layout.camera:
-                camera = space.towards(cue.over.camera(cue.time), camera, cue.share, cue.share)
+            camera = puppeteer.camera(mark.position, subject, given.seconds)
+            if given.over and given.over.layout.camera:
+                camera = space.towards(
+                    given.over.camera(given.time), camera, given.share, given.share
+                )
             hands = {
                 c.joints[0]: (mark.carrying(space.of_slot(world[c.joints[0]].tolist())), c.value[0])
                 for c in puppeteer.channels
                 if c.link.kind == "hold"
             }
             things = {k: t._replace(place=carried.get(k, t.place)) for k, t in self._things.items()}
-            self._holding.step(hands, things, self._ground.height, cue.time, cue.seconds)
-            if cue.waiting:
-                self._holding.carried = cue.over.props(cue.time) if cue.over else {}
+            self._holding.step(hands, things, self._ground.height, given.time, given.seconds)
+            if given.waiting:
+                self._holding.carried = given.over.props(given.time) if given.over else {}
             sample = sample._replace(camera=camera, props=self._holding.carried)
         return sample

@@ -4,7 +4,6 @@ from vrcanvas.controls.parameters import SKETCHING
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.sketch import jobs
 from vrcanvas.instruments.sketch import marks as timing
@@ -16,18 +15,21 @@ from vrcanvas.instruments.sketch.score import Score, Tempo
 from vrcanvas.instruments.sketch.stride import stride_of
 from vrcanvas.motion.conform import obstacle
 
+_NO_GLYPHS: dict[int, Glyph] = {}
+
 
 class Scores:
     """Keeps each performer's still copy and sketched motion up to date with the project."""
 
-    def __init__(self, workspace: Workspace, stage: Stage) -> None:
-        self._workspace, self._stage = workspace, stage
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._stills, self._strides = Derived(workspace, jobs.still), Derived(workspace, stride_of)
         self._bodies: dict[object, Act] = {}
         self._seen: object = None
         self.stills: dict[int, Still] = {}  # these two are by performer
         self.all: dict[int, Score] = {}
-        self.glyphs: dict[int, Glyph] = {}  # of the chosen performer's marks
+        self._marks: dict[int, dict[int, Mark]] = {}
+        self._glyphs: dict[int, dict[int, Glyph]] = {}
         self.numbers: dict[int, int] = {}
         self.spans: dict[int, TimeSpan] = {}
 
@@ -41,13 +43,18 @@ class Scores:
             and (mark.kind != "group" or any(k in marks for k in mark.members))
         }
 
-    def sync(self, performers: list[int]) -> None:
-        workspace, stage, revisions = (
-            self._workspace,
-            self._stage,
-            self._workspace.project.revisions,
-        )
-        acts = {key: stage.driven.get(key, stage.performers[key]).act for key in performers}
+    def glyphs(self, performer: int | None) -> dict[int, Glyph]:
+        """Of each of their marks. It is the same dictionary until any of them changes."""
+        if performer is None or performer not in self._marks or performer not in self.stills:
+            return _NO_GLYPHS
+        if performer not in self._glyphs:
+            bones, marks = self.stills[performer].bones, self._marks[performer].items()
+            self._glyphs[performer] = {k: made for k, mark in marks if (made := glyph(mark, bones))}
+        return self._glyphs[performer]
+
+    def sync(self, acts: dict[int, Act]) -> None:
+        """`acts` have each sketched performer's body."""
+        workspace, revisions = self._workspace, self._workspace.project.revisions
         self._bodies = {act.body: self._bodies.get(act.body, act) for act in acts.values()}
         for body, act in self._bodies.items():
             self._stills.want(body, act)
@@ -56,27 +63,15 @@ class Scores:
             key: still for key, act in acts.items() if (still := self._stills.latest(act.body))
         }
         values = tuple(map(workspace.value, SKETCHING))
-        edits = (
-            revisions[MARKS.name],
-            revisions[SLOTS.name],
-            revisions[CLIPS.name],
-            self._strides.revision,
-        )
-        if (
-            seen := (
-                edits,
-                values,
-                list(map(id, self.stills.values())),
-                [*self.stills],
-                stage.active,
-            )
-        ) != self._seen:
+        edits = [revisions[table.name] for table in (MARKS, SLOTS, CLIPS)]
+        stills = [(key, id(still)) for key, still in self.stills.items()]
+        if (seen := (edits, self._strides.revision, values, stills)) != self._seen:
             self._seen = seen
             self._compile(values[0], Tempo(*values[1:]))
 
     def _compile(self, slot: float, tempo: Tempo) -> None:
-        document, self.all, self.glyphs = self._workspace.document, {}, {}
-        marks = {  # those of another body wait for it to come back
+        document, self.all, self._glyphs = self._workspace.document, {}, {}
+        self._marks = marks = {  # those of another body wait for it to come back
             performer: {
                 k: m
                 for k, m in self.marks(performer).items()
@@ -101,8 +96,4 @@ class Scores:
             ]
             stride = self._strides.current(performer) if performer in walking else None
             self.all[performer] = Score(bones, timed, tempo, stride)
-            if performer == self._stage.active:
-                self.glyphs = {
-                    key: made for key, mark in by_key.items() if (made := glyph(mark, bones))
-                }
         self._strides.keep(walking)

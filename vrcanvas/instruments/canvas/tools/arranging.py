@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vrcanvas.document.tables import Change
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point, nearest
 from vrcanvas.instruments.canvas.graph import Node
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
@@ -57,7 +57,7 @@ def _press_move(easel: Easel) -> Gesture:
 
 def _move_curve(easel: Easel, key: int) -> Gesture:
     """With the rest of the selection, if it is part of one. Neighbours stretch to keep up."""
-    graph, start, selected = easel.graph, easel.at, [span.curve for span in easel.casting.spans]
+    graph, start, selected = easel.graph, easel.at, [span.curve for span in easel.spans]
     moved = [graph.curves[curve_key] for curve_key in (selected if key in selected else [key])]
     nodes = {node for curve in moved for node in (curve.start, curve.end)}
     curves = {

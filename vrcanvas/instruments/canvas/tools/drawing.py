@@ -3,13 +3,14 @@
 import math
 from collections.abc import Generator
 
+from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import CARRY_ON
 from vrcanvas.engine.records import CLIPS, act_of
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.curve import Curve, LayerLink, Point
 from vrcanvas.instruments.canvas.graph import Node, Spot
 from vrcanvas.instruments.canvas.records import CURVES
-from vrcanvas.instruments.canvas.selection import SelectionDrag, Span, frame_at
+from vrcanvas.instruments.canvas.selection import SelectionDrag, frame_at
 from vrcanvas.instruments.canvas.tools import editing
 from vrcanvas.instruments.canvas.tools.easel import NODE_REACH, Easel, Gesture, Thing, Tool
 from vrcanvas.instruments.canvas.tools.joins import badge_share
@@ -52,7 +53,7 @@ def _hover(easel: Easel) -> None:
     marks, brush, spot = easel.marks, easel.brush, easel.curve_under()
     name = brush.clip.name if brush else ""
     easel.scrub(spot)
-    if spot and brush and not easel.roaming.active:
+    if spot and brush and not easel.is_roaming:
         marks.places = easel.joins.places(spot.curve, brush, arriving=False)
     marks.glow = _join_under(easel, spot) if spot else None
     node = None if marks.glow else easel.node_under() or _place_under(easel)
@@ -63,7 +64,7 @@ def _hover(easel: Easel) -> None:
         easel.say(f"Draw from this arrowhead to join {name} to it.")
     elif node:
         easel.say(f"Drag along the curve to select, or away from it to branch into {name}.")
-    elif spot and easel.roaming.active:
+    elif spot and easel.is_roaming:
         easel.say("Click to send the performer this way. Drag to select, which ends the roaming.")
     elif spot and easel.workspace.value(CARRY_ON):
         easel.say("Click or drag to play it from where the performer stands.")
@@ -85,18 +86,18 @@ def _press(easel: Easel) -> Gesture:
         return
     elif glow:
         easel.attend(glow, opening=True)
-    elif not easel.roaming.active:
-        easel.casting.deselect()
+    elif not easel.is_roaming:
+        easel.deselect()
         easel.attend(None)
 
 
 def _click(easel: Easel, spot: Spot) -> None:
     easel.attend(Thing("curves", spot.curve))
-    if easel.roaming.active:
-        easel.roaming.steer(spot.curve)
+    if easel.is_roaming:
+        easel.roaming.steer(easel.seat.performer or 0, spot.curve)
     else:
         clip = easel.motions.played(spot.curve).clip
-        easel.casting.select((Span(spot.curve, 0.0, 1.0),), frame_at(clip, spot.share) / clip.fps)
+        easel.select((Span(spot.curve, 0.0, 1.0),), frame_at(clip, spot.share) / clip.fps)
 
 
 def _select(easel: Easel, anchor: Spot, node: Node | None, join: Thing | None) -> Gesture:
@@ -123,9 +124,9 @@ def _select(easel: Easel, anchor: Spot, node: Node | None, join: Thing | None) -
             easel.say("Let go to play the selection. Go right round a cycle to play it as a loop.")
         yield
     if spans:
-        easel.casting.select(spans)
+        easel.select(spans)
         easel.attend(Thing("curves", anchor.curve))
-        easel.stage.playing = True
+        easel.transport.playing = True
     elif join:
         easel.attend(join, opening=True)
     else:
@@ -233,7 +234,7 @@ def _press_layer(easel: Easel) -> Gesture:
         curve = Curve(clip, line, start, end, layer=LayerLink(*spot, easel.part))
         easel.edit("draw a layer", CURVES.change(key, curve))
         easel.attend(Thing("curves", key))
-        easel.casting.select((Span(spot.curve, 0.0, 1.0),))
+        easel.select((Span(spot.curve, 0.0, 1.0),), group=easel.group)
 
 
 DRAW = Tool("Draw", "d", "Draw, scrub and select curves", _hover, _press)

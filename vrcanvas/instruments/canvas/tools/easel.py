@@ -5,27 +5,25 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from vrcanvas.controls.parameters import FOLLOW
+from vrcanvas.bridges.osc.packets import Span
+from vrcanvas.controls.parameters import CARRY_ON
 from vrcanvas.controls.space import clamp
 from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Change
-from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.palette import Palette
+from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.casting import Casting
+from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.figure import Figure
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.stage import Stage
-from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.curve import Point, nearest
 from vrcanvas.instruments.canvas.elements import Note
 from vrcanvas.instruments.canvas.graph import CurveGraph, Node, Spot
-from vrcanvas.instruments.canvas.motions import Motions
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, NOTES, REGIONS
 from vrcanvas.instruments.canvas.roaming import Roaming
-from vrcanvas.instruments.canvas.selection import Span, frame_at
+from vrcanvas.instruments.canvas.selection import frame_at
+from vrcanvas.instruments.canvas.source import Selections
 from vrcanvas.instruments.canvas.tools.fields import Fields
 from vrcanvas.instruments.canvas.tools.joins import Joins, Place
 from vrcanvas.instruments.canvas.tools.viewport import Viewport
@@ -74,23 +72,16 @@ def note_size(note: Note) -> Point:
 class Easel:
     """The state that the canvas's tools share, with ways to find what is under the hand."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        stage: Stage,
-        motions: Motions,
-        casting: Casting,
-        palette: Palette,
-        viewport: Viewport,
-        show: Callable[[Dialog], None],
-    ) -> None:
-        self.workspace, self.stage, self.motions, self.casting = workspace, stage, motions, casting
-        self.palette, self.viewport, self.show = palette, viewport, show
-        self.joins, self.fields = Joins(workspace, motions), Fields(workspace)
-        self.roaming = Roaming(workspace, stage, casting, motions)
-        self.guided: list[Spot] = []  # where guided performers are, if they play the curves
+    def __init__(self, context: ToolContext, viewport: Viewport) -> None:
+        self.workspace, self.stage, self.casting, self.transport = context.engine.scene
+        self.seat, self.palette, self.show = context.seat, context.palette, context.toolbox.show
+        self.selections, self.roaming = (
+            context.engine.source(Selections),
+            context.engine.source(Roaming),
+        )
+        self.motions, self.viewport = self.selections.motions, viewport
+        self.joins, self.fields = Joins(self.workspace, self.motions), Fields(self.workspace)
         self.mode = "draw"
-        self.tab = "clips"  # of the sidebar
         self.part = "upper body"  # that a new layer plays
         self.marks, self.before = Marks(), Marks()  # this frame's, and the last one's
         self.at: Point = (0.0, 0.0)
@@ -100,9 +91,27 @@ class Easel:
         self._focus: Thing | None = None
 
     @property
-    def follows(self) -> bool:
-        """Whether the floor scrolls under the chosen performer. A show is set up on a still one."""
-        return self.workspace.value(FOLLOW) and not self.workspace.in_vr and self.tab != "show"
+    def spans(self) -> tuple[Span, ...]:
+        """The selection, which is the chosen performer's."""
+        choice = self.seat.choice
+        return choice.spans if choice and choice.source == Selections.name else ()
+
+    @property
+    def is_roaming(self) -> bool:
+        return self.roaming.is_walking(self.seat.performer)
+
+    def select(self, spans: tuple[Span, ...], start_at: float = 0.0, group: object = None) -> None:
+        clip = self.document[CURVES][spans[0].curve].clip
+        self.seat.give(SourceChoice(Selections.name, clip, spans), group, start_at)
+
+    def deselect(self) -> None:
+        choice = self.seat.choice
+        if choice and choice.spans and not self.workspace.value(CARRY_ON):
+            self.seat.give(SourceChoice(CLIP, choice.clip))
+
+    def roam_from(self, curve: int) -> None:
+        self.seat.give(self.roaming.cued_choice(self.document[CURVES][curve].clip, curve))
+        self.transport.playing = True
 
     @property
     def document(self) -> Document:
@@ -128,7 +137,7 @@ class Easel:
     def attend(self, thing: Thing | None, opening: bool = False) -> None:
         self._focus = thing
         if opening:
-            self.tab = "edit"
+            self.seat.tab = "edit"
 
     def drag(self) -> Iterator[Point]:
         """The hand's place in each frame of a press, and where it let go."""
@@ -140,11 +149,11 @@ class Easel:
         self.workspace.project.command(label, list(changes), self.group)
 
     def say(self, hint: str) -> None:
-        self.workspace.hint = hint
+        self.seat.hint = hint
 
     def reach(self, millimetres: float, found: object = None) -> float:
         """A distance on the panel as one on the canvas."""
-        return millimetres * (CLING if found and self.workspace.in_air else 1) / self.viewport.zoom
+        return millimetres * (CLING if found and self.seat.in_air else 1) / self.viewport.zoom
 
     def fit(self, first: Act, second: Act) -> bool:
         """Whether two motions can be mixed. If not, the user is told why."""

@@ -3,13 +3,14 @@
 import math
 from dataclasses import replace
 
+from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import FALLOFF
 from vrcanvas.engine.figure import Figure, Pin, pose_of
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.records import FIGURES, REGIONS
-from vrcanvas.instruments.canvas.selection import Span, frame_at
+from vrcanvas.instruments.canvas.selection import frame_at
 from vrcanvas.instruments.canvas.tools.easel import (
     FIGURE_HEIGHT,
     KEY_LIFT,
@@ -101,7 +102,7 @@ def _pin(easel: Easel, key: int, figure: Figure, spot: Spot) -> None:
     pin = Pin(spot.curve, frame / max(act.clip.frames - 1, 1), falloff)
     easel.edit("set a key", FIGURES.change(key, replace(figure, at=(), pin=pin)))
     easel.attend(Thing("figures", key), opening=True)
-    easel.casting.select((Span(spot.curve, 0.0, 1.0),), frame / act.clip.fps)
+    easel.select((Span(spot.curve, 0.0, 1.0),), frame / act.clip.fps, easel.group)
 
 
 def check_region(easel: Easel, region: int) -> None:

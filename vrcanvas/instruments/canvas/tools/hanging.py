@@ -12,7 +12,7 @@ from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import Grip, Reach
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.figure import Figure
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools.easel import Easel, Thing
@@ -89,10 +89,12 @@ class Hanging:
         self.preview, self.wires = None, []
         if not hung:
             self._carry = self._performance = None
-            workspace.hint = workspace.hint or "Show a frame on the stage, then press Hang pose."
+            self._easel.seat.hint = (
+                self._easel.seat.hint or "Show a frame on the stage, then press Hang pose."
+            )
             return
         reach, places = (
-            Reach(pointer, frame, workspace.in_air),
+            Reach(pointer, frame, self._easel.seat.in_air),
             np.array([f.at for f in hung.values()]),
         )
         pointing = free and pointer.hand.tracked and not pointer.on_panel
@@ -105,10 +107,14 @@ class Hanging:
         self, pointer: Pointer, reach: Reach, hung: dict[int, Figure], places: Array, notches: float
     ) -> None:
         workspace = self._easel.workspace
-        workspace.hint = "Drag a pose to hang it elsewhere. Scroll, or push the stick, for depth."
+        self._easel.seat.hint = (
+            "Drag a pose to hang it elsewhere. Scroll, or push the stick, for depth."
+        )
         if self._carry and self._carry[0] in hung:
             key, grip = self._carry
-            at = np.clip(grip.follow(pointer, reach, notches, workspace.in_air), -EXTENT, EXTENT)
+            at = np.clip(
+                grip.follow(pointer, reach, notches, self._easel.seat.in_air), -EXTENT, EXTENT
+            )
             if grip.moved:
                 change = FIGURES.change(key, replace(hung[key], at=tuple(at.tolist())))
                 workspace.project.command("move a pose", [change], self._group)
@@ -129,7 +135,7 @@ class Hanging:
     def _hand(self, pointer: Pointer, reach: Reach, places: Array) -> Array:
         """The nib if it is among the poses; else on the ray, as deep as those that it passes."""
         if self._performance is None:  # a performance goes on as it began
-            self._by_nib = self._easel.workspace.in_air and self.among(pointer.hand, reach.frame)
+            self._by_nib = self._easel.seat.in_air and self.among(pointer.hand, reach.frame)
         if self._by_nib:
             pointer.reach = 0.001
             return np.array(reach.frame.inward(pointer.tip))
@@ -141,16 +147,16 @@ class Hanging:
 
     def _perform(self, pointer: Pointer, reach: Reach, places: Array) -> None:
         easel, workspace, take = self._easel, self._easel.workspace, self._performance
-        lost = not pointer.hand.tracked or (workspace.in_air and not pointer.down)
+        lost = not pointer.hand.tracked or (self._easel.seat.in_air and not pointer.down)
         hand = np.array(take.rows[-1][1:]) if take and lost else self._hand(pointer, reach, places)
         pose = easel.fields.pose(ROOM, hand.tolist())
         if pose is None or (take is None and np.abs(hand).max() > EXTENT):
-            workspace.hint = "Move among the hung poses to blend them."
+            self._easel.seat.hint = "Move among the hung poses to blend them."
             self._performance = None
             return
         self.preview = Playhead(pose)
         self.wires = [Wire(reach.frame, hand[None], 0.008, "playhead")]
-        workspace.hint = (
+        self._easel.seat.hint = (
             "Tap to hang this blend. Hold and move to perform: your timing makes a clip."
         )
         if take is None and pointer.pressed:
@@ -164,7 +170,7 @@ class Hanging:
             Wire(reach.frame, np.array(take.rows[-90:])[:, 1:], 0.002, "playhead", True)
         )
         if pointer.down:
-            workspace.hint = (
+            self._easel.seat.hint = (
                 f"Performing, {workspace.time - take.rows[0][0]:.1f} s. Let go to keep it."
             )
             return

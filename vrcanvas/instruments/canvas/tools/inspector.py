@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import BLEND, FALLOFF, SPACE_POWER
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.filing import Filing
@@ -13,7 +14,6 @@ from vrcanvas.engine.figure import Figure
 from vrcanvas.engine.records import CLIPS, COSTUMES
 from vrcanvas.instruments.canvas.elements import METHODS, Join, join_key
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, REGIONS, WINDOWS
-from vrcanvas.instruments.canvas.selection import Span
 from vrcanvas.instruments.canvas.tools import editing, figures, retiming, windows
 from vrcanvas.instruments.canvas.tools.blend_pad import BlendPad
 from vrcanvas.instruments.canvas.tools.easel import Easel, Thing
@@ -86,7 +86,9 @@ class Inspector:
                 partial(easel.palette.delete, thing.key),
             ),
         )
-        if (act := easel.document[CLIPS].get(thing.key)) and (performer := easel.stage.active):
+        if (act := easel.document[CLIPS].get(thing.key)) and (
+            performer := self._easel.seat.performer
+        ):
             worn = easel.document[COSTUMES].get(performer) == thing.key
             wear = partial(
                 self._set,
@@ -118,7 +120,7 @@ class Inspector:
     def _curve(self, form: Form, thing: Thing) -> str:
         easel, key = self._easel, thing.key
         curve, name = easel.document[CURVES][key], easel.motions.plain(key).clip.name
-        selected = [span.curve for span in easel.casting.spans]
+        selected = [span.curve for span in easel.spans]
         together = list(dict.fromkeys(selected)) if key in selected else [key]
         chance = easel.graph.chances(curve.start)
 
@@ -167,7 +169,7 @@ class Inspector:
                 "roam-here",
                 "Roam from here",
                 "Let the performer walk the graph alone",
-                partial(easel.roaming.start, key),
+                partial(easel.roam_from, key),
             )
         )
         if len(chance) > 1:
@@ -231,8 +233,8 @@ class Inspector:
         )
 
         def play() -> None:
-            easel.casting.select((Span(outgoing, 0.0, 1.0), Span(incoming, 0.0, 1.0)))
-            easel.stage.playing = True
+            easel.select((Span(outgoing, 0.0, 1.0), Span(incoming, 0.0, 1.0)))
+            easel.transport.playing = True
 
         if shape := self._pad.draw(form.ui, form.slot(4), join.shape):
             self._set(form, "sketch a blend", record, join._replace(shape=shape))
@@ -262,7 +264,7 @@ class Inspector:
 
         def pose() -> None:
             self._room_tools.choose("body")
-            easel.tab = "stage"
+            easel.seat.tab = "stage"
 
         def copy() -> None:
             self._set(
@@ -338,7 +340,7 @@ class Inspector:
 
     def _window(self, form: Form, thing: Thing) -> str:
         easel, window = self._easel, self._easel.document[WINDOWS][thing.key]
-        spans, pinned = easel.casting.spans, window.curve is not None
+        spans, pinned = easel.spans, window.curve is not None
         changed = window._replace(curve=spans[0].curve if spans and not pinned else None)
         hint = "Keep showing the selected curve, whatever the stage plays"
         form.buttons(

@@ -8,7 +8,7 @@ from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import Grip, Reach, clip_frame
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.figure import Figure, pose_of
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.canvas.records import FIGURES
@@ -48,10 +48,13 @@ class Posing:
         if figure and figure.pin:
             act = self._easel.motions.played(figure.pin.curve)
             return Playhead(act, figure.pin.share * act.clip.duration)
-        return self._easel.stage.lead
+        return self._easel.seat.playhead
 
     def pose(self) -> Act | None:
-        figure, lead = self._easel.document[FIGURES].get(self.subject or 0), self._easel.stage.lead
+        figure, lead = (
+            self._easel.document[FIGURES].get(self.subject or 0),
+            self._easel.seat.playhead,
+        )
         return figure.act if figure else pose_of(lead.act, lead.time) if lead else None
 
     @property
@@ -85,22 +88,30 @@ class Posing:
 
     def update(self, pointer: Pointer, floor: Placement, notches: float, free: bool) -> None:
         easel, pose, backdrop, self.wires = self._easel, self.pose(), self.backdrop, []
-        workspace, mark = easel.workspace, easel.document[PERFORMERS].get(easel.stage.active or 0)
+        workspace, mark = (
+            easel.workspace,
+            easel.document[PERFORMERS].get(self._easel.seat.performer or 0),
+        )
         if pose is None or backdrop is None or mark is None:
             self._grab = None
             return
         frame = clip_frame(floor, mark.then(backdrop.stance), pose)
-        reach, offered = Reach(pointer, frame, workspace.in_air), _handles(pose.clip.skeleton)
+        reach, offered = (
+            Reach(pointer, frame, self._easel.seat.in_air),
+            _handles(pose.clip.skeleton),
+        )
         if self._grab:
             key, figure, handle, grip = self._grab
-            target = grip.follow(pointer, reach, notches, workspace.in_air)
+            target = grip.follow(pointer, reach, notches, self._easel.seat.in_air)
             if grip.moved:
                 pose = replace(pose, clip=handles.pulled(figure.act.clip, handle, target[None]))
                 change = FIGURES.change(key, replace(figure, act=pose))
                 workspace.project.command(f"pose the {handle.name}", [change], self._group)
                 if not figure.on_stage:
                     easel.attend(Thing("figures", key))
-            workspace.hint = f"Moving the {handle.name}. Scroll, or push the stick, for depth."
+            self._easel.seat.hint = (
+                f"Moving the {handle.name}. Scroll, or push the stick, for depth."
+            )
             self._grab = self._grab if pointer.down else None
         points = pose.clip.points()[0, [handle.point for handle in offered]]
         radius = BEAD * max(pose.clip.skeleton.size, 0.3)
@@ -108,17 +119,19 @@ class Posing:
             was, self._hover = self._hover, None
             if free and not pointer.on_panel:
                 self._hover = reach.pick(points, 1.6 * radius, was)
-                workspace.hint = "Drag a bead to pose the body. Hands and feet pull their limbs."
+                self._easel.seat.hint = (
+                    "Drag a bead to pose the body. Hands and feet pull their limbs."
+                )
             if self._hover is not None:
                 handle = offered[self._hover]
-                workspace.hint = f"Drag to move the {handle.name}."
+                self._easel.seat.hint = f"Drag to move the {handle.name}."
                 if was != self._hover:
-                    workspace.buzz(pointer.side, 0.15)
+                    self._easel.seat.buzz(pointer.side, 0.15)
                 if pointer.pressed:
                     key = self.subject or workspace.project.new_id()
                     figure = easel.document[FIGURES].get(key, Figure(pose))
                     self._grab = (key, figure, handle, Grip(reach, points[self._hover]))
-                    self._group, easel.stage.playing = object(), False
+                    self._group, easel.transport.playing = object(), False
         if not easel.marks.preview:
             self.wires = [Wire(frame, points, radius, "handle")]
             if self._hover is not None:

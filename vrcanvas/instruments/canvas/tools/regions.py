@@ -4,7 +4,7 @@ import numpy as np
 
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.figure import Figure
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point
 from vrcanvas.instruments.canvas.elements import Region
 from vrcanvas.instruments.canvas.records import FIGURES, REGIONS

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point, nearest
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.records import CURVES
@@ -74,7 +74,7 @@ class Tapping:
         easel.marks.beats = [
             (Spot(self._curve, beat / last), index < done) for index, beat in enumerate(self.beats)
         ]
-        button = "the play button" if easel.workspace.in_vr else "Space"
+        button = "the play button" if self._easel.seat.in_vr else "Space"
         easel.say(
             f"Tap the sheet, or {button}, when beat {done + 1} of {len(self.beats)} should land."
         )

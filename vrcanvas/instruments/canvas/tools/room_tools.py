@@ -3,7 +3,7 @@
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.placing import Placing
 from vrcanvas.editor.pointer import Pointer
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.canvas.tools import hanging
 from vrcanvas.instruments.canvas.tools.easel import Easel
@@ -21,10 +21,10 @@ MODES = {
 class RoomTools:
     """Holds the tools that work in the room, and runs the chosen one."""
 
-    def __init__(self, easel: Easel) -> None:
+    def __init__(self, easel: Easel, placing: Placing) -> None:
         self._easel = easel
         self.mode = "place"
-        self.placing = Placing(easel.workspace, easel.stage, easel.casting)
+        self.placing = placing
         self.posing, self.trails, self.hanging = (
             Posing(easel),
             Trails(easel),
@@ -35,7 +35,7 @@ class RoomTools:
 
     @property
     def busy(self) -> bool:
-        return self._others.get(self.mode, self.placing).busy
+        return self.mode in self._others and self._others[self.mode].busy
 
     @property
     def preview(self) -> Playhead | None:
@@ -49,7 +49,7 @@ class RoomTools:
         self.cancel()
         self.mode = mode
         if mode == "body":
-            self._easel.stage.playing = False
+            self._easel.transport.playing = False
 
     def cancel(self) -> None:
         self._others.get(self.mode, self.placing).cancel()
@@ -63,5 +63,5 @@ class RoomTools:
     def update(
         self, pointer: Pointer, floor: Placement, space: Placement, notches: float, free: bool
     ) -> None:
-        tool = self._others.get(self.mode, self.placing)
-        tool.update(pointer, space if self.mode == "space" else floor, notches, free)
+        if tool := self._others.get(self.mode):
+            tool.update(pointer, space if self.mode == "space" else floor, notches, free)

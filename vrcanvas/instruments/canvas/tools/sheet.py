@@ -2,12 +2,12 @@
 
 import math
 
+from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.editor.pointer import Pointer
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.records import CURVES
-from vrcanvas.instruments.canvas.selection import Span
 from vrcanvas.instruments.canvas.tools import (
     annotating,
     arranging,
@@ -56,21 +56,25 @@ class Sheet:
     @property
     def spans(self) -> tuple[Span, ...]:
         dragged = self._easel.marks.spans
-        return self._easel.casting.spans if dragged is None else dragged
+        return self._easel.spans if dragged is None else dragged
 
     @property
     def preview(self) -> Playhead | None:
         """A performer who is being played live is not interrupted by a passing hand."""
         easel = self._easel
-        live = easel.stage.lead and easel.stage.lead.waits and not self.tapping
+        live = self._easel.seat.playhead and self._easel.seat.playhead.waits and not self.tapping
         return None if live and easel.mode == "draw" else easel.marks.preview
 
     @property
     def playheads(self) -> list[Spot]:
         easel = self._easel
-        spots = [*easel.roaming.spots().values(), *easel.guided]
+        visitors = [Spot(*at) for at in easel.motions.visitors if at[0] in easel.document[CURVES]]
+        spots = [*easel.roaming.spots().values(), *visitors]
         scrubbed = easel.marks.hover if easel.marks.preview else None
-        for spot in (scrubbed, None if scrubbed and self.preview else easel.casting.playhead()):
+        for spot in (
+            scrubbed,
+            None if scrubbed and self.preview else easel.selections.spot(easel.seat.performer),
+        ):
             if spot and spot.curve in easel.document[CURVES]:
                 spots.append(spot)
         return spots
@@ -95,7 +99,7 @@ class Sheet:
         easel = self._easel
         self.cancel()
         thing = easel.under() if self._over else None
-        chosen = [Thing("curves", span.curve) for span in easel.casting.spans]
+        chosen = [Thing("curves", span.curve) for span in easel.spans]
         if easel.focus and easel.focus.table in ("figures", "regions", "windows", "inks", "notes"):
             chosen = [easel.focus]
         editing.erase(easel, [thing] if thing else chosen)
@@ -108,7 +112,7 @@ class Sheet:
         if self.tapping:
             if self._over and spot and pointer.pressed:
                 self.tapping.press(easel.viewport.to_canvas(spot))
-                easel.workspace.buzz(pointer.side, 0.6)
+                self._easel.seat.buzz(pointer.side, 0.6)
             if self.tapping.over:
                 self.tapping = None
             else:
@@ -118,7 +122,7 @@ class Sheet:
         elif self._over and spot:
             self._hover(pointer, spot, scroll)
         if len(easel.marks.lit) > len(easel.before.lit):
-            easel.workspace.buzz(pointer.side, 0.3)
+            self._easel.seat.buzz(pointer.side, 0.3)
 
     def _hover(self, pointer: Pointer, spot: Point, scroll: float) -> None:
         easel = self._easel
@@ -134,11 +138,11 @@ class Sheet:
             easel.say(windows.HINTS[window[1]])
         else:
             tool.hover(easel)
-        self._by_grip = pointer.gripped and not easel.workspace.in_vr
+        self._by_grip = pointer.gripped and not self._easel.seat.in_vr
         if not (pointer.pressed or self._by_grip):
             return
         self._pressed_at, easel.held, easel.dragged, easel.group = spot, True, False, object()
-        easel.workspace.buzz(pointer.side, 0.4)
+        self._easel.seat.buzz(pointer.side, 0.4)
         if window:
             self._gesture = windows.press(easel, window[0], "orbit" if self._by_grip else window[1])
         else:
@@ -150,8 +154,8 @@ class Sheet:
         easel, spot = self._easel, pointer.spot
         easel.held = pointer.gripping if self._by_grip else pointer.down
         # Letting go of a trigger jerks the ray; letting go of a mouse button does not.
-        if spot is not None and (easel.held or not easel.workspace.in_air):
-            if math.dist(spot, self._pressed_at) >= CLICK[easel.workspace.in_air]:
+        if spot is not None and (easel.held or not self._easel.seat.in_air):
+            if math.dist(spot, self._pressed_at) >= CLICK[self._easel.seat.in_air]:
                 easel.dragged = True
             x, y, width, height = easel.viewport.sheet
             if not self._by_grip:  # nothing is dropped out of sight

@@ -9,7 +9,7 @@ from vrcanvas.editor.importer import add_prop
 from vrcanvas.editor.parameter_page import ParameterPage
 from vrcanvas.engine import scenery, shapes
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.casting import Part
+from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.records import COSTUMES, PROPS
 from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools import trails, windows
@@ -29,16 +29,16 @@ def draw(form: Form, easel: Easel, tools: RoomTools) -> str:
 
 def toggle_roaming(easel: Easel) -> None:
     """From the selection, or the curve last touched, or else the first that was drawn."""
-    part, focus = easel.casting.part, easel.focus
-    starts = [span.curve for span in easel.casting.spans]
+    choice, focus = easel.seat.choice, easel.focus
+    starts = [span.curve for span in easel.spans]
     starts += [focus.key] if focus and focus.table == "curves" else []
     starts = [
         key for key in (*starts, *sorted(easel.graph.curves)) if key not in easel.graph.layers
     ]
-    if part and part.roams:
-        easel.casting.assign(Part(part.clip))
+    if choice and choice.source == easel.roaming.name:
+        easel.seat.give(SourceChoice(CLIP, choice.clip))
     elif starts:
-        easel.roaming.start(starts[0])
+        easel.roam_from(starts[0])
 
 
 def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
@@ -49,7 +49,7 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
             "Roam",
             "Let the chosen performer walk the graph alone",
             partial(toggle_roaming, easel),
-            easel.roaming.active,
+            easel.is_roaming,
             bool(easel.graph.curves),
         ),
     )
@@ -76,7 +76,7 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
     ]
     form.buttons(*row)
     row = []
-    if known := shapes.of(easel.stage, easel.stage.active):
+    if known := shapes.of(easel.stage, easel.seat.performer):
         page = ParameterPage(
             workspace, "Shapes", "They add to the clip's own, and to its export.", known
         )
@@ -108,7 +108,7 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
 
 
 def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
-    workspace, performer = easel.workspace, easel.stage.active
+    workspace, performer = easel.workspace, easel.seat.performer
 
     def bound(act: Act) -> None:
         (added,) = workspace.new_clips([act])

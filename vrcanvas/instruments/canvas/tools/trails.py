@@ -10,7 +10,7 @@ from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import Grip, Reach, clip_frame
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.derived import Derived
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.canvas import jobs, trail
@@ -60,18 +60,20 @@ class Trails:
         self._pull, self.preview, self.wires = None, None, []
 
     def update(self, pointer: Pointer, floor: Placement, notches: float, free: bool) -> None:
-        easel, workspace, spans = self._easel, self._easel.workspace, self._easel.casting.spans
+        easel, workspace, spans = self._easel, self._easel.workspace, self._easel.spans
         mark, pointing = (
-            easel.document[PERFORMERS].get(easel.stage.active or 0),
+            easel.document[PERFORMERS].get(self._easel.seat.performer or 0),
             not pointer.on_panel,
         )
         self.preview, self.wires = None, []
         if not spans or mark is None:
             self._pull = None
-            workspace.hint = workspace.hint or "Select a curve on the canvas to see its trail."
+            self._easel.seat.hint = (
+                self._easel.seat.hint or "Select a curve on the canvas to see its trail."
+            )
             return
         curve = spans[0].curve
-        act, playhead = easel.motions.keyed(curve), easel.casting.playhead()
+        act, playhead = easel.motions.keyed(curve), easel.selections.spot(easel.seat.performer)
         share = playhead.share if playhead and playhead.curve == curve else 1.0
         clip, self.preview = act.clip, Playhead(act, share * act.clip.duration)
         self._trails.want(0, clip, self.joint)
@@ -79,7 +81,7 @@ class Trails:
             self._pull = None
             return
         handle, points = known
-        reach = Reach(pointer, clip_frame(floor, mark, act), workspace.in_air)
+        reach = Reach(pointer, clip_frame(floor, mark, act), self._easel.seat.in_air)
         radius = THICKNESS * max(clip.skeleton.size, 0.3)
         page = max(round(LONGEST * clip.fps), 1)
         first = min(self.preview.frame // page * page, max(clip.frames - page, 0))
@@ -87,21 +89,24 @@ class Trails:
         beads = shown[:: max(round(BEAD_EVERY * clip.fps), 1)]
         if pull := self._pull:
             self._drag(
-                pull, points, reach, pull.grip.follow(pointer, reach, notches, workspace.in_air)
+                pull,
+                points,
+                reach,
+                pull.grip.follow(pointer, reach, notches, self._easel.seat.in_air),
             )
             if not pointer.down:
                 self._let_go(curve, handle, pull, points)
         elif free and pointing and not self._solving:
             choices = beads if self.action == "beads" else shown
             picked = reach.pick(points[choices], 4 * radius)
-            self._hover, workspace.hint = (
+            self._hover, self._easel.seat.hint = (
                 None if picked is None else int(choices[picked]),
                 ACTIONS[self.action],
             )
             if self._hover is not None and pointer.pressed:
                 self._pull = _Pull(act, self._hover, Grip(reach, points[self._hover]), points)
-                easel.stage.playing = False
-                workspace.buzz(pointer.side, 0.4)
+                easel.transport.playing = False
+                self._easel.seat.buzz(pointer.side, 0.4)
         else:
             self._hover = None
         if pull := self._pull or self._solving:
@@ -129,7 +134,7 @@ class Trails:
 
     def _drag(self, pull: _Pull, points: Array, reach: Reach, hand: Array) -> None:
         workspace = self._easel.workspace
-        workspace.hint, falloff = (
+        self._easel.seat.hint, falloff = (
             "Let go, and the motion follows.",
             workspace.value(FALLOFF) * pull.act.clip.fps,
         )

@@ -90,9 +90,9 @@ def showing(easel: Easel, window: Window) -> Showing | None:
     """A pinned window loops its curve, and scrubs with it."""
     stage, hover = easel.stage, easel.marks.hover
     if window.curve is None or window.curve not in easel.document[CURVES]:
-        return stage.shown.get(stage.active or 0)
+        return stage.shown.get(easel.seat.performer or 0)
     act = easel.motions.played(window.curve)
-    time = stage.clock % (act.clip.duration or 1.0)
+    time = easel.transport.played % (act.clip.duration or 1.0)
     if hover and hover.curve == window.curve:
         time = hover.share * act.clip.duration
     return Showing(act, min(time, act.clip.duration), Stance(heading=0.7))

@@ -15,27 +15,27 @@ from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.records import DESIGNS, SHAPES
 
 if TYPE_CHECKING:
-    from vrcanvas.instruments.gait.tools.gait import Gait
+    from vrcanvas.instruments.gait.tools.gait import GaitTools
 
 
-def keep(gait: Gait) -> None:
-    assert gait.drove
-    made, workspace = gait.pasture.design(gait.drove.shape), gait.workspace
+def keep(gait: GaitTools) -> None:
+    assert gait.group
+    made, workspace = gait.herds.design(gait.group.shape), gait.workspace
 
     def kept(act: Act) -> None:
         group = object()
-        key = gait.easel.palette.add(act, "keep a cycle", group)
+        key = gait.palette.add(act, "keep a cycle", group)
         workspace.project.command("keep a cycle", [DESIGNS.change(key, made)], group)
 
-    workspace.start(jobs.cycle, gait.drove.animal, gait.shelf.table, made, then=kept)
+    workspace.start(jobs.cycle, gait.group.animal, gait.shelf.table, made, then=kept)
 
 
-def export(gait: Gait) -> None:
-    assert gait.drove
+def export(gait: GaitTools) -> None:
+    assert gait.group
     workspace, animal, made = (
         gait.workspace,
-        gait.drove.animal,
-        gait.pasture.design(gait.drove.shape),
+        gait.group.animal,
+        gait.herds.design(gait.group.shape),
     )
 
     def write(path: Path) -> None:
@@ -52,10 +52,10 @@ def export(gait: Gait) -> None:
             jobs.export, animal, gait.shelf.table, made, 1, path, options, then=written, writes=True
         )
 
-    gait.easel.show(export_page.ExportPage(workspace, gait.filing.write_to / "cycle.glb", write))
+    gait.show(export_page.ExportPage(workspace, gait.filing.write_to / "cycle.glb", write))
 
 
-def reopen(gait: Gait) -> None:
+def reopen(gait: GaitTools) -> None:
     workspace, document = gait.workspace, gait.workspace.document
 
     def use(made: Design) -> None:
@@ -63,7 +63,7 @@ def reopen(gait: Gait) -> None:
         for parameter in DESIGN:
             workspace.set_value(parameter, made.values[short(parameter)], group)
         workspace.project.command(
-            "reopen a cycle", [SHAPES.change(gait.stage.active or 0, made.shape)], group
+            "reopen a cycle", [SHAPES.change(gait.seat.performer or 0, made.shape)], group
         )
 
     def read(path: Path) -> None:
@@ -82,4 +82,4 @@ def reopen(gait: Gait) -> None:
         for key in sorted(document[DESIGNS])
         if key in document[CLIPS]
     }
-    gait.easel.show(Picker("Reopen which cycle?", {"": "A file…"} | labels, "none", pick))
+    gait.show(Picker("Reopen which cycle?", {"": "A file…"} | labels, "none", pick))

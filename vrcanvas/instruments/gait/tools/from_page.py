@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING
 
 from vrcanvas.controls.parameters import DESIGN
+from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import MALFORMED, UserError
 from vrcanvas.instruments.gait import library
 from vrcanvas.instruments.gait.build import build_of
@@ -13,11 +14,8 @@ from vrcanvas.instruments.gait.design import short
 from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS
 
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
 
-
-def apply(studio: Studio, design: str) -> str:
+def apply(workspace: Workspace, stage: Stage, animals: list[int], design: str) -> str:
     """All of it or none. `design` is JSON with a shape and values. Returns what happened."""
     try:
         fields = json.loads(design)
@@ -35,17 +33,15 @@ def apply(studio: Studio, design: str) -> str:
         shape = preset  # whose body may be made already
     build_of(shape.skeleton())  # refuses a shape that cannot stand
 
-    animals, performer = studio.instruments["gait"].performers, studio.stage.active
+    performer = stage.lead
     if animals and performer not in animals:
         performer = min(animals)
     if performer is None:
         raise UserError("Nobody is on the stage.")
-    studio.workspace.project.command("change a shape", [SHAPES.change(performer, shape)])
-    for address, value in values.items():
-        put = studio.remote.endpoints[address].set
-        assert put
-        put(value)
-    who = f"Performer {list(studio.stage.performers).index(performer) + 1}"
+    workspace.project.command("change a shape", [SHAPES.change(performer, shape)])
+    for parameter in DESIGN:
+        workspace.override(parameter, values[parameter.address])
+    who = f"Performer {stage.number(performer)}"
     if performer in animals:
         return f"{who} now has this gait and the shape “{shape.name}”."
     return f"{who} will have this gait and the shape “{shape.name}” once handed to the gait."

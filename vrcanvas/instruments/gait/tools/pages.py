@@ -22,7 +22,7 @@ from vrcanvas.instruments.gait.tools import cycles
 from vrcanvas.instruments.gait.tools.samples_page import SamplesPage
 
 if TYPE_CHECKING:
-    from vrcanvas.instruments.gait.tools.gait import Gait
+    from vrcanvas.instruments.gait.tools.gait import GaitTools
 
 NAMES = 120.0  # millimetres
 _PAGES = {
@@ -35,7 +35,7 @@ _PAGES = {
 class GaitPages:
     """Draws the Gait tab's pages of controls for motion, shape and look."""
 
-    def __init__(self, gait: Gait) -> None:
+    def __init__(self, gait: GaitTools) -> None:
         self._gait, self._workspace = gait, gait.workspace
         self._page = "motion"
 
@@ -61,7 +61,7 @@ class GaitPages:
                 "samples",
                 "Samples…",
                 "Your library of gait samples",
-                lambda: gait.easel.show(SamplesPage(gait)),
+                lambda: gait.show(SamplesPage(gait)),
             ),
             Button(
                 "export-cycle",
@@ -78,7 +78,7 @@ class GaitPages:
         page(Form.down(self._workspace, ui, area))
 
     def draw_moving(self, ui: Ui, area: Rect) -> None:
-        place = self._gait.pasture.places.get(self._gait.stage.active or 0)
+        place = self._gait.herds.places.get(self._gait.seat.performer or 0)
         if place and self._page != "shape":
             herd, one = place[0].herd, place[1]
             rect = area._replace(height=2 * PITCH - GAP)
@@ -134,7 +134,7 @@ class GaitPages:
         )
 
     def _view(self, form: Form) -> None:
-        hidden = self._gait.hidden
+        hidden = self._gait.hidden_regions
 
         def toggle(region: str) -> None:
             self._workspace.project.set_state("hidden", sorted({*hidden} ^ {region}))
@@ -159,10 +159,10 @@ class GaitPages:
         form.buttons(*regions[:2], regions[6])
 
     def _shape(self, form: Form) -> None:
-        gait, shaping, key = self._gait, self._gait.shaping, self._gait.stage.active
+        gait, shaping, key = self._gait, self._gait.shaping, self._gait.seat.performer
         if key is None:
             return
-        shape, shelf, show = gait.pasture.shape(key), gait.shelf, gait.easel.show
+        shape, shelf, show = gait.herds.shape(key), gait.shelf, gait.show
         name, saved = (
             shape.name if shape else "",
             {kept.name: kept for kept in shelf.library.shapes},
@@ -198,7 +198,7 @@ class GaitPages:
                 "The quadruped that it wore or played before",
                 partial(shaping.give, None),
                 not shape,
-                bool(gait.pasture.own_body(key)),
+                bool(gait.herds.own_body(key)),
             ),
             Button(
                 "load-shape",

@@ -4,7 +4,8 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import AGE, HEAVINESS, LEFT_HANDED, PACE, STEER, Parameter
 from vrcanvas.controls.space import Vector
 from vrcanvas.editor.desk_hands import MouseDrag, past_the_middle
-from vrcanvas.editor.instrument import ToolInput
+from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.tools import ToolInput
 from vrcanvas.engine.workspace import Workspace
 
 TRAVEL = 0.4  # metres of a hand, or widths of a desk's view, for a control's whole range
@@ -14,21 +15,21 @@ STICK = 0.35  # of that range a second
 class Reins:
     """While a control is held its value is live, and it is set as the hand lets go."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._drag = workspace, MouseDrag()
+    def __init__(self, workspace: Workspace, seat: Seat) -> None:
+        self._workspace, self._seat, self._drag = workspace, seat, MouseDrag()
         self._places: dict[str, Vector] = {}
         self._held: dict[Parameter, float] = {}
 
-    def _moves(self, scene: ToolInput) -> dict[bool, tuple[float, float]]:
+    def _moves(self, given: ToolInput) -> dict[bool, tuple[float, float]]:
         """Right, and ahead or up, in shares of a range; by whether it is the main hand."""
         workspace, found, places = self._workspace, {}, {}
-        main = "left" if workspace.in_vr and workspace.value(LEFT_HANDED) else "right"
-        back = space.about(space.UP, -space.yaw_of(scene.head.forward))
-        for side, pointer in scene.pointers.items():
+        main = "left" if self._seat.in_vr and workspace.value(LEFT_HANDED) else "right"
+        back = space.about(space.UP, -space.yaw_of(given.head.forward))
+        for side, pointer in given.pointers.items():
             hand, is_main = pointer.hand, side == main
-            if not (workspace.in_vr or hand.in_air):
+            if not (self._seat.in_vr or hand.in_air):
                 x, y = (
-                    self._drag.follow(pointer, scene.head, scene.free)
+                    self._drag.follow(pointer, given.head, given.free)
                     if side == "right"
                     else (0, 0)
                 )
@@ -43,14 +44,14 @@ class Reins:
             elif any(stick := list(map(past_the_middle, hand.stick))):
                 centre = stick[0] / 2 - self._held.get(STEER, 0.0) / 2
                 found[is_main] = (
-                    centre if is_main else stick[0] * STICK * scene.seconds,
-                    stick[1] * STICK * scene.seconds,
+                    centre if is_main else stick[0] * STICK * given.seconds,
+                    stick[1] * STICK * given.seconds,
                 )
         self._places = places
         return found
 
-    def feel(self, scene: ToolInput) -> None:
-        workspace, moves, before = self._workspace, self._moves(scene), self._held
+    def handle_input(self, given: ToolInput) -> None:
+        workspace, moves, before = self._workspace, self._moves(given), self._held
         self._held = {}
         for is_main, shares in moves.items():
             for parameter, share in zip(

@@ -19,7 +19,7 @@ from vrcanvas.instruments.gait import library
 from vrcanvas.instruments.gait.sample import EXTREMES, TRAITS
 
 if TYPE_CHECKING:
-    from vrcanvas.instruments.gait.tools.gait import Gait
+    from vrcanvas.instruments.gait.tools.gait import GaitTools
 
 LINES = 6
 
@@ -27,7 +27,7 @@ LINES = 6
 class SamplesPage(Layered):
     """A page for adding gait samples and choosing which ones stand for each extreme."""
 
-    def __init__(self, gait: Gait) -> None:
+    def __init__(self, gait: GaitTools) -> None:
         self._gait, self._shelf, self._workspace = gait, gait.shelf, gait.workspace
         self._extreme, self._page, self._doomed = EXTREMES[0], 0, ""
 

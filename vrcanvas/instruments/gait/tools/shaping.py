@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.instrument import Instrument, ToolInput
 from vrcanvas.editor.reaching import Grip, Reach
+from vrcanvas.editor.source_tools import SourceTools
+from vrcanvas.editor.tools import ToolInput
 from vrcanvas.engine.wires import Wire
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.gait.build import build_of
@@ -21,7 +22,7 @@ _TOES = [index for index, name in enumerate(POINTS) if name.endswith("Toe")]
 class Shaping:
     """The tool that changes an animal's shape by dragging its joints."""
 
-    def __init__(self, instrument: Instrument) -> None:
+    def __init__(self, instrument: SourceTools) -> None:
         self._instrument, self._workspace = instrument, instrument.workspace
         self.both_sides = True
         self.chosen: set[int] = set()  # a drag on one of these moves them all
@@ -46,7 +47,7 @@ class Shaping:
             self._workspace.tell(f"That shape was not kept: {error}.", True)
             return
         self._workspace.project.command(
-            label, [SHAPES.change(self._instrument.stage.active or 0, shape)]
+            label, [SHAPES.change(self._instrument.seat.performer or 0, shape)]
         )
 
     def edit(self, shape: Shape) -> None:
@@ -66,14 +67,20 @@ class Shaping:
         moves[_TOES, 2] = 0
         return replace(shape, points=shape.points + moves)
 
-    def feel(self, scene: ToolInput, shape: Shape, frame: Placement) -> None:
-        workspace, pointer = self._workspace, scene.pointer
-        reach, radius = Reach(pointer, frame, workspace.in_air), BEAD * shape.at("Hips")[2]
+    def handle_input(self, given: ToolInput, shape: Shape, frame: Placement) -> None:
+        workspace, pointer = self._workspace, given.pointer
+        reach, radius = (
+            Reach(pointer, frame, self._instrument.seat.in_air),
+            BEAD * shape.at("Hips")[2],
+        )
         if self._grab:
             bead, grip = self._grab
-            by = grip.follow(pointer, reach, scene.notches, workspace.in_air) - shape.points[bead]
+            by = (
+                grip.follow(pointer, reach, given.notches, self._instrument.seat.in_air)
+                - shape.points[bead]
+            )
             if (
-                not workspace.in_air and abs(reach.aim.forward[0]) > 0.5
+                not self._instrument.seat.in_air and abs(reach.aim.forward[0]) > 0.5
             ):  # it stays in its own plane
                 by -= np.multiply(reach.aim.forward, by[0] / reach.aim.forward[0])
             self.dragged = self._moved(shape, bead, by) if grip.moved else None
@@ -83,10 +90,12 @@ class Shaping:
                 else:
                     self.chosen ^= {bead}
                 self.cancel()
-        elif scene.free and not pointer.on_panel:
+        elif given.free and not pointer.on_panel:
             self._hover = reach.pick(shape.points, 1.5 * radius, self._hover)
             if self._hover is not None:
-                workspace.hint = f"{POINTS[self._hover]}: drag it, or tap to add it to a group."
+                self._instrument.seat.hint = (
+                    f"{POINTS[self._hover]}: drag it, or tap to add it to a group."
+                )
             if pointer.pressed and self._hover is None:
                 self.chosen = set()
             elif pointer.pressed and self._hover is not None:

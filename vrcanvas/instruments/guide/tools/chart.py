@@ -27,7 +27,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion.graph.graph import Graph, listed
 
 if TYPE_CHECKING:
-    from vrcanvas.instruments.guide.tools.guide import Guide
+    from vrcanvas.instruments.guide.tools.guide import GuideTools
 
 ROWS, COLUMNS, PITCH = 5, 4, BUTTON + GAP
 NAMES_SHOWN = 6  # of the last steps of a sequence
@@ -41,8 +41,8 @@ _RULES = {
 class Chart:
     """Draws each motion graph's actions on the board, with tools for parts and rules."""
 
-    def __init__(self, guide: Guide) -> None:
-        self._guide, self._easel, self._workspace = guide, guide.easel, guide.workspace
+    def __init__(self, guide: GuideTools) -> None:
+        self._guide, self._workspace = guide, guide.workspace
         self._pages: dict[int, int] = {}
         self._rule: tuple[str, Named | None] | None = None  # being made
 
@@ -109,7 +109,7 @@ class Chart:
         title = top.take(area.width - PITCH if pages > 1 else area.width)
         text = f"{name.capitalize()}…" if across == 1 else f"Clips of the {name}…"
         if ui.button(f"clips:{name}", title, text, "Choose its clips, and correct their cuts"):
-            self._easel.show(ClipsPage(self._guide, key))
+            self._guide.show(ClipsPage(self._guide, key))
         if pages > 1 and ui.button(
             f"actions:{name}-next", top.take(), f"{page % pages + 1}/{pages}", "Next page"
         ):
@@ -166,7 +166,7 @@ class Chart:
 
         def add_part() -> None:
             assert body
-            self._easel.show(PartPage(workspace, body.clip, guide.graphs.recipes))
+            self._guide.show(PartPage(workspace, body.clip, guide.graphs.recipes))
 
         def lay_out() -> None:
             workspace.start(jobs.curves, body, then=partial(self._lay_out, body))
@@ -201,7 +201,7 @@ class Chart:
                 lay_out,
                 enabled=bool(body) and listed,
             ),
-            form.switch(FROM_CANVAS, "Guide the graph that is drawn on the canvas"),
+            form.switch(FROM_CANVAS, "GuideTools the graph that is drawn on the canvas"),
         )
 
     def _list_rules(self) -> None:
@@ -213,7 +213,7 @@ class Chart:
         def drop(key: str) -> None:
             project.command("drop a rule", [RULES.change(int(key), None)])
 
-        self._easel.show(Picker("Press a rule to drop it", labels, "", drop, hints))
+        self._guide.show(Picker("Press a rule to drop it", labels, "", drop, hints))
 
     def _lay_out(self, graph: Graph | None, drawn: list[tuple[Act, Array]]) -> None:
         assert graph

@@ -12,14 +12,13 @@ from vrcanvas.editor.form import Form
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.panels import GAP, MARGIN, Rect, Widget
-from vrcanvas.engine.performer import Playhead
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.guide.recipe import BODY, Recipe
 from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES
 from vrcanvas.motion.graph.graph import SourceClip
 
 if TYPE_CHECKING:
-    from vrcanvas.instruments.guide.tools.guide import Guide
+    from vrcanvas.instruments.guide.tools.guide import GuideTools
 
 LINES = 9
 REACH = 14.0  # millimetres within which a press takes a cut
@@ -29,7 +28,7 @@ _CUTTING = "Press to add a cut. Drag a cut to move it, or press it to take it ou
 class ClipsPage(Dialog):
     """A page for choosing a motion graph's clips and correcting where they are cut."""
 
-    def __init__(self, guide: Guide, key: int) -> None:
+    def __init__(self, guide: GuideTools, key: int) -> None:
         self._guide, self._workspace, self._key = guide, guide.workspace, key
         first = min(guide.graphs.recipes[key].clips, default=0)
         self._page = sum(other < first for other in guide.workspace.document[CLIPS]) // LINES
@@ -162,4 +161,4 @@ class ClipsPage(Dialog):
             )
         elif self._held and ui.pointer.down:
             self._held = (*self._held[:3], at)
-        self._guide.preview = Playhead(act, at)
+        self._guide.browse(act, at)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from vrcanvas.editor.floor_line import FloorLine
-from vrcanvas.editor.instrument import Instrument, ToolInput
+from vrcanvas.editor.source_tools import SourceTools
+from vrcanvas.editor.tools import ToolInput
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
-from vrcanvas.instruments.guide.tools.sequence import Sequence
+from vrcanvas.instruments.guide.sequence import GuidedSequence
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.graph.following import follow
 from vrcanvas.motion.stance import Stance
@@ -15,7 +16,7 @@ from vrcanvas.motion.stance import Stance
 class FloorPath:
     """The tool that has the character walk a path drawn on the floor."""
 
-    def __init__(self, instrument: Instrument) -> None:
+    def __init__(self, instrument: SourceTools) -> None:
         self.line, self._workspace = FloorLine(instrument), instrument.workspace
         self._job: int | None = None
         self._walk: Clip | None = None
@@ -25,11 +26,11 @@ class FloorPath:
         """The character waits, since the walk is planned from where they will stand."""
         return self.line.drawing or self._job is not None
 
-    def feel(
-        self, scene: ToolInput, guided: Guided, mark: Stance, sequence: Sequence | None
+    def handle_input(
+        self, given: ToolInput, guided: Guided, mark: Stance, sequence: GuidedSequence | None
     ) -> None:
         was_drawing, body = self.line.drawing, guided.ensemble.voices[BODY]
-        if self.line.feel(scene):
+        if self.line.handle_input(given):
             self._plan(guided, mark, sequence)
         elif self.line.drawing and not was_drawing:
             self._workspace.forget(self._job)
@@ -37,7 +38,7 @@ class FloorPath:
             if body.player.move.anchored:
                 guided.ensemble.rest_after(BODY, body.action)
 
-    def _plan(self, guided: Guided, mark: Stance, sequence: Sequence | None) -> None:
+    def _plan(self, guided: Guided, mark: Stance, sequence: GuidedSequence | None) -> None:
         voice, back = guided.ensemble.voices[BODY], mark.then(guided.ensemble.body.ending).inverse()
         seen = tuple(back.then(Stance(x, y))[:2] for x, y in self.line.points)
 
@@ -51,8 +52,8 @@ class FloorPath:
         work = (voice.graph, np.array(seen), Stance())
         self._job = self._workspace.start(follow, *work, then=walk, otherwise=walk)
 
-    def draw(self, scene: ToolInput, guided: Guided) -> None:
+    def draw(self, given: ToolInput, guided: Guided) -> None:
         voice = guided.ensemble.voices[BODY]
         if not (self.pending or self._walk in (*voice.queue, voice.player.move.clip)):
             self.line.points = []
-        self.line.draw(scene)
+        self.line.draw(given)

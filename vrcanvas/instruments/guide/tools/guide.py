@@ -1,38 +1,36 @@
 """The guide in the studio: what each of its tools does with the hands."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.parameters import AUTHORING
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.form import Form
-from vrcanvas.editor.instrument import ASIDE, Instrument, ToolInput
 from vrcanvas.editor.reaching import arrow
+from vrcanvas.editor.source_tools import SourceTools
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.tools import Tab, ToolInput
 from vrcanvas.editor.widgets import Row, Ui, shortened
+from vrcanvas.engine.act import Act
 from vrcanvas.engine.overlay import Double
 from vrcanvas.engine.panels import Rect
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.canvas.graph import Spot
-from vrcanvas.instruments.canvas.records import CURVES
-from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.guide import choosing
-from vrcanvas.instruments.guide.choosing import Answer, Manner, Pull
-from vrcanvas.instruments.guide.graphs import Graphs
+from vrcanvas.instruments.guide.choosing import ASIDE, Answer, Manner, Pull
 from vrcanvas.instruments.guide.guided import PARTS, WAIST, Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
-from vrcanvas.instruments.guide.records import RULES, STEPS
+from vrcanvas.instruments.guide.records import STEPS
+from vrcanvas.instruments.guide.repertoire import LIMBS
+from vrcanvas.instruments.guide.source import GuidedPerformers
 from vrcanvas.instruments.guide.tools import sidebar
 from vrcanvas.instruments.guide.tools.chart import Chart
 from vrcanvas.instruments.guide.tools.floor_path import FloorPath
 from vrcanvas.instruments.guide.tools.pulling import Hold, Pulling
 from vrcanvas.instruments.guide.tools.ring import ActionRing
-from vrcanvas.instruments.guide.tools.sequence import Sequence
 
 DEAD_ZONE = 0.06  # in heights: a shorter pull has no direction to speak of
 TAP = 0.35  # seconds
@@ -40,22 +38,26 @@ OTHER_HAND = 0.7  # its say, against the main hand's
 STEERING = math.radians(110)  # a second
 
 
-class Guide(Instrument):
+class GuideTools(SourceTools):
     """The instrument that chooses a character's next action from pulls on its limbs."""
 
-    name = "guide"
+    tabs = (Tab("guide", "Pull a limb, and captured motion answers", "5"),)
+    source_name = GuidedPerformers.name
+    invitation = "Guide this performer"
+    can_be_cued = True
 
-    def __init__(self, easel: Easel, filing: Filing) -> None:
-        super().__init__(easel, filing)
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context)
+        self._source, self._recording = context.engine.source(GuidedPerformers), context.recording
         self.tool = "pull"
-        self.graphs, self.sequence = Graphs(easel), Sequence(easel)
+        self.graphs, self.sequence = self._source.graphs, self._source.sequence
+        self._waiting: int | None = None  # the performer who stands still for a path
         self.pulling, self.ring, self.path = (
-            Pulling(self.workspace),
+            Pulling(self.workspace, self.seat),
             ActionRing(self),
             FloorPath(self),
         )
         self.chart = Chart(self)
-        self.everyone: dict[int, Guided] = {}
         self.pointed: tuple[int, list[int]] | None = None  # a graph's actions, for a ghost to play
         self._ghosted: tuple[object, float] = (None, 0.0)
 
@@ -65,14 +67,29 @@ class Guide(Instrument):
 
     @property
     def guided(self) -> Guided | None:
-        return self.everyone.get(self.stage.active or 0)
+        return self._source.everyone.get(self.seat.performer or 0)
 
     @property
     def busy(self) -> bool:
         return bool(self.pulling.holds) or self.path.line.drawing
 
-    def hand_over(self, performer: int) -> None:
-        self.everyone.pop(performer, None)
+    @property
+    def shows_sheet(self) -> bool:
+        return self.graphs.on_canvas and not self.offer
+
+    @property
+    def menu_limb(self) -> str | None:
+        """The limb that every pull is of, if one has been chosen."""
+        return None if self.pulling.chosen is None else LIMBS[self.pulling.chosen]
+
+    @menu_limb.setter
+    def menu_limb(self, limb: str | None) -> None:
+        self.pulling.chosen = None if limb is None else LIMBS.index(limb)
+
+    def browse(self, act: Act, time: float) -> None:
+        """Show a moment of a clip on the chosen performer."""
+        if not self._recording.is_on:
+            self.preview = Playhead(self.casting.dressed(act, self.seat.performer) or act, time)
 
     def bindings(self, main: bool) -> dict[str, str]:
         uses = {"path": "draw a path", "ring": "choose an action", "slow": "drag a limb"}
@@ -82,80 +99,45 @@ class Guide(Instrument):
         self.pulling.holds.clear()
         self.path.line.cancel()
 
-    def begin_frame(self, chosen: bool) -> None:
-        super().begin_frame(chosen)
-        self.pointed, performers = None, self.performers
-        if not (performers or self.everyone or self.expected):
-            return
-        self.graphs.sync()
-        before, self.everyone = self.everyone, {}
-        ready = self.graphs.fitted(performers + self.expected)
-        for order, (key, fitted) in enumerate(
-            pair for pair in ready.items() if pair[0] in performers
-        ):
-            old, seed = before.get(key), f"{float(self.workspace.value(parameters.SEED))} {order}"
-            same = old and old.seed == seed and old.fitted == fitted
-            if fitted:
-                self.everyone[key] = old if old and same else Guided(fitted, seed, old)
-        if not (self.guided and self.guided.lines):
+    def begin_frame(self) -> None:
+        super().begin_frame()
+        self.pointed = None
+        if self.pulling.holds and not (self.guided and self.guided.lines):
             self.pulling.holds.clear()
+        self._wait_for_path()
 
-    def drive(self, seconds: float) -> None:
-        workspace, stage, self.easel.guided = self.workspace, self.stage, []
-        for key in self.performers:
-            if (guided := self.everyone.get(key)) is None:
-                stage.performers[key].time %= stage.performers[key].act.clip.duration or 1.0
-                continue
-            ensemble, chosen = guided.ensemble, key == stage.active
-            authoring = chosen and workspace.value(AUTHORING)
-            if authoring:
-                self.sequence.sync(guided)
-            ensemble.waiting = workspace.value(AUTHORING) or (chosen and self.path.pending)
-            followed = len(stage.performers) == 1 and self.easel.follows
-            ensemble.homeward = workspace.value(parameters.STAY) and not followed
-            ensemble.rules = list(workspace.document[RULES].values())
-            if not (chosen and self.showing):
-                guided.relax(set(), seconds)
-            body, began = ensemble.voices[BODY], ensemble.repeats
-            stage.driven.setdefault(key, Playhead(guided.play(seconds)))
-            if authoring and ensemble.repeats != began:
-                self.sequence.append(Step(self._named({BODY: [body.action]})), body.player.stance)
-            if self.graphs.on_canvas:
-                self.easel.guided += self._spots(guided)
+    def _wait_for_path(self) -> None:
+        self._source.awaiting_path.discard(self._waiting or 0)
+        self._waiting = self.seat.performer if self.path.pending else None
+        if self._waiting is not None:
+            self._source.awaiting_path.add(self._waiting)
 
-    def _spots(self, guided: Guided) -> Iterator[Spot]:
-        voice = guided.ensemble.voices[BODY]
-        action = voice.graph.actions[voice.action]
-        share = (voice.player.frame - action.first) / (action.last - action.first)
-        if (curve := voice.graph.sources[action.source].key) in self.workspace.document[CURVES]:
-            yield Spot(curve, space.clamp(share, 0.0, 1.0))
-
-    def feel(self, scene: ToolInput) -> bool:
-        if (guided := self.guided) is None or self.stage.active is None:
+    def handle_input(self, given: ToolInput) -> bool:
+        if (guided := self.guided) is None or self.seat.performer is None:
             return False
-        mark, showing = self.workspace.document[PERFORMERS][self.stage.active], self.stage.shown
-        rise = showing[self.stage.active].rise if self.stage.active in showing else 0.0
-        floor = scene.floor.carrying(Placement((0.0, 0.0, rise)))
+        mark, showing = self.workspace.document[PERFORMERS][self.seat.performer], self.stage.shown
+        rise = showing[self.seat.performer].rise if self.seat.performer in showing else 0.0
+        floor = given.floor.carrying(Placement((0.0, 0.0, rise)))
         at_mark = floor.carrying(space.standing(*mark))
         facing, holding = guided.facing(at_mark), self.busy
         if self.tool == "path":
             authoring = self.workspace.value(AUTHORING)
-            self.path.feel(scene, guided, mark, self.sequence if authoring else None)
+            self.path.handle_input(given, guided, mark, self.sequence if authoring else None)
         elif self.tool == "ring":
-            if (action := self.ring.feel(scene, guided)) is not None:
+            if (action := self.ring.handle_input(given, guided)) is not None:
                 self.accept({BODY: [action]})
             if self.ring.hover is not None:
                 self.pointed = (BODY, [self.ring.actions[self.ring.hover]])
         else:
             sole = Placement((0.0, 0.0, -guided.fitted[BODY].act.centre[2]))
-            self.wires += self.pulling.feel(scene, guided, at_mark.carrying(sole))
+            self.wires += self.pulling.handle_input(given, guided, at_mark.carrying(sole))
             if self.tool == "slow":
                 self._drag(guided, at_mark)
             elif self.pulling.holds:
-                self._pull(scene, guided, facing)
-        dragged = {hold.limb for hold in self.pulling.holds.values() if self.tool == "slow"}
-        guided.relax(dragged, scene.seconds)
-        self.path.draw(scene, guided)
+                self._pull(given, guided, facing)
+        guided.held |= {hold.limb for hold in self.pulling.holds.values() if self.tool == "slow"}
+        self._wait_for_path()
+        self.path.draw(given, guided)
         if self.pointed != self._ghosted[0]:
             self._ghosted = (self.pointed, self.workspace.time)
         if self.pointed and self.workspace.value(parameters.PREVIEW):
@@ -166,13 +148,13 @@ class Guide(Instrument):
     def _drag(self, guided: Guided, at_mark: Placement) -> None:
         for side, hold in list(self.pulling.holds.items()):
             guided.drags[hold.limb] = hold.pull(at_mark, 1.0, False).points[-1]
-            self.workspace.hint = f"Dragging the {PARTS[hold.limb]}. Scroll for depth."
+            self.seat.hint = f"Dragging the {PARTS[hold.limb]}. Scroll for depth."
             if hold.over:
                 del self.pulling.holds[side]
 
-    def _pull(self, scene: ToolInput, guided: Guided, facing: Placement) -> None:
+    def _pull(self, given: ToolInput, guided: Guided, facing: Placement) -> None:
         workspace, holds, curved = self.workspace, self.pulling.holds, self.tool == "curve"
-        main = "left" if workspace.value(parameters.LEFT_HANDED) and workspace.in_vr else "right"
+        main = "left" if workspace.value(parameters.LEFT_HANDED) and self.seat.in_vr else "right"
         dead, size = DEAD_ZONE * guided.skeleton.size * facing.scale, guided.skeleton.size
         pulls: dict[int, list[tuple[Hold, Pull]]] = {}
         for side, hold in list(holds.items()):
@@ -180,14 +162,14 @@ class Guide(Instrument):
             thick = 0.008 * size * facing.scale
             if (hold.farthest if curved else np.linalg.norm(hold.moved)) < dead:
                 continue
-            self.wires += arrow(Placement(), line, thick, "guide", scene.head.position)
+            self.wires += arrow(Placement(), line, thick, "guide", given.head.position)
             pull = hold.pull(facing, 1.0 if side == main else OTHER_HAND, curved)
             if hold.limb != WAIST:
                 pulls.setdefault(guided.owner(hold.limb), []).append((hold, pull))
             elif hold.over:
                 del holds[side]
             else:
-                self._steer(guided, pull, scene.seconds)
+                self._steer(guided, pull, given.seconds)
         weights = (parameters.ANGLE_WEIGHT, parameters.LENGTH_WEIGHT, parameters.LOOK_AHEAD)
         angle, length, depth = map(workspace.value, weights)
         answers = {}
@@ -198,10 +180,10 @@ class Guide(Instrument):
             )
             answers[key], self.pointed = answer.actions, (key, answer.actions)
             for hold, _ in held if workspace.value(parameters.PREVIEW) else ():
-                self._show(guided, key, hold, answer, facing, scene.head)
+                self._show(guided, key, hold, answer, facing, given.head)
         if answers:
-            names = ", then ".join(name for _, name in self._named(answers))
-            workspace.hint = f"Let go for: {names}. Esc cancels."
+            names = ", then ".join(name for _, name in guided.named(answers))
+            self.seat.hint = f"Let go for: {names}. Esc cancels."
         limbs = [hold for hold in holds.values() if hold.limb != WAIST or hold.over]
         if limbs and all(hold.over for hold in limbs):
             self.pulling.holds = {side: hold for side, hold in holds.items() if not hold.over}
@@ -222,7 +204,7 @@ class Guide(Instrument):
         if math.hypot(x, y) > DEAD_ZONE * guided.skeleton.size / 2:
             off, most = math.atan2(x, -y), STEERING * seconds
             guided.ensemble.body.turn(space.clamp(6 * seconds * off, -most, most))
-        self.workspace.hint = "Steering: the body turns to face the way that the waist is pulled."
+        self.seat.hint = "Steering: the body turns to face the way that the waist is pulled."
 
     def _show(
         self,
@@ -247,19 +229,14 @@ class Guide(Instrument):
             self.wires += arrow(frame, line, thin * (1.5 if best else 1), tint, head.position)
         self.wires.append(Wire(frame, np.zeros((1, 3)), 3 * thin, "held"))
 
-    def _named(self, answers: dict[int, list[int]]) -> tuple[tuple[int, str], ...]:
-        assert self.guided
-        voices = self.guided.ensemble.voices
-        return tuple((k, voices[k].graph.actions[a].name) for k in answers for a in answers[k])
-
     def accept(self, answers: dict[int, list[int]]) -> None:
         """Play these actions of each graph now."""
         assert self.guided
         if self.workspace.value(AUTHORING):
-            self.sequence.append(Step(self._named(answers)), self.guided.ensemble.body.ending)
+            self.sequence.append(Step(self.guided.named(answers)), self.guided.ensemble.body.ending)
         for key, actions in answers.items():
             self.guided.ensemble.answer(key, actions)
-        self.stage.playing = True
+        self.transport.playing = True
 
     def toggle_repeat(self) -> None:
         if guided := self.guided:
@@ -267,7 +244,7 @@ class Guide(Instrument):
             ensemble.repeating = not ensemble.repeating
             self.workspace.retract("Repeating")
             if ensemble.repeating:
-                ((_, name),) = self._named({BODY: [ensemble.voices[BODY].action]})
+                ((_, name),) = guided.named({BODY: [ensemble.voices[BODY].action]})
                 self.workspace.tell(f"Repeating {name}, until the next tap.")
 
     def draw_form(self, form: Form) -> str:
@@ -276,7 +253,7 @@ class Guide(Instrument):
     def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
         self.chart.draw(ui, area, tools, scroll)
 
-    def look(self) -> object:
+    def cache_key(self) -> object:
         guided, graphs = self.guided, self.graphs
         voices = guided.ensemble.voices.values() if guided else ()
         playing = (
@@ -308,4 +285,6 @@ class Guide(Instrument):
 
     def keep(self) -> None:
         if self.guided:
-            self.sequence.keep(self.guided)
+            self.sequence.make_clip(
+                self.guided, lambda act: self.palette.add(act, "keep a guided clip")
+            )

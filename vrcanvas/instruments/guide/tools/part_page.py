@@ -73,8 +73,8 @@ class PartPage(Dialog):
         ui.say("Choose a usual part, or press a joint to take it with all that hangs from it.")
 
     def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
-        if stage.active not in stage.shown:
+        if ui.seat.performer not in stage.shown:
             return []
-        places = stage.cast.places[stage.cast.rows(list(stage.shown).index(stage.active))]
+        places = stage.cast.places[stage.cast.rows(list(stage.shown).index(ui.seat.performer))]
         same = len(places) == len(self._inside)
         return [Wire(floor, places[self._inside], 0.035, "near")] if same else []

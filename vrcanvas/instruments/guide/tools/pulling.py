@@ -7,9 +7,10 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.editor.instrument import ToolInput
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import Grip, Reach
+from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.tools import ToolInput
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide.choosing import Pull
@@ -53,32 +54,32 @@ class Hold:
 class Pulling:
     """Finds the limb that each hand is nearest to, and follows the hands that pull one."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, seat: Seat) -> None:
+        self._workspace, self._seat = workspace, seat
         self.holds: dict[str, Hold] = {}  # by hand. One that is over stays until all are
         self.chosen: int | None = None  # on the menu
         self._near: dict[str, int] = {}
 
-    def feel(self, scene: ToolInput, guided: Guided, frame: Placement) -> list[Wire]:
+    def handle_input(self, given: ToolInput, guided: Guided, frame: Placement) -> list[Wire]:
         """`frame` is that of the character's pose. Returns the lit limbs and the selectors."""
         points, near, wires = guided.pose.points()[0], {}, []
         size, hips = guided.skeleton.size, guided.pose.root[0].tolist()
-        for side, pointer in scene.pointers.items():
+        for side, pointer in given.pointers.items():
             if hold := self.holds.get(side):
-                self._follow(hold, pointer, scene.notches if pointer is scene.pointer else 0.0)
-            elif scene.free and pointer.hand.tracked and not pointer.on_panel and guided.lines:
-                reach = Reach(pointer, frame, self._workspace.in_air)
+                self._follow(hold, pointer, given.notches if pointer is given.pointer else 0.0)
+            elif given.free and pointer.hand.tracked and not pointer.on_panel and guided.lines:
+                reach = Reach(pointer, frame, self._seat.in_air)
                 aim = reach.aim.inward((hips[0], hips[1], hips[2]))
                 if (
-                    pointer is not scene.pointer
+                    pointer is not given.pointer
                     and math.hypot(aim[0], min(aim[1], 0), aim[2]) > size
                 ):
                     continue
                 limb, along, off = self._nearest(reach, guided, points, side)
-                if off < 1.5 * size and (off < 0.6 * size or pointer is scene.pointer):
+                if off < 1.5 * size and (off < 0.6 * size or pointer is given.pointer):
                     near[side], pointer.reach = limb, along * frame.scale
                     if self._near.get(side) != limb:
-                        self._workspace.buzz(side, 0.15)
+                        self._seat.buzz(side, 0.15)
                     selector = np.array([space.add(reach.aim.position, reach.aim.forward, along)])
                     wires.append(Wire(frame, selector, 0.012 * size, "handle"))
                     if pointer.pressed:
@@ -99,10 +100,7 @@ class Pulling:
         ends = points[[line[1:3] if len(line) > 2 else line for line in guided.lines]]
         spots = np.concatenate([ends[:, 0], ends.mean(axis=1), ends[:, 1]])
         along, off = (distances.reshape(3, -1) for distances in reach.misses(spots))
-        if (
-            self._workspace.in_air
-            and (apart := np.hypot(along, off)).min() * reach.frame.scale < TOUCH
-        ):
+        if self._seat.in_air and (apart := np.hypot(along, off)).min() * reach.frame.scale < TOUCH:
             off = apart  # the hand itself is the selector
         best = off.min(axis=0)
         best[WAIST] = np.inf if best[WAIST] > WAIST_REACH * guided.skeleton.size else best[WAIST]
@@ -116,17 +114,17 @@ class Pulling:
         return limb, float(along[off[:, limb].argmin(), limb]), float(best[limb])
 
     def _take(self, pointer: Pointer, limb: int, at: Vector) -> None:
-        in_air = self._workspace.in_air
+        in_air = self._seat.in_air
         close = in_air and math.dist(pointer.tip, at) < 2 * TOUCH
         grip = Grip(Reach(pointer, Placement(), in_air), np.array(at))
         blind = None if in_air else pointer.hand.aim.forward
         self.holds[pointer.side] = Hold(
             limb, self._workspace.time, grip, pointer.tip if close else None, blind, [grip.point]
         )
-        self._workspace.buzz(pointer.side, 0.5)
+        self._seat.buzz(pointer.side, 0.5)
 
     def _follow(self, hold: Hold, pointer: Pointer, notches: float) -> None:
-        in_air = self._workspace.in_air
+        in_air = self._seat.in_air
         if not hold.over and pointer.hand.tracked and (pointer.down or not in_air):
             point = hold.grip.follow(pointer, Reach(pointer, Placement(), in_air), notches, in_air)
             if hold.tip:

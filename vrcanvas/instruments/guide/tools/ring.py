@@ -6,8 +6,9 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.instrument import BESIDE, Instrument, ToolInput
 from vrcanvas.editor.reaching import Reach
+from vrcanvas.editor.source_tools import SourceTools
+from vrcanvas.editor.tools import BESIDE, ToolInput
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.overlay import Caption, Double
 from vrcanvas.engine.wires import Wire
@@ -32,7 +33,7 @@ def _spots(count: int) -> list[tuple[float, float, float]]:
 class ActionRing:
     """A menu that shows the possible next actions as a ring of small figures."""
 
-    def __init__(self, instrument: Instrument) -> None:
+    def __init__(self, instrument: SourceTools) -> None:
         self._instrument = instrument
         self.frame: Placement | None = None
         self.actions: list[int] = []
@@ -40,11 +41,11 @@ class ActionRing:
         self._touching = False
         self._of: Guided | None = None
 
-    def _hang(self, scene: ToolInput, in_air: bool) -> Placement:
-        aim = scene.pointer.hand.aim
+    def _hang(self, given: ToolInput, in_air: bool) -> Placement:
+        aim = given.pointer.hand.aim
         if not in_air:  # round a mouse, it would hide the character
-            centre = space.add(space.add(scene.stage.position, BESIDE), space.UP, 0.95)
-            return Placement(centre, scene.head.rotation, AT_A_DESK)
+            centre = space.add(space.add(given.stage.position, BESIDE), space.UP, 0.95)
+            return Placement(centre, given.head.rotation, AT_A_DESK)
         if frame := self.frame:
             (x, y, z), (dx, dy, dz) = (local_aim := frame.relative(aim)).position, local_aim.forward
             if dy > 0.2 and -2.2 * AHEAD < y * frame.scale < 0.1:
@@ -54,22 +55,22 @@ class ActionRing:
         centre = space.add(aim.position, aim.forward, AHEAD)
         return Placement(centre, space.looking(aim.forward), RADIUS)
 
-    def feel(self, scene: ToolInput, guided: Guided) -> int | None:
+    def handle_input(self, given: ToolInput, guided: Guided) -> int | None:
         """Returns the action that has just been chosen."""
-        shown, pointer, workspace = self._instrument, scene.pointer, self._instrument.workspace
-        away = not scene.free or pointer.on_panel or not pointer.hand.tracked
-        if away and workspace.in_air:
+        shown, pointer = self._instrument, given.pointer
+        away = not given.free or pointer.on_panel or not pointer.hand.tracked
+        if away and shown.seat.in_air:
             self.frame = self.hover = None
             return None
-        self.frame = frame = self._hang(scene, workspace.in_air)
+        self.frame = frame = self._hang(given, shown.seat.in_air)
         if self.hover is None or guided is not self._of:  # they hold still under the hand
             self.actions, self._of = guided.ensemble.voices[BODY].next[: INNER + OUTER], guided
         spots, was = np.array(_spots(len(self.actions))), self.hover
         self.hover = (
-            None if away else Reach(pointer, frame, workspace.in_air).pick(spots, BUBBLE, was)
+            None if away else Reach(pointer, frame, shown.seat.in_air).pick(spots, BUBBLE, was)
         )
         if self.hover != was:
-            workspace.buzz(pointer.side, 0.15)
+            shown.seat.buzz(pointer.side, 0.15)
         shown.wires.append(Wire(frame, spots, BUBBLE, "bubble"))
         self._draw(guided, frame, spots.tolist())
         if self.hover is None:
@@ -77,7 +78,7 @@ class ActionRing:
             return None
         apart = math.dist(frame.inward(pointer.tip), spots[self.hover]) / BUBBLE
         was_touching = self._touching
-        self._touching = workspace.in_air and apart < (1.4 if was_touching else 0.8)
+        self._touching = shown.seat.in_air and apart < (1.4 if was_touching else 0.8)
         touched = self._touching and not was_touching and pointer.hand.fingers is None
         return self.actions[self.hover] if pointer.pressed or touched else None
 

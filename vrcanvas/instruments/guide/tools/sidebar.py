@@ -13,7 +13,7 @@ from vrcanvas.instruments.guide.records import STEPS
 from vrcanvas.instruments.guide.repertoire import LIMBS
 
 if TYPE_CHECKING:
-    from vrcanvas.instruments.guide.tools.guide import Guide
+    from vrcanvas.instruments.guide.tools.guide import GuideTools
 
 TOOLS = {
     "pull": "Pinch a limb, pull it and let go. Pull the waist to steer. A tap repeats the action",
@@ -34,7 +34,7 @@ _OPTIONS = (
 )
 
 
-def draw(guide: Guide, form: Form) -> str:
+def draw(guide: GuideTools, form: Form) -> str:
     workspace, pulling, sequence = guide.workspace, guide.pulling, guide.sequence
     authoring, count = workspace.value(AUTHORING), len(workspace.document[STEPS])
 
@@ -74,7 +74,7 @@ def draw(guide: Guide, form: Form) -> str:
             "guide-options",
             "Options…",
             "Weights, look-ahead and seed",
-            partial(guide.easel.show, page),
+            partial(guide.show, page),
         ),
     )
     form.buttons(

@@ -6,6 +6,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import FORWARD, RIGHT, UP, Placement, Vector
 from vrcanvas.editor.desk_hands import MouseDrag, past_the_middle
 from vrcanvas.editor.pointer import Pointer
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.marionette.bar import Bar
 from vrcanvas.instruments.marionette.marionette import Marionette
@@ -21,8 +22,8 @@ KICK, KICK_SECONDS = 0.7, 0.8  # radians that a key rocks the leg bar, and for h
 class Bars:
     """Moves a marionette's control bar and leg bar from the hands, the mouse or the keys."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, seat: Seat) -> None:
+        self._workspace, self._seat = workspace, seat
         self._grips: dict[str, Placement] = {}  # by side: where each hand that holds was last
         self._drag = MouseDrag()
         self._kicks = {1: -math.inf, -1: -math.inf}  # when each way was last asked for
@@ -89,7 +90,7 @@ class Bars:
             return False
         self._grips[side] = hand.grip
         if was is None:
-            self._workspace.buzz(side, 0.4)
+            self._seat.buzz(side, 0.4)
             return False
         back = space.inverse(frame.rotation)
         leverage = max(LEVERAGE, 1 / floor.scale)

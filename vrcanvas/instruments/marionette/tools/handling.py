@@ -10,12 +10,13 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import PUSH, Reach
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine import scenery
 from vrcanvas.engine.records import PROPS
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.instruments.marionette.loft import Loft
 from vrcanvas.instruments.marionette.marionette import Marionette
-from vrcanvas.instruments.marionette.tools.restringing import Restringing
+from vrcanvas.instruments.marionette.operations import Restringing
+from vrcanvas.instruments.marionette.source import Marionettes
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array
 
@@ -52,8 +53,8 @@ class _Gesture:
 class Handling:
     """Lets a hand pull, retie, pin, cut and add strings, or hold a piece of the puppet."""
 
-    def __init__(self, workspace: Workspace, loft: Loft) -> None:
-        self._workspace, self._loft = workspace, loft
+    def __init__(self, workspace: Workspace, seat: Seat, source: Marionettes) -> None:
+        self._workspace, self._seat, self._source = workspace, seat, source
         self.tool = "play"
         self.chosen: str | None = None  # the string that was last touched
         self.hovers: dict[str, Target] = {}  # by side
@@ -66,7 +67,9 @@ class Handling:
         if marionette := self._marionette:
             marionette.carried, marionette.pulled, marionette.loosed = {}, {}, None
             marionette.shortened.clear()
-        self.gesture = self.knot = self._loft.held = None
+        if self.gesture:  # otherwise it may be another seat that holds a piece
+            self._source.held = None
+        self.gesture = self.knot = None
 
     def begin_frame(self, marionette: Marionette | None) -> None:
         if marionette is not self._marionette:
@@ -110,7 +113,11 @@ class Handling:
         self, edits: Restringing, pointer: Pointer, floor: Placement, notches: float, in_air: bool
     ) -> bool:
         """Returns whether this hand is among the strings."""
-        marionette, world, reach = self._marionette, self._loft.world, Reach(pointer, floor, in_air)
+        marionette, world, reach = (
+            self._marionette,
+            self._source.world,
+            Reach(pointer, floor, in_air),
+        )
         if marionette is None or world is None or marionette.key not in world.strung:
             return False
         if gesture := self.gesture:
@@ -125,14 +132,14 @@ class Handling:
             return reeled
         self.hovers[pointer.side] = target
         holding = "Hold this part by a spring, to pose or throw it."
-        self._workspace.hint = (
+        self._seat.hint = (
             holding
             if target.piece is not None and self.tool == "play"
             else f"{target.string or 'This part'}. {TOOLS[self.tool]}."
         )
         if pointer.pressed:
             self.chosen = target.string or self.chosen
-            self._workspace.buzz(pointer.side, 0.5)
+            self._seat.buzz(pointer.side, 0.5)
             if self.tool == "cut" and target.string:
                 edits.cut(target.string)
             elif self.tool == "add" and target.piece is not None:
@@ -164,7 +171,7 @@ class Handling:
         if math.dist(gesture.point, start) > SHAKE:
             gesture.moved = True
         if piece is not None:
-            marionette.loosed, self._loft.held = piece, (marionette.key, piece, gesture.point)
+            marionette.loosed, self._source.held = piece, (marionette.key, piece, gesture.point)
             if not pointer.down:
                 self.cancel()
         elif (
@@ -203,7 +210,7 @@ class Handling:
         found = [("bar", 0, frames["bar"].outward(spot)) for spot in spots]
         found += [("legs", 0, frames["legs"].outward((x * size, 0.0, 0.0))) for x in (-0.17, 0.17)]
         for key, prop in self._workspace.document[PROPS].items():
-            if place := self._loft.places.get(key):
+            if place := self._source.places.get(key):
                 found.append(("prop", key, place.outward((0.0, 0.0, scenery.height(prop.act)))))
         return found
 
@@ -231,11 +238,11 @@ class Handling:
             "prop": "to this prop",
             "air": "in the air",
         }[top]
-        self._workspace.hint = (
+        self._seat.hint = (
             f"Press to tie it {place}. Scrolling sends it nearer or farther; Undo puts it back."
         )
         if pointer.pressed and not pointer.on_panel:
-            frame = self._loft.places[prop] if top == "prop" else marionette.frames()[top]
+            frame = self._source.places[prop] if top == "prop" else marionette.frames()[top]
             length = gesture.length if top == "air" else max(math.dist(point, end), 0.1)
             edits.tie(name, top, frame, point, length, prop)
             self.cancel()

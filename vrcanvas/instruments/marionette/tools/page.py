@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vrcanvas.controls import fingers
 from vrcanvas.controls.parameters import FEEL, LED
@@ -15,15 +15,14 @@ from vrcanvas.editor.chooser import FORBIDDEN, FileChooser, SaveChooser
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.widgets import Ui
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.formats import stringings
 from vrcanvas.instruments.marionette import stringing
-from vrcanvas.instruments.marionette.tools.handling import TOOLS
-
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
+from vrcanvas.instruments.marionette.operations import Restringing
+from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
 
 LINES, LIST = 5, 560.0
 REEL = 0.01  # metres each time that a held button repeats
@@ -33,10 +32,13 @@ FINGERS = {"": "None"} | {f"{s}/{f}": f"{s.title()} {f}" for s in SIDES for f in
 class StringsPage(Layered):
     """A page for editing a marionette's strings and how it moves."""
 
-    def __init__(self, studio: Studio, track: int) -> None:
-        self._studio, self._workspace, self._track = studio, studio.workspace, track
-        self._marionettes = studio.tracks.marionettes
-        self._edits, self._page = self._marionettes.edits(track), 0
+    def __init__(
+        self, context: ToolContext, handling: Handling, rest: Callable[[], None], track: int
+    ) -> None:
+        """`rest` eases the marionette back to hanging."""
+        self._workspace, self._filing, self._track = context.engine.workspace, context.filing, track
+        self._tracks, self._handling, self._rest = context.engine.tracks, handling, rest
+        self._edits, self._page = Restringing(self._workspace, track), 0
 
     def _form(self, ui: Ui, x: float, width: float, rows: range) -> Form:
         return Form(self._workspace, ui, (Rect(x, dialog.row(i).y, width, BUTTON) for i in rows))
@@ -47,7 +49,7 @@ class StringsPage(Layered):
             return
         if self.draw_inner(ui, scroll):
             return
-        handling, strings = self._marionettes.handling, self._edits.strings
+        handling, strings = self._handling, self._edits.strings
         top, pages = dialog.row(0), max(math.ceil(len(strings) / (2 * LINES)), 1)
         ui.show("title", top.take(LIST - 280 - GAP), "Strings")
         self._page = ui.pager("strings", top, 280, min(self._page, pages - 1), pages)
@@ -72,13 +74,13 @@ class StringsPage(Layered):
         )
         for parameter in (*FEEL, LED):
             form.number(parameter)
-        live = self._marionettes.lives.get(self._track)
+        live = self._tracks.armed.get(self._track)
         form.buttons(
             Button(
                 "rest",
                 "Rest",
                 "Ease it back to hanging",
-                self._marionettes.rest,
+                self._rest,
                 enabled=bool(live),
             ),
             Button("usual-feel", "Usual feel", "Put these sliders back", self._usual_feel),
@@ -94,7 +96,7 @@ class StringsPage(Layered):
         ui.say(f"{TOOLS[handling.tool]}." if live else "Arm the track to see the marionette.")
 
     def _draw_chosen(self, ui: Ui) -> None:
-        edits, string = self._edits, self._edits.named(self._marionettes.handling.chosen)
+        edits, string = self._edits, self._edits.named(self._handling.chosen)
         if string is None:
             ui.show("caption", dialog.row(7).take(LIST), "Choose a string, here or on the stage.")
             return
@@ -152,7 +154,7 @@ class StringsPage(Layered):
         name = (
             FORBIDDEN.sub("_", workspace.document[TRACKS][self._track].name) + stringings.EXTENSION
         )
-        self.inner = SaveChooser(workspace, "Save", self._studio.filing.write_to / name, write)
+        self.inner = SaveChooser(workspace, "Save", self._filing.write_to / name, write)
 
     def _load(self) -> None:
         def read(path: Path | None) -> None:
@@ -162,5 +164,5 @@ class StringsPage(Layered):
                 )
 
         self.inner = FileChooser(
-            self._workspace, str(self._studio.filing.write_to), (stringings.EXTENSION,), read
+            self._workspace, str(self._filing.write_to), (stringings.EXTENSION,), read
         )

@@ -9,6 +9,7 @@ from vrcanvas.controls.state import SIDES, Hand
 from vrcanvas.editor.desk_hands import DeskHands, past_the_middle
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.pointer import Pointer
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.puppet.channels import Playing
 from vrcanvas.instruments.puppet.grip import Clutch
@@ -30,8 +31,8 @@ def _values(hand: Hand) -> dict[str, float]:
 class PuppetHands:
     """Turns whichever input devices there are into the hands and head that play a puppet."""
 
-    def __init__(self, workspace: Workspace, gear: Gear) -> None:
-        self._workspace, self._gear = workspace, gear
+    def __init__(self, workspace: Workspace, seat: Seat, gear: Gear) -> None:
+        self._workspace, self._seat, self._gear = workspace, seat, gear
         self.desk, self._clutches = DeskHands(), {name: Clutch() for name in GRIPS}
         self._in_air = dict.fromkeys(SIDES, False)
         self._heading, self._nudged = 0.0, (0.0, 0.0)  # which way, and until when
@@ -64,7 +65,7 @@ class PuppetHands:
     ) -> None:
         """`grips` are those that the armed tracks use; see `DeskHands.drag` for `carries`."""
         workspace, gear, held = self._workspace, self._gear, {}
-        head, in_vr = gear.controls.head, workspace.in_vr
+        head, in_vr = gear.controls.head, self._seat.in_vr
         if in_vr:
             self._heading = space.yaw_of(head.forward) if head else self._heading
             held["head"] = self._clutches["head"].update(head, {}, True, self._heading, seconds)
@@ -96,7 +97,7 @@ class PuppetHands:
                     place, {"trigger": pull, "open": pull}, True, 0.0, seconds
                 )
             if held[side].holding != was.holding:
-                workspace.buzz(side, 0.4)
+                self._seat.buzz(side, 0.4)
         self.playing = Playing(
             held,
             gear.read,

@@ -6,25 +6,26 @@ import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor import dialog
 from vrcanvas.editor.chooser import FORBIDDEN
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.text_page import TextPage
 from vrcanvas.editor.widgets import Ui
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
 from vrcanvas.engine.records import RIGS, TRACKS
 from vrcanvas.engine.tracks.doll import Doll
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.instruments.puppet.links import AXES, GRIPS, POSED, RANGES, Link, Wiring
+from vrcanvas.instruments.puppet.operations import change_mapping
 from vrcanvas.instruments.puppet.puppeteer import channels_of
-
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
+from vrcanvas.instruments.puppet.records import WIRINGS
 
 LINES, LIST = 8, 380.0
 KINDS = {
@@ -69,8 +70,8 @@ def _control(link: Link) -> str:
 class LinksPage(Layered):
     """A page for editing which control plays which part of a track's puppet."""
 
-    def __init__(self, studio: Studio, track: int) -> None:
-        self._studio, self._workspace, self._track = studio, studio.workspace, track
+    def __init__(self, workspace: Workspace, gear: Gear, track: int) -> None:
+        self._workspace, self._gear, self._track = workspace, gear, track
         self._doll = self._workspace.document[RIGS][
             self._workspace.document[TRACKS][track].performer
         ].doll
@@ -79,9 +80,7 @@ class LinksPage(Layered):
 
     @property
     def _wiring(self) -> Wiring:
-        wiring = self._workspace.document[TRACKS][self._track].wiring
-        assert wiring
-        return wiring
+        return self._workspace.document[WIRINGS][self._track]
 
     def _target(self, link: Link) -> str | None:
         if link[:2] not in self._names:
@@ -90,7 +89,7 @@ class LinksPage(Layered):
 
     def _rewire(self, group: object = None, **fields: Any) -> None:
         wiring = self._wiring._replace(**fields)
-        self._studio.tracks.mixer.edit(self._track, "change a mapping", group, wiring=wiring)
+        change_mapping(self._workspace.project, self._track, wiring, group)
 
     def _change(self, group: object = None, **fields: Any) -> None:
         edited = list(self._wiring.links)
@@ -115,7 +114,7 @@ class LinksPage(Layered):
         if self.draw_inner(ui, scroll):
             return
         wiring, top = self._wiring, dialog.row(0)
-        self._workspace.hint = (
+        ui.seat.hint = (
             "Changes show at once if the track is armed. Takes stay as they were performed."
         )
         self._chosen = max(min(self._chosen, len(wiring.links) - 1), 0)
@@ -170,9 +169,7 @@ class LinksPage(Layered):
         rows = (Rect(left, dialog.row(i).y, RIGHT_EDGE - left, BUTTON) for i in range(1, 9))
         form, kind = Form(self._workspace, ui, rows), link.kind
         controls = (
-            WHOLES
-            if kind in POSED
-            else SCALARS | {name: name for name in self._studio.gear.readings}
+            WHOLES if kind in POSED else SCALARS | {name: name for name in self._gear.readings}
         )
         form.buttons(
             Button(

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.tracks.doll import Chain, Doll
-from vrcanvas.engine.tracks.tracks import Tracks
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.puppet.live import LivePuppet
 
 RADIUS, LEAST = 0.017, 0.07  # of a tube, and its length, as shares of the character's size
 
@@ -30,14 +30,16 @@ def _through(doll: Doll, joints: Chain, reaches: bool) -> list[int]:
     ]
 
 
-def wires(workspace: Workspace, stage: Stage, tracks: Tracks, floor: Placement) -> Iterator[Wire]:
+def wires(
+    workspace: Workspace, stage: Stage, puppets: Mapping[int, LivePuppet], floor: Placement
+) -> Iterator[Wire]:
     """Blue for the left hand, red for the right and green for the head; faint while let go."""
-    playing = tracks.hands.playing
-    for key, live in tracks.puppets.items():
+    for key, live in puppets.items():
+        playing = live.playing
         performer, size = workspace.document[TRACKS][key].performer, live.rig.act.clip.skeleton.size
         if performer not in stage.shown or stage.shown[performer].act.body is not live.rig.act.body:
             continue
-        places = stage.cast.places[stage.cast.rows(list(stage.shown).index(performer))]
+        places = stage.joints_of(performer)
         first: dict[str, int] = {}  # each hand's first link
         for channel in live.puppeteer.channels:
             grip = playing.grip(channel.link)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.sketch import meaning, planes, turning
 from vrcanvas.instruments.sketch.bones import Bones
@@ -22,8 +23,8 @@ _LOST = "That was not understood. Draw an arrow, a ring or a scribble."
 class Drafting:
     """Gathers pen strokes into drawings, and turns those it understands into edits."""
 
-    def __init__(self, workspace: Workspace, scores: Scores) -> None:
-        self._workspace, self._scores = workspace, scores
+    def __init__(self, workspace: Workspace, seat: Seat, scores: Scores) -> None:
+        self._workspace, self._seat, self._scores = workspace, seat, scores
         self.strokes: list[Array] = []  # of the drawing that may still be added to
         self._loose: list[Array] = []  # added since it was understood, and not yet a head
         self.understood = False
@@ -69,7 +70,7 @@ class Drafting:
         if (key := self._ticked(stroke, bones, sight, marks)) is not None:
             self.finish()
             self.reread(key)
-            self._until = workspace.time + PAUSE[workspace.in_vr]
+            self._until = workspace.time + PAUSE[self._seat.in_vr]
             return
         if self.understood and (drawn := self._completed(alone, sight)):
             workspace.project.abandon(self._group)
@@ -77,7 +78,7 @@ class Drafting:
         elif self.understood and self._may_be_a_barb(alone):
             self._loose, self._until = (
                 [*self._loose, stroke],
-                workspace.time + PAUSE[workspace.in_vr],
+                workspace.time + PAUSE[self._seat.in_vr],
             )
             return
         else:
@@ -85,7 +86,7 @@ class Drafting:
             self._loose = []
             self.finish(quietly=len(drawn.strokes) > 1)
         was_ringed = self.ringed
-        self.strokes, self._until = drawn.strokes, workspace.time + PAUSE[workspace.in_vr]
+        self.strokes, self._until = drawn.strokes, workspace.time + PAUSE[self._seat.in_vr]
         lines = {key: line for key, line in lines.items() if key in marks}
         self._problem = self._apply(drawn, performer, bones, sight, lines)
         self.understood, self._edits = not self._problem, workspace.project.revisions[MARKS.name]

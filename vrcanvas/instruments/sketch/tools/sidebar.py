@@ -14,10 +14,10 @@ from vrcanvas.instruments.sketch.marks import ARROWS, Mark
 from vrcanvas.motion.conform import obstacle
 
 if TYPE_CHECKING:
-    from vrcanvas.instruments.sketch.tools.sketch import Sketch
+    from vrcanvas.instruments.sketch.tools.sketch import SketchTools
 
 
-def _choose_bone(sketch: Sketch, key: int, mark: Mark) -> None:
+def _choose_bone(sketch: SketchTools, key: int, mark: Mark) -> None:
     still, sight = sketch.still, sketch.sight
     assert still and sight
     bones, air = still.bones, sight._replace(flat=False)
@@ -26,7 +26,7 @@ def _choose_bone(sketch: Sketch, key: int, mark: Mark) -> None:
     def choose(name: str) -> None:
         sketch.drafting.edit("give an arrow to another bone", {key: replace(mark, joint=name)})
 
-    sketch.easel.show(
+    sketch.show(
         Picker(
             "Which bone? The nearest are first",
             {n: bones.label(n) for n in names},
@@ -36,7 +36,7 @@ def _choose_bone(sketch: Sketch, key: int, mark: Mark) -> None:
     )
 
 
-def _choose_walk(sketch: Sketch, key: int, mark: Mark) -> None:
+def _choose_walk(sketch: SketchTools, key: int, mark: Mark) -> None:
     still, clips = sketch.still, sorted(sketch.workspace.document[CLIPS].items())
     assert still
     keys = {
@@ -48,13 +48,13 @@ def _choose_walk(sketch: Sketch, key: int, mark: Mark) -> None:
         sketch.drafting.edit("choose a walk", {key: replace(mark, walk=keys.get(name))})
 
     chosen = next((name for name, clip_key in keys.items() if clip_key == mark.walk), "")
-    sketch.easel.show(Picker("Which walk?", labels, chosen, choose))
+    sketch.show(Picker("Which walk?", labels, chosen, choose))
 
 
-def draw(sketch: Sketch, form: Form) -> str:
-    drafting, stage, key = sketch.drafting, sketch.stage, sketch.drafting.chosen or 0
-    marks = sketch.scores.marks(stage.active)
-    mark = marks.get(key) if key in sketch.scores.glyphs else None
+def draw(sketch: SketchTools, form: Form) -> str:
+    drafting, key = sketch.drafting, sketch.drafting.chosen or 0
+    marks = sketch.scores.marks(sketch.seat.performer)
+    mark = marks.get(key) if key in sketch.glyphs else None
     path = next(((k, other) for k, other in marks.items() if other.kind == "path"), None)
 
     def flip() -> None:
@@ -118,4 +118,4 @@ def draw(sketch: Sketch, form: Form) -> str:
         ),
         sketch.next_performer(),
     )
-    return sketch.scores.glyphs[key].meaning if mark else "Sketch on the still copy"
+    return sketch.glyphs[key].meaning if mark else "Sketch on the still copy"

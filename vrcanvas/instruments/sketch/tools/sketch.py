@@ -1,33 +1,35 @@
 """Sketching in the studio: a still copy to draw on, and performers who play the result at once."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from vrcanvas.controls import space
-from vrcanvas.controls.parameters import LOOP, SWING
+from vrcanvas.controls.parameters import SWING
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
-from vrcanvas.editor.filing import Filing
+from vrcanvas.editor.actions import Action
 from vrcanvas.editor.form import Form
-from vrcanvas.editor.instrument import ASIDE, Instrument, ToolInput
 from vrcanvas.editor.pointer import tip_of
+from vrcanvas.editor.source_tools import SourceTools
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.tools import ASIDE, Tab, ToolInput
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.cast import Showing
-from vrcanvas.engine.casting import Part
+from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.overlay import Caption, Double
 from vrcanvas.engine.panels import Rect
-from vrcanvas.engine.performer import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.sketch import jobs, meaning, planes
+from vrcanvas.instruments.sketch.glyphs import Glyph
 from vrcanvas.instruments.sketch.jobs import Still
 from vrcanvas.instruments.sketch.meaning import Sight
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS
 from vrcanvas.instruments.sketch.score import length_of
-from vrcanvas.instruments.sketch.scores import Scores
+from vrcanvas.instruments.sketch.source import Sketches
 from vrcanvas.instruments.sketch.tools import sidebar
 from vrcanvas.instruments.sketch.tools.drafting import Drafting
 from vrcanvas.instruments.sketch.tools.pen import Pen
@@ -36,7 +38,6 @@ from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
-HOLD = 0.8  # seconds on the last pose, before it begins again
 TAP, OVER = 0.018, 0.03  # of the copy's height: the longest tap, and how near a glyph it must be
 INK = 0.0035  # its radius, likewise
 # Metres from the copy's middle, or from a bone, within which a hand does not point at the board.
@@ -45,35 +46,47 @@ AROUND, AT_HAND = 0.27, 0.1
 NOTCH = math.radians(15)
 
 
-class Sketch(Instrument):
+class SketchTools(SourceTools):
     """The instrument that animates a character from arrows drawn on a still copy of it."""
 
-    name = "sketch"
+    tabs = (Tab("sketch", "Draw arrows on a character", "6"),)
+    source_name = Sketches.name
+    invitation = "Sketch on this performer"
 
-    def __init__(self, easel: Easel, filing: Filing) -> None:
-        super().__init__(easel, filing)
-        self.scores = Scores(self.workspace, self.stage)
-        self.drafting, self.pen, self.stand = Drafting(self.workspace, self.scores), Pen(), Stand()
-        self.timeline, self.time = SlotsBoard(self), 0.0
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context)
+        self.source = context.engine.source(Sketches)
+        self.scores = self.source.scores
+        self.drafting = Drafting(self.workspace, self.seat, self.scores)
+        self.pen, self.stand, self.timeline = Pen(), Stand(), SlotsBoard(self)
         self.sight: Sight | None = None
         self.lit: int | None = None  # a bone
         self.pointed: int | None = None  # a mark
         self._tapped: int | None = None  # the one under the pen as it went down
         self.lines: dict[int, Array] = {}  # each glyph's, in the still character's coordinates
-        self._beneath: dict[int, Part] = {}  # what each performer played before
-        self._edits, self._for = 0, self.stage.active
+        self._beneath: dict[int, SourceChoice] = {}  # what each performer played before
+        self._edits, self._for = 0, self.seat.performer
 
     @property
     def stage_aside(self) -> float:
         return ASIDE
 
     @property
+    def is_chosen(self) -> bool:
+        return super().is_chosen or self.on_top
+
+    @property
+    def glyphs(self) -> dict[int, Glyph]:
+        """Of the chosen performer's marks."""
+        return self.scores.glyphs(self.seat.performer)
+
+    @property
     def still(self) -> Still | None:
-        return self.scores.stills.get(self.stage.active or 0)
+        return self.scores.stills.get(self.seat.performer or 0)
 
     @property
     def on_top(self) -> bool:
-        return self.stage.active in self.workspace.document[OVERLAYS]
+        return self.seat.performer in self.workspace.document[OVERLAYS]
 
     @property
     def drawing(self) -> bool:
@@ -84,7 +97,7 @@ class Sketch(Instrument):
         return self.drawing or bool(self.drafting.ringed and not self.drafting.understood)
 
     def holds(self, hand: Hand) -> bool:
-        if not self.workspace.in_vr or (still := self.still) is None:
+        if not self.seat.in_vr or (still := self.still) is None:
             return False
         frame, tip = self.stand.frame, tip_of(hand)
         middle = frame.outward((0.0, 0.0, 0.5 * still.size * (1 - self.stand.mapped)))
@@ -96,108 +109,94 @@ class Sketch(Instrument):
         self.pen.stroke, self.drafting.ringed = [], None
 
     def delete(self) -> None:
-        if (key := self.pointed or self.drafting.chosen) in self.scores.glyphs and key:
+        if (key := self.pointed or self.drafting.chosen) in self.glyphs and key:
             self.drafting.edit("delete a sketch", {key: None})
 
-    def toggle_on_top(self) -> None:
-        if self.stage.active is not None:
-            change = OVERLAYS.change(self.stage.active, None if self.on_top else True)
-            self.workspace.project.command("change what a sketch lies on", [change])
+    def use(self) -> None:
+        if (performer := self.seat.performer) is None or (choice := self.seat.choice) is None:
+            return
+        if self.on_top:  # it is their takes that are hiding it
+            self.seat.give(choice._replace(takes=False))
+        else:
+            self._beneath[performer] = choice._replace(takes=False)
+            super().use()
 
-    def begin_frame(self, chosen: bool) -> None:
-        casting, key = self.easel.casting, self.stage.active
-        if key and (part := casting.part):
-            if part.instrument != self.name:
-                self._beneath[key] = part
-            elif self.on_top:
-                casting.assign(self._beneath.get(key, Part(part.clip)))
-        super().begin_frame(chosen and not self.on_top)
-        if key != self._for:
-            self._for = key
+    def toggle_on_top(self) -> None:
+        """On top, the performer goes back to what they played before."""
+        if (performer := self.seat.performer) is None or (choice := self.seat.choice) is None:
+            return
+        was_on_top, group = self.on_top, object()
+        change = OVERLAYS.change(performer, None if was_on_top else True)
+        self.workspace.project.command("change what a sketch lies on", [change], group)
+        if was_on_top:
+            self._beneath[performer] = choice
+            self.seat.give(SourceChoice(self.source_name, choice.clip), group)
+        else:
+            beneath = self._beneath.get(performer, SourceChoice(CLIP, choice.clip))
+            is_own = beneath.source == self.source_name
+            self.seat.give(SourceChoice(CLIP, choice.clip) if is_own else beneath, group)
+
+    def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
+        delete = common["delete"]._replace(do=self.delete, enabled=lambda: True)
+        return {**super().actions(common), "delete": delete}
+
+    def begin_frame(self) -> None:
+        super().begin_frame()
+        if self.seat.performer != self._for:
+            self._for = self.seat.performer
             self.cancel()
         self.pointed = None
+
+    def posed(self, floor: Placement) -> None:
+        """After an edit it plays from the chosen arrow's slot, so that a new one shows at once."""
+        if (edits := self.workspace.project.revisions[MARKS.name]) != self._edits:
+            span = self.scores.spans.get(self.scores.numbers.get(self.drafting.chosen or 0, 0))
+            self._edits, self.source.time = edits, span.start if span else 0.0
 
     def bindings(self, main: bool) -> dict[str, str]:
         return {"Trigger": "sketch"}
 
-    def hand_over(self, performer: int) -> None:
-        self.time = 0.0
-
-    def drive(self, seconds: float) -> None:
-        workspace, stage, sketched = self.workspace, self.stage, self.performers
-        over = [
-            key
-            for key in workspace.document[OVERLAYS]
-            if key in stage.performers and key not in sketched
-        ]
-        if not (sketched or over or self.scores.stills or self.expected):
-            return
-        later = [k for k in self.expected if k in stage.performers and k not in sketched + over]
-        self.scores.sync(sketched + over + later)
-        if (edits := workspace.project.revisions[MARKS.name]) != self._edits:
-            self._edits, self.time = edits, 0.0  # so that a new arrow shows at once
-            if span := self.scores.spans.get(self.scores.numbers.get(self.drafting.chosen or 0, 0)):
-                self.time = span.start
-        self.time += seconds
-        if (length := length_of(self.scores.all)) is not None and self.time > length + HOLD:
-            self.time = 0.0 if workspace.value(LOOP) else self.time
-        for key, score in self.scores.all.items():
-            if key in later:
-                continue
-            act, time = self.scores.stills[key].act, self.time
-            base = act.clip
-            if key in over:
-                playing = stage.driven.get(key, stage.performers[key])
-                time = time if key in stage.driven or playing.waits or score.path else playing.time
-                clip, act = playing.act.clip, replace(act, grounded=playing.act.grounded)
-                base = clip.sampled(np.array([playing.time * clip.fps]))
-                base = base.carried(playing.shift.then(playing.act.origin), -playing.act.centre[2])
-            if key in over or key not in stage.driven:
-                stage.driven[key] = Playhead(replace(act, clip=score.over(base, np.array([time]))))
-            if key == stage.active:
-                self.time = time
-
-    def feel(self, scene: ToolInput) -> bool:
-        workspace, still, key = self.workspace, self.still, self.stage.active
+    def handle_input(self, given: ToolInput) -> bool:
+        workspace, still, key = self.workspace, self.still, self.seat.performer
         if still is None or key is None:
             return False
-        drafting, pointer, mark = self.drafting, scene.pointer, workspace.document[PERFORMERS][key]
-        free, size = scene.free and not pointer.on_panel, still.size
+        drafting, pointer, mark = self.drafting, given.pointer, workspace.document[PERFORMERS][key]
+        free, size = given.free and not pointer.on_panel, still.size
         drafting.wait(self.drawing)
         if pointer.pressed and free:  # nothing moves under the pen
             self.stand.mapped = 1.0 if drafting.ringed else 0.0
-        self.stand.place(scene, mark.heading, size, workspace.in_vr, bool(drafting.ringed))
-        self.sight = sight = self.stand.sight(scene.head, workspace.in_vr)
-        at_mark = scene.floor.carrying(space.standing(*mark))
+        self.stand.place(given, mark.heading, size, self.seat.in_vr, bool(drafting.ringed))
+        self.sight = sight = self.stand.sight(given.head, self.seat.in_vr)
+        at_mark = given.floor.carrying(space.standing(*mark))
         self._see_glyphs(at_mark)
         self.pen.move(pointer, self.stand, sight, still.bones)
         if not self.drawing:
             was = self.lit
             self._hover(still, sight, free)
             if self.lit not in (was, None):
-                workspace.buzz(pointer.side, 0.1)
-        if (stroke := self.pen.draw(pointer, free, workspace.in_air)) is not None:
+                self.seat.buzz(pointer.side, 0.1)
+        if (stroke := self.pen.draw(pointer, free, self.seat.in_air)) is not None:
             self._finish(stroke, key, still, sight)
         turning = (
-            bool(scene.notches)
+            bool(given.notches)
             and free
             and not self.drawing
-            and (workspace.in_vr or self.lit is not None)
+            and (self.seat.in_vr or self.lit is not None)
         )
         if turning:
             drafting.finish()
-            self.stand.yaw += NOTCH * scene.notches
+            self.stand.yaw += NOTCH * given.notches
         self._draw(still, mark, at_mark)
         return turning
 
     @property
     def _unit(self) -> float:
         """The copy's usual height in the room, in the metres of its present scale."""
-        return HEIGHT[self.workspace.in_vr] / self.stand.frame.scale
+        return HEIGHT[self.seat.in_vr] / self.stand.frame.scale
 
     def _see_glyphs(self, at_mark: Placement) -> None:
         marks, into = self.workspace.document[MARKS], self.stand.frame.relative(at_mark)
-        self.lines = {key: glyph.line for key, glyph in self.scores.glyphs.items() if key in marks}
+        self.lines = {key: glyph.line for key, glyph in self.glyphs.items() if key in marks}
         for key, line in self.lines.items():
             if marks[key].kind == "path" and not self.stand.mapped:  # it lies on the stage
                 axes = [
@@ -210,7 +209,7 @@ class Sketch(Instrument):
         at, self.lit, self._tapped = self.pen.at, None, None
         if at is None or not free or self.drafting.ringed:
             return
-        marks, least = self.scores.marks(self.stage.active), OVER * self._unit
+        marks, least = self.scores.marks(self.seat.performer), OVER * self._unit
         taken = {mark.joint for mark in marks.values()}
         self.lit = next(iter(meaning.nearest_bones(still.bones, sight, at[None], taken)), None)
         screen = sight.plane(at)
@@ -221,12 +220,10 @@ class Sketch(Instrument):
                 self.pointed, least = key, gap
         self._tapped = self.pointed
         if self.pointed:
-            self.workspace.hint = (
-                f"{self.scores.glyphs[self.pointed].meaning}. Tap it for another reading."
-            )
+            self.seat.hint = f"{self.glyphs[self.pointed].meaning}. Tap it for another reading."
         elif self.lit is not None:
             name = still.bones.label(still.bones.name(self.lit))
-            self.workspace.hint = f"{name}: draw an arrow from it. Scroll to turn the copy."
+            self.seat.hint = f"{name}: draw an arrow from it. Scroll to turn the copy."
 
     def _finish(self, stroke: Array, performer: int, still: Still, sight: Sight) -> None:
         drafting = self.drafting
@@ -238,7 +235,7 @@ class Sketch(Instrument):
                 )
             drafting.add(stroke, performer, still.bones, sight, self.lines)
             if drafting.understood:
-                self.stage.playing = True
+                self.transport.playing = True
         elif drafting.ringed and not drafting.strokes:
             members = tuple(
                 k for k, mark in self.scores.marks(performer).items() if mark.kind != "group"
@@ -268,7 +265,7 @@ class Sketch(Instrument):
             )
         marks = self.workspace.document[MARKS]
         for key in self.lines.keys() & marks.keys():
-            glyph, kind = self.scores.glyphs[key], marks[key].kind
+            glyph, kind = self.glyphs[key], marks[key].kind
             if self.stand.mapped and kind != "path":
                 continue
             on_stage, chosen = (
@@ -285,7 +282,7 @@ class Sketch(Instrument):
             if kind == "group" or key == (self.pointed or drafting.chosen):
                 x, y, z = glyph.line[glyph.line[:, 2].argmax() if kind == "group" else -1].tolist()
                 above = space.add(
-                    where.outward((x, y, z)), space.UP, 0.055 * HEIGHT[self.workspace.in_vr]
+                    where.outward((x, y, z)), space.UP, 0.055 * HEIGHT[self.seat.in_vr]
                 )
                 self.captions.append(
                     Caption(glyph.short if kind == "group" else glyph.meaning, above)
@@ -303,8 +300,8 @@ class Sketch(Instrument):
     def draw_moving(self, ui: Ui, area: Rect) -> None:
         self.timeline.draw_playhead(ui, area)
 
-    def look(self) -> object:
-        return self.drafting.chosen, id(self.scores.glyphs), self.still is None
+    def cache_key(self) -> object:
+        return self.drafting.chosen, id(self.glyphs), self.still is None
 
     def hint(self) -> str:
         if self.drafting.ringed:
@@ -320,20 +317,22 @@ class Sketch(Instrument):
             "Sketch",
             "round and round"
             if length is None
-            else f"{min(self.time, length):.1f} of {length:.1f} s",
+            else f"{min(self.source.time, length):.1f} of {length:.1f} s",
         )
 
     @property
     def can_keep(self) -> bool:
-        return bool(self.scores.glyphs) and not (self.on_top and self.easel.casting.ready is None)
+        return bool(self.glyphs) and not (
+            self.on_top and self.casting.motion(self.seat.performer) is None
+        )
 
     def keep(self) -> None:
-        key = self.stage.active or 0
+        key = self.seat.performer or 0
         score, length = self.scores.all[key], length_of(self.scores.all)
         self.workspace.start(
             jobs.kept,
             *(score, length or score.lap or 2 * self.workspace.value(SWING), length is None),
-            self.easel.casting.ready if self.on_top else None,
+            self.casting.motion(self.seat.performer) if self.on_top else None,
             *(self.stage.ground, self.workspace.document[PERFORMERS][key]),
-            then=lambda act: self.easel.palette.add(act, "keep a sketch"),
+            then=lambda act: self.palette.add(act, "keep a sketch"),
         )

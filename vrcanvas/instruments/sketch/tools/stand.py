@@ -6,7 +6,7 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.instrument import BESIDE, ToolInput
+from vrcanvas.editor.tools import BESIDE, ToolInput
 from vrcanvas.instruments.sketch.meaning import Sight
 from vrcanvas.kernels import Array
 
@@ -26,22 +26,22 @@ class Stand:
         self.mapped = 0.0  # from 0 for the model to 1 for the map
 
     def place(
-        self, scene: ToolInput, heading: float, size: float, in_vr: bool, as_map: bool
+        self, given: ToolInput, heading: float, size: float, in_vr: bool, as_map: bool
     ) -> None:
         self.mapped = space.clamp(
-            self.mapped + (1 if as_map else -1) * scene.seconds / SHRINKING, 0, 1
+            self.mapped + (1 if as_map else -1) * given.seconds / SHRINKING, 0, 1
         )
         share, height = space.eased(self.mapped), HEIGHT[in_vr]
         if in_vr:
             base, facing = (
-                space.add(scene.space.position, space.UP, -0.45 * height),
-                scene.space.rotation,
+                space.add(given.space.position, space.UP, -0.45 * height),
+                given.space.rotation,
             )
-            middle = space.add(scene.space.position, space.UP, -0.1)
+            middle = space.add(given.space.position, space.UP, -0.1)
         else:
             base, facing = (
-                space.add(space.add(scene.stage.position, BESIDE), space.UP, PLINTH),
-                scene.stage.rotation,
+                space.add(space.add(given.stage.position, BESIDE), space.UP, PLINTH),
+                given.stage.rotation,
             )
             middle = space.add(base, (0.05, 0.0, 0.7))
         turn = space.multiply(facing, space.about(space.UP, heading + self.yaw))

@@ -12,7 +12,7 @@ from vrcanvas.instruments.sketch.records import MARKS, SLOTS
 from vrcanvas.instruments.sketch.score import length_of
 
 if TYPE_CHECKING:
-    from vrcanvas.instruments.sketch.tools.sketch import Sketch
+    from vrcanvas.instruments.sketch.tools.sketch import SketchTools
 
 LANES, COLUMNS, LINES, PITCH = 4, 3, 3, BUTTON + GAP
 MUTE, EDGE = 120.0, 30.0  # millimetres: the button, and the part of a slot that stretches it
@@ -26,7 +26,7 @@ _GUIDE = (
 class SlotsBoard:
     """Draws the sketch's time slots as lanes that can be dragged, above a list of its marks."""
 
-    def __init__(self, sketch: Sketch) -> None:
+    def __init__(self, sketch: SketchTools) -> None:
         self._sketch, self._workspace = sketch, sketch.workspace
         self._page, self._seconds = 0, 10.0
         self._held: tuple[float, TimeSpan, bool] | None = (
@@ -37,7 +37,7 @@ class SlotsBoard:
         scores, drafting = self._sketch.scores, self._sketch.drafting
         if not ui.held:  # the scale holds still under a drag
             self._seconds = max(1.3 * (length_of(scores.all) or 0.0), 8.0)
-        listed, per_page = list(scores.glyphs.items()), COLUMNS * LINES
+        listed, per_page = list(self._sketch.glyphs.items()), COLUMNS * LINES
         pages = max(math.ceil(len(scores.spans) / LANES), math.ceil(len(listed) / per_page), 1)
         self._page = ui.pager("sketches", tools, 200, min(self._page, pages - 1), pages)
         if ui.button(
@@ -47,7 +47,9 @@ class SlotsBoard:
             "Delete all of this performer's sketches",
             enabled=bool(listed),
         ):
-            drafting.edit("clear a sketch", dict.fromkeys(scores.marks(self._sketch.stage.active)))
+            drafting.edit(
+                "clear a sketch", dict.fromkeys(scores.marks(self._sketch.seat.performer))
+            )
         if not scores.spans:
             ui.show("report", Rect(area.x + 10, area.y + 30, area.width - 20, 3 * PITCH), _GUIDE)
         for lane, number in enumerate(list(scores.spans)[self._page * LANES :][:LANES]):
@@ -81,7 +83,7 @@ class SlotsBoard:
             )
         rect, marks = row.take(width - MUTE - GAP), self._workspace.document[MARKS]
         names = [
-            scores.glyphs[k].subject if k in scores.glyphs else marks[k].joint or "path"
+            self._sketch.glyphs[k].subject if k in self._sketch.glyphs else marks[k].joint or "path"
             for k, slot_number in scores.numbers.items()
             if slot_number == number and k in marks and marks[k].kind != "group"
         ]
@@ -110,6 +112,6 @@ class SlotsBoard:
 
     def draw_playhead(self, ui: Ui, area: Rect) -> None:
         lanes = min(len(self._sketch.scores.spans) - self._page * LANES, LANES)
-        if lanes > 0 and (share := self._sketch.time / self._seconds) <= 1:
+        if lanes > 0 and (share := self._sketch.source.time / self._seconds) <= 1:
             x = area.x + MUTE + GAP + share * (area.width - MUTE - GAP)
             ui.panel.overlay.append(Widget("playhead", Rect(x, area.y, 0, lanes * PITCH - GAP)))

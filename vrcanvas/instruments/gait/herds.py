@@ -8,9 +8,9 @@ import numpy as np
 from vrcanvas.controls.parameters import DESIGN, STEER, VARIETY
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.derived import Derived
-from vrcanvas.engine.performer import Playhead
+from vrcanvas.engine.layers import ClipLayer
 from vrcanvas.engine.records import PERFORMERS
-from vrcanvas.instruments.canvas.tools.easel import Easel
+from vrcanvas.engine.scene import Scene
 from vrcanvas.instruments.gait import jobs
 from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.design import Design, short
@@ -27,33 +27,31 @@ CLEARANCE, WIDEST = 3.5, 7.0  # metres: from other performers to a herd's ring; 
 
 
 @dataclass
-class Drove:
+class BodyGroup:
     """The performers who have one body."""
 
     animal: Animal
     shape: Shape | None
     keys: list[int]
     herd: Herd
-    performers: dict[int, Playhead]
+    layers: dict[int, ClipLayer]  # by performer: each is one frame of the herd's poses
     natures: Array  # (animals, 3): how each differs in weight, age and danger, from −1 to 1
     marks: Array  # (animals, 3)
-    numbers: Array  # counting on from those of the droves before it
+    numbers: Array  # counting on from those of the groups before it
 
 
-class Pasture:
+class Herds:
     """Keeps a body for each performer who plays the gait, and moves them all as herds."""
 
-    def __init__(self, easel: Easel) -> None:
-        self._easel, self._workspace, self._stage = easel, easel.workspace, easel.stage
-        self._shaped, self._imported = (
-            Derived(easel.workspace, jobs.animal),
-            Derived(easel.workspace, jobs.imported),
-        )
+    def __init__(self, scene: Scene) -> None:
+        self._workspace, self._stage, self._casting, _ = scene
+        self._shaped = Derived(scene.workspace, jobs.animal)
+        self._imported = Derived(scene.workspace, jobs.imported)
         self._wanted: dict[object, Shape | Act] = {}
         self._seen: object = None
         self._ring: tuple[object, Ring] = (None, Ring())
-        self.droves: list[Drove] = []
-        self.places: dict[int, tuple[Drove, int]] = {}  # by performer
+        self.groups: list[BodyGroup] = []
+        self.places: dict[int, tuple[BodyGroup, int]] = {}  # by performer
 
     def own_body(self, key: int) -> Act | None:
         """The quadruped that a performer wears or last played."""
@@ -86,7 +84,7 @@ class Pasture:
         every = [key for key in dict.fromkeys(keys + expected) if key in self._stage.performers]
         revisions = self._workspace.project.revisions
         edits = [revisions[table] for table in ("shapes", "performers", "costumes")]
-        parts = [self._easel.casting.parts[key].clip for key in every]
+        parts = [self._casting.choices[key].clip for key in every]
         if (
             seen := (keys, every, parts, edits, self._shaped.revision, self._imported.revision)
         ) == self._seen:
@@ -110,7 +108,7 @@ class Pasture:
         self._regroup(members)
 
     def _regroup(self, members: dict[object, list[int]]) -> None:
-        before, self.droves, self.places = self.places, [], {}
+        before, self.groups, self.places = self.places, [], {}
         for name, keys in members.items():
             animal, source = (
                 self._shaped.latest(name) or self._imported.latest(name),
@@ -132,30 +130,30 @@ class Pasture:
             )
             chances = np.array([np.random.default_rng(key).uniform(-1, 1, 4) for key in keys])
             marks = np.array([self._workspace.document[PERFORMERS][key] for key in keys], float)
-            performers = {key: Playhead(act, float(one)) for one, key in enumerate(keys)}
+            layers = {key: ClipLayer(act, float(one)) for one, key in enumerate(keys)}
             numbers = len(self.places) + np.arange(len(keys))
-            drove = Drove(animal, shape, keys, herd, performers, chances[:, :3], marks, numbers)
-            self.droves.append(drove)
+            group = BodyGroup(animal, shape, keys, herd, layers, chances[:, :3], marks, numbers)
+            self.groups.append(group)
             herd.bodies[:, st.PHASE] = chances[:, 3] % 1
             for one, key in enumerate(keys):
                 herd.feet[one, :, st.GROUND] = self._stage.ground.height(*marks[one, :2].tolist())
                 if key in before:
                     herd.carry_on(one, before[key][0].herd, before[key][1])
-                self.places[key] = (drove, one)
+                self.places[key] = (group, one)
 
     def stance(self, key: int) -> Stance:
         """In the performers' coordinates."""
-        drove, one = self.places[key]
-        return Stance(*drove.marks[one].tolist()).then(drove.herd.stance(one))
+        group, one = self.places[key]
+        return Stance(*group.marks[one].tolist()).then(group.herd.stance(one))
 
     def ring(self) -> Ring:
         """Round whoever else is on the stage, if anyone is."""
         marks, stage = self._workspace.document[PERFORMERS], self._stage
-        if (seen := (self._seen, stage.cast.unseen, len(stage.shown))) != self._ring[0]:
+        if (seen := (self._seen, stage.offstage)) != self._ring[0]:
             others = [
                 complex(*marks[key][:2])
-                for index, key in enumerate(stage.shown)
-                if key in marks and key not in self.places and index not in stage.cast.unseen
+                for key in stage.performers
+                if key in marks and key not in self.places and key not in stage.offstage
             ]
             self._ring = (seen, self._round(others) if others else Ring())
         return self._ring[1]
@@ -163,7 +161,7 @@ class Pasture:
     def _round(self, spots: list[complex]) -> Ring:
         centre = sum(spots) / len(spots)
         radius = min(max(abs(spot - centre) for spot in spots) + CLEARANCE, WIDEST)
-        height = float(max(drove.animal.build.tables.height for drove in self.droves))
+        height = float(max(group.animal.build.tables.height for group in self.groups))
         rows = max(int(0.6 * math.tau * radius / (ROW * height)), 1)
         lanes = float(math.ceil(len(self.places) / rows))
         return Ring(centre.real, centre.imag, radius, height, lanes)
@@ -179,26 +177,26 @@ class Pasture:
         """`course` is the leader's steering and share of the speed, unless the controls steer."""
         steer, share = course or (self._workspace.value(STEER), 1.0)
         values = self.design(None).values
-        for drove in self.droves:
-            wanted = drove.herd.wanted
-            wanted[:] = Design(values, drove.shape).settings()._replace(steer=steer)
+        for group in self.groups:
+            wanted = group.herd.wanted
+            wanted[:] = Design(values, group.shape).settings()._replace(steer=steer)
             wanted[:, SPEED] *= share
             if ring.radius:
-                drove.herd.hold_to(ring.speed(LEADING))
+                group.herd.hold_to(ring.speed(LEADING))
             if len(self.places) > 1:
-                self._follow(drove, leader, ring)
+                self._follow(group, leader, ring)
             if ring.radius:
-                drove.herd.hold_to(ring.speed(CHASING))
+                group.herd.hold_to(ring.speed(CHASING))
             if self._stage.props:
-                self._tread(drove)
+                self._tread(group)
             else:
-                drove.herd.feet[:, :, st.GROUND] = 0
-        for drove in self.droves:
-            drove.herd.advance(table, seconds)
+                group.herd.feet[:, :, st.GROUND] = 0
+        for group in self.groups:
+            group.herd.advance(table, seconds)
 
-    def _follow(self, drove: Drove, leader: int, ring: Ring) -> None:
+    def _follow(self, group: BodyGroup, leader: int, ring: Ring) -> None:
         leading, one = self.places[leader]
-        body, herd = leading.herd.bodies[one].tolist(), drove.herd
+        body, herd = leading.herd.bodies[one].tolist(), group.herd
         lead = (
             *self.stance(leader),
             *leading.marks[one, :2].tolist(),
@@ -206,14 +204,14 @@ class Pasture:
             body[st.SPEED],
             body[st.TURNING],
         )
-        natures = 50 * self._workspace.value(VARIETY) * drove.natures
-        ranks = (drove.numbers - leading.numbers[one]) % len(self.places)
-        follow(herd.wanted, herd.bodies, drove.marks, natures, ranks, lead, (*ring,))
+        natures = 50 * self._workspace.value(VARIETY) * group.natures
+        ranks = (group.numbers - leading.numbers[one]) % len(self.places)
+        follow(herd.wanted, herd.bodies, group.marks, natures, ranks, lead, (*ring,))
 
-    def _tread(self, drove: Drove) -> None:
-        feet = drove.herd.feet
+    def _tread(self, group: BodyGroup) -> None:
+        feet = group.herd.feet
         ones, legs = np.nonzero(feet[:, :, st.LEFT_AT] >= 0)
         aloft = feet[ones, legs]
         feet[ones, legs, st.GROUND] = self._stage.ground.under_each(
-            aloft[:, st.AIM : st.AIM + 2], drove.marks[ones], aloft[:, st.STOOD + 2]
+            aloft[:, st.AIM : st.AIM + 2], group.marks[ones], aloft[:, st.STOOD + 2]
         )

@@ -1,4 +1,4 @@
-"""Changes to a marionette's strings. Each is an edit of its track, and can be undone."""
+"""Every edit that is the marionette's."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -10,33 +10,48 @@ from vrcanvas import files
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.engine.records import PROPS, RIGS, TRACKS
-from vrcanvas.engine.tracks.mixer import Mixer
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.tracks.operations import add_track
+from vrcanvas.engine.tracks.track import Track
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.marionette import stringing, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.records import STRINGINGS
+from vrcanvas.instruments.marionette.source import Marionettes, armature_for
 from vrcanvas.instruments.marionette.stringing import LONGEST, SHORTEST, String, Stringing
 from vrcanvas.motion import naming
 
 AT_ONCE = 0.15  # of a puppet's size
 
 
+def add_marionette(
+    scene: Scene,
+    performer: int,
+    name: str = "Marionette",
+    then: Callable[[int], object] = lambda _: None,
+) -> None:
+    """A track that hangs a performer on the usual strings. `then` is given its key."""
+    track = Track(performer, name, Marionettes.name, 0)
+    add_track(scene, track, lambda rig: usual.strings_of(armature_for(rig)), then)
+
+
 class Restringing:
     """Makes undoable edits to the strings of one marionette track."""
 
-    def __init__(self, workspace: Workspace, mixer: Mixer, track: int) -> None:
-        self._workspace, self._mixer, self._track = workspace, mixer, track
-        document = workspace.document
-        self._armature = document[RIGS][document[TRACKS][track].performer].armature
+    def __init__(self, workspace: Workspace, track: int) -> None:
+        self._workspace, self._track, document = workspace, track, workspace.document
+        self._armature = armature_for(document[RIGS][document[TRACKS][track].performer])
 
     @property
     def strings(self) -> Stringing:
-        return self._workspace.document[TRACKS][self._track].strings
+        return self._workspace.document[STRINGINGS].get(self._track, ())
 
     def named(self, name: str | None) -> String | None:
         return next((string for string in self.strings if string.name == name), None)
 
     def put(self, label: str, strings: Stringing, group: object = None) -> None:
-        self._mixer.edit(self._track, label, group, strings=strings)
+        if strings != self.strings:
+            self._workspace.project.command(label, [STRINGINGS.change(self._track, strings)], group)
 
     def change(self, name: str, label: str, group: object = None, **fields: Any) -> None:
         if "length" in fields:

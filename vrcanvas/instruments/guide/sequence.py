@@ -1,6 +1,9 @@
 """The sequence that is authored step by step, kept in the project, and made into a clip."""
 
-from vrcanvas.instruments.canvas.tools.easel import Easel
+from collections.abc import Callable
+
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide import jobs
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
@@ -9,11 +12,11 @@ from vrcanvas.motion.graph.player import GraphPlayer
 from vrcanvas.motion.stance import Stance
 
 
-class Sequence:
+class GuidedSequence:
     """Edits the project's list of guided steps, and turns it into a clip."""
 
-    def __init__(self, easel: Easel) -> None:
-        self._easel, self._workspace = easel, easel.workspace
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._length = -1
         self._stood: dict[int, Stance] = {}  # where the character was, by the steps that there were
 
@@ -51,7 +54,7 @@ class Sequence:
         if now in self._stood:
             body.player = GraphPlayer(body.player.move, self._stood[now])
 
-    def keep(self, guided: Guided) -> None:
+    def make_clip(self, guided: Guided, then: Callable[[Act], object]) -> None:
         graphs = {key: voice.graph for key, voice in guided.ensemble.voices.items()}
         named = (named for step in self.steps for named in step.actions)
         lost = {name for key, name in named if key not in graphs or name not in graphs[key].by_name}
@@ -62,5 +65,5 @@ class Sequence:
         self._workspace.start(
             jobs.sequence,
             *(graphs, guided.ensemble.rules, self.steps),
-            then=lambda act: self._easel.palette.add(act, "keep a guided clip"),
+            then=then,
         )

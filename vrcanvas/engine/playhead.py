@@ -20,6 +20,7 @@ class Playhead:
     shift: Stance = AT_THE_MARK  # how far motions have carried them from it
     queue: list[Act] = field(default_factory=list)  # to carry on with, in turn
     leave: float | None = None  # when to go on to the next, if before the end
+    carries_on: bool = False  # its motions go from and to a rest pose, each after the last
     waits: bool = False  # at the end, for something to carry on with, even while looping
 
     @property
@@ -35,6 +36,21 @@ class Playhead:
         """Begin another motion from where they stand and face."""
         self.shift = self.stance.then(act.stance(0.0).inverse())
         self.act, self.time, self.leave = act, min(time, act.clip.duration), None
+
+    def follow_with(self, act: Act) -> None:
+        """Carry on with a motion: after those that were given so, or else at once."""
+        if self.carries_on:
+            self.queue.append(act)
+        else:
+            self.queue.clear()
+            self.carry_on(act)
+        self.carries_on = self.waits = True
+
+    def seek(self, time: float, loop: bool) -> None:
+        """From the mark."""
+        duration, time = self.act.clip.duration, max(time, 0.0)
+        self.shift = AT_THE_MARK
+        self.time = time % duration if loop and duration else min(time, duration)
 
     def run(self, seconds: float, loop: bool) -> None:
         time, clip = self.time + seconds, self.act.clip

@@ -5,39 +5,51 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from vrcanvas.controls import parameters as p
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.chooser import FileChooser
+from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
-from vrcanvas.editor.show import capture
+from vrcanvas.editor.show.capture import StageCapture
+from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine import shapes
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.errors import UserError
 from vrcanvas.formats import sound
 from vrcanvas.show import cue as deeds
-from vrcanvas.show import wording
 from vrcanvas.show.records import AUDIO
 
-if TYPE_CHECKING:
-    from vrcanvas.editor.show.cue_page import CuePage
+
+class OpenCue(Protocol):
+    """The page of the cue that is being added to."""
+
+    inner: Dialog | None  # a question that lies over it
+
+    def add(self, deed: deeds.CueAction, *more: Change) -> None: ...
+
+    def ask(self, title: str, text: str, then: Callable[[str], object]) -> None: ...
+
+    def ask_seconds(self, name: str, seconds: float, then: Callable[[float], object]) -> None: ...
 
 
-class NewDeeds:
+class NewCueActions:
     """The buttons and follow-up questions that add something for a cue to do."""
 
-    def __init__(self, page: CuePage) -> None:
-        self._page, self._studio, self._workspace = page, page.booth.studio, page.booth.workspace
+    def __init__(self, context: ToolContext, capture: StageCapture, page: OpenCue) -> None:
+        self._workspace, self._stage, self._casting, _ = context.engine.scene
+        self._mixer, self._filing = context.engine.tracks.mixer, context.filing
+        self._capture, self._page = capture, page
 
     def draw(self, form: Form) -> None:
-        add, workspace = self._page.add, self._workspace
+        add, capture = self._page.add, self._capture
         captured: dict[str, Callable[[], deeds.CueAction]] = {
-            "cast": partial(capture.cast, self._studio),
-            "scenery": partial(capture.scenery, workspace),
-            "light": partial(capture.values, workspace, (p.BACKDROP, *p.LIGHTS)),
-            "camera": partial(capture.values, workspace, (p.CAMERA, *p.SHOT)),
+            "cast": capture.cast,
+            "scenery": capture.scenery,
+            "light": partial(capture.values, (p.BACKDROP, *p.LIGHTS)),
+            "camera": partial(capture.values, (p.CAMERA, *p.SHOT)),
         }
 
         def take(name: str) -> None:
@@ -70,7 +82,7 @@ class NewDeeds:
         self._page.inner = Picker(title, names, "", lambda name: then(keys[name]))
 
     def _who(self, then: Callable[[int], None]) -> None:
-        performers = self._studio.stage.performers
+        performers = self._stage.performers
         if len(performers) == 1:
             then(*performers)
         else:
@@ -81,13 +93,11 @@ class NewDeeds:
         return {key: act.clip.name for key, act in sorted(self._workspace.document[CLIPS].items())}
 
     def _live_tracks(self, performer: int) -> dict[int, str]:
-        tracks = self._studio.tracks.mixer.tracks.get(performer, {})
-        return {
-            k: track.name for k, track in tracks.items() if track.source in ("puppet", "marionette")
-        }
+        tracks = self._mixer.tracks.get(performer, {})
+        return {k: track.name for k, track in tracks.items() if track.source in self._mixer.sources}
 
     def _play(self, performer: int) -> None:
-        mixer, add = self._studio.tracks.mixer, self._page.add
+        mixer, add = self._mixer, self._page.add
         layers = tuple(key for key in mixer.tracks.get(performer, ()) if key in mixer.heard)
 
         def chosen(clip: int) -> None:
@@ -102,18 +112,17 @@ class NewDeeds:
         self._pick("Play what?", ({0: "Their tracks"} if layers else {}) | self._clips(), chosen)
 
     def _hand(self, performer: int) -> None:
-        add, part = self._page.add, self._studio.casting.parts[performer]
+        add, choice = self._page.add, self._casting.choices[performer]
         labels = dict[int | str, str](self._live_tracks(performer).items())
-        lacks = {
-            "roam": not part.spans,
-            "sketch": not wording.has_sketch(performer, self._workspace),
-        }
-        labels |= {n: label.capitalize() for n, label in wording.HANDED.items() if not lacks.get(n)}
-        labels["gait"] = "The gait, as an animal"
+        keys: dict[str, int] = {}  # the record that the cue would name, by source
+        for name, source in self._casting.sources.items():
+            key = source.cue_key(choice)
+            if source.label and key is not None and not source.lacks(performer, key):
+                labels[name], keys[name] = source.label.capitalize(), key
 
         def chosen(to: int | str) -> None:
             if isinstance(to, str) and to != "body":
-                add(deeds.HandOver((performer,), to, part.spans[0].curve if to == "roam" else 0))
+                add(deeds.HandOver((performer,), to, keys[to]))
                 return
             deed = deeds.HandOver(
                 (performer,), *(("body", 0) if to == "body" else ("track", int(to)))
@@ -131,7 +140,7 @@ class NewDeeds:
             self._page.add(deeds.Overdub(performer, track, seconds))
 
         def chosen(track: int) -> None:
-            mixer = self._studio.tracks.mixer
+            mixer = self._mixer
             usual = round(mixer.end_of(mixer.tracks[performer]), 2) or 8.0
             self._page.ask_seconds("Its length", usual, partial(timed, track))
 
@@ -141,7 +150,7 @@ class NewDeeds:
             self._workspace.tell("That performer has no puppet track. Add one under Tracks.", True)
 
     def _value(self) -> None:
-        stage = self._studio.stage
+        stage = self._stage
         every = {parameter.address: parameter for parameter in (*p.SHOWING, *p.PUBLIC)}
         every |= {
             parameter.address: parameter
@@ -189,7 +198,7 @@ class NewDeeds:
             if key:
                 how(key)
             else:
-                folder = str(self._studio.filing.write_to)
+                folder = str(self._filing.write_to)
                 page.inner = FileChooser(workspace, folder, sound.EXTENSIONS, opened)
 
         known = {key: audio.name for key, audio in workspace.document[AUDIO].items()}

@@ -1,0 +1,286 @@
+"""One seat's editor: its board, its tools and its hands, put together for one project."""
+
+import pkgutil
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from vrcanvas.app import baking, instruments
+from vrcanvas.app.tour_steps import tour_steps
+from vrcanvas.controls.parameters import LEFT_HANDED, ONION
+from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import Controls, Key, Scroll, Text
+from vrcanvas.editor.actions import Action, Actions
+from vrcanvas.editor.board import Board
+from vrcanvas.editor.clip_recorder import ClipRecorder
+from vrcanvas.editor.common_actions import CommonActions
+from vrcanvas.editor.desk import Desk
+from vrcanvas.editor.exporting import Exporter
+from vrcanvas.editor.filing import Filing
+from vrcanvas.editor.gear.gear import Gear
+from vrcanvas.editor.gear.mappings import Mappings
+from vrcanvas.editor.gear.page import GearPage
+from vrcanvas.editor.hand_buttons import HandButtons
+from vrcanvas.editor.importer import Importer
+from vrcanvas.editor.onion_skins import OnionSkins
+from vrcanvas.editor.palette import Palette
+from vrcanvas.editor.placing import Placing
+from vrcanvas.editor.record_button import RecordButton
+from vrcanvas.editor.remote import Remote
+from vrcanvas.editor.room import Room
+from vrcanvas.editor.seat import FIRST_TAB, Seat
+from vrcanvas.editor.settings_page import SettingsPage
+from vrcanvas.editor.show.booth import Booth
+from vrcanvas.editor.surroundings import Surroundings
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.toolbox import SHOW_TAB, TRACKS_TAB, Toolbox
+from vrcanvas.editor.tools import ToolInput
+from vrcanvas.editor.tour import Tour
+from vrcanvas.editor.tracks.seat_tracks import SeatTracks
+from vrcanvas.editor.tracks.tab import TracksTab
+from vrcanvas.editor.widgets import Ui
+from vrcanvas.engine.engine import Engine
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.instrument import Instrument
+from vrcanvas.engine.layers import ClipLayer
+from vrcanvas.engine.panels import Rect
+from vrcanvas.show.show import Show
+
+NO_CONTROLLER = "No controller is tracked. Switch one on, or close the headset's own menu."
+
+
+class Belongings(NamedTuple):
+    """What a seat keeps when another project is opened."""
+
+    gear: Gear
+    room: Room
+    desk: Desk
+
+
+class Editor:
+    """Reads one seat's input, lays out their board, and lets their tools act."""
+
+    def __init__(
+        self, number: int, engine: Engine, show: Show, own: Belongings, folder: Path
+    ) -> None:
+        """File choosers start in `folder`."""
+        self._engine, self._show, self.belongings = engine, show, own
+        self._workspace = workspace = engine.workspace
+        self.seat = seat = Seat(number, engine.scene)
+        self.gear, self.surroundings = own.gear, Surroundings(seat, own.room, own.desk)
+        self.toolbox = toolbox = Toolbox(seat, workspace, own.desk, engine.faults)
+        self.actions = Actions(engine.casting)
+        self.palette, self.placing = Palette(seat, engine.scene), Placing(seat, engine.scene)
+        self.importer = Importer(workspace, self.palette.reveal)
+        exporter = Exporter(
+            seat, engine.scene, engine.tracks, partial(baking.stage_writer, engine, show)
+        )
+        self.filing = Filing(workspace, self.importer, exporter, toolbox.show, folder)
+        self.seat_tracks = SeatTracks(seat, engine.tracks)
+        clip_recorder = ClipRecorder(seat, engine.scene, self.palette)
+        self.recording = RecordButton(seat, workspace, self.seat_tracks, clip_recorder)
+        self.context = context = ToolContext(
+            seat,
+            engine,
+            self.surroundings,
+            own.gear,
+            toolbox,
+            self.actions,
+            self.palette,
+            self.filing,
+            self.placing,
+            self.seat_tracks,
+            self.recording,
+        )
+        self._offered: dict[object, Mapping[str, Action]] = {}
+        for instrument in instruments.installed():
+            self.make_tools(instrument)
+        self.booth = Booth(context, show)
+        toolbox.add(TRACKS_TAB, TracksTab(context))
+        toolbox.add(SHOW_TAB, self.booth)
+        if workspace.document.state.get("tracks"):
+            seat.tab = TRACKS_TAB
+        self.actions.common = CommonActions(context, self._show_settings, self._show_gear).all()
+        self.actions.offered = self._offered_actions
+        self.remote = Remote(context, show)
+        self._mappings = Mappings(workspace, own.gear, lambda: self.remote.endpoints)
+        self.hand_buttons, self.onion_skins = HandButtons(context), OnionSkins()
+        self._ui, self._board = Ui(workspace, seat), Board(context, self.importer)
+        self.tour: Tour | None = None
+        self._controls, self._notches = Controls(0.0), 0.0
+        seat.head = own.desk.camera
+        own.gear.start_project()
+
+    def make_tools(self, instrument: Instrument) -> None:
+        """Afresh, as after a fault in them."""
+        if instrument.tools:
+            self.toolbox.add(instrument.name, pkgutil.resolve_name(instrument.tools)(self.context))
+            self._offered.clear()
+
+    def _offered_actions(self) -> Mapping[str, Action]:
+        """The common ones, under those of the tools that have the hands."""
+        toolbox = self.toolbox
+        key = (self.seat.tab, self._workspace.project.locked, toolbox.current.shows_sheet)
+        if key not in self._offered:
+            offered = dict(self.actions.common)
+            for tools in toolbox.working.values():
+                offered |= tools.actions(offered)
+            self._offered[key] = offered
+        return self._offered[key]
+
+    def _show_settings(self) -> None:
+        room = self.surroundings.room
+        self.toolbox.show(SettingsPage(self._workspace, room, self._show_gear, self.start_tour))
+
+    def _show_gear(self) -> None:
+        self.toolbox.show(GearPage(self._workspace, self.seat, self.gear, self.remote))
+
+    def start_tour(self) -> None:
+        self.toolbox.page = None
+        self.toolbox.choose_tab(FIRST_TAB)
+        self.tour = Tour(self._workspace, tour_steps(self.context))
+
+    @property
+    def is_at_rest(self) -> bool:
+        hands = any(pointer.down or pointer.gripping for pointer in self.seat.pointers.values())
+        return not (hands or self.recording.is_on or self.palette.preview)
+
+    def begin_frame(self, controls: Controls) -> None:
+        self.seat.in_vr, self.seat.hint, self.seat.buzzes = controls.in_vr, "", []
+        self._controls, self._notches = controls, 0.0
+        self.gear.begin_frame()
+
+    def handle(self, event: Key | Text | Scroll) -> None:
+        toolbox, page = self.toolbox, self.toolbox.page
+        match event:
+            case Key(name) if page and (name == "escape" or not page.plays_on):
+                page.key(name)
+            case Key("escape"):
+                for tools in toolbox.working.values():
+                    tools.escape()
+                toolbox.cancel()
+            case Key(name):
+                self.actions.press(name)
+            case Text(text) if page:
+                page.type(text)
+            case Scroll(notches):
+                self._notches += notches
+        if toolbox.page and toolbox.page.closed:
+            toolbox.page = None
+
+    def read_hands(self, seconds: float) -> None:
+        """Make hands of the devices and the gear, point them, and act on their buttons."""
+        gear, around, controls = self.gear, self.surroundings, self._controls
+        if controls.in_vr:
+            around.room.see(controls.head)
+        gear.watched = isinstance(self.toolbox.page, GearPage)
+        gear.calibrating = gear.calibrating and gear.watched
+        gear.make_hands(controls, None if controls.in_vr else around.desk.standing, around.panel)
+        if self.seat.is_host:
+            self._mappings.run(seconds)
+        self._controls = gear.with_mapped_buttons()
+        around.panel = around.blank_panel()
+        self._notches += self.hand_buttons.update(self._controls, seconds)
+
+    def draw_board(self) -> None:
+        ui, toolbox, panel, run = (
+            self._ui,
+            self.toolbox,
+            self.surroundings.panel,
+            self._engine.faults.run,
+        )
+        for name, tools in toolbox.all.items():
+            run(name, tools.begin_frame)
+        ui.begin(panel, self.seat.pointer)
+        ui.show("plate", Rect(0, 0, panel.width, panel.height))
+        if page := toolbox.page:
+            page.draw(ui, self._notches if self.seat.pointer.on_panel else 0.0)
+            if page.closed and toolbox.page is page:
+                toolbox.page = None
+        else:
+            run(toolbox.current_name, self._board.draw, ui, self._notches)
+
+    def use_tools(self, seconds: float) -> None:
+        seat, around, toolbox, placing = self.seat, self.surroundings, self.toolbox, self.placing
+        is_free = (
+            self._ui.held is None and around.room.held is None and not self.seat_tracks.in_hand
+        )
+        places = (around.floor, around.stage, around.space, seat.head)
+        given = ToolInput(seat.pointers, seat.pointer, *places, self._notches, seconds, is_free)
+        used_wheel, may_place = False, True
+        for name, tools in toolbox.working.items():
+            if tools.has_whole_board or not tools.offer:
+                used_wheel |= bool(self._engine.faults.run(name, tools.handle_input, given))
+                may_place = may_place and tools.allows_placing
+            if tools.has_pointer:
+                given = given._replace(free=False)
+        placing.update(seat.pointer, given.floor, self._notches, given.free and may_place)
+        if not (seat.in_vr or toolbox.has_hands):
+            used_wheel = used_wheel or placing.busy or placing.hover is not None
+            around.desk.orbit(seat.pointer, 0.0 if used_wheel else self._notches)
+
+    def touch_stage(self) -> None:
+        """Tell the stage what this seat is dragging, and what it is pointing at."""
+        stage, performer = self._engine.stage, self.seat.performer
+        stage.dragged |= self.placing.dragged
+        previews = (tools.preview for tools in self.toolbox.working.values())
+        if (preview := next(filter(None, previews), None)) and performer is not None:
+            stage.previews[performer] = ClipLayer(preview.act, preview.time, preview.shift)
+        if self.seat.is_host:
+            self._engine.cameras.held = self._camera_in_hand()
+            stage.volume_guides = self.booth.volume.guides(self.surroundings.floor)
+
+    def _camera_in_hand(self) -> Placement | None:
+        """The other hand; or at a desk, its own view. A hand that is lost holds still."""
+        seat, around = self.seat, self.surroundings
+        hand = seat.pointers["right" if self._workspace.value(LEFT_HANDED) else "left"].hand
+        if seat.in_vr or hand.in_air:
+            return around.floor.relative(hand.aim) if hand.tracked else None
+        return None if self._show.locked else around.floor.relative(around.desk.camera)
+
+    def see(self, frame: Frame, seconds: float) -> None:
+        """Follow what the engine has just made."""
+        seat, around, working = self.seat, self.surroundings, self.toolbox.working
+        self._show_onion_skins(frame)
+        self._scroll_floor(frame, seconds)
+        floor = around.floor
+        for name, tools in working.items():
+            self._engine.faults.run(name, tools.posed, floor)
+        draws_back = any(tools.draws_back for tools in working.values())
+        around.desk.make_room(draws_back, self.toolbox.current.stage_aside, seconds)
+        if not seat.in_vr:
+            seat.head = around.desk.camera
+        elif self._controls.head:
+            seat.head = self._controls.head
+        self.recording.clips.record(frame, is_interrupted=self._engine.tracks.recording)
+
+    def _show_onion_skins(self, frame: Frame) -> None:
+        performer, around = self.seat.performer, None
+        if self._workspace.value(ONION) and performer not in self._engine.stage.driven:
+            centres = (tools.onion_centre for tools in self.toolbox.working.values())
+            around = next(filter(None, centres), self.seat.playhead)
+        self.onion_skins.show(around, frame.marks.get(performer or 0))
+
+    def _scroll_floor(self, frame: Frame, seconds: float) -> None:
+        """It holds still under a hand that is at work in the room."""
+        if self.placing.busy or self.toolbox.busy:
+            return
+        engine, performer = self._engine, self.seat.performer
+        rules = {tools.floor_rule for tools in self.toolbox.working.values()}
+        follows = engine.stage.open_floor and not self.seat.in_vr
+        if performer is not None and not engine.tracks.plays_takes(performer):
+            follows = follows or engine.casting.source_of(performer).is_on_treadmill(performer)
+        followed = performer if follows and "home" not in rules else None
+        self.surroundings.follow(frame, followed, 0.0 if "still" in rules else seconds)
+
+    def finish_board(self) -> None:
+        seat, controls, tools = self.seat, self._controls, self.toolbox.current
+        if controls.in_vr and not (controls.left.tracked or controls.right.tracked):
+            seat.hint = NO_CONTROLLER
+        elif not seat.hint:
+            offer = tools.offer
+            seat.hint = f"Press {offer.label}, or choose another tab." if offer else tools.hint()
+        around = self.surroundings
+        around.panel.placement = around.blank_panel().placement  # it may have moved meanwhile
+        self._board.draw_overlay(self._ui, self.tour, self._engine.stopwatch)

@@ -1,0 +1,36 @@
+"""A graph of motions that one instrument draws, and that others can play."""
+
+from typing import NamedTuple
+
+from vrcanvas.motion.clip import Clip
+
+
+class DrawnEdge(NamedTuple):
+    """One motion of the graph, from one of its nodes to another."""
+
+    key: int
+    clip: Clip
+    start: int
+    end: int
+    chance: float
+
+
+class DrawnGraph:
+    """It is empty, unless an instrument puts one of its own in its place."""
+
+    def __init__(self) -> None:
+        # Where other sources' performers are on it: an edge's key, and a share of its length.
+        self.visitors: list[tuple[int, float]] = []
+
+    @property
+    def revision(self) -> object:
+        """Changes whenever the edges may have."""
+        return None
+
+    @property
+    def rest_pose(self) -> Clip | None:
+        """The pose to come back to between motions that carry on, if one was chosen."""
+        return None
+
+    def edges(self) -> tuple[DrawnEdge, ...]:
+        return ()

@@ -1,0 +1,144 @@
+"""The engine: sources give layers, layers are stacked, and a frame comes out."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from vrcanvas.controls.parameters import BACKDROP, FOLLOW, LIGHTS
+from vrcanvas.devices.sound_player import Playback
+from vrcanvas.engine import look, shapes
+from vrcanvas.engine.body_source import BodySource
+from vrcanvas.engine.camera import Cameras
+from vrcanvas.engine.casting import Casting
+from vrcanvas.engine.clip_sources import Clips
+from vrcanvas.engine.display_volume import placement_of
+from vrcanvas.engine.faults import Faults
+from vrcanvas.engine.frame import Camera, Frame
+from vrcanvas.engine.instrument import MakeSources
+from vrcanvas.engine.layers import Layer, stack
+from vrcanvas.engine.live_bodies import Bodies
+from vrcanvas.engine.look import Look
+from vrcanvas.engine.playback import LONGEST_STEP
+from vrcanvas.engine.playhead_sources import StandIns
+from vrcanvas.engine.previews import Previews
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.source import Source
+from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.stopwatch import Stopwatch
+from vrcanvas.engine.tracks.tracks import Tracks
+from vrcanvas.engine.transport import Transport
+from vrcanvas.engine.wardrobe import Wardrobe
+from vrcanvas.engine.workspace import Workspace
+
+SomeSource = TypeVar("SomeSource", bound=Source)
+
+
+class Engine:
+    """Plays one project. It needs no editor, window or clock."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        instruments: Mapping[str, MakeSources],
+        bodies: Bodies | None = None,
+        faults: Faults | None = None,
+    ) -> None:
+        """`instruments` make their sources, by name. `bodies` are those that are being heard."""
+        self.workspace, self._instruments = workspace, instruments
+        self.bodies = bodies or Bodies(workspace)
+        self.stage = stage = Stage(workspace.document.state.get("active"))
+        self.casting, self.transport = Casting(workspace, stage), Transport(workspace)
+        self.scene = scene = Scene(workspace, stage, self.casting, self.transport)
+        self.tracks = Tracks(scene, self.bodies)
+        self.playback, self.cameras = Playback(scene, self.tracks), Cameras(workspace, stage)
+        self.faults, self.stopwatch = faults or Faults(workspace), Stopwatch()
+        self.in_room = False  # it is watched from a headset, where the floor cannot scroll
+        self._owners: dict[str, str] = {}  # each instrument's name, by its sources'
+        self._look: tuple[object, Look] = (None, Look())
+        self._dressed: object = None
+        self.transport.on_seek = self._seek
+        live_bodies = BodySource(scene, self.bodies)
+        for source in (StandIns(scene), Clips(scene), live_bodies, Previews(stage), self.tracks):
+            self.casting.add(source)
+        for name in instruments:
+            self.make_sources(name)
+        self.casting.sync()
+        self.frame = self._frame(Camera())
+        self.wardrobe = Wardrobe()
+
+    def make_sources(self, instrument: str) -> None:
+        """Afresh, as after a fault in them."""
+        for source in self._instruments[instrument](self.scene):
+            self.casting.add(source)
+            self._owners[source.name] = instrument
+
+    def source(self, kind: type[SomeSource]) -> SomeSource:
+        return next(source for source in self.casting.sources.values() if isinstance(source, kind))
+
+    def owner(self, source: str) -> str:
+        """The instrument that a source belongs to, by their names."""
+        return self._owners.get(source, source)
+
+    def _seek(self, time: float, longest: float) -> None:
+        for source in self.casting.sources.values():
+            source.seek(time, longest)
+
+    def step(self, elapsed: float) -> Frame:
+        """Move on by some real seconds."""
+        workspace, stage, sources = self.workspace, self.stage, self.casting.sources.values()
+        self.casting.sync()
+        stage.place(workspace.project)
+        stage.is_followed = self.cameras.follows
+        stage.open_floor = stage.is_followed and workspace.value(FOLLOW) and not self.in_room
+        step = self.playback.advance(elapsed)
+
+        stacks: dict[int, list[Layer]] = {key: [] for key in stage.performers}
+        driven: set[int] = set()
+        for source in sources:
+            owner = self._owners.get(source.name, source.name)
+            self.faults.run(owner, source.advance, step)
+            self.faults.run(owner, self._gather, source, stacks, driven)
+            self.stopwatch.lap(source.timed_as)
+
+        stage.driven, stage.carried = driven, self.tracks.carried
+        stacked = {key: stack(layers) for key, layers in stacks.items()}
+        stage.pose(stacked, shapes.morphs(workspace, stage))
+        self.frame = self._frame(self.cameras.step(min(elapsed, LONGEST_STEP), self.tracks.camera))
+        self._dress()
+        self.stopwatch.lap("posing")
+        return self.frame
+
+    def _gather(self, source: Source, stacks: dict[int, list[Layer]], driven: set[int]) -> None:
+        for performer, layer in source.layers(lambda key: stack(stacks[key])):
+            if performer not in stacks:
+                continue
+            stacks[performer].append(layer)
+            if source.drives:
+                driven.add(performer)
+            else:
+                driven.discard(performer)
+
+    def _frame(self, camera: Camera) -> Frame:
+        stage, value = self.stage, self.workspace.value
+        backdrop = stage.backdrop or look.BACKDROPS[value(BACKDROP)]
+        if (lights := (*map(value, LIGHTS), backdrop)) != self._look[0]:
+            self._look = (lights, look.look_of(value, backdrop))
+        return Frame(
+            self.transport.time,
+            tuple(stage.shown),
+            tuple(stage.props),
+            stage.cast.snapshot(),
+            stage.marks,
+            stage.carried,
+            stage.offstage,
+            stage.lead,
+            tuple(wire for source in self.casting.sources.values() for wire in source.strings),
+            self._look[1],
+            camera,
+            stage.output,
+            DisplayVolume(placement_of(self.workspace, camera.followed), stage.volume_guides),
+        )
+
+    def _dress(self) -> None:
+        if (dressed := (self.stage.cast.bodies, self.stage.expected)) != self._dressed:
+            self._dressed = dressed
+            self.wardrobe = self.stage.cast.wardrobe()._replace(expected=self.stage.expected)

@@ -1,0 +1,114 @@
+"""The gait as a source: animals that go as the controls say, or along a path."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import DESIGN, STAY, STEER, TREADMILL
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.layers import Layer
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.source import Beneath, Source, TimeStep
+from vrcanvas.instruments.gait import stepping
+from vrcanvas.instruments.gait.course import Course, round_about, towards
+from vrcanvas.instruments.gait.following import Ring
+from vrcanvas.instruments.gait.herds import Herds
+from vrcanvas.instruments.gait.records import PATHS, SHAPES
+from vrcanvas.instruments.gait.shelf import Shelf
+
+RANGE = 3.0  # metres from the middle, beyond which an animal that is not followed turns back
+
+
+class Gaits(Source):
+    """Has four-legged animals walk, trot and gallop. One leads, and the others keep with it."""
+
+    name = "gait"
+    label = "the gait"
+    tables = (SHAPES,)
+    cued_parameters = (*DESIGN, STEER)
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self._workspace, self._stage, self._casting, _ = scene
+        self.shelf, self.herds = Shelf(scene.workspace), Herds(scene)
+        self.handings = 0  # how often a cue has handed it a performer
+        self.seats_tools: dict[int, str] = {}  # by seat. "shape" and "path" keep it waiting.
+        self._leader = 0
+        self._course: tuple[object, Course | None] = (None, None)
+
+    @property
+    def prepared(self) -> list[Act]:
+        return self.herds.acts
+
+    @property
+    def awaits_path(self) -> bool:
+        return "path" in self.seats_tools.values()
+
+    def restart(self, performer: int, time: float = 0.0) -> None:
+        self.herds.restart(performer)
+        self._course = (None, None)
+
+    def hand_over(self, performer: int) -> None:
+        self.restart(performer)
+        self.handings += 1
+
+    def path_of(self, performer: int) -> tuple[tuple[float, float], ...]:
+        """A cue's animals are steered by hand, whatever path they have of their own."""
+        is_cued = performer in self._casting.lent
+        return () if is_cued else self._workspace.document[PATHS].get(performer, ())
+
+    def is_on_treadmill(self, performer: int) -> bool:
+        has_path = self.awaits_path or self.path_of(performer)
+        is_wanted = self._workspace.value(TREADMILL) and self._stage.is_followed
+        return bool(is_wanted and not (has_path or self._stage.in_show))
+
+    def advance(self, step: TimeStep) -> None:
+        herds, lead = self.herds, self._stage.lead
+        if not (self.performers or herds.groups or self.expected):
+            return
+        self.shelf.open()
+        herds.sync(self.performers, self.expected)
+        if self.shelf.table is None or not herds.places:
+            return
+        if lead is not None and lead in herds.places:
+            self._leader = lead
+        elif self._leader not in herds.places:
+            self._leader = min(herds.places)
+        if (path := self.path_of(self._leader)) != self._course[0]:
+            self._course = (path, Course(np.array(path)) if path else None)
+        stays = self._stays()
+        ring = herds.ring() if stays else Ring()
+        seconds = 0.0 if "shape" in self.seats_tools.values() else step.played
+        herds.advance(self.shelf.table, self._leader, self._steering(stays, ring), ring, seconds)
+
+    def layers(self, beneath: Beneath) -> Iterable[tuple[int, Layer]]:
+        for group in self.herds.groups if self.shelf.table is not None else ():
+            yield from group.layers.items()
+
+    def _stays(self) -> bool:
+        """Whether it is left to keep on the stage by itself."""
+        value, stage, leader = self._workspace.value, self._stage, self._leader
+        is_followed = leader == stage.lead and (stage.open_floor or self.is_on_treadmill(leader))
+        is_steered = self._course[1] or self.awaits_path or value(STEER)
+        return bool(value(STAY)) and not (is_steered or is_followed)
+
+    def _steering(self, stays: bool, ring: Ring) -> tuple[float, float] | None:
+        """The leader's steering and share of the speed, unless the controls steer."""
+        group, index = self.herds.places[self._leader]
+        here = self.herds.stance(self._leader)
+        speed = float(group.herd.bodies[index, stepping.SPEED])
+        if course := self._course[1]:
+            return course.steer(here, speed)
+        if self.awaits_path:
+            return 0.0, 0.0
+        if ring.radius:
+            return round_about(here, complex(ring.x, ring.y), ring.radius, speed)
+        if stays and math.hypot(*here[:2]) > RANGE:
+            return space.clamp(towards(here, (0.0, 0.0), speed), -1, 1), 1.0
+        return None
+
+
+def sources(scene: Scene) -> list[Source]:
+    return [Gaits(scene)]

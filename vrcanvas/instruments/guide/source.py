@@ -1,0 +1,82 @@
+"""The guide as a source: performers who play motion graphs."""
+
+from collections.abc import Iterable
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import AUTHORING, SEED, STAY
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.layers import ClipLayer, Layer
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.source import Beneath, Source, TimeStep
+from vrcanvas.instruments.guide.graphs import Graphs
+from vrcanvas.instruments.guide.guided import Guided
+from vrcanvas.instruments.guide.recipe import BODY, Step
+from vrcanvas.instruments.guide.records import RULES
+from vrcanvas.instruments.guide.sequence import GuidedSequence
+
+
+class GuidedPerformers(Source):
+    """Has each of its performers go from action to action, by chance or as they are asked."""
+
+    name = "guide"
+    label = "the guide"
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self._workspace, self._stage, self._casting, _ = scene
+        self.graphs = Graphs(scene.workspace, scene.casting)
+        self.sequence = GuidedSequence(scene.workspace)  # the lead's
+        self.everyone: dict[int, Guided] = {}  # whose graphs are ready
+        self.awaiting_path: set[int] = set()  # who stand still while one is drawn for them
+        self._poses: dict[int, Act] = {}
+
+    def hand_over(self, performer: int) -> None:
+        self.everyone.pop(performer, None)
+
+    def _gather_performers(self) -> None:
+        self.graphs.sync()
+        before, self.everyone = self.everyone, {}
+        ready = self.graphs.fitted(self.performers + self.expected)
+        for order, key in enumerate(self.performers):
+            if fitted := ready.get(key):
+                old, seed = before.get(key), f"{float(self._workspace.value(SEED))} {order}"
+                is_same = old and old.seed == seed and old.fitted == fitted
+                self.everyone[key] = old if old and is_same else Guided(fitted, seed, old)
+
+    def advance(self, step: TimeStep) -> None:
+        if not (self.performers or self.everyone or self.expected):
+            return
+        self._gather_performers()
+        self._poses = {key: self._play(key, guided, step) for key, guided in self.everyone.items()}
+        on_canvas = self.everyone.values() if self.graphs.on_canvas else ()
+        self._casting.drawn.visitors = [_place_on_canvas(guided) for guided in on_canvas]
+
+    def _play(self, key: int, guided: Guided, step: TimeStep) -> Act:
+        workspace, stage, ensemble = self._workspace, self._stage, guided.ensemble
+        is_authored = key == stage.lead and workspace.value(AUTHORING)
+        if is_authored:
+            self.sequence.sync(guided)
+        ensemble.waiting = workspace.value(AUTHORING) or key in self.awaiting_path
+        has_the_floor = stage.open_floor and len(stage.performers) == 1
+        ensemble.homeward = workspace.value(STAY) and not has_the_floor
+        ensemble.rules = list(workspace.document[RULES].values())
+        guided.relax(step.live)
+        body, repeats = ensemble.voices[BODY], ensemble.repeats
+        pose = guided.play(step.played)
+        if is_authored and ensemble.repeats != repeats:
+            self.sequence.append(Step(guided.named({BODY: [body.action]})), body.player.stance)
+        return pose
+
+    def layers(self, beneath: Beneath) -> Iterable[tuple[int, Layer]]:
+        return [(key, ClipLayer(pose)) for key, pose in self._poses.items()]
+
+
+def _place_on_canvas(guided: Guided) -> tuple[int, float]:
+    voice = guided.ensemble.voices[BODY]
+    action = voice.graph.actions[voice.action]
+    share = (voice.player.frame - action.first) / (action.last - action.first)
+    return voice.graph.sources[action.source].key, space.clamp(share, 0.0, 1.0)
+
+
+def sources(scene: Scene) -> list[Source]:
+    return [GuidedPerformers(scene)]

@@ -1,0 +1,149 @@
+"""The armed marionettes, in one world with the stage's props."""
+
+import functools
+import math
+from collections.abc import Callable, Mapping
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import FEEL, LED
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.engine import scenery
+from vrcanvas.engine.derived import Derived
+from vrcanvas.engine.records import PERFORMERS, RIGS, TRACKS
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.source import Source
+from vrcanvas.engine.tracks.takes import Carried
+from vrcanvas.engine.tracks.track import Rig
+from vrcanvas.engine.tracks.track_source import TrackSource
+from vrcanvas.instruments.marionette import building, model, rigging
+from vrcanvas.instruments.marionette.armature import Armature, armature_of
+from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
+from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.records import STRINGINGS
+from vrcanvas.instruments.marionette.world import Feel, World
+from vrcanvas.kernels import Array
+from vrcanvas.motion.stance import Stance
+
+STIRRED = 0.01  # metres that a prop must move before a take has a say in it
+DIVERGED = (
+    "The marionettes' physics went wrong, and was restarted. "
+    "If it happens again, move the props away from their feet."
+)
+
+
+@functools.lru_cache(maxsize=128)
+def armature_for(rig: Rig) -> Armature:
+    return armature_of(rig.act.clip, rig.flesh, rig.act.body.probes[:, 0])
+
+
+def _portable(props: Mapping[int, Prop]) -> list[int]:
+    return [key for key, prop in props.items() if scenery.is_portable(prop.act)]
+
+
+class Marionettes(TrackSource):
+    """Arms marionette tracks, and runs the one physics world that they share with the props."""
+
+    name = "marionette"
+    setups = STRINGINGS
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self._workspace, self._stage = scene.workspace, scene.stage
+        self._shared = SharedWorld()
+        self._ahead = Derived(scene.workspace, building.build)
+        self._builds, self._revision = Derived(scene.workspace, building.build), 0
+        self._seen: object = None
+        self._props: Mapping[int, Prop] = {}
+        self.places: dict[int, Placement] = {}  # of every prop, on the stage
+        self.held: tuple[int, int, Vector] | None = None  # a marionette, a piece, and where to
+
+    @property
+    def world(self) -> World | None:
+        return self._shared.world
+
+    @property
+    def lives(self) -> dict[int, LiveMarionette]:
+        return {key: live for key, live in self.armed.items() if isinstance(live, LiveMarionette)}
+
+    def expect(self, scenes: list[tuple[dict[int, Stance], dict[int, Prop]]]) -> None:
+        """Build the models that cues will need."""
+        document = self._workspace.document
+        for index, (marks, props) in enumerate(scenes):
+            loose, cast = set(_portable(props)), {}
+            for key, mark in marks.items():
+                armature = armature_for(document[RIGS][document[TRACKS][key].performer])
+                marionette = Marionette(key, armature, mark)
+                marionette.strings = document[STRINGINGS].get(key, ())
+                cast[key] = model.Hung(armature, mark, marionette.ties(loose))
+            self._ahead.want(index, cast, props)
+        self._ahead.keep(range(len(scenes)))
+
+    def arm(self, track: int, rig: Rig) -> LiveMarionette:
+        document = self._workspace.document
+        mark = document[PERFORMERS][document[TRACKS][track].performer]
+        self._shared.loose = _portable(self._stage.props)
+        return LiveMarionette(rig, Marionette(track, armature_for(rig), mark), self._shared)
+
+    def _build(self, lives: Mapping[int, LiveMarionette]) -> None:
+        """Have a model built whenever what is in it changes. The old one runs meanwhile."""
+        document, props, shared = self._workspace.document, self._stage.props, self._shared
+        marks, tracks = document[PERFORMERS], document[TRACKS]
+        seen = [
+            (live, document[STRINGINGS].get(key, ()), marks[tracks[key].performer])
+            for key, live in lives.items()
+        ]
+        if seen != self._seen or props is not self._props:
+            self._seen, self._props, cast = seen, props, {}
+            shared.loose = _portable(props)
+            self.places = {key: space.standing(*prop.mark) for key, prop in props.items()}
+            for live, strings, mark in seen:
+                marionette = live.marionette
+                marionette.strings = strings
+                marionette.stand_at(mark)
+                ties = marionette.ties(set(shared.loose))
+                cast[marionette.key] = model.Hung(marionette.armature, mark, ties)
+            self._builds.adopt(0, self._ahead, cast, props)
+        if self._revision != self._builds.revision and (built := self._builds.latest(0)):
+            self._revision, (cast, _) = self._builds.revision, self._builds.made_from(0)
+            armatures = {key: member.armature for key, member in cast.items()}
+            shared.world = World(built, armatures, shared.world)
+
+    def simulate(self, others_of: Callable[[int], Array], seconds: float) -> None:
+        if not self.armed:
+            if self._seen is not None:
+                self._shared.world, self._shared.stirred = None, {}
+                self._seen, self.strings = None, ()
+                self._builds.keep(())
+            return
+        lives = self.lives
+        self._build(lives)
+        if (world := self.world) is None:
+            return
+        world.feel(Feel(*map(self._workspace.value, FEEL)))
+        following, leads = self._workspace.value(LED), {}
+        for key, live in lives.items():
+            if key in world.strung:
+                if lead := live.lead(world, functools.partial(others_of, key), following, seconds):
+                    leads[key] = lead
+                live.marionette.aim(world, self.places, seconds)
+        recoveries = world.recoveries
+        world.step(seconds, self.held, leads)
+        if world.recoveries > recoveries:
+            self._workspace.tell(DIVERGED, True)
+        if self._builds.current(0):
+            self._follow_props(world)
+        self.strings = rigging.wires((live.marionette for live in lives.values()), world)
+
+    def _follow_props(self, world: World) -> None:
+        stirred = self._shared.stirred
+        for key in self._shared.loose:
+            self.places[key] = place = world.prop(key)
+            at_its_mark = space.standing(*self._props[key].mark)
+            moved = math.dist(place.outward(space.UP), at_its_mark.outward(space.UP))
+            if key in stirred or moved > STIRRED:
+                stirred[key] = Carried(place, since=0.0)
+
+
+def sources(scene: Scene) -> list[Source]:
+    return [Marionettes(scene)]

@@ -1,0 +1,213 @@
+"""The hands on the chosen performer's marionette, and the marks that show what they are at."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import LEFT_HANDED
+from vrcanvas.controls.space import Placement
+from vrcanvas.editor.actions import Action
+from vrcanvas.editor.endpoint import Endpoint
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.tools import ToolInput
+from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
+from vrcanvas.editor.widgets import Ui
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.panels import Rect
+from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.wires import Wire
+from vrcanvas.instruments.marionette.live import LiveMarionette
+from vrcanvas.instruments.marionette.operations import Restringing, add_marionette
+from vrcanvas.instruments.marionette.rigging import CORD
+from vrcanvas.instruments.marionette.source import Marionettes
+from vrcanvas.instruments.marionette.tools.bars import Bars
+from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
+from vrcanvas.instruments.marionette.tools.page import StringsPage
+from vrcanvas.instruments.marionette.toys import TOYS
+
+CURL = 0.3  # of a puppet's size: what a whole curl of a finger draws its string in by
+STICK_REEL = 12.0  # notches a second
+STICK_SLACK = 0.3  # of its travel, within which a stick reels nothing
+
+
+_BARS_BY_HAND = "Grip to take the bar; the other hand rocks the leg bar. Or point at a string."
+_BARS_AT_A_DESK = (
+    "Drag to move the bar, scroll to raise it, right-drag to tilt it. Q and E lift the knees; "
+    "comma and full stop turn it."
+)
+
+
+class MarionetteTools(TrackTools):
+    """Passes a seat's hands to one of the marionettes that it has armed."""
+
+    source_name = Marionettes.name
+
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context)
+        self._context, self.source = context, context.engine.source(Marionettes)
+        self.bars = Bars(self.workspace, self.seat)
+        self.handling = Handling(self.workspace, self.seat, self.source)
+        self._last: LiveMarionette | None = None
+
+    @property
+    def live(self) -> LiveMarionette | None:
+        """The one in hand: the chosen performer's, or else the first that was armed."""
+        if not self.source.armed:
+            return None
+        in_hand, shown = self.seat_tracks.in_hand.items(), self.seat_tracks.shown
+        lives = {key: live for key, live in in_hand if isinstance(live, LiveMarionette)}
+        return next((lives[key] for key in lives if key in shown), next(iter(lives.values()), None))
+
+    @property
+    def has_hands(self) -> bool:
+        return self.live is not None
+
+    @property
+    def draws_back(self) -> bool:
+        return bool(self.source.armed)
+
+    @property
+    def busy(self) -> bool:
+        return self.handling.gesture is not None
+
+    def cancel(self) -> None:
+        self.handling.cancel()
+
+    def rest(self) -> None:
+        self.handling.cancel()
+        if self.live:
+            self.live.reset(self.scene.stage.ground)
+
+    def steer(self, way: float) -> None:
+        if self.live:
+            self.bars.turn(self.live.marionette, way)
+
+    def trigger(self, side: str) -> None:
+        self.bars.kick(side)
+
+    def bindings(self, main: bool) -> dict[str, str]:
+        grip = "hold the bar" if main else "hold the leg bar"
+        return (
+            {"Trigger": "take a string", "Stick": "reel a string", "Grip": grip}
+            if self.live
+            else {}
+        )
+
+    def hint(self) -> str:
+        if (tool := self.handling.tool) != "play":
+            return (
+                f"{tool.title()} is on: {TOOLS[tool].lower()}. Choose Play under Strings to end it."
+            )
+        return _BARS_BY_HAND if self.seat.in_air else _BARS_AT_A_DESK
+
+    def endpoints(self) -> Iterator[Endpoint]:
+        yield Endpoint.action("/marionette/reset", "Ease the marionette back to hanging", self.rest)
+
+    def track_actions(self) -> dict[str, Action]:
+        return {
+            "jerk": Action("", "", partial(self._jerk, -1), ("[",)),
+            "drop": Action("", "", partial(self._jerk, 1), ("]",)),
+        }
+
+    def _jerk(self, way: float) -> None:
+        pointed = next((target.string for target in self.handling.hovers.values()), None)
+        if (live := self.live) and (name := pointed or self.handling.chosen):
+            Restringing(self.workspace, live.marionette.key).jerk(name, way)
+
+    def draw_setup(self, ui: Ui, rect: Rect, track: int) -> None:
+        if ui.button("strings", rect, "Strings…", "Change its strings, and how it moves"):
+            self.show(StringsPage(self._context, self.handling, self.rest, track))
+
+    def list_tracks(self, then: Callable[[list[NewTrack]], None]) -> None:
+        hint = "Hang this performer on strings, as a physical puppet"
+        found = [NewTrack("marionette", "Marionette", hint, partial(self._hang, "Marionette"))]
+        for name, make in TOYS.items():
+            add = partial(self.workspace.start, make, then=self._add_toy)
+            found.append(NewTrack(f"toy:{name}", f"New {name} marionette", "", add))
+        then(found)
+
+    def _hang(self, name: str) -> None:
+        if (performer := self.seat.performer) is not None:
+            add_marionette(self.scene, performer, name, self.seat_tracks.arm)
+
+    def _add_toy(self, act: Act) -> None:
+        """As a new performer."""
+        clips, palette = self.workspace.document[CLIPS], self._context.palette
+        known = next((key for key, other in clips.items() if other.body is act.body), None)
+        self._context.placing.add(known or palette.add(act, "add a marionette"), roaming=False)
+        if (playhead := self.seat.playhead) and playhead.act.body is act.body:
+            self.workspace.retract(act.clip.name)
+            self._hang(act.clip.name.title())
+
+    def posed(self, floor: Placement) -> None:
+        if self._last:
+            self.wires += self._marks(floor)
+
+    def handle_input(self, given: ToolInput) -> bool:
+        workspace, live = self.workspace, self.live
+        if live is not self._last:
+            self._last = live
+            self.bars.let_go()
+        self.handling.begin_frame(live.marionette if live else None)
+        if live is None:
+            return False
+        marionette, live.lost = live.marionette, False
+        edits, camera = (
+            Restringing(workspace, marionette.key),
+            self._context.surroundings.desk.camera,
+        )
+        floor, notches, seconds = given.floor, given.notches, given.seconds
+        main = "left" if workspace.value(LEFT_HANDED) else "right"
+        for string in marionette.strings:
+            curl = self.gear.read(string.finger) if string.finger else None
+            marionette.shortened[string.name] = (
+                space.clamp(curl or 0.0, 0, 1) * CURL * marionette.armature.size
+            )
+        for side, pointer in given.pointers.items():
+            in_air = self.seat.in_vr or pointer.hand.in_air
+            scrolled = pointer.hand.stick[1] * STICK_REEL * seconds if in_air else notches
+            if in_air and abs(pointer.hand.stick[1]) <= STICK_SLACK:
+                scrolled = 0.0
+            busy = not self.bars.holds(side) and self.handling.update(
+                edits, pointer, floor, scrolled, in_air
+            )
+            if in_air:
+                lost = self.bars.by_hand(
+                    marionette, pointer, side == main, not busy, floor, seconds
+                )
+                live.lost = live.lost or lost
+            elif side == "right":
+                self.bars.by_mouse(marionette, pointer, camera, not busy, notches, floor, seconds)
+        self.bars.by_keys(marionette, seconds)
+        return True
+
+    def _marks(self, floor: Placement) -> Iterator[Wire]:
+        """What the hands are at."""
+        live, world, handling = self.live, self.source.world, self.handling
+        if live is None or world is None or (marionette := live.marionette).key not in world.strung:
+            return
+        for _, name, index in [
+            *handling.hovers.values(),
+            *([handling.gesture.target] if handling.gesture else []),
+        ]:
+            names = [tie.name for tie in world.ties[marionette.key]]
+            if index is not None:
+                piece = marionette.armature.pieces[index]
+                ends, frame = (
+                    np.subtract(piece.ends, piece.origin),
+                    floor.carrying(world.piece(marionette.key, index)),
+                )
+                yield Wire(
+                    frame,
+                    ends,
+                    1.25 * max(piece.radius, 0.03 * marionette.armature.size),
+                    "lit",
+                    True,
+                )
+            elif name in names:
+                rope = world.ropes[world.strung[marionette.key].strings][names.index(name)]
+                yield Wire(floor, rope, 2.5 * CORD * marionette.armature.size, "chosen", True)
+        if handling.knot:
+            yield Wire(floor, np.array([handling.knot[2]]), 0.05, "chosen")

@@ -1,0 +1,122 @@
+"""The puppet in the studio: a seat's hands play its armed puppet tracks."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from vrcanvas.controls.parameters import LATCH, MOUSE_PLAYS
+from vrcanvas.controls.space import Placement
+from vrcanvas.editor.actions import Action, switch
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.tools import ToolInput
+from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
+from vrcanvas.editor.widgets import Ui
+from vrcanvas.engine.panels import Rect
+from vrcanvas.instruments.puppet import library, links
+from vrcanvas.instruments.puppet.links import Wiring
+from vrcanvas.instruments.puppet.live import LivePuppet
+from vrcanvas.instruments.puppet.operations import add_puppet
+from vrcanvas.instruments.puppet.source import Puppets
+from vrcanvas.instruments.puppet.tools import tubes
+from vrcanvas.instruments.puppet.tools.hands import PuppetHands
+from vrcanvas.instruments.puppet.tools.links_page import LinksPage
+
+
+class PuppetTools(TrackTools):
+    """Passes a seat's hands to the puppets that it has armed, and offers their mappings."""
+
+    source_name = Puppets.name
+
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context)
+        self._desk = context.surroundings.desk
+        self.hands = PuppetHands(self.workspace, self.seat, self.gear)
+        self._played: list[LivePuppet] = []  # in the last frame
+
+    @property
+    def puppets(self) -> dict[int, LivePuppet]:
+        """Those that have the hands now, by track."""
+        in_hand = self.seat_tracks.in_hand.items()
+        return {key: live for key, live in in_hand if isinstance(live, LivePuppet)}
+
+    @property
+    def has_hands(self) -> bool:
+        return bool(self.puppets)
+
+    def handle_input(self, given: ToolInput) -> bool:
+        before, self._played = self._played, list(self.puppets.values())
+        for live in before:  # one that has been put down stands still
+            live.playing = live.playing._replace(steer=0.0)
+        if not self._played:
+            return False
+        if not any(live.playing.grips for live in self._played):  # they have just been armed
+            self.hands.begin()
+        grips = {grip for live in self._played for grip in live.grips}
+        carries = any(live.puppeteer.has("reach", "camera") for live in self._played)
+        self.hands.update(
+            given.pointers, self._desk.camera, given.notches, given.seconds, grips, carries
+        )
+        for live in self._played:
+            live.playing = self.hands.playing
+        return True
+
+    def posed(self, floor: Placement) -> None:
+        if self._played:
+            self.wires += tubes.wires(self.workspace, self.scene.stage, self.puppets, floor)
+
+    def rest(self) -> None:
+        self.hands.rest()
+
+    def steer(self, way: float) -> None:
+        self.hands.nudge(way)
+
+    def trigger(self, side: str) -> None:
+        self.hands.flip_trigger(side)
+
+    def bindings(self, main: bool) -> dict[str, str]:
+        return {"Grip": "hold the puppet", "Stick": "steer"} if self.has_hands else {}
+
+    def hint(self) -> str:
+        about = next(iter(self.puppets.values())).puppeteer.wiring.about
+        if self.seat.in_air:
+            return (
+                f"{about}. Grip to hold. The stick steers; your other hand's lower button records."
+            )
+        return f"{about}. Drag the stage to tilt and raise, right-drag to twist, scroll to push."
+
+    def track_actions(self) -> dict[str, Action]:
+        workspace, choices = self.workspace, MOUSE_PLAYS.choices
+
+        def next_mouse() -> None:
+            following = choices.index(workspace.value(MOUSE_PLAYS)) + 1
+            workspace.set_value(MOUSE_PLAYS, choices[following % len(choices)])
+
+        hint = "Whether the mouse plays both hands, and how, or one"
+        return {
+            "latch": switch(workspace, LATCH, "Latch", "Hold the puppet without gripping", "g"),
+            "mouse": Action(
+                lambda: f"Mouse: {workspace.value(MOUSE_PLAYS)}", hint, next_mouse, ("m",)
+            ),
+        }
+
+    def draw_setup(self, ui: Ui, rect: Rect, track: int) -> None:
+        if ui.button("mapping", rect, "Mapping…", "Change what each hand plays, and how"):
+            self.show(LinksPage(self.workspace, self.gear, track))
+
+    def list_tracks(self, then: Callable[[list[NewTrack]], None]) -> None:
+        def listed(found: dict[str, list[Any]]) -> None:
+            wirings = map(links.from_table, found["mappings"])
+            then(
+                [
+                    NewTrack(f"puppet:{w.name}", w.name, w.about, partial(self._add, w))
+                    for w in wirings
+                ]
+            )
+            for problem in found["problems"]:
+                self.workspace.tell(problem, True)
+
+        self.workspace.start(library.read, then=listed, observes=True)
+
+    def _add(self, wiring: Wiring) -> None:
+        if (performer := self.seat.performer) is not None:
+            add_puppet(self.scene, performer, wiring, self.seat_tracks.arm)
