@@ -42,9 +42,7 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"there is no group {min(unknown)}")
-    if not all(
-        map(importlib.util.find_spec, ("pymotion", "gltf", "panda3d", "numba", "fontpkg_inter"))
-    ):
+    if not all(map(importlib.util.find_spec, ("pymotion", "gltf", "panda3d", "numba"))):
         bootstrap.system_packages(bootstrap.RUNNING)
         bootstrap.environment(with_tests=True)
         if Path(sys.prefix) != bootstrap.ENVIRONMENT:

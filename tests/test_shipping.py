@@ -30,5 +30,6 @@ def test_a_wheel_and_an_install_from_git_run_the_main_job(tmp_path):
         command = [sys.executable, "-S", site / "bin" / "vrcanvas", *words]
         subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=600)
         assert vrcanvas.load(tmp_path / f"{name}.bvh").duration > 2
-        assert (site / "vrcanvas" / "data" / "assets" / "web" / "page.html").is_file()
+        for asset in ("web/page.html", "fonts/Inter-Medium.ttf", "fonts/LICENSE.txt"):
+            assert (site / "vrcanvas" / "data" / "assets" / asset).is_file()
     assert (np.asarray(Image.open(tmp_path / "end.png")).min(axis=2) > 230).mean() > 0.05

@@ -5,15 +5,16 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-import fontpkg_inter
 import numpy as np
 from panda3d import core as p3d
 from PIL import Image, ImageDraw, ImageFont
 
+from vrcanvas import files
 from vrcanvas.kernels import Array
 from vrcanvas.render import ink
 from vrcanvas.render.theme import Colour
 
+FONT = files.DATA / "assets" / "fonts" / "Inter-Medium.ttf"  # of Inter 4.1, as released
 EM = 56  # pixels
 SHEET = 2048
 PADDING = 6  # pixels round a glyph, so that neighbours stay out of its mipmaps
@@ -35,10 +36,7 @@ class Style(NamedTuple):
 
 
 def font(pixels: int) -> ImageFont.FreeTypeFont:
-    path = fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf"
-    made = ImageFont.truetype(str(path), pixels, layout_engine=ImageFont.Layout.BASIC)
-    made.set_variation_by_axes([14, 500])
-    return made
+    return ImageFont.truetype(FONT, pixels, layout_engine=ImageFont.Layout.BASIC)
 
 
 class Lettering:
