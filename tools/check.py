@@ -13,6 +13,7 @@ CHECKS = {
     "ruff format": ["-m", "ruff", "format", "--check", "."],
     "mypy": ["-m", "mypy"],
     "import-linter": ["-c", "from importlinter.cli import lint_imports_command as run; run()"],
+    "import cycles": ["-m", "tools.cycles"],
     "pytest": [
         "-m",
         "pytest",

@@ -19,7 +19,7 @@ from vrcanvas.cli.main import main
 from vrcanvas.controls import fingers, setup, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Buzz, Controls, Hand
-from vrcanvas.devices import headset
+from vrcanvas.devices import headset, runtimes
 from vrcanvas.editor.desk import Desk
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.render import theme
@@ -55,7 +55,7 @@ def test_every_controller_gives_every_intent(runtime, controller, has_openxr_pos
     aim = Placement((0.1, 0.2, 1.3), space.normalised(0.1, -0.7, 0.3, 0.2))
     grip = Placement((0.3, 0.1, 1.2), space.normalised(0.5, 0.1, 0.3, -0.6))
     busy = Hand(True, aim, grip, 0.75, 1.0, True, controller != "vive_controller", (0.0, 1.0))
-    device = headset.connect("openvr")
+    device = runtimes.connect("openvr")
     for side, other in (("left", "right"), ("right", "left")):
         runtime.hold(Controls(0, Placement((0, 0, 1.6)), **{side: busy}))
         frame = device.begin_frame()
@@ -68,7 +68,7 @@ def test_every_controller_gives_every_intent(runtime, controller, has_openxr_pos
 
 
 def test_an_index_grips_at_a_light_squeeze_and_holds_as_it_relaxes(runtime, ray):
-    device = headset.connect("openvr")
+    device = runtimes.connect("openvr")
 
     def grips_at(force):
         runtime.hold(Controls(0, Placement((0, 0, 1.6)), right=Hand(True, squeeze=force)))
@@ -164,7 +164,7 @@ def test_doctor_reports_where_things_are(runtime, capsys):
 def test_no_headset_is_explained(runtime):
     runtime.set_present(False)
     with pytest.raises(headset.HeadsetError, match="finds no headset; connect"):
-        headset.connect("openvr")
+        runtimes.connect("openvr")
 
 
 def test_a_skeleton_is_a_hand_model_and_a_tracker_is_known_by_its_serial(runtime):

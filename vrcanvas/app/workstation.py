@@ -6,6 +6,7 @@ from vrcanvas.app.studio import Studio
 from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.state import Buzz, Controls, Hand
 from vrcanvas.devices import headset as headsets
+from vrcanvas.devices import runtimes
 from vrcanvas.devices.gamepad import Gamepad
 from vrcanvas.devices.headset import Headset, HeadsetError, HeadsetFrame
 from vrcanvas.devices.mouse import Mouse
@@ -50,14 +51,14 @@ class Workstation:
     def _open(self, chosen: Mapping[str, str], vr: str, windowed: bool) -> None:
         problem = None
         try:
-            self.headset = None if vr in ("off", "trackers") else headsets.connect(vr)
+            self.headset = None if vr in ("off", "trackers") else runtimes.connect(vr)
         except HeadsetError as error:
             if vr != "auto":
                 raise
             problem = error
         if vr in ("auto", "trackers") and self.headset is None:
             try:
-                self.trackers = headsets.connect_trackers()
+                self.trackers = runtimes.connect_trackers()
             except HeadsetError:
                 if vr != "auto":
                     raise

@@ -1,6 +1,5 @@
-"""What OpenVR and OpenXR have in common. Neither library is imported until it is wanted."""
+"""What OpenVR and OpenXR have in common."""
 
-import importlib
 import math
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -12,7 +11,7 @@ from vrcanvas.controls.signals import Fingers, Signal, Tracker
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Buzz, Eye, Hand
 from vrcanvas.editor import pointer
-from vrcanvas.errors import UserError, reason
+from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
 
 BACKENDS = {"openvr": "OpenVR", "openxr": "OpenXR"}  # in the order that `auto` tries them
@@ -65,22 +64,6 @@ class TrackerSystem(Protocol):
     def close(self) -> None: ...
 
 
-def connect(choice: str) -> Headset:
-    """Reach a runtime and its headset, or say for each backend why not."""
-    problems = []
-    for backend in BACKENDS if choice == "auto" else [choice]:
-        try:
-            module = importlib.import_module(f"vrcanvas.devices.{backend}_headset")
-        except Exception as error:  # the bindings raise all sorts where their library cannot load
-            problems.append(f"{BACKENDS[backend]}: it does not load here ({reason(error)})")
-            continue
-        try:
-            return module.connect()
-        except HeadsetError as error:
-            problems.append(str(error))
-    raise HeadsetError(". ".join(problems))
-
-
 def require_gl(headset: Headset, version: tuple[int, int]) -> None:
     """Raises HeadsetError if a context of this OpenGL version is too old for the runtime."""
     if version < headset.minimum_gl:
@@ -106,15 +89,6 @@ def hand_signals(side: str, joints: Array, frame: Placement | None = None) -> tu
     wrist, points = fingers.about_the_wrist(joints[:, [0, 2, 1]] * (1.0, -1.0, 1.0), side)
     wrist, name = frame.carrying(wrist) if frame else wrist, f"headset/{side}"
     return Tracker(name, *wrist[:2]), Fingers(name, side, points)
-
-
-def connect_trackers() -> TrackerSystem:
-    """SteamVR's trackers and controllers, with no headset. Raises HeadsetError."""
-    try:
-        from vrcanvas.devices import openvr_trackers
-    except Exception as error:  # as in `connect`
-        raise HeadsetError(f"OpenVR: it does not load here ({reason(error)})") from None
-    return openvr_trackers.connect()
 
 
 def squeeze_of(travel: float, force: float) -> float:
