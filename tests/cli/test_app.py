@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from tests.support import needs, studios
+from tests.support import needs
 from tests.support.studios import BUILT_IN, names, notices, until
 from tools.scripted import Hands
 from vrcanvas import settings
@@ -104,14 +104,3 @@ def test_large_arrays_cross_whole_and_a_result_that_cannot_costs_only_its_job():
     negative, lock, strided = (finished for _, finished in done)
     assert np.array_equal(negative.result, -large) and negative.result.flags.writeable
     assert "pickle" in lock.error and np.array_equal(strided.result, large.T[::2])
-
-
-def test_the_worker_is_replaced_if_it_dies():
-    with studios.live() as hands:
-        process = hands.session._worker._pool.process
-        process.kill()
-        process.join()
-        for _ in range(2):  # the first may still reach the dead one, and then says so
-            hands.click("open")
-            hands.click("builtin")
-        assert "idle 2" in names(hands)

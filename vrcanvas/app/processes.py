@@ -7,6 +7,7 @@ import importlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -32,8 +33,12 @@ def _begin() -> None:
         parent = multiprocessing.parent_process()
         assert parent
         parent.join()
+        if sys.platform != "win32":
+            os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(1)
 
+    if sys.platform != "win32":
+        os.setpgid(0, 0)  # a group of its own, so that a Blender that it started dies with it
     threading.Thread(target=die_with_parent, daemon=True).start()
     for number in ENDINGS:  # the studio decides when, after any export
         signal.signal(number, signal.SIG_IGN)
@@ -73,6 +78,14 @@ class Pool:
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         return self._courier.submit(self._call, function, arguments)
+
+    def wake(self) -> None:
+        """Start the process ahead of the next call, without waiting for it."""
+        self._courier.submit(self.start)
+
+    def rest(self) -> None:
+        """End the process after the calls given so far, without waiting. A call starts another."""
+        self._courier.submit(self._end_process)
 
     def start(self) -> Connection:
         if not (self._pipe and self.process and self.process.is_alive()):

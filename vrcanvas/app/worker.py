@@ -1,5 +1,6 @@
-"""Run the studio's jobs in another process, where they cannot hold up a frame."""
+"""Run the studio's jobs in other processes, where they cannot hold up a frame."""
 
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
@@ -7,7 +8,9 @@ from typing import Any
 
 from vrcanvas.app import processes
 from vrcanvas.errors import UserError, reason
-from vrcanvas.jobs import Finished, Job
+from vrcanvas.jobs import Finished, Job, Lane
+
+IDLE_SECONDS = 120.0  # after which a slow lane's process ends, and gives its memory back
 
 
 def perform(job: Job) -> Finished:
@@ -42,33 +45,78 @@ class Helper:
         self._pool.shutdown(cancel_futures=True)
 
 
-class Worker:
-    """Jobs finish in the order that they were given."""
+def _outcome(job: Job, future: Future[Finished]) -> Finished:
+    error = future.exception()
+    if error is None:
+        return future.result()
+    problem = "the helper process stopped, perhaps for lack of memory"
+    cause = problem if isinstance(error, processes.Stopped) else reason(error)
+    return Finished(job.id, error=f"{cause}; try that again")
 
-    def __init__(self, pool: processes.Pool | None = None) -> None:
-        self._running: deque[tuple[Job, Future[Finished]]] = deque()
-        self._pool = pool or processes.started()
+
+class _Queue:
+    """One lane's process, and its jobs in the order that they were given."""
+
+    def __init__(self, pool: processes.Pool) -> None:
+        self.pool = pool
+        self.running: deque[tuple[Job, Future[Finished]]] = deque()
+        self._idle_since: float | None = None  # None while it has jobs, or has no process
 
     def submit(self, job: Job) -> None:
-        self._running.append((job, self._pool.submit(perform, job)))
+        self.running.append((job, self.pool.submit(perform, job)))
+        self._idle_since = None
 
     def finished(self) -> list[tuple[Job, Finished]]:
         done = []
-        while self._running and self._running[0][1].done():
-            job, future = self._running.popleft()
-            if error := future.exception():
-                problem = "the helper process stopped, perhaps for lack of memory"
-                cause = problem if isinstance(error, processes.Stopped) else reason(error)
-                done.append((job, Finished(job.id, error=f"{cause}; try that again")))
-            else:
-                done.append((job, future.result()))
+        while self.running and self.running[0][1].done():
+            job, future = self.running.popleft()
+            done.append((job, _outcome(job, future)))
+        if done and not self.running:
+            self._idle_since = time.monotonic()
+        return done
+
+    def rest_if_idle(self) -> None:
+        if self._idle_since is not None and time.monotonic() - self._idle_since >= IDLE_SECONDS:
+            self._idle_since = None
+            self.pool.rest()
+
+
+class Worker:
+    """Runs each lane's jobs in turn, in a process that starts when the lane is first needed."""
+
+    def __init__(self, pool: processes.Pool | None = None) -> None:
+        """`pool` has started already, and goes to the lane of the first job."""
+        self._spare: processes.Pool | None = pool or processes.started()
+        self._queues: dict[Lane, _Queue] = {}
+
+    def submit(self, job: Job) -> None:
+        if job.lane not in self._queues:
+            self._queues[job.lane] = _Queue(self._spare or processes.Pool())
+            self._spare = None
+        self._queues[job.lane].submit(job)
+
+    def finished(self) -> list[tuple[Job, Finished]]:
+        """Call once a frame."""
+        done = []
+        for lane, queue in self._queues.items():
+            done += queue.finished()
+            if lane is not Lane.QUICK:
+                queue.rest_if_idle()
+        if done and Lane.QUICK not in self._queues:
+            # The studio began with an import. Its first splice should not wait for a process.
+            self._queues[Lane.QUICK] = _Queue(processes.Pool())
+            self._queues[Lane.QUICK].pool.wake()
         return done
 
     def close(self) -> list[str]:
         """Let files be finished, and drop the rest. Returns what went wrong with those files."""
-        writing = [future for job, future in self._running if job.writes]
-        for job, future in self._running:
+        running = [entry for queue in self._queues.values() for entry in queue.running]
+        for job, future in running:
             if not job.writes:
                 future.cancel()
-        self._pool.shutdown()
-        return [error for f in writing if not f.exception() and (error := f.result().error)]
+        for queue in self._queues.values():
+            queue.pool.shutdown()
+        if self._spare:
+            self._spare.shutdown()
+        written = [_outcome(job, future) for job, future in running if job.writes]
+        return [outcome.error for outcome in written if outcome.error]

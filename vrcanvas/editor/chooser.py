@@ -15,6 +15,7 @@ from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.files import unused
+from vrcanvas.jobs import Lane
 
 FORBIDDEN = re.compile(r'[<>:"/\\|?*]')  # in a file's name, on some system or other
 
@@ -35,7 +36,12 @@ class Chooser(Dialog):
 
     def _go(self, path: str) -> None:
         self._workspace.start(
-            tasks.list_folder, path, self._suffixes, then=self._listed, observes=True
+            tasks.list_folder,
+            path,
+            self._suffixes,
+            then=self._listed,
+            observes=True,
+            lane=Lane.QUICK,
         )
 
     def _listed(self, listing: dict[str, Any]) -> None:
@@ -224,14 +230,18 @@ class SaveChooser(Chooser):
             )
             return
 
+        on_its_way = self._workspace.is_writing(target)
+
         def checked(exists: bool) -> None:
-            if exists and self._replacing != target:
+            if (exists or on_its_way) and self._replacing != target:
                 self._replacing = target
             elif not self.closed:
                 self.closed = True
                 self._then(target)
 
-        self._workspace.start(tasks.exists, str(target), then=checked, observes=True)
+        self._workspace.start(
+            tasks.exists, str(target), then=checked, observes=True, lane=Lane.QUICK
+        )
 
     def _draw_actions(self, ui: Ui, row: Row) -> None:
         target = self._target()

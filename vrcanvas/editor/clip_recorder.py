@@ -12,6 +12,7 @@ from vrcanvas.engine.clip_recording import ClipRecording
 from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.conform import size_ratio
 from vrcanvas.motion.skeleton import Pose, Skeleton
@@ -97,6 +98,7 @@ class ClipRecorder:
                 list(chunks.values()),
                 then=kept,
                 otherwise=lambda: self._workspace.tell(NOT_KEPT, True),
+                lane=Lane.QUICK,
             )
         else:
             self._workspace.project.note(*spent)

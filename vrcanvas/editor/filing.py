@@ -21,6 +21,7 @@ from vrcanvas.engine.tracks.mixer import Mixer
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.files import is_project
 from vrcanvas.formats import clips, limbs, sound
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.writing import PROJECT
 
@@ -107,9 +108,19 @@ class Filing:
                 save = (
                     partial(bounce.save_stage, mix) if mix and mix.layers else delivery.save_stage
                 )
-                workspace.start(save, tableau, path, options, then=written, writes=True)
+                workspace.start(
+                    save, tableau, path, options, then=written, writes=True, lane=Lane.EXPORT
+                )
             else:
-                workspace.start(delivery.save, chosen, path, options, then=written, writes=True)
+                workspace.start(
+                    delivery.save,
+                    chosen,
+                    path,
+                    options,
+                    then=written,
+                    writes=True,
+                    lane=Lane.EXPORT,
+                )
 
         alone = clip.skeleton.model is None and workspace.value(EXPORT_WHAT) == "clip"
         name = FORBIDDEN.sub("_", clip.name)[:100] + (".bvh" if alone else ".glb")
@@ -118,7 +129,9 @@ class Filing:
     def save_limbs(self, skeleton: Skeleton) -> None:
         def write(path: Path) -> None:
             told = partial(self._workspace.tell, f"Saved the map as {path}")
-            self._workspace.start(limbs.write, skeleton, path, then=lambda _: told(), writes=True)
+            self._workspace.start(
+                limbs.write, skeleton, path, then=lambda _: told(), writes=True, lane=Lane.QUICK
+            )
 
         name = (skeleton.space.file or "character") + limbs.EXTENSION
         self._show(SaveChooser(self._workspace, "Save map", self._read_from / name, write))

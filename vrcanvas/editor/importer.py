@@ -12,6 +12,7 @@ from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.conventions import Overrides
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.stance import Stance
 
 BATCH = 6
@@ -86,7 +87,7 @@ class Importer:
             if self._job is None:
                 self._finish()
 
-        self._workspace.start(tasks.load_builtin, then=loaded)
+        self._workspace.start(tasks.load_builtin, then=loaded, lane=Lane.QUICK)
 
     def cancel(self) -> None:
         self._workspace.forget(self._job)

@@ -9,6 +9,7 @@ from vrcanvas.editor.messages import OpenProject
 from vrcanvas.editor.widgets import Ui
 from vrcanvas.engine.panels import BUTTON, GAP, Rect
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.jobs import Lane
 
 SHOWN = 7
 
@@ -38,7 +39,9 @@ class OfferPage(Dialog):
             label = "Discard for good?" if self._doomed == path else "Discard"
             if ui.button(f"discard:{index}", row.take(220), label):
                 if self._doomed == path:
-                    self._workspace.start(untitled.discard, Path(path), writes=True)
+                    self._workspace.start(
+                        untitled.discard, Path(path), writes=True, lane=Lane.QUICK
+                    )
                     self._leftovers.pop(index)
                     self.closed = not self._leftovers
                 self._doomed = path

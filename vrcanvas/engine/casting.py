@@ -18,6 +18,7 @@ from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.motions import Motions
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
 from vrcanvas.instruments.canvas.selection import Span
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import obstacle
 from vrcanvas.motion.splice import Blend, Entry
@@ -62,7 +63,7 @@ class Casting:
         self._sources = weakref.WeakKeyDictionary()
         self._jobs: dict[int, int] = {}
         self._start_at: dict[int, float] = {}
-        self._worn = Memo(workspace, tasks.worn, 100)
+        self._worn = Memo(workspace, tasks.worn, 100, lane=Lane.QUICK)
         self._seen: object = None
 
     @property
@@ -217,6 +218,7 @@ class Casting:
             composing.join_from_rest if recipe.carries_on else composing.join,
             *work,
             then=functools.partial(self._spliced, key, start_at),
+            lane=Lane.QUICK,
         )
         return current or plain
 

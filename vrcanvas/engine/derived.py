@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 
 Result = TypeVar("Result")
@@ -26,8 +27,10 @@ class _Entry(Generic[Result]):
 class Derived(Generic[Result]):
     """One result for each key. Each has one job at most, so a drag cannot pile them up."""
 
-    def __init__(self, workspace: Workspace, function: Callable[..., Result]) -> None:
-        self._workspace, self._function = workspace, function
+    def __init__(
+        self, workspace: Workspace, function: Callable[..., Result], lane: Lane = Lane.LONG
+    ) -> None:
+        self._workspace, self._function, self._lane = workspace, function, lane
         self._entries: dict[Hashable, _Entry[Result]] = {}
         self.revision = 0
 
@@ -55,7 +58,9 @@ class Derived(Generic[Result]):
             self._start(entry)
 
         if entry.job is None and entry.made_from != arguments:
-            entry.job = self._workspace.start(self._function, *arguments, then=done, otherwise=done)
+            entry.job = self._workspace.start(
+                self._function, *arguments, then=done, otherwise=done, lane=self._lane
+            )
 
     def keep(self, keys: Container[Hashable]) -> None:
         for key in [key for key in self._entries if key not in keys]:
@@ -100,8 +105,14 @@ def _weakly(arguments: Arguments) -> Arguments:
 class Memo(Generic[Result]):
     """Results by their arguments, worked out a few at a time as they are asked for."""
 
-    def __init__(self, workspace: Workspace, function: Callable[..., Result], most: int) -> None:
-        self._workspace, self._function, self._most = workspace, function, most
+    def __init__(
+        self,
+        workspace: Workspace,
+        function: Callable[..., Result],
+        most: int,
+        lane: Lane = Lane.LONG,
+    ) -> None:
+        self._workspace, self._function, self._most, self._lane = workspace, function, most, lane
         self._known: dict[Arguments, Result | None] = {}
         self._asked: dict[Arguments, None] = {}
         self._running = False
@@ -128,4 +139,6 @@ class Memo(Generic[Result]):
 
         if batch and not self._running:
             self._running = True
-            self._workspace.start(_each, self._function, batch, then=done, otherwise=done)
+            self._workspace.start(
+                _each, self._function, batch, then=done, otherwise=done, lane=self._lane
+            )

@@ -19,6 +19,7 @@ from vrcanvas.engine.performer import Playhead
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.gltf import expressions, humanoid
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion import blending
 from vrcanvas.motion.builtin import avatar
@@ -81,11 +82,11 @@ class Bodies:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.all: dict[str, Live] = {}
-        self._fittings = Derived(workspace, _fitting)
+        self._fittings = Derived(workspace, _fitting, lane=Lane.QUICK)
         self._wanted: dict[bytes, Act | None] = {}
 
     def forget_jobs(self) -> None:
-        self._fittings, self._wanted = Derived(self._workspace, _fitting), {}
+        self._fittings, self._wanted = Derived(self._workspace, _fitting, lane=Lane.QUICK), {}
 
     def hear(self, pose: BodyPose) -> None:
         if live := self.all.get(pose.name):

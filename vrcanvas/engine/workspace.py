@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from vrcanvas import files, settings
@@ -14,7 +15,7 @@ from vrcanvas.editor.messages import Effect
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.notices import Notice
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.jobs import Finished, Job
+from vrcanvas.jobs import Finished, Job, Lane
 from vrcanvas.motion.clip import Clip
 
 NOTICE_SECONDS = {False: 4.0, True: 10.0}  # by whether it is an error
@@ -47,6 +48,7 @@ class Workspace:
         self._defaults = dict(defaults)
         self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None, bool]] = {}
         self._last_job = 0
+        self._being_written: dict[int, list[Path]] = {}  # by job
 
     def switch_to(self, name: str | None, document: Document) -> None:
         """Jobs of the project that is left still finish, but their results are dropped."""
@@ -89,7 +91,8 @@ class Workspace:
             self.project.note(change)
         else:
             self._defaults[parameter.address] = value
-            self.start(settings.remember, parameter.setting, str(value).lower(), writes=True)
+            text = str(value).lower()
+            self.start(settings.remember, parameter.setting, text, writes=True, lane=Lane.QUICK)
 
     def toggle(self, parameter: Parameter) -> None:
         self.set_value(parameter, not self.value(parameter))
@@ -102,12 +105,23 @@ class Workspace:
         otherwise: Callable[[], None] | None = None,
         writes: bool = False,
         observes: bool = False,
+        lane: Lane = Lane.LONG,
     ) -> int:
-        """Run a job. If it fails the user is told, and `otherwise` is called."""
+        """Run a job. If it fails the user is told, and `otherwise` is called.
+
+        It finishes after the earlier jobs of its `lane`, and in any order with the rest.
+        """
         self._last_job += 1
         self._jobs[self._last_job] = (then, otherwise, self.project.locked)
-        self.effects.append(Job(self._last_job, function, arguments, writes, observes))
+        self.effects.append(Job(self._last_job, function, arguments, writes, observes, lane))
+        if writes:
+            paths = [argument for argument in arguments if isinstance(argument, Path)]
+            self._being_written[self._last_job] = paths
         return self._last_job
+
+    def is_writing(self, path: Path) -> bool:
+        """Whether an unfinished job writes this file, which may not be on the disk yet."""
+        return any(path in paths for paths in self._being_written.values())
 
     def forget(self, job: int | None) -> None:
         self._jobs.pop(job or 0, None)
@@ -117,6 +131,7 @@ class Workspace:
         return bool(self._jobs)
 
     def finish(self, finished: Finished) -> None:
+        self._being_written.pop(finished.job, None)
         then, otherwise, began_locked = self._jobs.pop(finished.job, (None, None, True))
         if finished.error is not None:
             self.tell(finished.error, is_error=True)

@@ -17,6 +17,7 @@ from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TRACKS
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.transitions import Easing
 from vrcanvas.instruments.canvas.selection import Span
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.conform import obstacle
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show import cue as deeds
@@ -45,7 +46,7 @@ class Staging:
         self._players: dict[int, Playhead] = {}
         self._unshown: set[int] = set()  # put on a mark, where the stage has yet to pose them
         self._easing, self._puppeteer = Easing(studio.stage), Presence()
-        self._worn = Derived(studio.workspace, tasks.worn)
+        self._worn = Derived(studio.workspace, tasks.worn, lane=Lane.QUICK)
 
     def prepare(self, cues: list[Cue]) -> None:
         """Have everything made that any cue will need."""

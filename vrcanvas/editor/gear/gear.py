@@ -19,6 +19,7 @@ from vrcanvas.editor.records import MAPPINGS
 from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.panels import Panel
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.builtin import avatar
 
 MOST_READINGS = 1024
@@ -83,7 +84,7 @@ class Gear:
 
     def change(self, changed: Setup) -> None:
         self.setup = changed
-        self._workspace.start(setup.write, changed.to_text(), writes=True)
+        self._workspace.start(setup.write, changed.to_text(), writes=True, lane=Lane.QUICK)
 
     def hear(self, signal: Signal) -> None:
         match signal:

@@ -20,6 +20,7 @@ from vrcanvas.engine.tracks import bounce
 from vrcanvas.instruments.canvas.tools.sheet import TOOLS
 from vrcanvas.instruments.marionette.toys import TOYS
 from vrcanvas.instruments.puppet import library, links
+from vrcanvas.jobs import Lane
 
 if TYPE_CHECKING:
     from vrcanvas.app.studio import Studio
@@ -74,7 +75,9 @@ def _add_track(studio: Studio) -> None:
             if name == "clip":
                 _add_clip(studio)
             elif name.startswith("toy:"):
-                studio.workspace.start(TOYS[name[4:]], then=partial(_add_toy, studio))
+                studio.workspace.start(
+                    TOYS[name[4:]], then=partial(_add_toy, studio), lane=Lane.QUICK
+                )
             else:
                 tracks.mixer.add(wirings.get(name, name), tracks.arm)
 
@@ -82,7 +85,7 @@ def _add_track(studio: Studio) -> None:
         for problem in found["problems"]:
             studio.workspace.tell(problem, True)
 
-    studio.workspace.start(library.read, then=listed, observes=True)
+    studio.workspace.start(library.read, then=listed, observes=True, lane=Lane.QUICK)
 
 
 def _has_mix(studio: Studio) -> bool:

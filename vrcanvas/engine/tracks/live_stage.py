@@ -9,6 +9,7 @@ from vrcanvas.engine.tracks.live import LiveInput, punched
 from vrcanvas.engine.tracks.takes import LiveSample
 from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.jobs import Lane
 from vrcanvas.motion import slots
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import obstacle
@@ -25,7 +26,7 @@ class LiveStage:
 
     def __init__(self, workspace: Workspace, rig: Rig) -> None:
         self.rig, self.layout = rig, takes.whole(rig.act.clip)
-        self._retargetings = Memo(workspace, _retargeting, 8)
+        self._retargetings = Memo(workspace, _retargeting, 8, lane=Lane.QUICK)
         self._likes: dict[bytes, Clip] = {}
         self._last = (rig.doll.pose, rig.act.clip.morphs[0])
 

@@ -18,6 +18,7 @@ from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import sound
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.instruments.puppet.links import Wiring
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.conform import obstacle
 
 
@@ -103,7 +104,7 @@ class Mixer:
             then(performer, workspace.document[RIGS][performer])
         else:
             act = self._stage.driven.get(performer, lead).act
-            workspace.start(rig_for, act, then=partial(then, performer))
+            workspace.start(rig_for, act, then=partial(then, performer), lane=Lane.QUICK)
 
     def _add(self, key: int, track: Track, rig: Rig, *more: Change) -> None:
         document = self._workspace.document
@@ -147,7 +148,12 @@ class Mixer:
                 workspace.tell(f"{act.clip.title} cannot be a track here: {problem}.", True)
             else:
                 workspace.start(
-                    bounce.as_take, workspace.project.new_id(), rig, act, then=conformed
+                    bounce.as_take,
+                    workspace.project.new_id(),
+                    rig,
+                    act,
+                    then=conformed,
+                    lane=Lane.QUICK,
                 )
 
         self._with_rig(rigged)

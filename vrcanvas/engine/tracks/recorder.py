@@ -16,6 +16,7 @@ from vrcanvas.engine.tracks import takes
 from vrcanvas.engine.tracks.takes import Layout, Take
 from vrcanvas.engine.transport import Timeline
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 
 BLEND = 0.25  # seconds, at each end of a punch
@@ -177,5 +178,11 @@ class Recorder:
         self.keeping.add(key)
         old = document[TAKES].get(draft.over or 0)
         workspace.start(
-            takes.finished, draft, list(chunks.values()), old, then=kept, otherwise=failed
+            takes.finished,
+            draft,
+            list(chunks.values()),
+            old,
+            then=kept,
+            otherwise=failed,
+            lane=Lane.QUICK,
         )

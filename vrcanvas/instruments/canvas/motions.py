@@ -12,6 +12,7 @@ from vrcanvas.instruments.canvas import composing
 from vrcanvas.instruments.canvas.elements import join_key
 from vrcanvas.instruments.canvas.graph import CurveGraph
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.splice import Blend
 
 
@@ -21,7 +22,7 @@ class Motions:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._graph, self._curves_seen = CurveGraph({}), -1
-        self._dressed = Derived(workspace, composing.with_layers)
+        self._dressed = Derived(workspace, composing.with_layers, lane=Lane.QUICK)
         self.scores: dict[int, composing.Arrangement] = {}  # of the curves that have keys or layers
         self._edited: set[int] = set()
         self._seen: object = None

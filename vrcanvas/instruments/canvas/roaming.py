@@ -15,6 +15,7 @@ from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.motions import Motions
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.selection import Span
+from vrcanvas.jobs import Lane
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Roaming:
     ) -> None:
         self._workspace, self._stage = workspace, stage
         self._casting, self._motions = casting, motions
-        self._bridges = Memo(workspace, jobs.bridge, 500)
+        self._bridges = Memo(workspace, jobs.bridge, 500, lane=Lane.QUICK)
         self._walks: dict[int, _Walk] = {}
 
     @property

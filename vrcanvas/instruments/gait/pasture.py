@@ -19,6 +19,7 @@ from vrcanvas.instruments.gait.herd import Herd
 from vrcanvas.instruments.gait.jobs import Animal
 from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS, Shape
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
@@ -46,8 +47,8 @@ class Pasture:
     def __init__(self, easel: Easel) -> None:
         self._easel, self._workspace, self._stage = easel, easel.workspace, easel.stage
         self._shaped, self._imported = (
-            Derived(easel.workspace, jobs.animal),
-            Derived(easel.workspace, jobs.imported),
+            Derived(easel.workspace, jobs.animal, lane=Lane.QUICK),
+            Derived(easel.workspace, jobs.imported, lane=Lane.QUICK),
         )
         self._wanted: dict[object, Shape | Act] = {}
         self._seen: object = None

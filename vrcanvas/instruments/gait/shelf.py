@@ -10,6 +10,7 @@ from vrcanvas.instruments.gait import blend, jobs, library
 from vrcanvas.instruments.gait.library import Library
 from vrcanvas.instruments.gait.sample import Sample
 from vrcanvas.instruments.gait.shape import Shape
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 
@@ -31,7 +32,11 @@ class Shelf:
         if not self._asked:
             self._asked = True
             self._workspace.start(
-                library.read_own, then=read, otherwise=lambda: self._use(Library()), observes=True
+                library.read_own,
+                then=read,
+                otherwise=lambda: self._use(Library()),
+                observes=True,
+                lane=Lane.QUICK,
             )
 
     def _use(self, contents: Library) -> None:
@@ -40,7 +45,7 @@ class Shelf:
     def change(self, contents: Library) -> None:
         self._use(contents)
         if self._sound:
-            self._workspace.start(library.write, contents, writes=True)
+            self._workspace.start(library.write, contents, writes=True, lane=Lane.QUICK)
         else:  # writing would lose whatever can still be mended in it
             self._workspace.tell("This is not saved, because your library could not be read.", True)
 
@@ -59,7 +64,7 @@ class Shelf:
             self._workspace.tell(f"{path.name} is now part of your library.")
 
         if path.suffix.lower() == library.EXTENSION:
-            self._workspace.start(library.read, path, then=joined, observes=True)
+            self._workspace.start(library.read, path, then=joined, observes=True, lane=Lane.QUICK)
         else:
             self._workspace.start(
                 jobs.of_file, path, float(self._workspace.value(CYCLE_RATE)), then=self._added
@@ -73,6 +78,7 @@ class Shelf:
             path,
             then=lambda _: self._workspace.tell(told),
             writes=True,
+            lane=Lane.QUICK,
         )
 
     def toggle(self, extreme: str, name: str) -> None:

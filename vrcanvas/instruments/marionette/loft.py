@@ -19,6 +19,7 @@ from vrcanvas.instruments.marionette.live import LiveMarionette
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.instruments.puppet.holding import Carried
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
@@ -34,9 +35,9 @@ class Loft:
 
     def __init__(self, workspace: Workspace, stage: Stage) -> None:
         self._workspace, self._stage = workspace, stage
-        self._ahead = Derived(workspace, building.build)
+        self._ahead = Derived(workspace, building.build, lane=Lane.QUICK)
         self.world: World | None = None
-        self._builds, self._revision = Derived(workspace, building.build), 0
+        self._builds, self._revision = Derived(workspace, building.build, lane=Lane.QUICK), 0
         self._seen: object = None
         self._props: Mapping[int, Prop] = {}
         self.places: dict[int, Placement] = {}  # of every prop, on the stage

@@ -14,6 +14,7 @@ from vrcanvas.instruments.sketch.marks import Mark, TimeSpan
 from vrcanvas.instruments.sketch.records import MARKS, SLOTS
 from vrcanvas.instruments.sketch.score import Score, Tempo
 from vrcanvas.instruments.sketch.stride import stride_of
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.conform import obstacle
 
 
@@ -22,7 +23,8 @@ class Scores:
 
     def __init__(self, workspace: Workspace, stage: Stage) -> None:
         self._workspace, self._stage = workspace, stage
-        self._stills, self._strides = Derived(workspace, jobs.still), Derived(workspace, stride_of)
+        self._stills = Derived(workspace, jobs.still, lane=Lane.QUICK)
+        self._strides = Derived(workspace, stride_of, lane=Lane.QUICK)
         self._bodies: dict[object, Act] = {}
         self._seen: object = None
         self.stills: dict[int, Still] = {}  # these two are by performer

@@ -16,6 +16,7 @@ from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, WINDOWS
 from vrcanvas.instruments.canvas.selection import frame_at
 from vrcanvas.instruments.canvas.tools.easel import Easel, Thing
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.splice import Blend
 
@@ -169,6 +170,7 @@ def rework(easel: Easel, thing: Thing, how: str, times: tuple[Array, Array] | No
             jobs.rework,
             *(easel.document[CLIPS][key], [], how, Blend(workspace.value(BLEND))),
             then=lambda made: easel.palette.add(made.act, "change a motion"),
+            lane=Lane.QUICK,
         )
         return
     act, keys = easel.motions.plain(key), easel.motions.keys(key)
@@ -194,7 +196,9 @@ def rework(easel: Easel, thing: Thing, how: str, times: tuple[Array, Array] | No
         _commit(easel, "change a motion", [*changes, *_playing(easel, key, made.act)], group)
         reshape(easel, "change a motion", {key: easel.document[CURVES][key].points}, group)
 
-    workspace.start(jobs.rework, act, [f.act.clip for _, f, _ in keys], how, detail, then=done)
+    workspace.start(
+        jobs.rework, act, [f.act.clip for _, f, _ in keys], how, detail, then=done, lane=Lane.QUICK
+    )
 
 
 def _playing(easel: Easel, key: int, act: Act) -> list[Change]:

@@ -13,6 +13,7 @@ from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.canvas import jobs
 from vrcanvas.instruments.canvas.elements import METHODS
 from vrcanvas.instruments.canvas.records import FIGURES, REGIONS
+from vrcanvas.jobs import Lane
 
 ROOM = 0  # stands for the hung poses where a region's key would
 LONGEST = 600.0  # seconds of one performance
@@ -23,7 +24,7 @@ class Fields:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._fields = Derived(workspace, jobs.field)
+        self._fields = Derived(workspace, jobs.field, lane=Lane.QUICK)
         self._seen: object = None
 
     def members(self, region: int) -> dict[int, Figure]:
@@ -62,5 +63,10 @@ class Fields:
             walks = known is not None and known.walks
             kept = [row for row in rows if row[0] - rows[0][0] <= LONGEST]
             self._workspace.start(
-                jobs.performance, field, kept, walks, then=lambda act: palette.add(act, "perform")
+                jobs.performance,
+                field,
+                kept,
+                walks,
+                then=lambda act: palette.add(act, "perform"),
+                lane=Lane.QUICK,
             )

@@ -10,6 +10,7 @@ from vrcanvas.instruments.canvas import jobs
 from vrcanvas.instruments.canvas.curve import Curve, Point
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.motions import Motions
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.matching import grade
 
 MOST_BADGES = 5  # where more curves arrive, their badges would hide those that leave
@@ -46,8 +47,8 @@ class Joins:
 
     def __init__(self, workspace: Workspace, motions: Motions) -> None:
         self._motions = motions
-        self._mismatches = Memo(workspace, jobs.mismatch, 20_000)
-        self._places = Memo(workspace, jobs.good_places, 2000)
+        self._mismatches = Memo(workspace, jobs.mismatch, 20_000, lane=Lane.QUICK)
+        self._places = Memo(workspace, jobs.good_places, 2000, lane=Lane.QUICK)
         self._signs: dict[int, Signs] = {}
         self._acts: dict[int, Act] = {}  # what each curve played when its signs were made
         self._unknown: set[int] = set()  # nodes with a join still to be measured

@@ -14,6 +14,7 @@ from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.selection import STICKINESS, frame_at
 from vrcanvas.instruments.canvas.tools import editing
 from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Thing, Tool
+from vrcanvas.jobs import Lane
 from vrcanvas.motion import timing
 
 
@@ -28,7 +29,7 @@ class Tapping:
         self.beats = sorted({frame_at(clip, pin.share) for _, _, pin in keys})
         if len(self.beats) < 2:
             self.beats = []
-            easel.workspace.start(timing.beats, clip, then=self.beats.extend)
+            easel.workspace.start(timing.beats, clip, then=self.beats.extend, lane=Lane.QUICK)
 
     @property
     def over(self) -> bool:

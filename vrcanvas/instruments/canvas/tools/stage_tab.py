@@ -15,6 +15,7 @@ from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools import trails, windows
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.canvas.tools.room_tools import MODES, RoomTools
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.handles import TRAILS
 
 _ONION_HINT = "Show ghosts of the moments before and after"
@@ -63,7 +64,7 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
     workspace = easel.workspace
 
     def add(name: str) -> None:
-        workspace.start(scenery.built_in, name, then=partial(add_prop, workspace))
+        workspace.start(scenery.built_in, name, then=partial(add_prop, workspace), lane=Lane.QUICK)
 
     row = [
         Button(

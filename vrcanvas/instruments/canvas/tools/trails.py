@@ -17,6 +17,7 @@ from vrcanvas.instruments.canvas import jobs, trail
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.tools import editing
 from vrcanvas.instruments.canvas.tools.easel import Easel
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion import handles
 
@@ -47,7 +48,7 @@ class Trails:
         self.joint, self.action = "right hand", "bend"
         self.wires: list[Wire] = []
         self.preview: Playhead | None = None
-        self._trails = Derived(easel.workspace, jobs.trail)
+        self._trails = Derived(easel.workspace, jobs.trail, lane=Lane.QUICK)
         self._pull: _Pull | None = None
         self._solving: _Pull | None = None
         self._hover: int | None = None
@@ -163,7 +164,13 @@ class Trails:
 
         self._solving = pull
         easel.workspace.start(
-            jobs.follow_trail, pull.act, handle, pull.points, then=solved, otherwise=solved
+            jobs.follow_trail,
+            pull.act,
+            handle,
+            pull.points,
+            then=solved,
+            otherwise=solved,
+            lane=Lane.QUICK,
         )
 
 

@@ -13,6 +13,7 @@ from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.gait import design, jobs
 from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.records import DESIGNS, SHAPES
+from vrcanvas.jobs import Lane
 
 if TYPE_CHECKING:
     from vrcanvas.instruments.gait.tools.gait import Gait
@@ -27,7 +28,9 @@ def keep(gait: Gait) -> None:
         key = gait.easel.palette.add(act, "keep a cycle", group)
         workspace.project.command("keep a cycle", [DESIGNS.change(key, made)], group)
 
-    workspace.start(jobs.cycle, gait.drove.animal, gait.shelf.table, made, then=kept)
+    workspace.start(
+        jobs.cycle, gait.drove.animal, gait.shelf.table, made, then=kept, lane=Lane.QUICK
+    )
 
 
 def export(gait: Gait) -> None:
@@ -49,7 +52,16 @@ def export(gait: Gait) -> None:
 
         gait.filing.write_to, options = path.parent, export_page.options(workspace, path)
         workspace.start(
-            jobs.export, animal, gait.shelf.table, made, 1, path, options, then=written, writes=True
+            jobs.export,
+            animal,
+            gait.shelf.table,
+            made,
+            1,
+            path,
+            options,
+            then=written,
+            writes=True,
+            lane=Lane.EXPORT,
         )
 
     gait.easel.show(export_page.ExportPage(workspace, gait.filing.write_to / "cycle.glb", write))
@@ -68,7 +80,11 @@ def reopen(gait: Gait) -> None:
 
     def read(path: Path) -> None:
         workspace.start(
-            jobs.read_design, path, then=lambda table: use(design.from_table(table)), observes=True
+            jobs.read_design,
+            path,
+            then=lambda table: use(design.from_table(table)),
+            observes=True,
+            lane=Lane.QUICK,
         )
 
     def pick(key: str) -> None:

@@ -23,6 +23,7 @@ from vrcanvas.instruments.guide.recipe import BODY, Named, Rule
 from vrcanvas.instruments.guide.records import RULES
 from vrcanvas.instruments.guide.tools.clips_page import ClipsPage
 from vrcanvas.instruments.guide.tools.part_page import PartPage
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.graph.graph import Graph, listed
 
@@ -169,7 +170,7 @@ class Chart:
             self._easel.show(PartPage(workspace, body.clip, guide.graphs.recipes))
 
         def lay_out() -> None:
-            workspace.start(jobs.curves, body, then=partial(self._lay_out, body))
+            workspace.start(jobs.curves, body, then=partial(self._lay_out, body), lane=Lane.QUICK)
 
         room = bool(body) and len(self._guide.graphs.recipes) < COLUMNS and listed
         making = self._rule and self._rule[0]

@@ -7,6 +7,7 @@ from vrcanvas.editor.instrument import Instrument, ToolInput
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.tools.sequence import Sequence
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.graph.following import follow
 from vrcanvas.motion.stance import Stance
@@ -49,7 +50,7 @@ class FloorPath:
                 sequence.append(Step(path=seen), voice.player.ending)
 
         work = (voice.graph, np.array(seen), Stance())
-        self._job = self._workspace.start(follow, *work, then=walk, otherwise=walk)
+        self._job = self._workspace.start(follow, *work, then=walk, otherwise=walk, lane=Lane.QUICK)
 
     def draw(self, scene: ToolInput, guided: Guided) -> None:
         voice = guided.ensemble.voices[BODY]

@@ -5,6 +5,7 @@ from vrcanvas.instruments.guide import jobs
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.records import STEPS
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.graph.player import GraphPlayer
 from vrcanvas.motion.stance import Stance
 
@@ -63,4 +64,5 @@ class Sequence:
             jobs.sequence,
             *(graphs, guided.ensemble.rules, self.steps),
             then=lambda act: self._easel.palette.add(act, "keep a guided clip"),
+            lane=Lane.QUICK,
         )

@@ -21,6 +21,7 @@ from vrcanvas.engine.records import TRACKS
 from vrcanvas.formats import stringings
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.marionette.tools.handling import TOOLS
+from vrcanvas.jobs import Lane
 
 if TYPE_CHECKING:
     from vrcanvas.app.studio import Studio
@@ -147,7 +148,9 @@ class StringsPage(Layered):
                 stringing.to_list(self._edits.strings),
                 partial(workspace.tell, f"Saved the stringing as {path}"),
             )
-            workspace.start(stringings.write, strings, path, then=lambda _: told(), writes=True)
+            workspace.start(
+                stringings.write, strings, path, then=lambda _: told(), writes=True, lane=Lane.QUICK
+            )
 
         name = (
             FORBIDDEN.sub("_", workspace.document[TRACKS][self._track].name) + stringings.EXTENSION
@@ -158,7 +161,11 @@ class StringsPage(Layered):
         def read(path: Path | None) -> None:
             if path:
                 self._workspace.start(
-                    stringings.read, path, then=self._edits.adopting(str(path)), observes=True
+                    stringings.read,
+                    path,
+                    then=self._edits.adopting(str(path)),
+                    observes=True,
+                    lane=Lane.QUICK,
                 )
 
         self.inner = FileChooser(

@@ -22,6 +22,7 @@ from vrcanvas.engine.tracks.doll import Doll
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.instruments.puppet.links import AXES, GRIPS, POSED, RANGES, Link, Wiring
 from vrcanvas.instruments.puppet.puppeteer import channels_of
+from vrcanvas.jobs import Lane
 
 if TYPE_CHECKING:
     from vrcanvas.app.studio import Studio
@@ -287,6 +288,8 @@ class LinksPage(Layered):
             def written(where: Path | None) -> None:
                 self._workspace.tell(f"Saved the mapping as {where or path}")
 
-            self._workspace.start(library.write, self._wiring, path, then=written, writes=True)
+            self._workspace.start(
+                library.write, self._wiring, path, then=written, writes=True, lane=Lane.QUICK
+            )
 
         self.inner = TextPage(self._workspace, "Save the mapping as", self._wiring.name, named)

@@ -33,6 +33,7 @@ from vrcanvas.instruments.sketch.tools.drafting import Drafting
 from vrcanvas.instruments.sketch.tools.pen import Pen
 from vrcanvas.instruments.sketch.tools.stand import GRID, HEIGHT, RANGE, RIM, Stand
 from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
@@ -336,4 +337,5 @@ class Sketch(Instrument):
             self.easel.casting.ready if self.on_top else None,
             *(self.stage.ground, self.workspace.document[PERFORMERS][key]),
             then=lambda act: self.easel.palette.add(act, "keep a sketch"),
+            lane=Lane.QUICK,
         )

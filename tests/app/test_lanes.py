@@ -1,0 +1,273 @@
+"""Slow jobs hold up no others. The processes are real, and nothing here is timed."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+import vrcanvas
+from tests.support import needs, studios
+from tests.support.studios import BUILT_IN, ever_said, names, until
+from vrcanvas.app import worker
+from vrcanvas.app.player import Player
+from vrcanvas.devices import recording
+from vrcanvas.engine.derived import Derived
+from vrcanvas.formats import fbx
+from vrcanvas.jobs import Job, Lane
+
+fcntl = pytest.importorskip("fcntl", reason="needs POSIX's locks, signals and scripts")
+
+BLENDER = """
+import fcntl, os, pathlib, sys, time
+folder = pathlib.Path(__file__).parent
+with open(folder / "alive", "w") as alive:
+    fcntl.flock(alive, fcntl.LOCK_EX)
+    (folder / "parent").write_text(str(os.getppid()))
+    (folder / "began").touch()
+    while not (folder / "go").exists():
+        time.sleep(0.01)
+if sys.argv[1:]:
+    pathlib.Path(sys.argv[-2]).write_text("an FBX")
+"""
+DOOMED_STUDIO = """
+import subprocess, sys
+from vrcanvas.app.worker import Worker
+from vrcanvas.jobs import Job, Lane
+worker = Worker()
+worker.submit(Job(1, abs, (0,), lane=Lane.QUICK))
+worker.submit(Job(2, subprocess.call, (sys.argv[1],), writes=True, lane=Lane.EXPORT))
+input()
+"""
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return result
+
+
+class StandInBlender:
+    """A program that does not end until it is released."""
+
+    def __init__(self, folder):
+        folder.mkdir()
+        self._folder, self.path = folder, folder / "blender"
+        self.path.write_text(f"#!{sys.executable}{BLENDER}")
+        self.path.chmod(0o755)
+
+    def began(self):
+        return (self._folder / "began").exists()
+
+    def ended(self):
+        with (self._folder / "alive").open() as alive, contextlib.suppress(BlockingIOError):
+            fcntl.flock(alive, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        return False
+
+    def worker(self):
+        """The id of the process that started it."""
+        return int((self._folder / "parent").read_text())
+
+    def release(self):
+        (self._folder / "go").touch()
+
+
+@pytest.fixture
+def blender(tmp_path, monkeypatch):
+    stand_in = StandInBlender(tmp_path / ".blender")
+    monkeypatch.setenv(fbx.VARIABLE, str(stand_in.path))
+    monkeypatch.chdir(tmp_path)
+    yield stand_in
+    stand_in.release()
+
+
+@contextlib.contextmanager
+def held_up(blender, **options):
+    """A live studio whose hands do not wait for jobs, since one of them will not end."""
+    with studios.live(**options) as hands:
+        hands.settle = lambda: hands.wait(0.1)
+        try:
+            yield hands
+        finally:
+            blender.release()
+
+
+def shows(hands, widget):
+    return any(shown.name == widget for shown in hands.studio.panel.widgets)
+
+
+def export_fbx(hands, name):
+    hands.click("export")
+    hands.click("fbx")
+    hands.type(name)
+    hands.click("accept")
+
+
+def open_file(hands, name):
+    hands.click("open")
+    until(hands, lambda: shows(hands, f"entry:{name}"), 120)
+    hands.click(f"entry:{name}")
+
+
+def children():
+    return {child.pid for child in multiprocessing.active_children()}
+
+
+def result_of(jobs, function, lane):
+    jobs.submit(Job(1, function, (), lane=lane))
+    ((_, finished),) = wait_for(jobs.finished)
+    assert finished.error is None
+    return finished.result
+
+
+def test_an_fbx_export_holds_up_no_splice_listing_or_import(blender, tmp_path, clips):
+    vrcanvas.save(clips["walk"], tmp_path / "stroll.bvh")
+    with held_up(blender, record=tmp_path / "day.input") as hands:
+        export_fbx(hands, "slow")
+        until(hands, blender.began, 120)
+
+        first, second = studios.joined(hands)
+        hands.drag(hands.along(first, 0.2, 1.0) + hands.along(second, 0.0, 0.85))
+        until(hands, lambda: hands.studio.easel.casting.ready, 120)
+        hands.click("keep")
+        assert len(names(hands)) == BUILT_IN + 1
+        open_file(hands, "stroll.bvh")
+        until(hands, lambda: "stroll" in names(hands), 120)
+        assert not blender.ended() and not (tmp_path / "slow.fbx").exists()
+
+        blender.release()
+        until(hands, lambda: "Exported" in ever_said(hands), 120)
+    assert (tmp_path / "slow.fbx").read_text() == "an FBX"
+
+    header, frames = recording.read(tmp_path / "day.input")
+    player = Player(header)
+    for controls, events in frames:
+        player.step(controls, events)
+    assert names(player) == names(hands) and not player.problems
+
+
+def test_an_export_asks_before_it_replaces_one_that_is_still_being_written(blender):
+    with held_up(blender) as hands:
+        export_fbx(hands, "slow")
+        until(hands, blender.began, 120)
+        export_fbx(hands, "slow")
+        question = "slow.fbx exists. Replace it, or change the name."
+        until(hands, lambda: any(shown.text == question for shown in hands.studio.panel.widgets))
+
+
+@pytest.mark.parametrize("derived", [False, True])
+def test_a_job_that_names_no_lane_holds_up_no_listing(blender, tmp_path, derived):
+    (tmp_path / "takes").mkdir()
+    with held_up(blender) as hands:
+        if derived:
+            Derived(hands.studio.workspace, subprocess.call).want(0, blender.path)
+        else:
+            hands.studio.workspace.start(subprocess.call, blender.path)
+        until(hands, blender.began, 120)
+        hands.click("open")
+        until(hands, lambda: shows(hands, "entry:takes"))
+        assert not blender.ended()
+
+
+def test_a_killed_process_is_a_notice_and_costs_only_its_lane(blender, tmp_path):
+    others = children()
+    with held_up(blender) as hands:
+        (quick,) = children() - others
+        export_fbx(hands, "lost")
+        until(hands, blender.began, 120)
+        os.kill(blender.worker(), signal.SIGKILL)
+        until(hands, lambda: "the helper process stopped" in ever_said(hands))
+        assert children() - others == {quick}
+
+        blender.release()
+        export_fbx(hands, "again")
+        until(hands, lambda: "Exported" in ever_said(hands), 120)
+    assert [path.name for path in tmp_path.glob("[!.]*.fbx")] == ["again.fbx"]
+
+
+def test_the_quick_process_is_replaced_if_it_dies():
+    others = children()
+    with studios.live() as hands:
+        (quick,) = children() - others
+        os.kill(quick, signal.SIGKILL)
+        wait_for(lambda: quick not in children())
+        hands.click("open")
+        hands.click("builtin")
+        assert "idle 2" in names(hands)
+
+
+def test_a_lane_keeps_its_order_while_another_overtakes_it(blender):
+    with contextlib.closing(worker.Worker()) as jobs:
+        jobs.submit(Job(1, subprocess.call, (blender.path,)))
+        jobs.submit(Job(2, abs, (0,)))
+        jobs.submit(Job(3, abs, (0,), lane=Lane.QUICK))
+        try:
+            done = wait_for(jobs.finished)
+        finally:
+            blender.release()
+        while len(done) < 3:
+            done += wait_for(jobs.finished)
+    assert [job.id for job, _ in done] == [3, 1, 2]
+
+
+def test_a_slow_lane_has_a_process_only_while_it_is_in_use(monkeypatch):
+    others = children()
+    with contextlib.closing(worker.Worker()) as jobs:
+        quick = result_of(jobs, os.getpid, Lane.QUICK)
+        assert children() - others == {quick}
+        long = result_of(jobs, os.getpid, Lane.LONG)
+        assert result_of(jobs, os.getpid, Lane.LONG) == long != quick
+
+        monkeypatch.setattr(worker, "IDLE_SECONDS", 0.0)
+        jobs.finished()
+        assert result_of(jobs, os.getpid, Lane.LONG) not in (long, quick)
+        wait_for(lambda: children() - others == {quick})
+        assert result_of(jobs, os.getpid, Lane.QUICK) == quick
+
+
+def test_a_first_import_takes_the_process_that_has_started_and_another_gets_ready():
+    others = children()
+    with contextlib.closing(worker.Worker()) as jobs:
+        (started,) = children() - others
+        assert result_of(jobs, os.getpid, Lane.LONG) == started
+        (quick,) = wait_for(lambda: children() - others - {started})
+        assert result_of(jobs, os.getpid, Lane.QUICK) == quick
+
+
+def test_closing_waits_for_every_lanes_files_and_leaves_no_process(blender, tmp_path):
+    others, jobs, problems = children(), worker.Worker(), []
+    jobs.submit(Job(1, subprocess.call, (blender.path,), writes=True, lane=Lane.EXPORT))
+    jobs.submit(Job(2, os.mkdir, ("dropped",), lane=Lane.EXPORT))
+    for lane in Lane:
+        jobs.submit(Job(3, os.mkdir, (lane.name,), writes=True, lane=lane))
+    jobs.submit(Job(4, os._exit, (1,), writes=True))
+    wait_for(blender.began)
+    closing = threading.Thread(target=lambda: problems.extend(jobs.close()))
+    closing.start()
+    wait_for(lambda: jobs._queues[Lane.EXPORT].running[1][1].cancelled())
+    assert closing.is_alive()
+    blender.release()
+    closing.join()
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {lane.name for lane in Lane}
+    assert len(problems) == 1 and "stopped" in problems[0]
+    assert children() == others
+
+
+def test_the_lanes_and_their_blender_end_when_the_studio_is_killed(blender):
+    command = [sys.executable, "-c", DOOMED_STUDIO, blender.path]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=needs.ROOT, **pipes) as studio:
+        try:
+            wait_for(blender.began)
+        finally:
+            studio.kill()
+        studio.communicate(timeout=120)  # its output ends when all that inherited it have
+    assert blender.ended()
