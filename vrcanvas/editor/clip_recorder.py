@@ -99,6 +99,7 @@ class ClipRecorder:
                 list(chunks.values()),
                 then=kept,
                 otherwise=lambda: self._workspace.tell(NOT_KEPT, True),
+                lane=Lane.QUICK,
             )
         else:
             self._workspace.project.note(*spent)

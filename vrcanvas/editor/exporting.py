@@ -104,7 +104,7 @@ class Exporter:
             for warning in warnings or ():  # a replay writes nothing
                 workspace.tell(f"{path.name}: {warning}.")
 
-        workspace.start(save, path, options, then=written, writes=True)
+        workspace.start(save, path, options, then=written, writes=True, lane=Lane.EXPORT)
 
 
 def _described(clips: list[Clip], options: delivery.Options) -> str:

@@ -14,6 +14,7 @@ from vrcanvas.engine.tracks.operations import change_sound
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.files import is_project
 from vrcanvas.formats import clips, limbs, sound
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.writing import PROJECT
 
@@ -93,7 +94,9 @@ class Filing:
     def save_limbs(self, skeleton: Skeleton) -> None:
         def write(path: Path) -> None:
             told = partial(self._workspace.tell, f"Saved the map as {path}")
-            self._workspace.start(limbs.write, skeleton, path, then=lambda _: told(), writes=True)
+            self._workspace.start(
+                limbs.write, skeleton, path, then=lambda _: told(), writes=True, lane=Lane.QUICK
+            )
 
         name = (skeleton.space.file or "character") + limbs.EXTENSION
         self._show(SaveChooser(self._workspace, "Save map", self._read_from / name, write))

@@ -64,7 +64,7 @@ class BodySource(Source):
     def __init__(self, scene: Scene, heard: Bodies) -> None:
         super().__init__()
         self._stage, self._heard = scene.stage, heard
-        self._fittings = Derived(scene.workspace, _fitting)
+        self._fittings = Derived(scene.workspace, _fitting, lane=Lane.QUICK)
         self._wanted: dict[bytes, Act | None] = {}
 
     def _fitted(self, act: Act) -> _Fitting | None:

@@ -25,7 +25,7 @@ class Casting:
         self.lent: dict[int, SourceChoice] = {}  # by cues, in place of their own; never saved
         self.drawn = DrawnGraph()
         self.revision = 0  # changes whenever anyone is recast or restarted
-        self._worn = Memo(workspace, dressing.worn, 100)
+        self._worn = Memo(workspace, dressing.worn, 100, lane=Lane.QUICK)
         self._seen: object = None
         self._chosen_from: object = None
 

@@ -126,7 +126,7 @@ class MadeClipSource(PlayheadSource):
             return
         body = (staging.costume or playhead.act).clip[:1] if staging.carries_on else None
         then = partial(self._play, key, staging, start_at)
-        self._jobs[key] = workspace.start(_made, staging, body, then=then)
+        self._jobs[key] = workspace.start(_made, staging, body, then=then, lane=Lane.QUICK)
 
     def _play(self, key: int, staging: _Staging, start_at: float, made: _Made) -> None:
         del self._jobs[key]

@@ -50,7 +50,7 @@ class Staging(Source):
         self._players: dict[int, Playhead] = {}
         self._unshown: set[int] = set()  # put on a mark, where the stage has yet to pose them
         self._transitions, self._puppeteer = Transitions(engine.stage), Presence()
-        self._worn = Derived(engine.workspace, dressing.worn)
+        self._worn = Derived(engine.workspace, dressing.worn, lane=Lane.QUICK)
         self._casting.add(self)
 
     def prepare(self, cues: list[Cue]) -> list[Act]:

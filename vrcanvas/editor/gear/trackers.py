@@ -9,7 +9,7 @@ from vrcanvas.controls.signals import Tracker, dialect_of
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.live_bodies import TIMEOUT
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.motion.resting import EASE
+from vrcanvas.engine.live_bodies import EASE
 
 MOST = 512
 

@@ -34,9 +34,9 @@ def _with_rig(scene: Scene, performer: int, then: Callable[[Rig], None]) -> None
     if any(track.performer == performer for track in workspace.document[TRACKS].values()):
         then(workspace.document[RIGS][performer])
     elif performer in stage.driven:
-        workspace.start(rig_for, stage.stacked[performer].act, then=then)
+        workspace.start(rig_for, stage.stacked[performer].act, then=then, lane=Lane.QUICK)
     elif performer in stage.performers:
-        workspace.start(rig_for, stage.performers[performer].act, then=then)
+        workspace.start(rig_for, stage.performers[performer].act, then=then, lane=Lane.QUICK)
 
 
 def _add(scene: Scene, key: int, track: Track, rig: Rig, more: list[Change]) -> None:
@@ -88,7 +88,7 @@ def add_clip_track(
         if problem := obstacle(rig.act.clip, act.clip):
             workspace.tell(f"{act.clip.title} cannot be a track here: {problem}.", True)
         else:
-            workspace.start(bounce.as_take, workspace.project.new_id(), rig, act, then=conformed)
+            workspace.start(bounce.as_take, workspace.project.new_id(), rig, act, then=conformed, lane=Lane.QUICK)
 
     _with_rig(scene, performer, rigged)
 

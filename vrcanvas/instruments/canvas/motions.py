@@ -27,7 +27,7 @@ class Motions(DrawnGraph):
         super().__init__()
         self._workspace = workspace
         self._graph, self._curves_seen = CurveGraph({}), -1
-        self._dressed = Derived(workspace, composing.with_layers)
+        self._dressed = Derived(workspace, composing.with_layers, lane=Lane.QUICK)
         self.scores: dict[int, composing.Arrangement] = {}  # of the curves that have keys or layers
         self._edited: set[int] = set()
         self._seen: object = None

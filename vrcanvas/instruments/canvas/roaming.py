@@ -43,7 +43,7 @@ class Roaming(PlayheadSource):
     def __init__(self, scene: Scene, motions: Motions) -> None:
         super().__init__(scene)
         self._motions = motions
-        self._bridges = Memo(scene.workspace, jobs.bridge, 500)
+        self._bridges = Memo(scene.workspace, jobs.bridge, 500, lane=Lane.QUICK)
         self._walks: dict[int, _Walk] = {}
         self._began: dict[int, object] = {}  # what each performer's walk began from
 

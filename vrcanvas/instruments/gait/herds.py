@@ -19,6 +19,7 @@ from vrcanvas.instruments.gait.herd import Herd
 from vrcanvas.instruments.gait.jobs import Animal
 from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS, Shape
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 

@@ -8,6 +8,7 @@ from vrcanvas.instruments.guide import jobs
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.records import STEPS
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.graph.player import GraphPlayer
 from vrcanvas.motion.stance import Stance
 

@@ -12,7 +12,7 @@ from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, LiveTrack, punche
 from vrcanvas.engine.tracks.takes import Carried, Layout, LiveSample
 from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.instruments.marionette.marionette import Marionette
-from vrcanvas.instruments.marionette.toys import SIDES
+from vrcanvas.controls.state import SIDES
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array
 from vrcanvas.motion import slots

@@ -51,8 +51,8 @@ class Marionettes(TrackSource):
         super().__init__()
         self._workspace, self._stage = scene.workspace, scene.stage
         self._shared = SharedWorld()
-        self._ahead = Derived(scene.workspace, building.build)
-        self._builds, self._revision = Derived(scene.workspace, building.build), 0
+        self._ahead = Derived(scene.workspace, building.build, lane=Lane.QUICK)
+        self._builds, self._revision = Derived(scene.workspace, building.build, lane=Lane.QUICK), 0
         self._seen: object = None
         self._props: Mapping[int, Prop] = {}
         self.places: dict[int, Placement] = {}  # of every prop, on the stage

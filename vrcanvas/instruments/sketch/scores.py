@@ -13,6 +13,7 @@ from vrcanvas.instruments.sketch.marks import Mark, TimeSpan
 from vrcanvas.instruments.sketch.records import MARKS, SLOTS
 from vrcanvas.instruments.sketch.score import Score, Tempo
 from vrcanvas.instruments.sketch.stride import stride_of
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.conform import obstacle
 
 _NO_GLYPHS: dict[int, Glyph] = {}
@@ -23,7 +24,7 @@ class Scores:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._stills, self._strides = Derived(workspace, jobs.still), Derived(workspace, stride_of)
+        self._stills, self._strides = Derived(workspace, jobs.still, lane=Lane.QUICK), Derived(workspace, stride_of, lane=Lane.QUICK)
         self._bodies: dict[object, Act] = {}
         self._seen: object = None
         self.stills: dict[int, Still] = {}  # these two are by performer

@@ -13,6 +13,7 @@ from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.gait import design, jobs
 from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.records import DESIGNS, SHAPES
+from vrcanvas.jobs import Lane
 
 if TYPE_CHECKING:
     from vrcanvas.instruments.gait.tools.gait import GaitTools
@@ -27,7 +28,7 @@ def keep(gait: GaitTools) -> None:
         key = gait.palette.add(act, "keep a cycle", group)
         workspace.project.command("keep a cycle", [DESIGNS.change(key, made)], group)
 
-    workspace.start(jobs.cycle, gait.group.animal, gait.shelf.table, made, then=kept)
+    workspace.start(jobs.cycle, gait.group.animal, gait.shelf.table, made, then=kept, lane=Lane.QUICK)
 
 
 def export(gait: GaitTools) -> None:
@@ -49,7 +50,16 @@ def export(gait: GaitTools) -> None:
 
         gait.filing.write_to, options = path.parent, export_page.options(workspace, path)
         workspace.start(
-            jobs.export, animal, gait.shelf.table, made, 1, path, options, then=written, writes=True
+            jobs.export,
+            animal,
+            gait.shelf.table,
+            made,
+            1,
+            path,
+            options,
+            then=written,
+            writes=True,
+            lane=Lane.EXPORT,
         )
 
     gait.show(export_page.ExportPage(workspace, gait.filing.write_to / "cycle.glb", write))
@@ -68,7 +78,11 @@ def reopen(gait: GaitTools) -> None:
 
     def read(path: Path) -> None:
         workspace.start(
-            jobs.read_design, path, then=lambda table: use(design.from_table(table)), observes=True
+            jobs.read_design,
+            path,
+            then=lambda table: use(design.from_table(table)),
+            observes=True,
+            lane=Lane.QUICK,
         )
 
     def pick(key: str) -> None:

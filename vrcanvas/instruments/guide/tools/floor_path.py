@@ -50,7 +50,7 @@ class FloorPath:
                 sequence.append(Step(path=seen), voice.player.ending)
 
         work = (voice.graph, np.array(seen), Stance())
-        self._job = self._workspace.start(follow, *work, then=walk, otherwise=walk)
+        self._job = self._workspace.start(follow, *work, then=walk, otherwise=walk, lane=Lane.QUICK)
 
     def draw(self, given: ToolInput, guided: Guided) -> None:
         voice = guided.ensemble.voices[BODY]

@@ -124,7 +124,7 @@ class MarionetteTools(TrackTools):
         hint = "Hang this performer on strings, as a physical puppet"
         found = [NewTrack("marionette", "Marionette", hint, partial(self._hang, "Marionette"))]
         for name, make in TOYS.items():
-            add = partial(self.workspace.start, make, then=self._add_toy)
+            add = partial(self.workspace.start, make, then=self._add_toy, lane=Lane.QUICK)
             found.append(NewTrack(f"toy:{name}", f"New {name} marionette", "", add))
         then(found)
 

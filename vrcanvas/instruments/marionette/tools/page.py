@@ -149,7 +149,9 @@ class StringsPage(Layered):
                 stringing.to_list(self._edits.strings),
                 partial(workspace.tell, f"Saved the stringing as {path}"),
             )
-            workspace.start(stringings.write, strings, path, then=lambda _: told(), writes=True)
+            workspace.start(
+                stringings.write, strings, path, then=lambda _: told(), writes=True, lane=Lane.QUICK
+            )
 
         name = (
             FORBIDDEN.sub("_", workspace.document[TRACKS][self._track].name) + stringings.EXTENSION
@@ -160,7 +162,11 @@ class StringsPage(Layered):
         def read(path: Path | None) -> None:
             if path:
                 self._workspace.start(
-                    stringings.read, path, then=self._edits.adopting(str(path)), observes=True
+                    stringings.read,
+                    path,
+                    then=self._edits.adopting(str(path)),
+                    observes=True,
+                    lane=Lane.QUICK,
                 )
 
         self.inner = FileChooser(

@@ -284,6 +284,8 @@ class LinksPage(Layered):
             def written(where: Path | None) -> None:
                 self._workspace.tell(f"Saved the mapping as {where or path}")
 
-            self._workspace.start(library.write, self._wiring, path, then=written, writes=True)
+            self._workspace.start(
+                library.write, self._wiring, path, then=written, writes=True, lane=Lane.QUICK
+            )
 
         self.inner = TextPage(self._workspace, "Save the mapping as", self._wiring.name, named)

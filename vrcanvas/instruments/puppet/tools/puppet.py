@@ -115,7 +115,7 @@ class PuppetTools(TrackTools):
             for problem in found["problems"]:
                 self.workspace.tell(problem, True)
 
-        self.workspace.start(library.read, then=listed, observes=True)
+        self.workspace.start(library.read, then=listed, observes=True, lane=Lane.QUICK)
 
     def _add(self, wiring: Wiring) -> None:
         if (performer := self.seat.performer) is not None:

@@ -35,6 +35,7 @@ from vrcanvas.instruments.sketch.tools.drafting import Drafting
 from vrcanvas.instruments.sketch.tools.pen import Pen
 from vrcanvas.instruments.sketch.tools.stand import GRID, HEIGHT, RANGE, RIM, Stand
 from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
@@ -334,5 +335,5 @@ class SketchTools(SourceTools):
             *(score, length or score.lap or 2 * self.workspace.value(SWING), length is None),
             self.casting.motion(self.seat.performer) if self.on_top else None,
             *(self.stage.ground, self.workspace.document[PERFORMERS][key]),
-            then=lambda act: self.palette.add(act, "keep a sketch"),
+            then=lambda act: self.palette.add(act, "keep a sketch"), lane=Lane.QUICK,
         )
