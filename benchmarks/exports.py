@@ -47,7 +47,7 @@ from vrcanvas import settings
 from vrcanvas.app.session import Session
 from vrcanvas.controls import parameters
 from vrcanvas.editor.messages import Open
-from vrcanvas.render import pictures
+from vrcanvas.app import pictures
 session = Session(settings.read(settings.user_file()), Path(sys.argv[2]), None, None)
 def drive(controls, events):
     session.step(controls, events)

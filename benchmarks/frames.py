@@ -17,6 +17,7 @@ from benchmarks.measure import Result, within
 from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
 from vrcanvas.app import pacing
+from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.session import Session
 from vrcanvas.bridges.network import Network
 from vrcanvas.controls.state import Controls
@@ -110,7 +111,7 @@ def measure(
         stack.callback(session.close)
         graphics = stack.enter_context(contextlib.closing(Graphics(chosen, windowed=False)))
         pacing.compile_kernels()
-        scene, studio = RoomView(graphics), session.studio
+        scene, overlays, studio = RoomView(graphics), OverlayMaker(), session.studio
         size, every = (SOFTWARE_EYE, SOFTWARE_EVERY) if graphics.is_software else (EYE, 1)
         eyes = [DeskView(graphics.colour_buffer("eye", size)[0], scene.root) for _ in range(2)]
         collector = stack.enter_context(contextlib.closing(pacing.Collector()))
@@ -119,9 +120,10 @@ def measure(
             gear(controls.time)
             began = time.thread_time()
             session.step(controls, events)
-            scene.update(studio)
+            overlay = overlays.make(studio)
+            scene.update(studio.frame, studio.wardrobe, overlay)
             for eye in eyes:
-                eye.update(studio)
+                eye.update(overlay.viewpoint)
             collector.tidy(controls.time, studio.quiet)
             graphics.tidy()
             meter.work.append(time.thread_time() - began)

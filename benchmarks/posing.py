@@ -47,12 +47,14 @@ def run() -> Iterator[Result]:
         for pose in act.clip.rotations.tolist()
     ]
 
+    bodies = {act.body.key: act.body for act in acts}
+
     def ours() -> None:
         for frame in range(FRAMES):
             cast.pose(
                 [Showing(played[i], (frame + i + 0.5) / 60, at) for i, at in enumerate(marks)]
             )
-            performers.update(cast)
+            performers.update(cast.snapshot(), bodies)
 
     def theirs() -> None:
         for frame in range(FRAMES):

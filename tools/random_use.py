@@ -19,6 +19,7 @@ import numpy as np
 
 from tools.scripted import Hands, Spot, canvas_job, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
+from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.player import Player
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
@@ -113,14 +114,15 @@ class Evening:
         self._player, scene = Player(Header({}, str(folder))), RoomView(graphics)
         studio, style = self._player.studio, STYLES[seed % 3]
         eye = DeskView(graphics.colour_buffer("eye", (64, 36))[0], scene.root)
-        frames = itertools.count(1)
+        frames, overlays = itertools.count(1), OverlayMaker()
 
         def drive(*frame: Any) -> None:
             self._player.step(*frame)
-            scene.update(studio)
+            overlay = overlays.make(studio)
+            scene.update(studio.frame, studio.wardrobe, overlay)
             graphics.tidy()
             if next(frames) % DRAWN == 0:  # until then Panda3D keeps all that waits for the GPU
-                eye.update(studio)
+                eye.update(overlay.viewpoint)
                 graphics.render()
 
         self.hands = Hands(

@@ -12,11 +12,10 @@ from typing import Any
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.controls.state import SIDES, Controls, Hand, Key, Scroll, Text
+from vrcanvas.controls.state import SIDES, TIP, Controls, Hand, Key, Scroll, Text
 from vrcanvas.devices.mouse import hand_at
 from vrcanvas.editor import board
 from vrcanvas.editor.messages import Event
-from vrcanvas.editor.pointer import TIP
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
 
 Spot = tuple[float, float]

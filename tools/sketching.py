@@ -7,7 +7,7 @@ import numpy as np
 from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.pointer import TIP
+from vrcanvas.controls.state import TIP
 from vrcanvas.instruments.sketch.tools.sketch import Sketch
 from vrcanvas.kernels import Array
 from vrcanvas.motion.path import evenly

@@ -102,9 +102,8 @@ def test_three_displays_show_one_stage_and_a_dead_one_is_reported(tmp_path):
 
 def test_strings_and_guiding_arrows_are_in_the_volume_and_it_moves(tmp_path):
     def lit(colour):
-        return np.argwhere(
-            voxels.grid_of(hands.studio.booth.volume.sight(), (128, 128, 128)) == colour
-        )
+        contents = voxels.contents_of(hands.studio.frame, hands.studio.wardrobe)
+        return np.argwhere(voxels.grid_of(contents, (128, 128, 128)) == colour)
 
     hands = shows.in_demo(tmp_path)
     hands.frame(Command("/cue/3/start", None, 0))

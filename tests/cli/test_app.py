@@ -24,6 +24,7 @@ from tests.support import osc
 from tools.scripted import canvas_job, main_job
 from vrcanvas import settings
 from vrcanvas.cli import pacing
+from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.scene import RoomView
 
@@ -35,8 +36,9 @@ pacing.compile_kernels()
 sink = osc.Peer()
 before, scene = compiled(), RoomView(Graphics(settings.read(), windowed=False))
 with osc.listening("ray", vmc_to=sink.address) as hands:
-    frame = hands.frame
-    hands.frame = lambda *events: (frame(*events), scene.update(hands.studio))
+    frame, studio, overlays = hands.frame, hands.studio, OverlayMaker()
+    draw = lambda: scene.update(studio.frame, studio.wardrobe, overlays.make(studio))
+    hands.frame = lambda *events: (frame(*events), draw())
     hands.click("record")
     main_job(hands, "walk", "run", "out")
     hands.click("record")

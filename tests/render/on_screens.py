@@ -11,12 +11,12 @@ from PIL import ImageGrab
 from tests.support import osc, shows
 from tests.support.studios import notices
 from vrcanvas import settings
+from vrcanvas.app import pictures
 from vrcanvas.app.player import Player
 from vrcanvas.devices import monitors
 from vrcanvas.devices.recording import Header
 from vrcanvas.editor.messages import Command
 from vrcanvas.engine.screen import Screen, shared_out
-from vrcanvas.render import pictures
 from vrcanvas.show.records import SCREENS
 
 WIDE, HIGH = 400, 240  # each screen's pixels, on a monitor of 800 by 720

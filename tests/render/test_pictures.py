@@ -10,9 +10,11 @@ from tests.support.eyes import rgb
 from tests.support.studios import document, line, select
 from tools.scripted import canvas_job, on_sheet
 from vrcanvas import settings
+from vrcanvas.app import pictures
+from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, REGIONS, WINDOWS
 from vrcanvas.instruments.canvas.tools.joins import badge_share
-from vrcanvas.render import ink, pictures, skins, theme
+from vrcanvas.render import ink, skins, theme
 from vrcanvas.render.cameras import DeskView
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.lettering import Lettering, Style
@@ -112,8 +114,18 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
     mouse.key("tab")
     with contextlib.closing(Graphics(settings.read(), windowed=False)) as graphics:
         buffer, texture = graphics.colour_buffer("live", (800, 450))
-        scene, frame = RoomView(graphics), mouse.frame
-        mouse.frame = lambda *events: (frame(*events), scene.update(mouse.studio))
+        scene, overlays, studio, step = (
+            RoomView(graphics),
+            OverlayMaker(),
+            mouse.studio,
+            mouse.frame,
+        )
+
+        def step_and_draw(*events):
+            step(*events)
+            scene.update(studio.frame, studio.wardrobe, overlays.make(studio))
+
+        mouse.frame = step_and_draw
         canvas_job(mouse)
         mouse.click("move")
         for curve in document(mouse)[CURVES].copy():
@@ -121,8 +133,9 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
             mouse.drag([(x, y), (x, y + 25)])
         for key in ("ctrl+z",) * 9 + ("ctrl+y",) * 7:
             mouse.key(key)
-        scene.settle(mouse.studio)
-        DeskView(buffer, scene.root).update(mouse.studio)
+        overlay = overlays.settled(studio)
+        scene.update(studio.frame, studio.wardrobe, overlay)
+        DeskView(buffer, scene.root).update(overlay.viewpoint)
         graphics.render()
         live = graphics.pixels(texture).astype(int)
     fresh = pictures.of_studio(mouse.studio, settings.read(), (800, 450))

@@ -6,20 +6,21 @@ from tests.support.displays import pytest_under_xvfb
 
 NDI = """
 import time, cyndilib, numpy as np
-from vrcanvas.bridges.ndi import Source
-from vrcanvas.cli.player import Player
+from vrcanvas.bridges.ndi import NdiSender
+from vrcanvas.app.player import Player
 from vrcanvas import settings
 from vrcanvas.devices.recording import Header
+from vrcanvas.engine.frame import Output
 from vrcanvas.render.audience import Audience, Copy
 from vrcanvas.render.graphics import Graphics
 
 graphics, player = Graphics(settings.read(), windowed=False), Player(Header({}))
-player.studio.booth.pattern = "grid"
+frame = player.studio.frame._replace(output=Output(pattern="grid"))
 copy = Copy(graphics, audience := Audience(graphics, (320, 180), 64))
-audience.update(player.studio)
+audience.update(frame, player.studio.wardrobe)
 copy.swap(True)
 graphics.render()
-picture, source = copy.swap(False), Source("test")
+picture, source = copy.swap(False), NdiSender("test")
 source.send(picture)
 receiver = cyndilib.Receiver(color_format=cyndilib.RecvColorFormat.RGBX_RGBA)
 receiver.frame_sync.set_video_frame(video := cyndilib.VideoFrameSync())

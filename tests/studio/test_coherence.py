@@ -8,13 +8,13 @@ from tools import guiding, puppetry, riding, sketching, strings
 from tools.cueing import add_cue, go
 from tools.scripted import on_sheet, wavy
 from vrcanvas import settings
+from vrcanvas.app import pictures
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor import tour
 from vrcanvas.editor.messages import FirstRun
 from vrcanvas.editor.stopwatch import STAGES, WHOLE, Stopwatch
 from vrcanvas.engine.records import CLIPS, TAKES
-from vrcanvas.render import pictures
 
 PLAYING = {
     "canvas": lambda hands: hands.draw("walk", line()),

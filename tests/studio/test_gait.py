@@ -8,13 +8,13 @@ from tests.support.studios import document, live, names, notices, one_step, star
 from tools.make_examples import EXAMPLES
 from tools.riding import gait_of, rein
 from vrcanvas import load, settings
+from vrcanvas.app import pictures
 from vrcanvas.cli.main import main
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.instruments.gait.records import DESIGNS
 from vrcanvas.instruments.gait.shape import POINTS, PRESETS
-from vrcanvas.render import pictures
 
 
 def riding(hands):

@@ -22,7 +22,7 @@ from tests.support.studios import (
 from tools.scripted import loop, on_sheet, pull_pose, wavy
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.pointer import TIP
+from vrcanvas.controls.state import TIP
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, REGIONS
 from vrcanvas.motion.handles import handles
 from vrcanvas.motion.stance import Stance

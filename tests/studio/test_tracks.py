@@ -266,7 +266,7 @@ def choose_sound(hands, name):
 def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     choose_sound(mouse, tone(tmp_path / f"Lied ü.{kind}").name)
     ruler = next(widget for widget in mouse.studio.panel.widgets if widget.name == "ruler")
-    loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / lanes.BARS
+    loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / lanes.WAVE_BARS
     assert "Lied ü" in ruler.text and (loud[0], loud[-1]) == pytest.approx((1, 1.08), abs=0.04)
     assert mouse.studio.tracks.mixer.seconds == pytest.approx(3, abs=0.01)
     mouse.click("sound")

@@ -6,7 +6,7 @@ from tests.support import osc
 from tools.scripted import Hands
 from vrcanvas.controls import fingers, space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.pointer import TIP
+from vrcanvas.controls.state import TIP
 
 
 def gear_page(mouse, tab):

@@ -19,7 +19,11 @@ from vrcanvas.bridges.volume.sender import VolumeSender
 from vrcanvas.bridges.web import guards
 from vrcanvas.bridges.web.page import Page
 from vrcanvas.editor.messages import Event
+from vrcanvas.engine import voxels
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.freeze import Freeze
 from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.errors import UserError
 from vrcanvas.render.audience import Audience, Copy
 from vrcanvas.render.graphics import Graphics
@@ -47,7 +51,7 @@ class Outputs:
             if self._helper
             else None
         )
-        self._screens = Screens(chosen, windowed)
+        self._screens, self._freeze = Screens(chosen, windowed), Freeze()
         senders = {display.name: VolumeSender(display) for display in network.displays}
         self._displays = {
             name: Courier(sender.send, sender.close) for name, sender in senders.items()
@@ -86,16 +90,18 @@ class Outputs:
     def update(self, studio: Studio) -> None:
         now = studio.workspace.time
         self._times.append(now)
-        self._screens.update(studio)
+        frame, wardrobe = self._freeze.shown(studio.frame, studio.wardrobe)
+        screens = studio.booth.screens if studio.booth.projecting else {}
+        self._screens.update(frame, wardrobe, screens, now)
         if self._displays and self._is_due(VOLUMES, now):
-            sight = studio.booth.volume.sight()
+            contents = voxels.contents_of(frame, wardrobe)
             for courier in self._displays.values():
-                courier.offer(sight)
+                courier.offer(contents)
         if self._is_due(CHECKS, now):
             self._check()
         if self.page:
             self._note(studio)
-            self._film(studio)
+            self._film(frame, wardrobe, now, studio.booth.projecting)
             self.page.update(studio, lambda: self._report(studio))
 
     def _check(self) -> None:
@@ -116,25 +122,23 @@ class Outputs:
             )
         self._noticed = studio.workspace.notices
 
-    def _film(self, studio: Studio) -> None:
-        """While screens are open its scene follows every frame, so that it freezes as they do."""
+    def _film(self, frame: Frame, wardrobe: Wardrobe, now: float, projecting: bool) -> None:
         assert self.page
         watched = self.page.wants("preview")
-        needed = watched or studio.booth.projecting
-        is_new = needed and not (self._preview or self._no_preview)
+        is_new = (watched or projecting) and not (self._preview or self._no_preview)
         if is_new:
             self._open_preview()
         if self._preview is None:
             return
         audience, copy = self._preview
         # A new one is drawn at once, so that its shaders are not compiled during a cue.
-        self.drawing = is_new or (watched and self._is_due(self._previews, studio.workspace.time))
+        self.drawing = is_new or (watched and self._is_due(self._previews, now))
         picture = copy.swap(self.drawing) or self.page.picture
         self.page.picture = picture if watched else None  # or the next to look would see the past
-        if needed:
-            audience.update(studio, draw=self.drawing)
+        if self.drawing:
+            audience.update(frame, wardrobe)
         else:
-            audience.forget()
+            audience.rest()
 
     def _open_preview(self) -> None:
         try:

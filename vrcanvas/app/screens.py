@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from vrcanvas.app.studio import Studio
 from vrcanvas.bridges import ndi
 from vrcanvas.bridges.courier import Courier
 from vrcanvas.devices import monitors
 from vrcanvas.devices.monitors import Area, Monitors
+from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.screen import Screen
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.errors import UserError
 from vrcanvas.render.projector import Projector
 
@@ -78,9 +79,11 @@ class Screens:
             if key not in self._outputs:
                 self._outputs[key] = self._open(self._screens[key], found, wanted[key])
 
-    def update(self, studio: Studio) -> None:
-        booth, time = studio.booth, studio.workspace.time
-        self._screens = screens = booth.screens if booth.projecting else {}
+    def update(
+        self, frame: Frame, wardrobe: Wardrobe, screens: Mapping[int, Screen], time: float
+    ) -> None:
+        """`screens` are those that should be open."""
+        self._screens = screens
         if self._monitors is None and self._windowed and screens:
             self._monitors = Monitors()
         found = self._monitors.at(time) if self._monitors and screens else []
@@ -92,10 +95,10 @@ class Screens:
                 output.close()
                 output.problem = "its window was closed; turn Open screens off and on"
             elif projector:
-                projector.update(studio, screens[key])
+                projector.update(frame, wardrobe, screens[key])
                 if output.source and projector.copy:
-                    if frame := projector.copy.swap(again := time >= output.due):
-                        output.source.offer(frame)
+                    if picture := projector.copy.swap(again := time >= output.due):
+                        output.source.offer(picture)
                     output.due = max(output.due + 1 / ndi.RATE, time) if again else output.due
 
     def close(self) -> None:

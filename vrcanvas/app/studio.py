@@ -142,6 +142,7 @@ class Studio:
             runner.levels.look,
             Camera(eye.placement, value(SHOT[-1]), spot, False, cameras.spot, cameras.hand),
             Output(runner.master, runner.blackout, runner.frozen, booth.pattern),
+            booth.volume.for_frame(cameras.spot, self.floor),
         )
         if (dressed := (stage.cast.bodies, booth.expected_bodies)) != self._dressed:
             self._dressed = dressed

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.state import Buzz, Controls, Hand
@@ -37,6 +38,7 @@ class Workstation:
         self.why_no_vr: str | None = None
         self.lost_headset = False
         self._desk: DeskView | None = None
+        self._overlays = OverlayMaker()
         self._mouse: Mouse | None = None
         self._notices: list[Event] = []
         self._counted = -1.0  # when the draw calls were
@@ -148,12 +150,13 @@ class Workstation:
         self._notices += self.speaker.play_cues(audio, levels)
         self._notices += self.speaker.update(studio.tracks, studio.workspace.time)
         if self._desk or self.eyes:
-            self.scene.update(studio)
+            overlay = self._overlays.make(studio)
+            self.scene.update(studio.frame, studio.wardrobe, overlay)
+            if self._desk:
+                self._desk.update(overlay.viewpoint)
             if studio.workspace.value(TIMINGS) and studio.workspace.time > self._counted + 1:
                 self._counted = studio.workspace.time
                 studio.stopwatch.draw_calls = self.scene.draw_calls()
-        if self._desk:
-            self._desk.update(studio)
         if self.eyes:
             self.eyes.update(self.frame.eyes)
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from vrcanvas.app.pictures import frames_of, of_studio, wardrobe_of
 from vrcanvas.app.player import Player
 from vrcanvas.app.studio import Studio
 from vrcanvas.cli import footage, sources
@@ -142,7 +143,7 @@ def render(options: Namespace) -> None:
         options.camera and _camera(options.camera),
     )
     if is_project(path) and not (moving or options.sheet or options.alpha or camera or quilt):
-        pictures.save(pictures.of_studio(_studio(path), chosen, size), output)
+        pictures.save(of_studio(_studio(path), chosen, size), output)
         return
     tableau, music = _tableau(options)
     clip = tableau.performers[0][0].clip
@@ -162,7 +163,9 @@ def render(options: Namespace) -> None:
     shot = filming.fixed(shot, *camera) if camera else shot
     frames = list(range(acts[0].clip.frames)) if moving else frames
     with contextlib.closing(
-        pictures.filmed(acts, shot, frames, chosen, cell, options.alpha, quilt)
+        pictures.filmed(
+            frames_of(acts, shot, frames), wardrobe_of(acts), chosen, cell, options.alpha, quilt
+        )
     ) as shots:
         if is_video:
             footage.video(_counted(shots, len(frames)), size, shot.fps, output, music)

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from vrcanvas.app.pictures import of_studio
 from vrcanvas.app.player import Player
 from vrcanvas.cli.main import say, warn_about
 from vrcanvas.controls import parameters
@@ -32,7 +33,7 @@ def replay(options: Namespace) -> None:
     workspace = player.studio.workspace
     if options.screenshot:
         chosen = parameters.user_settings()
-        pictures.save(pictures.of_studio(player.studio, chosen, (1600, 900)), options.screenshot)
+        pictures.save(of_studio(player.studio, chosen, (1600, 900)), options.screenshot)
     if options.output:
         if workspace.last_made is None:
             raise UserError(f"{options.file}: it makes no clip; record one that selects a curve")

@@ -6,6 +6,7 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.kernels import Array
 
 SIDES = ("left", "right")
+TIP = 0.02  # metres from a controller's aim pose to the point that touches
 
 
 class Hand(NamedTuple):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import RIGHT, UP, Placement, Vector
+from vrcanvas.engine.viewpoint import widened
 
 if TYPE_CHECKING:
     from vrcanvas.editor.pointer import Pointer
@@ -29,7 +30,7 @@ _ROOM_CAMERA = Placement((0.0, 0.0, 1.5), space.about(RIGHT, math.radians(-8)))
 
 def half_view(aspect: float) -> tuple[float, float]:
     """HALF_VIEW, widened or heightened to fill a window of this shape."""
-    return max(HALF_VIEW[0], HALF_VIEW[1] * aspect), max(HALF_VIEW[1], HALF_VIEW[0] / aspect)
+    return widened(HALF_VIEW, aspect)
 
 
 class Desk:

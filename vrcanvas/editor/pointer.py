@@ -6,12 +6,11 @@ from statistics import median
 
 from vrcanvas.controls import fingers, space
 from vrcanvas.controls.space import Vector
-from vrcanvas.controls.state import Hand
+from vrcanvas.controls.state import TIP, Hand
 from vrcanvas.engine.panels import Panel
 
 Spot = tuple[float, float]
 PRESS, RELEASE = 0.6, 0.35  # of a trigger's or a grip's travel
-TIP = 0.02  # metres from a controller's aim pose to the point that touches
 NEAR, TOUCH, LIFT, THROUGH = 0.05, 0.003, 0.012, -0.15  # metres above the panel
 ARRIVE, LEAVE = 0.008, 0.04  # metres from a thing in the room, for a fingertip
 # Pulling a trigger jerks the ray, so a press goes where it mostly was this many seconds before.

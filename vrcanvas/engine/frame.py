@@ -40,6 +40,13 @@ class Output(NamedTuple):
     pattern: str = "off"
 
 
+class DisplayVolume(NamedTuple):
+    """The part of the stage that a volumetric display shows, and the guides that only it shows."""
+
+    placement: Placement = Placement()  # of the middle of its floor, with its width as the scale
+    guides: tuple[Wire, ...] = ()  # in the stage's coordinates
+
+
 class Frame(NamedTuple):
     """One moment of the stage, from which every picture, film, export and stream is made.
 
@@ -59,6 +66,7 @@ class Frame(NamedTuple):
     look: Look = Look()
     camera: Camera = Camera()
     output: Output = Output()
+    volume: DisplayVolume = DisplayVolume()
 
     def joints_of(self, performer: int) -> Array:
         """Where each of their joints is on the stage, (joints, 3)."""

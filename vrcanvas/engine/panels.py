@@ -13,6 +13,8 @@ GAP = 6.0
 PITCH = BUTTON + GAP  # of rows
 MARGIN = 12.0
 PLOT_MARGIN = 14.0
+WAVE_BARS = 234  # across a sound's waveform
+MOST_WINDOWS, WINDOW_BAR = 4, 44.0  # viewing windows on the sheet, and the height of their titles
 
 
 class Rect(NamedTuple):

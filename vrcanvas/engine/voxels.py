@@ -9,6 +9,8 @@ import numpy as np
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine import mesh
 from vrcanvas.engine.body import JOINTS, WEIGHTS, Body
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.skeleton import Skeleton
@@ -18,6 +20,21 @@ Size = tuple[int, int, int]
 BLUE, RED, GREEN, AMBER, WHITE, PURPLE, FLOOR = 0x0F, 0xE4, 0x1D, 0xF0, 0xFF, 0xA3, 0x25
 CELLS = 18  # of a wireframe, along a body's longest side
 MOST_STEPS = 4096  # along one line
+_TURNS = np.linspace(0, math.tau, 49)
+RING = np.column_stack([0.49 * np.cos(_TURNS), 0.49 * np.sin(_TURNS), 0 * _TURNS])  # on its floor
+# Wires of other tints are left out.
+_COLOURS = {
+    "guide": BLUE,
+    "candidate": PURPLE,
+    "best": GREEN,
+    "near": GREEN,
+    "held": RED,
+    "cord": WHITE,
+    "wood": AMBER,
+    "left button": BLUE,
+    "right button": RED,
+    "chosen button": WHITE,
+}
 
 
 class PosedBody(NamedTuple):
@@ -42,6 +59,25 @@ class VolumeContents(NamedTuple):
     volume: Placement  # of the middle of its floor, with its width as the scale
     figures: list[PosedBody]
     lines: list[Line]
+
+
+def contents_of(frame: Frame, wardrobe: Wardrobe) -> VolumeContents:
+    place, poses = frame.volume.placement, frame.poses
+    if frame.output.master < 0.5:  # voxels do not dim
+        return VolumeContents(place, [], [])
+    characters = zip(frame.performers + frame.props, poses.bodies, poses.first_bones, strict=False)
+    figures = [
+        PosedBody(wardrobe.bodies[body], wardrobe.skeletons[body], poses.bones[first_bone:])
+        for key, body, first_bone in characters
+        if key not in frame.offstage
+    ]
+    lines = [Line(place._replace(position=(*place.position[:2], 0.0)), RING, FLOOR)]
+    lines += [
+        Line(wire.frame, wire.points, _COLOURS[wire.tint])
+        for wire in (*frame.strings, *frame.volume.guides)
+        if wire.joined and wire.tint in _COLOURS
+    ]
+    return VolumeContents(place, figures, lines)
 
 
 class _Wireframe(NamedTuple):

@@ -5,51 +5,78 @@ from typing import Any
 import numpy as np
 from panda3d import core as p3d
 
-from vrcanvas.app.studio import Studio
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Eye
 from vrcanvas.engine import screen as screens
+from vrcanvas.engine.frame import CENTRE_STAGE, Frame, Output
 from vrcanvas.engine.look import BACKDROPS
+from vrcanvas.engine.poses import Poses
 from vrcanvas.engine.screen import Screen
-from vrcanvas.render import nodes, wires
+from vrcanvas.engine.wardrobe import Wardrobe
+from vrcanvas.render import nodes
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.lens import Lens
 from vrcanvas.render.theatre import Theatre
 
 PLAIN = Screen("", "")  # the cues' camera, as it is
 Size = tuple[int, int]
+_UNMOVED = Placement()
+
+
+class Auditorium:
+    """A theatre with nothing in it but a frame, and the audience's camera."""
+
+    def __init__(self, graphics: Graphics, output: Any, shadow_size: int = 2048) -> None:
+        self.theatre = Theatre(graphics, shadow_size)
+        self.camera = Lens(output, self.theatre.root)
+        self._spot = CENTRE_STAGE
+
+    def show(self, frame: Frame, wardrobe: Wardrobe, screen: Screen, aspect: float) -> None:
+        look = frame.look
+        if screen.backdrop:
+            look = look._replace(backdrop=BACKDROPS[screen.backdrop])
+        eye, self._spot = frame.seen_by(screen, aspect)
+        self.theatre.light(look)
+        self.theatre.show(frame, wardrobe)
+        self.theatre.place(_UNMOVED, self._spot)
+        self.look(eye)
+
+    def look(self, eye: Eye) -> None:
+        """From a place on the stage. The floor has scrolled, to bring the spot under the light."""
+        (x, y, z), turn, scale = eye.placement
+        scrolled = Placement((x - self._spot[0], y - self._spot[1], z), turn, scale)
+        self.camera.look(Eye(scrolled, eye.tangents))
 
 
 class Audience:
-    """Renders the stage as the audience sees it, with none of the studio's tools."""
+    """Draws frames as one screen shows them: framed, fitted to its wall, and dimmed."""
 
     def __init__(self, graphics: Graphics, size: Size, shadow_size: int = 2048) -> None:
         self._graphics, self.size = graphics, size
-        self._theatre = Theatre(graphics, shadow_size)
         self._buffer, self._picture = graphics.colour_buffer("audience", size, early=True)
         self._picture.wrap_u = self._picture.wrap_v = p3d.SamplerState.WM_clamp
-        self._camera = Lens(self._buffer, self._theatre.root)
-        self._strings = wires.attach(self._theatre.floor, "strings and bars", 4)
+        self._auditorium = Auditorium(graphics, self._buffer, shadow_size)
+        self._shadows = self._auditorium.theatre.shadows
         self._flat = p3d.NodePath("projection")
         card = nodes.attach(self._flat, "picture", nodes.square(1.0))
         card.set_shader(nodes.shader("mirror", "project"))
         card.set_shader_inputs(eye=self._picture, crop=p3d.LVecBase2f(1, 1))
         self._fit = nodes.uniform(card, "fit", p3d.PTA_LVecBase4f, 15)
         self._screen: Screen | None = None
-        self._posed = False  # its scene has been set from the stage
-        self._drawn = False  # its picture is of that scene
+        self._output: Output | None = None
+        self._poses: Poses | None = None  # that its picture is of
+        self._drawing = True
 
     def project_onto(self, output: Any) -> Lens:
         return Lens(output, self._flat)
 
+    def _switch(self, drawing: bool) -> None:
+        if drawing != self._drawing:
+            self._drawing = self._buffer.active = self._shadows.active = drawing
+
     def rest(self) -> None:
         """It keeps its last picture."""
-        self._buffer.active = self._theatre.shadows.active = False
-
-    def forget(self) -> None:
-        """It rests, and a freeze will not hold what it saw before."""
-        self.rest()
-        self._posed = False
+        self._switch(False)
 
     def _align(self, screen: Screen) -> None:
         """As project.frag lays it out."""
@@ -58,38 +85,30 @@ class Audience:
         fit[5, 1:3], fit[6, 0] = (screen.gamma, screen.flip), len(screen.masks)
         fit[7 : 7 + 2 * len(screen.masks)] = np.reshape(screen.masks, (-1, 4))
 
-    def update(self, studio: Studio, screen: Screen = PLAIN, draw: bool = True) -> None:
-        """Without `draw` only its scene is set, which a freeze then holds until it is drawn."""
-        booth = studio.booth
-        runner, pattern = booth.runner, screens.PATTERNS.index(booth.pattern)
+    def _dim(self, output: Output) -> None:
+        self._output, master = output, output.master
+        pattern = screens.PATTERNS.index(output.pattern)
+        if pattern:  # a test pattern ignores the master level, but not a blackout
+            master = 0.0 if output.blackout else 1.0
+        self._fit[5, 0], self._fit[5, 3] = master, pattern
+
+    def update(
+        self, frame: Frame, wardrobe: Wardrobe, screen: Screen = PLAIN, aspect: float | None = None
+    ) -> None:
+        """`aspect` is that of the place where its picture is shown, if that stretches it."""
+        is_held = frame.output.frozen and frame.poses is self._poses and screen is self._screen
         if screen is not self._screen:
             self._align(screen)
-        master = runner.master
-        if pattern:  # a test pattern ignores the master level, but not a blackout
-            master = 0.0 if runner.blackout else 1.0
-        self._fit[5, 0], self._fit[5, 3] = master, pattern
-        if not (runner.frozen and self._posed):
-            self._pose(studio, screen)
-            self._posed, self._drawn = True, False
-        self._buffer.active = self._theatre.shadows.active = draw and not self._drawn
-        if draw:
-            self._drawn = True
-
-    def _pose(self, studio: Studio, screen: Screen) -> None:
-        booth, theatre = studio.booth, self._theatre
-        look = booth.runner.levels.look
-        theatre.light(
-            look._replace(backdrop=BACKDROPS[screen.backdrop]) if screen.backdrop else look
-        )
-        eye, (x, y) = booth.cameras.view(screen, self.size[0] / self.size[1])
-        theatre.performers.expect(booth.expected_bodies, self._graphics.gsg)
-        theatre.update(studio.stage.cast, Placement(), (x, y))
-        self._camera.look(Eye(Placement((-x, -y, 0.0)).carrying(eye.placement), eye.tangents))
-        wires.show_rigging(self._strings, studio.tracks.marionettes.rigging)
+        if frame.output != self._output:
+            self._dim(frame.output)
+        self._switch(not is_held)
+        if not is_held:
+            self._poses = frame.poses
+            self._auditorium.show(frame, wardrobe, screen, aspect or self.size[0] / self.size[1])
 
     def close(self) -> None:
         self._graphics.remove(self._buffer)
-        self._graphics.remove(self._theatre.shadows)
+        self._graphics.remove(self._shadows)
 
 
 class Copy:

@@ -1,10 +1,12 @@
 """Many small drawings in few draw calls, with little to rebuild after an edit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from vrcanvas.engine.drawing import DrawList
 from vrcanvas.kernels import Array
 from vrcanvas.render import ink, nodes
+from vrcanvas.render.shapes import Inker
 
 BATCH = 48  # drawings in one piece of geometry
 BUSY = 6
@@ -22,54 +24,46 @@ class _Batch:
 
 
 class Batches:
-    """A *look* is whatever decides a drawing. `draw` turns one into quads for each layer."""
+    """Keeps one draw list's geometry on the GPU."""
 
-    def __init__(
-        self, layers: Sequence[tuple[Any, int]], draw: Callable[[Any], Sequence[Array]], most: int
-    ) -> None:
-        """A layer is a parent and the first of two drawing orders. `most` is for one frame."""
-        self._layers, self._draw, self._most = layers, draw, most
-        self._looks: dict[int, Any] = {}
+    def __init__(self, layers: Sequence[tuple[Any, int]], inker: Inker) -> None:
+        """A layer is a parent and the first of two drawing orders."""
+        self._layers, self._inker = layers, inker
+        self._shown = DrawList(())
         self._last: _Batch | None = None
         self._homes: dict[int, _Batch] = {}
         # What is redrawn moves to this small batch for a while, as a drag will redraw it again.
         self._busy = _Batch([(parent, order + 1) for parent, order in layers])
-        self._stale: set[int] = set()
 
-    @property
-    def complete(self) -> bool:
-        return not self._stale
+    def show(self, draw_list: DrawList) -> None:
+        old = self._shown
+        if draw_list.revision == old.revision:
+            return
+        self._shown, changed = draw_list, draw_list.changed
+        if draw_list.since != old.revision:  # some lists were never shown here
+            changed = [
+                key
+                for key in old.drawings.keys() | draw_list.drawings.keys()
+                if old.drawings.get(key) is not draw_list.drawings.get(key)
+            ]
+        self._redraw(sorted(changed))
 
-    def show(self, looks: dict[int, Any]) -> None:
-        old, self._looks = self._looks, looks
-        self._stale.update([key for key, look in looks.items() if old.get(key) != look])
-        self._stale.update(old.keys() - looks.keys())
-
-    def change(self, looks: Mapping[int, Any]) -> None:
-        """Only these; a look of None is gone."""
-        for key, look in looks.items():
-            if self._looks.get(key) != look:
-                self._stale.add(key)
-                if look is None:
-                    del self._looks[key]
-                else:
-                    self._looks[key] = look
-
-    def work(self) -> None:
+    def _redraw(self, keys: Iterable[int]) -> None:
         touched, busy = set(), self._busy
-        for key in sorted(self._stale)[: self._most] if self._stale else ():
-            self._stale.remove(key)
-            home = self._homes.get(key)
+        for key in keys:
+            home, layers = self._homes.get(key), self._shown.drawings.get(key)
             touched.add(busy if busy.drawings.pop(key, None) else home)
-            if key not in self._looks:
+            if layers is None:
                 if home:
                     del home.drawings[key], self._homes[key]
-            elif home:
-                home.drawings[key], busy.drawings[key] = None, self._draw(self._looks[key])
+                continue
+            quads = [self._inker.quads(shapes) for shapes in layers]
+            if home:
+                home.drawings[key], busy.drawings[key] = None, quads
                 touched.add(busy)
             else:
                 self._homes[key] = home = self._with_room()
-                home.drawings[key] = self._draw(self._looks[key])
+                home.drawings[key] = quads
                 touched.add(home)
         while len(busy.drawings) > BUSY:
             key = next(iter(busy.drawings))

@@ -4,14 +4,14 @@ from typing import Any
 
 from panda3d import core as p3d
 
-from vrcanvas.app.studio import Studio
 from vrcanvas.controls.state import Eye
-from vrcanvas.editor import desk
+from vrcanvas.engine.viewpoint import Viewpoint, widened
 from vrcanvas.render import nodes
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.lens import Lens
 
-HEADSET_ZOOM = 2.6  # how much wider than a desk's view a picture from a recorded headset is
+# One metre away: how far right the board reaches when face on, and half the side view's height.
+BOARD_EDGE, SIDE_VIEW = 0.272, 0.3
 
 
 class DeskView:
@@ -21,22 +21,16 @@ class DeskView:
         self._output = output
         self._main, self._inset = Lens(output, root), Lens(output, root, nodes.STAGE_MASK, 1)
 
-    def update(self, studio: Studio) -> None:
+    def update(self, viewpoint: Viewpoint) -> None:
         width, height = (max(size, 1) for size in self._output.get_size())
-        across, up = desk.half_view(width / height)
-        zoom = HEADSET_ZOOM if studio.workspace.in_vr else 1.0
-        self._main.look_from(studio.head, across * zoom, up * zoom)
-
-        stage = studio.stage
-        beside = studio.desk.view == "canvas" and not studio.workspace.in_vr
-        self._inset.region.active = beside and stage.active in stage.shown
-        if beside and stage.active in stage.shown:
-            left = 0.5 + 0.272 / (2 * across)
+        across, up = widened(viewpoint.half_view, width / height)
+        self._main.look_from(viewpoint.head, across, up)
+        self._inset.region.active = viewpoint.side_camera is not None
+        if viewpoint.side_camera:
+            left = 0.5 + BOARD_EDGE / (2 * across)
             self._inset.region.dimensions = (left, 1, 0, 1)
-            x, y, _ = stage.place_of(stage.active or 0)
-            camera = studio.desk.watching((x - stage.scroll[0], y - stage.scroll[1]), 6.0, 0.95)
-            shape = (1 - left) * width / height
-            self._inset.look_from(camera, 0.3 * shape, 0.3)
+            aspect = (1 - left) * width / height
+            self._inset.look_from(viewpoint.side_camera, SIDE_VIEW * aspect, SIDE_VIEW)
 
     def remove(self) -> None:
         self._main.remove()

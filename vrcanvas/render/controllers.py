@@ -6,10 +6,11 @@ import numpy as np
 from panda3d import core as p3d
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.pointer import TIP, Pointer
+from vrcanvas.controls.state import TIP
 from vrcanvas.engine import mesh
 from vrcanvas.engine.body import MeshPart
 from vrcanvas.engine.mannequin import carver
+from vrcanvas.engine.overlay import ShownHand
 from vrcanvas.motion.quaternions import X
 from vrcanvas.render import nodes, skins
 from vrcanvas.render.gloves import Glove
@@ -65,10 +66,10 @@ class Controller:
         self._ray.set_y(TIP)
         self._colour = nodes.uniform(self._ray, "ray_colour", p3d.PTA_LVecBase4f)[0]
 
-    def update(self, pointer: Pointer, shown: bool, active: bool) -> None:
+    def update(self, pointer: ShownHand, in_vr: bool) -> None:
         hand = pointer.hand
         self._glove.update(hand.fingers)
-        if not ((shown or hand.in_air) and hand.tracked):
+        if not ((in_vr or hand.in_air) and hand.tracked):
             self._root.stash()
             return
         self._root.unstash()
@@ -78,4 +79,4 @@ class Controller:
         self._ray.set_scale(max(length / 2, 1), length, max(length / 2, 1))
         tint = (1.0, 0.8, 0.16) if pointer.down else (0.55, 0.75, 1.0)
         tint = (1.0, 0.2, 0.15) if hand.lost else tint
-        self._colour[:] = (*tint, 0.0 if pointer.near else 0.9 if active else 0.3)
+        self._colour[:] = (*tint, 0.0 if pointer.near else 0.9 if pointer.leading else 0.3)

@@ -1,42 +1,38 @@
-"""Instruments' models and ghosts of characters, which no audience sees."""
+"""Models and ghosts of characters, which no audience sees."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from panda3d import core as p3d
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.engine.cast import Cast
-from vrcanvas.engine.overlay import Double
-from vrcanvas.render import nodes, performers, theme
+from vrcanvas.engine.overlay import PosedDoubles
+from vrcanvas.render import nodes, theme
+from vrcanvas.render.performers import Troupe
 
 
-class _Group:
-    def __init__(self, troupe: performers.Troupe) -> None:
-        self._troupe, self._cast = troupe, Cast()
-        self._looks: list[tuple[Placement, str]] = []
+class DoublesView:
+    """Draws one group of an overlay's doubles."""
+
+    def __init__(self, troupe: Troupe) -> None:
+        self._troupe = troupe
+        self._shown: PosedDoubles | None = None
+        self._frames: Sequence[Placement] = ()
+        self._tints: Sequence[tuple[str, float]] = ()
         troupe.root.hide(nodes.STAGE_MASK)
 
-    def show(self, doubles: list[Double]) -> None:
-        if not (doubles or self._looks):
+    def show(self, doubles: PosedDoubles | None) -> None:
+        if doubles is self._shown:
             return
-        self._cast.pose([double.showing for double in doubles])
-        self._troupe.update(self._cast)
-        looks = [(double.frame, double.tint) for double in doubles]
-        for index, (slot, look) in enumerate(zip(self._troupe.slots, looks, strict=True)):
-            if self._looks[index : index + 1] != [look]:
-                nodes.place(slot, look[0])
-                if look[1]:
-                    slot.set_shader_input("ghost", p3d.LVecBase4(*theme.WIRES[look[1]][:3], 0.75))
-        self._looks = looks
-
-
-class Doubles:
-    """Draws the extra copies of characters that instruments show, solid or as ghosts."""
-
-    def __init__(self, room: Any, order: int) -> None:
-        self._models = _Group(performers.wooden(room, on_stage=False))
-        self._ghosts = _Group(performers.ghostly(room, order))
-
-    def show(self, doubles: list[Double]) -> None:
-        self._models.show([double for double in doubles if not double.tint])
-        self._ghosts.show([double for double in doubles if double.tint])
+        self._shown, slots = doubles, self._troupe.slots
+        if doubles is None:
+            self._troupe.dismiss()
+            self._frames = self._tints = ()
+            return
+        self._troupe.update(doubles.poses, doubles.bodies)
+        if doubles.frames != self._frames:
+            for slot, frame in zip(slots, doubles.frames, strict=True):
+                nodes.place(slot, frame)
+        if doubles.tints != self._tints:
+            for slot, (tint, opacity) in zip(slots, doubles.tints, strict=True):
+                slot.set_shader_input("ghost", p3d.LVecBase4(*theme.WIRES[tint][:3], opacity))
+        self._frames, self._tints = doubles.frames, doubles.tints

@@ -2,43 +2,32 @@
 
 from typing import Any
 
-from vrcanvas.app.studio import Studio
-from vrcanvas.engine.filming import HALF_HEIGHT
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.freeze import Freeze
+from vrcanvas.engine.panels import Rect
+from vrcanvas.engine.screen import Screen
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.render.audience import Audience
 from vrcanvas.render.graphics import Graphics
-from vrcanvas.render.inset import Inset, Pane
+from vrcanvas.render.inset import Pane
 
-SIZE, SHOW_SIZE = (640, 384), (640, 360)  # pixels
+SIZE, SHADOW_SIZE = (640, 360), 1024  # pixels
 
 
 class Monitor:
     """Shows the audience's view of the stage in a small picture on the board."""
 
-    def __init__(self, graphics: Graphics, room: Any, panel: Any, order: int) -> None:
-        self._screen = Inset(graphics, SIZE, room, panel, order)
-        self._given = (graphics, panel, order)
-        self._show: tuple[Audience, Pane] | None = None  # made when it is first looked at
+    def __init__(self, graphics: Graphics, panel: Any, order: int) -> None:
+        self._audience, self._freeze = Audience(graphics, SIZE, SHADOW_SIZE), Freeze()
+        buffer, texture = graphics.flat_buffer("monitor", SIZE)
+        self._audience.project_onto(buffer)
+        self._pane = Pane(buffer, texture, panel, order)
 
-    def update(self, studio: Studio) -> None:
-        rect, of_show = studio.panel.monitor, studio.tab == studio.booth.name
-        self._screen.switch(rect is not None and not of_show)
-        if rect and not of_show:
-            self._screen.place(*rect)
-            eye = studio.floor.carrying(studio.tracks.audience)
-            self._screen.camera.look_from(eye, HALF_HEIGHT * rect.width / rect.height, HALF_HEIGHT)
-        elif rect and self._show is None:
-            graphics, panel, order = self._given
-            audience = Audience(graphics, SHOW_SIZE, 1024)
-            buffer, texture = graphics.flat_buffer("monitor", SHOW_SIZE)
-            audience.project_onto(buffer)
-            self._show = (audience, Pane(buffer, texture, panel, order))
-        if self._show:
-            audience, pane = self._show
-            pane.switch(bool(rect and of_show))
-            if rect and of_show:
-                pane.place(*rect)
-                audience.update(studio)
-            elif studio.booth.projecting:  # so that it freezes at the same moment as the screens
-                audience.update(studio, draw=False)
-            else:
-                audience.forget()
+    def update(self, frame: Frame, wardrobe: Wardrobe, screen: Screen, rect: Rect | None) -> None:
+        shown = self._freeze.shown(frame, wardrobe)
+        self._pane.switch(rect is not None)
+        if rect is None:
+            self._audience.rest()
+        else:
+            self._pane.place(*rect)
+            self._audience.update(*shown, screen, rect.width / rect.height)

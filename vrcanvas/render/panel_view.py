@@ -2,17 +2,19 @@
 
 import functools
 import math
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
 from panda3d import core as p3d
 
-from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.engine.overlay import Caption
-from vrcanvas.engine.panels import Rect, Widget
-from vrcanvas.instruments.canvas.tools import windows
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.overlay import Caption, Overlay
+from vrcanvas.engine.panels import MOST_WINDOWS, Rect, Widget
+from vrcanvas.engine.viewpoint import Viewpoint
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.render import ink, nodes, theme, widget_art
 from vrcanvas.render.canvas_view import CanvasView
 from vrcanvas.render.graphics import Graphics
@@ -46,7 +48,8 @@ class _Captions:
         self._parent, self._order, self._letters = parent, order, letters
         self._slots: list[tuple[Any, _Layer]] = []
 
-    def show(self, captions: list[Caption], studio: Studio) -> None:
+    def show(self, captions: Sequence[Caption], viewpoint: Viewpoint) -> None:
+        head, in_vr = viewpoint.head, viewpoint.in_vr
         while len(self._slots) < len(captions):
             node = self._parent.attach_new_node("caption")
             node.set_depth_test(False)
@@ -54,10 +57,10 @@ class _Captions:
         for (node, layer), caption in zip_longest(self._slots, captions):
             layer.show([Widget("tag", Rect(0, 0, 0, 0), caption.text)] if caption else [])
             if caption:
-                way = space.subtract(caption.at, studio.head.position)
-                facing = space.looking(way) if studio.workspace.in_vr else studio.head.rotation
+                way = space.subtract(caption.at, head.position)
+                facing = space.looking(way) if in_vr else head.rotation
                 turn = space.multiply(facing, space.about(space.RIGHT, math.pi / 2))
-                size = math.hypot(*way) * CAPTION_SIZE[studio.workspace.in_vr]
+                size = math.hypot(*way) * CAPTION_SIZE[in_vr]
                 nodes.place(node, Placement(caption.at, turn, size))
 
 
@@ -84,26 +87,24 @@ class PanelView:
             _Layer(root, WIDGETS, letters),
             _Layer(root, OVERLAY, letters),
         )
-        self.canvas = CanvasView(root, SHEET, letters)
-        orders = range(WINDOWS, WINDOWS + 2 * windows.MOST, 2)  # each picture, then its frame
+        self._canvas = CanvasView(root, SHEET, letters)
+        orders = range(WINDOWS, WINDOWS + 2 * MOST_WINDOWS, 2)  # each picture, then its frame
         self._windows = WindowView(graphics, root, orders)
-        self._monitor = Monitor(graphics, parent, root, OVERLAY - 1)
+        self._monitor = Monitor(graphics, root, OVERLAY - 1)
         self._frames = [_Layer(root, order + 1, letters) for order in orders]
 
-    def update(self, studio: Studio) -> None:
-        panel = studio.panel
+    def update(self, frame: Frame, wardrobe: Wardrobe, overlay: Overlay) -> None:
+        panel = overlay.panel
         if (placed := (panel.placement, panel.width, panel.height)) != self._placed:
             self._placed = placed
             corner = Placement((-panel.width / 2000, panel.height / 2000, 0.0), scale=0.001)
             nodes.place(self._root, panel.placement.carrying(corner))
         self._widgets.show([widget for widget in panel.widgets if widget.kind not in _CHANGING])
         self._overlay.show([w for w in panel.widgets if w.kind in _CHANGING] + panel.overlay)
-        self.canvas.update(studio)
-        self._windows.update(studio)
-        self._monitor.update(studio)
+        self._canvas.update(panel.sheet, overlay.canvas)
+        self._windows.update(overlay.canvas.windows)
+        self._monitor.update(frame, wardrobe, overlay.monitor, panel.monitor)
         for index, layer in enumerate(self._frames):
             layer.show(panel.frames[index : index + 1])
-        self._captions.show(
-            [c for instrument in studio.instruments.values() for c in instrument.captions], studio
-        )
-        self._labels.show(studio.hand_buttons.captions(), studio)
+        self._captions.show(overlay.captions, overlay.viewpoint)
+        self._labels.show(overlay.labels, overlay.viewpoint)

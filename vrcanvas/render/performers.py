@@ -1,18 +1,18 @@
 """Characters, skinned on the GPU from one buffer of bone matrices."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from panda3d import core as p3d
 
 from vrcanvas.engine.body import Body
-from vrcanvas.engine.cast import Cast
+from vrcanvas.engine.poses import Poses
 from vrcanvas.render import nodes, skins
 
 
 class Troupe:
-    """A node for each character of a cast, with a shape made from its body."""
+    """A node for each of some posed characters, with a shape made from its body."""
 
     def __init__(self, root: Any, shape: Callable[[Body], Any], order: int | None = None) -> None:
         self.root, self._shape, self._order = root, shape, order
@@ -20,30 +20,37 @@ class Troupe:
         self.slots: list[Any] = []
         self._shapes: weakref.WeakKeyDictionary[Body, Any] = weakref.WeakKeyDictionary()
         self._dressed: list[tuple[Body, int]] = []
-        self._seen: list[Body] | None = None
-        self._unseen: object = None
+        self._keys: tuple[bytes, ...] = ()
+        self._hidden: Collection[int] = ()
         self._capacity = 0
         self.sharing: list[Any] = []  # the roots of other troupes that use its bones
 
-    def update(self, cast: Cast) -> None:
-        self.dress(cast)
-        if len(cast.bones) > self._capacity:
-            self._capacity = 1 << len(cast.bones).bit_length()
+    def update(
+        self, poses: Poses, bodies: Mapping[bytes, Body], hidden: Collection[int] = ()
+    ) -> None:
+        """`hidden` are characters, by their places in `poses`."""
+        self.dress(poses, bodies, hidden)
+        bones = poses.bones
+        if len(bones) > self._capacity:
+            self._capacity = 1 << len(bones).bit_length()
             self._buffer = skins.buffer(3 * self._capacity)
             for root in (self.root, *self.sharing):
                 root.set_shader_input("bones", self._buffer)
-        if len(cast.bones):
-            image = memoryview(self._buffer.modify_ram_image())
-            image[: cast.bones.nbytes] = cast.bones.data.cast("B")
+        if len(bones):
+            memoryview(self._buffer.modify_ram_image())[: bones.nbytes] = bones.data.cast("B")
 
-    def dress(self, cast: Cast) -> None:
-        if cast.bodies is not self._seen:
-            self._seen = cast.bodies
-            self._dress(list(zip(cast.bodies, cast.first_bones.tolist(), strict=False)))
-        if (unseen := (cast.unseen, len(self.slots))) != self._unseen:
-            self._unseen = unseen
-            for index, slot in enumerate(self.slots):
-                (slot.hide if index in cast.unseen else slot.show)()
+    def dress(self, poses: Poses, bodies: Mapping[bytes, Body], hidden: Collection[int]) -> None:
+        if poses.bodies == self._keys and hidden == self._hidden:
+            return
+        self._keys, self._hidden = poses.bodies, hidden
+        worn = [bodies[key] for key in poses.bodies]
+        self._dress(list(zip(worn, poses.first_bones.tolist(), strict=False)))
+        for index, slot in enumerate(self.slots):
+            (slot.hide if index in hidden else slot.show)()
+
+    def dismiss(self) -> None:
+        self._keys = ()
+        self._dress([])
 
     def shape_of(self, body: Body) -> Any:
         if body not in self._shapes:
@@ -91,7 +98,7 @@ class Performers:
         self._bodies.sharing.append(self._contacts.root)
         self._expected: object = None
 
-    def expect(self, bodies: list[Body], gsg: Any) -> None:
+    def expect(self, bodies: Sequence[Body], gsg: Any) -> None:
         """Send bodies to the GPU before they come on."""
         if bodies is not self._expected:
             self._expected = bodies
@@ -99,6 +106,8 @@ class Performers:
                 for body in bodies:
                     troupe.shape_of(body).prepare_scene(gsg)
 
-    def update(self, cast: Cast) -> None:
-        self._bodies.update(cast)
-        self._contacts.dress(cast)
+    def update(
+        self, poses: Poses, bodies: Mapping[bytes, Body], hidden: Collection[int] = ()
+    ) -> None:
+        self._bodies.update(poses, bodies, hidden)
+        self._contacts.dress(poses, bodies, hidden)

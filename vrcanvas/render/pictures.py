@@ -1,7 +1,8 @@
 """Pictures, made with no display."""
 
 import contextlib
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,21 +10,16 @@ import numpy as np
 from PIL import Image
 
 from vrcanvas import writing
-from vrcanvas.app.studio import Studio
-from vrcanvas.controls.space import Placement
-from vrcanvas.engine.act import Act
-from vrcanvas.engine.cast import Cast, Showing
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.overlay import Overlay
 from vrcanvas.engine.quilt import Quilt
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.errors import UserError
-from vrcanvas.formats.gltf.staging import CameraPath
 from vrcanvas.kernels import Array
-from vrcanvas.motion.stance import Stance
-from vrcanvas.render import nodes
+from vrcanvas.render.audience import PLAIN, Auditorium
 from vrcanvas.render.cameras import DeskView
 from vrcanvas.render.graphics import Graphics
-from vrcanvas.render.lens import Lens
 from vrcanvas.render.scene import RoomView
-from vrcanvas.render.theatre import Theatre
 
 Size = tuple[int, int]
 THREE_QUARTERS = 0.75  # radians that a portrait is turned from facing the camera
@@ -35,34 +31,35 @@ def _offscreen(options: Mapping[str, str], size: Size) -> Iterator[tuple[Graphic
         yield graphics, *graphics.colour_buffer("picture", size)
 
 
-def of_studio(studio: Studio, options: Mapping[str, str], size: Size) -> Array:
+def of_seat(
+    frame: Frame, wardrobe: Wardrobe, overlay: Overlay, options: Mapping[str, str], size: Size
+) -> Array:
+    """What a seat's window shows."""
     with _offscreen(options, size) as (graphics, buffer, texture):
         scene = RoomView(graphics)
-        scene.settle(studio)
-        DeskView(buffer, scene.root).update(studio)
+        scene.update(frame, wardrobe, overlay)
+        DeskView(buffer, scene.root).update(overlay.viewpoint)
         graphics.render()
         return graphics.pixels(texture)
 
 
 def filmed(
-    acts: Sequence[Act],
-    shot: CameraPath,
-    frames: Iterable[int],
+    frames: Iterable[Frame],
+    wardrobe: Wardrobe,
     options: Mapping[str, str],
     size: Size,
     alpha: bool = False,
     quilt: Quilt | None = None,
 ) -> Generator[Array, None, None]:
-    """Frames of acts that are placed already. With `alpha` there is no room, and they are RGBA.
+    """Each frame through its own camera. With `alpha` there is no room, and they are RGBA.
 
-    Of a `quilt`, the `size` is one view's, and the first act is in the plane of the glass.
+    Of a `quilt`, the `size` is one view's, and the lead is in the plane of the glass.
     """
     with _offscreen(options, size) as (graphics, buffer, texture):
-        theatre, cast = Theatre(graphics), Cast()
-        camera = Lens(buffer, theatre.root, nodes.STAGE_MASK)
+        auditorium = Auditorium(graphics, buffer)
         if alpha:
-            theatre.strike()
-            camera.region.set_clear_color((0, 0, 0, 0))
+            auditorium.theatre.strike()
+            auditorium.camera.region.set_clear_color((0, 0, 0, 0))
 
         def taken() -> Array:
             graphics.render()
@@ -73,20 +70,17 @@ def filmed(
             )
 
         for frame in frames:
-            cast.pose([Showing(act, frame / act.clip.fps, Stance()) for act in acts])
-            x, y, _ = cast.places[cast.middles[0]].tolist()  # the pool of light goes with the lead
-            theatre.update(cast, Placement(), (x, y))
-            place = tuple((shot.places[frame] - (x, y, 0)).tolist())
-            eye = Placement(place, tuple(shot.turns[frame].tolist()))
+            auditorium.show(frame, wardrobe, PLAIN, size[0] / size[1])
             if quilt is None:
-                camera.look_from(eye, *shot.half_view)
                 yield taken()
                 continue
-            whole = np.empty((*quilt.size[::-1], 3 + alpha), np.uint8)
-            focus = max(eye.inward((0.0, 0.0, float(cast.places[cast.middles[0], 2])))[1], 0.1)
-            views = quilt.eyes(eye, shot.half_view[1], focus)
+            whole = np.empty((*quilt.size[::-1], 4 if alpha else 3), np.uint8)
+            camera = frame.camera
+            subject = (*camera.spot, 0.0) if frame.lead is None else frame.place_of(frame.lead)
+            focus = max(camera.placement.inward(subject)[1], 0.1)
+            views = quilt.eyes(camera.placement, math.tan(math.radians(camera.view) / 2), focus)
             for (left, top, right, bottom), view in zip(quilt.boxes(), views, strict=True):
-                camera.look(view)
+                auditorium.look(view)
                 tile = Image.fromarray(taken()).resize((right - left, bottom - top))
                 whole[top:bottom, left:right] = np.asarray(tile)
             yield whole

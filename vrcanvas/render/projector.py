@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from panda3d import core as p3d
 
-from vrcanvas.app.studio import Studio
+from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.screen import Screen
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.render.audience import Audience, Copy
 from vrcanvas.render.graphics import Graphics
 
@@ -33,8 +34,8 @@ class Projector:
     def closed(self) -> bool:
         return self._graphics.surface.is_closed()
 
-    def update(self, studio: Studio, screen: Screen) -> None:
-        self._audience.update(studio, screen)
+    def update(self, frame: Frame, wardrobe: Wardrobe, screen: Screen) -> None:
+        self._audience.update(frame, wardrobe, screen)
 
     def close(self) -> None:
         self._graphics.close()

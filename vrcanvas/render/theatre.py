@@ -1,10 +1,15 @@
-"""The house, with performers on its floor."""
+"""The house, with a frame's performers and strings on its floor."""
 
-from vrcanvas.controls.space import Placement
-from vrcanvas.engine.cast import Cast
+from collections.abc import Collection
+
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.wardrobe import Wardrobe
+from vrcanvas.render import wires
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.house import House
 from vrcanvas.render.performers import Performers
+
+STRINGS = 4  # drawing order
 
 
 class Theatre(House):
@@ -12,13 +17,24 @@ class Theatre(House):
 
     def __init__(self, graphics: Graphics, shadow_size: int = 2048) -> None:
         super().__init__(graphics, shadow_size)
+        self._graphics = graphics
         self.performers = Performers(self.floor, self.shadow_scene)
+        self._strings = wires.StringsView(self.floor, STRINGS)
 
     def strike(self) -> None:
         """Leave only the performers."""
         for name in ("house", "floor", "**/contacts"):
             self.root.find(name).hide()
 
-    def update(self, cast: Cast, stage: Placement, scroll: tuple[float, float]) -> None:
-        self.performers.update(cast)
-        self.place(stage, scroll)
+    def show(self, frame: Frame, wardrobe: Wardrobe, hidden: Collection[int] = ()) -> None:
+        """Everyone who is on stage, but for the `hidden` performers."""
+        unseen = []
+        if hidden or frame.offstage:
+            unseen = [
+                index
+                for index, key in enumerate(frame.performers)
+                if key in hidden or key in frame.offstage
+            ]
+        self.performers.expect(wardrobe.expected, self._graphics.gsg)
+        self.performers.update(frame.poses, wardrobe.bodies, unseen)
+        self._strings.show(frame.strings)

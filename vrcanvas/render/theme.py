@@ -7,6 +7,10 @@ def _hex(code: int, opacity: float = 1.0) -> Colour:
     return (code >> 16) / 255, (code >> 8 & 255) / 255, (code & 255) / 255, opacity
 
 
+def _faded(colour: Colour, opacity: float) -> Colour:
+    return *colour[:3], opacity
+
+
 PLATE = _hex(0x2A2320)
 EDGE = _hex(0x6B5138)
 WELL = _hex(0x1A1614)
@@ -32,7 +36,7 @@ ALARM = _hex(0xA8261E)
 TOAST = _hex(0x1A1614)
 LAYER = _hex(0x8A4FD0)
 REGION = _hex(0x2E9E55)
-GRADES = {"good": REGION, "fair": _hex(0xF09A1A), "poor": PLAYHEAD, "": GRID}
+GRADES = {"good": REGION, "fair": _hex(0xF09A1A), "poor": PLAYHEAD}
 SIDES = (_hex(0x3B3734), _hex(0x3C78D8), _hex(0xC8473A))  # of a figure: centre, left and right
 WIRES = {
     "handle": TEXT,
@@ -53,7 +57,31 @@ WIRES = {
     "left": _hex(0x5C9BFF),
     "right": _hex(0xFF6A58),
     "centre": _hex(0x55CC7A),
+    "past": _hex(0x7FB4FF),  # onion skins
+    "future": _hex(0x9BE8A8),
 }
-WIRES |= {f"{side} faint": (*WIRES[side][:3], 0.35) for side in ("left", "right", "centre")}
+WIRES |= {f"{side} faint": _faded(WIRES[side], 0.35) for side in ("left", "right", "centre")}
 WAVE, SPAN, BEAT = _hex(0x4E8F69), _hex(0xFFC928, 0.16), _hex(0xF6EFE4, 0.16)
-PAST, FUTURE = _hex(0x7FB4FF), _hex(0x9BE8A8)  # onion skins
+# The tints of shapes on the sheet.
+INKS = {
+    "paper": PAPER,
+    "note": NOTE,
+    "curve": CURVE,
+    "layer": LAYER,
+    "region": REGION,
+    "selection": SELECTION,
+    "playhead": PLAYHEAD,
+    "centre": SIDES[0],
+    "left": SIDES[1],
+    "right": SIDES[2],
+    "ungraded": GRID,
+    "stipple": _faded(REGION, 0.5),
+    "key's reach": _faded(NOTE, 0.16),
+    "trace": _faded(PLAYHEAD, 0.55),
+    "focus": _faded(CURVE, 0.16),
+    "upcoming": _faded(SELECTION, 0.8),
+    "pointed at": _faded(SELECTION, 0.5),
+    "to be erased": _faded(PLAYHEAD, 0.5),
+    **GRADES,
+    **{f"{grade} halo": _faded(colour, 0.3) for grade, colour in GRADES.items()},
+}

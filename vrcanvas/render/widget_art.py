@@ -5,9 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from vrcanvas.editor.tracks.lanes import BARS
-from vrcanvas.engine.panels import PLOT_MARGIN, TEXT, Rect, Widget
-from vrcanvas.instruments.canvas.tools import windows
+from vrcanvas.engine.panels import PLOT_MARGIN, TEXT, WAVE_BARS, WINDOW_BAR, Rect, Widget
 from vrcanvas.kernels import Array
 from vrcanvas.render import ink, theme
 from vrcanvas.render.lettering import Lettering, Style
@@ -131,9 +129,9 @@ def _parts(widget: Widget, letters: Lettering) -> Iterator[Array]:
         )
         yield ink.ribbon(np.column_stack([across, down]), 3, 0, theme.CURVE)
     elif kind == "window":
-        yield ink.box((x, y, width, windows.BAR), theme.CHOSEN if widget.on else theme.BUTTON, 0)
-        yield letters.set(text, (x + 10, y, width - windows.BAR - 10, windows.BAR), plain)
-        closer = (x + width - windows.BAR, y, windows.BAR, windows.BAR)
+        yield ink.box((x, y, width, WINDOW_BAR), theme.CHOSEN if widget.on else theme.BUTTON, 0)
+        yield letters.set(text, (x + 10, y, width - WINDOW_BAR - 10, WINDOW_BAR), plain)
+        closer = (x + width - WINDOW_BAR, y, WINDOW_BAR, WINDOW_BAR)
         yield letters.set("×", closer, Style(26, theme.TEXT, 0.5))
         for reach in (12, 22):
             middle = (x + width - 4 - reach / 2, y + height - 4 - reach / 2)
@@ -206,7 +204,10 @@ def _wave(widget: Widget, letters: Lettering) -> Iterator[Array]:
     x, y, width, height = widget.rect
     yield ink.box(widget.rect, theme.WELL)
     if count := len(widget.values):
-        across, reach = x + (np.arange(count) + 0.5) * width / BARS, np.array(widget.values) * 17
+        across, reach = (
+            x + (np.arange(count) + 0.5) * width / WAVE_BARS,
+            np.array(widget.values) * 17,
+        )
         ends = np.column_stack([across, y + 41 - reach, across, y + 41 + reach])
         yield ink.strokes(ends, np.ones(count), np.tile(theme.WAVE, (count, 1)))
     top = _inset(Rect(x, y + 2, width, height / 2 - 4), 8, 8)

@@ -1,14 +1,11 @@
 """The viewing windows on the sheet. Each is a small theatre of its own, drawn into a texture."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
-from vrcanvas.app.studio import Studio
-from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.engine.cast import Cast, Showing
-from vrcanvas.instruments.canvas.elements import Window
-from vrcanvas.instruments.canvas.records import WINDOWS
-from vrcanvas.instruments.canvas.tools import windows
+from vrcanvas.engine.overlay import WindowPicture
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.inset import Inset
 from vrcanvas.render.theatre import Theatre
@@ -17,33 +14,21 @@ SIZE, SHADOW_SIZE = 640, 1024  # pixels
 HALF_VIEW = 0.3  # of the shorter side, one metre away
 
 
-class _Pane:
+class _Window:
     def __init__(self, graphics: Graphics, parent: Any, order: int) -> None:
-        self._theatre, self._cast = Theatre(graphics, SHADOW_SIZE), Cast()
+        self._theatre = Theatre(graphics, SHADOW_SIZE)
         self._screen = Inset(graphics, (SIZE, SIZE), self._theatre.root, parent, order)
 
-    def switch(self, on: bool) -> None:
-        if self._screen.switch(on):
-            self._theatre.shadows.active = on
-
-    def update(self, window: Window, showing: Showing) -> None:
-        x, y, width, height = window[:4]
-        y, height = y + windows.BAR, height - windows.BAR
-        self._screen.place(x, y, width, height)
-        self._cast.pose([showing])
-        size, (across, ahead, _) = (
-            max(showing.act.clip.skeleton.size, 0.2),
-            self._cast.roots[0].tolist(),
-        )
-        self._theatre.update(self._cast, Placement(), (across, ahead))
-        turn = space.multiply(
-            space.about(space.UP, window.yaw), space.about(space.RIGHT, window.pitch)
-        )
-        eye = space.add(
-            (0.0, 0.0, 0.52 * size), space.rotate(turn, space.FORWARD), -window.distance * size
-        )
-        scale = HALF_VIEW / min(width, height)
-        self._screen.camera.look_from(Placement(eye, turn), width * scale, height * scale)
+    def show(self, picture: WindowPicture | None) -> None:
+        if self._screen.switch(picture is not None):
+            self._theatre.shadows.active = picture is not None
+        if picture:
+            rect, character = picture.rect, picture.character
+            self._screen.place(*rect)
+            self._theatre.performers.update(character.poses, character.bodies)
+            self._theatre.place(Placement(), picture.spot)
+            scale = HALF_VIEW / min(rect.width, rect.height)
+            self._screen.camera.look_from(picture.camera, rect.width * scale, rect.height * scale)
 
 
 class WindowView:
@@ -51,12 +36,11 @@ class WindowView:
 
     def __init__(self, graphics: Graphics, parent: Any, orders: range) -> None:
         """All are made now, as one takes longer than a frame. Unused, they are not drawn."""
-        self._panes = [_Pane(graphics, parent, order) for order in orders]
+        self._windows = [_Window(graphics, parent, order) for order in orders]
+        self._any_open = True
 
-    def update(self, studio: Studio) -> None:
-        shown = sorted(studio.workspace.document[WINDOWS].items()) if studio.panel.sheet else []
-        for index, pane in enumerate(self._panes):
-            showing = windows.showing(studio.easel, shown[index][1]) if index < len(shown) else None
-            pane.switch(showing is not None)
-            if showing:
-                pane.update(shown[index][1], showing)
+    def update(self, pictures: Sequence[WindowPicture | None]) -> None:
+        if pictures or self._any_open:
+            self._any_open = bool(pictures)
+            for window, picture in zip_longest(self._windows, pictures):
+                window.show(picture)

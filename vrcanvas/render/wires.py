@@ -1,13 +1,11 @@
 """Lines and beads in the room."""
 
-import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.marionette.rigging import Rigging
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.turns import rotate
 from vrcanvas.render import nodes, theme
@@ -61,17 +59,25 @@ def show(node: Any, wires: Sequence[Wire]) -> None:
     nodes.replace(node, geom(quads_of(wires)) if wires else None)
 
 
-@functools.lru_cache(maxsize=1)
-def _rigging(rigging: Rigging) -> Any:
-    return geom(quads_of(rigging.wires))
-
-
-def show_rigging(node: Any, rigging: Rigging) -> None:
-    """The studio and every screen draw the same piece of geometry."""
-    nodes.replace(node, _rigging(rigging))
-
-
 def attach(parent: Any, name: str, order: int) -> Any:
     node = nodes.attach(parent, name, order=order)
     node.set_shader(nodes.shader("wire", "wire"))
     return node
+
+
+class StringsView:
+    """Draws a frame's strings. The studio and every screen share one piece of geometry."""
+
+    _latest: ClassVar[tuple[Sequence[Wire], Any]] = ((), None)
+
+    def __init__(self, parent: Any, order: int) -> None:
+        self._node = attach(parent, "strings and bars", order)
+        self._shown: Sequence[Wire] = ()
+
+    def show(self, strings: Sequence[Wire]) -> None:
+        if strings is self._shown:
+            return
+        self._shown = strings
+        if strings is not StringsView._latest[0]:
+            StringsView._latest = (strings, geom(quads_of(strings)))
+        nodes.replace(self._node, StringsView._latest[1])

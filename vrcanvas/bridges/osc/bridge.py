@@ -132,7 +132,7 @@ class Bridge:
                 )
         self._ports.flush()
         self._query.update(self._studio)
-        self._streams.update(self._studio.stage, self._time)
+        self._streams.update(self._studio.frame, self._studio.wardrobe, self._time)
         if self._network.qtm and self._time >= self._qtm_due:
             self._qtm_due = self._time + QTM_RETRY
             start = next(

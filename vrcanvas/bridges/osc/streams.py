@@ -14,7 +14,8 @@ from vrcanvas.bridges.osc.packets import BUNDLE
 from vrcanvas.bridges.osc.vmc_bones import Bones, bones_of
 from vrcanvas.bridges.osc.vmc_face import Face
 from vrcanvas.editor.remote import PREFIX, address_part
-from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.kernels import Array
 from vrcanvas.motion.skeleton import Skeleton
 
@@ -105,27 +106,28 @@ class Streams:
             self._told.add(problem)
             self.problems.append(problem)
 
-    def _vmc(self, stage: Stage, number: int, time: float) -> list[bytes]:
-        if 0 < len(stage.shown) < number:
-            self._tell(f"There is no performer {number} to send as VMC; add one.")
-        for key in list(stage.shown)[number - 1 : number]:
-            skeleton = stage.shown[key].act.clip.skeleton
-            if not (planned := self._plan(skeleton, 0)).done():
-                break
-            if (plan := planned.result()) is None:
-                self._tell(f"Performer {number} is not a humanoid, so no VMC is sent for them.")
-                break
-            pose, morphs = stage.pose_of(key)
-            values = ([time], plan.bones.of(pose).ravel(), plan.face.weights(morphs))
-            return plan.template.filled(np.concatenate(values))
-        return []
+    def _vmc(self, frame: Frame, wardrobe: Wardrobe, number: int, time: float) -> list[bytes]:
+        """For the performer of that number, counted from 1."""
+        if number > len(frame.performers):
+            if frame.performers:
+                self._tell(f"There is no performer {number} to send as VMC; add one.")
+            return []
+        planned = self._plan(wardrobe.skeletons[frame.poses.bodies[number - 1]], 0)
+        if not planned.done():
+            return []
+        if (plan := planned.result()) is None:
+            self._tell(f"Performer {number} is not a humanoid, so no VMC is sent for them.")
+            return []
+        pose, morphs = frame.pose_of(frame.performers[number - 1])
+        values = ([time], plan.bones.of(pose).ravel(), plan.face.weights(morphs))
+        return plan.template.filled(np.concatenate(values))
 
-    def _joints(self, stage: Stage) -> Iterator[bytes]:
-        for index, showing in enumerate(stage.shown.values()):
-            if (planned := self._plan(showing.act.clip.skeleton, index + 1)).done():
-                yield from planned.result().filled(
-                    (stage.cast.places[stage.cast.rows(index)] @ _TO_Y_UP).ravel()
-                )
+    def _joints(self, frame: Frame, wardrobe: Wardrobe) -> Iterator[bytes]:
+        poses = frame.poses
+        for index, body in enumerate(poses.bodies[: len(frame.performers)]):
+            if (planned := self._plan(wardrobe.skeletons[body], index + 1)).done():
+                places = poses.places[poses.rows(index)] @ _TO_Y_UP
+                yield from planned.result().filled(places.ravel())
 
     def send(self, packet: bytes, to: Address) -> None:
         try:
@@ -137,14 +139,14 @@ class Streams:
         except OSError as error:
             self._tell(f"Cannot send to {to[0]}:{to[1]} ({error.strerror}); check the network.")
 
-    def update(self, stage: Stage, time: float) -> None:
+    def update(self, frame: Frame, wardrobe: Wardrobe, time: float) -> None:
         if time < self._due:
             return
         self._due = max(self._due + 1 / RATE, time)
         for to, number in self._network.vmc_to:
-            for packet in self._vmc(stage, number, time):
+            for packet in self._vmc(frame, wardrobe, number, time):
                 self.send(packet, to)
-        for packet in self._joints(stage) if self._network.joints_to else ():
+        for packet in self._joints(frame, wardrobe) if self._network.joints_to else ():
             for to in self._network.joints_to:
                 self.send(packet, to)
 

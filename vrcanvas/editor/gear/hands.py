@@ -11,10 +11,10 @@ from vrcanvas.controls.gestures import Gestures
 from vrcanvas.controls.setup import HandSetup, Setup
 from vrcanvas.controls.signals import Fingers, dialect_of
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.controls.state import Hand
+from vrcanvas.controls.state import TIP, Hand
 from vrcanvas.editor.gear.gloves import Gloves
 from vrcanvas.editor.gear.trackers import Trackers
-from vrcanvas.editor.pointer import TIP, tip_of
+from vrcanvas.editor.pointer import tip_of
 from vrcanvas.engine.panels import Panel
 from vrcanvas.kernels import Array
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls.space import Placement
@@ -11,7 +11,7 @@ from vrcanvas.editor import messages
 from vrcanvas.editor.form import Form
 from vrcanvas.editor.instrument import Instrument, ToolInput
 from vrcanvas.editor.show.pages import ShowPages
-from vrcanvas.editor.show.volume import Volume
+from vrcanvas.editor.show.volume import DomeGuide, Volume
 from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.body import Body
 from vrcanvas.engine.camera import Cameras
@@ -38,7 +38,10 @@ class Booth(Instrument):
         super().__init__(studio.easel, studio.filing)
         self.studio = studio
         self.runner: Runner = Runner(studio)
-        self.cameras, self.volume = Cameras(studio), Volume(studio)
+        self.cameras = Cameras(studio)
+        self.volume = Volume(
+            self.workspace, studio.gear, lambda: cast(DomeGuide, studio.instruments["guide"])
+        )
         self.pages = ShowPages(self)
         self.projecting = False  # whether the venue's screens are open
         self.pattern = "off"

@@ -1,96 +1,81 @@
 """The display volume: where it is, what is in it, and taps on a real dome."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import Protocol
 
 import numpy as np
 
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.instrument import ToolInput
 from vrcanvas.editor.reaching import floor_spot
-from vrcanvas.engine import voxels
-from vrcanvas.engine.voxels import Line, PosedBody, VolumeContents
+from vrcanvas.engine.frame import CENTRE_STAGE, DisplayVolume, FloorSpot
+from vrcanvas.engine.voxels import RING
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.guide.repertoire import LIMBS
-from vrcanvas.instruments.guide.tools.guide import Guide
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.show import dome
 
-if TYPE_CHECKING:
-    from vrcanvas.app.studio import Studio
-
-_TINTS = {"guide": voxels.BLUE, "candidate": voxels.PURPLE, "best": voxels.GREEN}
-_TINTS |= {"near": voxels.GREEN, "held": voxels.RED, "cord": voxels.WHITE, "wood": voxels.AMBER}
-_TURNS = np.linspace(0, math.tau, 49)
-RING = np.column_stack([0.49 * np.cos(_TURNS), 0.49 * np.sin(_TURNS), 0 * _TURNS])
-_BUTTONS = [dome.outline(limb) for limb in LIMBS]
+_BUTTONS = {limb: dome.outline(limb) for limb in dome.MENU}
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
 _BOX = np.array([(x, y, z) for z in (0, 0.5) for x, y in _CORNERS])
+
+
+class DomeGuide(Protocol):
+    """The tool that taps on the dome work, and whose wires the volume shows."""
+
+    wires: list[Wire]  # in the room
+    menu_limb: str | None  # chosen on the menu
+
+    @property
+    def guided(self) -> object:
+        """Whom it guides, if anyone."""
+
+    @property
+    def busy(self) -> bool: ...
+
+    def toggle_repeat(self) -> None: ...
 
 
 class Volume:
     """The part of the stage that a volumetric display shows, and taps on its dome."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio, self._workspace = studio, studio.workspace
+    def __init__(self, workspace: Workspace, gear: Gear, guide: Callable[[], DomeGuide]) -> None:
+        self._workspace, self._gear, self._guide = workspace, gear, guide
         self._points: object = ()
-        self._last: VolumeContents | None = None
         self._dome: dome.Dome | None = None
         self._down: dict[str, bool] = {}
         self._grasp: tuple[float, float] | None = None  # from the hand's spot to its middle
-
-    @property
-    def _guide(self) -> Guide:
-        guide = self._studio.instruments[Guide.name]
-        assert isinstance(guide, Guide)
-        return guide
+        self._followed = CENTRE_STAGE
 
     @property
     def place(self) -> Placement:
         """Of the middle of its floor, with its width as the scale."""
         x, y, z, turn, width = map(self._workspace.value, p.VOLUME)
         if self._workspace.value(p.VOLUME_FOLLOWS):
-            x, y = np.add((x, y), self._studio.booth.cameras.spot).tolist()
+            x, y = x + self._followed[0], y + self._followed[1]
         return Placement((x, y, z), space.about(space.UP, math.radians(turn)), width)
 
-    def sight(self) -> VolumeContents:
-        runner = self._studio.booth.runner
-        if runner.master < 0.5:  # voxels do not dim
-            return VolumeContents(self.place, [], [])
-        if not (runner.frozen and self._last):
-            self._last = self._seen()
-        return self._last
-
-    def _seen(self) -> VolumeContents:
-        studio, cast, place = self._studio, self._studio.stage.cast, self.place
-        bones, firsts = cast.bones.copy(), cast.first_bones.tolist()
-        figures = [
-            PosedBody(act.body, act.clip.skeleton, bones[firsts[index] :])
-            for index, act in enumerate(cast.acts)
-            if index not in cast.unseen
+    def for_frame(self, followed: FloorSpot, floor: Placement) -> DisplayVolume:
+        """`followed` is under the lead, and `floor` is from the stage's coordinates to the room."""
+        self._followed = followed
+        place, guide = self.place, self._guide()
+        guides = [
+            wire._replace(frame=floor.relative(wire.frame), points=np.array(wire.points))
+            for wire in guide.wires
+            if wire.joined
         ]
-        wires = [*studio.tracks.marionettes.rigging.wires]
-        wires += [w._replace(frame=studio.floor.relative(w.frame)) for w in self._guide.wires]
-        lines = [Line(place._replace(position=(*place.position[:2], 0.0)), RING, voxels.FLOOR)]
-        lines += [
-            Line(wire.frame, np.array(wire.points), _TINTS[wire.tint])
-            for wire in wires
-            if wire.joined and wire.tint in _TINTS
-        ]
-        if self._dome and self._guide.guided:
-            chosen = self._guide.pulling.chosen
-            for limb, outline in enumerate(_BUTTONS):
-                tint = voxels.RED if limb % 2 else voxels.BLUE
-                lines.append(Line(place, outline, voxels.WHITE if limb == chosen else tint))
-        return VolumeContents(place, figures, lines)
+        if self._dome and guide.guided:
+            for limb, outline in _BUTTONS.items():
+                side = "chosen" if limb == guide.menu_limb else limb.split()[0]
+                guides.append(Wire(place, outline, 0.0, f"{side} button", True))
+        return DisplayVolume(place, tuple(guides))
 
     def listen(self) -> None:
         """A tap on a button chooses that limb. One elsewhere repeats the action, or stops that."""
-        gear, guide = self._studio.gear, self._guide
+        gear, guide = self._gear, self._guide()
         if gear.setup.dome != self._points:
             self._points, self._dome = gear.setup.dome, dome.dome_through(gear.setup.dome)
         for side, hand in gear.hands.items() if self._dome and not gear.calibrating else ():
@@ -101,8 +86,7 @@ class Volume:
             self._down[side] = gap < (dome.UP if was else dome.DOWN)
             if self._down[side] and not was and not guide.busy:
                 if limb := self._dome.button(hand.tip):
-                    index = LIMBS.index(limb)
-                    guide.pulling.chosen = None if guide.pulling.chosen == index else index
+                    guide.menu_limb = None if guide.menu_limb == limb else limb
                 else:
                     guide.toggle_repeat()
 

@@ -9,14 +9,13 @@ from vrcanvas.controls.space import clamp
 from vrcanvas.editor.dialog import RIGHT_EDGE
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.clip_recording import FPS
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, PITCH, Rect, Widget
+from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, PITCH, WAVE_BARS, Rect, Widget
 from vrcanvas.engine.records import TAKES
 from vrcanvas.engine.tracks.track import Track
 from vrcanvas.engine.tracks.tracks import Tracks
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.sound import PEAKS_A_SECOND, Sound
 
-BARS = 234
 RULER = Rect(MARGIN + 334, MARGIN + 2 * PITCH + 4, RIGHT_EDGE - MARGIN - 334, BUTTON)
 SLACK = 14.0  # millimetres that a press on a lane may wander before it is a drag
 TENTHS_BELOW = 8  # seconds: a ruler that spans less shows tenths
@@ -27,7 +26,7 @@ MOST_BEATS = 40  # lines; beyond that they mark bars, and then fours of bars
 def _waveform(sound: Sound | None, start: float, length: float) -> tuple[float, ...]:
     if sound is None:
         return ()
-    edges = ((start + np.arange(BARS + 1) * length / BARS) * PEAKS_A_SECOND).astype(int)
+    edges = ((start + np.arange(WAVE_BARS + 1) * length / WAVE_BARS) * PEAKS_A_SECOND).astype(int)
     peaks, edges = sound.peaks[: edges[-1] + 1], edges[:-1]
     edges = edges[edges < len(peaks)]
     return tuple(np.maximum.reduceat(peaks, edges).tolist()) if len(edges) else ()

@@ -29,7 +29,7 @@ class Rigging:
 
 def _wires(marionette: Marionette, world: World) -> Iterator[Wire]:
     size, names = marionette.armature.size, {string.name for string in marionette.strings}
-    ropes = world.ropes[world.strung[marionette.key].strings]
+    ropes = world.ropes[world.strung[marionette.key].strings].copy()  # frames keep them
     for tie, rope in zip(world.ties[marionette.key], ropes, strict=True):
         if tie.name in names:
             yield Wire(_FLOOR, rope, CORD * size, "cord", True)

@@ -2,14 +2,13 @@
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.engine.cast import Showing
-from vrcanvas.engine.panels import Rect
+from vrcanvas.engine.panels import MOST_WINDOWS, WINDOW_BAR, Rect
 from vrcanvas.instruments.canvas.elements import Window
 from vrcanvas.instruments.canvas.records import CURVES, WINDOWS
 from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Thing
 from vrcanvas.motion.stance import Stance
 
-MOST = 4
-BAR, CORNER, SMALLEST = 44.0, 48.0, 150.0  # millimetres
+CORNER, SMALLEST = 48.0, 150.0  # millimetres
 HINTS = {
     "move": "Drag to move the window. Click for Clone, Pin and Close.",
     "resize": "Drag to resize the window.",
@@ -31,8 +30,8 @@ def _within(window: Window, sheet: Rect) -> Window:
 def add(easel: Easel, like: Window | None = None) -> None:
     """A new window, or a clone beside another."""
     project, sheet, windows = easel.workspace.project, easel.viewport.sheet, easel.document[WINDOWS]
-    if len(windows) >= MOST:
-        easel.workspace.tell(f"The sheet holds {MOST} windows at most.", is_error=True)
+    if len(windows) >= MOST_WINDOWS:
+        easel.workspace.tell(f"The sheet holds {MOST_WINDOWS} windows at most.", is_error=True)
         return
     like = like or Window(0.0, 0.0)
     right, bottom = sheet.x + sheet.width - like.width - 6, sheet.y + sheet.height - like.height - 6
@@ -50,8 +49,8 @@ def under(easel: Easel) -> tuple[int, str] | None:
     for key, window in sorted(easel.document[WINDOWS].items(), reverse=True):
         if Rect(*window[:4]).holds((x, y)):
             right, bottom = window.x + window.width - x, window.y + window.height - y
-            if y - window.y < BAR:
-                return key, "close" if right < BAR else "move"
+            if y - window.y < WINDOW_BAR:
+                return key, "close" if right < WINDOW_BAR else "move"
             return key, "resize" if max(right, bottom) < CORNER else "orbit"
     return None
 

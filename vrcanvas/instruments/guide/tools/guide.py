@@ -27,6 +27,7 @@ from vrcanvas.instruments.guide.graphs import Graphs
 from vrcanvas.instruments.guide.guided import PARTS, WAIST, Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.records import RULES, STEPS
+from vrcanvas.instruments.guide.repertoire import LIMBS
 from vrcanvas.instruments.guide.tools import sidebar
 from vrcanvas.instruments.guide.tools.chart import Chart
 from vrcanvas.instruments.guide.tools.floor_path import FloorPath
@@ -66,6 +67,14 @@ class Guide(Instrument):
     @property
     def guided(self) -> Guided | None:
         return self.everyone.get(self.stage.active or 0)
+
+    @property
+    def menu_limb(self) -> str | None:
+        return None if self.pulling.chosen is None else LIMBS[self.pulling.chosen]
+
+    @menu_limb.setter
+    def menu_limb(self, limb: str | None) -> None:
+        self.pulling.chosen = None if limb is None else LIMBS.index(limb)
 
     @property
     def busy(self) -> bool:
