@@ -27,10 +27,11 @@ class BackdropView:
         self._node.set_shader(nodes.shader("pane", "mirror"))
         self._node.set_two_sided(True)
         self._node.hide(nodes.STAGE_MASK)
+        self._presence = nodes.Presence(self._node)
         self._pixels: Array | None = None
 
     def show(self, backdrop: StandingPicture | None) -> None:
-        (self._node.unstash if backdrop else self._node.stash)()
+        self._presence.set(backdrop is not None)
         if backdrop:
             if backdrop.pixels is not self._pixels:
                 self._pixels = backdrop.pixels

@@ -22,7 +22,7 @@ class DeskView:
         self._main, self._inset = Lens(output, root), Lens(output, root, nodes.STAGE_MASK, 1)
 
     def update(self, viewpoint: Viewpoint) -> None:
-        width, height = (max(size, 1) for size in self._output.get_size())
+        width, height = max(self._output.get_x_size(), 1), max(self._output.get_y_size(), 1)
         across, up = widened(viewpoint.half_view, width / height)
         self._main.look_from(viewpoint.head, across, up)
         self._inset.region.active = viewpoint.side_camera is not None
@@ -59,7 +59,8 @@ class EyeViews:
             buffer.active = eyes is not None
         for camera, eye in zip(self._cameras, eyes or (), strict=False):
             camera.look(eye)
-        width, height = (max(size, 1) for size in self._graphics.surface.get_size())
+        surface = self._graphics.surface
+        width, height = max(surface.get_x_size(), 1), max(surface.get_y_size(), 1)
         wider = (width / height) / (self._size[0] / self._size[1])
         self._crop[:] = (min(wider, 1), min(1 / wider, 1))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from panda3d import core as p3d
 
-from vrcanvas.engine.drawing import InkLayer, InkShape
+from vrcanvas.engine.drawing import InkLayer
 from vrcanvas.engine.overlay import CanvasPicture
 from vrcanvas.engine.panels import Rect
 from vrcanvas.render import ink, nodes, theme
@@ -16,18 +16,6 @@ from vrcanvas.render.shapes import Inker
 
 LABELS_FROM_ZOOM = 0.6
 GRID_PITCH = 30.0  # millimetres between the paper's dots, at the least
-
-
-class _Fleeting:
-    """Shapes that are given anew in each frame, and are often none."""
-
-    def __init__(self, node: Any, inker: Inker) -> None:
-        self._node, self._inker, self._empty = node, inker, True
-
-    def show(self, shapes: Sequence[InkShape]) -> None:
-        if shapes or not self._empty:
-            self._empty = not shapes
-            nodes.replace(self._node, ink.geom([self._inker.quads(shapes)]))
 
 
 class CanvasView:
@@ -46,7 +34,7 @@ class CanvasView:
         # Glows lie over the lists of their layer, whether or not those are being redrawn.
         glows = nodes.attach(canvas, "glows", order=self._order_of(InkLayer.UNDERLAY) + 1)
         marks = nodes.attach(canvas, "marks", order=self._order_of(InkLayer.MARKS))
-        self._glows, self._marks = _Fleeting(glows, self._inker), _Fleeting(marks, self._inker)
+        self._glows, self._marks = (nodes.LiveQuads(node, ink.LAYOUT) for node in (glows, marks))
         self._sheet: Rect | None = None
         self._view: object = None
 
@@ -65,8 +53,8 @@ class CanvasView:
             if name not in self._batches:
                 self._batches[name] = self._batches_for(draw_list.layers)
             self._batches[name].show(draw_list)
-        self._glows.show(canvas.glows)
-        self._marks.show(canvas.marks)
+        self._glows.show(self._inker.quads(canvas.glows))
+        self._marks.show(self._inker.quads(canvas.marks))
 
     def _batches_for(self, layers: Sequence[InkLayer]) -> Batches:
         places = [

@@ -16,6 +16,7 @@ from vrcanvas.render import nodes, skins
 from vrcanvas.render.gloves import Glove
 
 GRAPHITE, IVORY = (0.36, 0.35, 0.36), (0.93, 0.9, 0.84)
+POINTING, PRESSING, LOST = (0.55, 0.75, 1.0), (1.0, 0.8, 0.16), (1.0, 0.2, 0.15)  # a ray's tints
 IDLE_RAY = 0.5  # metres
 
 
@@ -50,9 +51,7 @@ class Controller:
         self._root = parent.attach_new_node(f"{side} controller")
         self._root.hide(nodes.STAGE_MASK)
         self._glove = Glove(parent, side)
-        self._body = body = skins.part(
-            self._root, _model(carver.LEFT if side == "left" else carver.RIGHT)
-        )
+        body = skins.part(self._root, _model(carver.LEFT if side == "left" else carver.RIGHT))
         body.set_shader(nodes.shader("wood", "wood"))
         skins.set_defaults(body)
         body.set_shader_inputs(
@@ -65,18 +64,24 @@ class Controller:
         self._ray.set_shader(nodes.shader("plain", "ray"))
         self._ray.set_y(TIP)
         self._colour = nodes.uniform(self._ray, "ray_colour", p3d.PTA_LVecBase4f)[0]
+        self._presence, self._body = nodes.Presence(self._root), nodes.Presence(body)
+        self._length = 0.0
+        self._shown_colour: tuple[float, ...] = ()
 
     def update(self, pointer: ShownHand, in_vr: bool) -> None:
         hand = pointer.hand
         self._glove.update(hand.fingers)
-        if not ((in_vr or hand.in_air) and hand.tracked):
-            self._root.stash()
+        shown = hand.tracked and (in_vr or hand.in_air)
+        self._presence.set(shown)
+        if not shown:
             return
-        self._root.unstash()
-        (self._body.stash if hand.in_air and hand.fingers is not None else self._body.unstash)()
-        nodes.place(self._root, Placement(*pointer.hand.aim[:2]))
+        self._body.set(hand.fingers is None or not hand.in_air)
+        nodes.place(self._root, Placement(hand.aim.position, hand.aim.rotation))
         length = max((pointer.reach or IDLE_RAY) - TIP, 1e-3)
-        self._ray.set_scale(max(length / 2, 1), length, max(length / 2, 1))
-        tint = (1.0, 0.8, 0.16) if pointer.down else (0.55, 0.75, 1.0)
-        tint = (1.0, 0.2, 0.15) if hand.lost else tint
-        self._colour[:] = (*tint, 0.0 if pointer.near else 0.9 if pointer.leading else 0.3)
+        if length != self._length:
+            self._length, width = length, max(length / 2, 1)
+            self._ray.set_scale(width, length, width)
+        tint = LOST if hand.lost else PRESSING if pointer.down else POINTING
+        colour = (*tint, 0.0 if pointer.near else 0.9 if pointer.leading else 0.3)
+        if colour != self._shown_colour:
+            self._colour[:] = self._shown_colour = colour

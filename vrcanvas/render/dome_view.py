@@ -35,22 +35,23 @@ class DomeView:
     def __init__(self, output: Any) -> None:
         self._output, root = output, p3d.NodePath("dome")
         nodes.uniform(root, "look", p3d.PTA_LVecBase4f, 5)[:] = 0
-        self._voxels, self._glass = wires.attach(root, "voxels", 0), wires.attach(root, "glass", 1)
-        self._voxels.set_depth_write(True)
+        self._voxels = wires.WiresView(root, "voxels", 0)
+        self._glass = wires.WiresView(root, "glass", 1)
+        self._voxels.node.set_depth_write(True)
         self._camera = Lens(output, root)
         self._camera.region.set_clear_color((0.02, 0.02, 0.03, 1))
         self._height = 0.5
-        wires.show(self._glass, _glass(self._height))
+        self._glass.show(_glass(self._height))
 
     def show(self, size: voxels.Size, records: Array) -> None:
         pitch = 1 / max(size[:2])
         if self._height != size[2] * pitch:
             self._height = size[2] * pitch
-            wires.show(self._glass, _glass(self._height))
+            self._glass.show(_glass(self._height))
         places = (records[:, :3] + 0.5 - (size[0] / 2, size[1] / 2, 0)) * pitch
         quads = wires.quads_of([Wire(Placement(), places, 0.6 * pitch, "handle")])
         quads[..., wires.PAINT][..., :3] = voxels.rgb_of(records[:, 3])[:, None] / 255
-        nodes.replace(self._voxels, wires.geom(quads))
+        self._voxels.quads.show(quads)
 
     def look(self, around: float, above: float) -> None:
         """In degrees."""

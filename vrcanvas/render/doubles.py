@@ -32,7 +32,7 @@ class DoublesView:
         if doubles.frames != self._frames:
             for slot, frame in zip(slots, doubles.frames, strict=True):
                 nodes.place(slot, frame)
-        if doubles.tints != self._tints:
+        if doubles.tints and doubles.tints != self._tints:
             for slot, (tint, opacity) in zip(slots, doubles.tints, strict=True):
                 slot.set_shader_input("ghost", p3d.LVecBase4(*theme.WIRES[tint][:3], opacity))
         self._frames, self._tints = doubles.frames, doubles.tints

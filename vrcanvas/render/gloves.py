@@ -47,16 +47,16 @@ class Glove:
         self._node = skins.part(parent, _model(carver.LEFT if side == "left" else carver.RIGHT))
         self._bones = np.tile(np.eye(3, 4, dtype=np.float32), (2 * fingers.COUNT - 1, 1, 1))
         self._buffer = skins.buffer(3 * len(self._bones))
+        self._presence = nodes.Presence(self._node)
         self._node.hide(nodes.STAGE_MASK)
         self._node.set_shader(nodes.shader("wood", "wood"))
         skins.set_defaults(self._node)
         self._node.set_shader_inputs(bones=self._buffer, first=p3d.LVecBase2i(0), on_stage=0.0)
 
     def update(self, points: Array | None) -> None:
+        self._presence.set(points is not None)
         if points is None:
-            self._node.stash()
             return
-        self._node.unstash()
         rods, along = self._bones[fingers.COUNT :], points[1:] - points[_ABOVE]
         x, y, z = (along / np.sqrt((along * along).sum(axis=1, keepdims=True) + 1e-12)).T
         # The shortest turn from +Y to each rod gives it its two other axes.

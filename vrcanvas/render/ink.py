@@ -20,8 +20,14 @@ NOTHING = np.zeros((0, 4, 14), np.float32)
 Point = tuple[float, float]
 
 
+def joined(parts: list[Array]) -> Array:
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate(parts) if parts else NOTHING
+
+
 def geom(parts: list[Array]) -> object:
-    quads = np.concatenate(parts) if parts else NOTHING
+    quads = joined(parts)
     return nodes.geom(LAYOUT, quads) if len(quads) else None
 
 

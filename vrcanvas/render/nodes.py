@@ -55,10 +55,18 @@ def _quads(count: int) -> Any:
     return _primitive(_quad_table(max(1024, 1 << count.bit_length()))[:count])
 
 
+def _write(data: Any, vertices: Array) -> None:
+    data.modify_array_handle(0).copy_data_from(np.ascontiguousarray(vertices, np.float32).ravel())
+
+
 def geom(layout: Layout, vertices: Array, triangles: Array | None = None) -> Any:
     """Geometry by memory copy: quads, if no triangles are given. It is never culled."""
     data = p3d.GeomVertexData("", _format(layout), p3d.Geom.UH_static)
-    data.modify_array_handle(0).copy_data_from(np.ascontiguousarray(vertices, np.float32).ravel())
+    _write(data, vertices)
+    return _geom_of(data, triangles)
+
+
+def _geom_of(data: Any, triangles: Array | None = None) -> Any:
     primitive = _quads(data.get_num_rows() // 4) if triangles is None else _primitive(triangles)
     result = p3d.Geom(data)
     result.add_primitive(primitive)
@@ -85,6 +93,36 @@ def replace(path: Any, shape: Any) -> None:
     node.remove_all_geoms()
     if shape is not None:
         node.add_geom(shape)
+
+
+class LiveQuads:
+    """A node's quads that change from frame to frame. As many again are written over the old."""
+
+    def __init__(self, path: Any, layout: Layout) -> None:
+        self._path, self._format = path, _format(layout)
+        self._data: Any = None
+        self._count = 0
+
+    def show(self, quads: Array) -> None:
+        if len(quads) != self._count:
+            self._count = len(quads)
+            self._data = p3d.GeomVertexData("", self._format, p3d.Geom.UH_dynamic)
+            _write(self._data, quads)
+            replace(self._path, _geom_of(self._data) if self._count else None)
+        elif self._count:
+            _write(self._data, quads)
+
+
+class Presence:
+    """Takes a node out of the scene and puts it back, at no cost while that does not change."""
+
+    def __init__(self, path: Any) -> None:
+        self._path, self._present = path, True
+
+    def set(self, present: bool) -> None:
+        if present != self._present:
+            self._present = present
+            (self._path.unstash if present else self._path.stash)()
 
 
 def square(half: float) -> Any:

@@ -31,14 +31,14 @@ class _Layer:
     """Widgets as one piece of geometry, rebuilt only when they change."""
 
     def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
-        self._node = nodes.attach(parent, "widgets", order=order)
+        self._quads = nodes.LiveQuads(nodes.attach(parent, "widgets", order=order), ink.LAYOUT)
         self._widgets: list[Widget] = []
         self._draw = functools.lru_cache(maxsize=256)(lambda w: widget_art.draw(w, letters))
 
     def show(self, widgets: list[Widget]) -> None:
         if widgets != self._widgets:
             self._widgets = widgets
-            nodes.replace(self._node, ink.geom([self._draw(widget) for widget in widgets]))
+            self._quads.show(ink.joined([self._draw(widget) for widget in widgets]))
 
 
 class _Captions:
@@ -92,6 +92,7 @@ class PanelView:
         self._windows = WindowView(graphics, root, orders)
         self._monitor = Monitor(graphics, root, OVERLAY - 1)
         self._frames = [_Layer(root, order + 1, letters) for order in orders]
+        self._framed: list[Widget] = []
 
     def update(self, frame: Frame, wardrobe: Wardrobe, overlay: Overlay) -> None:
         panel = overlay.panel
@@ -99,12 +100,18 @@ class PanelView:
             self._placed = placed
             corner = Placement((-panel.width / 2000, panel.height / 2000, 0.0), scale=0.001)
             nodes.place(self._root, panel.placement.carrying(corner))
-        self._widgets.show([widget for widget in panel.widgets if widget.kind not in _CHANGING])
-        self._overlay.show([w for w in panel.widgets if w.kind in _CHANGING] + panel.overlay)
+        steady: list[Widget] = []
+        changing: list[Widget] = []
+        for widget in panel.widgets:
+            (changing if widget.kind in _CHANGING else steady).append(widget)
+        self._widgets.show(steady)
+        self._overlay.show(changing + panel.overlay)
         self._canvas.update(panel.sheet, overlay.canvas)
         self._windows.update(overlay.canvas.windows)
         self._monitor.update(frame, wardrobe, overlay.monitor, panel.monitor)
-        for index, layer in enumerate(self._frames):
-            layer.show(panel.frames[index : index + 1])
+        if panel.frames != self._framed:
+            self._framed = panel.frames
+            for index, layer in enumerate(self._frames):
+                layer.show(panel.frames[index : index + 1])
         self._captions.show(overlay.captions, overlay.viewpoint)
         self._labels.show(overlay.labels, overlay.viewpoint)

@@ -24,15 +24,16 @@ class RoomView:
     def __init__(self, graphics: Graphics) -> None:
         self._theatre, self._look = Theatre(graphics), Look()
         self.root = room = self._theatre.root
+        self._rings: object = None
         self._panel = PanelView(graphics, room)
         self._onion_skins = DoublesView(performers.ghostly(room, GHOSTS))
         self._ghosts = DoublesView(performers.ghostly(room, GHOSTS))
         self._models = DoublesView(performers.wooden(room, on_stage=False))
         self._hung_poses = DoublesView(performers.wooden(room, on_stage=False))
         self._picture = BackdropView(room)
-        self._wires = wires.attach(room, "wires", WIRES)
-        self._wires.set_depth_test(False)  # a handle lies inside the body
-        self._wires.hide(STAGE_MASK)
+        self._wires = wires.WiresView(room, "wires", WIRES)
+        self._wires.node.set_depth_test(False)  # a handle lies inside the body
+        self._wires.node.hide(STAGE_MASK)
         self._controllers = {side: Controller(room, side) for side in SIDES}
 
     def update(self, frame: Frame, wardrobe: Wardrobe, overlay: Overlay) -> None:
@@ -42,14 +43,15 @@ class RoomView:
             theatre.light(look._replace(fill=max(look.fill, 0.5), wash=1.0, backdrop=CURTAIN))
         theatre.show(frame, wardrobe, overlay.hidden)
         theatre.place(overlay.stage, overlay.scroll)
-        theatre.rings[:] = overlay.rings
+        if overlay.rings != self._rings:
+            theatre.rings[0], theatre.rings[1] = self._rings = overlay.rings
         self._panel.update(frame, wardrobe, overlay)
         self._onion_skins.show(overlay.onion_skins)
         self._ghosts.show(overlay.ghosts)
         self._models.show(overlay.models)
         self._hung_poses.show(overlay.hung_poses)
         self._picture.show(overlay.picture)
-        wires.show(self._wires, overlay.wires)
+        self._wires.show(overlay.wires)
         for side, controller in self._controllers.items():
             controller.update(overlay.hands[side], overlay.viewpoint.in_vr)
 

@@ -35,8 +35,7 @@ class Inker:
         self._sticker = functools.lru_cache(maxsize=256)(self.quads)
 
     def quads(self, shapes: Iterable[InkShape]) -> Array:
-        parts = [self._shape(shape) for shape in shapes]
-        return np.concatenate(parts) if parts else ink.NOTHING
+        return ink.joined([self._shape(shape) for shape in shapes])
 
     def _shape(self, shape: InkShape) -> Array:
         match shape:

@@ -19,7 +19,7 @@ class Theatre(House):
         super().__init__(graphics, shadow_size)
         self._graphics = graphics
         self.performers = Performers(self.floor, self.shadow_scene)
-        self._strings = wires.StringsView(self.floor, STRINGS)
+        self._strings = wires.StringsView(self.floor, "strings and bars", STRINGS)
 
     def strike(self) -> None:
         """Leave only the performers."""

@@ -1,5 +1,6 @@
 """Lines and beads in the room."""
 
+import struct
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -12,6 +13,8 @@ from vrcanvas.render import nodes, theme
 
 PAINT = slice(9, 13)  # of a quad's corner
 _WIRE = (("vertex", 3), ("other", 4), ("corner", 2), ("paint", 4))
+_ROW = struct.Struct("15d")  # as `_fill` reads it; packing is quicker than an array from lists
+_NONE = np.zeros((0, 4, 13), np.float32)
 
 
 @kernel
@@ -39,45 +42,37 @@ def _fill(points: Array, wires: Array, quads: Array) -> None:
 
 
 def quads_of(wires: Sequence[Wire]) -> Array:
-    rows = [
-        (len(points), joined, *turn, *place, scale, radius, *theme.WIRES[tint])
-        for (place, turn, scale), points, radius, tint, joined in wires
-        if len(points)
-    ]
-    quads = np.empty((sum(row[0] - row[1] for row in rows), 4, 13), np.float32)
+    rows, lines, count = [], [], 0
+    for (place, turn, scale), points, radius, tint, joined in wires:
+        if length := len(points):
+            rows.append(_ROW.pack(length, joined, *turn, *place, scale, radius, *theme.WIRES[tint]))
+            lines.append(points)
+            count += length - 1 if joined else length
+    quads = np.empty((count, 4, 13), np.float32)
     if rows:
-        points = np.concatenate([wire.points for wire in wires if len(wire.points)], dtype=float)
-        _fill(np.ascontiguousarray(points), np.array(rows, float), quads)
+        table = np.frombuffer(b"".join(rows)).reshape(len(rows), -1)
+        _fill(np.ascontiguousarray(np.concatenate(lines, dtype=float)), table, quads)
     return quads
 
 
-def geom(quads: Array) -> Any:
-    return nodes.geom(_WIRE, quads) if len(quads) else None
+class WiresView:
+    """Draws some wires, which may change in every frame."""
+
+    def __init__(self, parent: Any, name: str, order: int) -> None:
+        self.node = nodes.attach(parent, name, order=order)
+        self.node.set_shader(nodes.shader("wire", "wire"))
+        self.quads = nodes.LiveQuads(self.node, _WIRE)
+
+    def show(self, wires: Sequence[Wire]) -> None:
+        self.quads.show(quads_of(wires) if wires else _NONE)
 
 
-def show(node: Any, wires: Sequence[Wire]) -> None:
-    nodes.replace(node, geom(quads_of(wires)) if wires else None)
+class StringsView(WiresView):
+    """Draws a frame's strings. The studio and every screen share the work of making their quads."""
 
+    _latest: ClassVar[tuple[Sequence[Wire], Array]] = ((), _NONE)
 
-def attach(parent: Any, name: str, order: int) -> Any:
-    node = nodes.attach(parent, name, order=order)
-    node.set_shader(nodes.shader("wire", "wire"))
-    return node
-
-
-class StringsView:
-    """Draws a frame's strings. The studio and every screen share one piece of geometry."""
-
-    _latest: ClassVar[tuple[Sequence[Wire], Any]] = ((), None)
-
-    def __init__(self, parent: Any, order: int) -> None:
-        self._node = attach(parent, "strings and bars", order)
-        self._shown: Sequence[Wire] = ()
-
-    def show(self, strings: Sequence[Wire]) -> None:
-        if strings is self._shown:
-            return
-        self._shown = strings
-        if strings is not StringsView._latest[0]:
-            StringsView._latest = (strings, geom(quads_of(strings)))
-        nodes.replace(self._node, StringsView._latest[1])
+    def show(self, wires: Sequence[Wire]) -> None:
+        if wires is not StringsView._latest[0]:
+            StringsView._latest = (wires, quads_of(wires))
+        self.quads.show(StringsView._latest[1])
