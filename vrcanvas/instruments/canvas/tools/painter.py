@@ -182,7 +182,8 @@ class HungPoses:
         doubles = [
             Double(Showing(figure.act, 0.0, _HUNG_STANCE), Placement()) for figure in figures
         ]
-        self._posed, self._places = self._poser.pose(doubles), np.array([f.at for f in figures])
+        self._posed = self._poser.pose(doubles)
+        self._places = np.array([figure.at for figure in figures])
         if self._posed:
             poses, frames = self._posed.poses, []
             for figure, hips in zip(figures, poses.places[poses.middles], strict=True):

@@ -1,0 +1,106 @@
+"""All that is drawn comes from plain values."""
+
+import pickle
+import sys
+
+import numpy as np
+import pytest
+
+from tests.render import elsewhere
+from tests.support import needs, shows
+from tools.scripted import canvas_job
+from vrcanvas import settings
+from vrcanvas.app.overlay import OverlayMaker
+from vrcanvas.editor.messages import Command
+from vrcanvas.engine.drawing import InkLayer
+from vrcanvas.engine.frame import Output
+from vrcanvas.engine.freeze import Freeze
+from vrcanvas.instruments.canvas.tools.draw_lists import DrawListKeeper
+from vrcanvas.render import pictures
+
+ABOVE_THE_ENGINE = {"app", "bridges", "cli", "devices", "editor", "instruments", "show"}
+
+
+def seen(studio):
+    return studio.frame, studio.wardrobe, OverlayMaker().settled(studio)
+
+
+def check_elsewhere(folder, frames, wardrobe, overlay, expected):
+    path = folder / "frames.pickle"
+    path.write_bytes(pickle.dumps((frames, wardrobe, overlay)))
+    needs.passes([sys.executable, "-m", "tests.render.elsewhere", path])
+    made, modules = pickle.loads(path.read_bytes())
+    for name, picture in expected.items():
+        assert picture.std() > 1 and np.array_equal(made[name], picture), name
+    packages = {name.split(".")[1] for name in modules if name.startswith("vrcanvas.")}
+    assert "render" in packages and not packages & ABOVE_THE_ENGINE
+
+
+@pytest.fixture
+def on_strings(tmp_path):
+    hands = shows.in_demo(tmp_path)
+    hands.frame(Command("/cue/4/start", None, 0))
+    hands.wait(2.5)
+    hands.settle()
+    assert hands.studio.frame.strings
+    return hands
+
+
+def test_a_kept_frame_looks_the_same_later_and_in_another_process(on_strings, tmp_path):
+    frame, wardrobe, overlay = seen(on_strings.studio)
+    expected = elsewhere.outputs([frame], wardrobe, overlay)
+    on_strings.frame(Command("/volume/across", 0.5, 0))
+    on_strings.wait(1)
+    later = on_strings.studio.frame
+    assert not np.array_equal(later.strings[0].points, frame.strings[0].points)
+    check_elsewhere(tmp_path, [later, frame], wardrobe, overlay, expected)
+
+
+def test_a_full_canvas_and_its_aids_look_the_same_in_another_process(mouse, tmp_path):
+    canvas_job(mouse)
+    mouse.tab("stage")
+    for button in ("draw", "window", "/stage/onion-skins", "room:space", "hang"):
+        mouse.click(button)
+    frame, wardrobe, overlay = seen(mouse.studio)
+    assert overlay.onion_skins and overlay.hung_poses and overlay.canvas.windows
+    picture = pictures.of_seat(frame, wardrobe, overlay, settings.read(), elsewhere.SIZE)
+    mouse.key("ctrl+z")
+    mouse.wait(0.5)
+    check_elsewhere(tmp_path, [frame], wardrobe, overlay, {"seat": picture})
+
+
+def test_a_freeze_holds_the_frame_before_it_and_still_fades(on_strings):
+    studio, freeze, frames = on_strings.studio, Freeze(), []
+    for output in (Output(), Output(frozen=True), Output(0.0, True, True), Output()):
+        on_strings.wait(0.3)
+        frames.append(freeze.shown(studio.frame._replace(output=output), studio.wardrobe)[0])
+    before, held, dark, after = elsewhere.projected(frames, studio.wardrobe)
+    assert np.array_equal(held, before) and not dark.any()
+    assert after.any() and not np.array_equal(after, before)
+
+
+def test_a_performer_is_hidden_from_a_seat_as_one_offstage_is(mouse):
+    frame, wardrobe, overlay = seen(mouse.studio)
+    everyone = frozenset(frame.performers)
+    shown, hidden, offstage = (
+        pictures.of_seat(given, wardrobe, guides, settings.read(), elsewhere.SIZE)
+        for given, guides in (
+            (frame, overlay),
+            (frame, overlay._replace(hidden=everyone)),
+            (frame._replace(offstage=everyone), overlay),
+        )
+    )
+    assert np.array_equal(hidden, offstage) and (shown != hidden).any(axis=2).sum() > 500
+
+
+def test_a_draw_list_draws_only_what_has_changed_and_a_little_at_a_time():
+    keeper = DrawListKeeper((InkLayer.LINES,), lambda look: ([look],), most=2)
+    keeper.show({1: "a", 2: "b", 3: "c"})
+    first = keeper.next_list()
+    assert list(first.drawings) == [1, 2] and not keeper.complete
+    whole = keeper.next_list()
+    assert keeper.complete and keeper.next_list() is whole
+    keeper.change({1: "a", 2: None, 3: "d"})
+    edited = keeper.next_list()
+    assert (edited.since, edited.changed) == (whole.revision, [2, 3])
+    assert edited.drawings == {1: (["a"],), 3: (["d"],)} and len(whole.drawings) == 3
