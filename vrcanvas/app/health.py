@@ -9,7 +9,7 @@ RECENT = 30.0  # seconds for which a loss of packets counts as a fault
 
 
 def of_devices(studio: Studio, rig: Workstation) -> dict[str, str]:
-    gear, workspace, found = studio.gear, studio.workspace, {}
+    gear, workspace, found = studio.host.gear, studio.workspace, {}
     controls = gear.controls
     if rig.lost_headset:
         found["Headset"] = "it is lost"
@@ -28,7 +28,7 @@ def of_devices(studio: Studio, rig: Workstation) -> dict[str, str]:
             found[name] = f"{lost:,} packets have been lost"
         else:
             found[f"{name} ({lost:,} packets were lost earlier)" if lost else name] = ""
-    if workspace.document[AUDIO] or studio.tracks.mixer.sound:
+    if workspace.document[AUDIO] or studio.engine.tracks.mixer.sound:
         found["Sound"] = rig.speaker.problem
     found["Saving"] = ""
     if not workspace.saved:

@@ -14,6 +14,7 @@ from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.streams import Template
 from vrcanvas.bridges.osc.vmc_bones import normalised
 from vrcanvas.controls.space import Placement
+from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.engine import terrain, voxels
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
@@ -34,6 +35,7 @@ from vrcanvas.instruments.guide.ensemble import Ensemble
 from vrcanvas.instruments.guide.repertoire import repertoire
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.source import armature_for
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.instruments.puppet.walking import Walker
 from vrcanvas.instruments.sketch.bones import bones_of
@@ -83,20 +85,18 @@ def _tracks() -> None:
     skeleton = figure.skeleton()
     rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
     Walker(rig.doll).step(rig.doll.pose, 0.0, 0.0, Ground().height, False)
-    mix.mixed(
-        rig,
-        [mix.MixedTake(rig, track.Track(0, "", "clip", 0), takes.of_clip(0, rig.act.clip))],
-        0.0,
-    )
+    heard = mix.MixedTake(rig, track.Track(0, "", "clip", 0), takes.of_clip(0, rig.act.clip))
+    mix.mixed(rig, [heard], 0.0)
 
 
 def _marionettes() -> None:
     skeleton = figure.skeleton()
     rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
-    marionette = Marionette(1, rig.armature, Stance())
-    marionette.strings = usual.strings_of(rig.armature)
-    built = model.build({1: model.Hung(rig.armature, Stance(), marionette.ties(set()))}, {})
-    world = World(built, {1: rig.armature}, None)
+    armature = armature_for(rig)
+    marionette = Marionette(1, armature, Stance())
+    marionette.strings = usual.strings_of(armature)
+    built = model.build({1: model.Hung(armature, Stance(), marionette.ties(set()))}, {})
+    world = World(built, {1: armature}, None)
     marionette.aim(world, {}, 0.01)
     world.step(0.01, (1, 0, (0.0, 0.0, 1.0)), {1: (marionette.lead(marionette.pose(world)), 1.0)})
 
@@ -176,7 +176,9 @@ class WarmUp:
         return self._thread.is_alive()
 
     def see(self, studio: Studio) -> None:
-        if self._thread.ident is None and (studio.tracks.showing or studio.tracks.mixer.tracks):
+        if self._thread.ident is None and (
+            studio.host.seat.tab == TRACKS_TAB or studio.engine.tracks.mixer.tracks
+        ):
             self._thread.start()
 
 

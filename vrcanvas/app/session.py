@@ -61,7 +61,7 @@ class Session:
         self._opening: tuple[ProjectFile, Path | None] | None = None
         self.events.append(messages.GearFile(setup.read().to_text()))
         with contextlib.ExitStack() as on_failure:
-            self._bridge = Bridge(network, self.studio) if network else None
+            self._bridge = Bridge(network) if network else None
             if self._bridge:
                 on_failure.callback(self._bridge.close)
             if record:
@@ -143,7 +143,8 @@ class Session:
         self._store.write(self.studio.workspace.project.take_unsaved())
         self.studio.stopwatch.lap("saving")
         if self._bridge:
-            self._bridge.send(effects)
+            studio = self.studio
+            self._bridge.send(effects, studio.host.remote, studio.frame, studio.wardrobe)
         self.studio.stopwatch.lap("outputs")
         buzzes = [effect for effect in effects if isinstance(effect, Buzz)]
         for effect in effects:

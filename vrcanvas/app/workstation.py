@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.state import Buzz, Controls, Hand
@@ -38,6 +39,7 @@ class Workstation:
         self.why_no_vr: str | None = None
         self.lost_headset = False
         self._desk: DeskView | None = None
+        self._overlays = OverlayMaker()
         self._mouse: Mouse | None = None
         self._notices: list[Event] = []
         self._counted = -1.0  # when the draw calls were
@@ -128,7 +130,7 @@ class Workstation:
                 self.trackers, self.frame = None, HeadsetFrame()
 
     def poll(self, studio: Studio, time: float) -> list[tuple[Controls, list[Event]]]:
-        camera, frame = studio.desk.camera, self.frame
+        camera, frame = studio.host.surroundings.desk.camera, self.frame
         samples: list[tuple[Controls, list[Event]]] = []
         self._notices += self._gamepad.poll(time)
         for hand, keys in self._mouse.poll(camera) if self._mouse else [(Hand(), [])]:
@@ -145,16 +147,19 @@ class Workstation:
                 self.headset.buzz(buzz)
 
     def update(self, studio: Studio) -> None:
-        audio, levels = studio.workspace.document[AUDIO], studio.booth.runner.levels
+        audio, levels = studio.workspace.document[AUDIO], studio.show.runner.levels
         self._notices += self.speaker.play_cues(audio, levels)
-        self._notices += self.speaker.update(studio.tracks, studio.workspace.time)
+        self._notices += self.speaker.update(
+            studio.engine.tracks, studio.engine.transport, studio.workspace.time
+        )
         if self._desk or self.eyes:
-            self.scene.update(studio)
+            overlay = self._overlays.make(studio.host, studio.frame)
+            self.scene.update(studio.frame, studio.wardrobe, overlay)
+            if self._desk:
+                self._desk.update(overlay.viewpoint)
             if studio.workspace.value(TIMINGS) and studio.workspace.time > self._counted + 1:
                 self._counted = studio.workspace.time
                 studio.stopwatch.draw_calls = self.scene.draw_calls()
-        if self._desk:
-            self._desk.update(studio)
         if self.eyes:
             self.eyes.update(self.frame.eyes)
 

@@ -9,7 +9,8 @@ from vrcanvas.document import database
 from vrcanvas.document.tables import Change
 from vrcanvas.engine import scenery
 from vrcanvas.engine.act import prepare
-from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, RIGS, TAKES, TRACKS
+from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.records import CHOICES, CLIPS, PERFORMERS, PROPS, RIGS, TAKES, TRACKS
 from vrcanvas.engine.screen import Screen
 from vrcanvas.engine.tracks import bounce
 from vrcanvas.engine.tracks.track import Track, rig_for
@@ -18,6 +19,8 @@ from vrcanvas.files import is_project
 from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.instruments.marionette import usual
+from vrcanvas.instruments.marionette.records import STRINGINGS
+from vrcanvas.instruments.marionette.source import armature_for
 from vrcanvas.motion import builtin
 from vrcanvas.motion.splice import splice
 from vrcanvas.motion.stance import Stance
@@ -158,12 +161,12 @@ def contents() -> list[Change]:
     clips = {name: next(keys) for name in acts}
     rig = rig_for(acts["idle"])
     dance = prepare(splice([acts[name].clip for name in _DANCE]).clip)
-    strings = Track(HERO, "Strings", "marionette", 1, strings=usual.strings_of(rig.armature))
+    strings = Track(HERO, "Strings", "marionette", 1)
     marks = [Stance(), Stance(-1.2, 0.6), Stance(1.2, 0.6)]
     marks += [Stance(1.4 * place - 3.5, 3.6) for place in range(1 + len(HERD))]
     shapes = {LION: "lion", **dict.fromkeys(HERD, "horse"), HERD[2]: "zebra"}
-    parts: dict[str, list[object]] = {
-        str(key): [clips["idle"], [], False, "gait" if key in shapes else ""]
+    choices = {
+        key: SourceChoice("gait" if key in shapes else CLIP, clips["idle"])
         for key in range(1, STEPS)
     }
     return [
@@ -175,10 +178,11 @@ def contents() -> list[Change]:
         TAKES.change(TAKE, bounce.as_take(DANCE, rig, dance)),
         TRACKS.change(DANCE, Track(HERO, "Dance", "clip", 0, take=TAKE)),
         TRACKS.change(STRINGS, strings),
+        STRINGINGS.change(STRINGS, usual.strings_of(armature_for(rig))),
         AUDIO.change(MUSIC, music_box.waltz()),
         SCREENS.change(SCREEN, Screen(HOME, "Screen")),
         *(CUES.change(next(keys), cue) for cue in _cues(clips)),
-        Change("state", "parts", parts),
+        *(CHOICES.change(key, choice) for key, choice in choices.items()),
         Change("state", "active", HERO),
     ]
 

@@ -24,7 +24,6 @@ from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import sound
 from vrcanvas.render.graphics import has_display
 from vrcanvas.show import cue as deeds
-from vrcanvas.show import wording
 from vrcanvas.show.records import AUDIO, SCREENS
 
 OK, NOTE, FAIL = "ok", "note", "FAIL"
@@ -43,13 +42,13 @@ def venue_named(name: str, path: Path) -> str:
 
 def _deed(deed: deeds.CueAction, studio: Studio) -> Iterator[Finding]:
     document = studio.workspace.document
-    if missing := wording.lacking(deed, studio.workspace):
+    if missing := studio.show.wording.lacking(deed):
         yield FAIL, f"{missing} is gone; edit the cue"
     elif isinstance(deed, deeds.HandOver) and deed.to in ("track", "body"):
-        has_take = deed.to == "track" and deed.key in studio.tracks.mixer.heard
+        has_take = deed.to == "track" and deed.key in studio.engine.tracks.mixer.heard
         if not (has_take or deed.understudy in document[CLIPS]):
             yield NOTE, "it has no understudy; record a take on the track, or choose a clip"
-    elif isinstance(deed, deeds.PlayTracks) and not studio.tracks.mixer.heard.keys() >= {
+    elif isinstance(deed, deeds.PlayTracks) and not studio.engine.tracks.mixer.heard.keys() >= {
         *deed.tracks
     }:
         yield NOTE, "one of its tracks is muted, or has no take"
@@ -64,7 +63,7 @@ def _deed(deed: deeds.CueAction, studio: Studio) -> Iterator[Finding]:
 
 def _assets(player: Player) -> Iterator[Finding]:
     studio = player.studio
-    cues, document = studio.booth.runner.conductor.cues, studio.workspace.document
+    cues, document = studio.show.runner.conductor.cues, studio.workspace.document
     counts = (
         f"{len(cues)} cues, {len(document[PERFORMERS])} performers, {len(document[CLIPS])} clips"
     )
@@ -119,17 +118,17 @@ def _ports(network: Network) -> Iterator[Finding]:
 
 
 def _screens(studio: Studio, headless: bool) -> Iterator[Finding]:
-    booth, found = studio.booth, monitors.find() if has_display() else []
-    if headless or not booth.screens:
-        yield NOTE, "none is opened with --headless" if headless else f"{booth.venue} has none"
+    show, found = studio.show, monitors.find() if has_display() else []
+    if headless or not show.screens:
+        yield NOTE, "none is opened with --headless" if headless else f"{show.venue} has none"
         return
-    for screen in booth.screens.values():
+    for screen in show.screens.values():
         if screen.ndi and not ndi.is_installed():
             yield FAIL, f"{screen.name}: {ndi.MISSING}"
         if area := monitors.area_of(screen, found):
             yield (
                 OK,
-                f"{screen.name} at {booth.venue}: monitor {screen.monitor}, {area[2]}×{area[3]}",
+                f"{screen.name} at {show.venue}: monitor {screen.monitor}, {area[2]}×{area[3]}",
             )
         elif screen.monitor:
             yield FAIL, f"{screen.name}: {monitors.missing(screen, found)}"

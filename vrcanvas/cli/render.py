@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from vrcanvas.app.baking import Baking, StageState
+from vrcanvas.app.pictures import frames_of, of_studio, picked, reframed, wardrobe_of
 from vrcanvas.app.player import Player
 from vrcanvas.app.studio import Studio
 from vrcanvas.cli import footage, sources
@@ -22,10 +24,9 @@ from vrcanvas.editor.messages import Opened
 from vrcanvas.engine import delivery, filming
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.quilt import QUILTS, Quilt
-from vrcanvas.engine.tracks import bounce
+from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
-from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 from vrcanvas.render import pictures
@@ -76,25 +77,22 @@ def _studio(path: Path) -> Studio:
     return player.studio
 
 
-def _tableau(options: Namespace) -> tuple[filming.Tableau, Sound | None]:
-    path = options.file
-    if not is_project(path):
-        clip, onto = (
-            sources.load(path, options, life_size=True)[0],
-            sources.character(options, life_size=True),
-        )
-        clip = delivery.finished(clip, delivery.Options(), sources.rigged(onto, clip))
-        return filming.Tableau([(prepare(clip), Stance(heading=pictures.THREE_QUARTERS))]), None
-    studio = _studio(path)
-    if not studio.stage.performers:
+def _clip_tableau(options: Namespace) -> filming.Tableau:
+    clip = sources.load(options.file, options, life_size=True)[0]
+    onto = sources.rigged(sources.character(options, life_size=True), clip)
+    clip = delivery.finished(clip, delivery.Options(), onto)
+    return filming.Tableau([(prepare(clip), Stance(heading=pictures.THREE_QUARTERS))])
+
+
+def _stage_state(path: Path) -> StageState:
+    document = database.read(path, warn)
+    if not document[PERFORMERS] or not document[CLIPS]:
         raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
-    tableau, mixer = (
-        studio.stage.tableau(studio.workspace.value(parameters.LOOP)),
-        studio.tracks.mixer,
-    )
-    if (mix := mixer.mix()).layers:
-        tableau = bounce.staged(mix, tableau, mixer.seconds)
-    return tableau, mixer.sound
+    return StageState(document.contents(), parameters.defaults({}))
+
+
+def _rate(own: float, asked: float | None, moving: bool) -> float:
+    return delivery.exact_rate(asked or min(own, 30)) if moving else own
 
 
 def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
@@ -142,9 +140,19 @@ def render(options: Namespace) -> None:
         options.camera and _camera(options.camera),
     )
     if is_project(path) and not (moving or options.sheet or options.alpha or camera or quilt):
-        pictures.save(pictures.of_studio(_studio(path), chosen, size), output)
+        pictures.save(of_studio(_studio(path), chosen, size), output)
         return
-    tableau, music = _tableau(options)
+    state, music = _stage_state(path) if is_project(path) else None, None
+    if state:
+        baking = Baking(state)
+        tableau, music = (
+            baking.tableau(_rate(baking.fps, fps, moving)),
+            baking.engine.tracks.mixer.sound,
+        )
+        for problem in baking.problems:
+            warn(f"{path}: {problem}")
+    else:
+        tableau = _clip_tableau(options)
     clip = tableau.performers[0][0].clip
     frame = clip.frames // 2 + 1 if options.frame is None else options.frame
     if not 1 <= frame <= clip.frames:
@@ -154,15 +162,20 @@ def render(options: Namespace) -> None:
     aspect = quilt.aspect if quilt else cell[0] / cell[1]
     if quilt:
         cell = (math.ceil(size[0] / quilt.columns), math.ceil(size[1] / quilt.rows))
-    acts = tableau.placed(delivery.exact_rate(fps or min(clip.fps, 30)) if moving else clip.fps)
+    acts = tableau.placed(_rate(clip.fps, fps, moving))
+    frames = moments = list(range(acts[0].clip.frames)) if moving else frames
     if not (moving or options.sheet):  # framed for that moment alone
-        acts, frames = [replace(act, clip=act.clip[frame - 1 : frame]) for act in acts], [0]
-    start = 0.0 if moving or options.sheet else (frame - 1) / clip.fps
-    shot = tableau.shot(acts, aspect, () if moving else frames, start)
+        acts, moments = [replace(act, clip=act.clip[frame - 1 : frame]) for act in acts], [0]
+    shot = filming.following(acts[: len(tableau.performers)], aspect, () if moving else moments)
     shot = filming.fixed(shot, *camera) if camera else shot
-    frames = list(range(acts[0].clip.frames)) if moving else frames
+    if state:
+        baking = Baking(state)
+        seen, wardrobe = picked(baking.frames(clip.fps), frames), baking.engine.wardrobe
+        seen = reframed(seen, shot, moments) if camera or tableau.camera is None else seen
+    else:
+        seen, wardrobe = frames_of(acts, shot, moments), wardrobe_of(acts)
     with contextlib.closing(
-        pictures.filmed(acts, shot, frames, chosen, cell, options.alpha, quilt)
+        pictures.filmed(seen, wardrobe, chosen, cell, options.alpha, quilt)
     ) as shots:
         if is_video:
             footage.video(_counted(shots, len(frames)), size, shot.fps, output, music)

@@ -49,11 +49,11 @@ def show(options: Namespace) -> int:
     with app.running():
         app.run(is_loaded)
         app.tidy()
-        booth = app.studio.booth
-        standby, current = booth.runner.conductor.standby, booth.runner.conductor.current
+        running = app.studio.show
+        standby, current = running.runner.conductor.standby, running.runner.conductor.current
         if options.resume and current:
-            countdown = [booth.doing] if booth.runner.conductor.pending else []
-            print(", ".join([f"Resumed in cue {current}", *booth.conditions, *countdown]) + ".")
+            countdown = [running.doing] if running.runner.conductor.pending else []
+            print(", ".join([f"Resumed in cue {current}", *running.conditions, *countdown]) + ".")
         print(f"Ready. {f'Cue {standby.title}' if standby else 'No cue'} stands by.", flush=True)
         app.run()
     return 0

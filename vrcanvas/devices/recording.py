@@ -15,7 +15,7 @@ from vrcanvas.devices import recorded_events
 from vrcanvas.editor.messages import Event
 from vrcanvas.errors import MALFORMED, UserError, flaw, reason
 
-FORMAT, VERSION = writing.RECORDING_FORMAT, 2
+FORMAT, VERSION = writing.RECORDING_FORMAT, 3
 MAX_BYTES = 2**30
 PLACES = 4  # decimals: a tenth of a millimetre, a hundredth of a degree
 State = dict[str, Any]  # the controls, flattened
@@ -27,6 +27,7 @@ class Header(NamedTuple):
     settings: Mapping[str, str]
     folder: str = "."  # where file choosers start
     timed_jobs: bool = False  # whether it says when each job finished; if not, they take one frame
+    version: int = VERSION
 
 
 def _flatten(controls: Controls) -> State:
@@ -91,7 +92,7 @@ class InputRecorder:
             raise UserError(
                 f"{path}: cannot write it ({reason(error)}); try another place"
             ) from error
-        self._write({"format": FORMAT, "version": VERSION, **header._asdict()})
+        self._write({"format": FORMAT, **header._asdict()})
 
     def _write(self, record: State) -> None:
         self._file.write(json.dumps(record, separators=(",", ":")) + "\n")
@@ -140,7 +141,9 @@ def read(path: Path) -> tuple[Header, Iterator[tuple[Controls, list[Event]]]]:
     if version > VERSION:
         problem = f"recording format {version} is newer than this vrcanvas, which reads {VERSION}"
         raise UserError(f"{path}: line 1: {problem}; update vrcanvas")
-    header = Header(settings, str(fields.get("folder", ".")), bool(fields.get("timed_jobs")))
+    header = Header(
+        settings, str(fields.get("folder", ".")), bool(fields.get("timed_jobs")), version
+    )
     return header, _frames(path, numbered[1:])
 
 

@@ -9,7 +9,7 @@ import threading
 import time
 
 from vrcanvas.devices import sound_player
-from vrcanvas.devices.sound_player import Playback
+from vrcanvas.devices.sound_player import SoundPlayback
 
 WATCH = 0.1  # seconds between looks at whether the player still runs
 RESTART = 0.5  # seconds between one player and the next
@@ -54,14 +54,14 @@ class SoundOutput:
         self.device: str | None = None  # its name, while it works
         self.tried = threading.Event()  # set once the first try at opening one is over
         self._first_device: str | None = None
-        self._wanted: list[Playback] = []
+        self._wanted: list[SoundPlayback] = []
         self._changes: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._wake, self._closing = threading.Event(), threading.Event()
         self._player = _start_player()
         self._thread = threading.Thread(target=self._run, name="sound output", daemon=True)
         self._thread.start()
 
-    def play(self, playbacks: list[Playback]) -> None:
+    def play(self, playbacks: list[SoundPlayback]) -> None:
         """All that should be heard from now on. A device that comes later joins in its course."""
         if playbacks != self._wanted:
             self._wanted = playbacks
@@ -96,7 +96,7 @@ class SoundOutput:
     def _feed(self) -> None:
         """Until we close, or a better device is there. Raises EOFError or OSError at a loss."""
         assert self._player.stdin
-        sent: list[Playback] = []
+        sent: list[SoundPlayback] = []
         with contextlib.closing(_DefaultDevice()) as default:
             while not self._closing.is_set():
                 if self._player.poll() is not None:

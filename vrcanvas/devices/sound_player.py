@@ -5,7 +5,7 @@ process. So this one ends when its device is lost, and sound_output.py starts an
 nothing of ours, so as to start quickly.
 
 After each try at opening a device, it prints a line of JSON: the device's name, or null. Then each
-line that it reads is a JSON list of every `Playback` that should be heard. With `--name` it makes
+line that it reads is a JSON list of every `SoundPlayback` that should be heard. With `--name` it makes
 one try, and ends.
 """
 
@@ -36,7 +36,7 @@ PROMPT = 0.25  # seconds; a sound that is no later than this is played from its 
 NO_DEVICE = "Dummy Output"  # what PulseAudio and PipeWire offer when there is none
 
 
-class Playback(NamedTuple):
+class SoundPlayback(NamedTuple):
     """A WAV file of 16-bit stereo, and where in it we should be. Times are in seconds."""
 
     path: str
@@ -117,11 +117,11 @@ class _Probe:
 class _Voice:
     """One file, as it is being played."""
 
-    def __init__(self, manager: Any, playback: Playback, now: float) -> None:
+    def __init__(self, manager: Any, playback: SoundPlayback, now: float) -> None:
         self._sound = _load(manager, p3d.Filename.from_os_specific(playback.path))
         self._start(playback, now)
 
-    def _start(self, playback: Playback, now: float) -> None:
+    def _start(self, playback: SoundPlayback, now: float) -> None:
         self._playback, self._started = playback, now
         is_prompt = not playback.synced and now - playback.began < PROMPT
         position = playback.position if is_prompt else playback.position_at(now)
@@ -133,7 +133,7 @@ class _Voice:
             self._sound.set_time(on_a_sample(position, playback.sample_rate))
             self._sound.play()
 
-    def follow(self, playback: Playback, now: float) -> None:
+    def follow(self, playback: SoundPlayback, now: float) -> None:
         # A sound card's clock runs a little apart from ours, and a stall can starve it.
         drift = abs(self._sound.get_time() - playback.position_at(now))
         strayed = playback.synced and now - self._started > 1 and drift > ADRIFT
@@ -148,13 +148,13 @@ class _Voice:
 def _play(manager: Any, requests: queue.SimpleQueue[str]) -> None:
     probe = _Probe(manager)
     voices: dict[str, _Voice] = {}
-    wanted: dict[str, Playback] = {}
+    wanted: dict[str, SoundPlayback] = {}
     while probe.finds_device(time.perf_counter()):
         with contextlib.suppress(queue.Empty):
             if not (line := requests.get(timeout=TICK)):
                 manager.shutdown()
                 return
-            wanted = {fields[0]: Playback(*fields) for fields in json.loads(line)}
+            wanted = {fields[0]: SoundPlayback(*fields) for fields in json.loads(line)}
         manager.update()
         for path in voices.keys() - wanted.keys():
             voices.pop(path).stop()

@@ -10,33 +10,34 @@ from pathlib import Path
 import numpy as np
 
 from vrcanvas.devices.sound_output import SoundOutput
-from vrcanvas.devices.sound_player import Playback
+from vrcanvas.devices.sound_player import SoundPlayback
 from vrcanvas.engine.notices import Notice
 from vrcanvas.engine.tracks.tracks import Tracks
+from vrcanvas.engine.transport import Transport
 from vrcanvas.errors import reason
 from vrcanvas.formats import sound
 from vrcanvas.kernels import Array
 from vrcanvas.show.levels import Levels
 
 CLICK_RATE, CLICK_SECONDS = 44100, 0.05
-JUMP = 0.005  # seconds by which the timeline must move for its sound to be cued again
+JUMP = 0.005  # seconds by which the transport must move for its sound to be cued again
 NO_DEVICE = "No audio device was found, so sound and clicks are silent. Videos still get the sound."
 NOT_FOUND = "no audio device was found, so cues are silent; connect one"
 
 
-def _write(path: Path, samples: Array, rate: int) -> Playback:
+def _write(path: Path, samples: Array, rate: int) -> SoundPlayback:
     with wave.open(str(path), "wb") as file:
         file.setparams((2, 2, rate, 0, "NONE", ""))
         file.writeframes(samples.data.cast("B"))
-    return Playback(str(path), rate, len(samples) / rate, began=0.0)
+    return SoundPlayback(str(path), rate, len(samples) / rate, began=0.0)
 
 
-def _decode(source: sound.Sound, path: Path) -> Playback:
+def _decode(source: sound.Sound, path: Path) -> SoundPlayback:
     """As plain WAV, in which a seek is exact. The decoder and the disk work without the GIL."""
     return _write(path, *sound.samples(source.data))
 
 
-def _write_click(path: Path, hertz: int) -> Playback:
+def _write_click(path: Path, hertz: int) -> SoundPlayback:
     times = np.arange(int(CLICK_RATE * CLICK_SECONDS)) / CLICK_RATE
     tone = 20000 * np.sin(2 * np.pi * hertz * times) * np.exp(-90 * times)
     return _write(path, np.repeat(tone[:, None], 2, axis=1).astype("<i2"), CLICK_RATE)
@@ -53,14 +54,16 @@ class Speaker:
         self._click_files = [
             self._pool.submit(_write_click, self._new_path(), hertz) for hertz in (1000, 1500)
         ]
-        self._cue_files: dict[sound.Sound, Future[Playback] | None] = {}  # None if it is damaged
+        self._cue_files: dict[
+            sound.Sound, Future[SoundPlayback] | None
+        ] = {}  # None if it is damaged
         self._cue_starts: dict[int, float] = {}  # by each voice's serial number
-        self._cues: list[Playback] = []
+        self._cues: list[SoundPlayback] = []
         self._track_sound: sound.Sound | None = None
-        self._track_file: Future[Playback] | None = None
-        self._track: Playback | None = None
+        self._track_file: Future[SoundPlayback] | None = None
+        self._track: SoundPlayback | None = None
         self._track_cued = 0.0  # by the studio's clock
-        self._click: Playback | None = None
+        self._click: SoundPlayback | None = None
         self._click_count = 0
         self._is_used = self._told_of_silence = False
         self._last_device: str | None = None
@@ -87,7 +90,7 @@ class Speaker:
         self._file_count += 1
         return Path(self._folder.name, f"sound {self._file_count}.wav")
 
-    def _decoding(self, source: sound.Sound) -> Future[Playback]:
+    def _decoding(self, source: sound.Sound) -> Future[SoundPlayback]:
         return self._pool.submit(_decode, source, self._new_path())
 
     def play_cues(self, audio: Mapping[int, sound.Sound], levels: Levels) -> list[Notice]:
@@ -117,25 +120,25 @@ class Speaker:
                 self._cues.append(playback._replace(began=began, loops=voice.loops, volume=volume))
         return notices
 
-    def update(self, tracks: Tracks, now: float) -> list[Notice]:
-        timeline, notices = tracks.timeline, []
-        clicked, self._click_count = timeline.clicks > self._click_count, timeline.clicks
+    def update(self, tracks: Tracks, transport: Transport, now: float) -> list[Notice]:
+        notices = []
+        clicked, self._click_count = transport.clicks > self._click_count, transport.clicks
         try:
-            self._follow_tracks(tracks, now)
-            if clicked and (click := self._click_files[timeline.accent]).done():
+            self._follow_tracks(tracks, transport, now)
+            if clicked and (click := self._click_files[transport.accent]).done():
                 self._click = click.result()._replace(began=time.perf_counter())
         except (OSError, ValueError) as error:
             self._track_file = None
             problem = f"The sound cannot be played ({reason(error)}); free some disk."
             notices.append(Notice(problem, True))
         self._output.play([*self._cues, *filter(None, (self._track, self._click))])
-        is_wanted_now = clicked or bool(tracks.mixer.sound and tracks.audible)
+        is_wanted_now = clicked or bool(tracks.mixer.sound and tracks.is_audible)
         if is_wanted_now:
             self._is_used = True
         return notices + self._news(is_wanted_now)
 
-    def _follow_tracks(self, tracks: Tracks, now: float) -> None:
-        timeline, source = tracks.timeline, tracks.mixer.sound
+    def _follow_tracks(self, tracks: Tracks, transport: Transport, now: float) -> None:
+        source = tracks.mixer.sound
         if source is not self._track_sound and (self.working or not source):
             self._track_sound, self._track = source, None
             self._track_file = self._decoding(source) if source else None
@@ -143,16 +146,16 @@ class Speaker:
         if not (file and file.done() and source is self._track_sound):
             return
         playback = file.result()
-        if not (tracks.audible and timeline.rate and 0 <= timeline.time < playback.length):
+        if not (tracks.is_audible and transport.rate and 0 <= transport.time < playback.length):
             return
-        if playing and playing.speed == timeline.rate:
+        if playing and playing.speed == transport.rate:
             expected = playing.position + (now - self._track_cued) * playing.speed
-            if abs(expected - timeline.time) <= JUMP:
+            if abs(expected - transport.time) <= JUMP:
                 self._track = playing
                 return
         self._track_cued = now
         self._track = playback._replace(
-            began=time.perf_counter(), position=timeline.time, speed=timeline.rate, synced=True
+            began=time.perf_counter(), position=transport.time, speed=transport.rate, synced=True
         )
 
     def _news(self, is_wanted_now: bool) -> list[Notice]:

@@ -13,6 +13,7 @@ from vrcanvas.engine.clip_recording import ClipRecording
 from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS
 from vrcanvas.engine.scene import Scene
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.conform import size_ratio
 from vrcanvas.motion.skeleton import Pose, Skeleton

@@ -18,6 +18,7 @@ from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.tracks import bounce
 from vrcanvas.engine.tracks.mix import MixedTake
 from vrcanvas.engine.tracks.tracks import Tracks
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 

@@ -12,10 +12,9 @@ from vrcanvas.editor.toolbox import Toolbox
 from vrcanvas.engine.notices import Notice
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
-from vrcanvas.motion import timing
 from vrcanvas.show.cue import Cue
 from vrcanvas.show.show import Show
-from vrcanvas.show.wording import Wording
+from vrcanvas.show.wording import Wording, timing
 
 
 class Outcome(NamedTuple):

@@ -16,6 +16,7 @@ from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Beneath, Level, Source
 from vrcanvas.formats.gltf import expressions, humanoid
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.clip import Clip

@@ -1,6 +1,8 @@
 """Who plays what: each performer's choice of source."""
 
-from vrcanvas.document.tables import Change
+from typing import Any
+
+from vrcanvas.document.tables import Change, Table
 from vrcanvas.engine import dressing
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
@@ -11,6 +13,7 @@ from vrcanvas.engine.records import CHOICES, CLIPS, COSTUMES, MOTIONS, PERFORMER
 from vrcanvas.engine.source import Source
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.jobs import Lane
 
 UNCHOSEN = SourceChoice(takes=True)  # of a performer for whom nothing has been chosen yet
 
@@ -106,7 +109,7 @@ class Casting:
         if (seen := (revisions.total(), workspace.jobs_ended, self.revision)) == self._seen:
             return
         self._seen = seen
-        tables = [PERFORMERS, CHOICES, CLIPS, MOTIONS]
+        tables: list[Table[Any, Any]] = [PERFORMERS, CHOICES, CLIPS, MOTIONS]
         tables += [table for source in self.sources.values() for table in source.tables]
         edits = [revisions[table.name] for table in tables]
         if (edits, self.revision) != self._chosen_from:

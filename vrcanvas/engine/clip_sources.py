@@ -13,6 +13,7 @@ from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.playhead_sources import PlayheadSource
 from vrcanvas.engine.records import CLIPS, COSTUMES, act_of
 from vrcanvas.engine.scene import Scene
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import obstacle
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from vrcanvas.controls.parameters import BACKDROP, FOLLOW, LIGHTS
-from vrcanvas.devices.sound_player import Playback
 from vrcanvas.engine import look, shapes
 from vrcanvas.engine.body_source import BodySource
 from vrcanvas.engine.camera import Cameras
@@ -12,12 +11,12 @@ from vrcanvas.engine.casting import Casting
 from vrcanvas.engine.clip_sources import Clips
 from vrcanvas.engine.display_volume import placement_of
 from vrcanvas.engine.faults import Faults
-from vrcanvas.engine.frame import Camera, Frame
+from vrcanvas.engine.frame import Camera, DisplayVolume, Frame
 from vrcanvas.engine.instrument import MakeSources
 from vrcanvas.engine.layers import Layer, stack
 from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.look import Look
-from vrcanvas.engine.playback import LONGEST_STEP
+from vrcanvas.engine.playback import LONGEST_STEP, Playback
 from vrcanvas.engine.playhead_sources import StandIns
 from vrcanvas.engine.previews import Previews
 from vrcanvas.engine.scene import Scene

@@ -41,10 +41,10 @@ class Tableau(NamedTuple):
             acts.append(replace(act, clip=clip, centre=(0.0, 0.0, 0.0), heading=0.0))
         return acts
 
-    def shot(self, acts: Sequence[Act], aspect: float, moments: Sequence[int] = ()) -> CameraPath:
+    def shot(self, acts: Sequence[Act], aspect: float) -> CameraPath:
         """Of its placed acts: as its camera was set or performed, or else following."""
         if self.camera is None:
-            return following(acts[: len(self.performers)], aspect, moments)
+            return following(acts[: len(self.performers)], aspect)
         half_height = self.camera.half_view[1]
         return self.camera._replace(half_view=(half_height * aspect, half_height))
 

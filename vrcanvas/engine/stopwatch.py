@@ -26,18 +26,18 @@ class Stopwatch:
     """Without a clock it does nothing, so that a studio's step stays pure."""
 
     def __init__(self, clock: Callable[[], float] | None = None, kept: int | None = KEPT) -> None:
-        self._clock, self._last = clock, 0.0
+        self.clock, self._last = clock, 0.0
         self._laps = dict.fromkeys(STAGES, 0.0)
         self.frames: deque[tuple[float, ...]] = deque(maxlen=kept)  # seconds in each stage
         self.draw_calls = 0
 
     def start(self) -> None:
-        self._laps, self._last = dict.fromkeys(STAGES, 0.0), self._clock() if self._clock else 0.0
+        self._laps, self._last = dict.fromkeys(STAGES, 0.0), self.clock() if self.clock else 0.0
 
     def lap(self, stage: str) -> None:
         """All since the last lap was this stage's."""
-        if self._clock:
-            was, self._last = self._last, self._clock()
+        if self.clock:
+            was, self._last = self._last, self.clock()
             self._laps[stage] += self._last - was
 
     def stop(self) -> None:

@@ -42,6 +42,7 @@ class Workspace:
         self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None, bool]] = {}
         self._last_job = 0
         self.jobs_ended = 0
+        self._being_written: dict[int, list[Path]] = {}  # by job
 
     def switch_to(self, name: str | None, document: Document) -> None:
         """Jobs of the project that is left still finish, but their results are dropped."""
@@ -134,6 +135,7 @@ class Workspace:
 
     def finish(self, finished: Finished) -> None:
         self.jobs_ended += 1
+        self._being_written.pop(finished.job, None)
         then, otherwise, began_locked = self._jobs.pop(finished.job, (None, None, True))
         if finished.error is not None:
             self.tell(finished.error, is_error=True)

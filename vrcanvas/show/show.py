@@ -1,6 +1,9 @@
 """A project's show: its cues as they run, its venue and its screens."""
 
+from typing import Any
+
 from vrcanvas.controls.state import Controls
+from vrcanvas.document.tables import Table
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.frame import Output
 from vrcanvas.engine.records import CLIPS, COSTUMES, TRACKS
@@ -70,7 +73,13 @@ class Show:
     def _prepare(self) -> None:
         workspace, sources = self._workspace, self._casting.sources.values()
         revisions = workspace.project.revisions
-        tables = [CUES, CLIPS, COSTUMES, TRACKS, *(t for source in sources for t in source.tables)]
+        tables: list[Table[Any, Any]] = [
+            CUES,
+            CLIPS,
+            COSTUMES,
+            TRACKS,
+            *(t for source in sources for t in source.tables),
+        ]
         edits = [revisions[table.name] for table in tables]
         if (seen := (edits, len(self._stage.performers), workspace.busy)) != self._prepared:
             self._prepared = seen

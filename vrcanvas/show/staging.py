@@ -20,6 +20,7 @@ from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TRACKS
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
 from vrcanvas.engine.transitions import Transitions
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.conform import obstacle
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show import cue as deeds

@@ -2,8 +2,10 @@
 
 import itertools
 from collections.abc import Iterable
+from typing import Any
 
 from vrcanvas.controls import parameters
+from vrcanvas.document.tables import Table
 from vrcanvas.engine.casting import Casting
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TRACKS
 from vrcanvas.engine.workspace import Workspace
@@ -42,7 +44,7 @@ class Wording:
 
     def edition(self) -> object:
         """It changes whenever any cue's words may."""
-        tables = [CUES, CLIPS, TRACKS, AUDIO]
+        tables: list[Table[Any, Any]] = [CUES, CLIPS, TRACKS, AUDIO]
         tables += [table for source in self._casting.sources.values() for table in source.tables]
         revisions = [self._project.revisions[table.name] for table in tables]
         return revisions, len(self._document[PERFORMERS])

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from pythonosc.osc_message_builder import build_msg
 
-from vrcanvas.app.studio import Studio
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc import profiles, query, queues
 from vrcanvas.bridges.osc.connections import Connection
@@ -25,8 +24,10 @@ from vrcanvas.editor.messages import (
     Refusal,
     Reply,
 )
-from vrcanvas.editor.remote import PREFIX
+from vrcanvas.editor.remote import PREFIX, Remote
+from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.show.cue import Outgoing
 
 WORK_RATE, WORK_BURST = 40_000, 3000  # messages a second, and at once, that are read
@@ -41,8 +42,8 @@ def _plain(argument: object) -> object:
 class Bridge:
     """Connects the studio to OSC: it reads input before each step and sends output after it."""
 
-    def __init__(self, network: Network, studio: Studio) -> None:
-        self._network, self._studio = network, studio
+    def __init__(self, network: Network) -> None:
+        self._network = network
         problems: list[str] = []
         self._decoder = Decoder(profiles.load(problems))
         self._query = query.Service(network)
@@ -110,7 +111,9 @@ class Bridge:
             self._asked.append(arrival)
         return commands
 
-    def send(self, effects: Iterable[Effect]) -> None:
+    def send(
+        self, effects: Iterable[Effect], remote: Remote, frame: Frame, wardrobe: Wardrobe
+    ) -> None:
         for effect in effects:
             if isinstance(effect, Outgoing):
                 self._cue_messages.send(effect)
@@ -131,8 +134,8 @@ class Bridge:
                     effect.fault, self._asked[effect.ticket].sender, PREFIX + effect.address
                 )
         self._ports.flush()
-        self._query.update(self._studio)
-        self._streams.update(self._studio.stage, self._time)
+        self._query.update(remote)
+        self._streams.update(frame, wardrobe, self._time)
         if self._network.qtm and self._time >= self._qtm_due:
             self._qtm_due = self._time + QTM_RETRY
             start = next(

@@ -10,12 +10,11 @@ from functools import partial
 from http import HTTPStatus
 from typing import Any
 
-from vrcanvas.app.studio import Studio
 from vrcanvas.bridges.http.exchange import Later, Request, Response, as_json
 from vrcanvas.bridges.http.server import Server
 from vrcanvas.bridges.network import Network, is_our_name
 from vrcanvas.editor.endpoint import Endpoint
-from vrcanvas.editor.remote import PREFIX
+from vrcanvas.editor.remote import PREFIX, Remote
 
 Json = dict[str, Any]
 Snapshot = list[tuple[Endpoint, float | str | None]]  # the public ones, and their values
@@ -86,12 +85,12 @@ class Service:
         self._waiting.append(snapshot)
         return Later(snapshot, partial(_describe, request.path, attribute))
 
-    def update(self, studio: Studio) -> None:
+    def update(self, remote: Remote) -> None:
         if not self._waiting:
             return
         snapshot = [
             (endpoint, endpoint.value() if endpoint.get else None)
-            for endpoint in studio.remote.endpoints.values()
+            for endpoint in remote.endpoints.values()
             if endpoint.public
         ]
         for _ in range(len(self._waiting)):

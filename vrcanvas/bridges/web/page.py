@@ -5,7 +5,7 @@ import math
 import secrets
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http import HTTPStatus
@@ -13,15 +13,17 @@ from typing import Any
 
 from PIL import Image
 
-from vrcanvas.app.studio import Studio
 from vrcanvas.bridges.http.exchange import Handler, Later, Request, Response, as_json, refusal
 from vrcanvas.bridges.http.server import Server
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc import ports
 from vrcanvas.bridges.web import commands, document, gaits, guards, report
 from vrcanvas.bridges.web.report import Json
+from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.messages import Command
-from vrcanvas.show import wording
+from vrcanvas.editor.remote import Remote
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.show.show import Show
 
 Compute = Callable[..., Any]  # calls a function in another process, and waits
 WATCHED, UNWATCHED = 0.1, 0.5  # seconds between reports
@@ -95,22 +97,29 @@ class Page:
     def commands(self) -> list[Command]:
         return self._commands.take()
 
-    def update(self, studio: Studio, more: Callable[[], Json]) -> None:
+    def update(
+        self, remote: Remote, show: Show, workspace: Workspace, more: Callable[[], Json]
+    ) -> None:
         """With nobody looking, a report is made only now and then, for whoever comes first."""
         now, every = time.monotonic(), WATCHED if self.wants("state") else UNWATCHED
         if self._commands.unsettled or now >= self._reported + every:
             self._reported = now
-            self._make_report(studio, more() | {"beat": now})
+            self._make_report(remote.endpoints, show, workspace, more() | {"beat": now})
         # After the report, so that whoever has heard an outcome can also see it.
-        self._commands.settle(studio.remote.outcomes)
+        self._commands.settle(remote.outcomes)
 
-    def _make_report(self, studio: Studio, more: Json) -> None:
-        endpoints, workspace, layout = studio.remote.endpoints, studio.workspace, self._report[0]
-        seen = (list(endpoints), wording.edition(workspace), workspace.project, workspace.name)
+    def _make_report(
+        self, endpoints: Mapping[str, Endpoint], show: Show, workspace: Workspace, more: Json
+    ) -> None:
+        layout = self._report[0]
+        seen = (list(endpoints), show.wording.edition(), workspace.project, workspace.name)
         if seen != self._seen:
             # Not a count, which a resumed show would repeat to a page that has stayed open.
-            self._seen, layout = seen, report.layout(studio) | {"edition": secrets.token_hex(8)}
-        state = report.state(studio) | more
+            self._seen, layout = (
+                seen,
+                report.layout(endpoints, show, workspace.name) | {"edition": secrets.token_hex(8)},
+            )
+        state = report.state(show, workspace.time) | more
         if self.wants("values"):
             addresses = (parameter["address"] for parameter in layout["parameters"])
             state["values"] = {address: endpoints[address].value() for address in addresses}

@@ -1,9 +1,11 @@
 """The studio as the operator's page shows it, in plain data. Only the frame's thread calls this."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from vrcanvas.app.studio import Studio
 from vrcanvas.editor import page_commands
+from vrcanvas.editor.endpoint import Endpoint
+from vrcanvas.show.show import Show
 
 Json = dict[str, Any]
 _ELSEWHERE = (
@@ -17,7 +19,7 @@ _ELSEWHERE = (
 )
 
 
-def _parameters(studio: Studio) -> list[Json]:
+def _parameters(endpoints: Mapping[str, Endpoint]) -> list[Json]:
     return [
         {
             "address": address,
@@ -25,30 +27,29 @@ def _parameters(studio: Studio) -> list[Json]:
             "range": (*endpoint.span, endpoint.step) if endpoint.kind == "number" else None,
             "choices": endpoint.choices,
         }
-        for address, endpoint in studio.remote.endpoints.items()
+        for address, endpoint in endpoints.items()
         if endpoint.public and endpoint.get and endpoint.set
         if endpoint.kind in ("number", "switch") or endpoint.choices
         if not address.startswith(_ELSEWHERE) or "/shape/" in address
     ]
 
 
-def layout(studio: Studio) -> Json:
+def layout(endpoints: Mapping[str, Endpoint], show: Show, name: str | None) -> Json:
     """What changes only with an edit."""
-    workspace = studio.workspace
-    cues = [page_commands.card(cue, workspace) for cue in studio.booth.runner.conductor.cues]
-    return {"name": workspace.name or "Untitled", "cues": cues, "parameters": _parameters(studio)}
+    cues = [page_commands.card(cue, show.wording) for cue in show.runner.conductor.cues]
+    return {"name": name or "Untitled", "cues": cues, "parameters": _parameters(endpoints)}
 
 
-def state(studio: Studio) -> Json:
-    runner, now = studio.booth.runner, studio.workspace.time
+def state(show: Show, now: float) -> Json:
+    runner = show.runner
     standby = runner.conductor.standby
     pending = sorted(runner.conductor.pending, key=lambda entry: entry.time)
     return {
         "current": runner.conductor.current,
         "standby": standby.number if standby else "",
         "countdowns": [(entry.cue.number, max(entry.time - now, 0.0)) for entry in pending],
-        "conditions": studio.booth.conditions,
+        "conditions": show.conditions,
         "blackout": runner.blackout,
         "freeze": runner.frozen,
-        "locked": studio.booth.locked,
+        "locked": show.locked,
     }

@@ -7,9 +7,8 @@ from vrcanvas.controls.filters import OneEuro
 from vrcanvas.controls.setup import Setup
 from vrcanvas.controls.signals import Tracker, dialect_of
 from vrcanvas.controls.space import Placement
-from vrcanvas.engine.live_bodies import TIMEOUT
+from vrcanvas.engine.live_bodies import EASE, TIMEOUT
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.engine.live_bodies import EASE
 
 MOST = 512
 

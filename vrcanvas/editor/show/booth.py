@@ -21,7 +21,7 @@ from vrcanvas.show.show import Show
 
 
 class Booth(Tools):
-    """The Show tab's tools. They pass the hands on to whichever instrument a cue has put in them."""
+    """The Show tab's tools. They pass the hands on to the instrument that a cue has chosen."""
 
     tabs = (Tab(SHOW_TAB, "Cues, lights, cameras and screens", "8"),)
 

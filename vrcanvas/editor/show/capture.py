@@ -56,7 +56,7 @@ class StageCapture:
         return Role(CLIP, clip, self._workspace.value(parameters.LOOP))
 
     def _kept_clip(self, performer: int, clips: list[Change]) -> int:
-        """A selection on the canvas is kept as a clip, so that later edits do not change the show."""
+        """A selection is kept as a clip, so that later edits do not change the show."""
         act = self._stage.performers[performer].act
         for key, known in self._workspace.document[CLIPS].items():
             if known.body is act.body and known.clip.root is act.clip.root:

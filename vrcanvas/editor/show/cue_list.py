@@ -10,10 +10,10 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.widgets import Row, shortened
 from vrcanvas.engine.panels import GAP, Rect, Widget
 from vrcanvas.errors import UserError
-from vrcanvas.motion import timing
 from vrcanvas.show.cue import Cue, number_after
 from vrcanvas.show.records import CUES
 from vrcanvas.show.show import Show
+from vrcanvas.show.wording import timing
 
 LINES, EDIT, FADE = 6, 80.0, 2.0  # EDIT is a width, and FADE a new cue's
 

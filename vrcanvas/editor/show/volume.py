@@ -13,6 +13,7 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.engine import RADIUS
 from vrcanvas.engine.display_volume import placement_of
+from vrcanvas.engine.voxels import RING
 from vrcanvas.engine.wires import Wire
 from vrcanvas.show import dome
 

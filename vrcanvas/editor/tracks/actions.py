@@ -31,7 +31,11 @@ def playing_actions(toolbox: Toolbox, seat_tracks: SeatTracks) -> dict[str, Acti
     """Those that play an armed track, which a show allows too."""
 
     def each(do: Callable[[TrackTools], None]) -> Callable[[], object]:
-        return lambda: [do(tools) for tools in track_tools(toolbox)]
+        def for_all() -> None:
+            for tools in track_tools(toolbox):
+                do(tools)
+
+        return for_all
 
     rest, hint = each(lambda tools: tools.rest()), "Ease the puppet back to standing, or hanging"
     keys = {

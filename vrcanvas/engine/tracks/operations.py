@@ -19,6 +19,7 @@ from vrcanvas.engine.tracks.track import Rig, Track, rig_for
 from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import sound
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.conform import obstacle
 
 
@@ -65,8 +66,10 @@ def add_track(
 
     def rigged(rig: Rig) -> None:
         key, source = scene.workspace.project.new_id(), scene.casting.sources.get(track.source)
-        has_setup = setup and isinstance(source, TrackSource)
-        _add(scene, key, track, rig, [source.setups.change(key, setup(rig))] if has_setup else [])
+        setups = []
+        if setup and isinstance(source, TrackSource):
+            setups.append(source.setups.change(key, setup(rig)))
+        _add(scene, key, track, rig, setups)
         then(key)
 
     _with_rig(scene, track.performer, rigged)
@@ -88,7 +91,14 @@ def add_clip_track(
         if problem := obstacle(rig.act.clip, act.clip):
             workspace.tell(f"{act.clip.title} cannot be a track here: {problem}.", True)
         else:
-            workspace.start(bounce.as_take, workspace.project.new_id(), rig, act, then=conformed, lane=Lane.QUICK)
+            workspace.start(
+                bounce.as_take,
+                workspace.project.new_id(),
+                rig,
+                act,
+                then=conformed,
+                lane=Lane.QUICK,
+            )
 
     _with_rig(scene, performer, rigged)
 

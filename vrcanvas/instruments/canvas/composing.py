@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine.choice import Span
 from vrcanvas.instruments.canvas.selection import frame_at
 from vrcanvas.motion import layering, matching, splice, warp
 from vrcanvas.motion.clip import Clip

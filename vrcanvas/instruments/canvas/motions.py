@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import BLEND
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.choice import Span
 from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.drawn_graph import DrawnEdge, DrawnGraph
 from vrcanvas.engine.figure import Figure, Pin
@@ -16,6 +16,7 @@ from vrcanvas.instruments.canvas import composing
 from vrcanvas.instruments.canvas.elements import join_key
 from vrcanvas.instruments.canvas.graph import CurveGraph
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.splice import Blend
 

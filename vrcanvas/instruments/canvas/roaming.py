@@ -3,10 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import SEED
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.choice import SourceChoice
+from vrcanvas.engine.choice import SourceChoice, Span
 from vrcanvas.engine.derived import Memo
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.playhead_sources import PlayheadSource
@@ -16,6 +15,7 @@ from vrcanvas.instruments.canvas import jobs
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.motions import Motions
 from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.jobs import Lane
 
 
 @dataclass

@@ -4,7 +4,7 @@ import bisect
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 
-from vrcanvas.bridges.osc.packets import Span
+from vrcanvas.engine.choice import Span
 from vrcanvas.instruments.canvas.curve import Curve, Point, nearest
 from vrcanvas.instruments.canvas.graph import CurveGraph, Spot
 from vrcanvas.motion.clip import Clip

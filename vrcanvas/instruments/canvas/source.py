@@ -2,8 +2,7 @@
 
 from itertools import pairwise
 
-from vrcanvas.bridges.osc.packets import Span
-from vrcanvas.engine.choice import SourceChoice
+from vrcanvas.engine.choice import SourceChoice, Span
 from vrcanvas.engine.clip_sources import MadeClipSource, MotionOrder
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Source

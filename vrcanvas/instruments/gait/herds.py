@@ -46,8 +46,8 @@ class Herds:
 
     def __init__(self, scene: Scene) -> None:
         self._workspace, self._stage, self._casting, _ = scene
-        self._shaped = Derived(scene.workspace, jobs.animal)
-        self._imported = Derived(scene.workspace, jobs.imported)
+        self._shaped = Derived(scene.workspace, jobs.animal, lane=Lane.QUICK)
+        self._imported = Derived(scene.workspace, jobs.imported, lane=Lane.QUICK)
         self._wanted: dict[object, Shape | Act] = {}
         self._seen: object = None
         self._ring: tuple[object, Ring] = (None, Ring())

@@ -67,4 +67,5 @@ class GuidedSequence:
             jobs.sequence,
             *(graphs, guided.ensemble.rules, self.steps),
             then=then,
+            lane=Lane.QUICK,
         )

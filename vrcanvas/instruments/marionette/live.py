@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import SIDES
 from vrcanvas.engine.scenery import Ground
 from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, LiveTrack, punched
 from vrcanvas.engine.tracks.takes import Carried, Layout, LiveSample
 from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.instruments.marionette.marionette import Marionette
-from vrcanvas.controls.state import SIDES
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array
 from vrcanvas.motion import slots

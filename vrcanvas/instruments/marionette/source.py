@@ -22,6 +22,7 @@ from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.records import STRINGINGS
 from vrcanvas.instruments.marionette.world import Feel, World
+from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 

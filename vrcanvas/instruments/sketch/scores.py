@@ -24,7 +24,10 @@ class Scores:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._stills, self._strides = Derived(workspace, jobs.still, lane=Lane.QUICK), Derived(workspace, stride_of, lane=Lane.QUICK)
+        self._stills, self._strides = (
+            Derived(workspace, jobs.still, lane=Lane.QUICK),
+            Derived(workspace, stride_of, lane=Lane.QUICK),
+        )
         self._bodies: dict[object, Act] = {}
         self._seen: object = None
         self.stills: dict[int, Still] = {}  # these two are by performer

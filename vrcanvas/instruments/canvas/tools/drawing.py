@@ -3,8 +3,8 @@
 import math
 from collections.abc import Generator
 
-from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import CARRY_ON
+from vrcanvas.engine.choice import Span
 from vrcanvas.engine.records import CLIPS, act_of
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.curve import Curve, LayerLink, Point

@@ -5,14 +5,13 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import CARRY_ON
 from vrcanvas.controls.space import clamp
 from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.choice import CLIP, SourceChoice, Span
 from vrcanvas.engine.figure import Figure
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CLIPS

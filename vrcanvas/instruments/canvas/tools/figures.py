@@ -3,8 +3,8 @@
 import math
 from dataclasses import replace
 
-from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import FALLOFF
+from vrcanvas.engine.choice import Span
 from vrcanvas.engine.figure import Figure, Pin, pose_of
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point

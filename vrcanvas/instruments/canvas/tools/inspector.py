@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.controls.parameters import BLEND, FALLOFF, SPACE_POWER
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.limbs_page import LimbsPage
 from vrcanvas.editor.text_page import TextPage
+from vrcanvas.engine.choice import Span
 from vrcanvas.engine.figure import Figure
 from vrcanvas.engine.records import CLIPS, COSTUMES
 from vrcanvas.instruments.canvas.elements import METHODS, Join, join_key

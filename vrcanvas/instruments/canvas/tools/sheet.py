@@ -2,8 +2,8 @@
 
 import math
 
-from vrcanvas.bridges.osc.packets import Span
 from vrcanvas.editor.pointer import Pointer
+from vrcanvas.engine.choice import Span
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point
 from vrcanvas.instruments.canvas.graph import Spot

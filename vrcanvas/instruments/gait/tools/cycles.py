@@ -28,7 +28,9 @@ def keep(gait: GaitTools) -> None:
         key = gait.palette.add(act, "keep a cycle", group)
         workspace.project.command("keep a cycle", [DESIGNS.change(key, made)], group)
 
-    workspace.start(jobs.cycle, gait.group.animal, gait.shelf.table, made, then=kept, lane=Lane.QUICK)
+    workspace.start(
+        jobs.cycle, gait.group.animal, gait.shelf.table, made, then=kept, lane=Lane.QUICK
+    )
 
 
 def export(gait: GaitTools) -> None:

@@ -167,7 +167,7 @@ class Chart:
 
         def add_part() -> None:
             assert body
-            self._guide.show(PartPage(workspace, body.clip, guide.graphs.recipes))
+            self._guide.show(PartPage(workspace, self._guide.seat, body.clip, guide.graphs.recipes))
 
         def lay_out() -> None:
             workspace.start(jobs.curves, body, then=partial(self._lay_out, body), lane=Lane.QUICK)
@@ -227,4 +227,4 @@ class Chart:
             changes += [MOTIONS.change(motion, act), CURVES.change(project.new_id(), curve)]
         project.command("lay out a graph", changes, group := object())
         self._workspace.set_value(FROM_CANVAS, True, group)
-        self._easel.viewport.fit()
+        self._guide.fit_sheet()

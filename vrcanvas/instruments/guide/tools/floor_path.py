@@ -8,6 +8,7 @@ from vrcanvas.editor.tools import ToolInput
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.sequence import GuidedSequence
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.graph.following import follow
 from vrcanvas.motion.stance import Stance

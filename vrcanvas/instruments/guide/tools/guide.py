@@ -1,6 +1,7 @@
 """The guide in the studio: what each of its tools does with the hands."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -49,6 +50,7 @@ class GuideTools(SourceTools):
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
         self._source, self._recording = context.engine.source(GuidedPerformers), context.recording
+        self.fit_sheet = partial(context.actions.perform, "fit")
         self.tool = "pull"
         self.graphs, self.sequence = self._source.graphs, self._source.sequence
         self._waiting: int | None = None  # the performer who stands still for a path
@@ -70,21 +72,20 @@ class GuideTools(SourceTools):
         return self._source.everyone.get(self.seat.performer or 0)
 
     @property
+    def menu_limb(self) -> str | None:
+        return None if self.pulling.chosen is None else LIMBS[self.pulling.chosen]
+
+    @menu_limb.setter
+    def menu_limb(self, limb: str | None) -> None:
+        self.pulling.chosen = None if limb is None else LIMBS.index(limb)
+
+    @property
     def busy(self) -> bool:
         return bool(self.pulling.holds) or self.path.line.drawing
 
     @property
     def shows_sheet(self) -> bool:
         return self.graphs.on_canvas and not self.offer
-
-    @property
-    def menu_limb(self) -> str | None:
-        """The limb that every pull is of, if one has been chosen."""
-        return None if self.pulling.chosen is None else LIMBS[self.pulling.chosen]
-
-    @menu_limb.setter
-    def menu_limb(self, limb: str | None) -> None:
-        self.pulling.chosen = None if limb is None else LIMBS.index(limb)
 
     def browse(self, act: Act, time: float) -> None:
         """Show a moment of a clip on the chosen performer."""

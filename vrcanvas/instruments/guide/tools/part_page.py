@@ -8,6 +8,7 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.editor import dialog
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
 from vrcanvas.editor.form import Form
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
 from vrcanvas.engine.stage import Stage
@@ -25,8 +26,10 @@ LINES, COLUMNS = 8, 4
 class PartPage(Dialog):
     """A page for choosing the joints of a body part that will get its own motion graph."""
 
-    def __init__(self, workspace: Workspace, body: Clip, recipes: dict[int, Recipe]) -> None:
-        self._recipes = recipes
+    def __init__(
+        self, workspace: Workspace, seat: Seat, body: Clip, recipes: dict[int, Recipe]
+    ) -> None:
+        self._seat, self._recipes = seat, recipes
         self._workspace, self._body, self._page = workspace, body, 0
         self._inside, self._name = np.zeros(len(body.skeleton.names), bool), ""
 
@@ -73,8 +76,8 @@ class PartPage(Dialog):
         ui.say("Choose a usual part, or press a joint to take it with all that hangs from it.")
 
     def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
-        if ui.seat.performer not in stage.shown:
+        if (performer := self._seat.performer) is None or performer not in stage.shown:
             return []
-        places = stage.cast.places[stage.cast.rows(list(stage.shown).index(ui.seat.performer))]
+        places = stage.joints_of(performer)
         same = len(places) == len(self._inside)
         return [Wire(floor, places[self._inside], 0.035, "near")] if same else []

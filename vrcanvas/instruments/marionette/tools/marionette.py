@@ -26,6 +26,7 @@ from vrcanvas.instruments.marionette.tools.bars import Bars
 from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
 from vrcanvas.instruments.marionette.tools.page import StringsPage
 from vrcanvas.instruments.marionette.toys import TOYS
+from vrcanvas.jobs import Lane
 
 CURL = 0.3  # of a puppet's size: what a whole curl of a finger draws its string in by
 STICK_REEL = 12.0  # notches a second

@@ -23,6 +23,7 @@ from vrcanvas.formats import stringings
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.marionette.operations import Restringing
 from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
+from vrcanvas.jobs import Lane
 
 LINES, LIST = 5, 560.0
 REEL = 0.01  # metres each time that a held button repeats

@@ -26,6 +26,7 @@ from vrcanvas.instruments.puppet.links import AXES, GRIPS, POSED, RANGES, Link, 
 from vrcanvas.instruments.puppet.operations import change_mapping
 from vrcanvas.instruments.puppet.puppeteer import channels_of
 from vrcanvas.instruments.puppet.records import WIRINGS
+from vrcanvas.jobs import Lane
 
 LINES, LIST = 8, 380.0
 KINDS = {

@@ -20,6 +20,7 @@ from vrcanvas.instruments.puppet.source import Puppets
 from vrcanvas.instruments.puppet.tools import tubes
 from vrcanvas.instruments.puppet.tools.hands import PuppetHands
 from vrcanvas.instruments.puppet.tools.links_page import LinksPage
+from vrcanvas.jobs import Lane
 
 
 class PuppetTools(TrackTools):

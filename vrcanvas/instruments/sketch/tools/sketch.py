@@ -335,5 +335,6 @@ class SketchTools(SourceTools):
             *(score, length or score.lap or 2 * self.workspace.value(SWING), length is None),
             self.casting.motion(self.seat.performer) if self.on_top else None,
             *(self.stage.ground, self.workspace.document[PERFORMERS][key]),
-            then=lambda act: self.palette.add(act, "keep a sketch"), lane=Lane.QUICK,
+            then=lambda act: self.palette.add(act, "keep a sketch"),
+            lane=Lane.QUICK,
         )
