@@ -233,13 +233,14 @@ def test_a_slow_lane_has_a_process_only_while_it_is_in_use(monkeypatch):
         assert result_of(jobs, os.getpid, Lane.QUICK) == quick
 
 
-def test_a_first_import_takes_the_process_that_has_started_and_another_gets_ready():
+def test_a_studio_that_begins_with_an_import_starts_no_second_process(monkeypatch):
+    monkeypatch.setattr(worker, "IDLE_SECONDS", 0.0)
     others = children()
     with contextlib.closing(worker.Worker()) as jobs:
         (started,) = children() - others
         assert result_of(jobs, os.getpid, Lane.LONG) == started
-        (quick,) = wait_for(lambda: children() - others - {started})
-        assert result_of(jobs, os.getpid, Lane.QUICK) == quick
+        assert result_of(jobs, os.getpid, Lane.QUICK) == started
+        assert result_of(jobs, os.getpid, Lane.LONG) != started
 
 
 def test_closing_waits_for_every_lanes_files_and_leaves_no_process(blender, tmp_path):

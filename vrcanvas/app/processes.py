@@ -79,10 +79,6 @@ class Pool:
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         return self._courier.submit(self._call, function, arguments)
 
-    def wake(self) -> None:
-        """Start the process ahead of the next call, without waiting for it."""
-        self._courier.submit(self.start)
-
     def rest(self) -> None:
         """End the process after the calls given so far, without waiting. A call starts another."""
         self._courier.submit(self._end_process)

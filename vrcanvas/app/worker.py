@@ -91,21 +91,27 @@ class Worker:
 
     def submit(self, job: Job) -> None:
         if job.lane not in self._queues:
-            self._queues[job.lane] = _Queue(self._spare or processes.Pool())
-            self._spare = None
+            self._queues[job.lane] = _Queue(self._pool_for(job.lane))
         self._queues[job.lane].submit(job)
+
+    def _pool_for(self, lane: Lane) -> processes.Pool:
+        if spare := self._spare:
+            self._spare = None
+            return spare
+        if lane is Lane.QUICK:
+            # The studio began with an import. If that is over, its process saves starting one.
+            for other, queue in self._queues.items():
+                if not queue.running:
+                    return self._queues.pop(other).pool
+        return processes.Pool()
 
     def finished(self) -> list[tuple[Job, Finished]]:
         """Call once a frame."""
         done = []
         for lane, queue in self._queues.items():
             done += queue.finished()
-            if lane is not Lane.QUICK:
+            if lane is not Lane.QUICK and Lane.QUICK in self._queues:  # one is always kept ready
                 queue.rest_if_idle()
-        if done and Lane.QUICK not in self._queues:
-            # The studio began with an import. Its first splice should not wait for a process.
-            self._queues[Lane.QUICK] = _Queue(processes.Pool())
-            self._queues[Lane.QUICK].pool.wake()
         return done
 
     def close(self) -> list[str]:
