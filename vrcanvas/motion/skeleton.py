@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+from collections import namedtuple
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -44,6 +45,10 @@ class MorphChannel(NamedTuple):
     which: int  # of its targets, or of its axes
 
 
+# A morph as it is spelt in a model's key, whatever its class and its fields are called today.
+_ChecksumMorph = namedtuple("Dial", "name kind owner which")  # type: ignore[name-match]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """A character as its maker built it: a GLB with no animations."""
@@ -62,9 +67,10 @@ class Model:
 
     @cached_property
     def key(self) -> str:
-        return hashlib.sha1(
-            self.glb + repr((self.metres_per_unit, self.nodes, self.morphs)).encode()
-        ).hexdigest()
+        """A checksum that projects store, so the text that it is taken of must never change."""
+        morphs = tuple(_ChecksumMorph(*morph) for morph in self.morphs)
+        described = repr((self.metres_per_unit, self.nodes, morphs))
+        return hashlib.sha1(self.glb + described.encode()).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
