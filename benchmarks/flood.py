@@ -14,6 +14,7 @@ from pythonosc.osc_message import OscMessage
 from pythonosc.osc_message_builder import build_msg
 
 from benchmarks.measure import Result
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import CLIPS, PERFORMERS
@@ -30,7 +31,7 @@ HOME = "127.0.0.1"
 def _show(folder: Path, port: int) -> subprocess.Popen[str]:
     contents = [CLIPS.change(1, prepare(builtin.clips()[0])), PERFORMERS.change(2, Stance())]
     contents += [CUES.change(10 + n, Cue(str(n))) for n in range(1, GOS + 2)]
-    database.create(path := folder / "flood.vrcanvas", contents)
+    database.create(path := folder / "flood.vrcanvas", contents, SCHEMA)
     words = ["show", str(path), "--headless", "--vr", "off", "--osc-port", str(port)]
     homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
     return subprocess.Popen(

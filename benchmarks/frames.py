@@ -17,6 +17,7 @@ from benchmarks.measure import Result, within
 from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
 from vrcanvas.app import pacing
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.session import Session
 from vrcanvas.bridges.network import Network
 from vrcanvas.controls.state import Controls
@@ -104,7 +105,7 @@ def measure(
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
-        database.create(Path(folder, "crowded.vrcanvas"), contents)
+        database.create(Path(folder, "crowded.vrcanvas"), contents, SCHEMA)
         chosen, meter = settings.read() | {"gl-finish": "true"}, _Meter()
         session = Session(chosen, Path(folder, "crowded.vrcanvas"), None, network)
         stack.callback(session.close)

@@ -24,6 +24,7 @@ from tools.puppetry import play
 from tools.scripted import Hands, seeded_tremor
 from vrcanvas import settings
 from vrcanvas.app.loop import WORK_CLOCK, App
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc.vmc import MOST_SENDERS
 from vrcanvas.controls.state import Controls
@@ -101,7 +102,7 @@ def measure(counts: Counts, seconds: float, loops: list[float] | None = None) ->
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
-        database.create(path := Path(folder, "reference.vrcanvas"), _contents(counts))
+        database.create(path := Path(folder, "reference.vrcanvas"), _contents(counts), SCHEMA)
         chosen, port = settings.read() | {"win-size": "160 90", "multisamples": "0"}, free_port()
         links = [
             stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))

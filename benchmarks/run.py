@@ -19,6 +19,7 @@ GROUPS = (
     "exports",
     "long_captures",
     "takes",
+    "projects",
     "posing",
     "frames",
     "canvas",

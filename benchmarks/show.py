@@ -16,6 +16,7 @@ import numpy as np
 from benchmarks.measure import Result, has_a_display, within
 from vrcanvas import settings
 from vrcanvas.app.loop import App
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.bridges import network
 from vrcanvas.cli import demo
 from vrcanvas.document import database
@@ -61,7 +62,7 @@ def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
     contents += [
         SCREENS.change(900 + i, screen) for i, screen in enumerate(shared_out(pair)) if outputs
     ]
-    database.create(path := folder / f"{outputs}.vrcanvas", contents)
+    database.create(path := folder / f"{outputs}.vrcanvas", contents, SCHEMA)
     chosen, frames = settings.read() | {"win-size": "160 90", "multisamples": "0"}, [0]
     with contextlib.ExitStack() as stack:
         dome = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))

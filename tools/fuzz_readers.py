@@ -22,6 +22,7 @@ from typing import Any
 
 from vrcanvas import save, writing
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli import demo
 from vrcanvas.controls.state import Controls, Key
 from vrcanvas.devices import recording
@@ -91,7 +92,7 @@ def _input(data: bytes, path: Path, dice: random.Random) -> None:
         _odd_bytes(lines[at], dice) if dice.random() < 0.1 else _odd_json(lines[at], dice).encode()
     )
     path.write_bytes(b"\n".join(lines))
-    header, frames = recording.read(path)
+    header, frames = recording.read(path, SCHEMA)
     player = Player(header)
     for controls, events in frames:
         player.step(controls, events)
@@ -116,7 +117,10 @@ def _project(data: bytes, path: Path, dice: random.Random) -> None:
                     "UPDATE records SET json = ?, data = ? WHERE rowid = ?", (*new, row)
                 )
     player = Player(recording.Header({}))
-    player.step(Controls(0.0), [Opened("fuzz", database.load(path).document)])
+    loaded = database.load(path, SCHEMA, on_demand=True)
+    for address, record in loaded.contents().items():  # whatever was read can be saved again
+        loaded.codec.row_of(address, record)
+    player.step(Controls(0.0), [Opened("fuzz", loaded.document)])
     for step, key in enumerate(
         ["1", "2", "3", "4", "6", "7", "8", "space", "space", "space"] * 2, start=1
     ):
@@ -143,7 +147,9 @@ def _seeds(folder: Path) -> list[Path]:
         if change.table == "clips" and change.value.clip.name in ("idle", "wave")
     }
     database.create(
-        folder / "show.vrcanvas", [o for o in contents if o.table != "clips" or o.key in kept]
+        folder / "show.vrcanvas",
+        [o for o in contents if o.table != "clips" or o.key in kept],
+        SCHEMA,
     )
     found = [*folder.iterdir(), *(ROOT / "tests" / "fixtures").iterdir()]
     found += (ROOT.parent / "shared" / "data" / "gltf").glob("R*.glb")

@@ -14,6 +14,7 @@ from tools.scripted import Hands, on_sheet, seeded_tremor
 from vrcanvas import settings
 from vrcanvas.app import pacing
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.session import Session
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
@@ -54,7 +55,7 @@ def _work(path: Path, on_tracks: bool, reports: Connection) -> None:
 def _lag(path: Path, reports: list[tuple[float, int, float]]) -> float:
     """Seconds of the studio's work that the project lacks."""
     player = Player(Header({}))
-    player.step(Controls(0.0), [Opened("", database.read(path))])
+    player.step(Controls(0.0), [Opened("", database.read(path, SCHEMA))])
     player.settle()
     assert not player.problems, player.problems
     document, made = player.studio.workspace.document, player.studio.workspace.last_made

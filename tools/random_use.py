@@ -20,6 +20,7 @@ import numpy as np
 from tools.scripted import Hands, Spot, canvas_job, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
 from vrcanvas.controls.state import Key
@@ -154,8 +155,8 @@ class Evening:
         studio.reset()
         self._player.settle()
         path.unlink(missing_ok=True)
-        database.create(path, project.contents())
-        assert database.read(path)[CURVES].keys() == project.document[CURVES].keys()
+        database.create(path, project.contents(), SCHEMA)
+        assert database.read(path, SCHEMA)[CURVES].keys() == project.document[CURVES].keys()
         undo_all(studio)
         assert self._tables() == self._empty
 

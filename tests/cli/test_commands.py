@@ -13,6 +13,7 @@ import vrcanvas
 from tests.support import needs
 from tests.support.bvh import TEXT
 from vrcanvas import settings
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.document import database
 from vrcanvas.engine.records import CLIPS
@@ -155,9 +156,9 @@ def test_a_headless_studio_fills_its_project_and_stops_when_told(tmp_path):
         time.sleep(0.2)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0 and process.stderr.read() == ""
-    assert [act.clip.name for act in database.read(tmp_path / "new.vrcanvas")[CLIPS].values()] == [
-        "walk"
-    ]
+    assert [
+        act.clip.name for act in database.read(tmp_path / "new.vrcanvas", SCHEMA)[CLIPS].values()
+    ] == ["walk"]
     assert "1 clip" in run("replay", "a.input").stdout
 
 

@@ -10,6 +10,7 @@ from PIL import Image
 from tests.support import osc, shows
 from tests.support.puppets import tone
 from vrcanvas import save
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.document import database
 from vrcanvas.engine.screen import Screen
@@ -48,7 +49,7 @@ def test_osc_runs_a_show_and_after_a_crash_it_resumes(tmp_path, monkeypatch):
             show.ask(f"/vrcanvas/cue/{number}/start")
             assert float(show.read("/vrcanvas/cue/current")) == float(number)
         deadline = time.monotonic() + 20
-        while not heard or database.read(path).state.get("cue", [""])[0] != "10":
+        while not heard or database.read(path, SCHEMA).state.get("cue", [""])[0] != "10":
             assert time.monotonic() < deadline
             heard += desk.received()
         show.kill()
@@ -73,7 +74,7 @@ def test_the_demo_passes_its_preflight(tmp_path, capsys):
     path = str(tmp_path / "demo.vrcanvas")
     assert (
         main(["demo", "-o", path]) == 0
-        and len(database.read(tmp_path / "demo.vrcanvas")[CUES]) >= 6
+        and len(database.read(tmp_path / "demo.vrcanvas", SCHEMA)[CUES]) >= 6
     )
     assert main(["show", path, "--check", "--vr", "off", "--osc-port", str(osc.free_port())]) == 0
     assert capsys.readouterr().out.endswith("Ready.\n")

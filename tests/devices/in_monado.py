@@ -21,6 +21,7 @@ from tests.support.headsets import INDEX_GRIP, in_headset, undrawn
 from tests.support.monado_devices import Devices
 from tests.support.studios import line, notices, until
 from tools.scripted import main_job
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.devices import recording
@@ -118,7 +119,7 @@ def test_the_program_itself_starts_in_the_headset_and_ends_on_a_signal(devices, 
                 break
             time.sleep(0.1)
         studio.terminate()
-    frames = [controls for controls, _ in recording.read(kept)[1]]
+    frames = [controls for controls, _ in recording.read(kept, SCHEMA)[1]]
     assert studio.returncode == 0 and frames[-1].in_vr and frames[-1].head
 
 

@@ -8,6 +8,7 @@ from tests.support import needs, studios
 from tests.support.studios import line
 from tools import make_examples
 from tools.scripted import main_job
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.devices import recording
 from vrcanvas.instruments.canvas.records import CURVES
@@ -20,7 +21,9 @@ FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1.input"
 def test_an_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_path, name):
     example = EXAMPLE.with_stem(name)
     make_examples.write(tmp_path / "again.input", make_examples.JOBS[name])
-    again, kept = (list(recording.read(path)[1]) for path in (tmp_path / "again.input", example))
+    again, kept = (
+        list(recording.read(path, SCHEMA)[1]) for path in (tmp_path / "again.input", example)
+    )
     for (new, new_events), (old, old_events) in zip(again, kept, strict=True):
         assert new.right.aim.rotation == pytest.approx(old.right.aim.rotation, abs=2e-4)
         assert new_events == old_events
@@ -72,7 +75,7 @@ def test_a_live_session_replays_to_the_same_clip(tmp_path, monkeypatch, style):
 
 
 def test_format_version_1_is_read():
-    header, frames = recording.read(FIXTURE)
+    header, frames = recording.read(FIXTURE, SCHEMA)
     frames = list(frames)
     assert header.settings == {"vrcanvas-splice-blend": "0.4"} and len(frames) == 4
     controls, events = frames[2]
@@ -86,7 +89,9 @@ def test_it_reads_however_it_was_saved(tmp_path, saved):
     text = FIXTURE.read_text("utf-8")
     forms = {"utf-16": text.encode("utf-16"), "crlf": text.replace("\n", "\r\n\r\n").encode()}
     (tmp_path / "a.input").write_bytes(forms.get(saved, text.encode() + b'{"t":9,"he'))
-    assert list(recording.read(tmp_path / "a.input")[1]) == list(recording.read(FIXTURE)[1])
+    assert list(recording.read(tmp_path / "a.input", SCHEMA)[1]) == list(
+        recording.read(FIXTURE, SCHEMA)[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -123,7 +128,7 @@ def test_a_bad_frame_is_one_line(tmp_path, capsys, frame, message):
 def test_other_files_are_refused(tmp_path, text, message):
     (tmp_path / "a.input").write_text(text)
     with pytest.raises(ValueError, match=f"line 1: .*{message}"):
-        recording.read(tmp_path / "a.input")
+        recording.read(tmp_path / "a.input", SCHEMA)
 
 
 def test_it_names_only_the_files_and_folders_that_were_used(tmp_path, monkeypatch, capsys, clips):
@@ -147,5 +152,5 @@ def test_it_names_only_the_files_and_folders_that_were_used(tmp_path, monkeypatc
 
 
 def test_format_version_2_is_read():
-    _, frames = recording.read(FIXTURE.with_stem("version-2"))
+    _, frames = recording.read(FIXTURE.with_stem("version-2"), SCHEMA)
     assert [events for _, events in frames] == [[(True,), ("walk.bvh",)]]

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support import needs, studios
 from tests.support.studios import document, ever_said, names, until
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.document import database, rows
 from vrcanvas.engine.records import CHUNKS, CLIPS, Chunk
@@ -28,7 +29,7 @@ def changed(tmp_path, fixture, script):
 
 
 def addresses(path):
-    return set(database.by_address(database.load(path).document.contents()))
+    return set(database.by_address(database.load(path, SCHEMA).document.contents()))
 
 
 @pytest.mark.parametrize(
@@ -62,13 +63,15 @@ def test_a_damaged_record_is_named_and_costs_only_itself(
     path = changed(tmp_path, fixture, script)
     gone = addresses(FIXTURES / f"version-1{fixture}.vrcanvas") - addresses(path)
     assert [table for table, _ in gone] == lost
-    assert any("damaged" in text or "missing" in text for text in database.load(path).damage)
+    assert any(
+        "damaged" in text or "missing" in text for text in database.load(path, SCHEMA).damage
+    )
 
 
 def test_a_motion_outlives_its_damaged_model(tmp_path):
     path = changed(tmp_path, "-models", "UPDATE records SET data = x'00' WHERE kind = 'models'")
-    (act,) = database.load(path).document[CLIPS].values()
-    (whole,) = database.read(FIXTURES / "version-1-models.vrcanvas")[CLIPS].values()
+    (act,) = database.load(path, SCHEMA).document[CLIPS].values()
+    (whole,) = database.read(FIXTURES / "version-1-models.vrcanvas", SCHEMA)[CLIPS].values()
     assert act.clip.skeleton.model is None
     assert np.array_equal(act.clip.rotations, whole.clip.rotations)
 
@@ -81,7 +84,6 @@ def test_a_motion_outlives_its_damaged_model(tmp_path):
         "UPDATE records SET json = '{'",
         "UPDATE records SET json = CAST(x'ff' AS TEXT)",
         "UPDATE records SET data = 7",
-        "UPDATE records SET kind = 'apply'",
         "DELETE FROM records",
     ],
 )
@@ -95,7 +97,7 @@ def test_the_studio_opens_the_rest_and_keeps_the_damaged_file(tmp_path, damage):
         until(hands, lambda: "is kept beside it" in ever_said(hands))
         hands.draw("run", studios.line(0.8))
     (kept,) = tmp_path.glob("a (damaged *).vrcanvas")
-    assert kept.read_bytes() == before and len(database.read(path)[CURVES]) == 2
+    assert kept.read_bytes() == before and len(database.read(path, SCHEMA)[CURVES]) == 2
 
 
 def test_info_names_the_damage_and_changes_nothing(tmp_path, capsys):
@@ -109,17 +111,19 @@ def test_info_names_the_damage_and_changes_nothing(tmp_path, capsys):
 def test_a_bad_page_or_a_lost_end_costs_only_the_records_that_were_there(tmp_path):
     generator, path = np.random.default_rng(0), tmp_path / "a.vrcanvas"
     written = {key: generator.random((40, 200), np.float32) for key in range(1, 41)}
-    database.create(path, [CHUNKS.change(key, Chunk(0, data)) for key, data in written.items()])
+    database.create(
+        path, [CHUNKS.change(key, Chunk(0, data)) for key, data in written.items()], SCHEMA
+    )
     whole, dice, costs = path.read_bytes(), random.Random(1), []
     for start in [dice.randrange(9, len(whole) // 4096) * 4096 for _ in range(20)]:
         path.write_bytes(whole[:start] + b"\xff" * 4096 + whole[start + 4096 :])
-        loaded = database.load(path)
+        loaded = database.load(path, SCHEMA)
         assert all(np.array_equal(c.rows, written[k]) for k, c in loaded.document[CHUNKS].items())
         costs.append(40 - len(loaded.document[CHUNKS]))
         assert bool(loaded.damage) == bool(costs[-1])
     assert 1 <= max(costs) <= 5  # a page of the table itself holds the beginnings of a few
     path.write_bytes(whole[: -5 * 4096])
-    assert 35 <= len(database.load(path).document[CHUNKS]) < 40
+    assert 35 <= len(database.load(path, SCHEMA).document[CHUNKS]) < 40
 
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT"
@@ -128,7 +132,7 @@ ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELEC
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("PRAGMA user_version = 3", "format 3 is newer"),
+        ("PRAGMA user_version = 99", "format 99 is newer"),
         ("PRAGMA application_id = 0", "not a vrcanvas project"),
         ("DROP TABLE records", "cannot read it as a project"),
         (
@@ -149,7 +153,7 @@ def test_an_endless_trigger_does_not_stop_the_saving(tmp_path):
     trigger = f"CREATE TRIGGER t AFTER INSERT ON records BEGIN {ENDLESS} count(*) FROM n; END"
     with studios.live(project=(path := changed(tmp_path, "", trigger))) as hands:
         hands.draw("run", studios.line(0.8))
-    assert len(database.read(path)[CURVES]) == 3
+    assert len(database.read(path, SCHEMA)[CURVES]) == 3
 
 
 def test_a_locked_file_is_called_locked(tmp_path, monkeypatch):
@@ -158,5 +162,5 @@ def test_a_locked_file_is_called_locked(tmp_path, monkeypatch):
     with contextlib.closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         with pytest.raises(UserError, match="another program has it locked") as refusal:
-            database.load(path)
-    assert "damaged" not in str(refusal.value) and not database.load(path).damage
+            database.load(path, SCHEMA)
+    assert "damaged" not in str(refusal.value) and not database.load(path, SCHEMA).damage

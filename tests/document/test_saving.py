@@ -1,6 +1,5 @@
 """Whatever happens to an open project's file, the work is somewhere afterwards."""
 
-import contextlib
 import os
 import random
 import shutil
@@ -8,18 +7,17 @@ import sqlite3
 import stat
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
 
-from tests.support import needs, studios
+from tests.support import needs, projects, studios
+from tests.support.projects import note, soon, store_of
 from tests.support.studios import document, ever_said, line, until
 from vrcanvas import files
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database, rows, untitled
 from vrcanvas.document.project_file import ProjectFile
-from vrcanvas.document.store import Store
-from vrcanvas.document.tables import Change
 from vrcanvas.editor.messages import OpenProject
 from vrcanvas.engine.records import CHUNKS, CLIPS, Chunk
 from vrcanvas.errors import UserError
@@ -32,24 +30,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="moves and limit
 
 @pytest.fixture
 def project(tmp_path):
-    """Of version 1, with two curves."""
+    """With two curves."""
     (tmp_path / "work").mkdir()
-    return shutil.copyfile(FIXTURES / "version-1.vrcanvas", tmp_path / "work" / "play.vrcanvas")
-
-
-def store_of(path):
-    return contextlib.closing(Store(ProjectFile(path), database.load(path)))
-
-
-def note(key):
-    return [NOTES.change(key, Note(0, 0, f"note {key}")), Change("state", "edited", True)]
-
-
-def soon(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+    return projects.up_to_date(FIXTURES / "version-1.vrcanvas", tmp_path / "work" / "play.vrcanvas")
 
 
 def save_as(hands, path):
@@ -70,13 +53,13 @@ def test_work_in_a_folder_that_is_renamed_is_rescued_and_offered(project, tmp_pa
         hands.click("settings")
         hands.click("quit")
         assert "rescue file" in hands.studio.workspace.hint and hands.session.quitting
-    assert len(database.read(moved)[CURVES]) == 2
+    assert len(database.read(moved, SCHEMA)[CURVES]) == 2
     with studios.live(project=moved) as hands:
         assert any("Rescued from play" in widget.text for widget in hands.studio.panel.widgets)
         hands.click("resume:0")
         until(hands, lambda: len(document(hands)[CURVES]) == 3)
         save_as(hands, moved)
-    assert len(database.read(moved)[CURVES]) == 3 and not untitled.leftovers()
+    assert len(database.read(moved, SCHEMA)[CURVES]) == 3 and not untitled.leftovers(SCHEMA)
 
 
 def test_work_is_rescued_though_another_project_is_opened_at_once(project, tmp_path):
@@ -87,7 +70,7 @@ def test_work_is_rescued_though_another_project_is_opened_at_once(project, tmp_p
         hands.studio.workspace.effects.append(OpenProject(other))
         until(hands, lambda: "offered at the next start" in ever_said(hands))
         assert hands.studio.workspace.name == "other"
-    (leftover,) = untitled.leftovers()
+    (leftover,) = untitled.leftovers(SCHEMA)
     assert "3 curves" in leftover.summary
 
 
@@ -99,7 +82,9 @@ def test_a_file_that_comes_back_gets_everything_and_the_rescue_file_goes(project
         (tmp_path / "away").rename(project.parent)
         store.write(note(101))
         soon(lambda: not store.failing)
-    assert database.read(project)[NOTES].keys() == {100, 101} and not untitled.leftovers()
+    assert database.read(project, SCHEMA)[NOTES].keys() == {100, 101} and not untitled.leftovers(
+        SCHEMA
+    )
 
 
 def test_with_no_data_folder_either_work_is_rescued_among_temporary_files(project, monkeypatch):
@@ -109,8 +94,8 @@ def test_with_no_data_folder_either_work_is_rescued_among_temporary_files(projec
     with store_of(project) as store:
         project.unlink()
         store.write(note(100))
-    (leftover,) = untitled.leftovers()
-    assert 100 in database.read(project.parent / leftover.path)[NOTES]
+    (leftover,) = untitled.leftovers(SCHEMA)
+    assert 100 in database.read(project.parent / leftover.path, SCHEMA)[NOTES]
 
 
 def test_work_that_is_nowhere_stops_open_and_makes_quit_ask_again(project, tmp_path, monkeypatch):
@@ -129,7 +114,7 @@ def test_work_that_is_nowhere_stops_open_and_makes_quit_ask_again(project, tmp_p
         assert not hands.session.quitting
         hands.key("escape")
         save_as(hands, project)
-    assert len(database.read(project)[CURVES]) == 3
+    assert len(database.read(project, SCHEMA)[CURVES]) == 3
 
 
 @pytest.mark.parametrize("alias", ["same", "symlink", "hard link"])
@@ -146,7 +131,9 @@ def test_another_account_is_turned_away_by_any_path(project, tmp_path, alias):
 
     with store_of(project) as store:
         store.write(note(100))
-        soon(lambda: database.read(project)[NOTES])  # commits and readers leave the claim standing
+        soon(
+            lambda: database.read(project, SCHEMA)[NOTES]
+        )  # commits and readers leave the claim standing
         assert "open in another vrcanvas" in refusal()
         with pytest.raises(UserError, match="open in another vrcanvas"):
             ProjectFile(other)
@@ -158,10 +145,10 @@ def test_another_account_is_turned_away_by_any_path(project, tmp_path, alias):
 def test_when_an_older_copy_replaces_it_both_are_kept(project, tmp_path, how, edits_after):
     with store_of(project) as store:
         store.write(note(100))
-        soon(lambda: database.read(project)[NOTES])
+        soon(lambda: database.read(project, SCHEMA)[NOTES])
         older = project.read_bytes()
         store.write(note(101))
-        soon(lambda: 101 in database.read(project)[NOTES])
+        soon(lambda: 101 in database.read(project, SCHEMA)[NOTES])
         older = older[: len(older) // 2] if how == "half written" else older
         if how == "renamed over":
             (tmp_path / "download").write_bytes(older)
@@ -171,20 +158,22 @@ def test_when_an_older_copy_replaces_it_both_are_kept(project, tmp_path, how, ed
         store.write(note(102) if edits_after else [])
     (copy,) = project.parent.glob("play (conflict *).vrcanvas")
     assert project.read_bytes() == older
-    assert database.read(copy)[NOTES].keys() == {100, 101} | ({102} if edits_after else set())
+    assert database.read(copy, SCHEMA)[NOTES].keys() == {100, 101} | (
+        {102} if edits_after else set()
+    )
     assert any("Both are kept" in str(news) for news in store.news())
 
 
 def test_a_touch_or_an_exact_copy_is_no_conflict(project, tmp_path):
     with store_of(project) as store:
         store.write(note(100))
-        soon(lambda: database.read(project)[NOTES])
+        soon(lambda: database.read(project, SCHEMA)[NOTES])
         project.touch()
         store.write(note(101))
-        soon(lambda: 101 in database.read(project)[NOTES])
+        soon(lambda: 101 in database.read(project, SCHEMA)[NOTES])
         shutil.copy(project, tmp_path / "download").replace(project)
         store.write(note(102))
-        soon(lambda: 102 in database.read(project)[NOTES])
+        soon(lambda: 102 in database.read(project, SCHEMA)[NOTES])
         with pytest.raises(UserError, match="open in another"):
             ProjectFile(project)
     assert list(project.parent.iterdir()) == [project] and not store.news()
@@ -207,7 +196,11 @@ def test_save_as_over_a_link_takes_the_targets_journal_and_keeps_its_permissions
     assert (journal := tmp_path / "old.vrcanvas-journal").exists()
     with store_of(project) as store:
         store.move(link)
-    assert not journal.exists() and link.is_symlink() and len(database.read(target)[CURVES]) == 2
+    assert (
+        not journal.exists()
+        and link.is_symlink()
+        and len(database.read(target, SCHEMA)[CURVES]) == 2
+    )
     assert stat.S_IMODE(target.stat().st_mode) == 0o640
 
 
@@ -222,7 +215,7 @@ KILLED_IN_A_SAVE = """
 import os, pathlib, sys
 from vrcanvas.document import rows
 def fill(connection):
-    rows.put(connection, rows.Row("chunks", 1, "", [bytes(9_000_000)]))
+    rows.put(connection, rows.StoredRow("chunks", 1, "", [bytes(9_000_000)]))
     os.kill(os.getpid(), 9)
 rows.create(pathlib.Path(sys.argv[1]), fill, confirmed=True)
 """
@@ -239,13 +232,13 @@ def test_where_files_need_names_a_save_works_and_clears_old_litter(tmp_path, mon
     (old := tmp_path / ".vrcanvas-1.part").touch()
     (busy := tmp_path / ".vrcanvas-2.part").touch()
     os.utime(old, (0, 0))
-    database.create(path := tmp_path / "a.vrcanvas", note(1))
-    assert set(tmp_path.iterdir()) == {path, busy} and database.read(path)[NOTES]
+    database.create(path := tmp_path / "a.vrcanvas", note(1), SCHEMA)
+    assert set(tmp_path.iterdir()) == {path, busy} and database.read(path, SCHEMA)[NOTES]
 
 
 def test_a_model_leaves_with_its_last_user_and_comes_back_with_undo(tmp_path):
     path = shutil.copyfile(FIXTURES / "version-1-models.vrcanvas", tmp_path / "a.vrcanvas")
-    ((key, act),) = database.read(path)[CLIPS].items()
+    ((key, act),) = database.read(path, SCHEMA)[CLIPS].items()
     mesh = act.clip.skeleton.model.glb[-300:]
     with store_of(path) as store:
         store.write([CLIPS.change(99, act), CLIPS.change(key, None)])
@@ -257,7 +250,10 @@ def test_a_model_leaves_with_its_last_user_and_comes_back_with_undo(tmp_path):
     assert mesh not in path.read_bytes() and path.stat().st_size < size
     with store_of(path) as store:
         store.write([CLIPS.change(99, act)])
-    assert database.read(path)[CLIPS][99].clip.skeleton.model.glb == act.clip.skeleton.model.glb
+    assert (
+        database.read(path, SCHEMA)[CLIPS][99].clip.skeleton.model.glb
+        == act.clip.skeleton.model.glb
+    )
 
 
 def test_a_record_may_be_longer_than_sqlite_allows_a_row_to_be(project, monkeypatch):
@@ -272,7 +268,9 @@ def test_a_record_may_be_longer_than_sqlite_allows_a_row_to_be(project, monkeypa
     large = np.random.default_rng(0).random((1300, 1000), np.float32)
     with store_of(project) as store:
         store.write([CHUNKS.change(100, Chunk(0, large)), *note(101)])
-    assert np.array_equal(database.read(project)[CHUNKS][100].rows, large) and not store.news()
+    assert (
+        np.array_equal(database.read(project, SCHEMA)[CHUNKS][100].rows, large) and not store.news()
+    )
     with store_of(project) as store:
         store.write([CHUNKS.change(100, Chunk(0, large[:2]))])
     assert project.stat().st_size < rows.PIECE
@@ -293,19 +291,15 @@ def test_pieces_are_the_same_bytes_however_they_arrive(monkeypatch):
 def test_a_record_that_cannot_be_stored_is_named_and_stops_no_other(project):
     with store_of(project) as store:
         store.write([NOTES.change(100, Note(0, 0, {"a set"})), *note(101)])
-    assert database.read(project)[NOTES].keys() == {101}
+    assert database.read(project, SCHEMA)[NOTES].keys() == {101}
     assert "record 100 of notes cannot be stored" in store.news()[0]
 
 
 @pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("*.vrcanvas")), ids=lambda path: path.stem)
 def test_a_stored_project_is_unchanged_by_reading_and_whole_after_an_edit(tmp_path, fixture):
     def stored(path):
-        contents = database.by_address(database.read(path).contents())
-        return {
-            address: (row.text, b"".join(row.data))
-            for address, value in contents.items()
-            for row in [database.row_of(address, value)]
-        }
+        contents = database.by_address(database.read(path, SCHEMA).contents())
+        return {address: projects.encoded(address, value) for address, value in contents.items()}
 
     path = shutil.copyfile(fixture, tmp_path / "a.vrcanvas")
     with store_of(path):

@@ -8,6 +8,7 @@ import pytest
 from tests.support import needs, studios
 from tests.support.studios import BUILT_IN, line, names, until
 from tools.scripted import main_job
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database, untitled
 from vrcanvas.engine.records import CHUNKS, CLIPS, COSTUMES, PERFORMERS, PROPS, act_of
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, NOTES
@@ -86,19 +87,19 @@ def test_untitled_work_survives_a_kill_and_is_offered(tmp_path, monkeypatch):
         hands.click("save-as")
         hands.click("accept")
         until(hands, lambda: hands.studio.workspace.name == "untitled")
-    assert database.read(tmp_path / "untitled.vrcanvas")[CURVES]
+    assert database.read(tmp_path / "untitled.vrcanvas", SCHEMA)[CURVES]
     assert not list(untitled.folder().iterdir())
 
 
 def test_untitled_work_is_discarded_only_on_a_second_press_and_never_while_open():
     with studios.live() as hands:
         hands.drag(line())
-        assert untitled.leftovers() == []
+        assert untitled.leftovers(SCHEMA) == []
     with studios.live() as hands:
         hands.click("discard:0")
-        assert f"{BUILT_IN} clips, 1 curve" in untitled.leftovers()[0].summary
+        assert f"{BUILT_IN} clips, 1 curve" in untitled.leftovers(SCHEMA)[0].summary
         hands.click("discard:0")
-        assert untitled.leftovers() == [] and hands.studio.dialog is None
+        assert untitled.leftovers(SCHEMA) == [] and hands.studio.dialog is None
 
 
 def test_format_version_1_opens_whole(tmp_path):
@@ -114,7 +115,7 @@ def test_format_version_1_opens_whole(tmp_path):
 
 
 def test_a_version_1_canvas_opens_whole():
-    document = database.read(CANVAS)
+    document = database.read(CANVAS, SCHEMA)
     tables = ("motions", "curves", "joins", "figures", "regions", "inks", "notes", "windows")
     assert [len(document.tables[table]) for table in tables] == [1, 4, 1, 3, 1, 1, 1, 1]
     curves, figures = list(document[CURVES].values()), list(document[FIGURES].values())
@@ -130,7 +131,7 @@ def test_a_version_1_canvas_opens_whole():
 
 
 def test_a_stored_character_opens_with_its_model_and_scenery():
-    document = database.read(FIXTURE.with_stem("version-1-models"))
+    document = database.read(FIXTURE.with_stem("version-1-models"), SCHEMA)
     ((key, act),), (prop,) = document[CLIPS].items(), document[PROPS].values()
     assert list(document[COSTUMES].values()) == [key] and act.clip.morphs[30, 0] == 1
     assert len(act.body.parts[0].triangles) == 1 and prop.act.terrain.heights.max() > 0.47
@@ -138,7 +139,7 @@ def test_a_stored_character_opens_with_its_model_and_scenery():
 
 
 def test_format_version_2_opens_whole_with_a_record_in_pieces():
-    document = database.read(FIXTURE.with_stem("version-2"))
+    document = database.read(FIXTURE.with_stem("version-2"), SCHEMA)
     (picture,) = document[PICTURES].values()
     assert np.array_equal(picture.pixels.ravel(), np.arange(600 * 600 * 3) % 251)
     assert len(document[CLIPS]) == len(document[PROPS]) == 1

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support import needs, puppets, studios
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database
 from vrcanvas.document.history import Project
 from vrcanvas.engine.chunks import ChunkWriter, of_take
@@ -50,7 +51,7 @@ def test_a_long_recording_has_few_chunks_and_every_row_in_order():
 
 
 def test_version_1_tracks_open_whole():
-    document = database.read(FIXTURE)
+    document = database.read(FIXTURE, SCHEMA)
     legs, props, camera, clip = (track for _, track in sorted(document[TRACKS].items()))
     assert legs.wiring.walks and legs.wiring.links[1].absolute and clip.part == "head"
     assert (clip.weight, clip.additive, clip.source) == (0.5, True, "clip")

@@ -13,6 +13,7 @@ import pytest
 
 from tests.support import needs, shows
 from vrcanvas import settings
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.worker import perform
 from vrcanvas.bridges.osc import profiles
 from vrcanvas.controls import parameters, setup
@@ -59,7 +60,7 @@ def test_a_read_only_project_says_so_and_save_as_rescues_the_work(tmp_path):
     command = [*mounted, sys.executable, "-c", READ_ONLY, path, tmp_path / "rescued"]
     said = needs.passes(needs.in_a_namespace("unshare", "-m", *command))
     assert "readonly" in said and "Save as" in said and path.read_bytes() == before
-    assert len(database.read(tmp_path / "rescued.vrcanvas")[CURVES]) == 1
+    assert len(database.read(tmp_path / "rescued.vrcanvas", SCHEMA)[CURVES]) == 1
 
 
 def huge_gltf(**fields):
@@ -108,15 +109,15 @@ def test_a_record_that_is_too_deep_or_has_an_absurd_number_is_named(tmp_path, ra
         change = "UPDATE records SET json = replace(json, ?, ?) WHERE kind = 'clips'"
         connection.execute(change, ('"fps": ', f'"fps": {rate}, "was": '))
     with pytest.raises(UserError, match="of clips, is damaged"):
-        database.read(path)
+        database.read(path, SCHEMA)
 
 
 def test_a_recordings_rows_must_fit_its_skeleton(tmp_path):
     rows = Chunk(1, np.zeros(9, np.float32))
     contents = [CLIP_DRAFTS.change(1, locomotion.walk()[:1]), CHUNKS.change(2, rows)]
-    database.create(path := tmp_path / "a.vrcanvas", contents)
+    database.create(path := tmp_path / "a.vrcanvas", contents, SCHEMA)
     with pytest.raises(UserError, match="part of chunk 2"):
-        database.read(path)
+        database.read(path, SCHEMA)
 
 
 def test_a_clip_with_an_absurd_frame_time_is_not_resampled_until_memory_runs_out():

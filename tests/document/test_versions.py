@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import needs, studios
 from tests.support.studios import document, line
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.document import database, rows, untitled, versions
 from vrcanvas.document.rows import StoredRow
@@ -47,7 +48,7 @@ def test_a_slip_and_a_quit_can_be_taken_back(tmp_path, capsys, fate):
     assert "2 curves" in kept[0]["holds"] and "2 curves" in kept[-1]["holds"]
     (number,) = [entry["version"] for entry in kept if entry["deleted_next"] == "1 curve"]
     assert main(["versions", str(path), "--restore", str(number)]) == 0
-    restored = database.read(path.with_stem(f"{path.stem} (version {number})"))
+    restored = database.read(path.with_stem(f"{path.stem} (version {number})"), SCHEMA)
     assert (len(restored[CURVES]), len(restored[CLIPS])) == (3, 4)
     if fate == "is deleted":
         assert path.with_stem(f"a (version {number})").stat().st_mode & 0o077 == 0
@@ -66,7 +67,7 @@ def test_untitled_work_has_versions_until_it_is_discarded(capsys):
     assert not listed(capsys)
     with studios.live() as hands:
         draw_and_slip(hands)
-    (leftover,) = untitled.leftovers()
+    (leftover,) = untitled.leftovers(SCHEMA)
     assert {entry["project"] for entry in listed(capsys)} == {leftover.path}
     untitled.discard(Path(leftover.path))
     assert not listed(capsys) and versions.store_path().stat().st_size < 60_000
@@ -79,11 +80,11 @@ def test_a_project_that_save_as_replaces_is_kept(tmp_path, capsys):
         hands.type(str(path))
         hands.key("enter")
         hands.click("accept")
-    assert not database.read(path)[PROPS]
+    assert not database.read(path, SCHEMA)[PROPS]
     number = listed(capsys, path)[0]["version"]
     output = tmp_path / "b.vrcanvas"
     assert main(["versions", str(path), "--restore", str(number), "-o", str(output)]) == 0
-    assert len(database.read(output)[PROPS]) == 1
+    assert len(database.read(output, SCHEMA)[PROPS]) == 1
 
 
 def contents_of(version, path):
@@ -146,13 +147,14 @@ def test_older_versions_are_further_apart_but_those_before_a_deletion_stay():
     assert 100 < len(kept) < 135 and history[min(kept)].time > NOW - 60 * DAY
 
 
-def test_version_1_of_the_store_restores(tmp_path):
+@pytest.mark.parametrize("store_format", range(1, versions.FORMAT + 1))
+def test_each_format_of_the_store_restores(tmp_path, store_format):
     versions.store_path().parent.mkdir(parents=True)
-    shutil.copyfile(FIXTURES / "version-1-versions.sqlite", versions.store_path())
-    first, second = versions.every()
+    shutil.copyfile(FIXTURES / f"version-{store_format}-versions.sqlite", versions.store_path())
+    first, second, *_ = versions.every()
     versions.restore(first, tmp_path / "a.vrcanvas")
     versions.restore(second, tmp_path / "b.vrcanvas")
-    assert [note.text for note in database.read(tmp_path / "a.vrcanvas")[NOTES].values()] == [
-        "Enter"
-    ]
-    assert first.deleted == "1 note" and not database.read(tmp_path / "b.vrcanvas")[NOTES]
+    assert [
+        note.text for note in database.read(tmp_path / "a.vrcanvas", SCHEMA)[NOTES].values()
+    ] == ["Enter"]
+    assert first.deleted == "1 note" and not database.read(tmp_path / "b.vrcanvas", SCHEMA)[NOTES]

@@ -1,13 +1,15 @@
-import json
 import math
 import random
 
 import numpy as np
 import pytest
 
-from tests.support import needs, shows
+from tests.support import needs, projects, shows
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.space import Placement
-from vrcanvas.document import database, records
+from vrcanvas.document import database
+from vrcanvas.document.codec import Codec
+from vrcanvas.document.stored import StoredRecord
 from vrcanvas.engine import screen
 from vrcanvas.engine.quilt import QUILTS
 from vrcanvas.engine.screen import Framing, Screen
@@ -114,7 +116,7 @@ def test_records_come_back_whole_and_damage_is_named():
     every = [change for change in shows.demo_contents() if change.table in ("cues", "screens")]
     deeds = (cues.Overdub(1, 2, 3.0), cues.Send("a:1", "/b", (1, 2.0, "3")))
     for table, key, value in [*every, ("cues", 1, Cue("2", "<b>é</b>", deeds))]:
-        again = records.decode(table, key, *records.encode(table, value), {})
+        again = projects.stored_and_read((table, key), value)
         assert again == value and [*map(type, getattr(again, "deeds", ()))] == [
             *map(type, getattr(value, "deeds", ()))
         ]
@@ -122,16 +124,16 @@ def test_records_come_back_whole_and_damage_is_named():
         ("cues", {"number": "x"}),
         ("cues", {"number": "1", "wait": -1}),
         ("cues", {"number": "1", "deeds": [{"kind": "values", "values": [["/light/level", 9]]}]}),
-        ("cues", {"number": "1", "deeds": [{"kind": "run"}]}),
+        ("cues", {"number": "1", "deeds": [{"kind": "play"}]}),
         ("screens", {"venue": "", "name": "", "corners": [[0, 0]] * 4}),
         ("screens", {"venue": "", "name": "", "part": [1, 0, 1, 1]}),
     ):
         with pytest.raises((ValueError, LookupError)):
-            records.decode(table, 1, json.dumps({"value": fields, "arrays": []}), b"", {})
+            Codec(SCHEMA).decode((table, 1), StoredRecord(fields), {})
 
 
 def test_a_version_1_show_opens():
-    document = database.read(needs.ROOT / "tests" / "fixtures" / "version-1-show.vrcanvas")
+    document = database.read(needs.ROOT / "tests" / "fixtures" / "version-1-show.vrcanvas", SCHEMA)
     assert len({type(deed) for cue in document[CUES].values() for deed in cue.deeds}) == 9
     assert [(screen.venue, len(screen.masks)) for screen in document[SCREENS].values()] == [
         ("Globe", 1)

@@ -17,6 +17,7 @@ from tests.support.studios import (
     shown,
 )
 from tools.scripted import loop, on_sheet, pull_pose, wavy
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database
 from vrcanvas.engine import body, scenery
 from vrcanvas.engine.records import CLIPS, COSTUMES, PROPS
@@ -51,7 +52,7 @@ def test_mocap_spliced_on_a_robot_and_delivered(data, tmp_path, monkeypatch, sty
     )
     assert len(formats.load_all(tmp_path / "all.glb")) == 14
     assert gltf.errors(tmp_path / "one.glb", tmp_path / "all.glb") == [[], []]
-    kept = database.read(tmp_path / "a.vrcanvas")
+    kept = database.read(tmp_path / "a.vrcanvas", SCHEMA)
     assert (
         len({id(act.clip.skeleton.model) for act in kept[CLIPS].values()}) == 2 and kept[COSTUMES]
     )
@@ -74,8 +75,8 @@ def test_morph_targets_are_parameters_and_are_recorded_and_exported(tmp_path, ha
     vrcanvas.save(hands.studio.workspace.last_made, tmp_path / "take.glb")
     tall = vrcanvas.load(tmp_path / "take.glb").morphs[:, 0]
     assert (tall[0], tall[-1]) == pytest.approx((before, before + 0.8), abs=1e-3)
-    database.create(tmp_path / "a.vrcanvas", document(hands).contents())
-    assert database.read(tmp_path / "a.vrcanvas").parameters == document(hands).parameters
+    database.create(tmp_path / "a.vrcanvas", document(hands).contents(), SCHEMA)
+    assert database.read(tmp_path / "a.vrcanvas", SCHEMA).parameters == document(hands).parameters
 
 
 def test_built_in_ground_has_the_heights_that_it_was_drawn_with():

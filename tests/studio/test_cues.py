@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support import shows, studios
+from tests.support import projects, shows, studios
 from vrcanvas.app.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
@@ -29,8 +29,7 @@ class Desk:
         document = Document()
         for address, value in self.stored.items():
             if value is not None and address[0] == "state":  # which must read back as it is
-                row = database.row_of(address, value)
-                value = database.records.decode(*address, row.text, b"", {})
+                value = projects.stored_and_read(address, value)
                 assert value is not None
             document.apply(Change(*address, value))
         self.player = Player(Header({}))

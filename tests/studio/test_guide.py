@@ -28,6 +28,7 @@ from tools.guiding import (
 )
 from tools.make_examples import EXAMPLES
 from vrcanvas import load
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
@@ -352,7 +353,7 @@ def test_building_can_be_cancelled_and_the_graph_is_kept_in_the_project(tmp_path
         until(hands, lambda: guide_of(hands).guided)
         hands.click("guide:author")
         hands.click("action:jump left")
-    assert len(database.read(project)[GRAPHS][0].graph.actions) == 17
+    assert len(database.read(project, SCHEMA)[GRAPHS][0].graph.actions) == 17
     monkeypatch.setattr(building, "link", None)  # which could not be sent to the worker
     with live(project=project) as hands:
         until(hands, lambda: guide_of(hands).guided)

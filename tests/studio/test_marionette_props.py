@@ -10,6 +10,7 @@ from tests.support.marionettes import FRAME, NONE, rig
 from tests.support.puppets import joint, take
 from tests.support.studios import document, notices
 from tools import puppetry
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database
 from vrcanvas.engine import scenery
 from vrcanvas.engine.records import PERFORMERS, PROPS, TAKES
@@ -86,5 +87,5 @@ def test_a_diverged_simulation_is_restarted_and_nothing_of_it_is_shown_or_kept(t
     assert np.linalg.norm(np.diff(path[:21], axis=0), axis=1).max() < 0.1, "it stays where it was"
     assert math.dist(path[-1][:2], path[0][:2]) > 0.4, "and still follows its bar"
     assert np.abs(take(hands, "Marionette").rows).max() < 100
-    database.create(tmp_path / "kept.vrcanvas", document(hands).contents())
-    assert len(database.read(tmp_path / "kept.vrcanvas")[TAKES]) == 1
+    database.create(tmp_path / "kept.vrcanvas", document(hands).contents(), SCHEMA)
+    assert len(database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TAKES]) == 1

@@ -12,6 +12,7 @@ from tests.support.studios import BUILT_IN, document, notices, one_step
 from tools import puppetry, strings
 from tools.puppetry import add_track, play
 from tools.strings import on_string, played, tap
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import GRAVITY
@@ -352,8 +353,8 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
     ray.click("record")
     assert len(ray.studio.tracks.recorder.passes) == 4, "a retake has them all again"
     ray.click("record")
-    database.create(tmp_path / "kept.vrcanvas", document(ray).contents())
-    assert database.read(tmp_path / "kept.vrcanvas")[TRACKS] == document(ray)[TRACKS]
+    database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
+    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TRACKS] == document(ray)[TRACKS]
 
 
 def test_a_stringing_is_saved_and_used_again(tmp_path, monkeypatch):

@@ -5,12 +5,14 @@ import contextlib
 import numpy as np
 import pytest
 
+from tests.support import projects
 from tests.support.studios import document, graph, joined, line, names, one_step, select, shown
 from tools.scripted import Hands, canvas_job, on_sheet, pull_pose, seeded_tremor, wavy
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices import recording
-from vrcanvas.document import database, records
+from vrcanvas.document import database
 from vrcanvas.editor.messages import Open, Opened
 from vrcanvas.instruments.canvas.records import FIGURES, INKS, NOTES, WINDOWS
 from vrcanvas.instruments.canvas.tools import windows
@@ -125,7 +127,7 @@ def a_motion_graph(hands):
 
 
 def stored(contents):
-    return {(table, key): records.encode(table, value) for table, key, value in contents}
+    return {(table, key): projects.encoded((table, key), value) for table, key, value in contents}
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray", "touch"])
@@ -162,12 +164,12 @@ def test_it_works_replays_alike_and_is_saved(tmp_path, scenario, style):
     expected = stored(document(hands).contents())
 
     replayed = Player(header)
-    for frame in recording.read(tmp_path / "a.input")[1]:
+    for frame in recording.read(tmp_path / "a.input", SCHEMA)[1]:
         replayed.step(*frame)
     assert stored(replayed.studio.workspace.document.contents()) == expected
 
-    database.create(tmp_path / "a.vrcanvas", document(hands).contents())
-    kept, reopened = database.read(tmp_path / "a.vrcanvas"), Player(header)
+    database.create(tmp_path / "a.vrcanvas", document(hands).contents(), SCHEMA)
+    kept, reopened = database.read(tmp_path / "a.vrcanvas", SCHEMA), Player(header)
     assert stored(kept.contents()) == expected
     reopened.step(Controls(0.0), [Opened("a", kept)])
     reopened.settle()

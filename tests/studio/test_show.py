@@ -9,6 +9,7 @@ from tests.support.studios import document, line, live, notices, one_step, start
 from tests.support.worn import gear_page, hold, wear
 from tools import guiding, puppetry
 from tools.cueing import add_cue, answer, go
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls.state import Key
 from vrcanvas.document import database
@@ -293,7 +294,7 @@ def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
         looped = places(hands, 6.5)[:, wrist, 2]
         assert not tracks.armed and np.ptp(looped[-90:]) > 0.2
         assert looped[-90:].max() == pytest.approx(high[wrist, 2], abs=0.06)
-    kept = database.read(tmp_path / "a.vrcanvas")
+    kept = database.read(tmp_path / "a.vrcanvas", SCHEMA)
     assert kept[TAKES][kept[TRACKS][arms].take].span[1] == pytest.approx(3, abs=0.1)
 
 

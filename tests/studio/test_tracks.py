@@ -10,6 +10,7 @@ from tests.support.studios import document, line, names, notices, one_step
 from tools import puppetry
 from tools.puppetry import add_track, mark, play, press_record, record, seek, still
 from tools.random_use import undo_all
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Key
 from vrcanvas.document import database
 from vrcanvas.editor import messages
@@ -131,8 +132,8 @@ def test_a_mix_that_was_performed_among_scenery_is_flattened_in_its_place(ray, t
     add_track(ray, "Legs")
     record(ray, puppetry.walking(2), 2)
     ray.click("keep")
-    database.create(tmp_path / "kept.vrcanvas", document(ray).contents())
-    act = database.read(tmp_path / "kept.vrcanvas")[CLIPS][max(document(ray)[CLIPS])]
+    database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
+    act = database.read(tmp_path / "kept.vrcanvas", SCHEMA)[CLIPS][max(document(ray)[CLIPS])]
     assert act.grounded and act.stance(2)[:2] == pytest.approx(mixed(ray, 2)[0, 4:6], abs=1e-3)
 
 
@@ -339,7 +340,7 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     hands.studio.stop_recording()
     hands.player.settle()
     assert not [problem for problem in hands.player.problems if "failed" in problem]
-    database.create(tmp_path / "kept.vrcanvas", document(hands).contents())
-    assert database.read(tmp_path / "kept.vrcanvas")[TRACKS] == document(hands)[TRACKS]
+    database.create(tmp_path / "kept.vrcanvas", document(hands).contents(), SCHEMA)
+    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TRACKS] == document(hands)[TRACKS]
     undo_all(hands.studio)
     assert not (document(hands)[TRACKS] or document(hands)[TAKES] or document(hands)[RIGS])

@@ -9,6 +9,7 @@ import time
 from tests.support import osc, studios
 from vrcanvas import settings
 from vrcanvas.app.loop import App
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.bridges import network
 from vrcanvas.cli import demo
 from vrcanvas.document import database
@@ -46,7 +47,7 @@ def small(path, cues=(), screens=(), more=()):
     cues = [Cue("1", "Lights up", (PlayClip((3,), 1),)), *cues]
     changes += [CUES.change(10 + i, cue) for i, cue in enumerate(cues)]
     changes += [SCREENS.change(50 + i, screen) for i, screen in enumerate(screens)]
-    database.create(path, [*changes, *more])
+    database.create(path, [*changes, *more], SCHEMA)
     return path
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vrcanvas import files, settings, writing
 from vrcanvas.app import processes, session_recording
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.app.worker import Worker
 from vrcanvas.bridges.network import Network
@@ -15,11 +16,13 @@ from vrcanvas.cli.main import say
 from vrcanvas.controls import parameters, setup
 from vrcanvas.controls.state import Buzz, Controls
 from vrcanvas.devices.recording import Header, InputRecorder, as_replayed
-from vrcanvas.document import database, untitled, versions
+from vrcanvas.document import database, rows, untitled, versions
+from vrcanvas.document.codec import Codec
 from vrcanvas.document.database import Loaded
 from vrcanvas.document.document import Document
 from vrcanvas.document.project_file import ProjectFile
-from vrcanvas.document.store import Store
+from vrcanvas.document.schema import Schema
+from vrcanvas.document.store import Remark, Store
 from vrcanvas.editor import messages
 from vrcanvas.editor.messages import Event
 from vrcanvas.engine.notices import Notice
@@ -29,8 +32,8 @@ from vrcanvas.jobs import Finished, Job
 READING = 0  # the id of the session's own job; the studio's start at 1
 
 
-def _read_project(path: Path, copy: Path | None) -> Loaded:
-    loaded = database.load(path)
+def _read_project(path: Path, schema: Schema, copy: Path | None) -> Loaded:
+    loaded = database.load(path, schema, on_demand=True)
     if copy:
         with writing.replacing(copy, like=path) as scratch:
             shutil.copyfile(path, scratch)
@@ -39,6 +42,10 @@ def _read_project(path: Path, copy: Path | None) -> Loaded:
 
 def _name(path: Path) -> str | None:
     return None if untitled.is_untitled(path) else files.printable(path.stem)
+
+
+def _notice(news: Remark | str) -> Notice:
+    return Notice(news.text) if isinstance(news, Remark) else Notice(news, True)
 
 
 class Session:
@@ -51,8 +58,10 @@ class Session:
         record: Path | None,
         network: Network | None = None,
         pool: processes.Pool | None = None,
+        schema: Schema = SCHEMA,
     ) -> None:
         """With no `network`, no port is opened."""
+        self._schema = schema
         self.studio = Studio(parameters.defaults(chosen), Path.cwd())
         self.quitting = False
         self.events: list[Event] = []  # for the next step
@@ -75,16 +84,17 @@ class Session:
         self._worker = Worker(pool)
 
     def _begin(self, project: Path | None) -> None:
-        leftovers = untitled.leftovers(rescued_only=project is not None)
+        leftovers = untitled.leftovers(self._schema, rescued_only=project is not None)
         if project is None:
-            file = untitled.start()
-            self._store = Store(file, Loaded(Document(), [], file.about))
+            codec = Codec(self._schema)
+            file = untitled.start(codec)
+            self._store = Store(file, Loaded(Document(), [], file.about, codec, {}, rows.VERSION))
         else:
             file = ProjectFile(project) if project.exists() else self._new_project(project)
             with contextlib.ExitStack() as on_failure:
                 on_failure.callback(file.release)
                 copy = self._copy_path()
-                self.events += self._adopt(file, copy, _read_project(project, copy))
+                self.events += self._adopt(file, copy, _read_project(project, self._schema, copy))
                 on_failure.pop_all()
         others = [(path, summary) for path, summary in leftovers if not file.is_at(Path(path))]
         self.events.append(messages.Offer(others))
@@ -94,7 +104,7 @@ class Session:
             if versions.of_project(path):
                 problem = f"{path} was not there, so this is a new project"
                 self.events.append(Notice(f"{problem}. `vrcanvas versions` has the old one.", True))
-        return ProjectFile.create(path, {})
+        return ProjectFile.create(path, {}, Codec(self._schema))
 
     def _copy_path(self) -> Path | None:
         return session_recording.copy_path(self._recorder.path) if self._recorder else None
@@ -113,13 +123,16 @@ class Session:
         for left in list(self._left):
             if left.finished:
                 self._left.remove(left)
-            events += [Notice(news, True) for news in left.news() if isinstance(news, str)]
+            events += [_notice(news) for news in left.news() if not isinstance(news, Path)]
         for news in self._store.news():
             if isinstance(news, Path):
                 events.append(messages.Named(files.printable(news.stem)))
             else:
-                events.append(Notice(news, True))
+                events.append(_notice(news))
         workspace = self.studio.workspace
+        while workspace.document.late_damage:
+            problem = f"{self._store.file.path}: {workspace.document.late_damage.pop(0)}"
+            events.append(Notice(f"{problem}; `vrcanvas versions` may have it whole", True))
         if self._store.at_risk == workspace.saving:
             events.append(messages.Saving(not workspace.saving))
         if self._store.failing != workspace.rescuing:
@@ -193,7 +206,7 @@ class Session:
             self.events.append(Notice(str(error), True))
             return
         self.events.append(Notice(f"Opening {path.name}…"))
-        self._worker.submit(Job(READING, _read_project, (path, self._opening[1])))
+        self._worker.submit(Job(READING, _read_project, (path, self._schema, self._opening[1])))
 
     def _finish_opening(self, result: Finished) -> None:
         """Called after a step's changes are with the old store; the next step begins with this."""
@@ -219,8 +232,8 @@ class Session:
         for kept in (*self._left, self._store):
             kept.close()
             for news in kept.news():
-                if isinstance(news, str):
-                    say(news)
+                if not isinstance(news, Path):
+                    say(_notice(news).text)
         for problem in self._worker.close():
             say(problem)
         if self._opening:

@@ -4,6 +4,7 @@ import math
 from argparse import Namespace
 from itertools import count
 
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls import parameters
 from vrcanvas.document import database
 from vrcanvas.document.tables import Change
@@ -187,5 +188,5 @@ def demo(options: Namespace) -> None:
     path = options.output
     if not is_project(path):
         raise UserError(f"{path}: a show is a project; end the name with {PROJECT}")
-    database.create(path, contents())
+    database.create(path, contents(), SCHEMA)
     print(f"Wrote {path}. Run it with: vrcanvas show {path}, and press Space for each cue.")

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli import sources
 from vrcanvas.cli.main import warn_about
 from vrcanvas.controls import parameters
@@ -70,7 +71,7 @@ def info(options: Namespace) -> None:
     path = options.file
     report: dict[str, Any] = {"file": str(path), "warnings": []}
     if is_project(path):
-        document = database.read(path, report["warnings"].append)
+        document = database.read(path, SCHEMA, report["warnings"].append)
         report |= {"curves": len(document[CURVES]), "performers": len(document[PERFORMERS])}
         report |= {"tracks": len(document[TRACKS]), "takes": len(document[TAKES])}
         report["clips"] = [_describe(act.clip) for act in document[CLIPS].values()]

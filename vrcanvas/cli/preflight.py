@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.bridges import ndi
 from vrcanvas.bridges.network import Network, destination
@@ -32,7 +33,7 @@ Finding = tuple[str, str]
 
 
 def venue_named(name: str, path: Path) -> str:
-    screens = database.load(path).document[SCREENS].values()
+    screens = database.load(path, SCHEMA).document[SCREENS].values()
     venues = {screen.venue.casefold(): screen.venue for screen in screens}
     if (found := venues.get(name.strip().casefold())) is None:
         raise UserError(
@@ -144,7 +145,7 @@ def report(
 ) -> int:
     """It changes nothing, and fires no cue."""
     player = Player(Header({}))
-    document, damage, _ = database.load(path)
+    document, damage, *_ = database.load(path, SCHEMA)
     player.step(Controls(0.0), [Opened(path.stem, document), Perform(venue, False)])
     player.settle()
     groups = {

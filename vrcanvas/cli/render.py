@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.cli import footage, sources
 from vrcanvas.cli.main import say, warn
@@ -71,7 +72,7 @@ def _quilt(options: Namespace) -> Quilt | None:
 
 def _studio(path: Path) -> Studio:
     player = Player(Header({}))
-    player.step(Controls(0.0), [Opened(path.stem, database.read(path, warn))])
+    player.step(Controls(0.0), [Opened(path.stem, database.read(path, SCHEMA, warn))])
     player.settle()
     return player.studio
 

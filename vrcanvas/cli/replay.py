@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import say, warn_about
 from vrcanvas.controls import parameters
 from vrcanvas.devices import recording
@@ -18,7 +19,7 @@ def replay(options: Namespace) -> None:
         delivery.check(options.output, delivery.Options())
     if options.screenshot:
         pictures.require_png(options.screenshot)
-    header, frames = recording.read(options.file)
+    header, frames = recording.read(options.file, SCHEMA)
     try:
         player = Player(header)
     except UserError as error:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from vrcanvas.app.loop import App
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.bridges.network import of_flags
 from vrcanvas.cli import preflight
 from vrcanvas.cli.main import say
@@ -29,7 +30,7 @@ def show(options: Namespace) -> int:
         raise UserError("there is no display to open the show on; use a desktop, or --headless")
     if not database.count_records(path).get("cues"):
         raise UserError(f"{path}: it has no cues; make some on the studio's Show tab")
-    for leftover in untitled.leftovers(rescued_only=True):
+    for leftover in untitled.leftovers(SCHEMA, rescued_only=True):
         say(f"work that could not be saved is in {leftover.path}; the studio offers it")
     app = App(
         chosen,

@@ -9,6 +9,7 @@ import numpy as np
 from vrcanvas.controls import fingers, setup, signals
 from vrcanvas.controls.state import SIDES, Key, Scroll, Text
 from vrcanvas.document import database
+from vrcanvas.document.schema import Schema
 from vrcanvas.editor import messages
 from vrcanvas.editor.messages import Event
 from vrcanvas.engine.notices import Notice
@@ -89,7 +90,7 @@ def _signal(kind: Any, name: str, *values: Any) -> signals.Signal:
     )
 
 
-def build(path: Path, name: str, *values: Any) -> Event:
+def build(path: Path, schema: Schema, name: str, *values: Any) -> Event:
     kind, types = _EVENTS[name]
     if len(values) != len(types) or not all(map(isinstance, values, types)):
         raise ValueError(f"the event '{name}' has the wrong values")
@@ -108,7 +109,7 @@ def build(path: Path, name: str, *values: Any) -> Event:
         return kind(sources, {fault: int(count) for fault, count in values[1].items()}, values[2])
     if kind is messages.Opened:
         # What the studio said of any damage is in the recording too.
-        copy = database.load(path.parent / Path(values[1]).name)
+        copy = database.load(path.parent / Path(values[1]).name, schema, on_demand=True)
         return messages.Opened(values[0], copy.document)
     return kind(*values)
 

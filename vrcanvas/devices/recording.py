@@ -12,6 +12,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Hand
 from vrcanvas.devices import recorded_events
+from vrcanvas.document.schema import Schema
 from vrcanvas.editor.messages import Event
 from vrcanvas.errors import MALFORMED, UserError, flaw, reason
 
@@ -120,7 +121,7 @@ def _finite(text: str | float) -> float:
     return number
 
 
-def read(path: Path) -> tuple[Header, Iterator[tuple[Controls, list[Event]]]]:
+def read(path: Path, schema: Schema) -> tuple[Header, Iterator[tuple[Controls, list[Event]]]]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path}: it is over {MAX_BYTES // 2**20} MB, the limit; record less")
@@ -141,15 +142,19 @@ def read(path: Path) -> tuple[Header, Iterator[tuple[Controls, list[Event]]]]:
         problem = f"recording format {version} is newer than this vrcanvas, which reads {VERSION}"
         raise UserError(f"{path}: line 1: {problem}; update vrcanvas")
     header = Header(settings, str(fields.get("folder", ".")), bool(fields.get("timed_jobs")))
-    return header, _frames(path, numbered[1:])
+    return header, _frames(path, schema, numbered[1:])
 
 
-def _frames(path: Path, lines: list[tuple[int, str]]) -> Iterator[tuple[Controls, list[Event]]]:
+def _frames(
+    path: Path, schema: Schema, lines: list[tuple[int, str]]
+) -> Iterator[tuple[Controls, list[Event]]]:
     state = _flatten(Controls(0.0))
     for number, line in lines:
         try:
             record = json.loads(line, parse_float=_finite, parse_constant=_finite)
-            events = [recorded_events.build(path, *event) for event in record.pop("events", [])]
+            events = [
+                recorded_events.build(path, schema, *event) for event in record.pop("events", [])
+            ]
             if record.keys() - state.keys():
                 raise ValueError(f"there is no control '{min(record.keys() - state.keys())}'")
             if record.get("t", state["t"]) < state["t"]:

@@ -15,6 +15,8 @@ class Document:
         self.tables: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
         self.parameters: Mapping[str, Value] = self.tables["parameters"]
         self.state: Mapping[str, Any] = self.tables["state"]  # views, as JSON; outside undo
+        self.highest_used_id = 0  # of those that are not keys here, such as the nodes of curves
+        self.late_damage: list[str] = []  # found at a record's first use, and not yet reported
 
     def __getitem__(self, table: Table[RecordKey, Record]) -> dict[RecordKey, Record]:
         return self.tables[table.name]

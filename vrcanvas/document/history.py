@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Change
-from vrcanvas.instruments.canvas.records import CURVES
 
 REMEMBERED = 200  # changes to each table
 
@@ -29,10 +28,7 @@ class Project:
         self._owned: dict[tuple[Any, ...], Change] = {}  # as saved, where something else is lent
         self.locked = False  # then commands are only lent
         keys = [change.key for change in self.document.contents() if isinstance(change.key, int)]
-        nodes = [
-            node for curve in self.document[CURVES].values() for node in (curve.start, curve.end)
-        ]
-        self._last_id = max(keys + nodes, default=0)
+        self._last_id = max([self.document.highest_used_id, *keys])
 
     def new_id(self) -> int:
         self._last_id += 1

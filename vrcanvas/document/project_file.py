@@ -11,7 +11,7 @@ from pathlib import Path
 from vrcanvas import files, writing
 from vrcanvas.document import database, rows
 from vrcanvas.document.claim import Claim
-from vrcanvas.document.database import Records
+from vrcanvas.document.codec import Codec, Records
 from vrcanvas.document.rows import About
 from vrcanvas.errors import UserError
 
@@ -54,6 +54,7 @@ class ProjectFile:
     def create(
         path: Path,
         contents: Records,
+        codec: Codec,
         identity: str = "",
         *,
         like: Path | None = None,
@@ -66,7 +67,7 @@ class ProjectFile:
         problems: list[str] = []
         about = rows.create(
             path,
-            lambda connection: problems.extend(database.write(connection, contents)),
+            lambda connection: problems.extend(database.write(connection, contents, codec)),
             identity,
             like=like,
             confirmed=confirmed,
@@ -111,8 +112,13 @@ class ProjectFile:
         except UserError:
             raise Replaced from None
 
-    def commit(self, changed: Records, contents: Records | None, patience: float) -> None:
-        """All of the changes, or none. Given the whole `contents`, unused models are dropped."""
+    def commit(
+        self, changed: Records, contents: Records | None, codec: Codec, patience: float
+    ) -> None:
+        """All of the changes, or none. Given the whole `contents`, unused models are dropped.
+
+        A file of an older format must be given them: they take the place of all that it has.
+        """
         self.check()
         if not self._claim.held:
             self._claim_again()
@@ -122,10 +128,14 @@ class ProjectFile:
                 connection.execute("BEGIN IMMEDIATE")
                 if rows.about(connection) != self.about:
                     raise Replaced
+                if rows.version_of(connection) < rows.VERSION:
+                    assert contents is not None
+                    changed = {**dict.fromkeys(rows.addresses(connection)[0]), **contents}
+                    changed |= codec.models_in(contents)
                 about = rows.stamp(connection, self.identity)
-                problems = database.write(connection, changed)
+                problems = database.write(connection, changed, codec)
                 if contents is not None:
-                    database.drop_unused_models(connection, contents)
+                    database.drop_unused_models(connection, contents, codec)
                 connection.commit()
         except sqlite3.Error:
             # A commit that was rolled back has touched the file, and a version 1 has no stamp.

@@ -12,7 +12,7 @@ from vrcanvas import scratch, writing
 from vrcanvas.errors import UserError, reason
 
 APPLICATION_ID = int.from_bytes(writing.PROJECT_MARK)
-VERSION = 2
+VERSION = 3  # raise it with each change of meaning, and give the schema a migration
 # Bytes of a record's data in one row. SQLite holds at most 10⁹ there, and Python keeps the GIL,
 # and so holds up frames, while it copies a row.
 PIECE = 2**20
@@ -66,6 +66,10 @@ def connect(path: Path, patience: float = PATIENCE) -> sqlite3.Connection:
 
 def _pragma(connection: sqlite3.Connection, name: str) -> int:
     return connection.execute(f"PRAGMA {name}").fetchone()[0]
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    return _pragma(connection, "user_version")
 
 
 def is_busy(error: BaseException) -> bool:
@@ -249,8 +253,11 @@ def create(
     return written
 
 
-def write_rows(path: Path, rows: Iterable[StoredRow], like: Path) -> None:
+def write_rows(path: Path, rows: Iterable[StoredRow], version: int, like: Path) -> None:
+    """`version` is the format that the rows are in, from 2 on."""
+
     def fill(connection: sqlite3.Connection) -> None:
+        connection.execute(f"PRAGMA user_version = {version:d}")
         for row in rows:
             put(connection, row)
 

@@ -1,13 +1,15 @@
 """Keep a project's file up to date from a thread of its own. SQLite works without the GIL."""
 
+import contextlib
 import os
 import queue
 import threading
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from vrcanvas.document import database, records, untitled
+from vrcanvas.document import database, rows, untitled
+from vrcanvas.document.codec import Codec
 from vrcanvas.document.database import Loaded
 from vrcanvas.document.project_file import PATIENCE, ProjectFile, Replaced, labelled
 from vrcanvas.document.rows import Address
@@ -19,6 +21,12 @@ GATHER = 0.1  # seconds between commits, so that a drag is not a commit a frame
 RETRY = 1.0  # seconds between tries at a file that cannot be written
 
 
+class Remark(NamedTuple):
+    """News of saving that is no trouble."""
+
+    text: str
+
+
 class _Destination:
     """A file, and the changes that it does not have yet."""
 
@@ -27,11 +35,12 @@ class _Destination:
         self.waiting: dict[Address, Any] = {}
         self.may_have_unused_models = True
 
-    def save(self, contents: dict[Address, Any], patience: float) -> None:
+    def save(self, contents: dict[Address, Any], codec: Codec, patience: float) -> None:
         if not self.waiting:
             self.file.check()
             return
-        self.file.commit(self.waiting, contents if self.may_have_unused_models else None, patience)
+        whole = contents if self.may_have_unused_models else None  # always, at the first commit
+        self.file.commit(self.waiting, whole, codec, patience)
         self.may_have_unused_models = False
         while self.waiting:  # one at a time, as freeing a long take at once would hold up a frame
             self.waiting.popitem()
@@ -46,11 +55,14 @@ class Store:
         self.at_risk = False  # nor a rescue file
         self._home = _Destination(file)
         self._rescue: _Destination | None = None
-        self._contents = database.by_address(loaded.document.contents())
+        self._contents = loaded.contents()
+        self._codec = loaded.codec
+        # The format of the project's file, if that is an older one and no copy has been kept yet.
+        self._older_format = loaded.version if loaded.version < rows.VERSION else None
         self._damage = loaded.damage
         self._inbox: queue.SimpleQueue[list[Change] | Path] = queue.SimpleQueue()
-        self._news: queue.SimpleQueue[Path | str] = queue.SimpleQueue()
-        self._versions = VersionKeeper(self._news.put)
+        self._news: queue.SimpleQueue[Path | Remark | str] = queue.SimpleQueue()
+        self._versions = VersionKeeper(self._codec, self._news.put)
         self._cause = self._said = ""
         self._next_try = 0.0
         self._finishing = self._closing = False
@@ -73,8 +85,8 @@ class Store:
         """Save the whole document as another file, and carry on in that one."""
         self._inbox.put(path)
 
-    def news(self) -> list[Path | str]:
-        """Each path that the project has moved to, and each message about trouble."""
+    def news(self) -> list[Path | Remark | str]:
+        """Each path that the project has moved to, each remark, and each message about trouble."""
         return [self._news.get() for _ in range(self._news.qsize())]
 
     def finish(self) -> None:
@@ -105,7 +117,7 @@ class Store:
         freed_a_model = False
         for address, value in changed.items():
             replaced = self._contents.pop(address, None)
-            if records.model_in(replaced) is not None:
+            if self._codec.models_in({address: replaced}):
                 freed_a_model = True
             if value is not None:
                 self._contents[address] = value
@@ -135,16 +147,39 @@ class Store:
         try:
             if self._damage:
                 self._rewrite_without_damage()
-            self._home.save(self._contents, 0 if self.failing else PATIENCE)
+            if self._home.waiting:
+                self._keep_original()
+            self._home.save(self._contents, self._codec, 0 if self.failing else PATIENCE)
         except Replaced:
             old = self.file
             copy = labelled(old.path, "conflict")
-            self._carry_on_in(ProjectFile.create(copy, self._contents, like=old.path))
+            self._carry_on_in(ProjectFile.create(copy, self._contents, self._codec, like=old.path))
             self._news.put(copy)
             self._news.put(
                 f"{old.path.name} was replaced by another copy while it was open. Both are kept: "
                 f"that one as it came, and your work in {copy.name}, beside it."
             )
+
+    def _keep_original(self) -> None:
+        """Copy a file of an older format before it is first written to, which migrates it."""
+        if self._older_format is None:
+            return
+        old, label = self.file, f"format {self._older_format}"
+        old.check()
+        if not os.access(old.path, os.W_OK):
+            raise PermissionError("it is read-only")
+        if untitled.is_untitled(old.path):
+            copy = untitled.original_of(old.path)
+            copy.parent.mkdir(0o700, exist_ok=True)
+            copy = labelled(copy, label) if copy.exists() else copy
+            place = f"as {copy}"
+        else:
+            copy = labelled(old.path, label)
+            place = f"beside it as {copy.name}"
+        old.copy_to(copy)
+        self._older_format = None
+        upgrade = f"This project is saved in format {rows.VERSION} from now on."
+        self._news.put(Remark(f"{upgrade} The original, in {label}, is kept {place}."))
 
     def _rewrite_without_damage(self) -> None:
         old = self.file
@@ -163,13 +198,18 @@ class Store:
         if old.is_at(path):
             old.release()  # a commit claims it again, should this fail
         if untitled.is_untitled(old.path):  # it moves, and takes its versions with it
-            return ProjectFile.create(path, self._contents, old.identity, confirmed=True)
+            return ProjectFile.create(
+                path, self._contents, self._codec, old.identity, confirmed=True
+            )
         identity = old.identity if old.is_at(path) else ""
-        return ProjectFile.create(path, self._contents, identity, like=old.path, confirmed=True)
+        return ProjectFile.create(
+            path, self._contents, self._codec, identity, like=old.path, confirmed=True
+        )
 
     def _carry_on_in(self, file: ProjectFile) -> None:
         self.file.release()
         self._home, self._damage = _Destination(file), []
+        self._older_format = None
         self._recover()
 
     def _recover(self) -> None:
@@ -185,9 +225,9 @@ class Store:
         outcome = "use Save as to keep them elsewhere"
         try:
             if self._rescue:
-                self._rescue.save(self._contents, PATIENCE)
+                self._rescue.save(self._contents, self._codec, PATIENCE)
             elif not (only_views and self.file.path.exists()):
-                self._rescue = _Destination(untitled.rescue(self.file, self._contents))
+                self._rescue = _Destination(untitled.rescue(self.file, self._contents, self._codec))
         except Exception as error:
             if self._rescue and isinstance(error, Replaced | FileNotFoundError):
                 self._rescue.file.release()
@@ -211,6 +251,9 @@ class Store:
         try:
             if self.failing or not same:
                 self._versions.keep_replaced(path)
+            if same:
+                with contextlib.suppress(Replaced):  # then it is no longer the original
+                    self._keep_original()
             new = self._written_over(path)
         except Exception as error:
             known = isinstance(error, UserError)

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from vrcanvas import files
 from vrcanvas.document import database, versions
 from vrcanvas.document.claim import Claim
-from vrcanvas.document.database import Records
+from vrcanvas.document.codec import Codec, Records
 from vrcanvas.document.project_file import ProjectFile, labelled
+from vrcanvas.document.schema import Schema
 from vrcanvas.errors import UserError
 from vrcanvas.writing import PROJECT
 
@@ -35,6 +36,11 @@ def rescue_folder() -> Path:
     return files.data_folder() / "rescued"
 
 
+def original_of(path: Path) -> Path:
+    """Where it is kept in its older format. Beside it, the copy would be offered as more work."""
+    return files.data_folder() / "originals" / path.name
+
+
 def _spare_prefix() -> str:
     """Of this user's folders among the system's temporary ones."""
     return f"vrcanvas-rescued-{hashlib.sha256(os.fsencode(folder())).hexdigest()[:8]}-"
@@ -49,20 +55,20 @@ def is_untitled(path: Path) -> bool:
     return path.resolve().parent in [home.resolve() for home in (folder(), *_rescue_folders())]
 
 
-def start() -> ProjectFile:
+def start(codec: Codec) -> ProjectFile:
     with contextlib.suppress(OSError):  # `create` says what is wrong
         folder().mkdir(0o700, parents=True, exist_ok=True)
     name = f"{datetime.date.today()}-{uuid.uuid4().hex[:6]}{PROJECT}"
-    return ProjectFile.create(folder() / name, {})
+    return ProjectFile.create(folder() / name, {}, codec)
 
 
-def rescue(project: ProjectFile, contents: Records) -> ProjectFile:
+def rescue(project: ProjectFile, contents: Records, codec: Codec) -> ProjectFile:
     """In the data folder, or among temporary files if that fails too. Raises if both do."""
 
     def within(home: Path) -> ProjectFile:
         home.mkdir(0o700, parents=True, exist_ok=True)
         path = labelled(home / project.path.name, "rescued")
-        return ProjectFile.create(path, {**contents, EDITED: True}, project.identity)
+        return ProjectFile.create(path, {**contents, EDITED: True}, codec, project.identity)
 
     with contextlib.suppress(UserError, OSError):
         return within(rescue_folder())
@@ -74,7 +80,7 @@ def rescue(project: ProjectFile, contents: Records) -> ProjectFile:
         raise
 
 
-def leftovers(rescued_only: bool = False) -> list[Leftover]:
+def leftovers(schema: Schema, rescued_only: bool = False) -> list[Leftover]:
     """Those that no studio has open, newest first. Untouched ones are cleared away."""
     found = []
     for home in _rescue_folders() if rescued_only else [folder(), *_rescue_folders()]:
@@ -86,7 +92,7 @@ def leftovers(rescued_only: bool = False) -> list[Leftover]:
                     path.unlink()
                     continue
                 changed = datetime.datetime.fromtimestamp(path.stat().st_mtime)
-                summary = f"{changed:%d %b %Y, %H:%M} · {versions.holdings(counts)}"
+                summary = f"{changed:%d %b %Y, %H:%M} · {schema.holdings(counts)}"
                 if home != folder():
                     name = files.printable(path.stem.rpartition(" (rescued")[0])
                     summary = f"Rescued from {name} · {summary}"
@@ -97,4 +103,5 @@ def leftovers(rescued_only: bool = False) -> list[Leftover]:
 def discard(path: Path) -> None:
     Claim(path).release()
     path.unlink(missing_ok=True)
+    original_of(path).unlink(missing_ok=True)
     versions.forget(path)

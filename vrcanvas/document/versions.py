@@ -9,7 +9,7 @@ import hashlib
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from vrcanvas.document import rows
 from vrcanvas.document.rows import Address, StoredRow
 from vrcanvas.errors import UserError, reason
 
-APPLICATION_ID, FORMAT = int.from_bytes(b"VRCH"), 1
+APPLICATION_ID, FORMAT = int.from_bytes(b"VRCH"), 2
 HOUR, DAY = 3600, 86400  # seconds
 EVERYTHING = "everything"  # what Save as deletes from a project that it replaces
 RECENT, BEFORE_DELETIONS = 20, 50  # how many of each are kept, whatever their spacing
@@ -31,16 +31,14 @@ _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
     CREATE TABLE IF NOT EXISTS versions (
         number INTEGER PRIMARY KEY AUTOINCREMENT,
-        path BLOB, identity TEXT, time REAL, holdings TEXT, deleted TEXT);
+        path BLOB, identity TEXT, time REAL, holdings TEXT, deleted TEXT, format INTEGER);
     CREATE TABLE IF NOT EXISTS entries (path BLOB, kind TEXT, key, checksum BLOB, since, until);
     CREATE INDEX IF NOT EXISTS entries_by_record ON entries (path, until, kind, key);
     CREATE INDEX IF NOT EXISTS entries_by_checksum ON entries (checksum);
     CREATE TABLE IF NOT EXISTS contents (
         checksum BLOB, number INTEGER, data BLOB, PRIMARY KEY (checksum, number));
 """
-_NOUNS = {"clips": "clip", "curves": "curve", "tracks": "track", "reels": "take", "cues": "cue"}
-_NOUNS |= {"performers": "performer", "props": "prop", "marks": "sketch mark", "figures": "pose"}
-_NOUNS |= {"notes": "note", "regions": "region", "screens": "screen", "sounds": "sound"}
+_FIRST_RECORDS = 2  # the project format of every version in a store of format 1, which names none
 
 
 class Version(NamedTuple):
@@ -52,12 +50,7 @@ class Version(NamedTuple):
     time: float  # seconds since 1970
     holdings: str
     deleted: str  # what the next edit took out, if anything
-
-
-def holdings(counts: Mapping[str, int]) -> str:
-    """Counts by table in words, such as "23 clips, 1 curve"."""
-    named = [(counts[kind], noun) for kind, noun in _NOUNS.items() if counts.get(kind)]
-    return ", ".join(f"{count} {noun}{'' if count == 1 else 's'}" for count, noun in named)
+    format: int = rows.VERSION  # of its records
 
 
 def store_path() -> Path:
@@ -110,6 +103,18 @@ def _latest(connection: sqlite3.Connection, name: bytes) -> int | None:
     return connection.execute(query, (name,)).fetchone()[0]
 
 
+def _upgrade(connection: sqlite3.Connection) -> None:
+    if rows.version_of(connection) < FORMAT:
+        column = f"format INTEGER DEFAULT {_FIRST_RECORDS}"
+        connection.execute(f"ALTER TABLE versions ADD COLUMN {column}")
+        connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _format_of(connection: sqlite3.Connection, number: int) -> int:
+    query = "SELECT format FROM versions WHERE number = ?"
+    return connection.execute(query, (number,)).fetchone()[0]
+
+
 class Outdated(Exception):
     """The version that some changes follow is no longer the project's latest."""
 
@@ -124,6 +129,7 @@ def add(
     name = _name(version.path)
     current = "path = ? AND until IS NULL"
     with _opened() as connection:
+        _upgrade(connection)
         latest = _latest(connection, name)
         if after not in (None, latest):
             raise Outdated
@@ -134,12 +140,12 @@ def add(
             removed = held.keys() - checksums.keys()
             checksums = {at: new for at, new in checksums.items() if held.get(at) != new}
         ended = [*removed, *checksums]
-        if latest is not None and not ended:
+        if latest is not None and not ended and _format_of(connection, latest) == version.format:
             if version.deleted:
                 update = "UPDATE versions SET deleted = ? WHERE number = ?"
                 connection.execute(update, (version.deleted, latest))
             return latest
-        insert = "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?)"
+        insert = "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?)"
         number = connection.execute(insert, (name, *version[2:])).lastrowid
         assert number
         connection.executemany(
@@ -155,7 +161,8 @@ def add(
 
 
 def _listed(connection: sqlite3.Connection, name: bytes | None = None) -> list[Version]:
-    query = "SELECT * FROM versions WHERE ?1 IS NULL OR path = ?1 ORDER BY number"
+    columns = "*" if rows.version_of(connection) == FORMAT else f"*, {_FIRST_RECORDS}"
+    query = f"SELECT {columns} FROM versions WHERE ?1 IS NULL OR path = ?1 ORDER BY number"
     found = connection.execute(query, (name,))
     return [Version(number, Path(os.fsdecode(path)), *rest) for number, path, *rest in found]
 
@@ -235,7 +242,10 @@ def of_project(path: Path) -> list[Version]:
 
 
 def restore(version: Version, output: Path, project: Path | None = None) -> None:
-    """Write it as a new project. It has the permissions of `project`, or else is private."""
+    """Write it as a new project. It has the permissions of `project`, or else is private.
+
+    It is in the format that it was kept in, and is migrated on opening as any older project is.
+    """
     like = project if project and project.exists() else store_path()
     held = """
         SELECT kind, key, checksum FROM entries
@@ -250,4 +260,4 @@ def restore(version: Version, output: Path, project: Path | None = None) -> None
             yield StoredRow(kind, key, next(parts).decode(), parts)
 
     with _opened("BEGIN") as connection:
-        rows.write_rows(output, stored(connection), like)
+        rows.write_rows(output, stored(connection), version.format, like)

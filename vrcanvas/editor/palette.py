@@ -55,9 +55,7 @@ class Palette:
     def rename(self, key: int, name: str) -> None:
         clips = self._workspace.document[CLIPS]
         if key in clips and name and name != clips[key].clip.name:
-            name = unused(
-                name, {act.clip.name for other_key, act in clips.items() if other_key != key}
-            )
+            name = unused(name, {act.name for other_key, act in clips.items() if other_key != key})
             act = replace(clips[key], clip=replace(clips[key].clip, name=name))
             self._workspace.project.command("rename a clip", [CLIPS.change(key, act)])
 

@@ -177,7 +177,7 @@ class Remote:
 
     def _performers(self) -> Iterator[Endpoint]:
         studio, clips = self._studio, self._studio.workspace.document[CLIPS]
-        keys = {act.clip.name: key for key, act in sorted(clips.items())}
+        keys = {act.name: key for key, act in sorted(clips.items())}
 
         def playing(performer: int) -> str:
             return studio.stage.performers[performer].act.clip.name

@@ -30,6 +30,11 @@ class Act:
     grounded: bool = False  # it was performed on the scenery, and so is not raised onto it
 
     @property
+    def name(self) -> str:
+        """Its clip's. Asking for it does not decode a stored act, so lists of clips use this."""
+        return self.clip.name
+
+    @property
     def origin(self) -> Stance:
         """Where the clip's own origin is, as seen from a performer's mark."""
         return Stance(*self.centre[:2], self.heading).inverse()

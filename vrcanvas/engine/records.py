@@ -1,11 +1,32 @@
-"""The tables that the engine keeps in a project."""
+"""The tables and views that the engine keeps in a project."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from vrcanvas.document.document import Document
-from vrcanvas.document.tables import Table
-from vrcanvas.engine.act import Act
+from vrcanvas.document.tables import Arrays, Attachments, Form, Repair, Table, Tables, View, require
+from vrcanvas.document.typed_json import from_json
+from vrcanvas.engine import clip_recording
+from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine.deferred_act import ACT_FORM
 from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.stored_clips import (
+    CLIP_FORM,
+    StoredClip,
+    model_of_holder,
+    restore_clip,
+    store_clip_as,
+)
+from vrcanvas.engine.stored_tracks import (
+    LONGEST,
+    RIG_FORM,
+    SOUND_FORM,
+    TAKE_FORM,
+    checked_finished_take,
+    checked_track,
+    fits,
+)
 from vrcanvas.engine.tracks.takes import Take
 from vrcanvas.engine.tracks.track import Rig, Track
 from vrcanvas.formats.sound import Sound
@@ -21,18 +42,111 @@ class Chunk(NamedTuple):
     rows: Array
 
 
-CLIPS = Table[int, Act]("clips")  # the palette, in the order of its keys
-MOTIONS = Table[int, Act]("motions")  # clips that have left the palette, or never were on it
-PERFORMERS = Table[int, Stance]("performers")  # each one's mark
-COSTUMES = Table[int, int]("costumes")  # the clip whose body a performer keeps
-PROPS = Table[int, Prop]("props")
-TRACKS = Table[int, Track]("tracks")
-TAKES = Table[int, Take]("reels")
-RIGS = Table[int, Rig]("rigs")  # the body of each performer who has tracks
-SOUNDS = Table[int, Sound]("sounds")  # one at most
-CLIP_DRAFTS = Table[int, Clip]("takes")  # the skeleton of each clip that is being recorded
-TAKE_DRAFTS = Table[int, Take]("drafts")  # each take that is being recorded
-CHUNKS = Table[int, Chunk]("chunks")
+@dataclass(kw_only=True)
+class _StoredProp(StoredClip):
+    mark: Stance
+
+
+def _store_prop(prop: Prop) -> tuple[_StoredProp, Arrays]:
+    return store_clip_as(_StoredProp, prop.act.clip, mark=prop.mark)
+
+
+def _restore_prop(stored: _StoredProp, attachments: Attachments) -> Prop:
+    require(not stored.model or stored.model in attachments.models, "its model is missing")
+    return Prop(prepare(restore_clip(stored, attachments)), stored.mark)
+
+
+def itself(key: int) -> tuple[int]:
+    """The `uses` of a record or a view that is simply another's key."""
+    return (key,)
+
+
+def _mend_tracks(document: Tables) -> Iterator[Repair]:
+    for key, track in document[TRACKS].items():
+        numbers = [number for number, take in document[TAKES].items() if take.track == key]
+        if track.performer not in document[RIGS]:
+            yield Repair(f"the body of track {key}", TRACKS.change(key, None))
+        elif track.take is not None and track.take not in numbers:
+            latest = track._replace(take=max(numbers, default=None))
+            yield Repair(f"the take of track {key}", TRACKS.change(key, latest))
+    for table in (TAKES, TAKE_DRAFTS):
+        for key, take in document[table].items():
+            owner = document[TRACKS].get(take.track)
+            rig = document[RIGS].get(owner.performer) if owner else None
+            if owner and rig and not fits(take, owner, rig):
+                yield Repair(f"a joint of take {key}", table.change(key, None))
+
+
+def _mend_chunks(document: Tables) -> Iterator[Repair]:
+    widths = {key: clip_recording.width(like) for key, like in document[CLIP_DRAFTS].items()}
+    widths |= {key: draft.layout.width for key, draft in document[TAKE_DRAFTS].items()}
+    for key, chunk in document[CHUNKS].items():
+        width = widths.get(chunk.take)
+        if width and (chunk.rows.shape[1:] != (width,) or not len(chunk.rows)):
+            yield Repair(f"part of chunk {key}", CHUNKS.change(key, None))
+
+
+def _checked_parts(parts: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """By performer: a clip, spans of curves, and perhaps whether they roam and an instrument."""
+    for performer, part in parts.items():
+        whole = [*part, *(False, "")[len(part) - 2 :]]
+        _, spans, roams, _ = from_json(
+            tuple[int, list[tuple[int, float, float]], bool, str], whole, strict=True
+        )
+        require(int(performer) >= 0, "its performer is wrong")
+        require(all(0 <= first <= last <= 1 for _, first, last in spans), "a span is wrong")
+        require(spans or not roams, "roaming begins from a curve")
+    return parts
+
+
+def _clips_of_parts(parts: dict[str, list[Any]]) -> list[int]:
+    return [clip for clip, *_ in parts.values()]
+
+
+def _checked_span(span: list[float]) -> list[float]:
+    require(0 <= span[0] < span[1] < LONGEST, "it is out of range")
+    return span
+
+
+_PROP_FORM = Form(_StoredProp, _store_prop, _restore_prop, model_of_holder)
+
+# The palette, in the order of its keys. `act.name` is free; see `DeferredAct` for the rest.
+CLIPS = Table("clips", int, Act, form=ACT_FORM, noun="clip")
+# Clips that have left the palette, or never were on it.
+MOTIONS = Table("motions", int, Act, form=ACT_FORM, moved_from="clips")
+PERFORMERS = Table("performers", int, Stance, noun="performer")  # each one's mark
+COSTUMES = Table("costumes", int, int, uses=itself)  # the clip whose body a performer keeps
+PROPS = Table("props", int, Prop, form=_PROP_FORM, noun="prop")
+TRACKS = Table("tracks", int, Track, checked=checked_track, mend=_mend_tracks, noun="track")
+TAKES = Table("reels", int, Take, form=TAKE_FORM, checked=checked_finished_take, noun="take")
+RIGS = Table("rigs", int, Rig, form=RIG_FORM)  # the body of each performer who has tracks
+SOUNDS = Table("sounds", int, Sound, form=SOUND_FORM, noun="sound")  # one at most
+# The skeleton of each clip that is being recorded, each take that is, and their rows.
+CLIP_DRAFTS = Table("takes", int, Clip, form=CLIP_FORM, is_unfinished=True)
+TAKE_DRAFTS = Table("drafts", int, Take, form=TAKE_FORM, is_unfinished=True)
+CHUNKS = Table("chunks", int, Chunk, mend=_mend_chunks, is_unfinished=True)
+
+TABLES = (
+    CLIPS,
+    MOTIONS,
+    PERFORMERS,
+    COSTUMES,
+    PROPS,
+    TRACKS,
+    TAKES,
+    RIGS,
+    SOUNDS,
+    CLIP_DRAFTS,
+    TAKE_DRAFTS,
+    CHUNKS,
+)
+VIEWS = (
+    View("active", int),  # the chosen performer
+    View("parts", dict[str, list[Any]], checked=_checked_parts, uses=_clips_of_parts),
+    View("rest", int),  # the figure that performers wait in
+    View("span", tuple[float, float], checked=_checked_span),  # In and Out, in seconds
+    View("tracks", bool),  # whether they are showing
+)
 
 
 def act_of(document: Document, key: int) -> Act:

@@ -162,7 +162,7 @@ class Workspace:
 
     def new_clips(self, acts: Iterable[Act]) -> list[Change]:
         """The changes that put acts on the palette, each under a name that no other has."""
-        taken = {act.clip.name for act in self.document[CLIPS].values()}
+        taken = {act.name for act in self.document[CLIPS].values()}
         changes = []
         for act in acts:
             name = files.unused(act.clip.name, taken)

@@ -78,9 +78,7 @@ class CanvasView:
             resigned = [key for key, sign in signs.items() if self._signs.get(key) is not sign]
             curves, self._signs = None if curves is None else curves + resigned, dict(signs)
         if other or curves is None:
-            names = {
-                key: act.clip.name for key, act in (document[MOTIONS] | document[CLIPS]).items()
-            }
+            names = {key: act.name for key, act in (document[MOTIONS] | document[CLIPS]).items()}
             self._curves.show(
                 {k: (c, names[c.clip], signs.get(k)) for k, c in document[CURVES].items()}
             )

@@ -1,10 +1,138 @@
-"""The tables that a show keeps in a project."""
+"""The tables and views that a show keeps in a project."""
 
-from vrcanvas.document.tables import Table
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
+
+from vrcanvas.controls import parameters
+from vrcanvas.controls.parameters import Parameter, Value
+from vrcanvas.document.tables import Arrays, Attachments, Form, Table, View, require
+from vrcanvas.document.typed_json import from_json, to_json
+from vrcanvas.engine import look, screen
 from vrcanvas.engine.screen import Screen
+from vrcanvas.engine.stored_tracks import SOUND_FORM
 from vrcanvas.formats.sound import Sound
-from vrcanvas.show.cue import Cue
+from vrcanvas.show import cue
+from vrcanvas.show.cue import Cue, CueAction
 
-CUES = Table[int, Cue]("cues")
-AUDIO = Table[int, Sound]("audio")  # that cues play
-SCREENS = Table[int, Screen]("screens")  # of every venue
+_ACTIONS: dict[str, type[CueAction]] = {  # by the "kind" that each is stored with
+    "cast": cue.SetCast,
+    "scenery": cue.SetScenery,
+    "values": cue.SetValues,
+    "play": cue.PlayClip,
+    "mix": cue.PlayTracks,
+    "hand": cue.HandOver,
+    "overdub": cue.Overdub,
+    "sound": cue.PlaySound,
+    "send": cue.Send,
+}
+_KINDS = {action: kind for kind, action in _ACTIONS.items()}
+_UNUSABLE = "it has a value that cannot be used"
+_Seconds = Annotated[float, Meta(ge=0, le=cue.LONGEST)]
+_Levels = dict[str, Value]  # by address
+
+
+class _StoredCue(NamedTuple):
+    number: str
+    name: str = ""
+    deeds: tuple[dict[str, Any], ...] = ()
+    wait: _Seconds = 0.0
+    fade: _Seconds = 0.0
+    follow: str = ""
+    after: _Seconds = 0.0
+    armed: bool = True
+
+
+def _store_cue(record: Cue) -> tuple[_StoredCue, Arrays]:
+    actions = tuple({"kind": _KINDS[type(action)], **to_json(action)} for action in record.deeds)
+    return _StoredCue(**record._asdict() | {"deeds": actions}), {}
+
+
+def _known_values(values: Any, find_parameter: Callable[[str], Parameter]) -> Iterator[Any]:
+    """Those pairs of an address and a value whose parameter is known."""
+    for address, value in values:
+        try:
+            parameter = find_parameter(address)
+        except KeyError:
+            continue
+        require(parameter.parse(str(value)) == value, _UNUSABLE)
+        yield address, value
+
+
+def _restore_action(fields: dict[str, Any], attachments: Attachments) -> CueAction:
+    action = from_json(_ACTIONS[fields["kind"]], fields)
+    match action:
+        case cue.SetValues(values):
+            return cue.SetValues(tuple(_known_values(values, attachments.find_parameter)))
+        case cue.HandOver(performers, to):
+            require(performers and to in cue.INSTRUMENTS, _UNUSABLE)
+        case cue.Overdub(_, _, seconds):
+            require(0 < seconds <= cue.LONGEST, _UNUSABLE)
+        case cue.PlaySound(_, how):
+            require(how in cue.SOUNDINGS, _UNUSABLE)
+        case cue.Send(to, address):
+            require(cue.send_of(f"{to} {address}")[:2] == (to, address), _UNUSABLE)
+    return action
+
+
+def _restore_cue(stored: _StoredCue, attachments: Attachments) -> Cue:
+    """An action of an unknown kind is left out here. The codec keeps it in the file."""
+    require(stored.number == cue.number_of(stored.number), _UNUSABLE)
+    require(stored.follow in cue.FOLLOWS, _UNUSABLE)
+    known = [fields for fields in stored.deeds if fields["kind"] in _ACTIONS]
+    actions = tuple(_restore_action(fields, attachments) for fields in known)
+    return Cue(**stored._asdict() | {"deeds": actions})
+
+
+def _clips_of_cue(record: Cue) -> Iterator[int]:
+    for action in record.deeds:
+        if isinstance(action, cue.PlayClip):
+            yield action.clip
+        elif isinstance(action, cue.HandOver):
+            yield action.understudy
+
+
+def _checked_screen(record: Screen) -> Screen:
+    require(record.camera in screen.CAMERAS and record.backdrop in ("", *look.BACKDROPS), _UNUSABLE)
+    require(all(len(quad) == 4 for quad in (record.corners, *record.masks)), _UNUSABLE)
+    require(screen.is_convex(record.corners) and len(record.masks) <= screen.MOST_MASKS, _UNUSABLE)
+    for left, top, right, bottom in (record.area, record.part):
+        require(0 <= left < right <= 1 and 0 <= top < bottom <= 1, _UNUSABLE)
+    sizes = (record.gamma, record.shot.distance, record.shot.view, *record.size[:2])
+    require(min(sizes) > 0 and 0 <= record.monitor <= screen.MOST_MONITORS, _UNUSABLE)
+    return record
+
+
+def _require_cue_number(number: str) -> None:
+    require(not number or number == cue.number_of(number), _UNUSABLE)
+
+
+def _checked_position(position: list[Any]) -> list[Any]:
+    _require_cue_number(position[0])
+    _require_cue_number(position[3])
+    return position
+
+
+def _checked_progress(progress: list[Any]) -> list[Any]:
+    reached, pending, *switches, levels, held, backdrop = progress
+    _require_cue_number(reached)
+    require({why for _, _, why in pending} <= {"fired", "follows", "followed"}, _UNUSABLE)
+    require(len(backdrop) in (0, len(look.BACKDROPS["black"])), _UNUSABLE)
+    known = [dict(_known_values(values.items(), parameters.at)) for values in (levels, held)]
+    return [reached, pending, *switches, *known, backdrop]
+
+
+_CUE_FORM = Form(_StoredCue, _store_cue, _restore_cue)
+_Progress = tuple[str, list[tuple[str, float, str]], bool, bool, _Levels, _Levels, list[float]]
+
+CUES = Table("cues", int, Cue, form=_CUE_FORM, uses=_clips_of_cue, noun="cue")
+AUDIO = Table("audio", int, Sound, form=SOUND_FORM)  # that cues play
+SCREENS = Table("screens", int, Screen, checked=_checked_screen, noun="screen")  # of every venue
+
+TABLES = (CUES, AUDIO, SCREENS)
+VIEWS = (
+    View("cue", tuple[str, bool, bool, str], checked=_checked_position),
+    View("show", _Progress, checked=_checked_progress),
+    View("venue", str),
+)

@@ -78,7 +78,7 @@ class NewDeeds:
             self._pick("Who?", labels, then)
 
     def _clips(self) -> dict[int, str]:
-        return {key: act.clip.name for key, act in sorted(self._workspace.document[CLIPS].items())}
+        return {key: act.name for key, act in sorted(self._workspace.document[CLIPS].items())}
 
     def _live_tracks(self, performer: int) -> dict[int, str]:
         tracks = self._studio.tracks.mixer.tracks.get(performer, {})

@@ -28,7 +28,7 @@ _STAGE_HINT = "Record whatever else moves the performer: the canvas, a clip, a V
 
 
 def _add_clip(studio: Studio) -> None:
-    clips = {act.clip.name: act for _, act in sorted(studio.workspace.document[CLIPS].items())}
+    clips = {act.name: act for _, act in sorted(studio.workspace.document[CLIPS].items())}
     labels = dict(zip(clips, clips, strict=True))
     studio.show(
         Picker("Which clip?", labels, "", lambda name: studio.tracks.mixer.add_clip(clips[name]))

@@ -1,10 +1,44 @@
-"""The tables that the gait keeps in a project."""
+"""The tables and views that the gait keeps in a project."""
 
-from vrcanvas.document.tables import Table
+from typing import Any
+
+import numpy as np
+
+from vrcanvas.document.tables import Arrays, Attachments, Form, Table, View, require
 from vrcanvas.formats.pictures import Picture
+from vrcanvas.instruments.gait import design, library
 from vrcanvas.instruments.gait.design import Design
 from vrcanvas.instruments.gait.shape import Shape
 
-SHAPES = Table[int, Shape]("shapes")  # of performers who play a gait
-DESIGNS = Table[int, Design]("designs")  # by the palette's cycle
-PICTURES = Table[int, Picture]("pictures")  # behind a shape; one at most
+_Json = dict[str, Any]  # shapes and designs are stored, and checked, as their own files are
+
+
+def _store_shape(shape: Shape) -> tuple[_Json, Arrays]:
+    return library.shape_table(shape), {}
+
+
+def _restore_shape(stored: _Json, _: Attachments) -> Shape:
+    return library.shape_from(stored)
+
+
+def _store_design(record: Design) -> tuple[_Json, Arrays]:
+    return design.to_table(record), {}
+
+
+def _restore_design(stored: _Json, _: Attachments) -> Design:
+    return design.from_table(stored)
+
+
+def _checked_picture(picture: Picture) -> Picture:
+    require(picture.pixels.shape[2:] == (3,) and picture.pixels.size, "it is not a picture")
+    return Picture(picture.pixels.astype(np.uint8, copy=False))
+
+
+# Of performers who play a gait.
+SHAPES = Table("shapes", int, Shape, form=Form(_Json, _store_shape, _restore_shape))
+# By the palette's cycle.
+DESIGNS = Table("designs", int, Design, form=Form(_Json, _store_design, _restore_design))
+PICTURES = Table("pictures", int, Picture, checked=_checked_picture)  # behind a shape; one at most
+
+TABLES = (SHAPES, DESIGNS, PICTURES)
+VIEWS = (View("hidden", list[str]),)  # regions of the body

@@ -98,7 +98,7 @@ class Graphs:
 
     def _first_clips(self) -> list[int]:
         """The user's own clips if there are any, and otherwise the built-in actions."""
-        names = {key: act.clip.name for key, act in sorted(self._workspace.document[CLIPS].items())}
+        names = {key: act.name for key, act in sorted(self._workspace.document[CLIPS].items())}
         stock = (*repertoire.MAKERS, *_FOR_PATHS)
         chosen = [key for key, name in names.items() if name not in (*stock, *_OTHER_BUILT_IN)]
         if len(chosen) < 2 and {*repertoire.MAKERS} <= {*names.values()}:

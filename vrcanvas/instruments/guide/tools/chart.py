@@ -84,9 +84,7 @@ class Chart:
                 + " → ".join(shortened(n, 24) for n in names[-NAMES_SHOWN:])
             )
         newest = max(recipe.clips, default=0)
-        later = [
-            shortened(act.clip.name, 24) for key, act in document[CLIPS].items() if key > newest
-        ]
+        later = [shortened(act.name, 24) for key, act in document[CLIPS].items() if key > newest]
         lines = body.report(most=2)
         if later:
             lines = [*lines, f"Not chosen yet: {listed(later, 2)}."]

@@ -1,0 +1,81 @@
+"""Opening a project of 2,500 clips beside one of 50, from a new session to its first steps."""
+
+import contextlib
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+from benchmarks.measure import Result, versus, within
+from vrcanvas import settings
+from vrcanvas.app import processes
+from vrcanvas.app.schema import SCHEMA
+from vrcanvas.app.session import Session
+from vrcanvas.controls.state import Controls
+from vrcanvas.document import database
+from vrcanvas.editor.messages import Open
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, PERFORMERS
+from vrcanvas.motion import builtin
+from vrcanvas.motion.stance import Stance
+
+FEW, MANY = 50, 2500
+STEPS = 10
+ROUNDS = 3
+
+
+def _write(path: Path, count: int) -> None:
+    acts = [prepare(clip) for clip in builtin.clips()]
+    changes = [PERFORMERS.change(count + 1, Stance())]
+    for key in range(1, count + 1):
+        act = acts[key % len(acts)]
+        changes.append(CLIPS.change(key, replace(act, clip=replace(act.clip, name=f"clip {key}"))))
+    database.create(path, changes, SCHEMA)
+
+
+def _opening_seconds(path: Path) -> float:
+    began = time.perf_counter()
+    session = Session(settings.read(), path, None, pool=processes.Pool())
+    with contextlib.closing(session):
+        for step in range(STEPS):
+            session.step(Controls(step / 60), [] if step else [Open([])])
+        assert session.studio.frame.performers, "nobody is on stage"
+        return time.perf_counter() - began
+
+
+def _first_opening_seconds(path: Path) -> float:
+    """In a new process, as `vrcanvas PROJECT` opens one. Imports are not counted."""
+    pool = processes.Pool()
+    try:
+        return pool.submit(_opening_seconds, path).result()
+    finally:
+        pool.shutdown()
+
+
+def _first_use_seconds(path: Path) -> float:
+    """The mean over the palette, of what a frame pays to show a clip for the first time."""
+    acts = database.load(path, SCHEMA, on_demand=True).document[CLIPS].values()
+    began = time.perf_counter()
+    thumbnails = [act.thumbnail for act in acts]
+    return (time.perf_counter() - began) / len(thumbnails)
+
+
+def run() -> Iterator[Result]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.dict(os.environ, XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder),
+    ):
+        small, large = Path(folder, "small.vrcanvas"), Path(folder, "large.vrcanvas")
+        _write(small, FEW)
+        _write(large, MANY)
+        rounds = [list(map(_first_opening_seconds, (small, large))) for _ in range(ROUNDS)]
+        few, many = map(min, zip(*rounds, strict=True))
+        yield versus("start_2500_clips", many, few, 1 / 3)
+        # With the kernels loaded, beside the time that 50 take if all are prepared at once.
+        first_use = min(_first_use_seconds(small) for _ in range(ROUNDS))
+        again = min(_opening_seconds(large) for _ in range(ROUNDS))
+        yield versus("open_2500_clips", again, FEW * first_use, 1 / 3)
+        yield within("clip_first_use", first_use * 1e3, 1e3 / 60, "ms")

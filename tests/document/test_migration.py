@@ -1,0 +1,163 @@
+"""Older projects open whole, and are kept as they were before anything is written to them."""
+
+import shutil
+
+import pytest
+
+from tests.support import needs, projects, studios
+from tests.support.projects import comparable, note, records_in, store_of, version_of
+from vrcanvas.app.migrations import MIGRATIONS
+from vrcanvas.app.schema import DECLARATIONS, SCHEMA
+from vrcanvas.cli.main import main
+from vrcanvas.controls import parameters
+from vrcanvas.document import database, rows, untitled, versions
+from vrcanvas.document.codec import Codec
+from vrcanvas.document.schema import Schema
+from vrcanvas.document.stored import parse
+from vrcanvas.document.versions import Version
+from vrcanvas.engine.records import CLIPS, TRACKS
+from vrcanvas.instruments.canvas.records import CURVES, NOTES
+from vrcanvas.show.records import CUES
+
+FIXTURES = needs.ROOT / "tests" / "fixtures"
+
+
+@pytest.fixture
+def old(tmp_path):
+    return shutil.copyfile(FIXTURES / "version-1-tracks.vrcanvas", tmp_path / "a.vrcanvas")
+
+
+def is_within(stored, again):
+    """Whether all of some stored JSON is in the other, which may have more fields."""
+    if isinstance(stored, dict):
+        return all(name in again and is_within(stored[name], again[name]) for name in stored)
+    if isinstance(stored, list):
+        return len(stored) == len(again) and all(map(is_within, stored, again))
+    return stored == again
+
+
+def check_opens_whole(path):
+    """A new codec keeps nothing unknown, so what it writes back was really understood."""
+    loaded, stored = database.load(path, SCHEMA), records_in(path)
+    assert not loaded.damage and not loaded.unknown
+    SCHEMA.migrate(stored, version_of(path))
+    codec, contents = Codec(SCHEMA), loaded.contents()
+    contents |= codec.models_in(contents)
+    assert contents.keys() == stored.keys()
+    again = comparable({at: parse(codec.row_of(at, value)) for at, value in contents.items()})
+    for address, (value, *data) in comparable(stored).items():
+        assert is_within(value, again[address][0]), address
+        assert tuple(data) == again[address][1:], address
+    return loaded.document
+
+
+@pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("*.vrcanvas")), ids=lambda path: path.stem)
+def test_every_field_of_every_fixture_is_understood(fixture):
+    """Renaming a record's field changes the format. If this fails, write a migration."""
+    assert check_opens_whole(fixture).contents()
+
+
+def test_the_present_formats_fixture_has_every_table():
+    fixture = FIXTURES / f"version-{rows.VERSION}.vrcanvas"
+    assert version_of(fixture) == rows.VERSION
+    assert SCHEMA.tables.keys() <= database.count_records(fixture).keys()
+
+
+@pytest.mark.parametrize(("name", "cues"), [("scene_11cues", 11), ("knight_mug", 0)])
+def test_reported_projects_open_whole_and_stay_so_when_saved(data, tmp_path, name, cues):
+    path = shutil.copyfile(data / "reported" / f"{name}.vrcanvas", tmp_path / "a.vrcanvas")
+    before = check_opens_whole(path)
+    assert len(before[CUES]) == cues and any(a.clip.skeleton.morphs for a in before[CLIPS].values())
+    with store_of(path) as store:
+        store.write(note(9999))
+    after = check_opens_whole(path)
+    assert version_of(path) == rows.VERSION
+    assert (after[CUES], after[TRACKS]) == (before[CUES], before[TRACKS])
+
+
+def test_a_studio_keeps_the_original_and_says_so_once(old):
+    before, tracks = old.read_bytes(), database.read(old, SCHEMA)[TRACKS]
+    for expected in (1, 0):
+        with studios.live(project=old) as hands:
+            hands.click("loop")
+            studios.until(hands, lambda: version_of(old) == rows.VERSION)
+            hands.click("loop")
+            hands.wait(0.1)
+            assert studios.ever_said(hands).count("The original, in format 1, is kept") == expected
+    (copy,) = old.parent.glob("a (*")
+    assert copy.read_bytes() == before and database.read(old, SCHEMA)[TRACKS] == tracks
+
+
+def test_reading_writes_nothing(old):
+    before = old.read_bytes()
+    assert main(["info", str(old)]) == 0
+    with store_of(old):
+        pass
+    assert old.read_bytes() == before and not list(old.parent.glob("a (*"))
+
+
+@pytest.mark.parametrize("name", ["a", "b"])
+def test_save_as_keeps_the_original_only_if_it_writes_over_it(old, name):
+    before = old.read_bytes()
+    with store_of(old) as store:
+        store.move(old.with_stem(name))
+    (original,) = set(old.parent.glob("*.vrcanvas")) - {old.with_stem(name)}
+    assert original.read_bytes() == before and version_of(old.with_stem(name)) == rows.VERSION
+
+
+def test_if_the_original_cannot_be_kept_it_is_not_written_to(old, monkeypatch):
+    def full(*_):
+        raise OSError("No space left on device")
+
+    before = old.read_bytes()
+    monkeypatch.setattr(shutil, "copyfile", full)
+    with store_of(old) as store:
+        store.write(note(9999))
+    (leftover,) = untitled.leftovers(SCHEMA)
+    assert (
+        old.read_bytes() == before
+        and 9999 in database.read(old.parent / leftover.path, SCHEMA)[NOTES]
+    )
+
+
+def test_an_untitled_original_is_not_offered_and_goes_when_the_work_is_discarded(old):
+    untitled.folder().mkdir(parents=True)
+    before, path = old.read_bytes(), old.rename(untitled.folder() / old.name)
+    with store_of(path) as store:
+        store.write(note(9999))
+    assert untitled.original_of(path).read_bytes() == before
+    assert [leftover.path for leftover in untitled.leftovers(SCHEMA)] == [str(path)]
+    untitled.discard(path)
+    assert not untitled.original_of(path).exists()
+
+
+def test_a_version_that_was_kept_in_an_older_format_is_migrated(old, tmp_path):
+    with rows.reading(old) as connection:
+        kept = [rows.get(connection, *entry) for entry in rows.addresses(connection)[0].items()]
+    versions.add(Version(0, old, "", 2e9, "", "", format=2), kept, (), None)
+    versions.restore(*versions.every(), restored := tmp_path / "b.vrcanvas")
+    tracks = database.read(restored, SCHEMA)[TRACKS]
+    assert tracks == database.read(old, SCHEMA)[TRACKS]
+    assert any(track.wiring and track.wiring.links for track in tracks.values())
+
+
+def curves_become_ropes(records):
+    for kind, key in list(records):
+        if kind == "curves":
+            records["ropes", key] = records.pop((kind, key))
+
+
+def test_what_a_migration_moves_is_moved_in_the_file(tmp_path):
+    path = shutil.copyfile(FIXTURES / "version-1.vrcanvas", tmp_path / "a.vrcanvas")
+    schema = Schema(DECLARATIONS, parameters.at, MIGRATIONS | {1: curves_become_ropes})
+    with store_of(path, schema) as store:
+        store.write(note(9999))
+    assert database.count_records(path)["ropes"] == 2 and not database.read(path, SCHEMA)[CURVES]
+
+
+def test_a_damaged_record_does_not_stop_a_migration(old):
+    with projects.editing(old) as records:
+        key = max(key for kind, key in records if kind == "tracks")
+        records["tracks", key].value = 7
+    loaded = database.load(old, SCHEMA)
+    assert f"record {key} of tracks is damaged" in loaded.damage[0] and loaded.document[TRACKS]

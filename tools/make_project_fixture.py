@@ -1,0 +1,82 @@
+"""Write the fixture of the present project format: python -m tools.make_project_fixture
+
+It is made of the older fixtures, and has a record of every table. Once a format has been released,
+its fixture must stay as it is.
+"""
+
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from vrcanvas.app.schema import SCHEMA
+from vrcanvas.controls.mapping import Mapping
+from vrcanvas.controls.parameters import DESIGN, defaults
+from vrcanvas.document import database, rows
+from vrcanvas.document.tables import Change
+from vrcanvas.editor.records import MAPPINGS
+from vrcanvas.engine import clip_recording
+from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS, CLIPS, PROPS, TAKE_DRAFTS, TAKES, Chunk
+from vrcanvas.formats.pictures import Picture
+from vrcanvas.instruments.gait import design, shape
+from vrcanvas.instruments.gait.records import DESIGNS, PICTURES, SHAPES
+from vrcanvas.instruments.guide.recipe import BuiltGraph, Recipe, Rule, Step
+from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES, STEPS
+from vrcanvas.instruments.sketch.marks import Mark, Slot
+from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS, SLOTS
+from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip
+
+FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "fixtures"
+FIRST_FREE = 1000  # of keys, in every older fixture
+
+
+def contents() -> list[Change]:
+    tracks, canvas, show, models = (
+        database.read(FIXTURES / f"version-1-{name}.vrcanvas", SCHEMA)
+        for name in ("tracks", "canvas", "show", "models")
+    )
+    keys = count(FIRST_FREE)
+    changes = [*show.contents(), *canvas.contents(), *tracks.contents()]
+    changes += [CLIPS.change(next(keys), act) for act in models[CLIPS].values()]
+    changes += [PROPS.change(next(keys), prop) for prop in models[PROPS].values()]
+
+    clip_key, act = min(canvas[CLIPS].items())
+    take = tracks[TAKES][min(tracks[TAKES])]
+    performer = tracks.state["active"]
+    recipe = Recipe("whole body", (clip_key,), cuts=((clip_key, (0.5,)),))
+    source = SourceClip(clip_key, act.name, 0, act.clip.frames - 1)
+    graph = Graph(act.clip, (source,), (GraphAction("step", 0, 0, source.last, 0, 0),))
+    usual = defaults({})
+    settings = {design.short(parameter): usual[parameter.address] for parameter in DESIGN}
+    path = Mark(performer, "path", np.eye(3), np.array([0.0, 0.0, 1.0]), walk=clip_key)
+    draft = next(keys)
+    return [
+        *changes,
+        Change("costumes", performer, clip_key),
+        CLIP_DRAFTS.change(draft, act.clip[:1]),
+        CHUNKS.change(next(keys), Chunk(draft, _still_rows(clip_recording.width(act.clip)))),
+        TAKE_DRAFTS.change(next(keys), replace(take, rows=take.rows[:0])),
+        MAPPINGS.change(next(keys), Mapping("left/trigger", "/light/level")),
+        RECIPES.change(0, recipe),
+        GRAPHS.change(0, BuiltGraph(recipe, graph)),
+        RULES.change(next(keys), Rule("never", (0, "step"), (1, "wave"))),
+        STEPS.change(next(keys), Step(((0, "step"),), ((0.0, 0.0), (1.0, 0.5)))),
+        MARKS.change(next(keys), path),
+        SLOTS.change(1, Slot(None, 2.0)),
+        OVERLAYS.change(performer, True),
+        SHAPES.change(performer, shape.PRESETS["dog"]),
+        DESIGNS.change(clip_key, design.Design(settings, shape.PRESETS["horse"])),
+        PICTURES.change(next(keys), Picture(np.arange(48, dtype=np.uint8).reshape(4, 4, 3))),
+    ]
+
+
+def _still_rows(width: int) -> np.ndarray:
+    return np.full((1, width), 0.5, np.float32)
+
+
+if __name__ == "__main__":
+    fixture = FIXTURES / f"version-{rows.VERSION}.vrcanvas"
+    fixture.unlink(missing_ok=True)
+    database.create(fixture, contents(), SCHEMA)
+    print(f"Wrote {fixture}")

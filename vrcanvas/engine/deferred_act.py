@@ -1,0 +1,119 @@
+"""An act from a project's file, which is decoded and prepared only when something needs it.
+
+Code that reads it sees an ordinary `Act`. Its `name` costs nothing; its `clip` is decoded at the
+first use, which is quick; and any other field has it prepared, which is slow.
+"""
+
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
+
+from vrcanvas.document.rows import Address
+from vrcanvas.document.stored import damaged
+from vrcanvas.document.tables import Arrays, Attachments, Form
+from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine.stored_clips import PackedClip, StoredClip, store_clip
+from vrcanvas.errors import MALFORMED, UserError
+from vrcanvas.motion.builtin import figure
+from vrcanvas.motion.clip import posed
+from vrcanvas.motion.skeleton import Model
+
+
+class _Origin(NamedTuple):
+    address: Address
+    late_damage: list[str] | None
+
+
+class DeferredAct(Act):
+    """An act whose fields are filled in at their first use. A damaged one is a still figure."""
+
+    # `Act` is frozen, so these and its fields are set through `vars`. A copy that was made by
+    # `dataclasses.replace` has every field, and needs neither.
+    packed: PackedClip | None = None  # what is saved, until it is decoded or if it is damaged
+    _origin: _Origin
+
+    @staticmethod
+    def restore(stored: StoredClip, attachments: Attachments) -> Act:
+        act, packed = object.__new__(DeferredAct), PackedClip.checked(stored, attachments)
+        origin = _Origin((attachments.table, attachments.key), attachments.late_damage)
+        vars(act)["_origin"] = origin
+        if origin.late_damage is None:
+            vars(act)["clip"] = packed.unpack()
+        else:
+            vars(act)["packed"] = packed
+        return act
+
+    @property
+    def name(self) -> str:
+        packed = self.packed
+        return packed.stored.name if packed and "clip" not in vars(self) else self.clip.name
+
+    def decode(self) -> None:
+        if packed := self.packed:
+            try:
+                vars(self).update(clip=packed.unpack(), packed=None)
+            except MALFORMED as error:
+                self._stand_in(packed, error)
+
+    def prepare(self) -> None:
+        clip = self.clip
+        if "body" in vars(self):
+            return
+        try:
+            vars(self).update(vars(prepare(clip)))
+        except MALFORMED as error:
+            self._stand_in(PackedClip(*store_clip(clip), clip.skeleton.model), error)
+
+    def _stand_in(self, packed: PackedClip, error: Exception) -> None:
+        name, skeleton = packed.stored.name, figure.skeleton()
+        problem = damaged(self._origin.address, error, name)
+        if self._origin.late_damage is None:
+            raise UserError(f"{problem}; `vrcanvas versions` may have it whole") from error
+        self._origin.late_damage.append(f"{problem}, so a still figure stands in for it")
+        stand_in = prepare(posed(f"{name} (damaged)", skeleton, skeleton.rest))
+        vars(self).update(vars(stand_in), packed=packed)
+
+
+class _FilledAtFirstUse:
+    """A field of `DeferredAct`. Python asks this only while the act itself has no such value."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, act: DeferredAct | None, owner: type) -> Any:
+        if act is None:
+            return self
+        if self._name == "clip":
+            act.decode()
+        else:
+            act.prepare()
+        return vars(act)[self._name]
+
+
+for _field in fields(Act):
+    setattr(DeferredAct, _field.name, _FilledAtFirstUse(_field.name))
+
+
+def _packed(act: Act) -> PackedClip | None:
+    return act.packed if isinstance(act, DeferredAct) else None
+
+
+def _store(act: Act) -> tuple[StoredClip, Arrays]:
+    packed = _packed(act)
+    if packed is None:
+        return store_clip(act.clip)
+    if packed.stored.model and packed.model is None:
+        return replace(packed.stored, model=None), packed.arrays
+    return packed.stored, packed.arrays
+
+
+def _model(act: Act) -> Model | None:
+    packed = _packed(act)
+    return packed.model if packed else act.clip.skeleton.model
+
+
+def _prepare(act: Act) -> None:
+    if isinstance(act, DeferredAct):
+        act.prepare()
+
+
+ACT_FORM = Form(StoredClip, _store, DeferredAct.restore, _model, _prepare)

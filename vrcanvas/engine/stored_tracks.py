@@ -1,0 +1,97 @@
+"""Tracks, their takes and rigs, and sounds, as a project stores them."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from msgspec import Meta
+
+from vrcanvas.document.tables import Arrays, Attachments, Form, require
+from vrcanvas.engine.stored_clips import StoredClip, model_of_holder, restore_clip, store_clip
+from vrcanvas.engine.tracks import takes
+from vrcanvas.engine.tracks.takes import Take
+from vrcanvas.engine.tracks.track import PARTS, SOURCES, Rig, Track, rig_from
+from vrcanvas.formats.sound import Sound
+from vrcanvas.instruments.marionette import stringing
+from vrcanvas.instruments.puppet import links
+
+LONGEST = 1e6  # seconds
+
+
+def checked_track(track: Track) -> Track:
+    require(track.source in SOURCES and track.part in PARTS, "its source or its part is unknown")
+    in_range = 0 <= track.weight <= 1 and abs(track.offset) < LONGEST
+    require(in_range, "its weight or its offset is out of range")
+    require(track.wiring or track.source != "puppet", "it has no mapping")
+    # They are checked as their own files are.
+    wiring = track.wiring and links.from_table(links.to_table(track.wiring))
+    strings = stringing.from_list(stringing.to_list(track.strings))
+    return track._replace(wiring=wiring, strings=strings)
+
+
+def _store_rig(rig: Rig) -> tuple[StoredClip, Arrays]:
+    return store_clip(rig.act.clip)
+
+
+def _restore_rig(stored: StoredClip, attachments: Attachments) -> Rig:
+    return rig_from(restore_clip(stored, attachments)[:1])
+
+
+class _StoredTake(NamedTuple):
+    track: int
+    over: int | None
+    joints: tuple[int, ...]
+    dials: tuple[int, ...]
+    camera: bool
+    props: tuple[int, ...]
+
+
+def _store_take(take: Take) -> tuple[_StoredTake, Arrays]:
+    return _StoredTake(take.track, take.over, *take.layout), {"rows": take.rows}
+
+
+def _restore_take(stored: _StoredTake, attachments: Attachments) -> Take:
+    layout = takes.Layout(stored.joints, stored.dials, stored.camera, stored.props)
+    rows = attachments.array("rows").astype(np.float32, copy=False)
+    require(rows.shape[1:] == (layout.width,), "its rows have the wrong shape")
+    take = Take(stored.track, layout, rows, stored.over)
+    require((np.diff(take.times) >= 0).all(), "its times are out of order")
+    return takes.ready(take) if len(rows) else take
+
+
+def checked_finished_take(take: Take) -> Take:
+    require(len(take.rows), "its rows have the wrong shape")
+    return take
+
+
+def fits(take: Take, track: Track, rig: Rig) -> bool:
+    """Kernels do not check their indices, so each take is checked against its body."""
+    layout, whole = take.layout, takes.whole(rig.act.clip)
+    props = take.rows[:, layout.width - takes.PROP * len(layout.props) :]
+    holders = props[:, 7 :: takes.PROP]
+    return (
+        {*layout.joints} <= {*whole.joints}
+        and {*layout.morphs} <= {*whole.morphs}
+        and bool(((holders >= -1) & (holders <= len(whole.joints) - 1)).all())
+        and (track.source != "clip" or layout == whole)
+    )
+
+
+class _StoredSound(NamedTuple):
+    name: str
+    seconds: Annotated[float, Meta(gt=0, lt=LONGEST)]
+
+
+def _store_sound(sound: Sound) -> tuple[_StoredSound, Arrays]:
+    arrays = {"peaks": sound.peaks, "file": np.frombuffer(sound.data, np.uint8)}
+    return _StoredSound(sound.name, sound.seconds), arrays
+
+
+def _restore_sound(stored: _StoredSound, attachments: Attachments) -> Sound:
+    peaks = attachments.array("peaks").astype(np.float32).ravel()
+    require(len(peaks), "it has no length")
+    return Sound(stored.name, attachments.arrays["file"].tobytes(), stored.seconds, peaks)
+
+
+RIG_FORM = Form(StoredClip, _store_rig, _restore_rig, model_of_holder)
+TAKE_FORM = Form(_StoredTake, _store_take, _restore_take)
+SOUND_FORM = Form(_StoredSound, _store_sound, _restore_sound)
