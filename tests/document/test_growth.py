@@ -169,7 +169,7 @@ SWINGS = Table("swings", int, Swing, noun="swing")
 def test_an_outside_table_takes_one_line_and_outlives_its_instrument(tmp_path):
     schema = Schema([*DECLARATIONS, SWINGS, View("swing", int)], parameters.at, MIGRATIONS)
     schema, path = pickle.loads(pickle.dumps(schema)), tmp_path / "a.vrcanvas"
-    swing = Swing(2.0, np.arange(6).reshape(2, 3), {4: PlaySound(1)})
+    swing = Swing(np.float64(2), np.arange(6).reshape(2, 3), {4: PlaySound(1)})
     database.create(path, [SWINGS.change(1, swing), Change("state", "swing", "high")], schema)
     with store_of(path, SCHEMA) as store:
         store.write(note(2))

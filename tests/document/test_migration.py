@@ -88,6 +88,16 @@ def test_a_studio_keeps_the_original_and_says_so_once(old):
     assert copy.read_bytes() == before and database.read(old, SCHEMA)[TRACKS] == tracks
 
 
+def test_a_file_that_was_made_as_version_1_gives_back_what_is_deleted(tmp_path):
+    path = shutil.copyfile(FIXTURES / "version-1.vrcanvas", tmp_path / "a.vrcanvas")
+    size, document = path.stat().st_size, database.read(path, SCHEMA)
+    with store_of(path) as store:
+        store.write(
+            [table.change(key, None) for table in (CURVES, CLIPS) for key in document[table]]
+        )
+    assert path.stat().st_size < size
+
+
 def test_reading_writes_nothing(old):
     before = old.read_bytes()
     assert main(["info", str(old)]) == 0

@@ -237,7 +237,7 @@ def test_where_files_need_names_a_save_works_and_clears_old_litter(tmp_path, mon
 
 
 def test_a_model_leaves_with_its_last_user_and_comes_back_with_undo(tmp_path):
-    path = shutil.copyfile(FIXTURES / "version-1-models.vrcanvas", tmp_path / "a.vrcanvas")
+    path = projects.up_to_date(FIXTURES / "version-1-models.vrcanvas", tmp_path / "a.vrcanvas")
     ((key, act),) = database.read(path, SCHEMA)[CLIPS].items()
     mesh = act.clip.skeleton.model.glb[-300:]
     with store_of(path) as store:

@@ -1,5 +1,6 @@
 """The one way from a stored record to a document's, and back. docs/projects.md has the format."""
 
+import json
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, NamedTuple
 
@@ -54,7 +55,7 @@ def _decode(table: Table[Any, Any], value: Any, attachments: Attachments) -> Any
         record = table.form.restore(from_json(table.form.stored, value), attachments)
     else:
         arrays = {name: attachments.array(name) for name in array_fields(table.record_type)}
-        record = from_json(table.record_type, value, strict=False, **arrays)
+        record = from_json(table.record_type, value, arrays)
     return table.checked(record) if table.checked else record
 
 
@@ -124,13 +125,15 @@ class Codec:
         if isinstance(value, UnknownRecord):
             return stored.as_row(address, value.stored)
         record = self._encoded(address[0], value)
+        row = stored.as_row(address, record)
         if table := self.schema.tables.get(address[0]):
+            written = json.loads(row.text)["value"]
             if table.form:
-                from_json(table.form.stored, record.value)
+                from_json(table.form.stored, written)
             else:
-                from_json(table.record_type, record.value, strict=False, **record.arrays)
+                from_json(table.record_type, written, record.arrays)
         parts = self._parts_at(address)
-        return stored.as_row(address, parts.added_to(record) if parts else record)
+        return stored.as_row(address, parts.added_to(record)) if parts else row
 
     def _models_of(self, address: Address, value: Any) -> Iterator[Model]:
         if isinstance(value, UnknownRecord):

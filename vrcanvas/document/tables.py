@@ -66,7 +66,7 @@ class Attachments(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Form(Generic[Record]):
+class StoredForm(Generic[Record]):
     """How a record is stored, where that is not simply field by field."""
 
     stored: Any  # the type of its JSON
@@ -77,7 +77,7 @@ class Form(Generic[Record]):
     prepare: Callable[[Record], object] | None = None
 
 
-class Tables(Protocol):
+class TableLookup(Protocol):
     """A document, as a mending rule sees it."""
 
     def __getitem__(self, table: "Table[RecordKey, Record]") -> dict[RecordKey, Record]: ...
@@ -96,11 +96,11 @@ class Table(Generic[RecordKey, Record]):
     key_type: type[RecordKey]
     record_type: type[Record]
     _: KW_ONLY
-    form: Form[Record] | None = None
+    form: StoredForm[Record] | None = None
     checked: Callable[[Record], Record] | None = None  # returns a record that was read, fit for use
     noun: str = ""  # in the singular; lists of versions count the tables that have one
     uses: Callable[[Record], Iterable[int]] | None = None  # ids, which are never given out again
-    mend: Callable[[Tables], Iterable[Repair]] | None = None  # for records that lost another
+    mend: Callable[[TableLookup], Iterable[Repair]] | None = None  # for records that lost another
     is_edit: bool = True  # a change to it is the user's work, and so is worth a version
     is_unfinished: bool = False  # a recording under way, which versions leave out
     moved_from: str = ""  # a table whose records come to this one under the same key

@@ -34,7 +34,6 @@ def _annotations(kind: Any) -> dict[str, Any]:
     return {name: hints[name] for name in names}
 
 
-@functools.cache
 def array_fields(kind: Any) -> tuple[str, ...]:
     hints = _annotations(kind) if _is_record(kind) else {}
     return tuple(
@@ -85,14 +84,14 @@ def _for_msgspec(kind: Any) -> Any:
     return kind
 
 
-def _as_records(value: Any, **arrays: Any) -> Any:
+def _as_records(value: Any, arrays: Mapping[str, Any] | None = None) -> Any:
     if isinstance(value, _Fields):
         fields = {
             name: _as_records(field) if holds_objects else field
             for name, holds_objects in _json_fields(value.record_type).items()
             if (field := getattr(value, name)) is not msgspec.UNSET
         }
-        return value.record_type(**fields, **arrays)
+        return value.record_type(**fields, **(arrays or {}))
     if isinstance(value, tuple | list):
         return type(value)(map(_as_records, value))
     if isinstance(value, dict):
@@ -100,7 +99,9 @@ def _as_records(value: Any, **arrays: Any) -> Any:
     return value
 
 
-def from_json(kind: Any, given: Any, *, strict: bool = False, **arrays: Any) -> Any:
+def from_json(
+    kind: Any, given: Any, arrays: Mapping[str, Any] | None = None, *, strict: bool = False
+) -> Any:
     """Fields that `kind` lacks are passed over. Raises ValueError if the rest do not fit.
 
     `arrays` are the record's `array_fields`. Unless it is `strict`, 2.0 will do for 2, and 1 for
@@ -110,7 +111,7 @@ def from_json(kind: Any, given: Any, *, strict: bool = False, **arrays: Any) -> 
         checked = msgspec.convert(given, _for_msgspec(kind), strict=strict, str_keys=not strict)
     except msgspec.ValidationError as error:
         raise ValueError(str(error).replace("`", "").replace(" - at $.", ", in ")) from None
-    return _as_records(checked, **arrays)
+    return _as_records(checked, arrays)
 
 
 def to_json(value: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from vrcanvas.document.rows import Address
 from vrcanvas.document.stored import damaged
-from vrcanvas.document.tables import Arrays, Attachments, Form
+from vrcanvas.document.tables import Arrays, Attachments, StoredForm
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.stored_clips import PackedClip, StoredClip, store_clip
 from vrcanvas.errors import MALFORMED, UserError
@@ -18,7 +18,7 @@ from vrcanvas.motion.clip import posed
 from vrcanvas.motion.skeleton import Model
 
 
-class _Origin(NamedTuple):
+class _StoredAt(NamedTuple):
     address: Address
     late_damage: list[str] | None
 
@@ -29,14 +29,14 @@ class DeferredAct(Act):
     # `Act` is frozen, so these and its fields are set through `vars`. A copy that was made by
     # `dataclasses.replace` has every field, and needs neither.
     packed: PackedClip | None = None  # what is saved, until it is decoded or if it is damaged
-    _origin: _Origin
+    _stored_at: _StoredAt
 
     @staticmethod
     def restore(stored: StoredClip, attachments: Attachments) -> Act:
         act, packed = object.__new__(DeferredAct), PackedClip.checked(stored, attachments)
-        origin = _Origin((attachments.table, attachments.key), attachments.late_damage)
-        vars(act)["_origin"] = origin
-        if origin.late_damage is None:
+        stored_at = _StoredAt((attachments.table, attachments.key), attachments.late_damage)
+        vars(act)["_stored_at"] = stored_at
+        if stored_at.late_damage is None:
             vars(act)["clip"] = packed.unpack()
         else:
             vars(act)["packed"] = packed
@@ -65,10 +65,10 @@ class DeferredAct(Act):
 
     def _stand_in(self, packed: PackedClip, error: Exception) -> None:
         name, skeleton = packed.stored.name, figure.skeleton()
-        problem = damaged(self._origin.address, error, name)
-        if self._origin.late_damage is None:
+        problem = damaged(self._stored_at.address, error, name)
+        if self._stored_at.late_damage is None:
             raise UserError(f"{problem}; `vrcanvas versions` may have it whole") from error
-        self._origin.late_damage.append(f"{problem}, so a still figure stands in for it")
+        self._stored_at.late_damage.append(f"{problem}, so a still figure stands in for it")
         stand_in = prepare(posed(f"{name} (damaged)", skeleton, skeleton.rest))
         vars(self).update(vars(stand_in), packed=packed)
 
@@ -116,4 +116,4 @@ def _prepare(act: Act) -> None:
         act.prepare()
 
 
-ACT_FORM = Form(StoredClip, _store, DeferredAct.restore, _model, _prepare)
+ACT_FORM = StoredForm(StoredClip, _store, DeferredAct.restore, _model, _prepare)

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from vrcanvas.document.document import Document
-from vrcanvas.document.tables import Arrays, Attachments, Form, Repair, Table, Tables, View, require
+from vrcanvas.document.tables import (
+    Arrays,
+    Attachments,
+    Repair,
+    StoredForm,
+    Table,
+    TableLookup,
+    View,
+    require,
+)
 from vrcanvas.document.typed_json import from_json
 from vrcanvas.engine import clip_recording
 from vrcanvas.engine.act import Act, prepare
@@ -61,7 +70,7 @@ def itself(key: int) -> tuple[int]:
     return (key,)
 
 
-def _mend_tracks(document: Tables) -> Iterator[Repair]:
+def _mend_tracks(document: TableLookup) -> Iterator[Repair]:
     for key, track in document[TRACKS].items():
         numbers = [number for number, take in document[TAKES].items() if take.track == key]
         if track.performer not in document[RIGS]:
@@ -77,7 +86,7 @@ def _mend_tracks(document: Tables) -> Iterator[Repair]:
                 yield Repair(f"a joint of take {key}", table.change(key, None))
 
 
-def _mend_chunks(document: Tables) -> Iterator[Repair]:
+def _mend_chunks(document: TableLookup) -> Iterator[Repair]:
     widths = {key: clip_recording.width(like) for key, like in document[CLIP_DRAFTS].items()}
     widths |= {key: draft.layout.width for key, draft in document[TAKE_DRAFTS].items()}
     for key, chunk in document[CHUNKS].items():
@@ -108,7 +117,7 @@ def _checked_span(span: list[float]) -> list[float]:
     return span
 
 
-_PROP_FORM = Form(_StoredProp, _store_prop, _restore_prop, model_of_holder)
+_PROP_FORM = StoredForm(_StoredProp, _store_prop, _restore_prop, model_of_holder)
 
 # The palette, in the order of its keys. `act.name` is free; see `DeferredAct` for the rest.
 CLIPS = Table("clips", int, Act, form=ACT_FORM, noun="clip")

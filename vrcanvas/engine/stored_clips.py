@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import numpy as np
 from msgspec import Meta
 
-from vrcanvas.document.tables import Arrays, Attachments, Form, require, usable
+from vrcanvas.document.tables import Arrays, Attachments, StoredForm, require, usable
 from vrcanvas.formats.conventions import AXES
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Authored, Clip
@@ -174,4 +174,4 @@ def model_of_holder(record: Any) -> Model | None:
     return record.act.clip.skeleton.model
 
 
-CLIP_FORM = Form(StoredClip, store_clip, restore_clip, model_of_clip)
+CLIP_FORM = StoredForm(StoredClip, store_clip, restore_clip, model_of_clip)

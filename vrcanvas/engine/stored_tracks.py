@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from vrcanvas.document.tables import Arrays, Attachments, Form, require
+from vrcanvas.document.tables import Arrays, Attachments, StoredForm, require
 from vrcanvas.engine.stored_clips import StoredClip, model_of_holder, restore_clip, store_clip
 from vrcanvas.engine.tracks import takes
 from vrcanvas.engine.tracks.takes import Take
@@ -92,6 +92,6 @@ def _restore_sound(stored: _StoredSound, attachments: Attachments) -> Sound:
     return Sound(stored.name, attachments.arrays["file"].tobytes(), stored.seconds, peaks)
 
 
-RIG_FORM = Form(StoredClip, _store_rig, _restore_rig, model_of_holder)
-TAKE_FORM = Form(_StoredTake, _store_take, _restore_take)
-SOUND_FORM = Form(_StoredSound, _store_sound, _restore_sound)
+RIG_FORM = StoredForm(StoredClip, _store_rig, _restore_rig, model_of_holder)
+TAKE_FORM = StoredForm(_StoredTake, _store_take, _restore_take)
+SOUND_FORM = StoredForm(_StoredSound, _store_sound, _restore_sound)

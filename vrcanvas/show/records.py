@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Parameter, Value
-from vrcanvas.document.tables import Arrays, Attachments, Form, Table, View, require
+from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table, View, require
 from vrcanvas.document.typed_json import from_json, to_json
 from vrcanvas.engine import look, screen
 from vrcanvas.engine.screen import Screen
@@ -46,7 +46,7 @@ class _StoredCue(NamedTuple):
 
 def _store_cue(record: Cue) -> tuple[_StoredCue, Arrays]:
     actions = tuple({"kind": _KINDS[type(action)], **to_json(action)} for action in record.deeds)
-    return _StoredCue(**record._asdict() | {"deeds": actions}), {}
+    return _StoredCue(**record._asdict())._replace(deeds=actions), {}
 
 
 def _known_values(values: Any, find_parameter: Callable[[str], Parameter]) -> Iterator[Any]:
@@ -82,7 +82,7 @@ def _restore_cue(stored: _StoredCue, attachments: Attachments) -> Cue:
     require(stored.follow in cue.FOLLOWS, _UNUSABLE)
     known = [fields for fields in stored.deeds if fields["kind"] in _ACTIONS]
     actions = tuple(_restore_action(fields, attachments) for fields in known)
-    return Cue(**stored._asdict() | {"deeds": actions})
+    return Cue(**stored._asdict())._replace(deeds=actions)
 
 
 def _clips_of_cue(record: Cue) -> Iterator[int]:
@@ -123,7 +123,7 @@ def _checked_progress(progress: list[Any]) -> list[Any]:
     return [reached, pending, *switches, *known, backdrop]
 
 
-_CUE_FORM = Form(_StoredCue, _store_cue, _restore_cue)
+_CUE_FORM = StoredForm(_StoredCue, _store_cue, _restore_cue)
 _Progress = tuple[str, list[tuple[str, float, str]], bool, bool, _Levels, _Levels, list[float]]
 
 CUES = Table("cues", int, Cue, form=_CUE_FORM, uses=_clips_of_cue, noun="cue")

@@ -7,7 +7,16 @@ from typing import Annotated, NamedTuple, TypeVar
 import numpy as np
 from msgspec import Meta
 
-from vrcanvas.document.tables import Arrays, Attachments, Form, Repair, Table, Tables, View, require
+from vrcanvas.document.tables import (
+    Arrays,
+    Attachments,
+    Repair,
+    StoredForm,
+    Table,
+    TableLookup,
+    View,
+    require,
+)
 from vrcanvas.engine.body import body_of
 from vrcanvas.engine.figure import Figure, Pin, still
 from vrcanvas.engine.records import CLIPS, MOTIONS
@@ -45,7 +54,7 @@ def _ids_of_curve(curve: Curve) -> tuple[int, ...]:
     return curve.clip, curve.start, curve.end
 
 
-def _mend_curves(document: Tables) -> Iterator[Repair]:
+def _mend_curves(document: TableLookup) -> Iterator[Repair]:
     for key, curve in document[CURVES].items():
         if curve.clip not in document[CLIPS] and curve.clip not in document[MOTIONS]:
             yield Repair(f"the clip of curve {key}", CURVES.change(key, None))
@@ -90,7 +99,7 @@ def _restore_figure(stored: _StoredFigure, attachments: Attachments) -> Figure:
     return Figure(still(pose, body_of(pose.skeleton)), stored.at, pin)
 
 
-def _mend_figures(document: Tables) -> Iterator[Repair]:
+def _mend_figures(document: TableLookup) -> Iterator[Repair]:
     for key, figure in document[FIGURES].items():
         if figure.pin and figure.pin.curve not in document[CURVES]:
             yield Repair(f"the curve of key {key}", FIGURES.change(key, None))
@@ -101,8 +110,8 @@ def _checked_window(window: Window) -> Window:
     return window
 
 
-_JOIN_FORM = Form(_StoredJoin, _store_join, _restore_join)
-_FIGURE_FORM = Form(_StoredFigure, _store_figure, _restore_figure, model_of_holder)
+_JOIN_FORM = StoredForm(_StoredJoin, _store_join, _restore_join)
+_FIGURE_FORM = StoredForm(_StoredFigure, _store_figure, _restore_figure, model_of_holder)
 
 
 def _checked_viewport(viewport: list[float]) -> list[float]:

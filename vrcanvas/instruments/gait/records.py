@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from vrcanvas.document.tables import Arrays, Attachments, Form, Table, View, require
+from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table, View, require
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, library
 from vrcanvas.instruments.gait.design import Design
@@ -35,9 +35,9 @@ def _checked_picture(picture: Picture) -> Picture:
 
 
 # Of performers who play a gait.
-SHAPES = Table("shapes", int, Shape, form=Form(_Json, _store_shape, _restore_shape))
+SHAPES = Table("shapes", int, Shape, form=StoredForm(_Json, _store_shape, _restore_shape))
 # By the palette's cycle.
-DESIGNS = Table("designs", int, Design, form=Form(_Json, _store_design, _restore_design))
+DESIGNS = Table("designs", int, Design, form=StoredForm(_Json, _store_design, _restore_design))
 PICTURES = Table("pictures", int, Picture, checked=_checked_picture)  # behind a shape; one at most
 
 TABLES = (SHAPES, DESIGNS, PICTURES)

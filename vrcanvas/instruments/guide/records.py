@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vrcanvas.document.tables import Arrays, Attachments, Form, Table, View, require
+from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table, View, require
 from vrcanvas.engine.stored_clips import StoredClip, restore_clip, store_clip_as
 from vrcanvas.instruments.guide.recipe import KINDS, BuiltGraph, Recipe, Rule, Step
 from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip, cycles
@@ -70,7 +70,7 @@ def _model_of_graph(built: BuiltGraph) -> Model | None:
     return built.graph.clip.skeleton.model
 
 
-_GRAPH_FORM = Form(_StoredGraph, _store_graph, _restore_graph, _model_of_graph)
+_GRAPH_FORM = StoredForm(_StoredGraph, _store_graph, _restore_graph, _model_of_graph)
 
 RECIPES = Table("recipes", int, Recipe, checked=_checked_recipe)  # of the guide's graphs
 RULES = Table("rules", int, Rule, checked=_checked_rule)  # between them
