@@ -18,6 +18,7 @@ from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
 from vrcanvas.app import pacing
 from vrcanvas.app.overlay import OverlayMaker
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.session import Session
 from vrcanvas.bridges.network import Network
 from vrcanvas.controls.state import Controls
@@ -105,7 +106,7 @@ def measure(
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
-        database.create(Path(folder, "crowded.vrcanvas"), contents)
+        database.create(Path(folder, "crowded.vrcanvas"), contents, SCHEMA)
         chosen, meter = settings.read() | {"gl-finish": "true"}, _Meter()
         session = Session(chosen, Path(folder, "crowded.vrcanvas"), None, network)
         stack.callback(session.close)
@@ -120,7 +121,7 @@ def measure(
             gear(controls.time)
             began = time.thread_time()
             session.step(controls, events)
-            overlay = overlays.make(studio)
+            overlay = overlays.make(studio.host, studio.frame)
             scene.update(studio.frame, studio.wardrobe, overlay)
             for eye in eyes:
                 eye.update(overlay.viewpoint)

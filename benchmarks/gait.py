@@ -51,7 +51,7 @@ def _herd() -> Result:
 
 
 def _gather(hands: Hands) -> None:
-    hands.tab("gait")
+    hands.use("gait")
     while not riding.gait_of(hands).can_keep:
         hands.wait(0.1)
     for _ in range(5):

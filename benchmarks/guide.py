@@ -76,4 +76,4 @@ def run() -> Iterator[Result]:
     yield within("graph_choice", chosen, 1, "ms")
     contents = [CLIPS.change(key, prepare(clip)) for key, clip in enumerate(builtin.clips(), 1)]
     contents.append(PERFORMERS.change(100, Stance()))
-    yield from frames.measure("guide", contents, _pulls, before=lambda hands: hands.tab("guide"))
+    yield from frames.measure("guide", contents, _pulls, before=lambda hands: hands.use("guide"))

@@ -24,6 +24,7 @@ from vrcanvas.engine.tracks.track import rig_for
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.armature import Piece
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.source import armature_for
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
@@ -106,7 +107,7 @@ class _InBullet:
 def _physics() -> Iterator[Result]:
     """In turn, as it walks. The bare steps begin from a copy of each frame's state."""
     pacing.compile_kernels()
-    marionette = Marionette(1, rig_for(prepare(builtin.clips()[0])).armature, Stance())
+    marionette = Marionette(1, armature_for(rig_for(prepare(builtin.clips()[0]))), Stance())
     marionette.strings = usual.strings_of(marionette.armature)
     built = model.build({1: model.Hung(marionette.armature, Stance(), marionette.ties(set()))}, {})
     world = World(built, {1: marionette.armature}, None)

@@ -84,7 +84,7 @@ def run() -> Iterator[Result]:
         def performing(hands: Hands) -> None:
             hands.click("record")
             hands.wait(15.0)
-            if len(hands.studio.stage.driven) != 4 or hands.studio.gear.traffic.rejected:
+            if len(hands.engine.stage.driven) != 4 or hands.editor.gear.traffic.rejected:
                 raise AssertionError("not all four were performing")
 
         contents = [CLIPS.change(i, prepare(clip)) for i, clip in enumerate(builtin.clips(), 1)]

@@ -50,7 +50,7 @@ def _overdub(hands: Hands) -> None:
     """The legs again, which is the dearest layer, under the other 31 and with the monitor on."""
     hands.find("arm:Legs", "tracks")
     puppetry.record(hands, puppetry.walking(30), 30)
-    if len(hands.studio.tracks.mixer.heard) != 32:
+    if len(hands.engine.tracks.mixer.heard) != 32:
         raise RuntimeError("the layers were not all played")
 
 
@@ -69,8 +69,8 @@ def _alone() -> Iterator[Result]:
         hands.settle(10**6)
         puppetry.add_track(hands, "Legs")
         puppetry.play(hands, puppetry.still, 0.5)
-        before, delay = studio.stage.cast.bones.copy(), 0
-        while delay < 90 and np.allclose(studio.stage.cast.bones, before, atol=0.01):
+        before, delay = studio.engine.stage.cast.bones.copy(), 0
+        while delay < 90 and np.allclose(studio.engine.stage.cast.bones, before, atol=0.01):
             puppetry.play(hands, lambda *_: ((30, 0, 0), (0, 0, 0)), 1e-3)
             delay += 1
         yield within("puppet_delay", delay, 1, "steps, counting the one in which the hand moves")

@@ -24,19 +24,23 @@ from tools.puppetry import play
 from tools.scripted import Hands, seeded_tremor
 from vrcanvas import settings
 from vrcanvas.app.loop import WORK_CLOCK, App
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc.vmc import MOST_SENDERS
 from vrcanvas.controls.state import Controls
 from vrcanvas.document import database
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.messages import Event, Open
-from vrcanvas.engine.stopwatch import WHOLE, Stopwatch
 from vrcanvas.engine.act import prepare
-from vrcanvas.engine.records import CLIPS, PERFORMERS, RIGS, TRACKS
+from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.records import CHOICES, CLIPS, PERFORMERS, RIGS, TRACKS
 from vrcanvas.engine.screen import Screen, shared_out
+from vrcanvas.engine.stopwatch import WHOLE, Stopwatch
 from vrcanvas.engine.tracks.track import Track, rig_for
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.marionette import usual
+from vrcanvas.instruments.marionette.records import STRINGINGS
+from vrcanvas.instruments.marionette.source import armature_for
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show.cue import Cue, HandOver
@@ -71,20 +75,20 @@ def _contents(counts: Counts) -> list[Change]:
     ]
     deeds = [HandOver(tuple(cast["herd"]), "gait"), HandOver(tuple(cast["guided"]), "guide")]
     for key in cast["marionettes"]:
-        track = Track(key, "Strings", "marionette", 0, strings=usual.strings_of(rig.armature))
+        track = Track(key, "Strings", "marionette", 0)
         deeds.append(HandOver((key,), "track", next(keys)))
         changes += [RIGS.change(key, rig), TRACKS.change(deeds[-1].key, track)]
+        changes.append(STRINGINGS.change(deeds[-1].key, usual.strings_of(armature_for(rig))))
     tiles = [
         (i % 10 / 10, i // 10 / 10, (i % 10 + 1) / 10, (i // 10 + 1) / 10)
         for i in range(counts.screens)
     ]
     screens = shared_out([Screen("Home", str(i), 1, tile) for i, tile in enumerate(tiles)])
-    parts = {str(key): [1 + key % 6, []] for key in cast["performers"]}
     return [
         *changes,
         *(SCREENS.change(next(keys), screen) for screen in screens),
         CUES.change(next(keys), Cue("1", "", tuple(deeds))),
-        Change("state", "parts", parts),
+        *(CHOICES.change(key, SourceChoice(CLIP, 1 + key % 6)) for key in cast["performers"]),
     ]
 
 
@@ -101,7 +105,7 @@ def measure(counts: Counts, seconds: float, loops: list[float] | None = None) ->
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
-        database.create(path := Path(folder, "reference.vrcanvas"), _contents(counts))
+        database.create(path := Path(folder, "reference.vrcanvas"), _contents(counts), SCHEMA)
         chosen, port = settings.read() | {"win-size": "160 90", "multisamples": "0"}, free_port()
         links = [
             stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
@@ -134,16 +138,16 @@ def measure(counts: Counts, seconds: float, loops: list[float] | None = None) ->
         hands = Hands(studio, drive, "ray", tremor=seeded_tremor(3), fps=RATE)
         render_seldom(app, frames.SOFTWARE_EVERY)
         hands.frame()
-        studio.booth.projecting = True
-        studio.booth.runner.go()
+        studio.show.projecting = True
+        studio.show.runner.go()
         load()
-        studio.takes.toggle()
+        studio.host.recording.clips.toggle()
         app.tidy()
-        studio.stopwatch = Stopwatch(WORK_CLOCK, None)
+        studio.engine.stopwatch = Stopwatch(WORK_CLOCK, None)
         play(hands, strings.walking(hands, seconds, 0.2), seconds)
         live = counts.marionettes + counts.guided + counts.herd + counts.streams
-        if app.faults or len(studio.stage.driven) != live or not studio.recording:
-            raise AssertionError(f"{len(studio.stage.driven)} of {live} were performing")
+        if app.faults or len(studio.engine.stage.driven) != live or not studio.recording:
+            raise AssertionError(f"{len(studio.engine.stage.driven)} of {live} were performing")
         studio.stopwatch.draw_calls = app.rig.scene.draw_calls()
         return studio.stopwatch
 

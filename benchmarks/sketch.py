@@ -96,4 +96,4 @@ def run() -> Iterator[Result]:
     if DATA.is_dir():
         yield from _accuracy(drawings.read(DATA))
     contents = [CLIPS.change(1, prepare(builtin.clips()[0])), PERFORMERS.change(2, Stance())]
-    yield from frames.measure("sketch", contents, _sketch, before=lambda hands: hands.tab("sketch"))
+    yield from frames.measure("sketch", contents, _sketch, before=lambda hands: hands.use("sketch"))

@@ -31,7 +31,7 @@ def start(self, *arguments, begin=head_start.HeadStart.__init__):
     begin(self, *arguments)
     from vrcanvas.cli.app import App
     run = App.run
-    App.run = lambda app: (run(app, lambda: app.studio.stage.shown), print(flush=True))
+    App.run = lambda app: (run(app, lambda: app.studio.engine.stage.shown), print(flush=True))
 
 head_start._show_the_room, head_start.HeadStart.__init__ = room, start
 main.main(["--osc-port", "off"])

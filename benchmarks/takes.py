@@ -28,18 +28,18 @@ AFTERWARDS = 8.0  # seconds of frames after the take is kept, in which it is wri
 
 def _lengthen(hands: Hands, seconds: float) -> None:
     """Give the take that is being recorded this much more of the same, through its own saving."""
-    tracks = hands.studio.tracks
+    tracks = hands.engine.tracks
     (recording,) = tracks.recorder.passes.values()
-    last = list(hands.studio.workspace.document[CHUNKS].values())[-1].rows[-1]
+    last = list(hands.document[CHUNKS].values())[-1].rows[-1]
     recording.rows.clear()
-    began, rows = tracks.timeline.time, round(CHUNK * FPS)
+    began, rows = hands.engine.transport.time, round(CHUNK * FPS)
     noise = np.random.default_rng(0)  # so that it compresses no better than a performance does
     for number in range(round(seconds / CHUNK)):
         chunk = last + noise.normal(0, 1e-3, (rows, len(last))).astype(np.float32)
         times = began + (number * rows + np.arange(rows)) / FPS
         chunk[:, :3] = np.column_stack([*np.divmod(times, 1), 0 * times])
         recording.chunks.save(chunk)
-    tracks.timeline.jump(began + seconds)
+    hands.engine.transport.seek(began + seconds)
 
 
 def _peak_megabytes() -> float:

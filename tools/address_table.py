@@ -18,7 +18,7 @@ def updated(page: str) -> str:
     player.step(Controls(0.0), [Open([])])
     player.settle()
     rows = ["| Address | Takes | Is |", "|---|---|---|"]
-    for address, endpoint in sorted(player.studio.remote.endpoints.items()):
+    for address, endpoint in sorted(player.studio.host.remote.endpoints.items()):
         takes = {"number": f"{endpoint.span[0]:g} to {endpoint.span[1]:g}", "switch": "0 or 1"}
         takes |= {"choice": "a name, or a number from 1", "action": "nothing", "text": "text"}
         taken = takes[endpoint.kind] if endpoint.set else "read only"

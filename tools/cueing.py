@@ -5,7 +5,7 @@ from tools.scripted import Hands
 
 def answer(hands: Hands, text: str) -> None:
     """In place of whatever the page's field holds."""
-    for _ in range(len(hands.studio.dialog.inner.field.text)):  # type: ignore[union-attr]
+    for _ in range(len(hands.editor.toolbox.page.inner.field.text)):  # type: ignore[union-attr]
         hands.key("backspace") if hands.style == "mouse" else hands.click("key:backspace")
     hands.type(text)
     hands.click("accept")

@@ -24,7 +24,7 @@ def _splice(hands: Hands, first: str, second: str) -> None:
 
 
 def _newest(hands: Hands) -> str:
-    clips = hands.studio.workspace.document[CLIPS]
+    clips = hands.document[CLIPS]
     return clips[max(clips)].clip.name
 
 
@@ -37,11 +37,11 @@ def animator(hands: Hands, character: str, walk: str, jump: str, look: Look) -> 
     _splice(hands, walk, jump)
     look("splice")
 
-    hands.tab("sketch")
+    hands.use("sketch")
     hands.click("on-top")
     hands.wait(1.0)
     skeleton, ahead = (
-        hands.studio.stage.shown[hands.studio.stage.active or 0].act.clip.skeleton,
+        hands.engine.stage.shown[hands.seat.performer or 0].act.clip.skeleton,
         np.array([0, -1.0, 0]),
     )
     assert skeleton.anatomy
@@ -59,8 +59,8 @@ def animator(hands: Hands, character: str, walk: str, jump: str, look: Look) -> 
     hands.tab("edit")
     hands.click("nudge")
     nudging, frames = (
-        hands.studio.sheet.tapping,
-        hands.studio.easel.motions.plain(curve).clip.frames,
+        hands.canvas.sheet.tapping,
+        hands.canvas.easel.motions.plain(curve).clip.frames,
     )
     assert isinstance(nudging, Nudging)
     hands.tap(hands.on_curve(curve, nudging.beats[2] / frames))
@@ -79,7 +79,7 @@ def _perform(hands: Hands, gesture: Gesture, seconds: float) -> None:
     if hands.style != "mouse":
         puppetry.play(hands, gesture, seconds)
         return
-    centre, began = hands.studio.floor.outward((0.0, 0.0, 1.0)), hands.time
+    centre, began = hands.around.floor.outward((0.0, 0.0, 1.0)), hands.time
     hands.point_at(centre)
     hands.press()
     while (time := hands.time - began) < seconds:
@@ -95,7 +95,7 @@ def _record(hands: Hands, gesture: Gesture, seconds: float) -> None:
 
     _perform(hands, puppetry.still, 0.1)
     press()
-    while hands.studio.tracks.recorder.counting:
+    while hands.engine.tracks.recorder.counting:
         hands.frame()
     _perform(hands, gesture, seconds)
     if hands.studio.recording:
@@ -156,10 +156,10 @@ def puppeteer(hands: Hands, music: str, hear: Callable[[Tracker], object], look:
     hands.click("keep")
     look("splice")
 
-    hands.tab("guide")
+    hands.use("guide")
     hands.click("clips:whole body")
     chip = f"use:{_newest(hands)}"
-    while chip not in (chips := {widget.name: widget.on for widget in hands.studio.panel.widgets}):
+    while chip not in (chips := {widget.name: widget.on for widget in hands.panel.widgets}):
         hands.click("clips-next")
     if not chips[chip]:
         hands.click(chip)
@@ -178,7 +178,7 @@ def stage_manager(hands: Hands, look: Look) -> None:
     look("puppet")
 
     hands.click("add-performer")
-    hands.tab("gait")
+    hands.use("gait")
     hands.click("add-herd")
     hands.tab("show")
     for button in ("page:light", "/stage/backdrop:dusk", "page:camera"):

@@ -7,13 +7,11 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.instruments.guide.guided import PARTS, Guided
-from vrcanvas.instruments.guide.tools.guide import Guide
+from vrcanvas.instruments.guide.tools.guide import GuideTools
 
 
-def guide_of(hands: Hands) -> Guide:
-    guide = hands.studio.instruments["guide"]
-    assert isinstance(guide, Guide)
-    return guide
+def guide_of(hands: Hands) -> GuideTools:
+    return hands.editor.toolbox.of(GuideTools)
 
 
 def guided(hands: Hands) -> Guided:
@@ -24,8 +22,8 @@ def guided(hands: Hands) -> Guided:
 
 def mark_of(hands: Hands) -> Placement:
     studio = hands.studio
-    mark = studio.workspace.document[PERFORMERS][studio.stage.active or 0]
-    return studio.floor.carrying(space.standing(*mark))
+    mark = studio.workspace.document[PERFORMERS][studio.host.seat.performer or 0]
+    return studio.host.surroundings.floor.carrying(space.standing(*mark))
 
 
 def limb_at(hands: Hands, limb: str) -> Vector:
@@ -76,7 +74,7 @@ def pull(hands: Hands, limb: str, *line: Vector) -> None:
 def guide_job(hands: Hands) -> None:
     """Raise the left arm, kick with the right leg and step forward, and keep the clip."""
     hands.settle()
-    hands.tab("guide")
+    hands.use("guide")
     hands.click("guide:author")
     hands.wait(2.0)
     pulls = (

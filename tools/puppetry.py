@@ -8,6 +8,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.tracks.lanes import RULER
+from vrcanvas.editor.tracks.tab import TracksTab
 from vrcanvas.engine.records import TRACKS
 
 AT_EASE = {"left": (-0.2, 0.3, 1.1), "right": (0.2, 0.3, 1.1)}
@@ -51,17 +52,17 @@ def press_record(hands: Hands) -> None:
 def add_track(hands: Hands, name: str) -> int:
     """A mapping by its name, or "stage", "marionette" or "toy:…". Returns the armed track."""
     let_go(hands)
-    hands.tab("tracks")
+    hands.use("tracks")
     hands.click("add-track")
     hands.click(f"pick:{name}" if name.islower() else f"pick:puppet:{name}")
-    return max(hands.studio.workspace.document[TRACKS])
+    return max(hands.document[TRACKS])
 
 
 def record(hands: Hands, gesture: Gesture, seconds: float) -> None:
     """The gesture begins as the count-in ends."""
     play(hands, still, 0.1)
     press_record(hands)
-    while hands.studio.tracks.recorder.counting:
+    while hands.engine.tracks.recorder.counting:
         play(hands, still, 1e-3)
     play(hands, gesture, seconds)
     press_record(hands)
@@ -71,9 +72,9 @@ def record(hands: Hands, gesture: Gesture, seconds: float) -> None:
 
 def seek(hands: Hands, time: float) -> None:
     """On the ruler, paused."""
-    if hands.studio.stage.playing:
+    if hands.engine.transport.playing:
         hands.click("play")
-    start, length = hands.studio.tracks.timeline.window(hands.studio.tracks.mixer.seconds)
+    start, length = hands.editor.toolbox.of(TracksTab).ruler.window()
     hands.tap((RULER.x + RULER.width * (time - start) / length, RULER.centre[1]))
 
 
@@ -81,7 +82,7 @@ def mark(hands: Hands, first: float, last: float) -> tuple[float, float] | None:
     for time, name in ((first, "mark-in"), (last, "mark-out")):
         seek(hands, time)
         hands.click(name)
-    return hands.studio.tracks.timeline.span
+    return hands.engine.transport.span
 
 
 def _phase(time: float, side: str, seconds: float) -> tuple[float, float]:

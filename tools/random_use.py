@@ -21,21 +21,29 @@ from tools.scripted import Hands, Spot, canvas_job, on_sheet, seeded_tremor, wav
 from vrcanvas import settings
 from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
 from vrcanvas.controls.state import Key
 from vrcanvas.devices.recording import Header
 from vrcanvas.document import database
-from vrcanvas.editor.actions import ACTIONS
 from vrcanvas.editor.messages import Open
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
+from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.render.cameras import DeskView
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.scene import RoomView
 
 STYLES = ("mouse", "ray", "touch")
-KEYS = dict.fromkeys(key for action in ACTIONS.values() for key in action.keys)
-KEY_NAMES = [*(key for key in KEYS if key != "ctrl+o"), "escape", "ctrl+z", "ctrl+y", "1", "2", "3"]
+_MORE_KEYS = ("escape", "ctrl+z", "ctrl+y", "1", "2", "3")
+
+
+def key_names(hands: Hands) -> list[str]:
+    """Those that do something just now."""
+    keys = (key for action in hands.editor.actions.offered().values() for key in action.keys)
+    return [*(key for key in dict.fromkeys(keys) if key != "ctrl+o"), *_MORE_KEYS]
+
+
 DRAWN = 2000  # frames for each one that is drawn
 LEAVING = ("open", "up", "home")  # the test stays in its own folder
 
@@ -43,23 +51,21 @@ LEAVING = ("open", "up", "home")  # the test stays in its own folder
 def somewhere(hands: Hands, generator: random.Random) -> Spot:
     """Mostly on something."""
     easel, spots = (
-        hands.studio.easel,
+        hands.canvas.easel,
         [on_sheet(generator.uniform(-0.1, 1.1), generator.uniform(0, 1))],
     )
     for curve in generator.sample(list(easel.graph.curves), min(3, len(easel.graph.curves))):
         spots.append(hands.on_curve(curve, generator.choice([0.0, 1.0, *[generator.random()] * 3])))
     figures = [
-        at
-        for figure in hands.studio.workspace.document[FIGURES].values()
-        if (at := easel.figure_point(figure))
+        at for figure in hands.document[FIGURES].values() if (at := easel.figure_point(figure))
     ]
     spots += map(easel.viewport.to_panel, figures[:2])
-    return generator.choice([spot for spot in spots if hands.studio.panel.holds(spot)] or [(0, 0)])
+    return generator.choice([spot for spot in spots if hands.panel.holds(spot)] or [(0, 0)])
 
 
 def do_something(hands: Hands, generator: random.Random) -> None:
     studio, roll = hands.studio, generator.random()
-    if studio.dialog and roll < 0.5:
+    if studio.host.toolbox.page and roll < 0.5:
         hands.frame(Key("escape"))
     elif roll < 0.25:
         start, (x, y) = somewhere(hands, generator), somewhere(hands, generator)
@@ -70,13 +76,15 @@ def do_something(hands: Hands, generator: random.Random) -> None:
     elif roll < 0.35:
         hands.glide([somewhere(hands, generator)] * 4)
     elif roll < 0.6:
-        widgets = [w for w in studio.panel.widgets if w.name and w.name not in LEAVING]
+        widgets = [
+            w for w in studio.host.surroundings.panel.widgets if w.name and w.name not in LEAVING
+        ]
         sidebar = [w for w in widgets if w.rect.x < 330 and 140 < w.rect.y < 620]
         hands.release()
         hands.tap(generator.choice(widgets + 6 * sidebar).rect.centre)
     elif roll < 0.7:
-        wires = studio.room_tools.wires
-        target = hands.performer(generator.choice(list(studio.stage.shown)))
+        wires = studio.host.toolbox.of(CanvasTools).room_tools.wires
+        target = hands.performer(generator.choice(list(studio.engine.stage.shown)))
         if wires:
             target = hands.wire_point(0, generator.randrange(len(wires[0].points)))
         hands.point_at(target)
@@ -84,7 +92,7 @@ def do_something(hands: Hands, generator: random.Random) -> None:
         dx, dy, dz = (generator.uniform(-0.4, 0.4) for _ in target)
         hands.point_at(space.add(target, (dx, dy, dz)))
     elif roll < 0.87:
-        hands.frame(Key(generator.choice(KEY_NAMES)))
+        hands.frame(Key(generator.choice(key_names(hands))))
     elif roll < 0.9:
         buttons: list[dict[str, Any]] = [
             {"tracked": False},
@@ -101,8 +109,8 @@ def undo_all(studio: Studio) -> None:
     project = studio.workspace.project
     while project.undo_label:
         before = project.revisions.total()
-        studio.undo()
-        studio.undo()  # the first may only drop a gesture
+        studio.host.actions.common["undo"].do()
+        studio.host.actions.common["undo"].do()  # the first may only drop a gesture
         assert project.revisions.total() > before, f"cannot undo: {project.undo_label}"
 
 
@@ -118,7 +126,7 @@ class Evening:
 
         def drive(*frame: Any) -> None:
             self._player.step(*frame)
-            overlay = overlays.make(studio)
+            overlay = overlays.make(studio.host, studio.frame)
             scene.update(studio.frame, studio.wardrobe, overlay)
             graphics.tidy()
             if next(frames) % DRAWN == 0:  # until then Panda3D keeps all that waits for the GPU
@@ -134,30 +142,30 @@ class Evening:
         canvas_job(self.hands)
 
     def _tables(self) -> dict[str, Any]:
-        tables = self.hands.studio.workspace.document.tables.items()
+        tables = self.hands.document.tables.items()
         return {n: dict(t) for n, t in tables if t and n not in ("state", "parameters", "graphs")}
 
     def move(self) -> None:
         studio = self.hands.studio
         do_something(self.hands, self._dice)
-        if studio.booth.locked and self._dice.random() < 0.1:
-            studio.booth.lock(False)
+        if studio.show.locked and self._dice.random() < 0.1:
+            studio.host.booth.pages.lock(False)
         self.edits.add(studio.workspace.project.undo_label)
-        assert np.isfinite(studio.stage.cast.bones).all()
+        assert np.isfinite(studio.engine.stage.cast.bones).all()
         assert not [problem for problem in self._player.problems if " failed (" in problem]
 
     def end(self) -> None:
         """It can be stored, and undo takes it all back."""
         studio, path = self.hands.studio, self._folder / "kept.vrcanvas"
         project = studio.workspace.project
-        studio.booth.lock(False)
-        studio.booth.runner.reset()
+        studio.host.booth.pages.lock(False)
+        studio.show.runner.reset()
         studio.stop_recording()
         studio.reset()
         self._player.settle()
         path.unlink(missing_ok=True)
-        database.create(path, project.contents())
-        assert database.read(path)[CURVES].keys() == project.document[CURVES].keys()
+        database.create(path, project.contents(), SCHEMA)
+        assert database.read(path, SCHEMA)[CURVES].keys() == project.document[CURVES].keys()
         undo_all(studio)
         assert self._tables() == self._empty
 

@@ -3,13 +3,11 @@
 from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.instruments.gait.tools.gait import Gait
+from vrcanvas.instruments.gait.tools.gait import GaitTools
 
 
-def gait_of(hands: Hands) -> Gait:
-    gait = hands.studio.instruments["gait"]
-    assert isinstance(gait, Gait)
-    return gait
+def gait_of(hands: Hands) -> GaitTools:
+    return hands.editor.toolbox.of(GaitTools)
 
 
 def rein(hands: Hands, side: str, moves: list[tuple[Vector, float]]) -> None:
@@ -29,7 +27,7 @@ def rein(hands: Hands, side: str, moves: list[tuple[Vector, float]]) -> None:
 def gait_job(hands: Hands) -> None:
     """Steer a horse from a walk to a gallop round a curve, and keep the take."""
     hands.settle()
-    hands.tab("gait")
+    hands.use("gait")
     hands.settle()
     hands.slide("/gait/speed", 0.25)
     hands.click("/gait/by-speed")

@@ -9,14 +9,22 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from vrcanvas.app.editor import Editor
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES, TIP, Controls, Hand, Key, Scroll, Text
 from vrcanvas.devices.mouse import hand_at
+from vrcanvas.document.document import Document
 from vrcanvas.editor import board
 from vrcanvas.editor.messages import Event
+from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.surroundings import Surroundings
+from vrcanvas.engine.engine import Engine
+from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.panels import Panel
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
+from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 
 Spot = tuple[float, float]
 Drive = Callable[[Controls, list[Event]], object]
@@ -57,14 +65,49 @@ class Hands:
         side: str = "right",
         tremor: Tremor | None = None,
         fps: float = 30.0,
+        seat: int = 0,
     ) -> None:
         self.studio, self._drive, self.style, self.side = studio, drive, style, side
         self.tremor, self._fps = tremor or itertools.repeat(Placement()), fps
-        self.time = 0.0
+        self.time, self._seat_number = 0.0, seat
         self.head: Placement | None = Placement((0.0, 0.0, 1.6))
         self.target: Vector | None = None
         self.held: dict[str, dict[str, Any]] = {side: {} for side in SIDES}  # overrides of a Hand
         self._down = False
+
+    @property
+    def editor(self) -> Editor:
+        """Of their seat. It is another once a project has been opened."""
+        return self.studio.editors[self._seat_number]
+
+    @property
+    def seat(self) -> Seat:
+        return self.editor.seat
+
+    @property
+    def around(self) -> Surroundings:
+        return self.editor.surroundings
+
+    @property
+    def panel(self) -> Panel:
+        return self.around.panel
+
+    @property
+    def canvas(self) -> CanvasTools:
+        return self.editor.toolbox.of(CanvasTools)
+
+    @property
+    def engine(self) -> Engine:
+        return self.studio.engine
+
+    @property
+    def document(self) -> Document:
+        return self.studio.workspace.document
+
+    @property
+    def seen(self) -> Frame:
+        """The latest frame."""
+        return self.studio.frame
 
     def _hand(self, side: str) -> Hand:
         eyes = self.head.position if self.head else (0.0, 0.0, 1.6)
@@ -73,10 +116,8 @@ class Hands:
         down = self._down and side == self.side
         if side == self.side and self.target:
             aim = Placement(origin, space.looking(space.subtract(self.target, origin)))
-            if self.style == "touch" and self.studio.panel.holds(
-                self.studio.panel.from_room(self.target)[:2]
-            ):
-                normal = space.rotate(self.studio.panel.placement.rotation, space.UP)
+            if self.style == "touch" and self.panel.holds(self.panel.from_room(self.target)[:2]):
+                normal = space.rotate(self.panel.placement.rotation, space.UP)
                 tip = space.add(self.target, normal, -0.008 if down else 0.03)
                 aim, down = aim._replace(position=space.add(tip, aim.forward, -TIP)), False
             aim = aim.carrying(next(self.tremor))
@@ -85,7 +126,7 @@ class Hands:
     def controls(self) -> Controls:
         if self.style != "mouse":
             return Controls(self.time, self.head, self._hand("left"), self._hand("right"), True)
-        camera, hand = self.studio.desk.camera, Hand()
+        camera, hand = self.around.desk.camera, Hand()
         if self.target:
             x, ahead, z = camera.inward(self.target)
             hand = hand_at(camera, x / ahead, z / ahead, self._down, False)
@@ -112,7 +153,7 @@ class Hands:
         self.wait(0.16)
 
     def point(self, spot: Spot) -> None:
-        self.point_at(self.studio.panel.to_room(*spot))
+        self.point_at(self.panel.to_room(*spot))
 
     def press(self) -> None:
         self._down = True
@@ -124,7 +165,7 @@ class Hands:
 
     def glide(self, spots: Iterable[Spot]) -> None:
         for spot in spots:
-            self.target = self.studio.panel.to_room(*spot)
+            self.target = self.panel.to_room(*spot)
             self.frame()
 
     def drag(self, spots: list[Spot]) -> None:
@@ -139,7 +180,7 @@ class Hands:
         self.drag([spot])
 
     def widget(self, name: str) -> Spot:
-        widgets = {widget.name: widget for widget in self.studio.panel.widgets if widget.name}
+        widgets = {widget.name: widget for widget in self.panel.widgets if widget.name}
         if name not in widgets:
             raise LookupError(f"no widget '{name}' is showing; there are {', '.join(widgets)}")
         return widgets[name].rect.centre
@@ -150,7 +191,7 @@ class Hands:
     def find(self, name: str, pager: str) -> None:
         """Turn pages until a widget shows, then click it."""
         for _ in range(100):
-            if any(widget.name == name for widget in self.studio.panel.widgets):
+            if any(widget.name == name for widget in self.panel.widgets):
                 break
             self.click(f"{pager}-next")
         self.click(name)
@@ -160,8 +201,14 @@ class Hands:
         self.find(f"clip:{clip}", "palette")
 
     def tab(self, name: str) -> None:
-        if self.studio.tab != name:
+        if self.seat.tab != name:
             self.click(f"tab:{name}")
+
+    def use(self, name: str) -> None:
+        """Open an instrument's tab, and give it the chosen performer if it does not have them."""
+        self.tab(name)
+        if any(widget.name == "use" for widget in self.panel.widgets):
+            self.click("use")
 
     def key(self, name: str) -> None:
         self.frame(Key(name))
@@ -191,23 +238,23 @@ class Hands:
                 self.click(f"key:{character}")
 
     def on_curve(self, curve: int, share: float) -> Spot:
-        point = self.studio.workspace.document[CURVES][curve].at(share)[0]
-        return self.studio.easel.viewport.to_panel(point)
+        point = self.document[CURVES][curve].at(share)[0]
+        return self.canvas.easel.viewport.to_panel(point)
 
     def along(self, curve: int, first: float, last: float, steps: int = 8) -> list[Spot]:
         return [self.on_curve(curve, first + (last - first) * i / steps) for i in range(steps + 1)]
 
     def draw(self, clip: str, spots: list[Spot]) -> int:
         """Returns the new curve."""
-        before = set(self.studio.workspace.document[CURVES])
+        before = set(self.document[CURVES])
         self.choose(clip)
         self.drag(spots)
-        (curve,) = self.studio.workspace.document[CURVES].keys() - before
+        (curve,) = self.document[CURVES].keys() - before
         return curve
 
     def wire_point(self, wire: int, index: int) -> Vector:
         """A point of what a room tool is showing: a handle, or a place on a trail."""
-        shown = self.studio.room_tools.wires[wire]
+        shown = self.canvas.room_tools.wires[wire]
         x, y, z = shown.points[index].tolist()
         return shown.frame.outward((x, y, z))
 
@@ -222,11 +269,11 @@ class Hands:
         self.settle()
 
     def slide(self, name: str, share: float) -> None:
-        (x, y, width, height), *_ = (w.rect for w in self.studio.panel.widgets if w.name == name)
+        (x, y, width, height), *_ = (w.rect for w in self.panel.widgets if w.name == name)
         self.drag([(x + width / 2, y + height / 2), (x + share * width, y + height / 2)])
 
     def performer(self, key: int) -> Vector:
-        return self.studio.floor.outward(self.studio.stage.place_of(key))
+        return self.around.floor.outward(self.seen.place_of(key))
 
 
 def main_job(hands: Hands, first: str, second: str, name: str) -> tuple[int, int]:
@@ -252,7 +299,7 @@ def loop(centre: Spot, across: float, down: float, points: int = 24) -> list[Spo
 def pull_pose(hands: Hands, curve: int, share: float, to: Spot) -> int:
     """With the Pose tool. Returns the new figure."""
     hands.drag(wavy(hands.on_curve(curve, share), to, 0, 6))
-    return max(hands.studio.workspace.document[FIGURES])
+    return max(hands.document[FIGURES])
 
 
 def canvas_job(hands: Hands) -> None:

@@ -8,16 +8,14 @@ from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import TIP
-from vrcanvas.instruments.sketch.tools.sketch import Sketch
+from vrcanvas.instruments.sketch.tools.sketch import SketchTools
 from vrcanvas.kernels import Array
 from vrcanvas.motion.path import evenly
 from vrcanvas.motion.quaternions import unit
 
 
-def sketch_of(hands: Hands) -> Sketch:
-    sketch = hands.studio.instruments["sketch"]
-    assert isinstance(sketch, Sketch)
-    return sketch
+def sketch_of(hands: Hands) -> SketchTools:
+    return hands.editor.toolbox.of(SketchTools)
 
 
 def bone(hands: Hands, name: str, share: float) -> Array:
@@ -31,7 +29,7 @@ def bone(hands: Hands, name: str, share: float) -> Array:
 
 def view_axes(hands: Hands) -> Array:
     """Right, up and away, as the user sees the copy."""
-    head = sketch_of(hands).stand.frame.relative(hands.studio.head)
+    head = sketch_of(hands).stand.frame.relative(hands.seat.head)
     if hands.style != "mouse":  # they look at it
         head = Placement(rotation=space.looking(space.subtract((0.0, 0.0, 1.0), head.position)))
     return np.array(
@@ -122,7 +120,7 @@ def swing_legs(hands: Hands) -> None:
 def sketch_job(hands: Hands) -> None:
     """The study's sixth task: swinging legs and a path make a walk, which is kept."""
     hands.settle()
-    hands.tab("sketch")
+    hands.use("sketch")
     hands.wait(0.3)
     swing_legs(hands)
     along = np.linspace(0, 1, 30)

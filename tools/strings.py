@@ -7,30 +7,32 @@ from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.source import Marionettes
 from vrcanvas.instruments.marionette.tools.bars import LEVERAGE
+from vrcanvas.instruments.marionette.tools.marionette import MarionetteTools
 
 STRIDE = 1.6  # seconds for two steps
 
 
 def played(hands: Hands) -> Marionette:
-    live = hands.studio.tracks.marionettes.live
+    live = hands.editor.toolbox.of(MarionetteTools).live
     assert live
     return live.marionette
 
 
 def on_string(hands: Hands, name: str, share: float = 0.5) -> Vector:
     """In the room, a share of the way down it."""
-    marionette, world = played(hands), hands.studio.tracks.marionettes.loft.world
+    marionette, world = played(hands), hands.engine.source(Marionettes).world
     assert world
     row = [tie.name for tie in world.ties[marionette.key]].index(name)
     rope = world.ropes[world.strung[marionette.key].strings][row]
-    return hands.studio.floor.outward(tuple(rope[round(share * (len(rope) - 1))].tolist()))
+    return hands.around.floor.outward(tuple(rope[round(share * (len(rope) - 1))].tolist()))
 
 
 def walking(hands: Hands, seconds: float, speed: float = 0.45) -> puppetry.Gesture:
     """The right hand carries the bar the way that the puppet faces; the left rocks the leg bar."""
     ahead = space.rotate(
-        hands.studio.floor.carrying(played(hands).frames()["bar"]).rotation, (0, -1, 0)
+        hands.around.floor.carrying(played(hands).frames()["bar"]).rotation, (0, -1, 0)
     )
 
     def gesture(time: float, side: str) -> tuple[Vector, Vector]:
@@ -61,7 +63,7 @@ def marionette_job(hands: Hands, seconds: float = 6.4) -> None:
     hands.wait(1.2)
     start = on_string(hands, "right hand", 0.55)
     tap(hands, start)
-    way = space.rotate(hands.studio.floor.carrying(played(hands).mark).rotation, (-0.35, -0.5, 0.4))
+    way = space.rotate(hands.around.floor.carrying(played(hands).mark).rotation, (-0.35, -0.5, 0.4))
     for step in range(1, 31):
         hands.target = space.add(start, way, space.eased(step / 30))
         hands.frame()

@@ -101,7 +101,7 @@ def held_up(blender, **options):
 
 
 def shows(hands, widget):
-    return any(shown.name == widget for shown in hands.studio.panel.widgets)
+    return any(shown.name == widget for shown in hands.panel.widgets)
 
 
 def export_fbx(hands, name):
@@ -136,7 +136,7 @@ def test_an_fbx_export_holds_up_no_splice_listing_or_import(blender, tmp_path, c
 
         first, second = studios.joined(hands)
         hands.drag(hands.along(first, 0.2, 1.0) + hands.along(second, 0.0, 0.85))
-        until(hands, lambda: hands.studio.easel.casting.ready, 120)
+        until(hands, lambda: hands.canvas.easel.casting.ready, 120)
         hands.click("keep")
         assert len(names(hands)) == BUILT_IN + 1
         open_file(hands, "stroll.bvh")
@@ -160,7 +160,7 @@ def test_an_export_asks_before_it_replaces_one_that_is_still_being_written(blend
         until(hands, blender.began, 120)
         export_fbx(hands, "slow")
         question = "slow.fbx exists. Replace it, or change the name."
-        until(hands, lambda: any(shown.text == question for shown in hands.studio.panel.widgets))
+        until(hands, lambda: any(shown.text == question for shown in hands.panel.widgets))
 
 
 @pytest.mark.parametrize("derived", [False, True])

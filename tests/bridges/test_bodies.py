@@ -24,9 +24,9 @@ def receiver():
 
 
 def joint(hands, name, performer=0):
-    stage = hands.studio.stage
+    stage = hands.engine.stage
     key = list(stage.shown)[performer]
-    skeleton, (pose, _) = stage.shown[key].act.clip.skeleton, stage.pose_of(key)
+    skeleton, (pose, _) = stage.shown[key].act.clip.skeleton, hands.seen.pose_of(key)
     return skeleton.points(*(part[None] for part in pose))[0, skeleton.names.index(name)]
 
 
@@ -87,10 +87,10 @@ def test_a_sender_that_restarts_at_once_gets_its_performer_back(performers):
         hands.settle()
         hands.peer, hands.gear = hands.new_peer(), lambda: [body(LeftUpperArm=RAISED)]
         hands.wait(1.2)
-        assert joint(hands, "LeftHand")[2] > 1.9 and len(hands.studio.stage.driven) == 1
+        assert joint(hands, "LeftHand")[2] > 1.9 and len(hands.engine.stage.driven) == 1
         assert "lost" not in notices(hands)
         hands.ask("/vrcanvas/performer/1/choose", "go")
-        assert hands.studio.stage.active in hands.studio.stage.driven
+        assert hands.seat.performer in hands.engine.stage.driven
 
 
 @pytest.mark.parametrize("flag", ["vmc-to", "joints-to"])
@@ -183,7 +183,7 @@ def test_any_humanoid_streams_as_vmc(data, receiver, source):
         messages = heard(hands, receiver)
         skeleton, (pose, _) = (
             shown(hands).act.clip.skeleton,
-            hands.studio.stage.pose_of(hands.studio.stage.active),
+            hands.seen.pose_of(hands.seat.performer),
         )
     assert [message[0][9:] for message in messages[:3]] == ["OK", "T", "Root/Pos"]
     theirs, ours = in_unity(messages), skeleton.points(*(part[None] for part in pose))[0]
@@ -207,7 +207,7 @@ def test_any_humanoid_streams_as_vmc(data, receiver, source):
 def test_joint_positions_stream_and_an_animal_is_not_sent_as_vmc(data, receiver):
     with listening(joints_to=receiver.address) as hands:
         sent = {message[0]: message[1:] for message in heard(hands, receiver)}
-        x, y, z = hands.studio.stage.place_of(hands.studio.stage.active)
+        x, y, z = hands.seen.place_of(hands.seat.performer)
     assert len(sent) == len(figure.skeleton().names)
     assert sent["/vrcanvas/joints/1/Hips"] == pytest.approx((x, z, -y), abs=1e-3)
     with listening(paths=[data / "gltf" / "Fox.glb"], vmc_to=receiver.address) as hands:

@@ -38,7 +38,9 @@ def test_parameters_and_actions_answer_at_their_addresses():
 
         hands.ask("/vrcanvas/performer/1/clip", "Run")
         hands.ask("/vrcanvas/playback/pause", 0.0)
-        assert shown(hands).act.clip.name == "run" and studio.stage.playing, "0 is a release"
+        assert shown(hands).act.clip.name == "run" and studio.engine.transport.playing, (
+            "0 is a release"
+        )
         hands.ask("/vrcanvas/playback/pause", 1.0)
         hands.ask("/vrcanvas/playback/position", 0.5)
         assert shown(hands).time == shown(hands).act.clip.duration / 2
@@ -47,7 +49,7 @@ def test_parameters_and_actions_answer_at_their_addresses():
         hands.settle()
         assert names(hands)[BUILT_IN:] == ["take"]
 
-        for address, endpoint in studio.remote.endpoints.items():
+        for address, endpoint in studio.host.remote.endpoints.items():
             replies = hands.ask("/vrcanvas" + address) if endpoint.get else []
             assert len(replies) == bool(endpoint.public and endpoint.get), address
         for wrong in (
@@ -59,7 +61,7 @@ def test_parameters_and_actions_answer_at_their_addresses():
         hands.wait(0.6)
         assert (
             len(names(hands)) == BUILT_IN + 1
-            and studio.gear.traffic.rejected["wrong arguments"] == 1
+            and studio.host.gear.traffic.rejected["wrong arguments"] == 1
         )
 
 
@@ -144,7 +146,7 @@ def test_only_allowed_senders_are_heard():
         assert hands.ask("/vrcanvas/ping") == [] and friend.received() == [("/vrcanvas/pong",)]
         assert exchange(hands) == b""
         hands.wait(0.6)
-        assert hands.studio.gear.traffic.rejected == {"not allowed": 2}
+        assert hands.editor.gear.traffic.rejected == {"not allowed": 2}
 
 
 def test_a_flood_drowns_only_itself():
@@ -154,11 +156,11 @@ def test_a_flood_drowns_only_itself():
             flood.send(*[heavy] * 20)
             hands.peer.send(osc.tracker(1, (frame, 0, 0)))
             assert hands.ask("/vrcanvas/ping") == [("/vrcanvas/pong",)]
-            assert hands.studio.gear.trackers.heard["vrchat/1"].raw.position[0] == frame
+            assert hands.editor.gear.trackers.heard["vrchat/1"].raw.position[0] == frame
         hands.wait(0.6)
         assert (
             hands.ask("/vrcanvas/osc/rejected")[0][1]
-            == hands.studio.gear.traffic.rejected["flood"]
+            == hands.editor.gear.traffic.rejected["flood"]
             > 100
         )
 
@@ -176,7 +178,7 @@ def test_qtm_is_asked_until_it_streams_and_told_to_stop():
             assert qtm.received()[:6] == [("/qtm", command) for command in greeting] * 2
             hands.gear = lambda: [osc.glove_markers("R")]
             hands.wait(3)
-            assert not qtm.received() and "qtm/right glove" in hands.studio.gear.gloves
+            assert not qtm.received() and "qtm/right glove" in hands.editor.gear.gloves
         assert qtm.received() == [("/qtm", "StreamFrames Stop"), ("/qtm", "Disconnect")]
 
 
@@ -193,7 +195,7 @@ def test_more_ports_and_vicons_and_a_busy_one(capsys):
             struct.pack("<IBBH24s6d", 1, 1, 0, 72, b"wand", 1, 2, 3, 0, 0, 0)
         )
         hands.frame()
-        assert set(hands.studio.gear.trackers.heard) == {"vrchat/1", "vicon/wand"}
+        assert set(hands.editor.gear.trackers.heard) == {"vrchat/1", "vicon/wand"}
 
 
 @pytest.mark.parametrize(

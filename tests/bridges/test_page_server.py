@@ -56,7 +56,7 @@ def app(running, monkeypatch):
 
 def current(app):
     app.wait()
-    return app.studio.booth.runner.conductor.current
+    return app.studio.show.runner.conductor.current
 
 
 def go(app, number):
@@ -166,7 +166,7 @@ def test_a_go_that_has_been_forgotten_does_not_happen_again(app, monkeypatch):
 
 @pytest.mark.parametrize("asks_meanwhile", [False, True])
 def test_commands_expire_while_the_frames_are_stalled(app, asks_meanwhile):
-    client, runner = app.client, app.studio.booth.runner
+    client, runner = app.client, app.studio.show.runner
     pressed = [("/go", client.key("2")), ("/blackout", 1), ("/panic", None)]
     waiting = [client.command(*press) for press in pressed]
     assert {client.submit(command)["result"] for command in waiting} == {"waiting"}
@@ -222,11 +222,12 @@ def test_a_gait_goes_to_the_stage_whole_or_not_at_all(app):
 
     assert "from -50 to 50" in send(gait=15, age=99)["detail"]
     assert (
-        not studio.workspace.document[SHAPES] and studio.remote.endpoints["/gait/gait"].get() == 0
+        not studio.workspace.document[SHAPES]
+        and studio.host.remote.endpoints["/gait/gait"].get() == 0
     )
     tell(app, ("/cue/4/start",))
     assert send(gait=15)["detail"] == "Performer 1 now has this gait and the shape “Leo, my own”."
-    gait = studio.instruments["gait"]
-    app.wait(until=lambda: gait.drove and gait.drove.shape.coat == "lion")
-    assert studio.remote.endpoints["/gait/gait"].get() == 15
+    gait = studio.host.toolbox.all["gait"]
+    app.wait(until=lambda: gait.group and gait.group.shape.coat == "lion")
+    assert studio.host.remote.endpoints["/gait/gait"].get() == 15
     assert not studio.workspace.project.owned("shapes"), "a locked show's file is left alone"

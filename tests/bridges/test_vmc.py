@@ -38,17 +38,17 @@ def face(**weights):
 
 def morphs(hands):
     """Those that are not at rest."""
-    stage = hands.studio.stage
-    morphs, weights = shown(hands).act.clip.skeleton.morphs, stage.pose_of(stage.active)[1]
+    stage = hands.engine.stage
+    morphs, weights = shown(hands).act.clip.skeleton.morphs, hands.seen.pose_of(stage.lead)[1]
     return {morph.name: weight for morph, weight in zip(morphs, weights, strict=True) if weight}
 
 
 def turn_from_rest(hands, name):
     """In the world, as a rotation vector in degrees."""
-    skeleton, stage = shown(hands).act.clip.skeleton, hands.studio.stage
+    skeleton, stage = shown(hands).act.clip.skeleton, hands.engine.stage
     now, rest = Rotation.identity(), Rotation.identity()
     for index in skeleton.line_to(skeleton.names.index(name)):
-        now *= Rotation.from_quat(stage.pose_of(stage.active)[0].rotations[index])
+        now *= Rotation.from_quat(hands.seen.pose_of(stage.lead)[0].rotations[index])
         rest *= Rotation.from_quat(skeleton.rest.rotations[index])
     return (now * rest.inv()).as_rotvec(degrees=True)
 
@@ -208,7 +208,7 @@ def test_virtual_motion_captures_controller_works_a_hand():
         perform(hands, grip)
         for name in ("settings", "gear", "gear:hands", "tracker:left", "pick:vmc/LHR-1"):
             hands.click(name)
-        gear = hands.studio.gear
+        gear = hands.editor.gear
 
         def hand_after(*packets):
             hands.gear = lambda: [grip, *packets]
@@ -242,7 +242,7 @@ def test_virtual_motion_captures_controller_works_a_hand():
 def test_vicon_needs_no_subject_name():
     pose, port = (1000.0, 2000.0, 3000.0), osc.free_port()
     with listening(vicon_port=port) as hands:
-        gear = hands.studio.gear
+        gear = hands.editor.gear
         for address, name in (("/vicon/seg/wand", "vicon/wand"), ("/vicon/seg", "vicon/1")):
             perform(hands, message(address, *pose, *np.eye(3).ravel()))
             assert [gear.read(f"{name}/{part}") for part in "xyz"] == pytest.approx((1, 2, 3))

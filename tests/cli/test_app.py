@@ -14,6 +14,7 @@ from vrcanvas import settings
 from vrcanvas.app.loop import App
 from vrcanvas.app.worker import Worker
 from vrcanvas.editor.messages import Open
+from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.jobs import Finished, Job
 from vrcanvas.motion import builtin
 
@@ -49,7 +50,7 @@ with osc.listening("ray", vmc_to=sink.address) as hands:
     for button in ("draw", "window", "/stage/onion-skins", "room:space", "hang"):
         hands.click(button)
     for tool, index in (("body", 0), ("body", 1), ("body", 4), ("trail", 90)):
-        hands.tap(hands.on_curve(max(hands.studio.easel.graph.curves), 0.5))
+        hands.tap(hands.on_curve(max(hands.canvas.easel.graph.curves), 0.5))
         hands.click(f"room:{tool}")
         hands.settle()
         x, y, z = hands.wire_point(0, index)
@@ -72,7 +73,7 @@ def test_a_fault_in_a_frame_is_a_notice_and_the_studio_goes_on(monkeypatch):
     with contextlib.closing(App(settings.read(), Open([]), windowed=False)) as app:
         hands = Hands(app.studio, lambda *_: app.frame())
         with monkeypatch.context() as patch:
-            patch.setattr(app.studio.sheet, "update", lambda *_: 1 / 0)
+            patch.setattr(app.studio.host.toolbox.of(CanvasTools).sheet, "update", lambda *_: 1 / 0)
             hands.wait(0.2)
         until(hands, lambda: len(names(hands)) == BUILT_IN)
         assert len(app.faults) == 1 and "ZeroDivisionError" in notices(hands)

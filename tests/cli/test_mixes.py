@@ -47,7 +47,7 @@ def test_the_stage_is_exported_with_its_mix_prop_and_camera(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     (tmp_path / "show.vrcanvas").write_bytes(PROJECT.read_bytes())
     with studios.live(project=tmp_path / "show.vrcanvas") as hands:
-        mix = hands.studio.tracks.mixer.mix()
+        mix = hands.engine.tracks.mixer.mix()
         for name in ("export", "options", "/export/what=stage", "done"):
             hands.click(name)
         hands.type("stage.glb")

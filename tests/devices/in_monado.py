@@ -21,6 +21,7 @@ from tests.support.headsets import INDEX_GRIP, in_headset, undrawn
 from tests.support.monado_devices import Devices
 from tests.support.studios import line, notices, until
 from tools.scripted import main_job
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.devices import recording
@@ -118,7 +119,7 @@ def test_the_program_itself_starts_in_the_headset_and_ends_on_a_signal(devices, 
                 break
             time.sleep(0.1)
         studio.terminate()
-    frames = [controls for controls, _ in recording.read(kept)[1]]
+    frames = [controls for controls, _ in recording.read(kept, SCHEMA)[1]]
     assert studio.returncode == 0 and frames[-1].in_vr and frames[-1].head
 
 
@@ -133,17 +134,19 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         hands.glide(stroke[:8])
         hands.held["right"] = {"tracked": False}
         hands.wait(0.2)
-        assert not studio.pointers["right"].hand.tracked
+        assert not studio.host.seat.pointers["right"].hand.tracked
         hands.held["right"] = {}
         hands.release()
         assert len(studio.workspace.document[CURVES]) == 1, "the stroke so far is kept"
 
-        board = studio.panel.placement
+        board = studio.host.surroundings.panel.placement
         hands.held["right"] = {"squeeze": 1.0}
         hands.glide(stroke[8:])
         hands.held["right"] = {}
         hands.frame()
-        assert studio.panel.placement.position != pytest.approx(board.position, abs=0.05)
+        assert studio.host.surroundings.panel.placement.position != pytest.approx(
+            board.position, abs=0.05
+        )
 
         rival = subprocess.Popen(
             [*CLIENT, "--vr", "openxr", "--headless"], stderr=subprocess.DEVNULL
@@ -160,7 +163,7 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         alive = False
         os.kill(int(os.environ["MONADO_PID"]), signal.SIGKILL)
         time.sleep(0.2)
-        until(hands, lambda: not studio.workspace.in_vr)
+        until(hands, lambda: not studio.host.seat.in_vr)
         hands.wait(0.2)
         assert "runtime stopped" in notices(hands)
         assert len(studio.workspace.document[CURVES]) == 2
@@ -195,11 +198,11 @@ def test_an_index_grip_and_hand_joints(devices):
             for force, grips in INDEX_GRIP:
                 hands.held["right"] = {"squeeze": force}
                 hands.wait(0.15)
-                assert hands.studio.pointers["right"].gripping == grips, force
+                assert hands.seat.pointers["right"].gripping == grips, force
         hands.held = {"left": {"curls": (0, 1, 0, 0, 0)}, "right": {"curls": (0, 0, 0, 1, 1)}}
         hands.wait(0.5)
         for side, curled, thumb in (("left", [1], 1), ("right", [3, 4], -1)):
-            hand, points = hands.studio.pointers[side].hand, hands.studio.gear.hands[side].points
+            hand, points = hands.seat.pointers[side].hand, hands.editor.gear.hands[side].points
             assert [finger for finger in range(1, 5) if hand.curls[finger] > 0.5] == curled
             assert points[2, 0] * thumb > 0.02 and points[5 * curled[0] + 4, 2] < -0.01
             assert np.linalg.norm(hand.fingers[0] - hand.aim.position) < 0.25
@@ -207,7 +210,7 @@ def test_an_index_grip_and_hand_joints(devices):
 
 def test_screens_come_and_go_while_the_headset_is_worn(devices):
     with in_headset("openxr", devices.hold, windowed=True) as hands:
-        booth, project = hands.studio.booth, hands.studio.workspace.project
+        booth, project = hands.studio.show, hands.studio.workspace.project
         booth.projecting, front = True, Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15))
         for screen in (Screen("Home", "Front"), front, front._replace(area=(0.8, 0, 1, 0.1)), None):
             project.command("place a screen", [SCREENS.change(90, screen)])
@@ -240,8 +243,8 @@ def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
     ) as hands:
         hands.click("go")
         hands.wait(0.7)
-        rig, stage = hands.app.rig, hands.studio.stage
-        assert 4 in hands.studio.tracks.armed and 0.9 < projected() < 0.995
+        rig, stage = hands.app.rig, hands.engine.stage
+        assert 4 in hands.engine.tracks.armed and 0.9 < projected() < 0.995
         screen = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB"))[200:]
         assert (np.abs(screen - eyes.rgb(theme.PLATE)).max(axis=2) < 3).sum() > 2000, (
             "the headset's"

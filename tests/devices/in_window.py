@@ -18,6 +18,7 @@ from vrcanvas.app.loop import App
 from vrcanvas.controls.state import Key, Scroll, Text
 from vrcanvas.editor.messages import Open
 from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.render import theme
 
 WIDTH, HEIGHT = 960, 640  # not the shape that the views are framed for
@@ -88,7 +89,7 @@ def test_the_main_job(hands, tmp_path):
     assert 3 < vrcanvas.load(tmp_path / "Desk 1.bvh").duration < 4.5
     hands.wait(0.1)
     screen = np.asarray(ImageGrab.grab().convert("RGB")).astype(float)
-    x, y = pixel(hands.studio.head, hands.studio.panel.to_room(*hands.on_curve(first, 0.08)))
+    x, y = pixel(hands.seat.head, hands.panel.to_room(*hands.on_curve(first, 0.08)))
     assert np.abs(screen[y, x] - eyes.rgb(theme.CURVE)).max() < 40
 
 
@@ -96,15 +97,20 @@ def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
     studio = hands.studio
     hands.key("tab")
     hands.drag([on_sheet(0.2, 0.5), on_sheet(0.4, 0.4), on_sheet(0.6, 0.5)])
-    assert studio.desk.view == "canvas" and len(studio.workspace.document[CURVES]) == 1
+    assert (
+        studio.host.surroundings.desk.view == "canvas"
+        and len(studio.workspace.document[CURVES]) == 1
+    )
     hands.scroll(2)
-    assert studio.easel.viewport.zoom == pytest.approx(1.44)
-    pan = studio.easel.viewport.pan
+    assert studio.host.toolbox.of(CanvasTools).easel.viewport.zoom == pytest.approx(1.44)
+    pan = studio.host.toolbox.of(CanvasTools).easel.viewport.pan
     hands.held["right"] = {"squeeze": 1.0}
     hands.glide([on_sheet(0.6, 0.5), on_sheet(0.7, 0.5)])
     hands.held["right"] = {}
     hands.key("ctrl+z")
-    assert studio.easel.viewport.pan[0] == pytest.approx(pan[0] + 70, abs=4)
+    assert studio.host.toolbox.of(CanvasTools).easel.viewport.pan[0] == pytest.approx(
+        pan[0] + 70, abs=4
+    )
     assert not studio.workspace.document[CURVES]
     hands.point(hands.widget("redo"))
     xdotool("click", 1)
@@ -113,7 +119,7 @@ def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
 
 
 def test_a_held_key_acts_once_unless_it_is_one_that_steps(hands):
-    stage = hands.studio.stage
+    stage = hands.engine.stage
 
     def held(key):
         """What the stage was doing in each frame, while X repeated the key."""
@@ -122,7 +128,7 @@ def test_a_held_key_acts_once_unless_it_is_one_that_steps(hands):
         for _ in range(15):
             time.sleep(0.1)
             hands.app.frame()
-            seen.append((stage.playing, stage.lead.time))
+            seen.append((stage.playing, stage.performers[stage.lead].time))
         xdotool("keyup", key)
         return seen
 

@@ -63,7 +63,7 @@ def test_the_headset_sets_the_pace_and_without_it_one_window_does(runtime, start
     assert waits_for_vsync(app) == {DESK: False, LEFT: True, RIGHT: False}
     app.studio.workspace.project.note(SCREENS.change(50, None))
     assert waits_for_vsync(app) == {DESK: False, RIGHT: True}
-    app.studio.booth.projecting = False
+    app.studio.show.projecting = False
     assert waits_for_vsync(app) == {DESK: True}
 
 
@@ -84,4 +84,4 @@ def test_one_that_cannot_be_had_leaves_a_desk_that_obeys_sync_video(start, monke
     assert "needs OpenGL 9.1, which the graphics driver does not have" in notices(app)
     window = np.frombuffer(app.rig.graphics.surface.get_screenshot().get_ram_image_as("RGB"), "u1")
     is_paper = np.abs(window.reshape(-1, 3) - eyes.rgb(theme.PAPER)).max(axis=1) < 12
-    assert is_paper.mean() > 0.01 and not app.studio.workspace.in_vr
+    assert is_paper.mean() > 0.01 and not app.studio.host.seat.in_vr

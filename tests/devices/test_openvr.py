@@ -74,7 +74,7 @@ def test_an_index_grips_at_a_light_squeeze_and_holds_as_it_relaxes(runtime, ray)
         runtime.hold(Controls(0, Placement((0, 0, 1.6)), right=Hand(True, squeeze=force)))
         ray.held["right"] = {"squeeze": device.begin_frame().right.squeeze}
         ray.wait(0.1)
-        return ray.studio.pointers["right"].gripping
+        return ray.seat.pointers["right"].gripping
 
     assert [(force, grips_at(force)) for force, _ in INDEX_GRIP] == INDEX_GRIP
     device.close()
@@ -103,7 +103,7 @@ def test_errors_left_for_minutes_on_end_do_not_stop_the_drawing(runtime, ray):
         rig.update(ray.studio)
         rig.draw()
     for eye in (0, 1):
-        spot = ray.studio.panel.to_room(*on_sheet(0.835, 0.155))
+        spot = ray.panel.to_room(*on_sheet(0.835, 0.155))
         seen = eyes.pixel_of(spot, ray.head, eye, runtime.images[eye])
         assert np.abs(seen - eyes.rgb(theme.PAPER)).max() < 12
 
@@ -117,8 +117,8 @@ def test_focus_and_tracking_come_and_go(runtime):
         hands.glide(line())
         runtime.dashboard = True
         hands.release()
-        assert len(hands.studio.workspace.document[CURVES]) == 1, "the stroke so far is kept"
-        assert "No controller" in hands.studio.workspace.hint
+        assert len(hands.document[CURVES]) == 1, "the stroke so far is kept"
+        assert "No controller" in hands.seat.hint
 
         runtime.dashboard, runtime.compositor_error = False, openvr.VRCompositorError_DoNotHaveFocus
         hands.wait(0.1)
@@ -129,7 +129,7 @@ def test_focus_and_tracking_come_and_go(runtime):
         hands.head = head
         hands.click("undo")
         assert runtime.submitted == [0, 1]
-        assert not hands.studio.workspace.document[CURVES]
+        assert not hands.document[CURVES]
 
 
 @pytest.mark.parametrize("way", ["quits", "fails", "wrong card"])
@@ -146,9 +146,9 @@ def test_the_studio_outlives_the_runtime(runtime, way):
             runtime.submit_error = openvr.VRCompositorError_TextureIsOnWrongDevice
         hands.wait(0.2)
         assert runtime.quit_acknowledged == (way == "quits")
-        assert not hands.studio.workspace.in_vr
+        assert not hands.seat.in_vr
         assert ("graphics card" if way == "wrong card" else "SteamVR") in notices(hands)
-        assert len(hands.studio.workspace.document[CURVES]) == 1
+        assert len(hands.document[CURVES]) == 1
 
 
 def test_doctor_reports_where_things_are(runtime, capsys):
@@ -180,11 +180,11 @@ def test_a_skeleton_is_a_hand_model_and_a_tracker_is_known_by_its_serial(runtime
         runtime.trackers["LHR-1"] = (Placement((1, 2, 0.5)), 0)
         runtime.events.append(openvr.VREvent_TrackedDeviceActivated)
         hands.wait(0.2)
-        hand = hands.studio.pointers["left"].hand
+        hand = hands.seat.pointers["left"].hand
         assert np.allclose(
             hand.fingers, [root.outward(p) for p in runtime.skeletons["left"][1]], atol=1e-3
         )
-        assert max(hand.curls) < 0.1 and hands.studio.gear.read("openvr/LHR-1/y") == pytest.approx(
+        assert max(hand.curls) < 0.1 and hands.editor.gear.read("openvr/LHR-1/y") == pytest.approx(
             2
         )
 
@@ -204,9 +204,7 @@ def test_with_no_headset_a_vive_tracker_is_a_hand(runtime, choice):
     with in_headset(choice, hold) as hands:
         hands.head = Placement(Desk().standing.outward((0, 0, 1.6)))
         hands.draw("run", line())
-        assert (
-            not hands.studio.workspace.in_vr and len(hands.studio.workspace.document[CURVES]) == 1
-        )
+        assert not hands.seat.in_vr and len(hands.document[CURVES]) == 1
         runtime.events.append(openvr.VREvent_Quit)
         hands.wait(0.7)
         assert "shutting down" in notices(hands) and "LHR-1 is lost" in notices(hands)

@@ -73,7 +73,7 @@ def test_the_tracks_sound_keeps_its_place_when_the_server_starts_again(server, m
         deadline = time.monotonic() + 90
         while not (found := condition()):
             assert time.monotonic() < deadline, "it never happened"
-            speaker.update(mouse.studio.tracks, mouse.time)
+            speaker.update(mouse.engine.tracks, mouse.time)
             time.sleep(0.02)
         return found
 

@@ -15,7 +15,7 @@ if __name__ == "__main__":
     for name in ("sound", "entry:tone.flac", "play", "rewind"):
         hands.click(name)
     with contextlib.closing(Speaker()) as speaker:
-        tracks, said = hands.studio.tracks, []
+        tracks, said = hands.engine.tracks, []
         for _ in range(20):
             said += speaker.update(tracks, hands.time)
             time.sleep(0.02)

@@ -19,7 +19,7 @@ if __name__ == "__main__":
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             room = Path(sys.argv[1]).stat().st_size + int(sys.argv[2])
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-        timeline, walk = hands.studio.tracks.timeline, puppetry.walking(60)
+        timeline, walk = hands.engine.transport, puppetry.walking(60)
         while timeline.time < 0:
             hands.frame()
         began = time.monotonic()

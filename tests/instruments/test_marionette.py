@@ -16,6 +16,7 @@ from vrcanvas.formats.conventions import Overrides
 from vrcanvas.instruments.marionette import ropes, stringing, usual
 from vrcanvas.instruments.marionette.armature import Armature, Hinge, Piece
 from vrcanvas.instruments.marionette.model import STEP
+from vrcanvas.instruments.marionette.source import armature_for
 from vrcanvas.instruments.marionette.stringing import String
 from vrcanvas.instruments.marionette.world import MOST_STEPS, Feel
 from vrcanvas.motion import slots
@@ -27,7 +28,7 @@ KINDS = ["human", "ostrich", "horse"]
 
 
 def hung(name="human", **options):
-    return Bench(rig(name).armature, **options)
+    return Bench(armature_for(rig(name)), **options)
 
 
 def sound(bench):
@@ -38,7 +39,7 @@ def sound(bench):
 
 
 def test_the_built_in_stringings():
-    assert [len(usual.strings_of(rig(name).armature)) for name in KINDS] == [9, 4, 9]
+    assert [len(usual.strings_of(armature_for(rig(name)))) for name in KINDS] == [9, 4, 9]
 
 
 def test_a_version_1_stringing_is_read():
@@ -223,7 +224,7 @@ def test_strings_only_pull_joints_keep_their_limits_and_it_collapses_on_the_floo
 
 
 def test_two_marionettes_touch_a_prop_falls_and_steps_are_stood_on():
-    armature = rig("human").armature
+    armature = armature_for(rig("human"))
     bench = Bench(armature, armature, apart=0.9)
     before = bench.world.centres(1)[0].copy()
     bench.run(2, lambda time: ((min(time, 0.85), 0, 0.05),))
@@ -273,11 +274,13 @@ def test_stiff_joints_hold_a_pose_that_limp_ones_do_not():
 )
 def test_any_character_hangs_as_it_stood_and_goes_with_its_bar(data, name):
     rig = rig_for(prepare(formats.load_all(data / "gltf" / name, Overrides(life_size=True))[0]))
-    bench, ease = Bench(rig.armature), rig.act.clip.points()[0]
+    bench, ease = Bench(armature_for(rig)), rig.act.clip.points()[0]
     assert slots.unpack(rig.act.clip, bench.marionette.pose(bench.world)[None]).points()[
         0
     ] == pytest.approx(ease, abs=1e-4)
-    moved = np.linalg.norm(bench.run(2)[-1] - ease, axis=1)[[p.joint for p in rig.armature.pieces]]
-    assert np.median(moved) < 0.06 * rig.armature.size
+    moved = np.linalg.norm(bench.run(2)[-1] - ease, axis=1)[
+        [p.joint for p in armature_for(rig).pieces]
+    ]
+    assert np.median(moved) < 0.06 * armature_for(rig).size
     lifted = bench.run(3, lambda time: ((0, 0, min(time, 1.0)),))[-1]
     assert sound(bench) and np.median(lifted[:, 2] - ease[:, 2]) > 0.85

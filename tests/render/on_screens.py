@@ -17,6 +17,7 @@ from vrcanvas.devices import monitors
 from vrcanvas.devices.recording import Header
 from vrcanvas.editor.messages import Command
 from vrcanvas.engine.screen import Screen, shared_out
+from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.show.records import SCREENS
 
 WIDE, HIGH = 400, 240  # each screen's pixels, on a monitor of 800 by 720
@@ -55,11 +56,13 @@ def test_the_audience_sees_the_stage_and_nothing_else(app, monkeypatch):
     assert 0.01 < figure.mean() < 0.06 and not figure[:, :170].any() and not figure[:, 230:].any()
 
     studio = app.studio  # tools, onion skins, notices and the desk's own view change nothing
-    studio.booth.lock(False)
-    studio.choose_tab("stage")
-    studio.room_tools.choose("body")
-    studio.desk.next_view()
-    assert (grabbed(app, ("/stage/onion-skins", 1))[0] == green).all() and studio.room_tools.wires
+    studio.host.booth.pages.lock(False)
+    studio.host.toolbox.choose_tab("stage")
+    studio.host.toolbox.of(CanvasTools).room_tools.choose("body")
+    studio.host.surroundings.desk.next_view()
+    assert (grabbed(app, ("/stage/onion-skins", 1))[0] == green).all() and studio.host.toolbox.of(
+        CanvasTools
+    ).room_tools.wires
 
     assert (grabbed(app, ("/freeze", 1), "/cue/3/start")[0] == green).all()
     assert not np.any(grabbed(app, ("/blackout", 1)))

@@ -29,7 +29,9 @@ def look(hands):
     image = pictures.of_studio(studio, settings.read(), (WIDTH, HEIGHT)).astype(float)
 
     def colour(where):
-        x, ahead, z = studio.head.inward(studio.panel.to_room(*where) if len(where) == 2 else where)
+        x, ahead, z = studio.host.seat.head.inward(
+            studio.host.surroundings.panel.to_room(*where) if len(where) == 2 else where
+        )
         return image[int(HEIGHT / 2 - WIDTH * z / ahead), int(WIDTH / 2 + WIDTH * x / ahead)]
 
     return colour
@@ -72,7 +74,7 @@ def test_a_performer_is_wood_and_casts_a_shadow(mouse):
     mouse.key("tab")
     mouse.key("tab")
     colour = look(mouse)
-    x, y, z = mouse.performer(mouse.studio.stage.active)
+    x, y, z = mouse.performer(mouse.seat.performer)
     red, green, blue = colour((x, y, z + 0.35))
     assert red > 150 and red > green > blue
     away = np.linspace(0.55, 0.85, 12)
@@ -100,7 +102,7 @@ def test_regions_keys_badges_and_ink_under_curves(mouse):
     mouse.drag([(x, y - 50), (x, y), (x, y + 50)])
     mouse.point(on_sheet(0.745, 0.72))
     mouse.wait(5)
-    colour, easel = look(mouse), mouse.studio.easel
+    colour, easel = look(mouse), mouse.canvas.easel
     assert colour((x, y + 30)) == near(theme.NOTE) and colour((x, y)) == near(theme.CURVE)
     (region,) = document(mouse)[REGIONS].values()
     assert colour(easel.viewport.to_panel(region.points[4])) == near(theme.REGION)
@@ -170,6 +172,6 @@ def test_a_trail_and_hung_poses_show_in_the_room(mouse):
     colour, (figure,) = look(mouse), document(mouse)[FIGURES].values()
     red, _, blue = colour(mouse.wire_point(0, 42))
     assert blue > 150 and blue > 2 * red
-    x, y, z = mouse.studio.space.outward(figure.at)
+    x, y, z = mouse.around.space.outward(figure.at)
     red, green, blue = colour((x, y, z + 0.07))
     assert red > 130 and red > green > blue

@@ -17,6 +17,7 @@ from tests.support.studios import (
     shown,
 )
 from tools.scripted import loop, on_sheet, pull_pose, wavy
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database
 from vrcanvas.engine import body, scenery
 from vrcanvas.engine.records import CLIPS, COSTUMES, PROPS
@@ -51,7 +52,7 @@ def test_mocap_spliced_on_a_robot_and_delivered(data, tmp_path, monkeypatch, sty
     )
     assert len(formats.load_all(tmp_path / "all.glb")) == 14
     assert gltf.errors(tmp_path / "one.glb", tmp_path / "all.glb") == [[], []]
-    kept = database.read(tmp_path / "a.vrcanvas")
+    kept = database.read(tmp_path / "a.vrcanvas", SCHEMA)
     assert (
         len({id(act.clip.skeleton.model) for act in kept[CLIPS].values()}) == 2 and kept[COSTUMES]
     )
@@ -64,18 +65,18 @@ def test_morph_targets_are_parameters_and_are_recorded_and_exported(tmp_path, ha
     )
     hands.tab("stage")
     hands.click("play")
-    stage = hands.studio.stage
+    stage = hands.engine.stage
     before = float(stage.cast.morphs[0][0])
     hands.click("record")
     hands.click("shapes")
-    hands.slide(f"/performer/{stage.active}/shape/tall", 0.8)
+    hands.slide(f"/performer/{stage.lead}/shape/tall", 0.8)
     hands.click("done")
     hands.click("record")
     vrcanvas.save(hands.studio.workspace.last_made, tmp_path / "take.glb")
     tall = vrcanvas.load(tmp_path / "take.glb").morphs[:, 0]
     assert (tall[0], tall[-1]) == pytest.approx((before, before + 0.8), abs=1e-3)
-    database.create(tmp_path / "a.vrcanvas", document(hands).contents())
-    assert database.read(tmp_path / "a.vrcanvas").parameters == document(hands).parameters
+    database.create(tmp_path / "a.vrcanvas", document(hands).contents(), SCHEMA)
+    assert database.read(tmp_path / "a.vrcanvas", SCHEMA).parameters == document(hands).parameters
 
 
 def test_built_in_ground_has_the_heights_that_it_was_drawn_with():
@@ -117,19 +118,24 @@ def test_scenery_is_placed_by_hand_and_stood_on(hands):
     hands.tab("stage")
     with one_step(hands):
         hands.click("steps")
-    (key,), height = document(hands)[PROPS], studio.stage.place_of(studio.stage.active)[2]
+    (key,), height = document(hands)[PROPS], studio.frame.place_of(studio.host.seat.performer)[2]
     path = np.linspace((0.62, 2.2, 0), (0.62, -0.3, 0), 8)
     with one_step(hands):
         hands.carry(
-            [studio.floor.outward(tuple(np.add(point, (0, 0, 0.05)))) for point in path.tolist()]
+            [
+                studio.host.surroundings.floor.outward(tuple(np.add(point, (0, 0, 0.05))))
+                for point in path.tolist()
+            ]
         )
     hands.wait(1)
     assert document(hands)[PROPS][key].mark.y == pytest.approx(-0.3, abs=0.35)
-    assert studio.stage.place_of(studio.stage.active)[2] == pytest.approx(height + 0.48, abs=0.02)
+    assert studio.frame.place_of(studio.host.seat.performer)[2] == pytest.approx(
+        height + 0.48, abs=0.02
+    )
     with one_step(hands):
         hands.click("remove-prop")
     hands.wait(1.5)
-    assert studio.stage.place_of(studio.stage.active)[2] == pytest.approx(height, abs=0.02)
+    assert studio.frame.place_of(studio.host.seat.performer)[2] == pytest.approx(height, abs=0.02)
 
 
 def test_a_model_with_no_skin_is_a_prop_until_it_is_bound(tmp_path, clips):
@@ -143,7 +149,7 @@ def test_a_model_with_no_skin_is_a_prop_until_it_is_bound(tmp_path, clips):
         PROPS.change(key, document(hands)[PROPS][key]._replace(mark=Stance(-1, 0)))
     )
     hands.tab("stage")
-    hands.carry([hands.studio.floor.outward((-1, 0, 1))])
+    hands.carry([hands.around.floor.outward((-1, 0, 1))])
     with one_step(hands):
         hands.click("bind")
     hands.choose("run")
@@ -160,7 +166,7 @@ def test_the_whole_stage_goes_out_with_performers_and_camera_in_sync(tmp_path, m
         hands.tab("stage")
         hands.click("slope")
         export(hands, "stage", "glb", options=["/export/what=stage", "/export/fps=24"])
-        stage = hands.studio.stage
+        stage = hands.engine.stage
         hands.key("space")
         for performer in stage.performers.values():
             performer.time = 1.25
@@ -215,7 +221,7 @@ def test_curves_keys_and_regions_mix_skeletons(data, tmp_path):
     pull_pose(hands, man, 0.3, SPOTS[0])
     pull_pose(hands, jump, 0.33, SPOTS[1])
     pull_pose(hands, jump, 0.33, hands.on_curve(man, 0.6))
-    assert hands.studio.casting.ready.clip.root[:, 2].min() < 0.6
+    assert hands.engine.casting.motion(hands.seat.performer).clip.root[:, 2].min() < 0.6
     hands.click("region")
     hands.drag(loop(on_sheet(0.75, 0.63), 160, 165))
     hands.drag(wavy(SPOTS[0], SPOTS[1]))

@@ -13,14 +13,14 @@ from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor import tour
 from vrcanvas.editor.messages import FirstRun
-from vrcanvas.engine.stopwatch import STAGES, WHOLE, Stopwatch
 from vrcanvas.engine.records import CLIPS, TAKES
+from vrcanvas.engine.stopwatch import STAGES, WHOLE, Stopwatch
 
 PLAYING = {
     "canvas": lambda hands: hands.draw("walk", line()),
-    "guide": lambda hands: hands.tab("guide"),
-    "sketch": lambda hands: hands.tab("sketch"),
-    "gait": lambda hands: (hands.tab("gait"), hands.click("reins")),
+    "guide": lambda hands: hands.use("guide"),
+    "sketch": lambda hands: hands.use("sketch"),
+    "gait": lambda hands: (hands.use("gait"), hands.click("reins")),
     "puppet": lambda hands: puppetry.add_track(hands, "Arms"),
     "marionette": lambda hands: puppetry.add_track(hands, "marionette"),
 }
@@ -34,7 +34,7 @@ def labels(hands, side):
         "grip": raised,
     }
     hands.frame()
-    found = dict(caption.text.split(": ") for caption in hands.studio.hand_buttons.captions())
+    found = dict(caption.text.split(": ") for caption in hands.editor.hand_buttons.captions())
     hands.held[side] = {}
     return found
 
@@ -45,7 +45,7 @@ def test_the_buttons_mean_the_same_everywhere_and_controllers_say_so(ray, name):
     PLAYING[name](ray)
     ray.settle()
     studio, ray.target = ray.studio, None
-    assert not studio.hand_buttons.captions()
+    assert not studio.host.hand_buttons.captions()
     main, other = labels(ray, "right"), labels(ray, "left")
     assert (main["Lower button"], main["Upper button"], other["Lower button"]) == (
         "pause",
@@ -54,7 +54,7 @@ def test_the_buttons_mean_the_same_everywhere_and_controllers_say_so(ray, name):
     )
     assert ("carry" in main["Grip"]) == (name in ("canvas", "guide", "sketch"))
     ray.pulse("right", primary=True)
-    assert not studio.stage.playing and labels(ray, "right")["Lower button"] == "play"
+    assert not studio.engine.transport.playing and labels(ray, "right")["Lower button"] == "play"
     for recording in (True, False):
         ray.pulse("left", primary=True)
         assert studio.recording == recording
@@ -69,19 +69,19 @@ def test_the_buttons_mean_the_same_everywhere_and_controllers_say_so(ray, name):
 @pytest.mark.parametrize("style", ["mouse", "ray"])
 def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
     def done():
-        step = hands.studio.tour.number
+        step = hands.editor.tour.number
         hands.wait(1.5)
-        steps.append(hands.studio.tour.number)
+        steps.append(hands.editor.tour.number)
         assert (
             step is None
-            or any(widget.kind == "tour" for widget in hands.studio.panel.widgets)
+            or any(widget.kind == "tour" for widget in hands.panel.widgets)
             or not steps[-1]
         )
 
     hands, steps = started(style, tmp_path), []
     hands.frame(FirstRun())
     done()
-    assert any(widget.kind == "ring" for widget in hands.studio.panel.overlay)
+    assert any(widget.kind == "ring" for widget in hands.panel.overlay)
     one = hands.draw("walk", line())
     done()
     hands.glide(hands.along(one, 0.1, 0.6))
@@ -100,15 +100,15 @@ def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
     hands.wait(3)
     hands.click("record")
     done()
-    hands.tab("guide")
+    hands.use("guide")
     done()
     assert steps == [*range(len(tour.TOUR_STEPS)), None] and not hands.studio.workspace.value(
         parameters.TOUR
     )
     for button in ("settings", "tour", "end-tour"):
-        assert (hands.studio.tour.number == 0) == (button == "end-tour")
+        assert (hands.editor.tour.number == 0) == (button == "end-tour")
         hands.click(button)
-    assert hands.studio.tour.number is None
+    assert hands.editor.tour.number is None
 
 
 @pytest.fixture(scope="module")
@@ -144,15 +144,15 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
             seen.append(stage.cast.places.copy())
         return np.isfinite(seen).all() and np.ptp(seen, axis=0).max() > 0.02
 
-    stage, key = mouse.studio.stage, mouse.studio.palette.add(results[source], "open")
+    stage, key = mouse.engine.stage, mouse.editor.palette.add(results[source], "open")
     name, count = names(mouse)[-1], len(names(mouse))
     one = mouse.draw(name, line())
     two = mouse.draw(name, wavy(mouse.on_curve(one, 1.0), on_sheet(0.9, 0.5), 20))
     mouse.drag(mouse.along(one, 0.2, 1.0) + mouse.along(two, 0.0, 0.8))
-    assert len(mouse.studio.casting.spans) == 2 and moves()
+    assert len(mouse.canvas.easel.spans) == 2 and moves()
 
     mouse.choose(name)
-    mouse.tab("sketch")
+    mouse.use("sketch")
     mouse.click("on-top")
     mouse.wait(1)
     ahead = sketching.view_axes(mouse)[2]
@@ -162,7 +162,7 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
     mouse.click("keep")
     assert len(names(mouse)) == count + 1 and moves()
 
-    mouse.tab("tracks")
+    mouse.use("tracks")
     for button in ("add-track", "pick:clip", f"pick:{name}"):
         mouse.find(button, "pick")
     for track in ("Head", "marionette"):
@@ -170,7 +170,7 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
         mouse.studio.workspace.override(parameters.LED, 1.0)
         assert moves()
 
-    mouse.tab("guide")
+    mouse.use("guide")
     for button in ("clips:whole body", "none"):
         mouse.click(button)
     mouse.find(f"use:{name}", "clips")
@@ -180,7 +180,7 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
 
     if source == "gait":
         mouse.choose(name)
-        mouse.tab("gait")
+        mouse.use("gait")
         for button in ("samples", "add-clip", f"pick:{name}", "done"):
             mouse.click(button)
         assert riding.gait_of(mouse).shelf.library.samples
@@ -196,32 +196,34 @@ def test_a_fault_stops_one_instrument_and_the_rest_go_on(mouse, monkeypatch, bro
         mouse.tab("clips")
         mouse.click("add-performer")
         mouse.tab(name)
-        keys[name] = studio.stage.active
+        keys[name] = studio.host.seat.performer
     puppetry.add_track(mouse, "Arms")
     mouse.click("record")
     mouse.wait(3)
     studio.faults.contained = True
     target = (
-        (studio.tracks, "_perform") if broken == "tracks" else (studio.instruments[broken], "drive")
+        (studio.engine.tracks, "_perform")
+        if broken == "tracks"
+        else (studio.host.toolbox.all[broken], "drive")
     )
     with monkeypatch.context() as patch:
         patch.setattr(*target, lambda *_: 1 / 0)
         mouse.wait(0.5)
     assert len(studio.faults.seen) == 1 and "ZeroDivisionError" in notices(mouse)
     assert studio.recording == (broken != "tracks")
-    assert {*studio.stage.driven} >= {key for name, key in keys.items() if name != broken}
+    assert {*studio.engine.stage.driven} >= {key for name, key in keys.items() if name != broken}
     if broken == "tracks":
-        assert document(mouse)[TAKES] and not studio.tracks.armed
+        assert document(mouse)[TAKES] and not studio.engine.tracks.armed
     else:
-        assert keys[broken] not in studio.stage.driven
+        assert keys[broken] not in studio.engine.stage.driven
         mouse.tab(broken)
         mouse.settle()
-        assert keys[broken] in studio.stage.driven
+        assert keys[broken] in studio.engine.stage.driven
 
 
 def test_the_overlay_shows_each_stages_time(mouse):
     ticks = iter(range(10**6))
-    mouse.studio.stopwatch = watch = Stopwatch(lambda: next(ticks) / 1000)
+    mouse.studio.engine.stopwatch = watch = Stopwatch(lambda: next(ticks) / 1000)
     watch.start()
     mouse.frame()
     watch.stop()
@@ -231,7 +233,7 @@ def test_the_overlay_shows_each_stages_time(mouse):
     )
     before = pictures.of_studio(mouse.studio, settings.read(), (320, 180))
     mouse.key("f3")
-    (shown,) = (widget for widget in mouse.studio.panel.overlay if widget.kind == "table")
+    (shown,) = (widget for widget in mouse.panel.overlay if widget.kind == "table")
     assert f"{WHOLE}\t{table[WHOLE][0]:.2f}" in shown.text
     assert (pictures.of_studio(mouse.studio, settings.read(), (320, 180)) != before)[
         :, :180
@@ -239,19 +241,19 @@ def test_the_overlay_shows_each_stages_time(mouse):
 
 
 def test_a_hand_at_rest_reaches_every_tab_from_every_other(ray):
-    names = [widget.name[4:] for widget in ray.studio.panel.widgets if widget.kind == "tab"]
+    names = [widget.name[4:] for widget in ray.panel.widgets if widget.kind == "tab"]
     for first in names:
         for name in (first, names[-1], first, names[0]):
             ray.tab(name)
-            assert ray.studio.tab == name
+            assert ray.seat.tab == name
 
 
 def test_a_herd_stays_on_the_stage_while_a_show_is_set_up(mouse):
-    mouse.tab("gait")
+    mouse.use("gait")
     mouse.click("add-herd")
     mouse.wait(12)
     mouse.tab("show")
     for _ in range(20):
         mouse.wait(1)
-        assert np.hypot(*mouse.studio.stage.place_of(mouse.studio.stage.active)[:2]) < 8
-    assert np.hypot(*mouse.studio.stage.scroll) < 0.01
+        assert np.hypot(*mouse.seen.place_of(mouse.seat.performer)[:2]) < 8
+    assert np.hypot(*mouse.around.scroll) < 0.01

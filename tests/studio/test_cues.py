@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support import shows, studios
+from tests.support import projects, shows, studios
 from vrcanvas.app.player import Player
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
@@ -29,8 +29,7 @@ class Desk:
         document = Document()
         for address, value in self.stored.items():
             if value is not None and address[0] == "state":  # which must read back as it is
-                row = database.row_of(address, value)
-                value = database.records.decode(*address, row.text, b"", {})
+                value = projects.stored_and_read(address, value)
                 assert value is not None
             document.apply(Change(*address, value))
         self.player = Player(Header({}))
@@ -61,7 +60,7 @@ class Desk:
 
     @property
     def master(self):
-        return self.studio.booth.runner.master
+        return self.studio.show.runner.master
 
 
 @pytest.fixture
@@ -99,7 +98,7 @@ def test_a_stop_or_a_panic_leaves_the_standby_and_outlives_a_crash(demo, command
     demo.start()
     demo.wait(20)
     assert [demo.send(address) for address in (*addresses, *LEVELS)] == stopped
-    assert demo.master == (command == "/stop") and not demo.studio.booth.runner.levels.voices
+    assert demo.master == (command == "/stop") and not demo.studio.show.runner.levels.voices
     demo.go(1)
     assert [demo.send(a) for a in ("/cue/current", "/playback/playing")] == ["8", 1]
 
@@ -108,12 +107,12 @@ def test_stop_holds_the_backdrop_and_the_first_fade_up(demo):
     demo.send("/cue/7/start")
     demo.wait(3)
     demo.send("/stop")
-    levels = demo.studio.booth.runner.levels
+    levels = demo.studio.show.runner.levels
     held = (levels.look, demo.master)
     demo.wait(10)
     assert (levels.look, demo.master) == held and 0.2 < demo.master < 0.8
     demo.start()
-    assert demo.studio.booth.runner.levels.look == held[0]
+    assert demo.studio.show.runner.levels.look == held[0]
 
 
 def test_a_follow_on_that_was_not_stopped_keeps_its_time_through_a_crash():
@@ -278,7 +277,7 @@ def test_in_a_locked_show_a_nib_needs_the_trigger(tmp_path, locked):
     if locked:
         hands.click("lock")
     hands.click("go")
-    assert hands.studio.booth.runner.conductor.current == ("" if locked else "1")
+    assert hands.studio.show.runner.conductor.current == ("" if locked else "1")
     hands.point(hands.widget("go"))
     hands.pulse("right", trigger=1.0)
-    assert hands.studio.booth.runner.conductor.current == "1"
+    assert hands.studio.show.runner.conductor.current == "1"

@@ -10,7 +10,7 @@ from vrcanvas.instruments.canvas.records import CURVES
 
 
 def curves(hands):
-    return hands.studio.workspace.document[CURVES]
+    return hands.document[CURVES]
 
 
 @pytest.mark.parametrize("length", [0.2, 0.85])
@@ -21,7 +21,7 @@ def test_hovering_shows_the_frame_in_proportion_whatever_the_length(hands, lengt
         hands.point(hands.on_curve(curve, share))
         clip, time = shown(hands).act.clip, shown(hands).time
         assert clip.name == "jump" and time / clip.duration == pytest.approx(share, abs=0.03)
-        (tip,) = (widget for widget in hands.studio.panel.overlay if widget.kind == "tooltip")
+        (tip,) = (widget for widget in hands.panel.overlay if widget.kind == "tooltip")
         assert (tip.text, tip.detail) == (
             "jump",
             f"frame {round(time * 60) + 1} / 163 · {time:.2f} s",
@@ -32,11 +32,9 @@ def test_an_arrowhead_lights_up_and_a_curve_begun_on_it_joins(hands):
     first = hands.draw("walk", line())
     x, y = hands.on_curve(first, 1.0)
     hands.point((x + 60, y))
-    assert hands.studio.easel.marks.lit == []
+    assert hands.canvas.easel.marks.lit == []
     hands.point((x + 14, y))
-    assert (
-        hands.studio.easel.marks.lit[0].spot == (first, 1) and "join" in hands.studio.workspace.hint
-    )
+    assert hands.canvas.easel.marks.lit[0].spot == (first, 1) and "join" in hands.seat.hint
     second = hands.draw("run", wavy((x + 14, y), on_sheet(0.9, 0.5)))
     loose = hands.draw("run", line(0.8))
     assert curves(hands)[second].start == curves(hands)[first].end != curves(hands)[loose].start
@@ -48,8 +46,8 @@ def test_a_selection_cuts_plays_and_goes_to_the_palette(hands, clips):
     hands.click("play")
     hands.drag(hands.along(curve, 0.25, 0.75))
     hands.wait(0.5)
-    assert hands.studio.stage.playing and 0.4 < shown(hands).time < 0.7
-    assert hands.studio.sheet.playheads[0].share == pytest.approx(
+    assert hands.engine.transport.playing and 0.4 < shown(hands).time < 0.7
+    assert hands.canvas.sheet.playheads[0].share == pytest.approx(
         0.25 + shown(hands).time / 2.7, abs=0.03
     )
     hands.click("keep")
@@ -65,9 +63,9 @@ def test_a_selection_cuts_plays_and_goes_to_the_palette(hands, clips):
 def test_a_click_selects_a_whole_curve_and_one_on_paper_lets_go(hands):
     curve = hands.draw("walk", line())
     hands.tap(hands.on_curve(curve, 0.5))
-    assert hands.studio.sheet.spans == ((curve, 0.0, 1.0),)
+    assert hands.canvas.sheet.spans == ((curve, 0.0, 1.0),)
     hands.tap(on_sheet(0.7, 0.8))
-    assert hands.studio.sheet.spans == () and len(curves(hands)) == 1, "a dot is no curve"
+    assert hands.canvas.sheet.spans == () and len(curves(hands)) == 1, "a dot is no curve"
 
 
 def test_the_playhead_runs_across_a_join(mouse):
@@ -76,24 +74,22 @@ def test_the_playhead_runs_across_a_join(mouse):
     visited = []
     for _ in range(int(shown(mouse).act.clip.duration * 30) - 4):
         mouse.frame()
-        visited.append(mouse.studio.sheet.playheads[0])
+        visited.append(mouse.canvas.sheet.playheads[0])
     assert visited == sorted(visited) and {spot.curve for spot in visited} == {one, two}
 
 
 def test_changing_the_blend_splices_again_and_is_one_undo_step(hands):
     one, two = joined(hands)
     hands.drag(hands.along(one, 0.2, 1) + hands.along(two, 0, 0.8))
-    before = hands.studio.casting.ready.clip.frames
+    before = hands.engine.casting.motion(hands.seat.performer).clip.frames
     hands.click("settings")
     x, y = hands.widget("/splice/blend")
     hands.drag([(x - 200, y), (x - 100, y), (x, y)])
     hands.click("done")
-    assert hands.studio.workspace.document.parameters["/splice/blend"] == pytest.approx(
-        1, abs=0.051
-    )
-    assert hands.studio.casting.ready.clip.frames < before - 10
+    assert hands.document.parameters["/splice/blend"] == pytest.approx(1, abs=0.051)
+    assert hands.engine.casting.motion(hands.seat.performer).clip.frames < before - 10
     hands.click("undo")
-    assert hands.studio.casting.ready.clip.frames == before
+    assert hands.engine.casting.motion(hands.seat.performer).clip.frames == before
 
 
 def test_erasing_and_undo_and_redo_all_the_way(hands):
@@ -102,9 +98,9 @@ def test_erasing_and_undo_and_redo_all_the_way(hands):
     hands.click("keep")
     hands.click("erase")
     hands.tap(hands.on_curve(two, 0.5))
-    assert list(curves(hands)) == [one] and hands.studio.sheet.spans == ()
+    assert list(curves(hands)) == [one] and hands.canvas.sheet.spans == ()
     hands.click("undo")
-    assert len(hands.studio.sheet.spans) == 2
+    assert len(hands.canvas.sheet.spans) == 2
     for _ in range(6):
         hands.click("undo")
     assert not curves(hands) and len(names(hands)) == BUILT_IN
@@ -128,9 +124,9 @@ def test_keys_at_a_desk(mouse):
     assert len(curves(mouse)) == 2
     for view in ("canvas", "stage", "room"):
         mouse.key("tab")
-        assert mouse.studio.desk.view == view
+        assert mouse.around.desk.view == view
         mouse.click("play")
-    assert not mouse.studio.stage.playing
+    assert not mouse.engine.transport.playing
 
 
 def test_pan_zoom_and_fit(hands):
@@ -138,7 +134,7 @@ def test_pan_zoom_and_fit(hands):
     spot = hands.on_curve(curve, 0.5)
     hands.point(spot)
     hands.scroll(3)
-    assert hands.studio.easel.viewport.zoom == pytest.approx(1.2**3)
+    assert hands.canvas.easel.viewport.zoom == pytest.approx(1.2**3)
     assert hands.on_curve(curve, 0.5) == pytest.approx(spot, abs=5)
     hands.click("move")
     hands.drag([on_sheet(0.9, 0.5), on_sheet(0.5, 0.5), on_sheet(0.1, 0.5)])
@@ -159,9 +155,9 @@ def test_a_join_across_skeletons_is_refused(tmp_path, clips):
 
 def test_a_press_goes_where_the_ray_was_before_the_trigger_jerked_it(ray):
     ray.point(ray.widget("move"))
-    ray.target = ray.studio.panel.to_room(*ray.widget("erase"))
+    ray.target = ray.panel.to_room(*ray.widget("erase"))
     ray.press()
-    assert ray.studio.easel.mode == "move"
+    assert ray.canvas.easel.mode == "move"
     assert any(isinstance(effect, Buzz) and effect.side == "right" for effect in ray.effects)
 
 
@@ -178,4 +174,4 @@ def test_a_trigger_that_is_down_when_tracking_returns_draws_nothing(ray):
 def test_a_drag_back_from_an_arrowhead_selects(hands):
     one, two = joined(hands)
     hands.drag(hands.along(two, 0.98, 0) + hands.along(one, 1, 0.4))
-    assert [span.curve for span in hands.studio.sheet.spans] == [one, two] == list(curves(hands))
+    assert [span.curve for span in hands.canvas.sheet.spans] == [one, two] == list(curves(hands))

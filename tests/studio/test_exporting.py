@@ -16,7 +16,7 @@ def test_a_giant_comes_out_as_it_went_in_and_what_is_left_out_is_told(tmp_path, 
     before = Player(source)
     source.unlink()
     with studios.live("mouse", project=tmp_path / "a.vrcanvas") as hands:
-        clip = next(iter(hands.studio.workspace.document[CLIPS].values())).clip
+        clip = next(iter(hands.document[CLIPS].values())).clip
         assert clip.skeleton.model.stage_scale < 0.5
         export(hands, "all", options=["/export/what=clips"])
         export(hands, "stage", options=["/export/what=stage"])

@@ -33,7 +33,7 @@ def test_a_folder_opens_from_inside_and_one_bad_file_does_not_stop_it(library, h
     hands.choose("Été")
     hands.point(hands.widget("clip:Été"))
     hands.scroll(1)
-    assert hands.studio.palette.page == (BUILT_IN + 19) // 6 - 1
+    assert hands.editor.palette.page == (BUILT_IN + 19) // 6 - 1
     hands.click("undo")
     assert len(names(hands)) == BUILT_IN, "the whole folder is one step"
 
@@ -46,14 +46,14 @@ def test_one_file_is_found_by_paging_or_by_typing_its_path(library, hands):
     hands.click("field")
     hands.type("take3.bvh")
     hands.click("accept")
-    assert names(hands)[BUILT_IN:] == ["take20", "take3"] and hands.studio.dialog is None
+    assert names(hands)[BUILT_IN:] == ["take20", "take3"] and hands.editor.toolbox.page is None
 
 
 def test_a_folder_that_is_not_there_leaves_the_chooser_open(mouse):
     mouse.click("open")
     mouse.type("nowhere")
     mouse.key("enter")
-    assert "nowhere: cannot open it" in notices(mouse) and mouse.studio.dialog
+    assert "nowhere: cannot open it" in notices(mouse) and mouse.editor.toolbox.page
 
 
 def test_opening_can_be_cancelled(library, mouse):
@@ -62,7 +62,7 @@ def test_opening_can_be_cancelled(library, mouse):
     mouse.point(mouse.widget("accept"))
     mouse.press()
     mouse.release()
-    mouse.target = mouse.studio.panel.to_room(*mouse.widget("cancel"))
+    mouse.target = mouse.panel.to_room(*mouse.widget("cancel"))
     mouse.press()
     mouse.settle()
     assert 0 < len(names(mouse)) - BUILT_IN < 14
@@ -85,14 +85,17 @@ def test_units_can_be_set_for_what_is_opened_next(library, mouse):
         "entry:take1.bvh",
     ):
         mouse.click(name)
-    assert mouse.studio.casting.ready.clip.skeleton.space.metres_per_unit == 0.0254
+    assert (
+        mouse.engine.casting.motion(mouse.seat.performer).clip.skeleton.space.metres_per_unit
+        == 0.0254
+    )
 
 
 def test_export_asks_before_it_replaces_and_all_by_controller(library, tmp_path):
     (tmp_path / "idle.bvh").write_text("precious")
     with studios.live("ray") as hands:
         hands.click("export")
-        assert hands.studio.dialog.field.text == "idle 2"
+        assert hands.editor.toolbox.page.field.text == "idle 2"
         hands.click("entry:idle.bvh")
         hands.click("accept")
         assert (tmp_path / "idle.bvh").read_text() == "precious"

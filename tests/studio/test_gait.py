@@ -18,16 +18,16 @@ from vrcanvas.instruments.gait.shape import POINTS, PRESETS
 
 
 def riding(hands):
-    hands.tab("gait")
+    hands.use("gait")
     until(hands, lambda: gait_of(hands).can_keep)
     return gait_of(hands)
 
 
 def joint(hands, name):
-    stage = hands.studio.stage
-    index = list(stage.shown).index(stage.active)
+    stage = hands.engine.stage
+    index = list(stage.shown).index(stage.lead)
     return stage.cast.places[stage.cast.rows(index)][
-        stage.shown[stage.active].act.clip.skeleton.names.index(name)
+        stage.shown[stage.lead].act.clip.skeleton.names.index(name)
     ].copy()
 
 
@@ -48,13 +48,13 @@ def test_the_example_goes_from_a_walk_to_a_gallop_round_a_curve(tmp_path):
 def test_two_hands_and_their_sticks_drive_it(ray):
     gait, value = riding(ray), ray.studio.workspace.value
     ray.click("reins")
-    board = ray.studio.room.places["board"]
+    board = ray.around.room.places["board"]
     rein(ray, "left", [((0.1, 0, -0.1), 0.5)])
     rein(ray, "right", [((0.1, 0.1, 0), 0.5), ((0, 0, 0), 1.0)])
     assert [
         value(parameter) for parameter in (p.HEAVINESS, p.AGE, p.PACE, p.STEER)
     ] == pytest.approx([25, -25, 1.5, 0], rel=0.08)
-    assert gait.drove.herd.stance(0).heading < -0.3 and ray.studio.room.places["board"] == board
+    assert gait.group.herd.stance(0).heading < -0.3 and ray.around.room.places["board"] == board
     ray.held["right"] = {"stick": (-1.0, -1.0)}
     ray.wait(1)
     assert (value(p.STEER), value(p.PACE)) == pytest.approx((-1, 0.8), abs=0.06)
@@ -62,7 +62,7 @@ def test_two_hands_and_their_sticks_drive_it(ray):
 
 @pytest.mark.parametrize("gait", [0, 10, 20])
 def test_a_herd_that_nobody_steers_goes_round_the_other_performers(mouse, gait):
-    studio, (bystander,) = mouse.studio, mouse.studio.stage.performers
+    studio, (bystander,) = mouse.studio, mouse.engine.stage.performers
     mouse.click("add-performer")
     herds = riding(mouse).herds
     mouse.click("add-herd")
@@ -71,7 +71,7 @@ def test_a_herd_that_nobody_steers_goes_round_the_other_performers(mouse, gait):
     ways = []
     for _ in range(150):
         mouse.wait(0.2)
-        middle = complex(*studio.stage.place_of(bystander)[:2])
+        middle = complex(*studio.frame.place_of(bystander)[:2])
         ways.append([complex(*herds.stance(key)[:2]) - middle for key in herds.places])
     assert 1.0 < np.abs(ways).min() < np.abs(ways).max() < 10  # a flank is 0.35 m from a pelvis
     assert np.ptp(np.unwrap(np.angle(ways), axis=0), axis=0).min() > math.tau
@@ -85,20 +85,20 @@ def test_it_follows_a_path_up_a_slope_and_stops(mouse):
     mouse.click("shape:dog")
     mouse.click("path")
     mouse.wait(2)
-    start = np.array(gait.herds.stance(mouse.studio.stage.active)[:2])
+    start = np.array(gait.herds.stance(mouse.seat.performer)[:2])
     line = np.vstack(
         [
             np.linspace(start + np.array([0.3, -0.3]), (0.2, -1.0), 8),
             np.linspace((0, -0.2), (0, 3.2), 12),
         ]
     )
-    mouse.carry([mouse.studio.floor.outward((x, y, 0.0)) for x, y in line.tolist()])
+    mouse.carry([mouse.around.floor.outward((x, y, 0.0)) for x, y in line.tolist()])
     mouse.wait(16)
     ground, toes = (
-        mouse.studio.stage.ground,
+        mouse.engine.stage.ground,
         [joint(mouse, name) for name in POINTS if "Toe" in name],
     )
-    assert math.dist(gait.herds.stance(mouse.studio.stage.active)[:2], line[-1]) < 0.35
+    assert math.dist(gait.herds.stance(mouse.seat.performer)[:2], line[-1]) < 0.35
     assert all(z > 0.35 and abs(z - ground.height(x, y)) < 0.015 for x, y, z in toes)
 
 
@@ -115,7 +115,7 @@ def test_a_cycle_is_kept_and_reopened(mouse):
     mouse.click("shape:bear")
     mouse.click("reopen")
     mouse.click(f"pick:{max(document(mouse)[DESIGNS])}")
-    assert mouse.studio.workspace.value(p.GAIT) == 10 and gait_of(mouse).drove.shape.name == "tiger"
+    assert mouse.studio.workspace.value(p.GAIT) == 10 and gait_of(mouse).group.shape.name == "tiger"
 
 
 def bead(hands, name):
@@ -139,15 +139,15 @@ def test_joints_are_dragged_alone_or_together_and_mirrored(style, tmp_path):
         drag_bead(hands, name, (0, 0, 0))
     with one_step(hands):
         drag_bead(hands, "Nose", (0, 0, 0.3))
-    moved = gait.drove.shape.points - horse.points
+    moved = gait.group.shape.points - horse.points
     assert [POINTS[i] for i in np.flatnonzero(moved.any(axis=1))] == ["Head", "Nose"]
     assert moved[POINTS.index("Head")] == pytest.approx((0, 0, 0.3), abs=0.05)
     hands.click("both-sides")
     drag_bead(hands, "RightHindFoot", (0, 0.15, 0))
     hocks = [POINTS.index(f"{side}HindFoot") for side in ("Left", "Right")]
-    assert np.ptp(gait.drove.shape.points[hocks, 1]) > 0.1
+    assert np.ptp(gait.group.shape.points[hocks, 1]) > 0.1
     hands.click("mirror:Right")
-    assert np.ptp(gait.drove.shape.points[hocks, 1]) == 0
+    assert np.ptp(gait.group.shape.points[hocks, 1]) == 0
 
 
 def test_shapes_and_samples_last_between_projects(tmp_path, data):
@@ -204,7 +204,7 @@ def test_a_picture_stands_behind_the_rig_and_lights_replace_the_skin(mouse, tmp_
     assert (
         len(gait.wires) == 6
         and not any(wire.joined for wire in gait.wires)
-        and mouse.studio.stage.cast.unseen
+        and mouse.engine.stage.cast.unseen
     )
 
 
@@ -218,13 +218,13 @@ def test_a_herd_keeps_together_through_a_turn(mouse):
     places = np.array([gait.herds.stance(key)[:2] for key in gait.herds.places])
     gaps = np.linalg.norm(places[:, None] - places, axis=2)
     assert len(places) == 5 and gaps.max() < 7 and gaps[gaps > 0].min() > 0.6
-    assert len({tuple(row) for row in gait.drove.herd.wanted[:, 1:4]}) == 5
+    assert len({tuple(row) for row in gait.group.herd.wanted[:, 1:4]}) == 5
 
 
 def test_it_plays_on_the_fox_and_a_puppeteer_plays_the_head_on_top(tmp_path, data):
     hands = started("ray", tmp_path, [data / "gltf" / "Fox.glb"])
-    assert riding(hands).drove.shape is None
-    hands.tab("tracks")
+    assert riding(hands).group.shape is None
+    hands.use("tracks")
     for source in ("stage", "puppet:Head"):
         hands.click("add-track")
         hands.find(f"pick:{source}", "pick")
@@ -234,9 +234,9 @@ def test_it_plays_on_the_fox_and_a_puppeteer_plays_the_head_on_top(tmp_path, dat
         hands.head = Placement((0.0, 0.0, 1.6), space.about(space.RIGHT, pitch))
         hands.held["right"] = {"squeeze": 1.0}
         hands.wait(0.6)
-        stage = hands.studio.stage
+        stage = hands.engine.stage
         return stage.cast.rotations[
-            stage.shown[stage.active].act.clip.skeleton.names.index("b_Head_05")
+            stage.shown[stage.lead].act.clip.skeleton.names.index("b_Head_05")
         ].copy()
 
     hands.target = None

@@ -19,7 +19,7 @@ from vrcanvas.instruments.canvas.records import CURVES
 
 
 def texts(hands):
-    return " | ".join(widget.text for widget in hands.studio.panel.widgets)
+    return " | ".join(widget.text for widget in hands.panel.widgets)
 
 
 @pytest.mark.parametrize(
@@ -40,9 +40,9 @@ def test_the_main_job_with_no_headset_and_no_mouse(tmp_path, monkeypatch, kind, 
 def test_gear_presses_nothing_until_it_is_chosen_and_the_mouse_can_always_take_over():
     with listening() as mouse:
         hold(mouse, osc.glove_markers("R", (0, 0.3, 1.2), 0.015), 2)
-        assert not mouse.studio.pointer.down and not mouse.studio.pointers["right"].hand.in_air
+        assert not mouse.seat.pointer.down and not mouse.seat.pointers["right"].hand.in_air
         wear(mouse, "glove")
-        assert mouse.studio.pointer.hand.fingers.shape == (25, 3)
+        assert mouse.seat.pointer.hand.fingers.shape == (25, 3)
         mouse.drag(line())
         assert len(document(mouse)[CURVES]) == 1
 
@@ -51,7 +51,7 @@ def test_a_lost_tracker_holds_says_so_and_eases_back():
     with listening() as mouse:
         wear(mouse, "tracker")
         hold(mouse, osc.tracker(1, (0, 0, 1)))
-        pointer, mouse.gear = mouse.studio.pointers["right"], list
+        pointer, mouse.gear = mouse.seat.pointers["right"], list
         held = pointer.hand.aim.position
         mouse.wait(3)
         assert "vrchat/1 is lost" in notices(mouse) and pointer.hand.lost
@@ -84,7 +84,7 @@ def test_one_person_calibrates_by_holding_still_on_marks_and_sets_the_floor():
         hands.click("stop")
         residual = float(texts(hands).split("Residual ")[1].split()[0])
         assert 1 < residual < 6 and "over 4 points. Scale 1.25" in texts(hands)
-        gear = hands.studio.gear
+        gear = hands.editor.gear
         hold(hands, theirs((0.3, -0.4, 1.5)), 0.1)
         assert gear.trackers.calibrated("vrchat/1", gear.setup).position == pytest.approx(
             (0.3, -0.4, 1.5), abs=0.012
@@ -105,7 +105,7 @@ def test_in_a_headset_a_tracker_is_fitted_to_a_controller():
         for spot in ((0, -0.3, 1), (0.5, -0.3, 1.2), (0.2, -0.8, 0.8)):
             hands.held["right"] = {"aim": space.Placement(space.add(spot, space.FORWARD, -0.02))}
             hold(hands, osc.tracker(1, (-spot[0] + 2, -spot[1], spot[2])))
-        assert hands.studio.gear.setup.spaces["vrchat"].outward((2, 1, 1)) == pytest.approx(
+        assert hands.editor.gear.setup.spaces["vrchat"].outward((2, 1, 1)) == pytest.approx(
             (0, -1, 1), abs=1e-3
         )
 
@@ -124,7 +124,7 @@ def test_aligning_makes_any_mounting_point_ahead(phone):
             hands.click(button)
         hands.wait(3.1)
         hold(hands, sent(30))
-        aim = hands.studio.desk.standing.relative(hands.studio.pointers["left"].hand.aim)
+        aim = hands.around.desk.standing.relative(hands.seat.pointers["left"].hand.aim)
         assert aim.position == pytest.approx((-0.18, 0.22, 1.2), abs=1e-3)
         assert aim.forward == pytest.approx((-0.5, 0.866, 0), abs=0.01)
 
@@ -134,7 +134,7 @@ def test_a_wide_pinch_counts_once_it_has_been_fitted():
         wear(mouse, "glove")
         pinched, opened = (osc.glove_markers("R", (0, 0, 0.5), gap) for gap in (0.035, 0.11))
         hold(mouse, pinched, 0.2)
-        assert not mouse.studio.pointer.down
+        assert not mouse.seat.pointer.down
         hold(mouse, opened, 0.2)
         gear_page(mouse, "hands")
         mouse.click("pinch:right")
@@ -142,7 +142,7 @@ def test_a_wide_pinch_counts_once_it_has_been_fitted():
             hold(mouse, packet, 1.6)
         assert "closes to 35 mm" in texts(mouse)
         hold(mouse, pinched, 0.2)
-        assert mouse.studio.pointer.down
+        assert mouse.seat.pointer.down
 
 
 def test_a_tap_on_a_real_surface_presses_the_board():
@@ -158,7 +158,7 @@ def test_a_tap_on_a_real_surface_presses_the_board():
         assert "60 × 40 cm" in texts(mouse)
         hold(mouse, finger(0, 0, 1.0), 0.3)
         mouse.click("done")
-        (x, y), panel, mouse.target = mouse.widget("add-performer"), mouse.studio.panel, None
+        (x, y), panel, mouse.target = mouse.widget("add-performer"), mouse.panel, None
         for height in (0.78, 0.75, 0.755, 0.75, 0.78):
             hold(
                 mouse,
@@ -170,7 +170,7 @@ def test_a_tap_on_a_real_surface_presses_the_board():
 
 def test_a_fingertip_arriving_at_a_performer_chooses_them():
     with listening("ray") as hands:
-        first = hands.studio.stage.active
+        first = hands.seat.performer
         hands.click("add-performer")
         hold(hands, osc.glove_markers("L", (0, 0, 1)), 0.1)
         for button in (
@@ -184,13 +184,13 @@ def test_a_fingertip_arriving_at_a_performer_chooses_them():
             hands.click(button)
         hands.held["right"] = {"tracked": False}
         for short in (0.5, 0.1, 0.0):
-            assert hands.studio.stage.active != first
+            assert hands.seat.performer != first
             hold(
                 hands,
                 osc.glove_markers("L", np.add(hands.performer(first), (-0.026, -0.18 - short, 0))),
                 0.5,
             )
-        assert hands.studio.stage.active == first and not hands.studio.pointer.down
+        assert hands.seat.performer == first and not hands.seat.pointer.down
 
 
 @pytest.mark.parametrize("kind", ["stretchsense", "vmc"])
@@ -221,8 +221,8 @@ def test_a_fist_grips_and_each_finger_is_a_control(kind):
         ):
             hands.gear = lambda bends=bends: [sent(*bends), osc.tracker(2, (0, 0, 0.5))]
             hands.frame()
-            assert hands.studio.pointers["left"].gripping == gripping
-            curls = [hands.studio.gear.read(f"left/{name}") for name in ("index", "middle")]
+            assert hands.seat.pointers["left"].gripping == gripping
+            curls = [hands.editor.gear.read(f"left/{name}") for name in ("index", "middle")]
             assert curls == pytest.approx(np.radians(bends[:2]) * 3 / 4, abs=0.07)
 
 
@@ -230,10 +230,10 @@ def test_a_silent_glove_says_so_and_lets_go_while_its_tracker_carries_on():
     with listening() as hands:
         hands.gear = lambda: [osc.stretchsense(1, (0, *[75] * 4)), osc.tracker(2, (0, 0, 0.5))]
         gear_page(hands, "hands")
-        assert hands.studio.gear.read("stretchsense/1 left/index") > 0.9, "before it is worn"
+        assert hands.editor.gear.read("stretchsense/1 left/index") > 0.9, "before it is worn"
         for button in ("tracker:left", "pick:vrchat/2", "glove:left", "pick:stretchsense/1 left"):
             hands.click(button)
-        left = hands.studio.pointers["left"]
+        left = hands.seat.pointers["left"]
         hold(hands, osc.tracker(2, (0, 0, 0.5)), 1)
         assert left.gripping and "stretchsense/1 left is lost" in notices(hands)
         hands.wait(0.7)
@@ -255,7 +255,7 @@ def test_a_mistaken_calibration_is_explained_and_not_used(marks, said):
         hands.click("marks")
         for mark in marks:
             hold(hands, osc.tracker(1, mark))
-        assert said in texts(hands) and not hands.studio.gear.setup.spaces
+        assert said in texts(hands) and not hands.editor.gear.setup.spaces
 
 
 def test_a_slow_fader_is_learned_to_its_end():

@@ -48,8 +48,8 @@ def test_curves_snap_at_either_end_into_forks_merges_and_cycles(hands):
 def test_a_drag_round_a_cycle_plays_as_a_seamless_loop(hands):
     first, back, _ = graph(hands)
     hands.drag(hands.along(first, 0.5, 1) + hands.along(back, 0, 1) + hands.along(first, 0, 0.6))
-    assert hands.studio.sheet.spans == ((first, 0, 1), (back, 0, 1))
-    stage, clip, path, visited = hands.studio.stage, shown(hands).act.clip, [], set()
+    assert hands.canvas.sheet.spans == ((first, 0, 1), (back, 0, 1))
+    stage, clip, path, visited = hands.engine.stage, shown(hands).act.clip, [], set()
     for _ in range(int(2.2 * clip.duration * 30)):
         hands.frame()
         path.append(
@@ -57,7 +57,7 @@ def test_a_drag_round_a_cycle_plays_as_a_seamless_loop(hands):
                 stage.cast.roots, stage.cast.rotations[None], stage.cast.offsets[None]
             )[0]
         )
-        visited.add(hands.studio.sheet.playheads[-1].curve)
+        visited.add(hands.canvas.sheet.playheads[-1].curve)
     usual = np.linalg.norm(
         np.diff(played(hands, first).at_rate(30).points(), 2, axis=0), axis=2
     ).max()
@@ -73,15 +73,18 @@ def test_a_curve_that_comes_back_to_its_start_is_a_cycle(hands):
 
 def test_joins_are_graded_and_their_blend_can_be_sketched(hands):
     first, back, branch = graph(hands, branch="idle")
-    signs = hands.studio.easel.joins.signs
+    signs = hands.canvas.easel.joins.signs
     assert signs[back].badges == ((first, "good"),) and signs[branch].badges == ((first, "poor"),)
     hands.tap(hands.on_curve(branch, badge_share(document(hands)[CURVES][branch], 0)))
-    assert any(w.text.startswith("Poor join") for w in hands.studio.panel.widgets)
+    assert any(w.text.startswith("Poor join") for w in hands.panel.widgets)
     hands.click("join-play")
-    usual, (x, y) = hands.studio.casting.ready.clip, hands.widget("blend-pad")
+    usual, (x, y) = (
+        hands.engine.casting.motion(hands.seat.performer).clip,
+        hands.widget("blend-pad"),
+    )
     with one_step(hands):
         hands.slide("join-length", 0.5)
-    longer = hands.studio.casting.ready.clip
+    longer = hands.engine.casting.motion(hands.seat.performer).clip
     with one_step(hands):
         hands.drag(
             wavy((x - 130, y + 100), (x - 70, y - 100), 0)
@@ -90,9 +93,13 @@ def test_joins_are_graded_and_their_blend_can_be_sketched(hands):
     (join,) = document(hands)[JOINS].values()
     assert join.seconds == pytest.approx(1, abs=0.06) and join.shape[12] > 0.85
     assert longer.frames < usual.frames - 10
-    assert not np.array_equal(hands.studio.casting.ready.clip.rotations, longer.rotations)
+    assert not np.array_equal(
+        hands.engine.casting.motion(hands.seat.performer).clip.rotations, longer.rotations
+    )
     hands.click("join-reset")
-    assert np.array_equal(hands.studio.casting.ready.clip.rotations, usual.rotations)
+    assert np.array_equal(
+        hands.engine.casting.motion(hands.seat.performer).clip.rotations, usual.rotations
+    )
 
 
 def test_good_places_light_up_and_a_stroke_joins_there(hands):
@@ -100,7 +107,7 @@ def test_good_places_light_up_and_a_stroke_joins_there(hands):
     hands.choose("turn")
     hands.point(hands.on_curve(walk, 0.5))
     hands.settle()
-    leaving, grade, _ = hands.studio.easel.marks.places[1]
+    leaving, grade, _ = hands.canvas.easel.marks.places[1]
     x, y = hands.on_curve(*leaving)
     with one_step(hands):
         hands.point((x, y))
@@ -108,14 +115,14 @@ def test_good_places_light_up_and_a_stroke_joins_there(hands):
         hands.glide(wavy((x, y), (x + 60, y + 200), 0))
         hands.settle()
         hands.frame()
-        arriving = hands.studio.easel.marks.places[-1][0]
+        arriving = hands.canvas.easel.marks.places[-1][0]
         hands.glide(wavy((x + 60, y + 200), hands.on_curve(*arriving), 0))
         hands.release()
         hands.settle()
     _, middle, last, drawn = sorted(wiring(hands))
     assert grade == "good" and wiring(hands)[drawn] == wiring(hands)[middle]
-    assert hands.studio.easel.joins.signs[drawn].badges == ((walk, "good"),)
-    assert [grade for _, grade in hands.studio.easel.joins.signs[last].badges] == ["good"] * 2
+    assert hands.canvas.easel.joins.signs[drawn].badges == ((walk, "good"),)
+    assert [grade for _, grade in hands.canvas.easel.joins.signs[last].badges] == ["good"] * 2
     assert_ends_meet(hands)
 
 
@@ -133,7 +140,7 @@ def test_moving_and_reshaping_keep_every_join(hands):
     x, y = hands.on_curve(branch, 0.5)
     with one_step(hands):
         hands.drag(wavy((x, y), (x, y + 150), 0))
-    assert hands.studio.easel.graph.pick(hands.studio.easel.viewport.to_canvas((x, y + 150)), 10)
+    assert hands.canvas.easel.graph.pick(hands.canvas.easel.viewport.to_canvas((x, y + 150)), 10)
     assert wiring(hands) == nodes
     assert_ends_meet(hands)
 
@@ -173,7 +180,11 @@ def test_the_halves_of_a_cut_play_as_the_whole_did(hands, clips):
     assert wiring(hands)[tail] == (wiring(hands)[one][1], wiring(hands)[two][0])
     hands.click("draw")
     hands.drag(hands.along(one, 0, 1) + hands.along(tail, 0, 1))
-    assert np.allclose(hands.studio.casting.ready.clip.points(), clips["jump"].points(), atol=1e-4)
+    assert np.allclose(
+        hands.engine.casting.motion(hands.seat.performer).clip.points(),
+        clips["jump"].points(),
+        atol=1e-4,
+    )
     assert_ends_meet(hands)
 
 
@@ -227,9 +238,13 @@ def test_mirror_reverse_and_loop(hands, clips):
     with one_step(hands):
         hands.click("reversed")
     assert played(hands, curve).name == "turn reversed" and len(document(hands)[MOTIONS]) == 1
-    assert np.allclose(hands.studio.casting.ready.clip.points(), turn.points()[::-1], atol=1e-4)
+    assert np.allclose(
+        hands.engine.casting.motion(hands.seat.performer).clip.points(),
+        turn.points()[::-1],
+        atol=1e-4,
+    )
     hands.click("looped")
-    assert hands.studio.casting.ready.clip.loops
+    assert hands.engine.casting.motion(hands.seat.performer).clip.loops
     hands.choose("wave")
     hands.tab("edit")
     hands.click("mirrored")
@@ -240,7 +255,7 @@ def test_tapped_beats_land_within_a_frame(hands, clips):
     curve, taps = hands.draw("walk", line()), []
     select(hands, curve)
     hands.click("tap")
-    beats = list(hands.studio.sheet.tapping.beats)
+    beats = list(hands.canvas.sheet.tapping.beats)
     hands.point(on_sheet(0.7, 0.8))
     with one_step(hands):
         for wait in (0.5, 0.3, 1.1, 0.25, 0.7, 0.4):
@@ -287,7 +302,7 @@ def test_one_frame_clips_and_other_rates_go_through_everything(tmp_path, clips):
     hands = studios.started("mouse", tmp_path, [tmp_path])
     first, back, branch = graph(hands, "film", "still", "fast")
     hands.drag(hands.along(first, 0.5, 1) + hands.along(back, 0, 1) + hands.along(first, 0, 0.6))
-    assert hands.studio.casting.ready.clip.fps == 24
+    assert hands.engine.casting.motion(hands.seat.performer).clip.fps == 24
     select(hands, back)
     for button in ("mirrored", "reversed", "looped", "tap", "tap-done", "cut"):
         hands.click(button)
@@ -301,5 +316,5 @@ def test_one_frame_clips_and_other_rates_go_through_everything(tmp_path, clips):
     hands.click("roam")
     for _ in range(400):
         hands.frame()
-        assert np.isfinite(hands.studio.stage.cast.bones).all()
+        assert np.isfinite(hands.engine.stage.cast.bones).all()
     assert not [problem for problem in hands.player.problems if "failed" in problem]

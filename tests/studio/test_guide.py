@@ -28,6 +28,7 @@ from tools.guiding import (
 )
 from tools.make_examples import EXAMPLES
 from vrcanvas import load
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
@@ -42,7 +43,7 @@ ARM_UP, KICK, STEP = (0.0, -0.45, 0.7), (0.0, -0.7, 0.7), (0.0, -0.55, 0.0)
 
 
 def authoring(hands):
-    hands.click("tab:guide")
+    hands.use("guide")
     hands.click("guide:author")
     hands.wait(2.2)
     return guide_of(hands)
@@ -94,14 +95,14 @@ def test_a_limb_turns_green_then_red_and_the_preview_shows_the_answer(ray):
     pinch(ray, "right leg")
     draw_out(ray, [(-0.3, -0.6, 0.7)])
     assert {"held", "guide", "candidate", "best"} <= {*tints(ray)} and "near" not in tints(ray)
-    assert "right kick front" in ray.studio.workspace.hint and guide.doubles[0].tint == "best"
+    assert "right kick front" in ray.seat.hint and guide.doubles[0].tint == "best"
     ray.key("escape")
     let_go(ray)
     assert not guide.sequence.steps and playing(ray) is None
 
 
 def test_pulls_are_answered_at_once_from_any_heading_and_in_mid_action(ray):
-    ray.click("tab:guide")
+    ray.use("guide")
     ray.click("limb:right leg")
     dice, poses = np.random.default_rng(4), []
     for _ in range(6):
@@ -123,7 +124,7 @@ def test_pulls_are_answered_at_once_from_any_heading_and_in_mid_action(ray):
 
 
 def test_a_tap_repeats_until_the_next_and_a_still_pull_is_explained(mouse):
-    mouse.click("tab:guide")
+    mouse.use("guide")
     mouse.wait(0.5)
     mouse.point_at(limb_at(mouse, "left arm"))
     mouse.press()
@@ -222,11 +223,11 @@ def test_a_path_on_the_floor_is_walked_and_kept(hands):
     guide = authoring(hands)
     hands.click("guide:path")
     line = np.array([(0.5 * math.sin(s * 2), -0.6 - s, 0.0) for s in np.linspace(0, 1.8, 16)])
-    hands.carry([hands.studio.floor.outward(tuple(point)) for point in line.tolist()])
+    hands.carry([hands.around.floor.outward(tuple(point)) for point in line.tolist()])
     route = []
     for _ in range(150):
         hands.frame()
-        route.append(hands.studio.stage.place_of(hands.studio.stage.active)[:2])
+        route.append(hands.seen.place_of(hands.seat.performer)[:2])
     off = np.linalg.norm(line[5:, None, :2] - np.array(route), axis=2).min(axis=1)
     assert off.max() < 0.3 and math.dist(route[-1], line[-1, :2]) < 0.15
     assert guide.sequence.names == ["path"]
@@ -279,11 +280,7 @@ def test_a_part_has_its_own_graph_and_rules(mouse):
     mouse.find("action:LeftShoulder:left arm side", "actions:LeftShoulder")
     mouse.wait(2)
     mouse.click("action:right kick front")
-    lit = [
-        widget.name
-        for widget in mouse.studio.panel.widgets
-        if widget.kind == "chip" and widget.value
-    ]
+    lit = [widget.name for widget in mouse.panel.widgets if widget.kind == "chip" and widget.value]
     assert lit == ["action:right kick front", "action:LeftShoulder:left arm side"]
     mouse.click("clips:LeftShoulder")
     mouse.click("delete-part")
@@ -297,12 +294,12 @@ def test_the_graph_goes_to_the_canvas_and_edits_there_count(mouse):
     curves = document(mouse)[CURVES]
     assert len(curves) == 17 and len({curve.start for curve in curves.values()}) == 1
     pull(mouse, "right leg", KICK)
-    (spot,) = mouse.studio.sheet.playheads
-    assert mouse.studio.easel.motions.plain(spot.curve).clip.name == "right kick front"
+    (spot,) = mouse.canvas.sheet.playheads
+    assert mouse.canvas.easel.motions.plain(spot.curve).clip.name == "right kick front"
     mouse.tab("clips")
     mouse.click("erase")
     mouse.tap(mouse.on_curve(spot.curve, 0.5))
-    mouse.tab("guide")
+    mouse.use("guide")
     mouse.settle()
     assert (
         len(guide.graphs.graph(0).actions) == 16
@@ -312,7 +309,7 @@ def test_the_graph_goes_to_the_canvas_and_edits_there_count(mouse):
 
 def test_a_drawn_graph_is_guided_along_its_own_joins(mouse):
     graph(mouse)
-    mouse.click("tab:guide")
+    mouse.use("guide")
     mouse.click("/guide/canvas")
     assert "Nothing follows run" in notices(mouse)
     order = []
@@ -330,9 +327,9 @@ def test_a_character_keeps_its_own_body_and_a_clip_takes_the_performer_back(tmp_
     hands = started(
         "mouse", tmp_path, [data / "gltf" / "CesiumMan.glb", *(data / "cmu").glob("16_1*")]
     )
-    hands.click("tab:guide")
-    stage = hands.studio.stage
-    assert stage.shown[stage.active].act.clip.skeleton.model and playing(hands)
+    hands.use("guide")
+    stage = hands.engine.stage
+    assert stage.shown[stage.lead].act.clip.skeleton.model and playing(hands)
     hands.choose("16_15_walk")
     assert not stage.driven and not guide_of(hands).everyone
 
@@ -352,7 +349,7 @@ def test_building_can_be_cancelled_and_the_graph_is_kept_in_the_project(tmp_path
         until(hands, lambda: guide_of(hands).guided)
         hands.click("guide:author")
         hands.click("action:jump left")
-    assert len(database.read(project)[GRAPHS][0].graph.actions) == 17
+    assert len(database.read(project, SCHEMA)[GRAPHS][0].graph.actions) == 17
     monkeypatch.setattr(building, "link", None)  # which could not be sent to the worker
     with live(project=project) as hands:
         until(hands, lambda: guide_of(hands).guided)

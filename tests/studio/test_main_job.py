@@ -27,7 +27,7 @@ def test_left_handed_and_seated(tmp_path, clips):
     hands = studios.started(
         "ray", tmp_path, side="left", hands_left_handed="true", room_seated="on"
     )
-    assert hands.studio.pointer.side == "left"
+    assert hands.seat.pointer.side == "left"
     main_job(hands, "walk", "run", "out")
     check_result(hands, clips)
 

@@ -10,11 +10,14 @@ from tests.support.marionettes import FRAME, NONE, rig
 from tests.support.puppets import joint, take
 from tests.support.studios import document, notices
 from tools import puppetry
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database
 from vrcanvas.engine import scenery
 from vrcanvas.engine.records import PERFORMERS, PROPS, TAKES
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.source import armature_for
+from vrcanvas.instruments.marionette.tools.marionette import MarionetteTools
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.motion.stance import Stance
 
@@ -32,7 +35,7 @@ LAYOUTS = [
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_boxes_in_a_marionettes_feet_are_eased_apart(layout):
-    armature = rig("human").armature
+    armature = armature_for(rig("human"))
     puppet = Marionette(1, armature, Stance())
     puppet.strings = usual.strings_of(armature)
     boxes = {key: model.Obstacle(Stance(*mark), half) for key, (half, mark) in enumerate(layout, 2)}
@@ -63,7 +66,7 @@ def among_staffs(folder):
 
 def test_a_diverged_simulation_is_restarted_and_nothing_of_it_is_shown_or_kept(tmp_path):
     hands = among_staffs(tmp_path)
-    marionettes = hands.studio.tracks.marionettes
+    marionettes = hands.editor.toolbox.of(MarionetteTools)
     loft = marionettes.loft
     assert "physics" not in notices(hands)
     assert all(math.hypot(*place.position) < 2 for place in loft.places.values())
@@ -86,5 +89,5 @@ def test_a_diverged_simulation_is_restarted_and_nothing_of_it_is_shown_or_kept(t
     assert np.linalg.norm(np.diff(path[:21], axis=0), axis=1).max() < 0.1, "it stays where it was"
     assert math.dist(path[-1][:2], path[0][:2]) > 0.4, "and still follows its bar"
     assert np.abs(take(hands, "Marionette").rows).max() < 100
-    database.create(tmp_path / "kept.vrcanvas", document(hands).contents())
-    assert len(database.read(tmp_path / "kept.vrcanvas")[TAKES]) == 1
+    database.create(tmp_path / "kept.vrcanvas", document(hands).contents(), SCHEMA)
+    assert len(database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TAKES]) == 1

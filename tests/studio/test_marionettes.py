@@ -7,11 +7,12 @@ import pytest
 
 import vrcanvas
 from tests.support import needs, puppets, studios
-from tests.support.puppets import joint, take, track
-from tests.support.studios import BUILT_IN, document, notices, one_step
+from tests.support.puppets import joint, take
+from tests.support.studios import BUILT_IN, document, notices, one_step, setup_of
 from tools import puppetry, strings
 from tools.puppetry import add_track, play
 from tools.strings import on_string, played, tap
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import GRAVITY
@@ -20,6 +21,8 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.document import database
 from vrcanvas.editor import messages
 from vrcanvas.engine.records import CLIPS, TAKES, TRACKS
+from vrcanvas.instruments.marionette.source import Marionettes
+from vrcanvas.instruments.marionette.tools.marionette import MarionetteTools
 
 NONE = (0.0, 0.0, 0.0)
 
@@ -36,14 +39,12 @@ def hang(hands):
 
 
 def string(hands, name):
-    return next(
-        (string for string in track(hands, "Marionette").strings if string.name == name), None
-    )
+    return next((string for string in setup_of(hands, "Marionette") if string.name == name), None)
 
 
 def room(hands, point):
     """From the performer's mark."""
-    return hands.studio.floor.carrying(played(hands).mark).outward(tuple(point))
+    return hands.around.floor.carrying(played(hands).mark).outward(tuple(point))
 
 
 def move(hands, start, way, frames=25):
@@ -62,7 +63,7 @@ def press(hands, name, *others):
 
 def test_the_bar_follows_a_hand_in_six_ways_and_hangs_where_it_is_let_go(ray):
     hang(ray)
-    marionette, floor = played(ray), ray.studio.floor
+    marionette, floor = played(ray), ray.around.floor
     before = floor.carrying(marionette.frames()["bar"])
     play(
         ray,
@@ -99,12 +100,13 @@ def test_a_pinch_takes_the_bar_and_a_lost_or_broken_hand_leaves_it_be(ray):
         ray.held["right"] |= {"tracked": True} | broken
         ray.wait(0.3)
         assert (
-            played(ray).bar.place.position[2] == height and ray.studio.tracks.marionettes.live.lost
+            played(ray).bar.place.position[2] == height
+            and ray.editor.toolbox.of(MarionetteTools).live.lost
         )
 
 
 def test_mouse_and_keys_move_raise_tilt_turn_and_step(mouse):
-    marionette, camera = played(hang(mouse)), mouse.studio.desk.camera
+    marionette, camera = played(hang(mouse)), mouse.around.desk.camera
 
     def drag(x, **buttons):
         for index in range(20):
@@ -119,7 +121,7 @@ def test_mouse_and_keys_move_raise_tilt_turn_and_step(mouse):
         0.7, abs=0.01
     )
     assert (
-        camera.inward(mouse.performer(mouse.studio.stage.active))[0]
+        camera.inward(mouse.performer(mouse.seat.performer))[0]
         < camera.inward(room(mouse, NONE))[0]
     )
     mouse.wait(1.5)
@@ -142,7 +144,7 @@ def test_mouse_and_keys_move_raise_tilt_turn_and_step(mouse):
 def test_a_string_is_pulled_and_plucked(strung):
     before, start = joint(strung, "LeftHand"), on_string(strung, "left hand")
     strung.point_at(start)
-    assert "left hand" in strung.studio.workspace.hint
+    assert "left hand" in strung.seat.hint
     strung.press()
     move(strung, start, (0.7, 0, 0))
     strung.wait(0.5)
@@ -174,19 +176,19 @@ def test_a_tap_detaches_a_string_and_another_ties_it(strung, top):
     if top == "prop":
         strung.tab("stage")
         strung.click("staff")
-        strung.tab("tracks")
+        strung.use("tracks")
         strung.wait(1)
     start = on_string(strung, "left hand")
     tap(strung, start)
     move(strung, start, (0.55, 0, 0.35))
     strung.wait(0.8)
     assert joint(strung, "LeftHand")[2] > 1.2, "it goes with the hand that carries its end"
-    loft, bar = strung.studio.tracks.marionettes.loft, played(strung).frames()["bar"]
+    loft, bar = strung.engine.source(Marionettes), played(strung).frames()["bar"]
     spots = {
         "bar": bar.outward((0, 0.35, 0)),
         "prop": next(iter(loft.places.values()), bar).outward((0, 0, 1.4)),
     }
-    tap(strung, strung.studio.floor.outward(spots[top]) if top in spots else strung.target)
+    tap(strung, strung.around.floor.outward(spots[top]) if top in spots else strung.target)
     strung.settle()
     strung.wait(1.5)
     tied = string(strung, "left hand")
@@ -224,13 +226,13 @@ def test_a_string_is_pinned_cut_and_added_and_each_can_be_undone(strung):
 
 def test_the_nearest_part_lights_up_and_is_held_by_a_spring_and_thrown(strung):
     before = joint(strung, "LeftHand")
-    loft, marionette = strung.studio.tracks.marionettes.loft, played(strung)
+    loft, marionette = strung.engine.source(Marionettes), played(strung)
     piece = marionette.armature.piece_of(marionette.armature.clip.skeleton.names.index("LeftHand"))
-    start = strung.studio.floor.outward(tuple(loft.world.centres(marionette.key)[piece]))
+    start = strung.around.floor.outward(tuple(loft.world.centres(marionette.key)[piece]))
     strung.point_at(start)
-    assert [wire.tint for wire in strung.studio.tracks.marionettes.marks(strung.studio.floor)] == [
-        "lit"
-    ]
+    assert [
+        wire.tint for wire in strung.editor.toolbox.of(MarionetteTools).marks(strung.around.floor)
+    ] == ["lit"]
     strung.press()
     move(strung, start, (0.3, 0, 0.45))
     strung.wait(0.6)
@@ -258,7 +260,7 @@ def test_keys_work_beside_the_page_and_a_carried_end_waits_off_the_board(mouse):
     assert played(mouse).carried and np.linalg.norm(joint(mouse, "Hips")[:2]) < 0.1
     mouse.click("undo")
     assert not played(mouse).carried and string(mouse, "left hand").top == "bar"
-    mouse.point_at(mouse.studio.desk.camera.outward((0.45, 1.0, -0.2)))
+    mouse.point_at(mouse.around.desk.camera.outward((0.45, 1.0, -0.2)))
     mouse.scroll(-70)
     assert played(mouse).bar.asked.position[2] == pytest.approx(0.15)
 
@@ -287,7 +289,7 @@ def test_it_keeps_to_a_cartwheel(tmp_path, data):
     hands.wait(2)
     hands.key("space")
     names, misses = puppets.rig(hands).act.clip.skeleton.names, []
-    while (time := hands.studio.tracks.timeline.time) < hands.studio.tracks.mixer.seconds - 0.1:
+    while (time := hands.engine.transport.time) < hands.engine.tracks.mixer.seconds - 0.1:
         clip = puppets.mixed(hands, time)
         misses.append(
             [
@@ -320,7 +322,7 @@ def test_the_morph_goes_from_limp_to_following_a_clip_that_strings_can_still_tug
         found, names = [], puppets.rig(mouse).act.clip.skeleton.names
         for _ in range(20):
             mouse.frame()
-            clip = puppets.mixed(mouse, mouse.studio.tracks.timeline.time)
+            clip = puppets.mixed(mouse, mouse.engine.transport.time)
             found.append(
                 [
                     math.dist(joint(mouse, n), clip[names.index(n), 4:])
@@ -344,16 +346,16 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
     ray.click("next-performer")
     add_track(ray, "marionette")
     assert (
-        len(ray.studio.tracks.marionettes.lives) == 4 and len(document(ray)[CLIPS]) == BUILT_IN + 2
+        len(ray.engine.source(Marionettes).lives) == 4 and len(document(ray)[CLIPS]) == BUILT_IN + 2
     )
     way = space.subtract(room(ray, (-0.2, -0.22, 0)), room(ray, NONE))
     puppetry.record(ray, lambda time, _: (NONE, space.scaled(way, min(time, 1))), 2.5)
-    assert len(document(ray)[TAKES]) == 4 and ray.studio.tracks.mixer.mix().at(2.4).props
+    assert len(document(ray)[TAKES]) == 4 and ray.engine.tracks.mixer.mix().at(2.4).props
     ray.click("record")
-    assert len(ray.studio.tracks.recorder.passes) == 4, "a retake has them all again"
+    assert len(ray.engine.tracks.recorder.passes) == 4, "a retake has them all again"
     ray.click("record")
-    database.create(tmp_path / "kept.vrcanvas", document(ray).contents())
-    assert database.read(tmp_path / "kept.vrcanvas")[TRACKS] == document(ray)[TRACKS]
+    database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
+    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TRACKS] == document(ray)[TRACKS]
 
 
 def test_a_stringing_is_saved_and_used_again(tmp_path, monkeypatch):
@@ -362,17 +364,17 @@ def test_a_stringing_is_saved_and_used_again(tmp_path, monkeypatch):
         hang(hands)
         for name in ("strings", "string:back", "cut", "save-strings", "accept"):
             hands.click(name)
-        saved = track(hands, "Marionette").strings
+        saved = setup_of(hands, "Marionette")
         text = (tmp_path / "Marionette.strings").read_text()
         (tmp_path / "windows.strings").write_text(text, "utf-16", newline="\r\n")
         (tmp_path / "bad.strings").write_text(text.replace('"bar"', '"sky"'))
         for name in ("restring", "load-strings", "entry:bad.strings"):
             hands.click(name)
         assert 'bad.strings: string 1: top cannot be "sky"' in notices(hands)
-        assert len(track(hands, "Marionette").strings) == 9
+        assert len(setup_of(hands, "Marionette")) == 9
         for name in ("load-strings", "entry:windows.strings", "done"):
             hands.click(name)
-        assert track(hands, "Marionette").strings == saved and len(saved) == 8
+        assert setup_of(hands, "Marionette") == saved and len(saved) == 8
         add_track(hands, "toy:ostrich")
         for name in ("strings", "load-strings", "entry:windows.strings"):
             hands.click(name)

@@ -18,7 +18,7 @@ def places(hands, seconds):
     seen = []
     for _ in range(round(seconds * 30)):
         hands.frame()
-        seen.append(hands.studio.stage.cast.roots.copy())
+        seen.append(hands.engine.stage.cast.roots.copy())
     return np.array(seen)
 
 
@@ -27,7 +27,7 @@ def route(hands, seconds):
     routes = {}
     for _ in range(round(seconds * 30)):
         hands.frame()
-        for key, spot in hands.studio.easel.roaming.spots().items():
+        for key, spot in hands.canvas.easel.roaming.spots().items():
             if routes.setdefault(key, [])[-1:] != [spot.curve]:
                 routes[key].append(spot.curve)
     return list(routes.values())
@@ -39,19 +39,19 @@ def test_each_motion_carries_on_from_where_the_last_ended_and_rests(tmp_path, ha
     hands.tab("stage")
     hands.click("/playback/carry-on")
     hands.wait(3)
-    lead = hands.studio.stage.lead
+    lead = hands.seat.playhead
     rest, start = shown(hands).act.clip.rotations[-1], lead.stance
     hands.tap(hands.on_curve(turn, 0.5))
     hands.tap(hands.on_curve(run, 0.5))
     path = places(hands, 8)[:, 0]
     assert np.linalg.norm(np.diff(path, axis=0), axis=1).max() < 0.2, "it never jumps back"
     assert np.ptp(path[-20:], axis=0).max() == 0
-    assert np.allclose(hands.studio.stage.cast.rotations[1:], rest[1:], atol=1e-5)
+    assert np.allclose(hands.engine.stage.cast.rotations[1:], rest[1:], atol=1e-5)
     ended = start.inverse().then(lead.stance)
     assert ended.heading == pytest.approx(math.pi / 2, abs=0.1)
     assert ended.x > 6 and -4.5 < ended.y < -1.5, "it ran on in the direction that it turned to"
     hands.click("/playback/carry-on")
-    assert math.hypot(*hands.studio.stage.lead.stance[:2]) < 3.5
+    assert math.hypot(*hands.seat.playhead.stance[:2]) < 3.5
 
 
 def test_any_pose_can_be_the_rest_pose(mouse):
@@ -64,7 +64,7 @@ def test_any_pose_can_be_the_rest_pose(mouse):
     mouse.click("/playback/carry-on")
     mouse.wait(4)
     assert np.allclose(
-        mouse.studio.stage.cast.rotations[1:], crouch.act.clip.rotations[0, 1:], atol=1e-5
+        mouse.engine.stage.cast.rotations[1:], crouch.act.clip.rotations[0, 1:], atol=1e-5
     )
 
 
@@ -84,7 +84,7 @@ def roaming(tmp_path, seed, performers=1, chance=None):
 
 def test_performers_take_forks_as_often_as_they_are_told_and_stay_on_stage(tmp_path):
     hands, (first, back, branch) = roaming(tmp_path, 0, performers=12, chance=0.8)
-    assert hands.studio.easel.joins.signs[back].chance == pytest.approx(0.2)
+    assert hands.canvas.easel.joins.signs[back].chance == pytest.approx(0.2)
     routes = route(hands, 80)
     taken = Counter(step for curves in routes for step in pairwise(curves))
     assert set(taken) == {(first, back), (back, first), (first, branch), (branch, first)}
@@ -109,14 +109,14 @@ def test_a_hand_chooses_the_next_branch(hands):
     hands.click("roam-here")
     assert route(hands, 9)[0][:3] == [first, back, first]
     hands.tap(hands.on_curve(branch, 0.7))
-    assert hands.studio.easel.roaming.active
+    assert hands.canvas.easel.roaming.active
     taken = route(hands, 25)[0]
     assert taken.count(branch) == 1 and taken.index(branch) <= 3
     hands.tap(hands.on_curve(apart, 0.5))
     assert "No path leads there" in notices(hands)
     hands.tab("stage")
     hands.click("roam")
-    assert not hands.studio.easel.roaming.active
+    assert not hands.canvas.easel.roaming.active
 
 
 def test_roaming_over_real_walks_keeps_one_body_and_does_not_pop(data, checker, tmp_path):

@@ -35,9 +35,9 @@ def upright(clip, frame=0):
 
 
 def on_stage(hands, name):
-    stage, skeleton = hands.studio.stage, shown(hands).act.clip.skeleton
+    stage, skeleton = hands.engine.stage, shown(hands).act.clip.skeleton
     points = skeleton.points(stage.cast.roots, stage.cast.rotations[None], stage.cast.offsets[None])
-    return np.array(hands.studio.floor.outward(tuple(points[0, skeleton.names.index(name)])))
+    return np.array(hands.around.floor.outward(tuple(points[0, skeleton.names.index(name)])))
 
 
 def line_through(start, end, steps=8):
@@ -50,7 +50,7 @@ def test_a_pose_dropped_on_a_curve_is_a_key_with_an_adjustable_falloff(hands, cl
     with one_step(hands):
         key = pull_pose(hands, jump, 0.27, on_sheet(0.8, 0.6))
     figure = document(hands)[FIGURES][key]
-    assert hands.studio.easel.viewport.to_panel(figure.at) == pytest.approx(
+    assert hands.canvas.easel.viewport.to_panel(figure.at) == pytest.approx(
         on_sheet(0.8, 0.6), abs=6
     )
     source = int(figure.act.clip.name.split()[1]) - 1
@@ -58,7 +58,10 @@ def test_a_pose_dropped_on_a_curve_is_a_key_with_an_adjustable_falloff(hands, cl
     with one_step(hands):
         hands.drag(wavy(on_sheet(0.8, 0.6), hands.on_curve(walk, 0.5), 0))
     for _ in range(2):
-        pin, clip = document(hands)[FIGURES][key].pin, hands.studio.casting.ready.clip
+        pin, clip = (
+            document(hands)[FIGURES][key].pin,
+            hands.engine.casting.motion(hands.seat.performer).clip,
+        )
         frame = round(pin.share * 198)
         assert np.abs(upright(clip, frame) - upright(clips["jump"], source)).max() < 1e-3
         changed = np.flatnonzero((clip.rotations != clips["walk"].rotations).any(axis=(1, 2)))
@@ -129,7 +132,7 @@ def test_onion_skins_are_the_moments_before_and_after(hands):
     hands.tab("stage")
     hands.click("/stage/onion-skins")
     hands.wait(0.5)
-    stage = hands.studio.stage
+    stage = hands.engine.stage
     apart = np.linalg.norm((stage.ghosts.roots - stage.cast.roots)[:, :2], axis=1)
     assert (
         apart == pytest.approx(np.abs(stage.ghost_ages) * 0.15 * 1.2, abs=0.02) and len(apart) == 6
@@ -203,7 +206,7 @@ def test_a_layer_whose_clip_is_deleted_in_mid_stroke_is_not_drawn(mouse):
     mouse.point(stroke[0])
     mouse.press()
     mouse.glide(stroke)
-    mouse.studio.palette.delete(mouse.studio.palette.brush)
+    mouse.editor.palette.delete(mouse.editor.palette.brush)
     mouse.release()
     assert list(document(mouse)[CURVES]) == [walk]
 
@@ -215,7 +218,10 @@ def test_a_wave_layered_on_a_walk(hands, clips):
     hands.click("part:right arm")
     with one_step(hands):
         hands.drag(wavy(hands.on_curve(walk, 0.2), on_sheet(0.6, 0.7)))
-    layer, clip = max(document(hands)[CURVES]), hands.studio.casting.ready.clip
+    layer, clip = (
+        max(document(hands)[CURVES]),
+        hands.engine.casting.motion(hands.seat.performer).clip,
+    )
     start, arm = round(document(hands)[CURVES][layer].layer.share * 198), joints.index("RightArm")
     assert np.allclose(clip.rotations[start + 80, arm], clips["wave"].rotations[80, arm], atol=1e-5)
     assert np.array_equal(clip.rotations[:, 14:], clips["walk"].rotations[:, 14:])
@@ -304,7 +310,7 @@ def test_a_region_moves_with_its_poses(hands):
     with one_step(hands):
         hands.drag(wavy((x - 160, y), (x - 260, y), 0))
     (region,) = document(hands)[REGIONS]
-    assert len(hands.studio.easel.fields.members(region)) == 3
+    assert len(hands.canvas.easel.fields.members(region)) == 3
 
 
 def test_empty_flat_and_tangled_regions(hands):
@@ -353,7 +359,7 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
         with one_step(hands):
             hands.click("hang")
     figures = list(document(hands)[FIGURES].values())
-    path = [studio.space.outward(figure.at) for figure in figures]
+    path = [studio.host.surroundings.space.outward(figure.at) for figure in figures]
     path = line_through(path[0], path[1], 15) + line_through(path[1], path[2], 15)
     if style == "nib":
         for index, point in enumerate([path[0], *path, path[-1]]):
@@ -370,22 +376,25 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
         assert np.allclose(clip.points()[frame], figure.act.clip.points()[0], atol=0.005)
 
     with one_step(hands):
-        hands.carry([studio.space.outward((0.0, 0.0, 0.02))])
+        hands.carry([studio.host.surroundings.space.outward((0.0, 0.0, 0.02))])
     hands.click("arrange")
     higher, hand = (
-        np.add(path[-1], (0, 0, 0.1 * studio.space.scale)),
+        np.add(path[-1], (0, 0, 0.1 * studio.host.surroundings.space.scale)),
         hands.controls().right.aim.position,
     )
     with one_step(hands):
         hands.carry(line_through(path[-1], higher))
     expected = hand + (higher - hand) * math.dist(path[-1], hand) / math.dist(higher, hand)
     moved = list(document(hands)[FIGURES].values())[2]
-    assert studio.space.outward(moved.at) == pytest.approx(expected, abs=0.01)
+    assert studio.host.surroundings.space.outward(moved.at) == pytest.approx(expected, abs=0.01)
 
 
 def error_at_key(hands, key):
     """The least that any frame of the selection differs from a key."""
-    clip, pose = hands.studio.casting.ready.clip, document(hands)[FIGURES][key].act.clip
+    clip, pose = (
+        hands.engine.casting.motion(hands.seat.performer).clip,
+        document(hands)[FIGURES][key].act.clip,
+    )
     return min(np.abs(upright(clip, frame) - upright(pose)).max() for frame in range(clip.frames))
 
 
@@ -415,7 +424,7 @@ def with_key_and_layer(mouse, looped=False):
     mouse.click("layer")
     mouse.click("part:right arm")
     mouse.drag(wavy(mouse.on_curve(walk, 0.7 if looped else 0.1), on_sheet(0.6, 0.7)))
-    return walk, key, mouse.studio.casting.ready.clip
+    return walk, key, mouse.engine.casting.motion(mouse.seat.performer).clip
 
 
 @pytest.mark.parametrize("looped", [False, True])
@@ -425,7 +434,7 @@ def test_a_cut_through_a_key_and_a_layer_changes_nothing(mouse, looped):
     mouse.tap(mouse.on_curve(walk, 0.8 if looped else 0.55))
     mouse.click("draw")
     mouse.drag(mouse.along(walk, 0, 1) + mouse.along(max(document(mouse)[CURVES]), 0, 1))
-    halves = mouse.studio.casting.ready.clip
+    halves = mouse.engine.casting.motion(mouse.seat.performer).clip
     assert np.allclose(halves.points(), whole.points(), atol=1e-3) and halves.loops == looped
 
 
@@ -439,5 +448,5 @@ def test_a_reversed_curve_keeps_its_layer_over_the_same_frames(mouse):
     walk, _, _ = with_key_and_layer(mouse)
     select(mouse, walk)
     mouse.click("reversed")
-    (layer,) = mouse.studio.easel.graph.layers.values()
+    (layer,) = mouse.canvas.easel.graph.layers.values()
     assert layer.layer.share == pytest.approx(0.9 - 3.6 / 4.4, abs=0.01)

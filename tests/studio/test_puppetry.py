@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from tests.support import puppets, studios
-from tests.support.puppets import bone, joint, take, track
-from tests.support.studios import document, notices, one_step
+from tests.support.osc import heard
+from tests.support.puppets import bone, joint, take
+from tests.support.studios import document, notices, one_step, setup_of
 from tools import puppetry
 from tools.puppetry import add_track, play, record, still
 from vrcanvas import save
@@ -18,6 +19,7 @@ from vrcanvas.controls.state import Key
 from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.engine.tracks import mix
 from vrcanvas.instruments.puppet.tools import tubes
+from vrcanvas.instruments.puppet.tools.puppet import PuppetTools
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.clip import posed
 
@@ -41,9 +43,9 @@ def forward_of_down(way):
 
 def turned(hands, name):
     """A joint's own turn from at ease, as a rotation vector in degrees."""
-    stage, rig = hands.studio.stage, puppets.rig(hands)
+    stage, rig = hands.engine.stage, puppets.rig(hands)
     index = rig.act.clip.skeleton.names.index(name)
-    now, ease = stage.pose_of(stage.active)[0].rotations[index], rig.doll.pose[index, :4]
+    now, ease = hands.seen.pose_of(stage.lead)[0].rotations[index], rig.doll.pose[index, :4]
     return np.degrees(space.to_vector(space.multiply(now.tolist(), space.inverse(ease.tolist()))))
 
 
@@ -66,9 +68,9 @@ def test_the_three_layers_have_the_papers_27_freedoms_and_the_root_its_own(ray):
             both = 0.02 + 0.02 * np.eye(13, 12)[index].reshape(2, 2, 3)
             moves = [(tuple(spin * 300), tuple(shift * 3)) for spin, shift in both]
             pose(ray, 0.7, left=moves[0], right=moves[1])
-            puppeteer = ray.studio.tracks.armed[key].puppeteer
+            puppeteer = ray.engine.tracks.armed[key].puppeteer
             played, _ = puppeteer.play(
-                ray.studio.tracks.hands.playing, puppets.rig(ray).doll.pose, 0
+                ray.editor.toolbox.of(PuppetTools).hands.playing, puppets.rig(ray).doll.pose, 0
             )
             rows.append(played[:, :4].ravel())
         freedoms[name] = np.linalg.matrix_rank(np.array(rows[:-1]) - rows[-1], 1e-3)
@@ -98,11 +100,17 @@ def test_the_clutch_rests_and_grips_again_with_no_jump_and_the_tubes_show_it(ray
     def tints():
         studio = ray.studio
         return [
-            w.tint for w in tubes.wires(studio.workspace, studio.stage, studio.tracks, studio.floor)
+            w.tint
+            for w in tubes.wires(
+                studio.workspace,
+                studio.engine.stage,
+                studio.engine.tracks,
+                studio.host.surroundings.floor,
+            )
         ]
 
     armed(ray, "Arms")
-    room = dict(ray.studio.room.places)
+    room = dict(ray.around.room.places)
     pose(ray, left=((60, 0, 0), (0, 0, 0.1)))
     held = joint(ray, "LeftHand")
     assert tints() == ["left", "right"]
@@ -111,7 +119,7 @@ def test_the_clutch_rests_and_grips_again_with_no_jump_and_the_tubes_show_it(ray
         ray.wait(0.1)
         assert np.linalg.norm(joint(ray, "LeftHand") - held) < 0.015
         assert tints()[0] == ("left" if squeeze else "left faint")
-    assert ray.studio.room.places == room, "the grips no longer carry the room"
+    assert ray.around.room.places == room, "the grips no longer carry the room"
     puppetry.let_go(ray)
     ray.click("rest")
     ray.wait(0.6)
@@ -130,7 +138,7 @@ def test_gain_limits_mirror_and_viscosity_are_changed_live_undone_and_saved(ray)
 
     assert now() == pytest.approx((-30, -20), abs=1)
     ray.slide("gain", 0.75)
-    gain = track(ray, "Arms").wiring.links[0].gain
+    gain = setup_of(ray, "Arms").links[0].gain
     assert gain > 1.8 and now() == pytest.approx((-30 * gain, -20 * gain), abs=2)
     ray.click("mirror")
     ray.slide("low", 0.375)
@@ -198,7 +206,7 @@ def test_hands_and_feet_follow_by_ik(ray):
 def test_the_head_follows_the_headset_while_the_hands_play_the_arms(ray):
     armed(ray, "Head")
     armed(ray, "Arms")
-    assert len(ray.studio.tracks.armed) == 2
+    assert len(ray.engine.tracks.armed) == 2
     ray.head = ray.head._replace(rotation=space.about(space.UP, math.radians(50)))
     record(ray, still, 0.5)
     assert take(ray, "Head") and take(ray, "Arms")
@@ -232,9 +240,9 @@ def test_two_fingers_walk_the_legs(ray):
 
 
 def morph(hands, name):
-    stage = hands.studio.stage
+    stage = hands.engine.stage
     names = [morph.name for morph in puppets.rig(hands).act.clip.skeleton.morphs]
-    return stage.pose_of(stage.active)[1][names.index(name)]
+    return hands.seen.pose_of(stage.lead)[1][names.index(name)]
 
 
 def test_a_glove_puppet_talks_and_a_face_plays_morph_targets(tmp_path, data):
@@ -271,8 +279,8 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
     ray.click("staff")
     (prop,) = document(ray)[PROPS]
     stage, mark = (
-        ray.studio.stage,
-        space.standing(*document(ray)[PERFORMERS][ray.studio.stage.active]),
+        ray.engine.stage,
+        space.standing(*document(ray)[PERFORMERS][ray.seat.performer]),
     )
     add_track(ray, "Props")
     pose(ray, 0.1)
@@ -291,7 +299,7 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
     assert do(0.3, pulls=["right"])[2] == pytest.approx(0, abs=0.02)
     inward, up = (-0.2, 0, 0.1), (0.2, 0, 0.1)
     do(0.5, up, inward, ["right"])
-    lifted, at = do(0.2, up, inward, ["left", "right"]), ray.studio.tracks.timeline.time
+    lifted, at = do(0.2, up, inward, ["left", "right"]), ray.engine.transport.time
     assert np.linalg.norm(do(0.4, up, NONE, ["left"]) - lifted) < 0.03
     assert do(0.5, (0.2, 0, 0.25), NONE, ["left"])[2] > lifted[2] + 0.05
     assert do(1.2, (0.2, 0, 0.25))[2] == 0
@@ -301,7 +309,7 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
 
     def in_hand():
         hand = puppets.mixed(ray, at)[puppets.rig(ray).act.clip.skeleton.names.index("LeftHand")]
-        held = ray.studio.tracks.mixer.mix().at(at).props[prop]
+        held = ray.engine.tracks.mixer.mix().at(at).props[prop]
         return mark.carrying(space.of_slot(hand.tolist())).inward(held.position), held.position
 
     grasp, place = in_hand()
@@ -314,9 +322,9 @@ def test_the_camera_is_a_layer_that_the_monitor_shows(ray):
     add_track(ray, "Camera")
     record(ray, lambda time, _: (NONE, (0.1 * time, 0.1 * time, 0)), 2)
     ray.wait(1.9)
-    camera, stage = ray.studio.tracks.audience, ray.studio.stage
+    camera, stage = ray.seen.camera.placement, ray.engine.stage
     assert camera.position[0] > 0.7 and camera.position[1] > -4.5
-    x, ahead, z = camera.inward(stage.place_of(stage.active))
+    x, ahead, z = camera.inward(stage.place_of(stage.lead))
     assert math.hypot(x, z) < 0.02 * ahead
 
 
@@ -341,7 +349,7 @@ def test_springs_and_loose_parts_follow_through(ray):
     ray.click("record")
     ray.wait(5)
     assert take(ray, "Follow-through").span[1] == pytest.approx(2.55, abs=0.1), "it ends by itself"
-    rig, layers = puppets.rig(ray), ray.studio.tracks.mixer.mix().layers[ray.studio.stage.active]
+    rig, layers = puppets.rig(ray), heard(ray)
     hand = rig.act.clip.skeleton.names.index("LeftHand")
     swing = [abs(mix.mixed(rig, layers, t)[0][hand, :3]).max() for t in np.arange(0, 4, 0.05)]
     assert max(swing[:40]) > 0.02 and swing[-1] < 0.3 * max(swing)
@@ -349,7 +357,7 @@ def test_springs_and_loose_parts_follow_through(ray):
 
 def drag(mouse, path, **buttons):
     """Over the stage, by shares of the view's width."""
-    camera = mouse.studio.desk.camera
+    camera = mouse.around.desk.camera
     for index, (x, y) in enumerate(path):
         mouse.target = camera.outward((0.3 + x, 1.0, y))
         mouse.held["right"] = (buttons or {"trigger": 1.0}) if index else {}
@@ -412,7 +420,7 @@ def test_a_lost_hand_holds_eases_back_and_is_marked(ray):
     assert np.diff([-40, *swings]).max() < 12 and swings[-1] == pytest.approx(40, abs=1)
     ray.key("r")
     assert np.ravel(take(ray, "Arms").losses) == pytest.approx([0.55, 1.55], abs=0.07)
-    lane = next(w for w in ray.studio.panel.widgets if w.name == "lane:Arms")
+    lane = next(w for w in ray.panel.widgets if w.name == "lane:Arms")
     assert "lost" in lane.text and len(lane.values) == 4
 
 
@@ -434,7 +442,7 @@ def test_real_controllers_play_every_mapping(tmp_path, data, name):
         np.isin(np.diff([frame.time for frame in frames])[5:-5].round(4), played.round(4)).mean()
         > 0.95
     )
-    if track(hands, name).wiring.walks:
-        layers = hands.studio.tracks.mixer.mix().layers[hands.studio.stage.active]
+    if setup_of(hands, name).walks:
+        layers = heard(hands)
         poses = [mix.mixed(rig, layers, time)[0] for time in reel.times[::10]]
         assert min(puppets.contacts(rig, pose)[:, 2].min() for pose in poses) > -3e-4

@@ -28,7 +28,7 @@ def test_a_board_that_would_be_kept_is_the_one_that_would_be_drawn(tmp_path, see
         keep(keeper, ui, state)
         if before and keeper._kept and before[0] == state:
             assert before[1].widgets == ui.panel.widgets
-            compared.append(evening.hands.studio.tab)
+            compared.append(evening.hands.seat.tab)
 
     with contextlib.closing(Graphics(settings.read(), windowed=False)) as graphics:
         evening = Evening(tmp_path, seed, graphics)
@@ -37,7 +37,7 @@ def test_a_board_that_would_be_kept_is_the_one_that_would_be_drawn(tmp_path, see
         for move in range(250):
             evening.move()
             if move % 10 == 9:  # or the pointer would seldom be off the palette's tab
-                evening.hands.studio.booth.lock(False)
+                evening.hands.editor.booth.pages.lock(False)
                 evening.hands.frame(Key("1"))
                 evening.hands.glide([(-200, -200)] * 4)
     assert "clips" in compared

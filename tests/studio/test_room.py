@@ -25,9 +25,9 @@ def let_go(hands):
 
 
 def test_one_hand_carries_whichever_it_points_at(ray):
-    places = ray.studio.room.places
+    places = ray.around.room.places
     for name, target in (
-        ("board", ray.studio.panel.to_room(*on_sheet(0.5, 0.5))),
+        ("board", ray.panel.to_room(*on_sheet(0.5, 0.5))),
         ("stage", (3, 1, 0)),
     ):
         before = dict(places)
@@ -39,13 +39,13 @@ def test_one_hand_carries_whichever_it_points_at(ray):
             space.add(before[name].position, (0.1, 0.1, 0.3))
         )
         assert [key for key in places if places[key] != before[key]] == [name]
-    assert not ray.studio.workspace.document[CURVES]
+    assert not ray.document[CURVES]
 
 
 @pytest.mark.parametrize(("name", "ratio"), [("board", 1.5), ("stage", 0.2)])
 def test_two_hands_turn_and_scale_about_the_point_between_them(ray, name, ratio):
-    places, middle = ray.studio.room.places, (0.0, 0.4, 1.2)
-    before, pan = places[name], ray.studio.easel.viewport.pan
+    places, middle = ray.around.room.places, (0.0, 0.4, 1.2)
+    before, pan = places[name], ray.canvas.easel.viewport.pan
     ray.point_at(before.position)
     grip(ray, left=(-0.3, 0.4, 1.2), right=(0.3, 0.4, 1.2))
     grip(ray, left=(0, 0.4 - 0.3 * ratio, 1.2), right=(0, 0.4 + 0.3 * ratio, 1.2))
@@ -58,16 +58,16 @@ def test_two_hands_turn_and_scale_about_the_point_between_them(ray, name, ratio)
     for side in ("left", "right"):  # works wherever the board has got to
         ray.held[side] = {"stick": (0.0, -1.0)}
     ray.wait(1.1)
-    assert places[name] == before and ray.studio.easel.viewport.pan == pan
+    assert places[name] == before and ray.canvas.easel.viewport.pan == pan
 
 
 def test_tabletop_and_life_size(ray):
     ray.click("settings")
     ray.click("tabletop")
-    head = ray.performer(ray.studio.stage.active)
-    assert ray.studio.stage_place.scale < 0.2 and math.dist(head, ray.head.position) < 1.0
+    head = ray.performer(ray.seat.performer)
+    assert ray.around.stage.scale < 0.2 and math.dist(head, ray.head.position) < 1.0
     ray.click("life-size")
-    assert ray.studio.stage_place.scale == 1 and ray.studio.stage_place.position[2] == 0
+    assert ray.around.stage.scale == 1 and ray.around.stage.position[2] == 0
 
 
 def test_recentring_follows_a_seated_user_who_has_turned(ray):
@@ -76,7 +76,7 @@ def test_recentring_follows_a_seated_user_who_has_turned(ray):
     ray.click("done")
     ray.head = Placement((0.1, 0.0, 1.15), space.about(space.UP, 0.5))
     ray.click("recentre")
-    panel = ray.studio.panel
+    panel = ray.panel
     x, y, _ = ray.head.inward(panel.placement.position)
     assert x < 0 < y and panel.to_room(0, panel.height)[2] > 0.6, "it clears a lap"
 
@@ -87,7 +87,7 @@ def test_text_and_targets_are_large_enough_for_a_headset(tmp_path, page, seated)
     hands = studios.started("ray", tmp_path, room_seated=seated)
     if page:
         hands.click(page)
-    panel = hands.studio.panel
+    panel = hands.panel
     targets = [widget for widget in panel.widgets if widget.name]
     for widget in panel.widgets[1:]:
         metres = math.dist(panel.to_room(*widget.rect.centre), hands.head.position)

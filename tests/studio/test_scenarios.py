@@ -5,12 +5,14 @@ import contextlib
 import numpy as np
 import pytest
 
+from tests.support import projects
 from tests.support.studios import document, graph, joined, line, names, one_step, select, shown
 from tools.scripted import Hands, canvas_job, on_sheet, pull_pose, seeded_tremor, wavy
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices import recording
-from vrcanvas.document import database, records
+from vrcanvas.document import database
 from vrcanvas.editor.messages import Open, Opened
 from vrcanvas.instruments.canvas.records import FIGURES, INKS, NOTES, WINDOWS
 from vrcanvas.instruments.canvas.tools import windows
@@ -18,7 +20,7 @@ from vrcanvas.instruments.canvas.tools import windows
 
 def viewing_windows(hands):
     def shows(key):
-        return windows.showing(hands.studio.easel, document(hands)[WINDOWS][key])
+        return windows.showing(hands.canvas.easel, document(hands)[WINDOWS][key])
 
     def drag_from(key, dx, dy, by):
         x, y, width, height = document(hands)[WINDOWS][key][:4]
@@ -39,7 +41,7 @@ def viewing_windows(hands):
     after = document(hands)[WINDOWS][first]
     assert np.subtract(after[:4], before[:4]) == pytest.approx((-400, 20, 40, 30), abs=8)
     assert after.yaw == pytest.approx(1, abs=0.15) and after.distance < before.distance
-    assert hands.studio.easel.viewport.zoom == 1
+    assert hands.canvas.easel.viewport.zoom == 1
 
     hands.tap((after.x + 60, after.y + 22))
     hands.click("clone")
@@ -91,7 +93,7 @@ def annotation_and_panning(hands):
     assert hands.on_curve(curve, 0)[0] == pytest.approx(on_sheet(0.28, 0)[0], abs=8)
     hands.click("draw")
     hands.drag(hands.along(curve, 0.2, 0.8))
-    assert [span.curve for span in hands.studio.sheet.spans] == [curve], "ink is not in the way"
+    assert [span.curve for span in hands.canvas.sheet.spans] == [curve], "ink is not in the way"
     hands.click("erase")
     hands.tap(on_sheet(0.8, 0.2))
     assert len(document(hands)[INKS]) == 1
@@ -117,7 +119,7 @@ def a_motion_graph(hands):
     hands.drag(
         hands.along(back, 0.3, 1, 20) + hands.along(first, 0, 1, 20) + hands.along(branch, 0, 0.6)
     )
-    spans = hands.studio.sheet.spans
+    spans = hands.canvas.sheet.spans
     assert [span.curve for span in spans] == [back, first, branch] and crossing in document(
         hands
     ).curves
@@ -125,7 +127,7 @@ def a_motion_graph(hands):
 
 
 def stored(contents):
-    return {(table, key): records.encode(table, value) for table, key, value in contents}
+    return {(table, key): projects.encoded((table, key), value) for table, key, value in contents}
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray", "touch"])
@@ -162,14 +164,17 @@ def test_it_works_replays_alike_and_is_saved(tmp_path, scenario, style):
     expected = stored(document(hands).contents())
 
     replayed = Player(header)
-    for frame in recording.read(tmp_path / "a.input")[1]:
+    for frame in recording.read(tmp_path / "a.input", SCHEMA)[1]:
         replayed.step(*frame)
-    assert stored(replayed.studio.workspace.document.contents()) == expected
+    assert stored(replayed.document.contents()) == expected
 
-    database.create(tmp_path / "a.vrcanvas", document(hands).contents())
-    kept, reopened = database.read(tmp_path / "a.vrcanvas"), Player(header)
+    database.create(tmp_path / "a.vrcanvas", document(hands).contents(), SCHEMA)
+    kept, reopened = database.read(tmp_path / "a.vrcanvas", SCHEMA), Player(header)
     assert stored(kept.contents()) == expected
     reopened.step(Controls(0.0), [Opened("a", kept)])
     reopened.settle()
-    ours, theirs = (player.studio.casting.ready.clip for player in (live, reopened))
+    ours, theirs = (
+        player.studio.engine.casting.motion(player.studio.host.seat.performer).clip
+        for player in (live, reopened)
+    )
     assert np.allclose(ours.rotations, theirs.rotations, atol=1e-5)

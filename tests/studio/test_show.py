@@ -9,6 +9,7 @@ from tests.support.studios import document, line, live, notices, one_step, start
 from tests.support.worn import gear_page, hold, wear
 from tools import guiding, puppetry
 from tools.cueing import add_cue, answer, go
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls.state import Key
 from vrcanvas.document import database
@@ -21,7 +22,7 @@ from vrcanvas.show.records import CUES
 
 
 def runner(hands):
-    return hands.studio.booth.runner
+    return hands.studio.show.runner
 
 
 def tell(hands, address, value=None):
@@ -37,14 +38,14 @@ def stage_of(hands):
     studio, show = hands.studio, runner(hands)
     return (
         [studio.workspace.value(parameter) for parameter in p.PUBLIC],
-        (dict(document(hands)[PERFORMERS]), list(studio.stage.props), studio.stage.unseen),
+        (dict(document(hands)[PERFORMERS]), list(studio.engine.stage.props), studio.frame.offstage),
         {
             key: showing.act.body
-            for key, showing in studio.stage.shown.items()
-            if key not in studio.stage.unseen
+            for key, showing in studio.engine.stage.shown.items()
+            if key not in studio.frame.offstage
         },
         (show.staging.roles, show.levels.look, {*show.levels.voices}, show.conductor.current),
-        (studio.stage.active, {*studio.tracks.armed}, {*studio.tracks.cued}),
+        (studio.host.seat.performer, {*studio.engine.tracks.armed}, {*studio.engine.tracks.cued}),
     )
 
 
@@ -75,11 +76,11 @@ def test_a_go_shows_in_its_own_frame_and_a_second_is_ignored(tmp_path):
     tell(hands, "/cue/5/start")
     hands.wait(0.4)
     hands.frame(Key("space"))
-    stage = hands.studio.stage
+    stage = hands.engine.stage
     assert [
         showing.act.clip.skeleton.anatomy.on_all_fours
         for k, showing in stage.shown.items()
-        if k not in stage.unseen
+        if k not in stage.offstage
     ] == [True] * 5
     hands.frame(Key("space"))
     assert runner(hands).conductor.current == "6" and "too soon" in notices(hands)
@@ -90,7 +91,7 @@ def test_a_go_shows_in_its_own_frame_and_a_second_is_ignored(tmp_path):
 @pytest.mark.parametrize("style", ["mouse", "ray"])
 def test_cues_are_captured_edited_and_played(style, tmp_path):
     hands = started(style, tmp_path)
-    value, stage = hands.studio.workspace.value, hands.studio.stage
+    value, stage = hands.studio.workspace.value, hands.engine.stage
     hands.choose("wave")
     hands.tab("show")
     with one_step(hands):
@@ -111,22 +112,22 @@ def test_cues_are_captured_edited_and_played(style, tmp_path):
     hands.click("done")
     go(hands, 2.5)
     first, second = stage.performers
-    assert (stage.shown[first].act.clip.name, stage.unseen) == ("wave", {second})
+    assert (stage.shown[first].act.clip.name, stage.offstage) == ("wave", {second})
     assert (value(p.LEVEL), value(p.BACKDROP)) == (1, "curtain")
     go(hands, 0.7)
-    assert value(p.LEVEL) == 1 and hands.studio.booth.readout()[0] == "Cue 1.5 two"
+    assert value(p.LEVEL) == 1 and hands.editor.booth.readout()[0] == "Cue 1.5 two"
     hands.wait(1.2)
-    assert 0.7 < value(p.LEVEL) < 0.8 and not stage.unseen
+    assert 0.7 < value(p.LEVEL) < 0.8 and not stage.offstage
     hands.wait(1.1)
     assert (value(p.LEVEL), stage.shown[first].act.clip.name) == (0.5, "jump")
     hands.click("reset-show")
-    assert not hands.studio.workspace.overrides and not hands.studio.casting.lent
+    assert not hands.studio.workspace.overrides and not hands.engine.casting.lent
 
 
 def test_a_selection_on_the_canvas_is_captured_as_a_clip(mouse):
     curve = mouse.draw("walk", line())
     mouse.drag(mouse.along(curve, 0.2, 0.7))
-    made = mouse.studio.casting.ready.clip
+    made = mouse.engine.casting.motion(mouse.seat.performer).clip
     mouse.tab("show")
     for _ in range(2):
         mouse.click("capture")
@@ -148,12 +149,12 @@ def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
     held = value(p.LEVEL)
     mouse.wait(6)
     assert 0.3 < held == value(p.LEVEL) < 0.7 and not (
-        show.levels.voices or mouse.studio.stage.playing
+        show.levels.voices or mouse.engine.transport.playing
     )
     assert show.conductor.standby.number == "3"
     mouse.key("arrow_up")
     go(mouse, 5.5)
-    assert value(p.LEVEL) == 0 and show.levels.voices and mouse.studio.stage.playing
+    assert value(p.LEVEL) == 0 and show.levels.voices and mouse.engine.transport.playing
     mouse.key("escape")
     mouse.wait(0.9)
     assert (
@@ -175,7 +176,7 @@ def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
 def test_a_cue_whose_clip_is_gone_is_reported_and_the_rest_goes_on(mouse):
     wave = clip_key(mouse, "wave")
     add_cue(mouse, "add:play", f"pick:{wave}", "pick:loop", "add:value", "pick:/light/fill", "=2")
-    mouse.studio.palette.delete(wave)
+    mouse.editor.palette.delete(wave)
     go(mouse)
     assert (
         "Cue 1: a clip of performer 1 is gone" in notices(mouse)
@@ -187,7 +188,7 @@ def test_a_take_that_the_lock_ends_is_saved_like_any_other(mouse):
     project, before = mouse.studio.workspace.project, {*document(mouse)[CLIPS]}
     mouse.click("record")
     mouse.wait(1.0)
-    mouse.studio.booth.lock(True)
+    mouse.editor.booth.pages.lock(True)
     mouse.settle()
     (take,) = document(mouse)[CLIPS].keys() - before
     assert project.locked and take in project.owned("clips")
@@ -202,15 +203,15 @@ def test_under_the_lock_nothing_can_be_edited(tmp_path):
         ["space", "delete", "ctrl+z", "n", "r", "1", "t"],
     )
     before = [change for change in project.contents() if change.table != "state"]
-    addresses = [*hands.studio.remote.endpoints]
+    addresses = [*hands.editor.remote.endpoints]
     for _ in range(150):
         hands.click(
-            dice.choice(
-                [w.name for w in hands.studio.panel.widgets if w.name not in ("", "lock", "view")]
-            )
+            dice.choice([w.name for w in hands.panel.widgets if w.name not in ("", "lock", "view")])
         )
         hands.frame(Key(dice.choice(keys)), Command(dice.choice(addresses), 1, 0))
-        assert not (hands.studio.recording or hands.studio.dialog) and hands.studio.tab == "show"
+        assert (
+            not (hands.studio.recording or hands.editor.toolbox.page) and hands.seat.tab == "show"
+        )
     assert [change for change in project.contents() if change.table != "state"] == before
     hands.click("lock")
     assert project.locked
@@ -222,7 +223,7 @@ def places(hands, seconds, gesture=None):
     found = []
     for _ in range(round(seconds * 30)):
         puppetry.play(hands, gesture, 0.01) if gesture else hands.frame()
-        found.append(hands.studio.stage.cast.places.copy())
+        found.append(hands.engine.stage.cast.places.copy())
     return np.array(found)
 
 
@@ -242,12 +243,12 @@ def test_an_understudy_blends_in_while_the_puppeteer_is_lost(ray, loss):
     go(ray)
     ray.target = None
     raise_arms(ray)
-    wrist = ray.studio.stage.lead.act.clip.skeleton.names.index("LeftHand")
+    wrist = ray.seat.playhead.act.clip.skeleton.names.index("LeftHand")
     high, head = places(ray, 0.2)[-1], ray.head
     ray.held["left"]["tracked"] = loss != "hand"
     ray.head, ray.style = None if loss == "head" else head, "mouse" if loss == "runtime" else "ray"
     after = np.concatenate([high[None], places(ray, 1.8)])
-    assert "understudy is on" in notices(ray) and not ray.studio.tracks.armed
+    assert "understudy is on" in notices(ray) and not ray.engine.tracks.armed
     assert (
         after[:, wrist, 2].min() < high[wrist, 2] - 0.2
         and np.ptp(after[-20:, wrist], axis=0).max() > 0.05
@@ -255,20 +256,20 @@ def test_an_understudy_blends_in_while_the_puppeteer_is_lost(ray, loss):
     assert np.linalg.norm(np.diff(after, axis=0), axis=2).max() < 0.12
     ray.held["left"]["tracked"], ray.head, ray.style = True, head, "ray"
     ray.wait(1.5)
-    assert "live again" in notices(ray) and track in ray.studio.tracks.armed
+    assert "live again" in notices(ray) and track in ray.engine.tracks.armed
 
 
 def test_a_lost_body_has_its_understudy():
     with osc.listening() as hands:
-        wave, stage = clip_key(hands, "wave"), hands.studio.stage
+        wave, stage = clip_key(hands, "wave"), hands.engine.stage
         add_cue(hands, "add:hand", "pick:body", f"pick:{wave}")
         hands.gear = lambda: [osc.body()]
         until(hands, lambda: stage.driven)
         go(hands, 1)
-        assert stage.shown[stage.active].act.clip.name != "wave"
+        assert stage.shown[stage.lead].act.clip.name != "wave"
         hands.gear = list
         hands.wait(2.5)
-        assert stage.shown[stage.active].act.clip.name == "wave"
+        assert stage.shown[stage.lead].act.clip.name == "wave"
 
 
 def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
@@ -280,20 +281,20 @@ def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
         add_cue(hands, "add:overdub", f"pick:{arms}", "=3")
         hands.click("lock")
         go(hands, 0.5)
-        tracks = hands.studio.tracks
+        tracks = hands.engine.tracks
         assert (tracks.cued, tracks.armed) == ({spine}, {})
         go(hands)
         hands.target = None
         raise_arms(hands)
-        assert hands.studio.booth.doing == "overdubbing"
+        assert hands.studio.show.doing == "overdubbing"
         high = places(hands, 0.1)[-1]
         until(hands, lambda: arms in tracks.mixer.heard)
         puppetry.let_go(hands)
-        wrist = hands.studio.stage.lead.act.clip.skeleton.names.index("RightHand")
+        wrist = hands.seat.playhead.act.clip.skeleton.names.index("RightHand")
         looped = places(hands, 6.5)[:, wrist, 2]
         assert not tracks.armed and np.ptp(looped[-90:]) > 0.2
         assert looped[-90:].max() == pytest.approx(high[wrist, 2], abs=0.06)
-    kept = database.read(tmp_path / "a.vrcanvas")
+    kept = database.read(tmp_path / "a.vrcanvas", SCHEMA)
     assert kept[TAKES][kept[TRACKS][arms].take].span[1] == pytest.approx(3, abs=0.1)
 
 
@@ -327,7 +328,7 @@ def test_taps_on_a_dome_choose_a_limb_and_repeat():
             hold(hands, finger(*where), 2.5)
         hold(hands, finger(90, 0, 0.4), 0.5)
         hands.click("done")
-        hands.tab("guide")
+        hands.use("guide")
         guide, hands.target = guiding.guide_of(hands), None
         until(hands, lambda: guide.guided, 90)
         tap(-25, 10)
@@ -342,7 +343,7 @@ def test_taps_on_a_dome_choose_a_limb_and_repeat():
 @pytest.mark.parametrize("style", ["mouse", "ray"])
 def test_screens_are_aligned_by_dragging_and_kept_by_venue(style, tmp_path):
     hands = started(style, tmp_path)
-    booth = hands.studio.booth
+    booth = hands.studio.show
     hands.tab("show")
     for name in ("screens", "add-screen", "monitor:2", "tool:corners"):
         hands.click(name)
@@ -375,11 +376,11 @@ def test_the_cast_page_and_the_volume(mouse):
     mouse.click(f"on:{prop}")
     add_cue(mouse, "add:scenery")
     assert runner(mouse).conductor.cues[0].deeds == (deeds.SetScenery(()),)
-    assert not mouse.studio.stage.props and prop in mouse.studio.workspace.project.owned("props")
+    assert not mouse.engine.stage.props and prop in mouse.studio.workspace.project.owned("props")
     mouse.click("page:volume")
     mouse.wait(1)
-    mouse.carry([mouse.studio.floor.outward((x, -1.0, 0.0)) for x in (0.5, 1.0, 1.5)])
-    assert mouse.studio.booth.volume.place.position == pytest.approx((1, 0, 0), abs=0.03)
+    mouse.carry([mouse.around.floor.outward((x, -1.0, 0.0)) for x in (0.5, 1.0, 1.5)])
+    assert mouse.editor.booth.volume.place.position == pytest.approx((1, 0, 0), abs=0.03)
 
 
 def test_blocking_is_the_same_however_a_cue_is_reached(mouse):
@@ -387,13 +388,13 @@ def test_blocking_is_the_same_however_a_cue_is_reached(mouse):
         mouse.choose(clip)
         mouse.tab("show")
         mouse.click("capture")
-    stage, found = mouse.studio.stage, []
+    stage, found = mouse.engine.stage, []
     for _ in range(3):
         tell(mouse, "/cue/1/start")
-        found.append(stage.place_of(stage.active)[:2])
+        found.append(stage.place_of(stage.lead)[:2])
         tell(mouse, "/cue/2/start")
         mouse.wait(2.5)
-    mark = document(mouse)[PERFORMERS][stage.active]
+    mark = document(mouse)[PERFORMERS][stage.lead]
     assert np.abs(np.subtract(found, mark[:2])).max() < 0.1
 
 

@@ -46,7 +46,7 @@ CIRCLE = 1.2 * np.column_stack([1 - np.cos(6.1 * ALONG), -np.sin(6.1 * ALONG)])
 
 
 def sketching(hands):
-    hands.tab("sketch")
+    hands.use("sketch")
     hands.wait(0.3)
     return hands
 
@@ -90,7 +90,7 @@ def raise_arm(hands, side="Left", degrees=90, double=False):
 
 
 def meanings(hands):
-    return [glyph.meaning for glyph in sketch_of(hands).scores.glyphs.values()]
+    return [glyph.meaning for glyph in sketch_of(hands).glyphs.values()]
 
 
 def check_legs(clip):
@@ -113,9 +113,7 @@ def check_path(clip, points):
 
 def test_task_1_an_arrow_turns_an_arm_as_far_as_its_tip(pen):
     move_to(pen, bone(pen, "LeftArm", 0.8))
-    assert "Left upper arm" in pen.studio.workspace.hint and "near" in [
-        w.tint for w in sketch_of(pen).wires
-    ]
+    assert "Left upper arm" in pen.seat.hint and "near" in [w.tint for w in sketch_of(pen).wires]
     with one_step(pen):
         axis, _ = raise_arm(pen)
     clip = kept(pen)
@@ -205,7 +203,7 @@ def test_task_7_ticks_put_two_arms_in_order(pen):
 
 def test_slots_are_dragged_stretched_and_muted(desk):
     arms = ordered(desk)
-    x, y, width, height = next(w.rect for w in desk.studio.panel.widgets if w.name == "slot:2")
+    x, y, width, height = next(w.rect for w in desk.panel.widgets if w.name == "slot:2")
     second, y = width / 8, y + height / 2
     with one_step(desk):
         desk.drag([(x + at * second, y) for at in (4, 3, 1)])
@@ -245,7 +243,7 @@ def test_a_hand_follows_its_arrow_and_a_tap_reads_it_another_way(pen):
     )
     seen = meanings(pen)
     for _ in range(4):
-        (glyph,) = sketch_of(pen).scores.glyphs.values()
+        (glyph,) = sketch_of(pen).glyphs.values()
         draw(pen, glyph.line[[12, 12]])
         seen += meanings(pen)
     assert [words.split()[2] for words in seen] == [
@@ -285,8 +283,8 @@ def test_a_palette_walk_is_matched_to_the_distance_over_scenery(desk):
     )
     desk.tab("stage")
     desk.click("slope")
-    desk.tab("sketch")
-    mark = document(desk)[PERFORMERS][desk.studio.stage.active]
+    desk.use("sketch")
+    mark = document(desk)[PERFORMERS][desk.seat.performer]
     (x, y), (sin, cos) = (-mark.x, 3.0 - mark.y), (math.sin(mark.heading), math.cos(mark.heading))
     path(desk, np.outer(ALONG, (cos * x + sin * y, cos * y - sin * x)))
     assert kept(desk).root[-1, 2] - clip.root[-1, 2] == pytest.approx(0.48, abs=0.05)
@@ -303,7 +301,7 @@ def test_a_sketch_lies_on_top_of_a_motion(mouse, clips):
     )
     assert clip.world_positions()[-1, hand, 2] > 1.25
     mouse.choose("run")
-    assert mouse.studio.stage.driven
+    assert mouse.engine.stage.driven
 
 
 @pytest.mark.parametrize(
@@ -349,14 +347,14 @@ def test_several_characters_share_one_order_and_are_saved(tmp_path):
         group(hands, raise_arm(hands, "Right")[1].mean(axis=0), 2)
     with live(project=tmp_path / "a.vrcanvas") as hands:
         until(
-            hands, lambda: len(hands.studio.stage.driven) == 2 and 3 < sketch_of(hands).time < 3.2
+            hands, lambda: len(hands.engine.stage.driven) == 2 and 3 < sketch_of(hands).time < 3.2
         )
         first, second = (
-            showing.act.clip.points()[0] for showing in hands.studio.stage.driven.values()
+            showing.act.clip.points()[0] for showing in hands.engine.stage.driven.values()
         )
         assert first[:, 0].max() > 0.6 and second[:, 0].min() > -0.4
         hands.wait(3)
-        assert list(hands.studio.stage.driven.values())[1].act.clip.points()[0, :, 0].min() < -0.6
+        assert list(hands.engine.stage.driven.values())[1].act.clip.points()[0, :, 0].min() < -0.6
 
 
 def test_barbs_drawn_one_by_one_make_a_swing_and_a_stray_line_is_dropped(pen):

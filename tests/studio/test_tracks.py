@@ -5,11 +5,13 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.support import puppets, studios
+from tests.support.osc import heard
 from tests.support.puppets import joint, mixed, take, tone, track
 from tests.support.studios import document, line, names, notices, one_step
 from tools import puppetry
 from tools.puppetry import add_track, mark, play, press_record, record, seek, still
 from tools.random_use import undo_all
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Key
 from vrcanvas.document import database
 from vrcanvas.editor import messages
@@ -29,7 +31,7 @@ def arm_angle(hands, time):
     """How far forward the left upper arm is in the mix, in degrees."""
     rig = puppets.rig(hands)
     index = rig.act.clip.skeleton.names.index("LeftArm")
-    layers = hands.studio.tracks.mixer.mix().layers.get(hands.studio.stage.active, [])
+    layers = heard(hands)
     now, ease = mix.mixed(rig, layers, time)[0][index, :4], rig.doll.pose[index, :4]
     return -(Rotation.from_quat(now) * Rotation.from_quat(ease).inv()).as_rotvec(degrees=True)[0]
 
@@ -39,7 +41,7 @@ def test_a_take_plays_back_exactly_as_performed_even_across_a_slow_frame(ray):
     play(ray, still, 0.1)
     press_record(ray)
     play(ray, still, 2.0)
-    seen, walk, timeline = [], puppetry.walking(9), ray.studio.tracks.timeline
+    seen, walk, timeline = [], puppetry.walking(9), ray.engine.transport
     zero = ray.time - timeline.time
     for frame in range(60):
         ray.time += 0.7 * (frame == 30)
@@ -50,7 +52,7 @@ def test_a_take_plays_back_exactly_as_performed_even_across_a_slow_frame(ray):
     toe = puppets.rig(ray).act.clip.skeleton.names.index("LeftToe")
     for time, place in seen:
         assert mixed(ray, time)[toe, 4:] == pytest.approx(place, abs=1e-5)
-    assert not (document(ray)[TAKE_DRAFTS] or document(ray)[CHUNKS] or ray.studio.tracks.armed)
+    assert not (document(ray)[TAKE_DRAFTS] or document(ray)[CHUNKS] or ray.engine.tracks.armed)
 
 
 def test_an_overdub_is_recorded_while_the_others_play_in_sync(ray):
@@ -60,9 +62,9 @@ def test_an_overdub_is_recorded_while_the_others_play_in_sync(ray):
     play(ray, still, 0.1)
     press_record(ray)
     play(ray, still, 1.9)
-    assert ray.studio.tracks.recorder.counting and abs(joint(ray, "Hips")[1]) < 0.01
+    assert ray.engine.tracks.recorder.counting and abs(joint(ray, "Hips")[1]) < 0.01
     play(ray, lifting(60), 1.5)
-    time = ray.studio.tracks.timeline.time
+    time = ray.engine.transport.time
     assert joint(ray, "Hips") == pytest.approx(mixed(ray, time)[0, 4:], abs=1e-5) and time > 1.3
 
 
@@ -102,10 +104,10 @@ def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
     key = add_track(ray, "Arms")
     first, last = mark(ray, 1, 2)
     record(ray, lambda time, _: ((20 + 20 * int(time), 0, 0), NONE), 2.7)
-    reels = [document(ray)[TAKES][take] for take in ray.studio.tracks.mixer.takes[key]]
+    reels = [document(ray)[TAKES][take] for take in ray.engine.tracks.mixer.takes[key]]
     assert len(reels) == 3 and reels[1].span == pytest.approx((first, last), abs=0.04)
     assert arm_angle(ray, 1.5) == pytest.approx(40, abs=1), "the last whole round"
-    for name in ("take", f"pick:{ray.studio.tracks.mixer.takes[key][2]}", "keep"):
+    for name in ("take", f"pick:{ray.engine.tracks.mixer.takes[key][2]}", "keep"):
         ray.click(name)
     assert arm_angle(ray, 1.5) == pytest.approx(60, abs=1)
     assert ray.studio.workspace.last_made.duration == pytest.approx(last - first, abs=0.02)
@@ -114,13 +116,13 @@ def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
 def test_a_retake_needs_only_the_lower_button_and_undo_in_it_loses_nothing(ray):
     add_track(ray, "Arms")
     record(ray, lifting(60), 1)
-    room = dict(ray.studio.room.places)
+    room = dict(ray.around.room.places)
     play(ray, lifting(10), 0.3)
     press_record(ray)
     play(ray, lifting(20), 2.6)
     ray.frame(Key("ctrl+z"))
     ray.settle()
-    assert len(document(ray)[TAKES]) == 2 and ray.studio.room.places == room
+    assert len(document(ray)[TAKES]) == 2 and ray.around.room.places == room
     ray.key("ctrl+z")
     assert len(document(ray)[TAKES]) == 1 and arm_angle(ray, 0.9) == pytest.approx(60, abs=1)
 
@@ -131,14 +133,14 @@ def test_a_mix_that_was_performed_among_scenery_is_flattened_in_its_place(ray, t
     add_track(ray, "Legs")
     record(ray, puppetry.walking(2), 2)
     ray.click("keep")
-    database.create(tmp_path / "kept.vrcanvas", document(ray).contents())
-    act = database.read(tmp_path / "kept.vrcanvas")[CLIPS][max(document(ray)[CLIPS])]
+    database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
+    act = database.read(tmp_path / "kept.vrcanvas", SCHEMA)[CLIPS][max(document(ray)[CLIPS])]
     assert act.grounded and act.stance(2)[:2] == pytest.approx(mixed(ray, 2)[0, 4:6], abs=1e-3)
 
 
 def test_count_in_metronome_and_half_speed(ray):
     add_track(ray, "Arms")
-    timeline = ray.studio.tracks.timeline
+    timeline = ray.engine.transport
     record(ray, still, 1.2)
     assert timeline.clicks == 4
     ray.click("half-speed")
@@ -223,7 +225,7 @@ def test_a_stage_track_records_another_instrument_under_a_puppet(ray):
     seen = []
     for spot in ray.along(curve, 0.9, 0.1, 40):
         ray.glide([spot])
-        seen.append((ray.studio.tracks.timeline.time, joint(ray, "Hips")))
+        seen.append((ray.engine.transport.time, joint(ray, "Hips")))
     ray.click("record")
     assert all(mixed(ray, time)[0, 4:] == pytest.approx(at, abs=1e-4) for time, at in seen)
     assert max(at[2] for _, at in seen) > 1.25 and "take" not in names(ray)
@@ -235,9 +237,9 @@ def test_each_performer_has_tracks_of_their_own(ray):
         add_track(ray, "Arms")
         record(ray, lifting(degrees), 0.6)
         ray.click("next-performer")
-    assert len(ray.studio.stage.driven) == 2 and arm_angle(ray, 0.5) == pytest.approx(30, abs=1)
+    assert len(ray.engine.stage.driven) == 2 and arm_angle(ray, 0.5) == pytest.approx(30, abs=1)
     ray.tab("clips")
-    assert not ray.studio.stage.driven
+    assert not ray.engine.stage.driven
 
 
 def test_osc_and_a_mapped_pedal_arm_start_and_stop(mouse):
@@ -251,13 +253,13 @@ def test_osc_and_a_mapped_pedal_arm_start_and_stop(mouse):
     mouse.settle()
     assert take(mouse, "Arms").span == pytest.approx((0, 1.03), abs=0.04)
     assert track(mouse, "Spine").take is None
-    pedal = mouse.studio.remote.endpoints["/button/record"]
+    pedal = mouse.editor.remote.endpoints["/button/record"]
     pedal.set(True)
     assert mouse.studio.recording
 
 
 def choose_sound(hands, name):
-    hands.tab("tracks")
+    hands.use("tracks")
     hands.click("sound")
     hands.click(f"entry:{name}")
 
@@ -265,10 +267,10 @@ def choose_sound(hands, name):
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "MP3"])
 def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     choose_sound(mouse, tone(tmp_path / f"Lied ü.{kind}").name)
-    ruler = next(widget for widget in mouse.studio.panel.widgets if widget.name == "ruler")
+    ruler = next(widget for widget in mouse.panel.widgets if widget.name == "ruler")
     loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / lanes.WAVE_BARS
     assert "Lied ü" in ruler.text and (loud[0], loud[-1]) == pytest.approx((1, 1.08), abs=0.04)
-    assert mouse.studio.tracks.mixer.seconds == pytest.approx(3, abs=0.01)
+    assert mouse.engine.tracks.mixer.seconds == pytest.approx(3, abs=0.01)
     mouse.click("sound")
     mouse.click("no-sound")
     assert not document(mouse)[SOUNDS]
@@ -280,7 +282,7 @@ def test_a_file_that_is_no_sound_is_named_and_the_old_one_stays(mouse, tmp_path,
     (tmp_path / "bad.wav").write_bytes(content)
     choose_sound(mouse, "bad.wav")
     assert "bad.wav: cannot read it as sound" in notices(mouse)
-    assert mouse.studio.tracks.mixer.sound.name == "good"
+    assert mouse.engine.tracks.mixer.sound.name == "good"
 
 
 def test_times_stay_exact_for_an_hour():
@@ -322,24 +324,24 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     hands.frame(messages.Command("/record/count-in", 0, 0))
     add_track(hands, "Legs" if seed < 3 else "marionette")
     for _ in range(350):
-        roll, widgets = dice.random(), [w for w in hands.studio.panel.widgets if w.name]
+        roll, widgets = dice.random(), [w for w in hands.panel.widgets if w.name]
         if roll < 0.55 and widgets:  # a page whose track was undone is blank for a frame
             hands.tap(dice.choice([w for w in widgets if w.name not in leaving]).rect.centre)
         elif roll < 0.85:
             hands.frame(Key(dice.choice([*keys, *["r", "4", "escape", "ctrl+z", "ctrl+y"] * 3])))
-        elif roll < 0.92 and hands.studio.stage.shown:
-            hips = hands.performer(dice.choice([*hands.studio.stage.shown]))
+        elif roll < 0.92 and hands.engine.stage.shown:
+            hips = hands.performer(dice.choice([*hands.engine.stage.shown]))
             spots = [tuple(np.add(hips, (dice.gauss(0, 0.1), 0, dice.random()))) for _ in range(2)]
             hands.carry(spots[: dice.choice((1, 2))])
         elif hands.style != "mouse":
             play(hands, puppetry.walking(1), 0.2)
             puppetry.let_go(hands)
-        assert np.isfinite(hands.studio.stage.cast.bones).all()
-    hands.studio.booth.lock(False)  # the dice may have locked the show, and undo with it
+        assert np.isfinite(hands.engine.stage.cast.bones).all()
+    hands.editor.booth.pages.lock(False)  # the dice may have locked the show, and undo with it
     hands.studio.stop_recording()
     hands.player.settle()
     assert not [problem for problem in hands.player.problems if "failed" in problem]
-    database.create(tmp_path / "kept.vrcanvas", document(hands).contents())
-    assert database.read(tmp_path / "kept.vrcanvas")[TRACKS] == document(hands)[TRACKS]
+    database.create(tmp_path / "kept.vrcanvas", document(hands).contents(), SCHEMA)
+    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TRACKS] == document(hands)[TRACKS]
     undo_all(hands.studio)
     assert not (document(hands)[TRACKS] or document(hands)[TAKES] or document(hands)[RIGS])

@@ -22,7 +22,7 @@ def animator(hands, folder, look):
     hands.type("shot")
     hands.click("accept")
     before = document(hands)[CLIPS][max(document(hands)[CLIPS])].clip
-    after = hands.studio.casting.ready.clip
+    after = hands.engine.casting.motion(hands.seat.performer).clip
     assert after.frames == before.frames and after.skeleton.model
     assert after.world_positions()[beat - 6] == pytest.approx(
         before.world_positions()[beat], abs=1e-3
@@ -50,7 +50,7 @@ def opens_in_blender(path, beat):
 def puppeteer(hands, folder, look):
     music = tone(folder / "music.flac").name
     days.puppeteer(hands, music, lambda event: hands.app.session.events.append(event), look)
-    gear, made = hands.studio.gear, document(hands)
+    gear, made = hands.editor.gear, document(hands)
     assert gear.setup.spaces["vrchat"].outward((2.0, 0.0, 0.1)) == pytest.approx(
         (1, 0, 0), abs=0.01
     )
@@ -77,17 +77,17 @@ def stage_manager(hands, look, lose_the_headset=None):
 
     days.stage_manager(hands, look)
     studio, desk = hands.studio, osc.Peer(hands.network.port)
-    runner, hands.target = studio.booth.runner, None
-    assert len(studio.booth.screens) == 2
+    runner, hands.target = studio.show.runner, None
+    assert len(studio.show.screens) == 2
     with desk.socket:
         desk.send(osc.message("/vrcanvas/go"))
         until(hands, lambda: runner.conductor.current == "1")
-        assert len(studio.stage.unseen) == 5 and studio.tracks.has_hands
+        assert len(studio.frame.offstage) == 5 and studio.host.toolbox.has_hands
         puppetry.play(hands, puppetry.swinging(9), 1) if lose_the_headset else hands.wait(1)
         press_go()
         until(hands, lambda: runner.conductor.current == "2")
         hands.wait(2)
-        assert not studio.stage.unseen and studio.tracks.has_hands
+        assert not studio.frame.offstage and studio.host.toolbox.has_hands
         look("run")
         if lose_the_headset:
             lose_the_headset()
@@ -95,5 +95,5 @@ def stage_manager(hands, look, lose_the_headset=None):
         desk.send(osc.message("/vrcanvas/cue/3/start"))
         hands.wait(4)
     look("end")
-    assert studio.instruments["gait"].herds.groups[0].herd.kind(0) == "gallop"
-    assert len(studio.stage.driven) == 6 and runner.master == 1
+    assert studio.host.toolbox.all["gait"].herds.groups[0].herd.kind(0) == "gallop"
+    assert len(studio.engine.stage.driven) == 6 and runner.master == 1

@@ -37,13 +37,13 @@ def pixel_of(point, head, eye, image):
 
 def check_images(hands, curve, images):
     """Each eye sees the curve, the paper and the performer where its own frustum puts them."""
-    panel = hands.studio.panel
+    panel = hands.panel
     for eye, image in enumerate(images):
         on_curve = pixel_of(panel.to_room(*hands.on_curve(curve, 0.08)), hands.head, eye, image)
         assert np.abs(on_curve - rgb(theme.CURVE)).max() < 60
         paper = pixel_of(panel.to_room(*on_sheet(0.835, 0.155)), hands.head, eye, image)
         assert np.abs(paper - rgb(theme.PAPER)).max() < 12
-        chest = np.add(hands.performer(hands.studio.stage.active), (0, 0, 0.25))
+        chest = np.add(hands.performer(hands.seat.performer), (0, 0, 0.25))
         red, green, blue = pixel_of(chest, hands.head, eye, image)
         assert red > 100 and red > green > blue, "the chest is maple"
     assert not np.array_equal(*images)

@@ -6,6 +6,7 @@ import numpy as np
 import soundfile
 from scipy.spatial.transform import Rotation
 
+from tests.support.osc import heard
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.engine.records import RIGS, TAKES, TRACKS
@@ -68,22 +69,22 @@ def perform(hands, frames):
 
 
 def track(hands, name):
-    return next(t for t in hands.studio.workspace.document[TRACKS].values() if t.name == name)
+    return next(t for t in hands.document[TRACKS].values() if t.name == name)
 
 
 def take(hands, name):
-    return hands.studio.workspace.document[TAKES][track(hands, name).take]
+    return hands.document[TAKES][track(hands, name).take]
 
 
 def rig(hands):
-    return hands.studio.workspace.document[RIGS][hands.studio.stage.active]
+    return hands.document[RIGS][hands.seat.performer]
 
 
 def joint(hands, name):
     """Where it is on the stage now, as seen from the performer's mark."""
-    stage = hands.studio.stage
-    pose, _ = stage.pose_of(stage.active)
-    skeleton = stage.shown[stage.active].act.clip.skeleton
+    stage = hands.engine.stage
+    pose, _ = hands.seen.pose_of(stage.lead)
+    skeleton = stage.shown[stage.lead].act.clip.skeleton
     return skeleton.points(*(part[None] for part in pose))[0, skeleton.names.index(name)]
 
 
@@ -96,7 +97,7 @@ def mixed(hands, time):
     """The active performer's joints (joints, 7) in the world, at a time of the mix."""
     puppet_rig, layers = (
         rig(hands),
-        hands.studio.tracks.mixer.mix().layers[hands.studio.stage.active],
+        heard(hands),
     )
     return slots.in_world(
         puppet_rig.act.clip.skeleton.parents, mix.mixed(puppet_rig, layers, time)[0]

@@ -16,7 +16,9 @@ from vrcanvas.app.session import Session
 from vrcanvas.controls.space import Placement
 from vrcanvas.devices.recording import Header
 from vrcanvas.editor.messages import Open
-from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.records import CLIPS, TRACKS
+from vrcanvas.instruments.marionette.records import STRINGINGS
+from vrcanvas.instruments.puppet.records import WIRINGS
 
 BUILT_IN = 23  # clips
 
@@ -97,7 +99,7 @@ def line(down=0.3):
 
 
 def names(hands):
-    return [act.clip.name for _, act in sorted(hands.studio.workspace.document[CLIPS].items())]
+    return [act.clip.name for _, act in sorted(hands.document[CLIPS].items())]
 
 
 def notices(hands):
@@ -110,16 +112,16 @@ def ever_said(hands):
 
 
 def shown(hands):
-    stage = hands.studio.stage
-    return stage.shown[stage.active]
+    stage = hands.engine.stage
+    return stage.shown[stage.lead]
 
 
 def document(hands):
-    return hands.studio.workspace.document
+    return hands.document
 
 
 def played(hands, curve):
-    return hands.studio.easel.motions.played(curve).clip
+    return hands.canvas.easel.motions.played(curve).clip
 
 
 def joined(hands, first="walk", second="run"):
@@ -166,3 +168,14 @@ def export(hands, name, *buttons, options=()):
         hands.click(button)
     hands.type(name)
     hands.click("accept")
+
+
+def heard(hands):
+    """The takes that are in the chosen performer's mix, from the lowest."""
+    return list(hands.engine.tracks.mixer.heard_of(hands.seat.performer).values())
+
+
+def setup_of(hands, name):
+    """The mapping or the strings of the track that has this name."""
+    key = max(key for key, track in hands.document[TRACKS].items() if track.name == name)
+    return hands.document[WIRINGS].get(key) or hands.document[STRINGINGS][key]

@@ -42,13 +42,13 @@ def wear(mouse, kind, touching=False):
     def drive(controls, events):
         nonlocal aim, gap
         aim, gap = (
-            studio.desk.standing.relative(controls.right.aim),
+            studio.host.surroundings.desk.standing.relative(controls.right.aim),
             0.015 if controls.right.trigger else 0.1,
         )
         mouse.frame(*events)
 
     hands = Hands(studio, drive, "touch" if touching else "ray")
-    hands.head = Placement(studio.desk.standing.outward((0, 0, 1.6)))
+    hands.head = Placement(studio.host.surroundings.desk.standing.outward((0, 0, 1.6)))
     hands.wait(0.3)
     return hands
 

@@ -14,9 +14,10 @@ from vrcanvas.app.processes import ENDINGS
 from vrcanvas.app.session import Session
 from vrcanvas.app.workstation import Workstation
 from vrcanvas.bridges.network import Network
-from vrcanvas.cli.main import say
+from vrcanvas.console import say
 from vrcanvas.editor.messages import Open, Perform
 from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.stopwatch import Stopwatch
 
 SHORTEST_FRAME = 1 / 144  # seconds, where neither a headset nor a monitor sets the pace
 # Windows counts a thread's time only in steps of 15.6 ms.
@@ -57,7 +58,7 @@ class App:
             self._cleanup = stack.pop_all()
         self.studio = self.session.studio
         self.studio.faults.contained, self.faults = True, self.studio.faults.seen
-        self.studio.stopwatch.clock = WORK_CLOCK
+        self.studio.engine.stopwatch = Stopwatch(WORK_CLOCK)
         self.session.events.append(opening)
         if self.rig.why_no_vr:
             say(f"working at the desk. {self.rig.why_no_vr}. (--vr off skips this search.)")

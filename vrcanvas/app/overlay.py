@@ -26,8 +26,7 @@ class OverlayMaker:
 
     def make(self, editor: Editor, frame: Frame) -> Overlay:
         seat, around, every_tools = editor.seat, editor.surroundings, editor.toolbox.all.values()
-        canvas, skins = editor.toolbox.all["canvas"], editor.onion_skins
-        assert isinstance(canvas, CanvasTools)
+        canvas, skins = editor.toolbox.of(CanvasTools), editor.onion_skins
         stand_ins = [double for tools in every_tools for double in tools.doubles]
         hung_poses, wires = self._hung.shown(canvas.easel, around.space)
         wires = wires + [wire for tools in every_tools for wire in tools.wires]

@@ -49,22 +49,22 @@ class Studio:
     def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
         """`defaults` are the parameters' values by address; file choosers start in `folder`."""
         self.workspace = workspace = Workspace(defaults)
-        self.stopwatch, self.faults = Stopwatch(), Faults(workspace)
+        self.faults = Faults(workspace)
         self.faults.stop = self._stop
         self._bodies = Bodies(workspace)
         own = self._belongings()
         self._bodies.readings = own.gear.readings
-        self._open([own], folder)
+        self._open([own], folder, Stopwatch())
 
     def _belongings(self) -> Belongings:
         return Belongings(Gear(self.workspace, self._bodies), Room(self.workspace), Desk())
 
-    def _open(self, seats: list[Belongings], folder: Path) -> None:
+    def _open(self, seats: list[Belongings], folder: Path, stopwatch: Stopwatch) -> None:
         self.faults.stopped.clear()
         self.engine = engine = Engine(
             self.workspace, instruments.sources(), self._bodies, self.faults
         )
-        engine.stopwatch = self.stopwatch
+        engine.stopwatch = stopwatch
         self.show = Show(engine)
         self.editors = [Editor(n, engine, self.show, own, folder) for n, own in enumerate(seats)]
         self.host.recording.clips.recover()
@@ -80,6 +80,10 @@ class Studio:
     def host(self) -> Editor:
         """Of whoever started the studio."""
         return self.editors[0]
+
+    @property
+    def stopwatch(self) -> Stopwatch:
+        return self.engine.stopwatch
 
     @property
     def frame(self) -> Frame:
@@ -199,7 +203,11 @@ class Studio:
                 host.gear.setup = setup.parse(text)
             case messages.Opened(name, document):
                 workspace.switch_to(name, document)
-                self._open([editor.belongings for editor in self.editors], host.filing.write_to)
+                self._open(
+                    [editor.belongings for editor in self.editors],
+                    host.filing.write_to,
+                    self.stopwatch,
+                )
                 self.host.belongings.room.restore()
         if (page := self.host.toolbox.page) and page.closed:
             self.host.toolbox.page = None

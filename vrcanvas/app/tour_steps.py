@@ -12,9 +12,8 @@ def tour_steps(context: ToolContext) -> list[TourStep]:
     seat, document, canvas = (
         context.seat,
         context.engine.workspace.document,
-        context.toolbox.all["canvas"],
+        context.toolbox.of(CanvasTools),
     )
-    assert isinstance(canvas, CanvasTools)
 
     def joins() -> int:
         starts = {curve.start for curve in document[CURVES].values()}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vrcanvas import files, writing
-from vrcanvas.cli.main import say
+from vrcanvas.console import say
 from vrcanvas.editor.tasks import find_motion_files
 from vrcanvas.errors import UserError
 

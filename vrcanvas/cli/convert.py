@@ -6,7 +6,7 @@ from pathlib import Path
 from vrcanvas import writing
 from vrcanvas.cli import sources
 from vrcanvas.cli.batch import Batch
-from vrcanvas.cli.main import say, warn_about
+from vrcanvas.console import say, warn_about
 from vrcanvas.engine import delivery
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats.conventions import Overrides

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from vrcanvas.cli import sources
-from vrcanvas.cli.main import warn_about
+from vrcanvas.console import warn_about
 from vrcanvas.controls import parameters
 from vrcanvas.engine import delivery
 from vrcanvas.engine.act import prepare

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from vrcanvas.cli import sources
-from vrcanvas.cli.main import say, warn_about
+from vrcanvas.console import say, warn_about
 from vrcanvas.editor import tasks
 from vrcanvas.engine import delivery
 from vrcanvas.errors import UserError

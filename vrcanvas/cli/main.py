@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from vrcanvas import __version__, writing
+from vrcanvas.console import say
 from vrcanvas.errors import UserError
 
 VR_CHOICES = ("auto", "openvr", "openxr", "trackers", "off")
@@ -205,21 +206,6 @@ def _command_parser(name: str) -> _Parser:
     if name in ("info", "convert", "splice", "graph", "render"):
         parser.source_options()
     return parser
-
-
-def say(message: str) -> None:
-    """One line on stderr."""
-    print("vrcanvas:", " ".join(message.splitlines()), file=sys.stderr, flush=True)
-
-
-def warn(message: str) -> None:
-    say(f"warning: {message}")
-
-
-def warn_about(path: Path, warnings: list[str]) -> None:
-    """A line for each of a file's warnings."""
-    for warning in warnings:
-        warn(f"{path}: {warning}")
 
 
 def _matches(word: str) -> list[str]:

@@ -12,9 +12,10 @@ from pathlib import Path
 from vrcanvas.app.baking import Baking, StageState
 from vrcanvas.app.pictures import frames_of, of_studio, picked, reframed, wardrobe_of
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.cli import footage, sources
-from vrcanvas.cli.main import say, warn
+from vrcanvas.console import say, warn
 from vrcanvas.controls import parameters
 from vrcanvas.controls.space import Vector
 from vrcanvas.controls.state import Controls
@@ -72,7 +73,7 @@ def _quilt(options: Namespace) -> Quilt | None:
 
 def _studio(path: Path) -> Studio:
     player = Player(Header({}))
-    player.step(Controls(0.0), [Opened(path.stem, database.read(path, warn))])
+    player.step(Controls(0.0), [Opened(path.stem, database.read(path, SCHEMA, warn))])
     player.settle()
     return player.studio
 
@@ -85,7 +86,7 @@ def _clip_tableau(options: Namespace) -> filming.Tableau:
 
 
 def _stage_state(path: Path) -> StageState:
-    document = database.read(path, warn)
+    document = database.read(path, SCHEMA, warn)
     if not document[PERFORMERS] or not document[CLIPS]:
         raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
     return StageState(document.contents(), parameters.defaults({}))

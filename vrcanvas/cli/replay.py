@@ -4,7 +4,8 @@ from argparse import Namespace
 
 from vrcanvas.app.pictures import of_studio
 from vrcanvas.app.player import Player
-from vrcanvas.cli.main import say, warn_about
+from vrcanvas.app.schema import SCHEMA
+from vrcanvas.console import say, warn_about
 from vrcanvas.controls import parameters
 from vrcanvas.devices import recording
 from vrcanvas.engine import delivery
@@ -19,7 +20,7 @@ def replay(options: Namespace) -> None:
         delivery.check(options.output, delivery.Options())
     if options.screenshot:
         pictures.require_png(options.screenshot)
-    header, frames = recording.read(options.file)
+    header, frames = recording.read(options.file, SCHEMA)
     try:
         player = Player(header)
     except UserError as error:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from vrcanvas.cli.main import say
+from vrcanvas.console import say
 from vrcanvas.engine import binding
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips

@@ -5,8 +5,8 @@ process. So this one ends when its device is lost, and sound_output.py starts an
 nothing of ours, so as to start quickly.
 
 After each try at opening a device, it prints a line of JSON: the device's name, or null. Then each
-line that it reads is a JSON list of every `SoundPlayback` that should be heard. With `--name` it makes
-one try, and ends.
+line that it reads is a JSON list of every `SoundPlayback` that should be heard. With `--name` it
+makes one try, and ends.
 """
 
 import contextlib

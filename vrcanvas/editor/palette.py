@@ -12,7 +12,6 @@ from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CLIPS, MOTIONS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.files import unused
-from vrcanvas.instruments.canvas.records import CURVES
 
 PER_PAGE = 6
 PAGER = 200.0  # millimetres wide
@@ -65,9 +64,7 @@ class Palette:
     def rename(self, key: int, name: str) -> None:
         clips = self._workspace.document[CLIPS]
         if key in clips and name and name != clips[key].clip.name:
-            name = unused(
-                name, {act.clip.name for other_key, act in clips.items() if other_key != key}
-            )
+            name = unused(name, {act.name for other_key, act in clips.items() if other_key != key})
             act = replace(clips[key], clip=replace(clips[key].clip, name=name))
             self._workspace.project.command("rename a clip", [CLIPS.change(key, act)])
 
@@ -77,7 +74,7 @@ class Palette:
         if len(document[CLIPS]) == 1:
             self._workspace.tell("The palette's last clip stays; open another first.", True)
             return
-        if any(curve.clip == key for curve in document[CURVES].values()):
+        if any(source.keeps_clip(key) for source in self._casting.sources.values()):
             changes.append(MOTIONS.change(key, document[CLIPS][key]))
         self._workspace.project.command("delete a clip", changes)
 

@@ -149,7 +149,7 @@ class Remote:
 
     def _performers(self) -> Iterator[Endpoint]:
         clips = self._workspace.document[CLIPS]
-        keys = {act.clip.name: key for key, act in sorted(clips.items())}
+        keys = {act.name: key for key, act in sorted(clips.items())}
 
         def playing(performer: int) -> str:
             return self._stage.performers[performer].act.clip.name

@@ -1,6 +1,7 @@
 """One seat's tools, and which of them have the board and the hands."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from vrcanvas.editor.desk import Desk
 from vrcanvas.editor.dialog import Dialog
@@ -10,6 +11,7 @@ from vrcanvas.engine.faults import Faults
 from vrcanvas.engine.workspace import Workspace
 
 SHOW_TAB, TRACKS_TAB = "show", "tracks"
+SomeTools = TypeVar("SomeTools", bound=Tools)
 
 
 class Toolbox:
@@ -29,6 +31,9 @@ class Toolbox:
         self._owners |= {tab.name: name for tab in tools.tabs}
         every = (tab for each in self.all.values() for tab in each.tabs)
         self.tabs = sorted(every, key=lambda tab: (not tab.key, tab.key))
+
+    def of(self, kind: type[SomeTools]) -> SomeTools:
+        return next(tools for tools in self.all.values() if isinstance(tools, kind))
 
     @property
     def current_name(self) -> str:

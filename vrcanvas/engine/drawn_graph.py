@@ -1,7 +1,9 @@
 """A graph of motions that one instrument draws, and that others can play."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from vrcanvas.engine.act import Act
 from vrcanvas.motion.clip import Clip
 
 
@@ -13,6 +15,14 @@ class DrawnEdge(NamedTuple):
     start: int
     end: int
     chance: float
+
+
+class NewEdge(NamedTuple):
+    """A motion that is to be drawn. Its nodes are numbered only among the others that are."""
+
+    act: Act
+    start: int
+    end: int
 
 
 class DrawnGraph:
@@ -34,3 +44,6 @@ class DrawnGraph:
 
     def edges(self) -> tuple[DrawnEdge, ...]:
         return ()
+
+    def lay_out(self, edges: Sequence[NewEdge], group: object) -> None:
+        """Draw a whole graph beside what is there, as part of an undo step."""

@@ -78,6 +78,10 @@ class Source:
         """If not, the performer plays their clip until it can."""
         return True
 
+    def keeps_clip(self, clip: int) -> bool:
+        """Whether its records go on playing a clip once that has left the palette."""
+        return False
+
     def cued_choice(self, clip: int, key: int) -> SourceChoice:
         """What a cue's hand-over amounts to. `key` is the record that the cue names, if any."""
         return SourceChoice(self.name, clip)

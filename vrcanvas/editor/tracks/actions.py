@@ -197,7 +197,7 @@ class TrackActions:
 
     def _choose_clip(self) -> None:
         clips = self._workspace.document[CLIPS]
-        keys = {act.clip.name: key for key, act in sorted(clips.items())}
+        keys = {act.name: key for key, act in sorted(clips.items())}
 
         def add(name: str) -> None:
             if (performer := self._seat.performer) is not None and keys[name] in clips:

@@ -7,13 +7,6 @@ CANVAS = Instrument(
     "canvas",
     source.sources,
     tools="vrcanvas.instruments.canvas.tools.canvas:CanvasTools",
-    tables=(
-        records.CURVES,
-        records.JOINS,
-        records.FIGURES,
-        records.REGIONS,
-        records.INKS,
-        records.NOTES,
-        records.WINDOWS,
-    ),
+    tables=records.TABLES,
+    views=records.VIEWS,
 )

@@ -2,23 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
+
+import numpy as np
 
 from vrcanvas.controls.parameters import BLEND
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import Span
 from vrcanvas.engine.derived import Derived
-from vrcanvas.engine.drawn_graph import DrawnEdge, DrawnGraph
+from vrcanvas.engine.drawn_graph import DrawnEdge, DrawnGraph, NewEdge
 from vrcanvas.engine.figure import Figure, Pin
 from vrcanvas.engine.records import CLIPS, MOTIONS, act_of
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.instruments.canvas import composing
+from vrcanvas.instruments.canvas import composing, layout
+from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.instruments.canvas.elements import join_key
 from vrcanvas.instruments.canvas.graph import CurveGraph
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
 from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.splice import Blend
+
+APART = 150.0  # millimetres between a graph that is laid out and what was drawn before
 
 
 class Motions(DrawnGraph):
@@ -61,6 +66,18 @@ class Motions(DrawnGraph):
             for key, curve in sorted(self.graph.curves.items())
             if not curve.layer
         )
+
+    def lay_out(self, edges: Sequence[NewEdge], group: object) -> None:
+        project, curves = self._workspace.project, self._workspace.document[CURVES].values()
+        left = max((curve.box[2] + APART for curve in curves), default=0.0)
+        ends = [(edge.start, edge.end) for edge in edges]
+        nodes = {node: project.new_id() for node in dict.fromkeys(chain.from_iterable(ends))}
+        changes = []
+        for (act, start, end), line in zip(edges, layout.lines(ends), strict=True):
+            motion = project.new_id()
+            curve = Curve(motion, np.add(line, (left, 0)), nodes[start], nodes[end])
+            changes += [MOTIONS.change(motion, act), CURVES.change(project.new_id(), curve)]
+        project.command("lay out a graph", changes, group)
 
     def are_joined(self, spans: Sequence[Span]) -> bool:
         """Whether there are some, and their curves still follow each other."""

@@ -30,6 +30,9 @@ class Selections(MadeClipSource):
     def can_play(self, choice: SourceChoice) -> bool:
         return self.motions.are_joined(choice.spans)
 
+    def keeps_clip(self, clip: int) -> bool:
+        return any(curve.clip == clip for curve in self._workspace.document[CURVES].values())
+
     def sync(self) -> None:
         self.motions.sync()
         super().sync()

@@ -7,10 +7,6 @@ GAIT = Instrument(
     "gait",
     source.sources,
     tools="vrcanvas.instruments.gait.tools.gait:GaitTools",
-    tables=(
-        records.SHAPES,
-        records.PATHS,
-        records.DESIGNS,
-        records.PICTURES,
-    ),
+    tables=records.TABLES,
+    views=records.VIEWS,
 )

@@ -56,8 +56,8 @@ class Gaits(Source):
 
     def path_of(self, performer: int) -> tuple[tuple[float, float], ...]:
         """A cue's animals are steered by hand, whatever path they have of their own."""
-        is_cued = performer in self._casting.lent
-        return () if is_cued else self._workspace.document[PATHS].get(performer, ())
+        route = self._workspace.document[PATHS].get(performer)
+        return route.points if route and performer not in self._casting.lent else ()
 
     def is_on_treadmill(self, performer: int) -> bool:
         has_path = self.awaits_path or self.path_of(performer)

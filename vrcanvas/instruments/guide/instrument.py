@@ -7,10 +7,6 @@ GUIDE = Instrument(
     "guide",
     source.sources,
     tools="vrcanvas.instruments.guide.tools.guide:GuideTools",
-    tables=(
-        records.RECIPES,
-        records.RULES,
-        records.STEPS,
-        records.GRAPHS,
-    ),
+    tables=records.TABLES,
+    views=records.VIEWS,
 )

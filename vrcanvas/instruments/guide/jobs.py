@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from vrcanvas.engine.act import Act, on_the_mark, prepare
+from vrcanvas.engine.drawn_graph import NewEdge
 from vrcanvas.errors import UserError
-from vrcanvas.instruments.canvas import layout
 from vrcanvas.instruments.guide import ensemble
 from vrcanvas.instruments.guide.recipe import Rule, Step
 from vrcanvas.instruments.guide.repertoire import Repertoire, repertoire
-from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import require_fit
 from vrcanvas.motion.graph.graph import Graph
@@ -40,10 +39,10 @@ def sequence(graphs: Mapping[int, Graph], rules: Sequence[Rule], steps: Sequence
     return prepare(clip)
 
 
-def curves(graph: Graph) -> list[tuple[Act, Array]]:
-    """Each action's motion and its line."""
-    lines = layout.lines([(action.start, action.end) for action in graph.actions])
+def curves(graph: Graph) -> list[NewEdge]:
+    """Each action as a motion of its own."""
+    motions = (replace(graph.clip[a.first : a.last + 1], name=a.name) for a in graph.actions)
     return [
-        (prepare(replace(graph.clip[action.first : action.last + 1], name=action.name)), line)
-        for action, line in zip(graph.actions, lines, strict=True)
+        NewEdge(prepare(motion), action.start, action.end)
+        for action, motion in zip(graph.actions, motions, strict=True)
     ]

@@ -7,5 +7,5 @@ MARIONETTE = Instrument(
     "marionette",
     source.sources,
     tools="vrcanvas.instruments.marionette.tools.marionette:MarionetteTools",
-    tables=(records.STRINGINGS,),
+    tables=records.TABLES,
 )

@@ -7,5 +7,5 @@ PUPPET = Instrument(
     "puppet",
     source.sources,
     tools="vrcanvas.instruments.puppet.tools.puppet:PuppetTools",
-    tables=(records.WIRINGS,),
+    tables=records.TABLES,
 )

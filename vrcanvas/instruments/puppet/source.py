@@ -5,13 +5,13 @@ from vrcanvas.engine.source import Source
 from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.instruments.puppet.live import LivePuppet
-from vrcanvas.instruments.puppet.records import WIRINGS
+from vrcanvas.instruments.puppet.records import SOURCE, WIRINGS
 
 
 class Puppets(TrackSource):
     """Arms puppet tracks, and keeps each up with edits to its mapping."""
 
-    name = "puppet"
+    name = SOURCE
     setups = WIRINGS
 
     def __init__(self, scene: Scene) -> None:

@@ -7,9 +7,5 @@ SKETCH = Instrument(
     "sketch",
     source.sources,
     tools="vrcanvas.instruments.sketch.tools.sketch:SketchTools",
-    tables=(
-        records.MARKS,
-        records.SLOTS,
-        records.OVERLAYS,
-    ),
+    tables=records.TABLES,
 )

@@ -85,7 +85,7 @@ class Hanging:
         return bool(places) and all(inside)
 
     def update(self, pointer: Pointer, frame: Placement, notches: float, free: bool) -> None:
-        workspace, hung = self._easel.workspace, self._easel.fields.members(ROOM)
+        hung = self._easel.fields.members(ROOM)
         self.preview, self.wires = None, []
         if not hung:
             self._carry = self._performance = None

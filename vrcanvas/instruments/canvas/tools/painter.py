@@ -114,7 +114,7 @@ class CanvasPainter:
             acts = document[MOTIONS] | document[CLIPS]
             self._curves.show(
                 {
-                    key: CurveLook(curve, acts[curve.clip].clip.name, signs.get(key))
+                    key: CurveLook(curve, acts[curve.clip].name, signs.get(key))
                     for key, curve in document[CURVES].items()
                 }
             )
@@ -122,7 +122,7 @@ class CanvasPainter:
         for key in keys:
             look = None
             if curve := document[CURVES].get(key):
-                look = CurveLook(curve, act_of(document, curve.clip).clip.name, signs.get(key))
+                look = CurveLook(curve, act_of(document, curve.clip).name, signs.get(key))
             self._curves.change({key: look})
 
 

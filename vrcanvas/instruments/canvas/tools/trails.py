@@ -61,7 +61,7 @@ class Trails:
         self._pull, self.preview, self.wires = None, None, []
 
     def update(self, pointer: Pointer, floor: Placement, notches: float, free: bool) -> None:
-        easel, workspace, spans = self._easel, self._easel.workspace, self._easel.spans
+        easel, spans = self._easel, self._easel.spans
         mark, pointing = (
             easel.document[PERFORMERS].get(self._easel.seat.performer or 0),
             not pointer.on_panel,

@@ -23,7 +23,7 @@ from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CHOICES, PERFORMERS
 from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.herds import BodyGroup
-from vrcanvas.instruments.gait.records import PATHS, PICTURES
+from vrcanvas.instruments.gait.records import PATHS, PICTURES, FloorRoute
 from vrcanvas.instruments.gait.source import Gaits
 from vrcanvas.instruments.gait.tools import cycles, from_page, rig_view
 from vrcanvas.instruments.gait.tools.pages import GaitPages
@@ -110,10 +110,10 @@ class GaitTools(SourceTools):
         self._set_path(None)
 
     def _set_path(self, points: tuple[tuple[float, float], ...] | None) -> None:
-        performer = self.seat.performer
-        if performer is not None and points != self.workspace.document[PATHS].get(performer):
+        performer, route = self.seat.performer, FloorRoute(points) if points else None
+        if performer is not None and route != self.workspace.document[PATHS].get(performer):
             label = "draw a path" if points else "leave a path"
-            self.workspace.project.command(label, [PATHS.change(performer, points)])
+            self.workspace.project.command(label, [PATHS.change(performer, route)])
 
     def tab_chosen(self, name: str) -> None:
         if self.tool != "reins" and not self.showing:  # the others keep the animal waiting

@@ -68,7 +68,7 @@ class Shaping:
         return replace(shape, points=shape.points + moves)
 
     def handle_input(self, given: ToolInput, shape: Shape, frame: Placement) -> None:
-        workspace, pointer = self._workspace, given.pointer
+        pointer = given.pointer
         reach, radius = (
             Reach(pointer, frame, self._instrument.seat.in_air),
             BEAD * shape.at("Hips")[2],

@@ -6,17 +6,13 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from vrcanvas.controls.parameters import AUTHORING, FROM_CANVAS
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.widgets import Row, Ui, shortened
-from vrcanvas.engine.act import Act
+from vrcanvas.engine.drawn_graph import NewEdge
 from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
-from vrcanvas.engine.records import CLIPS, MOTIONS
-from vrcanvas.instruments.canvas.curve import Curve
-from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.guide import jobs
 from vrcanvas.instruments.guide.ensemble import Voice
 from vrcanvas.instruments.guide.recipe import BODY, Named, Rule
@@ -24,7 +20,6 @@ from vrcanvas.instruments.guide.records import RULES
 from vrcanvas.instruments.guide.tools.clips_page import ClipsPage
 from vrcanvas.instruments.guide.tools.part_page import PartPage
 from vrcanvas.jobs import Lane
-from vrcanvas.kernels import Array
 from vrcanvas.motion.graph.graph import Graph, listed
 
 if TYPE_CHECKING:
@@ -32,7 +27,6 @@ if TYPE_CHECKING:
 
 ROWS, COLUMNS, PITCH = 5, 4, BUTTON + GAP
 NAMES_SHOWN = 6  # of the last steps of a sequence
-APART = 150.0  # millimetres between what is on the canvas and a graph laid out beside it
 _RULES = {
     "together": "Press an action, then one of another graph that it should bring with it",
     "never": "Press two actions of different graphs that must not play at once",
@@ -85,9 +79,7 @@ class Chart:
                 + " → ".join(shortened(n, 24) for n in names[-NAMES_SHOWN:])
             )
         newest = max(recipe.clips, default=0)
-        later = [
-            shortened(act.clip.name, 24) for key, act in document[CLIPS].items() if key > newest
-        ]
+        later = [shortened(act.name, 24) for key, act in document[CLIPS].items() if key > newest]
         lines = body.report(most=2)
         if later:
             lines = [*lines, f"Not chosen yet: {listed(later, 2)}."]
@@ -170,7 +162,7 @@ class Chart:
             self._guide.show(PartPage(workspace, self._guide.seat, body.clip, guide.graphs.recipes))
 
         def lay_out() -> None:
-            workspace.start(jobs.curves, body, then=partial(self._lay_out, body), lane=Lane.QUICK)
+            workspace.start(jobs.curves, body, then=self._lay_out, lane=Lane.QUICK)
 
         room = bool(body) and len(self._guide.graphs.recipes) < COLUMNS and listed
         making = self._rule and self._rule[0]
@@ -216,15 +208,8 @@ class Chart:
 
         self._guide.show(Picker("Press a rule to drop it", labels, "", drop, hints))
 
-    def _lay_out(self, graph: Graph | None, drawn: list[tuple[Act, Array]]) -> None:
-        assert graph
-        project, curves = self._workspace.project, self._workspace.document[CURVES].values()
-        left = max((curve.box[2] + APART for curve in curves), default=0.0)
-        nodes, changes = {node: project.new_id() for node in graph.leaving}, []
-        for action, (act, line) in zip(graph.actions, drawn, strict=True):
-            motion = project.new_id()
-            curve = Curve(motion, np.add(line, (left, 0)), nodes[action.start], nodes[action.end])
-            changes += [MOTIONS.change(motion, act), CURVES.change(project.new_id(), curve)]
-        project.command("lay out a graph", changes, group := object())
+    def _lay_out(self, edges: list[NewEdge]) -> None:
+        group = object()
+        self._guide.casting.drawn.lay_out(edges, group)
         self._workspace.set_value(FROM_CANVAS, True, group)
         self._guide.fit_sheet()

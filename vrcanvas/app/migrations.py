@@ -1,0 +1,72 @@
+"""Bring an older project's records to the present format.
+
+A migration changes stored records in place: `records[kind, key]` has a `value`, which is JSON, and
+`arrays`. It may add, move and delete records. It names no table or class of the present release,
+so that it goes on working when those change, and it leaves alone what it does not know.
+
+To add one, raise `rows.VERSION`, list it below, and run `python -m tools.make_project_fixture`.
+"""
+
+import contextlib
+from functools import partial
+from typing import Any
+
+from vrcanvas.document.stored import Migration, StoredRecord, StoredRecords, update_each
+from vrcanvas.errors import MALFORMED
+
+
+def _name_the_numbers_of_marks(_: int, cue: Any) -> None:
+    for action in cue["deeds"]:
+        if action["kind"] in ("cast", "scenery"):
+            action["marks"] = [
+                [key, dict(zip(("x", "y", "heading"), mark, strict=True))]
+                for key, mark in action["marks"]
+            ]
+
+
+def _give_setups_their_own_tables(records: StoredRecords, key: int, track: Any) -> None:
+    """A mapping was stored as its TOML file is."""
+    wiring, strings = track.pop("wiring", None), track.pop("strings", [])
+    if wiring:
+        wiring.pop("version", None)
+        wiring["links"] = wiring.pop("link", [])
+        records["wirings", key] = StoredRecord(wiring)
+    if track["source"] == "marionette":
+        records["stringings", key] = StoredRecord(strings)
+
+
+def _choose_a_source(records: StoredRecords, performer: int, part: list[Any]) -> None:
+    """A part was a clip, spans of curves, and perhaps whether they roam and an instrument.
+
+    Whoever has tracks plays those that are heard, whatever their part was.
+    """
+    whole: list[Any] = [*part, *(False, "")[len(part) - 2 :]]
+    clip, spans, roams, instrument = whole
+    if instrument == "sketch" and ("overlays", performer) in records:
+        instrument = ""  # their sketch lies on top of their clip
+    source = "roam" if roams else instrument or ("selection" if spans else "clip")
+    tracks = (record.value for (kind, _), record in records.items() if kind == "tracks")
+    has_tracks = any(isinstance(t, dict) and t.get("performer") == performer for t in tracks)
+    named = [dict(zip(("curve", "first", "last"), span, strict=True)) for span in spans]
+    choice = {"source": source, "clip": clip, "spans": named, "takes": has_tracks}
+    records["choices", performer] = StoredRecord(choice)
+
+
+def _add_a_missing_standby(name: str, view: Any) -> None:
+    """The earliest shows stored no cue as standing by."""
+    if name == "cue" and len(view) == 3:
+        view.append("")
+
+
+def _from_2_to_3(records: StoredRecords) -> None:
+    update_each(records, "state", _add_a_missing_standby)
+    update_each(records, "cues", _name_the_numbers_of_marks)
+    update_each(records, "tracks", partial(_give_setups_their_own_tables, records))
+    if parts := records.pop(("state", "parts"), None):
+        with contextlib.suppress(*MALFORMED):  # it was only a view
+            for performer, part in parts.value.items():
+                _choose_a_source(records, int(performer), part)
+
+
+# By the version that each starts from. Version 2 changed the file's tables, but no record.
+MIGRATIONS: dict[int, Migration] = {2: _from_2_to_3}
