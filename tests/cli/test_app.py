@@ -23,7 +23,7 @@ from numba.core.dispatcher import Dispatcher
 from tests.support import osc
 from tools.scripted import canvas_job, main_job
 from vrcanvas import settings
-from vrcanvas.cli import pacing
+from vrcanvas.app import pacing
 from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.scene import RoomView

@@ -1,5 +1,6 @@
 """Reads what the studio's tools have to show, and makes one plain overlay of it."""
 
+import functools
 import math
 
 from vrcanvas.app.studio import Studio
@@ -19,10 +20,6 @@ from vrcanvas.instruments.puppet.tools import tubes
 _HEADSET_VIEW = (2.6 * desk.HALF_VIEW[0], 2.6 * desk.HALF_VIEW[1])
 _PROP_RING = 2.8  # times the radius of a performer's
 _TRACKS_SHOT = Framing(0.0, 1.45, 5.2, aim=0.95, view=math.degrees(2 * math.atan(HALF_HEIGHT)))
-_MONITORS = {
-    camera: Screen("", "", camera=camera, shot=_TRACKS_SHOT)
-    for camera in ("cues", "fixed", "following", "hand")
-}
 
 
 class OverlayMaker:
@@ -43,7 +40,7 @@ class OverlayMaker:
             scroll=stage.scroll,
             panel=studio.panel,
             canvas=self._canvas.picture(studio.easel, studio.sheet, bool(studio.panel.sheet)),
-            monitor=_MONITORS[_monitor_camera(studio)],
+            monitor=_monitor(studio),
             hands={
                 side: ShownHand(
                     pointer.hand,
@@ -83,12 +80,22 @@ def _viewpoint(studio: Studio) -> Viewpoint:
     return Viewpoint(studio.head, desk.HALF_VIEW, side_camera=side_camera)
 
 
-def _monitor_camera(studio: Studio) -> str:
+@functools.lru_cache(maxsize=8)
+def _screen(camera: str, across: float = 0.0, upstage: float = 0.0) -> Screen:
+    """The same object each time, as a monitor is fitted anew to any other."""
+    return Screen("", "", camera=camera, shot=_TRACKS_SHOT._replace(across=across, upstage=upstage))
+
+
+def _monitor(studio: Studio) -> Screen:
+    frame = studio.frame
     if not studio.tracks.showing:
-        return "cues"
+        return _screen("cues")
     if studio.tracks.camera:
-        return "hand"
-    return "following" if studio.easel.follows else "fixed"
+        return _screen("hand")
+    if studio.easel.follows and frame.lead in frame.performers:
+        mark = frame.marks[frame.lead]  # as on the stage, the lead stays where their mark is
+        return _screen("following", -mark.x, -mark.y)
+    return _screen("fixed")
 
 
 def _wires(studio: Studio, floor: Placement) -> list[Wire]:
