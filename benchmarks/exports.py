@@ -56,7 +56,7 @@ hands = Hands(session.studio, drive, "mouse")
 hands.frame(Open([sys.argv[1]]))
 hands.settle()
 assert any(act.clip.skeleton.morphs for act in session.studio.engine.stage.cast.acts)
-pictures.of_studio(session.studio, parameters.user_settings(), (1600, 900))
+pictures.of_studio(session.studio, PARAMETERS.user_settings(), (1600, 900))
 usage()
 session.close()
 """

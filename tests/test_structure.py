@@ -74,3 +74,22 @@ def test_no_two_classes_share_a_name(classes):
 def test_each_public_class_has_a_docstring(classes):
     public = {place: node for place, node in classes.items() if not node.name.startswith("_")}
     assert [place for place, node in public.items() if not ast.get_docstring(node)] == []
+
+
+INNER_PARTS = {"engine", "editor", "editors", "canvas", "host", "toolbox", "show"}
+
+
+def chains_in(path):
+    """Lines that reach into a studio's parts, where they should use hands, operations or frames."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if not (isinstance(node, ast.Attribute) and isinstance(node.value, ast.Attribute)):
+            continue
+        owner = node.value
+        is_under_a_studio = getattr(owner.value, "attr", getattr(owner.value, "id", "")) == "studio"
+        if owner.attr in INNER_PARTS or is_under_a_studio:
+            yield f"{path.relative_to(needs.ROOT)}:{node.lineno}"
+
+
+def test_tests_do_not_reach_through_chains_of_attributes():
+    paths = (needs.ROOT / "tests").rglob("test_*.py")
+    assert not sorted({line for path in paths for line in chains_in(path)})

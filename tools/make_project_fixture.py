@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.mapping import Mapping
-from vrcanvas.controls.parameters import DESIGN, defaults
 from vrcanvas.document import database, rows
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.records import MAPPINGS
@@ -20,6 +20,7 @@ from vrcanvas.engine import clip_recording
 from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS, CLIPS, PROPS, TAKE_DRAFTS, TAKES, Chunk
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, shape
+from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.records import DESIGNS, PATHS, PICTURES, SHAPES, FloorRoute
 from vrcanvas.instruments.guide.recipe import BuiltGraph, Recipe, Rule, Step
 from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES, STEPS
@@ -47,7 +48,7 @@ def contents() -> list[Change]:
     recipe = Recipe("whole body", (clip_key,), cuts=((clip_key, (0.5,)),))
     source = SourceClip(clip_key, act.name, 0, act.clip.frames - 1)
     graph = Graph(act.clip, (source,), (GraphAction("step", 0, 0, source.last, 0, 0),))
-    usual = defaults({})
+    usual = PARAMETERS.defaults({})
     settings = {design.short(parameter): usual[parameter.address] for parameter in DESIGN}
     path = Mark(performer, "path", np.eye(3), np.array([0.0, 0.0, 1.0]), walk=clip_key)
     draft = next(keys)

@@ -10,19 +10,25 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from vrcanvas.app.editor import Editor
+from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
+from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES, TIP, Controls, Hand, Key, Scroll, Text
 from vrcanvas.devices.mouse import hand_at
 from vrcanvas.document.document import Document
+from vrcanvas.document.history import Project
 from vrcanvas.editor import board
 from vrcanvas.editor.messages import Event
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.frame import Frame
+from vrcanvas.engine.overlay import Overlay
 from vrcanvas.engine.panels import Panel
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 
@@ -74,6 +80,7 @@ class Hands:
         self.target: Vector | None = None
         self.held: dict[str, dict[str, Any]] = {side: {} for side in SIDES}  # overrides of a Hand
         self._down = False
+        self._overlays = OverlayMaker()
 
     @property
     def editor(self) -> Editor:
@@ -108,6 +115,27 @@ class Hands:
     def seen(self) -> Frame:
         """The latest frame."""
         return self.studio.frame
+
+    @property
+    def scene(self) -> Scene:
+        """For operations, as `project` and `workspace` are."""
+        return self.engine.scene
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.studio.workspace
+
+    @property
+    def project(self) -> Project:
+        return self.workspace.project
+
+    @property
+    def overlay(self) -> Overlay:
+        """All that their seat sees over the frame."""
+        return self._overlays.settled(self.editor, self.seen)
+
+    def value(self, parameter: Parameter) -> Any:
+        return self.workspace.value(parameter)
 
     def _hand(self, side: str) -> Hand:
         eyes = self.head.position if self.head else (0.0, 0.0, 1.6)

@@ -168,9 +168,9 @@ def test_a_job_that_names_no_lane_holds_up_no_listing(blender, tmp_path, derived
     (tmp_path / "takes").mkdir()
     with held_up(blender) as hands:
         if derived:
-            Derived(hands.studio.workspace, subprocess.call).want(0, blender.path)
+            Derived(hands.workspace, subprocess.call).want(0, blender.path)
         else:
-            hands.studio.workspace.start(subprocess.call, blender.path)
+            hands.workspace.start(subprocess.call, blender.path)
         until(hands, blender.began, 120)
         hands.click("open")
         until(hands, lambda: shows(hands, "entry:takes"))

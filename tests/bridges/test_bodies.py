@@ -45,7 +45,7 @@ def test_a_body_drives_the_first_performer_is_recorded_and_replays(tmp_path, mon
         hands.wait(1)
         hands.click("record")
         assert names(hands)[-1] == "take" and "vmc 1 drives performer 1" in notices(hands)
-        vrcanvas.save(hands.studio.workspace.last_made, "take.bvh")
+        vrcanvas.save(hands.workspace.last_made, "take.bvh")
     take = checker.read("take.bvh")
     at = dict(zip(take.names, take.positions[-1] - take.positions[0, 0], strict=True))
     assert len(take.names) >= 55 and at["Hips"][2] > 1 and abs(at["Hips"][0]) < 1e-4

@@ -14,9 +14,9 @@ from PIL import Image
 from tests.support import osc, page, shows
 from vrcanvas.bridges.http.clients import MOST_CLIENTS
 from vrcanvas.bridges.web import commands
-from vrcanvas.controls.parameters import DESIGN
 from vrcanvas.instruments.gait.design import short
 from vrcanvas.instruments.gait.library import shape_table
+from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS
 from vrcanvas.show.cue import Cue, HandOver

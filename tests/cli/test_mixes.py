@@ -30,7 +30,7 @@ def test_the_examples_script_succeeds_with_real_jitter(tmp_path, data):
     tremor = studios.real_tremor(data / "controllers" / "tracked-recording.json")
     hands = studios.started("ray", tmp_path, tremor=tremor)
     puppetry.puppet_job(hands)
-    assert hands.studio.workspace.last_made.root[-1, 1] < -2 and puppets.take(hands, "Arms")
+    assert hands.workspace.last_made.root[-1, 1] < -2 and puppets.take(hands, "Arms")
 
 
 def test_a_video_has_the_sound_in_sync_and_the_performed_camera(tmp_path):

@@ -210,7 +210,7 @@ def test_an_index_grip_and_hand_joints(devices):
 
 def test_screens_come_and_go_while_the_headset_is_worn(devices):
     with in_headset("openxr", devices.hold, windowed=True) as hands:
-        booth, project = hands.studio.show, hands.studio.workspace.project
+        booth, project = hands.studio.show, hands.project
         booth.projecting, front = True, Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15))
         for screen in (Screen("Home", "Front"), front, front._replace(area=(0.8, 0, 1, 0.1)), None):
             project.command("place a screen", [SCREENS.change(90, screen)])

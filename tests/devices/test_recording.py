@@ -68,7 +68,7 @@ def test_a_live_session_replays_to_the_same_clip(tmp_path, monkeypatch, style):
         hands.click("record")
         hands.glide(hands.along(min(hands.document[CURVES]), 0.1, 0.9))
         hands.click("record")
-        vrcanvas.save(hands.studio.workspace.last_made, "take.bvh")
+        vrcanvas.save(hands.workspace.last_made, "take.bvh")
     project.unlink()
     assert main(["replay", "job.input", "-o", "again.bvh"]) == 0
     assert (tmp_path / "again.bvh").read_bytes() == (tmp_path / "take.bvh").read_bytes()

@@ -10,9 +10,9 @@ import pytest
 
 from tests.support import needs, projects, studios
 from tests.support.projects import comparable, note, records_in, store_of
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.migrations import MIGRATIONS
 from vrcanvas.app.schema import DECLARATIONS, SCHEMA
-from vrcanvas.controls import parameters
 from vrcanvas.document import database, untitled, versions
 from vrcanvas.document.history import Project
 from vrcanvas.document.schema import Schema
@@ -167,7 +167,7 @@ SWINGS = Table("swings", int, Swing, noun="swing")
 
 
 def test_an_outside_table_takes_one_line_and_outlives_its_instrument(tmp_path):
-    schema = Schema([*DECLARATIONS, SWINGS, View("swing", int)], parameters.at, MIGRATIONS)
+    schema = Schema([*DECLARATIONS, SWINGS, View("swing", int)], PARAMETERS.at, MIGRATIONS)
     schema, path = pickle.loads(pickle.dumps(schema)), tmp_path / "a.vrcanvas"
     swing = Swing(np.float64(2), np.arange(6).reshape(2, 3), {4: PlaySound(1)})
     database.create(path, [SWINGS.change(1, swing), Change("state", "swing", "high")], schema)
@@ -183,4 +183,4 @@ def test_an_outside_table_takes_one_line_and_outlives_its_instrument(tmp_path):
 
 def test_two_tables_cannot_share_a_name():
     with pytest.raises(ValueError, match="'clips' is taken"):
-        Schema([*DECLARATIONS, Table("clips", int, Swing)], parameters.at, MIGRATIONS)
+        Schema([*DECLARATIONS, Table("clips", int, Swing)], PARAMETERS.at, MIGRATIONS)

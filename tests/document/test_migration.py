@@ -6,10 +6,10 @@ import pytest
 
 from tests.support import needs, projects, studios
 from tests.support.projects import comparable, note, records_in, store_of, version_of
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.migrations import MIGRATIONS
 from vrcanvas.app.schema import DECLARATIONS, SCHEMA
 from vrcanvas.cli.main import main
-from vrcanvas.controls import parameters
 from vrcanvas.document import database, rows, untitled, versions
 from vrcanvas.document.codec import Codec
 from vrcanvas.document.schema import Schema
@@ -159,7 +159,7 @@ def curves_become_ropes(records):
 
 def test_what_a_migration_moves_is_moved_in_the_file(tmp_path):
     path = shutil.copyfile(FIXTURES / "version-1.vrcanvas", tmp_path / "a.vrcanvas")
-    schema = Schema(DECLARATIONS, parameters.at, MIGRATIONS | {1: curves_become_ropes})
+    schema = Schema(DECLARATIONS, PARAMETERS.at, MIGRATIONS | {1: curves_become_ropes})
     with store_of(path, schema) as store:
         store.write(note(9999))
     assert database.count_records(path)["ropes"] == 2 and not database.read(path, SCHEMA)[CURVES]

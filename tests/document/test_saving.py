@@ -67,9 +67,9 @@ def test_work_is_rescued_though_another_project_is_opened_at_once(project, tmp_p
     with studios.live(project=project) as hands:
         project.parent.rename(tmp_path / "moved")
         hands.draw("run", line(0.8))
-        hands.studio.workspace.effects.append(OpenProject(other))
+        hands.workspace.effects.append(OpenProject(other))
         until(hands, lambda: "offered at the next start" in ever_said(hands))
-        assert hands.studio.workspace.name == "other"
+        assert hands.workspace.name == "other"
     (leftover,) = untitled.leftovers(SCHEMA)
     assert "3 curves" in leftover.summary
 
@@ -106,8 +106,8 @@ def test_work_that_is_nowhere_stops_open_and_makes_quit_ask_again(project, tmp_p
         (files.data_folder() / "rescued").write_text("in the way")
         project.unlink()
         hands.draw("run", line(0.8))
-        until(hands, lambda: not hands.studio.workspace.saving)
-        hands.studio.workspace.effects.append(OpenProject(other))
+        until(hands, lambda: not hands.workspace.saving)
+        hands.workspace.effects.append(OpenProject(other))
         until(hands, lambda: "before you open another" in ever_said(hands))
         hands.click("settings")
         hands.click("quit")

@@ -31,7 +31,7 @@ def killed_at_work(*arguments):
 
 def check_recovered(hands, reports):
     seconds = reports[-1][1]
-    workspace = hands.studio.workspace
+    workspace = hands.workspace
     assert len(workspace.document[CURVES]) >= max(
         count for count, at in reports if at <= seconds - 1
     )
@@ -88,7 +88,7 @@ def test_untitled_work_survives_a_kill_and_is_offered(tmp_path, monkeypatch):
         check_recovered(hands, reports)
         hands.click("save-as")
         hands.click("accept")
-        until(hands, lambda: hands.studio.workspace.name == "untitled")
+        until(hands, lambda: hands.workspace.name == "untitled")
     assert database.read(tmp_path / "untitled.vrcanvas", SCHEMA)[CURVES]
     assert not list(untitled.folder().iterdir())
 

@@ -13,10 +13,11 @@ import pytest
 
 from tests.support import needs, shows
 from vrcanvas import settings
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.worker import perform
 from vrcanvas.bridges.osc import profiles
-from vrcanvas.controls import parameters, setup
+from vrcanvas.controls import setup
 from vrcanvas.document import database
 from vrcanvas.engine.derived import Memo
 from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS, Chunk
@@ -41,7 +42,7 @@ with live(project=Path(sys.argv[1])) as hands:
     hands.click("save-as")
     hands.type(sys.argv[2])
     hands.key("enter")
-    until(hands, lambda: hands.studio.workspace.name == "rescued")
+    until(hands, lambda: hands.workspace.name == "rescued")
 """
 
 
@@ -130,7 +131,7 @@ def test_version_1_of_each_smaller_format_opens(tmp_path):
     assert (gear.hands["left"].tracker, len(gear.surface), len(gear.dome)) == ("vrchat/1", 3, 4)
     roles = limbs.beside(FIXTURES / "version-1.bvh", skeleton := figure.skeleton()).roles
     assert {role: skeleton.names[joint] for role, joint in roles}["head"] == "Neck"
-    chosen = parameters.defaults(settings.read(FIXTURES / "version-1.prc"))
+    chosen = PARAMETERS.defaults(settings.read(FIXTURES / "version-1.prc"))
     assert (chosen["/hands/left-handed"], chosen["/splice/blend"]) == (True, 0.5)
     for module, name in ((library, "version-1-mapping.toml"), (profiles, "version-1-profile.toml")):
         module.user_folder().mkdir(parents=True)
@@ -144,7 +145,7 @@ def test_version_1_of_each_smaller_format_opens(tmp_path):
 
 
 def test_a_remembered_result_does_not_keep_its_clip_in_memory():
-    workspace, clip = Workspace({}), locomotion.walk()[:9]
+    workspace, clip = Workspace(PARAMETERS, {}), locomotion.walk()[:9]
     memo, alive = Memo(workspace, lambda motion: motion.frames, 10), weakref.ref(clip)
     memo.get(clip)
     memo.work()

@@ -72,7 +72,7 @@ def test_morph_targets_are_parameters_and_are_recorded_and_exported(tmp_path, ha
     hands.slide(f"/performer/{stage.lead}/shape/tall", 0.8)
     hands.click("done")
     hands.click("record")
-    vrcanvas.save(hands.studio.workspace.last_made, tmp_path / "take.glb")
+    vrcanvas.save(hands.workspace.last_made, tmp_path / "take.glb")
     tall = vrcanvas.load(tmp_path / "take.glb").morphs[:, 0]
     assert (tall[0], tall[-1]) == pytest.approx((before, before + 0.8), abs=1e-3)
     database.create(tmp_path / "a.vrcanvas", document(hands).contents(), SCHEMA)
@@ -145,9 +145,7 @@ def test_a_model_with_no_skin_is_a_prop_until_it_is_bound(tmp_path, clips):
     hands = studios.started("mouse", tmp_path, [tmp_path / "statue.glb"])
     (key,) = document(hands)[PROPS]
     assert len(names(hands)) == BUILT_IN
-    hands.studio.workspace.project.note(
-        PROPS.change(key, document(hands)[PROPS][key]._replace(mark=Stance(-1, 0)))
-    )
+    hands.project.note(PROPS.change(key, document(hands)[PROPS][key]._replace(mark=Stance(-1, 0))))
     hands.tab("stage")
     hands.carry([hands.around.floor.outward((-1, 0, 1))])
     with one_step(hands):
@@ -225,7 +223,7 @@ def test_curves_keys_and_regions_mix_skeletons(data, tmp_path):
     hands.click("region")
     hands.drag(loop(on_sheet(0.75, 0.63), 160, 165))
     hands.drag(wavy(SPOTS[0], SPOTS[1]))
-    clip = hands.studio.workspace.last_made
+    clip = hands.workspace.last_made
     assert (
         clip.skeleton.model
         and clip.root[-1, 2] < clip.root[0, 2] - 0.08
@@ -247,5 +245,5 @@ def test_planted_feet_carry_a_character_along_in_a_region(mouse):
     mouse.tab("edit")
     mouse.click("walks")
     mouse.drag(loop(on_sheet(0.5, 0.62), 120, 110, 32) * 2)
-    root = mouse.studio.workspace.last_made.root
+    root = mouse.workspace.last_made.root
     assert root[-1, 1] - root[0, 1] == pytest.approx(-2 * 1.32, rel=0.25)

@@ -15,6 +15,7 @@ from vrcanvas.editor import tour
 from vrcanvas.editor.messages import FirstRun
 from vrcanvas.engine.records import CLIPS, TAKES
 from vrcanvas.engine.stopwatch import STAGES, WHOLE, Stopwatch
+from vrcanvas.instruments.marionette.parameters import LED
 
 PLAYING = {
     "canvas": lambda hands: hands.draw("walk", line()),
@@ -102,9 +103,7 @@ def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
     done()
     hands.use("guide")
     done()
-    assert steps == [*range(len(tour.TOUR_STEPS)), None] and not hands.studio.workspace.value(
-        parameters.TOUR
-    )
+    assert steps == [*range(len(tour.TOUR_STEPS)), None] and not hands.value(parameters.TOUR)
     for button in ("settings", "tour", "end-tour"):
         assert (hands.editor.tour.number == 0) == (button == "end-tour")
         hands.click(button)
@@ -167,7 +166,7 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
         mouse.find(button, "pick")
     for track in ("Head", "marionette"):
         puppetry.add_track(mouse, track)
-        mouse.studio.workspace.override(parameters.LED, 1.0)
+        mouse.workspace.override(LED, 1.0)
         assert moves()
 
     mouse.use("guide")

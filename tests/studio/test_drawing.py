@@ -52,7 +52,7 @@ def test_a_selection_cuts_plays_and_goes_to_the_palette(hands, clips):
     )
     hands.click("keep")
     hands.click("keep")
-    cut = hands.studio.workspace.last_made
+    cut = hands.workspace.last_made
     first, last = map(int, names(hands)[-2].removeprefix("jump ").split("-"))
     assert (first, last) == pytest.approx((41, 122), abs=4) and names(hands)[-1] == names(hands)[
         -2

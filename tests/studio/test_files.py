@@ -72,7 +72,7 @@ def test_with_nothing_usable_there_are_still_the_built_in_clips(tmp_path):
     (tmp_path / "empty.bvh").touch()
     hands = studios.started("mouse", tmp_path, [tmp_path / "empty.bvh"])
     assert len(names(hands)) == BUILT_IN and "the file is empty" in notices(hands)
-    assert hands.studio.workspace.project.undo_label is None
+    assert hands.project.undo_label is None
 
 
 def test_units_can_be_set_for_what_is_opened_next(library, mouse):
@@ -123,7 +123,7 @@ def test_a_bad_name_is_a_notice(library, name, problem):
 
 def test_save_as_then_open_another_project_and_come_back(library, tmp_path):
     with studios.live("ray", project=tmp_path / "first.vrcanvas") as hands:
-        workspace = hands.studio.workspace
+        workspace = hands.workspace
         hands.drag(line())
         hands.click("save-as")
         hands.type("b")

@@ -10,9 +10,9 @@ from tools.riding import gait_of, rein
 from vrcanvas import load, settings
 from vrcanvas.app import pictures
 from vrcanvas.cli.main import main
-from vrcanvas.controls import parameters as p
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.instruments.gait.parameters import AGE, GAIT, HEAVINESS, PACE, STEER
 from vrcanvas.instruments.gait.records import DESIGNS
 from vrcanvas.instruments.gait.shape import POINTS, PRESETS
 
@@ -46,18 +46,18 @@ def test_the_example_goes_from_a_walk_to_a_gallop_round_a_curve(tmp_path):
 
 
 def test_two_hands_and_their_sticks_drive_it(ray):
-    gait, value = riding(ray), ray.studio.workspace.value
+    gait, value = riding(ray), ray.value
     ray.click("reins")
     board = ray.around.room.places["board"]
     rein(ray, "left", [((0.1, 0, -0.1), 0.5)])
     rein(ray, "right", [((0.1, 0.1, 0), 0.5), ((0, 0, 0), 1.0)])
-    assert [
-        value(parameter) for parameter in (p.HEAVINESS, p.AGE, p.PACE, p.STEER)
-    ] == pytest.approx([25, -25, 1.5, 0], rel=0.08)
+    assert [value(parameter) for parameter in (HEAVINESS, AGE, PACE, STEER)] == pytest.approx(
+        [25, -25, 1.5, 0], rel=0.08
+    )
     assert gait.group.herd.stance(0).heading < -0.3 and ray.around.room.places["board"] == board
     ray.held["right"] = {"stick": (-1.0, -1.0)}
     ray.wait(1)
-    assert (value(p.STEER), value(p.PACE)) == pytest.approx((-1, 0.8), abs=0.06)
+    assert (value(STEER), value(PACE)) == pytest.approx((-1, 0.8), abs=0.06)
 
 
 @pytest.mark.parametrize("gait", [0, 10, 20])
@@ -66,7 +66,7 @@ def test_a_herd_that_nobody_steers_goes_round_the_other_performers(mouse, gait):
     mouse.click("add-performer")
     herds = riding(mouse).herds
     mouse.click("add-herd")
-    studio.workspace.set_value(p.GAIT, gait)
+    studio.workspace.set_value(GAIT, gait)
     mouse.tab("show")
     ways = []
     for _ in range(150):
@@ -109,13 +109,13 @@ def test_a_cycle_is_kept_and_reopened(mouse):
     mouse.click("shape:tiger")
     with one_step(mouse):
         mouse.click("keep")
-    clip = mouse.studio.workspace.last_made
+    clip = mouse.workspace.last_made
     assert names(mouse)[-1] == "tiger trot" and clip.loops and clip.fps == 60
     mouse.slide("/gait/gait", 0)
     mouse.click("shape:bear")
     mouse.click("reopen")
     mouse.click(f"pick:{max(document(mouse)[DESIGNS])}")
-    assert mouse.studio.workspace.value(p.GAIT) == 10 and gait_of(mouse).group.shape.name == "tiger"
+    assert mouse.value(GAIT) == 10 and gait_of(mouse).group.shape.name == "tiger"
 
 
 def bead(hands, name):

@@ -29,7 +29,7 @@ def test_the_main_job_with_no_headset_and_no_mouse(tmp_path, monkeypatch, kind, 
     monkeypatch.chdir(tmp_path)
     with listening(record=tmp_path / "a.input") as mouse:
         main_job(wear(mouse, kind, touching), "walk", "run", "out")
-        made = mouse.studio.workspace.last_made
+        made = mouse.workspace.last_made
     assert made.name == "walk + run" and vrcanvas.load("out.bvh").frames == made.frames
     assert setup.read().hands["right"].tracker
     setup.user_file().unlink()
@@ -281,7 +281,7 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
     with listening(project=tmp_path / "a.vrcanvas") as hands:
         hands.gear = lambda: [message("/clock", hands.time * 100)]
         mapped(hands, "/playback/speed", [message("/fader/3", value) for value in (0, 60, 127, 0)])
-        (mapping,), value = document(hands)[MAPPINGS].values(), hands.studio.workspace.value
+        (mapping,), value = document(hands)[MAPPINGS].values(), hands.value
         assert mapping[:4] == ("/fader/3", "/playback/speed", 0, 127) and value(SPEED) == 0.1
         hands.slide("end", 0.5)
         hands.slide("curve", (2 - 0.2) / 3.8)
@@ -296,12 +296,12 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
     with listening(project=tmp_path / "a.vrcanvas") as hands:
         assert document(hands)[MAPPINGS] == kept
         hands.ask("/fader/3", 127)
-        assert hands.studio.workspace.value(SPEED) == pytest.approx(1.05)
+        assert hands.value(SPEED) == pytest.approx(1.05)
         gear_page(hands, "mappings")
         hands.click(f"mapping:{min(kept)}")
         for button in ("delete", "done"):
             hands.click(button)
-        assert hands.studio.workspace.value(SPEED) == 1
+        assert hands.value(SPEED) == 1
         hands.click("undo")
         assert document(hands)[MAPPINGS] == kept
 

@@ -155,7 +155,7 @@ def test_escape_takes_a_move_back(mouse):
     mouse.key("escape")
     mouse.release()
     assert document(mouse)[CURVES][curve] is before
-    assert mouse.studio.workspace.project.undo_label == "draw a curve"
+    assert mouse.project.undo_label == "draw a curve"
 
 
 def test_an_end_dropped_on_another_joins_and_only_detach_parts_them(hands):

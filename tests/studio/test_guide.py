@@ -77,7 +77,7 @@ def test_three_pulls_author_a_clip(style, tmp_path, data):
     hands = started(style, tmp_path, tremor=tremor)
     guide_job(hands)
     assert names(hands)[-1] == "guided"
-    check_example(hands.studio.workspace.last_made)
+    check_example(hands.workspace.last_made)
     with one_step(hands):
         hands.click("take-back")
     assert guide_of(hands).sequence.names == ["left arm front", "right kick front"]
@@ -232,7 +232,7 @@ def test_a_path_on_the_floor_is_walked_and_kept(hands):
     assert off.max() < 0.3 and math.dist(route[-1], line[-1, :2]) < 0.15
     assert guide.sequence.names == ["path"]
     hands.click("keep")
-    kept = hands.studio.workspace.last_made
+    kept = hands.workspace.last_made
     assert np.linalg.norm(kept.root[-1, :2] - kept.root[0, :2]) > 1.8 and jolt(kept) < 150
 
 

@@ -9,7 +9,7 @@ from vrcanvas.motion.splice import splice
 
 
 def check_result(hands, clips, aim=0.1):
-    made = hands.studio.workspace.last_made
+    made = hands.workspace.last_made
     expected = splice([clips["walk"][40:], clips["run"][:108]]).clip
     assert names(hands)[-1] == made.name == "walk + run"
     assert made.duration == pytest.approx(expected.duration, abs=0.25)

@@ -53,7 +53,7 @@ def test_boxes_in_a_marionettes_feet_are_eased_apart(layout):
 
 def among_staffs(folder):
     hands = studios.started("ray", folder)
-    project, staff = hands.studio.workspace.project, scenery.built_in("staff")
+    project, staff = hands.project, scenery.built_in("staff")
     (mark,) = document(hands)[PERFORMERS].values()
     props = (
         scenery.Prop(staff, Stance(x, -0.05, x).then(mark)) for x in (-0.1, -0.09, 0.08, 0.09, 0.1)

@@ -15,12 +15,12 @@ from tools.strings import on_string, played, tap
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.controls import space
-from vrcanvas.controls.parameters import GRAVITY
 from vrcanvas.controls.signals import Reading
 from vrcanvas.controls.space import Placement
 from vrcanvas.document import database
 from vrcanvas.editor import messages
 from vrcanvas.engine.records import CLIPS, TAKES, TRACKS
+from vrcanvas.instruments.marionette.parameters import GRAVITY
 from vrcanvas.instruments.marionette.source import Marionettes
 from vrcanvas.instruments.marionette.tools.marionette import MarionetteTools
 
@@ -251,7 +251,7 @@ def test_keys_work_beside_the_page_and_a_carried_end_waits_off_the_board(mouse):
     mouse.click("usual-feel")
     mouse.key("q")
     mouse.wait(0.4)
-    assert joint(mouse, "LeftFoot")[2] > 0.16 and mouse.studio.workspace.value(GRAVITY) == 9.8
+    assert joint(mouse, "LeftFoot")[2] > 0.16 and mouse.value(GRAVITY) == 9.8
     mouse.click("done")
     mouse.wait(2)
     tap(mouse, on_string(mouse, "left hand"))

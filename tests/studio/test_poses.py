@@ -296,7 +296,7 @@ def test_a_drag_records_its_own_timing_at_an_even_rate(hands):
     hands.release()
     duration = hands.time - began
     hands.settle()
-    clip = hands.studio.workspace.last_made
+    clip = hands.workspace.last_made
     assert names(hands)[-1] == "performance" and clip.fps == 60
     assert clip.duration == pytest.approx(duration, abs=1 / 120)
     for frame, figure in zip((0, round(top * 60), -1), figures, strict=True):

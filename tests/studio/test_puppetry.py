@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from tests.support import puppets, studios
-from tests.support.osc import heard
 from tests.support.puppets import bone, joint, take
-from tests.support.studios import document, notices, one_step, setup_of
+from tests.support.studios import document, heard_takes, notices, one_step, setup_of
 from tools import puppetry
 from tools.puppetry import add_track, play, record, still
 from vrcanvas import save
@@ -255,7 +254,7 @@ def test_a_glove_puppet_talks_and_a_face_plays_morph_targets(tmp_path, data):
     add_track(hands, "Face")
     record(hands, lambda time, side: (NONE, (0, 0, -min(time, 0.2))), 0.8)
     hands.click("keep")
-    made = hands.studio.workspace.last_made
+    made = hands.workspace.last_made
     sad = [morph.name == "Sad" for morph in made.skeleton.morphs]
     assert made.morphs[0, sad].max() < 0.05 and made.morphs[-1, sad] == pytest.approx(0.8, abs=0.03)
 
@@ -349,7 +348,7 @@ def test_springs_and_loose_parts_follow_through(ray):
     ray.click("record")
     ray.wait(5)
     assert take(ray, "Follow-through").span[1] == pytest.approx(2.55, abs=0.1), "it ends by itself"
-    rig, layers = puppets.rig(ray), heard(ray)
+    rig, layers = puppets.rig(ray), heard_takes(ray)
     hand = rig.act.clip.skeleton.names.index("LeftHand")
     swing = [abs(mix.mixed(rig, layers, t)[0][hand, :3]).max() for t in np.arange(0, 4, 0.05)]
     assert max(swing[:40]) > 0.02 and swing[-1] < 0.3 * max(swing)
@@ -443,6 +442,6 @@ def test_real_controllers_play_every_mapping(tmp_path, data, name):
         > 0.95
     )
     if setup_of(hands, name).walks:
-        layers = heard(hands)
+        layers = heard_takes(hands)
         poses = [mix.mixed(rig, layers, time)[0] for time in reel.times[::10]]
         assert min(puppets.contacts(rig, pose)[:, 2].min() for pose in poses) > -3e-4

@@ -70,9 +70,7 @@ def combining_motion_curves(hands):
     one, two = joined(hands, "run", "jump")
     hands.drag(hands.along(one, 0.3, 1) + hands.along(two, 0, 0.7))
     hands.click("keep")
-    assert (
-        names(hands)[-1] == "run + jump" and hands.studio.workspace.last_made.root[:, 2].max() > 1.2
-    )
+    assert names(hands)[-1] == "run + jump" and hands.workspace.last_made.root[:, 2].max() > 1.2
 
 
 def annotation_and_panning(hands):
@@ -101,7 +99,7 @@ def annotation_and_panning(hands):
 
 def spatial_keyframing(hands):
     canvas_job(hands)
-    clip = hands.studio.workspace.last_made
+    clip = hands.workspace.last_made
     assert clip.name == "performance" and clip.duration == pytest.approx(2.6, abs=0.1)
     assert np.ptp(clip.root[:, 2]) > 0.25
     assert [bool(f.pin) for f in document(hands)[FIGURES].values()] == [True, False, False, False]
@@ -166,7 +164,7 @@ def test_it_works_replays_alike_and_is_saved(tmp_path, scenario, style):
     replayed = Player(header)
     for frame in recording.read(tmp_path / "a.input", SCHEMA)[1]:
         replayed.step(*frame)
-    assert stored(replayed.document.contents()) == expected
+    assert stored(replayed.studio.workspace.document.contents()) == expected
 
     database.create(tmp_path / "a.vrcanvas", document(hands).contents(), SCHEMA)
     kept, reopened = database.read(tmp_path / "a.vrcanvas", SCHEMA), Player(header)

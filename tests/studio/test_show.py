@@ -9,6 +9,7 @@ from tests.support.studios import document, line, live, notices, one_step, start
 from tests.support.worn import gear_page, hold, wear
 from tools import guiding, puppetry
 from tools.cueing import add_cue, answer, go
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls import parameters as p
 from vrcanvas.controls.state import Key
@@ -37,7 +38,7 @@ def stage_of(hands):
     """All that the cues decide."""
     studio, show = hands.studio, runner(hands)
     return (
-        [studio.workspace.value(parameter) for parameter in p.PUBLIC],
+        [studio.workspace.value(parameter) for parameter in PARAMETERS.public],
         (dict(document(hands)[PERFORMERS]), list(studio.engine.stage.props), studio.frame.offstage),
         {
             key: showing.act.body
@@ -51,7 +52,7 @@ def stage_of(hands):
 
 def test_jumping_to_any_cue_gives_what_playing_up_to_it_does(tmp_path):
     hands, played = shows.in_demo(tmp_path), {}
-    hands._fps, saved, first = 5, hands.studio.workspace.project.contents(), len(hands.effects)
+    hands._fps, saved, first = 5, hands.project.contents(), len(hands.effects)
     assert runner(hands).master == 0
     for cue in runner(hands).conductor.cues:
         if cue.number != "7.5":
@@ -65,7 +66,7 @@ def test_jumping_to_any_cue_gives_what_playing_up_to_it_does(tmp_path):
         tell(hands, f"/cue/{number}/start")
         hands.wait(7.4)
         assert stage_of(hands) == played[number]
-    now = hands.studio.workspace.project.contents()
+    now = hands.project.contents()
     assert [change for change in now if change.table != "state"] == [
         o for o in saved if o.table != "state"
     ]
@@ -91,7 +92,7 @@ def test_a_go_shows_in_its_own_frame_and_a_second_is_ignored(tmp_path):
 @pytest.mark.parametrize("style", ["mouse", "ray"])
 def test_cues_are_captured_edited_and_played(style, tmp_path):
     hands = started(style, tmp_path)
-    value, stage = hands.studio.workspace.value, hands.engine.stage
+    value, stage = hands.value, hands.engine.stage
     hands.choose("wave")
     hands.tab("show")
     with one_step(hands):
@@ -121,7 +122,7 @@ def test_cues_are_captured_edited_and_played(style, tmp_path):
     hands.wait(1.1)
     assert (value(p.LEVEL), stage.shown[first].act.clip.name) == (0.5, "jump")
     hands.click("reset-show")
-    assert not hands.studio.workspace.overrides and not hands.engine.casting.lent
+    assert not hands.workspace.overrides and not hands.engine.casting.lent
 
 
 def test_a_selection_on_the_canvas_is_captured_as_a_clip(mouse):
@@ -141,7 +142,7 @@ def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
     add_cue(mouse, *steps, "pick:loop", "fade", "=4 s", "add:send", "=localhost:9 /lamp 1")
     add_cue(mouse, "wait", "=5")
     add_cue(mouse)
-    show, value = runner(mouse), mouse.studio.workspace.value
+    show, value = runner(mouse), mouse.value
     go(mouse, 1.7)
     assert [e for e in mouse.effects if isinstance(e, Outgoing)] == [("localhost:9", "/lamp", (1,))]
     go(mouse)
@@ -178,14 +179,11 @@ def test_a_cue_whose_clip_is_gone_is_reported_and_the_rest_goes_on(mouse):
     add_cue(mouse, "add:play", f"pick:{wave}", "pick:loop", "add:value", "pick:/light/fill", "=2")
     mouse.editor.palette.delete(wave)
     go(mouse)
-    assert (
-        "Cue 1: a clip of performer 1 is gone" in notices(mouse)
-        and mouse.studio.workspace.value(p.FILL) == 2
-    )
+    assert "Cue 1: a clip of performer 1 is gone" in notices(mouse) and mouse.value(p.FILL) == 2
 
 
 def test_a_take_that_the_lock_ends_is_saved_like_any_other(mouse):
-    project, before = mouse.studio.workspace.project, {*document(mouse)[CLIPS]}
+    project, before = mouse.project, {*document(mouse)[CLIPS]}
     mouse.click("record")
     mouse.wait(1.0)
     mouse.editor.booth.pages.lock(True)
@@ -199,7 +197,7 @@ def test_a_take_that_the_lock_ends_is_saved_like_any_other(mouse):
 def test_under_the_lock_nothing_can_be_edited(tmp_path):
     hands, dice = shows.in_demo(tmp_path), random.Random(1)
     project, keys = (
-        hands.studio.workspace.project,
+        hands.project,
         ["space", "delete", "ctrl+z", "n", "r", "1", "t"],
     )
     before = [change for change in project.contents() if change.table != "state"]
@@ -301,7 +299,7 @@ def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
 def test_a_guided_performer_answers_pulls_under_the_lock(ray):
     add_cue(ray, "add:hand", "pick:guide")
     ray.click("lock")
-    until(ray, lambda: not ray.studio.workspace.busy)
+    until(ray, lambda: not ray.workspace.busy)
     go(ray, 0.3)
     guiding.pull(ray, "right leg", (0.0, -0.7, 0.7))
     ray.wait(0.4)
@@ -376,7 +374,7 @@ def test_the_cast_page_and_the_volume(mouse):
     mouse.click(f"on:{prop}")
     add_cue(mouse, "add:scenery")
     assert runner(mouse).conductor.cues[0].deeds == (deeds.SetScenery(()),)
-    assert not mouse.engine.stage.props and prop in mouse.studio.workspace.project.owned("props")
+    assert not mouse.engine.stage.props and prop in mouse.project.owned("props")
     mouse.click("page:volume")
     mouse.wait(1)
     mouse.carry([mouse.around.floor.outward((x, -1.0, 0.0)) for x in (0.5, 1.0, 1.5)])
@@ -413,4 +411,4 @@ def test_a_copy_of_a_cue_can_be_disarmed(mouse):
     )
     go(mouse, 0.4)
     go(mouse)
-    assert (runner(mouse).conductor.current, mouse.studio.workspace.value(p.FILL)) == ("2", 2)
+    assert (runner(mouse).conductor.current, mouse.value(p.FILL)) == ("2", 2)

@@ -66,7 +66,7 @@ def desk(mouse):
 
 def kept(hands):
     hands.click("keep")
-    return hands.studio.workspace.last_made
+    return hands.workspace.last_made
 
 
 def angles(clip, joint, child, axis, rest=None):
@@ -168,7 +168,7 @@ def test_task_5_a_closed_path_loops(pen, headless):
 def test_task_6_a_path_and_swinging_legs_make_a_walk(pen):
     sketch_job(pen)
     assert names(pen)[-1] == "sketch"
-    check_legs(clip := pen.studio.workspace.last_made)
+    check_legs(clip := pen.workspace.last_made)
     check_path(clip, BEND)
 
 

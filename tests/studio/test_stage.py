@@ -106,7 +106,7 @@ def test_a_take_holds_what_the_performer_did(hands):
     hands.point(hands.widget("clip:run"))
     assert shown(hands).act.clip.name == "jump", "browsing does not spoil a take"
     hands.click("record")
-    take = hands.studio.workspace.last_made
+    take = hands.workspace.last_made
     assert names(hands)[-1] == "take" and take.fps == 60
     for time, place in seen:
         assert np.allclose(take.root[round(time * 60)], place, atol=1e-3)

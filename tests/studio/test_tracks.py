@@ -5,9 +5,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.support import puppets, studios
-from tests.support.osc import heard
 from tests.support.puppets import joint, mixed, take, tone, track
-from tests.support.studios import document, line, names, notices, one_step
+from tests.support.studios import document, heard_takes, line, names, notices, one_step
 from tools import puppetry
 from tools.puppetry import add_track, mark, play, press_record, record, seek, still
 from tools.random_use import undo_all
@@ -31,7 +30,7 @@ def arm_angle(hands, time):
     """How far forward the left upper arm is in the mix, in degrees."""
     rig = puppets.rig(hands)
     index = rig.act.clip.skeleton.names.index("LeftArm")
-    layers = heard(hands)
+    layers = heard_takes(hands)
     now, ease = mix.mixed(rig, layers, time)[0][index, :4], rig.doll.pose[index, :4]
     return -(Rotation.from_quat(now) * Rotation.from_quat(ease).inv()).as_rotvec(degrees=True)[0]
 
@@ -110,7 +109,7 @@ def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
     for name in ("take", f"pick:{ray.engine.tracks.mixer.takes[key][2]}", "keep"):
         ray.click(name)
     assert arm_angle(ray, 1.5) == pytest.approx(60, abs=1)
-    assert ray.studio.workspace.last_made.duration == pytest.approx(last - first, abs=0.02)
+    assert ray.workspace.last_made.duration == pytest.approx(last - first, abs=0.02)
 
 
 def test_a_retake_needs_only_the_lower_button_and_undo_in_it_loses_nothing(ray):
@@ -202,7 +201,7 @@ def test_the_arms_of_a_captured_walk_are_replaced_and_the_mix_is_flattened(tmp_p
     record(hands, lifting(90), 1)
     for name in ("add-track", "pick:clip", f"pick:{walk.name}", "keep"):
         hands.click(name)
-    flat, index = hands.studio.workspace.last_made, walk.skeleton.names.index
+    flat, index = hands.workspace.last_made, walk.skeleton.names.index
     assert names(hands)[-1].endswith(" mix") and flat.duration == pytest.approx(
         walk.duration, abs=0.02
     )

@@ -6,7 +6,7 @@ import numpy as np
 import soundfile
 from scipy.spatial.transform import Rotation
 
-from tests.support.osc import heard
+from tests.support.studios import heard_takes
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.engine.records import RIGS, TAKES, TRACKS
@@ -97,7 +97,7 @@ def mixed(hands, time):
     """The active performer's joints (joints, 7) in the world, at a time of the mix."""
     puppet_rig, layers = (
         rig(hands),
-        heard(hands),
+        heard_takes(hands),
     )
     return slots.in_world(
         puppet_rig.act.clip.skeleton.parents, mix.mixed(puppet_rig, layers, time)[0]

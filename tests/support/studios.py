@@ -103,7 +103,7 @@ def names(hands):
 
 
 def notices(hands):
-    return " | ".join(notice.text for notice, _ in hands.studio.workspace.notices)
+    return " | ".join(notice.text for notice, _ in hands.workspace.notices)
 
 
 def ever_said(hands):
@@ -170,7 +170,7 @@ def export(hands, name, *buttons, options=()):
     hands.click("accept")
 
 
-def heard(hands):
+def heard_takes(hands):
     """The takes that are in the chosen performer's mix, from the lowest."""
     return list(hands.engine.tracks.mixer.heard_of(hands.seat.performer).values())
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from vrcanvas.app import instruments
+from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.app.worker import perform
 from vrcanvas.controls.parameters import SPEED, Value
 from vrcanvas.document.document import Document
@@ -56,10 +56,10 @@ class Baking:
         for change in state.contents:
             document.apply(change)
         document.apply(Change("state", "span", None))
-        self._workspace = workspace = Workspace(state.defaults)
+        self._workspace = workspace = Workspace(PARAMETERS, state.defaults)
         workspace.switch_to(None, document)
         workspace.overrides |= {**state.overrides, SPEED.address: 1.0}
-        self.engine = engine = Engine(workspace, instruments.sources())
+        self.engine = engine = Engine(workspace, INSTALLED)
         engine.in_room, self.problems = state.in_room, list[str]()
         if not engine.stage.performers:
             raise UserError("nobody is on the stage; open some motion first")

@@ -1,12 +1,12 @@
 """One seat's editor: its board, its tools and its hands, put together for one project."""
 
-import pkgutil
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from vrcanvas.app import baking, instruments
+from vrcanvas.app import baking
+from vrcanvas.app.instruments import INSTALLED
 from vrcanvas.app.tour_steps import tour_steps
 from vrcanvas.controls.parameters import LEFT_HANDED, ONION
 from vrcanvas.controls.space import Placement
@@ -94,7 +94,7 @@ class Editor:
             self.recording,
         )
         self._offered: dict[object, Mapping[str, Action]] = {}
-        for instrument in instruments.installed():
+        for instrument in INSTALLED:
             self.make_tools(instrument)
         self.booth = Booth(context, show)
         toolbox.add(TRACKS_TAB, TracksTab(context))
@@ -115,7 +115,7 @@ class Editor:
     def make_tools(self, instrument: Instrument) -> None:
         """Afresh, as after a fault in them."""
         if instrument.tools:
-            self.toolbox.add(instrument.name, pkgutil.resolve_name(instrument.tools)(self.context))
+            self.toolbox.add(instrument.name, instrument.load(instrument.tools)(self.context))
             self._offered.clear()
 
     def _offered_actions(self) -> Mapping[str, Action]:

@@ -1,9 +1,10 @@
 """The instruments that a studio has: ours, and any that other packages offer."""
 
-import functools
 from importlib import metadata
 
-from vrcanvas.engine.instrument import Instrument, MakeSources
+from vrcanvas.controls.registry import Registry
+from vrcanvas.engine.instrument import Instrument
+from vrcanvas.errors import UserError, reason
 from vrcanvas.instruments.canvas.instrument import CANVAS
 from vrcanvas.instruments.gait.instrument import GAIT
 from vrcanvas.instruments.guide.instrument import GUIDE
@@ -15,11 +16,16 @@ BUILT_IN = (CANVAS, PUPPET, MARIONETTE, GUIDE, SKETCH, GAIT)
 ENTRY_POINTS = "vrcanvas.instruments"
 
 
-@functools.cache
-def installed() -> tuple[Instrument, ...]:
-    return (*BUILT_IN, *(entry.load() for entry in metadata.entry_points(group=ENTRY_POINTS)))
+def _offered(entry: metadata.EntryPoint) -> Instrument:
+    try:
+        return entry.load()
+    except (ImportError, AttributeError) as error:
+        problem = f"the instrument {entry.name} ({entry.value}) cannot be loaded ({reason(error)})"
+        raise UserError(f"{problem}; mend or uninstall its package") from error
 
 
-def sources() -> dict[str, MakeSources]:
-    """What an engine needs of them."""
-    return {instrument.name: instrument.sources for instrument in installed()}
+INSTALLED = (*BUILT_IN, *map(_offered, metadata.entry_points(group=ENTRY_POINTS)))
+PARAMETERS = Registry(
+    (parameter for instrument in INSTALLED for parameter in instrument.public_parameters),
+    (parameter for instrument in INSTALLED for parameter in instrument.private_parameters),
+)

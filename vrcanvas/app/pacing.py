@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from vrcanvas.app.instruments import INSTALLED
 from vrcanvas.app.studio import Studio
 from vrcanvas.bridges.osc import profiles
 from vrcanvas.bridges.osc.decoder import Decoder
@@ -18,34 +19,11 @@ from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.engine import terrain, voxels
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
-from vrcanvas.engine.scenery import Ground
 from vrcanvas.engine.tracks import mix, takes, track
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.canvas import graph as canvas
-from vrcanvas.instruments.canvas.curve import Curve, smoothed
-from vrcanvas.instruments.canvas.elements import Region
-from vrcanvas.instruments.gait import blend, following
-from vrcanvas.instruments.gait.blend import Settings
-from vrcanvas.instruments.gait.build import build_of
-from vrcanvas.instruments.gait.herd import Herd
-from vrcanvas.instruments.gait.library import Library
-from vrcanvas.instruments.gait.shape import PRESETS
-from vrcanvas.instruments.guide import choosing
-from vrcanvas.instruments.guide.ensemble import Ensemble
-from vrcanvas.instruments.guide.repertoire import repertoire
-from vrcanvas.instruments.marionette import model, usual
-from vrcanvas.instruments.marionette.marionette import Marionette
-from vrcanvas.instruments.marionette.source import armature_for
-from vrcanvas.instruments.marionette.world import World
-from vrcanvas.instruments.puppet.walking import Walker
-from vrcanvas.instruments.sketch.bones import bones_of
-from vrcanvas.instruments.sketch.marks import Mark
-from vrcanvas.instruments.sketch.recognition import recognize
-from vrcanvas.instruments.sketch.score import Score, Tempo
 from vrcanvas.motion import blending, handles
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
-from vrcanvas.motion.graph.graph import Graph, GraphAction
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.stretch import Scaling
@@ -84,55 +62,16 @@ def _bodies() -> None:
 def _tracks() -> None:
     skeleton = figure.skeleton()
     rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
-    Walker(rig.doll).step(rig.doll.pose, 0.0, 0.0, Ground().height, False)
     heard = mix.MixedTake(rig, track.Track(0, "", "clip", 0), takes.of_clip(0, rig.act.clip))
     mix.mixed(rig, [heard], 0.0)
 
 
-def _marionettes() -> None:
-    skeleton = figure.skeleton()
-    rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
-    armature = armature_for(rig)
-    marionette = Marionette(1, armature, Stance())
-    marionette.strings = usual.strings_of(armature)
-    built = model.build({1: model.Hung(armature, Stance(), marionette.ties(set()))}, {})
-    world = World(built, {1: armature}, None)
-    marionette.aim(world, {}, 0.01)
-    world.step(0.01, (1, 0, (0.0, 0.0, 1.0)), {1: (marionette.lead(marionette.pose(world)), 1.0)})
-
-
-def _guides() -> None:
-    skeleton = figure.skeleton()
-    clip = posed("rest", skeleton, skeleton.rest)[np.zeros(3, int)]
-    graph = Graph(clip, (), (GraphAction("", 0, 0, 2, 0, 0),))
-    Ensemble({0: graph}, "").advance(0.01)
-    choosing.choose(
-        repertoire(graph, clip), [0], [choosing.Pull(0, np.ones((1, 3)))], choosing.Manner()
-    )
-
-
-def _sketches() -> None:
-    skeleton = figure.skeleton()
-    pose, line = posed("rest", skeleton, skeleton.rest), np.linspace((0, 0, 0), (1, 0, 0), 9)
-    recognize([line[:, :2], np.array([[0.8, 0.2], [1, 0], [0.8, -0.2]])])
-    recognize([line[:, :2]])
-    swing = Mark(0, "turn", line, np.array([0.0, 1.0, 0.0]), "Head", repeats=True)
-    Score(bones_of(pose), [(swing, None)], Tempo(), None).over(pose, np.zeros(1))
-
-
-def _gaits() -> None:
-    herd = Herd(build_of(PRESETS["horse"].skeleton()), [Settings()])
-    marks, ranks = np.zeros((1, 3)), np.arange(1)
-    following.follow(herd.wanted, herd.bodies, marks, marks, ranks, (0.0,) * 8, (0.0,) * 5)
-    herd.hold_to(1.0)
-    herd.advance(blend.table(Library().twelve()), 0.01)
+def _ground() -> None:
     terrain.lift(np.zeros((1, 1), np.float32), (1.0,) * 5, np.zeros((1, 2)), *np.zeros((2, 1)))
 
 
-def _curves() -> None:
-    points = smoothed(np.array([[0.0, 0.0], [50.0, 0.0]]))
-    canvas.CurveGraph({1: Curve(0, points, 0, 0)}).pick((0.0, 0.0), 1.0)
-    Region(points).holds(points)
+def _lines() -> None:
+    points = np.array([[0.0, 0.0], [25.0, 5.0], [50.0, 0.0]])
     ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
     wires.quads_of([Wire(Placement(), np.zeros((1, 3)), 1.0, "left")])
@@ -142,7 +81,18 @@ def _volumes() -> None:
     voxels.grid_of(voxels.VolumeContents(Placement(), [], []), (1, 1, 1))
 
 
-_AT_THE_START = (_poses, _bodies, _tracks, _guides, _sketches, _gaits, _curves, _volumes)
+def _of_instruments(late: bool) -> list[Callable[[], None]]:
+    chosen = (each for each in INSTALLED if each.warm_up and each.warms_up_late == late)
+    return [instrument.load(instrument.warm_up) for instrument in chosen]
+
+
+def _at_the_start() -> list[Callable[[], None]]:
+    return [_poses, _bodies, _tracks, _ground, _lines, _volumes, *_of_instruments(late=False)]
+
+
+def _later() -> None:
+    for step in _of_instruments(late=True):
+        step()
 
 
 def _run(steps: Sequence[Callable[[], None]]) -> None:
@@ -157,19 +107,19 @@ def _run(steps: Sequence[Callable[[], None]]) -> None:
 
 def compile_kernels() -> None:
     """Run each kernel that frames use. Only the first start after installing has to compile."""
-    _run((*_AT_THE_START, _marionettes))
+    _run((*_at_the_start(), _later))
 
 
 class WarmUp:
-    """As `compile_kernels`, but MuJoCo is loaded beside the frames once tracks are in use."""
+    """As `compile_kernels`, but what is slow to load waits until tracks are in use."""
 
     def __init__(self) -> None:
         began = time.perf_counter()
-        _run(_AT_THE_START)
+        _run(_at_the_start())
         if time.perf_counter() - began > COLD:
-            _run([_marionettes])
+            _run([_later])
             gc.collect()  # compiling leaves much behind
-        self._thread = threading.Thread(target=_marionettes, daemon=True)
+        self._thread = threading.Thread(target=_later, daemon=True)
 
     @property
     def busy(self) -> bool:

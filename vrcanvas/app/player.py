@@ -4,9 +4,9 @@ import pickle
 from collections.abc import Iterable
 from pathlib import Path
 
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.studio import Studio
 from vrcanvas.app.worker import perform
-from vrcanvas.controls import parameters
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
 from vrcanvas.editor.messages import Effect, Event
@@ -18,7 +18,7 @@ class Player:
     """It never writes a file: a recording may come from anyone, and name any path."""
 
     def __init__(self, header: Header) -> None:
-        self.studio = Studio(parameters.defaults(header.settings), Path(header.folder))
+        self.studio = Studio(PARAMETERS.defaults(header.settings), Path(header.folder))
         self.problems: list[str] = []
         self._timed = header.timed_jobs
         self._tabs_take_over = header.version < 3

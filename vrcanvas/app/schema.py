@@ -1,8 +1,7 @@
 """Everything that a project can hold: each owner's tables and views, listed once."""
 
-from vrcanvas.app import instruments
+from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.app.migrations import MIGRATIONS
-from vrcanvas.controls import parameters
 from vrcanvas.document.schema import Declaration, Schema
 from vrcanvas.editor import records as editor
 from vrcanvas.engine import records as engine
@@ -12,7 +11,7 @@ DECLARATIONS: tuple[Declaration, ...] = (
     *(*engine.TABLES, *engine.VIEWS),
     *(*show.TABLES, *show.VIEWS),
     *(*editor.TABLES, *editor.VIEWS),
-    *(table for instrument in instruments.installed() for table in instrument.tables),
-    *(view for instrument in instruments.installed() for view in instrument.views),
+    *(table for each in INSTALLED if each.tables for table in each.load(each.tables)),
+    *(view for each in INSTALLED if each.views for view in each.load(each.views)),
 )
-SCHEMA = Schema(DECLARATIONS, parameters.at, MIGRATIONS)
+SCHEMA = Schema(DECLARATIONS, PARAMETERS.at, MIGRATIONS)

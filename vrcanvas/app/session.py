@@ -7,13 +7,14 @@ from pathlib import Path
 
 from vrcanvas import files, settings, writing
 from vrcanvas.app import processes, session_recording
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.app.worker import Worker
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.osc.bridge import Bridge
 from vrcanvas.console import say
-from vrcanvas.controls import parameters, setup
+from vrcanvas.controls import setup
 from vrcanvas.controls.state import Buzz, Controls
 from vrcanvas.devices.recording import Header, InputRecorder, as_replayed
 from vrcanvas.document import database, rows, untitled, versions
@@ -62,7 +63,7 @@ class Session:
     ) -> None:
         """With no `network`, no port is opened."""
         self._schema = schema
-        self.studio = Studio(parameters.defaults(chosen), Path.cwd())
+        self.studio = Studio(PARAMETERS.defaults(chosen), Path.cwd())
         self.quitting = False
         self.events: list[Event] = []  # for the next step
         self._recorder: InputRecorder | None = None

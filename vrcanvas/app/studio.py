@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from vrcanvas.app import instruments
 from vrcanvas.app.editor import Belongings, Editor
+from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.controls import setup
 from vrcanvas.controls.parameters import Value
 from vrcanvas.controls.signals import Signal
@@ -48,7 +48,7 @@ class Studio:
 
     def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
         """`defaults` are the parameters' values by address; file choosers start in `folder`."""
-        self.workspace = workspace = Workspace(defaults)
+        self.workspace = workspace = Workspace(PARAMETERS, defaults)
         self.faults = Faults(workspace)
         self.faults.stop = self._stop
         self._bodies = Bodies(workspace)
@@ -61,9 +61,7 @@ class Studio:
 
     def _open(self, seats: list[Belongings], folder: Path, stopwatch: Stopwatch) -> None:
         self.faults.stopped.clear()
-        self.engine = engine = Engine(
-            self.workspace, instruments.sources(), self._bodies, self.faults
-        )
+        self.engine = engine = Engine(self.workspace, INSTALLED, self._bodies, self.faults)
         engine.stopwatch = stopwatch
         self.show = Show(engine)
         self.editors = [Editor(n, engine, self.show, own, folder) for n, own in enumerate(seats)]
@@ -217,12 +215,12 @@ class Studio:
         if name == TRACKS_TAB or name in self.engine.tracks.mixer.sources:
             self.engine.tracks.disarm_all()
             return "Every track has been disarmed."
-        instrument = next((each for each in instruments.installed() if each.name == name), None)
+        instrument = next((each for each in INSTALLED if each.name == name), None)
         tools = self.host.toolbox.all.get(name)
         if instrument is None or (tools and tools.works_on_every_tab):
             self.reset()
             return ""
-        self.engine.make_sources(name)
+        self.engine.make_sources(instrument)
         for editor in self.editors:
             was_showing = editor.toolbox.current_name == name
             editor.make_tools(instrument)

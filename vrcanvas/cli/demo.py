@@ -4,8 +4,8 @@ import math
 from argparse import Namespace
 from itertools import count
 
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.controls import parameters
 from vrcanvas.document import database
 from vrcanvas.document.tables import Change
 from vrcanvas.engine import scenery
@@ -49,7 +49,7 @@ _DANCE = ("left arm side", "right arm side", "left kick front", "right kick fron
 
 
 def _set(group: str, **values: float | str) -> SetValues:
-    named = ((parameters.at(f"/{group}/{n.replace('_', '-')}"), v) for n, v in values.items())
+    named = ((PARAMETERS.at(f"/{group}/{n.replace('_', '-')}"), v) for n, v in values.items())
     return SetValues(
         tuple((parameter.address, parameter.parse(str(value))) for parameter, value in named)
     )

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import __version__, settings
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.studio import Studio
 from vrcanvas.app.workstation import Workstation
 from vrcanvas.bridges.network import of_flags
 from vrcanvas.bridges.osc import ports, profiles
-from vrcanvas.controls import parameters, setup
+from vrcanvas.controls import setup
 from vrcanvas.controls.signals import Tracker
 from vrcanvas.document import untitled, versions
 from vrcanvas.errors import UserError
@@ -43,7 +44,7 @@ def vr_report(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
     except UserError as error:
         return report | {"advice": str(error)}
     with contextlib.closing(rig):
-        studio, began = Studio(parameters.defaults({}), Path()), time.monotonic()
+        studio, began = Studio(PARAMETERS.defaults({}), Path()), time.monotonic()
         headset = rig.headset
         if rig.trackers:
             rig.wait()
@@ -99,7 +100,7 @@ def _ports(options: Namespace, chosen: Mapping[str, str]) -> dict[str, Any]:
 def doctor(options: Namespace) -> int:
     problem = None
     try:
-        chosen = parameters.user_settings()
+        chosen = PARAMETERS.user_settings()
         setup.read()
     except UserError as error:
         chosen, problem = settings.read(), str(error)

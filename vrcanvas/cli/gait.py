@@ -4,9 +4,9 @@ import math
 from argparse import Namespace
 from pathlib import Path
 
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.cli import sources
 from vrcanvas.console import warn_about
-from vrcanvas.controls import parameters
 from vrcanvas.engine import delivery
 from vrcanvas.engine.act import prepare
 from vrcanvas.errors import UserError
@@ -14,6 +14,7 @@ from vrcanvas.formats import clips
 from vrcanvas.instruments.gait import blend, design, jobs, library
 from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.herd import FEWEST_FRAMES
+from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.shape import PRESETS
 
 _FLAGS = ("gait", "speed", "weight", "age", "danger", "frames", "gallop", "lead")
@@ -21,8 +22,8 @@ _FLAGS = ("gait", "speed", "weight", "age", "danger", "frames", "gallop", "lead"
 
 def gait(options: Namespace) -> None:
     delivery.check(options.output, delivery.Options())
-    saved, usual = library.from_table(library.read_own()), parameters.defaults({})
-    values, shape = {short(p): usual[p.address] for p in parameters.DESIGN}, None
+    saved, usual = library.from_table(library.read_own()), PARAMETERS.defaults({})
+    values, shape = {short(p): usual[p.address] for p in DESIGN}, None
     if options.settings:
         stored = design.from_table(jobs.read_design(options.settings))
         values, shape = dict(stored.values), stored.shape
@@ -30,7 +31,7 @@ def gait(options: Namespace) -> None:
             raise UserError(
                 f"{options.settings}: it is of an imported body; name that with --shape"
             )
-    for parameter in parameters.DESIGN:
+    for parameter in DESIGN:
         if short(parameter) in _FLAGS and (text := getattr(options, short(parameter))) is not None:
             values[short(parameter)] = parameter.parse(text, f"--{short(parameter)}")
     fps = delivery.exact_rate(sources.number(options.fps, "--fps", 1, 1000) or float(values["fps"]))

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli import sources
 from vrcanvas.console import warn_about
@@ -24,7 +25,7 @@ def splice(options: Namespace) -> None:
     if len(options.files) < 2:
         raise UserError("splice needs two clips or more; to rewrite one, use convert")
     delivery.check(options.output, delivery.Options())
-    blend = parameters.defaults(parameters.user_settings())[parameters.BLEND.address]
+    blend = PARAMETERS.defaults(PARAMETERS.user_settings())[parameters.BLEND.address]
     if options.blend is not None:
         blend = parameters.BLEND.parse(options.blend, "--blend")
     names, parts = list(options.clips or ()), []

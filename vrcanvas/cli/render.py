@@ -10,13 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from vrcanvas.app.baking import Baking, StageState
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.pictures import frames_of, of_studio, picked, reframed, wardrobe_of
 from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.cli import footage, sources
 from vrcanvas.console import say, warn
-from vrcanvas.controls import parameters
 from vrcanvas.controls.space import Vector
 from vrcanvas.controls.state import Controls
 from vrcanvas.devices.recording import Header
@@ -89,7 +89,7 @@ def _stage_state(path: Path) -> StageState:
     document = database.read(path, SCHEMA, warn)
     if not document[PERFORMERS] or not document[CLIPS]:
         raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
-    return StageState(document.contents(), parameters.defaults({}))
+    return StageState(document.contents(), PARAMETERS.defaults({}))
 
 
 def _rate(own: float, asked: float | None, moving: bool) -> float:
@@ -134,7 +134,7 @@ def render(options: Namespace) -> None:
     quilt = _quilt(options)
     size = quilt.size if quilt else size
     is_video, is_sequence = output.suffix.lower() == ".mp4", footage.NUMBER.search(output.name)
-    moving, chosen = bool(is_video or is_sequence), parameters.user_settings()
+    moving, chosen = bool(is_video or is_sequence), PARAMETERS.user_settings()
     _check(options, size, moving)
     fps, camera = (
         sources.number(options.fps, "--fps", 1, 240),

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.pictures import of_studio
 from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.console import say, warn_about
-from vrcanvas.controls import parameters
 from vrcanvas.devices import recording
 from vrcanvas.engine import delivery
 from vrcanvas.engine.records import CLIPS
@@ -33,7 +33,7 @@ def replay(options: Namespace) -> None:
 
     workspace = player.studio.workspace
     if options.screenshot:
-        chosen = parameters.user_settings()
+        chosen = PARAMETERS.user_settings()
         pictures.save(of_studio(player.studio, chosen, (1600, 900)), options.screenshot)
     if options.output:
         if workspace.last_made is None:

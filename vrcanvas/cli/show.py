@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.loop import App
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.bridges.network import of_flags
 from vrcanvas.cli import preflight
 from vrcanvas.console import say
-from vrcanvas.controls import parameters
 from vrcanvas.document import database, untitled
 from vrcanvas.editor.messages import Perform
 from vrcanvas.errors import UserError
@@ -21,7 +21,7 @@ def show(options: Namespace) -> int:
     path = options.file
     if not (is_project(path) and path.is_file()):
         raise UserError(f"{path}: no such project; name a .vrcanvas file, or try vrcanvas demo")
-    chosen = parameters.user_settings()
+    chosen = PARAMETERS.user_settings()
     network = of_flags(chosen, vars(options))
     venue = preflight.venue_named(options.venue, path) if options.venue else ""
     if options.check:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from vrcanvas import files, writing
 from vrcanvas.app.head_start import HeadStart
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.bridges import network
 from vrcanvas.cli.main import COMMANDS
 from vrcanvas.controls import parameters
@@ -28,7 +29,7 @@ def studio(options: Namespace) -> None:
     if options.record and options.record.suffix.lower() != writing.RECORDING:
         raise UserError(f"{options.record}: a recording's name must end with .input; rename it")
     Overrides.parse(options.source_units, options.source_up)
-    chosen = parameters.user_settings()
+    chosen = PARAMETERS.user_settings()
     wanted = network.of_flags(chosen, vars(options))
     if not options.headless and not has_display():
         raise UserError(NO_DISPLAY)

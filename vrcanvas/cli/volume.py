@@ -7,11 +7,12 @@ from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.bridges import network
 from vrcanvas.bridges.osc import ports
 from vrcanvas.bridges.volume.receiver import Receiver
 from vrcanvas.cli import sources
-from vrcanvas.controls import parameters, space
+from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.devices.mouse import Mouse
 from vrcanvas.engine.voxels import Size
@@ -70,7 +71,7 @@ def _watch(link: socket.socket, chosen: Mapping[str, str]) -> None:
 
 
 def volume(options: Namespace) -> None:
-    chosen = parameters.user_settings()
+    chosen = PARAMETERS.user_settings()
     if options.screenshot:
         pictures.require_png(options.screenshot)
     elif not has_display():

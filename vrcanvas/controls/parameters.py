@@ -1,9 +1,7 @@
-"""The registry of adjustable values. Panels and settings are made from it."""
+"""Adjustable values, and those of them that are no one instrument's."""
 
 import enum
 import math
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from vrcanvas import settings
@@ -32,6 +30,7 @@ class Parameter:
     range: tuple[float, float, float] | None = None  # lowest, highest, step
     unit: str = ""
     choices: tuple[str, ...] = ()
+    default: Value | None = None  # for one that has no line in the settings.prc that ships
 
     @property
     def setting(self) -> str:
@@ -62,9 +61,6 @@ CARRY_ON = Parameter("/playback/carry-on", "Carry on", Scope.PROJECT)
 SEED = Parameter("/playback/seed", "Seed for chance", Scope.EDIT, (0, 99, 1))
 STAY = Parameter("/stage/turn-back", "Turn back at edge", Scope.PROJECT)
 ONION = Parameter("/stage/onion-skins", "Onion skins", Scope.PROJECT)
-FALLOFF = Parameter("/canvas/falloff", "Falloff", Scope.PROJECT, (0.05, 3, 0.05), "s")
-SPACE_RADIAL = Parameter("/space/radial-basis", "Radial basis", Scope.EDIT)
-SPACE_POWER = Parameter("/space/power", "Pose blend power", Scope.EDIT, (1, 8, 0.25))
 LEFT_HANDED = Parameter("/hands/left-handed", "Left-handed", Scope.PERSON)
 HAPTICS = Parameter("/hands/haptics", "Haptics", Scope.PERSON)
 SEATED = Parameter("/room/seated", "Seated", Scope.PERSON)
@@ -104,57 +100,7 @@ COUNT_IN = Parameter("/record/count-in", "Count-in", Scope.PROJECT, (0, 8, 1), "
 METRONOME = Parameter("/record/metronome", "Click (metronome)", Scope.PROJECT)
 HALF_SPEED = Parameter("/record/half-speed", "Half speed", Scope.PROJECT)
 PUNCH = Parameter("/record/punch", "Punch", Scope.PROJECT)
-LATCH = Parameter("/puppet/latch", "Latch", Scope.PROJECT)
-GAIN = Parameter("/puppet/gain", "Gain of every joint", Scope.PROJECT, (0, 3, 0.05), "×")
-VISCOSITY = Parameter("/puppet/viscosity", "More viscosity", Scope.PROJECT, (0, 0.5, 0.01), "s")
-SPRINGS = Parameter("/puppet/springs", "Springs", Scope.PROJECT)
-LEAPS = Parameter("/puppet/leaps", "Leaps", Scope.PROJECT)
-MOUSE_PLAYS = Parameter(
-    "/puppet/mouse", "The mouse plays", Scope.PROJECT, choices=("opposite", "same", "left", "right")
-)
-TRACKING = (TEMPO, COUNT_IN, GAIN, VISCOSITY, METRONOME, HALF_SPEED, PUNCH, LATCH, SPRINGS, LEAPS)
-WEIGHT = Parameter("/marionette/weight", "Puppet's weight", Scope.PROJECT, (0.2, 4, 0.1), "×")
-GRAVITY = Parameter("/marionette/gravity", "Gravity", Scope.PROJECT, (0, 25, 0.1), "m/s²")
-DAMPING = Parameter("/marionette/damping", "Damping", Scope.PROJECT, (0, 4, 0.1), "×")
-STIFFNESS = Parameter("/marionette/stiffness", "Joint stiffness", Scope.PROJECT, (0, 10, 0.1), "×")
-LED = Parameter("/marionette/follow", "Follow the other tracks", Scope.PROJECT, (0, 1, 0.05))
-FEEL = (WEIGHT, GRAVITY, DAMPING, STIFFNESS)
-AUTHORING = Parameter("/guide/author", "Author", Scope.PROJECT)
-PREVIEW = Parameter("/guide/preview", "Preview", Scope.PROJECT)
-ANGLE_WEIGHT = Parameter("/guide/angle-weight", "Weight of angle", Scope.PROJECT, (0, 2, 0.05))
-LENGTH_WEIGHT = Parameter("/guide/length-weight", "Weight of length", Scope.PROJECT, (0, 2, 0.05))
-LOOK_AHEAD = Parameter("/guide/look-ahead", "Look ahead", Scope.PROJECT, (1, 4, 1), "actions")
-FROM_CANVAS = Parameter("/guide/canvas", "Use canvas", Scope.EDIT)
-GUIDING = (AUTHORING, PREVIEW, ANGLE_WEIGHT, LENGTH_WEIGHT, LOOK_AHEAD)
-SLOT = Parameter("/sketch/slot", "Slots of", Scope.EDIT, (0.5, 10, 0.1), "s")
-SWING = Parameter("/sketch/swing", "A swing takes", Scope.EDIT, (0.3, 4, 0.05), "s")
-PATH_SPEED = Parameter("/sketch/speed", "Path speed", Scope.EDIT, (0.1, 5, 0.05), "m/s")
-SKETCHING = (SLOT, SWING, PATH_SPEED)
-GAIT = Parameter("/gait/gait", "Gait", Scope.EDIT, (0, 20, 0.1))
-PACE = Parameter("/gait/speed", "Speed", Scope.EDIT, (0, 2, 0.02))
-HEAVINESS = Parameter("/gait/weight", "Weight", Scope.EDIT, (-50, 50, 1))
-AGE = Parameter("/gait/age", "Age", Scope.EDIT, (-50, 50, 1))
-DANGER = Parameter("/gait/danger", "Danger", Scope.EDIT, (-50, 50, 1))
-STEER = Parameter("/gait/steer", "Steer", Scope.PROJECT, (-1, 1, 0.05))
-CYCLE_FRAMES = Parameter("/gait/frames", "Frames a cycle", Scope.EDIT, (0, 240, 1))
-CYCLE_RATE = Parameter(
-    "/gait/fps", "Frames a second", Scope.EDIT, choices=("24", "25", "30", "60", "120")
-)
-BY_SPEED = Parameter("/gait/by-speed", "By speed", Scope.EDIT)
-GALLOP = Parameter("/gait/gallop", "Gallop", Scope.EDIT, choices=("auto", "transverse", "rotary"))
-LEAD = Parameter("/gait/lead", "Leading leg", Scope.EDIT, choices=("auto", "left", "right"))
-VARIETY = Parameter("/gait/variety", "Variety of a herd", Scope.EDIT, (0, 1, 0.05))
-DESIGN = (GAIT, PACE, HEAVINESS, AGE, DANGER, CYCLE_FRAMES, CYCLE_RATE, BY_SPEED, GALLOP, LEAD)
-TREADMILL = Parameter("/gait/treadmill", "Treadmill", Scope.PROJECT)
-GAIT_VIEW = Parameter("/gait/view", "View", Scope.PROJECT, choices=("skin", "rig", "lights"))
-JOINT_SIZE = Parameter("/gait/joint-size", "Joint size", Scope.PROJECT, (0.2, 3, 0.1), "×")
-BONE_SIZE = Parameter("/gait/bone-size", "Bone size", Scope.PROJECT, (0.2, 3, 0.1), "×")
-PICTURE_HEIGHT = Parameter("/gait/picture-height", "Height", Scope.EDIT, (0.3, 5, 0.02), "m")
-PICTURE_ALONG = Parameter("/gait/picture-along", "Along", Scope.EDIT, (-2, 2, 0.02), "m")
-PICTURE_UP = Parameter("/gait/picture-up", "Up", Scope.EDIT, (-1.5, 1.5, 0.02), "m")
-PICTURE_MIRROR = Parameter("/gait/picture-mirror", "Mirror", Scope.EDIT)
-PICTURE = (PICTURE_HEIGHT, PICTURE_ALONG, PICTURE_UP)
-_GAIT_TOOLS = (TREADMILL, GAIT_VIEW, JOINT_SIZE, BONE_SIZE, *PICTURE, PICTURE_MIRROR)
+RECORDING = (TEMPO, COUNT_IN, METRONOME, HALF_SPEED, PUNCH)
 LEVEL = Parameter("/light/level", "Key light", Scope.PROJECT, (0, 2, 0.05))
 HUE = Parameter("/light/hue", "Hue", Scope.PROJECT, (0, 360, 5), "°")
 SATURATION = Parameter("/light/saturation", "Saturation", Scope.PROJECT, (0, 1, 0.02))
@@ -190,59 +136,10 @@ VOLUME = (
 VOLUME_FOLLOWS = Parameter("/volume/follow", "Volume follows", Scope.PROJECT)
 SHOWING = (*LOOK, LOUDNESS, PANIC_TIME, DOUBLE_GO, *VOLUME, VOLUME_FOLLOWS)
 # These answer over OSC, and so keep their addresses for ever.
-PUBLIC = (
-    SPEED,
-    LOOP,
-    CARRY_ON,
-    SEED,
-    BLEND,
-    FOLLOW,
-    STAY,
-    ONION,
-    BODIES,
-    SPACE_RADIAL,
-    SPACE_POWER,
-    *TRACKING,
-    *FEEL,
-    LED,
-    *GUIDING,
-    *DESIGN,
-    STEER,
-    VARIETY,
-    *SHOWING,
-)
-_PRIVATE = (*SKETCHING, *_GAIT_TOOLS, FALLOFF, STEADY, MOUSE_PLAYS, FROM_CANVAS, TOUR)
-REGISTRY = tuple(dict.fromkeys((*GENERAL, *EXPORTING, *PUBLIC, *_PRIVATE)))
-_BY_ADDRESS = {parameter.address: parameter for parameter in REGISTRY}
+PUBLIC = (SPEED, LOOP, CARRY_ON, SEED, BLEND, FOLLOW, STAY, ONION, BODIES, *RECORDING, *SHOWING)
+PRIVATE = (*GENERAL, *EXPORTING, STEADY, TOUR)
 
 
 def shape(performer: int, name: str) -> Parameter:
     """One morph target of one performer. It has no setting, and starts at zero."""
     return Parameter(f"/performer/{performer}/shape/{name}", name, Scope.EDIT, (0, 1, 0.05))
-
-
-def at(address: str) -> Parameter:
-    if named := re.fullmatch(r"(?s)/performer/([0-9]+)/shape/(.*)", address):
-        return shape(int(named[1]), named[2])
-    return _BY_ADDRESS[address]
-
-
-def user_settings() -> dict[str, str]:
-    """The defaults under the user's own file, checked."""
-    path = settings.user_file()
-    for line, name, value in settings.entries(path):
-        try:
-            defaults({name: value})
-        except UserError as error:
-            raise UserError(f"{path}: line {line}: {error}") from None
-    return settings.read(path)
-
-
-def defaults(given: Mapping[str, str]) -> dict[str, Value]:
-    """Every parameter's value by address, from settings and else from those that ship."""
-    known = [name for name in settings.read() if name.startswith(settings.PREFIX)]
-    for name in given:
-        if name.startswith(settings.PREFIX) and name not in known:
-            raise UserError(f"there is no setting {name}; there are {', '.join(known)}")
-    merged = settings.read() | dict(given)
-    return {parameter.address: parameter.parse(merged[parameter.setting]) for parameter in REGISTRY}

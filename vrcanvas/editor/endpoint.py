@@ -1,9 +1,12 @@
 """One thing that OSC, a mapping or the operator's page can read or set."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
+from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import clamp
+from vrcanvas.engine.workspace import Workspace
 
 _WORDS = {"true": 1, "on": 1, "false": 0, "off": 0}
 
@@ -24,6 +27,23 @@ class Endpoint(NamedTuple):
     @staticmethod
     def action(address: str, label: str, do: Callable[[], object]) -> "Endpoint":
         return Endpoint(address, label, "action", set=lambda _: do())
+
+    @staticmethod
+    def of(workspace: Workspace, parameter: Parameter, public: bool = True) -> "Endpoint":
+        """Setting it overrides the project's value, and is neither saved nor undone."""
+        kind = "number" if parameter.range else "choice" if parameter.choices else "switch"
+        low, high, step = parameter.range or (0, 1, 0)
+
+        def put(value: Any) -> None:
+            workspace.override(
+                parameter, round(value) if step == 1 and value is not None else value
+            )
+
+        get = partial(workspace.value, parameter)
+        label = f"{parameter.label} ({parameter.unit})" if parameter.unit else parameter.label
+        return Endpoint(
+            parameter.address, label, kind, get, put, (low, high), parameter.choices, public, step
+        )
 
     def value(self) -> float | str:
         assert self.get

@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-from vrcanvas.controls import parameters
-from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.gear.hands import INTENTS
@@ -41,7 +38,9 @@ class Remote:
         self._workspace, self._stage, self._casting, self._transport = context.engine.scene
         self._endpoints: dict[str, Endpoint] = {}
         self._seen: object = None
-        self._settings = list(self._parameters())
+        self._settings = [
+            Endpoint.of(self._workspace, item) for item in self._workspace.parameters.public
+        ]
         self._page = PageCommands(self._workspace, show, context.toolbox, lambda: self.endpoints)
         self.outcomes: dict[int, Outcome] = {}  # by ticket, until the page has them
 
@@ -65,26 +64,6 @@ class Remote:
             return endpoint
         told = f"{PREFIX}{endpoint.address} was ignored, because the show is locked."
         return endpoint._replace(set=lambda _: workspace.tell(told, True))
-
-    def _of(self, parameter: Parameter, public: bool = True) -> Endpoint:
-        workspace = self._workspace
-        kind = "number" if parameter.range else "choice" if parameter.choices else "switch"
-        low, high, step = parameter.range or (0, 1, 0)
-
-        def put(value: Any) -> None:
-            workspace.override(
-                parameter, round(value) if step == 1 and value is not None else value
-            )
-
-        get = partial(workspace.value, parameter)
-        label = f"{parameter.label} ({parameter.unit})" if parameter.unit else parameter.label
-        return Endpoint(
-            parameter.address, label, kind, get, put, (low, high), parameter.choices, public, step
-        )
-
-    def _parameters(self) -> Iterator[Endpoint]:
-        for parameter in (*parameters.PUBLIC, parameters.FALLOFF):
-            yield self._of(parameter, parameter in parameters.PUBLIC)
 
     def _playing(self) -> Iterator[Endpoint]:
         seat, transport, actions = self._seat, self._transport, self._context.actions
@@ -174,7 +153,7 @@ class Remote:
                 f"{address}/choose", f"Choose performer {number}, for Record", "action", set=choose
             )
             for shape in shapes.of(self._stage, key):
-                yield self._of(shape)._replace(
+                yield Endpoint.of(self._workspace, shape)._replace(
                     address=f"{address}/shape/{address_part(shape.label)}",
                     label=f"{label}: {shape.label}",
                 )

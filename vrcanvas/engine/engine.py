@@ -1,6 +1,6 @@
 """The engine: sources give layers, layers are stacked, and a frame comes out."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import TypeVar
 
 from vrcanvas.controls.parameters import BACKDROP, FOLLOW, LIGHTS
@@ -12,7 +12,7 @@ from vrcanvas.engine.clip_sources import Clips
 from vrcanvas.engine.display_volume import placement_of
 from vrcanvas.engine.faults import Faults
 from vrcanvas.engine.frame import Camera, DisplayVolume, Frame
-from vrcanvas.engine.instrument import MakeSources
+from vrcanvas.engine.instrument import Instrument
 from vrcanvas.engine.layers import Layer, stack
 from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.look import Look
@@ -37,12 +37,12 @@ class Engine:
     def __init__(
         self,
         workspace: Workspace,
-        instruments: Mapping[str, MakeSources],
+        instruments: Sequence[Instrument],
         bodies: Bodies | None = None,
         faults: Faults | None = None,
     ) -> None:
-        """`instruments` make their sources, by name. `bodies` are those that are being heard."""
-        self.workspace, self._instruments = workspace, instruments
+        """`bodies` are those that are being heard."""
+        self.workspace = workspace
         self.bodies = bodies or Bodies(workspace)
         self.stage = stage = Stage(workspace.document.state.get("active"))
         self.casting, self.transport = Casting(workspace, stage), Transport(workspace)
@@ -58,17 +58,17 @@ class Engine:
         live_bodies = BodySource(scene, self.bodies)
         for source in (StandIns(scene), Clips(scene), live_bodies, Previews(stage), self.tracks):
             self.casting.add(source)
-        for name in instruments:
-            self.make_sources(name)
+        for instrument in instruments:
+            self.make_sources(instrument)
         self.casting.sync()
         self.frame = self._frame(Camera())
         self.wardrobe = Wardrobe()
 
-    def make_sources(self, instrument: str) -> None:
+    def make_sources(self, instrument: Instrument) -> None:
         """Afresh, as after a fault in them."""
-        for source in self._instruments[instrument](self.scene):
+        for source in instrument.load(instrument.sources)(self.scene):
             self.casting.add(source)
-            self._owners[source.name] = instrument
+            self._owners[source.name] = instrument.name
 
     def source(self, kind: type[SomeSource]) -> SomeSource:
         return next(source for source in self.casting.sources.values() if isinstance(source, kind))

@@ -1,23 +1,28 @@
 """What an instrument brings to vrcanvas."""
 
-from collections.abc import Callable, Sequence
+import pkgutil
 from typing import Any, NamedTuple
 
 from vrcanvas.controls.parameters import Parameter
-from vrcanvas.document.tables import Table, View
-from vrcanvas.engine.scene import Scene
-from vrcanvas.engine.source import Source
-
-MakeSources = Callable[[Scene], Sequence[Source]]
 
 
 class Instrument(NamedTuple):
-    """One instrument, as it is registered. None of this may import its tools."""
+    """One instrument, as it is registered.
+
+    Its parts are named as "module:name" within its `package`, and each is imported only when it is
+    needed. So a window opens before any of them has loaded, and an engine loads no tools.
+    """
 
     name: str
-    sources: MakeSources  # called for each project that is opened; a function of a module
-    tools: str = ""  # "module:Class", which is imported only when someone sits down to it
-    tables: tuple[Table[Any, Any], ...] = ()
-    views: tuple[View, ...] = ()  # what it saves that is not undone
-    parameters: tuple[Parameter, ...] = ()
-    warm_up: Callable[[], None] | None = None  # runs its kernels once, so that no frame compiles
+    package: str
+    sources: str  # a function that is given a Scene, and returns its Sources
+    tools: str = ""  # a class of Tools, which is given a ToolContext
+    tables: str = ""  # a tuple of the Tables that it keeps in a project
+    views: str = ""  # a tuple of Views, which are saved but not undone
+    public_parameters: tuple[Parameter, ...] = ()  # for OSC, mappings, cues and the operator's page
+    private_parameters: tuple[Parameter, ...] = ()
+    warm_up: str = ""  # a function that runs its kernels once, so that no frame compiles one
+    warms_up_late: bool = False  # beside the frames, once tracks are in use
+
+    def load(self, part: str) -> Any:
+        return pkgutil.resolve_name(f"{self.package}.{part}")

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import files, settings
-from vrcanvas.controls.parameters import REGISTRY, SHOWING, Parameter, Scope, Value
+from vrcanvas.controls.parameters import SHOWING, Parameter, Scope, Value
+from vrcanvas.controls.registry import Registry
 from vrcanvas.document.document import Document
 from vrcanvas.document.history import Project
 from vrcanvas.document.tables import Change
@@ -18,14 +19,16 @@ from vrcanvas.motion.clip import Clip
 
 NOTICE_SECONDS = {False: 4.0, True: 10.0}  # by whether it is an error
 MOST_NOTICES = 3
-# Others may change in every frame of a fade without the stage being cast again.
-_STRUCTURAL = {parameter.address for parameter in REGISTRY if parameter not in SHOWING}
 
 
 class Workspace:
     """Gives every tool the project, parameter values, background jobs and notices."""
 
-    def __init__(self, defaults: Mapping[str, Value]) -> None:
+    def __init__(self, parameters: Registry, defaults: Mapping[str, Value]) -> None:
+        """`defaults` are the parameters' values by address."""
+        self.parameters = parameters
+        # The others may change in every frame of a fade without the stage being cast again.
+        self._structural = parameters.all.keys() - {parameter.address for parameter in SHOWING}
         self.project = Project()
         self.document = self.project.document
         self.name: str | None = None
@@ -74,7 +77,7 @@ class Workspace:
                 del self.overrides[parameter.address]
             else:
                 self.overrides[parameter.address] = value
-            if parameter.address in _STRUCTURAL:
+            if parameter.address in self._structural:
                 self.project.revisions["parameters"] += 1
 
     def set_value(self, parameter: Parameter, value: Value, group: object = None) -> None:

@@ -1,5 +1,6 @@
 """All that fades in a show: parameters, the backdrop, sounds, and the master."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from vrcanvas.controls.parameters import Value
 from vrcanvas.engine import look
 from vrcanvas.engine.look import BACKDROPS
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.errors import UserError
 from vrcanvas.show.cue import PlaySound
 from vrcanvas.show.fade import Fade
 from vrcanvas.show.records import AUDIO
@@ -55,7 +57,7 @@ class Levels:
         if self._change.end < 1:
             self._change = self._change.towards(1.0, time, seconds)
         for address, value in values.items():
-            parameter = p.at(address)
+            parameter = self._workspace.parameters.at(address)
             self.fades.pop(address, None)
             if parameter is p.BACKDROP and value != workspace.value(parameter):
                 self._leaving, self._change = self._backdrop(), Fade(0.0, 1.0, time, seconds)
@@ -69,7 +71,7 @@ class Levels:
                 self._put(address, value)
 
     def _put(self, address: str, value: Value) -> None:
-        parameter = p.at(address)
+        parameter = self._workspace.parameters.at(address)
         value = float(value) % 360 if parameter is p.HUE and value != 360 else value
         counts = parameter.range and parameter.range[2] == 1
         self._written[address] = round(float(value)) if counts else value
@@ -96,22 +98,30 @@ class Levels:
     def held_backdrop(self) -> list[float]:
         return list(self._backdrop()) if self._change.end < 1 else []
 
+    def _usable(self, values: Mapping[str, Value]) -> dict[str, Value]:
+        """Of values that were saved, those that this studio's parameters can take."""
+        usable = {}
+        for address, value in values.items():
+            with contextlib.suppress(KeyError, UserError):
+                usable[address] = self._workspace.parameters.at(address).parse(str(value))
+        return usable
+
     def restore(
         self, off_book: Mapping[str, Value], held: Mapping[str, Value], backdrop: list[float]
     ) -> None:
-        self._held = dict(held)
+        off_book, self._held = self._usable(off_book), self._usable(held)
         if backdrop:
             self._leaving, self._change = tuple(backdrop), Fade(0.0, 0.0)
         for address, value in off_book.items():
             if address in held:
                 self._put(address, value)
             else:
-                self._workspace.override(p.at(address), value)
+                self._workspace.override(self._workspace.parameters.at(address), value)
 
     def release(self) -> None:
         """Every parameter has its saved value again."""
         for address in self._written:
-            self._workspace.override(p.at(address), None)
+            self._workspace.override(self._workspace.parameters.at(address), None)
         self._written, self.fades, self._held, self._change = {}, {}, {}, FULL
 
     def sound(self, deed: PlaySound, seconds: float) -> None:
@@ -130,7 +140,7 @@ class Levels:
         """They stay as they are until the next `set`, which takes them to these values."""
         for address, value in values.items():
             self.fades.pop(address, None)
-            self._put(address, self._workspace.value(p.at(address)))
+            self._put(address, self._workspace.value(self._workspace.parameters.at(address)))
             self._held[address] = value
 
     def hold(self) -> None:

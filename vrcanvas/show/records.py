@@ -5,7 +5,6 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Parameter, Value
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table, View, require
 from vrcanvas.document.typed_json import from_json, to_json
@@ -115,12 +114,11 @@ def _checked_position(position: list[Any]) -> list[Any]:
 
 
 def _checked_progress(progress: list[Any]) -> list[Any]:
-    reached, pending, *switches, levels, held, backdrop = progress
+    reached, pending, *_, backdrop = progress
     _require_cue_number(reached)
     require({why for _, _, why in pending} <= {"fired", "follows", "followed"}, _UNUSABLE)
     require(len(backdrop) in (0, len(look.BACKDROPS["black"])), _UNUSABLE)
-    known = [dict(_known_values(values.items(), parameters.at)) for values in (levels, held)]
-    return [reached, pending, *switches, *known, backdrop]
+    return progress
 
 
 _CUE_FORM = StoredForm(_StoredCue, _store_cue, _restore_cue)

@@ -36,6 +36,7 @@ class Wording:
     """Says what each of a project's cue actions does, or why it cannot be done."""
 
     def __init__(self, workspace: Workspace, casting: Casting) -> None:
+        self._parameters = workspace.parameters
         self._project, self._document, self._casting = (
             workspace.project,
             workspace.document,
@@ -91,7 +92,7 @@ class Wording:
                 names = [props[key].act.clip.name for key, _ in marks if key in props]
                 return f"Scenery: {', '.join(names) or 'none'}"
             case deeds.SetValues(((address, value),)):
-                label = parameters.at(address).label
+                label = self._parameters.at(address).label
                 return (
                     f"Set {label} to {value:g}" if type(value) is float else f"Set {label}: {value}"
                 )

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from vrcanvas.controls import parameters
+from vrcanvas.controls.registry import Registry
 from vrcanvas.engine import delivery, mesh
 from vrcanvas.engine.body import JOINTS, WEIGHTS
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.nodes import compose
 from vrcanvas.instruments.gait import blend, jobs, library
 from vrcanvas.instruments.gait.design import Design, short
+from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.sample import LEGS
 from vrcanvas.instruments.gait.shape import PRESETS, Shape
 from vrcanvas.kernels import Array
@@ -36,7 +37,7 @@ def _animal(name: str) -> jobs.Animal:
 
 
 def controls() -> dict[str, Any]:
-    usual = parameters.defaults({})
+    usual = Registry(DESIGN).defaults({})
     fields = [
         {
             "name": short(parameter),
@@ -45,20 +46,20 @@ def controls() -> dict[str, Any]:
             "choices": parameter.choices,
         }
         | {"value": usual[parameter.address]}
-        for parameter in parameters.DESIGN
+        for parameter in DESIGN
     ]
     return {"shapes": list(_library()[0]), "controls": fields}
 
 
 def _design(query: Mapping[str, str]) -> Design:
-    shapes, usual = _library()[0], parameters.defaults({})
+    shapes, usual = _library()[0], Registry(DESIGN).defaults({})
     if (name := query.get("shape", "horse")) not in shapes:
         raise UserError(f"there is no such shape; there are {', '.join(shapes)}")
     values = {
         short(parameter): parameter.parse(
             query.get(short(parameter), str(usual[parameter.address])), short(parameter)
         )
-        for parameter in parameters.DESIGN
+        for parameter in DESIGN
     }
     return Design(values, shapes[name])
 

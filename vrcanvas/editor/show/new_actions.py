@@ -151,7 +151,10 @@ class NewCueActions:
 
     def _value(self) -> None:
         stage = self._stage
-        every = {parameter.address: parameter for parameter in (*p.SHOWING, *p.PUBLIC)}
+        every = {
+            parameter.address: parameter
+            for parameter in (*p.SHOWING, *self._workspace.parameters.public)
+        }
         every |= {
             parameter.address: parameter
             for key in stage.performers

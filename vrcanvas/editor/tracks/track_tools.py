@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from vrcanvas.controls.parameters import Parameter
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tools
@@ -24,6 +25,7 @@ class TrackTools(Tools):
 
     works_on_every_tab = True
     source_name: str
+    options: tuple[Parameter, ...] = ()  # that it adds to the tab's Options page
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__()

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vrcanvas import fields, files
-from vrcanvas.controls.parameters import DESIGN, Parameter, Value
+from vrcanvas.controls.parameters import Parameter, Value
 from vrcanvas.instruments.gait import library
 from vrcanvas.instruments.gait.blend import Settings
+from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.shape import ROTARY, Shape
 
 EXTENSION, FORMAT, VERSION = ".gait", "vrcanvas-gait", 1

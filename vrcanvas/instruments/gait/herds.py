@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vrcanvas.controls.parameters import DESIGN, STEER, VARIETY
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.layers import ClipLayer
@@ -17,6 +16,7 @@ from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.following import ROW, SPEED, Ring, follow
 from vrcanvas.instruments.gait.herd import Herd
 from vrcanvas.instruments.gait.jobs import Animal
+from vrcanvas.instruments.gait.parameters import DESIGN, STEER, VARIETY
 from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS, Shape
 from vrcanvas.jobs import Lane

@@ -1,12 +1,16 @@
 """The gait, which shapes a quadruped, and tunes its walk, trot and gallop."""
 
 from vrcanvas.engine.instrument import Instrument
-from vrcanvas.instruments.gait import records, source
+from vrcanvas.instruments.gait import parameters
 
 GAIT = Instrument(
     "gait",
-    source.sources,
-    tools="vrcanvas.instruments.gait.tools.gait:GaitTools",
-    tables=records.TABLES,
-    views=records.VIEWS,
+    "vrcanvas.instruments.gait",
+    sources="source:sources",
+    tools="tools.gait:GaitTools",
+    tables="records:TABLES",
+    views="records:VIEWS",
+    public_parameters=parameters.PUBLIC,
+    private_parameters=parameters.PRIVATE,
+    warm_up="warm_up:run_kernels",
 )

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vrcanvas import files, writing
-from vrcanvas.controls.parameters import CYCLE_RATE
 from vrcanvas.engine import delivery
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.body import probe
@@ -16,6 +15,7 @@ from vrcanvas.instruments.gait import design, fitting, herd, library, side_view,
 from vrcanvas.instruments.gait.animals.body import fleshed
 from vrcanvas.instruments.gait.build import Build, build_of
 from vrcanvas.instruments.gait.design import Design
+from vrcanvas.instruments.gait.parameters import CYCLE_RATE
 from vrcanvas.instruments.gait.sample import Sample
 from vrcanvas.instruments.gait.shape import Shape
 from vrcanvas.kernels import Array

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vrcanvas.controls.parameters import CYCLE_RATE
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.gait import blend, jobs, library
 from vrcanvas.instruments.gait.library import Library
+from vrcanvas.instruments.gait.parameters import CYCLE_RATE
 from vrcanvas.instruments.gait.sample import Sample
 from vrcanvas.instruments.gait.shape import Shape
 from vrcanvas.jobs import Lane

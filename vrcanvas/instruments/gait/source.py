@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from vrcanvas.controls import space
-from vrcanvas.controls.parameters import DESIGN, STAY, STEER, TREADMILL
+from vrcanvas.controls.parameters import STAY
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.layers import Layer
 from vrcanvas.engine.scene import Scene
@@ -15,6 +15,7 @@ from vrcanvas.instruments.gait import stepping
 from vrcanvas.instruments.gait.course import Course, round_about, towards
 from vrcanvas.instruments.gait.following import Ring
 from vrcanvas.instruments.gait.herds import Herds
+from vrcanvas.instruments.gait.parameters import DESIGN, STEER, TREADMILL
 from vrcanvas.instruments.gait.records import PATHS, SHAPES
 from vrcanvas.instruments.gait.shelf import Shelf
 
@@ -43,6 +44,11 @@ class Gaits(Source):
         return self.herds.acts
 
     @property
+    def _is_alone(self) -> bool:
+        """Whether its animals have the stage to themselves, and so leave nobody behind."""
+        return len(self.performers) + len(self._stage.offstage) >= len(self._stage.performers)
+
+    @property
     def awaits_path(self) -> bool:
         return "path" in self.seats_tools.values()
 
@@ -61,7 +67,7 @@ class Gaits(Source):
 
     def is_on_treadmill(self, performer: int) -> bool:
         has_path = self.awaits_path or self.path_of(performer)
-        is_wanted = self._workspace.value(TREADMILL) and self._stage.is_followed
+        is_wanted = self._workspace.value(TREADMILL) and self._stage.is_followed and self._is_alone
         return bool(is_wanted and not (has_path or self._stage.in_show))
 
     def advance(self, step: TimeStep) -> None:
@@ -90,7 +96,8 @@ class Gaits(Source):
     def _stays(self) -> bool:
         """Whether it is left to keep on the stage by itself."""
         value, stage, leader = self._workspace.value, self._stage, self._leader
-        is_followed = leader == stage.lead and (stage.open_floor or self.is_on_treadmill(leader))
+        has_the_floor = stage.open_floor and self._is_alone
+        is_followed = leader == stage.lead and (has_the_floor or self.is_on_treadmill(leader))
         is_steered = self._course[1] or self.awaits_path or value(STEER)
         return bool(value(STAY)) and not (is_steered or is_followed)
 

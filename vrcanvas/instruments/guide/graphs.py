@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from vrcanvas.controls.parameters import FROM_CANVAS
 from vrcanvas.engine.casting import Casting
 from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide import jobs
 from vrcanvas.instruments.guide.jobs import Fitted
+from vrcanvas.instruments.guide.parameters import FROM_CANVAS
 from vrcanvas.instruments.guide.recipe import BODY, BuiltGraph, Recipe
 from vrcanvas.instruments.guide.records import GRAPHS, RECIPES
 from vrcanvas.motion.builtin import repertoire

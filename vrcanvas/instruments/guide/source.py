@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from vrcanvas.controls import space
-from vrcanvas.controls.parameters import AUTHORING, SEED, STAY
+from vrcanvas.controls.parameters import SEED, STAY
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.layers import ClipLayer, Layer
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Beneath, Source, TimeStep
 from vrcanvas.instruments.guide.graphs import Graphs
 from vrcanvas.instruments.guide.guided import Guided
+from vrcanvas.instruments.guide.parameters import AUTHORING
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.records import RULES
 from vrcanvas.instruments.guide.sequence import GuidedSequence

@@ -1,11 +1,15 @@
 """The marionette, which works a physical puppet by bar and strings."""
 
 from vrcanvas.engine.instrument import Instrument
-from vrcanvas.instruments.marionette import records, source
+from vrcanvas.instruments.marionette import parameters
 
 MARIONETTE = Instrument(
     "marionette",
-    source.sources,
-    tools="vrcanvas.instruments.marionette.tools.marionette:MarionetteTools",
-    tables=records.TABLES,
+    "vrcanvas.instruments.marionette",
+    sources="source:sources",
+    tools="tools.marionette:MarionetteTools",
+    tables="records:TABLES",
+    public_parameters=parameters.PUBLIC,
+    warm_up="warm_up:run_kernels",
+    warms_up_late=True,  # MuJoCo is slow to load
 )

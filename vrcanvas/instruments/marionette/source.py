@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Mapping
 
 from vrcanvas.controls import space
-from vrcanvas.controls.parameters import FEEL, LED
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.engine import scenery
 from vrcanvas.engine.derived import Derived
@@ -20,6 +19,7 @@ from vrcanvas.instruments.marionette import building, model, rigging
 from vrcanvas.instruments.marionette.armature import Armature, armature_of
 from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.parameters import FEEL, LED
 from vrcanvas.instruments.marionette.records import STRINGINGS
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.jobs import Lane

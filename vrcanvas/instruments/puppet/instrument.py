@@ -1,11 +1,15 @@
 """The puppet, which plays limbs and a face with two hands."""
 
 from vrcanvas.engine.instrument import Instrument
-from vrcanvas.instruments.puppet import records, source
+from vrcanvas.instruments.puppet import parameters
 
 PUPPET = Instrument(
     "puppet",
-    source.sources,
-    tools="vrcanvas.instruments.puppet.tools.puppet:PuppetTools",
-    tables=records.TABLES,
+    "vrcanvas.instruments.puppet",
+    sources="source:sources",
+    tools="tools.puppet:PuppetTools",
+    tables="records:TABLES",
+    public_parameters=parameters.PUBLIC,
+    private_parameters=parameters.PRIVATE,
+    warm_up="warm_up:run_kernels",
 )

@@ -1,6 +1,5 @@
 """Keeps each sketched performer's still copy, score and glyphs up to date with the project."""
 
-from vrcanvas.controls.parameters import SKETCHING
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.records import CLIPS
@@ -10,6 +9,7 @@ from vrcanvas.instruments.sketch import marks as timing
 from vrcanvas.instruments.sketch.glyphs import Glyph, glyph
 from vrcanvas.instruments.sketch.jobs import Still
 from vrcanvas.instruments.sketch.marks import Mark, TimeSpan
+from vrcanvas.instruments.sketch.parameters import SKETCHING
 from vrcanvas.instruments.sketch.records import MARKS, SLOTS
 from vrcanvas.instruments.sketch.score import Score, Tempo
 from vrcanvas.instruments.sketch.stride import stride_of

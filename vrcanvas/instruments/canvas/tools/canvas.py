@@ -1,6 +1,6 @@
 """The canvas in the studio: the Clips, Edit and Stage tabs, and the sheet beside them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from vrcanvas.controls.space import clamp
@@ -8,6 +8,7 @@ from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.board import SHEET, frame_text
 from vrcanvas.editor.dialog import STRIP_HEIGHT
+from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.form import Form
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
@@ -16,6 +17,7 @@ from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.panels import BUTTON, GAP, Panel, Rect, Widget
 from vrcanvas.engine.playhead import Playhead
+from vrcanvas.instruments.canvas.parameters import FALLOFF
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, INKS, NOTES, REGIONS, WINDOWS
 from vrcanvas.instruments.canvas.tools import stage_tab, windows
 from vrcanvas.instruments.canvas.tools.easel import Easel
@@ -183,6 +185,9 @@ class CanvasTools(Tools):
             self.sheet.tapping.nudge(frames)
         else:
             step()
+
+    def endpoints(self) -> Iterable[Endpoint]:
+        return [Endpoint.of(self._workspace, FALLOFF, public=False)]
 
     def cache_key(self) -> object:
         """Its forms show too much to say what they follow from."""

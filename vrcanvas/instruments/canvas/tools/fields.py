@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vrcanvas.controls.parameters import SPACE_POWER, SPACE_RADIAL
 from vrcanvas.editor.palette import Palette
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.derived import Derived
@@ -12,6 +11,7 @@ from vrcanvas.engine.figure import Figure, still
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.canvas import jobs
 from vrcanvas.instruments.canvas.elements import METHODS
+from vrcanvas.instruments.canvas.parameters import SPACE_POWER, SPACE_RADIAL
 from vrcanvas.instruments.canvas.records import FIGURES, REGIONS
 from vrcanvas.jobs import Lane
 

@@ -3,12 +3,12 @@
 import math
 from dataclasses import replace
 
-from vrcanvas.controls.parameters import FALLOFF
 from vrcanvas.engine.choice import Span
 from vrcanvas.engine.figure import Figure, Pin, pose_of
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point
 from vrcanvas.instruments.canvas.graph import Spot
+from vrcanvas.instruments.canvas.parameters import FALLOFF
 from vrcanvas.instruments.canvas.records import FIGURES, REGIONS
 from vrcanvas.instruments.canvas.selection import frame_at
 from vrcanvas.instruments.canvas.tools.easel import (

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from vrcanvas.controls.parameters import BLEND, FALLOFF, SPACE_POWER
+from vrcanvas.controls.parameters import BLEND
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.form import Button, Form
@@ -13,6 +13,7 @@ from vrcanvas.engine.choice import Span
 from vrcanvas.engine.figure import Figure
 from vrcanvas.engine.records import CLIPS, COSTUMES
 from vrcanvas.instruments.canvas.elements import METHODS, Join, join_key
+from vrcanvas.instruments.canvas.parameters import FALLOFF, SPACE_POWER
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, REGIONS, WINDOWS
 from vrcanvas.instruments.canvas.tools import editing, figures, retiming, windows
 from vrcanvas.instruments.canvas.tools.blend_pad import BlendPad

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from vrcanvas.controls.parameters import CARRY_ON, FALLOFF, ONION, SEED, SPACE_POWER, SPACE_RADIAL
+from vrcanvas.controls.parameters import CARRY_ON, ONION, SEED
 from vrcanvas.editor import tasks
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.importer import add_prop
@@ -11,6 +11,7 @@ from vrcanvas.engine import scenery, shapes
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.records import COSTUMES, PROPS
+from vrcanvas.instruments.canvas.parameters import FALLOFF, SPACE_POWER, SPACE_RADIAL
 from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools import trails, windows
 from vrcanvas.instruments.canvas.tools.easel import Easel

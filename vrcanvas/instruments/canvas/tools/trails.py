@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vrcanvas.controls.parameters import FALLOFF
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import Grip, Reach, clip_frame
@@ -14,6 +13,7 @@ from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.canvas import jobs, trail
+from vrcanvas.instruments.canvas.parameters import FALLOFF
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.tools import editing
 from vrcanvas.instruments.canvas.tools.easel import Easel

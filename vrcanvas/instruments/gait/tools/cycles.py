@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vrcanvas.controls.parameters import DESIGN
 from vrcanvas.editor import export_page
 from vrcanvas.editor.picker import Picker
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.gait import design, jobs
 from vrcanvas.instruments.gait.design import Design, short
+from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.records import DESIGNS, SHAPES
 from vrcanvas.jobs import Lane
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 
-from vrcanvas.controls.parameters import DESIGN
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import MALFORMED, UserError
 from vrcanvas.instruments.gait import library
 from vrcanvas.instruments.gait.build import build_of
 from vrcanvas.instruments.gait.design import short
+from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS
 

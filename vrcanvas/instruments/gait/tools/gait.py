@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from vrcanvas.controls import parameters as p
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.document.tables import Change
@@ -23,6 +22,20 @@ from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CHOICES, PERFORMERS
 from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.herds import BodyGroup
+from vrcanvas.instruments.gait.parameters import (
+    AGE,
+    BONE_SIZE,
+    BY_SPEED,
+    CYCLE_RATE,
+    DANGER,
+    GAIT,
+    GAIT_VIEW,
+    HEAVINESS,
+    JOINT_SIZE,
+    PACE,
+    PICTURE,
+    PICTURE_MIRROR,
+)
 from vrcanvas.instruments.gait.records import PATHS, PICTURES, FloorRoute
 from vrcanvas.instruments.gait.source import Gaits
 from vrcanvas.instruments.gait.tools import cycles, from_page, rig_view
@@ -186,14 +199,14 @@ class GaitTools(SourceTools):
             if group.shape:
                 at_rest = replace(act, clip=posed("", act.clip.skeleton, skeleton.rest))
                 self.preview = Playhead(at_rest, shift=self._side_on())
-        if self.showing and self.workspace.value(p.GAIT_VIEW) != "skin":
+        if self.showing and self.workspace.value(GAIT_VIEW) != "skin":
             self.hidden = set(self.herds.places)
         elif self.tool == "shape":  # the rest of a herd would stand in its way
             self.hidden = self.herds.places.keys() - {key}
         return holding
 
     def posed(self, floor: Placement) -> None:
-        if not self.showing or self.workspace.value(p.GAIT_VIEW) == "skin":
+        if not self.showing or self.workspace.value(GAIT_VIEW) == "skin":
             return
         value, cast = self.workspace.value, self.stage.cast
         for index, (key, showing) in enumerate(self.stage.shown.items()):
@@ -203,29 +216,29 @@ class GaitTools(SourceTools):
                     cast.roots[index][None], cast.rotations[rows][None], cast.offsets[rows][None]
                 )
                 size = self.herds.places[key][0].animal.build.tables.height
-                bones = rig_view.BONE * value(p.BONE_SIZE) if value(p.GAIT_VIEW) == "rig" else 0.0
-                sizes = (size * rig_view.JOINT * value(p.JOINT_SIZE), size * bones)
+                bones = rig_view.BONE * value(BONE_SIZE) if value(GAIT_VIEW) == "rig" else 0.0
+                sizes = (size * rig_view.JOINT * value(JOINT_SIZE), size * bones)
                 self.wires[:0] = rig_view.wires(
                     skeleton, points[0], floor, sizes, self.hidden_regions
                 )
 
     def _show_picture(self, frame: Placement) -> None:
         if picture := self.workspace.document[PICTURES].get(0):
-            height, along, up = map(self.workspace.value, p.PICTURE)
+            height, along, up = map(self.workspace.value, PICTURE)
             turn = space.multiply(
                 space.about(space.UP, -math.pi / 2), space.about(space.RIGHT, math.pi / 2)
             )
             place = Placement((0.4, -along, height / 2 + up), turn, height / 2)
             self.backdrop = StandingPicture(
-                picture.pixels, frame.carrying(place), self.workspace.value(p.PICTURE_MIRROR)
+                picture.pixels, frame.carrying(place), self.workspace.value(PICTURE_MIRROR)
             )
 
     def draw_form(self, form: Form) -> str:
-        if self.workspace.value(p.BY_SPEED):
+        if self.workspace.value(BY_SPEED):
             form.ui.show("caption", form.slot(), "The speed chooses the gait")
         else:
-            form.number(p.GAIT)
-        for parameter in (p.PACE, p.HEAVINESS, p.AGE, p.DANGER):
+            form.number(GAIT)
+        for parameter in (PACE, HEAVINESS, AGE, DANGER):
             form.number(parameter)
         form.buttons(
             Button(
@@ -242,7 +255,7 @@ class GaitTools(SourceTools):
                 lambda: self.choose("path"),
                 self.tool == "path" or bool(self.path),
             ),
-            form.switch(p.BY_SPEED, "Let the speed choose between walk, trot and gallop"),
+            form.switch(BY_SPEED, "Let the speed choose between walk, trot and gallop"),
         )
         return "Gait 0 walks, 10 trots, 20 gallops"
 
@@ -266,7 +279,7 @@ class GaitTools(SourceTools):
     def readout(self) -> tuple[str, str]:
         if (place := self.herds.places.get(self.seat.performer or 0)) is None:
             return "Making the body…", ""
-        (group, one), fps = place, float(self.workspace.value(p.CYCLE_RATE))
+        (group, one), fps = place, float(self.workspace.value(CYCLE_RATE))
         speed, seconds = group.herd.bodies[one, [st.SPEED, st.SECONDS]].tolist()
         return (
             f"{group.herd.kind(one).title()}: {group.animal.act.clip.name}",

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vrcanvas.controls import parameters as p
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
@@ -15,6 +14,21 @@ from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.panels import GAP, PITCH, Rect, Widget
 from vrcanvas.formats import pictures
 from vrcanvas.instruments.gait import stepping
+from vrcanvas.instruments.gait.parameters import (
+    BONE_SIZE,
+    CYCLE_FRAMES,
+    CYCLE_RATE,
+    GAIT_VIEW,
+    GALLOP,
+    JOINT_SIZE,
+    LEAD,
+    PICTURE,
+    PICTURE_HEIGHT,
+    PICTURE_MIRROR,
+    STEER,
+    TREADMILL,
+    VARIETY,
+)
 from vrcanvas.instruments.gait.records import PICTURES
 from vrcanvas.instruments.gait.sample import LEGS
 from vrcanvas.instruments.gait.shape import PRESETS, REGIONS
@@ -110,19 +124,19 @@ class GaitPages:
     def _motion(self, form: Form) -> None:
         gait = self._gait
         form.slot(2)
-        self._choices(form, p.GALLOP, "Auto: rotary for cats and dogs", "{} gallop")
-        self._choices(form, p.LEAD, "The foreleg that lands last in a gallop", "{} lead")
+        self._choices(form, GALLOP, "Auto: rotary for cats and dogs", "{} gallop")
+        self._choices(form, LEAD, "The foreleg that lands last in a gallop", "{} lead")
         frames, rate = form.across(2)
-        frames.number(p.CYCLE_FRAMES, "Frames a cycle: automatic")
-        self._choices(rate, p.CYCLE_RATE, "Frames a second, of a cycle and of tracks in CSV")
+        frames.number(CYCLE_FRAMES, "Frames a cycle: automatic")
+        self._choices(rate, CYCLE_RATE, "Frames a second, of a cycle and of tracks in CSV")
         steer, rest = form.across(2)
-        steer.number(p.STEER)
+        steer.number(STEER)
         rest.buttons(
-            form.switch(p.TREADMILL, "Scroll the floor, so that the animal stays in view"),
+            form.switch(TREADMILL, "Scroll the floor, so that the animal stays in view"),
             gait.next_performer(),
         )
         variety, herd = form.across(2)
-        variety.number(p.VARIETY)
+        variety.number(VARIETY)
         herd.buttons(
             Button(
                 "add-herd",
@@ -138,13 +152,13 @@ class GaitPages:
 
         def toggle(region: str) -> None:
             self._workspace.project.set_state("hidden", sorted({*hidden} ^ {region}))
-            if self._workspace.value(p.GAIT_VIEW) == "skin":
-                self._workspace.set_value(p.GAIT_VIEW, "rig")
+            if self._workspace.value(GAIT_VIEW) == "skin":
+                self._workspace.set_value(GAIT_VIEW, "rig")
 
         form.slot(2)
-        self._choices(form, p.GAIT_VIEW, "The body, its joints and bones, or point lights")
-        form.number(p.JOINT_SIZE)
-        form.number(p.BONE_SIZE)
+        self._choices(form, GAIT_VIEW, "The body, its joints and bones, or point lights")
+        form.number(JOINT_SIZE)
+        form.number(BONE_SIZE)
         regions = [
             Button(
                 f"region:{region}",
@@ -269,12 +283,12 @@ class GaitPages:
                 "Put a reference picture behind the rig",
                 partial(gait.filing.choose_file, "A reference picture", pictures.EXTENSIONS, read),
             ),
-            form.switch(p.PICTURE_MIRROR, "Mirror the picture")._replace(enabled=has),
+            form.switch(PICTURE_MIRROR, "Mirror the picture")._replace(enabled=has),
             Button(
                 "no-picture", "Remove", "Take the picture away", partial(put, None), enabled=has
             ),
         )
         if has:
-            form.number(p.PICTURE_HEIGHT)
-            for half, parameter in zip(form.across(2), p.PICTURE[1:], strict=True):
+            form.number(PICTURE_HEIGHT)
+            for half, parameter in zip(form.across(2), PICTURE[1:], strict=True):
                 half.number(parameter)

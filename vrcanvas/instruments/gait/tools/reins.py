@@ -1,12 +1,13 @@
 """The default mapping: one hand steers and sets the pace, and the other sets weight and age."""
 
 from vrcanvas.controls import space
-from vrcanvas.controls.parameters import AGE, HEAVINESS, LEFT_HANDED, PACE, STEER, Parameter
+from vrcanvas.controls.parameters import LEFT_HANDED, Parameter
 from vrcanvas.controls.space import Vector
 from vrcanvas.editor.desk_hands import MouseDrag, past_the_middle
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.gait.parameters import AGE, HEAVINESS, PACE, STEER
 
 TRAVEL = 0.4  # metres of a hand, or widths of a desk's view, for a control's whole range
 STICK = 0.35  # of that range a second

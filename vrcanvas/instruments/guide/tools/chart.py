@@ -6,7 +6,6 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vrcanvas.controls.parameters import AUTHORING, FROM_CANVAS
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.widgets import Row, Ui, shortened
@@ -15,6 +14,7 @@ from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.guide import jobs
 from vrcanvas.instruments.guide.ensemble import Voice
+from vrcanvas.instruments.guide.parameters import AUTHORING, FROM_CANVAS
 from vrcanvas.instruments.guide.recipe import BODY, Named, Rule
 from vrcanvas.instruments.guide.records import RULES
 from vrcanvas.instruments.guide.tools.clips_page import ClipsPage

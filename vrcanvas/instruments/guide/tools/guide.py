@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from vrcanvas.controls import parameters, space
-from vrcanvas.controls.parameters import AUTHORING
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.form import Form
 from vrcanvas.editor.reaching import arrow
@@ -23,6 +22,13 @@ from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.guide import choosing
 from vrcanvas.instruments.guide.choosing import ASIDE, Answer, Manner, Pull
 from vrcanvas.instruments.guide.guided import PARTS, WAIST, Guided
+from vrcanvas.instruments.guide.parameters import (
+    ANGLE_WEIGHT,
+    AUTHORING,
+    LENGTH_WEIGHT,
+    LOOK_AHEAD,
+    PREVIEW,
+)
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.records import STEPS
 from vrcanvas.instruments.guide.repertoire import LIMBS
@@ -141,7 +147,7 @@ class GuideTools(SourceTools):
         self.path.draw(given, guided)
         if self.pointed != self._ghosted[0]:
             self._ghosted = (self.pointed, self.workspace.time)
-        if self.pointed and self.workspace.value(parameters.PREVIEW):
+        if self.pointed and self.workspace.value(PREVIEW):
             ghost = guided.showing(*self.pointed, self.workspace.time - self._ghosted[1])
             self.doubles.append(Double(ghost, facing, "best"))
         return holding
@@ -171,7 +177,7 @@ class GuideTools(SourceTools):
                 del holds[side]
             else:
                 self._steer(guided, pull, given.seconds)
-        weights = (parameters.ANGLE_WEIGHT, parameters.LENGTH_WEIGHT, parameters.LOOK_AHEAD)
+        weights = (ANGLE_WEIGHT, LENGTH_WEIGHT, LOOK_AHEAD)
         angle, length, depth = map(workspace.value, weights)
         answers = {}
         for key, held in pulls.items():
@@ -180,7 +186,7 @@ class GuideTools(SourceTools):
                 guided.fitted[key].repertoire, firsts, [p for _, p in held], manner
             )
             answers[key], self.pointed = answer.actions, (key, answer.actions)
-            for hold, _ in held if workspace.value(parameters.PREVIEW) else ():
+            for hold, _ in held if workspace.value(PREVIEW) else ():
                 self._show(guided, key, hold, answer, facing, given.head)
         if answers:
             names = ", then ".join(name for _, name in guided.named(answers))

@@ -6,9 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from vrcanvas.controls import parameters
-from vrcanvas.controls.parameters import AUTHORING
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.parameter_page import ParameterPage
+from vrcanvas.instruments.guide.parameters import (
+    ANGLE_WEIGHT,
+    AUTHORING,
+    LENGTH_WEIGHT,
+    LOOK_AHEAD,
+    PREVIEW,
+)
 from vrcanvas.instruments.guide.records import STEPS
 from vrcanvas.instruments.guide.repertoire import LIMBS
 
@@ -27,9 +33,9 @@ _MODES = {
     "author": "The character waits, and each answer is added to a sequence",
 }
 _OPTIONS = (
-    parameters.ANGLE_WEIGHT,
-    parameters.LENGTH_WEIGHT,
-    parameters.LOOK_AHEAD,
+    ANGLE_WEIGHT,
+    LENGTH_WEIGHT,
+    LOOK_AHEAD,
     parameters.SEED,
 )
 
@@ -69,7 +75,7 @@ def draw(guide: GuideTools, form: Form) -> str:
         Button(
             "repeat", "Repeat", "Play this action over and over", guide.toggle_repeat, repeating
         ),
-        form.switch(parameters.PREVIEW, "Show the candidates, and a ghost of the best"),
+        form.switch(PREVIEW, "Show the candidates, and a ghost of the best"),
         Button(
             "guide-options",
             "Options…",

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from vrcanvas.controls import fingers
-from vrcanvas.controls.parameters import FEEL, LED
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor import dialog
 from vrcanvas.editor.chooser import FORBIDDEN, FileChooser, SaveChooser
@@ -22,6 +21,7 @@ from vrcanvas.engine.records import TRACKS
 from vrcanvas.formats import stringings
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.marionette.operations import Restringing
+from vrcanvas.instruments.marionette.parameters import FEEL, LED
 from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
 from vrcanvas.jobs import Lane
 

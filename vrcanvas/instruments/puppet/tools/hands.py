@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from vrcanvas.controls import fingers, parameters, space
+from vrcanvas.controls import fingers, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Hand
 from vrcanvas.editor.desk_hands import DeskHands, past_the_middle
@@ -14,6 +14,14 @@ from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.puppet.channels import Playing
 from vrcanvas.instruments.puppet.grip import Clutch
 from vrcanvas.instruments.puppet.links import GRIPS
+from vrcanvas.instruments.puppet.parameters import (
+    GAIN,
+    LATCH,
+    LEAPS,
+    MOUSE_PLAYS,
+    SPRINGS,
+    VISCOSITY,
+)
 
 STEERING = 1.6  # radians a second
 NUDGE = 0.16  # seconds for which a key steers
@@ -71,9 +79,9 @@ class PuppetHands:
             held["head"] = self._clutches["head"].update(head, {}, True, self._heading, seconds)
         elif not pointers["right"].hand.in_air:
             used = [side for side in SIDES if side in grips] or ["right"]
-            plays = used[0] if len(used) == 1 else workspace.value(parameters.MOUSE_PLAYS)
+            plays = used[0] if len(used) == 1 else workspace.value(MOUSE_PLAYS)
             self.desk.drag(pointers["right"], camera, notches, plays, carries)
-        pad, latched = gear.readings, workspace.value(parameters.LATCH)
+        pad, latched = gear.readings, workspace.value(LATCH)
         steer = pad.get("gamepad/left", 0.0) - pad.get("gamepad/right", 0.0)
         direction, until = self._nudged
         if workspace.time < until:
@@ -102,6 +110,6 @@ class PuppetHands:
             held,
             gear.read,
             STEERING * space.clamp(steer, -1, 1),
-            *map(workspace.value, (parameters.GAIN, parameters.VISCOSITY)),
-            *map(workspace.value, (parameters.SPRINGS, parameters.LEAPS)),
+            *map(workspace.value, (GAIN, VISCOSITY)),
+            *map(workspace.value, (SPRINGS, LEAPS)),
         )

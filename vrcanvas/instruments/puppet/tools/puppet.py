@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from vrcanvas.controls.parameters import LATCH, MOUSE_PLAYS
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.actions import Action, switch
 from vrcanvas.editor.tool_context import ToolContext
@@ -16,6 +15,14 @@ from vrcanvas.instruments.puppet import library, links
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.instruments.puppet.live import LivePuppet
 from vrcanvas.instruments.puppet.operations import add_puppet
+from vrcanvas.instruments.puppet.parameters import (
+    GAIN,
+    LATCH,
+    LEAPS,
+    MOUSE_PLAYS,
+    SPRINGS,
+    VISCOSITY,
+)
 from vrcanvas.instruments.puppet.source import Puppets
 from vrcanvas.instruments.puppet.tools import tubes
 from vrcanvas.instruments.puppet.tools.hands import PuppetHands
@@ -27,6 +34,7 @@ class PuppetTools(TrackTools):
     """Passes a seat's hands to the puppets that it has armed, and offers their mappings."""
 
     source_name = Puppets.name
+    options = (GAIN, VISCOSITY, LATCH, SPRINGS, LEAPS)
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)

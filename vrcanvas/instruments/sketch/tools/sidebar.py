@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vrcanvas.controls.parameters import SKETCHING
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.sketch.marks import ARROWS, Mark
+from vrcanvas.instruments.sketch.parameters import SKETCHING
 from vrcanvas.motion.conform import obstacle
 
 if TYPE_CHECKING:

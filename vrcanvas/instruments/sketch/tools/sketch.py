@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from vrcanvas.controls import space
-from vrcanvas.controls.parameters import SWING
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
@@ -27,6 +26,7 @@ from vrcanvas.instruments.sketch import jobs, meaning, planes
 from vrcanvas.instruments.sketch.glyphs import Glyph
 from vrcanvas.instruments.sketch.jobs import Still
 from vrcanvas.instruments.sketch.meaning import Sight
+from vrcanvas.instruments.sketch.parameters import SWING
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS
 from vrcanvas.instruments.sketch.score import length_of
 from vrcanvas.instruments.sketch.source import Sketches

@@ -1,0 +1,14 @@
+"""Runs each of the puppet's kernels once, so that no frame has to compile one."""
+
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.scenery import Ground
+from vrcanvas.engine.tracks import track
+from vrcanvas.instruments.puppet.walking import Walker
+from vrcanvas.motion.builtin import figure
+from vrcanvas.motion.clip import posed
+
+
+def run_kernels() -> None:
+    skeleton = figure.skeleton()
+    doll = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest))).doll
+    Walker(doll).step(doll.pose, 0.0, 0.0, Ground().height, False)
