@@ -11,14 +11,17 @@ from unittest import mock
 
 from benchmarks.measure import Result, versus, within
 from vrcanvas import settings
-from vrcanvas.app import processes
+from vrcanvas.app import baking, processes
+from vrcanvas.app.pacing import Collector
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.session import Session
 from vrcanvas.controls.state import Controls
 from vrcanvas.document import database
 from vrcanvas.editor.messages import Open
 from vrcanvas.engine.act import prepare
+from vrcanvas.engine.delivery import Options
 from vrcanvas.engine.records import CLIPS, PERFORMERS
+from vrcanvas.jobs import Lane
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
 
@@ -63,6 +66,30 @@ def _first_use_seconds(path: Path) -> float:
     return (time.perf_counter() - began) / len(thumbnails)
 
 
+def _export_milliseconds(path: Path) -> tuple[float, float]:
+    """What a frame pays to begin an export of the stage, and the longest step until it ends."""
+    session = Session(settings.read(), path, None)
+    with contextlib.closing(session), contextlib.closing(Collector()):
+        studio, workspace, steps = session.studio, session.studio.workspace, []
+
+        def step_until_idle() -> None:
+            while len(steps) < STEPS or workspace.busy:
+                began = time.perf_counter()
+                session.step(Controls(workspace.time + 1 / 60), [])
+                steps.append(time.perf_counter() - began)
+                time.sleep(1 / 60)
+
+        step_until_idle()
+        steps.clear()
+        began = time.perf_counter()
+        save = baking.stage_writer(studio.engine, studio.show, None)
+        workspace.start(save, path.with_suffix(".glb"), Options(), then=len, lane=Lane.EXPORT)
+        beginning = time.perf_counter() - began
+        step_until_idle()
+        assert path.with_suffix(".glb").exists(), "the export failed"
+        return beginning * 1e3, max(steps) * 1e3
+
+
 def run() -> Iterator[Result]:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -79,3 +106,6 @@ def run() -> Iterator[Result]:
         again = min(_opening_seconds(large) for _ in range(ROUNDS))
         yield versus("open_2500_clips", again, FEW * first_use, 1 / 3)
         yield within("clip_first_use", first_use * 1e3, 1e3 / 60, "ms")
+        beginning, longest = _export_milliseconds(large)
+        yield within("export_beginning_2500_clips", beginning, 1, "ms")
+        yield within("export_longest_step_2500_clips", longest, 1e3 / 60, "ms")

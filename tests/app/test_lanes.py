@@ -13,9 +13,12 @@ import pytest
 
 import vrcanvas
 from tests.support import needs, studios
+from tests.support.deliveries import chosen_motion
 from tests.support.studios import BUILT_IN, ever_said, names, until
+from tools.scripted import Hands
 from vrcanvas.app import worker
 from vrcanvas.app.player import Player
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.devices import recording
 from vrcanvas.engine.derived import Derived
 from vrcanvas.formats import fbx
@@ -136,7 +139,7 @@ def test_an_fbx_export_holds_up_no_splice_listing_or_import(blender, tmp_path, c
 
         first, second = studios.joined(hands)
         hands.drag(hands.along(first, 0.2, 1.0) + hands.along(second, 0.0, 0.85))
-        until(hands, lambda: hands.canvas.easel.casting.ready, 120)
+        until(hands, lambda: chosen_motion(hands), 120)
         hands.click("keep")
         assert len(names(hands)) == BUILT_IN + 1
         open_file(hands, "stroll.bvh")
@@ -147,11 +150,11 @@ def test_an_fbx_export_holds_up_no_splice_listing_or_import(blender, tmp_path, c
         until(hands, lambda: "Exported" in ever_said(hands), 120)
     assert (tmp_path / "slow.fbx").read_text() == "an FBX"
 
-    header, frames = recording.read(tmp_path / "day.input")
+    header, frames = recording.read(tmp_path / "day.input", SCHEMA)
     player = Player(header)
     for controls, events in frames:
         player.step(controls, events)
-    assert names(player) == names(hands) and not player.problems
+    assert names(Hands(player.studio, player.step)) == names(hands) and not player.problems
 
 
 def test_an_export_asks_before_it_replaces_one_that_is_still_being_written(blender):

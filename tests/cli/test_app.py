@@ -8,13 +8,13 @@ from operator import attrgetter
 import numpy as np
 
 from tests.support import needs
+from tests.support.deliveries import canvas_sheet
 from tests.support.studios import BUILT_IN, names, notices, until
 from tools.scripted import Hands
 from vrcanvas import settings
 from vrcanvas.app.loop import App
 from vrcanvas.app.worker import Worker
 from vrcanvas.editor.messages import Open
-from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.jobs import Finished, Job
 from vrcanvas.motion import builtin
 
@@ -73,7 +73,7 @@ def test_a_fault_in_a_frame_is_a_notice_and_the_studio_goes_on(monkeypatch):
     with contextlib.closing(App(settings.read(), Open([]), windowed=False)) as app:
         hands = Hands(app.studio, lambda *_: app.frame())
         with monkeypatch.context() as patch:
-            patch.setattr(app.studio.host.toolbox.of(CanvasTools).sheet, "update", lambda *_: 1 / 0)
+            patch.setattr(canvas_sheet(app.studio), "update", lambda *_: 1 / 0)
             hands.wait(0.2)
         until(hands, lambda: len(names(hands)) == BUILT_IN)
         assert len(app.faults) == 1 and "ZeroDivisionError" in notices(hands)

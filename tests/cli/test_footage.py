@@ -2,7 +2,7 @@ import av
 import numpy as np
 import pytest
 
-from vrcanvas.cli import footage
+from vrcanvas.app import footage
 
 COLOURS = [(0, 255, 0), (255, 0, 0), (0, 0, 255), (200, 120, 40), (0, 0, 0), (255, 255, 255)]
 

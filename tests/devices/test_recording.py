@@ -7,10 +7,13 @@ import vrcanvas
 from tests.support import needs, studios
 from tests.support.studios import line
 from tools import make_examples
-from tools.scripted import main_job
+from tools.scripted import Hands, main_job
+from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
+from vrcanvas.controls.state import Key
 from vrcanvas.devices import recording
+from vrcanvas.engine.records import CHOICES
 from vrcanvas.instruments.canvas.records import CURVES
 
 EXAMPLE = needs.ROOT / "examples" / "splice.input"
@@ -123,7 +126,7 @@ def test_a_bad_frame_is_one_line(tmp_path, capsys, frame, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "not an input recording"), ('{"format": "vrcanvas-input", "version": 3}', "is newer")],
+    [("", "not an input recording"), ('{"format": "vrcanvas-input", "version": 4}', "is newer")],
 )
 def test_other_files_are_refused(tmp_path, text, message):
     (tmp_path / "a.input").write_text(text)
@@ -154,3 +157,25 @@ def test_it_names_only_the_files_and_folders_that_were_used(tmp_path, monkeypatc
 def test_format_version_2_is_read():
     _, frames = recording.read(FIXTURE.with_stem("version-2"), SCHEMA)
     assert [events for _, events in frames] == [[(True,), ("walk.bvh",)]]
+
+
+def test_format_version_3_is_read_and_is_the_present_one():
+    header, frames = recording.read(FIXTURE.with_stem("version-3"), SCHEMA)
+    assert header.version == recording.VERSION
+    assert [event for _, events in frames for event in events if isinstance(event, Key)][-1] == Key(
+        "u"
+    )
+
+
+@pytest.mark.parametrize(
+    ("version", "presses_use", "source"),
+    [(3, True, "gait"), (3, False, "clip"), (2, False, "gait")],
+)
+def test_a_tab_takes_the_performer_by_itself_only_in_older_recordings(version, presses_use, source):
+    header, frames = recording.read(FIXTURE.with_stem("version-3"), SCHEMA)
+    player = Player(header._replace(version=version))
+    for controls, events in frames:
+        player.step(controls, [event for event in events if presses_use or event != Key("u")])
+    player.settle()
+    (choice,) = Hands(player.studio, player.step).document[CHOICES].values()
+    assert choice.source == source and not player.problems

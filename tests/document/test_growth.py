@@ -46,9 +46,7 @@ def grown(tmp_path):
             record.beside["author"] = "Ann"
         first(records, "clips").value["space"]["handed"] = "left"
         first(records, "curves", lambda curve: curve["layer"]).value["layer"]["mask"] = [1, 2]
-        first(records, "tracks", lambda track: track["wiring"]).value["wiring"]["links"][0][
-            "lag"
-        ] = 3
+        first(records, "wirings").value["links"][0]["lag"] = 3
         first(records, "designs").value["settings"]["limp"] = 0.5
         actions = [
             {"kind": "play", "performers": [1], "clip": 1, "loop": True, "speed": 2},

@@ -2,10 +2,13 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
 from tests.support import needs, projects, studios
+from tests.support.deliveries import chosen_motion, plays_takes
 from tests.support.projects import comparable, note, records_in, store_of, version_of
+from vrcanvas.app.baking import Baking, StageState
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.migrations import MIGRATIONS
 from vrcanvas.app.schema import DECLARATIONS, SCHEMA
@@ -13,10 +16,13 @@ from vrcanvas.cli.main import main
 from vrcanvas.document import database, rows, untitled, versions
 from vrcanvas.document.codec import Codec
 from vrcanvas.document.schema import Schema
-from vrcanvas.document.stored import parse
+from vrcanvas.document.stored import StoredRecord, parse
 from vrcanvas.document.versions import Version
-from vrcanvas.engine.records import CLIPS, TRACKS
+from vrcanvas.engine.choice import SourceChoice, Span
+from vrcanvas.engine.records import CHOICES, CLIPS, TRACKS
 from vrcanvas.instruments.canvas.records import CURVES, NOTES
+from vrcanvas.instruments.marionette.records import STRINGINGS
+from vrcanvas.instruments.puppet.records import WIRINGS
 from vrcanvas.show.records import CUES
 
 FIXTURES = needs.ROOT / "tests" / "fixtures"
@@ -73,6 +79,73 @@ def test_reported_projects_open_whole_and_stay_so_when_saved(data, tmp_path, nam
     after = check_opens_whole(path)
     assert version_of(path) == rows.VERSION
     assert (after[CUES], after[TRACKS]) == (before[CUES], before[TRACKS])
+
+
+@pytest.mark.parametrize(
+    ("part", "source"),
+    [
+        ([1, []], "clip"),
+        ([1, [[6, 0.25, 1.0]]], "selection"),
+        ([1, [[6, 0.25, 1.0]], True], "roam"),
+        ([1, [], False, ""], "clip"),
+        *(([1, [], False, name], name) for name in ("gait", "guide", "sketch")),
+    ],
+)
+def test_what_a_performer_played_becomes_their_choice(tmp_path, part, source):
+    path = shutil.copyfile(FIXTURES / "version-1.vrcanvas", tmp_path / "a.vrcanvas")
+    with projects.editing(path) as records:
+        records["state", "parts"].value = {"3": "damaged", "4": part}
+    document = database.read(path, SCHEMA)
+    assert document[CHOICES] == {4: SourceChoice(source, 1, tuple(Span(*span) for span in part[1]))}
+    assert "parts" not in document.state
+
+
+def test_whoever_was_sketched_over_keeps_their_clip(tmp_path):
+    path = shutil.copyfile(FIXTURES / "version-1.vrcanvas", tmp_path / "a.vrcanvas")
+    with projects.editing(path) as records:
+        records["state", "parts"].value = {"4": [2, [], False, "sketch"]}
+        records["overlays", 4] = StoredRecord(True)
+    assert database.read(path, SCHEMA)[CHOICES] == {4: SourceChoice("clip", 2)}
+
+
+def joints_at_a_second(path):
+    """Of each performer, in a film of the stage."""
+    state = StageState(database.read(path, SCHEMA), PARAMETERS.defaults({}))
+    *_, frame = Baking(state).frames(10, seconds=1)
+    return {key: frame.joints_of(key) for key in frame.performers}
+
+
+def test_unmuted_tracks_with_takes_win_and_others_leave_a_performer_their_clip(old, tmp_path):
+    def changed(name, **fields):
+        path = shutil.copyfile(old, tmp_path / f"{name}.vrcanvas")
+        with projects.editing(path) as records:
+            for address in [address for address in records if address[0] in ("tracks", "reels")]:
+                if not fields:
+                    del records[address]
+                elif address[0] == "tracks":
+                    records[address].value |= fields
+        return joints_at_a_second(path)[7]
+
+    their_clip = changed("no tracks")
+    assert np.abs(joints_at_a_second(old)[7] - their_clip).max() > 0.2
+    assert np.allclose(changed("muted", mute=True), their_clip, atol=1e-5)
+    assert np.allclose(changed("no takes", take=None), their_clip, atol=1e-5)
+
+
+def test_a_reported_scene_keeps_its_tracks_setups_and_plays_what_was_heard(data, tmp_path):
+    path = shutil.copyfile(data / "reported" / "scene_11cues.vrcanvas", tmp_path / "a.vrcanvas")
+    stored, document = records_in(path), database.read(path, SCHEMA)
+    assert (list(document[WIRINGS]), list(document[STRINGINGS])) == ([97, 171], [100])
+    for key, wiring in document[WIRINGS].items():
+        links = stored["tracks", key].value["wiring"]["link"]
+        assert [list(link.target) for link in wiring.links] == [link["target"] for link in links]
+    strings = [(each["name"], each["length"]) for each in stored["tracks", 100].value["strings"]]
+    assert strings and [(each.name, each.length) for each in document[STRINGINGS][100]] == strings
+    with studios.live(project=path) as hands:
+        assert hands.seen.performers == (94, 95) and len(hands.document[CUES]) == 11
+        assert [key for key in (94, 95) if plays_takes(hands, key)] == [94], "95's track is muted"
+        assert chosen_motion(hands) is hands.document[CLIPS][54].clip
+        assert "damaged" not in studios.ever_said(hands)
 
 
 def test_a_studio_keeps_the_original_and_says_so_once(old):
@@ -148,7 +221,7 @@ def test_a_version_that_was_kept_in_an_older_format_is_migrated(old, tmp_path):
     versions.restore(*versions.every(), restored := tmp_path / "b.vrcanvas")
     tracks = database.read(restored, SCHEMA)[TRACKS]
     assert tracks == database.read(old, SCHEMA)[TRACKS]
-    assert any(track.wiring and track.wiring.links for track in tracks.values())
+    assert any(wiring.links for wiring in database.read(restored, SCHEMA)[WIRINGS].values())
 
 
 def curves_become_ropes(records):

@@ -67,6 +67,16 @@ def test_opening_editing_and_saving_decode_only_what_is_shown_or_cued(library, d
     assert database.count_records(library.with_stem("b"))["clips"] == COUNT
 
 
+@pytest.mark.parametrize("what", ["stage", "clips"])
+def test_an_export_decodes_no_clip_in_the_studio(library, decoded, what):
+    with studios.live(project=library) as hands:
+        before = list(decoded)
+        studios.export(hands, str(library.with_suffix(".glb")), options=[f"/export/what={what}"])
+        subject = "the stage" if what == "stage" else f"{COUNT} clips"
+        assert f"Exported {subject} to" in studios.ever_said(hands)
+    assert decoded == before
+
+
 @pytest.mark.parametrize("fate", ["deleted", "overwritten"])
 def test_a_clip_needs_its_file_no_longer_and_can_go_to_another_process(
     library, walk, decoded, fate
@@ -97,7 +107,7 @@ def test_damage_that_shows_at_first_use_is_named_and_the_record_is_left_alone(li
         database.read(library, SCHEMA)
     with studios.live(project=library) as hands:
         assert "damaged" not in studios.ever_said(hands)
-        hands.editor.palette.choose(8)
+        hands.click("palette-next")
         hands.wait(0.2)
         assert "'walk 8', record 8 of clips, is damaged (an array" in studios.ever_said(hands)
         hands.draw("walk 8 (damaged)", studios.line())

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from tests.support import needs, studios
+from tests.support.deliveries import canvas_viewport, chosen_motion, open_page
 from tests.support.studios import BUILT_IN, line, names, until
 from tools.scripted import main_job
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.document import database, untitled
-from vrcanvas.engine.records import CHUNKS, CLIPS, COSTUMES, PERFORMERS, PROPS, act_of
+from vrcanvas.document import database, untitled, versions
+from vrcanvas.engine.records import CHOICES, CHUNKS, CLIPS, COSTUMES, PERFORMERS, PROPS, act_of
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, NOTES
 from vrcanvas.instruments.gait.records import PICTURES
 
@@ -49,14 +50,14 @@ def test_a_project_holds_everything_even_when_its_sources_are_gone(tmp_path, dat
         main_job(hands, "02_01_walk", "09_01_run", "out")
         hands.click("zoom-out")
         hands.click("loop")
-        before, selection = hands.document, hands.engine.casting.motion(hands.seat.performer).clip
+        before, selection = hands.document, chosen_motion(hands)
     for path in tmp_path.glob("*.bvh"):
         path.unlink()
     assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["a.vrcanvas"]
 
     with studios.live(project=tmp_path / "a.vrcanvas") as hands:
         after = hands.document
-        for table in ("performers", "parameters", "state"):
+        for table in ("performers", "choices", "parameters", "state"):
             assert after.tables[table] == before.tables[table]
         for key, act in before[CLIPS].items():
             clip = after[CLIPS][key].clip
@@ -65,10 +66,8 @@ def test_a_project_holds_everything_even_when_its_sources_are_gone(tmp_path, dat
         assert all(
             np.array_equal(after[CURVES][k].points, c.points) for k, c in before[CURVES].items()
         )
-        assert np.array_equal(
-            hands.engine.casting.motion(hands.seat.performer).clip.points(), selection.points()
-        )
-        assert hands.canvas.easel.viewport.zoom == 0.8
+        assert np.array_equal(chosen_motion(hands).points(), selection.points())
+        assert canvas_viewport(hands).zoom == 0.8
 
 
 def test_after_a_kill_it_opens_whole_and_at_most_a_second_behind(tmp_path):
@@ -101,7 +100,29 @@ def test_untitled_work_is_discarded_only_on_a_second_press_and_never_while_open(
         hands.click("discard:0")
         assert f"{BUILT_IN} clips, 1 curve" in untitled.leftovers(SCHEMA)[0].summary
         hands.click("discard:0")
-        assert untitled.leftovers(SCHEMA) == [] and hands.editor.toolbox.page is None
+        assert untitled.leftovers(SCHEMA) == [] and open_page(hands) is None
+
+
+def test_browsing_clips_is_undone_but_is_not_work_to_offer_or_to_keep_a_version_of():
+    with studios.live() as hands:
+        hands.choose("run")
+        hands.choose("jump")
+        hands.click("undo")
+        assert chosen_motion(hands).name != "jump"
+        hands.click("redo")
+        assert chosen_motion(hands).name == "jump"
+    assert untitled.leftovers(SCHEMA) == [] and not versions.every()
+
+
+def test_browsing_an_edited_project_is_saved_and_makes_no_version(tmp_path):
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        hands.drag(line())
+    kept = versions.every()
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        hands.choose("jump")
+    assert kept and versions.every() == kept
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        assert chosen_motion(hands).name == "jump"
 
 
 def test_format_version_1_opens_whole(tmp_path):
@@ -110,7 +131,8 @@ def test_format_version_1_opens_whole(tmp_path):
         assert names(hands) == ["walk", "run", "walk + run", "take"]
         assert (len(document[CURVES]), len(document[PERFORMERS])) == (2, 2)
         assert document.parameters == {"/splice/blend": 0.35}
-        assert len(hands.canvas.sheet.spans) == 2
+        assert len(document[CHOICES][hands.seat.performer].spans) == 2
+        assert chosen_motion(hands).name == "walk + run"
         walk = document[CLIPS][min(document[CLIPS])].clip
         assert (walk.frames, walk.fps) == (34, 10)
         assert walk.world_positions()[-1, 0] == pytest.approx((0, -3.96, 0.92), abs=0.02)

@@ -12,6 +12,7 @@ from vrcanvas.document import database
 from vrcanvas.document.history import Project
 from vrcanvas.engine.chunks import ChunkWriter, of_take
 from vrcanvas.engine.records import CHUNKS, RIGS, SOUNDS, TAKES, TRACKS
+from vrcanvas.instruments.puppet.records import WIRINGS
 
 FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1-tracks.vrcanvas"
 COMMAND = [sys.executable, "-m", "tests.document.puppeteer_to_kill"]
@@ -53,7 +54,8 @@ def test_a_long_recording_has_few_chunks_and_every_row_in_order():
 def test_version_1_tracks_open_whole():
     document = database.read(FIXTURE, SCHEMA)
     legs, props, camera, clip = (track for _, track in sorted(document[TRACKS].items()))
-    assert legs.wiring.walks and legs.wiring.links[1].absolute and clip.part == "head"
+    wiring = document[WIRINGS][min(document[TRACKS])]
+    assert wiring.walks and wiring.links[1].absolute and clip.part == "head"
     assert (clip.weight, clip.additive, clip.source) == (0.5, True, "clip")
     assert (
         document[TAKES][legs.take].rows[-1, 8] < -0.3 and document[TAKES][camera.take].layout.camera

@@ -210,7 +210,7 @@ def test_neither_the_studio_nor_convert_lowers_a_clip(data, checker, tmp_path, m
     assert main(["convert", str(source), f"converted.{suffix}"]) == 0
     with studios.live(paths=[str(source)]) as hands:
         hands.click("export")
-        hands.editor.toolbox.page.field.text = f"exported.{suffix}"
+        hands.type(f"exported.{suffix}")
         hands.click("accept")
         studios.until(hands, (tmp_path / f"exported.{suffix}").exists)
     given = checker.read(source, 0.01)

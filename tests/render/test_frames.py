@@ -8,9 +8,9 @@ import pytest
 
 from tests.render import elsewhere
 from tests.support import needs, shows
+from tests.support.deliveries import wardrobe_of, windows_in
 from tools.scripted import canvas_job
 from vrcanvas import settings
-from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.editor.messages import Command
 from vrcanvas.engine.drawing import InkLayer
 from vrcanvas.engine.frame import Output
@@ -21,8 +21,8 @@ from vrcanvas.render import pictures
 ABOVE_THE_ENGINE = {"app", "bridges", "cli", "devices", "editor", "instruments", "show"}
 
 
-def seen(studio):
-    return studio.frame, studio.wardrobe, OverlayMaker().settled(studio)
+def seen(hands):
+    return hands.seen, wardrobe_of(hands), hands.overlay
 
 
 def check_elsewhere(folder, frames, wardrobe, overlay, expected):
@@ -42,16 +42,16 @@ def on_strings(tmp_path):
     hands.frame(Command("/cue/4/start", None, 0))
     hands.wait(2.5)
     hands.settle()
-    assert hands.studio.frame.strings
+    assert hands.seen.strings
     return hands
 
 
 def test_a_kept_frame_looks_the_same_later_and_in_another_process(on_strings, tmp_path):
-    frame, wardrobe, overlay = seen(on_strings.studio)
+    frame, wardrobe, overlay = seen(on_strings)
     expected = elsewhere.outputs([frame], wardrobe, overlay)
     on_strings.frame(Command("/volume/across", 0.5, 0))
     on_strings.wait(1)
-    later = on_strings.studio.frame
+    later = on_strings.seen
     assert not np.array_equal(later.strings[0].points, frame.strings[0].points)
     check_elsewhere(tmp_path, [later, frame], wardrobe, overlay, expected)
 
@@ -61,8 +61,8 @@ def test_a_full_canvas_and_its_aids_look_the_same_in_another_process(mouse, tmp_
     mouse.tab("stage")
     for button in ("draw", "window", "/stage/onion-skins", "room:space", "hang"):
         mouse.click(button)
-    frame, wardrobe, overlay = seen(mouse.studio)
-    assert overlay.onion_skins and overlay.hung_poses and overlay.canvas.windows
+    frame, wardrobe, overlay = seen(mouse)
+    assert overlay.onion_skins and overlay.hung_poses and windows_in(overlay)
     picture = pictures.of_seat(frame, wardrobe, overlay, settings.read(), elsewhere.SIZE)
     mouse.key("ctrl+z")
     mouse.wait(0.5)
@@ -70,17 +70,17 @@ def test_a_full_canvas_and_its_aids_look_the_same_in_another_process(mouse, tmp_
 
 
 def test_a_freeze_holds_the_frame_before_it_and_still_fades(on_strings):
-    studio, freeze, frames = on_strings.studio, Freeze(), []
+    wardrobe, freeze, frames = wardrobe_of(on_strings), Freeze(), []
     for output in (Output(), Output(frozen=True), Output(0.0, True, True), Output()):
         on_strings.wait(0.3)
-        frames.append(freeze.shown(studio.frame._replace(output=output), studio.wardrobe)[0])
-    before, held, dark, after = elsewhere.projected(frames, studio.wardrobe)
+        frames.append(freeze.shown(on_strings.seen._replace(output=output), wardrobe)[0])
+    before, held, dark, after = elsewhere.projected(frames, wardrobe)
     assert np.array_equal(held, before) and not dark.any()
     assert after.any() and not np.array_equal(after, before)
 
 
 def test_a_performer_is_hidden_from_a_seat_as_one_offstage_is(mouse):
-    frame, wardrobe, overlay = seen(mouse.studio)
+    frame, wardrobe, overlay = seen(mouse)
     everyone = frozenset(frame.performers)
     shown, hidden, offstage = (
         pictures.of_seat(given, wardrobe, guides, settings.read(), elsewhere.SIZE)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from panda3d import core as p3d
 
+from tests.support.deliveries import canvas_viewport, keys_on, wardrobe_of
 from tests.support.eyes import rgb
 from tests.support.studios import document, line, select
 from tools.scripted import canvas_job, on_sheet
@@ -25,12 +26,11 @@ WIDTH, HEIGHT = 1600, 900
 
 def look(hands):
     """A function from a spot on the panel, or a point in the room, to its colour."""
-    studio = hands.studio
-    image = pictures.of_studio(studio, settings.read(), (WIDTH, HEIGHT)).astype(float)
+    image = pictures.of_studio(hands.studio, settings.read(), (WIDTH, HEIGHT)).astype(float)
 
     def colour(where):
-        x, ahead, z = studio.host.seat.head.inward(
-            studio.host.surroundings.panel.to_room(*where) if len(where) == 2 else where
+        x, ahead, z = hands.seat.head.inward(
+            hands.panel.to_room(*where) if len(where) == 2 else where
         )
         return image[int(HEIGHT / 2 - WIDTH * z / ahead), int(WIDTH / 2 + WIDTH * x / ahead)]
 
@@ -102,11 +102,11 @@ def test_regions_keys_badges_and_ink_under_curves(mouse):
     mouse.drag([(x, y - 50), (x, y), (x, y + 50)])
     mouse.point(on_sheet(0.745, 0.72))
     mouse.wait(5)
-    colour, easel = look(mouse), mouse.canvas.easel
+    colour = look(mouse)
     assert colour((x, y + 30)) == near(theme.NOTE) and colour((x, y)) == near(theme.CURVE)
     (region,) = document(mouse)[REGIONS].values()
-    assert colour(easel.viewport.to_panel(region.points[4])) == near(theme.REGION)
-    ((_, _, pin),) = easel.motions.keys(walk)
+    assert colour(canvas_viewport(mouse).to_panel(region.points[4])) == near(theme.REGION)
+    (pin,) = keys_on(mouse, walk)
     assert colour(mouse.on_curve(walk, pin.share)) == near(theme.NOTE)
     x, y = mouse.on_curve(walk, badge_share(document(mouse)[CURVES][walk], 0))
     assert colour((x, y + 6)) == near(theme.GRADES["fair"])
@@ -116,16 +116,11 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
     mouse.key("tab")
     with contextlib.closing(Graphics(settings.read(), windowed=False)) as graphics:
         buffer, texture = graphics.colour_buffer("live", (800, 450))
-        scene, overlays, studio, step = (
-            RoomView(graphics),
-            OverlayMaker(),
-            mouse.studio,
-            mouse.frame,
-        )
+        scene, overlays, step = RoomView(graphics), OverlayMaker(), mouse.frame
 
         def step_and_draw(*events):
             step(*events)
-            scene.update(studio.frame, studio.wardrobe, overlays.make(studio))
+            scene.update(mouse.seen, wardrobe_of(mouse), overlays.make(mouse.editor, mouse.seen))
 
         mouse.frame = step_and_draw
         canvas_job(mouse)
@@ -135,8 +130,8 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
             mouse.drag([(x, y), (x, y + 25)])
         for key in ("ctrl+z",) * 9 + ("ctrl+y",) * 7:
             mouse.key(key)
-        overlay = overlays.settled(studio)
-        scene.update(studio.frame, studio.wardrobe, overlay)
+        overlay = overlays.settled(mouse.editor, mouse.seen)
+        scene.update(mouse.seen, wardrobe_of(mouse), overlay)
         DeskView(buffer, scene.root).update(overlay.viewpoint)
         graphics.render()
         live = graphics.pixels(texture).astype(int)

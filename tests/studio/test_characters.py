@@ -5,6 +5,7 @@ import pytest
 
 import vrcanvas
 from tests.support import gltf, studios
+from tests.support.deliveries import chosen_motion, paused_at
 from tests.support.studios import (
     BUILT_IN,
     document,
@@ -65,11 +66,10 @@ def test_morph_targets_are_parameters_and_are_recorded_and_exported(tmp_path, ha
     )
     hands.tab("stage")
     hands.click("play")
-    stage = hands.engine.stage
-    before = float(stage.cast.morphs[0][0])
+    _, (before, *_) = hands.seen.pose_of(hands.seat.performer)
     hands.click("record")
     hands.click("shapes")
-    hands.slide(f"/performer/{stage.lead}/shape/tall", 0.8)
+    hands.slide(f"/performer/{hands.seat.performer}/shape/tall", 0.8)
     hands.click("done")
     hands.click("record")
     vrcanvas.save(hands.workspace.last_made, tmp_path / "take.glb")
@@ -114,28 +114,28 @@ def test_the_ground_under_many_feet_is_the_ground_under_each():
 
 
 def test_scenery_is_placed_by_hand_and_stood_on(hands):
-    studio = hands.studio
+    def hips_height():
+        return hands.seen.place_of(hands.seat.performer)[2]
+
     hands.tab("stage")
     with one_step(hands):
         hands.click("steps")
-    (key,), height = document(hands)[PROPS], studio.frame.place_of(studio.host.seat.performer)[2]
+    (key,), height = document(hands)[PROPS], hips_height()
     path = np.linspace((0.62, 2.2, 0), (0.62, -0.3, 0), 8)
     with one_step(hands):
         hands.carry(
             [
-                studio.host.surroundings.floor.outward(tuple(np.add(point, (0, 0, 0.05))))
+                hands.around.floor.outward(tuple(np.add(point, (0, 0, 0.05))))
                 for point in path.tolist()
             ]
         )
     hands.wait(1)
     assert document(hands)[PROPS][key].mark.y == pytest.approx(-0.3, abs=0.35)
-    assert studio.frame.place_of(studio.host.seat.performer)[2] == pytest.approx(
-        height + 0.48, abs=0.02
-    )
+    assert hips_height() == pytest.approx(height + 0.48, abs=0.02)
     with one_step(hands):
         hands.click("remove-prop")
     hands.wait(1.5)
-    assert studio.frame.place_of(studio.host.seat.performer)[2] == pytest.approx(height, abs=0.02)
+    assert hips_height() == pytest.approx(height, abs=0.02)
 
 
 def test_a_model_with_no_skin_is_a_prop_until_it_is_bound(tmp_path, clips):
@@ -164,12 +164,8 @@ def test_the_whole_stage_goes_out_with_performers_and_camera_in_sync(tmp_path, m
         hands.tab("stage")
         hands.click("slope")
         export(hands, "stage", "glb", options=["/export/what=stage", "/export/fps=24"])
-        stage = hands.engine.stage
-        hands.key("space")
-        for performer in stage.performers.values():
-            performer.time = 1.25
-        hands.wait(1)
-        expected = [stage.place_of(key) for key in stage.performers]
+        frame = paused_at(hands, 1.25)
+        expected = [frame.place_of(key) for key in frame.performers]
     assert gltf.errors(tmp_path / "stage.glb") == [[]]
     (found,) = gltf.in_blender((tmp_path / "stage.glb", 24, [30]))
     hips, camera = (
@@ -219,7 +215,7 @@ def test_curves_keys_and_regions_mix_skeletons(data, tmp_path):
     pull_pose(hands, man, 0.3, SPOTS[0])
     pull_pose(hands, jump, 0.33, SPOTS[1])
     pull_pose(hands, jump, 0.33, hands.on_curve(man, 0.6))
-    assert hands.engine.casting.motion(hands.seat.performer).clip.root[:, 2].min() < 0.6
+    assert chosen_motion(hands).root[:, 2].min() < 0.6
     hands.click("region")
     hands.drag(loop(on_sheet(0.75, 0.63), 160, 165))
     hands.drag(wavy(SPOTS[0], SPOTS[1]))

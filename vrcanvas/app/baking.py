@@ -21,6 +21,7 @@ from vrcanvas.engine.notices import Notice
 from vrcanvas.engine.playback import ENDLESS, LONGEST_LIVE_STEP
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
+from vrcanvas.formats.sound import Sound
 from vrcanvas.jobs import Job
 from vrcanvas.show.scene import CueState, Role
 from vrcanvas.show.show import Show
@@ -34,7 +35,7 @@ USUAL_FPS = 30.0  # of a stage whose lead has no clip to give a rate
 class StageState(NamedTuple):
     """All that decides what a stage plays. It can be sent to a job."""
 
-    contents: list[Change]  # of the document, with whatever cues have lent it
+    document: Document  # a copy, with whatever cues have lent it
     defaults: Mapping[str, Value]
     overrides: Mapping[str, Value] = {}
     cues: CueState | None = None  # what the cues so far add up to, if a show is running
@@ -44,18 +45,16 @@ class StageState(NamedTuple):
     def of(engine: Engine, show: Show) -> "StageState":
         workspace, runner = engine.workspace, show.runner
         cues = runner.scene._replace(roles=dict(runner.staging.roles)) if runner.running else None
-        given = (workspace.defaults, dict(workspace.overrides), cues, engine.in_room)
-        return StageState(workspace.document.contents(), *given)
+        document, overrides = workspace.document.copy(), dict(workspace.overrides)
+        return StageState(document, workspace.defaults, overrides, cues, engine.in_room)
 
 
 class Baking:
     """An engine of its own, whose jobs are done at once, so that every run of it is the same."""
 
     def __init__(self, state: StageState) -> None:
-        document = Document()
-        for change in state.contents:
-            document.apply(change)
-        document.apply(Change("state", "span", None))
+        document = state.document.copy()
+        document.apply(Change("state", "span", None))  # In and Out do not shorten it
         self._workspace = workspace = Workspace(PARAMETERS, state.defaults)
         workspace.switch_to(None, document)
         workspace.overrides |= {**state.overrides, SPEED.address: 1.0}
@@ -66,6 +65,7 @@ class Baking:
         if state.cues:
             self._cue(state.cues)
         self._settle()
+        self._stand_on_the_scenery()
 
     def _cue(self, cues: CueState) -> None:
         """Nobody is here to play a live track, so its take stands in."""
@@ -86,6 +86,13 @@ class Baking:
         while self._do_jobs():
             self.engine.step(0.0)
 
+    def _stand_on_the_scenery(self) -> None:
+        """The stage eases performers onto what is under them, but a film begins with them there."""
+        before: list[float] = []
+        while before != (rises := [showing.rise for showing in self.engine.stage.shown.values()]):
+            before = rises
+            self.engine.step(0.0)
+
     def _do_jobs(self) -> bool:
         """Returns whether there were any."""
         workspace = self._workspace
@@ -104,6 +111,11 @@ class Baking:
             return clip_recording.FPS
         motion = self.engine.casting.motion(lead)
         return motion.clip.fps if motion else USUAL_FPS
+
+    @property
+    def sound(self) -> Sound | None:
+        """Of the tracks."""
+        return self.engine.tracks.mixer.sound
 
     def frames(self, fps: float, seconds: float | None = None) -> Iterator[Frame]:
         """From the start until everything has ended once, or for some seconds."""
@@ -136,6 +148,7 @@ def save_stage(
         return baking.problems + delivery.save_stage(baking.tableau(fps), path, options)
     source = engine.casting.source_of(alone)
     engine.casting.give_lead(alone)
+    engine.stage.offstage -= {alone}
     act, _ = baking.tableau(fps, source.length(alone) or ENDLESS).performers[0]
     return baking.problems + delivery.save([replace(act.clip, name=source.name)], path, options)
 

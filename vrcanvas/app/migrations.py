@@ -40,8 +40,9 @@ def _choose_a_source(records: StoredRecords, performer: int, part: list[Any]) ->
 
     Whoever has tracks plays those that are heard, whatever their part was.
     """
-    whole: list[Any] = [*part, *(False, "")[len(part) - 2 :]]
-    clip, spans, roams, instrument = whole
+    clip, spans = part[:2]
+    roams = part[2] if len(part) > 2 else False
+    instrument = part[3] if len(part) > 3 else ""
     if instrument == "sketch" and ("overlays", performer) in records:
         instrument = ""  # their sketch lies on top of their clip
     source = "roam" if roams else instrument or ("selection" if spans else "clip")
@@ -62,9 +63,10 @@ def _from_2_to_3(records: StoredRecords) -> None:
     update_each(records, "state", _add_a_missing_standby)
     update_each(records, "cues", _name_the_numbers_of_marks)
     update_each(records, "tracks", partial(_give_setups_their_own_tables, records))
-    if parts := records.pop(("state", "parts"), None):
-        with contextlib.suppress(*MALFORMED):  # it was only a view
-            for performer, part in parts.value.items():
+    parts = records.pop(("state", "parts"), None)
+    if parts and isinstance(parts.value, dict):
+        for performer, part in parts.value.items():
+            with contextlib.suppress(*MALFORMED):  # it was only a view
                 _choose_a_source(records, int(performer), part)
 
 

@@ -1,35 +1,28 @@
 """`render`: a picture, a contact sheet or a video, of a clip or of a project."""
 
 import contextlib
-import math
 import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
-from vrcanvas.app.baking import Baking, StageState
+from vrcanvas.app import footage
+from vrcanvas.app.baking import StageState
+from vrcanvas.app.films import ClipFilm, Film, FilmOptions, StageFilm
 from vrcanvas.app.instruments import PARAMETERS
-from vrcanvas.app.pictures import frames_of, of_studio, picked, reframed, wardrobe_of
-from vrcanvas.app.player import Player
+from vrcanvas.app.pictures import of_project
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.app.studio import Studio
-from vrcanvas.cli import footage, sources
+from vrcanvas.cli import sources
 from vrcanvas.console import say, warn
 from vrcanvas.controls.space import Vector
-from vrcanvas.controls.state import Controls
-from vrcanvas.devices.recording import Header
 from vrcanvas.document import database
-from vrcanvas.editor.messages import Opened
-from vrcanvas.engine import delivery, filming
-from vrcanvas.engine.act import prepare
+from vrcanvas.engine import delivery
 from vrcanvas.engine.quilt import QUILTS, Quilt
 from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.kernels import Array
-from vrcanvas.motion.stance import Stance
 from vrcanvas.render import pictures
 
 LARGEST = 8192
@@ -55,8 +48,8 @@ def _camera(text: str) -> tuple[Vector, Vector]:
         )
     if len(numbers) == 3:
         numbers += [0, 0, 0.9]  # with no target given, look at about the height of the hips
-    x, y, z, i, j, k = numbers
-    return (x, y, z), (i, j, k)
+    x, y, z, target_x, target_y, target_z = numbers
+    return (x, y, z), (target_x, target_y, target_z)
 
 
 def _quilt(options: Namespace) -> Quilt | None:
@@ -71,34 +64,9 @@ def _quilt(options: Namespace) -> Quilt | None:
     return quilt
 
 
-def _studio(path: Path) -> Studio:
-    player = Player(Header({}))
-    player.step(Controls(0.0), [Opened(path.stem, database.read(path, SCHEMA, warn))])
-    player.settle()
-    return player.studio
-
-
-def _clip_tableau(options: Namespace) -> filming.Tableau:
-    clip = sources.load(options.file, options, life_size=True)[0]
-    onto = sources.rigged(sources.character(options, life_size=True), clip)
-    clip = delivery.finished(clip, delivery.Options(), onto)
-    return filming.Tableau([(prepare(clip), Stance(heading=pictures.THREE_QUARTERS))])
-
-
-def _stage_state(path: Path) -> StageState:
-    document = database.read(path, SCHEMA, warn)
-    if not document[PERFORMERS] or not document[CLIPS]:
-        raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
-    return StageState(document.contents(), PARAMETERS.defaults({}))
-
-
-def _rate(own: float, asked: float | None, moving: bool) -> float:
-    return delivery.exact_rate(asked or min(own, 30)) if moving else own
-
-
 def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
     output = options.output
-    if output.suffix.lower() == ".mp4":
+    if _is_video(output):
         footage.require_video(output, size)
         if options.alpha:
             raise UserError(f"{output}: MP4 has no alpha; write a sequence such as a_####.png")
@@ -106,9 +74,7 @@ def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
         raise UserError(
             f"{output}: pictures are written as PNG; end the name with .png, or .mp4 for a video"
         )
-    if (moving and options.sheet is not None) or (
-        options.frame is not None and (moving or options.sheet is not None)
-    ):
+    if [moving, options.sheet is not None, options.frame is not None].count(True) > 1:
         raise UserError(f"{output}: a frame, a sheet and a video exclude each other; ask for one")
     if options.sheet is not None and not 1 <= options.sheet <= 100:
         raise UserError(f"--sheet cannot be {options.sheet}; use a number from 1 to 100")
@@ -120,6 +86,52 @@ def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
                 )
 
 
+def _film_options(options: Namespace) -> FilmOptions:
+    size, quilt = _size(options.size or "1600x900"), _quilt(options)
+    size = quilt.size if quilt else size
+    is_moving = _is_video(options.output) or bool(footage.NUMBER.search(options.output.name))
+    _check(options, size, is_moving)
+    return FilmOptions(
+        settings=PARAMETERS.user_settings(),
+        size=size,
+        is_moving=is_moving,
+        fps=sources.number(options.fps, "--fps", 1, 240),
+        camera=_camera(options.camera) if options.camera else None,
+        alpha=options.alpha,
+        quilt=quilt,
+    )
+
+
+def _is_video(output: Path) -> bool:
+    return output.suffix.lower() == ".mp4"
+
+
+def _clip_film(options: Namespace, wanted: FilmOptions) -> Film:
+    clip = sources.load(options.file, options, life_size=True)[0]
+    onto = sources.rigged(sources.character(options, life_size=True), clip)
+    return ClipFilm(delivery.finished(clip, delivery.Options(), onto), wanted)
+
+
+def _stage_film(path: Path, wanted: FilmOptions) -> Film:
+    document = database.read(path, SCHEMA, warn)
+    if not document[PERFORMERS] or not document[CLIPS]:
+        raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
+    film = StageFilm(StageState(document, PARAMETERS.defaults(wanted.settings)), wanted)
+    for problem in film.problems:
+        warn(f"{path}: {problem}")
+    return film
+
+
+def _frame_number(options: Namespace, count: int) -> int:
+    """From 0, where `--frame` counts from 1."""
+    if options.frame is None:
+        return count // 2
+    if not 1 <= options.frame <= count:
+        problem = f"it has no frame {options.frame}"
+        raise UserError(f"{options.file}: {problem}; choose one from 1 to {count}")
+    return int(options.frame) - 1
+
+
 def _counted(shots: Iterable[Array], total: int) -> Iterator[Array]:
     for number, picture in enumerate(shots, start=1):
         if sys.stderr.isatty():
@@ -129,61 +141,28 @@ def _counted(shots: Iterable[Array], total: int) -> Iterator[Array]:
         yield picture
 
 
-def render(options: Namespace) -> None:
-    path, output, size = options.file, options.output, _size(options.size or "1600x900")
-    quilt = _quilt(options)
-    size = quilt.size if quilt else size
-    is_video, is_sequence = output.suffix.lower() == ".mp4", footage.NUMBER.search(output.name)
-    moving, chosen = bool(is_video or is_sequence), PARAMETERS.user_settings()
-    _check(options, size, moving)
-    fps, camera = (
-        sources.number(options.fps, "--fps", 1, 240),
-        options.camera and _camera(options.camera),
-    )
-    if is_project(path) and not (moving or options.sheet or options.alpha or camera or quilt):
-        pictures.save(of_studio(_studio(path), chosen, size), output)
-        return
-    state, music = _stage_state(path) if is_project(path) else None, None
-    if state:
-        baking = Baking(state)
-        tableau, music = (
-            baking.tableau(_rate(baking.fps, fps, moving)),
-            baking.engine.tracks.mixer.sound,
-        )
-        for problem in baking.problems:
-            warn(f"{path}: {problem}")
-    else:
-        tableau = _clip_tableau(options)
-    clip = tableau.performers[0][0].clip
-    frame = clip.frames // 2 + 1 if options.frame is None else options.frame
-    if not 1 <= frame <= clip.frames:
-        raise UserError(f"{path}: it has no frame {frame}; choose one from 1 to {clip.frames}")
-    frames = filming.key_frames(clip, options.sheet) if options.sheet else [frame - 1]
-    cell = footage.sheet_grid(len(frames), size)[1] if options.sheet else size
-    aspect = quilt.aspect if quilt else cell[0] / cell[1]
-    if quilt:
-        cell = (math.ceil(size[0] / quilt.columns), math.ceil(size[1] / quilt.rows))
-    acts = tableau.placed(_rate(clip.fps, fps, moving))
-    frames = moments = list(range(acts[0].clip.frames)) if moving else frames
-    if not (moving or options.sheet):  # framed for that moment alone
-        acts, moments = [replace(act, clip=act.clip[frame - 1 : frame]) for act in acts], [0]
-    shot = filming.following(acts[: len(tableau.performers)], aspect, () if moving else moments)
-    shot = filming.fixed(shot, *camera) if camera else shot
-    if state:
-        baking = Baking(state)
-        seen, wardrobe = picked(baking.frames(clip.fps), frames), baking.engine.wardrobe
-        seen = reframed(seen, shot, moments) if camera or tableau.camera is None else seen
-    else:
-        seen, wardrobe = frames_of(acts, shot, moments), wardrobe_of(acts)
-    with contextlib.closing(
-        pictures.filmed(seen, wardrobe, chosen, cell, options.alpha, quilt)
-    ) as shots:
-        if is_video:
-            footage.video(_counted(shots, len(frames)), size, shot.fps, output, music)
-        elif is_sequence:
-            footage.sequence(_counted(shots, len(frames)), output)
-        elif options.sheet:
-            labels = [f"{frame + 1} · {frame / clip.fps:.2f} s" for frame in frames]
-            pictures.save(footage.sheet(list(shots), labels, size), output)
+def _write_moving(film: Film, size: tuple[int, int], output: Path) -> None:
+    with contextlib.closing(film.every_picture()) as shots:
+        counted = _counted(shots, film.frame_count)
+        if _is_video(output):
+            footage.video(counted, size, film.fps, output, film.sound)
         else:
-            pictures.save(next(shots), output)
+            footage.sequence(counted, output)
+
+
+def render(options: Namespace) -> None:
+    path, output, wanted = options.file, options.output, _film_options(options)
+    asks_for_the_stage = any(
+        (wanted.is_moving, options.sheet, wanted.alpha, wanted.camera, wanted.quilt)
+    )
+    if is_project(path) and not asks_for_the_stage:
+        document = database.read(path, SCHEMA, warn)
+        pictures.save(of_project(path.stem, document, wanted.settings, wanted.size), output)
+        return
+    film = _stage_film(path, wanted) if is_project(path) else _clip_film(options, wanted)
+    if wanted.is_moving:
+        _write_moving(film, wanted.size, output)
+    elif options.sheet:
+        pictures.save(film.sheet(options.sheet), output)
+    else:
+        pictures.save(film.still(_frame_number(options, film.frame_count)), output)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict, deque
 from typing import Any, NamedTuple
 
 from vrcanvas.document.document import Document
-from vrcanvas.document.tables import Change
+from vrcanvas.document.tables import Change, MinorChange
 
 REMEMBERED = 200  # changes to each table
 
@@ -47,7 +47,8 @@ class Project:
             reverse = list(earliest.values())
         self._undo.append(_Step(label, reverse, group))
         self._redo.clear()
-        self.set_state("edited", True)
+        if not all(isinstance(change, MinorChange) for change in changes):
+            self.set_state("edited", True)
 
     def abandon(self, group: object) -> None:
         """Take back the last step, with no redo, if it is this group's."""

@@ -27,6 +27,10 @@ class Change(NamedTuple):
     value: Any
 
 
+class MinorChange(Change):
+    """A change that is saved and undone, but is not by itself work that a user would miss."""
+
+
 class Repair(NamedTuple):
     """What a record has lost, in words, and the change that does without it."""
 
@@ -101,13 +105,15 @@ class Table(Generic[RecordKey, Record]):
     noun: str = ""  # in the singular; lists of versions count the tables that have one
     uses: Callable[[Record], Iterable[int]] | None = None  # ids, which are never given out again
     mend: Callable[[TableLookup], Iterable[Repair]] | None = None  # for records that lost another
-    is_edit: bool = True  # a change to it is the user's work, and so is worth a version
+    # A change to it is the user's work: worth a version, and an offer at the next start.
+    is_edit: bool = True
     is_unfinished: bool = False  # a recording under way, which versions leave out
     moved_from: str = ""  # a table whose records come to this one under the same key
 
     def change(self, key: RecordKey, record: Record | None) -> Change:
         """None takes the record out."""
-        return Change(self.name, key, record)
+        kind = Change if self.is_edit else MinorChange
+        return kind(self.name, key, record)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,10 @@
 """Export…: what is written for a clip, for all the clips of a body, or for the stage."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from vrcanvas.controls.parameters import EXPORT_WHAT
 from vrcanvas.editor import export_page
@@ -30,6 +30,11 @@ class StageWriter(Protocol):
 
     def __call__(self, alone: int | None) -> Callable[[Path, delivery.Options], list[str]]:
         """It writes one performer `alone`, or else everyone."""
+
+
+class _Export(NamedTuple):
+    subject: str  # as a notice words it
+    save: Callable[[Path, delivery.Options], list[str]]  # returns warnings
 
 
 class Exporter:
@@ -62,10 +67,8 @@ class Exporter:
             self._workspace.start(
                 bounce.flattened, *given, then=partial(self._offer, then, performer)
             )
-        elif performer in self._casting.lent or not (act := self._casting.motion(performer)):
-            self._offer(then, performer, None)
         else:
-            self._offer(then, performer, act)
+            self._offer(then, performer, self._casting.motion(performer))
 
     def _offer(
         self, then: Callable[[str, Callable[[Path], None]], None], performer: int, act: Act | None
@@ -85,30 +88,48 @@ class Exporter:
     def _write(self, performer: int, clip: Clip | None, skeleton: Skeleton, path: Path) -> None:
         workspace = self._workspace
         what, options = workspace.value(EXPORT_WHAT), export_page.options(workspace, path)
-        chosen = [clip] if clip else []
-        if what == "clips":
-            palette = (act.clip for _, act in sorted(workspace.document[CLIPS].items()))
-            chosen = [
-                c for c in palette if c.skeleton.fingerprint == skeleton.fingerprint
-            ] or chosen
-        save: Callable[..., list[str]]
         if what == "stage":
-            save, held = self._stage_writer(None), "the stage"
-        elif not chosen:
-            save, held = self._stage_writer(performer), f"performer {self._stage.number(performer)}"
+            export = _Export("the stage", self._stage_writer(None))
+        elif clip:
+            export = _export_of([clip], options)
         else:
-            save, held = partial(delivery.save, chosen), _described(chosen, options)
+            number = self._stage.number(performer)
+            export = _Export(f"performer {number}", self._stage_writer(performer))
+        palette = dict(workspace.document[CLIPS]) if what == "clips" else {}
 
-        def written(warnings: list[str] | None) -> None:
+        def written(outcome: tuple[str, list[str]] | None) -> None:
+            subject, warnings = outcome or (export.subject, [])  # a replay writes nothing
             workspace.last_made = clip or workspace.last_made
-            workspace.tell(f"Exported {held} to {path}")
-            for warning in warnings or ():  # a replay writes nothing
+            workspace.tell(f"Exported {subject} to {path}")
+            for warning in warnings:
                 workspace.tell(f"{path.name}: {warning}.")
 
-        workspace.start(save, path, options, then=written, writes=True, lane=Lane.EXPORT)
+        given = (export, palette, skeleton, path, options)
+        workspace.start(write_export, *given, then=written, writes=True, lane=Lane.EXPORT)
 
 
-def _described(clips: list[Clip], options: delivery.Options) -> str:
+def _export_of(clips: list[Clip], options: delivery.Options) -> _Export:
     if len(clips) > 1:
-        return f"{len(clips)} clips"
-    return clips[0].name if options.fps else f"{clips[0].name}, {clips[0].frames} frames,"
+        subject = f"{len(clips)} clips"
+    elif options.fps:
+        subject = clips[0].name
+    else:
+        subject = f"{clips[0].name}, {clips[0].frames} frames,"
+    return _Export(subject, partial(delivery.save, clips))
+
+
+def write_export(
+    export: _Export,
+    palette: Mapping[int, Act],
+    skeleton: Skeleton,
+    path: Path,
+    options: delivery.Options,
+) -> tuple[str, list[str]]:
+    """Write a palette's clips of that skeleton; if it has none, the export as it is given.
+
+    They are found in the job, since that decodes every clip. Returns the subject and warnings.
+    """
+    clips = (act.clip for _, act in sorted(palette.items()))
+    if of_the_body := [clip for clip in clips if clip.skeleton.fingerprint == skeleton.fingerprint]:
+        export = _export_of(of_the_body, options)
+    return export.subject, export.save(path, options)

@@ -116,7 +116,10 @@ CLIPS = Table("clips", int, Act, form=ACT_FORM, noun="clip")
 # Clips that have left the palette, or never were on it.
 MOTIONS = Table("motions", int, Act, form=ACT_FORM, moved_from="clips")
 PERFORMERS = Table("performers", int, Stance, noun="performer")  # each one's mark
-CHOICES = Table("choices", int, SourceChoice, checked=_checked_choice, uses=_used_by_choice)
+# What each performer plays. Browsing the palette changes it, and that is not yet work.
+CHOICES = Table(
+    "choices", int, SourceChoice, checked=_checked_choice, uses=_used_by_choice, is_edit=False
+)
 COSTUMES = Table("costumes", int, int, uses=itself)  # the clip whose body a performer keeps
 PROPS = Table("props", int, Prop, form=_PROP_FORM, noun="prop")
 TRACKS = Table("tracks", int, Track, checked=checked_track, mend=_mend_tracks, noun="track")

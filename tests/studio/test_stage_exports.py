@@ -1,0 +1,182 @@
+"""Exports and films of the stage show what the studio shows. Another player reads them back."""
+
+import math
+import shutil
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import gltf, needs, studios
+from tests.support.deliveries import paused_at, played_from_the_start, wardrobe_of
+from tests.support.gltf_player import Player
+from tests.support.studios import ever_said, export
+from tools import puppetry
+from vrcanvas import settings
+from vrcanvas.cli.main import main
+from vrcanvas.editor.messages import Command
+from vrcanvas.render import pictures
+
+STAGE = ["/export/what=stage", "/export/fps=30"]
+Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])  # from glTF's axes
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def places_in(file, seconds):
+    """Of each node, with Z up."""
+    return file.matrices(file.properties(0, seconds))[:, :3, 3] @ Z_UP.T
+
+
+def worst_gap(file, seconds, frame, performer, hands):
+    """Metres from a performer's joints in a frame to the file's joints of the same names."""
+    body = frame.poses.bodies[frame.performers.index(performer)]
+    names, places = wardrobe_of(hands).skeletons[body].names, places_in(file, seconds)
+    skinned = {joint for skin in file.json["skins"] for joint in skin["joints"]}
+    gaps = []
+    for name, place in zip(names, frame.joints_of(performer), strict=True):
+        nodes = [node for node in skinned if file.json["nodes"][node]["name"] == name]
+        if nodes:
+            gaps.append(np.linalg.norm(places[nodes] - place, axis=1).min())
+    assert len(gaps) > 0.7 * len(names), "the file has another body"
+    return max(gaps)
+
+
+def cast_an_animal(hands, clip=None):
+    """As a new performer, in the body of a clip if one is named."""
+    hands.click("add-performer")
+    if clip:
+        hands.choose(clip)
+    hands.use("gait")
+    hands.settle()
+    return hands.seat.performer
+
+
+@pytest.mark.parametrize(
+    ("files", "clip", "animal_clip"),
+    [((), "walk", None), (("CesiumMan.glb", "Quaternius_Husky.glb"), "CesiumMan", "Gallop")],
+    ids=["built in", "from files"],
+)
+def test_an_animal_and_a_person_go_out_as_the_studio_shows_them(request, files, clip, animal_clip):
+    paths = [request.getfixturevalue("data") / "gltf" / name for name in files]
+    with studios.live(paths=paths) as hands:
+        hands.choose(clip)
+        person = hands.seat.performer
+        animal = cast_an_animal(hands, animal_clip)
+        export(hands, "stage", "glb", options=STAGE)
+        frames = played_from_the_start(hands, 45)
+    file = Player("stage.glb")
+    bodies = [wardrobe_of(hands).skeletons[body] for body in frames[0].poses.bodies]
+    assert [body.anatomy.on_all_fours for body in bodies] == [False, True]
+    assert [bool(body.model) for body in bodies] == [bool(files)] * 2
+    for number in (0, 20, 44):
+        for performer in (person, animal):
+            assert worst_gap(file, number / 30, frames[number], performer, hands) < 1e-3
+    assert math.dist(frames[0].place_of(animal), frames[-1].place_of(animal)) > 0.3
+    assert gltf.errors("stage.glb") == [[]]
+
+
+@pytest.mark.parametrize("what", ["clip", "stage"])
+def test_a_finished_stage_take_of_a_gait_can_be_exported(what):
+    with studios.live() as hands:
+        hands.use("gait")
+        hands.settle()
+        puppetry.add_track(hands, "stage")
+        puppetry.press_record(hands)
+        hands.wait(2)
+        hands.click("record")
+        hands.tab("gait")
+        export(hands, "take", "glb", options=[f"/export/what={what}"])
+        animal, frames = hands.seat.performer, [paused_at(hands, time) for time in (0.5, 1.5)]
+    file = Player("take.glb")
+    assert "Exported" in ever_said(hands) and 2 <= file.seconds(0) < 3
+    first, last = (frame.joints_of(animal) for frame in frames)
+    assert np.linalg.norm(last - first, axis=1).min() > 0.3, "it walks"
+    if what == "stage":
+        assert max(worst_gap(file, frame.time, frame, animal, hands) for frame in frames) < 1e-3
+    else:  # a clip is not put on the performer's mark, so compare how far each joint goes
+        skeleton = wardrobe_of(hands).skeletons[frames[0].poses.bodies[0]]
+        names = [node["name"] for node in file.json["nodes"]]
+        nodes = [names.index(name) for name in skeleton.names]
+        moves = (places_in(file, 1.5) - places_in(file, 0.5))[nodes]
+        expected = np.linalg.norm(last - first, axis=1)
+        assert np.linalg.norm(moves, axis=1) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_gait_that_was_never_recorded_is_exported_as_it_plays():
+    with studios.live() as hands:
+        hands.use("gait")
+        hands.settle()
+        export(hands, "horse", "glb")
+    file = Player("horse.glb")
+    assert file.seconds(0) == pytest.approx(8)
+    assert np.linalg.norm(file.vertices(0, 2) - file.vertices(0, 1), axis=1).min() > 0.3
+
+
+def test_someone_who_stands_on_scenery_is_on_it_from_the_first_frame():
+    with studios.live() as hands:
+        hands.tab("stage")
+        hands.click("steps")
+        path = np.linspace((0.62, 2.2, 0.05), (0.62, -0.3, 0.05), 8).tolist()
+        hands.carry([hands.around.floor.outward(tuple(point)) for point in path])
+        export(hands, "stage", "glb", options=STAGE)
+        frame, performer = paused_at(hands, 0.0), hands.seat.performer
+    assert frame.joints_of(performer)[:, 2].min() > 0.4
+    assert worst_gap(Player("stage.glb"), 0, frame, performer, hands) < 1e-3
+
+
+def unlike(picture, other):
+    """The share of pixels that differ by more than compression would make them."""
+    return (np.abs(picture.astype(int) - other).max(axis=2) > 40).mean()
+
+
+def test_a_fixed_camera_gives_one_framing_to_the_audience_the_export_and_every_film(tmp_path):
+    size, project = (320, 180), tmp_path / "a.vrcanvas"
+    with studios.live(project=project) as hands:
+        hands.choose("jump")
+        for name, value in (
+            ("mode", "fixed"),
+            ("view", 54.0),
+            ("around", 54.0),
+            ("distance", 10.7),
+        ):
+            hands.frame(Command(f"/camera/{name}", value, 0))
+        export(hands, "stage", "glb", options=STAGE)
+        frames = played_from_the_start(hands, 31)
+    camera, around = frames[30].camera, math.radians(54)
+    place = (10.7 * math.sin(around), -10.7 * math.cos(around), 1.5)
+    assert camera.view == 54 and camera.placement.position == pytest.approx(place)
+
+    file = Player("stage.glb")
+    (node,) = [index for index, node in enumerate(file.json["nodes"]) if "camera" in node]
+    assert math.degrees(file.json["cameras"][0]["perspective"]["yfov"]) == pytest.approx(54)
+    for seconds in (0, 1):
+        matrix = Z_UP @ file.matrices(file.properties(0, seconds))[node, :3]
+        assert matrix[:, 3] == pytest.approx(place, abs=1e-4)
+        assert -matrix[:, 2] == pytest.approx(camera.placement.forward, abs=1e-4)
+
+    shots = pictures.filmed([frames[0], frames[30]], wardrobe_of(hands), settings.read(), size)
+    first, later = shots
+    assert unlike(first, later) > 0.002, "a wrong moment or framing would show"
+    command = ["render", str(project), "--size", "320x180", "-o"]
+    assert main([*command, "a.mp4", "--fps", "2"]) == main([*command, "a.png", "--sheet", "1"]) == 0
+    with av.open("a.mp4") as container:
+        video = [picture.to_ndarray(format="rgb24") for picture in container.decode(video=0)]
+    assert max(unlike(video[0], first), unlike(video[2], later)) < 0.0007
+    under_its_label = np.s_[30:]
+    assert unlike(np.asarray(Image.open("a.png"))[under_its_label], first[under_its_label]) == 0
+
+
+def test_a_camera_in_the_users_settings_frames_a_film_too(tmp_path):
+    project = shutil.copy(needs.ROOT / "tests" / "fixtures" / "version-1.vrcanvas", tmp_path)
+    heights = []
+    for distance in (5, 10):
+        settings.user_file().parent.mkdir(parents=True, exist_ok=True)
+        settings.user_file().write_text(f"vrcanvas-camera-distance {distance}\n")
+        assert main(["render", project, "-o", "a.png", "--alpha", "--sheet", "1"]) == 0
+        heights.append(np.asarray(Image.open("a.png"))[100:, :, 3].any(axis=1).sum())
+    assert heights[0] / heights[1] == pytest.approx(2, abs=0.15)

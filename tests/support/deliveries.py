@@ -1,0 +1,68 @@
+"""Inner values that tests of projects, exports and pictures need, each by one name."""
+
+from vrcanvas.instruments.canvas.records import FIGURES
+from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
+
+
+def open_page(hands):
+    """The page that covers the board, if any."""
+    return hands.editor.toolbox.page
+
+
+def chosen_motion(hands):
+    """The clip that the chosen performer's source has made; None until it has."""
+    act = hands.engine.casting.motion(hands.seat.performer)
+    return act and act.clip
+
+
+def canvas_viewport(hands):
+    return hands.canvas.easel.viewport
+
+
+def plays_takes(hands, performer):
+    return hands.engine.tracks.plays_takes(performer)
+
+
+def keys_on(hands, curve):
+    """The pins of the key poses on a curve."""
+    return [
+        figure.pin
+        for figure in hands.document[FIGURES].values()
+        if figure.pin and figure.pin.curve == curve
+    ]
+
+
+def wardrobe_of(hands):
+    """The bodies that their frames name."""
+    return hands.studio.wardrobe
+
+
+def windows_in(overlay):
+    return overlay.canvas.windows
+
+
+def canvas_sheet(studio):
+    return studio.host.toolbox.of(CanvasTools).sheet
+
+
+def paused_at(hands, seconds):
+    """The frame that the studio shows with its transport stopped there."""
+    hands.scene.transport.playing = False
+    hands.engine.playback.seek(seconds)
+    hands.wait(1)
+    return hands.seen
+
+
+def played_from_the_start(hands, count):
+    """The frames that the studio shows, once everyone has begun afresh."""
+    scene = hands.scene
+    scene.transport.playing = False
+    hands.engine.playback.seek(0.0)
+    for performer in hands.seen.performers:
+        scene.casting.source_of(performer).restart(performer)
+    hands.settle()
+    frames, scene.transport.playing = [hands.seen], True
+    while len(frames) < count:
+        hands.frame()
+        frames.append(hands.seen)
+    return frames
