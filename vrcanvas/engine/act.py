@@ -35,6 +35,11 @@ class Act:
         return self.clip.name
 
     @property
+    def is_prepared(self) -> bool:
+        """Whether its fields can be read at once. A stored act's are worked out at first use."""
+        return True
+
+    @property
     def origin(self) -> Stance:
         """Where the clip's own origin is, as seen from a performer's mark."""
         return Stance(*self.centre[:2], self.heading).inverse()

@@ -47,6 +47,10 @@ class DeferredAct(Act):
         packed = self.packed
         return packed.stored.name if packed and "clip" not in vars(self) else self.clip.name
 
+    @property
+    def is_prepared(self) -> bool:
+        return "body" in vars(self)
+
     def decode(self) -> None:
         if packed := self.packed:
             try:
@@ -56,7 +60,7 @@ class DeferredAct(Act):
 
     def prepare(self) -> None:
         clip = self.clip
-        if "body" in vars(self):
+        if self.is_prepared:
             return
         try:
             vars(self).update(vars(prepare(clip)))

@@ -100,8 +100,9 @@ class Engine:
 
         stage.driven, stage.carried = driven, self.tracks.carried
         stacked = {key: stack(layers) for key, layers in stacks.items()}
-        stage.pose(stacked, shapes.morphs(workspace, stage))
-        self.frame = self._frame(self.cameras.step(min(elapsed, LONGEST_STEP), self.tracks.camera))
+        seconds = min(elapsed, LONGEST_STEP)
+        stage.pose(stacked, shapes.morphs(workspace, stage), seconds)
+        self.frame = self._frame(self.cameras.step(seconds, self.tracks.camera))
         self._dress()
         self.stopwatch.lap("posing")
         return self.frame

@@ -17,7 +17,7 @@ from vrcanvas.engine.wires import Wire
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
-CLIMB = 0.2  # the share of a change in the ground's height that is made up each frame
+CLIMBING = 0.05  # seconds in which half of a change in the ground's height is made up
 
 
 class Stage:
@@ -70,8 +70,11 @@ class Stage:
         if props != self.props:
             self.props, self.ground = props, Ground(props.values())
 
-    def pose(self, stacked: Mapping[int, ClipLayer], shapes: Mapping[int, Array]) -> None:
+    def pose(
+        self, stacked: Mapping[int, ClipLayer], shapes: Mapping[int, Array], seconds: float
+    ) -> None:
         """Everyone, on whatever they stand on, and then the props. `shapes` add to morphs."""
+        climbed = 1 - 0.5 ** (seconds / CLIMBING)
         before, self.shown, self.stacked = self.shown, {}, stacked
         for key, (act, time, shift, _) in stacked.items():
             mark = self.marks[key]
@@ -79,7 +82,7 @@ class Stage:
             if (self.props or rise) and not act.grounded:
                 spot = mark.then(shift.then(act.stance(time)))[:2]
                 gap = self.ground.under(spot, mark, rise) - rise
-                rise += gap * CLIMB if abs(gap) > 1e-3 else gap
+                rise += gap * climbed if key in before and abs(gap) > 1e-3 else gap
             morphs = shapes.get(key) if act.body is self.performers[key].act.body else None
             placed = mark if shift is AT_THE_MARK else mark.then(shift)
             self.shown[key] = Showing(act, time, placed, rise, morphs)
