@@ -38,7 +38,7 @@ sink = osc.Peer()
 before, scene = compiled(), RoomView(Graphics(settings.read(), windowed=False))
 with osc.listening("ray", vmc_to=sink.address) as hands:
     frame, studio, overlays = hands.frame, hands.studio, OverlayMaker()
-    draw = lambda: scene.update(studio.frame, studio.wardrobe, overlays.make(studio))
+    draw = lambda: scene.update(studio.frame, studio.wardrobe, overlays.make(hands.editor, hands.seen))
     hands.frame = lambda *events: (frame(*events), draw())
     hands.click("record")
     main_job(hands, "walk", "run", "out")

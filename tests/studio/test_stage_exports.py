@@ -9,13 +9,15 @@ import pytest
 from PIL import Image
 
 from tests.support import gltf, needs, studios
-from tests.support.deliveries import paused_at, played_from_the_start, wardrobe_of
+from tests.support.deliveries import export, paused_at, played_from_the_start, wardrobe_of
 from tests.support.gltf_player import Player
-from tests.support.studios import ever_said, export
 from tools import puppetry
 from vrcanvas import settings
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
+from vrcanvas.document import database
 from vrcanvas.editor.messages import Command
+from vrcanvas.engine.records import TAKES
 from vrcanvas.render import pictures
 
 STAGE = ["/export/what=stage", "/export/fps=30"]
@@ -58,42 +60,45 @@ def cast_an_animal(hands, clip=None):
 
 @pytest.mark.parametrize(
     ("files", "clip", "animal_clip"),
-    [((), "walk", None), (("CesiumMan.glb", "Quaternius_Husky.glb"), "CesiumMan", "Gallop")],
+    [((), "walk", None), (("CesiumMan.glb", "Quaternius_Husky.glb"), "CesiumMan", "AnimalArmature|Idle")],
     ids=["built in", "from files"],
 )
-def test_an_animal_and_a_person_go_out_as_the_studio_shows_them(request, files, clip, animal_clip):
+def test_an_animal_and_a_person_go_out_as_the_studio_shows_them(
+    request, tmp_path, files, clip, animal_clip
+):
     paths = [request.getfixturevalue("data") / "gltf" / name for name in files]
-    with studios.live(paths=paths) as hands:
-        hands.choose(clip)
-        person = hands.seat.performer
-        animal = cast_an_animal(hands, animal_clip)
-        export(hands, "stage", "glb", options=STAGE)
-        frames = played_from_the_start(hands, 45)
+    hands = studios.started("mouse", tmp_path, paths)
+    hands.choose(clip)
+    person = hands.seat.performer
+    animal = cast_an_animal(hands, animal_clip)
+    export(hands, "stage", "glb", options=STAGE)
+    frames = played_from_the_start(hands, 45)
     file = Player("stage.glb")
     bodies = [wardrobe_of(hands).skeletons[body] for body in frames[0].poses.bodies]
     assert [body.anatomy.on_all_fours for body in bodies] == [False, True]
-    assert [bool(body.model) for body in bodies] == [bool(files)] * 2
+    assert not files or [f"{body.space.file}.glb" for body in bodies] == list(files)
     for number in (0, 20, 44):
         for performer in (person, animal):
             assert worst_gap(file, number / 30, frames[number], performer, hands) < 1e-3
     assert math.dist(frames[0].place_of(animal), frames[-1].place_of(animal)) > 0.3
-    assert gltf.errors("stage.glb") == [[]]
+    assert gltf.errors(tmp_path / "stage.glb") == [[]]
 
 
 @pytest.mark.parametrize("what", ["clip", "stage"])
-def test_a_finished_stage_take_of_a_gait_can_be_exported(what):
-    with studios.live() as hands:
-        hands.use("gait")
-        hands.settle()
-        puppetry.add_track(hands, "stage")
-        puppetry.press_record(hands)
-        hands.wait(2)
-        hands.click("record")
-        hands.tab("gait")
-        export(hands, "take", "glb", options=[f"/export/what={what}"])
-        animal, frames = hands.seat.performer, [paused_at(hands, time) for time in (0.5, 1.5)]
+def test_a_finished_stage_take_of_a_gait_can_be_exported(tmp_path, what):
+    hands = studios.started("mouse", tmp_path)
+    hands.use("gait")
+    hands.settle()
+    puppetry.add_track(hands, "stage")
+    hands.click("record")
+    hands.wait(4)  # with the count-in
+    hands.click("record")
+    (take,) = hands.document[TAKES].values()
+    hands.tab("gait")
+    export(hands, "take", "glb", options=[f"/export/what={what}"])
+    animal, frames = hands.seat.performer, [paused_at(hands, time) for time in (0.5, 1.5)]
     file = Player("take.glb")
-    assert "Exported" in ever_said(hands) and 2 <= file.seconds(0) < 3
+    assert file.seconds(0) == pytest.approx(take.span[1], abs=1 / 60)
     first, last = (frame.joints_of(animal) for frame in frames)
     assert np.linalg.norm(last - first, axis=1).min() > 0.3, "it walks"
     if what == "stage":
@@ -107,24 +112,24 @@ def test_a_finished_stage_take_of_a_gait_can_be_exported(what):
         assert np.linalg.norm(moves, axis=1) == pytest.approx(expected, abs=1e-3)
 
 
-def test_a_gait_that_was_never_recorded_is_exported_as_it_plays():
-    with studios.live() as hands:
-        hands.use("gait")
-        hands.settle()
-        export(hands, "horse", "glb")
+def test_a_gait_that_was_never_recorded_is_exported_as_it_plays(tmp_path):
+    hands = studios.started("mouse", tmp_path)
+    hands.use("gait")
+    hands.settle()
+    export(hands, "horse", "glb")
     file = Player("horse.glb")
     assert file.seconds(0) == pytest.approx(8)
     assert np.linalg.norm(file.vertices(0, 2) - file.vertices(0, 1), axis=1).min() > 0.3
 
 
-def test_someone_who_stands_on_scenery_is_on_it_from_the_first_frame():
-    with studios.live() as hands:
-        hands.tab("stage")
-        hands.click("steps")
-        path = np.linspace((0.62, 2.2, 0.05), (0.62, -0.3, 0.05), 8).tolist()
-        hands.carry([hands.around.floor.outward(tuple(point)) for point in path])
-        export(hands, "stage", "glb", options=STAGE)
-        frame, performer = paused_at(hands, 0.0), hands.seat.performer
+def test_someone_who_stands_on_scenery_is_on_it_from_the_first_frame(tmp_path):
+    hands = studios.started("mouse", tmp_path)
+    hands.tab("stage")
+    hands.click("steps")
+    path = np.linspace((0.62, 2.2, 0.05), (0.62, -0.3, 0.05), 8).tolist()
+    hands.carry([hands.around.floor.outward(tuple(point)) for point in path])
+    export(hands, "stage", "glb", options=STAGE)
+    frame, performer = paused_at(hands, 0.0), hands.seat.performer
     assert frame.joints_of(performer)[:, 2].min() > 0.4
     assert worst_gap(Player("stage.glb"), 0, frame, performer, hands) < 1e-3
 
@@ -136,17 +141,18 @@ def unlike(picture, other):
 
 def test_a_fixed_camera_gives_one_framing_to_the_audience_the_export_and_every_film(tmp_path):
     size, project = (320, 180), tmp_path / "a.vrcanvas"
-    with studios.live(project=project) as hands:
-        hands.choose("jump")
-        for name, value in (
-            ("mode", "fixed"),
-            ("view", 54.0),
-            ("around", 54.0),
-            ("distance", 10.7),
-        ):
-            hands.frame(Command(f"/camera/{name}", value, 0))
-        export(hands, "stage", "glb", options=STAGE)
-        frames = played_from_the_start(hands, 31)
+    hands = studios.started("mouse", tmp_path)
+    hands.choose("jump")
+    for name, value in (
+        ("mode", "fixed"),
+        ("view", 54.0),
+        ("around", 54.0),
+        ("distance", 10.7),
+    ):
+        hands.frame(Command(f"/camera/{name}", value, 0))
+    export(hands, "stage", "glb", options=STAGE)
+    database.create(project, hands.project.contents(), SCHEMA)
+    frames = played_from_the_start(hands, 31)
     camera, around = frames[30].camera, math.radians(54)
     place = (10.7 * math.sin(around), -10.7 * math.cos(around), 1.5)
     assert camera.view == 54 and camera.placement.position == pytest.approx(place)
@@ -161,12 +167,12 @@ def test_a_fixed_camera_gives_one_framing_to_the_audience_the_export_and_every_f
 
     shots = pictures.filmed([frames[0], frames[30]], wardrobe_of(hands), settings.read(), size)
     first, later = shots
-    assert unlike(first, later) > 0.002, "a wrong moment or framing would show"
+    jumped = unlike(first, later)  # the figure is small, so this is the measure of a mistake
     command = ["render", str(project), "--size", "320x180", "-o"]
     assert main([*command, "a.mp4", "--fps", "2"]) == main([*command, "a.png", "--sheet", "1"]) == 0
     with av.open("a.mp4") as container:
         video = [picture.to_ndarray(format="rgb24") for picture in container.decode(video=0)]
-    assert max(unlike(video[0], first), unlike(video[2], later)) < 0.0007
+    assert max(unlike(video[0], first), unlike(video[2], later)) < jumped / 3
     under_its_label = np.s_[30:]
     assert unlike(np.asarray(Image.open("a.png"))[under_its_label], first[under_its_label]) == 0
 

@@ -1,7 +1,12 @@
 """Inner values that tests of projects, exports and pictures need, each by one name."""
 
+import pickle
+
+from tests.support import studios
+from vrcanvas.app.worker import perform
 from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
+from vrcanvas.jobs import Job
 
 
 def open_page(hands):
@@ -66,3 +71,13 @@ def played_from_the_start(hands, count):
         hands.frame()
         frames.append(hands.seen)
     return frames
+
+
+def export(hands, name, *buttons, options=()):
+    """From a studio in memory, which leaves files unwritten. Returns the warnings."""
+    hands.effects.clear()
+    studios.export(hands, name, *buttons, options=options)
+    (job,) = [effect for effect in hands.effects if isinstance(effect, Job) and effect.writes]
+    finished = perform(pickle.loads(pickle.dumps(job)))
+    assert finished.error is None
+    return finished.result[1]

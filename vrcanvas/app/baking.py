@@ -65,7 +65,6 @@ class Baking:
         if state.cues:
             self._cue(state.cues)
         self._settle()
-        self._stand_on_the_scenery()
 
     def _cue(self, cues: CueState) -> None:
         """Nobody is here to play a live track, so its take stands in."""
@@ -84,13 +83,6 @@ class Baking:
         """Until every source has all that it needs for this moment."""
         self.engine.step(0.0)
         while self._do_jobs():
-            self.engine.step(0.0)
-
-    def _stand_on_the_scenery(self) -> None:
-        """The stage eases performers onto what is under them, but a film begins with them there."""
-        before: list[float] = []
-        while before != (rises := [showing.rise for showing in self.engine.stage.shown.values()]):
-            before = rises
             self.engine.step(0.0)
 
     def _do_jobs(self) -> bool:
