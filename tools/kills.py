@@ -60,7 +60,7 @@ def _lag(path: Path, reports: list[tuple[float, int, float]]) -> float:
     assert not player.problems, player.problems
     document, made = player.studio.workspace.document, player.studio.workspace.last_made
     kept = max(
-        [0.0, *(reel.span[1] for reel in document[TAKES].values()), made.duration if made else 0]
+        [0.0, *(take.span[1] for take in document[TAKES].values()), made.duration if made else 0]
     )
     lost = (
         at

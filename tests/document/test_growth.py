@@ -18,8 +18,9 @@ from vrcanvas.document.history import Project
 from vrcanvas.document.schema import Schema
 from vrcanvas.document.stored import StoredRecord
 from vrcanvas.document.tables import Change, Table, View
-from vrcanvas.engine.records import CLIPS, MOTIONS, PROPS, TRACKS
+from vrcanvas.engine.records import CLIPS, MOTIONS, PROPS
 from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.instruments.puppet.records import WIRINGS
 from vrcanvas.kernels import Array
 from vrcanvas.show.cue import PlayClip, PlaySound, SetValues
 from vrcanvas.show.records import CUES
@@ -104,9 +105,9 @@ def test_unknown_fields_survive_edits_of_their_own_record_and_an_undone_deletion
     document = database.read(grown, SCHEMA)
     clip_key, act = min(document[CLIPS].items())
     curve_key, curve = next(item for item in document[CURVES].items() if item[1].layer)
-    track_key, track = next(item for item in document[TRACKS].items() if item[1].wiring)
-    link, *others = track.wiring.links
-    wiring = track.wiring._replace(links=(*others, link._replace(gain=2.0)))
+    track_key, wiring = min(document[WIRINGS].items())
+    link, *others = wiring.links
+    wiring = wiring._replace(links=(*others, link._replace(gain=2.0)))
     with store_of(grown) as store:
         store.write([CURVES.change(curve_key, None), CLIPS.change(clip_key, None)])
         projects.soon(lambda: ("curves", curve_key) not in records_in(grown))
@@ -114,7 +115,7 @@ def test_unknown_fields_survive_edits_of_their_own_record_and_an_undone_deletion
             [
                 MOTIONS.change(clip_key, replace(act, clip=replace(act.clip, name="new"))),
                 CURVES.change(curve_key, replace(curve, layer=curve.layer._replace(share=0.125))),
-                TRACKS.change(track_key, track._replace(wiring=wiring)),
+                WIRINGS.change(track_key, wiring),
             ]
         )
     records = records_in(grown)
@@ -122,7 +123,7 @@ def test_unknown_fields_survive_edits_of_their_own_record_and_an_undone_deletion
     assert (clip.value["name"], clip.value["space"]["handed"]) == ("new", "left")
     assert clip.arrays["heat"][1] == 2 and clip.beside == {"author": "Ann"}
     assert (layer["share"], layer["mask"]) == (0.125, [1, 2])
-    *unmoved, moved = records["tracks", track_key].value["wiring"]["links"]
+    *unmoved, moved = records["wirings", track_key].value["links"]
     assert (moved["gain"], moved["lag"]) == (2, 3)
     assert unmoved and not any("lag" in link for link in unmoved)
 

@@ -2,21 +2,23 @@
 
 import math
 import shutil
+from pathlib import Path
 
 import av
 import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support import gltf, needs, studios
+from tests.support import gltf, needs, projects, studios
 from tests.support.deliveries import export, paused_at, played_from_the_start, wardrobe_of
 from tests.support.gltf_player import Player
 from tools import puppetry
 from vrcanvas import settings
+from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.document import database
-from vrcanvas.editor.messages import Command
+from vrcanvas.document.stored import StoredRecord
 from vrcanvas.engine.records import TAKES
 from vrcanvas.render import pictures
 
@@ -41,7 +43,7 @@ def worst_gap(file, seconds, frame, performer, hands):
     skinned = {joint for skin in file.json["skins"] for joint in skin["joints"]}
     gaps = []
     for name, place in zip(names, frame.joints_of(performer), strict=True):
-        nodes = [node for node in skinned if file.json["nodes"][node]["name"] == name]
+        nodes = [node for node in skinned if file.json["nodes"][node].get("name", name) == name]
         if nodes:
             gaps.append(np.linalg.norm(places[nodes] - place, axis=1).min())
     assert len(gaps) > 0.7 * len(names), "the file has another body"
@@ -60,7 +62,10 @@ def cast_an_animal(hands, clip=None):
 
 @pytest.mark.parametrize(
     ("files", "clip", "animal_clip"),
-    [((), "walk", None), (("CesiumMan.glb", "Quaternius_Husky.glb"), "CesiumMan", "AnimalArmature|Idle")],
+    [
+        ((), "walk", None),
+        (("CesiumMan.glb", "Quaternius_Husky.glb"), "CesiumMan", "AnimalArmature|Idle"),
+    ],
     ids=["built in", "from files"],
 )
 def test_an_animal_and_a_person_go_out_as_the_studio_shows_them(
@@ -149,7 +154,7 @@ def test_a_fixed_camera_gives_one_framing_to_the_audience_the_export_and_every_f
         ("around", 54.0),
         ("distance", 10.7),
     ):
-        hands.frame(Command(f"/camera/{name}", value, 0))
+        hands.workspace.set_value(PARAMETERS.at(f"/camera/{name}"), value)
     export(hands, "stage", "glb", options=STAGE)
     database.create(project, hands.project.contents(), SCHEMA)
     frames = played_from_the_start(hands, 31)
@@ -177,12 +182,18 @@ def test_a_fixed_camera_gives_one_framing_to_the_audience_the_export_and_every_f
     assert unlike(np.asarray(Image.open("a.png"))[under_its_label], first[under_its_label]) == 0
 
 
-def test_a_camera_in_the_users_settings_frames_a_film_too(tmp_path):
+def test_a_camera_in_the_users_settings_frames_a_film_as_a_projects_own_does(tmp_path):
     project = shutil.copy(needs.ROOT / "tests" / "fixtures" / "version-1.vrcanvas", tmp_path)
-    heights = []
-    for distance in (5, 10):
-        settings.user_file().parent.mkdir(parents=True, exist_ok=True)
-        settings.user_file().write_text(f"vrcanvas-camera-distance {distance}\n")
-        assert main(["render", project, "-o", "a.png", "--alpha", "--sheet", "1"]) == 0
-        heights.append(np.asarray(Image.open("a.png"))[100:, :, 3].any(axis=1).sum())
-    assert heights[0] / heights[1] == pytest.approx(2, abs=0.15)
+
+    def picture():
+        assert main(["render", project, "-o", "a.png", "--alpha", "--size", "160x90"]) == 0
+        return np.asarray(Image.open("a.png"))
+
+    automatic = picture()
+    settings.user_file().parent.mkdir(parents=True, exist_ok=True)
+    settings.user_file().write_text("vrcanvas-camera-distance 10\n")
+    by_settings = picture()
+    settings.user_file().unlink()
+    with projects.editing(Path(project)) as records:
+        records["parameters", "/camera/distance"] = StoredRecord(10.0)
+    assert np.array_equal(by_settings, picture()) and unlike(by_settings, automatic) > 0.01

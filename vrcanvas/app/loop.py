@@ -80,7 +80,10 @@ class App:
             self.outputs.update(studio)
         stopwatch.lap("outputs")
         stopwatch.stop()
-        self.rig.draw() if self.rig.draws else self.outputs.draw()
+        if self.rig.draws:
+            self.rig.draw()
+        else:
+            self.outputs.draw()
         self._warm_up.see(studio)
         self._collector.tidy(now, studio.quiet)
 

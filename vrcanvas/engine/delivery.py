@@ -17,8 +17,7 @@ from vrcanvas.formats.bvh import writer as bvh
 from vrcanvas.formats.gltf import modelling, staging
 from vrcanvas.formats.gltf import writer as gltf
 from vrcanvas.formats.gltf.asset import GltfError
-from vrcanvas.motion import contacts, footlock
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import contacts, footlock, quaternions
 from vrcanvas.motion.clip import MAX_JOINT_FRAMES, Clip
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.skeleton import Model, Pose
@@ -102,13 +101,17 @@ def modelled(clips: Sequence[Clip]) -> list[Clip]:
 def _unturned(clip: Clip) -> Clip:
     """BVH has no rest rotations, so a model's are built into its offsets."""
     skeleton, turns = clip.skeleton, clip.skeleton.rest_turns
-    above = np.concatenate([q.IDENTITY[None], turns[skeleton.parents[1:]]])
-    bones = q.rotate(above, skeleton.offsets).astype(np.float32)
-    tips = q.rotate(turns[skeleton.tip_parents], skeleton.tip_offsets).astype(np.float32)
-    rest = Pose(skeleton.rest.root, np.tile(q.IDENTITY, (len(turns), 1)).astype(np.float32), bones)
+    above = np.concatenate([quaternions.IDENTITY[None], turns[skeleton.parents[1:]]])
+    bones = quaternions.rotate(above, skeleton.offsets).astype(np.float32)
+    tips = quaternions.rotate(turns[skeleton.tip_parents], skeleton.tip_offsets).astype(np.float32)
+    rest = Pose(
+        skeleton.rest.root, np.tile(quaternions.IDENTITY, (len(turns), 1)).astype(np.float32), bones
+    )
     plain = replace(skeleton, offsets=bones, tip_offsets=tips, rest=rest, model=None)
-    rotations = q.multiply(above, clip.rotations, q.inverse(turns))
-    return Clip(clip.name, plain, clip.fps, clip.root, rotations, q.rotate(above, clip.offsets))
+    rotations = quaternions.multiply(above, clip.rotations, quaternions.inverse(turns))
+    return Clip(
+        clip.name, plain, clip.fps, clip.root, rotations, quaternions.rotate(above, clip.offsets)
+    )
 
 
 def check(path: Path, options: Options) -> None:
@@ -191,9 +194,9 @@ def save(
 
 
 def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[str]:
-    """Every performer and prop where they stand, in one animation with a following camera.
+    """Every performer and prop where they stand, in one animation with the camera.
 
-    It is at the rate that it is to be written at. Returns warnings, as `save` does.
+    The tableau has the rate that is to be written. Returns warnings, as `save` does.
     """
     check(path, options)
     if path.suffix.lower() == ".bvh":

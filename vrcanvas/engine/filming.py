@@ -25,7 +25,7 @@ MOST_FRAMES = 216_000
 
 
 class Tableau(NamedTuple):
-    """The performers, props and camera of a scene, on one timeline for filming or export."""
+    """The performers, props and camera of the stage, on one timeline for filming or export."""
 
     performers: Sequence[tuple[Act, Stance]]  # the first is the one to follow
     props: Sequence[Prop] = ()
