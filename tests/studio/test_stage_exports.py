@@ -39,14 +39,17 @@ def places_in(file, seconds):
 def worst_gap(file, seconds, frame, performer, hands):
     """Metres from a performer's joints in a frame to the file's joints of the same names."""
     body = frame.poses.bodies[frame.performers.index(performer)]
-    names, places = wardrobe_of(hands).skeletons[body].names, places_in(file, seconds)
-    skinned = {joint for skin in file.json["skins"] for joint in skin["joints"]}
+    skeleton, places = wardrobe_of(hands).skeletons[body], places_in(file, seconds)
+    # A model that was scaled for the stage goes out at its own size, about its mark.
+    names, scale = skeleton.names, skeleton.model.stage_scale if skeleton.model else 1
+    mark = np.array([*frame.marks[performer][:2], 0])
+    expected = mark + (frame.joints_of(performer) - mark) / scale
+    in_file = np.array([node.get("name", "") for node in file.json["nodes"]])
     gaps = []
-    for name, place in zip(names, frame.joints_of(performer), strict=True):
-        nodes = [node for node in skinned if file.json["nodes"][node].get("name", name) == name]
-        if nodes:
-            gaps.append(np.linalg.norm(places[nodes] - place, axis=1).min())
-    assert len(gaps) > 0.7 * len(names), "the file has another body"
+    for name, place in zip(names, expected, strict=True):
+        candidates = places[in_file == (name if name in in_file else "")]  # some files name none
+        assert len(candidates), f"the file has no {name}"
+        gaps.append(np.linalg.norm(candidates - place, axis=1).min())
     return max(gaps)
 
 
