@@ -70,7 +70,7 @@ def _export_milliseconds(path: Path) -> tuple[float, float]:
     """What a frame pays to begin an export of the stage, and the longest step until it ends."""
     session = Session(settings.read(), path, None)
     with contextlib.closing(session), contextlib.closing(Collector()):
-        studio, workspace, steps = session.studio, session.studio.workspace, []
+        studio, workspace, steps = session.studio, session.studio.workspace, list[float]()
 
         def step_until_idle() -> None:
             while len(steps) < STEPS or workspace.busy:
