@@ -8,6 +8,7 @@ import vrcanvas
 from tests.support import needs, puppets, studios
 from tools import puppetry
 from vrcanvas.cli.main import main
+from vrcanvas.engine.records import TAKES, TRACKS
 from vrcanvas.formats.gltf.asset import Asset
 
 PROJECT = needs.ROOT / "tests" / "fixtures" / "version-1-tracks.vrcanvas"
@@ -47,11 +48,13 @@ def test_the_stage_is_exported_with_its_mix_prop_and_camera(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     (tmp_path / "show.vrcanvas").write_bytes(PROJECT.read_bytes())
     with studios.live(project=tmp_path / "show.vrcanvas") as hands:
-        mix = hands.engine.tracks.mixer.mix()
         for name in ("export", "options", "/export/what=stage", "done"):
             hands.click(name)
         hands.type("stage.glb")
         hands.click("accept")
+        tracks, takes = hands.document[TRACKS].values(), hands.document[TAKES]
+        end = max(track.offset + takes[track.take].span[1] for track in tracks if track.take)
+        last = puppets.frame_at(hands, end)
     asset = Asset((tmp_path / "stage.glb").read_bytes())
     (animation,), nodes, ends = asset.json["animations"], asset.json["nodes"], {}
     for channel in animation["channels"]:
@@ -59,6 +62,5 @@ def test_the_stage_is_exported_with_its_mix_prop_and_camera(tmp_path, monkeypatc
             x, up, back = asset.numbers(animation["samplers"][channel["sampler"]]["output"])[-1]
             node = nodes[channel["target"]["node"]]
             ends["camera" if "camera" in node else node["name"]] = (x, -back, up)
-    last = mix.at(mix.seconds())
-    assert ends["camera"] == pytest.approx(last.camera.position, abs=0.02)
-    assert ends["staff"] == pytest.approx(next(iter(last.props.values())).position, abs=0.02)
+    assert ends["camera"] == pytest.approx(last.camera.placement.position, abs=0.02)
+    assert ends["staff"] == pytest.approx(next(iter(last.carried.values())).position, abs=0.02)

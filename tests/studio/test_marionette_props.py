@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import studios
-from tests.support.marionettes import FRAME, NONE, rig
+from tests.support.marionettes import FRAME, NONE, rig, world_of
 from tests.support.puppets import joint, take
 from tests.support.studios import document, notices
 from tools import puppetry
@@ -17,7 +17,6 @@ from vrcanvas.engine.records import PERFORMERS, PROPS, TAKES
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.source import armature_for
-from vrcanvas.instruments.marionette.tools.marionette import MarionetteTools
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.motion.stance import Stance
 
@@ -66,18 +65,18 @@ def among_staffs(folder):
 
 def test_a_diverged_simulation_is_restarted_and_nothing_of_it_is_shown_or_kept(tmp_path):
     hands = among_staffs(tmp_path)
-    marionettes = hands.editor.toolbox.of(MarionetteTools)
-    loft = marionettes.loft
+    world = world_of(hands)
     assert "physics" not in notices(hands)
-    assert all(math.hypot(*place.position) < 2 for place in loft.places.values())
+    assert all(math.hypot(*world.prop(key).position) < 2 for key in document(hands)[PROPS])
     # By frame: a field of MuJoCo's and what spoils it. The last two fail in a row.
     faults = {5: ("qfrc_applied", np.nan), 10: ("qfrc_applied", 1e6), 15: ("qpos", np.inf)}
     faults |= {20: ("qfrc_applied", 1e30), 21: ("qpos", np.nan)}
-    hips, world = {}, loft.world  # by the frame's time
+    hips = {}  # by the frame's time
 
     def gesture(time, _):
         hips[time] = joint(hands, "Hips")
-        assert all(np.isfinite(wire.points).all() for wire in marionettes.rigging.wires)
+        wires = hands.seen.strings
+        assert wires and all(np.isfinite(wire.points).all() for wire in wires)
         if fault := faults.get(len(hips)):
             getattr(world.data, fault[0])[:6] = fault[1]
         return NONE, (0.3 * min(time, 1), 0.0, 0.0)

@@ -7,7 +7,14 @@ import pytest
 
 import vrcanvas
 from tests.support import needs, puppets, studios
-from tests.support.puppets import joint, take
+from tests.support.marionettes import (
+    has_lost_a_hand,
+    on_piece,
+    spring_anchor,
+    unloaded_clips,
+    world_of,
+)
+from tests.support.puppets import joint, readout, take
 from tests.support.studios import BUILT_IN, document, notices, one_step, setup_of
 from tools import puppetry, strings
 from tools.puppetry import add_track, play
@@ -19,10 +26,8 @@ from vrcanvas.controls.signals import Reading
 from vrcanvas.controls.space import Placement
 from vrcanvas.document import database
 from vrcanvas.editor import messages
-from vrcanvas.engine.records import CLIPS, TAKES, TRACKS
+from vrcanvas.engine.records import CLIPS, PROPS, TAKES, TRACKS
 from vrcanvas.instruments.marionette.parameters import GRAVITY
-from vrcanvas.instruments.marionette.source import Marionettes
-from vrcanvas.instruments.marionette.tools.marionette import MarionetteTools
 
 NONE = (0.0, 0.0, 0.0)
 
@@ -99,10 +104,7 @@ def test_a_pinch_takes_the_bar_and_a_lost_or_broken_hand_leaves_it_be(ray):
     for broken in ({"tracked": False}, {"grip": Placement((math.nan, 0, 0))}):
         ray.held["right"] |= {"tracked": True} | broken
         ray.wait(0.3)
-        assert (
-            played(ray).bar.place.position[2] == height
-            and ray.editor.toolbox.of(MarionetteTools).live.lost
-        )
+        assert played(ray).bar.place.position[2] == height and has_lost_a_hand(ray)
 
 
 def test_mouse_and_keys_move_raise_tilt_turn_and_step(mouse):
@@ -183,17 +185,15 @@ def test_a_tap_detaches_a_string_and_another_ties_it(strung, top):
     move(strung, start, (0.55, 0, 0.35))
     strung.wait(0.8)
     assert joint(strung, "LeftHand")[2] > 1.2, "it goes with the hand that carries its end"
-    loft, bar = strung.engine.source(Marionettes), played(strung).frames()["bar"]
-    spots = {
-        "bar": bar.outward((0, 0.35, 0)),
-        "prop": next(iter(loft.places.values()), bar).outward((0, 0, 1.4)),
-    }
+    spots = {"bar": played(strung).frames()["bar"].outward((0, 0.35, 0))}
+    for prop in document(strung)[PROPS]:
+        spots["prop"] = world_of(strung).prop(prop).outward((0, 0, 1.4))
     tap(strung, strung.around.floor.outward(spots[top]) if top in spots else strung.target)
     strung.settle()
     strung.wait(1.5)
     tied = string(strung, "left hand")
     assert tied.top == top and not played(strung).carried
-    assert bool(loft.world.ties[played(strung).key][2].prop) == (top == "prop")
+    assert bool(world_of(strung).ties[played(strung).key][2].prop) == (top == "prop")
     if top == "air":
         assert math.dist(joint(strung, "LeftHand"), tied.point) == pytest.approx(
             tied.length, abs=0.02
@@ -226,17 +226,13 @@ def test_a_string_is_pinned_cut_and_added_and_each_can_be_undone(strung):
 
 def test_the_nearest_part_lights_up_and_is_held_by_a_spring_and_thrown(strung):
     before = joint(strung, "LeftHand")
-    loft, marionette = strung.engine.source(Marionettes), played(strung)
-    piece = marionette.armature.piece_of(marionette.armature.clip.skeleton.names.index("LeftHand"))
-    start = strung.around.floor.outward(tuple(loft.world.centres(marionette.key)[piece]))
+    start = on_piece(strung, "LeftHand")
     strung.point_at(start)
-    assert [
-        wire.tint for wire in strung.editor.toolbox.of(MarionetteTools).marks(strung.around.floor)
-    ] == ["lit"]
+    assert [wire.tint for wire in strung.overlay.wires] == ["lit"]
     strung.press()
     move(strung, start, (0.3, 0, 0.45))
     strung.wait(0.6)
-    assert math.dist(loft.world.centres(marionette.key)[piece], loft.held[2]) < 0.06
+    assert math.dist(on_piece(strung, "LeftHand"), spring_anchor(strung)) < 0.06
     assert joint(strung, "LeftHand")[2] > before[2] + 0.25
     move(strung, strung.target, (0, 0, 0.5), 4)
     strung.release()
@@ -289,7 +285,7 @@ def test_it_keeps_to_a_cartwheel(tmp_path, data):
     hands.wait(2)
     hands.key("space")
     names, misses = puppets.rig(hands).act.clip.skeleton.names, []
-    while (time := hands.engine.transport.time) < hands.engine.tracks.mixer.seconds - 0.1:
+    while (time := hands.seen.time) < take(hands, "49_06_cartwheel").span[1] - 0.1:
         clip = puppets.mixed(hands, time)
         misses.append(
             [
@@ -322,7 +318,7 @@ def test_the_morph_goes_from_limp_to_following_a_clip_that_strings_can_still_tug
         found, names = [], puppets.rig(mouse).act.clip.skeleton.names
         for _ in range(20):
             mouse.frame()
-            clip = puppets.mixed(mouse, mouse.engine.transport.time)
+            clip = puppets.mixed(mouse, mouse.seen.time)
             found.append(
                 [
                     math.dist(joint(mouse, n), clip[names.index(n), 4:])
@@ -345,17 +341,29 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
         add_track(ray, name)
     ray.click("next-performer")
     add_track(ray, "marionette")
-    assert (
-        len(ray.engine.source(Marionettes).lives) == 4 and len(document(ray)[CLIPS]) == BUILT_IN + 2
-    )
+    assert readout(ray).startswith("Rehearsing Marionette + cast 2, 3, 4")
+    assert len(document(ray)[CLIPS]) == BUILT_IN + 2
     way = space.subtract(room(ray, (-0.2, -0.22, 0)), room(ray, NONE))
     puppetry.record(ray, lambda time, _: (NONE, space.scaled(way, min(time, 1))), 2.5)
-    assert len(document(ray)[TAKES]) == 4 and ray.engine.tracks.mixer.mix().at(2.4).props
+    assert len(document(ray)[TAKES]) == 4 and puppets.frame_at(ray, 2.4).carried
     ray.click("record")
-    assert len(ray.engine.tracks.recorder.passes) == 4, "a retake has them all again"
+    ray.wait(2.2)
     ray.click("record")
+    assert len(document(ray)[TAKES]) == 8, "a retake has them all again"
     database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
     assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TRACKS] == document(ray)[TRACKS]
+
+
+def test_a_toy_is_found_on_a_reopened_palette_without_loading_the_other_clips(ray, tmp_path):
+    add_track(ray, "toy:horse")
+    database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
+    with studios.live(project=tmp_path / "kept.vrcanvas") as hands:
+        hands.tab("tracks")
+        unloaded = unloaded_clips(hands)
+        add_track(hands, "toy:ostrich")
+        add_track(hands, "toy:horse")
+        assert len(document(hands)[CLIPS]) == BUILT_IN + 2 and len(hands.seen.performers) == 4
+        assert unloaded and unloaded_clips(hands) == unloaded
 
 
 def test_a_stringing_is_saved_and_used_again(tmp_path, monkeypatch):

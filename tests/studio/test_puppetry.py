@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import puppets, studios
 from tests.support.puppets import bone, joint, take
-from tests.support.studios import document, heard_takes, notices, one_step, setup_of
+from tests.support.studios import document, notices, one_step, setup_of
 from tools import puppetry
 from tools.puppetry import add_track, play, record, still
 from vrcanvas import save
@@ -16,9 +16,6 @@ from vrcanvas.controls.signals import Fingers, Reading, Tracker
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Key
 from vrcanvas.engine.records import PERFORMERS, PROPS
-from vrcanvas.engine.tracks import mix
-from vrcanvas.instruments.puppet.tools import tubes
-from vrcanvas.instruments.puppet.tools.puppet import PuppetTools
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.clip import posed
 
@@ -42,9 +39,12 @@ def forward_of_down(way):
 
 def turned(hands, name):
     """A joint's own turn from at ease, as a rotation vector in degrees."""
-    stage, rig = hands.engine.stage, puppets.rig(hands)
+    rig = puppets.rig(hands)
     index = rig.act.clip.skeleton.names.index(name)
-    now, ease = hands.seen.pose_of(stage.lead)[0].rotations[index], rig.doll.pose[index, :4]
+    now, ease = (
+        hands.seen.pose_of(hands.seat.performer)[0].rotations[index],
+        rig.doll.pose[index, :4],
+    )
     return np.degrees(space.to_vector(space.multiply(now.tolist(), space.inverse(ease.tolist()))))
 
 
@@ -62,16 +62,13 @@ def test_a_hand_is_a_thigh_its_height_the_shin_and_its_depth_the_ankle(ray):
 def test_the_three_layers_have_the_papers_27_freedoms_and_the_root_its_own(ray):
     ray.tremor, freedoms = iter(Placement, None), {}
     for name in ("Legs", "Spine", "Arms"):
-        key, rows = armed(ray, name), []
+        armed(ray, name)
+        rows = []
         for index in range(13):
             both = 0.02 + 0.02 * np.eye(13, 12)[index].reshape(2, 2, 3)
             moves = [(tuple(spin * 300), tuple(shift * 3)) for spin, shift in both]
             pose(ray, 0.7, left=moves[0], right=moves[1])
-            puppeteer = ray.engine.tracks.armed[key].puppeteer
-            played, _ = puppeteer.play(
-                ray.editor.toolbox.of(PuppetTools).hands.playing, puppets.rig(ray).doll.pose, 0
-            )
-            rows.append(played[:, :4].ravel())
+            rows.append(puppets.before_walking(ray)[:, :4].ravel())
         freedoms[name] = np.linalg.matrix_rank(np.array(rows[:-1]) - rows[-1], 1e-3)
     assert freedoms == {"Legs": 10, "Spine": 7, "Arms": 10}
 
@@ -97,16 +94,7 @@ def test_a_hand_shows_in_the_frame_in_which_it_moves(ray):
 
 def test_the_clutch_rests_and_grips_again_with_no_jump_and_the_tubes_show_it(ray):
     def tints():
-        studio = ray.studio
-        return [
-            w.tint
-            for w in tubes.wires(
-                studio.workspace,
-                studio.engine.stage,
-                studio.engine.tracks,
-                studio.host.surroundings.floor,
-            )
-        ]
+        return [wire.tint for wire in ray.overlay.wires]
 
     armed(ray, "Arms")
     room = dict(ray.around.room.places)
@@ -205,7 +193,7 @@ def test_hands_and_feet_follow_by_ik(ray):
 def test_the_head_follows_the_headset_while_the_hands_play_the_arms(ray):
     armed(ray, "Head")
     armed(ray, "Arms")
-    assert len(ray.engine.tracks.armed) == 2
+    assert puppets.armed_names(ray) == ["Head", "Arms"]
     ray.head = ray.head._replace(rotation=space.about(space.UP, math.radians(50)))
     record(ray, still, 0.5)
     assert take(ray, "Head") and take(ray, "Arms")
@@ -239,9 +227,8 @@ def test_two_fingers_walk_the_legs(ray):
 
 
 def morph(hands, name):
-    stage = hands.engine.stage
     names = [morph.name for morph in puppets.rig(hands).act.clip.skeleton.morphs]
-    return hands.seen.pose_of(stage.lead)[1][names.index(name)]
+    return hands.seen.pose_of(hands.seat.performer)[1][names.index(name)]
 
 
 def test_a_glove_puppet_talks_and_a_face_plays_morph_targets(tmp_path, data):
@@ -277,10 +264,7 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
     ray.tab("stage")
     ray.click("staff")
     (prop,) = document(ray)[PROPS]
-    stage, mark = (
-        ray.engine.stage,
-        space.standing(*document(ray)[PERFORMERS][ray.seat.performer]),
-    )
+    mark = space.standing(*document(ray)[PERFORMERS][ray.seat.performer])
     add_track(ray, "Props")
     pose(ray, 0.1)
     puppetry.press_record(ray)
@@ -290,15 +274,14 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
         for side, shift in (("left", left), ("right", right)):
             puppetry.hold(ray, side, NONE, shift, trigger=float(side in pulls))
         ray.wait(seconds)
-        return (
-            np.array(mark.inward(stage.carried[prop].position)) if prop in stage.carried else None
-        )
+        carried = ray.seen.carried
+        return np.array(mark.inward(carried[prop].position)) if prop in carried else None
 
     assert do(0.3, pulls=["left"]) is None, "it is out of that hand's reach"
     assert do(0.3, pulls=["right"])[2] == pytest.approx(0, abs=0.02)
     inward, up = (-0.2, 0, 0.1), (0.2, 0, 0.1)
     do(0.5, up, inward, ["right"])
-    lifted, at = do(0.2, up, inward, ["left", "right"]), ray.engine.transport.time
+    lifted, at = do(0.2, up, inward, ["left", "right"]), ray.seen.time
     assert np.linalg.norm(do(0.4, up, NONE, ["left"]) - lifted) < 0.03
     assert do(0.5, (0.2, 0, 0.25), NONE, ["left"])[2] > lifted[2] + 0.05
     assert do(1.2, (0.2, 0, 0.25))[2] == 0
@@ -308,7 +291,7 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
 
     def in_hand():
         hand = puppets.mixed(ray, at)[puppets.rig(ray).act.clip.skeleton.names.index("LeftHand")]
-        held = ray.engine.tracks.mixer.mix().at(at).props[prop]
+        held = puppets.frame_at(ray, at).carried[prop]
         return mark.carrying(space.of_slot(hand.tolist())).inward(held.position), held.position
 
     grasp, place = in_hand()
@@ -321,9 +304,9 @@ def test_the_camera_is_a_layer_that_the_monitor_shows(ray):
     add_track(ray, "Camera")
     record(ray, lambda time, _: (NONE, (0.1 * time, 0.1 * time, 0)), 2)
     ray.wait(1.9)
-    camera, stage = ray.seen.camera.placement, ray.engine.stage
+    camera = ray.seen.camera.placement
     assert camera.position[0] > 0.7 and camera.position[1] > -4.5
-    x, ahead, z = camera.inward(stage.place_of(stage.lead))
+    x, ahead, z = camera.inward(ray.seen.place_of(ray.seen.lead))
     assert math.hypot(x, z) < 0.02 * ahead
 
 
@@ -348,9 +331,8 @@ def test_springs_and_loose_parts_follow_through(ray):
     ray.click("record")
     ray.wait(5)
     assert take(ray, "Follow-through").span[1] == pytest.approx(2.55, abs=0.1), "it ends by itself"
-    rig, layers = puppets.rig(ray), heard_takes(ray)
-    hand = rig.act.clip.skeleton.names.index("LeftHand")
-    swing = [abs(mix.mixed(rig, layers, t)[0][hand, :3]).max() for t in np.arange(0, 4, 0.05)]
+    hand = puppets.joint_names(ray).index("LeftHand")
+    swing = [abs(puppets.mixed_slots(ray, time)[hand, :3]).max() for time in np.arange(0, 4, 0.05)]
     assert max(swing[:40]) > 0.02 and swing[-1] < 0.3 * max(swing)
 
 
@@ -419,7 +401,7 @@ def test_a_lost_hand_holds_eases_back_and_is_marked(ray):
     assert np.diff([-40, *swings]).max() < 12 and swings[-1] == pytest.approx(40, abs=1)
     ray.key("r")
     assert np.ravel(take(ray, "Arms").losses) == pytest.approx([0.55, 1.55], abs=0.07)
-    lane = next(w for w in ray.panel.widgets if w.name == "lane:Arms")
+    lane = next(widget for widget in ray.panel.widgets if widget.name == "lane:Arms")
     assert "lost" in lane.text and len(lane.values) == 4
 
 
@@ -434,14 +416,13 @@ def test_real_controllers_play_every_mapping(tmp_path, data, name):
     frames = puppets.real_controls(recordings[puppets.MAPPINGS.index(name) % 2 * 2])[:600]
     add_track(hands, name)
     puppets.perform(hands, frames)
-    reel, rig = take(hands, name), puppets.rig(hands)
-    played = np.diff(reel.times)[2:-2]
-    assert np.isfinite(reel.rows).all() and np.ptp(reel.rows[:, 3:], axis=0).max() > 0.02
+    kept, rig = take(hands, name), puppets.rig(hands)
+    played = np.diff(kept.times)[2:-2]
+    assert np.isfinite(kept.rows).all() and np.ptp(kept.rows[:, 3:], axis=0).max() > 0.02
     assert (
         np.isin(np.diff([frame.time for frame in frames])[5:-5].round(4), played.round(4)).mean()
         > 0.95
     )
     if setup_of(hands, name).walks:
-        layers = heard_takes(hands)
-        poses = [mix.mixed(rig, layers, time)[0] for time in reel.times[::10]]
+        poses = [puppets.mixed_slots(hands, time) for time in kept.times[::10]]
         assert min(puppets.contacts(rig, pose)[:, 2].min() for pose in poses) > -3e-4

@@ -5,18 +5,18 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.support import puppets, studios
-from tests.support.puppets import joint, mixed, take, tone, track
-from tests.support.studios import document, heard_takes, line, names, notices, one_step
+from tests.support.puppets import armed_names, frame_at, joint, mixed, readout, take, tone, track
+from tests.support.studios import document, line, names, notices, one_step
 from tools import puppetry
 from tools.puppetry import add_track, mark, play, press_record, record, seek, still
 from tools.random_use import undo_all
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.controls.state import Key
+from vrcanvas.controls.state import Buzz, Key
 from vrcanvas.document import database
 from vrcanvas.editor import messages
-from vrcanvas.editor.tracks import actions, lanes
+from vrcanvas.editor.tracks import lanes
 from vrcanvas.engine.records import CHUNKS, CLIPS, RIGS, SOUNDS, TAKE_DRAFTS, TAKES, TRACKS
-from vrcanvas.engine.tracks import mix, takes
+from vrcanvas.engine.tracks import takes
 from vrcanvas.errors import UserError
 
 NONE = (0.0, 0.0, 0.0)
@@ -30,8 +30,7 @@ def arm_angle(hands, time):
     """How far forward the left upper arm is in the mix, in degrees."""
     rig = puppets.rig(hands)
     index = rig.act.clip.skeleton.names.index("LeftArm")
-    layers = heard_takes(hands)
-    now, ease = mix.mixed(rig, layers, time)[0][index, :4], rig.doll.pose[index, :4]
+    now, ease = puppets.mixed_slots(hands, time)[index, :4], rig.doll.pose[index, :4]
     return -(Rotation.from_quat(now) * Rotation.from_quat(ease).inv()).as_rotvec(degrees=True)[0]
 
 
@@ -40,8 +39,8 @@ def test_a_take_plays_back_exactly_as_performed_even_across_a_slow_frame(ray):
     play(ray, still, 0.1)
     press_record(ray)
     play(ray, still, 2.0)
-    seen, walk, timeline = [], puppetry.walking(9), ray.engine.transport
-    zero = ray.time - timeline.time
+    seen, walk = [], puppetry.walking(9)
+    zero = ray.time - ray.seen.time
     for frame in range(60):
         ray.time += 0.7 * (frame == 30)
         play(ray, lambda _, side: walk(ray.time - zero, side), 1e-3)
@@ -51,7 +50,7 @@ def test_a_take_plays_back_exactly_as_performed_even_across_a_slow_frame(ray):
     toe = puppets.rig(ray).act.clip.skeleton.names.index("LeftToe")
     for time, place in seen:
         assert mixed(ray, time)[toe, 4:] == pytest.approx(place, abs=1e-5)
-    assert not (document(ray)[TAKE_DRAFTS] or document(ray)[CHUNKS] or ray.engine.tracks.armed)
+    assert not (document(ray)[TAKE_DRAFTS] or document(ray)[CHUNKS] or armed_names(ray))
 
 
 def test_an_overdub_is_recorded_while_the_others_play_in_sync(ray):
@@ -61,9 +60,9 @@ def test_an_overdub_is_recorded_while_the_others_play_in_sync(ray):
     play(ray, still, 0.1)
     press_record(ray)
     play(ray, still, 1.9)
-    assert ray.engine.tracks.recorder.counting and abs(joint(ray, "Hips")[1]) < 0.01
+    assert readout(ray).startswith("Recording in") and abs(joint(ray, "Hips")[1]) < 0.01
     play(ray, lifting(60), 1.5)
-    time = ray.engine.transport.time
+    time = ray.seen.time
     assert joint(ray, "Hips") == pytest.approx(mixed(ray, time)[0, 4:], abs=1e-5) and time > 1.3
 
 
@@ -103,10 +102,11 @@ def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
     key = add_track(ray, "Arms")
     first, last = mark(ray, 1, 2)
     record(ray, lambda time, _: ((20 + 20 * int(time), 0, 0), NONE), 2.7)
-    reels = [document(ray)[TAKES][take] for take in ray.engine.tracks.mixer.takes[key]]
-    assert len(reels) == 3 and reels[1].span == pytest.approx((first, last), abs=0.04)
+    keys, rounds = zip(*sorted(document(ray)[TAKES].items()), strict=True)
+    assert [each.track for each in rounds] == [key] * 3
+    assert rounds[1].span == pytest.approx((first, last), abs=0.04)
     assert arm_angle(ray, 1.5) == pytest.approx(40, abs=1), "the last whole round"
-    for name in ("take", f"pick:{ray.engine.tracks.mixer.takes[key][2]}", "keep"):
+    for name in ("take", f"pick:{keys[2]}", "keep"):
         ray.click(name)
     assert arm_angle(ray, 1.5) == pytest.approx(60, abs=1)
     assert ray.workspace.last_made.duration == pytest.approx(last - first, abs=0.02)
@@ -139,16 +139,23 @@ def test_a_mix_that_was_performed_among_scenery_is_flattened_in_its_place(ray, t
 
 def test_count_in_metronome_and_half_speed(ray):
     add_track(ray, "Arms")
-    timeline = ray.engine.transport
-    record(ray, still, 1.2)
-    assert timeline.clicks == 4
+
+    def beats(gesture, seconds):
+        """How hard the left controller taps out each, during a take."""
+        play(ray, still, 0.1)
+        ray.effects.clear()
+        record(ray, gesture, seconds)
+        buzzes = [effect for effect in ray.effects if isinstance(effect, Buzz)]
+        return [buzz.strength for buzz in buzzes if buzz.side == "left"]
+
+    assert beats(still, 1.2) == [0.7, 0.3, 0.3, 0.3]
     ray.click("half-speed")
     ray.click("metronome")
     ray.click("play")
     ray.click("arm:Arms")
-    clicks, began = timeline.clicks, ray.time
-    record(ray, lambda time, _: ((20 * time, 0, 0), NONE), 3.6)
-    assert timeline.clicks - clicks == pytest.approx(4 + 4, abs=1) and ray.time - began > 7.6
+    began = ray.time
+    taps = beats(lambda time, _: ((20 * time, 0, 0), NONE), 3.6)
+    assert len(taps) == pytest.approx(4 + 4, abs=1) and ray.time - began > 7.6
     assert take(ray, "Arms").span[1] == pytest.approx(1.8, abs=0.05)
     assert arm_angle(ray, 1.5) - arm_angle(ray, 0.5) == pytest.approx(40, abs=0.5)
 
@@ -224,7 +231,7 @@ def test_a_stage_track_records_another_instrument_under_a_puppet(ray):
     seen = []
     for spot in ray.along(curve, 0.9, 0.1, 40):
         ray.glide([spot])
-        seen.append((ray.engine.transport.time, joint(ray, "Hips")))
+        seen.append((ray.seen.time, joint(ray, "Hips")))
     ray.click("record")
     assert all(mixed(ray, time)[0, 4:] == pytest.approx(at, abs=1e-4) for time, at in seen)
     assert max(at[2] for _, at in seen) > 1.25 and "take" not in names(ray)
@@ -236,9 +243,49 @@ def test_each_performer_has_tracks_of_their_own(ray):
         add_track(ray, "Arms")
         record(ray, lifting(degrees), 0.6)
         ray.click("next-performer")
-    assert len(ray.engine.stage.driven) == 2 and arm_angle(ray, 0.5) == pytest.approx(30, abs=1)
-    ray.tab("clips")
-    assert not ray.engine.stage.driven
+    assert arm_angle(ray, 0.5) == pytest.approx(30, abs=1)
+    ray.click("next-performer")
+    assert arm_angle(ray, 0.5) == pytest.approx(70, abs=1)
+
+
+def test_takes_play_on_every_tab_until_something_else_is_chosen_and_undo_brings_them_back(ray):
+    def plays_the_take():
+        frame_at(ray, 0.5)
+        hand = puppets.joint_names(ray).index("LeftHand")
+        return np.allclose(joint(ray, "LeftHand"), mixed(ray, 0.5)[hand, 4:], atol=1e-4)
+
+    add_track(ray, "Arms")
+    record(ray, lifting(70), 0.6)
+    for tab in ("clips", "guide", "gait", "stage", "tracks"):
+        ray.tab(tab)
+        assert plays_the_take(), tab
+    ray.choose("walk")
+    ray.tab("tracks")
+    assert not plays_the_take()
+    with one_step(ray):
+        ray.click("use")
+    assert plays_the_take()
+    ray.click("undo")
+    assert not plays_the_take()
+    ray.click("undo")
+    assert plays_the_take()
+
+
+def test_an_armed_track_has_the_hands_only_on_its_tab_and_a_choice_disarms_it(ray):
+    add_track(ray, "Arms")
+    ray.tab("stage")
+    before = joint(ray, "LeftHand")
+    play(ray, lifting(70), 0.6)
+    assert joint(ray, "LeftHand") == pytest.approx(before, abs=1e-3)
+    puppetry.let_go(ray)
+    ray.click("recentre")
+    ray.tab("tracks")
+    play(ray, lifting(70), 0.6)
+    assert armed_names(ray) == ["Arms"] and before[1] - joint(ray, "LeftHand")[1] > 0.3
+    puppetry.let_go(ray)
+    ray.choose("walk")
+    ray.tab("tracks")
+    assert not armed_names(ray)
 
 
 def test_osc_and_a_mapped_pedal_arm_start_and_stop(mouse):
@@ -252,9 +299,8 @@ def test_osc_and_a_mapped_pedal_arm_start_and_stop(mouse):
     mouse.settle()
     assert take(mouse, "Arms").span == pytest.approx((0, 1.03), abs=0.04)
     assert track(mouse, "Spine").take is None
-    pedal = mouse.editor.remote.endpoints["/button/record"]
-    pedal.set(True)
-    assert mouse.studio.recording
+    puppets.press_pedal(mouse, "/button/record")
+    assert readout(mouse).startswith("Recording Arms")
 
 
 def choose_sound(hands, name):
@@ -269,7 +315,7 @@ def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     ruler = next(widget for widget in mouse.panel.widgets if widget.name == "ruler")
     loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / lanes.WAVE_BARS
     assert "Lied ü" in ruler.text and (loud[0], loud[-1]) == pytest.approx((1, 1.08), abs=0.04)
-    assert mouse.engine.tracks.mixer.seconds == pytest.approx(3, abs=0.01)
+    assert readout(mouse).endswith("/ 0:03.0")
     mouse.click("sound")
     mouse.click("no-sound")
     assert not document(mouse)[SOUNDS]
@@ -281,7 +327,7 @@ def test_a_file_that_is_no_sound_is_named_and_the_old_one_stays(mouse, tmp_path,
     (tmp_path / "bad.wav").write_bytes(content)
     choose_sound(mouse, "bad.wav")
     assert "bad.wav: cannot read it as sound" in notices(mouse)
-    assert mouse.engine.tracks.mixer.sound.name == "good"
+    assert [sound.name for sound in document(mouse)[SOUNDS].values()] == ["good"]
 
 
 def test_times_stay_exact_for_an_hour():
@@ -308,7 +354,6 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
         studios.started(["mouse", "ray", "touch"][seed % 3], tmp_path),
         random.Random(seed),
     )
-    keys = [key for action in actions.ACTIONS.values() for key in action.keys if "ctrl+" not in key]
     leaving = (
         "open",
         "up",
@@ -322,21 +367,24 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     )
     hands.frame(messages.Command("/record/count-in", 0, 0))
     add_track(hands, "Legs" if seed < 3 else "marionette")
+    keys = [key for key in puppets.shortcuts(hands) if "ctrl+" not in key]
     for _ in range(350):
-        roll, widgets = dice.random(), [w for w in hands.panel.widgets if w.name]
+        roll, widgets = dice.random(), [widget for widget in hands.panel.widgets if widget.name]
         if roll < 0.55 and widgets:  # a page whose track was undone is blank for a frame
-            hands.tap(dice.choice([w for w in widgets if w.name not in leaving]).rect.centre)
+            hands.tap(
+                dice.choice([each for each in widgets if each.name not in leaving]).rect.centre
+            )
         elif roll < 0.85:
             hands.frame(Key(dice.choice([*keys, *["r", "4", "escape", "ctrl+z", "ctrl+y"] * 3])))
-        elif roll < 0.92 and hands.engine.stage.shown:
-            hips = hands.performer(dice.choice([*hands.engine.stage.shown]))
+        elif roll < 0.92 and hands.seen.performers:
+            hips = hands.performer(dice.choice(hands.seen.performers))
             spots = [tuple(np.add(hips, (dice.gauss(0, 0.1), 0, dice.random()))) for _ in range(2)]
             hands.carry(spots[: dice.choice((1, 2))])
         elif hands.style != "mouse":
             play(hands, puppetry.walking(1), 0.2)
             puppetry.let_go(hands)
-        assert np.isfinite(hands.engine.stage.cast.bones).all()
-    hands.editor.booth.pages.lock(False)  # the dice may have locked the show, and undo with it
+        assert np.isfinite(hands.seen.poses.bones).all()
+    puppets.unlock(hands)  # the dice may have locked the show, and undo with it
     hands.studio.stop_recording()
     hands.player.settle()
     assert not [problem for problem in hands.player.problems if "failed" in problem]

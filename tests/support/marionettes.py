@@ -1,15 +1,19 @@
-"""A marionette and its world, with no studio."""
+"""A marionette and its world with no studio, and probes of one in a studio."""
 
 import functools
 
 import numpy as np
 
+from tools.strings import played
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.tracks.track import rig_for
 from vrcanvas.instruments.marionette import building, model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.source import Marionettes
+from vrcanvas.instruments.marionette.tools.marionette import MarionetteTools
 from vrcanvas.instruments.marionette.toys import TOYS
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.motion import builtin, slots
@@ -22,6 +26,36 @@ NONE = (0.0, 0.0, 0.0)
 @functools.cache
 def rig(name):
     return rig_for(TOYS[name]() if name in TOYS else prepare(builtin.clips()[0]))
+
+
+def world_of(hands):
+    """The physics that the armed marionettes hang in."""
+    return hands.engine.source(Marionettes).world
+
+
+def on_piece(hands, joint):
+    """The middle, in the room, of the piece that has a joint of the marionette in hand."""
+    marionette = played(hands)
+    piece = marionette.armature.piece_of(marionette.armature.clip.skeleton.names.index(joint))
+    return hands.around.floor.outward(
+        tuple(world_of(hands).centres(marionette.key)[piece].tolist())
+    )
+
+
+def spring_anchor(hands):
+    """The point of the room that a held piece is being drawn to."""
+    return hands.around.floor.outward(
+        hands.editor.toolbox.of(MarionetteTools).handling.gesture.point
+    )
+
+
+def unloaded_clips(hands):
+    """Those of a project's file whose bodies nothing has asked for yet."""
+    return {key for key, act in hands.document[CLIPS].items() if "body" not in vars(act)}
+
+
+def has_lost_a_hand(hands):
+    return hands.editor.toolbox.of(MarionetteTools).live.lost
 
 
 class Bench:
@@ -37,8 +71,8 @@ class Bench:
     def rig(self, feel=None):
         ties = {marionette.key: marionette.ties({*self.props}) for marionette in self.all}
         cast = {
-            o.key: model.Hung(o.armature, Stance(o.key * self._apart), ties[o.key])
-            for o in self.all
+            each.key: model.Hung(each.armature, Stance(each.key * self._apart), ties[each.key])
+            for each in self.all
         }
         armatures = {marionette.key: marionette.armature for marionette in self.all}
         self.world = World(building.build(cast, self.props), armatures, self.world)

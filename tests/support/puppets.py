@@ -27,7 +27,7 @@ def wiring(name):
 def _places(poses):
     places = Y_UP.apply([[pose["position"][axis] for axis in "xyz"] for pose in poses])
     turns = Rotation.from_euler(
-        "YXZ", [[p["rotation"][a] for a in "yxz"] for p in poses], degrees=True
+        "YXZ", [[pose["rotation"][axis] for axis in "yxz"] for pose in poses], degrees=True
     )
     pairs = zip(places.tolist(), (Y_UP * turns * Y_UP.inv()).as_quat().tolist(), strict=True)
     return [Placement(tuple(place), tuple(turn)) for place, turn in pairs]
@@ -69,7 +69,7 @@ def perform(hands, frames):
 
 
 def track(hands, name):
-    return next(t for t in hands.document[TRACKS].values() if t.name == name)
+    return next(track for track in hands.document[TRACKS].values() if track.name == name)
 
 
 def take(hands, name):
@@ -80,12 +80,69 @@ def rig(hands):
     return hands.document[RIGS][hands.seat.performer]
 
 
+def _skeleton(hands):
+    frame, studio = hands.seen, hands.studio
+    return studio.wardrobe.skeletons[
+        frame.poses.bodies[frame.performers.index(hands.seat.performer)]
+    ]
+
+
+def joint_names(hands):
+    """Of the chosen performer, in the order that frames have them."""
+    return _skeleton(hands).names
+
+
 def joint(hands, name):
-    """Where it is on the stage now, as seen from the performer's mark."""
-    stage = hands.engine.stage
-    pose, _ = hands.seen.pose_of(stage.lead)
-    skeleton = stage.shown[stage.lead].act.clip.skeleton
+    """Where the chosen performer's is in the frame, as seen from their mark."""
+    (pose, _), skeleton = hands.seen.pose_of(hands.seat.performer), _skeleton(hands)
     return skeleton.points(*(part[None] for part in pose))[0, skeleton.names.index(name)]
+
+
+def frame_at(hands, time):
+    """Pause, and go to a time exactly."""
+    transport = hands.scene.transport
+    transport.playing = False
+    transport.seek(time)
+    hands.frame()
+    return hands.seen
+
+
+def armed_names(hands):
+    """Of the lanes whose Arm button is lit."""
+    lit = (widget.name for widget in hands.panel.widgets if widget.on)
+    return [name.removeprefix("arm:") for name in lit if name.startswith("arm:")]
+
+
+def open_tab(hands):
+    (name,) = (widget.name for widget in hands.panel.widgets if widget.kind == "tab" and widget.on)
+    return name.removeprefix("tab:")
+
+
+def readout(hands):
+    """Both of its lines."""
+    (widget,) = (widget for widget in hands.panel.widgets if widget.kind == "readout")
+    return f"{widget.text} | {widget.detail}"
+
+
+def shortcuts(hands):
+    """Every key that does something on the tab that is showing."""
+    return [key for action in hands.editor.actions.offered().values() for key in action.keys]
+
+
+def before_walking(hands):
+    """The pose, as slots, that the hands give the armed puppet before its feet move its root."""
+    (live,) = hands.editor.seat_tracks.armed.values()
+    return live.puppeteer.play(live.playing, rig(hands).doll.pose, 0)[0]
+
+
+def press_pedal(hands, address):
+    """As one does that is mapped to this address."""
+    hands.editor.remote.endpoints[address].set(True)
+    hands.frame()
+
+
+def unlock(hands):
+    hands.editor.booth.pages.lock(False)
 
 
 def bone(hands, start, end):
@@ -93,15 +150,14 @@ def bone(hands, start, end):
     return way / np.linalg.norm(way)
 
 
+def mixed_slots(hands, time):
+    """The chosen performer's joints (joints, 7), each against its parent, at a time of the mix."""
+    return mix.mixed(rig(hands), heard_takes(hands), time)[0]
+
+
 def mixed(hands, time):
-    """The active performer's joints (joints, 7) in the world, at a time of the mix."""
-    puppet_rig, layers = (
-        rig(hands),
-        heard_takes(hands),
-    )
-    return slots.in_world(
-        puppet_rig.act.clip.skeleton.parents, mix.mixed(puppet_rig, layers, time)[0]
-    )
+    """The same joints, as seen from the performer's mark."""
+    return slots.in_world(rig(hands).act.clip.skeleton.parents, mixed_slots(hands, time))
 
 
 def contacts(puppet_rig, pose):

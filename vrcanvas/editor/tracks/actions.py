@@ -1,7 +1,6 @@
 """What buttons and keys do while the Tracks tab shows."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 
 from vrcanvas.controls import parameters
@@ -13,13 +12,11 @@ from vrcanvas.editor.toolbox import Toolbox
 from vrcanvas.editor.tracks.ruler import Ruler
 from vrcanvas.editor.tracks.seat_tracks import SeatTracks
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
-from vrcanvas.engine.act import Act
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.tracks import bounce, operations
+from vrcanvas.engine.tracks import operations
 from vrcanvas.engine.tracks.track import STAGE, Track
 
 ZOOM = 1.5  # for each press
-MOST_NAMED = 3  # tracks, in the name of their mix
 _STAGE_HINT = "Record whatever else moves the performer: the canvas, a clip, a VMC body"
 
 
@@ -74,7 +71,9 @@ class TrackActions:
 
     def _in_place_of(self, common: Mapping[str, Action]) -> dict[str, Action]:
         def zoom(name: str, factor: float) -> Action:
-            return common[name]._replace(do=partial(self._ruler.magnify, factor), enabled=lambda: 1)
+            return common[name]._replace(
+                do=partial(self._ruler.magnify, factor), enabled=lambda: True
+            )
 
         return {
             "play": common["play"]._replace(do=self._play),
@@ -169,14 +168,7 @@ class TrackActions:
 
     def _flatten(self) -> None:
         heard = list(self._tracks.mixer.heard_of(self._seat.performer).values())
-        names = [take.track.name for take in heard]
-        name = f"{' + '.join(names)} mix" if len(names) <= MOST_NAMED else "mix"
-
-        def keep(act: Act) -> None:
-            self._palette.add(replace(act, clip=replace(act.clip, name=name)), "flatten a mix")
-
-        given = (heard, self._scene.transport.span, bool(self._scene.stage.props))
-        self._workspace.start(bounce.flattened, *given, then=keep)
+        operations.flatten(self._scene, heard, lambda act: self._palette.add(act, "flatten a mix"))
 
     def _list_tracks(self, unasked: list[TrackTools], found: list[NewTrack]) -> None:
         """Each instrument is asked in turn, since one may need a job to answer."""
@@ -189,7 +181,8 @@ class TrackActions:
             NewTrack(STAGE, "Whatever is on stage", _STAGE_HINT, self._add_stage_track),
         ]
         adders = {new.name: new.add for new in found}
-        labels, hints = {new.name: new.label for new in found}, {n.name: n.hint for n in found}
+        labels = {new.name: new.label for new in found}
+        hints = {new.name: new.hint for new in found}
         title = "What will the new track play?"
         self._toolbox.show(Picker(title, labels, "", lambda name: adders[name](), hints))
 

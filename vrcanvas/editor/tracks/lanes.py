@@ -2,24 +2,28 @@
 
 import functools
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.editor.dialog import RIGHT_EDGE
-from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.tracks.ruler import Ruler
+from vrcanvas.editor.tracks.seat_tracks import SeatTracks
 from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, PITCH, WAVE_BARS, Rect, Widget
+from vrcanvas.engine.playback import Playback
 from vrcanvas.engine.records import TAKES
-from vrcanvas.engine.tracks.operations import edit_track
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.tracks import operations
 from vrcanvas.engine.tracks.track import Track
 from vrcanvas.formats.sound import PEAKS_A_SECOND, Sound
 
 RULER = Rect(MARGIN + 334, MARGIN + 2 * PITCH + 4, RIGHT_EDGE - MARGIN - 334, BUTTON)
 SLACK = 14.0  # millimetres that a press on a lane may wander before it is a drag
 TENTHS_BELOW = 8  # seconds: a ruler that spans less shows tenths
+MOST_LOSSES = 200  # of a hand, that a lane shows
 MOST_BEATS = 40  # lines; beyond that they mark bars, and then fours of bars
 
 
@@ -39,18 +43,27 @@ def clock(seconds: float, places: int = 0) -> str:
     return f"{minutes:.0f}:{rest:0{width}.{places}f}"
 
 
+@dataclass
+class _Drag:
+    """Of a take, along its lane."""
+
+    pressed_at: float  # millimetres across the board
+    offset: float  # its track's, at the press
+    has_begun: bool = False
+
+
 class Lanes:
     """Draws the time ruler and a lane for each track, and handles drags on them."""
 
-    def __init__(self, context: ToolContext, ruler: Ruler) -> None:
-        self._workspace, self._transport = context.engine.workspace, context.engine.transport
-        self._tracks, self._playback = context.engine.tracks, context.engine.playback
-        self._seat, self._seat_tracks, self._shown = context.seat, context.seat_tracks, ruler
-        self._window = (0.0, 1.0)
+    def __init__(
+        self, seat: Seat, seat_tracks: SeatTracks, scene: Scene, playback: Playback, ruler: Ruler
+    ) -> None:
+        self._seat, self._seat_tracks, self._tracks = seat, seat_tracks, seat_tracks.tracks
+        self._project, self._transport = scene.workspace.project, scene.transport
+        self._playback, self._ruler = playback, ruler
+        self._window = (0.0, 1.0)  # the ruler's, which holds still while anything is pressed
         self._top, self._keys = RULER.y, [0]
-        self._dragged: tuple[float, float, bool] | None = (
-            None  # from where, what offset, and if yet
-        )
+        self._drag: _Drag | None = None
 
     def _share(self, time: float) -> float:
         return clamp((time - self._window[0]) / self._window[1], 0.0, 1.0)
@@ -62,11 +75,12 @@ class Lanes:
     def draw(self, ui: Ui, top: float, keys: list[int]) -> None:
         transport, shown = self._transport, self._seat_tracks.shown
         if ui.held is None:
-            self._window, self._dragged = self._shown.window(), None
+            self._window, self._drag = self._ruler.window(), None
         self._top, self._keys, (start, length) = top, keys, self._window
-        self._ruler(ui, RULER._replace(y=top))
+        self._draw_ruler(ui, RULER._replace(y=top))
         for index, key in enumerate(keys, start=1):
-            self._lane(ui, Row(MARGIN, top + index * PITCH), key, shown[key])
+            self._draw_buttons(ui, Row(MARGIN, top + index * PITCH), key, shown[key])
+            self._draw_take(ui, RULER._replace(y=top + index * PITCH), key, shown[key])
         fours = max(math.ceil(math.log(length / transport.beat / MOST_BEATS, 4)), 0)
         step, height = transport.beat * 4**fours, PITCH * (len(keys) + 1) - GAP
         lines = RULER._replace(y=top + 28, height=height - 28)
@@ -87,7 +101,7 @@ class Lanes:
             self._over("playhead", time, time, top, PITCH * (len(self._keys) + 1) - GAP)
         )
 
-    def _ruler(self, ui: Ui, rect: Rect) -> None:
+    def _draw_ruler(self, ui: Ui, rect: Rect) -> None:
         tracks, (start, length) = self._tracks, self._window
         sound, places = tracks.mixer.sound, 1 if length < TENTHS_BELOW else 0
         text = clock(start, places) + (f"  {sound.name}" if sound else "")
@@ -105,71 +119,46 @@ class Lanes:
                 start + length * clamp((ui.pointer.spot[0] - rect.x) / rect.width, 0, 1)
             )
 
-    def _lane(self, ui: Ui, row: Row, key: int, track: Track) -> None:
-        tracks, mixer, name = self._tracks, self._tracks.mixer, track.name
-        if ui.button(
-            f"track:{name}",
-            row.take(126),
-            name,
-            f"{name}: choose this track",
-            on=key == self._seat_tracks.chosen,
-        ):
+    def _draw_buttons(self, ui: Ui, row: Row, key: int, track: Track) -> None:
+        tracks, name, is_chosen = self._tracks, track.name, key == self._seat_tracks.chosen
+        hint = f"{name}: choose this track"
+        if ui.button(f"track:{name}", row.take(126), name, hint, on=is_chosen):
             self._seat.track = key
-        armed, plays = key in tracks.armed, tracks.can_arm(track)
+        is_armed, can_arm = key in tracks.armed, tracks.can_arm(track)
+        hint = "Play this track live, ready to record"
         if ui.button(
-            f"arm:{name}",
-            row.take(),
-            "Arm",
-            "Play this track live, ready to record",
-            on=armed,
-            enabled=plays,
-            kind="record",
+            f"arm:{name}", row.take(), "Arm", hint, on=is_armed, enabled=can_arm, kind="record"
         ):
-            (tracks.disarm if armed else self._seat_tracks.arm)(key)
-        for field, hint in (
-            ("mute", "Leave this track out"),
-            ("solo", "Play only the tracks that are soloed"),
-        ):
-            if ui.button(
-                f"{field}:{name}", row.take(), field.title(), hint, on=(on := getattr(track, field))
-            ):
-                edit_track(self._workspace.project, key, f"{field} a track", **{field: not on})
+            if is_armed:
+                tracks.disarm(key)
+            else:
+                self._seat_tracks.arm(key)
+        if ui.button(f"mute:{name}", row.take(), "Mute", "Leave this track out", on=track.mute):
+            operations.mute_track(self._project, key, not track.mute)
+        hint = "Play only the tracks that are soloed"
+        if ui.button(f"solo:{name}", row.take(), "Solo", hint, on=track.solo):
+            operations.solo_track(self._project, key, not track.solo)
 
-        take, takes = (
-            self._workspace.document[TAKES].get(track.take or 0),
-            mixer.takes.get(key, []),
-        )
-        times = (*take.span, *(time for loss in take.losses[:200] for time in loss)) if take else ()
-        text = (
-            f"Take {takes.index(track.take or 0) + 1}"
-            if take and plays
-            else name
-            if take
-            else "No take yet"
-        )
-        if take and take.losses:
-            text += " · a hand was lost"
+    def _draw_take(self, ui: Ui, rect: Rect, key: int, track: Track) -> None:
+        mixer, take = self._tracks.mixer, self._project.document[TAKES].get(track.take or 0)
+        text, times = "No take yet", []
+        if take:
+            number = mixer.takes[key].index(track.take or 0) + 1
+            text = f"Take {number}" if self._tracks.can_arm(track) else track.name
+            times = [*take.span, *(time for loss in take.losses[:MOST_LOSSES] for time in loss)]
+            if take.losses:
+                text += " · a hand was lost"
         shares = tuple(self._share(time + track.offset) for time in times)
         lane = Widget(
-            "lane",
-            RULER._replace(y=row.y),
-            text,
-            f"lane:{name}",
-            on=key in mixer.heard,
-            values=shares,
+            "lane", rect, text, f"lane:{track.name}", on=key in mixer.heard, values=shares
         )
-        if ui.control(lane, "Drag the take to make it earlier or later.") and ui.pointer.spot:
+        spot = ui.pointer.spot
+        if ui.control(lane, "Drag the take to make it earlier or later.") and spot:
             self._seat.track = key
-            self._dragged = (ui.pointer.spot[0], track.offset, False)
-        if ui.held == lane.name and self._dragged and ui.pointer.spot and take:
-            x, offset, moved = self._dragged
-            if moved or abs(ui.pointer.spot[0] - x) > SLACK:
-                self._dragged = (x, offset, True)
-                offset += clamp((ui.pointer.spot[0] - x) / RULER.width, -1, 1) * self._window[1]
-                edit_track(
-                    self._workspace.project,
-                    key,
-                    "shift a track",
-                    ui.press,
-                    offset=round(offset * FPS) / FPS,
-                )
+            self._drag = _Drag(spot[0], track.offset)
+        if ui.held == lane.name and (drag := self._drag) and spot and take:
+            moved = spot[0] - drag.pressed_at
+            drag.has_begun = drag.has_begun or abs(moved) > SLACK
+            if drag.has_begun:
+                later = clamp(moved / RULER.width, -1, 1) * self._window[1]
+                operations.shift_track(self._project, key, drag.offset + later, ui.press)

@@ -25,8 +25,7 @@ class SeatTracks:
 
     @property
     def armed(self) -> dict[int, LiveTrack]:
-        number = self._seat.number
-        return {key: live for key, live in self.tracks.armed.items() if live.seat == number}
+        return self.tracks.armed_by(self._seat.number)
 
     @property
     def in_hand(self) -> dict[int, LiveTrack]:
@@ -47,6 +46,7 @@ class SeatTracks:
         self._seat.track = key
         performer = next(performer for performer in mixer.tracks if key in mixer.of(performer))
         mixer.casting.release(performer)
+        self._seat.choose(performer)  # until a guest has chosen, they go wherever the host does
         self.tracks.arm(key, self._seat.number)
 
     def start_recording(self) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 
+from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, STRIP_HEIGHT
 from vrcanvas.editor.tool_context import ToolContext
@@ -38,10 +39,14 @@ class TracksTab(Tools):
         self._workspace, self._stage, self._casting, self._transport = engine.scene
         self._tracks = engine.tracks
         self.ruler = Ruler(engine.transport, engine.tracks.mixer)
-        self._lanes = Lanes(context, self.ruler)
-        self._strip, self._own_actions = ChannelStrip(context), TrackActions(context, self.ruler)
+        self._lanes = Lanes(
+            self._seat, self._seat_tracks, engine.scene, engine.playback, self.ruler
+        )
+        project, mixer = self._workspace.project, engine.tracks.mixer
+        self._strip = ChannelStrip(project, mixer, self._toolbox, self._actions)
+        self._own_actions = TrackActions(context, self.ruler)
         self._page, self._followed = 0, self._seat_tracks.chosen
-        self._readout = RULER
+        self._readout, self._clicks_felt = RULER, engine.transport.clicks
         hint = "This performer is playing something else; Undo gives that back"
         self._offer = Action("Play their tracks", hint, self._play_takes, ("u",))
 
@@ -51,15 +56,22 @@ class TracksTab(Tools):
 
     @property
     def offer(self) -> Action | None:
-        performer = self._seat.performer
-        is_unused = self._tracks.mixer.heard_of(performer) and not self._tracks.plays_takes(
-            performer
-        )
-        return self._offer if is_unused else None
+        tracks, performer = self._tracks, self._seat.performer
+        if tracks.mixer.heard_of(performer) and not tracks.plays_takes(performer):
+            return self._offer
+        return None
 
     def _play_takes(self) -> None:
         if (performer := self._seat.performer) is not None:
             operations.play_takes(self._casting, self._workspace.project, performer)
+
+    def begin_frame(self) -> None:
+        """On any tab, the controllers tap out the metronome."""
+        super().begin_frame()
+        if self._clicks_felt != self._transport.clicks:
+            self._clicks_felt = self._transport.clicks
+            for side in SIDES:
+                self._seat.buzz(side, 0.7 if self._transport.accent else 0.3)
 
     def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
         return self._own_actions.over(common)
@@ -75,11 +87,8 @@ class TracksTab(Tools):
         if ui.panel.height == STRIP_HEIGHT:
             self._draw_strip(ui)
             return
-        shown, chosen, buttons = (
-            self._seat_tracks.shown,
-            self._seat_tracks.chosen,
-            self._actions.buttons,
-        )
+        shown, chosen = self._seat_tracks.shown, self._seat_tracks.chosen
+        buttons = self._actions.buttons
         pages = self._turn_pages(ui, scroll)
         self._lanes.draw(ui, RULER.y, list(shown)[self._page * LANES :][:LANES])
         ui.panel.monitor = MONITOR
@@ -87,7 +96,7 @@ class TracksTab(Tools):
         if chosen:
             ui.show("aside", RULER._replace(y=FIRST_ROW - 30, height=28), shown[chosen].name)
             self._strip.draw_levels(ui, Row(RULER.x, FIRST_ROW), chosen, shown[chosen])
-            self._strip.draw_rest(ui, Row(RULER.x, FIRST_ROW + PITCH), chosen, shown[chosen])
+            self._strip.draw_setup(ui, Row(RULER.x, FIRST_ROW + PITCH), chosen, shown[chosen])
         else:
             ui.show("caption", Row(MARGIN, RULER.y + 2 * PITCH).until(RIGHT_EDGE), _FIRST_STEP)
         row = Row(RIGHT_EDGE - 284, FIRST_ROW + PITCH)
@@ -102,11 +111,8 @@ class TracksTab(Tools):
 
     def _turn_pages(self, ui: Ui, scroll: float) -> int:
         """By the wheel, or to the chosen track. Returns how many there are."""
-        keys, chosen, spot = (
-            list(self._seat_tracks.shown),
-            self._seat_tracks.chosen,
-            ui.pointer.spot,
-        )
+        keys, chosen = list(self._seat_tracks.shown), self._seat_tracks.chosen
+        spot = ui.pointer.spot
         if scroll and RULER.holds(spot):
             self.ruler.magnify(ZOOM**scroll)
         elif spot and ui.pointer.on_panel and spot[1] < FIRST_ROW:
@@ -136,9 +142,8 @@ class TracksTab(Tools):
     def _draw_transport(self, ui: Ui, row: Row) -> None:
         self._actions.buttons(ui, row, {"rewind": 60, "play": 88, "loop": 72, "record": 92}, 4)
         self._readout = rect = row.until(RIGHT_EDGE)
-        if (offer := self.offer) and ui.button(
-            "use", rect, str(offer.label), offer.hint, kind="action"
-        ):
+        offer = self.offer
+        if offer and ui.button("use", rect, str(offer.label), offer.hint, kind="action"):
             offer.do()
 
     def draw_moving(self, ui: Ui, area: Rect) -> None:

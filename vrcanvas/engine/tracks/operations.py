@@ -1,8 +1,9 @@
 """Every edit to tracks, and to their sound."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from vrcanvas import files
 from vrcanvas.document.history import Project
@@ -10,9 +11,11 @@ from vrcanvas.document.tables import Change
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.casting import Casting
 from vrcanvas.engine.choice import CLIP
+from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.records import RIGS, SOUNDS, TAKES, TRACKS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.tracks import bounce
+from vrcanvas.engine.tracks.mix import MixedTake
 from vrcanvas.engine.tracks.mixer import Mixer
 from vrcanvas.engine.tracks.takes import Take
 from vrcanvas.engine.tracks.track import Rig, Track, rig_for
@@ -22,11 +25,43 @@ from vrcanvas.formats import sound
 from vrcanvas.jobs import Lane
 from vrcanvas.motion.conform import obstacle
 
+MOST_NAMED = 3  # tracks, in the name of their mix
 
-def edit_track(project: Project, key: int, label: str, group: object = None, **fields: Any) -> None:
+
+def _edit(project: Project, key: int, label: str, group: object = None, **fields: Any) -> None:
     track = project.document[TRACKS][key]
     if (changed := track._replace(**fields)) != track:
         project.command(label, [TRACKS.change(key, changed)], group)
+
+
+def mute_track(project: Project, key: int, on: bool) -> None:
+    _edit(project, key, "mute a track", mute=on)
+
+
+def solo_track(project: Project, key: int, on: bool) -> None:
+    _edit(project, key, "solo a track", solo=on)
+
+
+def weight_track(project: Project, key: int, weight: float, group: object = None) -> None:
+    _edit(project, key, "weight a track", group, weight=weight)
+
+
+def shift_track(project: Project, key: int, offset: float, group: object = None) -> None:
+    """So that it plays `offset` seconds later than it was recorded, to the nearest frame."""
+    _edit(project, key, "shift a track", group, offset=round(offset * FPS) / FPS)
+
+
+def make_additive(project: Project, key: int, on: bool) -> None:
+    _edit(project, key, "change how a track mixes", additive=on)
+
+
+def limit_track(project: Project, key: int, part: str) -> None:
+    """To one of the parts of its performer's rig."""
+    _edit(project, key, "limit a track", part=part)
+
+
+def choose_take(project: Project, key: int, take: int) -> None:
+    _edit(project, key, "choose a take", take=take)
 
 
 def _with_rig(scene: Scene, performer: int, then: Callable[[Rig], None]) -> None:
@@ -101,6 +136,66 @@ def add_clip_track(
             )
 
     _with_rig(scene, performer, rigged)
+
+
+class RecordedTrack(NamedTuple):
+    """A track as it was when a recording ended, from which its take can bring it back."""
+
+    track: Track
+    rig: Rig
+    setup: list[Change]
+
+    @staticmethod
+    def of(project: Project, mixer: Mixer, key: int) -> "RecordedTrack":
+        document = project.document
+        track, setup = document[TRACKS][key], []
+        if source := mixer.sources.get(track.source):
+            setup.append(source.setups.change(key, document[source.setups].get(key)))
+        return RecordedTrack(track, document[RIGS][track.performer], setup)
+
+
+def keep_take(
+    project: Project,
+    casting: Casting,
+    key: int,
+    take: Take,
+    recorded: RecordedTrack,
+    *,
+    chosen: bool,
+    plays: bool,
+) -> None:
+    """Add a take to its track, and bring that back if it has been undone meanwhile.
+
+    A `chosen` take is the one that its track plays. With `plays`, the performer plays their takes.
+    """
+    document = project.document
+    track = document[TRACKS].get(take.track, recorded.track)
+    changes = [
+        TAKES.change(key, take),
+        TRACKS.change(take.track, track._replace(take=key) if chosen else track),
+    ]
+    if take.track not in document[TRACKS]:
+        changes += recorded.setup
+    if plays:
+        changes += casting.with_takes(track.performer)
+    if track.performer not in document[RIGS]:
+        changes.append(RIGS.change(track.performer, recorded.rig))
+    if project.locked:  # a show's overdub is no edit, and must not be lost
+        project.note(*changes)
+    else:
+        project.command("record a take", changes)
+
+
+def flatten(scene: Scene, heard: Sequence[MixedTake], then: Callable[[Act], object]) -> None:
+    """Have a job make one clip of a performer's takes, from In to Out, and name it after them."""
+    names = [take.track.name for take in heard]
+    name = f"{' + '.join(names)} mix" if len(names) <= MOST_NAMED else "mix"
+
+    def flattened(act: Act) -> None:
+        then(replace(act, clip=replace(act.clip, name=name)))
+
+    span, on_scenery = scene.transport.span, bool(scene.stage.props)
+    scene.workspace.start(bounce.flattened, heard, span, on_scenery, then=flattened)
 
 
 def play_takes(casting: Casting, project: Project, performer: int) -> None:

@@ -1,7 +1,7 @@
 """Recording the armed tracks: count-in, loop and punch, saving as it goes, and keeping takes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,8 +10,8 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import COUNT_IN, LOOP, PUNCH
 from vrcanvas.engine.chunks import NOT_KEPT, ChunkWriter, of_take
 from vrcanvas.engine.clip_recording import CHUNK
-from vrcanvas.engine.records import CHUNKS, RIGS, TAKE_DRAFTS, TAKES, TRACKS
-from vrcanvas.engine.tracks import takes
+from vrcanvas.engine.records import CHUNKS, TAKE_DRAFTS, TAKES, TRACKS
+from vrcanvas.engine.tracks import operations, takes
 from vrcanvas.engine.tracks.mixer import Mixer
 from vrcanvas.engine.tracks.takes import Layout, Take
 from vrcanvas.engine.transport import Transport
@@ -143,46 +143,31 @@ class Recorder:
 
     def stop(self, chosen: bool = True) -> None:
         """The round of a loop that is cut short is kept, but the last whole one stays chosen."""
-        passes, self.passes, self.at_the_top = self.passes, {}, False
-        for recording in passes.values():
+        self.stop_tracks(list(self.passes), chosen)
+
+    def stop_tracks(self, tracks: Iterable[int], chosen: bool = True) -> None:
+        """As `stop`, while any other tracks go on being recorded."""
+        for recording in [self.passes.pop(track) for track in tracks if track in self.passes]:
             self._save(recording)
             self._keep(recording.key, chosen=chosen and not self._rounds)
+        if not self.passes:
+            self.at_the_top = False
 
     def _keep(self, key: int, chosen: bool = True) -> None:
-        workspace, document = self._workspace, self._workspace.document
+        workspace = self._workspace
+        project, document = workspace.project, workspace.document
         draft = document[TAKE_DRAFTS][key]
         chunks = of_take(document, key)
         spent = [TAKE_DRAFTS.change(key, None), *(CHUNKS.change(id_, None) for id_ in chunks)]
-        began = document[TRACKS].get(draft.track)
-        if not (chunks and began):
-            workspace.project.note(*spent)
+        if not chunks or draft.track not in document[TRACKS]:
+            project.note(*spent)
             return
-        rig, is_overdub = document[RIGS][began.performer], self.overdubbing
-        source = self._mixer.sources.get(began.source)
-        setup = (
-            [source.setups.change(draft.track, document[source.setups].get(draft.track))]
-            if source
-            else []
-        )
+        recorded = operations.RecordedTrack.of(project, self._mixer, draft.track)
+        casting, plays = self._mixer.casting, not self.overdubbing
 
         def kept(take: Take) -> None:
-            # If its track has been undone meanwhile, the take brings it back.
-            track = document[TRACKS].get(draft.track, began)
-            changes = [
-                TAKES.change(key, take),
-                TRACKS.change(draft.track, track._replace(take=key) if chosen else track),
-            ]
-            if draft.track not in document[TRACKS]:
-                changes += setup
-            if not is_overdub:
-                changes += self._mixer.casting.with_takes(track.performer)
-            if track.performer not in document[RIGS]:
-                changes.append(RIGS.change(track.performer, rig))
-            if workspace.project.locked:  # a show's overdub is no edit, and must not be lost
-                workspace.project.note(*changes)
-            else:
-                workspace.project.command("record a take", changes)
-            workspace.project.note(*spent)
+            operations.keep_take(project, casting, key, take, recorded, chosen=chosen, plays=plays)
+            project.note(*spent)
             self.keeping.remove(key)
 
         def failed() -> None:

@@ -1,6 +1,6 @@
 """Plays performers' takes, with the armed tracks live among them, and records those."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.layers import ClipLayer, Layer, TakeLayer
@@ -43,6 +43,7 @@ class Tracks(Source):
         self.camera: Placement | None = None  # a performed one, in the stage's coordinates
         self._playing: dict[int, list[int]] = {}  # each performer's tracks, from the lowest
         self._recorded: dict[int, int] = {}  # together, last time, as `standing_by`
+        self._performed: dict[int, MixedTake] = {}  # the latest frame of each armed track
         self._step = TimeStep(0.0, 0.0)
 
     @property
@@ -72,7 +73,7 @@ class Tracks(Source):
         for key, live in list(self.armed.items()):
             performer = document[TRACKS][key].performer if key in document[TRACKS] else None
             if performer not in self.mixer.tracks or document[RIGS][performer] is not live.rig:
-                self.stop()
+                self._stop_seat(live.seat)
                 self.armed.pop(key, None)
         self._choose_tracks()
 
@@ -88,15 +89,18 @@ class Tracks(Source):
                 wanted = frozenset(tracks)
             else:
                 continue
-            if keys := [k for k in tracks if k in self.armed or (k in wanted and k in heard)]:
+            playing = self.armed.keys() | (wanted & heard.keys())
+            if keys := [key for key in tracks if key in playing]:
                 self._playing[performer] = keys
         ends = [self.mixer.end_of(key for keys in self._playing.values() for key in keys)]
         if self.mixer.sound and not self._stage.in_show:
             ends.append(self.mixer.sound.seconds)
         self.seconds = max(ends)
+        every, armed = self._workspace.document[TRACKS], self.armed.items()
         for name, source in self.mixer.sources.items():
-            tracks = self._workspace.document[TRACKS]
-            source.armed = {k: live for k, live in self.armed.items() if tracks[k].source == name}
+            source.armed = {
+                key: live for key, live in armed if key in every and every[key].source == name
+            }
 
     def cue(self, tracks: Iterable[int]) -> None:
         self.cued = frozenset(tracks)
@@ -104,16 +108,24 @@ class Tracks(Source):
 
     def notice_choice(self, performer: int) -> None:
         """They cannot be on strings, or in someone's hands, and play something else too."""
-        for key in self.mixer.tracks.get(performer, ()) if not self.recording else ():
+        if self.recording:
+            return
+        for key in self.mixer.of(performer):
             if key in self.armed and self.armed[key].takes_hands:
                 self.disarm(key)
 
-    def arm(self, key: int, seat: int = HOST) -> None:
-        """Several can be armed at once, unless they need the same hand."""
+    def armed_by(self, seat: int) -> dict[int, LiveTrack]:
+        return {key: live for key, live in self.armed.items() if live.seat == seat}
+
+    def arm(self, key: int, seat: int | None = None) -> None:
+        """Several can be armed at once, unless they need the same hand.
+
+        With no seat, a track stays with whoever has it, or else goes to the host.
+        """
         workspace, track = self._workspace, self._workspace.document[TRACKS][key]
-        if not self.can_arm(track) or (key in self.armed and self.armed[key].seat == seat):
+        if not self.can_arm(track) or (key in self.armed and seat in (None, self.armed[key].seat)):
             return
-        self.recorder.stop()
+        seat = HOST if seat is None else seat
         self.stand_down(seat)
         rig, sources = workspace.document[RIGS][track.performer], self.mixer.sources
         live: LiveTrack
@@ -122,8 +134,13 @@ class Tracks(Source):
         else:
             live = sources[track.source].arm(key, rig)
         live.seat = seat
-        self.armed = {k: other for k, other in self.armed.items() if not live.excludes(other)}
+        displaced = [rival for rival, other in self.armed.items() if live.excludes(other)]
+        self.recorder.stop_tracks([key, *displaced, *self.armed_by(seat)])
+        for rival in displaced:
+            del self.armed[rival]
         self.armed[key] = live
+        self.standing_by.pop(key, None)  # another seat may just have recorded it
+        self._performed.pop(key, None)
         self._choose_tracks()
         if problem := live.problem():
             workspace.tell(problem)
@@ -132,7 +149,7 @@ class Tracks(Source):
 
     def disarm(self, key: int) -> None:
         if live := self.armed.get(key):
-            self.recorder.stop()
+            self.recorder.stop_tracks(self.armed_by(live.seat))
             self.stand_down(live.seat)
             del self.armed[key]
             self._choose_tracks()
@@ -148,7 +165,8 @@ class Tracks(Source):
 
     def rearm(self, seat: int | None = None) -> None:
         """The tracks that one seat, or any, has just recorded."""
-        self._arm_all({k: whose for k, whose in self.standing_by.items() if seat in (None, whose)})
+        waiting = self.standing_by.items()
+        self._arm_all({key: whose for key, whose in waiting if seat in (None, whose)})
 
     def _arm_all(self, seats: dict[int, int]) -> None:
         for key, seat in seats.items():
@@ -157,9 +175,9 @@ class Tracks(Source):
 
     def start_recording(self, chosen: int | None, seat: int = HOST) -> None:
         """With no track armed, it arms the chosen one, and any that were last recorded with it."""
-        workspace = self._workspace
+        workspace, was_idle = self._workspace, not self.armed
         self.rearm()
-        if not self.armed and chosen:
+        if was_idle and chosen and not self.armed_by(seat):
             self._arm_all(self._recorded if chosen in self._recorded else {chosen: seat})
         if not self.armed:
             workspace.tell("Add a track to record on first: + Track.")
@@ -171,8 +189,7 @@ class Tracks(Source):
 
     def end_recording(self) -> None:
         """A punch first blends back into its old take."""
-        self.recorder.drop_out()
-        self._wind_up()
+        self._wind_up_after(self.recorder.drop_out)
 
     def overdub(self, key: int, seconds: float) -> None:
         """Record an armed track from the top, at once."""
@@ -181,20 +198,26 @@ class Tracks(Source):
 
     def stop(self) -> None:
         """End any recording at once, with no blend."""
-        if self.recording:
-            self.recorder.stop()
-            self._wind_up()
+        self._wind_up_after(self.recorder.stop)
 
-    def _wind_up(self) -> None:
-        """What has just been recorded plays back."""
-        if self.recording:
-            return
+    def _stop_seat(self, seat: int) -> None:
+        self._wind_up_after(lambda: self.recorder.stop_tracks(self.armed_by(seat)))
+
+    def _wind_up_after(self, may_stop: Callable[[], None]) -> None:
+        """Call on the recorder, and wind up if that has ended its recording."""
+        if recorded := list(self.recorder.passes):
+            may_stop()
+            if not self.recording:
+                self._wind_up(recorded)
+
+    def _wind_up(self, recorded: list[int]) -> None:
+        """What has just been recorded plays back. A seat that was only rehearsing plays on."""
         if self.recorder.overdubbing:
             self._transport.seek(0.0, longest=0.0)
             return
-        self._recorded = {key: live.seat for key, live in self.armed.items()}
-        self.standing_by = {key: live.seat for key, live in self.armed.items() if live.takes_hands}
-        self.armed.clear()
+        lives = {key: self.armed.pop(key) for key in recorded}
+        self._recorded = {key: live.seat for key, live in lives.items()}
+        self.standing_by = {key: live.seat for key, live in lives.items() if live.takes_hands}
         self._choose_tracks()
         if not self.recorder.punching:
             self._transport.seek(self.recorder.begin)
@@ -208,10 +231,11 @@ class Tracks(Source):
         self.carried, self.camera = {}, None
         if not self._playing:
             return
-        document, time, heard = self._workspace.document, self._transport.time, self.mixer.heard
-        live = {key: self._perform(key, beneath) for key in self.armed}
+        document, time = self._workspace.document, self._transport.time
+        for key in self.armed:
+            self._performed[key] = self._perform(key, beneath)
         playing = {
-            performer: [live.get(key) or heard[key] for key in keys]
+            performer: self._takes_of(keys)
             for performer, keys in self._playing.items()
             if not self._gives_way(performer)
         }
@@ -221,9 +245,13 @@ class Tracks(Source):
                 yield performer, TakeLayer(take, time)
         self.carried = mix.carried_props(playing, self._stage.marks, time)
         self.camera = mix.performed_camera(playing, time)
-        if self.recording:
-            self.recorder.after_frame()
-            self._wind_up()
+        self._wind_up_after(self.recorder.after_frame)
+
+    def _takes_of(self, tracks: Iterable[int]) -> list[MixedTake]:
+        """What each plays: its take, or what was last performed on it if it is armed."""
+        performed, heard = self._performed, self.mixer.heard
+        found = (performed.get(key) if key in self.armed else heard.get(key) for key in tracks)
+        return [take for take in found if take]
 
     def _gives_way(self, performer: int) -> bool:
         """To a preview, unless they are being recorded or a cue has them."""
@@ -232,10 +260,10 @@ class Tracks(Source):
         return not (self.recording or self.records_stage(performer))
 
     def _others_of(self, key: int) -> Array:
-        """The mix of the other takes of an armed track's performer, as slots."""
-        performer, heard = self._workspace.document[TRACKS][key].performer, self.mixer.heard
-        others = (heard[k] for k in self._playing.get(performer, ()) if k != key and k in heard)
-        return mix.mixed(self.armed[key].rig, others, self._transport.time)[0]
+        """The mix of the other tracks of an armed track's performer, as slots."""
+        performer = self._workspace.document[TRACKS][key].performer
+        others = (other for other in self._playing.get(performer, ()) if other != key)
+        return mix.mixed(self.armed[key].rig, self._takes_of(others), self._transport.time)[0]
 
     def _perform(self, key: int, beneath: Beneath) -> MixedTake:
         document, recorder = self._workspace.document, self.recorder

@@ -100,11 +100,11 @@ class LiveMarionette(LiveTrack):
 
     def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
         world, props = self._shared.world, self._shared.stirred
-        morphs, there = (
-            self.rig.act.clip.morphs[0].copy(),
-            world and self.marionette.key in world.strung,
-        )
-        pose = self.marionette.pose(world) if world and there else self.rig.doll.pose.copy()
+        morphs = self.rig.act.clip.morphs[0].copy()
+        if world and self.marionette.key in world.strung:
+            pose = self.marionette.pose(world)
+        else:
+            pose = self.rig.doll.pose.copy()
         spot = pose[0, 4:6].copy()
         punched(self.rig, given, pose, morphs)
         self._awaited = pose if given.over and given.waiting else None

@@ -1,7 +1,7 @@
 """Every edit that is the marionette's."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -49,31 +49,43 @@ class Restringing:
     def named(self, name: str | None) -> String | None:
         return next((string for string in self.strings if string.name == name), None)
 
-    def put(self, label: str, strings: Stringing, group: object = None) -> None:
+    def _put(self, label: str, strings: Stringing, group: object = None) -> None:
         if strings != self.strings:
             self._workspace.project.command(label, [STRINGINGS.change(self._track, strings)], group)
 
-    def change(self, name: str, label: str, group: object = None, **fields: Any) -> None:
+    def _edit(self, name: str, label: str, group: object = None, **fields: Any) -> None:
         if "length" in fields:
             fields["length"] = space.clamp(float(fields["length"]), SHORTEST, LONGEST)
-        self.put(
-            label, tuple(s._replace(**fields) if s.name == name else s for s in self.strings), group
+        edited = (
+            string._replace(**fields) if string.name == name else string for string in self.strings
         )
+        self._put(label, tuple(edited), group)
+
+    def pin(self, name: str, point: Vector) -> None:
+        """Run it through a ring in the air, at a point that is measured from the mark."""
+        self._edit(name, "pin a string", pin=point)
+
+    def unpin(self, name: str) -> None:
+        self._edit(name, "unpin a string", pin=None)
+
+    def give_to_finger(self, name: str, finger: str) -> None:
+        """Such as "left/ring"; with "", no finger carries it."""
+        self._edit(name, "give a string to a finger", finger=finger)
 
     def lengthen(self, name: str, metres: float, group: object = None) -> None:
         if string := self.named(name):
-            self.change(name, "change a string's length", group, length=string.length + metres)
+            self._edit(name, "change a string's length", group, length=string.length + metres)
 
     def jerk(self, name: str, way: float) -> None:
         self.lengthen(name, way * AT_ONCE * self._armature.size)
 
     def cut(self, name: str) -> None:
-        self.put("cut a string", tuple(string for string in self.strings if string.name != name))
+        self._put("cut a string", tuple(string for string in self.strings if string.name != name))
 
     def tie(
         self, name: str, top: str, frame: Placement, point: Vector, length: float, prop: int = 0
     ) -> None:
-        self.change(
+        self._edit(
             name,
             "tie a string",
             top=top,
@@ -96,33 +108,30 @@ class Restringing:
         at = tuple((np.mean(piece.ends, axis=0) - piece.origin).tolist())
         name = files.unused(naming.spoken(joint), {string.name for string in self.strings})
         length = space.clamp(math.dist(bar.outward((x, y, 0.0)), centre), SHORTEST, LONGEST)
-        self.put(
+        self._put(
             "add a string", (*self.strings, String(name, joint, at, "bar", (x, y, 0.0), length))
         )
         return name
 
     def restore(self) -> None:
-        self.put("restring a marionette", usual.strings_of(self._armature))
+        self._put("restring a marionette", usual.strings_of(self._armature))
 
-    def adopting(self, path: str) -> Callable[[Any], None]:
-        """What takes on a file's strings, less those that have nothing here to be tied to."""
-
-        def adopt(given: Any) -> None:
-            workspace, names = self._workspace, self._armature.clip.skeleton.names
-            try:
-                strings = stringing.from_list(given)
-            except ValueError as error:
-                workspace.tell(f"{path}: {error}", True)
-                return
-            props: Mapping[int, object] = workspace.document[PROPS]
-            fit = tuple(
-                s for s in strings if s.joint in names and (s.top != "prop" or s.prop in props)
-            )
-            if left := [string.name for string in strings if string not in fit]:
-                workspace.tell(
-                    f"Left out, as their joints or props are not here: {', '.join(left)}.", not fit
-                )
-            if (fit or not strings) and self._track in workspace.document[TRACKS]:
-                self.put("restring a marionette", fit)
-
-        return adopt
+    def adopt(self, path: str, given: Any) -> None:
+        """Take on a file's strings, less those that have nothing here to be tied to."""
+        workspace, joints = self._workspace, self._armature.clip.skeleton.names
+        try:
+            strings = stringing.from_list(given)
+        except ValueError as error:
+            workspace.tell(f"{path}: {error}", True)
+            return
+        props = workspace.document[PROPS]
+        fitting = tuple(
+            string
+            for string in strings
+            if string.joint in joints and (string.top != "prop" or string.prop in props)
+        )
+        if left_out := ", ".join(string.name for string in strings if string not in fitting):
+            text = f"Left out, as their joints or props are not here: {left_out}."
+            workspace.tell(text, not fitting)
+        if (fitting or not strings) and self._track in workspace.document[TRACKS]:
+            self._put("restring a marionette", fitting)

@@ -41,11 +41,9 @@ def _wires(marionette: Marionette, world: World) -> Iterator[Wire]:
         for string in marionette.strings
         if string.top == "air" and string.name not in marionette.carried
     ]
-    if (
-        knots := knots
-        + [through for _, through in marionette.uppers]
-        + [*marionette.carried.values()]
-    ):
+    knots += [through for _, through in marionette.uppers]
+    knots += marionette.carried.values()
+    if knots:
         yield Wire(_FLOOR, np.array(knots), WOOD * size, "brass")
 
 
@@ -53,6 +51,7 @@ def _wires(marionette: Marionette, world: World) -> Iterator[Wire]:
 def _outline(points: tuple[Vector, ...]) -> Array:
     """A spine, with an arm to each point."""
     spine = [
-        ((0.0, y, 0.0), (x, y, z), (0.0, y, 0.0)) for x, y, z in sorted(points, key=lambda p: p[1])
+        ((0.0, y, 0.0), (x, y, z), (0.0, y, 0.0))
+        for x, y, z in sorted(points, key=lambda point: point[1])
     ]
     return np.array(spine).reshape(-1, 3)

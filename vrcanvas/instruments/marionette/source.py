@@ -57,7 +57,7 @@ class Marionettes(TrackSource):
         self._seen: object = None
         self._props: Mapping[int, Prop] = {}
         self.places: dict[int, Placement] = {}  # of every prop, on the stage
-        self.held: tuple[int, int, Vector] | None = None  # a marionette, a piece, and where to
+        self._held: tuple[int, int, Vector] | None = None  # a marionette, a piece, and where to
 
     @property
     def world(self) -> World | None:
@@ -66,6 +66,17 @@ class Marionettes(TrackSource):
     @property
     def lives(self) -> dict[int, LiveMarionette]:
         return {key: live for key, live in self.armed.items() if isinstance(live, LiveMarionette)}
+
+    def hold(self, track: int, piece: int, point: Vector) -> bool:
+        """Draw a piece to a point of the stage, unless another marionette has the one spring."""
+        if self._held and self._held[0] != track:
+            return False
+        self._held = (track, piece, point)
+        return True
+
+    def let_go(self, track: int) -> None:
+        if self._held and self._held[0] == track:
+            self._held = None
 
     def expect(self, scenes: list[tuple[dict[int, Stance], dict[int, Prop]]]) -> None:
         """Build the models that cues will need."""
@@ -111,6 +122,8 @@ class Marionettes(TrackSource):
             shared.world = World(built, armatures, shared.world)
 
     def simulate(self, others_of: Callable[[int], Array], seconds: float) -> None:
+        if self._held and self._held[0] not in self.armed:
+            self._held = None
         if not self.armed:
             if self._seen is not None:
                 self._shared.world, self._shared.stirred = None, {}
@@ -129,7 +142,7 @@ class Marionettes(TrackSource):
                     leads[key] = lead
                 live.marionette.aim(world, self.places, seconds)
         recoveries = world.recoveries
-        world.step(seconds, self.held, leads)
+        world.step(seconds, self._held, leads)
         if world.recoveries > recoveries:
             self._workspace.tell(DIVERGED, True)
         if self._builds.current(0):

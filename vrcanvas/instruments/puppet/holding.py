@@ -9,6 +9,7 @@ from vrcanvas.engine.tracks.takes import NOBODY, Carried
 from vrcanvas.instruments.puppet.walking import GRAVITY, Height
 
 NEAR = 0.22  # metres from a prop within which a hand takes it
+CLOSES, OPENS = 0.6, 0.35  # of a control's travel
 RIGHTING = 0.06  # the half-life of a dropped prop's tilt, in seconds
 
 
@@ -44,7 +45,9 @@ class Holding:
         """`hands` has each joint's place on the stage, and how far its control is closed."""
         before = self._closed
         self._closed = {
-            j for j, (_, shut) in hands.items() if shut > (0.35 if j in before else 0.6)
+            joint
+            for joint, (_, shut) in hands.items()
+            if shut > (OPENS if joint in before else CLOSES)
         }
         for key, carried in list(self.carried.items()):
             if carried.holder in hands:

@@ -118,12 +118,16 @@ class LivePuppet(LiveTrack):
                 camera = space.towards(
                     given.over.camera(given.time), camera, given.share, given.share
                 )
-            hands = {
-                c.joints[0]: (mark.carrying(space.of_slot(world[c.joints[0]].tolist())), c.value[0])
-                for c in puppeteer.channels
-                if c.link.kind == "hold"
+            hands = {}
+            for channel in puppeteer.channels:
+                if channel.link.kind == "hold":
+                    joint = channel.joints[0]
+                    place = mark.carrying(space.of_slot(world[joint].tolist()))
+                    hands[joint] = (place, channel.value[0])
+            things = {
+                key: thing._replace(place=carried.get(key, thing.place))
+                for key, thing in self._things.items()
             }
-            things = {k: t._replace(place=carried.get(k, t.place)) for k, t in self._things.items()}
             self._holding.step(hands, things, self._ground.height, given.time, given.seconds)
             if given.waiting:
                 self._holding.carried = given.over.props(given.time) if given.over else {}

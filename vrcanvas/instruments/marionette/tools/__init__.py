@@ -1,1 +1,1 @@
-"""Playing marionettes: their shared world, their bars and their strings."""
+"""The marionette in the editor: hands on its bars and strings, and the page of its strings."""

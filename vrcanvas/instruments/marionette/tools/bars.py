@@ -69,16 +69,11 @@ class Bars:
         seconds: float,
     ) -> bool:
         """The main hand has the bar and the other the leg bar. Returns whether it is lost."""
-        side, hand, bar = (
-            pointer.side,
-            pointer.hand,
-            marionette.bar if is_main else marionette.leg_bar,
-        )
+        side, hand = pointer.side, pointer.hand
+        bar = marionette.bar if is_main else marionette.leg_bar
         frame = floor.carrying(marionette.mark if is_main else marionette.frames()["bar"])
-        was, finite = (
-            self._grips.get(side),
-            math.isfinite(sum(hand.grip.position) + sum(hand.grip.rotation)),
-        )
+        was = self._grips.get(side)
+        finite = math.isfinite(sum(hand.grip.position) + sum(hand.grip.rotation))
         if hand.lost or not (hand.tracked and finite):
             return was is not None
         if not (
@@ -124,10 +119,8 @@ class Bars:
         lift = NOTCH * notches if has_wheel else 0.0
         shift, spin = (DRAG * dx, DRAG * dy, lift), (0.0, 0.0, 0.0)
         if mouse.gripping:
-            shift, spin = (
-                (0.0, 0.0, lift),
-                space.add(space.scaled(FORWARD, TILT * dx), RIGHT, -TILT * dy),
-            )
+            shift = (0.0, 0.0, lift)
+            spin = space.add(space.scaled(FORWARD, TILT * dx), RIGHT, -TILT * dy)
         if dx or dy or lift:
             self._nudge(
                 marionette.bar,

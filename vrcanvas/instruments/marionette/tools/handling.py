@@ -29,6 +29,7 @@ TOOLS = {
 REEL, REELING = 0.02, 0.7  # metres for each notch; seconds between those of one gesture
 TAP, SHAKE = 0.45, 0.09  # the most seconds, and metres on the stage, of a tap
 NEAR_STRING, NEAR_PIECE, NEAR_BAR = 0.05, 0.12, 0.16  # metres
+LIFE_SIZE = 1.75  # metres
 
 
 class Target(NamedTuple):
@@ -67,8 +68,7 @@ class Handling:
         if marionette := self._marionette:
             marionette.carried, marionette.pulled, marionette.loosed = {}, {}, None
             marionette.shortened.clear()
-        if self.gesture:  # otherwise it may be another seat that holds a piece
-            self._source.held = None
+            self._source.let_go(marionette.key)
         self.gesture = self.knot = None
 
     def begin_frame(self, marionette: Marionette | None) -> None:
@@ -79,11 +79,8 @@ class Handling:
 
     def _pick(self, marionette: Marionette, world: World, reach: Reach) -> Target | None:
         """A string, unless the middle of a piece is pointed at."""
-        centres, near, part = (
-            world.centres(marionette.key),
-            NEAR_PIECE * marionette.armature.size / 1.75,
-            None,
-        )
+        centres, part = world.centres(marionette.key), None
+        near = NEAR_PIECE * marionette.armature.size / LIFE_SIZE
         if self.tool in ("play", "add") and (piece := reach.pick(centres, near)) is not None:
             part = Target(tuple(centres[piece].tolist()), piece=piece)
             if reach.misses(centres)[1][piece] < near / 2:
@@ -113,11 +110,8 @@ class Handling:
         self, edits: Restringing, pointer: Pointer, floor: Placement, notches: float, in_air: bool
     ) -> bool:
         """Returns whether this hand is among the strings."""
-        marionette, world, reach = (
-            self._marionette,
-            self._source.world,
-            Reach(pointer, floor, in_air),
-        )
+        marionette, world = self._marionette, self._source.world
+        reach = Reach(pointer, floor, in_air)
         if marionette is None or world is None or marionette.key not in world.strung:
             return False
         if gesture := self.gesture:
@@ -171,7 +165,10 @@ class Handling:
         if math.dist(gesture.point, start) > SHAKE:
             gesture.moved = True
         if piece is not None:
-            marionette.loosed, self._source.held = piece, (marionette.key, piece, gesture.point)
+            if self._source.hold(marionette.key, piece, gesture.point):
+                marionette.loosed = piece
+            else:
+                self._seat.hint = "Someone else is holding a part. Yours follows when they let go."
             if not pointer.down:
                 self.cancel()
         elif (
@@ -188,13 +185,10 @@ class Handling:
         elif pointer.down:
             marionette.pulled = {name: gesture.point} if gesture.moved else {}
         elif self.tool == "pin":
-            edits.change(
-                name,
-                "pin a string",
-                pin=None
-                if string.pin and not gesture.moved
-                else marionette.mark.inward(gesture.point),
-            )
+            if string.pin and not gesture.moved:
+                edits.unpin(name)
+            else:
+                edits.pin(name, marionette.mark.inward(gesture.point))
             self.cancel()
         elif gesture.moved or self._workspace.time - gesture.began > TAP:
             self.cancel()
@@ -226,10 +220,8 @@ class Handling:
         name, knots, was = gesture.target.string, self._knots(marionette), pointer.reach
         assert name and gesture.length is not None
         index = reach.pick(np.array([point for _, _, point in knots]), NEAR_BAR)
-        self.knot, marionette.carried = (
-            None if index is None else knots[index],
-            {name: gesture.point},
-        )
+        self.knot = None if index is None else knots[index]
+        marionette.carried = {name: gesture.point}
         pointer.reach = pointer.reach if self.knot else was
         top, prop, point = self.knot or ("air", 0, gesture.point)
         place = {

@@ -47,7 +47,12 @@ class MarionetteTools(TrackTools):
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
-        self._context, self.source = context, context.engine.source(Marionettes)
+        self.source, self._desk = context.engine.source(Marionettes), context.surroundings.desk
+        self._palette, self._placing, self._filing = (
+            context.palette,
+            context.placing,
+            context.filing,
+        )
         self.bars = Bars(self.workspace, self.seat)
         self.handling = Handling(self.workspace, self.seat, self.source)
         self._last: LiveMarionette | None = None
@@ -119,7 +124,10 @@ class MarionetteTools(TrackTools):
 
     def draw_setup(self, ui: Ui, rect: Rect, track: int) -> None:
         if ui.button("strings", rect, "Strings…", "Change its strings, and how it moves"):
-            self.show(StringsPage(self._context, self.handling, self.rest, track))
+            page = StringsPage(
+                self.workspace, self.source, self._filing, self.handling, self.rest, track
+            )
+            self.show(page)
 
     def list_tracks(self, then: Callable[[list[NewTrack]], None]) -> None:
         hint = "Hang this performer on strings, as a physical puppet"
@@ -135,9 +143,11 @@ class MarionetteTools(TrackTools):
 
     def _add_toy(self, act: Act) -> None:
         """As a new performer."""
-        clips, palette = self.workspace.document[CLIPS], self._context.palette
-        known = next((key for key, other in clips.items() if other.body is act.body), None)
-        self._context.placing.add(known or palette.add(act, "add a marionette"), roaming=False)
+        clips = self.workspace.document[CLIPS]
+        # Names cost nothing, but asking a stored clip for its body loads it.
+        namesakes = (key for key, other in clips.items() if other.name.startswith(act.name))
+        known = next((key for key in namesakes if clips[key].body is act.body), None)
+        self._placing.add(known or self._palette.add(act, "add a marionette"), roaming=False)
         if (playhead := self.seat.playhead) and playhead.act.body is act.body:
             self.workspace.retract(act.clip.name)
             self._hang(act.clip.name.title())
@@ -155,10 +165,7 @@ class MarionetteTools(TrackTools):
         if live is None:
             return False
         marionette, live.lost = live.marionette, False
-        edits, camera = (
-            Restringing(workspace, marionette.key),
-            self._context.surroundings.desk.camera,
-        )
+        edits, camera = Restringing(workspace, marionette.key), self._desk.camera
         floor, notches, seconds = given.floor, given.notches, given.seconds
         main = "left" if workspace.value(LEFT_HANDED) else "right"
         for string in marionette.strings:
@@ -189,26 +196,18 @@ class MarionetteTools(TrackTools):
         live, world, handling = self.live, self.source.world, self.handling
         if live is None or world is None or (marionette := live.marionette).key not in world.strung:
             return
-        for _, name, index in [
-            *handling.hovers.values(),
-            *([handling.gesture.target] if handling.gesture else []),
-        ]:
-            names = [tie.name for tie in world.ties[marionette.key]]
+        targets, size = list(handling.hovers.values()), marionette.armature.size
+        if handling.gesture:
+            targets.append(handling.gesture.target)
+        names = [tie.name for tie in world.ties[marionette.key]]
+        for _, name, index in targets:
             if index is not None:
                 piece = marionette.armature.pieces[index]
-                ends, frame = (
-                    np.subtract(piece.ends, piece.origin),
-                    floor.carrying(world.piece(marionette.key, index)),
-                )
-                yield Wire(
-                    frame,
-                    ends,
-                    1.25 * max(piece.radius, 0.03 * marionette.armature.size),
-                    "lit",
-                    True,
-                )
+                frame = floor.carrying(world.piece(marionette.key, index))
+                radius = 1.25 * max(piece.radius, 0.03 * size)
+                yield Wire(frame, np.subtract(piece.ends, piece.origin), radius, "lit", True)
             elif name in names:
                 rope = world.ropes[world.strung[marionette.key].strings][names.index(name)]
-                yield Wire(floor, rope, 2.5 * CORD * marionette.armature.size, "chosen", True)
+                yield Wire(floor, rope.copy(), 2.5 * CORD * size, "chosen", True)
         if handling.knot:
             yield Wire(floor, np.array([handling.knot[2]]), 0.05, "chosen")

@@ -12,34 +12,44 @@ from vrcanvas.controls.state import SIDES
 from vrcanvas.editor import dialog
 from vrcanvas.editor.chooser import FORBIDDEN, FileChooser, SaveChooser
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
-from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.widgets import Ui
 from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
 from vrcanvas.engine.records import TRACKS
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import stringings
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.marionette.operations import Restringing
 from vrcanvas.instruments.marionette.parameters import FEEL, LED
+from vrcanvas.instruments.marionette.source import Marionettes
 from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
 from vrcanvas.jobs import Lane
 
 LINES, LIST = 5, 560.0
 REEL = 0.01  # metres each time that a held button repeats
-FINGERS = {"": "None"} | {f"{s}/{f}": f"{s.title()} {f}" for s in SIDES for f in fingers.NAMES}
+FINGERS = {"": "None"} | {
+    f"{side}/{finger}": f"{side.title()} {finger}" for side in SIDES for finger in fingers.NAMES
+}
 
 
 class StringsPage(Layered):
     """A page for editing a marionette's strings and how it moves."""
 
     def __init__(
-        self, context: ToolContext, handling: Handling, rest: Callable[[], None], track: int
+        self,
+        workspace: Workspace,
+        source: Marionettes,
+        filing: Filing,
+        handling: Handling,
+        rest: Callable[[], None],
+        track: int,
     ) -> None:
         """`rest` eases the marionette back to hanging."""
-        self._workspace, self._filing, self._track = context.engine.workspace, context.filing, track
-        self._tracks, self._handling, self._rest = context.engine.tracks, handling, rest
-        self._edits, self._page = Restringing(self._workspace, track), 0
+        self._workspace, self._source, self._filing = workspace, source, filing
+        self._handling, self._rest, self._track = handling, rest, track
+        self._edits, self._page = Restringing(workspace, track), 0
 
     def _form(self, ui: Ui, x: float, width: float, rows: range) -> Form:
         return Form(self._workspace, ui, (Rect(x, dialog.row(i).y, width, BUTTON) for i in rows))
@@ -75,7 +85,7 @@ class StringsPage(Layered):
         )
         for parameter in (*FEEL, LED):
             form.number(parameter)
-        live = self._tracks.armed.get(self._track)
+        live = self._source.armed.get(self._track)
         form.buttons(
             Button(
                 "rest",
@@ -112,14 +122,8 @@ class StringsPage(Layered):
                 edits.jerk(string.name, way)
 
         def pick() -> None:
-            self.inner = Picker(
-                "Which finger carries it?",
-                FINGERS,
-                string.finger,
-                lambda finger: edits.change(
-                    string.name, "give a string to a finger", finger=finger
-                ),
-            )
+            give = partial(edits.give_to_finger, string.name)
+            self.inner = Picker("Which finger carries it?", FINGERS, string.finger, give)
 
         self._form(ui, MARGIN, LIST, range(8, 9)).buttons(
             Button(
@@ -132,7 +136,7 @@ class StringsPage(Layered):
                 "unpin",
                 "Unpin",
                 "Take its pin out",
-                partial(edits.change, string.name, "unpin a string", pin=None),
+                partial(edits.unpin, string.name),
                 enabled=bool(string.pin),
             ),
             Button("cut", "Cut", "Take this string off", partial(edits.cut, string.name)),
@@ -146,10 +150,8 @@ class StringsPage(Layered):
         workspace = self._workspace
 
         def write(path: Path) -> None:
-            strings, told = (
-                stringing.to_list(self._edits.strings),
-                partial(workspace.tell, f"Saved the stringing as {path}"),
-            )
+            strings = stringing.to_list(self._edits.strings)
+            told = partial(workspace.tell, f"Saved the stringing as {path}")
             workspace.start(
                 stringings.write, strings, path, then=lambda _: told(), writes=True, lane=Lane.QUICK
             )
@@ -165,7 +167,7 @@ class StringsPage(Layered):
                 self._workspace.start(
                     stringings.read,
                     path,
-                    then=self._edits.adopting(str(path)),
+                    then=partial(self._edits.adopt, str(path)),
                     observes=True,
                     lane=Lane.QUICK,
                 )

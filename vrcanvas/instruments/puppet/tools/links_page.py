@@ -53,13 +53,16 @@ OF_A_HAND = {part: part for part in links.OF_A_HAND} | {
     "x": "sideways",
     "open": "opening",
 }
-SCALARS = {f"{s}/{part}": f"{s.title()} {word}" for s in SIDES for part, word in OF_A_HAND.items()}
+SCALARS = {
+    f"{side}/{part}": f"{side.title()} {word}" for side in SIDES for part, word in OF_A_HAND.items()
+}
 WHOLES = {"left": "Left hand", "right": "Right hand", "head": "Headset"}
 
 
 def _found(doll: Doll, link: Link) -> str | None:
     """Which of its targets this character has."""
-    return next((n for n in link.target if channels_of(doll, 0, link._replace(target=(n,)))), None)
+    found = (name for name in link.target if channels_of(doll, 0, link._replace(target=(name,))))
+    return next(found, None)
 
 
 def _control(link: Link) -> str:
@@ -73,9 +76,8 @@ class LinksPage(Layered):
 
     def __init__(self, workspace: Workspace, gear: Gear, track: int) -> None:
         self._workspace, self._gear, self._track = workspace, gear, track
-        self._doll = self._workspace.document[RIGS][
-            self._workspace.document[TRACKS][track].performer
-        ].doll
+        performer = workspace.document[TRACKS][track].performer
+        self._doll = workspace.document[RIGS][performer].doll
         self._chosen = self._page = 0
         self._names: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
@@ -231,7 +233,8 @@ class LinksPage(Layered):
         width = (RIGHT_EDGE - left - GAP) / 2
         places = (divmod(index, 2) for index in range(len(numbers)))
         slots = (
-            Rect(left + c * (width + GAP), dialog.row(3 + r).y, width, BUTTON) for r, c in places
+            Rect(left + column * (width + GAP), dialog.row(3 + line).y, width, BUTTON)
+            for line, column in places
         )
         sliders = Form(self._workspace, ui, slots)
         unit = "°" if turning or link.target == ("aim",) else "%"

@@ -117,8 +117,13 @@ class PuppetTools(TrackTools):
             wirings = map(links.from_table, found["mappings"])
             then(
                 [
-                    NewTrack(f"puppet:{w.name}", w.name, w.about, partial(self._add, w))
-                    for w in wirings
+                    NewTrack(
+                        f"puppet:{wiring.name}",
+                        wiring.name,
+                        wiring.about,
+                        partial(self._add, wiring),
+                    )
+                    for wiring in wirings
                 ]
             )
             for problem in found["problems"]:
