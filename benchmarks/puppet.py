@@ -64,13 +64,13 @@ def _alone() -> Iterator[Result]:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         session = stack.enter_context(contextlib.closing(Session(settings.read(), None, None)))
-        hands, studio = Hands(session.studio, session.step, "ray", fps=90), session.studio
+        hands = Hands(session.studio, session.step, "ray", fps=90)
         hands.frame(Open([]))
         hands.settle(10**6)
         puppetry.add_track(hands, "Legs")
         puppetry.play(hands, puppetry.still, 0.5)
-        before, delay = studio.engine.stage.cast.bones.copy(), 0
-        while delay < 90 and np.allclose(studio.engine.stage.cast.bones, before, atol=0.01):
+        before, delay = hands.seen.poses.bones, 0
+        while delay < 90 and np.allclose(hands.seen.poses.bones, before, atol=0.01):
             puppetry.play(hands, lambda *_: ((30, 0, 0), (0, 0, 0)), 1e-3)
             delay += 1
         yield within("puppet_delay", delay, 1, "steps, counting the one in which the hand moves")
@@ -78,7 +78,7 @@ def _alone() -> Iterator[Result]:
         if Path("/proc/self/statm").exists():
             puppetry.press_record(hands)
             puppetry.play(hands, puppetry.walking(12), 12)
-            chunks, began = studio.workspace.document[CHUNKS], _resident()
+            chunks, began = hands.document[CHUNKS], _resident()
             early = sum(chunk.rows.nbytes for chunk in chunks.values())
             puppetry.play(hands, puppetry.walking(HOUR), HOUR)
             samples = sum(chunk.rows.nbytes for chunk in chunks.values()) - early

@@ -78,7 +78,7 @@ def _stop_after(minutes: int) -> list[Result]:
         hands.settle(10**6)
         hands.wait(AFTERWARDS)
         processor = time.process_time() - began
-        (take,) = session.studio.workspace.document[TAKES].values()
+        (take,) = hands.document[TAKES].values()
         if take.span[1] < 60 * minutes:
             raise RuntimeError("the whole take was not kept")
     result = within(f"stop_{minutes}_minutes", max(frames) * 1e3, 11, "ms in the longest frame")

@@ -52,7 +52,7 @@ def press_record(hands: Hands) -> None:
 def add_track(hands: Hands, name: str) -> int:
     """A mapping by its name, or "stage", "marionette" or "toy:…". Returns the armed track."""
     let_go(hands)
-    hands.use("tracks")
+    hands.tab("tracks")
     hands.click("add-track")
     hands.click(f"pick:{name}" if name.islower() else f"pick:puppet:{name}")
     return max(hands.document[TRACKS])

@@ -190,19 +190,19 @@ def test_one_seat_picks_up_a_prop_that_the_other_then_walks_off_with_and_it_drop
     puppetry.play(host, puppetry.walking(3), 3.5)
     carried_to = host.seen.carried[staff].position
     assert math.dist(carried_to, taken_at) > 1
-    puppetry.hold(guest, "right", NONE, NONE)
+    guest.held["right"]["trigger"] = 0.0
     guest.wait(1)
     assert math.dist(host.seen.carried[staff].position[:2], carried_to[:2]) < 0.1
 
 
-@pytest.mark.parametrize("change", ["arm:Marionette", "another track"])
-def test_a_take_goes_on_while_the_other_seat_changes_what_it_has_armed(sit_down, change):
+@pytest.mark.parametrize("guest_is_recorded", [True, False])
+def test_a_take_goes_on_while_the_other_seat_changes_what_it_has_armed(sit_down, guest_is_recorded):
     seats = on_two_performers(sit_down(), "Arms", "marionette")
     host, guest = seats.both
     puppetry.let_go(guest)
     add_track(guest, "Spine")
-    if change == "arm:Marionette":
-        guest.click("arm:Spine")  # so that the take begins without the guest
+    if not guest_is_recorded:
+        guest.click("arm:Spine")
     press_record(host)
     puppetry.play(host, waving, COUNT_IN + 0.5)
     guest.click("arm:Marionette")
@@ -212,7 +212,7 @@ def test_a_take_goes_on_while_the_other_seat_changes_what_it_has_armed(sit_down,
     host.settle()
     assert puppets.take(host, "Arms").span[1] > 1.5
     assert (armed_names(host), armed_names(guest)) == ([], ["Marionette"])
-    assert take_counts(host) == [0, 1, 1 if change == "another track" else 0]
+    assert take_counts(host) == [0, 1, 1 if guest_is_recorded else 0]
 
 
 def test_a_retake_gives_each_track_back_to_its_own_seat(sit_down):
@@ -235,10 +235,19 @@ def test_the_spring_stays_with_the_first_seat_to_hold_a_part(sit_down):
     host, guest = seats.both
     seats.let_go()
 
+    def take_hold(hands):
+        """A shaking ray may catch a string instead. Then they let go, and try again."""
+        for _ in range(10):
+            hands.point_at(start := on_piece(hands, "LeftHand"))
+            hands.press()
+            if {wire.tint for wire in hands.overlay.wires} == {"lit"}:
+                return start
+            hands.key("escape")
+            hands.release()
+        raise AssertionError("the hand could not be taken hold of")
+
     def lift_a_hand(hands):
-        start = on_piece(hands, "LeftHand")
-        hands.point_at(start)
-        hands.press()
+        start = take_hold(hands)
         for step in range(1, 21):
             hands.target = space.add(start, space.UP, 0.5 * step / 20)
             hands.frame()

@@ -1,1 +1,1 @@
-"""Recording in layers: the mixer, its timeline, and the hands that play a puppet."""
+"""The Tracks tab, and the base of the tools that play a track."""

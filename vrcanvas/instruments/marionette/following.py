@@ -14,7 +14,7 @@ def push(
     bodies: tuple[Array, Array, Array],
     goals: Array,
     earlier: Array,
-    dial: float,
+    closeness: float,
     gravity: float,
     seconds: float,
     pushes: Array,
@@ -24,7 +24,7 @@ def push(
     `goals` and `earlier` are a turn and a place for each piece. The pull is tempered by the
     frame's length, since it is held for all of that.
     """
-    rate = min(FOLLOWING * dial, 0.7 / seconds)
+    rate = min(FOLLOWING * closeness, 0.7 / seconds)
     for i in range(len(goals)):
         turn, was, (w, x, y, z) = row_of(goals, i), row_of(earlier, i), state[1][i]
         centre = rotate(turn, bodies[2][i, 0], bodies[2][i, 1], bodies[2][i, 2])
@@ -35,7 +35,7 @@ def push(
             speed = min(max((goal - earlier[i, 4 + axis] - before[axis]) / seconds, -8.0), 8.0)
             gap = min(max(goal - state[0][i, axis], -0.4), 0.4)
             pull = rate * (rate * gap + 1.4 * (speed - state[2][i, 3 + axis]))
-            pushes[i, axis] = bodies[0][i] * (pull + (gravity * dial if axis == 2 else 0.0))
+            pushes[i, axis] = bodies[0][i] * (pull + (gravity * closeness if axis == 2 else 0.0))
             spin = min(max(2 * spun[axis] * np.sign(spun[3]) / seconds, -15.0), 15.0)
             twist = rate * (
                 2 * rate * off[axis] * np.sign(off[3]) + 0.7 * (spin - state[2][i, axis])

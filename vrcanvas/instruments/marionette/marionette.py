@@ -190,7 +190,7 @@ class Marionette:
         if self.slacks is not None:
             world.goals[rows, 3] += self.slacks
 
-    def let_out(self, world: World, goals: Array, dial: float) -> None:
+    def let_out(self, world: World, goals: Array, closeness: float) -> None:
         """Give each string what a leading pose needs of it, were the bars left alone."""
         ties, plan = world.ties[self.key], self._plan(world)
         pieces = np.array([tie.piece for tie in ties], int)
@@ -206,7 +206,7 @@ class Marionette:
         ends = goals[pieces, 4:] + quaternions.rotate(goals[pieces, :4], ats)
         now, ease = np.linalg.norm(tops[..., :3] - (ends, self._origins[pieces] + ats), axis=2)
         self.slacks = (
-            dial * (np.maximum(now - ease, 0) + EASY * self.armature.size) * (plan[:, 4] >= 0)
+            closeness * (np.maximum(now - ease, 0) + EASY * self.armature.size) * (plan[:, 4] >= 0)
         )
 
     def pose(self, world: World) -> Array:

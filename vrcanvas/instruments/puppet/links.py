@@ -71,7 +71,7 @@ class Wiring(NamedTuple):
 
         def across(link: Link) -> bool:
             return link.kind in POSED or any(
-                c.endswith(("/x", "/roll", "/yaw")) for c in link.control
+                control.endswith(("/x", "/roll", "/yaw")) for control in link.control
             )
 
         links = (
