@@ -170,7 +170,11 @@ def _soles(
         others.append(Contact(limb.middle, (0.0, 0.0, 0.0), index, KNEE * anatomy.leg_length))
     others.append(Contact(anatomy.pelvis, (0.0, 0.0, 0.0), 0, SEAT * anatomy.leg_length))
     # A stubby creature's knees may be nearer the floor than that, even when it stands.
-    clear = [contact for contact in others if contact.radius < world[contact.joint].position[2] or not contact.radius]
+    clear = [
+        contact
+        for contact in others
+        if contact.radius < world[contact.joint].position[2] or not contact.radius
+    ]
     return feet, soles + clear
 
 
@@ -180,5 +184,7 @@ def doll_of(clip: Clip, flesh: Array, owners: Array) -> Doll:
     pose[:, slots.TURN] = quaternions.unit(pose[:, slots.TURN])
     world = [space.of_slot(slot) for slot in slots.in_world(skeleton.parents, pose).tolist()]
     shapes = expressions.of(skeleton)
-    shapes |= {f"shape {number}": adds for number, adds in enumerate(list(shapes.values())[:4], start=1)}
+    shapes |= {
+        f"shape {number}": adds for number, adds in enumerate(list(shapes.values())[:4], start=1)
+    }
     return Doll(clip, pose, world, _targets(skeleton), shapes, *_soles(clip, world, flesh, owners))

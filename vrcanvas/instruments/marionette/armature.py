@@ -88,7 +88,9 @@ def _of_any(skeleton: Skeleton, points: Array) -> Iterator[tuple[int, Hinge]]:
     lengths = np.zeros(len(points))
     np.maximum.at(lengths, parents[1:], np.linalg.norm(points[1:] - points[parents[1:]], axis=1))
     size, legs = float(np.ptp(points, axis=0).max()), set()
-    lines = [skeleton.line_to(point) for point in range(len(points)) if points[point, 2] < 0.04 * size]
+    lines = [
+        skeleton.line_to(point) for point in range(len(points)) if points[point, 2] < 0.04 * size
+    ]
     if lines and len(ends := {line[-1] for line in lines} - {*parents.tolist()}) > 1:
         limbs = [set(line) for line in lines if line[-1] in ends]
         legs = set.union(*limbs) - set.intersection(*limbs)

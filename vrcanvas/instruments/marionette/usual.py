@@ -22,7 +22,9 @@ HEADROOM = 0.5  # from the top of a puppet to its bar, as a share of its size
 def bar_home(armature: Armature) -> Vector:
     """Where the bar hangs, from the mark: over the centre of mass."""
     masses = [piece.mass for piece in armature.pieces]
-    x, y, _ = np.average([np.mean(piece.ends, axis=0) for piece in armature.pieces], 0, masses).tolist()
+    x, y, _ = np.average(
+        [np.mean(piece.ends, axis=0) for piece in armature.pieces], 0, masses
+    ).tolist()
     top = max(end[2] + piece.radius for piece in armature.pieces for end in piece.ends)
     return x, y, top + HEADROOM * armature.size
 
@@ -50,7 +52,9 @@ def _nape(piece: Piece) -> Array:
 
 def _for_any(armature: Armature, points: Array) -> Iterator[_Plan]:
     pieces, names = armature.pieces, armature.clip.skeleton.names
-    leaves = [piece for i, piece in enumerate(pieces) if i and all(other.parent != i for other in pieces)]
+    leaves = [
+        piece for i, piece in enumerate(pieces) if i and all(other.parent != i for other in pieces)
+    ]
     feet = [leaf for leaf in leaves if leaf.hinge.pitch]
     others = [leaf for leaf in leaves if not leaf.hinge.pitch]
     yield _Plan("body", 0, _nape(pieces[0]))

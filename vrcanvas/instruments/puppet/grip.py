@@ -87,7 +87,10 @@ class Clutch:
         if left := 1 - space.eased(self._age / EASE):
             part = space.towards(STILL, Placement(gap.shift, gap.turn), left, left)
             names = (*gap.values, *true.values)
-            values = {name: true.values.get(name, 0.0) + left * gap.values.get(name, 0.0) for name in names}
+            values = {
+                name: true.values.get(name, 0.0) + left * gap.values.get(name, 0.0)
+                for name in names
+            }
             turn = space.multiply(part.rotation, turn)
             true = true._replace(shift=space.add(true.shift, part.position), values=values)
         # Devices give either of a turn's two quaternions; keep to one, so an arm can pass 180°.

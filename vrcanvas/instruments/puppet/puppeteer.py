@@ -65,10 +65,15 @@ class Puppeteer:
     def rewire(self, wiring: Wiring) -> None:
         """What is moving carries on smoothly."""
         doll, skeleton = self._doll, self._skeleton
-        before = {(channel.number, channel.link.kind, channel.joints): channel.smoothing for channel in self.channels}
+        before = {
+            (channel.number, channel.link.kind, channel.joints): channel.smoothing
+            for channel in self.channels
+        }
         self.wiring, self.walks = wiring, wiring.walks and bool(doll.feet)
         self.channels = [
-            channel for number, link in enumerate(wiring.links) for channel in channels_of(doll, number, link)
+            channel
+            for number, link in enumerate(wiring.links)
+            for channel in channels_of(doll, number, link)
         ]
         self._kinds = {channel.link.kind for channel in self.channels}
         owned: set[int] = set()
@@ -82,7 +87,9 @@ class Puppeteer:
                     min(channel.joints[0], limb.end) if limb else channel.joints[0]
                 )
                 line += limb[:2] if limb and channel.joints[0] not in limb.chain else ()
-                channel.above = [earlier for earlier in self.channels[:index] if {*earlier.joints} & {*line}]
+                channel.above = [
+                    earlier for earlier in self.channels[:index] if {*earlier.joints} & {*line}
+                ]
             owned |= {*limb[:3]} if limb and channel.link.kind == "reach" else set()
             owned |= {*channel.joints} if channel.link.kind != "hold" else set()
         for foot in doll.feet if self.walks else ():

@@ -46,7 +46,9 @@ class Walker:
     def __init__(self, doll: Doll) -> None:
         self._doll, self._parents = doll, doll.clip.skeleton.parents
         self.points: list[Vector] = []  # where the doll's contacts are
-        self._contacts = np.array([(*contact.place, contact.radius, contact.joint) for contact in doll.contacts], float)
+        self._contacts = np.array(
+            [(*contact.place, contact.radius, contact.joint) for contact in doll.contacts], float
+        )
         self.stand(Stance())
 
     def stand(self, stance: Stance) -> None:
