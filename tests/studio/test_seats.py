@@ -37,11 +37,12 @@ def sit_down(request, tmp_path):
 
 def on_two_performers(seats, hosts, guests):
     """Each adds a track, and has it armed."""
-    seats.host.click("add-performer")
-    add_track(seats.guest, guests)
-    seats.host.tab("tracks")
-    seats.host.click("next-performer")
-    add_track(seats.host, hosts)
+    host, guest = seats.both
+    host.click("add-performer")
+    add_track(guest, guests)
+    host.tab("tracks")
+    host.click("next-performer")
+    add_track(host, hosts)
     seats.play(still, still, 1.5)
     return seats
 
@@ -87,8 +88,8 @@ def take_counts(hands):
     return [takes.count(key) for key in sorted(hands.document[TRACKS])]
 
 
-def assert_plays_back_after_reopening(seats, frames, path):
-    database.create(path, seats.host.document.contents(), SCHEMA)
+def assert_plays_back_after_reopening(document, frames, path):
+    database.create(path, document.contents(), SCHEMA)
     with studios.live(project=path) as hands:
         for performed in frames:
             played = frame_at(hands, performed.time)
@@ -156,15 +157,16 @@ def test_one_record_keeps_both_takes_and_they_reopen_as_performed(
     for hands in seats.both:
         performed = motion(frames, hands)
         assert farthest(performed, performed[0]) > 0.4 and not armed_names(hands)
-    assert_plays_back_after_reopening(seats, frames, tmp_path / "duet.vrcanvas")
+    assert_plays_back_after_reopening(hands.document, frames, tmp_path / "duet.vrcanvas")
 
 
 def test_two_seats_play_two_tracks_of_one_performer(sit_down, tmp_path):
     def performed(hosts, guests):
         seats = on_one_performer(sit_down(), "Legs", "Arms")
-        assert armed_names(seats.host) == armed_names(seats.guest) == ["Legs", "Arms"]
+        host, guest = seats.both
+        assert armed_names(host) == armed_names(guest) == ["Legs", "Arms"]
         frames = record(seats, hosts, guests, 2.4, by=seats.host)
-        names, performer = puppets.joint_names(seats.host), seats.host.seat.performer
+        names, performer = puppets.joint_names(host), host.seat.performer
         turns = np.array([frame.pose_of(performer)[0].rotations for frame in frames])
         return seats, frames, turns[:, names.index("LeftUpLeg")], turns[:, names.index("LeftArm")]
 
@@ -173,8 +175,9 @@ def test_two_seats_play_two_tracks_of_one_performer(sit_down, tmp_path):
     _, _, legs_idle, arms_alone = performed(still, waving)
     assert farthest(legs, legs_alone) < 1e-6 and farthest(arms, arms_alone) < 1e-6
     assert farthest(legs, legs_idle) > 0.15 and farthest(arms, arms_idle) > 0.5
-    assert take_counts(seats.host) == [1, 1]
-    assert_plays_back_after_reopening(seats, frames, tmp_path / "shared.vrcanvas")
+    host, _ = seats.both
+    assert take_counts(host) == [1, 1]
+    assert_plays_back_after_reopening(host.document, frames, tmp_path / "shared.vrcanvas")
 
 
 def test_one_seat_picks_up_a_prop_that_the_other_then_walks_off_with_and_it_drops_there(sit_down):
