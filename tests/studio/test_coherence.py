@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.support import engines
 from tests.support.studios import document, line, names, notices, started
 from tools import guiding, puppetry, riding, sketching, strings
 from tools.cueing import add_cue, go
@@ -11,10 +12,9 @@ from vrcanvas import settings
 from vrcanvas.app import pictures
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor import tour
 from vrcanvas.editor.messages import FirstRun
 from vrcanvas.engine.records import CLIPS, TAKES
-from vrcanvas.engine.stopwatch import STAGES, WHOLE, Stopwatch
+from vrcanvas.engine.stopwatch import STAGES, WHOLE
 from vrcanvas.instruments.marionette.parameters import LED
 
 PLAYING = {
@@ -27,6 +27,17 @@ PLAYING = {
 }
 
 
+def button_captions(hands):
+    texts = (caption.text for caption in hands.overlay.labels)
+    return dict(text.split(": ") for text in texts if ": " in text)
+
+
+def tour_step(hands):
+    """From 1, as the board says it, or None once the tour is over."""
+    texts = (widget.text for widget in hands.panel.widgets if widget.kind == "tour")
+    return next((int(text.split()[0]) for text in texts), None)
+
+
 def labels(hands, side):
     """As a controller is raised and looked at."""
     raised = Placement(hands.head.outward((0.0, 0.35, -0.03)))
@@ -35,7 +46,7 @@ def labels(hands, side):
         "grip": raised,
     }
     hands.frame()
-    found = dict(caption.text.split(": ") for caption in hands.editor.hand_buttons.captions())
+    found = button_captions(hands)
     hands.held[side] = {}
     return found
 
@@ -45,8 +56,8 @@ def test_the_buttons_mean_the_same_everywhere_and_controllers_say_so(ray, name):
     ray.click("add-performer")
     PLAYING[name](ray)
     ray.settle()
-    studio, ray.target = ray.studio, None
-    assert not studio.host.hand_buttons.captions()
+    ray.target = None
+    assert not button_captions(ray)
     main, other = labels(ray, "right"), labels(ray, "left")
     assert (main["Lower button"], main["Upper button"], other["Lower button"]) == (
         "pause",
@@ -55,29 +66,23 @@ def test_the_buttons_mean_the_same_everywhere_and_controllers_say_so(ray, name):
     )
     assert ("carry" in main["Grip"]) == (name in ("canvas", "guide", "sketch"))
     ray.pulse("right", primary=True)
-    assert not studio.engine.transport.playing and labels(ray, "right")["Lower button"] == "play"
+    assert not engines.is_playing(ray) and labels(ray, "right")["Lower button"] == "play"
     for recording in (True, False):
         ray.pulse("left", primary=True)
-        assert studio.recording == recording
+        assert engines.is_recording(ray) == recording
     ray.settle()
-    last = studio.workspace.project.undo_label
+    last = ray.project.undo_label
     ray.pulse("right", secondary=True)
-    assert studio.workspace.project.redo_label == last
+    assert ray.project.redo_label == last
     ray.pulse("left", secondary=True)
-    assert studio.workspace.project.redo_label is None
+    assert ray.project.redo_label is None
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray"])
 def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
     def done():
-        step = hands.editor.tour.number
         hands.wait(1.5)
-        steps.append(hands.editor.tour.number)
-        assert (
-            step is None
-            or any(widget.kind == "tour" for widget in hands.panel.widgets)
-            or not steps[-1]
-        )
+        steps.append(tour_step(hands))
 
     hands, steps = started(style, tmp_path), []
     hands.frame(FirstRun())
@@ -103,11 +108,11 @@ def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
     done()
     hands.use("guide")
     done()
-    assert steps == [*range(len(tour.TOUR_STEPS)), None] and not hands.value(parameters.TOUR)
+    assert steps == [*range(1, 10), None] and not hands.value(parameters.TOUR)
     for button in ("settings", "tour", "end-tour"):
-        assert (hands.editor.tour.number == 0) == (button == "end-tour")
+        assert (tour_step(hands) == 1) == (button == "end-tour")
         hands.click(button)
-    assert hands.editor.tour.number is None
+    assert tour_step(hands) is None
 
 
 @pytest.fixture(scope="module")
@@ -140,15 +145,15 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
         mouse.target, seen = None, []
         for _ in range(4):
             mouse.wait(0.8)
-            seen.append(stage.cast.places.copy())
+            seen.append(mouse.seen.poses.places)
         return np.isfinite(seen).all() and np.ptp(seen, axis=0).max() > 0.02
 
-    stage, key = mouse.engine.stage, mouse.editor.palette.add(results[source], "open")
+    key = engines.add_to_palette(mouse, results[source])
     name, count = names(mouse)[-1], len(names(mouse))
     one = mouse.draw(name, line())
     two = mouse.draw(name, wavy(mouse.on_curve(one, 1.0), on_sheet(0.9, 0.5), 20))
     mouse.drag(mouse.along(one, 0.2, 1.0) + mouse.along(two, 0.0, 0.8))
-    assert len(mouse.canvas.easel.spans) == 2 and moves()
+    assert engines.spliced(mouse) == 2 and moves()
 
     mouse.choose(name)
     mouse.use("sketch")
@@ -161,7 +166,7 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
     mouse.click("keep")
     assert len(names(mouse)) == count + 1 and moves()
 
-    mouse.use("tracks")
+    mouse.tab("tracks")
     for button in ("add-track", "pick:clip", f"pick:{name}"):
         mouse.find(button, "pick")
     for track in ("Head", "marionette"):
@@ -190,39 +195,34 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
 
 @pytest.mark.parametrize("broken", ["gait", "guide", "tracks"])
 def test_a_fault_stops_one_instrument_and_the_rest_go_on(mouse, monkeypatch, broken):
-    studio, keys = mouse.studio, {}
+    keys = {}
     for name in ("gait", "guide", "tracks"):
         mouse.tab("clips")
         mouse.click("add-performer")
-        mouse.tab(name)
-        keys[name] = studio.host.seat.performer
+        mouse.use(name)
+        keys[name] = mouse.seat.performer
     puppetry.add_track(mouse, "Arms")
     mouse.click("record")
     mouse.wait(3)
-    studio.faults.contained = True
-    target = (
-        (studio.engine.tracks, "_perform")
-        if broken == "tracks"
-        else (studio.host.toolbox.all[broken], "drive")
-    )
+    faults = engines.contain_faults(mouse)
     with monkeypatch.context() as patch:
-        patch.setattr(*target, lambda *_: 1 / 0)
+        patch.setattr(engines.source_named(mouse, broken), "advance", lambda *_: 1 / 0)
         mouse.wait(0.5)
-    assert len(studio.faults.seen) == 1 and "ZeroDivisionError" in notices(mouse)
-    assert studio.recording == (broken != "tracks")
-    assert {*studio.engine.stage.driven} >= {key for name, key in keys.items() if name != broken}
+    assert len(faults) == 1 and "ZeroDivisionError" in notices(mouse)
+    assert engines.is_recording(mouse) == (broken != "tracks")
+    assert engines.driven(mouse) >= {key for name, key in keys.items() if name != broken}
     if broken == "tracks":
-        assert document(mouse)[TAKES] and not studio.engine.tracks.armed
+        assert document(mouse)[TAKES] and not engines.has_armed_tracks(mouse)
     else:
-        assert keys[broken] not in studio.engine.stage.driven
+        assert keys[broken] not in engines.driven(mouse)
         mouse.tab(broken)
         mouse.settle()
-        assert keys[broken] in studio.engine.stage.driven
+        assert keys[broken] in engines.driven(mouse)
 
 
 def test_the_overlay_shows_each_stages_time(mouse):
     ticks = iter(range(10**6))
-    mouse.studio.engine.stopwatch = watch = Stopwatch(lambda: next(ticks) / 1000)
+    watch = engines.time_with(mouse, lambda: next(ticks) / 1000)
     watch.start()
     mouse.frame()
     watch.stop()

@@ -2,6 +2,7 @@ import contextlib
 
 import pytest
 
+from tests.support import engines
 from tools.random_use import Evening
 from vrcanvas import settings
 from vrcanvas.controls.state import Key
@@ -37,7 +38,7 @@ def test_a_board_that_would_be_kept_is_the_one_that_would_be_drawn(tmp_path, see
         for move in range(250):
             evening.move()
             if move % 10 == 9:  # or the pointer would seldom be off the palette's tab
-                evening.hands.editor.booth.pages.lock(False)
+                engines.unlock(evening.hands)
                 evening.hands.frame(Key("1"))
                 evening.hands.glide([(-200, -200)] * 4)
     assert "clips" in compared

@@ -8,7 +8,8 @@ from tests.support import gltf, osc, page
 from tests.support.puppets import tone
 from tests.support.studios import document, notices, until
 from tools import days, guiding, puppetry
-from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.records import CLIPS, SOUNDS, TAKES, TRACKS
+from vrcanvas.instruments.guide.records import GRAPHS
 
 CHARACTER, WALK, JUMP = "Idle_Loop", "16_33_slow_walk_stop", "16_05_forward_jump"
 
@@ -54,17 +55,19 @@ def puppeteer(hands, folder, look):
     assert gear.setup.spaces["vrchat"].outward((2.0, 0.0, 0.1)) == pytest.approx(
         (1, 0, 0), abs=0.01
     )
-    assert sorted(made.tracks[reel.track].name for reel in made.reels.values()) == [
+    assert sorted(made[TRACKS][take.track].name for take in made[TAKES].values()) == [
         "Arms",
         "Arms",
         "Legs",
         "Marionette",
     ]
-    walked, strung, joined = (made.clips[key].clip for key in sorted(made.clips)[-3:])
-    assert np.ptp(walked.root, axis=0).max() > 0.5 and made.sounds
+    walked, strung, joined = (made[CLIPS][key].clip for key in sorted(made[CLIPS])[-3:])
+    assert np.ptp(walked.root, axis=0).max() > 0.5 and made[SOUNDS]
     assert 0.6 < joined.duration / (walked.duration + strung.duration) < 1
     (source,) = (
-        candidate for candidate in made.graphs[0].graph.sources if candidate.key == max(made.clips)
+        candidate
+        for candidate in made[GRAPHS][0].graph.sources
+        if candidate.key == max(made[CLIPS])
     )
     assert not source.left_out and guiding.guide_of(hands).guided
 
