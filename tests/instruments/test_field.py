@@ -16,10 +16,8 @@ def poses(clips, count):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(("count", "dimensions"), [(1, 2), (2, 2), (3, 3), (7, 2), (8, 3)])
 def test_each_pose_is_met_exactly(clips, method, count, dimensions):
-    places, keys = (
-        np.random.default_rng(count).uniform(0, 400, (count, dimensions)),
-        poses(clips, count),
-    )
+    places = np.random.default_rng(count).uniform(0, 400, (count, dimensions))
+    keys = poses(clips, count)
     met = PoseField(places, keys, method, 2).at(places).points()
     assert np.allclose(met, np.concatenate([key.points() for key in keys]), atol=1e-5)
 

@@ -3,7 +3,8 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
-from tests.support.studios import BUILT_IN, joined, line, names, notices, shown
+from tests.support.canvases import is_playing, lit_ends, motion, playheads, selection, widget
+from tests.support.studios import BUILT_IN, joined, line, names, notices, one_step, shown
 from tools.scripted import on_sheet, wavy
 from vrcanvas.controls.state import Buzz
 from vrcanvas.instruments.canvas.records import CURVES
@@ -32,9 +33,9 @@ def test_an_arrowhead_lights_up_and_a_curve_begun_on_it_joins(hands):
     first = hands.draw("walk", line())
     x, y = hands.on_curve(first, 1.0)
     hands.point((x + 60, y))
-    assert hands.canvas.easel.marks.lit == []
+    assert lit_ends(hands) == []
     hands.point((x + 14, y))
-    assert hands.canvas.easel.marks.lit[0].spot == (first, 1) and "join" in hands.seat.hint
+    assert lit_ends(hands) == [(first, 1)] and "join" in hands.seat.hint
     second = hands.draw("run", wavy((x + 14, y), on_sheet(0.9, 0.5)))
     loose = hands.draw("run", line(0.8))
     assert curves(hands)[second].start == curves(hands)[first].end != curves(hands)[loose].start
@@ -46,26 +47,36 @@ def test_a_selection_cuts_plays_and_goes_to_the_palette(hands, clips):
     hands.click("play")
     hands.drag(hands.along(curve, 0.25, 0.75))
     hands.wait(0.5)
-    assert hands.engine.transport.playing and 0.4 < shown(hands).time < 0.7
-    assert hands.canvas.sheet.playheads[0].share == pytest.approx(
-        0.25 + shown(hands).time / 2.7, abs=0.03
-    )
+    assert is_playing(hands) and 0.4 < shown(hands).time < 0.7
+    assert playheads(hands)[0].share == pytest.approx(0.25 + shown(hands).time / 2.7, abs=0.03)
     hands.click("keep")
     hands.click("keep")
     cut = hands.workspace.last_made
     first, last = map(int, names(hands)[-2].removeprefix("jump ").split("-"))
-    assert (first, last) == pytest.approx((41, 122), abs=4) and names(hands)[-1] == names(hands)[
-        -2
-    ] + " 2"
+    assert (first, last) == pytest.approx((41, 122), abs=4)
+    assert names(hands)[-1] == f"{names(hands)[-2]} 2"
     assert (cut.rotations == clips["jump"].rotations[first - 1 : last]).all()
 
 
 def test_a_click_selects_a_whole_curve_and_one_on_paper_lets_go(hands):
     curve = hands.draw("walk", line())
     hands.tap(hands.on_curve(curve, 0.5))
-    assert hands.canvas.sheet.spans == ((curve, 0.0, 1.0),)
+    assert selection(hands) == ((curve, 0.0, 1.0),)
     hands.tap(on_sheet(0.7, 0.8))
-    assert hands.canvas.sheet.spans == () and len(curves(hands)) == 1, "a dot is no curve"
+    assert selection(hands) == () and len(curves(hands)) == 1, "a dot is no curve"
+
+
+def test_selecting_and_letting_go_are_undo_steps(hands):
+    curve = hands.draw("walk", line())
+    hands.choose("wave")
+    with one_step(hands):
+        hands.tap(hands.on_curve(curve, 0.5))
+    with one_step(hands):
+        hands.tap(on_sheet(0.7, 0.8))
+    hands.click("undo")
+    assert selection(hands) == ((curve, 0.0, 1.0),) and shown(hands).act.clip.name == "walk"
+    hands.click("undo")
+    assert selection(hands) == () and shown(hands).act.clip.name == "wave"
 
 
 def test_the_playhead_runs_across_a_join(mouse):
@@ -74,22 +85,22 @@ def test_the_playhead_runs_across_a_join(mouse):
     visited = []
     for _ in range(int(shown(mouse).act.clip.duration * 30) - 4):
         mouse.frame()
-        visited.append(mouse.canvas.sheet.playheads[0])
+        visited.append(playheads(mouse)[0])
     assert visited == sorted(visited) and {spot.curve for spot in visited} == {one, two}
 
 
 def test_changing_the_blend_splices_again_and_is_one_undo_step(hands):
     one, two = joined(hands)
     hands.drag(hands.along(one, 0.2, 1) + hands.along(two, 0, 0.8))
-    before = hands.engine.casting.motion(hands.seat.performer).clip.frames
+    before = motion(hands).frames
     hands.click("settings")
     x, y = hands.widget("/splice/blend")
     hands.drag([(x - 200, y), (x - 100, y), (x, y)])
     hands.click("done")
     assert hands.document.parameters["/splice/blend"] == pytest.approx(1, abs=0.051)
-    assert hands.engine.casting.motion(hands.seat.performer).clip.frames < before - 10
+    assert motion(hands).frames < before - 10
     hands.click("undo")
-    assert hands.engine.casting.motion(hands.seat.performer).clip.frames == before
+    assert motion(hands).frames == before
 
 
 def test_erasing_and_undo_and_redo_all_the_way(hands):
@@ -98,13 +109,15 @@ def test_erasing_and_undo_and_redo_all_the_way(hands):
     hands.click("keep")
     hands.click("erase")
     hands.tap(hands.on_curve(two, 0.5))
-    assert list(curves(hands)) == [one] and hands.canvas.sheet.spans == ()
+    assert list(curves(hands)) == [one] and selection(hands) == ()
     hands.click("undo")
-    assert len(hands.canvas.sheet.spans) == 2
-    for _ in range(6):
+    assert len(selection(hands)) == 2
+    for _ in range(6):  # two clips chosen and drawn, the selection, and its clip
+        assert hands.project.undo_label
         hands.click("undo")
+    assert hands.project.undo_label is None and shown(hands).act.clip.name == "idle"
     assert not curves(hands) and len(names(hands)) == BUILT_IN
-    for _ in range(6):
+    for _ in range(7):
         hands.click("redo")
     assert list(curves(hands)) == [one] and len(names(hands)) == BUILT_IN + 1
 
@@ -126,7 +139,7 @@ def test_keys_at_a_desk(mouse):
         mouse.key("tab")
         assert mouse.around.desk.view == view
         mouse.click("play")
-    assert not mouse.engine.transport.playing
+    assert not is_playing(mouse)
 
 
 def test_pan_zoom_and_fit(hands):
@@ -134,7 +147,7 @@ def test_pan_zoom_and_fit(hands):
     spot = hands.on_curve(curve, 0.5)
     hands.point(spot)
     hands.scroll(3)
-    assert hands.canvas.easel.viewport.zoom == pytest.approx(1.2**3)
+    assert hands.overlay.canvas.zoom == pytest.approx(1.2**3)
     assert hands.on_curve(curve, 0.5) == pytest.approx(spot, abs=5)
     hands.click("move")
     hands.drag([on_sheet(0.9, 0.5), on_sheet(0.5, 0.5), on_sheet(0.1, 0.5)])
@@ -157,7 +170,8 @@ def test_a_press_goes_where_the_ray_was_before_the_trigger_jerked_it(ray):
     ray.point(ray.widget("move"))
     ray.target = ray.panel.to_room(*ray.widget("erase"))
     ray.press()
-    assert ray.canvas.easel.mode == "move"
+    ray.frame()
+    assert widget(ray, "move").on and not widget(ray, "erase").on
     assert any(isinstance(effect, Buzz) and effect.side == "right" for effect in ray.effects)
 
 
@@ -174,4 +188,4 @@ def test_a_trigger_that_is_down_when_tracking_returns_draws_nothing(ray):
 def test_a_drag_back_from_an_arrowhead_selects(hands):
     one, two = joined(hands)
     hands.drag(hands.along(two, 0.98, 0) + hands.along(one, 1, 0.4))
-    assert [span.curve for span in hands.canvas.sheet.spans] == [one, two] == list(curves(hands))
+    assert [span.curve for span in selection(hands)] == [one, two] == list(curves(hands))

@@ -5,8 +5,11 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
+from tests.support.canvases import cards, is_on_a_page, motion, typed_text
 from tests.support.studios import BUILT_IN, line, names, notices, until
 from vrcanvas import settings
+from vrcanvas.engine import deferred_act
+from vrcanvas.engine.act import prepare
 from vrcanvas.instruments.canvas.records import CURVES
 
 
@@ -33,9 +36,13 @@ def test_a_folder_opens_from_inside_and_one_bad_file_does_not_stop_it(library, h
     hands.choose("Été")
     hands.point(hands.widget("clip:Été"))
     hands.scroll(1)
-    assert hands.editor.palette.page == (BUILT_IN + 19) // 6 - 1
+    page_before = (BUILT_IN + 19) // 6 - 1
+    assert [card.text for card in cards(hands)] == names(hands)[6 * page_before :][:6]
+    hands.click("undo")
+    assert len(names(hands)) == BUILT_IN + 20 and motion(hands).name == "take1"
     hands.click("undo")
     assert len(names(hands)) == BUILT_IN, "the whole folder is one step"
+    assert motion(hands).name == "idle" and hands.project.undo_label is None
 
 
 def test_one_file_is_found_by_paging_or_by_typing_its_path(library, hands):
@@ -46,14 +53,14 @@ def test_one_file_is_found_by_paging_or_by_typing_its_path(library, hands):
     hands.click("field")
     hands.type("take3.bvh")
     hands.click("accept")
-    assert names(hands)[BUILT_IN:] == ["take20", "take3"] and hands.editor.toolbox.page is None
+    assert names(hands)[BUILT_IN:] == ["take20", "take3"] and not is_on_a_page(hands)
 
 
 def test_a_folder_that_is_not_there_leaves_the_chooser_open(mouse):
     mouse.click("open")
     mouse.type("nowhere")
     mouse.key("enter")
-    assert "nowhere: cannot open it" in notices(mouse) and mouse.editor.toolbox.page
+    assert "nowhere: cannot open it" in notices(mouse) and is_on_a_page(mouse)
 
 
 def test_opening_can_be_cancelled(library, mouse):
@@ -85,17 +92,14 @@ def test_units_can_be_set_for_what_is_opened_next(library, mouse):
         "entry:take1.bvh",
     ):
         mouse.click(name)
-    assert (
-        mouse.engine.casting.motion(mouse.seat.performer).clip.skeleton.space.metres_per_unit
-        == 0.0254
-    )
+    assert motion(mouse).skeleton.space.metres_per_unit == 0.0254
 
 
 def test_export_asks_before_it_replaces_and_all_by_controller(library, tmp_path):
     (tmp_path / "idle.bvh").write_text("precious")
     with studios.live("ray") as hands:
         hands.click("export")
-        assert hands.editor.toolbox.page.field.text == "idle 2"
+        assert typed_text(hands) == "idle 2"
         hands.click("entry:idle.bvh")
         hands.click("accept")
         assert (tmp_path / "idle.bvh").read_text() == "precious"
@@ -136,6 +140,28 @@ def test_save_as_then_open_another_project_and_come_back(library, tmp_path):
             until(hands, lambda name=name: workspace.name == name)
             assert len(workspace.document[CURVES]) == count
             until(hands, lambda: not hands.session._left)
+
+
+def test_a_page_of_stored_clips_is_prepared_one_card_a_frame(tmp_path, monkeypatch):
+    with studios.live(project=tmp_path / "a.vrcanvas"):
+        pass
+    prepared = []
+    monkeypatch.setattr(
+        deferred_act, "prepare", lambda clip: prepared.append(clip.name) or prepare(clip)
+    )
+    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
+        hands.wait(0.3)
+        assert all(card.act for card in cards(hands))
+        page = names(hands)[6:12]
+        hands.point(hands.widget("palette-next"))
+        prepared.clear()
+        hands.press()
+        for count in range(1, 7):
+            assert [card.text for card in cards(hands)] == page, "their names show at once"
+            assert [card.text for card in cards(hands) if card.act] == prepared == page[:count]
+            hands.release()
+        hands.wait(0.3)
+        assert all(card.act and card.detail for card in cards(hands)) and prepared == page
 
 
 def test_personal_settings_are_remembered_beside_the_users_own(library):

@@ -6,8 +6,9 @@ from scipy.spatial.transform import Rotation
 
 import vrcanvas
 from tests.support import osc
+from tests.support.canvases import control, tracker_in_room
 from tests.support.osc import about, listening, message
-from tests.support.studios import document, line, names, notices
+from tests.support.studios import line, names, notices
 from tests.support.worn import gear_page, hold, wear
 from tools.scripted import main_job
 from vrcanvas.cli.main import main
@@ -44,7 +45,7 @@ def test_gear_presses_nothing_until_it_is_chosen_and_the_mouse_can_always_take_o
         wear(mouse, "glove")
         assert mouse.seat.pointer.hand.fingers.shape == (25, 3)
         mouse.drag(line())
-        assert len(document(mouse)[CURVES]) == 1
+        assert len(mouse.document[CURVES]) == 1
 
 
 def test_a_lost_tracker_holds_says_so_and_eases_back():
@@ -84,16 +85,14 @@ def test_one_person_calibrates_by_holding_still_on_marks_and_sets_the_floor():
         hands.click("stop")
         residual = float(texts(hands).split("Residual ")[1].split()[0])
         assert 1 < residual < 6 and "over 4 points. Scale 1.25" in texts(hands)
-        gear = hands.editor.gear
         hold(hands, theirs((0.3, -0.4, 1.5)), 0.1)
-        assert gear.trackers.calibrated("vrchat/1", gear.setup).position == pytest.approx(
+        assert tracker_in_room(hands, "vrchat/1").position == pytest.approx(
             (0.3, -0.4, 1.5), abs=0.012
         )
         hands.click("floor")
         hold(hands, theirs((0, 0, -0.7)))
-        assert gear.read("vrchat/1/z") == pytest.approx(0, abs=1e-3) and "70." in texts(
-            hands
-        ).replace("69.", "70.")
+        assert control(hands, "vrchat/1/z") == pytest.approx(0, abs=1e-3)
+        assert "70." in texts(hands).replace("69.", "70.")
     assert setup.read().spaces["vrchat"].scale == pytest.approx(1.25, abs=0.01)
 
 
@@ -105,9 +104,7 @@ def test_in_a_headset_a_tracker_is_fitted_to_a_controller():
         for spot in ((0, -0.3, 1), (0.5, -0.3, 1.2), (0.2, -0.8, 0.8)):
             hands.held["right"] = {"aim": space.Placement(space.add(spot, space.FORWARD, -0.02))}
             hold(hands, osc.tracker(1, (-spot[0] + 2, -spot[1], spot[2])))
-        assert hands.editor.gear.setup.spaces["vrchat"].outward((2, 1, 1)) == pytest.approx(
-            (0, -1, 1), abs=1e-3
-        )
+    assert setup.read().spaces["vrchat"].outward((2, 1, 1)) == pytest.approx((0, -1, 1), abs=1e-3)
 
 
 @pytest.mark.parametrize("phone", [False, True])
@@ -165,7 +162,7 @@ def test_a_tap_on_a_real_surface_presses_the_board():
                 finger(-0.3 + 0.6 * x / panel.width, 0.4 - 0.4 * y / panel.height, height),
                 2 if height > 0.77 else 0.4,
             )
-        assert len(document(mouse)[PERFORMERS]) == 2
+        assert len(mouse.document[PERFORMERS]) == 2
 
 
 def test_a_fingertip_arriving_at_a_performer_chooses_them():
@@ -222,7 +219,7 @@ def test_a_fist_grips_and_each_finger_is_a_control(kind):
             hands.gear = lambda bends=bends: [sent(*bends), osc.tracker(2, (0, 0, 0.5))]
             hands.frame()
             assert hands.seat.pointers["left"].gripping == gripping
-            curls = [hands.editor.gear.read(f"left/{name}") for name in ("index", "middle")]
+            curls = [control(hands, f"left/{name}") for name in ("index", "middle")]
             assert curls == pytest.approx(np.radians(bends[:2]) * 3 / 4, abs=0.07)
 
 
@@ -230,7 +227,7 @@ def test_a_silent_glove_says_so_and_lets_go_while_its_tracker_carries_on():
     with listening() as hands:
         hands.gear = lambda: [osc.stretchsense(1, (0, *[75] * 4)), osc.tracker(2, (0, 0, 0.5))]
         gear_page(hands, "hands")
-        assert hands.editor.gear.read("stretchsense/1 left/index") > 0.9, "before it is worn"
+        assert control(hands, "stretchsense/1 left/index") > 0.9, "before it is worn"
         for button in ("tracker:left", "pick:vrchat/2", "glove:left", "pick:stretchsense/1 left"):
             hands.click(button)
         left = hands.seat.pointers["left"]
@@ -255,13 +252,15 @@ def test_a_mistaken_calibration_is_explained_and_not_used(marks, said):
         hands.click("marks")
         for mark in marks:
             hold(hands, osc.tracker(1, mark))
-        assert said in texts(hands) and not hands.editor.gear.setup.spaces
+        assert said in texts(hands)
+        hands.settle()
+    assert not setup.read().spaces
 
 
 def test_a_slow_fader_is_learned_to_its_end():
     with listening() as hands:
         mapped(hands, "/playback/speed", [message("/fader", step / 25) for step in range(26)])
-        assert [mapping[2:4] for mapping in document(hands)[MAPPINGS].values()] == [(0, 1)]
+        assert [mapping[2:4] for mapping in hands.document[MAPPINGS].values()] == [(0, 1)]
 
 
 def mapped(hands, target, packets):
@@ -281,7 +280,7 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
     with listening(project=tmp_path / "a.vrcanvas") as hands:
         hands.gear = lambda: [message("/clock", hands.time * 100)]
         mapped(hands, "/playback/speed", [message("/fader/3", value) for value in (0, 60, 127, 0)])
-        (mapping,), value = document(hands)[MAPPINGS].values(), hands.value
+        (mapping,), value = hands.document[MAPPINGS].values(), hands.value
         assert mapping[:4] == ("/fader/3", "/playback/speed", 0, 127) and value(SPEED) == 0.1
         hands.slide("end", 0.5)
         hands.slide("curve", (2 - 0.2) / 3.8)
@@ -292,9 +291,9 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
         hands.wait(5 / 30)
         assert value(SPEED) == pytest.approx((0.3375 + 1.05) / 2), "half-way in its half-life"
         hands.click("done")
-        kept = dict(document(hands)[MAPPINGS])
+        kept = dict(hands.document[MAPPINGS])
     with listening(project=tmp_path / "a.vrcanvas") as hands:
-        assert document(hands)[MAPPINGS] == kept
+        assert hands.document[MAPPINGS] == kept
         hands.ask("/fader/3", 127)
         assert hands.value(SPEED) == pytest.approx(1.05)
         gear_page(hands, "mappings")
@@ -303,7 +302,7 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
             hands.click(button)
         assert hands.value(SPEED) == 1
         hands.click("undo")
-        assert document(hands)[MAPPINGS] == kept
+        assert hands.document[MAPPINGS] == kept
 
 
 def test_a_pedal_too_quick_for_a_frame_still_records_and_a_trackers_height_scrubs():

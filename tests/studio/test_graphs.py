@@ -5,9 +5,18 @@ import pytest
 
 import vrcanvas
 from tests.support import studios
+from tests.support.canvases import (
+    beats,
+    curve_at,
+    good_places,
+    motion,
+    playheads,
+    points_seen,
+    selection,
+    signs,
+)
 from tests.support.studios import (
     BUILT_IN,
-    document,
     graph,
     joined,
     line,
@@ -25,12 +34,12 @@ from vrcanvas.instruments.canvas.tools.joins import badge_share
 
 
 def wiring(hands):
-    return {key: (curve.start, curve.end) for key, curve in document(hands)[CURVES].items()}
+    return {key: (curve.start, curve.end) for key, curve in hands.document[CURVES].items()}
 
 
 def assert_ends_meet(hands):
     places = {}
-    for curve in document(hands)[CURVES].values():
+    for curve in hands.document[CURVES].values():
         for node, at in curve.ends:
             assert places.setdefault(node, at) == pytest.approx(at, abs=1e-6)
 
@@ -48,16 +57,12 @@ def test_curves_snap_at_either_end_into_forks_merges_and_cycles(hands):
 def test_a_drag_round_a_cycle_plays_as_a_seamless_loop(hands):
     first, back, _ = graph(hands)
     hands.drag(hands.along(first, 0.5, 1) + hands.along(back, 0, 1) + hands.along(first, 0, 0.6))
-    assert hands.canvas.sheet.spans == ((first, 0, 1), (back, 0, 1))
-    stage, clip, path, visited = hands.engine.stage, shown(hands).act.clip, [], set()
+    assert selection(hands) == ((first, 0, 1), (back, 0, 1))
+    clip, path, visited = shown(hands).act.clip, [], set()
     for _ in range(int(2.2 * clip.duration * 30)):
         hands.frame()
-        path.append(
-            clip.skeleton.points(
-                stage.cast.roots, stage.cast.rotations[None], stage.cast.offsets[None]
-            )[0]
-        )
-        visited.add(hands.canvas.sheet.playheads[-1].curve)
+        path.append(points_seen(hands))
+        visited.add(playheads(hands)[-1].curve)
     usual = np.linalg.norm(
         np.diff(played(hands, first).at_rate(30).points(), 2, axis=0), axis=2
     ).max()
@@ -73,33 +78,27 @@ def test_a_curve_that_comes_back_to_its_start_is_a_cycle(hands):
 
 def test_joins_are_graded_and_their_blend_can_be_sketched(hands):
     first, back, branch = graph(hands, branch="idle")
-    signs = hands.canvas.easel.joins.signs
-    assert signs[back].badges == ((first, "good"),) and signs[branch].badges == ((first, "poor"),)
-    hands.tap(hands.on_curve(branch, badge_share(document(hands)[CURVES][branch], 0)))
+    assert signs(hands)[back].badges == ((first, "good"),)
+    assert signs(hands)[branch].badges == ((first, "poor"),)
+    hands.tap(hands.on_curve(branch, badge_share(hands.document[CURVES][branch], 0)))
     assert any(w.text.startswith("Poor join") for w in hands.panel.widgets)
     hands.click("join-play")
-    usual, (x, y) = (
-        hands.engine.casting.motion(hands.seat.performer).clip,
-        hands.widget("blend-pad"),
-    )
+    usual = motion(hands)
+    (x, y) = hands.widget("blend-pad")
     with one_step(hands):
         hands.slide("join-length", 0.5)
-    longer = hands.engine.casting.motion(hands.seat.performer).clip
+    longer = motion(hands)
     with one_step(hands):
         hands.drag(
             wavy((x - 130, y + 100), (x - 70, y - 100), 0)
             + wavy((x - 70, y - 100), (x + 130, y - 110), 0)
         )
-    (join,) = document(hands)[JOINS].values()
+    (join,) = hands.document[JOINS].values()
     assert join.seconds == pytest.approx(1, abs=0.06) and join.shape[12] > 0.85
     assert longer.frames < usual.frames - 10
-    assert not np.array_equal(
-        hands.engine.casting.motion(hands.seat.performer).clip.rotations, longer.rotations
-    )
+    assert not np.array_equal(motion(hands).rotations, longer.rotations)
     hands.click("join-reset")
-    assert np.array_equal(
-        hands.engine.casting.motion(hands.seat.performer).clip.rotations, usual.rotations
-    )
+    assert np.array_equal(motion(hands).rotations, usual.rotations)
 
 
 def test_good_places_light_up_and_a_stroke_joins_there(hands):
@@ -107,7 +106,7 @@ def test_good_places_light_up_and_a_stroke_joins_there(hands):
     hands.choose("turn")
     hands.point(hands.on_curve(walk, 0.5))
     hands.settle()
-    leaving, grade, _ = hands.canvas.easel.marks.places[1]
+    leaving, grade, _ = good_places(hands)[1]
     x, y = hands.on_curve(*leaving)
     with one_step(hands):
         hands.point((x, y))
@@ -115,14 +114,14 @@ def test_good_places_light_up_and_a_stroke_joins_there(hands):
         hands.glide(wavy((x, y), (x + 60, y + 200), 0))
         hands.settle()
         hands.frame()
-        arriving = hands.canvas.easel.marks.places[-1][0]
+        arriving = good_places(hands)[-1][0]
         hands.glide(wavy((x + 60, y + 200), hands.on_curve(*arriving), 0))
         hands.release()
         hands.settle()
     _, middle, last, drawn = sorted(wiring(hands))
     assert grade == "good" and wiring(hands)[drawn] == wiring(hands)[middle]
-    assert hands.canvas.easel.joins.signs[drawn].badges == ((walk, "good"),)
-    assert [grade for _, grade in hands.canvas.easel.joins.signs[last].badges] == ["good"] * 2
+    assert signs(hands)[drawn].badges == ((walk, "good"),)
+    assert [grade for _, grade in signs(hands)[last].badges] == ["good"] * 2
     assert_ends_meet(hands)
 
 
@@ -140,21 +139,21 @@ def test_moving_and_reshaping_keep_every_join(hands):
     x, y = hands.on_curve(branch, 0.5)
     with one_step(hands):
         hands.drag(wavy((x, y), (x, y + 150), 0))
-    assert hands.canvas.easel.graph.pick(hands.canvas.easel.viewport.to_canvas((x, y + 150)), 10)
+    assert curve_at(hands, (x, y + 150)) == branch
     assert wiring(hands) == nodes
     assert_ends_meet(hands)
 
 
 def test_escape_takes_a_move_back(mouse):
     curve = mouse.draw("walk", line())
-    before = document(mouse)[CURVES][curve]
+    before = mouse.document[CURVES][curve]
     mouse.key("m")
     mouse.point(mouse.on_curve(curve, 0.5))
     mouse.press()
     mouse.glide([on_sheet(0.8, 0.8)])
     mouse.key("escape")
     mouse.release()
-    assert document(mouse)[CURVES][curve] is before
+    assert mouse.document[CURVES][curve] is before
     assert mouse.project.undo_label == "draw a curve"
 
 
@@ -181,7 +180,7 @@ def test_the_halves_of_a_cut_play_as_the_whole_did(hands, clips):
     hands.click("draw")
     hands.drag(hands.along(one, 0, 1) + hands.along(tail, 0, 1))
     assert np.allclose(
-        hands.engine.casting.motion(hands.seat.performer).clip.points(),
+        motion(hands).points(),
         clips["jump"].points(),
         atol=1e-4,
     )
@@ -201,7 +200,7 @@ def test_duplicates_are_joined_to_each_other_and_keep_their_keys(mouse):
     assert np.array_equal(played(mouse, a).rotations, played(mouse, one).rotations)
     mouse.click("erase")
     mouse.tap(mouse.on_curve(a, 0.15))
-    assert [bool(figure.pin) for figure in document(mouse)[FIGURES].values()] == [True, False]
+    assert [bool(figure.pin) for figure in mouse.document[FIGURES].values()] == [True, False]
 
 
 def test_palette_entries_are_renamed_and_deleted_but_their_curves_play_on(hands, clips):
@@ -220,7 +219,7 @@ def test_palette_entries_are_renamed_and_deleted_but_their_curves_play_on(hands,
     )
     hands.click("erase")
     hands.tap(hands.on_curve(curve, 0.5))
-    assert not document(hands)[MOTIONS], "nothing is kept that nothing uses"
+    assert not hands.document[MOTIONS], "nothing is kept that nothing uses"
     for _ in range(BUILT_IN - 1):
         hands.click("delete")
     assert len(names(hands)) == 1 and "last clip" in notices(hands)
@@ -237,14 +236,14 @@ def test_mirror_reverse_and_loop(hands, clips):
     hands.click("mirrored")
     with one_step(hands):
         hands.click("reversed")
-    assert played(hands, curve).name == "turn reversed" and len(document(hands)[MOTIONS]) == 1
+    assert played(hands, curve).name == "turn reversed" and len(hands.document[MOTIONS]) == 1
     assert np.allclose(
-        hands.engine.casting.motion(hands.seat.performer).clip.points(),
+        motion(hands).points(),
         turn.points()[::-1],
         atol=1e-4,
     )
     hands.click("looped")
-    assert hands.engine.casting.motion(hands.seat.performer).clip.loops
+    assert motion(hands).loops
     hands.choose("wave")
     hands.tab("edit")
     hands.click("mirrored")
@@ -255,20 +254,20 @@ def test_tapped_beats_land_within_a_frame(hands, clips):
     curve, taps = hands.draw("walk", line()), []
     select(hands, curve)
     hands.click("tap")
-    beats = list(hands.canvas.sheet.tapping.beats)
+    frames = beats(hands)
     hands.point(on_sheet(0.7, 0.8))
     with one_step(hands):
         for wait in (0.5, 0.3, 1.1, 0.25, 0.7, 0.4):
             hands.wait(wait)
             if wait == 1.1:
-                assert shown(hands).time * 60 == pytest.approx(beats[2]), "it waits for the tap"
+                assert shown(hands).time * 60 == pytest.approx(frames[2]), "it waits for the tap"
             hands.press()
             taps.append(hands.time)
             hands.release()
         hands.settle()
     roots = played(hands, curve).root
     landed = np.array(
-        [np.linalg.norm(roots - clips["walk"].root[b], axis=1).argmin() for b in beats]
+        [np.linalg.norm(roots - clips["walk"].root[at], axis=1).argmin() for at in frames]
     )
     assert np.abs((landed - landed[0]) / 60 - (np.array(taps) - taps[0])).max() < 1 / 60
 
@@ -302,7 +301,7 @@ def test_one_frame_clips_and_other_rates_go_through_everything(tmp_path, clips):
     hands = studios.started("mouse", tmp_path, [tmp_path])
     first, back, branch = graph(hands, "film", "still", "fast")
     hands.drag(hands.along(first, 0.5, 1) + hands.along(back, 0, 1) + hands.along(first, 0, 0.6))
-    assert hands.engine.casting.motion(hands.seat.performer).clip.fps == 24
+    assert motion(hands).fps == 24
     select(hands, back)
     for button in ("mirrored", "reversed", "looped", "tap", "tap-done", "cut"):
         hands.click(button)
@@ -316,5 +315,5 @@ def test_one_frame_clips_and_other_rates_go_through_everything(tmp_path, clips):
     hands.click("roam")
     for _ in range(400):
         hands.frame()
-        assert np.isfinite(hands.engine.stage.cast.bones).all()
+        assert np.isfinite(hands.seen.poses.bones).all()
     assert not [problem for problem in hands.player.problems if "failed" in problem]

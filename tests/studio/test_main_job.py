@@ -52,8 +52,6 @@ def test_a_folder_of_real_mocap_with_the_real_worker(data, checker, tmp_path, mo
     sources = [checker.read(data / "cmu" / f"{name}.bvh", 0.056444, 1) for name in walks]
     assert checker.pop(result) <= 1.25 * max(map(checker.pop, sources))
     assert checker.slide(result) <= 1.5 * max(map(checker.slide, sources))
-    first, exported = (
-        vrcanvas.load(data / "cmu" / "16_21_walk.bvh"),
-        vrcanvas.load(tmp_path / "Répétition 1,5.bvh"),
-    )
+    first = vrcanvas.load(data / "cmu" / "16_21_walk.bvh")
+    exported = vrcanvas.load(tmp_path / "Répétition 1,5.bvh")
     assert np.allclose(exported.skeleton.offsets, first.skeleton.offsets, atol=1e-6)

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from tests.support import studios
-from tests.support.studios import document, graph, line, notices, one_step, select, shown
+from tests.support.canvases import roamers, signs
+from tests.support.studios import graph, line, notices, one_step, select, shown
 from tools.scripted import on_sheet, pull_pose
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.canvas.records import FIGURES
@@ -18,7 +19,7 @@ def places(hands, seconds):
     seen = []
     for _ in range(round(seconds * 30)):
         hands.frame()
-        seen.append(hands.engine.stage.cast.roots.copy())
+        seen.append(hands.seen.poses.roots)
     return np.array(seen)
 
 
@@ -27,7 +28,7 @@ def route(hands, seconds):
     routes = {}
     for _ in range(round(seconds * 30)):
         hands.frame()
-        for key, spot in hands.canvas.easel.roaming.spots().items():
+        for key, spot in roamers(hands).items():
             if routes.setdefault(key, [])[-1:] != [spot.curve]:
                 routes[key].append(spot.curve)
     return list(routes.values())
@@ -39,15 +40,14 @@ def test_each_motion_carries_on_from_where_the_last_ended_and_rests(tmp_path, ha
     hands.tab("stage")
     hands.click("/playback/carry-on")
     hands.wait(3)
-    lead = hands.seat.playhead
-    rest, start = shown(hands).act.clip.rotations[-1], lead.stance
+    rest, start = shown(hands).act.clip.rotations[-1], hands.seat.playhead.stance
     hands.tap(hands.on_curve(turn, 0.5))
     hands.tap(hands.on_curve(run, 0.5))
     path = places(hands, 8)[:, 0]
     assert np.linalg.norm(np.diff(path, axis=0), axis=1).max() < 0.2, "it never jumps back"
     assert np.ptp(path[-20:], axis=0).max() == 0
-    assert np.allclose(hands.engine.stage.cast.rotations[1:], rest[1:], atol=1e-5)
-    ended = start.inverse().then(lead.stance)
+    assert np.allclose(hands.seen.poses.rotations[1:], rest[1:], atol=1e-5)
+    ended = start.inverse().then(hands.seat.playhead.stance)
     assert ended.heading == pytest.approx(math.pi / 2, abs=0.1)
     assert ended.x > 6 and -4.5 < ended.y < -1.5, "it ran on in the direction that it turned to"
     hands.click("/playback/carry-on")
@@ -57,15 +57,13 @@ def test_each_motion_carries_on_from_where_the_last_ended_and_rests(tmp_path, ha
 def test_any_pose_can_be_the_rest_pose(mouse):
     jump = mouse.draw("jump", line())
     mouse.click("pose")
-    crouch = document(mouse)[FIGURES][pull_pose(mouse, jump, 0.27, on_sheet(0.7, 0.7))]
+    crouch = mouse.document[FIGURES][pull_pose(mouse, jump, 0.27, on_sheet(0.7, 0.7))]
     mouse.tab("edit")
     mouse.click("rest")
     mouse.tab("stage")
     mouse.click("/playback/carry-on")
     mouse.wait(4)
-    assert np.allclose(
-        mouse.engine.stage.cast.rotations[1:], crouch.act.clip.rotations[0, 1:], atol=1e-5
-    )
+    assert np.allclose(mouse.seen.poses.rotations[1:], crouch.act.clip.rotations[0, 1:], atol=1e-5)
 
 
 def roaming(tmp_path, seed, performers=1, chance=None):
@@ -84,7 +82,7 @@ def roaming(tmp_path, seed, performers=1, chance=None):
 
 def test_performers_take_forks_as_often_as_they_are_told_and_stay_on_stage(tmp_path):
     hands, (first, back, branch) = roaming(tmp_path, 0, performers=12, chance=0.8)
-    assert hands.canvas.easel.joins.signs[back].chance == pytest.approx(0.2)
+    assert signs(hands)[back].chance == pytest.approx(0.2)
     routes = route(hands, 80)
     taken = Counter(step for curves in routes for step in pairwise(curves))
     assert set(taken) == {(first, back), (back, first), (first, branch), (branch, first)}
@@ -109,14 +107,14 @@ def test_a_hand_chooses_the_next_branch(hands):
     hands.click("roam-here")
     assert route(hands, 9)[0][:3] == [first, back, first]
     hands.tap(hands.on_curve(branch, 0.7))
-    assert hands.canvas.easel.roaming.active
+    assert roamers(hands)
     taken = route(hands, 25)[0]
     assert taken.count(branch) == 1 and taken.index(branch) <= 3
     hands.tap(hands.on_curve(apart, 0.5))
     assert "No path leads there" in notices(hands)
     hands.tab("stage")
     hands.click("roam")
-    assert not hands.canvas.easel.roaming.active
+    assert not roamers(hands)
 
 
 def test_roaming_over_real_walks_keeps_one_body_and_does_not_pop(data, checker, tmp_path):
@@ -132,5 +130,5 @@ def test_roaming_over_real_walks_keeps_one_body_and_does_not_pop(data, checker, 
         clip = clip.at_rate(30)
         return checker.pop(checker.Motion([], clip.world_positions(), 30))
 
-    *sources, take = (act.clip for act in document(hands)[CLIPS].values())
+    *sources, take = (act.clip for act in hands.document[CLIPS].values())
     assert pop(take) < 1.25 * max(map(pop, sources))

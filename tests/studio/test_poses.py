@@ -8,9 +8,9 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
+from tests.support.canvases import motion, points_seen, poses_in, viewport
 from tests.support.studios import (
     BUILT_IN,
-    document,
     line,
     names,
     notices,
@@ -23,6 +23,7 @@ from tools.scripted import loop, on_sheet, pull_pose, wavy
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import TIP
+from vrcanvas.engine.operations import delete_clip
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, REGIONS
 from vrcanvas.motion.handles import handles
 from vrcanvas.motion.stance import Stance
@@ -35,9 +36,8 @@ def upright(clip, frame=0):
 
 
 def on_stage(hands, name):
-    stage, skeleton = hands.engine.stage, shown(hands).act.clip.skeleton
-    points = skeleton.points(stage.cast.roots, stage.cast.rotations[None], stage.cast.offsets[None])
-    return np.array(hands.around.floor.outward(tuple(points[0, skeleton.names.index(name)])))
+    point = points_seen(hands)[shown(hands).act.clip.skeleton.names.index(name)]
+    return np.array(hands.around.floor.outward(tuple(point)))
 
 
 def line_through(start, end, steps=8):
@@ -49,19 +49,15 @@ def test_a_pose_dropped_on_a_curve_is_a_key_with_an_adjustable_falloff(hands, cl
     hands.click("pose")
     with one_step(hands):
         key = pull_pose(hands, jump, 0.27, on_sheet(0.8, 0.6))
-    figure = document(hands)[FIGURES][key]
-    assert hands.canvas.easel.viewport.to_panel(figure.at) == pytest.approx(
-        on_sheet(0.8, 0.6), abs=6
-    )
+    figure = hands.document[FIGURES][key]
+    assert viewport(hands).to_panel(figure.at) == pytest.approx(on_sheet(0.8, 0.6), abs=6)
     source = int(figure.act.clip.name.split()[1]) - 1
     assert source == pytest.approx(44, abs=3)
     with one_step(hands):
         hands.drag(wavy(on_sheet(0.8, 0.6), hands.on_curve(walk, 0.5), 0))
     for _ in range(2):
-        pin, clip = (
-            document(hands)[FIGURES][key].pin,
-            hands.engine.casting.motion(hands.seat.performer).clip,
-        )
+        pin = hands.document[FIGURES][key].pin
+        clip = motion(hands)
         frame = round(pin.share * 198)
         assert np.abs(upright(clip, frame) - upright(clips["jump"], source)).max() < 1e-3
         changed = np.flatnonzero((clip.rotations != clips["walk"].rotations).any(axis=(1, 2)))
@@ -79,11 +75,11 @@ def test_keys_follow_their_frames_through_cuts_and_reversals(mouse):
     key = pull_pose(mouse, wave, 0.5, mouse.on_curve(walk, 0.8))
     mouse.click("cut")
     mouse.tap(mouse.on_curve(walk, 0.4))
-    tail = document(mouse)[FIGURES][key].pin.curve
+    tail = mouse.document[FIGURES][key].pin.curve
     select(mouse, tail)
     mouse.click("reversed")
     mouse.click("mirrored")
-    figure, clip = document(mouse)[FIGURES][key], played(mouse, tail)
+    figure, clip = mouse.document[FIGURES][key], played(mouse, tail)
     assert tail != walk and figure.pin.share == pytest.approx(1 / 3, abs=0.02)
     posed = upright(clip, round(figure.pin.share * (clip.frames - 1)))
     assert posed[clip.skeleton.names.index("LeftHand"), 2] > 0.6
@@ -107,7 +103,7 @@ def test_posing_on_stage_by_ik_and_putting_it_on_the_canvas(tmp_path, style):
     posed = shown(hands).act.clip
     with one_step(hands):
         hands.click("to-canvas")
-    (figure,) = document(hands)[FIGURES].values()
+    (figure,) = hands.document[FIGURES].values()
     assert figure.act.clip is posed and len(figure.at) == 2
 
 
@@ -132,13 +128,13 @@ def test_onion_skins_are_the_moments_before_and_after(hands):
     hands.tab("stage")
     hands.click("/stage/onion-skins")
     hands.wait(0.5)
-    stage = hands.engine.stage
-    apart = np.linalg.norm((stage.ghosts.roots - stage.cast.roots)[:, :2], axis=1)
-    assert (
-        apart == pytest.approx(np.abs(stage.ghost_ages) * 0.15 * 1.2, abs=0.02) and len(apart) == 6
-    )
+    ghosts = hands.overlay.onion_skins
+    away = (ghosts.poses.roots - hands.seen.poses.roots)[:, :2]
+    steps = np.array([-3, 3, -2, 2, -1, 1])  # of 0.15 s, at 1.2 m/s
+    assert away @ away[1] / np.linalg.norm(away[1]) == pytest.approx(steps * 0.15 * 1.2, abs=0.02)
+    assert np.linalg.norm(away, axis=1) == pytest.approx(np.abs(steps) * 0.15 * 1.2, abs=0.02)
     hands.click("/stage/onion-skins")
-    assert not stage.ghosts.acts
+    assert hands.overlay.onion_skins is None
 
 
 def with_trail(tmp_path, style, joint, action):
@@ -206,9 +202,9 @@ def test_a_layer_whose_clip_is_deleted_in_mid_stroke_is_not_drawn(mouse):
     mouse.point(stroke[0])
     mouse.press()
     mouse.glide(stroke)
-    mouse.editor.palette.delete(mouse.editor.palette.brush)
+    delete_clip(mouse.scene, mouse.document.state["brush"])
     mouse.release()
-    assert list(document(mouse)[CURVES]) == [walk]
+    assert list(mouse.document[CURVES]) == [walk]
 
 
 def test_a_wave_layered_on_a_walk(hands, clips):
@@ -218,11 +214,9 @@ def test_a_wave_layered_on_a_walk(hands, clips):
     hands.click("part:right arm")
     with one_step(hands):
         hands.drag(wavy(hands.on_curve(walk, 0.2), on_sheet(0.6, 0.7)))
-    layer, clip = (
-        max(document(hands)[CURVES]),
-        hands.engine.casting.motion(hands.seat.performer).clip,
-    )
-    start, arm = round(document(hands)[CURVES][layer].layer.share * 198), joints.index("RightArm")
+    layer = max(hands.document[CURVES])
+    clip = motion(hands)
+    start, arm = round(hands.document[CURVES][layer].layer.share * 198), joints.index("RightArm")
     assert np.allclose(clip.rotations[start + 80, arm], clips["wave"].rotations[80, arm], atol=1e-5)
     assert np.array_equal(clip.rotations[:, 14:], clips["walk"].rotations[:, 14:])
     assert np.allclose(played(hands, layer).rotations[80], clip.rotations[start + 80])
@@ -232,7 +226,7 @@ def test_a_wave_layered_on_a_walk(hands, clips):
     hands.click("move")
     x, y = hands.on_curve(layer, 0.7)
     hands.drag(wavy((x, y), (x + 80, y), 0))
-    share = document(hands)[CURVES][layer].layer.share
+    share = hands.document[CURVES][layer].layer.share
     hands.drag(wavy(hands.on_curve(walk, 0.25), on_sheet(0.4, 0.1), 0))
     assert share == pytest.approx(0.5, abs=0.05)
     assert hands.on_curve(layer, 0) == pytest.approx(hands.on_curve(walk, share))
@@ -250,7 +244,7 @@ def with_region(hands):
     hands.click("region")
     with one_step(hands):
         hands.drag(loop(on_sheet(0.75, 0.63), 160, 165))
-    return [document(hands)[FIGURES][key] for key in keys]
+    return [hands.document[FIGURES][key] for key in keys]
 
 
 @pytest.mark.parametrize("method", ["inverse distance", "radial basis"])
@@ -267,7 +261,7 @@ def test_a_region_meets_each_pose_and_a_tap_makes_another(mouse, method):
     with one_step(mouse):
         mouse.tap(on_sheet(0.75, 0.7))
     assert np.allclose(
-        document(mouse)[FIGURES][max(document(mouse)[FIGURES])].act.clip.points(), blend.points()
+        mouse.document[FIGURES][max(mouse.document[FIGURES])].act.clip.points(), blend.points()
     )
     heights = [figure.act.clip.root[0, 2] for figure in figures]
     assert min(heights) + 0.1 < blend.root[0, 2] < max(heights) - 0.1
@@ -309,19 +303,19 @@ def test_a_region_moves_with_its_poses(hands):
     x, y = on_sheet(0.75, 0.63)
     with one_step(hands):
         hands.drag(wavy((x - 160, y), (x - 260, y), 0))
-    (region,) = document(hands)[REGIONS]
-    assert len(hands.canvas.easel.fields.members(region)) == 3
+    (region,) = hands.document[REGIONS]
+    assert len(poses_in(hands, region)) == 3
 
 
 def test_empty_flat_and_tangled_regions(hands):
     hands.click("region")
     hands.drag(wavy(on_sheet(0.1, 0.1), on_sheet(0.8, 0.1), 0))
-    assert not document(hands)[REGIONS] and "encloses nothing" in notices(hands)
+    assert not hands.document[REGIONS] and "encloses nothing" in notices(hands)
     corners = [on_sheet(*at) for at in ((0.2, 0.3), (0.8, 0.8), (0.8, 0.3), (0.2, 0.8))]
     hands.drag(corners)
     for across in (0.25, 0.75):
         hands.drag(wavy(on_sheet(across, 0.5), on_sheet(across, 0.6), 0))
-    assert len(document(hands)[REGIONS]) == 1 and "no poses yet" in notices(hands)
+    assert len(hands.document[REGIONS]) == 1 and "no poses yet" in notices(hands)
     assert len(names(hands)) == BUILT_IN
 
 
@@ -332,7 +326,7 @@ def test_other_hierarchies_are_refused_by_name(tmp_path, clips):
     walk, stick = hands.draw("walk", line(0.3)), hands.draw("stick", line(0.8))
     hands.click("pose")
     key = pull_pose(hands, stick, 0.4, hands.on_curve(walk, 0.5))
-    assert document(hands)[FIGURES][key].pin is None and "walk and stick" in notices(hands)
+    assert hands.document[FIGURES][key].pin is None and "walk and stick" in notices(hands)
     pull_pose(hands, walk, 0.2, SPOTS[0])
     pull_pose(hands, stick, 0.9, SPOTS[2])
     hands.click("region")
@@ -344,13 +338,13 @@ def test_other_hierarchies_are_refused_by_name(tmp_path, clips):
     hands.click("layer")
     for curve, why in ((walk, "cannot mix walk and stick:"), (stick, "no arms and legs")):
         hands.drag(wavy(hands.on_curve(curve, 0.8), on_sheet(0.5, 0.55)))
-        assert why in notices(hands) and len(document(hands)[CURVES]) == 2
+        assert why in notices(hands) and len(hands.document[CURVES]) == 2
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray", "nib"])
 def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style):
     hands = studios.started("mouse" if style == "mouse" else "ray", tmp_path)
-    jump, studio = hands.draw("jump", line()), hands.studio
+    jump = hands.draw("jump", line())
     hands.click("play")
     hands.tab("stage")
     hands.click("room:space")
@@ -358,8 +352,8 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
         hands.tap(hands.on_curve(jump, share))
         with one_step(hands):
             hands.click("hang")
-    figures = list(document(hands)[FIGURES].values())
-    path = [studio.host.surroundings.space.outward(figure.at) for figure in figures]
+    figures = list(hands.document[FIGURES].values())
+    path = [hands.around.space.outward(figure.at) for figure in figures]
     path = line_through(path[0], path[1], 15) + line_through(path[1], path[2], 15)
     if style == "nib":
         for index, point in enumerate([path[0], *path, path[-1]]):
@@ -370,31 +364,27 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
         hands.settle()
     else:
         hands.carry(path)
-    clip = studio.workspace.last_made
+    clip = hands.workspace.last_made
     assert clip.name == "performance" and clip.duration == pytest.approx(1, abs=0.07)
     for frame, figure in zip((0, 29, -1), figures, strict=True):
         assert np.allclose(clip.points()[frame], figure.act.clip.points()[0], atol=0.005)
 
     with one_step(hands):
-        hands.carry([studio.host.surroundings.space.outward((0.0, 0.0, 0.02))])
+        hands.carry([hands.around.space.outward((0.0, 0.0, 0.02))])
     hands.click("arrange")
-    higher, hand = (
-        np.add(path[-1], (0, 0, 0.1 * studio.host.surroundings.space.scale)),
-        hands.controls().right.aim.position,
-    )
+    higher = np.add(path[-1], (0, 0, 0.1 * hands.around.space.scale))
+    hand = hands.controls().right.aim.position
     with one_step(hands):
         hands.carry(line_through(path[-1], higher))
     expected = hand + (higher - hand) * math.dist(path[-1], hand) / math.dist(higher, hand)
-    moved = list(document(hands)[FIGURES].values())[2]
-    assert studio.host.surroundings.space.outward(moved.at) == pytest.approx(expected, abs=0.01)
+    moved = list(hands.document[FIGURES].values())[2]
+    assert hands.around.space.outward(moved.at) == pytest.approx(expected, abs=0.01)
 
 
 def error_at_key(hands, key):
     """The least that any frame of the selection differs from a key."""
-    clip, pose = (
-        hands.engine.casting.motion(hands.seat.performer).clip,
-        document(hands)[FIGURES][key].act.clip,
-    )
+    clip = motion(hands)
+    pose = hands.document[FIGURES][key].act.clip
     return min(np.abs(upright(clip, frame) - upright(pose)).max() for frame in range(clip.frames))
 
 
@@ -406,15 +396,13 @@ def test_a_key_near_a_join_is_still_met(mouse, which, share):
     mouse.click("draw")
     mouse.drag(mouse.along(curves[0], 0.3, 1) + mouse.along(curves[1], 0, 0.7))
     assert (
-        document(mouse)[FIGURES][key].pin.curve == curves[which] and error_at_key(mouse, key) < 1e-3
+        mouse.document[FIGURES][key].pin.curve == curves[which] and error_at_key(mouse, key) < 1e-3
     )
 
 
 def with_key_and_layer(mouse, looped=False):
-    walk, jump = (
-        mouse.draw("turn", wavy(on_sheet(0.08, 0.35), on_sheet(0.92, 0.35), 10)),
-        mouse.draw("jump", line(0.9)),
-    )
+    walk = mouse.draw("turn", wavy(on_sheet(0.08, 0.35), on_sheet(0.92, 0.35), 10))
+    jump = mouse.draw("jump", line(0.9))
     if looped:
         select(mouse, walk)
         mouse.click("looped")
@@ -424,7 +412,7 @@ def with_key_and_layer(mouse, looped=False):
     mouse.click("layer")
     mouse.click("part:right arm")
     mouse.drag(wavy(mouse.on_curve(walk, 0.7 if looped else 0.1), on_sheet(0.6, 0.7)))
-    return walk, key, mouse.engine.casting.motion(mouse.seat.performer).clip
+    return walk, key, motion(mouse)
 
 
 @pytest.mark.parametrize("looped", [False, True])
@@ -433,8 +421,8 @@ def test_a_cut_through_a_key_and_a_layer_changes_nothing(mouse, looped):
     mouse.click("cut")
     mouse.tap(mouse.on_curve(walk, 0.8 if looped else 0.55))
     mouse.click("draw")
-    mouse.drag(mouse.along(walk, 0, 1) + mouse.along(max(document(mouse)[CURVES]), 0, 1))
-    halves = mouse.engine.casting.motion(mouse.seat.performer).clip
+    mouse.drag(mouse.along(walk, 0, 1) + mouse.along(max(mouse.document[CURVES]), 0, 1))
+    halves = motion(mouse)
     assert np.allclose(halves.points(), whole.points(), atol=1e-3) and halves.loops == looped
 
 
@@ -448,5 +436,5 @@ def test_a_reversed_curve_keeps_its_layer_over_the_same_frames(mouse):
     walk, _, _ = with_key_and_layer(mouse)
     select(mouse, walk)
     mouse.click("reversed")
-    (layer,) = mouse.canvas.easel.graph.layers.values()
-    assert layer.layer.share == pytest.approx(0.9 - 3.6 / 4.4, abs=0.01)
+    (layer,) = (curve.layer for curve in mouse.document[CURVES].values() if curve.layer)
+    assert layer.share == pytest.approx(0.9 - 3.6 / 4.4, abs=0.01)

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.support import projects
-from tests.support.studios import document, graph, joined, line, names, one_step, select, shown
+from tests.support.canvases import in_window, motion, selection
+from tests.support.studios import graph, joined, line, names, one_step, select, shown
 from tools.scripted import Hands, canvas_job, on_sheet, pull_pose, seeded_tremor, wavy
 from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
@@ -14,16 +15,12 @@ from vrcanvas.controls.state import Controls
 from vrcanvas.devices import recording
 from vrcanvas.document import database
 from vrcanvas.editor.messages import Open, Opened
-from vrcanvas.instruments.canvas.records import FIGURES, INKS, NOTES, WINDOWS
-from vrcanvas.instruments.canvas.tools import windows
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES, INKS, NOTES, WINDOWS
 
 
 def viewing_windows(hands):
-    def shows(key):
-        return windows.showing(hands.canvas.easel, document(hands)[WINDOWS][key])
-
     def drag_from(key, dx, dy, by):
-        x, y, width, height = document(hands)[WINDOWS][key][:4]
+        x, y, width, height = hands.document[WINDOWS][key][:4]
         start = (x + dx % width, y + dy % height)
         with one_step(hands):
             hands.drag(wavy(start, (start[0] + by[0], start[1] + by[1]), 0))
@@ -31,30 +28,30 @@ def viewing_windows(hands):
     jump = hands.draw("jump", line(0.8))
     select(hands, jump, "stage")
     hands.click("window")
-    (first,) = document(hands)[WINDOWS]
-    before = document(hands)[WINDOWS][first]
+    (first,) = hands.document[WINDOWS]
+    before = hands.document[WINDOWS][first]
     drag_from(first, 60, 22, (-400, 20))
     drag_from(first, -20, -20, (40, 30))
     drag_from(first, 100, 120, (-60, 0))
     hands.point((before.x - 300, before.y + 140))
     hands.scroll(2)
-    after = document(hands)[WINDOWS][first]
+    after = hands.document[WINDOWS][first]
     assert np.subtract(after[:4], before[:4]) == pytest.approx((-400, 20, 40, 30), abs=8)
     assert after.yaw == pytest.approx(1, abs=0.15) and after.distance < before.distance
-    assert hands.canvas.easel.viewport.zoom == 1
+    assert hands.overlay.canvas.zoom == 1
 
     hands.tap((after.x + 60, after.y + 22))
     hands.click("clone")
     hands.click("pin")
-    second = max(document(hands)[WINDOWS])
-    assert document(hands)[WINDOWS][second][2:] == (*after[2:7], jump)
+    second = max(hands.document[WINDOWS])
+    assert hands.document[WINDOWS][second][2:] == (*after[2:7], jump)
     hands.choose("wave")
-    assert [shows(key).act.clip.name for key in (first, second)] == ["wave", "jump"]
+    assert [in_window(hands, key).act.clip.name for key in (first, second)] == ["wave", "jump"]
     hands.point(hands.on_curve(jump, 0.5))
-    assert shows(first).time == shown(hands).time == pytest.approx(1.35, abs=0.06)
+    assert in_window(hands, first).time == shown(hands).time == pytest.approx(1.35, abs=0.06)
     with one_step(hands):
         hands.tap((after.x + after.width - 22, after.y + 22))
-    assert list(document(hands)[WINDOWS]) == [second]
+    assert list(hands.document[WINDOWS]) == [second]
 
 
 def drawing_a_motion_curve(hands):
@@ -85,16 +82,16 @@ def annotation_and_panning(hands):
             hands.tap(on_sheet(0.6, 0.7))
             hands.type(text)
             hands.click("accept")
-        assert [note.text for note in document(hands)[NOTES].values()] == [text]
+        assert [note.text for note in hands.document[NOTES].values()] == [text]
     hands.click("move")
     hands.drag(wavy(on_sheet(0.6, 0.9), on_sheet(0.8, 0.9), 0))
     assert hands.on_curve(curve, 0)[0] == pytest.approx(on_sheet(0.28, 0)[0], abs=8)
     hands.click("draw")
     hands.drag(hands.along(curve, 0.2, 0.8))
-    assert [span.curve for span in hands.canvas.sheet.spans] == [curve], "ink is not in the way"
+    assert [span.curve for span in selection(hands)] == [curve], "ink is not in the way"
     hands.click("erase")
     hands.tap(on_sheet(0.8, 0.2))
-    assert len(document(hands)[INKS]) == 1
+    assert len(hands.document[INKS]) == 1
 
 
 def spatial_keyframing(hands):
@@ -102,7 +99,7 @@ def spatial_keyframing(hands):
     clip = hands.workspace.last_made
     assert clip.name == "performance" and clip.duration == pytest.approx(2.6, abs=0.1)
     assert np.ptp(clip.root[:, 2]) > 0.25
-    assert [bool(f.pin) for f in document(hands)[FIGURES].values()] == [True, False, False, False]
+    assert [bool(f.pin) for f in hands.document[FIGURES].values()] == [True, False, False, False]
 
 
 def a_motion_graph(hands):
@@ -117,11 +114,14 @@ def a_motion_graph(hands):
     hands.drag(
         hands.along(back, 0.3, 1, 20) + hands.along(first, 0, 1, 20) + hands.along(branch, 0, 0.6)
     )
-    spans = hands.canvas.sheet.spans
-    assert [span.curve for span in spans] == [back, first, branch] and crossing in document(
-        hands
-    ).curves
+    spans = selection(hands)
+    assert [span.curve for span in spans] == [back, first, branch]
+    assert crossing in hands.document[CURVES]
     assert (spans[0].first, spans[2].last) == pytest.approx((0.3, 0.6), abs=0.03)
+
+
+def watching(player):
+    return Hands(player.studio, player.step)
 
 
 def stored(contents):
@@ -159,20 +159,16 @@ def test_it_works_replays_alike_and_is_saved(tmp_path, scenario, style):
         hands.settle()
         scenario(hands)
     assert not live.problems
-    expected = stored(document(hands).contents())
+    expected = stored(hands.document.contents())
 
     replayed = Player(header)
     for frame in recording.read(tmp_path / "a.input", SCHEMA)[1]:
         replayed.step(*frame)
-    assert stored(replayed.studio.workspace.document.contents()) == expected
+    assert stored(watching(replayed).document.contents()) == expected
 
-    database.create(tmp_path / "a.vrcanvas", document(hands).contents(), SCHEMA)
+    database.create(tmp_path / "a.vrcanvas", hands.document.contents(), SCHEMA)
     kept, reopened = database.read(tmp_path / "a.vrcanvas", SCHEMA), Player(header)
     assert stored(kept.contents()) == expected
     reopened.step(Controls(0.0), [Opened("a", kept)])
     reopened.settle()
-    ours, theirs = (
-        player.studio.engine.casting.motion(player.studio.host.seat.performer).clip
-        for player in (live, reopened)
-    )
-    assert np.allclose(ours.rotations, theirs.rotations, atol=1e-5)
+    assert np.allclose(motion(hands).rotations, motion(watching(reopened)).rotations, atol=1e-5)

@@ -5,35 +5,38 @@ import math
 import numpy as np
 import pytest
 
-from tests.support.studios import line, names, shown
+from tests.support.canvases import clip_shown, is_playing
+from tests.support.studios import line, names, one_step, shown
 from vrcanvas.controls import space
-from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS, PERFORMERS
+from vrcanvas.engine import operations, scenery
+from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS, CLIPS, PERFORMERS
 from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.motion.stance import Stance
 
 
 def test_play_pause_step_and_loop(hands):
     hands.choose("run")
-    stage = hands.engine.stage
     hands.click("play")
-    frame = stage.performers[stage.lead].frame
+    frame = hands.seat.playhead.frame
     hands.wait(0.3)
     for button in ("step-on", "step-on", "step-back"):
         hands.click(button)
-    assert not stage.playing and stage.performers[stage.lead].frame == frame + 1
+    assert not is_playing(hands) and hands.seat.playhead.frame == frame + 1
     hands.click("play")
     hands.wait(2.5)
-    assert stage.playing and stage.performers[stage.lead].time < 2.1
+    assert is_playing(hands) and hands.seat.playhead.time < 2.1
     hands.click("loop")
     hands.wait(2.5)
-    assert not stage.playing and stage.performers[stage.lead].frame == 126
+    assert not is_playing(hands) and hands.seat.playhead.frame == 126
     hands.click("play")
-    assert stage.playing and stage.performers[stage.lead].frame < 10
+    assert is_playing(hands) and hands.seat.playhead.frame < 10
 
 
 def test_controller_buttons(ray):
     ray.drag(line())
     ray.pulse("right", primary=True)
-    assert not ray.engine.transport.playing
+    assert not is_playing(ray)
     frame = ray.seat.playhead.frame
     ray.pulse("right", stick=(1.0, 0.0))
     assert ray.seat.playhead.frame == frame + 1
@@ -41,9 +44,9 @@ def test_controller_buttons(ray):
     assert not ray.document[CURVES]
     ray.pulse("left", secondary=True)
     assert ray.document[CURVES]
-    pan = ray.canvas.easel.viewport.pan
+    pan = ray.overlay.canvas.pan
     ray.pulse("left", stick=(1.0, 0.0))
-    assert ray.canvas.easel.viewport.pan[0] < pan[0]
+    assert ray.overlay.canvas.pan[0] < pan[0]
 
 
 def test_hovering_the_palette_previews_without_choosing(hands):
@@ -54,13 +57,12 @@ def test_hovering_the_palette_previews_without_choosing(hands):
     assert shown(hands).act.clip.name == "idle"
 
 
-def test_performers_are_placed_by_hand_and_keep_their_own_parts(hands):
-    studio = hands.studio
-    first = studio.host.seat.performer
+def test_performers_are_placed_by_hand_and_keep_their_own_clips(hands):
+    first = hands.seat.performer
     hands.click("add-performer")
     hands.choose("wave")
-    second, marks = studio.host.seat.performer, studio.workspace.document[PERFORMERS]
-    assert [studio.engine.stage.shown[key].act.clip.name for key in (first, second)] == [
+    second, marks = hands.seat.performer, hands.document[PERFORMERS]
+    assert [clip_shown(hands, key).name for key in (first, second)] == [
         "idle",
         "wave",
     ]
@@ -68,22 +70,49 @@ def test_performers_are_placed_by_hand_and_keep_their_own_parts(hands):
     before = marks[first]
     start = hands.performer(first)
     hands.point_at(start)
-    assert studio.host.placing.hover == first
+    assert "choose this performer" in hands.seat.hint
+    assert any(
+        ring[:2] == pytest.approx(hands.seen.place_of(first)[:2], abs=0.02)
+        for ring in hands.overlay.rings
+    )
     hands.press()
-    aside = space.rotate(studio.host.surroundings.floor.rotation, (0.6, 0, 0))
+    aside = space.rotate(hands.around.floor.rotation, (0.6, 0, 0))
     hands.point_at(space.add(start, aside))
     hands.scroll(2)
     hands.release()
-    assert studio.host.seat.performer == first
+    assert hands.seat.performer == first
     assert marks[first].x == pytest.approx(before.x + 0.6, abs=0.15)
     assert marks[first].heading == pytest.approx(before.heading + math.radians(30))
-    assert math.dist(studio.frame.place_of(first)[:2], marks[first][:2]) < 0.15
+    assert math.dist(hands.seen.place_of(first)[:2], marks[first][:2]) < 0.15
     hands.click("undo")
     assert marks[first] == before
     hands.click("remove-performer")
-    assert list(studio.engine.stage.shown) == [second]
+    assert hands.seen.performers == (second,)
     hands.click("undo")
-    assert studio.engine.stage.shown[first].act.clip.name == "idle"
+    assert clip_shown(hands, first).name == "idle"
+
+
+def test_a_stage_is_set_by_operations_and_each_is_one_undo_step(mouse):
+    scene, workspace, first = mouse.scene, mouse.workspace, mouse.seat.performer
+    wave = next(key for key, act in mouse.document[CLIPS].items() if act.name == "wave")
+    with one_step(mouse):
+        second = operations.add_performer(scene, SourceChoice(CLIP, wave))
+    with one_step(mouse):
+        steps = operations.add_prop(workspace, scenery.built_in("steps"))
+    with one_step(mouse):
+        operations.move_mark(workspace, second, Stance(2, 1))
+    with one_step(mouse):
+        for _ in range(2):
+            operations.turn_mark(workspace, second, 0.25)
+    assert mouse.seen.props == (steps,) and mouse.seen.marks[second] == Stance(2, 1, 0.5)
+    assert clip_shown(mouse, second).name == "wave"
+    with one_step(mouse):
+        operations.remove_prop(workspace, steps)
+    operations.move_mark(workspace, steps, Stance(1, 1))  # it has gone, so nothing is moved
+    for performer in (first, second):
+        operations.remove_performer(workspace, performer)
+    mouse.frame()
+    assert mouse.seen.performers == (second,) and not mouse.seen.props, "the last one stays"
 
 
 def test_a_desk_follows_a_runner_and_a_headset_does_not(mouse, ray):
@@ -96,13 +125,14 @@ def test_a_desk_follows_a_runner_and_a_headset_does_not(mouse, ray):
 
 def test_a_take_holds_what_the_performer_did(hands):
     curve = hands.draw("jump", line())
-    hands.click("record")
-    stage, seen = hands.engine.stage, []
-    began = hands.editor.recording.clips.take.start
+    hands.point(hands.widget("record"))
+    hands.press()
+    began, performer, seen = hands.time, hands.seat.performer, []
+    hands.release()
     for spot in hands.along(curve, 0.9, 0.1, 40):
         hands.glide([spot])
-        mark = space.standing(*hands.document[PERFORMERS][stage.lead])
-        seen.append((hands.time - began, mark.inward(stage.place_of(stage.lead))))
+        mark = space.standing(*hands.document[PERFORMERS][performer])
+        seen.append((hands.time - began, mark.inward(hands.seen.place_of(performer))))
     hands.point(hands.widget("clip:run"))
     assert shown(hands).act.clip.name == "jump", "browsing does not spoil a take"
     hands.click("record")

@@ -7,11 +7,12 @@ import numpy as np
 from vrcanvas.editor import tasks
 from vrcanvas.editor.palette import Palette
 from vrcanvas.editor.seat import Seat
+from vrcanvas.engine import operations
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.chunks import NOT_KEPT, ChunkWriter, of_take
 from vrcanvas.engine.clip_recording import ClipRecording
 from vrcanvas.engine.frame import Frame
-from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS
+from vrcanvas.engine.records import CLIP_DRAFTS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
@@ -45,10 +46,9 @@ class ClipRecorder:
             playing = stage.stacked if performer in stage.driven else stage.performers
             like = replace(playing[performer].act.clip.spread(1), name="take")
             self.take, self._matched = ClipRecording(like, self._workspace.time), None
-            self._key, self._performer = project.new_id(), performer
+            self._key = operations.begin_clip_draft(self._workspace, like)
+            self._performer = performer
             self._chunks = ChunkWriter(project, self._key)
-            project.note(CLIP_DRAFTS.change(self._key, like))
-            project.set_state("edited", True)
 
     def stop(self) -> None:
         if take := self.take:
@@ -87,11 +87,10 @@ class ClipRecorder:
     def _keep(self, key: int) -> None:
         document = self._workspace.document
         chunks = of_take(document, key)
-        spent = [CLIP_DRAFTS.change(key, None), *(CHUNKS.change(id_, None) for id_ in chunks)]
 
         def kept(act: Act) -> None:
             self._palette.add(act, "record a take")
-            self._workspace.project.note(*spent)
+            operations.discard_clip_draft(self._workspace, key)
 
         if chunks:
             self._workspace.start(
@@ -103,4 +102,4 @@ class ClipRecorder:
                 lane=Lane.QUICK,
             )
         else:
-            self._workspace.project.note(*spent)
+            operations.discard_clip_draft(self._workspace, key)

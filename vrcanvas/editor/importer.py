@@ -6,34 +6,15 @@ from pathlib import Path
 
 from vrcanvas.controls.parameters import SOURCE_UNITS, SOURCE_UP
 from vrcanvas.editor import tasks
-from vrcanvas.engine import scenery
+from vrcanvas.engine import operations
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS
-from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.jobs import Lane
-from vrcanvas.motion.stance import Stance
 
 BATCH = 6
 MOST_NAMED = 8  # of the files that could not be opened, in one notice
-FIRST_MARK = Stance(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its stride
-
-
-def add_prop(workspace: Workspace, act: Act, group: object = None) -> None:
-    """Behind the performers, beside any others; a small one, within the first one's reach."""
-    count = len(workspace.document[PROPS])
-    side = -1 if count % 2 else 1
-    places_out = (count + 1) // 2 % 4  # three on each side, then the middle again
-    mark = Stance(side * 1.8 * places_out, 2.2)
-    if scenery.is_portable(act):
-        first = next(iter(workspace.document[PERFORMERS].values()), FIRST_MARK)
-        small = sum(scenery.is_portable(prop.act) for prop in workspace.document[PROPS].values())
-        side = 1 if small % 2 else -1
-        mark = first.then(Stance(side * (0.32 + 0.6 * (small // 2)), -0.36))
-    workspace.project.command(
-        "add a prop", [PROPS.change(workspace.project.new_id(), Prop(act, mark))], group
-    )
 
 
 class Importer:
@@ -124,18 +105,12 @@ class Importer:
                 workspace.tell(f"{act.clip.name}: {warning}", is_error=True)
         for prop in [act for act in acts if act.terrain and act.clip.frames == 1]:
             acts.remove(prop)
-            add_prop(workspace, prop, self._group)
+            operations.add_prop(workspace, prop, self._group)
         if acts:
-            changes = workspace.new_clips(acts)
-            if not workspace.document[PERFORMERS]:
-                workspace.project.note(PERFORMERS.change(workspace.project.new_id(), FIRST_MARK))
-            if self._undoable:
-                workspace.project.command("open files", changes, self._group)
-            else:
-                workspace.project.note(*changes)
+            keys = operations.add_opened_clips(workspace, acts, self._group, self._undoable)
             if not self._revealed:
                 self._revealed = True
-                self._reveal(int(changes[0].key), self._group, self._undoable)
+                self._reveal(keys[0], self._group, self._undoable)
         self._opened += len(files)
         self._failed += len(results) - len(files)
 

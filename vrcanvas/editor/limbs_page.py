@@ -5,12 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.document.tables import Change
 from vrcanvas.editor import dialog
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine import operations
 from vrcanvas.engine.panels import BUTTON, MARGIN, Rect
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
@@ -18,13 +17,6 @@ from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
 from vrcanvas.motion import naming
 from vrcanvas.motion.skeleton import Skeleton
-
-
-def _remapped(acts: list[Act], skeleton: Skeleton) -> list[Act]:
-    return [
-        prepare(replace(act.clip, skeleton=replace(act.clip.skeleton, roles=skeleton.roles)))
-        for act in acts
-    ]
 
 
 class LimbsPage(Dialog):
@@ -69,18 +61,10 @@ class LimbsPage(Dialog):
         if role in self._roles:
             return skeleton.names[self._roles[role]]
         tip = anatomy.roles().get(role) if anatomy else None
-        feet = (
-            [follower[0] for limb, follower in anatomy.followers.items() if limb.end == tip]
-            if anatomy
-            else []
-        )
-        return (
-            f"{skeleton.names[feet[0]]}, kept on the leg"
-            if feet
-            else "not found"
-            if tip is None
-            else "the bone's end"
-        )
+        if anatomy is None or tip is None:
+            return "not found"
+        feet = [joints[0] for limb, joints in anatomy.followers.items() if limb.end == tip]
+        return f"{skeleton.names[feet[0]]}, kept on the leg" if feet else "the bone's end"
 
     def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
         """The joint that is pointed at, on each performer who has this skeleton."""
@@ -94,30 +78,13 @@ class LimbsPage(Dialog):
         return wires
 
     def _apply(self, saving: bool) -> None:
-        workspace, old = self._workspace, self._skeleton
         try:
             skeleton = self._mapped()
         except UserError as error:
-            workspace.tell(str(error), is_error=True)
+            self._workspace.tell(str(error), is_error=True)
             return
-        sharing = [
-            Change(table, key, act)
-            for table in ("clips", "motions")
-            for key, act in workspace.document.tables[table].items()
-            if act.clip.skeleton.names == old.names
-            and (act.clip.skeleton.parents == old.parents).all()
-        ]
-
-        def done(acts: list[Act]) -> None:
-            changes = [
-                change._replace(value=act)
-                for change, act in zip(sharing, acts, strict=True)
-                if workspace.document.tables[change.table].get(change.key) is change.value
-            ]
-            workspace.project.command("name the limbs", changes)
-
         self.closed = True
-        workspace.start(_remapped, [change.value for change in sharing], skeleton, then=done)
+        operations.name_limbs(self._workspace, skeleton)
         if saving:
             self._save(skeleton)
 

@@ -1,31 +1,36 @@
 """The palette: every clip in the project, a page at a time."""
 
 import math
-from dataclasses import replace
 
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.widgets import Row, Ui
+from vrcanvas.engine import operations
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.deferred_act import DeferredAct
 from vrcanvas.engine.panels import GAP, Rect, Widget
 from vrcanvas.engine.playhead import Playhead
-from vrcanvas.engine.records import CLIPS, MOTIONS
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.scene import Scene
-from vrcanvas.files import unused
 
 PER_PAGE = 6
 PAGER = 200.0  # millimetres wide
+
+
+def _is_prepared(act: Act) -> bool:
+    return "body" in vars(act)
 
 
 class Palette:
     """The list of the project's clips, from which the user chooses one to draw with."""
 
     def __init__(self, seat: Seat, scene: Scene) -> None:
-        self._seat = seat
+        self._seat, self._scene = seat, scene
         self._workspace, _, self._casting, self._transport = scene
         self._hover: tuple[int, float] | None = None  # the clip, and since when
         self.preview: Playhead | None = None
         self.page = self._page_of(self.brush)
+        self.pictures_made = 0  # the board must be laid out again after each
 
     @property
     def brush(self) -> int | None:
@@ -54,29 +59,14 @@ class Palette:
         self._casting.sync()
 
     def add(self, act: Act, label: str, group: object = None) -> int:
-        (change,) = self._workspace.new_clips([act])
-        self._workspace.project.command(label, [change], group)
-        self._workspace.last_made = change.value.clip
-        self._workspace.tell(f"{change.value.clip.name} is on the palette.")
-        self.page = self._page_of(int(change.key))
-        return int(change.key)
-
-    def rename(self, key: int, name: str) -> None:
-        clips = self._workspace.document[CLIPS]
-        if key in clips and name and name != clips[key].clip.name:
-            name = unused(name, {act.name for other_key, act in clips.items() if other_key != key})
-            act = replace(clips[key], clip=replace(clips[key].clip, name=name))
-            self._workspace.project.command("rename a clip", [CLIPS.change(key, act)])
+        """Put a new clip on the palette, say so, and show its page. Returns its key."""
+        key = operations.add_clip(self._workspace, act, label, group)
+        self._workspace.tell(f"{self._workspace.document[CLIPS][key].name} is on the palette.")
+        self.page = self._page_of(key)
+        return key
 
     def delete(self, key: int) -> None:
-        """Curves that were drawn with it keep it."""
-        document, changes = self._workspace.document, [CLIPS.change(key, None)]
-        if len(document[CLIPS]) == 1:
-            self._workspace.tell("The palette's last clip stays; open another first.", True)
-            return
-        if any(source.keeps_clip(key) for source in self._casting.sources.values()):
-            changes.append(MOTIONS.change(key, document[CLIPS][key]))
-        self._workspace.project.command("delete a clip", changes)
+        operations.delete_clip(self._scene, key)
 
     @property
     def hovered(self) -> int | None:
@@ -94,12 +84,21 @@ class Palette:
         self.page = ui.pager("palette", pager, PAGER, min(max(self.page, 0), pages - 1), pages)
 
         pitch, chosen, hover = (area.height + GAP) / PER_PAGE, False, None
-        for row, key in enumerate(sorted(clips)[self.page * PER_PAGE :][:PER_PAGE]):
+        keys = sorted(clips)[self.page * PER_PAGE :][:PER_PAGE]
+        # Preparing a stored clip takes most of a frame, so cards get their pictures one by one.
+        waiting = [key for key in keys if not _is_prepared(clips[key])]
+        if waiting and isinstance(act := clips[waiting.pop(0)], DeferredAct):
+            act.prepare()
+            self.pictures_made += 1
+        for row, key in enumerate(keys):
             act = clips[key]
             rect = Rect(area.x, area.y + row * pitch, area.width, pitch - GAP)
-            name, length = act.clip.name, f"{act.clip.duration:.1f} s"
-            card = Widget("card", rect, name, f"clip:{name}", "", key == brush, length, act=act)
-            if ui.control(card, f"{act.clip.title}: choose it, then draw on the sheet."):
+            card = Widget("card", rect, act.name, f"clip:{act.name}", on=key == brush)
+            title = act.name
+            if key not in waiting:
+                card = card._replace(detail=f"{act.clip.duration:.1f} s", act=act)
+                title = act.clip.title
+            if ui.control(card, f"{title}: choose it, then draw on the sheet."):
                 self.choose(key)
                 chosen = True
             if ui.hovered == card.name:

@@ -1,26 +1,21 @@
 """Adding, choosing, placing and turning performers and props."""
 
-import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.document.tables import Change
-from vrcanvas.editor.importer import FIRST_MARK
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import floor_spot
 from vrcanvas.editor.seat import Seat
-from vrcanvas.engine import RADIUS
+from vrcanvas.engine import RADIUS, operations
 from vrcanvas.engine.choice import CLIP, SourceChoice
-from vrcanvas.engine.records import CHOICES, PERFORMERS, PROPS
+from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.motion.stance import Stance
 
-MOST_PERFORMERS = 100
 NOTCH = math.radians(15)
-APART = 0.9  # metres between marks that are handed out
 
 
 @dataclass
@@ -36,7 +31,7 @@ class Placing:
     """The tool for adding performers, and for moving and turning them and props."""
 
     def __init__(self, seat: Seat, scene: Scene) -> None:
-        self._seat = seat
+        self._seat, self._scene = seat, scene
         self._workspace, self._stage, self._casting, _ = scene
         self.hover: int | None = None
         self.chosen_prop: int | None = None
@@ -57,47 +52,25 @@ class Placing:
         """What is in the hand, and where it has got to."""
         return {self._carry.key: self._carry.mark} if self._carry else {}
 
-    def _put(self, key: int, mark: Stance) -> Change:
-        prop = self._workspace.document[PROPS].get(key)
-        return PROPS.change(key, prop._replace(mark=mark)) if prop else PERFORMERS.change(key, mark)
-
     def cancel(self) -> None:
         self._carry = self.hover = None
 
     def add(self, clip: int, roaming: bool = True) -> None:
         """Beside one who roams, they roam too, unless told."""
-        taken = self._workspace.document[PERFORMERS].values()
-        if len(taken) >= MOST_PERFORMERS:
-            self._workspace.tell(f"The stage holds {MOST_PERFORMERS} performers at most.", True)
-            return
-        spots = [
-            ((x + y % 2 / 2) * APART, y * APART)
-            for x, y in itertools.product(range(-6, 7), range(-1, 7))
-        ]
-        free = [s for s in spots if all(math.dist(s, mark[:2]) > 0.7 * APART for mark in taken)]
-        # Side by side before one behind another, and first on the side that a desk shows more of.
-        x, y = min(free or spots, key=lambda s: math.hypot(s[0] + 0.2, 1.6 * (s[1] - 0.2)))
-        key = self._workspace.project.new_id()
-        mark = FIRST_MARK._replace(x=x, y=y)
         beside, choice = self._seat.choice, SourceChoice(CLIP, clip)
         if roaming and beside and self._casting.sources[beside.source].is_catching:
             choice = beside._replace(takes=False)
-        changes = [PERFORMERS.change(key, mark), CHOICES.change(key, choice)]
-        self._workspace.project.command("add a performer", changes)
-        self._casting.sync()
-        self._seat.choose(key)
+        if (key := operations.add_performer(self._scene, choice)) is not None:
+            self._seat.choose(key)
 
     def remove(self) -> None:
-        if self._seat.performer is not None and len(self._stage.performers) > 1:
+        if self._seat.performer is not None:
             self.cancel()
-            change = PERFORMERS.change(self._seat.performer, None)
-            self._workspace.project.command("remove a performer", [change])
+            operations.remove_performer(self._workspace, self._seat.performer)
 
     def turn(self, key: int | None, angle: float) -> None:
-        if key is not None and key in self.marks:
-            mark = self.marks[key]
-            change = self._put(key, mark._replace(heading=mark.heading + angle))
-            self._workspace.project.command("turn a performer", [change], ("turn", key))
+        if key is not None:
+            operations.turn_mark(self._workspace, key, angle)
 
     def update(self, pointer: Pointer, floor: Placement, notches: float, free: bool) -> None:
         """`floor` takes the performers' coordinates to the room."""
@@ -116,8 +89,7 @@ class Placing:
             if not pointer.down:
                 self._carry = None
                 if carry.moved:
-                    change = self._put(carry.key, carry.mark)
-                    self._workspace.project.command("move a performer", [change])
+                    operations.move_mark(self._workspace, carry.key, carry.mark)
             return
 
         was, self.hover = self.hover, None

@@ -118,13 +118,15 @@ class Room:
                 self.held = None
                 self._save()
             else:
-                self.held = self.held or ("board" if any(p.on_panel for p in holders) else "stage")
+                on_board = any(pointer.on_panel for pointer in holders)
+                self.held = self.held or ("board" if on_board else "stage")
                 self._began = (self.places[self.held], [pointer.hand.grip for pointer in holders])
                 for pointer in holders:
                     seat.buzz(pointer.side, 0.4)
             self._holders = holders
         if self.held:
-            self.places[self.held] = self._carried(self.held, [p.hand.grip for p in holders])
+            grips = [pointer.hand.grip for pointer in holders]
+            self.places[self.held] = self._carried(self.held, grips)
             what = "canvas" if self.held == "board" else "stage"
             two = f"Spread your hands to resize the {what}, and steer to turn it."
             one = f"Move the {what}. Grip with the other hand too, to turn and resize it."

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vrcanvas.engine import binding, clip_recording
+from vrcanvas.engine import clip_recording
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import clips
@@ -104,10 +104,6 @@ def _builtin() -> tuple[Act, ...]:
 
 def load_builtin() -> list[list[Act] | str]:
     return [list(_builtin())]
-
-
-def bind(prop: Act, pose: Act) -> Act:
-    return prepare(binding.bound(prop.clip, pose.clip))
 
 
 def keep_take(like: Clip, chunks: list[Array]) -> Act:

@@ -106,10 +106,8 @@ class Gear:
                     self._risen.add(name)
                 if self.readings.pop(name, None) is None and len(self.readings) == MOST_READINGS:
                     del self.readings[next(iter(self.readings))]
-                self.readings[name], self.peaks[name] = (
-                    value,
-                    max(value, self.peaks.get(name, value)),
-                )
+                self.readings[name] = value
+                self.peaks[name] = max(value, self.peaks.get(name, value))
 
     def _hear_hands(self, pose: BodyPose) -> None:
         """Worked out once, so that they can be chosen, and after that only if they have been."""

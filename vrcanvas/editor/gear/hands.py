@@ -31,10 +31,8 @@ def on_surface(tip: Vector, corners: tuple[Vector, ...]) -> Vector | None:
     across, down = (space.subtract(corner, corners[0]) for corner in corners[1:])
     normal, offset = space.cross(down, across), space.subtract(tip, corners[0])
     area = max(space.dot(normal, normal), 1e-12)
-    u, v = (
-        space.dot(space.cross(down, offset), normal) / area,
-        space.dot(space.cross(offset, across), normal) / area,
-    )
+    u = space.dot(space.cross(down, offset), normal) / area
+    v = space.dot(space.cross(offset, across), normal) / area
     height = space.dot(offset, normal) / math.sqrt(area)
     return (
         (u, v, height - SURFACE_GIVE)

@@ -18,7 +18,7 @@ class Mappings:
     """Passes each mapped control's value to its target, once a frame."""
 
     def __init__(
-        self, workspace: Workspace, gear: Gear, endpoints: "Callable[[], Mapping[str, Endpoint]]"
+        self, workspace: Workspace, gear: Gear, endpoints: Callable[[], Mapping[str, Endpoint]]
     ) -> None:
         self._workspace, self._gear, self._endpoints = workspace, gear, endpoints
         self._shares: dict[tuple[int, str], float] = {}  # by mapping and target

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from vrcanvas.controls.mapping import Mapping
-from vrcanvas.editor import dialog
+from vrcanvas.editor import dialog, operations
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.gear.gear import Gear
@@ -38,28 +38,19 @@ class MappingsTab:
         self._workspace, self._gear, self._remote, self._show = workspace, gear, remote, show
         self._page, self._open = 0, 0
         self._learning: Learning | None = None
+        self._adding = object()  # the undo group of a new mapping, which Back drops if it is blank
 
     def _target(self, mapping: Mapping) -> str:
-        endpoint = self._remote.endpoints.get(mapping.target)
-        return (
-            endpoint.label
-            if endpoint
-            else f"{mapping.target} (not there now)"
-            if mapping.target
-            else "Choose…"
-        )
+        if endpoint := self._remote.endpoints.get(mapping.target):
+            return endpoint.label
+        return f"{mapping.target} (not there now)" if mapping.target else "Choose…"
 
-    def _change(self, group: object = None, **changes: Any) -> None:
-        if mapping := self._workspace.document[MAPPINGS].get(self._open):
-            change = MAPPINGS.change(self._open, mapping._replace(**changes))
-            self._workspace.project.command("change a mapping", [change], group)
+    def _change(self, group: object = None, **fields: Any) -> None:
+        operations.change_mapping(self._workspace.project, self._open, group, **fields)
 
     def draw(self, ui: Ui) -> None:
-        workspace, mappings, last = (
-            self._workspace,
-            self._workspace.document[MAPPINGS],
-            Row(MARGIN, LAST_ROW),
-        )
+        workspace, last = self._workspace, Row(MARGIN, LAST_ROW)
+        mappings = workspace.document[MAPPINGS]
         if self._open in mappings:
             self._draw_one(ui, mappings[self._open], last)
             return
@@ -67,15 +58,9 @@ class MappingsTab:
             "A mapping ties a control to a parameter or a button. They are saved in the project."
         )
         if ui.button("add-mapping", last.take(180), "+ Mapping"):
-            self._open, self._learning = (
-                workspace.project.new_id(),
-                Learning(self._gear, workspace.time),
-            )
-            workspace.project.command(
-                "add a mapping",
-                [MAPPINGS.change(self._open, Mapping(""))],
-                ("mapping", self._open),
-            )
+            self._adding = object()
+            self._open = operations.add_mapping(workspace.project, Mapping(""), self._adding)
+            self._learning = Learning(self._gear, workspace.time)
         if (pages := math.ceil(len(mappings) / PER_PAGE)) > 1:
             self._page = ui.pager("mappings", last, 280, self._page, pages)
         for line, key in enumerate(
@@ -83,14 +68,12 @@ class MappingsTab:
         ):
             text = f"{mappings[key].control or 'No control'}  →  {self._target(mappings[key])}"
             if ui.button(f"mapping:{key}", dialog.row(line).until(RIGHT_EDGE), text, "Change it"):
-                self._open = key
+                self._open, self._adding = key, object()
 
     def _learn(self) -> str:
         assert self._learning
-        finished, best = (
-            self._learning.step(self._workspace.time, self._gear.peaks),
-            self._learning.best,
-        )
+        finished = self._learning.step(self._workspace.time, self._gear.peaks)
+        best = self._learning.best
         if finished and best:
             self._learning = None
             self._change(control=best[0], low=round(best[1], 3), high=round(best[2], 3))
@@ -191,8 +174,8 @@ class MappingsTab:
                 self._change(ui.press, **{name: float(new)})
         if ui.button("back", last.take(130), "Back"):
             if not (mapping.control or mapping.target):
-                workspace.project.abandon(("mapping", self._open))
+                workspace.project.abandon(self._adding)
             self._open, self._learning = 0, None
         if ui.button("delete", last.take(130), "Delete"):
-            workspace.project.command("delete a mapping", [MAPPINGS.change(self._open, None)])
+            operations.delete_mapping(workspace.project, self._open)
             self._open, self._learning = 0, None

@@ -48,11 +48,9 @@ class GearPage(Layered):
     """The page for watching, assigning, calibrating and mapping the user's gear."""
 
     def __init__(self, workspace: Workspace, seat: Seat, gear: Gear, remote: Remote) -> None:
-        self._workspace, self._gear, self._routines = (
-            workspace,
-            gear,
-            Routines(workspace, seat, gear),
-        )
+        self._workspace = workspace
+        self._gear = gear
+        self._routines = Routines(workspace, seat, gear)
         self._seat = seat
         self._mappings = MappingsTab(workspace, gear, remote, partial(setattr, self, "inner"))
         self._tab, self._probe, self._apart, self._result = "monitor", "", 1.0, ""
@@ -168,10 +166,8 @@ class GearPage(Layered):
         gear, routines = self._gear, self._routines
         for index, side in enumerate(SIDES):
             hand_setup, hand = gear.setup.hands[side], gear.hands[side]
-            form, tracker = (
-                self._form(ui, range(1, 7), MARGIN + index * (HALF + 3 * GAP), HALF),
-                hand.tracker(hand_setup),
-            )
+            form = self._form(ui, range(1, 7), MARGIN + index * (HALF + 3 * GAP), HALF)
+            tracker = hand.tracker(hand_setup)
             state = (
                 "" if not hand_setup.tracker or gear.trackers.is_live(tracker) else ": not heard"
             )

@@ -116,10 +116,8 @@ class Routines:
             text = (
                 f"Hold {tracker} still against a controller's nib, somewhere new: point {number}."
             )
-            point, devices = (
-                (yield from self._held(self._raw(tracker), Prompt(text, 0.0, result))),
-                self._gear.devices,
-            )
+            point = yield from self._held(self._raw(tracker), Prompt(text, 0.0, result))
+            devices = self._gear.devices
             if hand := next(
                 (device for device in (devices.right, devices.left) if device.tracked), None
             ):
@@ -175,10 +173,8 @@ class Routines:
         place, shift = gear.trackers.calibrated(name, gear.setup), (0.0, 0.0, 0.0)
         turn = space.about(space.UP, -space.yaw_of(place.forward))
         if gear.trackers.heard[name].has_position:
-            turn, shift = (
-                space.inverse(place.rotation),
-                space.subtract(AT_EASE[side], place.position),
-            )
+            turn = space.inverse(place.rotation)
+            shift = space.subtract(AT_EASE[side], place.position)
         gear.change(gear.setup.with_hand(side, turn=turn, shift=shift))
         return f"The {side} hand is aligned."
 

@@ -57,10 +57,8 @@ class Trackers:
         heard.said_lost = not (position or rotation)
         if not heard.said_lost:
             heard.raw = Placement(position or heard.raw.position, rotation or heard.raw.rotation)
-            heard.time, heard.has_position = (
-                self._workspace.time,
-                heard.has_position or bool(position),
-            )
+            heard.time = self._workspace.time
+            heard.has_position = heard.has_position or bool(position)
 
     def is_live(self, name: str) -> bool:
         heard = self.heard.get(name)
@@ -87,12 +85,10 @@ class Trackers:
             followed.lost_since = time if followed.lost_since is None else followed.lost_since
             return followed
         if followed.lost_since is not None:
-            followed.lost_since, followed.held, followed.back_at, followed.steady = (
-                None,
-                followed.place,
-                time,
-                OneEuro(),
-            )
+            followed.lost_since = None
+            followed.held = followed.place
+            followed.back_at = time
+            followed.steady = OneEuro()
             if not quietly:
                 self._workspace.retract(f"{name} is lost")
                 self._workspace.tell(f"{name} is back.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,13 @@ from vrcanvas.instruments.canvas.curve import Point, box_of
 from vrcanvas.kernels import Array, kernel
 
 METHODS = ("inverse distance", "radial basis")
+
+
+class Thing(NamedTuple):
+    """Names an item on the canvas by its table in the document and its key there."""
+
+    table: str
+    key: Any
 
 
 class Join(NamedTuple):

@@ -31,7 +31,7 @@ class Motions(DrawnGraph):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
+        self.workspace = workspace
         self._graph, self._curves_seen = CurveGraph({}), -1
         self._dressed = Derived(workspace, composing.with_layers, lane=Lane.QUICK)
         self.scores: dict[int, composing.Arrangement] = {}  # of the curves that have keys or layers
@@ -40,22 +40,22 @@ class Motions(DrawnGraph):
 
     @property
     def graph(self) -> CurveGraph:
-        revision = self._workspace.project.revisions[CURVES.name]
+        revision = self.workspace.project.revisions[CURVES.name]
         if revision != self._curves_seen:
-            changed = self._workspace.project.changed_since("curves", self._curves_seen)
-            self._graph.update(self._workspace.document[CURVES], changed)
+            changed = self.workspace.project.changed_since("curves", self._curves_seen)
+            self._graph.update(self.workspace.document[CURVES], changed)
             self._curves_seen = revision
         return self._graph
 
     @property
     def revision(self) -> object:
         """Changes whenever what any curve plays may have."""
-        revisions = self._workspace.project.revisions
+        revisions = self.workspace.project.revisions
         return self.graph.rewirings, revisions[CLIPS.name], self._dressed.revision
 
     @property
     def rest_pose(self) -> Clip | None:
-        document = self._workspace.document
+        document = self.workspace.document
         figure = document[FIGURES].get(document.state.get("rest", 0))
         return figure.act.clip if figure else None
 
@@ -68,7 +68,7 @@ class Motions(DrawnGraph):
         )
 
     def lay_out(self, edges: Sequence[NewEdge], group: object) -> None:
-        project, curves = self._workspace.project, self._workspace.document[CURVES].values()
+        project, curves = self.workspace.project, self.workspace.document[CURVES].values()
         left = max((curve.box[2] + APART for curve in curves), default=0.0)
         ends = [(edge.start, edge.end) for edge in edges]
         nodes = {node: project.new_id() for node in dict.fromkeys(chain.from_iterable(ends))}
@@ -81,26 +81,31 @@ class Motions(DrawnGraph):
 
     def are_joined(self, spans: Sequence[Span]) -> bool:
         """Whether there are some, and their curves still follow each other."""
-        curves = self._workspace.document[CURVES]
+        curves = self.workspace.document[CURVES]
         if not spans or any(span.curve not in curves for span in spans):
             return False
         return all(curves[a.curve].end == curves[b.curve].start for a, b in pairwise(spans))
 
     def keys(self, curve: int) -> list[tuple[int, Figure, Pin]]:
-        figures = sorted(self._workspace.document[FIGURES].items())
-        return [(key, f, f.pin) for key, f in figures if f.pin and f.pin.curve == curve]
+        figures = sorted(self.workspace.document[FIGURES].items())
+        return [
+            (key, figure, figure.pin)
+            for key, figure in figures
+            if figure.pin and figure.pin.curve == curve
+        ]
 
     def sync(self) -> None:
-        document, graph = self._workspace.document, self.graph
-        revisions = self._workspace.project.revisions
-        if (
-            seen := (graph.rewirings, revisions[CLIPS.name], revisions[FIGURES.name])
-        ) == self._seen:
+        document, graph = self.workspace.document, self.graph
+        revisions = self.workspace.project.revisions
+        seen = (graph.rewirings, revisions[CLIPS.name], revisions[FIGURES.name])
+        if seen == self._seen:
             return
         self._seen = seen
 
         def keyed(curve: int) -> composing.Keyed:
-            keys = tuple((pin.share, f.act.clip, pin.falloff) for _, f, pin in self.keys(curve))
+            keys = tuple(
+                (pin.share, figure.act.clip, pin.falloff) for _, figure, pin in self.keys(curve)
+            )
             return composing.Keyed(self.plain(curve), keys)
 
         layers: dict[int, list[tuple[composing.Keyed, float, str]]]
@@ -118,7 +123,7 @@ class Motions(DrawnGraph):
         self._dressed.keep(self._edited)
 
     def plain(self, curve: int) -> Act:
-        document = self._workspace.document
+        document = self.workspace.document
         return act_of(document, document[CURVES][curve].clip)
 
     def _versions(self, curve: int) -> composing.Dressed:
@@ -136,7 +141,7 @@ class Motions(DrawnGraph):
         return self._versions(curve).played
 
     def all_played(self) -> dict[int, Act]:
-        document = self._workspace.document
+        document = self.workspace.document
         plain = document[MOTIONS] | document[CLIPS]
         acts = {key: plain[curve.clip] for key, curve in document[CURVES].items()}
         return acts | {key: self.played(key) for key in self._edited if key in acts}
@@ -145,9 +150,9 @@ class Motions(DrawnGraph):
         return self._dressed.pending(curve)
 
     def blend(self, outgoing: int, incoming: int) -> Blend:
-        usual = float(self._workspace.value(BLEND))
+        usual = float(self.workspace.value(BLEND))
         spare = (self.spare(outgoing)[1], self.spare(incoming)[0])
-        join = self._workspace.document[JOINS].get(join_key(outgoing, incoming))
+        join = self.workspace.document[JOINS].get(join_key(outgoing, incoming))
         if join is None:
             return Blend(usual, spare=spare)
         return Blend(usual if join.seconds is None else join.seconds, join.shape, True, spare)

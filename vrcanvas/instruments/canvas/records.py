@@ -138,5 +138,5 @@ WINDOWS = Table("windows", int, Window, checked=_checked_window)
 TABLES = (CURVES, JOINS, FIGURES, REGIONS, INKS, NOTES, WINDOWS)
 VIEWS = (
     View("rest", int),  # the figure that performers wait in
-    View("viewport", tuple[float, float, float], checked=_checked_viewport),
-)  # x, y and zoom
+    View("viewport", tuple[float, float, float], checked=_checked_viewport),  # x, y and zoom
+)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from vrcanvas.editor.text_page import TextPage
-from vrcanvas.instruments.canvas.elements import Ink, Note
-from vrcanvas.instruments.canvas.records import INKS, NOTES
-from vrcanvas.instruments.canvas.tools.easel import NOTE_LINE, Easel, Gesture, Thing, Tool
+from vrcanvas.instruments.canvas.elements import Note, Thing
+from vrcanvas.instruments.canvas.operations.annotations import add_ink, write_note
+from vrcanvas.instruments.canvas.records import NOTES
+from vrcanvas.instruments.canvas.tools.easel import NOTE_LINE, Easel, Gesture, Tool
 from vrcanvas.instruments.canvas.tools.strokes import Stroke
 
 
@@ -21,8 +22,7 @@ def _press_ink(easel: Easel) -> Gesture:
         stroke.extend()
         easel.marks.stroke = ("ink", np.array(stroke.points))
         yield
-    ink = Ink(np.array(stroke.points))
-    easel.edit("ink", INKS.change(easel.workspace.project.new_id(), ink))
+    add_ink(easel.project, np.array(stroke.points), easel.group)
 
 
 def _hover_note(easel: Easel) -> None:
@@ -38,8 +38,7 @@ def _press_note(easel: Easel) -> None:
 
     def typed(text: str) -> None:
         if text != note.text:
-            changed = note._replace(text=text) if text else None
-            project.command("write a note", [NOTES.change(key, changed)])
+            write_note(project, key, note._replace(text=text))
 
     easel.show(TextPage(easel.workspace, "Note", note.text, typed))
 

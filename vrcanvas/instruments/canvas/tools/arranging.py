@@ -1,24 +1,49 @@
 """Move, Shape, Cut and Erase. None of them breaks a join that it was not aimed at."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 
-from vrcanvas.document.tables import Change
 from vrcanvas.engine.playhead import Playhead
-from vrcanvas.instruments.canvas.curve import Point, nearest
+from vrcanvas.instruments.canvas.curve import Curve, Point, nearest, stretched
+from vrcanvas.instruments.canvas.elements import Thing
 from vrcanvas.instruments.canvas.graph import Node
+from vrcanvas.instruments.canvas.operations.annotations import move_ink, move_note
+from vrcanvas.instruments.canvas.operations.curves import (
+    cut_curve,
+    erase,
+    merge_nodes,
+    reshape_curves,
+    slide_layer,
+)
+from vrcanvas.instruments.canvas.operations.poses import move_region
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
-from vrcanvas.instruments.canvas.tools import editing, figures
-from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Thing, Tool
+from vrcanvas.instruments.canvas.tools import figures
+from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Tool
+from vrcanvas.kernels import Array
 from vrcanvas.motion.warp import bump
 
 SOFTNESS = 130.0  # millimetres on the panel, on each side, that follow a reshaping hand
+STILL = (0.0, 0.0)
 NAMES = {"curves": "curve", "figures": "pose", "notes": "note", "inks": "ink", "regions": "region"}
 
 
 def _since(easel: Easel, start: Point) -> Point:
     return easel.at[0] - start[0], easel.at[1] - start[1]
+
+
+def _pulled(curves: Mapping[int, Curve], nodes: set[int], by: Point) -> dict[int, Array]:
+    """The points of curves when some of their nodes are moved."""
+    return {
+        key: stretched(
+            curve.points, by if curve.start in nodes else STILL, by if curve.end in nodes else STILL
+        )
+        for key, curve in curves.items()
+    }
+
+
+def _reshape(easel: Easel, label: str, shapes: Mapping[int, Array]) -> None:
+    reshape_curves(easel.motions, label, shapes, easel.viewport.zoom, easel.group)
 
 
 def pan(easel: Easel) -> Gesture:
@@ -65,8 +90,8 @@ def _move_curve(easel: Easel, key: int) -> Gesture:
     }
     for _ in easel.drag():
         if easel.dragged:
-            shapes = editing.pulling(curves, nodes, _since(easel, start))
-            editing.reshape(easel, "move a curve", shapes, easel.group)
+            shapes = _pulled(curves, nodes, _since(easel, start))
+            _reshape(easel, "move a curve", shapes)
         yield
 
 
@@ -79,24 +104,16 @@ def _move_node(easel: Easel, node: Node) -> Gesture:
             easel.marks.lit = [target] if target else []
             by = _since(easel, start)
             by = (target.at[0] - node.at[0], target.at[1] - node.at[1]) if target else by
-            editing.reshape(
-                easel, "move an end", editing.pulling(curves, {node.id}, by), easel.group
-            )
+            _reshape(easel, "move an end", _pulled(curves, {node.id}, by))
         yield
     if target is None:
         return
-    now = {key: easel.document[CURVES][key] for key in curves}
-    arrived = all(
-        np.allclose(at, target.at) for c in now.values() for n, at in c.ends if n == node.id
-    )
-    if not arrived or not easel.fit(*(easel.motions.plain(n.spot.curve) for n in (target, node))):
-        easel.workspace.project.abandon(easel.group)
-        return
-    for key, curve in now.items():
-        first, last = (
-            target.id if node_id == node.id else node_id for node_id in (curve.start, curve.end)
-        )
-        easel.edit("join curves", CURVES.change(key, replace(curve, start=first, end=last)))
+    ends = (end for key in curves for end in easel.document[CURVES][key].ends)
+    arrived = all(np.allclose(at, target.at) for moved, at in ends if moved == node.id)
+    if arrived and easel.fit(*(easel.motions.plain(end.spot.curve) for end in (target, node))):
+        merge_nodes(easel.motions, node.id, target.id, easel.group)
+    else:
+        easel.project.abandon(easel.group)
 
 
 def _slide_layer(easel: Easel, key: int) -> Gesture:
@@ -108,28 +125,23 @@ def _slide_layer(easel: Easel, key: int) -> Gesture:
         base = easel.document[CURVES][top.layer.over]
         if easel.dragged:
             share = nearest(base.points, x + dx, y + dy, 0.0, 0.0)[0]
-            points = top.points - top.points[0] + base.at(share)[0]
-            slid = replace(top, points=points, layer=top.layer._replace(share=share))
-            easel.edit("move a layer", CURVES.change(key, slid))
+            slide_layer(easel.motions, key, share, easel.group)
         yield
 
 
 def _move_plain(easel: Easel, thing: Thing) -> Gesture:
     """A note, ink, or a region with its poses."""
-    start, record = easel.at, easel.document.tables[thing.table][thing.key]
-    held = easel.fields.members(thing.key) if thing.table == "regions" else {}
-    for _ in easel.drag():
-        if easel.dragged:
-            dx, dy = _since(easel, start)
+    last, project = easel.at, easel.project
+    poses = list(easel.fields.members(thing.key)) if thing.table == "regions" else []
+    for at in easel.drag():
+        if easel.dragged and thing.key in easel.document.tables[thing.table]:
+            by, last = _since(easel, last), at
             if thing.table == "notes":
-                moved = record._replace(x=record.x + dx, y=record.y + dy)
+                move_note(project, thing.key, by, easel.group)
+            elif thing.table == "inks":
+                move_ink(project, thing.key, by, easel.group)
             else:
-                moved = replace(record, points=np.add(record.points, (dx, dy)))
-            poses = [
-                FIGURES.change(key, replace(figure, at=(figure.at[0] + dx, figure.at[1] + dy)))
-                for key, figure in held.items()
-            ]
-            easel.edit(f"move {NAMES[thing.table]}", Change(*thing, moved), *poses)
+                move_region(project, thing.key, poses, by, easel.group)
         yield
 
 
@@ -149,7 +161,7 @@ def _press_shape(easel: Easel) -> Gesture:
     for _ in easel.drag():
         if easel.dragged:
             points = curve.points + weights * _since(easel, start)
-            editing.reshape(easel, "reshape a curve", {spot.curve: points}, easel.group)
+            _reshape(easel, "reshape a curve", {spot.curve: points})
         yield
 
 
@@ -160,7 +172,7 @@ def _hover_cut(easel: Easel) -> None:
 
 def _press_cut(easel: Easel) -> None:
     if spot := easel.marks.hover:
-        editing.cut(easel, spot)
+        cut_curve(easel.motions, spot)
 
 
 def _hover_erase(easel: Easel) -> None:
@@ -173,7 +185,7 @@ def _press_erase(easel: Easel) -> Gesture:
     for _ in easel.drag():
         thing = easel.marks.glow or (easel.under() if easel.dragged else None)
         if thing and thing.key in easel.document.tables[thing.table]:
-            editing.erase(easel, [thing], easel.group)
+            erase(easel.motions, [thing], easel.key_lift, easel.group)
         easel.marks.glow = None
         yield
 

@@ -44,16 +44,9 @@ class CanvasTools(Tools):
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__()
-        self._seat, self._palette, self._around = (
-            context.seat,
-            context.palette,
-            context.surroundings,
-        )
-        self._toolbox, self._actions, self._recording = (
-            context.toolbox,
-            context.actions,
-            context.recording,
-        )
+        self._seat, self._palette = context.seat, context.palette
+        self._around, self._toolbox = context.surroundings, context.toolbox
+        self._actions, self._recording = context.actions, context.recording
         self._workspace = context.engine.workspace
         self.easel = Easel(context, Viewport(self._workspace.project, SHEET))
         self.sheet, self.room_tools = Sheet(self.easel), RoomTools(self.easel, context.placing)
@@ -193,7 +186,7 @@ class CanvasTools(Tools):
         """Its forms show too much to say what they follow from."""
         if self._seat.tab != "clips" or self._around.panel.height == STRIP_HEIGHT:
             return None
-        return self._palette.page, self.easel.mode
+        return self._palette.page, self._palette.pictures_made, self.easel.mode
 
     def draw_sidebar(self, ui: Ui, area: Rect, pager: Row, scroll: float) -> bool:
         if self._seat.tab != "clips":

@@ -7,12 +7,13 @@ from vrcanvas.controls.parameters import CARRY_ON
 from vrcanvas.engine.choice import Span
 from vrcanvas.engine.records import CLIPS, act_of
 from vrcanvas.errors import UserError
-from vrcanvas.instruments.canvas.curve import Curve, LayerLink, Point
+from vrcanvas.instruments.canvas.curve import LayerLink, Point
+from vrcanvas.instruments.canvas.elements import Thing
 from vrcanvas.instruments.canvas.graph import Node, Spot
+from vrcanvas.instruments.canvas.operations.curves import add_curve, add_layer, cut_curve
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.selection import SelectionDrag, frame_at
-from vrcanvas.instruments.canvas.tools import editing
-from vrcanvas.instruments.canvas.tools.easel import NODE_REACH, Easel, Gesture, Thing, Tool
+from vrcanvas.instruments.canvas.tools.easel import NODE_REACH, Easel, Gesture, Tool
 from vrcanvas.instruments.canvas.tools.joins import badge_share
 from vrcanvas.instruments.canvas.tools.strokes import Stroke
 from vrcanvas.kernels import Array
@@ -188,7 +189,7 @@ def _finish(easel: Easel, clip: int, line: Array, start: Node | None, end: Node 
         if node and node.id != UNMADE:
             return node.id, node.at
         spot = easel.graph.pick(node.at, 1.0) if node else None  # an earlier cut may have moved it
-        if spot and (between := editing.cut(easel, spot, easel.group)):
+        if spot and (between := cut_curve(easel.motions, spot, easel.group)):
             return between, easel.document[CURVES][spot.curve].ends[1][1]
         return project.new_id(), None
 
@@ -197,8 +198,7 @@ def _finish(easel: Easel, clip: int, line: Array, start: Node | None, end: Node 
     last = first if closed else made(end)
     for index, (_, at) in ((0, first), (-1, last)):
         line[index] = at or line[index]
-    key = project.new_id()
-    easel.edit("draw a curve", CURVES.change(key, Curve(clip, line, first[0], last[0])))
+    key = add_curve(easel.motions, clip, line, first[0], last[0], easel.group)
     easel.attend(Thing("curves", key))
 
 
@@ -214,7 +214,7 @@ def _press_layer(easel: Easel) -> Gesture:
     spot, brush, clip, line = easel.marks.hover, easel.brush, easel.palette.brush, None
     if spot is None or brush is None or clip is None:
         return
-    base, project = easel.motions.plain(spot.curve), easel.workspace.project
+    base = easel.motions.plain(spot.curve)
     try:
         joints_of(easel.part, base.clip)
     except UserError as error:
@@ -230,9 +230,7 @@ def _press_layer(easel: Easel) -> Gesture:
         easel.say("Let go to finish. The layer plays at its own pace, whatever the line's length.")
         yield
     if line is not None and clip in easel.document[CLIPS] and spot.curve in easel.document[CURVES]:
-        start, end, key = (project.new_id() for _ in range(3))
-        curve = Curve(clip, line, start, end, layer=LayerLink(*spot, easel.part))
-        easel.edit("draw a layer", CURVES.change(key, curve))
+        key = add_layer(easel.motions, clip, line, LayerLink(*spot, easel.part), easel.group)
         easel.attend(Thing("curves", key))
         easel.select((Span(spot.curve, 0.0, 1.0),), group=easel.group)
 

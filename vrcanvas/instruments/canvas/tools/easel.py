@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from vrcanvas.controls.parameters import CARRY_ON
 from vrcanvas.controls.space import clamp
 from vrcanvas.document.document import Document
-from vrcanvas.document.tables import Change
+from vrcanvas.document.history import Project
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice, Span
@@ -17,7 +17,7 @@ from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.curve import Point, nearest
-from vrcanvas.instruments.canvas.elements import Note
+from vrcanvas.instruments.canvas.elements import Note, Thing
 from vrcanvas.instruments.canvas.graph import CurveGraph, Node, Spot
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, NOTES, REGIONS
 from vrcanvas.instruments.canvas.roaming import Roaming
@@ -42,19 +42,12 @@ NOTE_WIDTH, NOTE_LINE, NOTE_LETTERS = 320.0, 24.0, 28  # letters on a line, at w
 Gesture = Generator[None, None, None]
 
 
-class Thing(NamedTuple):
-    """Names an item on the canvas by its table in the document and its key there."""
-
-    table: str
-    key: Any
-
-
 @dataclass
 class Marks:
     """What shows for this frame only."""
 
     hover: Spot | None = None
-    preview: Playhead | None = None  # stands in for the active performer
+    preview: Playhead | None = None  # stands in for the chosen performer
     lit: list[Node] = field(default_factory=list)  # ends that a curve would join
     places: list[Place] = field(default_factory=list)  # where it would join well
     stroke: tuple[str, Array] | None = None  # what is being drawn: its kind, and its points
@@ -74,10 +67,8 @@ class Easel:
     def __init__(self, context: ToolContext, viewport: Viewport) -> None:
         self.workspace, self.stage, self.casting, self.transport = context.engine.scene
         self.seat, self.palette, self.show = context.seat, context.palette, context.toolbox.show
-        self.selections, self.roaming = (
-            context.engine.source(Selections),
-            context.engine.source(Roaming),
-        )
+        self.selections = context.engine.source(Selections)
+        self.roaming = context.engine.source(Roaming)
         self.motions, self.viewport = self.selections.motions, viewport
         self.joins, self.fields = Joins(self.workspace, self.motions), Fields(self.workspace)
         self.mode = "draw"
@@ -117,6 +108,15 @@ class Easel:
         return self.workspace.document
 
     @property
+    def project(self) -> Project:
+        return self.workspace.project
+
+    @property
+    def key_lift(self) -> float:
+        """How far above its curve a key's figure stands, on the canvas."""
+        return KEY_LIFT * self.viewport.sign_size
+
+    @property
     def graph(self) -> CurveGraph:
         return self.motions.graph
 
@@ -143,9 +143,6 @@ class Easel:
         while self.held:
             yield self.at
         yield self.at
-
-    def edit(self, label: str, *changes: Change) -> None:
-        self.workspace.project.command(label, list(changes), self.group)
 
     def say(self, hint: str) -> None:
         self.seat.hint = hint
@@ -176,7 +173,7 @@ class Easel:
     def figure_point(self, figure: Figure) -> Point | None:
         if figure.pin:
             x, y = self.point_of(Spot(*figure.pin[:2]))
-            return x, y - KEY_LIFT * self.viewport.sign_size
+            return x, y - self.key_lift
         return (figure.at[0], figure.at[1]) if len(figure.at) == 2 else None
 
     def curve_under(self) -> Spot | None:

@@ -32,7 +32,9 @@ class Fields:
         if region == ROOM:
             return {key: figure for key, figure in figures if len(figure.at) == 3}
         flat = [(key, figure) for key, figure in figures if len(figure.at) == 2]
-        inside = self._workspace.document[REGIONS][region].holds(np.array([f.at for _, f in flat]))
+        inside = self._workspace.document[REGIONS][region].holds(
+            np.array([figure.at for _, figure in flat])
+        )
         return dict(entry for entry, held in zip(flat, inside, strict=True) if held)
 
     def sync(self) -> None:
@@ -41,13 +43,19 @@ class Fields:
         if seen == self._seen:
             return
         self._seen, filled = seen, set()
-        settings = {key: (r.method, r.power) for key, r in workspace.document[REGIONS].items()}
+        settings = {
+            key: (region.method, region.power)
+            for key, region in workspace.document[REGIONS].items()
+        }
         method = METHODS[1] if workspace.value(SPACE_RADIAL) else METHODS[0]
         settings[ROOM] = (method, workspace.value(SPACE_POWER))
         for key, setting in settings.items():
             if members := list(self.members(key).values()):
                 self._fields.want(
-                    key, tuple(f.at for f in members), tuple(f.act for f in members), *setting
+                    key,
+                    tuple(figure.at for figure in members),
+                    tuple(figure.act for figure in members),
+                    *setting,
                 )
                 filled.add(key)
         self._fields.keep(filled)

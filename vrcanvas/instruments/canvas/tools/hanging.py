@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from vrcanvas.engine.act import Act
 from vrcanvas.engine.figure import Figure
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.canvas.records import FIGURES
-from vrcanvas.instruments.canvas.tools.easel import Easel, Thing
+from vrcanvas.instruments.canvas.elements import Thing
+from vrcanvas.instruments.canvas.operations.poses import add_pose, move_pose
+from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.canvas.tools.fields import ROOM
 from vrcanvas.kernels import Array
 
@@ -43,7 +44,9 @@ def free_place(easel: Easel, pose: Act) -> tuple[float, ...] | None:
         return None
     if hung and not easel.fit(hung[0].act, pose):
         return None
-    clear = (at for at in _RING + _GRID if all(math.dist(at, f.at) > HEIGHT / 2 for f in hung))
+    clear = (
+        at for at in _RING + _GRID if all(math.dist(at, figure.at) > HEIGHT / 2 for figure in hung)
+    )
     return next(clear, (0.0, 0.0, 0.0))
 
 
@@ -93,10 +96,8 @@ class Hanging:
                 self._easel.seat.hint or "Show a frame on the stage, then press Hang pose."
             )
             return
-        reach, places = (
-            Reach(pointer, frame, self._easel.seat.in_air),
-            np.array([f.at for f in hung.values()]),
-        )
+        reach = Reach(pointer, frame, self._easel.seat.in_air)
+        places = np.array([figure.at for figure in hung.values()])
         pointing = free and pointer.hand.tracked and not pointer.on_panel
         if self._carry or (self.arranging and pointing):
             self._arrange(pointer, reach, hung, places, notches)
@@ -106,7 +107,6 @@ class Hanging:
     def _arrange(
         self, pointer: Pointer, reach: Reach, hung: dict[int, Figure], places: Array, notches: float
     ) -> None:
-        workspace = self._easel.workspace
         self._easel.seat.hint = (
             "Drag a pose to hang it elsewhere. Scroll, or push the stick, for depth."
         )
@@ -116,12 +116,9 @@ class Hanging:
                 grip.follow(pointer, reach, notches, self._easel.seat.in_air), -EXTENT, EXTENT
             )
             if grip.moved:
-                change = FIGURES.change(key, replace(hung[key], at=tuple(at.tolist())))
-                workspace.project.command("move a pose", [change], self._group)
-            self._carry, self.preview = (
-                self._carry if pointer.down else None,
-                Playhead(hung[key].act),
-            )
+                move_pose(self._easel.project, key, tuple(at.tolist()), self._group)
+            self._carry = self._carry if pointer.down else None
+            self.preview = Playhead(hung[key].act)
             return
         self._carry, self._hover = None, reach.pick(places, HEIGHT / 2, self._hover)
         if self._hover is not None:
@@ -178,7 +175,4 @@ class Hanging:
         if take.moved:
             easel.fields.record(ROOM, take.rows, easel.palette)
         elif free_place(easel, take.first):
-            figure = Figure(take.first, take.rows[0][1:])
-            workspace.project.command(
-                "make a pose", [FIGURES.change(workspace.project.new_id(), figure)]
-            )
+            add_pose(easel.project, take.first, take.rows[0][1:])

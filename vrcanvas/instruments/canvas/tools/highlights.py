@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from vrcanvas.engine.drawing import InkArrow, InkBox, InkLine, InkShape, Sticker
 from vrcanvas.instruments.canvas.curve import Curve
+from vrcanvas.instruments.canvas.elements import Thing
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.tools import art
 from vrcanvas.instruments.canvas.tools.art import ARROW, HALF_WIDTH
-from vrcanvas.instruments.canvas.tools.easel import FIGURE_HEIGHT, Easel, Thing, note_size
+from vrcanvas.instruments.canvas.tools.easel import FIGURE_HEIGHT, Easel, note_size
 from vrcanvas.instruments.canvas.tools.joins import badge_share
 
 MOST_BEATS = 100

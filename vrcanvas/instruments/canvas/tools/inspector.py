@@ -1,27 +1,46 @@
 """The Edit tab: what can be done to the thing that was last touched."""
 
-from dataclasses import replace
 from functools import partial
 
 from vrcanvas.controls.parameters import BLEND
-from vrcanvas.document.tables import Change
 from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.limbs_page import LimbsPage
 from vrcanvas.editor.text_page import TextPage
 from vrcanvas.engine.choice import Span
-from vrcanvas.engine.figure import Figure
+from vrcanvas.engine.operations import rename_clip, set_costume
 from vrcanvas.engine.records import CLIPS, COSTUMES
-from vrcanvas.instruments.canvas.elements import METHODS, Join, join_key
+from vrcanvas.instruments.canvas import jobs
+from vrcanvas.instruments.canvas.elements import METHODS, Join, Thing, join_key
+from vrcanvas.instruments.canvas.operations.annotations import change_window
+from vrcanvas.instruments.canvas.operations.curves import (
+    change_join,
+    detach_curve,
+    duplicate_curves,
+    erase,
+    reset_join,
+    set_chance,
+    set_layer_part,
+)
+from vrcanvas.instruments.canvas.operations.poses import (
+    add_pose,
+    change_region,
+    set_falloff,
+    set_rest_pose,
+)
+from vrcanvas.instruments.canvas.operations.reworking import rework_curve
 from vrcanvas.instruments.canvas.parameters import FALLOFF, SPACE_POWER
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, REGIONS, WINDOWS
-from vrcanvas.instruments.canvas.tools import editing, figures, retiming, windows
+from vrcanvas.instruments.canvas.tools import figures, retiming, windows
 from vrcanvas.instruments.canvas.tools.blend_pad import BlendPad
-from vrcanvas.instruments.canvas.tools.easel import Easel, Thing
+from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.canvas.tools.room_tools import RoomTools
 from vrcanvas.instruments.canvas.tools.sheet import Sheet
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.layering import PARTS
+from vrcanvas.motion.splice import Blend
 
+ASIDE = 70.0  # millimetres on the panel that a copy goes down by; a detached curve goes half
 _REWORKS = {
     "mirrored": ("Mirror", "Swap left and right"),
     "reversed": ("Reverse", "Play it backwards"),
@@ -30,7 +49,7 @@ _REWORKS = {
 
 
 class Inspector:
-    """Each page returns its title."""
+    """Draws the Edit tab. It has a page for each kind of thing, which returns its title."""
 
     def __init__(self, easel: Easel, sheet: Sheet, room_tools: RoomTools, filing: Filing) -> None:
         self._easel, self._sheet, self._room_tools = easel, sheet, room_tools
@@ -56,74 +75,69 @@ class Inspector:
         }
         return pages.get(thing.table, self._scribble)(form, thing)
 
-    def _set(self, form: Form, label: str, thing: Thing, record: object) -> None:
-        self._easel.workspace.project.command(label, [Change(*thing, record)], form.ui.press)
-
     def _delete(self, thing: Thing) -> Button:
-        return Button(
-            "delete", "Delete", "Undo brings it back", partial(editing.erase, self._easel, [thing])
-        )
+        delete = partial(erase, self._easel.motions, [thing], self._easel.key_lift)
+        return Button("delete", "Delete", "Undo brings it back", delete)
 
     def _reworks(self, form: Form, thing: Thing) -> None:
         more = ", as a new clip" if thing.table == "clips" else ""
-        hints = {how: hint + more for how, (_, hint) in _REWORKS.items()}
-        rework = partial(editing.rework, self._easel, thing)
         form.buttons(
-            *(Button(how, _REWORKS[how][0], hints[how], partial(rework, how)) for how in hints)
+            *(
+                Button(how, label, hint + more, partial(self._rework, thing, how))
+                for how, (label, hint) in _REWORKS.items()
+            )
         )
 
+    def _rework(self, thing: Thing, how: str) -> None:
+        easel = self._easel
+        if thing.table == "curves":
+            rework_curve(easel.motions, thing.key, how, easel.viewport.zoom)
+            return
+
+        def done(made: jobs.Reworked) -> None:
+            easel.palette.add(made.act, "change a motion")
+
+        act, blend = easel.document[CLIPS][thing.key], Blend(easel.workspace.value(BLEND))
+        easel.workspace.start(jobs.rework, act, [], how, blend, then=done, lane=Lane.QUICK)
+
     def _clip(self, form: Form, thing: Thing) -> str:
-        easel, name = self._easel, self._easel.document[CLIPS][thing.key].clip.name
-        page = partial(
-            TextPage, easel.workspace, "Rename", name, partial(easel.palette.rename, thing.key)
-        )
+        easel, workspace, key = self._easel, self._easel.workspace, thing.key
+        act, performer = easel.document[CLIPS][key], easel.seat.performer
+
+        def rename() -> None:
+            renamed = partial(rename_clip, workspace, key)
+            easel.show(TextPage(workspace, "Rename", act.name, renamed))
+
+        def limbs() -> None:
+            easel.show(LimbsPage(workspace, act.clip.skeleton, self._filing.save_limbs))
+
         self._reworks(form, thing)
+        delete = partial(easel.palette.delete, key)
         form.buttons(
-            Button("rename", "Rename…", "Give this clip another name", lambda: easel.show(page())),
-            Button(
-                "delete",
-                "Delete",
-                "Take it off the palette; its curves keep it",
-                partial(easel.palette.delete, thing.key),
-            ),
+            Button("rename", "Rename…", "Give this clip another name", rename),
+            Button("delete", "Delete", "Take it off the palette; its curves keep it", delete),
         )
-        if (act := easel.document[CLIPS].get(thing.key)) and (
-            performer := self._easel.seat.performer
-        ):
-            worn = easel.document[COSTUMES].get(performer) == thing.key
-            wear = partial(
-                self._set,
-                form,
-                "change a costume",
-                Thing("costumes", performer),
-                None if worn else thing.key,
-            )
-            limbs = partial(LimbsPage, easel.workspace, act.clip.skeleton, self._filing.save_limbs)
-            form.buttons(
-                Button(
-                    "wear",
-                    "Keep this body",
-                    "The chosen performer plays every motion in this body",
-                    wear,
-                    worn,
-                )
-            )
-            form.buttons(
-                Button(
-                    "limbs",
-                    "Limbs…",
-                    "Check or correct which joint is which",
-                    lambda: easel.show(limbs()),
-                )
-            )
-        return f"Clip: {name}"
+        if key in easel.document[CLIPS] and performer:
+            worn = easel.document[COSTUMES].get(performer) == key
+            wear = partial(set_costume, workspace, performer, None if worn else key)
+            hint = "The chosen performer plays every motion in this body"
+            form.buttons(Button("wear", "Keep this body", hint, wear, worn))
+            form.buttons(Button("limbs", "Limbs…", "Check or correct which joint is which", limbs))
+        return f"Clip: {act.name}"
 
     def _curve(self, form: Form, thing: Thing) -> str:
         easel, key = self._easel, thing.key
         curve, name = easel.document[CURVES][key], easel.motions.plain(key).clip.name
         selected = [span.curve for span in easel.spans]
         together = list(dict.fromkeys(selected)) if key in selected else [key]
-        chance = easel.graph.chances(curve.start)
+        chance, zoom = easel.graph.chances(curve.start), easel.viewport.zoom
+
+        def duplicate() -> None:
+            copies = duplicate_curves(easel.motions, together, (0.0, ASIDE / zoom))
+            easel.attend(Thing("curves", copies[0]))
+
+        def detach() -> None:
+            detach_curve(easel.motions, key, (0.0, ASIDE / 2 / zoom), zoom)
 
         def retime(kind: type[retiming.Tapping]) -> None:
             self._sheet.tapping = kind(easel, key)
@@ -151,13 +165,8 @@ class Inspector:
             ),
         )
         form.buttons(
-            Button(
-                "duplicate",
-                "Duplicate",
-                "Copy it, with the rest of the selection",
-                partial(editing.duplicate, easel, together),
-            ),
-            Button("detach", "Detach", "Break its joins", partial(editing.detach, easel, key)),
+            Button("duplicate", "Duplicate", "Copy it, with the rest of the selection", duplicate),
+            Button("detach", "Detach", "Break its joins", detach),
             self._delete(thing),
         )
         if key not in easel.document[CURVES]:
@@ -175,36 +184,16 @@ class Inspector:
         )
         if len(chance) > 1:
             text = f"Taken {chance[key]:.0%} of the time"
-            if (
-                wanted := form.slider("chance", text, round(chance[key], 2), (0, 1, 0.05))
-            ) is not None:
-                self._share_out(form, key, wanted)
+            wanted = form.slider("chance", text, round(chance[key], 2), (0, 1, 0.05))
+            if wanted is not None:
+                set_chance(easel.motions, key, wanted, form.ui.press)
         return f"Curve: {name}"
-
-    def _share_out(self, form: Form, key: int, wanted: float) -> None:
-        """The other branches share what is left, in the proportions that they had."""
-        curves = self._easel.document[CURVES]
-        others = self._easel.graph.chances(curves[key].start)
-        rest = 1 - others.pop(key)
-        shares = {
-            k: (c / rest if rest > 1e-9 else 1 / len(others)) * (1 - wanted)
-            for k, c in others.items()
-        }
-        for branch, share in (shares | {key: wanted}).items():
-            # Kept about 1, so that a branch drawn later gets an even share.
-            changed = replace(curves[branch], chance=share * (len(others) + 1))
-            self._set(form, "set a chance", Thing("curves", branch), changed)
 
     def _parts(self, form: Form, chosen: str, layer: Thing | None) -> None:
         def choose(part: str) -> None:
             self._easel.part = part
-            if layer and (curve := self._easel.document[CURVES][layer.key]).layer:
-                self._set(
-                    form,
-                    "change a layer",
-                    layer,
-                    replace(curve, layer=curve.layer._replace(part=part)),
-                )
+            if layer:
+                set_layer_part(self._easel.motions, layer.key, part)
 
         options = {part: f"Play the {part} only" for part in PARTS}
         form.options("part", options, chosen, choose, across=2)
@@ -227,30 +216,27 @@ class Inspector:
 
     def _join(self, form: Form, thing: Thing) -> str:
         easel, (outgoing, incoming) = self._easel, thing.key
-        record = Thing("joins", join_key(outgoing, incoming))
-        join, seconds = (
-            easel.document[JOINS].get(record.key, Join()),
-            easel.motions.blend(*thing.key).seconds,
-        )
+        motions, group = easel.motions, form.ui.press
+        join = easel.document[JOINS].get(join_key(outgoing, incoming), Join())
+        seconds = motions.blend(outgoing, incoming).seconds
 
         def play() -> None:
             easel.select((Span(outgoing, 0.0, 1.0), Span(incoming, 0.0, 1.0)))
             easel.transport.playing = True
 
         if shape := self._pad.draw(form.ui, form.slot(4), join.shape):
-            self._set(form, "sketch a blend", record, join._replace(shape=shape))
+            change_join(motions, outgoing, incoming, group, shape=shape)
         assert BLEND.range
-        if (
-            new := form.slider("join-length", f"Blend over {seconds:.2f} s", seconds, BLEND.range)
-        ) is not None:
-            self._set(form, "set a blend's length", record, join._replace(seconds=new))
+        new = form.slider("join-length", f"Blend over {seconds:.2f} s", seconds, BLEND.range)
+        if new is not None:
+            change_join(motions, outgoing, incoming, group, seconds=new)
         form.buttons(
             Button("join-play", "Play it", "Select both curves", play),
             Button(
                 "join-reset",
                 "Reset",
                 "Go back to the usual blend",
-                partial(self._set, form, "reset a blend", record, None),
+                partial(reset_join, motions, outgoing, incoming),
                 enabled=join != Join(),
             ),
         )
@@ -258,33 +244,21 @@ class Inspector:
 
     def _figure(self, form: Form, thing: Thing) -> str:
         easel, project = self._easel, self._easel.workspace.project
-        figure, resting = (
-            easel.document[FIGURES][thing.key],
-            easel.document.state.get("rest") == thing.key,
-        )
+        figure = easel.document[FIGURES][thing.key]
+        resting = easel.document.state.get("rest") == thing.key
 
         def pose() -> None:
             self._room_tools.choose("body")
             easel.seat.tab = "stage"
 
         def copy() -> None:
-            self._set(
-                form,
-                "duplicate",
-                Thing("figures", project.new_id()),
-                Figure(figure.act, figures.free_point(easel)),
-            )
+            add_pose(project, figure.act, figures.free_point(easel))
 
         if pin := figure.pin:
             assert FALLOFF.range
-            if (
-                new := form.slider(
-                    "falloff", f"Falloff {pin.falloff:.2f} s", pin.falloff, FALLOFF.range
-                )
-            ) is not None:
-                self._set(
-                    form, "set a falloff", thing, replace(figure, pin=pin._replace(falloff=new))
-                )
+            new = form.slider("falloff", f"Falloff {pin.falloff:.2f} s", pin.falloff, FALLOFF.range)
+            if new is not None:
+                set_falloff(project, thing.key, new, form.ui.press)
         form.buttons(
             Button("pose-on-stage", "Pose on stage", "Change it by its joints", pose),
             Button(
@@ -299,7 +273,7 @@ class Inspector:
                 "rest",
                 "Rest pose",
                 "Come back to this pose between motions that carry on",
-                partial(project.set_state, "rest", None if resting else thing.key),
+                partial(set_rest_pose, project, None if resting else thing.key),
                 resting,
             )
         )
@@ -309,24 +283,21 @@ class Inspector:
         return f"{'Key' if figure.pin else 'Pose'}: {figure.act.clip.name}"
 
     def _region(self, form: Form, thing: Thing) -> str:
-        region, count = (
-            self._easel.document[REGIONS][thing.key],
-            len(self._easel.fields.members(thing.key)),
-        )
+        region = self._easel.document[REGIONS][thing.key]
+        count = len(self._easel.fields.members(thing.key))
+        change = partial(change_region, self._easel.project, thing.key, form.ui.press)
         hints = ("Nearer poses count for more", "Smoother, and goes beyond the poses at the edges")
 
         def choose(method: str) -> None:
-            self._set(form, "change a region", thing, replace(region, method=method))
+            change(method=method)
 
         form.options("method", dict(zip(METHODS, hints, strict=True)), region.method, choose, 1)
         assert SPACE_POWER.range
         if region.method == METHODS[0]:
             new = form.slider("power", f"Power {region.power:g}", region.power, SPACE_POWER.range)
             if new is not None:
-                self._set(form, "change a region", thing, replace(region, power=new))
-        walk = partial(
-            self._set, form, "change a region", thing, replace(region, walks=not region.walks)
-        )
+                change(power=new)
+        walk = partial(change, walks=not region.walks)
         form.buttons(
             Button(
                 "walks",
@@ -349,7 +320,7 @@ class Inspector:
                 "pin",
                 "Pin to the selected curve",
                 hint,
-                partial(self._set, form, "pin a window", thing, changed),
+                partial(change_window, easel.project, thing.key, changed, "pin"),
                 pinned,
                 pinned or bool(spans),
             )

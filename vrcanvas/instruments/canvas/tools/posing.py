@@ -11,9 +11,16 @@ from vrcanvas.engine.figure import Figure, pose_of
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
+from vrcanvas.instruments.canvas.elements import Thing
+from vrcanvas.instruments.canvas.operations.poses import (
+    add_pose,
+    drop_stage_pose,
+    move_pose,
+    set_pose,
+)
 from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools import figures
-from vrcanvas.instruments.canvas.tools.easel import Easel, Thing
+from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.motion import handles
 
 BEAD = 0.016  # a handle's radius, as a share of the character's height
@@ -51,11 +58,10 @@ class Posing:
         return self._easel.seat.playhead
 
     def pose(self) -> Act | None:
-        figure, lead = (
-            self._easel.document[FIGURES].get(self.subject or 0),
-            self._easel.seat.playhead,
-        )
-        return figure.act if figure else pose_of(lead.act, lead.time) if lead else None
+        if figure := self._easel.document[FIGURES].get(self.subject or 0):
+            return figure.act
+        playhead = self._easel.seat.playhead
+        return pose_of(playhead.act, playhead.time) if playhead else None
 
     @property
     def preview(self) -> Playhead | None:
@@ -68,18 +74,17 @@ class Posing:
         self._grab, self.wires = None, []
 
     def start_again(self) -> None:
-        made = [key for key, figure in self._easel.document[FIGURES].items() if figure.on_stage]
         self._easel.attend(None)
-        if made:
-            changes = [FIGURES.change(key, None) for key in made]
-            self._easel.workspace.project.command("drop a pose", changes)
+        drop_stage_pose(self._easel.project)
 
     def put(self, at: tuple[float, ...]) -> None:
         """The pose goes to a place, or a copy does if it has one already."""
         project, key = self._easel.workspace.project, self.subject
         if pose := self.pose():
-            key = key if key and self._easel.document[FIGURES][key].on_stage else project.new_id()
-            project.command("put a pose down", [FIGURES.change(key, Figure(pose, at))])
+            if key and self._easel.document[FIGURES][key].on_stage:
+                move_pose(project, key, at)
+            else:
+                add_pose(project, pose, at)
             self._easel.attend(None)
 
     def to_canvas(self) -> None:
@@ -88,30 +93,21 @@ class Posing:
 
     def update(self, pointer: Pointer, floor: Placement, notches: float, free: bool) -> None:
         easel, pose, backdrop, self.wires = self._easel, self.pose(), self.backdrop, []
-        workspace, mark = (
-            easel.workspace,
-            easel.document[PERFORMERS].get(self._easel.seat.performer or 0),
-        )
+        mark = easel.document[PERFORMERS].get(easel.seat.performer or 0)
         if pose is None or backdrop is None or mark is None:
             self._grab = None
             return
         frame = clip_frame(floor, mark.then(backdrop.stance), pose)
-        reach, offered = (
-            Reach(pointer, frame, self._easel.seat.in_air),
-            _handles(pose.clip.skeleton),
-        )
+        reach, offered = Reach(pointer, frame, easel.seat.in_air), _handles(pose.clip.skeleton)
         if self._grab:
             key, figure, handle, grip = self._grab
-            target = grip.follow(pointer, reach, notches, self._easel.seat.in_air)
+            target = grip.follow(pointer, reach, notches, easel.seat.in_air)
             if grip.moved:
                 pose = replace(pose, clip=handles.pulled(figure.act.clip, handle, target[None]))
-                change = FIGURES.change(key, replace(figure, act=pose))
-                workspace.project.command(f"pose the {handle.name}", [change], self._group)
+                set_pose(easel.project, key, pose, f"pose the {handle.name}", self._group)
                 if not figure.on_stage:
                     easel.attend(Thing("figures", key))
-            self._easel.seat.hint = (
-                f"Moving the {handle.name}. Scroll, or push the stick, for depth."
-            )
+            easel.seat.hint = f"Moving the {handle.name}. Scroll, or push the stick, for depth."
             self._grab = self._grab if pointer.down else None
         points = pose.clip.points()[0, [handle.point for handle in offered]]
         radius = BEAD * max(pose.clip.skeleton.size, 0.3)
@@ -119,16 +115,14 @@ class Posing:
             was, self._hover = self._hover, None
             if free and not pointer.on_panel:
                 self._hover = reach.pick(points, 1.6 * radius, was)
-                self._easel.seat.hint = (
-                    "Drag a bead to pose the body. Hands and feet pull their limbs."
-                )
+                easel.seat.hint = "Drag a bead to pose the body. Hands and feet pull their limbs."
             if self._hover is not None:
                 handle = offered[self._hover]
-                self._easel.seat.hint = f"Drag to move the {handle.name}."
+                easel.seat.hint = f"Drag to move the {handle.name}."
                 if was != self._hover:
-                    self._easel.seat.buzz(pointer.side, 0.15)
+                    easel.seat.buzz(pointer.side, 0.15)
                 if pointer.pressed:
-                    key = self.subject or workspace.project.new_id()
+                    key = self.subject or easel.project.new_id()
                     figure = easel.document[FIGURES].get(key, Figure(pose))
                     self._grab = (key, figure, handle, Grip(reach, points[self._hover]))
                     self._group, easel.transport.playing = object(), False

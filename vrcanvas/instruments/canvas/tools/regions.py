@@ -3,12 +3,12 @@
 import numpy as np
 
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.figure import Figure
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point
-from vrcanvas.instruments.canvas.elements import Region
-from vrcanvas.instruments.canvas.records import FIGURES, REGIONS
-from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Thing, Tool
+from vrcanvas.instruments.canvas.elements import Region, Thing
+from vrcanvas.instruments.canvas.operations.poses import add_pose, add_region
+from vrcanvas.instruments.canvas.records import REGIONS
+from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Tool
 from vrcanvas.instruments.canvas.tools.figures import check_region
 from vrcanvas.instruments.canvas.tools.strokes import Stroke
 from vrcanvas.motion.footlock import soles, steps_taken
@@ -48,12 +48,12 @@ def _lasso(easel: Easel) -> Gesture:
         yield
     if line is None:
         return
-    region, key = Region(line), easel.workspace.project.new_id()
+    region = Region(line)
     width = len(region.lattice(40)) / 40**2 * np.ptp(line, axis=0).max()
     if width < easel.reach(NARROWEST):
         easel.workspace.tell("That loop encloses nothing; draw a wider one.", is_error=True)
         return
-    easel.edit("draw a region", REGIONS.change(key, region))
+    key = add_region(easel.project, region, easel.group)
     easel.attend(Thing("regions", key))
     check_region(easel, key)
 
@@ -79,8 +79,7 @@ def _perform(easel: Easel, region: int) -> Gesture:
     if easel.dragged:
         easel.fields.record(region, list(rows), easel.palette)
     else:
-        key = workspace.project.new_id()
-        easel.edit("make a pose", FIGURES.change(key, Figure(first, start)))
+        add_pose(easel.project, first, start, easel.group)
 
 
 REGION = Tool("Region", "g", "Lasso poses, blend them and perform among them", _hover, _press)

@@ -10,12 +10,17 @@ import numpy as np
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point, nearest
 from vrcanvas.instruments.canvas.graph import Spot
+from vrcanvas.instruments.canvas.operations.reworking import rework_curve
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.selection import STICKINESS, frame_at
-from vrcanvas.instruments.canvas.tools import editing
-from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Thing, Tool
+from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Tool
 from vrcanvas.jobs import Lane
+from vrcanvas.kernels import Array
 from vrcanvas.motion import timing
+
+
+def _retime_curve(easel: Easel, curve: int, times: tuple[Array, Array]) -> None:
+    rework_curve(easel.motions, curve, "retimed", easel.viewport.zoom, times)
 
 
 class Tapping:
@@ -59,7 +64,7 @@ class Tapping:
             self._easel.workspace.tell("Nothing was retimed: that takes two beats or more.")
             return
         times = (np.array(self.beats[: len(self._taps)], float), np.array(self._taps))
-        editing.rework(self._easel, Thing("curves", self._curve), "retimed", times)
+        _retime_curve(self._easel, self._curve, times)
 
     def show(self) -> None:
         easel, clip, done = self._easel, self._act.clip, len(self._taps)
@@ -128,7 +133,7 @@ class Nudging(Tapping):
             pairs |= zip(self.beats, self._landings, strict=True)
             frames, landings = np.array(sorted(pairs.items()), float).T
             times = (frames, landings / clip.fps)
-            editing.rework(self._easel, Thing("curves", self._curve), "retimed", times)
+            _retime_curve(self._easel, self._curve, times)
 
     def show(self) -> None:
         easel, spots = self._easel, self._spots()
@@ -159,7 +164,7 @@ def _press_pace(easel: Easel) -> Gesture:
     if not easel.dragged or frames.max() - frames[0] < 2 or seconds[-1] - seconds[0] < 0.05:
         easel.workspace.tell("Nothing was retimed: drag forwards along the curve.")
         return
-    editing.rework(easel, Thing("curves", key), "retimed", timing.paced(frames, seconds))
+    _retime_curve(easel, key, timing.paced(frames, seconds))
     easel.mode = "draw"
 
 

@@ -25,11 +25,9 @@ class RoomTools:
         self._easel = easel
         self.mode = "place"
         self.placing = placing
-        self.posing, self.trails, self.hanging = (
-            Posing(easel),
-            Trails(easel),
-            hanging.Hanging(easel),
-        )
+        self.posing = Posing(easel)
+        self.trails = Trails(easel)
+        self.hanging = hanging.Hanging(easel)
         self._others: dict[str, Posing | Trails | hanging.Hanging]
         self._others = {"body": self.posing, "trail": self.trails, "space": self.hanging}
 

@@ -6,19 +6,20 @@ from vrcanvas.editor.pointer import Pointer
 from vrcanvas.engine.choice import Span
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.curve import Point
+from vrcanvas.instruments.canvas.elements import Thing
 from vrcanvas.instruments.canvas.graph import Spot
+from vrcanvas.instruments.canvas.operations.curves import erase
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.tools import (
     annotating,
     arranging,
     drawing,
-    editing,
     figures,
     regions,
     retiming,
     windows,
 )
-from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Marks, Thing
+from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Marks
 
 TOOLS = {
     "draw": drawing.DRAW,
@@ -62,7 +63,7 @@ class Sheet:
     def preview(self) -> Playhead | None:
         """A performer who is being played live is not interrupted by a passing hand."""
         easel = self._easel
-        live = self._easel.seat.playhead and self._easel.seat.playhead.waits and not self.tapping
+        live = easel.seat.playhead and easel.seat.playhead.waits and not self.tapping
         return None if live and easel.mode == "draw" else easel.marks.preview
 
     @property
@@ -102,7 +103,7 @@ class Sheet:
         chosen = [Thing("curves", span.curve) for span in easel.spans]
         if easel.focus and easel.focus.table in ("figures", "regions", "windows", "inks", "notes"):
             chosen = [easel.focus]
-        editing.erase(easel, [thing] if thing else chosen)
+        erase(easel.motions, [thing] if thing else chosen, easel.key_lift)
 
     def update(self, pointer: Pointer, scroll: float, free: bool) -> None:
         """`free` is false while the pointer is busy with something else."""

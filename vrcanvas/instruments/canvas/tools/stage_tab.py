@@ -3,14 +3,12 @@
 from functools import partial
 
 from vrcanvas.controls.parameters import CARRY_ON, ONION, SEED
-from vrcanvas.editor import tasks
 from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.importer import add_prop
 from vrcanvas.editor.parameter_page import ParameterPage
 from vrcanvas.engine import scenery, shapes
-from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
-from vrcanvas.engine.records import COSTUMES, PROPS
+from vrcanvas.engine.operations import add_prop, bind_prop, remove_prop
+from vrcanvas.engine.records import PROPS
 from vrcanvas.instruments.canvas.parameters import FALLOFF, SPACE_POWER, SPACE_RADIAL
 from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools import trails, windows
@@ -89,7 +87,7 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
         )
     key = tools.placing.chosen_prop
     if key is not None and key in easel.document[PROPS]:
-        remove = partial(workspace.project.command, "remove a prop", [PROPS.change(key, None)])
+        remove = partial(remove_prop, workspace, key)
         row += (
             Button(
                 "bind",
@@ -110,17 +108,8 @@ def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
 
 
 def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
-    workspace, performer = easel.workspace, easel.seat.performer
-
-    def bound(act: Act) -> None:
-        (added,) = workspace.new_clips([act])
-        worn = [COSTUMES.change(performer, int(added.key))] if performer else []
-        workspace.project.command("bind a model", [added, PROPS.change(key, None), *worn])
-        for warning in act.clip.warnings:
-            workspace.tell(f"{act.clip.name}: {warning}.")
-
     if pose := tools.posing.pose():
-        workspace.start(tasks.bind, easel.document[PROPS][key].act, pose, then=bound)
+        bind_prop(easel.workspace, key, pose, easel.seat.performer)
 
 
 def _body(form: Form, easel: Easel, tools: RoomTools) -> str:

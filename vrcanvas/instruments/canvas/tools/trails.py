@@ -13,9 +13,9 @@ from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.canvas import jobs, trail
+from vrcanvas.instruments.canvas.operations.reworking import bake_curve
 from vrcanvas.instruments.canvas.parameters import FALLOFF
 from vrcanvas.instruments.canvas.records import CURVES
-from vrcanvas.instruments.canvas.tools import editing
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
@@ -62,10 +62,7 @@ class Trails:
 
     def update(self, pointer: Pointer, floor: Placement, notches: float, free: bool) -> None:
         easel, spans = self._easel, self._easel.spans
-        mark, pointing = (
-            easel.document[PERFORMERS].get(self._easel.seat.performer or 0),
-            not pointer.on_panel,
-        )
+        mark = easel.document[PERFORMERS].get(easel.seat.performer or 0)
         self.preview, self.wires = None, []
         if not spans or mark is None:
             self._pull = None
@@ -97,13 +94,11 @@ class Trails:
             )
             if not pointer.down:
                 self._let_go(curve, handle, pull, points)
-        elif free and pointing and not self._solving:
+        elif free and not pointer.on_panel and not self._solving:
             choices = beads if self.action == "beads" else shown
             picked = reach.pick(points[choices], 4 * radius)
-            self._hover, self._easel.seat.hint = (
-                None if picked is None else int(choices[picked]),
-                ACTIONS[self.action],
-            )
+            self._hover = None if picked is None else int(choices[picked])
+            easel.say(ACTIONS[self.action])
             if self._hover is not None and pointer.pressed:
                 self._pull = _Pull(act, self._hover, Grip(reach, points[self._hover]), points)
                 easel.transport.playing = False
@@ -134,11 +129,8 @@ class Trails:
             self.wires.append(Wire(frame, points[self._hover :][:1], 4 * radius, "chosen"))
 
     def _drag(self, pull: _Pull, points: Array, reach: Reach, hand: Array) -> None:
-        workspace = self._easel.workspace
-        self._easel.seat.hint, falloff = (
-            "Let go, and the motion follows.",
-            workspace.value(FALLOFF) * pull.act.clip.fps,
-        )
+        self._easel.say("Let go, and the motion follows.")
+        falloff = self._easel.workspace.value(FALLOFF) * pull.act.clip.fps
         if not pull.grip.moved:
             return
         if self.action == "bend":
@@ -165,7 +157,7 @@ class Trails:
         def solved(act: Act | None = None) -> None:
             self._solving = None
             if act and curve in easel.document[CURVES] and easel.motions.keyed(curve) is pull.act:
-                editing.bake(easel, curve, act)
+                bake_curve(easel.motions, curve, act)
 
         self._solving = pull
         easel.workspace.start(

@@ -59,9 +59,8 @@ class Viewport:
         boxes += [figure.at * 2 for figure in document[FIGURES].values() if len(figure.at) == 2]
         boxes += [(x, y, x + 200, y + 24) for x, y, _ in document[NOTES].values()]
         loops = [curve.box for curve in document[CURVES].values() if curve.start == curve.end]
-        boxes += [
-            (left - 110, top, right + 110, bottom) for left, top, right, bottom in loops
-        ]  # names
+        # A cycle's name is written beside it.
+        boxes += [(left - 110, top, right + 110, bottom) for left, top, right, bottom in loops]
         margin = 120 if boxes else 0
         edges = list(zip(*boxes or [(0, 0, self.sheet.width, self.sheet.height)], strict=True))
         left, top, right, bottom = *map(min, edges[:2]), *map(max, edges[2:])

@@ -2,10 +2,15 @@
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.engine.cast import Showing
-from vrcanvas.engine.panels import MOST_WINDOWS, WINDOW_BAR, Rect
-from vrcanvas.instruments.canvas.elements import Window
+from vrcanvas.engine.panels import WINDOW_BAR, Rect
+from vrcanvas.instruments.canvas.elements import Thing, Window
+from vrcanvas.instruments.canvas.operations.annotations import (
+    change_window,
+    close_window,
+    open_window,
+)
 from vrcanvas.instruments.canvas.records import CURVES, WINDOWS
-from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Thing
+from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture
 from vrcanvas.motion.stance import Stance
 
 CORNER, SMALLEST = 48.0, 150.0  # millimetres
@@ -18,10 +23,8 @@ HINTS = {
 
 
 def _within(window: Window, sheet: Rect) -> Window:
-    width, height = (
-        clamp(window.width, SMALLEST, sheet.width),
-        clamp(window.height, SMALLEST, sheet.height),
-    )
+    width = clamp(window.width, SMALLEST, sheet.width)
+    height = clamp(window.height, SMALLEST, sheet.height)
     x = clamp(window.x, sheet.x, sheet.x + sheet.width - width)
     y = clamp(window.y, sheet.y, sheet.y + sheet.height - height)
     return window._replace(x=x, y=y, width=width, height=height)
@@ -29,18 +32,15 @@ def _within(window: Window, sheet: Rect) -> Window:
 
 def add(easel: Easel, like: Window | None = None) -> None:
     """A new window, or a clone beside another."""
-    project, sheet, windows = easel.workspace.project, easel.viewport.sheet, easel.document[WINDOWS]
-    if len(windows) >= MOST_WINDOWS:
-        easel.workspace.tell(f"The sheet holds {MOST_WINDOWS} windows at most.", is_error=True)
-        return
+    sheet, windows = easel.viewport.sheet, easel.document[WINDOWS]
     like = like or Window(0.0, 0.0)
     right, bottom = sheet.x + sheet.width - like.width - 6, sheet.y + sheet.height - like.height - 6
     corners = [(right, sheet.y + 6), (right - like.width - 6, sheet.y + 6), (right, bottom)]
     corners += [(sheet.x + 6, bottom), (sheet.x + 6, sheet.y + 6)]
-    x, y = next((c for c in corners if all(c != w[:2] for w in windows.values())), corners[0])
-    key, window = project.new_id(), _within(like._replace(x=x, y=y), sheet)
-    project.command("open a window", [WINDOWS.change(key, window)])
-    easel.attend(Thing("windows", key))
+    taken = {window[:2] for window in windows.values()}
+    x, y = next((corner for corner in corners if corner not in taken), corners[0])
+    if key := open_window(easel.workspace, _within(like._replace(x=x, y=y), sheet)):
+        easel.attend(Thing("windows", key))
 
 
 def under(easel: Easel) -> tuple[int, str] | None:
@@ -58,13 +58,13 @@ def under(easel: Easel) -> tuple[int, str] | None:
 def zoom(easel: Easel, key: int, notches: float) -> None:
     window = easel.document[WINDOWS][key]
     nearer = window._replace(distance=clamp(window.distance * 0.88**notches, 0.6, 8.0))
-    easel.workspace.project.command("zoom a window", [WINDOWS.change(key, nearer)], ("zoom", key))
+    change_window(easel.project, key, nearer, "zoom", ("zoom", key))
 
 
 def press(easel: Easel, key: int, action: str) -> Gesture:
     window, sheet = easel.document[WINDOWS][key], easel.viewport.sheet
     if action == "close":
-        easel.edit("close a window", WINDOWS.change(key, None))
+        close_window(easel.project, key)
         return
     start = easel.viewport.to_panel(easel.at)
     for at in easel.drag():
@@ -80,7 +80,7 @@ def press(easel: Easel, key: int, action: str) -> Gesture:
             pitch = clamp(window.pitch - dy / 120, -1.5, 0.1)
             moved = window._replace(yaw=window.yaw - dx / 60, pitch=pitch)
         if easel.dragged:
-            easel.edit(f"{action} a window", WINDOWS.change(key, _within(moved, sheet)))
+            change_window(easel.project, key, _within(moved, sheet), action, easel.group)
         yield
     easel.attend(Thing("windows", key), opening=not easel.dragged)
 

@@ -10,12 +10,12 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.placing import MOST_PERFORMERS
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tab, ToolInput
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.choice import SourceChoice
+from vrcanvas.engine.operations import MOST_PERFORMERS
 from vrcanvas.engine.overlay import StandingPicture
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.playhead import Playhead
