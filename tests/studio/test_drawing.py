@@ -3,7 +3,15 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
-from tests.support.canvases import is_playing, lit_ends, motion, playheads, selection, widget
+from tests.support.canvases import (
+    is_playing,
+    lit_ends,
+    motion,
+    playheads,
+    selection,
+    viewport,
+    widget,
+)
 from tests.support.studios import BUILT_IN, joined, line, names, notices, one_step, shown
 from tools.scripted import on_sheet, wavy
 from vrcanvas.controls.state import Buzz
@@ -147,7 +155,7 @@ def test_pan_zoom_and_fit(hands):
     spot = hands.on_curve(curve, 0.5)
     hands.point(spot)
     hands.scroll(3)
-    assert hands.overlay.canvas.zoom == pytest.approx(1.2**3)
+    assert viewport(hands).zoom == pytest.approx(1.2**3)
     assert hands.on_curve(curve, 0.5) == pytest.approx(spot, abs=5)
     hands.click("move")
     hands.drag([on_sheet(0.9, 0.5), on_sheet(0.5, 0.5), on_sheet(0.1, 0.5)])

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import studios
+from tests.support.canvases import viewport
 from tools.scripted import on_sheet
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
@@ -45,7 +46,7 @@ def test_one_hand_carries_whichever_it_points_at(ray):
 @pytest.mark.parametrize(("name", "ratio"), [("board", 1.5), ("stage", 0.2)])
 def test_two_hands_turn_and_scale_about_the_point_between_them(ray, name, ratio):
     places, middle = ray.around.room.places, (0.0, 0.4, 1.2)
-    before, pan = places[name], ray.overlay.canvas.pan
+    before, pan = places[name], viewport(ray).pan
     ray.point_at(before.position)
     grip(ray, left=(-0.3, 0.4, 1.2), right=(0.3, 0.4, 1.2))
     grip(ray, left=(0, 0.4 - 0.3 * ratio, 1.2), right=(0, 0.4 + 0.3 * ratio, 1.2))
@@ -58,7 +59,7 @@ def test_two_hands_turn_and_scale_about_the_point_between_them(ray, name, ratio)
     for side in ("left", "right"):  # works wherever the board has got to
         ray.held[side] = {"stick": (0.0, -1.0)}
     ray.wait(1.1)
-    assert places[name] == before and ray.overlay.canvas.pan == pan
+    assert places[name] == before and viewport(ray).pan == pan
 
 
 def test_tabletop_and_life_size(ray):

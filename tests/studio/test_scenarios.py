@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import projects
-from tests.support.canvases import in_window, motion, selection
+from tests.support.canvases import in_window, motion, selection, viewport
 from tests.support.studios import graph, joined, line, names, one_step, select, shown
 from tools.scripted import Hands, canvas_job, on_sheet, pull_pose, seeded_tremor, wavy
 from vrcanvas.app.player import Player
@@ -38,7 +38,7 @@ def viewing_windows(hands):
     after = hands.document[WINDOWS][first]
     assert np.subtract(after[:4], before[:4]) == pytest.approx((-400, 20, 40, 30), abs=8)
     assert after.yaw == pytest.approx(1, abs=0.15) and after.distance < before.distance
-    assert hands.overlay.canvas.zoom == 1
+    assert viewport(hands).zoom == 1
 
     hands.tap((after.x + 60, after.y + 22))
     hands.click("clone")

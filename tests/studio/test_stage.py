@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.support.canvases import clip_shown, is_playing
+from tests.support.canvases import clip_shown, is_playing, viewport
 from tests.support.studios import line, names, one_step, shown
 from vrcanvas.controls import space
 from vrcanvas.engine import operations, scenery
@@ -44,9 +44,9 @@ def test_controller_buttons(ray):
     assert not ray.document[CURVES]
     ray.pulse("left", secondary=True)
     assert ray.document[CURVES]
-    pan = ray.overlay.canvas.pan
+    pan = viewport(ray).pan
     ray.pulse("left", stick=(1.0, 0.0))
-    assert ray.overlay.canvas.pan[0] < pan[0]
+    assert viewport(ray).pan[0] < pan[0]
 
 
 def test_hovering_the_palette_previews_without_choosing(hands):

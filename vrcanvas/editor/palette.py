@@ -17,10 +17,6 @@ PER_PAGE = 6
 PAGER = 200.0  # millimetres wide
 
 
-def _is_prepared(act: Act) -> bool:
-    return "body" in vars(act)
-
-
 class Palette:
     """The list of the project's clips, from which the user chooses one to draw with."""
 
@@ -86,7 +82,7 @@ class Palette:
         pitch, chosen, hover = (area.height + GAP) / PER_PAGE, False, None
         keys = sorted(clips)[self.page * PER_PAGE :][:PER_PAGE]
         # Preparing a stored clip takes most of a frame, so cards get their pictures one by one.
-        waiting = [key for key in keys if not _is_prepared(clips[key])]
+        waiting = [key for key in keys if not clips[key].is_prepared]
         if waiting and isinstance(act := clips[waiting.pop(0)], DeferredAct):
             act.prepare()
             self.pictures_made += 1
