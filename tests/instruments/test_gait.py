@@ -17,9 +17,9 @@ from vrcanvas.instruments.gait import (
     jobs,
     library,
     side_view,
+    stepping,
     strides,
 )
-from vrcanvas.instruments.gait import stepping as st
 from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.build import build_of
 from vrcanvas.instruments.gait.library import Library
@@ -115,7 +115,7 @@ def driven(build, wanted):
         animals.wanted[0] = row
         animals.advance(TABLE, 1 / 120)
         poses.append(animals.pose(0))
-        planted.append(animals.feet[0, :, st.LEFT_AT] < 0)
+        planted.append(animals.feet[0, :, stepping.LEFT_AT] < 0)
     clip = concatenate(poses)
     return clip.__class__(
         "", clip.skeleton, 120, clip.root, clip.rotations, clip.offsets

@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrcanvas.instruments.gait import sample as s
-from vrcanvas.instruments.gait.sample import Sample
+from vrcanvas.instruments.gait.sample import (
+    DANGER,
+    GAITS,
+    JOINTS,
+    TERMS,
+    Sample,
+    merged,
+    with_trait,
+)
 from vrcanvas.kernels import Array, kernel
 
 # A gait as a row of numbers.
 PERIOD, STRIDE, DUTY, FALLS, SERIES = 0, 1, 2, 4, 8
-WIDTH = SERIES + 2 * len(s.JOINTS[0]) * s.TERMS
+WIDTH = SERIES + 2 * len(JOINTS[0]) * TERMS
 # Speeds in √(g × hip height). The gait changes about Froude numbers of 0.35 and 2.5.
 _PACES, _SPEEDS = np.array([0, 0.5, 1, 1.5, 2]), np.array([0, 0.44, 1.0, 1.7, 2.7])
 _CHANGES, _GAITS = np.array([0.52, 0.66, 1.42, 1.72]), np.array([0.0, 10, 10, 20])
@@ -45,13 +52,11 @@ def _row(sample: Sample) -> Array:
 
 def table(twelve: Sequence[Sample]) -> Array:
     """(gaits, 6, WIDTH): the middle of its four samples, and the way to each and to a predator."""
-    found = np.zeros((len(s.GAITS), 6, WIDTH))
-    for gait in range(len(s.GAITS)):
+    found = np.zeros((len(GAITS), 6, WIDTH))
+    for gait in range(len(GAITS)):
         four = twelve[4 * gait :][:4]
-        middle = s.merged(four)
-        found[gait] = [
-            _row(variant) for variant in (middle, *four, s.with_trait(middle, s.DANGER, 1))
-        ]
+        middle = merged(four)
+        found[gait] = [_row(variant) for variant in (middle, *four, with_trait(middle, DANGER, 1))]
         found[gait, 1:] -= found[gait, 0]
     falls = found[:, 1:, FALLS:SERIES]
     falls -= falls.round()

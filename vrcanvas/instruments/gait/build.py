@@ -7,7 +7,7 @@ import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import quaternions
 from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.counterparts import Rest
 from vrcanvas.motion.skeleton import Skeleton
@@ -103,7 +103,7 @@ def build_of(skeleton: Skeleton, floor: float = 0.0) -> Build:
     tables = Tables(
         skeleton.parents.astype(np.int64),
         np.ascontiguousarray(places[:count]),
-        q.unit(rest.turns),
+        quaternions.unit(rest.turns),
         *(kinds, shares, legs.astype(np.int64), lines, folds.astype(float)),
         *(int(anatomy.pelvis), height, length, supple),
     )

@@ -6,13 +6,29 @@ from dataclasses import replace
 import numpy as np
 
 from vrcanvas.errors import UserError
-from vrcanvas.instruments.gait import sample as s
 from vrcanvas.instruments.gait import strides
-from vrcanvas.instruments.gait.sample import Sample
+from vrcanvas.instruments.gait.sample import (
+    ANGLES,
+    BACK,
+    CANNON,
+    END,
+    GRAVITY,
+    HARMONICS,
+    HEIGHT,
+    JOINTS,
+    LIFT,
+    PASTERN,
+    ROLL,
+    SWAY,
+    WAG,
+    Sample,
+    basis,
+    mean_phase,
+)
 from vrcanvas.instruments.gait.strides import Footage, Stride
 from vrcanvas.kernels import Array
 
-RIDGE = 0.004 * np.repeat(np.arange(s.HARMONICS + 1), 2)[1:] ** 2 + 1e-6  # keeps a series smooth
+RIDGE = 0.004 * np.repeat(np.arange(HARMONICS + 1), 2)[1:] ** 2 + 1e-6  # keeps a series smooth
 CLEAR = 0.03  # hip heights by which a fetlock is already up as its toe leaves the ground
 USUAL_HEIGHT = 0.8  # metres at the hips, for tracks that have no scale
 WORST = (np.radians(40), 0.12)  # errors: of angles, and in hip heights
@@ -31,7 +47,7 @@ def _leg_rows(stride: Stride, leg: int, phases: Array) -> dict[int, Rows]:
     """`phases` are from the middle of its stance. They are warped, to make that half the cycle."""
     top, _, hock, fetlock, toe = stride.tracks.legs[stride.first : stride.last, leg].swapaxes(0, 1)
     duty, middle = stride.duty[leg], int(np.abs(phases).argmin())
-    terms = s.basis(np.arctan(np.tan(np.pi * phases) / np.tan(np.pi * duty / 2)) / np.pi)
+    terms = basis(np.arctan(np.tan(np.pi * phases) / np.tan(np.pi * duty / 2)) / np.pi)
     swing = np.clip((phases % 1 - duty / 2) / (1 - duty), 0, 1)
     end, frames = stride.tracks.paw(leg)[stride.first : stride.last], np.arange(len(phases))
     down = np.abs(phases) < duty / 2
@@ -39,9 +55,9 @@ def _leg_rows(stride: Stride, leg: int, phases: Array) -> dict[int, Rows]:
     lift = (end[:, 2] - level) / stride.tracks.height + CLEAR * np.sin(np.pi * swing)
     cannon, pastern = _pitch(hock, end) - _pitch(top, end), _pitch(fetlock, toe)
     return {
-        s.LIFT: (terms * np.sin(np.pi * swing)[:, None], lift),
-        s.CANNON: (terms, cannon - cannon[middle]),
-        s.PASTERN: (terms, pastern - pastern[middle]),
+        LIFT: (terms * np.sin(np.pi * swing)[:, None], lift),
+        CANNON: (terms, cannon - cannon[middle]),
+        PASTERN: (terms, pastern - pastern[middle]),
     }
 
 
@@ -54,14 +70,14 @@ def _quarter(stride: Stride, fore: int) -> dict[int, Array]:
     start, end = (withers, head) if fore else (tail, tip)
     flat = not np.nan_to_num(across[:, 0]).any()  # it was seen from the side
     found = {
-        s.HEIGHT: here[:, 2] / height,
-        s.BACK: _pitch(withers, head) if fore else _pitch(back, shoulders) - _pitch(hips, back),
-        s.END: _pitch(head, nose) if fore else _pitch(tail, tip),
+        HEIGHT: here[:, 2] / height,
+        BACK: _pitch(withers, head) if fore else _pitch(back, shoulders) - _pitch(hips, back),
+        END: _pitch(head, nose) if fore else _pitch(tail, tip),
     }
     if not flat:
-        found[s.SWAY] = (here[:, 0] - (hips[:, 0] + shoulders[:, 0]) / 2) / height
-        found[s.ROLL] = -np.arctan2(across[:, 2], across[:, 0])
-        found[s.WAG] = np.arcsin((end - start)[:, 0] / (np.linalg.norm(end - start, axis=1) + 1e-9))
+        found[SWAY] = (here[:, 0] - (hips[:, 0] + shoulders[:, 0]) / 2) / height
+        found[ROLL] = -np.arctan2(across[:, 2], across[:, 0])
+        found[WAG] = np.arcsin((end - start)[:, 0] / (np.linalg.norm(end - start, axis=1) + 1e-9))
     return {joint: _centred(values) for joint, values in found.items()}
 
 
@@ -75,9 +91,9 @@ def _rows(stride: Stride, fore: int) -> dict[int, list[Rows]]:
     for side in np.flatnonzero(np.isfinite(duty)).tolist():
         for joint, rows in _leg_rows(stride, 2 * fore + side, phases[side]).items():
             found[joint] = [*found.get(joint, ()), rows]
-    left, right = map(s.basis, phases)
+    left, right = map(basis, phases)
     for joint, values in _quarter(stride, fore).items():
-        found[joint] = [(left - right if joint >= s.SWAY else left + right, values)]
+        found[joint] = [(left - right if joint >= SWAY else left + right, values)]
     return {j: [row for row in rows if np.isfinite(row[1]).all()] for j, rows in found.items()}
 
 
@@ -96,22 +112,22 @@ def fit(name: str, chosen: Sequence[Stride], usual: Callable[[str], Array]) -> S
     ).tolist()
     timing = Sample(
         name,
-        float((seconds / np.sqrt(heights * metres / s.GRAVITY)).mean()),
+        float((seconds / np.sqrt(heights * metres / GRAVITY)).mean()),
         float(np.mean([stride.speed for stride in chosen] * seconds / heights)),
         (hind, fore),
-        tuple(s.mean_phase(np.array(list(map(strides.pattern, chosen)))).tolist()),
+        tuple(mean_phase(np.array(list(map(strides.pattern, chosen)))).tolist()),
         np.zeros(0),
     )
     series, misses = usual(timing.kind).copy(), ([0.0], [0.0])
     for quarter in (0, 1):
         rows = [_rows(stride, quarter) for stride in chosen]
-        for joint in range(len(s.JOINTS[quarter])):
+        for joint in range(len(JOINTS[quarter])):
             if found := [pair for each in rows for pair in each.get(joint, ())]:
                 terms, values = map(np.concatenate, zip(*found, strict=True))
                 normal = terms.T @ terms / len(values) + np.diag(RIDGE)
                 solved = np.linalg.solve(normal, terms.T @ values / len(values))
-                misses[joint in s.ANGLES].append(float(np.mean((terms @ solved - values) ** 2)))
-                kept = joint >= s.HEIGHT
+                misses[joint in ANGLES].append(float(np.mean((terms @ solved - values) ** 2)))
+                kept = joint >= HEIGHT
                 series[quarter, joint, kept:] = solved[kept:]
     length, angle = (float(np.sqrt(np.mean(each[1:] or each))) for each in misses)
     error = f"{np.degrees(angle):.1f}°, {length:.1%} of height"

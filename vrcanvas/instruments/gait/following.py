@@ -4,7 +4,7 @@ import cmath
 import math
 from typing import NamedTuple
 
-from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.instruments.gait import stepping
 from vrcanvas.instruments.gait.blend import STEER, Settings
 from vrcanvas.instruments.gait.sample import GRAVITY
 from vrcanvas.kernels import Array, kernel
@@ -28,7 +28,7 @@ class Ring(NamedTuple):
 
     def speed(self, grip: float) -> float:
         """At which going round takes a share of an animal's grip."""
-        return math.sqrt(grip * st.GRIP * GRAVITY * self.radius)
+        return math.sqrt(grip * stepping.GRIP * GRAVITY * self.radius)
 
 
 @kernel
@@ -89,11 +89,11 @@ def follow(
             continue
         mark, body, want = complex(marks[one, 0], marks[one, 1]), bodies[one], wanted[one]
         goal, course, share = _in_file(ranks[one], lead, ring) if ring[2] else _on_marks(mark, lead)
-        here = mark + complex(body[st.X], body[st.Y]) * cmath.exp(1j * marks[one, 2])
+        here = mark + complex(body[stepping.X], body[stepping.Y]) * cmath.exp(1j * marks[one, 2])
         off = (goal - here) * cmath.exp(-1j * course) * 1j  # ahead, and to the left
         lost = min(max(abs(off) / FAR - 1, 0.0), 1.0)
         aim = course + math.atan2(off.imag, ahead + lost * (off.real - ahead))
-        heading = marks[one, 2] + body[st.HEADING]
+        heading = marks[one, 2] + body[stepping.HEADING]
         turn = (aim - heading + math.pi) % math.tau - math.pi - want[STEER] / STEERING * (1 - lost)
         centre = (complex(ring[0], ring[1]) - here) * cmath.exp(-1j * heading) * 1j
         steer = -STEERING * _clear_of(turn, centre, ring[2] - MARGIN, ahead)

@@ -7,12 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from vrcanvas.errors import UserError
-from vrcanvas.instruments.gait import blend, posing
-from vrcanvas.instruments.gait import sample as s
-from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.instruments.gait import blend, posing, stepping
 from vrcanvas.instruments.gait.blend import Settings
 from vrcanvas.instruments.gait.build import Build, Tables
 from vrcanvas.instruments.gait.following import SPEED
+from vrcanvas.instruments.gait.sample import GAITS
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.clip import Clip, concatenate, posed
 from vrcanvas.motion.stance import Stance
@@ -38,11 +37,13 @@ def _advance(
         np.empty(blend.WIDTH),
     )
     for one in range(len(wanted)):
-        st.ease(wanted[one], eased[one], seconds)
+        stepping.ease(wanted[one], eased[one], seconds)
         blend.blend(samples, eased[one, 1], rows[one], spare)
-        if bodies[one, st.SECONDS] == 0:
-            st.begin(rig, eased[one, 1], rows[one], bodies[one], feet[one], feet[one, 0, st.GROUND])
-        st.step(rig, eased[one, 1], rows[one], bodies[one], feet[one], seconds)
+        if bodies[one, stepping.SECONDS] == 0:
+            stepping.begin(
+                rig, eased[one, 1], rows[one], bodies[one], feet[one], feet[one, 0, stepping.GROUND]
+            )
+        stepping.step(rig, eased[one, 1], rows[one], bodies[one], feet[one], seconds)
         animal_out = (out[0][one], out[1][one], out[2][one])
         posing.pose(rig, rows[one], bodies[one], feet[one], seconds, animal_out, work)
 
@@ -50,9 +51,9 @@ def _advance(
 @kernel
 def _hold_to(wanted: Array, eased: Array, bodies: Array, speed: float) -> None:
     for one in range(len(wanted)):
-        if bodies[one, st.SECONDS] == 0:
+        if bodies[one, stepping.SECONDS] == 0:
             eased[one, 0, SPEED] = eased[one, 1, SPEED] = 0.0
-        most = max(eased[one, 1, SPEED], 0.05) * speed / max(bodies[one, st.SPEED], 0.05)
+        most = max(eased[one, 1, SPEED], 0.05) * speed / max(bodies[one, stepping.SPEED], 0.05)
         wanted[one, SPEED] = min(wanted[one, SPEED], most)
 
 
@@ -65,8 +66,8 @@ class Herd:
         self._eased = np.stack([self.wanted] * 2, axis=1)
         self.rows = np.zeros((count, blend.WIDTH))
         self.bodies, self.feet = (
-            np.zeros((count, st.BODY_WIDTH)),
-            np.zeros((count, 4, st.FOOT_WIDTH)),
+            np.zeros((count, stepping.BODY_WIDTH)),
+            np.zeros((count, 4, stepping.FOOT_WIDTH)),
         )
         root, rotations, offsets = (np.repeat(part[None], count, axis=0) for part in skeleton.rest)
         self.poses = Clip("gait", skeleton, 1.0, root, rotations, offsets)
@@ -94,9 +95,9 @@ class Herd:
     def kind(self, one: int) -> str:
         """What it is doing, in a word."""
         _, _, hind, _, fore, *_ = self.footfalls(one)
-        if self.bodies[one, st.SPEED] < STANDING:
+        if self.bodies[one, stepping.SPEED] < STANDING:
             return "stand"
-        return "gallop" if abs(hind - 0.5) > 0.2 else s.GAITS[fore > 0.37]
+        return "gallop" if abs(hind - 0.5) > 0.2 else GAITS[fore > 0.37]
 
     def stance(self, one: int) -> Stance:
         """Of the point on the ground under its pelvis."""
@@ -107,7 +108,7 @@ class Herd:
         self._eased[one], self.bodies[one] = other._eased[theirs], other.bodies[theirs]
         self.feet[one] = other.feet[theirs]
         if other.build is not self.build:
-            self.bodies[one, st.SECONDS] = 0
+            self.bodies[one, stepping.SECONDS] = 0
 
     def footfalls(self, one: int) -> tuple[float, ...]:
         """Each leg's phase at landing, and its duty factor."""
@@ -125,7 +126,7 @@ def cycles(
     """Straight ahead, in cycles of whole frames. It ends in the pose that it began in."""
     herd = Herd(build, [settings := settings._replace(steer=0.0)])
     herd.advance(samples, 0.0)
-    frames = max(round(herd.bodies[0, st.SECONDS] * fps), FEWEST_FRAMES)
+    frames = max(round(herd.bodies[0, stepping.SECONDS] * fps), FEWEST_FRAMES)
     if frames * count > MOST_FRAMES:
         raise UserError(f"that would be {frames * count} frames; ask for {MOST_FRAMES} at most")
     herd, poses = Herd(build, [settings._replace(seconds=frames / fps)]), []
@@ -134,7 +135,7 @@ def cycles(
         pose = herd.pose(0)
         if frame >= 0:
             poses.append(pose)
-    one, stride = concatenate(poses), herd.bodies[0, st.SPEED] * frames / fps
+    one, stride = concatenate(poses), herd.bodies[0, stepping.SPEED] * frames / fps
     every = np.arange(count * frames + 1)
     clip = one[every % frames]
     held_back = every / frames * stride if in_place else 0.0

@@ -8,10 +8,9 @@ import numpy as np
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.layers import ClipLayer
-from vrcanvas.engine.records import PERFORMERS
+from vrcanvas.engine.records import COSTUMES, PERFORMERS
 from vrcanvas.engine.scene import Scene
-from vrcanvas.instruments.gait import jobs
-from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.instruments.gait import jobs, stepping
 from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.following import ROW, SPEED, Ring, follow
 from vrcanvas.instruments.gait.herd import Herd
@@ -84,11 +83,10 @@ class Herds:
         """The bodies of those who are `expected` are made too."""
         every = [key for key in dict.fromkeys(keys + expected) if key in self._stage.performers]
         revisions = self._workspace.project.revisions
-        edits = [revisions[table] for table in ("shapes", "performers", "costumes")]
-        parts = [self._casting.choices[key].clip for key in every]
-        if (
-            seen := (keys, every, parts, edits, self._shaped.revision, self._imported.revision)
-        ) == self._seen:
+        edits = [revisions[table.name] for table in (SHAPES, PERFORMERS, COSTUMES)]
+        clips = [self._casting.choices[key].clip for key in every]
+        seen = (keys, every, clips, edits, self._shaped.revision, self._imported.revision)
+        if seen == self._seen:
             return
         self._seen, members, wanted = seen, dict[object, list[int]](), dict[object, Shape | Act]()
         for key in every:
@@ -97,10 +95,8 @@ class Herds:
             wanted[name] = self._wanted.get(name, source)
             maker = self._shaped if isinstance(source, Shape) else self._imported
             maker.want(name, wanted[name])
-            if (
-                maker.latest(name) is None and key in self.places
-            ):  # the old body, until the new is made
-                name = self.places[key][0].animal.build
+            if maker.latest(name) is None and key in self.places:
+                name = self.places[key][0].animal.build  # the old body, until the new is made
             if key in keys:
                 members.setdefault(name, []).append(key)
         self._wanted = wanted
@@ -135,15 +131,17 @@ class Herds:
             numbers = len(self.places) + np.arange(len(keys))
             group = BodyGroup(animal, shape, keys, herd, layers, chances[:, :3], marks, numbers)
             self.groups.append(group)
-            herd.bodies[:, st.PHASE] = chances[:, 3] % 1
+            herd.bodies[:, stepping.PHASE] = chances[:, 3] % 1
             for one, key in enumerate(keys):
-                herd.feet[one, :, st.GROUND] = self._stage.ground.height(*marks[one, :2].tolist())
+                herd.feet[one, :, stepping.GROUND] = self._stage.ground.height(
+                    *marks[one, :2].tolist()
+                )
                 if key in before:
                     herd.carry_on(one, before[key][0].herd, before[key][1])
                 self.places[key] = (group, one)
 
     def stance(self, key: int) -> Stance:
-        """In the performers' coordinates."""
+        """In the stage's coordinates."""
         group, one = self.places[key]
         return Stance(*group.marks[one].tolist()).then(group.herd.stance(one))
 
@@ -191,7 +189,7 @@ class Herds:
             if self._stage.props:
                 self._tread(group)
             else:
-                group.herd.feet[:, :, st.GROUND] = 0
+                group.herd.feet[:, :, stepping.GROUND] = 0
         for group in self.groups:
             group.herd.advance(table, seconds)
 
@@ -201,9 +199,9 @@ class Herds:
         lead = (
             *self.stance(leader),
             *leading.marks[one, :2].tolist(),
-            body[st.HEADING],
-            body[st.SPEED],
-            body[st.TURNING],
+            body[stepping.HEADING],
+            body[stepping.SPEED],
+            body[stepping.TURNING],
         )
         natures = 50 * self._workspace.value(VARIETY) * group.natures
         ranks = (group.numbers - leading.numbers[one]) % len(self.places)
@@ -211,8 +209,10 @@ class Herds:
 
     def _tread(self, group: BodyGroup) -> None:
         feet = group.herd.feet
-        ones, legs = np.nonzero(feet[:, :, st.LEFT_AT] >= 0)
+        ones, legs = np.nonzero(feet[:, :, stepping.LEFT_AT] >= 0)
         aloft = feet[ones, legs]
-        feet[ones, legs, st.GROUND] = self._stage.ground.under_each(
-            aloft[:, st.AIM : st.AIM + 2], group.marks[ones], aloft[:, st.STOOD + 2]
+        feet[ones, legs, stepping.GROUND] = self._stage.ground.under_each(
+            aloft[:, stepping.AIM : stepping.AIM + 2],
+            group.marks[ones],
+            aloft[:, stepping.STOOD + 2],
         )

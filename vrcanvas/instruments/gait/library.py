@@ -8,8 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vrcanvas import fields, files
-from vrcanvas.instruments.gait import sample as s
-from vrcanvas.instruments.gait.sample import Sample
+from vrcanvas.instruments.gait.sample import (
+    EXTREMES,
+    GAITS,
+    JOINTS,
+    TERMS,
+    Sample,
+    extremes,
+    merged,
+)
 from vrcanvas.instruments.gait.shape import POINTS, Shape
 from vrcanvas.kernels import Array
 
@@ -42,7 +49,7 @@ class Library(NamedTuple):
 
     def twelve(self) -> list[Sample]:
         every = self.every
-        return [s.merged([every[name] for name in self.picked(extreme)]) for extreme in s.EXTREMES]
+        return [merged([every[name] for name in self.picked(extreme)]) for extreme in EXTREMES]
 
     def joined(self, other: "Library") -> "Library":
         """Nothing is lost: what is new but has a name that is taken gets a number."""
@@ -67,17 +74,17 @@ class Library(NamedTuple):
 def built_in() -> tuple[Sample, ...]:
     """The three that were fitted to a dog, and the twelve that are modelled from those."""
     fitted = from_table(read(FITTED)).samples
-    return *fitted, *s.extremes(fitted)
+    return *fitted, *extremes(fitted)
 
 
 def usual(kind: str) -> Array:
-    return built_in()[s.GAITS.index(kind)].series
+    return built_in()[GAITS.index(kind)].series
 
 
 def _sample_table(sample: Sample) -> dict[str, Any]:
     series = {
         half: dict(zip(joints, rows.round(5).tolist(), strict=True))
-        for half, joints, rows in zip(("hind", "fore"), s.JOINTS, sample.series, strict=True)
+        for half, joints, rows in zip(("hind", "fore"), JOINTS, sample.series, strict=True)
     }
     timing = {
         name: np.round(getattr(sample, name), 5).tolist()
@@ -106,9 +113,9 @@ def shape_from(table: Any) -> Shape:
 
 
 def _sample_from(table: Any) -> Sample:
-    halves = zip(("hind", "fore"), s.JOINTS, strict=True)
+    halves = zip(("hind", "fore"), JOINTS, strict=True)
     series = np.array(
-        [[_numbers(table[half], joint, s.TERMS) for joint in joints] for half, joints in halves]
+        [[_numbers(table[half], joint, TERMS) for joint in joints] for half, joints in halves]
     )
     (hind, fore), falls = _numbers(table, "duty", 2), tuple(_numbers(table, "footfalls", 4))
     sample = Sample(

@@ -9,11 +9,31 @@ import math
 
 import numpy as np
 
-from vrcanvas.instruments.gait import build as b
-from vrcanvas.instruments.gait import sample as s
-from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.instruments.gait import stepping
 from vrcanvas.instruments.gait.blend import DUTY, SERIES, STRIDE
-from vrcanvas.instruments.gait.build import Tables
+from vrcanvas.instruments.gait.build import (
+    BLADE,
+    FOLLOWER,
+    HEAD,
+    NECK,
+    RIGID,
+    TAIL,
+    TRUNK,
+    UPPER,
+    Tables,
+)
+from vrcanvas.instruments.gait.sample import (
+    BACK,
+    CANNON,
+    END,
+    GRAVITY,
+    HEIGHT,
+    PASTERN,
+    ROLL,
+    SWAY,
+    TERMS,
+    WAG,
+)
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.turns import Quaternion, inverse, multiply, plus, point_of, rotate, row_of
 
@@ -60,7 +80,7 @@ def _reach(rig: Tables, leg: int) -> float:
 def _crouch(rig: Tables, row: Array, half: int) -> float:
     """How far a quarter must sink for its legs to span their stance."""
     leg, ahead = 2 * half, row[STRIDE] * row[DUTY + half] * rig.height / 2
-    ahead *= 0.62 if rig.legs[leg, b.BLADE] >= 0 else 0.85
+    ahead *= 0.62 if rig.legs[leg, BLADE] >= 0 else 0.85
     drop = rig.lines[leg, 0, 2] - rig.lines[leg, 3, 2]
     short = drop - math.sqrt(max(_reach(rig, leg) ** 2 - ahead**2, 0.4 * drop**2))
     soft = 0.03 * ahead
@@ -72,30 +92,34 @@ def _trunk(
     rig: Tables, body: Array, feet: Array, moves: Array, places: Array, turns: Array
 ) -> None:
     """Every joint but the legs', which are left as they stand. `moves` is by half and joint."""
-    hind = moves[0, s.HEIGHT] - body[st.SAG] + (feet[0, st.BASE] + feet[1, st.BASE]) / 2
-    fore = moves[1, s.HEIGHT] - body[st.SAG + 1] + (feet[2, st.BASE] + feet[3, st.BASE]) / 2
-    pitch, bend = math.atan2(hind - fore, rig.length), st.bend_of(body, rig.length)
-    lean = LEAN * math.atan(body[st.SPEED] * body[st.TURNING] / s.GRAVITY)
-    yaw = body[st.HEADING] + (moves[1, s.SWAY] - moves[0, s.SWAY]) / rig.length
+    hind = (
+        moves[0, HEIGHT]
+        - body[stepping.SAG]
+        + (feet[0, stepping.BASE] + feet[1, stepping.BASE]) / 2
+    )
+    fore = (
+        moves[1, HEIGHT]
+        - body[stepping.SAG + 1]
+        + (feet[2, stepping.BASE] + feet[3, stepping.BASE]) / 2
+    )
+    pitch, bend = math.atan2(hind - fore, rig.length), stepping.bend_of(body, rig.length)
+    lean = LEAN * math.atan(body[stepping.SPEED] * body[stepping.TURNING] / GRAVITY)
+    yaw = body[stepping.HEADING] + (moves[1, SWAY] - moves[0, SWAY]) / rig.length
     for joint in range(len(rig.parents)):
         kind, share, parent = rig.kinds[joint], rig.shares[joint], rig.parents[joint]
-        if kind == b.TRUNK:
-            roll = lean + moves[0, s.ROLL] + share * (moves[1, s.ROLL] - moves[0, s.ROLL])
+        if kind == TRUNK:
+            roll = lean + moves[0, ROLL] + share * (moves[1, ROLL] - moves[0, ROLL])
+            turn = _attitude(yaw + bend * share, pitch + moves[0, BACK] * (1.3 * share - 0.5), roll)
+        elif kind == NECK:
+            turning = bend * (1.3 + 0.5 * share) + moves[1, WAG]
             turn = _attitude(
-                yaw + bend * share, pitch + moves[0, s.BACK] * (1.3 * share - 0.5), roll
+                yaw + turning, 0.3 * pitch + moves[1, BACK] * (0.9 + 0.2 * share), lean / 2
             )
-        elif kind == b.NECK:
-            turning = bend * (1.3 + 0.5 * share) + moves[1, s.WAG]
-            turn = _attitude(
-                yaw + turning, 0.3 * pitch + moves[1, s.BACK] * (0.9 + 0.2 * share), lean / 2
-            )
-        elif kind == b.HEAD:
-            turn = _attitude(yaw + 2 * bend + moves[1, s.WAG], moves[1, s.END], lean / 3)
-        elif kind == b.TAIL:
-            wag = moves[0, s.WAG] * (0.5 + share) + bend * share
-            turn = _attitude(
-                yaw - wag, moves[0, s.END] * (0.6 + 0.7 * share), moves[0, s.WAG] * -share
-            )
+        elif kind == HEAD:
+            turn = _attitude(yaw + 2 * bend + moves[1, WAG], moves[1, END], lean / 3)
+        elif kind == TAIL:
+            wag = moves[0, WAG] * (0.5 + share) + bend * share
+            turn = _attitude(yaw - wag, moves[0, END] * (0.6 + 0.7 * share), moves[0, WAG] * -share)
         else:
             turn = row_of(turns, parent)
         _put(turns, joint, turn)
@@ -107,11 +131,11 @@ def _trunk(
         )
         step = rotate(above, x, y, rig.places[joint, 2] - rig.places[start, 2])
         if joint == 0:
-            aside = moves[0, s.SWAY] + math.sin(lean) * rig.height * 0.5
-            x = body[st.X] + aside * math.cos(body[st.HEADING])
+            aside = moves[0, SWAY] + math.sin(lean) * rig.height * 0.5
+            x = body[stepping.X] + aside * math.cos(body[stepping.HEADING])
             origin = (
                 x,
-                body[st.Y] + aside * math.sin(body[st.HEADING]),
+                body[stepping.Y] + aside * math.sin(body[stepping.HEADING]),
                 rig.places[start, 2] + hind,
             )
         else:
@@ -123,10 +147,10 @@ def _trunk(
 @kernel
 def _top(rig: Tables, leg: int, yaw: float, foot: Array, places: Array, turns: Array) -> None:
     """A shoulder blade swings with its leg, and carries the leg's top along."""
-    blade, upper = rig.legs[leg, b.BLADE], rig.legs[leg, b.UPPER]
+    blade, upper = rig.legs[leg, BLADE], rig.legs[leg, UPPER]
     if blade < 0:
         return
-    x, y = foot[st.PLACE] - places[blade, 0], foot[st.PLACE + 1] - places[blade, 1]
+    x, y = foot[stepping.PLACE] - places[blade, 0], foot[stepping.PLACE + 1] - places[blade, 1]
     behind = y * math.cos(yaw) - x * math.sin(yaw) - rig.lines[leg, 4, 1] + rig.places[blade, 1]
     angle = BLADE_SWING * math.tanh(1.3 * behind / rig.height)
     turn = multiply(
@@ -180,7 +204,7 @@ def _leg(
 def _pastern(row: Array, leg: int, foot: Array, effort: float, toe: complex) -> float:
     """It peels off the ground as the foot falls behind, but hardly rocks back into it."""
     behind = math.atan2(toe.real, -toe.imag)
-    angle = 0.4 * effort * st.series(row, leg // 2, s.PASTERN, st.warped(foot))
+    angle = 0.4 * effort * stepping.series(row, leg // 2, PASTERN, stepping.warped(foot))
     angle += PEEL * (behind + math.hypot(behind, 0.15) - 0.15) / 2
     return (angle + math.hypot(angle, 0.2) - 0.2) / 2
 
@@ -190,16 +214,16 @@ def _sink(
     rig: Tables, row: Array, body: Array, feet: Array, effort: float, places: Array, turns: Array
 ) -> bool:
     """Lower any quarter whose foot could not reach the ground. Says whether it has."""
-    sank, bend = False, st.bend_of(body, rig.length)
+    sank, bend = False, stepping.bend_of(body, rig.length)
     for half in range(2):
-        most, yaw = 0.0, body[st.HEADING] + bend * half
+        most, yaw = 0.0, body[stepping.HEADING] + bend * half
         for leg in range(2 * half, 2 * half + 2):
-            foot, upper = feet[leg], rig.legs[leg, b.UPPER]
+            foot, upper = feet[leg], rig.legs[leg, UPPER]
             _top(rig, leg, yaw, foot, places, turns)
-            swing = foot[st.SWING]
+            swing = foot[stepping.SWING]
             if 0 < swing < 0.75:
                 continue
-            x, y, z = foot[st.PLACE], foot[st.PLACE + 1], foot[st.PLACE + 2]
+            x, y, z = foot[stepping.PLACE], foot[stepping.PLACE + 1], foot[stepping.PLACE + 2]
             toe, _ = _in_plane(
                 rig, leg, yaw, x - places[upper, 0], y - places[upper, 1], z - places[upper, 2]
             )
@@ -207,9 +231,9 @@ def _sink(
             reach = 0.985 * _reach(rig, leg)
             short = -end.imag - math.sqrt(max(reach**2 - end.real**2, 0.1 * reach**2))
             most = max(most, short * (1.0 if swing == 0 else (4 * swing - 3) ** 3))
-        most = min(1.1 * most, DEEPEST * rig.height - body[st.SAG + half])
+        most = min(1.1 * most, DEEPEST * rig.height - body[stepping.SAG + half])
         if most > 1e-5:
-            body[st.SAG + half], sank = body[st.SAG + half] + most, True
+            body[stepping.SAG + half], sank = body[stepping.SAG + half] + most, True
     return sank
 
 
@@ -228,16 +252,20 @@ def pose(
     effort = math.tanh(2.2 * row[STRIDE])
     for half in range(2):
         left, right = feet[2 * half], feet[2 * half + 1]
-        for joint in range(s.HEIGHT, len(moves[0])):
-            one = st.series(row, half, joint, left[st.CYCLE] - left[st.OWN_DUTY] / 2)
-            other = st.series(row, half, joint, right[st.CYCLE] - right[st.OWN_DUTY] / 2)
-            level = 0.0 if joint >= s.SWAY else 2 * row[SERIES + (half * 9 + joint) * s.TERMS]
-            wave = one - other if joint >= s.SWAY else one + other - level
+        for joint in range(HEIGHT, len(moves[0])):
+            one = stepping.series(
+                row, half, joint, left[stepping.CYCLE] - left[stepping.OWN_DUTY] / 2
+            )
+            other = stepping.series(
+                row, half, joint, right[stepping.CYCLE] - right[stepping.OWN_DUTY] / 2
+            )
+            level = 0.0 if joint >= SWAY else 2 * row[SERIES + (half * 9 + joint) * TERMS]
+            wave = one - other if joint >= SWAY else one + other - level
             moves[half, joint] = level + effort * wave
-        moves[half, s.HEIGHT] = moves[half, s.HEIGHT] * rig.height - _crouch(rig, row, half)
-        moves[half, s.SWAY] *= rig.height
-        moves[half, s.BACK] *= 1.0 if half else rig.supple
-        body[st.SAG + half] *= math.exp(-seconds / RECOVERY)
+        moves[half, HEIGHT] = moves[half, HEIGHT] * rig.height - _crouch(rig, row, half)
+        moves[half, SWAY] *= rig.height
+        moves[half, BACK] *= 1.0 if half else rig.supple
+        body[stepping.SAG + half] *= math.exp(-seconds / RECOVERY)
     for _ in range(5):
         _trunk(rig, body, feet, moves, places, turns)
         if not _sink(rig, row, body, feet, effort, places, turns):
@@ -264,31 +292,35 @@ def _legs(
     turns: Array,
     offsets: Array,
 ) -> None:
-    solved, bend = np.zeros(len(rig.parents), np.bool_), st.bend_of(body, rig.length)
+    solved, bend = np.zeros(len(rig.parents), np.bool_), stepping.bend_of(body, rig.length)
     for leg in range(4):
-        foot, joints, yaw = feet[leg], rig.legs[leg], body[st.HEADING] + bend * (leg // 2)
-        top = point_of(places, joints[b.UPPER])
-        x, y, z = foot[st.PLACE] - top[0], foot[st.PLACE + 1] - top[1], foot[st.PLACE + 2] - top[2]
+        foot, joints, yaw = feet[leg], rig.legs[leg], body[stepping.HEADING] + bend * (leg // 2)
+        top = point_of(places, joints[UPPER])
+        x, y, z = (
+            foot[stepping.PLACE] - top[0],
+            foot[stepping.PLACE + 1] - top[1],
+            foot[stepping.PLACE + 2] - top[2],
+        )
         toe, roll = _in_plane(rig, leg, yaw, x, y, z)
         pastern = _pastern(row, leg, foot, effort, toe)
-        aloft = foot[st.ALOFT]
+        aloft = foot[stepping.ALOFT]
         # In the air a leg eases towards its full length, and so never snaps straight.
         end = toe - _bone(rig, leg, 3) * cmath.rect(1.0, pastern)
         short = (1 + (abs(end) / (0.96 * _reach(rig, leg))) ** 20) ** (-1 / 20)
         toe -= end * (1 - short) * math.tanh(8 * aloft)
-        cannon = effort * st.series(row, leg // 2, s.CANNON, st.warped(foot))
+        cannon = effort * stepping.series(row, leg // 2, CANNON, stepping.warped(foot))
         upper, middle, lowest = _leg(rig, leg, toe, cannon * rig.supple**0.6, pastern)
         for index, pitch in enumerate(
             (upper, middle, lowest, pastern, pastern * aloft, pastern * aloft)
         ):
-            if joints[b.UPPER + index] >= 0:
+            if joints[UPPER + index] >= 0:
                 _put(
                     turns,
-                    joints[b.UPPER + index],
+                    joints[UPPER + index],
                     _attitude(yaw, pitch, roll * (1.0 if index < 4 else aloft)),
                 )
-                solved[joints[b.UPPER + index]] = True
-        follower = joints[b.FOLLOWER]
+                solved[joints[UPPER + index]] = True
+        follower = joints[FOLLOWER]
         if follower >= 0:  # a foot that is not its leg's child slides to where the leg ends
             end = _bone(rig, leg, 0) * cmath.rect(1.0, upper) + _bone(rig, leg, 1) * cmath.rect(
                 1.0, middle
@@ -313,8 +345,8 @@ def _legs(
             offsets[follower, 0], offsets[follower, 1], offsets[follower, 2] = rotate(
                 back, x, y, top[2] + way[2] + more[2] - at[2]
             )
-        if joints[b.BLADE] >= 0:
-            solved[joints[b.BLADE]] = True
+        if joints[BLADE] >= 0:
+            solved[joints[BLADE]] = True
     for joint in range(1, len(rig.parents)):
-        if rig.kinds[joint] == b.RIGID and not solved[joint]:
+        if rig.kinds[joint] == RIGID and not solved[joint]:
             _put(turns, joint, row_of(turns, rig.parents[joint]))

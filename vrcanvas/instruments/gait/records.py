@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table, View, require
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, library
@@ -54,3 +55,8 @@ PICTURES = Table("pictures", int, Picture, checked=_checked_picture)  # behind a
 PATHS = Table("paths", int, FloorRoute, checked=_checked_route)  # by performer
 TABLES = (SHAPES, PATHS, DESIGNS, PICTURES)
 VIEWS = (View("hidden", list[str]),)  # regions of the body
+
+
+def hidden_regions(document: Document) -> list[str]:
+    """Those that the rig and the point lights leave out."""
+    return document.state.get("hidden", [])

@@ -35,7 +35,8 @@ class Gaits(Source):
         self._workspace, self._stage, self._casting, _ = scene
         self.shelf, self.herds = Shelf(scene.workspace), Herds(scene)
         self.handings = 0  # how often a cue has handed it a performer
-        self.seats_tools: dict[int, str] = {}  # by seat. "shape" and "path" keep it waiting.
+        # By seat: their performer and their tool. "shape" or "path" on the leader stops all.
+        self.seats_tools: dict[int, tuple[int | None, str]] = {}
         self._leader = 0
         self._course: tuple[object, Course | None] = (None, None)
 
@@ -49,45 +50,58 @@ class Gaits(Source):
         return len(self.performers) + len(self._stage.offstage) >= len(self._stage.performers)
 
     @property
-    def awaits_path(self) -> bool:
-        return "path" in self.seats_tools.values()
+    def path(self) -> tuple[tuple[float, float], ...]:
+        """That the leader follows, and the rest with it."""
+        return self._path_of(self._leader)
+
+    @property
+    def _awaits_path(self) -> bool:
+        return (self._leader, "path") in self.seats_tools.values()
 
     def restart(self, performer: int, time: float = 0.0) -> None:
         self.herds.restart(performer)
-        self._course = (None, None)
+        if performer == self._leader:
+            self._course = (None, None)
 
     def hand_over(self, performer: int) -> None:
         self.restart(performer)
         self.handings += 1
 
-    def path_of(self, performer: int) -> tuple[tuple[float, float], ...]:
+    def _path_of(self, performer: int) -> tuple[tuple[float, float], ...]:
         """A cue's animals are steered by hand, whatever path they have of their own."""
         route = self._workspace.document[PATHS].get(performer)
         return route.points if route and performer not in self._casting.lent else ()
 
     def is_on_treadmill(self, performer: int) -> bool:
-        has_path = self.awaits_path or self.path_of(performer)
+        has_path = self._awaits_path or self.path
         is_wanted = self._workspace.value(TREADMILL) and self._stage.is_followed and self._is_alone
         return bool(is_wanted and not (has_path or self._stage.in_show))
 
     def advance(self, step: TimeStep) -> None:
-        herds, lead = self.herds, self._stage.lead
+        herds = self.herds
         if not (self.performers or herds.groups or self.expected):
             return
         self.shelf.open()
         herds.sync(self.performers, self.expected)
         if self.shelf.table is None or not herds.places:
             return
-        if lead is not None and lead in herds.places:
-            self._leader = lead
-        elif self._leader not in herds.places:
-            self._leader = min(herds.places)
-        if (path := self.path_of(self._leader)) != self._course[0]:
+        self._choose_leader()
+        if (path := self.path) != self._course[0]:
             self._course = (path, Course(np.array(path)) if path else None)
         stays = self._stays()
         ring = herds.ring() if stays else Ring()
-        seconds = 0.0 if "shape" in self.seats_tools.values() else step.played
+        seconds = 0.0 if (self._leader, "shape") in self.seats_tools.values() else step.played
         herds.advance(self.shelf.table, self._leader, self._steering(stays, ring), ring, seconds)
+
+    def _choose_leader(self) -> None:
+        """An animal that has a path; or else the stage's lead; or else whichever led before."""
+        places, paths = self.herds.places, self._workspace.document[PATHS]
+        on_paths = sorted(key for key in paths if key in places and self._path_of(key))
+        candidates = on_paths or places
+        for key in (self._stage.lead, self._leader, min(candidates)):
+            if key is not None and key in candidates:
+                self._leader = key
+                return
 
     def layers(self, beneath: Beneath) -> Iterable[tuple[int, Layer]]:
         for group in self.herds.groups if self.shelf.table is not None else ():
@@ -98,7 +112,7 @@ class Gaits(Source):
         value, stage, leader = self._workspace.value, self._stage, self._leader
         has_the_floor = stage.open_floor and self._is_alone
         is_followed = leader == stage.lead and (has_the_floor or self.is_on_treadmill(leader))
-        is_steered = self._course[1] or self.awaits_path or value(STEER)
+        is_steered = self._course[1] or self._awaits_path or value(STEER)
         return bool(value(STAY)) and not (is_steered or is_followed)
 
     def _steering(self, stays: bool, ring: Ring) -> tuple[float, float] | None:
@@ -108,7 +122,7 @@ class Gaits(Source):
         speed = float(group.herd.bodies[index, stepping.SPEED])
         if course := self._course[1]:
             return course.steer(here, speed)
-        if self.awaits_path:
+        if self._awaits_path:
             return 0.0, 0.0
         if ring.radius:
             return round_about(here, complex(ring.x, ring.y), ring.radius, speed)

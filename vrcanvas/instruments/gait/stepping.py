@@ -2,9 +2,9 @@
 
 import math
 
-from vrcanvas.instruments.gait import sample as s
 from vrcanvas.instruments.gait.blend import BY_HAND, DUTY, FALLS, PERIOD, SERIES, STEER, STRIDE
 from vrcanvas.instruments.gait.build import Tables
+from vrcanvas.instruments.gait.sample import GRAVITY, HARMONICS, LIFT, TERMS
 from vrcanvas.kernels import Array, kernel
 
 # An animal's state: where its pelvis is and faces, its cycle, and how far each quarter has sunk to
@@ -23,10 +23,10 @@ TRACK = 0.75  # of the standing width at which feet land, at speed
 
 @kernel
 def series(row: Array, half: int, joint: int, phase: float) -> float:
-    first = SERIES + (half * 9 + joint) * s.TERMS
+    first = SERIES + (half * 9 + joint) * TERMS
     cos, sin = math.cos(2 * math.pi * phase), math.sin(2 * math.pi * phase)
     total, a, b = row[first], cos, sin
-    for harmonic in range(s.HARMONICS):
+    for harmonic in range(HARMONICS):
         total += row[first + 1 + 2 * harmonic] * a + row[first + 2 + 2 * harmonic] * b
         a, b = a * cos - b * sin, a * sin + b * cos
     return total
@@ -59,7 +59,7 @@ def ease(wanted: Array, eased: Array, seconds: float) -> None:
 def _aim(rig: Tables, body: Array, leg: int, ahead: float, foot: Array) -> None:
     """Under where the leg's top will be after so many seconds."""
     turn, far = body[TURNING] * ahead, body[SPEED] * ahead
-    narrow = 1 - (1 - TRACK) * min(body[SPEED] / math.sqrt(s.GRAVITY * rig.height), 1.0)
+    narrow = 1 - (1 - TRACK) * min(body[SPEED] / math.sqrt(GRAVITY * rig.height), 1.0)
     x, y, heading = (
         rig.lines[leg, 4, 0] * narrow,
         (rig.lines[leg, 4, 1] + rig.lines[leg, 0, 1]) / 2,
@@ -84,11 +84,11 @@ def _pace(rig: Tables, settings: Array, row: Array, body: Array, share: float) -
     seconds = (
         settings[BY_HAND]
         if settings[BY_HAND] > 0
-        else row[PERIOD] * math.sqrt(rig.height / s.GRAVITY)
+        else row[PERIOD] * math.sqrt(rig.height / GRAVITY)
     )
     body[SECONDS] += share * (seconds - body[SECONDS])
     body[SPEED] = row[STRIDE] * rig.height / body[SECONDS]
-    most = GRIP * s.GRAVITY / math.hypot(body[SPEED], GRIP * s.GRAVITY / QUICKEST_TURN)
+    most = GRIP * GRAVITY / math.hypot(body[SPEED], GRIP * GRAVITY / QUICKEST_TURN)
     most /= math.hypot(
         1.0, most * rig.length / (0.4 + body[SPEED] / 2)
     )  # the forelegs must keep up
@@ -144,7 +144,7 @@ def step(
                 foot[AIM + axis] - foot[STOOD + axis]
             )
         far = math.hypot(foot[AIM] - foot[STOOD], foot[AIM + 1] - foot[STOOD + 1]) / rig.height
-        lift = math.hypot(series(row, leg // 2, s.LIFT, warped(foot)), 0.04) * math.tanh(2.5 * far)
+        lift = math.hypot(series(row, leg // 2, LIFT, warped(foot)), 0.04) * math.tanh(2.5 * far)
         climb = abs(foot[AIM + 2] - foot[STOOD + 2]) / 2
         foot[SWING], foot[BASE] = swing, foot[PLACE + 2]
         foot[ALOFT] = math.sin(math.pi * swing) ** 2 * math.tanh(10 * far)

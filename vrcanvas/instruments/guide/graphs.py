@@ -11,7 +11,7 @@ from vrcanvas.instruments.guide import jobs
 from vrcanvas.instruments.guide.jobs import Fitted
 from vrcanvas.instruments.guide.parameters import FROM_CANVAS
 from vrcanvas.instruments.guide.recipe import BODY, BuiltGraph, Recipe
-from vrcanvas.instruments.guide.records import GRAPHS, RECIPES
+from vrcanvas.instruments.guide.records import GRAPHS, recipes_of
 from vrcanvas.motion.builtin import repertoire
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import obstacle
@@ -57,11 +57,7 @@ class Graphs:
 
     @property
     def recipes(self) -> dict[int, Recipe]:
-        """The whole body's is not an edit until its user changes it."""
-        document = self._workspace.document
-        return {BODY: Recipe("whole body", tuple(document.state.get("guide", ())))} | document[
-            RECIPES
-        ]
+        return recipes_of(self._workspace.document)
 
     @property
     def stopped(self) -> bool:

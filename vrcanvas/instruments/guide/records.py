@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table, View, require
 from vrcanvas.engine.stored_clips import StoredClip, restore_clip, store_clip_as
-from vrcanvas.instruments.guide.recipe import KINDS, BuiltGraph, Recipe, Rule, Step
+from vrcanvas.instruments.guide.recipe import BODY, KINDS, BuiltGraph, Recipe, Rule, Step
 from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip, cycles
 from vrcanvas.motion.skeleton import Model
 
@@ -80,3 +81,9 @@ GRAPHS = Table("graphs", int, BuiltGraph, form=_GRAPH_FORM, is_edit=False)
 
 TABLES = (RECIPES, RULES, STEPS, GRAPHS)
 VIEWS = (View("guide", list[int]),)  # its first choice of clips
+
+
+def recipes_of(document: Document) -> dict[int, Recipe]:
+    """Of every graph. The whole body's is not in the table until its user changes it."""
+    first = Recipe("whole body", tuple(document.state.get("guide", ())))
+    return {BODY: first} | document[RECIPES]

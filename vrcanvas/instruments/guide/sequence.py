@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.instruments.guide import jobs
+from vrcanvas.instruments.guide import jobs, operations
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.records import STEPS
@@ -14,7 +14,7 @@ from vrcanvas.motion.stance import Stance
 
 
 class GuidedSequence:
-    """Edits the project's list of guided steps, and turns it into a clip."""
+    """Keeps a performer at the end of the project's sequence, and turns that into a clip."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -31,15 +31,8 @@ class GuidedSequence:
 
     def append(self, step: Step, stance: Stance) -> None:
         self._stood[len(self._workspace.document[STEPS])] = stance
-        project = self._workspace.project
-        project.command("add to the sequence", [STEPS.change(project.new_id(), step)])
+        operations.append_step(self._workspace.project, step)
         self._length += 1
-
-    def take_back(self, count: int) -> None:
-        keys = sorted(self._workspace.document[STEPS])[-count:]
-        self._workspace.project.command(
-            "shorten the sequence", [STEPS.change(k, None) for k in keys]
-        )
 
     def sync(self, guided: Guided) -> None:
         """After an undo, or on opening, the character waits where the sequence ends."""

@@ -24,15 +24,29 @@ class GuidedPerformers(Source):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
-        self._workspace, self._stage, self._casting, _ = scene
+        self._workspace, self._stage, self._casting, self._transport = scene
         self.graphs = Graphs(scene.workspace, scene.casting)
         self.sequence = GuidedSequence(scene.workspace)  # the lead's
         self.everyone: dict[int, Guided] = {}  # whose graphs are ready
-        self.awaiting_path: set[int] = set()  # who stand still while one is drawn for them
+        # By seat: who stands still while that seat draws a path for them.
+        self.awaiting_path: dict[int, int | None] = {}
         self._poses: dict[int, Act] = {}
 
     def hand_over(self, performer: int) -> None:
         self.everyone.pop(performer, None)
+
+    def is_authored(self, performer: int | None) -> bool:
+        """Whether what they are asked to do is added to the sequence."""
+        return performer == self._stage.lead and bool(self._workspace.value(AUTHORING))
+
+    def answer(self, performer: int, answers: dict[int, list[int]]) -> None:
+        """Have a performer play these actions of each graph now."""
+        guided = self.everyone[performer]
+        if self.is_authored(performer):
+            self.sequence.append(Step(guided.named(answers)), guided.ensemble.body.ending)
+        for graph, actions in answers.items():
+            guided.ensemble.answer(graph, actions)
+        self._transport.playing = True
 
     def _gather_performers(self) -> None:
         self.graphs.sync()
@@ -45,7 +59,7 @@ class GuidedPerformers(Source):
                 self.everyone[key] = old if old and is_same else Guided(fitted, seed, old)
 
     def advance(self, step: TimeStep) -> None:
-        if not (self.performers or self.everyone or self.expected):
+        if not (self.performers or self._poses or self.expected):
             return
         self._gather_performers()
         self._poses = {key: self._play(key, guided, step) for key, guided in self.everyone.items()}
@@ -54,10 +68,10 @@ class GuidedPerformers(Source):
 
     def _play(self, key: int, guided: Guided, step: TimeStep) -> Act:
         workspace, stage, ensemble = self._workspace, self._stage, guided.ensemble
-        is_authored = key == stage.lead and workspace.value(AUTHORING)
+        is_authored = self.is_authored(key)
         if is_authored:
             self.sequence.sync(guided)
-        ensemble.waiting = workspace.value(AUTHORING) or key in self.awaiting_path
+        ensemble.waiting = workspace.value(AUTHORING) or key in self.awaiting_path.values()
         has_the_floor = stage.open_floor and len(stage.performers) == 1
         ensemble.homeward = workspace.value(STAY) and not has_the_floor
         ensemble.rules = list(workspace.document[RULES].values())

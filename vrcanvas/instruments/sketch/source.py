@@ -31,7 +31,8 @@ class Sketches(Source):
         self.scores = Scores(scene.workspace)
         self.time = 0.0  # seconds into the slots, which all sketches share
         self.overlaid: list[int] = []  # whose sketch lies on top of another source
-        self.lying_on: dict[int, Act] = {}  # what each of those last lay on
+        self._lying_on: dict[int, Act] = {}  # what each of those last lay on
+        self._edits = scene.workspace.project.revisions[MARKS.name]
 
     def lacks(self, performer: int, key: int) -> str:
         marks = self._workspace.document[MARKS].values()
@@ -41,7 +42,12 @@ class Sketches(Source):
         return length_of(self.scores.all)
 
     def restart(self, performer: int, time: float = 0.0) -> None:
-        self.time = time
+        """One who joins others falls in with them."""
+        if {*self.performers, *self.overlaid} <= {performer}:
+            self.time = time
+
+    def hand_over(self, performer: int) -> None:
+        self.time = 0.0
 
     def seek(self, time: float, longest: float = math.inf) -> None:
         if (length_of(self.scores.all) or math.inf) <= longest:
@@ -54,19 +60,36 @@ class Sketches(Source):
     def advance(self, step: TimeStep) -> None:
         if not (self.performers or self.overlaid or self.expected or self.scores.stills):
             return
-        wanted = (*self.performers, *self.overlaid, *self.expected)
-        self.scores.sync({key: self._body(key) for key in wanted if key in self._stage.performers})
+        self._update_scores()
+        self._show_last_edit()
         self.time += step.played
         length = length_of(self.scores.all)
         if length is not None and self.time > length + HOLD and self._workspace.value(LOOP):
             self.time = 0.0
 
+    def _update_scores(self) -> None:
+        wanted = (*self.performers, *self.overlaid, *self.expected)
+        self.scores.sync({key: self._body(key) for key in wanted if key in self._stage.performers})
+
+    def _show_last_edit(self) -> None:
+        """Play from the slot of the mark that has just changed, so that it shows at once."""
+        project, scores = self._workspace.project, self.scores
+        if (edits := project.revisions[MARKS.name]) == self._edits:
+            return
+        changed, self._edits = project.changed_since(MARKS.name, self._edits), edits
+        span = scores.spans.get(scores.numbers.get(changed[-1], 0)) if changed else None
+        self.time = span.start if span else 0.0
+
+    def lie_on(self, performer: int, act: Act) -> None:
+        """A sketch on top is for whatever body is beneath it."""
+        before, self._lying_on[performer] = self._body(performer), act
+        if act.body is not before.body:
+            self._update_scores()
+
     def _body(self, key: int) -> Act:
-        """One that lies on top is for whatever body it lay on in the last frame."""
-        stage = self._stage
-        if key in self.overlaid and key in self.lying_on:
-            return self.lying_on[key]
-        return stage.performers[key].act
+        if key in self.overlaid and key in self._lying_on:
+            return self._lying_on[key]
+        return self._stage.performers[key].act
 
     def layers(self, beneath: Beneath) -> Iterable[tuple[int, Layer]]:
         for key in self.performers:
@@ -90,7 +113,7 @@ class SketchesOnTop(Source):
         sketches = self._sketches
         for key in sketches.overlaid:
             layer, playhead = beneath(key), self._stage.performers[key]
-            sketches.lying_on[key] = layer.act
+            sketches.lie_on(key, layer.act)
             score, still = sketches.scores.all.get(key), sketches.scores.stills.get(key)
             if not (score and still and still.act.body is layer.act.body):
                 continue

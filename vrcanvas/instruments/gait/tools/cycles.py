@@ -1,47 +1,69 @@
 """A cycle to the palette or to a file, and its settings back again."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vrcanvas.editor import export_page
+from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.filing import Filing
+from vrcanvas.editor.palette import Palette
 from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.instruments.gait import design, jobs
-from vrcanvas.instruments.gait.design import Design, short
-from vrcanvas.instruments.gait.parameters import DESIGN
-from vrcanvas.instruments.gait.records import DESIGNS, SHAPES
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.gait import design, jobs, operations
+from vrcanvas.instruments.gait.design import Design
+from vrcanvas.instruments.gait.jobs import Animal
+from vrcanvas.instruments.gait.records import DESIGNS
+from vrcanvas.instruments.gait.source import Gaits
 from vrcanvas.jobs import Lane
 
-if TYPE_CHECKING:
-    from vrcanvas.instruments.gait.tools.gait import GaitTools
 
+class CycleKeeper:
+    """Keeps, writes and reopens cycles of the chosen performer's gait."""
 
-def keep(gait: GaitTools) -> None:
-    assert gait.group
-    made, workspace = gait.herds.design(gait.group.shape), gait.workspace
+    def __init__(
+        self,
+        workspace: Workspace,
+        seat: Seat,
+        source: Gaits,
+        palette: Palette,
+        filing: Filing,
+        show: Callable[[Dialog], None],
+    ) -> None:
+        self._workspace, self._seat = workspace, seat
+        self._herds, self._shelf = source.herds, source.shelf
+        self._palette, self._filing, self._show = palette, filing, show
 
-    def kept(act: Act) -> None:
-        group = object()
-        key = gait.palette.add(act, "keep a cycle", group)
-        workspace.project.command("keep a cycle", [DESIGNS.change(key, made)], group)
+    @property
+    def is_ready(self) -> bool:
+        """Whether their body has been made, and the samples read."""
+        return self._seat.performer in self._herds.places and self._shelf.table is not None
 
-    workspace.start(
-        jobs.cycle, gait.group.animal, gait.shelf.table, made, then=kept, lane=Lane.QUICK
-    )
+    def _chosen(self) -> tuple[Animal, Design]:
+        group, _ = self._herds.places[self._seat.performer or 0]
+        return group.animal, self._herds.design(group.shape)
 
+    def keep(self) -> None:
+        workspace, (animal, settings) = self._workspace, self._chosen()
 
-def export(gait: GaitTools) -> None:
-    assert gait.group
-    workspace, animal, made = (
-        gait.workspace,
-        gait.group.animal,
-        gait.herds.design(gait.group.shape),
-    )
+        def kept(act: Act) -> None:
+            group = object()
+            key = self._palette.add(act, "keep a cycle", group)
+            operations.keep_design(workspace.project, key, settings, group)
 
-    def write(path: Path) -> None:
+        workspace.start(jobs.cycle, animal, self._shelf.table, settings, then=kept, lane=Lane.QUICK)
+
+    def export(self) -> None:
+        suggestion = self._filing.write_to / "cycle.glb"
+        write = partial(self._write, *self._chosen())
+        self._show(export_page.ExportPage(self._workspace, suggestion, write))
+
+    def _write(self, animal: Animal, settings: Design, path: Path) -> None:
+        workspace, self._filing.write_to = self._workspace, path.parent
+
         def written(result: tuple[int, list[str]] | None) -> None:
             frames, warnings = result or (0, [])  # a replay writes nothing
             for warning in warnings:
@@ -50,52 +72,28 @@ def export(gait: GaitTools) -> None:
                 f"Exported a cycle of {frames} frames to {path}, with its settings beside it."
             )
 
-        gait.filing.write_to, options = path.parent, export_page.options(workspace, path)
-        workspace.start(
-            jobs.export,
-            animal,
-            gait.shelf.table,
-            made,
-            1,
-            path,
-            options,
-            then=written,
-            writes=True,
-            lane=Lane.EXPORT,
-        )
+        work = (animal, self._shelf.table, settings, 1, path, export_page.options(workspace, path))
+        workspace.start(jobs.export, *work, then=written, writes=True, lane=Lane.EXPORT)
 
-    gait.show(export_page.ExportPage(workspace, gait.filing.write_to / "cycle.glb", write))
+    def reopen(self) -> None:
+        workspace, document = self._workspace, self._workspace.document
+        use = partial(operations.use_design, workspace, self._seat.performer or 0)
 
+        def read(path: Path) -> None:
+            workspace.start(
+                jobs.read_design,
+                path,
+                then=lambda table: use(design.from_table(table)),
+                observes=True,
+                lane=Lane.QUICK,
+            )
 
-def reopen(gait: GaitTools) -> None:
-    workspace, document = gait.workspace, gait.workspace.document
+        def pick(key: str) -> None:
+            if key:
+                use(document[DESIGNS][int(key)])
+            else:
+                self._filing.choose_file("A cycle's settings", (design.EXTENSION,), read)
 
-    def use(made: Design) -> None:
-        group = object()
-        for parameter in DESIGN:
-            workspace.set_value(parameter, made.values[short(parameter)], group)
-        workspace.project.command(
-            "reopen a cycle", [SHAPES.change(gait.seat.performer or 0, made.shape)], group
-        )
-
-    def read(path: Path) -> None:
-        workspace.start(
-            jobs.read_design,
-            path,
-            then=lambda table: use(design.from_table(table)),
-            observes=True,
-            lane=Lane.QUICK,
-        )
-
-    def pick(key: str) -> None:
-        if key:
-            use(document[DESIGNS][int(key)])
-        else:
-            gait.filing.choose_file("A cycle's settings", (design.EXTENSION,), read)
-
-    labels = {
-        str(key): document[CLIPS][key].clip.name
-        for key in sorted(document[DESIGNS])
-        if key in document[CLIPS]
-    }
-    gait.show(Picker("Reopen which cycle?", {"": "A file…"} | labels, "none", pick))
+        clips = document[CLIPS]
+        labels = {str(key): clips[key].name for key in sorted(document[DESIGNS]) if key in clips}
+        self._show(Picker("Reopen which cycle?", {"": "A file…"} | labels, "none", pick))

@@ -1,17 +1,13 @@
 """Puts a gait that was designed on the operator's page on the stage."""
 
-from __future__ import annotations
-
 import json
 
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import MALFORMED, UserError
-from vrcanvas.instruments.gait import library
-from vrcanvas.instruments.gait.build import build_of
+from vrcanvas.instruments.gait import library, operations
 from vrcanvas.instruments.gait.design import short
 from vrcanvas.instruments.gait.parameters import DESIGN
-from vrcanvas.instruments.gait.records import SHAPES
 from vrcanvas.instruments.gait.shape import PRESETS
 
 
@@ -31,14 +27,13 @@ def apply(workspace: Workspace, stage: Stage, animals: list[int], design: str) -
     preset = PRESETS.get(shape.name)
     if preset and library.shape_table(preset) == library.shape_table(shape):
         shape = preset  # whose body may be made already
-    build_of(shape.skeleton())  # refuses a shape that cannot stand
 
     performer = stage.lead
     if animals and performer not in animals:
         performer = min(animals)
     if performer is None:
         raise UserError("Nobody is on the stage.")
-    workspace.project.command("change a shape", [SHAPES.change(performer, shape)])
+    operations.give_shape(workspace.project, performer, shape)
     for parameter in DESIGN:
         workspace.override(parameter, values[parameter.address])
     who = f"Performer {stage.number(performer)}"

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.document.tables import Change
 from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.placing import MOST_PERFORMERS
@@ -15,12 +13,11 @@ from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tab, ToolInput
 from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.overlay import StandingPicture
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.playhead import Playhead
-from vrcanvas.engine.records import CHOICES, PERFORMERS
-from vrcanvas.instruments.gait import stepping as st
+from vrcanvas.engine.records import PERFORMERS
+from vrcanvas.instruments.gait import operations, stepping
 from vrcanvas.instruments.gait.herds import BodyGroup
 from vrcanvas.instruments.gait.parameters import (
     AGE,
@@ -36,16 +33,21 @@ from vrcanvas.instruments.gait.parameters import (
     PICTURE,
     PICTURE_MIRROR,
 )
-from vrcanvas.instruments.gait.records import PATHS, PICTURES, FloorRoute
+from vrcanvas.instruments.gait.records import PICTURES, hidden_regions
 from vrcanvas.instruments.gait.source import Gaits
-from vrcanvas.instruments.gait.tools import cycles, from_page, rig_view
+from vrcanvas.instruments.gait.tools import from_page, rig_view
+from vrcanvas.instruments.gait.tools.chosen_tool import ChosenTool
+from vrcanvas.instruments.gait.tools.cycles import CycleKeeper
 from vrcanvas.instruments.gait.tools.pages import GaitPages
 from vrcanvas.instruments.gait.tools.reins import Reins
+from vrcanvas.instruments.gait.tools.samples_page import SamplesPage
+from vrcanvas.instruments.gait.tools.shape_page import ShapePage
 from vrcanvas.instruments.gait.tools.shaping import Shaping
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.stance import Stance
 
 SHORTEST_PATH = 6  # points
+HERD = 4  # animals that one press adds
 SIDE_ON = math.radians(80)
 HINTS = {
     "": "Set the gait with the sliders. Reins puts it in your hands; To palette keeps a cycle.",
@@ -69,12 +71,21 @@ class GaitTools(SourceTools):
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
-        self._source = context.engine.source(Gaits)
+        workspace, seat, filing, show = self.workspace, self.seat, self.filing, self.show
+        self._scene, self._source = context.engine.scene, context.engine.source(Gaits)
         self.shelf, self.herds = self._source.shelf, self._source.herds
-        self.tool = ""
-        self.reins = Reins(self.workspace, self.seat)
-        self.shaping, self.line, self.pages = Shaping(self), FloorLine(self), GaitPages(self)
+        self._tool = ChosenTool(self.cancel)
+        self.reins, self.shaping = Reins(workspace, seat), Shaping(workspace, seat)
+        self.line = FloorLine(self.surroundings)
+        self._cycles = CycleKeeper(workspace, seat, self._source, self.palette, filing, show)
+        shapes = ShapePage(workspace, seat, self._source, self._tool, self.shaping, filing, show)
+        self._pages = GaitPages(workspace, self._cycles, shapes, self._show_samples)
         self._handings = self._source.handings
+        self._shaped_at: tuple[int, Stance] | None = None  # who is being shaped, and where
+
+    @property
+    def tool(self) -> str:
+        return self._tool.name
 
     @property
     def group(self) -> BodyGroup | None:
@@ -94,16 +105,8 @@ class GaitTools(SourceTools):
         return True
 
     @property
-    def path(self) -> tuple[tuple[float, float], ...]:
-        return self._source.path_of(self.seat.performer or 0)
-
-    @property
     def busy(self) -> bool:
         return self.line.drawing or self.shaping.busy
-
-    @property
-    def hidden_regions(self) -> list[str]:
-        return self.workspace.document.state.get("hidden", [])
 
     def bindings(self, main: bool) -> dict[str, str]:
         if self.tool == "reins":
@@ -115,85 +118,78 @@ class GaitTools(SourceTools):
         self.shaping.cancel()
         self.reins.drop()
 
-    def choose(self, tool: str) -> None:
-        """Any other tool takes the animal off its path, and so does Path itself if it has one."""
-        self.cancel()
-        was = "path" if self.path else self.tool
-        self.tool, self.line.points = "" if tool == was else tool, []
-        self._set_path(None)
+    def _press_reins(self) -> None:
+        """Taking them up takes the animals off their path."""
+        self._tool.toggle("reins")
+        if self.tool == "reins":
+            operations.leave_path(self.workspace.project, self._source.performers)
 
-    def _set_path(self, points: tuple[tuple[float, float], ...] | None) -> None:
-        performer, route = self.seat.performer, FloorRoute(points) if points else None
-        if performer is not None and route != self.workspace.document[PATHS].get(performer):
-            label = "draw a path" if points else "leave a path"
-            self.workspace.project.command(label, [PATHS.change(performer, route)])
+    def _press_path(self) -> None:
+        if self._source.path:
+            self._tool.choose("")
+            operations.leave_path(self.workspace.project, self._source.performers)
+        else:
+            self._tool.toggle("path")
+
+    def _show_samples(self) -> None:
+        self.show(SamplesPage(self.workspace, self.shelf, self.filing.write_to))
 
     def tab_chosen(self, name: str) -> None:
         if self.tool != "reins" and not self.showing:  # the others keep the animal waiting
-            self.tool = ""
+            self._tool.choose("")
 
     def begin_frame(self) -> None:
         super().begin_frame()
-        if self._handings != self._source.handings:  # a cue puts the reins in the hands
-            self._handings, self.tool = self._source.handings, "reins"
-        self._source.seats_tools[self.seat.number] = self.tool
+        if self.seat.is_host and self._handings != self._source.handings:
+            self._handings = self._source.handings
+            if self.tool != "reins":  # a cue puts them in the host's hands
+                self._tool.choose("reins")
+        if self.tool != "shape":
+            self._shaped_at = None
+        self._source.seats_tools[self.seat.number] = (self.seat.performer, self.tool)
 
     def page_commands(self) -> Mapping[str, Callable[[str], str]]:
-        return {
-            "/gait/design": partial(
-                from_page.apply, self.workspace, self.stage, self._source.performers
-            )
-        }
+        def apply_design(design: str) -> str:
+            return from_page.apply(self.workspace, self.stage, self._source.performers, design)
 
-    def add_herd(self, count: int = 4) -> None:
-        """Beside and behind the chosen one, and if possible with nobody else in their way."""
-        group, document, project = self.group, self.workspace.document, self.workspace.project
-        assert group and self.seat.performer
-        leader, taken = self.seat.performer, document[PERFORMERS]
-        apart, mark = 1.15 * group.animal.build.tables.height, document[PERFORMERS][leader]
-        spots = [(x + y % 2 / 2, 1.9 * y) for x in range(-6, 7) for y in range(9)]
-        marks = [
-            mark.then(Stance(x * apart, y * apart))
-            for x, y in sorted(spots, key=lambda s: math.hypot(*s))
-        ]
-        free = [
-            spot
-            for spot in marks
-            if all(math.dist(spot[:2], at[:2]) > apart / 2 for at in taken.values())
-        ]
-        others = [at for key, at in taken.items() if key not in self.herds.places]
-        free.sort(key=lambda spot: any(abs(spot.inverse().then(at).x) < apart for at in others))
-        keys = {project.new_id(): spot for spot in free[: min(count, MOST_PERFORMERS - len(taken))]}
-        changes = [PERFORMERS.change(key, spot) for key, spot in keys.items()]
-        for table in ("shapes", "costumes"):
-            changes += [Change(table, key, document.tables[table].get(leader)) for key in keys]
-        choice = SourceChoice(self.source_name, self.casting.choices[leader].clip)
-        project.command("add to a herd", changes + [CHOICES.change(key, choice) for key in keys])
+        return {"/gait/design": apply_design}
+
+    def _add_herd(self) -> None:
+        assert self.group and self.seat.performer
+        count = min(HERD, MOST_PERFORMERS - len(self.stage.performers))
+        height = self.group.animal.build.tables.height
+        operations.add_herd(self._scene, self.seat.performer, count, height)
 
     def _side_on(self) -> Stance:
         """Where the animal stands to be shaped, as seen from its mark."""
-        group, one = self.herds.places[self.seat.performer or 0]
-        return group.herd.stance(one)._replace(heading=SIDE_ON - group.marks[one, 2])
+        key = self.seat.performer or 0
+        group, index = self.herds.places[key]
+        if self._shaped_at is None or self._shaped_at[0] != key:  # its herd may go on without it
+            self._shaped_at = (key, group.herd.stance(index))
+        return self._shaped_at[1]._replace(heading=SIDE_ON - group.marks[index, 2])
+
+    def _follow_line(self, performer: int) -> None:
+        if len(points := self.line.points) >= SHORTEST_PATH:
+            operations.set_path(self.workspace.project, performer, points, self._source.performers)
+        else:
+            self.workspace.tell("That path is too short to follow.")
 
     def handle_input(self, given: ToolInput) -> bool:
         group, key, holding = self.group, self.seat.performer or 0, self.shaping.busy
         if group is None:
             return False
+        if not self.line.drawing:
+            self.line.points = list(self._source.path)
         if self.tool == "reins":
             self.reins.handle_input(given)
         elif self.tool == "path" and self.line.handle_input(given):
-            if len(self.line.points) >= SHORTEST_PATH:
-                self._set_path(tuple(self.line.points))
-            else:
-                self.workspace.tell("That path is too short to follow.")
-        if not self.line.drawing:
-            self.line.points = list(self.path)
-        self.line.draw(given)
+            self._follow_line(key)
+        self.wires += self.line.wires(given)
         if self.tool == "shape" and (shape := self.herds.shape(key)):
             frame = given.floor.carrying(
                 space.standing(*self.workspace.document[PERFORMERS][key].then(self._side_on()))
             )
-            self.shaping.handle_input(given, shape, frame)
+            self.wires += self.shaping.handle_input(given, shape, frame)
             self._show_picture(frame)
             act, skeleton = group.animal.act, (self.shaping.dragged or shape).skeleton()
             if group.shape:
@@ -219,7 +215,7 @@ class GaitTools(SourceTools):
                 bones = rig_view.BONE * value(BONE_SIZE) if value(GAIT_VIEW) == "rig" else 0.0
                 sizes = (size * rig_view.JOINT * value(JOINT_SIZE), size * bones)
                 self.wires[:0] = rig_view.wires(
-                    skeleton, points[0], floor, sizes, self.hidden_regions
+                    skeleton, points[0], floor, sizes, hidden_regions(self.workspace.document)
                 )
 
     def _show_picture(self, frame: Placement) -> None:
@@ -245,29 +241,34 @@ class GaitTools(SourceTools):
                 "reins",
                 "Reins",
                 "Drive it with your hands",
-                lambda: self.choose("reins"),
+                self._press_reins,
                 self.tool == "reins",
             ),
             Button(
                 "path",
                 "Path",
                 "Draw a path for it",
-                lambda: self.choose("path"),
-                self.tool == "path" or bool(self.path),
+                self._press_path,
+                self.tool == "path" or bool(self._source.path),
             ),
             form.switch(BY_SPEED, "Let the speed choose between walk, trot and gallop"),
         )
         return "Gait 0 walks, 10 trots, 20 gallops"
 
     def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        self.pages.draw(ui, area, tools, scroll)
+        hint = "Add four more, who follow this one"
+        add_herd = Button("add-herd", "+ Herd", hint, self._add_herd, enabled=self.can_keep)
+        self._pages.draw(ui, area, tools, self.next_performer(), add_herd)
 
     def draw_moving(self, ui: Ui, area: Rect) -> None:
-        self.pages.draw_moving(ui, area)
+        if place := self.herds.places.get(self.seat.performer or 0):
+            group, index = place
+            self._pages.draw_footfalls(ui, area, group.herd, index)
 
     def cache_key(self) -> object:
         return (
             self.tool,
+            bool(self._source.path),
             self.group and self.group.animal.build,
             id(self.shelf.library),
             tuple(self.workspace.live.items()),
@@ -280,7 +281,7 @@ class GaitTools(SourceTools):
         if (place := self.herds.places.get(self.seat.performer or 0)) is None:
             return "Making the body…", ""
         (group, one), fps = place, float(self.workspace.value(CYCLE_RATE))
-        speed, seconds = group.herd.bodies[one, [st.SPEED, st.SECONDS]].tolist()
+        speed, seconds = group.herd.bodies[one, [stepping.SPEED, stepping.SECONDS]].tolist()
         return (
             f"{group.herd.kind(one).title()}: {group.animal.act.clip.name}",
             f"{speed:.1f} m/s · {seconds * fps:.0f} frames a cycle",
@@ -288,7 +289,7 @@ class GaitTools(SourceTools):
 
     @property
     def can_keep(self) -> bool:
-        return self.group is not None and self.shelf.table is not None
+        return self._cycles.is_ready
 
     def keep(self) -> None:
-        cycles.keep(self)
+        self._cycles.keep()

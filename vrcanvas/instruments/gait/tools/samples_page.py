@@ -1,10 +1,8 @@
 """A page that lists the gait samples, and says which stand for each extreme."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from vrcanvas.editor import dialog
 from vrcanvas.editor.chooser import FileChooser, SaveChooser
@@ -14,12 +12,11 @@ from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.panels import GAP, MARGIN, Widget
 from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import clips
 from vrcanvas.instruments.gait import library
 from vrcanvas.instruments.gait.sample import EXTREMES, TRAITS
-
-if TYPE_CHECKING:
-    from vrcanvas.instruments.gait.tools.gait import GaitTools
+from vrcanvas.instruments.gait.shelf import Shelf
 
 LINES = 6
 
@@ -27,8 +24,9 @@ LINES = 6
 class SamplesPage(Layered):
     """A page for adding gait samples and choosing which ones stand for each extreme."""
 
-    def __init__(self, gait: GaitTools) -> None:
-        self._gait, self._shelf, self._workspace = gait, gait.shelf, gait.workspace
+    def __init__(self, workspace: Workspace, shelf: Shelf, folder: Path) -> None:
+        """File choosers start in `folder`."""
+        self._workspace, self._shelf, self._folder = workspace, shelf, folder
         self._extreme, self._page, self._doomed = EXTREMES[0], 0, ""
 
     def draw(self, ui: Ui, scroll: float) -> None:
@@ -92,7 +90,7 @@ class SamplesPage(Layered):
 
     def _add_file(self) -> None:
         suffixes = (*clips.EXTENSIONS, ".csv", ".tsv", library.EXTENSION)
-        self._page, folder = 0, str(self._gait.filing.write_to)
+        self._page, folder = 0, str(self._folder)
         self.inner = FileChooser(
             self._workspace,
             folder,
@@ -101,5 +99,5 @@ class SamplesPage(Layered):
         )
 
     def _share(self) -> None:
-        suggestion = self._gait.filing.write_to / f"my gaits{library.EXTENSION}"
+        suggestion = self._folder / f"my gaits{library.EXTENSION}"
         self.inner = SaveChooser(self._workspace, "Share", suggestion, self._shelf.share)

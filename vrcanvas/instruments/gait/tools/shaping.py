@@ -6,12 +6,12 @@ import numpy as np
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.reaching import Grip, Reach
-from vrcanvas.editor.source_tools import SourceTools
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.engine.wires import Wire
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
-from vrcanvas.instruments.gait.build import build_of
-from vrcanvas.instruments.gait.records import SHAPES
+from vrcanvas.instruments.gait import operations
 from vrcanvas.instruments.gait.shape import PARTNERS, POINTS, PRESETS, Shape
 from vrcanvas.kernels import Array
 
@@ -22,8 +22,8 @@ _TOES = [index for index, name in enumerate(POINTS) if name.endswith("Toe")]
 class Shaping:
     """The tool that changes an animal's shape by dragging its joints."""
 
-    def __init__(self, instrument: SourceTools) -> None:
-        self._instrument, self._workspace = instrument, instrument.workspace
+    def __init__(self, workspace: Workspace, seat: Seat) -> None:
+        self._workspace, self._seat = workspace, seat
         self.both_sides = True
         self.chosen: set[int] = set()  # a drag on one of these moves them all
         self.dragged: Shape | None = None
@@ -37,18 +37,12 @@ class Shaping:
     def cancel(self) -> None:
         self._grab = self.dragged = None
 
-    def give(self, shape: Shape | None, label: str = "change a shape") -> None:
+    def give(self, shape: Shape | None) -> None:
         """To the chosen performer, if it can stand."""
         try:
-            if shape:
-                shape.check()
-                build_of(shape.skeleton())
+            operations.give_shape(self._workspace.project, self._seat.performer or 0, shape)
         except UserError as error:
             self._workspace.tell(f"That shape was not kept: {error}.", True)
-            return
-        self._workspace.project.command(
-            label, [SHAPES.change(self._instrument.seat.performer or 0, shape)]
-        )
 
     def edit(self, shape: Shape) -> None:
         self.give(replace(shape, name=f"my {shape.name}") if shape.name in PRESETS else shape)
@@ -67,21 +61,14 @@ class Shaping:
         moves[_TOES, 2] = 0
         return replace(shape, points=shape.points + moves)
 
-    def handle_input(self, given: ToolInput, shape: Shape, frame: Placement) -> None:
-        pointer = given.pointer
-        reach, radius = (
-            Reach(pointer, frame, self._instrument.seat.in_air),
-            BEAD * shape.at("Hips")[2],
-        )
+    def handle_input(self, given: ToolInput, shape: Shape, frame: Placement) -> list[Wire]:
+        """Returns the joints' handles."""
+        pointer, in_air = given.pointer, self._seat.in_air
+        reach, radius = Reach(pointer, frame, in_air), BEAD * shape.at("Hips")[2]
         if self._grab:
             bead, grip = self._grab
-            by = (
-                grip.follow(pointer, reach, given.notches, self._instrument.seat.in_air)
-                - shape.points[bead]
-            )
-            if (
-                not self._instrument.seat.in_air and abs(reach.aim.forward[0]) > 0.5
-            ):  # it stays in its own plane
+            by = grip.follow(pointer, reach, given.notches, in_air) - shape.points[bead]
+            if not in_air and abs(reach.aim.forward[0]) > 0.5:  # it stays in its own plane
                 by -= np.multiply(reach.aim.forward, by[0] / reach.aim.forward[0])
             self.dragged = self._moved(shape, bead, by) if grip.moved else None
             if not pointer.down:
@@ -93,20 +80,16 @@ class Shaping:
         elif given.free and not pointer.on_panel:
             self._hover = reach.pick(shape.points, 1.5 * radius, self._hover)
             if self._hover is not None:
-                self._instrument.seat.hint = (
-                    f"{POINTS[self._hover]}: drag it, or tap to add it to a group."
-                )
+                self._seat.hint = f"{POINTS[self._hover]}: drag it, or tap to add it to a group."
             if pointer.pressed and self._hover is None:
                 self.chosen = set()
             elif pointer.pressed and self._hover is not None:
                 self._grab = (self._hover, Grip(reach, shape.points[self._hover]))
         else:
             self._hover = None
-        points, lit = (
-            (self.dragged or shape).points,
-            [joint for joint in (*self.chosen, self._hover) if joint is not None],
-        )
-        self._instrument.wires += [
+        points = (self.dragged or shape).points
+        lit = [joint for joint in (*self.chosen, self._hover) if joint is not None]
+        return [
             Wire(frame, points, radius, "handle"),
             Wire(frame, points[lit], 1.3 * radius, "chosen"),
         ]

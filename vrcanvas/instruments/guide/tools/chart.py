@@ -1,29 +1,28 @@
 """The guide's side of the board: every graph's actions with the live ones lit, and their tools."""
 
-from __future__ import annotations
-
 import math
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
+from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.drawn_graph import NewEdge
 from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.instruments.guide import jobs
+from vrcanvas.engine.scene import Scene
+from vrcanvas.instruments.guide import jobs, operations
 from vrcanvas.instruments.guide.ensemble import Voice
 from vrcanvas.instruments.guide.parameters import AUTHORING, FROM_CANVAS
 from vrcanvas.instruments.guide.recipe import BODY, Named, Rule
 from vrcanvas.instruments.guide.records import RULES
-from vrcanvas.instruments.guide.tools.clips_page import ClipsPage
+from vrcanvas.instruments.guide.source import GuidedPerformers
+from vrcanvas.instruments.guide.tools.clips_page import Browse, ClipsPage
 from vrcanvas.instruments.guide.tools.part_page import PartPage
 from vrcanvas.jobs import Lane
 from vrcanvas.motion.graph.graph import Graph, listed
-
-if TYPE_CHECKING:
-    from vrcanvas.instruments.guide.tools.guide import GuideTools
 
 ROWS, COLUMNS, PITCH = 5, 4, BUTTON + GAP
 NAMES_SHOWN = 6  # of the last steps of a sequence
@@ -36,19 +35,30 @@ _RULES = {
 class Chart:
     """Draws each motion graph's actions on the board, with tools for parts and rules."""
 
-    def __init__(self, guide: GuideTools) -> None:
-        self._guide, self._workspace = guide, guide.workspace
+    def __init__(
+        self,
+        scene: Scene,
+        seat: Seat,
+        source: GuidedPerformers,
+        show: Callable[[Dialog], None],
+        browse: Browse,
+        fit_sheet: Callable[[], object],
+    ) -> None:
+        self._scene, self._workspace, self._seat = scene, scene.workspace, seat
+        self._source, self._graphs = source, source.graphs
+        self._show, self._browse, self._fit_sheet = show, browse, fit_sheet
+        self.pointed: tuple[int, list[int]] | None = None  # a graph, and the action under the hand
         self._pages: dict[int, int] = {}
         self._rule: tuple[str, Named | None] | None = None  # being made
 
     def draw(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        guide, graphs = self._guide, self._guide.graphs
+        graphs, guided = self._graphs, self._source.everyone.get(self._seat.performer or 0)
         self._tools(Form(self._workspace, ui, [tools.take(area.width)]))
         if graphs.on_canvas:
             ui.panel.sheet = area
             return
-        keys = sorted(self._guide.graphs.recipes)
-        voices = guide.guided.ensemble.voices if guide.guided else {}
+        keys = sorted(self._graphs.recipes)
+        voices = guided.ensemble.voices if guided else {}
         each, spare = divmod(COLUMNS, len(keys))
         across = [each + 1 if i < spare else each for i in range(len(keys))]
         pitch = (area.width + GAP) / COLUMNS
@@ -71,8 +81,8 @@ class Chart:
             )
 
     def _report(self, body: Graph) -> str:
-        document, recipe = self._workspace.document, self._guide.graphs.recipes[BODY]
-        if names := self._guide.sequence.names if self._workspace.value(AUTHORING) else None:
+        document, recipe = self._workspace.document, self._graphs.recipes[BODY]
+        if names := self._source.sequence.names if self._workspace.value(AUTHORING) else None:
             return (
                 "Sequence: "
                 + ("… " if len(names) > NAMES_SHOWN else "")
@@ -89,10 +99,7 @@ class Chart:
     def _column(
         self, ui: Ui, area: Rect, across: int, key: int, voice: Voice | None, scroll: float
     ) -> None:
-        name, actions = (
-            self._guide.graphs.recipes[key].name,
-            voice.graph.actions if voice else (),
-        )
+        name, actions = self._graphs.recipes[key].name, voice.graph.actions if voice else ()
         pages, top = max(math.ceil(len(actions) / (ROWS * across)), 1), Row(area.x, area.y)
         page = self._pages.get(key, 0)
         if area.holds(ui.pointer.spot):
@@ -102,7 +109,7 @@ class Chart:
         title = top.take(area.width - PITCH if pages > 1 else area.width)
         text = f"{name.capitalize()}…" if across == 1 else f"Clips of the {name}…"
         if ui.button(f"clips:{name}", title, text, "Choose its clips, and correct their cuts"):
-            self._guide.show(ClipsPage(self._guide, key))
+            self._show(ClipsPage(self._workspace, self._graphs, key, self._browse))
         if pages > 1 and ui.button(
             f"actions:{name}-next", top.take(), f"{page % pages + 1}/{pages}", "Next page"
         ):
@@ -112,10 +119,8 @@ class Chart:
         for place, action in enumerate(actions[first : first + ROWS * across]):
             assert voice
             x, y = area.x + place % across * pitch, area.y + (place // across + 1) * PITCH
-            live, marked = (
-                voice.live and voice.action == first + place,
-                self._rule and self._rule[1],
-            )
+            live = voice.live and voice.action == first + place
+            marked = self._rule and self._rule[1]
             chip_name = f"action:{action.name}" if key == BODY else f"action:{name}:{action.name}"
             chip = Widget(
                 "chip",
@@ -128,43 +133,43 @@ class Chart:
             if ui.control(chip._replace(on=marked == (key, action.name)), hint):
                 self._press(key, voice, first + place)
             if ui.hovered == chip_name:
-                self._guide.pointed = (key, [first + place])
+                self.pointed = (key, [first + place])
 
     def _press(self, key: int, voice: Voice, action: int) -> None:
         named, project = (key, voice.graph.actions[action].name), self._workspace.project
         if self._rule is None:
-            self._guide.accept({key: voice.graph.route(voice.action, action)})
+            self._source.answer(
+                self._seat.performer or 0, {key: voice.graph.route(voice.action, action)}
+            )
         elif self._rule[1] is None or self._rule[1][0] == key:
             self._rule = (self._rule[0], named)
         else:
             rule, self._rule = Rule(self._rule[0], self._rule[1], named), None
-            rules = self._workspace.document[RULES].items()
-            old = [RULES.change(k, None) for k, other in rules if {*other[1:]} == {*rule[1:]}]
-            project.command("add a rule", [*old, RULES.change(project.new_id(), rule)])
+            operations.add_rule(project, rule)
             self._workspace.tell(f"{self._describe(rule)}.")
 
     def _describe(self, rule: Rule) -> str:
-        recipes = self._guide.graphs.recipes
+        recipes = self._graphs.recipes
         first, second = (f"{name} ({recipes[key].name})" for key, name in rule[1:])
         return f"{first} {'brings' if rule.kind == 'together' else 'is never with'} {second}"
 
     def _tools(self, form: Form) -> None:
-        guide, workspace, document = self._guide, self._workspace, self._workspace.document
-        body, listed = guide.graphs.graph(BODY), not guide.graphs.on_canvas
-        parted = len(self._guide.graphs.recipes) > 1 and listed
-        self._rule = self._rule if parted else None
+        workspace, document = self._workspace, self._workspace.document
+        body, is_listed = self._graphs.graph(BODY), not self._graphs.on_canvas
+        has_parts = len(self._graphs.recipes) > 1 and is_listed
+        self._rule = self._rule if has_parts else None
 
         def begin(kind: str) -> None:
             self._rule = None if self._rule and self._rule[0] == kind else (kind, None)
 
         def add_part() -> None:
             assert body
-            self._guide.show(PartPage(workspace, self._guide.seat, body.clip, guide.graphs.recipes))
+            self._show(PartPage(workspace, self._seat, body.clip))
 
         def lay_out() -> None:
             workspace.start(jobs.curves, body, then=self._lay_out, lane=Lane.QUICK)
 
-        room = bool(body) and len(self._guide.graphs.recipes) < COLUMNS and listed
+        has_room = bool(body) and len(self._graphs.recipes) < COLUMNS and is_listed
         making = self._rule and self._rule[0]
         form.buttons(
             Button(
@@ -172,11 +177,16 @@ class Chart:
                 "+ Part…",
                 "Give a part of the body a graph of its own",
                 add_part,
-                enabled=room,
+                enabled=has_room,
             ),
             *(
                 Button(
-                    f"rule:{kind}", kind.title(), hint, partial(begin, kind), making == kind, parted
+                    f"rule:{kind}",
+                    kind.title(),
+                    hint,
+                    partial(begin, kind),
+                    making == kind,
+                    has_parts,
                 )
                 for kind, hint in _RULES.items()
             ),
@@ -192,9 +202,9 @@ class Chart:
                 "To canvas",
                 "Lay the graph out as curves",
                 lay_out,
-                enabled=bool(body) and listed,
+                enabled=bool(body) and is_listed,
             ),
-            form.switch(FROM_CANVAS, "GuideTools the graph that is drawn on the canvas"),
+            form.switch(FROM_CANVAS, "Guide the graph that is drawn on the canvas"),
         )
 
     def _list_rules(self) -> None:
@@ -204,12 +214,10 @@ class Chart:
         hints = {str(key): self._describe(rule) for key, rule in rules.items()}
 
         def drop(key: str) -> None:
-            project.command("drop a rule", [RULES.change(int(key), None)])
+            operations.drop_rule(project, int(key))
 
-        self._guide.show(Picker("Press a rule to drop it", labels, "", drop, hints))
+        self._show(Picker("Press a rule to drop it", labels, "", drop, hints))
 
     def _lay_out(self, edges: list[NewEdge]) -> None:
-        group = object()
-        self._guide.casting.drawn.lay_out(edges, group)
-        self._workspace.set_value(FROM_CANVAS, True, group)
-        self._guide.fit_sheet()
+        operations.lay_out_on_canvas(self._scene, edges)
+        self._fit_sheet()

@@ -1,9 +1,8 @@
 """A page on which a graph's clips are chosen, and their cuts corrected."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import NamedTuple
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.editor import dialog
@@ -13,47 +12,55 @@ from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.panels import GAP, MARGIN, Rect, Widget
 from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.guide import operations
+from vrcanvas.instruments.guide.graphs import Graphs
 from vrcanvas.instruments.guide.recipe import BODY, Recipe
-from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES
+from vrcanvas.instruments.guide.records import GRAPHS
 from vrcanvas.motion.graph.graph import SourceClip
-
-if TYPE_CHECKING:
-    from vrcanvas.instruments.guide.tools.guide import GuideTools
 
 LINES = 9
 REACH = 14.0  # millimetres within which a press takes a cut
 _CUTTING = "Press to add a cut. Drag a cut to move it, or press it to take it out."
 
 
+Browse = Callable[[Act, float], None]  # shows a moment of a clip, in seconds, on a performer
+
+
+class _HeldCut(NamedTuple):
+    """A cut that is being added or moved. Times are seconds into its clip."""
+
+    clip: int
+    others: list[float]
+    taken_at: float | None  # None for a new one
+    at: float
+
+
 class ClipsPage(Dialog):
     """A page for choosing a motion graph's clips and correcting where they are cut."""
 
-    def __init__(self, guide: GuideTools, key: int) -> None:
-        self._guide, self._workspace, self._key = guide, guide.workspace, key
-        first = min(guide.graphs.recipes[key].clips, default=0)
-        self._page = sum(other < first for other in guide.workspace.document[CLIPS]) // LINES
-        # The clip, its other cuts, and where the one in the hand was and is.
-        self._held: tuple[int, list[float], float | None, float] | None = None
+    def __init__(self, workspace: Workspace, graphs: Graphs, key: int, browse: Browse) -> None:
+        self._workspace, self._project = workspace, workspace.project
+        self._graphs, self._key, self._browse = graphs, key, browse
+        first = min(graphs.recipes[key].clips, default=0)
+        self._page = sum(other < first for other in workspace.document[CLIPS]) // LINES
+        self._held: _HeldCut | None = None
 
     @property
     def plays_on(self) -> bool:
         return True
 
-    def _change(self, label: str, group: object = None, **changes: Any) -> None:
-        recipe = self._guide.graphs.recipes[self._key]._replace(**changes)
-        self._workspace.project.command(label, [RECIPES.change(self._key, recipe)], group)
-
     def draw(self, ui: Ui, scroll: float) -> None:
         document, top = self._workspace.document, dialog.row(0)
-        if (recipe := self._guide.graphs.recipes.get(self._key)) is None:
+        if (recipe := self._graphs.recipes.get(self._key)) is None:
             self.closed = True
             return
-        keys, progress = sorted(document[CLIPS]), self._guide.graphs.progress
+        keys, progress = sorted(document[CLIPS]), self._graphs.progress
         doing = f": building, {progress[0]} of {progress[1]}" if progress else ""
         ui.show("title", top.until(RIGHT_EDGE - 480), f"Clips of the {recipe.name}{doing}")
         for name, chosen in (("all", tuple(keys)), ("none", ())):
             if ui.button(name, top.take(90), name.title(), f"Use {name} of the palette"):
-                self._change("choose a graph's clips", clips=chosen)
+                operations.choose_clips(self._project, self._key, chosen)
         pages = math.ceil(len(keys) / LINES)
         self._page = ui.pager(
             "clips", top, 280, min(max(self._page - round(scroll), 0), pages - 1), pages
@@ -71,7 +78,7 @@ class ClipsPage(Dialog):
         ui.say("Press a clip to put it in the graph or take it out. The graph is built as you go.")
 
     def _footer(self, ui: Ui, recipe: Recipe) -> None:
-        row, document = Row(MARGIN, LAST_ROW), self._workspace.document
+        row = Row(MARGIN, LAST_ROW)
         if ui.button(
             "mirror",
             row.take(200),
@@ -79,7 +86,7 @@ class ClipsPage(Dialog):
             "Add each clip's mirror image",
             on=recipe.mirrored,
         ):
-            self._change("mirror a graph's clips", mirrored=not recipe.mirrored)
+            operations.mirror_clips(self._project, self._key, not recipe.mirrored)
         text = (
             f"Joins within {100 * recipe.tolerance:.0f} cm"
             if recipe.tolerance
@@ -87,33 +94,22 @@ class ClipsPage(Dialog):
         )
         form = Form(self._workspace, ui, [row.take(400)])
         if (metres := form.slider("tolerance", text, recipe.tolerance, (0, 0.4, 0.01))) is not None:
-            self._change("change a graph's joins", ui.press, tolerance=metres)
+            operations.set_tolerance(self._project, self._key, metres, ui.press)
         rect = row.take(200)
         if self._key != BODY and ui.button("delete-part", rect, "Delete this part"):
-            rules = [
-                k
-                for k, rule in document[RULES].items()
-                if self._key in (rule.first[0], rule.second[0])
-            ]
-            gone = [RECIPES.change(self._key, None), *(RULES.change(k, None) for k in rules)]
-            self._workspace.project.command("delete a part", gone)
+            operations.delete_part(self._project, self._key)
         if ui.button("done", row.until(RIGHT_EDGE), "Done", kind="action"):
             self.closed = True
 
     def _clip(self, ui: Ui, row: Row, recipe: Recipe, key: int, source: SourceClip | None) -> None:
-        act, corrected, used = (
-            self._workspace.document[CLIPS][key],
-            dict(recipe.cuts),
-            key in recipe.clips,
-        )
-        name = act.clip.name
+        act, corrected = self._workspace.document[CLIPS][key], dict(recipe.cuts)
+        name, used = act.name, key in recipe.clips
         if ui.control(Widget("chip", row.take(260), name, f"use:{name}", on=used), act.clip.title):
-            self._change("choose a graph's clips", clips=tuple(sorted({*recipe.clips} ^ {key})))
+            operations.choose_clips(self._project, self._key, {*recipe.clips} ^ {key})
         rect, length = row.until(RIGHT_EDGE - 70 - GAP), act.clip.duration or 1.0
         cuts = list(corrected.get(key, source.cuts if source else ()))
-        shown = (
-            sorted([*self._held[1], self._held[3]]) if self._held and self._held[0] == key else cuts
-        )
+        held = self._held if self._held and self._held.clip == key else None
+        shown = sorted([*held.others, held.at]) if held else cuts
         text = f"{len(cuts) + 1} actions" if cuts else "1 action"
         if key in corrected:
             text += ", cut by you"
@@ -126,11 +122,11 @@ class ClipsPage(Dialog):
         )
         if ui.pointer.spot and bar.name in (ui.hovered, ui.held):
             self._cut(ui, rect, act, key, cuts, pressed and used)
-        if self._held and self._held[0] == key and ui.held != bar.name:
+        if self._held and self._held.clip == key and ui.held != bar.name:
             (_, others, was, at), self._held = self._held, None
             removed = was is not None and abs(at - was) < REACH / 2 * length / rect.width
-            corrected[key] = tuple(sorted(others if removed else [*others, round(at, 4)]))
-            self._change("correct a cut", cuts=tuple(sorted(corrected.items())))
+            kept_cuts = others if removed else [*others, round(at, 4)]
+            operations.set_cuts(self._project, self._key, key, kept_cuts)
         if ui.button(
             f"auto:{name}",
             row.take(70),
@@ -138,9 +134,7 @@ class ClipsPage(Dialog):
             "Have it cut for you again",
             enabled=key in corrected,
         ):
-            self._change(
-                "cut a clip again", cuts=tuple(pair for pair in recipe.cuts if pair[0] != key)
-            )
+            operations.set_cuts(self._project, self._key, key, None)
 
     def _cut(
         self, ui: Ui, rect: Rect, act: Act, key: int, cuts: list[float], pressed: bool
@@ -153,12 +147,8 @@ class ClipsPage(Dialog):
             near = (
                 near if near is not None and abs(near - at) < REACH * length / rect.width else None
             )
-            self._held = (
-                key,
-                [cut for cut in cuts if cut != near],
-                None if near is None else at,
-                at,
-            )
+            others = [cut for cut in cuts if cut != near]
+            self._held = _HeldCut(key, others, None if near is None else at, at)
         elif self._held and ui.pointer.down:
-            self._held = (*self._held[:3], at)
-        self._guide.browse(act, at)
+            self._held = self._held._replace(at=at)
+        self._browse(act, at)

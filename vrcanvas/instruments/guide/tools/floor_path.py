@@ -3,8 +3,10 @@
 import numpy as np
 
 from vrcanvas.editor.floor_line import FloorLine
-from vrcanvas.editor.source_tools import SourceTools
+from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.tools import ToolInput
+from vrcanvas.engine.wires import Wire
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.sequence import GuidedSequence
@@ -17,8 +19,8 @@ from vrcanvas.motion.stance import Stance
 class FloorPath:
     """The tool that has the character walk a path drawn on the floor."""
 
-    def __init__(self, instrument: SourceTools) -> None:
-        self.line, self._workspace = FloorLine(instrument), instrument.workspace
+    def __init__(self, workspace: Workspace, surroundings: Surroundings) -> None:
+        self.line, self._workspace = FloorLine(surroundings), workspace
         self._job: int | None = None
         self._walk: Clip | None = None
 
@@ -53,8 +55,8 @@ class FloorPath:
         work = (voice.graph, np.array(seen), Stance())
         self._job = self._workspace.start(follow, *work, then=walk, otherwise=walk, lane=Lane.QUICK)
 
-    def draw(self, given: ToolInput, guided: Guided) -> None:
+    def wires(self, given: ToolInput, guided: Guided) -> list[Wire]:
         voice = guided.ensemble.voices[BODY]
         if not (self.pending or self._walk in (*voice.queue, voice.player.move.clip)):
             self.line.points = []
-        self.line.draw(given)
+        return self.line.wires(given)

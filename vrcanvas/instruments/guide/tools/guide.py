@@ -29,15 +29,15 @@ from vrcanvas.instruments.guide.parameters import (
     LOOK_AHEAD,
     PREVIEW,
 )
-from vrcanvas.instruments.guide.recipe import BODY, Step
+from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.instruments.guide.records import STEPS
 from vrcanvas.instruments.guide.repertoire import LIMBS
 from vrcanvas.instruments.guide.source import GuidedPerformers
-from vrcanvas.instruments.guide.tools import sidebar
 from vrcanvas.instruments.guide.tools.chart import Chart
 from vrcanvas.instruments.guide.tools.floor_path import FloorPath
 from vrcanvas.instruments.guide.tools.pulling import Hold, Pulling
 from vrcanvas.instruments.guide.tools.ring import ActionRing
+from vrcanvas.instruments.guide.tools.sidebar import TOOLS, GuideSidebar, toggle_repeat
 
 DEAD_ZONE = 0.06  # in heights: a shorter pull has no direction to speak of
 TAP = 0.35  # seconds
@@ -56,18 +56,18 @@ class GuideTools(SourceTools):
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
         self._source, self._recording = context.engine.source(GuidedPerformers), context.recording
-        self.fit_sheet = partial(context.actions.perform, "fit")
-        self.tool = "pull"
         self.graphs, self.sequence = self._source.graphs, self._source.sequence
-        self._waiting: int | None = None  # the performer who stands still for a path
-        self.pulling, self.ring, self.path = (
-            Pulling(self.workspace, self.seat),
-            ActionRing(self),
-            FloorPath(self),
-        )
-        self.chart = Chart(self)
+        self.pulling, self.ring = Pulling(self.workspace, self.seat), ActionRing(self.seat)
+        self.path = FloorPath(self.workspace, self.surroundings)
+        self._sidebar = GuideSidebar(self.workspace, self.pulling, self.show, self.cancel)
+        scene, fit_sheet = context.engine.scene, partial(context.actions.perform, "fit")
+        self._chart = Chart(scene, self.seat, self._source, self.show, self._browse, fit_sheet)
         self.pointed: tuple[int, list[int]] | None = None  # a graph's actions, for a ghost to play
         self._ghosted: tuple[object, float] = (None, 0.0)
+
+    @property
+    def tool(self) -> str:
+        return self._sidebar.tool
 
     @property
     def stage_aside(self) -> float:
@@ -93,7 +93,7 @@ class GuideTools(SourceTools):
     def shows_sheet(self) -> bool:
         return self.graphs.on_canvas and not self.offer
 
-    def browse(self, act: Act, time: float) -> None:
+    def _browse(self, act: Act, time: float) -> None:
         """Show a moment of a clip on the chosen performer."""
         if not self._recording.is_on:
             self.preview = Playhead(self.casting.dressed(act, self.seat.performer) or act, time)
@@ -108,16 +108,14 @@ class GuideTools(SourceTools):
 
     def begin_frame(self) -> None:
         super().begin_frame()
-        self.pointed = None
+        self._chart.pointed = None
         if self.pulling.holds and not (self.guided and self.guided.lines):
             self.pulling.holds.clear()
         self._wait_for_path()
 
     def _wait_for_path(self) -> None:
-        self._source.awaiting_path.discard(self._waiting or 0)
-        self._waiting = self.seat.performer if self.path.pending else None
-        if self._waiting is not None:
-            self._source.awaiting_path.add(self._waiting)
+        waiting = self.seat.performer if self.path.pending else None
+        self._source.awaiting_path[self.seat.number] = waiting
 
     def handle_input(self, given: ToolInput) -> bool:
         if (guided := self.guided) is None or self.seat.performer is None:
@@ -127,14 +125,12 @@ class GuideTools(SourceTools):
         floor = given.floor.carrying(Placement((0.0, 0.0, rise)))
         at_mark = floor.carrying(space.standing(*mark))
         facing, holding = guided.facing(at_mark), self.busy
+        self.pointed = self._chart.pointed
         if self.tool == "path":
-            authoring = self.workspace.value(AUTHORING)
-            self.path.handle_input(given, guided, mark, self.sequence if authoring else None)
+            is_authored = self._source.is_authored(self.seat.performer)
+            self.path.handle_input(given, guided, mark, self.sequence if is_authored else None)
         elif self.tool == "ring":
-            if (action := self.ring.handle_input(given, guided)) is not None:
-                self.accept({BODY: [action]})
-            if self.ring.hover is not None:
-                self.pointed = (BODY, [self.ring.actions[self.ring.hover]])
+            self._use_ring(given, guided)
         else:
             sole = Placement((0.0, 0.0, -guided.fitted[BODY].act.centre[2]))
             self.wires += self.pulling.handle_input(given, guided, at_mark.carrying(sole))
@@ -144,13 +140,23 @@ class GuideTools(SourceTools):
                 self._pull(given, guided, facing)
         guided.held |= {hold.limb for hold in self.pulling.holds.values() if self.tool == "slow"}
         self._wait_for_path()
-        self.path.draw(given, guided)
+        self.wires += self.path.wires(given, guided)
         if self.pointed != self._ghosted[0]:
             self._ghosted = (self.pointed, self.workspace.time)
         if self.pointed and self.workspace.value(PREVIEW):
             ghost = guided.showing(*self.pointed, self.workspace.time - self._ghosted[1])
             self.doubles.append(Double(ghost, facing, "best"))
         return holding
+
+    def _use_ring(self, given: ToolInput, guided: Guided) -> None:
+        ring = self.ring
+        if (action := ring.handle_input(given, guided)) is not None:
+            self._source.answer(self.seat.performer or 0, {BODY: [action]})
+        if ring.hover is not None:
+            self.pointed = (BODY, [ring.actions[ring.hover]])
+        self.wires += ring.wires
+        self.doubles += ring.doubles
+        self.captions += ring.captions
 
     def _drag(self, guided: Guided, at_mark: Placement) -> None:
         for side, hold in list(self.pulling.holds.items()):
@@ -183,11 +189,11 @@ class GuideTools(SourceTools):
         for key, held in pulls.items():
             firsts, manner = guided.ensemble.voices[key].next, Manner(angle, length, depth, curved)
             answer = choosing.choose(
-                guided.fitted[key].repertoire, firsts, [p for _, p in held], manner
+                guided.fitted[key].repertoire, firsts, [pull for _, pull in held], manner
             )
             answers[key], self.pointed = answer.actions, (key, answer.actions)
             for hold, _ in held if workspace.value(PREVIEW) else ():
-                self._show(guided, key, hold, answer, facing, given.head)
+                self._show_candidates(guided, key, hold, answer, facing, given.head)
         if answers:
             names = ", then ".join(name for _, name in guided.named(answers))
             self.seat.hint = f"Let go for: {names}. Esc cancels."
@@ -198,9 +204,9 @@ class GuideTools(SourceTools):
 
     def _let_go(self, holds: list[Hold], answers: dict[int, list[int]], dead: float) -> None:
         if answers:
-            self.accept(answers)
+            self._source.answer(self.seat.performer or 0, answers)
         elif all(self.workspace.time - hold.began < TAP and hold.farthest < dead for hold in holds):
-            self.toggle_repeat()
+            toggle_repeat(self.workspace, self.guided)
         else:
             self.workspace.tell(
                 "That pull went nowhere. Pinch, move the way that the limb should go, and let go."
@@ -213,7 +219,7 @@ class GuideTools(SourceTools):
             guided.ensemble.body.turn(space.clamp(6 * seconds * off, -most, most))
         self.seat.hint = "Steering: the body turns to face the way that the waist is pulled."
 
-    def _show(
+    def _show_candidates(
         self,
         guided: Guided,
         key: int,
@@ -236,29 +242,11 @@ class GuideTools(SourceTools):
             self.wires += arrow(frame, line, thin * (1.5 if best else 1), tint, head.position)
         self.wires.append(Wire(frame, np.zeros((1, 3)), 3 * thin, "held"))
 
-    def accept(self, answers: dict[int, list[int]]) -> None:
-        """Play these actions of each graph now."""
-        assert self.guided
-        if self.workspace.value(AUTHORING):
-            self.sequence.append(Step(self.guided.named(answers)), self.guided.ensemble.body.ending)
-        for key, actions in answers.items():
-            self.guided.ensemble.answer(key, actions)
-        self.transport.playing = True
-
-    def toggle_repeat(self) -> None:
-        if guided := self.guided:
-            ensemble = guided.ensemble
-            ensemble.repeating = not ensemble.repeating
-            self.workspace.retract("Repeating")
-            if ensemble.repeating:
-                ((_, name),) = guided.named({BODY: [ensemble.voices[BODY].action]})
-                self.workspace.tell(f"Repeating {name}, until the next tap.")
-
     def draw_form(self, form: Form) -> str:
-        return sidebar.draw(self, form)
+        return self._sidebar.draw(form, self.guided)
 
     def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        self.chart.draw(ui, area, tools, scroll)
+        self._chart.draw(ui, area, tools, scroll)
 
     def cache_key(self) -> object:
         guided, graphs = self.guided, self.graphs
@@ -274,7 +262,7 @@ class GuideTools(SourceTools):
             return "There is no graph to play yet. Choose its clips with Clips…"
         if not self.guided.lines and self.tool in ("pull", "curve", "slow"):
             return "No arms and legs were found on this body. Use Ring, or press an action."
-        return f"{sidebar.TOOLS[self.tool]}."
+        return f"{TOOLS[self.tool]}."
 
     def readout(self) -> tuple[str, str]:
         if (guided := self.guided) is None:

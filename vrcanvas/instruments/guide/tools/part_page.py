@@ -14,9 +14,7 @@ from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.files import unused
-from vrcanvas.instruments.guide.recipe import BODY, Recipe
-from vrcanvas.instruments.guide.records import RECIPES
+from vrcanvas.instruments.guide import operations
 from vrcanvas.motion import layering
 from vrcanvas.motion.clip import Clip
 
@@ -26,11 +24,8 @@ LINES, COLUMNS = 8, 4
 class PartPage(Dialog):
     """A page for choosing the joints of a body part that will get its own motion graph."""
 
-    def __init__(
-        self, workspace: Workspace, seat: Seat, body: Clip, recipes: dict[int, Recipe]
-    ) -> None:
-        self._seat, self._recipes = seat, recipes
-        self._workspace, self._body, self._page = workspace, body, 0
+    def __init__(self, workspace: Workspace, seat: Seat, body: Clip) -> None:
+        self._workspace, self._seat, self._body, self._page = workspace, seat, body, 0
         self._inside, self._name = np.zeros(len(body.skeleton.names), bool), ""
 
     def _preset(self, name: str) -> None:
@@ -46,11 +41,8 @@ class PartPage(Dialog):
         self._name = " + ".join(skeleton.names[top] for top in tops[:2])
 
     def _add(self) -> None:
-        project, recipes = self._workspace.project, self._recipes
         joints = tuple(self._body.skeleton.names[joint] for joint in np.flatnonzero(self._inside))
-        name = unused(self._name, {recipe.name for recipe in recipes.values()})
-        recipe = Recipe(name, recipes[BODY].clips, joints)
-        project.command("add a part", [RECIPES.change(project.new_id(), recipe)])
+        operations.add_part(self._workspace.project, self._name, joints)
         self.closed = True
 
     def draw(self, ui: Ui, scroll: float) -> None:

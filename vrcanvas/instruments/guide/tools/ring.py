@@ -7,7 +7,7 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.reaching import Reach
-from vrcanvas.editor.source_tools import SourceTools
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.tools import BESIDE, ToolInput
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.overlay import Caption, Double
@@ -33,8 +33,12 @@ def _spots(count: int) -> list[tuple[float, float, float]]:
 class ActionRing:
     """A menu that shows the possible next actions as a ring of small figures."""
 
-    def __init__(self, instrument: SourceTools) -> None:
-        self._instrument = instrument
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        # What it shows, as of the last `handle_input`.
+        self.wires: list[Wire] = []
+        self.doubles: list[Double] = []
+        self.captions: list[Caption] = []
         self.frame: Placement | None = None
         self.actions: list[int] = []
         self.hover: int | None = None  # an index into those
@@ -57,33 +61,33 @@ class ActionRing:
 
     def handle_input(self, given: ToolInput, guided: Guided) -> int | None:
         """Returns the action that has just been chosen."""
-        shown, pointer = self._instrument, given.pointer
+        pointer, self.wires, self.doubles, self.captions = given.pointer, [], [], []
         away = not given.free or pointer.on_panel or not pointer.hand.tracked
-        if away and shown.seat.in_air:
+        if away and self._seat.in_air:
             self.frame = self.hover = None
             return None
-        self.frame = frame = self._hang(given, shown.seat.in_air)
+        self.frame = frame = self._hang(given, self._seat.in_air)
         if self.hover is None or guided is not self._of:  # they hold still under the hand
             self.actions, self._of = guided.ensemble.voices[BODY].next[: INNER + OUTER], guided
         spots, was = np.array(_spots(len(self.actions))), self.hover
         self.hover = (
-            None if away else Reach(pointer, frame, shown.seat.in_air).pick(spots, BUBBLE, was)
+            None if away else Reach(pointer, frame, self._seat.in_air).pick(spots, BUBBLE, was)
         )
         if self.hover != was:
-            shown.seat.buzz(pointer.side, 0.15)
-        shown.wires.append(Wire(frame, spots, BUBBLE, "bubble"))
+            self._seat.buzz(pointer.side, 0.15)
+        self.wires.append(Wire(frame, spots, BUBBLE, "bubble"))
         self._draw(guided, frame, spots.tolist())
         if self.hover is None:
             self._touching = False
             return None
         apart = math.dist(frame.inward(pointer.tip), spots[self.hover]) / BUBBLE
         was_touching = self._touching
-        self._touching = shown.seat.in_air and apart < (1.4 if was_touching else 0.8)
+        self._touching = self._seat.in_air and apart < (1.4 if was_touching else 0.8)
         touched = self._touching and not was_touching and pointer.hand.fingers is None
         return self.actions[self.hover] if pointer.pressed or touched else None
 
     def _draw(self, guided: Guided, frame: Placement, spots: list[list[float]]) -> None:
-        shown, (repertoire, act) = self._instrument, guided.fitted[BODY]
+        repertoire, act = guided.fitted[BODY]
         scale = 1.55 * BUBBLE / max(guided.skeleton.size, 1e-3)
         for index, (action, (x, _, z)) in enumerate(zip(self.actions, spots, strict=True)):
             at, named = int(repertoire.telling[action]), repertoire.graph.actions[action]
@@ -91,9 +95,7 @@ class ActionRing:
             stance = act.clip.stance(at)._replace(heading=act.clip.stance(named.first).heading)
             showing = Showing(act, at / act.clip.fps, stance.inverse())
             place = Placement((x, 0.0, z - 0.8 * BUBBLE), space.about(space.UP, 0.6), scale)
-            shown.doubles.append(Double(showing, frame.carrying(place)))
+            self.doubles.append(Double(showing, frame.carrying(place)))
             if index == self.hover:
-                shown.wires.append(Wire(frame, np.array([[x, 0, z]]), 1.1 * BUBBLE, "halo"))
-                shown.captions.append(
-                    Caption(named.name, frame.outward((x, 0.0, z - 1.3 * BUBBLE)))
-                )
+                self.wires.append(Wire(frame, np.array([[x, 0, z]]), 1.1 * BUBBLE, "halo"))
+                self.captions.append(Caption(named.name, frame.outward((x, 0.0, z - 1.3 * BUBBLE))))

@@ -6,11 +6,10 @@ import numpy as np
 
 from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.instruments.sketch import meaning, planes, turning
+from vrcanvas.instruments.sketch import meaning, operations, planes, turning
 from vrcanvas.instruments.sketch.bones import Bones
 from vrcanvas.instruments.sketch.marks import Mark
 from vrcanvas.instruments.sketch.meaning import Seen, Sight
-from vrcanvas.instruments.sketch.records import MARKS
 from vrcanvas.instruments.sketch.scores import Scores
 from vrcanvas.kernels import Array
 
@@ -31,7 +30,7 @@ class Drafting:
         self.ringed: Mark | None = None  # the ring round the character, while a path is awaited
         self.chosen: int | None = None  # the mark that was last made or touched
         self._problem, self._until, self._group = "", 0.0, object()
-        self._edits = 0  # of the marks, as this drawing left them
+        self._marks: dict[int, Mark] = {}  # the performer's, as this drawing left them
 
     @property
     def unread(self) -> list[Array]:
@@ -46,16 +45,12 @@ class Drafting:
         self.strokes, self.understood, self._group = [], False, object()
 
     def wait(self, drawing: bool) -> None:
-        """Call once a frame. An undo, or any other edit, ends the drawing."""
+        """Call once a frame. An undo, or any other edit of their marks, ends the drawing."""
         workspace = self._workspace
-        if self.strokes and workspace.project.revisions[MARKS.name] != self._edits:
+        if self.strokes and self._scores.marks(self._seat.performer) != self._marks:
             self.finish(quietly=True)
         elif self.strokes and not drawing and workspace.time > self._until:
             self.finish()
-
-    def edit(self, label: str, marks: dict[int, Mark | None], group: object = None) -> None:
-        changes = [MARKS.change(key, mark) for key, mark in marks.items()]
-        self._workspace.project.command(label, changes, group)
 
     def add(
         self, stroke: Array, performer: int, bones: Bones, sight: Sight, lines: dict[int, Array]
@@ -89,7 +84,7 @@ class Drafting:
         self.strokes, self._until = drawn.strokes, workspace.time + PAUSE[self._seat.in_vr]
         lines = {key: line for key, line in lines.items() if key in marks}
         self._problem = self._apply(drawn, performer, bones, sight, lines)
-        self.understood, self._edits = not self._problem, workspace.project.revisions[MARKS.name]
+        self.understood, self._marks = not self._problem, self._scores.marks(performer)
         if self.understood:
             workspace.retract(_LOST)
         if self.ringed is not was_ringed:  # the next stroke is on the map
@@ -138,7 +133,7 @@ class Drafting:
 
     def _erase(self, keys: list[int]) -> None:
         if keys:
-            self.edit("scribble out", dict.fromkeys(keys))
+            operations.delete_marks(self._workspace.project, keys, "scribble out")
         elif not self.ringed:
             self._workspace.tell("That scribble covers no sketch.")
         self.ringed = None
@@ -148,7 +143,7 @@ class Drafting:
     ) -> str:
         """Returns why it means nothing, if it does not."""
         kind, marks = drawn.drawing.kind, self._scores.marks(performer)
-        old: dict[int, Mark | None] = {}
+        replaced: list[int] = []
         if kind in ("line", "unknown", "scribble"):
             return (
                 "That line needs an arrowhead. Add one straight after it."
@@ -161,7 +156,8 @@ class Drafting:
                 return "That path goes nowhere. Draw it across the map."
             for key, other in marks.items():
                 if other.kind == "path":
-                    old[key], mark = None, replace(mark, walk=other.walk)
+                    replaced.append(key)
+                    mark = replace(mark, walk=other.walk)
         elif kind == "enclosure":
             mark = Mark(performer, "group", meaning.oval(drawn), drawn.plane.normal)
             if meaning.encloses_character(drawn, bones):
@@ -179,28 +175,17 @@ class Drafting:
                 name = bones.label(arrow.joint)
                 return f"{name}: that arrow runs along it, so it turns nothing. Draw it across."
             grouped = {key for other in marks.values() for key in other.members}
-            old |= {
-                key: None
+            replaced = [
+                key
                 for key, other in marks.items()
                 if key not in grouped and meaning.redraws(mark, other)
-            }
-        self.chosen = self._workspace.project.new_id()
-        self.edit(
-            f"sketch a {'path' if self.ringed else 'motion'}",
-            {**old, self.chosen: mark},
-            self._group,
-        )
+            ]
+        self.chosen = operations.add_mark(self._workspace.project, mark, replaced, self._group)
         return ""
 
-    def group(self, group: Mark, step: object = None) -> None:
-        """Its arrows leave any group that they were in."""
-        changes: dict[int, Mark | None] = {}
-        for key, mark in self._workspace.document[MARKS].items():
-            if (left := tuple(k for k in mark.members if k not in group.members)) != mark.members:
-                changes[key] = replace(mark, members=left) if left else None
-        self.chosen = self._workspace.project.new_id()
-        self.edit("group arrows", {**changes, self.chosen: group}, step)
+    def group(self, ring: Mark, undo_group: object = None) -> None:
+        self.chosen = operations.group_marks(self._workspace.project, ring, undo_group)
 
     def reread(self, key: int) -> None:
-        mark, self.chosen = self._workspace.document[MARKS][key], key
-        self.edit("read a sketch another way", {key: meaning.next_reading(mark)})
+        self.chosen = key
+        operations.reread_mark(self._workspace.project, key)

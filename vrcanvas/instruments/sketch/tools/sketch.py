@@ -10,19 +10,19 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.form import Form
+from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.pointer import tip_of
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ASIDE, Tab, ToolInput
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.cast import Showing
-from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.overlay import Caption, Double
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.sketch import jobs, meaning, planes
+from vrcanvas.instruments.sketch import jobs, meaning, operations, planes
 from vrcanvas.instruments.sketch.glyphs import Glyph
 from vrcanvas.instruments.sketch.jobs import Still
 from vrcanvas.instruments.sketch.meaning import Sight
@@ -30,9 +30,9 @@ from vrcanvas.instruments.sketch.parameters import SWING
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS
 from vrcanvas.instruments.sketch.score import length_of
 from vrcanvas.instruments.sketch.source import Sketches
-from vrcanvas.instruments.sketch.tools import sidebar
 from vrcanvas.instruments.sketch.tools.drafting import Drafting
 from vrcanvas.instruments.sketch.tools.pen import Pen
+from vrcanvas.instruments.sketch.tools.sidebar import SketchSidebar
 from vrcanvas.instruments.sketch.tools.stand import GRID, HEIGHT, RANGE, RIM, Stand
 from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
 from vrcanvas.jobs import Lane
@@ -56,17 +56,19 @@ class SketchTools(SourceTools):
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
-        self.source = context.engine.source(Sketches)
-        self.scores = self.source.scores
+        self._scene, self._source = context.engine.scene, context.engine.source(Sketches)
+        self.scores = self._source.scores
         self.drafting = Drafting(self.workspace, self.seat, self.scores)
-        self.pen, self.stand, self.timeline = Pen(), Stand(), SlotsBoard(self)
+        self.pen, self.stand = Pen(), Stand()
+        shared = (self.workspace, self.seat, self.scores, self.drafting)
+        self._slots, self._sidebar = SlotsBoard(*shared), SketchSidebar(*shared, self.show)
         self.sight: Sight | None = None
         self.lit: int | None = None  # a bone
         self.pointed: int | None = None  # a mark
         self._tapped: int | None = None  # the one under the pen as it went down
         self.lines: dict[int, Array] = {}  # each glyph's, in the still character's coordinates
         self._beneath: dict[int, SourceChoice] = {}  # what each performer played before
-        self._edits, self._for = 0, self.seat.performer
+        self._performer = self.seat.performer  # whom the drawing in hand is for
 
     @property
     def stage_aside(self) -> float:
@@ -111,7 +113,7 @@ class SketchTools(SourceTools):
 
     def delete(self) -> None:
         if (key := self.pointed or self.drafting.chosen) in self.glyphs and key:
-            self.drafting.edit("delete a sketch", {key: None})
+            operations.delete_marks(self.workspace.project, [key])
 
     def use(self) -> None:
         if (performer := self.seat.performer) is None or (choice := self.seat.choice) is None:
@@ -126,16 +128,11 @@ class SketchTools(SourceTools):
         """On top, the performer goes back to what they played before."""
         if (performer := self.seat.performer) is None or (choice := self.seat.choice) is None:
             return
-        was_on_top, group = self.on_top, object()
-        change = OVERLAYS.change(performer, None if was_on_top else True)
-        self.workspace.project.command("change what a sketch lies on", [change], group)
-        if was_on_top:
+        if self.on_top:
             self._beneath[performer] = choice
-            self.seat.give(SourceChoice(self.source_name, choice.clip), group)
+            operations.play_alone(self._scene, performer)
         else:
-            beneath = self._beneath.get(performer, SourceChoice(CLIP, choice.clip))
-            is_own = beneath.source == self.source_name
-            self.seat.give(SourceChoice(CLIP, choice.clip) if is_own else beneath, group)
+            operations.lay_on_top(self._scene, performer, self._beneath.get(performer))
 
     def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
         delete = common["delete"]._replace(do=self.delete, enabled=lambda: True)
@@ -143,16 +140,10 @@ class SketchTools(SourceTools):
 
     def begin_frame(self) -> None:
         super().begin_frame()
-        if self.seat.performer != self._for:
-            self._for = self.seat.performer
+        if self.seat.performer != self._performer:
+            self._performer = self.seat.performer
             self.cancel()
         self.pointed = None
-
-    def posed(self, floor: Placement) -> None:
-        """After an edit it plays from the chosen arrow's slot, so that a new one shows at once."""
-        if (edits := self.workspace.project.revisions[MARKS.name]) != self._edits:
-            span = self.scores.spans.get(self.scores.numbers.get(self.drafting.chosen or 0, 0))
-            self._edits, self.source.time = edits, span.start if span else 0.0
 
     def bindings(self, main: bool) -> dict[str, str]:
         return {"Trigger": "sketch"}
@@ -288,18 +279,21 @@ class SketchTools(SourceTools):
                 self.captions.append(
                     Caption(glyph.short if kind == "group" else glyph.meaning, above)
                 )
-        inked = drafting.unread
-        inked = [*inked, np.array(self.pen.stroke)] if self.drawing else inked
+        inked = [*drafting.unread, np.array(self.pen.stroke)] if self.drawing else drafting.unread
         self.wires += [Wire(frame, line, radius, "handle", True) for line in inked]
 
     def draw_form(self, form: Form) -> str:
-        return sidebar.draw(self, form)
+        title = self._sidebar.draw(form, self.sight)
+        hint = "Lay the sketch over what the performer plays, instead of the still pose"
+        on_top = Button("on-top", "On top", hint, self.toggle_on_top, self.on_top)
+        form.buttons(on_top, self.next_performer())
+        return title
 
     def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        self.timeline.draw(ui, area, tools, scroll)
+        self.pointed = self._slots.draw(ui, area, tools)
 
     def draw_moving(self, ui: Ui, area: Rect) -> None:
-        self.timeline.draw_playhead(ui, area)
+        self._slots.draw_playhead(ui, area, self._source.time)
 
     def cache_key(self) -> object:
         return self.drafting.chosen, id(self.glyphs), self.still is None
@@ -318,7 +312,7 @@ class SketchTools(SourceTools):
             "Sketch",
             "round and round"
             if length is None
-            else f"{min(self.source.time, length):.1f} of {length:.1f} s",
+            else f"{min(self._source.time, length):.1f} of {length:.1f} s",
         )
 
     @property

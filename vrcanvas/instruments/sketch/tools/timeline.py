@@ -1,18 +1,17 @@
 """The sketch's side of the board: a lane for each slot, and a list of the marks."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
-from vrcanvas.instruments.sketch.marks import Slot, TimeSpan
-from vrcanvas.instruments.sketch.records import MARKS, SLOTS
+from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.sketch import operations
+from vrcanvas.instruments.sketch.marks import TimeSpan
+from vrcanvas.instruments.sketch.records import MARKS
 from vrcanvas.instruments.sketch.score import length_of
-
-if TYPE_CHECKING:
-    from vrcanvas.instruments.sketch.tools.sketch import SketchTools
+from vrcanvas.instruments.sketch.scores import Scores
+from vrcanvas.instruments.sketch.tools.drafting import Drafting
 
 LANES, COLUMNS, LINES, PITCH = 4, 3, 3, BUTTON + GAP
 MUTE, EDGE = 120.0, 30.0  # millimetres: the button, and the part of a slot that stretches it
@@ -26,18 +25,22 @@ _GUIDE = (
 class SlotsBoard:
     """Draws the sketch's time slots as lanes that can be dragged, above a list of its marks."""
 
-    def __init__(self, sketch: SketchTools) -> None:
-        self._sketch, self._workspace = sketch, sketch.workspace
+    def __init__(
+        self, workspace: Workspace, seat: Seat, scores: Scores, drafting: Drafting
+    ) -> None:
+        self._workspace, self._seat = workspace, seat
+        self._scores, self._drafting = scores, drafting
         self._page, self._seconds = 0, 10.0
-        self._held: tuple[float, TimeSpan, bool] | None = (
-            None  # where, what, and whether by its end
-        )
+        # Where a slot was taken, how it was then, and whether by its end.
+        self._held: tuple[float, TimeSpan, bool] | None = None
 
-    def draw(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        scores, drafting = self._sketch.scores, self._sketch.drafting
+    def draw(self, ui: Ui, area: Rect, tools: Row) -> int | None:
+        """Returns the mark that is pointed at on the list."""
+        scores, drafting, performer = self._scores, self._drafting, self._seat.performer
+        pointed = None
         if not ui.held:  # the scale holds still under a drag
             self._seconds = max(1.3 * (length_of(scores.all) or 0.0), 8.0)
-        listed, per_page = list(self._sketch.glyphs.items()), COLUMNS * LINES
+        listed, per_page = list(scores.glyphs(performer).items()), COLUMNS * LINES
         pages = max(math.ceil(len(scores.spans) / LANES), math.ceil(len(listed) / per_page), 1)
         self._page = ui.pager("sketches", tools, 200, min(self._page, pages - 1), pages)
         if ui.button(
@@ -47,9 +50,8 @@ class SlotsBoard:
             "Delete all of this performer's sketches",
             enabled=bool(listed),
         ):
-            drafting.edit(
-                "clear a sketch", dict.fromkeys(scores.marks(self._sketch.seat.performer))
-            )
+            marks = scores.marks(performer)
+            operations.delete_marks(self._workspace.project, marks, "clear a sketch")
         if not scores.spans:
             ui.show("report", Rect(area.x + 10, area.y + 30, area.width - 20, 3 * PITCH), _GUIDE)
         for lane, number in enumerate(list(scores.spans)[self._page * LANES :][:LANES]):
@@ -66,11 +68,12 @@ class SlotsBoard:
             if ui.control(chip, "Choose this sketch"):
                 drafting.chosen = key
             if ui.hovered == chip.name:
-                self._sketch.pointed = key
+                pointed = key
+        return pointed
 
     def _lane(self, ui: Ui, row: Row, width: float, number: int) -> None:
-        scores, project = self._sketch.scores, self._workspace.project
-        span, slot = scores.spans[number], self._workspace.document[SLOTS].get(number, Slot())
+        scores, project = self._scores, self._workspace.project
+        span, glyphs = scores.spans[number], scores.glyphs(self._seat.performer)
         if ui.button(
             f"mute:{number}",
             row.take(MUTE),
@@ -78,14 +81,12 @@ class SlotsBoard:
             "Leave this slot out",
             on=span.muted,
         ):
-            project.command(
-                "mute a slot", [SLOTS.change(number, slot._replace(muted=not span.muted))]
-            )
+            operations.mute_slot(project, number, not span.muted)
         rect, marks = row.take(width - MUTE - GAP), self._workspace.document[MARKS]
         names = [
-            self._sketch.glyphs[k].subject if k in self._sketch.glyphs else marks[k].joint or "path"
-            for k, slot_number in scores.numbers.items()
-            if slot_number == number and k in marks and marks[k].kind != "group"
+            glyphs[key].subject if key in glyphs else marks[key].joint or "path"
+            for key, slot in scores.numbers.items()
+            if slot == number and key in marks and marks[key].kind != "group"
         ]
         ends = (span.start / self._seconds, min(span.end / self._seconds, 1.0))
         text = f"{span.seconds:.1f} s: {', '.join(names)}"
@@ -103,15 +104,16 @@ class SlotsBoard:
         elif self._held:
             began, was, stretching = self._held
             by = round((at - began) / STEP) * STEP
+            if not by and span == was:
+                return
             if stretching:
-                new = slot._replace(seconds=round(max(was.seconds + by, SHORTEST), 3))
+                seconds = round(max(was.seconds + by, SHORTEST), 3)
+                operations.stretch_slot(project, number, seconds, ui.press)
             else:
-                new = slot._replace(start=round(max(was.start + by, 0.0), 3))
-            if new != slot and (by or span != was):
-                project.command("retime a slot", [SLOTS.change(number, new)], ui.press)
+                operations.move_slot(project, number, round(max(was.start + by, 0.0), 3), ui.press)
 
-    def draw_playhead(self, ui: Ui, area: Rect) -> None:
-        lanes = min(len(self._sketch.scores.spans) - self._page * LANES, LANES)
-        if lanes > 0 and (share := self._sketch.source.time / self._seconds) <= 1:
+    def draw_playhead(self, ui: Ui, area: Rect, time: float) -> None:
+        lanes = min(len(self._scores.spans) - self._page * LANES, LANES)
+        if lanes > 0 and (share := time / self._seconds) <= 1:
             x = area.x + MUTE + GAP + share * (area.width - MUTE - GAP)
             ui.panel.overlay.append(Widget("playhead", Rect(x, area.y, 0, lanes * PITCH - GAP)))
