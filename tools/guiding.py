@@ -21,9 +21,8 @@ def guided(hands: Hands) -> Guided:
 
 
 def mark_of(hands: Hands) -> Placement:
-    studio = hands.studio
-    mark = studio.workspace.document[PERFORMERS][studio.host.seat.performer or 0]
-    return studio.host.surroundings.floor.carrying(space.standing(*mark))
+    mark = hands.document[PERFORMERS][hands.seat.performer or 0]
+    return hands.around.floor.carrying(space.standing(*mark))
 
 
 def limb_at(hands: Hands, limb: str) -> Vector:

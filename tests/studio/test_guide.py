@@ -4,6 +4,20 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from tests.support.driven import (
+    built_graph,
+    ensemble,
+    exported_stage,
+    lit_curve,
+    playing,
+    readout,
+    reopen,
+    ring_spot,
+    second_seat,
+    sequence,
+    skeleton_of,
+    tints,
+)
 from tests.support.studios import (
     document,
     graph,
@@ -46,16 +60,6 @@ def authoring(hands):
     hands.use("guide")
     hands.click("guide:author")
     hands.wait(2.2)
-    return guide_of(hands)
-
-
-def playing(hands, key=0):
-    voice = guided(hands).ensemble.voices[key]
-    return voice.graph.actions[voice.action].name if voice.live else None
-
-
-def tints(hands):
-    return [wire.tint for wire in guide_of(hands).wires]
 
 
 def joint(clip, name):
@@ -80,7 +84,7 @@ def test_three_pulls_author_a_clip(style, tmp_path, data):
     check_example(hands.workspace.last_made)
     with one_step(hands):
         hands.click("take-back")
-    assert guide_of(hands).sequence.names == ["left arm front", "right kick front"]
+    assert sequence(hands) == ["left arm front", "right kick front"]
 
 
 def test_the_example_replays(tmp_path):
@@ -89,16 +93,16 @@ def test_the_example_replays(tmp_path):
 
 
 def test_a_limb_turns_green_then_red_and_the_preview_shows_the_answer(ray):
-    guide = authoring(ray)
+    authoring(ray)
     ray.point_at(limb_at(ray, "right leg"))
     assert "near" in tints(ray) and "held" not in tints(ray)
     pinch(ray, "right leg")
     draw_out(ray, [(-0.3, -0.6, 0.7)])
     assert {"held", "guide", "candidate", "best"} <= {*tints(ray)} and "near" not in tints(ray)
-    assert "right kick front" in ray.seat.hint and guide.doubles[0].tint == "best"
+    assert "right kick front" in ray.seat.hint and ray.overlay.ghosts.tints[0][0] == "best"
     ray.key("escape")
     let_go(ray)
-    assert not guide.sequence.steps and playing(ray) is None
+    assert not sequence(ray) and playing(ray) is None
 
 
 def test_pulls_are_answered_at_once_from_any_heading_and_in_mid_action(ray):
@@ -107,11 +111,11 @@ def test_pulls_are_answered_at_once_from_any_heading_and_in_mid_action(ray):
     dice, poses = np.random.default_rng(4), []
     for _ in range(6):
         ray.wait(dice.uniform(0.1, 1))
-        guided(ray).ensemble.body.turn(dice.uniform(-3, 3))
+        ensemble(ray).body.turn(dice.uniform(-3, 3))
         ray.point_at(limb_at(ray, "left arm"))  # the menu's limb is pulled, wherever the hand is
         ray.press()
-        guided(ray).ensemble.repeating = playing(ray) != "turn around"  # so its heading holds
-        guided(ray).ensemble.answer(0, [0])
+        ensemble(ray).repeating = playing(ray) != "turn around"  # so its heading holds
+        ensemble(ray).answer(0, [0])
         draw_out(ray, [(-0.75, 0.0, 0.7)])
         let_go(ray)
         for frame in range(22):
@@ -153,7 +157,7 @@ def second_hand(hands, limb, moved=(0.0, 0.0, 0.0), trigger=1.0):
 
 
 def test_two_hands_pull_two_limbs_or_one_steers(ray):
-    guide = authoring(ray)
+    authoring(ray)
     hand = limb_at(ray, "right arm")
     second_hand(ray, hand, trigger=0.0)
     second_hand(ray, hand)
@@ -161,25 +165,25 @@ def test_two_hands_pull_two_limbs_or_one_steers(ray):
     second_hand(ray, hand, (0.55, 0.0, 0.0))
     draw_out(ray, [(-0.6, 0.0, 0.0)])
     second_hand(ray, hand, (0.55, 0.0, 0.0), 0.0)
-    assert not guide.sequence.steps  # until both have let go
+    assert not sequence(ray)  # until both have let go
     let_go(ray)
-    assert guide.sequence.names == ["turn around"]
+    assert sequence(ray) == ["turn around"]
 
     ray.wait(2.5)
-    waist, before = limb_at(ray, "waist"), guided(ray).ensemble.body.stance.heading
+    waist, before = limb_at(ray, "waist"), ensemble(ray).body.stance.heading
     second_hand(ray, waist, trigger=0.0)
     second_hand(ray, waist)
     second_hand(ray, waist, (0.4, 0.0, 0.0))
     ray.wait(1.5)
-    turned = math.remainder(guided(ray).ensemble.body.stance.heading - before, math.tau)
+    turned = math.remainder(ensemble(ray).body.stance.heading - before, math.tau)
     assert turned == pytest.approx(math.pi / 2, abs=0.25)
 
 
 def test_a_curve_guides_a_run_of_actions(ray):
-    guide = authoring(ray)
+    authoring(ray)
     ray.click("guide:curve")
     pull(ray, "left leg", (0.0, 0.55, 0.0), (0.72, 0.55, 0.0))
-    assert guide.sequence.names == ["step back + jump left"]
+    assert sequence(ray) == ["step back + jump left"]
 
 
 @pytest.mark.parametrize(("limb", "moved"), [("left arm", "LeftHand"), ("waist", "Neck")])
@@ -191,7 +195,7 @@ def test_slow_mode_drags_on_top_and_lets_go(ray, limb, moved):
     draw_out(ray, [way])
     ray.frame()
     shift = (joint(guided(ray).pose, moved) - joint(before, moved))[0]
-    turn = space.about(space.UP, guided(ray).ensemble.body.stance.heading)
+    turn = space.about(space.UP, ensemble(ray).body.stance.heading)
     assert shift == pytest.approx(space.rotate(turn, way), abs=0.05)
     assert joint(guided(ray).pose, "LeftFoot") == pytest.approx(joint(before, "LeftFoot"), abs=0.01)
     let_go(ray)
@@ -200,14 +204,15 @@ def test_slow_mode_drags_on_top_and_lets_go(ray, limb, moved):
 
 
 def test_the_ring_previews_and_a_touch_plays(ray):
-    guide = authoring(ray)
+    authoring(ray)
     ray.click("guide:ring")
     ray.point_at(limb_at(ray, "waist"))
-    assert len(guide.doubles) >= 17
-    spot = guide.ring.frame.outward((1.0, 0.0, 0.0))
+    assert len(ray.overlay.models.frames) >= 17
+    spot = ring_spot(ray, (1.0, 0.0, 0.0))
     ray.point_at(spot)
-    assert guide.captions[0].text == "right arm side" and guide.doubles[-1].tint == "best"
-    assert not guide.sequence.steps
+    assert ray.overlay.captions[0].text == "right arm side"
+    assert ray.overlay.ghosts.tints[0][0] == "best"
+    assert not sequence(ray)
     aim = ray.controls().right.aim
     for share in np.linspace(0, 0.9, 12):
         ray.held["right"] = {
@@ -216,11 +221,11 @@ def test_the_ring_previews_and_a_touch_plays(ray):
             )
         }
         ray.frame()
-    assert guide.sequence.names == ["right arm side"]
+    assert sequence(ray) == ["right arm side"]
 
 
 def test_a_path_on_the_floor_is_walked_and_kept(hands):
-    guide = authoring(hands)
+    authoring(hands)
     hands.click("guide:path")
     line = np.array([(0.5 * math.sin(s * 2), -0.6 - s, 0.0) for s in np.linspace(0, 1.8, 16)])
     hands.carry([hands.around.floor.outward(tuple(point)) for point in line.tolist()])
@@ -230,38 +235,39 @@ def test_a_path_on_the_floor_is_walked_and_kept(hands):
         route.append(hands.seen.place_of(hands.seat.performer)[:2])
     off = np.linalg.norm(line[5:, None, :2] - np.array(route), axis=2).min(axis=1)
     assert off.max() < 0.3 and math.dist(route[-1], line[-1, :2]) < 0.15
-    assert guide.sequence.names == ["path"]
+    assert sequence(hands) == ["path"]
     hands.click("keep")
     kept = hands.workspace.last_made
     assert np.linalg.norm(kept.root[-1, :2] - kept.root[0, :2]) > 1.8 and jolt(kept) < 150
 
 
-def test_clips_are_chosen_and_cuts_corrected_by_hand(mouse):
-    guide = authoring(mouse)
+def test_clips_are_chosen_and_cuts_corrected_by_hand(mouse, clips):
+    authoring(mouse)
     mouse.click("clips:whole body")
     mouse.click("use:wave")
-    assert "wave" in guide.graphs.graph(0).by_name
+    assert "wave" in built_graph(mouse).by_name
 
     def cuts():
-        return next(
-            source.cuts for source in guide.graphs.graph(0).sources if source.name == "wave"
-        )
+        return next(source.cuts for source in built_graph(mouse).sources if source.name == "wave")
 
     x, y = mouse.widget("cuts:wave")
     mouse.tap((x, y))
-    assert cuts() == pytest.approx([1.8], abs=0.03) and guide.preview.act.clip.name == "wave"
+    assert cuts() == pytest.approx([1.8], abs=0.03)
+    wave = clips["wave"].sampled(np.array([1.8 * clips["wave"].fps]))
+    heights = mouse.seen.joints_of(mouse.seat.performer)[:, 2]
+    assert heights == pytest.approx(wave.world_positions()[0, :, 2], abs=0.03)
     mouse.drag([(x, y), (x + 100, y), (x + 170, y)])
     assert cuts() == pytest.approx([2.7], abs=0.05)
     mouse.tap((x + 170, y))
     assert cuts() == ()
     mouse.click("mirror")
-    assert "wave mirrored" in guide.graphs.graph(0).by_name
+    assert "wave mirrored" in built_graph(mouse).by_name
     mouse.click("none")
-    assert "it has no clips" in notices(mouse) and guide.guided
+    assert "it has no clips" in notices(mouse) and guided(mouse)
 
 
 def test_a_part_has_its_own_graph_and_rules(mouse):
-    guide = authoring(mouse)
+    authoring(mouse)
     mouse.click("add-part")
     mouse.click("joint:LeftShoulder")
     mouse.click("accept")
@@ -284,27 +290,25 @@ def test_a_part_has_its_own_graph_and_rules(mouse):
     assert lit == ["action:right kick front", "action:LeftShoulder:left arm side"]
     mouse.click("clips:LeftShoulder")
     mouse.click("delete-part")
-    assert not document(mouse)[RULES] and list(guide.guided.ensemble.voices) == [0]
+    assert not document(mouse)[RULES] and list(ensemble(mouse).voices) == [0]
 
 
 def test_the_graph_goes_to_the_canvas_and_edits_there_count(mouse):
-    guide = authoring(mouse)
+    authoring(mouse)
     with one_step(mouse):
         mouse.click("to-canvas")
     curves = document(mouse)[CURVES]
     assert len(curves) == 17 and len({curve.start for curve in curves.values()}) == 1
     pull(mouse, "right leg", KICK)
-    (spot,) = mouse.canvas.sheet.playheads
-    assert mouse.canvas.easel.motions.plain(spot.curve).clip.name == "right kick front"
+    curve, name = lit_curve(mouse)
+    assert name == "right kick front"
     mouse.tab("clips")
     mouse.click("erase")
-    mouse.tap(mouse.on_curve(spot.curve, 0.5))
+    mouse.tap(mouse.on_curve(curve, 0.5))
     mouse.use("guide")
     mouse.settle()
-    assert (
-        len(guide.graphs.graph(0).actions) == 16
-        and "right kick front" not in guide.graphs.graph(0).by_name
-    )
+    actions = ensemble(mouse).voices[0].graph.by_name
+    assert len(actions) == 16 and "right kick front" not in actions
 
 
 def test_a_drawn_graph_is_guided_along_its_own_joins(mouse):
@@ -328,16 +332,17 @@ def test_a_character_keeps_its_own_body_and_a_clip_takes_the_performer_back(tmp_
         "mouse", tmp_path, [data / "gltf" / "CesiumMan.glb", *(data / "cmu").glob("16_1*")]
     )
     hands.use("guide")
-    stage = hands.engine.stage
-    assert stage.shown[stage.lead].act.clip.skeleton.model and playing(hands)
+    assert skeleton_of(hands).model and playing(hands)
     hands.choose("16_15_walk")
-    assert not stage.driven and not guide_of(hands).everyone
+    assert readout(hands)[0] == "16_15_walk" and readout(hands)[1] != "live"
+    assert guide_of(hands).guided is None
 
 
 def test_building_can_be_cancelled_and_the_graph_is_kept_in_the_project(tmp_path, monkeypatch):
     project = tmp_path / "show.vrcanvas"
     with live(project=project) as hands:
-        hands.point(hands.widget("tab:guide"))
+        hands.tab("guide")
+        hands.point(hands.widget("use"))
         hands.press()
         hands.release()
         hands.glide([hands.widget("cancel-build")])
@@ -353,17 +358,54 @@ def test_building_can_be_cancelled_and_the_graph_is_kept_in_the_project(tmp_path
     monkeypatch.setattr(building, "link", None)  # which could not be sent to the worker
     with live(project=project) as hands:
         until(hands, lambda: guide_of(hands).guided)
-        assert guide_of(hands).sequence.names == ["jump left"] and not notices(hands)
+        assert sequence(hands) == ["jump left"] and not notices(hands)
 
 
 def test_undo_puts_the_character_back_and_repeats_are_steps(mouse):
-    guide = authoring(mouse)
-    before = guided(mouse).ensemble.body.stance
+    authoring(mouse)
+    before = ensemble(mouse).body.stance
     mouse.click("action:turn around")
     mouse.wait(2.5)
     mouse.click("undo")
-    assert guided(mouse).ensemble.body.stance == pytest.approx(before, abs=0.01)
+    assert ensemble(mouse).body.stance == pytest.approx(before, abs=0.01)
     mouse.click("action:step back")
     mouse.click("repeat")
     mouse.wait(3.2)
-    assert guide.sequence.names == ["step back"] * 3
+    assert sequence(mouse) == ["step back"] * 3
+
+
+@pytest.mark.parametrize("on_canvas", [False, True])
+def test_it_plays_on_reopening_and_is_exported(mouse, tmp_path, on_canvas):
+    mouse.use("guide")
+    if on_canvas:
+        mouse.click("to-canvas")
+    reopen(mouse, tmp_path / "again.vrcanvas")
+    assert mouse.seat.tab == "clips"
+    actions, highest = set(), 0.0
+    for _ in range(235):
+        mouse.frame()
+        actions.add(playing(mouse))
+        highest = max(highest, mouse.seen.joints_of(mouse.seat.performer)[:, 2].max())
+    assert len(actions - {None}) > 2
+    clip = exported_stage(mouse, tmp_path)
+    places = clip.world_positions()
+    assert clip.duration == pytest.approx(8) and np.ptp(places, axis=0).max() > 0.5
+    assert places[..., 2].max() == pytest.approx(highest, abs=0.03)  # the same seeded actions
+
+
+def test_a_second_seat_guides_its_own_performer_and_adds_nothing_to_the_sequence(mouse):
+    (other,) = mouse.seen.performers
+    mouse.click("add-performer")
+    authoring(mouse)
+    mouse.click("action:step back")
+    guest = second_seat(mouse)
+    guest.seat.choose(other)
+    guest.use("guide")
+    guest.wait(2.2)
+    pinch(mouse, "right leg")
+    guest.click("action:jump left")
+    guest.click("guide:path")
+    assert playing(guest) == "jump left" and playing(mouse) is None
+    draw_out(mouse, [KICK])
+    let_go(mouse)
+    assert sequence(mouse) == ["step back", "right kick front"]

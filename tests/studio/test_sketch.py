@@ -1,18 +1,34 @@
 """The seven tasks of the paper's user study, and what its users tripped on."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
 
 from tests.support import strokes
+from tests.support.driven import (
+    exported_stage,
+    floor_place,
+    is_lit,
+    meanings,
+    readout,
+    reopen,
+    second_seat,
+    seen_joint,
+    skeleton_of,
+    still_bones,
+    tints,
+)
 from tests.support.studios import (
     document,
+    graph,
     live,
     names,
     notices,
     one_step,
     real_tremor,
+    select,
     started,
     until,
 )
@@ -34,10 +50,13 @@ from tools.sketching import (
 )
 from vrcanvas import load
 from vrcanvas.cli.main import main
+from vrcanvas.controls.signals import BodyPose
 from vrcanvas.engine.records import PERFORMERS
-from vrcanvas.instruments.sketch.records import MARKS
+from vrcanvas.instruments.sketch.records import MARKS, SLOTS
+from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.footlock import slide
 from vrcanvas.motion.path import evenly
+from vrcanvas.motion.stance import Stance
 
 UP = np.array([0.0, 0.0, 1.0])
 ALONG = np.linspace(0, 1, 30)
@@ -89,10 +108,6 @@ def raise_arm(hands, side="Left", degrees=90, double=False):
     return axis, line
 
 
-def meanings(hands):
-    return [glyph.meaning for glyph in sketch_of(hands).glyphs.values()]
-
-
 def check_legs(clip):
     left, right = (
         angles(clip, f"{s}UpLeg", f"{s}Leg", np.eye(3)[0], -UP) for s in ("Left", "Right")
@@ -113,7 +128,7 @@ def check_path(clip, points):
 
 def test_task_1_an_arrow_turns_an_arm_as_far_as_its_tip(pen):
     move_to(pen, bone(pen, "LeftArm", 0.8))
-    assert "Left upper arm" in pen.seat.hint and "near" in [w.tint for w in sketch_of(pen).wires]
+    assert "Left upper arm" in pen.seat.hint and "near" in tints(pen)
     with one_step(pen):
         axis, _ = raise_arm(pen)
     clip = kept(pen)
@@ -135,7 +150,7 @@ def test_task_2_a_double_arrow_repeats_and_can_be_flipped(pen):
     turned = angles(kept(pen), "LeftArm", "LeftForeArm", axis, rest)
     assert [turned.min(), turned.max()] == pytest.approx([0, 90], abs=7) and turned[5] > turned[0]
     assert turned[72:] == pytest.approx(turned[:-72], abs=0.1)
-    assert "best" in [wire.tint for wire in sketch_of(pen).wires]
+    assert "best" in tints(pen)
     pen.click("flip")
     assert np.diff(angles(kept(pen), "LeftArm", "LeftForeArm", axis))[0] < 0
 
@@ -162,7 +177,10 @@ def test_task_5_a_closed_path_loops(pen, headless):
     check_path(clip := kept(pen), CIRCLE)
     assert clip.points()[-1] == pytest.approx(clip.points()[0], abs=1e-3)
     pen.wait(8)
-    assert sketch_of(pen).time > 8
+    before = floor_place(pen)
+    pen.wait(0.5)
+    assert readout(pen)[1] == "round and round"
+    assert abs(floor_place(pen) - before) == pytest.approx(0.55, abs=0.05)
 
 
 def test_task_6_a_path_and_swinging_legs_make_a_walk(pen):
@@ -197,7 +215,7 @@ def ordered(hands):
 
 def test_task_7_ticks_put_two_arms_in_order(pen):
     left, right = ordered(pen)(clip := kept(pen))
-    assert clip.duration == 6 and [c.text for c in sketch_of(pen).captions] == ["2", "1"]
+    assert clip.duration == 6 and [c.text for c in pen.overlay.captions] == ["2", "1"]
     assert [left[180], right[180], left[-1], right[-1]] == pytest.approx([0, 90, 90, 90], abs=6)
 
 
@@ -208,7 +226,7 @@ def test_slots_are_dragged_stretched_and_muted(desk):
     with one_step(desk):
         desk.drag([(x + at * second, y) for at in (4, 3, 1)])
     desk.drag([(x + at * second, y) for at in (2.9, 2, 0.9)])
-    assert sketch_of(desk).scores.spans[2] == (0, 1, False)
+    assert desk.document[SLOTS][2] == (0, 1, False)
     desk.click("mute:1")
     left, right = arms(kept(desk))
     assert [left[60], right[-1]] == pytest.approx([90, 0], abs=6)
@@ -301,7 +319,7 @@ def test_a_sketch_lies_on_top_of_a_motion(mouse, clips):
     )
     assert clip.world_positions()[-1, hand, 2] > 1.25
     mouse.choose("run")
-    assert mouse.engine.stage.driven
+    assert readout(mouse) == ("run", "live")
 
 
 @pytest.mark.parametrize(
@@ -314,7 +332,7 @@ def test_a_sketch_lies_on_top_of_a_motion(mouse, clips):
 )
 def test_any_rig_can_be_sketched_on(file, joint, data, tmp_path):
     hands = sketching(started("ray", tmp_path, [data / file]))
-    bones = sketch_of(hands).still.bones
+    bones = still_bones(hands)
     index, spoke = bones.named(joint), bone(hands, joint, 1) - bone(hands, joint, 0)
     axis = np.cross(spoke, (0.1, 1, 0.4))
     axis /= np.linalg.norm(axis)
@@ -328,7 +346,7 @@ def test_any_rig_can_be_sketched_on(file, joint, data, tmp_path):
 @pytest.mark.parametrize("file", ["CesiumMan.glb", "RobotExpressive.glb"])
 def test_a_swing_that_starts_on_no_bone_takes_the_one_at_its_middle(file, data, tmp_path):
     hands = sketching(started("mouse", tmp_path, [data / "gltf" / file]))
-    bones, away = sketch_of(hands).still.bones, view_axes(hands)[2]
+    bones, away = still_bones(hands), view_axes(hands)[2]
     (joint,) = (
         n for n in map(bones.name, range(len(bones.joints))) if bones.label(n) == "Left upper arm"
     )
@@ -343,18 +361,21 @@ def test_several_characters_share_one_order_and_are_saved(tmp_path):
     with live(project=tmp_path / "a.vrcanvas") as hands:
         raise_arm(sketching(hands))
         hands.click("add-performer")
-        until(hands, lambda: len(sketch_of(hands).scores.stills) == 2)
+        sketching(hands)
         group(hands, raise_arm(hands, "Right")[1].mean(axis=0), 2)
     with live(project=tmp_path / "a.vrcanvas") as hands:
-        until(
-            hands, lambda: len(hands.engine.stage.driven) == 2 and 3 < sketch_of(hands).time < 3.2
-        )
-        first, second = (
-            showing.act.clip.points()[0] for showing in hands.engine.stage.driven.values()
-        )
-        assert first[:, 0].max() > 0.6 and second[:, 0].min() > -0.4
+        first, second = hands.seen.performers
+
+        def reach(performer):
+            """Metres to their left, of each joint."""
+            back = hands.seen.marks[performer].inverse()
+            return [back.then(Stance(x, y)).x for x, y, _ in hands.seen.joints_of(performer)]
+
+        hands.tab("sketch")
+        until(hands, lambda: readout(hands)[1] == "3.1 of 6.0 s")
+        assert max(reach(first)) > 0.6 and min(reach(second)) > -0.4
         hands.wait(3)
-        assert list(hands.engine.stage.driven.values())[1].act.clip.points()[0, :, 0].min() < -0.6
+        assert min(reach(second)) < -0.6
 
 
 def test_barbs_drawn_one_by_one_make_a_swing_and_a_stray_line_is_dropped(pen):
@@ -387,3 +408,104 @@ def test_a_walk_of_another_rate_keeps_the_paths_time(data, tmp_path):
     hands.click("walk")
     hands.click("pick:02_01_walk")
     assert kept(hands).duration == seconds
+
+
+def choose_source(hands, source):
+    if source == "clip":
+        hands.choose("walk")
+    elif source == "selection":
+        hands.drag(hands.along(graph(hands)[0], 0.1, 0.9))
+    elif source == "roam":
+        select(hands, graph(hands)[0])
+        hands.click("roam-here")
+    else:
+        hands.use(source)
+
+
+def heights(hands, joint, seconds):
+    found = []
+    for _ in range(round(30 * seconds)):
+        hands.frame()
+        found.append(seen_joint(hands, joint)[2])
+    return np.array(found)
+
+
+@pytest.mark.parametrize("source", ["clip", "selection", "roam", "guide"])
+def test_on_top_of_any_source_the_arm_rises_while_the_legs_go_on(mouse, source, tmp_path):
+    choose_source(mouse, source)
+    raise_arm(sketching(mouse), "Right", 130)
+    mouse.slide("/sketch/slot", 0)
+    with one_step(mouse):
+        mouse.click("on-top")
+    reopen(mouse, tmp_path / "again.vrcanvas")
+    assert mouse.seat.choice.source == source
+    assert np.median(heights(mouse, "RightHand", 4)) > 1.3
+    assert np.ptp(heights(mouse, "LeftFoot", 4)) > 0.05
+    clip = exported_stage(mouse, tmp_path)
+    hand, foot = map(clip.skeleton.names.index, ("RightHand", "LeftFoot"))
+    places = clip.world_positions()
+    assert np.median(places[:, hand, 2]) > 1.3 and np.ptp(places[:, foot, 2]) > 0.05
+
+
+def test_on_top_of_a_live_body(desk):
+    desk.click("on-top")
+    rotations = np.tile(np.float32([0, 0, 0, 1]), (len(avatar.skeleton().names), 1))
+    outstretched = BodyPose("suit", (0.5, 0.0, 0.96), rotations, ("body",))
+    desk.frame = partial(desk.frame, outstretched)
+    desk.wait(0.5)
+    away = view_axes(desk)[2]
+    arrow(desk, arc(desk, "RightUpperArm", away, 0, 90), away)
+    assert heights(desk, "RightHand", 4).max() > seen_joint(desk, "LeftHand")[2] + 0.3
+    assert abs(floor_place(desk)) == pytest.approx(0.5, abs=0.05)
+
+
+def test_on_top_of_a_gait_it_is_drawn_on_the_animal(ray, tmp_path):
+    ray.use("gait")
+    plain = exported_stage(ray, tmp_path)
+    (tmp_path / "stage.glb").unlink()
+    sketching(ray).click("on-top")
+    assert "LeftHindToe" in skeleton_of(ray).names
+    left = np.eye(3)[0]
+    arrow(ray, arc(ray, "Neck", left, 0, 50), left, double=True)
+    assert [mark.joint for mark in ray.document[MARKS].values()] == ["Neck"]
+    sketched = exported_stage(ray, tmp_path)
+    moved = np.linalg.norm(sketched.world_positions() - plain.world_positions(), axis=2)
+    head, toe = map(plain.skeleton.names.index, ("Head", "LeftHindToe"))
+    assert moved[1, head] > 0 and moved[:, head].max() > 0.3 and moved[:, toe].max() < 0.005
+
+
+def test_it_plays_on_reopening_and_is_exported(desk, tmp_path):
+    path(desk, BEND)
+    reopen(desk, tmp_path / "again.vrcanvas")
+    assert desk.seat.tab == "clips"
+    desk.wait(3)
+    assert abs(floor_place(desk)) == pytest.approx(math.hypot(*BEND[-1]), abs=0.15)
+    root = exported_stage(desk, tmp_path).root
+    assert math.dist(root[0, :2], root[-1, :2]) == pytest.approx(math.hypot(*BEND[-1]), abs=0.15)
+
+
+def test_opening_the_tab_does_not_start_it_again(desk):
+    raise_arm(desk)
+    desk.tab("clips")
+    desk.click("undo")
+    desk.click("redo")
+    desk.wait(2)
+    desk.tab("sketch")
+    assert float(readout(desk)[1].split()[0]) > 2
+
+
+def test_a_second_seat_sketches_between_the_strokes_of_the_first(mouse):
+    (other,) = mouse.seen.performers
+    mouse.click("add-performer")
+    guest = second_seat(sketching(mouse))
+    guest.seat.choose(other)
+    raise_arm(sketching(guest), "Right")
+    axis = -view_axes(mouse)[2]
+    shaft = arc(mouse, "LeftArm", axis, 0, 90)
+    draw(mouse, shaft)
+    guest.click("reading")
+    draw(mouse, head(shaft, axis, 0.08))
+    assert [words.split()[:4] for words in meanings(mouse)] == [["Left", "upper", "arm", "turns"]]
+    assert [words.split()[:4] for words in meanings(guest)] == [["Right", "upper", "arm", "swings"]]
+    guest.click("on-top")
+    assert is_lit(guest, "on-top") and not is_lit(mouse, "on-top")
