@@ -247,11 +247,13 @@ def test_a_hand_at_rest_reaches_every_tab_from_every_other(ray):
             assert ray.seat.tab == name
 
 
-def test_a_herd_stays_on_the_stage_while_a_show_is_set_up(mouse):
+def test_a_herd_comes_back_to_the_stage_and_stays_once_there_is_a_cue(mouse):
     mouse.use("gait")
     mouse.click("add-herd")
     mouse.wait(12)
     mouse.tab("show")
+    assert np.hypot(*mouse.seen.place_of(mouse.seat.performer)[:2]) > 8, "the camera followed it"
+    mouse.click("capture")
     for _ in range(20):
         mouse.wait(1)
         assert np.hypot(*mouse.seen.place_of(mouse.seat.performer)[:2]) < 8

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vrcanvas.app import baking
 from vrcanvas.app.instruments import INSTALLED
 from vrcanvas.app.tour_steps import tour_steps
-from vrcanvas.controls.parameters import LEFT_HANDED, ONION
+from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, ONION
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Key, Scroll, Text
 from vrcanvas.editor.actions import Action, Actions
@@ -268,7 +268,7 @@ class Editor:
             return
         engine, performer = self._engine, self.seat.performer
         rules = {tools.floor_rule for tools in self.toolbox.working.values()}
-        follows = engine.stage.open_floor and not self.seat.in_vr
+        follows = self._workspace.value(FOLLOW) and not self.seat.in_vr
         if performer is not None and not engine.tracks.plays_takes(performer):
             follows = follows or engine.casting.source_of(performer).is_on_treadmill(performer)
         followed = performer if follows and "home" not in rules else None

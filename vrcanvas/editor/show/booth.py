@@ -50,6 +50,11 @@ class Booth(Tools):
         return True
 
     @property
+    def floor_rule(self) -> str:
+        """A camera that stays put is set up on a floor that does too."""
+        return "" if self._stage.is_followed else "home"
+
+    @property
     def has_hands(self) -> bool:
         return bool(self.played and self.played.has_hands)
 

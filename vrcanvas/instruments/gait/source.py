@@ -20,6 +20,7 @@ from vrcanvas.instruments.gait.records import PATHS, SHAPES
 from vrcanvas.instruments.gait.shelf import Shelf
 
 RANGE = 3.0  # metres from the middle, beyond which an animal that is not followed turns back
+OUT_OF_SIGHT = 6.0  # metres from its mark
 
 
 class Gaits(Source):
@@ -37,7 +38,7 @@ class Gaits(Source):
         self.handings = 0  # how often a cue has handed it a performer
         # By seat: their performer and their tool. "shape" or "path" on the leader stops all.
         self.seats_tools: dict[int, tuple[int | None, str]] = {}
-        self._leader = 0
+        self._leader, self._was_followed = 0, False
         self._course: tuple[object, Course | None] = (None, None)
 
     @property
@@ -88,6 +89,7 @@ class Gaits(Source):
         self._choose_leader()
         if (path := self.path) != self._course[0]:
             self._course = (path, Course(np.array(path)) if path else None)
+        self._bring_back_if_left()
         stays = self._stays()
         ring = herds.ring() if stays else Ring()
         seconds = 0.0 if (self._leader, "shape") in self.seats_tools.values() else step.played
@@ -107,13 +109,26 @@ class Gaits(Source):
         for group in self.herds.groups if self.shelf.table is not None else ():
             yield from group.layers.items()
 
+    @property
+    def _is_followed(self) -> bool:
+        stage, leader = self._stage, self._leader
+        has_the_floor = stage.open_floor and self._is_alone
+        return leader == stage.lead and (has_the_floor or self.is_on_treadmill(leader))
+
+    def _bring_back_if_left(self) -> None:
+        """Animals that the view stops following start again on their marks, if they are far off."""
+        was_followed, self._was_followed = self._was_followed, self._is_followed
+        if was_followed and not self._was_followed and not (self.path or self._awaits_path):
+            mark, here = self._stage.marks[self._leader], self.herds.stance(self._leader)
+            if math.dist(mark[:2], here[:2]) > OUT_OF_SIGHT:
+                for performer in self.performers:
+                    self.herds.restart(performer)
+                self.herds.sync(self.performers, self.expected)
+
     def _stays(self) -> bool:
         """Whether it is left to keep on the stage by itself."""
-        value, stage, leader = self._workspace.value, self._stage, self._leader
-        has_the_floor = stage.open_floor and self._is_alone
-        is_followed = leader == stage.lead and (has_the_floor or self.is_on_treadmill(leader))
-        is_steered = self._course[1] or self._awaits_path or value(STEER)
-        return bool(value(STAY)) and not (is_steered or is_followed)
+        is_steered = self._course[1] or self._awaits_path or self._workspace.value(STEER)
+        return bool(self._workspace.value(STAY)) and not (is_steered or self._was_followed)
 
     def _steering(self, stays: bool, ring: Ring) -> tuple[float, float] | None:
         """The leader's steering and share of the speed, unless the controls steer."""
