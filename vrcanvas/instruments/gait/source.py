@@ -20,6 +20,7 @@ from vrcanvas.instruments.gait.records import PATHS, SHAPES
 from vrcanvas.instruments.gait.shelf import Shelf
 
 RANGE = 3.0  # metres from the middle, beyond which an animal that is not followed turns back
+OUT_OF_SIGHT = 6.0  # metres from its mark
 
 
 class Gaits(Source):
@@ -35,8 +36,9 @@ class Gaits(Source):
         self._workspace, self._stage, self._casting, _ = scene
         self.shelf, self.herds = Shelf(scene.workspace), Herds(scene)
         self.handings = 0  # how often a cue has handed it a performer
-        self.seats_tools: dict[int, str] = {}  # by seat. "shape" and "path" keep it waiting.
-        self._leader = 0
+        # By seat: their performer and their tool. "shape" or "path" on the leader stops all.
+        self.seats_tools: dict[int, tuple[int | None, str]] = {}
+        self._leader, self._was_followed = 0, False
         self._course: tuple[object, Course | None] = (None, None)
 
     @property
@@ -49,57 +51,84 @@ class Gaits(Source):
         return len(self.performers) + len(self._stage.offstage) >= len(self._stage.performers)
 
     @property
-    def awaits_path(self) -> bool:
-        return "path" in self.seats_tools.values()
+    def path(self) -> tuple[tuple[float, float], ...]:
+        """That the leader follows, and the rest with it."""
+        return self._path_of(self._leader)
+
+    @property
+    def _awaits_path(self) -> bool:
+        return (self._leader, "path") in self.seats_tools.values()
 
     def restart(self, performer: int, time: float = 0.0) -> None:
         self.herds.restart(performer)
-        self._course = (None, None)
+        if performer == self._leader:
+            self._course = (None, None)
 
     def hand_over(self, performer: int) -> None:
         self.restart(performer)
         self.handings += 1
 
-    def path_of(self, performer: int) -> tuple[tuple[float, float], ...]:
+    def _path_of(self, performer: int) -> tuple[tuple[float, float], ...]:
         """A cue's animals are steered by hand, whatever path they have of their own."""
         route = self._workspace.document[PATHS].get(performer)
         return route.points if route and performer not in self._casting.lent else ()
 
     def is_on_treadmill(self, performer: int) -> bool:
-        has_path = self.awaits_path or self.path_of(performer)
+        has_path = self._awaits_path or self.path
         is_wanted = self._workspace.value(TREADMILL) and self._stage.is_followed and self._is_alone
         return bool(is_wanted and not (has_path or self._stage.in_show))
 
     def advance(self, step: TimeStep) -> None:
-        herds, lead = self.herds, self._stage.lead
+        herds = self.herds
         if not (self.performers or herds.groups or self.expected):
             return
         self.shelf.open()
         herds.sync(self.performers, self.expected)
         if self.shelf.table is None or not herds.places:
             return
-        if lead is not None and lead in herds.places:
-            self._leader = lead
-        elif self._leader not in herds.places:
-            self._leader = min(herds.places)
-        if (path := self.path_of(self._leader)) != self._course[0]:
+        self._choose_leader()
+        if (path := self.path) != self._course[0]:
             self._course = (path, Course(np.array(path)) if path else None)
+        self._bring_back_if_left()
         stays = self._stays()
         ring = herds.ring() if stays else Ring()
-        seconds = 0.0 if "shape" in self.seats_tools.values() else step.played
+        seconds = 0.0 if (self._leader, "shape") in self.seats_tools.values() else step.played
         herds.advance(self.shelf.table, self._leader, self._steering(stays, ring), ring, seconds)
+
+    def _choose_leader(self) -> None:
+        """An animal that has a path; or else the stage's lead; or else whichever led before."""
+        places, paths = self.herds.places, self._workspace.document[PATHS]
+        on_paths = sorted(key for key in paths if key in places and self._path_of(key))
+        candidates = on_paths or places
+        for key in (self._stage.lead, self._leader, min(candidates)):
+            if key is not None and key in candidates:
+                self._leader = key
+                return
 
     def layers(self, beneath: Beneath) -> Iterable[tuple[int, Layer]]:
         for group in self.herds.groups if self.shelf.table is not None else ():
             yield from group.layers.items()
 
+    @property
+    def _is_followed(self) -> bool:
+        stage, leader = self._stage, self._leader
+        has_the_floor = stage.open_floor and self._is_alone
+        return leader == stage.lead and (has_the_floor or self.is_on_treadmill(leader))
+
+    def _bring_back_if_left(self) -> None:
+        """Animals that the view stops following start again on their marks, if they are far off."""
+        was_followed, self._was_followed = self._was_followed, self._is_followed
+        if was_followed and not self._was_followed and not (self.path or self._awaits_path):
+            mark, here = self._stage.marks[self._leader], self.herds.stance(self._leader)
+            if math.dist(mark[:2], here[:2]) > OUT_OF_SIGHT:
+                for performer in self.performers:
+                    self.herds.restart(performer)
+                self.herds.sync(self.performers, self.expected)
+
     def _stays(self) -> bool:
         """Whether it is left to keep on the stage by itself."""
-        value, stage, leader = self._workspace.value, self._stage, self._leader
-        has_the_floor = stage.open_floor and self._is_alone
-        is_followed = leader == stage.lead and (has_the_floor or self.is_on_treadmill(leader))
-        is_steered = self._course[1] or self.awaits_path or value(STEER)
-        return bool(value(STAY)) and not (is_steered or is_followed)
+        is_steered = self._course[1] or self._awaits_path or self._workspace.value(STEER)
+        return bool(self._workspace.value(STAY)) and not (is_steered or self._was_followed)
 
     def _steering(self, stays: bool, ring: Ring) -> tuple[float, float] | None:
         """The leader's steering and share of the speed, unless the controls steer."""
@@ -108,7 +137,7 @@ class Gaits(Source):
         speed = float(group.herd.bodies[index, stepping.SPEED])
         if course := self._course[1]:
             return course.steer(here, speed)
-        if self.awaits_path:
+        if self._awaits_path:
             return 0.0, 0.0
         if ring.radius:
             return round_about(here, complex(ring.x, ring.y), ring.radius, speed)
