@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from tests.support import needs, projects, studios
-from tests.support.deliveries import open_page
+from tests.support.canvases import is_on_a_page
 from tests.support.projects import note, soon, store_of
 from tests.support.studios import document, ever_said, line, until
 from vrcanvas import files
@@ -40,7 +40,7 @@ def save_as(hands, path):
     hands.key("ctrl+s")
     hands.type(str(path))
     hands.key("enter")
-    if open_page(hands):
+    if is_on_a_page(hands):
         hands.click("accept")  # Replace
     until(hands, lambda: f"Saved as {path.stem}" in ever_said(hands))
 

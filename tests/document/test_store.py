@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.support import needs, studios
-from tests.support.deliveries import canvas_viewport, chosen_motion, open_page
+from tests.support.canvases import is_on_a_page, viewport
+from tests.support.deliveries import chosen_motion
 from tests.support.studios import BUILT_IN, line, names, until
 from tools.scripted import main_job
 from vrcanvas.app.schema import SCHEMA
@@ -67,7 +68,7 @@ def test_a_project_holds_everything_even_when_its_sources_are_gone(tmp_path, dat
             np.array_equal(after[CURVES][k].points, c.points) for k, c in before[CURVES].items()
         )
         assert np.array_equal(chosen_motion(hands).points(), selection.points())
-        assert canvas_viewport(hands).zoom == 0.8
+        assert viewport(hands).zoom == 0.8
 
 
 def test_after_a_kill_it_opens_whole_and_at_most_a_second_behind(tmp_path):
@@ -100,7 +101,7 @@ def test_untitled_work_is_discarded_only_on_a_second_press_and_never_while_open(
         hands.click("discard:0")
         assert f"{BUILT_IN} clips, 1 curve" in untitled.leftovers(SCHEMA)[0].summary
         hands.click("discard:0")
-        assert untitled.leftovers(SCHEMA) == [] and open_page(hands) is None
+        assert untitled.leftovers(SCHEMA) == [] and not is_on_a_page(hands)
 
 
 def test_browsing_clips_is_undone_but_is_not_work_to_offer_or_to_keep_a_version_of():

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from panda3d import core as p3d
 
-from tests.support.deliveries import canvas_viewport, keys_on, wardrobe_of
+from tests.support.canvases import viewport
+from tests.support.deliveries import keys_on, wardrobe_of
 from tests.support.eyes import rgb
 from tests.support.studios import document, line, select
 from tools.scripted import canvas_job, on_sheet
@@ -105,7 +106,7 @@ def test_regions_keys_badges_and_ink_under_curves(mouse):
     colour = look(mouse)
     assert colour((x, y + 30)) == near(theme.NOTE) and colour((x, y)) == near(theme.CURVE)
     (region,) = document(mouse)[REGIONS].values()
-    assert colour(canvas_viewport(mouse).to_panel(region.points[4])) == near(theme.REGION)
+    assert colour(viewport(mouse).to_panel(region.points[4])) == near(theme.REGION)
     (pin,) = keys_on(mouse, walk)
     assert colour(mouse.on_curve(walk, pin.share)) == near(theme.NOTE)
     x, y = mouse.on_curve(walk, badge_share(document(mouse)[CURVES][walk], 0))

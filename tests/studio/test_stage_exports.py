@@ -10,16 +10,26 @@ import pytest
 from PIL import Image
 
 from tests.support import gltf, needs, projects, studios
-from tests.support.deliveries import export, paused_at, played_from_the_start, wardrobe_of
+from tests.support.deliveries import (
+    export,
+    paused_at,
+    played_from_the_start,
+    stage_state,
+    wardrobe_of,
+)
 from tests.support.gltf_player import Player
 from tools import puppetry
+from tools.guiding import guide_job
+from tools.scripted import canvas_job
+from tools.sketching import sketch_job
 from vrcanvas import settings
+from vrcanvas.app.baking import Baking
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.document import database
 from vrcanvas.document.stored import StoredRecord
-from vrcanvas.engine.records import TAKES
+from vrcanvas.engine.records import CLIPS, TAKES
 from vrcanvas.render import pictures
 
 STAGE = ["/export/what=stage", "/export/fps=30"]
@@ -140,6 +150,17 @@ def test_someone_who_stands_on_scenery_is_on_it_from_the_first_frame(tmp_path):
     frame, performer = paused_at(hands, 0.0), hands.seat.performer
     assert frame.joints_of(performer)[:, 2].min() > 0.4
     assert worst_gap(Player("stage.glb"), 0, frame, performer, hands) < 1e-3
+
+
+@pytest.mark.parametrize("job", [canvas_job, guide_job, sketch_job])
+def test_a_stage_plays_the_same_without_the_clips_that_its_export_leaves_behind(tmp_path, job):
+    hands = studios.started("ray" if job is guide_job else "mouse", tmp_path)
+    job(hands)
+    sent = stage_state(hands)
+    assert len(sent.document[CLIPS]) < len(hands.document[CLIPS])
+    whole = sent._replace(document=hands.document)
+    for frame, expected in zip(Baking(sent).frames(5), Baking(whole).frames(5), strict=True):
+        assert np.array_equal(frame.poses.places, expected.poses.places)
 
 
 def unlike(picture, other):

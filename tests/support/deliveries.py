@@ -3,25 +3,17 @@
 import pickle
 
 from tests.support import studios
+from vrcanvas.app.baking import StageState
 from vrcanvas.app.worker import perform
 from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.jobs import Job
 
 
-def open_page(hands):
-    """The page that covers the board, if any."""
-    return hands.editor.toolbox.page
-
-
 def chosen_motion(hands):
     """The clip that the chosen performer's source has made; None until it has."""
     act = hands.engine.casting.motion(hands.seat.performer)
     return act and act.clip
-
-
-def canvas_viewport(hands):
-    return hands.canvas.easel.viewport
 
 
 def plays_takes(hands, performer):
@@ -81,3 +73,8 @@ def export(hands, name, *buttons, options=()):
     finished = perform(pickle.loads(pickle.dumps(job)))
     assert finished.error is None
     return finished.result[1]
+
+
+def stage_state(hands):
+    """What an export of the stage is sent."""
+    return StageState.of(hands.engine, hands.studio.show)

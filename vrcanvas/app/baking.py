@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vrcanvas.app.instruments import INSTALLED, PARAMETERS
+from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.worker import perform
 from vrcanvas.controls.parameters import SPEED, Value
+from vrcanvas.document import database
 from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Change
 from vrcanvas.engine import clip_recording, delivery, filming
@@ -19,9 +21,12 @@ from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.gathering import gathered
 from vrcanvas.engine.notices import Notice
 from vrcanvas.engine.playback import ENDLESS, LONGEST_LIVE_STEP
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
 from vrcanvas.formats.sound import Sound
+from vrcanvas.instruments.guide.records import recipes_of
+from vrcanvas.instruments.sketch.records import MARKS
 from vrcanvas.jobs import Job
 from vrcanvas.show.scene import CueState, Role
 from vrcanvas.show.show import Show
@@ -45,8 +50,20 @@ class StageState(NamedTuple):
     def of(engine: Engine, show: Show) -> "StageState":
         workspace, runner = engine.workspace, show.runner
         cues = runner.scene._replace(roles=dict(runner.staging.roles)) if runner.running else None
-        document, overrides = workspace.document.copy(), dict(workspace.overrides)
+        document, overrides = _without_idle_clips(workspace.document), dict(workspace.overrides)
         return StageState(document, workspace.defaults, overrides, cues, engine.in_room)
+
+
+def _without_idle_clips(document: Document) -> Document:
+    """A copy with only the clips that something can play. Sending thousands would stall frames."""
+    needed = database.ids_in_use(document, SCHEMA)
+    # These are not among their tables' `uses`, which would have them all prepared at each opening.
+    needed.update(clip for recipe in recipes_of(document).values() for clip in recipe.clips)
+    needed.update(mark.walk for mark in document[MARKS].values() if mark.walk)
+    needed.add(min(document[CLIPS], default=0))  # for whoever's own clip has been deleted
+    copy = document.copy()
+    copy.tables[CLIPS.name] = {key: act for key, act in document[CLIPS].items() if key in needed}
+    return copy
 
 
 class Baking:

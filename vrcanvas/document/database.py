@@ -115,7 +115,8 @@ def _mend(document: Document, schema: Schema) -> list[str]:
     return problems
 
 
-def _ids_in_use(document: Document, schema: Schema) -> set[int]:
+def ids_in_use(document: Document, schema: Schema) -> set[int]:
+    """Those that records and views name, as their `uses` say."""
     used: set[int] = set()
     for table in schema.tables.values():
         if table.uses:
@@ -169,7 +170,7 @@ def load(path: Path, schema: Schema, *, on_demand: bool = False) -> Loaded:
             document.apply(Change(kind, key, value))
 
     damage += _mend(document, schema)
-    used = _ids_in_use(document, schema)
+    used = ids_in_use(document, schema)
     unknown_keys = [key for _, key in unknown if isinstance(key, int)]
     document.highest_used_id = max([0, *used, *unknown_keys])
     if on_demand:

@@ -103,7 +103,9 @@ class Table(Generic[RecordKey, Record]):
     form: StoredForm[Record] | None = None
     checked: Callable[[Record], Record] | None = None  # returns a record that was read, fit for use
     noun: str = ""  # in the singular; lists of versions count the tables that have one
-    uses: Callable[[Record], Iterable[int]] | None = None  # ids, which are never given out again
+    # The ids that a record names. They are never given out again, and clips among them are
+    # prepared as a project opens and go with an export of the stage.
+    uses: Callable[[Record], Iterable[int]] | None = None
     mend: Callable[[TableLookup], Iterable[Repair]] | None = None  # for records that lost another
     # A change to it is the user's work: worth a version, and an offer at the next start.
     is_edit: bool = True
