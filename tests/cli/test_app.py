@@ -26,6 +26,7 @@ from tools.scripted import canvas_job, main_job
 from vrcanvas import settings
 from vrcanvas.app import pacing
 from vrcanvas.app.overlay import OverlayMaker
+from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.scene import RoomView
 
@@ -38,19 +39,20 @@ sink = osc.Peer()
 before, scene = compiled(), RoomView(Graphics(settings.read(), windowed=False))
 with osc.listening("ray", vmc_to=sink.address) as hands:
     frame, studio, overlays = hands.frame, hands.studio, OverlayMaker()
-    draw = lambda: scene.update(studio.frame, studio.wardrobe, overlays.make(hands.editor, hands.seen))
+    overlay = lambda: overlays.make(hands.editor, hands.seen)
+    draw = lambda: scene.update(hands.seen, studio.wardrobe, overlay())
     hands.frame = lambda *events: (frame(*events), draw())
     hands.click("record")
     main_job(hands, "walk", "run", "out")
     hands.click("record")
-    for _ in range(4):
+    while hands.document[CURVES]:
         hands.click("undo")
     canvas_job(hands)
     hands.tab("stage")
     for button in ("draw", "window", "/stage/onion-skins", "room:space", "hang"):
         hands.click(button)
     for tool, index in (("body", 0), ("body", 1), ("body", 4), ("trail", 90)):
-        hands.tap(hands.on_curve(max(hands.canvas.easel.graph.curves), 0.5))
+        hands.tap(hands.on_curve(max(hands.document[CURVES]), 0.5))
         hands.click(f"room:{tool}")
         hands.settle()
         x, y, z = hands.wire_point(0, index)

@@ -48,7 +48,7 @@ def change(app, *screens):
 
 def test_the_audience_sees_the_stage_and_nothing_else(app, monkeypatch):
     assert not np.any(grabbed(app)), "dark until the first GO"
-    assert "Balcony: monitor 3 is missing" in notices(app)
+    assert "Balcony: monitor 3 is missing" in notices(app.studio)
     left, right = grabbed(app, "/go", seconds=0.8)
     assert left.mean() > 25 and np.abs(left - right).max() <= 1
     green, _ = grabbed(app, "/cue/2/start", "/cue/9/start", "/playback/pause")
@@ -74,10 +74,12 @@ def test_the_audience_sees_the_stage_and_nothing_else(app, monkeypatch):
 
     monkeypatch.setattr(monitors, "find", list)
     app.wait(
-        until=lambda: "A: monitor 1 is missing" in notices(app) or "B: monitor" in notices(app)
+        until=lambda: (
+            "A: monitor 1 is missing" in notices(app.studio) or "B: monitor" in notices(app.studio)
+        )
     )
     monkeypatch.undo()
-    app.wait(until=lambda: "B is back" in notices(app))
+    app.wait(until=lambda: "B is back" in notices(app.studio))
     assert grabbed(app, "/cue/2/start", seconds=0.8)[1][0, 0].tolist() == [0, 255, 0]
 
 

@@ -27,7 +27,7 @@ class BackdropView:
         self._node.set_shader(nodes.shader("pane", "mirror"))
         self._node.set_two_sided(True)
         self._node.hide(nodes.STAGE_MASK)
-        self._presence = nodes.Presence(self._node)
+        self._presence = nodes.SceneSwitch(self._node)
         self._pixels: Array | None = None
 
     def show(self, backdrop: StandingPicture | None) -> None:

@@ -64,7 +64,7 @@ class Controller:
         self._ray.set_shader(nodes.shader("plain", "ray"))
         self._ray.set_y(TIP)
         self._colour = nodes.uniform(self._ray, "ray_colour", p3d.PTA_LVecBase4f)[0]
-        self._presence, self._body = nodes.Presence(self._root), nodes.Presence(body)
+        self._presence, self._body = nodes.SceneSwitch(self._root), nodes.SceneSwitch(body)
         self._length = 0.0
         self._shown_colour: tuple[float, ...] = ()
 

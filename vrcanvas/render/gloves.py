@@ -47,7 +47,7 @@ class Glove:
         self._node = skins.part(parent, _model(carver.LEFT if side == "left" else carver.RIGHT))
         self._bones = np.tile(np.eye(3, 4, dtype=np.float32), (2 * fingers.COUNT - 1, 1, 1))
         self._buffer = skins.buffer(3 * len(self._bones))
-        self._presence = nodes.Presence(self._node)
+        self._presence = nodes.SceneSwitch(self._node)
         self._node.hide(nodes.STAGE_MASK)
         self._node.set_shader(nodes.shader("wood", "wood"))
         skins.set_defaults(self._node)

@@ -113,7 +113,7 @@ class LiveQuads:
             _write(self._data, quads)
 
 
-class Presence:
+class SceneSwitch:
     """Takes a node out of the scene and puts it back, at no cost while that does not change."""
 
     def __init__(self, path: Any) -> None:
