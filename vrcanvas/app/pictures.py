@@ -12,6 +12,8 @@ from vrcanvas.editor.messages import Opened
 from vrcanvas.kernels import Array
 from vrcanvas.render import pictures
 
+OPENING_FRAMES = 8  # enough for the palette, which prepares one of its cards in each
+
 
 def of_studio(studio: Studio, settings: Mapping[str, str], size: pictures.Size) -> Array:
     overlay = OverlayMaker().settled(studio.host, studio.frame)
@@ -24,5 +26,6 @@ def of_project(
     """Of a studio that has just opened it."""
     player = Player(Header({}))
     player.step(Controls(0.0), [Opened(name, document)])
-    player.settle()
+    for _ in range(OPENING_FRAMES):
+        player.settle()
     return of_studio(player.studio, settings, size)
