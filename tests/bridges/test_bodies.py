@@ -24,9 +24,8 @@ def receiver():
 
 
 def joint(hands, name, performer=0):
-    stage = hands.engine.stage
-    key = list(stage.shown)[performer]
-    skeleton, (pose, _) = stage.shown[key].act.clip.skeleton, hands.seen.pose_of(key)
+    key = hands.seen.performers[performer]
+    skeleton, (pose, _) = osc.skeleton_of(hands.studio, key), hands.seen.pose_of(key)
     return skeleton.points(*(part[None] for part in pose))[0, skeleton.names.index(name)]
 
 
@@ -87,10 +86,10 @@ def test_a_sender_that_restarts_at_once_gets_its_performer_back(performers):
         hands.settle()
         hands.peer, hands.gear = hands.new_peer(), lambda: [body(LeftUpperArm=RAISED)]
         hands.wait(1.2)
-        assert joint(hands, "LeftHand")[2] > 1.9 and len(hands.engine.stage.driven) == 1
+        assert joint(hands, "LeftHand")[2] > 1.9 and len(osc.driven(hands)) == 1
         assert "lost" not in notices(hands)
         hands.ask("/vrcanvas/performer/1/choose", "go")
-        assert hands.seat.performer in hands.engine.stage.driven
+        assert hands.seat.performer in osc.driven(hands)
 
 
 @pytest.mark.parametrize("flag", ["vmc-to", "joints-to"])

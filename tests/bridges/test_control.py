@@ -14,7 +14,7 @@ from pythonosc import slip
 
 from tests.support import needs, osc
 from tests.support.osc import HOME, Peer, bundle, listening, message
-from tests.support.studios import BUILT_IN, document, names, shown, until
+from tests.support.studios import BUILT_IN, names, shown, until
 from tools import address_table
 from vrcanvas import settings
 from vrcanvas.cli.main import main
@@ -25,22 +25,21 @@ PING, PONG = message("/vrcanvas/ping"), message("/vrcanvas/pong")
 
 def test_parameters_and_actions_answer_at_their_addresses():
     with listening() as hands:
-        studio, other = hands.studio, hands.new_peer()
+        other = hands.new_peer()
         assert hands.ask("/vrcanvas/ping") == [("/vrcanvas/pong",)] and not other.received()
         assert hands.ask("/vrcanvas/playback/speed", 0.5) == []
         assert hands.ask("/vrcanvas/playback/speed") == [("/vrcanvas/playback/speed", 0.5)]
-        assert not document(hands).parameters and not studio.workspace.project.undo_label
+        assert not hands.document.parameters and not hands.project.undo_label
         hands.ask("/vrcanvas/playback/speed", 99)
-        assert studio.workspace.value(SPEED) == 2
+        assert hands.value(SPEED) == 2
         hands.ask("/vrcanvas/playback/loop", False)
         hands.click("loop")
         assert hands.ask("/vrcanvas/playback/loop")[0][1] == 1, "the panel takes over again"
 
         hands.ask("/vrcanvas/performer/1/clip", "Run")
         hands.ask("/vrcanvas/playback/pause", 0.0)
-        assert shown(hands).act.clip.name == "run" and studio.engine.transport.playing, (
-            "0 is a release"
-        )
+        assert shown(hands).act.name == "run"
+        assert hands.ask("/vrcanvas/playback/playing")[0][1] == 1, "0 is a release"
         hands.ask("/vrcanvas/playback/pause", 1.0)
         hands.ask("/vrcanvas/playback/position", 0.5)
         assert shown(hands).time == shown(hands).act.clip.duration / 2
@@ -49,7 +48,7 @@ def test_parameters_and_actions_answer_at_their_addresses():
         hands.settle()
         assert names(hands)[BUILT_IN:] == ["take"]
 
-        for address, endpoint in studio.host.remote.endpoints.items():
+        for address, endpoint in osc.addresses(hands).items():
             replies = hands.ask("/vrcanvas" + address) if endpoint.get else []
             assert len(replies) == bool(endpoint.public and endpoint.get), address
         for wrong in (
@@ -59,10 +58,7 @@ def test_parameters_and_actions_answer_at_their_addresses():
         ):
             hands.ask("/vrcanvas" + wrong[0], *wrong[1:])
         hands.wait(0.6)
-        assert (
-            len(names(hands)) == BUILT_IN + 1
-            and studio.host.gear.traffic.rejected["wrong arguments"] == 1
-        )
+        assert len(names(hands)) == BUILT_IN + 1 and osc.rejected(hands)["wrong arguments"] == 1
 
 
 def test_the_docs_have_the_registrys_addresses():
@@ -146,7 +142,7 @@ def test_only_allowed_senders_are_heard():
         assert hands.ask("/vrcanvas/ping") == [] and friend.received() == [("/vrcanvas/pong",)]
         assert exchange(hands) == b""
         hands.wait(0.6)
-        assert hands.editor.gear.traffic.rejected == {"not allowed": 2}
+        assert osc.rejected(hands) == {"not allowed": 2}
 
 
 def test_a_flood_drowns_only_itself():
@@ -156,13 +152,9 @@ def test_a_flood_drowns_only_itself():
             flood.send(*[heavy] * 20)
             hands.peer.send(osc.tracker(1, (frame, 0, 0)))
             assert hands.ask("/vrcanvas/ping") == [("/vrcanvas/pong",)]
-            assert hands.editor.gear.trackers.heard["vrchat/1"].raw.position[0] == frame
+            assert osc.trackers(hands)["vrchat/1"][0] == frame
         hands.wait(0.6)
-        assert (
-            hands.ask("/vrcanvas/osc/rejected")[0][1]
-            == hands.editor.gear.traffic.rejected["flood"]
-            > 100
-        )
+        assert hands.ask("/vrcanvas/osc/rejected")[0][1] == osc.rejected(hands)["flood"] > 100
 
 
 def test_qtm_is_asked_until_it_streams_and_told_to_stop():
@@ -178,7 +170,7 @@ def test_qtm_is_asked_until_it_streams_and_told_to_stop():
             assert qtm.received()[:6] == [("/qtm", command) for command in greeting] * 2
             hands.gear = lambda: [osc.glove_markers("R")]
             hands.wait(3)
-            assert not qtm.received() and "qtm/right glove" in hands.editor.gear.gloves
+            assert not qtm.received() and "qtm/right glove" in osc.gloves(hands)
         assert qtm.received() == [("/qtm", "StreamFrames Stop"), ("/qtm", "Disconnect")]
 
 
@@ -195,7 +187,7 @@ def test_more_ports_and_vicons_and_a_busy_one(capsys):
             struct.pack("<IBBH24s6d", 1, 1, 0, 72, b"wand", 1, 2, 3, 0, 0, 0)
         )
         hands.frame()
-        assert set(hands.editor.gear.trackers.heard) == {"vrchat/1", "vicon/wand"}
+        assert set(osc.trackers(hands)) == {"vrchat/1", "vicon/wand"}
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def test_every_go_lands_while_frames_stall_under_a_flood(tmp_path, noise):
             hands.peer.send(*[noise] * 30_000, GO if number % 2 else bundle(GO), *[noise] * 100)
             assert hands.ask("/vrcanvas/cue/current") == [("/vrcanvas/cue/current", str(number))]
             hands.wait(0.6)
-        assert hands.editor.gear.traffic.rejected["lost"] > 30_000
+        assert osc.rejected(hands)["lost"] > 30_000
         assert "packets were lost" in ever_said(hands)
 
 

@@ -48,13 +48,13 @@ def house(tmp_path_factory):
             with pytest.MonkeyPatch.context() as patch:
                 for kind in ("CONFIG", "DATA"):
                     patch.setenv(f"XDG_{kind}_HOME", str(folder))
-                house.show = stack.enter_context(shows.program(path, "--web", port, *flags))
+                house.program = stack.enter_context(shows.program(path, "--web", port, *flags))
 
         house = types.SimpleNamespace(
             folder=folder, start=start, browser=stack.enter_context(chromium(folder))
         )
         start(path)
-        url = re.search(r"http://\S+", house.show.said)[0]
+        url = re.search(r"http://\S+", house.program.said)[0]
         assert re.fullmatch(rf"http://127.0.0.1:{port}/\?token=\S{{22}}", url)
         house.browser.driver.get(url)
         yield house
@@ -64,11 +64,11 @@ def house(tmp_path_factory):
 def show(house):
     """Cue 3 has been fired, and 4 stands by."""
     for name, value in (("show/double-go", 0.0), ("blackout", 0), ("freeze", 0)):
-        house.show.ask(f"/vrcanvas/{name}", value)
-    house.show.ask("/vrcanvas/stop")
-    house.show.ask("/vrcanvas/cue/3/start")
-    assert house.show.read("/vrcanvas/cue/standby") == "4"
-    return house.show
+        house.program.ask(f"/vrcanvas/{name}", value)
+    house.program.ask("/vrcanvas/stop")
+    house.program.ask("/vrcanvas/cue/3/start")
+    assert house.program.read("/vrcanvas/cue/standby") == "4"
+    return house.program
 
 
 @pytest.fixture
@@ -298,6 +298,6 @@ def test_a_page_left_open_follows_an_edited_and_resumed_show(house, show, page):
     assert show.wait(30) == 0
     edited = [cue._replace(name="Pyrotechnics") if cue.number == "4" else cue for cue in CUES]
     house.start(shows.small(house.folder / "Edited.vrcanvas", edited), "--resume")
-    house.show.ask("/vrcanvas/cue/3/start")
+    house.program.ask("/vrcanvas/cue/3/start")
     page.shows("#standby", "4 Pyrotechnics")
     assert "Pyrotechnics" in page.text("#cues") and "Scene 4" not in page.text("#cues")

@@ -33,6 +33,7 @@ def running(tmp_path_factory):
             patch.setenv(f"XDG_{kind}_HOME", str(folder))
         with shows.running(path, web=port, osc_port=osc_port, allow="127.0.0.0/31") as app:
             app.client, app.desk = page.Client(port, app.outputs.page.token), osc.Peer(osc_port)
+            app.workspace = app.studio.workspace
             with app.desk.socket:
                 yield app
 
@@ -54,9 +55,17 @@ def app(running, monkeypatch):
     return running
 
 
+def ask(app, address):
+    """By OSC, after the frame that reads the question."""
+    app.desk.send(osc.message(f"/vrcanvas{address}"))
+    replies = []
+    app.wait(until=lambda: replies.extend(app.desk.received()) or replies)
+    return replies[0][1]
+
+
 def current(app):
     app.wait()
-    return app.studio.show.runner.conductor.current
+    return ask(app, "/cue/current")
 
 
 def go(app, number):
@@ -133,7 +142,7 @@ def test_two_operators_who_see_the_same_cue_fire_it_once(app):
 
 
 def test_a_go_does_not_fire_a_cue_that_has_been_edited_since_it_was_shown(app):
-    project, shown = app.studio.workspace.project, app.client.key("2")
+    project, shown = app.workspace.project, app.client.key("2")
     key, cue = next(item for item in project.document[CUES].items() if item[1].number == "2")
     for edit in ({"name": "Pyrotechnics"}, {"wait": 4.0}, {"deeds": ()}):
         project.note(CUES.change(key, cue._replace(**edit)))
@@ -166,14 +175,15 @@ def test_a_go_that_has_been_forgotten_does_not_happen_again(app, monkeypatch):
 
 @pytest.mark.parametrize("asks_meanwhile", [False, True])
 def test_commands_expire_while_the_frames_are_stalled(app, asks_meanwhile):
-    client, runner = app.client, app.studio.show.runner
+    client = app.client
     pressed = [("/go", client.key("2")), ("/blackout", 1), ("/panic", None)]
     waiting = [client.command(*press) for press in pressed]
     assert {client.submit(command)["result"] for command in waiting} == {"waiting"}
     app.clock += 2.1
     if asks_meanwhile:
         assert client.submit(waiting[0])["result"] == "late"
-    assert current(app) == "1" and not (runner.blackout or runner.panicking)
+    assert current(app) == "1" and ask(app, "/blackout") == 0
+    assert "panic" not in client.state()["conditions"] and ask(app, "/playback/playing") == 1
     assert {client.submit(command)["result"] for command in waiting} == {"late"}
 
 
@@ -212,8 +222,8 @@ def test_a_frozen_preview_shows_what_the_screens_hold(app, monkeypatch):
 
 
 def test_a_gait_goes_to_the_stage_whole_or_not_at_all(app):
-    client, studio = app.client, app.studio
-    values = {short(parameter): studio.workspace.usual(parameter) for parameter in DESIGN}
+    client, workspace = app.client, app.workspace
+    values = {short(parameter): workspace.usual(parameter) for parameter in DESIGN}
     shape = shape_table(PRESETS["lion"]) | {"name": "Leo, my own"}
 
     def send(**changes):
@@ -221,13 +231,9 @@ def test_a_gait_goes_to_the_stage_whole_or_not_at_all(app):
         return client.press("/gait/design", json.dumps(design), app.wait)
 
     assert "from -50 to 50" in send(gait=15, age=99)["detail"]
-    assert (
-        not studio.workspace.document[SHAPES]
-        and studio.host.remote.endpoints["/gait/gait"].get() == 0
-    )
+    assert not workspace.document[SHAPES] and ask(app, "/gait/gait") == 0
     tell(app, ("/cue/4/start",))
     assert send(gait=15)["detail"] == "Performer 1 now has this gait and the shape “Leo, my own”."
-    gait = studio.host.toolbox.all["gait"]
-    app.wait(until=lambda: gait.group and gait.group.shape.coat == "lion")
-    assert studio.host.remote.endpoints["/gait/gait"].get() == 15
-    assert not studio.workspace.project.owned("shapes"), "a locked show's file is left alone"
+    app.wait(until=lambda: shows.coat_of(app.studio) == "lion")
+    assert ask(app, "/gait/gait") == 15
+    assert not workspace.project.owned("shapes"), "a locked show's file is left alone"

@@ -38,17 +38,16 @@ def face(**weights):
 
 def morphs(hands):
     """Those that are not at rest."""
-    stage = hands.engine.stage
-    morphs, weights = shown(hands).act.clip.skeleton.morphs, hands.seen.pose_of(stage.lead)[1]
+    morphs, weights = shown(hands).act.clip.skeleton.morphs, hands.seen.pose_of(hands.seen.lead)[1]
     return {morph.name: weight for morph, weight in zip(morphs, weights, strict=True) if weight}
 
 
 def turn_from_rest(hands, name):
     """In the world, as a rotation vector in degrees."""
-    skeleton, stage = shown(hands).act.clip.skeleton, hands.engine.stage
+    skeleton = shown(hands).act.clip.skeleton
     now, rest = Rotation.identity(), Rotation.identity()
     for index in skeleton.line_to(skeleton.names.index(name)):
-        now *= Rotation.from_quat(hands.seen.pose_of(stage.lead)[0].rotations[index])
+        now *= Rotation.from_quat(hands.seen.pose_of(hands.seen.lead)[0].rotations[index])
         rest *= Rotation.from_quat(skeleton.rest.rotations[index])
     return (now * rest.inv()).as_rotvec(degrees=True)
 
@@ -208,13 +207,12 @@ def test_virtual_motion_captures_controller_works_a_hand():
         perform(hands, grip)
         for name in ("settings", "gear", "gear:hands", "tracker:left", "pick:vmc/LHR-1"):
             hands.click(name)
-        gear = hands.editor.gear
 
         def hand_after(*packets):
             hands.gear = lambda: [grip, *packets]
             hands.frame()
             hands.frame()
-            return gear.controls.left
+            return osc.gear_hand(hands, "left")
 
         for control, names in {
             "primary": ("ClickAbutton", "ClickXbutton"),
@@ -227,27 +225,30 @@ def test_virtual_motion_captures_controller_works_a_hand():
                 assert getattr(hand_after(button(name, 0)), control) == 0, name
         for name in ("PositionThumbStick", "PositionTrackpad"):
             assert hand_after(axis(name, 0.5, -0.25)).stick == (0.5, -0.25)
-            assert gear.read(f"vmc/left/{name}-x") == 0.5, "it can still be mapped by itself"
+            assert osc.reading(hands, f"vmc/left/{name}-x") == 0.5, (
+                "it can still be mapped by itself"
+            )
             hand_after()  # it sends nothing for an axis that is back at zero
-            until(hands, lambda: gear.controls.left.stick == (0, 0), 5)
+            until(hands, lambda: osc.gear_hand(hands, "left").stick == (0, 0), 5)
         hand = hand_after(axis("PullTrigger", 0.25), axis("PullGrip", 0.5))
         assert (hand.trigger, hand.squeeze) == (0.25, 0.5)
         assert hand_after(button("ClickTrigger", 1), axis("PullTrigger", 0.75)).trigger == 1
         hand_after(axis("PositionStick", 1.0))
         hand_after()
-        until(hands, lambda: gear.controls.left.squeeze == 0, 5)
+        until(hands, lambda: osc.gear_hand(hands, "left").squeeze == 0, 5)
         assert hand_after().trigger == 1 and hand_after().stick == (1, 0), "these are sent once"
 
 
 def test_vicon_needs_no_subject_name():
     pose, port = (1000.0, 2000.0, 3000.0), osc.free_port()
     with listening(vicon_port=port) as hands:
-        gear = hands.editor.gear
         for address, name in (("/vicon/seg/wand", "vicon/wand"), ("/vicon/seg", "vicon/1")):
             perform(hands, message(address, *pose, *np.eye(3).ravel()))
-            assert [gear.read(f"{name}/{part}") for part in "xyz"] == pytest.approx((1, 2, 3))
+            assert [osc.reading(hands, f"{name}/{part}") for part in "xyz"] == pytest.approx(
+                (1, 2, 3)
+            )
         hands.gear, stream = list, hands.new_peer(port)
         for _ in range(30):
             stream.send(struct.pack("<IBBH24s6d", 1, 1, 0, 72, b"", 500, 0, 0, 0, 0, 0))
             hands.frame()
-        assert gear.read("vicon/1/x") == pytest.approx(0.5, abs=0.01)
+        assert osc.reading(hands, "vicon/1/x") == pytest.approx(0.5, abs=0.01)

@@ -84,11 +84,9 @@ def test_three_displays_show_one_stage_and_a_dead_one_is_reported(tmp_path):
 
             app.wait(1, until=lambda: arrived() and len(from_osc(heard)) > 400)
             app.wait(2, until=arrived)
-            stage, names = (
-                app.studio.engine.stage,
-                app.studio.host.seat.playhead.act.clip.skeleton.names,
-            )
-            hand = stage.cast.places[names.index("LeftHand")] * 128 / 4.4 + (64, 64, 0)
+            frame = app.studio.frame
+            wrist = osc.skeleton_of(app.studio, frame.lead).names.index("LeftHand")
+            hand = frame.joints_of(frame.lead)[wrist] * 128 / 4.4 + (64, 64, 0)
         with server.accept()[0] as link:
             stream = b"".join(iter(lambda: link.recv(65536), b""))
     records = from_osc(heard)

@@ -31,6 +31,7 @@ from vrcanvas.engine.screen import Screen
 from vrcanvas.engine.tracks.track import Track, rig_for
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.puppet import library, links
+from vrcanvas.instruments.puppet.records import WIRINGS
 from vrcanvas.motion import builtin
 from vrcanvas.render import theme
 from vrcanvas.show import cue
@@ -128,25 +129,23 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
     with in_headset(
         "openxr", lambda c: alive and devices.hold(c), windowed=True, style="touch"
     ) as hands:
-        studio, stroke = hands.studio, line()
+        stroke = line()
         hands.point(stroke[0])
         hands.press()
         hands.glide(stroke[:8])
         hands.held["right"] = {"tracked": False}
         hands.wait(0.2)
-        assert not studio.host.seat.pointers["right"].hand.tracked
+        assert not hands.seat.pointers["right"].hand.tracked
         hands.held["right"] = {}
         hands.release()
-        assert len(studio.workspace.document[CURVES]) == 1, "the stroke so far is kept"
+        assert len(hands.document[CURVES]) == 1, "the stroke so far is kept"
 
-        board = studio.host.surroundings.panel.placement
+        board = hands.panel.placement
         hands.held["right"] = {"squeeze": 1.0}
         hands.glide(stroke[8:])
         hands.held["right"] = {}
         hands.frame()
-        assert studio.host.surroundings.panel.placement.position != pytest.approx(
-            board.position, abs=0.05
-        )
+        assert hands.panel.placement.position != pytest.approx(board.position, abs=0.05)
 
         rival = subprocess.Popen(
             [*CLIENT, "--vr", "openxr", "--headless"], stderr=subprocess.DEVNULL
@@ -158,15 +157,15 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         until(hands, lambda: rival.poll() is not None and hands.app.rig.frame.left.tracked, 90)
         assert rival.returncode == 0
         hands.drag(line(0.7))
-        assert len(studio.workspace.document[CURVES]) == 2
+        assert len(hands.document[CURVES]) == 2
 
         alive = False
         os.kill(int(os.environ["MONADO_PID"]), signal.SIGKILL)
         time.sleep(0.2)
-        until(hands, lambda: not studio.host.seat.in_vr)
+        until(hands, lambda: not hands.seat.in_vr)
         hands.wait(0.2)
         assert "runtime stopped" in notices(hands)
-        assert len(studio.workspace.document[CURVES]) == 2
+        assert len(hands.document[CURVES]) == 2
         window = hands.app.rig.graphics.surface.get_screenshot().get_ram_image_as("RGB")
         assert (np.frombuffer(window, np.uint8).reshape(-1, 3) > 230).all(axis=1).mean() > 0.05
 
@@ -210,8 +209,8 @@ def test_an_index_grip_and_hand_joints(devices):
 
 def test_screens_come_and_go_while_the_headset_is_worn(devices):
     with in_headset("openxr", devices.hold, windowed=True) as hands:
-        booth, project = hands.studio.show, hands.project
-        booth.projecting, front = True, Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15))
+        show, project = hands.studio.show, hands.project
+        show.projecting, front = True, Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15))
         for screen in (Screen("Home", "Front"), front, front._replace(area=(0.8, 0, 1, 0.1)), None):
             project.command("place a screen", [SCREENS.change(90, screen)])
             for _ in range(3):
@@ -233,7 +232,8 @@ def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
     alive, wiring = True, links.from_table(library.read()["mappings"][0])
     more = [
         RIGS.change(3, rig_for(prepare(builtin.clips()[0]))),
-        TRACKS.change(4, Track(3, wiring.name, "puppet", 0, wiring)),
+        TRACKS.change(4, Track(3, wiring.name, "puppet", 0)),
+        WIRINGS.change(4, wiring),
     ]
     cues = [cue.Cue("0.5", "", (cue.HandOver((3,), "track", 4, 2),))]
     screens = [Screen("Home", "Front", 1, (0.7, 0.0, 0.9, 0.15), backdrop="green")]
@@ -243,8 +243,8 @@ def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
     ) as hands:
         hands.click("go")
         hands.wait(0.7)
-        rig, stage = hands.app.rig, hands.engine.stage
-        assert 4 in hands.engine.tracks.armed and 0.9 < projected() < 0.995
+        rig = hands.app.rig
+        assert 4 in shows.armed_tracks(hands) and 0.9 < projected() < 0.995
         screen = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB"))[200:]
         assert (np.abs(screen - eyes.rgb(theme.PLATE)).max(axis=2) < 3).sum() > 2000, (
             "the headset's"
@@ -253,4 +253,4 @@ def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
         os.kill(int(os.environ["MONADO_PID"]), signal.SIGKILL)
         until(hands, lambda: rig.lost_headset)
         hands.wait(1.2)
-        assert stage.shown[3].act.clip.name == "walk" and 0.9 < projected() < 0.995
+        assert shows.on_stage(hands)[3].name == "walk" and 0.9 < projected() < 0.995

@@ -18,7 +18,6 @@ from vrcanvas.app.loop import App
 from vrcanvas.controls.state import Key, Scroll, Text
 from vrcanvas.editor.messages import Open
 from vrcanvas.instruments.canvas.records import CURVES
-from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.render import theme
 
 WIDTH, HEIGHT = 960, 640  # not the shape that the views are framed for
@@ -94,32 +93,26 @@ def test_the_main_job(hands, tmp_path):
 
 
 def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
-    studio = hands.studio
     hands.key("tab")
     hands.drag([on_sheet(0.2, 0.5), on_sheet(0.4, 0.4), on_sheet(0.6, 0.5)])
-    assert (
-        studio.host.surroundings.desk.view == "canvas"
-        and len(studio.workspace.document[CURVES]) == 1
-    )
+    assert hands.around.desk.view == "canvas" and len(hands.document[CURVES]) == 1
     hands.scroll(2)
-    assert studio.host.toolbox.of(CanvasTools).easel.viewport.zoom == pytest.approx(1.44)
-    pan = studio.host.toolbox.of(CanvasTools).easel.viewport.pan
+    assert hands.canvas.easel.viewport.zoom == pytest.approx(1.44)
+    pan = hands.canvas.easel.viewport.pan
     hands.held["right"] = {"squeeze": 1.0}
     hands.glide([on_sheet(0.6, 0.5), on_sheet(0.7, 0.5)])
     hands.held["right"] = {}
     hands.key("ctrl+z")
-    assert studio.host.toolbox.of(CanvasTools).easel.viewport.pan[0] == pytest.approx(
-        pan[0] + 70, abs=4
-    )
-    assert not studio.workspace.document[CURVES]
+    assert hands.canvas.easel.viewport.pan[0] == pytest.approx(pan[0] + 70, abs=4)
+    assert not hands.document[CURVES]
     hands.point(hands.widget("redo"))
     xdotool("click", 1)
     hands.wait(0.1)
-    assert len(studio.workspace.document[CURVES]) == 1
+    assert len(hands.document[CURVES]) == 1
 
 
 def test_a_held_key_acts_once_unless_it_is_one_that_steps(hands):
-    stage = hands.engine.stage
+    transport = hands.scene.transport
 
     def held(key):
         """What the stage was doing in each frame, while X repeated the key."""
@@ -128,10 +121,10 @@ def test_a_held_key_acts_once_unless_it_is_one_that_steps(hands):
         for _ in range(15):
             time.sleep(0.1)
             hands.app.frame()
-            seen.append((stage.playing, stage.performers[stage.lead].time))
+            seen.append((transport.playing, hands.seat.playhead.time))
         xdotool("keyup", key)
         return seen
 
-    playing = stage.playing
+    playing = transport.playing
     assert {now for now, _ in held("space")[2:]} == {not playing}
     assert len({moment for _, moment in held("Right")[2:]}) > 3

@@ -9,7 +9,7 @@ import pytest
 from panda3d import core as p3d
 
 import vrcanvas
-from tests.support import eyes
+from tests.support import eyes, osc
 from tests.support.headsets import INDEX_GRIP, in_headset, undrawn
 from tests.support.studios import line, notices
 from tools.scripted import main_job, on_sheet
@@ -184,9 +184,7 @@ def test_a_skeleton_is_a_hand_model_and_a_tracker_is_known_by_its_serial(runtime
         assert np.allclose(
             hand.fingers, [root.outward(p) for p in runtime.skeletons["left"][1]], atol=1e-3
         )
-        assert max(hand.curls) < 0.1 and hands.editor.gear.read("openvr/LHR-1/y") == pytest.approx(
-            2
-        )
+        assert max(hand.curls) < 0.1 and osc.reading(hands, "openvr/LHR-1/y") == pytest.approx(2)
 
 
 @pytest.mark.parametrize("choice", ["auto", "trackers"])

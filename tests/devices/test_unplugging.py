@@ -8,6 +8,7 @@ import pytest
 import soundfile
 
 from tests.support import shows, sound_server
+from tests.support.shows import sound_out
 from tests.support.studios import notices
 from tools.puppetry import add_track
 from vrcanvas.app import health
@@ -73,7 +74,7 @@ def test_the_tracks_sound_keeps_its_place_when_the_server_starts_again(server, m
         deadline = time.monotonic() + 90
         while not (found := condition()):
             assert time.monotonic() < deadline, "it never happened"
-            speaker.update(mouse.engine.tracks, mouse.time)
+            sound_out(mouse, speaker)
             time.sleep(0.02)
         return found
 

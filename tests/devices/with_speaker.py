@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from tests.support import studios
+from tests.support.shows import sound_out
 from tools.puppetry import add_track
 from vrcanvas.devices.speaker import Speaker
 
@@ -15,15 +16,15 @@ if __name__ == "__main__":
     for name in ("sound", "entry:tone.flac", "play", "rewind"):
         hands.click(name)
     with contextlib.closing(Speaker()) as speaker:
-        tracks, said = hands.engine.tracks, []
+        said = []
         for _ in range(20):
-            said += speaker.update(tracks, hands.time)
+            said += sound_out(hands, speaker)
             time.sleep(0.02)
         hands.key("r")
         zero = time.monotonic() - hands.time
-        while tracks.timeline.time < 1.4:
+        while hands.seen.time < 1.4:
             time.sleep(0.004)
             hands.time = time.monotonic() - zero
             hands.player.step(hands.controls(), [])
-            said += speaker.update(tracks, hands.time)
+            said += sound_out(hands, speaker)
     print(*(notice.text for notice in said), sep="\n")

@@ -114,8 +114,8 @@ def test_a_dome_is_found_from_four_touches():
 
 def test_records_come_back_whole_and_damage_is_named():
     every = [change for change in shows.demo_contents() if change.table in ("cues", "screens")]
-    deeds = (cues.Overdub(1, 2, 3.0), cues.Send("a:1", "/b", (1, 2.0, "3")))
-    for table, key, value in [*every, ("cues", 1, Cue("2", "<b>é</b>", deeds))]:
+    actions = (cues.Overdub(1, 2, 3.0), cues.Send("a:1", "/b", (1, 2.0, "3")))
+    for table, key, value in [*every, ("cues", 1, Cue("2", "<b>é</b>", actions))]:
         again = projects.stored_and_read((table, key), value)
         assert again == value and [*map(type, getattr(again, "deeds", ()))] == [
             *map(type, getattr(value, "deeds", ()))
@@ -134,7 +134,7 @@ def test_records_come_back_whole_and_damage_is_named():
 
 def test_a_version_1_show_opens():
     document = database.read(needs.ROOT / "tests" / "fixtures" / "version-1-show.vrcanvas", SCHEMA)
-    assert len({type(deed) for cue in document[CUES].values() for deed in cue.deeds}) == 9
+    assert len({type(action) for cue in document[CUES].values() for action in cue.deeds}) == 9
     assert [(screen.venue, len(screen.masks)) for screen in document[SCREENS].values()] == [
         ("Globe", 1)
     ]

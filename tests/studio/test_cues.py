@@ -34,14 +34,15 @@ class Desk:
             document.apply(Change(*address, value))
         self.player = Player(Header({}))
         self.studio = self.player.studio
+        self.workspace = self.studio.workspace
         self.step(Opened("show", document), Perform("", resume))
-        while self.studio.workspace.busy:
+        while self.workspace.busy:
             self.step()
 
     def step(self, *events):
         effects = self.player.step(Controls(self.time), events)
         self.heard += [(self.time, e.address[1:]) for e in effects if isinstance(e, Outgoing)]
-        state = self.studio.workspace.document.state
+        state = self.workspace.document.state
         self.stored |= {("state", key): state.get(key) for key in ("cue", "show")}
         return effects
 
@@ -59,8 +60,16 @@ class Desk:
         self.wait(then)
 
     @property
+    def seen(self):
+        return self.studio.frame
+
+    @property
     def master(self):
-        return self.studio.show.runner.master
+        return self.seen.output.master
+
+    @property
+    def look(self):
+        return self.seen.look
 
 
 @pytest.fixture
@@ -98,7 +107,7 @@ def test_a_stop_or_a_panic_leaves_the_standby_and_outlives_a_crash(demo, command
     demo.start()
     demo.wait(20)
     assert [demo.send(address) for address in (*addresses, *LEVELS)] == stopped
-    assert demo.master == (command == "/stop") and not demo.studio.show.runner.levels.voices
+    assert demo.master == (command == "/stop") and not shows.sounding(demo)
     demo.go(1)
     assert [demo.send(a) for a in ("/cue/current", "/playback/playing")] == ["8", 1]
 
@@ -107,12 +116,11 @@ def test_stop_holds_the_backdrop_and_the_first_fade_up(demo):
     demo.send("/cue/7/start")
     demo.wait(3)
     demo.send("/stop")
-    levels = demo.studio.show.runner.levels
-    held = (levels.look, demo.master)
+    held = (demo.look, demo.master)
     demo.wait(10)
-    assert (levels.look, demo.master) == held and 0.2 < demo.master < 0.8
+    assert (demo.look, demo.master) == held and 0.2 < demo.master < 0.8
     demo.start()
-    assert demo.studio.show.runner.levels.look == held[0]
+    assert demo.look == held[0]
 
 
 def test_a_follow_on_that_was_not_stopped_keeps_its_time_through_a_crash():
@@ -179,7 +187,7 @@ def test_a_disarmed_cue_does_not_bring_a_dark_stage_back():
 def test_a_cue_that_is_deleted_while_it_waits_does_nothing():
     desk = listed(Cue("1", wait=2))
     desk.go()
-    desk.studio.workspace.project.note(CUES.change(1, None))
+    desk.workspace.project.note(CUES.change(1, None))
     desk.wait(3)
     assert not desk.heard
 
@@ -277,7 +285,7 @@ def test_in_a_locked_show_a_nib_needs_the_trigger(tmp_path, locked):
     if locked:
         hands.click("lock")
     hands.click("go")
-    assert hands.studio.show.runner.conductor.current == ("" if locked else "1")
+    assert shows.tell(hands, "/cue/current") == ("" if locked else "1")
     hands.point(hands.widget("go"))
     hands.pulse("right", trigger=1.0)
-    assert hands.studio.show.runner.conductor.current == "1"
+    assert shows.tell(hands, "/cue/current") == "1"

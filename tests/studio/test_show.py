@@ -5,59 +5,56 @@ import pytest
 
 from tests.support import osc, shows
 from tests.support.puppets import tone
-from tests.support.studios import document, line, live, notices, one_step, started, until
+from tests.support.shows import armed_tracks, cued_tracks, cues_of, on_stage, sounding, tell
+from tests.support.studios import BUILT_IN, line, live, notices, one_step, started, until
 from tests.support.worn import gear_page, hold, wear
 from tools import guiding, puppetry
 from tools.cueing import add_cue, answer, go
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.controls import parameters as p
+from vrcanvas.controls.parameters import BACKDROP, FILL, LEVEL
 from vrcanvas.controls.state import Key
 from vrcanvas.document import database
-from vrcanvas.editor.messages import Command
+from vrcanvas.editor.messages import Command, Opened
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TAKES, TRACKS
 from vrcanvas.jobs import Job
-from vrcanvas.show import cue as deeds
-from vrcanvas.show.cue import Outgoing
+from vrcanvas.show.cue import Outgoing, SetScenery
 from vrcanvas.show.records import CUES
 
 
-def runner(hands):
-    return hands.studio.show.runner
-
-
-def tell(hands, address, value=None):
-    hands.frame(Command(address, value, 0))
-
-
 def clip_key(hands, name):
-    return next(key for key, act in document(hands)[CLIPS].items() if act.clip.name == name)
+    return next(key for key, act in hands.document[CLIPS].items() if act.name == name)
 
 
 def stage_of(hands):
     """All that the cues decide."""
-    studio, show = hands.studio, runner(hands)
+    frame = hands.seen
+    bodies = dict(zip(frame.performers, frame.poses.bodies, strict=False))
     return (
-        [studio.workspace.value(parameter) for parameter in PARAMETERS.public],
-        (dict(document(hands)[PERFORMERS]), list(studio.engine.stage.props), studio.frame.offstage),
-        {
-            key: showing.act.body
-            for key, showing in studio.engine.stage.shown.items()
-            if key not in studio.frame.offstage
-        },
-        (show.staging.roles, show.levels.look, {*show.levels.voices}, show.conductor.current),
-        (studio.host.seat.performer, {*studio.engine.tracks.armed}, {*studio.engine.tracks.cued}),
+        [hands.value(parameter) for parameter in PARAMETERS.public],
+        (dict(frame.marks), frame.props, frame.offstage, frame.look, frame.lead),
+        {key: bodies[key] for key in on_stage(hands)},
+        (shows.roles(hands), set(sounding(hands)), shows.readout(hands)[0]),
+        (hands.seat.performer, armed_tracks(hands), cued_tracks(hands)),
     )
+
+
+def clip_names(hands):
+    return {performer: clip.name for performer, clip in on_stage(hands).items()}
+
+
+def master(hands):
+    return hands.seen.output.master
 
 
 def test_jumping_to_any_cue_gives_what_playing_up_to_it_does(tmp_path):
     hands, played = shows.in_demo(tmp_path), {}
     hands._fps, saved, first = 5, hands.project.contents(), len(hands.effects)
-    assert runner(hands).master == 0
-    for cue in runner(hands).conductor.cues:
+    assert master(hands) == 0
+    for cue in cues_of(hands):
         if cue.number != "7.5":
             hands.frame(Key("space"))
-        until(hands, lambda cue=cue: runner(hands).conductor.current == cue.number)
+        until(hands, lambda cue=cue: tell(hands, "/cue/current") == cue.number)
         hands.wait(7.4)
         played[cue.number] = stage_of(hands)
     assert len(played) >= 6 and not hands.player.problems
@@ -68,7 +65,7 @@ def test_jumping_to_any_cue_gives_what_playing_up_to_it_does(tmp_path):
         assert stage_of(hands) == played[number]
     now = hands.project.contents()
     assert [change for change in now if change.table != "state"] == [
-        o for o in saved if o.table != "state"
+        change for change in saved if change.table != "state"
     ]
 
 
@@ -77,22 +74,17 @@ def test_a_go_shows_in_its_own_frame_and_a_second_is_ignored(tmp_path):
     tell(hands, "/cue/5/start")
     hands.wait(0.4)
     hands.frame(Key("space"))
-    stage = hands.engine.stage
-    assert [
-        showing.act.clip.skeleton.anatomy.on_all_fours
-        for k, showing in stage.shown.items()
-        if k not in stage.offstage
-    ] == [True] * 5
+    assert [clip.skeleton.anatomy.on_all_fours for clip in on_stage(hands).values()] == [True] * 5
     hands.frame(Key("space"))
-    assert runner(hands).conductor.current == "6" and "too soon" in notices(hands)
+    assert tell(hands, "/cue/current") == "6" and "too soon" in notices(hands)
     tell(hands, "/cue/66/start")
-    assert "no cue 66" in notices(hands) and runner(hands).conductor.standby.number == "7"
+    assert "no cue 66" in notices(hands) and tell(hands, "/cue/standby") == "7"
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray"])
 def test_cues_are_captured_edited_and_played(style, tmp_path):
     hands = started(style, tmp_path)
-    value, stage = hands.value, hands.engine.stage
+    value = hands.value
     hands.choose("wave")
     hands.tab("show")
     with one_step(hands):
@@ -112,28 +104,29 @@ def test_cues_are_captured_edited_and_played(style, tmp_path):
     assert "a cue 1 already" in " ".join(hands.player.problems)
     hands.click("done")
     go(hands, 2.5)
-    first, second = stage.performers
-    assert (stage.shown[first].act.clip.name, stage.offstage) == ("wave", {second})
-    assert (value(p.LEVEL), value(p.BACKDROP)) == (1, "curtain")
+    first, second = hands.seen.performers
+    assert (clip_names(hands), hands.seen.offstage) == ({first: "wave"}, {second})
+    assert (value(LEVEL), value(BACKDROP)) == (1, "curtain")
     go(hands, 0.7)
-    assert value(p.LEVEL) == 1 and hands.editor.booth.readout()[0] == "Cue 1.5 two"
+    assert value(LEVEL) == 1 and shows.readout(hands)[0] == "Cue 1.5 two"
     hands.wait(1.2)
-    assert 0.7 < value(p.LEVEL) < 0.8 and not stage.offstage
+    assert 0.7 < value(LEVEL) < 0.8 and not hands.seen.offstage
     hands.wait(1.1)
-    assert (value(p.LEVEL), stage.shown[first].act.clip.name) == (0.5, "jump")
+    assert (value(LEVEL), clip_names(hands)[first]) == (0.5, "jump")
     hands.click("reset-show")
-    assert not hands.workspace.overrides and not hands.engine.casting.lent
+    assert not hands.workspace.overrides and not shows.roles(hands)
+    assert clip_names(hands) == {first: "jump", second: "jump"}
 
 
 def test_a_selection_on_the_canvas_is_captured_as_a_clip(mouse):
     curve = mouse.draw("walk", line())
     mouse.drag(mouse.along(curve, 0.2, 0.7))
-    made = mouse.engine.casting.motion(mouse.seat.performer).clip
+    made = on_stage(mouse)[mouse.seat.performer]
     mouse.tab("show")
     for _ in range(2):
         mouse.click("capture")
-    one, two = (cue.deeds[0].clip for cue in document(mouse)[CUES].values())
-    assert one == two and document(mouse)[CLIPS][one].clip.frames == made.frames
+    one, two = (cue.deeds[0].clip for cue in mouse.document[CUES].values())
+    assert one == two and mouse.document[CLIPS][one].clip.frames == made.frames
 
 
 def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
@@ -142,34 +135,29 @@ def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
     add_cue(mouse, *steps, "pick:loop", "fade", "=4 s", "add:send", "=localhost:9 /lamp 1")
     add_cue(mouse, "wait", "=5")
     add_cue(mouse)
-    show, value = runner(mouse), mouse.value
+    value = mouse.value
     go(mouse, 1.7)
     assert [e for e in mouse.effects if isinstance(e, Outgoing)] == [("localhost:9", "/lamp", (1,))]
     go(mouse)
     mouse.key("s")
-    held = value(p.LEVEL)
+    held = value(LEVEL)
     mouse.wait(6)
-    assert 0.3 < held == value(p.LEVEL) < 0.7 and not (
-        show.levels.voices or mouse.engine.transport.playing
-    )
-    assert show.conductor.standby.number == "3"
+    assert 0.3 < held == value(LEVEL) < 0.7
+    assert not sounding(mouse) and tell(mouse, "/playback/playing") == 0
+    assert tell(mouse, "/cue/standby") == "3"
     mouse.key("arrow_up")
     go(mouse, 5.5)
-    assert value(p.LEVEL) == 0 and show.levels.voices and mouse.engine.transport.playing
+    assert value(LEVEL) == 0 and sounding(mouse) and tell(mouse, "/playback/playing") == 1
     mouse.key("escape")
     mouse.wait(0.9)
-    assert (
-        show.master
-        == pytest.approx(0.5, abs=0.05)
-        == show.levels.gain(*show.levels.voices.values())
-    )
+    assert [master(mouse), *sounding(mouse).values()] == pytest.approx([0.5, 0.5], abs=0.05)
     mouse.key("escape")
-    assert (show.master, show.levels.voices) == (0, {})
+    assert (master(mouse), sounding(mouse)) == (0, {})
     mouse.key("b")
     go(mouse, 1)
-    assert show.master == 0
+    assert master(mouse) == 0
     mouse.key("b")
-    assert show.master == 1
+    assert master(mouse) == 1
     tell(mouse, "/cue/3/start")
     assert len([e for e in mouse.effects if isinstance(e, Outgoing)]) == 1, "a jump sends nothing"
 
@@ -177,38 +165,38 @@ def test_stop_panic_blackout_and_freeze(mouse, tmp_path):
 def test_a_cue_whose_clip_is_gone_is_reported_and_the_rest_goes_on(mouse):
     wave = clip_key(mouse, "wave")
     add_cue(mouse, "add:play", f"pick:{wave}", "pick:loop", "add:value", "pick:/light/fill", "=2")
-    mouse.editor.palette.delete(wave)
+    mouse.project.command("delete a clip", [CLIPS.change(wave, None)])
     go(mouse)
-    assert "Cue 1: a clip of performer 1 is gone" in notices(mouse) and mouse.value(p.FILL) == 2
+    assert "Cue 1: a clip of performer 1 is gone" in notices(mouse) and mouse.value(FILL) == 2
 
 
 def test_a_take_that_the_lock_ends_is_saved_like_any_other(mouse):
-    project, before = mouse.project, {*document(mouse)[CLIPS]}
+    project, before = mouse.project, {*mouse.document[CLIPS]}
     mouse.click("record")
     mouse.wait(1.0)
-    mouse.editor.booth.pages.lock(True)
-    mouse.settle()
-    (take,) = document(mouse)[CLIPS].keys() - before
+    mouse.tab("show")
+    assert tell(mouse, "/record/active") == 1
+    mouse.click("lock")
+    (take,) = mouse.document[CLIPS].keys() - before
     assert project.locked and take in project.owned("clips")
-    runner(mouse).reset()
-    assert take in document(mouse)[CLIPS]
+    for name in ("lock", "lock", "capture", "go", "reset-show"):
+        mouse.click(name)
+    assert tell(mouse, "/cue/current") == "" and take in mouse.document[CLIPS]
 
 
 def test_under_the_lock_nothing_can_be_edited(tmp_path):
     hands, dice = shows.in_demo(tmp_path), random.Random(1)
-    project, keys = (
-        hands.project,
-        ["space", "delete", "ctrl+z", "n", "r", "1", "t"],
-    )
+    project, keys = hands.project, ["space", "delete", "ctrl+z", "n", "r", "1", "t", "u"]
     before = [change for change in project.contents() if change.table != "state"]
-    addresses = [*hands.editor.remote.endpoints]
+    addresses = [*osc.addresses(hands)]
     for _ in range(150):
         hands.click(
             dice.choice([w.name for w in hands.panel.widgets if w.name not in ("", "lock", "view")])
         )
         hands.frame(Key(dice.choice(keys)), Command(dice.choice(addresses), 1, 0))
         assert (
-            not (hands.studio.recording or hands.editor.toolbox.page) and hands.seat.tab == "show"
+            not (hands.studio.recording or shows.has_a_page_open(hands))
+            and hands.seat.tab == "show"
         )
     assert [change for change in project.contents() if change.table != "state"] == before
     hands.click("lock")
@@ -221,7 +209,7 @@ def places(hands, seconds, gesture=None):
     found = []
     for _ in range(round(seconds * 30)):
         puppetry.play(hands, gesture, 0.01) if gesture else hands.frame()
-        found.append(hands.engine.stage.cast.places.copy())
+        found.append(hands.seen.poses.places)
     return np.array(found)
 
 
@@ -241,12 +229,12 @@ def test_an_understudy_blends_in_while_the_puppeteer_is_lost(ray, loss):
     go(ray)
     ray.target = None
     raise_arms(ray)
-    wrist = ray.seat.playhead.act.clip.skeleton.names.index("LeftHand")
+    wrist = osc.skeleton_of(ray.studio, ray.seen.lead).names.index("LeftHand")
     high, head = places(ray, 0.2)[-1], ray.head
     ray.held["left"]["tracked"] = loss != "hand"
     ray.head, ray.style = None if loss == "head" else head, "mouse" if loss == "runtime" else "ray"
     after = np.concatenate([high[None], places(ray, 1.8)])
-    assert "understudy is on" in notices(ray) and not ray.engine.tracks.armed
+    assert "understudy is on" in notices(ray) and not armed_tracks(ray)
     assert (
         after[:, wrist, 2].min() < high[wrist, 2] - 0.2
         and np.ptp(after[-20:, wrist], axis=0).max() > 0.05
@@ -254,20 +242,20 @@ def test_an_understudy_blends_in_while_the_puppeteer_is_lost(ray, loss):
     assert np.linalg.norm(np.diff(after, axis=0), axis=2).max() < 0.12
     ray.held["left"]["tracked"], ray.head, ray.style = True, head, "ray"
     ray.wait(1.5)
-    assert "live again" in notices(ray) and track in ray.engine.tracks.armed
+    assert "live again" in notices(ray) and track in armed_tracks(ray)
 
 
 def test_a_lost_body_has_its_understudy():
     with osc.listening() as hands:
-        wave, stage = clip_key(hands, "wave"), hands.engine.stage
+        wave, lead = clip_key(hands, "wave"), hands.seen.lead
         add_cue(hands, "add:hand", "pick:body", f"pick:{wave}")
         hands.gear = lambda: [osc.body()]
-        until(hands, lambda: stage.driven)
+        until(hands, lambda: osc.driven(hands))
         go(hands, 1)
-        assert stage.shown[stage.lead].act.clip.name != "wave"
+        assert clip_names(hands)[lead] != "wave"
         hands.gear = list
         hands.wait(2.5)
-        assert stage.shown[stage.lead].act.clip.name == "wave"
+        assert clip_names(hands)[lead] == "wave"
 
 
 def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
@@ -279,18 +267,17 @@ def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
         add_cue(hands, "add:overdub", f"pick:{arms}", "=3")
         hands.click("lock")
         go(hands, 0.5)
-        tracks = hands.engine.tracks
-        assert (tracks.cued, tracks.armed) == ({spine}, {})
+        assert (cued_tracks(hands), armed_tracks(hands)) == ({spine}, set())
         go(hands)
         hands.target = None
         raise_arms(hands)
-        assert hands.studio.show.doing == "overdubbing"
+        assert shows.readout(hands)[1] == "overdubbing"
         high = places(hands, 0.1)[-1]
-        until(hands, lambda: arms in tracks.mixer.heard)
+        until(hands, lambda: hands.document[TRACKS][arms].take and not hands.studio.recording)
         puppetry.let_go(hands)
-        wrist = hands.seat.playhead.act.clip.skeleton.names.index("RightHand")
+        wrist = osc.skeleton_of(hands.studio, hands.seen.lead).names.index("RightHand")
         looped = places(hands, 6.5)[:, wrist, 2]
-        assert not tracks.armed and np.ptp(looped[-90:]) > 0.2
+        assert not armed_tracks(hands) and np.ptp(looped[-90:]) > 0.2
         assert looped[-90:].max() == pytest.approx(high[wrist, 2], abs=0.06)
     kept = database.read(tmp_path / "a.vrcanvas", SCHEMA)
     assert kept[TAKES][kept[TRACKS][arms].take].span[1] == pytest.approx(3, abs=0.1)
@@ -341,7 +328,7 @@ def test_taps_on_a_dome_choose_a_limb_and_repeat():
 @pytest.mark.parametrize("style", ["mouse", "ray"])
 def test_screens_are_aligned_by_dragging_and_kept_by_venue(style, tmp_path):
     hands = started(style, tmp_path)
-    booth = hands.studio.show
+    show = hands.studio.show
     hands.tab("show")
     for name in ("screens", "add-screen", "monitor:2", "tool:corners"):
         hands.click(name)
@@ -349,7 +336,7 @@ def test_screens_are_aligned_by_dragging_and_kept_by_venue(style, tmp_path):
     hands.drag(
         [(x + share * (right - x), y + 2 * share * (bottom - y)) for share in (0, 0.05, 0.1)]
     )
-    (home,) = booth.screens.values()
+    (home,) = show.screens.values()
     assert home.corners[0] == pytest.approx((0.1, 0.2), abs=0.015) and home.monitor == 2
     hands.click("venue")
     hands.click("pick:")
@@ -358,11 +345,11 @@ def test_screens_are_aligned_by_dragging_and_kept_by_venue(style, tmp_path):
     hands.click("tool:blend")
     x, y = hands.widget("blend:0:2")
     hands.drag([(x, y), (x - 50, y), (x - 0.25 * (right - hands.widget("blend:0:0")[0]), y)])
-    (away,) = booth.screens.values()
+    (away,) = show.screens.values()
     assert away.corners[0] == (0, 0) and away.blend[2] == pytest.approx(0.25, abs=0.015)
     hands.click("venue")
     hands.click("pick:Home")
-    assert [*booth.screens.values()] == [home]
+    assert [*show.screens.values()] == [home]
 
 
 def test_the_cast_page_and_the_volume(mouse):
@@ -370,15 +357,15 @@ def test_the_cast_page_and_the_volume(mouse):
     mouse.click("steps")
     mouse.tab("show")
     mouse.click("page:cast")
-    (prop,) = document(mouse)[PROPS]
+    (prop,) = mouse.document[PROPS]
     mouse.click(f"on:{prop}")
     add_cue(mouse, "add:scenery")
-    assert runner(mouse).conductor.cues[0].deeds == (deeds.SetScenery(()),)
-    assert not mouse.engine.stage.props and prop in mouse.project.owned("props")
+    assert cues_of(mouse)[0].deeds == (SetScenery(()),)
+    assert not mouse.seen.props and prop in mouse.project.owned("props")
     mouse.click("page:volume")
     mouse.wait(1)
     mouse.carry([mouse.around.floor.outward((x, -1.0, 0.0)) for x in (0.5, 1.0, 1.5)])
-    assert mouse.editor.booth.volume.place.position == pytest.approx((1, 0, 0), abs=0.03)
+    assert mouse.seen.volume.placement.position == pytest.approx((1, 0, 0), abs=0.03)
 
 
 def test_blocking_is_the_same_however_a_cue_is_reached(mouse):
@@ -386,13 +373,13 @@ def test_blocking_is_the_same_however_a_cue_is_reached(mouse):
         mouse.choose(clip)
         mouse.tab("show")
         mouse.click("capture")
-    stage, found = mouse.engine.stage, []
+    lead, found = mouse.seen.lead, []
     for _ in range(3):
         tell(mouse, "/cue/1/start")
-        found.append(stage.place_of(stage.lead)[:2])
+        found.append(mouse.seen.place_of(lead)[:2])
         tell(mouse, "/cue/2/start")
         mouse.wait(2.5)
-    mark = document(mouse)[PERFORMERS][stage.lead]
+    mark = mouse.document[PERFORMERS][lead]
     assert np.abs(np.subtract(found, mark[:2])).max() < 0.1
 
 
@@ -411,4 +398,16 @@ def test_a_copy_of_a_cue_can_be_disarmed(mouse):
     )
     go(mouse, 0.4)
     go(mouse)
-    assert (runner(mouse).conductor.current, mouse.value(p.FILL)) == ("2", 2)
+    assert (tell(mouse, "/cue/current"), mouse.value(FILL)) == ("2", 2)
+
+
+def test_a_capture_reads_no_clip_that_is_not_playing(tmp_path):
+    path, hands = tmp_path / "a.vrcanvas", started("mouse", tmp_path)
+    database.create(path, hands.project.contents(), SCHEMA)
+    hands.frame(Opened("a", database.load(path, SCHEMA).document))
+    hands.drag(hands.along(hands.draw("walk", line()), 0.2, 0.7))
+    hands.tab("show")
+    unread = [act for act in hands.document[CLIPS].values() if act.packed]
+    hands.click("capture")
+    assert len(hands.document[CLIPS]) == BUILT_IN + 1
+    assert unread and all(act.packed for act in unread)

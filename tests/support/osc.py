@@ -176,6 +176,45 @@ def listening(style="mouse", paths=(), project=None, record=None, **flags):
                 opened.socket.close()
 
 
+def addresses(hands):
+    """Every endpoint, whether OSC or only a mapping can reach it."""
+    return hands.editor.remote.endpoints
+
+
+def rejected(hands):
+    """The Gear page's counts of dropped messages, by reason."""
+    return hands.editor.gear.traffic.rejected
+
+
+def reading(hands, control):
+    """What a mapping gets from a control."""
+    return hands.editor.gear.read(control)
+
+
+def trackers(hands):
+    """Where each that has been heard last said it was, before any smoothing."""
+    return {name: heard.raw.position for name, heard in hands.editor.gear.trackers.heard.items()}
+
+
+def gloves(hands):
+    return set(hands.editor.gear.gloves)
+
+
+def gear_hand(hands, side):
+    """The hand that the gear makes, with its mapped buttons."""
+    return hands.editor.gear.controls.hand(side)
+
+
+def driven(hands):
+    """The performers who show something other than their clip."""
+    return hands.engine.stage.driven
+
+
+def skeleton_of(studio, performer):
+    frame = studio.frame
+    return studio.wardrobe.skeletons[frame.poses.bodies[frame.performers.index(performer)]]
+
+
 def heard(hands, peer, seconds=10):
     """The next frame's worth that a peer is sent."""
     deadline = time.monotonic() + seconds

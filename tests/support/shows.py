@@ -14,7 +14,7 @@ from vrcanvas.bridges import network
 from vrcanvas.cli import demo
 from vrcanvas.document import database
 from vrcanvas.document.document import Document
-from vrcanvas.editor.messages import Opened, Perform
+from vrcanvas.editor.messages import NO_TICKET, Command, Opened, Perform, Reply
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.motion import builtin
@@ -33,6 +33,61 @@ def in_demo(folder, style="mouse"):
     for _ in range(3):
         hands.settle()
     return hands
+
+
+def tell(hands, address, value=None):
+    """As OSC does, in one frame. It needs hands from `studios.started`; returns any reply."""
+    first = len(hands.effects)
+    hands.frame(Command(address, value, NO_TICKET))
+    return next((sent.value for sent in hands.effects[first:] if isinstance(sent, Reply)), None)
+
+
+def cues_of(hands):
+    return sorted(hands.document[CUES].values(), key=lambda cue: cue.order)
+
+
+def on_stage(hands):
+    """The clip that each performer whom the audience sees is showing."""
+    shown, offstage = hands.engine.stage.shown, hands.seen.offstage
+    return {key: showing.act.clip for key, showing in shown.items() if key not in offstage}
+
+
+def roles(hands):
+    return dict(hands.studio.show.runner.staging.roles)
+
+
+def sounding(hands):
+    """The gain that the speaker is given for each of the cues' sounds."""
+    levels = hands.studio.show.runner.levels
+    return {sound: levels.gain(voice) for sound, voice in levels.voices.items()}
+
+
+def sound_out(hands, speaker):
+    """Give a speaker the tracks' sound, as the workstation does each frame. Returns its notices."""
+    return speaker.update(hands.engine.tracks, hands.engine.transport, hands.time)
+
+
+def armed_tracks(hands):
+    return set(hands.engine.tracks.armed)
+
+
+def cued_tracks(hands):
+    return set(hands.engine.tracks.cued)
+
+
+def readout(hands):
+    """The Show tab's two lines: the current cue, and what the show is doing."""
+    return hands.editor.booth.readout()
+
+
+def has_a_page_open(hands):
+    return hands.editor.toolbox.page is not None
+
+
+def coat_of(studio):
+    """Of the animal that the gait has made of the chosen performer, once it has."""
+    group = studio.host.toolbox.all["gait"].group
+    return group and group.shape.coat
 
 
 def sets(number, name="", **values):

@@ -8,16 +8,16 @@ from vrcanvas.show.records import AUDIO
 RECENT = 30.0  # seconds for which a loss of packets counts as a fault
 
 
-def of_devices(studio: Studio, rig: Workstation) -> dict[str, str]:
+def of_devices(studio: Studio, workstation: Workstation) -> dict[str, str]:
     gear, workspace, found = studio.host.gear, studio.workspace, {}
     controls = gear.controls
-    if rig.lost_headset:
+    if workstation.lost_headset:
         found["Headset"] = "it is lost"
-    elif rig.headset:
+    elif workstation.headset:
         found["Headset"] = "" if controls.head else "it is not tracked"
     for side in SIDES:
         hand = controls.hand(side)
-        if rig.headset or gear.setup.hands[side].tracker:
+        if workstation.headset or gear.setup.hands[side].tracker:
             seen = hand.tracked and not hand.lost and (controls.in_vr or hand.in_air)
             found[f"{side.title()} hand"] = "" if seen else "it is not tracked"
     for name, body in gear.bodies.all.items():
@@ -29,7 +29,7 @@ def of_devices(studio: Studio, rig: Workstation) -> dict[str, str]:
         else:
             found[f"{name} ({lost:,} packets were lost earlier)" if lost else name] = ""
     if workspace.document[AUDIO] or studio.engine.tracks.mixer.sound:
-        found["Sound"] = rig.speaker.problem
+        found["Sound"] = workstation.speaker.problem
     found["Saving"] = ""
     if not workspace.saved:
         found["Saving"] = f"changes do not reach the {'project' if workspace.saving else 'disk'}"

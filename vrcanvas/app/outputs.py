@@ -40,11 +40,11 @@ class Outputs:
         self,
         chosen: Mapping[str, str],
         network: Network,
-        rig: Workstation,
+        workstation: Workstation,
         windowed: bool,
         resumed: bool,
     ) -> None:
-        self._chosen, self._network, self._rig = chosen, network, rig
+        self._chosen, self._network, self._workstation = chosen, network, workstation
         self._helper = Helper() if network.web_port else None
         self.page = (
             Page(network, self._helper.call, guards.token(network, resumed))
@@ -56,7 +56,7 @@ class Outputs:
         self._displays = {
             name: Courier(sender.send, sender.close) for name, sender in senders.items()
         }
-        self._graphics: Graphics | None = None  # for the preview, if the rig has none
+        self._graphics: Graphics | None = None  # for the preview, if the workstation has none
         self._preview: tuple[Audience, Copy] | None = None
         self._no_preview = ""
         self.drawing = False  # whether the preview needs this frame drawn
@@ -144,7 +144,7 @@ class Outputs:
 
     def _open_preview(self) -> None:
         try:
-            graphics = self._rig.graphics
+            graphics = self._workstation.graphics
             if graphics is None:
                 graphics = self._graphics = Graphics(self._chosen, windowed=False)
             self._previews = SOFTWARE_PREVIEWS if graphics.is_software else PREVIEWS
@@ -154,12 +154,12 @@ class Outputs:
             self._no_preview = str(error)
 
     def draw(self) -> None:
-        """For when the rig draws nothing."""
-        if self.drawing and (graphics := self._graphics or self._rig.graphics):
+        """For when the workstation draws nothing."""
+        if self.drawing and (graphics := self._graphics or self._workstation.graphics):
             graphics.render()
 
     def _report(self, studio: Studio) -> dict[str, Any]:
-        found = health.of_devices(studio, self._rig) | self._health
+        found = health.of_devices(studio, self._workstation) | self._health
         if self._no_preview:
             found["Preview"] = self._no_preview
         if self._is_due(1, studio.workspace.time):

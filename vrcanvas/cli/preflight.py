@@ -24,7 +24,7 @@ from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import sound
 from vrcanvas.render.graphics import has_display
-from vrcanvas.show import cue as deeds
+from vrcanvas.show.cue import CueAction, HandOver, PlayTracks, Send
 from vrcanvas.show.records import AUDIO, SCREENS
 
 OK, NOTE, FAIL = "ok", "note", "FAIL"
@@ -41,25 +41,23 @@ def venue_named(name: str, path: Path) -> str:
     return found
 
 
-def _deed(deed: deeds.CueAction, studio: Studio) -> Iterator[Finding]:
-    document = studio.workspace.document
-    if missing := studio.show.wording.lacking(deed):
+def _action(action: CueAction, studio: Studio) -> Iterator[Finding]:
+    document, heard = studio.workspace.document, studio.engine.tracks.mixer.heard
+    if missing := studio.show.wording.lacking(action):
         yield FAIL, f"{missing} is gone; edit the cue"
-    elif isinstance(deed, deeds.HandOver) and deed.to in ("track", "body"):
-        has_take = deed.to == "track" and deed.key in studio.engine.tracks.mixer.heard
-        if not (has_take or deed.understudy in document[CLIPS]):
+    elif isinstance(action, HandOver) and action.to in ("track", "body"):
+        has_take = action.to == "track" and action.key in heard
+        if not (has_take or action.understudy in document[CLIPS]):
             yield NOTE, "it has no understudy; record a take on the track, or choose a clip"
-    elif isinstance(deed, deeds.PlayTracks) and not studio.engine.tracks.mixer.heard.keys() >= {
-        *deed.tracks
-    }:
+    elif isinstance(action, PlayTracks) and not heard.keys() >= set(action.tracks):
         yield NOTE, "one of its tracks is muted, or has no take"
-    elif isinstance(deed, deeds.Send):
+    elif isinstance(action, Send):
         try:
-            destination(deed.to)
+            destination(action.to)
         except ValueError as error:
-            yield FAIL, f"{deed.to}: {error}"
+            yield FAIL, f"{action.to}: {error}"
         else:
-            yield OK, f"sends {deed.address} to {deed.to}"
+            yield OK, f"sends {action.address} to {action.to}"
 
 
 def _assets(player: Player) -> Iterator[Finding]:
@@ -71,8 +69,10 @@ def _assets(player: Player) -> Iterator[Finding]:
     yield (OK, counts) if cues else (FAIL, "it has no cues; make some on the studio's Show tab")
     yield from ((FAIL, problem) for problem in player.problems)
     for cue in cues:
-        for deed in cue.deeds:
-            yield from ((level, f"cue {cue.number}: {text}") for level, text in _deed(deed, studio))
+        for action in cue.deeds:
+            yield from (
+                (level, f"cue {cue.number}: {text}") for level, text in _action(action, studio)
+            )
     for audio in document[AUDIO].values():
         try:
             sound.samples(audio.data)

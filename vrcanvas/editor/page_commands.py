@@ -30,7 +30,7 @@ def card(cue: Cue, wording: Wording) -> dict[str, Any]:
         "number": cue.number,
         "name": cue.name,
         "timing": timing(cue),
-        "deeds": [wording.of_action(deed) for deed in cue.deeds],
+        "deeds": [wording.of_action(action) for action in cue.deeds],
         "broken": any(map(wording.lacking, cue.deeds)),
     }
     digest = hashlib.blake2s(json.dumps(shown).encode(), digest_size=8).hexdigest()

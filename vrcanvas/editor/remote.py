@@ -34,7 +34,9 @@ class Remote:
     """Lists the studio's endpoints by address, and carries out commands sent to them."""
 
     def __init__(self, context: ToolContext, show: Show) -> None:
-        self._context, self._seat, self._show = context, context.seat, show
+        self._seat, self._show, self._playback = context.seat, show, context.engine.playback
+        self._toolbox, self._actions, self._gear = context.toolbox, context.actions, context.gear
+        self._seat_tracks, self._record_button = context.seat_tracks, context.recording
         self._workspace, self._stage, self._casting, self._transport = context.engine.scene
         self._endpoints: dict[str, Endpoint] = {}
         self._seen: object = None
@@ -46,9 +48,9 @@ class Remote:
 
     @property
     def endpoints(self) -> dict[str, Endpoint]:
-        project, every_tools = self._workspace.project, list(self._context.toolbox.all.values())
+        project, every_tools = self._workspace.project, list(self._toolbox.all.values())
         bodies = [(key, playhead.act.body) for key, playhead in self._stage.performers.items()]
-        tracks = [(key, track.name) for key, track in self._context.seat_tracks.shown.items()]
+        tracks = [(key, track.name) for key, track in self._seat_tracks.shown.items()]
         edits = (project.revisions[CLIPS.name], project.revisions[CUES.name], project.locked)
         if (seen := (bodies, tracks, edits, every_tools)) != self._seen:
             found = [*self._playing(), *self._recording(), *self._settings]
@@ -66,8 +68,8 @@ class Remote:
         return endpoint._replace(set=lambda _: workspace.tell(told, True))
 
     def _playing(self) -> Iterator[Endpoint]:
-        seat, transport, actions = self._seat, self._transport, self._context.actions
-        playback = self._context.engine.playback
+        seat, transport, actions = self._seat, self._transport, self._actions
+        playback = self._playback
 
         def seek(share: float | None) -> None:
             if share is not None:
@@ -93,11 +95,7 @@ class Remote:
         yield Endpoint("/playback/position", "Playback position", "number", position, seek)
 
     def _recording(self) -> Iterator[Endpoint]:
-        recording, seat_tracks, gear = (
-            self._context.recording,
-            self._context.seat_tracks,
-            self._context.gear,
-        )
+        recording, seat_tracks, gear = self._record_button, self._seat_tracks, self._gear
         tracks = seat_tracks.tracks
         names = {
             track.name: key for key, track in seat_tracks.shown.items() if tracks.can_arm(track)
@@ -109,7 +107,7 @@ class Remote:
 
         def arm(name: str | None) -> None:
             if name is not None:
-                self._context.toolbox.choose_tab(TRACKS_TAB)
+                self._toolbox.choose_tab(TRACKS_TAB)
                 seat_tracks.arm(names[name])
 
         def armed() -> str:
@@ -148,10 +146,8 @@ class Remote:
                 partial(play, key),
                 choices=tuple(keys),
             )
-            choose = partial(lambda performer, _: self._seat.choose(performer), key)
-            yield Endpoint(
-                f"{address}/choose", f"Choose performer {number}, for Record", "action", set=choose
-            )
+            hint, choose = f"Choose performer {number}, for Record", partial(self._seat.choose, key)
+            yield Endpoint.action(f"{address}/choose", hint, choose)
             for shape in shapes.of(self._stage, key):
                 yield Endpoint.of(self._workspace, shape)._replace(
                     address=f"{address}/shape/{address_part(shape.label)}",
@@ -167,17 +163,11 @@ class Remote:
             ("redo", "Redo"),
             ("keep", "To palette"),
         ):
-            press = partial(self._context.actions.perform, name)
-            yield Endpoint(
-                f"/button/{name}",
-                label,
-                "action",
-                set=partial(lambda do, _: do(), press),
-                public=False,
-            )
+            press = partial(self._actions.perform, name)
+            yield Endpoint.action(f"/button/{name}", label, press)._replace(public=False)
         for side in SIDES:
             for intent in INTENTS:
-                put = partial(self._context.gear.hands[side].mapped.__setitem__, intent)
+                put = partial(self._gear.hands[side].mapped.__setitem__, intent)
                 span = (-1.0, 1.0) if "stick" in intent else (0.0, 1.0)
                 yield Endpoint(
                     f"/hand/{side}/{intent}",

@@ -1,4 +1,4 @@
-"""A cue, and the deeds that it is made of. They name records of the project by their keys."""
+"""A cue, and the actions that it is made of. They name records of the project by their keys."""
 
 import re
 from collections.abc import Iterable

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from vrcanvas.controls import parameters as p
+from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Value
 from vrcanvas.engine import look
 from vrcanvas.engine.look import BACKDROPS
@@ -40,7 +40,7 @@ class Levels:
         self._serial = 0
 
     def _backdrop(self) -> look.Backdrop:
-        wanted = BACKDROPS[self._workspace.value(p.BACKDROP)]
+        wanted = BACKDROPS[self._workspace.value(parameters.BACKDROP)]
         if (share := self._change.at(self._workspace.time)) == 1:
             return wanted
         return tuple(a + share * (b - a) for a, b in zip(self._leaving, wanted, strict=True))
@@ -59,11 +59,11 @@ class Levels:
         for address, value in values.items():
             parameter = self._workspace.parameters.at(address)
             self.fades.pop(address, None)
-            if parameter is p.BACKDROP and value != workspace.value(parameter):
+            if parameter is parameters.BACKDROP and value != workspace.value(parameter):
                 self._leaving, self._change = self._backdrop(), Fade(0.0, 1.0, time, seconds)
             if parameter.range and seconds and value != workspace.value(parameter):
                 start, end = workspace.value(parameter), float(value)
-                if parameter is p.HUE:  # the short way round
+                if parameter is parameters.HUE:  # the short way round
                     start += 360 * round((end - start) / 360)
                 self.fades[address] = Fade(start, end, time, seconds)
                 self._put(address, start)
@@ -72,7 +72,7 @@ class Levels:
 
     def _put(self, address: str, value: Value) -> None:
         parameter = self._workspace.parameters.at(address)
-        value = float(value) % 360 if parameter is p.HUE and value != 360 else value
+        value = float(value) % 360 if parameter is parameters.HUE and value != 360 else value
         counts = parameter.range and parameter.range[2] == 1
         self._written[address] = round(float(value)) if counts else value
         self._workspace.override(parameter, self._written[address])
@@ -124,17 +124,19 @@ class Levels:
             self._workspace.override(self._workspace.parameters.at(address), None)
         self._written, self.fades, self._held, self._change = {}, {}, {}, FULL
 
-    def sound(self, deed: PlaySound, seconds: float) -> None:
-        time, voice = self._workspace.time, self.voices.get(deed.sound)
-        if deed.how == "stop":
+    def sound(self, action: PlaySound, seconds: float) -> None:
+        time, voice = self._workspace.time, self.voices.get(action.sound)
+        if action.how == "stop":
             if voice:
                 gain = voice.gain.towards(0.0, time, seconds)
-                self.voices[deed.sound] = voice._replace(until=time + seconds, gain=gain)
-        elif not (voice and voice.loops and deed.how == "loop" and voice.gain.end):
-            loops, self._serial = deed.how == "loop", self._serial + 1
-            length = float("inf") if loops else self._workspace.document[AUDIO][deed.sound].seconds
+                self.voices[action.sound] = voice._replace(until=time + seconds, gain=gain)
+        elif not (voice and voice.loops and action.how == "loop" and voice.gain.end):
+            loops, self._serial = action.how == "loop", self._serial + 1
+            length = (
+                float("inf") if loops else self._workspace.document[AUDIO][action.sound].seconds
+            )
             gain = Fade(0.0, 1.0, time, seconds if loops else 0.0)
-            self.voices[deed.sound] = PlayingSound(self._serial, loops, time + length, gain)
+            self.voices[action.sound] = PlayingSound(self._serial, loops, time + length, gain)
 
     def owe(self, values: Mapping[str, Value]) -> None:
         """They stay as they are until the next `set`, which takes them to these values."""
@@ -159,11 +161,13 @@ class Levels:
                 self._put(address, fade.at(time))
             if fade.over(time) or not is_ours:
                 del self.fades[address]
-        if self._change is not FULL and not self._is_ours(p.BACKDROP.address):
+        if self._change is not FULL and not self._is_ours(parameters.BACKDROP.address):
             self._change = FULL
         if self.voices:
             self.voices = {key: voice for key, voice in self.voices.items() if voice.until > time}
 
     def gain(self, voice: PlayingSound) -> float:
         time = self._workspace.time
-        return voice.gain.at(time) * self.master.at(time) * self._workspace.value(p.LOUDNESS)
+        return (
+            voice.gain.at(time) * self.master.at(time) * self._workspace.value(parameters.LOUDNESS)
+        )

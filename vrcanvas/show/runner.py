@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from vrcanvas.controls import parameters as p
+from vrcanvas.controls import parameters
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.errors import UserError
 from vrcanvas.motion.stance import Stance
-from vrcanvas.show import cue as deeds
 from vrcanvas.show.conductor import Beginning, Conductor, Pending
-from vrcanvas.show.cue import Cue, Outgoing
+from vrcanvas.show.cue import (
+    Cue,
+    Outgoing,
+    Overdub,
+    PlayClip,
+    PlaySound,
+    PlayTracks,
+    Send,
+    number_of,
+)
 from vrcanvas.show.fade import Fade
 from vrcanvas.show.levels import FULL, Levels
 from vrcanvas.show.progress import Progress
@@ -62,7 +70,7 @@ class Runner:
         """The operator is told if there is none."""
         self.sync()
         try:
-            cue = self.conductor.find(deeds.number_of(number))
+            cue = self.conductor.find(number_of(number))
         except UserError:
             cue = None
         if cue is None:
@@ -72,7 +80,7 @@ class Runner:
     def go(self) -> None:
         self.sync()
         conductor, workspace = self.conductor, self._workspace
-        if conductor.too_soon(workspace.time, workspace.value(p.DOUBLE_GO)):
+        if conductor.too_soon(workspace.time, workspace.value(parameters.DOUBLE_GO)):
             workspace.tell("A second GO came too soon, and was ignored.")
         elif conductor.standby is None:
             workspace.tell("No cue stands by. Choose one in the list, or make one.")
@@ -103,8 +111,10 @@ class Runner:
         self._workspace.project.reclaim("parameters")
         self.scene = CueState().after(map(self._playable, self.conductor.on_stage))
         # The audience's stage must be the same whether or not a desk's view scrolls.
-        self.levels.set({p.FOLLOW.address: False, **self.scene.values}, 0.0)
-        self.levels.voices = {k: v for k, v in self.levels.voices.items() if k in self.scene.loops}
+        self.levels.set({parameters.FOLLOW.address: False, **self.scene.values}, 0.0)
+        self.levels.voices = {
+            sound: voice for sound, voice in self.levels.voices.items() if sound in self.scene.loops
+        }
         self.staging.show(self.scene, set(), afresh=True)
 
     def open_show(self, resume: bool) -> None:
@@ -172,7 +182,7 @@ class Runner:
     def panic(self) -> None:
         """Fade picture and sound out, and then stop. A second one does not wait."""
         time, levels = self._workspace.time, self.levels
-        seconds = 0.0 if self.panicking else self._workspace.value(p.PANIC_TIME)
+        seconds = 0.0 if self.panicking else self._workspace.value(parameters.PANIC_TIME)
         self._call_off()
         if self.pattern != "off":  # the stage behind it is not for showing
             self.pattern, seconds = "off", 0.0
@@ -214,28 +224,30 @@ class Runner:
                 self._workspace.project.set_state(key, value)
 
     def _playable(self, cue: Cue) -> Cue:
-        sound = (deed for deed in cue.deeds if cue.armed and not self._wording.lacking(deed))
-        return cue._replace(deeds=tuple(sound))
+        possible = (
+            action for action in cue.deeds if cue.armed and not self._wording.lacking(action)
+        )
+        return cue._replace(deeds=tuple(possible))
 
     def _length(self, cue: Cue) -> float:
         document, lengths = self._workspace.document, [cue.fade]
-        for deed in self._playable(cue._replace(armed=True)).deeds:
-            match deed:
-                case deeds.PlayClip(_, clip, False):
+        for action in self._playable(cue._replace(armed=True)).deeds:
+            match action:
+                case PlayClip(_, clip, False):
                     lengths.append(document[CLIPS][clip].clip.duration)
-                case deeds.PlaySound(sound, "once"):
+                case PlaySound(sound, "once"):
                     lengths.append(document[AUDIO][sound].seconds)
-                case deeds.Overdub(_, _, seconds):
+                case Overdub(_, _, seconds):
                     lengths.append(seconds)
-                case deeds.PlayTracks(_, tracks):
+                case PlayTracks(_, tracks):
                     lengths.append(self._mixer.end_of(tracks))
         return max(lengths)
 
     def _begin(self, beginning: Beginning) -> None:
         workspace, levels = self._workspace, self.levels
         cue = beginning.cue
-        for deed in cue.deeds if cue.armed else ():
-            if missing := self._wording.lacking(deed):
+        for action in cue.deeds if cue.armed else ():
+            if missing := self._wording.lacking(action):
                 workspace.tell(f"Cue {cue.number}: {missing} is gone. The rest goes on.", True)
         # The stage is the sum of the cues in their own order, whenever each of them began.
         cue, skipped = self._playable(cue), list(map(self._playable, beginning.skipped))
@@ -251,33 +263,33 @@ class Runner:
             levels.master = levels.master.towards(1.0, workspace.time, max(cue.fade, RESTORE))
         levels.set(values, cue.fade)
         self.staging.show(self.scene, _restarted(cue) - since.roles.keys(), afresh=False)
-        for deed in cue.deeds:
-            match deed:
-                case deeds.PlaySound(sound, how):
+        for action in cue.deeds:
+            match action:
+                case PlaySound(sound, how):
                     if how == "once" or (how == "loop") == (sound in self.scene.loops):
-                        levels.sound(deed, cue.fade)
-                case deeds.Overdub(performer) if performer not in since.roles:
-                    self.staging.begin_overdub(deed)
-                case deeds.Send():
-                    workspace.effects.append(Outgoing(*deed))
+                        levels.sound(action, cue.fade)
+                case Overdub(performer) if performer not in since.roles:
+                    self.staging.begin_overdub(action)
+                case Send():
+                    workspace.effects.append(Outgoing(*action))
         for sound, voice in list(levels.voices.items()):  # that a skipped cue would have stopped
             if voice.loops and voice.gain.end and sound not in self.scene.loops:
-                levels.sound(deeds.PlaySound(sound, "stop"), cue.fade)
+                levels.sound(PlaySound(sound, "stop"), cue.fade)
         self._start_loops()
 
     def _start_loops(self) -> None:
         """Those that should be playing and are not, as after a jump or a stop."""
         for sound in self.scene.loops - self.levels.voices.keys():
-            self.levels.sound(deeds.PlaySound(sound, "loop"), RESTORE)
+            self.levels.sound(PlaySound(sound, "loop"), RESTORE)
 
 
 def _restarted(cue: Cue) -> set[int]:
     """The performers who begin again from the top, even if their role is as it was."""
     performers: set[int] = set()
-    for deed in cue.deeds:
-        match deed:
-            case deeds.PlayClip(playing, _, False):
+    for action in cue.deeds:
+        match action:
+            case PlayClip(playing, _, False):
                 performers.update(playing)
-            case deeds.PlayTracks(performer):
+            case PlayTracks(performer):
                 performers.add(performer)
     return performers

@@ -5,15 +5,28 @@ from functools import reduce
 from typing import NamedTuple
 
 from vrcanvas.controls.parameters import Value
+from vrcanvas.engine.choice import CLIP
 from vrcanvas.motion.stance import Stance
-from vrcanvas.show import cue as deeds
-from vrcanvas.show.cue import Cue, CueAction
+from vrcanvas.show.cue import (
+    Cue,
+    CueAction,
+    HandOver,
+    Overdub,
+    PlayClip,
+    PlaySound,
+    PlayTracks,
+    SetCast,
+    SetScenery,
+    SetValues,
+)
+
+TRACK, BODY = "track", "body"  # the roles that are played live, as cues store them
 
 
 class Role(NamedTuple):
-    """What drives a performer in a scene: a clip, recorded tracks or an instrument."""
+    """What the cues have a performer play: a clip, recorded tracks or an instrument."""
 
-    source: str  # "clip", "track", or the name of a source
+    source: str  # CLIP, TRACK, BODY, or the name of a source
     key: int = 0  # the clip, the curve, or the track that is played live
     loop: bool = True
     layers: tuple[int, ...] = ()  # tracks whose takes play
@@ -36,31 +49,30 @@ class CueState(NamedTuple):
     def _layers(self, performer: int) -> tuple[int, ...]:
         return self.roles[performer].layers if performer in self.roles else ()
 
-    def after_deed(self, deed: CueAction) -> "CueState":
-        match deed:
-            case deeds.SetCast(marks, lead):
+    def after_action(self, action: CueAction) -> "CueState":
+        match action:
+            case SetCast(marks, lead):
                 return self._replace(cast=dict(marks), lead=lead or self.lead)
-            case deeds.SetScenery(marks):
+            case SetScenery(marks):
                 return self._replace(scenery=dict(marks))
-            case deeds.SetValues(values):
+            case SetValues(values):
                 return self._replace(values={**self.values, **dict(values)})
-            case deeds.PlayClip(performers, clip, loop):
-                return self._given(performers, Role("clip", clip, loop))
-            case deeds.PlayTracks(performer, tracks):
-                return self._given([performer], Role("track", layers=tracks))
-            case deeds.HandOver((first, *_) as performers, to, key, understudy):
-                layers = self._layers(first) if to == "track" else ()
+            case PlayClip(performers, clip, loop):
+                return self._given(performers, Role(CLIP, clip, loop))
+            case PlayTracks(performer, tracks):
+                return self._given([performer], Role(TRACK, layers=tracks))
+            case HandOver((first, *_) as performers, to, key, understudy):
+                layers = self._layers(first) if to == TRACK else ()
                 role = Role(to, key, layers=layers, understudy=understudy)
                 return self._given(performers, role)._replace(lead=first)
-            case deeds.Overdub(performer, track):
+            case Overdub(performer, track):
                 layers = tuple(dict.fromkeys((*self._layers(performer), track)))
-                return self._given([performer], Role("track", layers=layers))._replace(
-                    lead=performer
-                )
-            case deeds.PlaySound(sound, how):
+                role = Role(TRACK, layers=layers)
+                return self._given([performer], role)._replace(lead=performer)
+            case PlaySound(sound, how):
                 loops = self.loops | {sound} if how == "loop" else self.loops - {sound}
                 return self._replace(loops=loops)
         return self
 
     def after(self, cues: Iterable[Cue]) -> "CueState":
-        return reduce(CueState.after_deed, (deed for cue in cues for deed in cue.deeds), self)
+        return reduce(CueState.after_action, (action for cue in cues for action in cue.deeds), self)

@@ -1,14 +1,12 @@
 """A project's show: its cues as they run, its venue and its screens."""
 
-from typing import Any
-
 from vrcanvas.controls.state import Controls
-from vrcanvas.document.tables import Table
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.frame import Output
-from vrcanvas.engine.records import CLIPS, COSTUMES, TRACKS
 from vrcanvas.engine.screen import Screen
-from vrcanvas.show.records import CUES, SCREENS
+from vrcanvas.show import operations
+from vrcanvas.show.preparing import Preparation
+from vrcanvas.show.records import SCREENS
 from vrcanvas.show.runner import Runner
 from vrcanvas.show.wording import Wording
 
@@ -19,12 +17,12 @@ class Show:
     """Runs the cue list on an engine, and keeps ready whatever its cues will need."""
 
     def __init__(self, engine: Engine) -> None:
-        self._workspace, self._stage, self._casting, self._transport = engine.scene
+        self._workspace, self._stage, _, self._transport = engine.scene
         self._cameras = engine.cameras
         self.wording = Wording(engine.workspace, engine.casting)
         self.runner = Runner(engine, self.wording)
         self.projecting = False  # whether the venue's screens are open
-        self._prepared: object = None
+        self._preparation = Preparation(engine, self.runner.staging.clips)
         self._screens: tuple[object, dict[int, Screen]] = (None, {})
 
     @property
@@ -35,7 +33,7 @@ class Show:
         """The screens are dark until the first GO."""
         self.projecting = True
         if venue:
-            self._workspace.project.set_state("venue", venue)
+            operations.choose_venue(self._workspace.project, venue)
         self.runner.open_show(resume)
 
     @property
@@ -48,8 +46,7 @@ class Show:
         """The venue's."""
         venue = self.venue
         if (seen := (self._workspace.project.revisions[SCREENS.name], venue)) != self._screens[0]:
-            every = sorted(self._workspace.document[SCREENS].items())
-            self._screens = (seen, {key: screen for key, screen in every if screen.venue == venue})
+            self._screens = (seen, operations.screens_at(self._workspace.project, venue))
         return self._screens[1]
 
     def begin_cues(self, controls: Controls, is_watched: bool) -> None:
@@ -58,9 +55,9 @@ class Show:
         A show that `is_watched` gets ready for its cues, even before it runs.
         """
         self.runner.sync()
-        self.runner.staging.controls = controls
+        self.runner.staging.live.controls = controls
         if is_watched or self.runner.running:
-            self._prepare()
+            self._preparation.update(self.runner.conductor.cues)
         self.runner.step()
 
     def set_output(self) -> None:
@@ -69,23 +66,6 @@ class Show:
         stage.backdrop = runner.levels.fading_backdrop
         stage.output = Output(runner.master, runner.blackout, runner.frozen, runner.pattern)
         self._cameras.is_projected = self.projecting
-
-    def _prepare(self) -> None:
-        workspace, sources = self._workspace, self._casting.sources.values()
-        revisions = workspace.project.revisions
-        tables: list[Table[Any, Any]] = [
-            CUES,
-            CLIPS,
-            COSTUMES,
-            TRACKS,
-            *(t for source in sources for t in source.tables),
-        ]
-        edits = [revisions[table.name] for table in tables]
-        if (seen := (edits, len(self._stage.performers), workspace.busy)) != self._prepared:
-            self._prepared = seen
-            acts = self.runner.staging.prepare(self.runner.conductor.cues)
-            acts += [act for source in sources for act in source.prepared]
-            self._stage.expected = list(dict.fromkeys(act.body for act in acts))
 
     @property
     def doing(self) -> str:
@@ -104,8 +84,8 @@ class Show:
             "test pattern": runner.pattern != "off",
             "dark until GO": not runner.levels.master.end and not runner.panicking,
             "stopped": runner.running and not self._transport.playing,
-            "overdubbing": runner.staging.overdub,
-            "understudy on": any(watch.lost for watch in runner.staging.watches.values()),
+            "overdubbing": runner.staging.live.overdub,
+            "understudy on": runner.staging.live.understudied,
             "fading": runner.levels.fades,
         }
         return [name for name, on in states.items() if on]

@@ -9,15 +9,26 @@ from vrcanvas.document.tables import Table
 from vrcanvas.engine.casting import Casting
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TRACKS
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.show import cue as deeds
-from vrcanvas.show.cue import Cue, CueAction
+from vrcanvas.show.cue import (
+    Cue,
+    CueAction,
+    HandOver,
+    Overdub,
+    PlayClip,
+    PlaySound,
+    PlayTracks,
+    Send,
+    SetCast,
+    SetScenery,
+    SetValues,
+)
 from vrcanvas.show.records import AUDIO, CUES
 
 
-def performers_of(deed: CueAction) -> tuple[int, ...]:
-    if isinstance(deed, deeds.PlayTracks | deeds.Overdub):
-        return (deed.performer,)
-    return deed.performers if isinstance(deed, deeds.PlayClip | deeds.HandOver) else ()
+def performers_of(action: CueAction) -> tuple[int, ...]:
+    if isinstance(action, PlayTracks | Overdub):
+        return (action.performer,)
+    return action.performers if isinstance(action, PlayClip | HandOver) else ()
 
 
 def timing(cue: Cue) -> str:
@@ -37,11 +48,8 @@ class Wording:
 
     def __init__(self, workspace: Workspace, casting: Casting) -> None:
         self._parameters = workspace.parameters
-        self._project, self._document, self._casting = (
-            workspace.project,
-            workspace.document,
-            casting,
-        )
+        self._project, self._document = workspace.project, workspace.document
+        self._casting = casting
 
     def edition(self) -> object:
         """It changes whenever any cue's words may."""
@@ -57,15 +65,15 @@ class Wording:
             return "a performer"
         missing = ""
         match action:
-            case deeds.PlaySound(sound) if sound not in document[AUDIO]:
+            case PlaySound(sound) if sound not in document[AUDIO]:
                 return "a sound"
-            case deeds.PlayClip(_, clip) if clip not in document[CLIPS]:
+            case PlayClip(_, clip) if clip not in document[CLIPS]:
                 missing = "a clip"
-            case deeds.PlayTracks(_, tracks) if not document[TRACKS].keys() >= set(tracks):
+            case PlayTracks(_, tracks) if not document[TRACKS].keys() >= set(tracks):
                 missing = "a track"
-            case deeds.Overdub(_, track) | deeds.HandOver(_, "track", track):
+            case Overdub(_, track) | HandOver(_, "track", track):
                 missing = "" if track in document[TRACKS] else "a track"
-            case deeds.HandOver(_, to, key):
+            case HandOver(_, to, key):
                 if (source := self._casting.sources.get(to)) is None:
                     return f"the instrument '{to}'"
                 missing = source.lacks(performers[0], key)
@@ -85,38 +93,38 @@ class Wording:
         if missing := self.lacking(action):
             return f"Cannot be done: {missing} is gone"
         match action:
-            case deeds.SetCast(marks):
+            case SetCast(marks):
                 return f"Cast: {self._who(dict(marks))}"
-            case deeds.SetScenery(marks):
+            case SetScenery(marks):
                 props = self._project.owned(PROPS.name)
-                names = [props[key].act.clip.name for key, _ in marks if key in props]
+                names = [props[key].act.name for key, _ in marks if key in props]
                 return f"Scenery: {', '.join(names) or 'none'}"
-            case deeds.SetValues(((address, value),)):
+            case SetValues(((address, value),)):
                 label = self._parameters.at(address).label
                 return (
                     f"Set {label} to {value:g}" if type(value) is float else f"Set {label}: {value}"
                 )
-            case deeds.SetValues(values):
+            case SetValues(values):
                 groups = dict.fromkeys(address.split("/")[1] for address, _ in values)
                 backdrop = f"{dict(values).get(parameters.BACKDROP.address)} backdrop"
                 return "Set " + ", ".join(
                     backdrop if group == "stage" else group for group in groups
                 )
-            case deeds.PlayClip(_, clip, loop):
-                return f"{'Loop' if loop else 'Play'} {document[CLIPS][clip].clip.name} on {who}"
-            case deeds.PlayTracks(_, tracks):
+            case PlayClip(_, clip, loop):
+                return f"{'Loop' if loop else 'Play'} {document[CLIPS][clip].name} on {who}"
+            case PlayTracks(_, tracks):
                 return f"Play {', '.join(document[TRACKS][key].name for key in tracks)} on {who}"
-            case deeds.HandOver(_, to, key, understudy):
+            case HandOver(_, to, key, understudy):
                 act = document[CLIPS].get(understudy)
-                spare = f"; understudy {act.clip.name}" if act else ""
+                spare = f"; understudy {act.name}" if act else ""
                 name = (
                     document[TRACKS][key].name if to == "track" else self._casting.sources[to].label
                 )
                 return f"Hand {who} to {name}{spare}"
-            case deeds.Overdub(_, track, seconds):
+            case Overdub(_, track, seconds):
                 return f"Overdub {document[TRACKS][track].name} on {who} for {seconds:g} s"
-            case deeds.PlaySound(sound, how):
+            case PlaySound(sound, how):
                 verb = "Play" if how == "once" else how.title()
                 return f"{verb} the sound {document[AUDIO][sound].name}"
-            case deeds.Send(to, address, arguments):
+            case Send(to, address, arguments):
                 return " ".join(("Send", to, address, *map(str, arguments)))

@@ -9,8 +9,7 @@ import numpy as np
 
 from vrcanvas.formats.gltf import humanoid
 from vrcanvas.kernels import Array, kernel
-from vrcanvas.motion import counterparts, kinematics
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import counterparts, kinematics, quaternions
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.counterparts import Rest
@@ -92,7 +91,7 @@ class VrmBones:
         rows = [row for row, name in enumerate(every_name) if name in declared]
         self.names, self._parents = _names(rows), _parents(rows)
         self._joints = np.array([declared[name] for name in self.names])
-        self._unrest = q.inverse(rest.turns[self._joints])
+        self._unrest = quaternions.inverse(rest.turns[self._joints])
         # The receiver has the file's own size, and any nodes that lie between humanoid bones.
         self._scale, above = 1 / skeleton.model.metres_per_unit, skeleton.parents[self._joints]
         origins = np.where(above[:, None] >= 0, rest.points[above], 0.0)
@@ -120,12 +119,14 @@ class CharacterBones:
                 row_of_joint.setdefault(joint, row)
         joints, self._rows = list(row_of_joint), list(row_of_joint.values())
         self.names, self._parents, self._hips = _names(self._rows), _parents(self._rows), joints[0]
-        self._unturned = np.tile(q.IDENTITY, (len(joints), 1))
+        self._unturned = np.tile(quaternions.IDENTITY, (len(joints), 1))
         points, turns = (
             rest.points[joints],
-            q.multiply(rest.turns[joints], plan.corrections[self._rows]),
+            quaternions.multiply(rest.turns[joints], plan.corrections[self._rows]),
         )
-        self._offsets = q.rotate(q.inverse(turns[self._parents]), points - points[self._parents])
+        self._offsets = quaternions.rotate(
+            quaternions.inverse(turns[self._parents]), points - points[self._parents]
+        )
 
     def of(self, pose: Pose) -> Array:
         clip = self._retargeting.of(posed("", self._skeleton, pose))

@@ -28,10 +28,10 @@ class VolumeSender:
             self._link.connect(self._display.to)
         return self._link
 
-    def send(self, sight: VolumeContents) -> None:
+    def send(self, contents: VolumeContents) -> None:
         kind, _, size, order = self._display
         try:
-            link, grid = self.connect(), voxels.grid_of(sight, size)
+            link, grid = self.connect(), voxels.grid_of(contents, size)
             if kind == "multivox":
                 link.sendall(packets.multivox(grid))
             else:

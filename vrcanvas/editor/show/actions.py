@@ -37,6 +37,8 @@ def restricted(common: Mapping[str, Action], locked: bool) -> dict[str, Action]:
     """The common actions that give way to the show's own."""
     if locked:
         return {
-            n: action.switched_off() for n, action in common.items() if n not in _UNDER_THE_LOCK
+            name: action.switched_off()
+            for name, action in common.items()
+            if name not in _UNDER_THE_LOCK
         }
     return {"play": common["play"]._replace(keys=()), "fit": common["fit"].switched_off()}

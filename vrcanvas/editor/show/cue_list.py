@@ -2,57 +2,64 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from vrcanvas.controls.space import clamp
+from vrcanvas.editor.actions import Actions
 from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.show.capture import StageCapture
-from vrcanvas.editor.show.cue_page import CuePage
-from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.widgets import Row, shortened
 from vrcanvas.engine.panels import GAP, Rect, Widget
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
-from vrcanvas.show.cue import Cue, number_after
+from vrcanvas.show import operations
+from vrcanvas.show.capture import StageCapture
+from vrcanvas.show.cue import Cue
 from vrcanvas.show.records import CUES
 from vrcanvas.show.show import Show
 from vrcanvas.show.wording import timing
 
-LINES, EDIT, FADE = 6, 80.0, 2.0  # EDIT is a width, and FADE a new cue's
+LINES = 6
+EDIT_WIDTH = 80.0  # millimetres
 
 
 class CueList:
     """Draws the scrolling list of cues, with the buttons that add to it."""
 
-    def __init__(self, context: ToolContext, show: Show, capture: StageCapture) -> None:
-        self._show, self._workspace, self._capture = show, context.engine.workspace, capture
-        self._context, self._wording = context, show.wording
+    def __init__(
+        self,
+        workspace: Workspace,
+        show: Show,
+        capture: StageCapture,
+        actions: Actions,
+        edit: Callable[[int], None],
+    ) -> None:
+        """`edit` opens the page of the cue that has a key."""
+        self._workspace, self._show, self._wording = workspace, show, show.wording
+        self._capture, self._actions, self._edit = capture, actions, edit
         self._top, self._standby = 0, ""
         self._abouts: dict[str, tuple[bool, str]] = {}
         self._seen: object = None
 
     def _add(self, captured: bool) -> None:
         """Just before the one that stands by, once the show is under way; or else at the end."""
-        show, project, conductor = (
-            self._show,
-            self._workspace.project,
-            self._show.runner.conductor,
-        )
+        runner, project = self._show.runner, self._workspace.project
+        conductor = runner.conductor
         before = conductor.before(conductor.standby) if conductor.standby else []
+        after = before[-1].number if before else ""
         try:
-            number = number_after(conductor.cues, before[-1].number if before else "")
+            key = operations.add_cue(
+                project, after, self._capture.everything() if captured else None
+            )
         except UserError as error:
             self._workspace.tell(str(error), True)
             return
-        deeds, clips = self._capture.everything() if captured else ((), [])
-        key, cue = project.new_id(), Cue(number, "", deeds, fade=FADE if captured else 0.0)
-        project.command("add a cue", [*clips, CUES.change(key, cue)])
-        show.runner.sync()
+        runner.sync()
+        cue = project.document[CUES][key]
         self._top = max(len(conductor.before(cue)) - LINES + 1, 0)
         if before:
             conductor.stand_by(cue)
         if not captured:
             self._edit(key)
-
-    def _edit(self, key: int) -> None:
-        self._context.toolbox.show(CuePage(self._context, self._show, self._capture, key))
 
     def draw(self, form: Form, scroll: float) -> None:
         show, ui, conductor = self._show, form.ui, self._show.runner.conductor
@@ -69,7 +76,7 @@ class CueList:
         for cue, rect in zip(cues[self._top :], slots, strict=False):
             self._line(form, cue, rect)
         x, y, width, _ = form.slot()
-        self._context.actions.buttons(ui, row := Row(x, y), {"standby-back": 80, "standby-on": 80})
+        self._actions.buttons(ui, row := Row(x, y), {"standby-back": 80, "standby-on": 80})
         Form(self._workspace, ui, [row.until(x + width)]).buttons(
             Button(
                 "capture",
@@ -93,13 +100,13 @@ class CueList:
         if cue.number not in self._abouts:
             before = self._show.runner.conductor.before(cue)[-1:]
             new = [
-                deed for deed in cue.deeds if not (before and deed in before[0].deeds)
+                action for action in cue.deeds if not (before and action in before[0].deeds)
             ] or cue.deeds
-            first = [self._wording.of_action(deed) for deed in new[:1]]
+            first = [self._wording.of_action(action) for action in new[:1]]
             if len(cue.deeds) > 1:
                 first.append(f"+{len(cue.deeds) - 1} more")
             self._abouts[cue.number] = (
-                any(self._wording.lacking(deed) for deed in cue.deeds),
+                any(self._wording.lacking(action) for action in cue.deeds),
                 " · ".join(filter(None, (timing(cue), *first))),
             )
         return self._abouts[cue.number]
@@ -109,7 +116,7 @@ class CueList:
         broken, detail = self._about(cue)
         widget = Widget(
             "cue",
-            rect if show.locked else rect._replace(width=rect.width - (EDIT + GAP)),
+            rect if show.locked else rect._replace(width=rect.width - (EDIT_WIDTH + GAP)),
             f"{cue.number}\n{shortened(cue.name, 48)}",
             f"cue:{cue.number}",
             on=cue is conductor.standby,
@@ -118,7 +125,7 @@ class CueList:
         )
         if form.ui.control(widget, "Stand this cue by. GO then starts the show from it"):
             conductor.stand_by(cue)
-        edit = rect._replace(x=rect.x + rect.width - EDIT, width=EDIT)
+        edit = rect._replace(x=rect.x + rect.width - EDIT_WIDTH, width=EDIT_WIDTH)
         if not show.locked and form.ui.button(f"edit:{cue.number}", edit, "Edit"):
             key = next(key for key, other in workspace.document[CUES].items() if other is cue)
             self._edit(key)

@@ -5,24 +5,30 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from vrcanvas.controls.parameters import Parameter, Scope
-from vrcanvas.document.tables import Change
 from vrcanvas.editor import dialog
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.show.capture import CAPTURED, StageCapture
 from vrcanvas.editor.show.new_actions import NewCueActions
 from vrcanvas.editor.text_page import TextPage
-from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.widgets import Row, Ui, shortened
+from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.panels import GAP, MARGIN
 from vrcanvas.errors import UserError
-from vrcanvas.show import cue as deeds
-from vrcanvas.show.cue import Cue, CueAction
+from vrcanvas.formats.sound import Sound
+from vrcanvas.show import operations
+from vrcanvas.show.capture import StageCapture
+from vrcanvas.show.cue import (
+    FOLLOWS,
+    LONGEST,
+    Cue,
+    CueAction,
+)
 from vrcanvas.show.records import CUES
-from vrcanvas.show.show import Show
+from vrcanvas.show.wording import Wording
 
 LINES = 6
 _FOLLOWS = {
@@ -32,18 +38,17 @@ _FOLLOWS = {
 }
 
 
-def _replaces(new: CueAction, old: CueAction) -> bool:
-    if isinstance(new, deeds.SetValues) and isinstance(old, deeds.SetValues):
-        return dict(old.values).keys() <= dict(new.values).keys()
-    return isinstance(new, deeds.SetCast | deeds.SetScenery) and type(new) is type(old)
-
-
 class CuePage(Layered):
     """A page for editing one cue's number, name, timing and what it does."""
 
-    def __init__(self, context: ToolContext, show: Show, capture: StageCapture, key: int) -> None:
-        self._show, self._workspace, self._capture = show, context.engine.workspace, capture
-        self._key, self._page, self._new = key, 0, NewCueActions(context, capture, self)
+    def __init__(
+        self, engine: Engine, wording: Wording, capture: StageCapture, folder: Path, key: int
+    ) -> None:
+        """A sound's file is looked for in `folder`."""
+        self._workspace, self._project = engine.workspace, engine.workspace.project
+        self._wording, self._capture = wording, capture
+        self._key, self._page = key, 0
+        self._new = NewCueActions(engine, capture, folder, self)
 
     @property
     def plays_on(self) -> bool:
@@ -53,15 +58,20 @@ class CuePage(Layered):
     def _cue(self) -> Cue:
         return self._workspace.document[CUES][self._key]
 
-    def _edit(self, *more: Change, **fields: Any) -> None:
-        change = CUES.change(self._key, self._cue._replace(**fields))
-        self._workspace.project.command("edit a cue", [*more, change])
+    def _edit(self, **fields: Any) -> None:
+        operations.edit_cue(self._project, self._key, **fields)
 
-    def add(self, deed: CueAction, *more: Change) -> None:
+    def add(self, action: CueAction) -> None:
+        self._add_by(operations.add_action, action)
+
+    def add_new_sound(self, audio: Sound, how: str) -> None:
+        self._add_by(operations.add_new_sound, audio, how)
+
+    def _add_by(self, operation: Callable[..., None], *arguments: object) -> None:
+        """And turn to the new action. The cue may have been undone while a question was open."""
         if self._key in self._workspace.document[CUES]:
-            kept = [old for old in self._cue.deeds if not _replaces(deed, old)]
-            self._edit(*more, deeds=(*kept, deed))
-            self._page = len(kept) // LINES
+            operation(self._project, self._key, *arguments)
+            self._page = (len(self._cue.deeds) - 1) // LINES
 
     def ask(self, title: str, text: str, then: Callable[[str], object]) -> None:
         """What cannot be used is explained, and stays there to be mended."""
@@ -76,7 +86,7 @@ class CuePage(Layered):
         self.inner = TextPage(self._workspace, title, text, typed)
 
     def ask_seconds(self, name: str, seconds: float, then: Callable[[float], object]) -> None:
-        span = Parameter(name, name, Scope.EDIT, (0, deeds.LONGEST, 0))
+        span = Parameter(name, name, Scope.EDIT, (0, LONGEST, 0))
 
         def typed(text: str) -> None:
             then(float(span.parse(text.rstrip("sS ") or "0", name)))
@@ -84,32 +94,19 @@ class CuePage(Layered):
         self.ask(f"{name}, in seconds", f"{seconds:g}" if seconds else "", typed)
 
     def _renumber(self, text: str) -> None:
-        number = deeds.number_of(text)
-        if number != self._cue.number and self._show.runner.conductor.find(number):
-            raise UserError(f"there is a cue {number} already; choose another number")
-        self._edit(number=number)
+        operations.renumber_cue(self._project, self._key, text)
 
     def _recapture(self) -> None:
-        captured, clips = self._capture.everything()
-        kept = (
-            deed
-            for deed in self._cue.deeds
-            if not isinstance(deed, CAPTURED) and not any(_replaces(n, deed) for n in captured)
-        )
-        self._edit(*clips, deeds=(*captured, *kept))
+        operations.recapture_cue(self._project, self._key, self._capture.everything())
 
     def _delete(self) -> None:
-        self._workspace.project.command("delete a cue", [CUES.change(self._key, None)])
+        operations.delete_cue(self._project, self._key)
 
     def _duplicate(self) -> None:
-        project, cue = self._workspace.project, self._cue
         try:
-            number = deeds.number_after(project.document[CUES].values(), cue.number)
+            self._key = operations.copy_cue(self._project, self._key)
         except UserError as error:
             self._workspace.tell(str(error), True)
-            return
-        self._key = project.new_id()
-        project.command("copy a cue", [CUES.change(self._key, cue._replace(number=number))])
 
     def _time(self, field: str, label: str, hint: str) -> Button:
         seconds = getattr(self._cue, field)
@@ -129,21 +126,21 @@ class CuePage(Layered):
         if ui.button("name", top.until(RIGHT_EDGE - 280 - GAP), name):
             self.ask("Its name", cue.name, lambda text: self._edit(name=text))
         pages = max(math.ceil(len(cue.deeds) / LINES), 1)
-        self._page = ui.pager("deeds", top, 280, min(self._page, pages - 1), pages)
+        self._page = ui.pager("actions", top, 280, min(self._page, pages - 1), pages)
         form = Form(self._workspace, ui, [dialog.row(i).until(RIGHT_EDGE) for i in (1, 8, 9)])
-        following = deeds.FOLLOWS[(deeds.FOLLOWS.index(cue.follow) + 1) % len(deeds.FOLLOWS)]
+        following = FOLLOWS[(FOLLOWS.index(cue.follow) + 1) % len(FOLLOWS)]
         form.buttons(
             self._time("wait", "Wait", "From its GO until it starts"),
             self._time("fade", "Fade", "Of its numbers, its backdrop and its looping sounds"),
             Button("follow", *_FOLLOWS[cue.follow], partial(self._edit, follow=following)),
             self._time("after", "Then", "More time before the next follows"),
         )
-        for line, deed in enumerate(cue.deeds[self._page * LINES :][:LINES]):
+        for line, action in enumerate(cue.deeds[self._page * LINES :][:LINES]):
             row, index = dialog.row(2 + line), self._page * LINES + line
-            text = shortened(self._show.wording.of_action(deed), 90)
+            text = shortened(self._wording.of_action(action), 90)
             ui.show("label", row.until(RIGHT_EDGE - 110 - GAP), text)
             if ui.button(f"remove:{index}", row.take(110), "Remove"):
-                self._edit(deeds=cue.deeds[:index] + cue.deeds[index + 1 :])
+                operations.remove_action(self._project, self._key, index)
         self._new.draw(form)
         Form(self._workspace, ui, [Row(MARGIN, LAST_ROW).until(RIGHT_EDGE)]).buttons(
             Button("delete-cue", "Delete cue", "Undo brings it back", self._delete),

@@ -13,7 +13,6 @@ from vrcanvas.show.runner import Runner
 
 
 def of(runner: Runner) -> Iterator[Endpoint]:
-
     def put(owner: object, name: str, value: Any) -> None:
         if value is not None:
             setattr(owner, name, value)

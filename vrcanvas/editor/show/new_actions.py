@@ -1,4 +1,4 @@
-"""The questions that are asked to add each kind of deed to a cue."""
+"""The questions that are asked to add each kind of action to a cue."""
 
 from __future__ import annotations
 
@@ -7,20 +7,30 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from vrcanvas.controls import parameters as p
-from vrcanvas.document.tables import Change
+from vrcanvas.controls import parameters
 from vrcanvas.editor.chooser import FileChooser
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.picker import Picker
-from vrcanvas.editor.show.capture import StageCapture
-from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine import shapes
+from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.errors import UserError
 from vrcanvas.formats import sound
-from vrcanvas.show import cue as deeds
+from vrcanvas.show.capture import StageCapture
+from vrcanvas.show.cue import (
+    SOUNDINGS,
+    CueAction,
+    HandOver,
+    Overdub,
+    PlayClip,
+    PlaySound,
+    PlayTracks,
+    SetValues,
+    send_of,
+)
 from vrcanvas.show.records import AUDIO
+from vrcanvas.show.scene import BODY, TRACK
 
 
 class OpenCue(Protocol):
@@ -28,7 +38,9 @@ class OpenCue(Protocol):
 
     inner: Dialog | None  # a question that lies over it
 
-    def add(self, deed: deeds.CueAction, *more: Change) -> None: ...
+    def add(self, action: CueAction) -> None: ...
+
+    def add_new_sound(self, audio: sound.Sound, how: str) -> None: ...
 
     def ask(self, title: str, text: str, then: Callable[[str], object]) -> None: ...
 
@@ -38,18 +50,18 @@ class OpenCue(Protocol):
 class NewCueActions:
     """The buttons and follow-up questions that add something for a cue to do."""
 
-    def __init__(self, context: ToolContext, capture: StageCapture, page: OpenCue) -> None:
-        self._workspace, self._stage, self._casting, _ = context.engine.scene
-        self._mixer, self._filing = context.engine.tracks.mixer, context.filing
+    def __init__(self, engine: Engine, capture: StageCapture, folder: Path, page: OpenCue) -> None:
+        self._workspace, self._stage, self._casting, _ = engine.scene
+        self._mixer, self._folder = engine.tracks.mixer, folder
         self._capture, self._page = capture, page
 
     def draw(self, form: Form) -> None:
         add, capture = self._page.add, self._capture
-        captured: dict[str, Callable[[], deeds.CueAction]] = {
+        captured: dict[str, Callable[[], CueAction]] = {
             "cast": capture.cast,
             "scenery": capture.scenery,
-            "light": partial(capture.values, (p.BACKDROP, *p.LIGHTS)),
-            "camera": partial(capture.values, (p.CAMERA, *p.SHOT)),
+            "light": partial(capture.values, (parameters.BACKDROP, *parameters.LIGHTS)),
+            "camera": partial(capture.values, (parameters.CAMERA, *parameters.SHOT)),
         }
 
         def take(name: str) -> None:
@@ -62,19 +74,16 @@ class NewCueActions:
             ),
             Button("add:value", "+ Parameter…", "Set or fade any one", self._value),
         )
-        asked = (
-            ("play", "+ Play…", "A clip, a take or the tracks", partial(self._who, self._play)),
-            ("hand", "+ Hand over…", "To an instrument, live", partial(self._who, self._hand)),
-            (
-                "overdub",
-                "+ Overdub…",
-                "Record a track, then loop it",
-                partial(self._who, self._dub),
-            ),
-            ("sound", "+ Sound…", "Play, loop or stop one", self._sound),
-            ("send", "+ OSC…", "Send a message to another program", self._send),
+        play, hand, overdub = (
+            partial(self._who, then) for then in (self._play, self._hand, self._overdub)
         )
-        form.buttons(*(Button(f"add:{name}", *rest) for name, *rest in asked))  # type: ignore[arg-type]
+        form.buttons(
+            Button("add:play", "+ Play…", "A clip, a take or the tracks", play),
+            Button("add:hand", "+ Hand over…", "To an instrument, live", hand),
+            Button("add:overdub", "+ Overdub…", "Record a track, then loop it", overdub),
+            Button("add:sound", "+ Sound…", "Play, loop or stop one", self._sound),
+            Button("add:send", "+ OSC…", "Send a message to another program", self._send),
+        )
 
     def _pick(self, title: str, labels: Mapping[Any, str], then: Callable[[Any], object]) -> None:
         keys = {str(key): key for key in labels}
@@ -104,10 +113,10 @@ class NewCueActions:
             if clip:
                 how = {"once": "Once, and hold", "loop": "Over and over"}
                 self._pick(
-                    "How?", how, lambda way: add(deeds.PlayClip((performer,), clip, way == "loop"))
+                    "How?", how, lambda way: add(PlayClip((performer,), clip, way == "loop"))
                 )
             else:
-                add(deeds.PlayTracks(performer, layers))
+                add(PlayTracks(performer, layers))
 
         self._pick("Play what?", ({0: "Their tracks"} if layers else {}) | self._clips(), chosen)
 
@@ -121,23 +130,24 @@ class NewCueActions:
                 labels[name], keys[name] = source.label.capitalize(), key
 
         def chosen(to: int | str) -> None:
-            if isinstance(to, str) and to != "body":
-                add(deeds.HandOver((performer,), to, keys[to]))
+            if isinstance(to, int):
+                action = HandOver((performer,), TRACK, to)
+                spare = {0: "The track's own take"} | self._clips()
+            elif to == BODY:
+                action, spare = HandOver((performer,), BODY), self._clips()
+            else:
+                add(HandOver((performer,), to, keys[to]))
                 return
-            deed = deeds.HandOver(
-                (performer,), *(("body", 0) if to == "body" else ("track", int(to)))
-            )
-            spare = ({} if to == "body" else {0: "The track's own take"}) | self._clips()
             title = "What plays if tracking is lost?"
-            self._pick(title, spare, lambda clip: add(deed._replace(understudy=clip)))
+            self._pick(title, spare, lambda clip: add(action._replace(understudy=clip)))
 
         self._pick("Hand them to what?", labels, chosen)
 
-    def _dub(self, performer: int) -> None:
+    def _overdub(self, performer: int) -> None:
         def timed(track: int, seconds: float) -> None:
             if not seconds:
                 raise UserError("an overdub needs a length; give it some seconds")
-            self._page.add(deeds.Overdub(performer, track, seconds))
+            self._page.add(Overdub(performer, track, seconds))
 
         def chosen(track: int) -> None:
             mixer = self._mixer
@@ -153,7 +163,7 @@ class NewCueActions:
         stage = self._stage
         every = {
             parameter.address: parameter
-            for parameter in (*p.SHOWING, *self._workspace.parameters.public)
+            for parameter in (*parameters.SHOWING, *self._workspace.parameters.public)
         }
         every |= {
             parameter.address: parameter
@@ -163,7 +173,7 @@ class NewCueActions:
 
         def put(address: str, text: str) -> None:
             parameter = every[address]
-            self._page.add(deeds.SetValues(((address, parameter.parse(text, parameter.label)),)))
+            self._page.add(SetValues(((address, parameter.parse(text, parameter.label)),)))
 
         def chosen(address: str) -> None:
             parameter, then = every[address], partial(put, address)
@@ -174,24 +184,25 @@ class NewCueActions:
             else:
                 self._pick(
                     parameter.label,
-                    {n: n.title() for n in parameter.choices or ("on", "off")},
+                    {name: name.title() for name in parameter.choices or ("on", "off")},
                     then,
                 )
 
         labels = {
-            n: f"{n.split('/')[1].title()}: {parameter.label}" for n, parameter in every.items()
+            address: f"{address.split('/')[1].title()}: {parameter.label}"
+            for address, parameter in every.items()
         }
         self._pick("Which parameter?", labels, chosen)
 
     def _sound(self) -> None:
         workspace, page = self._workspace, self._page
 
-        def how(key: int, *more: Change) -> None:
-            labels = dict(zip(deeds.SOUNDINGS, ("Play it once", "Loop it", "Stop it"), strict=True))
-            self._pick("How?", labels, lambda way: page.add(deeds.PlaySound(key, way), *more))
+        def ask_how(then: Callable[[str], None]) -> None:
+            labels = dict(zip(SOUNDINGS, ("Play it once", "Loop it", "Stop it"), strict=True))
+            self._pick("How?", labels, then)
 
         def read(audio: sound.Sound) -> None:
-            how(key := workspace.project.new_id(), AUDIO.change(key, audio))
+            ask_how(partial(page.add_new_sound, audio))
 
         def opened(path: Path | None) -> None:
             if path:
@@ -199,14 +210,13 @@ class NewCueActions:
 
         def chosen(key: int) -> None:
             if key:
-                how(key)
+                ask_how(lambda how: page.add(PlaySound(key, how)))
             else:
-                folder = str(self._filing.write_to)
-                page.inner = FileChooser(workspace, folder, sound.EXTENSIONS, opened)
+                page.inner = FileChooser(workspace, str(self._folder), sound.EXTENSIONS, opened)
 
         known = {key: audio.name for key, audio in workspace.document[AUDIO].items()}
         self._pick("Which sound?", {0: "A file…"} | known, chosen)
 
     def _send(self) -> None:
         title = "HOST:PORT /address and any values, as 10.0.0.5:53000 /cue/7/start"
-        self._page.ask(title, "", lambda text: self._page.add(deeds.send_of(text)))
+        self._page.ask(title, "", lambda text: self._page.add(send_of(text)))

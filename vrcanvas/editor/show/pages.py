@@ -5,21 +5,24 @@ from __future__ import annotations
 import math
 from functools import partial
 
-from vrcanvas.controls import parameters as p
+from vrcanvas.controls import parameters
+from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import clamp
 from vrcanvas.editor import dialog
 from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.show.capture import StageCapture
 from vrcanvas.editor.show.cue_list import CueList
+from vrcanvas.editor.show.cue_page import CuePage
 from vrcanvas.editor.show.screens_page import ScreensPage
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import SHOW_TAB
 from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.panels import GAP, Rect
 from vrcanvas.engine.records import PERFORMERS, PROPS
+from vrcanvas.show.capture import StageCapture
 from vrcanvas.show.show import Show
 
-CHIPS, SURE = (4, 6), 3.0  # CHIPS are across and down; SURE is seconds
+CHIPS = (4, 6)  # on a page of the cast, across and down
+SURE = 3.0  # seconds within which Unlock must be pressed again
 _PAGES = {
     "cues": "The cue list",
     "cast": "Who and what is on stage",
@@ -33,24 +36,19 @@ class ShowPages:
     """Draws the Show tab's controls: GO and its neighbours, the lock, and each page."""
 
     def __init__(self, context: ToolContext, show: Show) -> None:
-        self._show, self._workspace, self._stage = (
-            show,
-            context.engine.workspace,
-            context.engine.stage,
-        )
-        self._toolbox, self._actions, self._recording = (
-            context.toolbox,
-            context.actions,
-            context.recording,
-        )
-        self._seat, self._around, self._cameras = (
-            context.seat,
-            context.surroundings,
-            context.engine.cameras,
-        )
-        self._capture = StageCapture(context.engine, show.runner.staging)
-        self.page, self._cues, self._chips = "cues", CueList(context, show, self._capture), 0
+        self._engine = engine = context.engine
+        self._show, self._workspace, self._stage = show, engine.workspace, engine.stage
+        self._cameras, self._seat, self._around = engine.cameras, context.seat, context.surroundings
+        self._toolbox, self._actions = context.toolbox, context.actions
+        self._recording, self._filing = context.recording, context.filing
+        self._capture = StageCapture(engine, show.runner.staging)
+        self._cues = CueList(engine.workspace, show, self._capture, context.actions, self._edit_cue)
+        self.page, self._cast_page = "cues", 0
         self._asked = -SURE  # when Unlock was first pressed
+
+    def _edit_cue(self, key: int) -> None:
+        wording, folder = self._show.wording, self._filing.write_to
+        self._toolbox.show(CuePage(self._engine, wording, self._capture, folder, key))
 
     def lock(self, locked: bool) -> None:
         """Under the lock nothing can be edited, and only this tab shows."""
@@ -90,9 +88,14 @@ class ShowPages:
         Form(self._workspace, ui, [tools.take(area.width)]).buttons(
             *(
                 Button(
-                    f"page:{n}", n.title(), h, partial(setattr, self, "page", n), n == page, free
+                    f"page:{name}",
+                    name.title(),
+                    hint,
+                    partial(setattr, self, "page", name),
+                    name == page,
+                    free,
                 )
-                for n, h in _PAGES.items()
+                for name, hint in _PAGES.items()
             ),
             Button(
                 "screens",
@@ -116,30 +119,36 @@ class ShowPages:
             pages = {"cast": self._cast, "light": self._light, "camera": self._camera}
             pages.get(page, self._volume)(form)
 
-    def _numbers(self, form: Form, parameters: tuple[p.Parameter, ...]) -> None:
-        for first in range(0, len(parameters), 2):
-            for half, parameter in zip(form.across(2), parameters[first:], strict=False):
+    def _numbers(self, form: Form, shown: tuple[Parameter, ...]) -> None:
+        for first in range(0, len(shown), 2):
+            for half, parameter in zip(form.across(2), shown[first:], strict=False):
                 half.number(parameter)
 
-    def _options(self, form: Form, parameter: p.Parameter, hint: str, across: int) -> None:
+    def _options(self, form: Form, parameter: Parameter, hint: str, across: int) -> None:
         workspace = self._workspace
         hints, choose = dict.fromkeys(parameter.choices, hint), workspace.set_value
         chosen = workspace.value(parameter)
         form.options(parameter.address, hints, chosen, partial(choose, parameter), across)
 
     def _light(self, form: Form) -> None:
-        self._options(form, p.BACKDROP, "Shadow is a lit cloth. Green and blue can be keyed", 4)
-        self._numbers(form, p.LIGHTS)
+        self._options(
+            form, parameters.BACKDROP, "Shadow is a lit cloth. Green and blue can be keyed", 4
+        )
+        self._numbers(form, parameters.LIGHTS)
 
     def _camera(self, form: Form) -> None:
-        workspace, hint = (
-            self._workspace,
-            "Until you set it, the camera follows the chosen performer",
+        workspace = self._workspace
+        hint = "Until you set it, the camera follows the chosen performer"
+        chosen = "" if self._cameras.is_automatic else workspace.value(parameters.CAMERA)
+        hints = dict.fromkeys(parameters.CAMERA.choices, hint)
+        form.options(
+            parameters.CAMERA.address,
+            hints,
+            chosen,
+            partial(workspace.keep_value, parameters.CAMERA),
+            3,
         )
-        chosen = "" if self._cameras.is_automatic else workspace.value(p.CAMERA)
-        hints = dict.fromkeys(p.CAMERA.choices, hint)
-        form.options(p.CAMERA.address, hints, chosen, partial(workspace.keep_value, p.CAMERA), 3)
-        self._numbers(form, p.SHOT)
+        self._numbers(form, parameters.SHOT)
         form.buttons(
             Button("my-view", "From where I am", "Put the camera at your eyes", self._my_view)
         )
@@ -147,15 +156,15 @@ class ShowPages:
     def _my_view(self) -> None:
         x, y, z = self._around.floor.inward(self._seat.head.position)
         found = (math.degrees(math.atan2(x, -y)), z, math.hypot(x, y), 0.0, 0.0)
-        for parameter, value in zip(p.SHOT, found, strict=False):
+        for parameter, value in zip(parameters.SHOT, found, strict=False):
             assert parameter.range
             self._workspace.set_value(parameter, round(clamp(value, *parameter.range[:2]), 1))
 
     def _volume(self, form: Form) -> None:
-        self._numbers(form, p.VOLUME)
-        form.buttons(form.switch(p.VOLUME_FOLLOWS, "Keep the chosen performer in it"))
+        self._numbers(form, parameters.VOLUME)
+        form.buttons(form.switch(parameters.VOLUME_FOLLOWS, "Keep the chosen performer in it"))
         form.ui.show("caption", form.slot(), "Drag on the floor to move the volume.")
-        self._numbers(form, (p.PANIC_TIME, p.DOUBLE_GO, p.LOUDNESS))
+        self._numbers(form, (parameters.PANIC_TIME, parameters.DOUBLE_GO, parameters.LOUDNESS))
 
     def _toggle(self, key: int) -> None:
         project = self._workspace.project
@@ -168,9 +177,9 @@ class ShowPages:
         self._show.runner.set_cast(cast, scenery)
 
     def _cast(self, form: Form) -> None:
-        props = self._workspace.project.owned("props")
+        props = self._workspace.project.owned(PROPS.name)
         names = {key: f"Performer {n}" for n, key in enumerate(self._stage.performers, start=1)}
-        names |= {key: shortened(prop.act.clip.name, 18) for key, prop in sorted(props.items())}
+        names |= {key: shortened(prop.act.name, 18) for key, prop in sorted(props.items())}
         on = {*self._stage.performers, *self._workspace.document[PROPS]}
         on -= self._stage.offstage
         chips = [
@@ -179,8 +188,10 @@ class ShowPages:
         ]
         across, down = CHIPS
         pages = max(math.ceil(len(chips) / (across * down)), 1)
-        chips = chips[self._chips % pages * across * down :]
+        chips = chips[self._cast_page % pages * across * down :]
         for line in range(down):
             for cell, chip in zip(form.across(across), chips[line * across :], strict=False):
                 cell.buttons(chip)
-        self._chips = form.ui.pager("cast", Row(*form.slot()[:2]), 280, self._chips % pages, pages)
+        self._cast_page = form.ui.pager(
+            "cast", Row(*form.slot()[:2]), 280, self._cast_page % pages, pages
+        )

@@ -5,8 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from vrcanvas import files
-from vrcanvas.controls import parameters as p
+from vrcanvas.controls import parameters
 from vrcanvas.editor import dialog
 from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.editor.form import Button, Form
@@ -18,6 +17,7 @@ from vrcanvas.engine import screen as screens
 from vrcanvas.engine.panels import MARGIN
 from vrcanvas.engine.screen import Framing, Screen
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.show import operations
 from vrcanvas.show.records import SCREENS
 from vrcanvas.show.show import Show
 
@@ -45,7 +45,7 @@ class ScreensPage(Layered):
     """A page for placing, aiming and aligning a venue's screens."""
 
     def __init__(self, workspace: Workspace, show: Show) -> None:
-        self._show, self._workspace = show, workspace
+        self._show, self._workspace, self._project = show, workspace, workspace.project
         self._key, self._tool, self._aligning = 0, "place", Aligning()
         self._press = object()
 
@@ -58,9 +58,7 @@ class ScreensPage(Layered):
         return self._show.screens[self._key]
 
     def _put(self, screen: Screen, group: object = None) -> None:
-        if screen != self._screen:
-            change = SCREENS.change(self._key, screen)
-            self._workspace.project.command("change a screen", [change], group)
+        operations.change_screen(self._project, self._key, screen, group)
 
     def _set(self, field: str, value: Any) -> None:
         self._put(self._screen._replace(**{field: value}), self._press)
@@ -71,47 +69,35 @@ class ScreensPage(Layered):
             self._put(self._aligning.nudged(self._screen, self._tool, name), self._aligning.chosen)
 
     def _add(self) -> None:
-        show, project = self._show, self._workspace.project
-        name = files.unused("Screen", {screen.name for screen in show.screens.values()})
-        self._key, show.projecting = project.new_id(), True
-        project.command("add a screen", [SCREENS.change(self._key, Screen(show.venue, name))])
+        self._key = operations.add_screen(self._project, self._show.venue)
+        self._show.projecting = True
 
     def _choose(self, key: int) -> None:
-        def named(name: str) -> None:
-            others = {screen.name for k, screen in self._show.screens.items() if k != key}
-            self._set("name", files.unused(name or "Screen", others))
-
         if key == self._key:
-            self.inner = TextPage(self._workspace, "Name this screen", self._screen.name, named)
+            rename = partial(operations.rename_screen, self._project, key)
+            self.inner = TextPage(self._workspace, "Name this screen", self._screen.name, rename)
         self._key = key
 
     def _remove(self) -> None:
-        self._workspace.project.command("remove a screen", [SCREENS.change(self._key, None)])
+        operations.remove_screen(self._project, self._key)
 
     def _choose_venue(self) -> None:
-        show, project = self._show, self._workspace.project
-        venues = {show.venue, *(screen.venue for screen in project.document[SCREENS].values())}
+        project, current = self._project, self._show.venue
+        venues = {current, *(screen.venue for screen in project.document[SCREENS].values())}
 
         def named(name: str) -> None:
-            if name and name not in venues:
-                copies = (screen._replace(venue=name) for screen in show.screens.values())
-                project.command(
-                    "add a venue", [SCREENS.change(project.new_id(), c) for c in copies]
-                )
-            project.set_state("venue", name or show.venue)
+            operations.add_venue(project, name or current, like=current)
 
         def chosen(name: str) -> None:
             title = "Name the venue. It starts as a copy of this one"
             self.inner = None if name else TextPage(self._workspace, title, "", named)
-            named(name)
+            operations.choose_venue(project, name or current)
 
         labels = {name: name for name in sorted(venues)} | {"": "A new venue…"}
-        self.inner = Picker("Which venue?", labels, show.venue, chosen)
+        self.inner = Picker("Which venue?", labels, current, chosen)
 
     def _share_out(self) -> None:
-        at_venue = self._show.screens
-        shared = zip(at_venue, screens.shared_out(list(at_venue.values())), strict=True)
-        self._workspace.project.command("share a picture", [SCREENS.change(*s) for s in shared])
+        operations.share_picture(self._project, self._show.venue)
 
     def draw(self, ui: Ui, scroll: float) -> None:
         if self.draw_inner(ui, scroll):
@@ -124,13 +110,13 @@ class ScreensPage(Layered):
             Button("venue", shortened(f"{show.venue}…", 16), "The venue", self._choose_venue),
             *(
                 Button(
-                    f"screen:{k}",
-                    shortened(s.name, 16),
+                    f"screen:{key}",
+                    shortened(screen.name, 16),
                     "Press again to rename it",
-                    partial(self._choose, k),
-                    k == self._key,
+                    partial(self._choose, key),
+                    key == self._key,
                 )
-                for k, s in at_venue.items()
+                for key, screen in at_venue.items()
             ),
             Button("add-screen", "+ Screen", "Add an output", self._add, enabled=room),
         )
@@ -209,9 +195,13 @@ class ScreensPage(Layered):
         form.buttons(
             *(
                 Button(
-                    f"look:{n}", text, "", partial(self._set, "backdrop", n), n == screen.backdrop
+                    f"look:{name}",
+                    text,
+                    "",
+                    partial(self._set, "backdrop", name),
+                    name == screen.backdrop,
                 )
-                for n, text in looks.items()
+                for name, text in looks.items()
             )
         )
 
@@ -225,7 +215,9 @@ class ScreensPage(Layered):
             "measured": ("aim", "view"),
         }
         labels = _MEASURED if screen.camera == "measured" else {}
-        for field, parameter, value in zip(Framing._fields, p.SHOT, screen.shot, strict=True):
+        for field, parameter, value in zip(
+            Framing._fields, parameters.SHOT, screen.shot, strict=True
+        ):
             if parameter.range and field not in unused.get(screen.camera, ()):
                 text = f"{labels.get(field, parameter.label)} {value:g} {parameter.unit}"
                 span = (

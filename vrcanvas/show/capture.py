@@ -1,19 +1,36 @@
 """Cue actions that would put the stage back as it stands."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.document.tables import Change
+from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP
+from vrcanvas.engine.deferred_act import DeferredAct
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS
 from vrcanvas.show import cue
 from vrcanvas.show.cue import CueAction
-from vrcanvas.show.scene import Role
+from vrcanvas.show.scene import BODY, TRACK, Role
 from vrcanvas.show.staging import Staging
 
-CAPTURED = (cue.SetCast, cue.SetScenery, cue.PlayClip, cue.PlayTracks, cue.HandOver)
+CAPTURED_KINDS = (cue.SetCast, cue.SetScenery, cue.PlayClip, cue.PlayTracks, cue.HandOver)
+
+
+class Captured(NamedTuple):
+    """The whole stage as cue actions, and the clips that they need put on the palette."""
+
+    actions: tuple[CueAction, ...]
+    new_clips: list[Change]
+
+
+def _is_same_motion(known: Act, act: Act) -> bool:
+    """A clip that has yet to be read from the file is not playing, and so is left unread."""
+    if isinstance(known, DeferredAct) and known.packed:
+        return False
+    return known.clip.root is act.clip.root and known.body is act.body
 
 
 class StageCapture:
@@ -40,15 +57,15 @@ class StageCapture:
 
     def _role(self, performer: int, clips: list[Change]) -> Role:
         tracks, roles, choice = self._tracks, self._staging.roles, self._casting.choices[performer]
-        own = [key for key in tracks.mixer.of(performer) if key in tracks.armed]
-        armed = next((key for key in own if tracks.armed[key].takes_hands), 0)
+        armed_tracks = [key for key in tracks.mixer.of(performer) if key in tracks.armed]
+        armed = next((key for key in armed_tracks if tracks.armed[key].takes_hands), 0)
         if performer in roles and (roles[performer].key == armed or not armed):
             return roles[performer]
         heard = tuple(key for key in tracks.mixer.heard_of(performer) if key != armed)
         if armed or (heard and tracks.plays_takes(performer)):
-            return Role("track", armed, layers=heard)
+            return Role(TRACK, armed, layers=heard)
         if self._bodies.state_of(self._stage.number(performer)) == "live":
-            return Role("body", understudy=choice.clip)
+            return Role(BODY, understudy=choice.clip)
         if (source := self._casting.source_of(performer)).label:
             return Role(source.name, source.cue_key(choice) or 0)
         is_on_palette = choice.source == CLIP and choice.clip in self._workspace.document[CLIPS]
@@ -59,13 +76,12 @@ class StageCapture:
         """A selection is kept as a clip, so that later edits do not change the show."""
         act = self._stage.performers[performer].act
         for key, known in self._workspace.document[CLIPS].items():
-            if known.body is act.body and known.clip.root is act.clip.root:
+            if _is_same_motion(known, act):
                 return key
         clips += self._workspace.new_clips([act])
         return int(clips[-1].key)
 
-    def everything(self) -> tuple[tuple[CueAction, ...], list[Change]]:
-        """And the clips that they need on the palette."""
+    def everything(self) -> Captured:
         on_stage, clips = self.cast(), list[Change]()
         alike: dict[Role, list[int]] = {}
         for performer, _ in on_stage.marks:
@@ -77,7 +93,7 @@ class StageCapture:
                 continue
             if role.layers:
                 found.append(cue.PlayTracks(performers[0], role.layers))
-            if role.source != "track" or role.key:
+            if role.source != TRACK or role.key:
                 found.append(
                     cue.HandOver(tuple(performers), role.source, role.key, role.understudy)
                 )
@@ -85,4 +101,4 @@ class StageCapture:
         for name, source in self._casting.sources.items():
             if name in in_use and source.cued_parameters:
                 found.append(self.values(source.cued_parameters))
-        return (*found, on_stage, self.scenery(), self.values(parameters.LOOK)), clips
+        return Captured((*found, on_stage, self.scenery(), self.values(parameters.LOOK)), clips)

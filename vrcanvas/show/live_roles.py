@@ -1,0 +1,114 @@
+"""The roles that someone plays live, on a track or as a tracked body, and their understudies."""
+
+from collections.abc import Mapping
+
+from vrcanvas.controls.state import Controls
+from vrcanvas.engine.engine import Engine
+from vrcanvas.engine.records import TRACKS
+from vrcanvas.engine.transitions import Transitions
+from vrcanvas.show.cue import Overdub
+from vrcanvas.show.cued_clips import CuedClips
+from vrcanvas.show.scene import BODY, TRACK, Role
+from vrcanvas.show.tracking import Presence, Watch
+
+CHANGE, UNDERSTUDY = 0.4, 0.7  # seconds of the blends to a new role, and to or from an understudy
+
+
+class LiveRoles:
+    """Arms and plays the tracks that cues name, records overdubs, and sends understudies on."""
+
+    def __init__(self, engine: Engine, clips: CuedClips, transitions: Transitions) -> None:
+        self._workspace, self._stage, self._casting, self._transport = engine.scene
+        self._tracks, self._bodies = engine.tracks, engine.bodies
+        self._clips, self._transitions = clips, transitions
+        self.overdub: Overdub | None = None
+        self.controls = Controls(0.0)  # of whoever plays these roles
+        self._watches: dict[int, Watch] = {}  # by performer
+        self._puppeteer = Presence()
+
+    @property
+    def understudied(self) -> set[int]:
+        """The performers whose understudy is on."""
+        return {performer for performer, watch in self._watches.items() if watch.lost}
+
+    def begin(self, performer: int) -> None:
+        self._watches[performer] = Watch()
+        self._puppeteer.begin()
+
+    def end(self, performer: int) -> None:
+        self._watches.pop(performer, None)
+
+    def give_back(self, performer: int, role: Role) -> None:
+        """The user has chosen something else for them, so their role's tracks stop."""
+        self.end(performer)
+        if role.source == TRACK:
+            self._tracks.cue(self._tracks.cued - {role.key, *role.layers})
+            self._tracks.disarm(role.key)
+
+    def disarm_all(self) -> None:
+        for track in list(self._tracks.armed):
+            self._tracks.disarm(track)
+
+    def cue_tracks(self, roles: Mapping[int, Role], from_the_top: bool = False) -> None:
+        """Arm the tracks that are live, and play those that are layers or understudies."""
+        tracks, known = self._tracks, self._workspace.document[TRACKS].keys()
+        track_roles = {key: role for key, role in roles.items() if role.source == TRACK}
+        understudied, were_cued = self.understudied, tracks.cued
+        live = {role.key for key, role in track_roles.items() if key not in understudied} & known
+        if self.overdub:
+            live.add(self.overdub.track)
+        named = {track for role in track_roles.values() for track in (role.key, *role.layers)}
+        tracks.cue(named & known)
+        for track in list(tracks.armed):
+            if track not in live and (track_roles or track in were_cued):
+                tracks.disarm(track)
+        for track in sorted(live):
+            tracks.arm(track)
+        if tracks.cued and (from_the_top or not were_cued) and not tracks.recording:
+            self._transport.seek(0.0, longest=0.0)
+
+    def begin_overdub(self, overdub: Overdub, roles: Mapping[int, Role]) -> None:
+        self.end_overdub(roles)
+        if overdub.performer in self._stage.offstage or not self._workspace.saving:
+            return
+        self.overdub = overdub
+        self.begin(overdub.performer)
+        self.cue_tracks(roles)
+        self._tracks.overdub(overdub.track, overdub.seconds)
+
+    def end_overdub(self, roles: Mapping[int, Role]) -> None:
+        """One that is cut short is kept, but the track's earlier take plays."""
+        if overdub := self.overdub:
+            self.overdub = None
+            self._tracks.recorder.stop(chosen=False)
+            self.end(overdub.performer)
+            self._transitions.begin(overdub.performer, self._workspace.time, CHANGE)
+            self.cue_tracks(roles)
+
+    def advance(self, roles: Mapping[int, Role]) -> None:
+        if self.overdub and not self._tracks.recording:
+            self.end_overdub(roles)
+        missing_hands = self._puppeteer.missing(self.controls)
+        for performer, watch in list(self._watches.items()):
+            number, missing = self._stage.number(performer), missing_hands
+            if roles[performer].source == BODY:
+                missing = "" if self._bodies.state_of(number) == "live" else "The tracked body"
+            if not watch.changed(bool(missing), self._workspace.time):
+                continue
+            self._clips.stop(performer)
+            self._transitions.begin(performer, self._workspace.time, UNDERSTUDY)
+            if watch.lost:
+                told = f"{missing} is lost. Performer {number}'s understudy is on."
+                self._workspace.tell(told, True)
+                self._send_understudy_on(performer, roles)
+            else:
+                self._workspace.tell(f"Performer {number} is live again.")
+            self.cue_tracks(roles)
+
+    def _send_understudy_on(self, performer: int, roles: Mapping[int, Role]) -> None:
+        """If the cue names none, a body has the performer's own clip, and a track its take."""
+        role = roles[performer]
+        usual_clip = self._casting.choices[performer].clip if role.source == BODY else 0
+        self._clips.play(performer, role.understudy or usual_clip, carrying_on=True)
+        if self.overdub and self.overdub.performer == performer:
+            self.end_overdub(roles)

@@ -1,0 +1,78 @@
+"""Has everything made that a cue will need, so that no GO waits for a job."""
+
+from collections import defaultdict
+from typing import Any
+
+from vrcanvas.document.tables import Table
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.engine import Engine
+from vrcanvas.engine.records import CLIPS, COSTUMES, PERFORMERS, TRACKS
+from vrcanvas.engine.scenery import Prop
+from vrcanvas.motion.stance import Stance
+from vrcanvas.show import blocking
+from vrcanvas.show.cue import Cue, HandOver, Overdub, PlayClip
+from vrcanvas.show.cued_clips import CuedClips
+from vrcanvas.show.records import CUES
+from vrcanvas.show.scene import TRACK, CueState
+
+LiveSetting = tuple[dict[int, Stance], dict[int, Prop]]  # live tracks' marks, and the props
+
+
+class Preparation:
+    """Tells the sources whom cues will hand them, and the stage which bodies will come on."""
+
+    def __init__(self, engine: Engine, clips: CuedClips) -> None:
+        self._workspace, self._stage, self._casting, _ = engine.scene
+        self._mixer, self._clips = engine.tracks.mixer, clips
+        self._prepared_from: object = None
+
+    def update(self, cues: list[Cue]) -> None:
+        """It does nothing unless an edit or a job bears on the cues."""
+        workspace, sources = self._workspace, self._casting.sources.values()
+        tables: list[Table[Any, Any]] = [CUES, CLIPS, COSTUMES, TRACKS]
+        tables += [table for source in sources for table in source.tables]
+        edits = [workspace.project.revisions[table.name] for table in tables]
+        if (seen := (edits, len(self._stage.performers), workspace.busy)) == self._prepared_from:
+            return
+        self._prepared_from = seen
+        self._expect_performers(cues)
+        for name, track_source in self._mixer.sources.items():
+            track_source.expect(self._live_settings(cues, name))
+        acts = self._cued_acts(cues) + [act for source in sources for act in source.prepared]
+        self._stage.expected = list(dict.fromkeys(act.body for act in acts))
+
+    def _expect_performers(self, cues: list[Cue]) -> None:
+        handed = defaultdict[str, set[int]](set)  # by source
+        for action in (action for cue in cues for action in cue.deeds):
+            if isinstance(action, HandOver):
+                handed[action.to].update(action.performers)
+        for name, source in self._casting.sources.items():
+            source.expected = sorted(handed[name] & self._stage.performers.keys())
+
+    def _cued_acts(self, cues: list[Cue]) -> list[Act]:
+        """Each clip that a cue names, for each performer who will play it."""
+        pairs: set[tuple[int, int]] = set()
+        for action in (action for cue in cues for action in cue.deeds):
+            if isinstance(action, PlayClip | HandOver):
+                clip = action.clip if isinstance(action, PlayClip) else action.understudy
+                pairs |= {(key, clip) for key in action.performers if key in self._stage.performers}
+        return [act for pair in sorted(pairs) if (act := self._clips.in_costume(*pair))]
+
+    def _live_settings(self, cues: list[Cue], source: str) -> list[LiveSetting]:
+        """Each way that a source's tracks will be live together."""
+        project, tracks = self._workspace.project, self._workspace.document[TRACKS]
+        state, settings = CueState(), []
+        for cue in cues:
+            state = state.after([cue])
+            live = {role.key for role in state.roles.values() if role.source == TRACK}
+            live |= {action.track for action in cue.deeds if isinstance(action, Overdub)}
+            marks = project.owned(PERFORMERS.name) if state.cast is None else state.cast
+            live_marks = {
+                key: marks[tracks[key].performer]
+                for key in sorted(live & tracks.keys())
+                if tracks[key].source == source and tracks[key].performer in marks
+            }
+            setting = (live_marks, blocking.props_in(state, project))
+            if live_marks and setting not in settings:
+                settings.append(setting)
+        return settings
