@@ -71,7 +71,7 @@ def test_three_displays_show_one_stage_and_a_dead_one_is_reported(tmp_path):
         urls = f"osc://{dome.address} ddp://{cube.address}/16x16x8 multivox://{osc.HOME}:{dead}"
         urls += f" multivox://{osc.HOME}:{server.getsockname()[1]}"
         with shows.running(shows.small(tmp_path / "a.vrcanvas"), volume_to=urls) as app:
-            app.wait(until=lambda: f"{dead}: connection refused" in notices(app).lower())
+            app.wait(until=lambda: f"{dead}: connection refused" in notices(app.studio).lower())
             assert from_osc(datagrams(dome)) == set(), "dark until the first GO"
             app.session.events += [Command("/go", None, -1), Command("/playback/pause", None, -1)]
             app.wait(1)

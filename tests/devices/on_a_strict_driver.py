@@ -81,7 +81,7 @@ def test_one_that_cannot_be_had_leaves_a_desk_that_obeys_sync_video(start, monke
     monkeypatch.setattr(OpenVrHeadset, "minimum_gl", (9, 1), raising=False)
     app = start("auto", **{"sync-video": "0"})
     assert waits_for_vsync(app) == {DESK: False}
-    assert "needs OpenGL 9.1, which the graphics driver does not have" in notices(app)
+    assert "needs OpenGL 9.1, which the graphics driver does not have" in notices(app.studio)
     window = np.frombuffer(app.rig.graphics.surface.get_screenshot().get_ram_image_as("RGB"), "u1")
     is_paper = np.abs(window.reshape(-1, 3) - eyes.rgb(theme.PAPER)).max(axis=1) < 12
     assert is_paper.mean() > 0.01 and not app.studio.host.seat.in_vr

@@ -60,10 +60,10 @@ def test_a_looping_cue_follows_its_device_and_the_operator_is_told(server, tmp_p
         assert not problem()
 
         server.unplug("Desk")
-        app.wait(until=lambda: "(Desk) is lost" in notices(app))
+        app.wait(until=lambda: "(Desk) is lost" in notices(app.studio))
         assert "Desk is lost" in problem() and "(Desk) is lost" in capsys.readouterr().err
         server.plug_in("Laptop")
-        app.wait(until=lambda: "Sound now plays on Laptop" in notices(app))
+        app.wait(until=lambda: "Sound now plays on Laptop" in notices(app.studio))
         server.plug_in("Desk")
         app.wait(until=lambda: pitch_on(server, "Desk") == 440)
         assert not problem() and pitch_on(server, "Laptop") is None

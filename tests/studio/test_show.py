@@ -411,3 +411,20 @@ def test_a_capture_reads_no_clip_that_is_not_playing(tmp_path):
     hands.click("capture")
     assert len(hands.document[CLIPS]) == BUILT_IN + 1
     assert unread and all(act.packed for act in unread)
+
+
+def test_only_a_choice_takes_a_performer_from_the_cues_and_only_until_the_next_go(mouse):
+    add_cue(mouse, "add:play", f"pick:{clip_key(mouse, 'wave')}", "pick:loop")
+    add_cue(mouse)
+    go(mouse, 0.5)
+    lead = mouse.seen.lead
+    for tab in ("gait", "tracks", "clips"):
+        mouse.tab(tab)
+        assert clip_names(mouse) == {lead: "wave"}
+    wave = mouse.document[CLIPS][clip_key(mouse, "wave")]
+    assert mouse.scene.casting.motion(lead) is wave, "Export copies it"
+    mouse.choose("jump")
+    mouse.tab("show")
+    assert clip_names(mouse) == {lead: "jump"}
+    go(mouse, 0.5)
+    assert clip_names(mouse) == {lead: "wave"}
