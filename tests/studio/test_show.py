@@ -403,9 +403,11 @@ def test_a_copy_of_a_cue_can_be_disarmed(mouse):
 
 def test_a_capture_reads_no_clip_that_is_not_playing(tmp_path):
     path, hands = tmp_path / "a.vrcanvas", started("mouse", tmp_path)
-    database.create(path, hands.project.contents(), SCHEMA)
-    hands.frame(Opened("a", database.load(path, SCHEMA).document))
     hands.drag(hands.along(hands.draw("walk", line()), 0.2, 0.7))
+    hands.tab("tracks")  # it opens there, and so shows no clip's card
+    database.create(path, hands.project.contents(), SCHEMA)
+    hands.frame(Opened("a", database.load(path, SCHEMA, on_demand=True).document))
+    hands.settle()
     hands.tab("show")
     unread = [act for act in hands.document[CLIPS].values() if act.packed]
     hands.click("capture")

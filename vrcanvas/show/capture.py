@@ -8,7 +8,6 @@ from vrcanvas.controls.parameters import Parameter
 from vrcanvas.document.tables import Change
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP
-from vrcanvas.engine.deferred_act import DeferredAct
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS
 from vrcanvas.show import cue
@@ -27,10 +26,8 @@ class Captured(NamedTuple):
 
 
 def _is_same_motion(known: Act, act: Act) -> bool:
-    """A clip that has yet to be read from the file is not playing, and so is left unread."""
-    if isinstance(known, DeferredAct) and known.packed:
-        return False
-    return known.clip.root is act.clip.root and known.body is act.body
+    """A clip that has yet to be prepared is not playing, and so is left unread."""
+    return known.is_prepared and known.body is act.body and known.clip.root is act.clip.root
 
 
 class StageCapture:
