@@ -8,6 +8,7 @@ import pytest
 import soundfile
 
 from tests.support import shows, sound_server
+from tests.support.shows import sound_out
 from tests.support.studios import notices
 from tools.puppetry import add_track
 from vrcanvas.app import health
@@ -59,10 +60,10 @@ def test_a_looping_cue_follows_its_device_and_the_operator_is_told(server, tmp_p
         assert not problem()
 
         server.unplug("Desk")
-        app.wait(until=lambda: "(Desk) is lost" in notices(app))
+        app.wait(until=lambda: "(Desk) is lost" in notices(app.studio))
         assert "Desk is lost" in problem() and "(Desk) is lost" in capsys.readouterr().err
         server.plug_in("Laptop")
-        app.wait(until=lambda: "Sound now plays on Laptop" in notices(app))
+        app.wait(until=lambda: "Sound now plays on Laptop" in notices(app.studio))
         server.plug_in("Desk")
         app.wait(until=lambda: pitch_on(server, "Desk") == 440)
         assert not problem() and pitch_on(server, "Laptop") is None
@@ -73,7 +74,7 @@ def test_the_tracks_sound_keeps_its_place_when_the_server_starts_again(server, m
         deadline = time.monotonic() + 90
         while not (found := condition()):
             assert time.monotonic() < deadline, "it never happened"
-            speaker.update(mouse.engine.tracks, mouse.time)
+            sound_out(mouse, speaker)
             time.sleep(0.02)
         return found
 
