@@ -73,12 +73,12 @@ def _contents(counts: Counts) -> list[Change]:
         PERFORMERS.change(k, Stance(i % 12 * 1.3 - 7, i // 12 * 2.5))
         for i, k in enumerate(everyone)
     ]
-    deeds = [HandOver(tuple(cast["herd"]), "gait"), HandOver(tuple(cast["guided"]), "guide")]
+    actions = [HandOver(tuple(cast["herd"]), "gait"), HandOver(tuple(cast["guided"]), "guide")]
     for key in cast["marionettes"]:
         track = Track(key, "Strings", "marionette", 0)
-        deeds.append(HandOver((key,), "track", next(keys)))
-        changes += [RIGS.change(key, rig), TRACKS.change(deeds[-1].key, track)]
-        changes.append(STRINGINGS.change(deeds[-1].key, usual.strings_of(armature_for(rig))))
+        actions.append(HandOver((key,), "track", next(keys)))
+        changes += [RIGS.change(key, rig), TRACKS.change(actions[-1].key, track)]
+        changes.append(STRINGINGS.change(actions[-1].key, usual.strings_of(armature_for(rig))))
     tiles = [
         (i % 10 / 10, i // 10 / 10, (i % 10 + 1) / 10, (i // 10 + 1) / 10)
         for i in range(counts.screens)
@@ -87,7 +87,7 @@ def _contents(counts: Counts) -> list[Change]:
     return [
         *changes,
         *(SCREENS.change(next(keys), screen) for screen in screens),
-        CUES.change(next(keys), Cue("1", "", tuple(deeds))),
+        CUES.change(next(keys), Cue("1", "", tuple(actions))),
         *(CHOICES.change(key, SourceChoice(CLIP, 1 + key % 6)) for key in cast["performers"]),
     ]
 

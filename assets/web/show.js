@@ -9,7 +9,7 @@ const titleOf = (cue) => `${cue.number} ${cue.name}`.trim();
 
 function listCues() {
   const rows = cues.map((cue) => {
-    const parts = { b: cue.number, span: cue.name || "Unnamed", i: cue.timing, small: cue.deeds.join(" · ") };
+    const parts = { b: cue.number, span: cue.name || "Unnamed", i: cue.timing, small: cue.actions.join(" · ") };
     const children = Object.entries(parts).map(([kind, text]) => element(kind, {}, text));
     return element("li", {}, element("button", { onclick: () => standBy(cue) }, ...children));
   });

@@ -144,7 +144,7 @@ def test_two_operators_who_see_the_same_cue_fire_it_once(app):
 def test_a_go_does_not_fire_a_cue_that_has_been_edited_since_it_was_shown(app):
     project, shown = app.workspace.project, app.client.key("2")
     key, cue = next(item for item in project.document[CUES].items() if item[1].number == "2")
-    for edit in ({"name": "Pyrotechnics"}, {"wait": 4.0}, {"deeds": ()}):
+    for edit in ({"name": "Pyrotechnics"}, {"wait": 4.0}, {"actions": ()}):
         project.note(CUES.change(key, cue._replace(**edit)))
         assert "has been edited" in app.client.press("/go", shown, app.wait)["detail"]
     project.note(CUES.change(key, cue))

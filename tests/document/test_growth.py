@@ -66,7 +66,7 @@ def grown(tmp_path):
 def test_it_opens_with_no_damage_and_new_ids_pass_the_unknown_ones(grown):
     loaded = database.load(grown, SCHEMA)
     assert not loaded.damage
-    assert loaded.document[CUES][CUE].deeds == (
+    assert loaded.document[CUES][CUE].actions == (
         PlayClip((1,), 1),
         PlayClip((2,), 1),
         SetValues((("/light/level", 1.0),)),
@@ -132,7 +132,7 @@ def test_editing_a_cue_keeps_its_unknown_actions_and_each_actions_own_fields(gro
     actions = (PlaySound(1), PlayClip((2,), 1, False), SetValues((("/light/level", 0.5),)))
     cue = database.read(grown, SCHEMA)[CUES][CUE]
     with store_of(grown) as store:
-        store.write([CUES.change(CUE, cue._replace(deeds=actions))])
+        store.write([CUES.change(CUE, cue._replace(actions=actions))])
     assert records_in(grown)["cues", CUE].value["deeds"] == [
         {"kind": "sound", "sound": 1, "how": "once"},
         FOG,

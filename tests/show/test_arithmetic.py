@@ -117,8 +117,8 @@ def test_records_come_back_whole_and_damage_is_named():
     actions = (cues.Overdub(1, 2, 3.0), cues.Send("a:1", "/b", (1, 2.0, "3")))
     for table, key, value in [*every, ("cues", 1, Cue("2", "<b>é</b>", actions))]:
         again = projects.stored_and_read((table, key), value)
-        assert again == value and [*map(type, getattr(again, "deeds", ()))] == [
-            *map(type, getattr(value, "deeds", ()))
+        assert again == value and [*map(type, getattr(again, "actions", ()))] == [
+            *map(type, getattr(value, "actions", ()))
         ]
     for table, fields in (
         ("cues", {"number": "x"}),
@@ -134,7 +134,7 @@ def test_records_come_back_whole_and_damage_is_named():
 
 def test_a_version_1_show_opens():
     document = database.read(needs.ROOT / "tests" / "fixtures" / "version-1-show.vrcanvas", SCHEMA)
-    assert len({type(action) for cue in document[CUES].values() for action in cue.deeds}) == 9
+    assert len({type(action) for cue in document[CUES].values() for action in cue.actions}) == 9
     assert [(screen.venue, len(screen.masks)) for screen in document[SCREENS].values()] == [
         ("Globe", 1)
     ]

@@ -40,9 +40,9 @@ def test_an_action_replaces_those_that_it_overrides(project):
     key = operations.add_cue(project)
     for action in (DIM, FILLED, MESSAGE, BRIGHT):
         operations.add_action(project, key, action)
-    assert project.document[CUES][key].deeds == (FILLED, MESSAGE, BRIGHT)
+    assert project.document[CUES][key].actions == (FILLED, MESSAGE, BRIGHT)
     operations.remove_action(project, key, 1)
-    assert project.document[CUES][key].deeds == (FILLED, BRIGHT)
+    assert project.document[CUES][key].actions == (FILLED, BRIGHT)
 
 
 def test_capturing_again_keeps_what_no_capture_holds(project):
@@ -51,16 +51,16 @@ def test_capturing_again_keeps_what_no_capture_holds(project):
         operations.add_action(project, key, action)
     cast = SetCast(((1, Stance()),))
     operations.recapture_cue(project, key, Captured((cast, BRIGHT), []))
-    assert project.document[CUES][key].deeds == (cast, BRIGHT, FILLED, MESSAGE)
+    assert project.document[CUES][key].actions == (cast, BRIGHT, FILLED, MESSAGE)
 
 
 def test_a_new_sound_comes_and_goes_with_its_action(project):
     key = operations.add_cue(project)
     operations.add_new_sound(project, key, music_box.waltz(), "loop")
     (sound,) = project.document[AUDIO]
-    assert project.document[CUES][key].deeds == (PlaySound(sound, "loop"),)
+    assert project.document[CUES][key].actions == (PlaySound(sound, "loop"),)
     project.undo()
-    assert not project.document[AUDIO] and not project.document[CUES][key].deeds
+    assert not project.document[AUDIO] and not project.document[CUES][key].actions
 
 
 def test_screens_have_their_own_names_and_a_drag_is_one_step(project):

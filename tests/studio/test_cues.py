@@ -79,7 +79,9 @@ def demo():
 
 def listed(*cues):
     """Each cue also sends its number."""
-    sending = [cue._replace(deeds=(*cue.deeds, Send("desk:1", f"/{cue.number}"))) for cue in cues]
+    sending = [
+        cue._replace(actions=(*cue.actions, Send("desk:1", f"/{cue.number}"))) for cue in cues
+    ]
     return Desk([CUES.change(key, cue) for key, cue in enumerate(sending, start=1)])
 
 
@@ -229,7 +231,7 @@ def test_under_random_commands_and_crashes_only_what_was_fired_happens(seed):
     cues = [
         Cue(
             str(number),
-            deeds=(SetValues(((dice.choice(LEVELS), number / 16),)),),
+            actions=(SetValues(((dice.choice(LEVELS), number / 16),)),),
             wait=dice.choice([0, 0, 2, 5]),
             fade=dice.choice([0, 3]),
             follow=dice.choice(["", "", "start", "end"]),
@@ -273,7 +275,9 @@ def test_under_random_commands_and_crashes_only_what_was_fired_happens(seed):
         desk.go(1)
     desk.wait(80, step=1)
     if book.standby < len(cues):
-        ending = usual | {a: value for cue in cues if cue.armed for a, value in cue.deeds[0].values}
+        ending = usual | {
+            a: value for cue in cues if cue.armed for a, value in cue.actions[0].values
+        }
         assert {address: desk.send(address) for address in LEVELS} == ending
 
 

@@ -125,7 +125,7 @@ def test_a_selection_on_the_canvas_is_captured_as_a_clip(mouse):
     mouse.tab("show")
     for _ in range(2):
         mouse.click("capture")
-    one, two = (cue.deeds[0].clip for cue in mouse.document[CUES].values())
+    one, two = (cue.actions[0].clip for cue in mouse.document[CUES].values())
     assert one == two and mouse.document[CLIPS][one].clip.frames == made.frames
 
 
@@ -360,7 +360,7 @@ def test_the_cast_page_and_the_volume(mouse):
     (prop,) = mouse.document[PROPS]
     mouse.click(f"on:{prop}")
     add_cue(mouse, "add:scenery")
-    assert cues_of(mouse)[0].deeds == (SetScenery(()),)
+    assert cues_of(mouse)[0].actions == (SetScenery(()),)
     assert not mouse.seen.props and prop in mouse.project.owned("props")
     mouse.click("page:volume")
     mouse.wait(1)

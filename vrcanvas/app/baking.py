@@ -28,7 +28,8 @@ from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.guide.records import recipes_of
 from vrcanvas.instruments.sketch.records import MARKS
 from vrcanvas.jobs import Job
-from vrcanvas.show.scene import CueState, Role
+from vrcanvas.show.cue_state import CueState, Role
+from vrcanvas.show.records import is_staged
 from vrcanvas.show.show import Show
 from vrcanvas.show.staging import Staging
 
@@ -49,7 +50,9 @@ class StageState(NamedTuple):
     @staticmethod
     def of(engine: Engine, show: Show) -> "StageState":
         workspace, runner = engine.workspace, show.runner
-        cues = runner.scene._replace(roles=dict(runner.staging.roles)) if runner.running else None
+        cues = (
+            runner.cue_state._replace(roles=dict(runner.staging.roles)) if runner.running else None
+        )
         document, overrides = _without_idle_clips(workspace.document), dict(workspace.overrides)
         return StageState(document, workspace.defaults, overrides, cues, engine.in_room)
 
@@ -77,6 +80,7 @@ class Baking:
         workspace.overrides |= {**state.overrides, SPEED.address: 1.0}
         self.engine = engine = Engine(workspace, INSTALLED)
         engine.in_room, self.problems = state.in_room, list[str]()
+        engine.cameras.is_staged = is_staged(document)
         if not engine.stage.performers:
             raise UserError("nobody is on the stage; open some motion first")
         if state.cues:

@@ -62,14 +62,17 @@ class Editor:
     """Reads one seat's input, lays out their board, and lets their tools act."""
 
     def __init__(
-        self, number: int, engine: Engine, show: Show, own: Belongings, folder: Path
+        self, number: int, engine: Engine, show: Show, belongings: Belongings, folder: Path
     ) -> None:
         """File choosers start in `folder`."""
-        self._engine, self._show, self.belongings = engine, show, own
+        self._engine, self._show, self.belongings = engine, show, belongings
         self._workspace = workspace = engine.workspace
         self.seat = seat = Seat(number, engine.scene)
-        self.gear, self.surroundings = own.gear, Surroundings(seat, own.room, own.desk)
-        self.toolbox = toolbox = Toolbox(seat, workspace, own.desk, engine.faults)
+        self.gear, self.surroundings = (
+            belongings.gear,
+            Surroundings(seat, belongings.room, belongings.desk),
+        )
+        self.toolbox = toolbox = Toolbox(seat, workspace, belongings.desk, engine.faults)
         self.actions = Actions(engine.casting)
         self.palette, self.placing = Palette(seat, engine.scene), Placing(seat, engine.scene)
         self.importer = Importer(workspace, self.palette.reveal)
@@ -84,7 +87,7 @@ class Editor:
             seat,
             engine,
             self.surroundings,
-            own.gear,
+            belongings.gear,
             toolbox,
             self.actions,
             self.palette,
@@ -104,13 +107,13 @@ class Editor:
         self.actions.common = CommonActions(context, self._show_settings, self._show_gear).all()
         self.actions.offered = self._offered_actions
         self.remote = Remote(context, show)
-        self._mappings = Mappings(workspace, own.gear, lambda: self.remote.endpoints)
+        self._mappings = Mappings(workspace, belongings.gear, lambda: self.remote.endpoints)
         self.hand_buttons, self.onion_skins = HandButtons(context), OnionSkins()
         self._ui, self._board = Ui(workspace, seat), Board(context, self.importer)
         self.tour: Tour | None = None
         self._controls, self._notches = Controls(0.0), 0.0
-        seat.head = own.desk.camera
-        own.gear.start_project()
+        seat.head = belongings.desk.camera
+        belongings.gear.start_project()
 
     def make_tools(self, instrument: Instrument) -> None:
         """Afresh, as after a fault in them."""

@@ -52,9 +52,9 @@ class Studio:
         self.faults = Faults(workspace)
         self.faults.stop = self._stop
         self._bodies = Bodies(workspace)
-        own = self._belongings()
-        self._bodies.readings = own.gear.readings
-        self._open([own], folder, Stopwatch())
+        hosts = self._belongings()
+        self._bodies.readings = hosts.gear.readings
+        self._open([hosts], folder, Stopwatch())
 
     def _belongings(self) -> Belongings:
         return Belongings(Gear(self.workspace, self._bodies), Room(self.workspace), Desk())
@@ -64,7 +64,10 @@ class Studio:
         self.engine = engine = Engine(self.workspace, INSTALLED, self._bodies, self.faults)
         engine.stopwatch = stopwatch
         self.show = Show(engine)
-        self.editors = [Editor(n, engine, self.show, own, folder) for n, own in enumerate(seats)]
+        self.editors = [
+            Editor(number, engine, self.show, belongings, folder)
+            for number, belongings in enumerate(seats)
+        ]
         self.host.recording.clips.recover()
         engine.tracks.recorder.recover()
 
@@ -115,8 +118,8 @@ class Studio:
         workspace.notices = [entry for entry in workspace.notices if entry[1] > controls.time]
         lap("input")
 
-        for number, (own_controls, own_events) in enumerate([(controls, events), *guests]):
-            self._hear(number, own_controls, own_events)
+        for number, (seat_controls, seat_events) in enumerate([(controls, events), *guests]):
+            self._hear(number, seat_controls, seat_events)
         editors, engine = self.editors[: 1 + len(guests)], self.engine
         for editor in editors:
             editor.read_hands(seconds)

@@ -69,7 +69,7 @@ def _assets(player: Player) -> Iterator[Finding]:
     yield (OK, counts) if cues else (FAIL, "it has no cues; make some on the studio's Show tab")
     yield from ((FAIL, problem) for problem in player.problems)
     for cue in cues:
-        for action in cue.deeds:
+        for action in cue.actions:
             yield from (
                 (level, f"cue {cue.number}: {text}") for level, text in _action(action, studio)
             )

@@ -30,8 +30,8 @@ def card(cue: Cue, wording: Wording) -> dict[str, Any]:
         "number": cue.number,
         "name": cue.name,
         "timing": timing(cue),
-        "deeds": [wording.of_action(action) for action in cue.deeds],
-        "broken": any(map(wording.lacking, cue.deeds)),
+        "actions": [wording.of_action(action) for action in cue.actions],
+        "broken": any(map(wording.lacking, cue.actions)),
     }
     digest = hashlib.blake2s(json.dumps(shown).encode(), digest_size=8).hexdigest()
     return shown | {"key": f"{cue.number} {digest}"}

@@ -22,7 +22,7 @@ class Cameras:
         self._workspace, self._stage = workspace, stage
         self.spot: FloorSpot = CENTRE_STAGE  # on the floor, under the lead
         self.held: Placement | None = None  # where the hand that may hold it is
-        self.is_projected = False  # screens are open, so it stays as it is set
+        self.is_staged = False  # there are cues or screens, so it stays as it is set
         self._hand = Framing().placement()
         self._spots: list[complex] = []
         self._placed: tuple[object, Placement] = (None, self._hand)
@@ -33,7 +33,7 @@ class Cameras:
     def is_automatic(self) -> bool:
         """Until someone sets it, the camera follows the lead."""
         workspace = self._workspace
-        if self._stage.in_show or self.is_projected or self._is_in_settings:
+        if self._stage.in_show or self.is_staged or self._is_in_settings:
             return False
         set_values = (workspace.document.parameters, workspace.overrides, workspace.live)
         return all(values.keys().isdisjoint(_ADDRESSES) for values in set_values)

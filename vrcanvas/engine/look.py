@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from vrcanvas.controls import parameters as p
+from vrcanvas.controls import parameters
 from vrcanvas.controls.space import Vector
 
 Backdrop = tuple[float, ...]
@@ -33,14 +33,19 @@ class Look(NamedTuple):
     backdrop: Backdrop = BACKDROPS["curtain"]
 
 
-def look_of(value: Callable[[p.Parameter], Any], backdrop: Backdrop) -> Look:
-    around, height = math.radians(value(p.LAMP_AROUND)), math.radians(value(p.LAMP_HEIGHT))
+def look_of(value: Callable[[parameters.Parameter], Any], backdrop: Backdrop) -> Look:
+    around, height = (
+        math.radians(value(parameters.LAMP_AROUND)),
+        math.radians(value(parameters.LAMP_HEIGHT)),
+    )
     flat = math.cos(height)
     return Look(
-        colorsys.hsv_to_rgb(value(p.HUE) / 360 % 1, value(p.SATURATION), value(p.LEVEL)),
+        colorsys.hsv_to_rgb(
+            value(parameters.HUE) / 360 % 1, value(parameters.SATURATION), value(parameters.LEVEL)
+        ),
         (flat * math.sin(around), -flat * math.cos(around), math.sin(height)),
-        value(p.FILL),
-        value(p.WASH),
-        value(p.POOL),
+        value(parameters.FILL),
+        value(parameters.WASH),
+        value(parameters.POOL),
         backdrop,
     )

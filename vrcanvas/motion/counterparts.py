@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import naming
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import naming, quaternions
 from vrcanvas.motion.anatomy import Anatomy, Limb
 from vrcanvas.motion.skeleton import Skeleton
 
@@ -30,10 +29,10 @@ class Rest(NamedTuple):
     @staticmethod
     def of(skeleton: Skeleton, names: Sequence[str] = ()) -> "Rest":
         assert skeleton.anatomy
-        unturn = q.about(q.Z, -skeleton.heading(skeleton.rest.rotations))
+        unturn = quaternions.about(quaternions.Z, -skeleton.heading(skeleton.rest.rotations))
         points, turns = (
-            q.rotate(unturn, skeleton.rest_points),
-            q.multiply(unturn, skeleton.rest_turns),
+            quaternions.rotate(unturn, skeleton.rest_points),
+            quaternions.multiply(unturn, skeleton.rest_turns),
         )
         return Rest(skeleton, skeleton.anatomy, points, turns, names or skeleton.names)
 
@@ -94,7 +93,7 @@ class Plan(NamedTuple):
 
 def _swing(turn: Array, ours: Array, theirs: Array) -> Array:
     """`turn`, and then the least more that brings our bone into line with theirs."""
-    return q.multiply(q.between(q.rotate(turn, ours), theirs), turn)
+    return quaternions.multiply(quaternions.between(quaternions.rotate(turn, ours), theirs), turn)
 
 
 class _Planner:
@@ -103,7 +102,7 @@ class _Planner:
         self.plan = Plan(np.full((count, 3), -1), np.zeros((count, 4)), np.zeros((count, 3)))
         ours, theirs = target.anatomy, source.anatomy
         for joint in set(ours.trunk) - set(ours.spine):
-            self._pair(joint, theirs.trunk[0], q.IDENTITY)
+            self._pair(joint, theirs.trunk[0], quaternions.IDENTITY)
         hips, shoulders = (
             [
                 rest.anatomy.middle(rest.points, getattr(rest.anatomy, limbs), "upper")
@@ -111,11 +110,13 @@ class _Planner:
             ]
             for limbs in ("legs", "arms")
         )
-        upright = _swing(q.IDENTITY, shoulders[0] - hips[0], shoulders[1] - hips[1])
-        upright = q.IDENTITY if ours.on_all_fours else upright  # each keeps the slope of its back
+        upright = _swing(quaternions.IDENTITY, shoulders[0] - hips[0], shoulders[1] - hips[1])
+        upright = (
+            quaternions.IDENTITY if ours.on_all_fours else upright
+        )  # each keeps the slope of its back
         self._spread(ours.spine, theirs.spine or theirs.trunk[-1:], upright)
         self._neck()
-        self._spread(ours.tail, theirs.tail, q.IDENTITY)
+        self._spread(ours.tail, theirs.tail, quaternions.IDENTITY)
         for our_limb, other in zip(ours.legs + ours.arms, theirs.legs + theirs.arms, strict=True):
             self._limb(our_limb, other, on_floor=our_limb in ours.feet)
 
@@ -124,7 +125,9 @@ class _Planner:
         other = other if other < len(source.turns) else int(source.skeleton.point_parents[other])
         if joint < len(target.turns):
             self.plan.sources[joint, 0] = other
-            correction = q.multiply(q.inverse(source.turns[other]), alignment, target.turns[joint])
+            correction = quaternions.multiply(
+                quaternions.inverse(source.turns[other]), alignment, target.turns[joint]
+            )
             self.plan.corrections[joint] = correction
 
     def _spread(self, ours: tuple[int, ...], theirs: tuple[int, ...], alignment: Array) -> None:
@@ -142,15 +145,15 @@ class _Planner:
                 ours.neck[: ours.neck.index(ours.head)],
                 theirs.neck[: theirs.neck.index(theirs.head)],
             )
-            self._spread(our_neck, other or theirs.trunk[-1:], q.IDENTITY)
-            self._pair(ours.head, theirs.head, q.IDENTITY)
+            self._spread(our_neck, other or theirs.trunk[-1:], quaternions.IDENTITY)
+            self._pair(ours.head, theirs.head, quaternions.IDENTITY)
             source_face = self._source.face()
             for part, joint in self._target.face().items():
                 if part in source_face:
-                    self._pair(joint, source_face[part], q.IDENTITY)
+                    self._pair(joint, source_face[part], quaternions.IDENTITY)
 
     def _limb(self, ours: Limb, theirs: Limb, on_floor: bool) -> None:
-        source, target, turn = self._source, self._target, q.IDENTITY
+        source, target, turn = self._source, self._target, quaternions.IDENTITY
         long, their_long = target.anatomy.long_bones[ours], source.anatomy.long_bones[theirs]
         collars = ours.chain[: ours.chain.index(long[0])]
         self._spread(collars, theirs.chain[: theirs.chain.index(their_long[0])], turn)
@@ -159,12 +162,12 @@ class _Planner:
             self._pair(our_bone[0], other[0], turn)
             if other[1] < len(source.turns):  # exact, past any twist joints
                 self.plan.sources[our_bone[0], 1:] = other
-                self.plan.bones[our_bone[0]] = q.rotate(
-                    q.inverse(target.turns[our_bone[0]]), target.bone(*our_bone)
+                self.plan.bones[our_bone[0]] = quaternions.rotate(
+                    quaternions.inverse(target.turns[our_bone[0]]), target.bone(*our_bone)
                 )
         if target.anatomy.on_all_fours:
             for paw in (long[-1], *target.anatomy.followers.get(ours, ())):
-                self._pair(paw, source.paw(theirs), q.IDENTITY)
+                self._pair(paw, source.paw(theirs), quaternions.IDENTITY)
             return
         if on_floor:  # both soles lie flat at rest, however steeply the bones in them slope
             flat = [
@@ -175,7 +178,7 @@ class _Planner:
                 np.linalg.norm(bone) > 0.02 * r.skeleton.size
                 for bone, r in zip(flat, (target, source), strict=True)
             )
-            turn = _swing(q.IDENTITY, *flat) if long_enough else q.IDENTITY
+            turn = _swing(quaternions.IDENTITY, *flat) if long_enough else quaternions.IDENTITY
         self._pair(ours.end, theirs.end, turn)
         if on_floor:
             self._spread(ours.extremity[1:2], theirs.extremity[1:2] or (theirs.end,), turn)

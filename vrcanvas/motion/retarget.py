@@ -7,8 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vrcanvas.kernels import Array, kernel
-from vrcanvas.motion import counterparts, ik, kinematics
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import counterparts, ik, kinematics, quaternions
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.counterparts import Rest
 from vrcanvas.motion.skeleton import Skeleton
@@ -129,7 +128,9 @@ def _followers(skeleton: Skeleton) -> tuple[Array, Array]:
     for limb, feet in skeleton.anatomy.followers.items():
         for foot in feet:
             links.append((foot, skeleton.point_parents[limb.end]))
-            gap = q.rotate(q.inverse(skeleton.rest_turns[foot]), points[foot] - points[limb.end])
+            gap = quaternions.rotate(
+                quaternions.inverse(skeleton.rest_turns[foot]), points[foot] - points[limb.end]
+            )
             gaps.append((*skeleton.tip_offsets[limb.end - len(skeleton.names)], *gap))
     return np.array(links, np.int64).reshape(-1, 2), np.array(gaps, float).reshape(-1, 6)
 
@@ -154,8 +155,8 @@ class Retargeting:
         )
         self._hips = np.array([*theirs.ends(0), *ours.ends(0), ours.anatomy.pelvis], np.int64)
         # The source's root, times this, twists about Z as far as the target must from its rest.
-        untwist = q.about(q.Z, -target.heading(target.rest.rotations))
-        untwist = q.multiply(q.inverse(theirs.turns[0]), untwist)
+        untwist = quaternions.about(quaternions.Z, -target.heading(target.rest.rotations))
+        untwist = quaternions.multiply(quaternions.inverse(theirs.turns[0]), untwist)
         lift = ours.ankle_height - self._ratio * theirs.ankle_height
         self._fit = np.array([self._ratio, lift, target.rest.root[2], *untwist])
         self._followers = _followers(target)
@@ -189,7 +190,7 @@ class Retargeting:
             )
             lift = theirs[:, their_paw, 2] - source.points[their_paw, 2]
             rise = target.points[paw, 2] + self._ratio * lift - points[:, paw, 2]
-            clip = ik.reach(clip, limb, points[:, limb.end] + np.outer(rise, q.Z))
+            clip = ik.reach(clip, limb, points[:, limb.end] + np.outer(rise, quaternions.Z))
         return clip
 
 

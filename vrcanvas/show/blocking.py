@@ -7,7 +7,7 @@ from vrcanvas.document.history import Project
 from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.scenery import Prop
-from vrcanvas.show.scene import CueState
+from vrcanvas.show.cue_state import CueState
 
 
 def props_in(state: CueState, project: Project) -> dict[int, Prop]:

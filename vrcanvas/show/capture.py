@@ -12,7 +12,7 @@ from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS
 from vrcanvas.show import cue
 from vrcanvas.show.cue import CueAction
-from vrcanvas.show.scene import BODY, TRACK, Role
+from vrcanvas.show.cue_state import BODY, TRACK, Role
 from vrcanvas.show.staging import Staging
 
 CAPTURED_KINDS = (cue.SetCast, cue.SetScenery, cue.PlayClip, cue.PlayTracks, cue.HandOver)

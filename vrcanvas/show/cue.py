@@ -91,7 +91,7 @@ class Cue(NamedTuple):
 
     number: str
     name: str = ""
-    deeds: tuple[CueAction, ...] = ()
+    actions: tuple[CueAction, ...] = ()
     wait: float = 0.0  # seconds from its GO
     fade: float = 0.0
     follow: str = ""

@@ -7,8 +7,8 @@ from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.engine.transitions import Transitions
 from vrcanvas.show.cue import Overdub
+from vrcanvas.show.cue_state import BODY, TRACK, Role
 from vrcanvas.show.cued_clips import CuedClips
-from vrcanvas.show.scene import BODY, TRACK, Role
 from vrcanvas.show.tracking import Presence, Watch
 
 CHANGE, UNDERSTUDY = 0.4, 0.7  # seconds of the blends to a new role, and to or from an understudy

@@ -28,7 +28,7 @@ def add_cue(project: Project, after: str = "", captured: Captured | None = None)
     """Just after the cue of that number, or else last. Returns its key."""
     cue, clips = Cue(number_after(project.document[CUES].values(), after)), []
     if captured:
-        cue, clips = cue._replace(deeds=captured.actions, fade=CAPTURED_FADE), captured.new_clips
+        cue, clips = cue._replace(actions=captured.actions, fade=CAPTURED_FADE), captured.new_clips
     key = project.new_id()
     project.command("add a cue", [*clips, CUES.change(key, cue)])
     return key
@@ -68,20 +68,20 @@ def _replaces(new: CueAction, old: CueAction) -> bool:
 
 def add_action(project: Project, key: int, action: CueAction) -> None:
     """It goes last, and takes the place of any that it would wholly override."""
-    kept = (old for old in project.document[CUES][key].deeds if not _replaces(action, old))
-    edit_cue(project, key, deeds=(*kept, action))
+    kept = (old for old in project.document[CUES][key].actions if not _replaces(action, old))
+    edit_cue(project, key, actions=(*kept, action))
 
 
 def add_new_sound(project: Project, key: int, sound: Sound, how: str) -> None:
     """Copy a sound into the project, and have a cue play it."""
     cue, sound_key = project.document[CUES][key], project.new_id()
-    cue = cue._replace(deeds=(*cue.deeds, PlaySound(sound_key, how)))
+    cue = cue._replace(actions=(*cue.actions, PlaySound(sound_key, how)))
     project.command("edit a cue", [AUDIO.change(sound_key, sound), CUES.change(key, cue)])
 
 
 def remove_action(project: Project, key: int, index: int) -> None:
-    actions = project.document[CUES][key].deeds
-    edit_cue(project, key, deeds=actions[:index] + actions[index + 1 :])
+    actions = project.document[CUES][key].actions
+    edit_cue(project, key, actions=actions[:index] + actions[index + 1 :])
 
 
 def recapture_cue(project: Project, key: int, captured: Captured) -> None:
@@ -89,11 +89,11 @@ def recapture_cue(project: Project, key: int, captured: Captured) -> None:
     cue = project.document[CUES][key]
     kept = (
         action
-        for action in cue.deeds
+        for action in cue.actions
         if not isinstance(action, CAPTURED_KINDS)
         and not any(_replaces(new, action) for new in captured.actions)
     )
-    cue = cue._replace(deeds=(*captured.actions, *kept))
+    cue = cue._replace(actions=(*captured.actions, *kept))
     project.command("edit a cue", [*captured.new_clips, CUES.change(key, cue)])
 
 

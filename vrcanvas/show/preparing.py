@@ -11,9 +11,9 @@ from vrcanvas.engine.scenery import Prop
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show import blocking
 from vrcanvas.show.cue import Cue, HandOver, Overdub, PlayClip
+from vrcanvas.show.cue_state import TRACK, CueState
 from vrcanvas.show.cued_clips import CuedClips
 from vrcanvas.show.records import CUES
-from vrcanvas.show.scene import TRACK, CueState
 
 LiveSetting = tuple[dict[int, Stance], dict[int, Prop]]  # live tracks' marks, and the props
 
@@ -43,7 +43,7 @@ class Preparation:
 
     def _expect_performers(self, cues: list[Cue]) -> None:
         handed = defaultdict[str, set[int]](set)  # by source
-        for action in (action for cue in cues for action in cue.deeds):
+        for action in (action for cue in cues for action in cue.actions):
             if isinstance(action, HandOver):
                 handed[action.to].update(action.performers)
         for name, source in self._casting.sources.items():
@@ -52,7 +52,7 @@ class Preparation:
     def _cued_acts(self, cues: list[Cue]) -> list[Act]:
         """Each clip that a cue names, for each performer who will play it."""
         pairs: set[tuple[int, int]] = set()
-        for action in (action for cue in cues for action in cue.deeds):
+        for action in (action for cue in cues for action in cue.actions):
             if isinstance(action, PlayClip | HandOver):
                 clip = action.clip if isinstance(action, PlayClip) else action.understudy
                 pairs |= {(key, clip) for key in action.performers if key in self._stage.performers}
@@ -65,7 +65,7 @@ class Preparation:
         for cue in cues:
             state = state.after([cue])
             live = {role.key for role in state.roles.values() if role.source == TRACK}
-            live |= {action.track for action in cue.deeds if isinstance(action, Overdub)}
+            live |= {action.track for action in cue.actions if isinstance(action, Overdub)}
             marks = project.owned(PERFORMERS.name) if state.cast is None else state.cast
             live_marks = {
                 key: marks[tracks[key].performer]

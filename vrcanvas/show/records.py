@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta
 
 from vrcanvas.controls.parameters import Parameter, Value
+from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table, View, require
 from vrcanvas.document.typed_json import from_json, to_json
 from vrcanvas.engine import look, screen
@@ -35,7 +36,7 @@ _Levels = dict[str, Value]  # by address
 class _StoredCue(NamedTuple):
     number: str
     name: str = ""
-    deeds: tuple[dict[str, Any], ...] = ()
+    deeds: tuple[dict[str, Any], ...] = ()  # its actions
     wait: _Seconds = 0.0
     fade: _Seconds = 0.0
     follow: str = ""
@@ -44,8 +45,11 @@ class _StoredCue(NamedTuple):
 
 
 def _store_cue(record: Cue) -> tuple[_StoredCue, Arrays]:
-    actions = tuple({"kind": _KINDS[type(action)], **to_json(action)} for action in record.deeds)
-    return _StoredCue(**record._asdict())._replace(deeds=actions), {}
+    fields = record._asdict()
+    actions = (
+        {"kind": _KINDS[type(action)], **to_json(action)} for action in fields.pop("actions")
+    )
+    return _StoredCue(**fields, deeds=tuple(actions)), {}
 
 
 def _known_values(values: Any, find_parameter: Callable[[str], Parameter]) -> Iterator[Any]:
@@ -79,13 +83,13 @@ def _restore_cue(stored: _StoredCue, attachments: Attachments) -> Cue:
     """An action of an unknown kind is left out here. The codec keeps it in the file."""
     require(stored.number == cue.number_of(stored.number), _UNUSABLE)
     require(stored.follow in cue.FOLLOWS, _UNUSABLE)
-    known = [fields for fields in stored.deeds if fields["kind"] in _ACTIONS]
-    actions = tuple(_restore_action(fields, attachments) for fields in known)
-    return Cue(**stored._asdict())._replace(deeds=actions)
+    fields = stored._asdict()
+    known = [action for action in fields.pop("deeds") if action["kind"] in _ACTIONS]
+    return Cue(**fields, actions=tuple(_restore_action(action, attachments) for action in known))
 
 
 def _clips_of_cue(record: Cue) -> Iterator[int]:
-    for action in record.deeds:
+    for action in record.actions:
         if isinstance(action, cue.PlayClip):
             yield action.clip
         elif isinstance(action, cue.HandOver):
@@ -134,3 +138,8 @@ VIEWS = (
     View("show", _Progress, checked=_checked_progress),
     View("venue", str),
 )
+
+
+def is_staged(document: Document) -> bool:
+    """Whether a project has been made for an audience, whose camera stays as it is set."""
+    return bool(document[CUES] or document[SCREENS])

@@ -18,11 +18,11 @@ from vrcanvas.show.cue import (
     Send,
     number_of,
 )
+from vrcanvas.show.cue_state import CueState
 from vrcanvas.show.fade import Fade
 from vrcanvas.show.levels import FULL, Levels
 from vrcanvas.show.progress import Progress
 from vrcanvas.show.records import AUDIO, CUES
-from vrcanvas.show.scene import CueState
 from vrcanvas.show.staging import Staging
 from vrcanvas.show.wording import Wording
 
@@ -36,7 +36,7 @@ class Runner:
     def __init__(self, engine: Engine, wording: Wording) -> None:
         self._workspace, self._stage, self._casting, self._transport = engine.scene
         self._mixer, self._wording = engine.tracks.mixer, wording
-        self.conductor, self.scene = Conductor(), CueState()
+        self.conductor, self.cue_state = Conductor(), CueState()
         self.staging, self.levels = Staging(engine), Levels(engine.workspace)
         self.blackout = self.frozen = self.panicking = self.stopped = False
         self.pattern = "off"  # that the screens show in place of the stage
@@ -52,10 +52,12 @@ class Runner:
 
     def set_cast(self, cast: dict[int, Stance], scenery: dict[int, Stance]) -> None:
         """Put these on stage and the rest off, as a cue would, so that nothing is deleted."""
-        roles = {key: role for key, role in self.scene.roles.items() if key in self._casting.lent}
-        self.scene = self.scene._replace(cast=cast, scenery=scenery, roles=roles, lead=0)
+        roles = {
+            key: role for key, role in self.cue_state.roles.items() if key in self._casting.lent
+        }
+        self.cue_state = self.cue_state._replace(cast=cast, scenery=scenery, roles=roles, lead=0)
         self._stage.in_show = True
-        self.staging.show(self.scene, set(), afresh=False)
+        self.staging.show(self.cue_state, set(), afresh=False)
 
     def sync(self) -> None:
         if (revision := self._workspace.project.revisions[CUES.name]) != self._revision:
@@ -109,13 +111,15 @@ class Runner:
         self.staging.end_overdub()
         self.levels.release()
         self._workspace.project.reclaim("parameters")
-        self.scene = CueState().after(map(self._playable, self.conductor.on_stage))
+        self.cue_state = CueState().after(map(self._playable, self.conductor.on_stage))
         # The audience's stage must be the same whether or not a desk's view scrolls.
-        self.levels.set({parameters.FOLLOW.address: False, **self.scene.values}, 0.0)
+        self.levels.set({parameters.FOLLOW.address: False, **self.cue_state.values}, 0.0)
         self.levels.voices = {
-            sound: voice for sound, voice in self.levels.voices.items() if sound in self.scene.loops
+            sound: voice
+            for sound, voice in self.levels.voices.items()
+            if sound in self.cue_state.loops
         }
-        self.staging.show(self.scene, set(), afresh=True)
+        self.staging.show(self.cue_state, set(), afresh=True)
 
     def open_show(self, resume: bool) -> None:
         """Dark until the first GO; or else as the show last was, however it ended."""
@@ -169,9 +173,9 @@ class Runner:
         overtaken = self.conductor.stop()
         self._tell_called_off(waiting)
         if overtaken:
-            self.scene = CueState().after(map(self._playable, self.conductor.on_stage))
+            self.cue_state = CueState().after(map(self._playable, self.conductor.on_stage))
             addresses = CueState().after(map(self._playable, overtaken)).values
-            self.levels.owe({address: self.scene.values[address] for address in addresses})
+            self.levels.owe({address: self.cue_state.values[address] for address in addresses})
 
     def _halt(self) -> None:
         self.levels.hold()
@@ -225,13 +229,13 @@ class Runner:
 
     def _playable(self, cue: Cue) -> Cue:
         possible = (
-            action for action in cue.deeds if cue.armed and not self._wording.lacking(action)
+            action for action in cue.actions if cue.armed and not self._wording.lacking(action)
         )
-        return cue._replace(deeds=tuple(possible))
+        return cue._replace(actions=tuple(possible))
 
     def _length(self, cue: Cue) -> float:
         document, lengths = self._workspace.document, [cue.fade]
-        for action in self._playable(cue._replace(armed=True)).deeds:
+        for action in self._playable(cue._replace(armed=True)).actions:
             match action:
                 case PlayClip(_, clip, False):
                     lengths.append(document[CLIPS][clip].clip.duration)
@@ -246,13 +250,16 @@ class Runner:
     def _begin(self, beginning: Beginning) -> None:
         workspace, levels = self._workspace, self.levels
         cue = beginning.cue
-        for action in cue.deeds if cue.armed else ():
+        for action in cue.actions if cue.armed else ():
             if missing := self._wording.lacking(action):
                 workspace.tell(f"Cue {cue.number}: {missing} is gone. The rest goes on.", True)
         # The stage is the sum of the cues in their own order, whenever each of them began.
         cue, skipped = self._playable(cue), list(map(self._playable, beginning.skipped))
         later = list(map(self._playable, beginning.later))
-        self.scene, since = self.scene.after([*skipped, cue, *later]), CueState().after(later)
+        self.cue_state, since = (
+            self.cue_state.after([*skipped, cue, *later]),
+            CueState().after(later),
+        )
         values = CueState().after([*skipped, cue]).values
         values = {address: values[address] for address in values if address not in since.values}
         if not cue.armed:  # it wakes nothing; what it passed over is owed to the next that does
@@ -262,31 +269,31 @@ class Runner:
         if levels.master.end < 1:
             levels.master = levels.master.towards(1.0, workspace.time, max(cue.fade, RESTORE))
         levels.set(values, cue.fade)
-        self.staging.show(self.scene, _restarted(cue) - since.roles.keys(), afresh=False)
-        for action in cue.deeds:
+        self.staging.show(self.cue_state, _restarted(cue) - since.roles.keys(), afresh=False)
+        for action in cue.actions:
             match action:
                 case PlaySound(sound, how):
-                    if how == "once" or (how == "loop") == (sound in self.scene.loops):
+                    if how == "once" or (how == "loop") == (sound in self.cue_state.loops):
                         levels.sound(action, cue.fade)
                 case Overdub(performer) if performer not in since.roles:
                     self.staging.begin_overdub(action)
                 case Send():
                     workspace.effects.append(Outgoing(*action))
         for sound, voice in list(levels.voices.items()):  # that a skipped cue would have stopped
-            if voice.loops and voice.gain.end and sound not in self.scene.loops:
+            if voice.loops and voice.gain.end and sound not in self.cue_state.loops:
                 levels.sound(PlaySound(sound, "stop"), cue.fade)
         self._start_loops()
 
     def _start_loops(self) -> None:
         """Those that should be playing and are not, as after a jump or a stop."""
-        for sound in self.scene.loops - self.levels.voices.keys():
+        for sound in self.cue_state.loops - self.levels.voices.keys():
             self.levels.sound(PlaySound(sound, "loop"), RESTORE)
 
 
 def _restarted(cue: Cue) -> set[int]:
     """The performers who begin again from the top, even if their role is as it was."""
     performers: set[int] = set()
-    for action in cue.deeds:
+    for action in cue.actions:
         match action:
             case PlayClip(playing, _, False):
                 performers.update(playing)

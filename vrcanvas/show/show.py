@@ -6,7 +6,7 @@ from vrcanvas.engine.frame import Output
 from vrcanvas.engine.screen import Screen
 from vrcanvas.show import operations
 from vrcanvas.show.preparing import Preparation
-from vrcanvas.show.records import SCREENS
+from vrcanvas.show.records import SCREENS, is_staged
 from vrcanvas.show.runner import Runner
 from vrcanvas.show.wording import Wording
 
@@ -65,7 +65,7 @@ class Show:
         runner, stage = self.runner, self._stage
         stage.backdrop = runner.levels.fading_backdrop
         stage.output = Output(runner.master, runner.blackout, runner.frozen, runner.pattern)
-        self._cameras.is_projected = self.projecting
+        self._cameras.is_staged = self.projecting or is_staged(self._workspace.document)
 
     @property
     def doing(self) -> str:

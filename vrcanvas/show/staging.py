@@ -10,9 +10,9 @@ from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
 from vrcanvas.engine.transitions import Transitions
 from vrcanvas.show import blocking
 from vrcanvas.show.cue import Overdub
+from vrcanvas.show.cue_state import BODY, TRACK, CueState, Role
 from vrcanvas.show.cued_clips import CuedClips
 from vrcanvas.show.live_roles import CHANGE, LiveRoles
-from vrcanvas.show.scene import BODY, TRACK, CueState, Role
 
 REPEAT = 0.3  # seconds of the blend from a motion's end back to its start
 _WAITING = Role("")  # of those who are off stage

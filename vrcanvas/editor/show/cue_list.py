@@ -100,13 +100,13 @@ class CueList:
         if cue.number not in self._abouts:
             before = self._show.runner.conductor.before(cue)[-1:]
             new = [
-                action for action in cue.deeds if not (before and action in before[0].deeds)
-            ] or cue.deeds
+                action for action in cue.actions if not (before and action in before[0].actions)
+            ] or cue.actions
             first = [self._wording.of_action(action) for action in new[:1]]
-            if len(cue.deeds) > 1:
-                first.append(f"+{len(cue.deeds) - 1} more")
+            if len(cue.actions) > 1:
+                first.append(f"+{len(cue.actions) - 1} more")
             self._abouts[cue.number] = (
-                any(self._wording.lacking(action) for action in cue.deeds),
+                any(self._wording.lacking(action) for action in cue.actions),
                 " · ".join(filter(None, (timing(cue), *first))),
             )
         return self._abouts[cue.number]

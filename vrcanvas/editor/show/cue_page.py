@@ -71,7 +71,7 @@ class CuePage(Layered):
         """And turn to the new action. The cue may have been undone while a question was open."""
         if self._key in self._workspace.document[CUES]:
             operation(self._project, self._key, *arguments)
-            self._page = (len(self._cue.deeds) - 1) // LINES
+            self._page = (len(self._cue.actions) - 1) // LINES
 
     def ask(self, title: str, text: str, then: Callable[[str], object]) -> None:
         """What cannot be used is explained, and stays there to be mended."""
@@ -125,7 +125,7 @@ class CuePage(Layered):
         name = shortened(cue.name, 52) or "Name it…"
         if ui.button("name", top.until(RIGHT_EDGE - 280 - GAP), name):
             self.ask("Its name", cue.name, lambda text: self._edit(name=text))
-        pages = max(math.ceil(len(cue.deeds) / LINES), 1)
+        pages = max(math.ceil(len(cue.actions) / LINES), 1)
         self._page = ui.pager("actions", top, 280, min(self._page, pages - 1), pages)
         form = Form(self._workspace, ui, [dialog.row(i).until(RIGHT_EDGE) for i in (1, 8, 9)])
         following = FOLLOWS[(FOLLOWS.index(cue.follow) + 1) % len(FOLLOWS)]
@@ -135,7 +135,7 @@ class CuePage(Layered):
             Button("follow", *_FOLLOWS[cue.follow], partial(self._edit, follow=following)),
             self._time("after", "Then", "More time before the next follows"),
         )
-        for line, action in enumerate(cue.deeds[self._page * LINES :][:LINES]):
+        for line, action in enumerate(cue.actions[self._page * LINES :][:LINES]):
             row, index = dialog.row(2 + line), self._page * LINES + line
             text = shortened(self._wording.of_action(action), 90)
             ui.show("label", row.until(RIGHT_EDGE - 110 - GAP), text)

@@ -29,8 +29,8 @@ from vrcanvas.show.cue import (
     SetValues,
     send_of,
 )
+from vrcanvas.show.cue_state import BODY, TRACK
 from vrcanvas.show.records import AUDIO
-from vrcanvas.show.scene import BODY, TRACK
 
 
 class OpenCue(Protocol):

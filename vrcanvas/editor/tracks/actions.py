@@ -67,7 +67,13 @@ class TrackActions:
             for name, action in tools.track_actions().items()
         }
         playing = playing_actions(self._toolbox, self._seat_tracks)
-        return self._in_place_of(common) | self._own() | self._for_recording() | added | playing
+        return (
+            self._in_place_of(common)
+            | self._for_the_timeline()
+            | self._for_recording()
+            | added
+            | playing
+        )
 
     def _in_place_of(self, common: Mapping[str, Action]) -> dict[str, Action]:
         def zoom(name: str, factor: float) -> Action:
@@ -96,7 +102,7 @@ class TrackActions:
             ),
         }
 
-    def _own(self) -> dict[str, Action]:
+    def _for_the_timeline(self) -> dict[str, Action]:
         seat, stage = self._seat, self._scene.stage
         return {
             "add-track": Action(

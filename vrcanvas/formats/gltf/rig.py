@@ -9,8 +9,7 @@ from vrcanvas.formats.conventions import AXES
 from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.formats.gltf.nodes import Tree, compose, decompose
 from vrcanvas.kernels import Array
-from vrcanvas.motion import kinematics, naming, stretch
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import kinematics, naming, quaternions, stretch
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import SCENE
 
@@ -69,7 +68,7 @@ def _turns(rotations: Array, axes: Array) -> Array:
 def _without_mirror(orthogonal: Array) -> Array:
     """The quaternions of matrices (n, 3, 3), of which those that mirror are negated first."""
     turns = orthogonal * np.sign(np.linalg.det(orthogonal))[:, None, None]
-    return q.from_axes(*np.moveaxis(turns, -1, 0))
+    return quaternions.from_axes(*np.moveaxis(turns, -1, 0))
 
 
 class NodeRig:
@@ -87,7 +86,7 @@ class NodeRig:
         # SCENE is −1, so an added last row stands for it.
         self.rest = {
             "translation": np.vstack([tree.translations, np.zeros(3)])[self.nodes],
-            "rotation": np.vstack([tree.rotations, q.IDENTITY])[self.nodes],
+            "rotation": np.vstack([tree.rotations, quaternions.IDENTITY])[self.nodes],
             "scale": np.vstack([tree.scales, np.ones(3)])[self.nodes],
         }
         self._rest_scales = stretch.invertible(self.rest["scale"])
@@ -97,7 +96,9 @@ class NodeRig:
         signs = np.sign(stretch.invertible(tree.scales))
         unscaled = tree.world(compose(np.zeros(3), tree.rotations, signs))
         node_axes = TO_OURS @ of_joints(unscaled, [*nodes, top])[:, :3, :3]
-        joint_axes = q.to_matrix(_turns(decompose(of_joints(tree.rest, self.nodes))[1], TO_OURS))
+        joint_axes = quaternions.to_matrix(
+            _turns(decompose(of_joints(tree.rest, self.nodes))[1], TO_OURS)
+        )
         # From each node's axes to its joint's frame. The last is from `top` to the world.
         to_joint = np.concatenate([joint_axes.swapaxes(1, 2) @ node_axes[:-1], node_axes[-1:]])
         self._to_parent = to_joint[parents]
@@ -106,7 +107,9 @@ class NodeRig:
         # A joint's rotation is its node's between two constant turns, which is a linear map.
         before = _without_mirror(self._to_parent)[:, None]
         after = _without_mirror(np.sign(self._rest_scales)[:, :, None] * to_node)[:, None]
-        self._turn_maps = q.multiply(before, np.eye(4), after)  # (joints, 4, 4), for row vectors
+        self._turn_maps = quaternions.multiply(
+            before, np.eye(4), after
+        )  # (joints, 4, 4), for row vectors
 
         above = TO_OURS @ of_joints(tree.rest, [top])[0, :3]
         self._origin = above[:, 3] * metres
@@ -159,7 +162,7 @@ class NodeRig:
 
     def rotations(self, joint: int, turns: Array) -> Array:
         """Of a joint's node, for the joint's own (frames, 4)."""
-        return q.unit(turns @ self._turn_maps[joint].T.astype(np.float32))
+        return quaternions.unit(turns @ self._turn_maps[joint].T.astype(np.float32))
 
     def scales(self, joint: int, growth: Array) -> Array:
         """Of a joint's node, (frames or 1, 3)."""
@@ -172,7 +175,7 @@ def to_matrices(clip: Clip) -> Array:
     places, turns = kinematics.world_transforms(
         clip.skeleton.parents, clip.offsets, clip.root, clip.rotations
     )
-    turns = q.unit(_turns(turns.astype(float), TO_OURS.T))
+    turns = quaternions.unit(_turns(turns.astype(float), TO_OURS.T))
     return compose(places @ TO_OURS, turns, np.ones(3)).swapaxes(0, 1)
 
 
@@ -188,7 +191,12 @@ def tips(tree: Tree, nodes: list[int], parents: list[int], metres: float) -> tup
         bone *= min(1, 0.12 * size / max(float(np.linalg.norm(bone)), 1e-12))
         bone[1] = max(bone[1], -0.5 * max(places[joint, 1], 0))  # a toe stays above the floor
         bone = tree.rest[ends[0], :3, 3] - places[joint] if ends else bone
-        found.append((joint, q.rotate(q.inverse(turns[joint]), bone) @ TO_OURS.T * metres))
+        found.append(
+            (
+                joint,
+                quaternions.rotate(quaternions.inverse(turns[joint]), bone) @ TO_OURS.T * metres,
+            )
+        )
     offsets = np.array([offset for _, offset in found], np.float32).reshape(-1, 3)
     return np.array([joint for joint, _ in found], np.int32), offsets
 

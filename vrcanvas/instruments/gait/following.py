@@ -84,16 +84,22 @@ def follow(
     `natures` (animals, 3) is added to weight, age and danger.
     """
     ahead = 2 + lead[6]
-    for one in range(len(wanted)):
-        if ranks[one] == 0:
+    for member in range(len(wanted)):
+        if ranks[member] == 0:
             continue
-        mark, body, want = complex(marks[one, 0], marks[one, 1]), bodies[one], wanted[one]
-        goal, course, share = _in_file(ranks[one], lead, ring) if ring[2] else _on_marks(mark, lead)
-        here = mark + complex(body[stepping.X], body[stepping.Y]) * cmath.exp(1j * marks[one, 2])
+        mark, body, want = (
+            complex(marks[member, 0], marks[member, 1]),
+            bodies[member],
+            wanted[member],
+        )
+        goal, course, share = (
+            _in_file(ranks[member], lead, ring) if ring[2] else _on_marks(mark, lead)
+        )
+        here = mark + complex(body[stepping.X], body[stepping.Y]) * cmath.exp(1j * marks[member, 2])
         off = (goal - here) * cmath.exp(-1j * course) * 1j  # ahead, and to the left
         lost = min(max(abs(off) / FAR - 1, 0.0), 1.0)
         aim = course + math.atan2(off.imag, ahead + lost * (off.real - ahead))
-        heading = marks[one, 2] + body[stepping.HEADING]
+        heading = marks[member, 2] + body[stepping.HEADING]
         turn = (aim - heading + math.pi) % math.tau - math.pi - want[STEER] / STEERING * (1 - lost)
         centre = (complex(ring[0], ring[1]) - here) * cmath.exp(-1j * heading) * 1j
         steer = -STEERING * _clear_of(turn, centre, ring[2] - MARGIN, ahead)
@@ -102,4 +108,6 @@ def follow(
         share /= min(max(abs(steer), 1.0) ** 2, 3.0)  # or it would run wide
         want[SPEED] = min(max(want[SPEED] * share, 0.0), 2.0)
         for trait in range(3):
-            want[WEIGHT + trait] = min(max(want[WEIGHT + trait] + natures[one, trait], -50.0), 50.0)
+            want[WEIGHT + trait] = min(
+                max(want[WEIGHT + trait] + natures[member, trait], -50.0), 50.0
+            )

@@ -36,25 +36,32 @@ def _advance(
         (np.empty((count, 3)), np.empty((count, 4)), np.zeros((2, 9))),
         np.empty(blend.WIDTH),
     )
-    for one in range(len(wanted)):
-        stepping.ease(wanted[one], eased[one], seconds)
-        blend.blend(samples, eased[one, 1], rows[one], spare)
-        if bodies[one, stepping.SECONDS] == 0:
+    for member in range(len(wanted)):
+        stepping.ease(wanted[member], eased[member], seconds)
+        blend.blend(samples, eased[member, 1], rows[member], spare)
+        if bodies[member, stepping.SECONDS] == 0:
             stepping.begin(
-                rig, eased[one, 1], rows[one], bodies[one], feet[one], feet[one, 0, stepping.GROUND]
+                rig,
+                eased[member, 1],
+                rows[member],
+                bodies[member],
+                feet[member],
+                feet[member, 0, stepping.GROUND],
             )
-        stepping.step(rig, eased[one, 1], rows[one], bodies[one], feet[one], seconds)
-        animal_out = (out[0][one], out[1][one], out[2][one])
-        posing.pose(rig, rows[one], bodies[one], feet[one], seconds, animal_out, work)
+        stepping.step(rig, eased[member, 1], rows[member], bodies[member], feet[member], seconds)
+        animal_out = (out[0][member], out[1][member], out[2][member])
+        posing.pose(rig, rows[member], bodies[member], feet[member], seconds, animal_out, work)
 
 
 @kernel
 def _hold_to(wanted: Array, eased: Array, bodies: Array, speed: float) -> None:
-    for one in range(len(wanted)):
-        if bodies[one, stepping.SECONDS] == 0:
-            eased[one, 0, SPEED] = eased[one, 1, SPEED] = 0.0
-        most = max(eased[one, 1, SPEED], 0.05) * speed / max(bodies[one, stepping.SPEED], 0.05)
-        wanted[one, SPEED] = min(wanted[one, SPEED], most)
+    for member in range(len(wanted)):
+        if bodies[member, stepping.SECONDS] == 0:
+            eased[member, 0, SPEED] = eased[member, 1, SPEED] = 0.0
+        most = (
+            max(eased[member, 1, SPEED], 0.05) * speed / max(bodies[member, stepping.SPEED], 0.05)
+        )
+        wanted[member, SPEED] = min(wanted[member, SPEED], most)
 
 
 class Herd:
@@ -88,31 +95,31 @@ class Herd:
         """Lower the wanted pace of any that would go faster, and start new ones from a stand."""
         _hold_to(self.wanted, self._eased, self.bodies, speed)
 
-    def pose(self, one: int) -> Clip:
+    def pose(self, member: int) -> Clip:
         """A copy, which stays as it is."""
-        return posed("gait", self.poses.skeleton, self.poses.pose(one))
+        return posed("gait", self.poses.skeleton, self.poses.pose(member))
 
-    def kind(self, one: int) -> str:
+    def kind(self, member: int) -> str:
         """What it is doing, in a word."""
-        _, _, hind, _, fore, *_ = self.footfalls(one)
-        if self.bodies[one, stepping.SPEED] < STANDING:
+        _, _, hind, _, fore, *_ = self.footfalls(member)
+        if self.bodies[member, stepping.SPEED] < STANDING:
             return "stand"
         return "gallop" if abs(hind - 0.5) > 0.2 else GAITS[fore > 0.37]
 
-    def stance(self, one: int) -> Stance:
+    def stance(self, member: int) -> Stance:
         """Of the point on the ground under its pelvis."""
-        return Stance(*self.bodies[one, :3].tolist())
+        return Stance(*self.bodies[member, :3].tolist())
 
-    def carry_on(self, one: int, other: "Herd", theirs: int) -> None:
+    def carry_on(self, member: int, other: "Herd", theirs: int) -> None:
         """From an animal of another herd. One of another build starts its stride anew."""
-        self._eased[one], self.bodies[one] = other._eased[theirs], other.bodies[theirs]
-        self.feet[one] = other.feet[theirs]
+        self._eased[member], self.bodies[member] = other._eased[theirs], other.bodies[theirs]
+        self.feet[member] = other.feet[theirs]
         if other.build is not self.build:
-            self.bodies[one, stepping.SECONDS] = 0
+            self.bodies[member, stepping.SECONDS] = 0
 
-    def footfalls(self, one: int) -> tuple[float, ...]:
+    def footfalls(self, member: int) -> tuple[float, ...]:
         """Each leg's phase at landing, and its duty factor."""
-        row = self.rows[one]
+        row = self.rows[member]
         return tuple(
             np.column_stack([row[blend.FALLS :][:4] % 1, row[blend.DUTY :][:2].repeat(2)])
             .ravel()
@@ -135,9 +142,9 @@ def cycles(
         pose = herd.pose(0)
         if frame >= 0:
             poses.append(pose)
-    one, stride = concatenate(poses), herd.bodies[0, stepping.SPEED] * frames / fps
+    one_cycle, stride = concatenate(poses), herd.bodies[0, stepping.SPEED] * frames / fps
     every = np.arange(count * frames + 1)
-    clip = one[every % frames]
+    clip = one_cycle[every % frames]
     held_back = every / frames * stride if in_place else 0.0
     ahead = every // frames * stride - held_back - SETTLING * stride
     offsets = clip.offsets[:1] if np.ptp(clip.offsets, axis=0).max() == 0 else clip.offsets

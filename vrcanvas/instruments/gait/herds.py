@@ -127,23 +127,23 @@ class Herds:
             )
             chances = np.array([np.random.default_rng(key).uniform(-1, 1, 4) for key in keys])
             marks = np.array([self._workspace.document[PERFORMERS][key] for key in keys], float)
-            layers = {key: ClipLayer(act, float(one)) for one, key in enumerate(keys)}
+            layers = {key: ClipLayer(act, float(member)) for member, key in enumerate(keys)}
             numbers = len(self.places) + np.arange(len(keys))
             group = BodyGroup(animal, shape, keys, herd, layers, chances[:, :3], marks, numbers)
             self.groups.append(group)
             herd.bodies[:, stepping.PHASE] = chances[:, 3] % 1
-            for one, key in enumerate(keys):
-                herd.feet[one, :, stepping.GROUND] = self._stage.ground.height(
-                    *marks[one, :2].tolist()
+            for member, key in enumerate(keys):
+                herd.feet[member, :, stepping.GROUND] = self._stage.ground.height(
+                    *marks[member, :2].tolist()
                 )
                 if key in before:
-                    herd.carry_on(one, before[key][0].herd, before[key][1])
-                self.places[key] = (group, one)
+                    herd.carry_on(member, before[key][0].herd, before[key][1])
+                self.places[key] = (group, member)
 
     def stance(self, key: int) -> Stance:
         """In the stage's coordinates."""
-        group, one = self.places[key]
-        return Stance(*group.marks[one].tolist()).then(group.herd.stance(one))
+        group, member = self.places[key]
+        return Stance(*group.marks[member].tolist()).then(group.herd.stance(member))
 
     def ring(self) -> Ring:
         """Round whoever else is on the stage, if anyone is."""
@@ -194,17 +194,17 @@ class Herds:
             group.herd.advance(table, seconds)
 
     def _follow(self, group: BodyGroup, leader: int, ring: Ring) -> None:
-        leading, one = self.places[leader]
-        body, herd = leading.herd.bodies[one].tolist(), group.herd
+        leading, member = self.places[leader]
+        body, herd = leading.herd.bodies[member].tolist(), group.herd
         lead = (
             *self.stance(leader),
-            *leading.marks[one, :2].tolist(),
+            *leading.marks[member, :2].tolist(),
             body[stepping.HEADING],
             body[stepping.SPEED],
             body[stepping.TURNING],
         )
         natures = 50 * self._workspace.value(VARIETY) * group.natures
-        ranks = (group.numbers - leading.numbers[one]) % len(self.places)
+        ranks = (group.numbers - leading.numbers[member]) % len(self.places)
         follow(herd.wanted, herd.bodies, group.marks, natures, ranks, lead, (*ring,))
 
     def _tread(self, group: BodyGroup) -> None:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import contacts, quaternions
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import Clip
 
@@ -53,22 +52,30 @@ def frame_times(seconds: float, lead: float = 0.0) -> Array:
 
 
 def about(axis: Array, degrees: Animated) -> Array:
-    return q.about(axis, np.radians(degrees))
+    return quaternions.about(axis, np.radians(degrees))
 
 
 def attitude(lean: Lean) -> Array:
-    return q.multiply(about(q.Z, lean.yaw), about(q.X, lean.pitch), about(q.Y, lean.roll))
+    return quaternions.multiply(
+        about(quaternions.Z, lean.yaw),
+        about(quaternions.X, lean.pitch),
+        about(quaternions.Y, lean.roll),
+    )
 
 
 def ankle_of(ground: Array, yaw: Animated, pitch: Array) -> Array:
     """Where the ankle is when a foot, flat at `ground` (…, 3), rocks on its heel or its ball."""
     pivot = np.where(pitch[:, None] > 0, figure.BALL, figure.HEEL)
-    rocked = pivot - q.rotate(about(q.X, pitch), pivot)
-    return ground + q.rotate(about(q.Z, yaw), rocked) + np.array([0, 0, figure.ANKLE_HEIGHT])
+    rocked = pivot - quaternions.rotate(about(quaternions.X, pitch), pivot)
+    return (
+        ground
+        + quaternions.rotate(about(quaternions.Z, yaw), rocked)
+        + np.array([0, 0, figure.ANKLE_HEIGHT])
+    )
 
 
 def hip_of(pelvis: Array, lean: Lean, sign: int) -> Array:
-    return pelvis + q.rotate(attitude(lean), figure.HIP * (sign, 1, 1))
+    return pelvis + quaternions.rotate(attitude(lean), figure.HIP * (sign, 1, 1))
 
 
 def crouch(position: Array, pelvis: Lean, feet: tuple[FootKey, FootKey]) -> Array:
@@ -101,7 +108,7 @@ def perform(
         "Spine": between(pelvis, chest, 0.35),
         "Spine1": between(pelvis, chest, 0.7),
         "Spine2": attitude(chest),
-        "Neck": q.multiply(between(chest, head, 0.5), about(q.X, 8)),
+        "Neck": quaternions.multiply(between(chest, head, 0.5), about(quaternions.X, 8)),
         "Head": attitude(head),
     }
     for (side, sign), arm, foot in zip(figure.SIDES, arms, feet, strict=True):
@@ -109,41 +116,51 @@ def perform(
         world |= {side + joint: turn for joint, turn in limbs.items()}
 
     turns = np.stack([np.broadcast_to(world[n], (len(position), 4)) for n in skeleton.names], 1)
-    turns[:, 1:] = q.multiply(q.inverse(turns[:, skeleton.parents[1:]]), turns[:, 1:])
+    turns[:, 1:] = quaternions.multiply(
+        quaternions.inverse(turns[:, skeleton.parents[1:]]), turns[:, 1:]
+    )
     return Clip(name, skeleton, FPS, position, turns, skeleton.offsets[None])
 
 
 def _arm(chest: Array, arm: Arm, sign: int) -> dict[str, Array]:
     # The collar bone follows the arm a little, forwards and up.
-    collar = q.multiply(chest, about(q.Z, -sign * 0.12 * arm.swing), about(q.Y, -sign * arm.shrug))
-    hanging = about(q.Y, sign * (90 - arm.spread))
-    upper = q.multiply(chest, about(q.X, -arm.swing), hanging, about(q.X, -arm.twist))
-    lower = q.multiply(upper, about(q.Z, -sign * arm.elbow))
-    hand = q.multiply(lower, about(q.Z, -sign * arm.wrist), about(q.Y, sign * 7))
+    collar = quaternions.multiply(
+        chest,
+        about(quaternions.Z, -sign * 0.12 * arm.swing),
+        about(quaternions.Y, -sign * arm.shrug),
+    )
+    hanging = about(quaternions.Y, sign * (90 - arm.spread))
+    upper = quaternions.multiply(
+        chest, about(quaternions.X, -arm.swing), hanging, about(quaternions.X, -arm.twist)
+    )
+    lower = quaternions.multiply(upper, about(quaternions.Z, -sign * arm.elbow))
+    hand = quaternions.multiply(
+        lower, about(quaternions.Z, -sign * arm.wrist), about(quaternions.Y, sign * 7)
+    )
     return {"Shoulder": collar, "Arm": upper, "ForeArm": lower, "Hand": hand}
 
 
 def _leg(hip: Array, foot: FootKey) -> dict[str, Array]:
     """Two-bone inverse kinematics, with the knee over the toes."""
     thigh, shin = figure.THIGH, figure.SHIN
-    down = q.unit(foot.ankle - hip)
+    down = quaternions.unit(foot.ankle - hip)
     span = np.linalg.norm(foot.ankle - hip, axis=1, keepdims=True)
     soft = 0.006  # the last millimetres of reach ease out, or the knee would snap straight
     beyond = np.maximum(span - (thigh + shin - soft), 0)
     span = span - beyond + soft * (1 - np.exp(-beyond / soft)) * 0.98
 
-    left = q.rotate(about(q.Z, foot.yaw), q.X)
-    hinge = q.unit(left - down * (left * down).sum(axis=1, keepdims=True))
+    left = quaternions.rotate(about(quaternions.Z, foot.yaw), quaternions.X)
+    hinge = quaternions.unit(left - down * (left * down).sum(axis=1, keepdims=True))
     along = (span**2 + thigh**2 - shin**2) / (2 * span)
     knee = down * along + np.cross(down, hinge) * np.sqrt(thigh**2 - along**2)
 
     def bone(direction: Array) -> Array:
-        return q.from_axes(hinge, np.cross(-direction, hinge), -direction)
+        return quaternions.from_axes(hinge, np.cross(-direction, hinge), -direction)
 
-    sole = q.multiply(about(q.Z, foot.yaw), about(q.X, foot.pitch))
+    sole = quaternions.multiply(about(quaternions.Z, foot.yaw), about(quaternions.X, foot.pitch))
     return {
-        "UpLeg": bone(q.unit(knee)),
-        "Leg": bone(q.unit(down * span - knee)),
+        "UpLeg": bone(quaternions.unit(knee)),
+        "Leg": bone(quaternions.unit(down * span - knee)),
         "Foot": sole,
-        "Toe": q.multiply(sole, about(q.X, -foot.toe)),
+        "Toe": quaternions.multiply(sole, about(quaternions.X, -foot.toe)),
     }

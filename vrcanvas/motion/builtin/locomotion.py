@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import quaternions
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.builtin.choreography import (
     FPS,
@@ -80,8 +80,8 @@ def turn() -> Clip:
 def _travel(name: str, gait: Locomotion, strides: int, headings: dict[float, float]) -> Clip:
     times = frame_times(strides * gait.period, LEAD)
     phase, heading = times / gait.period, keyed(times, headings)
-    facing = about(q.Z, heading)
-    path = np.cumsum(q.rotate(facing, -q.Y), axis=0) * gait.speed / FPS
+    facing = about(quaternions.Z, heading)
+    path = np.cumsum(quaternions.rotate(facing, -quaternions.Y), axis=0) * gait.speed / FPS
     first = round(LEAD * FPS)
     path -= path[first]
     feet = tuple(_foot(gait, times, path, heading, sign) for _, sign in figure.SIDES)
@@ -103,7 +103,10 @@ def _travel(name: str, gait: Locomotion, strides: int, headings: dict[float, flo
         pitch=0.4 * gait.lean + 1.2 * cycle(2 * phase, 0.42),
         roll=0.4 * bank + 0.6 * cycle(phase, 0.3),
     )
-    position = path + q.rotate(facing, q.X) * (gait.sway * cycle(phase, middle))[:, None]
+    position = (
+        path
+        + quaternions.rotate(facing, quaternions.X) * (gait.sway * cycle(phase, middle))[:, None]
+    )
     position[:, 2] = gait.height + gait.bounce * cycle(2 * phase, 2 * gait.top)
     position[:, 2] -= crouch(position, pelvis, (feet[0], feet[1]))
 
@@ -133,7 +136,7 @@ def _foot(gait: Locomotion, times: Array, path: Array, heading: Array, sign: int
         middle = landing + gait.duty * gait.period / 2
         yaw = np.interp(middle, times, heading)
         ground = np.stack([np.interp(middle, times, axis) for axis in path.T], axis=1)
-        ground += q.rotate(about(q.Z, yaw), (sign * gait.track, -gait.ahead, 0))
+        ground += quaternions.rotate(about(quaternions.Z, yaw), (sign * gait.track, -gait.ahead, 0))
         pitch = keyed(np.broadcast_to(share, times.shape), gait.rocking)
         yaw = yaw + sign * TOE_OUT
         return np.column_stack([ankle_of(ground, yaw, pitch), yaw, pitch])

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import quaternions as q
+from vrcanvas.motion import quaternions
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.builtin.choreography import (
     Animated,
@@ -34,7 +34,7 @@ Sided = dict[int, Arm]  # by the sign of X on that side
 
 def _foot(sign: int, ground: Array, pitch: Array, yaw: Animated = 0.0) -> FootKey:
     """`ground` is where the middle of the stance would be, were the other foot beside it."""
-    place = ground + q.rotate(about(q.Z, yaw), (sign * WIDTH, 0, 0))
+    place = ground + quaternions.rotate(about(quaternions.Z, yaw), (sign * WIDTH, 0, 0))
     turned = yaw + sign * TOE_OUT
     bent = np.maximum(pitch, 0) * np.clip(1 - ground[:, 2] / 0.05, 0, 1)
     return FootKey(ankle_of(place, turned, pitch), turned, pitch, bent)
@@ -105,7 +105,9 @@ def _kick(name: str, sign: int, sideways: bool) -> Clip:
     span = keyed(t, {0.14: 0.82, 0.38: 0.58, 0.62: 0.82, 0.74: 0.81, 0.98: 0.64, 1.2: 0.82})
     angle, way = np.radians(84 - 6 * side) * swing, np.array([sign * side, side - 1, 0])
     hip = hip_of(moved + np.array([0, -0.02, STANDING]), pelvis, sign)
-    flying = hip + span[:, None] * (np.outer(np.sin(angle), way) - np.outer(np.cos(angle), q.Z))
+    flying = hip + span[:, None] * (
+        np.outer(np.sin(angle), way) - np.outer(np.cos(angle), quaternions.Z)
+    )
     free, rest = keyed(t, {0.14: 0, 0.38: 1, 0.98: 1, 1.22: 0}), _planted(sign, t)
     ankle = rest.ankle + free[:, None] * (flying - rest.ankle)
     pitch = free**2 * 38 - free * np.degrees(angle)
@@ -143,7 +145,7 @@ def _jump(name: str, sign: int) -> Clip:
 
 def _step(name: str, degrees: float) -> Clip:
     """`degrees` is the way that it goes, to the left of straight ahead. It keeps facing ahead."""
-    t, way = frame_times(1.5), q.rotate(about(q.Z, degrees), -q.Y)
+    t, way = frame_times(1.5), quaternions.rotate(about(quaternions.Z, degrees), -quaternions.Y)
     lead, ahead = (1 if way[0] > 0.1 else -1), -way[1]
     rocking = (  # the leading foot's pitch, and the other's
         ({0.1: 0, 0.24: 22, 0.58: -17, 0.76: 0}, {0.42: 0, 0.76: 40, 1.06: -5, 1.2: 0})
@@ -183,7 +185,11 @@ def _turn_around(name: str) -> Clip:
         return keyed(t, {start: 0, end: 180})
 
     sway = keyed(t, {0: 0, 0.28: -1, 0.7: 1, 1.1: -1, 1.5: 1, 1.98: 0})
-    moved = q.rotate(about(q.Z, turned(0.05, 1.75)), q.X) * 0.04 * sway[:, None]
+    moved = (
+        quaternions.rotate(about(quaternions.Z, turned(0.05, 1.75)), quaternions.X)
+        * 0.04
+        * sway[:, None]
+    )
     whirl = keyed(t, {0: 0, 0.9: 1, 1.95: 0})
     moved[:, 2] = -0.015 * whirl
     trunk = (Lean(turned(0.05, 1.75)), Lean(turned(0, 1.62)), Lean(turned(0, 1.35)))

@@ -75,4 +75,6 @@ class CueState(NamedTuple):
         return self
 
     def after(self, cues: Iterable[Cue]) -> "CueState":
-        return reduce(CueState.after_action, (action for cue in cues for action in cue.deeds), self)
+        return reduce(
+            CueState.after_action, (action for cue in cues for action in cue.actions), self
+        )
