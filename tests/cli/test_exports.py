@@ -133,12 +133,15 @@ def test_a_model_that_is_scaled_for_the_stage_is_exported_at_its_size(tmp_path, 
         prepare(clips["walk"][:3]),
         scenery.Prop(scenery.built_in("steps"), Stance(9, 9)),
     )
-    for tableau in (
-        Tableau([(act, Stance())]),
-        Tableau([(walker, Stance()), (act, Stance(3))], [steps]),
-    ):
-        assert not delivery.save_stage(tableau, tmp_path / "b.glb", delivery.Options())
-        assert height(Player(tmp_path / "b.glb"), "block") == pytest.approx(30)
+    assert not delivery.save_stage(
+        Tableau([(act, Stance())]), tmp_path / "b.glb", delivery.Options()
+    )
+    assert height(Player(tmp_path / "b.glb"), "block") == pytest.approx(30)
+    among_others = Tableau([(walker, Stance()), (act, Stance(3))], [steps])
+    (warning,) = delivery.save_stage(among_others, tmp_path / "b.glb", delivery.Options())
+    on_the_stage = 30 * act.clip.skeleton.model.stage_scale
+    assert height(Player(tmp_path / "b.glb"), "block") == pytest.approx(on_the_stage)
+    assert on_the_stage < 4 and "giant is scaled by" in warning
     assert height(Player(tmp_path / "b.glb"), "steps") == pytest.approx(0.48)
 
 
@@ -147,7 +150,7 @@ def test_a_model_in_no_real_unit_keeps_its_size_alone_and_is_named_beside_others
     assert not delivery.save_stage(Tableau([(act, Stance())]), path, delivery.Options())
     assert height(Player(path), "block") == pytest.approx(5000)
     both = Tableau([(prepare(clips["walk"][:3]), Stance()), (act, Stance())])
-    assert "fox is not in metres" in delivery.save_stage(both, path, delivery.Options())[0]
+    assert "fox is scaled by" in delivery.save_stage(both, path, delivery.Options())[0]
 
 
 def test_a_model_that_is_bound_to_a_skeleton_keeps_its_size(run, clips, tmp_path):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import needs
-from tests.support.studios import live, notices
+from tests.support.studios import ever_said, live
 
 
 @pytest.fixture
@@ -43,7 +43,8 @@ def test_it_plays_and_is_undone_saved_cued_and_exported_and_outlives_its_absence
 
     project = tmp_path / "turning.vrcanvas"
     with live(project=project) as hands:  # this Python does not have it
-        assert not notices(hands) and len(hands.seen.performers) == 1
+        assert "The instrument 'turntable' is not installed" in ever_said(hands)
+        assert len(hands.seen.performers) == 1
         hands.click("add-performer")
         hands.click("remove-performer")
 

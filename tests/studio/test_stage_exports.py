@@ -50,10 +50,7 @@ def worst_gap(file, seconds, frame, performer, hands):
     """Metres from a performer's joints in a frame to the file's joints of the same names."""
     body = frame.poses.bodies[frame.performers.index(performer)]
     skeleton, places = wardrobe_of(hands).skeletons[body], places_in(file, seconds)
-    # A model that was scaled for the stage goes out at its own size, about its mark.
-    names, scale = skeleton.names, skeleton.model.stage_scale if skeleton.model else 1
-    mark = np.array([*frame.marks[performer][:2], 0])
-    expected = mark + (frame.joints_of(performer) - mark) / scale
+    names, expected = skeleton.names, frame.joints_of(performer)
     in_file = np.array([node.get("name", "") for node in file.json["nodes"]])
     gaps = []
     for name, place in zip(names, expected, strict=True):

@@ -29,6 +29,7 @@ class Casting:
         self.drawn = DrawnGraph()
         self.revision = 0  # changes whenever anyone is recast or restarted
         self._worn = Memo(workspace, dressing.worn, 100, lane=Lane.QUICK)
+        self._missing: set[str] = set()  # sources that the project names, and have been reported
         self._seen: object = None
         self._chosen_from: object = None
 
@@ -142,6 +143,10 @@ class Casting:
     def _playable(self, choice: SourceChoice) -> SourceChoice:
         """The saved choice is left as it is, so that undoing a deletion brings it back."""
         document, source = self._workspace.document, self.sources.get(choice.source)
+        if source is None and choice.source not in self._missing:
+            self._missing.add(choice.source)
+            problem = f"The instrument '{choice.source}' is not installed"
+            self._workspace.tell(f"{problem}, so a clip stands in for it. Its work is kept.", True)
         if source is None or not source.can_play(choice):
             choice = SourceChoice(CLIP, choice.clip, takes=choice.takes)
         if choice.clip not in document[CLIPS] and choice.clip not in document[MOTIONS]:

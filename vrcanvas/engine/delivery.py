@@ -201,7 +201,7 @@ def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[s
     check(path, options)
     if path.suffix.lower() == ".bvh":
         raise UserError(f"{path}: BVH holds one character; write the stage as .glb or .fbx")
-    tableau, metres_per_unit, warnings = sizing.sized(tableau)
+    metres_per_unit, warnings = sizing.of_stage(tableau)
     fps = tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)
     dressed = [modelled([finished(act.clip, replace(options, in_place=False))])[0] for act in acts]

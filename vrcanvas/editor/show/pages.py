@@ -27,7 +27,7 @@ _PAGES = {
     "cues": "The cue list",
     "cast": "Who and what is on stage",
     "light": "Lights and backdrop",
-    "camera": "The camera of the cues",
+    "camera": "The camera of the screens, films and exports",
     "volume": "A volumetric display's part of the stage; and the show's guards",
 }
 

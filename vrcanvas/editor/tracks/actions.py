@@ -12,6 +12,7 @@ from vrcanvas.editor.toolbox import Toolbox
 from vrcanvas.editor.tracks.ruler import Ruler
 from vrcanvas.editor.tracks.seat_tracks import SeatTracks
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
+from vrcanvas.engine.act import Act
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.tracks import operations
 from vrcanvas.engine.tracks.track import STAGE, Track
@@ -186,6 +187,10 @@ class TrackActions:
             NewTrack("clip", "A clip from the palette…", "", self._choose_clip),
             NewTrack(STAGE, "Whatever is on stage", _STAGE_HINT, self._add_stage_track),
         ]
+        if motion := self._scene.casting.motion(self._seat.performer):
+            hint = f"Keep {motion.name} playing, under the other tracks"
+            keep = partial(self._add_clip_track, motion)
+            found.append(NewTrack("motion", "The motion chosen for them", hint, keep))
         adders = {new.name: new.add for new in found}
         labels = {new.name: new.label for new in found}
         hints = {new.name: new.hint for new in found}
@@ -197,13 +202,17 @@ class TrackActions:
             track = Track(performer, "Stage", STAGE, 0)
             operations.add_track(self._scene, track, then=self._seat_tracks.arm)
 
+    def _add_clip_track(self, act: Act) -> None:
+        if (performer := self._seat.performer) is not None:
+            choose = partial(setattr, self._seat, "track")
+            operations.add_clip_track(self._scene, performer, act, choose)
+
     def _choose_clip(self) -> None:
         clips = self._workspace.document[CLIPS]
         keys = {act.name: key for key, act in sorted(clips.items())}
 
         def add(name: str) -> None:
-            if (performer := self._seat.performer) is not None and keys[name] in clips:
-                choose = partial(setattr, self._seat, "track")
-                operations.add_clip_track(self._scene, performer, clips[keys[name]], choose)
+            if keys[name] in clips:
+                self._add_clip_track(clips[keys[name]])
 
         self._toolbox.show(Picker("Which clip?", {name: name for name in keys}, "", add))

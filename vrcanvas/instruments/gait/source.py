@@ -8,6 +8,7 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import STAY
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.catching_up import CatchingUp
 from vrcanvas.engine.layers import Layer
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Beneath, Source, TimeStep
@@ -39,6 +40,7 @@ class Gaits(Source):
         # By seat: their performer and their tool. "shape" or "path" on the leader stops all.
         self.seats_tools: dict[int, tuple[int | None, str]] = {}
         self._leader, self._was_followed = 0, False
+        self._catching_up = CatchingUp()
         self._course: tuple[object, Course | None] = (None, None)
 
     @property
@@ -60,9 +62,20 @@ class Gaits(Source):
         return (self._leader, "path") in self.seats_tools.values()
 
     def restart(self, performer: int, time: float = 0.0) -> None:
+        self._catching_up.disturb()
         self.herds.restart(performer)
         if performer == self._leader:
             self._course = (None, None)
+
+    def seek(self, time: float, longest: float = math.inf) -> None:
+        if longest == math.inf and self._catching_up.seek(time):
+            self._return_to_marks()
+
+    def _return_to_marks(self) -> None:
+        self._course = (None, None)
+        for performer in self.performers:
+            self.herds.restart(performer)
+        self.herds.sync(self.performers, self.expected)
 
     def hand_over(self, performer: int) -> None:
         self.restart(performer)
@@ -80,11 +93,13 @@ class Gaits(Source):
 
     def advance(self, step: TimeStep) -> None:
         herds = self.herds
+        self._catching_up.notice(self.performers)
         if not (self.performers or herds.groups or self.expected):
             return
         self.shelf.open()
         herds.sync(self.performers, self.expected)
         if self.shelf.table is None or not herds.places:
+            self._catching_up.wait(step.played)
             return
         self._choose_leader()
         if (path := self.path) != self._course[0]:
@@ -92,8 +107,10 @@ class Gaits(Source):
         self._bring_back_if_left()
         stays = self._stays()
         ring = herds.ring() if stays else Ring()
-        seconds = 0.0 if (self._leader, "shape") in self.seats_tools.values() else step.played
-        herds.advance(self.shelf.table, self._leader, self._steering(stays, ring), ring, seconds)
+        is_being_shaped = (self._leader, "shape") in self.seats_tools.values()
+        for seconds in self._catching_up.steps(0.0 if is_being_shaped else step.played):
+            steering = self._steering(stays, ring)
+            herds.advance(self.shelf.table, self._leader, steering, ring, seconds)
 
     def _choose_leader(self) -> None:
         """An animal that has a path; or else the stage's lead; or else whichever led before."""
@@ -121,9 +138,8 @@ class Gaits(Source):
         if was_followed and not self._was_followed and not (self.path or self._awaits_path):
             mark, here = self._stage.marks[self._leader], self.herds.stance(self._leader)
             if math.dist(mark[:2], here[:2]) > OUT_OF_SIGHT:
-                for performer in self.performers:
-                    self.herds.restart(performer)
-                self.herds.sync(self.performers, self.expected)
+                self._catching_up.disturb()
+                self._return_to_marks()
 
     def _stays(self) -> bool:
         """Whether it is left to keep on the stage by itself."""

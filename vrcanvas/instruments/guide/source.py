@@ -1,10 +1,12 @@
 """The guide as a source: performers who play motion graphs."""
 
+import math
 from collections.abc import Iterable
 
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import SEED, STAY
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.catching_up import CatchingUp
 from vrcanvas.engine.layers import ClipLayer, Layer
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Beneath, Source, TimeStep
@@ -31,8 +33,18 @@ class GuidedPerformers(Source):
         # By seat: who stands still while that seat draws a path for them.
         self.awaiting_path: dict[int, int | None] = {}
         self._poses: dict[int, Act] = {}
+        self._catching_up = CatchingUp()
+
+    def seek(self, time: float, longest: float = math.inf) -> None:
+        """A sequence that is being authored keeps its own place."""
+        is_free = longest == math.inf and not self._workspace.value(AUTHORING)
+        if is_free and self._catching_up.seek(time):
+            self.everyone = {}
+            if self.performers:
+                self._gather_performers()
 
     def hand_over(self, performer: int) -> None:
+        self._catching_up.disturb()
         self.everyone.pop(performer, None)
 
     def is_authored(self, performer: int | None) -> bool:
@@ -41,6 +53,7 @@ class GuidedPerformers(Source):
 
     def answer(self, performer: int, answers: dict[int, list[int]]) -> None:
         """Have a performer play these actions of each graph now."""
+        self._catching_up.disturb()
         guided = self.everyone[performer]
         if self.is_authored(performer):
             self.sequence.append(Step(guided.named(answers)), guided.ensemble.body.ending)
@@ -59,10 +72,19 @@ class GuidedPerformers(Source):
                 self.everyone[key] = old if old and is_same else Guided(fitted, seed, old)
 
     def advance(self, step: TimeStep) -> None:
+        self._catching_up.notice(self.performers)
         if not (self.performers or self._poses or self.expected):
             return
         self._gather_performers()
-        self._poses = {key: self._play(key, guided, step) for key, guided in self.everyone.items()}
+        if self.everyone:
+            for seconds in self._catching_up.steps(step.played):
+                self._poses = {
+                    key: self._play(key, guided, step._replace(played=seconds))
+                    for key, guided in self.everyone.items()
+                }
+        else:
+            self._poses = {}
+            self._catching_up.wait(step.played)
         on_canvas = self.everyone.values() if self.graphs.on_canvas else ()
         self._casting.drawn.visitors = [_place_on_canvas(guided) for guided in on_canvas]
 
