@@ -1,5 +1,6 @@
 """Where a seat sees the board and the stage: round them in a headset, or in a desk's window."""
 
+import functools
 import math
 
 from vrcanvas.controls.space import Placement
@@ -15,11 +16,16 @@ LEASH = 0.5  # how far a followed performer gets from their mark, in metres
 CATCH_UP = 0.6  # half-life of the rest of that distance, in seconds
 
 
+@functools.lru_cache(maxsize=8)
+def _scrolled(stage: Placement, x: float, y: float) -> Placement:
+    return stage.carrying(Placement((-x, -y, 0.0)))
+
+
 class Surroundings:
     """Places the board and the stage in one person's room, and scrolls the floor for them."""
 
-    def __init__(self, seat: Seat, room: Room, own_desk: Desk) -> None:
-        self._seat, self.room, self.desk = seat, room, own_desk
+    def __init__(self, seat: Seat, room: Room, seat_desk: Desk) -> None:
+        self._seat, self.room, self.desk = seat, room, seat_desk
         self.scroll = (0.0, 0.0)  # the point of the floor that is at the stage's centre
         self.panel = self.blank_panel()  # the board, as it was last laid out
 
@@ -35,8 +41,7 @@ class Surroundings:
     @property
     def floor(self) -> Placement:
         """From the stage's coordinates to the room."""
-        x, y = self.scroll
-        return self.stage.carrying(Placement((-x, -y, 0.0)))
+        return _scrolled(self.stage, *self.scroll)
 
     def blank_panel(self) -> Panel:
         if self._seat.in_vr:

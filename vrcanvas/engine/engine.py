@@ -20,7 +20,7 @@ from vrcanvas.engine.playback import LONGEST_STEP, Playback
 from vrcanvas.engine.playhead_sources import StandIns
 from vrcanvas.engine.previews import Previews
 from vrcanvas.engine.scene import Scene
-from vrcanvas.engine.source import Source
+from vrcanvas.engine.source import Source, TimeStep
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.stopwatch import Stopwatch
 from vrcanvas.engine.tracks.tracks import Tracks
@@ -92,11 +92,14 @@ class Engine:
 
         stacks: dict[int, list[Layer]] = {key: [] for key in stage.performers}
         driven: set[int] = set()
+        timed_as = "posing"
         for source in sources:
+            if source.timed_as != timed_as:  # reading the clock costs a call to the system
+                self.stopwatch.lap(timed_as)
+                timed_as = source.timed_as
             owner = self._owners.get(source.name, source.name)
-            self.faults.run(owner, source.advance, step)
-            self.faults.run(owner, self._gather, source, stacks, driven)
-            self.stopwatch.lap(source.timed_as)
+            self.faults.run(owner, self._play, source, step, stacks, driven)
+        self.stopwatch.lap(timed_as)
 
         stage.driven, stage.carried = driven, self.tracks.carried
         stacked = {key: stack(layers) for key, layers in stacks.items()}
@@ -107,7 +110,10 @@ class Engine:
         self.stopwatch.lap("posing")
         return self.frame
 
-    def _gather(self, source: Source, stacks: dict[int, list[Layer]], driven: set[int]) -> None:
+    def _play(
+        self, source: Source, step: TimeStep, stacks: dict[int, list[Layer]], driven: set[int]
+    ) -> None:
+        source.advance(step)
         for performer, layer in source.layers(lambda key: stack(stacks[key])):
             if performer not in stacks:
                 continue

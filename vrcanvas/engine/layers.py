@@ -46,6 +46,8 @@ def stack(layers: Sequence[Layer]) -> ClipLayer:
 
     A layer that is for another body than the one beneath it replaces that body.
     """
+    if isinstance(top := layers[-1], ClipLayer) and top.weight >= 1:
+        return top
     shown = layers[0]
     assert isinstance(shown, ClipLayer)
     mixing: _Mixing | None = None

@@ -83,7 +83,9 @@ class Stage:
                 spot = mark.then(shift.then(act.stance(time)))[:2]
                 gap = self.ground.under(spot, mark, rise) - rise
                 rise += gap * climbed if key in before and abs(gap) > 1e-3 else gap
-            morphs = shapes.get(key) if act.body is self.performers[key].act.body else None
+            morphs = (
+                shapes[key] if key in shapes and act.body is self.performers[key].act.body else None
+            )
             placed = mark if shift is AT_THE_MARK else mark.then(shift)
             self.shown[key] = Showing(act, time, placed, rise, morphs)
         props = [

@@ -25,10 +25,14 @@ class Preparation:
         self._workspace, self._stage, self._casting, _ = engine.scene
         self._mixer, self._clips = engine.tracks.mixer, clips
         self._prepared_from: object = None
+        self._looked_at: object = None
 
     def update(self, cues: list[Cue]) -> None:
         """It does nothing unless an edit or a job bears on the cues."""
         workspace, sources = self._workspace, self._casting.sources.values()
+        if (anything := (workspace.project.revisions.total(), workspace.busy)) == self._looked_at:
+            return
+        self._looked_at = anything
         tables: list[Table[Any, Any]] = [CUES, CLIPS, COSTUMES, TRACKS]
         tables += [table for source in sources for table in source.tables]
         edits = [workspace.project.revisions[table.name] for table in tables]

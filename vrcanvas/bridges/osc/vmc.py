@@ -35,7 +35,7 @@ _THUMBS = [(ROWS[f"{side}thumbmetacarpal"], *avatar.finger_joints(side)[:2]) for
 _SIGNS = np.zeros(ROOT + 1, np.int64)  # for each row, a bit for the part that it is a sign of
 _SIGNS[[ROWS[name] for name in ("hips", "spine", "head", "leftupperarm", "rightupperarm")]] = 1
 _SIGNS[avatar.finger_joints("left")], _SIGNS[avatar.finger_joints("right")] = 2, 4
-_LEG_ROWS = [ROWS["leftlowerleg"], ROWS["leftfoot"]]
+_PLACED_ROWS = np.array([ROOT, 0, ROWS["leftlowerleg"], ROWS["leftfoot"]])  # 0 is the hips
 _FACE_US = np.array([-1, -1, 1.0])  # a sender looks ahead, and a performer at the audience
 
 
@@ -152,16 +152,12 @@ class VmcSender:
         For mixed reality a sender says how it scaled and moved the real room to fit its avatar.
         EVMC4U, the reference receiver, undoes that unless the calibration is a normal one.
         """
-        table, axes = self._table, self._rule.axes
-        normal = self._calibration_mode == NORMAL_CALIBRATION
-        *scale, x, y, z = _UNSCALED if normal else self._scale_and_offset
-
-        def unscaled(position: Sequence[float]) -> Vector:
-            return axes.position([part / size for part, size in zip(position, scale, strict=False)])
-
-        root = space.subtract(unscaled(table[ROOT].tolist()), unscaled((x, y, z)))
-        leg = sum(math.hypot(*unscaled(table[row].tolist())) for row in _LEG_ROWS)
-        return root, unscaled(table[0].tolist()), leg
+        places, in_metres = self._table[_PLACED_ROWS, :3].astype(float), self._rule.axes.position
+        if self._calibration_mode != NORMAL_CALIBRATION and self._scale_and_offset is not _UNSCALED:
+            places[0] -= self._scale_and_offset[3:]
+            places /= self._scale_and_offset[:3]
+        root, hips, thigh, shin = map(in_metres, places.tolist())
+        return root, hips, math.hypot(*thigh) + math.hypot(*shin)
 
     def _pose(self) -> BodyPose | Tracker:
         table = self._table

@@ -24,6 +24,7 @@ from vrcanvas.motion.stance import Stance
 
 LEADING, CHASING = 0.25, 0.8  # shares of their grip that a leader and the rest use on a ring
 CLEARANCE, WIDEST = 3.5, 7.0  # metres: from other performers to a herd's ring; and of its radius
+_CONTROLS = {short(parameter): parameter for parameter in DESIGN}
 
 
 @dataclass
@@ -66,7 +67,7 @@ class Herds:
 
     def design(self, shape: Shape | None) -> Design:
         return Design(
-            {short(parameter): self._workspace.value(parameter) for parameter in DESIGN}, shape
+            {name: self._workspace.value(parameter) for name, parameter in _CONTROLS.items()}, shape
         )
 
     def restart(self, key: int) -> None:

@@ -46,6 +46,7 @@ class Graphs:
         self._drawn = Derived(workspace, building.drawn)
         self._fitted = Derived(workspace, jobs.fitted)
         self._curves_seen: object = None
+        self._ready: tuple[object, dict[int, dict[int, Fitted]]] = (None, {})
         self._told: Graph | None = None
 
     @property
@@ -76,6 +77,13 @@ class Graphs:
 
     def fitted(self, performers: list[int]) -> dict[int, dict[int, Fitted]]:
         """For each performer, those of the graphs that are ready, on their own body."""
+        workspace = self._workspace
+        seen = (performers, workspace.project.revisions.total(), workspace.jobs_ended)
+        if (*seen, self._drawn.revision) != self._ready[0]:
+            self._ready = ((*seen, self._drawn.revision), self._fit(performers))
+        return self._ready[1]
+
+    def _fit(self, performers: list[int]) -> dict[int, dict[int, Fitted]]:
         body, found, wanted = self.graph(BODY), {}, set()
         for performer in performers if body else ():
             assert body

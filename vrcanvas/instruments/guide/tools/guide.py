@@ -85,6 +85,10 @@ class GuideTools(SourceTools):
     def menu_limb(self, limb: str | None) -> None:
         self.pulling.chosen = None if limb is None else LIMBS.index(limb)
 
+    def toggle_repeat(self) -> None:
+        """For a tap, in the air or on a volumetric display's dome."""
+        toggle_repeat(self.workspace, self.guided)
+
     @property
     def busy(self) -> bool:
         return bool(self.pulling.holds) or self.path.line.drawing
@@ -206,7 +210,7 @@ class GuideTools(SourceTools):
         if answers:
             self._source.answer(self.seat.performer or 0, answers)
         elif all(self.workspace.time - hold.began < TAP and hold.farthest < dead for hold in holds):
-            toggle_repeat(self.workspace, self.guided)
+            self.toggle_repeat()
         else:
             self.workspace.tell(
                 "That pull went nowhere. Pinch, move the way that the limb should go, and let go."

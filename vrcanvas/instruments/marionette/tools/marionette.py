@@ -153,7 +153,8 @@ class MarionetteTools(TrackTools):
             self._hang(act.clip.name.title())
 
     def posed(self, floor: Placement) -> None:
-        if self._last:
+        handling = self.handling
+        if self._last and (handling.hovers or handling.gesture or handling.knot):
             self.wires += self._marks(floor)
 
     def handle_input(self, given: ToolInput) -> bool:
