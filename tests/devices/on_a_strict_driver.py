@@ -16,6 +16,7 @@ from vrcanvas.devices.openvr_headset import OpenVrHeadset
 from vrcanvas.editor.messages import Open, Perform
 from vrcanvas.engine.screen import Screen
 from vrcanvas.render import theme
+from vrcanvas.show import records
 
 DESK, LEFT, RIGHT = "vrcanvas", "vrcanvas: Left", "vrcanvas: Right"
 SCREENS = [
@@ -61,7 +62,7 @@ def test_the_headset_sets_the_pace_and_without_it_one_window_does(runtime, start
     assert waits_for_vsync(app) == {DESK: False, LEFT: False, RIGHT: False}
     runtime.events.append(openvr.VREvent_Quit)
     assert waits_for_vsync(app) == {DESK: False, LEFT: True, RIGHT: False}
-    app.studio.workspace.project.note(SCREENS.change(50, None))
+    app.studio.workspace.project.note(records.SCREENS.change(50, None))
     assert waits_for_vsync(app) == {DESK: False, RIGHT: True}
     app.studio.show.projecting = False
     assert waits_for_vsync(app) == {DESK: True}

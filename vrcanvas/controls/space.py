@@ -112,12 +112,14 @@ class Placement(NamedTuple):
         return rotate(self.rotation, FORWARD)
 
     def outward(self, point: Vector) -> Vector:
-        return add(self.position, rotate(self.rotation, point), self.scale)
+        (x, y, z), rotation, scale = self
+        dx, dy, dz = rotate(rotation, point)
+        return x + scale * dx, y + scale * dy, z + scale * dz
 
     def inward(self, point: Vector) -> Vector:
-        return scaled(
-            rotate(inverse(self.rotation), subtract(point, self.position)), 1 / self.scale
-        )
+        (x, y, z), (i, j, k, w), shrink = self.position, self.rotation, 1 / self.scale
+        x, y, z = rotate((-i, -j, -k, w), (point[0] - x, point[1] - y, point[2] - z))
+        return x * shrink, y * shrink, z * shrink
 
     def carrying(self, inner: Placement) -> Placement:
         """Where something is that is placed in this frame."""

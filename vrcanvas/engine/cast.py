@@ -63,10 +63,10 @@ class Cast:
         self.starts = np.cumsum([0] + [len(skeleton.names) for skeleton in skeletons])
         rows = int(self.starts[-1])
         self.roots, self.places = np.zeros((len(acts), 3)), np.zeros((rows, 3), np.float32)
-        self.rotations = np.zeros((rows, 4), np.float32)
+        self.rotations, self._frames = np.zeros((rows, 4), np.float32), np.zeros(len(acts))
         self.offsets = np.zeros((rows, 3), np.float32)
         self._parents, self._places = np.zeros(rows, np.int32), np.zeros((len(acts), 6))
-        self._placed: Sequence[tuple[Act, Stance] | None] = [None] * len(acts)
+        self._placed: Sequence[object] = [None] * len(acts)
         # A character's morphs follow its bones in one buffer, twelve to the room of a bone.
         sizes = [
             len(body.joints) + math.ceil(len(skeleton.morphs) / FLOATS_PER_BONE)
@@ -122,8 +122,16 @@ class Cast:
             (clip.root, clip.rotations, clip.offsets, _array_of(*indices))
             for clip, indices in players.items()
         ]
-        self._frames = np.zeros(len(acts))
         self._rates = np.array([act.clip.fps for act in acts])
+
+    def _note_places(self, acts: Sequence[Act], marks: Sequence[Stance]) -> None:
+        """Only the rows that have changed are written, since most stand where they stood."""
+        placed = [(act.centre, act.heading, at) for act, at in zip(acts, marks, strict=True)]
+        if placed != self._placed:
+            for index, (centre, heading, at) in enumerate(placed):
+                if placed[index] != self._placed[index]:
+                    self._places[index] = (*centre, at.x, at.y, at.heading - heading)
+            self._placed = placed
 
     def pose(self, showings: list[Showing]) -> None:
         if not showings:
@@ -135,10 +143,7 @@ class Cast:
             if [act.body for act in acts] != self.bodies:
                 self._lay_out(list(acts))
             self._group(list(acts))
-        for index, (act, at) in enumerate(placed := list(zip(acts, marks, strict=True))):
-            if placed[index] != self._placed[index]:
-                self._places[index] = (*act.centre, at.x, at.y, at.heading - act.heading)
-        self._placed = placed
+        self._note_places(acts, marks)
         np.multiply(times, self._rates, out=self._frames)
         for arrays in self._samples:
             blending.sample_for(

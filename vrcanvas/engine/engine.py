@@ -92,8 +92,10 @@ class Engine:
 
         stacks: dict[int, list[Layer]] = {key: [] for key in stage.performers}
         driven: set[int] = set()
-        timed_as = "posing"
+        timed_as = Source.timed_as
         for source in sources:
+            if source.rests_unchosen and not source.performers:
+                continue
             if source.timed_as != timed_as:  # reading the clock costs a call to the system
                 self.stopwatch.lap(timed_as)
                 timed_as = source.timed_as

@@ -70,9 +70,10 @@ class Playhead:
         clip = self.act.clip
         if not (self.waits or clip.loops) or self.time >= clip.duration:
             return
-        here, ahead = self.stance, self.shift.then(self.act.stance(self.time + 0.25))
+        here = self.stance
         beyond = min(math.hypot(here.x, here.y) / RANGE - 1, 0.25) * 4
         if beyond > 0:
+            ahead = self.shift.then(self.act.stance(self.time + 0.25))
             dx, dy = ahead.x - here.x, ahead.y - here.y
             off = math.remainder(math.atan2(-here.y, -here.x) - math.atan2(dy, dx), math.tau)
             most = beyond * seconds * max(math.hypot(dx, dy) / 0.25 - 0.2, 0) / TURNING_RADIUS

@@ -15,7 +15,7 @@ class PlayheadSource(Source):
     """The base of those sources. It runs the playheads that they put in `stage.performers`."""
 
     drives = False
-    timed_as = "posing"
+    rests_unchosen = True
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
@@ -57,6 +57,7 @@ class StandIns(PlayheadSource):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self._playheads: dict[int, Playhead] = {}
+        self._layers: dict[int, ClipLayer] = {}  # most are covered, and so hold still
 
     def sync(self) -> None:
         casting, before, self._playheads = self._casting, self._playheads, {}
@@ -68,8 +69,15 @@ class StandIns(PlayheadSource):
             self._playheads[key] = before[key] if is_same else Playhead(act, waits=True)
         self.performers = list(self._playheads)
         self._stage.performers |= self._playheads
+        self._layers = {
+            key: ClipLayer(head.act, head.time) for key, head in self._playheads.items()
+        }
 
     def advance(self, step: TimeStep) -> None:
-        for key, playhead in self._playheads.items():
-            if key not in self._stage.driven:
-                playhead.time = (playhead.time + step.played) % (playhead.act.clip.duration or 1.0)
+        for key in self._playheads.keys() - self._stage.driven:
+            playhead = self._playheads[key]
+            playhead.time = (playhead.time + step.played) % (playhead.act.clip.duration or 1.0)
+            self._layers[key] = ClipLayer(playhead.act, playhead.time)
+
+    def layers(self, beneath: Beneath) -> Iterable[tuple[int, Layer]]:
+        return self._layers.items()

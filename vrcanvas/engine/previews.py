@@ -13,7 +13,6 @@ class Previews(Source):
     name = "previews"
     level = Level.PREVIEW
     drives = False
-    timed_as = "posing"
 
     def __init__(self, stage: Stage) -> None:
         super().__init__()

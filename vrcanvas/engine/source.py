@@ -44,6 +44,7 @@ class Source:
     tables: tuple[Table[Any, Any], ...] = ()  # that `can_play` and `lacks` read
     is_catching = False  # a performer who is added beside one of its own gets it too
     cued_parameters: tuple[Parameter, ...] = ()  # that a captured cue sets, if it uses the source
+    rests_unchosen = False  # it is not played in frames in which it has no performers
     timed_as = "instruments"  # the line of the stopwatch that its work counts towards
     strings: Sequence[Wire] = ()  # that an audience sees, in the stage's coordinates
 

@@ -78,8 +78,8 @@ class Stage:
         before, self.shown, self.stacked = self.shown, {}, stacked
         for key, (act, time, shift, _) in stacked.items():
             mark = self.marks[key]
-            rise = before[key].rise if key in before and not act.grounded else 0.0
-            if (self.props or rise) and not act.grounded:
+            rise = 0.0 if act.grounded or key not in before else before[key].rise
+            if not act.grounded and (self.props or rise):
                 spot = mark.then(shift.then(act.stance(time)))[:2]
                 gap = self.ground.under(spot, mark, rise) - rise
                 rise += gap * climbed if key in before and abs(gap) > 1e-3 else gap

@@ -50,8 +50,10 @@ class Clip:
             if not (array.dtype.char == kind and array.flags.carray):
                 object.__setattr__(self, name, np.require(array, kind, ("C", "A", "W")))
         shape = (len(self.root), len(self.skeleton.morphs))
-        morphs = self.morphs if self.morphs.shape == shape else np.zeros(shape, np.float32)
-        object.__setattr__(self, "morphs", morphs.astype(np.float32, copy=False))
+        if self.morphs.shape != shape:
+            object.__setattr__(self, "morphs", np.zeros(shape, np.float32))
+        elif self.morphs.dtype.char != "f":
+            object.__setattr__(self, "morphs", self.morphs.astype(np.float32))
 
     def __repr__(self) -> str:
         return f"<Clip {self.name!r}: {self.frames} frames at {self.fps:g} fps>"

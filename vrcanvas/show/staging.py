@@ -23,7 +23,6 @@ class Staging(Source):
 
     name = "cues"
     level = Level.CUES
-    timed_as = "posing"
 
     def __init__(self, engine: Engine) -> None:
         super().__init__()

@@ -112,10 +112,8 @@ class Gear:
     def _hear_hands(self, pose: BodyPose) -> None:
         """Worked out once, so that they can be chosen, and after that only if they have been."""
         used = [name for hand_setup in self.setup.hands.values() for name in hand_setup[:2]]
-        used += [
-            mapping.control.rpartition("/")[0]
-            for mapping in self._workspace.document[MAPPINGS].values()
-        ]
+        for mapping in self._workspace.document[MAPPINGS].values():
+            used.append(mapping.control.rpartition("/")[0])
         for side in SIDES:
             name, whole = f"{pose.name}/{side}", "body" in pose.parts
             known = name in (self.gloves if side in pose.parts else self.trackers.heard)

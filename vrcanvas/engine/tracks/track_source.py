@@ -19,7 +19,7 @@ class TrackSource(Source):
     A track's `source` is the name of one.
     """
 
-    timed_as = "tracks"
+    rests_unchosen = True  # its tracks play it
     setups: Table[int, Any]  # how each of its tracks is played, by the track's key
 
     def __init__(self) -> None:

@@ -1,7 +1,5 @@
 """One guided performer: their graphs as they play, and where their limbs are."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from vrcanvas.controls import space
@@ -48,7 +46,16 @@ class Guided:
     def play(self, seconds: float) -> Act:
         self.ensemble.advance(seconds)
         self.pose = self._dragged(self.ensemble.pose())
-        return replace(self.fitted[BODY].act, clip=self.pose)
+        like = self.fitted[BODY].act
+        return Act(
+            self.pose,
+            like.body,
+            like.centre,
+            like.heading,
+            like.thumbnail,
+            like.terrain,
+            like.grounded,
+        )
 
     def named(self, answers: dict[int, list[int]]) -> tuple[tuple[int, str], ...]:
         """Some actions of each graph, as the graph's key and the action's name."""
