@@ -267,13 +267,14 @@ class Editor:
 
     def _scroll_floor(self, frame: Frame, seconds: float) -> None:
         """It holds still under a hand that is at work in the room."""
-        if self.placing.busy or self.toolbox.busy:
-            return
         engine, performer = self._engine, self.seat.performer
-        rules = {tools.floor_rule for tools in self.toolbox.working.values()}
         follows = self._workspace.value(FOLLOW) and not self.seat.in_vr
         if performer is not None and not engine.tracks.plays_takes(performer):
             follows = follows or engine.casting.source_of(performer).is_on_treadmill(performer)
+        is_home = not follows and self.surroundings.scroll == (0.0, 0.0)
+        if is_home or self.placing.busy or self.toolbox.busy:
+            return
+        rules = {tools.floor_rule for tools in self.toolbox.working.values()}
         followed = performer if follows and "home" not in rules else None
         self.surroundings.follow(frame, followed, 0.0 if "still" in rules else seconds)
 

@@ -57,7 +57,8 @@ class HandButtons:
             tracks.stand_down(seat.number)
         elif any(pointer.gripped and (in_vr or pointer.hand.in_air) for pointer in pointers):
             tracks.rearm(seat.number)
-        is_playing, notches = self._toolbox.has_hands or self._seat_tracks.is_standing_by, 0.0
+        has_a_track = bool(self._seat_tracks.in_hand) or self._seat_tracks.is_standing_by
+        is_playing, notches = has_a_track or self._toolbox.has_hands, 0.0
         for button, action in (("gamepad/a", "record"), ("gamepad/b", "play")):
             if self._gear.pressed(button):
                 perform(action)

@@ -66,11 +66,13 @@ class BodySource(Source):
         super().__init__()
         self._stage, self._heard = scene.stage, heard
         self._fittings = Derived(scene.workspace, _fitting, lane=Lane.QUICK)
-        self._wanted: dict[bytes, Act | None] = {}
+        self._wanted: set[bytes] = set()
 
     def _fitted(self, act: Act) -> _Fitting | None:
         key = act.body.key if _wears_a_person(act) else b""
-        self._fittings.want(key, self._wanted.setdefault(key, act if key else None))
+        if key not in self._wanted:
+            self._wanted.add(key)
+            self._fittings.want(key, act if key else None)
         return self._fittings.latest(key)
 
     def layers(self, beneath: Beneath) -> Iterable[tuple[int, Layer]]:

@@ -91,7 +91,7 @@ class Engine:
         step = self.playback.advance(elapsed)
 
         stacks: dict[int, list[Layer]] = {key: [] for key in stage.performers}
-        driven: set[int] = set()
+        tops: dict[int, Source] = {}  # whose layer is each performer's highest
         timed_as = Source.timed_as
         for source in sources:
             if source.rests_unchosen and not source.performers:
@@ -100,10 +100,11 @@ class Engine:
                 self.stopwatch.lap(timed_as)
                 timed_as = source.timed_as
             owner = self._owners.get(source.name, source.name)
-            self.faults.run(owner, self._play, source, step, stacks, driven)
+            self.faults.run(owner, self._play, source, step, stacks, tops)
         self.stopwatch.lap(timed_as)
 
-        stage.driven, stage.carried = driven, self.tracks.carried
+        stage.driven = {key for key, source in tops.items() if source.drives}
+        stage.carried = self.tracks.carried
         stacked = {key: stack(layers) for key, layers in stacks.items()}
         seconds = min(elapsed, LONGEST_STEP)
         stage.pose(stacked, shapes.morphs(workspace, stage), seconds)
@@ -113,17 +114,17 @@ class Engine:
         return self.frame
 
     def _play(
-        self, source: Source, step: TimeStep, stacks: dict[int, list[Layer]], driven: set[int]
+        self,
+        source: Source,
+        step: TimeStep,
+        stacks: dict[int, list[Layer]],
+        tops: dict[int, Source],
     ) -> None:
         source.advance(step)
         for performer, layer in source.layers(lambda key: stack(stacks[key])):
-            if performer not in stacks:
-                continue
-            stacks[performer].append(layer)
-            if source.drives:
-                driven.add(performer)
-            else:
-                driven.discard(performer)
+            if performer in stacks:
+                stacks[performer].append(layer)
+                tops[performer] = source
 
     def _frame(self, camera: Camera) -> Frame:
         stage, value = self.stage, self.workspace.value

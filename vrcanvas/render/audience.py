@@ -30,19 +30,25 @@ class Auditorium:
         self.theatre = Theatre(graphics, shadow_size)
         self.camera = Lens(output, self.theatre.root)
         self._spot = CENTRE_STAGE
+        self._aim: object = None  # what the camera was last aimed by
 
     def show(self, frame: Frame, wardrobe: Wardrobe, screen: Screen, aspect: float) -> None:
         look = frame.look
         if screen.backdrop:
             look = look._replace(backdrop=BACKDROPS[screen.backdrop])
-        eye, self._spot = frame.seen_by(screen, aspect)
         self.theatre.light(look)
         self.theatre.show(frame, wardrobe)
-        self.theatre.place(_UNMOVED, self._spot)
-        self.look(eye)
+        camera = frame.camera
+        shot = (camera.placement, camera.view, camera.spot) if screen.camera == "cues" else camera
+        if (aim := (shot, screen, aspect)) != self._aim:
+            eye, self._spot = frame.seen_by(screen, aspect)
+            self.theatre.place(_UNMOVED, self._spot)
+            self.look(eye)
+            self._aim = aim
 
     def look(self, eye: Eye) -> None:
         """From a place on the stage. The floor has scrolled, to bring the spot under the light."""
+        self._aim = None
         (x, y, z), turn, scale = eye.placement
         scrolled = Placement((x - self._spot[0], y - self._spot[1], z), turn, scale)
         self.camera.look(Eye(scrolled, eye.tangents))

@@ -111,9 +111,11 @@ class Ports:
                 if link in self._command_queues:
                     commands += self._drain(link, most)
                 else:
-                    arrivals += (arrival for _, arrival in self._drain(link, most))
-        commands.sort(key=lambda command: command[0])
-        return [*arrivals, *(arrival for _, arrival in commands)]
+                    arrivals += [arrival for _, arrival in self._drain(link, most)]
+        if commands:
+            commands.sort(key=lambda command: command[0])
+            arrivals += [arrival for _, arrival in commands]
+        return arrivals
 
     def _drain(self, link: socket.socket, most: int) -> Iterator[tuple[tuple[int, ...], Arrival]]:
         """Each packet, after the time at which it came if its queue keeps that."""

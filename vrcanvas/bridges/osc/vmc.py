@@ -152,8 +152,9 @@ class VmcSender:
         For mixed reality a sender says how it scaled and moved the real room to fit its avatar.
         EVMC4U, the reference receiver, undoes that unless the calibration is a normal one.
         """
-        places, in_metres = self._table[_PLACED_ROWS, :3].astype(float), self._rule.axes.position
+        places, in_metres = self._table.take(_PLACED_ROWS, 0), self._rule.axes.position
         if self._calibration_mode != NORMAL_CALIBRATION and self._scale_and_offset is not _UNSCALED:
+            places = places[:, :3].astype(float)
             places[0] -= self._scale_and_offset[3:]
             places /= self._scale_and_offset[:3]
         root, hips, thigh, shin = map(in_metres, places.tolist())

@@ -50,6 +50,7 @@ class Herds:
         self._imported = Derived(scene.workspace, jobs.imported, lane=Lane.QUICK)
         self._wanted: dict[object, Shape | Act] = {}
         self._seen: object = None
+        self._looked_at: object = None
         self._ring: tuple[object, Ring] = (None, Ring())
         self.groups: list[BodyGroup] = []
         self.places: dict[int, tuple[BodyGroup, int]] = {}  # by performer
@@ -82,8 +83,18 @@ class Herds:
 
     def sync(self, keys: list[int], expected: list[int]) -> None:
         """The bodies of those who are `expected` are made too."""
-        every = [key for key in dict.fromkeys(keys + expected) if key in self._stage.performers]
         revisions = self._workspace.project.revisions
+        anything = (
+            keys,
+            expected,
+            revisions.total(),
+            self._workspace.jobs_ended,
+            self._casting.revision,
+        )
+        if self._seen and anything == self._looked_at:
+            return
+        self._looked_at = anything
+        every = [key for key in dict.fromkeys(keys + expected) if key in self._stage.performers]
         edits = [revisions[table.name] for table in (SHAPES, PERFORMERS, COSTUMES)]
         clips = [self._casting.choices[key].clip for key in every]
         seen = (keys, every, clips, edits, self._shaped.revision, self._imported.revision)
