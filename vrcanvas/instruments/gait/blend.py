@@ -100,17 +100,16 @@ def blend(samples: Array, settings: Array, row: Array, other: Array) -> None:
     )
     for index in range(2):
         variants, out = samples[first + index], other if index else row
+        by_weight, by_age = variants[2 if weight > 0 else 1], variants[4 if age > 0 else 3]
         for column in range(WIDTH):
-            out[column] = variants[0, column] + danger * variants[5, column]
-            out[column] += abs(weight) * variants[2 if weight > 0 else 1, column]
-            out[column] += abs(age) * variants[4 if age > 0 else 3, column]
+            usual = variants[0, column] + danger * variants[5, column]
+            out[column] = usual + abs(weight) * by_weight[column] + abs(age) * by_age[column]
     if first == 1:
         _gallop(other, settings[8], settings[9])
+    for column in range(FALLS, SERIES):  # footfalls go the short way round the cycle
+        other[column] -= math.floor(other[column] - row[column] + 0.51)
     for column in range(WIDTH):
-        change = other[column] - row[column]
-        if FALLS <= column < SERIES:
-            change -= math.floor(change + 0.51)
-        row[column] += share * change
+        row[column] += share * (other[column] - row[column])
     a, b = samples[first, 0], samples[first + 1, 0]
     pace *= a[PERIOD] + share * (b[PERIOD] - a[PERIOD])
     speed += by_speed * (pace / max(a[STRIDE] + share * (b[STRIDE] - a[STRIDE]), 0.1) - speed)

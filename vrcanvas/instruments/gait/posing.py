@@ -46,12 +46,21 @@ RECOVERY = 0.12  # seconds in which a quarter that sank to keep its feet comes b
 
 
 @kernel
-def _attitude(yaw: float, pitch: float, roll: float) -> Quaternion:
-    turn = multiply(
+def _plane(yaw: float, roll: float) -> Quaternion:
+    return multiply(
         (0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2)),
         (0.0, math.sin(roll / 2), 0.0, math.cos(roll / 2)),
     )
-    return multiply(turn, (math.sin(pitch / 2), 0.0, 0.0, math.cos(pitch / 2)))
+
+
+@kernel
+def _pitched(plane: Quaternion, pitch: float) -> Quaternion:
+    return multiply(plane, (math.sin(pitch / 2), 0.0, 0.0, math.cos(pitch / 2)))
+
+
+@kernel
+def _attitude(yaw: float, pitch: float, roll: float) -> Quaternion:
+    return _pitched(_plane(yaw, roll), pitch)
 
 
 @kernel
@@ -69,9 +78,15 @@ def _bone(rig: Tables, leg: int, index: int) -> complex:
 
 
 @kernel
+def _length(way: complex) -> float:
+    """As `abs`, without its slow guard against overflow."""
+    return math.sqrt(way.real * way.real + way.imag * way.imag)
+
+
+@kernel
 def _reach(rig: Tables, leg: int) -> float:
     """From its top to its fetlock, at most."""
-    return STRAIGHTEST * (abs(_bone(rig, leg, 0)) + abs(_bone(rig, leg, 1))) + abs(
+    return STRAIGHTEST * (_length(_bone(rig, leg, 0)) + _length(_bone(rig, leg, 1))) + _length(
         _bone(rig, leg, 2)
     )
 
@@ -84,7 +99,7 @@ def _crouch(rig: Tables, row: Array, half: int) -> float:
     drop = rig.lines[leg, 0, 2] - rig.lines[leg, 3, 2]
     short = drop - math.sqrt(max(_reach(rig, leg) ** 2 - ahead**2, 0.4 * drop**2))
     soft = 0.03 * ahead
-    return 0.9 * (short + math.hypot(short, soft)) / 2
+    return 0.9 * (short + _length(complex(short, soft))) / 2
 
 
 @kernel
@@ -181,22 +196,23 @@ def _leg(
     """The pitch of its three long bones. The lowest folds as asked, if the rest can reach."""
     first, second, third = _bone(rig, leg, 0), _bone(rig, leg, 1), _bone(rig, leg, 2)
     end = toe - _bone(rig, leg, 3) * cmath.rect(1.0, pastern)
-    a, c, d, far = abs(first), abs(second), abs(third), abs(end) + 1e-9
+    a, c, d, far = _length(first), _length(second), _length(third), _length(end) + 1e-9
     longest = STRAIGHTEST * (a + c)
     lowest = cmath.phase(end / (first + second + third))
     if d > 1e-6:
         # It folds only as far as leaves the knee comfortably bent, and comes to that gradually.
-        easy = min(1.02 * abs(first + second), 0.97 * longest)
+        easy = min(1.02 * _length(first + second), 0.97 * longest)
         room = 1 - (far * far + d * d - easy**2) / (2 * far * d)
-        most = math.acos(max(1 - (room + math.hypot(room, 0.04)) / 2, -1.0))
+        most = math.acos(max(1 - (room + _length(complex(room, 0.04))) / 2, -1.0))
         fold = cmath.phase(third / (first + second + third)) + cannon
         fold *= most / (most**6 + fold**6 + 1e-18) ** (1 / 6)
         lowest = cmath.phase(end * cmath.rect(1.0, fold) / third)
     hock = end - third * cmath.rect(1.0, lowest)
-    span = min(max(abs(hock), abs(a - c) + 0.15 * min(a, c)), 0.9999 * (a + c))
+    span = min(max(_length(hock), abs(a - c) + 0.15 * min(a, c)), 0.9999 * (a + c))
     spread = math.acos(min(max((a * a + span * span - c * c) / (2 * a * span), -1.0), 1.0))
-    knee = cmath.rect(a, cmath.phase(hock) - rig.folds[leg] * spread)
-    shin = cmath.rect(span, cmath.phase(hock)) - knee
+    to_hock = cmath.phase(hock)
+    knee = cmath.rect(a, to_hock - rig.folds[leg] * spread)
+    shin = cmath.rect(span, to_hock) - knee
     return cmath.phase(knee / first), cmath.phase(shin / second), lowest
 
 
@@ -205,8 +221,8 @@ def _pastern(row: Array, leg: int, foot: Array, effort: float, toe: complex) -> 
     """It peels off the ground as the foot falls behind, but hardly rocks back into it."""
     behind = math.atan2(toe.real, -toe.imag)
     angle = 0.4 * effort * stepping.series(row, leg // 2, PASTERN, stepping.warped(foot))
-    angle += PEEL * (behind + math.hypot(behind, 0.15) - 0.15) / 2
-    return (angle + math.hypot(angle, 0.2) - 0.2) / 2
+    angle += PEEL * (behind + _length(complex(behind, 0.15)) - 0.15) / 2
+    return (angle + _length(complex(angle, 0.2)) - 0.2) / 2
 
 
 @kernel
@@ -252,13 +268,11 @@ def pose(
     effort = math.tanh(2.2 * row[STRIDE])
     for half in range(2):
         left, right = feet[2 * half], feet[2 * half + 1]
+        left_phase = stepping.on_circle(left[stepping.CYCLE] - left[stepping.OWN_DUTY] / 2)
+        right_phase = stepping.on_circle(right[stepping.CYCLE] - right[stepping.OWN_DUTY] / 2)
         for joint in range(HEIGHT, len(moves[0])):
-            one = stepping.series(
-                row, half, joint, left[stepping.CYCLE] - left[stepping.OWN_DUTY] / 2
-            )
-            other = stepping.series(
-                row, half, joint, right[stepping.CYCLE] - right[stepping.OWN_DUTY] / 2
-            )
+            one = stepping.series(row, half, joint, left_phase)
+            other = stepping.series(row, half, joint, right_phase)
             level = 0.0 if joint >= SWAY else 2 * row[SERIES + (half * 9 + joint) * TERMS]
             wave = one - other if joint >= SWAY else one + other - level
             moves[half, joint] = level + effort * wave
@@ -306,10 +320,11 @@ def _legs(
         aloft = foot[stepping.ALOFT]
         # In the air a leg eases towards its full length, and so never snaps straight.
         end = toe - _bone(rig, leg, 3) * cmath.rect(1.0, pastern)
-        short = (1 + (abs(end) / (0.96 * _reach(rig, leg))) ** 20) ** (-1 / 20)
+        short = (1 + (_length(end) / (0.96 * _reach(rig, leg))) ** 20) ** (-1 / 20)
         toe -= end * (1 - short) * math.tanh(8 * aloft)
         cannon = effort * stepping.series(row, leg // 2, CANNON, stepping.warped(foot))
         upper, middle, lowest = _leg(rig, leg, toe, cannon * rig.supple**0.6, pastern)
+        leg_plane, foot_plane = _plane(yaw, roll), _plane(yaw, roll * aloft)
         for index, pitch in enumerate(
             (upper, middle, lowest, pastern, pastern * aloft, pastern * aloft)
         ):
@@ -317,7 +332,7 @@ def _legs(
                 _put(
                     turns,
                     joints[UPPER + index],
-                    _attitude(yaw, pitch, roll * (1.0 if index < 4 else aloft)),
+                    _pitched(leg_plane if index < 4 else foot_plane, pitch),
                 )
                 solved[joints[UPPER + index]] = True
         follower = joints[FOLLOWER]

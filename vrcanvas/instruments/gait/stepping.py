@@ -22,9 +22,15 @@ TRACK = 0.75  # of the standing width at which feet land, at speed
 
 
 @kernel
-def series(row: Array, half: int, joint: int, phase: float) -> float:
-    first = SERIES + (half * 9 + joint) * TERMS
-    cos, sin = math.cos(2 * math.pi * phase), math.sin(2 * math.pi * phase)
+def on_circle(phase: float) -> tuple[float, float]:
+    """The cosine and sine of a share of a cycle."""
+    return math.cos(2 * math.pi * phase), math.sin(2 * math.pi * phase)
+
+
+@kernel
+def series(row: Array, half: int, joint: int, phase: tuple[float, float]) -> float:
+    """A joint's curve, at a phase that `on_circle` gives."""
+    first, (cos, sin) = SERIES + (half * 9 + joint) * TERMS, phase
     total, a, b = row[first], cos, sin
     for harmonic in range(HARMONICS):
         total += row[first + 1 + 2 * harmonic] * a + row[first + 2 + 2 * harmonic] * b
@@ -33,10 +39,12 @@ def series(row: Array, half: int, joint: int, phase: float) -> float:
 
 
 @kernel
-def warped(foot: Array) -> float:
-    """A foot's phase from the middle of its stance, with that stance as half the cycle."""
+def warped(foot: Array) -> tuple[float, float]:
+    """A foot's phase from the middle of its stance, with that as half the cycle, `on_circle`."""
     angle, duty = math.pi * (foot[CYCLE] - foot[OWN_DUTY] / 2), foot[OWN_DUTY]
-    return math.atan2(math.sin(angle), math.cos(angle) * math.tan(math.pi * duty / 2)) / math.pi
+    half_way = complex(math.cos(angle) * math.tan(math.pi * duty / 2), math.sin(angle))
+    point = half_way * half_way / (half_way.real**2 + half_way.imag**2)  # at twice the angle
+    return point.real, point.imag
 
 
 @kernel
