@@ -218,3 +218,34 @@ def test_a_camera_in_the_users_settings_frames_a_film_as_a_projects_own_does(tmp
     with projects.editing(Path(project)) as records:
         records["parameters", "/camera/distance"] = StoredRecord(10.0)
     assert np.array_equal(by_settings, picture()) and unlike(by_settings, automatic) > 0.01
+
+
+def test_the_stages_rate_is_its_highest_whoever_is_chosen(tmp_path):
+    hands = studios.started("mouse", tmp_path)
+    puppetry.add_track(hands, "stage")
+    hands.click("record")
+    hands.wait(3.5)
+    hands.click("record")
+    hands.tab("clips")
+    cast_an_animal(hands)
+    rates = []
+    for _ in range(2):
+        rates.append(Baking(stage_state(hands)).fps)
+        hands.click("next-performer")
+    assert rates == [60, 60] and Baking(stage_state(hands)).fps_of(hands.seat.performer) == 30
+
+
+def test_setting_the_camera_is_one_step_of_undo(tmp_path):
+    hands = studios.started("mouse", tmp_path)
+    hands.tab("show")
+    hands.click("page:camera")
+    for change in (
+        lambda: hands.click("/camera/mode:fixed"),
+        lambda: hands.slide("/camera/distance", 0.8),
+        lambda: hands.click("my-view"),
+    ):
+        with studios.one_step(hands):
+            change()
+    for _ in range(3):
+        hands.click("undo")
+    assert hands.seen.camera.automatic

@@ -35,7 +35,7 @@ from vrcanvas.show.staging import Staging
 
 # Steps fall just short, so that the last frame of a loop shows its end, and not its start again.
 _JUST_SHORT = 1 - 1e-9
-USUAL_FPS = 30.0  # of a stage whose lead has no clip to give a rate
+USUAL_FPS = 30.0  # of a performer who has no clip to give a rate
 
 
 class StageState(NamedTuple):
@@ -118,11 +118,13 @@ class Baking:
 
     @property
     def fps(self) -> float:
-        """Of what the lead plays."""
-        lead = self.engine.stage.lead
-        if self.engine.tracks.plays_takes(lead):
+        """The highest of anyone's, so that no motion loses keys."""
+        return max(map(self.fps_of, self.engine.stage.performers))
+
+    def fps_of(self, performer: int) -> float:
+        if self.engine.tracks.plays_takes(performer):
             return clip_recording.FPS
-        motion = self.engine.casting.motion(lead)
+        motion = self.engine.casting.motion(performer)
         return motion.clip.fps if motion else USUAL_FPS
 
     @property
@@ -156,7 +158,8 @@ def save_stage(
     """Everyone, or one performer `alone`. Returns warnings, as `delivery.save` does."""
     delivery.check(path, options)
     baking = Baking(state)
-    engine, fps = baking.engine, delivery.exact_rate(options.fps) if options.fps else baking.fps
+    usual_fps = baking.fps if alone is None else baking.fps_of(alone)
+    engine, fps = baking.engine, delivery.exact_rate(options.fps) if options.fps else usual_fps
     if alone is None:
         return baking.problems + delivery.save_stage(baking.tableau(fps), path, options)
     source = engine.casting.source_of(alone)

@@ -112,15 +112,15 @@ POOL = Parameter("/light/pool", "Pool of light", Scope.PROJECT, (0.5, 8, 0.1), "
 _BACKDROPS = ("curtain", "black", "day", "dusk", "night", "shadow", "green", "blue")
 BACKDROP = Parameter("/stage/backdrop", "Backdrop", Scope.PROJECT, choices=_BACKDROPS)
 LIGHTS = (LEVEL, FILL, HUE, SATURATION, LAMP_AROUND, LAMP_HEIGHT, WASH, POOL)
-CAMERA = Parameter("/camera/mode", "Camera", Scope.PROJECT, choices=("fixed", "following", "hand"))
+CAMERA = Parameter("/camera/mode", "Camera", Scope.EDIT, choices=("fixed", "following", "hand"))
 SHOT = (
-    Parameter("/camera/around", "Around", Scope.PROJECT, (-180, 180, 2), "°"),
-    Parameter("/camera/height", "Height", Scope.PROJECT, (0.2, 8, 0.1), "m"),
-    Parameter("/camera/distance", "Distance", Scope.PROJECT, (0.5, 15, 0.1), "m"),
-    Parameter("/camera/across", "Aim across", Scope.PROJECT, (-6, 6, 0.1), "m"),
-    Parameter("/camera/upstage", "Aim upstage", Scope.PROJECT, (-6, 6, 0.1), "m"),
-    Parameter("/camera/aim", "Aim height", Scope.PROJECT, (0, 4, 0.05), "m"),
-    Parameter("/camera/view", "Angle of view", Scope.PROJECT, (8, 90, 0.5), "°"),
+    Parameter("/camera/around", "Around", Scope.EDIT, (-180, 180, 2), "°"),
+    Parameter("/camera/height", "Height", Scope.EDIT, (0.2, 8, 0.1), "m"),
+    Parameter("/camera/distance", "Distance", Scope.EDIT, (0.5, 15, 0.1), "m"),
+    Parameter("/camera/across", "Aim across", Scope.EDIT, (-6, 6, 0.1), "m"),
+    Parameter("/camera/upstage", "Aim upstage", Scope.EDIT, (-6, 6, 0.1), "m"),
+    Parameter("/camera/aim", "Aim height", Scope.EDIT, (0, 4, 0.05), "m"),
+    Parameter("/camera/view", "Angle of view", Scope.EDIT, (8, 90, 0.5), "°"),
 )
 LOOK = (BACKDROP, *LIGHTS, CAMERA, *SHOT)
 LOUDNESS = Parameter("/sound/level", "Sound level", Scope.PROJECT, (0, 1, 0.02))

@@ -80,6 +80,8 @@ class Exporter:
         if act and showing.morphs is not None and showing.act.body is act.body:
             clip = replace(act.clip, morphs=act.clip.morphs + showing.morphs)
         name = clip.name if clip else self._casting.choices[performer].source
+        if self._workspace.value(EXPORT_WHAT) == "stage":
+            name = Path(self._workspace.name or "stage").stem
         skeleton = (clip or showing.act.clip).skeleton
         is_bare = skeleton.model is None and self._workspace.value(EXPORT_WHAT) == "clip"
         file_name = FORBIDDEN.sub("_", name)[:LONGEST_NAME] + (".bvh" if is_bare else ".glb")

@@ -96,9 +96,12 @@ class Workspace:
             self.start(settings.remember, parameter.setting, text, writes=True, lane=Lane.QUICK)
 
     def keep_value(self, parameter: Parameter, value: Value) -> None:
-        """As `set_value`, but it is saved in the project even if it is the usual one."""
+        """As `set_value` for an edit, but it is saved even if it is the usual value."""
+        self.live.pop(parameter.address, None)
         self.override(parameter, None)
-        self.project.note(Change("parameters", parameter.address, value))
+        if self.document.parameters.get(parameter.address) != value:
+            change = Change("parameters", parameter.address, value)
+            self.project.command(f"change {parameter.label.lower()}", [change])
 
     def toggle(self, parameter: Parameter) -> None:
         self.set_value(parameter, not self.value(parameter))

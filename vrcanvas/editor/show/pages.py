@@ -138,7 +138,9 @@ class ShowPages:
 
     def _camera(self, form: Form) -> None:
         workspace = self._workspace
-        hint = "Until you set it, the camera follows the chosen performer"
+        hint = "It stays put, follows the chosen performer, or goes with your other hand"
+        if self._cameras.is_automatic:
+            hint = "Until you set it, the camera follows the chosen performer"
         chosen = "" if self._cameras.is_automatic else workspace.value(parameters.CAMERA)
         hints = dict.fromkeys(parameters.CAMERA.choices, hint)
         form.options(
@@ -156,9 +158,11 @@ class ShowPages:
     def _my_view(self) -> None:
         x, y, z = self._around.floor.inward(self._seat.head.position)
         found = (math.degrees(math.atan2(x, -y)), z, math.hypot(x, y), 0.0, 0.0)
+        one_step = object()
         for parameter, value in zip(parameters.SHOT, found, strict=False):
             assert parameter.range
-            self._workspace.set_value(parameter, round(clamp(value, *parameter.range[:2]), 1))
+            value = round(clamp(value, *parameter.range[:2]), 1)
+            self._workspace.set_value(parameter, value, one_step)
 
     def _volume(self, form: Form) -> None:
         self._numbers(form, parameters.VOLUME)
