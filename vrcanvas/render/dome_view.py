@@ -34,7 +34,7 @@ class DomeView:
 
     def __init__(self, output: Any) -> None:
         self._output, root = output, p3d.NodePath("dome")
-        nodes.uniform(root, "look", p3d.PTA_LVecBase4f, 5)[:] = 0
+        nodes.uniform(root, "look", p3d.PTA_LVecBase4f, 5)
         self._voxels = wires.WiresView(root, "voxels", 0)
         self._glass = wires.WiresView(root, "glass", 1)
         self._voxels.node.set_depth_write(True)

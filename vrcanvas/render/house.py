@@ -41,9 +41,8 @@ class House:
         self._stage.set_shader_input("radius", RADIUS)
         self._scroll = nodes.uniform(self._stage, "scroll", p3d.PTA_LVecBase2f)[0]
         self.rings = nodes.uniform(self._stage, "rings", p3d.PTA_LVecBase4f, 2)
-        self.rings[:] = 0
         self.floor = root.attach_new_node("on the floor")
-        self._shadow_matrix = p3d.PTA_LMatrix4f.empty_array(1)
+        self._shadow_matrix = nodes.zeros(p3d.PTA_LMatrix4f, 1)
         self.shadow_scene = self._cast_shadows(graphics)
 
     def _cast_shadows(self, graphics: Graphics) -> Any:

@@ -20,7 +20,7 @@ class Lens:
         self._path = root.attach_new_node(p3d.Camera("camera", self._lens))
         self._path.node().camera_mask = mask
         if mask == nodes.STAGE_MASK:  # an audience sees no rings round what is chosen
-            none = p3d.ShaderInput("rings", p3d.PTA_LVecBase4f.empty_array(2), 1)
+            none = p3d.ShaderInput("rings", nodes.zeros(p3d.PTA_LVecBase4f, 2), 1)
             self._path.node().initial_state = p3d.RenderState.make(
                 p3d.ShaderAttrib.make().set_shader_input(none)
             )

@@ -134,8 +134,15 @@ def place(path: Any, placement: Placement) -> None:
     path.set_pos_quat_scale(placement.position, p3d.LQuaternion(w, x, y, z), placement.scale)
 
 
+def zeros(kind: Any, count: int) -> Any:
+    """One of Panda3D's arrays. Its own `empty_array` leaves whatever was in memory."""
+    values = kind.empty_array(count)
+    np.asarray(memoryview(values))[:] = 0
+    return values
+
+
 def uniform(path: Any, name: str, kind: Any, count: int = 1) -> Array:
     """A shader input as an array: writing to it costs no change of render state."""
-    values = kind.empty_array(count)
+    values = zeros(kind, count)
     path.set_shader_input(name, values)
     return np.asarray(memoryview(values)).reshape(count, -1)
