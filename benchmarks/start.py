@@ -20,7 +20,8 @@ print(flush=True)
 """
 # It says when the room has been drawn, and when a performer has.
 OURS = """
-from vrcanvas.cli import head_start, main
+from vrcanvas.app import head_start
+from vrcanvas.cli import main
 show_the_room = head_start._show_the_room
 
 def room(graphics):
@@ -29,7 +30,7 @@ def room(graphics):
 
 def start(self, *arguments, begin=head_start.HeadStart.__init__):
     begin(self, *arguments)
-    from vrcanvas.cli.app import App
+    from vrcanvas.app.loop import App
     run = App.run
     App.run = lambda app: (run(app, lambda: app.studio.engine.stage.shown), print(flush=True))
 
