@@ -137,5 +137,7 @@ vrcanvas-hands-haptics true
 vrcanvas-hands-labels true
 vrcanvas-room-seated false
 vrcanvas-room-timings false
+# Pixels in a point of a desk's panels: 1, 1.25, 1.5, 2 or 3; or auto, which follows the window.
+vrcanvas-room-panel-size auto
 # Whether a start with no project begins the tour. Ending the tour turns this off.
 vrcanvas-room-tour true

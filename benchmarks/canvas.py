@@ -50,7 +50,7 @@ def _with_poses() -> list[Change]:
 
 def _performing(hands: Hands) -> None:
     """Perform in the region, carry a pose about in it, and move a joined curve, while recording."""
-    middle = hands.canvas.easel.viewport.to_panel(MIDDLE)
+    middle = hands.canvas.easel.viewport.to_sheet(MIDDLE)
     hands.click("record")
     for _ in range(4):
         hands.click("region")

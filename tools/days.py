@@ -31,7 +31,7 @@ def _newest(hands: Hands) -> str:
 def animator(hands: Hands, character: str, walk: str, jump: str, look: Look) -> int:
     """It ends with the Export page open. Returns the frame that the moved beat was at."""
     hands.choose(character)
-    hands.tab("edit")
+    hands.tab("clips")
     hands.click("wear")
     look("open")
     _splice(hands, walk, jump)
@@ -56,7 +56,7 @@ def animator(hands: Hands, character: str, walk: str, jump: str, look: Look) -> 
 
     curve = hands.draw(_newest(hands), wavy(on_sheet(0.08, 0.7), on_sheet(0.92, 0.7), 20))
     hands.tap(hands.on_curve(curve, 0.62))
-    hands.tab("edit")
+    hands.tab("clips")
     hands.click("nudge")
     nudging, frames = (
         hands.canvas.sheet.tapping,
@@ -159,7 +159,7 @@ def puppeteer(hands: Hands, music: str, hear: Callable[[Tracker], object], look:
     hands.use("guide")
     hands.click("clips:whole body")
     chip = f"use:{_newest(hands)}"
-    while chip not in (chips := {widget.name: widget.on for widget in hands.panel.widgets}):
+    while chip not in (chips := {widget.name: widget.on for widget in hands.widgets}):
         hands.click("clips-next")
     if not chips[chip]:
         hands.click(chip)

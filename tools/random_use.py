@@ -59,7 +59,7 @@ def somewhere(hands: Hands, generator: random.Random) -> Spot:
     figures = [
         at for figure in hands.document[FIGURES].values() if (at := easel.figure_point(figure))
     ]
-    spots += map(easel.viewport.to_panel, figures[:2])
+    spots += map(easel.viewport.to_sheet, figures[:2])
     return generator.choice([spot for spot in spots if hands.panel.holds(spot)] or [(0, 0)])
 
 
@@ -76,9 +76,7 @@ def do_something(hands: Hands, generator: random.Random) -> None:
     elif roll < 0.35:
         hands.glide([somewhere(hands, generator)] * 4)
     elif roll < 0.6:
-        widgets = [
-            w for w in studio.host.surroundings.panel.widgets if w.name and w.name not in LEAVING
-        ]
+        widgets = [w for w in studio.host.surroundings.widgets if w.name and w.name not in LEAVING]
         sidebar = [w for w in widgets if w.rect.x < 330 and 140 < w.rect.y < 620]
         hands.release()
         hands.tap(generator.choice(widgets + 6 * sidebar).rect.centre)

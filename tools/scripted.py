@@ -6,8 +6,8 @@ A script looks at the studio as a user would look at the screen, so it survives 
 import itertools
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from vrcanvas.app.editor import Editor
 from vrcanvas.app.overlay import OverlayMaker
@@ -15,24 +15,36 @@ from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.controls.state import SIDES, TIP, Controls, Hand, Key, Scroll, Text
+from vrcanvas.controls.state import SIDES, TIP, Controls, Hand, Key, Modifiers, Scroll, Text
 from vrcanvas.devices.mouse import hand_at
 from vrcanvas.document.document import Document
 from vrcanvas.document.history import Project
-from vrcanvas.editor import board
 from vrcanvas.editor.messages import Event
 from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.shell.interface import STICK_SPEED
 from vrcanvas.editor.surroundings import Surroundings
+from vrcanvas.editor.ui.buttons import LONG_PRESS
+from vrcanvas.editor.ui.items import DANGER, DOUBLE_CLICK, SAME_PLACE, Widget
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.overlay import Overlay
-from vrcanvas.engine.panels import Panel
+from vrcanvas.engine.panels import SHEET, STRIP_WIDTH, Panel
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 
-Spot = tuple[float, float]
+Spot = tuple[float, float]  # on the canvas's sheet, in its millimetres
+
+
+class OnPanel(NamedTuple):
+    """A spot on the panels' surface, as a widget's `rect` has it."""
+
+    x: float
+    y: float
+
+
+MOST_TRIES = 24  # at reaching something
 Drive = Callable[[Controls, list[Event]], object]
 Tremor = Iterator[Placement]  # a small displacement of the hand for each frame
 
@@ -56,7 +68,7 @@ def wavy(start: Spot, end: Spot, bend: float = 45.0, points: int = 16) -> list[S
 
 def on_sheet(across: float, down: float) -> Spot:
     """A spot by its shares of the sheet's width and height."""
-    x, y, width, height = board.SHEET
+    x, y, width, height = SHEET
     return x + across * width, y + down * height
 
 
@@ -77,9 +89,11 @@ class Hands:
         self.tremor, self._fps = tremor or itertools.repeat(Placement()), fps
         self.time, self._seat_number = 0.0, seat
         self.head: Placement | None = Placement((0.0, 0.0, 1.6))
-        self.target: Vector | None = None
+        self.target: Vector | Spot | None = None  # in the room, on the sheet, or `OnPanel`
         self.held: dict[str, dict[str, Any]] = {side: {} for side in SIDES}  # overrides of a Hand
         self._down = False
+        self._last_press: tuple[Spot, float, str] = ((0.0, 0.0), -math.inf, "")
+        self._aimed: tuple[Vector | None, Panel | None] = (None, None)
         self._overlays = OverlayMaker()
 
     @property
@@ -96,8 +110,37 @@ class Hands:
         return self.editor.surroundings
 
     @property
-    def panel(self) -> Panel:
-        return self.around.panel
+    def widgets(self) -> list[Widget]:
+        """All that was last laid out, whether it is scrolled into view or not."""
+        return self.editor.interface.ui.widgets
+
+    def panel_at(self, spot: Spot) -> Panel:
+        """The one whose part of the surface a spot is on, or is nearest."""
+        return min(self.around.panels, key=lambda panel: abs(panel.rect.centre[0] - spot[0]))
+
+    def on_panel(self, spot: Spot) -> OnPanel:
+        if isinstance(spot, OnPanel):
+            return spot
+        if self.around.sheet is None:
+            raise LookupError("the sheet is not showing")
+        return OnPanel(*self.around.sheet.to_surface(spot))
+
+    def to_room(self, spot: Spot, above: float = 0.0) -> Vector:
+        spot = self.on_panel(spot)
+        return self.panel_at(spot).to_room(*spot, above)
+
+    def _aimed_at(self) -> tuple[Vector | None, Panel | None]:
+        """The target in the room, and the panel that it is on."""
+        target = self.target
+        if target is None or len(target) == 3:
+            return target, None
+        if not (isinstance(target, OnPanel) or self.around.sheet) or not self.around.panels:
+            return self._aimed  # a hand stays where it was when its panel goes
+        spot = self.on_panel(target)
+        panel = self.panel_at(spot)
+        if abs(panel.rect.centre[0] - spot.x) < STRIP_WIDTH / 2:
+            self._aimed = (panel.to_room(*spot), panel)
+        return self._aimed
 
     @property
     def canvas(self) -> CanvasTools:
@@ -142,11 +185,12 @@ class Hands:
         origin = space.add(eyes, (0.15 if side == "right" else -0.15, 0.08, -0.36))
         aim = Placement(origin, space.looking((0.0, 0.3, -1.0)))
         down = self._down and side == self.side
-        if side == self.side and self.target:
-            aim = Placement(origin, space.looking(space.subtract(self.target, origin)))
-            if self.style == "touch" and self.panel.holds(self.panel.from_room(self.target)[:2]):
-                normal = space.rotate(self.panel.placement.rotation, space.UP)
-                tip = space.add(self.target, normal, -0.008 if down else 0.03)
+        target, panel = self._aimed_at()
+        if side == self.side and target:
+            aim = Placement(origin, space.looking(space.subtract(target, origin)))
+            if self.style == "touch" and panel:
+                normal = space.rotate(panel.placement.rotation, space.UP)
+                tip = space.add(target, normal, -0.008 if down else 0.03)
                 aim, down = aim._replace(position=space.add(tip, aim.forward, -TIP)), False
             aim = aim.carrying(next(self.tremor))
         return Hand(True, aim, aim, float(down))._replace(**self.held[side])
@@ -155,13 +199,14 @@ class Hands:
         if self.style != "mouse":
             return Controls(self.time, self.head, self._hand("left"), self._hand("right"), True)
         camera, hand = self.around.desk.camera, Hand()
-        if self.target:
-            x, ahead, z = camera.inward(self.target)
+        if target := self._aimed_at()[0]:
+            x, ahead, z = camera.inward(target)
             hand = hand_at(camera, x / ahead, z / ahead, self._down, False)
         return Controls(self.time, camera, right=hand._replace(**self.held["right"]))
 
     def frame(self, *events: Event) -> None:
         self.time += 1 / self._fps
+        self.editor.interface.surface.is_listed = True
         self._drive(self.controls(), list(events))
 
     def wait(self, seconds: float) -> None:
@@ -177,11 +222,35 @@ class Hands:
         raise TimeoutError("the studio's jobs did not finish")
 
     def point_at(self, target: Vector) -> None:
+        self.bring_into_view([target])
         self.target = target
         self.wait(0.16)
 
+    def bring_into_view(self, points: Sequence[Vector]) -> None:
+        """Among docked panels, zoom out until the mouse can reach some points of the room."""
+        desk = self.around.desk
+        if self.style != "mouse" or self._down or self.held["right"] or not desk.is_docked:
+            return
+        for _ in range(MOST_TRIES):
+            across, up = desk.half_view
+            seen = [desk.camera.inward(point) for point in points]
+            if all(abs(x) < 0.95 * across * y and abs(z) < 0.84 * up * y for x, y, z in seen):
+                return
+            # Whatever has the mouse, a drag with the middle button and Ctrl zooms.
+            assert desk.stage_part
+            x, y = desk.stage_part.centre
+            self.target = OnPanel(x, y)
+            self.frame()
+            self.held["right"] = {"squeeze": 1.0}
+            self.frame(Modifiers(["ctrl", "middle"]))
+            self.glide([OnPanel(x, y + 40)])
+            self.held["right"] = {}
+            self.frame(Modifiers([]))
+        raise LookupError(f"{points} cannot be brought into view")
+
     def point(self, spot: Spot) -> None:
-        self.point_at(self.panel.to_room(*spot))
+        self.target = spot
+        self.wait(0.16)
 
     def press(self) -> None:
         self._down = True
@@ -192,8 +261,7 @@ class Hands:
         self.frame()
 
     def glide(self, spots: Iterable[Spot]) -> None:
-        for spot in spots:
-            self.target = self.panel.to_room(*spot)
+        for self.target in spots:
             self.frame()
 
     def drag(self, spots: list[Spot]) -> None:
@@ -207,26 +275,118 @@ class Hands:
     def tap(self, spot: Spot) -> None:
         self.drag([spot])
 
-    def widget(self, name: str) -> Spot:
-        widgets = {widget.name: widget for widget in self.panel.widgets if widget.name}
-        if name not in widgets:
-            raise LookupError(f"no widget '{name}' is showing; there are {', '.join(widgets)}")
-        return widgets[name].rect.centre
+    def showing(self, name: str) -> Widget | None:
+        """The widget of that name, if it has been laid out. One in a menu hides any behind it."""
+        found = [widget for widget in self.widgets if widget.name == name]
+        return next((w for w in found if w.kind == "menu item"), found[0] if found else None)
+
+    def reach(self, name: str) -> Widget:
+        """Scroll, and open menus and folds, as a user would, until a widget is in view."""
+        unfolded: set[str] = set()
+        for _ in range(MOST_TRIES):
+            widget = self.showing(name)
+            if widget and widget.is_in_view:
+                return widget
+            if way := widget or self._way_to(name, unfolded):
+                self._go_through(way)
+            else:
+                break
+        names = ", ".join(widget.name for widget in self.widgets if widget.name)
+        raise LookupError(f"no widget '{name}' can be reached; there are {names}")
+
+    def _way_to(self, name: str, unfolded: set[str]) -> Widget | None:
+        """Its place in a long list, or the menu that holds it, or else a fold not yet tried."""
+        for widget in self.widgets:
+            if widget.leads_to and (rect := widget.leads_to(name)):
+                return widget._replace(rect=rect)
+        for widget in self.widgets:
+            if widget.kind == "fold" and widget.name and not (widget.on or widget.name in unfolded):
+                unfolded |= {widget.name} if widget.is_in_view else set()
+                return widget
+        return None
+
+    def _go_through(self, widget: Widget) -> None:
+        if widget.is_in_view:
+            self._press_widget(widget)
+            return
+        assert widget.view
+        self.point(OnPanel(widget.view.x + 2, widget.view.centre[1]))
+        notches = (widget.view.centre[1] - widget.rect.centre[1]) / (5 * self._font)
+        if self.style == "mouse":
+            self.frame(Scroll(space.clamp(notches, -100, 100)))
+        else:
+            self.held[self.side] = {"stick": (0.0, math.copysign(1.0, notches))}
+            self.wait(abs(notches) / STICK_SPEED)
+            self.held[self.side] = {}
+        self.wait(0.1)
+
+    @property
+    def _font(self) -> float:
+        return self.editor.interface.ui.metrics.font
+
+    def _press_widget(self, widget: Widget) -> None:
+        """Not so soon after another in the same place that the two would be a double click."""
+        spot, (before, then, name) = OnPanel(*widget.rect.centre), self._last_press
+        is_near = math.dist(spot, before) < 2 * SAME_PLACE[self.style != "mouse"]
+        if is_near and (name != widget.name or widget.kind in (DANGER, "card", "row")):
+            self.wait(DOUBLE_CLICK + then - self.time)
+        self.point(spot)
+        self._last_press = (spot, self.time, widget.name)
+        self.press()
+        self.frame()
+        self.release()
+        self.settle()
+
+    def widget(self, name: str) -> OnPanel:
+        return OnPanel(*self.reach(name).rect.centre)
+
+    def spot_on(self, name: str, across: float, down: float = 0.5) -> OnPanel:
+        """By its shares of a widget's width and height."""
+        x, y, width, height = self.reach(name).rect
+        return OnPanel(x + across * width, y + down * height)
 
     def click(self, name: str) -> None:
-        self.tap(self.widget(name))
+        self._press_widget(self.reach(name))
 
-    def find(self, name: str, pager: str) -> None:
-        """Turn pages until a widget shows, then click it."""
-        for _ in range(100):
-            if any(widget.name == name for widget in self.panel.widgets):
-                break
-            self.click(f"{pager}-next")
+    def double_click(self, name: str) -> None:
+        self.point(self.widget(name))
+        self.wait(DOUBLE_CLICK)
+        for _ in range(2):
+            self.press()
+            self.release()
+            self.wait(0.1)
+        self.settle()
+
+    def open_menu_of(self, spot: Spot) -> None:
+        """By the right button, or by holding the trigger."""
+        self.point(spot)
+        if self.style == "mouse":
+            self.pulse("right", squeeze=1.0)
+        else:
+            self.wait(DOUBLE_CLICK)
+            self.press()
+            self.wait(LONG_PRESS + 0.1)
+            self.release()
+        self.wait(0.1)
+
+    def enter(self, name: str, text: str) -> None:
+        """Type in the place of what a field holds, and press Enter."""
         self.click(name)
+        self.wait(0.1)
+        self.type(text)
+        if self.style == "mouse":
+            self.key("enter")
+        else:
+            self.click("key:enter")
+        self.wait(0.1)
+        self.settle()
+
+    def shown(self, kind: str) -> list[Widget]:
+        return [widget for widget in self.widgets if widget.kind == kind]
 
     def choose(self, clip: str) -> None:
         self.tab("clips")
-        self.find(f"clip:{clip}", "palette")
+        self.click(f"clip:{clip}")
 
     def tab(self, name: str) -> None:
         if self.seat.tab != name:
@@ -235,7 +395,7 @@ class Hands:
     def use(self, name: str) -> None:
         """Open an instrument's tab, and give it the chosen performer if it does not have them."""
         self.tab(name)
-        if any(widget.name == "use" for widget in self.panel.widgets):
+        if self.showing("use"):
             self.click("use")
 
     def key(self, name: str) -> None:
@@ -259,15 +419,19 @@ class Hands:
 
     def type(self, text: str) -> None:
         """On the real keyboard at a desk, and on the drawn one in VR."""
+        self.wait(0.1)  # a field takes the keyboard a moment after its page opens
         for character in text:
             if self.style == "mouse":
                 self.frame(Text(character))
-            else:
-                self.click(f"key:{character}")
+                continue
+            for shift in ("key:shift", "key:more", "key:more"):
+                if not self.showing(f"key:{character}"):
+                    self.click(shift)
+            self.click(f"key:{character}")
 
     def on_curve(self, curve: int, share: float) -> Spot:
         point = self.document[CURVES][curve].at(share)[0]
-        return self.canvas.easel.viewport.to_panel(point)
+        return self.canvas.easel.viewport.to_sheet(point)
 
     def along(self, curve: int, first: float, last: float, steps: int = 8) -> list[Spot]:
         return [self.on_curve(curve, first + (last - first) * i / steps) for i in range(steps + 1)]
@@ -288,6 +452,7 @@ class Hands:
 
     def carry(self, path: list[Vector]) -> None:
         """Drag through points of the room."""
+        self.bring_into_view(path)
         self.point_at(path[0])
         self.press()
         for self.target in path[1:]:
@@ -297,8 +462,7 @@ class Hands:
         self.settle()
 
     def slide(self, name: str, share: float) -> None:
-        (x, y, width, height), *_ = (w.rect for w in self.panel.widgets if w.name == name)
-        self.drag([(x + width / 2, y + height / 2), (x + share * width, y + height / 2)])
+        self.drag([self.spot_on(name, 0.1 if share > 0.5 else 0.9), self.spot_on(name, share)])
 
     def performer(self, key: int) -> Vector:
         return self.around.floor.outward(self.seen.place_of(key))

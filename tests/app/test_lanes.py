@@ -104,7 +104,7 @@ def held_up(blender, **options):
 
 
 def shows(hands, widget):
-    return any(shown.name == widget for shown in hands.panel.widgets)
+    return any(shown.name == widget for shown in hands.widgets)
 
 
 def export_fbx(hands, name):
@@ -163,7 +163,7 @@ def test_an_export_asks_before_it_replaces_one_that_is_still_being_written(blend
         until(hands, blender.began, 120)
         export_fbx(hands, "slow")
         question = "slow.fbx exists. Replace it, or change the name."
-        until(hands, lambda: any(shown.text == question for shown in hands.panel.widgets))
+        until(hands, lambda: any(shown.text == question for shown in hands.widgets))
 
 
 @pytest.mark.parametrize("derived", [False, True])

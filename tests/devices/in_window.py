@@ -88,7 +88,7 @@ def test_the_main_job(hands, tmp_path):
     assert 3 < vrcanvas.load(tmp_path / "Desk 1.bvh").duration < 4.5
     hands.wait(0.1)
     screen = np.asarray(ImageGrab.grab().convert("RGB")).astype(float)
-    x, y = pixel(hands.seat.head, hands.panel.to_room(*hands.on_curve(first, 0.08)))
+    x, y = pixel(hands.seat.head, hands.to_room(hands.on_curve(first, 0.08)))
     assert np.abs(screen[y, x] - eyes.rgb(theme.CURVE)).max() < 40
 
 

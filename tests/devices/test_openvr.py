@@ -103,7 +103,7 @@ def test_errors_left_for_minutes_on_end_do_not_stop_the_drawing(runtime, ray):
         rig.update(ray.studio)
         rig.draw()
     for eye in (0, 1):
-        spot = ray.panel.to_room(*on_sheet(0.835, 0.155))
+        spot = ray.to_room(on_sheet(0.835, 0.155))
         seen = eyes.pixel_of(spot, ray.head, eye, runtime.images[eye])
         assert np.abs(seen - eyes.rgb(theme.PAPER)).max() < 12
 

@@ -50,13 +50,13 @@ def test_work_in_a_folder_that_is_renamed_is_rescued_and_offered(project, tmp_pa
         moved = project.parent.rename(tmp_path / "moved") / project.name
         hands.draw("run", line(0.8))
         until(hands, lambda: "they go to a rescue file" in ever_said(hands))
-        assert "Not saved" in [widget.text for widget in hands.panel.widgets]
+        assert "Not saved" in [widget.text for widget in hands.widgets]
         hands.click("settings")
         hands.click("quit")
         assert "rescue file" in hands.seat.hint and hands.session.quitting
     assert len(database.read(moved, SCHEMA)[CURVES]) == 2
     with studios.live(project=moved) as hands:
-        assert any("Rescued from play" in widget.text for widget in hands.panel.widgets)
+        assert any("Rescued from play" in widget.text for widget in hands.widgets)
         hands.click("resume:0")
         until(hands, lambda: len(document(hands)[CURVES]) == 3)
         save_as(hands, moved)

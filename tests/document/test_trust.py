@@ -38,7 +38,7 @@ with live(project=Path(sys.argv[1])) as hands:
     hands.draw("walk", line())
     hands.wait(60)
     assert not notices(hands), "they have gone, but the board still says it"
-    until(hands, lambda: "Not saved" in [own.text for own in hands.panel.widgets])
+    until(hands, lambda: "Not saved" in [own.text for own in hands.widgets])
     hands.click("save-as")
     hands.type(sys.argv[2])
     hands.key("enter")

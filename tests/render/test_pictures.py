@@ -30,9 +30,7 @@ def look(hands):
     image = pictures.of_studio(hands.studio, settings.read(), (WIDTH, HEIGHT)).astype(float)
 
     def colour(where):
-        x, ahead, z = hands.seat.head.inward(
-            hands.panel.to_room(*where) if len(where) == 2 else where
-        )
+        x, ahead, z = hands.seat.head.inward(hands.to_room(where) if len(where) == 2 else where)
         return image[int(HEIGHT / 2 - WIDTH * z / ahead), int(WIDTH / 2 + WIDTH * x / ahead)]
 
     return colour
@@ -106,7 +104,7 @@ def test_regions_keys_badges_and_ink_under_curves(mouse):
     colour = look(mouse)
     assert colour((x, y + 30)) == near(theme.NOTE) and colour((x, y)) == near(theme.CURVE)
     (region,) = document(mouse)[REGIONS].values()
-    assert colour(viewport(mouse).to_panel(region.points[4])) == near(theme.REGION)
+    assert colour(viewport(mouse).to_sheet(region.points[4])) == near(theme.REGION)
     (pin,) = keys_on(mouse, walk)
     assert colour(mouse.on_curve(walk, pin.share)) == near(theme.NOTE)
     x, y = mouse.on_curve(walk, badge_share(document(mouse)[CURVES][walk], 0))

@@ -36,7 +36,7 @@ def test_mocap_spliced_on_a_robot_and_delivered(data, tmp_path, monkeypatch, sty
     with studios.live(style, [robot, walk], tmp_path / "a.vrcanvas") as hands:
         assert len(names(hands)) == 15
         hands.choose("Idle")
-        hands.tab("edit")
+        hands.tab("clips")
         with one_step(hands):
             hands.click("wear")
         one, two = joined(hands, "02_01_walk", "Jump")
@@ -181,7 +181,7 @@ def test_limbs_are_corrected_in_a_panel_and_saved(tmp_path, clips, monkeypatch):
     monkeypatch.chdir(tmp_path)
     vrcanvas.save(clips["walk"], "rig.bvh")
     with studios.live("ray", [tmp_path / "rig.bvh"]) as hands:
-        hands.tab("edit")
+        hands.tab("clips")
         pick = {name: f"pick:{j}" for j, name in enumerate(clips["walk"].skeleton.names)}
         for button in ("limbs", "role:left forearm", pick["RightLeg"], "accept"):
             hands.click(button)
@@ -238,7 +238,7 @@ def test_planted_feet_carry_a_character_along_in_a_region(mouse):
         pull_pose(mouse, walk, (1 + index / 8) / 3, spot)
     mouse.click("region")
     mouse.drag(loop(on_sheet(0.5, 0.62), 190, 165))
-    mouse.tab("edit")
+    mouse.tab("clips")
     mouse.click("walks")
     mouse.drag(loop(on_sheet(0.5, 0.62), 120, 110, 32) * 2)
     root = mouse.workspace.last_made.root

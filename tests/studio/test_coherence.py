@@ -34,7 +34,7 @@ def button_captions(hands):
 
 def tour_step(hands):
     """From 1, as the board says it, or None once the tour is over."""
-    texts = (widget.text for widget in hands.panel.widgets if widget.kind == "tour")
+    texts = (widget.text for widget in hands.widgets if widget.kind == "tour")
     return next((int(text.split()[0]) for text in texts), None)
 
 
@@ -87,7 +87,7 @@ def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
     hands, steps = started(style, tmp_path), []
     hands.frame(FirstRun())
     done()
-    assert any(widget.kind == "ring" for widget in hands.panel.overlay)
+    assert any(widget.kind == "ring" for widget in hands.widgets)
     one = hands.draw("walk", line())
     done()
     hands.glide(hands.along(one, 0.1, 0.6))
@@ -232,7 +232,7 @@ def test_the_overlay_shows_each_stages_time(mouse):
     )
     before = pictures.of_studio(mouse.studio, settings.read(), (320, 180))
     mouse.key("f3")
-    (shown,) = (widget for widget in mouse.panel.overlay if widget.kind == "table")
+    (shown,) = (widget for widget in mouse.widgets if widget.kind == "table")
     assert f"{WHOLE}\t{table[WHOLE][0]:.2f}" in shown.text
     assert (pictures.of_studio(mouse.studio, settings.read(), (320, 180)) != before)[
         :, :180
@@ -240,7 +240,7 @@ def test_the_overlay_shows_each_stages_time(mouse):
 
 
 def test_a_hand_at_rest_reaches_every_tab_from_every_other(ray):
-    names = [widget.name[4:] for widget in ray.panel.widgets if widget.kind == "tab"]
+    names = [widget.name[4:] for widget in ray.widgets if widget.kind == "tab"]
     for first in names:
         for name in (first, names[-1], first, names[0]):
             ray.tab(name)

@@ -30,7 +30,7 @@ def test_hovering_shows_the_frame_in_proportion_whatever_the_length(hands, lengt
         hands.point(hands.on_curve(curve, share))
         clip, time = shown(hands).act.clip, shown(hands).time
         assert clip.name == "jump" and time / clip.duration == pytest.approx(share, abs=0.03)
-        (tip,) = (widget for widget in hands.panel.overlay if widget.kind == "tooltip")
+        (tip,) = (widget for widget in hands.widgets if widget.kind == "tooltip")
         assert (tip.text, tip.detail) == (
             "jump",
             f"frame {round(time * 60) + 1} / 163 · {time:.2f} s",
@@ -176,7 +176,7 @@ def test_a_join_across_skeletons_is_refused(tmp_path, clips):
 
 def test_a_press_goes_where_the_ray_was_before_the_trigger_jerked_it(ray):
     ray.point(ray.widget("move"))
-    ray.target = ray.panel.to_room(*ray.widget("erase"))
+    ray.target = ray.to_room(ray.widget("erase"))
     ray.press()
     ray.frame()
     assert widget(ray, "move").on and not widget(ray, "erase").on

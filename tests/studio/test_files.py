@@ -69,7 +69,7 @@ def test_opening_can_be_cancelled(library, mouse):
     mouse.point(mouse.widget("accept"))
     mouse.press()
     mouse.release()
-    mouse.target = mouse.panel.to_room(*mouse.widget("cancel"))
+    mouse.target = mouse.to_room(mouse.widget("cancel"))
     mouse.press()
     mouse.settle()
     assert 0 < len(names(mouse)) - BUILT_IN < 14

@@ -20,7 +20,7 @@ from vrcanvas.instruments.canvas.records import CURVES
 
 
 def texts(hands):
-    return " | ".join(widget.text for widget in hands.panel.widgets)
+    return " | ".join(widget.text for widget in hands.widgets)
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_joins_are_graded_and_their_blend_can_be_sketched(hands):
     assert signs(hands)[back].badges == ((first, "good"),)
     assert signs(hands)[branch].badges == ((first, "poor"),)
     hands.tap(hands.on_curve(branch, badge_share(hands.document[CURVES][branch], 0)))
-    assert any(w.text.startswith("Poor join") for w in hands.panel.widgets)
+    assert any(w.text.startswith("Poor join") for w in hands.widgets)
     hands.click("join-play")
     usual = motion(hands)
     (x, y) = hands.widget("blend-pad")
@@ -206,7 +206,7 @@ def test_duplicates_are_joined_to_each_other_and_keep_their_keys(mouse):
 def test_palette_entries_are_renamed_and_deleted_but_their_curves_play_on(hands, clips):
     curve = hands.draw("walk", line())
     hands.choose("walk")
-    hands.tab("edit")
+    hands.tab("clips")
     with one_step(hands):
         hands.click("rename")
         hands.type("run")
@@ -245,7 +245,7 @@ def test_mirror_reverse_and_loop(hands, clips):
     hands.click("looped")
     assert motion(hands).loops
     hands.choose("wave")
-    hands.tab("edit")
+    hands.tab("clips")
     hands.click("mirrored")
     assert names(hands)[-1] == "wave mirrored"
 

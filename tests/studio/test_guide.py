@@ -286,7 +286,7 @@ def test_a_part_has_its_own_graph_and_rules(mouse):
     mouse.find("action:LeftShoulder:left arm side", "actions:LeftShoulder")
     mouse.wait(2)
     mouse.click("action:right kick front")
-    lit = [widget.name for widget in mouse.panel.widgets if widget.kind == "chip" and widget.value]
+    lit = [widget.name for widget in mouse.widgets if widget.kind == "chip" and widget.value]
     assert lit == ["action:right kick front", "action:LeftShoulder:left arm side"]
     mouse.click("clips:LeftShoulder")
     mouse.click("delete-part")

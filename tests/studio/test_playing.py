@@ -58,7 +58,7 @@ def test_any_pose_can_be_the_rest_pose(mouse):
     jump = mouse.draw("jump", line())
     mouse.click("pose")
     crouch = mouse.document[FIGURES][pull_pose(mouse, jump, 0.27, on_sheet(0.7, 0.7))]
-    mouse.tab("edit")
+    mouse.tab("clips")
     mouse.click("rest")
     mouse.tab("stage")
     mouse.click("/playback/carry-on")

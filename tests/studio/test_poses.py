@@ -50,7 +50,7 @@ def test_a_pose_dropped_on_a_curve_is_a_key_with_an_adjustable_falloff(hands, cl
     with one_step(hands):
         key = pull_pose(hands, jump, 0.27, on_sheet(0.8, 0.6))
     figure = hands.document[FIGURES][key]
-    assert viewport(hands).to_panel(figure.at) == pytest.approx(on_sheet(0.8, 0.6), abs=6)
+    assert viewport(hands).to_sheet(figure.at) == pytest.approx(on_sheet(0.8, 0.6), abs=6)
     source = int(figure.act.clip.name.split()[1]) - 1
     assert source == pytest.approx(44, abs=3)
     with one_step(hands):
@@ -251,7 +251,7 @@ def with_region(hands):
 def test_a_region_meets_each_pose_and_a_tap_makes_another(mouse, method):
     figures = with_region(mouse)
     mouse.click("region")
-    mouse.tab("edit")
+    mouse.tab("clips")
     mouse.click(f"method:{method}")
     for figure, spot in zip(figures, SPOTS, strict=True):
         mouse.point(spot)
@@ -269,7 +269,7 @@ def test_a_region_meets_each_pose_and_a_tap_makes_another(mouse, method):
 
 def test_a_higher_power_keeps_closer_to_the_nearest_pose(mouse):
     crouch, near = with_region(mouse)[0].act.clip, on_sheet(0.69, 0.7)
-    mouse.tab("edit")
+    mouse.tab("clips")
     errors = []
     for share in (0.0, 0.9):
         mouse.slide("power", share)

@@ -401,7 +401,7 @@ def test_a_lost_hand_holds_eases_back_and_is_marked(ray):
     assert np.diff([-40, *swings]).max() < 12 and swings[-1] == pytest.approx(40, abs=1)
     ray.key("r")
     assert np.ravel(take(ray, "Arms").losses) == pytest.approx([0.55, 1.55], abs=0.07)
-    lane = next(widget for widget in ray.panel.widgets if widget.name == "lane:Arms")
+    lane = next(widget for widget in ray.widgets if widget.name == "lane:Arms")
     assert "lost" in lane.text and len(lane.values) == 4
 
 

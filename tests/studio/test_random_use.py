@@ -1,12 +1,12 @@
 import contextlib
 
 import pytest
+from vrcanvas.editor.layout_keeper import LayoutKeeper
 
 from tests.support import engines
 from tools.random_use import Evening
 from vrcanvas import settings
 from vrcanvas.controls.state import Key
-from vrcanvas.editor.layout_keeper import LayoutKeeper
 from vrcanvas.render.graphics import Graphics
 
 
@@ -28,7 +28,7 @@ def test_a_board_that_would_be_kept_is_the_one_that_would_be_drawn(tmp_path, see
         before = keeper._kept
         keep(keeper, ui, state)
         if before and keeper._kept and before[0] == state:
-            assert before[1].widgets == ui.panel.widgets
+            assert before[1].widgets == ui.widgets
             compared.append(evening.hands.seat.tab)
 
     with contextlib.closing(Graphics(settings.read(), windowed=False)) as graphics:

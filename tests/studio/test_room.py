@@ -28,7 +28,7 @@ def let_go(hands):
 def test_one_hand_carries_whichever_it_points_at(ray):
     places = ray.around.room.places
     for name, target in (
-        ("board", ray.panel.to_room(*on_sheet(0.5, 0.5))),
+        ("board", ray.to_room(on_sheet(0.5, 0.5))),
         ("stage", (3, 1, 0)),
     ):
         before = dict(places)

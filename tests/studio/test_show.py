@@ -191,7 +191,7 @@ def test_under_the_lock_nothing_can_be_edited(tmp_path):
     addresses = [*osc.addresses(hands)]
     for _ in range(150):
         hands.click(
-            dice.choice([w.name for w in hands.panel.widgets if w.name not in ("", "lock", "view")])
+            dice.choice([w.name for w in hands.widgets if w.name not in ("", "lock", "view")])
         )
         hands.frame(Key(dice.choice(keys)), Command(dice.choice(addresses), 1, 0))
         assert (

@@ -221,7 +221,7 @@ def test_task_7_ticks_put_two_arms_in_order(pen):
 
 def test_slots_are_dragged_stretched_and_muted(desk):
     arms = ordered(desk)
-    x, y, width, height = next(w.rect for w in desk.panel.widgets if w.name == "slot:2")
+    x, y, width, height = next(w.rect for w in desk.widgets if w.name == "slot:2")
     second, y = width / 8, y + height / 2
     with one_step(desk):
         desk.drag([(x + at * second, y) for at in (4, 3, 1)])

@@ -312,7 +312,7 @@ def choose_sound(hands, name):
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "MP3"])
 def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     choose_sound(mouse, tone(tmp_path / f"Lied ü.{kind}").name)
-    ruler = next(widget for widget in mouse.panel.widgets if widget.name == "ruler")
+    ruler = next(widget for widget in mouse.widgets if widget.name == "ruler")
     loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / lanes.WAVE_BARS
     assert "Lied ü" in ruler.text and (loud[0], loud[-1]) == pytest.approx((1, 1.08), abs=0.04)
     assert readout(mouse).endswith("/ 0:03.0")
@@ -369,7 +369,7 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     add_track(hands, "Legs" if seed < 3 else "marionette")
     keys = [key for key in puppets.shortcuts(hands) if "ctrl+" not in key]
     for _ in range(350):
-        roll, widgets = dice.random(), [widget for widget in hands.panel.widgets if widget.name]
+        roll, widgets = dice.random(), [widget for widget in hands.widgets if widget.name]
         if roll < 0.55 and widgets:  # a page whose track was undone is blank for a frame
             hands.tap(
                 dice.choice([each for each in widgets if each.name not in leaving]).rect.centre

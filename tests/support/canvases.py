@@ -5,13 +5,13 @@ from vrcanvas.instruments.canvas.tools import windows
 
 
 def widget(hands, name):
-    (found,) = (widget for widget in hands.panel.widgets if widget.name == name)
+    (found,) = (widget for widget in hands.widgets if widget.name == name)
     return found
 
 
 def cards(hands):
     """Of the palette's page."""
-    return [widget for widget in hands.panel.widgets if widget.kind == "card"]
+    return [widget for widget in hands.widgets if widget.kind == "card"]
 
 
 def is_playing(hands):

@@ -38,11 +38,11 @@ def floor_place(hands, performer=None):
 
 
 def readout(hands):
-    return next((w.text, w.detail) for w in hands.panel.widgets if w.kind == "readout")
+    return next((w.text, w.detail) for w in hands.widgets if w.kind == "readout")
 
 
 def is_lit(hands, name):
-    return next(widget.on for widget in hands.panel.widgets if widget.name == name)
+    return next(widget.on for widget in hands.widgets if widget.name == name)
 
 
 def tints(hands):
@@ -119,7 +119,7 @@ def lit_curve(hands):
 
 def meanings(hands):
     """Of the marks that the board lists."""
-    return [widget.text for widget in hands.panel.widgets if widget.name.startswith("mark:")]
+    return [widget.text for widget in hands.widgets if widget.name.startswith("mark:")]
 
 
 def still_bones(hands):

@@ -109,18 +109,18 @@ def frame_at(hands, time):
 
 def armed_names(hands):
     """Of the lanes whose Arm button is lit."""
-    lit = (widget.name for widget in hands.panel.widgets if widget.on)
+    lit = (widget.name for widget in hands.widgets if widget.on)
     return [name.removeprefix("arm:") for name in lit if name.startswith("arm:")]
 
 
 def open_tab(hands):
-    (name,) = (widget.name for widget in hands.panel.widgets if widget.kind == "tab" and widget.on)
+    (name,) = (widget.name for widget in hands.widgets if widget.kind == "tab" and widget.on)
     return name.removeprefix("tab:")
 
 
 def readout(hands):
     """Both of its lines."""
-    (widget,) = (widget for widget in hands.panel.widgets if widget.kind == "readout")
+    (widget,) = (widget for widget in hands.widgets if widget.kind == "readout")
     return f"{widget.text} | {widget.detail}"
 
 

@@ -138,7 +138,7 @@ def graph(hands, home="walk", back="turn", branch="run"):
     return first, second, hands.draw(branch, wavy(fork, on_sheet(0.93, 0.15), 15))
 
 
-def select(hands, curve, tab="edit"):
+def select(hands, curve, tab="clips"):
     hands.click("draw")
     hands.tap(hands.on_curve(curve, 0.62))
     hands.tab(tab)
@@ -162,10 +162,13 @@ def one_step(hands):
     assert edits() == after
 
 
-def export(hands, name, *buttons, options=()):
+def export(hands, name, *buttons):
+    """The `buttons` are pressed first: a format, or any of the options."""
     hands.click("export")
-    for button in (*buttons, *(("options", *options, "done") if options else ())):
+    for button in buttons:
         hands.click(button)
+    if buttons:
+        hands.click("field")
     hands.type(name)
     hands.click("accept")
 

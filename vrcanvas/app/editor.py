@@ -1,5 +1,6 @@
-"""One seat's editor: its board, its tools and its hands, put together for one project."""
+"""One seat's editor: its panels, its tools and its hands, put together for one project."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -10,9 +11,10 @@ from vrcanvas.app.instruments import INSTALLED
 from vrcanvas.app.tour_steps import tour_steps
 from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, ONION
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import Controls, Key, Scroll, Text
+from vrcanvas.controls.state import Controls, Key, Modifiers, Scroll, Text, WindowSize
+from vrcanvas.editor import view_actions
 from vrcanvas.editor.actions import Action, Actions
-from vrcanvas.editor.board import Board
+from vrcanvas.editor.arrangement import PanelArrangement
 from vrcanvas.editor.clip_recorder import ClipRecorder
 from vrcanvas.editor.common_actions import CommonActions
 from vrcanvas.editor.desk import Desk
@@ -23,14 +25,17 @@ from vrcanvas.editor.gear.mappings import Mappings
 from vrcanvas.editor.gear.page import GearPage
 from vrcanvas.editor.hand_buttons import HandButtons
 from vrcanvas.editor.importer import Importer
+from vrcanvas.editor.navigation import Navigation
 from vrcanvas.editor.onion_skins import OnionSkins
 from vrcanvas.editor.palette import Palette
+from vrcanvas.editor.panels.kinds import panel_kinds
+from vrcanvas.editor.panels.transport import TransportBar
 from vrcanvas.editor.placing import Placing
 from vrcanvas.editor.record_button import RecordButton
 from vrcanvas.editor.remote import Remote
 from vrcanvas.editor.room import Room
 from vrcanvas.editor.seat import FIRST_TAB, Seat
-from vrcanvas.editor.settings_page import SettingsPage
+from vrcanvas.editor.shell.interface import SETTLING, Interface
 from vrcanvas.editor.show.booth import Booth
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.tool_context import ToolContext
@@ -39,12 +44,11 @@ from vrcanvas.editor.tools import ToolInput
 from vrcanvas.editor.tour import Tour
 from vrcanvas.editor.tracks.seat_tracks import SeatTracks
 from vrcanvas.editor.tracks.tab import TracksTab
-from vrcanvas.editor.widgets import Ui
+from vrcanvas.editor.ui.surface import PanelSurface
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.instrument import Instrument
 from vrcanvas.engine.layers import ClipLayer
-from vrcanvas.engine.panels import Rect
 from vrcanvas.show.show import Show
 
 NO_CONTROLLER = "No controller is tracked. Switch one on, or close the headset's own menu."
@@ -56,10 +60,12 @@ class Belongings(NamedTuple):
     gear: Gear
     room: Room
     desk: Desk
+    arrangement: PanelArrangement
+    surface: PanelSurface
 
 
 class Editor:
-    """Reads one seat's input, lays out their board, and lets their tools act."""
+    """Reads one seat's input, lays out their panels, and lets their tools act."""
 
     def __init__(
         self, number: int, engine: Engine, show: Show, belongings: Belongings, folder: Path
@@ -68,11 +74,11 @@ class Editor:
         self._engine, self._show, self.belongings = engine, show, belongings
         self._workspace = workspace = engine.workspace
         self.seat = seat = Seat(number, engine.scene)
-        self.gear, self.surroundings = (
-            belongings.gear,
-            Surroundings(seat, belongings.room, belongings.desk),
+        self.gear = belongings.gear
+        self.surroundings = around = Surroundings(
+            seat, belongings.room, belongings.desk, belongings.arrangement
         )
-        self.toolbox = toolbox = Toolbox(seat, workspace, belongings.desk, engine.faults)
+        self.toolbox = toolbox = Toolbox(seat, workspace, around, engine.faults)
         self.actions = Actions(engine.casting)
         self.palette, self.placing = Palette(seat, engine.scene), Placing(seat, engine.scene)
         self.importer = Importer(workspace, self.palette.reveal)
@@ -104,15 +110,27 @@ class Editor:
         toolbox.add(SHOW_TAB, self.booth)
         if workspace.document.state.get("tracks"):
             seat.tab = TRACKS_TAB
-        self.actions.common = CommonActions(context, self._show_settings, self._show_gear).all()
+        around.arrangement.choose(toolbox.current.layout)
+        self.tour: Tour | None = None
+        self._navigation, transport = Navigation(seat, engine.stage, around), TransportBar(context)
+        kinds = panel_kinds(context, transport)
+        self.interface = Interface(
+            context, belongings.surface, self.importer, transport, kinds, self._showing_tour
+        )
+        self.actions.common = (
+            CommonActions(context, self._show_gear, self.start_tour).all()
+            | view_actions.at_a_desk(around, self._navigation, self.interface.docked.maximise)
+            | view_actions.in_a_headset(around)
+            | view_actions.of_panels(workspace, seat, around, kinds)
+            | self.interface.actions()
+        )
         self.actions.offered = self._offered_actions
         self.remote = Remote(context, show)
         self._mappings = Mappings(workspace, belongings.gear, lambda: self.remote.endpoints)
         self.hand_buttons, self.onion_skins = HandButtons(context), OnionSkins()
-        self._ui, self._board = Ui(workspace, seat), Board(context, self.importer)
-        self.tour: Tour | None = None
         self._controls, self._notches = Controls(0.0), 0.0
         seat.head = belongings.desk.camera
+        self._navigation.frame_all()
         belongings.gear.start_project()
 
     def make_tools(self, instrument: Instrument) -> None:
@@ -128,13 +146,13 @@ class Editor:
         if key not in self._offered:
             offered = dict(self.actions.common)
             for tools in toolbox.working.values():
-                offered |= tools.actions(offered)
+                if tools.offers_actions:
+                    offered |= tools.actions(offered)
             self._offered[key] = offered
         return self._offered[key]
 
-    def _show_settings(self) -> None:
-        room = self.surroundings.room
-        self.toolbox.show(SettingsPage(self._workspace, room, self._show_gear, self.start_tour))
+    def _showing_tour(self) -> Tour | None:
+        return self.tour if self.tour and self.tour.is_showing else None
 
     def _show_gear(self) -> None:
         self.toolbox.show(GearPage(self._workspace, self.seat, self.gear, self.remote))
@@ -154,74 +172,87 @@ class Editor:
         self._controls, self._notches = controls, 0.0
         self.gear.begin_frame()
 
-    def handle(self, event: Key | Text | Scroll) -> None:
-        toolbox, page = self.toolbox, self.toolbox.page
+    def handle(self, event: Key | Text | Scroll | Modifiers | WindowSize) -> None:
         match event:
-            case Key(name) if page and (name == "escape" or not page.plays_on):
-                page.key(name)
-            case Key("escape"):
-                for tools in toolbox.working.values():
-                    tools.escape()
-                toolbox.cancel()
             case Key(name):
-                self.actions.press(name)
-            case Text(text) if page:
-                page.type(text)
+                self._press(name)
+            case Text(text):
+                self.interface.type(text)
             case Scroll(notches):
                 self._notches += notches
-        if toolbox.page and toolbox.page.closed:
-            toolbox.page = None
+            case Modifiers(names):
+                self.seat.modifiers = self.interface.surface.modifiers = set(names)
+            case WindowSize(width, height):
+                self.surroundings.desk.resize(width, height)
+        self._drop_closed_page()
+
+    def _press(self, key: str) -> None:
+        toolbox, pointer = self.toolbox, self.seat.pointer
+        page, had_menu = toolbox.page.top if toolbox.page else None, self.interface.ui.has_menu
+        # Escape leaves a page even from its text field, and is always a show's panic.
+        escapes = key == "escape" and (self._show.locked or (page and not had_menu))
+        if self.interface.take_key(key) and not escapes:
+            return
+        if page and (key == "escape" or not page.plays_on):
+            page.key(key)
+        elif key == "escape":
+            for tools in toolbox.working.values():
+                tools.escape()
+            toolbox.cancel()
+        elif key == "f" and pointer.spot and not pointer.on_panel and self.seat.tab != SHOW_TAB:
+            self.actions.perform("frame")  # over the stage, it is the stage that is fitted
+        else:
+            self.actions.press(key)
+
+    def _drop_closed_page(self) -> None:
+        if self.toolbox.page and self.toolbox.page.closed:
+            self.toolbox.page = None
 
     def read_hands(self, seconds: float) -> None:
         """Make hands of the devices and the gear, point them, and act on their buttons."""
         gear, around, controls = self.gear, self.surroundings, self._controls
         if controls.in_vr:
             around.room.see(controls.head)
+        else:
+            controls = controls._replace(right=self._navigation.grab(controls.right))
         gear.watched = isinstance(self.toolbox.page, GearPage)
         gear.calibrating = gear.calibrating and gear.watched
-        gear.make_hands(controls, None if controls.in_vr else around.desk.standing, around.panel)
+        standing = None if controls.in_vr else around.desk.standing
+        gear.make_hands(controls, standing, around.main_panel if gear.setup.surface else None)
         if self.seat.is_host:
             self._mappings.run(seconds)
         self._controls = gear.with_mapped_buttons()
-        around.panel = around.blank_panel()
-        self._notches += self.hand_buttons.update(self._controls, seconds)
+        flicks = self.hand_buttons.update(self._controls, seconds)
+        self.interface.scroll(self._notches, seconds)
+        self._notches += flicks
+        self.interface.follow(self.hand_buttons.is_performing, seconds)
 
-    def draw_board(self) -> None:
-        ui, toolbox, panel, run = (
-            self._ui,
-            self.toolbox,
-            self.surroundings.panel,
-            self._engine.faults.run,
-        )
-        for name, tools in toolbox.all.items():
-            run(name, tools.begin_frame)
-        ui.begin(panel, self.seat.pointer)
-        ui.show("plate", Rect(0, 0, panel.width, panel.height))
-        if page := toolbox.page:
-            page.draw(ui, self._notches if self.seat.pointer.on_panel else 0.0)
-            if page.closed and toolbox.page is page:
-                toolbox.page = None
-        else:
-            run(toolbox.current_name, self._board.draw, ui, self._notches)
+    def lay_out_panels(self) -> None:
+        for name, tools in self.toolbox.all.items():
+            self._engine.faults.run(name, tools.begin_frame)
+        self.interface.lay_out(self._notches)
+        self._drop_closed_page()
 
     def use_tools(self, seconds: float) -> None:
         seat, around, toolbox, placing = self.seat, self.surroundings, self.toolbox, self.placing
-        is_free = (
-            self._ui.held is None and around.room.held is None and not self.seat_tracks.in_hand
-        )
+        ui, is_taken = self.interface.ui, self.interface.has_pointer or around.room.held
+        is_free = not (is_taken or self.seat_tracks.in_hand)
         places = (around.floor, around.stage, around.space, seat.head)
         given = ToolInput(seat.pointers, seat.pointer, *places, self._notches, seconds, is_free)
+        given = given._replace(hovered=ui.hovered, carried=ui.carried, dropped=ui.dropped)
+        ui.dropped = None
         used_wheel, may_place = False, True
         for name, tools in toolbox.working.items():
-            if tools.has_whole_board or not tools.offer:
+            if tools.works_while_offering or not tools.offer:
                 used_wheel |= bool(self._engine.faults.run(name, tools.handle_input, given))
                 may_place = may_place and tools.allows_placing
             if tools.has_pointer:
                 given = given._replace(free=False)
         placing.update(seat.pointer, given.floor, self._notches, given.free and may_place)
-        if not (seat.in_vr or toolbox.has_hands):
-            used_wheel = used_wheel or placing.busy or placing.hover is not None
-            around.desk.orbit(seat.pointer, 0.0 if used_wheel else self._notches)
+        if not seat.in_vr:
+            used_wheel = used_wheel or placing.busy or placing.is_turning or toolbox.has_hands
+            notches = 0.0 if used_wheel else self._notches
+            self._navigation.steer(seat.pointer, notches, not toolbox.has_hands)
 
     def touch_stage(self) -> None:
         """Tell the stage what this seat is dragging, and what it is pointing at."""
@@ -253,6 +284,7 @@ class Editor:
         draws_back = any(tools.draws_back for tools in working.values())
         around.desk.make_room(draws_back, self.toolbox.current.stage_aside, seconds)
         if not seat.in_vr:
+            self._navigation.follow(seconds)
             seat.head = around.desk.camera
         elif self._controls.head:
             seat.head = self._controls.head
@@ -278,13 +310,23 @@ class Editor:
         followed = performer if follows and "home" not in rules else None
         self.surroundings.follow(frame, followed, 0.0 if "still" in rules else seconds)
 
-    def finish_board(self) -> None:
+    def finish_panels(self) -> None:
         seat, controls, tools = self.seat, self._controls, self.toolbox.current
         if controls.in_vr and not (controls.left.tracked or controls.right.tracked):
             seat.hint = NO_CONTROLLER
         elif not seat.hint:
             offer = tools.offer
             seat.hint = f"Press {offer.label}, or choose another tab." if offer else tools.hint()
-        around = self.surroundings
-        around.panel.placement = around.blank_panel().placement  # it may have moved meanwhile
-        self._board.draw_overlay(self._ui, self.tour, self._engine.stopwatch)
+        self.interface.status.hint = seat.hint
+        self.interface.place()
+
+    def resize(self, width: int, height: int) -> None:
+        """For a picture: lay the panels out for a window of this size, with no time passing."""
+        self.surroundings.desk.resize(width, height)
+        self.seat.pointer.pressed = False
+        for _ in range(SETTLING):
+            self.interface.lay_out_now()
+        if not self.seat.in_vr:
+            self._navigation.follow(math.inf)
+            self.seat.head = self.surroundings.desk.camera
+        self.interface.place()

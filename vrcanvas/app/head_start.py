@@ -13,9 +13,10 @@ from vrcanvas.render.lens import Lens
 
 def _show_the_room(graphics: Graphics) -> None:
     house, (width, height), view = House(graphics, 16), graphics.surface.get_size(), desk.Desk()
+    view.resize(width, height)
     house.place(view.stage, (0.0, 0.0))
     camera = Lens(graphics.surface, house.root)
-    camera.look_from(view.camera, *desk.half_view(width / max(height, 1)))
+    camera.look_from(view.camera, *view.half_view)
     graphics.render()
     graphics.engine.flip_frame()
     camera.remove()

@@ -6,13 +6,14 @@ from vrcanvas.engine import doubles
 from vrcanvas.engine.doubles import DoublePoser
 from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.overlay import FloorRing, Overlay, ShownHand
+from vrcanvas.engine.panels import PanelsPicture
 from vrcanvas.engine.screen import Screen
 from vrcanvas.engine.viewpoint import Viewpoint
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.instruments.canvas.tools.painter import CanvasPainter, HungPoses
 
 # A picture from a recorded headset is this much wider than a desk's view.
-_HEADSET_VIEW = (2.6 * desk.HALF_VIEW[0], 2.6 * desk.HALF_VIEW[1])
+_HEADSET_VIEW = (2.6 * desk.ROOM_VIEW[0], 2.6 * desk.ROOM_VIEW[1])
 _PROP_RING = 2.8  # times the radius of a performer's
 _MONITOR = Screen("", "")  # it shows the frame's own camera
 
@@ -33,11 +34,11 @@ class OverlayMaker:
         if page := editor.toolbox.page:
             wires += page.wires(editor.context.engine.stage, around.floor)
         return Overlay(
-            viewpoint=_viewpoint(editor, frame),
+            viewpoint=_viewpoint(editor),
             stage=around.stage,
             scroll=around.scroll,
-            panel=around.panel,
-            canvas=self._canvas.picture(canvas.easel, canvas.sheet, bool(around.panel.sheet)),
+            panels=_panels(editor),
+            canvas=self._canvas.picture(canvas.easel, canvas.sheet, bool(around.sheet)),
             monitor=_MONITOR,
             hands={
                 side: ShownHand(
@@ -64,14 +65,19 @@ class OverlayMaker:
         return overlay
 
 
-def _viewpoint(editor: Editor, frame: Frame) -> Viewpoint:
-    seat, around, side_camera = editor.seat, editor.surroundings, None
+def _panels(editor: Editor) -> PanelsPicture:
+    around, ui = editor.surroundings, editor.interface.ui
+    pictures = (ui.surface.mesh, ui.surface.glyphs, ui.surface.thumbnails.pixels)
+    return PanelsPicture(around.panels, *pictures, around.sheet, ui.monitor)
+
+
+def _viewpoint(editor: Editor) -> Viewpoint:
+    seat, around = editor.seat, editor.surroundings
     if seat.in_vr:
         return Viewpoint(seat.head, _HEADSET_VIEW, in_vr=True)
-    if around.desk.view == "canvas" and seat.performer in frame.performers:
-        (x, y, _), (scroll_x, scroll_y) = frame.place_of(seat.performer), around.scroll
-        side_camera = around.desk.watching((x - scroll_x, y - scroll_y), 6.0, 0.95)
-    return Viewpoint(seat.head, desk.HALF_VIEW, side_camera=side_camera)
+    if around.arrangement.is_floating:
+        return Viewpoint(seat.head, desk.ROOM_VIEW)
+    return Viewpoint(seat.head, desk.STAGE_VIEW, False, around.desk.window, around.desk.stage_part)
 
 
 def _rings(editor: Editor, frame: Frame) -> tuple[FloorRing, FloorRing]:

@@ -16,6 +16,7 @@ from vrcanvas.bridges.osc.streams import Template
 from vrcanvas.bridges.osc.vmc_bones import normalised
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.ui import meshes
 from vrcanvas.engine import terrain, voxels
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
@@ -74,6 +75,7 @@ def _lines() -> None:
     points = np.array([[0.0, 0.0], [25.0, 5.0], [50.0, 0.0]])
     ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
+    meshes.warm_up()
     wires.quads_of([Wire(Placement(), np.zeros((1, 3)), 1.0, "left")])
 
 

@@ -16,6 +16,7 @@ OPENING_FRAMES = 8  # enough for the palette, which prepares one of its cards in
 
 
 def of_studio(studio: Studio, settings: Mapping[str, str], size: pictures.Size) -> Array:
+    studio.host.resize(*size)
     overlay = OverlayMaker().settled(studio.host, studio.frame)
     return pictures.of_seat(studio.frame, studio.wardrobe, overlay, settings, size)
 

@@ -21,7 +21,6 @@ class Player:
         self.studio = Studio(PARAMETERS.defaults(header.settings), Path(header.folder))
         self.problems: list[str] = []
         self._timed = header.timed_jobs
-        self._tabs_take_over = header.version < 3
         self._jobs: dict[int, Job] = {}
         self._controls = Controls(0.0)
 
@@ -30,8 +29,6 @@ class Player:
         due = [] if self._timed else [Finished(key) for key in self._jobs]
         effects = self.studio.step(controls, [self._completed(event) for event in (*due, *events)])
         self.studio.workspace.project.take_unsaved()
-        if self._tabs_take_over:  # up to version 2, opening a tab gave it the performer
-            self.studio.host.actions.perform("use")
         self._jobs |= {effect.id: effect for effect in effects if isinstance(effect, Job)}
         self.problems += [e.text for e in effects if isinstance(e, Notice) and e.is_error]
         return effects

@@ -24,7 +24,7 @@ from vrcanvas.document.document import Document
 from vrcanvas.document.project_file import ProjectFile
 from vrcanvas.document.schema import Schema
 from vrcanvas.document.store import Remark, Store
-from vrcanvas.editor import messages
+from vrcanvas.editor import arrangement, messages
 from vrcanvas.editor.messages import Event
 from vrcanvas.engine.notices import Notice
 from vrcanvas.errors import UserError, reason
@@ -70,6 +70,7 @@ class Session:
         self._left: list[Store] = []  # of earlier projects, finishing their writing
         self._opening: tuple[ProjectFile, Path | None] | None = None
         self.events.append(messages.GearFile(setup.read().to_text()))
+        self.events.append(messages.LayoutFile(arrangement.read()))
         with contextlib.ExitStack() as on_failure:
             self._bridge = Bridge(network) if network else None
             if self._bridge:

@@ -9,8 +9,9 @@ from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.controls import setup
 from vrcanvas.controls.parameters import Value
 from vrcanvas.controls.signals import Signal
-from vrcanvas.controls.state import Controls, Key, Scroll, Text
+from vrcanvas.controls.state import Controls, Key, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.editor import messages
+from vrcanvas.editor.arrangement import PanelArrangement
 from vrcanvas.editor.desk import Desk
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.messages import Effect, Event
@@ -18,6 +19,7 @@ from vrcanvas.editor.offer_page import OfferPage
 from vrcanvas.editor.room import Room
 from vrcanvas.editor.seat import FIRST_TAB
 from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.ui.surface import PanelSurface
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.faults import Faults
 from vrcanvas.engine.frame import Frame
@@ -57,7 +59,8 @@ class Studio:
         self._open([hosts], folder, Stopwatch())
 
     def _belongings(self) -> Belongings:
-        return Belongings(Gear(self.workspace, self._bodies), Room(self.workspace), Desk())
+        gear, room = Gear(self.workspace, self._bodies), Room(self.workspace)
+        return Belongings(gear, room, Desk(), PanelArrangement(), PanelSurface())
 
     def _open(self, seats: list[Belongings], folder: Path, stopwatch: Stopwatch) -> None:
         self.faults.stopped.clear()
@@ -130,9 +133,9 @@ class Studio:
 
         engine.stage.dragged, engine.stage.previews = {}, {}
         for editor in editors:
-            editor.draw_board()
+            editor.lay_out_panels()
             engine.casting.sync()  # the tools act on what its buttons have done
-            lap("board")
+            lap("panels")
             editor.use_tools(seconds)
             editor.touch_stage()
             lap("tools")
@@ -144,8 +147,8 @@ class Studio:
         for editor in editors:
             editor.see(frame, seconds)
             lap("tools")
-            editor.finish_board()
-            lap("board")
+            editor.finish_panels()
+            lap("panels")
         effects, workspace.effects = workspace.effects, []
         return effects + self.host.seat.buzzes
 
@@ -156,7 +159,7 @@ class Studio:
             if isinstance(event, Signal):
                 editor.gear.hear(event)
                 continue
-            if isinstance(event, Key | Text | Scroll):
+            if isinstance(event, Key | Text | Scroll | Modifiers | WindowSize):
                 editor.handle(event)
             else:
                 self._handle(event)
@@ -200,6 +203,8 @@ class Studio:
                 host.gear.hear_traffic(event)
             case messages.Listening():
                 host.gear.listening = event
+            case messages.LayoutFile(text):
+                host.interface.load_layouts(text)
             case messages.GearFile(text):
                 host.gear.setup = setup.parse(text)
             case messages.Opened(name, document):

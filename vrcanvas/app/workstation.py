@@ -103,7 +103,7 @@ class Workstation:
             self.eyes.remove()
         self.headset, self.eyes, self.frame = None, None, HeadsetFrame()
         if self.graphics and self.graphics.windowed:
-            self._desk = DeskView(self.graphics.surface, self.scene.root)
+            self._desk = DeskView(self.graphics.surface, self.scene)
 
     def _lose(self, error: HeadsetError) -> None:
         self.why_no_vr, self.lost_headset = str(error), True
@@ -130,11 +130,11 @@ class Workstation:
                 self.trackers, self.frame = None, HeadsetFrame()
 
     def poll(self, studio: Studio, time: float) -> list[tuple[Controls, list[Event]]]:
-        camera, frame = studio.host.surroundings.desk.camera, self.frame
+        desk, frame = studio.host.surroundings.desk, self.frame
         samples: list[tuple[Controls, list[Event]]] = []
         self._notices += self._gamepad.poll(time)
-        for hand, keys in self._mouse.poll(camera) if self._mouse else [(Hand(), [])]:
-            controls = Controls(time, camera, right=hand)
+        for hand, keys in self._mouse.poll(desk) if self._mouse else [(Hand(), [])]:
+            controls = Controls(time, desk.camera, right=hand)
             if self.headset:
                 controls = Controls(time, frame.head, frame.left, frame.right, in_vr=True)
             samples.append((controls, [*self._notices, *(() if samples else frame.signals), *keys]))

@@ -57,6 +57,19 @@ class Scroll(NamedTuple):
     notches: float  # away from the user
 
 
+class Modifiers(NamedTuple):
+    """Which of "ctrl", "shift", "alt" and the mouse's "middle" button are down from now on."""
+
+    names: list[str]
+
+
+class WindowSize(NamedTuple):
+    """The size of the studio's window from now on, in pixels."""
+
+    width: int
+    height: int
+
+
 class Buzz(NamedTuple):
     """A haptic pulse for a device to give."""
 

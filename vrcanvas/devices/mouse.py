@@ -7,14 +7,16 @@ from panda3d import core as p3d
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import Hand, Key, Scroll, Text
-from vrcanvas.editor import desk
+from vrcanvas.controls.state import Hand, Key, Modifiers, Scroll, Text, WindowSize
+from vrcanvas.editor.desk import Desk
 
 _WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
 _MODIFIERS = {"control": "ctrl", "meta": "ctrl", "alt": "alt", "shift": "shift"}
+_HELD = _MODIFIERS | {"mouse2": "middle"}
 _SIDED = {f"{side}{name}" for side in "lr" for name in _MODIFIERS}
 # Any other key acts once however long it is held, so that a held Space is one GO.
 _REPEATING = re.compile(r"(.*\+)?(arrow_\w+|page_\w+|backspace|[-+=])|ctrl\+(shift\+)?[zy]")
+WindowEvent = Key | Text | Scroll | Modifiers | WindowSize
 
 
 def hand_at(camera: Placement, across: float, up: float, left: bool, right: bool) -> Hand:
@@ -42,14 +44,19 @@ class Mouse:
         self._held: set[str] = set()
         self._keys_down: set[str] = set()
         self._place: tuple[float, float] | None = None
+        self._size = WindowSize(0, 0)
 
-    def poll(self, camera: Placement) -> list[tuple[Hand, list[Key | Text | Scroll]]]:
+    def poll(self, desk: Desk) -> list[tuple[Hand, list[WindowEvent]]]:
         """One sample, or several if buttons changed, so that no quick click is lost."""
         self._traverser.traverse(self._graph.node())
-        self._locate()
+        self._locate(desk)
         self.closed = self.closed or self._window.is_closed()
-        samples: list[tuple[Hand, list[Key | Text | Scroll]]] = []
-        events: list[Key | Text | Scroll] = []
+        samples: list[tuple[Hand, list[WindowEvent]]] = []
+        events: list[WindowEvent] = []
+        camera, size = desk.camera, WindowSize(*(max(side, 1) for side in self._window.get_size()))
+        if size != self._size:
+            self._size = size
+            events.append(size)
         while not self._queue.is_queue_empty():
             event = self._queue.dequeue_event()
             if event.name == "text":
@@ -62,6 +69,9 @@ class Mouse:
             name = event.parameters[0].get_string_value()
             if name.startswith("mouse") or name in _MODIFIERS:
                 (self._held.discard if event.name == "up" else self._held.add)(name)
+                if name in _HELD:
+                    held = {_HELD[each] for each in self._held if each in _HELD}
+                    events.append(Modifiers(sorted(held)))
                 if name.startswith("mouse"):
                     samples.append((self._hand(camera), events))
                     events = []
@@ -70,23 +80,18 @@ class Mouse:
             elif event.name == "up":
                 self._keys_down.discard(name)
             elif name not in _SIDED:
-                held = dict.fromkeys(
-                    short for key, short in _MODIFIERS.items() if key in self._held
-                )
-                key = "+".join([*held, name])
+                down = (short for key, short in _MODIFIERS.items() if key in self._held)
+                key = "+".join([*dict.fromkeys(down), name])
                 if name not in self._keys_down or _REPEATING.fullmatch(key):
                     events.append(Key(key))
                 self._keys_down.add(name)
         return [*samples, (self._hand(camera), events)] if events or not samples else samples
 
-    def _locate(self) -> None:
+    def _locate(self, desk: Desk) -> None:
         # Not the window's own `get_pointer`, which is newer than the buttons by up to a frame.
         pointer = self._window.get_input_device(0).get_pointer()
-        width, height = (max(size, 1) for size in self._window.get_size())
-        self._place = None
-        if pointer.in_window:
-            across, up = desk.half_view(width / height)
-            self._place = ((2 * pointer.x / width - 1) * across, (1 - 2 * pointer.y / height) * up)
+        spot = (pointer.x / desk.density, pointer.y / desk.density)
+        self._place = desk.direction_of(spot) if pointer.in_window else None
 
     def _hand(self, camera: Placement) -> Hand:
         left, right = "mouse1" in self._held, bool(self._held & {"mouse2", "mouse3"})

@@ -7,22 +7,25 @@ from typing import Any
 import numpy as np
 
 from vrcanvas.controls import fingers, setup, signals
-from vrcanvas.controls.state import SIDES, Key, Scroll, Text
+from vrcanvas.controls.state import SIDES, Key, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.document import database
 from vrcanvas.document.schema import Schema
-from vrcanvas.editor import messages
+from vrcanvas.editor import arrangement, messages
 from vrcanvas.editor.messages import Event
 from vrcanvas.engine.notices import Notice
 from vrcanvas.jobs import Finished
 from vrcanvas.kernels import Array
 from vrcanvas.motion.builtin import avatar
 
-MOST_NOTCHES = 100
+MOST_NOTCHES, MOST_PIXELS = 100, 32768
 _NUMBER, _NAME = (int, float), (str, type(None))
 _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types of its values
     "key": (Key, (str,)),
     "text": (Text, (str,)),
     "scroll": (Scroll, (_NUMBER,)),
+    "modifiers": (Modifiers, (list,)),
+    "window": (WindowSize, (int, int)),
+    "layout": (messages.LayoutFile, (str,)),
     "open": (messages.Open, (list, _NAME, _NAME)),
     "opened": (messages.Opened, (_NAME, str)),
     "first-run": (messages.FirstRun, ()),
@@ -96,12 +99,18 @@ def build(path: Path, schema: Schema, name: str, *values: Any) -> Event:
         raise ValueError(f"the event '{name}' has the wrong values")
     if kind is Scroll and abs(values[0]) > MOST_NOTCHES:
         raise ValueError(f"a scroll of more than {MOST_NOTCHES} notches")
+    if kind is Modifiers and not _all_text(values[0]):
+        raise ValueError("a modifier is not a key's name")
+    if kind is WindowSize and not 0 < min(values) <= max(values) <= MOST_PIXELS:
+        raise ValueError(f"a window is not from 1 to {MOST_PIXELS} pixels each way")
     if kind is messages.Open and not _all_text(values[0]):
         raise ValueError("a path to open is not text")
     if kind is messages.Offer and not all(_all_text(pair) and len(pair) == 2 for pair in values[0]):
         raise ValueError("an offer is not a path and a summary")
     if kind in (signals.Tracker, signals.Fingers, signals.BodyPose):
         return _signal(kind, *values)
+    if kind is messages.LayoutFile:
+        arrangement.parse(values[0])
     if kind is messages.GearFile:
         setup.parse(values[0])
     if kind is messages.Traffic:

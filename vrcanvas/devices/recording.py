@@ -16,7 +16,7 @@ from vrcanvas.document.schema import Schema
 from vrcanvas.editor.messages import Event
 from vrcanvas.errors import MALFORMED, UserError, flaw, reason
 
-FORMAT, VERSION = writing.RECORDING_FORMAT, 3
+FORMAT, VERSION = writing.RECORDING_FORMAT, 4
 MAX_BYTES = 2**30
 PLACES = 4  # decimals: a tenth of a millimetre, a hundredth of a degree
 State = dict[str, Any]  # the controls, flattened

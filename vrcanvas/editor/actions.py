@@ -1,49 +1,72 @@
-"""What buttons and keys do: each action's label, its keys, and when it is on or possible."""
+"""What buttons, menus and keys do: each action's label, its keys, and when it is possible."""
 
 import functools
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from vrcanvas.controls.parameters import Parameter
-from vrcanvas.editor.widgets import Row, Ui
+from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.engine.casting import Casting
-from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
 from vrcanvas.engine.workspace import Workspace
 
-_KEY_NAMES = {"arrow_left": "←", "arrow_right": "→"}
+_KEY_NAMES = {
+    "arrow_left": "←",
+    "arrow_right": "→",
+    "arrow_up": "↑",
+    "arrow_down": "↓",
+    "escape": "Esc",
+}
 
 
 class Action(NamedTuple):
-    """Something that a button or a key does, with its label and when it is possible."""
+    """Something that a button, a menu, the search or a key does, and when it is possible."""
 
-    label: str | Callable[[], str]
+    label: str | Callable[[], str]  # one with none is only a key
     hint: str
     do: Callable[[], object]
     keys: tuple[str, ...] = ()
     enabled: Callable[[], object] = lambda: True
     on: Callable[[], object] = lambda: False
     repeats: bool = False
+    icon: str | Callable[[], str] = ""
+    kind: str = "button"  # of its button
 
     def switched_off(self) -> "Action":
         return self._replace(keys=(), enabled=lambda: False)
 
+    def as_button(self, name: str, do: Callable[[], object]) -> Button:
+        label, hint, _, keys, enabled, on, repeats, icon, kind = self
+        return Button(
+            name,
+            label if isinstance(label, str) else label(),
+            hint,
+            do,
+            bool(on()),
+            bool(enabled()),
+            icon if isinstance(icon, str) else icon(),
+            kind,
+            shortcut(keys[0]) if keys else "",
+            repeats,
+        )
 
-def switch(workspace: Workspace, parameter: Parameter, label: str, hint: str, *keys: str) -> Action:
+
+def switch(
+    workspace: Workspace, parameter: Parameter, label: str, hint: str, *keys: str, icon: str = ""
+) -> Action:
     """One that turns a parameter on and off."""
-    toggle = functools.partial(workspace.toggle, parameter)
-    return Action(label, hint, toggle, keys, on=functools.partial(workspace.value, parameter))
+    toggle, is_on = (functools.partial(f, parameter) for f in (workspace.toggle, workspace.value))
+    return Action(label, hint, toggle, keys, on=is_on, icon=icon)
 
 
-@functools.lru_cache(maxsize=1024)
-def _button(name: str, label: str, rect: tuple[float, ...], on: bool, enabled: bool) -> Widget:
-    kind = "tab" if name.startswith("tab:") else "button"
-    if name in ("record", "go", "panic"):
-        kind = name
-    return Widget(kind, Rect(*rect), label, name, "" if enabled else "disabled", on)
+@functools.cache
+def shortcut(key: str) -> str:
+    """As menus show it, such as Ctrl+Z."""
+    parts = key.split("+") if key != "+" else [key]
+    return "+".join(_KEY_NAMES.get(part, part.replace("_", " ").title()) for part in parts)
 
 
 class Actions:
-    """Performs a seat's actions by name, and draws them as buttons."""
+    """Performs a seat's actions by name, and makes buttons of them."""
 
     def __init__(self, casting: Casting) -> None:
         self._casting = casting
@@ -51,14 +74,13 @@ class Actions:
         self.offered: Callable[[], Mapping[str, Action]] = lambda: self.common  # just now
 
     def label(self, name: str) -> str:
-        label = self.offered()[name].label
-        return label if isinstance(label, str) else label()
+        return self.button(name).label
 
     def is_enabled(self, name: str) -> bool:
         return bool(self.offered()[name].enabled())
 
     def perform(self, name: str) -> None:
-        if (action := self.offered()[name]).enabled():
+        if (action := self.offered().get(name)) and action.enabled():
             action.do()
             self._casting.sync()
 
@@ -66,15 +88,8 @@ class Actions:
         if name := next((n for n, action in self.offered().items() if key in action.keys), None):
             self.perform(name)
 
-    def buttons(self, ui: Ui, row: Row, widths: Mapping[str, float], space: float = 0) -> None:
-        row.x, offered = row.x + space, self.offered()
-        for name, width in widths.items():
-            action, rect = offered[name], (row.x, row.y, width, BUTTON)
-            row.x += width + GAP
-            text = action.label if isinstance(action.label, str) else action.label()
-            widget = _button(name, text, rect, bool(action.on()), bool(action.enabled()))
-            if ui.control(widget, action.hint, action.repeats):
-                action.do()
-                self._casting.sync()  # the rest of the board is drawn from what it has done
-            if ui.hovered == name and action.keys and not ui.seat.in_vr:
-                ui.seat.hint += f" ({_KEY_NAMES.get(action.keys[0], action.keys[0].title())})"
+    def button(self, name: str) -> Button:
+        return self.offered()[name].as_button(name, lambda: self.perform(name))
+
+    def buttons(self, *names: str) -> list[Button]:
+        return [self.button(name) for name in names]

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas import files
-from vrcanvas.editor import dialog, keyboard, tasks
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor import keyboard, tasks
+from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.messages import Picked
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
+from vrcanvas.editor.old_widgets import Row, Ui
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.files import unused
 from vrcanvas.jobs import Lane

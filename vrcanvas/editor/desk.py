@@ -1,43 +1,69 @@
-"""The room as seen at a desk, through one of three cameras."""
+"""The room as seen in a desk's window: among docked panels, or whole, with the panels in it."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 from vrcanvas.controls import space
-from vrcanvas.controls.space import RIGHT, UP, Placement, Vector
-from vrcanvas.editor.pointer import Pointer
-from vrcanvas.engine.viewpoint import widened
+from vrcanvas.controls.space import RIGHT, UP, Placement
+from vrcanvas.editor.orbit import Orbit
+from vrcanvas.engine.panels import WINDOW, Panel, Rect, SurfaceSpot
+from vrcanvas.engine.viewpoint import HalfView, widened
 
-
-def facing_board(position: Vector, yaw: float, tilt: float) -> Placement:
-    """A panel turned `yaw` radians to the left, and leaning back by `tilt` from upright."""
-    turn = space.multiply(space.about(UP, yaw), space.about(RIGHT, math.pi / 2 - tilt))
-    return Placement(position, turn)
-
-
-VIEWS = ("room", "canvas", "stage")
-# Half the width and height that every window shows at a distance of one metre.
-HALF_VIEW = (0.5, 0.28125)
-BOARD = facing_board((-0.335, 1.79, 1.255), 0.0, math.radians(19))._replace(scale=0.925)
-STAGE_CENTRE = (2.2, 7.1, 0.0)
+VIEWS = ("panels", "room", "stage")
+# Half the width and height that are always seen, one metre away: of the room, and of the stage.
+ROOM_VIEW, STAGE_VIEW = (0.5, 0.28125), (0.2, 0.28125)
+STAGE_CENTRE = (1.2, 7.6, 0.0)
 DRAWN_BACK = 0.68  # the stage's scale
-_ROOM_CAMERA = Placement((0.0, 0.0, 1.5), space.about(RIGHT, math.radians(-8)))
+ROOM_FITS = (1.3, 2.1)  # the radius and height of what the room's view has space for, in metres
+USUAL_WINDOW, SMALLEST_WINDOW, FULL_HD = (1600, 900), (1280, 720), (1920, 1080)
+ROOM_CAMERA = Placement((0.0, 0.0, 1.5), space.about(RIGHT, math.radians(-8)))
+_FACING = math.radians(-11)  # the way that the stage lies from the room's camera
+_SPLITTER = 3.0  # points round the stage's view that belong to its neighbours' edges
 
 
-def half_view(aspect: float) -> tuple[float, float]:
-    """HALF_VIEW, widened or heightened to fill a window of this shape."""
-    return widened(HALF_VIEW, aspect)
+def usual_density(width: int, height: int) -> float:
+    """Pixels in a point: more in a window over full HD, and fewer in one too small to work in."""
+    smaller = min(width / SMALLEST_WINDOW[0], height / SMALLEST_WINDOW[1])
+    larger = math.floor(4 * min(width / FULL_HD[0], height / FULL_HD[1])) / 4
+    return min(smaller, 1.0) if larger <= 1 else larger
 
 
 class Desk:
     """Places the camera and the stage for someone working without a headset."""
 
     def __init__(self) -> None:
-        self.view = "room"
-        self._yaw, self._pitch, self._distance = math.radians(-16), math.radians(-11), 5.6
+        self.view = VIEWS[0]
+        self.orbit = Orbit()
+        self.pixels: tuple[int, int] = USUAL_WINDOW
+        self.chosen_density: float | None = None
+        self.stage_part: Rect | None = None  # of the window, where the docked panels leave room
         self._scale, self._aside = 1.0, 0.0
-        self._dragged_from: space.Vector | None = None
+
+    def resize(self, width: int, height: int) -> None:
+        self.pixels = (max(width, 1), max(height, 1))
+
+    @property
+    def density(self) -> float:
+        """Pixels in a point. No choice makes the window too small to work in."""
+        width, height = self.pixels
+        if self.chosen_density is None:
+            return usual_density(width, height)
+        return min(self.chosen_density, width / SMALLEST_WINDOW[0], height / SMALLEST_WINDOW[1])
+
+    @property
+    def window(self) -> Rect:
+        """In points."""
+        density = self.density
+        return Rect(0.0, 0.0, self.pixels[0] / density, self.pixels[1] / density)
+
+    @property
+    def is_docked(self) -> bool:
+        return self.view != "room"
+
+    def next_view(self) -> None:
+        self.view = VIEWS[(VIEWS.index(self.view) + 1) % len(VIEWS)]
 
     def make_room(self, drawn_back: bool, aside: float, seconds: float) -> None:
         """The stage draws back, to show a marionette's bar or a whole horse, or moves aside."""
@@ -45,15 +71,14 @@ class Desk:
         goal = DRAWN_BACK if drawn_back else 1.0
         self._scale += space.clamp(goal - self._scale, -seconds, seconds)
 
-    def next_view(self) -> None:
-        self.view = VIEWS[(VIEWS.index(self.view) + 1) % len(VIEWS)]
-        if self.view == "canvas" and self._aside:  # it would leave out what stands beside the stage
-            self.next_view()
-
     @property
     def stage(self) -> Placement:
+        scale = self._scale
+        if not self.is_docked:  # the room's camera holds still, so the stage shrinks instead
+            radius, height = self.orbit.largest
+            scale *= min(1.0, ROOM_FITS[0] / radius, ROOM_FITS[1] / height)
         centre = space.add(STAGE_CENTRE, RIGHT, self._aside)
-        return Placement(centre, space.about(UP, self._yaw), self._scale)
+        return Placement(centre, space.about(UP, _FACING + self.orbit.yaw), scale)
 
     @property
     def space(self) -> Placement:
@@ -62,46 +87,47 @@ class Desk:
 
     @property
     def camera(self) -> Placement:
-        if self.view == "room":
-            return _ROOM_CAMERA
-        if self.view == "canvas":  # face on, with room at the right for a view of the stage
-            facing = Placement((0.215, 0.0, 1.525), space.about(RIGHT, -math.pi / 2))
-            return BOARD.carrying(facing)._replace(scale=1.0)
-        return self.watching((0.0, 0.0), self._distance, 0.6)
+        if not self.is_docked:
+            return ROOM_CAMERA
+        orbit, (x, y, z) = self.orbit, self.orbit.target
+        turn = space.multiply(space.about(UP, _FACING), space.about(RIGHT, orbit.pitch))
+        on_floor = (x * self._scale, y * self._scale, z)
+        target = space.add(
+            STAGE_CENTRE, space.rotate(space.about(UP, _FACING + orbit.yaw), on_floor)
+        )
+        return Placement(
+            space.add(target, space.rotate(turn, space.FORWARD), -orbit.distance), turn
+        )
+
+    @property
+    def _seen_in(self) -> Rect:
+        return (self.is_docked and self.stage_part) or self.window
+
+    @property
+    def half_view(self) -> HalfView:
+        """Of the part of the window that shows the room."""
+        _, _, width, height = self._seen_in
+        return widened(STAGE_VIEW if self.is_docked else ROOM_VIEW, width / height)
+
+    def direction_of(self, spot: SurfaceSpot) -> tuple[float, float]:
+        """How far right and up a point of the window lies, one metre from the camera."""
+        part, (across, up) = self._seen_in, self.half_view
+        x, y = part.centre
+        return 2 * across * (spot[0] - x) / part.width, 2 * up * (y - spot[1]) / part.height
+
+    def glass(self, camera: Placement, covers: Sequence[Rect]) -> Panel:
+        """The window as a panel one metre from the camera, so that a ray meets what it shows."""
+        part = self._seen_in
+        scale = 1000 * 2 * self.half_view[1] / part.height
+        place = Placement(space.FORWARD, space.about(RIGHT, math.pi / 2), scale)
+        hole = self.stage_part and self.stage_part.inset(_SPLITTER, _SPLITTER)
+        return Panel(WINDOW, camera.carrying(place), part.centre, self.window, covers, hole)
 
     @property
     def standing(self) -> Placement:
-        """Where someone with tracked hands stands: with the board, or the strip, within reach."""
-        if self.view != "stage":
-            return Placement((-0.25, 1.2, 0.0))
+        """Where someone with tracked hands stands: with the panels within reach."""
+        if not self.is_docked:
+            return Placement((-0.3, 1.7, 0.0))
         camera = self.camera
         place = space.add(camera.outward((0.0, 0.42, -0.09)), UP, -1.25)
-        return Placement(place, space.about(UP, space.yaw_of(camera.forward)))
-
-    def watching(self, spot: tuple[float, float], distance: float, height: float) -> Placement:
-        """A camera that looks at a spot on the stage from the audience's side."""
-        turn = space.multiply(space.about(UP, math.radians(-16)), space.about(RIGHT, self._pitch))
-        target = self.stage.outward((*spot, height / self._scale))
-        return Placement(space.add(target, space.rotate(turn, space.FORWARD), -distance), turn)
-
-    def strip(self) -> Placement:
-        """Where the controls hang in the stage view: along the bottom of the window."""
-        place = Placement((0.0, 1.0, -0.212), space.about(RIGHT, math.pi / 2), 0.48)
-        return self.camera.carrying(place)
-
-    def orbit(self, pointer: Pointer, scroll: float) -> None:
-        """A right-drag off the panel turns the stage, and in the stage view tilts the camera."""
-        if self.view == "stage" and not pointer.on_panel:
-            self._distance = space.clamp(self._distance * 0.88**scroll, 2.5, 14.0)
-        if not pointer.gripping or not pointer.hand.tracked:
-            self._dragged_from = None
-            return
-        ray = space.rotate(space.inverse(self.camera.rotation), pointer.hand.aim.forward)
-        if self._dragged_from is not None:
-            self._yaw += 6 * (ray[0] - self._dragged_from[0])
-            if self.view == "stage":
-                self._pitch = space.clamp(
-                    self._pitch + 3 * (ray[2] - self._dragged_from[2]), -1.4, 0.0
-                )
-        if self._dragged_from is not None or (pointer.gripped and not pointer.on_panel):
-            self._dragged_from = ray
+        return Placement(place, space.about(UP, _FACING))

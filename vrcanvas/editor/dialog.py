@@ -1,70 +1,50 @@
-"""A page that takes the whole board until it is closed."""
+"""A page that has the hands until it is closed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 
-WIDTH, HEIGHT = 1060.0, 830.0  # of the board, in millimetres
-STRIP_HEIGHT = MARGIN + 3 * (BUTTON + GAP) + 58  # of the stage's controls, in a desk's stage view
-RIGHT_EDGE = WIDTH - MARGIN
-HINT_TOP = HEIGHT - 58
-LAST_ROW = HINT_TOP - BUTTON - GAP
-
-
-def row(index: int) -> Row:
-    """One of the eleven rows of buttons that fit above the hint line."""
-    return Row(MARGIN, MARGIN + index * (BUTTON + GAP))
-
 
 class Dialog:
-    """The base of every page that covers the board until it is closed."""
+    """The base of every page. It lies over the panels, which take no presses meanwhile."""
 
+    title = ""
+    icon = ""
+    size: tuple[float, float] = (40, 16)  # lines' heights across, and rows of buttons down
+    # It is worked together with the stage: it leaves that in view, and keys work as usual.
+    plays_on = False
     closed = False
+    inner: Dialog | None = None  # another, such as a picker, that is open in its place
 
     @property
-    def plays_on(self) -> bool:
-        """Whether keys do what they would with no page open."""
-        return False
+    def top(self) -> Dialog:
+        """The one that shows: its innermost, or itself."""
+        if self.inner and self.inner.closed:
+            self.inner = None
+        return self.inner.top if self.inner else self
 
-    def draw(self, ui: Ui, scroll: float) -> None:
+    def close(self) -> None:
+        self.closed = True
+
+    def draw(self, ui: Ui) -> None:
+        """All that is between its title and its buttons. It scrolls if it is too long."""
         raise NotImplementedError
+
+    def buttons(self) -> Sequence[Button]:
+        """Along its foot, at the right."""
+        return [Button("done", "Done", "Close this page", self.close, kind="primary")]
 
     def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
         """What it marks in the room."""
         return []
 
     def key(self, name: str) -> None:
+        """One that no text field has taken."""
         if name == "escape":
-            self.closed = True
-
-    def type(self, text: str) -> None:
-        """Most dialogs have no text field."""
-
-
-class Layered(Dialog):
-    """A page over which another, such as a picker, can open. Keys go on working beside it."""
-
-    inner: Dialog | None = None
-
-    def key(self, name: str) -> None:
-        if self.inner:
-            self.inner.key(name)
-        else:
-            super().key(name)
-
-    def type(self, text: str) -> None:
-        if self.inner:
-            self.inner.type(text)
-
-    @property
-    def plays_on(self) -> bool:
-        return self.inner is None
-
-    def draw_inner(self, ui: Ui, scroll: float) -> bool:
-        """Returns whether there is one."""
-        self.inner = inner = None if self.inner and self.inner.closed else self.inner
-        if inner:
-            inner.draw(ui, scroll)
-        return inner is not None
+            self.close()

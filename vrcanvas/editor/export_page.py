@@ -6,8 +6,8 @@ from pathlib import Path
 from vrcanvas.controls import parameters
 from vrcanvas.editor import keyboard
 from vrcanvas.editor.chooser import SaveChooser
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.parameter_page import ParameterPage
-from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine import delivery
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.conventions import UNITS

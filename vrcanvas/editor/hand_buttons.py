@@ -3,6 +3,7 @@
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import BINDINGS, LEFT_HANDED
 from vrcanvas.controls.state import Controls
+from vrcanvas.editor.arrangement import MONITOR
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine.overlay import Caption
@@ -27,16 +28,29 @@ class HandButtons:
         self._seat_tracks, self._workspace = context.seat_tracks, context.engine.workspace
         self._main: str | None = None
 
+    @property
+    def is_performing(self) -> bool:
+        """Whether hands in the air are playing something, and so want the panels out of the way."""
+        seat, has_a_track = self._seat, bool(self._seat_tracks.in_hand)
+        if not seat.in_air or not (has_a_track or self._toolbox.has_hands):
+            return False
+        is_gripping = any(pointer.gripping for pointer in seat.pointers.values())
+        return is_gripping or (has_a_track and self._seat_tracks.tracks.recording)
+
     def _point(self, controls: Controls) -> None:
         seat, in_vr, working = self._seat, controls.in_vr, self._toolbox.working.values()
         main = "left" if in_vr and self._workspace.value(LEFT_HANDED) else "right"
+        # While the others are out of a performer's way, no hand points at the monitor either.
+        panels = [panel for panel in self._around.panels if panel.opacity == 1]
+        if self.is_performing:
+            panels = [panel for panel in panels if panel.name != MONITOR]
         for side, pointer in seat.pointers.items():
             hand = controls.hand(side)
             in_air = in_vr or hand.in_air
             is_elsewhere = in_air and any(tools.holds(hand) for tools in working)
-            # A performer's hands go everywhere, and must not run the show by brushing the board.
+            # A performer's hands go everywhere, and must not run the show by brushing a panel.
             pointer.presses_by_touch = not self._workspace.project.locked
-            pointer.update(hand, self._around.panel, controls.time, in_air, is_elsewhere)
+            pointer.update(hand, panels, controls.time, in_air, is_elsewhere)
         if not (seat.pointer.down or self._toolbox.has_pointer or self._placing.busy):
             if main != self._main:
                 seat.pointer, self._main = seat.pointers[main], main
@@ -68,10 +82,10 @@ class HandButtons:
                 perform(lower)
             if pointer.secondary and not self._toolbox.page:
                 perform(upper)
-            if not is_playing:
+            if not (is_playing or self._around.room.held):
                 notches += self._use_stick(pointer, seconds)
         if in_vr:
-            self._around.room.carry(seat, [] if is_playing else pointers)
+            self._around.room.carry(seat, [] if is_playing else pointers, seconds)
         return notches
 
     def _use_stick(self, pointer: Pointer, seconds: float) -> float:
@@ -88,7 +102,7 @@ class HandButtons:
     def bindings(self, pointer: Pointer) -> dict[str, str]:
         """What each of a controller's inputs would do now. Those that do nothing are left out."""
         main, pointing = pointer.side == self._main, pointer is self._seat.pointer
-        found = {"Trigger": "press", "Grip": "carry the board or the stage"}
+        found = {"Trigger": "press", "Grip": "carry a panel or the stage"}
         found["Stick"] = "scroll, and step frames" if pointing else "pan the sheet"
         if self._seat_tracks.is_standing_by:
             found |= {"Grip": "hold the puppet", "Stick": "steer"}

@@ -1,7 +1,8 @@
 """A line of text, typed on a real keyboard or on one drawn on the panel."""
 
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
+from vrcanvas.editor.old_panels import BUTTON, GAP, Widget
+from vrcanvas.editor.old_widgets import Row, Ui
+from vrcanvas.engine.panels import Rect
 
 LONGEST = 240
 HEIGHT = 4 * (BUTTON + GAP)

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor import old_dialog as dialog
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor.old_panels import BUTTON, MARGIN
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.picker import Picker
-from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine import operations
-from vrcanvas.engine.panels import BUTTON, MARGIN, Rect
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace

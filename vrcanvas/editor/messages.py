@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vrcanvas.controls.signals import Signal
-from vrcanvas.controls.state import Buzz, Key, Scroll, Text
+from vrcanvas.controls.state import Buzz, Key, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.document.document import Document
 from vrcanvas.engine.notices import Notice
 from vrcanvas.jobs import Finished, Job
@@ -80,6 +80,12 @@ class GearFile(NamedTuple):
     text: str
 
 
+class LayoutFile(NamedTuple):
+    """The user's layout.json, as the studio was started with it."""
+
+    text: str
+
+
 class Listening(NamedTuple):
     """The network address and the ports on which messages are received."""
 
@@ -115,6 +121,9 @@ Event = (
     Key
     | Text
     | Scroll
+    | Modifiers
+    | WindowSize
+    | LayoutFile
     | Open
     | Opened
     | Perform

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from vrcanvas.document import untitled
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.messages import OpenProject
-from vrcanvas.editor.widgets import Ui
-from vrcanvas.engine.panels import BUTTON, GAP, Rect
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor.old_panels import BUTTON, GAP
+from vrcanvas.editor.old_widgets import Ui
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.jobs import Lane
 

@@ -1,19 +1,18 @@
 """A page on which one of many things is chosen."""
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.editor.widgets import Row, Ui, shortened
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
+from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.search import matches
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 
-LINES, COLUMNS = 8, 3
-LETTERS = 32  # that fit on a button
+SEARCHED_FROM = 9  # lines; a shorter list needs no search
+MOST_ROWS = 14
 
 
 class Picker(Dialog):
-    """A page of buttons from which the user picks one item."""
+    """A list from which the user picks one item. A long one can be searched."""
 
     def __init__(
         self,
@@ -23,33 +22,46 @@ class Picker(Dialog):
         then: Callable[[str], object],
         hints: Mapping[str, str] | None = None,
     ) -> None:
-        self._hints = hints or {}
-        self._title, self._labels, self._chosen, self._then = title, labels, chosen, then
-        self._page = list(labels).index(chosen) // (LINES * COLUMNS) if chosen in labels else 0
+        self.title, self._hints = title, hints or {}
+        self._labels, self._chosen, self._then = labels, chosen, then
+        self._lines = 2 if any(self._hints.values()) else 1
+        self.size = (32, min(len(labels) * (1 + self._lines) / 2 + 1, MOST_ROWS))
+        self._words, self._found, self._is_new = "", list(labels), True
         self.pointed: str | None = None
 
-    def draw(self, ui: Ui, scroll: float) -> None:
-        top, per_page, self.pointed = dialog.row(0), LINES * COLUMNS, None
-        ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), self._title)
-        self._page = ui.pager(
-            "pick", top, 280, self._page, max(math.ceil(len(self._labels) / per_page), 1)
-        )
-        width = (RIGHT_EDGE - MARGIN + GAP) / COLUMNS
-        for index, (name, label) in enumerate(
-            list(self._labels.items())[self._page * per_page :][:per_page]
-        ):
-            column, line = divmod(index, LINES)
-            rect = Rect(MARGIN + column * width, dialog.row(line + 1).y, width - GAP, BUTTON)
-            if ui.button(
-                f"pick:{name}",
-                rect,
-                shortened(label, LETTERS),
-                self._hints.get(name) or label,
-                on=name == self._chosen,
-            ):
-                self.closed = True
-                self._then(name)
-            self.pointed = name if ui.hovered == f"pick:{name}" else self.pointed
-        if ui.button("back", Row(MARGIN, LAST_ROW).take(130), "Back"):
-            self.closed = True
+    def _pick(self, name: str) -> None:
+        self.close()
+        self._then(name)
+
+    def _draw_search(self, ui: Ui) -> None:
+        focus = self._is_new and not ui.seat.in_air
+        words, is_entered, _ = ui.field("pick-search", self._words, "Search", focus=focus)
+        if words != self._words:
+            self._words = words
+            self._found = [name for name, label in self._labels.items() if matches(words, label)]
+        if is_entered and words and self._found and not ui.seat.in_air:
+            self._pick(self._found[0])
+
+    def draw(self, ui: Ui) -> None:
         ui.say("Choose one, or go back.")
+        if len(self._labels) >= SEARCHED_FROM:
+            self._draw_search(ui)
+        found, height, self.pointed = self._found, ui.row_height(self._lines), None
+        reveal = found.index(self._chosen) if self._is_new and self._chosen in found else None
+        self._is_new = False
+        with ui.scrolling("choices"):
+            for name in ui.lines(found, "pick:{}".format, height, reveal):
+                label, hint, on = (
+                    self._labels[name],
+                    self._hints.get(name, ""),
+                    name == self._chosen,
+                )
+                if ui.row(f"pick:{name}", label, hint or label, below=hint, on=on, height=height):
+                    self._pick(name)
+                if ui.hovered == f"pick:{name}":
+                    self.pointed = name
+            if not found:
+                ui.empty("magnifying-glass", "Nothing has those words in it.")
+
+    def buttons(self) -> Sequence[Button]:
+        return [Button("back", "Back", "Choose nothing", self.close)]

@@ -8,7 +8,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import floor_spot
-from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.seat import Seat, Subject
 from vrcanvas.engine import RADIUS, operations
 from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.records import PERFORMERS, PROPS
@@ -34,8 +34,16 @@ class Placing:
         self._seat, self._scene = seat, scene
         self._workspace, self._stage, self._casting, _ = scene
         self.hover: int | None = None
-        self.chosen_prop: int | None = None
         self._carry: _Carry | None = None
+
+    @property
+    def chosen_prop(self) -> int | None:
+        return self._seat.subject.key if self._seat.subject else None
+
+    @property
+    def is_turning(self) -> bool:
+        """Whether the wheel turns what is pointed at, and so does not zoom."""
+        return self.hover is not None
 
     @property
     def busy(self) -> bool:
@@ -98,7 +106,7 @@ class Placing:
             return
         distance, self.hover = found
         pointer.reach = distance * floor.scale
-        turner = "push the stick up or down" if self._seat.in_vr else "scroll"
+        turner = "push the stick up or down" if self._seat.in_air else "scroll"
         what, them = ("prop", "it") if self.hover in self._stage.props else ("performer", "them")
         self._seat.hint = (
             f"Press to choose this {what}, drag to place {them}, {turner} to turn {them}."
@@ -112,8 +120,9 @@ class Placing:
             x, y, _ = mark if is_prop else self._stage.place_of(self.hover)
             dip = space.subtract(space.unit(space.subtract((x, y, 0.0), aim.position)), aim.forward)
             self._carry = _Carry(self.hover, mark, dip, (mark.x - x, mark.y - y))
-            self.chosen_prop = self.hover if is_prop else None
-            if not is_prop:
+            if is_prop:
+                self._seat.subject = Subject("prop", self.hover)
+            else:
                 self._seat.choose(self.hover)
             self._seat.buzz(pointer.side, 0.5)
 

@@ -1,7 +1,8 @@
-"""A hand as a pointer: a ray from afar, and a fingertip close to the panel."""
+"""A hand as a pointer: a ray from afar, and a fingertip close to a panel."""
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from statistics import median
 
 from vrcanvas.controls import fingers, space
@@ -27,13 +28,15 @@ def tip_of(hand: Hand) -> Vector:
 
 
 class Pointer:
-    """Tracks where one hand points on the panel, and what it is pressing."""
+    """Tracks where one hand points on the panels, and what it is pressing."""
 
     def __init__(self, side: str) -> None:
         self.side = side
         self.hand = Hand()
-        self.spot: Spot | None = None  # on the panel's plane, which may be beyond its edge
+        self.panel: Panel | None = None  # that it points at, or began a drag on
+        self.spot: Spot | None = None  # on that panel's plane; in a drag, it may be beyond the edge
         self.on_panel = False
+        self.roams = False  # its drag carries something, and so may leave its panel
         self.near = False  # it points with its tip, not its ray
         self.down = self.pressed = False
         self.gripping = self.gripped = False
@@ -41,17 +44,21 @@ class Pointer:
         self.flick = (0, 0)  # the stick's direction, in frames when it is pushed or repeats
         self.presses_by_touch = True  # otherwise a tip on the panel needs the trigger too
         self.reach: float | None = None  # metres along the ray to what it points at
-        self._triggered = self._touching = self._above = False
+        self._triggered = self._touching = False
+        self._pressed_on: str | None = None  # the panel that a drag keeps to
+        self._in_front: set[str] = set()  # the panels that its tip is in front of
         self._tapped_at: Vector | None = None
-        self._recent: deque[tuple[float, Spot | None]] = deque()
+        self._recent: deque[tuple[float, Panel | None, Spot | None]] = deque()
         self._pushed, self._repeat_at = (0, 0), 0.0
 
     @property
     def tip(self) -> Vector:
         return tip_of(self.hand)
 
-    def update(self, hand: Hand, panel: Panel, time: float, in_air: bool, elsewhere: bool) -> None:
-        """A hand that is busy `elsewhere` does not point at the panel."""
+    def update(
+        self, hand: Hand, panels: Sequence[Panel], time: float, in_air: bool, elsewhere: bool
+    ) -> None:
+        """A hand that is busy `elsewhere` does not point at a panel."""
         before, self.hand = self.hand, hand
         # A button that is already down when a controller comes back is not a press.
         fresh = hand.tracked and (before.tracked or not in_air)
@@ -62,21 +69,23 @@ class Pointer:
         self.gripped = self.gripping and not was_gripping and fresh
         self._triggered = hand.trigger > (RELEASE if self._triggered else PRESS)
         tapped = self._taps()
-        self._aim(panel, in_air, was_down)
+        self._aim(panels, in_air, was_down)
         if elsewhere and not self.near and not (was_down and self.on_panel):
-            self.spot = None
+            self.panel = self.spot = None
             self._recent.clear()
         self.down = self._triggered or self._touching or tapped
         self.pressed = self.down and not was_down and fresh and not self.gripping
 
-        self._recent.append((time, self.spot))
+        self._recent.append((time, self.panel, self.spot))
         while self._recent[0][0] < time - BEFORE_PRESS[0]:
             self._recent.popleft()
         if self.pressed and in_air and not self.near:
-            aimed = [spot for then, spot in self._recent if spot and then <= time - BEFORE_PRESS[1]]
-            if aimed:
-                self.spot = (median(x for x, _ in aimed), median(y for _, y in aimed))
-        self.on_panel = panel.holds(self.spot)
+            self._aim_as_before(time)
+        self.on_panel = self.panel is not None and self.panel.holds(self.spot)
+        if self.pressed or (self.gripped and not in_air):
+            self._pressed_on = self.panel.name if self.panel and self.on_panel else None
+        elif self.roams or not (self.down or (self.gripping and not in_air)):
+            self._pressed_on = None
         if not self.on_panel:
             self.reach = None
         self._read_stick(time)
@@ -95,28 +104,62 @@ class Pointer:
         self._tapped_at = self.tip if arrived or self.down else None
         return arrived
 
-    def _aim(self, panel: Panel, in_air: bool, dragging: bool) -> None:
-        self.spot = self.reach = None
+    def _aim_as_before(self, time: float) -> None:
+        aimed = [
+            (panel, spot)
+            for then, panel, spot in self._recent
+            if panel and spot and then <= time - BEFORE_PRESS[1]
+        ]
+        if aimed:
+            self.panel = aimed[len(aimed) // 2][0]
+            spots = [spot for panel, spot in aimed if panel.name == self.panel.name]
+            self.spot = (median(x for x, _ in spots), median(y for _, y in spots))
+
+    def _aim(self, panels: Sequence[Panel], in_air: bool, dragging: bool) -> None:
+        self.panel = self.spot = self.reach = None
         if not self.hand.tracked:
-            self._touching = self._above = False
+            self._touching, self._in_front = False, set()
             return
-        x, y, height = panel.from_room(self.tip)
-        height *= panel.placement.scale / 1000
-        if not dragging:  # a drag goes on as it began, by ray or by touch
-            self.near = in_air and THROUGH < height < NEAR and panel.holds((x, y))
-        if self.near:
-            self.spot = (x, y)
-            # Only a tip that comes from the front presses, and never one that holds the panel.
-            lands = self._above and height < TOUCH and not self.gripping
-            lands = lands and self.presses_by_touch
-            self._touching = lands or (self._touching and height < LIFT)
-        else:
-            aim = self.hand.aim
-            start, end = map(panel.from_room, (aim.position, space.add(aim.position, aim.forward)))
-            if start[2] > 0 and start[2] - end[2] > 1e-3 * abs(start[2]):
-                self.reach = start[2] / (start[2] - end[2])
-                self.spot = space.add(start, space.subtract(end, start), self.reach)[:2]
-        self._above = height >= TOUCH
+        kept = [panel for panel in panels if panel.name == self._pressed_on]
+        # A drag goes on as it began, by ray or by touch.
+        may_touch = self.near if dragging else in_air
+        self.near = in_air and self._touch(kept or panels, may_touch, bool(kept) and dragging)
+        if not self.near:
+            self._touching = False
+            self._cast_ray(kept or panels, bool(kept))
+
+    def _touch(self, panels: Sequence[Panel], may_touch: bool, is_kept: bool) -> bool:
+        """Find the panel that the tip is nearest, if it is close to any."""
+        tip, nearest, was_in_front, self._in_front = self.tip, math.inf, self._in_front, set()
+        for panel in panels:
+            x, y, height = panel.from_room(tip)
+            height *= panel.placement.scale / 1000
+            if height >= TOUCH:
+                self._in_front.add(panel.name)
+            is_close = is_kept or (THROUGH < height < NEAR and panel.holds((x, y)))
+            if may_touch and is_close and abs(height) < abs(nearest):
+                self.panel, self.spot, nearest = panel, (x, y), height
+        if self.panel is None:
+            return False
+        # Only a tip that comes from the front presses, and never one that holds the panel.
+        lands = self.panel.name in was_in_front and nearest < TOUCH
+        lands = lands and self.presses_by_touch and not self.gripping
+        self._touching = lands or (self._touching and nearest < LIFT)
+        return True
+
+    def _cast_ray(self, panels: Sequence[Panel], is_kept: bool) -> None:
+        """Find the first panel that the ray meets from the front."""
+        origin = self.hand.aim.position
+        ahead = space.add(origin, self.hand.aim.forward)
+        for panel in panels:
+            start, end = panel.from_room(origin), panel.from_room(ahead)
+            if start[2] <= 0 or start[2] - end[2] <= 1e-3 * start[2]:
+                continue
+            reach = start[2] / (start[2] - end[2])
+            spot = (start[0] + reach * (end[0] - start[0]), start[1] + reach * (end[1] - start[1]))
+            meets = is_kept or panel.rect.holds(spot) or panel.holds(spot)
+            if meets and (self.reach is None or reach < self.reach):
+                self.panel, self.spot, self.reach = panel, spot, reach
 
     def _read_stick(self, time: float) -> None:
         x, y = self.hand.stick

@@ -1,4 +1,4 @@
-"""Where the canvas and the stage are in a headset, and how hands carry them about."""
+"""Where the panels and the stage are in a headset, and how hands carry them about."""
 
 import math
 from typing import Any
@@ -6,25 +6,26 @@ from typing import Any
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import SEATED
 from vrcanvas.controls.space import UP, Placement, Vector
-from vrcanvas.editor.desk import facing_board
+from vrcanvas.editor import floating_places
+from vrcanvas.editor.arrangement import BOARD, HAND_MENU, KEYBOARD, PAGE
+from vrcanvas.editor.floating_places import STAGE_TURN, PanelSize, around
 from vrcanvas.editor.pointer import STICK_PUSH, Pointer
 from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
 
-SCALES = {"board": (0.5, 3.0), "stage": (0.04, 2.0)}
+STAGE = "stage"
+STAGE_SCALES, PANEL_SCALES = (0.04, 2.0), (0.5, 12.0)
 TABLETOP = 0.12
 SUMMON = 1.0  # seconds
-STAGE_TURN = math.radians(-35)  # to the right of where the user faces
-SPACE_TURN = math.radians(-62)
-BOARD_TURN = math.radians(22)
-
-
-def _around(yaw: float, distance: float, height: float) -> Vector:
-    return -distance * math.sin(yaw), distance * math.cos(yaw), height
+SPACE_TURN = math.radians(-38)
+CALLED_TO = (0.62, math.radians(12))  # metres from the eyes, and the drop below the horizon
+IN_SIGHT = math.cos(math.radians(50))  # from where the user looks
+PUSH = 1.5  # a carried panel's distance grows by this share in a second, at full stick
+_ATTACHED = (KEYBOARD, HAND_MENU)  # these go with something else, and cannot be carried
 
 
 class Room:
-    """Places the board and the stage round a headset's wearer, who can carry them."""
+    """Places the panels and the stage round a headset's wearer, who can carry them."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -32,55 +33,82 @@ class Room:
         self._anchor = Placement()  # on the floor under the head, facing its way, when last centred
         self._centred, self._pulled_at = False, 0.0
         self._seated = workspace.value(SEATED)
-        self.places: dict[str, Placement] = {}
+        self.places: dict[str, Placement] = {}  # of the stage, and of panels by their names
+        self.sizes: dict[str, PanelSize] = {}  # of the panels that have been resized
         self.held: str | None = None
         self._holders: list[Pointer] = []
         self._began: tuple[Placement, list[Placement]] = (Placement(), [])
         self._arrange()
 
     def _arrange(self) -> None:
-        # Seated, the board is higher and steeper, to clear a lap or a desk.
-        drop = math.radians(12 if self._seated else 25)
         eyes = self._head.position[2]
-        centre = _around(BOARD_TURN, 0.62 * math.cos(drop), eyes - 0.62 * math.sin(drop))
-        self.places["board"] = self._anchor.carrying(facing_board(centre, BOARD_TURN, drop))
-        self._put_stage(_around(STAGE_TURN, 4.2, 0.0), 1.0)
-        # Poses hang within reach of the hand, to the right and below the line to the stage.
-        beside = Placement(_around(SPACE_TURN, 0.52, eyes - 0.36), space.about(UP, SPACE_TURN))
+        usual = floating_places.in_a_headset(eyes, self._seated)
+        self.places.clear()
+        self.places |= {name: self._anchor.carrying(place) for name, place in usual.items()}
+        self.places[PAGE] = self.places[BOARD]
+        self._put_stage(around(STAGE_TURN, 4.2, 0.0), 1.0)
+        # Poses hang within reach of the hand, below the line to the stage.
+        beside = Placement(around(SPACE_TURN, 0.46, eyes - 0.4), space.about(UP, SPACE_TURN))
         self.space = self._anchor.carrying(beside)
 
     def _put_stage(self, position: Vector, scale: float) -> None:
         place = Placement(position, space.about(UP, STAGE_TURN), scale)
-        self.places["stage"] = self._anchor.carrying(place)
+        self.places[STAGE] = self._anchor.carrying(place)
 
     def recentre(self) -> None:
-        """Put the canvas and the stage back in front of the user."""
+        """Put the panels and the stage back in front of the user."""
         x, y, _ = self._head.position
         self._anchor = Placement((x, y, 0.0), space.about(UP, space.yaw_of(self._head.forward)))
         self._arrange()
         self._workspace.project.set_state("room", None)
 
     def size_stage(self, tabletop: bool) -> None:
-        table = _around(STAGE_TURN - 0.2, 0.75, self._head.position[2] - 0.5)
-        self._put_stage(*((table, TABLETOP) if tabletop else (_around(STAGE_TURN, 4.2, 0.0), 1.0)))
+        table = around(STAGE_TURN - 0.2, 0.75, self._head.position[2] - 0.5)
+        self._put_stage(*((table, TABLETOP) if tabletop else (around(STAGE_TURN, 4.2, 0.0), 1.0)))
         self._save()
 
     def restore(self) -> None:
         """Put them where this project had them, relative to the user."""
-        saved: Any = self._workspace.document.state.get("room")
+        state: Any = self._workspace.document.state
+        saved, sizes = state.get("room") or {}, state.get("panel sizes") or {}
         self.recentre()
-        for name, (x, y, z, *turn, scale) in (saved or {}).items():
-            height = z + self._head.position[2] if name == "board" else z
+        usual_board = self.places[BOARD]
+        for name, (x, y, z, *turn, scale) in saved.items():
+            height = z if name == STAGE else z + self._head.position[2]
             place = Placement((x, y, height), space.normalised(*turn), scale)
             self.places[name] = self._anchor.carrying(place)
-        self._workspace.project.set_state("room", saved)
+        for name in floating_places.WITH_THE_BOARD:
+            if BOARD in saved and name not in saved:
+                usual = usual_board.relative(self.places[name])
+                self.places[name] = self.places[BOARD].carrying(usual)
+        self.sizes = {name: (width, height) for name, (width, height) in sizes.items()}
+        self._workspace.project.set_state("room", saved or None)
 
     def _save(self) -> None:
         saved = {}
         for name, place in self.places.items():
             (x, y, z), turn, scale = self._anchor.relative(place)
-            saved[name] = [x, y, z - self._head.position[2] if name == "board" else z, *turn, scale]
+            saved[name] = [x, y, z if name == STAGE else z - self._head.position[2], *turn, scale]
+        del saved[PAGE]
         self._workspace.project.set_state("room", saved)
+
+    def resize(self, name: str, size: PanelSize | None) -> None:
+        """With None, it has its usual size."""
+        self.sizes.pop(name, None)
+        if size:
+            self.sizes[name] = size
+        sizes = {name: list(size) for name, size in self.sizes.items()}
+        self._workspace.project.set_state("panel sizes", sizes or None)
+
+    def call(self, name: str) -> None:
+        """Bring a panel in front of the user, unless it is in their sight already."""
+        head, place = self._head, self.places.get(name)
+        way = space.subtract(place.position, head.position) if place else head.forward
+        is_legible = place is not None and math.hypot(*way) < 2 * place.scale
+        if not (is_legible and space.dot(space.unit(way), head.forward) > IN_SIGHT):
+            (distance, drop), yaw = CALLED_TO, space.yaw_of(head.forward)
+            self.places[name] = floating_places.facing(head.position, yaw, drop, distance)
+            self._save()
 
     def see(self, head: Placement | None) -> None:
         if head is None:
@@ -94,7 +122,7 @@ class Room:
             self.recentre()
 
     def summon(self, seat: Seat) -> bool:
-        """Both sticks pulled back recentre the room, even when the board is out of reach."""
+        """Both sticks pulled back recentre the room, even when the panels are out of reach."""
         time, pointers = self._workspace.time, seat.pointers.values()
         if self.held or not all(pointer.hand.stick[1] < -STICK_PUSH for pointer in pointers):
             self._pulled_at = time
@@ -105,36 +133,51 @@ class Room:
             self.recentre()
         return True
 
-    def carry(self, seat: Seat, pointers: list[Pointer]) -> None:
-        """A grip takes the canvas if it points at it, and otherwise the stage."""
+    def carry(self, seat: Seat, pointers: list[Pointer], seconds: float) -> None:
+        """A grip takes the panel that it points at, and otherwise the stage."""
         holders = [
             pointer
             for pointer in pointers
             if pointer.hand.tracked and pointer.gripping
-            if pointer.gripped or pointer in self._holders
+            if pointer in self._holders or (pointer.gripped and _aimed_at(pointer) not in _ATTACHED)
         ]
         if holders != self._holders:
+            self._holders = holders
             if not holders:
                 self.held = None
                 self._save()
-            else:
-                on_board = any(pointer.on_panel for pointer in holders)
-                self.held = self.held or ("board" if on_board else "stage")
-                self._began = (self.places[self.held], [pointer.hand.grip for pointer in holders])
-                for pointer in holders:
-                    seat.buzz(pointer.side, 0.4)
-            self._holders = holders
-        if self.held:
-            grips = [pointer.hand.grip for pointer in holders]
-            self.places[self.held] = self._carried(self.held, grips)
-            what = "canvas" if self.held == "board" else "stage"
-            two = f"Spread your hands to resize the {what}, and steer to turn it."
-            one = f"Move the {what}. Grip with the other hand too, to turn and resize it."
-            seat.hint = two if len(holders) == 2 else one
+                return
+            self.held = self.held or next(filter(None, map(_aimed_at, holders)), STAGE)
+            self._take_hold(self.held)
+            for pointer in holders:
+                seat.buzz(pointer.side, 0.4)
+        if not self.held:
+            return
+        self.places[self.held] = self._carried(self.held, [each.hand.grip for each in holders])
+        what = "stage" if self.held == STAGE else "panel"
+        if len(holders) == 2:
+            seat.hint = f"Spread your hands to resize the {what}, and steer to turn it."
+            return
+        seat.hint = f"Move the {what}. Grip with the other hand too, to turn and resize it."
+        if self.held != STAGE:
+            seat.hint += " The stick sends it away, or brings it near."
+            self._push(self.held, holders[0].hand.stick[1] * seconds)
+
+    def _take_hold(self, name: str) -> None:
+        self._began = (self.places[name], [pointer.hand.grip for pointer in self._holders])
+
+    def _push(self, name: str, seconds: float) -> None:
+        """It grows as it goes, so that it stays as easy to read."""
+        if seconds:
+            (position, turn, scale), eyes = self.places[name], self._head.position
+            ratio = space.clamp(scale * math.exp(PUSH * seconds), *PANEL_SCALES) / scale
+            position = space.add(eyes, space.subtract(position, eyes), ratio)
+            self.places[name] = Placement(position, turn, scale * ratio)
+            self._take_hold(name)
 
     def _carried(self, name: str, hands: list[Placement]) -> Placement:
         start, began = self._began
-        if len(hands) == 1 and name == "board":
+        if len(hands) == 1 and name != STAGE:
             return hands[0].carrying(began[0].relative(start))
         if len(hands) == 1:
             shift = space.subtract(hands[0].position, began[0].position)
@@ -142,14 +185,18 @@ class Room:
 
         was, now = (space.subtract(b.position, a.position) for a, b in (began, hands))
         ratio = max(math.hypot(*now), 0.02) / max(math.hypot(*was), 0.02)
-        scale = space.clamp(start.scale * ratio, *SCALES[name])
+        scale = space.clamp(start.scale * ratio, *(STAGE_SCALES if name == STAGE else PANEL_SCALES))
         turn = space.between(was, now)
-        if name == "stage":  # a floor stays level
+        if name == STAGE:  # a floor stays level
             turn = space.about(UP, space.yaw_of(now) - space.yaw_of(was))
         middle = Placement(space.add(began[0].position, was, 0.5))
         moved = Placement(space.add(hands[0].position, now, 0.5), turn, scale / start.scale)
         place = moved.carrying(middle.relative(start))
-        return _on_floor(place) if name == "stage" else place
+        return _on_floor(place) if name == STAGE else place
+
+
+def _aimed_at(pointer: Pointer) -> str | None:
+    return pointer.panel.name if pointer.panel and pointer.on_panel else None
 
 
 def _on_floor(stage: Placement) -> Placement:

@@ -1,5 +1,7 @@
 """A seat is one person: their hands, what they have chosen, and the tool that they have open."""
 
+from typing import NamedTuple
+
 from vrcanvas.controls.parameters import HAPTICS
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Buzz
@@ -10,6 +12,13 @@ from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.tracks.tracks import HOST
 
 FIRST_TAB = "clips"
+
+
+class Subject(NamedTuple):
+    """Something in the scene, other than a performer, that a seat has chosen."""
+
+    kind: str  # "prop", "light" or "camera"
+    key: int | None = None  # of a prop
 
 
 class Seat:
@@ -24,6 +33,8 @@ class Seat:
         self.in_vr = False
         self.in_air = False  # the pointer is a controller or a tracker: it shakes, and has no keys
         self.tab = FIRST_TAB
+        self.modifiers: set[str] = set()  # the keys of that kind that are down
+        self.subject: Subject | None = None
         self.track: int | None = None  # that was last chosen
         self.hint = ""  # what the hands can do now; tools set it afresh in each frame
         self.buzzes: list[Buzz] = []  # of this frame
@@ -49,6 +60,7 @@ class Seat:
         return self._casting.choices.get(self.performer or 0)
 
     def choose(self, performer: int) -> None:
+        self.subject = None
         if self.is_host:
             self._casting.give_lead(performer)
         else:

@@ -1,11 +1,11 @@
 """Tools for a source that a performer can be given to, such as the gait."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.form import Button
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tools
+from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.engine.choice import SourceChoice
 
 
@@ -20,7 +20,7 @@ class SourceTools(Tools):
         self.seat, self.palette, self.filing = context.seat, context.palette, context.filing
         self.workspace, self.stage, self.casting, self.transport = context.engine.scene
         self.surroundings, self.show = context.surroundings, context.toolbox.show
-        self._tracks = context.engine.tracks
+        self._tracks, self._actions = context.engine.tracks, context.actions
         hint = "They leave what they are playing; Undo gives it back"
         self._offer = Action(self.invitation, hint, self.use, ("u",), lambda: self.seat.choice)
 
@@ -45,10 +45,8 @@ class SourceTools(Tools):
             self.seat.give(SourceChoice(self.source_name, choice.clip))
             self.transport.playing = True
 
-    def next_performer(self) -> Button:
-        number, count = self.stage.number(self.seat.performer), len(self.stage.performers)
-        label, hint = f"Cast {number} / {count}", "Turn to the next performer"
-        return Button("next-performer", label, hint, self.seat.choose_next, enabled=count > 1)
+    def board_buttons(self) -> Sequence[Button]:
+        return self._actions.buttons("keep")
 
     def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
         keep = common["keep"]._replace(
@@ -61,4 +59,4 @@ class SourceTools(Tools):
         return False
 
     def keep(self) -> None:
-        """Put what it has made on the palette."""
+        """Put what it has made in the library."""

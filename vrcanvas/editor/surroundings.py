@@ -1,16 +1,15 @@
-"""Where a seat sees the board and the stage: round them in a headset, or in a desk's window."""
+"""Where a seat sees the panels and the stage: round them in a headset, or in a desk's window."""
 
 import functools
 import math
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor import desk, dialog
+from vrcanvas.editor.arrangement import BOARD, PAGE, TIMELINE, PanelArrangement
 from vrcanvas.editor.desk import Desk
-from vrcanvas.editor.dialog import STRIP_HEIGHT
-from vrcanvas.editor.room import Room
+from vrcanvas.editor.room import STAGE, Room
 from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.frame import Frame
-from vrcanvas.engine.panels import Panel
+from vrcanvas.engine.panels import WINDOW, Panel, SheetPlace
 
 LEASH = 0.5  # how far a followed performer gets from their mark, in metres
 CATCH_UP = 0.6  # half-life of the rest of that distance, in seconds
@@ -22,16 +21,21 @@ def _scrolled(stage: Placement, x: float, y: float) -> Placement:
 
 
 class Surroundings:
-    """Places the board and the stage in one person's room, and scrolls the floor for them."""
+    """Places the panels and the stage in one person's room, and scrolls the floor for them."""
 
-    def __init__(self, seat: Seat, room: Room, seat_desk: Desk) -> None:
-        self._seat, self.room, self.desk = seat, room, seat_desk
+    def __init__(self, seat: Seat, room: Room, desk: Desk, arrangement: PanelArrangement) -> None:
+        self._seat, self.room, self.desk, self.arrangement = seat, room, desk, arrangement
         self.scroll = (0.0, 0.0)  # the point of the floor that is at the stage's centre
-        self.panel = self.blank_panel()  # the board, as it was last laid out
+        self.panels: list[Panel] = []  # as they were last laid out
+        self.sheet: SheetPlace | None = None  # while the canvas's shows
+
+    @property
+    def is_docked(self) -> bool:
+        return not self._seat.in_vr and self.desk.is_docked
 
     @property
     def stage(self) -> Placement:
-        return self.room.places["stage"] if self._seat.in_vr else self.desk.stage
+        return self.room.places[STAGE] if self._seat.in_vr else self.desk.stage
 
     @property
     def space(self) -> Placement:
@@ -43,12 +47,13 @@ class Surroundings:
         """From the stage's coordinates to the room."""
         return _scrolled(self.stage, *self.scroll)
 
-    def blank_panel(self) -> Panel:
-        if self._seat.in_vr:
-            return Panel(self.room.places["board"], dialog.WIDTH, dialog.HEIGHT)
-        if self.desk.view == "stage":
-            return Panel(self.desk.strip(), dialog.WIDTH, STRIP_HEIGHT)
-        return Panel(desk.BOARD, dialog.WIDTH, dialog.HEIGHT)
+    def panel_named(self, name: str) -> Panel | None:
+        return next((panel for panel in self.panels if panel.name == name), None)
+
+    @property
+    def main_panel(self) -> Panel | None:
+        """The one that is straight ahead."""
+        return next(filter(None, map(self.panel_named, (WINDOW, PAGE, BOARD, TIMELINE))), None)
 
     def follow(self, frame: Frame, performer: int | None, seconds: float) -> None:
         """Scroll the floor so that a performer stays near their mark; with none, scroll it home."""

@@ -1,44 +1,39 @@
 """A page that asks for one line of text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from vrcanvas.editor import dialog, keyboard
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, MARGIN, Rect
-from vrcanvas.engine.workspace import Workspace
+from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 
 
 class TextPage(Dialog):
     """A page on which the user types one line of text."""
 
-    def __init__(
-        self, workspace: Workspace, title: str, text: str, then: Callable[[str], None]
-    ) -> None:
-        self._workspace, self._title, self._then = workspace, title, then
-        self.field = keyboard.TextField(text)
+    icon, size = "pen", (30, 1)
+
+    def __init__(self, title: str, text: str, then: Callable[[str], object]) -> None:
+        self.title, self._text, self._then = title, text, then
+        self._is_new = True
 
     def _accept(self) -> None:
-        self.closed = True
-        self._then(self.field.text.strip())
+        self.close()
+        self._then(self._text.strip())
 
     def key(self, name: str) -> None:
         super().key(name)
-        self.field.key(name)
         if name == "enter":
             self._accept()
 
-    def type(self, text: str) -> None:
-        self.field.type(text)
-
-    def draw(self, ui: Ui, scroll: float) -> None:
-        ui.seat.hint = "Type on the keys here or on a real keyboard."
-        ui.show("title", dialog.row(0).until(RIGHT_EDGE), self._title)
-        self.field.draw(ui, dialog.row(2).until(RIGHT_EDGE), "Type here")
-        self.field.draw_keys(ui, MARGIN, dialog.row(4).y, RIGHT_EDGE - MARGIN)
-        if ui.button("cancel", Row(MARGIN, LAST_ROW).take(130), "Cancel"):
-            self.closed = True
-        if ui.button(
-            "accept", Rect(RIGHT_EDGE - 220, LAST_ROW, 220, BUTTON), "Done", kind="action"
-        ):
+    def draw(self, ui: Ui) -> None:
+        ui.say("Type on the keys here, or on a real keyboard." if ui.seat.in_air else "")
+        self._text, is_entered, _ = ui.field("field", self._text, "Type here", focus=self._is_new)
+        self._is_new = False
+        if is_entered:
             self._accept()
+
+    def buttons(self) -> Sequence[Button]:
+        return [
+            Button("cancel", "Cancel", "Leave it as it was", self.close),
+            Button("accept", "Done", "Keep what you have typed", self._accept, kind="primary"),
+        ]

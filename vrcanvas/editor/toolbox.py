@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from vrcanvas.editor.desk import Desk
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.tools import Tab, Tools
 from vrcanvas.engine.faults import Faults
 from vrcanvas.engine.workspace import Workspace
@@ -15,13 +15,16 @@ SomeTools = TypeVar("SomeTools", bound=Tools)
 
 
 class Toolbox:
-    """Holds a seat's tools, turns between their tabs, and shows pages over the board."""
+    """Holds a seat's tools, turns between their tabs, and shows pages over the panels."""
 
-    def __init__(self, seat: Seat, workspace: Workspace, own_desk: Desk, faults: Faults) -> None:
-        self._seat, self._workspace, self._desk, self._faults = seat, workspace, own_desk, faults
+    def __init__(
+        self, seat: Seat, workspace: Workspace, around: Surroundings, faults: Faults
+    ) -> None:
+        self._seat, self._workspace, self._faults = seat, workspace, faults
+        self.arrangement = around.arrangement
         self.all: dict[str, Tools] = {}  # by their instruments' names
         self.tabs: list[Tab] = []
-        self.page: Dialog | None = None  # that covers the board
+        self.page: Dialog | None = None  # that lies over the panels
         self._owners: dict[str, str] = {}  # each instrument's name, by its tabs'
         self._working: dict[str, dict[str, Tools]] = {}  # by tab
 
@@ -34,6 +37,19 @@ class Toolbox:
 
     def of(self, kind: type[SomeTools]) -> SomeTools:
         return next(tools for tools in self.all.values() if isinstance(tools, kind))
+
+    def owner_of(self, tab: str) -> Tools:
+        return self.all[self._owners[tab]]
+
+    @property
+    def tab(self) -> Tab:
+        """The one that is open."""
+        return next(tab for tab in self.tabs if tab.name == self._seat.tab)
+
+    @property
+    def board_tab(self) -> Tab:
+        """The one that the board is named after: the open tab's instrument's first."""
+        return self.current.tabs[0]
 
     @property
     def current_name(self) -> str:
@@ -84,8 +100,8 @@ class Toolbox:
         self._faults.stopped.discard(self.current_name)
         if self._seat.is_host:
             project.set_state("tracks", name == TRACKS_TAB or None)
-        if self.current.stage_aside and self._desk.view == "canvas":
-            self._desk.view = "room"
+        self._seat.subject = None
+        self.arrangement.choose(self.current.layout)
         for tools in self.all.values():
             tools.tab_chosen(name)
 
@@ -93,5 +109,3 @@ class Toolbox:
         self.cancel()
         self.page = page
         self._workspace.notices = [entry for entry in self._workspace.notices if entry[0].is_error]
-        if self._desk.view == "stage":
-            self._desk.view = "room"

@@ -1,17 +1,17 @@
 """What one seat works an instrument with."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
+from vrcanvas.editor.arrangement import ANIMATE
 from vrcanvas.editor.endpoint import Endpoint
-from vrcanvas.editor.form import Form
 from vrcanvas.editor.pointer import Pointer
-from vrcanvas.editor.widgets import Row, Ui
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.overlay import Caption, Double, StandingPicture
-from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.wires import Wire
 
@@ -20,11 +20,17 @@ ASIDE, BESIDE = 0.5, (-1.3, -0.75, 0.0)
 
 
 class Tab(NamedTuple):
-    """One of the tabs along the top of the board."""
+    """One of the tabs that turn between instruments."""
 
     name: str
     hint: str
     key: str = ""  # tabs are in the order of their keys, and those with none come last
+    icon: str = "puzzle-piece"  # its name in Font Awesome 6
+    label: str = ""  # if that is not its name
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name.title()
 
 
 class ToolInput(NamedTuple):
@@ -39,6 +45,9 @@ class ToolInput(NamedTuple):
     notches: float
     seconds: float
     free: bool  # nothing else has the hands
+    hovered: str | None = None  # the widget that the pointer is on
+    carried: object = None  # what is being dragged from a list, such as a clip from the library
+    dropped: object = None  # and the same, in the frame in which it is let go
 
 
 class Tools:
@@ -46,7 +55,8 @@ class Tools:
 
     tabs: tuple[Tab, ...] = ()
     works_on_every_tab = False  # it is given the hands even while another's tab shows
-    has_whole_board = False  # `draw_board` gets all that is under the tabs
+    layout = ANIMATE  # that its tabs turn to
+    works_while_offering = False  # it is given the hands even while it has an `offer`
     can_be_cued = False  # on the Show tab, it has the hands once a cue hands it the performer
 
     def __init__(self) -> None:
@@ -80,11 +90,14 @@ class Tools:
     def tab_chosen(self, name: str) -> None:
         """Its own, or another's."""
 
+    def clip_chosen(self) -> None:
+        """In the library."""
+
     def pan(self, across: float, down: float) -> None:
         """The other hand's stick has been pushed, by so many millimetres."""
 
     def holds(self, hand: Hand) -> bool:
-        """Whether a hand is among its things, and so does not point at the board."""
+        """Whether a hand is among its things, and so does not point at a panel."""
         return False
 
     def bindings(self, main: bool) -> dict[str, str]:
@@ -133,7 +146,7 @@ class Tools:
         """The moment that onion skins are shown around, if it is not the one playing."""
         return self.preview
 
-    # The board
+    # The panels
 
     @property
     def shows_sheet(self) -> bool:
@@ -145,33 +158,31 @@ class Tools:
         """While the chosen performer plays something else, what gives them to this instrument."""
         return None
 
+    @property
+    def offers_actions(self) -> bool:
+        """Whether its `actions` hold just now, if it has the hands."""
+        return True
+
     def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
-        """Those that it adds to the common ones, or puts in their place, while it has the hands."""
+        """Those that it adds to the common ones, or puts in their place, while it has the hands.
+
+        Each one with a label is in the Tools menu, and the search finds it from any tab.
+        """
         return {}
 
-    def draw_sidebar(self, ui: Ui, area: Rect, pager: Row, scroll: float) -> bool:
-        """In the place of its form. Returns whether it has drawn anything."""
+    def draw_board(self, ui: Ui) -> None:
+        """Its tab's own panel. That shows the `offer` instead, while there is one."""
+
+    def board_buttons(self) -> Sequence[Button]:
+        """A few that stay in sight at the edge of that panel."""
+        return ()
+
+    def draw_inspector(self, ui: Ui) -> None:
+        """Its controls for whatever is chosen."""
+
+    def draw_timeline(self, ui: Ui) -> bool:
+        """In the place of the Timeline's plain ruler. Returns whether it has drawn anything."""
         return False
-
-    def draw_form(self, form: Form) -> str:
-        """Six rows, beside the board's main area or under the stage. Returns their title."""
-        return ""
-
-    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        """The main area, and a row of buttons under it."""
-
-    def draw_moving(self, ui: Ui, area: Rect) -> None:
-        """Whatever changes in every frame. The rest is drawn again only if `cache_key` changes."""
-
-    def draw_overlay(self, ui: Ui) -> None:
-        """What goes on last, over the rest."""
-
-    def cache_key(self) -> object:
-        """All that its form and board follow from, apart from the project and the pointer.
-
-        With None they are laid out in every frame.
-        """
-        return None
 
     def hint(self) -> str:
         """What the hands can do, when they point at nothing with a hint of its own."""

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from vrcanvas.controls.parameters import TOUR
-from vrcanvas.editor.widgets import Ui
-from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
+from vrcanvas.editor.ui import fonts, theme
+from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.workspace import Workspace
 
-SKIP, LINGER = 130.0, 1.2  # the button's width; seconds for which a step shows at least
+LINGER = 1.2  # seconds for which a step shows at least
+_END = "End tour"
 
 
 class TourStep(NamedTuple):
@@ -37,22 +39,43 @@ class Tour:
             self._least = self._steps[self.number].tally()
             self._began, self._done = self._workspace.time, False
 
-    def draw(self, ui: Ui, line: Rect) -> bool:
-        """In the place of the hint `line`. Returns whether it is showing."""
-        if self.number is None or self._workspace.project.locked:
-            return False
+    @property
+    def is_showing(self) -> bool:
+        return self.number is not None and not self._workspace.project.locked
+
+    def _words(self, ui: Ui) -> str:
+        step = self._steps[self.number or 0]
+        words = (ui.seat.in_air and step.in_vr) or step.text
+        return f"{(self.number or 0) + 1} of {len(self._steps)}. {words}"
+
+    def height(self, ui: Ui, width: float) -> float:
+        """Of what `draw` lays out."""
+        room = width - ui.width_for(_END) - 2 * ui.metrics.gap
+        return max(fonts.height_of(self._words(ui), room), ui.metrics.row)
+
+    def draw(self, ui: Ui) -> None:
+        """The instruction, and a way out."""
+        rect = ui.reserve(
+            ui.width - ui.width_for(_END) - 2 * ui.metrics.gap, self.height(ui, ui.width)
+        )
+        Painter().paragraph(rect, self._words(ui), theme.SELECTION)
+        ui.list_item("tour", self._words(ui))
+        ui.beside(ui.metrics.gap)
+        if ui.button("end-tour", _END, "Help starts it again"):
+            self._turn_to(None)
+
+    def draw_ring(self, ui: Ui) -> None:
+        """Round the widget that is needed next, once all have been laid out."""
+        if self.number is None:
+            return
         step = self._steps[self.number]
+        places = {w.name: w.rect for w in ui.widgets if w.is_in_view and not w.on}
+        if ringed := [places[name] for name in step.widgets if name in places]:
+            Painter(on_top=True).outline(
+                ringed[-1].inset(-2, -2), theme.SELECTION, ui.metrics.rounding, 2.5
+            )
+            ui.list_item("ring", rect=ringed[-1])
         count = step.tally()
         self._done, self._least = self._done or count > self._least, min(count, self._least)
-        words = (ui.seat.in_air and step.in_vr) or step.text
-        text = line._replace(width=line.width - SKIP - GAP)
-        ui.show("tour", text, f"{self.number + 1} of {len(self._steps)}. {words}")
-        places = {widget.name: widget.rect for widget in ui.panel.widgets if not widget.on}
-        if ringed := [places[name] for name in step.widgets if name in places]:
-            ui.panel.overlay.append(Widget("ring", ringed[-1]))
-        skip = Rect(line.x + line.width - SKIP, line.y + line.height - BUTTON + 4, SKIP, BUTTON - 4)
-        if ui.button("end-tour", skip, "End tour"):
-            self._turn_to(None)
-        elif self._done and self._workspace.time > self._began + LINGER and not ui.pointer.down:
+        if self._done and self._workspace.time > self._began + LINGER and not ui.pointer.down:
             self._turn_to(self.number + 1)
-        return True

@@ -9,7 +9,7 @@ from vrcanvas.engine.body import Body
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.drawing import DrawList, InkShape, Point
 from vrcanvas.engine.frame import FloorSpot
-from vrcanvas.engine.panels import Panel, Rect
+from vrcanvas.engine.panels import PanelsPicture, Rect
 from vrcanvas.engine.poses import Poses
 from vrcanvas.engine.screen import Screen
 from vrcanvas.engine.viewpoint import Viewpoint
@@ -77,8 +77,17 @@ class WindowPicture(NamedTuple):
     camera: Placement  # as seen from that spot
 
 
+class WindowFrame(NamedTuple):
+    """The title bar and the grip of a viewing window."""
+
+    rect: Rect
+    title: str
+    detail: str
+    is_chosen: bool
+
+
 class CanvasPicture(NamedTuple):
-    """The canvas as draw lists. A point of it shows at `pan + zoom × point` on the panel."""
+    """The canvas as draw lists. A point of it shows at `pan + zoom × point` on the sheet."""
 
     pan: Point
     zoom: float
@@ -86,7 +95,8 @@ class CanvasPicture(NamedTuple):
     lists: Mapping[str, DrawList]
     glows: Sequence[InkShape] = ()  # under the curves, for this frame only
     marks: Sequence[InkShape] = ()  # over everything, likewise
-    windows: Sequence[WindowPicture | None] = ()  # in the order of the panel's `frames`
+    windows: Sequence[WindowPicture | None] = ()  # lowest first
+    frames: Sequence[WindowFrame] = ()  # of those
     complete: bool = True  # a big project takes some frames to appear
 
 
@@ -96,9 +106,9 @@ class Overlay(NamedTuple):
     viewpoint: Viewpoint
     stage: Placement  # in the room
     scroll: FloorSpot  # the point of the floor that is at the stage's centre
-    panel: Panel
+    panels: PanelsPicture
     canvas: CanvasPicture
-    monitor: Screen  # through which the panel's monitor sees the frame
+    monitor: Screen  # through which the monitor sees the frame
     hands: Mapping[str, ShownHand]  # by side
     hidden: Collection[int] = ()  # performers whom the audience sees, but this seat does not
     rings: tuple[FloorRing, FloorRing] = (FloorRing(), FloorRing())
@@ -107,6 +117,6 @@ class Overlay(NamedTuple):
     models: PosedDoubles | None = None
     hung_poses: PosedDoubles | None = None
     wires: Sequence[Wire] = ()
-    captions: Sequence[Caption] = ()  # behind the panel
-    labels: Sequence[Caption] = ()  # in front of it
+    captions: Sequence[Caption] = ()  # behind the panels
+    labels: Sequence[Caption] = ()  # in front of them
     picture: StandingPicture | None = None

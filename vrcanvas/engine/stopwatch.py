@@ -8,7 +8,7 @@ import numpy as np
 STAGES = (
     "input",
     "gear",
-    "board",
+    "panels",
     "tools",
     "bodies",
     "instruments",

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from vrcanvas.controls.space import Placement
+from vrcanvas.engine.panels import Rect
 
 HalfView = tuple[float, float]  # half the width and height that are seen one metre away
 
@@ -11,9 +12,11 @@ class Viewpoint(NamedTuple):
     """What a seat's window shows of the room. A headset's eyes have views of their own."""
 
     head: Placement
-    half_view: HalfView  # the least; a window of another shape shows more
+    half_view: HalfView  # the least; a view of another shape shows more
     in_vr: bool = False
-    side_camera: Placement | None = None  # for a view of the stage beside the canvas
+    # Among docked panels: the whole window and the room's part of it, in the panels' units.
+    window: Rect | None = None
+    part: Rect | None = None
 
 
 def widened(half_view: HalfView, aspect: float) -> HalfView:

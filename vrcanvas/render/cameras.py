@@ -4,37 +4,55 @@ from typing import Any
 
 from panda3d import core as p3d
 
+from vrcanvas.controls.space import clamp
 from vrcanvas.controls.state import Eye
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.viewpoint import Viewpoint, widened
 from vrcanvas.render import nodes
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.lens import Lens
-
-# One metre away: how far right the board reaches when face on, and half the side view's height.
-BOARD_EDGE, SIDE_VIEW = 0.272, 0.3
+from vrcanvas.render.scene import RoomView
 
 
 class DeskView:
-    """The studio from the head, with the stage beside the canvas when that is face on."""
+    """The room from the head; and over it, any docked panels."""
 
-    def __init__(self, output: Any, root: Any) -> None:
-        self._output = output
-        self._main, self._inset = Lens(output, root), Lens(output, root, nodes.STAGE_MASK, 1)
+    def __init__(self, output: Any, scene: RoomView) -> None:
+        self._output, self._room = output, Lens(output, scene.root)
+        self._flat_lens = p3d.OrthographicLens()
+        self._flat_lens.set_near_far(-1, 1)
+        self._flat_camera = scene.flat.attach_new_node(p3d.Camera("camera", self._flat_lens))
+        self._flat_camera.set_p(-90)
+        self._flat = output.make_display_region()
+        self._flat.camera, self._flat.sort = self._flat_camera, 1
+        self._laid_out: object = None
 
     def update(self, viewpoint: Viewpoint) -> None:
+        window, part = viewpoint.window, viewpoint.part
+        if (window, part) != self._laid_out:
+            self._laid_out = (window, part)
+            self._lay_out(window, part)
         width, height = max(self._output.get_x_size(), 1), max(self._output.get_y_size(), 1)
-        across, up = widened(viewpoint.half_view, width / height)
-        self._main.look_from(viewpoint.head, across, up)
-        self._inset.region.active = viewpoint.side_camera is not None
-        if viewpoint.side_camera:
-            left = 0.5 + BOARD_EDGE / (2 * across)
-            self._inset.region.dimensions = (left, 1, 0, 1)
-            aspect = (1 - left) * width / height
-            self._inset.look_from(viewpoint.side_camera, SIDE_VIEW * aspect, SIDE_VIEW)
+        aspect = part.width / part.height if part else width / height
+        self._room.look_from(viewpoint.head, *widened(viewpoint.half_view, aspect))
+
+    def _lay_out(self, window: Rect | None, part: Rect | None) -> None:
+        self._flat.active, self._room.region.active = window is not None, bool(part or not window)
+        self._output.set_clear_color_active(window is not None)  # between the panels
+        self._output.set_clear_color((0.09, 0.08, 0.08, 1))
+        self._room.region.dimensions = (0, 1, 0, 1)
+        if window:
+            self._flat_lens.set_film_size(window.width, window.height)
+            self._flat_lens.set_film_offset(window.width / 2, -window.height / 2)
+        if window and part:
+            across = (part.x / window.width, part.right / window.width)
+            up = (1 - part.bottom / window.height, 1 - part.y / window.height)
+            self._room.region.dimensions = tuple(clamp(share, 0, 1) for share in (*across, *up))
 
     def remove(self) -> None:
-        self._main.remove()
-        self._inset.remove()
+        self._room.remove()
+        self._output.remove_display_region(self._flat)
+        self._flat_camera.remove_node()
 
 
 class EyeViews:

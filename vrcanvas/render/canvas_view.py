@@ -19,7 +19,7 @@ GRID_PITCH = 30.0  # millimetres between the paper's dots, at the least
 
 
 class CanvasView:
-    """Draws the board's sheet and the draw lists on it."""
+    """Draws the paper and the draw lists on it."""
 
     def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
         self._order, self._inker = order, Inker(letters)
@@ -69,8 +69,8 @@ class CanvasView:
             self._root.hide()
             return
         self._root.show()
-        paper, dots = ink.box(sheet, theme.PAPER, 6), ink.box(sheet, theme.GRID, 0, ink.DOTS)
-        dots[..., ink.OFFSET] *= 0.98
+        paper = ink.box(sheet, theme.PAPER, 6)
+        dots = ink.box(sheet.inset(6, 6), theme.GRID, 0, ink.DOTS)
         nodes.replace(self._paper, ink.geom([paper, dots]))
         corners = (sheet.x, sheet.y, sheet.x + sheet.width, sheet.y + sheet.height)
         self._canvas.set_shader_input("clip", p3d.LVecBase4(*corners))

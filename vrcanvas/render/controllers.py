@@ -60,7 +60,7 @@ class Controller:
         profile: mesh.Profile = [(0, 0.0011, 0.0011), (0.01, 0.0011, 0.0011), (1, 0.0011, 0.0011)]
         beam = mesh.turned(np.zeros(3), np.array([0, 1.0, 0]), X, profile, sides=6)
         shape = nodes.geom(nodes.POINTS, beam.vertices[:, mesh.POSITION], beam.triangles)
-        self._ray = nodes.attach(self._root, "ray", shape, order=40)
+        self._ray = nodes.attach(self._root, "ray", shape, order=90)
         self._ray.set_shader(nodes.shader("plain", "ray"))
         self._ray.set_y(TIP)
         self._colour = nodes.uniform(self._ray, "ray_colour", p3d.PTA_LVecBase4f)[0]

@@ -1,9 +1,12 @@
 """Flat shapes as quads (n, 4, 14) for the ink shader. Lengths are millimetres, Y down."""
 
+from typing import Any
+
 import numpy as np
+from panda3d import core as p3d
 
 from vrcanvas.kernels import Array, kernel
-from vrcanvas.render import nodes
+from vrcanvas.render import nodes, theme
 from vrcanvas.render.theme import Colour
 
 LAYOUT = (("vertex", 2), ("place", 4), ("shape", 4), ("paint", 4))
@@ -18,6 +21,20 @@ BOX, GLYPH, RIBBON, ARROW, DOTS = range(5)
 FRINGE = 2.0  # room round a shape for its soft edge
 NOTHING = np.zeros((0, 4, 14), np.float32)
 Point = tuple[float, float]
+
+
+def inked(parent: Any, name: str, glyphs: Any) -> Any:
+    """A node under which quads are drawn as ink, with this texture for their letters."""
+    node = parent.attach_new_node(name)
+    node.set_shader(nodes.shader("ink", "ink"))
+    node.set_shader_inputs(
+        glyphs=glyphs,
+        grid=p3d.LVecBase4(0, 0, 1, 0),
+        paper=p3d.LVecBase3(*theme.PAPER[:3]),
+        viewport=p3d.LVecBase4(0, 0, 1, 1),
+        clip=p3d.LVecBase4(-1e6, -1e6, 1e6, 1e6),
+    )
+    return node
 
 
 def joined(parts: list[Array]) -> Array:

@@ -1,4 +1,4 @@
-"""A picture on the board that a camera draws."""
+"""A picture on the sheet that a camera draws."""
 
 from typing import Any
 
@@ -9,17 +9,20 @@ from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.lens import Lens
 
 
-class Pane:
-    """A rectangle on the board that shows an offscreen buffer's picture."""
+class Inset:
+    """A rectangle on the sheet that shows what a camera of its own sees of a stage."""
 
-    def __init__(self, buffer: Any, texture: Any, panel: Any, order: int) -> None:
-        self._buffer = buffer
+    def __init__(
+        self, graphics: Graphics, size: tuple[int, int], scene: Any, sheet: Any, order: int
+    ) -> None:
+        self._buffer, texture = graphics.colour_buffer("screen", size, early=True)
         texture.wrap_u = texture.wrap_v = p3d.SamplerState.WM_clamp
-        self._card = nodes.attach(panel, "screen", nodes.square(1.0), order)
+        self._card = nodes.attach(sheet, "screen", nodes.square(1.0), order)
         self._card.set_shader(nodes.shader("pane", "mirror"))
         self._card.set_shader_input("eye", texture)
         self._place = nodes.uniform(self._card, "pane", p3d.PTA_LVecBase4f)[0]
         self._on = True
+        self.camera = Lens(self._buffer, scene, nodes.STAGE_MASK)
 
     def switch(self, on: bool) -> bool:
         """Returns whether that changed it."""
@@ -30,13 +33,3 @@ class Pane:
 
     def place(self, x: float, y: float, width: float, height: float) -> None:
         self._place[:] = (x + width / 2, y + height / 2, width / 2, height / 2)
-
-
-class Inset(Pane):
-    """A pane with a camera of its own, which looks at the stage."""
-
-    def __init__(
-        self, graphics: Graphics, size: tuple[int, int], scene: Any, panel: Any, order: int
-    ) -> None:
-        super().__init__(*graphics.colour_buffer("screen", size, early=True), panel, order)
-        self.camera = Lens(self._buffer, scene, nodes.STAGE_MASK)

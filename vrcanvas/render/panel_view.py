@@ -1,117 +1,108 @@
-"""The board in the room: its widgets, and the sheet between them and the overlay."""
+"""A seat's panels: flat over a desk's window, or each on its own plane in the room."""
 
-import functools
 import math
-from collections.abc import Sequence
-from itertools import zip_longest
 from typing import Any
 
 from panda3d import core as p3d
 
-from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.frame import Frame
-from vrcanvas.engine.overlay import Caption, Overlay
-from vrcanvas.engine.panels import MOST_WINDOWS, Rect, Widget
-from vrcanvas.engine.viewpoint import Viewpoint
+from vrcanvas.engine.overlay import Overlay
+from vrcanvas.engine.panels import WINDOW, Panel, strip_of
 from vrcanvas.engine.wardrobe import Wardrobe
-from vrcanvas.render import ink, nodes, theme, widget_art
-from vrcanvas.render.canvas_view import CanvasView
+from vrcanvas.render import ink, nodes, sheet_view
+from vrcanvas.render.captions import CaptionsView
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.lettering import Lettering
 from vrcanvas.render.monitor import Monitor
-from vrcanvas.render.window_view import WindowView
+from vrcanvas.render.panel_geometry import PanelGeometry, PanelTextures
+from vrcanvas.render.sheet_view import SheetView
 
-CAPTIONS, WIDGETS, SHEET, WINDOWS, OVERLAY, LABELS = 7, 10, 11, 30, 39, 41  # drawing order
-CAPTION_SIZE = {False: 0.00052, True: 0.00106}  # of a millimetre, for each metre away; by VR
-_CHANGING = {"readout", "hint", "meter"}  # kinds that are uploaded apart from the rest
-
-
-class _Layer:
-    """Widgets as one piece of geometry, rebuilt only when they change."""
-
-    def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
-        self._quads = nodes.LiveQuads(nodes.attach(parent, "widgets", order=order), ink.LAYOUT)
-        self._widgets: list[Widget] = []
-        self._draw = functools.lru_cache(maxsize=256)(lambda w: widget_art.draw(w, letters))
-
-    def show(self, widgets: list[Widget]) -> None:
-        if widgets != self._widgets:
-            self._widgets = widgets
-            self._quads.show(ink.joined([self._draw(widget) for widget in widgets]))
+# Drawing order. Panels go from the farthest to the nearest, with the sheet inside its own.
+UPSTAGE, CAPTIONS, FARTHEST, SHEET = 2, 7, 10, 30
+NEARER = SHEET + sheet_view.ORDERS
+LABELS = 100
 
 
-class _Captions:
-    """Words in the room face the user, and look the same size however far away they are."""
+class _PanelNodes:
+    """One panel's place, and its triangles under the sheet and over it."""
 
-    def __init__(self, parent: Any, order: int, letters: Lettering) -> None:
-        self._parent, self._order, self._letters = parent, order, letters
-        self._slots: list[tuple[Any, _Layer]] = []
+    def __init__(self, parent: Any, geometry: PanelGeometry, strip: int) -> None:
+        self.root = parent.attach_new_node("panel")
+        self._opacity = nodes.uniform(self.root, "opacity", p3d.PTA_float)[0]
+        self._groups = [(strip, is_over) for is_over in (False, True)]
+        self._parts = [nodes.attach(self.root, "part", geometry.geom(g), 0) for g in self._groups]
+        self._switches = [nodes.SceneSwitch(part) for part in self._parts]
+        self._placed: object = None
+        self._order = 0
 
-    def show(self, captions: Sequence[Caption], viewpoint: Viewpoint) -> None:
-        head, in_vr = viewpoint.head, viewpoint.in_vr
-        while len(self._slots) < len(captions):
-            node = self._parent.attach_new_node("caption")
-            node.set_depth_test(False)
-            self._slots.append((node, _Layer(node, self._order, self._letters)))
-        for (node, layer), caption in zip_longest(self._slots, captions):
-            layer.show([Widget("tag", Rect(0, 0, 0, 0), caption.text)] if caption else [])
-            if caption:
-                way = space.subtract(caption.at, head.position)
-                facing = space.looking(way) if in_vr else head.rotation
-                turn = space.multiply(facing, space.about(space.RIGHT, math.pi / 2))
-                size = math.hypot(*way) * CAPTION_SIZE[in_vr]
-                nodes.place(node, Placement(caption.at, turn, size))
+    def show(self, panel: Panel, order: int, groups: Any) -> None:
+        self._opacity[0] = panel.opacity
+        for switch, group in zip(self._switches, self._groups, strict=True):
+            switch.set(group in groups)
+        if order != self._order:
+            self._order = order
+            self._parts[0].set_bin("fixed", order)
+            self._parts[1].set_bin("fixed", NEARER)
+        if panel.name != WINDOW and (panel.placement, panel.pivot) != self._placed:
+            self._placed, (x, y) = (panel.placement, panel.pivot), panel.pivot
+            corner = Placement((-x / 1000, y / 1000, 0.0), scale=0.001)
+            nodes.place(self.root, panel.placement.carrying(corner))
+
+    def hide(self) -> None:
+        for switch in self._switches:
+            switch.set(False)
 
 
 class PanelView:
-    """Draws the board: its widgets, its sheet and their captions."""
+    """Draws the panels, the sheet among them, and the captions in the room."""
 
-    def __init__(self, graphics: Graphics, parent: Any) -> None:
+    def __init__(self, graphics: Graphics, room: Any) -> None:
         letters = Lettering()
-        self._inked = parent.attach_new_node("ink")
-        self._root = root = self._inked.attach_new_node("panel")
-        self._placed: object = None
-        self._captions = _Captions(self._inked, CAPTIONS, letters)
-        self._labels = _Captions(self._inked, LABELS, letters)  # a controller's, over the board
-        self._inked.hide(nodes.STAGE_MASK)
-        self._inked.set_shader(nodes.shader("ink", "ink"))
-        self._inked.set_shader_inputs(
-            glyphs=letters.texture,
-            grid=p3d.LVecBase4(0, 0, 1, 0),
-            paper=p3d.LVecBase3(*theme.PAPER[:3]),
-            viewport=p3d.LVecBase4(0, 0, 1, 1),
-            clip=p3d.LVecBase4(-1e6, -1e6, 1e6, 1e6),
+        self.flat = p3d.NodePath("window")  # a scene of its own, in the surface's units
+        self.flat.set_depth_test(False)
+        self._floating = room.attach_new_node("panels")
+        self._floating.hide(nodes.STAGE_MASK)
+        inked = ink.inked(self._floating, "captions", letters.texture)
+        self._captions = CaptionsView(inked, CAPTIONS, letters)
+        self._labels = CaptionsView(inked, LABELS, letters)  # a controller's, over the panels
+        self._sheet, self._monitor = (
+            SheetView(graphics, self.flat, SHEET, letters),
+            Monitor(graphics),
         )
-        self._widgets, self._overlay = (
-            _Layer(root, WIDGETS, letters),
-            _Layer(root, OVERLAY, letters),
-        )
-        self._canvas = CanvasView(root, SHEET, letters)
-        orders = range(WINDOWS, WINDOWS + 2 * MOST_WINDOWS, 2)  # each picture, then its frame
-        self._windows = WindowView(graphics, root, orders)
-        self._monitor = Monitor(graphics, root, OVERLAY - 1)
-        self._frames = [_Layer(root, order + 1, letters) for order in orders]
-        self._framed: list[Widget] = []
+        self._geometry, self._textures = PanelGeometry(), PanelTextures()
+        for root in (self.flat, self._floating):
+            root.set_shader(nodes.shader("panel", "panel"))
+            root.set_shader_inputs(
+                letters=self._textures.glyphs,
+                thumbnails=self._textures.thumbnails,
+                monitor=self._monitor.texture,
+            )
+        self._nodes: dict[str, _PanelNodes] = {}
+
+    def _nodes_of(self, panel: Panel) -> _PanelNodes:
+        if panel.name not in self._nodes:
+            parent = self.flat if panel.name == WINDOW else self._floating
+            self._nodes[panel.name] = _PanelNodes(parent, self._geometry, strip_of(panel.rect.x))
+        return self._nodes[panel.name]
 
     def update(self, frame: Frame, wardrobe: Wardrobe, overlay: Overlay) -> None:
-        panel = overlay.panel
-        if (placed := (panel.placement, panel.width, panel.height)) != self._placed:
-            self._placed = placed
-            corner = Placement((-panel.width / 2000, panel.height / 2000, 0.0), scale=0.001)
-            nodes.place(self._root, panel.placement.carrying(corner))
-        steady: list[Widget] = []
-        changing: list[Widget] = []
-        for widget in panel.widgets:
-            (changing if widget.kind in _CHANGING else steady).append(widget)
-        self._widgets.show(steady)
-        self._overlay.show(changing + panel.overlay)
-        self._canvas.update(panel.sheet, overlay.canvas)
-        self._windows.update(overlay.canvas.windows)
-        self._monitor.update(frame, wardrobe, overlay.monitor, panel.monitor)
-        if panel.frames != self._framed:
-            self._framed = panel.frames
-            for index, layer in enumerate(self._frames):
-                layer.show(panel.frames[index : index + 1])
+        picture, eyes = overlay.panels, overlay.viewpoint.head.position
+        self._geometry.show(picture.mesh)
+        self._textures.show(picture.glyphs, picture.thumbnails)
+        distances = {p.name: math.dist(p.placement.position, eyes) for p in picture.panels}
+        for name in self._nodes.keys() - distances.keys():
+            self._nodes[name].hide()
+        order, sheet_on, to_stage = FARTHEST, None, math.dist(overlay.stage.position, eyes)
+        for panel in sorted(picture.panels, key=lambda panel: -distances[panel.name]):
+            own = self._nodes_of(panel)
+            has_sheet = picture.sheet is not None and panel.rect.holds(picture.sheet.rect.centre)
+            is_upstage = distances[panel.name] > to_stage and not has_sheet and sheet_on is None
+            own.show(panel, UPSTAGE if is_upstage else order, picture.mesh.triangles)
+            order += 1
+            if has_sheet:
+                order, sheet_on = NEARER + 1, own.root if panel.opacity > 0.5 else None
+        self._sheet.update(sheet_on, picture.sheet if sheet_on else None, overlay.canvas)
+        self._monitor.update(frame, wardrobe, overlay.monitor, picture.monitor is not None)
         self._captions.show(overlay.captions, overlay.viewpoint)
         self._labels.show(overlay.labels, overlay.viewpoint)

@@ -38,7 +38,7 @@ def of_seat(
     with _offscreen(options, size) as (graphics, buffer, texture):
         scene = RoomView(graphics)
         scene.update(frame, wardrobe, overlay)
-        DeskView(buffer, scene.root).update(overlay.viewpoint)
+        DeskView(buffer, scene).update(overlay.viewpoint)
         graphics.render()
         return graphics.pixels(texture)
 

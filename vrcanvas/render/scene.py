@@ -15,17 +15,18 @@ from vrcanvas.render.panel_view import PanelView
 from vrcanvas.render.theatre import Theatre
 
 CURTAIN = BACKDROPS["curtain"]
-GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the board
+GHOSTS, WIRES = 3, 5  # drawing order: after the floor, before the panels
 
 
 class RoomView:
-    """Everything drawn for the user: the stage, the board, the aids and the controllers."""
+    """Everything drawn for the user: the stage, the panels, the aids and the controllers."""
 
     def __init__(self, graphics: Graphics) -> None:
         self._theatre, self._look = Theatre(graphics), Look()
         self.root = room = self._theatre.root
         self._rings: object = None
         self._panel = PanelView(graphics, room)
+        self.flat = self._panel.flat
         self._onion_skins = DoublesView(performers.ghostly(room, GHOSTS))
         self._ghosts = DoublesView(performers.ghostly(room, GHOSTS))
         self._models = DoublesView(performers.wooden(room, on_stage=False))
@@ -57,5 +58,7 @@ class RoomView:
 
     def draw_calls(self) -> int:
         """For one view. Nothing is culled, so each visible piece of geometry is one."""
-        paths = self.root.find_all_matches("**/+GeomNode")
+        paths = (
+            p for root in (self.root, self.flat) for p in root.find_all_matches("**/+GeomNode")
+        )
         return sum(path.node().get_num_geoms() for path in paths if not path.is_hidden(TOOLS_MASK))

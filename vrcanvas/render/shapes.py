@@ -17,7 +17,7 @@ from vrcanvas.engine.drawing import (
     InkText,
     Sticker,
 )
-from vrcanvas.engine.panels import TEXT
+from vrcanvas.engine.panels import SHEET_TEXT
 from vrcanvas.kernels import Array
 from vrcanvas.render import ink
 from vrcanvas.render.lettering import Lettering, Style
@@ -57,17 +57,17 @@ class Inker:
                 colours = np.array([INKS[tint] for tint in tints]).reshape(-1, 4)
                 return ink.strokes(table[:, :4], table[:, 4], colours)
             case InkText(text, width, line_height, lines, tint):
-                style = Style(TEXT, INKS[tint], lines=lines, from_top=True)
+                style = Style(SHEET_TEXT, INKS[tint], lines=lines, from_top=True)
                 return self._letters.set(text, (0, 0, width, line_height), style)
 
     def _label(self, label: InkLabel) -> Array:
         away_x, away_y = label.away
-        width = min(self._letters.width(label.text, TEXT) + 1, label.widest)
+        width = min(self._letters.width(label.text, SHEET_TEXT) + 1, label.widest)
         if label.space and away_x > 0.1:
             left, right = label.space
             if right < min(width, left) and left > width / 2:
                 away_x, away_y = -away_x, -away_y
         rect = (-width / 2, -LABEL_HEIGHT / 2, width, LABEL_HEIGHT)
-        quads = self._letters.set(label.text, rect, Style(TEXT, INKS[label.tint]))
+        quads = self._letters.set(label.text, rect, Style(SHEET_TEXT, INKS[label.tint]))
         across = clamp(away_x * 4, -1, 1) * width / 2 + away_x * LABEL_GAP[0]
         return ink.pinned(quads, label.at, (across, away_y * LABEL_GAP[1]))

@@ -1,4 +1,4 @@
-"""The colours of the board, as sRGB with opacity."""
+"""The colours of the sheet and of the aids in the room, as sRGB with opacity."""
 
 Colour = tuple[float, float, float, float]
 
@@ -11,29 +11,18 @@ def _faded(colour: Colour, opacity: float) -> Colour:
     return *colour[:3], opacity
 
 
-PLATE = _hex(0x2A2320)
-EDGE = _hex(0x6B5138)
-WELL = _hex(0x1A1614)
-BUTTON = _hex(0x463B35)
-HOVER = _hex(0x66564B)
-DISABLED = _hex(0x332B27)
+BUTTON = _hex(0x3F3A36)
 TEXT = _hex(0xF6EFE4)
 QUIET = _hex(0xC9BCAB)
-FAINT = _hex(0x85786C)
-CHOSEN = _hex(0x2F64C4)
-CHOSEN_HOVER = _hex(0x4479DB)
-FIGURE = _hex(0xE8BC7C)
-GHOST = _hex(0x6B5541)
+CHOSEN = _hex(0x3468C7)
 
 PAPER = _hex(0xF8F5EE)
 GRID = _hex(0xD5CDBE)
 NOTE = _hex(0x45423F)
-PROMPT = _hex(0x7A7368)
 CURVE = _hex(0x2563D6)
 SELECTION = _hex(0xFFC928)
 PLAYHEAD = _hex(0xE02D24)
-ALARM = _hex(0xA8261E)
-TOAST = _hex(0x1A1614)
+TAG = _hex(0x1A1614, 0.85)  # behind a caption
 LAYER = _hex(0x8A4FD0)
 REGION = _hex(0x2E9E55)
 GRADES = {"good": REGION, "fair": _hex(0xF09A1A), "poor": PLAYHEAD}
@@ -61,7 +50,6 @@ WIRES = {
     "future": _hex(0x9BE8A8),
 }
 WIRES |= {f"{side} faint": _faded(WIRES[side], 0.35) for side in ("left", "right", "centre")}
-WAVE, SPAN, BEAT = _hex(0x4E8F69), _hex(0xFFC928, 0.16), _hex(0xF6EFE4, 0.16)
 # The tints of shapes on the sheet.
 INKS = {
     "paper": PAPER,

@@ -128,8 +128,13 @@ class Gear:
                 if side in pose.parts:
                     self.hear(glove)
 
-    def make_hands(self, controls: Controls, standing: Placement | None, panel: Panel) -> None:
-        """`standing` is the user's place in the room at a desk, and None in a headset."""
+    def make_hands(
+        self, controls: Controls, standing: Placement | None, panel: Panel | None
+    ) -> None:
+        """`standing` is the user's place in the room at a desk, and None in a headset.
+
+        A real surface stands for the `panel`.
+        """
         mouse, time = controls.right, controls.time
         if (
             standing

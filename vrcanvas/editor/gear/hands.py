@@ -73,7 +73,12 @@ class GearHand:
         )
 
     def update(
-        self, device: Hand, setup: Setup, standing: Placement | None, panel: Panel, time: float
+        self,
+        device: Hand,
+        setup: Setup,
+        standing: Placement | None,
+        panel: Panel | None,
+        time: float,
     ) -> Hand | None:
         """None if it has no gear. `standing` is the user's place in the room, at a desk."""
         hand_setup, trackers = setup.hands[self.side], self._trackers
@@ -118,10 +123,10 @@ class GearHand:
                 wrist._replace(position=space.add(wrist.position, hand_setup.shift))
             )
         hand = self._posed(wrist, lost)
-        if setup.surface and (spot := on_surface(self.tip, setup.surface)):
+        if panel and setup.surface and (spot := on_surface(self.tip, setup.surface)):
             there = panel.to_room(
-                spot[0] * panel.width,
-                spot[1] * panel.height,
+                panel.rect.x + spot[0] * panel.rect.width,
+                panel.rect.y + spot[1] * panel.rect.height,
                 1000 * spot[2] / panel.placement.scale,
             )
             hand = self._posed(

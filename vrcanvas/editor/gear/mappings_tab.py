@@ -6,17 +6,19 @@ from functools import partial
 from typing import Any
 
 from vrcanvas.controls.mapping import Mapping
-from vrcanvas.editor import dialog, operations
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor import old_dialog as dialog
+from vrcanvas.editor import operations
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.gear.mappings import Learning
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.records import MAPPINGS
 from vrcanvas.editor.remote import Remote
 from vrcanvas.editor.text_page import TextPage
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 
 PER_PAGE = 8
@@ -90,7 +92,7 @@ class MappingsTab:
             else:
                 self._workspace.tell(f"'{text}' is not a number; type one such as 0.5.", True)
 
-        self._show(TextPage(self._workspace, f"The control's {end} end", f"{value:g}", typed))
+        self._show(TextPage(f"The control's {end} end", f"{value:g}", typed))
 
     def _pick_control(self, mapping: Mapping) -> None:
         self._learning, names = None, {name: name for name in sorted(dict(self._gear.everything()))}

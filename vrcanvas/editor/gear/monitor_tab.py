@@ -2,11 +2,12 @@
 
 import math
 
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE
+from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.gear.gear import Gear
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import MARGIN, Rect
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE
+from vrcanvas.editor.old_panels import MARGIN
+from vrcanvas.editor.old_widgets import Row, Ui
+from vrcanvas.engine.panels import Rect
 
 LINE, LINES = 28.0, 18
 INDENT = 14  # millimetres, of the lines under a title

@@ -11,19 +11,20 @@ from vrcanvas.controls.parameters import BODIES, STEADY
 from vrcanvas.controls.signals import dialect_of
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.gear import monitor_tab
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.gear.hands import HEADSET
 from vrcanvas.editor.gear.mappings_tab import MappingsTab
 from vrcanvas.editor.gear.routines import Prompt, Routine, Routines
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.remote import Remote
 from vrcanvas.editor.seat import Seat
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace

@@ -6,7 +6,17 @@ from functools import partial
 from vrcanvas.editor.actions import Action
 from vrcanvas.show.runner import Runner
 
-_UNDER_THE_LOCK = ("view", "recentre", "timings", "tab:show")
+# How their names begin. None of them changes what the audience sees.
+_UNDER_THE_LOCK = (
+    "view",
+    "recentre",
+    "timings",
+    "tab:show",
+    "maximise",
+    "frame",
+    "from:",
+    "panel:",
+)
 
 
 def _stand_by(runner: Runner, places: int) -> None:
@@ -39,6 +49,6 @@ def restricted(common: Mapping[str, Action], locked: bool) -> dict[str, Action]:
         return {
             name: action.switched_off()
             for name, action in common.items()
-            if name not in _UNDER_THE_LOCK
+            if not name.startswith(_UNDER_THE_LOCK)
         }
     return {"play": common["play"]._replace(keys=()), "fit": common["fit"].switched_off()}

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor.widgets import Ui
-from vrcanvas.engine.panels import Rect, Widget
+from vrcanvas.editor.old_panels import Widget
+from vrcanvas.editor.old_widgets import Ui
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.screen import Quad, Screen, is_convex
 
 Point = tuple[float, float]

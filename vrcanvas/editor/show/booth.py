@@ -6,8 +6,10 @@ from vrcanvas.controls import parameters
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
+from vrcanvas.editor.arrangement import SHOW
 from vrcanvas.editor.endpoint import Endpoint
-from vrcanvas.editor.form import Form
+from vrcanvas.editor.old_form import Form
+from vrcanvas.editor.old_widgets import Row, Ui, shortened
 from vrcanvas.editor.show import actions, endpoints
 from vrcanvas.editor.show.pages import ShowPages
 from vrcanvas.editor.show.volume import Volume
@@ -15,7 +17,6 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import SHOW_TAB
 from vrcanvas.editor.tools import Tab, ToolInput, Tools
 from vrcanvas.editor.tracks.actions import playing_actions
-from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.panels import Rect
 from vrcanvas.show.show import Show
 
@@ -23,7 +24,8 @@ from vrcanvas.show.show import Show
 class Booth(Tools):
     """The Show tab's tools. They pass the hands on to the instrument that a cue has chosen."""
 
-    tabs = (Tab(SHOW_TAB, "Cues, lights, cameras and screens", "8"),)
+    tabs = (Tab(SHOW_TAB, "Cues, lights, cameras and screens", "8", "masks-theater"),)
+    layout = SHOW
 
     def __init__(self, context: ToolContext, show: Show) -> None:
         super().__init__()

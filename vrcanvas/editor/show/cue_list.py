@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.editor.actions import Actions
-from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.widgets import Row, shortened
-from vrcanvas.engine.panels import GAP, Rect, Widget
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import GAP, Widget
+from vrcanvas.editor.old_widgets import Row, shortened
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
 from vrcanvas.show import operations

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas.controls.parameters import Parameter, Scope
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor import old_dialog as dialog
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import GAP, MARGIN
+from vrcanvas.editor.old_widgets import Row, Ui, shortened
 from vrcanvas.editor.show.new_actions import NewCueActions
 from vrcanvas.editor.text_page import TextPage
-from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.engine import Engine
-from vrcanvas.engine.panels import GAP, MARGIN
 from vrcanvas.errors import UserError
 from vrcanvas.formats.sound import Sound
 from vrcanvas.show import operations
@@ -83,7 +83,7 @@ class CuePage(Layered):
                 self._workspace.tell(f"{str(error)[:1].upper()}{str(error)[1:]}.", True)
                 self.ask(title, text, then)
 
-        self.inner = TextPage(self._workspace, title, text, typed)
+        self.inner = TextPage(title, text, typed)
 
     def ask_seconds(self, name: str, seconds: float, then: Callable[[float], object]) -> None:
         span = Parameter(name, name, Scope.EDIT, (0, LONGEST, 0))

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from vrcanvas.controls import parameters
 from vrcanvas.editor.chooser import FileChooser
 from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_form import Button, Form
 from vrcanvas.editor.picker import Picker
 from vrcanvas.engine import shapes
 from vrcanvas.engine.engine import Engine

@@ -8,15 +8,16 @@ from functools import partial
 from vrcanvas.controls import parameters
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor import dialog
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor import old_dialog as dialog
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import GAP
+from vrcanvas.editor.old_widgets import Row, Ui, shortened
 from vrcanvas.editor.show.cue_list import CueList
 from vrcanvas.editor.show.cue_page import CuePage
 from vrcanvas.editor.show.screens_page import ScreensPage
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import SHOW_TAB
-from vrcanvas.editor.widgets import Row, Ui, shortened
-from vrcanvas.engine.panels import GAP, Rect
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.show.capture import StageCapture
 from vrcanvas.show.show import Show

@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any
 
 from vrcanvas.controls import parameters
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor import old_dialog as dialog
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import MARGIN
+from vrcanvas.editor.old_widgets import Row, Ui, shortened
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.show.aligning import NUDGES, Aligning
 from vrcanvas.editor.text_page import TextPage
-from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine import screen as screens
-from vrcanvas.engine.panels import MARGIN
 from vrcanvas.engine.screen import Framing, Screen
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.show import operations
@@ -75,7 +75,7 @@ class ScreensPage(Layered):
     def _choose(self, key: int) -> None:
         if key == self._key:
             rename = partial(operations.rename_screen, self._project, key)
-            self.inner = TextPage(self._workspace, "Name this screen", self._screen.name, rename)
+            self.inner = TextPage("Name this screen", self._screen.name, rename)
         self._key = key
 
     def _remove(self) -> None:
@@ -90,7 +90,7 @@ class ScreensPage(Layered):
 
         def chosen(name: str) -> None:
             title = "Name the venue. It starts as a copy of this one"
-            self.inner = None if name else TextPage(self._workspace, title, "", named)
+            self.inner = None if name else TextPage(title, "", named)
             operations.choose_venue(project, name or current)
 
         labels = {name: name for name in sorted(venues)} | {"": "A new venue…"}

@@ -165,9 +165,7 @@ class TrackActions:
     def _options(self) -> None:
         hint = "Springs add follow-through at the joints. Leaps let a push-off leave the ground."
         theirs = (parameter for tools in track_tools(self._toolbox) for parameter in tools.options)
-        self._toolbox.show(
-            ParameterPage(self._workspace, "Recording", hint, (*parameters.RECORDING, *theirs))
-        )
+        self._toolbox.show(ParameterPage("Recording", hint, (*parameters.RECORDING, *theirs)))
 
     def _delete(self) -> None:
         if (key := self._seat_tracks.chosen) is not None:

@@ -4,11 +4,11 @@ from functools import partial
 
 from vrcanvas.document.history import Project
 from vrcanvas.editor.actions import Actions
-from vrcanvas.editor.dialog import RIGHT_EDGE
+from vrcanvas.editor.old_dialog import RIGHT_EDGE
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.toolbox import Toolbox
 from vrcanvas.editor.tracks.actions import track_tools
-from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.records import RIGS, TAKES
 from vrcanvas.engine.tracks import operations

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor.dialog import RIGHT_EDGE
+from vrcanvas.editor.old_dialog import RIGHT_EDGE
+from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN, PITCH, WAVE_BARS, Widget
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.tracks.ruler import Ruler
 from vrcanvas.editor.tracks.seat_tracks import SeatTracks
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, PITCH, WAVE_BARS, Rect, Widget
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.playback import Playback
 from vrcanvas.engine.records import TAKES
 from vrcanvas.engine.scene import Scene

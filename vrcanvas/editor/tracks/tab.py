@@ -5,7 +5,10 @@ from collections.abc import Mapping
 
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, STRIP_HEIGHT
+from vrcanvas.editor.arrangement import PERFORM
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, STRIP_HEIGHT
+from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN, PITCH
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.editor.tools import Tab, Tools
@@ -13,8 +16,7 @@ from vrcanvas.editor.tracks.actions import ZOOM, TrackActions, track_tools
 from vrcanvas.editor.tracks.channel_strip import ChannelStrip
 from vrcanvas.editor.tracks.lanes import RULER, Lanes, clock
 from vrcanvas.editor.tracks.ruler import Ruler
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, PITCH, Rect
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.engine.tracks import operations
 
@@ -29,8 +31,8 @@ _FIRST_STEP = "Press + Track. Legs come first, as they carry the body; then spin
 class TracksTab(Tools):
     """Draws the Tracks tab: the lanes, the chosen track's controls and the transport."""
 
-    tabs = (Tab(TRACKS_TAB, "Play a puppet with your hands, and record in layers", "4"),)
-    has_whole_board = True
+    tabs = (Tab(TRACKS_TAB, "Play a puppet with your hands, and record in layers", "4", "hands"),)
+    layout, works_while_offering = PERFORM, True
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__()

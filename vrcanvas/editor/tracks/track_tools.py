@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.editor.actions import Action
+from vrcanvas.editor.old_widgets import Ui
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tools
-from vrcanvas.editor.widgets import Ui
 from vrcanvas.engine.panels import Rect
 
 

@@ -40,7 +40,7 @@ def _press_note(easel: Easel) -> None:
         if text != note.text:
             write_note(project, key, note._replace(text=text))
 
-    easel.show(TextPage(easel.workspace, "Note", note.text, typed))
+    easel.show(TextPage("Note", note.text, typed))
 
 
 INK = Tool("Ink", "i", "Write or sketch freehand", _hover_ink, _press_ink)

@@ -23,7 +23,7 @@ from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Tool
 from vrcanvas.kernels import Array
 from vrcanvas.motion.warp import bump
 
-SOFTNESS = 130.0  # millimetres on the panel, on each side, that follow a reshaping hand
+SOFTNESS = 130.0  # millimetres on the sheet, on each side, that follow a reshaping hand
 STILL = (0.0, 0.0)
 NAMES = {"curves": "curve", "figures": "pose", "notes": "note", "inks": "ink", "regions": "region"}
 
@@ -49,7 +49,7 @@ def _reshape(easel: Easel, label: str, shapes: Mapping[int, Array]) -> None:
 def pan(easel: Easel) -> Gesture:
     point = easel.at
     for at in easel.drag():
-        easel.viewport.pin(point, easel.viewport.to_panel(at))
+        easel.viewport.pin(point, easel.viewport.to_sheet(at))
         easel.at = point
         yield
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor.widgets import Ui
-from vrcanvas.engine.panels import PLOT_MARGIN, Rect, Widget
+from vrcanvas.editor.ui import theme
+from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.motion import contacts
 
 STEPS = np.linspace(0, 1, 33)
@@ -26,17 +27,23 @@ class BlendPad:
     def __init__(self) -> None:
         self._stroke: list[tuple[float, float]] = []
 
-    def draw(self, ui: Ui, rect: Rect, shape: tuple[float, ...]) -> tuple[float, ...] | None:
+    def draw(self, ui: Ui, shape: tuple[float, ...]) -> tuple[float, ...] | None:
         """Returns a new shape when the hand has finished one."""
-        drawn = _shape(self._stroke) if len(self._stroke) > 1 else None
+        drawn, font = _shape(self._stroke) if len(self._stroke) > 1 else None, ui.metrics.font
         hint = "Sketch the blend from left to right: the bottom is the old motion, the top the new."
-        ui.control(Widget("plot", rect, name="blend-pad", values=drawn or shape or COSINE), hint)
-        if ui.held != "blend-pad":
-            across = [x for x, _ in self._stroke]
+        area, painter = ui.area("blend-pad", height=10 * font, hint=hint), Painter()
+        x, y, width, height = plot = area.rect.inset(0.7 * font, 0.7 * font)
+        painter.box(area.rect, theme.PAPER, ui.metrics.rounding)
+        painter.text(plot._replace(height=font), "new", theme.PENCIL)
+        painter.text(plot._replace(y=plot.bottom - font, height=font), "old", theme.PENCIL, 1.0)
+        shares = zip(STEPS.tolist(), drawn or shape or COSINE, strict=True)
+        points = [(x + across * width, y + (1 - up) * height) for across, up in shares]
+        painter.path(points, theme.CHOSEN, font / 5)
+        if not area.is_held:
+            across = [share for share, _ in self._stroke]
             self._stroke = []
             return drawn if across and max(across) - min(across) > 0.2 else None
-        if spot := ui.pointer.spot:
-            x = (spot[0] - rect.x - PLOT_MARGIN) / (rect.width - 2 * PLOT_MARGIN)
-            y = (spot[1] - rect.y - PLOT_MARGIN) / (rect.height - 2 * PLOT_MARGIN)
-            self._stroke = [*self._stroke[-500:], (round(x, 2), clamp(1 - y, 0, 1))]
+        if spot := area.spot:
+            latest = (round((spot[0] - x) / width, 2), clamp(1 - (spot[1] - y) / height, 0, 1))
+            self._stroke = [*self._stroke[-500:], latest]
         return None

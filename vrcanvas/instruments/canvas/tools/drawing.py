@@ -19,7 +19,7 @@ from vrcanvas.instruments.canvas.tools.strokes import Stroke
 from vrcanvas.kernels import Array
 from vrcanvas.motion.layering import joints_of
 
-# Millimetres on the panel.
+# Millimetres on the sheet.
 SNAP = 10.0  # of a selection to a curve's end
 BADGE_REACH = 13.0
 PLACE_REACH = 15.0

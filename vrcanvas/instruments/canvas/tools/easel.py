@@ -9,6 +9,8 @@ from vrcanvas.controls.parameters import CARRY_ON
 from vrcanvas.controls.space import clamp
 from vrcanvas.document.document import Document
 from vrcanvas.document.history import Project
+from vrcanvas.editor.arrangement import INSPECTOR
+from vrcanvas.editor.seat import FIRST_TAB
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice, Span
@@ -30,7 +32,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import require_fit
 
-# Millimetres on the panel.
+# Millimetres on the sheet.
 CURVE_REACH = 18.0
 NODE_REACH = 26.0
 CLING = 1.7  # what a shaking hand has found, it keeps until it is this many reaches away
@@ -71,6 +73,7 @@ class Easel:
         self.roaming = context.engine.source(Roaming)
         self.motions, self.viewport = self.selections.motions, viewport
         self.joins, self.fields = Joins(self.workspace, self.motions), Fields(self.workspace)
+        self._arrangement = context.surroundings.arrangement
         self.mode = "draw"
         self.part = "upper body"  # that a new layer plays
         self.marks, self.before = Marks(), Marks()  # this frame's, and the last one's
@@ -126,7 +129,7 @@ class Easel:
 
     @property
     def focus(self) -> Thing | None:
-        """What the Edit tab shows."""
+        """What the Inspector shows."""
         thing = self._focus
         if thing and thing.table == "joins":
             a, b = map(self.document[CURVES].get, thing.key)
@@ -134,9 +137,11 @@ class Easel:
         return thing if thing and thing.key in self.document.tables[thing.table] else None
 
     def attend(self, thing: Thing | None, opening: bool = False) -> None:
-        self._focus = thing
+        """Show it in the Inspector. If `opening`, that is brought up too."""
+        self._focus, self.seat.subject = thing, None
         if opening:
-            self.seat.tab = "edit"
+            self.seat.tab = FIRST_TAB
+            self._arrangement.open(INSPECTOR)
 
     def drag(self) -> Iterator[Point]:
         """The hand's place in each frame of a press, and where it let go."""
@@ -148,7 +153,7 @@ class Easel:
         self.seat.hint = hint
 
     def reach(self, millimetres: float, found: object = None) -> float:
-        """A distance on the panel as one on the canvas."""
+        """A distance on the sheet as one on the canvas."""
         return millimetres * (CLING if found and self.seat.in_air else 1) / self.viewport.zoom
 
     def fit(self, first: Act, second: Act) -> bool:

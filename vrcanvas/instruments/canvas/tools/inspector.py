@@ -1,12 +1,12 @@
-"""The Edit tab: what can be done to the thing that was last touched."""
+"""The Canvas tab's Inspector: what can be done to the thing that was last touched."""
 
 from functools import partial
 
 from vrcanvas.controls.parameters import BLEND
 from vrcanvas.editor.filing import Filing
-from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.limbs_page import LimbsPage
-from vrcanvas.editor.text_page import TextPage
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.choice import Span
 from vrcanvas.engine.operations import rename_clip, set_costume
 from vrcanvas.engine.records import CLIPS, COSTUMES
@@ -40,31 +40,24 @@ from vrcanvas.jobs import Lane
 from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.splice import Blend
 
-ASIDE = 70.0  # millimetres on the panel that a copy goes down by; a detached curve goes half
+ASIDE = 70.0  # millimetres on the sheet that a copy goes down by; a detached curve goes half
 _REWORKS = {
-    "mirrored": ("Mirror", "Swap left and right"),
-    "reversed": ("Reverse", "Play it backwards"),
-    "looped": ("Make loop", "Blend its end into its start, so that it carries on for ever"),
+    "mirrored": ("Mirror", "Swap left and right", "left-right"),
+    "reversed": ("Reverse", "Play it backwards", "backward"),
+    "looped": ("Loop", "Blend its end into its start, so that it carries on for ever", "infinity"),
 }
 
 
-class Inspector:
-    """Draws the Edit tab. It has a page for each kind of thing, which returns its title."""
+class CanvasInspector:
+    """Draws it. It has a page for each kind of thing on the canvas."""
 
     def __init__(self, easel: Easel, sheet: Sheet, room_tools: RoomTools, filing: Filing) -> None:
         self._easel, self._sheet, self._room_tools = easel, sheet, room_tools
         self._pad, self._filing = BlendPad(), filing
 
-    def draw(self, form: Form) -> str:
+    def draw(self, ui: Ui) -> None:
         easel = self._easel
-        if self._sheet.tapping:
-            return self._tapping(form, self._sheet.tapping)
-        if easel.focus is None and easel.mode == "layer":
-            self._parts(form, easel.part, None)
-            return "Part of the body to layer"
         thing = easel.focus or (Thing("clips", easel.palette.brush) if easel.brush else None)
-        if thing is None:
-            return ""
         pages = {
             "clips": self._clip,
             "curves": self._curve,
@@ -73,18 +66,26 @@ class Inspector:
             "regions": self._region,
             "windows": self._window,
         }
-        return pages.get(thing.table, self._scribble)(form, thing)
+        if self._sheet.tapping:
+            self._tapping(ui, self._sheet.tapping)
+        elif easel.focus is None and easel.mode == "layer":
+            ui.title("Part of the body to layer", "layer-group")
+            self._parts(ui, easel.part, None)
+        elif thing:
+            pages.get(thing.table, self._scribble)(ui, thing)
 
     def _delete(self, thing: Thing) -> Button:
         delete = partial(erase, self._easel.motions, [thing], self._easel.key_lift)
-        return Button("delete", "Delete", "Undo brings it back", delete)
+        return Button(
+            "delete", "Delete", "Undo brings it back", delete, icon="trash", kind="danger"
+        )
 
-    def _reworks(self, form: Form, thing: Thing) -> None:
+    def _reworks(self, ui: Ui, thing: Thing) -> None:
         more = ", as a new clip" if thing.table == "clips" else ""
-        form.buttons(
+        ui.buttons(
             *(
-                Button(how, label, hint + more, partial(self._rework, thing, how))
-                for how, (label, hint) in _REWORKS.items()
+                Button(how, label, hint + more, partial(self._rework, thing, how), icon=icon)
+                for how, (label, hint, icon) in _REWORKS.items()
             )
         )
 
@@ -100,32 +101,38 @@ class Inspector:
         act, blend = easel.document[CLIPS][thing.key], Blend(easel.workspace.value(BLEND))
         easel.workspace.start(jobs.rework, act, [], how, blend, then=done, lane=Lane.QUICK)
 
-    def _clip(self, form: Form, thing: Thing) -> str:
+    def _clip(self, ui: Ui, thing: Thing) -> None:
         easel, workspace, key = self._easel, self._easel.workspace, thing.key
         act, performer = easel.document[CLIPS][key], easel.seat.performer
-
-        def rename() -> None:
-            renamed = partial(rename_clip, workspace, key)
-            easel.show(TextPage(workspace, "Rename", act.name, renamed))
+        clip = act.clip
 
         def limbs() -> None:
-            easel.show(LimbsPage(workspace, act.clip.skeleton, self._filing.save_limbs))
+            easel.show(LimbsPage(workspace, clip.skeleton, self._filing.save_limbs))
 
-        self._reworks(form, thing)
-        delete = partial(easel.palette.delete, key)
-        form.buttons(
-            Button("rename", "Rename…", "Give this clip another name", rename),
-            Button("delete", "Delete", "Take it off the palette; its curves keep it", delete),
-        )
-        if key in easel.document[CLIPS] and performer:
+        ui.title(act.name, "film", "Clip")
+        ui.note(f"{clip.duration:.2f} s · {clip.frames} frames at {clip.fps:.5g} a second")
+        if (
+            name := ui.entry("rename", act.name, hint="Rename this clip", label="Name")
+        ) is not None:
+            rename_clip(workspace, key, name.strip())
+        ui.heading("Make a copy")
+        self._reworks(ui, thing)
+        ui.heading("Its body")
+        if performer:
             worn = easel.document[COSTUMES].get(performer) == key
-            wear = partial(set_costume, workspace, performer, None if worn else key)
             hint = "The chosen performer plays every motion in this body"
-            form.buttons(Button("wear", "Keep this body", hint, wear, worn))
-            form.buttons(Button("limbs", "Limbs…", "Check or correct which joint is which", limbs))
-        return f"Clip: {act.name}"
+            if ui.switch("wear", "Keep this body", worn, hint):
+                set_costume(workspace, performer, None if worn else key)
+        hint, delete = (
+            "Take it out of the library; its curves keep it",
+            partial(easel.palette.delete, key),
+        )
+        ui.buttons(
+            Button("limbs", "Limbs…", "Check or correct which joint is which", limbs, icon="bone"),
+            Button("delete", "Delete", hint, delete, icon="trash", kind="danger"),
+        )
 
-    def _curve(self, form: Form, thing: Thing) -> str:
+    def _curve(self, ui: Ui, thing: Thing) -> None:
         easel, key = self._easel, thing.key
         curve, name = easel.document[CURVES][key], easel.motions.plain(key).clip.name
         selected = [span.curve for span in easel.spans]
@@ -142,81 +149,93 @@ class Inspector:
         def retime(kind: type[retiming.Tapping]) -> None:
             self._sheet.tapping = kind(easel, key)
 
-        self._reworks(form, thing)
-        form.buttons(
+        ui.title(
+            name,
+            "layer-group" if curve.layer else "bezier-curve",
+            "Layer" if curve.layer else "Curve",
+        )
+        self._reworks(ui, thing)
+        ui.heading("Timing")
+        tapping, nudging = partial(retime, retiming.Tapping), partial(retime, retiming.Nudging)
+        pace, is_pacing = partial(self._sheet.choose, "pace"), easel.mode == "pace"
+        ui.buttons(
             Button(
                 "tap",
                 "Tap beats",
                 "Retime it by tapping when each beat should land",
-                partial(retime, retiming.Tapping),
+                tapping,
+                icon="drum",
             ),
             Button(
                 "nudge",
                 "Move beat",
                 "Make one beat earlier or later, frame by frame",
-                partial(retime, retiming.Nudging),
+                nudging,
+                icon="arrows-left-right",
             ),
             Button(
-                "pace",
-                retiming.PACE.label,
-                retiming.PACE.summary,
-                partial(self._sheet.choose, "pace"),
-                easel.mode == "pace",
+                "pace", retiming.PACE.label, retiming.PACE.summary, pace, is_pacing, icon="gauge"
             ),
         )
-        form.buttons(
-            Button("duplicate", "Duplicate", "Copy it, with the rest of the selection", duplicate),
-            Button("detach", "Detach", "Break its joins", detach),
+        if curve.layer:
+            ui.heading("Part of the body")
+            self._parts(ui, curve.layer.part, thing)
+        else:
+            ui.heading("Roaming")
+            roam, hint = partial(easel.roam_from, key), "Let the performer walk the graph alone"
+            ui.buttons(Button("roam-here", "Roam from here", hint, roam, icon="shuffle"))
+        if not curve.layer and len(chance) > 1:
+            share, hint = round(100 * chance[key]), "How often a roaming performer goes this way"
+            if (new := ui.slider("chance", "Taken", share, (0, 100, 5), "%", hint)) is not None:
+                set_chance(easel.motions, key, new / 100, ui.press)
+        ui.space()
+        ui.buttons(
+            Button(
+                "duplicate",
+                "Duplicate",
+                "Copy it, with the rest of the selection",
+                duplicate,
+                icon="clone",
+            ),
+            Button("detach", "Detach", "Break its joins", detach, icon="link-slash"),
             self._delete(thing),
         )
-        if key not in easel.document[CURVES]:
-            return ""
-        if curve.layer:
-            self._parts(form, curve.layer.part, thing)
-            return f"Layer: {name}"
-        form.buttons(
-            Button(
-                "roam-here",
-                "Roam from here",
-                "Let the performer walk the graph alone",
-                partial(easel.roam_from, key),
-            )
-        )
-        if len(chance) > 1:
-            text = f"Taken {chance[key]:.0%} of the time"
-            wanted = form.slider("chance", text, round(chance[key], 2), (0, 1, 0.05))
-            if wanted is not None:
-                set_chance(easel.motions, key, wanted, form.ui.press)
-        return f"Curve: {name}"
 
-    def _parts(self, form: Form, chosen: str, layer: Thing | None) -> None:
-        def choose(part: str) -> None:
+    def _parts(self, ui: Ui, chosen: str, layer: Thing | None) -> None:
+        if part := ui.options("part", {part: f"Play the {part} only" for part in PARTS}, chosen):
             self._easel.part = part
             if layer:
                 set_layer_part(self._easel.motions, layer.key, part)
 
-        options = {part: f"Play the {part} only" for part in PARTS}
-        form.options("part", options, chosen, choose, across=2)
-
-    def _tapping(self, form: Form, tapping: retiming.Tapping) -> str:
+    def _tapping(self, ui: Ui, tapping: retiming.Tapping) -> None:
         def done() -> None:
             tapping.finish()
             self._sheet.cancel()
 
-        if nudging := tapping if isinstance(tapping, retiming.Nudging) else None:
-            form.buttons(
-                Button("earlier", "← Earlier", "By one frame", partial(nudging.nudge, -1)),
-                Button("later", "Later →", "By one frame", partial(nudging.nudge, 1)),
+        nudging = tapping if isinstance(tapping, retiming.Nudging) else None
+        ui.title("Moving a beat" if nudging else "Tapping beats", "drum")
+        if nudging:
+            ui.note(nudging.text)
+            ui.buttons(
+                Button(
+                    "earlier",
+                    "Earlier",
+                    "By one frame",
+                    partial(nudging.nudge, -1),
+                    icon="arrow-left",
+                ),
+                Button(
+                    "later", "Later", "By one frame", partial(nudging.nudge, 1), icon="arrow-right"
+                ),
             )
-        form.buttons(
-            Button("tap-done", "Done", "Keep the beats as they now are", done),
+        ui.buttons(
+            Button("tap-done", "Done", "Keep the beats as they now are", done, kind="primary"),
             Button("tap-cancel", "Cancel", "Leave the timing as it was", self._sheet.cancel),
         )
-        return nudging.text if nudging else "Tapping beats"
 
-    def _join(self, form: Form, thing: Thing) -> str:
+    def _join(self, ui: Ui, thing: Thing) -> None:
         easel, (outgoing, incoming) = self._easel, thing.key
-        motions, group = easel.motions, form.ui.press
+        motions, group = easel.motions, ui.press
         join = easel.document[JOINS].get(join_key(outgoing, incoming), Join())
         seconds = motions.blend(outgoing, incoming).seconds
 
@@ -224,25 +243,27 @@ class Inspector:
             easel.select((Span(outgoing, 0.0, 1.0), Span(incoming, 0.0, 1.0)))
             easel.transport.playing = True
 
-        if shape := self._pad.draw(form.ui, form.slot(4), join.shape):
+        ui.title("Join", "link")
+        ui.note(easel.joins.describe(outgoing, incoming))
+        if shape := self._pad.draw(ui, join.shape):
             change_join(motions, outgoing, incoming, group, shape=shape)
         assert BLEND.range
-        new = form.slider("join-length", f"Blend over {seconds:.2f} s", seconds, BLEND.range)
+        new = ui.slider("join-length", "Blend over", seconds, BLEND.range, "s")
         if new is not None:
             change_join(motions, outgoing, incoming, group, seconds=new)
-        form.buttons(
-            Button("join-play", "Play it", "Select both curves", play),
+        ui.buttons(
+            Button("join-play", "Play it", "Select both curves", play, icon="play"),
             Button(
                 "join-reset",
                 "Reset",
                 "Go back to the usual blend",
                 partial(reset_join, motions, outgoing, incoming),
                 enabled=join != Join(),
+                icon="rotate-left",
             ),
         )
-        return easel.joins.describe(outgoing, incoming)
 
-    def _figure(self, form: Form, thing: Thing) -> str:
+    def _figure(self, ui: Ui, thing: Thing) -> None:
         easel, project = self._easel, self._easel.workspace.project
         figure = easel.document[FIGURES][thing.key]
         resting = easel.document.state.get("rest") == thing.key
@@ -254,83 +275,74 @@ class Inspector:
         def copy() -> None:
             add_pose(project, figure.act, figures.free_point(easel))
 
+        ui.title(figure.act.clip.name, "person-walking", "Key" if figure.pin else "Pose")
         if pin := figure.pin:
             assert FALLOFF.range
-            new = form.slider("falloff", f"Falloff {pin.falloff:.2f} s", pin.falloff, FALLOFF.range)
-            if new is not None:
-                set_falloff(project, thing.key, new, form.ui.press)
-        form.buttons(
-            Button("pose-on-stage", "Pose on stage", "Change it by its joints", pose),
+            if (
+                new := ui.slider("falloff", "Falloff", pin.falloff, FALLOFF.range, "s")
+            ) is not None:
+                set_falloff(project, thing.key, new, ui.press)
+        hanging = "Hang a copy among the poses in the room"
+        ui.buttons(
             Button(
-                "hang",
-                "Hang in room",
-                "Hang a copy among the poses in the room",
-                self._room_tools.hang,
+                "pose-on-stage",
+                "Pose on stage",
+                "Change it by its joints",
+                pose,
+                icon="child-reaching",
             ),
+            Button("hang", "Hang in room", hanging, self._room_tools.hang, icon="cubes"),
         )
-        form.buttons(
-            Button(
-                "rest",
-                "Rest pose",
-                "Come back to this pose between motions that carry on",
-                partial(set_rest_pose, project, None if resting else thing.key),
-                resting,
-            )
+        hint = "Come back to this pose between motions that carry on"
+        if ui.switch("rest", "Rest pose", resting, hint):
+            set_rest_pose(project, None if resting else thing.key)
+        ui.buttons(
+            Button("duplicate", "Duplicate", "Put a copy on the canvas", copy, icon="clone"),
+            self._delete(thing),
         )
-        form.buttons(
-            Button("duplicate", "Duplicate", "Put a copy on the canvas", copy), self._delete(thing)
-        )
-        return f"{'Key' if figure.pin else 'Pose'}: {figure.act.clip.name}"
 
-    def _region(self, form: Form, thing: Thing) -> str:
+    def _region(self, ui: Ui, thing: Thing) -> None:
         region = self._easel.document[REGIONS][thing.key]
         count = len(self._easel.fields.members(thing.key))
-        change = partial(change_region, self._easel.project, thing.key, form.ui.press)
+        change = partial(change_region, self._easel.project, thing.key)
         hints = ("Nearer poses count for more", "Smoother, and goes beyond the poses at the edges")
-
-        def choose(method: str) -> None:
-            change(method=method)
-
-        form.options("method", dict(zip(METHODS, hints, strict=True)), region.method, choose, 1)
+        ui.title("Region of 1 pose" if count == 1 else f"Region of {count} poses", "draw-polygon")
+        if method := ui.options("method", dict(zip(METHODS, hints, strict=True)), region.method):
+            change(ui.press, method=method)
         assert SPACE_POWER.range
         if region.method == METHODS[0]:
-            new = form.slider("power", f"Power {region.power:g}", region.power, SPACE_POWER.range)
+            new = ui.slider("power", "Power", region.power, SPACE_POWER.range)
             if new is not None:
-                change(power=new)
-        walk = partial(change, walks=not region.walks)
-        form.buttons(
-            Button(
-                "walks",
-                "Feet carry it along",
-                "In a performance, the lower foot holds the floor",
-                walk,
-                region.walks,
-            )
-        )
-        form.buttons(self._delete(thing))
-        return "Region of 1 pose" if count == 1 else f"Region of {count} poses"
+                change(ui.press, power=new)
+        hint = "In a performance, the lower foot holds the floor"
+        if ui.switch("walks", "Feet carry it along", region.walks, hint):
+            change(ui.press, walks=not region.walks)
+        ui.buttons(self._delete(thing))
 
-    def _window(self, form: Form, thing: Thing) -> str:
+    def _window(self, ui: Ui, thing: Thing) -> None:
         easel, window = self._easel, self._easel.document[WINDOWS][thing.key]
         spans, pinned = easel.spans, window.curve is not None
         changed = window._replace(curve=spans[0].curve if spans and not pinned else None)
         hint = "Keep showing the selected curve, whatever the stage plays"
-        form.buttons(
+        pin, can_pin = (
+            partial(change_window, easel.project, thing.key, changed, "pin"),
+            pinned or bool(spans),
+        )
+        ui.title("Viewing window", "window-restore")
+        ui.buttons(
+            Button("pin", "Pin to the selected curve", hint, pin, pinned, can_pin, "thumbtack")
+        )
+        ui.buttons(
             Button(
-                "pin",
-                "Pin to the selected curve",
-                hint,
-                partial(change_window, easel.project, thing.key, changed, "pin"),
-                pinned,
-                pinned or bool(spans),
-            )
+                "clone",
+                "Clone",
+                "Open another like it",
+                partial(windows.add, easel, window),
+                icon="clone",
+            ),
+            self._delete(thing)._replace(label="Close", icon="xmark"),
         )
-        form.buttons(
-            Button("clone", "Clone", "Open another like it", partial(windows.add, easel, window)),
-            self._delete(thing)._replace(label="Close"),
-        )
-        return "Viewing window"
 
-    def _scribble(self, form: Form, thing: Thing) -> str:
-        form.buttons(self._delete(thing))
-        return "Note" if thing.table == "notes" else "Ink"
+    def _scribble(self, ui: Ui, thing: Thing) -> None:
+        ui.title(*(("Note", "note-sticky") if thing.table == "notes" else ("Ink", "signature")))
+        ui.buttons(self._delete(thing))

@@ -13,7 +13,7 @@ from vrcanvas.engine.panels import MOST_WINDOWS, WINDOW_BAR, Rect
 from vrcanvas.engine.records import CHUNKS, CLIPS, MOTIONS, act_of
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.canvas.elements import Window
-from vrcanvas.instruments.canvas.records import CURVES, FIGURES, INKS, NOTES, REGIONS, WINDOWS
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES, INKS, NOTES, REGIONS
 from vrcanvas.instruments.canvas.tools import art, highlights, windows
 from vrcanvas.instruments.canvas.tools.art import CurveLook, FigureLook
 from vrcanvas.instruments.canvas.tools.draw_lists import DrawListKeeper
@@ -61,7 +61,7 @@ class CanvasPainter:
         complete = self._curves.complete and self._figures.complete and self._scribbles.complete
         if not showing:
             return CanvasPicture(view.pan, view.zoom, view.sign_scale, lists, complete=complete)
-        opened = zip(self._posers, sorted(easel.document[WINDOWS].items()), strict=False)
+        opened = zip(self._posers, windows.shown(easel), strict=False)
         return CanvasPicture(
             view.pan,
             view.zoom,
@@ -70,6 +70,7 @@ class CanvasPainter:
             list(highlights.glows(easel)),
             list(highlights.marks(easel, sheet.playheads)),
             [_window_picture(easel, window, poser) for poser, (_, window) in opened],
+            windows.frames(easel),
             complete,
         )
 

@@ -14,7 +14,7 @@ from vrcanvas.instruments.canvas.tools.strokes import Stroke
 from vrcanvas.motion.footlock import soles, steps_taken
 from vrcanvas.motion.stance import Stance
 
-NARROWEST = 12.0  # millimetres on the panel: the least mean width of a region
+NARROWEST = 12.0  # millimetres on the sheet: the least mean width of a region
 TRACE = 120  # points of a performance that stay showing
 
 

@@ -34,7 +34,7 @@ TOOLS = {
     "erase": arranging.ERASE,
     "pace": retiming.PACE,
 }
-# Millimetres on the panel.
+# Millimetres on the sheet.
 CLICK = {False: 5.0, True: 12.0}  # a press that travels less is a click; hands shake more in VR
 REST = 25.0  # that the pointer must move after a drag before hovering interrupts the playing
 
@@ -105,9 +105,9 @@ class Sheet:
             chosen = [easel.focus]
         erase(easel.motions, [thing] if thing else chosen, easel.key_lift)
 
-    def update(self, pointer: Pointer, scroll: float, free: bool) -> None:
-        """`free` is false while the pointer is busy with something else."""
-        easel, spot = self._easel, pointer.spot
+    def update(self, pointer: Pointer, spot: Point | None, scroll: float, free: bool) -> None:
+        """`spot` is on the sheet. `free` is false while the pointer is busy with something else."""
+        easel = self._easel
         easel.before, easel.marks = easel.marks, Marks()
         self._over = free and easel.viewport.sheet.holds(spot)
         if self.tapping:
@@ -119,7 +119,7 @@ class Sheet:
             else:
                 self.tapping.show()
         elif self._gesture:
-            self._continue(self._gesture, pointer)
+            self._continue(self._gesture, pointer, spot)
         elif self._over and spot:
             self._hover(pointer, spot, scroll)
         if len(easel.marks.lit) > len(easel.before.lit):
@@ -151,8 +151,8 @@ class Sheet:
         if self._gesture is None or next(self._gesture, True):
             self._gesture, easel.held, easel.marks = None, False, Marks()
 
-    def _continue(self, gesture: Gesture, pointer: Pointer) -> None:
-        easel, spot = self._easel, pointer.spot
+    def _continue(self, gesture: Gesture, pointer: Pointer, spot: Point | None) -> None:
+        easel = self._easel
         easel.held = pointer.gripping if self._by_grip else pointer.down
         # Letting go of a trigger jerks the ray; letting go of a mouse button does not.
         if spot is not None and (easel.held or not self._easel.seat.in_air):

@@ -1,30 +1,61 @@
-"""The Stage tab: the tools for the room, and the chosen one's options."""
+"""The Stage tab's Inspector: the tools for the room, and the chosen one's options."""
 
 from functools import partial
 
 from vrcanvas.controls.parameters import CARRY_ON, ONION, SEED
-from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.parameter_page import ParameterPage
-from vrcanvas.engine import scenery, shapes
+from vrcanvas.editor.actions import Action, Actions, switch
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import scenery
 from vrcanvas.engine.choice import CLIP, SourceChoice
-from vrcanvas.engine.operations import add_prop, bind_prop, remove_prop
+from vrcanvas.engine.operations import add_prop, bind_prop
 from vrcanvas.engine.records import PROPS
 from vrcanvas.instruments.canvas.parameters import FALLOFF, SPACE_POWER, SPACE_RADIAL
 from vrcanvas.instruments.canvas.records import FIGURES
-from vrcanvas.instruments.canvas.tools import trails, windows
+from vrcanvas.instruments.canvas.tools import trails
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.canvas.tools.room_tools import MODES, RoomTools
 from vrcanvas.jobs import Lane
 from vrcanvas.motion.handles import TRAILS
 
 _ONION_HINT = "Show ghosts of the moments before and after"
+_CARRY_HINT = "Play each motion from where the last one ended, resting in between"
+_ICONS = {"place": "location-dot", "body": "child-reaching", "trail": "route", "space": "cubes"}
 
 
-def draw(form: Form, easel: Easel, tools: RoomTools) -> str:
-    """Returns its title."""
-    form.options("room", MODES, tools.mode, tools.choose, across=4)
-    pages = {"place": _place, "body": _body, "trail": _trail, "space": _space}
-    return pages[tools.mode](form, easel, tools)
+def actions(easel: Easel) -> dict[str, Action]:
+    return {
+        "roam": Action(
+            "Roam",
+            "Let the chosen performer walk the graph alone",
+            partial(toggle_roaming, easel),
+            enabled=lambda: easel.graph.curves,
+            on=lambda: easel.is_roaming,
+            icon="shuffle",
+        ),
+        "carry-on": switch(easel.workspace, CARRY_ON, "Carry on", _CARRY_HINT, icon="forward"),
+        "onion-skins": switch(easel.workspace, ONION, "Onion skins", _ONION_HINT, icon="ghost"),
+    }
+
+
+def draw(ui: Ui, easel: Easel, tools: RoomTools, offered: Actions) -> None:
+    ui.tools(
+        *(
+            Button(
+                f"room:{mode}",
+                mode.capitalize(),
+                hint,
+                partial(tools.choose, mode),
+                mode == tools.mode,
+                icon=_ICONS[mode],
+            )
+            for mode, hint in MODES.items()
+        )
+    )
+    if tools.mode == "place":
+        _place(ui, easel, tools, offered)
+    else:
+        {"body": _body, "trail": _trail, "space": _space}[tools.mode](ui, easel, tools)
 
 
 def toggle_roaming(easel: Easel) -> None:
@@ -41,70 +72,33 @@ def toggle_roaming(easel: Easel) -> None:
         easel.roam_from(starts[0])
 
 
-def _place(form: Form, easel: Easel, tools: RoomTools) -> str:
-    form.buttons(
-        form.switch(CARRY_ON, "Play each motion from where the last one ended, resting in between"),
-        Button(
-            "roam",
-            "Roam",
-            "Let the chosen performer walk the graph alone",
-            partial(toggle_roaming, easel),
-            easel.is_roaming,
-            bool(easel.graph.curves),
-        ),
-    )
-    form.number(SEED)
-    form.buttons(
-        form.switch(ONION, _ONION_HINT),
-        Button(
-            "window", "+ Window", "Open a viewing window on the sheet", partial(windows.add, easel)
-        ),
-    )
+def _place(ui: Ui, easel: Easel, tools: RoomTools, offered: Actions) -> None:
     workspace = easel.workspace
 
-    def add(name: str) -> None:
-        workspace.start(scenery.built_in, name, then=partial(add_prop, workspace), lane=Lane.QUICK)
+    def add(name: str) -> Button:
+        def start() -> None:
+            then = partial(add_prop, workspace)
+            workspace.start(scenery.built_in, name, then=then, lane=Lane.QUICK)
 
-    row = [
-        Button(
-            name,
-            f"+ {name.title()}",
-            "Add a prop for a puppet to pick up" if name == "staff" else "Add scenery to stand on",
-            partial(add, name),
+        hint = (
+            "Add a prop for a puppet to pick up" if name == "staff" else "Add scenery to stand on"
         )
-        for name in scenery.OUTLINES
-    ]
-    form.buttons(*row)
-    row = []
-    if known := shapes.of(easel.stage, easel.seat.performer):
-        page = ParameterPage(
-            workspace, "Shapes", "They add to the clip's own, and to its export.", known
-        )
-        row.append(
-            Button(
-                "shapes", "Shapes…", "Set this character's morph targets", partial(easel.show, page)
-            )
-        )
+        return Button(name, name.title(), hint, start, icon="plus")
+
+    ui.heading("Playing")
+    ui.buttons(offered.button("roam"))
+    ui.parameter(CARRY_ON, _CARRY_HINT)
+    ui.parameter(SEED, "The same seed roams the same way")
+    ui.heading("Seeing")
+    ui.parameter(ONION, _ONION_HINT)
+    ui.buttons(offered.button("window"))
+    ui.heading("Scenery")
+    ui.buttons(*map(add, scenery.OUTLINES))
     key = tools.placing.chosen_prop
     if key is not None and key in easel.document[PROPS]:
-        remove = partial(remove_prop, workspace, key)
-        row += (
-            Button(
-                "bind",
-                "Bind" if row else "Bind to skeleton",
-                "Make this prop a character, on the skeleton and in the pose that is showing",
-                partial(_bind, easel, tools, key),
-            ),
-            Button(
-                "remove-prop",
-                "Remove" if row else "Remove prop",
-                "Take the chosen prop off the stage",
-                remove,
-            ),
-        )
-    if row:
-        form.buttons(*row)
-    return "Performers and scenery"
+        hint = "Make this prop a character, on the skeleton and in the pose that is showing"
+        bind = partial(_bind, easel, tools, key)
+        ui.buttons(Button("bind", "Bind to skeleton", hint, bind, icon="bone"))
 
 
 def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
@@ -112,60 +106,51 @@ def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
         bind_prop(easel.workspace, key, pose, easel.seat.performer)
 
 
-def _body(form: Form, easel: Easel, tools: RoomTools) -> str:
+def _body(ui: Ui, easel: Easel, tools: RoomTools) -> None:
     posing, figure = tools.posing, easel.document[FIGURES].get(tools.posing.subject or 0)
-    form.buttons(
-        Button("to-canvas", "To canvas", "Put this pose on the canvas", posing.to_canvas),
-        Button("hang", "Hang pose", "Hang this pose in the room", tools.hang),
+    ui.heading(
+        f"Changing {figure.act.clip.name}" if figure and not figure.on_stage else "A new pose"
     )
-    form.buttons(
-        form.switch(ONION, _ONION_HINT),
+    ui.buttons(
         Button(
-            "new-pose",
-            "New pose",
-            "Start again from the frame that is playing",
-            posing.start_again,
-            enabled=bool(figure),
+            "to-canvas",
+            "To canvas",
+            "Put this pose on the canvas",
+            posing.to_canvas,
+            icon="pen-nib",
         ),
+        Button("hang", "Hang pose", "Hang this pose in the room", tools.hang, icon="cubes"),
     )
-    return f"Changing {figure.act.clip.name}" if figure and not figure.on_stage else "A new pose"
+    hint = "Start again from the frame that is playing"
+    ui.buttons(
+        Button("new-pose", "New pose", hint, posing.start_again, False, bool(figure), "plus")
+    )
+    ui.parameter(ONION, _ONION_HINT)
 
 
-def _trail(form: Form, _: Easel, tools: RoomTools) -> str:
-    tool = tools.trails
-    joints = {joint: f"Show the {joint}'s trail" for joint in TRAILS}
-    form.options("trail", joints, tool.joint, partial(setattr, tool, "joint"), across=2)
-    form.options("trail", trails.ACTIONS, tool.action, partial(setattr, tool, "action"), across=3)
-    form.number(FALLOFF)
-    return "The selected curve's trail"
+def _trail(ui: Ui, _: Easel, tools: RoomTools) -> None:
+    tool, joints = tools.trails, {joint: f"Show the {joint}'s trail" for joint in TRAILS}
+    ui.heading("The selected curve's trail")
+    tool.joint = ui.options("trail", joints, tool.joint) or tool.joint
+    ui.heading("A drag on it")
+    tool.action = ui.options("trail", trails.ACTIONS, tool.action) or tool.action
+    ui.parameter(FALLOFF, "How far before and after a change reaches")
 
 
-def _space(form: Form, easel: Easel, tools: RoomTools) -> str:
-    tool = tools.hanging
-    form.buttons(
-        Button(
-            "hang", "Hang pose", "Hang the chosen pose, or the frame that is showing", tools.hang
-        )
+def _space(ui: Ui, easel: Easel, tools: RoomTools) -> None:
+    tool, hint = tools.hanging, "Hang the chosen pose, or the frame that is showing"
+
+    def mode(name: str, hint: str, arranging: bool) -> Button:
+        choose = partial(setattr, tool, "arranging", arranging)
+        return Button(name, name.title(), hint, choose, tool.arranging == arranging, kind="option")
+
+    ui.heading("Poses hung in the room")
+    ui.buttons(Button("hang", "Hang pose", hint, tools.hang, icon="plus"))
+    ui.buttons(
+        mode("perform", "Move among the poses to blend them", False),
+        mode("arrange", "Move the poses about", True),
     )
-    form.buttons(
-        Button(
-            "perform",
-            "Perform",
-            "Move among the poses to blend them",
-            partial(setattr, tool, "arranging", False),
-            not tool.arranging,
-        ),
-        Button(
-            "arrange",
-            "Arrange",
-            "Move the poses about",
-            partial(setattr, tool, "arranging", True),
-            tool.arranging,
-        ),
-    )
-    form.buttons(
-        form.switch(SPACE_RADIAL, "Smoother than inverse distance, and goes beyond the poses")
-    )
+    ui.heading("Blending")
+    ui.parameter(SPACE_RADIAL, "Smoother than inverse distance, and goes beyond the poses")
     if not easel.workspace.value(SPACE_RADIAL):
-        form.number(SPACE_POWER)
-    return "Poses hung in the room"
+        ui.parameter(SPACE_POWER, "The higher, the more the nearest pose counts")

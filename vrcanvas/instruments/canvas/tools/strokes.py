@@ -8,7 +8,7 @@ from vrcanvas.instruments.canvas.curve import Point, box_of, smoothed
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.kernels import Array
 
-STEP = 3.0  # millimetres on the panel between samples
+STEP = 3.0  # millimetres on the sheet between samples
 MOST = 1000  # keeps an endless scribble quick
 
 

@@ -2,7 +2,7 @@
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.document.history import Project
-from vrcanvas.engine.panels import Rect
+from vrcanvas.engine.panels import SHEET
 from vrcanvas.instruments.canvas.curve import Point
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, INKS, NOTES, REGIONS
 
@@ -10,11 +10,11 @@ ZOOMS = (0.02, 8.0)
 
 
 class Viewport:
-    """A canvas point shows at `pan + zoom × point` on the panel."""
+    """A canvas point shows at `pan + zoom × point` on the sheet."""
 
-    def __init__(self, project: Project, sheet: Rect) -> None:
-        self._project, self.sheet = project, sheet
-        x, y, self.zoom = project.document.state.get("viewport", (sheet.x, sheet.y, 1.0))
+    def __init__(self, project: Project) -> None:
+        self._project, self.sheet = project, SHEET  # as much of it as last showed
+        x, y, self.zoom = project.document.state.get("viewport", (SHEET.x, SHEET.y, 1.0))
         self.pan: Point = (x, y)
 
     @property
@@ -35,11 +35,11 @@ class Viewport:
     def to_canvas(self, spot: Point) -> Point:
         return (spot[0] - self.pan[0]) / self.zoom, (spot[1] - self.pan[1]) / self.zoom
 
-    def to_panel(self, point: Point) -> Point:
+    def to_sheet(self, point: Point) -> Point:
         return self.pan[0] + self.zoom * point[0], self.pan[1] + self.zoom * point[1]
 
     def pin(self, point: Point, spot: Point, zoom: float | None = None) -> None:
-        """Show a point of the canvas at a spot on the panel."""
+        """Show a point of the canvas at a spot on the sheet."""
         self.zoom = clamp(zoom or self.zoom, *ZOOMS)
         self.pan = (spot[0] - self.zoom * point[0], spot[1] - self.zoom * point[1])
         self._project.set_state("viewport", [*self.pan, self.zoom])

@@ -2,6 +2,7 @@
 
 from vrcanvas.controls.space import clamp
 from vrcanvas.engine.cast import Showing
+from vrcanvas.engine.overlay import WindowFrame
 from vrcanvas.engine.panels import WINDOW_BAR, Rect
 from vrcanvas.instruments.canvas.elements import Thing, Window
 from vrcanvas.instruments.canvas.operations.annotations import (
@@ -30,6 +31,26 @@ def _within(window: Window, sheet: Rect) -> Window:
     return window._replace(x=x, y=y, width=width, height=height)
 
 
+def shown(easel: Easel) -> list[tuple[int, Window]]:
+    """From the lowest, each kept on the paper, which may have been larger when it was put there."""
+    sheet = easel.viewport.sheet
+    return [
+        (key, _within(window, sheet)) for key, window in sorted(easel.document[WINDOWS].items())
+    ]
+
+
+def frames(easel: Easel) -> list[WindowFrame]:
+    found = []
+    for key, window in shown(easel):
+        title, detail = "", ""
+        if seen := showing(easel, window):
+            clip = seen.act.clip
+            title = clip.name if window.curve is None else f"Pinned: {clip.name}"
+            detail = f"{round(seen.time * clip.fps) + 1} / {clip.frames}"
+        found.append(WindowFrame(Rect(*window[:4]), title, detail, easel.focus == ("windows", key)))
+    return found
+
+
 def add(easel: Easel, like: Window | None = None) -> None:
     """A new window, or a clone beside another."""
     sheet, windows = easel.viewport.sheet, easel.document[WINDOWS]
@@ -45,8 +66,8 @@ def add(easel: Easel, like: Window | None = None) -> None:
 
 def under(easel: Easel) -> tuple[int, str] | None:
     """The window under the hand, and what a press there does."""
-    x, y = easel.viewport.to_panel(easel.at)
-    for key, window in sorted(easel.document[WINDOWS].items(), reverse=True):
+    x, y = easel.viewport.to_sheet(easel.at)
+    for key, window in reversed(shown(easel)):
         if Rect(*window[:4]).holds((x, y)):
             right, bottom = window.x + window.width - x, window.y + window.height - y
             if y - window.y < WINDOW_BAR:
@@ -62,13 +83,13 @@ def zoom(easel: Easel, key: int, notches: float) -> None:
 
 
 def press(easel: Easel, key: int, action: str) -> Gesture:
-    window, sheet = easel.document[WINDOWS][key], easel.viewport.sheet
+    window, sheet = dict(shown(easel))[key], easel.viewport.sheet
     if action == "close":
         close_window(easel.project, key)
         return
-    start = easel.viewport.to_panel(easel.at)
+    start = easel.viewport.to_sheet(easel.at)
     for at in easel.drag():
-        x, y = easel.viewport.to_panel(at)
+        x, y = easel.viewport.to_sheet(at)
         dx, dy = x - start[0], y - start[1]
         if action == "move":
             moved = window._replace(x=window.x + dx, y=window.y + dy)

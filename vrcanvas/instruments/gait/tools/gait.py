@@ -7,11 +7,11 @@ from dataclasses import replace
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.floor_line import FloorLine
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tab, ToolInput
-from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.operations import MOST_PERFORMERS
 from vrcanvas.engine.overlay import StandingPicture
 from vrcanvas.engine.panels import Rect
@@ -64,7 +64,7 @@ _REINS = {
 class GaitTools(SourceTools):
     """The instrument that makes four-legged animals walk, trot and gallop under live control."""
 
-    tabs = (Tab("gait", "Design a quadruped's gait, and drive it", "7"),)
+    tabs = (Tab("gait", "Design a quadruped's gait, and drive it", "7", "horse"),)
     source_name = Gaits.name
     invitation = "Give this performer a gait"
     can_be_cued = True

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from vrcanvas.controls.parameters import Parameter
-from vrcanvas.editor.form import Button, Form
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import GAP, PITCH, Rect, Widget
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import GAP, PITCH, Widget
+from vrcanvas.editor.old_widgets import Row, Ui
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.gait import stepping
 from vrcanvas.instruments.gait.herd import Herd

@@ -4,13 +4,13 @@ import math
 from functools import partial
 from pathlib import Path
 
-from vrcanvas.editor import dialog
+from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.chooser import FileChooser, SaveChooser
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import GAP, MARGIN, Widget
+from vrcanvas.editor.old_widgets import Row, Ui, shortened
 from vrcanvas.editor.picker import Picker
-from vrcanvas.editor.widgets import Row, Ui, shortened
-from vrcanvas.engine.panels import GAP, MARGIN, Widget
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import clips

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.filing import Filing
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_form import Button, Form
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.text_page import TextPage
@@ -97,7 +97,7 @@ class ShapePage:
                 "save-shape",
                 "Save…",
                 "Name it, and keep it in your library",
-                lambda: show(TextPage(self._workspace, "Name this shape", name, save)),
+                lambda: show(TextPage("Name this shape", name, save)),
                 enabled=bool(shape),
             ),
             Button(

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import partial
 
 from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import BUTTON, GAP, Widget
+from vrcanvas.editor.old_widgets import Row, Ui, shortened
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.seat import Seat
-from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.drawn_graph import NewEdge
-from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.instruments.guide import jobs, operations

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.editor.form import Form
-from vrcanvas.editor.widgets import Row, Ui
+from vrcanvas.editor import old_dialog as dialog
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor.old_form import Form
+from vrcanvas.editor.old_panels import GAP, MARGIN, Widget
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.panels import GAP, MARGIN, Rect, Widget
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide import operations

@@ -7,12 +7,12 @@ import numpy as np
 
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.form import Form
+from vrcanvas.editor.old_form import Form
+from vrcanvas.editor.old_widgets import Row, Ui, shortened
 from vrcanvas.editor.reaching import arrow
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tab, ToolInput
-from vrcanvas.editor.widgets import Row, Ui, shortened
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.overlay import Double
 from vrcanvas.engine.panels import Rect
@@ -48,7 +48,7 @@ STEERING = math.radians(110)  # a second
 class GuideTools(SourceTools):
     """The instrument that chooses a character's next action from pulls on its limbs."""
 
-    tabs = (Tab("guide", "Pull a limb, and captured motion answers", "5"),)
+    tabs = (Tab("guide", "Pull a limb, and captured motion answers", "5", "hand-point-up"),)
     source_name = GuidedPerformers.name
     invitation = "Guide this performer"
     can_be_cued = True

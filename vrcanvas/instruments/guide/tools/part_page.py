@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor import dialog
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.editor.form import Form
+from vrcanvas.editor import old_dialog as dialog
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
+from vrcanvas.editor.old_form import Form
+from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.seat import Seat
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace

@@ -5,7 +5,7 @@ from functools import partial
 
 from vrcanvas.controls import parameters
 from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_form import Button, Form
 from vrcanvas.editor.parameter_page import ParameterPage
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide import operations
@@ -76,7 +76,7 @@ class GuideSidebar:
 
     def _show_options(self) -> None:
         about = "How a pull is matched to an action."
-        self._show(ParameterPage(self._workspace, "Guiding", about, _OPTIONS))
+        self._show(ParameterPage("Guiding", about, _OPTIONS))
 
     def draw(self, form: Form, guided: Guided | None) -> str:
         """Returns its title."""

@@ -10,10 +10,10 @@ from vrcanvas.controls.parameters import LEFT_HANDED
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.endpoint import Endpoint
+from vrcanvas.editor.old_widgets import Ui
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
-from vrcanvas.editor.widgets import Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import CLIPS

@@ -9,14 +9,15 @@ from pathlib import Path
 
 from vrcanvas.controls import fingers
 from vrcanvas.controls.state import SIDES
-from vrcanvas.editor import dialog
+from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.chooser import FORBIDDEN, FileChooser, SaveChooser
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
 from vrcanvas.editor.filing import Filing
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
+from vrcanvas.editor.old_widgets import Ui
 from vrcanvas.editor.picker import Picker
-from vrcanvas.editor.widgets import Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import stringings

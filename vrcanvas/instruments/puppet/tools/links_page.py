@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from vrcanvas.controls.state import SIDES
-from vrcanvas.editor import dialog
+from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.chooser import FORBIDDEN
-from vrcanvas.editor.dialog import LAST_ROW, RIGHT_EDGE, Layered
-from vrcanvas.editor.form import Button, Form
 from vrcanvas.editor.gear.gear import Gear
+from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Layered
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
+from vrcanvas.editor.old_widgets import Ui
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.text_page import TextPage
-from vrcanvas.editor.widgets import Ui
-from vrcanvas.engine.panels import BUTTON, GAP, MARGIN, Rect
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import RIGS, TRACKS
 from vrcanvas.engine.tracks.doll import Doll
 from vrcanvas.engine.workspace import Workspace
@@ -292,4 +293,4 @@ class LinksPage(Layered):
                 library.write, self._wiring, path, then=written, writes=True, lane=Lane.QUICK
             )
 
-        self.inner = TextPage(self._workspace, "Save the mapping as", self._wiring.name, named)
+        self.inner = TextPage("Save the mapping as", self._wiring.name, named)

@@ -6,10 +6,10 @@ from typing import Any
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.actions import Action, switch
+from vrcanvas.editor.old_widgets import Ui
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
-from vrcanvas.editor.widgets import Ui
 from vrcanvas.engine.panels import Rect
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.instruments.puppet.links import Wiring

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_form import Button, Form
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.records import CLIPS

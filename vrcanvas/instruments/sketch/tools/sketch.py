@@ -10,12 +10,12 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.form import Button, Form
+from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.pointer import tip_of
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ASIDE, Tab, ToolInput
-from vrcanvas.editor.widgets import Row, Ui
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.overlay import Caption, Double
@@ -50,7 +50,7 @@ NOTCH = math.radians(15)
 class SketchTools(SourceTools):
     """The instrument that animates a character from arrows drawn on a still copy of it."""
 
-    tabs = (Tab("sketch", "Draw arrows on a character", "6"),)
+    tabs = (Tab("sketch", "Draw arrows on a character", "6", "paintbrush"),)
     source_name = Sketches.name
     invitation = "Sketch on this performer"
 

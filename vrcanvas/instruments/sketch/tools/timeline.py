@@ -2,9 +2,10 @@
 
 import math
 
+from vrcanvas.editor.old_panels import BUTTON, GAP, Widget
+from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.seat import Seat
-from vrcanvas.editor.widgets import Row, Ui
-from vrcanvas.engine.panels import BUTTON, GAP, Rect, Widget
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.sketch import operations
 from vrcanvas.instruments.sketch.marks import TimeSpan

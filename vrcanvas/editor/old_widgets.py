@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from vrcanvas.controls.space import clamp
+from vrcanvas.editor.old_panels import BUTTON, GAP, Panel, Widget
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.seat import Seat
-from vrcanvas.engine.panels import BUTTON, GAP, Panel, Rect, Widget
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 
 

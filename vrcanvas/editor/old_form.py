@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor.widgets import Ui
-from vrcanvas.engine.panels import BUTTON, GAP, PITCH, Rect
+from vrcanvas.editor.old_panels import BUTTON, GAP, PITCH
+from vrcanvas.editor.old_widgets import Ui
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 
 

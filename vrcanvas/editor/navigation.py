@@ -1,0 +1,107 @@
+"""Works a desk's camera by the mouse, and keeps the performers in its view."""
+
+import math
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Vector
+from vrcanvas.controls.state import Hand
+from vrcanvas.editor.pointer import PRESS, Pointer
+from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.surroundings import Surroundings
+from vrcanvas.engine import bounds
+from vrcanvas.engine.bounds import Bounds
+from vrcanvas.engine.stage import Stage
+
+# Round a body at rest there is room for it to stride and to leap, as shares of its height.
+STRIDE, LEAP = 0.14, 0.2
+_GRABBING = {"alt", "middle"}  # with these, a drag works the camera whatever has the mouse
+
+
+class Navigation:
+    """Orbits, pans and zooms for one seat, and frames what it chooses."""
+
+    def __init__(self, seat: Seat, stage: Stage, around: Surroundings) -> None:
+        self._seat, self._stage, self._around, self._desk = seat, stage, around, around.desk
+        self._orbit = around.desk.orbit
+        self._grabbed: Hand | None = None
+        self._was_down = False
+        self._dragged_from: tuple[float, float] | None = None
+        self._framed: object = None
+
+    def grab(self, mouse: Hand) -> Hand:
+        """Returns the mouse as tools are to have it: with no buttons, if the camera takes them."""
+        is_down, seat = max(mouse.trigger, mouse.squeeze) > PRESS, self._seat
+        begins = is_down and not self._was_down and not seat.pointer.on_panel
+        is_grabbed = self._grabbed is not None or (begins and _GRABBING & seat.modifiers)
+        self._was_down, self._grabbed = is_down, mouse if is_down and is_grabbed else None
+        return mouse._replace(trigger=0.0, squeeze=0.0) if self._grabbed else mouse
+
+    def steer(self, pointer: Pointer, notches: float, has_right_button: bool) -> None:
+        """A drag orbits; with Shift it pans, and with Ctrl it zooms."""
+        orbit, modifiers, is_docked = self._orbit, self._seat.modifiers, self._desk.is_docked
+        if notches and is_docked and not pointer.on_panel:
+            orbit.zoom(notches)
+        was, self._dragged_from = self._dragged_from, None
+        is_dragging = pointer.gripping and (was or (pointer.gripped and not pointer.on_panel))
+        if not pointer.hand.tracked or not (self._grabbed or (has_right_button and is_dragging)):
+            return
+        inward = space.inverse(self._seat.head.rotation)
+        x, ahead, z = space.rotate(inward, pointer.hand.aim.forward)
+        self._dragged_from = now = (x / max(ahead, 0.1), z / max(ahead, 0.1))
+        across, up = (now[0] - was[0], now[1] - was[1]) if was else (0.0, 0.0)
+        if not is_docked:
+            orbit.turn(across, 0.0)
+        elif "shift" in modifiers:
+            orbit.pan(across, up)
+        elif "ctrl" in modifiers:
+            orbit.dolly(up)
+        else:
+            orbit.turn(across, up)
+
+    def _frame(self, box: Bounds) -> None:
+        self._orbit.frame(box.low, box.high, self._desk.half_view)
+
+    def frame_chosen(self) -> None:
+        """The chosen prop or performer, as they stand now."""
+        stage, seat, cast = self._stage, self._seat, [*self._stage.shown, *self._stage.props]
+        key = (
+            seat.subject.key if seat.subject and seat.subject.key in stage.props else seat.performer
+        )
+        if key in cast[: len(stage.cast.acts)]:
+            scroll = (*self._around.scroll, 0.0)
+            low, high = bounds.posed(stage.cast, cast.index(key))
+            self._orbit.is_automatic = False
+            self._frame(Bounds(space.subtract(low, scroll), space.subtract(high, scroll)))
+
+    def frame_all(self) -> None:
+        """From now on, as the cast changes."""
+        self._orbit.is_automatic, self._framed = True, None
+
+    def look_from(self, side: str) -> None:
+        self._orbit.look_from(side)
+        self._framed = None
+
+    def follow(self, seconds: float) -> None:
+        """Take in a new cast, or a view of another shape. A hand at work is not disturbed."""
+        stage, orbit, pointer = self._stage, self._orbit, self._seat.pointer
+        if (pointer.down or pointer.gripping) and not pointer.on_panel:
+            return
+        state = (stage.cast.bodies, self._desk.stage_part)
+        if state != self._framed and stage.shown:
+            self._framed = state
+            extents = {key: bounds.extent_of(shown.act) for key, shown in stage.shown.items()}
+            radii, heights = zip(*extents.values(), strict=True)
+            orbit.largest = (max(radii), max(heights))
+            if orbit.is_automatic:
+                self._frame(bounds.around(self._corners(extents)))
+        orbit.glide(seconds)
+
+    def _corners(self, extents: dict[int, bounds.Extent]) -> list[Vector]:
+        """Of the room that each performer needs on their mark."""
+        corners: list[Vector] = []
+        for key, (radius, height) in extents.items():
+            if mark := self._stage.marks.get(key):
+                reach, depth = radius + STRIDE * height, radius / math.sqrt(2)
+                corners.append((mark.x - reach, mark.y - depth, 0.0))
+                corners.append((mark.x + reach, mark.y + depth, (1 + LEAP) * height))
+        return corners or [(0.0, 0.0, 0.0)]

@@ -1,0 +1,1 @@
+"""What holds the panels: docked in a window, or floating in the room."""

@@ -1,0 +1,181 @@
+"""The panels at a desk: docked round the stage, between a menu bar and a status bar."""
+
+from imgui_bundle import imgui
+
+from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.shell import docking, pages, windows
+from vrcanvas.editor.shell.parts import ShellParts
+from vrcanvas.editor.shell.window_bars import WindowBars
+from vrcanvas.editor.shell.windows import window
+from vrcanvas.editor.ui import fonts, keyboard, theme
+from vrcanvas.editor.ui.items import window_rect
+from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine.panels import Rect
+
+STAGE = "stage"
+UNDOCKED = (400.0, 420.0)  # points, for a panel that has no dock
+TOUR_WIDTH = 520.0
+_FLAGS, _DOCKS = imgui.WindowFlags_, imgui.DockNodeFlags_
+_PANEL = _FLAGS.no_collapse | _FLAGS.no_nav | _FLAGS.no_focus_on_appearing
+_HOST = windows.BAR | windows.BACKMOST | _FLAGS.no_background
+_PAGE = (windows.FIXED | windows.UNSCROLLED) & ~(_FLAGS.no_move | _FLAGS.no_focus_on_appearing)
+
+
+class DockedShell:
+    """Lays out a desk's whole window."""
+
+    def __init__(self, parts: ShellParts) -> None:
+        self._parts, self._bars = parts, WindowBars(parts)
+        self._desk, self._arrangement = parts.surroundings.desk, parts.surroundings.arrangement
+        self._built: dict[str, Rect] = {}  # the room that each usual layout was made for
+        self._page: Dialog | None = None
+        self._pointed: str | None = None  # the panel under the pointer
+        self.keyboard: Rect | None = None
+
+    def maximise(self) -> None:
+        """The panel under the pointer; or put back the one that is."""
+        if self._arrangement.maximised or self._desk.view == STAGE:
+            self._arrangement.maximised, self._desk.view = None, "panels"
+        elif self._pointed:
+            self._arrangement.maximised = self._pointed
+        else:
+            self._desk.view = STAGE
+
+    def draw(self, ui: Ui) -> None:
+        parts, self._pointed = self._parts, None
+        alone = STAGE if self._desk.view == STAGE else self._arrangement.maximised
+        room = self._bars.draw(ui, self._desk.window, has_transport=alone is not None)
+        stage = self._draw_docks(room, is_hidden=alone is not None)
+        if alone is None:
+            for name in parts.open_panels:
+                self._draw_panel(ui, name, stage or room)
+        elif alone == STAGE:
+            stage = room
+        else:
+            with window(f"maximised {alone}", room, windows.BAR | windows.BACKMOST, is_square=True):
+                self._draw_contents(ui, alone)
+        self._desk.stage_part = stage
+        if stage:
+            self._draw_stage_buttons(ui, stage)
+        clear = self._draw_tour(ui, (stage or room).inset(ui.metrics.margin, ui.metrics.margin))
+        self._draw_page(ui, room)
+        self._draw_keyboard(ui, room)
+        parts.status.draw_toasts(ui, clear)
+
+    def _draw_docks(self, room: Rect, is_hidden: bool) -> Rect | None:
+        """Returns what they leave for the stage."""
+        layout, is_usual = self._arrangement.layout, True
+        with window("docks", room, _HOST, (0, 0), is_square=True):
+            dock = imgui.get_id(layout)
+            if layout in self._arrangement.saved.rearranged:
+                self._built.pop(layout, None)
+                is_usual = imgui.internal.dock_builder_get_node(dock) is None
+            if is_usual and not is_hidden and self._built.get(layout) != room:
+                self._built[layout] = room
+                docking.build(dock, layout, room, self._arrangement.open_panels)
+            if is_hidden:
+                imgui.dock_space(dock, (0, 0), _DOCKS.keep_alive_only)
+                return None
+            flags = _DOCKS.passthru_central_node | _DOCKS.no_docking_over_central_node
+            imgui.dock_space(dock, (0, 0), flags)
+            middle = imgui.internal.dock_builder_get_central_node(dock)
+            return Rect(*middle.pos, max(middle.size.x, 1), max(middle.size.y, 1))
+
+    def _draw_panel(self, ui: Ui, name: str, beside: Rect) -> None:
+        kind, arrangement = self._parts.kinds[name], self._arrangement
+        words = fonts.literal(fonts.with_icon(kind.icon(), kind.title()))
+        imgui.set_next_window_size(UNDOCKED, imgui.Cond_.first_use_ever)
+        corner = (beside.x + 2 * ui.metrics.margin, beside.y + ui.rows_height(1.6))
+        imgui.set_next_window_pos(corner, imgui.Cond_.first_use_ever)
+        if arrangement.raised == name:
+            arrangement.raised = None
+            imgui.set_next_window_focus()
+        title = docking.title_of(arrangement.layout, name, words)
+        is_shown, stays_open = imgui.begin(title, True, _PANEL)
+        try:
+            if not imgui.is_window_docked():
+                ui.cover()
+            if is_shown:
+                self._draw_contents(ui, name)
+        finally:
+            imgui.end()
+        if not stays_open:
+            self._parts.close(name)
+
+    def _draw_contents(self, ui: Ui, name: str) -> None:
+        kind, rect = self._parts.kinds[name], window_rect()
+        ui.list_item("panel", kind.title(), detail=name, rect=rect)
+        if rect.holds(ui.pointer.spot):
+            self._pointed = name
+        with ui.disabled(self._parts.is_inert(name)):
+            if buttons := kind.buttons():
+                with ui.scrolling("contents", max(ui.height - ui.rows_height(1), 1)):
+                    kind.draw(ui)
+                ui.toolbar(*buttons)
+            else:
+                kind.draw(ui)
+
+    def _draw_stage_buttons(self, ui: Ui, stage: Rect) -> None:
+        """Over its top left corner; and its own menu."""
+        parts, gap = self._parts, ui.metrics.gap
+        frame, everyone, *sides = parts.actions.buttons(
+            "frame", "frame-all", "from:front", "from:side", "from:top"
+        )
+        buttons = [
+            frame._replace(label="Frame", kind="flat"),
+            everyone._replace(label="All", kind="flat"),
+            *(side._replace(label=side.label.split()[0], icon="", kind="flat") for side in sides),
+        ]
+        width = min(ui.toolbar_width(buttons) + 5, stage.width - 2 * gap)
+        imgui.set_next_window_bg_alpha(0.72)
+        rect = Rect(stage.x + gap, stage.y + gap, width, ui.metrics.row + 6)
+        with window("stage buttons", rect, windows.BAR, (2, 3)):
+            ui.cover()
+            ui.toolbar(*buttons)
+        is_free = not (parts.toolbox.has_hands or parts.toolbox.page or ui.seat.in_air)
+        if is_free and ui.pointer.spot and not ui.pointer.on_panel and ui.asks_for_menu:
+            imgui.open_popup("menu of the stage")
+        ui.popup("menu of the stage", parts.menus.of_the_stage)
+
+    def _draw_tour(self, ui: Ui, room: Rect) -> Rect:
+        """At the foot of some room. Returns what it leaves."""
+        if (tour := self._parts.tour()) is None:
+            return room
+        margin, width = ui.metrics.margin, min(TOUR_WIDTH, room.width)
+        height = tour.height(ui, width - 2 * margin) + 2 * margin
+        rect = Rect(room.centre[0] - width / 2, room.bottom - height, width, height)
+        with window("tour", rect, windows.BAR):
+            ui.cover()
+            Painter(on_top=True).outline(rect, theme.SELECTION, 2 * ui.metrics.rounding, 1.5)
+            tour.draw(ui)
+        return room._replace(height=room.height - height - margin)
+
+    def _draw_page(self, ui: Ui, room: Rect) -> None:
+        page, was = self._parts.toolbox.page, self._page
+        self._page = top = page.top if page else None
+        if page is None or top is None:
+            return
+        rect, room = None, room.inset(ui.metrics.margin, ui.metrics.margin)
+        if top is not was:
+            width, height = map(min, pages.size_of(ui, top), room[2:])
+            x = room.x if page.plays_on else room.centre[0] - width / 2
+            rect = Rect(x, room.y + (room.height - height) * 0.4, width, height)
+            imgui.set_next_window_focus()
+        imgui.push_style_color(imgui.Col_.border, theme.FAINT)
+        with window("page", rect, _PAGE, (1.5 * ui.metrics.margin, ui.metrics.margin)):
+            imgui.pop_style_color()
+            ui.cover()
+            pages.draw_page(ui, top, is_new=top is not was)
+
+    def _draw_keyboard(self, ui: Ui, room: Rect) -> None:
+        """For a tracked hand."""
+        self.keyboard = None
+        if ui.seat.in_air and ui.surface.is_typing:
+            width = keyboard.ACROSS * 2 * ui.metrics.row
+            height = ui.rows_height(keyboard.DOWN) + 2 * ui.metrics.margin
+            self.keyboard = Rect(room.centre[0] - width / 2, room.bottom - height, width, height)
+            with window("keyboard", self.keyboard, windows.BAR):
+                imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
+                ui.cover()
+                self._parts.keyboard.draw(ui)

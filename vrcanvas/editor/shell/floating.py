@@ -1,0 +1,174 @@
+"""The panels in the room: in a headset, or in a desk's view of the whole room."""
+
+import contextlib
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from imgui_bundle import imgui
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement
+from vrcanvas.editor import floating_places
+from vrcanvas.editor.arrangement import BOARD, CONTROLS, HAND_MENU, KEYBOARD, MONITOR, PAGE
+from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.floating_places import SIZES, PanelSize
+from vrcanvas.editor.shell import pages, windows
+from vrcanvas.editor.shell.hand_menu import HandMenu
+from vrcanvas.editor.shell.parts import ShellParts
+from vrcanvas.editor.shell.windows import window
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.items import window_rect
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine.panels import STRIP_WIDTH, Panel, Rect, SurfaceSpot
+
+SURFACE: SurfaceSpot = (len(SIZES) * STRIP_WIDTH, 2000.0)
+_CORNERS = {name: (strip * STRIP_WIDTH + 500, 400.0) for strip, name in enumerate(SIZES)}
+SMALLEST, LARGEST = (300.0, 200.0), (1400.0, 1000.0)  # millimetres
+PAGE_SIZES = ((SIZES[KEYBOARD][0], 200.0), (960.0, 760.0))
+FADE = 0.15  # seconds
+_STAY = (CONTROLS, MONITOR, HAND_MENU)  # while the user performs
+
+
+class _LaidOut(NamedTuple):
+    rect: Rect
+    covers: list[Rect]
+
+
+class FloatingShell:
+    """Lays each open panel out on its own strip of the surface, and stands it in the room."""
+
+    def __init__(self, parts: ShellParts, hand_menu: HandMenu) -> None:
+        self._parts, self._hand_menu = parts, hand_menu
+        self._around, self._room = parts.surroundings, parts.surroundings.room
+        self._laid_out: dict[str, _LaidOut] = {}
+        self._page: Dialog | None = None
+        self._typed_on = BOARD  # the panel that the keyboard hangs under
+        self._opacity = 1.0  # of those that get out of a performer's way
+
+    @property
+    def keyboard(self) -> Rect | None:
+        return self._laid_out[KEYBOARD].rect if KEYBOARD in self._laid_out else None
+
+    def fade(self, is_performing: bool, seconds: float) -> None:
+        change = -seconds if is_performing and not self._parts.toolbox.page else seconds
+        self._opacity = space.clamp(self._opacity + change / FADE, 0.0, 1.0)
+
+    def panels(self, in_vr: bool) -> list[Panel]:
+        """Those that were last laid out, where they are now."""
+        places, found = self._room.places if in_vr else floating_places.AT_A_DESK, {}
+        for name, (rect, covers) in self._laid_out.items():
+            pivot = (rect.x + SIZES[name][0] / 2, rect.y + SIZES[name][1] / 2)
+            if name == PAGE:  # whatever its size, its foot is where the board's is
+                pivot = (rect.centre[0], rect.bottom - SIZES[BOARD][1] / 2)
+            if name == KEYBOARD:
+                place = self._under(found[self._typed_on])
+            elif name == HAND_MENU:
+                place = self._hand_menu.place or Placement()
+            else:
+                place = places.get(name) or places[BOARD]
+            opacity = 1.0 if name in _STAY else self._opacity
+            found[name] = Panel(name, place, pivot, rect, covers, opacity=opacity)
+        return [panel for panel in found.values() if panel.opacity]
+
+    def _under(self, panel: Panel) -> Placement:
+        middle = panel.placement._replace(position=panel.to_room(*panel.rect.centre, 10.0))
+        return floating_places.under(middle, panel.rect.height / 2, KEYBOARD)
+
+    def draw(self, ui: Ui) -> None:
+        parts, self._laid_out = self._parts, {}
+        shown = [name for name in parts.open_panels if self._opacity or name in _STAY]
+        if ui.seat.in_vr:
+            for name in shown:
+                if name not in self._room.places:
+                    self._room.call(name)
+        if page := parts.toolbox.page:
+            self._draw_page(ui, page.top)
+            shown = [name for name in shown if name == MONITOR]
+        else:
+            self._page = None
+        is_typing = ui.seat.in_air and ui.surface.is_typing
+        for name in shown:
+            if name != CONTROLS:
+                self._draw_panel(ui, name)
+        has_keyboard = is_typing and self._typed_on in self._laid_out
+        if has_keyboard:
+            with self._window(ui, KEYBOARD, SIZES[KEYBOARD], windows.BAR):
+                parts.keyboard.draw(ui)
+        elif CONTROLS in shown:
+            self._draw_controls(ui)
+        if self._hand_menu.place:
+            with self._window(ui, HAND_MENU, SIZES[HAND_MENU], windows.BAR):
+                self._hand_menu.draw(ui)
+
+    @contextlib.contextmanager
+    def _window(self, ui: Ui, name: str, size: PanelSize | None, flags: int) -> Iterator[None]:
+        """With no size it keeps the one that it has. A height of 0 is whatever it needs."""
+        imgui.set_next_window_pos(_CORNERS[name])
+        if size:
+            imgui.set_next_window_size(size)
+        ui.covers = []
+        with window(f"floating {name}", None, flags):
+            rect = window_rect()
+            self._laid_out[name] = _LaidOut(rect, ui.covers)
+            ui.list_item("panel", name, detail=name, rect=rect)
+            if ui.surface.is_typing and imgui.is_window_focused(imgui.FocusedFlags_.child_windows):
+                self._typed_on = name
+            yield
+
+    def _draw_panel(self, ui: Ui, name: str) -> None:
+        """A drag on its corner resizes it."""
+        parts, kind = self._parts, self._parts.kinds[name]
+        size = self._room.sizes.get(name, SIZES[name]) if ui.seat.in_vr else SIZES[name]
+        flags = windows.FIXED | windows.UNSCROLLED if ui.seat.in_vr else windows.BAR
+        may_be_resized = ui.seat.in_vr and ui.pointer.down and ui.held is None
+        may_be_resized = may_be_resized and self._around.panel_named(name) is not None
+        imgui.set_next_window_size_constraints(SMALLEST, LARGEST)
+        with self._window(ui, name, None if may_be_resized else size, flags):
+            if may_be_resized and (dragged := window_rect()[2:]) != size:
+                self._room.resize(name, dragged)
+            with ui.disabled(parts.is_inert(name)):
+                close = partial(parts.close, name)
+                pages.draw_title_bar(
+                    ui, f"close:{name}", kind.title(), kind.icon(), close, kind.buttons()
+                )
+                with ui.scrolling("contents"):
+                    kind.draw(ui)
+
+    def _draw_page(self, ui: Ui, page: Dialog) -> None:
+        status, is_new = self._parts.status, page is not self._page
+        if self._page is None and ui.seat.in_vr:  # it opens where the board is, if that is in sight
+            self._room.places[PAGE] = self._room.places[BOARD]
+            self._room.call(PAGE)
+        self._page = page
+        width, height = pages.size_of(ui, page)
+        width = space.clamp(width, PAGE_SIZES[0][0], PAGE_SIZES[1][0])
+        height = min(height + 2 * ui.metrics.font + ui.metrics.gap, PAGE_SIZES[1][1])
+        height += status.notices_height(ui, width - 2 * ui.metrics.margin)
+        if is_new:
+            imgui.set_next_window_focus()
+        with self._window(ui, PAGE, (width, height), windows.BAR):
+            pages.draw_page(ui, page, is_new, status.lines_height(ui))
+            status.draw_lines(ui)
+
+    def _draw_controls(self, ui: Ui) -> None:
+        """The hint, the tabs and the transport."""
+        parts = self._parts
+        with self._window(ui, CONTROLS, (SIZES[CONTROLS][0], 0.0), windows.BAR):
+            if tour := parts.tour():
+                tour.draw(ui)
+            else:
+                parts.status.draw_hint(
+                    ui, ui.reserve(height=parts.status.hint_height(ui, ui.width))
+                )
+            ui.tools(*parts.tabs(), *self._beside_tabs())
+            ui.list_openers({"menu": parts.menus.every_line})
+            parts.transport.draw(ui)
+            parts.status.draw_notices(ui)
+            if parts.status.is_pressing:
+                parts.status.draw_project(ui, ui.width)
+
+    def _beside_tabs(self) -> list[Button]:
+        parts = self._parts
+        undo, redo, menu = parts.actions.buttons("undo", "redo", "menu")
+        return [undo._replace(label="Undo"), redo._replace(label="Redo"), menu]
