@@ -114,7 +114,7 @@ def measure(
         pacing.compile_kernels()
         scene, overlays, studio = RoomView(graphics), OverlayMaker(), session.studio
         size, every = (SOFTWARE_EYE, SOFTWARE_EVERY) if graphics.is_software else (EYE, 1)
-        eyes = [DeskView(graphics.colour_buffer("eye", size)[0], scene.root) for _ in range(2)]
+        eyes = [DeskView(graphics.colour_buffer("eye", size)[0], scene) for _ in range(2)]
         collector = stack.enter_context(contextlib.closing(pacing.Collector()))
 
         def drive(controls: Controls, events: list[Event]) -> None:

@@ -22,6 +22,7 @@ GROUPS = (
     "projects",
     "posing",
     "frames",
+    "panels",
     "canvas",
     "osc",
     "puppet",

@@ -119,7 +119,7 @@ class Evening:
         self._folder, self._dice, self.edits = folder, random.Random(seed), set[str | None]()
         self._player, scene = Player(Header({}, str(folder))), RoomView(graphics)
         studio, style = self._player.studio, STYLES[seed % 3]
-        eye = DeskView(graphics.colour_buffer("eye", (64, 36))[0], scene.root)
+        eye = DeskView(graphics.colour_buffer("eye", (64, 36))[0], scene)
         frames, overlays = itertools.count(1), OverlayMaker()
 
         def drive(*frame: Any) -> None:

@@ -86,7 +86,7 @@ class Hands:
         seat: int = 0,
     ) -> None:
         self.studio, self._drive, self.style, self.side = studio, drive, style, side
-        self.tremor, self._fps = tremor or itertools.repeat(Placement()), fps
+        self.tremor, self.fps = tremor or itertools.repeat(Placement()), fps
         self.time, self._seat_number = 0.0, seat
         self.head: Placement | None = Placement((0.0, 0.0, 1.6))
         self.target: Vector | Spot | None = None  # in the room, on the sheet, or `OnPanel`
@@ -205,12 +205,12 @@ class Hands:
         return Controls(self.time, camera, right=hand._replace(**self.held["right"]))
 
     def frame(self, *events: Event) -> None:
-        self.time += 1 / self._fps
+        self.time += 1 / self.fps
         self.editor.interface.surface.is_listed = True
         self._drive(self.controls(), list(events))
 
     def wait(self, seconds: float) -> None:
-        for _ in range(math.ceil(seconds * self._fps)):
+        for _ in range(math.ceil(seconds * self.fps)):
             self.frame()
 
     def settle(self, most: int = 5000) -> None:

@@ -131,7 +131,7 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
             mouse.key(key)
         overlay = overlays.settled(mouse.editor, mouse.seen)
         scene.update(mouse.seen, wardrobe_of(mouse), overlay)
-        DeskView(buffer, scene.root).update(overlay.viewpoint)
+        DeskView(buffer, scene).update(overlay.viewpoint)
         graphics.render()
         live = graphics.pixels(texture).astype(int)
     fresh = pictures.of_studio(mouse.studio, settings.read(), (800, 450))

@@ -37,7 +37,7 @@ class OverlayMaker:
             viewpoint=_viewpoint(editor),
             stage=around.stage,
             scroll=around.scroll,
-            panels=_panels(editor),
+            panels=panels_picture(editor),
             canvas=self._canvas.picture(canvas.easel, canvas.sheet, bool(around.sheet)),
             monitor=_MONITOR,
             hands={
@@ -65,7 +65,7 @@ class OverlayMaker:
         return overlay
 
 
-def _panels(editor: Editor) -> PanelsPicture:
+def panels_picture(editor: Editor) -> PanelsPicture:
     around, ui = editor.surroundings, editor.interface.ui
     pictures = (ui.surface.mesh, ui.surface.glyphs, ui.surface.thumbnails.pixels)
     return PanelsPicture(around.panels, *pictures, around.sheet, ui.monitor)

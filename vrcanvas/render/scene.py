@@ -25,8 +25,8 @@ class RoomView:
         self._theatre, self._look = Theatre(graphics), Look()
         self.root = room = self._theatre.root
         self._rings: object = None
-        self._panel = PanelView(graphics, room)
-        self.flat = self._panel.flat
+        self.panels = PanelView(graphics, room)
+        self.flat = self.panels.flat
         self._onion_skins = DoublesView(performers.ghostly(room, GHOSTS))
         self._ghosts = DoublesView(performers.ghostly(room, GHOSTS))
         self._models = DoublesView(performers.wooden(room, on_stage=False))
@@ -46,7 +46,7 @@ class RoomView:
         theatre.place(overlay.stage, overlay.scroll)
         if overlay.rings != self._rings:
             theatre.rings[0], theatre.rings[1] = self._rings = overlay.rings
-        self._panel.update(frame, wardrobe, overlay)
+        self.panels.update(frame, wardrobe, overlay)
         self._onion_skins.show(overlay.onion_skins)
         self._ghosts.show(overlay.ghosts)
         self._models.show(overlay.models)
