@@ -35,7 +35,7 @@ from vrcanvas.editor.record_button import RecordButton
 from vrcanvas.editor.remote import Remote
 from vrcanvas.editor.room import Room
 from vrcanvas.editor.seat import FIRST_TAB, Seat
-from vrcanvas.editor.shell.interface import SETTLING, Interface
+from vrcanvas.editor.shell.interface import Interface
 from vrcanvas.editor.show.booth import Booth
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.tool_context import ToolContext
@@ -227,10 +227,10 @@ class Editor:
         self._notches += flicks
         self.interface.follow(self.hand_buttons.is_performing, seconds)
 
-    def lay_out_panels(self) -> None:
+    def lay_out_panels(self, seconds: float) -> None:
         for name, tools in self.toolbox.all.items():
             self._engine.faults.run(name, tools.begin_frame)
-        self.interface.lay_out(self._notches)
+        self.interface.lay_out(self._notches, seconds)
         self._drop_closed_page()
 
     def use_tools(self, seconds: float) -> None:
@@ -324,7 +324,7 @@ class Editor:
         """For a picture: lay the panels out for a window of this size, with no time passing."""
         self.surroundings.desk.resize(width, height)
         self.seat.pointer.pressed = False
-        for _ in range(SETTLING):
+        for _ in range(3):  # Dear ImGui needs two more for a window that is new or resized
             self.interface.lay_out_now()
         if not self.seat.in_vr:
             self._navigation.follow(math.inf)

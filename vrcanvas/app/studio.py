@@ -133,7 +133,7 @@ class Studio:
 
         engine.stage.dragged, engine.stage.previews = {}, {}
         for editor in editors:
-            editor.lay_out_panels()
+            editor.lay_out_panels(seconds)
             engine.casting.sync()  # the tools act on what its buttons have done
             lap("panels")
             editor.use_tools(seconds)

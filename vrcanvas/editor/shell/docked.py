@@ -1,5 +1,7 @@
 """The panels at a desk: docked round the stage, between a menu bar and a status bar."""
 
+from functools import partial
+
 from imgui_bundle import imgui
 
 from vrcanvas.editor.dialog import Dialog
@@ -16,6 +18,7 @@ from vrcanvas.engine.panels import Rect
 STAGE = "stage"
 UNDOCKED = (400.0, 420.0)  # points, for a panel that has no dock
 TOUR_WIDTH = 520.0
+_STAGE_BUTTONS = ("frame", "frame-all", "from:front", "from:side", "from:top")
 _FLAGS, _DOCKS = imgui.WindowFlags_, imgui.DockNodeFlags_
 _PANEL = _FLAGS.no_collapse | _FLAGS.no_nav | _FLAGS.no_focus_on_appearing
 _HOST = windows.BAR | windows.BACKMOST | _FLAGS.no_background
@@ -57,7 +60,7 @@ class DockedShell:
                 self._draw_contents(ui, alone)
         self._desk.stage_part = stage
         if stage:
-            self._draw_stage_buttons(ui, stage)
+            self._draw_over_stage(ui, stage)
         clear = self._draw_tour(ui, (stage or room).inset(ui.metrics.margin, ui.metrics.margin))
         self._draw_page(ui, room)
         self._draw_keyboard(ui, room)
@@ -92,12 +95,12 @@ class DockedShell:
             arrangement.raised = None
             imgui.set_next_window_focus()
         title = docking.title_of(arrangement.layout, name, words)
+        self._parts.turns.announce(ui, name)
         is_shown, stays_open = imgui.begin(title, True, _PANEL)
         try:
             if not imgui.is_window_docked():
                 ui.cover()
-            if is_shown:
-                self._draw_contents(ui, name)
+            self._parts.turns.take(ui, name, is_shown, partial(self._draw_contents, ui, name))
         finally:
             imgui.end()
         if not stays_open:
@@ -116,23 +119,30 @@ class DockedShell:
             else:
                 kind.draw(ui)
 
-    def _draw_stage_buttons(self, ui: Ui, stage: Rect) -> None:
-        """Over its top left corner; and its own menu."""
+    def _draw_over_stage(self, ui: Ui, stage: Rect) -> None:
+        """A few buttons at its top left corner; and its own menu."""
         parts, gap = self._parts, ui.metrics.gap
-        frame, everyone, *sides = parts.actions.buttons(
-            "frame", "frame-all", "from:front", "from:side", "from:top"
-        )
-        buttons = [
-            frame._replace(label="Frame", kind="flat"),
-            everyone._replace(label="All", kind="flat"),
-            *(side._replace(label=side.label.split()[0], icon="", kind="flat") for side in sides),
+        labels = [
+            ("Frame", "crosshairs"),
+            ("All", "users"),
+            ("Front", ""),
+            ("Side", ""),
+            ("Top", ""),
         ]
-        width = min(ui.toolbar_width(buttons) + 5, stage.width - 2 * gap)
+        width = min(sum(ui.width_for(*label) + gap for label in labels), stage.width - 2 * gap)
+
+        def draw() -> None:
+            buttons = zip(parts.actions.buttons(*_STAGE_BUTTONS), labels, strict=True)
+            ui.toolbar(
+                *(b._replace(label=label, icon=icon, kind="flat") for b, (label, icon) in buttons)
+            )
+
         imgui.set_next_window_bg_alpha(0.72)
         rect = Rect(stage.x + gap, stage.y + gap, width, ui.metrics.row + 6)
-        with window("stage buttons", rect, windows.BAR, (2, 3)):
+        parts.turns.announce(ui, "stage buttons")
+        with window("stage buttons", rect, windows.BAR, (2, 3)) as is_shown:
             ui.cover()
-            ui.toolbar(*buttons)
+            parts.turns.take(ui, "stage buttons", is_shown, draw)
         is_free = not (parts.toolbox.has_hands or parts.toolbox.page or ui.seat.in_air)
         if is_free and ui.pointer.spot and not ui.pointer.on_panel and ui.asks_for_menu:
             imgui.open_popup("menu of the stage")

@@ -18,7 +18,7 @@ from vrcanvas.editor.shell.hand_menu import HandMenu
 from vrcanvas.editor.shell.parts import ShellParts
 from vrcanvas.editor.shell.windows import window
 from vrcanvas.editor.ui.buttons import Button
-from vrcanvas.editor.ui.items import window_rect
+from vrcanvas.editor.ui.items import Widget, window_rect
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import STRIP_WIDTH, Panel, Rect, SurfaceSpot
 
@@ -102,38 +102,45 @@ class FloatingShell:
                 self._hand_menu.draw(ui)
 
     @contextlib.contextmanager
-    def _window(self, ui: Ui, name: str, size: PanelSize | None, flags: int) -> Iterator[None]:
+    def _window(self, ui: Ui, name: str, size: PanelSize | None, flags: int) -> Iterator[bool]:
         """With no size it keeps the one that it has. A height of 0 is whatever it needs."""
         imgui.set_next_window_pos(_CORNERS[name])
         if size:
             imgui.set_next_window_size(size)
         ui.covers = []
-        with window(f"floating {name}", None, flags):
+        with window(f"floating {name}", None, flags) as is_shown:
             rect = window_rect()
             self._laid_out[name] = _LaidOut(rect, ui.covers)
-            ui.list_item("panel", name, detail=name, rect=rect)
+            if ui.is_listing:
+                ui.widgets.append(Widget("panel", rect, detail=name))
             if ui.surface.is_typing and imgui.is_window_focused(imgui.FocusedFlags_.child_windows):
                 self._typed_on = name
-            yield
+            yield is_shown
 
     def _draw_panel(self, ui: Ui, name: str) -> None:
-        """A drag on its corner resizes it."""
-        parts, kind = self._parts, self._parts.kinds[name]
-        size = self._room.sizes.get(name, SIZES[name]) if ui.seat.in_vr else SIZES[name]
-        flags = windows.FIXED | windows.UNSCROLLED if ui.seat.in_vr else windows.BAR
-        may_be_resized = ui.seat.in_vr and ui.pointer.down and ui.held is None
-        may_be_resized = may_be_resized and self._around.panel_named(name) is not None
+        """In a headset, a drag on its corner resizes it."""
+        in_vr, turns = ui.seat.in_vr, self._parts.turns
+        size = self._room.sizes.get(name, SIZES[name]) if in_vr else SIZES[name]
+        flags = windows.FIXED | windows.UNSCROLLED if in_vr else windows.BAR
+        is_pressed = (
+            ui.pointer.down and ui.pointer.panel is not None and ui.pointer.panel.name == name
+        )
+        may_be_resized = in_vr and is_pressed and ui.held is None
         imgui.set_next_window_size_constraints(SMALLEST, LARGEST)
-        with self._window(ui, name, None if may_be_resized else size, flags):
+        turns.announce(ui, name)
+        with self._window(ui, name, None if may_be_resized else size, flags) as is_shown:
             if may_be_resized and (dragged := window_rect()[2:]) != size:
                 self._room.resize(name, dragged)
-            with ui.disabled(parts.is_inert(name)):
-                close = partial(parts.close, name)
-                pages.draw_title_bar(
-                    ui, f"close:{name}", kind.title(), kind.icon(), close, kind.buttons()
-                )
-                with ui.scrolling("contents"):
-                    kind.draw(ui)
+            turns.take(ui, name, is_shown, partial(self._draw_contents, ui, name))
+
+    def _draw_contents(self, ui: Ui, name: str) -> None:
+        kind, close = self._parts.kinds[name], partial(self._parts.close, name)
+        with ui.disabled(self._parts.is_inert(name)):
+            pages.draw_title_bar(
+                ui, f"close:{name}", kind.title(), kind.icon(), close, kind.buttons()
+            )
+            with ui.scrolling("contents"):
+                kind.draw(ui)
 
     def _draw_page(self, ui: Ui, page: Dialog) -> None:
         status, is_new = self._parts.status, page is not self._page

@@ -19,6 +19,7 @@ from vrcanvas.editor.shell.menus import Menus
 from vrcanvas.editor.shell.panel_kind import PanelKind
 from vrcanvas.editor.shell.parts import ShellParts
 from vrcanvas.editor.shell.status import Status
+from vrcanvas.editor.shell.turns import Turns
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tour import Tour
 from vrcanvas.editor.ui import fonts, theme
@@ -31,7 +32,7 @@ from vrcanvas.engine.records import CHUNKS
 from vrcanvas.jobs import Lane
 
 UNTOUCHED = 1 / 31  # seconds between layouts, while no hand is on the panels and nothing is edited
-SETTLING = 3  # layouts after a key or a change, for Dear ImGui to take it in
+SETTLING = 8  # layouts after a key or a change: Dear ImGui takes it in, and each panel has a turn
 FLOATING_DENSITY = 2.0  # pixels of a letter in a millimetre
 STICK_SPEED, STICK_SLACK = 7.0, 0.2  # notches a second at full stick; of its travel
 
@@ -57,12 +58,14 @@ class Interface:
         self._palette, self._faults, self._tour = context.palette, context.engine.faults, tour
         self.surface, self.ui = surface, Ui(workspace, context.seat, surface)
         self.status = Status(workspace, importer)
+        self._turns = Turns()
         self._menus = menus = Menus(context.seat, context.toolbox, context.actions)
         shared = (workspace, self._around, context.toolbox, context.actions, kinds, menus)
-        parts = ShellParts(*shared, self.status, transport, Keyboard(workspace), tour)
+        parts = ShellParts(*shared, self.status, transport, Keyboard(workspace), self._turns, tour)
         self._hand_menu = HandMenu(workspace, context.seat, context.actions)
         self.docked, self._floating = DockedShell(parts), FloatingShell(parts, self._hand_menu)
         self._laid_out_at, self._state, self._owed = 0.0, object(), SETTLING
+        self._look: object = None
         self._docking_at_press: str | None = None
 
     def actions(self) -> dict[str, Action]:
@@ -151,14 +154,32 @@ class Interface:
         is_touched = self.ui.held is not None or any(p.on_panel for p in seat.pointers.values())
         return is_touched or self._owed > 0 or workspace.time >= self._laid_out_at + UNTOUCHED
 
-    def lay_out(self, notches: float) -> None:
+    def lay_out(self, notches: float, seconds: float) -> None:
         """If anything may have changed. The panels act on the pointer as they are laid out."""
         if self._is_due():
             self._owed = max(self._owed - 1, 0)
-            self.lay_out_now(notches)
+            self.lay_out_now(notches, is_hurried=seconds < UNTOUCHED)
         self._seat.hint = self._seat.hint or self.ui.said
 
-    def lay_out_now(self, notches: float = 0.0) -> None:
+    def _is_everyones_turn(self) -> bool:
+        """Whether all panels may be moving or changing their look, or any may have the keyboard."""
+        ui, pointer, around = self.ui, self._seat.pointer, self._around
+        look = (
+            (around.is_docked, around.desk.window, around.desk.stage_part, self._toolbox.page),
+            (
+                self._seat.tab,
+                self._workspace.project.locked,
+                self.surface.repackings,
+                ui.is_listing,
+            ),
+        )
+        has_changed, self._look = look != self._look, look
+        is_rearranging = pointer.down and pointer.panel is not None and ui.held is None
+        is_rearranging = is_rearranging and (pointer.on_panel or self._docking_at_press is not None)
+        return has_changed or is_rearranging or ui.has_menu or self.surface.is_typing
+
+    def lay_out_now(self, notches: float = 0.0, is_hurried: bool = False) -> None:
+        """In a hurry, as when frames come quickly, the panels take turns."""
         ui, surface, around, now = self.ui, self.surface, self._around, self._workspace.time
         is_floating = around.arrangement.is_floating = not around.is_docked
         shell, tour = self._floating if is_floating else self.docked, self._tour()
@@ -177,6 +198,7 @@ class Interface:
             surface.begin(desk.window[2:], desk.density, theme.DOCKED, now - self._laid_out_at)
         surface.forgive(self._faults.contained)
         self._laid_out_at, ui.is_listing = now, surface.is_listed or tour is not None
+        self._turns.begin(self._is_everyones_turn() or not is_hurried)
         ui.begin(notches, is_floating)
         self._palette.hide()
         shell.draw(ui)

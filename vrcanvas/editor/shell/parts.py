@@ -10,6 +10,7 @@ from vrcanvas.editor.panels.transport import TransportBar
 from vrcanvas.editor.shell.menus import Menus
 from vrcanvas.editor.shell.panel_kind import PanelKind
 from vrcanvas.editor.shell.status import Status
+from vrcanvas.editor.shell.turns import Turns
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.toolbox import Toolbox
 from vrcanvas.editor.tour import Tour
@@ -30,6 +31,7 @@ class ShellParts(NamedTuple):
     status: Status
     transport: TransportBar
     keyboard: Keyboard
+    turns: Turns
     tour: Callable[[], Tour | None]  # while one is under way
 
     @property

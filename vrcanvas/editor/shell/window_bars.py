@@ -1,6 +1,7 @@
 """The bars along the top and the bottom of a desk's window."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from imgui_bundle import imgui
 
@@ -51,11 +52,12 @@ class WindowBars:
             if has_bar:
                 self._draw_menus(ui, menus)
         imgui.push_style_color(imgui.Col_.window_bg, theme.BAR)
-        rest = Rect(width, 0, rect.width - width, TOP)
-        with window("tabs", rest, _BAR, (margin, (TOP - row) / 2), is_square=True):
+        rest, turns = Rect(width, 0, rect.width - width, TOP), self._parts.turns
+        turns.announce(ui, "tabs")
+        with window("tabs", rest, _BAR, (margin, (TOP - row) / 2), is_square=True) as is_shown:
             imgui.pop_style_color()
             with ui.disabled(self._parts.toolbox.page is not None):
-                self._draw_tabs(ui)
+                turns.take(ui, "tabs", is_shown, partial(self._draw_tabs, ui))
 
     def _draw_menus(self, ui: Ui, menus: Mapping[str, MenuMaker]) -> None:
         imgui.push_style_var_x(imgui.StyleVar_.item_spacing, ui.metrics.font / 2)

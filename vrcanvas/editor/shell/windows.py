@@ -30,8 +30,11 @@ def window(
     flags: int,
     padding: tuple[float, float] | None = None,
     is_square: bool = False,
-) -> Iterator[None]:
-    """With no `rect`, it stays where it is. One that `is_square` has no border either."""
+) -> Iterator[bool]:
+    """Yields whether to lay it out.
+
+    With no `rect`, it stays where it is. One that `is_square` has no border either.
+    """
     if rect:
         imgui.set_next_window_pos((rect.x, rect.y))
         imgui.set_next_window_size((rect.width, rect.height))
@@ -40,9 +43,9 @@ def window(
     if is_square:
         imgui.push_style_var(imgui.StyleVar_.window_rounding, 0.0)
         imgui.push_style_var(imgui.StyleVar_.window_border_size, 0.0)
-    imgui.begin(name, None, flags)
+    is_shown, _ = imgui.begin(name, None, flags)
     imgui.pop_style_var(bool(padding) + 2 * is_square)
     try:
-        yield
+        yield is_shown
     finally:
         imgui.end()

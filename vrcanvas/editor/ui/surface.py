@@ -52,6 +52,7 @@ class PanelSurface:
         self.metrics: Metrics = theme.DOCKED
         theme.apply(self.metrics)
         self.thumbnails = ThumbnailSlots()
+        self.repackings = 0  # of the glyphs, after which triangles that were kept are wrong
         self.is_listed = False  # scripted hands want to know where each widget is
         self.is_open = False  # a frame has been begun, and not ended
         self.modifiers: set[str] = set()  # the keys of that kind that are down
@@ -138,6 +139,7 @@ class PanelSurface:
                 texture.set_tex_id(0)
                 texture.set_status(imgui.ImTextureStatus.destroyed)
             elif status not in (imgui.ImTextureStatus.ok, imgui.ImTextureStatus.destroyed):
+                self.repackings += status == imgui.ImTextureStatus.want_create
                 texture.set_tex_id(PanelTexture.GLYPHS)
                 texture.set_status(imgui.ImTextureStatus.ok)
                 self._glyphs = None
