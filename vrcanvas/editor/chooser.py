@@ -1,62 +1,42 @@
-"""The file chooser, for opening and for saving. It needs nothing but a pointer."""
+"""The file choosers, for opening and for saving. They need nothing but a pointer."""
 
-import math
 import re
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+
+from imgui_bundle import imgui
 
 from vrcanvas import files
-from vrcanvas.editor import keyboard, tasks
-from vrcanvas.editor import old_dialog as dialog
-from vrcanvas.editor.messages import Picked
-from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
-from vrcanvas.editor.old_widgets import Row, Ui
-from vrcanvas.engine.panels import Rect
+from vrcanvas.editor import tasks
+from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.folder_list import FolderList, Listing
+from vrcanvas.editor.ui import theme
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.files import unused
 from vrcanvas.jobs import Lane
 
 FORBIDDEN = re.compile(r'[<>:"/\\|?*]')  # in a file's name, on some system or other
 
 
 class Chooser(Dialog):
-    """Browses folders. The two kinds below say what a name means."""
+    """Browses folders, over a field for a name. The kinds below say what a name means."""
 
-    title = placeholder = ""
+    size = (42, 14)
+    placeholder = ""
 
     def __init__(self, workspace: Workspace, folder: str, suffixes: tuple[str, ...]) -> None:
-        self._workspace, self._suffixes = workspace, suffixes
-        self.folder = folder
-        self.field = keyboard.TextField()
-        self._entries: list[tuple[str, bool]] = []  # name, and whether it is a folder
-        self._page = 0
-        self._keys = False
-        self._go(folder)
+        self._workspace = workspace
+        self._typed, self._wants_keyboard = "", True
+        self._fillings = 0  # how often the field has been filled in by anything but typing
+        self._list = FolderList(workspace, folder, suffixes, self._listed, self._pick)
 
-    def _go(self, path: str) -> None:
-        self._workspace.start(
-            tasks.list_folder,
-            path,
-            self._suffixes,
-            then=self._listed,
-            observes=True,
-            lane=Lane.QUICK,
-        )
+    @property
+    def folder(self) -> str:
+        return self._list.folder
 
-    def _listed(self, listing: dict[str, Any]) -> None:
-        self.folder, self._page = listing["folder"], 0
-        self._entries = [(name, True) for name in listing["folders"]]
-        self._entries += [
-            (n, False) for n in listing["files"] if n.lower().endswith(self._suffixes)
-        ]
-
-    def _typed_path(self) -> Path:
-        text = self.field.text.strip().strip('"')  # Windows copies paths in quotes
-        home = text == "~" or text.startswith(("~/", "~\\"))
-        return Path.home() / text[2:] if home else Path(self.folder, text)
+    def _listed(self, listing: Listing) -> None:
+        raise NotImplementedError
 
     def _pick(self, path: Path) -> None:
         raise NotImplementedError
@@ -64,67 +44,34 @@ class Chooser(Dialog):
     def _accept(self) -> None:
         raise NotImplementedError
 
-    def _draw_actions(self, ui: Ui, row: Row) -> None:
-        raise NotImplementedError
+    def _fill_in(self, text: str) -> None:
+        if text != self._typed:
+            self._typed, self._fillings = text, self._fillings + 1
 
     def key(self, name: str) -> None:
         super().key(name)
-        self.field.key(name)
         if name == "enter":
             self._accept()
 
-    def type(self, text: str) -> None:
-        self.field.type(text)
+    def _draw_field(self, ui: Ui, focus: bool, width: float = 0.0) -> None:
+        imgui.push_id(self._fillings)  # a field that is being edited would keep its old text
+        self._typed, is_entered, _ = ui.field(
+            "field", self._typed, self.placeholder, focus=focus, width=width, selects=True
+        )
+        imgui.pop_id()
+        self._wants_keyboard = False
+        if is_entered:
+            self._wants_keyboard = not ui.seat.in_air
+            self._accept()
 
-    def draw(self, ui: Ui, scroll: float) -> None:
-        top = dialog.row(0)
-        ui.show("title", top.take(130), self.title)
-        if ui.button("up", top.take(90), "↑ Up", "Go to the folder that holds this one"):
-            parent = Path(self.folder).parent
-            self._go("" if sys.platform == "win32" and parent == Path(self.folder) else str(parent))
-        if ui.button("home", top.take(90), "Home", "Go to your home folder"):
-            self._go("~")
-        ui.show("path", top.until(RIGHT_EDGE - 280 - GAP), files.printable(self.folder))
-
-        lines = 3 if self._keys else 7
-        pages = max(math.ceil(len(self._entries) / (2 * lines)), 1)
-        page = min(max(self._page - round(scroll), 0), pages - 1)
-        self._page = ui.pager("files", top, 280, page, pages)
-        width = (RIGHT_EDGE - MARGIN - GAP) / 2
-        shown = self._entries[self._page * 2 * lines :][: 2 * lines]
-        for index, (name, is_folder) in enumerate(shown):
-            column, line = divmod(index, lines)
-            rect = Rect(MARGIN + column * (width + GAP), dialog.row(1 + line).y + 10, width, BUTTON)
-            kind = "folder" if is_folder else "file"
-            if ui.button(f"entry:{name}", rect, files.printable(name), kind=kind):
-                if is_folder:
-                    self._go(str(Path(self.folder, name)))
-                else:
-                    picked = Picked(self._workspace.picked or name)
-                    self._workspace.effects.append(picked)
-                    self._pick(Path(self.folder, picked.name))
-        if not shown:
-            nothing = f"No folders or {' or '.join(self._suffixes)} files here"
-            ui.show("caption", dialog.row(2).until(RIGHT_EDGE), nothing)
-
-        keys_height = keyboard.HEIGHT if self._keys else 0.0
-        entry = Row(MARGIN, LAST_ROW - BUTTON - 2 * GAP - keys_height)
-        if self.field.draw(ui, entry.until(RIGHT_EDGE - 136), self.placeholder):
-            self._keys = self._keys or ui.seat.in_air
-        if ui.button("keys", entry.take(130), "Keyboard", "Show or hide the keys", on=self._keys):
-            self._keys = not self._keys
-        elif self._keys:
-            self.field.draw_keys(ui, MARGIN, entry.y + BUTTON + GAP, RIGHT_EDGE - MARGIN)
-        actions = Row(MARGIN, LAST_ROW)
-        if ui.button("cancel", actions.take(130), "Cancel"):
-            self.closed = True
-        self._draw_actions(ui, actions)
+    def _cancel_button(self) -> Button:
+        return Button("cancel", "Cancel", "Close this page, and choose nothing", self.close)
 
 
-class OpenChooser(Chooser):
-    """The page for choosing a file or a folder to open."""
+class FileChooser(Chooser):
+    """The page for choosing one file to open."""
 
-    title, placeholder = "Open", "Or type a path"
+    title, icon, placeholder = "Open", "folder-open", "Or type a name or a path"
 
     def __init__(
         self,
@@ -133,65 +80,76 @@ class OpenChooser(Chooser):
         suffixes: tuple[str, ...],
         then: Callable[[Path | None], None],
     ) -> None:
-        """`then` is given a file or a folder, or None for the built-in clips."""
         super().__init__(workspace, folder, suffixes)
         self._then = then
 
     def _pick(self, path: Path | None) -> None:
-        self.closed = True
+        self.close()
         self._then(path)
 
-    def _listed(self, listing: dict[str, Any]) -> None:
-        super()._listed(listing)
+    def _listed(self, listing: Listing) -> None:
         if listing.get("chosen") and not self.closed:
             self._pick(Path(self.folder, listing["chosen"]))
 
     def _accept(self) -> None:
-        if self.field.text.strip():
-            self._go(str(self._typed_path()))
-            self.field = keyboard.TextField()
-        else:
-            self._pick(Path(self.folder))
+        if self._typed.strip():
+            self._list.go(str(self._list.path_of(self._typed)))
+            self._fill_in("")
 
-    def _draw_actions(self, ui: Ui, row: Row) -> None:
-        ui.seat.hint = ui.seat.hint or "Choose a motion file or a project, or open a whole folder."
-        if ui.button("builtin", row.take(180), "Built-in clips", "Add the built-in clips"):
-            self._pick(None)
-        label = "Go" if self.field.text.strip() else "Open this folder"
-        rect = Rect(RIGHT_EDGE - 220, row.y, 220, BUTTON)
-        if ui.button("accept", rect, label, kind="action", enabled=bool(self.folder)):
-            self._accept()
+    def _hint(self) -> str:
+        return f"Choose a {' or '.join(self._list.suffixes)} file."
+
+    def draw(self, ui: Ui) -> None:
+        ui.say(self._hint())
+        self._list.draw_path(ui)
+        self._list.draw_entries(ui, max(ui.height - ui.rows_height(1), ui.metrics.row))
+        self._draw_field(ui, self._wants_keyboard and not ui.seat.in_air)
+
+    def buttons(self) -> Sequence[Button]:
+        hint, is_typed = "Open what you have typed", bool(self._typed.strip())
+        accept = Button("accept", "Open", hint, self._accept, enabled=is_typed, kind="primary")
+        return [self._cancel_button(), accept]
 
 
-class FileChooser(OpenChooser):
-    """For one file, and never a folder."""
+class OpenChooser(FileChooser):
+    """For motion, a project or a whole folder. `then` is given None for the built-in clips."""
 
     def _accept(self) -> None:
-        if self.field.text.strip():
+        if self._typed.strip():
             super()._accept()
+        elif self.folder:
+            self._pick(Path(self.folder))
 
-    def _draw_actions(self, ui: Ui, row: Row) -> None:
-        ui.say(f"Choose a {' or '.join(self._suffixes)} file.")
-        rect, typed = Rect(RIGHT_EDGE - 220, row.y, 220, BUTTON), bool(self.field.text.strip())
-        if ui.button("accept", rect, "Go", kind="action", enabled=typed):
-            self._accept()
+    def _hint(self) -> str:
+        return "Choose a motion file or a project, or open a whole folder."
+
+    def buttons(self) -> Sequence[Button]:
+        cancel, accept = super().buttons()
+        if not accept.enabled:
+            hint = "Open every motion file in this folder, and in those inside it"
+            accept = accept._replace(label="Open this folder", hint=hint, enabled=bool(self.folder))
+        hint = "Add the built-in clips to the library"
+        builtin = Button("builtin", "Built-in clips", hint, lambda: self._pick(None), icon="person")
+        return [builtin, cancel, accept]
 
 
 class SoundChooser(FileChooser):
     """`then` is given None for no sound."""
 
-    title = "Sound"
+    title, icon = "Sound", "music"
 
-    def _draw_actions(self, ui: Ui, row: Row) -> None:
-        if ui.button("no-sound", row.take(180), "No sound", "Take the sound out of the project"):
-            self._pick(None)
-        super()._draw_actions(ui, row)
+    def buttons(self) -> Sequence[Button]:
+        hint = "Take the sound out of the project"
+        silence = Button(
+            "no-sound", "No sound", hint, lambda: self._pick(None), icon="volume-xmark"
+        )
+        return [silence, *super().buttons()]
 
 
 class SaveChooser(Chooser):
     """The page for naming a file to write, which asks before replacing one."""
 
-    placeholder = "Name"
+    icon, placeholder = "floppy-disk", "Name"
 
     def __init__(
         self,
@@ -201,31 +159,33 @@ class SaveChooser(Chooser):
         then: Callable[[Path], None],
     ) -> None:
         super().__init__(workspace, str(suggestion.parent), (suggestion.suffix,))
-        self.title, self._then, self._suggested = title, then, suggestion.stem
-        self.field = self._untouched = keyboard.TextField(self._suggested)
-        self._is_new = True
+        self.title, self._then = title, then
+        self._suggested = files.printable(suggestion.stem)
+        self._typed = self._offered = self._suggested  # and then with a number, if that is taken
         self._replacing: Path | None = None
 
-    def _listed(self, listing: dict[str, Any]) -> None:
-        super()._listed(listing)
-        if self.field is self._untouched and self.field.selected:
-            name = unused(self._suggested, set(listing["files"]), self._suffixes[0])
-            self.field = self._untouched = keyboard.TextField(name)
+    @property
+    def _suffix(self) -> str:
+        return self._list.suffixes[0]
 
-    def draw(self, ui: Ui, scroll: float) -> None:
-        if self._is_new:  # a hand in the air has no keys to type a name on
-            self._keys, self._is_new = ui.seat.in_air, False
-        super().draw(ui, scroll)
+    def _listed(self, listing: Listing) -> None:
+        if self._typed == self._offered:
+            self._offered = files.unused(self._suggested, set(listing["files"]), self._suffix)
+            self._fill_in(self._offered)
+        self._wants_keyboard = self._wants_keyboard or self._typed == self._offered
 
     def _pick(self, path: Path) -> None:
-        self.field = keyboard.TextField(path.stem)
+        self._fill_in(files.printable(path.stem))
+        self._offered = ""
+
+    def _with_suffix(self, path: Path) -> Path:
+        return path if path.name.lower().endswith(self._suffix) else Path(f"{path}{self._suffix}")
 
     def _target(self) -> Path:
-        path, suffix = self._typed_path(), self._suffixes[0]
-        return path if path.name.lower().endswith(suffix) else Path(f"{path}{suffix}")
+        return self._with_suffix(self._list.path_of(self._typed))
 
     def _accept(self) -> None:
-        if not self.field.text.strip(' ."/\\~'):
+        if not self._typed.strip(' ."/\\~'):
             self._workspace.tell("Type a name for the file first.", is_error=True)
             return
         target = self._target()
@@ -241,21 +201,34 @@ class SaveChooser(Chooser):
             if (exists or on_its_way) and self._replacing != target:
                 self._replacing = target
             elif not self.closed:
-                self.closed = True
+                self.close()
                 self._then(target)
 
         self._workspace.start(
             tasks.exists, str(target), then=checked, observes=True, lane=Lane.QUICK
         )
 
-    def _draw_actions(self, ui: Ui, row: Row) -> None:
-        target = self._target()
-        replacing = self._replacing == target
-        name = files.printable(target.name) if self.field.text.strip() else ""
-        ui.seat.hint = ui.seat.hint or "Choose a folder and type a name."
-        note = f"{name} exists. Replace it, or change the name." if replacing else name
-        ui.show("warning" if replacing else "path", row.until(RIGHT_EDGE - 226), note)
-        if ui.button(
-            "accept", row.take(220), "Replace" if replacing else self.title, kind="action"
-        ):
-            self._accept()
+    def draw(self, ui: Ui) -> None:
+        ui.say("Choose a folder and type a name.")
+        self._list.draw_path(ui)
+        is_replacing = self._replacing == self._target()
+        self._draw_middle(ui, max(ui.height - ui.rows_height(1 + is_replacing), ui.metrics.row))
+        suffix = self._suffix if self._list.path_of(self._typed) != self._target() else ""
+        ui.label("Name", 3 * ui.metrics.font, theme.QUIET)
+        ui.beside()
+        self._draw_field(ui, self._wants_keyboard, max(ui.width - 5.5 * ui.metrics.font, 1))
+        ui.beside()
+        ui.label(suffix, colour=theme.QUIET)
+        if is_replacing:
+            name = files.printable(self._target().name)
+            ui.warning(f"{name} exists. Replace it, or change the name.")
+
+    def _draw_middle(self, ui: Ui, height: float) -> None:
+        self._list.draw_entries(ui, height)
+
+    def buttons(self) -> Sequence[Button]:
+        accept = Button("accept", self.title, "Write the file", self._accept, kind="primary")
+        if self._replacing == self._target():
+            hint = "Write over the file that is there"
+            accept = accept._replace(label="Replace", hint=hint, on=True, kind="danger")
+        return [self._cancel_button(), accept]

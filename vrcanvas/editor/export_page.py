@@ -1,23 +1,47 @@
 """The file chooser for Export, with its formats and options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from vrcanvas import files
 from vrcanvas.controls import parameters
-from vrcanvas.editor import keyboard
+from vrcanvas.controls.parameters import EXPORT_WHAT
 from vrcanvas.editor.chooser import SaveChooser
-from vrcanvas.editor.old_widgets import Row, Ui
-from vrcanvas.editor.parameter_page import ParameterPage
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import delivery
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.conventions import UNITS
 
-_HINTS = {
+OPTIONS_WIDTH = 19  # lines' heights
+_FORMATS = {
     ".bvh": "The skeleton's motion alone",
-    ".glb": "With the character",
-    ".fbx": "Needs Blender installed",
+    ".glb": "The character and its motion",
+    ".fbx": "The character and its motion, through Blender",
 }
-_WHAT = "Clip: what is playing. Clips: all on the palette for its body. Stage: everyone."
+_WHAT = {
+    "clip": "What the chosen performer is playing",
+    "clips": "Every clip in the library for the chosen performer's body",
+    "stage": "Everyone, as the stage plays from its start",
+}
+_WHAT_ICONS = {"clip": "person-running", "clips": "layer-group", "stage": "users"}
+_OPTIONS = {  # each one's hint, and the only format that it is for, if there is one
+    parameters.EXPORT_FPS: ("Same keeps the motion's own rate", ""),
+    parameters.EXPORT_IN_PLACE: ("Take the travel out, as a game's loop needs", ""),
+    parameters.EXPORT_LOCK: ("Hold each foot still while it is on the floor", ""),
+    parameters.EXPORT_UNITS: ("Same keeps those of the file that it came from", ".bvh"),
+    parameters.EXPORT_UP: ("Same keeps that of the file that it came from", ".bvh"),
+    parameters.EXPORT_REDUCE: ("A smaller file, in which no joint strays further", ".glb"),
+}
+
+
+class ExportSubject(NamedTuple):
+    """One of the things that an export could write."""
+
+    about: str  # a sentence that says just what it is
+    file_name: str  # to suggest
 
 
 def options(workspace: Workspace, path: Path) -> delivery.Options:
@@ -38,47 +62,65 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
 
 
 class ExportPage(SaveChooser):
-    """The page for choosing an export's file name, format and options."""
+    """The page for choosing what to export, and the file's name, format and options."""
+
+    icon, size = "file-export", (52, 15)
 
     def __init__(
-        self, workspace: Workspace, suggestion: Path, then: Callable[[Path], None]
+        self,
+        workspace: Workspace,
+        suggestion: Path,
+        then: Callable[[Path], None],
+        subjects: Mapping[str, ExportSubject] | None = None,
     ) -> None:
+        """`subjects` are by the choices of `EXPORT_WHAT`. With none, there is no such choice."""
         super().__init__(workspace, "Export", suggestion, then)
-        self._options: ParameterPage | None = None
+        self._subjects = subjects
+        self._has_chosen_format = False
+        self._starts_unfolded = any(workspace.value(o) != workspace.usual(o) for o in _OPTIONS)
 
-    def _target(self) -> Path:
-        typed = self._typed_path()
-        return typed if typed.suffix.lower() in delivery.EXTENSIONS else super()._target()
+    def _with_suffix(self, path: Path) -> Path:
+        return path if path.suffix.lower() in delivery.EXTENSIONS else super()._with_suffix(path)
 
-    def key(self, name: str) -> None:
-        (self._options.key if self._options else super().key)(name)
+    def _use_format(self, suffix: str) -> None:
+        self._list.suffixes = (suffix,)
+        self._list.go(self.folder)
 
-    def type(self, text: str) -> None:
-        if not self._options:
-            super().type(text)
+    def _choose_format(self, suffix: str) -> None:
+        if self._list.path_of(self._typed) == (target := self._target()):
+            self._fill_in(self._typed.strip().strip('"').removesuffix(target.suffix))
+        self._has_chosen_format = True
+        self._use_format(suffix)
 
-    def draw(self, ui: Ui, scroll: float) -> None:
-        self._options = self._options if self._options and not self._options.closed else None
-        (self._options.draw if self._options else super().draw)(ui, scroll)
+    def _choose_subject(self, what: str, subject: ExportSubject) -> None:
+        self._workspace.set_value(EXPORT_WHAT, what)
+        suggestion = Path(subject.file_name)
+        self._suggested = files.printable(suggestion.stem)
+        self._use_format(self._suffix if self._has_chosen_format else suggestion.suffix)
 
-    def _draw_actions(self, ui: Ui, row: Row) -> None:
-        target = self._target()
-        for suffix, hint in _HINTS.items():
-            if ui.button(
-                suffix[1:],
-                row.take(66),
-                suffix[1:].upper(),
-                hint,
-                on=target.suffix.lower() == suffix,
-            ):
-                if self._typed_path() == target:
-                    self.field = keyboard.TextField(self.field.text.strip()[: -len(suffix)])
-                self._suffixes = (suffix,)
-                self._go(self.folder)
-        if ui.button(
-            "options", row.take(110), "Options…", "Rate, units, in place, the whole stage and more"
-        ):
-            self._options = ParameterPage(
-                self._workspace, "Export options", _WHAT, parameters.EXPORTING
-            )
-        super()._draw_actions(ui, row)
+    def _draw_middle(self, ui: Ui, height: float) -> None:
+        width = min(OPTIONS_WIDTH * ui.metrics.font, 0.6 * ui.width)
+        self._list.draw_entries(ui, height, ui.width - width - 2 * ui.metrics.gap)
+        ui.beside(ui.metrics.gap)
+        with ui.scrolling("export options", height):
+            self._draw_options(ui)
+
+    def _draw_options(self, ui: Ui) -> None:
+        if self._subjects:
+            what = self._workspace.value(EXPORT_WHAT)
+            ui.heading("What")
+            if picked := ui.options(EXPORT_WHAT.address, _WHAT, what, _WHAT_ICONS):
+                self._choose_subject(picked, self._subjects[picked])
+            ui.text(self._subjects[what].about)
+        suffix = self._target().suffix.lower()
+        ui.heading("Format")
+        ui.buttons(*(self._format_button(each, each == suffix) for each in _FORMATS))
+        ui.note(f"{_FORMATS[suffix]}.")
+        if ui.section("export-options", "Options", self._starts_unfolded, "sliders"):
+            for parameter, (hint, only_for) in _OPTIONS.items():
+                if only_for in ("", suffix):
+                    ui.parameter(parameter, hint)
+
+    def _format_button(self, suffix: str, on: bool) -> Button:
+        name, choose = suffix[1:], partial(self._choose_format, suffix)
+        return Button(name, name.upper(), _FORMATS[suffix], choose, on, kind="option")

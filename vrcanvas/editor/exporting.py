@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from vrcanvas.controls.parameters import EXPORT_WHAT
 from vrcanvas.editor import export_page
 from vrcanvas.editor.chooser import FORBIDDEN
+from vrcanvas.editor.export_page import ExportSubject
 from vrcanvas.editor.seat import Seat
 from vrcanvas.engine import delivery
 from vrcanvas.engine.act import Act
@@ -23,6 +24,8 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 
 LONGEST_NAME = 100  # letters
+# Given what could be written, by the choices of `EXPORT_WHAT`, and what writes the chosen one.
+AskForFile = Callable[[Mapping[str, ExportSubject], Callable[[Path], None]], None]
 
 
 class StageWriter(Protocol):
@@ -57,8 +60,8 @@ class Exporter:
         is_a_clip = isinstance(self._casting.source_of(performer), MadeClipSource)
         return not is_a_clip or bool(self._casting.motion(performer) or self._heard())
 
-    def prepare(self, then: Callable[[str, Callable[[Path], None]], None]) -> None:
-        """Give `then` a file name to suggest, and what writes a file; at once, or after a job."""
+    def prepare(self, then: AskForFile) -> None:
+        """`then` is called at once, or after a job."""
         performer = self._seat.performer
         if performer is None or performer not in self._stage.shown:
             return
@@ -70,9 +73,7 @@ class Exporter:
         else:
             self._offer(then, performer, self._casting.motion(performer))
 
-    def _offer(
-        self, then: Callable[[str, Callable[[Path], None]], None], performer: int, act: Act | None
-    ) -> None:
+    def _offer(self, then: AskForFile, performer: int, act: Act | None) -> None:
         """With no act, the performer's source has no clip to give, and is played into the file."""
         if (showing := self._stage.shown.get(performer)) is None:
             return
@@ -80,12 +81,24 @@ class Exporter:
         if act and showing.morphs is not None and showing.act.body is act.body:
             clip = replace(act.clip, morphs=act.clip.morphs + showing.morphs)
         name = clip.name if clip else self._casting.choices[performer].source
-        if self._workspace.value(EXPORT_WHAT) == "stage":
-            name = Path(self._workspace.name or "stage").stem
         skeleton = (clip or showing.act.clip).skeleton
-        is_bare = skeleton.model is None and self._workspace.value(EXPORT_WHAT) == "clip"
-        file_name = FORBIDDEN.sub("_", name)[:LONGEST_NAME] + (".bvh" if is_bare else ".glb")
-        then(file_name, partial(self._write, performer, clip, skeleton))
+        if clip:
+            about = f"{clip.name}: {clip.frames} frames at {clip.fps:.5g} a second."
+        else:
+            about = f"Performer {self._stage.number(performer)} alone, played from the start."
+        count = len(self._stage.shown)
+        cast = "its one performer" if count == 1 else f"all {count} performers"
+        subjects = {
+            "clip": ExportSubject(about, _file_name(name, ".glb" if skeleton.model else ".bvh")),
+            "clips": ExportSubject(
+                "Every clip in the library for this body, in one file.", _file_name(name, ".glb")
+            ),
+            "stage": ExportSubject(
+                f"The stage, with {cast}, played from its start.",
+                _file_name(Path(self._workspace.name or "stage").stem, ".glb"),
+            ),
+        }
+        then(subjects, partial(self._write, performer, clip, skeleton))
 
     def _write(self, performer: int, clip: Clip | None, skeleton: Skeleton, path: Path) -> None:
         workspace = self._workspace
@@ -97,7 +110,7 @@ class Exporter:
         else:
             number = self._stage.number(performer)
             export = _Export(f"performer {number}", self._stage_writer(performer))
-        palette = dict(workspace.document[CLIPS]) if what == "clips" else {}
+        library = dict(workspace.document[CLIPS]) if what == "clips" else {}
 
         def written(outcome: tuple[str, list[str]] | None) -> None:
             subject, warnings = outcome or (export.subject, [])  # a replay writes nothing
@@ -106,8 +119,12 @@ class Exporter:
             for warning in warnings:
                 workspace.tell(f"{path.name}: {warning}.")
 
-        given = (export, palette, skeleton, path, options)
+        given = (export, library, skeleton, path, options)
         workspace.start(write_export, *given, then=written, writes=True, lane=Lane.EXPORT)
+
+
+def _file_name(name: str, suffix: str) -> str:
+    return FORBIDDEN.sub("_", name)[:LONGEST_NAME] + suffix
 
 
 def _export_of(clips: list[Clip], options: delivery.Options) -> _Export:
@@ -122,16 +139,16 @@ def _export_of(clips: list[Clip], options: delivery.Options) -> _Export:
 
 def write_export(
     export: _Export,
-    palette: Mapping[int, Act],
+    library: Mapping[int, Act],
     skeleton: Skeleton,
     path: Path,
     options: delivery.Options,
 ) -> tuple[str, list[str]]:
-    """Write a palette's clips of that skeleton; if it has none, the export as it is given.
+    """Write a library's clips of that skeleton; if it has none, the export as it is given.
 
     They are found in the job, since that decodes every clip. Returns the subject and warnings.
     """
-    clips = (act.clip for _, act in sorted(palette.items()))
+    clips = (act.clip for _, act in sorted(library.items()))
     if of_the_body := [clip for clip in clips if clip.skeleton.fingerprint == skeleton.fingerprint]:
         export = _export_of(of_the_body, options)
     return export.subject, export.save(path, options)

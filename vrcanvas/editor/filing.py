@@ -1,12 +1,13 @@
 """Open, Save as and Export: which chooser each shows, and what follows from its answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from vrcanvas.editor import export_page
+from vrcanvas.controls.parameters import EXPORT_WHAT
 from vrcanvas.editor.chooser import FileChooser, OpenChooser, SaveChooser, SoundChooser
 from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.export_page import ExportPage, ExportSubject
 from vrcanvas.editor.exporting import Exporter
 from vrcanvas.editor.importer import Importer
 from vrcanvas.editor.messages import OpenProject, SaveAs
@@ -82,12 +83,13 @@ class Filing:
         return self._exporter.is_ready
 
     def export(self) -> None:
-        def ask(name: str, write: Callable[[Path], None]) -> None:
+        def ask(subjects: Mapping[str, ExportSubject], write: Callable[[Path], None]) -> None:
             def chosen(path: Path) -> None:
                 self.write_to = path.parent
                 write(path)
 
-            self._show(export_page.ExportPage(self._workspace, self.write_to / name, chosen))
+            name = subjects[self._workspace.value(EXPORT_WHAT)].file_name
+            self._show(ExportPage(self._workspace, self.write_to / name, chosen, subjects))
 
         self._exporter.prepare(ask)
 
