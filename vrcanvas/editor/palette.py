@@ -1,5 +1,7 @@
 """The palette: every clip in the project."""
 
+from typing import NamedTuple
+
 from vrcanvas.editor.seat import Seat
 from vrcanvas.engine import operations
 from vrcanvas.engine.act import Act
@@ -7,6 +9,12 @@ from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.scene import Scene
+
+
+class DraggedClip(NamedTuple):
+    """A clip on its way from the library to the sheet, a performer or the floor."""
+
+    key: int
 
 
 class Palette:
@@ -44,7 +52,7 @@ class Palette:
     def add(self, act: Act, label: str, group: object = None) -> int:
         """Put a new clip on the palette, and say so. Returns its key."""
         key = operations.add_clip(self._workspace, act, label, group)
-        self._workspace.tell(f"{self._workspace.document[CLIPS][key].name} is on the palette.")
+        self._workspace.tell(f"{self._workspace.document[CLIPS][key].name} is in the library.")
         return key
 
     def delete(self, key: int) -> None:

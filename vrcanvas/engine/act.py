@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +10,19 @@ from vrcanvas.engine import body as bodies
 from vrcanvas.engine.body import Body
 from vrcanvas.engine.terrain import Terrain, terrain_of
 from vrcanvas.kernels import Array
-from vrcanvas.motion import kinematics, quaternions
+from vrcanvas.motion import kinematics, quaternions, titles
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.stance import Stance
+
+
+class ClipSummary(NamedTuple):
+    """What a list of clips says of one."""
+
+    name: str
+    file: str  # that its skeleton came from, without the extension; empty if none
+    model: str | None  # its key
+    seconds: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +43,19 @@ class Act:
     def name(self) -> str:
         """Its clip's. Asking for it does not decode a stored act, so lists of clips use this."""
         return self.clip.name
+
+    @property
+    def summary(self) -> ClipSummary:
+        """As with `name`, asking for it does not decode a stored act."""
+        clip, model = self.clip, self.clip.skeleton.model
+        key = model.key if model else None
+        return ClipSummary(clip.name, clip.skeleton.space.file, key, clip.duration)
+
+    @property
+    def character(self) -> str:
+        """What its body is called."""
+        skeleton = self.clip.skeleton
+        return titles.character(skeleton.space.file, skeleton.model is not None)
 
     @property
     def is_prepared(self) -> bool:

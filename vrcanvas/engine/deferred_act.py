@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from vrcanvas.document.rows import Address
 from vrcanvas.document.stored import damaged
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm
-from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine.act import Act, ClipSummary, prepare
 from vrcanvas.engine.stored_clips import PackedClip, StoredClip, store_clip
 from vrcanvas.errors import MALFORMED, UserError
 from vrcanvas.motion.builtin import figure
@@ -46,6 +46,14 @@ class DeferredAct(Act):
     def name(self) -> str:
         packed = self.packed
         return packed.stored.name if packed and "clip" not in vars(self) else self.clip.name
+
+    @property
+    def summary(self) -> ClipSummary:
+        if self.packed is None or "clip" in vars(self):
+            return super().summary
+        stored, arrays, model = self.packed
+        seconds = (len(arrays["root"]) - 1) / stored.fps
+        return ClipSummary(stored.name, stored.space.file, stored.model if model else None, seconds)
 
     @property
     def is_prepared(self) -> bool:

@@ -51,6 +51,13 @@ class Chunk(NamedTuple):
     rows: Array
 
 
+class SceneLabel(NamedTuple):
+    """What the user has said of something in the scene list."""
+
+    name: str = ""  # if that is not its usual one
+    hidden: bool = False  # from the studio's own view; audiences and exports still have it
+
+
 @dataclass(kw_only=True)
 class _StoredProp(StoredClip):
     mark: Stance
@@ -122,6 +129,8 @@ CHOICES = Table(
 )
 COSTUMES = Table("costumes", int, int, uses=itself)  # the clip whose body a performer keeps
 PROPS = Table("props", int, Prop, form=_PROP_FORM, noun="prop")
+LABELS = Table("labels", int, SceneLabel)  # of performers and props
+FIXTURE_LABELS = Table("fixture_labels", str, SceneLabel)  # of "light" and "camera"
 TRACKS = Table("tracks", int, Track, checked=checked_track, mend=_mend_tracks, noun="track")
 TAKES = Table("reels", int, Take, form=TAKE_FORM, checked=checked_finished_take, noun="take")
 RIGS = Table("rigs", int, Rig, form=RIG_FORM)  # the body of each performer who has tracks
@@ -138,6 +147,8 @@ TABLES = (
     CHOICES,
     COSTUMES,
     PROPS,
+    LABELS,
+    FIXTURE_LABELS,
     TRACKS,
     TAKES,
     RIGS,
