@@ -282,9 +282,9 @@ class Editor:
         for name, tools in working.items():
             self._engine.faults.run(name, tools.posed, floor)
         draws_back = any(tools.draws_back for tools in working.values())
-        around.desk.make_room(draws_back, self.toolbox.current.stage_aside, seconds)
+        around.desk.make_room(draws_back, seconds)
         if not seat.in_vr:
-            self._navigation.follow(seconds)
+            self._navigation.follow(self.toolbox.current.framing, seconds)
             seat.head = around.desk.camera
         elif self._controls.head:
             seat.head = self._controls.head
@@ -327,6 +327,6 @@ class Editor:
         for _ in range(3):  # Dear ImGui needs two more for a window that is new or resized
             self.interface.lay_out_now()
         if not self.seat.in_vr:
-            self._navigation.follow(math.inf)
+            self._navigation.follow(self.toolbox.current.framing, math.inf)
             self.seat.head = self.surroundings.desk.camera
         self.interface.place()

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from vrcanvas.controls import space
-from vrcanvas.controls.space import RIGHT, UP, Placement
+from vrcanvas.controls.space import RIGHT, UP, Placement, Vector
 from vrcanvas.editor.orbit import Orbit
 from vrcanvas.engine.panels import WINDOW, Panel, Rect, SurfaceSpot
 from vrcanvas.engine.viewpoint import HalfView, widened
@@ -39,7 +39,8 @@ class Desk:
         self.pixels: tuple[int, int] = USUAL_WINDOW
         self.chosen_density: float | None = None
         self.stage_part: Rect | None = None  # of the window, where the docked panels leave room
-        self._scale, self._aside = 1.0, 0.0
+        self.middle: Vector = (0.0, 0.0, 0.0)  # the point of the stage that the room's view centres
+        self._scale = 1.0
 
     def resize(self, width: int, height: int) -> None:
         self.pixels = (max(width, 1), max(height, 1))
@@ -65,20 +66,20 @@ class Desk:
     def next_view(self) -> None:
         self.view = VIEWS[(VIEWS.index(self.view) + 1) % len(VIEWS)]
 
-    def make_room(self, drawn_back: bool, aside: float, seconds: float) -> None:
-        """The stage draws back, to show a marionette's bar or a whole horse, or moves aside."""
-        self._aside += space.clamp(aside - self._aside, -3 * seconds, 3 * seconds)
+    def make_room(self, drawn_back: bool, seconds: float) -> None:
+        """The stage draws back, to show a marionette's bar."""
         goal = DRAWN_BACK if drawn_back else 1.0
         self._scale += space.clamp(goal - self._scale, -seconds, seconds)
 
     @property
     def stage(self) -> Placement:
-        scale = self._scale
+        scale, centre = self._scale, STAGE_CENTRE
+        turn = space.about(UP, _FACING + self.orbit.yaw)
         if not self.is_docked:  # the room's camera holds still, so the stage shrinks instead
             radius, height = self.orbit.largest
             scale *= min(1.0, ROOM_FITS[0] / radius, ROOM_FITS[1] / height)
-        centre = space.add(STAGE_CENTRE, RIGHT, self._aside)
-        return Placement(centre, space.about(UP, _FACING + self.orbit.yaw), scale)
+            centre = space.add(centre, space.rotate(turn, self.middle), -scale)
+        return Placement(centre, turn, scale)
 
     @property
     def space(self) -> Placement:

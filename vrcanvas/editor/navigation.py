@@ -8,12 +8,15 @@ from vrcanvas.controls.state import Hand
 from vrcanvas.editor.pointer import PRESS, Pointer
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.surroundings import Surroundings
+from vrcanvas.editor.tools import Framing
 from vrcanvas.engine import bounds
 from vrcanvas.engine.bounds import Bounds
 from vrcanvas.engine.stage import Stage
 
 # Round a body at rest there is room for it to stride and to leap, as shares of its height.
 STRIDE, LEAP = 0.14, 0.2
+FROM_ABOVE = math.radians(-38)  # the camera's pitch, at the least, while the floor is drawn on
+ROOM_MARGIN = 1.25  # round a tool's things, which keeps the room's panels off them
 _GRABBING = {"alt", "middle"}  # with these, a drag works the camera whatever has the mouse
 
 
@@ -27,6 +30,8 @@ class Navigation:
         self._was_down = False
         self._dragged_from: tuple[float, float] | None = None
         self._framed: object = None
+        self._purpose = ""  # of the tools' framing
+        self._pitch_before: float | None = None  # that looked from above
 
     def grab(self, mouse: Hand) -> Hand:
         """Returns the mouse as tools are to have it: with no buttons, if the camera takes them."""
@@ -81,20 +86,36 @@ class Navigation:
         self._orbit.look_from(side)
         self._framed = None
 
-    def follow(self, seconds: float) -> None:
+    def follow(self, framing: Framing | None, seconds: float) -> None:
         """Take in a new cast, or a view of another shape. A hand at work is not disturbed."""
         stage, orbit, pointer = self._stage, self._orbit, self._seat.pointer
         if (pointer.down or pointer.gripping) and not pointer.on_panel:
             return
-        state = (stage.cast.bodies, self._desk.stage_part)
+        self._take_up(framing)
+        state = (stage.cast.bodies, self._desk.stage_part, framing)
         if state != self._framed and stage.shown:
             self._framed = state
             extents = {key: bounds.extent_of(shown.act) for key, shown in stage.shown.items()}
             radii, heights = zip(*extents.values(), strict=True)
-            orbit.largest = (max(radii), max(heights))
+            orbit.largest, self._desk.middle = (max(radii), max(heights)), (0.0, 0.0, 0.0)
+            if framing:
+                width, depth, height = space.subtract(framing.box.high, framing.box.low)
+                orbit.largest = (ROOM_MARGIN * max(width, depth) / 2, height)
+                self._desk.middle = (*framing.box.centre[:2], 0.0)
             if orbit.is_automatic:
-                self._frame(bounds.around(self._corners(extents)))
+                self._frame(framing.box if framing else bounds.around(self._corners(extents)))
         orbit.glide(seconds)
+
+    def _take_up(self, framing: Framing | None) -> None:
+        """A tool that has just been chosen needs its things in view, and perhaps the floor."""
+        orbit, purpose = self._orbit, framing.purpose if framing else ""
+        if purpose == self._purpose:
+            return
+        self._purpose, orbit.is_automatic = purpose, True
+        if self._pitch_before is not None:
+            orbit.pitch, self._pitch_before = self._pitch_before, None
+        if framing and framing.from_above:
+            orbit.pitch, self._pitch_before = min(orbit.pitch, FROM_ABOVE), orbit.pitch
 
     def _corners(self, extents: dict[int, bounds.Extent]) -> list[Vector]:
         """Of the room that each performer needs on their mark."""

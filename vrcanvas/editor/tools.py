@@ -11,11 +11,11 @@ from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine.bounds import Bounds
 from vrcanvas.engine.overlay import Caption, Double, StandingPicture
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.wires import Wire
 
-# At a desk the stage moves aside, and things stand on the floor beside its middle. Both are metres.
 ASIDE, BESIDE = 0.5, (-1.3, -0.75, 0.0)
 
 
@@ -31,6 +31,14 @@ class Tab(NamedTuple):
     @property
     def title(self) -> str:
         return self.label or self.name.title()
+
+
+class Framing(NamedTuple):
+    """What a desk's view of the stage takes in while a tool is in hand, in place of the cast."""
+
+    purpose: str  # a new one takes the camera back, even from a user who has moved it
+    box: Bounds
+    from_above: bool = False  # the floor is to be drawn on
 
 
 class ToolInput(NamedTuple):
@@ -132,9 +140,9 @@ class Tools:
         return False
 
     @property
-    def stage_aside(self) -> float:
-        """Metres that the stage moves over at a desk, to make room for it."""
-        return 0.0
+    def framing(self) -> Framing | None:
+        """It should hold still between strokes, since the camera follows it."""
+        return None
 
     @property
     def floor_rule(self) -> str:

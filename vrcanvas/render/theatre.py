@@ -27,12 +27,12 @@ class Theatre(House):
             self.root.find(name).hide()
 
     def show(self, frame: Frame, wardrobe: Wardrobe, hidden: Collection[int] = ()) -> None:
-        """Everyone who is on stage, but for the `hidden` performers."""
+        """Everyone who is on stage, but for the `hidden` performers and props."""
         unseen = []
         if hidden or frame.offstage:
             unseen = [
                 index
-                for index, key in enumerate(frame.performers)
+                for index, key in enumerate((*frame.performers, *frame.props))
                 if key in hidden or key in frame.offstage
             ]
         self.performers.expect(wardrobe.expected, self._graphics.gsg)
