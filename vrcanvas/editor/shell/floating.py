@@ -159,21 +159,24 @@ class FloatingShell:
             status.draw_lines(ui)
 
     def _draw_controls(self, ui: Ui) -> None:
+        turns = self._parts.turns
+        turns.announce(ui, CONTROLS)
+        with self._window(ui, CONTROLS, (SIZES[CONTROLS][0], 0.0), windows.BAR) as is_shown:
+            turns.take(ui, CONTROLS, is_shown, partial(self._draw_each_control, ui))
+
+    def _draw_each_control(self, ui: Ui) -> None:
         """The hint, the tabs and the transport."""
-        parts = self._parts
-        with self._window(ui, CONTROLS, (SIZES[CONTROLS][0], 0.0), windows.BAR):
-            if tour := parts.tour():
-                tour.draw(ui)
-            else:
-                parts.status.draw_hint(
-                    ui, ui.reserve(height=parts.status.hint_height(ui, ui.width))
-                )
-            ui.tools(*parts.tabs(), *self._beside_tabs())
-            ui.list_openers({"menu": parts.menus.every_line})
-            parts.transport.draw(ui)
-            parts.status.draw_notices(ui)
-            if parts.status.is_pressing:
-                parts.status.draw_project(ui, ui.width)
+        parts, status = self._parts, self._parts.status
+        if tour := parts.tour():
+            tour.draw(ui)
+        else:
+            status.draw_hint(ui, ui.reserve(height=status.hint_height(ui, ui.width)))
+        ui.tools(*parts.tabs(), *self._beside_tabs())
+        ui.list_openers({"menu": parts.menus.every_line})
+        parts.transport.draw(ui)
+        status.draw_notices(ui)
+        if status.is_pressing:
+            status.draw_project(ui, ui.width)
 
     def _beside_tabs(self) -> list[Button]:
         parts = self._parts

@@ -19,7 +19,7 @@ from vrcanvas.editor.shell.menus import Menus
 from vrcanvas.editor.shell.panel_kind import PanelKind
 from vrcanvas.editor.shell.parts import ShellParts
 from vrcanvas.editor.shell.status import Status
-from vrcanvas.editor.shell.turns import Turns
+from vrcanvas.editor.shell.turns import LONGEST_WAIT, Turns
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tour import Tour
 from vrcanvas.editor.ui import fonts, theme
@@ -31,8 +31,7 @@ from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import CHUNKS
 from vrcanvas.jobs import Lane
 
-UNTOUCHED = 1 / 31  # seconds between layouts, while no hand is on the panels and nothing is edited
-SETTLING = 8  # layouts after a key or a change: Dear ImGui takes it in, and each panel has a turn
+SETTLING = 12  # layouts after a key or a change: Dear ImGui takes it in, and each panel has a turn
 FLOATING_DENSITY = 2.0  # pixels of a letter in a millimetre
 STICK_SPEED, STICK_SLACK = 7.0, 0.2  # notches a second at full stick; of its travel
 
@@ -152,13 +151,13 @@ class Interface:
         if state != self._state or self.surface.has_typing_left:
             self._state, self._owed = state, SETTLING
         is_touched = self.ui.held is not None or any(p.on_panel for p in seat.pointers.values())
-        return is_touched or self._owed > 0 or workspace.time >= self._laid_out_at + UNTOUCHED
+        return is_touched or self._owed > 0 or workspace.time >= self._laid_out_at + LONGEST_WAIT
 
     def lay_out(self, notches: float, seconds: float) -> None:
         """If anything may have changed. The panels act on the pointer as they are laid out."""
         if self._is_due():
             self._owed = max(self._owed - 1, 0)
-            self.lay_out_now(notches, is_hurried=seconds < UNTOUCHED)
+            self.lay_out_now(notches, is_hurried=seconds < LONGEST_WAIT)
         self._seat.hint = self._seat.hint or self.ui.said
 
     def _is_everyones_turn(self) -> bool:
@@ -198,7 +197,7 @@ class Interface:
             surface.begin(desk.window[2:], desk.density, theme.DOCKED, now - self._laid_out_at)
         surface.forgive(self._faults.contained)
         self._laid_out_at, ui.is_listing = now, surface.is_listed or tour is not None
-        self._turns.begin(self._is_everyones_turn() or not is_hurried)
+        self._turns.begin(now, self._is_everyones_turn() or not is_hurried)
         ui.begin(notches, is_floating)
         self._palette.hide()
         shell.draw(ui)

@@ -10,11 +10,13 @@ from vrcanvas.editor.ui.items import Widget, window_rect
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect, SheetPlace
 
-_LIVELY = (BOARD, TIMELINE, CONTROLS)  # they show things that move, and so never wait
+_LIVELY = (BOARD, TIMELINE, CONTROLS)  # they show things that move
+LONGEST_WAIT = 1 / 31  # seconds, for those
 _KEEP = imgui.internal.WindowRefreshFlags_.try_to_avoid_refresh.value
 
 
 class _LastDrawn(NamedTuple):
+    time: float
     rect: Rect
     was_pointed_at: bool  # or a drag that began on it went on
     widgets: list[Widget]
@@ -28,19 +30,28 @@ class Turns:
     def __init__(self) -> None:
         self._drawn: dict[str, _LastDrawn] = {}  # the one that has waited longest comes first
         self._present: set[str] = set()
-        self._next: str | None = None
-        self._is_everyones = True
+        self._due: set[str] = set()
+        self._now = 0.0
 
-    def begin(self, is_everyones: bool) -> None:
+    def begin(self, now: float, is_everyones: bool) -> None:
         """Before a layout, which may be everyone's turn."""
         self._drawn = {name: last for name, last in self._drawn.items() if name in self._present}
-        self._present, self._is_everyones = set(), is_everyones
-        self._next = next((name for name in self._drawn if name not in _LIVELY), None)
+        waiting = [name for name in self._drawn if name not in _LIVELY]
+        late = {
+            name
+            for name, last in self._drawn.items()
+            if name in _LIVELY and now >= last.time + LONGEST_WAIT
+        }
+        has_time_for_more = not late or now >= self._now + LONGEST_WAIT
+        self._due = late | set(waiting[:1]) if has_time_for_more else late
+        if is_everyones:
+            self._due = set(self._drawn)
+        self._now, self._present = now, set()
 
     def announce(self, ui: Ui, name: str) -> None:
         """Before a window is begun."""
         last = self._drawn.get(name)
-        if self._is_everyones or last is None or name in _LIVELY or name == self._next:
+        if last is None or name in self._due:
             return
         if not (last.was_pointed_at or last.rect.holds(ui.pointer.spot)):
             imgui.internal.set_next_window_refresh_policy(_KEEP)
@@ -53,6 +64,7 @@ class Turns:
             before = self._drawn.pop(name, None)
             is_dragged = ui.held is not None and before is not None and before.was_pointed_at
             self._drawn[name] = _LastDrawn(
+                self._now,
                 rect,
                 rect.holds(ui.pointer.spot) or is_dragged,
                 ui.widgets[first:],
