@@ -17,16 +17,17 @@ from typing import Any
 
 import numpy as np
 
-from tools.scripted import Hands, Spot, canvas_job, on_sheet, seeded_tremor, wavy
+from tools.scripted import Hands, OnPanel, Spot, canvas_job, on_sheet, seeded_tremor, wavy
 from vrcanvas import settings
 from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
-from vrcanvas.controls.state import Key
+from vrcanvas.controls.state import Key, Text
 from vrcanvas.devices.recording import Header
 from vrcanvas.document import database
+from vrcanvas.editor.arrangement import INSPECTOR
 from vrcanvas.editor.messages import Open
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
@@ -45,7 +46,8 @@ def key_names(hands: Hands) -> list[str]:
 
 
 DRAWN = 2000  # frames for each one that is drawn
-LEAVING = ("open", "up", "home")  # the test stays in its own folder
+LEAVING = ("open", "up", "home", "path", "recent:", "command:open")  # it stays in its own folder
+_TYPED = ("", "0", "0.4", "-3", "12 cm", "walk", "a##b %s", "歩く")
 
 
 def somewhere(hands: Hands, generator: random.Random) -> Spot:
@@ -60,7 +62,32 @@ def somewhere(hands: Hands, generator: random.Random) -> Spot:
         at for figure in hands.document[FIGURES].values() if (at := easel.figure_point(figure))
     ]
     spots += map(easel.viewport.to_sheet, figures[:2])
-    return generator.choice([spot for spot in spots if hands.panel.holds(spot)] or [(0, 0)])
+    near = easel.viewport.sheet.inset(-80, -80)
+    return generator.choice([spot for spot in spots if near.holds(spot)] or [on_sheet(0, 0)])
+
+
+def press_something(hands: Hands, generator: random.Random) -> None:
+    """Mostly in the Inspector; and now and then, a menu is asked of it or it is scrolled."""
+    widgets = [
+        widget
+        for widget in hands.widgets
+        if widget.name and widget.is_in_view and not widget.name.startswith(LEAVING)
+    ]
+    panels = [widget.rect for widget in hands.shown("panel") if widget.detail == INSPECTOR]
+    inspected = [widget for widget in widgets if panels and panels[0].holds(widget.rect.centre)]
+    if not widgets:  # every panel has been closed
+        hands.editor.actions.common["reset-layout"].do()
+        return
+    spot, roll = OnPanel(*generator.choice(widgets + 5 * inspected).rect.centre), generator.random()
+    if roll < 0.05:
+        hands.open_menu_of(spot)
+    elif roll < 0.1:
+        hands.point(spot)
+        hands.scroll(generator.choice([-3, 3]))
+    else:
+        hands.tap(spot)
+    if hands.editor.interface.surface.is_typing and generator.random() < 0.5:
+        hands.frame(Text(generator.choice(_TYPED)), Key("enter"))
 
 
 def do_something(hands: Hands, generator: random.Random) -> None:
@@ -76,19 +103,19 @@ def do_something(hands: Hands, generator: random.Random) -> None:
     elif roll < 0.35:
         hands.glide([somewhere(hands, generator)] * 4)
     elif roll < 0.6:
-        widgets = [w for w in studio.host.surroundings.widgets if w.name and w.name not in LEAVING]
-        sidebar = [w for w in widgets if w.rect.x < 330 and 140 < w.rect.y < 620]
         hands.release()
-        hands.tap(generator.choice(widgets + 6 * sidebar).rect.centre)
+        press_something(hands, generator)
     elif roll < 0.7:
         wires = studio.host.toolbox.of(CanvasTools).room_tools.wires
         target = hands.performer(generator.choice(list(studio.engine.stage.shown)))
         if wires:
             target = hands.wire_point(0, generator.randrange(len(wires[0].points)))
-        hands.point_at(target)
+        hands.target = target
+        hands.wait(0.16)
         hands.press()
         dx, dy, dz = (generator.uniform(-0.4, 0.4) for _ in target)
-        hands.point_at(space.add(target, (dx, dy, dz)))
+        hands.target = space.add(target, (dx, dy, dz))
+        hands.wait(0.16)
     elif roll < 0.87:
         hands.frame(Key(generator.choice(key_names(hands))))
     elif roll < 0.9:

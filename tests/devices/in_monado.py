@@ -19,6 +19,7 @@ import vrcanvas
 from tests.support import eyes, gl_errors, shows
 from tests.support.headsets import INDEX_GRIP, in_headset, undrawn
 from tests.support.monado_devices import Devices
+from tests.support.panels import floating
 from tests.support.studios import line, notices, until
 from tools.scripted import main_job
 from vrcanvas.app.schema import SCHEMA
@@ -88,7 +89,7 @@ def test_the_main_job_on_real_mocap(devices, data, checker, tmp_path):
         # What the compositor shows has kept its colours, light and dark: no gamma was lost.
         screen = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB"))[200:]
         paper = np.argwhere(np.abs(screen - eyes.rgb(theme.PAPER)).max(axis=2) < 3)
-        button = np.argwhere(np.abs(screen - eyes.rgb(theme.BUTTON)).max(axis=2) < 3)
+        button = np.argwhere(np.abs(screen - eyes.PANEL).max(axis=2) < 3)
         assert len(paper) > 5000 and len(button) > 2000
         mirror = rig.graphics.surface.get_screenshot().get_ram_image_as("RGB")
         assert (np.frombuffer(mirror, np.uint8).reshape(-1, 3) > 230).all(axis=1).mean() > 0.03
@@ -140,12 +141,13 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         hands.release()
         assert len(hands.document[CURVES]) == 1, "the stroke so far is kept"
 
-        board = hands.panel.placement
+        board = floating(hands)["board"].placement
         hands.held["right"] = {"squeeze": 1.0}
         hands.glide(stroke[8:])
         hands.held["right"] = {}
         hands.frame()
-        assert hands.panel.placement.position != pytest.approx(board.position, abs=0.05)
+        moved = floating(hands)["board"].placement
+        assert moved.position != pytest.approx(board.position, abs=0.05)
 
         rival = subprocess.Popen(
             [*CLIENT, "--vr", "openxr", "--headless"], stderr=subprocess.DEVNULL
@@ -246,9 +248,7 @@ def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
         rig = hands.app.rig
         assert 4 in shows.armed_tracks(hands) and 0.9 < projected() < 0.995
         screen = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB"))[200:]
-        assert (np.abs(screen - eyes.rgb(theme.PLATE)).max(axis=2) < 3).sum() > 2000, (
-            "the headset's"
-        )
+        assert (np.abs(screen - eyes.PANEL).max(axis=2) < 3).sum() > 2000, "the headset's"
         alive = False
         os.kill(int(os.environ["MONADO_PID"]), signal.SIGKILL)
         until(hands, lambda: rig.lost_headset)

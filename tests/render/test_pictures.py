@@ -9,6 +9,7 @@ from panda3d import core as p3d
 from tests.support.canvases import viewport
 from tests.support.deliveries import keys_on, wardrobe_of
 from tests.support.eyes import rgb
+from tests.support.panels import pixel_of
 from tests.support.studios import document, line, select
 from tools.scripted import canvas_job, on_sheet
 from vrcanvas import settings
@@ -26,12 +27,12 @@ WIDTH, HEIGHT = 1600, 900
 
 
 def look(hands):
-    """A function from a spot on the panel, or a point in the room, to its colour."""
+    """A function from a spot on the sheet, or a point in the room, to its colour."""
     image = pictures.of_studio(hands.studio, settings.read(), (WIDTH, HEIGHT)).astype(float)
 
     def colour(where):
-        x, ahead, z = hands.seat.head.inward(hands.to_room(where) if len(where) == 2 else where)
-        return image[int(HEIGHT / 2 - WIDTH * z / ahead), int(WIDTH / 2 + WIDTH * x / ahead)]
+        x, y = pixel_of(hands, hands.to_room(where) if len(where) == 2 else where)
+        return image[int(y), int(x)]
 
     return colour
 
@@ -41,7 +42,6 @@ def near(colour):
 
 
 def test_curves_are_blue_with_a_halo_selections_yellow_and_the_playhead_red(mouse):
-    mouse.key("tab")
     across = mouse.draw("walk", [on_sheet(0.1, 0.5), on_sheet(0.9, 0.5)])
     mouse.draw("run", [on_sheet(0.25, 0.1), on_sheet(0.25, 0.7)])
     mouse.drag(mouse.along(across, 0.6, 0.9))
@@ -72,6 +72,7 @@ def test_a_performer_is_wood_and_casts_a_shadow(mouse):
     mouse.drag(line())
     mouse.key("tab")
     mouse.key("tab")
+    mouse.wait(1)
     colour = look(mouse)
     x, y, z = mouse.performer(mouse.seat.performer)
     red, green, blue = colour((x, y, z + 0.35))
@@ -93,7 +94,6 @@ def test_text_keeps_to_its_box_and_accents_are_drawn_however_they_are_encoded():
 
 
 def test_regions_keys_badges_and_ink_under_curves(mouse):
-    mouse.key("tab")
     canvas_job(mouse)
     walk, *_, wave = document(mouse)[CURVES]
     mouse.click("ink")
@@ -112,7 +112,6 @@ def test_regions_keys_badges_and_ink_under_curves(mouse):
 
 
 def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
-    mouse.key("tab")
     with contextlib.closing(Graphics(settings.read(), windowed=False)) as graphics:
         buffer, texture = graphics.colour_buffer("live", (800, 450))
         scene, overlays, step = RoomView(graphics), OverlayMaker(), mouse.frame
@@ -129,6 +128,7 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
             mouse.drag([(x, y), (x, y + 25)])
         for key in ("ctrl+z",) * 9 + ("ctrl+y",) * 7:
             mouse.key(key)
+        mouse.editor.resize(800, 450)
         overlay = overlays.settled(mouse.editor, mouse.seen)
         scene.update(mouse.seen, wardrobe_of(mouse), overlay)
         DeskView(buffer, scene).update(overlay.viewpoint)
@@ -147,7 +147,6 @@ def test_no_texture_asks_the_driver_for_anisotropic_filtering():
 
 
 def test_a_window_shows_the_performer_through_its_own_camera(mouse):
-    mouse.key("tab")
     mouse.key("w")
     (window,) = document(mouse)[WINDOWS].values()
     chest = (window.x + window.width / 2, window.y + 118)

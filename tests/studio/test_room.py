@@ -1,16 +1,19 @@
-"""Carrying the canvas and the stage, and whether the board can be read and hit from the head."""
+"""Panels in a headset: carrying them and the stage, calling them back, reading and hitting them."""
 
 import math
+import re
 
 import numpy as np
 import pytest
 
 from tests.support import studios
 from tests.support.canvases import viewport
-from tools.scripted import on_sheet
+from tests.support.panels import floating, look_towards, raise_other_hand
+from tools.scripted import OnPanel, on_sheet
 from vrcanvas.controls import space
+from vrcanvas.controls.parameters import BLEND
 from vrcanvas.controls.space import Placement
-from vrcanvas.engine.panels import TEXT
+from vrcanvas.editor.ui.theme import FLOATING
 from vrcanvas.instruments.canvas.records import CURVES
 
 
@@ -63,7 +66,6 @@ def test_two_hands_turn_and_scale_about_the_point_between_them(ray, name, ratio)
 
 
 def test_tabletop_and_life_size(ray):
-    ray.click("settings")
     ray.click("tabletop")
     head = ray.performer(ray.seat.performer)
     assert ray.around.stage.scale < 0.2 and math.dist(head, ray.head.position) < 1.0
@@ -77,25 +79,156 @@ def test_recentring_follows_a_seated_user_who_has_turned(ray):
     ray.click("done")
     ray.head = Placement((0.1, 0.0, 1.15), space.about(space.UP, 0.5))
     ray.click("recentre")
-    panel = ray.panel
-    x, y, _ = ray.head.inward(panel.placement.position)
-    assert x < 0 < y and panel.to_room(0, panel.height)[2] > 0.6, "it clears a lap"
+    ray.wait(0.1)
+    x, y, _ = ray.head.inward(floating(ray)["board"].placement.position)
+    assert x < 0 < y
+    for panel in floating(ray).values():
+        assert panel.to_room(panel.rect.x, panel.rect.bottom)[2] > 0.6, "it clears a lap"
+
+
+PAGES = ["open", "export", "settings", "gear", "menu", "search"]
+TABS = ["clips", "stage", "tracks", "guide", "sketch", "gait", "show"]
 
 
 @pytest.mark.parametrize("seated", ["true", "false"])
-@pytest.mark.parametrize("page", [None, "open", "export", "settings"])
-def test_text_and_targets_are_large_enough_for_a_headset(tmp_path, page, seated):
-    hands = studios.started("ray", tmp_path, room_seated=seated)
-    if page:
-        hands.click(page)
-    panel = hands.panel
-    targets = [widget for widget in panel.widgets if widget.name]
-    for widget in panel.widgets[1:]:
-        metres = math.dist(panel.to_room(*widget.rect.centre), hands.head.position)
-        assert metres > 0.4 and TEXT / metres >= 20
-        assert panel.holds(widget.rect[:2]) and panel.holds(
-            tuple(np.add(widget.rect[:2], widget.rect[2:]))
-        )
-        if widget.name:
-            assert min(widget.rect[2:]) / metres >= 64, widget.name
-            assert [other for other in targets if other.rect.holds(widget.rect.centre)] == [widget]
+def test_text_and_targets_are_large_enough_for_a_headset(tmp_path, seated):
+    hands, em = studios.started("ray", tmp_path, room_seated=seated), FLOATING.font / 1.21
+    for name in (*TABS, *PAGES):
+        hands.use(name if name in TABS else "clips")
+        if name in PAGES:
+            hands.click(name)
+        hands.wait(0.2)
+        seen = [widget for widget in hands.widgets if widget.is_in_view]
+        targets = [widget for widget in seen if widget.name]
+        for widget in seen:
+            centre = OnPanel(*widget.rect.centre)
+            panel, slack = hands.panel_at(centre), FLOATING.gap  # a target reaches into the gaps
+            metres = math.dist(hands.to_room(centre), hands.head.position)
+            size = panel.placement.scale / metres
+            assert metres > 0.4 and em * size >= 20, (name, widget.name, widget.text)
+            if widget.name:
+                assert panel.holds(centre) and widget.rect.right <= panel.rect.right
+                assert (min(widget.rect[2:]) + slack) * size >= 64, (name, widget.name)
+                assert [other for other in targets if other.rect.holds(centre)] == [widget]
+        if name in PAGES:
+            hands.click("close")
+
+
+def test_no_panel_hides_the_performer_on_any_tab(ray):
+    for tab in TABS:
+        ray.use(tab)
+        ray.wait(0.3)
+        eyes, floor = ray.head.position, ray.around.floor
+        for panel in floating(ray).values():
+            near = panel.from_room(eyes)
+            for joint in ray.seen.joints_of(ray.seat.performer).tolist():
+                far = panel.from_room(floor.outward(joint))
+                share = near[2] / (near[2] - far[2])
+                crossing = space.add(near, space.subtract(far, near), share)[:2]
+                assert not (0 < share < 1 and panel.holds(crossing)), (tab, panel.name)
+
+
+@pytest.mark.parametrize("style", ["ray", "touch"])
+def test_a_panel_is_closed_and_called_back_from_the_hand_to_where_the_user_looks(tmp_path, style):
+    hands = studios.started(style, tmp_path)
+    hands.click("close:library")
+    assert floating(hands).keys() == {"board", "inspector", "controls"}
+    look_towards(hands, -150)
+    raise_other_hand(hands)
+    menu = floating(hands)["hand menu"]
+    metres = math.dist(menu.placement.position, hands.head.position)
+    assert metres > 0.4 and FLOATING.font / 1.21 * menu.placement.scale / metres >= 20
+    assert (FLOATING.row + FLOATING.gap) * menu.placement.scale >= max(32, 64 * metres)
+    hands.click("hand:panel:library")
+    hands.held["left"] = {}
+    hands.wait(0.2)
+    across, ahead, _ = hands.head.inward(floating(hands)["library"].placement.position)
+    assert abs(across) < 0.01 and 0.5 < ahead < 0.7 and "hand menu" not in floating(hands)
+
+
+def test_a_panel_is_resized_by_its_corner_and_carried_and_is_so_when_reopened(tmp_path):
+    path = tmp_path / "room.vrcanvas"
+    with studios.live("ray", project=path) as hands:
+        before = floating(hands)["inspector"]
+        x, y = before.rect.right - 8, before.rect.bottom - 8
+        hands.drag([OnPanel(x + 20 * step, y - 30 * step) for step in range(6)])
+        hands.wait(0.1)
+        after = floating(hands)["inspector"]
+        assert np.subtract(after.rect[2:], before.rect[2:]) == pytest.approx((100, -150), abs=8)
+        assert after.to_room(*after.rect[:2]) == before.to_room(*before.rect[:2])
+        hands.point(OnPanel(*after.rect.centre))
+        grip(hands, right=(0, 0.3, 1.2))
+        grip(hands, right=(0, 0.3, 1.4))
+        let_go(hands)
+        moved = floating(hands)["inspector"]
+        assert moved.placement.position[2] == pytest.approx(before.placement.position[2] + 0.2)
+    with studios.live("ray", project=path) as hands:
+        hands.wait(0.2)
+        again = floating(hands)["inspector"]
+        assert again.rect == moved.rect
+        assert again.placement.position == pytest.approx(moved.placement.position)
+
+
+def test_the_monitor_is_large_and_is_brought_near_by_the_stick(ray):
+    def seen():
+        monitor = floating(ray)["monitor"]
+        metres = math.dist(monitor.placement.position, ray.head.position)
+        return metres, ray.overlay.panels.monitor.width * monitor.placement.scale / 1000 / metres
+
+    ray.tab("tracks")
+    ray.wait(0.1)
+    far, width = seen()
+    assert math.degrees(2 * math.atan(width / 2)) > 35
+    ray.point(OnPanel(*ray.overlay.panels.monitor.centre))
+    grip(ray, right=(0, 0.3, 1.2))
+    ray.held["right"]["stick"] = (0.0, -1.0)
+    ray.wait(0.8)
+    let_go(ray)
+    assert seen()[0] < far / 3 and seen()[1] == pytest.approx(width)
+
+
+def test_a_board_that_an_old_project_had_moved_brings_its_neighbours_along(ray):
+    usual = floating(ray)
+    stored = {"board": [1.0, -0.5, -0.2, *space.about(space.UP, 2.0), 1.4]}
+    ray.project.set_state("room", stored)
+    ray.around.room.restore()
+    ray.frame()
+    now = floating(ray)
+    assert now["board"].placement.position == pytest.approx((1.0, -0.5, 1.4))
+    for name in ("library", "controls"):
+        was, same = (p["board"].placement.relative(p[name].placement) for p in (usual, now))
+        assert same.position == pytest.approx(was.position)
+
+
+def test_a_list_scrolls_by_the_stick(ray):
+    first = ray.shown("card")[0]
+    ray.point(OnPanel(*first.rect.centre))
+    ray.held["right"] = {"stick": (0.0, -1.0)}
+    ray.wait(0.5)
+    assert first.name not in [widget.name for widget in ray.shown("card") if widget.is_in_view]
+
+
+@pytest.mark.parametrize("style", ["ray", "touch"])
+def test_a_number_is_typed_on_the_keyboard_with_recorded_wobble(tmp_path, data, style):
+    wobble = studios.real_tremor(sorted((data / "controllers").glob("*.json"))[0])
+    hands = studios.started(style, tmp_path, tremor=wobble)
+    hands.click("settings")
+    hands.click("/splice/blend:value")
+    hands.type("7500")
+    hands.click("key:backspace")
+    hands.type(" ms")
+    hands.click("key:enter")
+    hands.wait(0.2)
+    assert hands.value(BLEND) == 0.75 and "keyboard" not in floating(hands)
+
+
+def test_no_hint_in_a_headset_names_a_key_or_is_cut_off(ray):
+    keys = re.compile(r"\b(Ctrl|Shift|Alt|Esc|Space|Enter|Tab|F3|[Ww]heel|[Rr]ight-\w+|[Cc]lick)\b")
+    for tab in TABS:
+        ray.use(tab)
+        for widget in [None, *(w for w in ray.widgets if w.name and w.is_in_view)]:
+            ray.target = widget and OnPanel(*widget.rect.centre)
+            ray.wait(0.1)
+            (hint,) = ray.shown("hint")
+            assert not keys.search(hint.text), (tab, hint.text)
+            assert hint.rect.bottom <= floating(ray)["controls"].rect.bottom

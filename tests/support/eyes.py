@@ -4,11 +4,13 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tools.scripted import on_sheet
+from vrcanvas.editor.ui import theme as panel_theme
 from vrcanvas.render import theme
 
 # Left, right, up and down, in radians. Lopsided, so that no sign can be wrong unseen.
 FOVS = ((-0.95, 0.7, 0.62, -0.92), (-0.72, 0.93, 0.62, -0.92))
 HALF_IPD = 0.032
+PANEL = np.array(list(panel_theme.PANEL.to_bytes(4, "little"))[:3])  # red, green and blue
 
 
 def to_y_up(placement):
@@ -37,11 +39,10 @@ def pixel_of(point, head, eye, image):
 
 def check_images(hands, curve, images):
     """Each eye sees the curve, the paper and the performer where its own frustum puts them."""
-    panel = hands.panel
     for eye, image in enumerate(images):
-        on_curve = pixel_of(panel.to_room(*hands.on_curve(curve, 0.08)), hands.head, eye, image)
+        on_curve = pixel_of(hands.to_room(hands.on_curve(curve, 0.08)), hands.head, eye, image)
         assert np.abs(on_curve - rgb(theme.CURVE)).max() < 60
-        paper = pixel_of(panel.to_room(*on_sheet(0.835, 0.155)), hands.head, eye, image)
+        paper = pixel_of(hands.to_room(on_sheet(0.835, 0.155)), hands.head, eye, image)
         assert np.abs(paper - rgb(theme.PAPER)).max() < 12
         chest = np.add(hands.performer(hands.seat.performer), (0, 0, 0.25))
         red, green, blue = pixel_of(chest, hands.head, eye, image)

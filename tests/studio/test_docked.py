@@ -1,0 +1,289 @@
+"""A desk's window: its docks and layouts, its menus and search, and its camera."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+
+from tests.support import studios
+from tests.support.panels import open_panels, pixel_of, right_drag, stage_part
+from tests.support.studios import line, notices
+from tools.scripted import OnPanel, on_sheet
+from vrcanvas.controls import parameters, space
+from vrcanvas.controls.state import Key, Modifiers, WindowSize
+from vrcanvas.editor import arrangement
+from vrcanvas.engine.records import PERFORMERS
+from vrcanvas.instruments.canvas.records import CURVES
+
+WINDOWS = [(1280, 720), (1366, 768), (1920, 1080), (2560, 1440), (3440, 1440), (3840, 2160)]
+
+
+def overlap(first, second):
+    across = min(first.right, second.right) - max(first.x, second.x)
+    return max(across, 0) * max(min(first.bottom, second.bottom) - max(first.y, second.y), 0)
+
+
+def drag_splitter(hands, across):
+    """The one between the board and the stage."""
+    x, y, _, height = stage_part(hands)
+    hands.drag([OnPanel(x - 1.5 + across * i / 4, y + height / 2) for i in range(5)])
+    hands.wait(0.6)
+
+
+@pytest.mark.parametrize("pixels", WINDOWS)
+def test_every_tab_fits_every_window_and_the_sheet_can_be_drawn_on(mouse, pixels):
+    mouse.frame(WindowSize(*pixels))
+    mouse.wait(0.3)
+    window = mouse.overlay.viewpoint.window
+    assert 1280 <= window.width <= 3440 and 720 <= window.height <= 1200
+    assert mouse.overlay.panels.sheet.rect.width > 0.26 * window.width
+    assert mouse.draw("walk", line()) in mouse.document[CURVES]
+    for tab in ("stage", "tracks", "guide", "sketch", "gait", "show"):
+        mouse.use(tab)
+        mouse.wait(0.2)
+        stage, panels = stage_part(mouse), list(open_panels(mouse).values())
+        assert stage.width * stage.height > 0.22 * window.width * window.height, tab
+        for index, rect in enumerate(panels):
+            assert overlap(rect, window) == pytest.approx(rect.width * rect.height, rel=0.01)
+            assert not any(overlap(rect, other) for other in (stage, *panels[:index]))
+        for widget in mouse.widgets:
+            if widget.name and widget.view:
+                assert widget.rect.right <= widget.view.right + 2, (tab, widget.name)
+
+
+def test_each_tab_turns_to_its_layout_and_any_layout_can_be_chosen(mouse):
+    animating = {"library", "board", "scene", "inspector", "timeline"}
+    assert open_panels(mouse).keys() == animating
+    mouse.tab("tracks")
+    assert open_panels(mouse).keys() == {"monitor", "scene", "inspector", "timeline"}
+    mouse.tab("show")
+    assert open_panels(mouse).keys() == {"board", "monitor", "inspector"}
+    mouse.click("layout:animate")
+    mouse.wait(0.1)
+    assert open_panels(mouse).keys() == animating and mouse.seat.tab == "show"
+
+
+def test_tab_turns_between_the_panels_the_room_and_the_stage(mouse):
+    docked = stage_part(mouse)
+    mouse.key("tab")
+    mouse.wait(0.2)
+    assert stage_part(mouse) is None and mouse.draw("run", line()) in mouse.document[CURVES]
+    mouse.key("tab")
+    assert stage_part(mouse).width == 1600 and not open_panels(mouse) and mouse.showing("play")
+    mouse.key("tab")
+    assert stage_part(mouse) == docked
+
+
+def test_a_panel_fills_the_window_and_goes_back(mouse):
+    before = mouse.overlay.panels.sheet
+    mouse.point(on_sheet(0.5, 0.5))
+    mouse.key("ctrl+space")
+    mouse.wait(0.1)
+    assert mouse.overlay.panels.sheet.rect.width > 1550 and stage_part(mouse) is None
+    mouse.drag([on_sheet(1.5, 0.3), on_sheet(2.0, 0.4)])
+    assert len(mouse.document[CURVES]) == 1
+    mouse.key("ctrl+space")
+    mouse.wait(0.1)
+    assert mouse.overlay.panels.sheet == before
+
+
+def test_docks_that_were_resized_or_closed_are_so_at_the_next_start_until_they_are_reset():
+    with studios.live() as hands:
+        usual = stage_part(hands)
+        drag_splitter(hands, 120)
+        hands.click("panel:scene")
+        hands.wait(0.2)
+        hands.settle()
+        changed = stage_part(hands)
+        assert changed.x == pytest.approx(usual.x + 120, abs=2)
+        assert not hands.project.undo_label
+    assert json.loads(arrangement.user_file().read_text())["rearranged"] == ["animate"]
+    with studios.live() as hands:
+        hands.wait(0.2)
+        assert stage_part(hands) == changed and "scene" not in open_panels(hands)
+        hands.click("reset-layout")
+        hands.wait(0.2)
+        assert stage_part(hands) == usual and "scene" in open_panels(hands)
+
+
+def test_a_panel_is_pulled_out_over_the_stage_and_keeps_the_mouse_from_it(mouse):
+    scene, stage = open_panels(mouse)["scene"], stage_part(mouse)
+    start, end = np.array([scene.x + 40, scene.y + 12]), np.array([stage.x + 60, stage.y + 250])
+    mouse.drag([OnPanel(*(start + (end - start) * i / 12)) for i in range(13)])
+    mouse.wait(0.2)
+    pulled = open_panels(mouse)["scene"]
+    assert overlap(pulled, stage_part(mouse)) == pulled.width * pulled.height
+    head = mouse.seat.head
+    mouse.point(OnPanel(pulled.centre[0], pulled.bottom - 20))
+    mouse.scroll(3)
+    assert mouse.seat.head == head
+
+
+def test_menus_show_shortcuts_and_a_click_that_closes_one_does_nothing_else(mouse):
+    mouse.click("menu:File")
+    lines = {widget.name: widget.detail for widget in mouse.shown("menu item")}
+    assert (lines["open"], lines["export"]) == ("Ctrl+O", "Ctrl+E")
+    mouse.drag(line(0.9))
+    assert not mouse.shown("menu item") and not mouse.document[CURVES]
+    mouse.click("menu:Edit")
+    mouse.key("escape")
+    assert not mouse.shown("menu item")
+
+
+def test_a_tooltip_comes_after_a_moment_with_the_shortcut(mouse):
+    mouse.point(mouse.widget("cut"))
+    assert not mouse.shown("tooltip")
+    mouse.wait(1.0)
+    assert [widget.text for widget in mouse.shown("tooltip")] == ["Cut a curve in two (C)"]
+
+
+def test_the_stage_has_a_menu_which_a_drag_does_not_open(mouse):
+    right_drag(mouse, -80, 0)
+    assert not mouse.shown("menu item")
+    x, y, *_ = stage_part(mouse)
+    mouse.open_menu_of(OnPanel(x + 30, y + 120))
+    assert mouse.showing("add-performer").kind == "menu item"
+    mouse.click("add-performer")
+    assert len(mouse.document[PERFORMERS]) == 2
+
+
+def test_the_search_finds_any_tabs_command_and_its_letters_are_no_shortcuts(mouse):
+    def search(words, *keys):
+        mouse.key("ctrl+k")
+        mouse.wait(0.1)
+        for letter in words:  # a keyboard gives both
+            mouse.frame(Key("space" if letter == " " else letter))
+            mouse.type(letter)
+        for key in (*keys, "enter"):
+            mouse.key(key)
+        mouse.wait(0.2)
+
+    search("onion sk")
+    assert mouse.value(parameters.ONION) and len(mouse.document[PERFORMERS]) == 1
+    search("metronome")
+    assert mouse.value(parameters.METRONOME) and mouse.seat.tab == "tracks"
+    search("no such thing")
+    assert "No command has those words." in [widget.text for widget in mouse.widgets]
+    mouse.key("escape")
+    assert not mouse.showing("field")
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds"), [("0.8", 0.8), ("125 ms", 0.125), ("1,5s", 1.5), (" .01 min", 0.6)]
+)
+def test_a_number_is_typed_in_any_unit_of_its_kind_and_undone(mouse, typed, seconds):
+    before = mouse.value(parameters.BLEND)
+    mouse.click("settings")
+    mouse.enter("/splice/blend:value", typed)
+    assert mouse.value(parameters.BLEND) == seconds
+    mouse.click("done")
+    mouse.click("undo")
+    assert mouse.value(parameters.BLEND) == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("3 s", "use 0 to 2 s"), ("4 cm", "in 'cm'; use s"), ("nan", "a number")]
+)
+def test_a_number_that_cannot_be_used_changes_nothing_and_says_why(mouse, typed, cause):
+    mouse.click("settings")
+    mouse.enter("/splice/blend:value", typed)
+    assert cause in notices(mouse) and not mouse.project.undo_label
+
+
+def test_a_sliders_drag_is_one_undo_step(mouse):
+    before = mouse.value(parameters.BLEND)
+    mouse.click("settings")
+    mouse.drag([mouse.spot_on("/splice/blend", share) for share in (0.3, 0.5, 0.6, 0.75)])
+    assert mouse.value(parameters.BLEND) == 1.5
+    mouse.click("done")
+    mouse.click("undo")
+    assert mouse.value(parameters.BLEND) == before and not mouse.project.undo_label
+
+
+def test_a_drag_orbits_and_with_shift_pans_and_the_wheel_zooms(mouse):
+    mouse.wait(1)
+
+    def view():
+        return mouse.around.floor.relative(mouse.seat.head)
+
+    def apart():
+        return math.dist(view().position, (0, 0, 1))
+
+    start, distance = view(), apart()
+    right_drag(mouse, -150, 40)
+    assert apart() == pytest.approx(distance, rel=0.02)
+    assert view().position[0] > start.position[0] + 1 and view().position[2] > start.position[2]
+    before, turn = pixel_of(mouse, mouse.around.floor.outward((0, 0, 1.05))), view().rotation
+    right_drag(mouse, -60, 90, "shift")
+    after = pixel_of(mouse, mouse.around.floor.outward((0, 0, 1.05)))
+    assert np.subtract(after, before) == pytest.approx((-60, 90), abs=4) and view().rotation == turn
+    distance = apart()
+    mouse.scroll(3)
+    assert apart() == pytest.approx(distance * 0.88**3, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("key", "way"), [("shift+1", (0, 1, 0)), ("shift+3", (-1, 0, 0)), ("shift+7", (0, 0, -1))]
+)
+def test_front_side_and_top(mouse, key, way):
+    right_drag(mouse, -70, 30)
+    mouse.key(key)
+    assert mouse.around.floor.relative(mouse.seat.head).forward == pytest.approx(way, abs=0.002)
+
+
+@pytest.mark.parametrize("units", ["mm", "cm", "cmu", "dm", "ft"])
+def test_a_character_of_any_size_is_whole_and_large_in_the_view(tmp_path, data, units):
+    hands = studios.started(
+        "mouse", tmp_path, [data / "cmu" / "02_01_walk.bvh"], source_units=units
+    )
+    hands.key("space")
+    for key in ("shift+a", "shift+f", "shift+3", "shift+f"):
+        hands.key(key)
+        hands.wait(1)
+        joints = hands.seen.joints_of(hands.seat.performer).tolist()
+        pixels = [pixel_of(hands, hands.around.floor.outward(joint)) for joint in joints]
+        part, (_, height) = stage_part(hands), np.ptp(pixels, axis=0)
+        assert all(map(part.holds, pixels)) and height > 0.4 * part.height, key
+
+
+def test_a_chosen_performer_is_framed_and_then_everyone(mouse):
+    def in_view():
+        mouse.wait(1)
+        hips = (mouse.performer(key) for key in mouse.seen.performers)
+        return [stage_part(mouse).holds(pixel_of(mouse, point)) for point in hips]
+
+    mouse.choose("idle")
+    for _ in range(2):
+        mouse.key("n")
+    assert in_view() == [True, True, True]
+    x, y, *_ = stage_part(mouse)
+    mouse.point(OnPanel(x + 20, y + 100))
+    mouse.key("f")
+    assert in_view() == [False, False, True]
+    mouse.click("frame-all")
+    assert in_view() == [True, True, True]
+
+
+def test_with_alt_the_left_button_orbits_and_moves_nobody(mouse):
+    marks, start = dict(mouse.document[PERFORMERS]), mouse.around.floor
+    hips = mouse.performer(mouse.seat.performer)
+    mouse.frame(Modifiers(["alt"]))
+    mouse.carry([space.add(hips, space.RIGHT, step / 10) for step in range(6)])
+    assert mouse.document[PERFORMERS] == marks and mouse.around.floor.rotation != start.rotation
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_panels_that_take_turns_show_what_they_would_all_at_once(tmp_path, style):
+    hands = studios.started(style, tmp_path)
+    hands.click("play")
+    hands.fps = 144
+    hands.draw("run", line())
+    hands.click("add-performer")
+    hands.target = None
+    hands.wait(11)
+    hurried = [widget[:7] for widget in hands.widgets], hands.overlay.panels.mesh
+    hands.fps = 10
+    hands.frame()
+    assert [widget[:7] for widget in hands.widgets] == hurried[0]
+    assert np.array_equal(hands.overlay.panels.mesh.vertices, hurried[1].vertices)
