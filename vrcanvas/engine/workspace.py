@@ -12,13 +12,15 @@ from vrcanvas.document.document import Document
 from vrcanvas.document.history import Project
 from vrcanvas.document.tables import Change
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.notices import Notice, NoticeLog
+from vrcanvas.engine.pending_job import ALL_OF_IT, PendingJob
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.jobs import Finished, Job, Lane
+from vrcanvas.jobs import CANCELLED, Began, Cancel, Finished, Job, Lane, Progress
 from vrcanvas.motion.clip import Clip
 
 NOTICE_SECONDS = {False: 4.0, True: 10.0}  # by whether it is an error
 MOST_NOTICES = 3
+UNNOTICED = 0.4  # seconds for which a job is not shown, since most have ended by then
 
 
 class Workspace:
@@ -38,20 +40,24 @@ class Workspace:
         self.picked: str | None = None  # in a replay, the file that is clicked in this frame
         self.effects: list[Any] = []  # jobs, notices and the like, for whatever runs the engine
         self.notices: list[tuple[Notice, float]] = []  # and when each goes
+        self.log = NoticeLog()
+        self.versions_revision = 0  # it rises when the project's earlier versions have changed
         self.last_made: Clip | None = None
         self.live: dict[str, Value] = {}  # a slider's value while it is being dragged
         self.overrides: dict[str, Value] = {}  # from OSC and mappings; neither saved nor undone
         self._defaults = dict(defaults)
-        self._jobs: dict[int, tuple[Callable[[Any], object], Callable[[], None] | None, bool]] = {}
+        self._jobs: dict[int, PendingJob] = {}
+        self._just_done: PendingJob | None = None  # while its `then` runs
         self._last_job = 0
         self.jobs_ended = 0
         self._being_written: dict[int, list[Path]] = {}  # by job
 
     def switch_to(self, name: str | None, document: Document) -> None:
-        """Jobs of the project that is left still finish, but their results are dropped."""
+        """Files that are being written are finished, and reported. Other jobs are dropped."""
         self.project, self.name = Project(document), name
         self.document = self.project.document
-        self._jobs.clear()
+        for job in [job for job in self._jobs.values() if not job.writes]:
+            self.forget(job.id)
         self.overrides.clear()
 
     def value(self, parameter: Parameter) -> Any:
@@ -110,51 +116,109 @@ class Workspace:
         self,
         function: Callable[..., Any],
         *arguments: Any,
-        then: Callable[[Any], object] = lambda _: None,
-        otherwise: Callable[[], None] | None = None,
+        then: Callable[[Any], object] | None = None,
+        otherwise: Callable[[], object] | None = None,
+        label: str = "",
+        part: tuple[float, float] = ALL_OF_IT,
+        on_cancel: Callable[[], object] | None = None,
         writes: bool = False,
         observes: bool = False,
+        on_project: bool = False,
         lane: Lane = Lane.LONG,
     ) -> int:
-        """Run a job. If it fails the user is told, and `otherwise` is called.
+        """Run a job. If it fails or is cancelled the user is told, and `otherwise` is called.
 
         It finishes after the earlier jobs of its `lane`, and in any order with the rest.
+
+        With a `label`, such as "Exporting walk.glb", the user sees it and can cancel it; then
+        `on_cancel` is called first. Give none to a job that saves their work. One that is started
+        by another's `then` carries that on, and `part` is the shares of the whole that it spans.
         """
-        self._last_job += 1
-        self._jobs[self._last_job] = (then, otherwise, self.project.locked)
-        self.effects.append(Job(self._last_job, function, arguments, writes, observes, lane))
+        self._last_job = number = self._last_job + 1
+        self._jobs[number] = job = PendingJob(
+            number,
+            files.printable(label),
+            began=self.time,
+            first=number,
+            lane=lane,
+            then=then,
+            otherwise=otherwise,
+            on_cancel=on_cancel,
+            writes=writes,
+            began_locked=self.project.locked,
+            part=part,
+        )
+        if label and (earlier := self._just_done) and earlier.label:
+            job.began, job.first, self._just_done = earlier.began, earlier.first, None
+        self.effects.append(Job(number, function, arguments, writes, observes, lane, on_project))
         if writes:
             paths = [argument for argument in arguments if isinstance(argument, Path)]
-            self._being_written[self._last_job] = paths
-        return self._last_job
+            self._being_written[number] = paths
+        return number
 
     def is_writing(self, path: Path) -> bool:
         """Whether an unfinished job writes this file, which may not be on the disk yet."""
         return any(path in paths for paths in self._being_written.values())
 
     def forget(self, job: int | None) -> None:
-        self._jobs.pop(job or 0, None)
+        """Its result is no longer wanted. If it is a slow one, it gives up its lane."""
+        pending = None if job is None else self._jobs.pop(job, None)
+        if pending and self._is_shown(pending) and not pending.writes:
+            self.effects.append(Cancel(pending.id))
+
+    def cancel(self, job: int | None) -> None:
+        """Stop a job that has a label, as the user has asked."""
+        pending = None if job is None else self._jobs.get(job)
+        if pending is None or not pending.label or pending.is_stopping:
+            return
+        self.effects.append(Cancel(pending.id))
+        if pending.writes:  # only its answer tells whether it was too late
+            pending.is_stopping = True
+        else:
+            self._end_cancelled(self._jobs.pop(pending.id))
+
+    def _end_cancelled(self, job: PendingJob) -> None:
+        self.tell(f"Cancelled {job.label[0].lower()}{job.label[1:]}.")
+        for callback in filter(None, (job.on_cancel, job.otherwise)):
+            callback()
+
+    def _is_shown(self, job: PendingJob) -> bool:
+        return bool(job.label) and self.time - job.began >= UNNOTICED
+
+    @property
+    def shown_jobs(self) -> list[PendingJob]:
+        """Those that the user may be waiting for, oldest first."""
+        return sorted(filter(self._is_shown, self._jobs.values()), key=lambda job: job.first)
 
     @property
     def busy(self) -> bool:
         return bool(self._jobs)
 
+    def follow(self, news: Began | Progress) -> None:
+        if isinstance(news, Began):
+            self._jobs[news.job] = PendingJob(news.job, news.label, self.time, news.job)
+        elif news.job in self._jobs:
+            self._jobs[news.job].reported = news.share
+
     def finish(self, finished: Finished) -> None:
         self.jobs_ended += 1
         self._being_written.pop(finished.job, None)
-        then, otherwise, began_locked = self._jobs.pop(finished.job, (None, None, True))
-        if finished.error is not None:
+        job = self._jobs.pop(finished.job, None)
+        if finished.error == CANCELLED:
+            if job and job.is_stopping:
+                self._end_cancelled(job)
+        elif finished.error is not None:
             self.tell(finished.error, is_error=True)
-            if otherwise:
-                otherwise()
-        elif then:
+            if job and job.otherwise:
+                job.otherwise()
+        elif job and job.then:
             # An edit that began before the lock is a real one. If lent, it would vanish later.
             locked = self.project.locked
-            self.project.locked = locked and began_locked
+            self.project.locked, self._just_done = locked and job.began_locked, job
             try:
-                then(finished.result)
+                job.then(finished.result)
             finally:
-                self.project.locked = locked
+                self.project.locked, self._just_done = locked, None
 
     def tell(self, text: str, is_error: bool = False) -> None:
         notice = Notice(files.printable(text), is_error)
@@ -163,6 +227,7 @@ class Workspace:
         if len(shown) > MOST_NOTICES:  # good news makes room before bad
             shown.remove(min(shown[:-1], key=lambda entry: entry[0].is_error))
         self.notices = shown
+        self.log.add(notice, self.time)
         self.effects.append(notice)
 
     @property
@@ -182,7 +247,7 @@ class Workspace:
         self.notices = [entry for entry in self.notices if not entry[0].text.startswith(beginning)]
 
     def new_clips(self, acts: Iterable[Act]) -> list[Change]:
-        """The changes that put acts on the palette, each under a name that no other has."""
+        """The changes that put acts in the library, each under a name that no other has."""
         taken = {act.name for act in self.document[CLIPS].values()}
         changes = []
         for act in acts:
