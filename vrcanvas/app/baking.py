@@ -27,7 +27,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.guide.records import recipes_of
 from vrcanvas.instruments.sketch.records import MARKS
-from vrcanvas.jobs import Job
+from vrcanvas.jobs import Job, counted, report
 from vrcanvas.show.cue_state import CueState, Role
 from vrcanvas.show.records import is_staged
 from vrcanvas.show.show import Show
@@ -139,12 +139,13 @@ class Baking:
         steps = math.ceil(1 / fps / LONGEST_LIVE_STEP)  # at a low rate, several to a frame
         self.engine.transport.playing = True
         yield self.engine.frame
-        for _ in range(count - 1):
+        for _ in counted(range(count - 1)):
             for _ in range(steps):
                 self._workspace.time += 1 / fps / steps
                 self.engine.step(_JUST_SHORT / fps / steps)
                 self._do_jobs()
             yield self.engine.frame
+        report(None)  # what is made of the frames may take longer still, as Blender does
 
     def tableau(self, fps: float, seconds: float | None = None) -> Tableau:
         stage = self.engine.stage

@@ -1,13 +1,13 @@
 """A live studio with its worker, its project file, its recorder and its ports, but no devices."""
 
 import contextlib
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from vrcanvas import files, settings, writing
-from vrcanvas.app import processes, session_recording
+from vrcanvas import files, settings
+from vrcanvas.app import opening, processes, session_recording
 from vrcanvas.app.instruments import PARAMETERS
+from vrcanvas.app.opening import READING, ProjectRead
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.app.worker import Worker
@@ -28,17 +28,7 @@ from vrcanvas.editor import arrangement, messages
 from vrcanvas.editor.messages import Event
 from vrcanvas.engine.notices import Notice
 from vrcanvas.errors import UserError, reason
-from vrcanvas.jobs import Finished, Job
-
-READING = 0  # the id of the session's own job; the studio's start at 1
-
-
-def _read_project(path: Path, schema: Schema, copy: Path | None) -> Loaded:
-    loaded = database.load(path, schema, on_demand=True)
-    if copy:
-        with writing.replacing(copy, like=path) as scratch:
-            shutil.copyfile(path, scratch)
-    return loaded
+from vrcanvas.jobs import Began, Cancel, Finished, Job
 
 
 def _name(path: Path) -> str | None:
@@ -68,7 +58,8 @@ class Session:
         self.events: list[Event] = []  # for the next step
         self._recorder: InputRecorder | None = None
         self._left: list[Store] = []  # of earlier projects, finishing their writing
-        self._opening: tuple[ProjectFile, Path | None] | None = None
+        self._opening: ProjectRead | None = None
+        self._versions_kept = 0  # as the studio was last told
         self.events.append(messages.GearFile(setup.read().to_text()))
         self.events.append(messages.LayoutFile(arrangement.read()))
         with contextlib.ExitStack() as on_failure:
@@ -96,7 +87,8 @@ class Session:
             with contextlib.ExitStack() as on_failure:
                 on_failure.callback(file.release)
                 copy = self._copy_path()
-                self.events += self._adopt(file, copy, _read_project(project, self._schema, copy))
+                loaded = opening.read_project(project, self._schema, copy)
+                self.events += self._adopt(file, copy, loaded)
                 on_failure.pop_all()
         others = [(path, summary) for path, summary in leftovers if not file.is_at(Path(path))]
         self.events.append(messages.Offer(others))
@@ -113,6 +105,10 @@ class Session:
 
     def _adopt(self, file: ProjectFile, copy: Path | None, loaded: Loaded) -> list[Event]:
         self._store = Store(file, loaded)
+        return self._news_of_opening(copy, loaded)
+
+    def _news_of_opening(self, copy: Path | None, loaded: Loaded) -> list[Event]:
+        file = self._store.file
         opened = messages.Opened(_name(file.path), loaded.document, copy.name if copy else None)
         if not loaded.damage:
             return [opened]
@@ -129,8 +125,12 @@ class Session:
         for news in self._store.news():
             if isinstance(news, Path):
                 events.append(messages.Named(files.printable(news.stem)))
+                events.append(messages.VersionsChanged())
             else:
                 events.append(_notice(news))
+        if (kept := self._store.versions_kept) != self._versions_kept:
+            self._versions_kept = kept
+            events.append(messages.VersionsChanged())
         workspace = self.studio.workspace
         while workspace.document.late_damage:
             problem = f"{self._store.file.path}: {workspace.document.late_damage.pop(0)}"
@@ -145,6 +145,7 @@ class Session:
         events, self.events = self.events + self._news_of_saving(), []
         finished = self._worker.finished()
         events += [result for job, result in finished if job.id != READING]
+        events += self._worker.progress()
         events += inputs
         events += self._bridge.poll(controls.time) if self._bridge else []
 
@@ -166,7 +167,7 @@ class Session:
             self._carry_out(effect)
         for job, result in finished:
             if job.id == READING:
-                self._finish_opening(result)
+                self._finish_reading(result)
         self.studio.stopwatch.lap("saving")
         return buzzes
 
@@ -185,13 +186,22 @@ class Session:
     def _carry_out(self, effect: messages.Effect) -> None:
         match effect:
             case Job():
-                self._worker.submit(effect)
+                path = (self._store.file.path,) if effect.on_project else ()
+                self._worker.submit(effect._replace(arguments=(*effect.arguments, *path)))
+            case Cancel(job):
+                self._worker.cancel(job)
+                if job == READING and self._opening:
+                    self._opening = self._opening._replace(is_cancelled=True)
             case Notice(text, True):
                 say(text)
             case messages.SaveAs(path):
                 self._store.move(path)
-            case messages.OpenProject(path) if not self._opening:
+            case messages.OpenProject() | messages.RestoreVersion() if self._opening:
+                self.events.append(Notice("A project is still being read. Wait, or cancel that."))
+            case messages.OpenProject(path):
                 self._begin_opening(path)
+            case messages.RestoreVersion(number):
+                self._begin_restoring(number)
             case messages.Quit():
                 self.quitting = True
 
@@ -204,27 +214,60 @@ class Session:
             self.events.append(Notice(f"{problem}. Use Save as before you open another.", True))
             return
         try:
-            self._opening = (ProjectFile(path), self._copy_path())
+            self._opening = ProjectRead(ProjectFile(path), self._copy_path())
         except UserError as error:
             self.events.append(Notice(str(error), True))
             return
-        self.events.append(Notice(f"Opening {path.name}…"))
-        self._worker.submit(Job(READING, _read_project, (path, self._schema, self._opening[1])))
+        self.events.append(Began(READING, f"Opening {files.printable(path.name)}"))
+        arguments = (path, self._schema, self._opening.copy)
+        self._worker.submit(Job(READING, opening.read_project, arguments))
 
-    def _finish_opening(self, result: Finished) -> None:
-        """Called after a step's changes are with the old store; the next step begins with this."""
+    def _may_restore(self) -> bool:
+        """If not, the user is told why. All that a version would replace must be in another."""
+        workspace = self.studio.workspace
+        held = (kind for kind, records in workspace.document.tables.items() if records)
+        if self._store.failing:
+            remedy = "your latest changes are not saved. Use Save as first"
+        elif self.studio.recording or any(self._schema.is_unfinished(kind) for kind in held):
+            remedy = "a take is being recorded or kept. Let it finish first"
+        elif workspace.project.locked:
+            remedy = "the show is locked"
+        else:
+            return True
+        self.events.append(Notice(f"No version can be restored while {remedy}.", True))
+        return False
+
+    def _begin_restoring(self, number: int) -> None:
+        if self._may_restore():
+            self._opening = ProjectRead(None, self._copy_path())
+            self.events.append(Began(READING, f"Restoring version {number}"))
+            arguments = (self._store.file.path, number, self._schema, self._opening.copy)
+            self._worker.submit(Job(READING, opening.read_version, arguments))
+
+    def _finish_reading(self, finished: Finished) -> None:
+        """Called after a step's changes are with the store; the next step begins with this."""
         assert self._opening
-        (file, copy), self._opening = self._opening, None
-        if result.error is not None:
-            file.release()
-            self.events.append(Notice(result.error, True))
-            return
+        read, self._opening = self._opening, None
+        news: list[Event] = [finished._replace(result=None)]
+        if finished.error or read.is_cancelled or not (read.file or self._may_restore()):
+            read.abandon()
+        elif read.file:
+            self._leave_project()
+            news += self._adopt(read.file, read.copy, finished.result)
+        else:
+            version, loaded = finished.result
+            self._store.restore(loaded)
+            news += self._news_of_opening(read.copy, loaded)
+            kept = "The project as it was just now is kept in Versions."
+            news.append(Notice(f"Restored version {version.number}, of {version.when}. {kept}"))
+        self.events[:0] = news
+
+    def _leave_project(self) -> None:
         if self.studio.recording:  # its last rows are saved, for when it is next opened
             self.studio.stop_recording()
             self._store.write(self.studio.workspace.project.take_unsaved())
         self._store.finish()
         self._left.append(self._store)
-        self.events[:0] = self._adopt(file, copy, result.result)
 
     def close(self) -> None:
         if self._bridge:
@@ -240,6 +283,6 @@ class Session:
         for problem in self._worker.close():
             say(problem)
         if self._opening:
-            self._opening[0].release()
+            self._opening.abandon()
         if self._recorder:
             self._recorder.close()

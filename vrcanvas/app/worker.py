@@ -1,14 +1,16 @@
 """Run the studio's jobs in other processes, where they cannot hold up a frame."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
-from typing import Any
+from typing import Any, NamedTuple
 
 from vrcanvas.app import processes
+from vrcanvas.controls.space import clamp
 from vrcanvas.errors import UserError, reason
-from vrcanvas.jobs import Finished, Job, Lane
+from vrcanvas.jobs import CANCELLED, Finished, Job, Lane, Progress
 
 IDLE_SECONDS = 120.0  # after which a slow lane's process ends, and gives its memory back
 
@@ -45,13 +47,24 @@ class Helper:
         self._pool.shutdown(cancel_futures=True)
 
 
-def _outcome(job: Job, future: Future[Finished]) -> Finished:
-    error = future.exception()
-    if error is None:
-        return future.result()
-    problem = "the helper process stopped, perhaps for lack of memory"
-    cause = problem if isinstance(error, processes.Stopped) else reason(error)
-    return Finished(job.id, error=f"{cause}; try that again")
+class _Submitted(NamedTuple):
+    job: Job
+    future: Future[Finished]
+    stop: threading.Event
+
+    def cancel(self) -> None:
+        if not self.future.cancel():
+            self.stop.set()
+
+    def outcome(self) -> Finished:
+        job, future, _ = self
+        if future.cancelled() or isinstance(error := future.exception(), processes.Interrupted):
+            return Finished(job.id, error=CANCELLED)
+        if error is None:
+            return future.result()
+        problem = "the helper process stopped, perhaps for lack of memory"
+        cause = problem if isinstance(error, processes.Stopped) else reason(error)
+        return Finished(job.id, error=f"{cause}; try that again")
 
 
 class _Queue:
@@ -59,21 +72,38 @@ class _Queue:
 
     def __init__(self, pool: processes.Pool) -> None:
         self.pool = pool
-        self.running: deque[tuple[Job, Future[Finished]]] = deque()
+        self.running: deque[_Submitted] = deque()
         self._idle_since: float | None = None  # None while it has jobs, or has no process
+        self._told: Progress | None = None
 
     def submit(self, job: Job) -> None:
-        self.running.append((job, self.pool.submit(perform, job)))
+        stop = threading.Event()
+        self.running.append(_Submitted(job, self.pool.submit(perform, job, stop=stop), stop))
         self._idle_since = None
 
     def finished(self) -> list[tuple[Job, Finished]]:
-        done = []
-        while self.running and self.running[0][1].done():
-            job, future = self.running.popleft()
-            done.append((job, _outcome(job, future)))
+        """In order; but one that was cancelled before its turn is answered at once."""
+        done = [entry for entry in self.running if entry.future.cancelled()]
+        if done:
+            self.running = deque(entry for entry in self.running if not entry.future.cancelled())
+        while self.running and self.running[0].future.done():
+            done.append(self.running.popleft())
         if done and not self.running:
             self._idle_since = time.monotonic()
-        return done
+        return [(entry.job, entry.outcome()) for entry in done]
+
+    def progress(self) -> Progress | None:
+        """Only when there is news, to the nearest hundredth."""
+        share = self.pool.share
+        if not self.running or self.running[0].future.done():  # the share may be the next one's
+            return None
+        job = self.running[0].job.id
+        told = self._told.share if self._told and self._told.job == job else None
+        share = None if share is None else round(clamp(share, 0, 1), 2)
+        if share == told:
+            return None
+        self._told = Progress(job, share)
+        return self._told
 
     def rest_if_idle(self) -> None:
         if self._idle_since is not None and time.monotonic() - self._idle_since >= IDLE_SECONDS:
@@ -114,15 +144,28 @@ class Worker:
                 queue.rest_if_idle()
         return done
 
+    def progress(self) -> list[Progress]:
+        """Of the jobs that have got further since this was last called."""
+        return [news for queue in self._queues.values() if (news := queue.progress())]
+
+    def _submitted(self) -> list[_Submitted]:
+        return [entry for queue in self._queues.values() for entry in queue.running]
+
+    def cancel(self, job: int) -> None:
+        """Unless it is too late, it finishes with the error `CANCELLED`."""
+        for entry in self._submitted():
+            if entry.job.id == job:
+                entry.cancel()
+
     def close(self) -> list[str]:
-        """Let files be finished, and drop the rest. Returns what went wrong with those files."""
-        running = [entry for queue in self._queues.values() for entry in queue.running]
-        for job, future in running:
-            if not job.writes:
-                future.cancel()
+        """Let files be finished, and stop the rest. Returns what went wrong with those files."""
+        submitted = self._submitted()
+        for entry in submitted:
+            if not entry.job.writes:
+                entry.cancel()
         for queue in self._queues.values():
             queue.pool.shutdown()
         if self._spare:
             self._spare.shutdown()
-        written = [_outcome(job, future) for job, future in running if job.writes]
-        return [outcome.error for outcome in written if outcome.error]
+        errors = [entry.outcome().error for entry in submitted if entry.job.writes]
+        return [error for error in errors if error and error != CANCELLED]

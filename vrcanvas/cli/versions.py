@@ -1,6 +1,5 @@
 """`versions`: list a project's earlier versions, and write one as a new project."""
 
-import datetime
 import json
 from argparse import Namespace
 from pathlib import Path
@@ -12,25 +11,19 @@ from vrcanvas.errors import UserError
 from vrcanvas.writing import PROJECT
 
 
-def _moment(version: Version) -> datetime.datetime:
-    return datetime.datetime.fromtimestamp(version.time).astimezone()
-
-
 def _line(version: Version, path: Path) -> str:
-    note = f"; then {version.deleted} deleted" if version.deleted else ""
-    if version.deleted == history.EVERYTHING:
-        note = "; then replaced by Save as"
+    note = f"; {version.sequel}" if version.sequel else ""
     if version.path != path.resolve():
         note += f"  (as {version.path})"
     held = version.holdings or "empty"
-    return f"{version.number:>7}  {_moment(version):%Y-%m-%d %H:%M:%S}  {held}{note}"
+    return f"{version.number:>7}  {version.moment:%Y-%m-%d %H:%M:%S}  {held}{note}"
 
 
 def _as_json(version: Version) -> dict[str, object]:
     return {
         "version": version.number,
         "project": str(version.path),
-        "time": _moment(version).isoformat(timespec="seconds"),
+        "time": version.moment.isoformat(timespec="seconds"),
         "holds": version.holdings,
         "deleted_next": version.deleted,
     }
@@ -44,7 +37,7 @@ def _restore(path: Path, kept: list[Version], number: int, output: Path | None) 
     if not files.is_project(output):
         raise UserError(f"{output}: a version is a project; end the name with {PROJECT}")
     history.restore(version, output, path)
-    print(f"Wrote {output}, as the project was at {_moment(version):%Y-%m-%d %H:%M:%S}.")
+    print(f"Wrote {output}, as the project was at {version.moment:%Y-%m-%d %H:%M:%S}.")
 
 
 def versions(options: Namespace) -> None:
@@ -72,5 +65,5 @@ def versions(options: Namespace) -> None:
     else:
         latest = {version.path: version for version in kept}
         for version in sorted(latest.values()):
-            print(f"{_moment(version):%Y-%m-%d %H:%M}  {version.path}  ({version.holdings})")
+            print(f"{version.moment:%Y-%m-%d %H:%M}  {version.path}  ({version.holdings})")
         print("Name one of these projects to list its versions.")

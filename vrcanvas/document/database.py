@@ -14,6 +14,7 @@ from vrcanvas.document.stored import MODELS, STATE, StoredRecords, damaged
 from vrcanvas.document.tables import Change
 from vrcanvas.document.unknown import UnknownRecord
 from vrcanvas.errors import MALFORMED, UserError, flaw, reason
+from vrcanvas.jobs import counted
 from vrcanvas.motion.skeleton import Model
 
 MOST_NAMED = 3  # problems in one message
@@ -81,7 +82,7 @@ def _fetch(path: Path, damage: list[str]) -> tuple[StoredRecords, About, int]:
             damage.append("its list of records is damaged")
         if rows.has_triggers(connection):
             damage.append("another program has put a trigger in it")
-        for address, rowid in addresses.items():
+        for address, rowid in counted(addresses.items(), end=0.5):
             try:
                 found.append(rows.get(connection, address, rowid))
             except (sqlite3.DatabaseError, TypeError) as error:
@@ -153,7 +154,7 @@ def load(path: Path, schema: Schema, *, on_demand: bool = False) -> Loaded:
     late_damage = document.late_damage if on_demand else None
     models: dict[str, Model] = {}
     unknown: dict[Address, UnknownRecord] = {}
-    for address in sorted(records, key=lambda address: address[0] != MODELS):
+    for address in counted(sorted(records, key=lambda address: address[0] != MODELS), start=0.5):
         (kind, key), record = address, records.pop(address)
         try:
             value = codec.decode(address, record, models, late_damage)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vrcanvas.document import database, rows, untitled
-from vrcanvas.document.codec import Codec
+from vrcanvas.document.codec import Codec, Records
 from vrcanvas.document.database import Loaded
 from vrcanvas.document.project_file import PATIENCE, ProjectFile, Replaced, labelled
 from vrcanvas.document.rows import Address
@@ -60,7 +60,9 @@ class Store:
         # The format of the project's file, if that is an older one and no copy has been kept yet.
         self._older_format = loaded.version if loaded.version < rows.VERSION else None
         self._damage = loaded.damage
-        self._inbox: queue.SimpleQueue[list[Change] | Path] = queue.SimpleQueue()
+        # What restored versions have replaced. The file is left alone until that has been kept.
+        self._replaced: list[tuple[Records, Codec]] = []
+        self._inbox: queue.SimpleQueue[list[Change] | Path | Loaded] = queue.SimpleQueue()
         self._news: queue.SimpleQueue[Path | Remark | str] = queue.SimpleQueue()
         self._versions = VersionKeeper(self._codec, self._news.put)
         self._cause = self._said = ""
@@ -77,6 +79,10 @@ class Store:
     def finished(self) -> bool:
         return not self._thread.is_alive()
 
+    @property
+    def versions_kept(self) -> int:
+        return self._versions.count
+
     def write(self, changes: list[Change]) -> None:
         if changes:
             self._inbox.put(changes)
@@ -84,6 +90,10 @@ class Store:
     def move(self, path: Path) -> None:
         """Save the whole document as another file, and carry on in that one."""
         self._inbox.put(path)
+
+    def restore(self, version: Loaded) -> None:
+        """Carry on from an earlier version. The project as it is becomes a version too."""
+        self._inbox.put(version._replace(document=version.document.copy()))
 
     def news(self) -> list[Path | Remark | str]:
         """Each path that the project has moved to, each remark, and each message about trouble."""
@@ -105,15 +115,34 @@ class Store:
                 order = self._inbox.get()
                 if isinstance(order, Path):
                     self._save_as(order)
+                elif isinstance(order, Loaded):
+                    self._restore(order)
                 else:
-                    self._take(database.by_address(order))
+                    self._edit(database.by_address(order))
             self._save(last_chance=closing)
             if closing or (finishing and not self.at_risk):
                 break
         self._end()
 
-    def _take(self, changed: dict[Address, Any]) -> None:
+    def _restore(self, version: Loaded) -> None:
+        self._save(last_chance=False)
+        self._replaced.append((dict(self._contents), self._codec))
+        for destination in filter(None, (self._home, self._rescue)):
+            destination.may_have_unused_models = True
+        self._codec = version.codec
+        self._versions.restart(version.codec)
+        self._take({**dict.fromkeys(self._contents), **version.contents()})
+
+    def _keep_replaced_work(self) -> None:
+        while self._replaced:
+            self._versions.keep_before_restoring(self.file, *self._replaced[0])
+            del self._replaced[0]
+
+    def _edit(self, changed: dict[Address, Any]) -> None:
         self._versions.before(changed, self.file, self._contents)
+        self._take(changed)
+
+    def _take(self, changed: dict[Address, Any]) -> None:
         freed_a_model = False
         for address, value in changed.items():
             replaced = self._contents.pop(address, None)
@@ -144,6 +173,7 @@ class Store:
                 problems.clear()
 
     def _save_at_home(self) -> None:
+        self._keep_replaced_work()
         try:
             if self._damage:
                 self._rewrite_without_damage()
@@ -249,6 +279,8 @@ class Store:
         old = self.file
         same = old.is_at(path)
         try:
+            if same:
+                self._keep_replaced_work()
             if self.failing or not same:
                 self._versions.keep_replaced(path)
             if same:
@@ -259,8 +291,9 @@ class Store:
             known = isinstance(error, UserError)
             self._news.put(str(error) if known else f"{path}: cannot save it ({reason(error)})")
             return
-        if not same and untitled.is_untitled(old.path):
+        if not (same or self._replaced) and untitled.is_untitled(old.path):
             old.delete()
+        self._replaced.clear()  # if it could not be kept, the old file still has it
         self._carry_on_in(new)
         self._news.put(path)
 

@@ -28,6 +28,7 @@ class VersionKeeper:
 
     def __init__(self, codec: Codec, report: Callable[[str], object]) -> None:
         self._codec, self._schema, self._report = codec, codec.schema, report
+        self.count = 0  # of the versions that it has kept
         self._thread = ThreadPoolExecutor(1, "versions")
         self._edited = self._failed = False
         self._last_edit = self._last_kept = -math.inf
@@ -51,6 +52,16 @@ class VersionKeeper:
         version = Version(0, file.path, file.identity, time.time(), "", deleted)
         self._thread.submit(self._keep, version, dict(contents), self._codec)
 
+    def restart(self, codec: Codec) -> None:
+        """An earlier version, which this codec has read, takes the place of the contents."""
+        self._codec, self._edited, self._last_edit = codec, True, -math.inf
+
+    def keep_before_restoring(self, file: ProjectFile, contents: Records, codec: Codec) -> None:
+        """Waits until it is done, and raises if it cannot be."""
+        version = Version(0, file.path, file.identity, time.time(), "", versions.LATER_WORK)
+        if not self._thread.submit(self._keep, version, dict(contents), codec).result():
+            raise OSError("the work from before the restoring cannot be kept as a version")
+
     def keep_replaced(self, path: Path) -> None:
         """Keep whatever project is at a path that Save as is about to write to."""
         with contextlib.suppress(UserError):
@@ -64,7 +75,7 @@ class VersionKeeper:
             self.keep(file, contents)
         self._thread.shutdown()
 
-    def _keep(self, version: Version, contents: dict[Address, Any], codec: Codec) -> None:
+    def _keep(self, version: Version, contents: dict[Address, Any], codec: Codec) -> bool:
         contents = {
             at: value for at, value in contents.items() if not self._schema.is_unfinished(at[0])
         }
@@ -84,6 +95,8 @@ class VersionKeeper:
             self._failed = True
         else:
             self._latest, self._failed = (version.path, number, contents), False
+            self.count += 1
+        return not self._failed
 
     def _add(self, version: Version, contents: dict[Address, Any], codec: Codec) -> int:
         after, earlier = None, dict[Address, Any]()

@@ -5,6 +5,7 @@ only a number: each entry of a project says from which version until which it he
 """
 
 import contextlib
+import datetime
 import hashlib
 import os
 import sqlite3
@@ -21,6 +22,7 @@ from vrcanvas.errors import UserError, reason
 APPLICATION_ID, FORMAT = int.from_bytes(b"VRCH"), 2
 HOUR, DAY = 3600, 86400  # seconds
 EVERYTHING = "everything"  # what Save as deletes from a project that it replaces
+LATER_WORK = "later work"  # and what restoring a version in the studio deletes
 RECENT, BEFORE_DELETIONS = 20, 50  # how many of each are kept, whatever their spacing
 HOURLY_FOR, KEPT_FOR = 2 * DAY, 60 * DAY
 LARGEST_PAST = 250_000_000  # bytes of a project's records that only its earlier versions have
@@ -51,6 +53,24 @@ class Version(NamedTuple):
     holdings: str
     deleted: str  # what the next edit took out, if anything
     format: int = rows.VERSION  # of its records
+
+    @property
+    def moment(self) -> datetime.datetime:
+        """In local time."""
+        return datetime.datetime.fromtimestamp(self.time).astimezone()
+
+    @property
+    def when(self) -> str:
+        return f"{self.moment:%a %d %b, %H:%M:%S}"
+
+    @property
+    def sequel(self) -> str:
+        """What became of it, if that lost anything."""
+        if self.deleted == EVERYTHING:
+            return "then replaced by Save as"
+        if self.deleted == LATER_WORK:
+            return "then replaced by an earlier version"
+        return f"then {self.deleted} deleted" if self.deleted else ""
 
 
 def store_path() -> Path:

@@ -1,4 +1,4 @@
-"""Bring files and folders onto the palette, a few at a time so that it can be cancelled."""
+"""Bring files and folders into the library, a few at a time so that the first come soon."""
 
 from collections import deque
 from collections.abc import Callable
@@ -31,11 +31,6 @@ class Importer:
         self._revealed = False
         self._total = self._opened = self._failed = 0
 
-    @property
-    def progress(self) -> tuple[int, int] | None:
-        """Files done and files in all, while some are being opened."""
-        return None if self._job is None else (self._opened + self._failed, self._total)
-
     def start_with(self, paths: list[str], units: str | None, up: str | None) -> None:
         """What a new project starts with is not an edit, so undo does not take it away."""
         self._undoable = bool(self._workspace.document[CLIPS])
@@ -60,7 +55,14 @@ class Importer:
             if self._job is None:
                 self._next()
 
-        self._workspace.start(tasks.find_motion_files, paths, then=found, observes=True)
+        self._workspace.start(
+            tasks.find_motion_files,
+            paths,
+            then=found,
+            otherwise=lambda: found({"files": [], "problems": []}),
+            label="Looking for files to open",
+            observes=True,
+        )
 
     def open_builtin(self) -> None:
         def loaded(acts: list[list[Act] | str]) -> None:
@@ -71,23 +73,27 @@ class Importer:
 
         self._workspace.start(tasks.load_builtin, then=loaded, lane=Lane.QUICK)
 
-    def cancel(self) -> None:
-        self._workspace.forget(self._job)
-        self._waiting.clear()
-        self._next()
-
     def _next(self) -> None:
         def loaded(results: list[list[Act] | str]) -> None:
-            outcomes = zip(batch[0], results, strict=True)
+            outcomes = zip(paths, results, strict=True)
             self._refused += [Path(path).name for path, got in outcomes if isinstance(got, str)]
             self._add(results)
             self._next()
 
         self._job = None
         if self._waiting:
-            batch = self._waiting.popleft()
+            paths, overrides = self._waiting.popleft()
+            total = self._total
+            done = total - len(paths) - sum(len(later) for later, _ in self._waiting)
             self._job = self._workspace.start(
-                tasks.load_files, *batch, then=loaded, otherwise=self._next
+                tasks.load_files,
+                paths,
+                overrides,
+                then=loaded,
+                otherwise=self._next,
+                label=f"Opening {Path(paths[0]).name if total == 1 else f'{total} files'}",
+                part=(done / total, (done + len(paths)) / total),
+                on_cancel=self._waiting.clear,
             )
         elif not self._workspace.document[CLIPS] and not self._undoable:
             self.open_builtin()

@@ -28,6 +28,11 @@ class PendingJob:
     is_stopping: bool = False
 
     @property
+    def doing(self) -> str:
+        """Its label, for the middle of a sentence."""
+        return self.label[:1].lower() + self.label[1:]
+
+    @property
     def share(self) -> float | None:
         """Of the whole piece of work, if that is known."""
         if self.reported is None and self.part == ALL_OF_IT:

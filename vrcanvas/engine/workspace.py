@@ -178,7 +178,7 @@ class Workspace:
             self._end_cancelled(self._jobs.pop(pending.id))
 
     def _end_cancelled(self, job: PendingJob) -> None:
-        self.tell(f"Cancelled {job.label[0].lower()}{job.label[1:]}.")
+        self.tell(f"Cancelled {job.doing}.")
         for callback in filter(None, (job.on_cancel, job.otherwise)):
             callback()
 

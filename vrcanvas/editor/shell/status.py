@@ -1,13 +1,17 @@
-"""What is always in sight: the hint, the latest notices, and whether the work is saved."""
+"""What is always in sight: the hint, the latest notices, any job, and whether the work is saved."""
 
-from vrcanvas.editor.importer import Importer
+from vrcanvas.editor.actions import Actions
+from vrcanvas.editor.arrangement import ACTIVITY
+from vrcanvas.editor.shell import job_bar
 from vrcanvas.editor.ui import fonts, theme
+from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.notices import Notice
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 
+NOT_SAVED = "Not saved"
 TOAST_WIDTH = 30  # lines' heights, at most
 HINT_LINES = 2  # that there is always room for, so that nothing moves as hints change
 
@@ -15,8 +19,8 @@ HINT_LINES = 2  # that there is always room for, so that nothing moves as hints 
 class Status:
     """Draws the hint, the notices and the project's state, wherever a shell has room."""
 
-    def __init__(self, workspace: Workspace, importer: Importer) -> None:
-        self._workspace, self._importer = workspace, importer
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        self._workspace, self._actions = workspace, actions
         self.hint = ""  # as the last frame ended
 
     def hint_height(self, ui: Ui, width: float) -> float:
@@ -74,19 +78,31 @@ class Status:
     @property
     def is_pressing(self) -> bool:
         """Whether `draw_project` has more to show than a name."""
-        return self._importer.progress is not None or not self._workspace.saved
+        workspace = self._workspace
+        return bool(workspace.shown_jobs or workspace.log.unread_errors) or not workspace.saved
 
     def draw_project(self, ui: Ui, width: float) -> None:
-        """Its name; or that it is not saved; or how far a job has got, with a way to stop it."""
-        workspace = self._workspace
-        if progress := self._importer.progress:
-            done, count = progress
-            room = width - ui.metrics.row - ui.metrics.gap
-            ui.meter(f"Opening {done} of {count}", done / max(count, 1), room, "progress")
+        """Its name, or that it is not saved, or how far a job has got; and then the bell."""
+        workspace, gap = self._workspace, ui.metrics.gap
+        jobs, bell = workspace.shown_jobs, self._bell()
+        width -= ui.width_for(bell.label, bell.icon) + gap
+        if not workspace.saved:
+            room = fonts.width_of(NOT_SAVED) + 1 if jobs else width
+            ui.label(NOT_SAVED, room, theme.SELECTION, 1.0)
             ui.beside()
-            if ui.button("cancel", "", "Stop opening files", icon="xmark"):
-                self._importer.cancel()
-        elif workspace.saved:
+            width -= room + gap
+        elif not jobs:
             ui.label(workspace.name or "Untitled", width, theme.QUIET, 1.0)
-        else:
-            ui.label("Not saved", width, theme.SELECTION, 1.0)
+            ui.beside()
+        if jobs:
+            job_bar.draw(ui, workspace, jobs[0], width, "cancel-job", others=len(jobs) - 1)
+            ui.beside()
+        ui.show(bell)
+
+    def _bell(self) -> Button:
+        (panel,) = self._actions.buttons(f"panel:{ACTIVITY}")
+        bell = panel._replace(name="bell", label="", kind="flat")
+        if unread := len(self._workspace.log.unread_errors):
+            hint = f"{unread} error{'' if unread == 1 else 's'} to read in the Activity panel"
+            return bell._replace(label=str(unread), hint=hint, kind="panic", on=False)
+        return bell
