@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vrcanvas.document import versions
+from vrcanvas.editor.messages import RestoreVersion
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.workspace import Workspace
