@@ -1,17 +1,17 @@
 """The page on which a skeleton's limbs are checked and corrected."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor import old_dialog as dialog
-from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.editor.old_panels import BUTTON, MARGIN
-from vrcanvas.editor.old_widgets import Row, Ui
+from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.ui import theme
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import operations
-from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace
@@ -19,9 +19,13 @@ from vrcanvas.errors import UserError
 from vrcanvas.motion import naming
 from vrcanvas.motion.skeleton import Skeleton
 
+NOT_FOUND = "not found"
+
 
 class LimbsPage(Dialog):
     """The page for checking and correcting which joint is which part of the body."""
+
+    title, icon, size, plays_on = "Limbs", "bone", (33, 11), True
 
     def __init__(
         self, workspace: Workspace, skeleton: Skeleton, save: Callable[[Skeleton], None]
@@ -30,7 +34,6 @@ class LimbsPage(Dialog):
         found = naming.roles(skeleton.names, skeleton.parents.tolist())
         found = skeleton.anatomy.roles() if skeleton.anatomy else found | dict(skeleton.roles)
         self._roles = {role: joint for role, joint in found.items() if joint < len(skeleton.names)}
-        self._picker: Picker | None = None
         self._pointed: int | None = None
 
     def _mapped(self) -> Skeleton:
@@ -63,19 +66,21 @@ class LimbsPage(Dialog):
             return skeleton.names[self._roles[role]]
         tip = anatomy.roles().get(role) if anatomy else None
         if anatomy is None or tip is None:
-            return "not found"
+            return NOT_FOUND
         feet = [joints[0] for limb, joints in anatomy.followers.items() if limb.end == tip]
         return f"{skeleton.names[feet[0]]}, kept on the leg" if feet else "the bone's end"
 
     def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
         """The joint that is pointed at, on each performer who has this skeleton."""
-        wires = []
+        wires, pointed = [], self._pointed
+        if isinstance(picker := self.top, Picker):
+            pointed = int(picker.pointed) if picker.pointed else None
         for index, showing in enumerate(stage.shown.values()):
             if showing.act.clip.skeleton.names == self._skeleton.names:
                 places, size = stage.cast.places[stage.cast.rows(index)], self._skeleton.size
                 wires.append(Wire(floor, places, 0.007 * size, "handle"))
-                if self._pointed is not None:
-                    wires.append(Wire(floor, places[self._pointed :][:1], 0.03 * size, "chosen"))
+                if pointed is not None:
+                    wires.append(Wire(floor, places[pointed:][:1], 0.03 * size, "chosen"))
         return wires
 
     def _apply(self, saving: bool) -> None:
@@ -84,51 +89,52 @@ class LimbsPage(Dialog):
         except UserError as error:
             self._workspace.tell(str(error), is_error=True)
             return
-        self.closed = True
+        self.close()
         operations.name_limbs(self._workspace, skeleton)
         if saving:
             self._save(skeleton)
 
-    def draw(self, ui: Ui, scroll: float) -> None:
+    def draw(self, ui: Ui) -> None:
         self._pointed = None
-        if (picker := self._picker) and not picker.closed:
-            picker.draw(ui, scroll)
-            self._pointed = int(picker.pointed) if picker.pointed else None
-            return
-        ui.seat.hint = "Press one to change it. A quadruped's forelegs are its arms."
-        ui.show("title", dialog.row(0).until(RIGHT_EDGE), "Limbs")
-        lines = [
-            (f"left {part}", f"right {part}") for parts in naming.LIMBS.values() for part in parts
+        ui.say("Point at a joint to see it on the performer, and press it to choose another.")
+        ui.note("Which joint is each part of the body? A quadruped's forelegs are its arms.")
+        with ui.table("limbs", (5 * ui.metrics.font, 1, 1)):
+            ui.cell()
+            for side, tint in zip(naming.SIDES, (theme.LEFT, theme.RIGHT), strict=True):
+                ui.cell()
+                ui.label(side.capitalize(), colour=tint, align=0.5)
+            for part in itertools.chain(*naming.LIMBS.values()):
+                self._draw_part(ui, part, [f"{side} {part}" for side in naming.SIDES])
+        with ui.table("head", (5 * ui.metrics.font, 1)):
+            self._draw_part(ui, "head", ["head"])
+
+    def _draw_part(self, ui: Ui, part: str, roles: Sequence[str]) -> None:
+        ui.cell()
+        ui.label(part.capitalize(), colour=theme.QUIET)
+        for role in roles:
+            name, label = f"role:{role}", self._label(role)
+            icon = "triangle-exclamation" if label == NOT_FOUND else ""
+            hint = f"The {role}: {label}. Press to choose another joint"
+            ui.cell()
+            if ui.button(name, label, hint, icon=icon, kind="option", width=ui.width):
+                self._choose(role)
+            if ui.hovered == name:
+                self._pointed = self._roles.get(role)
+
+    def buttons(self) -> Sequence[Button]:
+        save, accept = partial(self._apply, saving=True), partial(self._apply, saving=False)
+        saving = "Save it beside the file, under its name, to have it used again"
+        return [
+            Button("save-map", "Save map…", saving, save, icon="floppy-disk"),
+            Button("cancel", "Cancel", "Leave the limbs as they were", self.close),
+            Button("accept", "Done", "Use these joints", accept, kind="primary"),
         ]
-        for line, roles in enumerate([*lines, ("head",)], start=1):
-            row = dialog.row(line)
-            for role in roles:
-                ui.show("label", row.take(170), role.capitalize())
-                if ui.button(f"role:{role}", row.take(338), self._label(role)):
-                    self._choose(role)
-                self._pointed = (
-                    self._roles.get(role) if ui.hovered == f"role:{role}" else self._pointed
-                )
-        row = Row(MARGIN, LAST_ROW)
-        if ui.button("cancel", row.take(130), "Cancel"):
-            self.closed = True
-        if ui.button(
-            "save-map",
-            row.take(180),
-            "Save map…",
-            "Save it beside the file, under its name, to have it used again",
-        ):
-            self._apply(saving=True)
-        if ui.button(
-            "accept", Rect(RIGHT_EDGE - 220, LAST_ROW, 220, BUTTON), "Done", kind="action"
-        ):
-            self._apply(saving=False)
 
     def _choose(self, role: str) -> None:
         def chosen(joint: str) -> None:
             self._roles[role] = int(joint)
 
         labels = {str(joint): name for joint, name in enumerate(self._skeleton.names)}
-        self._picker = Picker(
+        self.inner = Picker(
             f"Which joint is the {role}?", labels, str(self._roles.get(role)), chosen
         )
