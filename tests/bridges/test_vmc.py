@@ -205,7 +205,7 @@ def test_virtual_motion_captures_controller_works_a_hand():
     grip = message("/VMC/Ext/Con/Pos", "LHR-1", 0.0, 1.0, 0.0, *UNTURNED)
     with listening() as hands:
         perform(hands, grip)
-        for name in ("settings", "gear", "gear:hands", "tracker:left", "pick:vmc/LHR-1"):
+        for name in ("gear", "gear:hands", "tracker:left", "pick:vmc/LHR-1"):
             hands.click(name)
 
         def hand_after(*packets):

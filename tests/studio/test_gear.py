@@ -10,13 +10,13 @@ from tests.support.canvases import control, tracker_in_room
 from tests.support.osc import about, listening, message
 from tests.support.studios import line, names, notices
 from tests.support.worn import gear_page, hold, wear
-from tools.scripted import main_job
+from tools.scripted import main_job, on_sheet
 from vrcanvas.cli.main import main
 from vrcanvas.controls import setup, space
 from vrcanvas.controls.parameters import SPEED
 from vrcanvas.editor.records import MAPPINGS
 from vrcanvas.engine.records import PERFORMERS
-from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.instruments.canvas.records import CURVES, NOTES
 
 
 def texts(hands):
@@ -99,7 +99,7 @@ def test_one_person_calibrates_by_holding_still_on_marks_and_sets_the_floor():
 def test_in_a_headset_a_tracker_is_fitted_to_a_controller():
     with listening("ray") as hands:
         hold(hands, osc.tracker(1, (0, 0, 0)), 0.1)
-        for button in ("settings", "gear", "gear:calibrate", "meetings"):
+        for button in ("gear", "gear:calibrate", "meetings"):
             hands.click(button)
         for spot in ((0, -0.3, 1), (0.5, -0.3, 1.2), (0.2, -0.8, 0.8)):
             hands.held["right"] = {"aim": space.Placement(space.add(spot, space.FORWARD, -0.02))}
@@ -142,7 +142,8 @@ def test_a_wide_pinch_counts_once_it_has_been_fitted():
         assert mouse.seat.pointer.down
 
 
-def test_a_tap_on_a_real_surface_presses_the_board():
+@pytest.mark.parametrize("view", ["panels", "room"])
+def test_taps_on_a_real_surface_work_the_panels(view):
     def finger(x, y, z=0.75):
         return osc.glove_markers("R", (x + 0.026, y - 0.18, z))
 
@@ -155,14 +156,40 @@ def test_a_tap_on_a_real_surface_presses_the_board():
         assert "60 × 40 cm" in texts(mouse)
         hold(mouse, finger(0, 0, 1.0), 0.3)
         mouse.click("done")
-        (x, y), panel, mouse.target = mouse.widget("add-performer"), mouse.panel, None
-        for height in (0.78, 0.75, 0.755, 0.75, 0.78):
-            hold(
-                mouse,
-                finger(-0.3 + 0.6 * x / panel.width, 0.4 - 0.4 * y / panel.height, height),
-                2 if height > 0.77 else 0.4,
-            )
-        assert len(mouse.document[PERFORMERS]) == 2
+        if view == "room":
+            mouse.key("tab")
+        mouse.target = None
+
+        def tap(spot):
+            x, y, width, depth = mouse.around.main_panel.rect
+            across, down = (spot[0] - x) / width, (spot[1] - y) / depth
+            for height in (0.78, 0.75, 0.755, 0.75, 0.78):
+                tip = finger(-0.3 + 0.6 * across, 0.4 - 0.4 * down, height)
+                hold(mouse, tip, 1.6 if height > 0.77 else 0.4)
+
+        tap(mouse.widget("note"))
+        tap(mouse.on_panel(on_sheet(0.3, 0.3)))
+        if view == "room":  # the keyboard is a panel of its own there
+            mouse.type("ok")
+        else:
+            tap(mouse.widget("key:o"))
+            tap(mouse.widget("key:k"))
+        tap(mouse.widget("accept"))
+        assert [note.text for note in mouse.document[NOTES].values()] == ["ok"]
+
+
+@pytest.mark.parametrize("view", ["panels", "room"])
+@pytest.mark.parametrize("touching", [False, True])
+def test_a_glove_at_a_desk_types_on_the_drawn_keyboard(view, touching):
+    with listening() as mouse:
+        if view == "room":
+            mouse.key("tab")
+        glove = wear(mouse, "glove", touching)
+        glove.click("note")
+        glove.tap(on_sheet(0.3, 0.3))
+        glove.type("Act 2")
+        glove.click("key:enter")
+        assert [note.text for note in mouse.document[NOTES].values()] == ["Act 2"]
 
 
 def test_a_fingertip_arriving_at_a_performer_chooses_them():
@@ -171,7 +198,6 @@ def test_a_fingertip_arriving_at_a_performer_chooses_them():
         hands.click("add-performer")
         hold(hands, osc.glove_markers("L", (0, 0, 1)), 0.1)
         for button in (
-            "settings",
             "gear",
             "gear:hands",
             "tracker:left",
@@ -273,7 +299,7 @@ def mapped(hands, target, packets):
         hands.wait(0.2)
     hands.wait(2.2)
     hands.click("target")
-    hands.find(f"pick:{target}", "pick")
+    hands.click(f"pick:{target}")
 
 
 def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
@@ -300,9 +326,25 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
         hands.click(f"mapping:{min(kept)}")
         for button in ("delete", "done"):
             hands.click(button)
+        assert "Deleted the mapping /fader/3 → Speed" in notices(hands)
         assert hands.value(SPEED) == 1
         hands.click("undo")
         assert hands.document[MAPPINGS] == kept
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_a_mappings_ends_are_typed_in_its_targets_units_and_a_blank_one_is_dropped(style):
+    with listening(style) as hands:
+        for button in ("gear", "gear:mappings", "add-mapping", "done"):
+            hands.click(button)
+        assert not hands.document[MAPPINGS]
+        mapped(hands, "/playback/speed", [message("/fader", value) for value in (0, 1)])
+        for name, text in (("low", "-2"), ("high", "8"), ("start:value", "1.5"), ("high", "x")):
+            hands.enter(name, text)
+        assert "high end cannot be 'x'" in notices(hands)
+        for sent, speed in ((-2.0, 1.5), (3.0, 1.75), (8.0, 2)):
+            hands.ask("/fader", sent)
+            assert hands.value(SPEED) == pytest.approx(speed, abs=1e-5)
 
 
 def test_a_pedal_too_quick_for_a_frame_still_records_and_a_trackers_height_scrubs():
@@ -326,6 +368,10 @@ def test_the_monitor_shows_sources_rates_and_rejections():
         hands.gear = lambda: [osc.body(), osc.tracker(1, (0, 0, 1)), b"junk"]
         gear_page(hands, "monitor")
         hands.wait(1.2)
-        said = texts(hands)
-        assert f"port {hands.port}." in said and f"90/s  {hands.peer.address}  vmc, vrchat" in said
-        assert "× not OSC" in said and "vmc 1: body, performer 1" in said and "| vrchat/1 |" in said
+        listed = {entry.text: entry.detail for entry in hands.shown("entry")}
+        assert f"port {hands.port}." in texts(hands)
+        assert listed[hands.peer.address] == "vmc, vrchat  90/s" and listed["not OSC"].endswith("×")
+        assert (listed["vmc 1"], listed["vrchat/1"]) == ("body, performer 1", "tracker")
+        hands.gear = list
+        hands.wait(1)
+        assert ("vrchat/1", "tracker, lost") in [(e.text, e.detail) for e in hands.shown("entry")]

@@ -25,7 +25,7 @@ NOT_FOUND = "not found"
 class LimbsPage(Dialog):
     """The page for checking and correcting which joint is which part of the body."""
 
-    title, icon, size, plays_on = "Limbs", "bone", (33, 11), True
+    title, icon, size, plays_on = "Limbs", "bone", (33, 9.5), True
 
     def __init__(
         self, workspace: Workspace, skeleton: Skeleton, save: Callable[[Skeleton], None]

@@ -1,7 +1,7 @@
 """Takes in signals, and gives the hands that the tools see and the controls that mappings read."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -64,6 +64,7 @@ class Gear:
         self.last_loss = 0.0  # when packets were last lost
         self.devices = self.controls = Controls(0.0)  # as they came, and with the gear's hands
         self.watched = False  # its page is open
+        self.watcher: Callable[[], None] = lambda: None  # that page's work in each frame
         self.calibrating = False  # then the gear's hands press nothing
         self._mouse_at = -math.inf
         self._risen: set[str] = set()
@@ -154,6 +155,8 @@ class Gear:
                 device if hand is None or yields or (self.calibrating and hand.in_air) else hand
             )
         self.controls = controls._replace(left=made["left"], right=made["right"])
+        if self.watched:
+            self.watcher()
 
     def with_mapped_buttons(self) -> Controls:
         """The last word on this frame's hands."""

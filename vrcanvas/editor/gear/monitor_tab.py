@@ -1,90 +1,93 @@
 """The monitor: who is sending, how fast, what they send, and what has been dropped."""
 
-import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.gear.gear import Gear
-from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE
-from vrcanvas.editor.old_panels import MARGIN
-from vrcanvas.editor.old_widgets import Row, Ui
-from vrcanvas.engine.panels import Rect
+from vrcanvas.editor.ui import fonts, theme
+from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.theme import PackedColour
+from vrcanvas.editor.ui.widgets import Ui
 
-LINE, LINES = 28.0, 18
-INDENT = 14  # millimetres, of the lines under a title
-WIDTH = (RIGHT_EDGE - MARGIN) / 2
-
-
-def _column(ui: Ui, x: float, sections: dict[str, list[str]], page: int) -> None:
-    y, room = dialog.row(1).y + 46, LINES // len(sections) - 1
-    for title, lines in sections.items():
-        if (pages := math.ceil(len(lines) / room)) > 1:
-            title += f" ({page % pages + 1} of {pages})"
-            lines = lines[page % pages * room :][:room]
-        for index, line in enumerate([title, *(lines or ["none"])]):
-            ui.show(
-                "aside" if index else "label",
-                Rect(x + INDENT if index else x, y + index * LINE, WIDTH - 24, LINE),
-                line,
-            )
-        y += (room + 1) * LINE + 8
+LINE = 1.35  # lines' heights
+LATEST = 8  # controls
 
 
-def draw(ui: Ui, gear: Gear, page: int) -> int:
-    """Returns the page of its longer lists to show next."""
-    (address, ports), (sources, rejected, latest) = gear.listening, gear.traffic
-    noun = "ports" if len(ports) > 1 else "port"
-    where = f"Listening on {address}, {noun} {', '.join(map(str, ports))}."
-    is_local = address.startswith(("127.", "::1"))
+class _Entry(NamedTuple):
+    icon: str
+    text: str
+    detail: str = ""
+    tint: PackedColour = theme.GOLD
+
+
+def _device(icon: str, name: str, what: str, is_lost: bool) -> _Entry:
+    if is_lost:
+        return _Entry(icon, name, f"{what}, lost", theme.PLAYHEAD)
+    return _Entry(icon, name, what, theme.GOOD_HOVER)
+
+
+def _devices(gear: Gear) -> list[_Entry]:
+    trackers, bodies, found = gear.trackers, gear.bodies.all, []
+    for name, live in bodies.items():
+        if "body" in live.pose.parts:
+            drives = f"performer {live.number}" if live.number else "no performer"
+            found.append(_device("person", name, f"body, {drives}", live.lost))
+    for name in gear.gloves:
+        found.append(_device("hand", name, "glove", gear.gloves.lost_for(name) >= 0))
+    for name in sorted(trackers.heard):
+        if name.partition("/")[0] not in bodies:
+            found.append(_device("location-dot", name, "tracker", not trackers.is_live(name)))
+    return found
+
+
+def _draw_list(ui: Ui, heading: str, entries: Sequence[_Entry], if_none: str) -> None:
+    ui.heading(heading)
+    if not entries:
+        ui.text(if_none, theme.FAINT, "note")
+        return
+    font, painter = ui.metrics.font, Painter()
+    height = round(LINE * font)
+    for icon, text, detail, tint in ui.lines(entries, lambda _: "", height):
+        rect = ui.reserve(height=height)
+        ui.list_item("entry", text, detail=detail)
+        painter.text(rect, fonts.icon(icon), tint)
+        painter.text(rect, detail, theme.QUIET, 1.0)
+        room = rect.width - fonts.width_of(detail) - 2 * font
+        painter.text(rect._replace(x=rect.x + 1.5 * font, width=room), text)
+
+
+def _draw_ports(ui: Ui, gear: Gear) -> None:
+    address, ports = gear.listening
+    if not ports:
+        ui.warning("No port is open; see --osc-port.")
+        return
+    noun, is_local = "ports" if len(ports) > 1 else "port", address.startswith(("127.", "::1"))
     closed = " Only this machine can send; --listen opens it." if is_local else ""
-    ui.show(
-        "label",
-        Rect(MARGIN, dialog.row(1).y, 2 * WIDTH, 36),
-        where + closed if ports else "No port is open; see --osc-port.",
-    )
-    senders = [f"{rate}/s  {sender}  {dialects}" for sender, dialects, rate in sources]
+    ui.note(f"Listening on {address}, {noun} {', '.join(map(str, ports))}.{closed}")
+
+
+def _draw_traffic(ui: Ui, gear: Gear) -> None:
+    sources, rejected, latest = gear.traffic
+    senders = [
+        _Entry("wifi", sender, f"{dialects}  {rate}/s") for sender, dialects, rate in sources
+    ]
+    _draw_list(ui, "Senders", senders, "No one is sending.")
     faults = [
-        f"{count:,} × {fault}"
+        _Entry("triangle-exclamation", fault, f"{count:,} ×", theme.SELECTION)
         for fault, count in sorted(rejected.items(), key=lambda pair: -pair[1])
     ]
-    _column(
-        ui,
-        MARGIN,
-        {
-            "Senders": senders,
-            "Rejected": [*f"Last: {latest}".replace(" /", "\n/", 1).split("\n", 1), *faults]
-            if faults
-            else [],
-        },
-        page,
-    )
+    _draw_list(ui, "Rejected", faults, "Nothing.")
+    if faults:
+        ui.note(f"Last: {latest}")
 
-    trackers, bodies = gear.trackers, gear.bodies.all
-    whole = [
-        f"{name}: body"
-        + (f", performer {live.number}" if live.number else ", no performer")
-        + (", lost" if live.lost else "")
-        for name, live in bodies.items()
-        if "body" in live.pose.parts
-    ]
-    standalone = sorted(name for name in trackers.heard if name.partition("/")[0] not in bodies)
-    devices = [
-        *whole,
-        *(
-            f"{name}: glove" + (", lost" if gear.gloves.lost_for(name) >= 0 else "")
-            for name in gear.gloves
-        ),
-        *(name if trackers.is_live(name) else f"{name}: lost" for name in standalone),
-    ]
-    lately = sorted(list(gear.readings.items())[-8:])
-    _column(
-        ui,
-        MARGIN + WIDTH,
-        {
-            "Bodies, gloves and trackers": devices,
-            "Latest controls": [f"{name}  {value:.2f}" for name, value in lately],
-        },
-        page,
-    )
-    if ui.button("more", Row(MARGIN, LAST_ROW).take(130), "More", "Turn the longer lists"):
-        return page + 1
-    return page
+
+def draw(ui: Ui, gear: Gear) -> None:
+    _draw_ports(ui, gear)
+    with ui.scrolling("traffic", width=(ui.width - ui.metrics.font) / 2):
+        _draw_traffic(ui, gear)
+    ui.beside(ui.metrics.font / 2)
+    with ui.scrolling("heard"):
+        _draw_list(ui, "Bodies, gloves and trackers", _devices(gear), "None has been heard.")
+        lately = sorted(list(gear.readings.items())[-LATEST:])
+        controls = [_Entry("sliders", name, f"{value:.2f}") for name, value in lately]
+        _draw_list(ui, "Latest controls", controls, "None has been heard.")

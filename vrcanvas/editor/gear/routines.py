@@ -144,7 +144,7 @@ class Routines:
             return "Those corners lie in a line, so nothing was changed."
         self._gear.change(self._gear.setup._replace(surface=tuple(corners)))
         wide, high = (math.dist(corners[0], corner) * 100 for corner in corners[1:])
-        return f"The surface is {wide:.0f} × {high:.0f} cm. Touch it to touch the board."
+        return f"The surface is {wide:.0f} × {high:.0f} cm. Touch it to touch the panels."
 
     def dome(self, side: str) -> Routine:
         points, hand = [], self._gear.hands[side]
