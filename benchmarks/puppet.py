@@ -48,7 +48,8 @@ def _watch(hands: Hands) -> None:
 
 def _overdub(hands: Hands) -> None:
     """The legs again, which is the dearest layer, under the other 31 and with the monitor on."""
-    hands.find("arm:Legs", "tracks")
+    hands.reach("track:Legs")
+    hands.click("arm:Legs")
     puppetry.record(hands, puppetry.walking(30), 30)
     if len(hands.engine.tracks.mixer.heard) != 32:
         raise RuntimeError("the layers were not all played")

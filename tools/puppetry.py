@@ -7,7 +7,6 @@ from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES
-from vrcanvas.editor.tracks.lanes import RULER
 from vrcanvas.editor.tracks.tab import TracksTab
 from vrcanvas.engine.records import TRACKS
 
@@ -75,7 +74,7 @@ def seek(hands: Hands, time: float) -> None:
     if hands.engine.transport.playing:
         hands.click("play")
     start, length = hands.editor.toolbox.of(TracksTab).ruler.window()
-    hands.tap((RULER.x + RULER.width * (time - start) / length, RULER.centre[1]))
+    hands.tap(hands.spot_on("ruler", (time - start) / length))
 
 
 def mark(hands: Hands, first: float, last: float) -> tuple[float, float] | None:

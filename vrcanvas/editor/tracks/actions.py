@@ -5,24 +5,35 @@ from functools import partial
 
 from vrcanvas.controls import parameters
 from vrcanvas.editor.actions import Action, switch
-from vrcanvas.editor.parameter_page import ParameterPage
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import Toolbox
 from vrcanvas.editor.tracks.ruler import Ruler
 from vrcanvas.editor.tracks.seat_tracks import SeatTracks
-from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
+from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.tracks import operations
 from vrcanvas.engine.tracks.track import STAGE, Track
 
 ZOOM = 1.5  # for each press
+_CLIP_HINT = "It plays under the other tracks, which replace parts of it"
 _STAGE_HINT = "Record whatever else moves the performer: the canvas, a clip, a VMC body"
 
 
 def track_tools(toolbox: Toolbox) -> list[TrackTools]:
     return [tools for tools in toolbox.all.values() if isinstance(tools, TrackTools)]
+
+
+def tools_of(toolbox: Toolbox, track: Track) -> TrackTools | None:
+    """Those that play it. A clip track and a stage track have none."""
+    return next((each for each in track_tools(toolbox) if each.source_name == track.source), None)
+
+
+def kind_of(toolbox: Toolbox, track: Track) -> TrackKind:
+    if tools := tools_of(toolbox, track):
+        return tools.kind
+    return TrackKind("Stage", "video") if track.source == STAGE else TrackKind("Clip", "film")
 
 
 def playing_actions(toolbox: Toolbox, seat_tracks: SeatTracks) -> dict[str, Action]:
@@ -43,7 +54,7 @@ def playing_actions(toolbox: Toolbox, seat_tracks: SeatTracks) -> dict[str, Acti
         if not action.label
     }
     return keys | {
-        "rest": Action("Rest", hint, rest, ("h",), lambda: seat_tracks.in_hand),
+        "rest": Action("Rest", hint, rest, ("h",), lambda: seat_tracks.in_hand, icon="person"),
         "steer-left": Action("", "", each(lambda tools: tools.steer(1)), (",",)),
         "steer-right": Action("", "", each(lambda tools: tools.steer(-1)), (".",)),
         "left-trigger": Action("", "", each(lambda tools: tools.trigger("left")), ("q",)),
@@ -72,6 +83,7 @@ class TrackActions:
             self._in_place_of(common)
             | self._for_the_timeline()
             | self._for_recording()
+            | self._for_the_chosen_track()
             | added
             | playing
         )
@@ -92,67 +104,109 @@ class TrackActions:
             "fit": zoom("fit", 0.0),
             "keep": common["keep"]._replace(
                 label="Flatten",
-                hint="Put this performer's mix on the palette as a clip, from In to Out if marked",
+                hint="Put this performer's mix in the library as a clip, from In to Out if marked",
+                icon="layer-group",
                 do=self._flatten,
                 enabled=lambda: self._tracks.mixer.heard_of(self._seat.performer),
             ),
             "delete": common["delete"]._replace(
+                label="Delete track",
                 hint="Delete the chosen track and its takes",
                 do=self._delete,
                 enabled=lambda: self._seat_tracks.chosen and self._is_idle(),
+                kind="danger",
+            ),
+            "next-performer": common["next-performer"]._replace(
+                hint="Show the next performer's tracks", keys=("p",)
             ),
         }
 
     def _for_the_timeline(self) -> dict[str, Action]:
-        seat, stage = self._seat, self._scene.stage
         return {
             "add-track": Action(
-                "+ Track",
+                "Add track…",
                 "Add a layer to the chosen performer",
                 partial(self._list_tracks, track_tools(self._toolbox), []),
                 ("a",),
-                lambda: seat.playhead and self._is_idle(),
+                lambda: self._seat.playhead and self._is_idle(),
+                icon="plus",
             ),
-            "rewind": Action(
-                "|←", "Go to In, or to the start", self._playback.rewind, ("home",), self._is_idle
+            "keep-motion": Action(
+                "Add their motion as a track",
+                "Keep the motion that was chosen for them playing, under the other tracks",
+                self._add_their_motion,
+                enabled=lambda: self._their_motion() and self._is_idle(),
+                icon="film",
             ),
             "sound": Action(
-                "Sound…", "Choose music or dialogue to play along to", self._filing.open_sound
+                "Sound…",
+                "Choose music or dialogue to play along to",
+                self._filing.open_sound,
+                icon="music",
             ),
-            "options": Action(
-                "Options…", "Tempo, count-in, gain, viscosity, springs and leaps", self._options
-            ),
-            "next-performer": Action(
-                lambda: f"Cast {stage.number(seat.performer)} / {len(stage.performers)}",
-                "Show the next performer's tracks",
-                seat.choose_next,
-                ("p",),
-                lambda: len(stage.performers) > 1,
+        }
+
+    def _for_the_chosen_track(self) -> dict[str, Action]:
+        seat_tracks, project = self._seat_tracks, self._workspace.project
+
+        def move(label: str, hint: str, places: int, icon: str) -> Action:
+            def is_possible() -> bool:
+                keys, key = list(seat_tracks.shown), seat_tracks.chosen
+                return key is not None and 0 <= keys.index(key) + places < len(keys)
+
+            def do() -> None:
+                operations.move_track(project, self._tracks.mixer, seat_tracks.chosen or 0, places)
+
+            return Action(label, hint, do, enabled=is_possible, icon=icon)
+
+        def has_recorded_take() -> bool:
+            track = seat_tracks.shown.get(seat_tracks.chosen or 0)
+            return bool(track and track.take and self._tracks.can_arm(track) and self._is_idle())
+
+        raising = "Move the track up the list, so that the one above it has the say"
+        lowering = "Move the track down the list, so that it has the say over the next"
+        return {
+            "raise": move("Move track up", raising, -1, "arrow-up"),
+            "lower": move("Move track down", lowering, 1, "arrow-down"),
+            "delete-take": Action(
+                "Delete take",
+                "Delete the take that this track plays, and keep its others",
+                self._delete_take,
+                enabled=has_recorded_take,
+                icon="trash",
+                kind="danger",
             ),
         }
 
     def _for_recording(self) -> dict[str, Action]:
         workspace, transport = self._workspace, self._scene.transport
 
-        def mark(which: int | None, label: str, hint: str, *keys: str) -> Action:
+        def mark(which: int | None, label: str, hint: str, icon: str, *keys: str) -> Action:
             return Action(
                 label,
                 hint,
                 lambda: transport.mark(which, self._tracks.mixer.seconds),
                 keys,
                 lambda: self._is_idle() and (which is not None or transport.span),
+                icon=icon,
             )
 
         punching = "Record into the chosen take, between In and Out or from now"
-        clicking = "Sound the metronome; its tempo is in Options"
+        clicking = "Sound the metronome; its tempo is in the Inspector, under Recording"
         slowing = "Record with everything at half speed"
         return {
-            "mark-in": mark(0, "In", "Begin the loop or the punch at the playhead", "i"),
-            "mark-out": mark(1, "Out", "End the loop or the punch at the playhead", "o"),
-            "unmark": mark(None, "×", "Clear In and Out"),
-            "punch": switch(workspace, parameters.PUNCH, "Punch", punching),
-            "metronome": switch(workspace, parameters.METRONOME, "Click", clicking),
-            "half-speed": switch(workspace, parameters.HALF_SPEED, "Half speed", slowing),
+            "mark-in": mark(
+                0, "In", "Begin the loop or the punch at the playhead", "right-from-bracket", "i"
+            ),
+            "mark-out": mark(
+                1, "Out", "End the loop or the punch at the playhead", "right-to-bracket", "o"
+            ),
+            "unmark": mark(None, "Clear In and Out", "Clear In and Out", "xmark"),
+            "punch": switch(workspace, parameters.PUNCH, "Punch", punching, icon="scissors"),
+            "metronome": switch(workspace, parameters.METRONOME, "Click", clicking, icon="drum"),
+            "half-speed": switch(
+                workspace, parameters.HALF_SPEED, "Half speed", slowing, icon="gauge"
+            ),
         }
 
     def _is_idle(self) -> bool:
@@ -162,14 +216,22 @@ class TrackActions:
         self._tracks.stop()
         self._playback.toggle(self._seat.performer)
 
-    def _options(self) -> None:
-        hint = "Springs add follow-through at the joints. Leaps let a push-off leave the ground."
-        theirs = (parameter for tools in track_tools(self._toolbox) for parameter in tools.options)
-        self._toolbox.show(ParameterPage("Recording", hint, (*parameters.RECORDING, *theirs)))
-
     def _delete(self) -> None:
-        if (key := self._seat_tracks.chosen) is not None:
-            operations.delete_track(self._workspace.project, self._tracks.mixer, key)
+        if (key := self._seat_tracks.chosen) is None:
+            return
+        mixer, track = self._tracks.mixer, self._seat_tracks.shown[key]
+        count = len(mixer.takes.get(key, ())) if self._tracks.can_arm(track) else 0
+        takes = {0: "", 1: " and its take"}.get(count, f" and its {count} takes")
+        operations.delete_track(self._workspace.project, mixer, key)
+        self._workspace.tell(f"Deleted track {track.name}{takes}. Undo brings it back.")
+
+    def _delete_take(self) -> None:
+        if (key := self._seat_tracks.chosen) is None:
+            return
+        mixer, track = self._tracks.mixer, self._seat_tracks.shown[key]
+        number = mixer.takes[key].index(track.take or 0) + 1
+        operations.delete_take(self._workspace.project, mixer, key)
+        self._workspace.tell(f"Deleted take {number} of {track.name}. Undo brings it back.")
 
     def _flatten(self) -> None:
         heard = list(self._tracks.mixer.heard_of(self._seat.performer).values())
@@ -182,10 +244,10 @@ class TrackActions:
             return
         found = [
             *found,
-            NewTrack("clip", "A clip from the palette…", "", self._choose_clip),
+            NewTrack("clip", "A clip from the library…", _CLIP_HINT, self._choose_clip),
             NewTrack(STAGE, "Whatever is on stage", _STAGE_HINT, self._add_stage_track),
         ]
-        if motion := self._scene.casting.motion(self._seat.performer):
+        if motion := self._their_motion():
             hint = f"Keep {motion.name} playing, under the other tracks"
             keep = partial(self._add_clip_track, motion)
             found.append(NewTrack("motion", "The motion chosen for them", hint, keep))
@@ -194,6 +256,13 @@ class TrackActions:
         hints = {new.name: new.hint for new in found}
         title = "What will the new track play?"
         self._toolbox.show(Picker(title, labels, "", lambda name: adders[name](), hints))
+
+    def _their_motion(self) -> Act | None:
+        return self._scene.casting.motion(self._seat.performer)
+
+    def _add_their_motion(self) -> None:
+        if motion := self._their_motion():
+            self._add_clip_track(motion)
 
     def _add_stage_track(self) -> None:
         if (performer := self._seat.performer) is not None:

@@ -1,80 +1,108 @@
-"""The chosen track's own controls."""
+"""The Tracks tab's Inspector: the chosen track's own controls, and how takes are recorded."""
 
 from functools import partial
 
-from vrcanvas.document.history import Project
-from vrcanvas.editor.actions import Actions
-from vrcanvas.editor.old_dialog import RIGHT_EDGE
-from vrcanvas.editor.old_widgets import Row, Ui
-from vrcanvas.editor.picker import Picker
-from vrcanvas.editor.toolbox import Toolbox
-from vrcanvas.editor.tracks.actions import track_tools
+from vrcanvas.controls.parameters import COUNT_IN, HALF_SPEED, TEMPO
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.tracks.actions import kind_of, tools_of
+from vrcanvas.editor.ui import theme
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.values import LABEL_SHARE
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.records import RIGS, TAKES
 from vrcanvas.engine.tracks import operations
-from vrcanvas.engine.tracks.mixer import Mixer
+from vrcanvas.engine.tracks.recorder import LONGEST
 from vrcanvas.engine.tracks.track import Track
 
-WEIGHT_STEPS = 20
+WEIGHTS = (0.0, 100.0, 5.0)  # per cent
+OFFSETS = (-LONGEST, LONGEST, 0.01)  # seconds
 
 
 class ChannelStrip:
-    """Draws the controls of one track: its take, weight, offset and part."""
+    """Draws the chosen track's set-up, take, weight, offset and part."""
 
-    def __init__(self, project: Project, mixer: Mixer, toolbox: Toolbox, actions: Actions) -> None:
-        self._project, self._mixer = project, mixer
-        self._toolbox, self._actions = toolbox, actions
+    def __init__(self, context: ToolContext) -> None:
+        self._seat, self._seat_tracks = context.seat, context.seat_tracks
+        self._toolbox, self._actions, engine = context.toolbox, context.actions, context.engine
+        self._project, self._stage = engine.workspace.project, engine.stage
+        self._tracks = engine.tracks
 
-    def _choose_take(self, key: int, track: Track) -> None:
-        spans = {take: self._project.document[TAKES][take].span for take in self._mixer.takes[key]}
-        labels = {
-            str(take): f"Take {number} · {last - first:.1f} s"
-            for number, (take, (first, last)) in enumerate(spans.items(), start=1)
-        }
+    def draw(self, ui: Ui) -> None:
+        key, tools = self._seat_tracks.chosen, None
+        if key is None:
+            ui.title("No tracks yet", "bars-staggered")
+            ui.note("Add one in the Timeline, and its controls will be here.")
+        else:
+            track = self._seat_tracks.shown[key]
+            kind, tools = kind_of(self._toolbox, track), tools_of(self._toolbox, track)
+            ui.title(track.name, kind.icon, f"{kind.label} track")
+            if tools:
+                tools.draw_setup(ui)
+            else:
+                self._draw_part(ui, key, track)
+            self._draw_mix(ui, key, track)
+        if ui.section("recording", "Recording", icon="stopwatch"):
+            ui.parameter(TEMPO, "Of the metronome and the count-in")
+            ui.parameter(COUNT_IN, "How long Record waits before it begins", at_zero="None")
+            ui.parameter(HALF_SPEED, "Record with everything at half speed")
+        if tools:
+            tools.draw_options(ui)
+        if ui.is_floating and len(self._stage.performers) > 1:  # the Scene is seldom open there
+            ui.buttons(self._actions.button("next-performer"))
 
-        def chosen(take: str) -> None:
-            operations.choose_take(self._project, key, int(take))
+    def _draw_mix(self, ui: Ui, key: int, track: Track) -> None:
+        project = self._project
+        if self._tracks.can_arm(track):
+            self._draw_take(ui, key, track)
+        hint = "How far it replaces the tracks above it"
+        weight = ui.slider("weight", "Weight", round(100 * track.weight, 3), WEIGHTS, "%", hint)
+        if weight is not None:
+            operations.weight_track(project, key, weight / 100, ui.press)
+        self._draw_offset(ui, key, track)
+        hint = "Add its movement to the tracks above it, instead of replacing theirs"
+        if ui.switch("additive", "Additive", track.additive, hint):
+            operations.make_additive(project, key, not track.additive)
+        up, down, delete = self._actions.buttons("raise", "lower", "delete")
+        ui.buttons(
+            up._replace(label="Up"), down._replace(label="Down"), delete._replace(label="Delete")
+        )
 
-        self._toolbox.show(Picker("Which take?", labels, str(track.take), chosen))
+    def _draw_take(self, ui: Ui, key: int, track: Track) -> None:
+        takes, labels = self._project.document[TAKES], {}
+        for number, take in enumerate(self._tracks.mixer.takes.get(key, ()), start=1):
+            first, last = takes[take].span
+            labels[str(take)] = f"Take {number} · {last - first:.1f} s"
+        width = max(ui.width - ui.metrics.row - ui.metrics.gap, 1)
+        chosen = str(track.take) if str(track.take) in labels else "No take yet"
+        with ui.disabled(not labels):
+            picked = ui.choice("take", "", labels, chosen, "Choose among its takes", width)
+        if picked:
+            operations.choose_take(self._project, key, int(picked))
+        ui.beside()
+        ui.show(self._actions.button("delete-take").as_icon())
 
-    def _choose_part(self, key: int, track: Track) -> None:
+    def _draw_offset(self, ui: Ui, key: int, track: Track) -> None:
+        def shift(offset: float) -> None:
+            operations.shift_track(self._project, key, offset, ui.press)
+
+        def step(name: str, frames: int, icon: str) -> Button:
+            do = partial(shift, track.offset + frames / FPS)
+            return Button(name, "", f"One frame {name}", do, icon=icon, repeats=True)
+
+        ui.label("Offset", round(ui.width * LABEL_SHARE), theme.QUIET)
+        ui.beside()
+        ui.show(step("earlier", -1, "minus"))
+        ui.beside()
+        width, text = max(ui.width - ui.metrics.row - ui.metrics.gap, 1), f"{track.offset:+.2f} s"
+        typed = ui.number("offset", "Offset", track.offset, OFFSETS, "s", text=text, width=width)
+        if typed is not None:
+            shift(typed)
+        ui.beside()
+        ui.show(step("later", 1, "plus"))
+
+    def _draw_part(self, ui: Ui, key: int, track: Track) -> None:
         rig = self._project.document[RIGS][track.performer]
         labels = {part: part.capitalize() for part in rig.parts}
-        chosen = partial(operations.limit_track, self._project, key)
-        self._toolbox.show(Picker("Which part?", labels, track.part, chosen))
-
-    def draw_levels(self, ui: Ui, row: Row, key: int, track: Track) -> None:
-        takes = self._mixer.takes.get(key, [])
-        project, text = self._project, "No take"
-        if track.take in takes:
-            text = f"Take {takes.index(track.take) + 1} of {len(takes)}"
-        if ui.button("take", row.take(140), text, "Choose among its takes", enabled=len(takes) > 1):
-            self._choose_take(key, track)
-        share = ui.slider("weight", row.take(190), f"Weight {track.weight:.0%}", track.weight)
-        if share is not None:
-            weight = round(share * WEIGHT_STEPS) / WEIGHT_STEPS
-            operations.weight_track(project, key, weight, ui.press)
-        earlier = ui.button("earlier", row.take(), "−", "One frame earlier", repeats=True)
-        offset = f"{track.offset:+.2f} s"
-        if ui.button("offset", row.take(118), offset, "Its offset; press to clear it"):
-            operations.shift_track(project, key, 0.0)
-        later = ui.button("later", row.take(), "+", "One frame later", repeats=True)
-        if later != earlier:
-            frames = 1 if later else -1
-            operations.shift_track(project, key, track.offset + frames / FPS, ui.press)
-        hint = "Add its movement to the tracks before it, instead of replacing theirs"
-        if ui.button("additive", row.until(RIGHT_EDGE), "Additive", hint, on=track.additive):
-            operations.make_additive(project, key, not track.additive)
-
-    def draw_setup(self, ui: Ui, row: Row, key: int, track: Track) -> None:
-        by_source = {tools.source_name: tools for tools in track_tools(self._toolbox)}
-        rect = row.take(118)
-        if track.source in by_source:
-            by_source[track.source].draw_setup(ui, rect, key)
-        elif ui.button("part", rect, track.part.capitalize(), "The part of the body it plays"):
-            self._choose_part(key, track)
-        hint = "Move it down the list, so that it has the say over the next track"
-        is_last = key == next(reversed(self._mixer.of(track.performer)))
-        if ui.button("lower", row.take(), "↓", hint, enabled=not is_last):
-            operations.move_track(self._project, self._mixer, key, 1)
-        self._actions.buttons(ui, row, {"delete": 78, "latch": 70, "rest": 62})
+        if part := ui.choice("part", "Plays", labels, track.part, "The part of the body it plays"):
+            operations.limit_track(self._project, key, part)

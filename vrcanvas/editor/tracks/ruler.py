@@ -10,6 +10,13 @@ LEAST_SHOWN, GROWTH = 8.0, 1.5  # seconds; and the steps by which that grows
 MOST_ZOOM = 256.0
 
 
+def clock(seconds: float, places: int = 0) -> str:
+    """Minutes and seconds, with so many decimal places."""
+    minutes, rest = divmod(round(seconds, places), 60)
+    width = len("00.") + places if places else len("00")
+    return f"{minutes:.0f}:{rest:0{width}.{places}f}"
+
+
 class Ruler:
     """The stretch of time that the lanes show, and its zoom."""
 

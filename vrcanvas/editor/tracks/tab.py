@@ -1,35 +1,44 @@
-"""The Tracks tab, which takes the whole board: the timeline, the chosen track, and a monitor."""
+"""The Tracks tab: lanes in the Timeline, and the chosen track in the Inspector."""
 
 import math
 from collections.abc import Mapping
 
+from imgui_bundle import imgui
+
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.arrangement import PERFORM
-from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, STRIP_HEIGHT
-from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN, PITCH
-from vrcanvas.editor.old_widgets import Row, Ui
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.editor.tools import Tab, Tools
-from vrcanvas.editor.tracks.actions import ZOOM, TrackActions, track_tools
+from vrcanvas.editor.tracks.actions import TrackActions, track_tools
 from vrcanvas.editor.tracks.channel_strip import ChannelStrip
-from vrcanvas.editor.tracks.lanes import RULER, Lanes, clock
-from vrcanvas.editor.tracks.ruler import Ruler
-from vrcanvas.engine.panels import Rect
+from vrcanvas.editor.tracks.lanes import Lanes
+from vrcanvas.editor.tracks.ruler import Ruler, clock
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine.act import Act
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.engine.tracks import operations
 
-LANES = 4
-FIRST_ROW = LAST_ROW - 3 * PITCH
-MONITOR = Rect(MARGIN, FIRST_ROW, 324, 3 * PITCH - GAP)
-_RECORDING = {"mark-in": 60.0, "mark-out": 60, "unmark": 60, "punch": 78, "metronome": 72}
-_RECORDING |= {"half-speed": 118, "options": 110, "sound": 102}
-_FIRST_STEP = "Press + Track. Legs come first, as they carry the body; then spine and arms."
+_NO_TRACKS = (
+    "Add a track to play this performer with your hands, or on strings, a layer at a time. Tracks "
+    "play in the place of their clip; to keep that going under them, add it as a track too."
+)
+_NO_BOARD = "Tracks has no board. Its lanes are in the Timeline, and its controls in the Inspector."
+
+
+def _draw_advice(ui: Ui, button: Button, text: str) -> None:
+    ui.space()
+    ui.show(button)
+    ui.beside()
+    imgui.align_text_to_frame_padding()
+    ui.note(text)
+    ui.space()
 
 
 class TracksTab(Tools):
-    """Draws the Tracks tab: the lanes, the chosen track's controls and the transport."""
+    """Draws the Tracks tab: its toolbar, the lanes and the chosen track's controls."""
 
     tabs = (Tab(TRACKS_TAB, "Play a puppet with your hands, and record in layers", "4", "hands"),)
     layout, works_while_offering = PERFORM, True
@@ -41,16 +50,11 @@ class TracksTab(Tools):
         self._workspace, self._stage, self._casting, self._transport = engine.scene
         self._tracks = engine.tracks
         self.ruler = Ruler(engine.transport, engine.tracks.mixer)
-        self._lanes = Lanes(
-            self._seat, self._seat_tracks, engine.scene, engine.playback, self.ruler
-        )
-        project, mixer = self._workspace.project, engine.tracks.mixer
-        self._strip = ChannelStrip(project, mixer, self._toolbox, self._actions)
+        self._lanes, self._strip = Lanes(context, self.ruler), ChannelStrip(context)
         self._own_actions = TrackActions(context, self.ruler)
-        self._page, self._followed = 0, self._seat_tracks.chosen
-        self._readout, self._clicks_felt = RULER, engine.transport.clicks
+        self._clicks_felt = engine.transport.clicks
         hint = "This performer is playing something else; Undo gives that back"
-        self._offer = Action("Play their tracks", hint, self._play_takes, ("u",))
+        self._offer = Action("Play their tracks", hint, self._play_takes, ("u",), icon="play")
 
     @property
     def allows_placing(self) -> bool:
@@ -82,76 +86,46 @@ class TracksTab(Tools):
         if name != TRACKS_TAB:
             self._tracks.stand_down(self._seat.number)
 
-    def cache_key(self) -> object:
-        return [*self._tracks.armed], self._seat_tracks.chosen, self.ruler.window()
+    def draw_board(self, ui: Ui) -> None:
+        ui.empty("bars-staggered", _NO_BOARD)
 
-    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        if ui.panel.height == STRIP_HEIGHT:
-            self._draw_strip(ui)
-            return
-        shown, chosen = self._seat_tracks.shown, self._seat_tracks.chosen
+    def draw_inspector(self, ui: Ui) -> None:
+        self._strip.draw(ui)
+
+    def draw_timeline(self, ui: Ui) -> bool:
         buttons = self._actions.buttons
-        pages = self._turn_pages(ui, scroll)
-        self._lanes.draw(ui, RULER.y, list(shown)[self._page * LANES :][:LANES])
-        ui.panel.monitor = MONITOR
-        ui.show("aside", Rect(MARGIN, FIRST_ROW - 30, 324, 28), "The audience's view")
-        if chosen:
-            ui.show("aside", RULER._replace(y=FIRST_ROW - 30, height=28), shown[chosen].name)
-            self._strip.draw_levels(ui, Row(RULER.x, FIRST_ROW), chosen, shown[chosen])
-            self._strip.draw_setup(ui, Row(RULER.x, FIRST_ROW + PITCH), chosen, shown[chosen])
-        else:
-            ui.show("caption", Row(MARGIN, RULER.y + 2 * PITCH).until(RIGHT_EDGE), _FIRST_STEP)
-        row = Row(RIGHT_EDGE - 284, FIRST_ROW + PITCH)
-        self._draw_mouse(ui, row, 166)
-        buttons(ui, row, {"next-performer": 112})
-        buttons(ui, Row(RULER.x, FIRST_ROW + 2 * PITCH), _RECORDING)
-        row, text = Row(MARGIN, LAST_ROW), f"{self._page + 1} / {pages}"
-        buttons(ui, row, {"add-track": 118, "keep": 110})
-        if ui.button("tracks-next", row.take(84), text, "Next page of tracks", enabled=pages > 1):
-            self._page = (self._page + 1) % pages
-        self._draw_transport(ui, row)
+        first, last, unmark, add = buttons("mark-in", "mark-out", "unmark", "add-track")
+        ui.toolbar(
+            first,
+            last,
+            unmark.as_icon(),
+            None,
+            *buttons("punch", "metronome"),
+            None,
+            *buttons("sound", "keep"),
+        )
+        has_tracks = bool(self._seat_tracks.shown)
+        self._lanes.draw_ruler(ui, add if has_tracks else add._replace(kind="primary"))
+        with ui.scrolling("lanes", max(ui.height, ui.metrics.row)):
+            if not has_tracks:
+                ui.note(_NO_TRACKS)
+                return True
+            if offer := self.offer:
+                use = offer._replace(kind="primary").as_button("use", offer.do)
+                _draw_advice(ui, use, "This performer is playing something else.")
+            self._lanes.draw_lanes(ui)
+            if motion := self._stopped_motion():
+                keep = self._actions.button("keep-motion")._replace(label="Keep it playing")
+                _draw_advice(ui, keep, f"{motion.name} has stopped: tracks play in its place.")
+        return True
 
-    def _turn_pages(self, ui: Ui, scroll: float) -> int:
-        """By the wheel, or to the chosen track. Returns how many there are."""
-        keys, chosen = list(self._seat_tracks.shown), self._seat_tracks.chosen
-        spot = ui.pointer.spot
-        if scroll and RULER.holds(spot):
-            self.ruler.magnify(ZOOM**scroll)
-        elif spot and ui.pointer.on_panel and spot[1] < FIRST_ROW:
-            self._page -= round(scroll)
-        if chosen and chosen != self._followed:
-            self._page, self._followed = keys.index(chosen) // LANES, chosen
-        pages = max(math.ceil(len(keys) / LANES), 1)
-        self._page = min(max(self._page, 0), pages - 1)
-        return pages
-
-    def _draw_strip(self, ui: Ui) -> None:
-        """Under the stage, at a desk."""
-        chosen = self._seat_tracks.chosen
-        self._actions.buttons(ui, Row(MARGIN, MARGIN), {"rest": 124, "latch": 94, "punch": 94})
-        self._lanes.draw(ui, MARGIN, [chosen] if chosen else [])
-        row = Row(MARGIN, MARGIN + 2 * (BUTTON + GAP))
-        self._actions.buttons(ui, row, {"add-track": 118})
-        self._draw_mouse(ui, row, 200)
-        self._draw_transport(ui, row)
-
-    def _draw_mouse(self, ui: Ui, row: Row, width: float) -> None:
-        if self._seat.in_vr:
-            row.take(width)
-        else:
-            self._actions.buttons(ui, row, {"mouse": width})
-
-    def _draw_transport(self, ui: Ui, row: Row) -> None:
-        self._actions.buttons(ui, row, {"rewind": 60, "play": 88, "loop": 72, "record": 92}, 4)
-        self._readout = rect = row.until(RIGHT_EDGE)
-        offer = self.offer
-        if offer and ui.button("use", rect, str(offer.label), offer.hint, kind="action"):
-            offer.do()
-
-    def draw_moving(self, ui: Ui, area: Rect) -> None:
-        self._lanes.draw_moving(ui)
-        if not self.offer:
-            ui.show("readout", self._readout, *self.readout())
+    def _stopped_motion(self) -> Act | None:
+        """What the chosen performer played before their tracks, until those have a take."""
+        tracks, performer = self._tracks, self._seat.performer
+        is_empty = not any(track.take for track in self._seat_tracks.shown.values())
+        if is_empty and tracks.plays_takes(performer) and not tracks.records_stage(performer):
+            return None if tracks.recording else operations.moving_act(self._casting, performer)
+        return None
 
     def readout(self) -> tuple[str, str]:
         tracks, transport, performer = self._tracks, self._transport, self._seat.performer
@@ -174,5 +148,5 @@ class TracksTab(Tools):
             return "This is your take. Grip to rehearse again, or Record another."
         hints = (tools.hint() for tools in track_tools(self._toolbox) if tools.has_hands)
         return next(
-            hints, "Add or arm a track, and press Record. Flatten puts the mix on the palette."
+            hints, "Add or arm a track, and press Record. Flatten puts the mix in the library."
         )

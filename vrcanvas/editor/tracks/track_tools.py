@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vrcanvas.controls.parameters import Parameter
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.old_widgets import Ui
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tools
-from vrcanvas.engine.panels import Rect
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine.records import TRACKS
 
 
 class NewTrack(NamedTuple):
-    """One of the things that + Track offers."""
+    """One of the things that Add track offers."""
 
     name: str
     label: str
@@ -20,25 +19,42 @@ class NewTrack(NamedTuple):
     add: Callable[[], object]
 
 
+class TrackKind(NamedTuple):
+    """How the tracks of one source are marked."""
+
+    label: str
+    icon: str
+
+
 class TrackTools(Tools):
     """The base of those tools. They have no tab: the Tracks tab and the Show tab use them."""
 
     works_on_every_tab = True
     source_name: str
-    options: tuple[Parameter, ...] = ()  # that it adds to the tab's Options page
+    kind: TrackKind
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__()
         self.seat, self.seat_tracks, self.gear = context.seat, context.seat_tracks, context.gear
         self.scene, self.show = context.engine.scene, context.toolbox.show
-        self.workspace = self.scene.workspace
+        self.workspace, self.offered = self.scene.workspace, context.actions
+
+    @property
+    def chosen_track(self) -> int | None:
+        """The seat's, if it is one of this source's."""
+        key = self.seat_tracks.chosen
+        track = self.workspace.document[TRACKS].get(key or 0)
+        return key if track and track.source == self.source_name else None
 
     def list_tracks(self, then: Callable[[list[NewTrack]], None]) -> None:
         """Give `then` those that can be added, at once or after a job."""
         then([])
 
-    def draw_setup(self, ui: Ui, rect: Rect, track: int) -> None:
-        """A button that opens the page on which one of its tracks is set up."""
+    def draw_setup(self, ui: Ui) -> None:
+        """At the top of the Inspector, while one of its tracks is chosen."""
+
+    def draw_options(self, ui: Ui) -> None:
+        """At the foot of the Inspector: any that hold for all of its tracks, folded away."""
 
     def track_actions(self) -> dict[str, Action]:
         """What it adds to the Tracks tab. Those with no label are keys that work in a show too."""

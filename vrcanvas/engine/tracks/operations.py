@@ -18,7 +18,7 @@ from vrcanvas.engine.tracks import bounce
 from vrcanvas.engine.tracks.mix import MixedTake
 from vrcanvas.engine.tracks.mixer import Mixer
 from vrcanvas.engine.tracks.takes import Take
-from vrcanvas.engine.tracks.track import Rig, Track, rig_for
+from vrcanvas.engine.tracks.track import STAGE, Rig, Track, rig_for
 from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import sound
@@ -64,6 +64,20 @@ def choose_take(project: Project, key: int, take: int) -> None:
     _edit(project, key, "choose a take", take=take)
 
 
+def delete_take(project: Project, mixer: Mixer, key: int) -> None:
+    """The one that a track plays. It then plays the latest of its others, if it has any."""
+    track = project.document[TRACKS][key]
+    latest = max((take for take in mixer.takes[key] if take != track.take), default=None)
+    changes = [TRACKS.change(key, track._replace(take=latest)), TAKES.change(track.take or 0, None)]
+    project.command("delete a take", changes)
+
+
+def moving_act(casting: Casting, performer: int | None) -> Act | None:
+    """The motion that has been chosen for a performer, unless that is only a pose."""
+    act = casting.motion(performer)
+    return act if act and act.clip.frames > 1 else None
+
+
 def _with_rig(scene: Scene, performer: int, then: Callable[[Rig], None]) -> None:
     """A performer's tracks keep the body that they had when the first was added."""
     workspace, stage = scene.workspace, scene.stage
@@ -84,8 +98,13 @@ def _add(scene: Scene, key: int, track: Track, rig: Rig, more: list[Change]) -> 
     order = min(orders) - 1 if track.source == CLIP else max(orders) + 1
     changes = [] if others else [RIGS.change(performer, rig)]
     changes += [*more, TRACKS.change(key, track._replace(name=name, order=order))]
-    project.command("add a track", changes + scene.casting.with_takes(performer))
+    taking_over, motion = scene.casting.with_takes(performer), moving_act(scene.casting, performer)
+    project.command("add a track", changes + taking_over)
     scene.casting.sync()
+    if motion and (taking_over or not others) and track.source not in (CLIP, STAGE):
+        scene.workspace.tell(
+            f"{motion.name} has stopped, as tracks play in its place. Add it as a track to keep it."
+        )
 
 
 def add_track(

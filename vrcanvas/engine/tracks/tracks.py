@@ -180,7 +180,7 @@ class Tracks(Source):
         if was_idle and chosen and not self.armed_by(seat):
             self._arm_all(self._recorded if chosen in self._recorded else {chosen: seat})
         if not self.armed:
-            workspace.tell("Add a track to record on first: + Track.")
+            workspace.tell("Add a track to record on first.")
         elif workspace.can_record():
             layouts = {key: live.layout for key, live in self.armed.items()}
             plays_itself = all(live.plays_itself for live in self.armed.values())

@@ -10,12 +10,11 @@ from vrcanvas.controls.parameters import LEFT_HANDED
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.endpoint import Endpoint
-from vrcanvas.editor.old_widgets import Ui
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolInput
-from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
+from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.marionette.live import LiveMarionette
@@ -44,6 +43,7 @@ class MarionetteTools(TrackTools):
     """Passes a seat's hands to one of the marionettes that it has armed."""
 
     source_name = Marionettes.name
+    kind = TrackKind("Marionette", "person-falling")
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
@@ -113,6 +113,13 @@ class MarionetteTools(TrackTools):
 
     def track_actions(self) -> dict[str, Action]:
         return {
+            "strings": Action(
+                "Strings…",
+                "Change the chosen marionette's strings, and how it moves",
+                self._show_strings,
+                enabled=lambda: self.chosen_track,
+                icon="grip-lines-vertical",
+            ),
             "jerk": Action("", "", partial(self._jerk, -1), ("[",)),
             "drop": Action("", "", partial(self._jerk, 1), ("]",)),
         }
@@ -122,8 +129,11 @@ class MarionetteTools(TrackTools):
         if (live := self.live) and (name := pointed or self.handling.chosen):
             Restringing(self.workspace, live.marionette.key).jerk(name, way)
 
-    def draw_setup(self, ui: Ui, rect: Rect, track: int) -> None:
-        if ui.button("strings", rect, "Strings…", "Change its strings, and how it moves"):
+    def draw_setup(self, ui: Ui) -> None:
+        ui.buttons(*self.offered.buttons("strings", "rest"))
+
+    def _show_strings(self) -> None:
+        if track := self.chosen_track:
             page = StringsPage(
                 self.workspace, self.source, self._filing, self.handling, self.rest, track
             )
@@ -134,7 +144,8 @@ class MarionetteTools(TrackTools):
         found = [NewTrack("marionette", "Marionette", hint, partial(self._hang, "Marionette"))]
         for name, make in TOYS.items():
             add = partial(self.workspace.start, make, then=self._add_toy, lane=Lane.QUICK)
-            found.append(NewTrack(f"toy:{name}", f"New {name} marionette", "", add))
+            hint = "Another performer, ready strung"
+            found.append(NewTrack(f"toy:{name}", f"New {name} marionette", hint, add))
         then(found)
 
     def _hang(self, name: str) -> None:

@@ -6,11 +6,10 @@ from typing import Any
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.actions import Action, switch
-from vrcanvas.editor.old_widgets import Ui
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolInput
-from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
-from vrcanvas.engine.panels import Rect
+from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.instruments.puppet.live import LivePuppet
@@ -29,12 +28,15 @@ from vrcanvas.instruments.puppet.tools.hands import PuppetHands
 from vrcanvas.instruments.puppet.tools.links_page import LinksPage
 from vrcanvas.jobs import Lane
 
+_LATCH_HINT = "Hold the puppet without gripping"
+_MOUSE_HINT = "Whether the mouse plays both hands, and how, or one"
+
 
 class PuppetTools(TrackTools):
     """Passes a seat's hands to the puppets that it has armed, and offers their mappings."""
 
     source_name = Puppets.name
-    options = (GAIN, VISCOSITY, LATCH, SPRINGS, LEAPS)
+    kind = TrackKind("Puppet", "hands")
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
@@ -100,17 +102,41 @@ class PuppetTools(TrackTools):
             following = choices.index(workspace.value(MOUSE_PLAYS)) + 1
             workspace.set_value(MOUSE_PLAYS, choices[following % len(choices)])
 
-        hint = "Whether the mouse plays both hands, and how, or one"
         return {
-            "latch": switch(workspace, LATCH, "Latch", "Hold the puppet without gripping", "g"),
+            "mapping": Action(
+                "Mapping…",
+                "Change what each hand plays on the chosen puppet track, and how",
+                self._show_links,
+                enabled=lambda: self.chosen_track,
+                icon="link",
+            ),
+            "latch": switch(workspace, LATCH, "Latch", _LATCH_HINT, "g", icon="lock"),
             "mouse": Action(
-                lambda: f"Mouse: {workspace.value(MOUSE_PLAYS)}", hint, next_mouse, ("m",)
+                lambda: f"Mouse: {workspace.value(MOUSE_PLAYS)}",
+                _MOUSE_HINT,
+                next_mouse,
+                ("m",),
+                icon="computer-mouse",
             ),
         }
 
-    def draw_setup(self, ui: Ui, rect: Rect, track: int) -> None:
-        if ui.button("mapping", rect, "Mapping…", "Change what each hand plays, and how"):
+    def _show_links(self) -> None:
+        if track := self.chosen_track:
             self.show(LinksPage(self.workspace, self.gear, track))
+
+    def draw_setup(self, ui: Ui) -> None:
+        ui.buttons(*self.offered.buttons("mapping", "rest"))
+        if not self.seat.in_air:
+            ui.parameter(MOUSE_PLAYS, _MOUSE_HINT)
+        elif ui.switch("latch", "Latch", self.workspace.value(LATCH), _LATCH_HINT):
+            self.workspace.toggle(LATCH)
+
+    def draw_options(self, ui: Ui) -> None:
+        if ui.section("puppets", "Every puppet", icon="sliders"):
+            ui.parameter(GAIN, "Multiplies the gain of each link")
+            ui.parameter(VISCOSITY, "Is added to the viscosity of each link")
+            ui.parameter(SPRINGS, "Add follow-through at the joints")
+            ui.parameter(LEAPS, "Let a push-off leave the ground")
 
     def list_tracks(self, then: Callable[[list[NewTrack]], None]) -> None:
         def listed(found: dict[str, list[Any]]) -> None:
