@@ -24,7 +24,7 @@ from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.shell.interface import STICK_SPEED
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.ui.buttons import LONG_PRESS
-from vrcanvas.editor.ui.items import DANGER, DOUBLE_CLICK, SAME_PLACE, Widget
+from vrcanvas.editor.ui.items import DANGER, DOUBLE_CLICK, Widget, is_same_place
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.overlay import Overlay
@@ -92,7 +92,7 @@ class Hands:
         self.target: Vector | Spot | None = None  # in the room, on the sheet, or `OnPanel`
         self.held: dict[str, dict[str, Any]] = {side: {} for side in SIDES}  # overrides of a Hand
         self._down = False
-        self._last_press: tuple[Spot, float, str] = ((0.0, 0.0), -math.inf, "")
+        self._last_press: tuple[Vector, float, str] = ((0.0, 0.0, 0.0), 0.0, "")
         self._aimed: tuple[Vector | None, Panel | None] = (None, None)
         self._overlays = OverlayMaker()
 
@@ -327,11 +327,11 @@ class Hands:
     def _press_widget(self, widget: Widget) -> None:
         """Not so soon after another in the same place that the two would be a double click."""
         spot, (before, then, name) = OnPanel(*widget.rect.centre), self._last_press
-        is_near = math.dist(spot, before) < 2 * SAME_PLACE[self.style != "mouse"]
+        is_near = is_same_place(self.seat, before, self.to_room(spot), times=2)
         if is_near and (name != widget.name or widget.kind in (DANGER, "card", "row")):
             self.wait(DOUBLE_CLICK + then - self.time)
         self.point(spot)
-        self._last_press = (spot, self.time, widget.name)
+        self._last_press = (self.to_room(spot), self.time, widget.name)
         self.press()
         self.frame()
         self.release()

@@ -189,9 +189,9 @@ class Editor:
     def _press(self, key: str) -> None:
         toolbox, pointer = self.toolbox, self.seat.pointer
         page, had_menu = toolbox.page.top if toolbox.page else None, self.interface.ui.has_menu
-        # Escape leaves a page even from its text field, and is always a show's panic.
-        escapes = key == "escape" and (self._show.locked or (page and not had_menu))
-        if self.interface.take_key(key) and not escapes:
+        # Escape leaves a page even from its text field. Under a show's lock, no key is held up.
+        goes_past = self._show.locked or (key == "escape" and page and not had_menu)
+        if self.interface.take_key(key) and not goes_past:
             return
         if page and (key == "escape" or not page.plays_on):
             page.key(key)

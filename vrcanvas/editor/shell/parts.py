@@ -12,7 +12,7 @@ from vrcanvas.editor.shell.panel_kind import PanelKind
 from vrcanvas.editor.shell.status import Status
 from vrcanvas.editor.shell.turns import Turns
 from vrcanvas.editor.surroundings import Surroundings
-from vrcanvas.editor.toolbox import Toolbox
+from vrcanvas.editor.toolbox import SHOW_TAB, Toolbox
 from vrcanvas.editor.tour import Tour
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.keyboard import Keyboard
@@ -36,7 +36,10 @@ class ShellParts(NamedTuple):
 
     @property
     def open_panels(self) -> list[str]:
-        names = self.surroundings.arrangement.open_panels
+        layouts = self.surroundings.arrangement
+        names = layouts.open_panels
+        if self.workspace.project.locked and layouts.is_floating:  # they hold GO and Panic
+            names = list(dict.fromkeys((*names, arrangement.CONTROLS)))
         timed = [arrangement.TIMINGS] if self.workspace.value(TIMINGS) else []
         return [name for name in (*names, *timed) if name in self.kinds]
 
@@ -52,4 +55,8 @@ class ShellParts(NamedTuple):
         return is_locked or self.toolbox.page is not None
 
     def tabs(self) -> list[Button]:
-        return self.actions.buttons(*(f"tab:{tab.name}" for tab in self.toolbox.tabs))
+        """Under a show's lock, what must never be out of reach takes the other tabs' place."""
+        if not self.workspace.project.locked:
+            return self.actions.buttons(*(f"tab:{tab.name}" for tab in self.toolbox.tabs))
+        tab, *running = self.actions.buttons(f"tab:{SHOW_TAB}", "go", "stop", "panic")
+        return [tab, *(button._replace(name=f"bar:{button.name}") for button in running)]

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Vector
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.ui.surface import PanelSurface
@@ -13,8 +15,8 @@ from vrcanvas.engine.panels import Rect, SheetPlace, SurfaceSpot
 from vrcanvas.engine.workspace import Workspace
 
 DOUBLE_CLICK = 0.5  # seconds between its presses, at most
-# How far apart they may be, and how far a press may wander before it is a drag; by `in_air`.
-SAME_PLACE = {False: 6.0, True: 22.0}
+SAME_WAY = {False: 0.008, True: 0.032}  # radians between them, seen from the head; by `in_air`
+SAME_PLACE = {False: 6.0, True: 22.0}  # how far a press may wander before it is a drag; likewise
 DANGER = "danger"  # the kind of a button that removes something
 _EVEN_IF_DISABLED = imgui.HoveredFlags_.allow_when_disabled.value
 _FOR_TOOLTIP = imgui.HoveredFlags_.for_tooltip.value | _EVEN_IF_DISABLED
@@ -38,6 +40,12 @@ class Widget(NamedTuple):
     @property
     def is_in_view(self) -> bool:
         return self.view is None or self.view.holds(self.rect.centre)
+
+
+def is_same_place(seat: Seat, first: Vector, second: Vector, times: float = 1.0) -> bool:
+    """Whether presses at two points of the room could be a double click, or `times` as far."""
+    ways = (space.unit(space.subtract(point, seat.head.position)) for point in (first, second))
+    return math.dist(*ways) < times * SAME_WAY[seat.in_air]
 
 
 def item_rect() -> Rect:
@@ -85,6 +93,7 @@ class Items:
         self._is_pointing = False
         self._was_hovered: str | None = None
         self._pressed_at: tuple[SurfaceSpot, float] = ((0.0, 0.0), -math.inf)
+        self._pressed_in_room: Vector | None = None
         self._is_second_press = False
         self._first_pressed: str | None = None
         self._spot: SurfaceSpot | None = None  # as Dear ImGui has been told
@@ -114,7 +123,10 @@ class Items:
 
     def _begin_press(self, pointer: Pointer) -> None:
         (before, then), spot, now = self._pressed_at, pointer.spot, self._workspace.time
-        is_near = spot is not None and math.dist(spot, before) < SAME_PLACE[self.seat.in_air]
+        # A page may have opened in the first press's place, so the two are compared in the room.
+        place = pointer.panel.to_room(*spot) if pointer.panel and spot else None
+        was, self._pressed_in_room = self._pressed_in_room, place
+        is_near = bool(was and place and is_same_place(self.seat, was, place))
         self._is_second_press = is_near and now - then < DOUBLE_CLICK
         self._pressed_at, self.press = (spot or before, now), object()
         self.is_double_click = self.has_dragged = False
