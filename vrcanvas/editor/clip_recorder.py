@@ -7,7 +7,7 @@ import numpy as np
 from vrcanvas.editor import tasks
 from vrcanvas.editor.palette import Palette
 from vrcanvas.editor.seat import Seat
-from vrcanvas.engine import operations
+from vrcanvas.engine import labels, operations
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.chunks import NOT_KEPT, ChunkWriter, of_take
 from vrcanvas.engine.clip_recording import ClipRecording
@@ -23,10 +23,10 @@ LONGEST = 3600.0  # seconds
 
 
 class ClipRecorder:
-    """Records what the chosen performer does, and puts it on the palette as a clip."""
+    """Records what the chosen performer does, and puts it in the library as a clip."""
 
     def __init__(self, seat: Seat, scene: Scene, palette: Palette) -> None:
-        self._seat, self._palette = seat, palette
+        self._seat, self._scene, self._palette = seat, scene, palette
         self._workspace, self._stage = scene.workspace, scene.stage
         self.take: ClipRecording | None = None
         self._key = self._performer = 0
@@ -44,7 +44,8 @@ class ClipRecorder:
             self.stop()
         elif performer is not None and self._workspace.can_record():
             playing = stage.stacked if performer in stage.driven else stage.performers
-            like = replace(playing[performer].act.clip.spread(1), name="take")
+            name = f"{labels.performer_name(self._scene, performer)} take"
+            like = replace(playing[performer].act.clip.spread(1), name=name)
             self.take, self._matched = ClipRecording(like, self._workspace.time), None
             self._key = operations.begin_clip_draft(self._workspace, like)
             self._performer = performer

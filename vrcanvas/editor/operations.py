@@ -1,10 +1,14 @@
-"""The edits of a project's mappings. Those given the same `group` in a row are one undo step."""
+"""The edits of a project's mappings, and of its library's order.
 
+Those that are given the same `group` in a row are one undo step.
+"""
+
+from collections.abc import Iterable
 from typing import Any
 
 from vrcanvas.controls.mapping import Mapping
 from vrcanvas.document.history import Project
-from vrcanvas.editor.records import MAPPINGS
+from vrcanvas.editor.records import LIBRARY_ORDER, MAPPINGS, ONLY, ClipOrder
 
 
 def add_mapping(project: Project, mapping: Mapping, group: object = None) -> int:
@@ -22,3 +26,8 @@ def change_mapping(project: Project, key: int, group: object = None, **fields: A
 
 def delete_mapping(project: Project, key: int) -> None:
     project.command("delete a mapping", [MAPPINGS.change(key, None)])
+
+
+def order_clips(project: Project, keys: Iterable[int]) -> None:
+    """Clips that are not named follow those that are."""
+    project.command("reorder the library", [LIBRARY_ORDER.change(ONLY, ClipOrder(tuple(keys)))])

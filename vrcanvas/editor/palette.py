@@ -1,14 +1,21 @@
-"""The palette: every clip in the project."""
+"""What one seat has chosen in the library, and what it is pointing at there."""
 
 from typing import NamedTuple
 
 from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.thumbnails import Thumbnails
 from vrcanvas.engine import operations
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.deferred_act import prepared
+from vrcanvas.engine.derived import Memo
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.scene import Scene
+from vrcanvas.jobs import Lane
+
+LINGERING = 0.12  # seconds on a stored clip's row before a job prepares it
+MOST_PREVIEWS = 8  # that are kept
 
 
 class DraggedClip(NamedTuple):
@@ -18,14 +25,19 @@ class DraggedClip(NamedTuple):
 
 
 class Palette:
-    """The list of the project's clips, from which the user chooses one to draw with."""
+    """The project's clips, from which the user chooses one to play and to draw with."""
 
     def __init__(self, seat: Seat, scene: Scene) -> None:
         self._seat, self._scene = seat, scene
         self._workspace, _, self._casting, self._transport = scene
         self._hover: tuple[int, float] | None = None  # the clip, and since when
         self._was_hovering = self._hover
+        self._previews = Memo(self._workspace, prepared, MOST_PREVIEWS, Lane.QUICK)
         self.preview: Playhead | None = None
+        self.thumbnails = Thumbnails()
+        # For the panel to take up when it is next laid out.
+        self.to_reveal = self.brush  # a clip to scroll to
+        self.pages_to_turn = 0
 
     @property
     def brush(self) -> int | None:
@@ -42,6 +54,7 @@ class Palette:
     def reveal(self, key: int, group: object, undoable: bool) -> None:
         """As `choose`, for a clip that has just been opened, in the same undo step."""
         self._take_up(key)
+        self.to_reveal = key
         if (performer := self._seat.performer) is not None:
             self._casting.assign(performer, SourceChoice(CLIP, key), group, undoable=undoable)
 
@@ -50,13 +63,25 @@ class Palette:
         self._casting.sync()
 
     def add(self, act: Act, label: str, group: object = None) -> int:
-        """Put a new clip on the palette, and say so. Returns its key."""
-        key = operations.add_clip(self._workspace, act, label, group)
+        """Put a new clip in the library, say so, and scroll to it. Returns its key."""
+        self.to_reveal = key = operations.add_clip(self._workspace, act, label, group)
         self._workspace.tell(f"{self._workspace.document[CLIPS][key].name} is in the library.")
         return key
 
     def delete(self, key: int) -> None:
         operations.delete_clip(self._scene, key)
+
+    def turn_pages(self, count: int) -> None:
+        self.pages_to_turn += count
+
+    def ready(self, key: int) -> Act | None:
+        """A clip to preview. For one that is still as it was stored, None until a job has run."""
+        act = self._workspace.document[CLIPS][key]
+        if act.is_prepared:
+            return act
+        copy = self._previews.get(act)
+        self._previews.work()
+        return copy
 
     @property
     def hovered(self) -> int | None:
@@ -65,17 +90,14 @@ class Palette:
     def hide(self) -> None:
         """Before the panels are laid out."""
         self._was_hovering, self._hover, self.preview = self._hover, None, None
+        self.thumbnails.wanted.clear()
 
     def point_at(self, key: int) -> None:
         """Preview a clip on the stage, for as long as this is called in each layout."""
         was, now, playhead = self._was_hovering, self._workspace.time, self._seat.playhead
-        self._hover, act = (
-            was if was and was[0] == key else (key, now),
-            self._workspace.document[CLIPS][key],
-        )
-        if (
-            playhead
-            and not playhead.waits
-            and not (playhead.act is act and self._transport.playing)
-        ):
-            self.preview = Playhead(act, (now - self._hover[1]) % (act.clip.duration or 1.0))
+        self._hover = was if was and was[0] == key else (key, now)
+        seconds, stored = now - self._hover[1], self._workspace.document[CLIPS][key]
+        if not playhead or playhead.waits or (playhead.act is stored and self._transport.playing):
+            return
+        if (stored.is_prepared or seconds >= LINGERING) and (act := self.ready(key)):
+            self.preview = Playhead(act, seconds % (act.clip.duration or 1.0))

@@ -9,10 +9,12 @@ from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import floor_spot
 from vrcanvas.editor.seat import Seat, Subject
-from vrcanvas.engine import RADIUS, operations
+from vrcanvas.engine import RADIUS, labels, operations, scenery
+from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.engine.scene import Scene
+from vrcanvas.jobs import Lane
 from vrcanvas.motion.stance import Stance
 
 NOTCH = math.radians(15)
@@ -38,7 +40,8 @@ class Placing:
 
     @property
     def chosen_prop(self) -> int | None:
-        return self._seat.subject.key if self._seat.subject else None
+        key = self._seat.subject.key if self._seat.subject else None
+        return key if key in self._workspace.document[PROPS] else None
 
     @property
     def is_turning(self) -> bool:
@@ -63,18 +66,34 @@ class Placing:
     def cancel(self) -> None:
         self._carry = self.hover = None
 
-    def add(self, clip: int, roaming: bool = True) -> None:
+    def add(self, clip: int, roaming: bool = True, mark: Stance | None = None) -> None:
         """Beside one who roams, they roam too, unless told."""
         beside, choice = self._seat.choice, SourceChoice(CLIP, clip)
         if roaming and beside and self._casting.sources[beside.source].is_catching:
             choice = beside._replace(takes=False)
-        if (key := operations.add_performer(self._scene, choice)) is not None:
+        if (key := operations.add_performer(self._scene, choice, mark)) is not None:
             self._seat.choose(key)
 
-    def remove(self) -> None:
-        if self._seat.performer is not None:
-            self.cancel()
-            operations.remove_performer(self._workspace, self._seat.performer)
+    def add_prop(self, name: str) -> None:
+        """One of those that are built in. It is chosen as it arrives."""
+
+        def made(act: Act) -> None:
+            self._seat.subject = Subject("prop", operations.add_prop(self._workspace, act))
+
+        self._workspace.start(scenery.built_in, name, then=made, lane=Lane.QUICK)
+
+    def remove(self, key: int | None = None) -> None:
+        """A performer or a prop, and say so. Unless told, it is the chosen performer."""
+        key, document = key or self._seat.performer, self._workspace.document
+        if key is None:
+            return
+        self.cancel()
+        name, is_prop = labels.name_of(self._scene, key), key in document[PROPS]
+        (operations.remove_prop if is_prop else operations.remove_performer)(self._workspace, key)
+        if is_prop:
+            self._workspace.tell(f"Removed the prop {name}. Undo brings it back.")
+        elif key not in document[PERFORMERS]:
+            self._workspace.tell(f"Removed {name} from the stage. Undo brings them back.")
 
     def turn(self, key: int | None, angle: float) -> None:
         if key is not None:
@@ -127,22 +146,28 @@ class Placing:
             self._seat.buzz(pointer.side, 0.5)
 
     def _pick(self, aim: Placement) -> tuple[float, int] | None:
-        """The nearest performer that the ray passes through, or else the nearest prop."""
-        stage, performers, props = self._stage, [], []
+        return self.performer_along(aim) or self._prop_along(aim)
+
+    def performer_along(self, aim: Placement) -> tuple[float, int] | None:
+        """How far along a ray the nearest performer is who is not hidden, and their key."""
+        stage, hidden, found = self._stage, labels.hidden(self._workspace.document), []
         places = stage.cast.places[stage.cast.middles].tolist()
         for (key, showing), (x, y, z) in zip(stage.shown.items(), places, strict=False):
             size = max(showing.act.clip.skeleton.size, 0.8)
-            if key in stage.performers and (
-                along := _through(aim, x, y, z + 0.45 * size, 0.2 * size)
-            ):
-                performers.append((along, key))
-        for key, (act, mark) in stage.props.items():
-            if act.terrain and key in self._workspace.document[PROPS]:
+            along = _through(aim, x, y, z + 0.45 * size, 0.2 * size)
+            if along and key in stage.performers and key not in hidden:
+                found.append((along, key))
+        return min(found, default=None)
+
+    def _prop_along(self, aim: Placement) -> tuple[float, int] | None:
+        document, found = self._workspace.document, []
+        for key, (act, mark) in self._stage.props.items():
+            if act.terrain and key in document[PROPS] and not labels.label_of(document, key).hidden:
                 radius = max(min(act.terrain.heights.shape) * act.terrain.cell / 2, 0.15)
                 top = max(float(act.body.probes[:, 3].max()) - act.centre[2], 0.1)
                 if along := _through(aim, mark.x, mark.y, top, min(radius, 1.0)):
-                    props.append((along, key))
-        return min(performers or props, default=None)
+                    found.append((along, key))
+        return min(found, default=None)
 
 
 def _through(aim: Placement, x: float, y: float, top: float, radius: float) -> float | None:

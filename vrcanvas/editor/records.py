@@ -1,6 +1,7 @@
 """The tables and views that the editor keeps in a project."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from vrcanvas.controls.mapping import Mapping
 from vrcanvas.document.tables import Table, View, require
@@ -12,6 +13,35 @@ _Place = tuple[float, float, float, float, float, float, float, float]  # positi
 class _RoomPlaces(NamedTuple):
     board: _Place | None = None
     stage: _Place | None = None
+
+
+SORTS = {
+    "own": "In your own order",
+    "name": "By name",
+    "length": "Shortest first",
+    "newest": "Newest first",
+}
+GROUPINGS = {"character": "Group by character", "file": "Group by file", "none": "No groups"}
+
+
+class ClipOrder(NamedTuple):
+    """The order that the user has put the library in. It may name clips that have gone."""
+
+    clips: tuple[int, ...]
+
+
+class LibraryView(NamedTuple):
+    """How the library is shown."""
+
+    sort: str = "own"
+    group: str = "character"
+    folded: Sequence[str] = ()  # groups, by their titles
+
+
+def _checked_library(view: dict[str, Any]) -> dict[str, Any]:
+    known = LibraryView(**{name: view[name] for name in LibraryView._fields if name in view})
+    require(known.sort in SORTS and known.group in GROUPINGS, "it is sorted in an unknown way")
+    return known._asdict()
 
 
 def _checked_mapping(mapping: Mapping) -> Mapping:
@@ -26,9 +56,12 @@ def _checked_room(places: dict[str, list[float]]) -> dict[str, list[float]]:
 
 
 MAPPINGS = Table("mappings", int, Mapping, checked=_checked_mapping)
+LIBRARY_ORDER = Table("library_order", int, ClipOrder)
+ONLY = 0  # the key of its one record
 
-TABLES = (MAPPINGS,)
+TABLES = (MAPPINGS, LIBRARY_ORDER)
 VIEWS = (
     View("brush", int, uses=itself),  # the chosen clip
+    View("library", LibraryView, checked=_checked_library),
     View("room", _RoomPlaces, checked=_checked_room),
 )

@@ -9,8 +9,7 @@ import numpy as np
 from vrcanvas.engine import body as bodies
 from vrcanvas.engine.body import Body
 from vrcanvas.engine.terrain import Terrain, terrain_of
-from vrcanvas.kernels import Array
-from vrcanvas.motion import kinematics, quaternions, titles
+from vrcanvas.motion import kinematics, titles
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.stance import Stance
@@ -35,7 +34,6 @@ class Act:
     # Both only place it on the stage; the clip itself, and so every export, is untouched.
     centre: tuple[float, float, float]
     heading: float
-    thumbnail: Array  # (n, 6): strokes as two ends in a unit square, a radius, and 0 for a ghost
     terrain: Terrain | None = None  # of a prop
     grounded: bool = False  # it was performed on the scenery, and so is not raised onto it
 
@@ -99,10 +97,10 @@ def prepare(clip: Clip) -> Act:
     floor = soles if soles < 0.05 * height else 0.0
     heading = 0.0
     if clip.placed:
-        return Act(clip, body, (0.0, 0.0, 0.0), heading, _thumbnail(clip, settled), grounded=True)
+        return Act(clip, body, (0.0, 0.0, 0.0), heading, grounded=True)
     if skeleton.anatomy:
         heading = float(np.angle(np.exp(1j * skeleton.anatomy.heading(settled[:6])).sum()))
-    return Act(clip, body, (float(x), float(y), floor), heading, _thumbnail(clip, settled), terrain)
+    return Act(clip, body, (float(x), float(y), floor), heading, terrain)
 
 
 def on_the_mark(clip: Clip) -> Act:
@@ -125,26 +123,3 @@ def stick_figure(skeleton: Skeleton) -> list[tuple[int, int, float, int]]:
         sides = (0, *[1 + index % 2] * 3)
         bones += [(a, b, 0.024, side) for (a, b), side in zip(pairwise(line), sides, strict=True)]
     return [*bones, (top, top, 0.062, 0)]
-
-
-def _thumbnail(clip: Clip, points: Array) -> Array:
-    """The clip's most telling pose, from the side that shows most of it, and a ghost of another."""
-    skeleton, anatomy = clip.skeleton, clip.skeleton.anatomy
-    poses = points - points.mean(axis=1, keepdims=True) * (1, 1, 0)
-    if anatomy:
-        unturn = quaternions.about(quaternions.Z, -anatomy.heading(points))
-        poses = quaternions.rotate(unturn[:, None], poses)
-    main = poses[np.argmax(np.linalg.norm(poses - np.median(poses, axis=0), axis=2).sum(axis=1))]
-    ghost = poses[np.argmax(np.linalg.norm(poses - main, axis=2).sum(axis=1))]
-    sideways = np.ptp(main[:, 1]) > 0.7 * np.ptp(main[:, 0])
-    right = np.array([0.3, -0.95, 0] if sideways else [0.95, -0.3, 0])
-    flat = np.stack([np.stack([pose @ right, pose[:, 2]], axis=1) for pose in (ghost, main)])
-    low, high = flat.min(axis=(0, 1)), flat.max(axis=(0, 1))
-    flat = (flat - (low + high) / 2) * 0.84 / max((high - low).max(), 1e-6) + 0.5
-
-    strokes = [
-        (*pose[a], *pose[b], radius, solid)
-        for pose, solid in zip(flat, (0.0, 1.0), strict=True)
-        for a, b, radius, _ in stick_figure(skeleton)
-    ]
-    return np.array(strokes, np.float32)

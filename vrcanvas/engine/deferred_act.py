@@ -128,4 +128,10 @@ def _prepare(act: Act) -> None:
         act.prepare()
 
 
+def prepared(act: Act) -> Act:
+    """For a job, which is given a copy and so leaves the project's own act as it is."""
+    _prepare(act)
+    return act
+
+
 ACT_FORM = StoredForm(StoredClip, _store, DeferredAct.restore, _model, _prepare)

@@ -3,14 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.body import Body
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
-
-_NO_THUMBNAIL = np.zeros((0, 6), np.float32)
 
 
 class Pin(NamedTuple):
@@ -37,7 +33,7 @@ class Figure:
 
 def still(pose: Clip, body: Body) -> Act:
     """Quick enough for a frame, unlike `prepare`."""
-    return Act(pose, body, (0.0, 0.0, 0.0), 0.0, _NO_THUMBNAIL)
+    return Act(pose, body, (0.0, 0.0, 0.0), 0.0)
 
 
 def pose_of(act: Act, time: float) -> Act:

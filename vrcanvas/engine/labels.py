@@ -25,13 +25,8 @@ def hidden(document: Document) -> set[int]:
 
 def performer_names(scene: Scene) -> dict[int, str]:
     """Everyone's, by their keys: the name that they were given, or else their character's."""
-    stage = scene.stage
-    # An instrument may bring a body of its own, as the gait does.
-    acts = {
-        key: stage.shown[key].act if key in stage.driven else playhead.act
-        for key, playhead in stage.performers.items()
-    }
-    return _numbered(scene.workspace.document, {key: act.character for key, act in acts.items()})
+    characters = {key: scene.stage.act_of(key).character for key in scene.stage.performers}
+    return _numbered(scene.workspace.document, characters)
 
 
 def performer_name(scene: Scene, key: int | None) -> str:

@@ -4,24 +4,29 @@ Each is one undo step, and those that are given the same `group` in a row share 
 cannot be made leaves a notice that says why.
 """
 
-import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from vrcanvas.engine import binding, scenery
+from vrcanvas.document.tables import Change
+from vrcanvas.engine import binding, labels, scenery
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.chunks import of_take
+from vrcanvas.engine.labels import SceneKey
+from vrcanvas.engine.marks import FIRST_MARK, free_mark
 from vrcanvas.engine.records import (
     CHOICES,
     CHUNKS,
     CLIP_DRAFTS,
     CLIPS,
     COSTUMES,
+    FIXTURE_LABELS,
+    LABELS,
     MOTIONS,
     PERFORMERS,
     PROPS,
+    SceneLabel,
 )
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.scenery import Prop
@@ -32,12 +37,10 @@ from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.stance import Stance
 
 MOST_PERFORMERS = 100
-FIRST_MARK = Stance(0.0, 0.0, 0.7)  # turned a little, so that a walk shows its stride
-APART = 0.9  # metres between marks that are handed out
 
 
 def add_clip(workspace: Workspace, act: Act, label: str, group: object = None) -> int:
-    """Put a motion on the palette, under a name that no other has. Returns its key."""
+    """Put a motion in the library, under a name that no other has. Returns its key."""
     (change,) = workspace.new_clips([act])
     workspace.project.command(label, [change], group)
     workspace.last_made = change.value.clip
@@ -68,14 +71,15 @@ def rename_clip(workspace: Workspace, key: int, name: str) -> None:
 
 
 def delete_clip(scene: Scene, key: int) -> None:
-    """Take a clip off the palette. Curves that were drawn with it keep it."""
+    """Take a clip out of the library. Curves that were drawn with it keep it."""
     workspace, clips = scene.workspace, scene.workspace.document[CLIPS]
     if len(clips) == 1:
-        workspace.tell("The palette's last clip stays; open another first.", is_error=True)
+        workspace.tell("The library's last clip stays; open another first.", is_error=True)
         return
     changes = [CLIPS.change(key, None)]
     if any(source.keeps_clip(key) for source in scene.casting.sources.values()):
         changes.append(MOTIONS.change(key, clips[key]))
+    workspace.tell(f"Deleted the clip {clips[key].name}. Undo brings it back.")
     workspace.project.command("delete a clip", changes)
 
 
@@ -123,37 +127,60 @@ def discard_clip_draft(workspace: Workspace, key: int) -> None:
     workspace.project.note(CLIP_DRAFTS.change(key, None), *chunks)
 
 
-def add_performer(scene: Scene, choice: SourceChoice) -> int | None:
-    """On a free mark. Returns their key, or None if the stage is full."""
-    workspace, taken = scene.workspace, list(scene.workspace.document[PERFORMERS].values())
-    if len(taken) >= MOST_PERFORMERS:
+def add_performer(scene: Scene, choice: SourceChoice, mark: Stance | None = None) -> int | None:
+    """On a free mark, unless told. Returns their key, or None if the stage is full."""
+    workspace, stage, document = scene.workspace, scene.stage, scene.workspace.document
+    if len(document[PERFORMERS]) >= MOST_PERFORMERS:
         workspace.tell(f"The stage holds {MOST_PERFORMERS} performers at most.", is_error=True)
         return None
+    if mark is None:
+        scene.casting.sync()
+        others = [(document[PERFORMERS][key], stage.act_of(key)) for key in stage.performers]
+        act = document[CLIPS].get(choice.clip) or document[MOTIONS].get(choice.clip)
+        mark = free_mark(act or document[CLIPS][min(document[CLIPS])], others)
     key = workspace.project.new_id()
-    changes = [PERFORMERS.change(key, _free_mark(taken)), CHOICES.change(key, choice)]
+    changes = [PERFORMERS.change(key, mark), CHOICES.change(key, choice)]
     workspace.project.command("add a performer", changes)
     scene.casting.sync()
     return key
-
-
-def _free_mark(taken: Sequence[Stance]) -> Stance:
-    spots = [
-        ((column + (0.5 if row % 2 else 0.0)) * APART, row * APART)  # odd rows stand in the gaps
-        for column, row in itertools.product(range(-6, 7), range(-1, 7))
-    ]
-    free = [
-        spot for spot in spots if all(math.dist(spot, mark[:2]) > 0.7 * APART for mark in taken)
-    ]
-    # Side by side before one behind another, and first on the side that a desk shows more of.
-    x, y = min(free or spots, key=lambda spot: math.hypot(spot[0] + 0.2, 1.6 * (spot[1] - 0.2)))
-    return FIRST_MARK._replace(x=x, y=y)
 
 
 def remove_performer(workspace: Workspace, key: int) -> None:
     """The last one stays."""
     performers = workspace.document[PERFORMERS]
     if key in performers and len(performers) > 1:
-        workspace.project.command("remove a performer", [PERFORMERS.change(key, None)])
+        changes = [PERFORMERS.change(key, None), *_unlabelled(workspace, key)]
+        workspace.project.command("remove a performer", changes)
+
+
+def _unlabelled(workspace: Workspace, key: int) -> list[Change]:
+    return [LABELS.change(key, None)] if key in workspace.document[LABELS] else []
+
+
+def _relabelled(key: SceneKey, label: SceneLabel) -> Change:
+    if isinstance(key, str):
+        return FIXTURE_LABELS.change(key, label)
+    return LABELS.change(key, None if label == SceneLabel() else label)
+
+
+def set_name(scene: Scene, key: SceneKey, name: str) -> None:
+    """Of a performer, a prop, the light or the camera. With none, it has its usual one again."""
+    label = labels.label_of(scene.workspace.document, key)
+    if name not in (label.name, labels.name_of(scene, key)):
+        change = _relabelled(key, label._replace(name=name))
+        scene.workspace.project.command("change a name", [change])
+
+
+def set_hidden(workspace: Workspace, keys: Iterable[SceneKey], hidden: bool) -> None:
+    """From the studio's own view only."""
+    found = {key: labels.label_of(workspace.document, key) for key in keys}
+    changes = [
+        _relabelled(key, label._replace(hidden=hidden))
+        for key, label in found.items()
+        if label.hidden != hidden
+    ]
+    if changes:
+        workspace.project.command("hide" if hidden else "show", changes)
 
 
 def move_mark(workspace: Workspace, key: int, mark: Stance, group: object = None) -> None:
@@ -200,7 +227,9 @@ def add_prop(workspace: Workspace, act: Act, group: object = None) -> int:
 
 
 def remove_prop(workspace: Workspace, key: int) -> None:
-    workspace.project.command("remove a prop", [PROPS.change(key, None)])
+    workspace.project.command(
+        "remove a prop", [PROPS.change(key, None), *_unlabelled(workspace, key)]
+    )
 
 
 def bind_prop(workspace: Workspace, key: int, pose: Act, wearer: int | None) -> None:

@@ -85,7 +85,7 @@ def carried(act: Act, places: Sequence[space.Placement], fps: float) -> Act:
     rotations = clip.rotations.repeat(len(roots), axis=0)
     rotations[:, 0] = [root.rotation for root in roots]
     clip = clip.with_frames(np.array([root.position for root in roots]), rotations, clip.offsets)
-    return Act(replace(clip, fps=fps), act.body, (0.0, 0.0, 0.0), 0.0, act.thumbnail)
+    return Act(replace(clip, fps=fps), act.body, (0.0, 0.0, 0.0), 0.0)
 
 
 class Ground:

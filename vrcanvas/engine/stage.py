@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.document.history import Project
 from vrcanvas.engine import scenery
+from vrcanvas.engine.act import Act
 from vrcanvas.engine.body import Body
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.frame import Output
@@ -54,6 +55,10 @@ class Stage:
         if performer is None or performer not in self.performers:
             return 0
         return list(self.performers).index(performer) + 1
+
+    def act_of(self, performer: int) -> Act:
+        """In whose body they are, previews apart. An instrument may bring one, as the gait does."""
+        return (self.shown if performer in self.driven else self.performers)[performer].act
 
     def place(self, project: Project) -> None:
         """Put everyone on their mark, or where a hand has dragged them."""
