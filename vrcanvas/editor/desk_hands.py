@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES
+from vrcanvas.editor.desk import ROOM_VIEW, Desk
 from vrcanvas.editor.pointer import Pointer
+from vrcanvas.engine.viewpoint import widened
 
-# For a drag across the whole of a desk's view, which is one unit wide.
+# For a drag across the whole of a desk's window.
 SWING, LIFT = 4.0, 1.4  # radians, metres
 NOTCH = 0.02  # metres
 STICK_TURN, STICK_MOVE, DEAD = 0.7, 0.25, 0.12
@@ -20,19 +22,30 @@ def past_the_middle(value: float) -> float:
     return (value - space.clamp(value, -DEAD, DEAD)) / (1 - DEAD)
 
 
+def _window_widths(desk: Desk) -> float:
+    """In a metre, one metre from the camera. So a drag does as much however the panels dock."""
+    window = desk.window
+    metres_a_point = desk.direction_of((1.0, 0.0))[0] - desk.direction_of((0.0, 0.0))[0]
+    return 2 * widened(ROOM_VIEW, window.width / window.height)[0] / window.width / metres_a_point
+
+
 class MouseDrag:
-    """The mouse, dragged by either button from somewhere off the board."""
+    """The mouse, dragged by either button from somewhere off the panels."""
 
     at: tuple[float, float] | None = None
 
-    def follow(self, mouse: Pointer, camera: Placement, free: bool) -> tuple[float, float]:
-        """How far right and up it has gone since. The left button counts if it is `free`."""
+    def follow(self, mouse: Pointer, desk: Desk, free: bool) -> tuple[float, float]:
+        """How far right and up it has gone since, in widths of the window.
+
+        The left button counts if it is `free`.
+        """
         was, began = self.at, (mouse.gripped or (mouse.pressed and free)) and not mouse.on_panel
         if not (mouse.down or mouse.gripping):
             self.at = None
         elif mouse.hand.tracked and (began or was):
-            x, ahead, z = space.rotate(space.inverse(camera.rotation), mouse.hand.aim.forward)
-            self.at = (x / ahead, z / ahead)
+            x, ahead, z = space.rotate(space.inverse(desk.camera.rotation), mouse.hand.aim.forward)
+            widths = _window_widths(desk)
+            self.at = (widths * x / ahead, widths * z / ahead)
         return (self.at[0] - was[0], self.at[1] - was[1]) if self.at and was else (0.0, 0.0)
 
 
@@ -47,11 +60,9 @@ class DeskHands:
     def rest(self) -> None:
         self._spins, self._places = dict.fromkeys(SIDES, NOTHING), dict.fromkeys(SIDES, NOTHING)
 
-    def drag(
-        self, mouse: Pointer, camera: Placement, notches: float, plays: str, carries: bool
-    ) -> None:
+    def drag(self, mouse: Pointer, desk: Desk, notches: float, plays: str, carries: bool) -> None:
         """If the mapping `carries` a point, sideways moves the hand instead of tilting it."""
-        dx, dy = self._drag.follow(mouse, camera, True)
+        dx, dy = self._drag.follow(mouse, desk, True)
         has_wheel = self._drag.at is not None or not mouse.on_panel
         depth = NOTCH * notches if has_wheel else 0.0
         for side, sign, outward in zip(SIDES, SIGNS[plays], (-1, 1), strict=True):

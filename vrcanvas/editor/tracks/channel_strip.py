@@ -9,6 +9,7 @@ from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.values import LABEL_SHARE
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import labels
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.records import RIGS, TAKES
 from vrcanvas.engine.tracks import operations
@@ -26,7 +27,7 @@ class ChannelStrip:
         self._seat, self._seat_tracks = context.seat, context.seat_tracks
         self._toolbox, self._actions, engine = context.toolbox, context.actions, context.engine
         self._project, self._stage = engine.workspace.project, engine.stage
-        self._tracks = engine.tracks
+        self._scene, self._tracks = engine.scene, engine.tracks
 
     def draw(self, ui: Ui) -> None:
         key, tools = self._seat_tracks.chosen, None
@@ -49,6 +50,7 @@ class ChannelStrip:
         if tools:
             tools.draw_options(ui)
         if ui.is_floating and len(self._stage.performers) > 1:  # the Scene is seldom open there
+            ui.heading(f"Tracks of {labels.performer_name(self._scene, self._seat.performer)}")
             ui.buttons(self._actions.button("next-performer"))
 
     def _draw_mix(self, ui: Ui, key: int, track: Track) -> None:
@@ -69,14 +71,14 @@ class ChannelStrip:
         )
 
     def _draw_take(self, ui: Ui, key: int, track: Track) -> None:
-        takes, labels = self._project.document[TAKES], {}
+        takes, names = self._project.document[TAKES], {}
         for number, take in enumerate(self._tracks.mixer.takes.get(key, ()), start=1):
             first, last = takes[take].span
-            labels[str(take)] = f"Take {number} · {last - first:.1f} s"
+            names[str(take)] = f"Take {number} · {last - first:.1f} s"
         width = max(ui.width - ui.metrics.row - ui.metrics.gap, 1)
-        chosen = str(track.take) if str(track.take) in labels else "No take yet"
-        with ui.disabled(not labels):
-            picked = ui.choice("take", "", labels, chosen, "Choose among its takes", width)
+        chosen = str(track.take) if str(track.take) in names else "No take yet"
+        with ui.disabled(not names):
+            picked = ui.choice("take", "", names, chosen, "Choose among its takes", width)
         if picked:
             operations.choose_take(self._project, key, int(picked))
         ui.beside()
@@ -103,6 +105,6 @@ class ChannelStrip:
 
     def _draw_part(self, ui: Ui, key: int, track: Track) -> None:
         rig = self._project.document[RIGS][track.performer]
-        labels = {part: part.capitalize() for part in rig.parts}
-        if part := ui.choice("part", "Plays", labels, track.part, "The part of the body it plays"):
+        names = {part: part.capitalize() for part in rig.parts}
+        if part := ui.choice("part", "Plays", names, track.part, "The part of the body it plays"):
             operations.limit_track(self._project, key, part)

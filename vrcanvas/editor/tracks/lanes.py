@@ -8,7 +8,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from vrcanvas.controls.space import clamp
-from vrcanvas.editor.panels.timeline import TICK_SPACE, tick_step
+from vrcanvas.editor.panels.timeline import tick_step
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tracks.actions import ZOOM, kind_of
 from vrcanvas.editor.tracks.ruler import Ruler, clock
@@ -24,6 +24,8 @@ from vrcanvas.engine.tracks.track import Track
 from vrcanvas.formats.sound import PEAKS_A_SECOND, Sound
 
 NAME_SHARE, NAME_WIDTHS = 0.15, (7.0, 13.0)  # of the panel; and its limits, in lines' heights
+WITH_SOUND = 2.6  # the ruler's height, likewise, when it has a waveform under its figures
+FIGURE_ROOM = 3.6  # and the least from one figure to the next
 WAVE_POINTS = 400
 WAVE = theme.faded(theme.GOOD_HOVER, 0.8)
 MOST_LOSSES = 40  # of a hand, that a lane shows
@@ -78,6 +80,7 @@ class Lanes:
         area = ui.area(
             "ruler",
             max(ui.width - imgui.get_style().scrollbar_size, 1),  # the lanes may have one
+            max(metrics.row, WITH_SOUND * metrics.font if sound else 0),
             hint=f"Drag to move the playhead; {zooming} to zoom.",
             text=sound.name if sound else "",
             takes_wheel=True,
@@ -90,11 +93,13 @@ class Lanes:
         painter.box(area.rect, theme.WELL, metrics.rounding)
         figures = area.rect
         if sound:
-            painter.path(_waveform(sound, start, length, area.rect.inset(0, 2)), WAVE)
+            figures = figures._replace(height=metrics.font + 2)
+            wave = figures._replace(y=figures.bottom, height=area.rect.bottom - figures.bottom - 2)
+            painter.path(_waveform(sound, start, length, wave), WAVE)
             named = fonts.fitted(fonts.with_icon("music", sound.name), figures.width / 4)
             painter.text(figures.inset(metrics.gap, 0), named, theme.TEXT, 1.0)
             figures = figures._replace(width=figures.width - fonts.width_of(named) - metrics.gap)
-        self._draw_figures(figures, TICK_SPACE * metrics.font)
+        self._draw_figures(figures, FIGURE_ROOM * metrics.font)
         self._draw_marks(area.rect)
 
     def _draw_figures(self, rect: Rect, room: float) -> None:
@@ -103,7 +108,7 @@ class Lanes:
         places = max(-math.floor(math.log10(step)), 0)
         for tick in range(math.ceil(start / step), math.ceil((start + length) / step)):
             left = round(self._across(tick * step))
-            if left + 0.7 * room < rect.right:
+            if left + 0.85 * room < rect.right:
                 painter.box(Rect(left, rect.y + rect.height / 4, 1, rect.height / 2), theme.EDGE)
                 words = Rect(left + 4, rect.y, room, rect.height)
                 painter.text(words, clock(tick * step, places), theme.QUIET)

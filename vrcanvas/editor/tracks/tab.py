@@ -10,16 +10,18 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.arrangement import PERFORM
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
-from vrcanvas.editor.tools import Tab, Tools
+from vrcanvas.editor.tools import Framing, Tab, Tools
 from vrcanvas.editor.tracks.actions import TrackActions, track_tools
 from vrcanvas.editor.tracks.channel_strip import ChannelStrip
 from vrcanvas.editor.tracks.lanes import Lanes
 from vrcanvas.editor.tracks.ruler import Ruler, clock
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.engine.tracks import operations
+from vrcanvas.motion import titles
 
 _NO_TRACKS = (
     "Add a track to play this performer with your hands, or on strings, a layer at a time. Tracks "
@@ -47,8 +49,8 @@ class TracksTab(Tools):
         super().__init__()
         self._seat, self._seat_tracks = context.seat, context.seat_tracks
         self._toolbox, self._actions, engine = context.toolbox, context.actions, context.engine
-        self._workspace, self._stage, self._casting, self._transport = engine.scene
-        self._tracks = engine.tracks
+        self._workspace, _, self._casting, self._transport = engine.scene
+        self._scene, self._tracks = engine.scene, engine.tracks
         self.ruler = Ruler(engine.transport, engine.tracks.mixer)
         self._lanes, self._strip = Lanes(context, self.ruler), ChannelStrip(context)
         self._own_actions = TrackActions(context, self.ruler)
@@ -59,6 +61,10 @@ class TracksTab(Tools):
     @property
     def allows_placing(self) -> bool:
         return True
+
+    @property
+    def framing(self) -> Framing | None:
+        return next(filter(None, (tools.framing for tools in track_tools(self._toolbox))), None)
 
     @property
     def offer(self) -> Action | None:
@@ -116,7 +122,7 @@ class TracksTab(Tools):
             self._lanes.draw_lanes(ui)
             if motion := self._stopped_motion():
                 keep = self._actions.button("keep-motion")._replace(label="Keep it playing")
-                _draw_advice(ui, keep, f"{motion.name} has stopped: tracks play in its place.")
+                _draw_advice(ui, keep, f"{titles.short(motion.name)} has stopped for the tracks.")
         return True
 
     def _stopped_motion(self) -> Act | None:
@@ -132,8 +138,9 @@ class TracksTab(Tools):
         armed = [self._workspace.document[TRACKS][key] for key in tracks.armed]
         parts = [", ".join(track.name for track in armed if track.performer == performer)]
         others = {track.performer for track in armed} - {performer}
-        if numbers := sorted(map(self._stage.number, others)):
-            parts.append(f"cast {', '.join(map(str, numbers))}")
+        if others:
+            everyone = labels.performer_names(self._scene).items()
+            parts.append(", ".join(name for key, name in everyone if key in others))
         names = " + ".join(filter(None, parts))
         if tracks.recorder.counting:
             beats = math.ceil((tracks.recorder.begin - transport.time) / transport.beat - 1e-6)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from vrcanvas import files
 from vrcanvas.document.history import Project
 from vrcanvas.document.tables import Change
+from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.casting import Casting
 from vrcanvas.engine.choice import CLIP
@@ -23,6 +24,7 @@ from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import sound
 from vrcanvas.jobs import Lane
+from vrcanvas.motion import titles
 from vrcanvas.motion.conform import obstacle
 
 MOST_NAMED = 3  # tracks, in the name of their mix
@@ -102,9 +104,8 @@ def _add(scene: Scene, key: int, track: Track, rig: Rig, more: list[Change]) -> 
     project.command("add a track", changes + taking_over)
     scene.casting.sync()
     if motion and (taking_over or not others) and track.source not in (CLIP, STAGE):
-        scene.workspace.tell(
-            f"{motion.name} has stopped, as tracks play in its place. Add it as a track to keep it."
-        )
+        stopped = f"{titles.short(motion.name)} has stopped, as tracks play in its place"
+        scene.workspace.tell(f"{stopped}. Add it as a track to keep it.")
 
 
 def add_track(
@@ -138,7 +139,7 @@ def add_clip_track(
     def rigged(rig: Rig) -> None:
         def conformed(take: Take) -> None:
             key = workspace.project.new_id()
-            track = Track(performer, act.clip.name, CLIP, 0, take=key)
+            track = Track(performer, titles.short(act.clip.name), CLIP, 0, take=key)
             _add(scene, take.track, track, rig, [TAKES.change(key, take)])
             then(take.track)
 
@@ -205,10 +206,26 @@ def keep_take(
         project.command("record a take", changes)
 
 
+def _mix_name(performer: str, tracks: Sequence[Track]) -> str:
+    """Whose and what: "Knight legs and arms", "Knight walk with arms" or "Knight performance"."""
+    clips = [track.name for track in tracks if track.source == CLIP]
+    # "Arms 2" is more of the arms, and a toy's track is named after the toy.
+    layers = (track.name.rstrip("0123456789 ").lower() for track in tracks if track.source != CLIP)
+    parts = [part for part in dict.fromkeys(layers) if part not in ("", STAGE, performer.lower())]
+    if len(clips) + len(parts) > MOST_NAMED:
+        clips, parts = clips[:1], []
+    what = " with ".join(filter(None, map(_listed, (clips, parts))))
+    return " ".join(filter(None, (performer, what, "" if parts else "performance")))
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
 def flatten(scene: Scene, heard: Sequence[MixedTake], then: Callable[[Act], object]) -> None:
     """Have a job make one clip of a performer's takes, from In to Out, and name it after them."""
-    names = [take.track.name for take in heard]
-    name = f"{' + '.join(names)} mix" if len(names) <= MOST_NAMED else "mix"
+    tracks = [take.track for take in heard]
+    name = _mix_name(labels.performer_name(scene, tracks[0].performer), tracks)
 
     def flattened(act: Act) -> None:
         then(replace(act, clip=replace(act.clip, name=name)))

@@ -81,6 +81,7 @@ class Restringing:
 
     def cut(self, name: str) -> None:
         self._put("cut a string", tuple(string for string in self.strings if string.name != name))
+        self._workspace.tell(f"Cut the {name} string. Undo brings it back.")
 
     def tie(
         self, name: str, top: str, frame: Placement, point: Vector, length: float, prop: int = 0
@@ -114,7 +115,9 @@ class Restringing:
         return name
 
     def restore(self) -> None:
-        self._put("restring a marionette", usual.strings_of(self._armature))
+        if (strings := usual.strings_of(self._armature)) != self.strings:
+            self._put("restring a marionette", strings)
+            self._workspace.tell("It has the usual strings again. Undo brings yours back.")
 
     def adopt(self, path: str, given: Any) -> None:
         """Take on a file's strings, less those that have nothing here to be tied to."""

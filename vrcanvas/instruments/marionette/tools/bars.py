@@ -4,6 +4,7 @@ import math
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import FORWARD, RIGHT, UP, Placement, Vector
+from vrcanvas.editor.desk import Desk
 from vrcanvas.editor.desk_hands import MouseDrag, past_the_middle
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.seat import Seat
@@ -14,7 +15,7 @@ from vrcanvas.instruments.marionette.marionette import Marionette
 LEVERAGE = 2.5  # of a hand on the bar of a life-size puppet; on a small stage it is the true one
 LOWEST, LEG_BAR = 0.15, 0.8  # metres
 HOOK = 0.4  # seconds in which the leg bar goes back to its hook
-DRAG, TILT, NOTCH = 7.0, 5.0, 0.05  # metres and radians for a drag across a desk's view; metres
+DRAG, TILT, NOTCH = 7.0, 5.0, 0.05  # metres and radians for a drag across the window; metres
 STEERING, KEY_TURN = 1.6, math.radians(15)
 KICK, KICK_SECONDS = 0.7, 0.8  # radians that a key rocks the leg bar, and for how long
 
@@ -22,8 +23,8 @@ KICK, KICK_SECONDS = 0.7, 0.8  # radians that a key rocks the leg bar, and for h
 class Bars:
     """Moves a marionette's control bar and leg bar from the hands, the mouse or the keys."""
 
-    def __init__(self, workspace: Workspace, seat: Seat) -> None:
-        self._workspace, self._seat = workspace, seat
+    def __init__(self, workspace: Workspace, seat: Seat, desk: Desk) -> None:
+        self._workspace, self._seat, self._desk = workspace, seat, desk
         self._grips: dict[str, Placement] = {}  # by side: where each hand that holds was last
         self._drag = MouseDrag()
         self._kicks = {1: -math.inf, -1: -math.inf}  # when each way was last asked for
@@ -105,15 +106,14 @@ class Bars:
         self,
         marionette: Marionette,
         mouse: Pointer,
-        camera: Placement,
         free: bool,
         notches: float,
         floor: Placement,
         seconds: float,
     ) -> None:
         """Left and right are as the camera sees them."""
-        dx, dy = self._drag.follow(mouse, camera, free)
-        seen = floor.carrying(marionette.mark).relative(camera)
+        dx, dy = self._drag.follow(mouse, self._desk, free)
+        seen = floor.carrying(marionette.mark).relative(self._desk.camera)
         facing = space.about(UP, space.yaw_of(seen.forward))
         has_wheel = self._drag.at is not None or (free and not mouse.on_panel)
         lift = NOTCH * notches if has_wheel else 0.0

@@ -21,7 +21,7 @@ from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array
 
 TOOLS = {
-    "play": "Drag a string to pull it, and let go to pluck. Tap it to detach it; scroll to reel it",
+    "play": "Drag a string to pull it, and let go to pluck. Tap it to detach it",
     "pin": "Drag a string and let go to pin it there; tap a pinned one to free it",
     "cut": "Tap a string to cut it",
     "add": "Tap a part of the puppet to give it a string",
@@ -63,6 +63,12 @@ class Handling:
         self.knot: tuple[str, int, Vector] | None = None  # what a carried end would be tied to
         self._marionette: Marionette | None = None
         self._reeling: tuple[str, str, float, object] = ("", "", 0.0, None)  # whose, which, when
+
+    @property
+    def advice(self) -> str:
+        """What the tool in hand does."""
+        reeling = "push the stick" if self._seat.in_air else "scroll"
+        return TOOLS[self.tool] + (f"; {reeling} to reel it." if self.tool == "play" else ".")
 
     def cancel(self) -> None:
         if marionette := self._marionette:
@@ -129,7 +135,7 @@ class Handling:
         self._seat.hint = (
             holding
             if target.piece is not None and self.tool == "play"
-            else f"{target.string or 'This part'}. {TOOLS[self.tool]}."
+            else f"{target.string or 'This part'}. {self.advice}"
         )
         if pointer.pressed:
             self.chosen = target.string or self.chosen
@@ -230,8 +236,11 @@ class Handling:
             "prop": "to this prop",
             "air": "in the air",
         }[top]
+        press, push = (
+            ("Pull the trigger", "The stick") if self._seat.in_air else ("Click", "Scrolling")
+        )
         self._seat.hint = (
-            f"Press to tie it {place}. Scrolling sends it nearer or farther; Undo puts it back."
+            f"{press} to tie it {place}. {push} sends it nearer or farther; Undo puts it back."
         )
         if pointer.pressed and not pointer.on_panel:
             frame = self._source.places[prop] if top == "prop" else marionette.frames()[top]

@@ -11,7 +11,7 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tools import ToolInput
+from vrcanvas.editor.tools import Framing, ToolInput
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
@@ -21,7 +21,9 @@ from vrcanvas.instruments.marionette.live import LiveMarionette
 from vrcanvas.instruments.marionette.operations import Restringing, add_marionette
 from vrcanvas.instruments.marionette.rigging import CORD
 from vrcanvas.instruments.marionette.source import Marionettes
+from vrcanvas.instruments.marionette.tools import forms
 from vrcanvas.instruments.marionette.tools.bars import Bars
+from vrcanvas.instruments.marionette.tools.framing import framing_of
 from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
 from vrcanvas.instruments.marionette.tools.page import StringsPage
 from vrcanvas.instruments.marionette.toys import TOYS
@@ -47,13 +49,13 @@ class MarionetteTools(TrackTools):
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
-        self.source, self._desk = context.engine.source(Marionettes), context.surroundings.desk
+        self.source = context.engine.source(Marionettes)
         self._palette, self._placing, self._filing = (
             context.palette,
             context.placing,
             context.filing,
         )
-        self.bars = Bars(self.workspace, self.seat)
+        self.bars = Bars(self.workspace, self.seat, context.surroundings.desk)
         self.handling = Handling(self.workspace, self.seat, self.source)
         self._last: LiveMarionette | None = None
 
@@ -71,8 +73,8 @@ class MarionetteTools(TrackTools):
         return self.live is not None
 
     @property
-    def draws_back(self) -> bool:
-        return bool(self.source.armed)
+    def framing(self) -> Framing | None:
+        return framing_of(self.scene)
 
     @property
     def busy(self) -> bool:
@@ -103,9 +105,7 @@ class MarionetteTools(TrackTools):
 
     def hint(self) -> str:
         if (tool := self.handling.tool) != "play":
-            return (
-                f"{tool.title()} is on: {TOOLS[tool].lower()}. Choose Play under Strings to end it."
-            )
+            return f"{tool.title()} is on: {TOOLS[tool].lower()}. Choose Play to end it."
         return _BARS_BY_HAND if self.seat.in_air else _BARS_AT_A_DESK
 
     def endpoints(self) -> Iterator[Endpoint]:
@@ -131,6 +131,10 @@ class MarionetteTools(TrackTools):
 
     def draw_setup(self, ui: Ui) -> None:
         ui.buttons(*self.offered.buttons("strings", "rest"))
+        forms.draw_tools(ui, self.handling)
+
+    def draw_options(self, ui: Ui) -> None:
+        forms.draw_feel(ui, self.workspace)
 
     def _show_strings(self) -> None:
         if track := self.chosen_track:
@@ -177,7 +181,7 @@ class MarionetteTools(TrackTools):
         if live is None:
             return False
         marionette, live.lost = live.marionette, False
-        edits, camera = Restringing(workspace, marionette.key), self._desk.camera
+        edits = Restringing(workspace, marionette.key)
         floor, notches, seconds = given.floor, given.notches, given.seconds
         main = "left" if workspace.value(LEFT_HANDED) else "right"
         for string in marionette.strings:
@@ -199,7 +203,7 @@ class MarionetteTools(TrackTools):
                 )
                 live.lost = live.lost or lost
             elif side == "right":
-                self.bars.by_mouse(marionette, pointer, camera, not busy, notches, floor, seconds)
+                self.bars.by_mouse(marionette, pointer, not busy, notches, floor, seconds)
         self.bars.by_keys(marionette, seconds)
         return True
 

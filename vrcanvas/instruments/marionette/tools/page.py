@@ -1,42 +1,29 @@
 """The page of a marionette's strings and feel. The stage goes on being played beside it."""
 
-from __future__ import annotations
-
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from vrcanvas.controls import fingers
-from vrcanvas.controls.state import SIDES
-from vrcanvas.editor import old_dialog as dialog
 from vrcanvas.editor.chooser import FORBIDDEN, FileChooser, SaveChooser
 from vrcanvas.editor.filing import Filing
-from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Layered
-from vrcanvas.editor.old_form import Button, Form
-from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
-from vrcanvas.editor.old_widgets import Ui
-from vrcanvas.editor.picker import Picker
-from vrcanvas.engine.panels import Rect
+from vrcanvas.editor.tracks.setup_page import SetupPage
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import stringings
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.marionette.operations import Restringing
-from vrcanvas.instruments.marionette.parameters import FEEL, LED
 from vrcanvas.instruments.marionette.source import Marionettes
-from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
+from vrcanvas.instruments.marionette.tools import forms
+from vrcanvas.instruments.marionette.tools.handling import Handling
 from vrcanvas.jobs import Lane
 
-LINES, LIST = 5, 560.0
-REEL = 0.01  # metres each time that a held button repeats
-FINGERS = {"": "None"} | {
-    f"{side}/{finger}": f"{side.title()} {finger}" for side in SIDES for finger in fingers.NAMES
-}
 
-
-class StringsPage(Layered):
+class StringsPage(SetupPage):
     """A page for editing a marionette's strings and how it moves."""
+
+    icon = "grip-lines-vertical"
 
     def __init__(
         self,
@@ -48,104 +35,47 @@ class StringsPage(Layered):
         track: int,
     ) -> None:
         """`rest` eases the marionette back to hanging."""
-        self._workspace, self._source, self._filing = workspace, source, filing
-        self._handling, self._rest, self._track = handling, rest, track
-        self._edits, self._page = Restringing(workspace, track), 0
+        super().__init__(workspace, track)
+        self.title = f"Strings of {workspace.document[TRACKS][track].name}"
+        self._source, self._filing, self._handling, self._rest = source, filing, handling, rest
+        self._edits = Restringing(workspace, track)
+        self._revealed: str | None = None  # the string that was last scrolled to
 
-    def _form(self, ui: Ui, x: float, width: float, rows: range) -> Form:
-        return Form(self._workspace, ui, (Rect(x, dialog.row(i).y, width, BUTTON) for i in rows))
+    def draw_list(self, ui: Ui) -> None:
+        handling, strings, reveal = self._handling, self._edits.strings, None
+        is_armed = self._track in self._source.armed
+        ui.say(handling.advice if is_armed else "Arm the track to see the marionette.")
+        forms.draw_tools(ui, handling)
+        if handling.chosen != self._revealed and (chosen := self._edits.named(handling.chosen)):
+            self._revealed, reveal = chosen.name, strings.index(chosen)
+        with ui.scrolling("strings"):
+            for string in ui.lines(strings, lambda each: f"string:{each.name}", reveal=reveal):
+                name, detail = string.name, f"{string.length:.2f} m"
+                detail = f"pinned · {detail}" if string.pin else detail
+                if ui.row(f"string:{name}", name, detail=detail, on=name == handling.chosen):
+                    handling.chosen = self._revealed = name
 
-    def draw(self, ui: Ui, scroll: float) -> None:
-        if self._track not in self._workspace.document[TRACKS]:
-            self.closed = True
-            return
-        if self.draw_inner(ui, scroll):
-            return
-        handling, strings = self._handling, self._edits.strings
-        top, pages = dialog.row(0), max(math.ceil(len(strings) / (2 * LINES)), 1)
-        ui.show("title", top.take(LIST - 280 - GAP), "Strings")
-        self._page = ui.pager("strings", top, 280, min(self._page, pages - 1), pages)
-        for index, string in enumerate(strings[self._page * 2 * LINES :][: 2 * LINES]):
-            line, column = divmod(index, 2)
-            rect = Rect(
-                MARGIN + column * (LIST + GAP) / 2, dialog.row(1 + line).y, (LIST - GAP) / 2, BUTTON
-            )
-            if ui.button(
-                f"string:{string.name}",
-                rect,
-                f"{string.name} · {string.length:.2f} m",
-                on=string.name == handling.chosen,
-            ):
-                handling.chosen = string.name
-        self._draw_chosen(ui)
-        left = MARGIN + LIST + 4 * GAP
-        ui.show("title", Rect(left, MARGIN, RIGHT_EDGE - left, BUTTON), "On the stage")
-        form = self._form(ui, left, RIGHT_EDGE - left, range(1, 9))
-        form.options(
-            "strings", TOOLS, handling.tool, partial(setattr, handling, "tool"), len(TOOLS)
+    def draw_details(self, ui: Ui) -> None:
+        if string := self._edits.named(self._handling.chosen):
+            forms.draw_string(ui, self._edits, string)
+        else:
+            ui.heading("No string is chosen")
+            ui.note("Choose one in the list, or on the stage.")
+        ui.heading("The whole marionette")
+        rest = Button("rest", "Rest", "Ease it back to hanging", self._rest, icon="person")
+        restring = Button("restring", "Usual strings", "String it afresh", self._edits.restore)
+        ui.buttons(
+            rest._replace(enabled=self._track in self._source.armed),
+            restring._replace(icon="rotate-left", kind="danger"),
         )
-        for parameter in (*FEEL, LED):
-            form.number(parameter)
-        live = self._source.armed.get(self._track)
-        form.buttons(
-            Button(
-                "rest",
-                "Rest",
-                "Ease it back to hanging",
-                self._rest,
-                enabled=bool(live),
-            ),
-            Button("usual-feel", "Usual feel", "Put these sliders back", self._usual_feel),
-        )
-        Form(self._workspace, ui, [Rect(MARGIN, LAST_ROW, RIGHT_EDGE - MARGIN, BUTTON)]).buttons(
-            Button("restring", "Usual strings", "String it afresh", self._edits.restore),
+        forms.draw_feel(ui, self._workspace)
+
+    def buttons(self) -> Sequence[Button]:
+        return [
             Button("load-strings", "Load…", "Use a stringing that was saved", self._load),
             Button("save-strings", "Save…", "Keep this stringing as a file", self._save),
-            Button(
-                "done", "Done", "Back to the tracks", partial(setattr, self, "closed", True), True
-            ),
-        )
-        ui.say(f"{TOOLS[handling.tool]}." if live else "Arm the track to see the marionette.")
-
-    def _draw_chosen(self, ui: Ui) -> None:
-        edits, string = self._edits, self._edits.named(self._handling.chosen)
-        if string is None:
-            ui.show("caption", dialog.row(7).take(LIST), "Choose a string, here or on the stage.")
-            return
-        row, width = dialog.row(7), (LIST + GAP) / 4 - GAP
-        for name, label, way in (("reel-in", "Reel in", -1), ("pay-out", "Pay out", 1)):
-            if ui.button(
-                name, row.take(width), label, "Slowly, for as long as you hold it", repeats=True
-            ):
-                edits.lengthen(string.name, way * REEL, ui.press)
-        for name, label, way in (("shorter", "Jerk up", -1), ("longer", "Drop", 1)):
-            if ui.button(name, row.take(width), label, "Change its length at once"):
-                edits.jerk(string.name, way)
-
-        def pick() -> None:
-            give = partial(edits.give_to_finger, string.name)
-            self.inner = Picker("Which finger carries it?", FINGERS, string.finger, give)
-
-        self._form(ui, MARGIN, LIST, range(8, 9)).buttons(
-            Button(
-                "finger",
-                FINGERS.get(string.finger, string.finger) if string.finger else "Finger…",
-                "Draw it in by curling a finger of a glove",
-                pick,
-            ),
-            Button(
-                "unpin",
-                "Unpin",
-                "Take its pin out",
-                partial(edits.unpin, string.name),
-                enabled=bool(string.pin),
-            ),
-            Button("cut", "Cut", "Take this string off", partial(edits.cut, string.name)),
-        )
-
-    def _usual_feel(self) -> None:
-        for parameter in (*FEEL, LED):
-            self._workspace.set_value(parameter, self._workspace.usual(parameter))
+            Button("done", "Done", "Back to the tracks", self.close, kind="primary"),
+        ]
 
     def _save(self) -> None:
         workspace = self._workspace

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 
 from vrcanvas.controls import fingers, space
-from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Hand
+from vrcanvas.editor.desk import Desk
 from vrcanvas.editor.desk_hands import DeskHands, past_the_middle
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.pointer import Pointer
@@ -65,7 +65,7 @@ class PuppetHands:
     def update(
         self,
         pointers: Mapping[str, Pointer],
-        camera: Placement,
+        window: Desk,
         notches: float,
         seconds: float,
         grips: set[str],
@@ -80,7 +80,7 @@ class PuppetHands:
         elif not pointers["right"].hand.in_air:
             used = [side for side in SIDES if side in grips] or ["right"]
             plays = used[0] if len(used) == 1 else workspace.value(MOUSE_PLAYS)
-            self.desk.drag(pointers["right"], camera, notches, plays, carries)
+            self.desk.drag(pointers["right"], window, notches, plays, carries)
         pad, latched = gear.readings, workspace.value(LATCH)
         steer = pad.get("gamepad/left", 0.0) - pad.get("gamepad/right", 0.0)
         direction, until = self._nudged

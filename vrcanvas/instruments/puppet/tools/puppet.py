@@ -64,9 +64,7 @@ class PuppetTools(TrackTools):
             self.hands.begin()
         grips = {grip for live in self._played for grip in live.grips}
         carries = any(live.puppeteer.has("reach", "camera") for live in self._played)
-        self.hands.update(
-            given.pointers, self._desk.camera, given.notches, given.seconds, grips, carries
-        )
+        self.hands.update(given.pointers, self._desk, given.notches, given.seconds, grips, carries)
         for live in self._played:
             live.playing = self.hands.playing
         return True

@@ -1,0 +1,39 @@
+"""The room that marionettes need in a desk's view: up to their bars."""
+
+import functools
+
+from vrcanvas.controls.space import Vector
+from vrcanvas.editor.tools import Framing
+from vrcanvas.engine import bounds
+from vrcanvas.engine.records import RIGS, TRACKS
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.tracks.track import Rig
+from vrcanvas.instruments.marionette import usual
+from vrcanvas.instruments.marionette.source import Marionettes, armature_for
+
+LIFT, SWING = 0.1, 0.15  # room for the bar to rise and to move aside, as shares of its height
+
+
+@functools.lru_cache(maxsize=16)
+def _bar_height(rig: Rig) -> float:
+    return usual.bar_home(armature_for(rig))[2]
+
+
+def framing_of(scene: Scene) -> Framing | None:
+    """While anyone has a marionette track. Armed or not, so that the view holds between takes."""
+    document, stage = scene.workspace.document, scene.stage
+    strung = {
+        track.performer for track in document[TRACKS].values() if track.source == Marionettes.name
+    }
+    if strung.isdisjoint(stage.shown):
+        return None
+    corners: list[Vector] = []
+    for key, shown in stage.shown.items():
+        radius, height = bounds.extent_of(shown.act)
+        if key in strung:
+            height = (1 + LIFT) * _bar_height(document[RIGS][key])
+        if mark := stage.marks.get(key):
+            reach = radius + SWING * height
+            corners.append((mark.x - reach, mark.y - radius / 2, 0.0))
+            corners.append((mark.x + reach, mark.y + radius / 2, height))
+    return Framing(Marionettes.name, bounds.around(corners)) if corners else None
