@@ -115,7 +115,7 @@ class Editor:
         self._navigation, transport = Navigation(seat, engine.stage, around), TransportBar(context)
         kinds = panel_kinds(context, transport)
         self.interface = Interface(
-            context, belongings.surface, self.importer, transport, kinds, self._showing_tour
+            context, belongings.surface, transport, kinds, self._showing_tour
         )
         self.actions.common = (
             CommonActions(context, self._show_gear, self.start_tour).all()

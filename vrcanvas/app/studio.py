@@ -29,7 +29,7 @@ from vrcanvas.engine.playback import LONGEST_STEP
 from vrcanvas.engine.stopwatch import Stopwatch
 from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.jobs import Finished
+from vrcanvas.jobs import Began, Finished, Progress
 from vrcanvas.show.show import Show
 
 
@@ -172,6 +172,10 @@ class Studio:
         match event:
             case Finished():
                 workspace.finish(event)
+            case Began() | Progress():
+                workspace.follow(event)
+            case messages.VersionsChanged():
+                workspace.versions_revision += 1
             case Notice(text, is_error):
                 workspace.tell(text, is_error)
             case messages.Open(paths, units, up):

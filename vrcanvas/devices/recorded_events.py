@@ -13,7 +13,7 @@ from vrcanvas.document.schema import Schema
 from vrcanvas.editor import arrangement, messages
 from vrcanvas.editor.messages import Event
 from vrcanvas.engine.notices import Notice
-from vrcanvas.jobs import Finished
+from vrcanvas.jobs import Began, Finished, Progress
 from vrcanvas.kernels import Array
 from vrcanvas.motion.builtin import avatar
 
@@ -34,6 +34,9 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "offer": (messages.Offer, (list,)),
     "notice": (Notice, (str, bool)),
     "finished": (Finished, (int, object, _NAME)),
+    "began": (Began, (int, str)),
+    "progress": (Progress, (int, (*_NUMBER, type(None)))),
+    "versions": (messages.VersionsChanged, ()),
     "saving": (messages.Saving, (bool,)),
     "rescuing": (messages.Rescuing, (bool,)),
     "picked": (messages.Picked, (str,)),

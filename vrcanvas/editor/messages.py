@@ -7,7 +7,7 @@ from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.state import Buzz, Key, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.document.document import Document
 from vrcanvas.engine.notices import Notice
-from vrcanvas.jobs import Finished, Job
+from vrcanvas.jobs import Began, Cancel, Finished, Job, Progress
 from vrcanvas.show.cue import Outgoing
 
 NO_TICKET = -1
@@ -63,6 +63,10 @@ class Rescuing(NamedTuple):
     """Changes that cannot reach the project's file go to a rescue file, or no longer do."""
 
     active: bool
+
+
+class VersionsChanged(NamedTuple):
+    """The open project has gained an earlier version, or has moved to a file with others."""
 
 
 class Picked(NamedTuple):
@@ -132,6 +136,9 @@ Event = (
     | Offer
     | Notice
     | Finished
+    | Began
+    | Progress
+    | VersionsChanged
     | Saving
     | Rescuing
     | Picked
@@ -155,6 +162,12 @@ class SaveAs(NamedTuple):
     path: Path
 
 
+class RestoreVersion(NamedTuple):
+    """Asks for the open project to go back to the earlier version with this number."""
+
+    number: int
+
+
 class Quit(NamedTuple):
     """Asks for the studio to be closed."""
 
@@ -175,4 +188,17 @@ class Refusal(NamedTuple):
     fault: str
 
 
-Effect = Outgoing | Job | OpenProject | SaveAs | Buzz | Notice | Quit | Picked | Reply | Refusal
+Effect = (
+    Outgoing
+    | Job
+    | Cancel
+    | RestoreVersion
+    | OpenProject
+    | SaveAs
+    | Buzz
+    | Notice
+    | Quit
+    | Picked
+    | Reply
+    | Refusal
+)

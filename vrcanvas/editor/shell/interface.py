@@ -8,7 +8,6 @@ from imgui_bundle import imgui
 from vrcanvas.controls.parameters import PANEL_SIZE
 from vrcanvas.editor import arrangement
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.importer import Importer
 from vrcanvas.editor.panels.transport import TransportBar
 from vrcanvas.editor.shell import floating
 from vrcanvas.editor.shell.command_pages import MenuPage, SearchPage
@@ -43,7 +42,6 @@ class Interface:
         self,
         context: ToolContext,
         surface: PanelSurface,
-        importer: Importer,
         transport: TransportBar,
         kinds: Mapping[str, PanelKind],
         tour: Callable[[], Tour | None],
@@ -56,7 +54,7 @@ class Interface:
         )
         self._palette, self._faults, self._tour = context.palette, context.engine.faults, tour
         self.surface, self.ui = surface, Ui(workspace, context.seat, surface)
-        self.status = Status(workspace, importer)
+        self.status = Status(workspace, context.actions)
         self._turns = Turns()
         self._menus = menus = Menus(context.seat, context.toolbox, context.actions)
         shared = (workspace, self._around, context.toolbox, context.actions, kinds, menus)

@@ -15,7 +15,7 @@ from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect
 
 TOP, BOTTOM = 36.0, 38.0  # points high
-PROJECT_WIDTH = 230.0
+PROJECT_WIDTH = 330.0
 _BAR = windows.BAR | windows.BACKMOST
 
 
