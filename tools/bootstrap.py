@@ -25,6 +25,8 @@ RUNNING = {
 TESTING = {"xvfb": "Xvfb", "xdotool": "xdotool", "gcc": "gcc", "libc6-dev": "/usr/include/stdio.h"}
 TESTING |= {"liblo-tools": "oscsend", "iproute2": "ip", "pulseaudio": "pulseaudio"}
 TESTING |= {"chromium": "chromium", "chromium-driver": "chromedriver"}
+TESTING |= {"zenity": "zenity", "xclip": "xclip", "fontconfig": "fc-match"}
+TESTING |= {"fonts-noto-cjk": "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"}
 
 
 def say(text: str) -> None:

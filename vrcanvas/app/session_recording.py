@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vrcanvas.editor import tasks
-from vrcanvas.editor.messages import Event, Offer
+from vrcanvas.editor.messages import Event, Offer, Recent
 from vrcanvas.jobs import Finished, Job
 from vrcanvas.writing import PROJECT
 
@@ -19,6 +19,8 @@ def recorded(events: Iterable[Event], jobs: Iterable[Job]) -> list[Event]:
         match event:
             case Offer(leftovers):
                 return Offer([("", "Earlier work")] * len(leftovers))
+            case Recent(paths):
+                return Recent([f"project {number}{PROJECT}" for number in range(1, len(paths) + 1)])
             case Finished(job) if job not in observing:
                 return event._replace(result=None)  # a replay works it out again
             case Finished(job, listing, None) if observing[job].function is tasks.list_folder:

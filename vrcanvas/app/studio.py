@@ -18,6 +18,7 @@ from vrcanvas.editor.messages import Effect, Event
 from vrcanvas.editor.offer_page import OfferPage
 from vrcanvas.editor.room import Room
 from vrcanvas.editor.seat import FIRST_TAB
+from vrcanvas.editor.system_dialog import FileRequest, SystemDialogPage
 from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.editor.ui.surface import PanelSurface
 from vrcanvas.engine.engine import Engine
@@ -54,6 +55,8 @@ class Studio:
         self.faults = Faults(workspace)
         self.faults.stop = self._stop
         self._bodies = Bodies(workspace)
+        self._has_file_dialogs = False
+        self._recent: list[str] = []
         hosts = self._belongings()
         self._bodies.readings = hosts.gear.readings
         self._open([hosts], folder, Stopwatch())
@@ -71,6 +74,7 @@ class Studio:
             Editor(number, engine, self.show, belongings, folder)
             for number, belongings in enumerate(seats)
         ]
+        self.host.offer_recent(self._recent)
         self.host.recording.clips.recover()
         engine.tracks.recorder.recover()
 
@@ -102,6 +106,17 @@ class Studio:
         return any(editor.recording.is_on for editor in self.editors)
 
     @property
+    def _system_dialog(self) -> SystemDialogPage | None:
+        page = self.host.toolbox.page
+        top = page.top if page and not page.closed else None
+        return top if isinstance(top, SystemDialogPage) else None
+
+    @property
+    def file_request(self) -> FileRequest | None:
+        """What the system's file dialog is to be asking just now, if anything."""
+        return page.request if (page := self._system_dialog) else None
+
+    @property
     def quiet(self) -> bool:
         """Whether a pause of some milliseconds would go unnoticed."""
         engine = self.engine
@@ -119,6 +134,10 @@ class Studio:
         seconds = min(elapsed, LONGEST_STEP)
         workspace.time, workspace.picked = controls.time, None
         workspace.notices = [entry for entry in workspace.notices if entry[1] > controls.time]
+        is_alone_at_a_desk = not (guests or controls.in_vr or self.host.seat.in_air)
+        workspace.uses_system_dialogs = (
+            self._has_file_dialogs and is_alone_at_a_desk and workspace.value(SYSTEM_DIALOGS)
+        )
         lap("input")
 
         for number, (seat_controls, seat_events) in enumerate([(controls, events), *guests]):
@@ -201,6 +220,15 @@ class Studio:
                 workspace.rescuing = active
             case messages.Picked(name):
                 workspace.picked = name
+            case messages.FileDialogs():
+                self._has_file_dialogs = True
+            case messages.FilesChosen(paths) if asking := self._system_dialog:
+                asking.answer([Path(path) for path in paths])
+            case messages.Dropped(paths):
+                host.filing.open_dropped([Path(path) for path in paths])
+            case messages.Recent(paths):
+                self._recent = paths
+                host.offer_recent(paths)
             case messages.Command():
                 host.remote.obey(event)
             case messages.Traffic():

@@ -8,11 +8,13 @@ from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.state import Buzz, Controls, Hand
 from vrcanvas.devices import headset as headsets
 from vrcanvas.devices import runtimes
+from vrcanvas.devices.desktop import Desktop, has_file_dialogs
+from vrcanvas.devices.dropped_files import DropTarget
 from vrcanvas.devices.gamepad import Gamepad
 from vrcanvas.devices.headset import Headset, HeadsetError, HeadsetFrame
 from vrcanvas.devices.mouse import Mouse
 from vrcanvas.devices.speaker import Speaker
-from vrcanvas.editor.messages import Event
+from vrcanvas.editor.messages import Dropped, Event, FileDialogs
 from vrcanvas.engine.notices import Notice
 from vrcanvas.errors import UserError
 from vrcanvas.render.cameras import DeskView, EyeViews
@@ -41,6 +43,8 @@ class Workstation:
         self._desk: DeskView | None = None
         self._overlays = OverlayMaker()
         self._mouse: Mouse | None = None
+        self._drops: DropTarget | None = None
+        self._desktop = Desktop()
         self._notices: list[Event] = []
         self._counted = -1.0  # when the draw calls were
         self._gamepad, self.speaker = Gamepad(), Speaker(wait=False)
@@ -68,7 +72,9 @@ class Workstation:
             graphics = self._open_graphics(chosen, windowed)
             self._vsync = Vsync(graphics.engine)
             self.scene = RoomView(graphics)
-            self._mouse = Mouse(graphics.surface) if windowed else None
+            if windowed:
+                self._mouse, self._drops = Mouse(graphics.surface), DropTarget(graphics.surface)
+                self._notices += [FileDialogs()] if has_file_dialogs() else []
             if self.headset:
                 graphics.render()  # makes the context current
                 try:
@@ -132,7 +138,9 @@ class Workstation:
     def poll(self, studio: Studio, time: float) -> list[tuple[Controls, list[Event]]]:
         desk, frame = studio.host.surroundings.desk, self.frame
         samples: list[tuple[Controls, list[Event]]] = []
-        self._notices += self._gamepad.poll(time)
+        self._notices += [*self._desktop.events(), *self._gamepad.poll(time)]
+        if self._drops and (paths := self._drops.take()):
+            self._notices.append(Dropped(paths))
         for hand, keys in self._mouse.poll(desk) if self._mouse else [(Hand(), [])]:
             controls = Controls(time, desk.camera, right=hand)
             if self.headset:
@@ -146,7 +154,20 @@ class Workstation:
             for buzz in buzzes:
                 self.headset.buzz(buzz)
 
+    def _serve_desktop(self, studio: Studio) -> None:
+        surface = studio.host.interface.surface
+        if surface.is_typing:
+            self._desktop.prepare()
+        copied, wants_paste = surface.clipboard.take()
+        if copied is not None:
+            self._desktop.copy(copied)
+        if wants_paste:
+            self._desktop.paste()
+        self._desktop.show_dialog(studio.file_request)
+
     def update(self, studio: Studio) -> None:
+        if self._mouse:
+            self._serve_desktop(studio)
         audio, levels = studio.workspace.document[AUDIO], studio.show.runner.levels
         self._notices += self.speaker.play_cues(audio, levels)
         self._notices += self.speaker.update(
@@ -179,10 +200,13 @@ class Workstation:
 
     def close(self) -> None:
         self.speaker.close()
+        self._desktop.close()
+        if self._drops:
+            self._drops.close()
         if self.headset:
             self.headset.close()
         if self.trackers:
             self.trackers.close()
         if self.graphics:
             self.graphics.close()
-        self.trackers = self.headset = self.graphics = None
+        self.trackers = self.headset = self.graphics = self._drops = None

@@ -1,6 +1,7 @@
 """A window's mouse, stylus and keyboard. The mouse is a right hand that points from the camera."""
 
 import re
+import unicodedata
 from typing import Any
 
 from panda3d import core as p3d
@@ -38,6 +39,8 @@ class Mouse:
         device = self._graph.attach_new_node(p3d.MouseAndKeyboard(window, 0, "devices"))
         device.attach_new_node(thrower)
         window.set_close_request_event("close")  # a headset must let go of the context first
+        # On Windows, Panda3D would paste by itself, and only in the local code page.
+        p3d.ConfigVariableBool("paste-emit-keystrokes", True).value = False
         self.closed = False
         self._traverser = p3d.DataGraphTraverser()
         self._queue = p3d.EventQueue.get_global_event_queue()
@@ -60,7 +63,7 @@ class Mouse:
         while not self._queue.is_queue_empty():
             event = self._queue.dequeue_event()
             if event.name == "text":
-                if (text := event.parameters[0].get_wstring_value()).isprintable():
+                if self._is_typed(text := event.parameters[0].get_wstring_value()):
                     events.append(Text(text))
                 continue
             self.closed = self.closed or event.name == "close"
@@ -86,6 +89,12 @@ class Mouse:
                     events.append(Key(key))
                 self._keys_down.add(name)
         return [*samples, (self._hand(camera), events)] if events or not samples else samples
+
+    def _is_typed(self, text: str) -> bool:
+        """A shortcut's key gives its letter too. On Windows, AltGr is Ctrl and Alt together."""
+        held = self._held
+        is_shortcut = "meta" in held or ("control" in held and "alt" not in held)
+        return not is_shortcut and all(unicodedata.category(each) != "Cc" for each in text)
 
     def _locate(self, desk: Desk) -> None:
         # Not the window's own `get_pointer`, which is newer than the buttons by up to a frame.

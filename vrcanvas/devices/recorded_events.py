@@ -40,6 +40,10 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "saving": (messages.Saving, (bool,)),
     "rescuing": (messages.Rescuing, (bool,)),
     "picked": (messages.Picked, (str,)),
+    "file-dialogs": (messages.FileDialogs, ()),
+    "chosen": (messages.FilesChosen, (list,)),
+    "dropped": (messages.Dropped, (list,)),
+    "recent": (messages.Recent, (list,)),
     "tracker": (signals.Tracker, (str, (list, type(None)), (list, type(None)))),
     "fingers": (signals.Fingers, (str, str, str)),
     "body": (signals.BodyPose, (str, list, str, list)),
@@ -49,6 +53,7 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "listening": (messages.Listening, (str, list)),
     "traffic": (messages.Traffic, (list, dict, str)),
 }
+_WITH_PATHS = (messages.Open, messages.FilesChosen, messages.Dropped, messages.Recent)
 _NAMES = {kind: name for name, (kind, _) in _EVENTS.items()}
 
 
@@ -106,7 +111,7 @@ def build(path: Path, schema: Schema, name: str, *values: Any) -> Event:
         raise ValueError("a modifier is not a key's name")
     if kind is WindowSize and not 0 < min(values) <= max(values) <= MOST_PIXELS:
         raise ValueError(f"a window is not from 1 to {MOST_PIXELS} pixels each way")
-    if kind is messages.Open and not _all_text(values[0]):
+    if kind in _WITH_PATHS and not _all_text(values[0]):
         raise ValueError("a path to open is not text")
     if kind is messages.Offer and not all(_all_text(pair) and len(pair) == 2 for pair in values[0]):
         raise ValueError("an offer is not a path and a summary")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from imgui_bundle import imgui
@@ -10,6 +11,7 @@ from vrcanvas import files
 from vrcanvas.editor import tasks
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.folder_list import FolderList, Listing
+from vrcanvas.editor.system_dialog import DialogKind, FileRequest, SystemDialogPage
 from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
@@ -24,12 +26,20 @@ class Chooser(Dialog):
 
     size = (42, 14)
     placeholder = ""
+    _asks_at_once = True  # the system's dialog, if it is used, opens in this page's place
 
     def __init__(self, workspace: Workspace, folder: str, suffixes: tuple[str, ...]) -> None:
         self._workspace = workspace
         self._typed, self._wants_keyboard = "", True
         self._fillings = 0  # how often the field has been filled in by anything but typing
         self._list = FolderList(workspace, folder, suffixes, self._listed, self._pick)
+        self._asks_system = workspace.uses_system_dialogs
+
+    @property
+    def top(self) -> Dialog:
+        if self._asks_system and self._asks_at_once and not (self.inner or self.closed):
+            self._ask_system()
+        return super().top
 
     @property
     def folder(self) -> str:
@@ -43,6 +53,24 @@ class Chooser(Dialog):
 
     def _accept(self) -> None:
         raise NotImplementedError
+
+    def _request(self) -> FileRequest:
+        raise NotImplementedError
+
+    def _answered(self, paths: list[Path]) -> None:
+        """By the system's dialog; with none if that was cancelled."""
+        raise NotImplementedError
+
+    def _other_buttons(self) -> list[Button]:
+        """Answers that are not files."""
+        return []
+
+    def _ask_system(self) -> None:
+        others = self._other_buttons()
+        self.inner = SystemDialogPage(self._request(), self._answered, self._browse, others)
+
+    def _browse(self) -> None:
+        self._asks_system = False
 
     def _fill_in(self, text: str) -> None:
         if text != self._typed:
@@ -96,23 +124,69 @@ class FileChooser(Chooser):
             self._list.go(str(self._list.path_of(self._typed)))
             self._fill_in("")
 
+    def _request(self) -> FileRequest:
+        return FileRequest("file", self.title, Path(self.folder), self._list.suffixes)
+
+    def _answered(self, paths: list[Path]) -> None:
+        self.close()
+        if paths:
+            self._list.folder = str(paths[0].parent)
+            self._then(paths[0])
+
     def _hint(self) -> str:
         return f"Choose a {' or '.join(self._list.suffixes)} file."
 
+    def _draw_places(self, ui: Ui) -> None:
+        self._list.draw_path(ui)
+
     def draw(self, ui: Ui) -> None:
         ui.say(self._hint())
-        self._list.draw_path(ui)
+        self._draw_places(ui)
         self._list.draw_entries(ui, max(ui.height - ui.rows_height(1), ui.metrics.row))
         self._draw_field(ui, self._wants_keyboard and not ui.seat.in_air)
 
     def buttons(self) -> Sequence[Button]:
         hint, is_typed = "Open what you have typed", bool(self._typed.strip())
         accept = Button("accept", "Open", hint, self._accept, enabled=is_typed, kind="primary")
-        return [self._cancel_button(), accept]
+        return [*self._other_buttons(), self._cancel_button(), accept]
 
 
 class OpenChooser(FileChooser):
-    """For motion, a project or a whole folder. `then` is given None for the built-in clips."""
+    """The page for opening motion files, a whole folder or a project."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        folder: str,
+        suffixes: tuple[str, ...],
+        then: Callable[[list[Path]], None],
+        recent: Sequence[Button],
+        kind: DialogKind = "files",
+    ) -> None:
+        """`then` is given no paths for the built-in clips. `kind` is what the system asks for."""
+        super().__init__(workspace, folder, suffixes, lambda path: then([path] if path else []))
+        self._open, self._kind = then, kind
+        self._recent = [line._replace(do=partial(self._leave_by, line)) for line in recent]
+
+    def _leave_by(self, button: Button) -> None:
+        self.close()
+        button.do()
+
+    def _request(self) -> FileRequest:
+        return super()._request()._replace(kind=self._kind)
+
+    def _answered(self, paths: list[Path]) -> None:
+        self.close()
+        if paths:
+            self._list.folder = str(paths[0].parent)
+            self._open(paths)
+
+    def _draw_places(self, ui: Ui) -> None:
+        if self._recent:
+            hint, icon = "Projects that you have had open", "clock-rotate-left"
+            ui.menu_button("recent", "Recent", hint, lambda: self._recent, icon)
+            ui.beside()
+        super()._draw_places(ui)
 
     def _accept(self) -> None:
         if self._typed.strip():
@@ -124,13 +198,15 @@ class OpenChooser(FileChooser):
         return "Choose a motion file or a project, or open a whole folder."
 
     def buttons(self) -> Sequence[Button]:
-        cancel, accept = super().buttons()
+        *others, accept = super().buttons()
         if not accept.enabled:
             hint = "Open every motion file in this folder, and in those inside it"
             accept = accept._replace(label="Open this folder", hint=hint, enabled=bool(self.folder))
+        return [*others, accept]
+
+    def _other_buttons(self) -> list[Button]:
         hint = "Add the built-in clips to the library"
-        builtin = Button("builtin", "Built-in clips", hint, lambda: self._pick(None), icon="person")
-        return [builtin, cancel, accept]
+        return [Button("builtin", "Built-in clips", hint, lambda: self._pick(None), icon="person")]
 
 
 class SoundChooser(FileChooser):
@@ -138,12 +214,9 @@ class SoundChooser(FileChooser):
 
     title, icon = "Sound", "music"
 
-    def buttons(self) -> Sequence[Button]:
-        hint = "Take the sound out of the project"
-        silence = Button(
-            "no-sound", "No sound", hint, lambda: self._pick(None), icon="volume-xmark"
-        )
-        return [silence, *super().buttons()]
+    def _other_buttons(self) -> list[Button]:
+        hint, silence = "Take the sound out of the project", partial(self._pick, None)
+        return [Button("no-sound", "No sound", hint, silence, icon="volume-xmark")]
 
 
 class SaveChooser(Chooser):
@@ -207,6 +280,25 @@ class SaveChooser(Chooser):
         self._workspace.start(
             tasks.exists, str(target), then=checked, observes=True, lane=Lane.QUICK
         )
+
+    def _request(self) -> FileRequest:
+        return FileRequest("save", self.title, self._target(), self._list.suffixes)
+
+    def _answered(self, paths: list[Path]) -> None:
+        """The system has asked about replacing the name that it gives, but not about any other."""
+        if not paths:
+            self.closed = self._asks_at_once
+            return
+        target = self._with_suffix(paths[0])
+        if target == paths[0] and not self._workspace.is_writing(target):
+            self.close()
+            self._then(target)
+            return
+        self._browse()
+        self._list.folder, self._offered = str(target.parent), ""
+        self._list.go(self.folder)
+        self._fill_in(target.name)
+        self._accept()
 
     def draw(self, ui: Ui) -> None:
         ui.say("Choose a folder and type a name.")

@@ -1,6 +1,6 @@
 """The file chooser for Export, with its formats and options."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.conventions import UNITS
 
 OPTIONS_WIDTH = 19  # lines' heights
+WITH_A_BROWSER, OPTIONS_ALONE = (52, 15), (26, 11.5)  # the page's sizes
 _FORMATS = {
     ".bvh": "The skeleton's motion alone",
     ".glb": "The character and its motion",
@@ -64,7 +65,7 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
 class ExportPage(SaveChooser):
     """The page for choosing what to export, and the file's name, format and options."""
 
-    icon, size = "file-export", (52, 15)
+    icon, _asks_at_once = "file-export", False
 
     def __init__(
         self,
@@ -76,6 +77,7 @@ class ExportPage(SaveChooser):
         """`subjects` are by the choices of `EXPORT_WHAT`. With none, there is no such choice."""
         super().__init__(workspace, "Export", suggestion, then)
         self._subjects = subjects
+        self.size = OPTIONS_ALONE if self._asks_system else WITH_A_BROWSER
         self._has_chosen_format = False
         self._starts_unfolded = any(workspace.value(o) != workspace.usual(o) for o in _OPTIONS)
 
@@ -97,6 +99,29 @@ class ExportPage(SaveChooser):
         suggestion = Path(subject.file_name)
         self._suggested = files.printable(suggestion.stem)
         self._use_format(self._suffix if self._has_chosen_format else suggestion.suffix)
+
+    def _browse(self) -> None:
+        super()._browse()
+        self.size = WITH_A_BROWSER
+
+    def _accept(self) -> None:
+        if self._asks_system:
+            self._ask_system()
+        else:
+            super()._accept()
+
+    def buttons(self) -> Sequence[Button]:
+        cancel, accept = super().buttons()
+        if self._asks_system:
+            accept = accept._replace(label="Export…", hint="Choose the file's name and folder")
+        return [cancel, accept]
+
+    def draw(self, ui: Ui) -> None:
+        if self._asks_system:
+            ui.say("Choose what to write, and in which format.")
+            self._draw_options(ui)
+        else:
+            super().draw(ui)
 
     def _draw_middle(self, ui: Ui, height: float) -> None:
         width = min(OPTIONS_WIDTH * ui.metrics.font, 0.6 * ui.width)

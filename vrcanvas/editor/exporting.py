@@ -19,6 +19,7 @@ from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.tracks import bounce
 from vrcanvas.engine.tracks.mix import MixedTake
 from vrcanvas.engine.tracks.tracks import Tracks
+from vrcanvas.files import printable
 from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
@@ -68,7 +69,10 @@ class Exporter:
         if heard := self._heard():
             given = (heard, self._transport.span, bool(self._stage.props))
             self._workspace.start(
-                bounce.flattened, *given, then=partial(self._offer, then, performer)
+                bounce.flattened,
+                *given,
+                then=partial(self._offer, then, performer),
+                label="Mixing the takes",
             )
         else:
             self._offer(then, performer, self._casting.motion(performer))
@@ -120,7 +124,14 @@ class Exporter:
                 workspace.tell(f"{path.name}: {warning}.")
 
         given = (export, library, skeleton, path, options)
-        workspace.start(write_export, *given, then=written, writes=True, lane=Lane.EXPORT)
+        workspace.start(
+            write_export,
+            *given,
+            then=written,
+            writes=True,
+            lane=Lane.EXPORT,
+            label=f"Exporting {printable(path.name)}",
+        )
 
 
 def _file_name(name: str, suffix: str) -> str:

@@ -78,6 +78,28 @@ class Picked(NamedTuple):
     name: str
 
 
+class FileDialogs(NamedTuple):
+    """The system has file dialogs of its own, and whatever runs the studio will show them."""
+
+
+class FilesChosen(NamedTuple):
+    """The answer of the system's file dialog. It is empty if that was cancelled."""
+
+    paths: list[str]
+
+
+class Dropped(NamedTuple):
+    """Files and folders have been dropped on the window."""
+
+    paths: list[str]
+
+
+class Recent(NamedTuple):
+    """The user's recent projects, the latest first, apart from the one that is open."""
+
+    paths: list[str]
+
+
 class GearFile(NamedTuple):
     """The user's gear.json, as the studio was started with it."""
 
@@ -142,6 +164,10 @@ Event = (
     | Saving
     | Rescuing
     | Picked
+    | FileDialogs
+    | FilesChosen
+    | Dropped
+    | Recent
     | Signal
     | GearFile
     | Listening

@@ -12,6 +12,7 @@ from vrcanvas.engine.act import Act, prepare
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import clips
 from vrcanvas.formats.conventions import Overrides
+from vrcanvas.jobs import counted
 from vrcanvas.kernels import Array
 from vrcanvas.motion import builtin
 from vrcanvas.motion.clip import Clip
@@ -88,7 +89,7 @@ def find_motion_files(paths: list[str]) -> dict[str, list[str]]:
 def load_files(paths: list[str], overrides: Overrides) -> list[list[Act] | str]:
     """Each file's acts, or what is wrong with it."""
     results: list[list[Act] | str] = []
-    for path in paths:
+    for path in counted(paths):
         try:
             found = clips.load_all(Path(path), replace(overrides, life_size=True))
             results.append([prepare(clip) for clip in found])

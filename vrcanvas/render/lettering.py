@@ -10,6 +10,7 @@ from panda3d import core as p3d
 from PIL import Image, ImageDraw, ImageFont
 
 from vrcanvas import files
+from vrcanvas.engine import system_fonts
 from vrcanvas.kernels import Array
 from vrcanvas.render import ink
 from vrcanvas.render.theme import Colour
@@ -21,7 +22,9 @@ PADDING = 6  # pixels round a glyph, so that neighbours stay out of its mipmaps
 LINE = 1.24  # ems
 CAP_HEIGHT = 0.727
 COMMON = "".join(map(chr, [*range(32, 127), *range(161, 256)])) + "…←→↑−⌫"
-_PIECES = re.compile(r"[^ _/\\-]*[ _/\\-]?")  # a line may break after each
+_BREAKS = r" _/\\\u3000-\u30ff\u3400-\u9fff-"  # Chinese and Japanese have no spaces to break at
+_PIECES = re.compile(f"[^{_BREAKS}]*[{_BREAKS}]?")  # a line may break after each
+_NO_LETTER = "\U0010ffff"  # so a font draws it as it draws any letter that it lacks
 
 
 class Style(NamedTuple):
@@ -39,11 +42,16 @@ def font(pixels: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(FONT, pixels, layout_engine=ImageFont.Layout.BASIC)
 
 
+def _has(typeface: ImageFont.FreeTypeFont, character: str) -> bool:
+    drawn, missing = (typeface.getmask(each) for each in (character, _NO_LETTER))
+    return drawn.size != missing.size or bytes(drawn) != bytes(missing)
+
+
 class Lettering:
     """Lays out text as quads, and keeps the texture of glyphs that they use."""
 
     def __init__(self) -> None:
-        self._font = font(EM)
+        self._fonts = [font(EM), *(other.at_size(EM) for other in system_fonts.fallbacks())]
         self.texture = p3d.Texture("glyphs")
         self.texture.setup_2d_texture(SHEET, SHEET, p3d.Texture.T_unsigned_byte, p3d.Texture.F_red)
         self.texture.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
@@ -54,9 +62,14 @@ class Lettering:
         self._learn(COMMON)
         self.set = functools.lru_cache(maxsize=1024)(self._set)
 
+    def _font_for(self, character: str) -> ImageFont.FreeTypeFont:
+        able = (each for each in self._fonts if character in COMMON or _has(each, character))
+        return next(able, self._fonts[0])
+
     def _learn(self, text: str) -> None:
         for character in sorted(set(text) - self._index.keys()):
-            left, top, right, bottom = map(int, self._font.getbbox(character, anchor="ls"))
+            typeface = self._font_for(character)
+            left, top, right, bottom = map(int, typeface.getbbox(character, anchor="ls"))
             width, height = right - left + 2 * PADDING, bottom - top + 2 * PADDING
             x, y, shelf = self._cursor
             if x + width > SHEET:
@@ -68,7 +81,7 @@ class Lettering:
             self._cursor = (x + width, y, max(shelf, height))
             image = Image.new("L", (width, height))
             origin = (PADDING - left, PADDING - top)
-            ImageDraw.Draw(image).text(origin, character, 255, self._font, anchor="ls")
+            ImageDraw.Draw(image).text(origin, character, 255, typeface, anchor="ls")
             sheet = np.asarray(memoryview(self.texture.modify_ram_image())).reshape(SHEET, SHEET)
             sheet[y : y + height, x : x + width] = np.asarray(image)
 
@@ -77,7 +90,7 @@ class Lettering:
             self._corners[index] = np.column_stack(
                 [(corners - origin) / EM, (corners + np.array([x, y])) / SHEET]
             )
-            self._advances[character] = self._font.getlength(character) / EM
+            self._advances[character] = typeface.getlength(character) / EM
 
     def width(self, text: str, size: float) -> float:
         try:

@@ -1,13 +1,18 @@
 """The panels' letters and icons."""
 
+import ctypes
 import functools
 from pathlib import Path
 
 import imgui_bundle
+import numpy as np
 from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6
 
 from vrcanvas import files
+from vrcanvas.engine import system_fonts
+from vrcanvas.engine.system_fonts import SystemFont
+from vrcanvas.kernels import Array
 
 LETTERS = files.DATA / "assets" / "fonts" / "Inter-Medium.ttf"
 ICONS = (
@@ -16,6 +21,12 @@ ICONS = (
 _TAKEN = (range(0xE300), range(0xEE00, 0xEF00), range(0xF6C3, 0xF6C4))  # numbers that Inter uses
 _RENUMBERED = {"plus": "\uf067", "question": "\uf128"}  # each has a second number, which is free
 _SIZE = 16.0  # that the figures below are for; both fonts are drawn at whatever size is asked
+_LINE = 1.21  # ems of Inter
+# The bindings take a pointer only in a capsule that has this name.
+_POINTER_NAME = b"nb_handle"
+_pointer = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)(
+    ("PyCapsule_New", ctypes.pythonapi)
+)
 
 
 def load() -> None:
@@ -26,6 +37,24 @@ def load() -> None:
     merged.merge_mode, merged.extra_size_scale = True, 0.78
     merged.glyph_min_advance_x = _SIZE  # so that the labels after a column of icons line up
     atlas.add_font_from_file_ttf(str(ICONS), _SIZE, merged)
+    for font in system_fonts.fallbacks():
+        atlas.add_font(_merging(font))
+
+
+@functools.cache
+def _mapped(path: Path) -> Array:
+    """For as long as the program runs. Only the pages that hold a wanted letter are ever read."""
+    return np.memmap(path, mode="r")
+
+
+def _merging(font: SystemFont) -> imgui.ImFontConfig:
+    """Given a path, Dear ImGui would read the whole file, and these are of up to 30 MB."""
+    data, merged = _mapped(font.path), imgui.ImFontConfig()
+    merged.font_data = _pointer(data.ctypes.data, _POINTER_NAME, None)
+    merged.font_data_size, merged.font_data_owned_by_atlas = len(data), False
+    merged.merge_mode, merged.font_no, merged.size_pixels = True, font.face, _SIZE
+    merged.extra_size_scale = font.line / _LINE  # so that its em is the size of Inter's
+    return merged
 
 
 @functools.cache
