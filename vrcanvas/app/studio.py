@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vrcanvas.app.editor import Belongings, Editor
 from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.controls import setup
-from vrcanvas.controls.parameters import Value
+from vrcanvas.controls.parameters import SYSTEM_DIALOGS, Value
 from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.state import Controls, Key, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.editor import messages

@@ -22,7 +22,7 @@ from vrcanvas.writing import PROJECT
 
 Listing = dict[str, Any]  # as `tasks.list_folder` gives it
 _KINDS = {  # an icon and a word, by suffix
-    PROJECT: ("clapperboard", "Project"),
+    PROJECT: ("masks-theater", "Project"),
     **dict.fromkeys(clips.EXTENSIONS, ("person-running", "Motion")),
     **dict.fromkeys(sound.EXTENSIONS, ("music", "Sound")),
 }
