@@ -62,7 +62,7 @@ def _with_board(board: Placement, tip: float) -> dict[str, Placement]:
 def in_a_headset(eye_height: float, is_seated: bool) -> dict[str, Placement]:
     """About someone at the origin who faces along Y. Other panels appear where they look."""
     # Seated, the panels are higher and steeper, to clear a lap or a desk.
-    eyes, drop = (0.0, 0.0, eye_height), math.radians(5 if is_seated else 16)
+    eyes, drop = (0.0, 0.0, eye_height), math.radians(3 if is_seated else 16)
     return _with_board(facing(eyes, BOARD_TURN, drop, 0.7), LECTERN) | {
         names.LIBRARY: facing(eyes, LIBRARY_TURN, drop, 0.72),
         names.INSPECTOR: facing(eyes, INSPECTOR_TURN, drop, 0.72),

@@ -8,7 +8,7 @@ from vrcanvas.controls.space import RIGHT, UP, Turn, Vector
 from vrcanvas.engine.viewpoint import HalfView
 
 PITCHES = (-math.pi / 2 + 1e-3, 0.15)  # radians
-DISTANCES = (0.15, 80.0)  # metres
+DISTANCES = (0.08, 80.0)  # metres
 NOTCH = 0.88  # of the distance, for each one of the wheel
 TURN, TILT, DOLLY = 6.0, 3.0, 4.0  # for a drag of one metre, one metre from the camera
 MARGIN = 1.12  # round what is framed

@@ -69,7 +69,8 @@ class DockedShell:
     def _draw_docks(self, room: Rect, is_hidden: bool) -> Rect | None:
         """Returns what they leave for the stage."""
         layout, is_usual = self._arrangement.layout, True
-        with window("docks", room, _HOST, (0, 0), is_square=True):
+        flags = _HOST | _FLAGS.no_inputs if is_hidden else _HOST
+        with window("docks", room, flags, (0, 0), is_square=True):
             dock = imgui.get_id(layout)
             if layout in self._arrangement.saved.rearranged:
                 self._built.pop(layout, None)
@@ -176,6 +177,8 @@ class DockedShell:
         with window("page", rect, _PAGE, (1.5 * ui.metrics.margin, ui.metrics.margin)):
             imgui.pop_style_color()
             ui.cover()
+            if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
+                windows.keep_in_front()
             pages.draw_page(ui, top, is_new=top is not was)
 
     def _draw_keyboard(self, ui: Ui, room: Rect) -> None:
@@ -186,6 +189,6 @@ class DockedShell:
             height = ui.rows_height(keyboard.DOWN) + 2 * ui.metrics.margin
             self.keyboard = Rect(room.centre[0] - width / 2, room.bottom - height, width, height)
             with window("keyboard", self.keyboard, windows.BAR):
-                imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
+                windows.keep_in_front()
                 ui.cover()
                 self._parts.keyboard.draw(ui)

@@ -49,3 +49,8 @@ def window(
         yield is_shown
     finally:
         imgui.end()
+
+
+def keep_in_front() -> None:
+    """The window that is being laid out, even if another has been clicked."""
+    imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())

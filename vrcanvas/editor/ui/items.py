@@ -59,7 +59,9 @@ def window_rect() -> Rect:
     return Rect(corner.x, corner.y, size.x, size.y)
 
 
-def _view() -> Rect:
+def _view() -> Rect | None:
+    if imgui.internal.get_current_window_read().is_fallback_window:  # it shows if it is touched
+        return None
     draw_list = imgui.get_window_draw_list()
     low, high = draw_list.get_clip_rect_min(), draw_list.get_clip_rect_max()
     return Rect(low.x, low.y, high.x - low.x, high.y - low.y)
