@@ -4,23 +4,21 @@ from tools.scripted import Hands
 
 
 def answer(hands: Hands, text: str) -> None:
-    """In place of whatever the page's field holds."""
-    for _ in range(len(hands.editor.toolbox.page.inner.field.text)):  # type: ignore[union-attr]
-        hands.key("backspace") if hands.style == "mouse" else hands.click("key:backspace")
+    """In place of whatever the field that has the keyboard holds."""
     hands.type(text)
-    hands.click("accept")
+    hands.key("enter") if hands.style == "mouse" else hands.click("key:enter")
+    hands.wait(0.1)
 
 
 def add_cue(hands: Hands, *steps: str) -> None:
-    """A step is a button to press, or after "=" the text to answer with."""
+    """A step is a button or a field to press, or after "=" the text to answer with."""
     hands.tab("show")
-    hands.click("page:cues")
     hands.click("add-cue")
     for step in steps:
         if step.startswith("="):
             answer(hands, step[1:])
         else:
-            hands.find(step, "pick")
+            hands.click(step)
     hands.click("done")
 
 

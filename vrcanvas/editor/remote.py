@@ -161,7 +161,7 @@ class Remote:
             ("record", "Start or stop a take"),
             ("undo", "Undo"),
             ("redo", "Redo"),
-            ("keep", "To palette"),
+            ("keep", "To library"),
         ):
             press = partial(self._actions.perform, name)
             yield Endpoint.action(f"/button/{name}", label, press)._replace(public=False)

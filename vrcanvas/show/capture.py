@@ -19,7 +19,7 @@ CAPTURED_KINDS = (cue.SetCast, cue.SetScenery, cue.PlayClip, cue.PlayTracks, cue
 
 
 class Captured(NamedTuple):
-    """The whole stage as cue actions, and the clips that they need put on the palette."""
+    """The whole stage as cue actions, and the clips that they need put in the library."""
 
     actions: tuple[CueAction, ...]
     new_clips: list[Change]
@@ -65,8 +65,8 @@ class StageCapture:
             return Role(BODY, understudy=choice.clip)
         if (source := self._casting.source_of(performer)).label:
             return Role(source.name, source.cue_key(choice) or 0)
-        is_on_palette = choice.source == CLIP and choice.clip in self._workspace.document[CLIPS]
-        clip = choice.clip if is_on_palette else self._kept_clip(performer, clips)
+        is_in_library = choice.source == CLIP and choice.clip in self._workspace.document[CLIPS]
+        clip = choice.clip if is_in_library else self._kept_clip(performer, clips)
         return Role(CLIP, clip, self._workspace.value(parameters.LOOP))
 
     def _kept_clip(self, performer: int, clips: list[Change]) -> int:

@@ -1,5 +1,6 @@
 """Which cue stands by, and when each that has been fired begins."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
@@ -41,6 +42,8 @@ class Conductor:
 
     def __init__(self) -> None:
         self.cues: list[Cue] = []
+        self._orders: list[Decimal] = []  # of those, so that a long list is searched quickly
+        self._by_number: dict[str, Cue] = {}
         self.current = ""  # the number of the last that was fired
         self.pending: list[Pending] = []
         self._reached = BEFORE_ALL  # the furthest that has begun
@@ -51,6 +54,8 @@ class Conductor:
     def load(self, cues: Iterable[Cue]) -> None:
         """A cue that is edited while it waits does what it says now. A deleted one does nothing."""
         self.cues = sorted(cues, key=lambda cue: cue.order)
+        self._orders = [cue.order for cue in self.cues]
+        self._by_number = {cue.number: cue for cue in reversed(self.cues)}
         self.pending = [
             waiting._replace(cue=cue)
             for waiting in self.pending
@@ -58,18 +63,26 @@ class Conductor:
         ]
 
     def find(self, number: str) -> Cue | None:
-        return next((cue for cue in self.cues if cue.number == number), None)
+        return self._by_number.get(number)
 
     def before(self, cue: Cue) -> list[Cue]:
-        return [other for other in self.cues if other.order < cue.order]
+        return self.cues[: bisect_left(self._orders, cue.order)]
 
     def following(self, cue: Cue) -> Cue | None:
-        return next((other for other in self.cues if other.order > cue.order), None)
+        return self._at(bisect_right(self._orders, cue.order))
+
+    def _at(self, index: int) -> Cue | None:
+        return self.cues[index] if index < len(self.cues) else None
+
+    @property
+    def standby_index(self) -> int:
+        """In `cues`. It is past their end if none stands by."""
+        at, passed = self._pointer
+        return (bisect_right if passed else bisect_left)(self._orders, at)
 
     @property
     def standby(self) -> Cue | None:
-        at, passed = self._pointer
-        return next((cue for cue in self.cues if (cue.order, not passed) > (at, False)), None)
+        return self._at(self.standby_index)
 
     def stand_by(self, cue: Cue) -> None:
         self._pointer = (cue.order, False)

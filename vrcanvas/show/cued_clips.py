@@ -24,7 +24,7 @@ class CuedClips:
         self._worn = Derived(scene.workspace, dressing.worn, lane=Lane.QUICK)
 
     def in_costume(self, performer: int, clip: int) -> Act | None:
-        """It is as the palette has it until a job has dressed it, and None if it is gone."""
+        """It is as the library has it until a job has dressed it, and None if it is gone."""
         act = self._workspace.document[CLIPS].get(clip)
         costume = self._casting.costume(performer)
         if not (act and costume) or act.body is costume.body or obstacle(costume.clip, act.clip):

@@ -1,23 +1,27 @@
 """The Show tab: the cue list, the look of the stage, and the screens."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from vrcanvas.controls import parameters
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.arrangement import SHOW
 from vrcanvas.editor.endpoint import Endpoint
-from vrcanvas.editor.old_form import Form
-from vrcanvas.editor.old_widgets import Row, Ui, shortened
 from vrcanvas.editor.show import actions, endpoints
+from vrcanvas.editor.show.cue_editing import CueEditing
+from vrcanvas.editor.show.cue_list import CueList
+from vrcanvas.editor.show.cue_words import CueWords
+from vrcanvas.editor.show.go_bar import GoBar
+from vrcanvas.editor.show.inspector import ShowInspector
 from vrcanvas.editor.show.pages import ShowPages
 from vrcanvas.editor.show.volume import Volume
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import SHOW_TAB
 from vrcanvas.editor.tools import Tab, ToolInput, Tools
 from vrcanvas.editor.tracks.actions import playing_actions
-from vrcanvas.engine.panels import Rect
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.show.capture import StageCapture
 from vrcanvas.show.show import Show
 
 
@@ -31,10 +35,15 @@ class Booth(Tools):
         super().__init__()
         self._seat, self._toolbox = context.seat, context.toolbox
         self._seat_tracks, self._faults = context.seat_tracks, context.engine.faults
-        self._show, self._runner, self._workspace = show, show.runner, context.engine.workspace
-        self._stage = context.engine.stage
+        self._show, self._runner, workspace = show, show.runner, context.engine.workspace
+        self._stage, self._actions = context.engine.stage, context.actions
+        capture, words = StageCapture(context.engine, show.runner.staging), CueWords(show)
         self.volume = Volume(context)
-        self.pages = ShowPages(context, show)
+        self._editing = CueEditing(workspace, show.runner, capture)
+        self.pages = ShowPages(context, show, self._editing, capture, words)
+        self._go_bar = GoBar(show, words, context.actions)
+        self._cue_list = CueList(workspace, show, words, self._editing, self.pages.edit_cue)
+        self._inspector = ShowInspector(context, show, capture, words)
 
     @property
     def played(self) -> Tools | None:
@@ -45,7 +54,7 @@ class Booth(Tools):
 
     @property
     def _moving_volume(self) -> bool:
-        return self.pages.page == "volume" and not self._show.locked
+        return self.volume.is_in_hand and not self._show.locked
 
     @property
     def draws_back(self) -> bool:
@@ -77,7 +86,9 @@ class Booth(Tools):
     def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
         playing = playing_actions(self._toolbox, self._seat_tracks)
         running = actions.running_actions(self._runner)
-        return actions.restricted(common, self._show.locked) | running | playing
+        making = actions.making_actions(self._show, self._editing, self.pages, self.volume)
+        allowed = actions.restricted({**common, **making}, self._show.locked)
+        return running | making | allowed | playing
 
     def endpoints(self) -> Iterable[Endpoint]:
         return endpoints.of(self._runner)
@@ -102,35 +113,34 @@ class Booth(Tools):
         if self.played:
             self.played.posed(floor)
 
-    def draw_form(self, form: Form) -> str:
-        self.pages.draw_form(form)
-        standby = self._runner.conductor.standby
-        return shortened(f"Standing by: {standby.title}", 36) if standby else "No cue stands by"
+    def tab_chosen(self, name: str) -> None:
+        self.volume.is_in_hand = False
 
-    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        self.pages.draw(ui, area, tools, scroll)
+    def draw_board(self, ui: Ui) -> None:
+        self._go_bar.draw(ui)
+        self._cue_list.draw(ui)
 
-    def cache_key(self) -> object:
-        runner, conductor = self._runner, self._runner.conductor
-        sliding = self.pages.page != "cues" and not self._show.locked
-        return (
-            (conductor.current, conductor.standby, len(conductor.pending), self.pages.page),
-            (runner.blackout, runner.frozen, runner.panicking, runner.running),
-            sliding and (*map(self._workspace.value, parameters.SHOWING), self._stage.offstage),
-        )
+    def board_buttons(self) -> Sequence[Button]:
+        editing = () if self._show.locked else ("capture", "add-cue", "reset-show")
+        return self._actions.buttons(*editing, "lock")
+
+    def draw_inspector(self, ui: Ui) -> None:
+        self._inspector.draw(ui)
 
     def hint(self) -> str:
         if self.played:
             return self.played.hint()
-        if self._show.locked and self._seat.in_air:
+        is_locked, in_air = self._show.locked, self._seat.in_air
+        if self._moving_volume:
+            return "Drag on the floor to move the volume."
+        if is_locked and in_air:
             return "The show is locked, so a touch does nothing. Point, and pull the trigger."
-        more = (
-            "" if self._show.locked else " Set the stage, then press Capture to make a cue of it."
-        )
-        return f"Space is GO, and Esc a panic. The arrows choose the cue that stands by.{more}"
+        running = "Space is GO, and Esc a panic. The arrows choose the cue that stands by."
+        if in_air:
+            running = "Point at GO, and pull the trigger."
+        if is_locked:
+            return running
+        return f"{running} Set the stage, then press Capture to make a cue of it."
 
     def readout(self) -> tuple[str, str]:
-        conductor = self._runner.conductor
-        current = conductor.find(conductor.current)
-        title = f"Cue {current.title}" if current else "Before the first cue"
-        return shortened(title, 30), self._show.doing
+        return self._go_bar.readout()

@@ -1,132 +1,192 @@
 """The list of cues on the board."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
-from vrcanvas.controls.space import clamp
-from vrcanvas.editor.actions import Actions
-from vrcanvas.editor.old_form import Button, Form
-from vrcanvas.editor.old_panels import GAP, Widget
-from vrcanvas.editor.old_widgets import Row, shortened
+from imgui_bundle import imgui
+
+from vrcanvas.editor.show.cue_editing import CueEditing
+from vrcanvas.editor.show.cue_words import BROKEN_ICON, CueWords
+from vrcanvas.editor.ui import fonts, theme
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.items import item_rect
+from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.errors import UserError
-from vrcanvas.show import operations
-from vrcanvas.show.capture import StageCapture
 from vrcanvas.show.cue import Cue
-from vrcanvas.show.records import CUES
 from vrcanvas.show.show import Show
 from vrcanvas.show.wording import timing
 
-LINES = 6
-EDIT_WIDTH = 80.0  # millimetres
+MARK, NUMBER, TIME = 1.7, 2.9, 3.2  # the columns' widths, in lines' heights
+_FOLLOW_ICONS = {"start": "angles-down", "end": "arrow-turn-down"}
+
+
+class _Columns(NamedTuple):
+    """Where each part of a row goes: its left edge and its width."""
+
+    mark: tuple[float, float]
+    number: tuple[float, float]
+    name: tuple[float, float]
+    wait: tuple[float, float]
+    fade: tuple[float, float]
+    follow: tuple[float, float]
+
+
+def _columns(left: float, width: float, font: float) -> _Columns:
+    mark, number, time = MARK * font, NUMBER * font, TIME * font
+    found = []
+    for each in (mark, number, max(width - mark - number - 3 * time - font / 2, 0), *[time] * 3):
+        found.append((left, each))
+        left += each
+    return _Columns(*found)
+
+
+def _cell(column: tuple[float, float], top: float, height: float) -> Rect:
+    return Rect(column[0], top, column[1], height)
+
+
+def _name_of(cue: Cue) -> str:
+    return f"cue:{cue.number}"
 
 
 class CueList:
-    """Draws the scrolling list of cues, with the buttons that add to it."""
+    """Draws the cues that are in view, and keeps the one that stands by among them."""
 
     def __init__(
         self,
         workspace: Workspace,
         show: Show,
-        capture: StageCapture,
-        actions: Actions,
+        words: CueWords,
+        editing: CueEditing,
         edit: Callable[[int], None],
     ) -> None:
         """`edit` opens the page of the cue that has a key."""
-        self._workspace, self._show, self._wording = workspace, show, show.wording
-        self._capture, self._actions, self._edit = capture, actions, edit
-        self._top, self._standby = 0, ""
-        self._abouts: dict[str, tuple[bool, str]] = {}
-        self._seen: object = None
+        self._workspace, self._show, self._words = workspace, show, words
+        self._editing, self._edit = editing, edit
+        self._revealed: tuple[Cue | None, float] = (None, 0.0)  # the standby, and the list's height
 
-    def _add(self, captured: bool) -> None:
-        """Just before the one that stands by, once the show is under way; or else at the end."""
-        runner, project = self._show.runner, self._workspace.project
-        conductor = runner.conductor
-        before = conductor.before(conductor.standby) if conductor.standby else []
-        after = before[-1].number if before else ""
-        try:
-            key = operations.add_cue(
-                project, after, self._capture.everything() if captured else None
-            )
-        except UserError as error:
-            self._workspace.tell(str(error), True)
+    def draw(self, ui: Ui) -> None:
+        self._words.refresh()
+        conductor, font = self._show.runner.conductor, ui.metrics.font
+        if not conductor.cues:
+            ui.empty("list-ol", "There are no cues yet.\nSet the stage, and press Capture.")
             return
-        runner.sync()
-        cue = project.document[CUES][key]
-        self._top = max(len(conductor.before(cue)) - LINES + 1, 0)
-        if before:
-            conductor.stand_by(cue)
-        if not captured:
-            self._edit(key)
+        heads, painter, height = ui.reserve(height=1.3 * font), Painter(), ui.row_height(2)
+        with ui.scrolling("cues"):
+            spare = 0.0 if self._show.locked else ui.metrics.row + ui.metrics.gap
+            width = max(ui.width - spare, 1)
+            columns = _columns(heads.x, width, font)
+            for cue in ui.lines(conductor.cues, _name_of, height, self._to_reveal(ui)):
+                self._draw_row(ui, cue, columns, width, height)
+        painter.box(Rect(heads.x, heads.bottom + 1, heads.width, 1), theme.BUTTON)
+        for column, head in zip(columns[1:], ("Cue", "Name", "Wait", "Fade", "Next"), strict=True):
+            align = 0.0 if column in columns[:3] else 1.0
+            painter.text(_cell(column, heads.y, heads.height), head, theme.FAINT, align)
 
-    def draw(self, form: Form, scroll: float) -> None:
-        show, ui, conductor = self._show, form.ui, self._show.runner.conductor
-        cues, standby, free = conductor.cues, conductor.standby, not show.locked
-        if standby and standby.number != self._standby:  # the list keeps it in view
-            self._standby, index = standby.number, cues.index(standby)
-            self._top = int(clamp(self._top, index - LINES + 2, index - 1))
-        self._top = int(clamp(self._top - round(scroll), 0, max(len(cues) - LINES, 0)))
-        if (seen := self._wording.edition()) != self._seen:
-            self._seen, self._abouts = seen, {}
-        slots = [form.slot() for _ in range(LINES)]
-        if not cues:
-            ui.show("caption", slots[2], "There are no cues yet. Set the stage, and press Capture.")
-        for cue, rect in zip(cues[self._top :], slots, strict=False):
-            self._line(form, cue, rect)
-        x, y, width, _ = form.slot()
-        self._actions.buttons(ui, row := Row(x, y), {"standby-back": 80, "standby-on": 80})
-        Form(self._workspace, ui, [row.until(x + width)]).buttons(
-            Button(
-                "capture",
-                "Capture",
-                "Make a cue of the stage as it stands",
-                lambda: self._add(True),
-                enabled=free,
-            ),
-            Button("add-cue", "+ Cue", "An empty one", lambda: self._add(False), enabled=free),
-            Button(
-                "reset-show",
-                "Reset",
-                "Go back to the top, and give the stage back to the project",
-                show.runner.reset,
-                enabled=free and show.runner.running,
-            ),
+    def _to_reveal(self, ui: Ui) -> int | None:
+        """The index of a new cue, or of the standby when that or the panel has changed."""
+        conductor, added = self._show.runner.conductor, self._editing.added
+        was, self._revealed = self._revealed, (conductor.standby, imgui.get_window_height())
+        if added:
+            self._editing.added = None
+            return len(conductor.before(added))
+        return (
+            min(conductor.standby_index, len(conductor.cues) - 1) if was != self._revealed else None
         )
 
-    def _about(self, cue: Cue) -> tuple[bool, str]:
-        """Whether it is broken, and a line about it."""
-        if cue.number not in self._abouts:
-            before = self._show.runner.conductor.before(cue)[-1:]
-            new = [
-                action for action in cue.actions if not (before and action in before[0].actions)
-            ] or cue.actions
-            first = [self._wording.of_action(action) for action in new[:1]]
-            if len(cue.actions) > 1:
-                first.append(f"+{len(cue.actions) - 1} more")
-            self._abouts[cue.number] = (
-                any(self._wording.lacking(action) for action in cue.actions),
-                " · ".join(filter(None, (timing(cue), *first))),
+    def _draw_row(self, ui: Ui, cue: Cue, columns: _Columns, width: float, height: float) -> None:
+        conductor, name, is_free = self._show.runner.conductor, _name_of(cue), not self._show.locked
+        hint = f"Stand cue {cue.title} by"
+        if is_free:
+            hint += ". Hold the trigger for more" if ui.seat.in_air else ". A double click edits it"
+        clicked = imgui.invisible_button(name, (width, height))
+        rect, is_hovered = item_rect(), ui.follow(name, hint)
+        self._paint(ui, cue, rect, columns, is_hovered)
+        if ui.acts(name, clicked):
+            conductor.stand_by(cue)
+            # The list holds still, so that a second click finds the same row.
+            self._revealed = (cue, self._revealed[1])
+            if is_free and ui.is_double_click:
+                self._edit(self._editing.key_of(cue))
+        if is_free:
+            ui.context_menu(name, partial(self._menu, cue))
+            ui.beside()
+            edit, hint = f"edit:{cue.number}", f"Edit cue {cue.title}"
+            if ui.button(edit, "", hint, icon="pen", kind="flat", height=height):
+                self._edit(self._editing.key_of(cue))
+
+    def _paint(self, ui: Ui, cue: Cue, rect: Rect, columns: _Columns, is_hovered: bool) -> None:
+        conductor, summary = self._show.runner.conductor, self._words.of(cue)
+        painter, font, (_, top, _, height) = Painter(), ui.metrics.font, rect
+        is_standby, is_playing = cue is conductor.standby, cue.number == conductor.current
+        due = next((entry.time for entry in conductor.pending if entry.cue is cue), None)
+        if is_standby or is_playing or is_hovered:
+            resting = theme.faded(theme.GOOD, 0.22) if is_playing else theme.BUTTON
+            painter.box(rect, theme.CHOSEN if is_standby else resting, ui.metrics.rounding)
+        plain = theme.TEXT if cue.armed or is_standby else theme.FAINT
+        quiet = theme.QUIET if cue.armed and not is_standby else plain
+        marks = (
+            (summary.is_broken, "broken", BROKEN_ICON, theme.PLAYHEAD),
+            (due is not None, "waiting", "hourglass-half", theme.SELECTION),
+            (is_playing, "playing", "play", theme.GOOD_HOVER),
+            (is_standby, "standing by", "angle-right", theme.TEXT),
+            (not cue.armed, "disarmed", "ban", theme.FAINT),
+        )
+        if mark := next((mark for mark in marks if mark[0]), None):
+            _, state, icon, tint = mark
+            cell = _cell(columns.mark, top, height)
+            painter.text(cell, fonts.icon(icon), theme.TEXT if is_standby else tint, 0.5)
+            ui.list_item("cue mark", state, detail=cue.number, rect=cell)
+        painter.text(_cell(columns.number, top, height), cue.number, plain)
+        if cue.name:
+            middle = top + height / 2
+            painter.text(_cell(columns.name, middle - font, font), cue.name, plain)
+            painter.text(_cell(columns.name, middle, font + 2), summary.gist, quiet)
+        else:
+            painter.text(_cell(columns.name, top, height), summary.gist, quiet)
+        if due is not None:
+            left = f"{max(due - self._workspace.time, 0):.1f} s"
+            painter.text(_cell(columns.wait, top, height), left, theme.SELECTION, 1.0)
+        elif cue.wait:
+            painter.text(_cell(columns.wait, top, height), f"{cue.wait:g} s", quiet, 1.0)
+        if cue.fade:
+            painter.text(_cell(columns.fade, top, height), f"{cue.fade:g} s", quiet, 1.0)
+        if cue.follow:
+            then = fonts.with_icon(
+                _FOLLOW_ICONS[cue.follow], f"{cue.after:g} s" if cue.after else ""
             )
-        return self._abouts[cue.number]
+            painter.text(_cell(columns.follow, top, height), then, quiet, 1.0)
+        if ui.is_listing:
+            detail = " · ".join(filter(None, (timing(cue), summary.gist)))
+            ui.list_item("cue", cue.title, _name_of(cue), is_standby, detail=detail, rect=rect)
 
-    def _line(self, form: Form, cue: Cue, rect: Rect) -> None:
-        show, workspace, conductor = self._show, self._workspace, self._show.runner.conductor
-        broken, detail = self._about(cue)
-        widget = Widget(
-            "cue",
-            rect if show.locked else rect._replace(width=rect.width - (EDIT_WIDTH + GAP)),
-            f"{cue.number}\n{shortened(cue.name, 48)}",
-            f"cue:{cue.number}",
-            on=cue is conductor.standby,
-            detail="Something that it needs is gone" if broken else shortened(detail, 60),
-            value=-1.0 if broken else float(cue.number == conductor.current),
-        )
-        if form.ui.control(widget, "Stand this cue by. GO then starts the show from it"):
-            conductor.stand_by(cue)
-        edit = rect._replace(x=rect.x + rect.width - EDIT_WIDTH, width=EDIT_WIDTH)
-        if not show.locked and form.ui.button(f"edit:{cue.number}", edit, "Edit"):
-            key = next(key for key, other in workspace.document[CUES].items() if other is cue)
-            self._edit(key)
+    def _menu(self, cue: Cue) -> list[Button | None]:
+        editing, key = self._editing, self._editing.key_of(cue)
+
+        def line(
+            name: str, label: str, icon: str, hint: str, do: Callable[[int], object]
+        ) -> Button:
+            return Button(name, label, hint, partial(do, key), icon=icon)
+
+        start = partial(self._show.runner.start, cue)
+        arming = "A disarmed cue keeps its times, but does nothing"
+        return [
+            Button("start-cue", "Start now", "Fire it, even out of turn", start, icon="play"),
+            None,
+            line("edit-this-cue", "Edit…", "pen", "Its timing, and what it does", self._edit),
+            line("duplicate", "Duplicate", "clone", "Put a copy after it", editing.duplicate),
+            line(
+                "recapture",
+                "Capture again",
+                "camera",
+                "From the stage as it stands",
+                editing.recapture,
+            ),
+            line("armed", "Disarm" if cue.armed else "Arm", "ban", arming, editing.toggle_armed),
+            None,
+            line("delete-cue", "Delete", "trash", "Undo brings it back", editing.delete)._replace(
+                kind="danger"
+            ),
+        ]

@@ -10,8 +10,12 @@ from typing import Any, Protocol
 from vrcanvas.controls import parameters
 from vrcanvas.editor.chooser import FileChooser
 from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.old_form import Button, Form
 from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.show.cue_words import ICONS
+from vrcanvas.editor.show.question import Question
+from vrcanvas.editor.ui import quantities
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import shapes
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS
@@ -19,6 +23,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.formats import sound
 from vrcanvas.show.capture import StageCapture
 from vrcanvas.show.cue import (
+    LONGEST,
     SOUNDINGS,
     CueAction,
     HandOver,
@@ -26,6 +31,9 @@ from vrcanvas.show.cue import (
     PlayClip,
     PlaySound,
     PlayTracks,
+    Send,
+    SetCast,
+    SetScenery,
     SetValues,
     send_of,
 )
@@ -42,10 +50,6 @@ class OpenCue(Protocol):
 
     def add_new_sound(self, audio: sound.Sound, how: str) -> None: ...
 
-    def ask(self, title: str, text: str, then: Callable[[str], object]) -> None: ...
-
-    def ask_seconds(self, name: str, seconds: float, then: Callable[[float], object]) -> None: ...
-
 
 class NewCueActions:
     """The buttons and follow-up questions that add something for a cue to do."""
@@ -55,34 +59,35 @@ class NewCueActions:
         self._mixer, self._folder = engine.tracks.mixer, folder
         self._capture, self._page = capture, page
 
-    def draw(self, form: Form) -> None:
-        add, capture = self._page.add, self._capture
-        captured: dict[str, Callable[[], CueAction]] = {
-            "cast": capture.cast,
-            "scenery": capture.scenery,
-            "light": partial(capture.values, (parameters.BACKDROP, *parameters.LIGHTS)),
-            "camera": partial(capture.values, (parameters.CAMERA, *parameters.SHOT)),
-        }
+    def draw(self, ui: Ui) -> None:
+        """Two rows: what is taken as it is now, and what is asked about."""
+        capture = self._capture
 
-        def take(name: str) -> None:
-            add(captured[name]())
+        def button(name: str, label: str, icon: str, hint: str, do: Callable[[], None]) -> Button:
+            return Button(f"add:{name}", label, hint, do, icon=icon)
 
-        form.buttons(
-            *(
-                Button(f"add:{name}", f"+ {name.title()}", "As it is now", partial(take, name))
-                for name in captured
-            ),
-            Button("add:value", "+ Parameter…", "Set or fade any one", self._value),
-        )
+        def captured(name: str, icon: str, action: Callable[[], CueAction]) -> Button:
+            hint = f"Add the {name} as it is now"
+            return button(name, name.title(), icon, hint, lambda: self._page.add(action()))
+
+        light = partial(capture.values, (parameters.BACKDROP, *parameters.LIGHTS))
+        camera = partial(capture.values, (parameters.CAMERA, *parameters.SHOT))
         play, hand, overdub = (
             partial(self._who, then) for then in (self._play, self._hand, self._overdub)
         )
-        form.buttons(
-            Button("add:play", "+ Play…", "A clip, a take or the tracks", play),
-            Button("add:hand", "+ Hand over…", "To an instrument, live", hand),
-            Button("add:overdub", "+ Overdub…", "Record a track, then loop it", overdub),
-            Button("add:sound", "+ Sound…", "Play, loop or stop one", self._sound),
-            Button("add:send", "+ OSC…", "Send a message to another program", self._send),
+        ui.buttons(
+            captured("cast", ICONS[SetCast], capture.cast),
+            captured("scenery", ICONS[SetScenery], capture.scenery),
+            captured("light", "lightbulb", light),
+            captured("camera", "video", camera),
+            button("value", "Parameter…", ICONS[SetValues], "Set or fade any one", self._value),
+        )
+        ui.buttons(
+            button("play", "Play…", ICONS[PlayClip], "A clip, a take or the tracks", play),
+            button("hand", "Hand over…", ICONS[HandOver], "To an instrument, live", hand),
+            button("overdub", "Overdub…", ICONS[Overdub], "Record a track, then loop it", overdub),
+            button("sound", "Sound…", ICONS[PlaySound], "Play, loop or stop one", self._sound),
+            button("send", "OSC…", ICONS[Send], "Send a message to another program", self._send),
         )
 
     def _pick(self, title: str, labels: Mapping[Any, str], then: Callable[[Any], object]) -> None:
@@ -144,15 +149,16 @@ class NewCueActions:
         self._pick("Hand them to what?", labels, chosen)
 
     def _overdub(self, performer: int) -> None:
-        def timed(track: int, seconds: float) -> None:
-            if not seconds:
+        def timed(track: int, text: str) -> None:
+            if not (seconds := quantities.parse(text, "Its length", 0, LONGEST, "s")):
                 raise UserError("an overdub needs a length; give it some seconds")
             self._page.add(Overdub(performer, track, seconds))
 
         def chosen(track: int) -> None:
             mixer = self._mixer
             usual = round(mixer.end_of(mixer.tracks[performer]), 2) or 8.0
-            self._page.ask_seconds("Its length", usual, partial(timed, track))
+            about = "It records for so long, and then loops."
+            self._page.inner = Question("Its length", about, f"{usual:g} s", partial(timed, track))
 
         if tracks := self._live_tracks(performer):
             self._pick("On which track?", tracks, chosen)
@@ -173,14 +179,18 @@ class NewCueActions:
 
         def put(address: str, text: str) -> None:
             parameter = every[address]
+            if parameter.range:
+                low, high = parameter.range[:2]
+                text = f"{quantities.parse(text, parameter.label, low, high, parameter.unit):f}"
             self._page.add(SetValues(((address, parameter.parse(text, parameter.label)),)))
 
         def chosen(address: str) -> None:
             parameter, then = every[address], partial(put, address)
             if parameter.range:
                 low, high = parameter.range[:2]
-                title = f"{parameter.label}, from {low:g} to {high:g} {parameter.unit}"
-                self._page.ask(title, f"{self._workspace.value(parameter):g}", then)
+                about = f"From {low:g} to {high:g} {parameter.unit}".rstrip() + "."
+                now = f"{self._workspace.value(parameter):g}"
+                self._page.inner = Question(parameter.label, about, now, then)
             else:
                 self._pick(
                     parameter.label,
@@ -218,5 +228,10 @@ class NewCueActions:
         self._pick("Which sound?", {0: "A file…"} | known, chosen)
 
     def _send(self) -> None:
-        title = "HOST:PORT /address and any values, as 10.0.0.5:53000 /cue/7/start"
-        self._page.ask(title, "", lambda text: self._page.add(send_of(text)))
+        page, about = (
+            self._page,
+            "HOST:PORT /address and any values, as 10.0.0.5:53000 /cue/7/start",
+        )
+        page.inner = Question(
+            "Send an OSC message", about, "", lambda text: page.add(send_of(text))
+        )

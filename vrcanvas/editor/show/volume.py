@@ -45,6 +45,7 @@ class Volume:
     def __init__(self, context: ToolContext) -> None:
         self._workspace, self._cameras = context.engine.workspace, context.engine.cameras
         self._gear, self._toolbox = context.gear, context.toolbox
+        self.is_in_hand = False  # a drag on the floor moves it, and not the performers
         self._guide_name: str | None = None
         self._points: object = ()
         self._dome: dome.Dome | None = None

@@ -1,0 +1,82 @@
+"""The Show tab's Inspector: the stage that a cue would capture, and the show's own settings."""
+
+from vrcanvas.controls import parameters
+from vrcanvas.editor.show.cue_words import CueWords
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine.records import PERFORMERS, PROPS
+from vrcanvas.show.capture import StageCapture
+from vrcanvas.show.show import Show
+from vrcanvas.show.wording import timing
+
+
+class ShowInspector:
+    """Draws cast, light, camera, volume and guards; or under the lock, what the next GO does."""
+
+    def __init__(
+        self, context: ToolContext, show: Show, capture: StageCapture, words: CueWords
+    ) -> None:
+        self._context, self._actions = context, context.actions
+        self._workspace, self._stage = context.engine.workspace, context.engine.stage
+        self._show, self._capture, self._words = show, capture, words
+
+    def draw(self, ui: Ui) -> None:
+        if self._show.locked:
+            self._draw_standby(ui)
+            return
+        ui.title("The stage", "masks-theater")
+        if ui.section("cast", "Cast and scenery", icon="users"):
+            self._draw_cast(ui)
+        if ui.section("light", "Light", icon="lightbulb"):
+            for parameter in (parameters.BACKDROP, *parameters.LIGHTS):
+                ui.parameter(parameter)
+        if ui.section("camera", "Camera", icon="video"):
+            for parameter in (parameters.CAMERA, *parameters.SHOT):
+                ui.parameter(parameter)
+        if ui.section("volume", "Display volume", icon="cube"):
+            self._draw_volume(ui)
+        if ui.section("guards", "Guards and sound", icon="shield-halved"):
+            ui.parameter(parameters.PANIC_TIME, "In which picture and sound fade out")
+            ui.parameter(parameters.DOUBLE_GO, "A second GO within this time is ignored")
+            ui.parameter(parameters.LOUDNESS, "Of every cue's sounds")
+        ui.heading(f"Venue: {self._show.venue}")
+        ui.buttons(self._actions.button("screens"))
+
+    def _draw_standby(self, ui: Ui) -> None:
+        self._words.refresh()
+        if (cue := self._show.runner.conductor.standby) is None:
+            ui.empty("lock", "The show is locked, and no cue stands by.")
+            return
+        ui.title(f"Cue {cue.title}", "list-ol", "Standing by")
+        if times := timing(cue):
+            ui.note(times.capitalize())
+        with ui.table("lines", (1.5 * ui.metrics.font, 1)):
+            for line in self._words.of(cue).lines:
+                line.draw(ui)
+
+    def _draw_volume(self, ui: Ui) -> None:
+        for parameter in parameters.VOLUME:
+            ui.parameter(parameter, "The part of the stage that a volumetric display shows")
+        ui.parameter(parameters.VOLUME_FOLLOWS, "Keep the chosen performer in it")
+        ui.buttons(self._actions.button("move-volume"))
+
+    def _draw_cast(self, ui: Ui) -> None:
+        stage, props = self._stage, self._workspace.project.owned(PROPS.name)
+        placed = self._workspace.document[PROPS]
+        for key in ui.lines([*stage.performers, *sorted(props)], "on:{}".format):
+            if key in props:
+                name, is_on = props[key].act.name, key in placed
+            else:
+                name, is_on = f"Performer {stage.number(key)}", key not in stage.offstage
+            if ui.switch(f"on:{key}", name, is_on, "On stage or off, until Reset"):
+                self._toggle(key)
+
+    def _toggle(self, key: int) -> None:
+        project = self._workspace.project
+        cast, scenery = dict(self._capture.cast().marks), dict(self._capture.scenery().marks)
+        marks = project.owned(PERFORMERS.name)
+        marks |= {prop_key: prop.mark for prop_key, prop in project.owned(PROPS.name).items()}
+        group = cast if key in self._stage.performers else scenery
+        if group.pop(key, None) is None:
+            group[key] = marks[key]
+        self._show.runner.set_cast(cast, scenery)
