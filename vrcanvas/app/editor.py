@@ -35,7 +35,7 @@ from vrcanvas.editor.record_button import RecordButton
 from vrcanvas.editor.remote import Remote
 from vrcanvas.editor.room import Room
 from vrcanvas.editor.seat import FIRST_TAB, Seat
-from vrcanvas.editor.shell.interface import SETTLING, Interface
+from vrcanvas.editor.shell.interface import Interface
 from vrcanvas.editor.show.booth import Booth
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.tool_context import ToolContext
@@ -115,7 +115,7 @@ class Editor:
         self._navigation, transport = Navigation(seat, engine.stage, around), TransportBar(context)
         kinds = panel_kinds(context, transport)
         self.interface = Interface(
-            context, belongings.surface, self.importer, transport, kinds, self._showing_tour
+            context, belongings.surface, transport, kinds, self._showing_tour
         )
         self.actions.common = (
             CommonActions(context, self._show_gear, self.start_tour).all()
@@ -189,9 +189,9 @@ class Editor:
     def _press(self, key: str) -> None:
         toolbox, pointer = self.toolbox, self.seat.pointer
         page, had_menu = toolbox.page.top if toolbox.page else None, self.interface.ui.has_menu
-        # Escape leaves a page even from its text field, and is always a show's panic.
-        escapes = key == "escape" and (self._show.locked or (page and not had_menu))
-        if self.interface.take_key(key) and not escapes:
+        # Escape leaves a page even from its text field. Under a show's lock, no key is held up.
+        goes_past = self._show.locked or (key == "escape" and page and not had_menu)
+        if self.interface.take_key(key) and not goes_past:
             return
         if page and (key == "escape" or not page.plays_on):
             page.key(key)
@@ -227,10 +227,10 @@ class Editor:
         self._notches += flicks
         self.interface.follow(self.hand_buttons.is_performing, seconds)
 
-    def lay_out_panels(self) -> None:
+    def lay_out_panels(self, seconds: float) -> None:
         for name, tools in self.toolbox.all.items():
             self._engine.faults.run(name, tools.begin_frame)
-        self.interface.lay_out(self._notches)
+        self.interface.lay_out(self._notches, seconds)
         self._drop_closed_page()
 
     def use_tools(self, seconds: float) -> None:
@@ -282,9 +282,9 @@ class Editor:
         for name, tools in working.items():
             self._engine.faults.run(name, tools.posed, floor)
         draws_back = any(tools.draws_back for tools in working.values())
-        around.desk.make_room(draws_back, self.toolbox.current.stage_aside, seconds)
+        around.desk.make_room(draws_back, seconds)
         if not seat.in_vr:
-            self._navigation.follow(seconds)
+            self._navigation.follow(self.toolbox.current.framing, seconds)
             seat.head = around.desk.camera
         elif self._controls.head:
             seat.head = self._controls.head
@@ -324,9 +324,9 @@ class Editor:
         """For a picture: lay the panels out for a window of this size, with no time passing."""
         self.surroundings.desk.resize(width, height)
         self.seat.pointer.pressed = False
-        for _ in range(SETTLING):
+        for _ in range(3):  # Dear ImGui needs two more for a window that is new or resized
             self.interface.lay_out_now()
         if not self.seat.in_vr:
-            self._navigation.follow(math.inf)
+            self._navigation.follow(self.toolbox.current.framing, math.inf)
             self.seat.head = self.surroundings.desk.camera
         self.interface.place()
