@@ -112,7 +112,7 @@ def test_mouse_and_keys_move_raise_tilt_turn_and_step(mouse):
 
     def drag(x, **buttons):
         for index in range(20):
-            mouse.target = camera.outward((0.45 + x * max(index - 1, 0) / 18, 1.0, -0.2))
+            mouse.target = puppets.over_the_stage(mouse, 0.3 + x * max(index - 1, 0) / 18, 0)
             mouse.held["right"] = buttons if index else {}
             mouse.frame()
         mouse.held["right"] = {}
@@ -214,6 +214,7 @@ def test_a_string_is_pinned_cut_and_added_and_each_can_be_undone(strung):
     with one_step(strung):
         tap(strung, on_string(strung, "left hand"))
         strung.settle()
+    assert "Cut the left hand string. Undo" in notices(strung)
     strung.wait(2)
     assert string(strung, "left hand") is None and joint(strung, "LeftHand")[2] < height
     press(strung, "strings:add")
@@ -241,7 +242,7 @@ def test_the_nearest_part_lights_up_and_is_held_by_a_spring_and_thrown(strung):
     assert joint(strung, "LeftHand")[2] > height, "it flies on"
 
 
-def test_keys_work_beside_the_page_and_a_carried_end_waits_off_the_board(mouse):
+def test_keys_work_beside_the_page_and_a_carried_end_waits_off_the_panels(mouse):
     hang(mouse).click("strings")
     mouse.slide("/marionette/gravity", 1.0)
     mouse.click("usual-feel")
@@ -256,7 +257,7 @@ def test_keys_work_beside_the_page_and_a_carried_end_waits_off_the_board(mouse):
     assert played(mouse).carried and np.linalg.norm(joint(mouse, "Hips")[:2]) < 0.1
     mouse.click("undo")
     assert not played(mouse).carried and string(mouse, "left hand").top == "bar"
-    mouse.point_at(mouse.around.desk.camera.outward((0.45, 1.0, -0.2)))
+    mouse.point(puppets.over_the_stage(mouse, 0.3, 0))
     mouse.scroll(-70)
     assert played(mouse).bar.asked.position[2] == pytest.approx(0.15)
 
@@ -298,7 +299,7 @@ def test_it_keeps_to_a_cartwheel(tmp_path, data):
 
 
 def test_a_finger_carries_a_string(mouse):
-    press(hang(mouse), "string:left hand", "finger", "pick:left/ring")
+    press(hang(mouse), "string:left hand", "finger:left/ring")
     height = joint(mouse, "LeftHand")[2]
     mouse.frame(Reading("left/ring", 0.5))
     mouse.wait(1)
@@ -341,7 +342,7 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
         add_track(ray, name)
     ray.click("next-performer")
     add_track(ray, "marionette")
-    assert readout(ray).startswith("Rehearsing Marionette + cast 2, 3, 4")
+    assert readout(ray).startswith("Rehearsing Marionette + Ostrich, Horse, Horse 2")
     assert len(document(ray)[CLIPS]) == BUILT_IN + 2
     way = space.subtract(room(ray, (-0.2, -0.22, 0)), room(ray, NONE))
     puppetry.record(ray, lambda time, _: (NONE, space.scaled(way, min(time, 1))), 2.5)
@@ -354,7 +355,7 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
     assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TRACKS] == document(ray)[TRACKS]
 
 
-def test_a_toy_is_found_on_a_reopened_palette_without_loading_the_other_clips(ray, tmp_path):
+def test_a_toy_is_found_in_a_reopened_library_without_loading_the_other_clips(ray, tmp_path):
     add_track(ray, "toy:horse")
     database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
     with studios.live(project=tmp_path / "kept.vrcanvas") as hands:

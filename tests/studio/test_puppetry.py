@@ -141,6 +141,7 @@ def test_gain_limits_mirror_and_viscosity_are_changed_live_undone_and_saved(ray)
     with one_step(ray):
         ray.click("mapping")
         ray.click("remove-link")
+        assert "Removed the link Right hand → left upper arm. Undo" in notices(ray)
         ray.click("done")
 
 
@@ -167,7 +168,7 @@ def test_any_chain_of_any_rig_can_be_linked(tmp_path, data):
     puppetry.let_go(hands)
     for name in ("mapping", "add-link", "pick:turn"):
         hands.click(name)
-    hands.find("pick:b_LeftLeg01_015", "pick")
+    hands.click("pick:b_LeftLeg01_015")
     hands.click("chain")
     hands.wait(0.3)
     shares = [
@@ -323,8 +324,7 @@ def test_springs_and_loose_parts_follow_through(ray):
 
     armed(ray, "Legs")
     assert overshoot() < 1
-    for name in ("options", "/puppet/springs", "done"):
-        ray.click(name)
+    ray.click("/puppet/springs")
     assert overshoot() > 3
     record(ray, puppetry.walking(2), 2)
     add_track(ray, "Follow-through")
@@ -337,10 +337,9 @@ def test_springs_and_loose_parts_follow_through(ray):
 
 
 def drag(mouse, path, **buttons):
-    """Over the stage, by shares of the view's width."""
-    camera = mouse.around.desk.camera
+    """Over the stage, by shares of the window's width."""
     for index, (x, y) in enumerate(path):
-        mouse.target = camera.outward((0.3 + x, 1.0, y))
+        mouse.target = puppets.over_the_stage(mouse, x, y)
         mouse.held["right"] = (buttons or {"trigger": 1.0}) if index else {}
         mouse.frame()
     mouse.wait(0.3)
@@ -402,7 +401,11 @@ def test_a_lost_hand_holds_eases_back_and_is_marked(ray):
     ray.key("r")
     assert np.ravel(take(ray, "Arms").losses) == pytest.approx([0.55, 1.55], abs=0.07)
     lane = next(widget for widget in ray.widgets if widget.name == "lane:Arms")
-    assert "lost" in lane.text and len(lane.values) == 4
+    (loss,), second = ray.shown("loss"), lane.rect.width / 8
+    assert "lost" in lane.text
+    assert (loss.rect.x - lane.rect.x, loss.rect.width) == pytest.approx(
+        (0.55 * second, second), abs=0.1 * second
+    )
 
 
 @pytest.mark.parametrize("name", puppets.MAPPINGS)

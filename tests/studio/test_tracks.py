@@ -10,6 +10,7 @@ from tests.support.studios import document, line, names, notices, one_step
 from tools import puppetry
 from tools.puppetry import add_track, mark, play, press_record, record, seek, still
 from tools.random_use import undo_all
+from tools.scripted import OnPanel
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Buzz, Key
 from vrcanvas.document import database
@@ -86,9 +87,9 @@ def test_mute_solo_weight_offset_additive_and_order(hands):
     hands.click("track:Arms")
     hands.click("lower")
     assert arm_angle(hands, 0.9) == pytest.approx(60, abs=1)
-    before, (x, y) = arm_angle(hands, 0.12), hands.widget("lane:Arms")
+    before = arm_angle(hands, 0.12)
     with one_step(hands):
-        hands.drag([(x + share * lanes.RULER.width / 8, y) for share in (0, 0.5, 1)])
+        hands.drag([hands.spot_on("lane:Arms", seconds / 8) for seconds in (4, 4.5, 5)])
     hands.click("later")
     offset = track(hands, "Arms").offset
     assert offset == pytest.approx(1.017, abs=0.06)
@@ -96,6 +97,7 @@ def test_mute_solo_weight_offset_additive_and_order(hands):
     with one_step(hands):
         hands.click("delete")
     assert len(document(hands)[TAKES]) == 1
+    assert "Deleted track Arms and its take. Undo" in notices(hands)
 
 
 def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
@@ -106,7 +108,7 @@ def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
     assert [each.track for each in rounds] == [key] * 3
     assert rounds[1].span == pytest.approx((first, last), abs=0.04)
     assert arm_angle(ray, 1.5) == pytest.approx(40, abs=1), "the last whole round"
-    for name in ("take", f"pick:{keys[2]}", "keep"):
+    for name in (f"take:{keys[2]}", "keep"):
         ray.click(name)
     assert arm_angle(ray, 1.5) == pytest.approx(60, abs=1)
     assert ray.workspace.last_made.duration == pytest.approx(last - first, abs=0.02)
@@ -209,16 +211,14 @@ def test_the_arms_of_a_captured_walk_are_replaced_and_the_mix_is_flattened(tmp_p
     for name in ("add-track", "pick:clip", f"pick:{walk.name}", "keep"):
         hands.click(name)
     flat, index = hands.workspace.last_made, walk.skeleton.names.index
-    assert names(hands)[-1].endswith(" mix") and flat.duration == pytest.approx(
-        walk.duration, abs=0.02
-    )
+    assert names(hands)[-1] == "Mannequin 02_01_walk with arms"
+    assert flat.duration == pytest.approx(walk.duration, abs=0.02)
     theirs, legs = walk.at_rate(60), [index("LeftUpLeg"), index("RightFoot")]
     assert np.abs(flat.rotations[:, legs] - theirs.rotations[:, legs]).max() < 2e-3
     assert np.ptp(flat.root, axis=0).max() > 0.9 * np.ptp(theirs.root[:, :2], axis=0).max()
     elbow, shoulder = flat.world_positions()[100, [index("LeftForeArm"), index("LeftArm")]]
     assert abs(elbow[2] - shoulder[2]) < 0.08
-    for name in ("part", "pick:head"):
-        hands.click(name)
+    hands.click("part:head")
     assert mixed(hands, 2)[0, 4:] == pytest.approx(mixed(hands, 0)[0, 4:])
 
 
@@ -363,7 +363,6 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
         "settings",
         "sound",
         "tab:clips",
-        "tab:edit",
     )
     hands.frame(messages.Command("/record/count-in", 0, 0))
     add_track(hands, "Legs" if seed < 3 else "marionette")
@@ -371,9 +370,8 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     for _ in range(350):
         roll, widgets = dice.random(), [widget for widget in hands.widgets if widget.name]
         if roll < 0.55 and widgets:  # a page whose track was undone is blank for a frame
-            hands.tap(
-                dice.choice([each for each in widgets if each.name not in leaving]).rect.centre
-            )
+            in_view = [each for each in widgets if each.is_in_view and each.name not in leaving]
+            hands.tap(OnPanel(*dice.choice(in_view).rect.centre))
         elif roll < 0.85:
             hands.frame(Key(dice.choice([*keys, *["r", "4", "escape", "ctrl+z", "ctrl+y"] * 3])))
         elif roll < 0.92 and hands.seen.performers:

@@ -7,6 +7,7 @@ import soundfile
 from scipy.spatial.transform import Rotation
 
 from tests.support.studios import heard_takes
+from tools.scripted import OnPanel
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.engine.records import RIGS, TAKES, TRACKS
@@ -114,8 +115,15 @@ def armed_names(hands):
 
 
 def open_tab(hands):
-    (name,) = (widget.name for widget in hands.widgets if widget.kind == "tab" and widget.on)
+    (name,) = (widget.name for widget in hands.widgets if widget.name[:4] == "tab:" and widget.on)
     return name.removeprefix("tab:")
+
+
+def over_the_stage(mouse, right, up):
+    """A spot of a desk's window, in the window's widths from the middle of the stage's part."""
+    desk = mouse.around.desk
+    (x, y), width = desk.stage_part.centre, desk.window.width
+    return OnPanel(x + right * width, y - up * width)
 
 
 def readout(hands):

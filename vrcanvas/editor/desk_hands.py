@@ -22,11 +22,13 @@ def past_the_middle(value: float) -> float:
     return (value - space.clamp(value, -DEAD, DEAD)) / (1 - DEAD)
 
 
-def _window_widths(desk: Desk) -> float:
-    """In a metre, one metre from the camera. So a drag does as much however the panels dock."""
+def across_the_window(desk: Desk, moved: tuple[float, float]) -> tuple[float, float]:
+    """What `MouseDrag.follow` gave, in widths of a 16:9 window, whatever the stage's part of it."""
     window = desk.window
     metres_a_point = desk.direction_of((1.0, 0.0))[0] - desk.direction_of((0.0, 0.0))[0]
-    return 2 * widened(ROOM_VIEW, window.width / window.height)[0] / window.width / metres_a_point
+    widths_a_point = 2 * widened(ROOM_VIEW, window.width / window.height)[0] / window.width
+    ratio = widths_a_point / metres_a_point
+    return ratio * moved[0], ratio * moved[1]
 
 
 class MouseDrag:
@@ -34,18 +36,14 @@ class MouseDrag:
 
     at: tuple[float, float] | None = None
 
-    def follow(self, mouse: Pointer, desk: Desk, free: bool) -> tuple[float, float]:
-        """How far right and up it has gone since, in widths of the window.
-
-        The left button counts if it is `free`.
-        """
+    def follow(self, mouse: Pointer, camera: Placement, free: bool) -> tuple[float, float]:
+        """How far right and up it has gone since. The left button counts if it is `free`."""
         was, began = self.at, (mouse.gripped or (mouse.pressed and free)) and not mouse.on_panel
         if not (mouse.down or mouse.gripping):
             self.at = None
         elif mouse.hand.tracked and (began or was):
-            x, ahead, z = space.rotate(space.inverse(desk.camera.rotation), mouse.hand.aim.forward)
-            widths = _window_widths(desk)
-            self.at = (widths * x / ahead, widths * z / ahead)
+            x, ahead, z = space.rotate(space.inverse(camera.rotation), mouse.hand.aim.forward)
+            self.at = (x / ahead, z / ahead)
         return (self.at[0] - was[0], self.at[1] - was[1]) if self.at and was else (0.0, 0.0)
 
 
@@ -62,7 +60,7 @@ class DeskHands:
 
     def drag(self, mouse: Pointer, desk: Desk, notches: float, plays: str, carries: bool) -> None:
         """If the mapping `carries` a point, sideways moves the hand instead of tilting it."""
-        dx, dy = self._drag.follow(mouse, desk, True)
+        dx, dy = across_the_window(desk, self._drag.follow(mouse, desk.camera, True))
         has_wheel = self._drag.at is not None or not mouse.on_panel
         depth = NOTCH * notches if has_wheel else 0.0
         for side, sign, outward in zip(SIDES, SIGNS[plays], (-1, 1), strict=True):

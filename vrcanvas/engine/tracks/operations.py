@@ -231,7 +231,9 @@ def flatten(scene: Scene, heard: Sequence[MixedTake], then: Callable[[Act], obje
         then(replace(act, clip=replace(act.clip, name=name)))
 
     span, on_scenery = scene.transport.span, bool(scene.stage.props)
-    scene.workspace.start(bounce.flattened, heard, span, on_scenery, then=flattened)
+    scene.workspace.start(
+        bounce.flattened, heard, span, on_scenery, then=flattened, label="Mixing the takes"
+    )
 
 
 def play_takes(casting: Casting, project: Project, performer: int) -> None:
@@ -275,6 +277,6 @@ def change_sound(workspace: Workspace, path: Path | None) -> None:
         workspace.project.command("change the sound", changes)
 
     if path:
-        workspace.start(sound.read, path, then=read)
+        workspace.start(sound.read, path, then=read, label=f"Opening {path.name}")
     elif workspace.document[SOUNDS]:
         read(None)

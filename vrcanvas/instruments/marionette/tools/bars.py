@@ -5,7 +5,7 @@ import math
 from vrcanvas.controls import space
 from vrcanvas.controls.space import FORWARD, RIGHT, UP, Placement, Vector
 from vrcanvas.editor.desk import Desk
-from vrcanvas.editor.desk_hands import MouseDrag, past_the_middle
+from vrcanvas.editor.desk_hands import MouseDrag, across_the_window, past_the_middle
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
@@ -112,7 +112,7 @@ class Bars:
         seconds: float,
     ) -> None:
         """Left and right are as the camera sees them."""
-        dx, dy = self._drag.follow(mouse, self._desk, free)
+        dx, dy = across_the_window(self._desk, self._drag.follow(mouse, self._desk.camera, free))
         seen = floor.carrying(marionette.mark).relative(self._desk.camera)
         facing = space.about(UP, space.yaw_of(seen.forward))
         has_wheel = self._drag.at is not None or (free and not mouse.on_panel)
