@@ -1,12 +1,33 @@
 """Tools for a source that a performer can be given to, such as the gait."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tools
 from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui import fonts, theme
+from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine.act import Act
+from vrcanvas.motion.clip import Clip
 from vrcanvas.engine.choice import SourceChoice
+
+
+def character_of(clip: Clip) -> str:
+    """The name of the model that it is on; none for the mannequin."""
+    return clip.skeleton.space.file if clip.skeleton.model else ""
+
+
+def draw_tips(ui: Ui, tips: Iterable[tuple[str, str]]) -> None:
+    """Each is an icon, and a few words that wrap beside it."""
+    font = ui.metrics.font
+    for icon, words in tips:
+        Painter().text(ui.reserve(1.4 * font, font), fonts.icon(icon), theme.GOLD, 0.5)
+        ui.beside()
+        ui.note(words)
+        ui.space()
 
 
 class SourceTools(Tools):
@@ -14,6 +35,7 @@ class SourceTools(Tools):
 
     source_name: str
     invitation: str  # on the button that gives it the performer, such as "Guide this performer"
+    introduction: tuple[tuple[str, str], ...] = ()  # tips, which the Inspector shows until then
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__()
@@ -22,7 +44,7 @@ class SourceTools(Tools):
         self.surroundings, self.show = context.surroundings, context.toolbox.show
         self._tracks, self._actions = context.engine.tracks, context.actions
         hint = "They leave what they are playing; Undo gives it back"
-        self._offer = Action(self.invitation, hint, self.use, ("u",), lambda: self.seat.choice)
+        self._offer = Action(self.invitation, hint, self.use, ("u",), lambda: self.seat.choice, icon=self.tabs[0].icon)
 
     @property
     def showing(self) -> bool:
@@ -46,13 +68,32 @@ class SourceTools(Tools):
             self.transport.playing = True
 
     def board_buttons(self) -> Sequence[Button]:
-        return self._actions.buttons("keep")
+        keep = self._actions.button("keep")
+        return [keep._replace(kind="primary" if keep.enabled else "button")]
+
+    def draw_inspector(self, ui: Ui) -> None:
+        tab, number = self.tabs[0], self.stage.number(self.seat.performer)
+        ui.title(tab.title, tab.icon, f"Performer {number}" if self.seat.performer else "")
+        if not self.offer:
+            self.draw_controls(ui)
+            return
+        ui.text(f"Press “{self.invitation}” on the {tab.title} panel to begin.")
+        ui.heading("How it works")
+        draw_tips(ui, self.introduction)
+
+    def draw_controls(self, ui: Ui) -> None:
+        """In the Inspector, once it has the performer."""
+
+    def own_actions(self) -> Mapping[str, Action]:
+        """Its commands. They are possible only once it has the performer."""
+        return {}
 
     def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
-        keep = common["keep"]._replace(
-            do=self.keep, enabled=lambda: not self.offer and self.can_keep
-        )
-        return {"keep": keep}
+        def once_in_use(action: Action) -> Action:
+            return action._replace(enabled=lambda: not self.offer and action.enabled())
+
+        keep = common["keep"]._replace(do=self.keep, enabled=lambda: self.can_keep)
+        return {name: once_in_use(each) for name, each in {"keep": keep, **self.own_actions()}.items()}
 
     @property
     def can_keep(self) -> bool:
@@ -60,3 +101,9 @@ class SourceTools(Tools):
 
     def keep(self) -> None:
         """Put what it has made in the library."""
+
+    def add_to_library(self, what: str, label: str, act: Act) -> None:
+        """Under the name of its character, and `what` they do. The `label` is for Undo."""
+        owner = character_of(act.clip)
+        name = what if what.startswith(owner) else f"{owner} {what}"
+        self.palette.add(replace(act, clip=replace(act.clip, name=name)), label)

@@ -22,6 +22,8 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip, posed
 
 LIFE_SIZE = Overrides(life_size=True)
+MARKED = 20  # of a trait's 50: enough to name a cycle by
+_TRAIT_WORDS = {"weight": ("light", "heavy"), "age": ("young", "old"), "danger": ("wary", "prowling")}
 
 
 class Animal(NamedTuple):
@@ -58,7 +60,12 @@ def _cycles(
 
 
 def cycle(creature: Animal, table: Array, made: Design) -> Act:
-    return prepare(_cycles(creature, table, made, 1, float(made.values["fps"]), False))
+    """Named for its animal and its gait, after its strongest trait if that is marked."""
+    clip = _cycles(creature, table, made, 1, float(made.values["fps"]), False)
+    strongest = max(_TRAIT_WORDS, key=lambda trait: abs(made.values[trait]))
+    if abs(value := made.values[strongest]) >= MARKED:
+        clip = replace(clip, name=f"{_TRAIT_WORDS[strongest][value > 0]} {clip.name}")
+    return prepare(clip)
 
 
 def export(

@@ -86,7 +86,7 @@ def _free_marks(
 
 
 def keep_design(project: Project, clip: int, design: Design, group: object = None) -> None:
-    """Remember the settings that a cycle on the palette was made with."""
+    """Remember the settings that a cycle in the library was made with."""
     project.command("keep a cycle", [DESIGNS.change(clip, design)], group)
 
 

@@ -47,7 +47,7 @@ class Shelf:
         if self._sound:
             self._workspace.start(library.write, contents, writes=True, lane=Lane.QUICK)
         else:  # writing would lose whatever can still be mended in it
-            self._workspace.tell("This is not saved, because your library could not be read.", True)
+            self._workspace.tell("This is not saved, because your saved gaits could not be read.", True)
 
     def _added(self, samples: list[Sample]) -> None:
         self.change(self.library.joined(Library(tuple(samples))))
@@ -61,7 +61,7 @@ class Shelf:
     def add_file(self, path: Path) -> None:
         def joined(table: dict[str, Any]) -> None:
             self.change(self.library.joined(library.from_table(table)))
-            self._workspace.tell(f"{path.name} is now part of your library.")
+            self._workspace.tell(f"{path.name} is now part of your saved gaits.")
 
         if path.suffix.lower() == library.EXTENSION:
             self._workspace.start(library.read, path, then=joined, observes=True, lane=Lane.QUICK)

@@ -14,7 +14,7 @@ class Recipe(NamedTuple):
     """What a graph is built from."""
 
     name: str
-    clips: tuple[int, ...]  # keys on the palette
+    clips: tuple[int, ...]  # keys in the library
     joints: tuple[str, ...] = ()  # of a part of the body
     mirrored: bool = False
     tolerance: float = 0.0  # metres, or none to have it chosen

@@ -29,6 +29,16 @@ class GuidedSequence:
     def names(self) -> list[str]:
         return [" + ".join(name for _, name in step.actions) or "path" for step in self.steps]
 
+    @property
+    def summary(self) -> str:
+        """A few words to name its clip by: how it begins and ends."""
+        actions = (name for step in self.steps for _, name in step.actions or ((BODY, "path"),))
+        # Exporters put an armature's name before the animation's, as in "Armature|Walk".
+        first, *others = dict.fromkeys(name.rpartition("|")[2] for name in actions)
+        if not others:
+            return f"guided {first}"
+        return f"{first} {'then' if len(others) == 1 else 'to'} {others[-1]}"
+
     def append(self, step: Step, stance: Stance) -> None:
         self._stood[len(self._workspace.document[STEPS])] = stance
         operations.append_step(self._workspace.project, step)

@@ -24,7 +24,7 @@ class Mark:
     flipped: bool = False  # a swing starts away from its tip, and a path runs backwards
     members: tuple[int, ...] = ()  # of a group
     number: int = 0  # its ticks
-    walk: int | None = None  # the palette clip that a path is walked with
+    walk: int | None = None  # the clip that a path is walked with
 
 
 class Slot(NamedTuple):

@@ -1,4 +1,4 @@
-"""A cycle to the palette or to a file, and its settings back again."""
+"""A cycle to the library or to a file, and its settings back again."""
 
 from collections.abc import Callable
 from functools import partial

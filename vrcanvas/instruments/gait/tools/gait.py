@@ -1,20 +1,22 @@
 """The gait in the studio: animals that go as the controls say, and the tools that shape them."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.floor_line import FloorLine
-from vrcanvas.editor.old_form import Button, Form
-from vrcanvas.editor.old_widgets import Row, Ui
+from vrcanvas.editor import framings
+from vrcanvas.editor.actions import Action
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.engine import bounds
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tools import Tab, ToolInput
+from vrcanvas.editor.tools import Framing, Tab, ToolInput
 from vrcanvas.engine.operations import MOST_PERFORMERS
 from vrcanvas.engine.overlay import StandingPicture
-from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.instruments.gait import operations, stepping
@@ -35,7 +37,7 @@ from vrcanvas.instruments.gait.parameters import (
 )
 from vrcanvas.instruments.gait.records import PICTURES, hidden_regions
 from vrcanvas.instruments.gait.source import Gaits
-from vrcanvas.instruments.gait.tools import from_page, rig_view
+from vrcanvas.instruments.gait.tools import from_page, inspector, rig_view
 from vrcanvas.instruments.gait.tools.chosen_tool import ChosenTool
 from vrcanvas.instruments.gait.tools.cycles import CycleKeeper
 from vrcanvas.instruments.gait.tools.pages import GaitPages
@@ -50,7 +52,7 @@ SHORTEST_PATH = 6  # points
 HERD = 4  # animals that one press adds
 SIDE_ON = math.radians(80)
 HINTS = {
-    "": "Set the gait with the sliders. Reins puts it in your hands; To palette keeps a cycle.",
+    "": "Set the gait with the sliders. Reins puts it in your hands; “To library” keeps a cycle.",
     "path": "Draw a path on the floor, and the animal follows it. A closed one loops.",
     "shape": "Drag a joint. Tap joints to move them as a group; tap beside them to clear it.",
 }
@@ -67,6 +69,12 @@ class GaitTools(SourceTools):
     tabs = (Tab("gait", "Design a quadruped's gait, and drive it", "7", "horse"),)
     source_name = Gaits.name
     invitation = "Give this performer a gait"
+    introduction = (
+        ("horse", "A performer with four legs keeps their body. Any other becomes a horse."),
+        ("sliders", "Blend walk, trot and gallop, with weight, age and danger, as it moves."),
+        ("hands", "Take the reins to drive it live, or draw a path for it and its herd."),
+        ("bookmark", "Keep a looping cycle in the library, or record a take."),
+    )
     can_be_cued = True
 
     def __init__(self, context: ToolContext) -> None:
@@ -79,9 +87,8 @@ class GaitTools(SourceTools):
         self.line = FloorLine(self.surroundings)
         self._cycles = CycleKeeper(workspace, seat, self._source, self.palette, filing, show)
         shapes = ShapePage(workspace, seat, self._source, self._tool, self.shaping, filing, show)
-        self._pages = GaitPages(workspace, self._cycles, shapes, self._show_samples)
+        self._pages = GaitPages(workspace, shapes, context.actions)
         self._handings = self._source.handings
-        self._shaped_at: tuple[int, Stance] | None = None  # who is being shaped, and where
 
     @property
     def tool(self) -> str:
@@ -93,16 +100,25 @@ class GaitTools(SourceTools):
         return place[0] if place else None
 
     @property
-    def stage_aside(self) -> float:
-        return -0.35
+    def framing(self) -> Framing | None:
+        key, group = self.seat.performer or 0, self.group
+        if self.offer or group is None or key not in self.stage.marks:
+            return None
+        if self.tool == "path":
+            return framings.of_the_floor(self.stage, key)
+        if self.tool != "shape":
+            return None
+        (x, y, _), (radius, height) = self.stage.marks[key], bounds.extent_of(group.animal.act)
+        corners = [(x - 1.25 * radius, y, 0.0), (x + 1.25 * radius, y, 1.25 * height)]
+        return Framing("shape", bounds.around(corners))
 
     @property
     def has_hands(self) -> bool:
         return self.tool == "reins" and not self.offer
 
     @property
-    def draws_back(self) -> bool:
-        return True
+    def floor_rule(self) -> str:
+        return "home" if self.tool == "shape" else ""
 
     @property
     def busy(self) -> bool:
@@ -122,12 +138,17 @@ class GaitTools(SourceTools):
         """Taking them up takes the animals off their path."""
         self._tool.toggle("reins")
         if self.tool == "reins":
-            operations.leave_path(self.workspace.project, self._source.performers)
+            self._leave_path()
+
+    def _leave_path(self) -> None:
+        if self._source.path:
+            self.workspace.tell("Deleted the path. Undo brings it back.")
+        operations.leave_path(self.workspace.project, self._source.performers)
 
     def _press_path(self) -> None:
         if self._source.path:
             self._tool.choose("")
-            operations.leave_path(self.workspace.project, self._source.performers)
+            self._leave_path()
         else:
             self._tool.toggle("path")
 
@@ -144,8 +165,6 @@ class GaitTools(SourceTools):
             self._handings = self._source.handings
             if self.tool != "reins":  # a cue puts them in the host's hands
                 self._tool.choose("reins")
-        if self.tool != "shape":
-            self._shaped_at = None
         self._source.seats_tools[self.seat.number] = (self.seat.performer, self.tool)
 
     def page_commands(self) -> Mapping[str, Callable[[str], str]]:
@@ -161,12 +180,8 @@ class GaitTools(SourceTools):
         operations.add_herd(self._scene, self.seat.performer, count, height)
 
     def _side_on(self) -> Stance:
-        """Where the animal stands to be shaped, as seen from its mark."""
-        key = self.seat.performer or 0
-        group, index = self.herds.places[key]
-        if self._shaped_at is None or self._shaped_at[0] != key:  # its herd may go on without it
-            self._shaped_at = (key, group.herd.stance(index))
-        return self._shaped_at[1]._replace(heading=SIDE_ON - group.marks[index, 2])
+        """How the animal stands to be shaped: on its mark, which no panel hides."""
+        return Stance(heading=SIDE_ON - self.workspace.document[PERFORMERS][self.seat.performer or 0].heading)
 
     def _follow_line(self, performer: int) -> None:
         if len(points := self.line.points) >= SHORTEST_PATH:
@@ -229,50 +244,53 @@ class GaitTools(SourceTools):
                 picture.pixels, frame.carrying(place), self.workspace.value(PICTURE_MIRROR)
             )
 
-    def draw_form(self, form: Form) -> str:
-        if self.workspace.value(BY_SPEED):
-            form.ui.show("caption", form.slot(), "The speed chooses the gait")
-        else:
-            form.number(GAIT)
-        for parameter in (PACE, HEAVINESS, AGE, DANGER):
-            form.number(parameter)
-        form.buttons(
-            Button(
-                "reins",
-                "Reins",
-                "Drive it with your hands",
-                self._press_reins,
-                self.tool == "reins",
-            ),
-            Button(
-                "path",
+    def own_actions(self) -> Mapping[str, Action]:
+        cycles, tool = self._cycles, self._tool
+        return {
+            "reins": Action("Reins", "Drive it with your hands", self._press_reins, on=lambda: tool.name == "reins", icon="hands"),
+            "path": Action(
                 "Path",
-                "Draw a path for it",
+                "Draw a path for it on the floor; press again to leave the path",
                 self._press_path,
-                self.tool == "path" or bool(self._source.path),
+                on=lambda: tool.name == "path" or self._source.path,
+                icon="route",
             ),
-            form.switch(BY_SPEED, "Let the speed choose between walk, trot and gallop"),
-        )
-        return "Gait 0 walks, 10 trots, 20 gallops"
+            "edit-shape": Action(
+                "Move joints",
+                "Stand it side on, and drag its joints",
+                self._press_move_joints,
+                enabled=lambda: self.seat.performer and self.herds.shape(self.seat.performer),
+                on=lambda: tool.name == "shape",
+                icon="up-down-left-right",
+            ),
+            "add-herd": Action(
+                "Add a herd",
+                "Add four more, who follow this one",
+                self._add_herd,
+                enabled=lambda: cycles.is_ready and len(self.stage.performers) < MOST_PERFORMERS,
+                icon="plus",
+            ),
+            "export-cycle": Action(
+                "Export cycle…", "Write a cycle to a file, with its settings", cycles.export, enabled=lambda: cycles.is_ready, icon="file-export"
+            ),
+            "reopen": Action("Reopen…", "Bring back a cycle's settings", cycles.reopen, icon="clock-rotate-left"),
+            "samples": Action("Samples…", "The captured strides that gaits are blended from", self._show_samples, icon="shoe-prints"),
+        }
 
-    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        hint = "Add four more, who follow this one"
-        add_herd = Button("add-herd", "+ Herd", hint, self._add_herd, enabled=self.can_keep)
-        self._pages.draw(ui, area, tools, self.next_performer(), add_herd)
+    def _press_move_joints(self) -> None:
+        self._tool.toggle("shape")
+        if self.tool == "shape":
+            self._pages.page = "shape"
 
-    def draw_moving(self, ui: Ui, area: Rect) -> None:
-        if place := self.herds.places.get(self.seat.performer or 0):
-            group, index = place
-            self._pages.draw_footfalls(ui, area, group.herd, index)
+    def draw_controls(self, ui: Ui) -> None:
+        inspector.draw(ui, self.workspace, self._actions)
 
-    def cache_key(self) -> object:
-        return (
-            self.tool,
-            bool(self._source.path),
-            self.group and self.group.animal.build,
-            id(self.shelf.library),
-            tuple(self.workspace.live.items()),
-        )
+    def draw_board(self, ui: Ui) -> None:
+        place = self.herds.places.get(self.seat.performer or 0)
+        self._pages.draw(ui, (place[0].herd, place[1]) if place else None)
+
+    def board_buttons(self) -> Sequence[Button]:
+        return [*super().board_buttons(), *self._actions.buttons("export-cycle", "reopen")]
 
     def hint(self) -> str:
         return _REINS[self.seat.in_air] if self.tool == "reins" else HINTS[self.tool]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.filing import Filing
-from vrcanvas.editor.old_form import Button, Form
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.text_page import TextPage
@@ -15,14 +16,15 @@ from vrcanvas.formats import pictures
 from vrcanvas.instruments.gait import operations
 from vrcanvas.instruments.gait.parameters import (
     PICTURE,
-    PICTURE_HEIGHT,
     PICTURE_MIRROR,
 )
 from vrcanvas.instruments.gait.records import PICTURES
-from vrcanvas.instruments.gait.shape import PRESETS
+from vrcanvas.instruments.gait.shape import PRESETS, Shape
 from vrcanvas.instruments.gait.source import Gaits
 from vrcanvas.instruments.gait.tools.chosen_tool import ChosenTool
 from vrcanvas.instruments.gait.tools.shaping import Shaping
+
+_PRESET_HINTS = {preset: f"Be a {preset}" for preset in PRESETS}
 
 
 class ShapePage:
@@ -46,124 +48,84 @@ class ShapePage:
         if self._tool.name == "shape":
             self._tool.choose("")
 
-    def draw(self, form: Form) -> None:
-        shaping, key = self._shaping, self._seat.performer
-        if key is None:
+    def draw(self, ui: Ui) -> None:
+        if (key := self._seat.performer) is None:
             return
-        shape, shelf, show = self._herds.shape(key), self._shelf, self._show
-        name = shape.name if shape else ""
-        saved = {kept.name: kept for kept in shelf.library.shapes}
-        form.options(
-            "shape",
-            {preset: f"Be a {preset}" for preset in PRESETS},
-            name,
-            lambda preset: shaping.give(PRESETS[preset]),
-            4,
-        )
+        shape, shaping = self._herds.shape(key), self._shaping
+        ui.heading(f"Animal: {shape.name if shape else 'its own body'}")
+        if preset := ui.options("shape", _PRESET_HINTS, shape.name if shape else ""):
+            shaping.give(PRESETS[preset])
+        self._draw_saved(ui, shape, bool(self._herds.own_body(key)))
+        if shape:
+            self._draw_symmetry(ui, shape)
+        if ui.section("reference-picture", "Reference picture", icon="image"):
+            self._draw_picture(ui)
 
-        def save(typed: str) -> None:
-            if typed.casefold() in PRESETS or not typed:
-                self._workspace.tell("Give it a name of its own.", True)
-            elif shape:
-                shaping.give(shelf.save_shape(shape, typed))
-
-        def mirror(side: str) -> None:
-            assert shape
-            shaping.edit(shape.mirrored(side))
-
-        loading = Picker(
-            "Load which shape?",
-            {title: title for title in saved},
-            name,
-            lambda title: shaping.give(saved[title]),
-        )
-        form.buttons(
-            Button(
-                "own-body",
-                "Own body",
-                "The quadruped that it wore or played before",
-                partial(shaping.give, None),
-                not shape,
-                bool(self._herds.own_body(key)),
-            ),
-            Button(
-                "load-shape",
-                "Load…",
-                "One of your shapes",
-                partial(show, loading),
-                enabled=bool(saved),
-            ),
+    def _draw_saved(self, ui: Ui, shape: Shape | None, has_own_body: bool) -> None:
+        name, saved = shape.name if shape else "", [kept.name for kept in self._shelf.library.shapes]
+        own = partial(self._shaping.give, None)
+        ui.buttons(
+            Button("own-body", "Own body", "The quadruped that it wore or played before", own, not shape, has_own_body),
+            Button("load-shape", "Load…", "One of the shapes that you have saved", partial(self._load, name), enabled=bool(saved), icon="folder-open"),
             Button(
                 "save-shape",
                 "Save…",
-                "Name it, and keep it in your library",
-                lambda: show(TextPage("Name this shape", name, save)),
+                "Name it, and keep it for every project",
+                lambda: self._show(TextPage("Name this shape", name, partial(self._save, shape))),
                 enabled=bool(shape),
+                icon="floppy-disk",
             ),
-            Button(
-                "delete-shape",
-                "Delete",
-                "Take it out of your library",
-                partial(shelf.delete_shape, name),
-                enabled=name in saved,
-            ),
+            Button("delete-shape", "Delete", "Take it out of your saved shapes", partial(self._delete, name), enabled=name in saved, icon="trash", kind="danger"),
         )
-        form.buttons(
-            Button(
-                "edit-shape",
-                "Move joints",
-                "Stand it side on, and drag its joints",
-                partial(self._tool.toggle, "shape"),
-                self._tool.name == "shape",
-                bool(shape),
-            ),
-            Button(
-                "both-sides",
-                "Both sides",
-                "Move left and right together",
-                partial(setattr, shaping, "both_sides", not shaping.both_sides),
-                shaping.both_sides,
-            ),
-            *(
-                Button(
-                    f"mirror:{side}",
-                    f"{side} → {other}",
-                    f"Make the {other} like the {side.lower()}",
-                    partial(mirror, side),
-                    enabled=bool(shape),
-                )
-                for side, other in (("Left", "right"), ("Right", "left"))
-            ),
-        )
-        self._picture(form)
 
-    def _picture(self, form: Form) -> None:
-        def put(picture: pictures.Picture | None) -> None:
-            operations.set_picture(self._workspace.project, picture)
-            if picture:
-                self._tool.choose("shape")
+    def _load(self, chosen: str) -> None:
+        saved = {kept.name: kept for kept in self._shelf.library.shapes}
+        labels = {name: name for name in saved}
+        self._show(Picker("Load which shape?", labels, chosen, lambda name: self._shaping.give(saved[name])))
+
+    def _save(self, shape: Shape | None, name: str) -> None:
+        if name.casefold() in PRESETS or not name:
+            self._workspace.tell("Give it a name of its own.", True)
+        elif shape:
+            self._shaping.give(self._shelf.save_shape(shape, name))
+
+    def _delete(self, name: str) -> None:
+        self._shelf.delete_shape(name)
+        self._workspace.tell(f"Deleted the saved shape {name}. This animal keeps it, so Save brings it back.")
+
+    def _draw_symmetry(self, ui: Ui, shape: Shape) -> None:
+        shaping = self._shaping
+
+        def copy(side: str, other: str) -> Button:
+            hint = f"Make the {other} like the {side.lower()}"
+            return Button(f"mirror:{side}", f"{side} → {other}", hint, lambda: shaping.edit(shape.mirrored(side)))
+
+        ui.heading("Moving joints")
+        if ui.switch("both-sides", "Both sides together", shaping.both_sides, "Move left and right as one"):
+            shaping.both_sides = not shaping.both_sides
+        ui.buttons(copy("Left", "right"), copy("Right", "left"))
+
+    def _draw_picture(self, ui: Ui) -> None:
+        workspace = self._workspace
+
+        def put(picture: pictures.Picture) -> None:
+            operations.set_picture(workspace.project, picture)
+            self._tool.choose("shape")
 
         def read(path: Path) -> None:
-            self._workspace.start(pictures.read, path, then=put)
+            workspace.start(pictures.read, path, then=put)
 
-        has_picture = bool(self._workspace.document[PICTURES])
-        form.buttons(
-            Button(
-                "picture",
-                "Picture…",
-                "Put a reference picture behind the rig",
-                partial(self._filing.choose_file, "A reference picture", pictures.EXTENSIONS, read),
-            ),
-            form.switch(PICTURE_MIRROR, "Mirror the picture")._replace(enabled=has_picture),
-            Button(
-                "no-picture",
-                "Remove",
-                "Take the picture away",
-                partial(put, None),
-                enabled=has_picture,
-            ),
+        def remove() -> None:
+            operations.set_picture(workspace.project, None)
+            workspace.tell("Removed the reference picture. Undo brings it back.")
+
+        has_picture = bool(workspace.document[PICTURES])
+        choose = partial(self._filing.choose_file, "A reference picture", pictures.EXTENSIONS, read)
+        ui.buttons(
+            Button("picture", "Choose…", "Put a reference picture behind the rig", choose, icon="folder-open"),
+            Button("no-picture", "Remove", "Take the picture away", remove, enabled=has_picture, icon="trash", kind="danger"),
         )
         if has_picture:
-            form.number(PICTURE_HEIGHT)
-            for half, parameter in zip(form.across(2), PICTURE[1:], strict=True):
-                half.number(parameter)
+            ui.parameter(PICTURE_MIRROR, "Mirror the picture")
+            for parameter in PICTURE:
+                ui.parameter(parameter)

@@ -1,224 +1,191 @@
-"""The guide's side of the board: every graph's actions with the live ones lit, and their tools."""
+"""The guide's board: every graph's actions with the live ones lit, and the sequence so far."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
-from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.old_form import Button, Form
-from vrcanvas.editor.old_panels import BUTTON, GAP, Widget
-from vrcanvas.editor.old_widgets import Row, Ui, shortened
-from vrcanvas.editor.picker import Picker
+from imgui_bundle import imgui
+
+from vrcanvas.controls.space import clamp
+from vrcanvas.editor.actions import Actions
 from vrcanvas.editor.seat import Seat
-from vrcanvas.engine.drawn_graph import NewEdge
+from vrcanvas.editor.ui import theme
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.items import item_rect
+from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.scene import Scene
-from vrcanvas.instruments.guide import jobs, operations
+from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide.ensemble import Voice
 from vrcanvas.instruments.guide.parameters import AUTHORING, FROM_CANVAS
-from vrcanvas.instruments.guide.recipe import BODY, Named, Rule
-from vrcanvas.instruments.guide.records import RULES
+from vrcanvas.instruments.guide.recipe import BODY
+from vrcanvas.instruments.guide.records import RECIPES, STEPS
 from vrcanvas.instruments.guide.source import GuidedPerformers
-from vrcanvas.instruments.guide.tools.clips_page import Browse, ClipsPage
-from vrcanvas.instruments.guide.tools.part_page import PartPage
-from vrcanvas.jobs import Lane
-from vrcanvas.motion.graph.graph import Graph, listed
+from vrcanvas.instruments.guide.tools.commands import GuideCommands
+from vrcanvas.instruments.guide.tools.rules import RuleMaker
+from vrcanvas.motion.graph.graph import listed
 
-ROWS, COLUMNS, PITCH = 5, 4, BUTTON + GAP
-NAMES_SHOWN = 6  # of the last steps of a sequence
-_RULES = {
-    "together": "Press an action, then one of another graph that it should bring with it",
-    "never": "Press two actions of different graphs that must not play at once",
-}
+COLUMN = 10.5  # lines' heights that an action needs across
+SEQUENCE_SHARE = 0.3  # of the board's height
+STEPS_SHOWN = 40  # the last ones
+_NO_STEPS = "Pull a limb or press an action, and it is added here."
 
 
 class Chart:
-    """Draws each motion graph's actions on the board, with tools for parts and rules."""
+    """Draws it. A press on an action goes there, or makes it part of a rule."""
 
     def __init__(
         self,
-        scene: Scene,
+        workspace: Workspace,
         seat: Seat,
         source: GuidedPerformers,
-        show: Callable[[Dialog], None],
-        browse: Browse,
-        fit_sheet: Callable[[], object],
+        commands: GuideCommands,
+        rules: RuleMaker,
+        actions: Actions,
     ) -> None:
-        self._scene, self._workspace, self._seat = scene, scene.workspace, seat
+        self._workspace, self._seat, self._actions = workspace, seat, actions
         self._source, self._graphs = source, source.graphs
-        self._show, self._browse, self._fit_sheet = show, browse, fit_sheet
+        self._commands, self._rules = commands, rules
         self.pointed: tuple[int, list[int]] | None = None  # a graph, and the action under the hand
-        self._pages: dict[int, int] = {}
-        self._rule: tuple[str, Named | None] | None = None  # being made
+        self._followed = -1  # the live action that was last scrolled to
+        # Each of these has what it was made from, and its words.
+        self._report: tuple[object, str] = (None, "")
+        self._steps: tuple[object, str] = (None, "")
 
-    def draw(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        graphs, guided = self._graphs, self._source.everyone.get(self._seat.performer or 0)
-        self._tools(Form(self._workspace, ui, [tools.take(area.width)]))
+    def draw(self, ui: Ui) -> None:
+        workspace, graphs = self._workspace, self._graphs
+        listing = () if graphs.on_canvas else ("clips:whole body", "add-part", "to-canvas")
+        ui.toolbar(*self._actions.buttons(*listing, FROM_CANVAS.address))
+        has_sequence = workspace.value(AUTHORING) or workspace.document[STEPS]
+        height = max(ui.height * (1 - SEQUENCE_SHARE if has_sequence else 1), 1)
         if graphs.on_canvas:
-            ui.panel.sheet = area
-            return
-        keys = sorted(self._graphs.recipes)
-        voices = guided.ensemble.voices if guided else {}
-        each, spare = divmod(COLUMNS, len(keys))
-        across = [each + 1 if i < spare else each for i in range(len(keys))]
-        pitch = (area.width + GAP) / COLUMNS
-        for index, key in enumerate(keys):
-            x, width = area.x + sum(across[:index]) * pitch, across[index] * pitch - GAP
-            column = Rect(x, area.y, width, (ROWS + 1) * PITCH)
-            self._column(ui, column, across[index], key, voices.get(key), scroll)
-        below = Rect(area.x, area.y + (ROWS + 1) * PITCH, area.width, BUTTON)
+            ui.show_sheet(height)
+        else:
+            with ui.scrolling("graphs", height):
+                self._draw_graphs(ui)
+        if has_sequence:
+            self._draw_sequence(ui)
+
+    def _draw_graphs(self, ui: Ui) -> None:
+        guided = self._source.everyone.get(self._seat.performer or 0)
+        self._draw_building(ui)
+        for key, recipe in sorted(self._graphs.recipes.items()):
+            voice = guided.ensemble.voices.get(key) if guided else None
+            count = len(voice.graph.actions) if voice else 0
+            title = f"{recipe.name[:1].upper()}{recipe.name[1:]}: {count} action{'s' * (count != 1)}"
+            if key == BODY:
+                ui.heading(title)
+            else:
+                hint = "Choose the clips of this part's graph, or delete the part"
+                choose = partial(self._commands.choose_clips, key)
+                button = Button(f"clips:{recipe.name}", "Choose clips…", hint, choose, icon="list-check")
+                _draw_header(ui, title, button)
+            if voice:
+                self._draw_actions(ui, key, voice)
+        if report := self._reported():
+            ui.space()
+            ui.text(report, theme.QUIET, "report")
+
+    def _draw_building(self, ui: Ui) -> None:
+        graphs = self._graphs
         if progress := graphs.progress:
-            text = f"Building: {progress[0]} of {progress[1]}. Press to cancel"
-            bar = Widget("slider", below, text, "cancel-build", value=progress[0] / progress[1])
-            if ui.control(bar, "Stop building, and keep the graph that there was"):
+            width = ui.width - ui.width_for("Cancel") - ui.metrics.gap
+            ui.meter(f"Building: {progress[0]} of {progress[1]}", progress[0] / progress[1], width)
+            ui.beside()
+            if ui.button("cancel-build", "Cancel", "Stop building, and keep the graph that there was"):
                 graphs.cancel()
         elif graphs.stopped:
-            if ui.button("build", below, "Build", "Build what was cancelled", kind="action"):
-                graphs.resume()
-        elif body := graphs.graph(BODY):
-            ui.show(
-                "report", below._replace(height=area.y + area.height - below.y), self._report(body)
-            )
+            build = Button("build", "Build", "Build what was cancelled", graphs.resume, icon="hammer")
+            _draw_header(ui, "The graph is not up to date.", build)
 
-    def _report(self, body: Graph) -> str:
-        document, recipe = self._workspace.document, self._graphs.recipes[BODY]
-        if names := self._source.sequence.names if self._workspace.value(AUTHORING) else None:
-            return (
-                "Sequence: "
-                + ("… " if len(names) > NAMES_SHOWN else "")
-                + " → ".join(shortened(n, 24) for n in names[-NAMES_SHOWN:])
-            )
-        newest = max(recipe.clips, default=0)
-        later = [shortened(act.name, 24) for key, act in document[CLIPS].items() if key > newest]
-        lines = body.report(most=2)
-        if later:
-            lines = [*lines, f"Not chosen yet: {listed(later, 2)}."]
-        text = " ".join(lines) or "Every chosen clip is in the graph."
-        return text if len(text) < 170 else f"{text[:130]}… Press Clips for each clip's reason."
+    def _reported(self) -> str:
+        """Which clips are not in the whole body's graph, and why."""
+        document, revisions = self._workspace.document, self._workspace.project.revisions
+        body = self._graphs.graph(BODY)
+        seen = (body, revisions[CLIPS.name], revisions[RECIPES.name])
+        if body and seen != self._report[0]:
+            newest = max(self._graphs.recipes[BODY].clips, default=0)
+            later = [act.name for key, act in document[CLIPS].items() if key > newest]
+            unchosen = [f"Not chosen yet: {listed(later, 2)}."] if later else []
+            self._report = (seen, "\n".join([*body.report(most=2), *unchosen]))
+        return self._report[1] if body else ""
 
-    def _column(
-        self, ui: Ui, area: Rect, across: int, key: int, voice: Voice | None, scroll: float
-    ) -> None:
-        name, actions = self._graphs.recipes[key].name, voice.graph.actions if voice else ()
-        pages, top = max(math.ceil(len(actions) / (ROWS * across)), 1), Row(area.x, area.y)
-        page = self._pages.get(key, 0)
-        if area.holds(ui.pointer.spot):
-            page -= round(scroll)
-        elif voice and not self._rule:  # the page follows the live action, until a hand comes
-            page = voice.action // (ROWS * across)
-        title = top.take(area.width - PITCH if pages > 1 else area.width)
-        text = f"{name.capitalize()}…" if across == 1 else f"Clips of the {name}…"
-        if ui.button(f"clips:{name}", title, text, "Choose its clips, and correct their cuts"):
-            self._show(ClipsPage(self._workspace, self._graphs, key, self._browse))
-        if pages > 1 and ui.button(
-            f"actions:{name}-next", top.take(), f"{page % pages + 1}/{pages}", "Next page"
-        ):
-            page += 1
-        self._pages[key] = page = page % pages
-        first, pitch = page * ROWS * across, (area.width + GAP) / across
-        for place, action in enumerate(actions[first : first + ROWS * across]):
-            assert voice
-            x, y = area.x + place % across * pitch, area.y + (place // across + 1) * PITCH
-            live = voice.live and voice.action == first + place
-            marked = self._rule and self._rule[1]
-            chip_name = f"action:{action.name}" if key == BODY else f"action:{name}:{action.name}"
-            chip = Widget(
-                "chip",
-                Rect(x, y, pitch - GAP, BUTTON),
-                shortened(action.name, 24),
-                chip_name,
-                value=live,
-            )
-            hint = _RULES[self._rule[0]] if self._rule else f"{action.name}: press to go to it"
-            if ui.control(chip._replace(on=marked == (key, action.name)), hint):
-                self._press(key, voice, first + place)
-            if ui.hovered == chip_name:
-                self.pointed = (key, [first + place])
+    def _draw_actions(self, ui: Ui, key: int, voice: Voice) -> None:
+        """In as many columns as fit. However many there are, only those in view are laid out."""
+        graph, metrics, top = voice.graph, ui.metrics, imgui.get_cursor_screen_pos()
+        prefix = "action:" if key == BODY else f"action:{self._graphs.recipes[key].name}:"
+        across = max(int(ui.width // (COLUMN * metrics.font)), 1)
+        width = (ui.width + metrics.gap) // across - metrics.gap
+        first = Rect(top.x, top.y, width, metrics.row)
 
-    def _press(self, key: int, voice: Voice, action: int) -> None:
-        named, project = (key, voice.graph.actions[action].name), self._workspace.project
-        if self._rule is None:
-            self._source.answer(
-                self._seat.performer or 0, {key: voice.graph.route(voice.action, action)}
-            )
-        elif self._rule[1] is None or self._rule[1][0] == key:
-            self._rule = (self._rule[0], named)
-        else:
-            rule, self._rule = Rule(self._rule[0], self._rule[1], named), None
-            operations.add_rule(project, rule)
-            self._workspace.tell(f"{self._describe(rule)}.")
+        def place_of(name: str) -> Rect | None:
+            index = graph.by_name.get(name.removeprefix(prefix)) if name.startswith(prefix) else None
+            pitch = metrics.row + (metrics.gap if ui.is_floating else 1)
+            return None if index is None else first._replace(y=top.y + index // across * pitch)
 
-    def _describe(self, rule: Rule) -> str:
-        recipes = self._graphs.recipes
-        first, second = (f"{name} ({recipes[key].name})" for key, name in rule[1:])
-        return f"{first} {'brings' if rule.kind == 'together' else 'is never with'} {second}"
+        ui.list_item("list", rect=first, leads_to=None if ui.is_inert else place_of)
+        reveal = None  # a lone graph follows its live action, until a hand comes
+        if len(self._graphs.recipes) == 1 and voice.live and voice.action != self._followed:
+            self._followed = voice.action
+            reveal = None if ui.pointer.on_panel else voice.action // across
+        lines = range(math.ceil(len(graph.actions) / across))
+        for line in ui.lines(lines, lambda _: "", reveal=reveal):
+            for index in range(line * across, min((line + 1) * across, len(graph.actions))):
+                if index % across:
+                    ui.beside()
+                self._draw_action(ui, prefix, key, voice, index, width)
 
-    def _tools(self, form: Form) -> None:
-        workspace, document = self._workspace, self._workspace.document
-        body, is_listed = self._graphs.graph(BODY), not self._graphs.on_canvas
-        has_parts = len(self._graphs.recipes) > 1 and is_listed
-        self._rule = self._rule if has_parts else None
-
-        def begin(kind: str) -> None:
-            self._rule = None if self._rule and self._rule[0] == kind else (kind, None)
-
-        def add_part() -> None:
-            assert body
-            self._show(PartPage(workspace, self._seat, body.clip))
-
-        def lay_out() -> None:
-            workspace.start(jobs.curves, body, then=self._lay_out, lane=Lane.QUICK)
-
-        has_room = bool(body) and len(self._graphs.recipes) < COLUMNS and is_listed
-        making = self._rule and self._rule[0]
-        form.buttons(
-            Button(
-                "add-part",
-                "+ Part…",
-                "Give a part of the body a graph of its own",
-                add_part,
-                enabled=has_room,
-            ),
-            *(
-                Button(
-                    f"rule:{kind}",
-                    kind.title(),
-                    hint,
-                    partial(begin, kind),
-                    making == kind,
-                    has_parts,
-                )
-                for kind, hint in _RULES.items()
-            ),
-            Button(
-                "rules",
-                "Rules…",
-                "List the rules, and drop one",
-                self._list_rules,
-                enabled=bool(document[RULES]),
-            ),
-            Button(
-                "to-canvas",
-                "To canvas",
-                "Lay the graph out as curves",
-                lay_out,
-                enabled=bool(body) and is_listed,
-            ),
-            form.switch(FROM_CANVAS, "Guide the graph that is drawn on the canvas"),
+    def _draw_action(self, ui: Ui, prefix: str, key: int, voice: Voice, index: int, width: float) -> None:
+        graph, painter, rounding = voice.graph, Painter(), ui.metrics.rounding
+        action, is_live = graph.actions[index], voice.live and voice.action == index
+        name, frames = prefix + action.name, action.last - action.first
+        is_next = action.start == graph.actions[voice.action].end
+        is_pressed = ui.row(
+            name,
+            action.name,
+            self._rules.hint or f"{action.name}: press to go to it",
+            icon="play" if is_live else "caret-right" if is_next else "ellipsis",
+            detail=f"{frames / graph.clip.fps:.1f} s",
+            on=is_live,
+            tint=theme.GOOD_HOVER if is_next else theme.FAINT,
+            width=width,
+            height=ui.metrics.row,
+            kind="action",
         )
+        if is_live:
+            rect, share = item_rect(), clamp((voice.player.frame - action.first) / frames, 0, 1)
+            painter.box(Rect(rect.x, rect.bottom - 2, rect.width * share, 2), theme.WHITE)
+        if self._rules.first == (key, action.name):
+            painter.outline(item_rect(), theme.SELECTION, rounding, 2)
+        if ui.hovered == name:
+            self.pointed = (key, [index])
+        if is_pressed and self._rules.hint:
+            self._rules.take((key, action.name))
+        elif is_pressed:
+            self._source.answer(self._seat.performer or 0, {key: graph.route(voice.action, index)})
 
-    def _list_rules(self) -> None:
-        rules, project = self._workspace.document[RULES], self._workspace.project
-        signs = {"together": "→", "never": "≠"}
-        labels = {str(k): f"{r.first[1]} {signs[r.kind]} {r.second[1]}" for k, r in rules.items()}
-        hints = {str(key): self._describe(rule) for key, rule in rules.items()}
+    def _draw_sequence(self, ui: Ui) -> None:
+        count = len(self._workspace.document[STEPS])
+        take_back, clear = self._actions.buttons("take-back", "clear")
+        title = f"Sequence: {count} step{'s' * (count != 1)}"
+        _draw_header(ui, title, take_back, clear._replace(label="Clear"))
+        revision = self._workspace.project.revisions[STEPS.name]
+        is_new = revision != self._steps[0]
+        if is_new:
+            names = self._source.sequence.names
+            earlier = ["…"] if len(names) > STEPS_SHOWN else []
+            self._steps = (revision, "  →  ".join([*earlier, *names[-STEPS_SHOWN:]]))
+        with ui.scrolling("sequence"):
+            if self._steps[1]:
+                ui.text(self._steps[1], kind="sequence")
+            else:
+                ui.note(_NO_STEPS)
+            if is_new:
+                imgui.set_scroll_here_y(1.0)
 
-        def drop(key: str) -> None:
-            operations.drop_rule(project, int(key))
 
-        self._show(Picker("Press a rule to drop it", labels, "", drop, hints))
-
-    def _lay_out(self, edges: list[NewEdge]) -> None:
-        operations.lay_out_on_canvas(self._scene, edges)
-        self._fit_sheet()
+def _draw_header(ui: Ui, title: str, *buttons: Button) -> None:
+    ui.label(title, max(ui.width - ui.toolbar_width(buttons) - ui.metrics.gap, 1), theme.QUIET)
+    for button in buttons:
+        ui.beside()
+        ui.show(button)

@@ -7,20 +7,22 @@ import numpy as np
 
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.old_form import Form
-from vrcanvas.editor.old_widgets import Row, Ui, shortened
+from collections.abc import Mapping
+from vrcanvas.controls.state import Hand
+from vrcanvas.editor import framings
+from vrcanvas.editor.actions import Action
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.editor.reaching import arrow
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tools import Tab, ToolInput
+from vrcanvas.editor.tools import Framing, Tab, ToolInput
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.overlay import Double
-from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.guide import choosing
-from vrcanvas.instruments.guide.choosing import ASIDE, Answer, Manner, Pull
+from vrcanvas.instruments.guide.choosing import Answer, Manner, Pull
 from vrcanvas.instruments.guide.guided import PARTS, WAIST, Guided
 from vrcanvas.instruments.guide.parameters import (
     ANGLE_WEIGHT,
@@ -37,12 +39,16 @@ from vrcanvas.instruments.guide.tools.chart import Chart
 from vrcanvas.instruments.guide.tools.floor_path import FloorPath
 from vrcanvas.instruments.guide.tools.pulling import Hold, Pulling
 from vrcanvas.instruments.guide.tools.ring import ActionRing
-from vrcanvas.instruments.guide.tools.sidebar import TOOLS, GuideSidebar, toggle_repeat
+from vrcanvas.instruments.guide.tools.commands import TOOLS, GuideCommands, toggle_repeat
+from vrcanvas.instruments.guide.tools.body_notice import BodyNotice
+from vrcanvas.instruments.guide.tools.inspector import GuideInspector
+from vrcanvas.instruments.guide.tools.rules import RuleMaker
 
 DEAD_ZONE = 0.06  # in heights: a shorter pull has no direction to speak of
 TAP = 0.35  # seconds
 OTHER_HAND = 0.7  # its say, against the main hand's
 STEERING = math.radians(110)  # a second
+_DEPTH = {False: "Scroll for depth.", True: "Release the trigger to let it go."}  # by `in_air`
 
 
 class GuideTools(SourceTools):
@@ -51,6 +57,12 @@ class GuideTools(SourceTools):
     tabs = (Tab("guide", "Pull a limb, and captured motion answers", "5", "hand-point-up"),)
     source_name = GuidedPerformers.name
     invitation = "Guide this performer"
+    introduction = (
+        ("hand-back-fist", "Pinch an arm or a leg, pull it the way that it should go, and let go."),
+        ("diagram-project", "The nearest action in a graph of captured clips answers at once."),
+        ("list-ol", "In Author mode the answers make a sequence, which you can keep as a clip."),
+        ("shirt", "They take the body of the graph's first clip, unless they wear a costume."),
+    )
     can_be_cued = True
 
     def __init__(self, context: ToolContext) -> None:
@@ -59,19 +71,34 @@ class GuideTools(SourceTools):
         self.graphs, self.sequence = self._source.graphs, self._source.sequence
         self.pulling, self.ring = Pulling(self.workspace, self.seat), ActionRing(self.seat)
         self.path = FloorPath(self.workspace, self.surroundings)
-        self._sidebar = GuideSidebar(self.workspace, self.pulling, self.show, self.cancel)
-        scene, fit_sheet = context.engine.scene, partial(context.actions.perform, "fit")
-        self._chart = Chart(scene, self.seat, self._source, self.show, self._browse, fit_sheet)
+        scene, seat, source = context.engine.scene, self.seat, self._source
+        self._rules, self._body_notice = RuleMaker(self.workspace, self.graphs), BodyNotice(scene, seat)
+        self._commands = GuideCommands(context, source, self._browse, self.cancel)
+        self._chart = Chart(self.workspace, seat, source, self._commands, self._rules, context.actions)
+        self._inspector = GuideInspector(
+            self.workspace, context.actions, self._commands, self.pulling, self._rules, self._body_notice
+        )
         self.pointed: tuple[int, list[int]] | None = None  # a graph's actions, for a ghost to play
         self._ghosted: tuple[object, float] = (None, 0.0)
 
     @property
     def tool(self) -> str:
-        return self._sidebar.tool
+        return self._commands.tool
 
     @property
-    def stage_aside(self) -> float:
-        return ASIDE if self.tool == "ring" else 0.0
+    def framing(self) -> Framing | None:
+        if self.guided and self.tool == "path":
+            return framings.of_the_floor(self.stage, self.seat.performer)
+        if self.guided and self.tool == "ring":
+            alcove = self._alcove()
+            return alcove.framing("ring", 2 * alcove.radius)
+        return None
+
+    def _alcove(self) -> framings.Alcove:
+        return framings.alcove(self.stage, self.surroundings.desk.orbit.yaw)
+
+    def holds(self, hand: Hand) -> bool:
+        return self.tool == "ring" and self.guided is not None and self.ring.is_aimed_at(hand)
 
     @property
     def guided(self) -> Guided | None:
@@ -116,6 +143,8 @@ class GuideTools(SourceTools):
         if self.pulling.holds and not (self.guided and self.guided.lines):
             self.pulling.holds.clear()
         self._wait_for_path()
+        if self.showing:
+            self._body_notice.follow(self.guided)
 
     def _wait_for_path(self) -> None:
         waiting = self.seat.performer if self.path.pending else None
@@ -154,7 +183,7 @@ class GuideTools(SourceTools):
 
     def _use_ring(self, given: ToolInput, guided: Guided) -> None:
         ring = self.ring
-        if (action := ring.handle_input(given, guided)) is not None:
+        if (action := ring.handle_input(given, guided, self._alcove())) is not None:
             self._source.answer(self.seat.performer or 0, {BODY: [action]})
         if ring.hover is not None:
             self.pointed = (BODY, [ring.actions[ring.hover]])
@@ -165,7 +194,7 @@ class GuideTools(SourceTools):
     def _drag(self, guided: Guided, at_mark: Placement) -> None:
         for side, hold in list(self.pulling.holds.items()):
             guided.drags[hold.limb] = hold.pull(at_mark, 1.0, False).points[-1]
-            self.seat.hint = f"Dragging the {PARTS[hold.limb]}. Scroll for depth."
+            self.seat.hint = f"Dragging the {PARTS[hold.limb]}. {_DEPTH[self.seat.in_air]}"
             if hold.over:
                 del self.pulling.holds[side]
 
@@ -200,7 +229,7 @@ class GuideTools(SourceTools):
                 self._show_candidates(guided, key, hold, answer, facing, given.head)
         if answers:
             names = ", then ".join(name for _, name in guided.named(answers))
-            self.seat.hint = f"Let go for: {names}. Esc cancels."
+            self.seat.hint = f"Let go for: {names}." + ("" if self.seat.in_air else " Esc cancels.")
         limbs = [hold for hold in holds.values() if hold.limb != WAIST or hold.over]
         if limbs and all(hold.over for hold in limbs):
             self.pulling.holds = {side: hold for side, hold in holds.items() if not hold.over}
@@ -246,33 +275,30 @@ class GuideTools(SourceTools):
             self.wires += arrow(frame, line, thin * (1.5 if best else 1), tint, head.position)
         self.wires.append(Wire(frame, np.zeros((1, 3)), 3 * thin, "held"))
 
-    def draw_form(self, form: Form) -> str:
-        return self._sidebar.draw(form, self.guided)
+    def own_actions(self) -> Mapping[str, Action]:
+        return self._commands.all()
 
-    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        self._chart.draw(ui, area, tools, scroll)
+    def escape(self) -> None:
+        self._rules.stop()
 
-    def cache_key(self) -> object:
-        guided, graphs = self.guided, self.graphs
-        voices = guided.ensemble.voices.values() if guided else ()
-        playing = (
-            [(voice.action, voice.live) for voice in voices],
-            guided and guided.ensemble.repeating,
-        )
-        return self.tool, self.pulling.chosen, guided, playing, graphs.progress, graphs.graph(BODY)
+    def draw_controls(self, ui: Ui) -> None:
+        self._inspector.draw(ui)
+
+    def draw_board(self, ui: Ui) -> None:
+        self._chart.draw(ui)
 
     def hint(self) -> str:
         if self.guided is None:
-            return "There is no graph to play yet. Choose its clips with Clips…"
+            return "There is no graph to play yet. Press “Choose clips…” to say what it is made of."
         if not self.guided.lines and self.tool in ("pull", "curve", "slow"):
             return "No arms and legs were found on this body. Use Ring, or press an action."
-        return f"{TOOLS[self.tool]}."
+        return f"{TOOLS[self.tool].hint}."
 
     def readout(self) -> tuple[str, str]:
         if (guided := self.guided) is None:
             return "No graph yet", ""
         voices = guided.ensemble.voices.values()
-        names = " + ".join(shortened(v.graph.actions[v.action].name, 26) for v in voices if v.live)
+        names = " + ".join(v.graph.actions[v.action].name for v in voices if v.live)
         walking = guided.ensemble.body.move.anchored
         doing = "authoring" if self.workspace.value(AUTHORING) else "performing"
         state = "repeating" if guided.ensemble.repeating else doing
@@ -284,6 +310,5 @@ class GuideTools(SourceTools):
 
     def keep(self) -> None:
         if self.guided:
-            self.sequence.make_clip(
-                self.guided, lambda act: self.palette.add(act, "keep a guided clip")
-            )
+            add = partial(self.add_to_library, self.sequence.summary, "keep a guided clip")
+            self.sequence.make_clip(self.guided, add)

@@ -1,17 +1,15 @@
 """A page on which a part of the body is defined by its joints."""
 
-import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor import old_dialog as dialog
-from vrcanvas.editor.old_dialog import LAST_ROW, RIGHT_EDGE, Dialog
-from vrcanvas.editor.old_form import Form
-from vrcanvas.editor.old_panels import BUTTON, GAP, MARGIN
-from vrcanvas.editor.old_widgets import Row, Ui
+from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.ui import theme
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.editor.seat import Seat
-from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace
@@ -19,14 +17,18 @@ from vrcanvas.instruments.guide import operations
 from vrcanvas.motion import layering
 from vrcanvas.motion.clip import Clip
 
-LINES, COLUMNS = 8, 4
+INDENT = 0.6  # lines' heights, for each joint that one hangs from
 
 
 class PartPage(Dialog):
     """A page for choosing the joints of a body part that will get its own motion graph."""
 
+    title, icon, size, plays_on = "Add a part of the body", "puzzle-piece", (30, 15), True
+
     def __init__(self, workspace: Workspace, seat: Seat, body: Clip) -> None:
-        self._workspace, self._seat, self._body, self._page = workspace, seat, body, 0
+        self._workspace, self._seat, self._body = workspace, seat, body
+        joints = range(len(body.skeleton.names))
+        self._depths = [len(body.skeleton.line_to(joint)) for joint in joints]
         self._inside, self._name = np.zeros(len(body.skeleton.names), bool), ""
 
     def _preset(self, name: str) -> None:
@@ -44,29 +46,35 @@ class PartPage(Dialog):
     def _add(self) -> None:
         joints = tuple(self._body.skeleton.names[joint] for joint in np.flatnonzero(self._inside))
         operations.add_part(self._workspace.project, self._name, joints)
-        self.closed = True
+        self.close()
 
-    def draw(self, ui: Ui, scroll: float) -> None:
-        top, names, per_page = dialog.row(0), self._body.skeleton.names, LINES * COLUMNS
-        ui.show("title", top.until(RIGHT_EDGE - 280 - GAP), "Which joints make the part?")
-        pages = max(math.ceil((len(names) - 1) / per_page), 1)  # the root is not listed
-        self._page = ui.pager("joints", top, 280, self._page, pages)
-        if self._body.skeleton.anatomy:
-            form = Form(self._workspace, ui, [dialog.row(1).until(RIGHT_EDGE)])
-            hints = {part: f"The {part}" for part in layering.PARTS}
-            form.options("part", hints, self._name, self._preset, len(hints))
-        width = (RIGHT_EDGE - MARGIN + GAP) / COLUMNS
-        for place, joint in enumerate(range(1, len(names))[self._page * per_page :][:per_page]):
-            column, line = divmod(place, LINES)
-            rect = Rect(MARGIN + column * width, dialog.row(line + 2).y, width - GAP, BUTTON)
-            if ui.button(f"joint:{names[joint]}", rect, names[joint], on=bool(self._inside[joint])):
-                self._toggle(joint)
-        if ui.button("cancel", Row(MARGIN, LAST_ROW).take(130), "Cancel"):
-            self.closed = True
-        rect, some = Rect(RIGHT_EDGE - 220, LAST_ROW, 220, BUTTON), bool(self._inside.any())
-        if ui.button("accept", rect, "Add part", enabled=some, kind="action"):
-            self._add()
+    def draw(self, ui: Ui) -> None:
         ui.say("Choose a usual part, or press a joint to take it with all that hangs from it.")
+        names, font = self._body.skeleton.names, ui.metrics.font
+        if self._body.skeleton.anatomy:
+            hints = {part: f"The {part}" for part in layering.PARTS}
+            if part := ui.options("part", hints, self._name):
+                self._preset(part)
+        ui.heading(f"Joints: {self._inside.sum()} chosen")
+        with ui.scrolling("joints"):
+            for joint in ui.lines(range(1, len(names)), lambda joint: f"joint:{names[joint]}"):
+                is_inside = bool(self._inside[joint])
+                if ui.row(
+                    f"joint:{names[joint]}",
+                    names[joint],
+                    icon="square-check" if is_inside else "bone",
+                    on=is_inside,
+                    tint=theme.FAINT,
+                    indent=min(INDENT * font * (self._depths[joint] - self._depths[1]), ui.width / 2),
+                ):
+                    self._toggle(joint)
+
+    def buttons(self) -> Sequence[Button]:
+        hint, has_joints = "Give these joints a graph of their own", bool(self._inside.any())
+        return [
+            Button("cancel", "Cancel", "Add no part", self.close),
+            Button("accept", "Add part", hint, self._add, enabled=has_joints, kind="primary"),
+        ]
 
     def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
         if (performer := self._seat.performer) is None or performer not in stage.shown:

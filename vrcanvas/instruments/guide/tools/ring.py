@@ -8,14 +8,17 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.reaching import Reach
 from vrcanvas.editor.seat import Seat
-from vrcanvas.editor.tools import BESIDE, ToolInput
+from vrcanvas.editor.tools import ToolInput
+from vrcanvas.editor.framings import Alcove
+from vrcanvas.controls.state import Hand
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.overlay import Caption, Double
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY
 
-AHEAD, RADIUS, AT_A_DESK = 0.16, 0.17, 0.6  # metres: from the hand, and its two radii
+# Metres from the hand, and its radius. From there it fits between the panels beside the stage.
+AHEAD, RADIUS = 0.32, 0.15
 INNER, OUTER = 6, 12
 BUBBLE, TETHER = 0.245, 1.45  # in radii: a figure's, and how far the hand goes before it follows
 
@@ -45,28 +48,41 @@ class ActionRing:
         self._touching = False
         self._of: Guided | None = None
 
-    def _hang(self, given: ToolInput, in_air: bool) -> Placement:
+    def _met_by(self, aim: Placement) -> tuple[float, float] | None:
+        """Where a ray from near by crosses its plane, in radii from its middle."""
+        if (frame := self.frame) is None:
+            return None
+        (x, y, z), (dx, dy, dz) = (local_aim := frame.relative(aim)).position, local_aim.forward
+        if dy > 0.2 and -1.6 * AHEAD < y * frame.scale < 0.1:
+            return x - y * dx / dy, z - y * dz / dy
+        return None
+
+    def is_aimed_at(self, hand: Hand) -> bool:
+        """By the hand that it hangs at, which then does not point at a panel behind it."""
+        spot = self._met_by(hand.aim) if self._seat.in_air else None
+        return spot is not None and math.hypot(*spot) < 1 + BUBBLE
+
+    def _hang(self, given: ToolInput, in_air: bool, alcove: Alcove) -> Placement:
         aim = given.pointer.hand.aim
         if not in_air:  # round a mouse, it would hide the character
-            centre = space.add(space.add(given.stage.position, BESIDE), space.UP, 0.95)
-            return Placement(centre, given.head.rotation, AT_A_DESK)
-        if frame := self.frame:
-            (x, y, z), (dx, dy, dz) = (local_aim := frame.relative(aim)).position, local_aim.forward
-            if dy > 0.2 and -2.2 * AHEAD < y * frame.scale < 0.1:
-                x, z = x - y * dx / dy, z - y * dz / dy
-                beyond = max(1 - TETHER / max(math.hypot(x, z), 1e-9), 0.0)
-                return frame._replace(position=frame.outward((x * beyond, 0.0, z * beyond)))
+            centre = given.stage.outward(space.add(alcove.foot, space.UP, alcove.radius))
+            radius = given.stage.scale * alcove.radius / (1 + BUBBLE)
+            return Placement(centre, given.head.rotation, radius)
+        if (frame := self.frame) and (spot := self._met_by(aim)):
+            x, z = spot
+            beyond = max(1 - TETHER / max(math.hypot(x, z), 1e-9), 0.0)
+            return frame._replace(position=frame.outward((x * beyond, 0.0, z * beyond)))
         centre = space.add(aim.position, aim.forward, AHEAD)
         return Placement(centre, space.looking(aim.forward), RADIUS)
 
-    def handle_input(self, given: ToolInput, guided: Guided) -> int | None:
-        """Returns the action that has just been chosen."""
+    def handle_input(self, given: ToolInput, guided: Guided, alcove: Alcove) -> int | None:
+        """Returns the action that has just been chosen. For a mouse it hangs in the `alcove`."""
         pointer, self.wires, self.doubles, self.captions = given.pointer, [], [], []
         away = not given.free or pointer.on_panel or not pointer.hand.tracked
         if away and self._seat.in_air:
             self.frame = self.hover = None
             return None
-        self.frame = frame = self._hang(given, self._seat.in_air)
+        self.frame = frame = self._hang(given, self._seat.in_air, alcove)
         if self.hover is None or guided is not self._of:  # they hold still under the hand
             self.actions, self._of = guided.ensemble.voices[BODY].next[: INNER + OUTER], guided
         spots, was = np.array(_spots(len(self.actions))), self.hover

@@ -131,9 +131,21 @@ class Drafting:
         )
         return alone if complete or not tried else tried[0]
 
+    def delete(self, keys: list[int], label: str = "delete a sketch") -> None:
+        """And say what went."""
+        glyphs = self._scores.glyphs(self._seat.performer)
+        is_one = len(keys) == 1
+        what = f"“{glyphs[keys[0]].meaning}”" if is_one and keys[0] in glyphs else "a sketch" 
+        operations.delete_marks(self._workspace.project, keys, label)
+        self._workspace.tell(
+            f"Deleted {what}. Undo brings it back."
+            if is_one
+            else f"Deleted {len(keys)} sketches. Undo brings them back."
+        )
+
     def _erase(self, keys: list[int]) -> None:
         if keys:
-            operations.delete_marks(self._workspace.project, keys, "scribble out")
+            self.delete(keys, "scribble out")
         elif not self.ringed:
             self._workspace.tell("That scribble covers no sketch.")
         self.ringed = None

@@ -1,7 +1,7 @@
 """Sketching in the studio: a still copy to draw on, and performers who play the result at once."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,19 +10,21 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.old_form import Button, Form
-from vrcanvas.editor.old_widgets import Row, Ui
+from functools import partial
+from vrcanvas.editor import framings
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.engine import bounds
 from vrcanvas.editor.pointer import tip_of
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tools import ASIDE, Tab, ToolInput
+from vrcanvas.editor.tools import Framing, Tab, ToolInput
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.overlay import Caption, Double
-from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.engine.wires import Wire
-from vrcanvas.instruments.sketch import jobs, meaning, operations, planes
+from vrcanvas.instruments.sketch import jobs, meaning, naming, operations, planes
 from vrcanvas.instruments.sketch.glyphs import Glyph
 from vrcanvas.instruments.sketch.jobs import Still
 from vrcanvas.instruments.sketch.meaning import Sight
@@ -32,8 +34,9 @@ from vrcanvas.instruments.sketch.score import length_of
 from vrcanvas.instruments.sketch.source import Sketches
 from vrcanvas.instruments.sketch.tools.drafting import Drafting
 from vrcanvas.instruments.sketch.tools.pen import Pen
-from vrcanvas.instruments.sketch.tools.sidebar import SketchSidebar
-from vrcanvas.instruments.sketch.tools.stand import GRID, HEIGHT, RANGE, RIM, Stand
+from vrcanvas.instruments.sketch.tools.inspector import SketchInspector
+from vrcanvas.instruments.sketch.tools.commands import SketchCommands
+from vrcanvas.instruments.sketch.tools.stand import GRID, RANGE, RIM, TALLEST, Stand, at_a_desk, at_hand
 from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
 from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
@@ -53,6 +56,12 @@ class SketchTools(SourceTools):
     tabs = (Tab("sketch", "Draw arrows on a character", "6", "paintbrush"),)
     source_name = Sketches.name
     invitation = "Sketch on this performer"
+    introduction = (
+        ("person", "A still copy of the character appears beside the performer."),
+        ("arrow-trend-up", "Draw an arrow from a bone of the copy, and the performer moves it so."),
+        ("route", "Ring the whole copy to draw a path, or ring arrows to put them in order."),
+        ("layer-group", "Keep the result as a clip, or lay it on top of any other motion."),
+    )
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
@@ -60,8 +69,11 @@ class SketchTools(SourceTools):
         self.scores = self._source.scores
         self.drafting = Drafting(self.workspace, self.seat, self.scores)
         self.pen, self.stand = Pen(), Stand()
+        self._placed_for: object = None
         shared = (self.workspace, self.seat, self.scores, self.drafting)
-        self._slots, self._sidebar = SlotsBoard(*shared), SketchSidebar(*shared, self.show)
+        self._commands = SketchCommands(*shared, self.show, lambda: self.sight)
+        self._slots = SlotsBoard(*shared, self._commands)
+        self._inspector = SketchInspector(self.seat, self.scores, self.drafting, context.actions)
         self.sight: Sight | None = None
         self.lit: int | None = None  # a bone
         self.pointed: int | None = None  # a mark
@@ -71,8 +83,25 @@ class SketchTools(SourceTools):
         self._performer = self.seat.performer  # whom the drawing in hand is for
 
     @property
-    def stage_aside(self) -> float:
-        return ASIDE
+    def framing(self) -> Framing | None:
+        if self.offer or self.still is None:
+            return None
+        alcove = self._alcove()
+        return alcove.framing("sketch", TALLEST * alcove.radius)
+
+    def _alcove(self) -> framings.Alcove:
+        return framings.alcove(self.stage, self.surroundings.desk.orbit.yaw)
+
+    def _place_copy(self, given: ToolInput, still: Still, mark: Stance) -> None:
+        """Clear of the performer, as this seat sees them."""
+        extent = bounds.extent_of(still.act)
+        if not self.seat.in_vr:
+            self._placed_for = None
+            self.stand.plinth = at_a_desk(given.stage, self._alcove(), extent, still.size)
+        elif (seen := (given.space, given.stage, mark, extent)) != self._placed_for:
+            self._placed_for = seen  # it holds still while only the head moves
+            self.stand.plinth = at_hand(given, mark, extent, still.size)
+        self.stand.place(mark.heading, still.size, bool(self.drafting.ringed), given.seconds)
 
     @property
     def is_chosen(self) -> bool:
@@ -113,7 +142,7 @@ class SketchTools(SourceTools):
 
     def delete(self) -> None:
         if (key := self.pointed or self.drafting.chosen) in self.glyphs and key:
-            operations.delete_marks(self.workspace.project, [key])
+            self.drafting.delete([key])
 
     def use(self) -> None:
         if (performer := self.seat.performer) is None or (choice := self.seat.choice) is None:
@@ -138,6 +167,11 @@ class SketchTools(SourceTools):
         delete = common["delete"]._replace(do=self.delete, enabled=lambda: True)
         return {**super().actions(common), "delete": delete}
 
+    def own_actions(self) -> Mapping[str, Action]:
+        hint = "Lay the sketch over what the performer plays, instead of the still pose"
+        on_top = Action("On top of their motion", hint, self.toggle_on_top, on=lambda: self.on_top, icon="layer-group")
+        return {**self._commands.all(), "on-top": on_top}
+
     def begin_frame(self) -> None:
         super().begin_frame()
         if self.seat.performer != self._performer:
@@ -153,11 +187,11 @@ class SketchTools(SourceTools):
         if still is None or key is None:
             return False
         drafting, pointer, mark = self.drafting, given.pointer, workspace.document[PERFORMERS][key]
-        free, size = given.free and not pointer.on_panel, still.size
+        free = given.free and not pointer.on_panel
         drafting.wait(self.drawing)
         if pointer.pressed and free:  # nothing moves under the pen
             self.stand.mapped = 1.0 if drafting.ringed else 0.0
-        self.stand.place(given, mark.heading, size, self.seat.in_vr, bool(drafting.ringed))
+        self._place_copy(given, still, mark)
         self.sight = sight = self.stand.sight(given.head, self.seat.in_vr)
         at_mark = given.floor.carrying(space.standing(*mark))
         self._see_glyphs(at_mark)
@@ -184,7 +218,7 @@ class SketchTools(SourceTools):
     @property
     def _unit(self) -> float:
         """The copy's usual height in the room, in the metres of its present scale."""
-        return HEIGHT[self.seat.in_vr] / self.stand.frame.scale
+        return self.stand.plinth.size / self.stand.frame.scale
 
     def _see_glyphs(self, at_mark: Placement) -> None:
         marks, into = self.workspace.document[MARKS], self.stand.frame.relative(at_mark)
@@ -215,7 +249,8 @@ class SketchTools(SourceTools):
             self.seat.hint = f"{self.glyphs[self.pointed].meaning}. Tap it for another reading."
         elif self.lit is not None:
             name = still.bones.label(still.bones.name(self.lit))
-            self.seat.hint = f"{name}: draw an arrow from it. Scroll to turn the copy."
+            turning = "The stick turns" if self.seat.in_air else "Scroll to turn"
+            self.seat.hint = f"{name}: draw an arrow from it. {turning} the copy."
 
     def _finish(self, stroke: Array, performer: int, still: Still, sight: Sight) -> None:
         drafting = self.drafting
@@ -274,7 +309,7 @@ class SketchTools(SourceTools):
             if kind == "group" or key == (self.pointed or drafting.chosen):
                 x, y, z = glyph.line[glyph.line[:, 2].argmax() if kind == "group" else -1].tolist()
                 above = space.add(
-                    where.outward((x, y, z)), space.UP, 0.055 * HEIGHT[self.seat.in_vr]
+                    where.outward((x, y, z)), space.UP, 0.055 * self.stand.plinth.size
                 )
                 self.captions.append(
                     Caption(glyph.short if kind == "group" else glyph.meaning, above)
@@ -282,21 +317,14 @@ class SketchTools(SourceTools):
         inked = [*drafting.unread, np.array(self.pen.stroke)] if self.drawing else drafting.unread
         self.wires += [Wire(frame, line, radius, "handle", True) for line in inked]
 
-    def draw_form(self, form: Form) -> str:
-        title = self._sidebar.draw(form, self.sight)
-        hint = "Lay the sketch over what the performer plays, instead of the still pose"
-        on_top = Button("on-top", "On top", hint, self.toggle_on_top, self.on_top)
-        form.buttons(on_top, self.next_performer())
-        return title
+    def draw_controls(self, ui: Ui) -> None:
+        self._inspector.draw(ui)
 
-    def draw_board(self, ui: Ui, area: Rect, tools: Row, scroll: float) -> None:
-        self.pointed = self._slots.draw(ui, area, tools)
+    def draw_board(self, ui: Ui) -> None:
+        self.pointed = self._slots.draw(ui, self._source.time)
 
-    def draw_moving(self, ui: Ui, area: Rect) -> None:
-        self._slots.draw_playhead(ui, area, self._source.time)
-
-    def cache_key(self) -> object:
-        return self.drafting.chosen, id(self.glyphs), self.still is None
+    def board_buttons(self) -> Sequence[Button]:
+        return [*super().board_buttons(), self._actions.button("clear-sketch")]
 
     def hint(self) -> str:
         if self.drafting.ringed:
@@ -324,11 +352,13 @@ class SketchTools(SourceTools):
     def keep(self) -> None:
         key = self.seat.performer or 0
         score, length = self.scores.all[key], length_of(self.scores.all)
+        base = self.casting.motion(self.seat.performer) if self.on_top else None
+        what = naming.summary(self.scores.marks(key), self.glyphs, base.name if base else "")
         self.workspace.start(
             jobs.kept,
             *(score, length or score.lap or 2 * self.workspace.value(SWING), length is None),
-            self.casting.motion(self.seat.performer) if self.on_top else None,
+            base,
             *(self.stage.ground, self.workspace.document[PERFORMERS][key]),
-            then=lambda act: self.palette.add(act, "keep a sketch"),
+            then=partial(self.add_to_library, what, "keep a sketch"),
             lane=Lane.QUICK,
         )

@@ -1,0 +1,56 @@
+"""Room on a desk's stage for a tool's own things: beside the cast, or on the floor round them."""
+
+import math
+from typing import NamedTuple
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Vector
+from vrcanvas.editor.tools import Framing
+from vrcanvas.engine import bounds
+from vrcanvas.engine.bounds import Bounds
+from vrcanvas.engine.stage import Stage
+
+REACH = 0.55  # of a body's height: how far from its mark an outstretched limb gets
+FLOOR = 2.4  # metres of floor on each side of a performer, to draw a path on
+
+
+class Alcove(NamedTuple):
+    """A place on the camera's left of the whole cast, as wide as they are. In stage coordinates."""
+
+    foot: Vector  # its middle, on the floor
+    radius: float
+    cast: tuple[Vector, ...]  # the corners of the room that they need
+
+    def framing(self, purpose: str, height: float) -> Framing:
+        """Of the cast, and of something this high that stands here."""
+        middle = bounds.around(self.cast).centre
+        way = space.unit((self.foot[0] - middle[0], self.foot[1] - middle[1], 0.0))
+        edge = space.add(self.foot, way, self.radius)
+        return Framing(purpose, bounds.around([*self.cast, edge, (*edge[:2], height)]))
+
+
+def alcove(stage: Stage, yaw: float) -> Alcove:
+    """`yaw` is how far the desk's view has turned the stage."""
+    right = (math.cos(yaw), -math.sin(yaw), 0.0)
+    corners: list[Vector] = []
+    for key, shown in stage.shown.items():
+        if mark := stage.marks.get(key):
+            radius, height = bounds.extent_of(shown.act)
+            reach = max(1.15 * radius, REACH * height)
+            corners.append(space.add((mark.x, mark.y, 0.0), right, -reach))
+            corners.append(space.add((mark.x, mark.y, height), right, reach))
+    corners = corners or [(-1.0, 0.0, 0.0), (1.0, 0.0, 0.0)]
+    across = [space.dot(corner, right) for corner in corners]
+    radius, (x, y, _) = (max(across) - min(across)) / 2, bounds.around(corners).centre
+    leftwards = min(across) - radius - space.dot((x, y, 0.0), right)
+    return Alcove(space.add((x, y, 0.0), right, leftwards), radius, tuple(corners))
+
+
+def of_the_floor(stage: Stage, performer: int | None) -> Framing | None:
+    """Round a performer's mark, from above."""
+    if performer is None or performer not in stage.shown or performer not in stage.marks:
+        return None
+    (x, y, _), (radius, height) = stage.marks[performer], bounds.extent_of(stage.shown[performer].act)
+    reach = max(FLOOR, 2 * radius)
+    box = Bounds((x - reach, y - reach, 0.0), (x + reach, y + reach, height))
+    return Framing("floor", box, from_above=True)

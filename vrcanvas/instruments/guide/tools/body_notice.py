@@ -1,0 +1,58 @@
+"""Says when guiding has put a performer in another body, and offers them their own back."""
+
+from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.source_tools import character_of
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import operations
+from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.scene import Scene
+from vrcanvas.instruments.guide.guided import Guided
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.conform import obstacle
+
+
+def _body_of(clip: Clip) -> str:
+    return character_of(clip) or "the mannequin"
+
+
+class BodyNotice:
+    """A graph plays on its first clip's body, unless the performer has a costume that it fits."""
+
+    def __init__(self, scene: Scene, seat: Seat) -> None:
+        self._workspace, self._seat = scene.workspace, seat
+        self._stage = scene.stage
+        self._seen: tuple[object, ...] = ()
+        self._told: tuple[int | None, str, str] | None = None
+        self._swap: tuple[str, str] | None = None  # their own body, and the one that they have now
+        self._obstacle: str | None = None  # to playing the graph in their own
+
+    def follow(self, guided: Guided | None) -> None:
+        """Call in each frame in which the guide's tab shows."""
+        performer, playhead = self._seat.performer, self._seat.playhead
+        if (seen := (performer, guided, playhead and playhead.act)) == self._seen:
+            return
+        self._seen, self._swap = seen, None
+        if not (guided and playhead) or _body_of(playhead.act.clip) == _body_of(guided.pose):
+            self._told = None
+            return
+        own, now = self._swap = _body_of(playhead.act.clip), _body_of(guided.pose)
+        self._obstacle = obstacle(playhead.act.clip, guided.pose)
+        if self._told != (performer, own, now):
+            self._told, who = (performer, own, now), f"Performer {self._stage.number(performer)}"
+            remedy = "Choose clips of their own" if self._obstacle else "Press “Keep own body”"
+            self._workspace.tell(
+                f"{who} is now {now}, whose clips the graph is made of. {remedy} to guide {own}."
+            )
+
+    def draw(self, ui: Ui) -> None:
+        performer, choice = self._seat.performer, self._seat.choice
+        if not (self._swap and performer and choice):
+            return
+        own, now = self._swap
+        ui.warning(f"The graph plays on {now}, not on {own}.")
+        if self._obstacle:
+            ui.note("It does not fit their own body. Choose clips of that body for the graph.")
+        elif choice.clip in self._workspace.document[CLIPS]:
+            hint = f"Make {own} their costume, which the graph is then fitted to"
+            if ui.button("keep-body", "Keep own body", hint, icon="shirt", width=ui.width):
+                operations.WEAR(self._workspace.project, performer, choice.clip)

@@ -1,0 +1,39 @@
+"""The sketch's Inspector: what can be done to the chosen mark, and the tempo of them all."""
+
+from vrcanvas.editor.actions import Actions
+from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.instruments.sketch.parameters import PATH_SPEED, SLOT, SWING
+from vrcanvas.instruments.sketch.scores import Scores
+from vrcanvas.instruments.sketch.tools.drafting import Drafting
+
+_TEMPO = {
+    SLOT: "How long each slot lasts, unless you have stretched it",
+    SWING: "The time of one swing, there and back",
+    PATH_SPEED: "How fast a path in no group is followed",
+}
+
+
+class SketchInspector:
+    """Draws it."""
+
+    def __init__(self, seat: Seat, scores: Scores, drafting: Drafting, actions: Actions) -> None:
+        self._seat, self._scores, self._drafting, self._actions = seat, scores, drafting, actions
+
+    def draw(self, ui: Ui) -> None:
+        buttons = self._actions.buttons
+        on_top, walk = buttons("on-top", "walk")
+        if ui.switch(on_top.name, on_top.label, on_top.on, on_top.hint):
+            on_top.do()
+        ui.heading("Timing")
+        for parameter, hint in _TEMPO.items():
+            ui.parameter(parameter, hint)
+        if walk.enabled:
+            ui.buttons(walk._replace(label="Walk the path with a clip…"))
+        ui.heading("The chosen sketch")
+        if glyph := self._scores.glyphs(self._seat.performer).get(self._drafting.chosen or 0):
+            ui.text(glyph.meaning)
+            ui.buttons(*buttons("reading", "flip"))
+            ui.buttons(*buttons("bone", "delete-mark"))
+        else:
+            ui.note("Draw on the still copy, or choose a sketch from the list.")
