@@ -30,7 +30,7 @@ def _herd() -> Result:
     settings = [Settings(*row) for row in rows.tolist()]
     animals, casts = herd.Herd(horse.build, settings), (Cast(), Cast())
     live, *played = (
-        Act(clip, horse.act.body, (0.0, 0.0, 0.0), 0.0, horse.act.thumbnail, grounded=True)
+        Act(clip, horse.act.body, (0.0, 0.0, 0.0), 0.0, grounded=True)
         for clip in (
             animals.poses,
             *(herd.cycles(horse.build, table, setting, 1, 60, False) for setting in settings),

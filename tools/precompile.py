@@ -6,12 +6,14 @@ from pathlib import Path
 
 import vrcanvas
 from vrcanvas.app import pacing
+from vrcanvas.engine.portrait import portrait
 from vrcanvas.motion.builtin import locomotion
 from vrcanvas.motion.splice import splice
 
 if __name__ == "__main__":
     compileall.compile_dir(Path(vrcanvas.__file__).parent, quiet=1)
     pacing.compile_kernels()
+    portrait(locomotion.walk())
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "walk.bvh"
         vrcanvas.save(locomotion.walk(), path)

@@ -92,7 +92,7 @@ def test_a_clip_needs_its_file_no_longer_and_can_go_to_another_process(
     assert act.clip is act.clip and np.array_equal(act.clip.points(), walk.clip.points())
     assert (act.body, act.centre, act.heading) == (walk.body, walk.centre, walk.heading)
     renamed = replace(act, clip=replace(act.clip, name="stroll"))
-    assert renamed.name == "stroll" and np.array_equal(renamed.thumbnail, walk.thumbnail)
+    assert renamed.name == "stroll" and renamed.centre == walk.centre
 
 
 def spoil(path, key):

@@ -61,6 +61,6 @@ def test_every_skeleton_gets_a_body(loaded, data):
     for clip in (*loaded.values(), dog):
         act = prepare(clip)
         ((vertices, *_),) = act.body.parts
-        assert np.isfinite(vertices).all() and np.isfinite(act.thumbnail).all()
+        assert np.isfinite(vertices).all() and np.isfinite(act.centre).all()
         reach = np.ptp(vertices[:, :3], axis=0).max()
         assert 0.75 < reach / np.ptp(clip.skeleton.rest_points, axis=0).max() < 1.3, clip.name

@@ -34,6 +34,7 @@ from vrcanvas.editor.placing import Placing
 from vrcanvas.editor.record_button import RecordButton
 from vrcanvas.editor.remote import Remote
 from vrcanvas.editor.room import Room
+from vrcanvas.editor.scene_tools import SceneTools
 from vrcanvas.editor.seat import FIRST_TAB, Seat
 from vrcanvas.editor.shell.interface import Interface
 from vrcanvas.editor.show.booth import Booth
@@ -105,6 +106,7 @@ class Editor:
         self._offered: dict[object, Mapping[str, Action]] = {}
         for instrument in INSTALLED:
             self.make_tools(instrument)
+        toolbox.add("scene", SceneTools(context))
         self.booth = Booth(context, show)
         toolbox.add(TRACKS_TAB, TracksTab(context))
         toolbox.add(SHOW_TAB, self.booth)

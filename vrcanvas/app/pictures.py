@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from vrcanvas.app import thumbnail_maker
 from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.player import Player
 from vrcanvas.app.studio import Studio
@@ -12,11 +13,12 @@ from vrcanvas.editor.messages import Opened
 from vrcanvas.kernels import Array
 from vrcanvas.render import pictures
 
-OPENING_FRAMES = 8  # enough for the palette, which prepares one of its cards in each
-
 
 def of_studio(studio: Studio, settings: Mapping[str, str], size: pictures.Size) -> Array:
     studio.host.resize(*size)
+    if (thumbnails := studio.host.palette.thumbnails).wanted:
+        thumbnail_maker.make_now(thumbnails)
+        studio.host.resize(*size)
     overlay = OverlayMaker().settled(studio.host, studio.frame)
     return pictures.of_seat(studio.frame, studio.wardrobe, overlay, settings, size)
 
@@ -27,6 +29,5 @@ def of_project(
     """Of a studio that has just opened it."""
     player = Player(Header({}))
     player.step(Controls(0.0), [Opened(name, document)])
-    for _ in range(OPENING_FRAMES):
-        player.settle()
+    player.settle()
     return of_studio(player.studio, settings, size)

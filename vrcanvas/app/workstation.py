@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.studio import Studio
+from vrcanvas.app.thumbnail_maker import ThumbnailMaker
 from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.state import Buzz, Controls, Hand
 from vrcanvas.devices import headset as headsets
@@ -39,7 +40,7 @@ class Workstation:
         self.why_no_vr: str | None = None
         self.lost_headset = False
         self._desk: DeskView | None = None
-        self._overlays = OverlayMaker()
+        self._overlays, self._thumbnails = OverlayMaker(), ThumbnailMaker()
         self._mouse: Mouse | None = None
         self._notices: list[Event] = []
         self._counted = -1.0  # when the draw calls were
@@ -153,6 +154,7 @@ class Workstation:
             studio.engine.tracks, studio.engine.transport, studio.workspace.time
         )
         if self._desk or self.eyes:
+            self._thumbnails.update(studio.host.palette.thumbnails)
             overlay = self._overlays.make(studio.host, studio.frame)
             self.scene.update(studio.frame, studio.wardrobe, overlay)
             if self._desk:
@@ -179,6 +181,7 @@ class Workstation:
 
     def close(self) -> None:
         self.speaker.close()
+        self._thumbnails.close()
         if self.headset:
             self.headset.close()
         if self.trackers:

@@ -13,6 +13,15 @@ _Place = tuple[float, float, float, float, float, float, float, float]  # positi
 class _RoomPlaces(NamedTuple):
     board: _Place | None = None
     stage: _Place | None = None
+    library: _Place | None = None
+    inspector: _Place | None = None
+    scene: _Place | None = None
+    timeline: _Place | None = None
+    monitor: _Place | None = None
+    versions: _Place | None = None
+    activity: _Place | None = None
+    timings: _Place | None = None
+    controls: _Place | None = None
 
 
 SORTS = {
@@ -49,6 +58,13 @@ def _checked_mapping(mapping: Mapping) -> Mapping:
     return mapping
 
 
+def _checked_sizes(sizes: list[list[Any]]) -> list[list[Any]]:
+    require(
+        all(0 < side < 10_000 for _, *sides in sizes for side in sides), "a size is out of range"
+    )
+    return sizes
+
+
 def _checked_room(places: dict[str, list[float]]) -> dict[str, list[float]]:
     known = {name: place for name, place in places.items() if name in _RoomPlaces._fields}
     require(all(0.01 < place[-1] < 100 for place in known.values()), "a scale is out of range")
@@ -64,4 +80,6 @@ VIEWS = (
     View("brush", int, uses=itself),  # the chosen clip
     View("library", LibraryView, checked=_checked_library),
     View("room", _RoomPlaces, checked=_checked_room),
+    # Of floating panels that have been resized: a name, and millimetres across and down.
+    View("panel_sizes", list[tuple[str, float, float]], checked=_checked_sizes),
 )

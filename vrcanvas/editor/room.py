@@ -70,7 +70,7 @@ class Room:
     def restore(self) -> None:
         """Put them where this project had them, relative to the user."""
         state: Any = self._workspace.document.state
-        saved, sizes = state.get("room") or {}, state.get("panel sizes") or {}
+        saved, sizes = state.get("room") or {}, state.get("panel_sizes") or ()
         self.recentre()
         usual_board = self.places[BOARD]
         for name, (x, y, z, *turn, scale) in saved.items():
@@ -81,7 +81,7 @@ class Room:
             if BOARD in saved and name not in saved:
                 usual = usual_board.relative(self.places[name])
                 self.places[name] = self.places[BOARD].carrying(usual)
-        self.sizes = {name: (width, height) for name, (width, height) in sizes.items()}
+        self.sizes = {name: (width, height) for name, width, height in sizes}
         self._workspace.project.set_state("room", saved or None)
 
     def _save(self) -> None:
@@ -97,8 +97,8 @@ class Room:
         self.sizes.pop(name, None)
         if size:
             self.sizes[name] = size
-        sizes = {name: list(size) for name, size in self.sizes.items()}
-        self._workspace.project.set_state("panel sizes", sizes or None)
+        sizes = [[name, *size] for name, size in self.sizes.items()]
+        self._workspace.project.set_state("panel_sizes", sizes or None)
 
     def call(self, name: str) -> None:
         """Bring a panel in front of the user, unless it is in their sight already."""

@@ -134,7 +134,6 @@ class Herds:
                 animal.act.body,
                 (0.0, 0.0, 0.0),
                 0.0,
-                animal.act.thumbnail,
                 grounded=True,
             )
             chances = np.array([np.random.default_rng(key).uniform(-1, 1, 4) for key in keys])

@@ -52,7 +52,6 @@ class Guided:
             like.body,
             like.centre,
             like.heading,
-            like.thumbnail,
             like.terrain,
             like.grounded,
         )

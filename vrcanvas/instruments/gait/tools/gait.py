@@ -181,7 +181,9 @@ class GaitTools(SourceTools):
 
     def _side_on(self) -> Stance:
         """How the animal stands to be shaped: on its mark, which no panel hides."""
-        return Stance(heading=SIDE_ON - self.workspace.document[PERFORMERS][self.seat.performer or 0].heading)
+        return Stance(
+            heading=SIDE_ON - self.workspace.document[PERFORMERS][self.seat.performer or 0].heading
+        )
 
     def _follow_line(self, performer: int) -> None:
         if len(points := self.line.points) >= SHORTEST_PATH:
@@ -247,7 +249,13 @@ class GaitTools(SourceTools):
     def own_actions(self) -> Mapping[str, Action]:
         cycles, tool = self._cycles, self._tool
         return {
-            "reins": Action("Reins", "Drive it with your hands", self._press_reins, on=lambda: tool.name == "reins", icon="hands"),
+            "reins": Action(
+                "Reins",
+                "Drive it with your hands",
+                self._press_reins,
+                on=lambda: tool.name == "reins",
+                icon="hands",
+            ),
             "path": Action(
                 "Path",
                 "Draw a path for it on the floor; press again to leave the path",
@@ -271,10 +279,21 @@ class GaitTools(SourceTools):
                 icon="plus",
             ),
             "export-cycle": Action(
-                "Export cycle…", "Write a cycle to a file, with its settings", cycles.export, enabled=lambda: cycles.is_ready, icon="file-export"
+                "Export cycle…",
+                "Write a cycle to a file, with its settings",
+                cycles.export,
+                enabled=lambda: cycles.is_ready,
+                icon="file-export",
             ),
-            "reopen": Action("Reopen…", "Bring back a cycle's settings", cycles.reopen, icon="clock-rotate-left"),
-            "samples": Action("Samples…", "The captured strides that gaits are blended from", self._show_samples, icon="shoe-prints"),
+            "reopen": Action(
+                "Reopen…", "Bring back a cycle's settings", cycles.reopen, icon="clock-rotate-left"
+            ),
+            "samples": Action(
+                "Samples…",
+                "The captured strides that gaits are blended from",
+                self._show_samples,
+                icon="shoe-prints",
+            ),
         }
 
     def _press_move_joints(self) -> None:

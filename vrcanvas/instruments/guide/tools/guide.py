@@ -72,11 +72,21 @@ class GuideTools(SourceTools):
         self.pulling, self.ring = Pulling(self.workspace, self.seat), ActionRing(self.seat)
         self.path = FloorPath(self.workspace, self.surroundings)
         scene, seat, source = context.engine.scene, self.seat, self._source
-        self._rules, self._body_notice = RuleMaker(self.workspace, self.graphs), BodyNotice(scene, seat)
+        self._rules, self._body_notice = (
+            RuleMaker(self.workspace, self.graphs),
+            BodyNotice(scene, seat),
+        )
         self._commands = GuideCommands(context, source, self._browse, self.cancel)
-        self._chart = Chart(self.workspace, seat, source, self._commands, self._rules, context.actions)
+        self._chart = Chart(
+            self.workspace, seat, source, self._commands, self._rules, context.actions
+        )
         self._inspector = GuideInspector(
-            self.workspace, context.actions, self._commands, self.pulling, self._rules, self._body_notice
+            self.workspace,
+            context.actions,
+            self._commands,
+            self.pulling,
+            self._rules,
+            self._body_notice,
         )
         self.pointed: tuple[int, list[int]] | None = None  # a graph's actions, for a ghost to play
         self._ghosted: tuple[object, float] = (None, 0.0)

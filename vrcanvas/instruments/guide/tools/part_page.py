@@ -65,7 +65,9 @@ class PartPage(Dialog):
                     icon="square-check" if is_inside else "bone",
                     on=is_inside,
                     tint=theme.FAINT,
-                    indent=min(INDENT * font * (self._depths[joint] - self._depths[1]), ui.width / 2),
+                    indent=min(
+                        INDENT * font * (self._depths[joint] - self._depths[1]), ui.width / 2
+                    ),
                 ):
                     self._toggle(joint)
 

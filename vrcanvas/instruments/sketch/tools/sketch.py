@@ -36,7 +36,15 @@ from vrcanvas.instruments.sketch.tools.drafting import Drafting
 from vrcanvas.instruments.sketch.tools.pen import Pen
 from vrcanvas.instruments.sketch.tools.inspector import SketchInspector
 from vrcanvas.instruments.sketch.tools.commands import SketchCommands
-from vrcanvas.instruments.sketch.tools.stand import GRID, RANGE, RIM, TALLEST, Stand, at_a_desk, at_hand
+from vrcanvas.instruments.sketch.tools.stand import (
+    GRID,
+    RANGE,
+    RIM,
+    TALLEST,
+    Stand,
+    at_a_desk,
+    at_hand,
+)
 from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
 from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
@@ -169,7 +177,13 @@ class SketchTools(SourceTools):
 
     def own_actions(self) -> Mapping[str, Action]:
         hint = "Lay the sketch over what the performer plays, instead of the still pose"
-        on_top = Action("On top of their motion", hint, self.toggle_on_top, on=lambda: self.on_top, icon="layer-group")
+        on_top = Action(
+            "On top of their motion",
+            hint,
+            self.toggle_on_top,
+            on=lambda: self.on_top,
+            icon="layer-group",
+        )
         return {**self._commands.all(), "on-top": on_top}
 
     def begin_frame(self) -> None:
