@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.studio import Studio
+from vrcanvas.app.thumbnail_maker import ThumbnailMaker
 from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.state import Buzz, Controls, Hand
 from vrcanvas.devices import headset as headsets
@@ -41,7 +42,7 @@ class Workstation:
         self.why_no_vr: str | None = None
         self.lost_headset = False
         self._desk: DeskView | None = None
-        self._overlays = OverlayMaker()
+        self._overlays, self._thumbnails = OverlayMaker(), ThumbnailMaker()
         self._mouse: Mouse | None = None
         self._drops: DropTarget | None = None
         self._desktop = Desktop()
@@ -174,6 +175,7 @@ class Workstation:
             studio.engine.tracks, studio.engine.transport, studio.workspace.time
         )
         if self._desk or self.eyes:
+            self._thumbnails.update(studio.host.palette.thumbnails)
             overlay = self._overlays.make(studio.host, studio.frame)
             self.scene.update(studio.frame, studio.wardrobe, overlay)
             if self._desk:
@@ -203,6 +205,7 @@ class Workstation:
         self._desktop.close()
         if self._drops:
             self._drops.close()
+        self._thumbnails.close()
         if self.headset:
             self.headset.close()
         if self.trackers:
