@@ -8,8 +8,9 @@ from tests.support.displays import pytest_under_xvfb
 
 
 def test_in_a_real_window(tmp_path):
+    needs.programs("xclip", "zenity")
     inside = Path(__file__).with_name("in_window.py")
-    assert "3 passed" in pytest_under_xvfb(inside, "1100x800", tmp_path)
+    assert "7 passed" in pytest_under_xvfb(inside, "1100x800", tmp_path)
 
 
 def test_on_a_strict_driver(tmp_path):

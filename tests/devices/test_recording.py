@@ -13,7 +13,7 @@ from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli.main import main
 from vrcanvas.controls.state import Key
 from vrcanvas.devices import recording
-from vrcanvas.engine.records import CHOICES
+from vrcanvas.editor.messages import Open
 from vrcanvas.instruments.canvas.records import CURVES
 
 EXAMPLE = needs.ROOT / "examples" / "splice.input"
@@ -40,6 +40,7 @@ def test_an_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_
         "Open",
         "Text",
         "Scroll",
+        "Modifiers",
     }
 
 
@@ -108,6 +109,10 @@ def test_it_reads_however_it_was_saved(tmp_path, saved):
         ('{"foot": 1}', "no control 'foot'"),
         ('{"events": [["key", 5]]}', "wrong values"),
         ('{"events": [["open", [5], null, null]]}', "not text"),
+        ('{"events": [["chosen", [5]]]}', "not text"),
+        ('{"events": [["modifiers", [5]]]}', "not a key's name"),
+        ('{"events": [["window", 0, 900]]}', "a window is not"),
+        ('{"events": [["layout", "[]"]]}', "line 2"),
         ('{"events": [["offer", [1]]]}', "not a path and a summary"),
         ('{"events": [["scroll", 99999999]]}', "line 2"),
         ('{"events": [["opened", null, "gone.vrcanvas"]]}', "no such project"),
@@ -126,7 +131,7 @@ def test_a_bad_frame_is_one_line(tmp_path, capsys, frame, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "not an input recording"), ('{"format": "vrcanvas-input", "version": 4}', "is newer")],
+    [("", "not an input recording"), ('{"format": "vrcanvas-input", "version": 5}', "is newer")],
 )
 def test_other_files_are_refused(tmp_path, text, message):
     (tmp_path / "a.input").write_text(text)
@@ -159,23 +164,28 @@ def test_format_version_2_is_read():
     assert [events for _, events in frames] == [[(True,), ("walk.bvh",)]]
 
 
-def test_format_version_3_is_read_and_is_the_present_one():
-    header, frames = recording.read(FIXTURE.with_stem("version-3"), SCHEMA)
+def test_format_version_3_is_read():
+    _, frames = recording.read(FIXTURE.with_stem("version-3"), SCHEMA)
+    assert [event for _, events in frames for event in events] == [Open([]), Key("u")]
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_an_older_recording_still_replays_to_its_end(capsys, version):
+    assert main(["replay", str(FIXTURE.with_stem(f"version-{version}"))]) == 0
+    assert capsys.readouterr().out.startswith("Replayed")
+
+
+def test_format_version_4_is_the_present_one_and_its_events_take_effect():
+    header, frames = recording.read(FIXTURE.with_stem("version-4"), SCHEMA)
     assert header.version == recording.VERSION
-    assert [event for _, events in frames for event in events if isinstance(event, Key)][-1] == Key(
-        "u"
-    )
-
-
-@pytest.mark.parametrize(
-    ("version", "presses_use", "source"),
-    [(3, True, "gait"), (3, False, "clip"), (2, False, "gait")],
-)
-def test_a_tab_takes_the_performer_by_itself_only_in_older_recordings(version, presses_use, source):
-    header, frames = recording.read(FIXTURE.with_stem("version-3"), SCHEMA)
-    player = Player(header._replace(version=version))
+    player = Player(header)
     for controls, events in frames:
-        player.step(controls, [event for event in events if presses_use or event != Key("u")])
-    player.settle()
-    (choice,) = Hands(player.studio, player.step).document[CHOICES].values()
-    assert choice.source == source and not player.problems
+        player.step(controls, events)
+    hands = Hands(player.studio, player.step)
+    assert hands.seat.modifiers == {"middle", "shift"}
+    assert hands.around.desk.pixels == (1280, 720)
+    hands.time = 1.0
+    hands.wait(0.2)
+    assert {panel.detail for panel in hands.shown("panel")} == {"board", "scene"}
+    assert hands.reach("recent:1").text == "project 2"
+    assert [problem.split(":")[0] for problem in player.problems] == ["walk.bvh", "run.bvh"]

@@ -1,15 +1,20 @@
 """Opening, exporting and saving from inside the studio."""
 
+import os
+import sys
+
+import numpy as np
 import pytest
+import soundfile
 
 import vrcanvas
 from tests.support import studios
 from tests.support.bvh import TEXT
-from tests.support.canvases import cards, is_on_a_page, motion, typed_text
+from tests.support.canvases import is_on_a_page, motion
 from tests.support.studios import BUILT_IN, line, names, notices, until
 from vrcanvas import settings
-from vrcanvas.engine import deferred_act
-from vrcanvas.engine.act import prepare
+from vrcanvas.editor.messages import Dropped, OpenProject, Perform
+from vrcanvas.engine.records import SOUNDS
 from vrcanvas.instruments.canvas.records import CURVES
 
 
@@ -34,10 +39,6 @@ def test_a_folder_opens_from_inside_and_one_bad_file_does_not_stop_it(library, h
     assert names(hands)[BUILT_IN:] == [f"take{n}" for n in range(1, 21) if n != 5] + ["Été"]
     assert "take5.bvh: line 25: 'oops'" in notices(hands) and "Opened 20 of 21" in notices(hands)
     hands.choose("Été")
-    hands.point(hands.widget("clip:Été"))
-    hands.scroll(1)
-    page_before = (BUILT_IN + 19) // 6 - 1
-    assert [card.text for card in cards(hands)] == names(hands)[6 * page_before :][:6]
     hands.click("undo")
     assert len(names(hands)) == BUILT_IN + 20 and motion(hands).name == "take1"
     hands.click("undo")
@@ -45,10 +46,10 @@ def test_a_folder_opens_from_inside_and_one_bad_file_does_not_stop_it(library, h
     assert motion(hands).name == "idle" and hands.project.undo_label is None
 
 
-def test_one_file_is_found_by_paging_or_by_typing_its_path(library, hands):
+def test_one_file_is_found_by_scrolling_or_by_typing_its_path(library, hands):
     hands.click("open")
     hands.click("entry:motion library")
-    hands.find("entry:take20.bvh", "files")
+    hands.click("entry:take20.bvh")
     hands.click("open")
     hands.click("field")
     hands.type("take3.bvh")
@@ -56,23 +57,68 @@ def test_one_file_is_found_by_paging_or_by_typing_its_path(library, hands):
     assert names(hands)[BUILT_IN:] == ["take20", "take3"] and not is_on_a_page(hands)
 
 
+def test_a_folder_is_reached_by_typing_over_its_path_and_left_by_up(library, hands):
+    hands.click("open")
+    hands.enter("path", "motion library/more")
+    assert hands.showing("path").text == str(library / "more")
+    assert [row.text for row in hands.shown("file")] == ["Été.BVH"]
+    hands.click("up")
+    assert [row.text for row in hands.shown("folder")] == ["more"]
+    assert [row.text for row in hands.shown("file")][:2] == ["take1.bvh", "take2.bvh"]
+
+
+def test_a_double_click_on_a_folder_does_not_open_what_comes_under_it(library, mouse):
+    (library / "more" / "sub").mkdir()
+    mouse.click("open")
+    mouse.double_click("entry:motion library")
+    assert mouse.showing("path").text == str(library)
+
+
+def test_a_double_click_on_export_does_not_replace_a_file(tmp_path, mouse):
+    (tmp_path / "old.bvh").write_text("precious")
+    mouse.click("export")
+    mouse.type("old")
+    mouse.double_click("accept")
+    assert mouse.showing("accept").text == "Replace" and "Exported" not in notices(mouse)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' names are always Unicode")
+def test_a_file_whose_name_is_not_unicode_is_listed_and_opens(tmp_path, mouse):
+    (tmp_path / os.fsdecode(b"caf\xe9 ##1.bvh")).write_text(TEXT)
+    mouse.click("open")
+    (row,) = mouse.shown("file")
+    mouse.click(row.name)
+    assert len(names(mouse)) == BUILT_IN + 1 and names(mouse)[-1].endswith("##1")
+
+
+def test_what_is_dropped_on_the_window_opens(library, mouse):
+    mouse.frame(Dropped([str(library / "take2.bvh"), str(library / "more")]))
+    mouse.settle()
+    assert names(mouse)[BUILT_IN:] == ["take2", "Été"]
+    soundfile.write(library / "beat.wav", np.zeros(800), 8000)
+    mouse.frame(Dropped([str(library / "beat.wav")]))
+    mouse.settle()
+    assert len(mouse.document[SOUNDS]) == 1
+    project = library / "a.vrcanvas"
+    mouse.frame(Dropped([str(project), str(library / "take1.bvh")]))
+    assert "Choose a project by itself" in notices(mouse)
+    assert OpenProject(project) not in mouse.effects
+    mouse.frame(Dropped([str(project)]))
+    assert OpenProject(project) in mouse.effects
+
+
+def test_nothing_that_is_dropped_opens_in_a_locked_show(library, mouse):
+    mouse.frame(Perform("", False))
+    mouse.frame(Dropped([str(library / "take2.bvh")]))
+    mouse.settle()
+    assert len(names(mouse)) == BUILT_IN and "the show is locked" in notices(mouse)
+
+
 def test_a_folder_that_is_not_there_leaves_the_chooser_open(mouse):
     mouse.click("open")
     mouse.type("nowhere")
     mouse.key("enter")
     assert "nowhere: cannot open it" in notices(mouse) and is_on_a_page(mouse)
-
-
-def test_opening_can_be_cancelled(library, mouse):
-    mouse.click("open")
-    mouse.click("entry:motion library")
-    mouse.point(mouse.widget("accept"))
-    mouse.press()
-    mouse.release()
-    mouse.target = mouse.to_room(mouse.widget("cancel"))
-    mouse.press()
-    mouse.settle()
-    assert 0 < len(names(mouse)) - BUILT_IN < 14
 
 
 def test_with_nothing_usable_there_are_still_the_built_in_clips(tmp_path):
@@ -85,7 +131,7 @@ def test_with_nothing_usable_there_are_still_the_built_in_clips(tmp_path):
 def test_units_can_be_set_for_what_is_opened_next(library, mouse):
     for name in (
         "settings",
-        "/source/units=in",
+        "/source/units:in",
         "done",
         "open",
         "entry:motion library",
@@ -99,7 +145,7 @@ def test_export_asks_before_it_replaces_and_all_by_controller(library, tmp_path)
     (tmp_path / "idle.bvh").write_text("precious")
     with studios.live("ray") as hands:
         hands.click("export")
-        assert typed_text(hands) == "idle 2"
+        assert hands.showing("field").text == "idle 2"
         hands.click("entry:idle.bvh")
         hands.click("accept")
         assert (tmp_path / "idle.bvh").read_text() == "precious"
@@ -108,6 +154,7 @@ def test_export_asks_before_it_replaces_and_all_by_controller(library, tmp_path)
 
         hands.click("export")
         hands.click("entry:motion library")
+        hands.wait(0.1)
         for key in ("shift", "A", "more", "é", "ü", "backspace"):
             hands.click(f"key:{key}")
         hands.click("accept")
@@ -140,28 +187,6 @@ def test_save_as_then_open_another_project_and_come_back(library, tmp_path):
             until(hands, lambda name=name: workspace.name == name)
             assert len(workspace.document[CURVES]) == count
             until(hands, lambda: not hands.session._left)
-
-
-def test_a_page_of_stored_clips_is_prepared_one_card_a_frame(tmp_path, monkeypatch):
-    with studios.live(project=tmp_path / "a.vrcanvas"):
-        pass
-    prepared = []
-    monkeypatch.setattr(
-        deferred_act, "prepare", lambda clip: prepared.append(clip.name) or prepare(clip)
-    )
-    with studios.live(project=tmp_path / "a.vrcanvas") as hands:
-        hands.wait(0.3)
-        assert all(card.act for card in cards(hands))
-        page = names(hands)[6:12]
-        hands.point(hands.widget("palette-next"))
-        prepared.clear()
-        hands.press()
-        for count in range(1, 7):
-            assert [card.text for card in cards(hands)] == page, "their names show at once"
-            assert [card.text for card in cards(hands) if card.act] == prepared == page[:count]
-            hands.release()
-        hands.wait(0.3)
-        assert all(card.act and card.detail for card in cards(hands)) and prepared == page
 
 
 def test_personal_settings_are_remembered_beside_the_users_own(library):

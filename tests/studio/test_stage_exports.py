@@ -32,7 +32,7 @@ from vrcanvas.document.stored import StoredRecord
 from vrcanvas.engine.records import CLIPS, TAKES
 from vrcanvas.render import pictures
 
-STAGE = ["/export/what=stage", "/export/fps=30"]
+STAGE = ["/export/what:stage", "/export/fps:30"]
 Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])  # from glTF's axes
 
 
@@ -86,7 +86,7 @@ def test_an_animal_and_a_person_go_out_as_the_studio_shows_them(
     hands.choose(clip)
     person = hands.seat.performer
     animal = cast_an_animal(hands, animal_clip)
-    export(hands, "stage", "glb", options=STAGE)
+    export(hands, "stage", "glb", *STAGE)
     frames = played_from_the_start(hands, 45)
     file = Player("stage.glb")
     bodies = [wardrobe_of(hands).skeletons[body] for body in frames[0].poses.bodies]
@@ -110,7 +110,7 @@ def test_a_finished_stage_take_of_a_gait_can_be_exported(tmp_path, what):
     hands.click("record")
     (take,) = hands.document[TAKES].values()
     hands.tab("gait")
-    export(hands, "take", "glb", options=[f"/export/what={what}"])
+    export(hands, "take", "glb", f"/export/what:{what}")
     animal, frames = hands.seat.performer, [paused_at(hands, time) for time in (0.5, 1.5)]
     file = Player("take.glb")
     assert file.seconds(0) == pytest.approx(take.span[1], abs=1 / 60)
@@ -143,7 +143,7 @@ def test_someone_who_stands_on_scenery_is_on_it_from_the_first_frame(tmp_path):
     hands.click("steps")
     path = np.linspace((0.62, 2.2, 0.05), (0.62, -0.3, 0.05), 8).tolist()
     hands.carry([hands.around.floor.outward(tuple(point)) for point in path])
-    export(hands, "stage", "glb", options=STAGE)
+    export(hands, "stage", "glb", *STAGE)
     frame, performer = paused_at(hands, 0.0), hands.seat.performer
     assert frame.joints_of(performer)[:, 2].min() > 0.4
     assert worst_gap(Player("stage.glb"), 0, frame, performer, hands) < 1e-3
@@ -176,7 +176,7 @@ def test_a_fixed_camera_gives_one_framing_to_the_audience_the_export_and_every_f
         ("distance", 10.7),
     ):
         hands.workspace.set_value(PARAMETERS.at(f"/camera/{name}"), value)
-    export(hands, "stage", "glb", options=STAGE)
+    export(hands, "stage", "glb", *STAGE)
     database.create(project, hands.project.contents(), SCHEMA)
     frames = played_from_the_start(hands, 31)
     camera, around = frames[30].camera, math.radians(54)
@@ -238,7 +238,6 @@ def test_the_stages_rate_is_its_highest_whoever_is_chosen(tmp_path):
 def test_setting_the_camera_is_one_step_of_undo(tmp_path):
     hands = studios.started("mouse", tmp_path)
     hands.tab("show")
-    hands.click("page:camera")
     for change in (
         lambda: hands.click("/camera/mode:fixed"),
         lambda: hands.slide("/camera/distance", 0.8),

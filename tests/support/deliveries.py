@@ -65,10 +65,10 @@ def played_from_the_start(hands, count):
     return frames
 
 
-def export(hands, name, *buttons, options=()):
+def export(hands, name, *buttons):
     """From a studio in memory, which leaves files unwritten. Returns the warnings."""
     hands.effects.clear()
-    studios.export(hands, name, *buttons, options=options)
+    studios.export(hands, name, *buttons)
     (job,) = [effect for effect in hands.effects if isinstance(effect, Job) and effect.writes]
     finished = perform(pickle.loads(pickle.dumps(job)))
     assert finished.error is None

@@ -17,7 +17,10 @@ from vrcanvas.bridges.network import of_flags
 from vrcanvas.bridges.osc import ports, profiles
 from vrcanvas.controls import setup
 from vrcanvas.controls.signals import Tracker
+from vrcanvas.devices.desktop import has_file_dialogs
 from vrcanvas.document import untitled, versions
+from vrcanvas.editor import arrangement
+from vrcanvas.engine import system_fonts
 from vrcanvas.errors import UserError
 from vrcanvas.render.graphics import Graphics, has_display
 
@@ -102,6 +105,7 @@ def doctor(options: Namespace) -> int:
     try:
         chosen = PARAMETERS.user_settings()
         setup.read()
+        arrangement.read()
     except UserError as error:
         chosen, problem = settings.read(), str(error)
     report: dict[str, Any] = {
@@ -109,6 +113,8 @@ def doctor(options: Namespace) -> int:
         "python": platform.python_version(),
         "system": platform.platform(),
         "display": has_display(),
+        "file_dialogs": has_file_dialogs(),
+        "fonts": [str(font.path) for font in system_fonts.fallbacks()],
         "gl": graphics_report(chosen),
         "vr": vr_report(chosen, options.vr),
         "osc": _ports(options, chosen),
@@ -152,6 +158,14 @@ def _lines(report: dict[str, Any]) -> list[str]:
             rows.append((f"  {name}", f"at {where} m" if where else "not tracked", None))
     if vr["trackers"]:
         rows.append(("trackers", ", ".join(vr["trackers"]), None))
+    no_dialogs = "install zenity or kdialog to choose files in the system's own dialogs"
+    no_fonts = "install Noto Sans CJK to see Chinese, Japanese and Korean names"
+    fonts = ", ".join(["Inter", *(Path(path).stem for path in report["fonts"])])
+    if report["file_dialogs"]:
+        rows.append(("dialogs", "the system's", None))
+    else:
+        rows.append(("dialogs", "the studio's own", no_dialogs))
+    rows.append(("fonts", fonts, None if report["fonts"] else no_fonts))
     osc = report["osc"]
     free = f"{', '.join(map(str, osc['free']))} free on {osc['listen']}" if osc["free"] else "none"
     rows.append(("ports", free, osc["advice"]))
