@@ -1,4 +1,4 @@
-"""Opening a project of 2,500 clips beside one of 50, from a new session to its first steps."""
+"""A project of 2,500 clips: opening it beside one of 50, browsing its library, and exporting."""
 
 import contextlib
 import os
@@ -10,14 +10,16 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks.measure import Result, versus, within
+from tools.scripted import Hands
 from vrcanvas import settings
 from vrcanvas.app import baking, processes
 from vrcanvas.app.pacing import Collector
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.session import Session
-from vrcanvas.controls.state import Controls
+from vrcanvas.app.thumbnail_maker import ThumbnailMaker
+from vrcanvas.controls.state import Controls, Scroll
 from vrcanvas.document import database
-from vrcanvas.editor.messages import Open
+from vrcanvas.editor.messages import Event, Open
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.delivery import Options
 from vrcanvas.engine.records import CLIPS, PERFORMERS
@@ -59,11 +61,11 @@ def _first_opening_seconds(path: Path) -> float:
 
 
 def _first_use_seconds(path: Path) -> float:
-    """The mean over the palette, of what a frame pays to show a clip for the first time."""
+    """The mean over the library, of what a frame pays to play a clip for the first time."""
     acts = database.load(path, SCHEMA, on_demand=True).document[CLIPS].values()
     began = time.perf_counter()
-    thumbnails = [act.thumbnail for act in acts]
-    return (time.perf_counter() - began) / len(thumbnails)
+    bodies = [act.body for act in acts]
+    return (time.perf_counter() - began) / len(bodies)
 
 
 def _export_milliseconds(path: Path) -> tuple[float, float]:
@@ -90,6 +92,38 @@ def _export_milliseconds(path: Path) -> tuple[float, float]:
         return beginning * 1e3, max(steps) * 1e3
 
 
+def _browsing_milliseconds(path: Path) -> tuple[float, float]:
+    """The longest step's own work as the library is scrolled to its end; and searched and sorted.
+
+    Its pictures are being made meanwhile.
+    """
+    session, maker, steps = Session(settings.read(), path, None), ThumbnailMaker(), list[float]()
+    studio = session.studio
+
+    def drive(controls: Controls, events: list[Event]) -> None:
+        began = time.thread_time()
+        session.step(controls, events)
+        maker.update(studio.host.palette.thumbnails)
+        steps.append(time.thread_time() - began)
+        time.sleep(1 / 240)
+
+    with contextlib.closing(session), contextlib.closing(maker), contextlib.closing(Collector()):
+        hands = Hands(studio, drive, fps=60)
+        hands.frame(Open([]))
+        hands.settle()
+        hands.point(hands.widget("clip:clip 5"))
+        steps.clear()
+        while not hands.showing(f"clip:clip {MANY}"):
+            hands.frame(Scroll(-2))
+        scrolling = max(steps)
+        steps.clear()
+        for name in ("sort:name", "sort:length", "group:file", "library-search"):
+            hands.click(name)
+        hands.type("clip 12")
+        assert hands.showing("clip:clip 12"), "the search failed"
+        return scrolling * 1e3, max(steps) * 1e3
+
+
 def run() -> Iterator[Result]:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -106,6 +140,9 @@ def run() -> Iterator[Result]:
         again = min(_opening_seconds(large) for _ in range(ROUNDS))
         yield versus("open_2500_clips", again, FEW * first_use, 1 / 3)
         yield within("clip_first_use", first_use * 1e3, 1e3 / 60, "ms")
+        scrolling, searching = _browsing_milliseconds(large)
+        yield within("library_scrolling_2500_clips", scrolling, 1e3 / 90, "ms")
+        yield within("library_searching_2500_clips", searching, 1e3 / 90, "ms")
         beginning, longest = _export_milliseconds(large)
         yield within("export_beginning_2500_clips", beginning, 1, "ms")
         yield within("export_longest_step_2500_clips", longest, 1e3 / 60, "ms")

@@ -15,9 +15,20 @@ from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.mapping import Mapping
 from vrcanvas.document import database, rows
 from vrcanvas.document.tables import Change
-from vrcanvas.editor.records import MAPPINGS
+from vrcanvas.editor.records import LIBRARY_ORDER, MAPPINGS, ONLY, ClipOrder
 from vrcanvas.engine import clip_recording
-from vrcanvas.engine.records import CHUNKS, CLIP_DRAFTS, CLIPS, PROPS, TAKE_DRAFTS, TAKES, Chunk
+from vrcanvas.engine.records import (
+    CHUNKS,
+    CLIP_DRAFTS,
+    CLIPS,
+    FIXTURE_LABELS,
+    LABELS,
+    PROPS,
+    TAKE_DRAFTS,
+    TAKES,
+    Chunk,
+    SceneLabel,
+)
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, shape
 from vrcanvas.instruments.gait.parameters import DESIGN
@@ -59,6 +70,9 @@ def contents() -> list[Change]:
         CHUNKS.change(next(keys), Chunk(draft, _still_rows(clip_recording.width(act.clip)))),
         TAKE_DRAFTS.change(next(keys), replace(take, rows=take.rows[:0])),
         MAPPINGS.change(next(keys), Mapping("left/trigger", "/light/level")),
+        LABELS.change(performer, SceneLabel("Hero", hidden=True)),
+        FIXTURE_LABELS.change("light", SceneLabel("Sun")),
+        LIBRARY_ORDER.change(ONLY, ClipOrder(tuple(sorted(canvas[CLIPS], reverse=True)))),
         RECIPES.change(0, recipe),
         GRAPHS.change(0, BuiltGraph(recipe, graph)),
         RULES.change(next(keys), Rule("never", (0, "step"), (1, "wave"))),

@@ -16,7 +16,8 @@ from tools import puppetry, sketching
 from vrcanvas.controls.state import Key
 from vrcanvas.engine.records import CHOICES
 
-TABS = ("clips", "edit", "stage", "tracks", "guide", "sketch", "gait", "show")
+TABS = ("clips", "stage", "tracks", "guide", "sketch", "gait", "show")
+BY_KEY = dict(zip("12345678", ("clips", *TABS), strict=True))  # 2 is the canvas's Inspector
 NOT_FOR_AN_ENGINE = r"(panda3d|vrcanvas\.(editor|render|devices|bridges|instruments\.\w+\.tools))\b"
 
 
@@ -90,10 +91,10 @@ def test_no_tab_changes_what_plays(tmp_path):
     for hands in studios:
         cast_everyone(hands)
         hands.target = None
-    for number in (*range(1, len(TABS) + 1), 1):
-        roving.frame(Key(str(number)))
+    for key in (*BY_KEY, "1"):
+        roving.frame(Key(key))
         staying.frame()
-        assert roving.seat.tab == TABS[number - 1]
+        assert roving.seat.tab == BY_KEY[key]
         for _ in range(20):
             for hands in studios:
                 hands.frame()

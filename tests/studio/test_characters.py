@@ -64,13 +64,10 @@ def test_morph_targets_are_parameters_and_are_recorded_and_exported(tmp_path, ha
     hands = studios.started(
         hands.style, tmp_path, [gltf.write(tmp_path / "flag.gltf", gltf.flag())]
     )
-    hands.tab("stage")
     hands.click("play")
     _, (before, *_) = hands.seen.pose_of(hands.seat.performer)
     hands.click("record")
-    hands.click("shapes")
     hands.slide(f"/performer/{hands.seat.performer}/shape/tall", 0.8)
-    hands.click("done")
     hands.click("record")
     vrcanvas.save(hands.workspace.last_made, tmp_path / "take.glb")
     tall = vrcanvas.load(tmp_path / "take.glb").morphs[:, 0]

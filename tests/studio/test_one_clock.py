@@ -54,7 +54,7 @@ def test_a_selection_can_go_on_playing_under_a_puppets_arms(mouse):
     mouse.drag(mouse.along(mouse.draw("walk", line()), 0.1, 0.9))
     puppetry.add_track(mouse, "Arms")
     mouse.click("add-track")
-    mouse.find("pick:motion", "pick")
+    mouse.click("pick:motion")
     places = []
     for _ in range(20):
         mouse.wait(0.1)

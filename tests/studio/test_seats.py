@@ -134,7 +134,7 @@ def test_each_seat_has_its_own_tab_and_performer_and_arms_only_its_own_track(sit
     seats.play(still, still, 1)
     frames = seats.play(waving, raising(0.2), 1.5)
     hosts, guests = motion(frames, host), motion(frames, guest)
-    assert farthest(hosts, hosts[0]) < 0.01, "on Clips, the host's hands are not on the puppet"
+    assert farthest(hosts, hosts[0]) < 0.01, "on Canvas, the host's hands are not on the puppet"
     assert guests[-1, 0, 2] - guests[0, 0, 2] > 0.4
 
     seats.let_go()

@@ -49,7 +49,7 @@ def test_controller_buttons(ray):
     assert viewport(ray).pan[0] < pan[0]
 
 
-def test_hovering_the_palette_previews_without_choosing(hands):
+def test_hovering_the_library_previews_without_choosing(hands):
     hands.point(hands.widget("clip:wave"))
     hands.wait(0.5)
     assert shown(hands).act.clip.name == "wave" and shown(hands).time > 0.5
@@ -137,11 +137,11 @@ def test_a_take_holds_what_the_performer_did(hands):
     assert shown(hands).act.clip.name == "jump", "browsing does not spoil a take"
     hands.click("record")
     take = hands.workspace.last_made
-    assert names(hands)[-1] == "take" and take.fps == 60
+    assert names(hands)[-1] == "Mannequin take" and take.fps == 60
     for time, place in seen:
         assert np.allclose(take.root[round(time * 60)], place, atol=1e-3)
     assert take.root[:, 2].max() > 1.25
     document = hands.document
     assert not document[CLIP_DRAFTS] and not document[CHUNKS]
     hands.click("undo")
-    assert "take" not in names(hands)
+    assert "Mannequin take" not in names(hands)

@@ -1,5 +1,6 @@
 """Probes of a whole studio, for what no frame or panel shows."""
 
+from vrcanvas.app import thumbnail_maker
 from vrcanvas.engine.stopwatch import Stopwatch
 
 
@@ -46,3 +47,16 @@ def spliced(hands):
 
 def unlock(hands):
     hands.editor.booth.pages.lock(False)
+
+
+def pictured_clips(hands):
+    """Make the pictures that the library waits for, as a window would. Returns their clips' keys."""
+    thumbnails = hands.editor.palette.thumbnails
+    wanted = list(thumbnails.wanted)
+    thumbnail_maker.make_now(thumbnails)
+    hands.wait(0.1)
+    return wanted
+
+
+def thumbnails_of(hands):
+    return hands.editor.palette.thumbnails

@@ -105,8 +105,7 @@ class SceneTools(Tools):
 
     def _ring(self, floor: Placement, spot: tuple[float, float], radius: float) -> None:
         points = _CIRCLE * max(radius, RING) + (*spot, 0.0)
-        self.wires += [Wire(floor, points, 0.06, "halo", True)]
-        self.wires += [Wire(floor, points, 0.015, "chosen", True)]
+        self.wires.append(Wire(floor, points, 0.025, "best", True))
 
     def posed(self, floor: Placement) -> None:
         document, subject, frame = self._workspace.document, self._seat.subject, self._engine.frame

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-CLIP = "clip"  # the source that plays a clip of the palette
+CLIP = "clip"  # the source that plays a clip of the library
 
 
 class Span(NamedTuple):

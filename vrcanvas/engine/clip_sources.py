@@ -143,7 +143,7 @@ class MadeClipSource(PlayheadSource):
 
 
 class Clips(MadeClipSource):
-    """Plays a clip of the palette."""
+    """Plays a clip of the library."""
 
     name = CLIP
 

@@ -28,7 +28,7 @@ def free_mark(act: Act, others: Sequence[tuple[Stance, Act]]) -> Stance:
     widest = max((radius for _, radius in taken), default=own)
     share = 1.0
     while True:
-        pitch = max(share * (own + widest), APART)
+        pitch = max(math.ceil(10 * share * (own + widest)) / 10, APART)
         spots = _spots(pitch)
         gaps = [(at, max(share * (own + radius), APART)) for at, radius in taken]
         # People may stand a little closer than they are put, and wider bodies may not.

@@ -21,7 +21,7 @@ FILLED = 0.9  # of the picture's height or width
 TILT = math.radians(10)  # by which the view looks down
 FRONT, SIDE = math.radians(25), math.radians(62)  # by which a body turns from facing the viewer
 LAMP = quaternions.unit(np.array([-0.45, -0.6, -0.66]))  # towards it: right, down and away
-BACKDROP = np.array([[0.27, 0.25, 0.24], [0.40, 0.37, 0.35]])  # at the top and the bottom
+BACKDROP = np.array([[0.09, 0.09, 0.11], [0.24, 0.23, 0.25]])  # at the top and the bottom
 CORNER = 9.0  # pixels of radius
 GAMMA = 2.2
 _UNPAINTED = np.frombuffer(bytes([255] * 4), np.uint8).reshape(1, 1, 4)
@@ -89,7 +89,7 @@ def _developed(nearest: Array) -> Array:
     normals = quaternions.unit(samples[:, raster.NORMAL])
     normals[normals[:, 2] > 0] *= -1  # the far side of a cloak
     key = np.clip((normals @ LAMP + 0.2) / 1.2, 0, 1)
-    light = key[:, None] * (1.0, 0.95, 0.86) + (0.26 - 0.1 * normals[:, 1:2]) * (1.0, 0.98, 1.05)
+    light = key[:, None] * (1.3, 1.23, 1.12) + (0.34 - 0.14 * normals[:, 1:2]) * (1.0, 0.98, 1.05)
     image = np.linspace(*BACKDROP, size)[:, None].repeat(size, axis=1)
     image[is_body] = np.abs(samples[:, raster.TINT]) * light ** (1 / GAMMA)
     pixels = image.reshape(THUMBNAIL_SIZE, FINER, THUMBNAIL_SIZE, FINER, 3).mean(axis=(1, 3))

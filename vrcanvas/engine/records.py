@@ -118,12 +118,12 @@ def _checked_span(span: list[float]) -> list[float]:
 
 _PROP_FORM = StoredForm(_StoredProp, _store_prop, _restore_prop, model_of_holder)
 
-# The palette, in the order of its keys. `act.name` is free; see `DeferredAct` for the rest.
+# The library. `act.name` is free; see `DeferredAct` for the rest.
 CLIPS = Table("clips", int, Act, form=ACT_FORM, noun="clip")
-# Clips that have left the palette, or never were on it.
+# Clips that have left the library, or never were in it.
 MOTIONS = Table("motions", int, Act, form=ACT_FORM, moved_from="clips")
 PERFORMERS = Table("performers", int, Stance, noun="performer")  # each one's mark
-# What each performer plays. Browsing the palette changes it, and that is not yet work.
+# What each performer plays. Browsing the library changes it, and that is not yet work.
 CHOICES = Table(
     "choices", int, SourceChoice, checked=_checked_choice, uses=_used_by_choice, is_edit=False
 )
@@ -165,5 +165,5 @@ VIEWS = (
 
 
 def act_of(document: Document, key: int) -> Act:
-    """A clip, whether or not it is still on the palette."""
+    """A clip, whether or not it is still in the library."""
     return document[CLIPS].get(key) or document[MOTIONS][key]

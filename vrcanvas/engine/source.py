@@ -80,7 +80,7 @@ class Source:
         return True
 
     def keeps_clip(self, clip: int) -> bool:
-        """Whether its records go on playing a clip once that has left the palette."""
+        """Whether its records go on playing a clip once that has left the library."""
         return False
 
     def cued_choice(self, clip: int, key: int) -> SourceChoice:
