@@ -10,12 +10,13 @@ from tests.support.studios import BUILT_IN, line, live, notices, one_step, start
 from tests.support.worn import gear_page, hold, wear
 from tools import guiding, puppetry
 from tools.cueing import add_cue, answer, go
+from tools.scripted import OnPanel
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.parameters import BACKDROP, FILL, LEVEL
 from vrcanvas.controls.state import Key
 from vrcanvas.document import database
-from vrcanvas.editor.messages import Command, Opened
+from vrcanvas.editor.messages import Opened
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TAKES, TRACKS
 from vrcanvas.jobs import Job
 from vrcanvas.show.cue import Outgoing, SetScenery
@@ -49,7 +50,7 @@ def master(hands):
 
 def test_jumping_to_any_cue_gives_what_playing_up_to_it_does(tmp_path):
     hands, played = shows.in_demo(tmp_path), {}
-    hands._fps, saved, first = 5, hands.project.contents(), len(hands.effects)
+    hands.fps, saved, first = 5, hands.project.contents(), len(hands.effects)
     assert master(hands) == 0
     for cue in cues_of(hands):
         if cue.number != "7.5":
@@ -92,15 +93,12 @@ def test_cues_are_captured_edited_and_played(style, tmp_path):
     hands.choose("jump")
     hands.click("add-performer")
     hands.tab("show")
-    hands.click("page:light")
     hands.click("/stage/backdrop:dusk")
     hands.slide("/light/level", 0.25)
-    hands.click("page:cues")
     hands.click("capture")
     hands.click("edit:2")
-    for button, text in (("number", "1"), (None, "1.5"), ("name", "two"), ("wait", "1")):
-        hands.click(button) if button else None
-        answer(hands, text)
+    for button, text in (("number", "1"), ("number", "1.5"), ("name", "two"), ("wait", "1")):
+        hands.enter(button, text)
     assert "a cue 1 already" in " ".join(hands.player.problems)
     hands.click("done")
     go(hands, 2.5)
@@ -182,27 +180,6 @@ def test_a_take_that_the_lock_ends_is_saved_like_any_other(mouse):
     for name in ("lock", "lock", "capture", "go", "reset-show"):
         mouse.click(name)
     assert tell(mouse, "/cue/current") == "" and take in mouse.document[CLIPS]
-
-
-def test_under_the_lock_nothing_can_be_edited(tmp_path):
-    hands, dice = shows.in_demo(tmp_path), random.Random(1)
-    project, keys = hands.project, ["space", "delete", "ctrl+z", "n", "r", "1", "t", "u"]
-    before = [change for change in project.contents() if change.table != "state"]
-    addresses = [*osc.addresses(hands)]
-    for _ in range(150):
-        hands.click(
-            dice.choice([w.name for w in hands.widgets if w.name not in ("", "lock", "view")])
-        )
-        hands.frame(Key(dice.choice(keys)), Command(dice.choice(addresses), 1, 0))
-        assert (
-            not (hands.studio.recording or shows.has_a_page_open(hands))
-            and hands.seat.tab == "show"
-        )
-    assert [change for change in project.contents() if change.table != "state"] == before
-    hands.click("lock")
-    assert project.locked
-    hands.click("lock")
-    assert not project.locked
 
 
 def places(hands, seconds, gesture=None):
@@ -333,36 +310,33 @@ def test_screens_are_aligned_by_dragging_and_kept_by_venue(style, tmp_path):
     for name in ("screens", "add-screen", "monitor:2", "tool:corners"):
         hands.click(name)
     (x, y), (right, bottom) = hands.widget("corners:0:0"), hands.widget("corners:0:2")
-    hands.drag(
-        [(x + share * (right - x), y + 2 * share * (bottom - y)) for share in (0, 0.05, 0.1)]
-    )
+    shares = (0, 0.05, 0.1)
+    hands.drag([OnPanel(x + share * (right - x), y + 2 * share * (bottom - y)) for share in shares])
     (home,) = show.screens.values()
     assert home.corners[0] == pytest.approx((0.1, 0.2), abs=0.015) and home.monitor == 2
-    hands.click("venue")
-    hands.click("pick:")
+    hands.click("add-venue")
     answer(hands, "globe")
     hands.click("clear")
     hands.click("tool:blend")
     x, y = hands.widget("blend:0:2")
-    hands.drag([(x, y), (x - 50, y), (x - 0.25 * (right - hands.widget("blend:0:0")[0]), y)])
+    width = right - hands.widget("blend:0:0").x
+    hands.drag([OnPanel(x - across, y) for across in (0, 50, 0.25 * width)])
     (away,) = show.screens.values()
     assert away.corners[0] == (0, 0) and away.blend[2] == pytest.approx(0.25, abs=0.015)
-    hands.click("venue")
-    hands.click("pick:Home")
+    hands.click("venue:Home")
     assert [*show.screens.values()] == [home]
 
 
-def test_the_cast_page_and_the_volume(mouse):
+def test_the_cast_and_the_volume(mouse):
     mouse.tab("stage")
     mouse.click("steps")
     mouse.tab("show")
-    mouse.click("page:cast")
     (prop,) = mouse.document[PROPS]
     mouse.click(f"on:{prop}")
     add_cue(mouse, "add:scenery")
     assert cues_of(mouse)[0].actions == (SetScenery(()),)
     assert not mouse.seen.props and prop in mouse.project.owned("props")
-    mouse.click("page:volume")
+    mouse.click("move-volume")
     mouse.wait(1)
     mouse.carry([mouse.around.floor.outward((x, -1.0, 0.0)) for x in (0.5, 1.0, 1.5)])
     assert mouse.seen.volume.placement.position == pytest.approx((1, 0, 0), abs=0.03)

@@ -35,6 +35,19 @@ def in_demo(folder, style="mouse"):
     return hands
 
 
+def with_cues(folder, cues, style="mouse"):
+    """On the Show tab."""
+    hands = studios.started(style, folder)
+    hands.project.note(*(CUES.change(hands.project.new_id(), cue) for cue in cues))
+    hands.tab("show")
+    return hands
+
+
+def saved(hands):
+    """All that the project's file holds, but for where the show and the views are."""
+    return [change for change in hands.project.contents() if change.table != "state"]
+
+
 def tell(hands, address, value=None):
     """As OSC does, in one frame. It needs hands from `studios.started`; returns any reply."""
     first = len(hands.effects)

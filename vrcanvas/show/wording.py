@@ -7,7 +7,9 @@ from typing import Any
 from vrcanvas.controls import parameters
 from vrcanvas.document.tables import Table
 from vrcanvas.engine.casting import Casting
-from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TRACKS
+from vrcanvas.engine.labels import label_of
+from vrcanvas.engine.records import CLIPS, LABELS, PERFORMERS, PROPS, TRACKS
+from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.show.cue import (
     Cue,
@@ -53,7 +55,7 @@ class Wording:
 
     def edition(self) -> object:
         """It changes whenever any cue's words may."""
-        tables: list[Table[Any, Any]] = [CUES, CLIPS, TRACKS, AUDIO]
+        tables: list[Table[Any, Any]] = [CUES, CLIPS, TRACKS, AUDIO, LABELS]
         tables += [table for source in self._casting.sources.values() for table in source.tables]
         revisions = [self._project.revisions[table.name] for table in tables]
         return revisions, len(self._document[PERFORMERS])
@@ -79,14 +81,26 @@ class Wording:
                 missing = source.lacks(performers[0], key)
         return f"{missing} of {self._who(performers)}" if missing else ""
 
+    def prop_name(self, key: int, prop: Prop) -> str:
+        """Whether or not it is on stage."""
+        return label_of(self._document, key).name or prop.act.name
+
     def _who(self, performers: Iterable[int]) -> str:
+        """By the names that they were given, or else by number.
+
+        A character's name will not do. It changes as cues run, and a cue's words must not.
+        """
         keys = sorted(self._document[PERFORMERS])
-        numbers, runs = sorted(keys.index(key) + 1 for key in performers if key in keys), []
+        names = {
+            key: label_of(self._document, key).name for key in sorted(performers) if key in keys
+        }
+        numbers, runs = [keys.index(key) + 1 for key, name in names.items() if not name], []
         for _, run in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
             labels = [str(number) for _, number in run]
             runs += [f"{labels[0]}–{labels[-1]}"] if len(labels) > 2 else labels
         noun = "performers" if len(numbers) > 1 else "performer"
-        return f"{noun} {', '.join(runs)}" if numbers else "nobody"
+        numbered = f"{noun} {', '.join(runs)}" if numbers else ""
+        return ", ".join(filter(None, (*names.values(), numbered))) or "nobody"
 
     def of_action(self, action: CueAction) -> str:
         document, who = self._document, self._who(performers_of(action))
@@ -97,7 +111,7 @@ class Wording:
                 return f"Cast: {self._who(dict(marks))}"
             case SetScenery(marks):
                 props = self._project.owned(PROPS.name)
-                names = [props[key].act.name for key, _ in marks if key in props]
+                names = [self.prop_name(key, props[key]) for key, _ in marks if key in props]
                 return f"Scenery: {', '.join(names) or 'none'}"
             case SetValues(((address, value),)):
                 label = self._parameters.at(address).label

@@ -1,9 +1,11 @@
 """The Show tab's Inspector: the stage that a cue would capture, and the show's own settings."""
 
 from vrcanvas.controls import parameters
+from vrcanvas.editor.panels import look
 from vrcanvas.editor.show.cue_words import CueWords
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import labels
 from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.show.capture import StageCapture
 from vrcanvas.show.show import Show
@@ -16,7 +18,12 @@ class ShowInspector:
     def __init__(
         self, context: ToolContext, show: Show, capture: StageCapture, words: CueWords
     ) -> None:
-        self._context, self._actions = context, context.actions
+        self._seat, self._around, self._actions = (
+            context.seat,
+            context.surroundings,
+            context.actions,
+        )
+        self._scene, self._cameras = context.engine.scene, context.engine.cameras
         self._workspace, self._stage = context.engine.workspace, context.engine.stage
         self._show, self._capture, self._words = show, capture, words
 
@@ -24,23 +31,22 @@ class ShowInspector:
         if self._show.locked:
             self._draw_standby(ui)
             return
-        ui.title("The stage", "masks-theater")
+        ui.title(self._show.venue, "masks-theater", "Venue")
+        ui.buttons(self._actions.button("screens"))
+        ui.space()
         if ui.section("cast", "Cast and scenery", icon="users"):
             self._draw_cast(ui)
         if ui.section("light", "Light", icon="lightbulb"):
-            for parameter in (parameters.BACKDROP, *parameters.LIGHTS):
-                ui.parameter(parameter)
+            look.draw_light(ui)
         if ui.section("camera", "Camera", icon="video"):
-            for parameter in (parameters.CAMERA, *parameters.SHOT):
-                ui.parameter(parameter)
+            eyes = self._around.floor.inward(self._seat.head.position)
+            look.draw_camera(ui, self._workspace, self._cameras, eyes)
         if ui.section("volume", "Display volume", icon="cube"):
             self._draw_volume(ui)
         if ui.section("guards", "Guards and sound", icon="shield-halved"):
             ui.parameter(parameters.PANIC_TIME, "In which picture and sound fade out")
             ui.parameter(parameters.DOUBLE_GO, "A second GO within this time is ignored")
             ui.parameter(parameters.LOUDNESS, "Of every cue's sounds")
-        ui.heading(f"Venue: {self._show.venue}")
-        ui.buttons(self._actions.button("screens"))
 
     def _draw_standby(self, ui: Ui) -> None:
         self._words.refresh()
@@ -62,12 +68,12 @@ class ShowInspector:
 
     def _draw_cast(self, ui: Ui) -> None:
         stage, props = self._stage, self._workspace.project.owned(PROPS.name)
-        placed = self._workspace.document[PROPS]
+        placed, names = self._workspace.document[PROPS], labels.performer_names(self._scene)
         for key in ui.lines([*stage.performers, *sorted(props)], "on:{}".format):
             if key in props:
-                name, is_on = props[key].act.name, key in placed
-            else:
-                name, is_on = f"Performer {stage.number(key)}", key not in stage.offstage
+                name, is_on = self._show.wording.prop_name(key, props[key]), key in placed
+            else:  # a cue knows them by their number, unless they have been given a name
+                name, is_on = f"{stage.number(key)} · {names[key]}", key not in stage.offstage
             if ui.switch(f"on:{key}", name, is_on, "On stage or off, until Reset"):
                 self._toggle(key)
 

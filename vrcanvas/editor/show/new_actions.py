@@ -18,6 +18,7 @@ from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import shapes
 from vrcanvas.engine.engine import Engine
+from vrcanvas.engine.labels import performer_names
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.errors import UserError
 from vrcanvas.formats import sound
@@ -56,7 +57,7 @@ class NewCueActions:
 
     def __init__(self, engine: Engine, capture: StageCapture, folder: Path, page: OpenCue) -> None:
         self._workspace, self._stage, self._casting, _ = engine.scene
-        self._mixer, self._folder = engine.tracks.mixer, folder
+        self._scene, self._mixer, self._folder = engine.scene, engine.tracks.mixer, folder
         self._capture, self._page = capture, page
 
     def draw(self, ui: Ui) -> None:
@@ -100,7 +101,8 @@ class NewCueActions:
         if len(performers) == 1:
             then(*performers)
         else:
-            labels = {key: f"Performer {n}" for n, key in enumerate(performers, start=1)}
+            names = performer_names(self._scene)
+            labels = {key: f"{n} · {names[key]}" for n, key in enumerate(performers, start=1)}
             self._pick("Who?", labels, then)
 
     def _clips(self) -> dict[int, str]:
@@ -216,7 +218,7 @@ class NewCueActions:
 
         def opened(path: Path | None) -> None:
             if path:
-                workspace.start(sound.read, path, then=read)
+                workspace.start(sound.read, path, then=read, label=f"Opening {path.name}")
 
         def chosen(key: int) -> None:
             if key:
