@@ -103,9 +103,7 @@ def mixed(rig: Rig, heard: Iterable[MixedTake], time: float) -> tuple[Array, Arr
 
 def as_act(rig: Rig, poses: Array, morphs: Array) -> Act:
     clip, at_ease = slots.unpack(rig.act.clip, poses, morphs), rig.act
-    return Act(
-        clip, at_ease.body, at_ease.centre, at_ease.heading, at_ease.thumbnail, grounded=True
-    )
+    return Act(clip, at_ease.body, at_ease.centre, at_ease.heading, grounded=True)
 
 
 def performed_camera(playing: Mapping[int, Sequence[MixedTake]], time: float) -> Placement | None:
