@@ -5,6 +5,9 @@ from collections.abc import Mapping
 
 from imgui_bundle import imgui
 
+from vrcanvas.controls import space
+from vrcanvas.controls.parameters import LEFT_HANDED
+from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.arrangement import PERFORM
@@ -19,10 +22,12 @@ from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.overlay import Caption
 from vrcanvas.engine.records import TRACKS
 from vrcanvas.engine.tracks import operations
 from vrcanvas.motion import titles
 
+CAPTIONS_AT = (0.18, 0.26)  # from a performer's mark, as shares of its distance from the eyes
 _NO_TRACKS = (
     "Add a track to play this performer with your hands, or on strings, a layer at a time. Tracks "
     "play in the place of their clip; to keep that going under them, add it as a track too."
@@ -85,6 +90,24 @@ class TracksTab(Tools):
             for side in SIDES:
                 self._seat.buzz(side, 0.7 if self._transport.accent else 0.3)
 
+    def posed(self, floor: Placement) -> None:
+        """In a headset the transport is out of a performer's sight, so the floor tells them."""
+        seat, recorder = self._seat, self._tracks.recorder
+        mark = self._scene.stage.marks.get(seat.performer or 0)
+        if not (seat.in_vr and recorder.passes and mark):
+            return
+        title = self.readout()[0]
+        if not recorder.counting:
+            title = f"{title} · {clock(math.floor(self._transport.time))}"
+        foot = floor.outward((mark.x, mark.y, 0.0))
+        far = math.dist(foot, seat.head.position)
+        towards = space.unit((*space.subtract(seat.head.position, foot)[:2], 0.0))
+        stopping = "right" if self._workspace.value(LEFT_HANDED) else "left"
+        for share, text in zip(
+            CAPTIONS_AT, (title, f"The {stopping} hand's lower button stops"), strict=True
+        ):
+            self.captions.append(Caption(text, space.add(foot, towards, share * far)))
+
     def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
         return self._own_actions.over(common)
 
@@ -114,6 +137,7 @@ class TracksTab(Tools):
         self._lanes.draw_ruler(ui, add if has_tracks else add._replace(kind="primary"))
         with ui.scrolling("lanes", max(ui.height, ui.metrics.row)):
             if not has_tracks:
+                ui.space()
                 ui.note(_NO_TRACKS)
                 return True
             if offer := self.offer:

@@ -46,6 +46,16 @@ class TrackTools(Tools):
         track = self.workspace.document[TRACKS].get(key or 0)
         return key if track and track.source == self.source_name else None
 
+    @property
+    def is_held(self) -> bool:
+        """Whether a hand has hold of it by a trigger or a pinch, as it might by the grip."""
+        return False
+
+    @property
+    def is_latched(self) -> bool:
+        """Whether the hands play it all the time, with nothing pressed."""
+        return False
+
     def list_tracks(self, then: Callable[[list[NewTrack]], None]) -> None:
         """Give `then` those that can be added, at once or after a job."""
         then([])

@@ -8,6 +8,7 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import LEFT_HANDED
 from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.tool_context import ToolContext
@@ -79,6 +80,10 @@ class MarionetteTools(TrackTools):
     @property
     def busy(self) -> bool:
         return self.handling.gesture is not None
+
+    @property
+    def is_held(self) -> bool:
+        return self.busy or any(map(self.bars.holds, SIDES))
 
     def cancel(self) -> None:
         self.handling.cancel()

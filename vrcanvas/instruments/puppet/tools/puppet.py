@@ -54,6 +54,10 @@ class PuppetTools(TrackTools):
     def has_hands(self) -> bool:
         return bool(self.puppets)
 
+    @property
+    def is_latched(self) -> bool:
+        return self.workspace.value(LATCH) and self.has_hands
+
     def handle_input(self, given: ToolInput) -> bool:
         before, self._played = self._played, list(self.puppets.values())
         for live in before:  # one that has been put down stands still
@@ -87,6 +91,8 @@ class PuppetTools(TrackTools):
 
     def hint(self) -> str:
         about = next(iter(self.puppets.values())).puppeteer.wiring.about
+        if self.seat.in_air and self.is_latched:
+            return f"{about}. Latch is on, so a touch presses nothing: point, and pull the trigger."
         if self.seat.in_air:
             return (
                 f"{about}. Grip to hold. The stick steers; your other hand's lower button records."
