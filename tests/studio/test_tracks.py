@@ -114,6 +114,78 @@ def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
     assert ray.workspace.last_made.duration == pytest.approx(last - first, abs=0.02)
 
 
+@pytest.fixture(params=["mouse", "ray"])
+def two_takes(request, tmp_path):
+    hands = studios.started("ray", tmp_path)
+    add_track(hands, "Arms")
+    record(hands, lifting(60), 0.5)
+    record(hands, lifting(20), 0.5)
+    hands.style = request.param
+    hands.wait(0.3)
+    return hands
+
+
+def test_deleting_a_take_or_a_track_says_what_went(two_takes):
+    hands = two_takes
+    with one_step(hands):
+        hands.double_click("delete-take")
+        assert "Deleted take 2 of Arms. Undo brings it back." in notices(hands)
+    assert len(document(hands)[TAKES]) == 1 and arm_angle(hands, 0.4) == pytest.approx(60, abs=1)
+    hands.click("undo")
+    hands.open_menu_of(hands.widget("track:Arms"))
+    assert hands.showing("delete").kind == "menu item"
+    hands.click("delete")
+    assert "Deleted track Arms and its 2 takes." in notices(hands)
+    assert not (document(hands)[TRACKS] or document(hands)[TAKES])
+
+
+def test_an_offset_is_typed_and_the_ruler_zooms(two_takes):
+    hands = two_takes
+    with one_step(hands):
+        hands.enter("offset", "250ms")
+    assert track(hands, "Arms").offset == 0.25
+    seek(hands, 0.5)
+    hands.scroll(1)
+    hands.tap(hands.spot_on("ruler", 0.75))
+    assert hands.seen.time == pytest.approx(0.75 * 8 / 1.5, abs=0.1)
+
+
+def test_the_first_track_says_which_clip_it_has_stopped_and_offers_to_keep_it(hands):
+    hands.choose("walk")
+    add_track(hands, "Arms")
+    assert "walk has stopped, as tracks play in its place" in notices(hands)
+    assert hands.showing("keep-motion")
+    with one_step(hands):
+        hands.click("keep-motion")
+    assert not hands.showing("keep-motion") and armed_names(hands) == ["Arms"]
+    strides = [np.copy(puppets.mixed_slots(hands, time)) for time in (0, 0.3)]
+    assert take(hands, "walk") and abs(strides[0] - strides[1]).max() > 0.1
+
+
+def test_a_mix_is_named_after_its_performer_and_its_layers(ray):
+    ray.frame(messages.Command("/record/count-in", 0, 0))
+    for layer, name in (
+        ("Legs", "Mannequin legs"),
+        ("Arms", "Mannequin legs and arms"),
+        ("Spine", "Mannequin legs, arms and spine"),
+        ("Head", "Mannequin performance"),
+        ("toy:horse", "Horse performance"),
+    ):
+        add_track(ray, layer)
+        record(ray, still, 0.2)
+        ray.click("keep")
+        assert names(ray)[-1] == name
+
+
+def test_lanes_scroll_and_a_new_one_comes_into_view(hands):
+    for _ in range(9):
+        add_track(hands, "Arms")
+    assert hands.showing("arm:Arms 9").is_in_view and not hands.showing("arm:Arms")
+    hands.click("track:Arms")
+    hands.click("mute:Arms")
+    assert track(hands, "Arms").mute
+
+
 def test_a_retake_needs_only_the_lower_button_and_undo_in_it_loses_nothing(ray):
     add_track(ray, "Arms")
     record(ray, lifting(60), 1)
@@ -312,9 +384,10 @@ def choose_sound(hands, name):
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "MP3"])
 def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     choose_sound(mouse, tone(tmp_path / f"Lied ü.{kind}").name)
-    ruler = next(widget for widget in mouse.widgets if widget.name == "ruler")
-    loud = np.flatnonzero(np.array(ruler.values) > 0.5) * 8 / lanes.WAVE_BARS
-    assert "Lied ü" in ruler.text and (loud[0], loud[-1]) == pytest.approx((1, 1.08), abs=0.04)
+    ruler, vertices = mouse.showing("ruler"), mouse.overlay.panels.mesh.vertices
+    x, y = vertices.view(np.float32)[vertices.view(np.uint32)[:, 4] == lanes.WAVE, :2].T
+    loud = (x[abs(y - np.median(y)) > 0.25 * np.ptp(y)] - ruler.rect.x) * 8 / ruler.rect.width
+    assert "Lied ü" in ruler.text and (min(loud), max(loud)) == pytest.approx((1, 1.08), abs=0.04)
     assert readout(mouse).endswith("/ 0:03.0")
     mouse.click("sound")
     mouse.click("no-sound")
