@@ -50,7 +50,10 @@ def of_the_floor(stage: Stage, performer: int | None) -> Framing | None:
     """Round a performer's mark, from above."""
     if performer is None or performer not in stage.shown or performer not in stage.marks:
         return None
-    (x, y, _), (radius, height) = stage.marks[performer], bounds.extent_of(stage.shown[performer].act)
+    (x, y, _), (radius, height) = (
+        stage.marks[performer],
+        bounds.extent_of(stage.shown[performer].act),
+    )
     reach = max(FLOOR, 2 * radius)
     box = Bounds((x - reach, y - reach, 0.0), (x + reach, y + reach, height))
     return Framing("floor", box, from_above=True)

@@ -6,13 +6,13 @@ from dataclasses import replace
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tools
-from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui import fonts, theme
+from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
-from vrcanvas.motion.clip import Clip
 from vrcanvas.engine.choice import SourceChoice
+from vrcanvas.motion.clip import Clip
 
 
 def character_of(clip: Clip) -> str:
@@ -44,7 +44,14 @@ class SourceTools(Tools):
         self.surroundings, self.show = context.surroundings, context.toolbox.show
         self._tracks, self._actions = context.engine.tracks, context.actions
         hint = "They leave what they are playing; Undo gives it back"
-        self._offer = Action(self.invitation, hint, self.use, ("u",), lambda: self.seat.choice, icon=self.tabs[0].icon)
+        self._offer = Action(
+            self.invitation,
+            hint,
+            self.use,
+            ("u",),
+            lambda: self.seat.choice,
+            icon=self.tabs[0].icon,
+        )
 
     @property
     def showing(self) -> bool:
@@ -93,7 +100,9 @@ class SourceTools(Tools):
             return action._replace(enabled=lambda: not self.offer and action.enabled())
 
         keep = common["keep"]._replace(do=self.keep, enabled=lambda: self.can_keep)
-        return {name: once_in_use(each) for name, each in {"keep": keep, **self.own_actions()}.items()}
+        return {
+            name: once_in_use(each) for name, each in {"keep": keep, **self.own_actions()}.items()
+        }
 
     @property
     def can_keep(self) -> bool:

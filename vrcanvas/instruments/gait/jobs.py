@@ -23,7 +23,11 @@ from vrcanvas.motion.clip import Clip, posed
 
 LIFE_SIZE = Overrides(life_size=True)
 MARKED = 20  # of a trait's 50: enough to name a cycle by
-_TRAIT_WORDS = {"weight": ("light", "heavy"), "age": ("young", "old"), "danger": ("wary", "prowling")}
+_TRAIT_WORDS = {
+    "weight": ("light", "heavy"),
+    "age": ("young", "old"),
+    "danger": ("wary", "prowling"),
+}
 
 
 class Animal(NamedTuple):

@@ -47,7 +47,9 @@ class Shelf:
         if self._sound:
             self._workspace.start(library.write, contents, writes=True, lane=Lane.QUICK)
         else:  # writing would lose whatever can still be mended in it
-            self._workspace.tell("This is not saved, because your saved gaits could not be read.", True)
+            self._workspace.tell(
+                "This is not saved, because your saved gaits could not be read.", True
+            )
 
     def _added(self, samples: list[Sample]) -> None:
         self.change(self.library.joined(Library(tuple(samples))))

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor import framings
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.editor.ui.buttons import Button
-from vrcanvas.engine import bounds
+from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import bounds
 from vrcanvas.engine.operations import MOST_PERFORMERS
 from vrcanvas.engine.overlay import StandingPicture
 from vrcanvas.engine.playhead import Playhead
@@ -22,16 +22,10 @@ from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.instruments.gait import operations, stepping
 from vrcanvas.instruments.gait.herds import BodyGroup
 from vrcanvas.instruments.gait.parameters import (
-    AGE,
     BONE_SIZE,
-    BY_SPEED,
     CYCLE_RATE,
-    DANGER,
-    GAIT,
     GAIT_VIEW,
-    HEAVINESS,
     JOINT_SIZE,
-    PACE,
     PICTURE,
     PICTURE_MIRROR,
 )
@@ -181,7 +175,9 @@ class GaitTools(SourceTools):
 
     def _side_on(self) -> Stance:
         """How the animal stands to be shaped: on its mark, which no panel hides."""
-        return Stance(heading=SIDE_ON - self.workspace.document[PERFORMERS][self.seat.performer or 0].heading)
+        return Stance(
+            heading=SIDE_ON - self.workspace.document[PERFORMERS][self.seat.performer or 0].heading
+        )
 
     def _follow_line(self, performer: int) -> None:
         if len(points := self.line.points) >= SHORTEST_PATH:
@@ -247,7 +243,13 @@ class GaitTools(SourceTools):
     def own_actions(self) -> Mapping[str, Action]:
         cycles, tool = self._cycles, self._tool
         return {
-            "reins": Action("Reins", "Drive it with your hands", self._press_reins, on=lambda: tool.name == "reins", icon="hands"),
+            "reins": Action(
+                "Reins",
+                "Drive it with your hands",
+                self._press_reins,
+                on=lambda: tool.name == "reins",
+                icon="hands",
+            ),
             "path": Action(
                 "Path",
                 "Draw a path for it on the floor; press again to leave the path",
@@ -271,10 +273,21 @@ class GaitTools(SourceTools):
                 icon="plus",
             ),
             "export-cycle": Action(
-                "Export cycle…", "Write a cycle to a file, with its settings", cycles.export, enabled=lambda: cycles.is_ready, icon="file-export"
+                "Export cycle…",
+                "Write a cycle to a file, with its settings",
+                cycles.export,
+                enabled=lambda: cycles.is_ready,
+                icon="file-export",
             ),
-            "reopen": Action("Reopen…", "Bring back a cycle's settings", cycles.reopen, icon="clock-rotate-left"),
-            "samples": Action("Samples…", "The captured strides that gaits are blended from", self._show_samples, icon="shoe-prints"),
+            "reopen": Action(
+                "Reopen…", "Bring back a cycle's settings", cycles.reopen, icon="clock-rotate-left"
+            ),
+            "samples": Action(
+                "Samples…",
+                "The captured strides that gaits are blended from",
+                self._show_samples,
+                icon="shoe-prints",
+            ),
         }
 
     def _press_move_joints(self) -> None:

@@ -5,7 +5,11 @@ from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.gait.parameters import AGE, BY_SPEED, DANGER, GAIT, HEAVINESS, PACE, STEER
 
-_TRAITS = {HEAVINESS: "From light to heavy", AGE: "From young to old", DANGER: "From prey to predator"}
+_TRAITS = {
+    HEAVINESS: "From light to heavy",
+    AGE: "From young to old",
+    DANGER: "From prey to predator",
+}
 
 
 def draw(ui: Ui, workspace: Workspace, actions: Actions) -> None:

@@ -53,15 +53,27 @@ class GaitPages:
         ui.space()
         ui.buttons(
             *(
-                Button(f"page:{name}", label, hint, partial(self._turn_to, name), name == self.page, icon=icon, kind="tab")
+                Button(
+                    f"page:{name}",
+                    label,
+                    hint,
+                    partial(self._turn_to, name),
+                    name == self.page,
+                    icon=icon,
+                    kind="tab",
+                )
                 for name, (label, icon, hint) in _PAGES.items()
             ),
             self._actions.button("samples")._replace(kind="flat"),
         )
         with ui.scrolling(self.page):
-            {"motion": self._motion, "shape": self._shape_page.draw, "view": self._view}[self.page](ui)
+            {"motion": self._motion, "shape": self._shape_page.draw, "view": self._view}[self.page](
+                ui
+            )
 
-    def _options(self, ui: Ui, parameter: Parameter, hint: str, icons: dict[str, str] | None = None) -> None:
+    def _options(
+        self, ui: Ui, parameter: Parameter, hint: str, icons: dict[str, str] | None = None
+    ) -> None:
         hints = dict.fromkeys(parameter.choices, hint)
         if chosen := ui.options(parameter.address, hints, self._workspace.value(parameter), icons):
             self._workspace.set_value(parameter, chosen)

@@ -5,17 +5,16 @@ from pathlib import Path
 
 from vrcanvas.editor.chooser import FileChooser, SaveChooser
 from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.editor.picker import Picker
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import clips
 from vrcanvas.instruments.gait import library
 from vrcanvas.instruments.gait.sample import EXTREMES, GAITS, TRAITS, Sample
 from vrcanvas.instruments.gait.shelf import Shelf
-
 
 
 class SamplesPage(Dialog):
@@ -33,12 +32,16 @@ class SamplesPage(Dialog):
         ui.say("Choose an extreme above, then the samples that stand for it.")
         shelved = self._shelf.library
         for gait in GAITS:
-            hints = {f"{trait} {gait}": " + ".join(shelved.picked(f"{trait} {gait}")) for trait in TRAITS}
+            hints = {
+                f"{trait} {gait}": " + ".join(shelved.picked(f"{trait} {gait}")) for trait in TRAITS
+            }
             self._extreme = ui.options("extreme", hints, self._extreme) or self._extreme
         ui.heading(f"What stands for the {self._extreme}")
         picked, height = shelved.picked(self._extreme), ui.row_height(2)
         with ui.scrolling("samples"):
-            for sample in ui.lines(list(shelved.every.values()), lambda each: f"sample:{each.name}", height):
+            for sample in ui.lines(
+                list(shelved.every.values()), lambda each: f"sample:{each.name}", height
+            ):
                 self._draw_sample(ui, sample, sample.name in picked, height)
 
     def _draw_sample(self, ui: Ui, sample: Sample, is_picked: bool, height: float) -> None:
@@ -60,7 +63,16 @@ class SamplesPage(Dialog):
         ui.beside()
         is_sure = self._doomed == name
         label, hint = "Sure?" if is_sure else "Delete", "This cannot be undone"
-        if ui.button(f"delete:{name}", label, hint, icon="trash", on=is_sure, kind="danger", width=button, height=height):
+        if ui.button(
+            f"delete:{name}",
+            label,
+            hint,
+            icon="trash",
+            on=is_sure,
+            kind="danger",
+            width=button,
+            height=height,
+        ):
             self._doomed = "" if is_sure else name
             if is_sure:
                 self._shelf.delete_sample(name)
@@ -68,9 +80,27 @@ class SamplesPage(Dialog):
 
     def buttons(self) -> Sequence[Button]:
         return [
-            Button("add-clip", "Add a clip…", "Fit a sample to a clip in the library", self._add_clip, icon="plus"),
-            Button("add-file", "Add a file…", "BVH, glTF, tracks in CSV, or shared gaits", self._add_file, icon="folder-open"),
-            Button("share", "Share…", "Write your samples and shapes to a file", self._share, icon="share-from-square"),
+            Button(
+                "add-clip",
+                "Add a clip…",
+                "Fit a sample to a clip in the library",
+                self._add_clip,
+                icon="plus",
+            ),
+            Button(
+                "add-file",
+                "Add a file…",
+                "BVH, glTF, tracks in CSV, or shared gaits",
+                self._add_file,
+                icon="folder-open",
+            ),
+            Button(
+                "share",
+                "Share…",
+                "Write your samples and shapes to a file",
+                self._share,
+                icon="share-from-square",
+            ),
             *super().buttons(),
         ]
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.filing import Filing
-from vrcanvas.editor.ui.buttons import Button
-from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.text_page import TextPage
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import pictures
 from vrcanvas.instruments.gait import operations
@@ -62,11 +62,28 @@ class ShapePage:
             self._draw_picture(ui)
 
     def _draw_saved(self, ui: Ui, shape: Shape | None, has_own_body: bool) -> None:
-        name, saved = shape.name if shape else "", [kept.name for kept in self._shelf.library.shapes]
+        name, saved = (
+            shape.name if shape else "",
+            [kept.name for kept in self._shelf.library.shapes],
+        )
         own = partial(self._shaping.give, None)
         ui.buttons(
-            Button("own-body", "Own body", "The quadruped that it wore or played before", own, not shape, has_own_body),
-            Button("load-shape", "Load…", "One of the shapes that you have saved", partial(self._load, name), enabled=bool(saved), icon="folder-open"),
+            Button(
+                "own-body",
+                "Own body",
+                "The quadruped that it wore or played before",
+                own,
+                not shape,
+                has_own_body,
+            ),
+            Button(
+                "load-shape",
+                "Load…",
+                "One of the shapes that you have saved",
+                partial(self._load, name),
+                enabled=bool(saved),
+                icon="folder-open",
+            ),
             Button(
                 "save-shape",
                 "Save…",
@@ -75,13 +92,25 @@ class ShapePage:
                 enabled=bool(shape),
                 icon="floppy-disk",
             ),
-            Button("delete-shape", "Delete", "Take it out of your saved shapes", partial(self._delete, name), enabled=name in saved, icon="trash", kind="danger"),
+            Button(
+                "delete-shape",
+                "Delete",
+                "Take it out of your saved shapes",
+                partial(self._delete, name),
+                enabled=name in saved,
+                icon="trash",
+                kind="danger",
+            ),
         )
 
     def _load(self, chosen: str) -> None:
         saved = {kept.name: kept for kept in self._shelf.library.shapes}
         labels = {name: name for name in saved}
-        self._show(Picker("Load which shape?", labels, chosen, lambda name: self._shaping.give(saved[name])))
+        self._show(
+            Picker(
+                "Load which shape?", labels, chosen, lambda name: self._shaping.give(saved[name])
+            )
+        )
 
     def _save(self, shape: Shape | None, name: str) -> None:
         if name.casefold() in PRESETS or not name:
@@ -91,17 +120,26 @@ class ShapePage:
 
     def _delete(self, name: str) -> None:
         self._shelf.delete_shape(name)
-        self._workspace.tell(f"Deleted the saved shape {name}. This animal keeps it, so Save brings it back.")
+        self._workspace.tell(
+            f"Deleted the saved shape {name}. This animal keeps it, so Save brings it back."
+        )
 
     def _draw_symmetry(self, ui: Ui, shape: Shape) -> None:
         shaping = self._shaping
 
         def copy(side: str, other: str) -> Button:
             hint = f"Make the {other} like the {side.lower()}"
-            return Button(f"mirror:{side}", f"{side} → {other}", hint, lambda: shaping.edit(shape.mirrored(side)))
+            return Button(
+                f"mirror:{side}",
+                f"{side} → {other}",
+                hint,
+                lambda: shaping.edit(shape.mirrored(side)),
+            )
 
         ui.heading("Moving joints")
-        if ui.switch("both-sides", "Both sides together", shaping.both_sides, "Move left and right as one"):
+        if ui.switch(
+            "both-sides", "Both sides together", shaping.both_sides, "Move left and right as one"
+        ):
             shaping.both_sides = not shaping.both_sides
         ui.buttons(copy("Left", "right"), copy("Right", "left"))
 
@@ -122,8 +160,22 @@ class ShapePage:
         has_picture = bool(workspace.document[PICTURES])
         choose = partial(self._filing.choose_file, "A reference picture", pictures.EXTENSIONS, read)
         ui.buttons(
-            Button("picture", "Choose…", "Put a reference picture behind the rig", choose, icon="folder-open"),
-            Button("no-picture", "Remove", "Take the picture away", remove, enabled=has_picture, icon="trash", kind="danger"),
+            Button(
+                "picture",
+                "Choose…",
+                "Put a reference picture behind the rig",
+                choose,
+                icon="folder-open",
+            ),
+            Button(
+                "no-picture",
+                "Remove",
+                "Take the picture away",
+                remove,
+                enabled=has_picture,
+                icon="trash",
+                kind="danger",
+            ),
         )
         if has_picture:
             ui.parameter(PICTURE_MIRROR, "Mirror the picture")

@@ -55,4 +55,4 @@ class BodyNotice:
         elif choice.clip in self._workspace.document[CLIPS]:
             hint = f"Make {own} their costume, which the graph is then fitted to"
             if ui.button("keep-body", "Keep own body", hint, icon="shirt", width=ui.width):
-                operations.WEAR(self._workspace.project, performer, choice.clip)
+                operations.set_costume(self._workspace, performer, choice.clip)

@@ -72,13 +72,17 @@ class Chart:
         for key, recipe in sorted(self._graphs.recipes.items()):
             voice = guided.ensemble.voices.get(key) if guided else None
             count = len(voice.graph.actions) if voice else 0
-            title = f"{recipe.name[:1].upper()}{recipe.name[1:]}: {count} action{'s' * (count != 1)}"
+            title = (
+                f"{recipe.name[:1].upper()}{recipe.name[1:]}: {count} action{'s' * (count != 1)}"
+            )
             if key == BODY:
                 ui.heading(title)
             else:
                 hint = "Choose the clips of this part's graph, or delete the part"
                 choose = partial(self._commands.choose_clips, key)
-                button = Button(f"clips:{recipe.name}", "Choose clips…", hint, choose, icon="list-check")
+                button = Button(
+                    f"clips:{recipe.name}", "Choose clips…", hint, choose, icon="list-check"
+                )
                 _draw_header(ui, title, button)
             if voice:
                 self._draw_actions(ui, key, voice)
@@ -92,10 +96,14 @@ class Chart:
             width = ui.width - ui.width_for("Cancel") - ui.metrics.gap
             ui.meter(f"Building: {progress[0]} of {progress[1]}", progress[0] / progress[1], width)
             ui.beside()
-            if ui.button("cancel-build", "Cancel", "Stop building, and keep the graph that there was"):
+            if ui.button(
+                "cancel-build", "Cancel", "Stop building, and keep the graph that there was"
+            ):
                 graphs.cancel()
         elif graphs.stopped:
-            build = Button("build", "Build", "Build what was cancelled", graphs.resume, icon="hammer")
+            build = Button(
+                "build", "Build", "Build what was cancelled", graphs.resume, icon="hammer"
+            )
             _draw_header(ui, "The graph is not up to date.", build)
 
     def _reported(self) -> str:
@@ -119,7 +127,9 @@ class Chart:
         first = Rect(top.x, top.y, width, metrics.row)
 
         def place_of(name: str) -> Rect | None:
-            index = graph.by_name.get(name.removeprefix(prefix)) if name.startswith(prefix) else None
+            index = (
+                graph.by_name.get(name.removeprefix(prefix)) if name.startswith(prefix) else None
+            )
             pitch = metrics.row + (metrics.gap if ui.is_floating else 1)
             return None if index is None else first._replace(y=top.y + index // across * pitch)
 
@@ -135,7 +145,9 @@ class Chart:
                     ui.beside()
                 self._draw_action(ui, prefix, key, voice, index, width)
 
-    def _draw_action(self, ui: Ui, prefix: str, key: int, voice: Voice, index: int, width: float) -> None:
+    def _draw_action(
+        self, ui: Ui, prefix: str, key: int, voice: Voice, index: int, width: float
+    ) -> None:
         graph, painter, rounding = voice.graph, Painter(), ui.metrics.rounding
         action, is_live = graph.actions[index], voice.live and voice.action == index
         name, frames = prefix + action.name, action.last - action.first

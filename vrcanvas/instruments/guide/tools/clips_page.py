@@ -88,8 +88,18 @@ class ClipsPage(Dialog):
             operations.choose_clips(self._project, self._key, clips)
 
         buttons = (
-            Button("all", "All", "Use every clip that is listed", lambda: choose(self._used | {*self._found})),
-            Button("none", "None", "Use none of those that are listed", lambda: choose(self._used - {*self._found})),
+            Button(
+                "all",
+                "All",
+                "Use every clip that is listed",
+                lambda: choose(self._used | {*self._found}),
+            ),
+            Button(
+                "none",
+                "None",
+                "Use none of those that are listed",
+                lambda: choose(self._used - {*self._found}),
+            ),
         )
         width = ui.width - ui.toolbar_width(buttons) - ui.metrics.gap
         self._words = ui.field("clips-search", self._words, "Search the library", width=width).text
@@ -100,12 +110,16 @@ class ClipsPage(Dialog):
     def _draw_joining(self, ui: Ui, recipe: Recipe) -> None:
         hint = "How far apart two poses may be and still join. A larger distance keeps more clips"
         text, shown = "" if recipe.tolerance else "auto", round(100 * recipe.tolerance, 3)
-        centimetres = ui.slider("tolerance", "Joins within", shown, (0, 40, 1), "cm", hint, text=text)
+        centimetres = ui.slider(
+            "tolerance", "Joins within", shown, (0, 40, 1), "cm", hint, text=text
+        )
         if centimetres is not None:
             operations.set_tolerance(self._project, self._key, centimetres / 100, ui.press)
         with ui.table("mirroring", (1, 1)):
             ui.cell()
-            if ui.switch("mirror", "Mirrored clips", recipe.mirrored, "Add each clip's mirror image"):
+            if ui.switch(
+                "mirror", "Mirrored clips", recipe.mirrored, "Add each clip's mirror image"
+            ):
                 operations.mirror_clips(self._project, self._key, not recipe.mirrored)
             ui.cell()
             if progress := self._graphs.progress:
@@ -147,13 +161,19 @@ class ClipsPage(Dialog):
         if self._held and self._held.clip == key:
             cuts = [*self._held.others, self._held.at]
         painter, rect = Painter(), bar.rect
-        painter.box(rect, theme.faded(theme.GOOD, 0.4) if is_kept else theme.WELL, ui.metrics.rounding)
+        painter.box(
+            rect, theme.faded(theme.GOOD, 0.4) if is_kept else theme.WELL, ui.metrics.rounding
+        )
         for cut in cuts if is_used else ():
             x = rect.x + rect.width * cut / (act.clip.duration or 1.0)
             painter.box(Rect(x - 1, rect.y, 2, rect.height), theme.faded(theme.WHITE, 0.55))
         if bar.spot:
-            painter.box(Rect(rect.x + bar.share * rect.width - 1, rect.y, 2, rect.height), theme.PLAYHEAD)
-        painter.text(rect.inset(ui.metrics.font / 2, 0), text, theme.TEXT if is_kept else theme.SELECTION)
+            painter.box(
+                Rect(rect.x + bar.share * rect.width - 1, rect.y, 2, rect.height), theme.PLAYHEAD
+            )
+        painter.text(
+            rect.inset(ui.metrics.font / 2, 0), text, theme.TEXT if is_kept else theme.SELECTION
+        )
 
     def _cut(self, bar: Area, key: int, cuts: Sequence[float], reach: float) -> None:
         """`reach` is the share of the bar within which a press takes a cut."""
@@ -182,11 +202,15 @@ class ClipsPage(Dialog):
 
     def buttons(self) -> Sequence[Button]:
         hint = "Its joints follow the whole body again"
-        delete = Button("delete-part", "Delete this part", hint, self._delete_part, icon="trash", kind="danger")
+        delete = Button(
+            "delete-part", "Delete this part", hint, self._delete_part, icon="trash", kind="danger"
+        )
         return [*([] if self._key == BODY else [delete]), *super().buttons()]
 
 
 def _described(source: SourceClip, cuts: int, is_corrected: bool) -> str:
     if source.left_out:
         return f"Left out: {source.left_out}"
-    return (f"{cuts + 1} actions" if cuts else "1 action") + (", cut by you" if is_corrected else "")
+    return (f"{cuts + 1} actions" if cuts else "1 action") + (
+        ", cut by you" if is_corrected else ""
+    )

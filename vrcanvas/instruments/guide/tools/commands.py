@@ -29,10 +29,16 @@ class GuideTool(NamedTuple):
 
 
 TOOLS = {
-    "pull": GuideTool("hand-back-fist", "Pinch a limb, pull it and let go. Pull the waist to steer. A tap repeats the action"),
+    "pull": GuideTool(
+        "hand-back-fist",
+        "Pinch a limb, pull it and let go. Pull the waist to steer. A tap repeats the action",
+    ),
     "curve": GuideTool("bezier-curve", "Pinch a limb and draw the curve that it should follow"),
     "slow": GuideTool("hand", "Drag a limb or the waist, on top of the motion"),
-    "ring": GuideTool("circle-nodes", "The next actions hang in a ring. Point at one to see it; press it to play it"),
+    "ring": GuideTool(
+        "circle-nodes",
+        "The next actions hang in a ring. Point at one to see it; press it to play it",
+    ),
     "path": GuideTool("route", "Draw a path on the floor, and the character walks it"),
 }
 
@@ -142,9 +148,15 @@ class GuideCommands:
                 icon="puzzle-piece",
             ),
             "to-canvas": Action(
-                "To canvas", "Lay the graph out as curves", self._lay_out, enabled=is_listed, icon="share-nodes"
+                "To canvas",
+                "Lay the graph out as curves",
+                self._lay_out,
+                enabled=is_listed,
+                icon="share-nodes",
             ),
-            FROM_CANVAS.address: switch(self._workspace, FROM_CANVAS, "Use canvas", drawn, icon="pen-nib"),
+            FROM_CANVAS.address: switch(
+                self._workspace, FROM_CANVAS, "Use canvas", drawn, icon="pen-nib"
+            ),
         }
 
     def choose_clips(self, graph: int) -> None:

@@ -1,21 +1,21 @@
 """The guide in the studio: what each of its tools does with the hands."""
 
 import math
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
-from collections.abc import Mapping
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor import framings
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.editor.reaching import arrow
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.overlay import Double
 from vrcanvas.engine.playhead import Playhead
@@ -35,13 +35,13 @@ from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.instruments.guide.records import STEPS
 from vrcanvas.instruments.guide.repertoire import LIMBS
 from vrcanvas.instruments.guide.source import GuidedPerformers
+from vrcanvas.instruments.guide.tools.body_notice import BodyNotice
 from vrcanvas.instruments.guide.tools.chart import Chart
+from vrcanvas.instruments.guide.tools.commands import TOOLS, GuideCommands, toggle_repeat
 from vrcanvas.instruments.guide.tools.floor_path import FloorPath
+from vrcanvas.instruments.guide.tools.inspector import GuideInspector
 from vrcanvas.instruments.guide.tools.pulling import Hold, Pulling
 from vrcanvas.instruments.guide.tools.ring import ActionRing
-from vrcanvas.instruments.guide.tools.commands import TOOLS, GuideCommands, toggle_repeat
-from vrcanvas.instruments.guide.tools.body_notice import BodyNotice
-from vrcanvas.instruments.guide.tools.inspector import GuideInspector
 from vrcanvas.instruments.guide.tools.rules import RuleMaker
 
 DEAD_ZONE = 0.06  # in heights: a shorter pull has no direction to speak of
@@ -72,11 +72,21 @@ class GuideTools(SourceTools):
         self.pulling, self.ring = Pulling(self.workspace, self.seat), ActionRing(self.seat)
         self.path = FloorPath(self.workspace, self.surroundings)
         scene, seat, source = context.engine.scene, self.seat, self._source
-        self._rules, self._body_notice = RuleMaker(self.workspace, self.graphs), BodyNotice(scene, seat)
+        self._rules, self._body_notice = (
+            RuleMaker(self.workspace, self.graphs),
+            BodyNotice(scene, seat),
+        )
         self._commands = GuideCommands(context, source, self._browse, self.cancel)
-        self._chart = Chart(self.workspace, seat, source, self._commands, self._rules, context.actions)
+        self._chart = Chart(
+            self.workspace, seat, source, self._commands, self._rules, context.actions
+        )
         self._inspector = GuideInspector(
-            self.workspace, context.actions, self._commands, self.pulling, self._rules, self._body_notice
+            self.workspace,
+            context.actions,
+            self._commands,
+            self.pulling,
+            self._rules,
+            self._body_notice,
         )
         self.pointed: tuple[int, list[int]] | None = None  # a graph's actions, for a ghost to play
         self._ghosted: tuple[object, float] = (None, 0.0)

@@ -6,10 +6,10 @@ import numpy as np
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace
@@ -65,7 +65,9 @@ class PartPage(Dialog):
                     icon="square-check" if is_inside else "bone",
                     on=is_inside,
                     tint=theme.FAINT,
-                    indent=min(INDENT * font * (self._depths[joint] - self._depths[1]), ui.width / 2),
+                    indent=min(
+                        INDENT * font * (self._depths[joint] - self._depths[1]), ui.width / 2
+                    ),
                 ):
                     self._toggle(joint)
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.controls.state import Hand
+from vrcanvas.editor.framings import Alcove
 from vrcanvas.editor.reaching import Reach
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.tools import ToolInput
-from vrcanvas.editor.framings import Alcove
-from vrcanvas.controls.state import Hand
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.overlay import Caption, Double
 from vrcanvas.engine.wires import Wire

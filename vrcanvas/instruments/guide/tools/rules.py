@@ -63,7 +63,14 @@ class RuleMaker:
         ui.heading("Rules between parts")
         ui.buttons(
             *(
-                Button(f"rule:{kind}", kind.title(), hint, partial(self._begin, kind), kind == self._kind, icon=_ICONS[kind])
+                Button(
+                    f"rule:{kind}",
+                    kind.title(),
+                    hint,
+                    partial(self._begin, kind),
+                    kind == self._kind,
+                    icon=_ICONS[kind],
+                )
                 for kind, hint in _HINTS.items()
             )
         )

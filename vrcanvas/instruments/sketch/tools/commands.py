@@ -1,7 +1,6 @@
 """What can be done to a sketch, from its panels, its context menu, the Tools menu or the search."""
 
 from collections.abc import Callable
-from functools import partial
 
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.dialog import Dialog

@@ -135,7 +135,7 @@ class Drafting:
         """And say what went."""
         glyphs = self._scores.glyphs(self._seat.performer)
         is_one = len(keys) == 1
-        what = f"“{glyphs[keys[0]].meaning}”" if is_one and keys[0] in glyphs else "a sketch" 
+        what = f"“{glyphs[keys[0]].meaning}”" if is_one and keys[0] in glyphs else "a sketch"
         operations.delete_marks(self._workspace.project, keys, label)
         self._workspace.tell(
             f"Deleted {what}. Undo brings it back."

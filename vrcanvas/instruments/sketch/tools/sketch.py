@@ -3,22 +3,22 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
-from vrcanvas.editor.actions import Action
-from functools import partial
 from vrcanvas.editor import framings
-from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.editor.ui.buttons import Button
-from vrcanvas.engine import bounds
+from vrcanvas.editor.actions import Action
 from vrcanvas.editor.pointer import tip_of
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import bounds
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.overlay import Caption, Double
@@ -32,11 +32,19 @@ from vrcanvas.instruments.sketch.parameters import SWING
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS
 from vrcanvas.instruments.sketch.score import length_of
 from vrcanvas.instruments.sketch.source import Sketches
-from vrcanvas.instruments.sketch.tools.drafting import Drafting
-from vrcanvas.instruments.sketch.tools.pen import Pen
-from vrcanvas.instruments.sketch.tools.inspector import SketchInspector
 from vrcanvas.instruments.sketch.tools.commands import SketchCommands
-from vrcanvas.instruments.sketch.tools.stand import GRID, RANGE, RIM, TALLEST, Stand, at_a_desk, at_hand
+from vrcanvas.instruments.sketch.tools.drafting import Drafting
+from vrcanvas.instruments.sketch.tools.inspector import SketchInspector
+from vrcanvas.instruments.sketch.tools.pen import Pen
+from vrcanvas.instruments.sketch.tools.stand import (
+    GRID,
+    RANGE,
+    RIM,
+    TALLEST,
+    Stand,
+    at_a_desk,
+    at_hand,
+)
 from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
 from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
@@ -169,7 +177,13 @@ class SketchTools(SourceTools):
 
     def own_actions(self) -> Mapping[str, Action]:
         hint = "Lay the sketch over what the performer plays, instead of the still pose"
-        on_top = Action("On top of their motion", hint, self.toggle_on_top, on=lambda: self.on_top, icon="layer-group")
+        on_top = Action(
+            "On top of their motion",
+            hint,
+            self.toggle_on_top,
+            on=lambda: self.on_top,
+            icon="layer-group",
+        )
         return {**self._commands.all(), "on-top": on_top}
 
     def begin_frame(self) -> None:

@@ -1,18 +1,18 @@
 """Where the still copy stands in the room. For a path it shrinks onto a map of the stage."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Turn, Vector
-from vrcanvas.editor.tools import ToolInput
-from typing import NamedTuple
 from vrcanvas.editor.framings import Alcove
+from vrcanvas.editor.tools import ToolInput
 from vrcanvas.engine.bounds import Extent
-from vrcanvas.motion.stance import Stance
 from vrcanvas.instruments.sketch.meaning import Sight
 from vrcanvas.kernels import Array
+from vrcanvas.motion.stance import Stance
 
 RANGE = 3.0  # metres of stage from the middle of the map to its edge
 TILT, SHRINKING = math.radians(62), 0.3  # of the map towards a desk's camera; seconds

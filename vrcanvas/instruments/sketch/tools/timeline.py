@@ -26,11 +26,19 @@ _LANGUAGE = (
     ("arrow-trend-up", "An arrow from a hand or a foot is followed."),
     ("left-right", "An arrow with two heads swings to and fro."),
     ("route", "A ring round the whole character opens a map, to draw a path on."),
-    ("object-group", "A ring round arrows groups them. Ticks across it give its place in the order."),
+    (
+        "object-group",
+        "A ring round arrows groups them. Ticks across it give its place in the order.",
+    ),
     ("hand-pointer", "A tap on a sketch reads it another way."),
     ("eraser", "A scribble deletes what it covers."),
 )
-_ICONS = {"turn": "arrow-rotate-right", "follow": "arrow-trend-up", "path": "route", "group": "object-group"}
+_ICONS = {
+    "turn": "arrow-rotate-right",
+    "follow": "arrow-trend-up",
+    "path": "route",
+    "group": "object-group",
+}
 
 
 def _icon(mark: Mark) -> str:
@@ -41,7 +49,12 @@ class SlotsBoard:
     """Draws the sketch's time slots as lanes that can be dragged, above a list of its marks."""
 
     def __init__(
-        self, workspace: Workspace, seat: Seat, scores: Scores, drafting: Drafting, commands: SketchCommands
+        self,
+        workspace: Workspace,
+        seat: Seat,
+        scores: Scores,
+        drafting: Drafting,
+        commands: SketchCommands,
     ) -> None:
         self._workspace, self._seat = workspace, seat
         self._scores, self._drafting, self._commands = scores, drafting, commands
@@ -68,7 +81,9 @@ class SlotsBoard:
         scores, marks, pointed = self._scores, self._workspace.document[MARKS], None
         glyphs = scores.glyphs(self._seat.performer)
         ui.heading("Sketches")
-        for key in ui.lines([key for key in glyphs if key in marks], "mark:{}".format, ui.row_height()):
+        for key in ui.lines(
+            [key for key in glyphs if key in marks], "mark:{}".format, ui.row_height()
+        ):
             name, slot = f"mark:{key}", scores.numbers.get(key)
             if ui.row(
                 name,
@@ -98,10 +113,16 @@ class SlotsBoard:
             x = round(ruler.x + ruler.width * tick * step / self._seconds)
             painter.box(Rect(x, ruler.y, 1, font), theme.EDGE)
             if x + 2.5 * font < ruler.right:
-                painter.text(Rect(x + 4, ruler.y, 4 * font, font), f"{tick * step:g} s", theme.FAINT)
+                painter.text(
+                    Rect(x + 4, ruler.y, 4 * font, font), f"{tick * step:g} s", theme.FAINT
+                )
         for number, span in list(self._scores.spans.items()):
-            icon, hint = ("eye-slash", "Play this slot again") if span.muted else ("eye", "Mute this slot")
-            if ui.button(f"mute:{number}", str(number), hint, icon=icon, on=span.muted, width=mute_width):
+            icon, hint = (
+                ("eye-slash", "Play this slot again") if span.muted else ("eye", "Mute this slot")
+            )
+            if ui.button(
+                f"mute:{number}", str(number), hint, icon=icon, on=span.muted, width=mute_width
+            ):
                 operations.mute_slot(self._workspace.project, number, not span.muted)
             ui.beside()
             lane = self._draw_lane(ui, number, span)
@@ -126,9 +147,15 @@ class SlotsBoard:
         face = theme.BUTTON if span.muted else theme.CHOSEN_HOVER if lane.spot else theme.CHOSEN
         painter.box(rect, theme.WELL, ui.metrics.rounding)
         painter.box(block, face, ui.metrics.rounding)
-        painter.box(Rect(right - 5, rect.y + rect.height / 4, 2, rect.height / 2), theme.faded(theme.WHITE, 0.6))
+        painter.box(
+            Rect(right - 5, rect.y + rect.height / 4, 2, rect.height / 2),
+            theme.faded(theme.WHITE, 0.6),
+        )
         # The words go wherever there is most room: on the slot, after it or before it.
-        after, before = rect._replace(x=right, width=rect.right - right), rect._replace(width=left - rect.x)
+        after, before = (
+            rect._replace(x=right, width=rect.right - right),
+            rect._replace(width=left - rect.x),
+        )
         is_roomy = block.width > fonts.width_of(text) + font
         room = block if is_roomy else max(block, after, before, key=lambda part: part.width)
         colour = theme.QUIET if span.muted else theme.TEXT
@@ -141,7 +168,10 @@ class SlotsBoard:
         """`edge` is the seconds at its end that stretch it."""
         if lane.spot is None:
             return
-        project, at = self._workspace.project, (lane.spot[0] - lane.rect.x) / lane.rect.width * self._seconds
+        project, at = (
+            self._workspace.project,
+            (lane.spot[0] - lane.rect.x) / lane.rect.width * self._seconds,
+        )
         if lane.is_pressed:
             self._held = (at, span, at > span.end - min(edge, span.seconds / 2))
         elif self._held:
@@ -150,6 +180,8 @@ class SlotsBoard:
             if not by and span == was:
                 return
             if is_stretching:
-                operations.stretch_slot(project, number, round(max(was.seconds + by, SHORTEST), 3), group)
+                operations.stretch_slot(
+                    project, number, round(max(was.seconds + by, SHORTEST), 3), group
+                )
             else:
                 operations.move_slot(project, number, round(max(was.start + by, 0.0), 3), group)
