@@ -34,6 +34,12 @@ def title_of(layout: str, name: str, words: str = "") -> str:
     return f"{words}###{layout}/{name}"
 
 
+def is_in_the_docks() -> bool:
+    """Whether the window that is being laid out is, or else floats, alone or with others."""
+    node = _builder.get_window_dock_node()
+    return node is not None and _builder.dock_node_get_root_node(node).is_dock_space()
+
+
 def build(dock: int, layout: str, room: Rect, open_panels: list[str]) -> None:
     """The stage shows through what is left in the middle."""
     shares, (_, _, width, height) = _SHARES[layout], room
