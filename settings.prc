@@ -139,5 +139,7 @@ vrcanvas-room-seated false
 vrcanvas-room-timings false
 # Pixels in a point of a desk's panels: 1, 1.25, 1.5, 2 or 3; or auto, which follows the window.
 vrcanvas-room-panel-size auto
+# At a desk, whether files are chosen in the system's dialogs, or in the studio's own browser.
+vrcanvas-files-system-dialogs true
 # Whether a start with no project begins the tour. Ending the tour turns this off.
 vrcanvas-room-tour true

@@ -31,7 +31,6 @@ def _newest(hands: Hands) -> str:
 def animator(hands: Hands, character: str, walk: str, jump: str, look: Look) -> int:
     """It ends with the Export page open. Returns the frame that the moved beat was at."""
     hands.choose(character)
-    hands.tab("clips")
     hands.click("wear")
     look("open")
     _splice(hands, walk, jump)
@@ -115,7 +114,7 @@ def puppeteer(hands: Hands, music: str, hear: Callable[[Tracker], object], look:
             hands.frame()
 
     stand(0.4, 0.4, 0.2)
-    for button in ("settings", "gear", "gear:calibrate"):
+    for button in ("gear", "gear:calibrate"):
         hands.click(button)
         stand(0.4, 0.4, 0.1)
     hands.click("marks")
@@ -158,10 +157,7 @@ def puppeteer(hands: Hands, music: str, hear: Callable[[Tracker], object], look:
 
     hands.use("guide")
     hands.click("clips:whole body")
-    chip = f"use:{_newest(hands)}"
-    while chip not in (chips := {widget.name: widget.on for widget in hands.widgets}):
-        hands.click("clips-next")
-    if not chips[chip]:
+    if not hands.reach(chip := f"use:{_newest(hands)}").on:
         hands.click(chip)
     hands.slide("tolerance", 0.5)
     look("graph")
@@ -181,11 +177,9 @@ def stage_manager(hands: Hands, look: Look) -> None:
     hands.use("gait")
     hands.click("add-herd")
     hands.tab("show")
-    for button in ("page:light", "/stage/backdrop:dusk", "page:camera"):
-        hands.click(button)
+    hands.click("/stage/backdrop:dusk")
     hands.slide("/camera/distance", 0.75)
-    for button in ("page:cues", "capture"):
-        hands.click(button)
+    hands.click("capture")
     hands.wait(1.0)
     look("herd")
     cueing.add_cue(hands, "name", "=gallop", "add:value", "pick:/gait/gait", "=20", "fade", "=3")

@@ -8,8 +8,6 @@ from tests.support.studios import document, line, names, notices, started
 from tools import guiding, puppetry, riding, sketching, strings
 from tools.cueing import add_cue, go
 from tools.scripted import on_sheet, wavy
-from vrcanvas import settings
-from vrcanvas.app import pictures
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.messages import FirstRun
@@ -33,7 +31,7 @@ def button_captions(hands):
 
 
 def tour_step(hands):
-    """From 1, as the board says it, or None once the tour is over."""
+    """From 1, as the panels say it, or None once the tour is over."""
     texts = (widget.text for widget in hands.widgets if widget.kind == "tour")
     return next((int(text.split()[0]) for text in texts), None)
 
@@ -109,7 +107,7 @@ def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
     hands.use("guide")
     done()
     assert steps == [*range(1, 10), None] and not hands.value(parameters.TOUR)
-    for button in ("settings", "tour", "end-tour"):
+    for button in ("tour", "end-tour"):
         assert (tour_step(hands) == 1) == (button == "end-tour")
         hands.click(button)
     assert tour_step(hands) is None
@@ -168,7 +166,7 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
 
     mouse.tab("tracks")
     for button in ("add-track", "pick:clip", f"pick:{name}"):
-        mouse.find(button, "pick")
+        mouse.click(button)
     for track in ("Head", "marionette"):
         puppetry.add_track(mouse, track)
         mouse.workspace.override(LED, 1.0)
@@ -177,7 +175,7 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
     mouse.use("guide")
     for button in ("clips:whole body", "none"):
         mouse.click(button)
-    mouse.find(f"use:{name}", "clips")
+    mouse.click(f"use:{name}")
     mouse.slide("tolerance", 1)
     mouse.click("done")
     assert guiding.guide_of(mouse).guided and moves()
@@ -230,17 +228,17 @@ def test_the_overlay_shows_each_stages_time(mouse):
     assert (
         table[WHOLE][0] == pytest.approx(sum(table[name][0] for name in STAGES)) == next(ticks) - 1
     )
-    before = pictures.of_studio(mouse.studio, settings.read(), (320, 180))
+    assert not mouse.shown("timing")
     mouse.key("f3")
-    (shown,) = (widget for widget in mouse.widgets if widget.kind == "table")
-    assert f"{WHOLE}\t{table[WHOLE][0]:.2f}" in shown.text
-    assert (pictures.of_studio(mouse.studio, settings.read(), (320, 180)) != before)[
-        :, :180
-    ].mean() > 0.03
+    mouse.wait(0.1)
+    shown = {widget.text: widget for widget in mouse.shown("timing")}
+    assert shown[WHOLE].detail.startswith(f"{table[WHOLE][0]:.2f}")
+    assert all(widget.is_in_view for widget in shown.values())
 
 
 def test_a_hand_at_rest_reaches_every_tab_from_every_other(ray):
-    names = [widget.name[4:] for widget in ray.widgets if widget.kind == "tab"]
+    names = [widget.name[4:] for widget in ray.widgets if widget.name.startswith("tab:")]
+    assert len(names) == 7
     for first in names:
         for name in (first, names[-1], first, names[0]):
             ray.tab(name)

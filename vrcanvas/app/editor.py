@@ -141,6 +141,14 @@ class Editor:
             self.toolbox.add(instrument.name, instrument.load(instrument.tools)(self.context))
             self._offered.clear()
 
+    def offer_recent(self, projects: list[str]) -> None:
+        """In the File menu and in the file browser."""
+        for name in self.filing.recent_actions():
+            del self.actions.common[name]
+        self.filing.recent = [Path(project) for project in projects]
+        self.actions.common |= self.filing.recent_actions()
+        self._offered.clear()
+
     def _offered_actions(self) -> Mapping[str, Action]:
         """The common ones, under those of the tools that have the hands."""
         toolbox = self.toolbox
@@ -240,7 +248,10 @@ class Editor:
         ui, is_taken = self.interface.ui, self.interface.has_pointer or around.room.held
         is_free = not (is_taken or self.seat_tracks.in_hand)
         places = (around.floor, around.stage, around.space, seat.head)
-        given = ToolInput(seat.pointers, seat.pointer, *places, self._notches, seconds, is_free)
+        # With Alt the wheel is the camera's, as a drag is, whatever has the mouse.
+        zooms = "alt" in seat.modifiers and not (seat.in_vr or seat.pointer.on_panel)
+        notches = 0.0 if zooms else self._notches
+        given = ToolInput(seat.pointers, seat.pointer, *places, notches, seconds, is_free)
         given = given._replace(hovered=ui.hovered, carried=ui.carried, dropped=ui.dropped)
         ui.dropped = None
         used_wheel, may_place = False, True
@@ -250,10 +261,10 @@ class Editor:
                 may_place = may_place and tools.allows_placing
             if tools.has_pointer:
                 given = given._replace(free=False)
-        placing.update(seat.pointer, given.floor, self._notches, given.free and may_place)
+        placing.update(seat.pointer, given.floor, notches, given.free and may_place)
         if not seat.in_vr:
             used_wheel = used_wheel or placing.busy or placing.is_turning or toolbox.has_hands
-            notches = 0.0 if used_wheel else self._notches
+            notches = 0.0 if used_wheel and not zooms else self._notches
             self._navigation.steer(seat.pointer, notches, not toolbox.has_hands)
 
     def touch_stage(self) -> None:

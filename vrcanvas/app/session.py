@@ -26,6 +26,7 @@ from vrcanvas.document.schema import Schema
 from vrcanvas.document.store import Remark, Store
 from vrcanvas.editor import arrangement, messages
 from vrcanvas.editor.messages import Event
+from vrcanvas.editor.recent import RecentProjects
 from vrcanvas.engine.notices import Notice
 from vrcanvas.errors import UserError, reason
 from vrcanvas.jobs import Began, Cancel, Finished, Job
@@ -62,6 +63,7 @@ class Session:
         self._versions_kept = 0  # as the studio was last told
         self.events.append(messages.GearFile(setup.read().to_text()))
         self.events.append(messages.LayoutFile(arrangement.read()))
+        self._recent, self._noted = RecentProjects(), Path()  # the project that it last heard of
         with contextlib.ExitStack() as on_failure:
             self._bridge = Bridge(network) if network else None
             if self._bridge:
@@ -141,8 +143,15 @@ class Session:
             events.append(messages.Rescuing(not workspace.rescuing))
         return events
 
+    def _note_project(self) -> None:
+        if (path := self._store.file.path) != self._noted:
+            self._noted = path
+            self._recent.note(None if untitled.is_untitled(path) else path)
+
     def step(self, controls: Controls, inputs: list[Event]) -> list[Buzz]:
         events, self.events = self.events + self._news_of_saving(), []
+        self._note_project()
+        events += self._recent.news()
         finished = self._worker.finished()
         events += [result for job, result in finished if job.id != READING]
         events += self._worker.progress()
@@ -280,6 +289,8 @@ class Session:
             for news in kept.news():
                 if not isinstance(news, Path):
                     say(_notice(news).text)
+        self._note_project()
+        self._recent.close()
         for problem in self._worker.close():
             say(problem)
         if self._opening:

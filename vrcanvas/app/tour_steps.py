@@ -32,10 +32,11 @@ def tour_steps(context: ToolContext) -> list[TourStep]:
 
     return [
         TourStep(
-            "Click a motion on the left, then drag a line on the sheet. That line is the motion.",
+            "Click a motion in the Library, then drag a line on the sheet. The line is the motion.",
             lambda: len(document[CURVES]),
             ("tab:clips", "clip:walk"),
-            "Point at a motion and pull the trigger. Then hold the trigger and draw on the sheet.",
+            "Point at a motion in the Library, on your left, and pull the trigger. "
+            "Then hold the trigger and draw on the sheet.",
         ),
         TourStep(
             "Move along your line, without pressing. The performer follows you, frame by frame.",
@@ -53,12 +54,12 @@ def tour_steps(context: ToolContext) -> list[TourStep]:
             ("tab:clips",),
         ),
         TourStep(
-            "Press To palette to keep it. Every other instrument can then use it.",
+            "Press To library to keep it. Every other instrument can then use it.",
             lambda: len(document[CLIPS]),
             ("keep",),
         ),
         TourStep(
-            "Now be a puppeteer: open Tracks, press + Track, and choose Arms.",
+            "Now be a puppeteer: open Tracks, press Add track, and choose Arms.",
             lambda: len(document[TRACKS]),
             ("tab:tracks", "add-track", "pick:puppet:Arms"),
         ),
@@ -66,7 +67,7 @@ def tour_steps(context: ToolContext) -> list[TourStep]:
             "Drag on the stage, and the arms follow.",
             is_playing_a_puppet,
             ("tab:tracks",),
-            "Grip, and move your hands. Raise a controller and look at it to see its buttons.",
+            "Grip, and move your hands. The panels get out of your way until you let go.",
         ),
         TourStep(
             "Press Record, perform after the count, and press Stop.",
@@ -74,8 +75,11 @@ def tour_steps(context: ToolContext) -> list[TourStep]:
             ("tab:tracks", "record"),
         ),
         TourStep(
-            "That is the tour. Try Guide, Sketch, Gait and Show: this line always says what to do.",
+            "That is the tour. Open Guide, Sketch, Gait or Show. The bottom line always says "
+            "what to do, and Ctrl+K finds any command.",
             lambda: seat.tab != TRACKS_TAB and context.toolbox.current is not canvas,
             ("tab:guide",),
+            "That is the tour. Open Guide, Sketch, Gait or Show. Raise your other hand and look "
+            "at it, to call a panel or to see your buttons.",
         ),
     ]

@@ -51,6 +51,12 @@ class CommonActions:
         exporting = "Write what is playing as BVH, GLB or FBX"
         return {
             "open": Action("Open…", opening, filing.open, ("ctrl+o",), icon="folder-open"),
+            "open-folder": Action(
+                "Open folder…",
+                "Open every motion file in a folder",
+                lambda: filing.open("folder"),
+                icon="folder-tree",
+            ),
             "save-as": Action(
                 "Save as…", saving, filing.save_as, ("ctrl+s", "ctrl+shift+s"), icon="floppy-disk"
             ),

@@ -6,6 +6,7 @@ from vrcanvas.controls.state import Controls
 from vrcanvas.editor.arrangement import MONITOR
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.editor.tracks.actions import track_tools
 from vrcanvas.engine.overlay import Caption
 
 PAN_SPEED, PAN_SLACK = 600.0, 0.2  # millimetres a second at full stick; of its travel
@@ -35,7 +36,15 @@ class HandButtons:
         if not seat.in_air or not (has_a_track or self._toolbox.has_hands):
             return False
         is_gripping = any(pointer.gripping for pointer in seat.pointers.values())
-        return is_gripping or (has_a_track and self._seat_tracks.tracks.recording)
+        is_held = is_gripping or any(tools.is_held for tools in track_tools(self._toolbox))
+        return is_held or (has_a_track and self._seat_tracks.tracks.recording)
+
+    @property
+    def _allows_touch(self) -> bool:
+        """A performer's hands go everywhere, and must press nothing by brushing a panel."""
+        if self._workspace.project.locked or any(t.is_latched for t in track_tools(self._toolbox)):
+            return False
+        return self._toolbox.page is not None or not self.is_performing
 
     def _point(self, controls: Controls) -> None:
         seat, in_vr, working = self._seat, controls.in_vr, self._toolbox.working.values()
@@ -44,12 +53,12 @@ class HandButtons:
         panels = [panel for panel in self._around.panels if panel.opacity == 1]
         if self.is_performing:
             panels = [panel for panel in panels if panel.name != MONITOR]
+        allows_touch = self._allows_touch
         for side, pointer in seat.pointers.items():
             hand = controls.hand(side)
             in_air = in_vr or hand.in_air
             is_elsewhere = in_air and any(tools.holds(hand) for tools in working)
-            # A performer's hands go everywhere, and must not run the show by brushing a panel.
-            pointer.presses_by_touch = not self._workspace.project.locked
+            pointer.presses_by_touch = allows_touch
             pointer.update(hand, panels, controls.time, in_air, is_elsewhere)
         if not (seat.pointer.down or self._toolbox.has_pointer or self._placing.busy):
             if main != self._main:

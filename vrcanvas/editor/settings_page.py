@@ -17,6 +17,7 @@ _OPENING = {
 }
 _PERSON = {
     parameters.PANEL_SIZE: "At a desk. Auto follows the size of the window",
+    parameters.SYSTEM_DIALOGS: "At a desk. Off, files are chosen in the studio's own browser",
     parameters.LEFT_HANDED: "The left controller points, and the right one records",
     parameters.SEATED: "In a headset, panels stand higher, to clear a lap or a desk",
     parameters.HAPTICS: "Controllers tick as they point and press",

@@ -38,6 +38,7 @@ class Workspace:
         self.saving = True  # whether changes reach the disk
         self.rescuing = False  # they reach a rescue file, and not the project's own
         self.picked: str | None = None  # in a replay, the file that is clicked in this frame
+        self.uses_system_dialogs = False  # a file chooser that opens now is the system's
         self.effects: list[Any] = []  # jobs, notices and the like, for whatever runs the engine
         self.notices: list[tuple[Notice, float]] = []  # and when each goes
         self.log = NoticeLog()

@@ -11,7 +11,7 @@ from vrcanvas.editor.ui.buttons import Button
 MenuLines = list[Button | None]
 # Actions' names, with a dash between groups. One that ends in a colon is all that begin so.
 _MENUS = {
-    "File": "open recent: - save-as export - panel:versions - quit",
+    "File": "open open-folder - recent: - save-as export - panel:versions - quit",
     "Edit": "undo redo - keep delete inspect - search - settings gear",
     "View": "view maximise recentre tabletop life-size - frame frame-all from: - "
     "zoom-in zoom-out fit - timings",
@@ -65,7 +65,7 @@ class Menus:
         seen = set()
         for title, lines in self.all().items():
             for line in filter(None, lines()):
-                if line.name not in seen:
+                if line.name not in seen and line.kind != "named":  # a replay has other names
                     seen.add(line.name)
                     yield self._toolbox.tab.title if title == "Tools" else title, line
         common = self._actions.common

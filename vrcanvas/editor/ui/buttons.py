@@ -25,6 +25,7 @@ _LIT = (theme.CHOSEN, theme.CHOSEN_HOVER)
 # Each kind's colour at rest and when pointed at; while it is off, and while it is on.
 _FACES: dict[str, tuple[tuple[PackedColour, PackedColour] | None, ...]] = {
     "button": (None, _LIT),
+    "named": (None, _LIT),  # its label is a name of the user's, which a recording does not hold
     "primary": (_LIT, _LIT),  # the one that a page or a panel is there for
     "flat": ((theme.CLEAR, theme.BUTTON), _LIT),
     "tab": ((theme.CLEAR, theme.BUTTON), _LIT),
@@ -235,6 +236,8 @@ class ButtonWidgets(TextWidgets):
         font, painter = self.metrics.font, Painter()
         keys = "" if self.seat.in_air else keys
         least = fonts.width_of(label) + fonts.width_of(keys) + (5 if keys else 3) * font
+        if kind == "named":  # so that its menu is just as wide in a replay
+            least = 18 * font
         imgui.begin_disabled(not enabled)
         flags = imgui.SelectableFlags_.no_auto_close_popups | _SPAN
         height = self.metrics.row - (0 if self.is_floating else self.metrics.gap)

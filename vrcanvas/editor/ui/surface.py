@@ -1,5 +1,6 @@
 """One seat's Dear ImGui context. It has no window: input is given to it, and triangles taken."""
 
+import unicodedata
 import weakref
 from collections import deque
 
@@ -8,6 +9,7 @@ from imgui_bundle import imgui
 
 from vrcanvas.controls.state import Key, Text
 from vrcanvas.editor.ui import fonts, meshes, theme
+from vrcanvas.editor.ui.clipboard import ClipboardRequests
 from vrcanvas.editor.ui.theme import Metrics
 from vrcanvas.editor.ui.thumbnail_slots import ThumbnailSlots
 from vrcanvas.engine.panels import PanelMesh, PanelTexture, SurfaceSpot
@@ -15,6 +17,8 @@ from vrcanvas.kernels import Array
 
 NOWHERE = (-imgui.FLT_MAX, -imgui.FLT_MAX)
 _MODIFIERS = {"ctrl": imgui.Key.mod_ctrl, "shift": imgui.Key.mod_shift, "alt": imgui.Key.mod_alt}
+_NOT_LETTERS = ("Cc", "Cs", "Zl", "Zp")  # control codes, halves of pairs, and the ends of lines
+_PASTING_KEYS = ("ctrl+v", "ctrl+shift+v", "shift+insert")
 _EDITING_KEYS = {
     **{f"arrow_{way}": imgui.Key[f"{way}_arrow"] for way in ("left", "right", "up", "down")},
     **{
@@ -51,7 +55,7 @@ class PanelSurface:
         fonts.load()
         self.metrics: Metrics = theme.DOCKED
         theme.apply(self.metrics)
-        self.thumbnails = ThumbnailSlots()
+        self.thumbnails, self.clipboard = ThumbnailSlots(), ClipboardRequests()
         self.repackings = 0  # of the glyphs, after which triangles that were kept are wrong
         self.is_listed = False  # scripted hands want to know where each widget is
         self.is_open = False  # a frame has been begun, and not ended
@@ -80,12 +84,15 @@ class PanelSurface:
 
     def type(self, text: str) -> None:
         """Into the field that has the keyboard."""
-        self._typed.append(Text("".join(filter(str.isprintable, text))))
+        letters = (each for each in text if unicodedata.category(each) not in _NOT_LETTERS)
+        self._typed.append(Text("".join(letters)))
 
     def press(self, key: str) -> None:
         """A key that edits text, with any modifiers, such as "ctrl+a"."""
         *modifiers, name = key.split("+")
-        if name in _EDITING_KEYS and (len(name) > 1 or "ctrl" in modifiers):
+        if key in _PASTING_KEYS:
+            self.clipboard.paste()
+        elif name in _EDITING_KEYS and (len(name) > 1 or "ctrl" in modifiers):
             self._typed.append(Key(key))
 
     @property
