@@ -8,9 +8,9 @@ from tests.support.studios import notices, one_step, started
 from tools.cueing import add_cue, answer, go
 from tools.scripted import OnPanel
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.controls.state import Key, Scroll, WindowSize
+from vrcanvas.controls.state import Scroll, WindowSize
 from vrcanvas.document import database
-from vrcanvas.editor.messages import Opened, Perform
+from vrcanvas.editor.messages import Opened
 from vrcanvas.engine import operations
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.show.cue import Cue, PlayClip, Send, SetValues
@@ -75,6 +75,16 @@ def test_the_list_can_be_scrolled_away_from_the_standby_and_shows_a_new_cue(tmp_
     assert hands.showing("cue:61").is_in_view
 
 
+def double_click_at(hands, place):
+    """With a hand that stays aimed at a place in the room, whatever comes to be there."""
+    hands.target = place
+    hands.wait(0.6)
+    for _ in range(2):
+        hands.press()
+        hands.release()
+        hands.wait(0.1)
+
+
 def spot_over_a_remove(hands):
     """A place in the room that is on a cue's Edit, and on a Remove once its page is open."""
     hands.click("edit:1")
@@ -99,20 +109,17 @@ def spot_over_a_remove(hands):
 @BOTH
 def test_a_double_click_on_edit_removes_none_of_the_cues_lines(style, tmp_path):
     hands = with_cues(tmp_path, numbered(12, lines=5), style)
-    # The board is made as wide as the page, so that the two buttons are one above the other.
+    # The board is widened, so that the two buttons are one above the other.
     if style == "mouse":
-        hands.frame(WindowSize(690, 720))
-        hands.point(hands.widget("go"))
-        hands.key("ctrl+space")
+        hands.frame(WindowSize(1600, 900))
+        hands.wait(0.2)
+        board = next(panel.rect for panel in hands.shown("panel") if panel.detail == "board")
+        hands.drag([OnPanel(x, 500) for x in (board.right + 1, 900, 1132, 1132)])
     else:
         hands.around.room.resize("board", (820, 648))
     hands.wait(0.2)
-    hands.target, before = spot_over_a_remove(hands), saved(hands)
-    hands.wait(0.6)
-    for _ in range(2):
-        hands.press()
-        hands.release()
-        hands.wait(0.1)
+    before = saved(hands)
+    double_click_at(hands, spot_over_a_remove(hands))
     assert saved(hands) == before and len(lines(hands)) == 5
     hands.wait(0.6)
     hands.press()
@@ -125,7 +132,7 @@ def test_a_double_click_on_edit_removes_none_of_the_cues_lines(style, tmp_path):
 def test_a_double_click_edits_a_cue_and_what_is_deleted_is_named(style, tmp_path):
     hands = with_cues(tmp_path, numbered(3, lines=3), style)
     hands.double_click("cue:2")
-    hands.double_click("remove:0")
+    double_click_at(hands, hands.to_room(hands.widget("remove:0")))
     assert lines(hands) == ["Send localhost:9 /1", "Send localhost:9 /2"]
     assert "Removed “Send localhost:9 /0” from cue 2" in notices(hands)
     with one_step(hands):
@@ -170,7 +177,7 @@ def test_an_answer_that_cannot_be_used_stays_to_be_mended(mouse):
     answer(mouse, "150")
     assert [w.text for w in mouse.shown("warning")] == ["Height cannot be 150; use 0.2 to 8 m."]
     assert mouse.showing("field").text == "150"
-    answer(mouse, "150 cm")
+    answer(mouse, " cm")
     assert cues_of(mouse)[0].actions == (SetValues((("/camera/height", 1.5),)),)
 
 
@@ -207,18 +214,16 @@ def test_a_screen_is_named_measured_nudged_and_removed(mouse):
     assert "Removed the screen “Gauze”" in notices(mouse) and not mouse.document[SCREENS]
 
 
-@pytest.mark.parametrize("locked", [False, True])
-def test_cued_clips_are_prepared_one_a_frame_unless_the_show_must_be_ready(locked, tmp_path):
+def test_opening_the_tab_prepares_no_clip(tmp_path):
     path, hands = tmp_path / "a.vrcanvas", started("mouse", tmp_path)
     cued, lead = sorted(hands.document[CLIPS])[-6:], hands.seen.lead
     cues = [Cue(str(key), actions=(PlayClip((lead,), key),)) for key in cued]
     changes = [CUES.change(900 + index, cue) for index, cue in enumerate(cues)]
     database.create(path, [*hands.project.contents(), *changes], SCHEMA)
     hands.frame(Opened("a", database.load(path, SCHEMA, on_demand=True).document))
-    hands.frame(Perform("", False) if locked else Key("8"))
-    prepared = []
-    for _ in range(8):
-        prepared.append(sum(hands.document[CLIPS][key].is_prepared for key in cued))
-        hands.frame()
-    assert prepared == ([6] * 8 if locked else [0, 1, 2, 3, 4, 5, 6, 6])
-    assert hands.studio.wardrobe.expected
+    hands.settle()
+    unprepared = [act for act in hands.document[CLIPS].values() if not act.is_prepared]
+    hands.key("8")
+    hands.wait(0.5)
+    assert unprepared and not any(act.is_prepared for act in unprepared)
+    assert len(hands.shown("cue")) == 6 and hands.studio.wardrobe.expected

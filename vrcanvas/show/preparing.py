@@ -5,18 +5,21 @@ from typing import Any
 
 from vrcanvas.document.tables import Table
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.deferred_act import DeferredAct
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS, COSTUMES, PERFORMERS, TRACKS
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show import blocking
-from vrcanvas.show.cue import Cue, HandOver, Overdub, PlayClip
+from vrcanvas.show.cue import Cue, CueAction, HandOver, Overdub, PlayClip
 from vrcanvas.show.cue_state import TRACK, CueState
 from vrcanvas.show.cued_clips import CuedClips
 from vrcanvas.show.records import CUES
 
 LiveSetting = tuple[dict[int, Stance], dict[int, Prop]]  # live tracks' marks, and the props
+
+
+def _makes_a_track_live(action: CueAction) -> bool:
+    return isinstance(action, Overdub) or (isinstance(action, HandOver) and action.to == TRACK)
 
 
 class Preparation:
@@ -27,14 +30,10 @@ class Preparation:
         self._mixer, self._clips = engine.tracks.mixer, clips
         self._prepared_from: object = None
         self._looked_at: object = None
-        self._cued: list[tuple[int, int]] = []
-        self._unread: list[Act] = []  # cued clips that are still as the project's file has them
 
     def update(self, cues: list[Cue]) -> None:
         """It does nothing unless an edit or a job bears on the cues."""
         workspace, sources = self._workspace, self._casting.sources.values()
-        if self._unread:
-            self._read_next()
         if (anything := (workspace.project.revisions.total(), workspace.busy)) == self._looked_at:
             return
         self._looked_at = anything
@@ -47,25 +46,8 @@ class Preparation:
         self._expect_performers(cues)
         for name, track_source in self._mixer.sources.items():
             track_source.expect(self._live_settings(cues, name))
-        clips, self._cued = workspace.document[CLIPS], self._cued_clips(cues)
-        named = (clips[clip] for _, clip in self._cued if clip in clips)
-        self._unread = list(dict.fromkeys(act for act in named if not act.is_prepared))
-        if not self._unread or workspace.project.locked:
-            self._expect_bodies()
-
-    def _read_next(self) -> None:
-        """One in a frame, as each is slow. A locked show must be ready now, and reads them all."""
-        act = self._unread.pop(0)
-        if isinstance(act, DeferredAct):
-            act.prepare()
-        if not self._unread or self._workspace.project.locked:
-            self._expect_bodies()
-
-    def _expect_bodies(self) -> None:
-        """This reads whatever is still unread."""
-        acts = [act for pair in self._cued if (act := self._clips.in_costume(*pair))]
-        acts += [act for source in self._casting.sources.values() for act in source.prepared]
-        self._stage.expected, self._unread = list(dict.fromkeys(act.body for act in acts)), []
+        acts = self._cued_acts(cues) + [act for source in sources for act in source.prepared]
+        self._stage.expected = list(dict.fromkeys(act.body for act in acts))
 
     def _expect_performers(self, cues: list[Cue]) -> None:
         handed = defaultdict[str, set[int]](set)  # by source
@@ -75,23 +57,28 @@ class Preparation:
         for name, source in self._casting.sources.items():
             source.expected = sorted(handed[name] & self._stage.performers.keys())
 
-    def _cued_clips(self, cues: list[Cue]) -> list[tuple[int, int]]:
-        """Each performer, with each clip that a cue has for them."""
+    def _cued_acts(self, cues: list[Cue]) -> list[Act]:
+        """Each clip that a cue names, for each performer who will play it."""
         pairs: set[tuple[int, int]] = set()
         for action in (action for cue in cues for action in cue.actions):
             if isinstance(action, PlayClip | HandOver):
                 clip = action.clip if isinstance(action, PlayClip) else action.understudy
                 pairs |= {(key, clip) for key in action.performers if key in self._stage.performers}
-        return sorted(pairs)
+        return [act for pair in sorted(pairs) if (act := self._clips.in_costume(*pair))]
 
     def _live_settings(self, cues: list[Cue], source: str) -> list[LiveSetting]:
         """Each way that a source's tracks will be live together."""
         project, tracks = self._workspace.project, self._workspace.document[TRACKS]
-        state, settings = CueState(), []
+        if not any(_makes_a_track_live(action) for cue in cues for action in cue.actions):
+            return []  # which spares a walk through the whole show
+        state, settings, tried = CueState(), [], []
         for cue in cues:
             state = state.after([cue])
             live = {role.key for role in state.roles.values() if role.source == TRACK}
             live |= {action.track for action in cue.actions if isinstance(action, Overdub)}
+            if not live or (staged := (live, state.cast, state.scenery)) in tried:
+                continue
+            tried.append(staged)
             marks = project.owned(PERFORMERS.name) if state.cast is None else state.cast
             live_marks = {
                 key: marks[tracks[key].performer]
