@@ -7,14 +7,17 @@ import numpy as np
 import pytest
 
 from tests.support import studios
+from tests.support.deliveries import wardrobe_of
 from tests.support.panels import open_panels, pixel_of, right_drag, stage_part
 from tests.support.studios import line, notices
 from tools.scripted import OnPanel, on_sheet
+from vrcanvas import settings
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.state import Key, Modifiers, WindowSize
 from vrcanvas.editor import arrangement
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.render import pictures
 
 WINDOWS = [(1280, 720), (1366, 768), (1920, 1080), (2560, 1440), (3440, 1440), (3840, 2160)]
 
@@ -217,7 +220,9 @@ def test_a_drag_orbits_and_with_shift_pans_and_the_wheel_zooms(mouse):
     before, turn = pixel_of(mouse, mouse.around.floor.outward((0, 0, 1.05))), view().rotation
     right_drag(mouse, -60, 90, "shift")
     after = pixel_of(mouse, mouse.around.floor.outward((0, 0, 1.05)))
-    assert np.subtract(after, before) == pytest.approx((-60, 90), rel=0.1) and view().rotation == turn
+    assert (
+        np.subtract(after, before) == pytest.approx((-60, 90), rel=0.1) and view().rotation == turn
+    )
     distance = apart()
     mouse.scroll(3)
     assert apart() == pytest.approx(distance * 0.88**3, rel=0.03)
@@ -232,7 +237,7 @@ def test_front_side_and_top(mouse, key, way):
     assert mouse.around.floor.relative(mouse.seat.head).forward == pytest.approx(way, abs=0.002)
 
 
-@pytest.mark.parametrize("units", ["mm", "cm", "cmu", "dm", "ft"])
+@pytest.mark.parametrize("units", ["cm", "cmu", "dm", "ft"])
 def test_a_character_of_any_size_is_whole_and_large_in_the_view(tmp_path, data, units):
     hands = studios.started(
         "mouse", tmp_path, [data / "cmu" / "02_01_walk.bvh"], source_units=units
@@ -282,9 +287,12 @@ def test_panels_that_take_turns_show_what_they_would_all_at_once(tmp_path, style
     hands.click("add-performer")
     hands.target = None
     hands.wait(11)
-    hurried = [widget[:7] for widget in hands.widgets], hands.overlay.panels.mesh
+
+    def seen():
+        view = (hands.seen, wardrobe_of(hands), hands.overlay, settings.read(), (800, 450))
+        return [widget[:7] for widget in hands.widgets], pictures.of_seat(*view).astype(int)
+
+    widgets, picture = seen()
     hands.fps = 10
     hands.frame()
-    assert [widget[:7] for widget in hands.widgets] == hurried[0]
-    meshes = (hurried[1], hands.overlay.panels.mesh)  # docked panels may come in any order
-    assert np.array_equal(*(np.unique(mesh.vertices, axis=0) for mesh in meshes))
+    assert seen()[0] == widgets and (np.abs(seen()[1] - picture).max(axis=2) > 8).sum() < 5

@@ -6,13 +6,13 @@ from dataclasses import replace
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tools
-from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui import fonts, theme
+from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
-from vrcanvas.motion.clip import Clip
 from vrcanvas.engine.choice import SourceChoice
+from vrcanvas.motion.clip import Clip
 
 
 def character_of(clip: Clip) -> str:

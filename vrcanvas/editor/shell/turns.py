@@ -80,3 +80,7 @@ class Turns:
         else:
             return
         self._present.add(name)
+
+    def excuse(self, name: str) -> None:
+        """A window that has just been taken does not wait for its next turn."""
+        self._present.discard(name)

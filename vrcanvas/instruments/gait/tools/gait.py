@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor import framings
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.editor.ui.buttons import Button
-from vrcanvas.engine import bounds
+from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import bounds
 from vrcanvas.engine.operations import MOST_PERFORMERS
 from vrcanvas.engine.overlay import StandingPicture
 from vrcanvas.engine.playhead import Playhead
@@ -22,16 +22,10 @@ from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.instruments.gait import operations, stepping
 from vrcanvas.instruments.gait.herds import BodyGroup
 from vrcanvas.instruments.gait.parameters import (
-    AGE,
     BONE_SIZE,
-    BY_SPEED,
     CYCLE_RATE,
-    DANGER,
-    GAIT,
     GAIT_VIEW,
-    HEAVINESS,
     JOINT_SIZE,
-    PACE,
     PICTURE,
     PICTURE_MIRROR,
 )

@@ -1,21 +1,21 @@
 """The guide in the studio: what each of its tools does with the hands."""
 
 import math
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.space import Placement
-from collections.abc import Mapping
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor import framings
 from vrcanvas.editor.actions import Action
-from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.editor.reaching import arrow
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.overlay import Double
 from vrcanvas.engine.playhead import Playhead
@@ -35,13 +35,13 @@ from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.instruments.guide.records import STEPS
 from vrcanvas.instruments.guide.repertoire import LIMBS
 from vrcanvas.instruments.guide.source import GuidedPerformers
+from vrcanvas.instruments.guide.tools.body_notice import BodyNotice
 from vrcanvas.instruments.guide.tools.chart import Chart
+from vrcanvas.instruments.guide.tools.commands import TOOLS, GuideCommands, toggle_repeat
 from vrcanvas.instruments.guide.tools.floor_path import FloorPath
+from vrcanvas.instruments.guide.tools.inspector import GuideInspector
 from vrcanvas.instruments.guide.tools.pulling import Hold, Pulling
 from vrcanvas.instruments.guide.tools.ring import ActionRing
-from vrcanvas.instruments.guide.tools.commands import TOOLS, GuideCommands, toggle_repeat
-from vrcanvas.instruments.guide.tools.body_notice import BodyNotice
-from vrcanvas.instruments.guide.tools.inspector import GuideInspector
 from vrcanvas.instruments.guide.tools.rules import RuleMaker
 
 DEAD_ZONE = 0.06  # in heights: a shorter pull has no direction to speak of

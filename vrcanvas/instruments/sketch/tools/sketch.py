@@ -3,22 +3,22 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Hand
-from vrcanvas.editor.actions import Action
-from functools import partial
 from vrcanvas.editor import framings
-from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.editor.ui.buttons import Button
-from vrcanvas.engine import bounds
+from vrcanvas.editor.actions import Action
 from vrcanvas.editor.pointer import tip_of
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import bounds
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.overlay import Caption, Double
@@ -32,10 +32,10 @@ from vrcanvas.instruments.sketch.parameters import SWING
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS
 from vrcanvas.instruments.sketch.score import length_of
 from vrcanvas.instruments.sketch.source import Sketches
-from vrcanvas.instruments.sketch.tools.drafting import Drafting
-from vrcanvas.instruments.sketch.tools.pen import Pen
-from vrcanvas.instruments.sketch.tools.inspector import SketchInspector
 from vrcanvas.instruments.sketch.tools.commands import SketchCommands
+from vrcanvas.instruments.sketch.tools.drafting import Drafting
+from vrcanvas.instruments.sketch.tools.inspector import SketchInspector
+from vrcanvas.instruments.sketch.tools.pen import Pen
 from vrcanvas.instruments.sketch.tools.stand import (
     GRID,
     RANGE,
