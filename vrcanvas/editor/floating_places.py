@@ -67,7 +67,7 @@ def in_a_headset(eye_height: float, is_seated: bool) -> dict[str, Placement]:
         names.LIBRARY: facing(eyes, LIBRARY_TURN, drop, 0.72),
         names.INSPECTOR: facing(eyes, INSPECTOR_TURN, drop, 0.72),
         # Upstage and overhead, so that it is seen in one glance with the puppet.
-        names.MONITOR: facing(eyes, STAGE_TURN, math.radians(-19), 6.0)._replace(scale=7.4),
+        names.MONITOR: facing(eyes, STAGE_TURN, math.radians(-19), 6.0)._replace(scale=7.7),
     }
 
 
