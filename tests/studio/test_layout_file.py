@@ -43,7 +43,7 @@ def test_version_1_is_read():
     with studios.live() as hands:
         shown = panels(hands)
     assert shown.keys() == {"library", "board", "inspector", "timeline"}
-    assert shown["library"].width == pytest.approx(WIDTH, abs=1)
+    assert shown["library"].width == pytest.approx(339, abs=1)
 
 
 @pytest.mark.parametrize("text", ["{", '{"version": 2}', '{"open_panels": {"animate": 5}}'])

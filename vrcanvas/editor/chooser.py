@@ -236,6 +236,7 @@ class SaveChooser(Chooser):
         self._suggested = files.printable(suggestion.stem)
         self._typed = self._offered = self._suggested  # and then with a number, if that is taken
         self._replacing: Path | None = None
+        self._came_to: str | None = None  # the folder that was last listed
 
     @property
     def _suffix(self) -> str:
@@ -245,7 +246,9 @@ class SaveChooser(Chooser):
         if self._typed == self._offered:
             self._offered = files.unused(self._suggested, set(listing["files"]), self._suffix)
             self._fill_in(self._offered)
-        self._wants_keyboard = self._wants_keyboard or self._typed == self._offered
+        if self.folder != self._came_to:  # all that is left to do there is to name the file
+            self._came_to = self.folder
+            self._wants_keyboard = self._wants_keyboard or self._typed == self._offered
 
     def _pick(self, path: Path) -> None:
         self._fill_in(files.printable(path.stem))
