@@ -44,8 +44,8 @@ def test_mocap_spliced_on_a_robot_and_delivered(data, tmp_path, monkeypatch, sty
         hands.point(hands.on_curve(one, 0.5))
         hands.settle()
         assert shown(hands).act.clip.skeleton.model and shown(hands).act.clip.name == "02_01_walk"
-        export(hands, "one", options=["/export/fps=30"])
-        export(hands, "all", options=["/export/what=clips"])
+        export(hands, "one", "/export/fps:30")
+        export(hands, "all", "/export/what:clips")
     clip = vrcanvas.load("one.glb")
     assert clip.fps == 30 and clip.skeleton.names == vrcanvas.load(robot).skeleton.names
     assert np.allclose(
@@ -160,7 +160,7 @@ def test_the_whole_stage_goes_out_with_performers_and_camera_in_sync(tmp_path, m
         hands.choose("jump")
         hands.tab("stage")
         hands.click("slope")
-        export(hands, "stage", "glb", options=["/export/what=stage", "/export/fps=24"])
+        export(hands, "stage", "glb", "/export/what:stage", "/export/fps:24")
         frame = paused_at(hands, 1.25)
         expected = [frame.place_of(key) for key in frame.performers]
     assert gltf.errors(tmp_path / "stage.glb") == [[]]

@@ -19,7 +19,10 @@ from vrcanvas.formats.gltf.asset import Asset
 
 @pytest.fixture(params=["mouse", "ray"])
 def pointing(request, tmp_path):
-    return studios.started(request.param, tmp_path)
+    hands = studios.started(request.param, tmp_path)
+    if hands.style == "ray":
+        hands.click("panel:scene")
+    return hands
 
 
 def listed(hands):
@@ -81,13 +84,14 @@ def test_a_hidden_prop_is_not_drawn(mouse):
         return pictures.of_studio(mouse.studio, settings.read(), (1280, 720))[150:400, 650:950]
 
     mouse.click("play")
-    mouse.wait(2)
-    bare = stage()
     mouse.click("add:steps")
     mouse.click("performer:1")
-    assert (stage() != bare).any(axis=2).mean() > 0.02
+    showing = stage()
     mouse.click("hide:prop:1")
-    assert (stage() != bare).any(axis=2).mean() < 0.002
+    hidden = stage()
+    mouse.click("prop:1")
+    mouse.click("remove-prop")
+    assert (showing != hidden).any(axis=2).mean() > 0.02 and np.array_equal(hidden, stage())
 
 
 def test_names_and_hiding_are_saved_and_exports_lose_nobody(tmp_path):
@@ -96,7 +100,7 @@ def test_names_and_hiding_are_saved_and_exports_lose_nobody(tmp_path):
         hands.enter("scene-name", "Åsa ## 2")
         hands.open_menu_of(hands.widget("performer:2"))
         hands.click("scene-hide-others")
-        export(hands, str(tmp_path / "stage.glb"), options=["/export/what=stage"])
+        export(hands, str(tmp_path / "stage.glb"), "/export/what:stage")
     assert len(Asset((tmp_path / "stage.glb").read_bytes()).json["skins"]) == 2
     with studios.live(project=tmp_path / "a.vrcanvas") as hands:
         hands.wait(0.2)

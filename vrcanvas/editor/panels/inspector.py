@@ -13,6 +13,7 @@ from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import RADIUS, labels, operations, shapes
 from vrcanvas.engine.body import Body
 from vrcanvas.engine.labels import CAMERA, LIGHT, SceneKey
+from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.motion import titles
 
 STAGE_TAB = "stage"  # whose own controls can bind a prop
@@ -46,7 +47,9 @@ class InspectorPanel:
             look.draw_camera(ui, self._workspace, self._cameras, eyes)
         else:
             self._draw_tab(ui)
-            if (performer := self._seat.performer) is not None:
+            # One who has just been removed is chosen until the stage takes that up.
+            performer = self._seat.performer
+            if performer is not None and performer in self._workspace.document[PERFORMERS]:
                 self._draw_performer(ui, performer)
 
     def _draw_tab(self, ui: Ui) -> None:

@@ -68,10 +68,13 @@ class LibraryPanel:
             return
         searched = self._words
         self._draw_search(ui)
-        reveal = self._line_to_reveal()
+        reveal = 0 if self._words != searched else None
+        listing.update(self._words, self._view)
+        if self._palette.to_reveal is not None:
+            reveal = self._reveal(self._palette.to_reveal)
         with ui.scrolling("clips"):
             if listing.lines:
-                self._draw_lines(ui, 0 if self._words != searched else reveal)
+                self._draw_lines(ui, reveal)
             else:
                 ui.empty("magnifying-glass", f"No clip matches “{self._words.strip()}”.")
 
@@ -125,12 +128,10 @@ class LibraryPanel:
         others = [other for other in self._view.folded if other != title]
         self._change_view(folded=[*others, title] if is_folded else others)
 
-    def _line_to_reveal(self) -> int | None:
-        """A new clip is shown even if its group is folded, or the search would leave it out."""
-        listing, palette = self._listing, self._palette
-        clip, palette.to_reveal = listing.clip(palette.to_reveal), None
-        listing.update(self._words, self._view)
-        if clip is None:
+    def _reveal(self, key: int) -> int | None:
+        """The index of a clip's line. Its group is unfolded, and a search that hides it ends."""
+        listing, self._palette.to_reveal = self._listing, None
+        if (clip := listing.clip(key)) is None:
             return None
         if clip not in listing.lines:
             self._words = ""
