@@ -125,10 +125,11 @@ def test_a_drag_carries_the_bar_as_far_to_the_left_however_the_stage_is_seen(mou
     mouse.wait(1)
 
     def carried():
-        before = bar_of(mouse)
+        """Over the floor, which scrolls after it, and as the camera sees that."""
+        before = played(mouse).frames()["bar"].position
         drag(mouse, -0.05)
-        inward = space.inverse(mouse.around.desk.camera.rotation)
-        return space.rotate(inward, space.subtract(bar_of(mouse), before))
+        moved = space.subtract(played(mouse).frames()["bar"].position, before)
+        return space.rotate(mouse.around.desk.camera.relative(mouse.around.floor).rotation, moved)
 
     assert carried() == pytest.approx((-0.35, 0, 0), abs=0.01)
     place, stage = played(mouse).bar.place, mouse.around.stage
@@ -148,7 +149,8 @@ def test_with_alt_the_wheel_zooms_and_leaves_the_bar(mouse):
     add_track(mouse, "marionette")
     mouse.wait(1)
     mouse.point(over_the_stage(mouse, 0.28, 0))
-    bar, far = bar_of(mouse), math.dist(mouse.around.desk.camera.position, bar_of(mouse))
+    place, far = played(mouse).bar.place, math.dist(mouse.seat.head.position, bar_of(mouse))
     mouse.frame(Modifiers(["alt"]), Scroll(2))
     mouse.wait(0.3)
-    assert bar_of(mouse) == bar and math.dist(mouse.around.desk.camera.position, bar) < 0.85 * far
+    assert played(mouse).bar.place == place
+    assert math.dist(mouse.seat.head.position, bar_of(mouse)) < 0.85 * far

@@ -353,8 +353,10 @@ def test_an_armed_track_has_the_hands_only_on_its_tab_and_a_choice_disarms_it(ra
     ray.click("recentre")
     ray.tab("tracks")
     play(ray, lifting(70), 0.6)
-    assert armed_names(ray) == ["Arms"] and before[1] - joint(ray, "LeftHand")[1] > 0.3
+    assert before[1] - joint(ray, "LeftHand")[1] > 0.3
     puppetry.let_go(ray)
+    ray.wait(0.2)  # for the panels to come back
+    assert armed_names(ray) == ["Arms"]
     ray.choose("walk")
     ray.tab("tracks")
     assert not armed_names(ray)

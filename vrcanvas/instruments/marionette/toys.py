@@ -86,7 +86,9 @@ class _Workshop:
         glb = modelling.glb_of(
             name, modelling.by_colour(surface), posed(name, skeleton, skeleton.rest)
         )
-        skeleton = replace(skeleton, model=Model(glb, 1.0, tuple(range(len(self.at)))))
+        model = Model(glb, 1.0, tuple(range(len(self.at))))
+        # A character is called after its file.
+        skeleton = replace(skeleton, model=model, space=replace(skeleton.space, file=name))
         return prepare(posed(name, skeleton, skeleton.rest))
 
 
