@@ -128,13 +128,12 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
             mouse.drag([(x, y), (x, y + 25)])
         for key in ("ctrl+z",) * 9 + ("ctrl+y",) * 7:
             mouse.key(key)
-        mouse.editor.resize(800, 450)
+        fresh = pictures.of_studio(mouse.studio, settings.read(), (800, 450))
         overlay = overlays.settled(mouse.editor, mouse.seen)
         scene.update(mouse.seen, wardrobe_of(mouse), overlay)
         DeskView(buffer, scene).update(overlay.viewpoint)
         graphics.render()
         live = graphics.pixels(texture).astype(int)
-    fresh = pictures.of_studio(mouse.studio, settings.read(), (800, 450))
     assert (np.abs(live - fresh).max(axis=2) > 40).sum() < 25  # but for which halo is on top
 
 
