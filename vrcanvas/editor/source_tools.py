@@ -10,14 +10,9 @@ from vrcanvas.editor.ui import fonts, theme
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import SourceChoice
-from vrcanvas.motion.clip import Clip
-
-
-def character_of(clip: Clip) -> str:
-    """The name of the model that it is on; none for the mannequin."""
-    return clip.skeleton.space.file if clip.skeleton.model else ""
 
 
 def draw_tips(ui: Ui, tips: Iterable[tuple[str, str]]) -> None:
@@ -41,6 +36,7 @@ class SourceTools(Tools):
         super().__init__()
         self.seat, self.palette, self.filing = context.seat, context.palette, context.filing
         self.workspace, self.stage, self.casting, self.transport = context.engine.scene
+        self._scene = context.engine.scene
         self.surroundings, self.show = context.surroundings, context.toolbox.show
         self._tracks, self._actions = context.engine.tracks, context.actions
         hint = "They leave what they are playing; Undo gives it back"
@@ -79,8 +75,8 @@ class SourceTools(Tools):
         return [keep._replace(kind="primary" if keep.enabled else "button")]
 
     def draw_inspector(self, ui: Ui) -> None:
-        tab, number = self.tabs[0], self.stage.number(self.seat.performer)
-        ui.title(tab.title, tab.icon, f"Performer {number}" if self.seat.performer else "")
+        tab = self.tabs[0]
+        ui.title(tab.title, tab.icon, labels.performer_name(self._scene, self.seat.performer))
         if not self.offer:
             self.draw_controls(ui)
             return
@@ -113,6 +109,6 @@ class SourceTools(Tools):
 
     def add_to_library(self, what: str, label: str, act: Act) -> None:
         """Under the name of its character, and `what` they do. The `label` is for Undo."""
-        owner = character_of(act.clip)
+        owner = act.character if act.clip.skeleton.model else ""
         name = what if what.startswith(owner) else f"{owner} {what}"
         self.palette.add(replace(act, clip=replace(act.clip, name=name)), label)

@@ -16,8 +16,6 @@ from vrcanvas.engine.overlay import Caption, Double, StandingPicture
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.wires import Wire
 
-ASIDE, BESIDE = 0.5, (-1.3, -0.75, 0.0)
-
 
 class Tab(NamedTuple):
     """One of the tabs that turn between instruments."""

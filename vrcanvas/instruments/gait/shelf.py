@@ -58,7 +58,9 @@ class Shelf:
         self._workspace.tell(f"Added {first.name}: {first.origin}{more}.")
 
     def add_clip(self, clip: Clip) -> None:
-        self._workspace.start(jobs.of_clip, clip, then=self._added)
+        self._workspace.start(
+            jobs.of_clip, clip, then=self._added, label=f"Fitting a gait to {clip.name}"
+        )
 
     def add_file(self, path: Path) -> None:
         def joined(table: dict[str, Any]) -> None:
@@ -69,7 +71,11 @@ class Shelf:
             self._workspace.start(library.read, path, then=joined, observes=True, lane=Lane.QUICK)
         else:
             self._workspace.start(
-                jobs.of_file, path, float(self._workspace.value(CYCLE_RATE)), then=self._added
+                jobs.of_file,
+                path,
+                float(self._workspace.value(CYCLE_RATE)),
+                then=self._added,
+                label=f"Fitting a gait to {path.name}",
             )
 
     def share(self, path: Path) -> None:

@@ -161,16 +161,24 @@ class Graphs:
         self._go_on([])
 
     def _go_on(self, studies: list[Study]) -> None:
-        build, start = self._build, partial(self._workspace.start, otherwise=self.cancel)
+        build = self._build
         assert build
+        label = f"Building the graph of the {build.recipe.name}"
+        start = partial(self._workspace.start, otherwise=self._give_up, label=label)
+        done, steps = build.total - len(build.waiting), build.total + 1
         build.studies += studies
         batch, build.waiting = build.waiting[:BATCH], build.waiting[BATCH:]
         if batch:
             work = (batch, build.like, build.recipe.mirrored, build.joints)
-            build.job = start(jobs.studied, *work, then=self._go_on)
+            build.job = start(
+                jobs.studied,
+                *work,
+                then=self._go_on,
+                part=(done / steps, (done + len(batch)) / steps),
+            )
         else:
             joining = (build.studies, build.joints, build.recipe.tolerance)
-            build.job = start(building.link, *joining, then=self._finish)
+            build.job = start(building.link, *joining, then=self._finish, part=(done / steps, 1.0))
 
     def _finish(self, graph: Graph) -> None:
         assert self._build
@@ -183,7 +191,10 @@ class Graphs:
     def cancel(self) -> None:
         """The graph that there was before goes on playing."""
         if self._build:
-            self._workspace.forget(self._build.job)
+            self._workspace.cancel(self._build.job)
+
+    def _give_up(self) -> None:
+        if self._build:
             self._stopped[self._build.key], self._build = self._build.recipe, None
 
     def resume(self) -> None:

@@ -1,5 +1,6 @@
 """The sequence that is authored step by step, kept in the project, and made into a clip."""
 
+import itertools
 from collections.abc import Callable
 
 from vrcanvas.engine.act import Act
@@ -9,6 +10,7 @@ from vrcanvas.instruments.guide.guided import Guided
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.records import STEPS
 from vrcanvas.jobs import Lane
+from vrcanvas.motion import titles
 from vrcanvas.motion.graph.player import GraphPlayer
 from vrcanvas.motion.stance import Stance
 
@@ -31,13 +33,10 @@ class GuidedSequence:
 
     @property
     def summary(self) -> str:
-        """A few words to name its clip by: how it begins and ends."""
+        """A few words to name its clip by."""
         actions = (name for step in self.steps for _, name in step.actions or ((BODY, "path"),))
-        # Exporters put an armature's name before the animation's, as in "Armature|Walk".
-        first, *others = dict.fromkeys(name.rpartition("|")[2] for name in actions)
-        if not others:
-            return f"guided {first}"
-        return f"{first} {'then' if len(others) == 1 else 'to'} {others[-1]}"
+        names = [name for name, _ in itertools.groupby(actions)]  # without repeats
+        return titles.joined(names) if len(names) > 1 else f"guided {titles.short(names[0])}"
 
     def append(self, step: Step, stance: Stance) -> None:
         self._stood[len(self._workspace.document[STEPS])] = stance
@@ -70,5 +69,6 @@ class GuidedSequence:
             jobs.sequence,
             *(graphs, guided.ensemble.rules, self.steps),
             then=then,
+            label="Making the sequence a clip",
             lane=Lane.QUICK,
         )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from vrcanvas.instruments.sketch.glyphs import Glyph
 from vrcanvas.instruments.sketch.marks import ARROWS, Mark
+from vrcanvas.motion import titles
 
 MOST_PARTS = 2
 
@@ -17,7 +18,7 @@ def summary(marks: Mapping[int, Mark], glyphs: Mapping[int, Glyph], beneath: str
     if len(parts) > 1:
         parts = list(dict.fromkeys(p.removeprefix("left ").removeprefix("right ") for p in parts))
     verbs = {_verb(mark) for mark in arrows.values()}
-    words = [beneath.rpartition("|")[2]] if beneath else []
+    words = [titles.short(beneath)] if beneath else []
     if arrows:
         verb = verbs.pop() if len(verbs) == 1 else "sketch"
         words.append(f"{' and '.join(parts[:MOST_PARTS])} {verb}")

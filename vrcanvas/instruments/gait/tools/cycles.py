@@ -54,7 +54,15 @@ class CycleKeeper:
             key = self._palette.add(act, "keep a cycle", group)
             operations.keep_design(workspace.project, key, settings, group)
 
-        workspace.start(jobs.cycle, animal, self._shelf.table, settings, then=kept, lane=Lane.QUICK)
+        workspace.start(
+            jobs.cycle,
+            animal,
+            self._shelf.table,
+            settings,
+            then=kept,
+            label="Making a cycle",
+            lane=Lane.QUICK,
+        )
 
     def export(self) -> None:
         suggestion = self._filing.write_to / "cycle.glb"
@@ -73,7 +81,14 @@ class CycleKeeper:
             )
 
         work = (animal, self._shelf.table, settings, 1, path, export_page.options(workspace, path))
-        workspace.start(jobs.export, *work, then=written, writes=True, lane=Lane.EXPORT)
+        workspace.start(
+            jobs.export,
+            *work,
+            then=written,
+            label=f"Exporting {path.name}",
+            writes=True,
+            lane=Lane.EXPORT,
+        )
 
     def reopen(self) -> None:
         workspace, document = self._workspace, self._workspace.document

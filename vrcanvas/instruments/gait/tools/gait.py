@@ -74,7 +74,7 @@ class GaitTools(SourceTools):
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
         workspace, seat, filing, show = self.workspace, self.seat, self.filing, self.show
-        self._scene, self._source = context.engine.scene, context.engine.source(Gaits)
+        self._source = context.engine.source(Gaits)
         self.shelf, self.herds = self._source.shelf, self._source.herds
         self._tool = ChosenTool(self.cancel)
         self.reins, self.shaping = Reins(workspace, seat), Shaping(workspace, seat)

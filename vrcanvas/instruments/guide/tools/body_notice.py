@@ -1,18 +1,13 @@
 """Says when guiding has put a performer in another body, and offers them their own back."""
 
 from vrcanvas.editor.seat import Seat
-from vrcanvas.editor.source_tools import character_of
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import operations
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.instruments.guide.guided import Guided
-from vrcanvas.motion.clip import Clip
+from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.motion.conform import obstacle
-
-
-def _body_of(clip: Clip) -> str:
-    return character_of(clip) or "the mannequin"
 
 
 class BodyNotice:
@@ -20,7 +15,6 @@ class BodyNotice:
 
     def __init__(self, scene: Scene, seat: Seat) -> None:
         self._workspace, self._seat = scene.workspace, seat
-        self._stage = scene.stage
         self._seen: tuple[object, ...] = ()
         self._told: tuple[int | None, str, str] | None = None
         self._swap: tuple[str, str] | None = None  # their own body, and the one that they have now
@@ -32,16 +26,18 @@ class BodyNotice:
         if (seen := (performer, guided, playhead and playhead.act)) == self._seen:
             return
         self._seen, self._swap = seen, None
-        if not (guided and playhead) or _body_of(playhead.act.clip) == _body_of(guided.pose):
+        played = guided and guided.fitted[BODY].act
+        if not (played and playhead) or playhead.act.character == played.character:
             self._told = None
             return
-        own, now = self._swap = _body_of(playhead.act.clip), _body_of(guided.pose)
-        self._obstacle = obstacle(playhead.act.clip, guided.pose)
+        own, now = self._swap = playhead.act.character, played.character
+        self._obstacle = obstacle(playhead.act.clip, played.clip)
         if self._told != (performer, own, now):
-            self._told, who = (performer, own, now), f"Performer {self._stage.number(performer)}"
-            remedy = "Choose clips of their own" if self._obstacle else "Press “Keep own body”"
+            self._told = (performer, own, now)
+            remedy = "Choose their own clips" if self._obstacle else "Press “Keep own body”"
             self._workspace.tell(
-                f"{who} is now {now}, whose clips the graph is made of. {remedy} to guide {own}."
+                f"{own} has changed into {now}, the body of the graph's first clip. "
+                f"{remedy} to guide them as they were."
             )
 
     def draw(self, ui: Ui) -> None:

@@ -23,6 +23,7 @@ from vrcanvas.instruments.guide.records import RECIPES, STEPS
 from vrcanvas.instruments.guide.source import GuidedPerformers
 from vrcanvas.instruments.guide.tools.commands import GuideCommands
 from vrcanvas.instruments.guide.tools.rules import RuleMaker
+from vrcanvas.motion import titles
 from vrcanvas.motion.graph.graph import listed
 
 COLUMN = 10.5  # lines' heights that an action needs across
@@ -113,7 +114,7 @@ class Chart:
         seen = (body, revisions[CLIPS.name], revisions[RECIPES.name])
         if body and seen != self._report[0]:
             newest = max(self._graphs.recipes[BODY].clips, default=0)
-            later = [act.name for key, act in document[CLIPS].items() if key > newest]
+            later = [titles.short(act.name) for key, act in document[CLIPS].items() if key > newest]
             unchosen = [f"Not chosen yet: {listed(later, 2)}."] if later else []
             self._report = (seen, "\n".join([*body.report(most=2), *unchosen]))
         return self._report[1] if body else ""
@@ -154,7 +155,7 @@ class Chart:
         is_next = action.start == graph.actions[voice.action].end
         is_pressed = ui.row(
             name,
-            action.name,
+            titles.short(action.name),
             self._rules.hint or f"{action.name}: press to go to it",
             icon="play" if is_live else "caret-right" if is_next else "ellipsis",
             detail=f"{frames / graph.clip.fps:.1f} s",

@@ -17,6 +17,7 @@ from vrcanvas.instruments.guide import operations
 from vrcanvas.instruments.guide.graphs import Graphs
 from vrcanvas.instruments.guide.recipe import BODY, Recipe
 from vrcanvas.instruments.guide.records import GRAPHS
+from vrcanvas.motion import titles
 from vrcanvas.motion.graph.graph import SourceClip
 
 REACH = 0.6  # lines' heights within which a press takes a cut
@@ -60,7 +61,9 @@ class ClipsPage(Dialog):
         if seen != self._seen:
             self._seen, self._used = seen, set(recipe.clips)
             clips = sorted(document[CLIPS].items())
-            self._found = [key for key, act in clips if matches(self._words, act.name)]
+            self._found = [
+                key for key, act in clips if matches(self._words, f"{act.character} {act.name}")
+            ]
             sources = built.graph.sources if built else ()
             self._sources = {source.key: source for source in sources if not source.mirrored}
 
@@ -131,9 +134,10 @@ class ClipsPage(Dialog):
         act, is_used = self._workspace.document[CLIPS][key], key in self._used
         if ui.row(
             f"use:{act.name}",
-            act.name,
+            titles.short(act.name),
             f"{act.name}: press to {'take it out of' if is_used else 'put it in'} the graph",
             icon="square-check" if is_used else "square",
+            detail=act.character if act.summary.model else "",
             on=is_used,
             tint=theme.BUTTON,
             width=NAME_SHARE * ui.width,

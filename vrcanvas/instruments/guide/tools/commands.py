@@ -171,4 +171,10 @@ class GuideCommands:
             operations.lay_out_on_canvas(self._scene, edges)
             self._actions.perform("fit")
 
-        self._workspace.start(jobs.curves, self._graphs.graph(BODY), then=place, lane=Lane.QUICK)
+        self._workspace.start(
+            jobs.curves,
+            self._graphs.graph(BODY),
+            then=place,
+            label="Laying the graph out",
+            lane=Lane.QUICK,
+        )

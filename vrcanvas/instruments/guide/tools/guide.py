@@ -43,6 +43,7 @@ from vrcanvas.instruments.guide.tools.inspector import GuideInspector
 from vrcanvas.instruments.guide.tools.pulling import Hold, Pulling
 from vrcanvas.instruments.guide.tools.ring import ActionRing
 from vrcanvas.instruments.guide.tools.rules import RuleMaker
+from vrcanvas.motion import titles
 
 DEAD_ZONE = 0.06  # in heights: a shorter pull has no direction to speak of
 TAP = 0.35  # seconds
@@ -308,7 +309,7 @@ class GuideTools(SourceTools):
         if (guided := self.guided) is None:
             return "No graph yet", ""
         voices = guided.ensemble.voices.values()
-        names = " + ".join(v.graph.actions[v.action].name for v in voices if v.live)
+        names = " + ".join(titles.short(v.graph.actions[v.action].name) for v in voices if v.live)
         walking = guided.ensemble.body.move.anchored
         doing = "authoring" if self.workspace.value(AUTHORING) else "performing"
         state = "repeating" if guided.ensemble.repeating else doing

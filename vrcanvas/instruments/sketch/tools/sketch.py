@@ -66,14 +66,14 @@ class SketchTools(SourceTools):
     invitation = "Sketch on this performer"
     introduction = (
         ("person", "A still copy of the character appears beside the performer."),
-        ("arrow-trend-up", "Draw an arrow from a bone of the copy, and the performer moves it so."),
+        ("arrow-right-long", "Draw an arrow from a bone of the copy, and the performer moves it so."),
         ("route", "Ring the whole copy to draw a path, or ring arrows to put them in order."),
         ("layer-group", "Keep the result as a clip, or lay it on top of any other motion."),
     )
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
-        self._scene, self._source = context.engine.scene, context.engine.source(Sketches)
+        self._source = context.engine.source(Sketches)
         self.scores = self._source.scores
         self.drafting = Drafting(self.workspace, self.seat, self.scores)
         self.pen, self.stand = Pen(), Stand()
@@ -374,5 +374,6 @@ class SketchTools(SourceTools):
             base,
             *(self.stage.ground, self.workspace.document[PERFORMERS][key]),
             then=partial(self.add_to_library, what, "keep a sketch"),
+            label="Making the sketch a clip",
             lane=Lane.QUICK,
         )

@@ -23,7 +23,7 @@ EDGE = 1.2  # lines' heights: the part of a slot that stretches it
 STEP, SHORTEST, LEAST_SHOWN = 0.1, 0.2, 8.0  # seconds
 _LANGUAGE = (
     ("arrow-rotate-right", "An arrow from a bone turns it."),
-    ("arrow-trend-up", "An arrow from a hand or a foot is followed."),
+    ("arrow-right-long", "An arrow from a hand or a foot is followed."),
     ("left-right", "An arrow with two heads swings to and fro."),
     ("route", "A ring round the whole character opens a map, to draw a path on."),
     (
@@ -35,7 +35,7 @@ _LANGUAGE = (
 )
 _ICONS = {
     "turn": "arrow-rotate-right",
-    "follow": "arrow-trend-up",
+    "follow": "arrow-right-long",
     "path": "route",
     "group": "object-group",
 }
