@@ -99,9 +99,10 @@ class DockedShell:
         self._parts.turns.announce(ui, name)
         is_shown, stays_open = imgui.begin(title, True, _PANEL)
         try:
-            if not imgui.is_window_docked():
-                ui.cover()
             self._parts.turns.take(ui, name, is_shown, partial(self._draw_contents, ui, name))
+            if not docking.is_in_the_docks():
+                ui.cover()
+                self._parts.turns.excuse(name)  # only the main docks keep a panel's background
         finally:
             imgui.end()
         if not stays_open:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from vrcanvas.editor.chooser import FileChooser, SaveChooser
 from vrcanvas.editor.dialog import Dialog
+from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.editor.picker import Picker
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import clips

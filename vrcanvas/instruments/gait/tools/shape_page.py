@@ -6,11 +6,11 @@ from pathlib import Path
 
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.filing import Filing
-from vrcanvas.editor.ui.buttons import Button
-from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.text_page import TextPage
+from vrcanvas.editor.ui.buttons import Button
+from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import pictures
 from vrcanvas.instruments.gait import operations
