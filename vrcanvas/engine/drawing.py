@@ -19,13 +19,23 @@ class InkLayer(IntEnum):
     PAPER = 0
     UNDERLAY = 1
     SCRIBBLES = 2
-    LABELS = 3
-    LINES = 4
-    SELECTION = 5
+    LINES = 3
+    SELECTION = 4
+    LABELS = 5
     ENDS = 6
     POSES = 7
     PLACES = 8
     MARKS = 9
+
+
+class InkLabel(NamedTuple):
+    """Words beside a line. The renderer finds them a free place, or else leaves them out."""
+
+    text: str
+    tint: str
+    share: float  # of the line, where they would best be
+    is_above: bool = True  # and on which side; above an upright line is to its right
+    stretch: tuple[float, float] = (0.0, 1.0)  # the shares that they must stay between
 
 
 class InkLine(NamedTuple):
@@ -35,6 +45,7 @@ class InkLine(NamedTuple):
     half_width: float
     tint: str
     halo: float = 0.0  # of paper on each side, which parts it from the lines that it crosses
+    labels: tuple[InkLabel, ...] = ()  # shown only in a draw list, of evenly spaced points
 
 
 class InkDots(NamedTuple):
@@ -81,18 +92,6 @@ class InkText(NamedTuple):
     tint: str
 
 
-class InkLabel(NamedTuple):
-    """One line of text that stands clear of a point."""
-
-    text: str
-    at: Point
-    away: Point  # the unit direction in which it stands off
-    widest: float
-    tint: str
-    # The space to its left and right. It changes sides if it fits only on the left.
-    space: Point | None = None
-
-
 class Sticker(NamedTuple):
     """A little drawing about the origin that hangs on a point, and keeps its shape at any zoom."""
 
@@ -101,7 +100,7 @@ class Sticker(NamedTuple):
     offset: Point = (0.0, 0.0)
 
 
-InkShape = InkLine | InkDots | InkBox | InkArrow | InkStrokes | InkText | InkLabel | Sticker
+InkShape = InkLine | InkDots | InkBox | InkArrow | InkStrokes | InkText | Sticker
 Layered = tuple[Sequence[InkShape], ...]  # one thing's shapes, for each layer of its draw list
 
 
@@ -116,3 +115,12 @@ class DrawList(NamedTuple):
     revision: int = 0  # no two lists that differ have the same one
     since: int = 0
     changed: Collection[int] = ()  # drawn anew, or gone
+
+    def changed_from(self, old: "DrawList") -> Collection[int]:
+        """The keys of the drawings that differ, whether or not any lists came between the two."""
+        if old.revision == self.revision:
+            return ()
+        if old.revision == self.since:
+            return self.changed
+        keys = old.drawings.keys() | self.drawings.keys()
+        return [key for key in keys if old.drawings.get(key) is not self.drawings.get(key)]

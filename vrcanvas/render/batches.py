@@ -36,17 +36,9 @@ class Batches:
         self._busy = _Batch([(parent, order + 1) for parent, order in layers])
 
     def show(self, draw_list: DrawList) -> None:
-        old = self._shown
-        if draw_list.revision == old.revision:
-            return
-        self._shown, changed = draw_list, draw_list.changed
-        if draw_list.since != old.revision:  # some lists were never shown here
-            changed = [
-                key
-                for key in old.drawings.keys() | draw_list.drawings.keys()
-                if old.drawings.get(key) is not draw_list.drawings.get(key)
-            ]
-        self._redraw(sorted(changed))
+        old, self._shown = self._shown, draw_list
+        if changed := draw_list.changed_from(old):
+            self._redraw(sorted(changed))
 
     def _redraw(self, keys: Iterable[int]) -> None:
         touched, busy = set(), self._busy

@@ -1,4 +1,4 @@
-"""The sheet and what is on it. Panning and zooming change only a uniform."""
+"""The sheet and what is on it. Panning and zooming change only a uniform, and some labels."""
 
 import math
 from collections.abc import Sequence
@@ -9,12 +9,11 @@ from panda3d import core as p3d
 from vrcanvas.engine.drawing import InkLayer
 from vrcanvas.engine.overlay import CanvasPicture
 from vrcanvas.engine.panels import Rect
-from vrcanvas.render import ink, nodes, theme
+from vrcanvas.render import ink, labels, nodes, theme
 from vrcanvas.render.batches import Batches
 from vrcanvas.render.lettering import Lettering
 from vrcanvas.render.shapes import Inker
 
-LABELS_FROM_ZOOM = 0.6
 GRID_PITCH = 30.0  # millimetres between the paper's dots, at the least
 
 
@@ -29,7 +28,10 @@ class CanvasView:
         self._paper = nodes.attach(self._root, "paper", order=self._order_of(InkLayer.PAPER))
         self._canvas = canvas = self._root.attach_new_node("canvas")
         self._viewport = nodes.uniform(canvas, "viewport", p3d.PTA_LVecBase4f)[0]
-        self._labels = canvas.attach_new_node("labels")
+        words = nodes.attach(canvas, "labels", order=self._order_of(InkLayer.LABELS))
+        self._words_viewport = nodes.uniform(words, "viewport", p3d.PTA_LVecBase4f)[0]
+        self._words = nodes.LiveQuads(words, ink.LAYOUT)
+        self._placer = labels.LabelPlacer(letters, self._inker)
         self._batches: dict[str, Batches] = {}
         # Glows lie over the lists of their layer, whether or not those are being redrawn.
         glows = nodes.attach(canvas, "glows", order=self._order_of(InkLayer.UNDERLAY) + 1)
@@ -46,22 +48,23 @@ class CanvasView:
             self._lay_paper(sheet)
         if (view := (canvas.pan, canvas.zoom, canvas.sign_scale)) != self._view:
             self._view = view
-            (self._labels.show if canvas.zoom >= LABELS_FROM_ZOOM else self._labels.hide)()
+            self._words_viewport[:] = (*canvas.pan, canvas.zoom, labels.scale_of(canvas))
             self._viewport[:] = (*canvas.pan, canvas.zoom, canvas.sign_scale)
             self._grid[:3] = (*canvas.pan, GRID_PITCH * 2 ** (math.log2(canvas.zoom) % 1))
         for name, draw_list in canvas.lists.items():
             if name not in self._batches:
                 self._batches[name] = self._batches_for(draw_list.layers)
             self._batches[name].show(draw_list)
+        if sheet:
+            before = self._placer.quads
+            self._placer.update(sheet, canvas)
+            if self._placer.quads is not before:
+                self._words.show(self._placer.quads)
         self._glows.show(self._inker.quads(canvas.glows))
         self._marks.show(self._inker.quads(canvas.marks))
 
     def _batches_for(self, layers: Sequence[InkLayer]) -> Batches:
-        places = [
-            (self._labels if layer == InkLayer.LABELS else self._canvas, self._order_of(layer))
-            for layer in layers
-        ]
-        return Batches(places, self._inker)
+        return Batches([(self._canvas, self._order_of(layer)) for layer in layers], self._inker)
 
     def _lay_paper(self, sheet: Rect | None) -> None:
         self._sheet = sheet

@@ -5,12 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vrcanvas.controls.space import clamp
 from vrcanvas.engine.drawing import (
     InkArrow,
     InkBox,
     InkDots,
-    InkLabel,
     InkLine,
     InkShape,
     InkStrokes,
@@ -23,9 +21,6 @@ from vrcanvas.render import ink
 from vrcanvas.render.lettering import Lettering, Style
 from vrcanvas.render.theme import INKS
 
-LABEL_HEIGHT = 24.0  # millimetres
-LABEL_GAP = (16.0, 28.0)  # from its point: to its side, and to its middle
-
 
 class Inker:
     """Turns shapes into quads."""
@@ -33,6 +28,15 @@ class Inker:
     def __init__(self, letters: Lettering) -> None:
         self._letters = letters
         self._sticker = functools.lru_cache(maxsize=256)(self.quads)
+        self.extent = functools.lru_cache(maxsize=256)(self._extent)
+
+    def _extent(self, shapes: tuple[InkShape, ...]) -> tuple[float, ...]:
+        """Of a sticker's shapes: their left, top, right and bottom."""
+        quads = self._sticker(shapes)
+        corners = (quads[..., ink.ANCHOR] + quads[..., ink.OFFSET]).reshape(-1, 2)
+        if not len(corners):
+            return 0.0, 0.0, 0.0, 0.0
+        return *corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()
 
     def quads(self, shapes: Iterable[InkShape]) -> Array:
         return ink.joined([self._shape(shape) for shape in shapes])
@@ -46,8 +50,6 @@ class Inker:
                 return ink.ribbon(points, half_width, halo, INKS[tint])
             case InkArrow(at, direction, size, tint):
                 return ink.arrowhead(at, direction, size, 0, INKS[tint])
-            case InkLabel():
-                return self._label(shape)
             case Sticker(at, shapes, offset):
                 return ink.pinned(self._sticker(shapes), at, offset)
             case InkDots(points, radius, tint):
@@ -59,15 +61,3 @@ class Inker:
             case InkText(text, width, line_height, lines, tint):
                 style = Style(SHEET_TEXT, INKS[tint], lines=lines, from_top=True)
                 return self._letters.set(text, (0, 0, width, line_height), style)
-
-    def _label(self, label: InkLabel) -> Array:
-        away_x, away_y = label.away
-        width = min(self._letters.width(label.text, SHEET_TEXT) + 1, label.widest)
-        if label.space and away_x > 0.1:
-            left, right = label.space
-            if right < min(width, left) and left > width / 2:
-                away_x, away_y = -away_x, -away_y
-        rect = (-width / 2, -LABEL_HEIGHT / 2, width, LABEL_HEIGHT)
-        quads = self._letters.set(label.text, rect, Style(SHEET_TEXT, INKS[label.tint]))
-        across = clamp(away_x * 4, -1, 1) * width / 2 + away_x * LABEL_GAP[0]
-        return ink.pinned(quads, label.at, (across, away_y * LABEL_GAP[1]))

@@ -30,11 +30,11 @@ from vrcanvas.instruments.canvas.tools.easel import (
 )
 from vrcanvas.instruments.canvas.tools.joins import Place, Signs, badge_share
 from vrcanvas.kernels import Array
+from vrcanvas.motion import titles
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 
 HALF_WIDTH, HALO, ARROW = 4.2, 3.5, 16.0  # millimetres
-LABEL_WIDTH = 300.0
 _SEEN_FROM = math.radians(52)  # to the figure's right of straight in front
 _TO_PANEL = np.array([
     [math.cos(_SEEN_FROM), 0, -math.sin(_SEEN_FROM)],
@@ -71,28 +71,13 @@ def disc(at: Point, radius: float, tint: str) -> InkBox:
     return InkBox(at, (radius, radius), tint)
 
 
-def line(curve: Curve, tint: str) -> list[InkShape]:
+def line(curve: Curve, tint: str, labels: tuple[InkLabel, ...] = ()) -> list[InkShape]:
     """Its line, and then its two ends."""
     return [
-        InkLine(curve.points, HALF_WIDTH, tint, HALO),
+        InkLine(curve.points, HALF_WIDTH, tint, HALO, labels),
         disc(curve.ends[0][1], 1.5 * HALF_WIDTH, tint),
         InkArrow(*curve.at(1.0), ARROW, tint),
     ]
-
-
-def _label(curve: Curve, share: float, text: str, above: bool) -> InkLabel:
-    """On the curve's upper side, or else to its right; or opposite that, if not `above`."""
-    at, (dx, dy) = curve.at(share)
-    away = (dy, -dx) if (dx > 0) == above else (-dy, dx)
-    widest = min(LABEL_WIDTH, max(0.9 * curve.length, 90))
-    if not above:
-        return InkLabel(text, at, away, widest, "note")
-    if curve.start == curve.end:  # beyond a loop's far end, clear of any other's
-        at = curve.at(0.5)[0]
-        outwards = math.copysign(1, at[0] - curve.points[0, 0])
-        return InkLabel(text, at, (outwards, 0.0), widest, "note")
-    left, _, right, _ = curve.box  # past the curve's end it could leave the sheet
-    return InkLabel(text, at, away, widest, "note", (at[0] - left, right - at[0]))
 
 
 @functools.cache
@@ -103,17 +88,17 @@ def _badge(grade: str) -> tuple[InkBox | InkStrokes, ...]:
 
 
 def named_curve(look: CurveLook) -> Layered:
-    """Its words; its line; and its ends and badges, which lie over all lines."""
+    """Its line with its words; and its ends and badges, which lie over all lines."""
     curve, name, signs = look
-    title = f"{name} · {curve.layer.part}" if curve.layer else name
-    words = [_label(curve, 0.55, title, above=True)]
-    ribbon, *ends = line(curve, "layer" if curve.layer else "curve")
+    title = f"{titles.short(name)} · {curve.layer.part}" if curve.layer else titles.short(name)
+    words = [InkLabel(title, "note", 0.55, stretch=(0.1, 0.95))]
+    if signs and signs.chance is not None:  # near enough to the fork to be read as its own
+        share = min(badge_share(curve, 1), 0.4)
+        words.append(InkLabel(f"{signs.chance:.0%}", "note", share, False, (share / 3, 0.5)))
+    ribbon, *ends = line(curve, "layer" if curve.layer else "curve", tuple(words))
     for index, badge in enumerate(signs.badges if signs else ()):
         ends.append(Sticker(curve.at(badge_share(curve, index))[0], _badge(badge.grade)))
-    if signs and signs.chance is not None:
-        share = min(badge_share(curve, 1), 0.4)
-        words.append(_label(curve, share, f"{signs.chance:.0%}", above=False))
-    return words, [ribbon], ends
+    return [ribbon], ends
 
 
 def selection(spans: list[tuple[Curve, float, float]]) -> Layered:

@@ -31,8 +31,7 @@ class CanvasPainter:
     """Turns the canvas's records into draw lists. A frame costs no more on a full canvas."""
 
     def __init__(self) -> None:
-        curve_layers = (InkLayer.LABELS, InkLayer.LINES, InkLayer.ENDS)
-        self._curves = DrawListKeeper(curve_layers, art.named_curve, most=4)
+        self._curves = DrawListKeeper((InkLayer.LINES, InkLayer.ENDS), art.named_curve, most=4)
         self._figures = DrawListKeeper(
             (InkLayer.UNDERLAY, InkLayer.POSES), art.placed_figure, most=8
         )
