@@ -326,7 +326,7 @@ def test_a_fader_is_learned_and_mapped_with_range_curve_and_smoothing(tmp_path):
         hands.click(f"mapping:{min(kept)}")
         for button in ("delete", "done"):
             hands.click(button)
-        assert "Deleted the mapping /fader/3 → Speed" in notices(hands)
+        assert "Deleted the mapping /fader/3 → Playback speed" in notices(hands)
         assert hands.value(SPEED) == 1
         hands.click("undo")
         assert hands.document[MAPPINGS] == kept

@@ -12,6 +12,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.field import PoseField
 from vrcanvas.kernels import Array
 from vrcanvas.motion import footlock, handles, matching, mirror, splice, timing
+from vrcanvas.motion import titles
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import conform, obstacle
 from vrcanvas.motion.splice import Blend
@@ -76,7 +77,7 @@ def rework(act: Act, poses: list[Clip], how: str, detail: tuple[Array, Array] | 
         frames = timing.time_map(old, *detail)
         clip = replace(old.sampled(frames), loops=old.loops)
     undone = how in ("mirrored", "reversed") and old.name.endswith(f" {how}")
-    name = old.name.removesuffix(f" {how}") + ("" if undone else f" {how}")
+    name = titles.short(old.name).removesuffix(f" {how}") + ("" if undone else f" {how}")
     made = prepare(replace(clip, name=name))
     made = replace(made, centre=(*made.centre[:2], act.centre[2]))
     return Reworked(made, frames / max(old.frames - 1, 1), poses)
@@ -98,11 +99,11 @@ def field(
     return BodyField(blended, poses[0].body)
 
 
-def performance(field: BodyField, rows: list[tuple[float, ...]], walks: bool) -> Act:
+def performance(field: BodyField, rows: list[tuple[float, ...]], walks: bool, name: str) -> Act:
     """Each row is a time and a place in the field."""
     table = np.array(rows)
     clip = field.poses.performed(table[:, 0], table[:, 1:])
-    return prepare(replace(footlock.carried_by_feet(clip) if walks else clip, name="performance"))
+    return prepare(replace(footlock.carried_by_feet(clip) if walks else clip, name=name))
 
 
 def trail(clip: Clip, name: str) -> tuple[handles.Handle, Array]:

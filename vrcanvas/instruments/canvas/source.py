@@ -12,9 +12,9 @@ from vrcanvas.instruments.canvas.motions import Motions
 from vrcanvas.instruments.canvas.records import CURVES, JOINS
 from vrcanvas.instruments.canvas.roaming import Roaming
 from vrcanvas.instruments.canvas.selection import frame_at
+from vrcanvas.motion import titles
 from vrcanvas.motion.clip import Clip
 
-MOST_NAMED = 3  # clips, in the name of a selection
 
 
 class Selections(MadeClipSource):
@@ -69,12 +69,10 @@ class Selections(MadeClipSource):
 
 def _name(clips: list[Clip], spans: tuple[Span, ...]) -> str:
     names = [clip.name for clip in clips]
-    if len(names) > MOST_NAMED:
-        return f"{names[0]} + {len(names) - 1} more"
     first, last = frame_at(clips[0], spans[0].first), frame_at(clips[0], spans[0].last)
     if len(spans) == 1 and (first, last) != (0, clips[0].frames - 1):
-        return f"{names[0]} {first + 1}-{last + 1}"
-    return " + ".join(names)
+        return f"{titles.short(names[0])} {first + 1}-{last + 1}"
+    return titles.joined(names)
 
 
 def sources(scene: Scene) -> list[Source]:

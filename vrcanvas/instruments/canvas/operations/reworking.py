@@ -50,7 +50,8 @@ def rework_curve(
         reshape_curves(motions, "change a motion", {key: points}, zoom, group)
 
     poses = [figure.act.clip for _, figure, _ in keys]
-    workspace.start(jobs.rework, act, poses, how, detail, then=done, lane=Lane.QUICK)
+    label = f"Reworking {act.name}"
+    workspace.start(jobs.rework, act, poses, how, detail, then=done, lane=Lane.QUICK, label=label)
 
 
 def bake_curve(motions: Motions, key: int, act: Act) -> None:

@@ -6,6 +6,7 @@ from vrcanvas.editor.text_page import TextPage
 from vrcanvas.instruments.canvas.elements import Note, Thing
 from vrcanvas.instruments.canvas.operations.annotations import add_ink, write_note
 from vrcanvas.instruments.canvas.records import NOTES
+from vrcanvas.instruments.canvas.tools import deleting
 from vrcanvas.instruments.canvas.tools.easel import NOTE_LINE, Easel, Gesture, Tool
 from vrcanvas.instruments.canvas.tools.strokes import Stroke
 
@@ -28,7 +29,8 @@ def _press_ink(easel: Easel) -> Gesture:
 def _hover_note(easel: Easel) -> None:
     key = easel.note_under()
     easel.marks.glow = None if key is None else Thing("notes", key)
-    easel.say("Click to type a note here." if key is None else "Click to change this note.")
+    aim = "type a note here" if key is None else "change this note"
+    easel.say(f"{easel.verbs.click} to {aim}.")
 
 
 def _press_note(easel: Easel) -> None:
@@ -37,7 +39,9 @@ def _press_note(easel: Easel) -> None:
     note = easel.document[NOTES].get(key, Note(x, y - NOTE_LINE / 2 * easel.viewport.sign_size, ""))
 
     def typed(text: str) -> None:
-        if text != note.text:
+        if not text:
+            deleting.delete(easel, [Thing("notes", key)])
+        elif text != note.text:
             write_note(project, key, note._replace(text=text))
 
     easel.show(TextPage("Note", note.text, typed))

@@ -18,14 +18,13 @@ from vrcanvas.instruments.canvas.operations.curves import (
 )
 from vrcanvas.instruments.canvas.operations.poses import move_region
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
-from vrcanvas.instruments.canvas.tools import figures
+from vrcanvas.instruments.canvas.tools import deleting, figures
 from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Tool
 from vrcanvas.kernels import Array
 from vrcanvas.motion.warp import bump
 
 SOFTNESS = 130.0  # millimetres on the sheet, on each side, that follow a reshaping hand
 STILL = (0.0, 0.0)
-NAMES = {"curves": "curve", "figures": "pose", "notes": "note", "inks": "ink", "regions": "region"}
 
 
 def _since(easel: Easel, start: Point) -> Point:
@@ -58,12 +57,13 @@ def _hover_move(easel: Easel) -> None:
     node, thing = easel.node_under(), easel.under()
     if node and not (thing and thing.table == "figures"):
         easel.marks.lit = [node]
-        easel.say("Drag this end, with all that joins it. Drop it on another end to join them.")
+        easel.say(f"{easel.verbs.drag} this end. Drop it on another end to join them.")
         return
     easel.marks.glow = thing
     if thing and thing.table == "figures":
         easel.marks.preview = Playhead(easel.document[FIGURES][thing.key].act)
-    easel.say(f"Drag to move this {NAMES[thing.table]}." if thing else "Drag to pan the sheet.")
+    aim = f"move this {deleting.NOUNS[thing.table]}" if thing else "pan the sheet"
+    easel.say(f"{easel.verbs.drag} to {aim}.")
 
 
 def _press_move(easel: Easel) -> Gesture:
@@ -147,7 +147,7 @@ def _move_plain(easel: Easel, thing: Thing) -> Gesture:
 
 def _hover_shape(easel: Easel) -> None:
     easel.scrub(easel.curve_under())
-    easel.say("Drag a curve to bend it. Its ends and its motion stay as they are.")
+    easel.say(f"{easel.verbs.drag} a curve to bend it. Its ends and its motion stay as they are.")
 
 
 def _press_shape(easel: Easel) -> Gesture:
@@ -167,7 +167,7 @@ def _press_shape(easel: Easel) -> Gesture:
 
 def _hover_cut(easel: Easel) -> None:
     easel.scrub(easel.curve_under())
-    easel.say("Click a curve to cut it at that frame. The halves stay joined.")
+    easel.say(f"{easel.verbs.click} on a curve to cut it at that frame. The halves stay joined.")
 
 
 def _press_cut(easel: Easel) -> None:
@@ -177,17 +177,18 @@ def _press_cut(easel: Easel) -> None:
 
 def _hover_erase(easel: Easel) -> None:
     easel.marks.glow = easel.under()
-    easel.say("Press or sweep over things to delete them. Undo brings them back.")
+    easel.say(f"{easel.verbs.click} on a thing, or sweep over many, to delete. Undo brings them back.")
 
 
 def _press_erase(easel: Easel) -> Gesture:
     """A click takes one thing, though others lie under it."""
+    gone: list[deleting.Deleted] = []
     for _ in easel.drag():
-        thing = easel.marks.glow or (easel.under() if easel.dragged else None)
-        if thing and thing.key in easel.document.tables[thing.table]:
-            erase(easel.motions, [thing], easel.key_lift, easel.group)
+        if thing := easel.marks.glow or (easel.under() if easel.dragged else None):
+            gone += deleting.quietly(easel, [thing], easel.group)
         easel.marks.glow = None
         yield
+    deleting.report(easel, gone)
 
 
 MOVE = Tool("Move", "m", "Move anything, or pan the sheet", _hover_move, _press_move)

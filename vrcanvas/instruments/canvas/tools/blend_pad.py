@@ -31,7 +31,7 @@ class BlendPad:
         """Returns a new shape when the hand has finished one."""
         drawn, font = _shape(self._stroke) if len(self._stroke) > 1 else None, ui.metrics.font
         hint = "Sketch the blend from left to right: the bottom is the old motion, the top the new."
-        area, painter = ui.area("blend-pad", height=10 * font, hint=hint), Painter()
+        area, painter = ui.area("blend-pad", height=8 * font, hint=hint), Painter()
         x, y, width, height = plot = area.rect.inset(0.7 * font, 0.7 * font)
         painter.box(area.rect, theme.PAPER, ui.metrics.rounding)
         painter.text(plot._replace(height=font), "new", theme.PENCIL)

@@ -6,6 +6,9 @@ from functools import partial
 from vrcanvas.controls.state import Hand
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.endpoint import Endpoint
+from vrcanvas.editor.palette import DraggedClip
+from vrcanvas.editor.pointer import Pointer
+from vrcanvas.engine.panels import Rect
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.editor.tools import Tab, ToolInput, Tools
@@ -14,7 +17,7 @@ from vrcanvas.editor.ui.widgets import SHEET_NAME, Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.parameters import FALLOFF
-from vrcanvas.instruments.canvas.tools import over_the_sheet, stage_tab, windows
+from vrcanvas.instruments.canvas.tools import deleting, over_the_sheet, stage_tab, windows
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.canvas.tools.inspector import CanvasInspector
 from vrcanvas.instruments.canvas.tools.retiming import Nudging
@@ -34,6 +37,14 @@ _TOOL_ICONS = {
     "note": "note-sticky",
     "erase": "eraser",
 }
+
+
+def _is_over(sheet: Rect, pointer: Pointer) -> bool:
+    """And not over another window that lies on the sheet."""
+    covers = pointer.panel.covers if pointer.panel else ()
+    corners = (sheet[:2], (sheet.right, sheet.bottom))
+    others = (cover for cover in covers if not all(map(cover.holds, corners)))
+    return sheet.holds(pointer.spot) and not any(cover.holds(pointer.spot) for cover in others)
 
 
 class CanvasTools(Tools):
@@ -111,7 +122,11 @@ class CanvasTools(Tools):
         easel.viewport.sheet = place.visible if place else easel.viewport.sheet
         on_sheet = given.free and given.hovered == SHEET_NAME
         on_sheet = on_sheet and not (tools.busy or tools.placing.busy)
-        sheet.update(given.pointer, spot, given.notches, on_sheet)
+        if isinstance(clip := given.carried or given.dropped, DraggedClip):
+            is_over = place and _is_over(place.rect, given.pointer)
+            sheet.take_clip(clip.key, spot if is_over else None, given.dropped is not None)
+        else:
+            sheet.update(given.pointer, spot, given.notches, on_sheet)
         easel.casting.sync()  # the tools in the room work on what it has selected
         is_free = given.free and not sheet.busy
         tools.update(given.pointer, given.floor, given.space, given.notches, is_free)
@@ -211,8 +226,14 @@ class CanvasTools(Tools):
         over_the_sheet.draw(ui, place, self.easel, self.sheet.busy)
 
     def _menu(self) -> list[Button | None]:
-        buttons = self._actions.buttons
-        return [*buttons("keep", "delete"), None, *buttons("roam", "window", "fit")]
+        (keep, delete), thing = self._actions.buttons("keep", "delete"), self.sheet.right_clicked
+        delete = delete._replace(
+            label=f"Delete this {deleting.NOUNS[thing.table]}" if thing else "Delete what is chosen",
+            do=partial(self.sheet.delete, thing),
+            enabled=bool(thing or self.sheet.chosen),
+            kind="danger",
+        )
+        return [keep, delete, None, *self._actions.buttons("roam", "window", "fit")]
 
     def board_buttons(self) -> Sequence[Button]:
         keep, *views = self._actions.buttons("keep", "zoom-out", "zoom-in", "fit")
@@ -226,13 +247,14 @@ class CanvasTools(Tools):
                 "Raise your other hand and look at it, for its menu."
             )
         if self._seat.in_air:
-            return "Point and pinch, or touch a panel. Choose a motion, and draw it on the sheet."
+            click = self.easel.verbs.click
+            return f"{click}, or touch a panel. Choose a motion, and draw it on the sheet."
         if self._around.sheet is None:
             return (
                 "Drag a performer to place them. Right-drag orbits, with Shift it pans, "
                 "and the wheel zooms. Tab changes the view."
             )
         return (
-            "Choose a motion and draw it on the sheet. Right-drag pans the sheet or turns the "
+            "Draw a motion on the sheet, or drag it there. Right-drag pans the sheet or turns the "
             "stage, the wheel zooms, Space plays, Tab changes the view."
         )

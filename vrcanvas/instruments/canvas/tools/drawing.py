@@ -17,6 +17,7 @@ from vrcanvas.instruments.canvas.tools.easel import NODE_REACH, Easel, Gesture, 
 from vrcanvas.instruments.canvas.tools.joins import badge_share
 from vrcanvas.instruments.canvas.tools.strokes import Stroke
 from vrcanvas.kernels import Array
+from vrcanvas.motion import titles
 from vrcanvas.motion.layering import joints_of
 
 # Millimetres on the sheet.
@@ -52,7 +53,7 @@ def _place_under(easel: Easel) -> Node | None:
 
 def _hover(easel: Easel) -> None:
     marks, brush, spot = easel.marks, easel.brush, easel.curve_under()
-    name = brush.clip.name if brush else ""
+    name, (click, drag, _) = titles.short(brush.name) if brush else "", easel.verbs
     easel.scrub(spot)
     if spot and brush and not easel.is_roaming:
         marks.places = easel.joins.places(spot.curve, brush, arriving=False)
@@ -60,22 +61,22 @@ def _hover(easel: Easel) -> None:
     node = None if marks.glow else easel.node_under() or _place_under(easel)
     marks.lit = [node] if node else []
     if marks.glow:
-        easel.say(f"{easel.joins.describe(*marks.glow.key)}. Click to shape its blend.")
+        easel.say(f"{easel.joins.describe(*marks.glow.key)}. {click} to shape its blend.")
     elif node and node.spot.share == 1:
         easel.say(f"Draw from this arrowhead to join {name} to it.")
     elif node:
-        easel.say(f"Drag along the curve to select, or away from it to branch into {name}.")
+        easel.say(f"{drag} along the curve to select, or away from it to branch into {name}.")
     elif spot and easel.is_roaming:
-        easel.say("Click to send the performer this way. Drag to select, which ends the roaming.")
+        easel.say(f"{click} to send the performer this way. Selecting ends the roaming.")
     elif spot and easel.workspace.value(CARRY_ON):
-        easel.say("Click or drag to play it from where the performer stands.")
+        easel.say(f"{click}, or drag, to play it from where the performer stands.")
     elif spot:
-        easel.say("Move along it to scrub. Drag to select, across joins too, or click for it all.")
+        easel.say(f"Move along it to scrub. {click} to select it all, or drag, across joins too.")
     elif (figure := easel.figure_under()) is not None:
         marks.glow = Thing("figures", figure)
-        easel.say("A pose. Click to edit it; move it with Pose or Move.")
+        easel.say(f"A pose. {click} to edit it; move it with Pose or Move.")
     else:
-        easel.say(f"Drag to draw {name} as a curve." if name else "Open some motions to draw with.")
+        easel.say(f"{drag} to draw {name}." if name else "Open some motions to draw with.")
 
 
 def _press(easel: Easel) -> Gesture:
@@ -204,7 +205,7 @@ def _finish(easel: Easel, clip: int, line: Array, start: Node | None, end: Node 
 
 def _hover_layer(easel: Easel) -> None:
     spot, brush = easel.curve_under(), easel.brush
-    name = brush.clip.name if brush else "a motion"
+    name = titles.short(brush.name) if brush else "a motion"
     easel.scrub(spot if spot and spot.curve not in easel.graph.layers else None)
     where = "here" if easel.marks.hover else "a spot on a curve"
     easel.say(f"Draw from {where} to play {name} over it, on the {easel.part}.")

@@ -27,6 +27,7 @@ from vrcanvas.instruments.canvas.selection import frame_at
 from vrcanvas.instruments.canvas.source import Selections
 from vrcanvas.instruments.canvas.tools.fields import Fields
 from vrcanvas.instruments.canvas.tools.joins import Joins, Place
+from vrcanvas.instruments.canvas.tools.verbs import Verbs, verbs_for
 from vrcanvas.instruments.canvas.tools.viewport import Viewport
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
@@ -148,6 +149,10 @@ class Easel:
         while self.held:
             yield self.at
         yield self.at
+
+    @property
+    def verbs(self) -> Verbs:
+        return verbs_for(self.seat)
 
     def say(self, hint: str) -> None:
         self.seat.hint = hint

@@ -1,5 +1,6 @@
 """The blend of each region's poses, and of those hung in the room."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,7 @@ from vrcanvas.instruments.canvas.elements import METHODS
 from vrcanvas.instruments.canvas.parameters import SPACE_POWER, SPACE_RADIAL
 from vrcanvas.instruments.canvas.records import FIGURES, REGIONS
 from vrcanvas.jobs import Lane
+from vrcanvas.motion import titles
 
 ROOM = 0  # stands for the hung poses where a region's key would
 LONGEST = 600.0  # seconds of one performance
@@ -64,8 +66,14 @@ class Fields:
         field = self._fields.latest(region)
         return still(field.poses.at(np.array([place])), field.body) if field else None
 
+    def _title(self, region: int) -> str:
+        """After the clips that its poses came from, as in "jump + wave blend"."""
+        poses = (figure.act.name for figure in self.members(region).values())
+        clips = list(dict.fromkeys(re.sub(r" \d+$", "", name) for name in poses))
+        return f"{titles.joined(clips or ['pose'])} blend"
+
     def record(self, region: int, rows: list[tuple[float, ...]], palette: Palette) -> None:
-        """Put a path through a field, as rows of time and place, on the palette."""
+        """Put a path through a field, as rows of time and place, in the library."""
         if field := self._fields.latest(region):
             known = self._workspace.document[REGIONS].get(region)
             walks = known is not None and known.walks
@@ -75,6 +83,8 @@ class Fields:
                 field,
                 kept,
                 walks,
+                self._title(region),
                 then=lambda act: palette.add(act, "perform"),
+                label="Making a clip of the performance",
                 lane=Lane.QUICK,
             )

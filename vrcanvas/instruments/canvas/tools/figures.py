@@ -49,10 +49,10 @@ def _hover(easel: Easel) -> None:
     if (key := easel.figure_under()) is not None:
         easel.marks.glow = Thing("figures", key)
         easel.marks.preview = Playhead(easel.document[FIGURES][key].act)
-        easel.say("Drag this pose into a region, or onto a curve to make it a key there.")
+        easel.say(f"{easel.verbs.drag} this pose into a region, or onto a curve as a key.")
     else:
         easel.scrub(easel.curve_under())
-        easel.say("Drag from a curve to pull that frame off it as a pose.")
+        easel.say(f"{easel.verbs.drag} from a curve to pull that frame off it as a pose.")
 
 
 def _press(easel: Easel) -> Gesture:

@@ -107,8 +107,8 @@ class Hanging:
     def _arrange(
         self, pointer: Pointer, reach: Reach, hung: dict[int, Figure], places: Array, notches: float
     ) -> None:
-        self._easel.seat.hint = (
-            "Drag a pose to hang it elsewhere. Scroll, or push the stick, for depth."
+        _, drag, scroll = self._easel.verbs
+        self._easel.say(f"{drag} a pose to hang it elsewhere. {scroll} for depth."
         )
         if self._carry and self._carry[0] in hung:
             key, grip = self._carry
@@ -154,7 +154,7 @@ class Hanging:
         self.preview = Playhead(pose)
         self.wires = [Wire(reach.frame, hand[None], 0.008, "playhead")]
         self._easel.seat.hint = (
-            "Tap to hang this blend. Hold and move to perform: your timing makes a clip."
+            f"{self._easel.verbs.click} to hang this blend, or hold and move to perform a clip."
         )
         if take is None and pointer.pressed:
             take = self._performance = _Performance(pose, [])

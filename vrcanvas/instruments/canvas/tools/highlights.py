@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from vrcanvas.editor.seat import FIRST_TAB
 from vrcanvas.engine.drawing import InkArrow, InkBox, InkLine, InkShape, Sticker
 from vrcanvas.instruments.canvas.curve import Curve
 from vrcanvas.instruments.canvas.elements import Thing
@@ -16,9 +17,10 @@ MOST_BEATS = 100
 
 
 def glows(easel: Easel) -> Iterator[InkShape]:
-    """Under what the Edit tab shows, the next branch, and whatever a press would act on."""
+    """Under what the Inspector shows, the next branch, and whatever a press would act on."""
     focus = easel.focus
-    if focus and (easel.seat.tab == "edit" or focus.table == "figures"):
+    is_selected = focus and any(focus == ("curves", span.curve) for span in easel.spans)
+    if focus and not is_selected and (easel.seat.tab == FIRST_TAB or focus.table == "figures"):
         yield from _glow(easel, focus, "focus")
     for curve in (
         easel.roaming.upcoming(easel.seat.performer),

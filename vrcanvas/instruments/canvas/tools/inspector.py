@@ -1,5 +1,6 @@
 """The Canvas tab's Inspector: what can be done to the thing that was last touched."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from vrcanvas.controls.parameters import BLEND
@@ -12,7 +13,7 @@ from vrcanvas.engine.operations import rename_clip, set_costume
 from vrcanvas.engine.records import CLIPS, COSTUMES
 from vrcanvas.instruments.canvas import jobs
 from vrcanvas.instruments.canvas.elements import METHODS, Join, Thing, join_key
-from vrcanvas.instruments.canvas.operations.annotations import change_window
+from vrcanvas.instruments.canvas.operations.annotations import change_window, write_note
 from vrcanvas.instruments.canvas.operations.curves import (
     change_join,
     detach_curve,
@@ -30,13 +31,15 @@ from vrcanvas.instruments.canvas.operations.poses import (
 )
 from vrcanvas.instruments.canvas.operations.reworking import rework_curve
 from vrcanvas.instruments.canvas.parameters import FALLOFF, SPACE_POWER
-from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, REGIONS, WINDOWS
-from vrcanvas.instruments.canvas.tools import figures, retiming, windows
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, NOTES, REGIONS, WINDOWS
+from vrcanvas.instruments.canvas.tools import deleting, figures, retiming, windows
 from vrcanvas.instruments.canvas.tools.blend_pad import BlendPad
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.canvas.tools.room_tools import RoomTools
 from vrcanvas.instruments.canvas.tools.sheet import Sheet
 from vrcanvas.jobs import Lane
+from vrcanvas.motion import titles
+from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.layering import PARTS
 from vrcanvas.motion.splice import Blend
 
@@ -46,6 +49,21 @@ _REWORKS = {
     "reversed": ("Reverse", "Play it backwards", "backward"),
     "looped": ("Loop", "Blend its end into its start, so that it carries on for ever", "infinity"),
 }
+
+
+def _extent(clip: Clip) -> str:
+    return f"{clip.duration:.2f} s · {clip.frames} frames · {clip.fps:.5g} fps"
+
+
+def _draw_last_row(ui: Ui, buttons: Sequence[Button], delete: Button) -> None:
+    """Some buttons share what Delete's icon leaves of the row."""
+    ui.space()
+    gap = ui.metrics.gap
+    width = (ui.width - ui.metrics.row) / len(buttons) - gap
+    for button in buttons:
+        ui.show(button, width)
+        ui.beside()
+    ui.show(delete.as_icon())
 
 
 class CanvasInspector:
@@ -65,20 +83,22 @@ class CanvasInspector:
             "figures": self._figure,
             "regions": self._region,
             "windows": self._window,
+            "notes": self._note,
+            "inks": self._ink,
         }
         if self._sheet.tapping:
             self._tapping(ui, self._sheet.tapping)
         elif easel.focus is None and easel.mode == "layer":
             ui.title("Part of the body to layer", "layer-group")
             self._parts(ui, easel.part, None)
+            ui.note("Then draw from a spot on a curve, to play the library's clip over it.")
         elif thing:
-            pages.get(thing.table, self._scribble)(ui, thing)
+            pages[thing.table](ui, thing)
 
     def _delete(self, thing: Thing) -> Button:
-        delete = partial(erase, self._easel.motions, [thing], self._easel.key_lift)
-        return Button(
-            "delete", "Delete", "Undo brings it back", delete, icon="trash", kind="danger"
-        )
+        delete = partial(deleting.delete, self._easel, [thing])
+        hint = f"Delete this {deleting.NOUNS[thing.table]}; Undo brings it back"
+        return Button("delete", "Delete", hint, delete, icon="trash", kind="danger")
 
     def _reworks(self, ui: Ui, thing: Thing) -> None:
         more = ", as a new clip" if thing.table == "clips" else ""
@@ -99,7 +119,8 @@ class CanvasInspector:
             easel.palette.add(made.act, "change a motion")
 
         act, blend = easel.document[CLIPS][thing.key], Blend(easel.workspace.value(BLEND))
-        easel.workspace.start(jobs.rework, act, [], how, blend, then=done, lane=Lane.QUICK)
+        label = f"Reworking {act.name}"
+        easel.workspace.start(jobs.rework, act, [], how, blend, then=done, lane=Lane.QUICK, label=label)
 
     def _clip(self, ui: Ui, thing: Thing) -> None:
         easel, workspace, key = self._easel, self._easel.workspace, thing.key
@@ -109,11 +130,10 @@ class CanvasInspector:
         def limbs() -> None:
             easel.show(LimbsPage(workspace, clip.skeleton, self._filing.save_limbs))
 
-        ui.title(act.name, "film", "Clip")
-        ui.note(f"{clip.duration:.2f} s · {clip.frames} frames at {clip.fps:.5g} a second")
-        if (
-            name := ui.entry("rename", act.name, hint="Rename this clip", label="Name")
-        ) is not None:
+        ui.title(titles.short(act.name), "film", "Clip")
+        ui.note(_extent(clip))
+        name = ui.entry("rename", act.name, hint="Rename this clip", label="Name")
+        if name is not None:
             rename_clip(workspace, key, name.strip())
         ui.heading("Make a copy")
         self._reworks(ui, thing)
@@ -123,82 +143,63 @@ class CanvasInspector:
             hint = "The chosen performer plays every motion in this body"
             if ui.switch("wear", "Keep this body", worn, hint):
                 set_costume(workspace, performer, None if worn else key)
-        hint, delete = (
-            "Take it out of the library; its curves keep it",
-            partial(easel.palette.delete, key),
-        )
-        ui.buttons(
-            Button("limbs", "Limbs…", "Check or correct which joint is which", limbs, icon="bone"),
-            Button("delete", "Delete", hint, delete, icon="trash", kind="danger"),
-        )
+        hint = "Check or correct which joint is which"
+        checking = Button("limbs", "Limbs…", hint, limbs, icon="bone")
+        hint = "Take it out of the library; its curves keep it"
+        delete = partial(easel.palette.delete, key)
+        ui.buttons(checking, Button("delete", "Delete", hint, delete, icon="trash", kind="danger"))
 
     def _curve(self, ui: Ui, thing: Thing) -> None:
         easel, key = self._easel, thing.key
-        curve, name = easel.document[CURVES][key], easel.motions.plain(key).clip.name
-        selected = [span.curve for span in easel.spans]
+        curve, clip = easel.document[CURVES][key], easel.motions.plain(key).clip
+        selected, zoom = [span.curve for span in easel.spans], easel.viewport.zoom
         together = list(dict.fromkeys(selected)) if key in selected else [key]
-        chance, zoom = easel.graph.chances(curve.start), easel.viewport.zoom
 
         def duplicate() -> None:
             copies = duplicate_curves(easel.motions, together, (0.0, ASIDE / zoom))
             easel.attend(Thing("curves", copies[0]))
 
-        def detach() -> None:
-            detach_curve(easel.motions, key, (0.0, ASIDE / 2 / zoom), zoom)
-
-        def retime(kind: type[retiming.Tapping]) -> None:
-            self._sheet.tapping = kind(easel, key)
-
-        ui.title(
-            name,
-            "layer-group" if curve.layer else "bezier-curve",
-            "Layer" if curve.layer else "Curve",
-        )
+        icon, kind = ("layer-group", "Layer") if curve.layer else ("bezier-curve", "Curve")
+        ui.title(titles.short(clip.name), icon, kind)
+        ui.note(_extent(clip))
         self._reworks(ui, thing)
-        ui.heading("Timing")
-        tapping, nudging = partial(retime, retiming.Tapping), partial(retime, retiming.Nudging)
-        pace, is_pacing = partial(self._sheet.choose, "pace"), easel.mode == "pace"
-        ui.buttons(
-            Button(
-                "tap",
-                "Tap beats",
-                "Retime it by tapping when each beat should land",
-                tapping,
-                icon="drum",
-            ),
-            Button(
-                "nudge",
-                "Move beat",
-                "Make one beat earlier or later, frame by frame",
-                nudging,
-                icon="arrows-left-right",
-            ),
-            Button(
-                "pace", retiming.PACE.label, retiming.PACE.summary, pace, is_pacing, icon="gauge"
-            ),
-        )
         if curve.layer:
             ui.heading("Part of the body")
             self._parts(ui, curve.layer.part, thing)
         else:
-            ui.heading("Roaming")
-            roam, hint = partial(easel.roam_from, key), "Let the performer walk the graph alone"
-            ui.buttons(Button("roam-here", "Roam from here", hint, roam, icon="shuffle"))
-        if not curve.layer and len(chance) > 1:
-            share, hint = round(100 * chance[key]), "How often a roaming performer goes this way"
+            self._roaming(ui, key)
+        self._timing(ui, key)
+        detach = partial(detach_curve, easel.motions, key, (0.0, ASIDE / 2 / zoom), zoom)
+        copying = "Copy it, with the rest of the selection"
+        buttons = (
+            Button("duplicate", "Duplicate", copying, duplicate, icon="clone"),
+            Button("detach", "Detach", "Break its joins", detach, icon="link-slash"),
+        )
+        _draw_last_row(ui, buttons, self._delete(thing))
+
+    def _roaming(self, ui: Ui, key: int) -> None:
+        easel = self._easel
+        ui.heading("Roaming")
+        roam, hint = partial(easel.roam_from, key), "Let the performer walk the graph alone"
+        ui.buttons(Button("roam-here", "Roam from here", hint, roam, icon="shuffle"))
+        if len(chances := easel.graph.chances(easel.graph.curves[key].start)) > 1:
+            share, hint = round(100 * chances[key]), "How often a roaming performer goes this way"
             if (new := ui.slider("chance", "Taken", share, (0, 100, 5), "%", hint)) is not None:
                 set_chance(easel.motions, key, new / 100, ui.press)
-        ui.space()
-        ui.buttons(
-            Button(
-                "duplicate",
-                "Duplicate",
-                "Copy it, with the rest of the selection",
-                duplicate,
-                icon="clone",
-            ),
-            Button("detach", "Detach", "Break its joins", detach, icon="link-slash"),
-            self._delete(thing),
+
+    def _timing(self, ui: Ui, key: int) -> None:
+        def retime(kind: type[retiming.Tapping]) -> None:
+            self._sheet.tapping = kind(self._easel, key)
+
+        tap, nudge = partial(retime, retiming.Tapping), partial(retime, retiming.Nudging)
+        pace, is_pacing = partial(self._sheet.choose, "pace"), self._easel.mode == "pace"
+        tapping = "Retime it by tapping when each beat should land"
+        nudging = "Make one beat earlier or later, frame by frame"
+        ui.heading("Timing")
+        ui.tools(
+            Button("tap", "Tap beats", tapping, tap, icon="drum"),
+            Button("nudge", "Move beat", nudging, nudge, icon="arrows-left-right"),
+            Button("pace", "Pace", retiming.PACE.summary, pace, is_pacing, icon="gauge"),
         )
 
     def _parts(self, ui: Ui, chosen: str, layer: Thing | None) -> None:
@@ -216,18 +217,13 @@ class CanvasInspector:
         ui.title("Moving a beat" if nudging else "Tapping beats", "drum")
         if nudging:
             ui.note(nudging.text)
+            earlier, later = partial(nudging.nudge, -1), partial(nudging.nudge, 1)
             ui.buttons(
-                Button(
-                    "earlier",
-                    "Earlier",
-                    "By one frame",
-                    partial(nudging.nudge, -1),
-                    icon="arrow-left",
-                ),
-                Button(
-                    "later", "Later", "By one frame", partial(nudging.nudge, 1), icon="arrow-right"
-                ),
+                Button("earlier", "Earlier", "By one frame", earlier, icon="arrow-left"),
+                Button("later", "Later", "By one frame", later, icon="arrow-right"),
             )
+        else:
+            ui.note("The motion waits at each beat. Tap the sheet when it should land.")
         ui.buttons(
             Button("tap-done", "Done", "Keep the beats as they now are", done, kind="primary"),
             Button("tap-cancel", "Cancel", "Leave the timing as it was", self._sheet.cancel),
@@ -243,7 +239,8 @@ class CanvasInspector:
             easel.select((Span(outgoing, 0.0, 1.0), Span(incoming, 0.0, 1.0)))
             easel.transport.playing = True
 
-        ui.title("Join", "link")
+        names = (titles.short(motions.plain(key).name) for key in thing.key)
+        ui.title(" → ".join(names), "link", "Join")
         ui.note(easel.joins.describe(outgoing, incoming))
         if shape := self._pad.draw(ui, join.shape):
             change_join(motions, outgoing, incoming, group, shape=shape)
@@ -275,7 +272,7 @@ class CanvasInspector:
         def copy() -> None:
             add_pose(project, figure.act, figures.free_point(easel))
 
-        ui.title(figure.act.clip.name, "person-walking", "Key" if figure.pin else "Pose")
+        ui.title(titles.short(figure.act.name), "person-walking", "Key" if figure.pin else "Pose")
         if pin := figure.pin:
             assert FALLOFF.range
             if (
@@ -296,10 +293,8 @@ class CanvasInspector:
         hint = "Come back to this pose between motions that carry on"
         if ui.switch("rest", "Rest pose", resting, hint):
             set_rest_pose(project, None if resting else thing.key)
-        ui.buttons(
-            Button("duplicate", "Duplicate", "Put a copy on the canvas", copy, icon="clone"),
-            self._delete(thing),
-        )
+        duplicate = Button("duplicate", "Duplicate", "Put a copy on the canvas", copy, icon="clone")
+        ui.buttons(duplicate, self._delete(thing))
 
     def _region(self, ui: Ui, thing: Thing) -> None:
         region = self._easel.document[REGIONS][thing.key]
@@ -307,6 +302,7 @@ class CanvasInspector:
         change = partial(change_region, self._easel.project, thing.key)
         hints = ("Nearer poses count for more", "Smoother, and goes beyond the poses at the edges")
         ui.title("Region of 1 pose" if count == 1 else f"Region of {count} poses", "draw-polygon")
+        ui.heading("Blending")
         if method := ui.options("method", dict(zip(METHODS, hints, strict=True)), region.method):
             change(ui.press, method=method)
         assert SPACE_POWER.range
@@ -343,6 +339,14 @@ class CanvasInspector:
             self._delete(thing)._replace(label="Close", icon="xmark"),
         )
 
-    def _scribble(self, ui: Ui, thing: Thing) -> None:
-        ui.title(*(("Note", "note-sticky") if thing.table == "notes" else ("Ink", "signature")))
+    def _note(self, ui: Ui, thing: Thing) -> None:
+        note = self._easel.document[NOTES][thing.key]
+        ui.title("Note", "note-sticky")
+        if text := (ui.entry("note-text", note.text, hint="Change what it says") or "").strip():
+            write_note(self._easel.project, thing.key, note._replace(text=text))
+        ui.buttons(self._delete(thing))
+
+    def _ink(self, ui: Ui, thing: Thing) -> None:
+        ui.title("Ink", "signature")
+        ui.note("It lies under the curves, and changes nothing.")
         ui.buttons(self._delete(thing))

@@ -9,13 +9,13 @@ from vrcanvas.engine.panels import Rect, SheetPlace
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, INKS, NOTES, REGIONS, WINDOWS
 from vrcanvas.instruments.canvas.tools.easel import Easel
 
-_PROMPT = ("Choose a motion in the library,", "then draw a line here.")
+_PROMPT = ("Choose a motion in the library,", "then draw a line here,", "or drag it onto this sheet.")
 _TABLES = (CURVES, FIGURES, REGIONS, INKS, NOTES, WINDOWS)
 ABOVE, BELOW, WIDEST = 4.6, 2.0, 20  # the tooltip, in lines' heights from the pointer
 
 
 def draw(ui: Ui, place: SheetPlace, easel: Easel, is_busy: bool) -> None:
-    if not (is_busy or any(easel.document.tables[table.name] for table in _TABLES)):
+    if not (is_busy or easel.marks.stroke or any(easel.document.tables[table.name] for table in _TABLES)):
         _draw_prompt(ui, place.rect)
     _draw_tooltip(ui, place.rect, easel)
 
@@ -23,7 +23,7 @@ def draw(ui: Ui, place: SheetPlace, easel: Easel, is_busy: bool) -> None:
 def _draw_prompt(ui: Ui, sheet: Rect) -> None:
     pitch, painter = 1.3 * ui.metrics.font, Painter()
     for line, words in enumerate(_PROMPT, start=-1):
-        rect = Rect(sheet.x, sheet.centre[1] + line * pitch, sheet.width, pitch)
+        rect = Rect(sheet.x, sheet.centre[1] + (line - 0.5) * pitch, sheet.width, pitch)
         painter.text(rect, words, theme.PENCIL, 0.5)
     ui.list_item("prompt", " ".join(_PROMPT), rect=sheet)
 

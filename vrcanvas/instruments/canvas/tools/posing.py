@@ -107,7 +107,7 @@ class Posing:
                 set_pose(easel.project, key, pose, f"pose the {handle.name}", self._group)
                 if not figure.on_stage:
                     easel.attend(Thing("figures", key))
-            easel.seat.hint = f"Moving the {handle.name}. Scroll, or push the stick, for depth."
+            easel.seat.hint = f"Moving the {handle.name}. {easel.verbs.scroll} for depth."
             self._grab = self._grab if pointer.down else None
         points = pose.clip.points()[0, [handle.point for handle in offered]]
         radius = BEAD * max(pose.clip.skeleton.size, 0.3)
@@ -115,10 +115,10 @@ class Posing:
             was, self._hover = self._hover, None
             if free and not pointer.on_panel:
                 self._hover = reach.pick(points, 1.6 * radius, was)
-                easel.seat.hint = "Drag a bead to pose the body. Hands and feet pull their limbs."
+                easel.say(f"{easel.verbs.drag} a bead to pose. Hands and feet pull their limbs.")
             if self._hover is not None:
                 handle = offered[self._hover]
-                easel.seat.hint = f"Drag to move the {handle.name}."
+                easel.seat.hint = f"{easel.verbs.drag} to move the {handle.name}."
                 if was != self._hover:
                     easel.seat.buzz(pointer.side, 0.15)
                 if pointer.pressed:

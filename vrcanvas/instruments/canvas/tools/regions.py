@@ -28,7 +28,8 @@ def _hover(easel: Easel) -> None:
     if (region := easel.region_under()) is None:
         easel.say("Draw a loop to make a region, in which every point blends the poses there.")
     elif _blend(easel, region, easel.at):
-        easel.say("Tap to keep this blend as a pose. Drag to perform: your timing makes a clip.")
+        click = easel.verbs.click
+        easel.say(f"{click} to keep this blend as a pose, or drag to perform a clip.")
     else:
         easel.say("This region is empty. Use Pose to drag poses into it from curves.")
 

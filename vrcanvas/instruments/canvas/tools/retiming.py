@@ -80,7 +80,7 @@ class Tapping:
         easel.marks.beats = [
             (Spot(self._curve, beat / last), index < done) for index, beat in enumerate(self.beats)
         ]
-        button = "the play button" if self._easel.seat.in_vr else "Space"
+        button = "the play button" if self._easel.seat.in_air else "Space"
         easel.say(
             f"Tap the sheet, or {button}, when beat {done + 1} of {len(self.beats)} should land."
         )
@@ -137,7 +137,8 @@ class Nudging(Tapping):
 
     def show(self) -> None:
         easel, spots = self._easel, self._spots()
-        easel.say("Press near a beat to choose it. The arrows, or the stick, move it by a frame.")
+        movers = "Earlier and Later, or the stick," if easel.seat.in_air else "The arrow keys"
+        easel.say(f"{easel.verbs.click} near a beat to choose it. {movers} move it by a frame.")
         if spots:
             easel.marks.hover, act = spots[self.chosen], easel.motions.played(self._curve)
             easel.marks.preview = Playhead(act, self.beats[self.chosen] / act.clip.fps)
@@ -146,7 +147,7 @@ class Nudging(Tapping):
 
 def _hover_pace(easel: Easel) -> None:
     easel.scrub(easel.curve_under())
-    easel.say("Drag along a curve, the way its arrow points, at the pace that it should play.")
+    easel.say(f"{easel.verbs.drag} along a curve, towards its arrow, at the pace it should play.")
 
 
 def _press_pace(easel: Easel) -> Gesture:

@@ -10,15 +10,18 @@ from vrcanvas.instruments.canvas.elements import Thing
 from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.operations.curves import erase
 from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.canvas.tools import (
     annotating,
     arranging,
+    deleting,
     drawing,
     figures,
     regions,
     retiming,
     windows,
 )
+from vrcanvas.instruments.canvas.tools.dropping import ClipDrop
 from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Marks
 
 TOOLS = {
@@ -45,6 +48,8 @@ class Sheet:
     def __init__(self, easel: Easel) -> None:
         self._easel = easel
         self.tapping: retiming.Tapping | None = None
+        self.right_clicked: Thing | None = None  # which its context menu is about
+        self._drop = ClipDrop(easel)
         self._gesture: Gesture | None = None
         self._by_grip = self._over = False
         self._pressed_at: Point = (0.0, 0.0)
@@ -95,15 +100,38 @@ class Sheet:
         self._gesture = self.tapping = None
         easel.marks, easel.held = Marks(), False
 
-    def delete(self) -> None:
-        """What is under the pointer, or else what is selected."""
-        easel = self._easel
+    @property
+    def chosen(self) -> list[Thing]:
+        """What the Inspector shows, or else the selected curves."""
+        easel, focus = self._easel, self._easel.focus
+        if focus and focus.table in deleting.NOUNS and not (focus.table == "curves" and easel.spans):
+            return [focus]
+        return [Thing("curves", span.curve) for span in easel.spans]
+
+    def _pointed(self) -> Thing | None:
+        window = windows.under(self._easel)
+        return Thing("windows", window[0]) if window else self._easel.under()
+
+    def delete(self, thing: Thing | None = None) -> None:
+        """That; or else what is under the pointer; or else what is chosen."""
         self.cancel()
-        thing = easel.under() if self._over else None
-        chosen = [Thing("curves", span.curve) for span in easel.spans]
-        if easel.focus and easel.focus.table in ("figures", "regions", "windows", "inks", "notes"):
-            chosen = [easel.focus]
-        erase(easel.motions, [thing] if thing else chosen, easel.key_lift)
+        thing = thing or (self._pointed() if self._over else None)
+        deleting.delete(self._easel, [thing] if thing else self.chosen)
+
+    def take_clip(self, clip: int, spot: Point | None, is_dropped: bool) -> None:
+        """In the place of `update`, while a clip is dragged. `spot` is None off the sheet."""
+        easel, self._over = self._easel, False
+        easel.before, easel.marks = easel.marks, Marks()
+        if spot is None or clip not in easel.document[CLIPS]:
+            self._drop.forget()
+        elif is_dropped:
+            self._drop.drop(clip)
+            self._resting_at = spot
+        else:
+            easel.at = easel.viewport.to_canvas(spot)
+            self._drop.carry(clip)
+            if easel.marks.lit and not easel.before.lit:
+                easel.seat.buzz(easel.seat.pointer.side, 0.3)
 
     def update(self, pointer: Pointer, spot: Point | None, scroll: float, free: bool) -> None:
         """`spot` is on the sheet. `free` is false while the pointer is busy with something else."""
@@ -136,12 +164,13 @@ class Sheet:
         elif scroll:
             easel.viewport.magnify(1.2**scroll, spot)
         if window:
-            easel.say(windows.HINTS[window[1]])
+            easel.say(windows.HINTS[window[1]].format(easel.verbs))
         else:
             tool.hover(easel)
         self._by_grip = pointer.gripped and not self._easel.seat.in_vr
         if not (pointer.pressed or self._by_grip):
             return
+        self.right_clicked = self._pointed() if self._by_grip else None
         self._pressed_at, easel.held, easel.dragged, easel.group = spot, True, False, object()
         self._easel.seat.buzz(pointer.side, 0.4)
         if window:

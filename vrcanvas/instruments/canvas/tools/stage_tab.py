@@ -16,6 +16,7 @@ from vrcanvas.instruments.canvas.tools import trails
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.canvas.tools.room_tools import MODES, RoomTools
 from vrcanvas.jobs import Lane
+from vrcanvas.motion import titles
 from vrcanvas.motion.handles import TRAILS
 
 _ONION_HINT = "Show ghosts of the moments before and after"
@@ -73,18 +74,16 @@ def toggle_roaming(easel: Easel) -> None:
 
 
 def _place(ui: Ui, easel: Easel, tools: RoomTools, offered: Actions) -> None:
-    workspace = easel.workspace
-
     def add(name: str) -> Button:
-        def start() -> None:
-            then = partial(add_prop, workspace)
-            workspace.start(scenery.built_in, name, then=then, lane=Lane.QUICK)
+        is_held = name == "staff"
+        hint = "Add a prop for a puppet to pick up" if is_held else "Add scenery to stand on"
+        return Button(name, name.title(), hint, partial(tools.placing.add_prop, name), icon="plus")
 
-        hint = (
-            "Add a prop for a puppet to pick up" if name == "staff" else "Add scenery to stand on"
-        )
-        return Button(name, name.title(), hint, start, icon="plus")
-
+    key = tools.placing.chosen_prop
+    if key is not None and key in easel.document[PROPS]:
+        hint = "Make this prop a character, on the skeleton and in the pose that is showing"
+        bind = partial(_bind, easel, tools, key)
+        ui.buttons(Button("bind", "Bind to skeleton", hint, bind, icon="bone"))
     ui.heading("Playing")
     ui.buttons(offered.button("roam"))
     ui.parameter(CARRY_ON, _CARRY_HINT)
@@ -92,13 +91,8 @@ def _place(ui: Ui, easel: Easel, tools: RoomTools, offered: Actions) -> None:
     ui.heading("Seeing")
     ui.parameter(ONION, _ONION_HINT)
     ui.buttons(offered.button("window"))
-    ui.heading("Scenery")
-    ui.buttons(*map(add, scenery.OUTLINES))
-    key = tools.placing.chosen_prop
-    if key is not None and key in easel.document[PROPS]:
-        hint = "Make this prop a character, on the skeleton and in the pose that is showing"
-        bind = partial(_bind, easel, tools, key)
-        ui.buttons(Button("bind", "Bind to skeleton", hint, bind, icon="bone"))
+    if ui.section("scenery", "Add scenery", icon="cube"):
+        ui.buttons(*map(add, scenery.OUTLINES))
 
 
 def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
@@ -108,9 +102,8 @@ def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
 
 def _body(ui: Ui, easel: Easel, tools: RoomTools) -> None:
     posing, figure = tools.posing, easel.document[FIGURES].get(tools.posing.subject or 0)
-    ui.heading(
-        f"Changing {figure.act.clip.name}" if figure and not figure.on_stage else "A new pose"
-    )
+    is_kept = figure and not figure.on_stage
+    ui.heading(f"Changing {titles.short(figure.act.name)}" if figure and is_kept else "A new pose")
     ui.buttons(
         Button(
             "to-canvas",
@@ -128,12 +121,15 @@ def _body(ui: Ui, easel: Easel, tools: RoomTools) -> None:
     ui.parameter(ONION, _ONION_HINT)
 
 
-def _trail(ui: Ui, _: Easel, tools: RoomTools) -> None:
+def _trail(ui: Ui, easel: Easel, tools: RoomTools) -> None:
     tool, joints = tools.trails, {joint: f"Show the {joint}'s trail" for joint in TRAILS}
     ui.heading("The selected curve's trail")
+    if not easel.spans:
+        ui.note("Select a curve on the sheet first.")
     tool.joint = ui.options("trail", joints, tool.joint) or tool.joint
     ui.heading("A drag on it")
-    tool.action = ui.options("trail", trails.ACTIONS, tool.action) or tool.action
+    actions = {name: hint.format(easel.verbs) for name, hint in trails.ACTIONS.items()}
+    tool.action = ui.options("trail", actions, tool.action) or tool.action
     ui.parameter(FALLOFF, "How far before and after a change reaches")
 
 

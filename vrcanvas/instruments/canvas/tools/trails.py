@@ -21,10 +21,10 @@ from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion import handles
 
-ACTIONS = {
-    "bend": "Drag the trail to bend it. Scroll, or push the stick, for depth.",
+ACTIONS = {  # each is given the `Verbs`
+    "bend": "{0.drag} the trail to bend it. {0.scroll} for depth.",
     "redraw": "Draw from one place on the trail to another, to replace the stretch between.",
-    "beads": "Drag a bead along the trail, to get there sooner or later.",
+    "beads": "{0.drag} a bead along the trail, to get there sooner or later.",
 }
 BEAD_EVERY = 0.2  # seconds
 LONGEST = 20.0  # seconds of a trail that show at once
@@ -98,7 +98,7 @@ class Trails:
             choices = beads if self.action == "beads" else shown
             picked = reach.pick(points[choices], 4 * radius)
             self._hover = None if picked is None else int(choices[picked])
-            easel.say(ACTIONS[self.action])
+            easel.say(ACTIONS[self.action].format(easel.verbs))
             if self._hover is not None and pointer.pressed:
                 self._pull = _Pull(act, self._hover, Grip(reach, points[self._hover]), points)
                 easel.transport.playing = False
@@ -167,6 +167,7 @@ class Trails:
             pull.points,
             then=solved,
             otherwise=solved,
+            label=f"Following the {handle.name}'s new trail",
             lane=Lane.QUICK,
         )
 

@@ -15,10 +15,10 @@ from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture
 from vrcanvas.motion.stance import Stance
 
 CORNER, SMALLEST = 48.0, 150.0  # millimetres
-HINTS = {
-    "move": "Drag to move the window. Click for Clone, Pin and Close.",
-    "resize": "Drag to resize the window.",
-    "orbit": "Drag to orbit this window's camera, and scroll to bring it nearer.",
+HINTS = {  # each is given the `Verbs`
+    "move": "{0.drag} to move the window. {0.click} for Clone, Pin and Close.",
+    "resize": "{0.drag} to resize the window.",
+    "orbit": "{0.drag} to orbit this window's camera. {0.scroll} to bring it nearer.",
     "close": "Close this window.",
 }
 
@@ -86,6 +86,7 @@ def press(easel: Easel, key: int, action: str) -> Gesture:
     window, sheet = dict(shown(easel))[key], easel.viewport.sheet
     if action == "close":
         close_window(easel.project, key)
+        easel.workspace.tell("Closed the viewing window. Undo brings it back.")
         return
     start = easel.viewport.to_sheet(easel.at)
     for at in easel.drag():
