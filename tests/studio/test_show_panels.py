@@ -8,11 +8,15 @@ from tests.support.studios import notices, one_step, started
 from tools.cueing import add_cue, answer, go
 from tools.scripted import OnPanel
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.controls.state import Scroll, WindowSize
+from vrcanvas.controls.state import Key, Scroll, WindowSize
 from vrcanvas.document import database
-from vrcanvas.editor.messages import Opened
-from vrcanvas.engine import operations
-from vrcanvas.engine.records import CLIPS
+from vrcanvas.editor.messages import Opened, Perform
+from vrcanvas.engine import dressing, operations
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.records import CLIPS, COSTUMES
+from vrcanvas.jobs import Job
+from vrcanvas.motion.builtin import avatar
+from vrcanvas.motion.clip import posed
 from vrcanvas.show.cue import Cue, PlayClip, Send, SetValues
 from vrcanvas.show.records import CUES, SCREENS
 
@@ -227,3 +231,23 @@ def test_opening_the_tab_prepares_no_clip(tmp_path):
     hands.wait(0.5)
     assert unprepared and not any(act.is_prepared for act in unprepared)
     assert len(hands.shown("cue")) == 6 and hands.studio.wardrobe.expected
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_cued_clips_are_dressed_a_few_a_frame_unless_the_show_must_be_ready(mouse, locked):
+    project, lead, skeleton = mouse.project, mouse.seen.lead, avatar.skeleton()
+    cues = [
+        Cue(str(key), actions=(PlayClip((lead,), key),))
+        for key in sorted(mouse.document[CLIPS])[:8]
+    ]
+    costume = CLIPS.change(project.new_id(), prepare(posed("other", skeleton, skeleton.rest)))
+    project.note(costume, COSTUMES.change(lead, costume.key))
+    mouse.settle()
+    project.note(*(CUES.change(project.new_id(), cue) for cue in cues))
+    started_jobs = []
+    for events in ([Perform("", False) if locked else Key("8")], [], [], []):
+        mouse.effects.clear()
+        mouse.frame(*events)
+        jobs = [effect for effect in mouse.effects if isinstance(effect, Job)]
+        started_jobs.append(sum(job.function is dressing.worn for job in jobs))
+    assert started_jobs == ([8, 0, 0, 0] if locked else [3, 3, 2, 0])

@@ -22,6 +22,7 @@ class CuedClips:
         self._workspace, self._stage, self._casting, _ = scene
         self._playheads: dict[int, Playhead] = {}  # by performer
         self._worn = Derived(scene.workspace, dressing.worn, lane=Lane.QUICK)
+        self.dressings: set[tuple[int, Act]] = set()  # each clip and costume that has had a job
 
     def in_costume(self, performer: int, clip: int) -> Act | None:
         """It is as the library has it until a job has dressed it, and None if it is gone."""
@@ -29,6 +30,7 @@ class CuedClips:
         costume = self._casting.costume(performer)
         if not (act and costume) or act.body is costume.body or obstacle(costume.clip, act.clip):
             return act
+        self.dressings.add((clip, costume))
         self._worn.want((clip, costume), act, costume)
         return self._worn.latest((clip, costume)) or act
 

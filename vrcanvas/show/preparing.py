@@ -15,6 +15,7 @@ from vrcanvas.show.cue_state import TRACK, CueState
 from vrcanvas.show.cued_clips import CuedClips
 from vrcanvas.show.records import CUES
 
+DRESSED_AT_ONCE = 3  # clips whose jobs start in one frame, unless the show is locked
 LiveSetting = tuple[dict[int, Stance], dict[int, Prop]]  # live tracks' marks, and the props
 
 
@@ -64,7 +65,14 @@ class Preparation:
             if isinstance(action, PlayClip | HandOver):
                 clip = action.clip if isinstance(action, PlayClip) else action.understudy
                 pairs |= {(key, clip) for key in action.performers if key in self._stage.performers}
-        return [act for pair in sorted(pairs) if (act := self._clips.in_costume(*pair))]
+        acts, most = [], len(self._clips.dressings) + DRESSED_AT_ONCE
+        for pair in sorted(pairs):
+            if len(self._clips.dressings) == most and not self._workspace.project.locked:
+                self._looked_at = self._prepared_from = None  # the next frame carries on
+                break
+            if act := self._clips.in_costume(*pair):
+                acts.append(act)
+        return acts
 
     def _live_settings(self, cues: list[Cue], source: str) -> list[LiveSetting]:
         """Each way that a source's tracks will be live together."""

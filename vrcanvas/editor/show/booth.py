@@ -121,8 +121,7 @@ class Booth(Tools):
         self._cue_list.draw(ui)
 
     def board_buttons(self) -> Sequence[Button]:
-        editing = () if self._show.locked else ("capture", "add-cue", "reset-show")
-        return self._actions.buttons(*editing, "lock")
+        return self._actions.buttons("capture", "add-cue", "reset-show", "lock")
 
     def draw_inspector(self, ui: Ui) -> None:
         self._inspector.draw(ui)

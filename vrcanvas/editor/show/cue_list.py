@@ -12,6 +12,7 @@ from vrcanvas.editor.ui import fonts, theme
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.items import item_rect
 from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.theme import PackedColour
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
@@ -19,19 +20,27 @@ from vrcanvas.show.cue import Cue
 from vrcanvas.show.show import Show
 from vrcanvas.show.wording import timing
 
-MARK, NUMBER, TIME = 1.7, 2.9, 3.2  # the columns' widths, in lines' heights
+Column = tuple[float, float]  # its left edge and its width
+MARK, NUMBER, TIME = 1.7, 3.2, 3.4  # the columns' widths, in lines' heights
+_MARKS = {
+    "broken": (BROKEN_ICON, theme.PLAYHEAD),
+    "waiting": ("hourglass-half", theme.SELECTION),
+    "playing": ("play", theme.GOOD_HOVER),
+    "disarmed": ("ban", theme.FAINT),
+    "standing by": ("angle-right", theme.TEXT),
+}
 _FOLLOW_ICONS = {"start": "angles-down", "end": "arrow-turn-down"}
 
 
 class _Columns(NamedTuple):
-    """Where each part of a row goes: its left edge and its width."""
+    """Where each part of a row goes."""
 
-    mark: tuple[float, float]
-    number: tuple[float, float]
-    name: tuple[float, float]
-    wait: tuple[float, float]
-    fade: tuple[float, float]
-    follow: tuple[float, float]
+    mark: Column
+    number: Column
+    name: Column
+    wait: Column
+    fade: Column
+    follow: Column
 
 
 def _columns(left: float, width: float, font: float) -> _Columns:
@@ -43,7 +52,7 @@ def _columns(left: float, width: float, font: float) -> _Columns:
     return _Columns(*found)
 
 
-def _cell(column: tuple[float, float], top: float, height: float) -> Rect:
+def _cell(column: Column, top: float, height: float) -> Rect:
     return Rect(column[0], top, column[1], height)
 
 
@@ -117,9 +126,23 @@ class CueList:
             if ui.button(edit, "", hint, icon="pen", kind="flat", height=height):
                 self._edit(self._editing.key_of(cue))
 
+    def _state_of(self, cue: Cue, is_waiting: bool) -> str:
+        """The one that matters most, of those that have a mark."""
+        conductor = self._show.runner.conductor
+        if self._words.of(cue).is_broken:
+            return "broken"
+        if is_waiting:
+            return "waiting"
+        if cue.number == conductor.current:
+            return "playing"
+        if not cue.armed:
+            return "disarmed"
+        return "standing by" if cue is conductor.standby else ""
+
     def _paint(self, ui: Ui, cue: Cue, rect: Rect, columns: _Columns, is_hovered: bool) -> None:
-        conductor, summary = self._show.runner.conductor, self._words.of(cue)
-        painter, font, (_, top, _, height) = Painter(), ui.metrics.font, rect
+        """Its number, name and times are on one line, and what it does is under them."""
+        conductor, gist = self._show.runner.conductor, self._words.of(cue).gist
+        painter, font, middle = Painter(), ui.metrics.font, rect.centre[1]
         is_standby, is_playing = cue is conductor.standby, cue.number == conductor.current
         due = next((entry.time for entry in conductor.pending if entry.cue is cue), None)
         if is_standby or is_playing or is_hovered:
@@ -127,39 +150,29 @@ class CueList:
             painter.box(rect, theme.CHOSEN if is_standby else resting, ui.metrics.rounding)
         plain = theme.TEXT if cue.armed or is_standby else theme.FAINT
         quiet = theme.QUIET if cue.armed and not is_standby else plain
-        marks = (
-            (summary.is_broken, "broken", BROKEN_ICON, theme.PLAYHEAD),
-            (due is not None, "waiting", "hourglass-half", theme.SELECTION),
-            (is_playing, "playing", "play", theme.GOOD_HOVER),
-            (is_standby, "standing by", "angle-right", theme.TEXT),
-            (not cue.armed, "disarmed", "ban", theme.FAINT),
-        )
-        if mark := next((mark for mark in marks if mark[0]), None):
-            _, state, icon, tint = mark
-            cell = _cell(columns.mark, top, height)
-            painter.text(cell, fonts.icon(icon), theme.TEXT if is_standby else tint, 0.5)
-            ui.list_item("cue mark", state, detail=cue.number, rect=cell)
-        painter.text(_cell(columns.number, top, height), cue.number, plain)
-        if cue.name:
-            middle = top + height / 2
-            painter.text(_cell(columns.name, middle - font, font), cue.name, plain)
-            painter.text(_cell(columns.name, middle, font + 2), summary.gist, quiet)
-        else:
-            painter.text(_cell(columns.name, top, height), summary.gist, quiet)
+
+        def write(column: Column, text: str, colour: PackedColour, align: float = 0.0) -> None:
+            painter.text(_cell(column, middle - font, font), text, colour, align)
+
+        if state := self._state_of(cue, due is not None):
+            icon, tint = _MARKS[state]
+            write(columns.mark, fonts.icon(icon), theme.TEXT if is_standby else tint, 0.5)
+            ui.list_item("cue mark", state, detail=cue.number, rect=rect)
+        write(columns.number, cue.number, plain)
+        write(columns.name, cue.name or "Unnamed", plain if cue.name else quiet)
+        left = columns.name[0]
+        painter.text(Rect(left, middle, rect.right - left - font / 2, font + 2), gist, quiet)
         if due is not None:
-            left = f"{max(due - self._workspace.time, 0):.1f} s"
-            painter.text(_cell(columns.wait, top, height), left, theme.SELECTION, 1.0)
+            write(columns.wait, f"{max(due - self._workspace.time, 0):.1f} s", theme.SELECTION, 1.0)
         elif cue.wait:
-            painter.text(_cell(columns.wait, top, height), f"{cue.wait:g} s", quiet, 1.0)
+            write(columns.wait, f"{cue.wait:g} s", quiet, 1.0)
         if cue.fade:
-            painter.text(_cell(columns.fade, top, height), f"{cue.fade:g} s", quiet, 1.0)
+            write(columns.fade, f"{cue.fade:g} s", quiet, 1.0)
         if cue.follow:
-            then = fonts.with_icon(
-                _FOLLOW_ICONS[cue.follow], f"{cue.after:g} s" if cue.after else ""
-            )
-            painter.text(_cell(columns.follow, top, height), then, quiet, 1.0)
+            delay = f"{cue.after:g} s" if cue.after else ""
+            write(columns.follow, fonts.with_icon(_FOLLOW_ICONS[cue.follow], delay), quiet, 1.0)
         if ui.is_listing:
-            detail = " · ".join(filter(None, (timing(cue), summary.gist)))
+            detail = " · ".join(filter(None, (timing(cue), gist)))
             ui.list_item("cue", cue.title, _name_of(cue), is_standby, detail=detail, rect=rect)
 
     def _menu(self, cue: Cue) -> list[Button | None]:
