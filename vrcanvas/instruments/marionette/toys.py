@@ -86,9 +86,7 @@ class _Workshop:
         glb = modelling.glb_of(
             name, modelling.by_colour(surface), posed(name, skeleton, skeleton.rest)
         )
-        model = Model(glb, 1.0, tuple(range(len(self.at))))
-        # A character is called after its file.
-        skeleton = replace(skeleton, model=model, space=replace(skeleton.space, file=name))
+        skeleton = replace(skeleton, model=Model(glb, 1.0, tuple(range(len(self.at)))))
         return prepare(posed(name, skeleton, skeleton.rest))
 
 
