@@ -55,13 +55,13 @@ def test_the_example_goes_from_a_walk_to_a_gallop_round_a_curve(tmp_path):
 def test_two_hands_and_their_sticks_drive_it(ray):
     riding(ray)
     ray.click("reins")
-    board, heading = ray.panel.placement, ray.seen.marks[ray.seat.performer].heading
+    board, heading = ray.around.main_panel.placement, ray.seen.marks[ray.seat.performer].heading
     rein(ray, "left", [((0.1, 0, -0.1), 0.5)])
     rein(ray, "right", [((0.1, 0.1, 0), 0.5), ((0, 0, 0), 1.0)])
     assert [ray.value(parameter) for parameter in (HEAVINESS, AGE, PACE, STEER)] == pytest.approx(
         [25, -25, 1.5, 0], rel=0.08
     )
-    assert animal_stance(ray).heading - heading < -0.3 and ray.panel.placement == board
+    assert animal_stance(ray).heading - heading < -0.3 and ray.around.main_panel.placement == board
     ray.held["right"] = {"stick": (-1.0, -1.0)}
     ray.wait(1)
     assert (ray.value(STEER), ray.value(PACE)) == pytest.approx((-1, 0.8), abs=0.06)
@@ -214,7 +214,7 @@ def test_a_picture_stands_behind_the_rig_and_lights_replace_the_skin(mouse, tmp_
     assert centre(0) > centre(1)
     mouse.click("edit-shape")
     mouse.click("page:view")
-    mouse.click("/gait/view=lights")
+    mouse.click("/gait/view:lights")
     mouse.click("region:tail")
     overlay = mouse.overlay
     assert len(overlay.wires) == 6 and not any(wire.joined for wire in overlay.wires)
@@ -241,7 +241,7 @@ def test_it_plays_on_the_fox_and_a_puppeteer_plays_the_head_on_top(tmp_path, dat
     hands.use("tracks")
     for source in ("stage", "puppet:Head"):
         hands.click("add-track")
-        hands.find(f"pick:{source}", "pick")
+        hands.click(f"pick:{source}")
     start = seen_joint(hands, "b_Hip_01")
 
     def nod(pitch):

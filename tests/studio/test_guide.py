@@ -80,7 +80,7 @@ def test_three_pulls_author_a_clip(style, tmp_path, data):
     tremor = real_tremor(data / "controllers" / "laserhands.json") if style == "ray" else None
     hands = started(style, tmp_path, tremor=tremor)
     guide_job(hands)
-    assert names(hands)[-1] == "guided"
+    assert names(hands)[-1] == "left arm front + right kick front + step forward"
     check_example(hands.workspace.last_made)
     with one_step(hands):
         hands.click("take-back")
@@ -250,15 +250,15 @@ def test_clips_are_chosen_and_cuts_corrected_by_hand(mouse, clips):
     def cuts():
         return next(source.cuts for source in built_graph(mouse).sources if source.name == "wave")
 
-    x, y = mouse.widget("cuts:wave")
-    mouse.tap((x, y))
+    middle, later = (mouse.spot_on("cuts:wave", share) for share in (0.5, 0.75))
+    mouse.tap(middle)
     assert cuts() == pytest.approx([1.8], abs=0.03)
     wave = clips["wave"].sampled(np.array([1.8 * clips["wave"].fps]))
     heights = mouse.seen.joints_of(mouse.seat.performer)[:, 2]
     assert heights == pytest.approx(wave.world_positions()[0, :, 2], abs=0.03)
-    mouse.drag([(x, y), (x + 100, y), (x + 170, y)])
+    mouse.drag([middle, mouse.spot_on("cuts:wave", 0.6), later])
     assert cuts() == pytest.approx([2.7], abs=0.05)
-    mouse.tap((x + 170, y))
+    mouse.tap(later)
     assert cuts() == ()
     mouse.click("mirror")
     assert "wave mirrored" in built_graph(mouse).by_name
@@ -283,14 +283,16 @@ def test_a_part_has_its_own_graph_and_rules(mouse):
     assert (playing(mouse), playing(mouse, part)) == (None, "left arm front")
     mouse.click("rule:together")
     mouse.click("action:right kick front")
-    mouse.find("action:LeftShoulder:left arm side", "actions:LeftShoulder")
+    mouse.click("action:LeftShoulder:left arm side")
     mouse.wait(2)
     mouse.click("action:right kick front")
-    lit = [widget.name for widget in mouse.widgets if widget.kind == "chip" and widget.value]
-    assert lit == ["action:right kick front", "action:LeftShoulder:left arm side"]
+    assert mouse.showing("action:right kick front").on
+    assert mouse.reach("action:LeftShoulder:left arm side").on
+    assert readout(mouse)[0] == "right kick front + left arm side"
     mouse.click("clips:LeftShoulder")
     mouse.click("delete-part")
     assert not document(mouse)[RULES] and list(ensemble(mouse).voices) == [0]
+    assert "Deleted the part LeftShoulder" in notices(mouse)
 
 
 def test_the_graph_goes_to_the_canvas_and_edits_there_count(mouse):

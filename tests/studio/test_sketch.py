@@ -33,6 +33,7 @@ from tests.support.studios import (
     until,
 )
 from tools.make_examples import EXAMPLES
+from tools.scripted import OnPanel
 from tools.sketching import (
     arc,
     arrow,
@@ -185,7 +186,7 @@ def test_task_5_a_closed_path_loops(pen, headless):
 
 def test_task_6_a_path_and_swinging_legs_make_a_walk(pen):
     sketch_job(pen)
-    assert names(pen)[-1] == "sketch"
+    assert names(pen)[-1] == "thigh swing on a path"
     check_legs(clip := pen.workspace.last_made)
     check_path(clip, BEND)
 
@@ -224,8 +225,8 @@ def test_slots_are_dragged_stretched_and_muted(desk):
     x, y, width, height = next(w.rect for w in desk.widgets if w.name == "slot:2")
     second, y = width / 8, y + height / 2
     with one_step(desk):
-        desk.drag([(x + at * second, y) for at in (4, 3, 1)])
-    desk.drag([(x + at * second, y) for at in (2.9, 2, 0.9)])
+        desk.drag([OnPanel(x + at * second, y) for at in (4, 3, 1)])
+    desk.drag([OnPanel(x + at * second, y) for at in (2.9, 2, 0.9)])
     assert desk.document[SLOTS][2] == (0, 1, False)
     desk.click("mute:1")
     left, right = arms(kept(desk))

@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
+from vrcanvas.editor.surroundings import LEASH
 from vrcanvas.editor.tools import Framing
 from vrcanvas.engine import bounds
 from vrcanvas.engine.bounds import Bounds
 from vrcanvas.engine.stage import Stage
 
 REACH = 0.55  # of a body's height: how far from its mark an outstretched limb gets
+WIDER = 1.35  # an alcove, than the cast: the hands work there, and only watch the cast
 FLOOR = 2.4  # metres of floor on each side of a performer, to draw a path on
 
 
 class Alcove(NamedTuple):
-    """A place on the camera's left of the whole cast, as wide as they are. In stage coordinates."""
+    """A place on the camera's left of the whole cast, in stage coordinates."""
 
     foot: Vector  # its middle, on the floor
     radius: float
@@ -29,21 +31,35 @@ class Alcove(NamedTuple):
         return Framing(purpose, bounds.around([*self.cast, edge, (*edge[:2], height)]))
 
 
-def alcove(stage: Stage, yaw: float) -> Alcove:
-    """`yaw` is how far the desk's view has turned the stage."""
+def alcove(stage: Stage, yaw: float, least_reach: float = 0.0) -> Alcove:
+    """`yaw` is how far the desk's view has turned the stage. Each performer gets `least_reach`."""
     right = (math.cos(yaw), -math.sin(yaw), 0.0)
     corners: list[Vector] = []
     for key, shown in stage.shown.items():
         if mark := stage.marks.get(key):
             radius, height = bounds.extent_of(shown.act)
-            reach = max(1.15 * radius, REACH * height)
+            reach = max(1.15 * radius, REACH * height, least_reach)
             corners.append(space.add((mark.x, mark.y, 0.0), right, -reach))
             corners.append(space.add((mark.x, mark.y, height), right, reach))
     corners = corners or [(-1.0, 0.0, 0.0), (1.0, 0.0, 0.0)]
     across = [space.dot(corner, right) for corner in corners]
-    radius, (x, y, _) = (max(across) - min(across)) / 2, bounds.around(corners).centre
+    radius, (x, y, _) = WIDER * (max(across) - min(across)) / 2, bounds.around(corners).centre
     leftwards = min(across) - radius - space.dot((x, y, 0.0), right)
     return Alcove(space.add((x, y, 0.0), right, leftwards), radius, tuple(corners))
+
+
+def on_the_move(stage: Stage) -> Framing | None:
+    """Of performers who run on the spot, as the floor scrolls, and may face any way."""
+    corners: list[Vector] = []
+    for key, shown in stage.shown.items():
+        if mark := stage.marks.get(key):
+            radius, height = bounds.extent_of(shown.act)
+            reach = 1.3 * radius + LEASH
+            corners += [
+                (mark.x - reach, mark.y - radius, 0.0),
+                (mark.x + reach, mark.y + radius, height),
+            ]
+    return Framing("on the move", bounds.around(corners)) if corners else None
 
 
 def of_the_floor(stage: Stage, performer: int | None) -> Framing | None:

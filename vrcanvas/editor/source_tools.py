@@ -10,7 +10,6 @@ from vrcanvas.editor.ui import fonts, theme
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import SourceChoice
 
@@ -76,7 +75,7 @@ class SourceTools(Tools):
 
     def draw_inspector(self, ui: Ui) -> None:
         tab = self.tabs[0]
-        ui.title(tab.title, tab.icon, labels.performer_name(self._scene, self.seat.performer))
+        ui.title(tab.title, tab.icon)
         if not self.offer:
             self.draw_controls(ui)
             return

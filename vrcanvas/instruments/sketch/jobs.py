@@ -7,6 +7,7 @@ import numpy as np
 
 from vrcanvas.engine.act import Act, on_the_mark, prepare
 from vrcanvas.engine.body import probe
+from vrcanvas.engine.bounds import Extent
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.scenery import Ground
 from vrcanvas.instruments.sketch.bones import Bones, bones_of
@@ -23,6 +24,7 @@ class Still(NamedTuple):
     act: Act
     bones: Bones
     size: float  # with its flesh
+    extent: Extent  # as it stands, about the point that it turns on
 
 
 def still(act: Act) -> Still:
@@ -30,7 +32,9 @@ def still(act: Act) -> Still:
     pose = pose.carried(Stance(), -prepare(pose).centre[2])
     act, bones = replace(on_the_mark(pose), centre=(0.0, 0.0, 0.0)), bones_of(pose)
     flesh = probe(act.body, bones.places[None], bones.turns[None])[0]
-    return Still(act, bones, max(float(np.ptp(flesh, axis=0).max()), 1e-3))
+    radius, height = np.linalg.norm(flesh[:, :2], axis=1).max(), flesh[:, 2].max()
+    extent = Extent(max(float(radius), 1e-3), max(float(height), 1e-3))
+    return Still(act, bones, max(float(np.ptp(flesh, axis=0).max()), 1e-3), extent)
 
 
 def kept(

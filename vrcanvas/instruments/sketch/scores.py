@@ -87,7 +87,7 @@ class Scores:
             {k: mark for by_key in marks.values() for k, mark in by_key.items()}
         )
         self.spans, walking = timing.spans(self.numbers.values(), document[SLOTS], slot), set()
-        for performer, (act, bones, _) in self.stills.items():
+        for performer, (act, bones, *_) in self.stills.items():
             by_key = marks[performer]
             for mark in by_key.values():
                 if mark.walk in document[CLIPS] and not obstacle(

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor import framings
@@ -45,6 +47,7 @@ from vrcanvas.motion.stance import Stance
 SHORTEST_PATH = 6  # points
 HERD = 4  # animals that one press adds
 SIDE_ON = math.radians(80)
+ROOM_TO_GROW = 0.1  # of a shape's size, in view all round it
 HINTS = {
     "": "Set the gait with the sliders. Reins puts it in your hands; “To library” keeps a cycle.",
     "path": "Draw a path on the floor, and the animal follows it. A closed one loops.",
@@ -95,16 +98,18 @@ class GaitTools(SourceTools):
 
     @property
     def framing(self) -> Framing | None:
-        key, group = self.seat.performer or 0, self.group
-        if self.offer or group is None or key not in self.stage.marks:
+        key = self.seat.performer or 0
+        if self.offer or self.group is None:
             return None
         if self.tool == "path":
             return framings.of_the_floor(self.stage, key)
-        if self.tool != "shape":
-            return None
-        (x, y, _), (radius, height) = self.stage.marks[key], bounds.extent_of(group.animal.act)
-        corners = [(x - 1.25 * radius, y, 0.0), (x + 1.25 * radius, y, 1.25 * height)]
-        return Framing("shape", bounds.around(corners))
+        if self.tool == "shape" and (shape := self.herds.shape(key)):
+            place = space.standing(*self.workspace.document[PERFORMERS][key].then(self._side_on()))
+            low, high = shape.points.min(axis=0), shape.points.max(axis=0)
+            spare = ROOM_TO_GROW * (high - low)
+            ends = ((low - spare).clip((-np.inf, -np.inf, 0)).tolist(), (high + spare).tolist())
+            return Framing("shape", bounds.around(place.outward((x, y, z)) for x, y, z in ends))
+        return framings.on_the_move(self.stage)
 
     @property
     def has_hands(self) -> bool:

@@ -51,7 +51,7 @@ class GaitPages:
         ui.heading("Feet on the ground, through one cycle")
         footfalls.draw(ui, animal)
         ui.space()
-        ui.buttons(
+        ui.toolbar(
             *(
                 Button(
                     f"page:{name}",

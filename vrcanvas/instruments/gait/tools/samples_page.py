@@ -54,7 +54,7 @@ class SamplesPage(Dialog):
             icon="square-check" if is_picked else "square",
             below=sample.origin,
             on=is_picked,
-            tint=theme.BUTTON,
+            tint=theme.HOVER,
             width=ui.width - (button + ui.metrics.gap) * is_own,
         ):
             self._shelf.toggle(self._extreme, name)

@@ -17,7 +17,7 @@ from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide.ensemble import Voice
-from vrcanvas.instruments.guide.parameters import AUTHORING, FROM_CANVAS
+from vrcanvas.instruments.guide.parameters import AUTHORING
 from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.instruments.guide.records import RECIPES, STEPS
 from vrcanvas.instruments.guide.source import GuidedPerformers
@@ -26,8 +26,8 @@ from vrcanvas.instruments.guide.tools.rules import RuleMaker
 from vrcanvas.motion import titles
 from vrcanvas.motion.graph.graph import listed
 
-COLUMN = 10.5  # lines' heights that an action needs across
-SEQUENCE_SHARE = 0.3  # of the board's height
+COLUMN, TIMED = 10.5, 14.0  # lines' heights that an action needs across; and with its length
+SEQUENCE_SHARE = 0.25  # of the board's height
 STEPS_SHOWN = 40  # the last ones
 _NO_STEPS = "Pull a limb or press an action, and it is added here."
 
@@ -55,8 +55,8 @@ class Chart:
 
     def draw(self, ui: Ui) -> None:
         workspace, graphs = self._workspace, self._graphs
-        listing = () if graphs.on_canvas else ("clips:whole body", "add-part", "to-canvas")
-        ui.toolbar(*self._actions.buttons(*listing, FROM_CANVAS.address))
+        if not graphs.on_canvas:
+            ui.buttons(*self._actions.buttons("clips:whole body", "add-part"))
         has_sequence = workspace.value(AUTHORING) or workspace.document[STEPS]
         height = max(ui.height * (1 - SEQUENCE_SHARE if has_sequence else 1), 1)
         if graphs.on_canvas:
@@ -152,13 +152,14 @@ class Chart:
         graph, painter, rounding = voice.graph, Painter(), ui.metrics.rounding
         action, is_live = graph.actions[index], voice.live and voice.action == index
         name, frames = prefix + action.name, action.last - action.first
+        seconds = f"{frames / graph.clip.fps:.1f} s"
         is_next = action.start == graph.actions[voice.action].end
         is_pressed = ui.row(
             name,
             titles.short(action.name),
-            self._rules.hint or f"{action.name}: press to go to it",
+            self._rules.hint or f"{action.name}, {seconds}: press to go to it",
             icon="play" if is_live else "caret-right" if is_next else "ellipsis",
-            detail=f"{frames / graph.clip.fps:.1f} s",
+            detail=seconds if width > TIMED * ui.metrics.font else "",
             on=is_live,
             tint=theme.GOOD_HOVER if is_next else theme.FAINT,
             width=width,

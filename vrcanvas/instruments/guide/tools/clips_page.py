@@ -40,7 +40,7 @@ class _HeldCut(NamedTuple):
 class ClipsPage(Dialog):
     """A page for choosing a motion graph's clips and correcting where they are cut."""
 
-    icon, size, plays_on = "diagram-project", (40, 16), True
+    icon, size, plays_on = "diagram-project", (37, 16), True
 
     def __init__(self, workspace: Workspace, graphs: Graphs, key: int, browse: Browse) -> None:
         self._workspace, self._project = workspace, workspace.project
@@ -79,7 +79,7 @@ class ClipsPage(Dialog):
         if self._is_new:
             reveal = next((line for line, key in enumerate(found) if key in self._used), None)
         self._is_new = False
-        with ui.scrolling("clips", -ui.rows_height(2)):
+        with ui.scrolling("clips", -ui.rows_height(2) - ui.metrics.gap):
             for key in ui.lines(found, lambda key: f"use:{clips[key].name}", reveal=reveal):
                 self._draw_clip(ui, recipe, key)
             if not found:
@@ -139,7 +139,7 @@ class ClipsPage(Dialog):
             icon="square-check" if is_used else "square",
             detail=act.character if act.summary.model else "",
             on=is_used,
-            tint=theme.BUTTON,
+            tint=theme.HOVER,
             width=NAME_SHARE * ui.width,
             height=ui.metrics.row,
         ):
@@ -164,19 +164,22 @@ class ClipsPage(Dialog):
             self._cut(bar, key, cuts, REACH * ui.metrics.font / bar.rect.width)
         if self._held and self._held.clip == key:
             cuts = [*self._held.others, self._held.at]
-        painter, rect = Painter(), bar.rect
+        painter, rect, notch = Painter(), bar.rect, bar.rect.height / 5
         painter.box(
             rect, theme.faded(theme.GOOD, 0.4) if is_kept else theme.WELL, ui.metrics.rounding
         )
         for cut in cuts if is_used else ():
             x = rect.x + rect.width * cut / (act.clip.duration or 1.0)
-            painter.box(Rect(x - 1, rect.y, 2, rect.height), theme.faded(theme.WHITE, 0.55))
+            for y in (rect.y, rect.bottom - notch):  # clear of the words between them
+                painter.box(Rect(x - 1, y, 2, notch), theme.WHITE)
+            painter.box(Rect(x - 1, rect.y, 2, rect.height), theme.faded(theme.WHITE, 0.15))
         if bar.spot:
             painter.box(
                 Rect(rect.x + bar.share * rect.width - 1, rect.y, 2, rect.height), theme.PLAYHEAD
             )
+        words = "Left out; point here for why" if source and source.left_out else text
         painter.text(
-            rect.inset(ui.metrics.font / 2, 0), text, theme.TEXT if is_kept else theme.SELECTION
+            rect.inset(ui.metrics.font / 2, 0), words, theme.TEXT if is_kept else theme.SELECTION
         )
 
     def _cut(self, bar: Area, key: int, cuts: Sequence[float], reach: float) -> None:

@@ -1,7 +1,7 @@
 """The guide in the studio: what each of its tools does with the hands."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -15,6 +15,7 @@ from vrcanvas.editor.reaching import arrow
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.overlay import Double
@@ -27,6 +28,7 @@ from vrcanvas.instruments.guide.guided import PARTS, WAIST, Guided
 from vrcanvas.instruments.guide.parameters import (
     ANGLE_WEIGHT,
     AUTHORING,
+    FROM_CANVAS,
     LENGTH_WEIGHT,
     LOOK_AHEAD,
     PREVIEW,
@@ -294,6 +296,9 @@ class GuideTools(SourceTools):
 
     def draw_controls(self, ui: Ui) -> None:
         self._inspector.draw(ui)
+
+    def board_buttons(self) -> Sequence[Button]:
+        return [*super().board_buttons(), *self._actions.buttons("to-canvas", FROM_CANVAS.address)]
 
     def draw_board(self, ui: Ui) -> None:
         self._chart.draw(ui)

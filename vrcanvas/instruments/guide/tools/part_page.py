@@ -52,7 +52,7 @@ class PartPage(Dialog):
         ui.say("Choose a usual part, or press a joint to take it with all that hangs from it.")
         names, font = self._body.skeleton.names, ui.metrics.font
         if self._body.skeleton.anatomy:
-            hints = {part: f"The {part}" for part in layering.PARTS}
+            hints = {part: f"Choose the joints of the {part}" for part in layering.PARTS}
             if part := ui.options("part", hints, self._name):
                 self._preset(part)
         ui.heading(f"Joints: {self._inside.sum()} chosen")

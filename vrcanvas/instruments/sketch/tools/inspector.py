@@ -2,6 +2,7 @@
 
 from vrcanvas.editor.actions import Actions
 from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.instruments.sketch.parameters import PATH_SPEED, SLOT, SWING
 from vrcanvas.instruments.sketch.scores import Scores
@@ -25,15 +26,12 @@ class SketchInspector:
         on_top, walk = buttons("on-top", "walk")
         if ui.switch(on_top.name, on_top.label, on_top.on, on_top.hint):
             on_top.do()
+        glyph = self._scores.glyphs(self._seat.performer).get(self._drafting.chosen or 0)
+        ui.label(glyph.meaning if glyph else "No sketch is chosen", colour=theme.QUIET)
+        ui.buttons(*buttons("reading", "flip"))
+        ui.buttons(*buttons("bone", "delete-mark"))
+        if walk.enabled:
+            ui.buttons(walk._replace(label="Walk the path with a clip…"))
         ui.heading("Timing")
         for parameter, hint in _TEMPO.items():
             ui.parameter(parameter, hint)
-        if walk.enabled:
-            ui.buttons(walk._replace(label="Walk the path with a clip…"))
-        ui.heading("The chosen sketch")
-        if glyph := self._scores.glyphs(self._seat.performer).get(self._drafting.chosen or 0):
-            ui.text(glyph.meaning)
-            ui.buttons(*buttons("reading", "flip"))
-            ui.buttons(*buttons("bone", "delete-mark"))
-        else:
-            ui.note("Draw on the still copy, or choose a sketch from the list.")

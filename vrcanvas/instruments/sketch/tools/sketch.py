@@ -18,7 +18,6 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, Tab, ToolInput
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine import bounds
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.overlay import Caption, Double
@@ -66,7 +65,10 @@ class SketchTools(SourceTools):
     invitation = "Sketch on this performer"
     introduction = (
         ("person", "A still copy of the character appears beside the performer."),
-        ("arrow-right-long", "Draw an arrow from a bone of the copy, and the performer moves it so."),
+        (
+            "arrow-right-long",
+            "Draw an arrow from a bone of the copy, and the performer moves it so.",
+        ),
         ("route", "Ring the whole copy to draw a path, or ring arrows to put them in order."),
         ("layer-group", "Keep the result as a clip, or lay it on top of any other motion."),
     )
@@ -98,11 +100,12 @@ class SketchTools(SourceTools):
         return alcove.framing("sketch", TALLEST * alcove.radius)
 
     def _alcove(self) -> framings.Alcove:
-        return framings.alcove(self.stage, self.surroundings.desk.orbit.yaw)
+        reach = self.still.extent.radius if self.still else 0.0
+        return framings.alcove(self.stage, self.surroundings.desk.orbit.yaw, reach)
 
     def _place_copy(self, given: ToolInput, still: Still, mark: Stance) -> None:
         """Clear of the performer, as this seat sees them."""
-        extent = bounds.extent_of(still.act)
+        extent = still.extent
         if not self.seat.in_vr:
             self._placed_for = None
             self.stand.plinth = at_a_desk(given.stage, self._alcove(), extent, still.size)

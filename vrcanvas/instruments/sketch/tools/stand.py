@@ -17,7 +17,7 @@ from vrcanvas.motion.stance import Stance
 RANGE = 3.0  # metres of stage from the middle of the map to its edge
 TILT, SHRINKING = math.radians(62), 0.3  # of the map towards a desk's camera; seconds
 # At a desk, in radii of its alcove: the most that the copy is high, and its map's radius.
-TALLEST, DESK_MAP = 2.6, 0.95
+TALLEST, DESK_MAP = 2.4, 0.95
 # In a headset, in metres: the copy's size, whatever the character's, and its map's radius.
 HAND_SIZE, HAND_MAP = 0.62, 0.42
 TOP, LOWEST_TOP = 0.3, 0.08  # metres above the hand's space that its top is, at most and at least
@@ -38,7 +38,7 @@ class Plinth(NamedTuple):
 def at_a_desk(stage: Placement, alcove: Alcove, extent: Extent, size: float) -> Plinth:
     """As large as fits beside the cast. `extent` and `size` are the still character's."""
     room = stage.scale * alcove.radius
-    scale = room * min(TALLEST / extent.height, 1 / (1.15 * extent.radius))
+    scale = room * min(TALLEST / extent.height, 0.95 / extent.radius)
     foot = stage.outward(alcove.foot)
     middle = space.add(foot, space.UP, room)
     return Plinth(foot, stage.rotation, scale * size, middle, DESK_MAP * room, TILT)
