@@ -28,7 +28,7 @@ from vrcanvas.motion.clip import posed
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.stretch import Scaling
-from vrcanvas.render import ink, theme, wires
+from vrcanvas.render import ink, label_search, theme, wires
 
 COLD = 10.0  # seconds; a start that takes longer has been compiling, and may as well finish
 COLLECT_EVERY = 20.0  # seconds, at most
@@ -76,6 +76,7 @@ def _lines() -> None:
     ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
     ink.ribbon(points, 1.0, 1.0, theme.CURVE)
     meshes.warm_up()
+    label_search.warm_up()
     wires.quads_of([Wire(Placement(), np.zeros((1, 3)), 1.0, "left")])
 
 
