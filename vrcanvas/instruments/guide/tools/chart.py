@@ -17,16 +17,17 @@ from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.guide.ensemble import Voice
-from vrcanvas.instruments.guide.parameters import AUTHORING, FROM_CANVAS
+from vrcanvas.instruments.guide.parameters import AUTHORING
 from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.instruments.guide.records import RECIPES, STEPS
 from vrcanvas.instruments.guide.source import GuidedPerformers
 from vrcanvas.instruments.guide.tools.commands import GuideCommands
 from vrcanvas.instruments.guide.tools.rules import RuleMaker
+from vrcanvas.motion import titles
 from vrcanvas.motion.graph.graph import listed
 
-COLUMN = 10.5  # lines' heights that an action needs across
-SEQUENCE_SHARE = 0.3  # of the board's height
+COLUMN, TIMED = 10.5, 14.0  # lines' heights that an action needs across; and with its length
+SEQUENCE_SHARE = 0.25  # of the board's height
 STEPS_SHOWN = 40  # the last ones
 _NO_STEPS = "Pull a limb or press an action, and it is added here."
 
@@ -54,8 +55,8 @@ class Chart:
 
     def draw(self, ui: Ui) -> None:
         workspace, graphs = self._workspace, self._graphs
-        listing = () if graphs.on_canvas else ("clips:whole body", "add-part", "to-canvas")
-        ui.toolbar(*self._actions.buttons(*listing, FROM_CANVAS.address))
+        if not graphs.on_canvas:
+            ui.buttons(*self._actions.buttons("clips:whole body", "add-part"))
         has_sequence = workspace.value(AUTHORING) or workspace.document[STEPS]
         height = max(ui.height * (1 - SEQUENCE_SHARE if has_sequence else 1), 1)
         if graphs.on_canvas:
@@ -113,7 +114,7 @@ class Chart:
         seen = (body, revisions[CLIPS.name], revisions[RECIPES.name])
         if body and seen != self._report[0]:
             newest = max(self._graphs.recipes[BODY].clips, default=0)
-            later = [act.name for key, act in document[CLIPS].items() if key > newest]
+            later = [titles.short(act.name) for key, act in document[CLIPS].items() if key > newest]
             unchosen = [f"Not chosen yet: {listed(later, 2)}."] if later else []
             self._report = (seen, "\n".join([*body.report(most=2), *unchosen]))
         return self._report[1] if body else ""
@@ -151,13 +152,14 @@ class Chart:
         graph, painter, rounding = voice.graph, Painter(), ui.metrics.rounding
         action, is_live = graph.actions[index], voice.live and voice.action == index
         name, frames = prefix + action.name, action.last - action.first
+        seconds = f"{frames / graph.clip.fps:.1f} s"
         is_next = action.start == graph.actions[voice.action].end
         is_pressed = ui.row(
             name,
-            action.name,
-            self._rules.hint or f"{action.name}: press to go to it",
+            titles.short(action.name),
+            self._rules.hint or f"{action.name}, {seconds}: press to go to it",
             icon="play" if is_live else "caret-right" if is_next else "ellipsis",
-            detail=f"{frames / graph.clip.fps:.1f} s",
+            detail=seconds if width > TIMED * ui.metrics.font else "",
             on=is_live,
             tint=theme.GOOD_HOVER if is_next else theme.FAINT,
             width=width,
