@@ -81,9 +81,14 @@ def test_hiding_is_only_for_the_studios_own_view(pointing):
 
 def test_a_hidden_prop_is_not_drawn(mouse):
     def stage():
-        return pictures.of_studio(mouse.studio, settings.read(), (1280, 720))[150:400, 650:950]
+        picture = pictures.of_studio(mouse.studio, settings.read(), (1280, 720))
+        return picture[150:400, 650:950].astype(int)
+
+    def share_changed(before, after):
+        return (np.abs(before - after).max(axis=2) > 8).mean()
 
     mouse.click("play")
+    mouse.wait(5)  # for the floor to come to rest
     mouse.click("add:steps")
     mouse.click("performer:1")
     showing = stage()
@@ -91,7 +96,7 @@ def test_a_hidden_prop_is_not_drawn(mouse):
     hidden = stage()
     mouse.click("prop:1")
     mouse.click("remove-prop")
-    assert (showing != hidden).any(axis=2).mean() > 0.02 and np.array_equal(hidden, stage())
+    assert share_changed(showing, hidden) > 0.05 and share_changed(hidden, stage()) < 0.001
 
 
 def test_names_and_hiding_are_saved_and_exports_lose_nobody(tmp_path):

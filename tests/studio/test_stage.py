@@ -127,8 +127,9 @@ def test_a_take_holds_what_the_performer_did(hands):
     curve = hands.draw("jump", line())
     hands.point(hands.widget("record"))
     hands.press()
-    began, performer, seen = hands.time, hands.seat.performer, []
+    pressed, performer, seen = hands.time, hands.seat.performer, []
     hands.release()
+    began = hands.time if hands.style == "mouse" else pressed  # a mouse acts as it lets go
     for spot in hands.along(curve, 0.9, 0.1, 40):
         hands.glide([spot])
         mark = space.standing(*hands.document[PERFORMERS][performer])
