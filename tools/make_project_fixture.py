@@ -26,15 +26,19 @@ from vrcanvas.engine.records import (
     PROPS,
     TAKE_DRAFTS,
     TAKES,
+    TRACKS,
     Chunk,
     SceneLabel,
 )
+from vrcanvas.engine.tracks.track import Track
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, shape
 from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.records import DESIGNS, PATHS, PICTURES, SHAPES, FloorRoute
 from vrcanvas.instruments.guide.recipe import BuiltGraph, Recipe, Rule, Step
 from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES, STEPS
+from vrcanvas.instruments.marionette.records import STRINGINGS
+from vrcanvas.instruments.marionette.stringing import String
 from vrcanvas.instruments.sketch.marks import Mark, Slot
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS, SLOTS
 from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip
@@ -62,7 +66,7 @@ def contents() -> list[Change]:
     usual = PARAMETERS.defaults({})
     settings = {design.short(parameter): usual[parameter.address] for parameter in DESIGN}
     path = Mark(performer, "path", np.eye(3), np.array([0.0, 0.0, 1.0]), walk=clip_key)
-    draft = next(keys)
+    draft, strung = next(keys), next(keys)
     return [
         *changes,
         Change("costumes", performer, clip_key),
@@ -73,6 +77,8 @@ def contents() -> list[Change]:
         LABELS.change(performer, SceneLabel("Hero", hidden=True)),
         FIXTURE_LABELS.change("light", SceneLabel("Sun")),
         LIBRARY_ORDER.change(ONLY, ClipOrder(tuple(sorted(canvas[CLIPS], reverse=True)))),
+        TRACKS.change(strung, Track(performer, "Marionette", "marionette", 4.0)),
+        STRINGINGS.change(strung, (String("head", "Head", (0, 0, 0.1), "bar", (0, 0, 0), 1.0),)),
         RECIPES.change(0, recipe),
         GRAPHS.change(0, BuiltGraph(recipe, graph)),
         RULES.change(next(keys), Rule("never", (0, "step"), (1, "wave"))),

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import puppets, studios
 from tests.support.marionettes import on_piece
-from tests.support.puppets import armed_names, frame_at, joint, readout
+from tests.support.puppets import frame_at, joint, readout
 from tests.support.seats import TwoSeats
 from tools import puppetry, strings
 from tools.puppetry import add_track, press_record, still
@@ -33,6 +33,13 @@ def sit_down(request, tmp_path):
         return TwoSeats(tmp_path, tremors)
 
     return two_seats
+
+
+def armed_names(hands):
+    """Panels keep out of a performer's way, so these hands first let go, and wait for them."""
+    puppetry.let_go(hands)
+    hands.wait(0.2)
+    return puppets.armed_names(hands)
 
 
 def on_two_performers(seats, hosts, guests):
@@ -208,6 +215,9 @@ def test_a_take_goes_on_while_the_other_seat_changes_what_it_has_armed(sit_down,
         guest.click("arm:Spine")
     press_record(host)
     puppetry.play(host, waving, COUNT_IN + 0.5)
+    if guest_is_recorded:  # a headset's panels are away until the take ends, and a desk's are not
+        guest.style = "mouse"
+        guest.wait(0.3)
     guest.click("arm:Marionette")
     assert readout(host).startswith("Recording Arms")
     puppetry.play(host, waving, 1)
@@ -223,7 +233,7 @@ def test_a_retake_gives_each_track_back_to_its_own_seat(sit_down):
     host, guest = seats.both
     record(seats, waving, raising(0.2), 0.5, by=host)
     host.click("record")
-    assert (armed_names(host), armed_names(guest)) == (["Arms"], ["Marionette"])
+    assert [puppets.armed_names(hands) for hands in seats.both] == [["Arms"], ["Marionette"]]
     seats.play(still, still, COUNT_IN)
     frames = seats.play(still, raising(0.2), 1.5)
     hosts, guests = motion(frames, host), motion(frames, guest)

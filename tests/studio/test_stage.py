@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from tests.support.canvases import clip_shown, is_playing, viewport
+from tests.support.canvases import clip_shown, viewport
+from tests.support.engines import is_playing
 from tests.support.studios import line, names, one_step, shown
 from vrcanvas.controls import space
 from vrcanvas.engine import operations, scenery
