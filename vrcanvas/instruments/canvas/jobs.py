@@ -11,8 +11,7 @@ from vrcanvas.engine.figure import still
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.field import PoseField
 from vrcanvas.kernels import Array
-from vrcanvas.motion import footlock, handles, matching, mirror, splice, timing
-from vrcanvas.motion import titles
+from vrcanvas.motion import footlock, handles, matching, mirror, splice, timing, titles
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import conform, obstacle
 from vrcanvas.motion.splice import Blend

@@ -16,7 +16,6 @@ from vrcanvas.motion import titles
 from vrcanvas.motion.clip import Clip
 
 
-
 class Selections(MadeClipSource):
     """Plays a path along joined curves, which a job splices into one motion."""
 

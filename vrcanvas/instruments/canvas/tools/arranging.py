@@ -11,7 +11,6 @@ from vrcanvas.instruments.canvas.graph import Node
 from vrcanvas.instruments.canvas.operations.annotations import move_ink, move_note
 from vrcanvas.instruments.canvas.operations.curves import (
     cut_curve,
-    erase,
     merge_nodes,
     reshape_curves,
     slide_layer,
@@ -177,7 +176,9 @@ def _press_cut(easel: Easel) -> None:
 
 def _hover_erase(easel: Easel) -> None:
     easel.marks.glow = easel.under()
-    easel.say(f"{easel.verbs.click} on a thing, or sweep over many, to delete. Undo brings them back.")
+    easel.say(
+        f"{easel.verbs.click} on a thing, or sweep over many, to delete. Undo brings them back."
+    )
 
 
 def _press_erase(easel: Easel) -> Gesture:

@@ -8,13 +8,13 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.palette import DraggedClip
 from vrcanvas.editor.pointer import Pointer
-from vrcanvas.engine.panels import Rect
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.editor.tools import Tab, ToolInput, Tools
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import SHEET_NAME, Ui
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.instruments.canvas.parameters import FALLOFF
 from vrcanvas.instruments.canvas.tools import deleting, over_the_sheet, stage_tab, windows
@@ -228,7 +228,9 @@ class CanvasTools(Tools):
     def _menu(self) -> list[Button | None]:
         (keep, delete), thing = self._actions.buttons("keep", "delete"), self.sheet.right_clicked
         delete = delete._replace(
-            label=f"Delete this {deleting.NOUNS[thing.table]}" if thing else "Delete what is chosen",
+            label=f"Delete this {deleting.NOUNS[thing.table]}"
+            if thing
+            else "Delete what is chosen",
             do=partial(self.sheet.delete, thing),
             enabled=bool(thing or self.sheet.chosen),
             kind="danger",

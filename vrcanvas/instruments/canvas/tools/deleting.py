@@ -1,6 +1,5 @@
 """Deleting things from the canvas, and saying what went."""
 
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 

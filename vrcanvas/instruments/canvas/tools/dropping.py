@@ -84,7 +84,9 @@ class ClipDrop:
         if plan.start:
             easel.say(f"Let go to join {name} to this arrowhead.")
         else:
-            easel.say(f"Let go to make {name} a curve here, or carry it to an arrowhead to join it.")
+            easel.say(
+                f"Let go to make {name} a curve here, or carry it to an arrowhead to join it."
+            )
 
     def drop(self, clip: int) -> None:
         """Where it was last shown, since letting go of a trigger jerks the ray."""

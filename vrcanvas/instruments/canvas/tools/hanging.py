@@ -108,8 +108,7 @@ class Hanging:
         self, pointer: Pointer, reach: Reach, hung: dict[int, Figure], places: Array, notches: float
     ) -> None:
         _, drag, scroll = self._easel.verbs
-        self._easel.say(f"{drag} a pose to hang it elsewhere. {scroll} for depth."
-        )
+        self._easel.say(f"{drag} a pose to hang it elsewhere. {scroll} for depth.")
         if self._carry and self._carry[0] in hung:
             key, grip = self._carry
             at = np.clip(

@@ -18,7 +18,6 @@ from vrcanvas.instruments.canvas.operations.curves import (
     change_join,
     detach_curve,
     duplicate_curves,
-    erase,
     reset_join,
     set_chance,
     set_layer_part,
@@ -120,7 +119,9 @@ class CanvasInspector:
 
         act, blend = easel.document[CLIPS][thing.key], Blend(easel.workspace.value(BLEND))
         label = f"Reworking {act.name}"
-        easel.workspace.start(jobs.rework, act, [], how, blend, then=done, lane=Lane.QUICK, label=label)
+        easel.workspace.start(
+            jobs.rework, act, [], how, blend, then=done, lane=Lane.QUICK, label=label
+        )
 
     def _clip(self, ui: Ui, thing: Thing) -> None:
         easel, workspace, key = self._easel, self._easel.workspace, thing.key

@@ -9,13 +9,19 @@ from vrcanvas.engine.panels import Rect, SheetPlace
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, INKS, NOTES, REGIONS, WINDOWS
 from vrcanvas.instruments.canvas.tools.easel import Easel
 
-_PROMPT = ("Choose a motion in the library,", "then draw a line here,", "or drag it onto this sheet.")
+_PROMPT = (
+    "Choose a motion in the library,",
+    "then draw a line here,",
+    "or drag it onto this sheet.",
+)
 _TABLES = (CURVES, FIGURES, REGIONS, INKS, NOTES, WINDOWS)
 ABOVE, BELOW, WIDEST = 4.6, 2.0, 20  # the tooltip, in lines' heights from the pointer
 
 
 def draw(ui: Ui, place: SheetPlace, easel: Easel, is_busy: bool) -> None:
-    if not (is_busy or easel.marks.stroke or any(easel.document.tables[table.name] for table in _TABLES)):
+    if not (
+        is_busy or easel.marks.stroke or any(easel.document.tables[table.name] for table in _TABLES)
+    ):
         _draw_prompt(ui, place.rect)
     _draw_tooltip(ui, place.rect, easel)
 

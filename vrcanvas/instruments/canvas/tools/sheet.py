@@ -5,12 +5,11 @@ import math
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.engine.choice import Span
 from vrcanvas.engine.playhead import Playhead
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.canvas.curve import Point
 from vrcanvas.instruments.canvas.elements import Thing
 from vrcanvas.instruments.canvas.graph import Spot
-from vrcanvas.instruments.canvas.operations.curves import erase
 from vrcanvas.instruments.canvas.records import CURVES
-from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.canvas.tools import (
     annotating,
     arranging,
@@ -104,7 +103,11 @@ class Sheet:
     def chosen(self) -> list[Thing]:
         """What the Inspector shows, or else the selected curves."""
         easel, focus = self._easel, self._easel.focus
-        if focus and focus.table in deleting.NOUNS and not (focus.table == "curves" and easel.spans):
+        if (
+            focus
+            and focus.table in deleting.NOUNS
+            and not (focus.table == "curves" and easel.spans)
+        ):
             return [focus]
         return [Thing("curves", span.curve) for span in easel.spans]
 

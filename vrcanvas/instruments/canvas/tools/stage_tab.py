@@ -8,14 +8,13 @@ from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import scenery
 from vrcanvas.engine.choice import CLIP, SourceChoice
-from vrcanvas.engine.operations import add_prop, bind_prop
+from vrcanvas.engine.operations import bind_prop
 from vrcanvas.engine.records import PROPS
 from vrcanvas.instruments.canvas.parameters import FALLOFF, SPACE_POWER, SPACE_RADIAL
 from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.canvas.tools import trails
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.instruments.canvas.tools.room_tools import MODES, RoomTools
-from vrcanvas.jobs import Lane
 from vrcanvas.motion import titles
 from vrcanvas.motion.handles import TRAILS
 
