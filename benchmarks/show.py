@@ -1,4 +1,7 @@
-"""What a show's outputs add to a frame's own work, and what a GO costs. It needs a display."""
+"""What a show's outputs add to a frame's own work, and what a GO and the cue list cost.
+
+All but the cue list's rows need a display.
+"""
 
 import contextlib
 import itertools
@@ -10,19 +13,25 @@ import time
 import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from benchmarks.measure import Result, has_a_display, within
+from tools.scripted import Hands
 from vrcanvas import settings
 from vrcanvas.app.loop import App
+from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.bridges import network
 from vrcanvas.cli import demo
+from vrcanvas.devices.recording import Header
 from vrcanvas.document import database
-from vrcanvas.editor.messages import NO_TICKET, Command, Perform
+from vrcanvas.editor.messages import NO_TICKET, Command, Open, Perform
 from vrcanvas.engine.screen import Screen, shared_out
-from vrcanvas.show.records import SCREENS
+from vrcanvas.engine.stopwatch import STAGES, Stopwatch
+from vrcanvas.show.cue import Cue, SetValues
+from vrcanvas.show.records import CUES, SCREENS
 
 HOME, RATE, FRAMES = "127.0.0.1", 90, 120  # frames a second, and after each GO
 DRAWN = 50  # with software rendering, one frame in so many
@@ -98,7 +107,34 @@ def _play(folder: Path, outputs: bool) -> tuple[list[float], list[float]]:
     return work, work[::FRAMES]
 
 
+def _cue_list(count: int) -> Result:
+    """Laying out the Show tab at a desk, halfway through a show, with the pointer on its list."""
+    player, times = Player(Header({})), list[float]()
+    studio = player.studio
+
+    def drive(*frame: Any) -> None:
+        studio.host.interface.surface.is_listed = hands.target is None
+        studio.engine.stopwatch = stopwatch = Stopwatch(time.thread_time)
+        stopwatch.start()
+        player.step(*frame)
+        stopwatch.stop()
+        times.append(1e3 * stopwatch.frames[0][STAGES.index("panels")])
+
+    hands, light = Hands(studio, drive, fps=RATE), SetValues((("/light/level", 1.0),))
+    hands.frame(Open([]))
+    hands.settle()
+    cues = (Cue(str(number), f"Scene {number}", (light,), fade=2) for number in range(1, count + 1))
+    hands.project.note(*(CUES.change(hands.project.new_id(), cue) for cue in cues))
+    hands.frame(Perform("", False), Command(f"/cue/{count // 2}/start", None, NO_TICKET))
+    hands.wait(1.0)
+    hands.point(hands.widget(f"cue:{count // 2}"))
+    times.clear()
+    hands.wait(5.0)
+    return within(f"show_panels_{count}_cues", float(np.median(times)), 1.0, "ms")
+
+
 def run() -> Iterator[Result]:
+    yield from map(_cue_list, (10, 500))
     if not has_a_display():
         return
     with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,7 @@ from tools.cueing import add_cue, go
 from tools.scripted import OnPanel
 from vrcanvas.controls.parameters import DOUBLE_GO
 from vrcanvas.controls.state import Key, Text
-from vrcanvas.editor.messages import Command, Perform, Quit
+from vrcanvas.editor.messages import Command, Dropped, Perform, Quit
 from vrcanvas.show.cue import Cue
 
 BOTH = pytest.mark.parametrize("style", ["mouse", "ray"])
@@ -75,6 +75,16 @@ def test_a_locked_list_has_no_menu_and_no_page_and_unlocking_takes_two_presses(s
     assert hands.project.locked
     hands.click("lock")
     assert not hands.project.locked
+
+
+def test_a_project_that_is_dropped_on_a_locked_show_is_not_opened(tmp_path):
+    hands = with_cues(tmp_path, CUES)
+    hands.click("lock")
+    before = saved(hands)
+    hands.frame(Dropped([str(shows.small(tmp_path / "other.vrcanvas"))]))
+    hands.settle()
+    assert_still_in_the_show(hands)
+    assert "show is locked" in notices(hands) and saved(hands) == before
 
 
 @pytest.mark.parametrize("how", ["closed", "maximised", "stage", "room"])
