@@ -108,6 +108,11 @@ def test_a_desk_frames_the_bar_and_holds_still_between_takes(tmp_path, data, cha
     hands.click("arm:Marionette")
     hands.wait(1)
     assert hands.around.desk.camera == camera
+    hands.click("arm:Marionette")
+    hands.key("tab")
+    hands.wait(1)
+    hands.head = hands.around.desk.camera
+    assert "monitor" in panels(hands) and not hiding(hands, [bar_of(hands)]), "in the room's view"
 
 
 def drag(mouse, right, *held):

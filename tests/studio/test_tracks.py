@@ -452,7 +452,7 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
         elif roll < 0.92 and hands.seen.performers:
             hips = hands.performer(dice.choice(hands.seen.performers))
             spots = [tuple(np.add(hips, (dice.gauss(0, 0.1), 0, dice.random()))) for _ in range(2)]
-            hands.carry(spots[: dice.choice((1, 2))])
+            hands.drag(spots[: dice.choice((1, 2))])  # in view or not: a page may be over them
         elif hands.style != "mouse":
             play(hands, puppetry.walking(1), 0.2)
             puppetry.let_go(hands)

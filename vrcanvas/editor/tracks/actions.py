@@ -17,6 +17,7 @@ from vrcanvas.engine.tracks import operations
 from vrcanvas.engine.tracks.track import STAGE, Track
 
 ZOOM = 1.5  # for each press
+PICKER_WIDTH = 45  # lines' heights, which hold a mapping's whole description
 _CLIP_HINT = "It plays under the other tracks, which replace parts of it"
 _STAGE_HINT = "Record whatever else moves the performer: the canvas, a clip, a VMC body"
 
@@ -255,7 +256,9 @@ class TrackActions:
         labels = {new.name: new.label for new in found}
         hints = {new.name: new.hint for new in found}
         title = "What will the new track play?"
-        self._toolbox.show(Picker(title, labels, "", lambda name: adders[name](), hints))
+        picker = Picker(title, labels, "", lambda name: adders[name](), hints)
+        picker.icon, picker.size = "plus", (PICKER_WIDTH, picker.size[1])
+        self._toolbox.show(picker)
 
     def _their_motion(self) -> Act | None:
         return self._scene.casting.motion(self._seat.performer)

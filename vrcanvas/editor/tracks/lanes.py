@@ -26,7 +26,7 @@ from vrcanvas.formats.sound import PEAKS_A_SECOND, Sound
 NAME_SHARE, NAME_WIDTHS = 0.15, (7.0, 13.0)  # of the panel; and its limits, in lines' heights
 WITH_SOUND = 2.6  # the ruler's height, likewise, when it has a waveform under its figures
 FIGURE_ROOM = 3.6  # and the least from one figure to the next
-WAVE_POINTS = 400
+MOST_FIGURES, WAVE_POINTS = 10, 400
 WAVE = theme.faded(theme.GOOD_HOVER, 0.8)
 MOST_LOSSES = 40  # of a hand, that a lane shows
 MOST_BEATS = 32  # lines; beyond that they mark bars, and then fours of bars
@@ -99,7 +99,7 @@ class Lanes:
             named = fonts.fitted(fonts.with_icon("music", sound.name), figures.width / 4)
             painter.text(figures.inset(metrics.gap, 0), named, theme.TEXT, 1.0)
             figures = figures._replace(width=figures.width - fonts.width_of(named) - metrics.gap)
-        self._draw_figures(figures, FIGURE_ROOM * metrics.font)
+        self._draw_figures(figures, max(FIGURE_ROOM * metrics.font, area.rect.width / MOST_FIGURES))
         self._draw_marks(area.rect)
 
     def _draw_figures(self, rect: Rect, room: float) -> None:

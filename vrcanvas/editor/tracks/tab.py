@@ -146,7 +146,7 @@ class TracksTab(Tools):
             self._lanes.draw_lanes(ui)
             if motion := self._stopped_motion():
                 keep = self._actions.button("keep-motion")._replace(label="Keep it playing")
-                _draw_advice(ui, keep, f"{titles.short(motion.name)} has stopped for the tracks.")
+                _draw_advice(ui, keep, f"{titles.short(motion.name)} has stopped playing.")
         return True
 
     def _stopped_motion(self) -> Act | None:

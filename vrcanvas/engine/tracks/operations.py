@@ -211,7 +211,8 @@ def _mix_name(performer: str, tracks: Sequence[Track]) -> str:
     clips = [track.name for track in tracks if track.source == CLIP]
     # "Arms 2" is more of the arms, and a toy's track is named after the toy.
     layers = (track.name.rstrip("0123456789 ").lower() for track in tracks if track.source != CLIP)
-    parts = [part for part in dict.fromkeys(layers) if part not in ("", STAGE, performer.lower())]
+    implied = ("", STAGE, *performer.lower().split())
+    parts = [part for part in dict.fromkeys(layers) if part not in implied]
     if len(clips) + len(parts) > MOST_NAMED:
         clips, parts = clips[:1], []
     what = " with ".join(filter(None, map(_listed, (clips, parts))))

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from vrcanvas import files
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import LEFT_HANDED
 from vrcanvas.controls.space import Placement
@@ -15,7 +16,9 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Framing, ToolInput
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.operations import set_name
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.marionette.live import LiveMarionette
@@ -50,13 +53,13 @@ class MarionetteTools(TrackTools):
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
-        self.source = context.engine.source(Marionettes)
+        self.source, self._desk = context.engine.source(Marionettes), context.surroundings.desk
         self._palette, self._placing, self._filing = (
             context.palette,
             context.placing,
             context.filing,
         )
-        self.bars = Bars(self.workspace, self.seat, context.surroundings.desk)
+        self.bars = Bars(self.workspace, self.seat, self._desk)
         self.handling = Handling(self.workspace, self.seat, self.source)
         self._last: LiveMarionette | None = None
 
@@ -76,6 +79,11 @@ class MarionetteTools(TrackTools):
     @property
     def framing(self) -> Framing | None:
         return framing_of(self.scene)
+
+    @property
+    def draws_back(self) -> bool:
+        """In the view of the room, where the monitor would hide the bar."""
+        return bool(self.source.armed) and not self._desk.is_docked
 
     @property
     def busy(self) -> bool:
@@ -170,7 +178,9 @@ class MarionetteTools(TrackTools):
         self._placing.add(known or self._palette.add(act, "add a marionette"), roaming=False)
         if (playhead := self.seat.playhead) and playhead.act.body is act.body:
             self.workspace.retract(act.clip.name)
-            self._hang(act.clip.name.title())
+            name, taken = act.clip.name.title(), labels.performer_names(self.scene).values()
+            set_name(self.scene, self.seat.performer or 0, files.unused(name, set(taken)))
+            self._hang(name)
 
     def posed(self, floor: Placement) -> None:
         handling = self.handling
