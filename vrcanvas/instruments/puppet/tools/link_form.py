@@ -61,7 +61,7 @@ class LinkForm:
         choose = partial(self.choose_part, link)
         _draw_labelled(ui, "Plays", Button("target", part, "Choose what it plays", choose))
         if link.kind == "bend":
-            axes = {axis: "The axis that it bends about" for axis in AXES}
+            axes = dict.fromkeys(AXES, "The axis that it bends about")
             if axis := ui.options("axis", axes, link.axis):
                 self._change(None, axis=axis)
         self._draw_switches(ui, link)
