@@ -70,6 +70,7 @@ class App:
         now, studio, stopwatch = self._clock() - self._began, self.studio, self.studio.stopwatch
         stopwatch.start()
         self.session.events += self.outputs.events()
+        studio.host.interface.surface.is_seen = self.rig.draws
         with self._surviving():
             for controls, events in self.rig.poll(studio, now):
                 self.rig.buzz(self.session.step(controls, events))

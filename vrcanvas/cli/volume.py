@@ -13,8 +13,8 @@ from vrcanvas.bridges.osc import ports
 from vrcanvas.bridges.volume.receiver import Receiver
 from vrcanvas.cli import sources
 from vrcanvas.controls import space
-from vrcanvas.controls.space import Placement
 from vrcanvas.devices.mouse import Mouse
+from vrcanvas.editor.desk import Desk
 from vrcanvas.engine.voxels import Size
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
@@ -56,8 +56,11 @@ def _watch(link: socket.socket, chosen: Mapping[str, str]) -> None:
     with contextlib.closing(Graphics({**chosen, **window}, windowed=True)) as graphics:
         dome, mouse, receiver = DomeView(graphics.surface), Mouse(graphics.surface), Receiver()
         around, above, was = AROUND, ABOVE, None
+        desk = Desk()
+        desk.view = "room"  # its camera holds still, so the ray moves only as the mouse does
         while not mouse.closed:
-            hand = mouse.poll(Placement())[-1][0]
+            desk.resize(*graphics.surface.get_size())
+            hand = mouse.poll(desk)[-1][0]
             ray = hand.aim.forward if hand.tracked and (hand.trigger or hand.squeeze) else None
             if ray and was:
                 around -= 300 * (ray[0] - was[0])

@@ -29,6 +29,7 @@ BETWEEN = 14.0  # millimetres from one panel to the next
 # Radians to the left of where the user faces.
 STAGE_TURN, BOARD_TURN = math.radians(-35), math.radians(10)
 LIBRARY_TURN, INSPECTOR_TURN = math.radians(62), math.radians(-72)
+MONITOR_TURN = math.radians(-9)
 LECTERN = math.radians(30)  # by which a panel under another is tipped towards the user
 
 
@@ -66,8 +67,9 @@ def in_a_headset(eye_height: float, is_seated: bool) -> dict[str, Placement]:
     return _with_board(facing(eyes, BOARD_TURN, drop, 0.7), LECTERN) | {
         names.LIBRARY: facing(eyes, LIBRARY_TURN, drop, 0.72),
         names.INSPECTOR: facing(eyes, INSPECTOR_TURN, drop, 0.72),
-        # Upstage and overhead, so that it is seen in one glance with the puppet.
-        names.MONITOR: facing(eyes, STAGE_TURN, math.radians(-19), 6.0)._replace(scale=7.7),
+        # Upstage and overhead, so that it is seen in one glance with the puppet; and to its left,
+        # so that a tall one, or a marionette's bar, does not stand across the picture.
+        names.MONITOR: facing(eyes, MONITOR_TURN, math.radians(-22), 6.0)._replace(scale=7.7),
     }
 
 

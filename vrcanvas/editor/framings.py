@@ -6,7 +6,7 @@ from typing import NamedTuple
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
 from vrcanvas.editor.surroundings import LEASH
-from vrcanvas.editor.tools import Framing
+from vrcanvas.editor.tools import ToolFraming
 from vrcanvas.engine import bounds
 from vrcanvas.engine.bounds import Bounds
 from vrcanvas.engine.stage import Stage
@@ -23,12 +23,12 @@ class Alcove(NamedTuple):
     radius: float
     cast: tuple[Vector, ...]  # the corners of the room that they need
 
-    def framing(self, purpose: str, height: float) -> Framing:
+    def framing(self, purpose: str, height: float) -> ToolFraming:
         """Of the cast, and of something this high that stands here."""
         middle = bounds.around(self.cast).centre
         way = space.unit((self.foot[0] - middle[0], self.foot[1] - middle[1], 0.0))
         edge = space.add(self.foot, way, self.radius)
-        return Framing(purpose, bounds.around([*self.cast, edge, (*edge[:2], height)]))
+        return ToolFraming(purpose, bounds.around([*self.cast, edge, (*edge[:2], height)]))
 
 
 def alcove(stage: Stage, yaw: float, least_reach: float = 0.0) -> Alcove:
@@ -48,7 +48,7 @@ def alcove(stage: Stage, yaw: float, least_reach: float = 0.0) -> Alcove:
     return Alcove(space.add((x, y, 0.0), right, leftwards), radius, tuple(corners))
 
 
-def on_the_move(stage: Stage) -> Framing | None:
+def on_the_move(stage: Stage) -> ToolFraming | None:
     """Of performers who run on the spot, as the floor scrolls, and may face any way."""
     corners: list[Vector] = []
     for key, shown in stage.shown.items():
@@ -59,10 +59,10 @@ def on_the_move(stage: Stage) -> Framing | None:
                 (mark.x - reach, mark.y - radius, 0.0),
                 (mark.x + reach, mark.y + radius, height),
             ]
-    return Framing("on the move", bounds.around(corners)) if corners else None
+    return ToolFraming("on the move", bounds.around(corners)) if corners else None
 
 
-def of_the_floor(stage: Stage, performer: int | None) -> Framing | None:
+def of_the_floor(stage: Stage, performer: int | None) -> ToolFraming | None:
     """Round a performer's mark, from above."""
     if performer is None or performer not in stage.shown or performer not in stage.marks:
         return None
@@ -72,4 +72,4 @@ def of_the_floor(stage: Stage, performer: int | None) -> Framing | None:
     )
     reach = max(FLOOR, 2 * radius)
     box = Bounds((x - reach, y - reach, 0.0), (x + reach, y + reach, height))
-    return Framing("floor", box, from_above=True)
+    return ToolFraming("floor", box, from_above=True)

@@ -8,7 +8,7 @@ from vrcanvas.controls.state import Hand
 from vrcanvas.editor.pointer import PRESS, Pointer
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.surroundings import Surroundings
-from vrcanvas.editor.tools import Framing
+from vrcanvas.editor.tools import ToolFraming
 from vrcanvas.engine import bounds
 from vrcanvas.engine.bounds import Bounds
 from vrcanvas.engine.stage import Stage
@@ -86,7 +86,7 @@ class Navigation:
         self._orbit.look_from(side)
         self._framed = None
 
-    def follow(self, framing: Framing | None, seconds: float) -> None:
+    def follow(self, framing: ToolFraming | None, seconds: float) -> None:
         """Take in a new cast, or a view of another shape. A hand at work is not disturbed."""
         stage, orbit, pointer = self._stage, self._orbit, self._seat.pointer
         if (pointer.down or pointer.gripping) and not pointer.on_panel:
@@ -106,7 +106,7 @@ class Navigation:
                 self._frame(framing.box if framing else bounds.around(self._corners(extents)))
         orbit.glide(seconds)
 
-    def _take_up(self, framing: Framing | None) -> None:
+    def _take_up(self, framing: ToolFraming | None) -> None:
         """A tool that has just been chosen needs its things in view, and perhaps the floor."""
         orbit, purpose = self._orbit, framing.purpose if framing else ""
         if purpose == self._purpose:

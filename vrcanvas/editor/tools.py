@@ -31,7 +31,7 @@ class Tab(NamedTuple):
         return self.label or self.name.title()
 
 
-class Framing(NamedTuple):
+class ToolFraming(NamedTuple):
     """What a desk's view of the stage takes in while a tool is in hand, in place of the cast."""
 
     purpose: str  # a new one takes the camera back, even from a user who has moved it
@@ -138,7 +138,7 @@ class Tools:
         return False
 
     @property
-    def framing(self) -> Framing | None:
+    def framing(self) -> ToolFraming | None:
         """It should hold still between strokes, since the camera follows it."""
         return None
 

@@ -43,6 +43,7 @@ class FloatingShell:
         self._around, self._room = parts.surroundings, parts.surroundings.room
         self._laid_out: dict[str, _LaidOut] = {}
         self._page: Dialog | None = None
+        self._page_height = 0.0  # less any notices, which hang below it
         self._typed_on = BOARD  # the panel that the keyboard hangs under
         self._opacity = 1.0  # of those that get out of a performer's way
 
@@ -60,7 +61,7 @@ class FloatingShell:
         for name, (rect, covers) in self._laid_out.items():
             pivot = (rect.x + SIZES[name][0] / 2, rect.y + SIZES[name][1] / 2)
             if name == PAGE:  # whatever its size, its foot is where the board's is
-                pivot = (rect.centre[0], rect.bottom - SIZES[BOARD][1] / 2)
+                pivot = (rect.centre[0], rect.y + self._page_height - SIZES[BOARD][1] / 2)
             if name == KEYBOARD:
                 place = self._under(found[self._typed_on])
             elif name == HAND_MENU:
@@ -151,6 +152,7 @@ class FloatingShell:
         width, height = pages.size_of(ui, page)
         width = space.clamp(width, PAGE_SIZES[0][0], PAGE_SIZES[1][0])
         height = min(height + 2 * ui.metrics.font + ui.metrics.gap, PAGE_SIZES[1][1])
+        self._page_height = height
         height += status.notices_height(ui, width - 2 * ui.metrics.margin)
         if is_new:
             imgui.set_next_window_focus()

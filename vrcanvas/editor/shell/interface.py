@@ -153,7 +153,7 @@ class Interface:
 
     def lay_out(self, notches: float, seconds: float) -> None:
         """If anything may have changed. The panels act on the pointer as they are laid out."""
-        if self._is_due():
+        if (self.surface.is_seen or self.surface.is_listed) and self._is_due():
             self._owed = max(self._owed - 1, 0)
             self.lay_out_now(notches, is_hurried=seconds < LONGEST_WAIT)
         self._seat.hint = self._seat.hint or self.ui.said

@@ -13,7 +13,7 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.arrangement import PERFORM
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
-from vrcanvas.editor.tools import Framing, Tab, Tools
+from vrcanvas.editor.tools import Tab, ToolFraming, Tools
 from vrcanvas.editor.tracks.actions import TrackActions, track_tools
 from vrcanvas.editor.tracks.channel_strip import ChannelStrip
 from vrcanvas.editor.tracks.lanes import Lanes
@@ -68,7 +68,7 @@ class TracksTab(Tools):
         return True
 
     @property
-    def framing(self) -> Framing | None:
+    def framing(self) -> ToolFraming | None:
         return next(filter(None, (tools.framing for tools in track_tools(self._toolbox))), None)
 
     @property

@@ -57,6 +57,7 @@ class PanelSurface:
         theme.apply(self.metrics)
         self.thumbnails, self.clipboard = ThumbnailSlots(), ClipboardRequests()
         self.repackings = 0  # of the glyphs, after which triangles that were kept are wrong
+        self.is_seen = True  # false with no window and no headset; nothing is then laid out
         self.is_listed = False  # scripted hands want to know where each widget is
         self.is_open = False  # a frame has been begun, and not ended
         self.modifiers: set[str] = set()  # the keys of that kind that are down

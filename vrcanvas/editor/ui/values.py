@@ -36,6 +36,7 @@ class Typed(NamedTuple):
 class ValueWidgets(ButtonWidgets):
     """The part of `Ui` that shows values and changes them."""
 
+    _focused = ""  # the field that is about to be given the keyboard
     _typed: tuple[str, str] = ("", "")  # the field that was last edited, and its text
 
     def switch(self, name: str, label: str, on: bool, hint: str = "") -> bool:
@@ -73,9 +74,12 @@ class ValueWidgets(ButtonWidgets):
         """
         if focus:
             imgui.set_keyboard_focus_here()
+            self._focused = name  # it has the keyboard only a frame later
         imgui.set_next_item_width(width or self.width)
-        flags = _SELECT_ALL if selects or focus else 0
+        flags = _SELECT_ALL if selects or self._focused == name else 0
         changed, text = imgui.input_text_with_hint(f"###{name}", placeholder, text, flags)
+        if self._focused == name and not focus and imgui.is_item_active():
+            self._focused = ""
         self.list_item("field", text, name, detail=placeholder)
         self.follow(name, hint)
         if changed:

@@ -13,7 +13,7 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.tools import Tab, ToolFraming, ToolInput
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import bounds
@@ -97,7 +97,7 @@ class GaitTools(SourceTools):
         return place[0] if place else None
 
     @property
-    def framing(self) -> Framing | None:
+    def framing(self) -> ToolFraming | None:
         key = self.seat.performer or 0
         if self.offer or self.group is None:
             return None
@@ -108,7 +108,7 @@ class GaitTools(SourceTools):
             low, high = shape.points.min(axis=0), shape.points.max(axis=0)
             spare = ROOM_TO_GROW * (high - low)
             ends = ((low - spare).clip((-np.inf, -np.inf, 0)).tolist(), (high + spare).tolist())
-            return Framing("shape", bounds.around(place.outward((x, y, z)) for x, y, z in ends))
+            return ToolFraming("shape", bounds.around(place.outward((x, y, z)) for x, y, z in ends))
         return framings.on_the_move(self.stage)
 
     @property

@@ -14,7 +14,7 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.reaching import arrow
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.tools import Tab, ToolFraming, ToolInput
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
@@ -99,7 +99,7 @@ class GuideTools(SourceTools):
         return self._commands.tool
 
     @property
-    def framing(self) -> Framing | None:
+    def framing(self) -> ToolFraming | None:
         if self.guided and self.tool == "path":
             return framings.of_the_floor(self.stage, self.seat.performer)
         if self.guided and self.tool == "ring":

@@ -3,7 +3,7 @@
 import functools
 
 from vrcanvas.controls.space import Vector
-from vrcanvas.editor.tools import Framing
+from vrcanvas.editor.tools import ToolFraming
 from vrcanvas.engine import bounds
 from vrcanvas.engine.records import RIGS, TRACKS
 from vrcanvas.engine.scene import Scene
@@ -19,7 +19,7 @@ def _bar_height(rig: Rig) -> float:
     return usual.bar_home(armature_for(rig))[2]
 
 
-def framing_of(scene: Scene) -> Framing | None:
+def framing_of(scene: Scene) -> ToolFraming | None:
     """While anyone has a marionette track. Armed or not, so that the view holds between takes."""
     document, stage = scene.workspace.document, scene.stage
     strung = {
@@ -36,4 +36,4 @@ def framing_of(scene: Scene) -> Framing | None:
             reach = radius + SWING * height
             corners.append((mark.x - reach, mark.y - radius / 2, 0.0))
             corners.append((mark.x + reach, mark.y + radius / 2, height))
-    return Framing(Marionettes.name, bounds.around(corners)) if corners else None
+    return ToolFraming(Marionettes.name, bounds.around(corners)) if corners else None

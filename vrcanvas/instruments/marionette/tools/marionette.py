@@ -13,7 +13,7 @@ from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tools import Framing, ToolInput
+from vrcanvas.editor.tools import ToolFraming, ToolInput
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import labels
@@ -77,7 +77,7 @@ class MarionetteTools(TrackTools):
         return self.live is not None
 
     @property
-    def framing(self) -> Framing | None:
+    def framing(self) -> ToolFraming | None:
         return framing_of(self.scene)
 
     @property

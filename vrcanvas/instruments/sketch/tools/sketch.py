@@ -15,7 +15,7 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.pointer import tip_of
 from vrcanvas.editor.source_tools import SourceTools
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tools import Framing, Tab, ToolInput
+from vrcanvas.editor.tools import Tab, ToolFraming, ToolInput
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.cast import Showing
@@ -93,7 +93,7 @@ class SketchTools(SourceTools):
         self._performer = self.seat.performer  # whom the drawing in hand is for
 
     @property
-    def framing(self) -> Framing | None:
+    def framing(self) -> ToolFraming | None:
         if self.offer or self.still is None:
             return None
         alcove = self._alcove()
