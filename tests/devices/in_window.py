@@ -85,7 +85,8 @@ def hands(request, tmp_path, monkeypatch):
         xdotool("mousemove", WIDTH // 2, 5)  # with no window manager, keys go where the mouse is
         script.frame()
         script.first_notices = notices(script)
-        script.settle()
+        with undrawn(app):
+            script.settle()
         yield script
 
 
@@ -125,7 +126,8 @@ def test_keys_wheel_right_drag_and_a_click_within_one_frame(hands):
         hands.wait(0.1)
         assert len(hands.document[CURVES]) == 1
         hands.key("tab")
-        assert hands.around.desk.view == "room"
+    hands.wait(0.1)
+    assert hands.around.desk.view == "room"
 
 
 def test_a_splitter_is_dragged_and_the_window_resized(hands):

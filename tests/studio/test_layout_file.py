@@ -30,6 +30,7 @@ def test_a_closed_panel_and_a_dragged_edge_are_there_at_the_next_start():
         usual = panels(hands)["library"]
         x, y = usual.right + 1, usual.centre[1]
         hands.drag([OnPanel(x + step, y) for step in range(0, 101, 20)])
+        hands.wait(0.5)
         left = panels(hands)
         assert left["library"].width == pytest.approx(usual.width + 100, abs=2)
     with studios.live() as hands:
