@@ -203,6 +203,14 @@ def test_a_clip_that_is_dropped_on_another_panel_changes_nothing(pointing):
     assert pointing.project.undo_label is None and len(pointing.seen.performers) == 1
 
 
+def test_escape_gives_up_a_drag_to_the_stage(mouse):
+    take_up(mouse, "walk")
+    mouse.point_at(mouse.around.floor.outward((0.6, -0.2, 0.0)))
+    mouse.key("escape")
+    put_down(mouse)
+    assert mouse.project.undo_label is None and len(mouse.seen.performers) == 1
+
+
 def test_its_menu_adds_a_performer_and_deletes_and_says_what_went(hands):
     hands.open_menu_of(hands.widget("clip:run"))
     assert hands.project.undo_label is None, "asking for the menu chooses nothing"

@@ -121,7 +121,8 @@ def test_it_and_a_marionette_each_follow_only_their_own_seat(sit_down, instrumen
     hosts_idle, guests_alone = performed(still, raising(0.2))
     assert farthest(hosts, hosts_alone) <= slack and farthest(guests, guests_alone) <= slack
     assert farthest(hosts, hosts_idle) > 0.4 and farthest(guests, guests_idle) > 0.4
-    assert guests[-1, 0, 2] - guests[0, 0, 2] == pytest.approx(0.5, abs=0.06), "the hips rise"
+    rise = guests[-1, 0, 2] - guests_idle[-1, 0, 2]
+    assert rise == pytest.approx(0.5, abs=0.06), "the hips rise"
 
 
 def test_each_seat_has_its_own_tab_and_performer_and_arms_only_its_own_track(sit_down):

@@ -10,8 +10,29 @@ from vrcanvas.app.studio import SeatInput, Studio
 from vrcanvas.app.worker import perform
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.messages import Open
+from vrcanvas.editor.ui.items import DOUBLE_CLICK
 from vrcanvas.engine.notices import Notice
 from vrcanvas.jobs import Job
+
+
+STEADY_FRAMES, LONGEST_AIM = 5, 90
+
+
+class AimingHands(Hands):
+    """They watch their ray, and press a widget only once it has stayed on that for a moment."""
+
+    def click(self, name):
+        self.target, steady = self.widget(name), 0
+        for _ in range(LONGEST_AIM):
+            self.frame()
+            widget = self.showing(name)
+            steady = steady + 1 if widget and widget.rect.holds(self.seat.pointer.spot) else 0
+            if steady == STEADY_FRAMES:
+                break
+        self.press()
+        self.release()
+        self.wait(DOUBLE_CLICK)
+        self.settle()
 
 
 class TwoSeats:
@@ -24,7 +45,7 @@ class TwoSeats:
         self._studio, self._jobs = Studio(PARAMETERS.defaults({}), folder), []
         self._studio.add_seat()
         self.both = self.host, self.guest = [
-            Hands(self._studio, partial(self._step, seat), "ray", tremor=tremor, seat=seat)
+            AimingHands(self._studio, partial(self._step, seat), "ray", tremor=tremor, seat=seat)
             for seat, tremor in enumerate(tremors)
         ]
         self.host.frame(Open([]))

@@ -37,6 +37,10 @@ class SceneTools(Tools):
         self._seat, self._palette, self._placing = context.seat, context.palette, context.placing
         self._engine, self._scene = context.engine, context.engine.scene
         self._workspace, self._stage, self._casting, _ = self._scene
+        self._is_given_up = False  # the drag that is under way
+
+    def cancel(self) -> None:
+        self._is_given_up = True
 
     def begin_frame(self) -> None:
         """Under a show's lock the operator sees everyone."""
@@ -54,8 +58,9 @@ class SceneTools(Tools):
     def handle_input(self, given: ToolInput) -> bool:
         pointer, clip = given.pointer, given.carried or given.dropped
         if not isinstance(clip, DraggedClip) or clip.key not in self._workspace.document[CLIPS]:
+            self._is_given_up = False
             return False
-        if pointer.on_panel or not pointer.hand.tracked:
+        if self._is_given_up or pointer.on_panel or not pointer.hand.tracked:
             return False
         aim = given.floor.relative(pointer.hand.aim)
         spot = floor_spot(aim.position, aim.forward)

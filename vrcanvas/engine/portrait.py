@@ -47,15 +47,19 @@ def portrait(clip: Clip) -> Array:
 
 
 def _telling_pose(clip: Clip) -> tuple[Clip, float]:
-    """The one least like the clip's usual pose, and the turn that shows most of it."""
+    """The one least like the clip's first and its usual pose, and the turn that shows most of it."""
     clip = clip[1:] if clip.frames > 2 else clip  # captures often begin with a bad frame
     points, anatomy = clip.points(), clip.skeleton.anatomy
     poses = points - points.mean(axis=1, keepdims=True) * (1, 1, 0)
     headings = anatomy.heading(points) if anatomy else np.zeros(len(points))
     poses = quaternions.rotate(quaternions.about(quaternions.Z, -headings)[:, None], poses)
-    frame = int(np.linalg.norm(poses - np.median(poses, axis=0), axis=2).sum(axis=1).argmax())
+    from_first, from_usual = (
+        np.linalg.norm(poses - other, axis=2).sum(axis=1)
+        for other in (poses[0], np.median(poses, axis=0))
+    )
+    frame = int((2 * from_first + from_usual).argmax())  # a gesture that is held is the usual pose
     width, depth, _ = np.ptp(poses[frame], axis=0)
-    return clip[frame : frame + 1], (SIDE if depth > 0.7 * width else FRONT) - headings[frame]
+    return clip[frame : frame + 1], (SIDE if depth > width else FRONT) - headings[frame]
 
 
 def _seen(part: MeshPart, bones: Array) -> Array:

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Callable
 
+from imgui_bundle import imgui
+
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.editor.panels import look
 from vrcanvas.editor.panels.scene import ICONS
+from vrcanvas.editor.seat import Subject
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.values import LABEL_SHARE
@@ -30,10 +33,14 @@ class InspectorPanel:
         self._faults, self._cameras, self._tracks = engine.faults, engine.cameras, engine.tracks
         self._scene = engine.scene
         self._workspace, self._stage, self._casting, _ = engine.scene
+        self._subject: Subject | None = None  # that was last shown
         self._shapes: tuple[tuple[int, Body] | None, list[Parameter]] = (None, [])
 
     def draw(self, ui: Ui) -> None:
         subject, prop = self._seat.subject, self._placing.chosen_prop
+        if subject != self._subject:
+            self._subject = subject
+            imgui.set_scroll_y(0.0)
         if self._workspace.project.locked:
             self._draw_tab(ui)
         elif prop is not None:
@@ -67,7 +74,10 @@ class InspectorPanel:
 
     def _draw_name(self, ui: Ui, key: SceneKey, name: str) -> None:
         hint = "Leave it empty for the usual name"
-        if (typed := ui.entry("scene-name", name, hint=hint, label="Name")) is not None:
+        imgui.push_id(str(key))  # what is half typed must not go to whatever is chosen next
+        typed = ui.entry("scene-name", name, hint=hint, label="Name")
+        imgui.pop_id()
+        if typed is not None:
             operations.set_name(self._scene, key, typed.strip())
 
     def _draw_mark(self, ui: Ui, key: int) -> None:
@@ -82,7 +92,10 @@ class InspectorPanel:
             span, unit = (_TURNS, "°") if field == "heading" else (_PLACES, "m")
             _lead(ui, label)
             shown = round(value, 1 if field == "heading" else 3)
-            if (typed := ui.number(f"mark:{field}", label, shown, span, unit)) is not None:
+            imgui.push_id(str(key))
+            typed = ui.number(f"mark:{field}", label, shown, span, unit)
+            imgui.pop_id()
+            if typed is not None:
                 operations.move_mark(self._workspace, key, mark._replace(**{field: stored(typed)}))
 
     def _draw_prop(self, ui: Ui, key: int) -> None:

@@ -210,7 +210,8 @@ class LibraryPanel:
         is_hovered = ui.follow(name, f"{clip.name}. {_HINTS[self._seat.in_air]}")
         is_hovered = is_hovered and ui.carried is None
         ui.list_item("card", clip.title, name, is_chosen, detail=details)
-        if is_chosen or is_hovered or ui.held == name:
+        has_menu = clip.key == self._in_menu and imgui.is_popup_open(_MENU)
+        if is_chosen or is_hovered or has_menu or ui.held == name:
             painter.box(rect, theme.CHOSEN if is_chosen else theme.BUTTON, ui.metrics.rounding)
         self._draw_picture(ui, painter, clip, rect)
         left, middle = rect.x + height + font / 3, rect.y + height / 2
@@ -226,9 +227,9 @@ class LibraryPanel:
                 imgui.open_popup(_MENU)
         if isinstance(ui.carried, DraggedClip):
             self._offer_place(ui, painter, clip, rect, ui.carried.key)
-        elif ui.held == name and not imgui.is_popup_open(_MENU):
+        elif ui.held == name and not has_menu:
             ui.drags(name, DraggedClip(clip.key), clip.title)
-        if clicked and not imgui.is_popup_open(_MENU):
+        if clicked and not has_menu:
             if ui.is_double_click:
                 self._renaming.begin(clip.key, clip.name)
             else:

@@ -96,7 +96,7 @@ class ScenePanel:
         rect = item_rect()
         is_hovered = ui.follow(name, f"Choose {line.name}, to see and change it in the Inspector")
         ui.list_item("row", line.name, name, is_chosen, detail=line.kind)
-        if is_chosen or is_hovered:
+        if is_chosen or is_hovered or (line.key == self._in_menu and imgui.is_popup_open(_MENU)):
             face = theme.CHOSEN if is_chosen else theme.BUTTON
             painter.box(Rect(start.x, start.y, rect.width + row, row), face, ui.metrics.rounding)
         # A hidden marker takes nothing from the stage, so its line is not dimmed.
