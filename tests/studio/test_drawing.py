@@ -1,3 +1,7 @@
+import math
+import re
+
+import numpy as np
 import pytest
 
 import vrcanvas
@@ -12,9 +16,10 @@ from tests.support.canvases import (
     viewport,
     widget,
 )
-from tests.support.studios import BUILT_IN, joined, line, names, notices, one_step, shown
-from tools.scripted import on_sheet, wavy
+from tests.support.studios import BUILT_IN, joined, line, names, notices, one_step, played, shown
+from tools.scripted import OnPanel, on_sheet, wavy
 from vrcanvas.controls.state import Buzz
+from vrcanvas.engine.drawing import InkLine
 from vrcanvas.instruments.canvas.records import CURVES
 
 
@@ -30,6 +35,7 @@ def test_hovering_shows_the_frame_in_proportion_whatever_the_length(hands, lengt
         hands.point(hands.on_curve(curve, share))
         clip, time = shown(hands).act.clip, shown(hands).time
         assert clip.name == "jump" and time / clip.duration == pytest.approx(share, abs=0.03)
+        hands.frame()  # the panels are laid out before the hand is followed
         (tip,) = (widget for widget in hands.widgets if widget.kind == "tooltip")
         assert (tip.text, tip.detail) == (
             "jump",
@@ -50,7 +56,7 @@ def test_an_arrowhead_lights_up_and_a_curve_begun_on_it_joins(hands):
     assert hands.on_curve(second, 0.0) == pytest.approx((x, y))
 
 
-def test_a_selection_cuts_plays_and_goes_to_the_palette(hands, clips):
+def test_a_selection_cuts_plays_and_goes_to_the_library(hands, clips):
     curve = hands.draw("jump", line())
     hands.click("play")
     hands.drag(hands.along(curve, 0.25, 0.75))
@@ -102,8 +108,7 @@ def test_changing_the_blend_splices_again_and_is_one_undo_step(hands):
     hands.drag(hands.along(one, 0.2, 1) + hands.along(two, 0, 0.8))
     before = motion(hands).frames
     hands.click("settings")
-    x, y = hands.widget("/splice/blend")
-    hands.drag([(x - 200, y), (x - 100, y), (x, y)])
+    hands.drag([hands.spot_on("/splice/blend", share) for share in (0.2, 0.35, 0.5)])
     hands.click("done")
     assert hands.document.parameters["/splice/blend"] == pytest.approx(1, abs=0.051)
     assert motion(hands).frames < before - 10
@@ -118,6 +123,7 @@ def test_erasing_and_undo_and_redo_all_the_way(hands):
     hands.click("erase")
     hands.tap(hands.on_curve(two, 0.5))
     assert list(curves(hands)) == [one] and selection(hands) == ()
+    assert "Deleted the curve run. Undo brings it back." in notices(hands)
     hands.click("undo")
     assert len(selection(hands)) == 2
     for _ in range(6):  # two clips chosen and drawn, the selection, and its clip
@@ -143,7 +149,7 @@ def test_keys_at_a_desk(mouse):
     mouse.key("escape")
     mouse.release()
     assert len(curves(mouse)) == 2
-    for view in ("canvas", "stage", "room"):
+    for view in ("room", "stage", "panels"):
         mouse.key("tab")
         assert mouse.around.desk.view == view
         mouse.click("play")
@@ -161,7 +167,7 @@ def test_pan_zoom_and_fit(hands):
     hands.drag([on_sheet(0.9, 0.5), on_sheet(0.5, 0.5), on_sheet(0.1, 0.5)])
     assert hands.on_curve(curve, 0.5)[0] == pytest.approx(spot[0] - 0.8 * 702, abs=12)
     hands.click("fit")
-    assert hands.on_curve(curve, 0.5) == pytest.approx(on_sheet(0.5, 0.5), abs=8)
+    assert hands.on_curve(curve, 0.5) == pytest.approx(hands.around.sheet.visible.centre, abs=8)
 
 
 def test_a_join_across_skeletons_is_refused(tmp_path, clips):
@@ -197,3 +203,114 @@ def test_a_drag_back_from_an_arrowhead_selects(hands):
     one, two = joined(hands)
     hands.drag(hands.along(two, 0.98, 0) + hands.along(one, 1, 0.4))
     assert [span.curve for span in selection(hands)] == [one, two] == list(curves(hands))
+
+
+def test_a_sweep_of_the_eraser_says_all_that_went_and_is_one_undo_step(hands):
+    first, last = hands.draw("walk", line(0.2)), hands.draw("run", line(0.5))
+    hands.click("ink")
+    hands.drag(line(0.35))
+    hands.click("erase")
+    with one_step(hands):
+        hands.drag(wavy(hands.on_curve(first, 0.5), hands.on_curve(last, 0.5), 0, 20))
+        assert notices(hands) == "Deleted 2 curves and 1 ink line. Undo brings them back."
+
+
+def test_the_context_menu_deletes_what_was_clicked_and_not_what_is_selected(mouse):
+    selected, clicked = mouse.draw("walk", line(0.2)), mouse.draw("run", line(0.6))
+    mouse.tap(mouse.on_curve(selected, 0.5))
+    for spot, left in ((mouse.on_curve(clicked, 0.5), [selected]), (on_sheet(0.8, 0.8), [])):
+        mouse.open_menu_of(spot)
+        assert mouse.showing("delete").kind == "menu item"
+        mouse.click("delete")
+        assert list(curves(mouse)) == left
+    mouse.open_menu_of(on_sheet(0.5, 0.5))
+    assert not mouse.showing("delete").enabled
+
+
+def test_hints_in_a_headset_name_the_controllers_buttons(ray):
+    curve = ray.draw("walk", line())
+    ray.tab("stage")
+    ray.click("window")
+    spots = [ray.on_curve(curve, 0.5), ray.on_curve(curve, 0), on_sheet(0.3, 0.8)]
+    hints = set()
+    for tool in ("draw", "move", "shape", "cut", "pose", "note", "erase"):
+        ray.click(tool)
+        for spot in (*spots, on_sheet(0.85, 0.3)):
+            ray.point(spot)
+            hints.add(ray.seat.hint)
+    assert len(hints) > 10 and all("trigger" in hint for hint in hints)
+    assert not [hint for hint in hints if re.search("click|scroll|wheel|key", hint.lower())]
+
+
+def carry(hands, clip, spot):
+    """From the library, without letting go."""
+    x, y = hands.widget(f"clip:{clip}")
+    hands.point(OnPanel(x, y))
+    hands.press()
+    hands.glide([OnPanel(x + 15, y), OnPanel(x + 40, y), on_sheet(0.3, 0.9), spot])
+    hands.wait(0.2)
+
+
+def lines_shown(hands):
+    return [shape.points for shape in hands.overlay.canvas.marks if isinstance(shape, InkLine)]
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_a_clip_dragged_from_the_library_becomes_the_curve_that_was_shown(tmp_path, style):
+    hands = studios.started(style, tmp_path)
+    for clip, spot in (("run", on_sheet(0.1, 0.2)), ("idle", on_sheet(0.95, 0.6))):
+        before = set(curves(hands))
+        with one_step(hands):
+            carry(hands, clip, spot)
+            (promised,) = lines_shown(hands)
+            assert set(curves(hands)) == before and f"make {clip} a curve" in hands.seat.hint
+            hands.release()
+        key = max(curves(hands))
+        assert played(hands, key).name == clip and not lines_shown(hands)
+        assert np.array_equal(curves(hands)[key].points, promised)
+        assert all(map(hands.around.sheet.visible.holds, hands.along(key, 0, 1)))
+    (run, short), (_, long) = curves(hands).items()
+    assert hands.on_curve(run, 0) == pytest.approx(on_sheet(0.1, 0.2), abs=8)
+    assert long.length > 1.5 * short.length and short.end != long.start
+
+
+@pytest.mark.parametrize("style", ["mouse", "ray"])
+def test_clips_dropped_on_an_arrowhead_join_on_and_fork_apart(tmp_path, style):
+    hands = studios.started(style, tmp_path)
+    first = hands.draw("walk", wavy(on_sheet(0.3, 0.5), on_sheet(0.7, 0.5), 10))
+    for clip in ("run", "turn"):
+        with one_step(hands):
+            carry(hands, clip, hands.on_curve(first, 1))
+            assert lit_ends(hands) == [(first, 1)]
+            hands.release()
+    _, run, turn = curves(hands)
+    for key in (run, turn):
+        assert curves(hands)[key].start == curves(hands)[first].end
+        assert hands.on_curve(key, 0) == pytest.approx(hands.on_curve(first, 1))
+        assert all(map(hands.around.sheet.visible.holds, hands.along(key, 0, 1)))
+    assert math.dist(hands.on_curve(run, 1), hands.on_curve(turn, 1)) > 60
+
+
+def test_a_dragged_clip_makes_nothing_off_the_sheet_or_on_a_motion_that_it_cannot_join(
+    tmp_path, clips
+):
+    (tmp_path / "stick.bvh").write_text(TEXT)
+    vrcanvas.save(clips["walk"], tmp_path / "walk.bvh")
+    hands = studios.started("mouse", tmp_path, [tmp_path])
+    first = hands.draw("walk", line())
+    carry(hands, "stick", on_sheet(0.5, 0.7))
+    hands.point(hands.widget("erase"))
+    assert not lines_shown(hands)
+    hands.release()
+    carry(hands, "stick", hands.on_curve(first, 1))
+    hands.release()
+    assert list(curves(hands)) == [first] and "cannot mix walk and stick" in notices(hands)
+
+
+def test_a_long_selection_is_named_after_its_ends(mouse):
+    keys = [mouse.draw("walk", wavy(on_sheet(0.05, 0.3), on_sheet(0.25, 0.3), 10))]
+    for clip, across in (("run", 0.48), ("turn", 0.7), ("jump", 0.92)):
+        keys.append(mouse.draw(clip, wavy(mouse.on_curve(keys[-1], 1), on_sheet(across, 0.3), 10)))
+    mouse.drag([spot for key in keys for spot in mouse.along(key, 0.45, 0.8)])
+    mouse.click("keep")
+    assert names(mouse)[-1] == "walk to jump"

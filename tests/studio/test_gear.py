@@ -15,7 +15,6 @@ from vrcanvas.cli.main import main
 from vrcanvas.controls import setup, space
 from vrcanvas.controls.parameters import SPEED
 from vrcanvas.editor.records import MAPPINGS
-from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.instruments.canvas.records import CURVES, NOTES
 
 
@@ -53,12 +52,16 @@ def test_a_lost_tracker_holds_says_so_and_eases_back():
         wear(mouse, "tracker")
         hold(mouse, osc.tracker(1, (0, 0, 1)))
         pointer, mouse.gear = mouse.seat.pointers["right"], list
-        held = pointer.hand.aim.position
+
+        def place():
+            return mouse.around.desk.standing.inward(pointer.hand.aim.position)
+
+        held = place()
         mouse.wait(3)
         assert "vrchat/1 is lost" in notices(mouse) and pointer.hand.lost
-        assert pointer.hand.aim.position == pytest.approx(held, abs=1e-3)
+        assert place() == pytest.approx(held, abs=1e-3)
         mouse.gear = lambda: [osc.tracker(1, (0.5, 0, 1))]
-        path = [(mouse.frame(), pointer.hand.aim.position[0] - held[0])[1] for _ in range(12)]
+        path = [(mouse.frame(), place()[0] - held[0])[1] for _ in range(12)]
         assert (
             path[0] < 0.01
             and path[-1] == pytest.approx(0.5, abs=1e-3)
@@ -360,7 +363,7 @@ def test_a_pedal_too_quick_for_a_frame_still_records_and_a_trackers_height_scrub
         assert hands.ask("/vrcanvas/playback/position")[0][1] == pytest.approx(0.5, abs=0.01)
         hands.ask("/pedal")
         hands.settle()
-        assert names(hands)[-1] == "take"
+        assert names(hands)[-1] == "Mannequin take"
 
 
 def test_the_monitor_shows_sources_rates_and_rejections():

@@ -84,15 +84,12 @@ def test_joins_are_graded_and_their_blend_can_be_sketched(hands):
     assert any(w.text.startswith("Poor join") for w in hands.widgets)
     hands.click("join-play")
     usual = motion(hands)
-    (x, y) = hands.widget("blend-pad")
     with one_step(hands):
         hands.slide("join-length", 0.5)
     longer = motion(hands)
     with one_step(hands):
-        hands.drag(
-            wavy((x - 130, y + 100), (x - 70, y - 100), 0)
-            + wavy((x - 70, y - 100), (x + 130, y - 110), 0)
-        )
+        shares = wavy((0.05, 0.9), (0.25, 0.12), 0) + wavy((0.25, 0.12), (0.95, 0.09), 0)
+        hands.drag([hands.spot_on("blend-pad", *share) for share in shares])
     (join,) = hands.document[JOINS].values()
     assert join.seconds == pytest.approx(1, abs=0.06) and join.shape[12] > 0.85
     assert longer.frames < usual.frames - 10
@@ -203,14 +200,12 @@ def test_duplicates_are_joined_to_each_other_and_keep_their_keys(mouse):
     assert [bool(figure.pin) for figure in mouse.document[FIGURES].values()] == [True, False]
 
 
-def test_palette_entries_are_renamed_and_deleted_but_their_curves_play_on(hands, clips):
+def test_library_clips_are_renamed_and_deleted_but_their_curves_play_on(hands, clips):
     curve = hands.draw("walk", line())
     hands.choose("walk")
     hands.tab("clips")
     with one_step(hands):
-        hands.click("rename")
-        hands.type("run")
-        hands.click("accept")
+        hands.enter("rename", "run")
     assert names(hands)[1] == played(hands, curve).name == "run 2"
     with one_step(hands):
         hands.click("delete")

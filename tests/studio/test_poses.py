@@ -108,9 +108,7 @@ def test_posing_on_stage_by_ik_and_putting_it_on_the_canvas(tmp_path, style):
 
 
 def test_a_hand_in_reach_carries_a_joint_in_all_three_dimensions(ray):
-    ray.click("settings")
     ray.click("tabletop")
-    ray.click("done")
     ray.tab("stage")
     ray.click("room:body")
     order = [handle.name for handle in handles(shown(ray).act.clip.skeleton)]
@@ -291,7 +289,7 @@ def test_a_drag_records_its_own_timing_at_an_even_rate(hands):
     duration = hands.time - began
     hands.settle()
     clip = hands.workspace.last_made
-    assert names(hands)[-1] == "performance" and clip.fps == 60
+    assert names(hands)[-1] == "jump blend" and clip.fps == 60
     assert clip.duration == pytest.approx(duration, abs=1 / 120)
     for frame, figure in zip((0, round(top * 60), -1), figures, strict=True):
         assert np.allclose(clip.points()[frame], figure.act.clip.points()[0], atol=0.01)
@@ -365,7 +363,7 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
     else:
         hands.carry(path)
     clip = hands.workspace.last_made
-    assert clip.name == "performance" and clip.duration == pytest.approx(1, abs=0.07)
+    assert clip.name == "jump blend" and clip.duration == pytest.approx(1, abs=0.07)
     for frame, figure in zip((0, 29, -1), figures, strict=True):
         assert np.allclose(clip.points()[frame], figure.act.clip.points()[0], atol=0.005)
 

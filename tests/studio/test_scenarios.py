@@ -97,7 +97,7 @@ def annotation_and_panning(hands):
 def spatial_keyframing(hands):
     canvas_job(hands)
     clip = hands.workspace.last_made
-    assert clip.name == "performance" and clip.duration == pytest.approx(2.6, abs=0.1)
+    assert clip.name == "jump + wave blend" and clip.duration == pytest.approx(2.6, abs=0.1)
     assert np.ptp(clip.root[:, 2]) > 0.25
     assert [bool(f.pin) for f in hands.document[FIGURES].values()] == [True, False, False, False]
 

@@ -9,22 +9,13 @@ def widget(hands, name):
     return found
 
 
-def cards(hands):
-    """Of the palette's page."""
-    return [widget for widget in hands.widgets if widget.kind == "card"]
-
-
 def is_playing(hands):
-    return widget(hands, "play").text == "Pause"
+    return hands.scene.transport.playing
 
 
 def is_on_a_page(hands):
-    """Whether a dialog covers the board."""
+    """Whether a dialog lies over the panels."""
     return hands.editor.toolbox.page is not None
-
-
-def typed_text(hands):
-    return hands.editor.toolbox.page.field.text
 
 
 def selection(hands):

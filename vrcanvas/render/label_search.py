@@ -25,8 +25,8 @@ PAN_SLACK, SLACK = 10.0, 2.0
 CELL, STEP = 5.0, 12.0  # of the grid on which lines are counted; between the places that are tried
 MOST_STEPS = 4096  # on the paper, along one line
 # Costs, in millimetres along the line from home.
-CROSSING, OTHER_SIDE, FARTHER, SHORTER = 60.0, 40.0, 70.0, 150.0  # the first is for each cell
-MOVING = 200.0  # that a label must save, to leave a place in which it crosses a line
+CROSSING, OTHER_SIDE, FARTHER, SHORTER = 60.0, 40.0, 70.0, 300.0  # the first is for each cell
+MOVING = 130.0  # that a label must save, to leave a place in which it could stay
 
 
 @kernel
@@ -37,11 +37,9 @@ def _on_paper(line: Array, paper: Array, step: float, found: Array) -> int:
         x, y = line[index, 0], line[index, 1]
         next_x, next_y = line[index + 1, 0], line[index + 1, 1]
         length = math.sqrt((next_x - x) ** 2 + (next_y - y) ** 2)
-        if max(x, next_x) < paper[0] or min(x, next_x) > paper[2]:
-            continue
-        if max(y, next_y) < paper[1] or min(y, next_y) > paper[3]:
-            continue
-        while owed < length and count < len(found):
+        is_off = max(x, next_x) < paper[0] or min(x, next_x) > paper[2]
+        is_off = is_off or max(y, next_y) < paper[1] or min(y, next_y) > paper[3]
+        while not is_off and owed < length and count < len(found):
             part = owed / length
             at_x, at_y = x + part * (next_x - x), y + part * (next_y - y)
             if paper[0] <= at_x < paper[2] and paper[1] <= at_y < paper[3]:
@@ -49,7 +47,7 @@ def _on_paper(line: Array, paper: Array, step: float, found: Array) -> int:
                 found[count, 1], found[count, 2] = at_x, at_y
                 count += 1
             owed += step
-        owed = max(owed - length, 0.0)
+        owed = (owed - length) % step  # off the paper too, so that a pan shifts none of them
     return count
 
 
@@ -199,7 +197,7 @@ def _place(
         label, place, row, to_beat = labels[index], places[index], first_row + index, np.inf
         if place[LENGTH] != LEFT_OUT:
             crossings = _crossings(sums, paper, _rect_of(points, label, place, scale))
-            to_beat = CROSSING * crossings + (SHORTER + MOVING) * place[LENGTH] - MOVING
+            to_beat = CROSSING * crossings + SHORTER * place[LENGTH] - MOVING
         if to_beat > 0:
             _take(taken, row, (np.inf, np.inf, np.inf, np.inf))
             _improve(points, label, place, to_beat, scale, paper, sums, taken, found)

@@ -32,7 +32,8 @@ PADDING = 3.0  # millimetres of paper at each end of the words
 SMALLEST = 0.75  # of their full size, below which words could not be read
 # Below the first zoom only lines this many millimetres long are labelled; below the second, none.
 SPARSE_ZOOM, LONG, FARTHEST_ZOOM = 0.6, 90.0, 0.2
-REACH = 340.0  # millimetres that a drawing can spread beyond its points, as a note does
+# Millimetres round the paper from which a drawing can spread onto it, as a note does to its right.
+_AROUND = np.array([-340.0, -340.0, 120.0, 120.0])
 _AVOIDED = {InkLayer.SCRIBBLES, InkLayer.LINES, InkLayer.ENDS, InkLayer.POSES}
 _BACKING = (*theme.PAPER[:3], 0.85)  # keeps a label legible where it has to cross a line
 _UNPLACED = [0.0, 0.0, 0.0, LEFT_OUT]
@@ -144,7 +145,7 @@ class LabelPlacer:
             return
         self._seen, (x, y), zoom = seen, canvas.pan, canvas.zoom
         paper = np.array([sheet.x - x, sheet.y - y, sheet.right - x, sheet.bottom - y])
-        around = ((paper + (-REACH, -REACH, REACH / 4, REACH / 4)) / zoom).tolist()
+        around = ((paper + _AROUND) / zoom).tolist()
         near, is_changed = [], False
         for name, draw_list in lists.items():
             if name not in self._footprints:

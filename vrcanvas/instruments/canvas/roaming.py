@@ -37,6 +37,7 @@ class Roaming(PlayheadSource):
 
     name = "roam"
     label = "roaming the canvas"
+    take_name = "roam"
     tables = (CURVES,)
     is_catching = True
 

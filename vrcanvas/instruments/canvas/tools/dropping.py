@@ -11,7 +11,7 @@ from vrcanvas.instruments.canvas.curve import Point, box_of, respaced
 from vrcanvas.instruments.canvas.elements import Thing
 from vrcanvas.instruments.canvas.graph import Node
 from vrcanvas.instruments.canvas.operations.curves import add_curve
-from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.instruments.canvas.records import CURVES, REGIONS
 from vrcanvas.instruments.canvas.tools.easel import Easel
 from vrcanvas.kernels import Array
 from vrcanvas.motion import titles
@@ -47,14 +47,16 @@ def _into_view(easel: Easel, points: Array) -> Point:
 
 
 def _onward(easel: Easel, node: Node, length: float) -> Array:
-    """From an arrowhead, turning as little as keeps it on the paper and off other curves."""
+    """From an arrowhead, turning as little as keeps it on the paper and clear of the rest."""
     dx, dy = easel.document[CURVES][node.spot.curve].at(1.0)[1]
     paths = [_path(node.at, math.atan2(dy, dx), turn, length) for turn in TURNS]
+    regions = easel.document[REGIONS].values()
 
     def faults(points: Array) -> tuple[int, int]:
         beyond = math.hypot(*_into_view(easel, points[6:])) / easel.reach(MARGIN)
         near = [easel.graph.pick((x, y), easel.reach(CLEARANCE)) for x, y in points[12::4].tolist()]
-        return math.ceil(beyond), len(list(filter(None, near)))
+        inside = sum(int(region.holds(points[12::4]).sum()) for region in regions)
+        return math.ceil(beyond), len(list(filter(None, near))) + inside
 
     return min(paths, key=faults)
 
