@@ -52,10 +52,6 @@ def _columns(left: float, width: float, font: float) -> _Columns:
     return _Columns(*found)
 
 
-def _cell(column: Column, top: float, height: float) -> Rect:
-    return Rect(column[0], top, column[1], height)
-
-
 def _name_of(cue: Cue) -> str:
     return f"cue:{cue.number}"
 
@@ -74,6 +70,7 @@ class CueList:
         """`edit` opens the page of the cue that has a key."""
         self._workspace, self._show, self._words = workspace, show, words
         self._editing, self._edit = editing, edit
+        self._standby: Cue | None = None  # as the layout under way found it
         self._revealed: tuple[Cue | None, float] = (None, 0.0)  # the standby, and the list's height
 
     def draw(self, ui: Ui) -> None:
@@ -82,6 +79,7 @@ class CueList:
         if not conductor.cues:
             ui.empty("list-ol", "There are no cues yet.\nSet the stage, and press Capture.")
             return
+        self._standby = conductor.standby
         heads, painter, height = ui.reserve(height=1.3 * font), Painter(), ui.row_height(2)
         with ui.scrolling("cues"):
             spare = 0.0 if self._show.locked else ui.metrics.row + ui.metrics.gap
@@ -92,12 +90,14 @@ class CueList:
         painter.box(Rect(heads.x, heads.bottom + 1, heads.width, 1), theme.BUTTON)
         for column, head in zip(columns[1:], ("Cue", "Name", "Wait", "Fade", "Next"), strict=True):
             align = 0.0 if column in columns[:3] else 1.0
-            painter.text(_cell(column, heads.y, heads.height), head, theme.FAINT, align)
+            painter.text(
+                Rect(column[0], heads.y, column[1], heads.height), head, theme.FAINT, align
+            )
 
     def _to_reveal(self, ui: Ui) -> int | None:
         """The index of a new cue, or of the standby when that or the panel has changed."""
         conductor, added = self._show.runner.conductor, self._editing.added
-        was, self._revealed = self._revealed, (conductor.standby, imgui.get_window_height())
+        was, self._revealed = self._revealed, (self._standby, imgui.get_window_height())
         if added:
             self._editing.added = None
             return len(conductor.before(added))
@@ -137,13 +137,13 @@ class CueList:
             return "playing"
         if not cue.armed:
             return "disarmed"
-        return "standing by" if cue is conductor.standby else ""
+        return "standing by" if cue is self._standby else ""
 
     def _paint(self, ui: Ui, cue: Cue, rect: Rect, columns: _Columns, is_hovered: bool) -> None:
         """Its number, name and times are on one line, and what it does is under them."""
         conductor, gist = self._show.runner.conductor, self._words.of(cue).gist
         painter, font, middle = Painter(), ui.metrics.font, rect.centre[1]
-        is_standby, is_playing = cue is conductor.standby, cue.number == conductor.current
+        is_standby, is_playing = cue is self._standby, cue.number == conductor.current
         due = next((entry.time for entry in conductor.pending if entry.cue is cue), None)
         if is_standby or is_playing or is_hovered:
             resting = theme.faded(theme.GOOD, 0.22) if is_playing else theme.BUTTON
@@ -152,7 +152,7 @@ class CueList:
         quiet = theme.QUIET if cue.armed and not is_standby else plain
 
         def write(column: Column, text: str, colour: PackedColour, align: float = 0.0) -> None:
-            painter.text(_cell(column, middle - font, font), text, colour, align)
+            painter.text(Rect(column[0], middle - font, column[1], font), text, colour, align)
 
         if state := self._state_of(cue, due is not None):
             icon, tint = _MARKS[state]

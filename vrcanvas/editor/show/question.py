@@ -15,7 +15,7 @@ def sentence(error: UserError) -> str:
 class Question(TextPage):
     """What `then` refuses is explained, and stays there to be mended."""
 
-    size = (32, 2.5)
+    size = (32, 3)
 
     def __init__(self, title: str, about: str, text: str, then: Callable[[str], object]) -> None:
         super().__init__(title, text, self._answer)
