@@ -13,7 +13,7 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.arrangement import PERFORM
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
-from vrcanvas.editor.tools import Framing, Tab, Tools
+from vrcanvas.editor.tools import Tab, ToolFraming, Tools
 from vrcanvas.editor.tracks.actions import TrackActions, track_tools
 from vrcanvas.editor.tracks.channel_strip import ChannelStrip
 from vrcanvas.editor.tracks.lanes import Lanes
@@ -68,7 +68,7 @@ class TracksTab(Tools):
         return True
 
     @property
-    def framing(self) -> Framing | None:
+    def framing(self) -> ToolFraming | None:
         return next(filter(None, (tools.framing for tools in track_tools(self._toolbox))), None)
 
     @property
@@ -146,7 +146,7 @@ class TracksTab(Tools):
             self._lanes.draw_lanes(ui)
             if motion := self._stopped_motion():
                 keep = self._actions.button("keep-motion")._replace(label="Keep it playing")
-                _draw_advice(ui, keep, f"{titles.short(motion.name)} has stopped for the tracks.")
+                _draw_advice(ui, keep, f"{titles.short(motion.name)} has stopped playing.")
         return True
 
     def _stopped_motion(self) -> Act | None:
