@@ -9,9 +9,10 @@ from tests.support import puppets, studios
 from tests.support.puppets import joint, over_the_stage, readout
 from tools import puppetry
 from tools.puppetry import add_track, play, press_record, still
-from tools.strings import played
+from tools.strings import on_string, played
 from vrcanvas.controls import space
 from vrcanvas.controls.state import Modifiers, Scroll, WindowSize
+from vrcanvas.editor.floating_places import STAGE_TURN, facing
 
 NONE = (0.0, 0.0, 0.0)
 CHARACTERS = ("KayKit_Knight.glb", "Godette*.vrm")
@@ -87,6 +88,15 @@ def test_a_hand_that_brushes_a_panel_presses_nothing_in_a_take_or_with_the_latch
     assert readout(ray).startswith("Recording Arms") and puppets.open_tab(ray) == "tracks"
     ray.click("record")
     assert puppets.take(ray, "Arms")
+
+
+def test_a_string_is_pointed_at_with_the_monitor_behind_it(ray):
+    add_track(ray, "marionette")
+    ray.wait(1)
+    behind = facing(ray.head.position, STAGE_TURN, 0.0, 6.0)
+    ray.around.room.places["monitor"] = behind._replace(scale=7.0)
+    ray.point_at(on_string(ray, "left hand"))
+    assert ray.seat.hint.startswith("left hand") and "push the stick to reel" in ray.seat.hint
 
 
 def test_a_pinch_on_the_bar_clears_the_panels_as_a_grip_does(ray):

@@ -35,7 +35,7 @@ def leg_bar_home(armature: Armature) -> Vector:
     return 0.0, -armature.size * (0.04 if anatomy and anatomy.on_all_fours else 0.24), 0.0
 
 
-class _Plan(NamedTuple):
+class _StringPlan(NamedTuple):
     name: str
     point: int  # of the skeleton, whose piece it is tied to
     end: Array  # at ease
@@ -50,25 +50,25 @@ def _nape(piece: Piece) -> Array:
     return np.mean(piece.ends, axis=0) + np.multiply(space.UP, 0.5 * piece.radius)
 
 
-def _for_any(armature: Armature, points: Array) -> Iterator[_Plan]:
+def _for_any(armature: Armature, points: Array) -> Iterator[_StringPlan]:
     pieces, names = armature.pieces, armature.clip.skeleton.names
     leaves = [
         piece for i, piece in enumerate(pieces) if i and all(other.parent != i for other in pieces)
     ]
     feet = [leaf for leaf in leaves if leaf.hinge.pitch]
     others = [leaf for leaf in leaves if not leaf.hinge.pitch]
-    yield _Plan("body", 0, _nape(pieces[0]))
+    yield _StringPlan("body", 0, _nape(pieces[0]))
     for foot in feet[:4]:
         knee = (pieces[foot.parent] if foot.hinge.is_foot else foot).joint
         place = (math.copysign(0.2, points[knee, 0]), 0.0, 0.0)
-        yield _Plan(naming.spoken(names[knee]), knee, points[knee], "legs", place, 1.003)
+        yield _StringPlan(naming.spoken(names[knee]), knee, points[knee], "legs", place, 1.003)
     for extremity in sorted(others, key=lambda piece: -piece.origin[2])[: 1 if feet else 4]:
-        yield _Plan(naming.spoken(names[extremity.joint]), extremity.joint, _nape(extremity))
+        yield _StringPlan(naming.spoken(names[extremity.joint]), extremity.joint, _nape(extremity))
 
 
-def _for_four_legs(armature: Armature, anatomy: Anatomy, points: Array) -> Iterator[_Plan]:
+def _for_four_legs(armature: Armature, anatomy: Anatomy, points: Array) -> Iterator[_StringPlan]:
     head = anatomy.trunk[-1] if anatomy.head is None else anatomy.head
-    yield _Plan("head", head, _nape(armature.pieces[armature.piece_of(head)]))
+    yield _StringPlan("head", head, _nape(armature.pieces[armature.piece_of(head)]))
     quarters = (
         ("withers", "fore", anatomy.trunk[-1], anatomy.arms, 1),
         ("rump", "hind", anatomy.pelvis, anatomy.legs, -1),
@@ -81,28 +81,28 @@ def _for_four_legs(armature: Armature, anatomy: Anatomy, points: Array) -> Itera
                 points[top, 1],
                 points[trunk, 2] + 0.05 * armature.size,
             )
-            yield _Plan(f"{side} {back}", trunk, np.array(over))
+            yield _StringPlan(f"{side} {back}", trunk, np.array(over))
             # Diagonal legs share an end of the leg bar, so that rocking it trots.
             place = (sign * crossed * 0.13, 0.05 if end == "hind" else -0.35, 0.0)
-            yield _Plan(f"{side} {end}leg", knee, points[knee], "legs", place, 1.003)
+            yield _StringPlan(f"{side} {end}leg", knee, points[knee], "legs", place, 1.003)
 
 
-def _for_two_legs(armature: Armature, anatomy: Anatomy, points: Array) -> Iterator[_Plan]:
+def _for_two_legs(armature: Armature, anatomy: Anatomy, points: Array) -> Iterator[_StringPlan]:
     size, chest = armature.size, anatomy.trunk[-1]
     head = chest if anatomy.head is None else anatomy.head
     skull = armature.pieces[armature.piece_of(head)]
     for (side, sign), arm, leg in zip(SIDES, anatomy.arms, anatomy.legs, strict=True):
         ear = _nape(skull) + np.multiply(space.RIGHT, sign * 0.8 * skull.radius)
-        yield _Plan(f"{side} ear", head, ear, place=(sign * 0.07, 0, 0))
+        yield _StringPlan(f"{side} ear", head, ear, place=(sign * 0.07, 0, 0))
         shoulder = points[arm.upper] + np.multiply((-sign * 0.02, 0, 0.02), size)
-        yield _Plan(f"{side} shoulder", chest, shoulder, place=(sign * 0.1, 0, 0))
-        yield _Plan(
+        yield _StringPlan(f"{side} shoulder", chest, shoulder, place=(sign * 0.1, 0, 0))
+        yield _StringPlan(
             f"{side} hand", arm.end, points[arm.end], place=(sign * 0.14, -0.17, 0), share=0.96
         )
         knee = points[leg.middle] + np.multiply((0, -0.025, 0.02), size)
-        yield _Plan(f"{side} knee", leg.upper, knee, "legs", (sign * 0.17, 0, 0), 1.003)
+        yield _StringPlan(f"{side} knee", leg.upper, knee, "legs", (sign * 0.17, 0, 0), 1.003)
     back = points[anatomy.pelvis] + np.multiply((0, 0.05, 0.03), size)
-    yield _Plan("back", anatomy.pelvis, back, place=(0, 0.15, 0), share=1.003)
+    yield _StringPlan("back", anatomy.pelvis, back, place=(0, 0.15, 0), share=1.003)
 
 
 def strings_of(armature: Armature) -> Stringing:
