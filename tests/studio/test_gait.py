@@ -115,7 +115,7 @@ def test_it_follows_a_path_up_a_slope_and_stops(mouse):
 
 def test_a_cycle_is_kept_and_reopened(mouse):
     riding(mouse)
-    mouse.slide("/gait/gait", 0.5)
+    mouse.enter("/gait/gait:value", "10")
     mouse.click("page:shape")
     mouse.click("shape:tiger")
     with one_step(mouse):
@@ -127,6 +127,10 @@ def test_a_cycle_is_kept_and_reopened(mouse):
     mouse.click("reopen")
     mouse.click(f"pick:{max(document(mouse)[DESIGNS])}")
     assert mouse.value(GAIT) == 10 and readout(mouse)[0].endswith("tiger")
+    mouse.enter("/gait/age:value", "35")
+    mouse.enter("/gait/weight:value", "-20")
+    mouse.click("keep")
+    assert names(mouse)[-1] == "old tiger trot"
 
 
 def shape_points(hands):
@@ -187,7 +191,12 @@ def test_shapes_and_samples_last_between_projects(tmp_path, data):
         hands.click("load-shape")
         hands.click("pick:Rosie")
         hands.click("delete-shape")
-        assert not gait_library(hands).shapes
+        assert not gait_library(hands).shapes and "Deleted the saved shape Rosie" in notices(hands)
+        hands.click("samples")
+        hands.double_click("delete:dog_quad_walkrun_005")
+        assert gait_library(hands).samples
+        hands.click("delete:dog_quad_walkrun_005")
+        assert not gait_library(hands).samples and "Deleted the sample dog_quad" in notices(hands)
 
 
 def test_a_picture_stands_behind_the_rig_and_lights_replace_the_skin(mouse, tmp_path):
@@ -287,6 +296,7 @@ def test_a_path_is_undone_and_left(mouse):
     assert is_lit(mouse, "path") and "guide" in tints(mouse)
     for button in ("path", "reins"):
         mouse.click(button)
+        assert "Deleted the path" in notices(mouse)
         mouse.wait(1)
         assert not mouse.document[PATHS] and not is_lit(mouse, "path")
         assert "guide" not in tints(mouse) and speed(mouse) > 0.8

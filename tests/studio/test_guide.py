@@ -347,11 +347,12 @@ def test_building_can_be_cancelled_and_the_graph_is_kept_in_the_project(tmp_path
         hands.point(hands.widget("use"))
         hands.press()
         hands.release()
+        until(hands, lambda: hands.showing("cancel-build"))
         hands.glide([hands.widget("cancel-build")])
         hands.press()
         hands.release()
         hands.settle()
-        assert not document(hands)[GRAPHS]
+        assert not document(hands)[GRAPHS] and "Cancelled building" in notices(hands)
         hands.click("build")
         until(hands, lambda: guide_of(hands).guided)
         hands.click("guide:author")

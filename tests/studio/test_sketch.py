@@ -57,7 +57,6 @@ from vrcanvas.instruments.sketch.records import MARKS, SLOTS
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.footlock import slide
 from vrcanvas.motion.path import evenly
-from vrcanvas.motion.stance import Stance
 
 UP = np.array([0.0, 0.0, 1.0])
 ALONG = np.linspace(0, 1, 30)
@@ -320,6 +319,7 @@ def test_a_sketch_lies_on_top_of_a_motion(mouse, clips):
     )
     assert clip.world_positions()[-1, hand, 2] > 1.25
     mouse.choose("run")
+    mouse.point(mouse.widget("play"))  # off the library, which shows what it points at
     assert readout(mouse) == ("run", "live")
 
 
@@ -367,16 +367,17 @@ def test_several_characters_share_one_order_and_are_saved(tmp_path):
     with live(project=tmp_path / "a.vrcanvas") as hands:
         first, second = hands.seen.performers
 
-        def reach(performer):
-            """Metres to their left, of each joint."""
-            back = hands.seen.marks[performer].inverse()
-            return [back.then(Stance(x, y)).x for x, y, _ in hands.seen.joints_of(performer)]
+        def reach(performer, hand):
+            """Metres from their mark, over the floor."""
+            return math.dist(
+                seen_joint(hands, hand, performer)[:2], hands.seen.marks[performer][:2]
+            )
 
         hands.tab("sketch")
         until(hands, lambda: readout(hands)[1] == "3.1 of 6.0 s")
-        assert max(reach(first)) > 0.6 and min(reach(second)) > -0.4
+        assert reach(first, "LeftHand") > 0.6 and reach(second, "RightHand") < 0.4
         hands.wait(3)
-        assert min(reach(second)) < -0.6
+        assert reach(second, "RightHand") > 0.6
 
 
 def test_barbs_drawn_one_by_one_make_a_swing_and_a_stray_line_is_dropped(pen):

@@ -32,6 +32,7 @@ from vrcanvas.instruments.gait.parameters import (
     PICTURE_MIRROR,
 )
 from vrcanvas.instruments.gait.records import PICTURES, hidden_regions
+from vrcanvas.instruments.gait.shape import Shape
 from vrcanvas.instruments.gait.source import Gaits
 from vrcanvas.instruments.gait.tools import from_page, inspector, rig_view
 from vrcanvas.instruments.gait.tools.chosen_tool import ChosenTool
@@ -86,6 +87,7 @@ class GaitTools(SourceTools):
         shapes = ShapePage(workspace, seat, self._source, self._tool, self.shaping, filing, show)
         self._pages = GaitPages(workspace, shapes, context.actions)
         self._handings = self._source.handings
+        self._shaped_at: tuple[int, Stance] | None = None  # who is being shaped, and where
 
     @property
     def tool(self) -> str:
@@ -104,7 +106,7 @@ class GaitTools(SourceTools):
         if self.tool == "path":
             return framings.of_the_floor(self.stage, key)
         if self.tool == "shape" and (shape := self.herds.shape(key)):
-            place = space.standing(*self.workspace.document[PERFORMERS][key].then(self._side_on()))
+            place = space.standing(*self._side_on(key, shape))
             low, high = shape.points.min(axis=0), shape.points.max(axis=0)
             spare = ROOM_TO_GROW * (high - low)
             ends = ((low - spare).clip((-np.inf, -np.inf, 0)).tolist(), (high + spare).tolist())
@@ -164,6 +166,8 @@ class GaitTools(SourceTools):
             self._handings = self._source.handings
             if self.tool != "reins":  # a cue puts them in the host's hands
                 self._tool.choose("reins")
+        if self.tool != "shape":
+            self._shaped_at = None
         self._source.seats_tools[self.seat.number] = (self.seat.performer, self.tool)
 
     def page_commands(self) -> Mapping[str, Callable[[str], str]]:
@@ -178,11 +182,12 @@ class GaitTools(SourceTools):
         height = self.group.animal.build.tables.height
         operations.add_herd(self._scene, self.seat.performer, count, height)
 
-    def _side_on(self) -> Stance:
-        """How the animal stands to be shaped: on its mark, which no panel hides."""
-        return Stance(
-            heading=SIDE_ON - self.workspace.document[PERFORMERS][self.seat.performer or 0].heading
-        )
+    def _side_on(self, performer: int, shape: Shape) -> Stance:
+        """Where the animal stands to be shaped: mid-stage, where no panel hides it."""
+        if self._shaped_at is None or self._shaped_at[0] != performer:  # a drag does not move it
+            along = float(shape.points[:, 1].min() + shape.points[:, 1].max()) / 2
+            self._shaped_at = (performer, Stance(heading=SIDE_ON).then(Stance(0.0, -along)))
+        return self._shaped_at[1]
 
     def _follow_line(self, performer: int) -> None:
         if len(points := self.line.points) >= SHORTEST_PATH:
@@ -202,19 +207,20 @@ class GaitTools(SourceTools):
             self._follow_line(key)
         self.wires += self.line.wires(given)
         if self.tool == "shape" and (shape := self.herds.shape(key)):
-            frame = given.floor.carrying(
-                space.standing(*self.workspace.document[PERFORMERS][key].then(self._side_on()))
-            )
+            frame = given.floor.carrying(space.standing(*self._side_on(key, shape)))
             self.wires += self.shaping.handle_input(given, shape, frame)
             self._show_picture(frame)
             act, skeleton = group.animal.act, (self.shaping.dragged or shape).skeleton()
             if group.shape:
                 at_rest = replace(act, clip=posed("", act.clip.skeleton, skeleton.rest))
-                self.preview = Playhead(at_rest, shift=self._side_on())
+                mark = self.workspace.document[PERFORMERS][key]
+                self.preview = Playhead(
+                    at_rest, shift=mark.inverse().then(self._side_on(key, shape))
+                )
         if self.showing and self.workspace.value(GAIT_VIEW) != "skin":
             self.hidden = set(self.herds.places)
-        elif self.tool == "shape":  # the rest of a herd would stand in its way
-            self.hidden = self.herds.places.keys() - {key}
+        if self.tool == "shape":  # the others would stand in its way
+            self.hidden |= self.stage.performers.keys() - {key}
         return holding
 
     def posed(self, floor: Placement) -> None:

@@ -19,9 +19,9 @@ TILT, SHRINKING = math.radians(62), 0.3  # of the map towards a desk's camera; s
 # At a desk, in radii of its alcove: the most that the copy is high, and its map's radius.
 TALLEST, DESK_MAP = 2.4, 0.95
 # In a headset, in metres: the copy's size, whatever the character's, and its map's radius.
-HAND_SIZE, HAND_MAP = 0.62, 0.42
-TOP, LOWEST_TOP = 0.3, 0.08  # metres above the hand's space that its top is, at most and at least
-CLEARANCE = math.radians(3)  # between it and the performer, as the eyes see them
+HAND_SIZE, HAND_MAP = 0.7, 0.42
+HIGHEST, LOWEST = 0.3, -0.32  # metres above the hand's space: of its top, and of its middle
+CLEARANCE = math.radians(2)  # between it and the performer, as the eyes see them
 
 
 class Plinth(NamedTuple):
@@ -52,9 +52,9 @@ def at_hand(given: ToolInput, mark: Stance, extent: Extent, size: float) -> Plin
     breadth, away = given.stage.scale * extent.radius, math.hypot(*feet[:2])
     drop = math.atan2(-feet[2], max(away - breadth, away / 2)) + CLEARANCE
     near = math.hypot(x - eyes[0], y - eyes[1])
-    top = min(eyes[2] - (near + radius / 2) * math.tan(min(drop, 1.4)), level + TOP)
+    top = min(eyes[2] - (near + radius / 2) * math.tan(min(drop, 1.4)), level + HIGHEST)
     facing = given.space.rotation
-    if top - height / 2 < level + LOWEST_TOP - HAND_SIZE / 2:
+    if top - height / 2 < level + LOWEST:
         aside = math.atan2(breadth, away) + math.atan2(radius, near) + CLEARANCE
         turn = space.about(space.UP, space.yaw_of(feet) - aside)
         x, y, _ = space.add(eyes, space.rotate(turn, space.FORWARD), near)
