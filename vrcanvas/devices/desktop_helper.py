@@ -6,6 +6,7 @@ a line of JSON, and ends when its input does. It imports nothing of ours, so tha
 """
 
 import json
+import os
 import queue
 import sys
 import threading
@@ -62,9 +63,12 @@ def _copy(text: str) -> None:
 
 def main() -> None:
     requests: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
+    # On Windows, loading a library can wait for ever while a thread reads the standard input.
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def listen() -> None:
-        for line in sys.stdin:
+        for line in pipe:
             requests.put(json.loads(line))
         requests.put(["end"])
 
