@@ -70,9 +70,9 @@ def test_opening_editing_and_saving_decode_only_what_is_shown_or_cued(library, d
 @pytest.mark.parametrize("what", ["stage", "clips"])
 def test_an_export_decodes_no_clip_in_the_studio(library, decoded, what):
     with studios.live(project=library) as hands:
-        hands.wait(0.5)  # for the palette's cards
+        hands.wait(0.5)  # for the library's cards
         before = list(decoded)
-        studios.export(hands, str(library.with_suffix(".glb")), options=[f"/export/what={what}"])
+        studios.export(hands, str(library.with_suffix(".glb")), f"/export/what:{what}")
         subject = "the stage" if what == "stage" else f"{COUNT} clips"
         assert f"Exported {subject} to" in studios.ever_said(hands)
     assert decoded == before

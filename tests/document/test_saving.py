@@ -51,7 +51,6 @@ def test_work_in_a_folder_that_is_renamed_is_rescued_and_offered(project, tmp_pa
         hands.draw("run", line(0.8))
         until(hands, lambda: "they go to a rescue file" in ever_said(hands))
         assert "Not saved" in [widget.text for widget in hands.widgets]
-        hands.click("settings")
         hands.click("quit")
         assert "rescue file" in hands.seat.hint and hands.session.quitting
     assert len(database.read(moved, SCHEMA)[CURVES]) == 2
@@ -110,10 +109,8 @@ def test_work_that_is_nowhere_stops_open_and_makes_quit_ask_again(project, tmp_p
         until(hands, lambda: not hands.workspace.saving)
         hands.workspace.effects.append(OpenProject(other))
         until(hands, lambda: "before you open another" in ever_said(hands))
-        hands.click("settings")
         hands.click("quit")
-        assert not hands.session.quitting
-        hands.key("escape")
+        assert not hands.session.quitting and "Quit again" in studios.notices(hands)
         save_as(hands, project)
     assert len(database.read(project, SCHEMA)[CURVES]) == 3
 

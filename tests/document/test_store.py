@@ -37,7 +37,7 @@ def check_recovered(hands, reports):
     assert len(workspace.document[CURVES]) >= max(
         count for count, at in reports if at <= seconds - 1
     )
-    assert names(hands)[-1] == "take" and workspace.last_made.duration >= seconds - 1
+    assert names(hands)[-1] == "Mannequin take" and workspace.last_made.duration >= seconds - 1
     assert not workspace.document[CHUNKS]
 
 
@@ -84,7 +84,7 @@ def test_untitled_work_survives_a_kill_and_is_offered(tmp_path, monkeypatch):
         hands.click("not-now")
     with studios.live("ray") as hands:
         hands.click("resume:0")
-        until(hands, lambda: "take" in names(hands))
+        until(hands, lambda: "Mannequin take" in names(hands))
         check_recovered(hands, reports)
         hands.click("save-as")
         hands.click("accept")

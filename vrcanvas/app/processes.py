@@ -49,7 +49,9 @@ def _interrupt(process: BaseProcess) -> None:
     """It is never used again, since it may have been stopped half way through anything."""
     assert process.pid
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], check=False)
+        subprocess.run(
+            ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False
+        )
         return
     with contextlib.suppress(ProcessLookupError, PermissionError):  # it has gone already
         os.kill(process.pid, signal.SIGUSR1)

@@ -101,8 +101,8 @@ class VersionsPanel:
         summary = "; ".join(filter(None, (line.holdings, line.sequel)))
         if ui.row(
             line.name,
-            line.when,
-            f"Version {line.number}: {summary}",
+            f"Version {line.number} · {line.when}",
+            summary,
             icon="trash-can-arrow-up" if line.sequel else "clock",
             below=summary,
             on=line == self._chosen,

@@ -3,6 +3,7 @@
 import math
 
 from vrcanvas.editor.ui import fonts, theme
+from vrcanvas.editor.ui.items import DANGER
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect
@@ -45,5 +46,6 @@ def draw(
     painter.text(words, detail, theme.QUIET, 1.0)
     painter.text(words._replace(width=words.width - fonts.width_of(detail) - font / 2), job.label)
     ui.beside()
-    if ui.button(name, "", f"Cancel {job.doing}", icon="xmark", enabled=not job.is_stopping):
+    hint = f"Cancel {job.doing}"
+    if ui.button(name, "", hint, icon="xmark", kind=DANGER, enabled=not job.is_stopping):
         workspace.cancel(job.id)
