@@ -373,7 +373,8 @@ def test_the_monitor_shows_sources_rates_and_rejections():
         hands.wait(1.2)
         listed = {entry.text: entry.detail for entry in hands.shown("entry")}
         assert f"port {hands.port}." in texts(hands)
-        assert listed[hands.peer.address] == "vmc, vrchat  90/s" and listed["not OSC"].endswith("×")
+        assert listed[hands.peer.address] == "90/s" and "vmc, vrchat" in listed
+        assert listed["not OSC"].endswith("×")
         assert (listed["vmc 1"], listed["vrchat/1"]) == ("body, performer 1", "tracker")
         hands.gear = list
         hands.wait(1)

@@ -339,6 +339,18 @@ def test_other_hierarchies_are_refused_by_name(tmp_path, clips):
         assert why in notices(hands) and len(hands.document[CURVES]) == 2
 
 
+def test_a_ray_stops_at_a_hung_pose_though_a_panel_is_behind_it(ray):
+    ray.tab("stage")
+    ray.click("room:space")
+    for _ in range(6):
+        ray.click("hang")
+    places = [ray.around.space.outward(figure.at) for figure in ray.document[FIGURES].values()]
+    assert len(places) == 6
+    for place in places:
+        ray.point_at(place)
+        assert "hang this blend" in ray.seat.hint
+
+
 @pytest.mark.parametrize("style", ["mouse", "ray", "nib"])
 def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style):
     hands = studios.started("mouse" if style == "mouse" else "ray", tmp_path)

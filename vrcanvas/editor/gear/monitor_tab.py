@@ -14,7 +14,7 @@ LATEST = 8  # controls
 
 
 class _Entry(NamedTuple):
-    icon: str
+    icon: str  # one with none says more about the entry above it
     text: str
     detail: str = ""
     tint: PackedColour = theme.GOLD
@@ -50,10 +50,11 @@ def _draw_list(ui: Ui, heading: str, entries: Sequence[_Entry], if_none: str) ->
     for icon, text, detail, tint in ui.lines(entries, lambda _: "", height):
         rect = ui.reserve(height=height)
         ui.list_item("entry", text, detail=detail)
-        painter.text(rect, fonts.icon(icon), tint)
+        painter.text(rect, fonts.with_icon(icon, ""), tint)
         painter.text(rect, detail, theme.QUIET, 1.0)
         room = rect.width - fonts.width_of(detail) - 2 * font
-        painter.text(rect._replace(x=rect.x + 1.5 * font, width=room), text)
+        words = rect._replace(x=rect.x + 1.5 * font, width=room)
+        painter.text(words, text, theme.TEXT if icon else theme.QUIET)
 
 
 def _draw_ports(ui: Ui, gear: Gear) -> None:
@@ -68,9 +69,9 @@ def _draw_ports(ui: Ui, gear: Gear) -> None:
 
 def _draw_traffic(ui: Ui, gear: Gear) -> None:
     sources, rejected, latest = gear.traffic
-    senders = [
-        _Entry("wifi", sender, f"{dialects}  {rate}/s") for sender, dialects, rate in sources
-    ]
+    senders = []
+    for sender, dialects, rate in sources:
+        senders += [_Entry("wifi", sender, f"{rate}/s"), _Entry("", dialects)]
     _draw_list(ui, "Senders", senders, "No one is sending.")
     faults = [
         _Entry("triangle-exclamation", fault, f"{count:,} ×", theme.SELECTION)

@@ -33,7 +33,7 @@ TABS = {
 class GearPage(Dialog):
     """The page for watching, assigning, calibrating and mapping the user's gear."""
 
-    title, icon, size, plays_on = "Gear", "satellite-dish", (41, 12.5), True
+    title, icon, size, plays_on = "Gear", "satellite-dish", (38, 11.5), True
 
     def __init__(self, workspace: Workspace, seat: Seat, gear: Gear, remote: Remote) -> None:
         self._gear, routines = gear, Routines(workspace, seat, gear)

@@ -16,7 +16,7 @@ LARGE = 1.7  # times the size of other text, as the user may be standing on a ma
 class RoutinePage(Dialog):
     """Shows what a routine asks for, and how far it has got."""
 
-    icon, size = "crosshairs", (36, 7)
+    icon, size = "crosshairs", (36, 5.5)
 
     def __init__(self, title: str, routine: Routine, report: Callable[[str], object]) -> None:
         """`report` is told how it ended."""

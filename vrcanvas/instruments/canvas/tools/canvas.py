@@ -93,8 +93,10 @@ class CanvasTools(Tools):
         return self.room_tools.posing.backdrop if is_posing else self.preview
 
     def holds(self, hand: Hand) -> bool:
-        tools = self.room_tools
-        return tools.mode == "space" and tools.hanging.among(hand, self._around.space)
+        hanging, frame = self.room_tools.hanging, self._around.space
+        if self.room_tools.mode != "space":
+            return False
+        return hanging.among(hand, frame) or (self._seat.in_vr and hanging.is_aimed_at(hand, frame))
 
     def bindings(self, main: bool) -> dict[str, str]:
         return {"Lower button": "tap the beat"} if self.sheet.tapping and main else {}

@@ -26,8 +26,8 @@ EXTENT = 0.6  # from the centre, beyond which nothing is hung and the hand is ou
 NEAR = 0.1
 TAP = 0.025  # a press that travels no further is a tap, not a performance
 MOST = 32
-_RING = [
-    (0.17 * math.sin(a), 0.07 * (-1) ** i, 0.17 * math.cos(a))
+_RING = [  # a little to the right, which keeps it off a headset's Controls panel
+    (0.06 + 0.17 * math.sin(a), 0.07 * (-1) ** i, 0.17 * math.cos(a))
     for i, a in enumerate(np.radians([-120, 120, 0, 180, -60, 60]))
 ]
 _GRID = sorted(
@@ -86,6 +86,12 @@ class Hanging:
         at, spans = frame.inward(hand.aim.position), zip(*places, strict=True)
         inside = (min(s) - NEAR < x < max(s) + NEAR for x, s in zip(at, spans, strict=True))
         return bool(places) and all(inside)
+
+    def is_aimed_at(self, hand: Hand, frame: Placement) -> bool:
+        """Whether a hand's ray meets a pose, and so stops short of any panel behind it."""
+        aim = frame.relative(hand.aim)
+        seen = (aim.inward(figure.at) for figure in self._easel.fields.members(ROOM).values())
+        return any(ahead > 0 and math.hypot(x, z) < HEIGHT / 3 for x, ahead, z in seen)
 
     def update(self, pointer: Pointer, frame: Placement, notches: float, free: bool) -> None:
         hung = self._easel.fields.members(ROOM)
