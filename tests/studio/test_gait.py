@@ -126,6 +126,7 @@ def test_a_cycle_is_kept_and_reopened(mouse):
     mouse.click("shape:bear")
     mouse.click("reopen")
     mouse.click(f"pick:{max(document(mouse)[DESIGNS])}")
+    mouse.wait(0.2)
     assert mouse.value(GAIT) == 10 and readout(mouse)[0].endswith("tiger")
     mouse.enter("/gait/age:value", "35")
     mouse.enter("/gait/weight:value", "-20")
@@ -194,6 +195,7 @@ def test_shapes_and_samples_last_between_projects(tmp_path, data):
         assert not gait_library(hands).shapes and "Deleted the saved shape Rosie" in notices(hands)
         hands.click("samples")
         hands.double_click("delete:dog_quad_walkrun_005")
+        hands.wait(1)
         assert gait_library(hands).samples
         hands.click("delete:dog_quad_walkrun_005")
         assert not gait_library(hands).samples and "Deleted the sample dog_quad" in notices(hands)

@@ -47,6 +47,7 @@ from vrcanvas.cli.main import main
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.document import database
+from vrcanvas.editor.ui.items import DOUBLE_CLICK
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES
 from vrcanvas.motion.clip import concatenate
@@ -353,6 +354,7 @@ def test_building_can_be_cancelled_and_the_graph_is_kept_in_the_project(tmp_path
         hands.release()
         hands.settle()
         assert not document(hands)[GRAPHS] and "Cancelled building" in notices(hands)
+        hands.wait(DOUBLE_CLICK)  # Build has come where Cancel was
         hands.click("build")
         until(hands, lambda: guide_of(hands).guided)
         hands.click("guide:author")

@@ -57,6 +57,7 @@ from vrcanvas.instruments.sketch.records import MARKS, SLOTS
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.footlock import slide
 from vrcanvas.motion.path import evenly
+from vrcanvas.motion.quaternions import unit
 
 UP = np.array([0.0, 0.0, 1.0])
 ALONG = np.linspace(0, 1, 30)
@@ -101,8 +102,14 @@ def angles(clip, joint, child, axis, rest=None):
     return np.degrees(np.unwrap(np.arctan2(np.cross(rest, bones) @ axis, bones @ rest)))
 
 
+def ahead(hands):
+    """Square to the screen; or in the air, to an upright plane that faces the user."""
+    away = view_axes(hands)[2]
+    return away if hands.style == "mouse" else unit(away * (1, 1, 0))
+
+
 def raise_arm(hands, side="Left", degrees=90, double=False):
-    axis = view_axes(hands)[2] * (-1 if side == "Left" else 1)
+    axis = ahead(hands) * (-1 if side == "Left" else 1)
     line = arc(hands, f"{side}Arm", axis, 0, degrees)
     arrow(hands, line, axis, double)
     return axis, line
@@ -381,7 +388,7 @@ def test_several_characters_share_one_order_and_are_saved(tmp_path):
 
 
 def test_barbs_drawn_one_by_one_make_a_swing_and_a_stray_line_is_dropped(pen):
-    axis = -view_axes(pen)[2]
+    axis = -ahead(pen)
     line = arc(pen, "LeftArm", axis, 0, 90)
     barbs = [
         half

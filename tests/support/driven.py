@@ -1,6 +1,9 @@
 """What tests of the guide, the sketch and the gait look at, and their second seat."""
 
 from functools import partial
+from itertools import product
+
+import numpy as np
 
 from tests.support.studios import export
 from tools.guiding import guide_of, guided
@@ -11,10 +14,16 @@ from vrcanvas import load
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import SeatInput
 from vrcanvas.app.worker import perform
+from vrcanvas.controls import space
 from vrcanvas.controls.parameters import EXPORT_WHAT
 from vrcanvas.controls.state import Controls
 from vrcanvas.document import database
 from vrcanvas.editor.messages import Opened
+from vrcanvas.engine import bounds
+from vrcanvas.engine.act import prepare
+from vrcanvas.engine.body import probe
+from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.operations import add_clip
 from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.instruments.guide.records import GRAPHS, STEPS
 from vrcanvas.jobs import Job
@@ -140,3 +149,57 @@ def herd_traits(hands):
 
 def gait_library(hands):
     return gait_of(hands).shelf.library
+
+
+# What is in sight
+
+
+def play_scaled(hands, path, scale):
+    """Have the performer play a file at so many times its size, which opening it would correct."""
+    act = prepare(load(path, units=scale))
+    hands.seat.give(SourceChoice(CLIP, add_clip(hands.workspace, act, "add a clip")))
+    hands.settle()
+
+
+def performer_corners(hands):
+    """Of the box round their flesh, in the room."""
+    stage = hands.engine.stage
+    box = bounds.posed(stage.cast, list(stage.shown).index(hands.seat.performer))
+    return [hands.around.floor.outward(corner) for corner in product(*zip(*box, strict=True))]
+
+
+def copy_flesh(hands):
+    """Points all over the sketch's still copy, in the room."""
+    sketch = sketch_of(hands)
+    bones = sketch.still.bones
+    flesh = probe(sketch.still.act.body, bones.places[None], bones.turns[None])[0]
+    return [sketch.stand.frame.outward(point) for point in flesh.tolist()]
+
+
+def in_sight(hands, points):
+    """How far right and up each point of the room is seen (n, 2). A headset faces the first."""
+    head = hands.seat.head
+    if hands.style != "mouse":
+        head = head._replace(rotation=space.looking(space.subtract(points[0], head.position)))
+    seen = np.array([head.inward(point) for point in points])
+    return seen[:, ::2] / seen[:, 1:2]
+
+
+def is_unhidden(hands, points):
+    """Whether they are all in a desk's view of the stage, and behind none of the panels."""
+    if (
+        hands.style == "mouse"
+        and (np.abs(in_sight(hands, points)) > hands.around.desk.half_view).any()
+    ):
+        return False
+    for panel, point in product(() if hands.around.is_docked else hands.around.panels, points):
+        eye, end = (np.array(panel.from_room(place)) for place in (hands.seat.head.position, point))
+        if eye[2] > 0 > end[2] and panel.rect.holds(
+            (eye + (end - eye) * eye[2] / (eye[2] - end[2]))[:2]
+        ):
+            return False
+    return True
+
+
+def words_of(hands, *kinds):
+    return " ".join(widget.text for widget in hands.widgets if widget.kind in kinds)
