@@ -179,7 +179,8 @@ def test_the_monitor_is_large_and_is_brought_near_by_the_stick(ray):
     ray.wait(0.1)
     far, width = seen()
     assert math.degrees(2 * math.atan(width / 2)) > 35
-    ray.point(OnPanel(*ray.overlay.panels.monitor.centre))
+    picture = ray.overlay.panels.monitor
+    ray.point(OnPanel(picture.centre[0], picture.y + 20))
     grip(ray, right=(0, 0.3, 1.2))
     ray.held["right"]["stick"] = (0.0, -1.0)
     ray.wait(0.8)

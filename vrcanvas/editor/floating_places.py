@@ -28,7 +28,7 @@ WITH_THE_BOARD = (names.LIBRARY, names.TIMELINE, names.CONTROLS)
 BETWEEN = 14.0  # millimetres from one panel to the next
 # Radians to the left of where the user faces.
 STAGE_TURN, BOARD_TURN = math.radians(-35), math.radians(10)
-LIBRARY_TURN, INSPECTOR_TURN = math.radians(62), math.radians(-72)
+LIBRARY_TURN, INSPECTOR_TURN = math.radians(62), math.radians(-78)
 MONITOR_TURN = math.radians(-9)
 LECTERN = math.radians(30)  # by which a panel under another is tipped towards the user
 

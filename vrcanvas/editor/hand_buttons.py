@@ -117,7 +117,7 @@ class HandButtons:
             found |= {"Grip": "hold the puppet", "Stick": "steer"}
         for button, name in zip(("Lower button", "Upper button"), BUTTONS[main], strict=True):
             if self._actions.is_enabled(name):
-                found[button] = self._actions.label(name).lower()
+                found[button] = self._actions.label(name).split()[0].lower()
         # Whichever has the grips has the last word.
         for tools in sorted(self._toolbox.working.values(), key=lambda tools: tools.has_hands):
             if not tools.offer:

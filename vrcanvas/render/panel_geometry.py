@@ -49,6 +49,9 @@ class PanelGeometry:
         """Only the groups that it has may be drawn afterwards."""
         if mesh is self._mesh:
             return
+        # A panel that is new may take up a group's geometry, which must not outrun the vertices.
+        for group in self._mesh.triangles.keys() - mesh.triangles.keys() if self._mesh else ():
+            self._geoms[group].modify_primitive(0).modify_vertices().clear_rows()
         self._mesh = mesh
         self._data.modify_array_handle(0).copy_data_from(mesh.vertices.ravel())
         self._data.modify_array_handle(1).copy_data_from(mesh.clips.ravel())

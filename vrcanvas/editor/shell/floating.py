@@ -25,7 +25,7 @@ from vrcanvas.engine.panels import STRIP_WIDTH, Panel, Rect, SurfaceSpot
 SURFACE: SurfaceSpot = (len(SIZES) * STRIP_WIDTH, 2000.0)
 _CORNERS = {name: (strip * STRIP_WIDTH + 500, 400.0) for strip, name in enumerate(SIZES)}
 SMALLEST, LARGEST = (300.0, 200.0), (1400.0, 1000.0)  # millimetres
-PAGE_SIZES = ((SIZES[KEYBOARD][0], 200.0), (960.0, 760.0))
+PAGE_SIZES = ((SIZES[KEYBOARD][0], 200.0), (840.0, 690.0))
 FADE = 0.15  # seconds
 _STAY = (CONTROLS, MONITOR, HAND_MENU)  # while the user performs
 

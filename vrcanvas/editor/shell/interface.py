@@ -231,7 +231,7 @@ class Interface:
             and self.ui.held is None
             and not layouts.is_floating
         ):
-            self._docking_at_press = imgui.save_ini_settings_to_memory()
+            self._docking_at_press = self._docking_at_press or imgui.save_ini_settings_to_memory()
         elif self._docking_at_press is not None and not (pointer.down or self._owed):
             if (
                 self.ui.has_dragged
