@@ -96,7 +96,7 @@ def test_docks_that_were_resized_or_closed_are_so_at_the_next_start_until_they_a
         usual = stage_part(hands)
         drag_splitter(hands, 120)
         hands.click("panel:scene")
-        hands.wait(0.2)
+        hands.wait(0.6)
         hands.settle()
         changed = stage_part(hands)
         assert changed.x == pytest.approx(usual.x + 120, abs=2)

@@ -47,7 +47,7 @@ class Helper:
         self._pool.shutdown(cancel_futures=True)
 
 
-class _Submitted(NamedTuple):
+class _SubmittedJob(NamedTuple):
     job: Job
     future: Future[Finished]
     stop: threading.Event
@@ -72,13 +72,13 @@ class _Queue:
 
     def __init__(self, pool: processes.Pool) -> None:
         self.pool = pool
-        self.running: deque[_Submitted] = deque()
+        self.running: deque[_SubmittedJob] = deque()
         self._idle_since: float | None = None  # None while it has jobs, or has no process
         self._told: Progress | None = None
 
     def submit(self, job: Job) -> None:
         stop = threading.Event()
-        self.running.append(_Submitted(job, self.pool.submit(perform, job, stop=stop), stop))
+        self.running.append(_SubmittedJob(job, self.pool.submit(perform, job, stop=stop), stop))
         self._idle_since = None
 
     def finished(self) -> list[tuple[Job, Finished]]:
@@ -148,7 +148,7 @@ class Worker:
         """Of the jobs that have got further since this was last called."""
         return [news for queue in self._queues.values() if (news := queue.progress())]
 
-    def _submitted(self) -> list[_Submitted]:
+    def _submitted(self) -> list[_SubmittedJob]:
         return [entry for queue in self._queues.values() for entry in queue.running]
 
     def cancel(self, job: int) -> None:

@@ -137,7 +137,7 @@ class ExportPage(SaveChooser):
             if picked := ui.options(EXPORT_WHAT.address, _WHAT, what, _WHAT_ICONS):
                 self._choose_subject(picked, self._subjects[picked])
             ui.text(self._subjects[what].about)
-        suffix = self._target().suffix.lower()
+        suffix = self._target().suffix.lower() or self._suffix  # a path of "/" can take none
         ui.heading("Format")
         ui.buttons(*(self._format_button(each, each == suffix) for each in _FORMATS))
         ui.note(f"{_FORMATS[suffix]}.")

@@ -28,12 +28,12 @@ _KINDS = {  # an icon and a word, by suffix
 }
 
 
-class _Entry(NamedTuple):
+class _FolderEntry(NamedTuple):
     name: str  # as the system has it, which may not be printable
     is_folder: bool
 
 
-def _widget_name(entry: _Entry) -> str:
+def _widget_name(entry: _FolderEntry) -> str:
     return f"entry:{files.printable(entry.name)}"
 
 
@@ -60,7 +60,7 @@ class FolderList:
         """`listed` is told of each folder that has been read, and `pick` of a file's click."""
         self._workspace, self._listed, self._pick = workspace, listed, pick
         self.folder, self.suffixes = folder, suffixes
-        self._entries: list[_Entry] | None = None  # until the first folder has been read
+        self._entries: list[_FolderEntry] | None = None  # until the first folder has been read
         self._is_new = False  # the list is to be scrolled back to its top
         self.go(folder)
 
@@ -71,9 +71,9 @@ class FolderList:
 
     def _show(self, listing: Listing) -> None:
         self.folder, self._is_new = listing["folder"], True
-        self._entries = [_Entry(name, True) for name in listing["folders"]]
+        self._entries = [_FolderEntry(name, True) for name in listing["folders"]]
         wanted = (name for name in listing["files"] if name.lower().endswith(self.suffixes))
-        self._entries += [_Entry(name, False) for name in wanted]
+        self._entries += [_FolderEntry(name, False) for name in wanted]
         self._listed(listing)
 
     def path_of(self, typed: str) -> Path:
@@ -103,7 +103,7 @@ class FolderList:
             for entry in ui.lines(self._entries or [], _widget_name, reveal=reveal):
                 self._draw_entry(ui, entry)
 
-    def _draw_entry(self, ui: Ui, entry: _Entry) -> None:
+    def _draw_entry(self, ui: Ui, entry: _FolderEntry) -> None:
         name, text = _widget_name(entry), files.printable(entry.name)
         if entry.is_folder:
             if ui.row(name, text, icon="folder", kind="folder"):

@@ -28,9 +28,15 @@ class Derived(Generic[Result]):
     """One result for each key. Each has one job at most, so a drag cannot pile them up."""
 
     def __init__(
-        self, workspace: Workspace, function: Callable[..., Result], lane: Lane = Lane.LONG
+        self,
+        workspace: Workspace,
+        function: Callable[..., Result],
+        lane: Lane = Lane.LONG,
+        label: str = "",
     ) -> None:
+        """With a `label`, its jobs are shown. One that is cancelled leaves no result."""
         self._workspace, self._function, self._lane = workspace, function, lane
+        self._label = label
         self._entries: dict[Hashable, _Entry[Result]] = {}
         self.revision = 0
 
@@ -59,7 +65,12 @@ class Derived(Generic[Result]):
 
         if entry.job is None and entry.made_from != arguments:
             entry.job = self._workspace.start(
-                self._function, *arguments, then=done, otherwise=done, lane=self._lane
+                self._function,
+                *arguments,
+                then=done,
+                otherwise=done,
+                label=self._label,
+                lane=self._lane,
             )
 
     def keep(self, keys: Container[Hashable]) -> None:

@@ -102,7 +102,13 @@ def name_limbs(workspace: Workspace, skeleton: Skeleton) -> None:
         ]
         workspace.project.command("name the limbs", changes)
 
-    workspace.start(_with_roles, [act.clip for _, _, act in sharing], skeleton, then=done)
+    workspace.start(
+        _with_roles,
+        [act.clip for _, _, act in sharing],
+        skeleton,
+        then=done,
+        label="Naming the limbs",
+    )
 
 
 def _with_roles(clips: Iterable[Clip], skeleton: Skeleton) -> list[Act]:
@@ -242,7 +248,9 @@ def bind_prop(workspace: Workspace, key: int, pose: Act, wearer: int | None) -> 
         for warning in act.clip.warnings:
             workspace.tell(f"{act.clip.name}: {warning}.")
 
-    workspace.start(_bound, workspace.document[PROPS][key].act, pose, then=done)
+    workspace.start(
+        _bound, workspace.document[PROPS][key].act, pose, then=done, label="Binding the model"
+    )
 
 
 def _bound(prop: Act, pose: Act) -> Act:

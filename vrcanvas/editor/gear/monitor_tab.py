@@ -13,20 +13,20 @@ LINE = 1.35  # lines' heights
 LATEST = 8  # controls
 
 
-class _Entry(NamedTuple):
+class _MonitorLine(NamedTuple):
     icon: str  # one with none says more about the entry above it
     text: str
     detail: str = ""
     tint: PackedColour = theme.GOLD
 
 
-def _device(icon: str, name: str, what: str, is_lost: bool) -> _Entry:
+def _device(icon: str, name: str, what: str, is_lost: bool) -> _MonitorLine:
     if is_lost:
-        return _Entry(icon, name, f"{what}, lost", theme.PLAYHEAD)
-    return _Entry(icon, name, what, theme.GOOD_HOVER)
+        return _MonitorLine(icon, name, f"{what}, lost", theme.PLAYHEAD)
+    return _MonitorLine(icon, name, what, theme.GOOD_HOVER)
 
 
-def _devices(gear: Gear) -> list[_Entry]:
+def _devices(gear: Gear) -> list[_MonitorLine]:
     trackers, bodies, found = gear.trackers, gear.bodies.all, []
     for name, live in bodies.items():
         if "body" in live.pose.parts:
@@ -40,7 +40,7 @@ def _devices(gear: Gear) -> list[_Entry]:
     return found
 
 
-def _draw_list(ui: Ui, heading: str, entries: Sequence[_Entry], if_none: str) -> None:
+def _draw_list(ui: Ui, heading: str, entries: Sequence[_MonitorLine], if_none: str) -> None:
     ui.heading(heading)
     if not entries:
         ui.text(if_none, theme.FAINT, "note")
@@ -71,10 +71,10 @@ def _draw_traffic(ui: Ui, gear: Gear) -> None:
     sources, rejected, latest = gear.traffic
     senders = []
     for sender, dialects, rate in sources:
-        senders += [_Entry("wifi", sender, f"{rate}/s"), _Entry("", dialects)]
+        senders += [_MonitorLine("wifi", sender, f"{rate}/s"), _MonitorLine("", dialects)]
     _draw_list(ui, "Senders", senders, "No one is sending.")
     faults = [
-        _Entry("triangle-exclamation", fault, f"{count:,} ×", theme.SELECTION)
+        _MonitorLine("triangle-exclamation", fault, f"{count:,} ×", theme.SELECTION)
         for fault, count in sorted(rejected.items(), key=lambda pair: -pair[1])
     ]
     _draw_list(ui, "Rejected", faults, "Nothing.")
@@ -90,5 +90,5 @@ def draw(ui: Ui, gear: Gear) -> None:
     with ui.scrolling("heard"):
         _draw_list(ui, "Bodies, gloves and trackers", _devices(gear), "None has been heard.")
         lately = sorted(list(gear.readings.items())[-LATEST:])
-        controls = [_Entry("sliders", name, f"{value:.2f}") for name, value in lately]
+        controls = [_MonitorLine("sliders", name, f"{value:.2f}") for name, value in lately]
         _draw_list(ui, "Latest controls", controls, "None has been heard.")

@@ -176,9 +176,9 @@ class FloatingShell:
         ui.tools(*parts.tabs(), *self._beside_tabs())
         ui.list_openers({"menu": parts.menus.every_line})
         parts.transport.draw(ui)
-        status.draw_notices(ui)
-        if status.is_pressing:
+        if status.is_pressing:  # above the notices, so that Cancel stays still as they come and go
             status.draw_project(ui, ui.width)
+        status.draw_notices(ui)
 
     def _beside_tabs(self) -> list[Button]:
         parts = self._parts

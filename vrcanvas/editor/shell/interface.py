@@ -224,22 +224,15 @@ class Interface:
 
     def _save_layouts(self) -> None:
         """After a drag that has changed the docks, or once a panel has been opened or closed."""
-        layouts, pointer = self._around.arrangement, self._seat.pointer
-        if (
-            pointer.pressed
-            and pointer.on_panel
-            and self.ui.held is None
-            and not layouts.is_floating
-        ):
-            self._docking_at_press = self._docking_at_press or imgui.save_ini_settings_to_memory()
-        elif self._docking_at_press is not None and not (pointer.down or self._owed):
-            if (
-                self.ui.has_dragged
-                and imgui.save_ini_settings_to_memory() != self._docking_at_press
-            ):
+        layouts, pointer, ui = self._around.arrangement, self._seat.pointer, self.ui
+        if pointer.pressed and pointer.on_panel and ui.held is None and not layouts.is_floating:
+            self._docking_at_press = imgui.save_ini_settings_to_memory()
+        elif self._docking_at_press is not None:
+            if ui.has_dragged and imgui.save_ini_settings_to_memory() != self._docking_at_press:
                 layouts.rearrange()
-            self._docking_at_press = None
-        if not layouts.is_saved and self._seat.is_host:
+            if not pointer.down:
+                self._docking_at_press = None
+        if self._seat.is_host and not (layouts.is_saved or pointer.down or self._owed):
             layouts.is_saved = True
             layouts.saved.docking = imgui.save_ini_settings_to_memory()
             text = layouts.to_text()

@@ -43,8 +43,8 @@ class Graphs:
         self._workspace, self._casting = workspace, casting
         self._build: _Build | None = None
         self._stopped: dict[int, Recipe] = {}  # cancelled, or it could not be built
-        self._drawn = Derived(workspace, building.drawn)
-        self._fitted = Derived(workspace, jobs.fitted)
+        self._drawn = Derived(workspace, building.drawn, label="Making a graph of the canvas")
+        self._fitted = Derived(workspace, jobs.fitted, label="Fitting the graph to a performer")
         self._curves_seen: object = None
         self._ready: tuple[object, dict[int, dict[int, Fitted]]] = (None, {})
         self._told: Graph | None = None

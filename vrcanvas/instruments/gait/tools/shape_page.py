@@ -151,7 +151,7 @@ class ShapePage:
             self._tool.choose("shape")
 
         def read(path: Path) -> None:
-            workspace.start(pictures.read, path, then=put)
+            workspace.start(pictures.read, path, then=put, label=f"Opening {path.name}")
 
         def remove() -> None:
             operations.set_picture(workspace.project, None)
