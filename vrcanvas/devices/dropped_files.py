@@ -6,6 +6,7 @@ parameters to 32 bits, which would lose the drop's handle, so the system's hook 
 
 import ctypes
 import sys
+from collections.abc import Callable
 from ctypes import wintypes
 from typing import Any
 
@@ -20,7 +21,7 @@ class DropTarget:
 
     def __init__(self, window: Any) -> None:
         self._paths: list[str] = []
-        self._unhook = lambda: None
+        self._unhook: Callable[[], object] = lambda: None
         if sys.platform == "win32":
             self._hook(window.get_window_handle().get_int_handle())
 

@@ -24,7 +24,7 @@ FORBIDDEN = re.compile(r'[<>:"/\\|?*]')  # in a file's name, on some system or o
 class Chooser(Dialog):
     """Browses folders, over a field for a name. The kinds below say what a name means."""
 
-    size = (42, 14)
+    size: tuple[float, float] = (42, 14)
     placeholder = ""
     _asks_at_once = True  # the system's dialog, if it is used, opens in this page's place
 

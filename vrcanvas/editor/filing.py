@@ -41,7 +41,7 @@ class Filing:
         self.recent: list[Path] = []  # projects, the latest first
 
     def open(self, kind: DialogKind = "files") -> None:
-        """The system has one dialog for files and another for a folder; our own browser has both."""
+        """The system has one dialog for files and another for a folder. Ours serves for both."""
 
         def chosen(paths: list[Path]) -> None:
             self._read_from = Path(chooser.folder)

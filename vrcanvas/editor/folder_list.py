@@ -41,7 +41,9 @@ def _widget_name(entry: _FolderEntry) -> str:
 def well(ui: Ui, name: str, height: float, width: float = 0.0) -> Iterator[None]:
     """A part that scrolls, on a darker ground."""
     corner = imgui.get_cursor_screen_pos()
-    Painter().box(Rect(*corner, width or ui.width, height), theme.WELL, ui.metrics.rounding)
+    Painter().box(
+        Rect(corner.x, corner.y, width or ui.width, height), theme.WELL, ui.metrics.rounding
+    )
     with ui.scrolling(name, height, width):
         yield
 
