@@ -1,6 +1,7 @@
 """Real X events into a real window. Run by test_desk.py, which provides the screen."""
 
 import contextlib
+import itertools
 import subprocess
 import time
 
@@ -51,7 +52,8 @@ def hands(request, tmp_path, monkeypatch):
         "vrcanvas-files-system-dialogs": str("dialog" in request.node.name),
     }
     monkeypatch.setenv("XR_RUNTIME_JSON", str(tmp_path / "none.json"))
-    app = App(chosen, Open([]), vr="auto", record=tmp_path / "job.input")
+    clock = itertools.count(0, 1 / 30).__next__  # scripted hands count their waits in frames
+    app = App(chosen, Open([]), vr="auto", record=tmp_path / "job.input", clock=clock)
     buttons, last = {1: 0.0, 3: 0.0}, [[]]
 
     def drive(controls, events):
@@ -87,6 +89,7 @@ def hands(request, tmp_path, monkeypatch):
         script.first_notices = notices(script)
         with undrawn(app):
             script.settle()
+            script.wait(0.2)
         yield script
 
 
