@@ -70,7 +70,4 @@ def held_up(blender, **options):
 
 
 def export_fbx(hands, name):
-    hands.click("export")
-    hands.click("fbx")
-    hands.type(name)
-    hands.click("accept")
+    studios.export(hands, name, "fbx")

@@ -63,14 +63,13 @@ def test_opening_editing_and_saving_decode_only_what_is_shown_or_cued(library, d
         hands.type(str(library.with_stem("b")))
         hands.key("enter")
         studios.until(hands, lambda: "Saved as b" in studios.ever_said(hands))
-    assert sorted(decoded) == sorted(f"walk {key}" for key in (CUED, 1, 2, 3, 4, 5, 6))
+    assert sorted(decoded) == sorted(f"walk {key}" for key in (CUED, 1, 2))
     assert database.count_records(library.with_stem("b"))["clips"] == COUNT
 
 
 @pytest.mark.parametrize("what", ["stage", "clips"])
 def test_an_export_decodes_no_clip_in_the_studio(library, decoded, what):
     with studios.live(project=library) as hands:
-        hands.wait(0.5)  # for the library's cards
         before = list(decoded)
         studios.export(hands, str(library.with_suffix(".glb")), f"/export/what:{what}")
         subject = "the stage" if what == "stage" else f"{COUNT} clips"
@@ -108,7 +107,7 @@ def test_damage_that_shows_at_first_use_is_named_and_the_record_is_left_alone(li
         database.read(library, SCHEMA)
     with studios.live(project=library) as hands:
         assert "damaged" not in studios.ever_said(hands)
-        hands.click("palette-next")
+        hands.choose("walk 8")
         hands.wait(0.2)
         assert "'walk 8', record 8 of clips, is damaged (an array" in studios.ever_said(hands)
         hands.draw("walk 8 (damaged)", studios.line())

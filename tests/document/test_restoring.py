@@ -127,6 +127,7 @@ def with_a_version(project):
 def test_a_restored_project_has_every_record_of_its_version_known_or_not(project):
     with projects.editing(project) as records:
         records["holograms", 77] = StoredRecord({"glow": 3})
+        del records["takes", 10], records["chunks", 11]  # no version has an unfinished take
         records["state", "edited"] = StoredRecord(True)
     before, version = comparable(records_in(project)), with_a_version(project)
     with projects.editing(project) as records:
