@@ -110,7 +110,8 @@ def test_damage_that_shows_at_first_use_is_named_and_the_record_is_left_alone(li
         hands.choose("walk 8")
         hands.wait(0.2)
         assert "'walk 8', record 8 of clips, is damaged (an array" in studios.ever_said(hands)
-        hands.draw("walk 8 (damaged)", studios.line())
+        curve = hands.draw("walk 8", studios.line())
+        assert studios.played(hands, curve).name == "walk 8 (damaged)"
         hands.wait(0.2)
         hands.key("ctrl+s")
         hands.type(str(library.with_stem("b")))

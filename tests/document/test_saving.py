@@ -15,6 +15,7 @@ from tests.support import needs, projects, studios
 from tests.support.canvases import is_on_a_page
 from tests.support.projects import note, soon, store_of
 from tests.support.studios import document, ever_said, line, until
+from tools.scripted import OnPanel
 from vrcanvas import files
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database, rows, untitled
@@ -50,9 +51,11 @@ def test_work_in_a_folder_that_is_renamed_is_rescued_and_offered(project, tmp_pa
         moved = project.parent.rename(tmp_path / "moved") / project.name
         hands.draw("run", line(0.8))
         until(hands, lambda: "they go to a rescue file" in ever_said(hands))
-        assert "Not saved" in [widget.text for widget in hands.widgets]
+        (warning,) = (widget for widget in hands.widgets if widget.text == "Not saved")
+        hands.point(OnPanel(*warning.rect.centre))
+        assert "rescue file" in hands.seat.hint
         hands.click("quit")
-        assert "rescue file" in hands.seat.hint and hands.session.quitting
+        assert hands.session.quitting
     assert len(database.read(moved, SCHEMA)[CURVES]) == 2
     with studios.live(project=moved) as hands:
         assert any("Rescued from play" in widget.text for widget in hands.widgets)

@@ -12,6 +12,8 @@ from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.workspace import Workspace
 
 NOT_SAVED = "Not saved"
+RESCUED = "What could not be saved is in a rescue file, which the next start offers"
+AT_RISK = "Your latest changes are not saved anywhere. Use Save as"
 TOAST_WIDTH = 30  # lines' heights, at most
 HINT_LINES = 2  # that there is always room for, so that nothing moves as hints change
 
@@ -89,6 +91,7 @@ class Status:
         if not workspace.saved:
             room = fonts.width_of(NOT_SAVED) + 1 if jobs else width
             ui.label(NOT_SAVED, room, theme.SELECTION, 1.0)
+            ui.follow("not-saved", RESCUED if workspace.saving else AT_RISK)
             ui.beside()
             width -= room + gap
         elif not jobs:
