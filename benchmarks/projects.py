@@ -120,7 +120,8 @@ def _browsing_milliseconds(path: Path) -> tuple[float, float]:
         for name in ("sort:name", "sort:length", "group:file", "library-search"):
             hands.click(name)
         hands.type("clip 12")
-        assert hands.showing("clip:clip 12"), "the search failed"
+        hands.wait(0.1)
+        assert {"12" in card.text for card in hands.shown("card")} == {True}, "the search failed"
         return scrolling * 1e3, max(steps) * 1e3
 
 

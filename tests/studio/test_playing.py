@@ -131,4 +131,5 @@ def test_roaming_over_real_walks_keeps_one_body_and_does_not_pop(data, checker, 
         return checker.pop(checker.Motion([], clip.world_positions(), 30))
 
     *sources, take = (act.clip for act in hands.document[CLIPS].values())
+    assert take.name == "Mannequin roam"
     assert pop(take) < 1.25 * max(map(pop, sources))

@@ -22,6 +22,7 @@ class AimingHands(Hands):
     """They watch their ray, and press a widget only once it has stayed on that for a moment."""
 
     def click(self, name):
+        self.wait(DOUBLE_CLICK)
         self.target, steady = self.widget(name), 0
         for _ in range(LONGEST_AIM):
             self.frame()
@@ -31,7 +32,6 @@ class AimingHands(Hands):
                 break
         self.press()
         self.release()
-        self.wait(DOUBLE_CLICK)
         self.settle()
 
 

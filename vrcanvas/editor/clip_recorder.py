@@ -44,7 +44,8 @@ class ClipRecorder:
             self.stop()
         elif performer is not None and self._workspace.can_record():
             playing = stage.stacked if performer in stage.driven else stage.performers
-            name = f"{labels.performer_name(self._scene, performer)} take"
+            what = self._scene.casting.source_of(performer).take_name
+            name = f"{labels.performer_name(self._scene, performer)} {what}"
             like = replace(playing[performer].act.clip.spread(1), name=name)
             self.take, self._matched = ClipRecording(like, self._workspace.time), None
             self._key = operations.begin_clip_draft(self._workspace, like)

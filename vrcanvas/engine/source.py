@@ -41,6 +41,7 @@ class Source:
     level = Level.CHOSEN
     drives = True  # its layers are made in each frame, and are not moments of an ordinary clip
     label = ""  # as a cue's list words it, such as "the gait"; without one, no cue offers it
+    take_name = "take"  # what a recording of it is called, after its performer's name
     tables: tuple[Table[Any, Any], ...] = ()  # that `can_play` and `lacks` read
     is_catching = False  # a performer who is added beside one of its own gets it too
     cued_parameters: tuple[Parameter, ...] = ()  # that a captured cue sets, if it uses the source
