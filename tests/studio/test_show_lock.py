@@ -33,7 +33,7 @@ def test_under_the_lock_nothing_can_be_edited(style, tmp_path):
     hands, dice = shows.in_demo(tmp_path, style), random.Random(1)
     before, addresses = saved(hands), [*osc.addresses(hands)]
     for name in ("library", "scene", "timeline", "activity", "versions"):
-        hands.editor.actions.perform(f"panel:{name}")
+        shows.toggle_panel(hands, name)
     hands.wait(0.2)
     for _ in range(100):
         # Whatever is there, even if it is dimmed: pressed, dragged off, or asked for its menu.
@@ -100,8 +100,8 @@ def test_go_and_panic_are_in_reach_whatever_is_done_to_the_panels(how, tmp_path)
         for _ in range(2 if how == "stage" else 1):
             hands.key("tab")
     if how == "room":
-        for name in ("panel:board", "panel:controls"):
-            hands.editor.actions.perform(name)
+        for name in ("board", "controls"):
+            shows.toggle_panel(hands, name)
     hands.wait(0.2)
     assert not hands.showing("go")
     hands.click("bar:go")

@@ -181,7 +181,7 @@ def test_an_answer_that_cannot_be_used_stays_to_be_mended(mouse):
     answer(mouse, "150")
     assert [w.text for w in mouse.shown("warning")] == ["Height cannot be 150; use 0.2 to 8 m."]
     assert mouse.showing("field").text == "150"
-    answer(mouse, " cm")
+    answer(mouse, "150 cm")
     assert cues_of(mouse)[0].actions == (SetValues((("/camera/height", 1.5),)),)
 
 
@@ -230,7 +230,7 @@ def test_opening_the_tab_prepares_no_clip(tmp_path):
     hands.key("8")
     hands.wait(0.5)
     assert unprepared and not any(act.is_prepared for act in unprepared)
-    assert len(hands.shown("cue")) == 6 and hands.studio.wardrobe.expected
+    assert len(hands.shown("cue")) == 6 and shows.expected_bodies(hands)
 
 
 @pytest.mark.parametrize("locked", [False, True])

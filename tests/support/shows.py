@@ -93,6 +93,16 @@ def readout(hands):
     return hands.editor.booth.readout()
 
 
+def toggle_panel(hands, name):
+    """As the Window menu and the hand's menu do."""
+    hands.editor.actions.perform(f"panel:{name}")
+
+
+def expected_bodies(hands):
+    """Those that are sent to the GPU ahead of their cues."""
+    return hands.studio.wardrobe.expected
+
+
 def has_a_page_open(hands):
     return hands.editor.toolbox.page is not None
 

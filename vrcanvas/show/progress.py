@@ -7,7 +7,7 @@ from vrcanvas.controls.parameters import Value
 from vrcanvas.show.conductor import Position
 
 
-class Progress(NamedTuple):
+class ShowProgress(NamedTuple):
     """How far a show has got, and what its operator has done to it."""
 
     position: Position
@@ -29,10 +29,10 @@ class Progress(NamedTuple):
         }
 
     @staticmethod
-    def from_state(state: Mapping[str, Any]) -> "Progress | None":
+    def from_state(state: Mapping[str, Any]) -> "ShowProgress | None":
         if "cue" not in state:
             return None
         current, blackout, dark, standby = state["cue"]
         # A version 1 project has only "cue". With nothing pending, nothing fires by itself.
         reached, pending, *rest = state.get("show", (current, [], dark, False, {}, {}, []))
-        return Progress(Position(current, standby, reached, pending), blackout, dark, *rest)
+        return ShowProgress(Position(current, standby, reached, pending), blackout, dark, *rest)

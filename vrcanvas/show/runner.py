@@ -21,7 +21,7 @@ from vrcanvas.show.cue import (
 from vrcanvas.show.cue_state import CueState
 from vrcanvas.show.fade import Fade
 from vrcanvas.show.levels import FULL, Levels
-from vrcanvas.show.progress import Progress
+from vrcanvas.show.progress import ShowProgress
 from vrcanvas.show.records import AUDIO, CUES
 from vrcanvas.show.staging import Staging
 from vrcanvas.show.wording import Wording
@@ -42,7 +42,7 @@ class Runner:
         self.pattern = "off"  # that the screens show in place of the stage
         self._revision = -1
         self._loading_since: float | None = None  # after a resume, while waits stand still
-        self._saved: Progress | None = None  # set once there is a show to keep track of
+        self._saved: ShowProgress | None = None  # set once there is a show to keep track of
         self._levels_due = 0.0
 
     @property
@@ -125,7 +125,7 @@ class Runner:
         """Dark until the first GO; or else as the show last was, however it ended."""
         self.sync()
         self.levels.master = Fade(0.0, 0.0)
-        progress = Progress.from_state(self._workspace.document.state) if resume else None
+        progress = ShowProgress.from_state(self._workspace.document.state) if resume else None
         if progress:
             self._resume(progress)
         if resume and not self.conductor.current:
@@ -133,7 +133,7 @@ class Runner:
         # Until the operator does something, a show that was started afresh can still be resumed.
         self._saved = self._progress()
 
-    def _resume(self, progress: Progress) -> None:
+    def _resume(self, progress: ShowProgress) -> None:
         conductor, levels = self.conductor, self.levels
         conductor.resume(progress.position, self._workspace.time)
         if conductor.current:
@@ -206,14 +206,14 @@ class Runner:
         if conductor.current or self._saved:
             self._save_progress()
 
-    def _progress(self, earlier: Progress | None = None) -> Progress:
+    def _progress(self, earlier: ShowProgress | None = None) -> ShowProgress:
         """With the levels of an `earlier` one, if it is given."""
         levels = self.levels
         values = (earlier.levels, earlier.held) if earlier else (levels.off_book, levels.held)
         position = self.conductor.position(self._workspace.time)
         stopped = self.panicking or (self.stopped and not self._transport.playing)
         dark = not levels.master.end
-        return Progress(
+        return ShowProgress(
             position, self.blackout, dark, stopped, self.frozen, *values, levels.held_backdrop
         )
 
