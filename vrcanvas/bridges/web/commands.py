@@ -36,7 +36,7 @@ def clock() -> float:
 
 
 @dataclass
-class _Submitted:
+class _SentCommand:
     command: Command
     pressed: float  # by `clock`
     outcome: Outcome = WAITING
@@ -67,9 +67,9 @@ class Commands:
     def __init__(self) -> None:
         self.run = secrets.token_hex(8)  # tells this process from the one that it resumes
         self._lock = threading.Lock()
-        self._entries: dict[str, _Submitted] = {}  # by id, oldest first
-        self._waiting: list[_Submitted] = []
-        self._taken: list[_Submitted] = []
+        self._entries: dict[str, _SentCommand] = {}  # by id, oldest first
+        self._waiting: list[_SentCommand] = []
+        self._taken: list[_SentCommand] = []
         self._tickets = itertools.count(NO_TICKET - 1, -1)
         self._forgotten = 0.0  # the latest press that is no longer remembered
 
@@ -87,7 +87,7 @@ class Commands:
 
     def _add(self, fields: dict[str, Any]) -> None:
         command = Command(fields["address"], fields["value"], next(self._tickets))
-        self._entries[fields["id"]] = entry = _Submitted(command, fields["pressed"])
+        self._entries[fields["id"]] = entry = _SentCommand(command, fields["pressed"])
         if len(self._waiting) < MOST_WAITING:
             self._waiting.append(entry)
         else:
