@@ -8,7 +8,7 @@ from tests.support.driven import (
     in_sight,
     is_unhidden,
     meanings,
-    performer_corners,
+    performer_flesh,
     play_scaled,
     ring_spot,
     sequence,
@@ -22,17 +22,16 @@ from vrcanvas.controls.state import WindowSize
 from vrcanvas.instruments.guide.records import RULES
 
 AHEAD = np.array([0.0, -1.0, 0.0])
+WAYS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.radians(range(0, 360, 15))]).T
 
 
 def check_apart(hands):
     """Returns the share of a desk's view that the copy spans, the longer way."""
     hands.wait(0.8)
-    copy, performer = copy_flesh(hands), performer_corners(hands)
+    copy, performer = copy_flesh(hands), performer_flesh(hands)
     seen = in_sight(hands, [*copy, *performer])
     first, second = seen[: len(copy)], seen[len(copy) :]
-    assert (
-        (first.max(axis=0) < second.min(axis=0)) | (second.max(axis=0) < first.min(axis=0))
-    ).any()
+    assert ((first @ WAYS).min(axis=0) > (second @ WAYS).max(axis=0)).any()  # a line parts them
     if hands.style == "mouse":
         assert is_unhidden(hands, [*copy, *performer])
     return (np.ptp(first, axis=0) / hands.around.desk.half_view).max() / 2
@@ -137,6 +136,7 @@ def test_every_joint_is_in_sight_while_an_animal_is_shaped(hands):
 def test_a_change_of_body_is_told_and_can_be_refused(mouse, data):
     play_scaled(mouse, data / "gltf" / "CesiumMan.glb", 1.0)
     mouse.use("guide")
+    mouse.wait(0.2)
     assert not skeleton_of(mouse).model
     assert "CesiumMan has changed into Mannequin" in notices(mouse)
     mouse.click("keep-body")

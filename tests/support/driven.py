@@ -14,12 +14,10 @@ from vrcanvas import load
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import SeatInput
 from vrcanvas.app.worker import perform
-from vrcanvas.controls import space
 from vrcanvas.controls.parameters import EXPORT_WHAT
 from vrcanvas.controls.state import Controls
 from vrcanvas.document import database
 from vrcanvas.editor.messages import Opened
-from vrcanvas.engine import bounds
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.body import probe
 from vrcanvas.engine.choice import CLIP, SourceChoice
@@ -27,6 +25,7 @@ from vrcanvas.engine.operations import add_clip
 from vrcanvas.instruments.guide.recipe import BODY
 from vrcanvas.instruments.guide.records import GRAPHS, STEPS
 from vrcanvas.jobs import Job
+from vrcanvas.motion.kinematics import world_transforms
 
 
 def skeleton_of(hands, performer=None):
@@ -161,11 +160,14 @@ def play_scaled(hands, path, scale):
     hands.settle()
 
 
-def performer_corners(hands):
-    """Of the box round their flesh, in the room."""
+def performer_flesh(hands):
+    """Points all over the chosen performer, in the room."""
     stage = hands.engine.stage
-    box = bounds.posed(stage.cast, list(stage.shown).index(hands.seat.performer))
-    return [hands.around.floor.outward(corner) for corner in product(*zip(*box, strict=True))]
+    cast, index = stage.cast, list(stage.shown).index(hands.seat.performer)
+    act, rows = cast.acts[index], cast.rows(index)
+    pose = (cast.offsets[rows][None], cast.roots[index][None], cast.rotations[rows][None])
+    flesh = probe(act.body, *world_transforms(act.clip.skeleton.parents, *pose))[0]
+    return [hands.around.floor.outward(point) for point in flesh.tolist()]
 
 
 def copy_flesh(hands):
@@ -177,12 +179,12 @@ def copy_flesh(hands):
 
 
 def in_sight(hands, points):
-    """How far right and up each point of the room is seen (n, 2). A headset faces the first."""
+    """How far right and up each point of the room is seen (n, 2): on a screen, or as angles."""
     head = hands.seat.head
-    if hands.style != "mouse":
-        head = head._replace(rotation=space.looking(space.subtract(points[0], head.position)))
-    seen = np.array([head.inward(point) for point in points])
-    return seen[:, ::2] / seen[:, 1:2]
+    x, ahead, z = np.array([head.inward(point) for point in points]).T
+    if hands.style == "mouse":
+        return np.column_stack([x / ahead, z / ahead])
+    return np.column_stack([np.arctan2(x, ahead), np.arctan2(z, np.hypot(x, ahead))])
 
 
 def is_unhidden(hands, points):
@@ -194,7 +196,7 @@ def is_unhidden(hands, points):
         return False
     for panel, point in product(() if hands.around.is_docked else hands.around.panels, points):
         eye, end = (np.array(panel.from_room(place)) for place in (hands.seat.head.position, point))
-        if eye[2] > 0 > end[2] and panel.rect.holds(
+        if eye[2] > 0 > end[2] and panel.holds(
             (eye + (end - eye) * eye[2] / (eye[2] - end[2]))[:2]
         ):
             return False

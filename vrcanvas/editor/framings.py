@@ -1,6 +1,7 @@
 """Room on a desk's stage for a tool's own things: beside the cast, or on the floor round them."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from vrcanvas.controls import space
@@ -31,14 +32,18 @@ class Alcove(NamedTuple):
         return ToolFraming(purpose, bounds.around([*self.cast, edge, (*edge[:2], height)]))
 
 
-def alcove(stage: Stage, yaw: float, least_reach: float = 0.0) -> Alcove:
-    """`yaw` is how far the desk's view has turned the stage. Each performer gets `least_reach`."""
-    right = (math.cos(yaw), -math.sin(yaw), 0.0)
-    corners: list[Vector] = []
+def rightwards(yaw: float) -> Vector:
+    """The way across a desk's view, once that has turned the stage by `yaw`."""
+    return math.cos(yaw), -math.sin(yaw), 0.0
+
+
+def alcove(stage: Stage, yaw: float, also: Iterable[Vector] = ()) -> Alcove:
+    """Clear of each performer's reach, and of the points that the cast `also` takes up."""
+    right, corners = rightwards(yaw), list(also)
     for key, shown in stage.shown.items():
         if mark := stage.marks.get(key):
             radius, height = bounds.extent_of(shown.act)
-            reach = max(1.15 * radius, REACH * height, least_reach)
+            reach = max(1.15 * radius, REACH * height)
             corners.append(space.add((mark.x, mark.y, 0.0), right, -reach))
             corners.append(space.add((mark.x, mark.y, height), right, reach))
     corners = corners or [(-1.0, 0.0, 0.0), (1.0, 0.0, 0.0)]

@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vrcanvas.controls.space import Vector
 from vrcanvas.engine.act import Act, on_the_mark, prepare
 from vrcanvas.engine.body import probe
-from vrcanvas.engine.bounds import Extent
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.scenery import Ground
 from vrcanvas.instruments.sketch.bones import Bones, bones_of
 from vrcanvas.instruments.sketch.score import Score
+from vrcanvas.kernels import Array
 from vrcanvas.motion.resting import at_ease
 from vrcanvas.motion.stance import Stance
 
 LONGEST = 600.0  # seconds
+_DIRECTIONS = np.mgrid[-2:3, -2:3, -2:3].reshape(3, -1)
 
 
 class Still(NamedTuple):
@@ -24,7 +26,8 @@ class Still(NamedTuple):
     act: Act
     bones: Bones
     size: float  # with its flesh
-    extent: Extent  # as it stands, about the point that it turns on
+    outline: Array  # (n, 3): the farthest points of its flesh, in many directions
+    middle: Vector  # on the floor under it: the point that it is turned about
 
 
 def still(act: Act) -> Still:
@@ -32,9 +35,9 @@ def still(act: Act) -> Still:
     pose = pose.carried(Stance(), -prepare(pose).centre[2])
     act, bones = replace(on_the_mark(pose), centre=(0.0, 0.0, 0.0)), bones_of(pose)
     flesh = probe(act.body, bones.places[None], bones.turns[None])[0]
-    radius, height = np.linalg.norm(flesh[:, :2], axis=1).max(), flesh[:, 2].max()
-    extent = Extent(max(float(radius), 1e-3), max(float(height), 1e-3))
-    return Still(act, bones, max(float(np.ptp(flesh, axis=0).max()), 1e-3), extent)
+    outline = flesh[np.unique((flesh @ _DIRECTIONS).argmax(axis=0))]
+    x, y, _ = ((flesh.min(axis=0) + flesh.max(axis=0)) / 2).tolist()
+    return Still(act, bones, max(float(np.ptp(flesh, axis=0).max()), 1e-3), outline, (x, y, 0.0))
 
 
 def kept(

@@ -43,6 +43,7 @@ from vrcanvas.instruments.sketch.tools.stand import (
     Stand,
     at_a_desk,
     at_hand,
+    standing_at,
 )
 from vrcanvas.instruments.sketch.tools.timeline import SlotsBoard
 from vrcanvas.jobs import Lane
@@ -51,7 +52,7 @@ from vrcanvas.motion.stance import Stance
 
 TAP, OVER = 0.018, 0.03  # of the copy's height: the longest tap, and how near a glyph it must be
 INK = 0.0035  # its radius, likewise
-# Metres from the copy's middle, or from a bone, within which a hand does not point at the board.
+# Metres from the copy's middle, or from a bone, within which a hand does not point at a panel.
 # A hand at rest is about 0.35 from the middle.
 AROUND, AT_HAND = 0.27, 0.1
 NOTCH = math.radians(15)
@@ -100,19 +101,22 @@ class SketchTools(SourceTools):
         return alcove.framing("sketch", TALLEST * alcove.radius)
 
     def _alcove(self) -> framings.Alcove:
-        reach = self.still.extent.radius if self.still else 0.0
-        return framings.alcove(self.stage, self.surroundings.desk.orbit.yaw, reach)
+        yaw, still, ends = self.surroundings.desk.orbit.yaw, self.still, []
+        if still and (mark := self.stage.marks.get(self.seat.performer or 0)):
+            outline = standing_at(still, mark)  # a sword or a tail may reach beyond their limbs
+            across = outline @ framings.rightwards(yaw)
+            ends = [(x, y, z) for x, y, z in outline[[across.argmin(), across.argmax()]].tolist()]
+        return framings.alcove(self.stage, yaw, ends)
 
     def _place_copy(self, given: ToolInput, still: Still, mark: Stance) -> None:
-        """Clear of the performer, as this seat sees them."""
-        extent = still.extent
-        if not self.seat.in_vr:
-            self._placed_for = None
-            self.stand.plinth = at_a_desk(given.stage, self._alcove(), extent, still.size)
-        elif (seen := (given.space, given.stage, mark, extent)) != self._placed_for:
-            self._placed_for = seen  # it holds still while only the head moves
-            self.stand.plinth = at_hand(given, mark, extent, still.size)
-        self.stand.place(mark.heading, still.size, bool(self.drafting.ringed), given.seconds)
+        """Clear of the performer, as this seat sees them. It holds still as the head moves."""
+        alcove = None if self.seat.in_vr else self._alcove()
+        if (seen := (alcove, given.space, given.stage, mark, still.act)) != self._placed_for:
+            self._placed_for = seen
+            self.stand.plinth = (
+                at_a_desk(given.stage, alcove, still) if alcove else at_hand(given, mark, still)
+            )
+        self.stand.place(mark.heading, still, bool(self.drafting.ringed), given.seconds)
 
     @property
     def is_chosen(self) -> bool:
@@ -144,7 +148,9 @@ class SketchTools(SourceTools):
             return False
         frame, tip = self.stand.frame, tip_of(hand)
         middle = frame.outward((0.0, 0.0, 0.5 * still.size * (1 - self.stand.mapped)))
-        gaps = np.linalg.norm(still.bones.samples - frame.inward(tip), axis=2) * frame.scale
+        # An arrow that has just been drawn may still be given its head.
+        things = np.concatenate([still.bones.samples.reshape(-1, 3), *self.drafting.strokes])
+        gaps = np.linalg.norm(things - frame.inward(tip), axis=1) * frame.scale
         return bool(math.dist(tip, middle) < AROUND or gaps.min(initial=np.inf) < AT_HAND)
 
     def cancel(self) -> None:

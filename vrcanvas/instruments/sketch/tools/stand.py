@@ -9,7 +9,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Turn, Vector
 from vrcanvas.editor.framings import Alcove
 from vrcanvas.editor.tools import ToolInput
-from vrcanvas.engine.bounds import Extent
+from vrcanvas.instruments.sketch.jobs import Still
 from vrcanvas.instruments.sketch.meaning import Sight
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
@@ -20,7 +20,8 @@ TILT, SHRINKING = math.radians(62), 0.3  # of the map towards a desk's camera; s
 TALLEST, DESK_MAP = 2.4, 0.95
 # In a headset, in metres: the copy's size, whatever the character's, and its map's radius.
 HAND_SIZE, HAND_MAP = 0.7, 0.42
-HIGHEST, LOWEST = 0.3, -0.32  # metres above the hand's space: of its top, and of its middle
+LOWEST = -0.32  # metres above the hand's space that its middle is, at the least
+LEFTMOST = 0.1  # metres left of that space that it reaches: beyond are the controls
 CLEARANCE = math.radians(2)  # between it and the performer, as the eyes see them
 
 
@@ -35,31 +36,47 @@ class Plinth(NamedTuple):
     map_tilt: float = 0.0
 
 
-def at_a_desk(stage: Placement, alcove: Alcove, extent: Extent, size: float) -> Plinth:
-    """As large as fits beside the cast. `extent` and `size` are the still character's."""
-    room = stage.scale * alcove.radius
-    scale = room * min(TALLEST / extent.height, 0.95 / extent.radius)
+def standing_at(still: Still, mark: Stance) -> Array:
+    """Its outline (n, 3) on the stage."""
+    sin, cos = math.sin(mark.heading), math.cos(mark.heading)
+    return still.outline @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) + (*mark[:2], 0)
+
+
+def at_a_desk(stage: Placement, alcove: Alcove, still: Still) -> Plinth:
+    """As large as fits beside the cast, whichever way it is turned."""
+    room, points = stage.scale * alcove.radius, still.outline - still.middle
+    radius, height = np.hypot(*points.T[:2]).max(), points[:, 2].max()
+    scale = room / float(max(height / TALLEST, radius, 1e-3))
     foot = stage.outward(alcove.foot)
     middle = space.add(foot, space.UP, room)
-    return Plinth(foot, stage.rotation, scale * size, middle, DESK_MAP * room, TILT)
+    return Plinth(foot, stage.rotation, scale * still.size, middle, DESK_MAP * room, TILT)
 
 
-def at_hand(given: ToolInput, mark: Stance, extent: Extent, size: float) -> Plinth:
+def at_hand(given: ToolInput, mark: Stance, still: Still) -> Plinth:
     """Under the line of sight to the performer's feet; or to their right, if that is too low."""
-    eyes, (x, y, level) = given.head.position, given.space.position
-    radius, height = (HAND_SIZE / size * metres for metres in extent)
-    feet = space.subtract(given.stage.outward((mark.x, mark.y, 0.0)), eyes)
-    breadth, away = given.stage.scale * extent.radius, math.hypot(*feet[:2])
-    drop = math.atan2(-feet[2], max(away - breadth, away / 2)) + CLEARANCE
-    near = math.hypot(x - eyes[0], y - eyes[1])
-    top = min(eyes[2] - (near + radius / 2) * math.tan(min(drop, 1.4)), level + HIGHEST)
-    facing = given.space.rotation
-    if top - height / 2 < level + LOWEST:
-        aside = math.atan2(breadth, away) + math.atan2(radius, near) + CLEARANCE
-        turn = space.about(space.UP, space.yaw_of(feet) - aside)
-        x, y, _ = space.add(eyes, space.rotate(turn, space.FORWARD), near)
-        top, facing = level + height / 2, turn
-    return Plinth((x, y, top - height), facing, HAND_SIZE, (x, y, level - 0.1), HAND_MAP)
+    # Here X is right, Y is ahead and Z is up, from the eyes to the hand's space.
+    view = Placement(given.head.position, given.space.rotation)
+    x, y, level = view.inward(given.space.position)
+    stage = view.relative(given.stage)
+    performer = np.array([stage.outward(point) for point in standing_at(still, mark).tolist()])
+    centred = Stance(heading=mark.heading).then(Stance(-still.middle[0], -still.middle[1]))
+    copy = standing_at(still, centred) * HAND_SIZE / still.size
+    half_height = float(copy[:, 2].max()) / 2
+
+    drops = np.arctan2(-performer[:, 2], performer[:, 1])
+    slope = math.tan(space.clamp(float(drops.max()) + CLEARANCE, 0.0, 1.4))
+    foot = float((-slope * (y + copy[:, 1]) - copy[:, 2]).min())
+    if foot + half_height >= level + LOWEST:
+        rightwards = max(-float(copy[:, 0].min()) - LEFTMOST, 0.0)
+        place = Placement((x + rightwards, y, min(foot, level - half_height)))
+    else:
+        edge = float(np.arctan2(performer[:, 0], performer[:, 1]).max())
+        breadth = float(np.arctan2(-copy[:, 0], y + copy[:, 1]).max())
+        turn = Placement(rotation=space.about(space.UP, -(edge + breadth + 2 * CLEARANCE)))
+        place = turn.carrying(Placement((0.0, y, level - half_height)))
+    map_middle = view.outward((*place.position[:2], level - 0.1))
+    place = view.carrying(place)
+    return Plinth(place.position, place.rotation, HAND_SIZE, map_middle, HAND_MAP)
 
 
 class Stand:
@@ -71,13 +88,14 @@ class Stand:
         self.yaw = 0.0
         self.mapped = 0.0  # from 0 for the model to 1 for the map
 
-    def place(self, heading: float, size: float, as_map: bool, seconds: float) -> None:
+    def place(self, heading: float, still: Still, as_map: bool, seconds: float) -> None:
         self.mapped = space.clamp(self.mapped + (1 if as_map else -1) * seconds / SHRINKING, 0, 1)
         share, plinth = space.eased(self.mapped), self.plinth
         turn = space.multiply(plinth.facing, space.about(space.UP, heading + self.yaw))
+        model, map_scale = plinth.size / still.size, plinth.map_radius / RANGE
+        origin = space.add(plinth.foot, space.rotate(turn, still.middle), -model)
         turn = space.multiply(space.about(space.RIGHT, plinth.map_tilt * share), turn)
-        model, map_scale = plinth.size / size, plinth.map_radius / RANGE
-        position = space.add(plinth.foot, space.subtract(plinth.map_middle, plinth.foot), share)
+        position = space.add(origin, space.subtract(plinth.map_middle, origin), share)
         self.frame = Placement(position, turn, model * (map_scale / model) ** share)
 
     def sight(self, head: Placement, in_vr: bool) -> Sight:
