@@ -25,7 +25,7 @@ from vrcanvas.engine.panels import STRIP_WIDTH, Panel, Rect, SurfaceSpot
 SURFACE: SurfaceSpot = (len(SIZES) * STRIP_WIDTH, 2000.0)
 _CORNERS = {name: (strip * STRIP_WIDTH + 500, 400.0) for strip, name in enumerate(SIZES)}
 SMALLEST, LARGEST = (300.0, 200.0), (1400.0, 1000.0)  # millimetres
-PAGE_SIZES = ((SIZES[KEYBOARD][0], 200.0), (960.0, 760.0))
+PAGE_SIZES = ((SIZES[KEYBOARD][0], 200.0), (840.0, 690.0))
 FADE = 0.15  # seconds
 _STAY = (CONTROLS, MONITOR, HAND_MENU)  # while the user performs
 
@@ -176,9 +176,9 @@ class FloatingShell:
         ui.tools(*parts.tabs(), *self._beside_tabs())
         ui.list_openers({"menu": parts.menus.every_line})
         parts.transport.draw(ui)
-        status.draw_notices(ui)
-        if status.is_pressing:
+        if status.is_pressing:  # above the notices, so that Cancel stays still as they come and go
             status.draw_project(ui, ui.width)
+        status.draw_notices(ui)
 
     def _beside_tabs(self) -> list[Button]:
         parts = self._parts
