@@ -50,7 +50,7 @@ def unlock(hands):
 
 
 def pictured_clips(hands):
-    """Make the pictures that the library waits for, as a window would. Returns their clips' keys."""
+    """Make the pictures that the library waits for, as a window would. Returns their keys."""
     thumbnails = hands.editor.palette.thumbnails
     wanted = list(thumbnails.wanted)
     thumbnail_maker.make_now(thumbnails)

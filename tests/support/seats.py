@@ -14,7 +14,6 @@ from vrcanvas.editor.ui.items import DOUBLE_CLICK
 from vrcanvas.engine.notices import Notice
 from vrcanvas.jobs import Job
 
-
 STEADY_FRAMES, LONGEST_AIM = 5, 90
 
 

@@ -82,6 +82,6 @@ class ThumbnailMaker:
 
     def close(self) -> None:
         """It does not wait for pictures that nobody will see."""
-        if process := self._pool.process:
+        if (process := self._pool.process) and process.pid:  # it has none while it starts
             process.kill()
         self._pool.shutdown(cancel_futures=True)

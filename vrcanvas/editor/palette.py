@@ -31,7 +31,7 @@ class Palette:
         self._seat, self._scene = seat, scene
         self._workspace, _, self._casting, self._transport = scene
         self._hover: tuple[int, float] | None = None  # the clip, and since when
-        self._was_hovering = self._hover
+        self._was_hovering: tuple[int, float] | None = None
         self._previews = Memo(self._workspace, prepared, MOST_PREVIEWS, Lane.QUICK)
         self.preview: Playhead | None = None
         self.thumbnails = Thumbnails()

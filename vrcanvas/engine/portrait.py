@@ -57,7 +57,7 @@ def _telling_pose(clip: Clip) -> tuple[Clip, float]:
         np.linalg.norm(poses - other, axis=2).sum(axis=1)
         for other in (poses[0], np.median(poses, axis=0))
     )
-    frame = int((2 * from_first + from_usual).argmax())  # a gesture that is held is the usual pose
+    frame = int((2 * from_first + from_usual).argmax())  # a held gesture is itself the usual
     width, depth, _ = np.ptp(poses[frame], axis=0)
     return clip[frame : frame + 1], (SIDE if depth > width else FRONT) - headings[frame]
 
@@ -94,7 +94,7 @@ def _developed(nearest: Array) -> Array:
     normals[normals[:, 2] > 0] *= -1  # the far side of a cloak
     key = np.clip((normals @ LAMP + 0.2) / 1.2, 0, 1)
     light = key[:, None] * (1.3, 1.23, 1.12) + (0.34 - 0.14 * normals[:, 1:2]) * (1.0, 0.98, 1.05)
-    image = np.linspace(*BACKDROP, size)[:, None].repeat(size, axis=1)
+    image = np.linspace(BACKDROP[0], BACKDROP[1], size)[:, None].repeat(size, axis=1)
     image[is_body] = np.abs(samples[:, raster.TINT]) * light ** (1 / GAMMA)
     pixels = image.reshape(THUMBNAIL_SIZE, FINER, THUMBNAIL_SIZE, FINER, 3).mean(axis=(1, 3))
     middle = (THUMBNAIL_SIZE - 1) / 2
