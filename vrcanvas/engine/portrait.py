@@ -47,7 +47,7 @@ def portrait(clip: Clip) -> Array:
 
 
 def _telling_pose(clip: Clip) -> tuple[Clip, float]:
-    """The one least like the clip's first and its usual pose, and the turn that shows most of it."""
+    """The least like the clip's first and usual poses, and the turn that shows most of it."""
     clip = clip[1:] if clip.frames > 2 else clip  # captures often begin with a bad frame
     points, anatomy = clip.points(), clip.skeleton.anatomy
     poses = points - points.mean(axis=1, keepdims=True) * (1, 1, 0)
