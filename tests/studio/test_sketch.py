@@ -250,7 +250,6 @@ def test_enclosing_a_bone_takes_its_arrow_from_another_side(desk):
 
 def test_a_curling_arrow_turns_over_half_a_turn(pen):
     axis, _ = raise_arm(pen, degrees=270)
-    pen.wait(2.4)
     assert angles(kept(pen), "LeftArm", "LeftForeArm", axis)[-1] == pytest.approx(270, abs=8)
 
 
