@@ -80,7 +80,8 @@ class _Bench:
         """Milliseconds in each frame, while the pointer circles on a widget or is away."""
         hands = self.hands
         x, y = hands.widget(over) if over else (0.0, 0.0)
-        self._times = times = []
+        times: list[float] = []
+        self._times = times
         for frame in range(FRAMES):
             hands.target = OnPanel(x + 8 * math.sin(frame / 9), y) if over else None
             hands.frame()

@@ -10,6 +10,7 @@ from tests.support import studios
 from tests.support.deliveries import wardrobe_of
 from tests.support.panels import open_panels, pixel_of, right_drag, stage_part
 from tests.support.studios import line, notices
+from tools import sketching
 from tools.scripted import OnPanel, on_sheet
 from vrcanvas import settings
 from vrcanvas.controls import parameters, space
@@ -296,3 +297,28 @@ def test_panels_that_take_turns_show_what_they_would_all_at_once(tmp_path, style
     hands.fps = 10
     hands.frame()
     assert seen()[0] == widgets and (np.abs(seen()[1] - picture).max(axis=2) > 8).sum() < 5
+
+
+def test_the_ruler_scrubs_whatever_the_performer_shows(mouse):
+    def playhead():
+        return [float(word) for word in mouse.shown("playhead")[0].detail.split()[::2]]
+
+    mouse.choose("walk")
+    mouse.key("space")
+    mouse.slide("scrub", 0.5)
+    mouse.wait(0.1)
+    time, seconds = playhead()
+    assert time == pytest.approx(seconds / 2, abs=0.02)
+    assert f"{time:.2f} s" in mouse.shown("readout")[0].detail
+    mouse.use("sketch")
+    mouse.wait(0.3)
+    sketching.swing_legs(mouse)
+    mouse.key("space")
+    mouse.slide("scrub", 0.75)
+    mouse.wait(0.1)
+    time, seconds = playhead()
+    assert time == pytest.approx(0.75 * seconds, abs=0.02)
+    assert f"{time:.1f} of {seconds:.1f} s" in mouse.shown("readout")[0].detail
+    mouse.use("gait")
+    mouse.wait(0.2)
+    assert not mouse.shown("playhead")

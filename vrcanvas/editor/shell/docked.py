@@ -21,6 +21,7 @@ TOUR_WIDTH = 520.0
 _STAGE_BUTTONS = ("frame", "frame-all", "from:front", "from:side", "from:top")
 _FLAGS, _DOCKS = imgui.WindowFlags_, imgui.DockNodeFlags_
 _PANEL = _FLAGS.no_collapse | _FLAGS.no_nav | _FLAGS.no_focus_on_appearing
+_ROUND_THE_STAGE = _DOCKS.passthru_central_node | _DOCKS.no_docking_over_central_node
 _HOST = windows.BAR | windows.BACKMOST | _FLAGS.no_background
 _PAGE = (windows.FIXED | windows.UNSCROLLED) & ~(_FLAGS.no_move | _FLAGS.no_focus_on_appearing)
 
@@ -81,10 +82,9 @@ class DockedShell:
             if is_hidden:
                 imgui.dock_space(dock, (0, 0), _DOCKS.keep_alive_only)
                 return None
-            flags = _DOCKS.passthru_central_node | _DOCKS.no_docking_over_central_node
-            imgui.dock_space(dock, (0, 0), flags)
+            imgui.dock_space(dock, (0, 0), _ROUND_THE_STAGE)
             middle = imgui.internal.dock_builder_get_central_node(dock)
-            return Rect(*middle.pos, max(middle.size.x, 1), max(middle.size.y, 1))
+            return Rect(middle.pos.x, middle.pos.y, max(middle.size.x, 1), max(middle.size.y, 1))
 
     def _draw_panel(self, ui: Ui, name: str, beside: Rect) -> None:
         kind, arrangement = self._parts.kinds[name], self._arrangement

@@ -26,7 +26,7 @@ _SHARES = {
     names.SHOW: _Shares(0.15, 0.26, 0.52, 0.0),
 }
 _LEFT, _RIGHT = (220.0, 320.0), (270.0, 520.0)  # points wide
-_SHORTEST_TIMELINE, _SCENE = 104.0, 226.0  # points high
+_SHORTEST_TIMELINE, _SHORTEST_SCENE, _SCENE = 104.0, 180.0, 260.0  # points high
 
 
 def title_of(layout: str, name: str, words: str = "") -> str:
@@ -48,7 +48,7 @@ def build(dock: int, layout: str, room: Rect, open_panels: list[str]) -> None:
     timeline = max(shares.timeline * height, _SHORTEST_TIMELINE)
     between = width - right - (left if names.LIBRARY in open_panels else 0)
     monitor = right * 9 / 16 + MONITOR_BARS
-    scene = _SCENE if layout == names.ANIMATE else 0.75 * _SCENE
+    scene = min(_SCENE, max(0.25 * height, _SHORTEST_SCENE))
 
     _builder.dock_builder_remove_node(dock)
     _builder.dock_builder_add_node(dock, _builder.DockNodeFlagsPrivate_.dock_space)

@@ -57,7 +57,8 @@ class FloatingShell:
 
     def panels(self, in_vr: bool) -> list[Panel]:
         """Those that were last laid out, where they are now."""
-        places, found = self._room.places if in_vr else floating_places.AT_A_DESK, {}
+        places = self._room.places if in_vr else floating_places.AT_A_DESK
+        found: dict[str, Panel] = {}
         for name, (rect, covers) in self._laid_out.items():
             pivot = (rect.x + SIZES[name][0] / 2, rect.y + SIZES[name][1] / 2)
             if name == PAGE:  # whatever its size, its foot is where the board's is

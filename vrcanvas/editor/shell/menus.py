@@ -15,7 +15,7 @@ _MENUS = {
     "Edit": "undo redo - keep delete inspect - search - settings gear",
     "View": "view maximise recentre tabletop life-size - frame frame-all from: - "
     "zoom-in zoom-out fit - timings",
-    "Stage": "add-performer next-performer turn-performer remove-performer - "
+    "Scene": "add-performer next-performer turn-performer remove-performer - "
     "play rewind step-back step-on loop record",
     "Window": "layout: reset-layout - panel:",
     "Help": "tour search",

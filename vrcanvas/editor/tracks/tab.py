@@ -172,7 +172,8 @@ class TracksTab(Tools):
         doing = "Rehearsing" if names else "The mix"
         now = clock(max(transport.time, 0), 1 if transport.rate else 2)
         title = f"{'Recording' if tracks.recording else doing} {names}"
-        return title, f"{now} / {clock(tracks.mixer.seconds, 1)}"
+        seconds = tracks.mixer.seconds
+        return title, f"{now} / {clock(seconds, 1)}" if seconds else now
 
     def hint(self) -> str:
         if self._seat_tracks.is_standing_by and self._seat.in_air:

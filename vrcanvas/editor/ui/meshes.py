@@ -41,8 +41,8 @@ def _sort(
                 starts[group + 1] += 3
     starts = np.cumsum(starts)
     ends = starts.copy()
-    for triangle, group in enumerate(groups):
-        if group >= 0:
+    for triangle in range(len(groups)):
+        if (group := int(groups[triangle])) >= 0:
             for corner in range(3):
                 rows[ends[group] + corner] = indices[3 * triangle + corner]
             ends[group] += 3

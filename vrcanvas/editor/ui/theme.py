@@ -110,7 +110,7 @@ def apply(metrics: Metrics) -> None:
     style.selectable_rounding = style.menu_item_rounding = rounding
     style.window_rounding, style.popup_rounding = 2 * rounding, 1.5 * rounding
     style.window_border_size = style.popup_border_size = 2 if is_floating else 1
-    style.window_border_hover_padding = 14 if is_floating else 4
+    style.window_border_hover_padding = 9 if is_floating else 4
     style.window_menu_button_position = imgui.Dir.none
     style.scrollbar_size = 26 if is_floating else 11
     style.scrollbar_padding = 8 if is_floating else 2

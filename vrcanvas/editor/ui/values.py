@@ -129,7 +129,7 @@ class ValueWidgets(ButtonWidgets):
         The `label` names it in errors. Any `text` is shown in the place of the number.
         """
         low, high, step = span
-        hint = f"{label}: type a number from {low:g} to {high:g} {unit}".rstrip()
+        hint = f"Type a number from {low:g} to {high:g} {unit}".rstrip()
         shown = text or quantities.shown(value, step, unit)
         if (typed := self.entry(name, shown, hint=hint, width=width)) is None:
             return None
@@ -170,10 +170,10 @@ class ValueWidgets(ButtonWidgets):
             stepped = round(clamp(round(dragged / step) * step, low, high), 6)
             new = None if stepped == value else stepped
         share = clamp(((value if new is None else new) - low) / (high - low or 1), 0, 1)
-        if share:
-            fill = theme.CHOSEN if is_hovered else theme.faded(theme.CHOSEN, 0.72)
-            filled = rect._replace(width=max(rect.width * share, 3))
-            painter.box(filled, fill, self.metrics.rounding)
+        zero = -low / (high - low) if low < 0 < high else 0.0  # a signed one fills from there
+        left, length = rect.x + rect.width * min(share, zero), rect.width * abs(share - zero)
+        fill = theme.CHOSEN if is_hovered else theme.faded(theme.CHOSEN, 0.72)
+        painter.box(rect._replace(x=left, width=max(length, 3)), fill, self.metrics.rounding)
         painter.text(rect.inset(font / 2, 0), label)
         imgui.same_line(0.0, 2.0)
         typed = self.number(
