@@ -310,9 +310,8 @@ def test_the_ruler_scrubs_whatever_the_performer_shows(mouse):
     time, seconds = playhead()
     assert time == pytest.approx(seconds / 2, abs=0.02)
     assert f"{time:.2f} s" in mouse.shown("readout")[0].detail
-    mouse.use("sketch")
-    mouse.wait(0.3)
-    sketching.swing_legs(mouse)
+    mouse.key("space")
+    sketching.sketch_job(mouse)
     mouse.key("space")
     mouse.slide("scrub", 0.75)
     mouse.wait(0.1)
