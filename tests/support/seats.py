@@ -14,7 +14,6 @@ from vrcanvas.editor.ui.items import DOUBLE_CLICK
 from vrcanvas.engine.notices import Notice
 from vrcanvas.jobs import Job
 
-
 STEADY_FRAMES, LONGEST_AIM = 5, 90
 
 
@@ -22,6 +21,7 @@ class AimingHands(Hands):
     """They watch their ray, and press a widget only once it has stayed on that for a moment."""
 
     def click(self, name):
+        self.wait(DOUBLE_CLICK)
         self.target, steady = self.widget(name), 0
         for _ in range(LONGEST_AIM):
             self.frame()
@@ -31,7 +31,6 @@ class AimingHands(Hands):
                 break
         self.press()
         self.release()
-        self.wait(DOUBLE_CLICK)
         self.settle()
 
 
