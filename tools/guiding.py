@@ -45,7 +45,7 @@ def draw_out(hands: Hands, line: list[Vector], frames: int = 8) -> None:
     """
     facing, start = guided(hands).facing(mark_of(hands)), hands.target
     aim, held = hands.controls().hand(hands.side).aim, hands.held[hands.side]
-    assert start
+    assert start and len(start) == 3
     points = np.array([(0, 0, 0), *line])
     for share in np.linspace(0, len(line), frames * len(line) + 1)[1:]:
         x, y, z = (float(np.interp(share, range(len(points)), axis)) for axis in points.T)

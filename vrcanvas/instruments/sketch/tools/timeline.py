@@ -127,8 +127,8 @@ class SlotsBoard:
             ui.beside()
             lane = self._draw_lane(ui, number, span)
         if time <= self._seconds:
-            x = ruler.x + ruler.width * time / self._seconds
-            painter.box(Rect(x - 1, ruler.y, 2, lane.bottom - ruler.y), theme.PLAYHEAD)
+            now = ruler.x + ruler.width * time / self._seconds
+            painter.box(Rect(now - 1, ruler.y, 2, lane.bottom - ruler.y), theme.PLAYHEAD)
 
     def _draw_lane(self, ui: Ui, number: int, span: TimeSpan) -> Rect:
         scores, marks = self._scores, self._workspace.document[MARKS]
