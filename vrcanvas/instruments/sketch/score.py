@@ -131,7 +131,7 @@ class Score:
         return swing, _eased(np.minimum(since, span.seconds - since) / EASE) if span else 1.0
 
     def _walked(self, clip: Clip, times: Array) -> tuple[Clip, Array]:
-        """The pose with any palette walk, and each frame's stance on the path."""
+        """The pose with any walk from the library, and each frame's stance on the path."""
         path, (start, seconds, _) = self.path, self._travel
         assert path
         shares = np.maximum(times - start, 0) / seconds

@@ -1,4 +1,4 @@
-"""A palette walk as one cycle on the spot, so that it can be matched to a distance."""
+"""A walk as one cycle on the spot, so that it can be matched to a distance."""
 
 from dataclasses import replace
 from typing import NamedTuple
