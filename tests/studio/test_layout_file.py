@@ -9,7 +9,6 @@ from tests.support import needs, studios
 from tools.scripted import OnPanel
 from vrcanvas.cli.main import main
 from vrcanvas.editor import arrangement
-from vrcanvas.errors import UserError
 
 FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1-layout.json"
 
@@ -47,11 +46,17 @@ def test_version_1_is_read():
     assert shown["library"].width == pytest.approx(339, abs=1)
 
 
-@pytest.mark.parametrize("text", ["{", '{"version": 2}', '{"open_panels": {"animate": 5}}'])
+DAMAGED = ["{", '{"version": 2}', '{"open_panels": {"animate": 5}}']
+
+
+@pytest.mark.parametrize("text", [*DAMAGED, FIXTURE.read_text().replace("CentralNode=1", "")])
 def test_one_that_cannot_be_used_is_named_and_left_alone(capsys, text):
     arrangement.user_file().write_text(text)
-    with pytest.raises(UserError, match=r"layout\.json: cannot use it"), studios.live():
-        pass
+    with studios.live() as hands:
+        assert "layout.json: cannot use it" in studios.ever_said(hands) and len(panels(hands)) == 5
+        hands.click("panel:scene")
+        hands.wait(1)
+        hands.settle()
     assert main(["doctor", "--vr", "off", "--json"]) == 1
     assert "layout.json" in json.loads(capsys.readouterr().out)["settings"]["advice"]
     assert arrangement.user_file().read_text() == text

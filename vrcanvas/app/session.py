@@ -62,7 +62,12 @@ class Session:
         self._opening: ProjectRead | None = None
         self._versions_kept = 0  # as the studio was last told
         self.events.append(messages.GearFile(setup.read().to_text()))
-        self.events.append(messages.LayoutFile(arrangement.read()))
+        try:
+            self.events.append(messages.LayoutFile(arrangement.read()))
+        except UserError as error:  # no reason to keep a show from opening
+            self.events.append(
+                Notice(f"{error}. Until then the panels have their usual layouts.", True)
+            )
         self._recent, self._noted = RecentProjects(), Path()  # the project that it last heard of
         with contextlib.ExitStack() as on_failure:
             self._bridge = Bridge(network) if network else None

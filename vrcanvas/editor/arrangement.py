@@ -1,5 +1,6 @@
 """Which panels a person has open in each layout, and how they have docked them."""
 
+import zlib
 from pathlib import Path
 
 import msgspec
@@ -34,6 +35,7 @@ class SavedLayouts(msgspec.Struct):
     open_panels: dict[str, list[str]] = {}  # docked, by layout
     rearranged: list[str] = []  # the layouts whose panels have been moved or resized
     docking: str = ""  # as Dear ImGui writes its settings
+    checksum: int = 0  # of that, since Dear ImGui trusts what it reads
 
 
 def user_file() -> Path:
@@ -44,6 +46,8 @@ def parse(text: str) -> SavedLayouts:
     saved = msgspec.json.decode(text, type=SavedLayouts)
     if saved.version > VERSION:
         raise ValueError(f"its version, {saved.version}, is newer than this vrcanvas")
+    if saved.checksum != zlib.crc32(saved.docking.encode()):
+        raise ValueError("its docking is not as the studio wrote it")
     return saved
 
 
@@ -73,6 +77,7 @@ class PanelArrangement:
         self.raised: str | None = None  # one that is to come to the front
         self.saved = SavedLayouts()
         self.is_saved = True
+        self.may_save = False  # until the file has been read: one that cannot be is left as it is
         self._floating = {layout: list(names) for layout, names in _FLOATING.items()}
 
     @property
@@ -121,5 +126,6 @@ class PanelArrangement:
         self.saved.rearranged = [other for other in self.saved.rearranged if other != layout]
         self.is_saved = False
 
-    def to_text(self) -> str:
+    def to_text(self, docking: str) -> str:
+        self.saved.docking, self.saved.checksum = docking, zlib.crc32(docking.encode())
         return msgspec.json.format(msgspec.json.encode(self.saved)).decode()

@@ -105,7 +105,8 @@ class Interface:
         return False
 
     def load_layouts(self, text: str) -> None:
-        self._around.arrangement.saved = saved = arrangement.parse(text)
+        layouts, saved = self._around.arrangement, arrangement.parse(text)
+        layouts.saved, layouts.may_save = saved, True
         if saved.docking:
             self.surface.enter()
             imgui.load_ini_settings_from_memory(saved.docking)
@@ -232,8 +233,7 @@ class Interface:
                 layouts.rearrange()
             if not pointer.down:
                 self._docking_at_press = None
-        if self._seat.is_host and not (layouts.is_saved or pointer.down or self._owed):
+        if layouts.may_save and not (layouts.is_saved or pointer.down or self._owed):
             layouts.is_saved = True
-            layouts.saved.docking = imgui.save_ini_settings_to_memory()
-            text = layouts.to_text()
+            text = layouts.to_text(imgui.save_ini_settings_to_memory())
             self._workspace.start(arrangement.write, text, writes=True, lane=Lane.QUICK)
