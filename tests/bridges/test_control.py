@@ -46,7 +46,7 @@ def test_parameters_and_actions_answer_at_their_addresses():
         for address in ("record/start", "record/start", "playback/play", "record/stop"):
             hands.ask(f"/vrcanvas/{address}")
         hands.settle()
-        assert names(hands)[BUILT_IN:] == ["take"]
+        assert names(hands)[BUILT_IN:] == ["Mannequin take"]
 
         for address, endpoint in osc.addresses(hands).items():
             replies = hands.ask("/vrcanvas" + address) if endpoint.get else []

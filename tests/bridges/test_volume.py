@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import itertools
 import random
+import select
 import socket
 import struct
 
@@ -72,6 +73,7 @@ def test_three_displays_show_one_stage_and_a_dead_one_is_reported(tmp_path):
         urls += f" multivox://{osc.HOME}:{server.getsockname()[1]}"
         with shows.running(shows.small(tmp_path / "a.vrcanvas"), volume_to=urls) as app:
             app.wait(until=lambda: f"{dead}: connection refused" in notices(app.studio).lower())
+            app.wait(until=lambda: select.select([dome.socket], [], [], 0)[0])
             assert from_osc(datagrams(dome)) == set(), "dark until the first GO"
             app.session.events += [Command("/go", None, -1), Command("/playback/pause", None, -1)]
             app.wait(1)

@@ -9,6 +9,7 @@ from tests.support import studios
 from tests.support.bvh import TEXT
 from tests.support.canvases import (
     is_playing,
+    lines_shown,
     lit_ends,
     motion,
     playheads,
@@ -19,7 +20,6 @@ from tests.support.canvases import (
 from tests.support.studios import BUILT_IN, joined, line, names, notices, one_step, played, shown
 from tools.scripted import OnPanel, on_sheet, wavy
 from vrcanvas.controls.state import Buzz
-from vrcanvas.engine.drawing import InkLine
 from vrcanvas.instruments.canvas.records import CURVES
 
 
@@ -249,10 +249,6 @@ def carry(hands, clip, spot):
     hands.press()
     hands.glide([OnPanel(x + 15, y), OnPanel(x + 40, y), on_sheet(0.3, 0.9), spot])
     hands.wait(0.2)
-
-
-def lines_shown(hands):
-    return [shape.points for shape in hands.overlay.canvas.marks if isinstance(shape, InkLine)]
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray"])

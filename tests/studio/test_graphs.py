@@ -29,7 +29,7 @@ from tests.support.studios import (
 )
 from tools.scripted import loop, on_sheet, pull_pose, wavy
 from vrcanvas.engine.records import MOTIONS
-from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS
+from vrcanvas.instruments.canvas.records import CURVES, FIGURES, JOINS, NOTES
 from vrcanvas.instruments.canvas.tools.joins import badge_share
 
 
@@ -312,3 +312,25 @@ def test_one_frame_clips_and_other_rates_go_through_everything(tmp_path, clips):
         hands.frame()
         assert np.isfinite(hands.seen.poses.bones).all()
     assert not [problem for problem in hands.player.problems if "failed" in problem]
+
+
+def test_a_recorded_roam_is_named_after_its_performer(mouse):
+    graph(mouse)
+    mouse.click("roam-here")
+    mouse.click("record")
+    mouse.wait(0.5)
+    mouse.click("record")
+    assert names(mouse)[-1] == "Mannequin roam"
+
+
+def test_a_note_is_reworded_in_the_inspector_and_says_when_it_goes(hands):
+    hands.click("note")
+    hands.tap(on_sheet(0.3, 0.3))
+    hands.type("one")
+    hands.click("accept")
+    hands.click("move")
+    hands.tap(on_sheet(0.32, 0.3))
+    with one_step(hands):
+        hands.enter("note-text", "two")
+    hands.click("delete")
+    assert not hands.document[NOTES] and "Deleted the note 'two'." in notices(hands)

@@ -117,7 +117,7 @@ def test_a_hand_in_reach_carries_a_joint_in_all_three_dimensions(ray):
         nib = np.add(start, np.multiply((-0.012, -0.02, 0.045), offset))
         aim = Placement(space.add(tuple(nib), space.rotate(turn, space.FORWARD), -TIP), turn)
         ray.held["right"] = {"aim": aim, "trigger": trigger}
-        ray.wait(0.1)
+        ray.wait(0.2)  # a press goes where the hand was a moment before
     assert np.allclose(on_stage(ray, "RightHand"), nib, atol=1e-4)
 
 

@@ -1,5 +1,6 @@
 """Probes of the canvas and the stage: each names one thing that a user can see there."""
 
+from vrcanvas.engine.drawing import InkLine
 from vrcanvas.instruments.canvas.records import WINDOWS
 from vrcanvas.instruments.canvas.tools import windows
 
@@ -54,6 +55,11 @@ def curve_at(hands, spot):
 
 def lit_ends(hands):
     return [node.spot for node in hands.canvas.easel.marks.lit]
+
+
+def lines_shown(hands):
+    """The points of each that lies over the sheet for this frame only."""
+    return [shape.points for shape in hands.overlay.canvas.marks if isinstance(shape, InkLine)]
 
 
 def good_places(hands):

@@ -9,6 +9,13 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import TIP
 
 
+class _WornHands(Hands):
+    def point(self, spot):
+        """They watch the smoothed pointer arrive before they press."""
+        super().point(spot)
+        self.wait(0.3)
+
+
 def gear_page(mouse, tab):
     mouse.key("ctrl+g")
     mouse.click(f"gear:{tab}")
@@ -46,9 +53,14 @@ def wear(mouse, kind, touching=False):
             0.015 if controls.right.trigger else 0.1,
         )
         mouse.frame(*events)
+        stand()
 
-    hands = Hands(studio, drive, "touch" if touching else "ray")
-    hands.head = Placement(studio.host.surroundings.desk.standing.outward((0, 0, 1.6)))
+    def stand():
+        """Where they stand follows the desk's camera."""
+        hands.head = Placement(mouse.around.desk.standing.outward((0, 0, 1.6)))
+
+    hands = _WornHands(studio, drive, "touch" if touching else "ray")
+    stand()
     hands.wait(0.3)
     return hands
 
