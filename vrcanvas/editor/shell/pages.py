@@ -46,10 +46,10 @@ def draw_page(ui: Ui, page: Dialog, is_new: bool, spare: float = 0.0) -> None:
     """In the window that has been begun for it, leaving so much height to `spare`."""
     draw_title_bar(ui, "close", page.title, page.icon, page.close)
     foot = ui.rows_height(1) + ui.metrics.gap if page.buttons() else 0.0
-    if is_new:
-        imgui.set_next_window_scroll((0, 0))
+    ui.is_new_page = is_new
     with ui.scrolling("body", max(ui.height - foot - spare, 1)):
         page.draw(ui)
+    ui.is_new_page = False
     if buttons := page.buttons():
         least = FOOT_BUTTON * ui.metrics.font
         widths = [max(ui.width_for(button.label, button.icon), least) for button in buttons]

@@ -82,6 +82,7 @@ class Items:
         self.carried_label = ""
         self.dropped: object = None  # and the same, in the frame in which it is let go
         self.is_inert = False  # a page has the hands, and not the panel that is being laid out
+        self.is_new_page = False  # what is being laid out has just been opened
         self.is_listing = False  # whether `widgets` is filled in; it costs time
         self.has_dragged = False  # the pointer has left the place where it pressed
         self.widgets: list[Widget] = []
@@ -121,7 +122,7 @@ class Items:
         self._is_pointing = self.pointer.on_panel or self.held is not None
         self._was_hovered, self.hovered, self.said = self.hovered, None, ""
         self.widgets, self.covers, self.has_menu, self.is_inert = [], [], False, False
-        self.sheet = self.monitor = None
+        self.sheet, self.monitor, self.is_new_page = None, None, False
 
     def _begin_press(self, pointer: Pointer) -> None:
         (before, then), spot, now = self._pressed_at, pointer.spot, self._workspace.time

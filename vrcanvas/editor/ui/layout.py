@@ -138,6 +138,8 @@ class TextWidgets(Items):
 
         A negative size leaves that much over.
         """
+        if self.is_new_page:  # the last page may have had a part of the same name
+            imgui.set_next_window_scroll((0, 0))
         imgui.begin_child(name, (width, height))
         try:
             yield

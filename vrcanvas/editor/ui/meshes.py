@@ -42,10 +42,10 @@ def _sort(
     starts = np.cumsum(starts)
     ends = starts.copy()
     for triangle in range(len(groups)):
-        if (group := int(groups[triangle])) >= 0:
+        if groups[triangle] >= 0:
             for corner in range(3):
-                rows[ends[group] + corner] = indices[3 * triangle + corner]
-            ends[group] += 3
+                rows[ends[groups[triangle]] + corner] = indices[3 * triangle + corner]
+            ends[groups[triangle]] += 3
     return starts
 
 
