@@ -43,7 +43,9 @@ def test_a_body_drives_the_first_performer_is_recorded_and_replays(tmp_path, mon
         hands.gear = lambda: [body((0, 0.96, hands.time - began), LeftUpperArm=RAISED)]
         hands.wait(1)
         hands.click("record")
-        assert names(hands)[-1] == "Mannequin take" and "vmc 1 drives performer 1" in ever_said(hands)
+        assert names(hands)[-1] == "Mannequin take" and "vmc 1 drives performer 1" in ever_said(
+            hands
+        )
         vrcanvas.save(hands.workspace.last_made, "take.bvh")
     take = checker.read("take.bvh")
     at = dict(zip(take.names, take.positions[-1] - take.positions[0, 0], strict=True))

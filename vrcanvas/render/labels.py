@@ -87,7 +87,8 @@ class _Footprints:
         self._keys[row] = key
 
     def _footprint(self, shapes: Iterable[InkShape]) -> _Footprint:
-        lines, solids, labels = [], [], []
+        lines: list[Array] = []
+        solids, labels = [], []
         for shape in shapes:
             match shape:
                 case InkLine(points):

@@ -30,7 +30,7 @@ class Inker:
         self._sticker = functools.lru_cache(maxsize=256)(self.quads)
         self.extent = functools.lru_cache(maxsize=256)(self._extent)
 
-    def _extent(self, shapes: tuple[InkShape, ...]) -> tuple[float, ...]:
+    def _extent(self, shapes: tuple[InkBox | InkStrokes | InkText, ...]) -> tuple[float, ...]:
         """Of a sticker's shapes: their left, top, right and bottom."""
         quads = self._sticker(shapes)
         corners = (quads[..., ink.ANCHOR] + quads[..., ink.OFFSET]).reshape(-1, 2)

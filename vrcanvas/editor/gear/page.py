@@ -1,6 +1,6 @@
 """The Gear page: the monitor, which gear is which hand, calibration, and mappings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -38,7 +38,7 @@ class GearPage(Dialog):
     def __init__(self, workspace: Workspace, seat: Seat, gear: Gear, remote: Remote) -> None:
         self._gear, routines = gear, Routines(workspace, seat, gear)
         self._mappings = MappingsTab(workspace, gear, remote, self._show)
-        self._tabs = {
+        self._tabs: dict[str, Callable[[Ui], None]] = {
             "monitor": partial(monitor_tab.draw, gear=gear),
             "hands": HandsTab(gear, routines, self._show, self._begin).draw,
             "calibrate": CalibrationTab(workspace, gear, routines, self._show, self._begin).draw,

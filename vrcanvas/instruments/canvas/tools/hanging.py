@@ -90,7 +90,8 @@ class Hanging:
     def is_aimed_at(self, hand: Hand, frame: Placement) -> bool:
         """Whether a hand's ray meets a pose, and so stops short of any panel behind it."""
         aim = frame.relative(hand.aim)
-        seen = (aim.inward(figure.at) for figure in self._easel.fields.members(ROOM).values())
+        places = (figure.at for figure in self._easel.fields.members(ROOM).values())
+        seen = (aim.inward((x, y, z)) for x, y, z in places)
         return any(ahead > 0 and math.hypot(x, z) < HEIGHT / 3 for x, ahead, z in seen)
 
     def update(self, pointer: Pointer, frame: Placement, notches: float, free: bool) -> None:
