@@ -316,9 +316,9 @@ class GuideTools(SourceTools):
         voices = guided.ensemble.voices.values()
         names = " + ".join(titles.short(v.graph.actions[v.action].name) for v in voices if v.live)
         walking = guided.ensemble.body.move.anchored
-        doing = "authoring" if self.workspace.value(AUTHORING) else "performing"
-        state = "repeating" if guided.ensemble.repeating else doing
-        return "walking the path" if walking else names or "waiting", state
+        doing = "Authoring" if self.workspace.value(AUTHORING) else "Performing"
+        state = "Repeating" if guided.ensemble.repeating else doing
+        return "Walking the path" if walking else names or "Waiting for a pull", state
 
     @property
     def can_keep(self) -> bool:
