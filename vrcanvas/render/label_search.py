@@ -129,6 +129,24 @@ def _is_free(rect: tuple[float, ...], taken: Array, is_new: bool) -> bool:
 
 
 @kernel
+def _near(taken: Array, spots: Array, across: float, scale: float) -> Array:
+    """The rectangles that a label could meet, if it reaches so far across from one of the spots."""
+    down = scale * (2 * HALF_HEIGHT + GAPS[1]) + PAN_SLACK
+    left, top, right, bottom = np.inf, np.inf, -np.inf, -np.inf
+    for row in range(len(spots)):
+        left, right = min(left, spots[row, 1] - across), max(right, spots[row, 1] + across)
+        top, bottom = min(top, spots[row, 2] - down), max(bottom, spots[row, 2] + down)
+    near, count = np.empty_like(taken), 0
+    for row in range(len(taken)):
+        is_level = taken[row, 1] < bottom and taken[row, 3] > top
+        if is_level and taken[row, 0] < right and taken[row, 2] > left:
+            for column in range(5):
+                near[count, column] = taken[row, column]
+            count += 1
+    return near[:count]
+
+
+@kernel
 def _improve(
     points: Array,
     label: Array,
@@ -146,12 +164,16 @@ def _improve(
     count, nearest = _on_paper(line, paper, STEP, found), 0
     while nearest < count and found[nearest, 0] < label[HOME]:
         nearest += 1
+    taken = _near(taken, found[:count], scale * (label[WIDTHS] + 2 * GAPS[1]) + PAN_SLACK, scale)
     for turn in range(2 * count + 1):  # outwards from home, so that few places need a close look
         index = nearest + (turn // 2 if turn % 2 == 0 else -1 - turn // 2)
         share = found[index, 0] if 0 <= index < count else -1.0
         if not label[EARLIEST] <= share <= label[LATEST]:
             continue
-        spot, from_home = _beside(line, share), abs(share - label[HOME]) * along
+        from_home = abs(share - label[HOME]) * along
+        if from_home >= to_beat:
+            continue
+        spot = _beside(line, share)
         for choice in range(4 * LENGTHS):
             length, is_far, is_across = choice // 4, choice // 2 % 2, choice % 2
             cost = from_home + SHORTER * length + FARTHER * is_far + OTHER_SIDE * is_across
