@@ -85,7 +85,7 @@ PICTURES = {
     "gait": Picture(scenes.gait),
     "guide": Picture(scenes.guide),
     "sketch": Picture(scenes.sketch),
-    "puppet": Picture(scenes.puppet),
+    "puppet": Picture(scenes.puppet, size=LARGE),
     "marionette": Picture(scenes.marionette, size=LARGE),
     "gear": Picture(scenes.gear, size=LARGE),
     "cues": Picture(scenes.cues, size=LARGE),

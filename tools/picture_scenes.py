@@ -10,6 +10,7 @@ from tools import cueing, guiding, puppetry, sketching
 from tools.scripted import Hands, OnPanel, Spot, canvas_job, on_sheet, wavy
 from vrcanvas.controls import fingers, space
 from vrcanvas.controls.signals import BodyPose, Fingers, Tracker
+from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.cli import demo
 from vrcanvas.controls.space import Placement
@@ -82,10 +83,10 @@ def _join_walks(hands: Hands, depth: float) -> None:
     def spot(across: float, down: float) -> Spot:
         return on_sheet(across, down * depth)
 
-    walk = hands.draw(WALK, wavy(spot(0.07, 0.14), spot(0.5, 0.36), 26))
+    walk = hands.draw(WALK, wavy(spot(0.06, 0.34), spot(0.42, 0.32), 22))
     fork = hands.on_curve(walk, 1.0)
-    hands.draw(TURN, wavy(fork, spot(0.94, 0.12), 14))
-    veer = hands.draw(VEER, wavy(fork, spot(0.84, 0.72), -20))
+    hands.draw(TURN, wavy(fork, spot(0.94, 0.1), 14))
+    veer = hands.draw(VEER, wavy(fork, spot(0.88, 0.66), -20))
     stop = hands.draw(STOP, wavy(hands.on_curve(veer, 1.0), spot(0.1, 0.86), -30))
     hands.drag(hands.along(walk, 0.15, 1) + hands.along(veer, 0, 1) + hands.along(stop, 0, 0.6))
 
@@ -93,14 +94,17 @@ def _join_walks(hands: Hands, depth: float) -> None:
 def studio(hands: Hands) -> None:
     _wear(hands, "Godette")
     _search(hands, "walk")
-    for clip, mark in (("Walking", (-1.0, 1.6, 20)), ("Walk", (0.9, 0.2, -30))):
+    for clip, mark in (("Walk_Loop", (-0.75, 1.3, 25)), ("Walk", (0.75, 0.7, 15))):
         hands.click("add-performer")
         hands.choose(clip)
         _place(hands, *mark)
     hands.click("performer:1")
     hands.click("fold:performer")
     _join_walks(hands, 1.7)
-    _scrub(hands, 0.45)
+    _scrub(hands, 0.36)
+    hands.click("frame")
+    hands.wait(1.0)
+    _zoom(hands, -2)
     hands.click("play")
     point_away(hands)
 
@@ -110,8 +114,13 @@ def headset(hands: Hands) -> None:
     _join_walks(hands, 1.0)
     _search(hands, "walk")
     # A step back, so that one picture has what a turn of the head would show.
-    hands.head = Placement((0.0, -0.5, 1.62), space.about(space.RIGHT, math.radians(-17)))
-    hands.point(on_sheet(0.3, 0.6))
+    down = space.about(space.RIGHT, math.radians(-20))
+    hands.head = Placement((-0.05, -0.42, 1.6), down)
+    for side, place in (("left", (-0.27, 0.0, 1.24)), ("right", (0.17, 0.0, 1.26))):
+        ahead = space.subtract(hands.to_room(hands.on_curve(max(hands.document[CURVES]), 0.3)), place)
+        aim = Placement(place, space.looking(ahead if side == "right" else (0.3, 1.0, -0.7)))
+        hands.held[side] = {"aim": aim, "grip": aim}
+    hands.wait(0.2)
 
 
 def library(hands: Hands) -> None:
@@ -120,23 +129,26 @@ def library(hands: Hands) -> None:
     hands.choose("Dance")
     _search(hands, "run")
     hands.wait(1.0)
-    _zoom(hands, -1)
+    _zoom(hands, -3)
     hands.point(hands.spot_on("clip:Run", 0.3))
     hands.wait(0.5)
     hands.press()
     hands.glide([hands.spot_on("clip:Run", 0.9)] * 2)
-    hands.point_at(hands.around.floor.outward((-1.9, -0.3, 0.0)))
+    hands.point_at(hands.around.floor.outward((-1.8, 0.3, 0.0)))
 
 
 def canvas(hands: Hands) -> None:
-    _widen_stage(hands, -200)
+    _widen_stage(hands, -60)
     canvas_job(hands)
-    hands.point(on_sheet(0.73, 0.74))
+    middle = hands.canvas.easel.viewport.to_canvas(on_sheet(0.73, 0.74))
+    hands.click("fit")
+    hands.wait(1.0)
+    hands.point(hands.canvas.easel.viewport.to_sheet(middle))
 
 
 def characters(hands: Hands) -> None:
     hands.click("panel:board")
-    for prop, mark in (("steps", (-1.6, 2.2, 90)), ("slope", (1.8, 2.2, -90))):
+    for prop, mark in (("steps", (-0.9, 2.6, 0)), ("slope", (2.0, 2.4, -90))):
         hands.click(f"add:{prop}")
         _place(hands, *mark)
     hands.click("performer:1")
@@ -146,9 +158,11 @@ def characters(hands: Hands) -> None:
         _wear(hands, character)
         hands.choose(DANCE)
         _place(hands, x, 0.0, 0.0)
+    hands.click("fold:performer")
     _scrub(hands, 0.25)
-    point_away(hands)
     hands.wait(1.0)
+    _zoom(hands, 1)
+    point_away(hands)
 
 
 def stage(hands: Hands) -> None:
@@ -160,21 +174,25 @@ def stage(hands: Hands) -> None:
     hands.click("trail:bend")
     _scrub(hands, 0.5)
     hands.wait(3.0)
-    start = hands.wire_point(0, 100)
-    hands.carry([space.add(start, space.UP, 0.035 * step) for step in range(9)])
+    start = hands.wire_point(0, 118)
+    hands.carry([space.add(start, space.UP, 0.05 * step) for step in range(9)])
 
 
 def gait(hands: Hands) -> None:
     hands.use("gait")
     hands.enter("/gait/gait:value", "20")
     hands.click("panel:library")
+    hands.wait(2.0)
+    hands.click("from:side")
+    hands.click("frame")
     point_away(hands)
-    hands.wait(2.8)
+    hands.wait(1.0)
 
 
 def guide(hands: Hands) -> None:
     hands.use("guide")
     hands.click("guide:author")
+    hands.click("panel:library")
     hands.wait(2.0)
     for action in ("left arm front", "step forward", "step back"):
         hands.click(f"action:{action}")
@@ -235,7 +253,7 @@ def marionette(hands: Hands) -> None:
 
 
 def gear(hands: Hands) -> None:
-    """Two gloves and a body are heard in every frame."""
+    """Two gloves are the hands, and a body waves."""
     names = avatar.skeleton().names
     turns = np.tile(np.array([0, 0, 0, 1], np.float32), (len(names), 1))
     for joint, degrees in (("LeftUpperArm", -55), ("LeftLowerArm", -30), ("RightUpperArm", -70)):
@@ -258,6 +276,7 @@ def gear(hands: Hands) -> None:
     hands.target = None
     for _ in range(60):
         hands.frame(*signals)
+    hands.workspace.log.clear()  # the gear was silent, and so lost, while the mouse chose it
 
 
 def cues(hands: Hands) -> None:
@@ -268,6 +287,6 @@ def cues(hands: Hands) -> None:
     hands.frame(Opened("demo", document))
     hands.settle()
     hands.tab("show")
-    for _ in range(4):
+    for _ in range(3):
         cueing.go(hands, 4.0)
     point_away(hands)
