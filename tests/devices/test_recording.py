@@ -46,7 +46,9 @@ def test_an_example_is_small_holds_only_input_and_is_what_its_script_writes(tmp_
 
 def test_the_canvas_example_ends_with_a_performance_in_its_region(tmp_path, capsys):
     assert main(["replay", str(EXAMPLE.with_stem("canvas")), "-o", str(tmp_path / "a.bvh")]) == 0
-    assert capsys.readouterr().out.endswith("4 curves, 24 clips; the last made is 'performance'\n")
+    assert capsys.readouterr().out.endswith(
+        "4 curves, 24 clips; the last made is 'jump + wave blend'\n"
+    )
     clip = vrcanvas.load(tmp_path / "a.bvh")
     assert clip.fps == 60 and clip.duration == pytest.approx(2.6, abs=0.1)
     assert np.ptp(clip.world_positions()[:, 0, 2]) > 0.25

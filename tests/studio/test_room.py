@@ -14,7 +14,9 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import BLEND
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.ui.theme import FLOATING
+from vrcanvas.engine.operations import move_mark
 from vrcanvas.instruments.canvas.records import CURVES
+from vrcanvas.motion.stance import Stance
 
 
 def grip(hands, **places):
@@ -112,6 +114,19 @@ def test_text_and_targets_are_large_enough_for_a_headset(tmp_path, seated):
                 assert [other for other in targets if other.rect.holds(centre)] == [widget]
         if name in PAGES:
             hands.click("close")
+
+
+def test_a_panel_that_the_performer_is_behind_is_see_through_until_it_is_pointed_at(ray):
+    ray.choose("idle")
+    inspector, eyes, ray.target = floating(ray)["inspector"], ray.head.position, None
+    beyond = space.add(eyes, space.subtract(inspector.placement.position, eyes), 4)
+    x, y, _ = ray.around.floor.inward(beyond)
+    move_mark(ray.workspace, ray.seat.performer, Stance(x, y))
+    ray.wait(0.3)
+    faded = {name: panel.opacity for name, panel in floating(ray).items() if panel.opacity < 1}
+    assert faded == {"inspector": 0.25}
+    ray.click("mirrored")
+    assert floating(ray)["inspector"].opacity == 1 and ray.project.undo_label == "change a motion"
 
 
 def test_no_panel_hides_the_performer_on_any_tab(ray):

@@ -91,7 +91,7 @@ class ExportPage(SaveChooser):
     def _choose_format(self, suffix: str) -> None:
         if self._list.path_of(self._typed) == (target := self._target()):
             self._fill_in(self._typed.strip().strip('"').removesuffix(target.suffix))
-        self._has_chosen_format = True
+        self._has_chosen_format = self._wants_keyboard = True
         self._use_format(suffix)
 
     def _choose_subject(self, what: str, subject: ExportSubject) -> None:

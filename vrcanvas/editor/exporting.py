@@ -14,6 +14,7 @@ from vrcanvas.editor.seat import Seat
 from vrcanvas.engine import delivery
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.clip_sources import MadeClipSource
+from vrcanvas.engine.labels import performer_name
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.tracks import bounce
@@ -46,7 +47,7 @@ class Exporter:
 
     def __init__(self, seat: Seat, scene: Scene, tracks: Tracks, stage_writer: StageWriter) -> None:
         self._seat, self._tracks, self._stage_writer = seat, tracks, stage_writer
-        self._workspace, self._stage, self._casting, self._transport = scene
+        self._workspace, self._stage, self._casting, self._transport = self._scene = scene
 
     def _heard(self) -> list[MixedTake]:
         performer = self._seat.performer
@@ -89,7 +90,7 @@ class Exporter:
         if clip:
             about = f"{clip.name}: {clip.frames} frames at {clip.fps:.5g} a second."
         else:
-            about = f"Performer {self._stage.number(performer)} alone, played from the start."
+            about = f"{performer_name(self._scene, performer)} alone, played from the start."
         count = len(self._stage.shown)
         cast = "its one performer" if count == 1 else f"all {count} performers"
         subjects = {

@@ -49,7 +49,7 @@ class HandButtons:
     def _point(self, controls: Controls) -> None:
         seat, in_vr, working = self._seat, controls.in_vr, self._toolbox.working.values()
         main = "left" if in_vr and self._workspace.value(LEFT_HANDED) else "right"
-        panels = [panel for panel in self._around.panels if panel.opacity == 1]
+        panels = [panel for panel in self._around.panels if panel.takes_presses]
         # The monitor stands upstage, and must not take a ray that is meant for a string before it.
         if self.is_performing or (seat.in_air and self._seat_tracks.in_hand):
             panels = [panel for panel in panels if panel.name != MONITOR]

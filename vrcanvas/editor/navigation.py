@@ -92,7 +92,7 @@ class Navigation:
         if (pointer.down or pointer.gripping) and not pointer.on_panel:
             return
         self._take_up(framing)
-        state = (stage.cast.bodies, self._desk.stage_part, framing)
+        state = (stage.cast.bodies, stage.offstage, self._desk.stage_part, framing)
         if state != self._framed and stage.shown:
             self._framed = state
             extents = {key: bounds.extent_of(shown.act) for key, shown in stage.shown.items()}
@@ -102,8 +102,9 @@ class Navigation:
                 width, depth, height = space.subtract(framing.box.high, framing.box.low)
                 orbit.largest = (ROOM_MARGIN * max(width, depth) / 2, height)
                 self._desk.middle = (*framing.box.centre[:2], 0.0)
-            if orbit.is_automatic:
-                self._frame(framing.box if framing else bounds.around(self._corners(extents)))
+            corners = list(framing.box) if framing else self._corners(extents)
+            if orbit.is_automatic and corners:
+                self._frame(bounds.around(corners))
         orbit.glide(seconds)
 
     def _take_up(self, framing: ToolFraming | None) -> None:
@@ -121,8 +122,8 @@ class Navigation:
         """Of the room that each performer needs on their mark."""
         corners: list[Vector] = []
         for key, (radius, height) in extents.items():
-            if mark := self._stage.marks.get(key):
+            if (mark := self._stage.marks.get(key)) and key not in self._stage.offstage:
                 reach, depth = radius + STRIDE * height, radius / math.sqrt(2)
                 corners.append((mark.x - reach, mark.y - depth, 0.0))
                 corners.append((mark.x + reach, mark.y + depth, (1 + LEAP) * height))
-        return corners or [(0.0, 0.0, 0.0)]
+        return corners

@@ -69,6 +69,7 @@ class Panel(NamedTuple):
     covers: Sequence[Rect] = ()  # menus and the like, which may hang over its edge or its hole
     hole: Rect | None = None  # through which the stage is seen
     opacity: float = 1.0
+    takes_presses: bool = True
 
     def to_room(self, x: float, y: float, above: float = 0.0) -> Vector:
         across, up = x - self.pivot[0], self.pivot[1] - y

@@ -100,6 +100,10 @@ class Source:
         """Seconds until their motion ends or repeats. None if it has no end."""
         return None
 
+    def elapsed(self, performer: int) -> float | None:
+        """Seconds of that length that have gone, if it does not keep to the transport's time."""
+        return None
+
     def motion(self, performer: int) -> Act | None:
         """Their whole motion, if it is a clip already."""
         return None

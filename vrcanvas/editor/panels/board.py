@@ -8,6 +8,7 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import labels
 
 
 class BoardPanel:
@@ -15,7 +16,7 @@ class BoardPanel:
 
     def __init__(self, context: ToolContext) -> None:
         self._seat, self._toolbox, self._actions = context.seat, context.toolbox, context.actions
-        _, self._stage, self._casting, _ = context.engine.scene
+        _, self._stage, self._casting, _ = self._scene = context.engine.scene
         self._tracks, self._faults = context.engine.tracks, context.engine.faults
 
     def buttons(self) -> Sequence[Button]:
@@ -37,9 +38,8 @@ class BoardPanel:
         source = self._casting.source_of(performer)
         playing = source.label or stage.performers[performer].act.clip.name
         playing = "their tracks" if self._tracks.plays_takes(performer) else playing
-        ui.empty(
-            tab.icon, f"{tab.hint}.\nPerformer {stage.number(performer)} is playing {playing}."
-        )
+        name = labels.performer_name(self._scene, performer)
+        ui.empty(tab.icon, f"{tab.hint}.\n{name} is playing {playing}.")
         ui.space()
         buttons = [offer._replace(kind="primary").as_button("use", offer.do)]
         if len(stage.performers) > 1:

@@ -45,8 +45,11 @@ class TimelinePanel:
         if performer not in scene.stage.driven:
             act, time, *_ = scene.stage.shown[performer]
             return (act.clip.duration, time / act.clip.duration) if act.clip.duration else None
-        seconds = scene.casting.source_of(performer).length(performer)
-        return (seconds, scene.transport.time / seconds % 1) if seconds else None
+        source = scene.casting.source_of(performer)
+        if not (seconds := source.length(performer)):
+            return None
+        elapsed = source.elapsed(performer)
+        return seconds, (scene.transport.time % seconds if elapsed is None else elapsed) / seconds
 
     def _draw_ruler(self, ui: Ui) -> None:
         span, performer, painter = self._span(), self._seat.performer, Painter()

@@ -22,11 +22,11 @@ class _Shares(NamedTuple):
 
 _SHARES = {
     names.ANIMATE: _Shares(0.15, 0.18, 0.48, 0.0),
-    names.PERFORM: _Shares(0.15, 0.24, 0.4, 0.32),
+    names.PERFORM: _Shares(0.15, 0.24, 0.4, 0.36),
     names.SHOW: _Shares(0.15, 0.26, 0.52, 0.0),
 }
 _LEFT, _RIGHT = (220.0, 320.0), (270.0, 520.0)  # points wide
-_SHORTEST_TIMELINE, _SHORTEST_SCENE, _SCENE = 104.0, 180.0, 260.0  # points high
+_SHORTEST_TIMELINE, _SHORTEST_SCENE, _SCENE = 104.0, 156.0, 260.0  # points high
 
 
 def title_of(layout: str, name: str, words: str = "") -> str:
@@ -48,7 +48,7 @@ def build(dock: int, layout: str, room: Rect, open_panels: list[str]) -> None:
     timeline = max(shares.timeline * height, _SHORTEST_TIMELINE)
     between = width - right - (left if names.LIBRARY in open_panels else 0)
     monitor = right * 9 / 16 + MONITOR_BARS
-    scene = min(_SCENE, max(0.25 * height, _SHORTEST_SCENE))
+    scene = min(_SCENE, max(0.24 * height, _SHORTEST_SCENE))
 
     _builder.dock_builder_remove_node(dock)
     _builder.dock_builder_add_node(dock, _builder.DockNodeFlagsPrivate_.dock_space)
@@ -67,9 +67,14 @@ def build(dock: int, layout: str, room: Rect, open_panels: list[str]) -> None:
 
     column, middle = split(dock, imgui.Dir.right, right)
     _, column = split(column, imgui.Dir.up, monitor, names.MONITOR)
-    _, column = split(column, imgui.Dir.up, scene, names.SCENE)
+    if layout == names.PERFORM:  # the monitor has its place, and the library's is free
+        at_the_left = [names.SCENE, names.LIBRARY]
+    else:
+        at_the_left = [names.LIBRARY]
+        _, column = split(column, imgui.Dir.up, scene, names.SCENE)
     _builder.dock_builder_dock_window(title_of(layout, names.INSPECTOR), column)
-    _, middle = split(middle, imgui.Dir.left, left, names.LIBRARY)
-    _, middle = split(middle, imgui.Dir.down, timeline, names.TIMELINE)
+    sides = [(imgui.Dir.left, left, at_the_left), (imgui.Dir.down, timeline, [names.TIMELINE])]
+    for side, size, panels in reversed(sides) if layout == names.PERFORM else sides:
+        _, middle = split(middle, side, size, *panels)
     split(middle, imgui.Dir.left, shares.board * between, names.BOARD)
     _builder.dock_builder_finish(dock)

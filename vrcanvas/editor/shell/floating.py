@@ -8,12 +8,14 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from vrcanvas.controls import space
-from vrcanvas.controls.space import Placement
+from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.editor import floating_places
 from vrcanvas.editor.arrangement import BOARD, CONTROLS, HAND_MENU, KEYBOARD, MONITOR, PAGE
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.floating_places import SIZES, PanelSize
+from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.shell import pages, windows
+from vrcanvas.editor.shell.fading import Fading
 from vrcanvas.editor.shell.hand_menu import HandMenu
 from vrcanvas.editor.shell.parts import ShellParts
 from vrcanvas.editor.shell.windows import window
@@ -26,8 +28,6 @@ SURFACE: SurfaceSpot = (len(SIZES) * STRIP_WIDTH, 2000.0)
 _CORNERS = {name: (strip * STRIP_WIDTH + 500, 400.0) for strip, name in enumerate(SIZES)}
 SMALLEST, LARGEST = (300.0, 200.0), (1400.0, 1000.0)  # millimetres
 PAGE_SIZES = ((SIZES[KEYBOARD][0], 200.0), (840.0, 690.0))
-FADE = 0.15  # seconds
-_STAY = (CONTROLS, MONITOR, HAND_MENU)  # while the user performs
 
 
 class _LaidOut(NamedTuple):
@@ -45,15 +45,21 @@ class FloatingShell:
         self._page: Dialog | None = None
         self._page_height = 0.0  # less any notices, which hang below it
         self._typed_on = BOARD  # the panel that the keyboard hangs under
-        self._opacity = 1.0  # of those that get out of a performer's way
+        self._fading = Fading()
 
     @property
     def keyboard(self) -> Rect | None:
         return self._laid_out[KEYBOARD].rect if KEYBOARD in self._laid_out else None
 
-    def fade(self, is_performing: bool, seconds: float) -> None:
-        change = -seconds if is_performing and not self._parts.toolbox.page else seconds
-        self._opacity = space.clamp(self._opacity + change / FADE, 0.0, 1.0)
+    def fade(
+        self, seat: Seat, is_performing: bool, performer: list[Vector], seconds: float
+    ) -> None:
+        """`performer` is some points of the chosen one, in the room."""
+        self._fading.make_way(is_performing and not self._parts.toolbox.page, seconds)
+        in_use = [pointer.panel.name for pointer in seat.pointers.values() if pointer.panel]
+        in_use += [self._typed_on] if self.keyboard else []
+        panels, eyes = self._around.panels, seat.head.position
+        self._fading.clear_the_view(panels, in_use, eyes, performer, seconds)
 
     def panels(self, in_vr: bool) -> list[Panel]:
         """Those that were last laid out, where they are now."""
@@ -69,8 +75,8 @@ class FloatingShell:
                 place = self._hand_menu.place or Placement()
             else:
                 place = places.get(name) or places[BOARD]
-            opacity = 1.0 if name in _STAY else self._opacity
-            found[name] = Panel(name, place, pivot, rect, covers, opacity=opacity)
+            look = (self._fading.opacity_of(name), self._fading.takes_presses(name))
+            found[name] = Panel(name, place, pivot, rect, covers, None, *look)
         return [panel for panel in found.values() if panel.opacity]
 
     def _under(self, panel: Panel) -> Placement:
@@ -79,7 +85,7 @@ class FloatingShell:
 
     def draw(self, ui: Ui) -> None:
         parts, self._laid_out = self._parts, {}
-        shown = [name for name in parts.open_panels if self._opacity or name in _STAY]
+        shown = [name for name in parts.open_panels if self._fading.is_present(name)]
         if ui.seat.in_vr:
             for name in shown:
                 if name not in self._room.places:

@@ -55,7 +55,7 @@ class Interface:
         self._palette, self._faults, self._tour = context.palette, context.engine.faults, tour
         self.surface, self.ui = surface, Ui(workspace, context.seat, surface)
         self.status = Status(workspace, context.actions)
-        self._turns = Turns()
+        self._stage, self._turns = context.engine.stage, Turns()
         self._menus = menus = Menus(context.seat, context.toolbox, context.actions)
         shared = (workspace, self._around, context.toolbox, context.actions, kinds, menus)
         parts = ShellParts(*shared, self.status, transport, Keyboard(workspace), self._turns, tour)
@@ -121,7 +121,13 @@ class Interface:
             around.panels = [around.desk.glass(seat.head, covers)]
 
     def follow(self, is_performing: bool, seconds: float) -> None:
-        self._floating.fade(is_performing, seconds)
+        """Get the floating panels out of the way, and open or close the hand's menu."""
+        seat, stage, performer = self._seat, self._stage, []
+        if self._around.arrangement.is_floating and seat.performer in stage.shown:
+            assert seat.performer is not None
+            x, y, z = stage.place_of(seat.performer)  # their hips, and about their head
+            performer = [self._around.floor.outward((x, y, height)) for height in (z, 1.6 * z)]
+        self._floating.fade(seat, is_performing, performer, seconds)
         self._hand_menu.follow(is_performing)
 
     def scroll(self, notches: float, seconds: float) -> None:

@@ -6,6 +6,7 @@ from vrcanvas.instruments.sketch.glyphs import Glyph
 from vrcanvas.instruments.sketch.marks import ARROWS, Mark
 from vrcanvas.motion import titles
 
+MOST_LETTERS = 40
 MOST_PARTS = 2
 
 
@@ -22,6 +23,8 @@ def summary(marks: Mapping[int, Mark], glyphs: Mapping[int, Glyph], beneath: str
     if arrows:
         verb = verbs.pop() if len(verbs) == 1 else "sketch"
         words.append(f"{' and '.join(parts[:MOST_PARTS])} {verb}")
+    if len(" with ".join(words)) > MOST_LETTERS:  # what was sketched matters most
+        words = words[-1:]
     if not words:
         return f"sketched {route}" if route else "sketch"
     return " with ".join(words) + (f" on a {route}" if route else "")

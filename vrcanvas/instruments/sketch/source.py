@@ -41,6 +41,9 @@ class Sketches(Source):
     def length(self, performer: int) -> float | None:
         return length_of(self.scores.all)
 
+    def elapsed(self, performer: int) -> float | None:
+        return self.time
+
     def restart(self, performer: int, time: float = 0.0) -> None:
         """One who joins others falls in with them."""
         if {*self.performers, *self.overlaid} <= {performer}:

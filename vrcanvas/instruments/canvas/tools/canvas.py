@@ -259,6 +259,6 @@ class CanvasTools(Tools):
                 "and the wheel zooms. Tab changes the view."
             )
         return (
-            "Draw a motion on the sheet, or drag it there. Right-drag pans the sheet or turns the "
-            "stage, the wheel zooms, Space plays, Tab changes the view."
+            "Draw a motion on the sheet, or drag it there. Right-drag pans or orbits, the wheel "
+            "zooms, and Space plays."
         )

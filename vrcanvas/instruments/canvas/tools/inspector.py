@@ -51,6 +51,8 @@ _REWORKS = {
 
 
 def _extent(clip: Clip) -> str:
+    if clip.frames == 1:
+        return "A single pose"
     return f"{clip.duration:.2f} s · {clip.frames} frames · {clip.fps:.5g} fps"
 
 
