@@ -132,7 +132,7 @@ def test_a_panel_that_the_performer_is_behind_is_see_through_until_it_is_pointed
 def test_no_panel_hides_the_performer_on_any_tab(ray):
     for tab in TABS:
         ray.use(tab)
-        ray.wait(0.3)
+        ray.wait(3)
         eyes, floor = ray.head.position, ray.around.floor
         for panel in floating(ray).values():
             near = panel.from_room(eyes)

@@ -313,15 +313,17 @@ class Editor:
     def _scroll_floor(self, frame: Frame, seconds: float) -> None:
         """It holds still under a hand that is at work in the room."""
         engine, performer = self._engine, self.seat.performer
-        follows = self._workspace.value(FOLLOW) and not self.seat.in_vr
+        is_on_treadmill = False
         if performer is not None and not engine.tracks.plays_takes(performer):
-            follows = follows or engine.casting.source_of(performer).is_on_treadmill(performer)
+            is_on_treadmill = engine.casting.source_of(performer).is_on_treadmill(performer)
+        follows = is_on_treadmill or (self._workspace.value(FOLLOW) and not self.seat.in_vr)
         is_home = not follows and self.surroundings.scroll == (0.0, 0.0)
         if is_home or self.placing.busy or self.toolbox.busy:
             return
         rules = {tools.floor_rule for tools in self.toolbox.working.values()}
         followed = performer if follows and "home" not in rules else None
-        self.surroundings.follow(frame, followed, 0.0 if "still" in rules else seconds)
+        seconds = 0.0 if "still" in rules else seconds
+        self.surroundings.follow(frame, followed, is_on_treadmill, seconds)
 
     def finish_panels(self) -> None:
         seat, controls, tools = self.seat, self._controls, self.toolbox.current

@@ -55,11 +55,13 @@ class Surroundings:
         """The one that is straight ahead."""
         return next(filter(None, map(self.panel_named, (WINDOW, PAGE, BOARD, TIMELINE))), None)
 
-    def follow(self, frame: Frame, performer: int | None, seconds: float) -> None:
+    def follow(self, frame: Frame, performer: int | None, is_animal: bool, seconds: float) -> None:
         """Scroll the floor so that a performer stays near their mark; with none, scroll it home."""
         target = (0.0, 0.0)
         if performer is not None and performer in frame.marks:
             (x, y, _), mark = frame.place_of(performer), frame.marks[performer]
+            if is_animal:  # its hips are at one end of it
+                x, y, _ = frame.joints_of(performer).mean(axis=0).tolist()
             target = (x - mark.x, y - mark.y)
         dx, dy = self.scroll[0] - target[0], self.scroll[1] - target[1]
         kept = min(0.5 ** (seconds / CATCH_UP), LEASH / max(math.hypot(dx, dy), 1e-9))

@@ -58,7 +58,7 @@ class Lanes:
         self._window = (0.0, 1.0)  # the ruler's, which holds still while anything is pressed
         self._axis = Rect(0, 0, 1, 1)  # the ruler's place; every lane is as wide
         self._pressed = (0.0, 0.0)  # where across a lane a drag began, and its track's offset then
-        self._revealed: int | None = None  # the track that was last scrolled to
+        self._revealed: object = None  # why the chosen track was last scrolled to
 
     def _across(self, time: float) -> float:
         start, length = self._window
@@ -124,8 +124,9 @@ class Lanes:
     def draw_lanes(self, ui: Ui) -> None:
         """Under the ruler, in a part of the panel that scrolls."""
         shown, chosen, reveal = self._seat_tracks.shown, self._seat_tracks.chosen, None
-        if chosen and chosen != self._revealed and ui.held is None:
-            self._revealed, reveal = chosen, list(shown).index(chosen)
+        wanted = (chosen, self._tracks.recording, window_rect().height)
+        if chosen and wanted != self._revealed and ui.held is None:
+            self._revealed, reveal = wanted, list(shown).index(chosen)
         for key in ui.lines(list(shown), lambda key: f"track:{shown[key].name}", reveal=reveal):
             self._draw_name(ui, key, shown[key], key == chosen)
             self._draw_switches(ui, key, shown[key])

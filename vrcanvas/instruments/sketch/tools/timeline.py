@@ -138,8 +138,8 @@ class SlotsBoard:
             for key, slot in scores.numbers.items()
             if slot == number and key in marks and marks[key].kind != "group"
         ]
-        text = f"{span.seconds:.1f} s: {', '.join(names)}"
-        hint = f"{text}. Drag the slot to move it, or its end to stretch it."
+        text = ", ".join(names)
+        hint = f"{text}, for {span.seconds:.1f} s. Drag the slot to move it, or its end to stretch it."
         lane = ui.area(f"slot:{number}", hint=hint, text=text, on=not span.muted, kind="lane")
         rect, per_second = lane.rect, lane.rect.width / self._seconds
         left, right = (min(rect.x + at * per_second, rect.right) for at in (span.start, span.end))
