@@ -44,6 +44,7 @@ class Picture(NamedTuple):
     opens: Sequence[str] = ()
     size: tuple[int, int] = SMALL
     style: str = "mouse"
+    zoom: float = 1.0  # it is cut from the middle of one so much larger
 
 
 class Day(NamedTuple):
@@ -74,7 +75,7 @@ PICTURES = {
         scenes.studio, ("Robot.glb", "Fox.glb", "Hero.gltf", *WALKS, "Godette.vrm"), LARGE
     ),
     "headset": Picture(
-        scenes.headset, ("Robot.glb", "Fox.glb", "Hero.gltf", *WALKS, "Godette.vrm"), LARGE, "ray"
+        scenes.headset, ("Robot.glb", "Fox.glb", "Hero.gltf", *WALKS, "Godette.vrm"), LARGE, "ray", 1.6
     ),
     "library": Picture(scenes.library, ("Robot.glb", "Fox.glb", "Knight.glb")),
     "canvas": Picture(scenes.canvas, size=LARGE),
@@ -173,7 +174,10 @@ def make(name: str, data: Path, folder: Path, docs: Path) -> Path:
     picture, path = PICTURES[name], docs / f"{name}.png"
     hands = started(data, folder, picture.opens, picture.size, picture.style)
     picture.script(hands)
-    taken(hands, picture.size).save(path, optimize=True)
+    width, height = picture.size
+    whole = taken(hands, (round(width * picture.zoom), round(height * picture.zoom)))
+    left, top = (whole.width - width) // 2, (whole.height - height) // 2
+    whole.crop((left, top, left + width, top + height)).save(path, optimize=True)
     return path
 
 

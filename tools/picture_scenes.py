@@ -10,7 +10,6 @@ from tools import cueing, guiding, puppetry, sketching
 from tools.scripted import Hands, OnPanel, Spot, canvas_job, on_sheet, wavy
 from vrcanvas.controls import fingers, space
 from vrcanvas.controls.signals import BodyPose, Fingers, Tracker
-from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.cli import demo
 from vrcanvas.controls.space import Placement
@@ -94,33 +93,37 @@ def _join_walks(hands: Hands, depth: float) -> None:
 def studio(hands: Hands) -> None:
     _wear(hands, "Godette")
     _search(hands, "walk")
-    for clip, mark in (("Walk_Loop", (-0.75, 1.3, 25)), ("Walk", (0.75, 0.7, 15))):
+    for clip, mark in (("Walk_Loop", (-0.95, 1.7, 40)), ("Walk", (0.62, 1.5, 40))):
         hands.click("add-performer")
         hands.choose(clip)
         _place(hands, *mark)
     hands.click("performer:1")
     hands.click("fold:performer")
     _join_walks(hands, 1.7)
-    _scrub(hands, 0.36)
+    _scrub(hands, 0.085)
     hands.click("frame")
     hands.wait(1.0)
-    _zoom(hands, -2)
+    _zoom(hands, -3)
     hands.click("play")
     point_away(hands)
 
 
 def headset(hands: Hands) -> None:
+    """From a step back, so that one picture has what a turn of the head would show."""
     _wear(hands, "Godette")
     _join_walks(hands, 1.0)
     _search(hands, "walk")
-    # A step back, so that one picture has what a turn of the head would show.
-    down = space.about(space.RIGHT, math.radians(-20))
-    hands.head = Placement((-0.05, -0.42, 1.6), down)
-    for side, place in (("left", (-0.27, 0.0, 1.24)), ("right", (0.17, 0.0, 1.26))):
-        ahead = space.subtract(hands.to_room(hands.on_curve(max(hands.document[CURVES]), 0.3)), place)
-        aim = Placement(place, space.looking(ahead if side == "right" else (0.3, 1.0, -0.7)))
+    hands.click("panel:inspector")
+    hands.click("rewind")
+    hands.head = Placement((0.0, -0.85, 1.62), space.looking((-0.04, 1.0, -0.25)))
+    spot = hands.to_room(on_sheet(0.45, 0.92))
+    for side, place, target in (
+        ("left", (-0.36, -0.06, 1.17), (-0.4, 1.0, 0.4)),
+        ("right", (0.2, -0.03, 1.27), spot),
+    ):
+        aim = Placement(place, space.looking(space.subtract(target, place)))
         hands.held[side] = {"aim": aim, "grip": aim}
-    hands.wait(0.2)
+    hands.wait(0.3)
 
 
 def library(hands: Hands) -> None:
@@ -148,7 +151,7 @@ def canvas(hands: Hands) -> None:
 
 def characters(hands: Hands) -> None:
     hands.click("panel:board")
-    for prop, mark in (("steps", (-0.9, 2.6, 0)), ("slope", (2.0, 2.4, -90))):
+    for prop, mark in (("steps", (0.0, 2.8, 215)), ("slope", (2.6, 2.4, -90))):
         hands.click(f"add:{prop}")
         _place(hands, *mark)
     hands.click("performer:1")
@@ -161,7 +164,6 @@ def characters(hands: Hands) -> None:
     hands.click("fold:performer")
     _scrub(hands, 0.25)
     hands.wait(1.0)
-    _zoom(hands, 1)
     point_away(hands)
 
 
@@ -185,8 +187,10 @@ def gait(hands: Hands) -> None:
     hands.wait(2.0)
     hands.click("from:side")
     hands.click("frame")
-    point_away(hands)
     hands.wait(1.0)
+    _zoom(hands, -1)
+    point_away(hands)
+    hands.wait(0.1)
 
 
 def guide(hands: Hands) -> None:
@@ -289,4 +293,7 @@ def cues(hands: Hands) -> None:
     hands.tab("show")
     for _ in range(3):
         cueing.go(hands, 4.0)
+    hands.click("frame")
+    hands.wait(1.0)
+    _zoom(hands, -4)
     point_away(hands)
