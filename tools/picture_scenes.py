@@ -93,7 +93,7 @@ def _join_walks(hands: Hands, depth: float) -> None:
 def studio(hands: Hands) -> None:
     _wear(hands, "Godette")
     _search(hands, "walk")
-    for clip, mark in (("Walk_Loop", (-0.95, 1.7, 40)), ("Walk", (0.62, 1.5, 40))):
+    for clip, mark in (("Walk_Loop", (-1.2, 1.9, 40)), ("Walk", (0.2, 1.7, 15))):
         hands.click("add-performer")
         hands.choose(clip)
         _place(hands, *mark)
@@ -151,7 +151,7 @@ def canvas(hands: Hands) -> None:
 
 def characters(hands: Hands) -> None:
     hands.click("panel:board")
-    for prop, mark in (("steps", (0.0, 2.8, 215)), ("slope", (2.6, 2.4, -90))):
+    for prop, mark in (("steps", (-0.2, 3.0, 90)), ("slope", (2.9, 2.6, -50))):
         hands.click(f"add:{prop}")
         _place(hands, *mark)
     hands.click("performer:1")
