@@ -29,7 +29,7 @@ def _newest(hands: Hands) -> str:
 
 
 def animator(hands: Hands, character: str, walk: str, jump: str, look: Look) -> int:
-    """It ends in the Export page's name. Returns the frame that the moved beat was at."""
+    """It ends with the Export page open. Returns the frame that the moved beat was at."""
     hands.choose(character)
     hands.click("wear")
     look("open")
@@ -67,8 +67,8 @@ def animator(hands: Hands, character: str, walk: str, jump: str, look: Look) -> 
         hands.click("earlier")
     look("beat")
     hands.click("tap-done")
-    for button in ("export", "glb", "field"):
-        hands.click(button)
+    hands.click("export")
+    hands.click("glb")
     look("deliver")
     return nudging.beats[2]
 

@@ -75,7 +75,11 @@ PICTURES = {
         scenes.studio, ("Robot.glb", "Fox.glb", "Hero.gltf", *WALKS, "Godette.vrm"), LARGE
     ),
     "headset": Picture(
-        scenes.headset, ("Robot.glb", "Fox.glb", "Hero.gltf", *WALKS, "Godette.vrm"), LARGE, "ray", 1.6
+        scenes.headset,
+        ("Robot.glb", "Fox.glb", "Hero.gltf", *WALKS, "Godette.vrm"),
+        LARGE,
+        "ray",
+        1.6,
     ),
     "library": Picture(scenes.library, ("Robot.glb", "Fox.glb", "Knight.glb")),
     "canvas": Picture(scenes.canvas, size=LARGE),

@@ -8,14 +8,14 @@ import soundfile
 
 from tools import cueing, guiding, puppetry, sketching
 from tools.scripted import Hands, OnPanel, Spot, canvas_job, on_sheet, wavy
+from vrcanvas.cli import demo
 from vrcanvas.controls import fingers, space
 from vrcanvas.controls.signals import BodyPose, Fingers, Tracker
-from vrcanvas.motion.builtin import avatar
-from vrcanvas.cli import demo
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
 from vrcanvas.document.document import Document
 from vrcanvas.editor.messages import Event, Opened
+from vrcanvas.motion.builtin import avatar
 
 MUSIC = "march.flac"
 WALK, VEER, TURN = "16_21_walk", "16_25_walk_veer_right", "16_17_walk_90_degree_left_turn"
@@ -93,7 +93,7 @@ def _join_walks(hands: Hands, depth: float) -> None:
 def studio(hands: Hands) -> None:
     _wear(hands, "Godette")
     _search(hands, "walk")
-    for clip, mark in (("Walk_Loop", (-1.2, 1.9, 40)), ("Walk", (0.2, 1.7, 15))):
+    for clip, mark in (("Walk_Loop", (-1.2, 1.9, 40)), ("Walk", (0.3, 2.2, 8))):
         hands.click("add-performer")
         hands.choose(clip)
         _place(hands, *mark)
@@ -103,7 +103,7 @@ def studio(hands: Hands) -> None:
     _scrub(hands, 0.085)
     hands.click("frame")
     hands.wait(1.0)
-    _zoom(hands, -3)
+    _zoom(hands, -4)
     hands.click("play")
     point_away(hands)
 
