@@ -69,7 +69,7 @@ def in_a_headset(eye_height: float, is_seated: bool) -> dict[str, Placement]:
         names.INSPECTOR: facing(eyes, INSPECTOR_TURN, drop, 0.72),
         # Upstage and overhead, so that it is seen in one glance with the puppet; and to its left,
         # so that a tall one, or a marionette's bar, does not stand across the picture.
-        names.MONITOR: facing(eyes, MONITOR_TURN, math.radians(-22), 6.0)._replace(scale=7.7),
+        names.MONITOR: facing(eyes, MONITOR_TURN, math.radians(-25), 6.0)._replace(scale=7.7),
     }
 
 

@@ -15,6 +15,8 @@ from vrcanvas.engine.stage import Stage
 
 # Round a body at rest there is room for it to stride and to leap, as shares of its height.
 STRIDE, LEAP = 0.14, 0.2
+# A crowd is cropped rather than seen from further than this: metres, or the tallest one's heights.
+FARTHEST, FARTHEST_HEIGHTS = 16.0, 8.0
 FROM_ABOVE = math.radians(-38)  # the camera's pitch, at the least, while the floor is drawn on
 ROOM_MARGIN = 1.25  # round a tool's things, which keeps the room's panels off them
 _GRABBING = {"alt", "middle"}  # with these, a drag works the camera whatever has the mouse
@@ -104,7 +106,8 @@ class Navigation:
                 self._desk.middle = (*framing.box.centre[:2], 0.0)
             corners = list(framing.box) if framing else self._corners(extents)
             if orbit.is_automatic and corners:
-                self._frame(bounds.around(corners))
+                farthest = max(FARTHEST, FARTHEST_HEIGHTS * max(heights))
+                orbit.frame(*bounds.around(corners), self._desk.half_view, farthest)
         orbit.glide(seconds)
 
     def _take_up(self, framing: ToolFraming | None) -> None:

@@ -52,7 +52,9 @@ class Orbit:
     def look_from(self, side: str) -> None:
         self.yaw, self.pitch = SIDES[side]
 
-    def frame(self, low: Vector, high: Vector, half_view: HalfView) -> None:
+    def frame(
+        self, low: Vector, high: Vector, half_view: HalfView, farthest: float = math.inf
+    ) -> None:
         """Glide to where the whole of a box on the stage is just in view."""
         centre, inward = space.add(low, space.subtract(high, low), 0.5), space.inverse(self._turn)
         distance = DISTANCES[0]
@@ -60,7 +62,7 @@ class Orbit:
             across, ahead, up = space.rotate(inward, space.subtract((x, y, z), centre))
             needed = MARGIN * max(abs(across) / half_view[0], abs(up) / half_view[1])
             distance = max(distance, needed - ahead)
-        self._goal = (centre, min(distance, DISTANCES[1]))
+        self._goal = (centre, min(distance, farthest, DISTANCES[1]))
 
     def glide(self, seconds: float) -> None:
         if self._goal is None:

@@ -38,7 +38,7 @@ class TimelinePanel:
     def _span(self) -> tuple[float, float] | None:
         """The seconds that what the chosen performer shows lasts, and the share that has gone."""
         scene, performer = self._scene, self._seat.performer
-        if self._tracks.seconds:
+        if self._tracks.seconds and self._tracks.plays_takes(performer):
             return self._tracks.seconds, self._playback.position(performer)
         if performer is None or performer not in scene.stage.shown:
             return None
@@ -60,7 +60,7 @@ class TimelinePanel:
             painter.text(area.rect, "Live, with no end to scrub to", theme.FAINT, 0.5)
             return
         (seconds, share), room = span, TICK_SPACE * ui.metrics.font
-        if area.is_held and performer in self._scene.stage.driven:
+        if area.is_held and (performer in self._scene.stage.driven or self._tracks.seconds):
             self._playback.seek(area.share * seconds * ALL_BUT_THE_END)
         elif area.is_held:
             self._playback.seek_share(area.share, performer)

@@ -83,7 +83,7 @@ class CuePage(Dialog):
         if self._is_gone:
             self.close()
             return
-        ui.say("A cue does everything in its list at once. Add to it with the buttons below.")
+        ui.say("A cue does everything in its list at once. The buttons under Add put more in it.")
         self._draw_names(ui)
         self._draw_timing(ui)
         self.title = f"Cue {self._cue.title}"

@@ -165,9 +165,9 @@ class ClipsPage(Dialog):
         if self._held and self._held.clip == key:
             cuts = [*self._held.others, self._held.at]
         painter, rect, notch = Painter(), bar.rect, bar.rect.height / 5
-        painter.box(
-            rect, theme.faded(theme.GOOD, 0.4) if is_kept else theme.WELL, ui.metrics.rounding
-        )
+        face = theme.faded(theme.GOOD, 0.4) if is_kept else theme.WELL
+        if is_used or bar.spot:
+            painter.box(rect, face, ui.metrics.rounding)
         for cut in cuts if is_used else ():
             x = rect.x + rect.width * cut / (act.clip.duration or 1.0)
             for y in (rect.y, rect.bottom - notch):  # clear of the words between them

@@ -359,6 +359,8 @@ class SketchTools(SourceTools):
 
     def readout(self) -> tuple[str, str]:
         length = length_of(self.scores.all)
+        if not self.workspace.document[MARKS]:
+            return "Sketch", "Nothing drawn yet"
         return (
             "Sketch",
             "round and round"
