@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import Result, within
-from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
+from tools.pointing import seeded_tremor
+from tools.scripted import Hands, on_sheet, wavy
 from vrcanvas import settings
 from vrcanvas.app import pacing
 from vrcanvas.app.overlay import OverlayMaker

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.measure import Result, within
-from tools.scripted import Hands, OnPanel, canvas_job, seeded_tremor
+from tools.pointing import OnPanel, seeded_tremor
+from tools.scripted import Hands, canvas_job
 from vrcanvas import settings
 from vrcanvas.app import pacing
 from vrcanvas.app.overlay import OverlayMaker, panels_picture

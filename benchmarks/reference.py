@@ -20,8 +20,9 @@ from benchmarks import frames, osc
 from benchmarks.measure import Result, has_a_display, within
 from benchmarks.show import HOME, free_port, render_seldom
 from tools import strings
+from tools.pointing import seeded_tremor
 from tools.puppetry import play
-from tools.scripted import Hands, seeded_tremor
+from tools.scripted import Hands
 from vrcanvas import settings
 from vrcanvas.app.loop import WORK_CLOCK, App
 from vrcanvas.app.schema import SCHEMA

@@ -10,7 +10,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from tools import puppetry
-from tools.scripted import Hands, on_sheet, seeded_tremor
+from tools.pointing import seeded_tremor
+from tools.scripted import Hands, on_sheet
 from vrcanvas import settings
 from vrcanvas.app import pacing
 from vrcanvas.app.player import Player

@@ -7,7 +7,8 @@ import numpy as np
 import soundfile
 
 from tools import cueing, guiding, puppetry, sketching
-from tools.scripted import Hands, OnPanel, Spot, canvas_job, on_sheet, wavy
+from tools.pointing import OnPanel, Spot
+from tools.scripted import Hands, canvas_job, on_sheet, wavy
 from vrcanvas.cli import demo
 from vrcanvas.controls import fingers, space
 from vrcanvas.controls.signals import BodyPose, Fingers, Tracker

@@ -17,7 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from tools.scripted import Hands, OnPanel, Spot, canvas_job, on_sheet, seeded_tremor, wavy
+from tools.pointing import OnPanel, Spot, seeded_tremor
+from tools.scripted import Hands, canvas_job, on_sheet, wavy
 from vrcanvas import settings
 from vrcanvas.app.overlay import OverlayMaker
 from vrcanvas.app.player import Player

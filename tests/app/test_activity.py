@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from tests.support import studios
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from vrcanvas.controls.state import Scroll
 from vrcanvas.engine.notices import MOST_LOGGED, Notice
 

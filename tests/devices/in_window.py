@@ -15,7 +15,8 @@ from tests.support.bvh import TEXT
 from tests.support.canvases import is_on_a_page, viewport
 from tests.support.headsets import undrawn
 from tests.support.studios import BUILT_IN, names, notices, until
-from tools.scripted import Hands, OnPanel, main_job, on_sheet
+from tools.pointing import OnPanel
+from tools.scripted import Hands, main_job, on_sheet
 from vrcanvas import settings
 from vrcanvas.app.loop import App
 from vrcanvas.cli.main import main

@@ -193,14 +193,18 @@ def test_with_no_headset_a_vive_tracker_is_a_hand(runtime, choice):
     runtime.trackers["LHR-1"] = (Placement((0, 0, 1)), 0)
     setup.write(setup.Setup().with_hand("right", tracker="openvr/LHR-1").to_text())
 
+    desk = Desk()  # until the studio has one, whose view frames the performer
+
     def hold(controls):
         runtime.trackers["LHR-1"] = (
-            Desk().standing.relative(controls.right.aim),
+            desk.standing.relative(controls.right.aim),
             controls.right.trigger,
         )
 
     with in_headset(choice, hold) as hands:
-        hands.head = Placement(Desk().standing.outward((0, 0, 1.6)))
+        desk = hands.around.desk
+        hands.wait(1)
+        hands.head = Placement(desk.standing.outward((0, 0, 1.6)))
         hands.draw("run", line())
         assert not hands.seat.in_vr and len(hands.document[CURVES]) == 1
         runtime.events.append(openvr.VREvent_Quit)

@@ -15,7 +15,7 @@ from tests.support import needs, projects, studios
 from tests.support.canvases import is_on_a_page
 from tests.support.projects import note, soon, store_of
 from tests.support.studios import document, ever_said, line, until
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from vrcanvas import files
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database, rows, untitled

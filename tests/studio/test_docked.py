@@ -11,11 +11,13 @@ from tests.support.deliveries import wardrobe_of
 from tests.support.panels import open_panels, pixel_of, right_drag, stage_part
 from tests.support.studios import line, notices
 from tools import sketching
-from tools.scripted import OnPanel, on_sheet
+from tools.pointing import OnPanel
+from tools.scripted import on_sheet
 from vrcanvas import settings
 from vrcanvas.controls import parameters, space
 from vrcanvas.controls.state import Key, Modifiers, WindowSize
 from vrcanvas.editor import arrangement
+from vrcanvas.editor.messages import Open
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.render import pictures
@@ -321,3 +323,46 @@ def test_the_ruler_scrubs_whatever_the_performer_shows(mouse):
     mouse.use("gait")
     mouse.wait(0.2)
     assert not mouse.shown("playhead")
+
+
+def test_tab_goes_from_one_number_to_the_next_and_the_view_takes_in_the_new_place(mouse):
+    mouse.choose("idle")
+    mouse.click("performer:1")
+    assert mouse.shown("title")[0].detail == "Performer"
+    mouse.click("mark:x")
+    for typed, key in (("8 ft", "tab"), ("-50 cm", "enter")):
+        mouse.type(typed)
+        mouse.key(key)
+    mouse.wait(1)
+    assert mouse.document[PERFORMERS][mouse.seat.performer][:2] == (2.4384, -0.5)
+    assert stage_part(mouse).holds(pixel_of(mouse, mouse.performer(mouse.seat.performer)))
+
+
+def test_delete_takes_the_performer_who_is_pointed_at_and_not_their_curve(mouse):
+    studios.select(mouse, mouse.draw("walk", line()))
+    mouse.click("add-performer")
+    first, _ = mouse.document[PERFORMERS]
+    mouse.click("performer:1")
+    mouse.key("delete")
+    assert first not in mouse.document[PERFORMERS] and len(mouse.document[CURVES]) == 1
+
+
+def test_opening_files_disturbs_neither_a_selection_nor_a_search(mouse, data):
+    studios.select(mouse, mouse.draw("walk", line()))
+    mouse.enter("library-search", "kick")
+    choice, listed = mouse.seat.choice, [card.name for card in mouse.shown("card")]
+    mouse.target = None
+    mouse.frame(Open([str(data / "cmu" / "02_01_walk.bvh")]))
+    mouse.settle()
+    mouse.wait(0.2)
+    assert "02_01_walk" in studios.names(mouse) and mouse.seat.choice == choice
+    assert [card.name for card in mouse.shown("card")] == listed
+
+
+def test_an_animal_beside_others_is_whole_from_every_side(tmp_path, data):
+    hands = studios.started("mouse", tmp_path, [data / "gltf" / "Quaternius_Horse.glb"])
+    for key in ("n", "n", "space", "shift+1", "shift+3", "shift+7"):
+        hands.key(key)
+        hands.wait(1)
+        joints = [hands.around.floor.outward(joint) for joint in hands.seen.poses.places.tolist()]
+        assert all(stage_part(hands).holds(pixel_of(hands, joint)) for joint in joints), key

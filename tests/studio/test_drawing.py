@@ -18,7 +18,8 @@ from tests.support.canvases import (
     widget,
 )
 from tests.support.studios import BUILT_IN, joined, line, names, notices, one_step, played, shown
-from tools.scripted import OnPanel, on_sheet, wavy
+from tools.pointing import OnPanel
+from tools.scripted import on_sheet, wavy
 from vrcanvas.controls.state import Buzz
 from vrcanvas.instruments.canvas.records import CURVES
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.support import needs, studios
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from vrcanvas.cli.main import main
 from vrcanvas.editor import arrangement
 

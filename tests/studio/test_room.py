@@ -9,7 +9,9 @@ import pytest
 from tests.support import studios
 from tests.support.canvases import viewport
 from tests.support.panels import floating, look_towards, raise_other_hand
-from tools.scripted import OnPanel, on_sheet
+from tools import puppetry
+from tools.pointing import OnPanel
+from tools.scripted import on_sheet
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import BLEND
 from vrcanvas.controls.space import Placement
@@ -248,3 +250,35 @@ def test_no_hint_in_a_headset_names_a_key_or_is_cut_off(ray):
             (hint,) = ray.shown("hint")
             assert not keys.search(hint.text), (tab, hint.text)
             assert hint.rect.bottom <= floating(ray)["controls"].rect.bottom
+
+
+def test_a_panel_that_is_open_behind_the_user_is_fetched_and_one_in_sight_is_closed(ray):
+    look_towards(ray, 180)
+    raise_other_hand(ray)
+    ray.click("hand:panel:controls")
+    assert ray.head.inward(floating(ray)["controls"].placement.position)[1] > 0.5
+    ray.wait(0.6)
+    ray.click("hand:panel:controls")
+    assert "controls" not in floating(ray)
+
+
+def test_the_monitor_is_moved_by_its_title_while_a_puppet_is_armed(ray):
+    puppetry.add_track(ray, "Arms")
+    before = floating(ray)["monitor"].placement
+    title = ray.to_room(ray.widget("move:monitor"))
+    ray.carry([space.add(title, space.RIGHT, step / 4) for step in range(9)])
+    after = floating(ray)["monitor"].placement
+    assert 1.5 < after.position[0] - before.position[0] < 2.1 and after.scale == before.scale
+    assert "monitor" in ray.document.state["room"]
+
+
+def test_a_clip_can_be_dropped_on_a_large_head(tmp_path, data):
+    hands = studios.started("ray", tmp_path, [data / "gltf" / "KayKit_Knight.glb"])
+    hands.point(hands.widget("clip:Cheer"))
+    hands.press()
+    hands.glide([hands.spot_on("clip:Cheer", 0.9)] * 2)
+    x, y, _ = hands.performer(hands.seat.performer)
+    hands.point_at((x, y, 1.9))
+    hands.release()
+    hands.settle()
+    assert studios.shown(hands).act.name == "Cheer"

@@ -8,7 +8,8 @@ import pytest
 from tests.support import projects
 from tests.support.canvases import in_window, motion, selection, viewport
 from tests.support.studios import graph, joined, line, names, one_step, select, shown
-from tools.scripted import Hands, canvas_job, on_sheet, pull_pose, seeded_tremor, wavy
+from tools.pointing import seeded_tremor
+from tools.scripted import Hands, canvas_job, on_sheet, pull_pose, wavy
 from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Controls

@@ -10,7 +10,7 @@ from tests.support.studios import BUILT_IN, line, live, notices, one_step, start
 from tests.support.worn import gear_page, hold, wear
 from tools import guiding, puppetry
 from tools.cueing import add_cue, answer, go
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.parameters import BACKDROP, FILL, LEVEL

@@ -9,7 +9,7 @@ from tests.support.shows import saved, tell, with_cues
 from tests.support.studios import notices
 from tools import puppetry
 from tools.cueing import add_cue, go
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from vrcanvas.controls.parameters import DOUBLE_GO
 from vrcanvas.controls.state import Key, Text
 from vrcanvas.editor.messages import Command, Dropped, Perform, Quit

@@ -6,7 +6,7 @@ from tests.support import shows
 from tests.support.shows import cues_of, saved, sets, tell, with_cues
 from tests.support.studios import notices, one_step, started
 from tools.cueing import add_cue, answer, go
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Key, Scroll, WindowSize
 from vrcanvas.document import database

@@ -33,7 +33,7 @@ from tests.support.studios import (
     until,
 )
 from tools.make_examples import EXAMPLES
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from tools.sketching import (
     arc,
     arrow,

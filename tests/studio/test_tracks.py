@@ -8,9 +8,9 @@ from tests.support import puppets, studios
 from tests.support.puppets import armed_names, frame_at, joint, mixed, readout, take, tone, track
 from tests.support.studios import document, line, names, notices, one_step
 from tools import puppetry
+from tools.pointing import OnPanel
 from tools.puppetry import add_track, mark, play, press_record, record, seek, still
 from tools.random_use import undo_all
-from tools.scripted import OnPanel
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Buzz, Key
 from vrcanvas.document import database

@@ -5,7 +5,8 @@ import math
 import time
 
 from tests.support import osc
-from tools.scripted import Hands, seeded_tremor
+from tools.pointing import seeded_tremor
+from tools.scripted import Hands
 from vrcanvas import settings
 from vrcanvas.app.loop import App
 from vrcanvas.bridges.network import Network

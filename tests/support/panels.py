@@ -2,7 +2,7 @@
 
 import math
 
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Modifiers

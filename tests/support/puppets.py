@@ -7,7 +7,7 @@ import soundfile
 from scipy.spatial.transform import Rotation
 
 from tests.support.studios import heard_takes
-from tools.scripted import OnPanel
+from tools.pointing import OnPanel
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.engine.records import RIGS, TAKES, TRACKS

@@ -9,7 +9,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
-from tools.scripted import Hands, on_sheet, seeded_tremor, wavy
+from tools.pointing import seeded_tremor
+from tools.scripted import Hands, on_sheet, wavy
 from vrcanvas import settings
 from vrcanvas.app.player import Player
 from vrcanvas.app.session import Session
@@ -167,7 +168,7 @@ def export(hands, name, *buttons):
     hands.click("export")
     for button in buttons:
         hands.click(button)
-    if buttons:
+    if buttons and buttons[-1] not in ("bvh", "glb", "fbx"):  # a format gives it the keyboard
         hands.click("field")
     hands.type(name)
     hands.click("accept")

@@ -209,6 +209,8 @@ class Editor:
             for tools in toolbox.working.values():
                 tools.escape()
             toolbox.cancel()
+        elif key in ("delete", "backspace") and self.seat.pointed is not None:
+            self.placing.remove(self.seat.pointed)
         elif key == "f" and pointer.spot and not pointer.on_panel and self.seat.tab != SHOW_TAB:
             self.actions.perform("frame")  # over the stage, it is the stage that is fitted
         else:
@@ -332,6 +334,8 @@ class Editor:
         elif not seat.hint:
             offer = tools.offer
             seat.hint = f"Press {offer.label}, or choose another tab." if offer else tools.hint()
+        if self._show.locked and seat.pointer.near:
+            seat.hint = "The show is locked, so a touch does nothing. Pull the trigger, or pinch."
         self.interface.status.hint = seat.hint
         self.interface.place()
 

@@ -3,7 +3,7 @@
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.editor.tour import TourStep
-from vrcanvas.engine.records import CLIPS, TAKES, TRACKS
+from vrcanvas.engine.records import TAKES, TRACKS
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 
@@ -14,6 +14,8 @@ def tour_steps(context: ToolContext) -> list[TourStep]:
         context.engine.workspace.document,
         context.toolbox.of(CanvasTools),
     )
+
+    project = context.engine.workspace.project
 
     def joins() -> int:
         starts = {curve.start for curve in document[CURVES].values()}
@@ -55,7 +57,7 @@ def tour_steps(context: ToolContext) -> list[TourStep]:
         ),
         TourStep(
             "Press To library to keep it. Every other instrument can then use it.",
-            lambda: len(document[CLIPS]),
+            lambda: project.undo_label == "add to the library",
             ("keep",),
         ),
         TourStep(

@@ -22,7 +22,7 @@ SIZES: dict[str, PanelSize] = {
     names.CONTROLS: (740, 200),  # it grows downwards, to hold all that it has to say
     names.PAGE: (740, 648),
     names.KEYBOARD: (740, 302),
-    names.HAND_MENU: (420, 302),
+    names.HAND_MENU: (460, 358),
 }
 WITH_THE_BOARD = (names.LIBRARY, names.TIMELINE, names.CONTROLS)
 BETWEEN = 14.0  # millimetres from one panel to the next

@@ -7,13 +7,19 @@ from vrcanvas.editor.arrangement import MONITOR
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tracks.actions import track_tools
+from vrcanvas.editor.ui.theme import FLOATING
 from vrcanvas.engine.overlay import Caption
+from vrcanvas.engine.panels import Panel
 
 PAN_SPEED, PAN_SLACK = 600.0, 0.2  # millimetres a second at full stick; of its travel
 # The actions of the lower and the upper button, by whether it is the main hand.
 BUTTONS = {True: ("play", "undo"), False: ("record", "redo")}
 LOOKED_AT, NEAR = 0.955, 0.5  # a cosine; metres from the eyes
 LINE = 0.036  # radians between a controller's labels
+
+
+def _title_of(panel: Panel) -> Panel:
+    return panel._replace(rect=panel.rect._replace(height=FLOATING.margin + FLOATING.row))
 
 
 class HandButtons:
@@ -51,8 +57,10 @@ class HandButtons:
         main = "left" if in_vr and self._workspace.value(LEFT_HANDED) else "right"
         panels = [panel for panel in self._around.panels if panel.takes_presses]
         # The monitor stands upstage, and must not take a ray that is meant for a string before it.
-        if self.is_performing or (seat.in_air and self._seat_tracks.in_hand):
+        if self.is_performing:
             panels = [panel for panel in panels if panel.name != MONITOR]
+        elif seat.in_air and self._seat_tracks.in_hand:
+            panels = [_title_of(panel) if panel.name == MONITOR else panel for panel in panels]
         allows_touch = self._allows_touch
         for side, pointer in seat.pointers.items():
             hand = controls.hand(side)

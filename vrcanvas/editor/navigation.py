@@ -17,6 +17,7 @@ from vrcanvas.engine.stage import Stage
 STRIDE, LEAP = 0.14, 0.2
 # A crowd is cropped rather than seen from further than this: metres, or the tallest one's heights.
 FARTHEST, FARTHEST_HEIGHTS = 16.0, 8.0
+LONG = 0.56  # a body whose radius is over this share of its height is no person in a T-pose
 FROM_ABOVE = math.radians(-38)  # the camera's pitch, at the least, while the floor is drawn on
 ROOM_MARGIN = 1.25  # round a tool's things, which keeps the room's panels off them
 _GRABBING = {"alt", "middle"}  # with these, a drag works the camera whatever has the mouse
@@ -32,6 +33,7 @@ class Navigation:
         self._was_down = False
         self._dragged_from: tuple[float, float] | None = None
         self._framed: object = None
+        self._marks: object = None  # that everyone last stood on
         self._purpose = ""  # of the tools' framing
         self._pitch_before: float | None = None  # that looked from above
 
@@ -95,6 +97,10 @@ class Navigation:
             return
         self._take_up(framing)
         state = (stage.cast.bodies, stage.offstage, self._desk.stage_part, framing)
+        if stage.marks != self._marks:
+            self._marks = stage.marks
+            if not (framing or self._shows_everyone()):
+                self._framed = None
         if state != self._framed and stage.shown:
             self._framed = state
             extents = {key: bounds.extent_of(shown.act) for key, shown in stage.shown.items()}
@@ -104,7 +110,7 @@ class Navigation:
                 width, depth, height = space.subtract(framing.box.high, framing.box.low)
                 orbit.largest = (ROOM_MARGIN * max(width, depth) / 2, height)
                 self._desk.middle = (*framing.box.centre[:2], 0.0)
-            corners = list(framing.box) if framing else self._corners(extents)
+            corners = list(framing.box) if framing else self._corners()
             if orbit.is_automatic and corners:
                 farthest = max(FARTHEST, FARTHEST_HEIGHTS * max(heights))
                 orbit.frame(*bounds.around(corners), self._desk.half_view, farthest)
@@ -121,12 +127,20 @@ class Navigation:
         if framing and framing.from_above:
             orbit.pitch, self._pitch_before = min(orbit.pitch, FROM_ABOVE), orbit.pitch
 
-    def _corners(self, extents: dict[int, bounds.Extent]) -> list[Vector]:
+    def _corners(self) -> list[Vector]:
         """Of the room that each performer needs on their mark."""
-        corners: list[Vector] = []
-        for key, (radius, height) in extents.items():
-            if (mark := self._stage.marks.get(key)) and key not in self._stage.offstage:
+        stage, corners = self._stage, []
+        for key, showing in stage.shown.items():
+            if (mark := stage.marks.get(key)) and key not in stage.offstage:
+                radius, height = bounds.extent_of(showing.act)
                 reach, depth = radius + STRIDE * height, radius / math.sqrt(2)
+                if radius > LONG * height:  # an animal, whose mark may be under either end
+                    reach = depth = 1.5 * radius
                 corners.append((mark.x - reach, mark.y - depth, 0.0))
                 corners.append((mark.x + reach, mark.y + depth, (1 + LEAP) * height))
         return corners
+
+    def _shows_everyone(self) -> bool:
+        camera, place, (across, up) = self._desk.camera, self._desk.stage, self._desk.half_view
+        seen = (camera.inward(place.outward(corner)) for corner in self._corners())
+        return all(abs(x) < across * ahead and abs(z) < up * ahead for x, ahead, z in seen)

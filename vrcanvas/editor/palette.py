@@ -52,10 +52,15 @@ class Palette:
         self._seat.give(SourceChoice(CLIP, key))
 
     def reveal(self, key: int, group: object, undoable: bool) -> None:
-        """As `choose`, for a clip that has just been opened, in the same undo step."""
+        """As `choose`, for a clip that has just been opened, in the same undo step.
+
+        Only a lone performer who was playing a plain clip is given it: anything else is work.
+        """
         self._take_up(key)
         self.to_reveal = key
-        if (performer := self._seat.performer) is not None:
+        choice, performer = self._seat.choice, self._seat.performer
+        is_idle = choice is None or (choice.source == CLIP and not choice.takes)
+        if performer is not None and is_idle and len(self._scene.stage.performers) == 1:
             self._casting.assign(performer, SourceChoice(CLIP, key), group, undoable=undoable)
 
     def _take_up(self, key: int) -> None:

@@ -36,6 +36,7 @@ class Room:
         self.places: dict[str, Placement] = {}  # of the stage, and of panels by their names
         self.sizes: dict[str, PanelSize] = {}  # of the panels that have been resized
         self.held: str | None = None
+        self._dragged: Placement | None = None  # a panel, as seen from the ray that holds it
         self._holders: list[Pointer] = []
         self._began: tuple[Placement, list[Placement]] = (Placement(), [])
         self._arrange()
@@ -100,15 +101,34 @@ class Room:
         sizes = [[name, *size] for name, size in self.sizes.items()]
         self._workspace.project.set_state("panel_sizes", sizes or None)
 
+    def is_in_sight(self, name: str) -> bool:
+        """Whether a panel's place is about where the user looks, and near enough to read."""
+        if (place := self.places.get(name)) is None:
+            return False
+        way = space.subtract(place.position, self._head.position)
+        is_legible = math.hypot(*way) < 2 * place.scale
+        return is_legible and space.dot(space.unit(way), self._head.forward) > IN_SIGHT
+
     def call(self, name: str) -> None:
         """Bring a panel in front of the user, unless it is in their sight already."""
-        head, place = self._head, self.places.get(name)
-        way = space.subtract(place.position, head.position) if place else head.forward
-        is_legible = place is not None and math.hypot(*way) < 2 * place.scale
-        if not (is_legible and space.dot(space.unit(way), head.forward) > IN_SIGHT):
-            (distance, drop), yaw = CALLED_TO, space.yaw_of(head.forward)
-            self.places[name] = floating_places.facing(head.position, yaw, drop, distance)
+        if not self.is_in_sight(name):
+            (distance, drop), yaw = CALLED_TO, space.yaw_of(self._head.forward)
+            self.places[name] = floating_places.facing(self._head.position, yaw, drop, distance)
             self._save()
+
+    def drag(self, name: str | None, pointer: Pointer) -> None:
+        """A panel goes with the ray that holds its title. With None, it has been let go."""
+        if name is None:
+            if self._dragged:
+                self._dragged = None
+                self._save()
+            return
+        self._dragged = self._dragged or pointer.hand.aim.relative(self.places[name])
+        if pointer.hand.tracked:
+            moved = pointer.hand.aim.carrying(self._dragged)
+            way = space.subtract(moved.position, self._head.position)
+            facing = space.multiply(space.looking(way), space.about(space.RIGHT, math.pi / 2))
+            self.places[name] = moved._replace(rotation=facing)
 
     def see(self, head: Placement | None) -> None:
         if head is None:

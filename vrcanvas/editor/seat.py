@@ -15,9 +15,9 @@ FIRST_TAB = "clips"
 
 
 class Subject(NamedTuple):
-    """Something in the scene, other than a performer, that a seat has chosen."""
+    """Something in the scene that a seat has chosen, to see it in the Inspector."""
 
-    kind: str  # "prop", "light" or "camera"
+    kind: str  # "performer", "prop", "light" or "camera"
     key: int | None = None  # of a prop
 
 
@@ -35,6 +35,7 @@ class Seat:
         self.tab = FIRST_TAB
         self.modifiers: set[str] = set()  # the keys of that kind that are down
         self.subject: Subject | None = None
+        self.pointed: int | None = None  # the performer or prop whose line is under the pointer
         self.track: int | None = None  # that was last chosen
         self.hint = ""  # what the hands can do now; tools set it afresh in each frame
         self.buzzes: list[Buzz] = []  # of this frame

@@ -16,12 +16,12 @@ _OPENING = {
     parameters.SOURCE_UP: "For files that come in lying down",
 }
 _PERSON = {
-    parameters.PANEL_SIZE: "At a desk. Auto follows the size of the window",
-    parameters.SYSTEM_DIALOGS: "At a desk. Off, files are chosen in the studio's own browser",
     parameters.LEFT_HANDED: "The left controller points, and the right one records",
     parameters.SEATED: "In a headset, panels stand higher, to clear a lap or a desk",
     parameters.HAPTICS: "Controllers tick as they point and press",
     parameters.BINDINGS: "Raise a controller and look at it to see what its buttons do",
+    parameters.PANEL_SIZE: "At a desk. Auto follows the size of the window",
+    parameters.SYSTEM_DIALOGS: "At a desk. Off, files are chosen in the studio's own browser",
     parameters.TIMINGS: "Show where each frame's time goes",
 }
 _GROUPS = {"Playing": _PLAYING, "Opening files": _OPENING, "You, in every project": _PERSON}
@@ -34,7 +34,8 @@ class SettingsPage(Dialog):
 
     def draw(self, ui: Ui) -> None:
         ui.say("Changes take effect at once.")
-        for heading, hints in _GROUPS.items():
+        groups = list(_GROUPS.items())
+        for heading, hints in reversed(groups) if ui.seat.in_vr else groups:
             ui.heading(heading)
             for parameter, hint in hints.items():
                 ui.parameter(parameter, hint)

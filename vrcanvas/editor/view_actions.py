@@ -67,7 +67,9 @@ def of_panels(
     arrangement = around.arrangement
 
     def toggle(name: str) -> None:
-        arrangement.toggle(name)
+        """In a headset, one that is open but out of sight is fetched, and not closed."""
+        is_lost = seat.in_vr and not around.room.is_in_sight(name)
+        (arrangement.open if is_lost else arrangement.toggle)(name)
         if seat.in_vr and name in arrangement.open_panels:
             around.room.call(name)
 

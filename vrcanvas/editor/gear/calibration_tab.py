@@ -33,7 +33,7 @@ def _described(fit: Placement | None) -> str:
         return "Not calibrated: its origin is the stage's centre."
     place = ", ".join(f"{value:.2f}" for value in fit.position)
     turn = math.degrees(space.yaw_of(fit.forward))
-    return f"Calibrated: its origin is at {place} m, turned {turn:.0f}°, at a scale of {fit.scale:.3g}."
+    return f"Its origin is at {place} m, turned {turn:.0f}°, at a scale of {fit.scale:.3g}."
 
 
 class CalibrationTab:

@@ -25,7 +25,7 @@ _TURNS = (-360, 360, 1)
 
 
 class InspectorPanel:
-    """Draws the chosen prop, light or camera; or else the tab's controls and the performer's."""
+    """Draws what is chosen in the scene; or else the tab's controls, and the performer's."""
 
     def __init__(self, context: ToolContext) -> None:
         engine, self._around = context.engine, context.surroundings
@@ -38,6 +38,9 @@ class InspectorPanel:
 
     def draw(self, ui: Ui) -> None:
         subject, prop = self._seat.subject, self._placing.chosen_prop
+        performer = self._seat.performer
+        if performer not in self._workspace.document[PERFORMERS]:
+            performer = None  # one who has been removed is chosen until the stage takes that up
         if subject != self._subject:
             self._subject = subject
             imgui.set_scroll_y(0.0)
@@ -52,12 +55,13 @@ class InspectorPanel:
             self._draw_title(ui, CAMERA, CAMERA)
             eyes = self._around.floor.inward(self._seat.head.position)
             look.draw_camera(ui, self._workspace, self._cameras, eyes)
+        elif subject and subject.kind == "performer" and performer is not None:
+            self._draw_title(ui, performer, "performer")
+            self._draw_performer(ui, performer)
         else:
             self._draw_tab(ui)
-            # One who has just been removed is chosen until the stage takes that up.
-            performer = self._seat.performer
-            if performer is not None and performer in self._workspace.document[PERFORMERS]:
-                self._draw_performer(ui, performer)
+            if performer is not None:
+                self._draw_fold(ui, performer)
 
     def _draw_tab(self, ui: Ui) -> None:
         toolbox = self._toolbox
@@ -108,12 +112,14 @@ class InspectorPanel:
             ui.heading("The stage")
             self._draw_tab(ui)
 
-    def _draw_performer(self, ui: Ui, key: int) -> None:
+    def _draw_fold(self, ui: Ui, key: int) -> None:
         name = labels.performer_name(self._scene, key)
         ui.space()
-        if not ui.section("performer", name, icon=ICONS["performer"]):
-            return
-        self._draw_name(ui, key, name)
+        if ui.section("performer", name, icon=ICONS["performer"]):
+            self._draw_name(ui, key, name)
+            self._draw_performer(ui, key)
+
+    def _draw_performer(self, ui: Ui, key: int) -> None:
         self._draw_mark(ui, key)
         _lead(ui, "Plays")
         ui.label(self._playing(key))

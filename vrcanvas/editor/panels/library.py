@@ -18,7 +18,7 @@ from vrcanvas.editor.records import GROUPINGS, SORTS
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui import fonts, theme
 from vrcanvas.editor.ui.buttons import Button
-from vrcanvas.editor.ui.items import item_rect
+from vrcanvas.editor.ui.items import item_rect, window_rect
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.operations import rename_clip, set_costume
@@ -62,7 +62,7 @@ class LibraryPanel:
         listing = self._listing
         listing.update(self._words, self._view)
         if not listing.ordered:
-            ui.empty("photo-film", "No clips yet. Open BVH, glTF, VRM or FBX files, or a folder.")
+            ui.empty("photo-film", "No clips yet. Open BVH, glTF or VRM files, or a folder.")
             opener = self._actions.button("open")
             ui.show(opener._replace(name="library-open", kind="primary"), ui.width)
             return
@@ -71,7 +71,7 @@ class LibraryPanel:
         reveal = 0 if self._words != searched else None
         listing.update(self._words, self._view)
         if self._palette.to_reveal is not None:
-            reveal = self._reveal(self._palette.to_reveal)
+            reveal = self._reveal(ui, self._palette.to_reveal)
         with ui.scrolling("clips"):
             if listing.lines:
                 self._draw_lines(ui, reveal)
@@ -128,16 +128,16 @@ class LibraryPanel:
         others = [other for other in self._view.folded if other != title]
         self._change_view(folded=[*others, title] if is_folded else others)
 
-    def _reveal(self, key: int) -> int | None:
-        """The index of a clip's line. Its group is unfolded, and a search that hides it ends."""
+    def _reveal(self, ui: Ui, key: int) -> int | None:
+        """The index of a clip's line, in its group unfolded. A list that is in use holds still."""
         listing, self._palette.to_reveal = self._listing, None
-        if (clip := listing.clip(key)) is None:
+        is_in_use = window_rect().holds(ui.pointer.spot) or imgui.is_popup_open(_MENU)
+        if (clip := listing.clip(key)) is None or is_in_use:
             return None
-        if clip not in listing.lines:
-            self._words = ""
+        if clip not in listing.lines and not self._words:
             self._fold(listing.group_of(clip), False)
             listing.update(self._words, self._view)
-        return listing.lines.index(clip)
+        return listing.lines.index(clip) if clip in listing.lines else None
 
     def _draw_lines(self, ui: Ui, reveal: int | None) -> None:
         height, painter, brush = LINE_HEIGHT * ui.metrics.font, Painter(), self._palette.brush

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from vrcanvas.editor.panels.renaming import Renaming
-from vrcanvas.editor.seat import Subject
+from vrcanvas.editor.seat import FIRST_TAB, Subject
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui import fonts, theme
 from vrcanvas.editor.ui.buttons import Button
@@ -105,6 +105,8 @@ class ScenePanel:
         tint = text if is_chosen or is_dim else theme.GOLD
         painter.text(Rect(rect.x + font / 4, rect.y, 1.6 * font, row), _icon(line), tint, 0.5)
         painter.text(Rect(rect.x + 2 * font, rect.y, rect.width - 2 * font, row), line.name, text)
+        if is_hovered and isinstance(line.key, int):
+            self._seat.pointed = line.key
         if is_hovered and ui.asks_for_menu:
             self._in_menu = line.key
             imgui.open_popup(_MENU)
@@ -139,6 +141,8 @@ class ScenePanel:
             self._seat.subject = Subject(line.kind, line.key)
         else:
             self._seat.choose(line.key)
+            if self._seat.tab == FIRST_TAB:  # another tab's controls are for this performer too
+                self._seat.subject = Subject(line.kind)
 
     def _props_menu(self) -> list[Button | None]:
         return [

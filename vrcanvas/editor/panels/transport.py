@@ -6,6 +6,7 @@ from vrcanvas.editor.ui import fonts, theme
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect
+from vrcanvas.motion import titles
 from vrcanvas.motion.clip import Clip
 
 
@@ -30,7 +31,7 @@ class TransportBar:
             return self._toolbox.all[TRACKS_TAB].readout()
         if (showing := stage.shown.get(performer or 0)) is None:
             return None
-        name = f"Recording {take.seconds:.1f} s" if take else showing.act.clip.name
+        name = f"Recording {take.seconds:.1f} s" if take else titles.short(showing.act.clip.name)
         if performer not in stage.driven:
             return name, frame_text(showing.act.clip, showing.time)
         if self._tracks.plays_takes(performer) and not take:

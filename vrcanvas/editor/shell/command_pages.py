@@ -97,6 +97,7 @@ class MenuPage(Dialog):
         do()
 
     def draw(self, ui: Ui) -> None:
+        ui.say("Choose a menu, and then a command.")
         titles = {title: title for title in self._menus}
         chosen = ui.options("menu", dict.fromkeys(titles, ""), self._chosen, labels=titles)
         self._chosen = chosen or self._chosen

@@ -26,6 +26,7 @@ from vrcanvas.engine.panels import STRIP_WIDTH, Panel, Rect, SurfaceSpot
 
 SURFACE: SurfaceSpot = (len(SIZES) * STRIP_WIDTH, 2000.0)
 _CORNERS = {name: (strip * STRIP_WIDTH + 500, 400.0) for strip, name in enumerate(SIZES)}
+HANDLE = "move:"  # begins the name of a panel's title, by which a ray can move it
 SMALLEST, LARGEST = (300.0, 200.0), (1400.0, 1000.0)  # millimetres
 PAGE_SIZES = ((SIZES[KEYBOARD][0], 200.0), (840.0, 690.0))
 
@@ -60,6 +61,11 @@ class FloatingShell:
         in_use += [self._typed_on] if self.keyboard else []
         panels, eyes = self._around.panels, seat.head.position
         self._fading.clear_the_view(panels, in_use, eyes, performer, seconds)
+
+    def drag(self, ui: Ui) -> None:
+        """This works even while the grips are a puppet's."""
+        is_dragging = ui.held and ui.held.startswith(HANDLE) and ui.has_dragged and ui.pointer.down
+        self._room.drag(str(ui.held).removeprefix(HANDLE) if is_dragging else None, ui.pointer)
 
     def panels(self, in_vr: bool) -> list[Panel]:
         """Those that were last laid out, where they are now."""
@@ -144,9 +150,9 @@ class FloatingShell:
     def _draw_contents(self, ui: Ui, name: str) -> None:
         kind, close = self._parts.kinds[name], partial(self._parts.close, name)
         with ui.disabled(self._parts.is_inert(name)):
-            pages.draw_title_bar(
-                ui, f"close:{name}", kind.title(), kind.icon(), close, kind.buttons()
-            )
+            handle = f"{HANDLE}{name}" if ui.seat.in_vr else ""
+            title = (kind.title(), kind.icon())
+            pages.draw_title_bar(ui, f"close:{name}", *title, close, kind.buttons(), handle)
             with ui.scrolling("contents"):
                 kind.draw(ui)
 

@@ -26,6 +26,7 @@ _PANELS = (
     names.MONITOR,
     names.CONTROLS,
     names.ACTIVITY,
+    names.VERSIONS,
 )
 
 
@@ -67,7 +68,7 @@ class HandMenu:
             seat.buzz(pointer.side, 0.2)
 
     def draw(self, ui: Ui) -> None:
-        listed = (*(f"panel:{name}" for name in _PANELS), "recentre", "menu")
+        listed = (*(f"panel:{name}" for name in _PANELS), "recentre", "search", "menu")
         with ui.table("panels", (1, 1)):
             for button in self._actions.buttons(*listed):
                 ui.cell()

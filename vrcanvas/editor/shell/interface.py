@@ -128,6 +128,7 @@ class Interface:
             x, y, z = stage.place_of(seat.performer)  # their hips, and about their head
             performer = [self._around.floor.outward((x, y, height)) for height in (z, 1.6 * z)]
         self._floating.fade(seat, is_performing, performer, seconds)
+        self._floating.drag(self.ui)
         self._hand_menu.follow(is_performing)
 
     def scroll(self, notches: float, seconds: float) -> None:
@@ -205,6 +206,7 @@ class Interface:
         self._turns.begin(now, self._is_everyones_turn() or not is_hurried)
         ui.begin(notches, is_floating)
         self._palette.hide()
+        self._seat.pointed = None
         shell.draw(ui)
         self._draw_over_all(ui, tour)
         ui.end()

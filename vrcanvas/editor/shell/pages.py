@@ -20,11 +20,14 @@ def draw_title_bar(
     icon: str,
     close: Callable[[], object],
     more: Sequence[Button] = (),
+    handle: str = "",
 ) -> None:
-    """Its buttons are at the right, and the last of them closes it."""
+    """Its buttons are at the right, and the last of them closes it. A `handle` names its title."""
     closer = Button(name, "", f"Close {title}", close, icon="xmark", kind="flat")
     buttons = [*more, closer]
-    rect = ui.reserve(max(ui.width - ui.toolbar_width(buttons) - ui.metrics.gap, 1))
+    width = max(ui.width - ui.toolbar_width(buttons) - ui.metrics.gap, 1)
+    hint = "Hold the trigger on its title to move this panel."
+    rect = ui.area(handle, width, hint=hint, kind="handle").rect if handle else ui.reserve(width)
     ui.list_item("title", title)
     painter, indent = Painter(), 1.6 * ui.metrics.font if icon else 0.0
     if icon:

@@ -16,7 +16,7 @@ FIXED = (
     | _FLAGS.no_docking
     | _FLAGS.no_saved_settings
     | _FLAGS.no_focus_on_appearing
-    | _FLAGS.no_nav
+    | _FLAGS.no_nav_focus
 )
 UNSCROLLED = _FLAGS.no_scrollbar | _FLAGS.no_scroll_with_mouse
 BAR = FIXED | UNSCROLLED | _FLAGS.no_resize

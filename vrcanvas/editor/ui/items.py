@@ -176,7 +176,8 @@ class Items:
         if keys and not seat.in_air:
             hint = f"{hint} ({keys})"
         seat.hint = hint or seat.hint
-        if hint and not (self.is_floating or pointer.down) and imgui.is_item_hovered(_FOR_TOOLTIP):
+        is_quiet = self.is_floating or pointer.down or self.surface.is_typing
+        if hint and not is_quiet and imgui.is_item_hovered(_FOR_TOOLTIP):
             self.tooltip(hint)
         if not enabled:
             return False

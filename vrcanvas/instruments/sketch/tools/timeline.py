@@ -139,7 +139,7 @@ class SlotsBoard:
             if slot == number and key in marks and marks[key].kind != "group"
         ]
         text = ", ".join(names)
-        hint = f"{text}, for {span.seconds:.1f} s. Drag the slot to move it, or its end to stretch it."
+        hint = f"{text}, for {span.seconds:.1f} s. Drag to move it, or its end to stretch it."
         lane = ui.area(f"slot:{number}", hint=hint, text=text, on=not span.muted, kind="lane")
         rect, per_second = lane.rect, lane.rect.width / self._seconds
         left, right = (min(rect.x + at * per_second, rect.right) for at in (span.start, span.end))
