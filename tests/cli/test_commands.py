@@ -151,11 +151,14 @@ def test_a_headless_studio_fills_its_project_and_stops_when_told(tmp_path):
         "a.input",
     ]
     with subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE, text=True) as process:
-        assert "bad.bvh: line 25" in process.stderr.readline()
-        assert "Not opened: bad.bvh" in process.stderr.readline()
-        time.sleep(0.2)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 0 and process.stderr.read() == ""
+        try:
+            assert "bad.bvh: line 25" in process.stderr.readline()
+            assert "Not opened: bad.bvh" in process.stderr.readline()
+            time.sleep(0.2)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 0 and process.stderr.read() == ""
+        finally:  # or a failure would wait for it for ever
+            process.kill()
     assert [
         act.clip.name for act in database.read(tmp_path / "new.vrcanvas", SCHEMA)[CLIPS].values()
     ] == ["walk"]

@@ -48,10 +48,7 @@ def test_the_stage_is_exported_with_its_mix_prop_and_camera(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     (tmp_path / "show.vrcanvas").write_bytes(PROJECT.read_bytes())
     with studios.live(project=tmp_path / "show.vrcanvas") as hands:
-        for name in ("export", "options", "/export/what=stage", "done"):
-            hands.click(name)
-        hands.type("stage.glb")
-        hands.click("accept")
+        studios.export(hands, "stage.glb", "/export/what:stage")
         tracks, takes = hands.document[TRACKS].values(), hands.document[TAKES]
         end = max(track.offset + takes[track.take].span[1] for track in tracks if track.take)
         last = puppets.frame_at(hands, end)

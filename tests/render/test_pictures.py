@@ -128,6 +128,10 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
             mouse.drag([(x, y), (x, y + 25)])
         for key in ("ctrl+z",) * 9 + ("ctrl+y",) * 7:
             mouse.key(key)
+        mouse.point(on_sheet(0.5, 0.5))
+        mouse.scroll(-20)  # labels keep the places that they had, until they go out of sight
+        mouse.key("f")
+        mouse.wait(0.5)
         fresh = pictures.of_studio(mouse.studio, settings.read(), (800, 450))
         overlay = overlays.settled(mouse.editor, mouse.seen)
         scene.update(mouse.seen, wardrobe_of(mouse), overlay)

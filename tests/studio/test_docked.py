@@ -366,3 +366,16 @@ def test_an_animal_beside_others_is_whole_from_every_side(tmp_path, data):
         hands.wait(1)
         joints = [hands.around.floor.outward(joint) for joint in hands.seen.poses.places.tolist()]
         assert all(stage_part(hands).holds(pixel_of(hands, joint)) for joint in joints), key
+
+
+@pytest.mark.parametrize("side", ["front", "side", "top"])
+def test_two_performers_at_opposite_edges_of_the_stage_are_both_in_view(mouse, side):
+    mouse.choose("idle")
+    for across, upstage in (("-6", "2"), ("6", "-5")):
+        mouse.key("n")
+        mouse.enter("mark:x", across)
+        mouse.enter("mark:y", upstage)
+    mouse.click(f"from:{side}")
+    mouse.wait(1)
+    for key in mouse.seen.performers:
+        assert stage_part(mouse).holds(pixel_of(mouse, mouse.performer(key)))

@@ -182,6 +182,7 @@ def test_a_clip_that_is_dropped_on_a_performer_is_played_by_them_alone(pointing)
         put_down(pointing)
     assert [clip_shown(pointing, key).name for key in (first, second)] == ["run", "idle"]
     assert not pointing.overlay.wires
+    assert [card.text for card in pointing.shown("card") if card.on] == ["run"]
 
 
 def test_a_clip_that_is_dropped_on_the_floor_is_a_new_performer_there(pointing):
@@ -245,9 +246,8 @@ def test_a_renaming_that_is_given_up_or_left_empty_changes_nothing(mouse, keys):
     assert "walk" in cards(mouse) and mouse.project.undo_label is None
 
 
-def test_a_new_clip_is_shown_whatever_is_folded_or_searched_for(mouse, clips):
+def test_a_new_clip_is_shown_whatever_is_folded(mouse, clips):
     mouse.click("fold-all")
-    mouse.enter("library-search", "wave")
     add_to_palette(mouse, prepare(clips["run"]))
     mouse.wait(0.3)
     assert "run 2" in cards(mouse) and "run 2 is in the library." in notices(mouse)
@@ -326,3 +326,14 @@ def test_a_picture_has_its_characters_own_texture_and_a_telling_pose(data, clips
 )
 def test_joined_motions_get_short_names(parts, name):
     assert titles.joined(parts) == name
+
+
+def test_shortcuts_work_from_the_search_and_what_it_hides_is_told_of(mouse, data):
+    mouse.click("library-search")
+    mouse.type("wave")
+    mouse.key("ctrl+o")
+    mouse.wait(0.2)
+    mouse.type(str(data / "cmu" / "09_01_run.bvh"))
+    mouse.key("enter")
+    mouse.wait(0.3)
+    assert "09_01_run is in the library. Clear the search to see it." in notices(mouse)

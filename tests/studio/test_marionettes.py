@@ -182,9 +182,9 @@ def test_a_tap_detaches_a_string_and_another_ties_it(strung, top):
         strung.wait(1)
     start = on_string(strung, "left hand")
     tap(strung, start)
-    move(strung, start, (0.55, 0, 0.35))
+    move(strung, start, (0.55, 0, 0.45))
     strung.wait(0.8)
-    assert joint(strung, "LeftHand")[2] > 1.2, "it goes with the hand that carries its end"
+    assert joint(strung, "LeftHand")[2] > 1.25, "it goes with the hand that carries its end"
     spots = {"bar": played(strung).frames()["bar"].outward((0, 0.35, 0))}
     for prop in document(strung)[PROPS]:
         spots["prop"] = world_of(strung).prop(prop).outward((0, 0, 1.4))

@@ -17,6 +17,7 @@ from vrcanvas.controls.parameters import BLEND
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.ui.theme import FLOATING
 from vrcanvas.engine.operations import move_mark
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.motion.stance import Stance
 
@@ -282,3 +283,31 @@ def test_a_clip_can_be_dropped_on_a_large_head(tmp_path, data):
     hands.release()
     hands.settle()
     assert studios.shown(hands).act.name == "Cheer"
+
+
+def test_the_stick_brings_the_monitor_near_while_its_title_is_held(ray):
+    puppetry.add_track(ray, "Arms")
+    ray.point_at(title := ray.to_room(ray.widget("move:monitor")))
+    ray.press()
+    ray.target = space.add(title, space.RIGHT, 0.5)
+    ray.wait(0.2)
+    ray.held["right"]["stick"] = (0.0, -1.0)
+    ray.wait(0.5)
+    assert math.dist(floating(ray)["monitor"].placement.position, ray.head.position) < 3.5
+
+
+@pytest.mark.parametrize("turn", [0, 8])
+def test_panels_that_are_called_to_one_place_each_take_their_own_presses(ray, turn):
+    called, clips = ["library", "inspector", "controls"], len(ray.document[CLIPS])
+    for count, name in enumerate(called):
+        look_towards(ray, 180 + turn * count)
+        raise_other_hand(ray)
+        ray.click(f"hand:panel:{name}")
+        ray.held["left"] = {}
+        ray.wait(0.2)
+    library, inspector = (ray.head.inward(floating(ray)[n].placement.position) for n in called[:2])
+    assert abs(library[0] - inspector[0]) > 0.35, "side by side"
+    for tab in ("sketch", "guide", "clips"):
+        ray.click(f"tab:{tab}")
+        assert ray.showing(f"tab:{tab}").on
+    assert len(ray.document[CLIPS]) == clips

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support import studios
-from tests.support.studios import export, notices, one_step
+from tests.support.studios import export, line, notices, one_step
 from vrcanvas import settings
 from vrcanvas.app import pictures
 from vrcanvas.controls.parameters import CAMERA, LEVEL, SHOT
@@ -194,3 +194,13 @@ def test_new_marks_leave_room_for_wide_bodies_and_keep_to_the_stage(data, tmp_pa
     assert 1.5 < length <= add_performers(hands, 5)[1] < length + 0.2
     marks, nearest = add_performers(hands, 94)
     assert len(marks) == 100 and nearest > 0.6 and np.hypot(*np.transpose(marks)).max() < 8
+
+
+def test_delete_over_the_light_takes_nothing_else(mouse):
+    studios.select(mouse, mouse.draw("walk", line()))
+    mouse.click("performer:1")
+    assert chosen(mouse) == ["Mannequin"]
+    mouse.click("scene:light")
+    before = mouse.document
+    mouse.key("delete")
+    assert mouse.document == before and "always has its light" in notices(mouse)

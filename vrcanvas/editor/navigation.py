@@ -17,6 +17,7 @@ from vrcanvas.engine.stage import Stage
 STRIDE, LEAP = 0.14, 0.2
 # A crowd is cropped rather than seen from further than this: metres, or the tallest one's heights.
 FARTHEST, FARTHEST_HEIGHTS = 16.0, 8.0
+CROWD = 12  # performers
 LONG = 0.56  # a body whose radius is over this share of its height is no person in a T-pose
 FROM_ABOVE = math.radians(-38)  # the camera's pitch, at the least, while the floor is drawn on
 ROOM_MARGIN = 1.25  # round a tool's things, which keeps the room's panels off them
@@ -113,6 +114,7 @@ class Navigation:
             corners = list(framing.box) if framing else self._corners()
             if orbit.is_automatic and corners:
                 farthest = max(FARTHEST, FARTHEST_HEIGHTS * max(heights))
+                farthest = farthest if len(heights) > CROWD else math.inf
                 orbit.frame(*bounds.around(corners), self._desk.half_view, farthest)
         orbit.glide(seconds)
 

@@ -48,7 +48,7 @@ class Palette:
 
     def choose(self, key: int) -> None:
         """Make a clip the brush, and give it to the chosen performer."""
-        self._take_up(key)
+        self.take_up(key)
         self._seat.give(SourceChoice(CLIP, key))
 
     def reveal(self, key: int, group: object, undoable: bool) -> None:
@@ -56,14 +56,15 @@ class Palette:
 
         Only a lone performer who was playing a plain clip is given it: anything else is work.
         """
-        self._take_up(key)
+        self.take_up(key)
         self.to_reveal = key
         choice, performer = self._seat.choice, self._seat.performer
         is_idle = choice is None or (choice.source == CLIP and not choice.takes)
         if performer is not None and is_idle and len(self._scene.stage.performers) == 1:
             self._casting.assign(performer, SourceChoice(CLIP, key), group, undoable=undoable)
 
-    def _take_up(self, key: int) -> None:
+    def take_up(self, key: int) -> None:
+        """Make a clip the brush."""
         self._workspace.project.set_state("brush", key)
         self._casting.sync()
 

@@ -12,6 +12,7 @@ from vrcanvas.editor.seat import Seat, Subject
 from vrcanvas.engine import RADIUS, bounds, labels, operations, scenery
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.labels import SceneKey
 from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.jobs import Lane
@@ -82,10 +83,12 @@ class Placing:
 
         self._workspace.start(scenery.built_in, name, then=made, lane=Lane.QUICK)
 
-    def remove(self, key: int | None = None) -> None:
+    def remove(self, key: SceneKey | None = None) -> None:
         """A performer or a prop, and say so. Unless told, it is the chosen performer."""
         key, document = key or self._seat.performer, self._workspace.document
-        if key is None:
+        if isinstance(key, str):
+            self._workspace.tell(f"A stage always has its {key}, so it cannot be removed.")
+        if not isinstance(key, int):
             return
         self.cancel()
         name, is_prop = labels.name_of(self._scene, key), key in document[PROPS]

@@ -27,6 +27,9 @@ def tip_of(hand: Hand) -> Vector:
     return space.add(hand.aim.position, hand.aim.forward, TIP)
 
 
+CROSSING = 0.15  # metres along a ray within which two panels count as in one place
+
+
 class Pointer:
     """Tracks where one hand points on the panels, and what it is pressing."""
 
@@ -148,7 +151,10 @@ class Pointer:
         return True
 
     def _cast_ray(self, panels: Sequence[Panel], is_kept: bool) -> None:
-        """Find the first panel that the ray meets from the front."""
+        """Find the first panel that the ray meets from the front.
+
+        `panels` go from the nearest to the eyes, which is drawn over any that it crosses.
+        """
         origin = self.hand.aim.position
         ahead = space.add(origin, self.hand.aim.forward)
         for panel in panels:
@@ -158,7 +164,7 @@ class Pointer:
             reach = start[2] / (start[2] - end[2])
             spot = (start[0] + reach * (end[0] - start[0]), start[1] + reach * (end[1] - start[1]))
             meets = is_kept or panel.rect.holds(spot) or panel.holds(spot)
-            if meets and (self.reach is None or reach < self.reach):
+            if meets and (self.reach is None or reach < self.reach - CROSSING):
                 self.panel, self.spot, self.reach = panel, spot, reach
 
     def _read_stick(self, time: float) -> None:

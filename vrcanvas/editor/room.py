@@ -1,16 +1,18 @@
 """Where the panels and the stage are in a headset, and how hands carry them about."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import SEATED
 from vrcanvas.controls.space import UP, Placement, Vector
-from vrcanvas.editor import floating_places
+from vrcanvas.editor import floating_places, sights
 from vrcanvas.editor.arrangement import BOARD, HAND_MENU, KEYBOARD, PAGE
 from vrcanvas.editor.floating_places import STAGE_TURN, PanelSize, around
-from vrcanvas.editor.pointer import STICK_PUSH, Pointer
+from vrcanvas.editor.pointer import STICK_PUSH, STICK_REST, Pointer
 from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.sights import Sight
 from vrcanvas.engine.workspace import Workspace
 
 STAGE = "stage"
@@ -18,8 +20,6 @@ STAGE_SCALES, PANEL_SCALES = (0.04, 2.0), (0.5, 12.0)
 TABLETOP = 0.12
 SUMMON = 1.0  # seconds
 SPACE_TURN = math.radians(-38)
-CALLED_TO = (0.62, math.radians(12))  # metres from the eyes, and the drop below the horizon
-IN_SIGHT = math.cos(math.radians(50))  # from where the user looks
 PUSH = 1.5  # a carried panel's distance grows by this share in a second, at full stick
 _ATTACHED = (KEYBOARD, HAND_MENU)  # these go with something else, and cannot be carried
 
@@ -37,6 +37,7 @@ class Room:
         self.sizes: dict[str, PanelSize] = {}  # of the panels that have been resized
         self.held: str | None = None
         self._dragged: Placement | None = None  # a panel, as seen from the ray that holds it
+        self._is_dragging = False
         self._holders: list[Pointer] = []
         self._began: tuple[Placement, list[Placement]] = (Placement(), [])
         self._arrange()
@@ -101,34 +102,48 @@ class Room:
         sizes = [[name, *size] for name, size in self.sizes.items()]
         self._workspace.project.set_state("panel_sizes", sizes or None)
 
-    def is_in_sight(self, name: str) -> bool:
-        """Whether a panel's place is about where the user looks, and near enough to read."""
-        if (place := self.places.get(name)) is None:
-            return False
-        way = space.subtract(place.position, self._head.position)
-        is_legible = math.hypot(*way) < 2 * place.scale
-        return is_legible and space.dot(space.unit(way), self._head.forward) > IN_SIGHT
+    def _sight_of(self, name: str) -> Sight:
+        return sights.of(self._head.position, self.places[name], self._size_of(name))
 
-    def call(self, name: str) -> None:
-        """Bring a panel in front of the user, unless it is in their sight already."""
-        if not self.is_in_sight(name):
-            (distance, drop), yaw = CALLED_TO, space.yaw_of(self._head.forward)
-            self.places[name] = floating_places.facing(self._head.position, yaw, drop, distance)
+    def _size_of(self, name: str) -> PanelSize:
+        return self.sizes.get(name, floating_places.SIZES[name])
+
+    def _sights_beside(self, name: str, showing: Iterable[str]) -> list[Sight]:
+        return [self._sight_of(each) for each in showing if each != name and each in self.places]
+
+    def is_in_sight(self, name: str, showing: Iterable[str] = ()) -> bool:
+        """Whether a panel is about where the user looks, near enough to read, and not covered."""
+        if name not in self.places:
+            return False
+        sight = self._sight_of(name)
+        is_legible = sight.distance < 2 * self.places[name].scale
+        is_covered = any(other.covers(sight) for other in self._sights_beside(name, showing))
+        return is_legible and not is_covered and sight.is_ahead_of(self._head)
+
+    def call(self, name: str, showing: Iterable[str] = ()) -> None:
+        """Bring a panel into the user's sight, as clear as it can be of those `showing`."""
+        if not self.is_in_sight(name, showing):
+            others = self._sights_beside(name, showing)
+            self.places[name] = sights.clear_place(self._head, self._size_of(name), others)
             self._save()
 
-    def drag(self, name: str | None, pointer: Pointer) -> None:
+    def drag(self, name: str | None, pointer: Pointer, seconds: float) -> None:
         """A panel goes with the ray that holds its title. With None, it has been let go."""
         if name is None:
-            if self._dragged:
-                self._dragged = None
+            if self._is_dragging:
+                self._dragged, self._is_dragging = None, False
                 self._save()
             return
+        self._is_dragging = True
         self._dragged = self._dragged or pointer.hand.aim.relative(self.places[name])
         if pointer.hand.tracked:
             moved = pointer.hand.aim.carrying(self._dragged)
             way = space.subtract(moved.position, self._head.position)
             facing = space.multiply(space.looking(way), space.about(space.RIGHT, math.pi / 2))
             self.places[name] = moved._replace(rotation=facing)
+            if abs(pointer.hand.stick[1]) > STICK_REST:
+                self._push(name, pointer.hand.stick[1] * seconds)
+                self._dragged = None  # it is taken afresh, where it now is
 
     def see(self, head: Placement | None) -> None:
         if head is None:

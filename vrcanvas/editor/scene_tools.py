@@ -80,6 +80,7 @@ class SceneTools(Tools):
         if given.dropped:
             self._casting.assign(performer, SourceChoice(CLIP, clip))
             self._seat.choose(performer)
+            self._palette.take_up(clip)
             return
         name = labels.performer_name(self._scene, performer)
         self._seat.hint = f"Let go to have {name} play {self._title(clip)}."
@@ -97,6 +98,7 @@ class SceneTools(Tools):
         mark = marks.FIRST_MARK._replace(x=spot[0], y=spot[1])
         if given.dropped:
             self._placing.add(clip, roaming=False, mark=mark)
+            self._palette.take_up(clip)
             return
         self._seat.hint = f"Let go to add a performer here, who plays {self._title(clip)}."
         act = self._palette.ready(clip)

@@ -7,6 +7,7 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Buzz
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.engine.choice import SourceChoice
+from vrcanvas.engine.labels import SceneKey
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.tracks.tracks import HOST
@@ -35,7 +36,7 @@ class Seat:
         self.tab = FIRST_TAB
         self.modifiers: set[str] = set()  # the keys of that kind that are down
         self.subject: Subject | None = None
-        self.pointed: int | None = None  # the performer or prop whose line is under the pointer
+        self.pointed: SceneKey | None = None  # whose line in the scene list is under the pointer
         self.track: int | None = None  # that was last chosen
         self.hint = ""  # what the hands can do now; tools set it afresh in each frame
         self.buzzes: list[Buzz] = []  # of this frame

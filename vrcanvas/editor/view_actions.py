@@ -68,10 +68,10 @@ def of_panels(
 
     def toggle(name: str) -> None:
         """In a headset, one that is open but out of sight is fetched, and not closed."""
-        is_lost = seat.in_vr and not around.room.is_in_sight(name)
+        is_lost = seat.in_vr and not around.room.is_in_sight(name, arrangement.open_panels)
         (arrangement.open if is_lost else arrangement.toggle)(name)
         if seat.in_vr and name in arrangement.open_panels:
-            around.room.call(name)
+            around.room.call(name, arrangement.open_panels)
 
     def layout(name: str, label: str) -> Action:
         return Action(

@@ -132,7 +132,11 @@ class LibraryPanel:
         """The index of a clip's line, in its group unfolded. A list that is in use holds still."""
         listing, self._palette.to_reveal = self._listing, None
         is_in_use = window_rect().holds(ui.pointer.spot) or imgui.is_popup_open(_MENU)
-        if (clip := listing.clip(key)) is None or is_in_use:
+        if (clip := listing.clip(key)) is None:
+            return None
+        if self._words and clip not in listing.lines:
+            self._workspace.tell(f"{clip.title} is in the library. Clear the search to see it.")
+        if is_in_use:
             return None
         if clip not in listing.lines and not self._words:
             self._fold(listing.group_of(clip), False)

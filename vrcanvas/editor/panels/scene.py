@@ -64,7 +64,7 @@ class ScenePanel:
     @property
     def _chosen(self) -> SceneKey | None:
         subject = self._seat.subject
-        if subject and subject.kind != "prop":
+        if subject and subject.kind in (LIGHT, CAMERA):
             return subject.kind
         return self._placing.chosen_prop or self._seat.performer
 
@@ -105,7 +105,7 @@ class ScenePanel:
         tint = text if is_chosen or is_dim else theme.GOLD
         painter.text(Rect(rect.x + font / 4, rect.y, 1.6 * font, row), _icon(line), tint, 0.5)
         painter.text(Rect(rect.x + 2 * font, rect.y, rect.width - 2 * font, row), line.name, text)
-        if is_hovered and isinstance(line.key, int):
+        if is_hovered:
             self._seat.pointed = line.key
         if is_hovered and ui.asks_for_menu:
             self._in_menu = line.key

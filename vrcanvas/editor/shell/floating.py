@@ -62,10 +62,11 @@ class FloatingShell:
         panels, eyes = self._around.panels, seat.head.position
         self._fading.clear_the_view(panels, in_use, eyes, performer, seconds)
 
-    def drag(self, ui: Ui) -> None:
+    def drag(self, ui: Ui, seconds: float) -> None:
         """This works even while the grips are a puppet's."""
         is_dragging = ui.held and ui.held.startswith(HANDLE) and ui.has_dragged and ui.pointer.down
-        self._room.drag(str(ui.held).removeprefix(HANDLE) if is_dragging else None, ui.pointer)
+        name = str(ui.held).removeprefix(HANDLE) if is_dragging else None
+        self._room.drag(name, ui.pointer, seconds)
 
     def panels(self, in_vr: bool) -> list[Panel]:
         """Those that were last laid out, where they are now."""
@@ -95,7 +96,7 @@ class FloatingShell:
         if ui.seat.in_vr:
             for name in shown:
                 if name not in self._room.places:
-                    self._room.call(name)
+                    self._room.call(name, shown)
         if page := parts.toolbox.page:
             self._draw_page(ui, page.top)
             shown = [name for name in shown if name == MONITOR]

@@ -1,5 +1,6 @@
 """One seat's panels: given input, laid out when they may have changed, and put in the room."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -96,8 +97,7 @@ class Interface:
         """Returns whether a text field or a menu has used it."""
         self._owed = SETTLING
         if self.surface.is_typing:
-            self.surface.press(name)
-            return True
+            return self.surface.press(name)
         if name == "escape" and self.ui.has_menu:
             self.surface.enter()
             imgui.internal.close_popups_except_modals()
@@ -115,7 +115,8 @@ class Interface:
         """Stand the panels, as they were last laid out, where they are now."""
         around, seat = self._around, self._seat
         if around.arrangement.is_floating:
-            around.panels = self._floating.panels(seat.in_vr)
+            panels, eyes = self._floating.panels(seat.in_vr), seat.head.position
+            around.panels = sorted(panels, key=lambda one: math.dist(one.placement.position, eyes))
         else:
             covers = [around.desk.window] if self.ui.has_menu else self.ui.covers
             around.panels = [around.desk.glass(seat.head, covers)]
@@ -128,7 +129,7 @@ class Interface:
             x, y, z = stage.place_of(seat.performer)  # their hips, and about their head
             performer = [self._around.floor.outward((x, y, height)) for height in (z, 1.6 * z)]
         self._floating.fade(seat, is_performing, performer, seconds)
-        self._floating.drag(self.ui)
+        self._floating.drag(self.ui, seconds)
         self._hand_menu.follow(is_performing)
 
     def scroll(self, notches: float, seconds: float) -> None:

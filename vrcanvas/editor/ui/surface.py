@@ -88,13 +88,16 @@ class PanelSurface:
         letters = (each for each in text if unicodedata.category(each) not in _NOT_LETTERS)
         self._typed.append(Text("".join(letters)))
 
-    def press(self, key: str) -> None:
-        """A key that edits text, with any modifiers, such as "ctrl+a"."""
+    def press(self, key: str) -> bool:
+        """A key with any modifiers, such as "ctrl+a". False for a shortcut that edits no text."""
         *modifiers, name = key.split("+")
         if key in _PASTING_KEYS:
             self.clipboard.paste()
         elif name in _EDITING_KEYS and (len(name) > 1 or "ctrl" in modifiers):
             self._typed.append(Key(key))
+        else:
+            return "ctrl" not in modifiers
+        return True
 
     @property
     def has_typing_left(self) -> bool:
