@@ -5,10 +5,13 @@ by side and take turns, half a second of frames each. This Python must be able t
 """
 
 import json
+import math
 import os
 import subprocess
 import sys
 from pathlib import Path
+
+from benchmarks.measure import has_a_display
 
 HERE = Path(__file__).parents[1]
 TURN = 45  # frames
@@ -56,6 +59,8 @@ def _wait_for(show: "subprocess.Popen[str]") -> Table | None:
 
 
 def measure(checkouts: list[Path], seconds: float) -> list[Table]:
+    if not has_a_display():
+        raise SystemExit("the shows need a display, or Xvfb")
     shows = [_start(checkout, seconds) for checkout in checkouts]
     tables = [_wait_for(show) for show in shows]
     while not all(tables):
@@ -72,7 +77,7 @@ def main(other: str, seconds: str = "30") -> None:
     ours, theirs = measure([HERE, Path(other).resolve()], float(seconds))
     print(f"{'ms':<12}{'here':>7}{'p99':>7}{'there':>9}{'p99':>7}")
     for stage, (median, high) in ours.items():
-        their_median, their_high = theirs[stage]
+        their_median, their_high = theirs.get(stage, (math.nan, math.nan))
         print(f"{stage:<12}{median:7.2f}{high:7.2f}{their_median:9.2f}{their_high:7.2f}")
 
 

@@ -5,6 +5,7 @@ import gc
 import multiprocessing
 import os
 import tempfile
+import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -17,8 +18,9 @@ from tools import puppetry
 from tools.scripted import Hands
 from vrcanvas import settings
 from vrcanvas.app.session import Session
+from vrcanvas.controls.state import Controls
 from vrcanvas.document.tables import Change
-from vrcanvas.editor.messages import Open
+from vrcanvas.editor.messages import Event, Open
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import CHUNKS, CLIPS, PERFORMERS
 from vrcanvas.motion import builtin
@@ -65,7 +67,14 @@ def _alone() -> Iterator[Result]:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         session = stack.enter_context(contextlib.closing(Session(settings.read(), None, None)))
-        hands = Hands(session.studio, session.step, "ray", fps=90)
+
+        def drive(controls: Controls, events: list[Event]) -> None:
+            """Frames run flat out here, so they give a job time to finish."""
+            session.step(controls, events)
+            if session.studio.workspace.busy:
+                time.sleep(0.01)
+
+        hands = Hands(session.studio, drive, "ray", fps=90)
         hands.frame(Open([]))
         hands.settle(10**6)
         puppetry.add_track(hands, "Legs")
