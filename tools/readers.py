@@ -1,4 +1,4 @@
-"""Readers that we did not write, for the tests: Blender, and Khronos's glTF validator."""
+"""Readers that we did not write, for the tests: Blender, Khronos's validator and three.js."""
 
 import shutil
 import sys
@@ -8,6 +8,7 @@ from tools import bootstrap
 
 FOLDER = Path.home() / ".cache" / "vrcanvas-readers"
 BPY, VALIDATOR = "bpy==5.0.1", "gltf-validator@2.0.0-dev.3.10"
+THREE = ("three@0.188.0", "@pixiv/three-vrm@3.5.5", "@pixiv/three-vrm-animation@3.5.5")
 BLENDER = FOLDER / "blender" / bootstrap.PYTHON.relative_to(bootstrap.ENVIRONMENT)
 MODULES = FOLDER / "node_modules"
 SYSTEM = {
@@ -35,6 +36,7 @@ def install() -> None:
         bootstrap.run(sys.executable, "-m", "venv", FOLDER / "blender")
         bootstrap.run(BLENDER, "-m", "pip", "install", "--quiet", BPY)
         (FOLDER / f"{BPY}.installed").touch()
-    if not has(VALIDATOR) and (npm := shutil.which("npm")):
-        bootstrap.run(npm, "install", "--silent", "--prefix", FOLDER, VALIDATOR)
-        (FOLDER / f"{VALIDATOR}.installed").touch()
+    for packages in ((VALIDATOR,), THREE):  # each is known by its first
+        if not has(packages[0]) and (npm := shutil.which("npm")):
+            bootstrap.run(npm, "install", "--silent", "--prefix", FOLDER, *packages)
+            (FOLDER / f"{packages[0]}.installed").touch()
