@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
@@ -34,6 +35,14 @@ class MeshPart(NamedTuple):
     two_sided: bool = False
     shapes: Array | None = None  # (n, 4): its morph targets, as `_texels` lays them out
     first_morph: int = 0
+    nodes: Array | None = None  # (n,): the model's mesh node that each vertex is of
+
+    def without(self, nodes: Collection[int]) -> MeshPart:
+        """With no triangles of these mesh nodes. It keeps all its vertices."""
+        if self.nodes is None or not nodes:
+            return self
+        is_left_out = np.isin(self.nodes[self.triangles[:, 0]], list(nodes))
+        return self._replace(triangles=self.triangles[~is_left_out])
 
 
 class Stretching(NamedTuple):
@@ -56,6 +65,11 @@ class Body:
     contacts: Array  # (n, 2): a bone that darkens the floor under it, and how widely
     probes: Array  # (n, 4): some vertices, each as a joint and a place in its frame
     stretching: Stretching | None = None
+
+    def parts_without(self, nodes: Collection[int]) -> list[MeshPart]:
+        """What is left to draw when some of its model's mesh nodes are left out."""
+        parts = (part.without(nodes) for part in self.parts)
+        return [part for part in parts if len(part.triangles)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Bodies arrive from the worker once for each clip; keep one of each.
@@ -152,6 +166,7 @@ def _parts(skinned: Skinned) -> list[MeshPart]:
                 *look,
                 _texels(morph_targets.joined(shapes)) if shapes else None,
                 first.first_morph,
+                np.concatenate([np.full(len(s.positions), s.node) for s in (first, *others)]),
             )
         )
     return parts
@@ -201,6 +216,14 @@ def body_of(skeleton: Skeleton) -> Body:
         probes,
         _stretching(skeleton, scaling, joints, binds) if scaling else None,
     )
+
+
+def probe_nodes(body: Body) -> Array:
+    """The mesh node that each of its probes is of, or -1."""
+    nodes = np.concatenate(
+        [np.full(len(p.vertices), -1) if p.nodes is None else p.nodes for p in body.parts]
+    )
+    return nodes[:: len(nodes) // PROBES + 1]
 
 
 def probe(body: Body, positions: Array, turns: Array) -> Array:

@@ -1,6 +1,7 @@
 """A clip's picture for the library: its most telling pose, on its own character."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -27,16 +28,16 @@ GAMMA = 2.2
 _UNPAINTED = np.frombuffer(bytes([255] * 4), np.uint8).reshape(1, 1, 4)
 
 
-def portrait(clip: Clip) -> Array:
-    """RGBA bytes, from the top, and `THUMBNAIL_SIZE` square."""
+def portrait(clip: Clip, left_out: Collection[int] = ()) -> Array:
+    """RGBA bytes, from the top, and `THUMBNAIL_SIZE` square. `left_out` are mesh nodes."""
     pose, turn = _telling_pose(clip.spread(POSES))
     body, cast = bodies.body_of(clip.skeleton), Cast()
     cast.pose([Showing(Act(pose, body, (0.0, 0.0, 0.0), 0.0), 0.0, Stance(0.0, 0.0, turn))])
-    parts = [part for part in body.parts if len(part.triangles)]
+    parts = body.parts_without(left_out)
     skins = [_seen(part, cast.bones) for part in parts]
     size = FINER * THUMBNAIL_SIZE
     nearest = np.full((size, size, raster.COLUMNS), np.inf, np.float32)
-    _fit(skins, size)
+    _fit(skins, parts, size)
     for part, corners in zip(parts, skins, strict=True):
         paint, texture = _UNPAINTED, part.texture
         if texture:
@@ -77,9 +78,10 @@ def _seen(part: MeshPart, bones: Array) -> Array:
     return corners
 
 
-def _fit(skins: list[Array], size: int) -> None:
+def _fit(skins: list[Array], parts: list[MeshPart], size: int) -> None:
     """From metres to pixels."""
-    places = np.concatenate([corners[:, :2] for corners in skins])
+    drawn = [c[np.unique(part.triangles), :2] for c, part in zip(skins, parts, strict=True)]
+    places = np.concatenate(drawn or [np.zeros((1, 2))])
     low, high = places.min(axis=0), places.max(axis=0)
     scale = FILLED * size / max(float((high - low).max()), 1e-6)
     for corners in skins:

@@ -44,6 +44,7 @@ class Surface(NamedTuple):
     two_sided: bool = False
     shapes: morph_targets.Morphs | None = None
     first_morph: int = 0  # which weights them
+    node: int = -1  # the file's node whose mesh it is part of
 
 
 class Skinned(NamedTuple):
@@ -133,7 +134,7 @@ class _Reader:
             if np.linalg.det(self.bones[first][1][:, :3]) < 0:  # a mirror turns faces inside out
                 surface = surface._replace(triangles=surface.triangles[:, ::-1])
             if len(surface.triangles):
-                self.surfaces.append(surface._replace(bones=surface.bones + first))
+                self.surfaces.append(surface._replace(bones=surface.bones + first, node=node))
 
     def _surface(self, node: int, primitive: Json, skinned: bool) -> Surface:
         asset = self._asset
