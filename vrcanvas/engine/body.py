@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,11 +65,6 @@ class Body:
     contacts: Array  # (n, 2): a bone that darkens the floor under it, and how widely
     probes: Array  # (n, 4): some vertices, each as a joint and a place in its frame
     stretching: Stretching | None = None
-
-    def parts_without(self, nodes: Collection[int]) -> list[MeshPart]:
-        """What is left to draw when some of its model's mesh nodes are left out."""
-        parts = (part.without(nodes) for part in self.parts)
-        return [part for part in parts if len(part.triangles)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Bodies arrive from the worker once for each clip; keep one of each.
@@ -172,6 +167,18 @@ def _parts(skinned: Skinned) -> list[MeshPart]:
     return parts
 
 
+def _probes(parts: list[MeshPart], joints: Array, binds: Array) -> Array:
+    drawn = [np.flatnonzero(np.bincount(part.triangles.ravel())) for part in parts]
+    stride = sum(map(len, drawn)) // PROBES + 1
+    vertices = np.concatenate(
+        [part.vertices[rows[::stride]] for part, rows in zip(parts, drawn, strict=True)]
+    )
+    strongest = JOINTS.start + vertices[:, WEIGHTS].argmax(axis=1)
+    bones = vertices[np.arange(len(vertices)), strongest].astype(int)
+    places = np.einsum("vij,vj->vi", binds[bones, :, :3], vertices[:, mesh.POSITION])
+    return np.column_stack([joints[bones], places + binds[bones, :, 3]])
+
+
 def body_of(skeleton: Skeleton) -> Body:
     if (known := _bodies.get(skeleton.fingerprint)) is not None:
         return known
@@ -184,15 +191,6 @@ def body_of(skeleton: Skeleton) -> Body:
             [MeshPart(mesh.with_four_joints(shape.vertices), shape.triangles)],
             _rigid_binds(skeleton),
         )
-    vertices = np.concatenate([part.vertices for part in parts])
-    vertices = vertices[:: len(vertices) // PROBES + 1]
-    bones = vertices[
-        np.arange(len(vertices)), JOINTS.start + vertices[:, WEIGHTS].argmax(axis=1)
-    ].astype(int)
-    places = (
-        np.einsum("vij,vj->vi", binds[bones, :, :3], vertices[:, mesh.POSITION])
-        + binds[bones, :, 3]
-    )
 
     anatomy, radii = skeleton.anatomy, {0: 0.6}
     if anatomy:
@@ -203,7 +201,7 @@ def body_of(skeleton: Skeleton) -> Body:
     spots = np.array(
         [(len(joints) + index, share * reach) for index, share in enumerate(radii.values())]
     )
-    probes = np.column_stack([joints[bones], places])
+    probes = _probes(parts, joints, binds)
     joints = np.append(joints, list(radii)).astype(np.int32)
     binds = np.concatenate([binds, np.tile(np.eye(3, 4), (len(radii), 1, 1))]).astype(np.float32)
     scaling = skinned.scaling if skinned else None
@@ -218,12 +216,20 @@ def body_of(skeleton: Skeleton) -> Body:
     )
 
 
-def probe_nodes(body: Body) -> Array:
-    """The mesh node that each of its probes is of, or -1."""
-    nodes = np.concatenate(
-        [np.full(len(p.vertices), -1) if p.nodes is None else p.nodes for p in body.parts]
-    )
-    return nodes[:: len(nodes) // PROBES + 1]
+def without(body: Body, nodes: Collection[int]) -> Body:
+    """The body less some of its model's mesh nodes, with which it shares its large arrays.
+
+    If that leaves nothing, it has one part with no triangles, and keeps its probes.
+    """
+    if not nodes:
+        return body
+    key = body.key + repr(sorted(nodes)).encode()
+    if (known := _bodies.get(key)) is not None:
+        return known
+    parts = [part.without(nodes) for part in body.parts]
+    shown = [part for part in parts if len(part.triangles)]
+    probes = _probes(shown, body.joints, body.binds) if shown else body.probes
+    return _bodies.setdefault(key, replace(body, key=key, parts=shown or parts[:1], probes=probes))
 
 
 def probe(body: Body, positions: Array, turns: Array) -> Array:

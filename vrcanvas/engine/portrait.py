@@ -31,9 +31,9 @@ _UNPAINTED = np.frombuffer(bytes([255] * 4), np.uint8).reshape(1, 1, 4)
 def portrait(clip: Clip, left_out: Collection[int] = ()) -> Array:
     """RGBA bytes, from the top, and `THUMBNAIL_SIZE` square. `left_out` are mesh nodes."""
     pose, turn = _telling_pose(clip.spread(POSES))
-    body, cast = bodies.body_of(clip.skeleton), Cast()
+    body, cast = bodies.without(bodies.body_of(clip.skeleton), left_out), Cast()
     cast.pose([Showing(Act(pose, body, (0.0, 0.0, 0.0), 0.0), 0.0, Stance(0.0, 0.0, turn))])
-    parts = body.parts_without(left_out)
+    parts = [part for part in body.parts if len(part.triangles)]
     skins = [_seen(part, cast.bones) for part in parts]
     size = FINER * THUMBNAIL_SIZE
     nearest = np.full((size, size, raster.COLUMNS), np.inf, np.float32)
@@ -80,7 +80,7 @@ def _seen(part: MeshPart, bones: Array) -> Array:
 
 def _fit(skins: list[Array], parts: list[MeshPart], size: int) -> None:
     """From metres to pixels."""
-    drawn = [c[np.unique(part.triangles), :2] for c, part in zip(skins, parts, strict=True)]
+    drawn = [c[part.triangles.ravel(), :2] for c, part in zip(skins, parts, strict=True)]
     places = np.concatenate(drawn or [np.zeros((1, 2))])
     low, high = places.min(axis=0), places.max(axis=0)
     scale = FILLED * size / max(float((high - low).max()), 1e-6)

@@ -43,7 +43,6 @@ class PosedBody(NamedTuple):
     body: Body
     skeleton: Skeleton
     bones: Array  # (bones, 3, 4), from its vertices to the stage
-    left_out: frozenset[int] = frozenset()  # mesh nodes
 
 
 class Line(NamedTuple):
@@ -88,9 +87,7 @@ class _Wireframe(NamedTuple):
     colours: Array
 
 
-_wireframes: weakref.WeakKeyDictionary[Body, dict[frozenset[int], _Wireframe]] = (
-    weakref.WeakKeyDictionary()
-)
+_wireframes: weakref.WeakKeyDictionary[Body, _Wireframe] = weakref.WeakKeyDictionary()
 
 
 def _sides(skeleton: Skeleton) -> Array:
@@ -108,12 +105,11 @@ def _sides(skeleton: Skeleton) -> Array:
     return colours
 
 
-def _wireframe(body: Body, skeleton: Skeleton, left_out: frozenset[int]) -> _Wireframe:
+def _wireframe(body: Body, skeleton: Skeleton) -> _Wireframe:
     """Its mesh, with the vertices of each bone in each cell of a coarse grid made one."""
     vertices = np.concatenate([part.vertices for part in body.parts])
     firsts = np.cumsum([0, *(len(part.vertices) for part in body.parts)])
-    parts = [part.without(left_out) for part in body.parts]
-    triangles = np.concatenate([p.triangles + n for p, n in zip(parts, firsts, strict=False)])
+    triangles = np.concatenate([p.triangles + n for p, n in zip(body.parts, firsts, strict=False)])
     places, strongest = vertices[:, mesh.POSITION], vertices[:, WEIGHTS].argmax(axis=1)
     bones = vertices[:, JOINTS][np.arange(len(vertices)), strongest].astype(np.int64)
     cells = (places - places.min(axis=0)) / max(float(np.ptp(places, axis=0).max()), 1e-9) * CELLS
@@ -148,11 +144,10 @@ def _trace(ends: Array, colours: Array, grid: Array) -> None:
 def grid_of(sight: VolumeContents, size: Size) -> Array:
     """(X, Y, Z) bytes. X is to the audience's right, Y away from them and Z up."""
     ends, colours = [np.zeros((0, 2, 3))], [np.zeros(0, np.uint8)]
-    for body, skeleton, bones, left_out in sight.figures:
-        known = _wireframes.setdefault(body, {})
-        if left_out not in known:
-            known[left_out] = _wireframe(body, skeleton, left_out)
-        wireframe = known[left_out]
+    for body, skeleton, bones in sight.figures:
+        if body not in _wireframes:
+            _wireframes[body] = _wireframe(body, skeleton)
+        wireframe = _wireframes[body]
         ends.append((bones[wireframe.bones] @ wireframe.points[:, :, None])[wireframe.edges, :, 0])
         colours.append(wireframe.colours)
     for (position, rotation, scale), points, colour in sight.lines:

@@ -10,35 +10,26 @@ from vrcanvas.engine.body import Body
 from vrcanvas.engine.poses import Poses
 from vrcanvas.render import nodes, skins
 
-LeftOut = Mapping[int, frozenset[int]]  # mesh nodes, for characters by their places in `Poses`
-Shaper = Callable[[Body, frozenset[int]], Any]  # a body's nodes, less some mesh nodes
-_WHOLE: LeftOut = {}
-
 
 class Troupe:
     """A node for each of some posed characters, with a shape made from its body."""
 
-    def __init__(self, root: Any, shape: Shaper, order: int | None = None) -> None:
+    def __init__(self, root: Any, shape: Callable[[Body], Any], order: int | None = None) -> None:
         self.root, self._shape, self._order = root, shape, order
         skins.set_defaults(root)
         self.slots: list[Any] = []
         self._shapes: weakref.WeakKeyDictionary[Body, Any] = weakref.WeakKeyDictionary()
-        self._dressed: list[tuple[Body, int, frozenset[int]]] = []
+        self._dressed: list[tuple[Body, int]] = []
         self._keys: tuple[bytes, ...] = ()
         self._hidden: Collection[int] = ()
-        self._left_out = _WHOLE
         self._capacity = 0
         self.sharing: list[Any] = []  # the roots of other troupes that use its bones
 
     def update(
-        self,
-        poses: Poses,
-        bodies: Mapping[bytes, Body],
-        hidden: Collection[int] = (),
-        left_out: LeftOut = _WHOLE,
+        self, poses: Poses, bodies: Mapping[bytes, Body], hidden: Collection[int] = ()
     ) -> None:
         """`hidden` are characters, by their places in `poses`."""
-        self.dress(poses, bodies, hidden, left_out)
+        self.dress(poses, bodies, hidden)
         bones = poses.bones
         if len(bones) > self._capacity:
             self._capacity = 1 << len(bones).bit_length()
@@ -48,19 +39,12 @@ class Troupe:
         if len(bones):
             memoryview(self._buffer.modify_ram_image())[: bones.nbytes] = bones.data.cast("B")
 
-    def dress(
-        self,
-        poses: Poses,
-        bodies: Mapping[bytes, Body],
-        hidden: Collection[int],
-        left_out: LeftOut = _WHOLE,
-    ) -> None:
-        if poses.bodies == self._keys and hidden == self._hidden and left_out == self._left_out:
+    def dress(self, poses: Poses, bodies: Mapping[bytes, Body], hidden: Collection[int]) -> None:
+        if poses.bodies == self._keys and hidden == self._hidden:
             return
-        self._keys, self._hidden, self._left_out = poses.bodies, hidden, left_out
+        self._keys, self._hidden = poses.bodies, hidden
         worn = [bodies[key] for key in poses.bodies]
-        missing = [left_out.get(index, frozenset()) for index in range(len(worn))]
-        self._dress(list(zip(worn, poses.first_bones.tolist(), missing, strict=False)))
+        self._dress(list(zip(worn, poses.first_bones.tolist(), strict=False)))
         for index, slot in enumerate(self.slots):
             (slot.hide if index in hidden else slot.show)()
 
@@ -68,21 +52,20 @@ class Troupe:
         self._keys = ()
         self._dress([])
 
-    def shape_of(self, body: Body, left_out: frozenset[int] = frozenset()) -> Any:
-        shapes = self._shapes.setdefault(body, {})
-        if left_out not in shapes:
-            shapes[left_out] = self._shape(body, left_out)
-        return shapes[left_out]
+    def shape_of(self, body: Body) -> Any:
+        if body not in self._shapes:
+            self._shapes[body] = self._shape(body)
+        return self._shapes[body]
 
-    def _dress(self, wanted: list[tuple[Body, int, frozenset[int]]]) -> None:
+    def _dress(self, wanted: list[tuple[Body, int]]) -> None:
         while len(self.slots) > len(wanted):
             self.slots.pop().remove_node()
         while len(self.slots) < len(wanted):
             self.slots.append(nodes.attach(self.root, "character", order=self._order))
-        for index, (body, first, left_out) in enumerate(wanted):
-            if self._dressed[index : index + 1] != [(body, first, left_out)]:
+        for index, (body, first) in enumerate(wanted):
+            if self._dressed[index : index + 1] != [(body, first)]:
                 self.slots[index].node().remove_all_children()
-                self.shape_of(body, left_out).instance_to(self.slots[index])
+                self.shape_of(body).instance_to(self.slots[index])
                 self.slots[index].set_shader_input(
                     "first", p3d.LVecBase2i(first, first + len(body.joints))
                 )
@@ -124,11 +107,7 @@ class Performers:
                     troupe.shape_of(body).prepare_scene(gsg)
 
     def update(
-        self,
-        poses: Poses,
-        bodies: Mapping[bytes, Body],
-        hidden: Collection[int] = (),
-        left_out: LeftOut = _WHOLE,
+        self, poses: Poses, bodies: Mapping[bytes, Body], hidden: Collection[int] = ()
     ) -> None:
-        self._bodies.update(poses, bodies, hidden, left_out)
+        self._bodies.update(poses, bodies, hidden)
         self._contacts.dress(poses, bodies, hidden)

@@ -59,14 +59,14 @@ def part(parent: Any, piece: MeshPart) -> Any:
     return path
 
 
-def whole(body: Body, left_out: frozenset[int]) -> Any:
+def whole(body: Body) -> Any:
     root = p3d.NodePath("body")
-    for piece in body.parts_without(left_out):
+    for piece in body.parts:
         part(root, piece)
     return root
 
 
-def contact_spots(body: Body, _left_out: frozenset[int]) -> Any:
+def contact_spots(body: Body) -> Any:
     root, quads = p3d.NodePath("contacts"), np.zeros((len(body.contacts), 4, 7))
     quads[..., 3:5], quads[..., 5:] = nodes.SQUARE, body.contacts[:, None, ::-1]
     nodes.attach(root, "spots", nodes.geom(_SPOTS, quads) if len(quads) else None)
