@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 from collections import namedtuple
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +14,8 @@ import numpy as np
 
 from vrcanvas.kernels import Array
 from vrcanvas.motion import anatomy, kinematics, quaternions
+from vrcanvas.motion.bearing import Bearing
+from vrcanvas.motion.skin import Skin
 
 SCENE = -1  # stands for a node, where a joint is the whole of a model's scene
 
@@ -59,6 +62,7 @@ class Model:
     morphs: tuple[MorphChannel, ...] = ()
     rigged: bool = True  # whether anything in it has a skin or moves; if not, it is a prop
     stage_scale: float = 1.0  # the factor in `metres_per_unit` that only fits it to the stage
+    read_skin: Callable[[Model], Skin | None] | None = None  # this layer knows no file format
 
     @cached_property
     def checksum(self) -> str:
@@ -89,6 +93,12 @@ class Skeleton:
     space: FileSpace = FileSpace()
     roles: tuple[tuple[str, int], ...] = ()  # joints that its file or its user has named limbs
     model: Model | None = None
+    bearing: Bearing = Bearing()
+
+    @property
+    def skin(self) -> Skin | None:
+        """Its model's, if that has a mesh. The first use for each model is slow."""
+        return self.model.read_skin(self.model) if self.model and self.model.read_skin else None
 
     @cached_property
     def morphs(self) -> tuple[MorphChannel, ...]:

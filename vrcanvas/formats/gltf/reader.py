@@ -11,7 +11,7 @@ from vrcanvas import files
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import survey
 from vrcanvas.formats.conventions import Overrides
-from vrcanvas.formats.gltf import animations, curves, limits, meshes, original, rig, sampling
+from vrcanvas.formats.gltf import animations, curves, limits, meshes, original, rig, sampling, skins
 from vrcanvas.formats.gltf.animations import Animation, Target
 from vrcanvas.formats.gltf.asset import Asset, GltfError
 from vrcanvas.formats.gltf.meshes import shape_weights
@@ -127,7 +127,9 @@ class _File:
             Pose(rest.root[0], rest.rotations[0], rest.offsets[0]),
             FileSpace(metres, file=self._stem),
             rig.vrm_roles(self._asset, nodes),
-            Model(self._glb, metres, tuple(nodes), morphs, bool(self._moving)),
+            Model(
+                self._glb, metres, tuple(nodes), morphs, bool(self._moving), read_skin=skins.read
+            ),
         )
         if skeleton.size < 1e-6:  # a prop has one joint, and takes its size from its mesh
             tip = np.array([[0, 0, meshes.extent(skeleton).max()]], np.float32)

@@ -9,7 +9,7 @@ import numpy as np
 from vrcanvas.engine import body, mesh
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.mesh import Profile, Tint
-from vrcanvas.formats.gltf import modelling
+from vrcanvas.formats.gltf import modelling, skins
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.quaternions import X
@@ -86,7 +86,9 @@ class _Workshop:
         glb = modelling.glb_of(
             name, modelling.by_colour(surface), posed(name, skeleton, skeleton.rest)
         )
-        skeleton = replace(skeleton, model=Model(glb, 1.0, tuple(range(len(self.at)))))
+        skeleton = replace(
+            skeleton, model=Model(glb, 1.0, tuple(range(len(self.at))), read_skin=skins.read)
+        )
         return prepare(posed(name, skeleton, skeleton.rest))
 
 

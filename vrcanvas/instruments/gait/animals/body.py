@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from vrcanvas.engine import body, mesh
-from vrcanvas.formats.gltf import modelling
+from vrcanvas.formats.gltf import modelling, skins
 from vrcanvas.formats.gltf.meshes import Surface
 from vrcanvas.instruments.gait.animals import clay, coats
 from vrcanvas.instruments.gait.animals.clay import Lump
@@ -322,7 +322,7 @@ def fleshed(shape: Shape) -> Clip:
         shape.name, [_surface(shape, skeleton.names)], posed("", skeleton, skeleton.rest)
     )
     model, space = (
-        Model(glb, 1.0, tuple(range(len(skeleton.names)))),
+        Model(glb, 1.0, tuple(range(len(skeleton.names))), read_skin=skins.read),
         replace(skeleton.space, file=shape.name),
     )
     skeleton = replace(skeleton, model=model, space=space)
