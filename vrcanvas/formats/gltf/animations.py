@@ -62,6 +62,18 @@ class Animation(NamedTuple):
     def seconds(self) -> float:
         return max((float(curve.times[-1]) for curve in self.curves), default=0.0)
 
+    @property
+    def lead_in(self) -> float:
+        """The seconds by which its first key comes before zero, which glTF does not allow."""
+        return max([0.0, *(-float(curve.times[0]) for curve in self.curves)])
+
+    def from_zero(self) -> Animation:
+        """Moved later by its lead-in."""
+        if not (lead_in := self.lead_in):
+            return self
+        moved = {id(curve.times): curve.times + np.float32(lead_in) for curve in self.curves}
+        return self._replace(curves=[c._replace(times=moved[id(c.times)]) for c in self.curves])
+
     def rate(self) -> float:
         """As its extras state it, or else as its keys suggest."""
         extras = self.json.get("extras")
@@ -118,8 +130,8 @@ class Animation(NamedTuple):
 
 def _times(asset: Asset, index: int) -> Array:
     times = asset.raw(index)[:, 0].astype(np.float32, copy=False)
-    if times[0] < 0 or (times[1:] < times[:-1]).any():
-        raise GltfError(f"the times in accessor {index} are negative or run backwards")
+    if (times[1:] < times[:-1]).any():
+        raise GltfError(f"the times in accessor {index} run backwards")
     return times
 
 

@@ -18,15 +18,6 @@ from vrcanvas.kernels import Array
 JSON_CHUNK, BINARY_CHUNK = 0x4E4F534A, 0x004E4942
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
-# Prefixes of the extensions that a file may require: they are played, or change no geometry.
-SUPPORTED = (
-    "KHR_materials_",
-    "KHR_lights_punctual",
-    "KHR_animation_pointer",
-    "KHR_texture_transform",
-    "KHR_mesh_quantization",
-    "VRM",
-)
 
 Json = dict[str, Any]
 
@@ -72,12 +63,6 @@ class Asset:
             self.json.get("asset", {}).get("version")
         ).startswith("2"):
             raise GltfError("it is not glTF 2.0")
-        for name in self.json.get("extensionsRequired", ()):
-            if not name.startswith(SUPPORTED):
-                raise GltfError(
-                    f"it requires the extension {name}, which vrcanvas does not have",
-                    "export it again without that, and with compression off",
-                )
 
     def all(self, kind: str) -> list[Json]:
         return self.json.get(kind, [])
@@ -109,7 +94,15 @@ class Asset:
             raise FileNotFoundError(f"{what}, '{name}', cannot be read ({reason(error)})") from None
 
     def view(self, index: int) -> memoryview:
-        view = self.item("bufferViews", index)
+        return self.part_of_buffer(self.item("bufferViews", index), f"buffer view {index}")
+
+    def add_buffer(self, data: memoryview) -> Json:
+        """Returns the fields with which a buffer view holds all of it."""
+        self._buffers[number := len(self.all("buffers"))] = data
+        self.json["buffers"].append({"byteLength": len(data)})
+        return {"buffer": number, "byteOffset": 0, "byteLength": len(data)}
+
+    def part_of_buffer(self, view: Json, what: str) -> memoryview:
         number, start = view["buffer"], view.get("byteOffset", 0)
         if number not in self._buffers:
             uri = self.item("buffers", number).get("uri")
@@ -122,7 +115,7 @@ class Asset:
             except FileNotFoundError as error:
                 raise GltfError(str(error)) from None
         if not 0 <= start <= start + view["byteLength"] <= len(self._buffers[number]):
-            raise GltfError(f"buffer view {index} runs out of range of buffer {number}")
+            raise GltfError(f"{what} runs out of range of buffer {number}")
         return memoryview(self._buffers[number])[start : start + view["byteLength"]]
 
     def image(self, index: int) -> bytes:

@@ -30,6 +30,12 @@ def bytes_of(values: Array) -> memoryview:
     return np.ascontiguousarray(values).reshape(-1).view(np.uint8).data
 
 
+def padded_rows(values: Array) -> Array:
+    """The bytes (vertices, stride) of an attribute. Each vertex must begin on a multiple of 4."""
+    rows = np.ascontiguousarray(values).view(np.uint8)
+    return np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4)))
+
+
 def bounds(values: Array) -> Json:
     return {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
 

@@ -11,7 +11,19 @@ from vrcanvas import files
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import survey
 from vrcanvas.formats.conventions import Overrides
-from vrcanvas.formats.gltf import animations, curves, limits, meshes, original, rig, sampling, skins
+from vrcanvas.formats.gltf import (
+    animations,
+    curves,
+    limits,
+    meshes,
+    original,
+    requirements,
+    rig,
+    sampling,
+    skins,
+    tidying,
+    unpacking,
+)
 from vrcanvas.formats.gltf.animations import Animation, Target
 from vrcanvas.formats.gltf.asset import Asset, GltfError
 from vrcanvas.formats.gltf.meshes import shape_weights
@@ -80,14 +92,31 @@ def _moving_nodes(asset: Asset, tree: Tree, targets: set[Target]) -> set[int]:
     return joints | (animated - cameras)
 
 
+def _of_early_keys(found: list[Animation]) -> list[str]:
+    """A warning, if any animation has keys before time zero."""
+    if not (early := [animation for animation in found if animation.lead_in]):
+        return []
+    seconds = f"{max(animation.lead_in for animation in early):.3g} s"
+    if len(early) > 1:
+        problem = f"{len(early)} animations have keys up to {seconds} before time zero"
+        return [f"{problem}; each is moved later to start at zero, with all its keys"]
+    name = " ".join(str(early[0].json.get("name") or "").split())
+    problem = f"the animation{f' {name!r}' if name else ''} has keys {seconds} before time zero"
+    return [f"{problem}; it is moved later to start at zero, with all its keys"]
+
+
 class _File:
     """All that is read of a file before its size is chosen."""
 
     def __init__(self, asset: Asset, stem: str) -> None:
+        self._warnings = tidying.tidy(asset)
+        unpacking.unpack(asset)
+        self._warnings += requirements.check(asset.json)
         self._asset, self._stem, self._tree = asset, stem, Tree(asset)
-        self._glb, self._warnings = repack(asset, self._tree)
+        self._glb, warnings = repack(asset, self._tree)
         found = [animations.read(asset, animation) for animation in asset.all("animations")]
-        self._animations = found or [Animation.empty()]
+        self._warnings += warnings + _of_early_keys(found)
+        self._animations = [animation.from_zero() for animation in found] or [Animation.empty()]
         self._curves = [animation.by_target() for animation in self._animations]
         self._targets = {target for by_target in self._curves for target in by_target}
         for node, _ in self._targets:

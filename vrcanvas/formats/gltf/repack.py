@@ -1,26 +1,30 @@
 """Copy all of a file but its animations into one GLB, changing only what breaks glTF's rules."""
 
 import copy
-import io
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from vrcanvas.formats.gltf import mending, references
 from vrcanvas.formats.gltf.asset import Asset, GltfError, Json
-from vrcanvas.formats.gltf.builder import INDICES, VERTICES, Builder, bounds, bytes_of, digest
+from vrcanvas.formats.gltf.builder import (
+    INDICES,
+    VERTICES,
+    Builder,
+    bounds,
+    bytes_of,
+    digest,
+    padded_rows,
+)
+from vrcanvas.formats.gltf.images import Images
 from vrcanvas.formats.gltf.nodes import Tree
 from vrcanvas.kernels import Array
 
 _REBUILT = ("animations", "accessors", "bufferViews", "buffers")
-# These only say how data is packed, and the plain data beside them is what is copied.
-_COMPRESSION = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
 # Prefixes of the extensions that are known to refer to no accessor or buffer view.
-_WITHOUT_DATA = (*references.PORTABLE, *_COMPRESSION, references.POINTER, "VRM", "KHR_xmp")
+_WITHOUT_DATA = (*references.PORTABLE, references.POINTER, "VRM", "KHR_xmp")
 _SIZES = {"POSITION": (3,), "NORMAL": (3,), "TANGENT": (3, 4), "TEXCOORD": (2,), "COLOR": (3, 4)}
 _SIZES |= {"JOINTS": (4,), "WEIGHTS": (4,)}
-_OTHER_IMAGES = {b"RIFF": "image/webp", b"\xabKTX": "image/ktx2"}  # by their first bytes
 
 
 def _has_unknown_references(asset: Asset) -> bool:
@@ -47,7 +51,6 @@ def _has_unknown_references(asset: Asset) -> bool:
 class _Copier:
     def __init__(self, asset: Asset) -> None:
         self._asset, self.builder = asset, Builder()
-        self.warnings: list[str] = []
         self.json = copy.deepcopy({k: v for k, v in asset.json.items() if k not in _REBUILT})
         self.builder.json = self.json
         self._copies: dict[tuple[int, str], int] = {}  # by accessor and what it is used as
@@ -64,8 +67,8 @@ class _Copier:
         """Accessors that have the same data share a view, as they may have in the file."""
         fields = {"target": target} if target else {}
         rows = np.ascontiguousarray(values).view(np.uint8)
-        if target == VERTICES:  # each vertex must begin on a multiple of 4
-            rows = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4)))
+        if target == VERTICES:
+            rows = padded_rows(values)
             fields["byteStride"] = rows.shape[1]
         key = (digest(rows), target)
         if key not in self._views:
@@ -183,38 +186,26 @@ class _Copier:
             binds = self._asset.numbers(index)
             if binds.shape[1] != 16 or len(binds) < len(skin["joints"]):
                 raise GltfError(f"accessor {index} is too short for its skin")
-            if (binds[:, 3::4] == (0, 0, 0, 1)).all():
+            if (binds[:, 3::4] == (0, 0, 0, 1)).all() and len(binds) == len(skin["joints"]):
                 skin["inverseBindMatrices"] = self._copy(index, None)
             else:
                 binds[:, 3::4] = (0, 0, 0, 1)
-                skin["inverseBindMatrices"] = self.builder.accessor(binds)
+                skin["inverseBindMatrices"] = self.builder.accessor(binds[: len(skin["joints"])])
         if "skeleton" in skin:
             is_node = skin["skeleton"] in tree.order and isinstance(skin["skeleton"], int)
             if not is_node or not set(skin["joints"]) <= set(tree.below([skin["skeleton"]])):
                 del skin["skeleton"]  # optional, and often wrong
 
-    def image(self, index: int, image: Json) -> None:
-        """One that only an extension shows may be of any kind."""
-        is_shown = any(texture.get("source") == index for texture in self._asset.all("textures"))
-        data, is_stored = b"", self._keeps_numbers and "bufferView" in image
-        try:
-            data = self._asset.image(index)
-            with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as picture:
-                image["mimeType"] = "image/png" if picture.format == "PNG" else "image/jpeg"
-        except (OSError, Image.DecompressionBombError) as error:
-            kind = _OTHER_IMAGES.get(data[:4]) or image.get("mimeType")
-            if data and kind and not is_shown:
-                image["mimeType"] = kind
-            else:
-                missing = isinstance(error, FileNotFoundError)
-                problem = str(error) if missing else f"texture image {index} is not a PNG or a JPEG"
-                self.warnings.append(f"{problem}; plain white stands in for it")
-                stream = io.BytesIO()
-                Image.new("RGB", (1, 1), "white").save(stream, "png")
-                data, is_stored, image["mimeType"] = stream.getvalue(), False, "image/png"
-        image.pop("uri", None)
-        if not is_stored:
-            image["bufferView"] = self.builder.view(data)
+    def images(self) -> list[str]:
+        """Returns warnings."""
+        images = Images(self._asset, self.json)
+        for index, image in enumerate(self.json.get("images", ())):
+            data, is_new = images.replacement(index, image)
+            image.pop("uri", None)
+            if is_new or not (self._keeps_numbers and "bufferView" in image):
+                image["bufferView"] = self.builder.view(data)
+        images.warn_of_unshown()
+        return images.warnings
 
 
 def _mend_nodes(document: Json, tree: Tree) -> None:
@@ -235,11 +226,7 @@ def _mend_nodes(document: Json, tree: Tree) -> None:
 
 
 def _declare_extensions(document: Json) -> None:
-    for item in references.objects(document):
-        table = item.get("extensions")
-        if isinstance(table, dict) and table.keys() & _COMPRESSION:
-            item["extensions"] = {k: v for k, v in table.items() if k not in _COMPRESSION}
-    declared = [name for name in document.get("extensionsUsed", ()) if name not in _COMPRESSION]
+    declared = document.get("extensionsUsed", ())
     needed = {*references.extensions_in(document), *document.get("extensionsRequired", ())}
     document["extensionsUsed"] = list(dict.fromkeys([*declared, *sorted(needed)]))
 
@@ -262,10 +249,9 @@ def repack(asset: Asset, tree: Tree) -> tuple[bytes, list[str]]:
             copier.primitive(primitive, joint_counts.get(index, 0))
     for skin in document.get("skins", ()):
         copier.skin(skin, tree)
-    for index, image in enumerate(document.get("images", ())):
-        copier.image(index, image)
+    warnings = copier.images()
     _declare_extensions(document)
     document["asset"] |= {"version": "2.0", "generator": "vrcanvas"}
     for table in [name for name, items in document.items() if items == [] and name != "extras"]:
         del document[table]  # glTF allows no empty table
-    return copier.builder.glb(), copier.warnings
+    return copier.builder.glb(), warnings

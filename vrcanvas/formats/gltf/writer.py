@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas import files
-from vrcanvas.formats.gltf import curves, keying, limits, thinning
+from vrcanvas.formats.gltf import curves, keying, limits, requirements, thinning
 from vrcanvas.formats.gltf.animations import WIDTHS, Animation, Target
 from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.formats.gltf.builder import Builder
@@ -55,6 +55,8 @@ def reduced(
 
 def add(animation: Animation, fps: float, pace: float | None, builder: Builder) -> None:
     """Its rate is stated in its extras, unless they have none and its keys show it."""
+    if pace:
+        requirements.loosen(builder.json)
     if not animation.curves:
         return
     if pace:
