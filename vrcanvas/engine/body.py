@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import weakref
-from dataclasses import dataclass, fields
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +35,14 @@ class MeshPart(NamedTuple):
     two_sided: bool = False
     shapes: Array | None = None  # (n, 4): its morph targets, as `_texels` lays them out
     first_morph: int = 0
+    nodes: Array | None = None  # (n,): the model's mesh node that each vertex is of
+
+    def without(self, nodes: Collection[int]) -> MeshPart:
+        """With no triangles of these mesh nodes. It keeps all its vertices."""
+        if self.nodes is None or not nodes:
+            return self
+        is_left_out = np.isin(self.nodes[self.triangles[:, 0]], list(nodes))
+        return self._replace(triangles=self.triangles[~is_left_out])
 
 
 class Stretching(NamedTuple):
@@ -152,9 +161,22 @@ def _parts(skinned: Skinned) -> list[MeshPart]:
                 *look,
                 _texels(morph_targets.joined(shapes)) if shapes else None,
                 first.first_morph,
+                np.concatenate([np.full(len(s.positions), s.node) for s in (first, *others)]),
             )
         )
     return parts
+
+
+def _probes(parts: list[MeshPart], joints: Array, binds: Array) -> Array:
+    drawn = [np.flatnonzero(np.bincount(part.triangles.ravel())) for part in parts]
+    stride = sum(map(len, drawn)) // PROBES + 1
+    vertices = np.concatenate(
+        [part.vertices[rows[::stride]] for part, rows in zip(parts, drawn, strict=True)]
+    )
+    strongest = JOINTS.start + vertices[:, WEIGHTS].argmax(axis=1)
+    bones = vertices[np.arange(len(vertices)), strongest].astype(int)
+    places = np.einsum("vij,vj->vi", binds[bones, :, :3], vertices[:, mesh.POSITION])
+    return np.column_stack([joints[bones], places + binds[bones, :, 3]])
 
 
 def body_of(skeleton: Skeleton) -> Body:
@@ -169,15 +191,6 @@ def body_of(skeleton: Skeleton) -> Body:
             [MeshPart(mesh.with_four_joints(shape.vertices), shape.triangles)],
             _rigid_binds(skeleton),
         )
-    vertices = np.concatenate([part.vertices for part in parts])
-    vertices = vertices[:: len(vertices) // PROBES + 1]
-    bones = vertices[
-        np.arange(len(vertices)), JOINTS.start + vertices[:, WEIGHTS].argmax(axis=1)
-    ].astype(int)
-    places = (
-        np.einsum("vij,vj->vi", binds[bones, :, :3], vertices[:, mesh.POSITION])
-        + binds[bones, :, 3]
-    )
 
     anatomy, radii = skeleton.anatomy, {0: 0.6}
     if anatomy:
@@ -188,7 +201,7 @@ def body_of(skeleton: Skeleton) -> Body:
     spots = np.array(
         [(len(joints) + index, share * reach) for index, share in enumerate(radii.values())]
     )
-    probes = np.column_stack([joints[bones], places])
+    probes = _probes(parts, joints, binds)
     joints = np.append(joints, list(radii)).astype(np.int32)
     binds = np.concatenate([binds, np.tile(np.eye(3, 4), (len(radii), 1, 1))]).astype(np.float32)
     scaling = skinned.scaling if skinned else None
@@ -201,6 +214,22 @@ def body_of(skeleton: Skeleton) -> Body:
         probes,
         _stretching(skeleton, scaling, joints, binds) if scaling else None,
     )
+
+
+def without(body: Body, nodes: Collection[int]) -> Body:
+    """The body less some of its model's mesh nodes, with which it shares its large arrays.
+
+    If that leaves nothing, it has one part with no triangles, and keeps its probes.
+    """
+    if not nodes:
+        return body
+    key = body.key + repr(sorted(nodes)).encode()
+    if (known := _bodies.get(key)) is not None:
+        return known
+    parts = [part.without(nodes) for part in body.parts]
+    shown = [part for part in parts if len(part.triangles)]
+    probes = _probes(shown, body.joints, body.binds) if shown else body.probes
+    return _bodies.setdefault(key, replace(body, key=key, parts=shown or parts[:1], probes=probes))
 
 
 def probe(body: Body, positions: Array, turns: Array) -> Array:
