@@ -29,25 +29,31 @@ def planted(track: Array, fps: float, size: float) -> Array:
     return firm if lowest < 0.1 * size else 0 * firm
 
 
-def _correction(track: Array, firm: Array, free: Array, fps: float, size: float) -> Array:
-    """The smoothest small shift (frames, 2) that stills a point where it is firm."""
+def stilling(
+    steps: Array, firm: Array, fps: float, size: float, free: Array | None = None
+) -> Array:
+    """The smoothest small shift (frames, 2) that stills a point where it is firm.
+
+    `steps` (frames - 1, 2) are its moves. Only the frames that are `free` are shifted.
+    """
     from scipy.linalg import solveh_banded  # on demand: it takes a fifth of a second
 
+    free = np.ones(len(firm), bool) if free is None else free
     # Least squares of the point's speed where it is held, and of the shift's own size, speed and
     # acceleration. `bands` are the diagonals of the normal equations, from the main one down.
     held = 12 * np.minimum(firm[1:], firm[:-1]) * fps**2
-    links, bends = held + 0.05 * fps**2, np.full(len(track) - 2, EASE**2 * fps**4)
-    bands = np.zeros((3, len(track)))
+    links, bends = held + 0.05 * fps**2, np.full(len(firm) - 2, EASE**2 * fps**4)
+    bands = np.zeros((3, len(firm)))
     bands[0] = np.convolve(links, (1, 1)) + np.convolve(bends, (1, 4, 1))
     bands[0] += np.where(free, 0.05 / RETURN**2, 1e9)
     bands[1, :-1], bands[2, :-2] = -links - np.convolve(bends, (2, 2)), bends
-    pull = np.diff(held[:, None] * np.diff(track[:, :2], axis=0), axis=0, prepend=0, append=0)
+    pull = np.diff(held[:, None] * steps, axis=0, prepend=0, append=0)
     shift = solveh_banded(bands, pull, lower=True, check_finite=False)
     far = np.maximum(_lengths(shift)[:, None] / (FARTHEST * size), 1e-9)
     return shift * free[:, None] / np.sqrt(np.sqrt(1 + (far * far) ** 2))
 
 
-def _without_pops(leg: Array, targets: Array, free: Array, fps: float) -> Array:
+def without_pops(leg: Array, targets: Array, fps: float, free: Array | float = 1.0) -> Array:
     """Near full stretch a millimetre is degrees of knee, so it is the angle that is smoothed."""
     hip, knee, ankle = leg
     a, b = _lengths(knee - hip), _lengths(ankle - knee)
@@ -86,9 +92,10 @@ def locked(clip: Clip, free: Array | None = None, like: Clip | None = None) -> C
     for limb in anatomy.feet:
         *leg, track = clip.points_on_line((*limb[:3], limb.ball))
         slid = track - like.points_on_line((limb.ball,))[0] if like else track
-        shift = _correction(slid, planted(track, clip.fps, size), free, clip.fps, size)
+        steps = np.diff(slid[:, :2], axis=0)
+        shift = stilling(steps, planted(track, clip.fps, size), clip.fps, size, free)
         targets = leg[2] + np.pad(shift, ((0, 0), (0, 1)))
-        targets = _without_pops(np.array(leg), targets, inside, clip.fps)
+        targets = without_pops(np.array(leg), targets, clip.fps, inside)
         clip = ik.reach(clip, limb, targets)
     return clip
 

@@ -1,6 +1,9 @@
 """Inverse kinematics, over any number of frames. A frame whose target is met is left as it is."""
 
+import functools
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +12,8 @@ from vrcanvas.motion import quaternions
 from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.kinematics import chain, world_transforms
+from vrcanvas.motion.mounts import Mount, Mounts
+from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.turns import (
     Quaternion,
     Vector,
@@ -29,6 +34,14 @@ ROUNDS = 12
 State = tuple[Array, Array, Array, Array, Array]  # the arguments of `chain`
 
 
+class Goal(NamedTuple):
+    """Where a limb's wrist or ankle is to be. A foot stays as level as it was."""
+
+    limb: Limb
+    targets: Array  # (frames, 3)
+    turns: Array | None = None  # (frames, 4): of the hand or foot in the world, from how it was
+
+
 @kernel
 def _turn(state: State, joint: int, by: Quaternion) -> None:
     """Turn a joint in the world, and bring the state's places and turns up to date."""
@@ -43,19 +56,18 @@ def _turn(state: State, joint: int, by: Quaternion) -> None:
 
 
 @kernel
-def _bone(places: Array, start: int, end: int) -> Vector:
-    return plus(point_of(places, end), point_of(places, start), -1.0)
+def _two_bones(
+    first: Vector, second: Vector, goal: Vector, pole: Vector
+) -> tuple[Quaternion, Quaternion]:
+    """The turns in the world that bring two bones' end to `goal`, which is measured from their top.
 
-
-@kernel
-def _two_bones(state: State, upper: int, middle: int, end: int, goal: Vector, pole: Vector) -> None:
-    """`goal` is measured from the upper joint. A straight limb bends towards `pole`."""
-    places = state[3]
-    _turn(state, upper, between(_bone(places, upper, end), goal, 1.0))
-    first, second = _bone(places, upper, middle), _bone(places, middle, end)
-    a, b, far = dot(first, first) ** 0.5, dot(second, second) ** 0.5, dot(goal, goal) ** 0.5
+    A straight limb bends towards `pole`. One whose first bone has no length is only aimed.
+    """
+    aim = between(plus(first, second, 1.0), goal, 1.0)
+    first = rotate(aim, first[0], first[1], first[2])
+    a, b, far = math.sqrt(dot(first, first)), dot(second, second) ** 0.5, dot(goal, goal) ** 0.5
     if min(a, b, far) < 1e-6:
-        return
+        return aim, aim
     line = plus((0.0, 0.0, 0.0), goal, 1 / far)
     out = plus(first, line, -dot(first, line))
     span = min(max(far, abs(a - b) + 0.05 * min(a, b)), a + b)
@@ -66,29 +78,53 @@ def _two_bones(state: State, upper: int, middle: int, end: int, goal: Vector, po
     out = plus(out, plus(pole, line, -dot(pole, line)), 3 * doubt)
     aside /= math.sqrt(max(dot(out, out), 1e-18))
     knee = plus(plus((0.0, 0.0, 0.0), line, along), out, aside)
-    _turn(state, upper, between(first, knee, 1.0))
+    upper = multiply(between(first, knee, 1.0), aim)
     onward = plus(plus((0.0, 0.0, 0.0), line, span), knee, -1.0)
-    _turn(state, middle, between(_bone(places, middle, end), onward, 1.0))
+    second = rotate(upper, second[0], second[1], second[2])
+    return upper, multiply(between(second, onward, 1.0), upper)
+
+
+@kernel
+def _set_turn(rotations: Array, joint: int, above: Quaternion, turn: Quaternion) -> None:
+    """From its turn in the world and its parent's."""
+    x, y, z, w = multiply(inverse(above), turn)
+    size = math.sqrt(x * x + y * y + z * z + w * w)
+    rotations[joint, 0], rotations[joint, 1] = x / size, y / size
+    rotations[joint, 2], rotations[joint, 3] = z / size, w / size
 
 
 @kernel
 def _reach(
-    parents: Array, offsets: Array, rotations: Array, limb: Array, goals: Array, pole: Array
+    places: Array,
+    turns: Array,
+    joints: Array,
+    goals: Array,
+    attitudes: Array,
+    pole: Array,
+    rotations: Array,
 ) -> None:
-    """`limb` is three joints, then 1 to keep the last level. `pole` is in the root's frame."""
-    places, turns = np.empty((len(parents), 3), np.float32), np.empty_like(rotations[0])
+    """Change the `rotations` of a limb's three `joints`; the last is −1 if it is to be left.
+
+    `places` and `turns` are the paths of those three, of their parents and of the root, in whose
+    frame `pole` is. `attitudes` (frames or 1, 4) turn the last joint in the world.
+    """
     for frame in range(len(rotations)):
-        state = (parents, offsets[min(frame, len(offsets) - 1)], rotations[frame], places, turns)
-        chain(*state)
-        miss = plus(point_of(goals, frame), point_of(places, limb[2]), -1.0)
-        if dot(miss, miss) > MET * MET:
-            attitude = row_of(turns, limb[2])
-            goal = plus(point_of(goals, frame), point_of(places, limb[0]), -1.0)
-            towards = rotate(row_of(turns, 0), pole[0], pole[1], pole[2])
-            _two_bones(state, limb[0], limb[1], limb[2], goal, towards)
-            if limb[3]:
-                x, y, z, w = multiply(attitude, inverse(row_of(turns, limb[2])))
-                _turn(state, limb[2], (np.float64(x), np.float64(y), np.float64(z), np.float64(w)))
+        at, turned, goal = places[frame], turns[frame], point_of(goals, frame)
+        top, middle, end = point_of(at, 0), point_of(at, 1), point_of(at, 2)
+        miss, attitude = plus(goal, end, -1.0), row_of(attitudes, min(frame, len(attitudes) - 1))
+        if dot(miss, miss) <= MET * MET and abs(attitude[3]) == 1:
+            continue
+        towards = rotate(row_of(turned, 6), pole[0], pole[1], pole[2])
+        bones = plus(middle, top, -1.0), plus(end, middle, -1.0)
+        upper, lower = _two_bones(bones[0], bones[1], plus(goal, top, -1.0), towards)
+        pose = rotations[frame]
+        _set_turn(pose, joints[0], row_of(turned, 3), multiply(upper, row_of(turned, 0)))
+        if joints[1] != joints[0]:
+            above = multiply(upper, row_of(turned, 4))
+            _set_turn(pose, joints[1], above, multiply(lower, row_of(turned, 1)))
+        if joints[2] >= 0:
+            above = multiply(lower, row_of(turned, 5))
+            _set_turn(pose, joints[2], above, multiply(attitude, row_of(turned, 2)))
 
 
 @kernel
@@ -121,24 +157,37 @@ def _bend(
             )
 
 
-def reach(clip: Clip, limb: Limb, targets: Array) -> Clip:
-    """Put a wrist or an ankle on `targets` (frames, 3), or as near as it gets. Feet stay level."""
-    skeleton, anatomy, count = clip.skeleton, clip.skeleton.anatomy, len(clip.skeleton.names)
+@functools.lru_cache(maxsize=64)
+def _mounts(skeleton: Skeleton, limb: Limb) -> Mounts:
+    """As `_reach` wants them."""
+    parents = [int(skeleton.point_parents[point]) for point in limb[:3]]
+    return Mounts.on(skeleton, [Mount(point) for point in (*limb[:3], *parents, 0)])
+
+
+def reach_all(clip: Clip, goals: Sequence[Goal]) -> Clip:
+    """Put wrists or ankles on their targets, or as near as they get."""
+    skeleton, anatomy, rotations = clip.skeleton, clip.skeleton.anatomy, clip.rotations.copy()
     assert anatomy
-    line = skeleton.line_to(limb.end)  # the only joints that matter, which saves most of the work
-    offsets, turned = clip.along(line)
-    joints = np.array([*map(line.index, limb[:3]), limb in anatomy.feet], np.int64)
-    pole = skeleton.forward if limb in anatomy.legs else -skeleton.forward  # elbows trail
-    parents = np.arange(-1, len(line) - 1, dtype=np.int32)
-    _reach(parents, offsets, turned, joints, targets - clip.root, pole)
-    rotations = clip.rotations.copy()
-    ends_in_joint = limb.end < count  # rather than in a tip, which cannot turn
-    for row in joints[: 3 if ends_in_joint else 2]:
-        rotations[:, line[row]] = turned[:, row]
+    for limb, targets, turns in goals:
+        # A tip cannot turn, and a hand goes with its forearm unless it is told otherwise.
+        is_held = limb.end < len(skeleton.names) and (limb in anatomy.feet or turns is not None)
+        joints = np.array([limb.upper, limb.middle, limb.end if is_held else -1], np.int64)
+        pole = skeleton.forward if limb in anatomy.legs else -skeleton.forward  # elbows trail
+        attitudes = np.array(
+            quaternions.IDENTITY[None] if turns is None else turns, float, order="C"
+        )
+        places = np.array(np.broadcast_to(targets, clip.root.shape), float, order="C")
+        _reach(*_mounts(skeleton, limb).paths(clip), joints, places, attitudes, pole, rotations)
     result = clip.with_frames(clip.root, rotations, clip.offsets)
-    for joint in anatomy.followers.get(limb, ()):
-        result = shifted(result, joint, (result.points() - clip.points())[:, limb.end])
+    for limb, _, _ in goals:
+        for joint in anatomy.followers.get(limb, ()):
+            result = shifted(result, joint, (result.points() - clip.points())[:, limb.end])
     return result
+
+
+def reach(clip: Clip, limb: Limb, targets: Array, turns: Array | None = None) -> Clip:
+    """For one limb. See `Goal`."""
+    return reach_all(clip, [Goal(limb, targets, turns)])
 
 
 def shifted(clip: Clip, joint: int, moves: Array) -> Clip:
