@@ -1,0 +1,220 @@
+"""An FBX file as a GLB: in metres, with Y up, and with an animation for each take."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.formats.conventions import AXES, Overrides
+from vrcanvas.formats.fbx import bind_pose, deformers, takes
+from vrcanvas.formats.fbx.hierarchy import Hierarchy
+from vrcanvas.formats.fbx.images import ImageFinder
+from vrcanvas.formats.fbx.limits import FbxError
+from vrcanvas.formats.fbx.materials import Materials
+from vrcanvas.formats.fbx.meshes import Meshes
+from vrcanvas.formats.fbx.objects import FbxFile
+from vrcanvas.formats.fbx.takes import Animatable
+from vrcanvas.formats.fbx.transforms import PROPERTIES, SCALING, LocalMotion, Transforms
+from vrcanvas.formats.gltf.animations import Animation, Target
+from vrcanvas.formats.gltf.asset import Json
+from vrcanvas.formats.gltf.builder import Builder
+from vrcanvas.formats.gltf.curves import KeyCurve
+from vrcanvas.formats.gltf.rig import TO_OURS
+from vrcanvas.kernels import Array
+from vrcanvas.motion import quaternions
+
+_UNEVEN = 1e-3  # a scale whose axes differ by a smaller share shears nothing that can be seen
+_STILL = 1e-6  # a smaller change in a channel is an exporter's rounding
+_AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
+
+
+class _Played(NamedTuple):
+    """A take that has been sampled."""
+
+    name: str  # empty if its maker gave it none
+    fps: float
+    frames: int
+    motion: LocalMotion
+    sliders: dict[Animatable, Array]  # (frames or 1, 1) of each blend channel that it sets
+
+
+def _metres_per_unit(file: FbxFile) -> float:
+    centimetres = file.settings.number("UnitScaleFactor", 1)
+    if not 1e-7 <= centimetres <= 1e8:
+        raise FbxError(f"its unit is {centimetres:g} cm", "state its unit with --source-units")
+    return float(f"{centimetres / 100:.7g}")  # some programs write it as float32
+
+
+def _axes(file: FbxFile, up: str | None) -> Array:
+    """The matrix that takes the file's axes to glTF's. It mirrors if the file is left-handed."""
+    if up is not None:
+        return TO_OURS.T @ AXES[up]
+    matrix = np.zeros((3, 3))
+    for row, name in enumerate(("CoordAxis", "UpAxis", "FrontAxis")):
+        sign = -1 if file.settings.number(f"{name}Sign", 1) < 0 else 1
+        matrix[row] = sign * (np.arange(3) == file.settings.number(name, row))
+    if np.linalg.det(matrix):
+        return matrix
+    return _axes(file, "z" if matrix[1, 2] else "y")  # it states no more than which way is up
+
+
+class Conversion:
+    """Turns one file into glTF."""
+
+    def __init__(self, file: FbxFile, path: Path, overrides: Overrides) -> None:
+        self.warnings: list[str] = []
+        self._file, self._path = file, path
+        self._metres = overrides.metres_per_unit or _metres_per_unit(file)
+        self._axes = _axes(file, overrides.up)
+        self._hierarchy = hierarchy = Hierarchy(file, self.warnings)
+        self._transforms = Transforms(hierarchy)
+        self._channels = {
+            node: deformers.channels_of(hierarchy.models[node]) for node in hierarchy.meshes
+        }
+        self._stated = self._transforms.motion({}, 1)
+        self._rest = bind_pose.rest(file, hierarchy, self._transforms, self._stated)
+        self._played = self._sampled_takes()
+        # Undoing an uneven scale shears a node, which takes a second node above it.
+        undone = [motion.undo for motion in (self._rest, *(take.motion for take in self._played))]
+        is_sheared = [np.ptp(undo, axis=2) > _UNEVEN * np.abs(undo).max(axis=2) for undo in undone]
+        self._sheared = np.flatnonzero(np.hstack(is_sheared).any(axis=1))
+
+    def _sampled_takes(self) -> list[_Played]:
+        models, number_of = self._hierarchy.models, self._hierarchy.number_of
+        resting: dict[Animatable, tuple[float, ...]] = {
+            (models[node], name): models[node].triple(name, name == SCALING)
+            for node in self._hierarchy.playing
+            for name in PROPERTIES
+        }
+        channels = [channel for listed in self._channels.values() for channel in listed]
+        resting |= {channel.slider: (channel.resting,) for channel in channels}
+        width = len(models) + sum(len(channel.shapes) for channel in channels)
+        played, idle = [], []
+        for take in takes.read(self._file, resting, width):
+            values = take.values(resting)
+            sliders = {target: rows for target, rows in values.items() if rows.shape[1] == 1}
+            keyed = {
+                (number_of[model], name): rows
+                for (model, name), rows in values.items()
+                if rows.shape[1] == 3
+            }
+            motion = self._transforms.motion(keyed, take.frames)
+            is_idle = take.is_unnamed and all(len(rows) == 1 for rows in values.values())
+            sampled = _Played(take.name, take.fps, take.frames, motion, sliders)
+            (idle if is_idle else played).append((sampled, take.is_unnamed))
+        kept = played or idle[:1]
+        if len(kept) == 1 and kept[0][1]:  # its clip is then named after the file
+            return [kept[0][0]._replace(name="")]
+        pose = _Played("", takes.scene_rate(self._file), 1, self._stated, {})
+        return [take for take, _ in kept] or [pose]
+
+    def _in_gltf(self, motion: LocalMotion) -> dict[str, Array]:
+        """By glTF's path, (nodes, frames or 1, width). The nodes that undo a scale come last."""
+        sheared, count = self._sheared, len(motion.translations)
+        translations = np.concatenate([motion.translations, motion.translations[sheared]])
+        translations *= self._metres
+        translations[sheared] = 0
+        rotations = np.concatenate([motion.rotations, motion.rotations[sheared]])
+        rotations[count:] = quaternions.IDENTITY
+        scales = np.concatenate([motion.scales * motion.undo, motion.undo[sheared]])
+        scales[sheared] = motion.scales[sheared]
+
+        tops = np.flatnonzero(np.array(self._hierarchy.parents) < 0)
+        mirror = np.linalg.det(self._axes)
+        translations[tops] = translations[tops] @ self._axes.T
+        turn = quaternions.from_axes(*(mirror * self._axes).T)
+        rotations[tops] = quaternions.multiply(turn, rotations[tops])
+        scales[tops] *= mirror
+        return {"translation": translations, "rotation": rotations, "scale": scales}
+
+    def _add_nodes(self, builder: Builder, rest: dict[str, Array]) -> None:
+        names = [model.name for model in self._hierarchy.models]
+        parents = list(self._hierarchy.parents)
+        above = list(range(len(names)))  # the node that stands for each among its parent's children
+        for node in self._sheared.tolist():
+            above[node] = len(names)
+            names.append(f"{names[node]} scale compensation")
+        nodes: list[Json] = [{"name": name} for name in names]
+        for path, table in rest.items():
+            for node in np.flatnonzero((table[:, 0] != _AT_REST[path]).any(axis=1)):
+                nodes[node][path] = table[node, 0].tolist()
+        for node, parent in enumerate(parents):
+            siblings = nodes[parent].setdefault("children", []) if parent >= 0 else builder.roots
+            siblings.append(above[node])
+            if above[node] != node:
+                nodes[above[node]]["children"] = [node]
+        builder.json["nodes"] = nodes
+
+    def _add_meshes(self, builder: Builder) -> None:
+        finder = ImageFinder(self._file, self._path)
+        materials = Materials(builder, finder, "Blender" in self._file.creator)
+        origins, world = self._transforms.origins, self._transforms.world(self._stated)
+        meshes = Meshes(builder, materials, self._hierarchy, origins, world, self._metres)
+        for node, channels in self._channels.items():
+            builder.json["nodes"][node] |= meshes.add(node, channels)
+        self.warnings += finder.warnings()
+
+    def _add_skeletons(self, builder: Builder) -> None:
+        """In glTF, a node is a bone only if a skin lists it, and a skin's bones have one top."""
+        top_of, skins = self._hierarchy.top_of, builder.json.get("skins", [])
+        skinning = {joint for skin in skins for joint in skin["joints"]}
+        if any(len({*map(top_of, skin["joints"])}) > 1 for skin in skins):
+            top = builder.add("nodes", {"name": "scene", "children": list(builder.roots)})
+            builder.roots[:] = [top]
+        skeletons: dict[int, list[int]] = {}
+        for bone in self._hierarchy.bones:
+            skeletons.setdefault(top_of(bone), []).append(bone)
+        for bones in skeletons.values():
+            if not skinning.issuperset(bones):
+                builder.add("skins", {"joints": bones})
+
+    def _add_take(self, builder: Builder, take: _Played, rest: dict[str, Array]) -> None:
+        """Only what leaves its rest is keyed, since whatever has keys becomes a joint."""
+        times = (np.arange(take.frames) / take.fps).astype(np.float32)
+        ends = np.unique(times[[0, -1]])
+        curves: dict[Target, KeyCurve] = {}
+
+        def key(target: Target, values: Array, moves: bool) -> None:
+            rows = values if moves else values[:1].repeat(len(ends), axis=0)
+            is_turn = target[1] == "rotation"
+            curves[target] = KeyCurve(times if moves else ends, rows, turning=is_turn)
+
+        for path, table in self._in_gltf(take.motion).items():
+            if path == "rotation":
+                table = _one_way(table, rest[path])
+            slack = _STILL * np.maximum(np.abs(rest[path]).max(axis=(1, 2)), path != "translation")
+            moves = np.abs(table - table[:, :1]).max(axis=(1, 2)) > slack + 1e-9
+            is_away = np.abs(table[:, 0] - rest[path][:, 0]).max(axis=1) > slack + 1e-9
+            for node in np.flatnonzero(moves | is_away).tolist():
+                key((node, path), table[node], moves[node])
+        for node, channels in self._channels.items():
+            is_set = any(channel.slider in take.sliders for channel in channels)
+            if is_set and "mesh" in builder.json["nodes"][node]:
+                weights = [
+                    channel.weights(
+                        np.resize(take.sliders.get(channel.slider, channel.resting), take.frames)
+                    )
+                    for channel in channels
+                ]
+                key((node, "weights"), np.hstack(weights), moves=True)
+        if not curves and (take.name or take.frames > 1) and self._hierarchy.bones:
+            bone = self._hierarchy.bones[0]  # a take that holds the rest pose keeps its length
+            key((bone, "translation"), rest["translation"][bone], moves=False)
+        if curves:
+            named = Animation.empty({"name": take.name} if take.name else None)
+            named.with_curves(curves).stating(take.fps).add_to(builder)
+
+    def glb(self) -> bytes:
+        builder, rest = Builder(), self._in_gltf(self._rest)
+        self._add_nodes(builder, rest)
+        self._add_meshes(builder)
+        self._add_skeletons(builder)
+        for take in self._played:
+            self._add_take(builder, take, rest)
+        return builder.glb()
+
+
+def _one_way(turns: Array, rest: Array) -> Array:
+    """Quaternions (nodes, frames, 4), each on the side of the one before, and the first of rest."""
+    flips = np.einsum("nfa,nfa->nf", turns, np.hstack([rest, turns[:, :-1]])) < 0
+    return np.where(np.logical_xor.accumulate(flips, axis=1)[..., None], -turns, turns)

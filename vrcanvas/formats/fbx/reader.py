@@ -1,0 +1,55 @@
+"""Read an FBX file as clips of one character."""
+
+import contextlib
+import struct
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from vrcanvas import files
+from vrcanvas.errors import MALFORMED, UserError, flaw, reason
+from vrcanvas.formats.conventions import Overrides
+from vrcanvas.formats.fbx import limits
+from vrcanvas.formats.fbx.conversion import Conversion
+from vrcanvas.formats.fbx.limits import FbxError
+from vrcanvas.formats.fbx.objects import FbxFile
+from vrcanvas.formats.gltf import reader as gltf
+from vrcanvas.formats.gltf.asset import Asset, GltfError
+from vrcanvas.motion.clip import Clip
+
+
+@contextlib.contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    remedy = "export it again"
+    try:
+        yield
+    except GltfError as error:
+        problem = " ".join(str(error).split())  # it may quote a name
+        raise UserError(f"{path}: {problem}; {error.remedy or remedy}") from None
+    except OSError as error:
+        raise UserError(f"{path}: cannot read it ({reason(error)}); check its access") from error
+    except UserError:
+        raise
+    except (*MALFORMED, struct.error) as error:
+        raise UserError(f"{path}: it is not valid FBX ({flaw(error)}); {remedy}") from None
+
+
+def _as_glb(path: Path, overrides: Overrides) -> tuple[bytes, list[str]]:
+    if not path.is_file():
+        raise FbxError("it is not an ordinary file", "name an FBX file")
+    if path.stat().st_size > limits.MAX_BYTES:
+        raise FbxError(f"it is over {limits.MAX_BYTES // 2**30} GB, the limit", limits.SMALLER)
+    with np.errstate(all="ignore"):  # the glTF reader refuses what overflows
+        conversion = Conversion(FbxFile(path.read_bytes()), path, overrides)
+        return conversion.glb(), conversion.warnings
+
+
+def read(path: Path, overrides: Overrides) -> list[Clip]:
+    """One clip for each take that has keys, or one of a single frame if none has."""
+    with _explained(path):
+        glb, warnings = _as_glb(path, overrides)
+        in_metres = Overrides(life_size=overrides.life_size and overrides.metres_per_unit is None)
+        first, *others = gltf.from_asset(Asset(glb), files.printable(path.stem), in_metres)
+    return [replace(first, warnings=(*warnings, *first.warnings)), *others]
