@@ -1,5 +1,6 @@
 // Lighting is linear. Shaders encode to sRGB themselves, so every buffer and window looks alike.
 const vec3 KEY = vec3(1.0, 0.89, 0.74);
+const vec3 SILHOUETTE = vec3(0.006, 0.003, 0.002);  // anyone in a shadow play
 
 uniform vec4 look[5];
 #define key_direction look[0].xyz  // towards the lamp, in the room
@@ -28,9 +29,9 @@ vec3 to_screen(vec3 colour) {
     return power(colour, 1.0 / 2.2) + dither / 255.0;
 }
 
-// How much of the key light reaches a point; `blur` is in metres.
-float lit(vec3 point, float blur) {
-    vec3 at = (shadow_matrix * vec4(point, 1.0)).xyz;
+// How much of the key light reaches a point, past whatever is within `clearance` of it. Metres.
+float lit_past(vec3 point, float blur, float clearance) {
+    vec3 at = (shadow_matrix * vec4(point, 1.0)).xyz - vec3(0.0, 0.0, clearance / 14.0);
     if (max(abs(at.x - 0.5), abs(at.y - 0.5)) > 0.49) return 1.0;
     const vec2 taps[8] = vec2[](
         vec2(0.95, 0.2), vec2(-0.2, 0.95), vec2(-0.95, -0.2), vec2(0.2, -0.95),
@@ -40,3 +41,5 @@ float lit(vec3 point, float blur) {
     for (int i = 0; i < 8; i++) sum += textureLod(shadow_map, at + vec3(taps[i] * blur / 14.0, 0.0), 0.0);
     return sum / 8.0;
 }
+
+float lit(vec3 point, float blur) { return lit_past(point, blur, 0.0); }

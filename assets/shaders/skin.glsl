@@ -1,8 +1,8 @@
 // Three rows of a matrix for each bone of each character, and after each one's bones, its dials.
 uniform samplerBuffer bones;
 uniform ivec2 first;            // the character's first bone, and where its dials begin
-uniform samplerBuffer shapes;   // the morph targets' changes, vertex by vertex; see stage/body.py
-uniform ivec2 shaping;          // whether there are any, and the first target's dial
+uniform samplerBuffer shapes;   // the morph targets' changes, vertex by vertex; see engine/body.py
+uniform ivec2 shaping;          // how many vertices they have, or 0, and the first target's dial
 const int PAGE = 4096;
 
 mat3x4 bone(float joint) {
@@ -28,7 +28,7 @@ vec3 posed_normal(vec3 normal, mat3x4 pose) {
 mat2x3 shaped() {
     mat2x3 moves = mat2x3(0.0);
     if (shaping.x == 0) return moves;
-    ivec3 listing = ivec3(texelFetch(shapes, gl_VertexID).xyz);
+    ivec3 listing = ivec3(texelFetch(shapes, gl_VertexID % shaping.x).xyz);  // a mesh may repeat
     for (int change = 0; change < listing.z; change++) {
         int texel = listing.x * PAGE + listing.y + 2 * change;
         vec4 move = texelFetch(shapes, texel);

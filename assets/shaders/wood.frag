@@ -1,8 +1,5 @@
 #include light.glsl
-#include slanted.glsl
 uniform float on_stage;  // 0 for controllers, which have no grain and take no shadow
-uniform vec2 finish;     // 1 if it is wooden, else its grain is u, v and opacity; and its cutoff
-uniform sampler2D paint;
 in vec3 v_shadowed, v_normal, v_to_eye, v_grain, v_tint;
 out vec4 colour;
 
@@ -12,12 +9,6 @@ void main() {
     float rings = (length(g.xy) + 0.045 * g.z + wander) * 520.0;
     float figure = sin(rings + 1.3 * sin(rings * 0.37)) * clamp(1.2 - 0.5 * fwidth(rings), 0.0, 1.0);
     vec3 albedo = to_linear(v_tint) * (1.0 + on_stage * figure * vec3(0.06, 0.085, 0.12));
-    if (finish.x == 0.0) {
-        vec4 painted = slanted(paint, g.xy, dFdx(g.xy), dFdy(g.xy));
-        if (painted.a * g.z < finish.y) discard;
-        albedo = to_linear(v_tint * painted.rgb);
-        normal = gl_FrontFacing ? normal : -normal;
-    }
 
     float facing = dot(normal, key_direction);
     float key = clamp((facing + 0.2) / 1.2, 0.0, 1.0) * mix(1.0, lit(v_shadowed, 0.018), 0.8 * on_stage);
@@ -28,6 +19,6 @@ void main() {
     vec3 lamp = mix(KEY, key_colour, on_stage);
     float soft = mix(1.0, fill, on_stage);
     vec3 light = albedo * (0.95 * lamp * key + soft * (ambient + 0.12 * front)) + lamp * varnish * key * 0.14 + soft * rim;
-    light = mix(light, vec3(0.006, 0.003, 0.002), shadows);
+    light = mix(light, SILHOUETTE, shadows);
     colour = vec4(to_screen(light), 1.0);
 }

@@ -4,7 +4,6 @@ import contextlib
 
 import numpy as np
 import pytest
-from panda3d import core as p3d
 
 from tests.support.canvases import viewport
 from tests.support.deliveries import keys_on, wardrobe_of
@@ -15,9 +14,11 @@ from tools.scripted import canvas_job, on_sheet
 from vrcanvas import settings
 from vrcanvas.app import pictures
 from vrcanvas.app.overlay import OverlayMaker
+from vrcanvas.formats.gltf.bitmaps import Bitmap
+from vrcanvas.formats.gltf.materials import TextureMap
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES, REGIONS, WINDOWS
 from vrcanvas.instruments.canvas.tools.joins import badge_share
-from vrcanvas.render import ink, skins, theme
+from vrcanvas.render import ink, shading, theme
 from vrcanvas.render.cameras import DeskView
 from vrcanvas.render.graphics import Graphics
 from vrcanvas.render.lettering import Lettering, Style
@@ -143,9 +144,8 @@ def test_a_live_scene_shows_what_a_fresh_one_would_after_many_edits(mouse):
 
 def test_no_texture_asks_the_driver_for_anisotropic_filtering():
     """llvmpipe's can freeze the studio, so the shaders do their own."""
-    root = p3d.NodePath("root")
-    skins.set_defaults(root)
-    for texture in (Lettering().texture, root.get_shader_input("paint").get_texture()):
+    white = TextureMap(0, bitmap=Bitmap((1, 1), b"\xff" * 4, (1.0, 1.0)))
+    for texture in (Lettering().texture, shading.texture_of(white, is_colour=True)):
         assert texture.effective_anisotropic_degree <= 1
 
 

@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vrcanvas.engine import mannequin, mesh
+from vrcanvas.engine import finishes, mannequin, mesh
+from vrcanvas.engine.finishes import Finish, Painted
 from vrcanvas.formats.gltf import meshes, morph_targets
-from vrcanvas.formats.gltf.meshes import Skinned, Surface, Texture
+from vrcanvas.formats.gltf.asset import Asset
+from vrcanvas.formats.gltf.meshes import Skinned, Surface
 from vrcanvas.formats.gltf.nodes import compose
 from vrcanvas.kernels import Array
 from vrcanvas.motion import contacts, quaternions
-from vrcanvas.motion.skeleton import Skeleton
+from vrcanvas.motion.skeleton import Model, Skeleton
 from vrcanvas.motion.stretch import Scaling
 
 JOINTS, WEIGHTS = slice(12, 16), slice(16, 20)  # after the columns of `mesh`
@@ -25,14 +27,14 @@ _bodies: weakref.WeakValueDictionary[bytes, Body] = weakref.WeakValueDictionary(
 
 
 class MeshPart(NamedTuple):
-    """One draw call. Unless it is wooden, its grain columns are u, v and opacity."""
+    """What is drawn in one call.
+
+    With no finish it is wooden. With one, its grain is u, v and opacity, and its tint is linear.
+    """
 
     vertices: Array
     triangles: Array
-    wooden: bool = True
-    texture: Texture | None = None
-    cutoff: float = 0.0
-    two_sided: bool = False
+    finish: Finish | None = None
     shapes: Array | None = None  # (n, 4): its morph targets, as `_texels` lays them out
     first_morph: int = 0
     nodes: Array | None = None  # (n,): the model's mesh node that each vertex is of
@@ -126,45 +128,43 @@ def _stretching(skeleton: Skeleton, scaling: Scaling, joints: Array, binds: Arra
     return Stretching(scaling, np.linalg.inv(at_rest[0])[joints] @ binds, columns, places)
 
 
-def _parts(skinned: Skinned) -> list[MeshPart]:
-    """Surfaces that differ only in colour are drawn together."""
-    groups: dict[object, list[Surface]] = {}
-    for s in skinned.surfaces:
-        shaped = None if s.shapes is None else s.first_morph
-        groups.setdefault((id(s.texture), s.cutoff, s.two_sided, shaped), []).append(s)
-    parts = []
-    for first, *others in groups.values():
-        pieces = [
-            mesh.MeshPiece(
-                np.column_stack(
-                    [
-                        s.positions,
-                        s.normals,
-                        s.uvs,
-                        s.colours[:, 3],
-                        np.abs(s.colours[:, :3]) ** (1 / 2.2),
-                        s.bones,
-                        s.weights,
-                    ]
-                ).astype(np.float32, copy=False),
-                s.triangles,
-            )
-            for s in (first, *others)
-        ]
-        shapes = [s.shapes for s in (first, *others) if s.shapes is not None]
-        whole, look = mesh.merged(pieces), (first.texture, first.cutoff, first.two_sided)
-        parts.append(
-            MeshPart(
-                whole.vertices,
-                whole.triangles,
-                False,
-                *look,
-                _texels(morph_targets.joined(shapes)) if shapes else None,
-                first.first_morph,
-                np.concatenate([np.full(len(s.positions), s.node) for s in (first, *others)]),
-            )
-        )
-    return parts
+def _piece(surface: Surface) -> mesh.MeshPiece:
+    grain = (surface.uvs[:, :2], surface.colours[:, 3])
+    columns = (surface.positions, surface.normals, *grain, surface.colours[:, :3])
+    vertices = np.column_stack([*columns, surface.bones, surface.weights])
+    return mesh.MeshPiece(vertices.astype(np.float32, copy=False), surface.triangles)
+
+
+def _part(group: list[Painted], unit: float) -> MeshPart:
+    surfaces = [painted.surface for painted in group]
+    whole = mesh.merged([_piece(surface) for surface in surfaces])
+    shapes = [surface.shapes for surface in surfaces if surface.shapes is not None]
+    return MeshPart(
+        whole.vertices,
+        whole.triangles,
+        finishes.finish_of(group, unit),
+        _texels(morph_targets.joined(shapes)) if shapes else None,
+        surfaces[0].first_morph,
+        np.concatenate([np.full(len(s.positions), s.node, np.int32) for s in surfaces]),
+    )
+
+
+def _parts(model: Model, skinned: Skinned) -> list[MeshPart]:
+    """Surfaces are drawn together if they can be."""
+    materials = finishes.materials_of(Asset(model.glb), {s.material for s in skinned.surfaces})
+    # How much each bone enlarges its vertices, as the vertex shader measures it.
+    sizes = np.linalg.norm(skinned.binds[:, 0, :3], axis=1).clip(1e-12) / model.metres_per_unit
+    groups: dict[tuple[object, float], list[Painted]] = {}
+    for number, surface in enumerate(skinned.surfaces):
+        painted = finishes.painted(surface, materials[surface.material], False)
+        material, unit = painted.material, 1.0
+        if material.toon.outline_width:
+            unit = float(f"{1 / np.median(sizes[surface.bones[:, 0].astype(int)]):.3g}")
+        shaped = None if surface.shapes is None else surface.first_morph
+        alone = number if material.alpha_mode == "BLEND" else None  # so that it can be sorted
+        kind = (material, surface.tangents is None or not material.map("normal"), shaped, alone)
+        groups.setdefault((kind, unit), []).append(painted)
+    return [_part(group, unit) for (_, unit), group in groups.items()]
 
 
 def _probes(parts: list[MeshPart], joints: Array, binds: Array) -> Array:
@@ -183,8 +183,8 @@ def body_of(skeleton: Skeleton) -> Body:
     if (known := _bodies.get(skeleton.fingerprint)) is not None:
         return known
     skinned = meshes.read(skeleton.model) if skeleton.model else None
-    if skinned and skinned.surfaces:
-        parts, joints, binds = _parts(skinned), skinned.joints, skinned.binds
+    if skeleton.model and skinned and skinned.surfaces:
+        parts, joints, binds = _parts(skeleton.model, skinned), skinned.joints, skinned.binds
     else:
         shape, joints = mannequin.carve(skeleton), np.arange(len(skeleton.names))
         parts, binds = (

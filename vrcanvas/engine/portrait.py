@@ -6,11 +6,12 @@ from collections.abc import Collection
 import numpy as np
 
 from vrcanvas.engine import body as bodies
-from vrcanvas.engine import mesh, raster
+from vrcanvas.engine import finishes, mesh, raster
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.body import MeshPart
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.panels import THUMBNAIL_SIZE
+from vrcanvas.formats.gltf.materials import CLAMP, Material
 from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.clip import Clip
@@ -39,12 +40,25 @@ def portrait(clip: Clip, left_out: Collection[int] = ()) -> Array:
     nearest = np.full((size, size, raster.COLUMNS), np.inf, np.float32)
     _fit(skins, parts, size)
     for part, corners in zip(parts, skins, strict=True):
-        paint, texture = _UNPAINTED, part.texture
-        if texture:
-            paint = np.frombuffer(texture.rgba, np.uint8).reshape(*texture.size[::-1], 4)
-        triangles, repeats = part.triangles.astype(np.int32), bool(texture and texture.repeats)
-        raster.fill(corners, triangles, paint, repeats, float(part.cutoff), nearest)
+        _fill(part, corners, nearest)
     return _developed(nearest)
+
+
+def _fill(part: MeshPart, corners: Array, nearest: Array) -> None:
+    """In its base colour alone. What is blended is drawn where it is more opaque than not."""
+    material, paint, wrap = Material(), _UNPAINTED, (CLAMP, CLAMP)
+    if part.finish:
+        material = part.finish.material
+        corners[:, raster.TINT] = np.abs(corners[:, raster.TINT] * material.colour[:3]) ** (
+            1 / GAMMA
+        )
+        corners[:, raster.OPACITY] *= material.colour[3]
+        if (base := material.map("base")) and base.bitmap:
+            paint, wrap, uv = base.bitmap.pixels, base.wrap, [raster.U, raster.V]
+            uvs = part.finish.details[:, finishes.SECOND_UV] if base.uv_set else corners[:, uv]
+            corners[:, uv] = uvs @ finishes.uv_matrix(base) + base.offset
+    cutoff = 0.5 if material.alpha_mode == "BLEND" else material.cutoff
+    raster.fill(corners, part.triangles.astype(np.int32), paint, np.array(wrap), cutoff, nearest)
 
 
 def _telling_pose(clip: Clip) -> tuple[Clip, float]:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from vrcanvas.formats.gltf.materials import CLAMP, MIRROR
 from vrcanvas.kernels import Array, kernel
 
 # Columns of a corner: x and y in pixels, and depth; its normal; u, v and opacity; and its tint.
@@ -12,12 +13,22 @@ DEPTH, RED = 2, TINT.start
 
 
 @kernel
+def _texel(at: float, wrap: int, count: int) -> int:
+    if wrap == MIRROR:
+        at = 1 - abs(at % 2.0 - 1)
+    elif wrap != CLAMP:
+        at %= 1.0
+    return min(max(int(at * count), 0), count - 1)
+
+
+@kernel
 def fill(
-    corners: Array, triangles: Array, paint: Array, repeats: bool, cutoff: float, nearest: Array
+    corners: Array, triangles: Array, paint: Array, wrap: Array, cutoff: float, nearest: Array
 ) -> None:
     """Leave in each pixel of `nearest` (height, width, COLUMNS) the surface of least depth there.
 
-    Its tint is multiplied by the `paint` (height, width, 4), which is bytes, from the top.
+    Its tint is multiplied by the `paint` (height, width, 4), which is BGRA bytes, from the top.
+    `wrap` has glTF's number for how that goes on, along u and along v.
     """
     height, width = nearest.shape[:2]
     here = np.empty(COLUMNS, np.float32)
@@ -40,12 +51,11 @@ def fill(
                     continue
                 for column in range(COLUMNS):
                     here[column] = of_a * a[column] + of_b * b[column] + of_c * c[column]
-                u, v = (here[U] % 1.0, here[V] % 1.0) if repeats else (here[U], here[V])
-                row = min(max(int(v * paint.shape[0]), 0), paint.shape[0] - 1)
-                texel = paint[row, min(max(int(u * paint.shape[1]), 0), paint.shape[1] - 1)]
+                row = _texel(here[V], wrap[1], paint.shape[0])
+                texel = paint[row, _texel(here[U], wrap[0], paint.shape[1])]
                 if cutoff > 0 and texel[3] / 255 * here[OPACITY] < cutoff:
                     continue
                 for column in range(COLUMNS):
                     nearest[y, x, column] = here[column]
                 for channel in range(3):
-                    nearest[y, x, RED + channel] *= texel[channel] / 255
+                    nearest[y, x, RED + channel] *= texel[2 - channel] / 255

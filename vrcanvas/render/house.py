@@ -37,12 +37,14 @@ class House:
         house.set_two_sided(True)
 
         self._stage = nodes.attach(root, "floor", nodes.square(RADIUS), order=1)
+        self._stage.set_bin(nodes.ground_bin(), 1)
         self._stage.set_shader(nodes.shader("plain", "floor"))
         self._stage.set_shader_input("radius", RADIUS)
         self._scroll = nodes.uniform(self._stage, "scroll", p3d.PTA_LVecBase2f)[0]
         self.rings = nodes.uniform(self._stage, "rings", p3d.PTA_LVecBase4f, 2)
         self.floor = root.attach_new_node("on the floor")
         self._shadow_matrix = nodes.zeros(p3d.PTA_LMatrix4f, 1)
+        self.seconds = nodes.zeros(p3d.PTA_float, 1)  # by which textures scroll
         self.shadow_scene = self._cast_shadows(graphics)
 
     def _cast_shadows(self, graphics: Graphics) -> Any:
@@ -50,11 +52,11 @@ class House:
         self.shadows, depths = graphics.depth_buffer("shadows", self._shadow_size)
         depths.minfilter = depths.magfilter = p3d.SamplerState.FT_shadow
         scene = p3d.NodePath("shadows")
-        scene.set_shader(nodes.shader("shadow", "shadow"), 1)
+        scene.set_shader(nodes.shader("shadow", "shadow"))
         scene.set_two_sided(True)
         self.shadows.make_display_region().camera = scene.attach_new_node(p3d.Camera("lamp"))
         for root in (self.root, scene):
-            root.set_shader_input("shadow_matrix", self._shadow_matrix)
+            root.set_shader_inputs(shadow_matrix=self._shadow_matrix, seconds=self.seconds)
         self.root.set_shader_input("shadow_map", depths)
         return scene
 

@@ -18,12 +18,14 @@ SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 STAGE_MASK, TOOLS_MASK = p3d.BitMask32.bit(0), p3d.BitMask32.bit(1)
 
 
-def shader(vertex: str, fragment: str) -> Any:
+@functools.cache
+def shader(vertex: str, fragment: str, defined: tuple[str, ...] = ()) -> Any:
     def source(name: str) -> str:
         text = (files.DATA / "assets" / "shaders" / name).read_text(encoding="utf-8")
         return re.sub(r"(?m)^#include (\S+)$", lambda match: source(match[1]), text)
 
-    preamble = f"#version 330\n{source('defined.glsl')}"
+    names = "".join(f"#define {name}\n" for name in defined)
+    preamble = f"#version 330\n{names}{source('defined.glsl')}"
     stages = (preamble + source(name) for name in (f"{vertex}.vert", f"{fragment}.frag"))
     return p3d.Shader.make(p3d.Shader.SL_GLSL, *stages)
 
@@ -59,19 +61,42 @@ def _write(data: Any, vertices: Array) -> None:
     data.modify_array_handle(0).copy_data_from(np.ascontiguousarray(vertices, np.float32).ravel())
 
 
-def geom(layout: Layout, vertices: Array, triangles: Array | None = None) -> Any:
-    """Geometry by memory copy: quads, if no triangles are given. It is never culled."""
+def vertex_data(layout: Layout, vertices: Array) -> Any:
     data = p3d.GeomVertexData("", _format(layout), p3d.Geom.UH_static)
     _write(data, vertices)
-    return _geom_of(data, triangles)
+    return data
 
 
-def _geom_of(data: Any, triangles: Array | None = None) -> Any:
+def geom(layout: Layout, vertices: Array, triangles: Array | None = None) -> Any:
+    """Geometry by memory copy: quads, if no triangles are given. It is never culled."""
+    return geom_of(vertex_data(layout, vertices), triangles)
+
+
+def geom_of(data: Any, triangles: Array | None = None) -> Any:
     primitive = _quads(data.get_num_rows() // 4) if triangles is None else _primitive(triangles)
     result = p3d.Geom(data)
     result.add_primitive(primitive)
     result.set_bounds(p3d.OmniBoundingVolume())
     return result
+
+
+@functools.cache
+def _bin(name: str, kind: Any, sort: int) -> str:
+    """Bins are drawn by their sorts. Opaque things have 20, and "fixed" is made to come last."""
+    bins = p3d.CullBinManager.get_global_ptr()
+    bins.set_bin_sort(bins.find_bin("fixed"), 100)
+    bins.add_bin(name, kind, sort)
+    return name
+
+
+def ground_bin() -> str:
+    """For what lies on the floor: before models' blended parts, which are seen against it."""
+    return _bin("ground", p3d.CullBinManager.BT_fixed, 25)
+
+
+def blended_bin(order: int) -> str:
+    """For models' blended parts, the furthest first: before the aids and the panels."""
+    return _bin(f"blended {order}", p3d.CullBinManager.BT_back_to_front, 60 + order)
 
 
 def attach(parent: Any, name: str, shape: Any = None, order: int | None = None) -> Any:
@@ -108,7 +133,7 @@ class LiveQuads:
             self._count = len(quads)
             self._data = p3d.GeomVertexData("", self._format, p3d.Geom.UH_dynamic)
             _write(self._data, quads)
-            replace(self._path, _geom_of(self._data) if self._count else None)
+            replace(self._path, geom_of(self._data) if self._count else None)
         elif self._count:
             _write(self._data, quads)
 

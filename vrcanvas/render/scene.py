@@ -29,8 +29,8 @@ class RoomView:
         self.flat = self.panels.flat
         self._onion_skins = DoublesView(performers.ghostly(room, GHOSTS))
         self._ghosts = DoublesView(performers.ghostly(room, GHOSTS))
-        self._models = DoublesView(performers.wooden(room, on_stage=False))
-        self._hung_poses = DoublesView(performers.wooden(room, on_stage=False))
+        self._models = DoublesView(performers.solid(room, on_stage=False))
+        self._hung_poses = DoublesView(performers.solid(room, on_stage=False))
         self._picture = BackdropView(room)
         self._wires = wires.WiresView(room, "wires", WIRES)
         self._wires.node.set_depth_test(False)  # a handle lies inside the body

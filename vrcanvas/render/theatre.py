@@ -35,6 +35,7 @@ class Theatre(House):
                 for index, key in enumerate((*frame.performers, *frame.props))
                 if key in hidden or key in frame.offstage
             ]
+        self.seconds[0] = frame.time
         self.performers.expect(wardrobe.expected, self._graphics.gsg)
         self.performers.update(frame.poses, wardrobe.bodies, unseen)
         self._strings.show(frame.strings)

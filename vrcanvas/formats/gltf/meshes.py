@@ -1,11 +1,9 @@
 """A model's surfaces, ready to be skinned by a skeleton's joints."""
 
 import functools
-import io
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from vrcanvas.formats.gltf import morph_targets, rig
 from vrcanvas.formats.gltf.asset import Asset, Json
@@ -15,18 +13,9 @@ from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.skeleton import Model, MorphChannel, Skeleton
 from vrcanvas.motion.stretch import Scaling
 
-LARGEST_TEXTURE = 2048  # pixels a side
-CLAMP = 33071
+CLAY = (0.6, 0.6, 0.6, 1.0)  # the colour of a surface that has none
 _TO_OURS = np.eye(4)
 _TO_OURS[:3, :3] = rig.TO_OURS
-
-
-class Texture(NamedTuple):
-    """An image that colours a model's surface."""
-
-    size: tuple[int, int]
-    rgba: bytes  # top row first
-    repeats: bool
 
 
 class Surface(NamedTuple):
@@ -34,14 +23,13 @@ class Surface(NamedTuple):
 
     positions: Array  # (n, 3), in the frame that its bones' binds take them from
     normals: Array
-    uvs: Array  # (n, 2)
-    colours: Array  # (n, 4), linear
+    uvs: Array  # (n, 2 × sets)
+    colours: Array  # (n, 4), linear; its material's colour multiplies them
     bones: Array  # (n, 4)
     weights: Array
     triangles: Array  # (m, 3)
-    texture: Texture | None = None
-    cutoff: float = 0.0  # the least opacity that shows
-    two_sided: bool = False
+    material: int | None = None  # its number in the file
+    tangents: Array | None = None  # (n, 4): a direction, and 1 or -1 for its handedness
     shapes: morph_targets.Morphs | None = None
     first_morph: int = 0  # which weights them
     node: int = -1  # the file's node whose mesh it is part of
@@ -75,27 +63,11 @@ def _triangles(asset: Asset, primitive: Json, count: int) -> Array:
     return order[: len(order) // 3 * 3 if mode == 4 else 0].reshape(-1, 3)
 
 
-def _texture(asset: Asset, index: int) -> Texture | None:
-    texture = asset.item("textures", index)
-    if "source" not in texture:
-        return None
-    try:
-        with Image.open(io.BytesIO(asset.image(texture["source"]))) as opened:
-            picture = opened.convert("RGBA")
-    except OSError:  # cut short; its header was checked as the file was read
-        return None
-    picture.thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
-    sampler = asset.item("samplers", texture["sampler"]) if "sampler" in texture else {}
-    return Texture(picture.size, picture.tobytes(), sampler.get("wrapS") != CLAMP)
-
-
-def _uvs(values: Array, use: Json) -> Array:
-    move = use.get("extensions", {}).get("KHR_texture_transform", {})
-    sin, cos = np.sin(move.get("rotation", 0)), np.cos(move.get("rotation", 0))
-    moved = values * move.get("scale", 1) @ np.array([[cos, -sin], [sin, cos]]) + move.get(
-        "offset", 0
-    )
-    return moved.clip(-1e6, 1e6)
+def _uv_sets(columns: dict[str, Array]) -> Array:
+    sets: list[Array] = []
+    while (name := f"TEXCOORD_{len(sets)}") in columns:
+        sets.append(columns[name].clip(-1e6, 1e6))
+    return np.hstack(sets or [columns["POSITION"][:, :0]])
 
 
 class _Reader:
@@ -108,7 +80,6 @@ class _Reader:
         self.rig = rig.NodeRig(self._tree, nodes, 1.0)
         places, turns, _ = decompose(rig.of_joints(self._tree.rest, nodes))
         self._into_joints = _TO_OURS @ np.linalg.inv(compose(places, turns, np.ones(3)))
-        self._textures: dict[int, Texture | None] = {}
         self.surfaces: list[Surface] = []
         self.bones: list[tuple[int, Array]] = []
         for node in self._tree.shown:
@@ -154,23 +125,11 @@ class _Reader:
         if "NORMAL" not in columns:
             a, b, c = columns["POSITION"].reshape(-1, 3, 3).swapaxes(0, 1)
             columns["NORMAL"] = np.repeat(unit(np.cross(b - a, c - a)), 3, axis=0)
-        material = asset.item("materials", primitive["material"]) if "material" in primitive else {}
-        look = material.get("pbrMetallicRoughness", {})
-        base = look.get("baseColorFactor", (1, 1, 1, 1) if material else (0.6, 0.6, 0.6, 1))
-        colours = np.tile(
-            np.array(base, float).reshape(4).clip(0, 1).astype(np.float32), (len(rows), 1)
-        )
-        colours = np.nan_to_num(colours).clip(0, 1)
+        is_bare = "material" not in primitive and "COLOR_0" not in columns
+        colours = np.tile(np.float32(CLAY if is_bare else (1, 1, 1, 1)), (len(rows), 1))
         if "COLOR_0" in columns:
-            colours[:, : columns["COLOR_0"].shape[1]] *= columns["COLOR_0"]
-        use, texture = look.get("baseColorTexture", {}), None
-        if (uvs := columns.get(f"TEXCOORD_{use.get('texCoord', 0)}")) is not None and use:
-            if use["index"] not in self._textures:
-                self._textures[use["index"]] = _texture(asset, use["index"])
-            texture = self._textures[use["index"]]
-        cutoff = {"MASK": material.get("alphaCutoff", 0.5), "BLEND": 0.3}.get(
-            material.get("alphaMode", ""), 0.0
-        )
+            colours[:, : columns["COLOR_0"].shape[1]] = columns["COLOR_0"]
+        tangents = columns.get("TANGENT") if "NORMAL" in primitive["attributes"] else None
         bones, weights = (
             _strongest(columns)
             if skinned
@@ -179,14 +138,13 @@ class _Reader:
         surface = Surface(
             columns["POSITION"],
             columns["NORMAL"],
-            np.zeros((len(rows), 2)) if uvs is None else _uvs(uvs, use),
+            _uv_sets(columns),
             colours,
             bones,
             weights,
             triangles,
-            texture,
-            float(cutoff),
-            bool(material.get("doubleSided")),
+            primitive.get("material"),
+            tangents if tangents is not None and tangents.shape[1] == 4 else None,
         )
         return self._shaped(surface, node, primitive.get("targets", []), rows)
 
@@ -227,7 +185,7 @@ def read(model: Model) -> Skinned:
 
 
 def at_rest(skinned: Skinned, skeleton: Skeleton) -> list[Surface]:
-    """Its surfaces with their positions and normals in the world, in the skeleton's rest pose."""
+    """Its surfaces with their positions and directions in the world, in the skeleton's rest pose."""
     places = skeleton.rest_points[: len(skeleton.names)]
     matrices = compose(places, skeleton.rest_turns, np.ones(3))[skinned.joints, :3]
     binds = np.concatenate(
@@ -236,13 +194,19 @@ def at_rest(skinned: Skinned, skeleton: Skeleton) -> list[Surface]:
     matrices, posed = matrices @ binds, []
     for surface in skinned.surfaces:
         positions, normals = np.zeros((2, len(surface.positions), 3))
+        tangents = None if surface.tangents is None else surface.tangents.copy()
         for part in rig.batches(len(positions), surface.bones.shape[1]):
             bones = matrices[surface.bones[part].astype(int)]
             skin = np.einsum("vb,vbij->vij", surface.weights[part], bones)
             positions[part] = np.einsum("vij,vj->vi", skin[..., :3], surface.positions[part])
             positions[part] += skin[..., 3]
             normals[part] = unit(np.einsum("vij,vj->vi", skin[..., :3], surface.normals[part]))
-        posed.append(surface._replace(positions=positions, normals=normals))
+            if tangents is not None:
+                tangents[part, :3] = unit(
+                    np.einsum("vij,vj->vi", skin[..., :3], tangents[part, :3])
+                )
+                tangents[part, 3] *= np.where(np.linalg.det(skin[..., :3]) < 0, -1, 1)
+        posed.append(surface._replace(positions=positions, normals=normals, tangents=tangents))
     return posed
 
 

@@ -1,13 +1,12 @@
 """Make a model out of surfaces: for mannequins, scenery, and meshes that have been given a skin."""
 
-import io
+import copy
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
-from vrcanvas.formats.gltf import rig
-from vrcanvas.formats.gltf.asset import Json
+from vrcanvas.formats.gltf import references, rig
+from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.formats.gltf.builder import INDICES, VERTICES, Builder
 from vrcanvas.formats.gltf.meshes import Surface
 from vrcanvas.formats.gltf.nodes import decompose
@@ -34,17 +33,20 @@ def _material(builder: Builder, surface: Surface) -> int:
     look: Json = {"metallicFactor": 0, "roughnessFactor": 0.6}
     if _is_plain(surface):
         look["baseColorFactor"] = surface.colours[0].clip(0, 1).tolist()
-    if surface.texture:
-        stream = io.BytesIO()
-        Image.frombytes("RGBA", surface.texture.size, surface.texture.rgba).save(stream, "png")
-        image = builder.add(
-            "images", {"bufferView": builder.view(stream.getvalue()), "mimeType": "image/png"}
-        )
-        look["baseColorTexture"] = {"index": builder.add("textures", {"source": image})}
-    masked = {"alphaMode": "MASK", "alphaCutoff": surface.cutoff} if surface.cutoff else {}
-    return builder.add(
-        "materials", {"pbrMetallicRoughness": look, "doubleSided": surface.two_sided} | masked
-    )
+    return builder.add("materials", {"pbrMetallicRoughness": look, "doubleSided": False})
+
+
+def _copy_materials(builder: Builder, source: Asset) -> None:
+    """With all that they refer to, under the same numbers."""
+    for kind in ("materials", "textures", "samplers", "images"):
+        for index, item in enumerate(copy.deepcopy(source.all(kind))):
+            if kind == "images":
+                item["bufferView"] = builder.view(source.image(index))
+            builder.add(kind, item)
+    if used := references.extensions_in(builder.json):
+        builder.json["extensionsUsed"] = sorted(used)
+    if required := used.intersection(source.json.get("extensionsRequired", ())):
+        builder.json["extensionsRequired"] = sorted(required)
 
 
 def _primitive(builder: Builder, surface: Surface, skinned: bool) -> Json:
@@ -52,10 +54,14 @@ def _primitive(builder: Builder, surface: Surface, skinned: bool) -> Json:
         np.abs(surface.normals).sum(axis=1, keepdims=True) > 1e-6, surface.normals, (0, 0, 1)
     )
     columns = {"POSITION": surface.positions @ rig.TO_OURS, "NORMAL": unit(normals) @ rig.TO_OURS}
-    if not _is_plain(surface):
+    has_material = surface.material is not None
+    if (surface.colours != 1).any() if has_material else not _is_plain(surface):
         columns["COLOR_0"] = np.clip(surface.colours, 0, 1)
-    if surface.texture:
-        columns["TEXCOORD_0"] = surface.uvs
+    for first in range(0, surface.uvs.shape[1], 2) if has_material else ():
+        columns[f"TEXCOORD_{first // 2}"] = surface.uvs[:, first : first + 2]
+    if surface.tangents is not None:
+        directions = surface.tangents[:, :3] @ rig.TO_OURS
+        columns["TANGENT"] = np.column_stack([directions, surface.tangents[:, 3]])
     if skinned:
         columns |= {"JOINTS_0": surface.bones.astype("<u2"), "WEIGHTS_0": surface.weights}
     return {
@@ -63,16 +69,19 @@ def _primitive(builder: Builder, surface: Surface, skinned: bool) -> Json:
             name: builder.accessor(v, VERTICES, name == "POSITION") for name, v in columns.items()
         },
         "indices": builder.accessor(surface.triangles.astype("<u4").reshape(-1, 1), INDICES),
-        "material": _material(builder, surface),
+        "material": surface.material if has_material else _material(builder, surface),
     }
 
 
-def glb_of(name: str, surfaces: Sequence[Surface], pose: Clip | None) -> bytes:
+def glb_of(name: str, surfaces: Sequence[Surface], pose: Clip | None, source: bytes = b"") -> bytes:
     """Surfaces in the world, whose bones are the joints of a skeleton in `pose`, if there is one.
 
-    Its first nodes are those joints, in order.
+    Its first nodes are those joints, in order. If the surfaces are those of a `source` GLB, it has
+    that one's materials, and a mesh for each of its mesh nodes.
     """
-    builder, mesh = Builder(), {"name": name}
+    builder, original = Builder(), Asset(source) if source else None
+    if original:
+        _copy_materials(builder, original)
     if pose:
         skeleton, world = pose.skeleton, rig.to_matrices(pose)[:, 0]
         above = np.linalg.inv(world[skeleton.parents])
@@ -88,9 +97,10 @@ def glb_of(name: str, surfaces: Sequence[Surface], pose: Clip | None) -> bytes:
         binds = builder.accessor(np.linalg.inv(world).swapaxes(1, 2).reshape(-1, 16))
         skin = {"joints": list(range(len(world))), "inverseBindMatrices": binds}
         builder.roots.append(0)
-    primitives = [_primitive(builder, surface, pose is not None) for surface in surfaces]
-    node = mesh | {"mesh": builder.add("meshes", mesh | {"primitives": primitives})}
-    builder.roots.append(
-        builder.add("nodes", node | ({"skin": builder.add("skins", skin)} if pose else {}))
-    )
+    worn = {"skin": builder.add("skins", skin)} if pose else {}
+    for number in dict.fromkeys(surface.node for surface in surfaces):
+        own = [_primitive(builder, s, pose is not None) for s in surfaces if s.node == number]
+        named = {"name": original.item("nodes", number).get("name", name) if original else name}
+        mesh = builder.add("meshes", named | {"primitives": own})
+        builder.roots.append(builder.add("nodes", named | {"mesh": mesh} | worn))
     return builder.glb()
