@@ -91,6 +91,6 @@ void main() {
     if (is_cut_away(base.a)) discard;
     colour = vec4(to_srgb(mix(light, SILHOUETTE, shadows)), 1.0);
 #ifdef BLENDED
-    colour.a = min(base.a, 1.0);
+    colour *= min(base.a, 1.0);
 #endif
 }

@@ -80,11 +80,8 @@ def _blend(path: Any, material: Material) -> None:
     path.set_bin(nodes.blended_bin(order), 0)
     path.set_depth_write(material.writes_depth)
     blend = p3d.ColorBlendAttrib
-    behind = blend.O_one_minus_incoming_alpha
-    # Opacity adds up as well, for pictures that have no backdrop.
-    path.set_attrib(
-        blend.make(blend.M_add, blend.O_incoming_alpha, behind, blend.M_add, blend.O_one, behind)
-    )
+    # Its colour is premultiplied, so opacity adds up too, for pictures that have no backdrop.
+    path.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))
 
 
 def shade(path: Any, finish: Finish, solid_spots: bool = False) -> None:

@@ -185,7 +185,7 @@ def read(model: Model) -> Skinned:
 
 
 def at_rest(skinned: Skinned, skeleton: Skeleton) -> list[Surface]:
-    """Its surfaces with their positions and directions in the world, in the skeleton's rest pose."""
+    """Its surfaces with their positions and directions in the world, in the rest pose."""
     places = skeleton.rest_points[: len(skeleton.names)]
     matrices = compose(places, skeleton.rest_turns, np.ones(3))[skinned.joints, :3]
     binds = np.concatenate(
