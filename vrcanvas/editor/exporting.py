@@ -103,11 +103,13 @@ class Exporter:
                 _file_name(Path(self._workspace.name or "stage").stem, ".glb"),
             ),
         }
-        then(subjects, partial(self._write, performer, clip, skeleton))
+        then(subjects, partial(self._write, performer, clip, act or showing.act))
 
-    def _write(self, performer: int, clip: Clip | None, skeleton: Skeleton, path: Path) -> None:
-        workspace = self._workspace
+    def _write(self, performer: int, clip: Clip | None, like: Act, path: Path) -> None:
+        """`like` has the body that the performer plays it in."""
+        workspace, skeleton = self._workspace, like.clip.skeleton
         what, options = workspace.value(EXPORT_WHAT), export_page.options(workspace, path)
+        options = replace(options, turnout=self._stage.outfitter.turnout(performer, like))
         if what == "stage":
             export = _Export("the stage", self._stage_writer(None))
         elif clip:

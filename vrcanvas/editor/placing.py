@@ -9,7 +9,7 @@ from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import floor_spot
 from vrcanvas.editor.seat import Seat, Subject
-from vrcanvas.engine import RADIUS, bounds, labels, operations, scenery
+from vrcanvas.engine import RADIUS, labels, operations, scenery
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.labels import SceneKey
@@ -156,9 +156,10 @@ class Placing:
         stage, hidden, found = self._stage, labels.hidden(self._workspace.document), []
         places = stage.cast.places[stage.cast.middles].tolist()
         for (key, showing), (x, y, z) in zip(stage.shown.items(), places, strict=False):
-            size = max(showing.act.clip.skeleton.size, 0.8)
-            height = bounds.extent_of(showing.act).height  # a head may be far above its joint
-            top = max(z + 0.45 * size, showing.rise + height)
+            scale = stage.outfitter.scale(key)
+            size = max(scale * showing.act.clip.skeleton.size, 0.8)
+            height = stage.extent_of(key).height  # a head may be far above its joint
+            top = max(z + 0.45 * size, scale * showing.rise + height)
             along = _through(aim, x, y, top, 0.2 * max(size, height))
             if along and key in stage.performers and key not in hidden:
                 found.append((along, key))

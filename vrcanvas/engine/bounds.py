@@ -10,6 +10,7 @@ from vrcanvas.controls.space import Vector
 from vrcanvas.engine import body as bodies
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.cast import Cast
+from vrcanvas.kernels import Array
 from vrcanvas.motion import kinematics
 
 
@@ -31,6 +32,9 @@ class Extent(NamedTuple):
     radius: float  # of the circle on the floor that it stands within
     height: float
 
+    def times(self, scale: float) -> "Extent":
+        return Extent(scale * self.radius, scale * self.height)
+
 
 _extents: weakref.WeakKeyDictionary[bodies.Body, Extent] = weakref.WeakKeyDictionary()
 
@@ -50,8 +54,8 @@ def extent_of(act: Act) -> Extent:
     return _extents[act.body]
 
 
-def posed(cast: Cast, character: int) -> Bounds:
-    """Of one of a cast, as it was last posed."""
+def posed(cast: Cast, character: int, move: Array | None = None) -> Bounds:
+    """Of one of a cast, as it was last posed, and then moved by a matrix (3, 4)."""
     act, rows = cast.acts[character], cast.rows(character)
     transforms = kinematics.world_transforms(
         act.clip.skeleton.parents,
@@ -60,4 +64,6 @@ def posed(cast: Cast, character: int) -> Bounds:
         cast.rotations[rows][None],
     )
     flesh = bodies.probe(act.body, *transforms)[0]
+    if move is not None:
+        flesh = flesh @ move[:, :3].T + move[:, 3]
     return around([tuple(flesh.min(axis=0).tolist()), tuple(flesh.max(axis=0).tolist())])

@@ -9,9 +9,11 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.body import probe
+from vrcanvas.engine.body import probe, without
+from vrcanvas.engine.outfitter import enlargement
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.errors import UserError
+from vrcanvas.formats.gltf.outfitting import Turnout
 from vrcanvas.formats.gltf.staging import CameraPath
 from vrcanvas.kernels import Array
 from vrcanvas.motion import contacts, kinematics, quaternions
@@ -30,9 +32,16 @@ class Tableau(NamedTuple):
     performers: Sequence[tuple[Act, Stance]]  # the first is the one to follow
     props: Sequence[Prop] = ()
     camera: CameraPath | None = None  # with none, one is made that follows and frames them
+    turnouts: Sequence[Turnout] = ()  # of the performers, if any has one
+
+    @property
+    def dressed(self) -> list[tuple[Turnout, Stance]]:
+        """How each performer and then each prop is turned out, and their marks."""
+        marks = [mark for _, mark in (*self.performers, *self.props)]
+        return list(zip([*self.turnouts, *[Turnout()] * len(marks)], marks, strict=False))
 
     def placed(self, fps: float) -> list[Act]:
-        """Performers and then props, each as long as the longest, in the stage's coordinates."""
+        """Performers and then props, each as long as the longest, on their marks and unscaled."""
         frames = frame_count(max(act.clip.duration for act, _ in self.performers), fps)
         acts = []
         for act, mark in (*self.performers, *self.props):
@@ -41,12 +50,31 @@ class Tableau(NamedTuple):
             acts.append(replace(act, clip=clip, centre=(0.0, 0.0, 0.0), heading=0.0))
         return acts
 
+    def to_frame(self, acts: Sequence[Act]) -> list[Act]:
+        """Its placed acts, with the size and the outline that they have for a camera."""
+        return [_as_seen(act, *dress) for act, dress in zip(acts, self.dressed, strict=True)]
+
     def shot(self, acts: Sequence[Act], aspect: float) -> CameraPath:
         """Of its placed acts: as its camera was set or performed, or else following."""
         if self.camera is None:
-            return following(acts[: len(self.performers)], aspect)
+            return following(self.to_frame(acts)[: len(self.performers)], aspect)
         half_height = self.camera.half_view[1]
         return self.camera._replace(half_view=(half_height * aspect, half_height))
+
+
+def _as_seen(act: Act, turnout: Turnout, mark: Stance) -> Act:
+    """Only its joints and its probes are changed, so it is not for drawing."""
+    if turnout == Turnout():
+        return act
+    scale, clip = turnout.scale, act.clip
+    root = scale * clip.root + enlargement(mark, scale).position
+    carried = [np.insert(each.corners, 0, each.joint, axis=1) for each in turnout.accessories]
+    probes = np.concatenate([without(act.body, turnout.hidden).probes, *carried])
+    return replace(
+        act,
+        clip=clip.with_frames(root, clip.rotations, scale * clip.offsets),
+        body=replace(act.body, probes=probes * (1, scale, scale, scale)),
+    )
 
 
 def frame_count(seconds: float, fps: float) -> int:

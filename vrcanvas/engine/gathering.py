@@ -13,6 +13,7 @@ from vrcanvas.engine.act import Act
 from vrcanvas.engine.filming import Tableau
 from vrcanvas.engine.frame import Camera, Frame
 from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.stage import Stage
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.staging import CameraPath
 from vrcanvas.kernels import Array
@@ -29,16 +30,17 @@ def _act(like: Act, poses: list[tuple[Pose, Array]], fps: float) -> Act:
     return replace(like, clip=clip, centre=(0.0, 0.0, 0.0), heading=0.0, grounded=True)
 
 
-def gathered(
-    frames: Iterable[Frame], bodies: Mapping[int, Act], props: Mapping[int, Prop], fps: float
-) -> Tableau:
-    """`bodies` are what the performers play in the first frame. Those off stage are left out."""
+def gathered(frames: Iterable[Frame], stage: Stage, fps: float) -> Tableau:
+    """The stage is as it was posed for the first frame. Those off stage are left out."""
+    bodies, props = {key: showing.act for key, showing in stage.shown.items()}, stage.props
+    turnouts = {key: stage.outfitter.turnout(key, act) for key, act in bodies.items()}
+    shown = stage.cast.snapshot().bodies
     poses: dict[int, list[tuple[Pose, Array]]] = {key: [] for key in bodies}
     carried: list[Mapping[int, Placement]] = []
     cameras: list[Camera] = []
     for frame in frames:
         for index, key in enumerate(frame.performers):
-            is_same_body = frame.poses.bodies[index] == bodies[key].body.key
+            is_same_body = frame.poses.bodies[index] == shown[index]
             poses[key].append(frame.pose_of(key) if is_same_body else poses[key][-1])
         carried.append(frame.carried)
         cameras.append(frame.camera)
@@ -48,7 +50,8 @@ def gathered(
     on_stage.sort(key=lambda key: key != frame.lead)
     performers = [(_act(bodies[key], poses[key], fps), frame.marks[key]) for key in on_stage]
     moved = [_prop(key, prop, carried, fps) for key, prop in props.items()]
-    return Tableau(performers, moved, None if frame.camera.automatic else _path(cameras, fps))
+    camera = None if frame.camera.automatic else _path(cameras, fps)
+    return Tableau(performers, moved, camera, [turnouts[key] for key in on_stage])
 
 
 def _prop(key: int, prop: Prop, carried: list[Mapping[int, Placement]], fps: float) -> Prop:

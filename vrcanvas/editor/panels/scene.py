@@ -13,7 +13,7 @@ from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.items import item_rect
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine import labels, operations, scenery
+from vrcanvas.engine import labels, operations, outfits, scenery
 from vrcanvas.engine.labels import CAMERA, LIGHT, SceneKey
 from vrcanvas.engine.panels import Rect
 
@@ -27,6 +27,7 @@ class _SceneLine(NamedTuple):
     widget: str  # its name
     name: str
     is_hidden: bool
+    is_fixed: bool  # it is a prop that a performer carries
 
 
 class ScenePanel:
@@ -72,10 +73,11 @@ class ScenePanel:
         document, edits = self._workspace.document, self._workspace.project.revisions.total()
         if (state := (edits, self._casting.revision, self._stage.cast.bodies)) == self._listed_from:
             return
-        self._listed_from = state
+        self._listed_from, fixed = state, outfits.fixings_in_force(document)
 
         def line(key: SceneKey, kind: str, widget: str, name: str) -> _SceneLine:
-            return _SceneLine(key, kind, widget, name, labels.label_of(document, key).hidden)
+            is_hidden = labels.label_of(document, key).hidden
+            return _SceneLine(key, kind, widget, name, is_hidden, key in fixed)
 
         named = {
             "performer": labels.performer_names(self._scene),
@@ -204,7 +206,7 @@ class ScenePanel:
 
 
 def _icon(line: _SceneLine) -> str:
-    return fonts.icon(ICONS[line.kind])
+    return fonts.icon("link" if line.is_fixed else ICONS[line.kind])
 
 
 def _hiding_hint(line: _SceneLine) -> str:

@@ -6,16 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrcanvas.formats.gltf import keying, limits, merging, rig, thinning, writer
+from vrcanvas.formats.gltf import (
+    keying,
+    limits,
+    merging,
+    outfitting,
+    pruning,
+    rig,
+    thinning,
+    writer,
+)
 from vrcanvas.formats.gltf.animations import Animation, Target
 from vrcanvas.formats.gltf.asset import GltfError, Json
 from vrcanvas.formats.gltf.builder import Builder
 from vrcanvas.formats.gltf.character import GltfCharacter
 from vrcanvas.formats.gltf.curves import KeyCurve, one_way
+from vrcanvas.formats.gltf.outfitting import Turnout
 from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import SCENE
+from vrcanvas.motion.stance import Stance
 
 CAMERA_LEVER = 5.0  # metres to what a camera looks at
 
@@ -34,6 +45,7 @@ class _Stage:
         self.builder, self._tolerance, self._metres = Builder(), tolerance, metres_per_unit
         self.curves: dict[Target, KeyCurve] = {}
         self.lost: list[str] = []
+        self.hidden: list[int] = []  # nodes whose meshes are to be left out
         self.joints = 1  # at most, when it is read back; the first is the scene's
         self._seconds = np.arange(frames) / fps
 
@@ -53,8 +65,11 @@ class _Stage:
             if always_keyed or not curve.is_constant:
                 self.curves[node, path] = curve
 
-    def add_character(self, clip: Clip) -> None:
-        """Under a node of its own, without which importers merge rigs into one."""
+    def add_character(self, clip: Clip, turnout: Turnout, mark: Stance) -> None:
+        """Under a node of its own, without which importers merge rigs into one.
+
+        That node also scales it, about its mark.
+        """
         character, first = GltfCharacter(clip.skeleton), self.builder.count("nodes")
         model, tree = character.model, character.tree
         places, turns = np.zeros((1, 3)), quaternions.IDENTITY[None]
@@ -64,7 +79,7 @@ class _Stage:
             clip = replace(clip, root=np.zeros_like(clip.root), rotations=rotations)
         self.lost += [*clip.beyond_frames, *merging.merge(character.asset, self.builder)]
         animation = keying.keyed(character, replace(clip, authored=None), True).animation
-        animation = writer.reduced(animation, character, clip, self._tolerance)
+        animation = writer.reduced(animation, character, clip, self._tolerance / turnout.scale)
         for (node, path), curve in animation.by_target().items():
             self.curves[first + node, path] = curve
         above = [] if model.nodes[0] == SCENE else tree.ancestry(model.nodes[0])
@@ -72,9 +87,13 @@ class _Stage:
         holder = {
             "name": clip.skeleton.space.file or clip.name,
             "children": [first + node for node in tree.shown if tree.parents[node] < 0],
-            "scale": [model.metres_per_unit / self._metres] * 3,
+            "scale": [turnout.scale * model.metres_per_unit / self._metres] * 3,
         }
+        places = places + (turnout.scale - 1) * (places - (mark.x, mark.y, 0))
         self._add_root(holder, places, turns, always_keyed=False)
+        self.hidden += [first + node for node in turnout.hidden]
+        for accessory in turnout.accessories:
+            self.lost += outfitting.add_accessory(self.builder, character, first, accessory)
 
     def add_camera(self, shot: CameraPath) -> None:
         lens = {
@@ -89,13 +108,20 @@ class _Stage:
 
 
 def of_stage(
-    clips: Sequence[Clip], shot: CameraPath, metres_per_unit: float, keys: writer.Keys
+    clips: Sequence[Clip],
+    dressed: Sequence[tuple[Turnout, Stance]],
+    shot: CameraPath,
+    metres_per_unit: float,
+    keys: writer.Keys,
 ) -> writer.Written:
-    """A character for each clip. `metres_per_unit` is the stage's metres in a unit of the file."""
+    """A character for each clip, as it is `dressed` on its mark.
+
+    `metres_per_unit` is the stage's metres in a unit of the file.
+    """
     frames = clips[0].frames
     stage = _Stage(shot.fps, frames, keys.tolerance * metres_per_unit, metres_per_unit)
-    for clip in clips:
-        stage.add_character(clip)
+    for clip, (turnout, mark) in zip(clips, dressed, strict=True):
+        stage.add_character(clip, turnout, mark)
     stage.add_camera(shot)
     if (nodes := stage.builder.count("nodes")) > limits.MAX_NODES:
         problem = f"the stage has {nodes:,} nodes, and the limit is {limits.MAX_NODES:,}"
@@ -103,4 +129,4 @@ def of_stage(
     writer.require_readable(stage.joints, sum(len(clip.skeleton.morphs) for clip in clips), frames)
     animation = Animation.empty({"name": "stage"}).with_curves(stage.curves).stating(shot.fps)
     writer.add(animation, shot.fps, keys.pace, stage.builder)
-    return writer.Written(stage.builder, stage.lost)
+    return writer.Written(pruning.without_meshes(stage.builder, stage.hidden), stage.lost)
