@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +55,9 @@ class Cast:
     def __init__(self) -> None:
         self.acts: list[Act] = []
         self.bodies: list[Body] = []
+        # Edits `rotations`, once everyone is in place and before their skins are posed.
+        self.add_springs: Callable[[Cast], None] | None = None
+        self._unsprung: Array | None = None
         self._lay_out([])
         self._group([])
 
@@ -156,6 +159,10 @@ class Cast:
         _place(self.starts, self._places, self.roots, self.rotations)
         if any(rises):
             self.roots[:, 2] += rises
+        self._unsprung = None
+        if self.add_springs:
+            self._unsprung = self.rotations.copy()
+            self.add_springs(self)
         self.places = np.empty_like(self.places)
         kinematics.pose_characters(
             self.starts,
@@ -185,6 +192,7 @@ class Cast:
             self.first_bones,
             self.bones.copy(),
             self._morph_spans,
+            unsprung=self._unsprung,
         )
 
     def wardrobe(self) -> Wardrobe:

@@ -19,6 +19,7 @@ class Poses(NamedTuple):
     first_bones: Array  # (characters + 1,): where each one's bones begin
     bones: Array  # (bones, 3, 4), for skinning. A character's morphs follow its bones.
     morph_spans: Mapping[int, slice]  # of the flattened bones, for each character that has morphs
+    unsprung: Array | None = None  # `rotations` before springs and constraints, if anyone has them
 
     def rows(self, character: int) -> slice:
         return slice(self.starts[character], self.starts[character + 1])

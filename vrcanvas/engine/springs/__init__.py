@@ -1,0 +1,1 @@
+"""Springs on the stage and in exports. `motion.springs` has their physics."""

@@ -1,0 +1,1 @@
+"""Secondary motion: joints that swing on springs, and joints that follow others."""
