@@ -1,6 +1,6 @@
 import pytest
 
-from vrcanvas.formats import fbx
+from vrcanvas.formats.fbx import writer as fbx
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ from vrcanvas.engine import body, delivery, scenery
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.filming import Tableau
 from vrcanvas.formats import clips as formats
-from vrcanvas.formats import fbx
 from vrcanvas.formats.conventions import Overrides
+from vrcanvas.formats.fbx import writer as fbx
 from vrcanvas.formats.gltf import modelling
 from vrcanvas.motion.stance import Stance
 

@@ -17,8 +17,8 @@ from vrcanvas.engine.act import prepare
 from vrcanvas.engine.filming import Tableau
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips as formats
-from vrcanvas.formats import fbx
 from vrcanvas.formats.conventions import Overrides
+from vrcanvas.formats.fbx import writer as fbx
 from vrcanvas.formats.gltf import limits, modelling
 from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.motion.stance import Stance

@@ -9,8 +9,8 @@ import pytest
 import vrcanvas
 from tests.support import gltf, studios
 from vrcanvas.cli.main import main
-from vrcanvas.formats import fbx
 from vrcanvas.formats.conventions import UNITS
+from vrcanvas.formats.fbx import writer as fbx
 from vrcanvas.motion import contacts, quaternions
 from vrcanvas.motion.skeleton import FileSpace
 

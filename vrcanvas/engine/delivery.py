@@ -11,9 +11,9 @@ from vrcanvas import writing
 from vrcanvas.engine import body, filming, losses, sizing
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import clips as formats
-from vrcanvas.formats import fbx
 from vrcanvas.formats.bvh import header as bvh_header
 from vrcanvas.formats.bvh import writer as bvh
+from vrcanvas.formats.fbx import writer as fbx
 from vrcanvas.formats.gltf import modelling, staging
 from vrcanvas.formats.gltf import writer as gltf
 from vrcanvas.formats.gltf.asset import GltfError
