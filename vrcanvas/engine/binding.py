@@ -102,7 +102,7 @@ def bound(prop: Clip, pose: Clip) -> Clip:
         for surface, a, b in zip(surfaces, starts, starts[1:], strict=False)
     ]
     unscaled = replace(pose, root=pose.root / stage_scale, offsets=pose.offsets / stage_scale)
-    glb = modelling.glb_of(prop.name, skinned, unscaled)
+    glb = modelling.glb_of(prop.name, skinned, unscaled, prop.skeleton.model.glb)
     clip = reader.from_bytes(glb, prop.name, stage_scale)[0]
     roles = pose.skeleton.anatomy.roles() if pose.skeleton.anatomy else {}
     names, known = clip.skeleton.names, pose.skeleton.names
