@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from vrcanvas.motion import anatomy
+from vrcanvas.motion import anatomy_search
+from vrcanvas.motion.joint_tree import JointTree
 
 NAMES = ["idle", "walk", "run", "turn", "jump", "wave"]
 
@@ -57,4 +58,4 @@ def test_anatomy_is_found_without_names(clips):
     assert [named.names[j] for j in found.legs[0][:3]] == ["LeftUpLeg", "LeftLeg", "LeftFoot"]
     assert [named.names[j] for j in found.arms[1][:3]] == ["RightArm", "RightForeArm", "RightHand"]
     assert found.stature == pytest.approx(1.75, abs=0.05)
-    assert anatomy.find(["a", "b"], np.array([-1, 0]), np.eye(3)[:2]) is None
+    assert anatomy_search.find(JointTree(["a", "b"], [-1, 0], np.eye(3)[:2]), {}) is None

@@ -44,7 +44,7 @@ class Rest(NamedTuple):
 
     def fingers(self, arm: Limb) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
-        beyond = {arm.end}
+        beyond = {self.hand(arm)}
         for joint, parent in enumerate(self.skeleton.parents.tolist()):
             if parent in beyond:
                 beyond.add(joint)
@@ -60,6 +60,18 @@ class Rest(NamedTuple):
             if part and self.anatomy.head in self.skeleton.line_to(joint)[:-1]:
                 found.setdefault(part, joint)
         return found
+
+    def hand(self, limb: Limb) -> int:
+        """The point that turns a person's hand or foot."""
+        return self.anatomy.followers.get(limb, (limb.end,))[0]
+
+    def toes(self, leg: Limb) -> tuple[int, ...]:
+        """The ball of a person's foot, if it has a point for one."""
+        if leg not in self.anatomy.followers:
+            return leg.extremity[1:2]
+        children = np.flatnonzero(self.skeleton.parents == self.hand(leg)).tolist()
+        ahead = [joint for joint in children if self.bone(self.hand(leg), joint)[1] < 0]
+        return tuple(sorted(ahead, key=lambda joint: self.points[joint, 1])[:1])
 
     def paw(self, limb: Limb) -> int:
         """The joint that turns an animal's foot."""
@@ -157,7 +169,12 @@ class _Planner:
         long, their_long = target.anatomy.long_bones[ours], source.anatomy.long_bones[theirs]
         collars = ours.chain[: ours.chain.index(long[0])]
         self._spread(collars, theirs.chain[: theirs.chain.index(their_long[0])], turn)
-        for our_bone, other in zip(pairwise(long), pairwise(their_long), strict=False):
+        our_bones, their_bones = list(pairwise(long)), list(pairwise(their_long))
+        if ours.is_one_bone:  # it points where the whole of the other limb does
+            our_bones, their_bones = [(ours.upper, ours.end)], [(their_long[0], their_long[-1])]
+        elif theirs.is_one_bone:
+            their_bones = [(theirs.upper, theirs.end)] * len(our_bones)
+        for our_bone, other in zip(our_bones, their_bones, strict=False):
             turn = _swing(turn, target.bone(*our_bone), source.bone(*other))
             self._pair(our_bone[0], other[0], turn)
             if other[1] < len(source.turns):  # exact, past any twist joints
@@ -171,7 +188,7 @@ class _Planner:
             return
         if on_floor:  # both soles lie flat at rest, however steeply the bones in them slope
             flat = [
-                rest.bone(limb.end, limb.ball) * (1, 1, 0)
+                rest.bone(rest.hand(limb), (*rest.toes(limb), rest.hand(limb))[0]) * (1, 1, 0)
                 for rest, limb in ((target, ours), (source, theirs))
             ]
             long_enough = all(
@@ -179,11 +196,10 @@ class _Planner:
                 for bone, r in zip(flat, (target, source), strict=True)
             )
             turn = _swing(quaternions.IDENTITY, *flat) if long_enough else quaternions.IDENTITY
-        self._pair(ours.end, theirs.end, turn)
+        for joint in target.anatomy.followers.get(ours, (ours.end,)):
+            self._pair(joint, source.hand(theirs), turn)
         if on_floor:
-            self._spread(ours.extremity[1:2], theirs.extremity[1:2] or (theirs.end,), turn)
-            for joint in target.anatomy.followers.get(ours, ()):
-                self._pair(joint, theirs.end, turn)
+            self._spread(target.toes(ours), source.toes(theirs) or (source.hand(theirs),), turn)
             return
         fingers = source.fingers(theirs)
         for number, chain in target.fingers(ours).items():

@@ -1,6 +1,9 @@
-"""What joints' names say, in the styles of Mixamo, CMU, Unreal, Rigify, VRM and Biped."""
+"""What joints' names say, in the styles of Mixamo, CMU, Unreal, Rigify, VRM, Biped and more."""
 
+import functools
 import re
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 SIDES = ("left", "right")
@@ -14,17 +17,43 @@ JAW, EYE = r"(lower)?jaw|mandible", r"(adj)?(face)?eye(ball)?"
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PREFIXES = {"def", "org", "bip", "j", "b", "cc", "base", "mixamorig", "bone", "jnt", "joint", "c"}
+_PREFIXES |= {"bind", "bn", "deform", "skin", "sk", "x", "m"}
 _SIDE_WORDS = {"l": "left", "left": "left", "r": "right", "right": "right"}
-_FRONT, _BACK = "(front|fore)", "(back|hind|rear)?"
-_PARTS = {  # for each, patterns from the surest down
-    "upper arm": (f"(up|upper)arm|humerus|{_FRONT}(up|upper)leg", "arm", "shldr|shoulder"),
-    "forearm": (f"(fore|low|lo|lower)arm|radius|elbow|{_FRONT}(low|lower)leg",),
-    "hand": (f"hand|wrist|{_FRONT}(foot|paw)",),
-    "thigh": (f"{_BACK}((up|upper)leg|thigh|femur)", "hip"),
-    "shin": (f"{_BACK}((low|lo|lower)leg|shin|calf|knee|tibia)", "leg"),
-    "foot": (f"{_BACK}(foot|ankle|paw)",),
+_SIDE_WORDS |= {"lf": "left", "rt": "right"}
+_LEFT = re.compile(r"(?i:left)|(^|[^A-Za-z])(L($|[^a-z])|l($|[^a-z]))|左")
+_RIGHT = re.compile(r"(?i:right)|(^|[^A-Za-z])(R($|[^a-z])|r($|[^a-z]))|右")
+# MikuMikuDance's names, of which the longer must be tried first.
+_JAPANESE = {"左": "Left", "右": "Right", "足首": "Foot", "手首": "Hand", "ひざ": "Knee"}
+_JAPANESE |= {
+    "ひじ": "Elbow",
+    "足": "Thigh",
+    "腕": "Arm",
+    "頭": "Head",
+    "捩": "Twist",
+    "髪": "Hair",
 }
-_VAGUE = ("hip", "shldr|shoulder")
+_FRONT, _BACK = "(front|fore)", "(back|hind|rear)?"
+_UPPER_LEG = "((up|upper)leg|leg(up|upper)|thigh|femur)(bend|stretch)?"
+_LOWER_LEG = "((low|lo|lower)leg|leg(low|lower|calf|stretch)|shin|calf|knee|tibia)"
+_PARTS = {  # for each, patterns from the surest down
+    "upper arm": (
+        f"(up|upper)arm|arm(up|upper|stretch)|shldrbend|humerus|{_FRONT}{_UPPER_LEG}",
+        "arm",
+        f"shldr|shoulder|{_FRONT}hip",
+    ),
+    "forearm": (
+        f"(fore|low|lo|lower)arm(bend|stretch)?|arm(low|lower)|radius|elbow|{_FRONT}{_LOWER_LEG}",
+    ),
+    "hand": (f"hand|wrist|armpalm|{_FRONT}(leg)?(foot|paw|ankle)",),
+    "thigh": (_BACK + _UPPER_LEG, f"{_BACK}hip"),
+    "shin": (_BACK + _LOWER_LEG, "leg"),
+    "foot": (f"{_BACK}(leg)?(foot|ankle|paw)",),
+}
+_VAGUE = (_PARTS["thigh"][-1], _PARTS["upper arm"][-1])
+_TRIMMING = re.compile(
+    r"hair|bang|braid|pony|pigtail|twintail|bun$|skirt|dress|coat|cape$|cloak|scarf|ribbon|sleeve"
+    r"|breast|bust|^ear|eye|jaw|tongue|^hat|horn|antenna|weapon|sword|shield"
+)
 
 
 class Name(NamedTuple):
@@ -34,10 +63,49 @@ class Name(NamedTuple):
     part: str  # its other words run together, without numbers or a rig's prefix
 
 
-def parse(name: str) -> Name:
-    words = [word.lower() for word in _WORD.findall(name.rsplit(":", 1)[-1].rsplit("|", 1)[-1])]
+@functools.lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    name = name.rsplit(":", 1)[-1].rsplit("|", 1)[-1]
+    for japanese, english in () if name.isascii() else _JAPANESE.items():
+        name = name.replace(japanese, f" {english} ")
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+def parse(name: str, without: frozenset[str] = frozenset()) -> Name:
+    words = [word for word in _words(name) if word not in without]
     side = next((_SIDE_WORDS[word] for word in words if word in _SIDE_WORDS), "")
     return Name(side, "".join(w for w in words if w not in _SIDE_WORDS and w not in _PREFIXES))
+
+
+def parse_all(names: Sequence[str]) -> list[Name]:
+    """A word that nearly all of a skeleton's names have is the character's, and is left out."""
+    counts = Counter(word for name in names for word in set(_words(name)))
+    most = max(0.75 * sum(map(bool, names)), 4)
+    shared = frozenset(w for w, count in counts.items() if count > most and w not in _SIDE_WORDS)
+    return [parse(name, shared) for name in names]
+
+
+def leftness(name: str) -> int:
+    """1 if a name says left, −1 if it says right, and 0 if it says both or neither."""
+    return bool(_LEFT.search(name)) - bool(_RIGHT.search(name))
+
+
+def is_head(name: Name) -> bool:
+    return not name.side and name.part in ("head", "skull", "scull")
+
+
+def is_extremity(part: str) -> bool:
+    """Whether the `part` of a name speaks of a hand or a foot."""
+    return bool(re.search("foot|ankle|paw|hoof|hand|wrist", part))
+
+
+def is_twist(part: str) -> bool:
+    return bool(re.search("twist|(arm|leg|thigh|calf|shin)roll", part))
+
+
+def is_trimming(part: str) -> bool:
+    """Whether the `part` of a name speaks of hair, clothes, a face or something carried."""
+    return bool(_TRIMMING.search(part))
 
 
 def finger(name: str) -> int | None:
@@ -58,21 +126,29 @@ def face_part(name: str) -> str | None:
     return "jaw" if re.fullmatch(JAW, part) else None
 
 
-def roles(names: list[str], parents: list[int]) -> dict[str, int]:
-    """The joint of each role that the names make plain. A limb's joints must hang in order."""
-    parsed, found = [parse(name) for name in names], {}
+def roles(names: list[str], parents: list[int], merits: Sequence[int] = ()) -> dict[str, int]:
+    """The joint of each role that the names make plain. A limb's joints must hang in order.
+
+    Of joints with like names, those with the highest `merits` are taken.
+    """
+    parsed, found = parse_all(names), {}
+
+    def best_first(joints: list[int]) -> list[int]:
+        return sorted(joints, key=lambda joint: -merits[joint]) if merits else joints
 
     def matching(side: str, part: str) -> list[int]:
-        return [
+        joints = [
             joint
             for pattern in _PARTS[part]
             # Of several hips or shoulders, the last is where the limb swings.
             for joint, name in list(enumerate(parsed))[:: -1 if pattern in _VAGUE else 1]
             if name.side == side and re.fullmatch(pattern, name.part)
         ]
+        # A surer name outranks a joint's own skin, as a twist bone may carry that for it.
+        return sorted(joints, key=lambda joint: not merits[joint]) if merits else joints
 
     def hangs_from(joint: int, above: int) -> bool:
-        while joint > above:
+        while joint not in (above, -1):
             joint = parents[joint]
         return joint == above
 
@@ -88,7 +164,7 @@ def roles(names: list[str], parents: list[int]) -> dict[str, int]:
                 found[f"{side} {upper}"], found[f"{side} {middle}"] = pairs[0]
                 for joint in [j for j in matching(side, end) if hangs_from(j, pairs[0][1])][:1]:
                     found[f"{side} {end}"] = joint
-    heads = [joint for joint, name in enumerate(parsed) if name == ("", "head")]
+    heads = best_first([joint for joint, name in enumerate(parsed) if is_head(name)])
     return found | ({"head": heads[0]} if heads else {})
 
 

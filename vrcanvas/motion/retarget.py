@@ -8,8 +8,9 @@ import numpy as np
 
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import counterparts, ik, kinematics, quaternions
-from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.clip import Clip, posed
 from vrcanvas.motion.counterparts import Rest
+from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.turns import (
     Quaternion,
@@ -80,14 +81,14 @@ def _transfer(
     plan: JointArrays,
     hips: Array,
     fit: Array,
-    followers: tuple[Array, Array],
+    seats: Array,
     out: tuple[Array, Array, Array],
 ) -> None:
     """The source's rig is by frame, as is its root's `travel`. `out` is roots, rotations, offsets.
 
-    See `Retargeting` for `hips`, `fit` and `followers`.
+    See `Retargeting` for `hips`, `fit` and `seats`.
     """
-    parents, (roots, rotations, offsets), (links, gaps) = target[0], out, followers
+    parents, (roots, rotations, offsets) = target[0], out
     theirs = np.empty((len(source[0]), 3), np.float32), np.empty((len(source[0]), 4), np.float32)
     places, turns = np.empty((len(parents), 3)), np.empty((len(parents), 4))
     ratio, lift, floor, pelvis = fit[0], fit[1], fit[2], hips[4]
@@ -99,40 +100,18 @@ def _transfer(
         _pose(
             theirs, target, plan, (0.0, 0.0, z / size, w / size), rotations[frame], (places, turns)
         )
+        left = rotate(row_of(turns, hips[2]), seats[0, 0], seats[0, 1], seats[0, 2])
+        right = rotate(row_of(turns, hips[3]), seats[1, 0], seats[1, 1], seats[1, 2])
         for axis in range(3):
             wanted = travel[frame, axis] + (theirs[0][hips[0], axis] + theirs[0][hips[1], axis]) / 2
-            roots[frame, axis] = (
-                wanted * ratio - (places[hips[2], axis] + places[hips[3], axis]) / 2
-            )
+            ours = places[hips[2], axis] + left[axis] + places[hips[3], axis] + right[axis]
+            roots[frame, axis] = wanted * ratio - ours / 2
         roots[frame, 2] += lift
         if pelvis == 0:
             continue
         # Where joints lie above the pelvis, the topmost goes over the floor as root motion does.
         risen, roots[frame, 2] = (0.0, 0.0, roots[frame, 2] - floor), floor
         _slide(offsets[frame], pelvis, row_of(turns, parents[pelvis]), risen)
-        for index in range(len(links)):
-            foot, shin, gap = links[index, 0], links[index, 1], gaps[index]
-            move = plus(plus(point_of(places, shin), point_of(places, foot), -1.0), risen, 1.0)
-            move = plus(move, rotate(row_of(turns, shin), gap[0], gap[1], gap[2]), 1.0)
-            move = plus(move, rotate(row_of(turns, foot), gap[3], gap[4], gap[5]), 1.0)
-            _slide(offsets[frame], foot, row_of(turns, parents[foot]), move)
-
-
-def _followers(skeleton: Skeleton) -> tuple[Array, Array]:
-    """Each foot that is not its leg's child, and the joint of that leg's tip.
-
-    With them go the way from that joint to the tip, and from there to the foot, in their frames.
-    """
-    assert skeleton.anatomy
-    links, gaps, points = [], [], skeleton.rest_points
-    for limb, feet in skeleton.anatomy.followers.items():
-        for foot in feet:
-            links.append((foot, skeleton.point_parents[limb.end]))
-            gap = quaternions.rotate(
-                quaternions.inverse(skeleton.rest_turns[foot]), points[foot] - points[limb.end]
-            )
-            gaps.append((*skeleton.tip_offsets[limb.end - len(skeleton.names)], *gap))
-    return np.array(links, np.int64).reshape(-1, 2), np.array(gaps, float).reshape(-1, 6)
 
 
 class Retargeting:
@@ -153,13 +132,21 @@ class Retargeting:
             target.rest.offsets.astype(float),
             target.rest.rotations.astype(float),
         )
-        self._hips = np.array([*theirs.ends(0), *ours.ends(0), ours.anatomy.pelvis], np.int64)
+        # Legs that do not hang from the trunk are put on it later, so are measured from it.
+        tops, trunk = ours.ends(0), ours.anatomy.trunk
+        is_loose = ours.anatomy.legs[0].chain[0] in ours.anatomy.links
+        carriers = [ours.anatomy.pelvis if trunk[0] in ours.anatomy.links else trunk[0]] * 2
+        carriers = carriers if is_loose else tops
+        self._seats = quaternions.rotate(
+            quaternions.inverse(ours.turns[carriers]), ours.points[tops] - ours.points[carriers]
+        )
+        self._hips = np.array([*theirs.ends(0), *carriers, ours.anatomy.pelvis], np.int64)
         # The source's root, times this, twists about Z as far as the target must from its rest.
         untwist = quaternions.about(quaternions.Z, -target.heading(target.rest.rotations))
         untwist = quaternions.multiply(quaternions.inverse(theirs.turns[0]), untwist)
         lift = ours.ankle_height - self._ratio * theirs.ankle_height
         self._fit = np.array([self._ratio, lift, target.rest.root[2], *untwist])
-        self._followers = _followers(target)
+        self._at_rest = posed("rest", target, target.rest)
 
     def of(self, clip: Clip) -> Clip:
         """Strides scale with the legs; feet are not locked here."""
@@ -172,8 +159,21 @@ class Retargeting:
         source = (clip.skeleton.parents, clip.offsets, clip.rotations)
         sources, corrections, bones = self._plan
         plan, out = (sources, corrections, bones), (root, rotations, offsets)
-        _transfer(source, clip.root, self._rig, plan, self._hips, self._fit, self._followers, out)
-        return Clip(clip.name, skeleton, clip.fps, *out)
+        _transfer(source, clip.root, self._rig, plan, self._hips, self._fit, self._seats, out)
+        result = Clip(clip.name, skeleton, clip.fps, *out)
+        result = brought_along(result, self._at_rest, aimed=self.driven)
+        anatomy = self._target.anatomy
+        if anatomy.legs[0].is_one_bone and not anatomy.on_all_fours:
+            return self._on_stiff_legs(result, clip)
+        return result
+
+    def _on_stiff_legs(self, clip: Clip, original: Clip) -> Clip:
+        """Legs with no knees cannot shorten, so the body rides on the lower one."""
+        source, target = self._source, self._target
+        theirs = original.points()[:, source.ends(-1), 2].min(axis=1) - source.ankle_height
+        ours = clip.points()[:, target.ends(-1), 2].min(axis=1) - target.ankle_height
+        rises = np.outer(self._ratio * theirs - ours, quaternions.Z)
+        return clip.with_frames(clip.root + rises, clip.rotations, clip.offsets)
 
     def on_its_paws(self, clip: Clip, original: Clip) -> Clip:
         """Animals' legs differ too much for directions alone to bring all four to the floor."""

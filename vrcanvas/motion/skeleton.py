@@ -5,17 +5,20 @@ from __future__ import annotations
 import hashlib
 import math
 from collections import namedtuple
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import anatomy, kinematics, quaternions
+from vrcanvas.motion import anatomy_search, kinematics, limb_search, quaternions
+from vrcanvas.motion.anatomy import Anatomy
 from vrcanvas.motion.bearing import Bearing
+from vrcanvas.motion.joint_tree import JointTree
 from vrcanvas.motion.skin import Skin
+from vrcanvas.motion.skin_samples import SkinSamples, samples_of
 
 SCENE = -1  # stands for a node, where a joint is the whole of a model's scene
 
@@ -122,9 +125,75 @@ class Skeleton:
         )
 
     @cached_property
-    def anatomy(self) -> anatomy.Anatomy | None:
+    def skin_samples(self) -> SkinSamples | None:
+        """Where its skin lies at rest, if it has one that its joints move."""
+        if not (self.model and self.model.read_skin and self.model.rigged):
+            return None
+        return _samples(_Likeness((self.model.key, *(part.tobytes() for part in self.rest)), self))
+
+    def joint_tree(self) -> JointTree:
+        return JointTree(
+            self.names, self.point_parents.tolist(), self.rest_points, self.skin_samples
+        )
+
+    @cached_property
+    def anatomy(self) -> Anatomy | None:
         """Legs, arms, trunk and head, if this is a whole body."""
-        return anatomy.find(self.names, self.point_parents, self.rest_points, dict(self.roles))
+        if self.model:  # each stored clip has a skeleton of its own, and a skin is slow to search
+            key = (
+                self.fingerprint,
+                self.rest.root.tobytes(),
+                self.skin_samples is None,
+                *self.names,
+            )
+            return _anatomy(_Likeness(key, self))
+        return anatomy_search.find(self.joint_tree(), dict(self.roles))
+
+    def with_limbs(self, roles: tuple[tuple[str, int], ...] | None = None) -> Skeleton:
+        """With other `roles`, if any are given, and with its limbs' tips where their bones end."""
+        skeleton = self if roles is None else replace(self, roles=roles)
+        key = (skeleton.fingerprint, self.rest.root.tobytes(), *self.names)
+        if not (ends := _true_ends(_Likeness(key, skeleton))):
+            return skeleton
+        parents, offsets = self.tip_parents.tolist(), list(self.tip_offsets)
+        for joint, end in ends.items():
+            if joint not in parents:  # a new tip goes last, so that no point's number changes
+                parents.append(joint)
+                offsets.append(np.zeros(3))
+            unturn = quaternions.inverse(self.rest_turns[joint])
+            offsets[parents.index(joint)] = quaternions.rotate(
+                unturn, end - self.rest_points[joint]
+            )
+        tips = np.array(parents, np.int32), np.array(offsets, np.float32)
+        return replace(skeleton, tip_parents=tips[0], tip_offsets=tips[1])
+
+    @cached_property
+    def body_parents(self) -> Array:
+        """For each joint, the one that it moves with. That is its parent, in a simple rig."""
+        parents = self.parents.copy()
+        if self.anatomy:
+            for joint, leader in (self.anatomy.links | self.anatomy.helpers).items():
+                parents[joint] = leader
+        return parents
+
+    @cached_property
+    def leaders(self) -> Array:
+        """For each joint, the joint of the body that it is a helper of, or else itself."""
+        leaders = np.arange(len(self.names))
+        if self.anatomy:
+            for joint, parent in enumerate(self.parents.tolist()[1:], start=1):
+                is_led = leaders[parent] != parent and joint not in self.anatomy.links
+                leaders[joint] = self.anatomy.helpers.get(
+                    joint, leaders[parent] if is_led else joint
+                )
+        return leaders
+
+    def moved_by(self, joints: Sequence[int]) -> Array:
+        """Which joints (joints,) are these, or go along with any of them."""
+        moved = np.isin(np.arange(len(self.names)), joints)
+        while (more := ~moved[1:] & moved[self.body_parents[1:]]).any():
+            moved[1:] |= more
+        return moved
 
     @cached_property
     def size(self) -> float:
@@ -178,3 +247,31 @@ class Skeleton:
         order = [index[name] for name in self.names]
         parents = [order[parent] if parent >= 0 else -1 for parent in self.parents]
         return order if parents == other.parents[order].tolist() else None
+
+
+@dataclass(frozen=True)
+class _Likeness:
+    """Equal for skeletons that a search would find the same in."""
+
+    key: tuple[object, ...]
+    skeleton: Skeleton = field(compare=False)
+
+
+@lru_cache(maxsize=4)
+def _samples(likeness: _Likeness) -> SkinSamples | None:
+    skeleton = likeness.skeleton
+    if (skin := skeleton.skin) is None:
+        return None
+    return samples_of(skin, skeleton.rest_points[: len(skeleton.names)], skeleton.rest_turns)
+
+
+@lru_cache(maxsize=4)
+def _anatomy(likeness: _Likeness) -> Anatomy | None:
+    return anatomy_search.find(likeness.skeleton.joint_tree(), dict(likeness.skeleton.roles))
+
+
+@lru_cache(maxsize=4)
+def _true_ends(likeness: _Likeness) -> dict[int, Array]:
+    tree = likeness.skeleton.joint_tree()
+    pairs = limb_search.find_limbs(tree, dict(likeness.skeleton.roles))
+    return limb_search.true_ends(tree, pairs[0] + pairs[1]) if pairs else {}

@@ -1,0 +1,163 @@
+"""Find a body's legs, arms, trunk and head, and what follows them, in a skeleton at rest."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from vrcanvas.motion import helper_bones, limb_search, trunk_search
+from vrcanvas.motion.anatomy import Anatomy, Limb
+from vrcanvas.motion.joint_tree import Chain, JointTree
+from vrcanvas.motion.limb_shapes import LimbJoints, Pair
+from vrcanvas.motion.trunk_search import Torso
+
+Limbs = tuple[Limb, Limb]
+
+
+def _limbs(tree: JointTree, pair: Pair) -> Limbs | None:
+    fork, limbs = tree.fork(pair[0].upper, pair[1].upper), []
+    for joints in pair:
+        upper, middle, end = joints
+        if end is None or not limb_search.has_own_end(tree, joints):
+            if not tree.children[middle]:
+                return None
+            end = tree.tip_of(middle) or tree.longest_from(middle)[1]
+        limbs.append(Limb(upper, middle, end, tree.path(fork, end)[1:-1] + tree.longest_from(end)))
+    return limbs[0], limbs[1]
+
+
+def _span(tree: JointTree, limb: Limb) -> float:
+    return tree.distance(limb.upper, limb.middle) + tree.distance(limb.middle, limb.end)
+
+
+def _long_bones(tree: JointTree, limb: Limb, count: int) -> Chain:
+    """Of an animal, whose riggers call any of a hind leg's three the upper leg."""
+    # Bones that a rig has cut in two, to twist or to bend them, count as one.
+    parts = [tree.parsed[point].part for point in limb.chain]
+    chain = [
+        point
+        for index, point in enumerate(limb.chain)
+        if point in limb[:3]
+        or not index
+        or parts[index] != parts[index - 1]
+        or not _is_straight(tree, limb.chain[index - 1 : index + 2])
+    ]
+    lengths = np.linalg.norm(np.diff(tree.points[chain], axis=0), axis=1)
+    first = min(int(np.argmax(lengths > 0.18 * lengths.sum())), chain.index(limb.upper))
+    return tuple(chain[first : first + count + 1])
+
+
+def _is_straight(tree: JointTree, points: Chain) -> bool:
+    if len(points) < 3 or points[2] >= tree.count:
+        return False
+    a, b, c = points
+    return tree.distance(a, c) > 0.9999 * (tree.distance(a, b) + tree.distance(b, c))
+
+
+def _is_on_all_fours(torso: Torso, legs: Limbs, arms: Limbs, has_a_tail: bool) -> bool:
+    tree, away = torso.tree, []
+    if tree.samples and abs(torso.upward[2]) < 0.6:  # a model's rest pose says which way is down
+        floor = tree.samples.points[tree.samples.owners > 0, 2].min()
+        tops = tree.points[[limb.chain[0] for limb in legs + arms], 2] - floor
+        ends = [tree.points[list(limb.extremity), 2].min() - floor for limb in legs + arms]
+        if (ends < 0.35 * tops).all():
+            return True
+    # Each pair of limbs reaches well away from the spine, and on the same side of it.
+    for pair in (legs, arms):
+        reach = np.mean(
+            [tree.points[limb.end] - tree.points[limb.chain[0]] for limb in pair], axis=0
+        )
+        away.append(
+            (reach - torso.upward * (reach @ torso.upward)) / max(_span(tree, pair[0]), 1e-9)
+        )
+    return has_a_tail and bool(away[0] @ away[1] > 0.3)
+
+
+def _tail(torso: Torso, tree: JointTree, trunk: Chain, others: set[int]) -> Chain:
+    """The branch of the trunk that has most bones and leads to none of the `others`."""
+    leading = {joint for other in others for joint in tree.ancestry(other)} | {*trunk}
+    chains = [
+        tree.longest_from(child)
+        for fork in trunk
+        for child in tree.children[fork]
+        if child not in leading
+    ]
+    chains = [chain for chain in chains if len(chain) > 3]
+    if tree.samples:  # then controls, capes and what is carried on the back can be told from it
+        chains = [
+            chain
+            for chain in chains
+            if tree.borne[chain[0]]
+            and not tree.parsed[chain[1]].side
+            and torso.height(tree.points[chain[1]]) < 0.5
+        ]
+    return max(chains, key=len, default=())
+
+
+def _neck(tree: JointTree, trunk: Chain, head: int | None) -> Chain:
+    if head is None:
+        return ()
+    way = tuple(joint for joint in tree.path(trunk[-1], head) if joint not in trunk)
+    return way[:-1] + tree.longest_from(head) if way[-1:] == (head,) else ()
+
+
+def find(tree: JointTree, given: Mapping[str, int]) -> Anatomy | None:
+    """None unless it is a whole body. `given` are the roles that its file or its user has named."""
+    if (pairs := limb_search.find_limbs(tree, given)) is None:
+        return None
+    torso, every = Torso(tree, *pairs), pairs[0] + pairs[1]
+    if any(a is not b and tree.hangs_from(a.upper, b.upper) for a in every for b in every):
+        return None
+    links = torso.links() if tree.samples else {}
+    joined = tree.rehung(links)
+    legs, arms = (_limbs(joined, pair) for pair in pairs)
+    if legs is None or arms is None:
+        return None
+    leg_length = (_span(tree, legs[0]) + _span(tree, legs[1])) / 2
+    if not 0.15 * leg_length < torso.length < (8 if tree.samples else 4) * leg_length:
+        return None
+    leg_fork, arm_fork = (joined.parents[pair[0].chain[0]] for pair in (legs, arms))
+    trunk, pelvis = joined.path(leg_fork, arm_fork), joined.fork(leg_fork, arm_fork)
+
+    named_head = limb_search.named_roles(tree).get("head")
+    head = given.get("head")
+    if head is None:
+        head = torso.head(joined, trunk, named_head, _is_on_all_fours(torso, legs, arms, True))
+    if head is not None and any(tree.hangs_from(head, limb.upper) for limb in every):
+        head = None
+    links |= {} if head is None else trunk_search.neck_link(joined, trunk, head)
+    joined = tree.rehung(links)
+    neck = _neck(joined, trunk, head)
+    tail = _tail(torso, joined, trunk, {*neck[:1], *(limb.upper for limb in every)})
+    on_all_fours = _is_on_all_fours(torso, legs, arms, bool(tail))
+
+    limbs: dict[LimbJoints, Limb] = dict(zip(every, legs + arms, strict=True))
+    followers = {}
+    for joints, loose in limb_search.loose_ends(tree, every).items():
+        loose = [
+            joint for joint in loose if joint not in (*joined.ancestry(arm_fork), *trunk, *neck)
+        ]
+        if loose and limbs[joints].end >= tree.count:
+            followers[limbs[joints]] = tuple(loose)
+            links |= dict.fromkeys(loose, joints.middle)
+    anatomy = Anatomy(
+        legs,
+        arms,
+        trunk,
+        neck,
+        tail,
+        on_all_fours,
+        leg_length,
+        # Ankle to shoulder is 78% of a person's height; many rigs stop short of the sole and crown.
+        (leg_length + torso.length) / 0.78,
+        pelvis,
+        head if neck else None,
+        followers,
+        {
+            limb: _long_bones(tree, limb, 3 if limb in legs else 2) if on_all_fours else limb[:3]
+            for limb in legs + arms
+        },
+    )
+    helpers = helper_bones.links_of(tree.rehung(links), tree.parents, anatomy)
+    twists = helper_bones.twists_of(tree.rehung(links | helpers), anatomy)
+    return replace(anatomy, links=links, helpers=helpers, twists=twists)
