@@ -22,7 +22,8 @@ def guided(hands: Hands) -> Guided:
 
 def mark_of(hands: Hands) -> Placement:
     mark = hands.document[PERFORMERS][hands.seat.performer or 0]
-    return hands.around.floor.carrying(space.standing(*mark))
+    floor = hands.around.floor.carrying(hands.scene.stage.enlargement(hands.seat.performer))
+    return floor.carrying(space.standing(*mark))
 
 
 def limb_at(hands: Hands, limb: str) -> Vector:

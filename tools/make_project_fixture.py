@@ -17,6 +17,15 @@ from vrcanvas.document import database, rows
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.records import LIBRARY_ORDER, MAPPINGS, ONLY, ClipOrder
 from vrcanvas.engine import clip_recording
+from vrcanvas.engine.outfits import (
+    FIXINGS,
+    LAST_OUTFITS,
+    MANNEQUINS,
+    OUTFITS,
+    Fixing,
+    Outfit,
+    PerformerOutfits,
+)
 from vrcanvas.engine.records import (
     CHUNKS,
     CLIP_DRAFTS,
@@ -66,6 +75,8 @@ def contents() -> list[Change]:
     usual = PARAMETERS.defaults({})
     settings = {design.short(parameter): usual[parameter.address] for parameter in DESIGN}
     path = Mark(performer, "path", np.eye(3), np.array([0.0, 0.0, 1.0]), walk=clip_key)
+    prop = changes[-1].key
+    assert isinstance(prop, int)
     draft, strung = next(keys), next(keys)
     return [
         *changes,
@@ -75,6 +86,9 @@ def contents() -> list[Change]:
         TAKE_DRAFTS.change(next(keys), replace(take, rows=take.rows[:0])),
         MAPPINGS.change(next(keys), Mapping("left/trigger", "/light/level")),
         LABELS.change(performer, SceneLabel("Hero", hidden=True)),
+        OUTFITS.change(performer, PerformerOutfits({MANNEQUINS: Outfit(scale=1.25)})),
+        LAST_OUTFITS.change(MANNEQUINS, Outfit(scale=1.25)),
+        FIXINGS.change(prop, Fixing(performer, "right hand", offset=(0.0, 0.0, 0.1), size=0.5)),
         FIXTURE_LABELS.change("light", SceneLabel("Sun")),
         LIBRARY_ORDER.change(ONLY, ClipOrder(tuple(sorted(canvas[CLIPS], reverse=True)))),
         TRACKS.change(strung, Track(performer, "Marionette", "marionette", 4.0)),

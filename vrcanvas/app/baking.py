@@ -148,9 +148,7 @@ class Baking:
         report(None)  # what is made of the frames may take longer still, as Blender does
 
     def tableau(self, fps: float, seconds: float | None = None) -> Tableau:
-        stage = self.engine.stage
-        bodies = {key: showing.act for key, showing in stage.shown.items()}
-        return gathered(self.frames(fps, seconds), bodies, stage.props, fps)
+        return gathered(self.frames(fps, seconds), self.engine.stage, fps)
 
 
 def save_stage(
@@ -166,7 +164,8 @@ def save_stage(
     source = engine.casting.source_of(alone)
     engine.casting.give_lead(alone)
     engine.stage.offstage -= {alone}
-    act, _ = baking.tableau(fps, source.length(alone) or ENDLESS).performers[0]
+    tableau = baking.tableau(fps, source.length(alone) or ENDLESS)
+    (act, _), options = tableau.performers[0], replace(options, turnout=tableau.turnouts[0])
     return baking.problems + delivery.save([replace(act.clip, name=source.name)], path, options)
 
 

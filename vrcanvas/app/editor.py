@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -310,6 +311,10 @@ class Editor:
         if self._workspace.value(ONION) and performer not in self._engine.stage.driven:
             centres = (tools.onion_centre for tools in self.toolbox.working.values())
             around = next(filter(None, centres), self.seat.playhead)
+        if around and performer is not None:
+            around = replace(
+                around, act=self._engine.stage.outfitter.dressed(performer, around.act)
+            )
         self.onion_skins.show(around, frame.marks.get(performer or 0))
 
     def _scroll_floor(self, frame: Frame, seconds: float) -> None:

@@ -52,7 +52,7 @@ class Film:
 
     def __init__(self, tableau: filming.Tableau, fps: float, options: FilmOptions) -> None:
         self.fps, self._options = fps, options
-        self._acts = tableau.placed(fps)
+        self._acts = tableau.to_frame(tableau.placed(fps))
         self._performers = self._acts[: len(tableau.performers)]
         self.frame_count = self._acts[0].clip.frames
 

@@ -31,6 +31,7 @@ class OverlayMaker:
         stand_ins = [double for tools in every_tools for double in tools.doubles]
         hung_poses, wires = self._hung.shown(canvas.easel, around.space)
         wires = wires + [wire for tools in every_tools for wire in tools.wires]
+        enlargement = editor.context.engine.stage.enlargement(seat.performer)
         if page := editor.toolbox.page:
             wires += page.wires(editor.context.engine.stage, around.floor)
         return Overlay(
@@ -48,7 +49,9 @@ class OverlayMaker:
             },
             hidden=frame.offstage.union(*(tools.hidden for tools in every_tools)),
             rings=_rings(editor, frame),
-            onion_skins=doubles.onion_skins(skins.cast, skins.ages, around.floor),
+            onion_skins=doubles.onion_skins(
+                skins.cast, skins.ages, around.floor.carrying(enlargement)
+            ),
             ghosts=self._ghosts.pose([double for double in stand_ins if double.tint]),
             models=self._models.pose([double for double in stand_ins if not double.tint]),
             hung_poses=hung_poses,

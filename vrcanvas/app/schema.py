@@ -4,11 +4,13 @@ from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.app.migrations import MIGRATIONS
 from vrcanvas.document.schema import Declaration, Schema
 from vrcanvas.editor import records as editor
+from vrcanvas.engine import outfits
 from vrcanvas.engine import records as engine
 from vrcanvas.show import records as show
 
 DECLARATIONS: tuple[Declaration, ...] = (
     *(*engine.TABLES, *engine.VIEWS),
+    *outfits.TABLES,
     *(*show.TABLES, *show.VIEWS),
     *(*editor.TABLES, *editor.VIEWS),
     *(table for each in INSTALLED if each.tables for table in each.load(each.tables)),

@@ -1,10 +1,11 @@
 """`convert`: one file, or a folder of them."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from vrcanvas import writing
-from vrcanvas.cli import sources
+from vrcanvas.cli import outfit, sources
 from vrcanvas.cli.batch import Batch
 from vrcanvas.console import say, warn_about
 from vrcanvas.engine import delivery
@@ -25,6 +26,12 @@ def _finishing(options: Namespace) -> delivery.Options:
     )
 
 
+def _save(clips: list[Clip], output: Path, options: Namespace, onto: Clip | None) -> None:
+    onto = sources.rigged(onto, clips[0])
+    finishing = replace(_finishing(options), turnout=outfit.turnout(options, onto or clips[0]))
+    warn_about(output, delivery.save(clips, output, finishing, onto))
+
+
 def _one(path: Path, output: Path, options: Namespace, onto: Clip | None) -> None:
     found = sources.load(path, options)
     if len(found) > 1 and output.suffix.lower() == ".bvh":
@@ -33,8 +40,7 @@ def _one(path: Path, output: Path, options: Namespace, onto: Clip | None) -> Non
         )
         found = found[:1]
     try:
-        onto = sources.rigged(onto, found[0])
-        warn_about(output, delivery.save(found, output, _finishing(options), onto))
+        _save(found, output, options, onto)
     except UserError as error:
         raise UserError(
             str(error) if str(error).startswith(str(output)) else f"{path}: {error}"
@@ -69,9 +75,8 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
             )
             failed += 1
     if gathered:
-        onto = sources.rigged(onto, gathered[0])
         with batch.replacing(output):
-            warn_about(output, delivery.save(gathered, output, _finishing(options), onto))
+            _save(gathered, output, options, onto)
     if failed:
         others = "; the rest were" if batch.written else ""
         say(f"{failed} of them could not be converted{others}")
@@ -80,6 +85,7 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
 
 def convert(options: Namespace) -> int:
     output, finishing = options.output, _finishing(options)
+    outfit.size(options)  # so that a batch is refused once, and before any work
     if not options.file.is_dir() or output.suffix.lower() in delivery.EXTENSIONS:
         if options.format and f".{options.format}" != output.suffix.lower():
             raise UserError(f"{output}: its extension gives its format; leave --format out")

@@ -129,6 +129,14 @@ def _command_parser(name: str) -> _Parser:
         )
         add("--up", metavar="AXIS", help="of a BVH output: y or z (default: as it was)")
         add("--reduce", metavar="MM", help="drop a GLB's keys, moving no joint by more than this")
+        hint = "leave out a mesh that `info` lists; may be repeated, and may have * and ?"
+        add("--hide", action="append", metavar="MESH", help=hint)
+        add(
+            "--scale",
+            metavar="FACTOR",
+            help="make the character and its strides so many times larger",
+        )
+        add("--height", metavar="LENGTH", help="scale it to this height, such as 1.2m or 150cm")
     elif name == "splice":
         add("files", nargs="+", type=Path, metavar="CLIP", help="two or more, in order")
         add("-o", "--output", type=Path, required=True, metavar="OUT")

@@ -16,6 +16,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.formats import clips
 from vrcanvas.formats.conventions import Overrides, unit_name
+from vrcanvas.formats.gltf import mesh_list
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.motion import splice as splicing
 from vrcanvas.motion.clip import Clip
@@ -79,6 +80,8 @@ def info(options: Namespace) -> None:
     else:
         found = clips.load_all(path, Overrides.parse(options.source_units, options.source_up))
         report |= {"clips": list(map(_describe, found)), "warnings": list(found[0].warnings)}
+        model = found[0].skeleton.model
+        report["meshes"] = [mesh.name for mesh in mesh_list.listed(model)] if model else []
     print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
 
 
@@ -104,6 +107,8 @@ def _lines(report: dict[str, Any]) -> list[str]:
         name = f"{entry['name']}: " if len(report["clips"]) > 1 else ""
         rest = ", after a T-pose frame" if entry["rest_frame"] else ""
         lines.append(f"  clip      {name}{length(entry)}{rest}")
+    if report["meshes"]:
+        lines.append(f"  meshes    {', '.join(report['meshes'])}")
     if skeleton["shapes"]:
         lines.append(f"  shapes    {', '.join(skeleton['shapes'])}")
     if lift:

@@ -40,9 +40,9 @@ def rightwards(yaw: float) -> Vector:
 def alcove(stage: Stage, yaw: float, also: Iterable[Vector] = ()) -> Alcove:
     """Clear of each performer's reach, and of the points that the cast `also` takes up."""
     right, corners = rightwards(yaw), list(also)
-    for key, shown in stage.shown.items():
+    for key in stage.shown:
         if mark := stage.marks.get(key):
-            radius, height = bounds.extent_of(shown.act)
+            radius, height = stage.extent_of(key)
             reach = max(1.15 * radius, REACH * height)
             corners.append(space.add((mark.x, mark.y, 0.0), right, -reach))
             corners.append(space.add((mark.x, mark.y, height), right, reach))
@@ -56,9 +56,9 @@ def alcove(stage: Stage, yaw: float, also: Iterable[Vector] = ()) -> Alcove:
 def on_the_move(stage: Stage) -> ToolFraming | None:
     """Of performers who run on the spot, as the floor scrolls, and may face any way."""
     corners: list[Vector] = []
-    for key, shown in stage.shown.items():
+    for key in stage.shown:
         if mark := stage.marks.get(key):
-            radius, height = bounds.extent_of(shown.act)
+            radius, height = stage.extent_of(key)
             reach = 1.3 * radius + LEASH
             corners += [
                 (mark.x - reach, mark.y - radius, 0.0),
@@ -71,10 +71,7 @@ def of_the_floor(stage: Stage, performer: int | None) -> ToolFraming | None:
     """Round a performer's mark, from above."""
     if performer is None or performer not in stage.shown or performer not in stage.marks:
         return None
-    (x, y, _), (radius, height) = (
-        stage.marks[performer],
-        bounds.extent_of(stage.shown[performer].act),
-    )
+    (x, y, _), (radius, height) = stage.marks[performer], stage.extent_of(performer)
     reach = max(FLOOR, 2 * radius)
     box = Bounds((x - reach, y - reach, 0.0), (x + reach, y + reach, height))
     return ToolFraming("floor", box, from_above=True)

@@ -73,13 +73,13 @@ class Navigation:
 
     def frame_chosen(self) -> None:
         """The chosen prop or performer, as they stand now."""
-        stage, seat, cast = self._stage, self._seat, [*self._stage.shown, *self._stage.props]
-        key = (
-            seat.subject.key if seat.subject and seat.subject.key in stage.props else seat.performer
-        )
+        stage, seat = self._stage, self._seat
+        cast = [*stage.shown, *stage.props, *stage.outfitter.fixings]
+        key = seat.subject.key if seat.subject and seat.subject.key in cast else seat.performer
         if key in cast[: len(stage.cast.acts)]:
             scroll = (*self._around.scroll, 0.0)
-            low, high = bounds.posed(stage.cast, cast.index(key))
+            index = cast.index(key)
+            low, high = bounds.posed(stage.cast, index, stage.outfitter.moves.get(index))
             self._orbit.is_automatic = False
             self._frame(Bounds(space.subtract(low, scroll), space.subtract(high, scroll)))
 
@@ -97,14 +97,20 @@ class Navigation:
         if (pointer.down or pointer.gripping) and not pointer.on_panel:
             return
         self._take_up(framing)
-        state = (stage.cast.bodies, stage.offstage, self._desk.stage_part, framing)
+        state = (
+            stage.cast.bodies,
+            stage.outfitter.scales,
+            stage.offstage,
+            self._desk.stage_part,
+            framing,
+        )
         if stage.marks != self._marks:
             self._marks = stage.marks
             if not (framing or self._shows_everyone()):
                 self._framed = None
         if state != self._framed and stage.shown:
             self._framed = state
-            extents = {key: bounds.extent_of(shown.act) for key, shown in stage.shown.items()}
+            extents = {key: stage.extent_of(key) for key in stage.shown}
             radii, heights = zip(*extents.values(), strict=True)
             orbit.largest, self._desk.middle = (max(radii), max(heights)), (0.0, 0.0, 0.0)
             if framing:
@@ -132,9 +138,9 @@ class Navigation:
     def _corners(self) -> list[Vector]:
         """Of the room that each performer needs on their mark."""
         stage, corners = self._stage, []
-        for key, showing in stage.shown.items():
+        for key in stage.shown:
             if (mark := stage.marks.get(key)) and key not in stage.offstage:
-                radius, height = bounds.extent_of(showing.act)
+                radius, height = stage.extent_of(key)
                 reach, depth = radius + STRIDE * height, radius / math.sqrt(2)
                 if radius > LONG * height:  # an animal, whose mark may be under either end
                     reach = depth = 1.5 * radius

@@ -17,6 +17,8 @@ from vrcanvas.engine import RADIUS, labels, marks
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.layers import ClipLayer
+from vrcanvas.engine.outfits import NEWCOMER
+from vrcanvas.engine.outfitter import enlargement
 from vrcanvas.engine.overlay import Double
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.wires import Wire
@@ -46,7 +48,8 @@ class SceneTools(Tools):
         """Under a show's lock the operator sees everyone."""
         super().begin_frame()
         if not self._workspace.project.locked:
-            self.hidden = labels.hidden(self._workspace.document)
+            hidden = frozenset(labels.hidden(self._workspace.document))
+            self.hidden = set(self._stage.outfitter.with_their_props(hidden))
 
     def actions(self, common: Mapping[str, Action]) -> Mapping[str, Action]:
         turn = self._palette.turn_pages
@@ -84,7 +87,9 @@ class SceneTools(Tools):
             return
         name = labels.performer_name(self._scene, performer)
         self._seat.hint = f"Let go to have {name} play {self._title(clip)}."
-        radius = marks.footing(self._stage.shown[performer].act)
+        radius = marks.footing(
+            self._stage.shown[performer].act, self._stage.outfitter.scale(performer)
+        )
         self._ring(given.floor, self._stage.marks[performer][:2], radius)
         if (act := self._palette.ready(clip)) and not self._engine.tracks.recording:
             act = self._casting.dressed(act, performer) or act
@@ -102,10 +107,14 @@ class SceneTools(Tools):
             return
         self._seat.hint = f"Let go to add a performer here, who plays {self._title(clip)}."
         act = self._palette.ready(clip)
-        self._ring(given.floor, spot, marks.footing(act) if act else 0.0)
+        scale = self._stage.outfitter.scale_in(NEWCOMER, act) if act else 1.0
+        self._ring(given.floor, spot, marks.footing(act, scale) if act else 0.0)
         if act:
             start = act.stance(0.0)._replace(heading=0.0).inverse()
-            self.doubles.append(Double(Showing(act, 0.0, mark.then(start)), given.floor, "future"))
+            ghost = Showing(self._stage.outfitter.dressed(NEWCOMER, act), 0.0, mark.then(start))
+            self.doubles.append(
+                Double(ghost, given.floor.carrying(enlargement(mark, scale)), "future")
+            )
 
     def _title(self, clip: int) -> str:
         return titles.short(self._workspace.document[CLIPS][clip].name)

@@ -1,7 +1,7 @@
 """Finishing clips for another program, and writing them in its format."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,9 +14,10 @@ from vrcanvas.formats import clips as formats
 from vrcanvas.formats.bvh import header as bvh_header
 from vrcanvas.formats.bvh import writer as bvh
 from vrcanvas.formats.fbx import writer as fbx
-from vrcanvas.formats.gltf import modelling, staging
+from vrcanvas.formats.gltf import modelling, outfitting, staging
 from vrcanvas.formats.gltf import writer as gltf
 from vrcanvas.formats.gltf.asset import GltfError
+from vrcanvas.formats.gltf.outfitting import Turnout
 from vrcanvas.motion import contacts, footlock, quaternions
 from vrcanvas.motion.clip import MAX_JOINT_FRAMES, Clip
 from vrcanvas.motion.conform import conform
@@ -36,6 +37,7 @@ class Options:
     metres_per_unit: float | None = None  # of a BVH file, as is `up`
     up: str | None = None
     tolerance: float = 0.0  # metres by which dropping keys may move a joint
+    turnout: Turnout = field(default_factory=Turnout)  # of the one character that is written
 
 
 def exact_rate(fps: float) -> float:
@@ -160,8 +162,8 @@ def _save_bvh(clip: Clip, path: Path, options: Options) -> None:
             problem = f"it has {count:,} {things}, and the limit for BVH is {most:,}"
             raise UserError(f"{path}: {problem}; write .glb")
     space = replace(clip.skeleton.space, up=options.up or clip.skeleton.space.up)
-    if options.metres_per_unit:
-        space = replace(space, metres_per_unit=options.metres_per_unit * sizing.stage_scale(clip))
+    unit = sizing.bvh_unit(clip, options.turnout, options.metres_per_unit)
+    space = replace(space, metres_per_unit=unit)
     clip = _unturned(clip) if clip.skeleton.model else clip
     bvh.write(replace(clip, skeleton=replace(clip.skeleton, space=space)), path)
 
@@ -180,7 +182,7 @@ def save(
     first = finished(clips[0], options, onto)
     if path.suffix.lower() == ".bvh":
         _save_bvh(first, path, options)
-        return losses.warnings([first], path, first.lost)
+        return losses.warnings([first], path, first.lost, options.turnout.accessories)
     others = [
         finished(
             clip, options, None if clip.skeleton is first.skeleton else replace(first, fps=clip.fps)
@@ -189,8 +191,8 @@ def save(
     ]
     dressed = modelled([first, *others])
     fps = max(clip.fps for clip in dressed)
-    lost = _write(partial(gltf.of_clips, dressed), options, fps, path)
-    return losses.warnings(dressed, path, lost)
+    lost = _write(partial(outfitting.of_clips, dressed, options.turnout), options, fps, path)
+    return losses.warnings(dressed, path, lost, options.turnout.accessories)
 
 
 def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[str]:
@@ -205,5 +207,6 @@ def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[s
     fps = tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)
     dressed = [modelled([finished(act.clip, replace(options, in_place=False))])[0] for act in acts]
-    build = partial(staging.of_stage, dressed, tableau.shot(acts, 16 / 9), metres_per_unit)
-    return warnings + losses.warnings(dressed, path, _write(build, options, fps, path))
+    shot, props = tableau.shot(acts, 16 / 9), [p for t in tableau.turnouts for p in t.accessories]
+    build = partial(staging.of_stage, dressed, tableau.dressed, shot, metres_per_unit)
+    return warnings + losses.warnings(dressed, path, _write(build, options, fps, path), props)

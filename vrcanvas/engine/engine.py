@@ -134,11 +134,11 @@ class Engine:
         return Frame(
             self.transport.time,
             tuple(stage.shown),
-            tuple(stage.props),
+            (*stage.props, *stage.outfitter.fixings),
             stage.cast.snapshot(),
             stage.marks,
             stage.carried,
-            stage.offstage,
+            stage.outfitter.with_their_props(stage.offstage),
             stage.lead,
             tuple(wire for source in self.casting.sources.values() for wire in source.strings),
             self._look[1],

@@ -60,7 +60,7 @@ class Frame(NamedTuple):
     poses: Poses
     marks: Mapping[int, Stance]  # by performer
     carried: Mapping[int, Placement] = {}  # the props that have left their marks
-    offstage: frozenset[int] = frozenset()  # performers who are posed, but not shown
+    offstage: frozenset[int] = frozenset()  # who are posed but not shown, and their fixed props
     lead: int | None = None  # the performer whom cameras follow
     strings: tuple[Wire, ...] = ()  # and the bars that they hang from
     look: Look = Look()
@@ -78,7 +78,7 @@ class Frame(NamedTuple):
         return x, y, z
 
     def pose_of(self, performer: int) -> tuple[Pose, Array]:
-        """Their pose as seen from their mark, and their morphs."""
+        """Their pose as seen from their mark and at their own size, and their morphs."""
         index, poses = self.performers.index(performer), self.poses
         back, rows = self.marks[performer].inverse(), poses.rows(index)
         x, y, z = poses.roots[index].tolist()

@@ -6,6 +6,7 @@ from pathlib import Path
 from vrcanvas.formats.bvh import writer as bvh
 from vrcanvas.formats.gltf import original, references
 from vrcanvas.formats.gltf.asset import Asset, Json
+from vrcanvas.formats.gltf.outfitting import Accessory
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import SCALES, SHAPE
 
@@ -79,10 +80,16 @@ def of_binding(prop: Clip) -> list[str]:
     return [f"left out in binding it to a skeleton: {_listed(lost)}"] if lost else []
 
 
-def warnings(clips: Sequence[Clip], path: Path, lost: Sequence[str]) -> list[str]:
+def warnings(
+    clips: Sequence[Clip], path: Path, lost: Sequence[str], props: Sequence[Accessory] = ()
+) -> list[str]:
     """A line for each kind of loss. `clips` are as written; `lost` is what edits have dropped."""
     kind, lines = path.suffix[1:].upper(), []
     beyond = [] if kind == "GLB" else _beyond_joints(clips)
+    if kind == "BVH":
+        beyond += [f"the prop {prop.name}" for prop in props]
+    elif kind == "FBX":
+        beyond += _beyond_joints([prop.clip for prop in props])
     beyond = [name for name in beyond if kind == "BVH" or name not in _IN_FBX]
     if beyond:
         lines.append(f"left out, as {kind} cannot hold them: {_listed(beyond)}")

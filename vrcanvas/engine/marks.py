@@ -15,16 +15,16 @@ SLIM = 0.55  # metres of radius, up to which a body counts as a person's
 TIGHTER = 0.8  # of the spacing, each time that the stage has no room
 
 
-def footing(act: Act) -> float:
+def footing(act: Act, scale: float = 1.0) -> float:
     """The radius of the floor that a body needs to itself, in metres."""
-    anatomy, radius = act.clip.skeleton.anatomy, bounds.extent_of(act).radius
+    anatomy, radius = act.clip.skeleton.anatomy, scale * bounds.extent_of(act).radius
     radius *= ARMS_DOWN if anatomy and not anatomy.on_all_fours else 1.0
     return radius if radius > SLIM else APART / 2
 
 
-def free_mark(act: Act, others: Sequence[tuple[Stance, Act]]) -> Stance:
-    """As near the middle as leaves room for everyone. On a full stage they stand closer."""
-    own, taken = footing(act), [(mark[:2], footing(other)) for mark, other in others]
+def free_mark(own: float, others: Sequence[tuple[Stance, float]]) -> Stance:
+    """As near the middle as leaves each their `footing`. On a full stage they stand closer."""
+    taken = [(mark[:2], radius) for mark, radius in others]
     widest = max((radius for _, radius in taken), default=own)
     share = 1.0
     while True:

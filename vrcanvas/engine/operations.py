@@ -14,7 +14,8 @@ from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.chunks import of_take
 from vrcanvas.engine.labels import SceneKey
-from vrcanvas.engine.marks import FIRST_MARK, free_mark
+from vrcanvas.engine.marks import FIRST_MARK, footing, free_mark
+from vrcanvas.engine.outfits import NEWCOMER, outfit_of
 from vrcanvas.engine.records import (
     CHOICES,
     CHUNKS,
@@ -133,6 +134,10 @@ def discard_clip_draft(workspace: Workspace, key: int) -> None:
     workspace.project.note(CLIP_DRAFTS.change(key, None), *chunks)
 
 
+def _footing(scene: Scene, performer: int, act: Act) -> float:
+    return footing(act, outfit_of(scene.workspace.document, performer, act.clip.skeleton).scale)
+
+
 def add_performer(scene: Scene, choice: SourceChoice, mark: Stance | None = None) -> int | None:
     """On a free mark, unless told. Returns their key, or None if the stage is full."""
     workspace, stage, document = scene.workspace, scene.stage, scene.workspace.document
@@ -141,9 +146,14 @@ def add_performer(scene: Scene, choice: SourceChoice, mark: Stance | None = None
         return None
     if mark is None:
         scene.casting.sync()
-        others = [(document[PERFORMERS][key], stage.act_of(key)) for key in stage.performers]
+        others = [
+            (document[PERFORMERS][key], _footing(scene, key, stage.act_of(key)))
+            for key in stage.performers
+        ]
         act = document[CLIPS].get(choice.clip) or document[MOTIONS].get(choice.clip)
-        mark = free_mark(act or document[CLIPS][min(document[CLIPS])], others)
+        mark = free_mark(
+            _footing(scene, NEWCOMER, act or document[CLIPS][min(document[CLIPS])]), others
+        )
     key = workspace.project.new_id()
     changes = [PERFORMERS.change(key, mark), CHOICES.change(key, choice)]
     workspace.project.command("add a performer", changes)

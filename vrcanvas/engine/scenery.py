@@ -10,6 +10,7 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.engine import terrain
 from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine.playhead import AT_THE_MARK
 from vrcanvas.formats.gltf import modelling, reader
 from vrcanvas.formats.gltf.meshes import Surface
 from vrcanvas.kernels import Array
@@ -88,10 +89,24 @@ def carried(act: Act, places: Sequence[space.Placement], fps: float) -> Act:
     return Act(replace(clip, fps=fps), act.body, (0.0, 0.0, 0.0), 0.0)
 
 
+def _shrunk(prop: Prop, about: Stance, scale: float) -> Prop:
+    act, (x, y, heading) = prop
+    if scale == 1 or act.terrain is None:
+        return prop
+    grid = terrain.Terrain(*(part / scale for part in act.terrain))
+    act = replace(act, terrain=grid, centre=space.scaled(act.centre, 1 / scale))
+    x, y = about.x + (x - about.x) / scale, about.y + (y - about.y) / scale
+    return Prop(act, Stance(x, y, heading))
+
+
 class Ground:
     """Answers how high the floor or the scenery is at any spot on the stage."""
 
-    def __init__(self, props: Iterable[Prop] = ()) -> None:
+    def __init__(
+        self, props: Iterable[Prop] = (), about: Stance = AT_THE_MARK, scale: float = 1.0
+    ) -> None:
+        """As a performer finds it at their own size, who is scaled `about` their mark."""
+        props = [_shrunk(prop, about, scale) for prop in props]
         self._maps = [(prop.mark.then(prop.act.origin).inverse(), prop.act) for prop in props]
 
     def height(self, x: float, y: float, below: float = np.inf) -> float:

@@ -4,13 +4,16 @@ from collections.abc import Mapping
 
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.document.history import Project
-from vrcanvas.engine import scenery
+from vrcanvas.engine import bounds, scenery
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.body import Body
+from vrcanvas.engine.bounds import Extent
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.frame import Output
 from vrcanvas.engine.layers import ClipLayer
 from vrcanvas.engine.look import Backdrop
+from vrcanvas.engine.outfits import FIXINGS
+from vrcanvas.engine.outfitter import Outfitter, enlargement
 from vrcanvas.engine.playhead import AT_THE_MARK, Playhead
 from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.engine.scenery import Ground, Prop
@@ -30,6 +33,7 @@ class Stage:
         self.marks: Mapping[int, Stance] = {}  # of performers
         self.props: dict[int, Prop] = {}
         self.ground = Ground()
+        self.outfitter = Outfitter()  # it has the props that are fixed to performers
         self.is_followed = True  # the camera goes wherever the lead does
         self.open_floor = False  # the floor scrolls, so the lead need not keep to the stage
         # What seats are doing to it in this frame.
@@ -49,6 +53,7 @@ class Stage:
         self.carried: Mapping[int, Placement] = {}  # props that have left their marks
         self.cast = Cast()
         self._placed_from: object = None
+        self._grounds: dict[tuple[Stance, float], Ground] = {}  # by a mark and a scale
 
     def number(self, performer: int | None) -> int:
         """From 1, or 0 if there is no such performer."""
@@ -60,17 +65,39 @@ class Stage:
         """In whose body they are, previews apart. An instrument may bring one, as the gait does."""
         return (self.shown if performer in self.driven else self.performers)[performer].act
 
+    def enlargement(self, performer: int | None) -> Placement:
+        """From where sources put a performer, who has their own size there, to the stage."""
+        return enlargement(
+            self.marks.get(performer or 0, Stance()), self.outfitter.scale(performer)
+        )
+
+    def extent_of(self, performer: int) -> Extent:
+        """As they are shown."""
+        act = self.outfitter.dressed(performer, self.shown[performer].act)
+        return bounds.extent_of(act).times(self.outfitter.scale(performer))
+
+    def ground_of(self, performer: int) -> Ground:
+        """As they find it at their own size."""
+        if performer not in self.outfitter.scales:
+            return self.ground
+        mark, scale = seen = (self.marks[performer], self.outfitter.scale(performer))
+        if seen not in self._grounds:
+            self._grounds[seen] = Ground(self.props.values(), about=mark, scale=scale)
+        return self._grounds[seen]
+
     def place(self, project: Project) -> None:
         """Put everyone on their mark, or where a hand has dragged them."""
         document, dragged = project.document, self.dragged
-        edits = (project.revisions[PERFORMERS.name], project.revisions[PROPS.name])
+        self.outfitter.sync(project)
+        edits = [project.revisions[table.name] for table in (PERFORMERS, PROPS, FIXINGS)]
         if (edits, dragged) == self._placed_from:
             return
-        self._placed_from = (edits, dict(dragged))
+        self._placed_from, self._grounds = (edits, dict(dragged)), {}
         self.marks = {key: dragged.get(key, mark) for key, mark in document[PERFORMERS].items()}
         props = {
             key: Prop(prop.act, dragged.get(key, prop.mark))
             for key, prop in document[PROPS].items()
+            if key not in self.outfitter.fixings
         }
         if props != self.props:
             self.props, self.ground = props, Ground(props.values())
@@ -86,7 +113,7 @@ class Stage:
             rise = 0.0 if act.grounded or key not in before else before[key].rise
             if not act.grounded and (self.props or rise):
                 spot = mark.then(shift.then(act.stance(time)))[:2]
-                gap = self.ground.under(spot, mark, rise) - rise
+                gap = self.ground_of(key).under(spot, mark, rise) - rise
                 rise += gap * climbed if key in before and abs(gap) > 1e-3 else gap
             morphs = (
                 shapes[key] if key in shapes and act.body is self.performers[key].act.body else None
@@ -99,7 +126,8 @@ class Stage:
             else Showing(prop.act, 0.0, prop.mark)
             for key, prop in self.props.items()
         ]
-        self.cast.pose([*self.shown.values(), *props])
+        self.cast.pose(self.outfitter.showings(self.shown, props))
+        self.outfitter.finish(self.cast, self.marks)
 
     def joints_of(self, performer: int) -> Array:
         """Where each of their joints was last put, (joints, 3)."""

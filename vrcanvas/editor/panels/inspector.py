@@ -7,6 +7,8 @@ from imgui_bundle import imgui
 
 from vrcanvas.controls.parameters import Parameter
 from vrcanvas.editor.panels import look
+from vrcanvas.editor.panels.fixing import FixingSection
+from vrcanvas.editor.panels.outfit import OutfitSections
 from vrcanvas.editor.panels.scene import ICONS
 from vrcanvas.editor.seat import Subject
 from vrcanvas.editor.tool_context import ToolContext
@@ -35,6 +37,7 @@ class InspectorPanel:
         self._workspace, self._stage, self._casting, _ = engine.scene
         self._subject: Subject | None = None  # that was last shown
         self._shapes: tuple[tuple[int, Body] | None, list[Parameter]] = (None, [])
+        self._outfit, self._fixing = OutfitSections(engine.scene), FixingSection(context)
 
     def draw(self, ui: Ui) -> None:
         subject, prop = self._seat.subject, self._placing.chosen_prop
@@ -104,7 +107,8 @@ class InspectorPanel:
 
     def _draw_prop(self, ui: Ui, key: int) -> None:
         self._draw_title(ui, key, "prop")
-        self._draw_mark(ui, key)
+        if not self._fixing.draw(ui, key):
+            self._draw_mark(ui, key)
         hint = "Take this prop off the stage"
         if ui.button("remove-prop", "Remove", hint, icon="trash", kind="danger", width=ui.width):
             self._placing.remove(key)
@@ -130,6 +134,7 @@ class InspectorPanel:
             hint = "Play each motion in its own body again"
             if ui.button("take-off", "", hint, icon="xmark", kind="flat"):
                 operations.set_costume(self._workspace, key, None)
+        self._outfit.draw(ui, key)
         self._draw_shapes(ui, key)
 
     def _playing(self, key: int) -> str:

@@ -117,7 +117,10 @@ def performed_camera(playing: Mapping[int, Sequence[MixedTake]], time: float) ->
 
 
 def carried_props(
-    playing: Mapping[int, Sequence[MixedTake]], marks: Mapping[int, Stance], time: float
+    playing: Mapping[int, Sequence[MixedTake]],
+    marks: Mapping[int, Stance],
+    scales: Mapping[int, float],
+    time: float,
 ) -> dict[int, Placement]:
     """Those that have been picked up, on the stage. The last take to touch one has the say."""
     places: dict[int, Placement] = {}
@@ -132,6 +135,7 @@ def carried_props(
                     world = slots.in_world(
                         rig.act.clip.skeleton.parents, mixed(rig, every, time)[0]
                     )
+                    world[:, slots.PLACE] *= scales.get(performer, 1.0)
                     hand = space.of_slot(world[holder].tolist())
                     place = space.standing(*marks[performer]).carrying(hand).carrying(place)
                 places[prop], touched[prop] = place, since + offset

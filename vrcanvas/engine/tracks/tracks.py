@@ -243,7 +243,9 @@ class Tracks(Source):
             yield performer, ClipLayer(document[RIGS][performer].act)  # at ease, where none plays
             for take in mixed_takes:
                 yield performer, TakeLayer(take, time)
-        self.carried = mix.carried_props(playing, self._stage.marks, time)
+        self.carried = mix.carried_props(
+            playing, self._stage.marks, self._stage.outfitter.scales, time
+        )
         self.camera = mix.performed_camera(playing, time)
         self._wind_up_after(self.recorder.after_frame)
 

@@ -144,7 +144,7 @@ class Herds:
             self.groups.append(group)
             herd.bodies[:, stepping.PHASE] = chances[:, 3] % 1
             for member, key in enumerate(keys):
-                herd.feet[member, :, stepping.GROUND] = self._stage.ground.height(
+                herd.feet[member, :, stepping.GROUND] = self._stage.ground_of(key).height(
                     *marks[member, :2].tolist()
                 )
                 if key in before:
@@ -152,7 +152,7 @@ class Herds:
                 self.places[key] = (group, member)
 
     def stance(self, key: int) -> Stance:
-        """In the stage's coordinates."""
+        """In the stage's coordinates, but for its scale."""
         group, member = self.places[key]
         return Stance(*group.marks[member].tolist()).then(group.herd.stance(member))
 
@@ -207,23 +207,33 @@ class Herds:
     def _follow(self, group: BodyGroup, leader: int, ring: Ring) -> None:
         leading, member = self.places[leader]
         body, herd = leading.herd.bodies[member].tolist(), group.herd
+        outfitter, bodies = self._stage.outfitter, herd.bodies
+        (x, y, heading), enlarged = self.stance(leader), self._stage.enlargement(leader)
+        if outfitter.scales:  # they keep their places as they are seen, so a foal must hurry
+            scales, bodies = np.array([outfitter.scale(key) for key in group.keys]), bodies.copy()
+            bodies[:, [stepping.X, stepping.Y]] *= scales[:, None]
+            herd.wanted[:, SPEED] *= enlarged.scale / scales
         lead = (
-            *self.stance(leader),
+            *enlarged.outward((x, y, 0.0))[:2],
+            heading,
             *leading.marks[member, :2].tolist(),
             body[stepping.HEADING],
-            body[stepping.SPEED],
+            body[stepping.SPEED] * enlarged.scale,
             body[stepping.TURNING],
         )
         natures = 50 * self._workspace.value(VARIETY) * group.natures
         ranks = (group.numbers - leading.numbers[member]) % len(self.places)
-        follow(herd.wanted, herd.bodies, group.marks, natures, ranks, lead, (*ring,))
+        follow(herd.wanted, bodies, group.marks, natures, ranks, lead, (*ring,))
 
     def _tread(self, group: BodyGroup) -> None:
         feet = group.herd.feet
-        ones, legs = np.nonzero(feet[:, :, stepping.LEFT_AT] >= 0)
-        aloft = feet[ones, legs]
-        feet[ones, legs, stepping.GROUND] = self._stage.ground.under_each(
-            aloft[:, stepping.AIM : stepping.AIM + 2],
-            group.marks[ones],
-            aloft[:, stepping.STOOD + 2],
-        )
+        grounds = [self._stage.ground_of(key) for key in group.keys]
+        for ground in set(grounds):
+            are_on_it = np.array([each is ground for each in grounds])[:, None]
+            ones, legs = np.nonzero(are_on_it & (feet[:, :, stepping.LEFT_AT] >= 0))
+            aloft = feet[ones, legs]
+            feet[ones, legs, stepping.GROUND] = ground.under_each(
+                aloft[:, stepping.AIM : stepping.AIM + 2],
+                group.marks[ones],
+                aloft[:, stepping.STOOD + 2],
+            )

@@ -102,8 +102,10 @@ class Gaits(Source):
             self._catching_up.wait(step.played)
             return
         self._choose_leader()
-        if (path := self.path) != self._course[0]:
-            self._course = (path, Course(np.array(path)) if path else None)
+        path, enlarged = self.path, self._stage.enlargement(self._leader)
+        if (path, enlarged) != self._course[0]:
+            points = [enlarged.inward((x, y, 0.0))[:2] for x, y in path]
+            self._course = ((path, enlarged), Course(np.array(points)) if path else None)
         self._bring_back_if_left()
         stays = self._stays()
         ring = herds.ring() if stays else Ring()
@@ -155,10 +157,12 @@ class Gaits(Source):
             return course.steer(here, speed)
         if self._awaits_path:
             return 0.0, 0.0
+        enlarged = self._stage.enlargement(self._leader)
+        x, y, _ = enlarged.inward((ring.x, ring.y, 0.0))  # with no ring, it is centre stage
         if ring.radius:
-            return round_about(here, complex(ring.x, ring.y), ring.radius, speed)
-        if stays and math.hypot(*here[:2]) > RANGE:
-            return space.clamp(towards(here, (0.0, 0.0), speed), -1, 1), 1.0
+            return round_about(here, complex(x, y), ring.radius / enlarged.scale, speed)
+        if stays and math.dist(here[:2], (x, y)) * enlarged.scale > RANGE:
+            return space.clamp(towards(here, (x, y), speed), -1, 1), 1.0
         return None
 
 

@@ -72,7 +72,7 @@ class LiveMarionette(LiveTrack):
         hips = space.of_slot(slots.in_world(skeleton.parents, pose)[pelvis].tolist()).position
         turn = space.about(space.UP, skeleton.heading(pose[:, slots.TURN]))
         ease = space.rotate(turn, self.rig.doll.world[pelvis].position)
-        return Placement(space.subtract(hips, ease), turn)
+        return Placement(space.scaled(space.subtract(hips, ease), self.marionette.scale), turn)
 
     def lead(
         self, world: World, beneath: Callable[[], Array], following: float, seconds: float
@@ -94,6 +94,7 @@ class LiveMarionette(LiveTrack):
         under = marionette.bar.asked.carrying(
             Placement(space.scaled(marionette.bar.home.position, -1))
         )
+        under = under._replace(position=space.scaled(under.position, 1 / marionette.scale))
         root, pose = under.carrying(self.rig.doll.world[0]), self.rig.doll.pose.copy()
         pose[0] = (*root.rotation, *root.position)
         return marionette.lead(pose), math.sin(math.pi * self._reset_age / RESET) ** 0.5

@@ -75,8 +75,9 @@ def _on_bars(chain: Array, plan: Array, goals: Array) -> None:
 class Marionette:
     """A character hung on strings from control bars, and posed by the physics."""
 
-    def __init__(self, key: int, armature: Armature, mark: Stance) -> None:
-        self.key, self.armature = key, armature
+    def __init__(self, key: int, armature: Armature, mark: Stance, scale: float = 1.0) -> None:
+        """The armature has been enlarged by `scale`. Poses come and go at the character's size."""
+        self.key, self.armature, self.scale = key, armature, scale
         self.bar = Bar(Placement(usual.bar_home(armature)))  # from the mark
         self.leg_bar = Bar(Placement(usual.leg_bar_home(armature)))  # from the bar
         self.strings: Stringing = ()
@@ -222,9 +223,11 @@ class Marionette:
             parents,
             pose,
         )
+        pose[:, slots.PLACE] /= self.scale
         return pose
 
     def lead(self, pose: Array) -> Array:
         """Where its pieces would be on the stage, in a pose that is given as slots."""
         world = slots.in_world(self.armature.clip.skeleton.parents, pose)
+        world[:, slots.PLACE] *= self.scale
         return _pieces(world, self._slot, self._rigid, self._joints)

@@ -14,7 +14,7 @@ from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.tracks.operations import add_track
 from vrcanvas.engine.tracks.track import Track
 from vrcanvas.engine.workspace import Workspace
-from vrcanvas.instruments.marionette import stringing, usual
+from vrcanvas.instruments.marionette import scaling, stringing, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.records import STRINGINGS
 from vrcanvas.instruments.marionette.source import Marionettes, armature_for
@@ -44,14 +44,21 @@ class Restringing:
 
     @property
     def strings(self) -> Stringing:
-        return self._workspace.document[STRINGINGS].get(self._track, ())
+        """As they are on the stage. They are kept at the character's own size."""
+        strings = self._workspace.document[STRINGINGS].get(self._track, ())
+        return scaling.of_strings(strings, self._scale)
+
+    @property
+    def _scale(self) -> float:
+        return scaling.of_track(self._workspace.document, self._track)
 
     def named(self, name: str | None) -> String | None:
         return next((string for string in self.strings if string.name == name), None)
 
     def _put(self, label: str, strings: Stringing, group: object = None) -> None:
         if strings != self.strings:
-            self._workspace.project.command(label, [STRINGINGS.change(self._track, strings)], group)
+            kept = scaling.to_keep(strings, self._scale)
+            self._workspace.project.command(label, [STRINGINGS.change(self._track, kept)], group)
 
     def _edit(self, name: str, label: str, group: object = None, **fields: Any) -> None:
         if "length" in fields:
@@ -77,7 +84,7 @@ class Restringing:
             self._edit(name, "change a string's length", group, length=string.length + metres)
 
     def jerk(self, name: str, way: float) -> None:
-        self.lengthen(name, way * AT_ONCE * self._armature.size)
+        self.lengthen(name, way * AT_ONCE * self._armature.size * self._scale)
 
     def cut(self, name: str) -> None:
         self._put("cut a string", tuple(string for string in self.strings if string.name != name))
@@ -115,7 +122,8 @@ class Restringing:
         return name
 
     def restore(self) -> None:
-        if (strings := usual.strings_of(self._armature)) != self.strings:
+        strings = scaling.of_strings(usual.strings_of(self._armature), self._scale)
+        if strings != self.strings:
             self._put("restring a marionette", strings)
             self._workspace.tell("It has the usual strings again. Undo brings yours back.")
 

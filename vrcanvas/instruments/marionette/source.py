@@ -15,7 +15,7 @@ from vrcanvas.engine.source import Source
 from vrcanvas.engine.tracks.takes import Carried
 from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.engine.tracks.track_source import TrackSource
-from vrcanvas.instruments.marionette import building, model, rigging
+from vrcanvas.instruments.marionette import building, model, rigging, scaling
 from vrcanvas.instruments.marionette.armature import Armature, armature_of
 from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
 from vrcanvas.instruments.marionette.marionette import Marionette
@@ -36,6 +36,11 @@ DIVERGED = (
 @functools.lru_cache(maxsize=128)
 def armature_for(rig: Rig) -> Armature:
     return armature_of(rig.act.clip, rig.flesh, rig.act.body.probes[:, 0])
+
+
+@functools.lru_cache(maxsize=128)
+def _enlarged_armature(rig: Rig, scale: float) -> Armature:
+    return scaling.of_armature(armature_for(rig), scale)
 
 
 def _portable(props: Mapping[int, Prop]) -> list[int]:
@@ -82,25 +87,39 @@ class Marionettes(TrackSource):
         """Build the models that cues will need."""
         document = self._workspace.document
         for index, (marks, props) in enumerate(scenes):
+            fixed = self._stage.outfitter.fixings
+            props = {key: prop for key, prop in props.items() if key not in fixed}
             loose, cast = set(_portable(props)), {}
             for key, mark in marks.items():
-                armature = armature_for(document[RIGS][document[TRACKS][key].performer])
-                marionette = Marionette(key, armature, mark)
-                marionette.strings = document[STRINGINGS].get(key, ())
-                cast[key] = model.Hung(armature, mark, marionette.ties(loose))
+                marionette = self._marionette(key, mark)
+                strings = document[STRINGINGS].get(key, ())
+                marionette.strings = scaling.of_strings(strings, marionette.scale)
+                cast[key] = model.Hung(marionette.armature, mark, marionette.ties(loose))
             self._ahead.want(index, cast, props)
         self._ahead.keep(range(len(scenes)))
+
+    def _marionette(self, track: int, mark: Stance) -> Marionette:
+        document = self._workspace.document
+        rig, scale = (
+            document[RIGS][document[TRACKS][track].performer],
+            scaling.of_track(document, track),
+        )
+        return Marionette(track, _enlarged_armature(rig, scale), mark, scale)
 
     def arm(self, track: int, rig: Rig) -> LiveMarionette:
         document = self._workspace.document
         mark = document[PERFORMERS][document[TRACKS][track].performer]
         self._shared.loose = _portable(self._stage.props)
-        return LiveMarionette(rig, Marionette(track, armature_for(rig), mark), self._shared)
+        return LiveMarionette(rig, self._marionette(track, mark), self._shared)
 
     def _build(self, lives: Mapping[int, LiveMarionette]) -> None:
         """Have a model built whenever what is in it changes. The old one runs meanwhile."""
         document, props, shared = self._workspace.document, self._stage.props, self._shared
         marks, tracks = document[PERFORMERS], document[TRACKS]
+        for key, live in lives.items():
+            if live.marionette.scale != scaling.of_track(document, key):
+                live.marionette = self._marionette(key, marks[tracks[key].performer])
+                self._seen, shared.world = (), None  # the old model is of no use meanwhile
         seen = [
             (live, document[STRINGINGS].get(key, ()), marks[tracks[key].performer])
             for key, live in lives.items()
@@ -111,7 +130,7 @@ class Marionettes(TrackSource):
             self.places = {key: space.standing(*prop.mark) for key, prop in props.items()}
             for live, strings, mark in seen:
                 marionette = live.marionette
-                marionette.strings = strings
+                marionette.strings = scaling.of_strings(strings, marionette.scale)
                 marionette.stand_at(mark)
                 ties = marionette.ties(set(shared.loose))
                 cast[marionette.key] = model.Hung(marionette.armature, mark, ties)

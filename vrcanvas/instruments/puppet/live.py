@@ -32,6 +32,8 @@ class LivePuppet(LiveTrack):
         self._props: Mapping[int, Prop] = {}
         self._things: dict[int, LooseProp] = {}
         self._ground, self._placed = Ground(), False
+        self._scenery: list[Prop] = []
+        self._underfoot: tuple[object, Ground] = (None, self._ground)
         self._see_props()
 
     @property
@@ -47,7 +49,8 @@ class LivePuppet(LiveTrack):
             return
         small = [key for key, prop in props.items() if scenery.is_portable(prop.act)]
         self._props = props
-        self._ground = Ground(prop for key, prop in props.items() if key not in small)
+        self._scenery = [prop for key, prop in props.items() if key not in small]
+        self._ground = Ground(self._scenery)
         self._things = {
             key: LooseProp(space.standing(*mark), scenery.height(act), scenery.girth(act))
             for key, (act, mark) in props.items()
@@ -90,9 +93,13 @@ class LivePuppet(LiveTrack):
         pose, morphs = puppeteer.play(playing, given.beneath, given.seconds)
         punched(self.rig, given, pose, morphs)
 
+        scale = self._stage.outfitter.scale(given.track.performer)
+        if (seen := (self._ground, given.mark, scale)) != self._underfoot[0]:
+            self._underfoot = (seen, Ground(self._scenery, about=given.mark, scale=scale))
+
         def height(x: float, y: float, below: float) -> float:
             return (
-                self._ground.height(*given.mark.then(Stance(x, y))[:2], below)
+                self._underfoot[1].height(*given.mark.then(Stance(x, y))[:2], below)
                 if self._props
                 else 0.0
             )
@@ -111,6 +118,7 @@ class LivePuppet(LiveTrack):
         sample = LiveSample(pose, morphs, lost)
         if puppeteer.has("camera", "hold"):
             world, mark = slots.in_world(skeleton.parents, pose), space.standing(*given.mark)
+            world[:, slots.PLACE] *= scale
             middle = skeleton.anatomy.pelvis if skeleton.anatomy else 0
             subject = mark.outward(space.of_slot(world[middle].tolist()).position)
             camera = puppeteer.camera(mark.position, subject, given.seconds)

@@ -62,4 +62,5 @@ class RoomTools:
         self, pointer: Pointer, floor: Placement, space: Placement, notches: float, free: bool
     ) -> None:
         if tool := self._others.get(self.mode):
+            floor = floor.carrying(self._easel.stage.enlargement(self._easel.seat.performer))
             tool.update(pointer, space if self.mode == "space" else floor, notches, free)

@@ -106,7 +106,7 @@ class GaitTools(SourceTools):
         if self.tool == "path":
             return framings.of_the_floor(self.stage, key)
         if self.tool == "shape" and (shape := self.herds.shape(key)):
-            place = space.standing(*self._side_on(key, shape))
+            place = self.stage.enlargement(key).carrying(space.standing(*self._side_on(key, shape)))
             low, high = shape.points.min(axis=0), shape.points.max(axis=0)
             spare = ROOM_TO_GROW * (high - low)
             ends = ((low - spare).clip((-np.inf, -np.inf, 0)).tolist(), (high + spare).tolist())
@@ -207,7 +207,8 @@ class GaitTools(SourceTools):
             self._follow_line(key)
         self.wires += self.line.wires(given)
         if self.tool == "shape" and (shape := self.herds.shape(key)):
-            frame = given.floor.carrying(space.standing(*self._side_on(key, shape)))
+            floor = given.floor.carrying(self.stage.enlargement(key))
+            frame = floor.carrying(space.standing(*self._side_on(key, shape)))
             self.wires += self.shaping.handle_input(given, shape, frame)
             self._show_picture(frame)
             act, skeleton = group.animal.act, (self.shaping.dragged or shape).skeleton()
@@ -236,8 +237,9 @@ class GaitTools(SourceTools):
                 size = self.herds.places[key][0].animal.build.tables.height
                 bones = rig_view.BONE * value(BONE_SIZE) if value(GAIT_VIEW) == "rig" else 0.0
                 sizes = (size * rig_view.JOINT * value(JOINT_SIZE), size * bones)
+                frame = floor.carrying(self.stage.enlargement(key))
                 self.wires[:0] = rig_view.wires(
-                    skeleton, points[0], floor, sizes, hidden_regions(self.workspace.document)
+                    skeleton, points[0], frame, sizes, hidden_regions(self.workspace.document)
                 )
 
     def _show_picture(self, frame: Placement) -> None:

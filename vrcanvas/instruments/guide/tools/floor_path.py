@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from vrcanvas.controls.space import Placement
 from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.tools import ToolInput
@@ -30,20 +31,28 @@ class FloorPath:
         return self.line.drawing or self._job is not None
 
     def handle_input(
-        self, given: ToolInput, guided: Guided, mark: Stance, sequence: GuidedSequence | None
+        self,
+        given: ToolInput,
+        guided: Guided,
+        mark: Stance,
+        sequence: GuidedSequence | None,
+        enlargement: Placement,
     ) -> None:
         was_drawing, body = self.line.drawing, guided.ensemble.voices[BODY]
         if self.line.handle_input(given):
-            self._plan(guided, mark, sequence)
+            self._plan(guided, mark, sequence, enlargement)
         elif self.line.drawing and not was_drawing:
             self._workspace.forget(self._job)
             self._job, self._walk, body.queue = None, None, []
             if body.player.move.anchored:
                 guided.ensemble.rest_after(BODY, body.action)
 
-    def _plan(self, guided: Guided, mark: Stance, sequence: GuidedSequence | None) -> None:
+    def _plan(
+        self, guided: Guided, mark: Stance, sequence: GuidedSequence | None, enlargement: Placement
+    ) -> None:
         voice, back = guided.ensemble.voices[BODY], mark.then(guided.ensemble.body.ending).inverse()
-        seen = tuple(back.then(Stance(x, y))[:2] for x, y in self.line.points)
+        at_own_size = (enlargement.inward((x, y, 0.0)) for x, y in self.line.points)
+        seen = tuple(back.then(Stance(x, y))[:2] for x, y, _ in at_own_size)
 
         def walk(clip: Clip | None = None) -> None:
             self._job, self._walk = None, clip

@@ -168,13 +168,15 @@ class GuideTools(SourceTools):
             return False
         mark, showing = self.workspace.document[PERFORMERS][self.seat.performer], self.stage.shown
         rise = showing[self.seat.performer].rise if self.seat.performer in showing else 0.0
-        floor = given.floor.carrying(Placement((0.0, 0.0, rise)))
+        enlarged = self.stage.enlargement(self.seat.performer)
+        floor = given.floor.carrying(enlarged).carrying(Placement((0.0, 0.0, rise)))
         at_mark = floor.carrying(space.standing(*mark))
         facing, holding = guided.facing(at_mark), self.busy
         self.pointed = self._chart.pointed
         if self.tool == "path":
             is_authored = self._source.is_authored(self.seat.performer)
-            self.path.handle_input(given, guided, mark, self.sequence if is_authored else None)
+            sequence = self.sequence if is_authored else None
+            self.path.handle_input(given, guided, mark, sequence, enlarged)
         elif self.tool == "ring":
             self._use_ring(given, guided)
         else:
@@ -191,6 +193,7 @@ class GuideTools(SourceTools):
             self._ghosted = (self.pointed, self.workspace.time)
         if self.pointed and self.workspace.value(PREVIEW):
             ghost = guided.showing(*self.pointed, self.workspace.time - self._ghosted[1])
+            ghost = ghost._replace(act=self.stage.outfitter.dressed(self.seat.performer, ghost.act))
             self.doubles.append(Double(ghost, facing, "best"))
         return holding
 

@@ -28,10 +28,10 @@ def framing_of(scene: Scene) -> ToolFraming | None:
     if strung.isdisjoint(stage.shown):
         return None
     corners: list[Vector] = []
-    for key, shown in stage.shown.items():
-        radius, height = bounds.extent_of(shown.act)
+    for key in stage.shown:
+        radius, height = stage.extent_of(key)
         if key in strung:
-            height = (1 + LIFT) * _bar_height(document[RIGS][key])
+            height = (1 + LIFT) * _bar_height(document[RIGS][key]) * stage.outfitter.scale(key)
         if mark := stage.marks.get(key):
             reach = radius + SWING * height
             corners.append((mark.x - reach, mark.y - radius / 2, 0.0))

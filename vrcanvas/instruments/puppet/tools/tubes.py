@@ -39,7 +39,7 @@ def wires(
         performer, size = workspace.document[TRACKS][key].performer, live.rig.act.clip.skeleton.size
         if performer not in stage.shown or stage.shown[performer].act.body is not live.rig.act.body:
             continue
-        places = stage.joints_of(performer)
+        places, size = stage.joints_of(performer), size * stage.outfitter.scale(performer)
         first: dict[str, int] = {}  # each hand's first link
         for channel in live.puppeteer.channels:
             grip = playing.grip(channel.link)

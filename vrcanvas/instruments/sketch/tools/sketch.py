@@ -103,7 +103,9 @@ class SketchTools(SourceTools):
     def _alcove(self) -> framings.Alcove:
         yaw, still, ends = self.surroundings.desk.orbit.yaw, self.still, []
         if still and (mark := self.stage.marks.get(self.seat.performer or 0)):
-            outline = standing_at(still, mark)  # a sword or a tail may reach beyond their limbs
+            enlarged = self.stage.enlargement(self.seat.performer)
+            # A sword or a tail may reach beyond their limbs.
+            outline = enlarged.scale * standing_at(still, mark) + enlarged.position
             across = outline @ framings.rightwards(yaw)
             ends = [(x, y, z) for x, y, z in outline[[across.argmin(), across.argmax()]].tolist()]
         return framings.alcove(self.stage, yaw, ends)
@@ -111,10 +113,13 @@ class SketchTools(SourceTools):
     def _place_copy(self, given: ToolInput, still: Still, mark: Stance) -> None:
         """Clear of the performer, as this seat sees them. It holds still as the head moves."""
         alcove = None if self.seat.in_vr else self._alcove()
-        if (seen := (alcove, given.space, given.stage, mark, still.act)) != self._placed_for:
+        enlarged = given.stage.carrying(self.stage.enlargement(self.seat.performer))
+        if (seen := (alcove, given.space, enlarged, mark, still.act)) != self._placed_for:
             self._placed_for = seen
             self.stand.plinth = (
-                at_a_desk(given.stage, alcove, still) if alcove else at_hand(given, mark, still)
+                at_a_desk(given.stage, alcove, still)
+                if alcove
+                else at_hand(given._replace(stage=enlarged), mark, still)
             )
         self.stand.place(mark.heading, still, bool(self.drafting.ringed), given.seconds)
 
@@ -216,7 +221,8 @@ class SketchTools(SourceTools):
             self.stand.mapped = 1.0 if drafting.ringed else 0.0
         self._place_copy(given, still, mark)
         self.sight = sight = self.stand.sight(given.head, self.seat.in_vr)
-        at_mark = given.floor.carrying(space.standing(*mark))
+        floor = given.floor.carrying(self.stage.enlargement(key))
+        at_mark = floor.carrying(space.standing(*mark))
         self._see_glyphs(at_mark)
         self.pen.move(pointer, self.stand, sight, still.bones)
         if not self.drawing:
@@ -299,16 +305,20 @@ class SketchTools(SourceTools):
 
     def _draw(self, still: Still, mark: Stance, at_mark: Placement) -> None:
         frame, drafting, radius = self.stand.frame, self.drafting, INK * self._unit
-        self.doubles.append(Double(Showing(still.act, 0.0, Stance()), frame))
+        performer, outfitter = self.seat.performer or 0, self.stage.outfitter
+        copy = outfitter.dressed(performer, still.act)
+        self.doubles.append(Double(Showing(copy, 0.0, Stance()), frame))
         base = 0.22 * still.act.clip.skeleton.size
         self.wires.append(
             Wire(frame, RIM * (base + (RANGE - base) * self.stand.mapped), radius, "centre", True)
         )
         if self.stand.mapped:
             self.wires.append(Wire(frame, GRID, 1.6 * radius, "centre"))
+            scale = outfitter.scale(performer)  # a giant's map shows more of the stage
+            on_map = frame._replace(scale=frame.scale / scale)
             for prop in self.stage.props.values():
-                if math.hypot(*(place := mark.inverse().then(prop.mark))[:2]) < 1.5 * RANGE:
-                    self.doubles.append(Double(Showing(prop.act, 0.0, place), frame))
+                if math.hypot(*(place := mark.inverse().then(prop.mark))[:2]) < 1.5 * RANGE * scale:
+                    self.doubles.append(Double(Showing(prop.act, 0.0, place), on_map))
         if self.lit is not None and not self.pointed and not self.stand.mapped:
             self.wires.append(
                 Wire(frame, still.bones.samples[self.lit, [0, -1]], 4 * radius, "near", True)
@@ -383,7 +393,7 @@ class SketchTools(SourceTools):
             jobs.kept,
             *(score, length or score.lap or 2 * self.workspace.value(SWING), length is None),
             base,
-            *(self.stage.ground, self.workspace.document[PERFORMERS][key]),
+            *(self.stage.ground_of(key), self.workspace.document[PERFORMERS][key]),
             then=partial(self.add_to_library, what, "keep a sketch"),
             label="Making the sketch a clip",
             lane=Lane.QUICK,
