@@ -39,7 +39,7 @@ def load(
 
 
 def save(clip: Clip, path: str | os.PathLike[str]) -> None:
-    """Write a clip as .bvh, .glb or .fbx, whole or not at all, on its own rig and in its units.
+    """Write a clip as .bvh, .glb, .fbx or .vrma, whole or not at all, on its rig and in its units.
 
     Whatever the format cannot hold is named in a `UserWarning`.
     """

@@ -22,7 +22,7 @@ from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.tracks import mix, takes, track
 from vrcanvas.engine.wires import Wire
-from vrcanvas.motion import blending, handles
+from vrcanvas.motion import blending, face, handles
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.retarget import Retargeting
@@ -39,6 +39,7 @@ def _poses() -> None:
     clip = posed("rest", skeleton, skeleton.rest)
     Cast().pose([Showing(prepare(clip), 0.0, Stance())])
     clip.sampled(np.zeros(1))
+    face.warm_up()
     unscaled = Scaling(skeleton.parents[:1], np.eye(3)[None], np.ones((1, 3)), np.eye(3))
     unscaled.stretches(clip.rotations[:, :1], np.ones((1, 1, 3)))
     for handle in handles.handles(skeleton):

@@ -117,9 +117,16 @@ def _command_parser(name: str) -> _Parser:
         add("--json", action="store_true", help="print JSON")
     if name == "convert":
         add(
-            "output", type=Path, metavar="OUT", help=".bvh, .glb or .fbx; or a folder, if IN is one"
+            "output",
+            type=Path,
+            metavar="OUT",
+            help=".bvh, .glb, .fbx or .vrma; or a folder, if IN is one",
         )
-        add("--format", choices=("bvh", "glb", "fbx"), help="of the files written into a folder")
+        add(
+            "--format",
+            choices=("bvh", "glb", "fbx", "vrma"),
+            help="of the files written into a folder",
+        )
         add("--in-place", action="store_true", help="take out travel over the floor")
         add("--lock-feet", action="store_true", help="hold planted feet still")
         add(

@@ -16,6 +16,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.formats import clips
 from vrcanvas.formats.conventions import Overrides, unit_name
+from vrcanvas.formats.gltf import expressions
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.motion import splice as splicing
 from vrcanvas.motion.clip import Clip
@@ -50,6 +51,7 @@ def _describe(clip: Clip) -> dict[str, Any]:
         "frames": clip.frames,
         "fps": clip.fps,
         "seconds": clip.duration,
+        "gaze": any(morph.kind == "gaze" for morph in clip.moving_morphs()),
         "rest_frame": clip.leads_with_rest,
         "units": unit_name(skeleton.space.metres_per_unit),
         "metres_per_unit": skeleton.space.metres_per_unit,
@@ -64,6 +66,8 @@ def _describe(clip: Clip) -> dict[str, Any]:
                 role: skeleton.names[j] for role, j in roles.items() if j < len(skeleton.names)
             },
             "shapes": [morph.name for morph in skeleton.morphs if morph.kind == "shape"],
+            "expressions": list(expressions.playable(skeleton))
+            or [morph.name for morph in clip.moving_morphs() if morph.kind == "expression"],
         },
     }
 
@@ -106,6 +110,8 @@ def _lines(report: dict[str, Any]) -> list[str]:
         lines.append(f"  clip      {name}{length(entry)}{rest}")
     if skeleton["shapes"]:
         lines.append(f"  shapes    {', '.join(skeleton['shapes'])}")
+    if face := skeleton["expressions"] + ["gaze"] * clip["gaze"]:
+        lines.append(f"  face      {', '.join(face)}")
     if lift:
         units += f"; moved {lift:+.2f} m onto the floor"
     lines.append(f"  units     {units}")

@@ -2,6 +2,7 @@
 
 import enum
 import math
+import re
 from dataclasses import dataclass
 
 from vrcanvas import settings
@@ -143,6 +144,12 @@ PUBLIC = (SPEED, LOOP, CARRY_ON, SEED, BLEND, FOLLOW, STAY, ONION, BODIES, *RECO
 PRIVATE = (*GENERAL, *EXPORTING, STEADY, TOUR)
 
 
-def shape(performer: int, name: str) -> Parameter:
-    """One morph target of one performer. It has no setting, and starts at zero."""
-    return Parameter(f"/performer/{performer}/shape/{name}", name, Scope.EDIT, (0, 1, 0.05))
+FACE_ADDRESS = re.compile(r"(?s)/performer/([0-9]+)/(shape|expression|gaze)/(.*)")
+
+
+def of_a_face(performer: int, kind: str, name: str) -> Parameter:
+    """A performer's morph target, expression or way of gaze. It has no setting, and starts at 0."""
+    address = f"/performer/{performer}/{kind}/{name}"
+    if kind == "gaze":
+        return Parameter(address, f"Look {name}", Scope.EDIT, (-90, 90, 1), "°")
+    return Parameter(address, name, Scope.EDIT, (0, 1, 0.05))

@@ -1,6 +1,5 @@
 """The one registry of parameters. Panels, settings, OSC, mappings and cues are made from it."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from vrcanvas import settings
@@ -22,8 +21,8 @@ class Registry:
 
     def at(self, address: str) -> Parameter:
         """Raises KeyError if there is none."""
-        if named := re.fullmatch(r"(?s)/performer/([0-9]+)/shape/(.*)", address):
-            return parameters.shape(int(named[1]), named[2])
+        if named := parameters.FACE_ADDRESS.fullmatch(address):
+            return parameters.of_a_face(int(named[1]), named[2], named[3])
         return self.all[address]
 
     def defaults(self, given: Mapping[str, str]) -> dict[str, Value]:

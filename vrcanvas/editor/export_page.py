@@ -21,6 +21,7 @@ _FORMATS = {
     ".bvh": "The skeleton's motion alone",
     ".glb": "The character and its motion",
     ".fbx": "The character and its motion, through Blender",
+    ".vrma": "A humanoid's motion, expressions and gaze, for any VRM avatar",
 }
 _WHAT = {
     "clip": "What the chosen performer is playing",

@@ -149,8 +149,9 @@ class Remote:
             hint, choose = f"Choose performer {number}, for Record", partial(self._seat.choose, key)
             yield Endpoint.action(f"{address}/choose", hint, choose)
             for shape in shapes.of(self._stage, key):
+                kind, name = shape.address.split("/", 4)[3:]
                 yield Endpoint.of(self._workspace, shape)._replace(
-                    address=f"{address}/shape/{address_part(shape.label)}",
+                    address=f"{address}/{kind}/{address_part(name)}",
                     label=f"{label}: {shape.label}",
                 )
 

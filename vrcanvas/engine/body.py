@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from vrcanvas.engine import mannequin, mesh
-from vrcanvas.formats.gltf import meshes, morph_targets
+from vrcanvas.formats.gltf import expressions, meshes, morph_targets
 from vrcanvas.formats.gltf.meshes import Skinned, Surface, Texture
 from vrcanvas.formats.gltf.nodes import compose
 from vrcanvas.kernels import Array
@@ -65,10 +65,11 @@ class Body:
     contacts: Array  # (n, 2): a bone that darkens the floor under it, and how widely
     probes: Array  # (n, 4): some vertices, each as a joint and a place in its frame
     stretching: Stretching | None = None
+    face: expressions.Face = field(default_factory=expressions.Face)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Bodies arrive from the worker once for each clip; keep one of each.
-        return _shared, tuple(getattr(self, field.name) for field in fields(self))
+        return _shared, tuple(getattr(self, each.name) for each in fields(self))
 
 
 def _shared(key: bytes, *rest: Any) -> Body:
@@ -213,6 +214,7 @@ def body_of(skeleton: Skeleton) -> Body:
         spots[spots[:, 1] > 0],
         probes,
         _stretching(skeleton, scaling, joints, binds) if scaling else None,
+        expressions.face_of(skeleton),
     )
 
 

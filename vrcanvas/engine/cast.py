@@ -14,6 +14,7 @@ from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import blending, kinematics
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.face import AskedFace
 from vrcanvas.motion.stance import Stance
 
 FLOATS_PER_BONE = 12  # a 3 by 4 matrix
@@ -77,6 +78,7 @@ class Cast:
         self._binds, self._carriers = self.bones.copy(), np.full(len(self.bones), -1, np.int32)
         self._keys = tuple(body.key for body in self.bodies)
         self._morph_spans: dict[int, slice] = {}
+        self._asked: dict[int, AskedFace] = {}
         self.morphs: dict[int, Array] = {}  # views of `bones`, for each character that has any
         self._stretching = {
             index: body.stretching for index, body in enumerate(self.bodies) if body.stretching
@@ -101,6 +103,10 @@ class Cast:
         morphs[:] = act.clip.morphs_at(self._frames[index : index + 1])[0]
         if showing.morphs is not None:
             morphs += showing.morphs
+        if (face := act.body.face.rig) and morphs[face.first :].any():
+            rotations = self.rotations[self.rows(index)]
+            self._asked[index] = face.asked(morphs, rotations)
+            face.show(morphs[None], rotations[None])
 
     def _stretch(self, index: int, stretching: Stretching) -> None:
         """Build this pose's squash and stretch into a character's binds."""
@@ -149,6 +155,7 @@ class Cast:
             blending.sample_for(
                 *arrays, self._frames, self.starts, self.roots, self.rotations, self.offsets
             )
+        self._asked = {}
         for index in self.morphs:
             self._turn_morphs(index, showings[index])
         for index, stretching in self._stretching.items():
@@ -185,6 +192,7 @@ class Cast:
             self.first_bones,
             self.bones.copy(),
             self._morph_spans,
+            asked_faces=self._asked,
         )
 
     def wardrobe(self) -> Wardrobe:

@@ -14,7 +14,7 @@ from vrcanvas.formats import clips as formats
 from vrcanvas.formats import fbx
 from vrcanvas.formats.bvh import header as bvh_header
 from vrcanvas.formats.bvh import writer as bvh
-from vrcanvas.formats.gltf import modelling, staging
+from vrcanvas.formats.gltf import faces, modelling, staging, vrma, vrma_writer
 from vrcanvas.formats.gltf import writer as gltf
 from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.motion import contacts, footlock, quaternions
@@ -22,7 +22,7 @@ from vrcanvas.motion.clip import MAX_JOINT_FRAMES, Clip
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.skeleton import Model, Pose
 
-EXTENSIONS = (".bvh", ".glb", ".fbx")
+EXTENSIONS = (".bvh", ".glb", ".fbx", ".vrma")
 SWAY = 0.3  # seconds; slower travel than this is taken out of a motion made in place
 
 
@@ -85,6 +85,7 @@ def finished(clip: Clip, options: Options, onto: Clip | None = None) -> Clip:
 
 def modelled(clips: Sequence[Clip]) -> list[Clip]:
     """Clips of one skeleton. If it has no model, it is given its mannequin."""
+    clips = vrma.as_captures(clips)
     skeleton = clips[0].skeleton
     if skeleton.model is None:
         rest = clips[0].with_frames(*(part[None] for part in skeleton.rest))
@@ -122,8 +123,10 @@ def check(path: Path, options: Options) -> None:
     as_gltf = options.metres_per_unit in (None, 1) and options.up in (None, "y")
     if path.suffix.lower() != ".bvh" and not as_gltf:
         raise UserError(f"{path}: only BVH can be written in other units or axes; leave those out")
-    if path.suffix.lower() != ".glb" and options.tolerance:
-        raise UserError(f"{path}: only GLB can leave keys out; write .glb, or keep every frame")
+    if path.suffix.lower() not in (".glb", ".vrma") and options.tolerance:
+        raise UserError(
+            f"{path}: only GLB and VRMA can leave keys out; write .glb, or keep every frame"
+        )
 
 
 def _write(
@@ -162,6 +165,7 @@ def _save_bvh(clip: Clip, path: Path, options: Options) -> None:
     space = replace(clip.skeleton.space, up=options.up or clip.skeleton.space.up)
     if options.metres_per_unit:
         space = replace(space, metres_per_unit=options.metres_per_unit * sizing.stage_scale(clip))
+    clip = face.shown(clip) if (face := faces.rig_of(clip.skeleton)) else clip
     clip = _unturned(clip) if clip.skeleton.model else clip
     bvh.write(replace(clip, skeleton=replace(clip.skeleton, space=space)), path)
 
@@ -187,6 +191,9 @@ def save(
         )
         for clip in clips[1:]
     ]
+    if path.suffix.lower() == ".vrma":
+        lost = _write(partial(vrma_writer.of_clips, [first, *others]), options, first.fps, path)
+        return losses.warnings([first, *others], path, lost)
     dressed = modelled([first, *others])
     fps = max(clip.fps for clip in dressed)
     lost = _write(partial(gltf.of_clips, dressed), options, fps, path)
@@ -199,8 +206,8 @@ def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[s
     The tableau has the rate that is to be written. Returns warnings, as `save` does.
     """
     check(path, options)
-    if path.suffix.lower() == ".bvh":
-        raise UserError(f"{path}: BVH holds one character; write the stage as .glb or .fbx")
+    if (kind := path.suffix[1:].upper()) in ("BVH", "VRMA"):
+        raise UserError(f"{path}: {kind} holds one character; write the stage as .glb or .fbx")
     metres_per_unit, warnings = sizing.of_stage(tableau)
     fps = tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)

@@ -78,14 +78,17 @@ class Frame(NamedTuple):
         return x, y, z
 
     def pose_of(self, performer: int) -> tuple[Pose, Array]:
-        """Their pose as seen from their mark, and their morphs."""
+        """Their pose as seen from their mark, and their morphs, as a clip would hold them."""
         index, poses = self.performers.index(performer), self.poses
         back, rows = self.marks[performer].inverse(), poses.rows(index)
         x, y, z = poses.roots[index].tolist()
         rotations = poses.rotations[rows].copy()
         rotations[0] = space.multiply(space.about(space.UP, back.heading), rotations[0].tolist())
         root = np.array([*back.then(Stance(x, y))[:2], z])
-        return Pose(root, rotations, poses.offsets[rows]), poses.morphs(index)
+        morphs = poses.morphs(index)
+        if asked := poses.asked_faces.get(index):
+            morphs, rotations[asked.eyes] = asked.morphs, asked.eye_rotations
+        return Pose(root, rotations, poses.offsets[rows]), morphs
 
     def seen_by(self, screen: Screen, aspect: float) -> tuple[Eye, FloorSpot]:
         """Where a screen looks from, and the spot that its pool of light is on."""

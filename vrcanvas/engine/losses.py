@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from vrcanvas.formats.bvh import writer as bvh
-from vrcanvas.formats.gltf import original, references
+from vrcanvas.formats.gltf import original, references, vrma
 from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import SCALES, SHAPE
+from vrcanvas.motion.morph_matching import EXPRESSION, SCALES, SHAPE, in_words
 
 MOST_SHAPES = 4  # named in a warning; a face has dozens
 # What Blender carries from a GLB into FBX.
@@ -17,6 +17,7 @@ _WORDS_FOR_EXTENSIONS = {
     references.VARIANTS: "material variants",
     references.POINTER: None,  # named with the animations that use it
     "KHR_mesh_quantization": None,  # only a way of storing numbers
+    vrma.EXTENSION: None,  # only says what the nodes are
 }
 
 
@@ -47,24 +48,26 @@ def _contents(document: Json) -> list[str]:
     return [name for name, is_there in present.items() if is_there] + list(filter(None, extensions))
 
 
-def _beyond_joints(clips: Sequence[Clip]) -> list[str]:
-    """All that clips have beside their joints' frames. Models of our own making do not count."""
+def _beyond_joints(clips: Sequence[Clip], unheld: tuple[str, ...]) -> list[str]:
+    """All that clips have beside their joints' frames. Models of our own making do not count.
+
+    `unheld` are the kinds of morph to name.
+    """
     found = []
     for model in dict.fromkeys(clip.skeleton.model for clip in clips if clip.skeleton.space.file):
         found += _contents(Asset(model.glb).json) if model else []
     for clip in clips:
-        if any(morph.kind == "scale" for morph in clip.moving_morphs()):
-            found.append(SCALES)
+        found += [in_words(morph) for morph in clip.moving_morphs() if morph.kind in unheld]
         found += clip.authored.details if clip.authored else ()
     return found
 
 
 def _listed(things: Iterable[str]) -> str:
     names = list(dict.fromkeys(things))
-    shapes = [name for name in names if name.startswith(SHAPE)]
-    if unnamed := shapes[MOST_SHAPES:]:
-        names = [name for name in names if name not in unnamed]
-        names.append(f"{len(unnamed)} more of the morph targets")
+    for prefix in (SHAPE, EXPRESSION):
+        if unnamed := [name for name in names if name.startswith(prefix)][MOST_SHAPES:]:
+            names = [name for name in names if name not in unnamed]
+            names.append(f"{len(unnamed)} more of {prefix}s")
     return ", ".join(names)
 
 
@@ -82,7 +85,9 @@ def of_binding(prop: Clip) -> list[str]:
 def warnings(clips: Sequence[Clip], path: Path, lost: Sequence[str]) -> list[str]:
     """A line for each kind of loss. `clips` are as written; `lost` is what edits have dropped."""
     kind, lines = path.suffix[1:].upper(), []
-    beyond = [] if kind == "GLB" else _beyond_joints(clips)
+    # A VRMA is asked for as motion alone, and its writer names what it cannot take of that.
+    unheld = ("scale", "expression", "gaze") if kind == "BVH" else ("scale",)
+    beyond = [] if kind in ("GLB", "VRMA") else _beyond_joints(clips, unheld)
     beyond = [name for name in beyond if kind == "BVH" or name not in _IN_FBX]
     if beyond:
         lines.append(f"left out, as {kind} cannot hold them: {_listed(beyond)}")

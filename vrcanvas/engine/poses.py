@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from vrcanvas.kernels import Array
+from vrcanvas.motion.face import AskedFace
 
 
 class Poses(NamedTuple):
@@ -19,6 +20,7 @@ class Poses(NamedTuple):
     first_bones: Array  # (characters + 1,): where each one's bones begin
     bones: Array  # (bones, 3, 4), for skinning. A character's morphs follow its bones.
     morph_spans: Mapping[int, slice]  # of the flattened bones, for each character that has morphs
+    asked_faces: Mapping[int, AskedFace] = {}  # of each avatar that shows an expression or a gaze
 
     def rows(self, character: int) -> slice:
         return slice(self.starts[character], self.starts[character + 1])

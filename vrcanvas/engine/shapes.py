@@ -1,4 +1,4 @@
-"""Performers' morph targets as parameters. They add to whatever the clip does with them."""
+"""Performers' morph targets, expressions and gaze as parameters. They add to what the clip does."""
 
 import numpy as np
 
@@ -9,24 +9,32 @@ from vrcanvas.engine.workspace import Workspace
 from vrcanvas.kernels import Array
 
 
+def by_kind(stage: Stage, performer: int | None) -> dict[str, list[Parameter]]:
+    """Of "gaze", "expression" and "shape". Targets of one name, in several meshes, are one."""
+    found: dict[str, list[Parameter]] = {}
+    if performer is not None and performer in stage.performers:
+        for kind, name in stage.performers[performer].act.body.face.controls:
+            found.setdefault(kind, []).append(parameters.of_a_face(performer, kind, name))
+    return found
+
+
 def of(stage: Stage, performer: int | None) -> list[Parameter]:
-    """Targets of one name, in several meshes, are one parameter."""
-    if performer is None or performer not in stage.performers:
-        return []
-    known = stage.performers[performer].act.clip.skeleton.morphs
-    names = dict.fromkeys(morph.name for morph in known if morph.kind == "shape")
-    return [parameters.shape(performer, name) for name in names]
+    return [parameter for group in by_kind(stage, performer).values() for parameter in group]
 
 
 def morphs(workspace: Workspace, stage: Stage) -> dict[int, Array]:
-    found = {}
-    for key, performer in stage.performers.items():
-        if known := performer.act.clip.skeleton.morphs:
-            values, prefix = (
-                {**workspace.document.parameters, **workspace.overrides, **workspace.live},
-                parameters.shape(key, "").address,
-            )
-            found[key] = np.array(
-                [values.get(prefix + morph.name, 0.0) for morph in known], np.float32
-            )
+    """What the parameters add to the morphs of each performer who has any."""
+    found = {
+        key: np.zeros(len(known), np.float32)
+        for key, performer in stage.performers.items()
+        if (known := performer.act.clip.skeleton.morphs)
+    }
+    values = {**workspace.document.parameters, **workspace.overrides, **workspace.live}
+    for address, value in values.items() if found else ():
+        if value and (named := parameters.FACE_ADDRESS.fullmatch(address)):
+            key, control = int(named[1]), (named[2], named[3])
+            controls = stage.performers[key].act.body.face.controls if key in found else {}
+            if control in controls:
+                columns, amounts = controls[control]
+                found[key][columns] += float(value) * amounts
     return found

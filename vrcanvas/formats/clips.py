@@ -12,7 +12,7 @@ from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.gltf import reader as gltf
 from vrcanvas.motion.clip import Clip
 
-EXTENSIONS = (".bvh", ".glb", ".gltf", ".vrm")
+EXTENSIONS = (".bvh", ".glb", ".gltf", ".vrm", ".vrma")
 
 
 def is_motion(path: Path) -> bool:

@@ -6,12 +6,10 @@ import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, footlock, quaternions, retarget
+from vrcanvas.motion import contacts, footlock, morph_matching, quaternions, retarget
 from vrcanvas.motion.anatomy import missing_limbs
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
-
-SHAPE, SCALES = "the morph target", "animated scales"  # as a clip's `lost` has them
 
 
 def _order(target: Skeleton, source: Skeleton) -> list[int] | None:
@@ -70,34 +68,11 @@ def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
     require_fit(like, clip)
     clip = clip.at_rate(like.fps)
     order = _order(like.skeleton, clip.skeleton)
-    morphs, lost = _morphs(clip, like.skeleton, same_joints=order is not None)
+    morphs, lost = morph_matching.carried(clip, like.skeleton, same_joints=order is not None)
     result = _moved_to(like, clip, order, lock_feet)
     return replace(
         result, name=clip.name, morphs=morphs, authored=clip.authored, lost=clip.lost + lost
     )
-
-
-def _morphs(clip: Clip, target: Skeleton, same_joints: bool) -> tuple[Array, tuple[str, ...]]:
-    """Its morphs as the target has them, by name, and in words the moving ones that it lacks."""
-    source = clip.skeleton
-    if target.morphs == source.morphs:
-        return clip.morphs, ()
-    columns = {
-        (morph.kind, morph.name): column
-        for column, morph in enumerate(source.morphs)
-        if morph.kind == "shape" or same_joints
-    }
-    morphs, placed = np.zeros((clip.frames, len(target.morphs)), np.float32), set()
-    for column, morph in enumerate(target.morphs):
-        if (key := (morph.kind, morph.name)) in columns:
-            morphs[:, column] = clip.morphs[:, columns[key]]
-            placed.add(key)
-    lost = (
-        f"{SHAPE} {morph.name}" if morph.kind == "shape" else SCALES
-        for morph in clip.moving_morphs()
-        if (morph.kind, morph.name) not in placed
-    )
-    return morphs, tuple(dict.fromkeys(lost))
 
 
 def _moved_to(like: Clip, clip: Clip, order: list[int] | None, lock_feet: bool) -> Clip:

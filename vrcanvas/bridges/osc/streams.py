@@ -12,7 +12,7 @@ from pythonosc.osc_message_builder import build_msg
 from vrcanvas.bridges.network import Address, Network, family_of
 from vrcanvas.bridges.osc.packets import BUNDLE
 from vrcanvas.bridges.osc.vmc_bones import Bones, bones_of
-from vrcanvas.bridges.osc.vmc_face import Face
+from vrcanvas.bridges.osc.vmc_face import VmcFace
 from vrcanvas.editor.remote import PREFIX, address_part
 from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.wardrobe import Wardrobe
@@ -50,7 +50,7 @@ class Template:
 
 class _Vmc(NamedTuple):
     bones: Bones
-    face: Face
+    face: VmcFace
     template: Template
 
 
@@ -58,7 +58,7 @@ def _vmc_plan(skeleton: Skeleton) -> _Vmc | None:
     if skeleton.anatomy is None or skeleton.anatomy.on_all_fours:
         return None
     bones = bones_of(skeleton)
-    face = Face(skeleton)
+    face = VmcFace(skeleton)
     messages: list[tuple[str, Sequence[Any], int]] = [("OK", [1], 0), ("T", [], 1)]
     messages.append(("Root/Pos", ["root", *[0.0] * 6, 1.0], 0))
     messages += [("Bone/Pos", [name], 7) for name in bones.names]
@@ -118,8 +118,8 @@ class Streams:
         if (plan := planned.result()) is None:
             self._tell(f"Performer {number} is not a humanoid, so no VMC is sent for them.")
             return []
-        pose, morphs = frame.pose_of(frame.performers[number - 1])
-        values = ([time], plan.bones.of(pose).ravel(), plan.face.weights(morphs))
+        pose, weights = plan.face.of(*frame.pose_of(frame.performers[number - 1]))
+        values = ([time], plan.bones.of(pose).ravel(), weights)
         return plan.template.filled(np.concatenate(values))
 
     def _joints(self, frame: Frame, wardrobe: Wardrobe) -> Iterator[bytes]:

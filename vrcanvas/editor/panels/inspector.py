@@ -5,16 +5,15 @@ from collections.abc import Callable
 
 from imgui_bundle import imgui
 
-from vrcanvas.controls.parameters import Parameter
 from vrcanvas.editor.panels import look
+from vrcanvas.editor.panels.face import FaceSliders
 from vrcanvas.editor.panels.scene import ICONS
 from vrcanvas.editor.seat import Subject
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.values import LABEL_SHARE
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine import RADIUS, labels, operations, shapes
-from vrcanvas.engine.body import Body
+from vrcanvas.engine import RADIUS, labels, operations
 from vrcanvas.engine.labels import CAMERA, LIGHT, SceneKey
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.motion import titles
@@ -34,7 +33,7 @@ class InspectorPanel:
         self._scene = engine.scene
         self._workspace, self._stage, self._casting, _ = engine.scene
         self._subject: Subject | None = None  # that was last shown
-        self._shapes: tuple[tuple[int, Body] | None, list[Parameter]] = (None, [])
+        self._face = FaceSliders(self._stage)
 
     def draw(self, ui: Ui) -> None:
         subject, prop = self._seat.subject, self._placing.chosen_prop
@@ -130,7 +129,7 @@ class InspectorPanel:
             hint = "Play each motion in its own body again"
             if ui.button("take-off", "", hint, icon="xmark", kind="flat"):
                 operations.set_costume(self._workspace, key, None)
-        self._draw_shapes(ui, key)
+        self._face.draw(ui, key)
 
     def _playing(self, key: int) -> str:
         if self._tracks.plays_takes(key):
@@ -138,14 +137,6 @@ class InspectorPanel:
         return self._casting.source_of(key).label or titles.short(
             self._stage.performers[key].act.name
         )
-
-    def _draw_shapes(self, ui: Ui, key: int) -> None:
-        if (wearer := (key, self._stage.performers[key].act.body)) != self._shapes[0]:
-            self._shapes = (wearer, shapes.of(self._stage, key))
-        if known := self._shapes[1]:
-            ui.heading("Shapes")
-            for shape in ui.lines(known, lambda shape: shape.address):
-                ui.parameter(shape, "It adds to the clip's own, and to its export")
 
 
 def _lead(ui: Ui, label: str) -> None:

@@ -1,1 +1,1 @@
-"""glTF 2.0, as .gltf, .glb and .vrm."""
+"""glTF 2.0, as .gltf, .glb, .vrm and .vrma."""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vrcanvas.formats.gltf import sampling
+from vrcanvas.formats.gltf import faces, sampling, vrma
 from vrcanvas.formats.gltf.animations import Target
 from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.formats.gltf.curves import KeyCurve, one_way
@@ -32,6 +32,8 @@ class GltfCharacter:
         self.rig = NodeRig(self.tree, self.model.nodes, self.model.metres_per_unit)
         shaped = {morph.owner for morph in self.model.morphs if morph.kind == "shape"}
         self._weights = {node: np.array(shape_weights(self.asset, node)) for node in shaped}
+        self._face_targets = vrma.targets(self.model.morphs)
+        self.face = faces.rig_of(skeleton)
 
     @cached_property
     def nodes_by_name(self) -> dict[str, int]:
@@ -42,10 +44,14 @@ class GltfCharacter:
 
     def plays(self, target: Target) -> bool:
         """Whether a clip's frames hold it."""
+        if target in self._face_targets:
+            return True
         return target[0] in (self._weights if target[1] == "weights" else self.rig.joint_of)
 
     def rest(self, target: Target) -> Array:
         node, path = target
+        if target in self._face_targets:
+            return vrma.as_values(path, np.zeros((1, 2)))[0]
         return (
             self._weights[node]
             if path == "weights"
@@ -64,7 +70,7 @@ class GltfCharacter:
     def lever(self, target: Target) -> float:
         """About how many metres anything moves for each unit of a channel; 0 for morph weights."""
         node, path = target
-        if path == "weights":
+        if path == "weights" or target in self._face_targets:
             return 0.0
         if path == "translation":
             parent = self.tree.parents[node]
@@ -91,6 +97,7 @@ class GltfCharacter:
 
     def channels(self, clip: Clip) -> Iterator[tuple[Target, Array]]:
         """Every target that it plays, with values (frames or 1, width), one at a time."""
+        clip = self.face.shown(clip) if self.face else clip
         rig, growth = self.rig, self._growth(clip)
         translations = rig.translations(
             JointMotion(clip.root, clip.rotations, clip.offsets, growth)
@@ -114,6 +121,8 @@ class GltfCharacter:
         for node, resting in self._weights.items():
             columns = [morph.kind == "shape" and morph.owner == node for morph in self.model.morphs]
             yield (node, "weights"), resting.astype(np.float32) + clip.morphs[:, columns]
+        for target, own in self._face_targets.items():
+            yield target, vrma.as_values(target[1], clip.morphs[:, own])
 
     def points(self, curves: Mapping[Target, KeyCurve], fps: float, frames: int) -> Iterator[Array]:
         """Its joints and tips (some frames, points, 3), batch by batch."""

@@ -13,7 +13,7 @@ def bones(skeleton: Skeleton) -> dict[str, int]:
     if not (model := skeleton.model):
         return {}
     asset, found = Asset(model.glb), {}
-    is_vrm_1 = "VRMC_vrm" in asset.json.get("extensions", {})
+    is_vrm_1 = asset.json.get("extensions", {}).keys() & {"VRMC_vrm", "VRMC_vrm_animation"}
     for declared, node in rig.vrm_bones(asset).items():
         name = str(declared)
         for vrm_1_name, vmc_name in _VRM_1_THUMB.items() if is_vrm_1 else ():

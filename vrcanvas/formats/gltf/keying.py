@@ -12,7 +12,7 @@ from vrcanvas.formats.gltf.curves import LINEAR, STEP, KeyCurve
 from vrcanvas.formats.gltf.original import Original
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import SCALES
+from vrcanvas.motion.morph_matching import SCALES
 from vrcanvas.motion.quaternions import unit
 
 STILL = 1e-6  # metres; a channel that moves nothing further is left out, or has two keys
@@ -142,7 +142,9 @@ def keyed(character: GltfCharacter, clip: Clip, resample: bool) -> KeyedAnimatio
     resample = resample or clip.fps != source.fps
     seconds, edited = np.arange(clip.frames) / clip.fps, {}
     travels = [
-        c for (_, path), c in authored.items() if path == "translation" and not c.is_constant
+        curve
+        for (node, path), curve in authored.items()
+        if path == "translation" and node in character.rig.joint_of and not curve.is_constant
     ]
     travels_in_steps = {curve.interpolation for curve in travels} == {STEP}
     for target, values, before in _edits(character, clip, unedited):

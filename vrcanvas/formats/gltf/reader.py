@@ -14,6 +14,7 @@ from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.gltf import (
     animations,
     curves,
+    faces,
     limits,
     meshes,
     original,
@@ -23,6 +24,7 @@ from vrcanvas.formats.gltf import (
     skins,
     tidying,
     unpacking,
+    vrma,
 )
 from vrcanvas.formats.gltf.animations import Animation, Target
 from vrcanvas.formats.gltf.asset import Asset, GltfError
@@ -73,7 +75,7 @@ def _shapes(asset: Asset, tree: Tree) -> list[MorphChannel]:
 
 
 def _moving_nodes(asset: Asset, tree: Tree, targets: set[Target]) -> set[int]:
-    """The skins' joints and the animated nodes of the scene that is shown, except its cameras."""
+    """The skins' joints, VRM's bones, and the shown scene's animated nodes but for its cameras."""
     shown = set(tree.shown)
     worn = {tree.nodes[node].get("skin") for node in shown}
     joints = {
@@ -82,6 +84,7 @@ def _moving_nodes(asset: Asset, tree: Tree, targets: set[Target]) -> set[int]:
         for node in skin["joints"]
         if number in worn or node in shown
     }
+    joints |= {node for node in rig.vrm_bones(asset).values() if node in range(len(tree.nodes))}
     scene = shown.union(*map(tree.ancestry, joints - shown))
     animated = {node for node, path in targets if path != "weights"} & scene
     cameras = {
@@ -112,6 +115,7 @@ class _File:
         self._warnings = tidying.tidy(asset)
         unpacking.unpack(asset)
         self._warnings += requirements.check(asset.json)
+        vrma.complete(asset)
         self._asset, self._stem, self._tree = asset, stem, Tree(asset)
         self._glb, warnings = repack(asset, self._tree)
         found = [animations.read(asset, animation) for animation in asset.all("animations")]
@@ -121,7 +125,10 @@ class _File:
         self._targets = {target for by_target in self._curves for target in by_target}
         for node, _ in self._targets:
             asset.item("nodes", node)
-        self._moving = _moving_nodes(asset, self._tree, self._targets)
+        self._face = faces.avatar_channels(asset) or vrma.channels(asset)
+        of_faces = {morph.owner for morph in self._face}
+        moved = {target for target in self._targets if target[0] not in of_faces}
+        self._moving = _moving_nodes(asset, self._tree, moved)
         self._nodes = rig.joint_nodes(self._tree, self._moving)
         self._shapes = _shapes(asset, self._tree)
         shaped = {morph.owner for morph in self._shapes}
@@ -131,7 +138,7 @@ class _File:
 
     def _frame_count(self, animation: Animation, fps: float) -> int:
         name, frames = animation.json.get("name", ""), curves.frames_to(animation.seconds, fps)
-        if frames > limits.most_frames(len(self._nodes), len(self._shapes)):
+        if frames > limits.most_frames(len(self._nodes), len(self._shapes) + len(self._face)):
             raise GltfError(f"the animation '{name}' is too long, at {frames:,} frames")
         for (node, path), curve in animation.by_target().items():
             resting = self._weights.get(node) if path == "weights" else None
@@ -147,7 +154,7 @@ class _File:
             for joint in stretched
             for axis, letter in enumerate("XYZ")
         ]
-        morphs = (*self._shapes, *scales)
+        morphs = (*self._shapes, *scales, *self._face)
         skeleton = Skeleton(
             names,
             joints.parents,
@@ -190,7 +197,7 @@ class _File:
             (node, path)
             for node, path in self._targets
             if node in (self._weights if path == "weights" else joints.joint_of)
-        }
+        }.union(vrma.targets(model.morphs))
         for number, motion in enumerate(motions):
             name, fps, keys = self._name(number), self._rates[number], self._curves[number]
             node_names = {str(node): tree.name(node) for node, _ in keys}
@@ -208,17 +215,21 @@ def from_bytes(data: bytes, name: str, stage_scale: float = 1.0) -> list[Clip]:
     return _File(Asset(data), name).clips(1.0, stage_scale)
 
 
-def read(path: Path, overrides: Overrides) -> list[Clip]:
+def from_asset(asset: Asset, name: str, overrides: Overrides) -> list[Clip]:
     """One clip for each animation, or one of a single frame if it has none."""
+    file, stage_scale = _File(asset, name), 1.0
+    if overrides.life_size and overrides.metres_per_unit is None:
+        unscaled = file.at_rest()
+        stage_scale = survey.scale_for_stage(unscaled, meshes.extent(unscaled))
+    clips = file.clips(overrides.metres_per_unit or 1.0, stage_scale)
+    assert clips[0].skeleton.model
+    meshes.read(clips[0].skeleton.model)  # so that a fault in a mesh is named now
+    return clips
+
+
+def read(path: Path, overrides: Overrides) -> list[Clip]:
     with explained(path):
         if not path.is_file() or path.stat().st_size > limits.MAX_BYTES:
             raise GltfError("it is not an ordinary file of up to 4 GB")
-        file = _File(Asset(path.read_bytes(), path.parent), files.printable(path.stem))
-        stage_scale = 1.0
-        if overrides.life_size and overrides.metres_per_unit is None:
-            unscaled = file.at_rest()
-            stage_scale = survey.scale_for_stage(unscaled, meshes.extent(unscaled))
-        clips = file.clips(overrides.metres_per_unit or 1.0, stage_scale)
-        assert clips[0].skeleton.model
-        meshes.read(clips[0].skeleton.model)  # so that a fault in a mesh is named now
-        return clips
+        asset = Asset(path.read_bytes(), path.parent)
+        return from_asset(asset, files.printable(path.stem), overrides)

@@ -205,9 +205,10 @@ def vrm_bones(asset: Asset) -> dict[str, int]:
     """The node of each humanoid bone, by VRM's name for it. Empty if the file is no VRM."""
     extensions = asset.json.get("extensions", {})
     old = extensions.get("VRM", {}).get("humanoid", {}).get("humanBones", ())
-    new = extensions.get("VRMC_vrm", {}).get("humanoid", {}).get("humanBones", {})
+    vrm_1 = extensions.get("VRMC_vrm") or extensions.get("VRMC_vrm_animation", {})
+    new = vrm_1.get("humanoid", {}).get("humanBones", {})
     return {bone["bone"]: bone["node"] for bone in old} | {
-        name: bone["node"] for name, bone in new.items()
+        name: bone["node"] for name, bone in new.items() if bone
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from vrcanvas.formats.gltf import vrma
 from vrcanvas.formats.gltf.animations import Target
 from vrcanvas.formats.gltf.curves import KeyCurve
 from vrcanvas.formats.gltf.rig import JointMotion, NodeRig, batches
@@ -80,11 +81,15 @@ def morph_values(
     for column, morph in enumerate(morphs):
         if morph.kind == "scale":
             values[:, column] = sampled.growth[:, morph.owner, morph.which] - 1
-        elif (morph.owner, "weights") in curves:
+        elif morph.kind == "shape" and (morph.owner, "weights") in curves:
             columns.setdefault(morph.owner, []).append(column)
     for node, targets in columns.items():
         curve = curves[node, "weights"].snapped(fps)
         for batch in batches(frames, len(targets)):
             weights = curve.at(np.arange(batch.start, batch.stop) / fps)
             values[batch, targets] = weights - resting_weights[node]
+    for (node, path), own in vrma.targets(morphs).items():
+        if (node, path) in curves:
+            played = curves[node, path].snapped(fps).at(np.arange(frames) / fps)
+            values[:, own] = vrma.as_morphs(path, played)
     return values

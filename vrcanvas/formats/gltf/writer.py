@@ -96,14 +96,17 @@ def _keep_their_names(clips: Sequence[Clip], found: Sequence[KeyedAnimation]) ->
     )
 
 
-def of_clips(clips: Sequence[Clip], keys: Keys) -> Written:
-    """Clips of one modelled skeleton, each an animation, at the size that its file had."""
+def of_clips(clips: Sequence[Clip], keys: Keys, always: Sequence[Target] = ()) -> Written:
+    """Clips of one modelled skeleton, each an animation, at the size that its file had.
+
+    A new animation keys the targets in `always`, even where they are at rest.
+    """
     character = GltfCharacter(clips[0].skeleton)
     builder, for_takes = Builder.of(character.asset), keys.pace is not None
     found = [keying.keyed(character, clip, keys.resample or for_takes) for clip in clips]
     # What any of the clips moves is keyed in each new one, or it would keep another clip's pose.
     moved = list(dict.fromkeys(t for keyed in found for t in keyed.animation.by_target()))
-    playable = [target for target in moved if character.plays(target)]
+    playable = [target for target in dict.fromkeys([*always, *moved]) if character.plays(target)]
     keep_names = _keep_their_names(clips, found) and not for_takes
     taken: set[str] = set()
     for clip, (animation, source, _) in zip(clips, found, strict=True):
