@@ -48,7 +48,7 @@ async function play(data, how) {
   mixer.update(0);
   gltf.scene.updateMatrixWorld(true);
   if (how != "keyed") springs?.reset();
-  for (let step = -120; step <= clip.duration * 60 + 1e-3; step++) {
+  for (let step = -240; step <= clip.duration * 60 + 1e-3; step++) {
     mixer.update(step > 0 ? 1 / 60 : 0);
     if (how != "keyed") {
       constraints?.update();

@@ -109,7 +109,9 @@ class SpringsSection:
                 changed = chain._replace(**{field: new / 100})  # type: ignore[arg-type]
         size, hint = 100 * skeleton.size, "It keeps half of this from the body and the floor"
         value, span = round(chain.thickness * size, 1), (0.0, round(THICKEST * size, 1), 0.1)
-        if (new := ui.slider("springs-thickness", "Thickness", value, span, "cm", hint)) is not None:
+        if (
+            new := ui.slider("springs-thickness", "Thickness", value, span, "cm", hint)
+        ) is not None:
             changed = chain._replace(thickness=min(new / size, THICKEST))
         if changed != chain:
             records.set_chain(project, skeleton, changed, ui.press)
