@@ -28,7 +28,7 @@ def load(
 ) -> Clip:
     """Read a motion file into metres with Z up. Raises ValueError, naming the fault, if it is bad.
 
-    `clip` names one of a glTF file's animations; without it, the first is read. `units` (a name
+    `clip` names one of a file's animations or takes; without it, the first is read. `units` (a name
     such as "cm", or metres per unit) and `up` ("y", "z", "-x"…) say how a BVH file was written,
     and are guessed when left out.
     """

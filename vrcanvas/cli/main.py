@@ -97,7 +97,7 @@ def _studio_parser() -> _Parser:
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="a .vrcanvas project (made if it is new), BVH or glTF files, or folders of them",
+        help="a .vrcanvas project (made if it is new), BVH, FBX or glTF files, or folders of them",
     )
     parser.device_options()
     add("--record", type=Path, metavar="FILE.input", help="record all input, for `replay`")
@@ -215,8 +215,13 @@ def _command_parser(name: str) -> _Parser:
         parser.port_options()
         add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
     if name in ("convert", "render"):
-        add("--clip", metavar="NAME", help="one of a glTF file's animations")
-        add("--onto", type=Path, metavar="CHARACTER", help="play it on this glTF or BVH character")
+        add("--clip", metavar="NAME", help="one of a file's animations or takes")
+        add(
+            "--onto",
+            type=Path,
+            metavar="CHARACTER",
+            help="play it on this glTF, FBX or BVH character",
+        )
         add("--fps", metavar="RATE", help="frames a second, such as 30 or 23.976")
     if name in ("info", "convert", "splice", "graph", "render"):
         parser.source_options()

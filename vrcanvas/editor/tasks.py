@@ -80,7 +80,7 @@ def find_motion_files(paths: list[str]) -> dict[str, list[str]]:
         else:
             found.append(str(path))
         if len(found) == before:
-            problems.append(f"{path}: no motion files in it; choose a folder of BVH or glTF files")
+            problems.append(f"{path}: no motion files in it; choose a folder of BVH, FBX or glTF")
     if len(found) > MOST_FILES:
         problems.append(f"only the first {MOST_FILES} files were opened; open a smaller folder")
     return {"files": list(dict.fromkeys(found))[:MOST_FILES], "problems": problems}

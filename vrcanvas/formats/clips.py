@@ -9,10 +9,11 @@ from vrcanvas.errors import UserError
 from vrcanvas.formats import limbs
 from vrcanvas.formats.bvh import reader as bvh
 from vrcanvas.formats.conventions import Overrides
+from vrcanvas.formats.fbx import reader as fbx
 from vrcanvas.formats.gltf import reader as gltf
 from vrcanvas.motion.clip import Clip
 
-EXTENSIONS = (".bvh", ".glb", ".gltf", ".vrm", ".vrma")
+EXTENSIONS = (".bvh", ".fbx", ".glb", ".gltf", ".vrm", ".vrma")
 
 
 def is_motion(path: Path) -> bool:
@@ -35,9 +36,10 @@ def load_all(path: Path, overrides: Overrides | None = None) -> list[Clip]:
     require_format(path)
     writing.note_input(path)
     overrides = overrides or Overrides()
-    found = (
-        [bvh.read(path, overrides)] if path.suffix.lower() == ".bvh" else gltf.read(path, overrides)
-    )
+    if path.suffix.lower() == ".bvh":
+        found = [bvh.read(path, overrides)]
+    else:
+        found = (fbx if path.suffix.lower() == ".fbx" else gltf).read(path, overrides)
     skeleton = limbs.beside(path, found[0].skeleton)
     return [replace(clip, skeleton=skeleton) for clip in found]
 

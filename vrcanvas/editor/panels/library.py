@@ -62,7 +62,7 @@ class LibraryPanel:
         listing = self._listing
         listing.update(self._words, self._view)
         if not listing.ordered:
-            ui.empty("photo-film", "No clips yet. Open BVH, glTF or VRM files, or a folder.")
+            ui.empty("photo-film", "No clips yet. Open BVH, FBX, glTF or VRM files, or a folder.")
             opener = self._actions.button("open")
             ui.show(opener._replace(name="library-open", kind="primary"), ui.width)
             return

@@ -90,7 +90,7 @@ class SamplesPage(Dialog):
             Button(
                 "add-file",
                 "Add a file…",
-                "BVH, glTF, tracks in CSV, or shared gaits",
+                "BVH, FBX, glTF, tracks in CSV, or shared gaits",
                 self._add_file,
                 icon="folder-open",
             ),
