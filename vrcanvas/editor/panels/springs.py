@@ -10,7 +10,7 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.springs import chains, records, rigging
-from vrcanvas.engine.springs.flesh import Flesh, joints_under
+from vrcanvas.engine.springs.flesh import FleshSample, joints_under
 from vrcanvas.engine.springs.records import MOST_GRAVITY, SPRINGS, THICKEST, SpringChain
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
@@ -29,7 +29,7 @@ class ChainPicker(Picker):
     icon, plays_on = "wind", True
 
     def __init__(self, act: Act, performer: int, then: Callable[[SpringChain], None]) -> None:
-        self._flesh = flesh = Flesh(act.clip.skeleton, act.body)
+        self._flesh = flesh = FleshSample(act.clip.skeleton, act.body)
         self._performer, self._body, self._add = performer, act.body, then
         names, likely = flesh.skeleton.names, chains.likely(flesh)
         joints = dict.fromkeys([*likely, *chains.possible(flesh)])

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from vrcanvas.engine.springs.avatars import SHORTEST, as_vector
-from vrcanvas.engine.springs.flesh import Flesh, FleshCapsule, distances, joints_under
-from vrcanvas.engine.springs.records import THICKEST, SpringChain
+from vrcanvas.engine.springs.flesh import FleshCapsule, FleshSample, distances, joints_under
+from vrcanvas.engine.springs.records import SpringChain
 from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.skeleton import Skeleton
@@ -32,7 +32,7 @@ def joint_named(skeleton: Skeleton, name: str) -> int | None:
     return skeleton.names.index(name, 1) if name in skeleton.names[1:] else None
 
 
-def _bones(flesh: Flesh, top: int) -> dict[int, tuple[Array, float]]:
+def _bones(flesh: FleshSample, top: int) -> dict[int, tuple[Array, float]]:
     """For each joint of a chain that has a bone, where that ends, and how far along the chain."""
     skeleton, places = flesh.skeleton, flesh.places
     along, bones = {top: 0.0}, {}
@@ -46,13 +46,13 @@ def _bones(flesh: Flesh, top: int) -> dict[int, tuple[Array, float]]:
     return bones
 
 
-def possible(flesh: Flesh) -> list[int]:
+def possible(flesh: FleshSample) -> list[int]:
     """The joints that a chain can begin at: all but the root, and ends that move nothing."""
     parents = {*flesh.skeleton.parents.tolist(), *flesh.owners.tolist()}
     return sorted(parents - {-1, 0})
 
 
-def likely(flesh: Flesh) -> list[int]:
+def likely(flesh: FleshSample) -> list[int]:
     """The first joints of what carries flesh and is neither trunk nor limb, the likeliest first."""
     skeleton, anatomy = flesh.skeleton, flesh.skeleton.anatomy
     names, parents = skeleton.names, skeleton.parents.tolist()
@@ -75,14 +75,16 @@ def likely(flesh: Flesh) -> list[int]:
         forks = {joint for joint, children in enumerate(flesh.children) if len(children) > 1}
         tops |= {j for j, parent in enumerate(parents) if parent in forks and counts[j] > 1}
         tops = tops or {joint for joint, parent in enumerate(parents) if parent == 0}
-    found = [joint for joint in tops if joint and weights[joint]]
+    found = [
+        joint for joint in tops.intersection(possible(flesh)) if weights[joint] or joint in named
+    ]
     return sorted(found, key=lambda joint: (joint not in named, -counts[joint], joint))
 
 
-def suggested(flesh: Flesh, top: int) -> SpringChain:
+def suggested(flesh: FleshSample, top: int) -> SpringChain:
     """Settings that suit it untouched."""
     bones, skeleton = _bones(flesh, top), flesh.skeleton
-    thickness = min(max(flesh.thickness(bones) / skeleton.size, 0.005), THICKEST)
+    thickness = min(max(flesh.thickness(bones) / skeleton.size, 0.005), 0.08)
     chain = SpringChain(skeleton.names[top], thickness=round(thickness, 4))
     tip, length = max(bones.values(), key=lambda bone: bone[1], default=(flesh.places[top], 0.0))
     if flesh.places[top, 2] - tip[2] > HANGS * length:
@@ -90,13 +92,13 @@ def suggested(flesh: Flesh, top: int) -> SpringChain:
     return chain
 
 
-def _in_frame(flesh: Flesh, joint: int, point: Array) -> Vector:
+def _in_frame(flesh: FleshSample, joint: int, point: Array) -> Vector:
     back = quaternions.inverse(flesh.skeleton.rest_turns[joint])
     return as_vector(quaternions.rotate(back, point - flesh.places[joint]))
 
 
 def _springs(
-    flesh: Flesh, top: int, chain: SpringChain, capsules: dict[int, FleshCapsule]
+    flesh: FleshSample, top: int, chain: SpringChain, capsules: dict[int, FleshCapsule]
 ) -> Iterator[Spring]:
     """A tail that is nearer to the body at rest than its thickness allows may stay that near."""
     bones, size = _bones(flesh, top), flesh.skeleton.size
@@ -123,7 +125,10 @@ def _springs(
 
 
 def rigged(
-    flesh: Flesh, chains: Sequence[SpringChain], swinging: Collection[int], first_collider: int
+    flesh: FleshSample,
+    chains: Sequence[SpringChain],
+    swinging: Collection[int],
+    first_collider: int,
 ) -> tuple[list[Spring], list[Collider]]:
     """Chains' springs, and colliders for the body. `swinging` joints have springs already.
 

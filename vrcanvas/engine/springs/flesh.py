@@ -50,7 +50,7 @@ def _capsule(joint: int, points: Array) -> FleshCapsule:
     return FleshCapsule(joint, middle + first * axis, middle + last * axis, radius)
 
 
-class Flesh:
+class FleshSample:
     """Some of a body's vertices in the rest pose, each with the joint that moves it most."""
 
     def __init__(self, skeleton: Skeleton, body: Body) -> None:

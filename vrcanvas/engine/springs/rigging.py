@@ -10,7 +10,7 @@ from vrcanvas.engine import body
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.springs import chains
 from vrcanvas.engine.springs.avatars import Avatar
-from vrcanvas.engine.springs.flesh import Flesh
+from vrcanvas.engine.springs.flesh import FleshSample
 from vrcanvas.engine.springs.records import SpringSettings
 from vrcanvas.formats.gltf import secondary
 from vrcanvas.motion.clip import Clip
@@ -37,7 +37,10 @@ def rig_of(skeleton: Skeleton, settings: SpringSettings) -> SpringRig:
         if settings.own:
             springs, colliders = list(avatar.springs()), avatar.colliders()
     if settings.chains:
-        flesh, swinging = Flesh(skeleton, body.body_of(skeleton)), [each.joint for each in springs]
+        flesh, swinging = (
+            FleshSample(skeleton, body.body_of(skeleton)),
+            [each.joint for each in springs],
+        )
         more_springs, more_colliders = chains.rigged(
             flesh, settings.chains, swinging, len(colliders)
         )

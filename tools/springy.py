@@ -1,33 +1,34 @@
-"""Characters with hair and tails, as VRM 0, VRM 1 or plain glTF, and what three-vrm makes of them."""
+"""Made-up characters with hair and tails, as VRM 0, VRM 1 or plain glTF."""
 
-import json
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from tests.support import needs
-from tools import readers
 from vrcanvas.engine import delivery
 from vrcanvas.formats import clips
-from vrcanvas.formats.gltf.asset import Asset
+from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.formats.gltf.builder import Builder
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.builtin import avatar
-from vrcanvas.motion.clip import posed
-from vrcanvas.motion.skeleton import Pose
+from vrcanvas.motion.clip import Clip, posed
+from vrcanvas.motion.skeleton import Pose, Skeleton
 
+Edit = Callable[[Json], None]
 LINKS = 5  # joints in a strand
 SLEEVES = ("SleeveRoll", "SleeveAim", "SleeveCopy")
 
 
-def skeleton_with(strands, size=1.0):
+def skeleton_with(strands: int, size: float = 1.0) -> Skeleton:
     """The built-in avatar, with hair on its head, a tail, and three bones on an arm."""
     plain = avatar.skeleton()
     names, parents, offsets = list(plain.names), plain.parents.tolist(), list(plain.offsets)
     tips = list(zip(plain.tip_parents, plain.tip_offsets, strict=True))
 
-    def grow(stem, parent, first, link, count):
+    def grow(stem: str, parent: str, first: ArrayLike, link: ArrayLike, count: int) -> None:
         for number in range(count):
             names.append(f"{stem}{number}" if count > 1 else stem)
             parents.append(len(parents) - 1 if number else plain.names.index(parent))
@@ -40,28 +41,28 @@ def skeleton_with(strands, size=1.0):
     grow("Tail", "Hips", (0, 0.12, 0), (0, 0.11, -0.04), LINKS)
     for name in SLEEVES:
         grow(name, "LeftUpperArm", (0.1, 0, -0.03), (0.05, 0, -0.02), 1)
-    offsets = size * np.array(offsets, np.float32)
+    bones = size * np.array(offsets, np.float32)
     rotations = np.tile(quaternions.IDENTITY, (len(names), 1)).astype(np.float32)
     rotations[: len(plain.names)] = plain.rest.rotations
     return replace(
         plain,
         names=names,
         parents=np.array(parents, np.int32),
-        offsets=offsets,
+        offsets=bones,
         tip_parents=np.array([joint for joint, _ in tips], np.int32),
         tip_offsets=size * np.array([tip for _, tip in tips], np.float32),
-        rest=Pose(size * plain.rest.root, rotations, offsets),
+        rest=Pose(size * plain.rest.root, rotations, bones),
     )
 
 
-def _add_node(document, parent, name, **fields):
+def _add_node(document: Json, parent: int, name: str, **fields: Any) -> int:
     """One that is in no skin, and so is no joint."""
     document["nodes"].append({"name": name, **fields})
     document["nodes"][parent].setdefault("children", []).append(len(document["nodes"]) - 1)
     return len(document["nodes"]) - 1
 
 
-def _as_vrm_0(document, node, strands):
+def _as_vrm_0(document: Json, node: dict[str, int], strands: int) -> Json:
     skull = _add_node(document, node["Head"], "Skull", translation=[0, 0.08, 0])
     groups = [
         {"node": skull, "colliders": [{"offset": {"x": 0, "y": 0.01, "z": 0.01}, "radius": 0.1}]},
@@ -77,12 +78,12 @@ def _as_vrm_0(document, node, strands):
     return {"VRM": {"secondaryAnimation": {"boneGroups": chains, "colliderGroups": groups}}}
 
 
-def _as_vrm_1(document, node, strands):
-    def extended(on, **shape):
+def _as_vrm_1(document: Json, node: dict[str, int], strands: int) -> Json:
+    def extended(on: int, **shape: Json) -> Json:
         fields = {"VRMC_springBone_extended_collider": {"specVersion": "1.0", "shape": shape}}
         return {"node": on, "shape": {"sphere": {"radius": 0}}, "extensions": fields}
 
-    def spring(stem, **fields):
+    def spring(stem: str, **fields: Any) -> list[Json]:
         joints = [node[f"{stem}{number}"] for number in range(LINKS)]
         joints.append(_add_node(document, joints[-1], f"{stem}end", translation=[0, -0.06, -0.02]))
         return [{"node": joint, **fields} for joint in joints]
@@ -118,10 +119,17 @@ def _as_vrm_1(document, node, strands):
     return {"VRMC_springBone": {"specVersion": "1.0", **fields}}
 
 
-def write(path, version=None, strands=3, size=1.0, change=None):
+def write(
+    path: Path,
+    version: int | None = None,
+    strands: int = 3,
+    size: float = 1.0,
+    change: Edit | None = None,
+) -> Path:
     """With no `version`, it declares no springs. `change` edits its JSON."""
-    skeleton, path = skeleton_with(strands, size), Path(path)
+    skeleton = skeleton_with(strands, size)
     (still,) = delivery.modelled([posed("rest", skeleton, skeleton.rest)])
+    assert still.skeleton.model
     builder = Builder.of(Asset(still.skeleton.model.glb))
     document = builder.json
     node = {fields.get("name"): number for number, fields in enumerate(document["nodes"])}
@@ -134,30 +142,11 @@ def write(path, version=None, strands=3, size=1.0, change=None):
     return path
 
 
-def character(path, *arguments, **options):
-    return clips.load(write(path, *arguments, **options))
-
-
-def in_three_vrm(*paths):
-    """For each file, the matrices (steps, nodes, 4, 4) that are "keyed", "stock" and "exact"."""
-    if not readers.has(readers.THREE[0]):
-        needs.missing("needs three-vrm, which tools/check.py installs")
-    script = Path(__file__).with_name("three_springs.mjs")
-    found = json.loads(needs.passes(["node", script, readers.MODULES, *paths]))
-    return [
-        {
-            how: np.reshape(steps, (len(steps), -1, 4, 4)).swapaxes(2, 3)
-            for how, steps in ways.items()
-        }
-        for ways in found
-    ]
-
-
-def degrees_apart(first, second):
-    """Between the turns of two arrays of matrices."""
-    first, second = (each[..., :3, :3] for each in (first, second))
-    first, second = (
-        each / np.linalg.norm(each, axis=-2, keepdims=True) for each in (first, second)
-    )
-    chord = np.linalg.norm(first - second, axis=(-2, -1)) / 8**0.5
-    return np.degrees(2 * np.arcsin(np.minimum(chord, 1)))
+def character(
+    path: Path,
+    version: int | None = None,
+    strands: int = 3,
+    size: float = 1.0,
+    change: Edit | None = None,
+) -> Clip:
+    return clips.load(write(path, version, strands, size, change))
