@@ -166,7 +166,8 @@ def save_stage(
     engine.stage.offstage -= {alone}
     tableau = baking.tableau(fps, source.length(alone) or ENDLESS)
     (act, _), options = tableau.performers[0], replace(options, turnout=tableau.turnouts[0])
-    return baking.problems + delivery.save([replace(act.clip, name=source.name)], path, options)
+    clip = replace(act.clip, name=source.name, baked=engine.springs.swinging(alone))
+    return baking.problems + delivery.save([clip], path, options)
 
 
 def stage_writer(

@@ -14,6 +14,7 @@ from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.frame import Camera, FloorSpot, Frame
 from vrcanvas.engine.quilt import Quilt
+from vrcanvas.engine.springs.baking import baked
 from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.formats.gltf.staging import CameraPath
 from vrcanvas.formats.sound import Sound
@@ -101,7 +102,9 @@ class ClipFilm(Film):
     """A film of one clip, turned three quarters to the camera."""
 
     def __init__(self, clip: Clip, options: FilmOptions) -> None:
-        tableau = filming.Tableau([(prepare(clip), Stance(heading=pictures.THREE_QUARTERS))])
+        act = prepare(clip)
+        act = replace(act, clip=baked(clip, {}))
+        tableau = filming.Tableau([(act, Stance(heading=pictures.THREE_QUARTERS))])
         super().__init__(tableau, options.rate_for(clip.fps), options)
 
     def _frames(self, cameras: Mapping[int, Camera]) -> tuple[Iterator[Frame], Wardrobe]:

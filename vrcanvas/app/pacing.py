@@ -20,6 +20,7 @@ from vrcanvas.editor.ui import meshes
 from vrcanvas.engine import terrain, voxels
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
+from vrcanvas.engine.springs import warm_up as springs
 from vrcanvas.engine.tracks import mix, takes, track
 from vrcanvas.engine.wires import Wire
 from vrcanvas.motion import blending, face, handles
@@ -38,6 +39,7 @@ def _poses() -> None:
     skeleton = figure.skeleton()
     clip = posed("rest", skeleton, skeleton.rest)
     Cast().pose([Showing(prepare(clip), 0.0, Stance())])
+    springs.warm_up(clip)
     clip.sampled(np.zeros(1))
     face.warm_up()
     unscaled = Scaling(skeleton.parents[:1], np.eye(3)[None], np.ones((1, 3)), np.eye(3))

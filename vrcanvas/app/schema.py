@@ -6,10 +6,11 @@ from vrcanvas.document.schema import Declaration, Schema
 from vrcanvas.editor import records as editor
 from vrcanvas.engine import outfits
 from vrcanvas.engine import records as engine
+from vrcanvas.engine.springs.records import SPRINGS
 from vrcanvas.show import records as show
 
 DECLARATIONS: tuple[Declaration, ...] = (
-    *(*engine.TABLES, *engine.VIEWS),
+    *(*engine.TABLES, *engine.VIEWS, SPRINGS),
     *outfits.TABLES,
     *(*show.TABLES, *show.VIEWS),
     *(*editor.TABLES, *editor.VIEWS),

@@ -74,7 +74,7 @@ class ClipRecorder:
             self._workspace.tell("The take ended, because the performer changed skeleton.", True)
             self.stop()
             return
-        pose, morphs = frame.pose_of(self._performer)
+        pose, morphs = frame.pose_of(self._performer, sprung=False)
         if shown is not recorded:
             ratio = size_ratio(recorded, shown)
             offsets = recorded.offsets + (pose.offsets - shown.offsets)[order] * ratio

@@ -12,6 +12,7 @@ from vrcanvas.editor.chooser import SaveChooser
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import delivery
+from vrcanvas.engine.springs.records import SPRINGS
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats.conventions import UNITS
 
@@ -60,6 +61,7 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
         UNITS[units] if units and suffix == ".bvh" else None,
         up if suffix == ".bvh" else None,
         workspace.value(parameters.EXPORT_REDUCE) / 1000 if suffix == ".glb" else 0.0,
+        springs=dict(workspace.document[SPRINGS]),
     )
 
 

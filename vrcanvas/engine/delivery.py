@@ -9,6 +9,8 @@ import numpy as np
 
 from vrcanvas import writing
 from vrcanvas.engine import body, filming, losses, sizing
+from vrcanvas.engine.springs import baking
+from vrcanvas.engine.springs.records import SettingsByCharacter
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats.bvh import header as bvh_header
@@ -38,6 +40,7 @@ class Options:
     up: str | None = None
     tolerance: float = 0.0  # metres by which dropping keys may move a joint
     turnout: Turnout = field(default_factory=Turnout)  # of the one character that is written
+    springs: SettingsByCharacter = field(default_factory=dict)  # as a project has them
 
 
 def exact_rate(fps: float) -> float:
@@ -83,6 +86,14 @@ def finished(clip: Clip, options: Options, onto: Clip | None = None) -> Clip:
     result = footlock.locked(result) if options.lock_feet else result
     result = _in_place(result) if options.in_place else result
     return replace(result, name=clip.name, leads_with_rest=clip.leads_with_rest and not onto)
+
+
+def _with_springs(clip: Clip, options: Options, onto: Clip | None, path: Path) -> Clip:
+    """Finished. Its springs feel the motion as the stage plays it: at its own rate, travelling."""
+    result, as_played = finished(clip, options, onto), None
+    if result.fps != clip.fps or options.in_place:
+        as_played = partial(finished, clip, replace(options, fps=None, in_place=False), onto)
+    return baking.baked(result, options.springs, as_played, path.suffix.lower() == ".glb")
 
 
 def modelled(clips: Sequence[Clip]) -> list[Clip]:
@@ -183,14 +194,12 @@ def save(
     check(path, options)
     if len(clips) > 1 and path.suffix.lower() == ".bvh":
         raise UserError(f"{path}: BVH holds one clip; write these {len(clips)} as .glb or .fbx")
-    first = finished(clips[0], options, onto)
+    first = _with_springs(clips[0], options, onto, path)
     if path.suffix.lower() == ".bvh":
         _save_bvh(first, path, options)
         return losses.warnings([first], path, first.lost, options.turnout.accessories)
     others = [
-        finished(
-            clip, options, None if clip.skeleton is first.skeleton else replace(first, fps=clip.fps)
-        )
+        _with_springs(clip, options, None if clip.skeleton is first.skeleton else first, path)
         for clip in clips[1:]
     ]
     if path.suffix.lower() == ".vrma":

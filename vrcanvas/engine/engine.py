@@ -21,6 +21,7 @@ from vrcanvas.engine.playhead_sources import StandIns
 from vrcanvas.engine.previews import Previews
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Source, TimeStep
+from vrcanvas.engine.springs.stage_springs import StageSprings
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.stopwatch import Stopwatch
 from vrcanvas.engine.tracks.tracks import Tracks
@@ -50,6 +51,7 @@ class Engine:
         self.tracks = Tracks(scene, self.bodies)
         self.playback, self.cameras = Playback(scene, self.tracks), Cameras(workspace, stage)
         self.faults, self.stopwatch = faults or Faults(workspace), Stopwatch()
+        self.springs = StageSprings(scene)
         self.in_room = False  # it is watched from a headset, where the floor cannot scroll
         self._owners: dict[str, str] = {}  # each instrument's name, by its sources'
         self._look: tuple[object, Look] = (None, Look())
@@ -78,6 +80,7 @@ class Engine:
         return self._owners.get(source, source)
 
     def _seek(self, time: float, longest: float) -> None:
+        self.springs.seek()
         for source in self.casting.sources.values():
             source.seek(time, longest)
 
@@ -106,6 +109,7 @@ class Engine:
         stage.driven = {key for key, source in tops.items() if source.drives}
         stage.carried = self.tracks.carried
         stacked = {key: stack(layers) for key, layers in stacks.items()}
+        self.springs.prepare(stacked, tops, step)
         seconds = min(elapsed, LONGEST_STEP)
         stage.pose(stacked, shapes.morphs(workspace, stage), seconds)
         self.frame = self._frame(self.cameras.step(seconds, self.tracks.camera))

@@ -77,12 +77,13 @@ class Frame(NamedTuple):
         x, y, z = self.poses.places[self.poses.middles[self.performers.index(performer)]].tolist()
         return x, y, z
 
-    def pose_of(self, performer: int) -> tuple[Pose, Array]:
+    def pose_of(self, performer: int, sprung: bool = True) -> tuple[Pose, Array]:
         """Their pose, from their mark and at their own size, and morphs as a clip holds them."""
         index, poses = self.performers.index(performer), self.poses
         back, rows = self.marks[performer].inverse(), poses.rows(index)
         x, y, z = poses.roots[index].tolist()
-        rotations = poses.rotations[rows].copy()
+        turns = poses.rotations if sprung or poses.unsprung is None else poses.unsprung
+        rotations = turns[rows].copy()
         rotations[0] = space.multiply(space.about(space.UP, back.heading), rotations[0].tolist())
         root = np.array([*back.then(Stance(x, y))[:2], z])
         morphs = poses.morphs(index)

@@ -10,6 +10,7 @@ from vrcanvas.document.tables import Table
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.layers import ClipLayer, Layer
+from vrcanvas.engine.springs.replay import Replay
 from vrcanvas.engine.wires import Wire
 
 Beneath = Callable[[int], ClipLayer]  # a performer's pose, as stacked so far
@@ -106,6 +107,10 @@ class Source:
 
     def motion(self, performer: int) -> Act | None:
         """Their whole motion, if it is a clip already."""
+        return None
+
+    def replay(self, performer: int) -> Replay | None:
+        """If the layers that it makes follow from time alone, so that their springs can too."""
         return None
 
     def is_on_treadmill(self, performer: int) -> bool:

@@ -38,6 +38,7 @@ class StoredClip:
     space: StoredSpace
     authored: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
+    baked: tuple[str, ...] = ()
 
 
 Stored = TypeVar("Stored", bound=StoredClip)
@@ -59,6 +60,7 @@ def store_clip_as(kind: type[Stored], clip: Clip, **more: Any) -> tuple[Stored, 
         space=StoredSpace(space.metres_per_unit, space.up, space.lift, channels, space.file),
         authored=list(clip.authored.details) if clip.authored else [],
         lost=list(clip.lost),
+        baked=clip.baked,
         **more,
     )
     arrays = {"root": clip.root, "rotations": clip.rotations, "offsets": clip.offsets}
@@ -158,6 +160,7 @@ class PackedClip(NamedTuple):
             placed=stored.placed,
             authored=authored,
             lost=tuple(stored.lost),
+            baked=stored.baked,
         )
 
 

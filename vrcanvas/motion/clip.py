@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Clip:
     placed: bool = False  # its origin is a performer's mark, and its heights include the scenery
     authored: Authored | None = None  # kept through every edit that leaves its timing alone
     lost: tuple[str, ...] = ()  # in words, what its file had that edits could not carry along
+    baked: tuple[str, ...] = ()  # the names of the joints whose springs are in its frames already
 
     def __post_init__(self) -> None:
         # One layout for every clip means that no kernel is ever compiled twice.
@@ -119,9 +121,8 @@ class Clip:
         if len(root) != self.frames:
             return self._retimed(root, rotations, offsets, morphs)
         motion = (root, rotations, offsets, morphs)
-        return Clip(
-            self.name, self.skeleton, self.fps, *motion, authored=self.authored, lost=self.lost
-        )
+        kept: dict[str, Any] = {"authored": self.authored, "lost": self.lost, "baked": self.baked}
+        return Clip(self.name, self.skeleton, self.fps, *motion, **kept)
 
     @property
     def beyond_frames(self) -> tuple[str, ...]:
@@ -130,7 +131,9 @@ class Clip:
 
     def _retimed(self, root: Array, rotations: Array, offsets: Array, morphs: Array) -> Clip:
         motion = (root, rotations, offsets, morphs)
-        return Clip(self.name, self.skeleton, self.fps, *motion, lost=self.beyond_frames)
+        return Clip(
+            self.name, self.skeleton, self.fps, *motion, lost=self.beyond_frames, baked=self.baked
+        )
 
     def __getitem__(self, frames: slice | Array) -> Clip:
         offsets = self.offsets if len(self.offsets) == 1 else self.offsets[frames]

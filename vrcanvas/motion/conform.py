@@ -70,6 +70,7 @@ def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
     order = _order(like.skeleton, clip.skeleton)
     morphs, lost = morph_matching.carried(clip, like.skeleton, same_joints=order is not None)
     result = _moved_to(like, clip, order, lock_feet)
+    result = replace(result, baked=() if order is None else clip.baked)
     return replace(
         result, name=clip.name, morphs=morphs, authored=clip.authored, lost=clip.lost + lost
     )

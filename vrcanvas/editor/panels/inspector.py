@@ -10,6 +10,7 @@ from vrcanvas.editor.panels.face import FaceSliders
 from vrcanvas.editor.panels.fixing import FixingSection
 from vrcanvas.editor.panels.outfit import OutfitSections
 from vrcanvas.editor.panels.scene import ICONS
+from vrcanvas.editor.panels.springs import SpringsSection
 from vrcanvas.editor.seat import Subject
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui import theme
@@ -34,6 +35,7 @@ class InspectorPanel:
         self._faults, self._cameras, self._tracks = engine.faults, engine.cameras, engine.tracks
         self._scene = engine.scene
         self._workspace, self._stage, self._casting, _ = engine.scene
+        self._springs = SpringsSection(context)
         self._subject: Subject | None = None  # that was last shown
         self._outfit, self._fixing = OutfitSections(engine.scene), FixingSection(context)
         self._face = FaceSliders(self._stage)
@@ -134,6 +136,7 @@ class InspectorPanel:
             if ui.button("take-off", "", hint, icon="xmark", kind="flat"):
                 operations.set_costume(self._workspace, key, None)
         self._outfit.draw(ui, key)
+        self._springs.draw(ui, key)
         self._face.draw(ui, key)
 
     def _playing(self, key: int) -> str:

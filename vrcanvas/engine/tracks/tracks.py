@@ -8,7 +8,8 @@ from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES, TRACKS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
-from vrcanvas.engine.tracks import mix, takes
+from vrcanvas.engine.springs.replay import Replay
+from vrcanvas.engine.tracks import bounce, mix, takes
 from vrcanvas.engine.tracks.live import LiveInput, LiveTrack
 from vrcanvas.engine.tracks.live_stage import LiveStage
 from vrcanvas.engine.tracks.mix import MixedTake
@@ -248,6 +249,13 @@ class Tracks(Source):
         )
         self.camera = mix.performed_camera(playing, time)
         self._wind_up_after(self.recorder.after_frame)
+
+    def replay(self, performer: int) -> Replay | None:
+        keys = self._playing[performer]
+        if not self.armed.keys().isdisjoint(keys):
+            return None
+        given = (tuple(self._takes_of(keys)), None, True)
+        return Replay(bounce.flattened, given, self._transport.time)
 
     def _takes_of(self, tracks: Iterable[int]) -> list[MixedTake]:
         """What each plays: its take, or what was last performed on it if it is armed."""

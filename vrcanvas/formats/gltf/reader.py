@@ -31,6 +31,7 @@ from vrcanvas.formats.gltf.asset import Asset, GltfError
 from vrcanvas.formats.gltf.meshes import shape_weights
 from vrcanvas.formats.gltf.nodes import Tree
 from vrcanvas.formats.gltf.repack import repack
+from vrcanvas.formats.gltf.secondary import Secondary
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import SCENE, FileSpace, Model, MorphChannel, Pose, Skeleton
 
@@ -128,7 +129,8 @@ class _File:
         self._face = faces.avatar_channels(asset) or vrma.channels(asset)
         of_faces = {morph.owner for morph in self._face}
         moved = {target for target in self._targets if target[0] not in of_faces}
-        self._moving = _moving_nodes(asset, self._tree, moved)
+        self._secondary = Secondary(asset, self._tree)
+        self._moving = _moving_nodes(asset, self._tree, moved) | self._secondary.moving_nodes()
         self._nodes = rig.joint_nodes(self._tree, self._moving)
         self._shapes = _shapes(asset, self._tree)
         shaped = {morph.owner for morph in self._shapes}
@@ -207,7 +209,8 @@ class _File:
             morphs = sampling.morph_values(model.morphs, motion, keys, self._weights, fps)
             arrays = (motion.root, motion.rotations, motion.offsets, morphs)
             authored = original.packed(source, tree, played)
-            clips.append(Clip(name, skeleton, fps, *arrays, authored=authored))
+            baked = self._secondary.baked_in(self._animations[number])
+            clips.append(Clip(name, skeleton, fps, *arrays, authored=authored, baked=baked))
         return [replace(clips[0], warnings=tuple(self._warnings)), *clips[1:]]
 
 

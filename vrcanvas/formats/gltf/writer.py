@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas import files
-from vrcanvas.formats.gltf import curves, keying, limits, requirements, thinning
+from vrcanvas.formats.gltf import curves, keying, limits, requirements, secondary, thinning
 from vrcanvas.formats.gltf.animations import WIDTHS, Animation, Target
 from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.formats.gltf.builder import Builder
@@ -122,6 +122,7 @@ def of_clips(clips: Sequence[Clip], keys: Keys, always: Sequence[Target] = ()) -
         if not (keep_names and is_original):
             taken.add(name := files.unused(clip.name, taken))
             animation = animation._replace(json=animation.json | {"name": name})
+        animation = secondary.marked(animation, clip)
         tolerance = keys.tolerance * character.model.stage_scale
         add(reduced(animation, character, clip, tolerance), clip.fps, keys.pace, builder)
         frames = curves.frames_to(animation.seconds, clip.fps)

@@ -11,6 +11,8 @@ from vrcanvas.engine.act import Act
 from vrcanvas.engine.layers import ClipLayer, Layer
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
+from vrcanvas.engine.springs.replay import Replay
+from vrcanvas.instruments.sketch import whole
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS
 from vrcanvas.instruments.sketch.score import length_of
 from vrcanvas.instruments.sketch.scores import Scores
@@ -43,6 +45,13 @@ class Sketches(Source):
 
     def elapsed(self, performer: int) -> float | None:
         return self.time
+
+    def replay(self, performer: int) -> Replay | None:
+        scores, length = self.scores, self.length(performer)
+        if length is None or self.time > length + HOLD:
+            return None
+        given = (scores.all[performer], scores.stills[performer].act, length + HOLD)
+        return Replay(whole.alone, given, self.time)
 
     def restart(self, performer: int, time: float = 0.0) -> None:
         """One who joins others falls in with them."""
@@ -111,9 +120,13 @@ class SketchesOnTop(Source):
     def __init__(self, scene: Scene, sketches: Sketches) -> None:
         super().__init__()
         self._stage, self._sketches = scene.stage, sketches
+        self._replays: dict[int, Replay] = {}
+
+    def replay(self, performer: int) -> Replay | None:
+        return self._replays.get(performer)
 
     def layers(self, beneath: Beneath) -> Iterable[tuple[int, Layer]]:
-        sketches = self._sketches
+        sketches, self._replays = self._sketches, {}
         for key in sketches.overlaid:
             layer, playhead = beneath(key), self._stage.performers[key]
             sketches.lie_on(key, layer.act)
@@ -123,6 +136,8 @@ class SketchesOnTop(Source):
             # Over an ordinary clip it keeps that clip's time, so that it is the same each loop.
             keeps_step = layer.act is playhead.act and not (playhead.waits or score.path)
             time = layer.time if keeps_step else sketches.time
+            if keeps_step:
+                self._replays[key] = Replay(whole.on_top, (score, layer.act), time)
             if key == self._stage.lead:
                 sketches.time = time
             pose = score.over(layer.pose(), np.array([time]))
