@@ -30,7 +30,7 @@ def planted(track: Array, fps: float, size: float) -> Array:
 
 
 def stilling(
-    steps: Array, firm: Array, fps: float, size: float, free: Array | None = None
+    steps: Array, firm: Array, fps: float, farthest: float, free: Array | None = None
 ) -> Array:
     """The smoothest small shift (frames, 2) that stills a point where it is firm.
 
@@ -49,7 +49,7 @@ def stilling(
     bands[1, :-1], bands[2, :-2] = -links - np.convolve(bends, (2, 2)), bends
     pull = np.diff(held[:, None] * steps, axis=0, prepend=0, append=0)
     shift = solveh_banded(bands, pull, lower=True, check_finite=False)
-    far = np.maximum(_lengths(shift)[:, None] / (FARTHEST * size), 1e-9)
+    far = np.maximum(_lengths(shift)[:, None] / farthest, 1e-9)
     return shift * free[:, None] / np.sqrt(np.sqrt(1 + (far * far) ** 2))
 
 
@@ -93,7 +93,7 @@ def locked(clip: Clip, free: Array | None = None, like: Clip | None = None) -> C
         *leg, track = clip.points_on_line((*limb[:3], limb.ball))
         slid = track - like.points_on_line((limb.ball,))[0] if like else track
         steps = np.diff(slid[:, :2], axis=0)
-        shift = stilling(steps, planted(track, clip.fps, size), clip.fps, size, free)
+        shift = stilling(steps, planted(track, clip.fps, size), clip.fps, FARTHEST * size, free)
         targets = leg[2] + np.pad(shift, ((0, 0), (0, 1)))
         targets = without_pops(np.array(leg), targets, clip.fps, inside)
         clip = ik.reach(clip, limb, targets)

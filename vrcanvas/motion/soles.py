@@ -15,6 +15,7 @@ from vrcanvas.motion.skin import Skin
 from vrcanvas.motion.turns import axes, point_of, rotate, row_of
 
 PATCH = 0.008  # of a body's size: vertices this near to a foot's lowest share its weight
+LEG = 4  # mounts that come before those of a sole's vertices
 _DIRECTIONS = proportions.spread_directions(200).T
 
 
@@ -22,7 +23,7 @@ class Sole(NamedTuple):
     """The outline of one foot: those of its vertices that can be its lowest."""
 
     skin: Skin
-    mounts: Mounts  # its hip, knee and ankle, and then the joints that move its vertices
+    mounts: Mounts  # its hip, knee, ankle and ball, and then the joints that move its vertices
     shares: Array  # (joints, 4, vertices): each vertex in each joint's frame, then 1; all weighted
     carriers: Array  # (vertices,): the strongest of those joints
     patch: float  # metres
@@ -32,7 +33,7 @@ class Sole(NamedTuple):
         heights, slips = np.empty(clip.frames), np.zeros((clip.frames, 3))
         outline = (self.shares, self.carriers, np.ascontiguousarray(self.skin.places[:, 0]))
         _trace(places, turns, *outline, self.patch, heights, slips)
-        return FootTrace(heights, slips, places[:, :3].swapaxes(0, 1))
+        return FootTrace(heights, slips, places[:, :3].swapaxes(0, 1), places[:, 3])
 
 
 class FootTrace(NamedTuple):
@@ -41,6 +42,7 @@ class FootTrace(NamedTuple):
     heights: Array  # (frames,): of its lowest vertex
     slips: Array  # (frames, 3): how far its lowest part moved in coming here; nil if it rolled
     leg: Array  # (3, frames, 3): hip, knee and ankle
+    ball: Array  # (frames, 3)
 
 
 @kernel
@@ -61,9 +63,9 @@ def _trace(
         places_now, turns_now = places[frame], turns[frame]
         levels[:] = 0
         for joint in range(joints):
-            x_axis, y_axis, z_axis = axes(row_of(turns_now, 3 + joint))
+            x_axis, y_axis, z_axis = axes(row_of(turns_now, LEG + joint))
             x, y, z = np.float32(x_axis[2]), np.float32(y_axis[2]), np.float32(z_axis[2])
-            height, share = np.float32(places_now[3 + joint, 2]), shares[joint]
+            height, share = np.float32(places_now[LEG + joint, 2]), shares[joint]
             for v in range(count):
                 levels[v] += (
                     x * share[0, v] + y * share[1, v] + z * share[2, v] + height * share[3, v]
@@ -85,12 +87,12 @@ def _trace(
             if weight == 0:
                 continue
             i, j, k = point_of(patches, joint)
-            here = rotate(row_of(turns_now, 3 + joint), i, j, k)
+            here = rotate(row_of(turns_now, LEG + joint), i, j, k)
             for other in (frame - 1, frame + 1):
                 if 0 <= other < frames:
-                    there = rotate(row_of(turns[other], 3 + joint), i, j, k)
+                    there = rotate(row_of(turns[other], LEG + joint), i, j, k)
                     for axis in range(3):
-                        moved = places[other, 3 + joint, axis] - places_now[3 + joint, axis]
+                        moved = places[other, LEG + joint, axis] - places_now[LEG + joint, axis]
                         moved = (weight * moved + there[axis] - here[axis]) / total
                         slips[max(frame, other), axis] += moved * (other - frame) / 2
 
@@ -128,7 +130,7 @@ def _sole(flesh: Flesh, limb: Limb) -> Sole:
     weighted = np.pad(skin.places, ((0, 0), (0, 0), (0, 1)), constant_values=1)
     shares = np.zeros((len(joints), len(rows), 4), np.float32)
     np.add.at(shares, (rows, np.arange(len(rows))[:, None]), weighted * skin.weights[..., None])
-    mounts = Mounts.on(flesh.skeleton, [Mount(int(point)) for point in (*limb[:3], *joints)])
+    mounts = Mounts.on(flesh.skeleton, [Mount(int(point)) for point in (*limb[:3], limb.ball, *joints)])
     patch = PATCH * flesh.skeleton.size
     return Sole(skin, mounts, shares.swapaxes(1, 2).copy(), rows[:, 0].copy(), patch)
 
