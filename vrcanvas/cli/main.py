@@ -97,7 +97,7 @@ def _studio_parser() -> _Parser:
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="a .vrcanvas project (made if it is new), BVH or glTF files, or folders of them",
+        help="a .vrcanvas project (made if it is new), BVH, FBX or glTF files, or folders of them",
     )
     parser.device_options()
     add("--record", type=Path, metavar="FILE.input", help="record all input, for `replay`")
@@ -117,9 +117,16 @@ def _command_parser(name: str) -> _Parser:
         add("--json", action="store_true", help="print JSON")
     if name == "convert":
         add(
-            "output", type=Path, metavar="OUT", help=".bvh, .glb or .fbx; or a folder, if IN is one"
+            "output",
+            type=Path,
+            metavar="OUT",
+            help=".bvh, .glb, .fbx or .vrma; or a folder, if IN is one",
         )
-        add("--format", choices=("bvh", "glb", "fbx"), help="of the files written into a folder")
+        add(
+            "--format",
+            choices=("bvh", "glb", "fbx", "vrma"),
+            help="of the files written into a folder",
+        )
         add("--in-place", action="store_true", help="take out travel over the floor")
         add("--lock-feet", action="store_true", help="hold planted feet still")
         add(
@@ -129,6 +136,14 @@ def _command_parser(name: str) -> _Parser:
         )
         add("--up", metavar="AXIS", help="of a BVH output: y or z (default: as it was)")
         add("--reduce", metavar="MM", help="drop a GLB's keys, moving no joint by more than this")
+        hint = "leave out a mesh that `info` lists; may be repeated, and may have * and ?"
+        add("--hide", action="append", metavar="MESH", help=hint)
+        add(
+            "--scale",
+            metavar="FACTOR",
+            help="make the character and its strides so many times larger",
+        )
+        add("--height", metavar="LENGTH", help="scale it to this height, such as 1.2m or 150cm")
     elif name == "splice":
         add("files", nargs="+", type=Path, metavar="CLIP", help="two or more, in order")
         add("-o", "--output", type=Path, required=True, metavar="OUT")
@@ -200,8 +215,13 @@ def _command_parser(name: str) -> _Parser:
         parser.port_options()
         add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
     if name in ("convert", "render"):
-        add("--clip", metavar="NAME", help="one of a glTF file's animations")
-        add("--onto", type=Path, metavar="CHARACTER", help="play it on this glTF or BVH character")
+        add("--clip", metavar="NAME", help="one of a file's animations or takes")
+        add(
+            "--onto",
+            type=Path,
+            metavar="CHARACTER",
+            help="play it on this glTF, FBX or BVH character",
+        )
         add("--fps", metavar="RATE", help="frames a second, such as 30 or 23.976")
     if name in ("info", "convert", "splice", "graph", "render"):
         parser.source_options()
