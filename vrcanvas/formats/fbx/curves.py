@@ -88,14 +88,17 @@ class FbxCurve:
         """The slope of the straight line over each span."""
         return np.diff(self.values.astype(float)) / np.maximum(np.diff(self.times), ON_A_KEY)
 
-    def _automatic_slopes(self) -> Array:
-        """At each key, as Autodesk's programs choose it from the keys on either side."""
+    def _automatic_slopes(self, leans: Array) -> Array:
+        """At each key, as Autodesk's programs choose it from the keys on either side.
+
+        `leans` are MotionBuilder's: from −1 to 1, towards the span before or the span after.
+        """
         flags, weights, chords = self.spans.flags, self.spans.weights, self._chords
         lengths = np.maximum(np.diff(self.times), ON_A_KEY)
         before, after = np.append(chords[0], chords), np.append(chords, chords[-1])
         share_before = np.append(0, lengths) / (np.append(0, lengths) + np.append(lengths, 0))
         across = before * share_before + after * (1 - share_before)
-        slopes = np.where(flags & IGNORES_TIME, across, (before + after) / 2)
+        slopes = np.where(flags & IGNORES_TIME, across, (before + after + leans * (after - before)) / 2)
         slopes[(flags & FLAT_BESIDE_EQUAL != 0) & (before * after == 0)] = 0
 
         reach_back, reach_on = np.roll(weights[:, 1], 1), weights[:, 0]
@@ -123,7 +126,9 @@ class FbxCurve:
         leaving, arriving = stated[:, 0].copy(), np.roll(stated[:, 1], 1)  # at each key
         is_cubic = flags & CUBIC != 0
         if (is_automatic := is_cubic & (flags & (TCB | USER) == 0)).any():
-            leaving[is_automatic] = arriving[is_automatic] = self._automatic_slopes()[is_automatic]
+            # In place of its slopes, such a key states how they lean, in per cent.
+            leaving[is_automatic] = self._automatic_slopes(leaving / 100)[is_automatic]
+            arriving[is_automatic] = self._automatic_slopes(arriving / -100)[is_automatic]
         if (is_tcb := is_cubic & (flags & TCB != 0)).any():
             arriving[np.roll(is_tcb, 1) & ~is_automatic] = 0  # a TCB key states no next slope
             arriving[is_tcb], leaving[is_tcb] = (part[is_tcb] for part in self._tcb_slopes())

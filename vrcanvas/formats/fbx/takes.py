@@ -178,7 +178,7 @@ def _rate(times: Array, scene_fps: float) -> float:
 def read(file: FbxFile, resting: Resting, width: int) -> list[FbxTake]:
     """The takes that have keys. `width` is how many nodes and blend shapes each frame holds."""
     allowance = limits.Allowance(limits.MAX_NODE_FRAMES, "nodes × frames in its takes")
-    found = []
+    found, width = [], max(width, limits.NARROWEST_FRAME)
     for name, layers, span in _stacks(file, resting):
         times = [
             part.times

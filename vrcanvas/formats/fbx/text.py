@@ -21,15 +21,16 @@ _ENTRY = re.compile(
     rf"""{_GAP} (?:
         (?P<close> \}} )
       | (?P<name> [\w|-]++ ) [ \t]*+ :
-        # Values run to the end of a line, or on if there is a comma on either side of the break.
-        (?P<values> (?: [^"{{}};\r\n]++ | "[^"]*+" | (?<=,) \s++ (?![\w|-]++:) | \s++ (?=,)
-                      | (?<=,[ ]) \s++ (?![\w|-]++:) )*+ )
+        # Values run on over line breaks and comments, until a name or a brace comes.
+        (?P<values> (?: [^"{{}};\r\n]++ | "[^"]*+" | {_GAP} (?! [\w|-]++ [ \t]*+ : ) [^"{{}};]
+                      | {_GAP} (?=") )*+ )
         (?: {_GAP} (?P<open> \{{ ) )?
       | (?P<end> \Z )
     )""",
     re.VERBOSE,
 )
-_VALUE = re.compile(r'"([^"]*)"|([^\s,"]+)')
+_VALUE = re.compile(r'"([^"]*)"|([^\s,";]+)|(;[^\r\n]*)')  # a string, a word, or a comment
+_COMMENT = re.compile(r";[^\r\n]*")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _VERSION_COMMENT = re.compile(r";\s*FBX (\d)\.(\d)\.(\d)")
 _ESCAPES = {"&quot;": '"', "&cr;": "\r", "&lf;": "\n"}
@@ -72,14 +73,20 @@ class TextElement(Element):
 
     def values(self) -> list[Any]:
         found = _VALUE.findall(self._text, self._start, self._end)
-        return [_word(word) if word else _unescaped(string) for string, word in found]
+        return [
+            _word(word) if word else _unescaped(string)
+            for string, word, comment in found
+            if not comment
+        ]
 
     def array(self, kind: type) -> Array:
         listing, stated = self._text[self._start : self._end].strip(), None
         if listing.startswith("*"):  # version 7 has `*count { a: numbers }`
-            stated = listing[1:]
+            stated = listing[1:].strip()
             listing = "".join(self._text[part._start : part._end] for part in self.inner[:1])
-        listing = "".join(listing.split()).strip(",")
+        if ";" in listing:
+            listing = _COMMENT.sub("", listing)
+        listing = listing.replace("\n", " ").replace("\r", " ").strip(", \t")
         if "#" in listing or "(" in listing:
             listing = _NOT_FINITE.sub("nan", listing)
         try:
