@@ -28,7 +28,7 @@ def load(
 ) -> Clip:
     """Read a motion file into metres with Z up. Raises ValueError, naming the fault, if it is bad.
 
-    `clip` names one of a glTF file's animations; without it, the first is read. `units` (a name
+    `clip` names one of a file's animations or takes; without it, the first is read. `units` (a name
     such as "cm", or metres per unit) and `up` ("y", "z", "-x"…) say how a BVH file was written,
     and are guessed when left out.
     """
@@ -39,7 +39,7 @@ def load(
 
 
 def save(clip: Clip, path: str | os.PathLike[str]) -> None:
-    """Write a clip as .bvh, .glb or .fbx, whole or not at all, on its own rig and in its units.
+    """Write a clip as .bvh, .glb, .fbx or .vrma, whole or not at all, on its rig and in its units.
 
     Whatever the format cannot hold is named in a `UserWarning`.
     """

@@ -16,6 +16,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.formats import clips
 from vrcanvas.formats.conventions import Overrides, unit_name
+from vrcanvas.formats.gltf import expressions, mesh_list
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.motion import splice as splicing
 from vrcanvas.motion.clip import Clip
@@ -50,6 +51,7 @@ def _describe(clip: Clip) -> dict[str, Any]:
         "frames": clip.frames,
         "fps": clip.fps,
         "seconds": clip.duration,
+        "gaze": any(morph.kind == "gaze" for morph in clip.moving_morphs()),
         "rest_frame": clip.leads_with_rest,
         "units": unit_name(skeleton.space.metres_per_unit),
         "metres_per_unit": skeleton.space.metres_per_unit,
@@ -64,6 +66,8 @@ def _describe(clip: Clip) -> dict[str, Any]:
                 role: skeleton.names[j] for role, j in roles.items() if j < len(skeleton.names)
             },
             "shapes": [morph.name for morph in skeleton.morphs if morph.kind == "shape"],
+            "expressions": list(expressions.playable(skeleton))
+            or [morph.name for morph in clip.moving_morphs() if morph.kind == "expression"],
         },
     }
 
@@ -79,6 +83,8 @@ def info(options: Namespace) -> None:
     else:
         found = clips.load_all(path, Overrides.parse(options.source_units, options.source_up))
         report |= {"clips": list(map(_describe, found)), "warnings": list(found[0].warnings)}
+        model = found[0].skeleton.model
+        report["meshes"] = [mesh.name for mesh in mesh_list.listed(model)] if model else []
     print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
 
 
@@ -104,8 +110,12 @@ def _lines(report: dict[str, Any]) -> list[str]:
         name = f"{entry['name']}: " if len(report["clips"]) > 1 else ""
         rest = ", after a T-pose frame" if entry["rest_frame"] else ""
         lines.append(f"  clip      {name}{length(entry)}{rest}")
+    if report["meshes"]:
+        lines.append(f"  meshes    {', '.join(report['meshes'])}")
     if skeleton["shapes"]:
         lines.append(f"  shapes    {', '.join(skeleton['shapes'])}")
+    if face := skeleton["expressions"] + ["gaze"] * clip["gaze"]:
+        lines.append(f"  face      {', '.join(face)}")
     if lift:
         units += f"; moved {lift:+.2f} m onto the floor"
     lines.append(f"  units     {units}")

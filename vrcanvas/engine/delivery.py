@@ -1,7 +1,7 @@
 """Finishing clips for another program, and writing them in its format."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -9,20 +9,23 @@ import numpy as np
 
 from vrcanvas import writing
 from vrcanvas.engine import body, filming, losses, sizing
+from vrcanvas.engine.springs import baking
+from vrcanvas.engine.springs.records import SettingsByCharacter
 from vrcanvas.errors import MALFORMED, UserError, reason
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats.bvh import header as bvh_header
 from vrcanvas.formats.bvh import writer as bvh
 from vrcanvas.formats.fbx import writer as fbx
-from vrcanvas.formats.gltf import modelling, staging
+from vrcanvas.formats.gltf import faces, modelling, outfitting, staging, vrma, vrma_writer
 from vrcanvas.formats.gltf import writer as gltf
 from vrcanvas.formats.gltf.asset import GltfError
+from vrcanvas.formats.gltf.outfitting import Turnout
 from vrcanvas.motion import contacts, footlock, quaternions
 from vrcanvas.motion.clip import MAX_JOINT_FRAMES, Clip
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.skeleton import Model, Pose
 
-EXTENSIONS = (".bvh", ".glb", ".fbx")
+EXTENSIONS = (".bvh", ".glb", ".fbx", ".vrma")
 SWAY = 0.3  # seconds; slower travel than this is taken out of a motion made in place
 
 
@@ -36,6 +39,8 @@ class Options:
     metres_per_unit: float | None = None  # of a BVH file, as is `up`
     up: str | None = None
     tolerance: float = 0.0  # metres by which dropping keys may move a joint
+    turnout: Turnout = field(default_factory=Turnout)  # of the one character that is written
+    springs: SettingsByCharacter = field(default_factory=dict)  # as a project has them
 
 
 def exact_rate(fps: float) -> float:
@@ -83,8 +88,17 @@ def finished(clip: Clip, options: Options, onto: Clip | None = None) -> Clip:
     return replace(result, name=clip.name, leads_with_rest=clip.leads_with_rest and not onto)
 
 
+def _with_springs(clip: Clip, options: Options, onto: Clip | None, path: Path) -> Clip:
+    """Finished. Its springs feel the motion as the stage plays it: at its own rate, travelling."""
+    result, as_played = finished(clip, options, onto), None
+    if result.fps != clip.fps or options.in_place:
+        as_played = partial(finished, clip, replace(options, fps=None, in_place=False), onto)
+    return baking.baked(result, options.springs, as_played, path.suffix.lower() == ".glb")
+
+
 def modelled(clips: Sequence[Clip]) -> list[Clip]:
     """Clips of one skeleton. If it has no model, it is given its mannequin."""
+    clips = vrma.as_captures(clips)
     skeleton = clips[0].skeleton
     if skeleton.model is None:
         rest = clips[0].with_frames(*(part[None] for part in skeleton.rest))
@@ -122,8 +136,10 @@ def check(path: Path, options: Options) -> None:
     as_gltf = options.metres_per_unit in (None, 1) and options.up in (None, "y")
     if path.suffix.lower() != ".bvh" and not as_gltf:
         raise UserError(f"{path}: only BVH can be written in other units or axes; leave those out")
-    if path.suffix.lower() != ".glb" and options.tolerance:
-        raise UserError(f"{path}: only GLB can leave keys out; write .glb, or keep every frame")
+    if path.suffix.lower() not in (".glb", ".vrma") and options.tolerance:
+        raise UserError(
+            f"{path}: only GLB and VRMA can leave keys out; write .glb, or keep every frame"
+        )
 
 
 def _write(
@@ -160,8 +176,9 @@ def _save_bvh(clip: Clip, path: Path, options: Options) -> None:
             problem = f"it has {count:,} {things}, and the limit for BVH is {most:,}"
             raise UserError(f"{path}: {problem}; write .glb")
     space = replace(clip.skeleton.space, up=options.up or clip.skeleton.space.up)
-    if options.metres_per_unit:
-        space = replace(space, metres_per_unit=options.metres_per_unit * sizing.stage_scale(clip))
+    unit = sizing.bvh_unit(clip, options.turnout, options.metres_per_unit)
+    space = replace(space, metres_per_unit=unit)
+    clip = face.shown(clip) if (face := faces.rig_of(clip.skeleton)) else clip
     clip = _unturned(clip) if clip.skeleton.model else clip
     bvh.write(replace(clip, skeleton=replace(clip.skeleton, space=space)), path)
 
@@ -177,20 +194,21 @@ def save(
     check(path, options)
     if len(clips) > 1 and path.suffix.lower() == ".bvh":
         raise UserError(f"{path}: BVH holds one clip; write these {len(clips)} as .glb or .fbx")
-    first = finished(clips[0], options, onto)
+    first = _with_springs(clips[0], options, onto, path)
     if path.suffix.lower() == ".bvh":
         _save_bvh(first, path, options)
-        return losses.warnings([first], path, first.lost)
+        return losses.warnings([first], path, first.lost, options.turnout.accessories)
     others = [
-        finished(
-            clip, options, None if clip.skeleton is first.skeleton else replace(first, fps=clip.fps)
-        )
+        _with_springs(clip, options, None if clip.skeleton is first.skeleton else first, path)
         for clip in clips[1:]
     ]
+    if path.suffix.lower() == ".vrma":
+        lost = _write(partial(vrma_writer.of_clips, [first, *others]), options, first.fps, path)
+        return losses.warnings([first, *others], path, lost)
     dressed = modelled([first, *others])
     fps = max(clip.fps for clip in dressed)
-    lost = _write(partial(gltf.of_clips, dressed), options, fps, path)
-    return losses.warnings(dressed, path, lost)
+    lost = _write(partial(outfitting.of_clips, dressed, options.turnout), options, fps, path)
+    return losses.warnings(dressed, path, lost, options.turnout.accessories)
 
 
 def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[str]:
@@ -199,11 +217,12 @@ def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[s
     The tableau has the rate that is to be written. Returns warnings, as `save` does.
     """
     check(path, options)
-    if path.suffix.lower() == ".bvh":
-        raise UserError(f"{path}: BVH holds one character; write the stage as .glb or .fbx")
+    if (kind := path.suffix[1:].upper()) in ("BVH", "VRMA"):
+        raise UserError(f"{path}: {kind} holds one character; write the stage as .glb or .fbx")
     metres_per_unit, warnings = sizing.of_stage(tableau)
     fps = tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)
     dressed = [modelled([finished(act.clip, replace(options, in_place=False))])[0] for act in acts]
-    build = partial(staging.of_stage, dressed, tableau.shot(acts, 16 / 9), metres_per_unit)
-    return warnings + losses.warnings(dressed, path, _write(build, options, fps, path))
+    shot, props = tableau.shot(acts, 16 / 9), [p for t in tableau.turnouts for p in t.accessories]
+    build = partial(staging.of_stage, dressed, tableau.dressed, shot, metres_per_unit)
+    return warnings + losses.warnings(dressed, path, _write(build, options, fps, path), props)
