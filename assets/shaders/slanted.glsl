@@ -4,7 +4,9 @@ vec4 slanted(sampler2D picture, vec2 at, vec2 across, vec2 down) {
     const int MOST_TAPS = 8;
     bool is_wide = dot(across, across) > dot(down, down);
     vec2 major = is_wide ? across : down, minor = is_wide ? down : across;
-    int taps = clamp(int(min(length(major) / (length(minor) + 1e-9), 64.0) + 0.75), 1, MOST_TAPS);
+    // Taps that are less than a texel apart would add nothing.
+    vec2 size = vec2(textureSize(picture, 0));
+    int taps = clamp(int(min(length(major * size) / max(length(minor * size), 1.0), 64.0) + 0.75), 1, MOST_TAPS);
     vec2 stride = major / float(taps);
     vec4 sum = vec4(0.0);
     for (int i = 0; i < taps; i++)

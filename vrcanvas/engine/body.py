@@ -11,7 +11,7 @@ import numpy as np
 
 from vrcanvas.engine import finishes, mannequin, mesh
 from vrcanvas.engine.finishes import Finish, Painted
-from vrcanvas.formats.gltf import expressions, meshes, morph_targets
+from vrcanvas.formats.gltf import expressions, faces, meshes, morph_targets
 from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.formats.gltf.meshes import Skinned, Surface
 from vrcanvas.formats.gltf.nodes import compose
@@ -153,17 +153,20 @@ def _part(group: list[Painted], unit: float) -> MeshPart:
 def _parts(model: Model, skinned: Skinned) -> list[MeshPart]:
     """Surfaces are drawn together if they can be."""
     materials = finishes.materials_of(Asset(model.glb), {s.material for s in skinned.surfaces})
+    binds = faces.material_binds(model)
     # How much each bone enlarges its vertices, as the vertex shader measures it.
     sizes = np.linalg.norm(skinned.binds[:, 0, :3], axis=1).clip(1e-12) / model.metres_per_unit
     groups: dict[tuple[object, float], list[Painted]] = {}
     for number, surface in enumerate(skinned.surfaces):
-        painted = finishes.painted(surface, materials[surface.material], False)
+        own_binds = tuple(bind for bind in binds if bind.material == surface.material)
+        painted = finishes.painted(surface, materials[surface.material], own_binds)
         material, unit = painted.material, 1.0
         if material.toon.outline_width:
             unit = float(f"{1 / np.median(sizes[surface.bones[:, 0].astype(int)]):.3g}")
         shaped = None if surface.shapes is None else surface.first_morph
         alone = number if material.alpha_mode == "BLEND" else None  # so that it can be sorted
-        kind = (material, surface.tangents is None or not material.map("normal"), shaped, alone)
+        has_tangents = surface.tangents is not None and material.map("normal") is not None
+        kind = (material, own_binds, has_tangents, shaped, alone)
         groups.setdefault((kind, unit), []).append(painted)
     return [_part(group, unit) for (_, unit), group in groups.items()]
 

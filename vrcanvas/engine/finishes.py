@@ -11,14 +11,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrcanvas.formats.gltf import bitmaps, materials
+from vrcanvas.formats.gltf import bitmaps, materials, vrm_faces
 from vrcanvas.formats.gltf.asset import Asset
+from vrcanvas.formats.gltf.faces import MaterialBind
 from vrcanvas.formats.gltf.materials import WHITE, Material, TextureMap
 from vrcanvas.formats.gltf.meshes import Surface
 from vrcanvas.kernels import Array
 
-SOLID = 0.99  # the opacity from which nothing behind shows; opacity.glsl has the same
-# Columns of `Finish.details`: `factors_of` its material, a second u and v, and the tangent.
+SOLID = 0.99  # the opacity from which nothing behind shows; model.frag has the same
+# The most pixels in a model's base colours, and in its other maps, at four bytes each.
+BASE_PIXELS, OTHER_PIXELS = 12 * bitmaps.LARGEST_SIDE**2, 6 * bitmaps.LARGEST_SIDE**2
+# Columns of `Finish.details`: the `factors_of` its material, a second u and v, and the tangent.
 FACTORS, SECOND_UV, TANGENT = slice(0, 4), slice(4, 6), slice(6, 10)
 
 
@@ -31,6 +34,7 @@ class Finish:
     has_tangents: bool
     has_solid_spots: bool  # though it is blended; they are drawn first, and hide what is behind
     unit: float  # the file's metre, in the units of its vertices
+    binds: tuple[MaterialBind, ...] = ()  # by which expressions change its material
 
 
 class Painted(NamedTuple):
@@ -40,6 +44,7 @@ class Painted(NamedTuple):
     factors: tuple[float, ...]
     material: Material  # what is left
     has_solid_spots: bool
+    binds: tuple[MaterialBind, ...] = ()
 
 
 def materials_of(asset: Asset, wanted: Collection[int | None]) -> dict[int | None, Material]:
@@ -48,8 +53,8 @@ def materials_of(asset: Asset, wanted: Collection[int | None]) -> dict[int | Non
     uses = [(role, use.image) for material in found.values() for role, use in material.maps]
     images = {image for _, image in uses if image is not None}
     colours = {image for role, image in uses if role == "base"} & images
-    # Base colours have an allowance of their own, so that other maps never cost them detail.
-    decoded = bitmaps.decoded(asset, colours) | bitmaps.decoded(asset, images - colours)
+    decoded = bitmaps.decoded(asset, colours, BASE_PIXELS)
+    decoded |= bitmaps.decoded(asset, images - colours, OTHER_PIXELS)
     return {
         index: material.with_maps(
             {
@@ -115,8 +120,8 @@ def _opacities(material: Material, colours: Array) -> tuple[float, float]:
     return least * float(of_vertices.min()), greatest * float(of_vertices.max())
 
 
-def painted(surface: Surface, material: Material, changes: bool) -> Painted:
-    """A material that `changes`, with an expression, is left whole."""
+def painted(surface: Surface, material: Material, binds: tuple[MaterialBind, ...]) -> Painted:
+    """A material that expressions change is left whole."""
     material, uvs = _on_two_sets(material, surface.uvs)
     # MToon does not use vertices' colours, in which avatars keep other data.
     colours = np.ones_like(surface.colours) if material.shading == "toon" else surface.colours
@@ -124,9 +129,9 @@ def painted(surface: Surface, material: Material, changes: bool) -> Painted:
     # Exporters often call a whole body blended for the sake of its eyelashes.
     is_unordered = material.alpha_mode == "BLEND" and material.order is None
     has_solid_spots = is_unordered and greatest >= SOLID
-    if changes:
+    if binds:
         whole = surface._replace(uvs=uvs, colours=colours)
-        return Painted(whole, (1.0,) * 4, material, has_solid_spots)
+        return Painted(whole, (1.0,) * 4, material, has_solid_spots, binds)
     is_never_cut = material.alpha_mode == "MASK" and least >= material.cutoff
     if is_never_cut or (is_unordered and least >= SOLID):
         material, has_solid_spots = material._replace(alpha_mode="OPAQUE", cutoff=0.0), False
@@ -155,6 +160,34 @@ def finish_of(group: Sequence[Painted], unit: float) -> Finish:
         if surface.tangents is not None:
             block[:, TANGENT] = surface.tangents
         blocks.append(block)
-    surface, _, material, has_solid_spots = group[0]
+    surface, _, material, has_solid_spots, binds = group[0]
     has_tangents = surface.tangents is not None and material.map("normal") is not None
-    return Finish(material, np.concatenate(blocks), has_tangents, has_solid_spots, unit)
+    return Finish(material, np.concatenate(blocks), has_tangents, has_solid_spots, unit, binds)
+
+
+def expressed(finish: Finish, morphs: Array) -> Material:
+    """Its material as a character's expressions have changed it."""
+    material, toon = finish.material, finish.material.toon
+
+    def moved(name: str, start: tuple[float, ...], least: float = 0.0) -> tuple[float, ...]:
+        pulls = [(float(morphs[b.column]), b.target) for b in finish.binds if b.property == name]
+        return tuple(
+            max(value + sum(weight * (target[n] - value) for weight, target in pulls), least)
+            for n, value in enumerate(start)
+        )
+
+    def slid(use: TextureMap) -> TextureMap:
+        placing = moved(vrm_faces.UV, (*use.scale, *use.offset), -math.inf)
+        return use._replace(scale=placing[:2], offset=placing[2:])
+
+    return material._replace(
+        colour=moved("color", material.colour),
+        emission=moved("emissionColor", material.emission),
+        toon=toon._replace(
+            shade=moved("shadeColor", toon.shade),
+            matcap=moved("matcapColor", toon.matcap),
+            rim=moved("rimColor", toon.rim),
+            outline=moved("outlineColor", toon.outline),
+        ),
+        maps=tuple((role, use if role == "matcap" else slid(use)) for role, use in material.maps),
+    )

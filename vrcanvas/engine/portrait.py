@@ -26,6 +26,7 @@ LAMP = quaternions.unit(np.array([-0.45, -0.6, -0.66]))  # towards it: right, do
 BACKDROP = np.array([[0.09, 0.09, 0.11], [0.24, 0.23, 0.25]])  # at the top and the bottom
 CORNER = 9.0  # pixels of radius
 GAMMA = 2.2
+NEARLY_BLACK = 0.005  # in linear light
 _UNPAINTED = np.frombuffer(bytes([255] * 4), np.uint8).reshape(1, 1, 4)
 
 
@@ -45,18 +46,19 @@ def portrait(clip: Clip, left_out: Collection[int] = ()) -> Array:
 
 
 def _fill(part: MeshPart, corners: Array, nearest: Array) -> None:
-    """In its base colour alone. What is blended is drawn where it is more opaque than not."""
+    """In one colour and its map. What is blended is drawn where it is more opaque than not."""
     material, paint, wrap = Material(), _UNPAINTED, (CLAMP, CLAMP)
     if part.finish:
-        material = part.finish.material
-        corners[:, raster.TINT] = np.abs(corners[:, raster.TINT] * material.colour[:3]) ** (
-            1 / GAMMA
-        )
+        material, role = part.finish.material, "base"
+        tints = np.abs(corners[:, raster.TINT] * material.colour[:3])
+        if tints.max() < NEARLY_BLACK and max(material.emission) * material.emission_strength > 0:
+            tints, role = np.minimum(material.emission, 1), "emission"  # it is painted with light
+        corners[:, raster.TINT] = tints ** (1 / GAMMA)
         corners[:, raster.OPACITY] *= material.colour[3]
-        if (base := material.map("base")) and base.bitmap:
-            paint, wrap, uv = base.bitmap.pixels, base.wrap, [raster.U, raster.V]
-            uvs = part.finish.details[:, finishes.SECOND_UV] if base.uv_set else corners[:, uv]
-            corners[:, uv] = uvs @ finishes.uv_matrix(base) + base.offset
+        if (use := material.map(role)) and use.bitmap:
+            paint, wrap, uv = use.bitmap.pixels, use.wrap, [raster.U, raster.V]
+            uvs = part.finish.details[:, finishes.SECOND_UV] if use.uv_set else corners[:, uv]
+            corners[:, uv] = uvs @ finishes.uv_matrix(use) + use.offset
     cutoff = 0.5 if material.alpha_mode == "BLEND" else material.cutoff
     raster.fill(corners, part.triangles.astype(np.int32), paint, np.array(wrap), cutoff, nearest)
 

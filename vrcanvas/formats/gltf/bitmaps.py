@@ -12,7 +12,6 @@ from vrcanvas.formats.gltf.asset import Asset, GltfError
 from vrcanvas.kernels import Array
 
 LARGEST_SIDE = 2048  # pixels
-MOST_PIXELS = 12 * LARGEST_SIDE**2  # in one call of `decoded`, at four bytes each
 _KINDS = ("PNG", "JPEG", "WEBP", "AVIF")
 _UNREADABLE = (GltfError, OSError, SyntaxError, Image.DecompressionBombError, *MALFORMED)
 
@@ -50,8 +49,8 @@ def _bitmap(picture: Image.Image, side: int) -> Bitmap:
     return Bitmap(size, picture.tobytes("raw", "BGRA"), (float(least), float(greatest)))
 
 
-def decoded(asset: Asset, images: Collection[int]) -> dict[int, Bitmap]:
-    """Those of some images that can be read."""
+def decoded(asset: Asset, images: Collection[int], most_pixels: int) -> dict[int, Bitmap]:
+    """Those of some images that can be read. Their largest side is halved until they fit."""
     opened, bitmaps, side = {}, {}, LARGEST_SIDE
     for image in images:
         try:
@@ -59,7 +58,7 @@ def decoded(asset: Asset, images: Collection[int]) -> dict[int, Bitmap]:
         except _UNREADABLE:
             continue  # the file's reader has given the warning
     sizes = [picture.size for picture in opened.values()]
-    while side > 1 and sum(np.prod(_fitted(size, side)) for size in sizes) > MOST_PIXELS:
+    while side > 1 and sum(np.prod(_fitted(size, side)) for size in sizes) > most_pixels:
         side //= 2
     while opened:
         image, picture = opened.popitem()  # so that only one is ever in memory at its full size
