@@ -5,6 +5,7 @@ it were held out with the thumb up: Z runs through the fist, and −Y along the 
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,8 @@ from vrcanvas.motion.skeleton import SCENE, Skeleton
 RIGHT_HAND, LEFT_HAND, HEAD = PARTS = ("right hand", "left hand", "head")
 PALM, GRASP = 0.5, 0.12  # of a hand's length: from the wrist to a grip, and from the bone to it
 HAND = 0.7  # its usual length, as a share of the forearm's
-SUNK = 0.15  # of a head's height: how far down it a hat sits
+SUNK = 0.25  # of a hat's least side: how far it comes down over the crown
+FEW = 8  # points of skin, which are too few to tell a shape by
 LONG = 2.0  # times its width, from which a prop is held in the fist and not on the palm
 POLE = 1.1  # metres; anything longer is held near its middle, and not near its end
 _FOR_PROPS = re.compile(r"(?i)slot|socket|weapon|prop|grip|attach")
@@ -84,7 +86,7 @@ def _below(skeleton: Skeleton, top: int) -> list[int]:
     return list(joints)
 
 
-def _flesh(skeleton: Skeleton, body: Body, joints: list[int]) -> Array:
+def _flesh(skeleton: Skeleton, body: Body, joints: Sequence[int]) -> Array:
     """Points (n, 3) of the skin that some joints carry, at rest."""
     places = skeleton.rest_points[None, : len(skeleton.names)]
     return probe(body, places, skeleton.rest_turns[None])[0][np.isin(body.probes[:, 0], joints)]
@@ -106,8 +108,8 @@ def _in_hand(skeleton: Skeleton, body: Body, part: str, hand: int) -> Placement:
     skin = _flesh(skeleton, body, [joint for joint in joints if joint not in slots]) - wrist
     # What is far from the wrist is something that the hand already holds.
     skin = skin[(np.linalg.norm(skin, axis=1) < 1.5 * reach) & (skin @ forearm > 0)]
-    fingers = unit(np.median(skin, axis=0) if len(skin) > 8 else forearm)
-    length = float(np.percentile(skin @ fingers, 95)) if len(skin) > 8 else HAND * reach
+    fingers = unit(np.median(skin, axis=0) if len(skin) > FEW else forearm)
+    length = float(np.percentile(skin @ fingers, 95)) if len(skin) > FEW else HAND * reach
 
     index, little = (_named(skeleton, joints, finger) for finger in (_INDEX, _LITTLE))
     guesses = [points[index[0]] - points[little[0]]] if index and little else []
@@ -127,17 +129,19 @@ def _palm_side(part: str) -> float:
 
 
 def _on_head(skeleton: Skeleton, body: Body, head: int) -> Placement:
-    """In the world, at rest. Ears and horns stand beside the crown, and do not count."""
-    skin = _flesh(skeleton, body, [head])
-    skin = skin if len(skin) > 8 else _flesh(skeleton, body, _below(skeleton, head))
+    """Its crown in the world, at rest. Hair counts; ears and horns, which stand aside, do not."""
+    joint, whole = skeleton.rest_points[head], _flesh(skeleton, body, range(len(skeleton.names)))
+    guesses = (_flesh(skeleton, body, [head]), _flesh(skeleton, body, _below(skeleton, head)))
+    skin = next((found for found in guesses if len(found) > FEW), whole[whole[:, 2] > joint[2]])
     if not len(skin):
-        return Placement(_vector(skeleton.rest_points[head]), _upright(skeleton))
-    upper = skin[skin[:, 2] >= (skin[:, 2].min() + skin[:, 2].max()) / 2]
-    middle = (upper[:, :2].min(axis=0) + upper[:, :2].max(axis=0)) / 2
-    apart = np.linalg.norm(upper[:, :2] - middle, axis=1)
-    crown = upper[apart <= max(apart.max() / 2, apart.min()), 2].max()
-    seat = np.append(middle, crown - SUNK * (crown - skin[:, 2].min()))
-    return Placement(_vector(seat), _upright(skeleton))
+        return Placement(_vector(joint), _upright(skeleton))
+    upper = skin[skin[:, 2] >= (skin[:, 2].min() + skin[:, 2].max()) / 2, :2]
+    middle = (upper.min(axis=0) + upper.max(axis=0)) / 2
+    apart = np.linalg.norm(upper - middle, axis=1)
+    # A boxy head has no vertex near its middle.
+    reach = max(apart.max() / 2, 1.2 * apart.min())
+    crown = whole[np.linalg.norm(whole[:, :2] - middle, axis=1) <= reach, 2].max()
+    return Placement(_vector(np.append(middle, crown)), _upright(skeleton))
 
 
 def joint_for(skeleton: Skeleton, fixing: Fixing) -> int:
@@ -178,7 +182,7 @@ def handle_of(prop: Act, part: str) -> Placement:
     point, size = (low + high) / 2, high - low
     axis = int(size.argmax())
     if part == HEAD:
-        return Placement(_vector(np.append(point[:2], low[2])))
+        return Placement(_vector(np.append(point[:2], low[2] + SUNK * size.min())))
     if not part:
         return Placement(_vector(point))
     if size[axis] < LONG * np.sort(size)[1]:
