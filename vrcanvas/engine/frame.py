@@ -60,7 +60,7 @@ class Frame(NamedTuple):
     poses: Poses
     marks: Mapping[int, Stance]  # by performer
     carried: Mapping[int, Placement] = {}  # the props that have left their marks
-    offstage: frozenset[int] = frozenset()  # performers who are posed, but not shown
+    offstage: frozenset[int] = frozenset()  # who are posed but not shown, and their fixed props
     lead: int | None = None  # the performer whom cameras follow
     strings: tuple[Wire, ...] = ()  # and the bars that they hang from
     look: Look = Look()
@@ -77,15 +77,19 @@ class Frame(NamedTuple):
         x, y, z = self.poses.places[self.poses.middles[self.performers.index(performer)]].tolist()
         return x, y, z
 
-    def pose_of(self, performer: int) -> tuple[Pose, Array]:
-        """Their pose as seen from their mark, and their morphs."""
+    def pose_of(self, performer: int, sprung: bool = True) -> tuple[Pose, Array]:
+        """Their pose, from their mark and at their own size, and morphs as a clip holds them."""
         index, poses = self.performers.index(performer), self.poses
         back, rows = self.marks[performer].inverse(), poses.rows(index)
         x, y, z = poses.roots[index].tolist()
-        rotations = poses.rotations[rows].copy()
+        turns = poses.rotations if sprung or poses.unsprung is None else poses.unsprung
+        rotations = turns[rows].copy()
         rotations[0] = space.multiply(space.about(space.UP, back.heading), rotations[0].tolist())
         root = np.array([*back.then(Stance(x, y))[:2], z])
-        return Pose(root, rotations, poses.offsets[rows]), poses.morphs(index)
+        morphs = poses.morphs(index)
+        if asked := poses.asked_faces.get(index):
+            morphs, rotations[asked.eyes] = asked.morphs, asked.eye_rotations
+        return Pose(root, rotations, poses.offsets[rows]), morphs
 
     def seen_by(self, screen: Screen, aspect: float) -> tuple[Eye, FloorSpot]:
         """Where a screen looks from, and the spot that its pool of light is on."""

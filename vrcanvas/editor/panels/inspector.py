@@ -5,16 +5,18 @@ from collections.abc import Callable
 
 from imgui_bundle import imgui
 
-from vrcanvas.controls.parameters import Parameter
 from vrcanvas.editor.panels import look
+from vrcanvas.editor.panels.face import FaceSliders
+from vrcanvas.editor.panels.fixing import FixingSection
+from vrcanvas.editor.panels.outfit import OutfitSections
 from vrcanvas.editor.panels.scene import ICONS
+from vrcanvas.editor.panels.springs import SpringsSection
 from vrcanvas.editor.seat import Subject
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui import theme
 from vrcanvas.editor.ui.values import LABEL_SHARE
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine import RADIUS, labels, operations, shapes
-from vrcanvas.engine.body import Body
+from vrcanvas.engine import RADIUS, labels, operations
 from vrcanvas.engine.labels import CAMERA, LIGHT, SceneKey
 from vrcanvas.engine.records import PERFORMERS
 from vrcanvas.motion import titles
@@ -33,8 +35,10 @@ class InspectorPanel:
         self._faults, self._cameras, self._tracks = engine.faults, engine.cameras, engine.tracks
         self._scene = engine.scene
         self._workspace, self._stage, self._casting, _ = engine.scene
+        self._springs = SpringsSection(context)
         self._subject: Subject | None = None  # that was last shown
-        self._shapes: tuple[tuple[int, Body] | None, list[Parameter]] = (None, [])
+        self._outfit, self._fixing = OutfitSections(engine.scene), FixingSection(context)
+        self._face = FaceSliders(self._stage)
 
     def draw(self, ui: Ui) -> None:
         subject, prop = self._seat.subject, self._placing.chosen_prop
@@ -104,7 +108,8 @@ class InspectorPanel:
 
     def _draw_prop(self, ui: Ui, key: int) -> None:
         self._draw_title(ui, key, "prop")
-        self._draw_mark(ui, key)
+        if not self._fixing.draw(ui, key):
+            self._draw_mark(ui, key)
         hint = "Take this prop off the stage"
         if ui.button("remove-prop", "Remove", hint, icon="trash", kind="danger", width=ui.width):
             self._placing.remove(key)
@@ -130,7 +135,9 @@ class InspectorPanel:
             hint = "Play each motion in its own body again"
             if ui.button("take-off", "", hint, icon="xmark", kind="flat"):
                 operations.set_costume(self._workspace, key, None)
-        self._draw_shapes(ui, key)
+        self._outfit.draw(ui, key)
+        self._springs.draw(ui, key)
+        self._face.draw(ui, key)
 
     def _playing(self, key: int) -> str:
         if self._tracks.plays_takes(key):
@@ -138,14 +145,6 @@ class InspectorPanel:
         return self._casting.source_of(key).label or titles.short(
             self._stage.performers[key].act.name
         )
-
-    def _draw_shapes(self, ui: Ui, key: int) -> None:
-        if (wearer := (key, self._stage.performers[key].act.body)) != self._shapes[0]:
-            self._shapes = (wearer, shapes.of(self._stage, key))
-        if known := self._shapes[1]:
-            ui.heading("Shapes")
-            for shape in ui.lines(known, lambda shape: shape.address):
-                ui.parameter(shape, "It adds to the clip's own, and to its export")
 
 
 def _lead(ui: Ui, label: str) -> None:
