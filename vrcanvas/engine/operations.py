@@ -114,8 +114,7 @@ def name_limbs(workspace: Workspace, skeleton: Skeleton) -> None:
 
 def _with_roles(clips: Iterable[Clip], skeleton: Skeleton) -> list[Act]:
     return [
-        prepare(replace(clip, skeleton=replace(clip.skeleton, roles=skeleton.roles)))
-        for clip in clips
+        prepare(replace(clip, skeleton=clip.skeleton.with_limbs(skeleton.roles))) for clip in clips
     ]
 
 

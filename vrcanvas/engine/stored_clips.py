@@ -149,7 +149,7 @@ class PackedClip(NamedTuple):
             authored = Authored(self.arrays["authored"].tobytes(), tuple(stored.authored))
         return Clip(
             stored.name,
-            self._skeleton(),
+            self._skeleton().with_limbs() if self.model else self._skeleton(),
             stored.fps,
             self._array("root", "f8"),
             self._array("rotations", "f4"),

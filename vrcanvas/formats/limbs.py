@@ -2,7 +2,6 @@
 
 import json
 import unicodedata
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +38,7 @@ def beside(path: Path, skeleton: Skeleton) -> Skeleton:
         if joint is None:
             raise UserError(f"{limb_map}: no joint is named '{name}'; {remedy}")
         roles.append((_loose(role), joint))
-    return replace(skeleton, roles=tuple(roles))
+    return skeleton.with_limbs(tuple(roles))
 
 
 def _loose(name: str) -> str:

@@ -181,7 +181,7 @@ class _File:
 
     def at_rest(self) -> Skeleton:
         """In the file's own units, and without its scale morphs."""
-        return self._skeleton(rig.NodeRig(self._tree, self._nodes, 1.0), 1.0, [])
+        return self._skeleton(rig.NodeRig(self._tree, self._nodes, 1.0), 1.0, []).with_limbs()
 
     def clips(self, metres: float, stage_scale: float = 1.0) -> list[Clip]:
         tree, joints = self._tree, rig.NodeRig(self._tree, self._nodes, metres * stage_scale)
@@ -194,7 +194,7 @@ class _File:
         skeleton = self._skeleton(joints, metres * stage_scale, stretched)
         assert skeleton.model
         model = replace(skeleton.model, stage_scale=stage_scale)
-        skeleton, clips = replace(skeleton, model=model), []
+        skeleton, clips = replace(skeleton, model=model).with_limbs(), []
         played = {
             (node, path)
             for node, path in self._targets
