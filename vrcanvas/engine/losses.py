@@ -73,13 +73,11 @@ def _listed(things: Iterable[str]) -> str:
 
 
 def of_binding(prop: Clip) -> list[str]:
-    """A warning, if a model has more than the plain surfaces from which it is made anew."""
+    """A warning, if a model has more than the surfaces and materials from which it is made anew."""
     assert prop.skeleton.model
     document = Asset(prop.skeleton.model.glb).json
-    lost = [name for name in _contents(document) if name not in ("meshes", "materials")]
-    materials = document.get("materials", ())
-    if any(material.keys() & {"normalTexture", "emissiveTexture"} for material in materials):
-        lost.append("normal or emissive maps")
+    kept = ("meshes", "materials", "metallic-roughness", *references.PORTABLE)
+    lost = [name for name in _contents(document) if not name.startswith(kept)]
     return [f"left out in binding it to a skeleton: {_listed(lost)}"] if lost else []
 
 
