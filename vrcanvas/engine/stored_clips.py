@@ -9,6 +9,7 @@ from msgspec import Meta
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm, require, usable
 from vrcanvas.formats.conventions import AXES
 from vrcanvas.kernels import Array
+from vrcanvas.motion.bearing import MOST, UNCHANGED, Bearing
 from vrcanvas.motion.clip import Authored, Clip
 from vrcanvas.motion.skeleton import FileSpace, Model, Pose, Skeleton
 
@@ -34,6 +35,7 @@ class StoredClip:
     placed: bool = False
     joints: list[str]
     roles: tuple[tuple[str, int], ...] = ()
+    bearing: Bearing = UNCHANGED
     model: str | None = None  # its key
     space: StoredSpace
     authored: list[str] = field(default_factory=list)
@@ -56,6 +58,7 @@ def store_clip_as(kind: type[Stored], clip: Clip, **more: Any) -> tuple[Stored, 
         placed=clip.placed,
         joints=skeleton.names,
         roles=skeleton.roles,
+        bearing=skeleton.bearing,
         model=skeleton.model.key if skeleton.model else None,
         space=StoredSpace(space.metres_per_unit, space.up, space.lift, channels, space.file),
         authored=list(clip.authored.details) if clip.authored else [],
@@ -96,6 +99,7 @@ class PackedClip(NamedTuple):
         has_channels = len(stored.space.channels) in (0, joints)
         require(frames and joints and has_channels, "its counts are wrong")
         require(all(0 <= joint < joints for _, joint in stored.roles), "a limb's joint is wrong")
+        require(all(abs(angle) <= MOST for angle in stored.bearing), "an offset is out of range")
         require(model is None or len(model.nodes) == joints, "it does not fit its model")
         shapes = {
             "root": (frames, 3),
@@ -141,6 +145,7 @@ class PackedClip(NamedTuple):
             FileSpace(units, up, lift, tuple(map(tuple, channels)), file),
             stored.roles,
             self.model,
+            stored.bearing,
         )
 
     def unpack(self) -> Clip:

@@ -12,3 +12,6 @@ class Bearing(NamedTuple):
     arm_spacing: float = 0.0  # outwards from the shoulders
     stance: float = 0.0  # outwards from the hips
     posture: float = 0.0  # forwards over the spine, or for an animal down over the neck
+
+
+UNCHANGED = Bearing()

@@ -39,23 +39,16 @@ class Flesh:
         self.is_modelled = skin is not None
         self.skin = proportions.skin_of(skeleton) if skin is None else skin
         self.vertices = self.skin.posed(skeleton.rest_points, skeleton.rest_turns)
-        self.leaders = np.arange(len(skeleton.names))
-        for limb, joints in self.anatomy.followers.items():
-            for j in range(len(skeleton.names)):
-                if set(joints) & set(skeleton.line_to(j)):
-                    self.leaders[j] = skeleton.point_parents[limb.end]
 
     def on(self, joints: Iterable[int]) -> Array:
-        """Which vertices move mostly with these joints."""
-        return np.isin(self.leaders, list(joints))[self.skin.joints[:, 0]]
+        """Which vertices move mostly with these joints, or with their helpers."""
+        return np.isin(self.skeleton.leaders, list(joints))[self.skin.joints[:, 0]]
 
     def beyond(self, point: int) -> Array:
-        """Which vertices move mostly with a point, or with the joints that hang from it."""
-        found = {point}
-        for joint, parent in enumerate(self.skeleton.parents.tolist()):
-            if parent in found:
-                found.add(joint)
-        return self.on(found)
+        """Which vertices move mostly with a point, or with the joints that go along with it."""
+        # A foot or a hand that is not its limb's child stands in for the tip that it lies on.
+        loose = (joints for limb, joints in self.anatomy.followers.items() if limb.end == point)
+        return self.skeleton.moved_by([point, *next(loose, ())])[self.skin.joints[:, 0]]
 
     @cached_property
     def pieces(self) -> Array:

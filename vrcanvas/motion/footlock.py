@@ -90,12 +90,12 @@ def locked(clip: Clip, free: Array | None = None, like: Clip | None = None) -> C
         return clip
     inside = _eased(free, clip.fps)
     for limb in anatomy.feet:
-        *leg, track = clip.points_on_line((*limb[:3], limb.ball))
+        leg, track = ik.joints_of(clip, limb), clip.points_on_line((limb.ball,))[0]
         slid = track - like.points_on_line((limb.ball,))[0] if like else track
         steps = np.diff(slid[:, :2], axis=0)
         shift = stilling(steps, planted(track, clip.fps, size), clip.fps, FARTHEST * size, free)
         targets = leg[2] + np.pad(shift, ((0, 0), (0, 1)))
-        targets = without_pops(np.array(leg), targets, clip.fps, inside)
+        targets = without_pops(leg, targets, clip.fps, inside)
         clip = ik.reach(clip, limb, targets)
     return clip
 
@@ -105,7 +105,7 @@ def cleared(clip: Clip) -> Clip:
     anatomy, size = clip.skeleton.anatomy, clip.skeleton.size
     assert anatomy
     for limb in anatomy.feet if clip.frames > 1 else ():
-        ankle, toe = clip.points_on_line((limb.end, limb.ball))
+        ankle, toe = (clip.points_on_line((point,))[0] for point in (limb.end, limb.ball))
         speed = _lengths(np.gradient(toe[:, :2], axis=0)) * clip.fps / size
         wanted = np.percentile(toe[:, 2], 2) + UP * size * np.interp(
             speed, (STILL, SWINGING), (0, 1)

@@ -11,6 +11,7 @@ from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.kinematics import chain, world_transforms
 from vrcanvas.motion.mounts import Mount, Mounts
 from vrcanvas.motion.skeleton import Skeleton
@@ -105,6 +106,7 @@ def _reach(
 ) -> None:
     """Change the `rotations` of a limb's three `joints`; the last is −1 if it is to be left.
 
+    Then come how many of the limb's bones carry the parents of the second and the third.
     `places` and `turns` are the paths of those three, of their parents and of the root, in whose
     frame `pole` is. `attitudes` (frames or 1, 4) turn the last joint in the world.
     """
@@ -117,13 +119,13 @@ def _reach(
         towards = rotate(row_of(turned, 6), pole[0], pole[1], pole[2])
         bones = plus(middle, top, -1.0), plus(end, middle, -1.0)
         upper, lower = _two_bones(bones[0], bones[1], plus(goal, top, -1.0), towards)
-        pose = rotations[frame]
+        pose, moves = rotations[frame], ((0.0, 0.0, 0.0, 1.0), upper, lower)
         _set_turn(pose, joints[0], row_of(turned, 3), multiply(upper, row_of(turned, 0)))
         if joints[1] != joints[0]:
-            above = multiply(upper, row_of(turned, 4))
+            above = multiply(moves[joints[3]], row_of(turned, 4))
             _set_turn(pose, joints[1], above, multiply(lower, row_of(turned, 1)))
         if joints[2] >= 0:
-            above = multiply(lower, row_of(turned, 5))
+            above = multiply(moves[joints[4]], row_of(turned, 5))
             _set_turn(pose, joints[2], above, multiply(attitude, row_of(turned, 2)))
 
 
@@ -157,32 +159,47 @@ def _bend(
             )
 
 
+class _LimbRig(NamedTuple):
+    """What `_reach` needs to know of a limb. On some rigs its bones do not hang from each other."""
+
+    mounts: Mounts
+    carried: tuple[int, int]
+    loose: list[int]  # its joints that do not move with the bone before them
+
+
 @functools.lru_cache(maxsize=64)
-def _mounts(skeleton: Skeleton, limb: Limb) -> Mounts:
-    """As `_reach` wants them."""
-    parents = [int(skeleton.point_parents[point]) for point in limb[:3]]
-    return Mounts.on(skeleton, [Mount(point) for point in (*limb[:3], *parents, 0)])
+def _rig(skeleton: Skeleton, limb: Limb) -> _LimbRig:
+    parents = [max(int(skeleton.point_parents[point]), 0) for point in limb[:3]]
+    mounts = Mounts.on(skeleton, [Mount(point) for point in (*limb[:3], *parents, 0)])
+    bones = skeleton.moved_by([limb.upper]).astype(int) + skeleton.moved_by([limb.middle])
+    loose = [limb[index] for index in (1, 2) if not bones[parents[index]]]
+    return _LimbRig(mounts, (min(bones[parents[1]], 1), bones[parents[2]]), loose)
+
+
+def joints_of(clip: Clip, limb: Limb) -> Array:
+    """Where a limb's three joints are, (3, frames, 3)."""
+    return _rig(clip.skeleton, limb).mounts.paths(clip).places[:, :3].swapaxes(0, 1).copy()
 
 
 def reach_all(clip: Clip, goals: Sequence[Goal]) -> Clip:
     """Put wrists or ankles on their targets, or as near as they get."""
     skeleton, anatomy, rotations = clip.skeleton, clip.skeleton.anatomy, clip.rotations.copy()
     assert anatomy
+    aimed = np.zeros(len(skeleton.names), bool)
     for limb, targets, turns in goals:
         # A tip cannot turn, and a hand goes with its forearm unless it is told otherwise.
         is_held = limb.end < len(skeleton.names) and (limb in anatomy.feet or turns is not None)
-        joints = np.array([limb.upper, limb.middle, limb.end if is_held else -1], np.int64)
+        rig, turning = _rig(skeleton, limb), (limb.upper, limb.middle, limb.end if is_held else -1)
+        aimed[[joint for joint in rig.loose if joint in turning and joint != limb.upper]] = True
         pole = skeleton.forward if limb in anatomy.legs else -skeleton.forward  # elbows trail
+        places = np.empty(clip.root.shape)
+        places[:] = targets
         attitudes = np.array(
             quaternions.IDENTITY[None] if turns is None else turns, float, order="C"
         )
-        places = np.array(np.broadcast_to(targets, clip.root.shape), float, order="C")
-        _reach(*_mounts(skeleton, limb).paths(clip), joints, places, attitudes, pole, rotations)
-    result = clip.with_frames(clip.root, rotations, clip.offsets)
-    for limb, _, _ in goals:
-        for joint in anatomy.followers.get(limb, ()):
-            result = shifted(result, joint, (result.points() - clip.points())[:, limb.end])
-    return result
+        joints = np.array([*turning, *rig.carried], np.int64)
+        _reach(*rig.mounts.paths(clip), joints, places, attitudes, pole, rotations)
+    return brought_along(clip.with_frames(clip.root, rotations, clip.offsets), clip, aimed)
 
 
 def reach(clip: Clip, limb: Limb, targets: Array, turns: Array | None = None) -> Clip:
@@ -208,4 +225,4 @@ def bend(clip: Clip, joints: tuple[int, ...], point: int, targets: Array) -> Cli
         point, tip = int(skeleton.tip_parents[index]), skeleton.tip_offsets[index].astype(float)
     turning, goals = np.array(joints, np.int64), targets - clip.root
     _bend(skeleton.parents, clip.offsets, rotations, turning, point, tip, goals)
-    return clip.with_frames(clip.root, rotations, clip.offsets)
+    return brought_along(clip.with_frames(clip.root, rotations, clip.offsets), clip)

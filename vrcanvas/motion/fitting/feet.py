@@ -1,0 +1,156 @@
+"""Put soles on the floor when the source's are, and keep them from going under it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import footlock, ik, soles
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.fitting import footing, levelling
+from vrcanvas.motion.fitting.easing import blurred, envelope, lengths, ramp
+from vrcanvas.motion.fitting.footing import Footing
+from vrcanvas.motion.soles import FootTrace
+
+# Lengths are shares of the body's size, and times are seconds.
+LOW, HIGH = 0.08, 0.25  # a foot that rises from one to the other is no longer the floor's concern
+SKIMMING = 0.016  # a swinging foot clears the floor by this much, however short its leg
+FARTHEST = 0.1  # that a foot is moved to hold it still; a tall boot swings far as it rolls
+GRIP = 3  # how much more firmly than a capture's own feet these are held
+FOOT_EASE, HIPS_EASE, DIP_EASE = 0.02, 0.2, 0.045
+STRAIGHTEST = 0.985  # of a leg's length, unless the source's is straighter
+CLOSE = 0.003  # a sole this near to where it should be is left there
+
+
+def _wanted_heights(steps: Sequence[Footing], ratio: float, size: float) -> Array:
+    """Of each sole, (feet, frames)."""
+    return np.array(
+        [np.hypot(ratio * step.clearance, SKIMMING * size * step.swinging) for step in steps]
+    )
+
+
+def _headroom(leg: Array, ankle: Array) -> Array:
+    """How far a hip can rise (frames,) before its leg no longer reaches `ankle`."""
+    hip, knee, end = leg
+    longest = np.maximum(
+        STRAIGHTEST * (lengths(knee - hip) + lengths(end - knee)), lengths(end - hip)
+    )
+    away = hip - ankle
+    level = np.einsum("fa,fa->f", away[:, :2], away[:, :2])
+    # A leg that lies along the floor would need a long drop for the least stretch.
+    upright = ramp(away[:, 2] / longest, 0.2, 0.5)
+    room = np.sqrt(np.maximum(longest**2 - level, 0)) - away[:, 2]
+    return upright * room + (1 - upright) * longest
+
+
+def _hips_rise(rises: Array, rooms: Array, planted: Array, fps: float) -> Array:
+    """As steady as it can be, so that the hips keep the source's own bounce.
+
+    The arguments are (feet, frames): each foot's rise, its leg's headroom and whether it is down.
+    """
+    weights = planted.max(axis=0) + 0.02
+    usual, total = blurred(
+        np.column_stack([rises.min(axis=0) * weights, weights]), HIPS_EASE * fps
+    ).T
+    usual = usual / total
+    return usual - envelope(np.maximum(usual - rooms.min(axis=0), 0), DIP_EASE * fps)
+
+
+def raised(clip: Clip, rise: Array | float) -> Clip:
+    root = clip.root.copy()
+    root[:, 2] += rise
+    return replace(clip, root=root)
+
+
+def _reached(clip: Clip, legs: Sequence[Array], ankles: Sequence[Array], lowest: Array) -> Clip:
+    """Knees are eased, but not so that an ankle goes below its `lowest` (feet, frames or 1)."""
+    assert clip.skeleton.anatomy
+    goals = []
+    for limb, leg, ankle, low in zip(clip.skeleton.anatomy.feet, legs, ankles, lowest, strict=True):
+        eased = footlock.without_pops(leg, ankle, clip.fps)
+        eased[:, 2] = np.maximum(eased[:, 2], low)
+        goals.append(ik.Goal(limb, eased))
+    return ik.reach_all(clip, goals)
+
+
+def _traces(clip: Clip) -> list[FootTrace]:
+    return [sole.trace(clip) for sole in soles.of(clip.skeleton)]
+
+
+def _slips(trace: FootTrace, size: float) -> Array:
+    """The moves (frames - 1, 2) to undo: mostly the ball's, until the foot rolls off that."""
+    above_sole = (trace.ball[1:, 2] - trace.heights[1:]) / size
+    on_ball = 0.7 * ramp(above_sole - np.percentile(above_sole, 5), 0.025, 0.012)[:, None]
+    return (1 - on_ball) * trace.slips[1:, :2] + on_ball * np.diff(trace.ball[:, :2], axis=0)
+
+
+def _placed(clip: Clip, steps: Sequence[Footing], wanted: Array, near: Array) -> Clip:
+    """Move each ankle as far as its sole is out, and the hips as far as the legs need."""
+    fps, size, traces = clip.fps, clip.skeleton.size, _traces(clip)
+    rises = wanted - [trace.heights for trace in traces]
+    rises = blurred(rises.T, FOOT_EASE * fps).T
+    ankles = [trace.leg[2].copy() for trace in traces]
+    for ankle, trace, step, rise in zip(ankles, traces, steps, rises, strict=True):
+        ankle[:, 2] += rise
+        if clip.frames >= 4 and step.held.any():
+            slips = _slips(trace, size)
+            ankle[:, :2] += footlock.stilling(slips, GRIP * step.held, fps, FARTHEST * size)
+    rooms = np.array([_headroom(t.leg, ankle) for t, ankle in zip(traces, ankles, strict=True)])
+    planted = np.array([step.planted for step in steps])
+    aloof = (1 - near) * size  # so that a foot in the air does not count as the lowest
+    counted = rises + aloof - aloof.min(axis=0)
+    hips = _hips_rise(counted, rooms + aloof, planted, fps)
+    for ankle, rise, share in zip(ankles, rises, near, strict=True):
+        ankle[:, 2] += (1 - share) * (hips - rise)
+    lift = np.outer(hips, (0, 0, 1))
+    return _reached(
+        raised(clip, hips),
+        [trace.leg + lift for trace in traces],
+        ankles,
+        np.full((len(traces), 1), -np.inf),
+    )
+
+
+def _settled(clip: Clip, planted: Array) -> Clip:
+    """Mend what is left: bending a leg tilts a hoof, and smoothing rounds off a heel strike."""
+    fps, close, traces = clip.fps, CLOSE * clip.skeleton.size, _traces(clip)
+    heights = np.array([trace.heights for trace in traces])
+    misses = np.where(heights < 0, -heights, -heights * planted)
+    if np.abs(misses).max() > close:
+        rises = blurred(misses.T, FOOT_EASE * fps / 2).T
+        ankles = [t.leg[2] + np.outer(r, (0, 0, 1)) for t, r in zip(traces, rises, strict=True)]
+        floors = [t.leg[2, :, 2] - t.heights - close for t in traces]
+        clip = _reached(clip, [trace.leg for trace in traces], ankles, floors)
+        heights = soles.heights(clip).T
+    return _unsunk(clip, heights.min(axis=0))
+
+
+def _unsunk(clip: Clip, lowest: Array) -> Clip:
+    """Where the legs can do no more, the body goes up. It does not hop over a capture's spike."""
+    sunk = np.maximum(-lowest, 0)
+    eased = envelope(np.minimum(sunk, CLOSE * clip.skeleton.size), FOOT_EASE * clip.fps)
+    return raised(clip, np.maximum(eased, sunk))
+
+
+def _on_stiff_legs(clip: Clip, wanted: Array) -> Clip:
+    """Legs with no knees cannot shorten, so the body rides on the lowest sole."""
+    lowest = soles.heights(clip).min(axis=1)
+    rise = blurred(wanted - lowest, FOOT_EASE * clip.fps)
+    return _unsunk(raised(clip, rise), lowest + rise)
+
+
+def on_the_floor(clip: Clip, source: Clip, ratio: float) -> Clip:
+    """`clip` is `source` on another body, whose strides are `ratio` times as long."""
+    anatomy, steps = clip.skeleton.anatomy, footing.of(source)
+    assert anatomy
+    clearances = np.array([step.clearance for step in steps]) / source.skeleton.size
+    # Animals' legs differ too much for directions alone to say where a paw is, at any height.
+    near = np.ones_like(clearances) if anatomy.on_all_fours else ramp(clearances, HIGH, LOW)
+    if not anatomy.on_all_fours:
+        clip = levelling.levelled(clip, blurred(ramp(clearances, LOW, 0).T, 0.03 * clip.fps).T)
+    wanted = _wanted_heights(steps, ratio, clip.skeleton.size)
+    if all(limb.is_one_bone for limb in anatomy.feet):
+        return _on_stiff_legs(clip, wanted.min(axis=0))
+    clip = _placed(clip, steps, wanted, near)
+    return _settled(clip, np.array([step.planted for step in steps]))

@@ -1,0 +1,93 @@
+"""What a source's feet do: when each is planted, and how far off the floor it is otherwise."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vrcanvas.kernels import Array
+from vrcanvas.motion import soles
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.fitting.easing import blurred, lengths, ramp, widened
+
+# Lengths are shares of the body's size, and times are seconds.
+STILL, SWINGING = 0.4, 0.8  # a sole's speed over the floor
+SETTLED, SETTLING = 0.3, 0.1  # its speeds along and towards the floor, when it shows where that is
+DOWN, UP = 0.012, 0.024  # its height, between which a still foot is leaving the floor
+TREADMILL = 0.2  # a floor that passes faster than this under the feet is a cycle's on the spot
+
+
+class Slack(NamedTuple):
+    """How far a floor may be from where it should be, and still be the floor."""
+
+    raised: float  # as a whole, above zero
+    uneven: float  # from one step to another
+
+
+# A capture's floor tilts by centimetres, and the shape of its performer's shoes is a guess.
+CAPTURED, MODELLED = Slack(0.1, 0.045), Slack(0.02, 0.02)
+
+
+class Footing(NamedTuple):
+    """One foot of a source, frame by frame."""
+
+    clearance: Array  # metres from its lowest point down to the floor; zero while it is planted
+    planted: Array  # from 0 to 1
+    held: Array  # likewise, but zero in a cycle on the spot, whose planted feet must move
+    swinging: Array  # from 0 to 1: it is on its way somewhere, and not dragged there
+
+
+def _velocity(steps: Array, fps: float, size: float) -> Array:
+    """(frames, 3), in sizes a second, from the moves between frames."""
+    steps = np.concatenate([steps[:1], steps, steps[-1:]]) if len(steps) else np.zeros((2, 3))
+    return blurred((steps[1:] + steps[:-1]) * (fps / size / 2), 0.015 * fps)
+
+
+def _floor_velocity(heights: Array, velocities: Array) -> Array:
+    """Of the feet that bear the body. `heights` is (feet, frames), in sizes."""
+    lowest = heights.argmin(axis=0), np.arange(heights.shape[1])
+    bearing = heights[lowest] <= np.percentile(heights[lowest], 30) + 1e-4
+    usual = np.median(velocities[lowest][bearing], axis=0) * (1, 1, 0)
+    return usual if np.linalg.norm(usual) > TREADMILL else np.zeros(3)
+
+
+def _floor(heights: Array, settled: Array, highest: float, fps: float) -> Array:
+    """The height (frames,) at which one foot is on the floor, from wherever it settles."""
+    frames = np.flatnonzero(settled & (heights < highest))
+    if not len(frames):
+        lowest = np.percentile(heights, 2)
+        return np.full(len(heights), lowest if lowest < highest else np.nan)
+    # The least nearby, so that a foot which rises slowly does not take the floor up with it.
+    sunk = np.full(len(heights), -np.inf)
+    sunk[frames] = -blurred(heights, 0.025 * fps)[frames]
+    levels = -widened(sunk, 0.1 * fps)[frames]
+    return blurred(np.interp(np.arange(len(heights)), frames, levels), 0.04 * fps)
+
+
+def of(clip: Clip) -> list[Footing]:
+    """In the order of its anatomy's `feet`."""
+    size, fps = clip.skeleton.size, clip.fps
+    slack = CAPTURED if clip.skeleton.skin is None else MODELLED
+    traces = [sole.trace(clip) for sole in soles.of(clip.skeleton)]
+    heights = np.array([trace.heights for trace in traces]) / size
+    velocities = np.array([_velocity(trace.slips[1:], fps, size) for trace in traces])
+    passing = _floor_velocity(heights, velocities)
+    speeds = lengths((velocities - passing)[..., :2])
+    # A foot that pivots on its ball is planted, though most of its sole sweeps the floor.
+    balls = np.array([_velocity(np.diff(trace.ball, axis=0), fps, size) for trace in traces])
+    speeds = np.minimum(speeds, 2 * lengths(balls - passing))
+    settled = (speeds < SETTLED) & (np.abs(velocities[..., 2]) < SETTLING)
+    level = float(np.percentile(heights.min(axis=0), 10))
+    is_aloft = level > slack.raised  # as in a handstand, or on a platform
+    highest = slack.uneven + (0.0 if is_aloft else max(level, 0.0))
+    found = []
+    for height, speed, at_rest in zip(heights, speeds, settled, strict=True):
+        floor = _floor(height, at_rest, highest, fps)
+        above = np.maximum(height - np.nan_to_num(floor, nan=0.0 if is_aloft else level), 0)
+        planted = ramp(speed, SWINGING, STILL) * ramp(above, UP, DOWN)
+        held = planted * (not passing.any())
+        swinging = ramp(speed, STILL, SWINGING)
+        if slack is MODELLED:  # a capture cannot tell a dragged foot from one that skims the floor
+            swinging *= ramp(above, 0, DOWN / 2)
+        swinging = blurred(swinging, 0.03 * fps) * (1 - planted)
+        found.append(Footing(above * (1 - planted) * size, planted, held, swinging))
+    return found
