@@ -5,6 +5,7 @@ about the performer's mark, so a stride grows with the leg and nothing that is s
 """
 
 import itertools
+import weakref
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -27,6 +28,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
 _OWN_SIZE = Placement()
+_spotless: weakref.WeakKeyDictionary[Body, Body] = weakref.WeakKeyDictionary()
 
 
 def enlargement(mark: Stance, scale: float) -> Placement:
@@ -62,6 +64,14 @@ def _mount(act: Act, shown: Body, prop: Act, fixing: Fixing) -> Mount:
     socket = sockets.socket_for(act, shown, fixing)
     matrix = matrix_of(sockets.placing(socket, prop, fixing))
     return Mount(socket.joint, act.clip.skeleton.line_to(socket.joint), matrix)
+
+
+def _off_the_floor(prop: Act) -> Act:
+    """Without the dark spot under its base."""
+    body = prop.body
+    if body not in _spotless:
+        _spotless[body] = replace(body, key=body.key + b" fixed", contacts=body.contacts[:0])
+    return replace(prop, body=_spotless[body])
 
 
 def _carry(cast: Cast, character: int, matrix: Array) -> None:
@@ -119,7 +129,7 @@ class Outfitter:
         document, self._worn, self._acts = project.document, {}, {}
         self.fixings = outfits.fixings_in_force(document)
         self._is_plain = not (self.fixings or document[LAST_OUTFITS] or document[OUTFITS])
-        acts = {key: document[PROPS][key].act for key in self.fixings}
+        acts = {key: _off_the_floor(document[PROPS][key].act) for key in self.fixings}
         self._props = {
             key: Showing(act, 0.0, act.origin.inverse(), act.centre[2]) for key, act in acts.items()
         }
