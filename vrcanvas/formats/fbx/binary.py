@@ -14,10 +14,12 @@ from vrcanvas.formats.fbx.elements import Element
 from vrcanvas.formats.fbx.limits import Allowance, FbxError
 from vrcanvas.kernels import Array
 
-MAGIC = b"Kaydara FBX Binary  \0\x1a"
-_FILE_HEADER = struct.Struct(f"<{len(MAGIC)}s?I")  # the magic, whether big-endian, the version
+SIGNATURE = b"Kaydara FBX Binary"
+_MAGIC = SIGNATURE + b"  \0\x1a"
+_FILE_HEADER = struct.Struct(f"<{len(_MAGIC)}s?I")  # the magic, whether big-endian, the version
 _WIDE_FROM = 7500  # the version from which offsets have 64 bits
 _LENGTH = struct.Struct("<I")
+_STRING_HEADER = 1 + _LENGTH.size
 _ARRAY_HEADER = struct.Struct("<III")  # count, whether it is deflated, stored bytes
 # By the letter that comes before a value.
 _SCALARS = {
@@ -41,15 +43,17 @@ class _BinaryFile:
         self.header = struct.Struct("<QQQB" if version >= _WIDE_FROM else "<IIIB")
         self.elements = Allowance(limits.MAX_ELEMENTS, "elements")
         self.inflated = Allowance(limits.MAX_INFLATED_BYTES, "bytes of inflated arrays")
+        # What has been decoded, by its bytes, since most names and many properties recur.
+        self.strings: dict[bytes, str] = {}
+        self.rows: dict[bytes, list[Any]] = {}
 
 
 def _text(data: bytes) -> str:
     text = data.decode(errors="surrogateescape")
     if not text.isascii():
         text = files.printable(text)
-    if _NAME_THEN_CLASS in text:
-        return "::".join(text.split(_NAME_THEN_CLASS)[::-1])
-    return text
+    name, has_class, kind = text.partition(_NAME_THEN_CLASS)
+    return f"{kind}::{name}" if has_class else text
 
 
 class BinaryElement(Element):
@@ -65,42 +69,70 @@ class BinaryElement(Element):
     def _damaged(self, at: int) -> FbxError:
         return FbxError(f"it is damaged or cut short, in {self.name[:40]!r} at byte {at:,}")
 
-    def children(self) -> list[Element]:
-        if self._children is not None:
-            return self._children
-        file, at, found = self._file, self._middle, list[Element]()
+    def _places(self) -> list[tuple[int, int, int, int]]:
+        """Of each child: where its name, its values and its children begin, and where it ends."""
+        file, at, limit, found = self._file, self._middle, self._end, []
         data, unpack, header_size = file.data, file.header.unpack_from, file.header.size
-        while at + header_size <= self._end and len(found) <= file.elements.left:
+        for _ in range(file.elements.left + 1):
+            if at + header_size > limit:
+                break
             end, _, value_bytes, name_bytes = unpack(data, at)
             if end == 0:  # a header of zeros closes the list
                 break
             start = at + header_size + name_bytes
-            if not start + value_bytes <= end <= self._end:
+            if not start + value_bytes <= end <= limit:
                 raise self._damaged(at)
-            name = data[at + header_size : start].decode("latin-1")
-            found.append(BinaryElement(name, file, start, start + value_bytes, end))
+            found.append((at + header_size, start, start + value_bytes, end))
             at = end
         file.elements.spend(len(found))
-        self._children = found
         return found
 
-    def values(self) -> list[Any]:
-        data, at, end = self._file.data, self._start, self._middle
+    def children(self) -> list[Element]:
+        if self._children is None:
+            file, data = self._file, self._file.data
+            self._children = [
+                BinaryElement(data[name:start].decode("latin-1"), file, start, middle, end)
+                for name, start, middle, end in self._places()
+            ]
+        return self._children
+
+    def _decoded(self, at: int, end: int) -> list[Any]:
+        data, strings, length_at = self._file.data, self._file.strings, _LENGTH.unpack_from
         found: list[Any] = []
         while at < end:
             letter = data[at]
-            if letter in (_STRING, _RAW):
-                start = at + 1 + _LENGTH.size
-                at = start + _LENGTH.unpack_from(data, at + 1)[0]
-                found.append(_text(data[start:at]) if letter == _STRING else data[start:at])
+            if letter == _STRING:
+                start = at + _STRING_HEADER
+                at = start + length_at(data, at + 1)[0]
+                if at > end:
+                    break
+                if (stored := data[start:at]) not in strings:
+                    strings[stored] = _text(stored)
+                found.append(strings[stored])
             elif scalar := _SCALARS.get(letter):
                 found.append(scalar.unpack_from(data, at + 1)[0])
                 at += 1 + scalar.size
+            elif letter == _RAW:  # which only `content` reads
+                at += _STRING_HEADER + length_at(data, at + 1)[0]
             else:
-                raise self._damaged(at)
-        if at > end:
-            raise self._damaged(self._start)
+                break
+        if at != end:
+            raise self._damaged(min(at, end))
         return found
+
+    def values(self) -> list[Any]:
+        return self._decoded(self._start, self._middle)
+
+    def rows(self) -> list[list[Any]]:
+        data, known, found = self._file.data, self._file.rows, []
+        for _, start, middle, _ in self._places():
+            if (stored := data[start:middle]) not in known:
+                known[stored] = self._decoded(start, middle)
+            found.append(known[stored])
+        return found
+
+    def stored(self) -> bytes:
+        return self._file.data[self._start : self._middle]
 
     def array(self, kind: type) -> Array:
         data = self._file.data
@@ -124,7 +156,7 @@ class BinaryElement(Element):
         return np.frombuffer(block, stored_kind, count)
 
     def _listed(self, kind: type) -> Array:
-        block = self._file.data[self._start : self._middle]
+        block = self.stored()
         scalar = _SCALARS.get(block[0]) if block else None
         if scalar and len(block) % (1 + scalar.size) == 0:
             rows = np.frombuffer(block, [("letter", "u1"), ("value", scalar.format)])
@@ -138,7 +170,7 @@ class BinaryElement(Element):
     def content(self) -> bytes:
         data, at, parts = self._file.data, self._start, []
         while at < self._middle and data[at] in (_STRING, _RAW):
-            start = at + 1 + _LENGTH.size
+            start = at + _STRING_HEADER
             at = start + _LENGTH.unpack_from(data, at + 1)[0]
             parts.append(data[start : min(at, self._middle)])
         return b"".join(parts)
@@ -146,8 +178,8 @@ class BinaryElement(Element):
 
 def parse(data: bytes) -> tuple[Element, int]:
     """The element that holds all the others, and the file's version."""
-    if len(data) < _FILE_HEADER.size:
-        raise FbxError("it is cut short")
+    if len(data) < _FILE_HEADER.size or not data.startswith(_MAGIC):
+        raise FbxError("it is cut short, or was copied as text", "copy or export it again")
     _, is_big_endian, version = _FILE_HEADER.unpack_from(data)
     if is_big_endian:
         raise FbxError("it is big-endian FBX, which vrcanvas does not read", "export it again")

@@ -6,7 +6,8 @@ A node's own properties hold whichever pose was on the screen when the file was 
 import numpy as np
 
 from vrcanvas.formats.fbx.elements import Element
-from vrcanvas.formats.fbx.hierarchy import Hierarchy, clusters_of
+from vrcanvas.formats.fbx.hierarchy import Hierarchy
+from vrcanvas.formats.fbx.limits import LARGEST_NUMBER
 from vrcanvas.formats.fbx.objects import FbxFile
 from vrcanvas.formats.fbx.transforms import LocalMotion, Transforms, shift
 from vrcanvas.formats.gltf.nodes import decompose
@@ -14,76 +15,110 @@ from vrcanvas.kernels import Array
 
 _SAME_TURN = 1e-6  # 1 − cos(half the angle between them); about a sixth of a degree
 _SAME_SCALE = 0.02
+_MOST_TOPS = 50  # bones that are placed one by one, which bounds the time
 
 
-def matrix_of(element: Element, name: str) -> Array | None:
-    """None if it has none, or one that flattens space."""
-    rows = element.numbers(name, 4)
-    if rows.shape != (4, 4) or not abs(np.linalg.det(rows[:3, :3])) > 1e-30:
-        return None
-    return np.vstack([rows.T[:3], (0, 0, 0, 1)])
+# Where a node's world matrix is stored: an element, and the name of its array. Meshes may have been
+# bound in different places, so only the matrices of one table belong together.
+_Table = dict[int, tuple[Element, str]]
 
 
-def _recorded(file: FbxFile, hierarchy: Hierarchy) -> list[dict[int, Array]]:
-    """World matrices by node: of each skin from the one with the most bones, then of each pose.
+def matrices_of(stored: list[tuple[Element, str]]) -> tuple[Array, Array]:
+    """Matrices (n, 4, 4), and which are sound. One that is missing or flat becomes the identity."""
+    matrices = np.zeros((len(stored), 4, 4))
+    for matrix, (element, name) in zip(matrices, stored, strict=True):
+        if (table := element.find(name)) and len(values := table.array(float)) == 16:
+            matrix.T.flat = values
+    matrices[~(np.abs(matrices) < LARGEST_NUMBER).all(axis=(1, 2))] = 0
+    matrices[:, 3] = 0, 0, 0, 1
+    is_sound = np.abs(np.linalg.det(matrices)) > 1e-30
+    matrices[~is_sound] = np.eye(4)
+    return matrices, is_sound
 
-    Meshes may have been bound in different places, so only matrices of one table belong together.
-    """
-    skins = [
-        {bone: matrix_of(cluster.element, "TransformLink") for cluster, bone in clusters_of(model)}
-        for model in (hierarchy.models[node] for node in hierarchy.meshes)
-    ]
-    poses = [
+
+def _of_skins(hierarchy: Hierarchy) -> list[_Table]:
+    tables = [
         {
-            file.by_id.get(entry.value("Node")): matrix_of(entry, "Matrix")
+            hierarchy.number_of[bone]: (cluster.element, "TransformLink")
+            for cluster, bone in hierarchy.clusters[mesh]
+        }
+        for mesh in hierarchy.meshes
+    ]
+    return sorted(tables, key=len, reverse=True)
+
+
+def _of_poses(file: FbxFile, hierarchy: Hierarchy) -> list[_Table]:
+    tables = [
+        {
+            hierarchy.number_of[model]: (entry, "Matrix")
             for entry in pose.element.all("PoseNode")
+            if (model := file.by_id.get(entry.value("Node"))) in hierarchy.number_of
         }
         for pose in file.all("Pose")
         if pose.subtype == "BindPose"
     ]
-    return [
-        {
-            hierarchy.number_of[model]: matrix
-            for model, matrix in table.items()
-            if model in hierarchy.number_of and matrix is not None
+    return sorted(tables, key=len, reverse=True)
+
+
+class _Binder:
+    """Puts the bones of a pose where they were bound, a few at a time."""
+
+    def __init__(self, hierarchy: Hierarchy, transforms: Transforms, stated: LocalMotion) -> None:
+        self._parents, self._transforms = hierarchy.parents, transforms
+        self._waiting = set(hierarchy.bones)
+        translations, rotations = stated.translations.copy(), stated.rotations.copy()
+        self.pose = stated._replace(translations=translations, rotations=rotations)
+
+    def _world(self, nodes: list[int], stored: list[tuple[Element, str]]) -> tuple[Array, Array]:
+        matrices, is_sound = matrices_of(stored)
+        return matrices @ shift(self._transforms.origins[nodes]), is_sound
+
+    def _place(self, nodes: list[int], local: Array, is_sound: Array) -> bool:
+        """Whether any of them turns."""
+        translations, rotations, scales, undo = self.pose
+        local[:, :3, :3] /= undo[nodes, 0, :, None] * scales[nodes]
+        places, turns, growth = decompose(local)
+        # If a bone has been resized since, where it was bound says nothing of where it rests.
+        is_sound = is_sound & (np.abs(growth - 1) < _SAME_SCALE).all(axis=1)
+        is_turned = 1 - np.abs((turns * rotations[nodes, 0]).sum(axis=1)) > _SAME_TURN
+        sound = np.array(nodes)[is_sound]
+        translations[sound, 0], rotations[sound, 0] = places[is_sound], turns[is_sound]
+        self._waiting.difference_update(nodes)
+        return bool((is_turned & is_sound).any())
+
+    def bind_children(self, tables: list[_Table]) -> bool:
+        """Those that are in one table with their parents. Returns whether any turns."""
+        table_of = {
+            node: table
+            for table in tables[::-1]
+            for node in self._waiting.intersection(table)
+            if self._parents[node] in table
         }
-        for table in sorted(skins, key=len, reverse=True) + sorted(poses, key=len, reverse=True)
-    ]
+        if not table_of:
+            return False
+        nodes, parents = list(table_of), [self._parents[node] for node in table_of]
+        own, is_sound = self._world(nodes, [table[node] for node, table in table_of.items()])
+        stored = [table[parent] for parent, table in zip(parents, table_of.values(), strict=True)]
+        above, is_sound_above = self._world(parents, stored)
+        return self._place(nodes, np.linalg.inv(above) @ own, is_sound & is_sound_above)
+
+    def bind_tops(self, tables: list[_Table]) -> None:
+        """The rest, under their parents as those now are."""
+        stored = {node: table[node] for table in tables[::-1] for node in table}
+        for node in sorted(self._waiting.intersection(stored))[:_MOST_TOPS]:
+            own, is_sound = self._world([node], [stored[node]])
+            above = np.vstack([self._transforms.world(self.pose), [np.eye(4)]])[self._parents[node]]
+            self._place([node], np.linalg.pinv(above) @ own, is_sound)
 
 
 def rest(
     file: FbxFile, hierarchy: Hierarchy, transforms: Transforms, stated: LocalMotion
 ) -> LocalMotion:
     """The stated pose, with its bones turned and placed as they were bound. Scales are kept."""
-    tables, bones = _recorded(file, hierarchy), set(hierarchy.bones)
-    translations, rotations = stated.translations.copy(), stated.rotations.copy()
-    pose = stated._replace(translations=translations, rotations=rotations)
-
-    def bind(nodes: list[int], matrices: list[Array], parents_matrices: list[Array]) -> bool:
-        """Whether any of them turns."""
-        origins = np.array([shift(transforms.origins[node]) for node in nodes])
-        local = np.linalg.inv(parents_matrices) @ matrices @ origins
-        local[:, :3, :3] /= stated.undo[nodes, 0, :, None] * stated.scales[nodes]
-        places, turns, growth = decompose(local)
-        # If a bone has been resized since, where it was bound says nothing of where it rests.
-        is_sound = (np.abs(growth - 1) < _SAME_SCALE).all(axis=1)
-        is_turned = 1 - np.abs((turns * rotations[nodes, 0]).sum(axis=1)) > _SAME_TURN
-        sound = np.array(nodes)[is_sound]
-        translations[sound, 0], rotations[sound, 0] = places[is_sound], turns[is_sound]
-        return bool((is_turned & is_sound).any())
-
-    paired: dict[int, tuple[Array, Array]] = {}  # a bone's matrix, and its parent's
-    alone: dict[int, Array] = {}
-    for table in tables:
-        for node in bones.intersection(table).difference(paired):
-            parent = hierarchy.parents[node]
-            if parent in table:
-                paired[node] = table[node], table[parent] @ shift(transforms.origins[parent])
-            alone.setdefault(node, table[node])
-    if not paired or not bind(list(paired), *map(list, zip(*paired.values(), strict=True))):
-        return stated  # if the whole was moved since it was bound, that was meant
-    for node in sorted(alone.keys() - paired.keys()):
-        parent = hierarchy.parents[node]
-        above = transforms.world(pose)[parent] if parent >= 0 else np.eye(4)
-        bind([node], [alone[node]], [above])
-    return pose
+    binder, skins = _Binder(hierarchy, transforms, stated), _of_skins(hierarchy)
+    if not binder.bind_children(skins if any(skins) else _of_poses(file, hierarchy)):
+        return stated  # if the whole has been moved since it was bound, that was meant
+    poses = _of_poses(file, hierarchy)  # which also have the bones that move no skin
+    binder.bind_children(poses)
+    binder.bind_tops(skins + poses)
+    return binder.pose

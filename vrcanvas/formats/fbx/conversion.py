@@ -7,14 +7,14 @@ import numpy as np
 
 from vrcanvas.formats.conventions import AXES, Overrides
 from vrcanvas.formats.fbx import bind_pose, deformers, takes
-from vrcanvas.formats.fbx.hierarchy import Hierarchy
+from vrcanvas.formats.fbx.hierarchy import Hierarchy, listed
 from vrcanvas.formats.fbx.images import ImageFinder
-from vrcanvas.formats.fbx.limits import FbxError
+from vrcanvas.formats.fbx.limits import FbxError, as_float32
 from vrcanvas.formats.fbx.materials import Materials
 from vrcanvas.formats.fbx.meshes import Meshes
 from vrcanvas.formats.fbx.objects import FbxFile
 from vrcanvas.formats.fbx.takes import Animatable
-from vrcanvas.formats.fbx.transforms import PROPERTIES, SCALING, LocalMotion, Transforms
+from vrcanvas.formats.fbx.transforms import ROTATION, LocalMotion, Transforms
 from vrcanvas.formats.gltf.animations import Animation, Target
 from vrcanvas.formats.gltf.asset import Json
 from vrcanvas.formats.gltf.builder import Builder
@@ -67,7 +67,7 @@ class Conversion:
         self._metres = overrides.metres_per_unit or _metres_per_unit(file)
         self._axes = _axes(file, overrides.up)
         self._hierarchy = hierarchy = Hierarchy(file, self.warnings)
-        self._transforms = Transforms(hierarchy)
+        self._transforms = Transforms(hierarchy, file.templates.get("Model"))
         self._channels = {
             node: deformers.channels_of(hierarchy.models[node]) for node in hierarchy.meshes
         }
@@ -82,11 +82,11 @@ class Conversion:
     def _sampled_takes(self) -> list[_Played]:
         models, number_of = self._hierarchy.models, self._hierarchy.number_of
         resting: dict[Animatable, tuple[float, ...]] = {
-            (models[node], name): models[node].triple(name, name == SCALING)
+            (models[node], name): stated
             for node in self._hierarchy.playing
-            for name in PROPERTIES
+            for name, stated in self._transforms.properties[node].items()
         }
-        channels = [channel for listed in self._channels.values() for channel in listed]
+        channels = [channel for of_mesh in self._channels.values() for channel in of_mesh]
         resting |= {channel.slider: (channel.resting,) for channel in channels}
         width = len(models) + sum(len(channel.shapes) for channel in channels)
         played, idle = [], []
@@ -124,6 +124,7 @@ class Conversion:
         translations[tops] = translations[tops] @ self._axes.T
         turn = quaternions.from_axes(*(mirror * self._axes).T)
         rotations[tops] = quaternions.multiply(turn, rotations[tops])
+        rotations.clip(-1, 1, out=rotations)  # as glTF requires, whatever the rounding
         scales[tops] *= mirror
         return {"translation": translations, "rotation": rotations, "scale": scales}
 
@@ -153,22 +154,25 @@ class Conversion:
         for node, channels in self._channels.items():
             builder.json["nodes"][node] |= meshes.add(node, channels)
         self.warnings += finder.warnings()
+        if names := self._hierarchy.dual_quaternion_meshes():
+            problem = f"dual quaternion skins are blended linearly ({listed(names)})"
+            self.warnings.append(f"{problem}, so they are thinner where a joint bends far")
 
     def _add_skeletons(self, builder: Builder) -> None:
         """In glTF, a node is a bone only if a skin lists it, and a skin's bones have one top."""
-        top_of, skins = self._hierarchy.top_of, builder.json.get("skins", [])
+        tops, skins = self._hierarchy.tops, builder.json.get("skins", [])
         skinning = {joint for skin in skins for joint in skin["joints"]}
-        if any(len({*map(top_of, skin["joints"])}) > 1 for skin in skins):
+        if any(len({tops[joint] for joint in skin["joints"]}) > 1 for skin in skins):
             top = builder.add("nodes", {"name": "scene", "children": list(builder.roots)})
             builder.roots[:] = [top]
         skeletons: dict[int, list[int]] = {}
         for bone in self._hierarchy.bones:
-            skeletons.setdefault(top_of(bone), []).append(bone)
+            skeletons.setdefault(tops[bone], []).append(bone)
         for bones in skeletons.values():
             if not skinning.issuperset(bones):
                 builder.add("skins", {"joints": bones})
 
-    def _add_take(self, builder: Builder, take: _Played, rest: dict[str, Array]) -> None:
+    def _animation(self, take: _Played, rest: dict[str, Array], nodes: list[Json]) -> Animation:
         """Only what leaves its rest is keyed, since whatever has keys becomes a joint."""
         times = (np.arange(take.frames) / take.fps).astype(np.float32)
         ends = np.unique(times[[0, -1]])
@@ -180,8 +184,9 @@ class Conversion:
             curves[target] = KeyCurve(times if moves else ends, rows, turning=is_turn)
 
         for path, table in self._in_gltf(take.motion).items():
+            table = as_float32(table, "a take")
             if path == "rotation":
-                table = _one_way(table, rest[path])
+                table = _one_way(table, rest[path].astype(np.float32))
             slack = _STILL * np.maximum(np.abs(rest[path]).max(axis=(1, 2)), path != "translation")
             moves = np.abs(table - table[:, :1]).max(axis=(1, 2)) > slack + 1e-9
             is_away = np.abs(table[:, 0] - rest[path][:, 0]).max(axis=1) > slack + 1e-9
@@ -189,29 +194,39 @@ class Conversion:
                 key((node, path), table[node], moves[node])
         for node, channels in self._channels.items():
             is_set = any(channel.slider in take.sliders for channel in channels)
-            if is_set and "mesh" in builder.json["nodes"][node]:
+            if is_set and "mesh" in nodes[node]:
                 weights = [
                     channel.weights(
                         np.resize(take.sliders.get(channel.slider, channel.resting), take.frames)
                     )
                     for channel in channels
                 ]
-                key((node, "weights"), np.hstack(weights), moves=True)
+                key((node, "weights"), as_float32(np.hstack(weights), "a take"), moves=True)
         if not curves and (take.name or take.frames > 1) and self._hierarchy.bones:
             bone = self._hierarchy.bones[0]  # a take that holds the rest pose keeps its length
-            key((bone, "translation"), rest["translation"][bone], moves=False)
-        if curves:
-            named = Animation.empty({"name": take.name} if take.name else None)
-            named.with_curves(curves).stating(take.fps).add_to(builder)
+            key((bone, "translation"), rest["translation"][bone].astype(np.float32), moves=False)
+        named = Animation.empty({"name": take.name} if take.name else None)
+        return named.with_curves(curves).stating(take.fps)
 
-    def glb(self) -> bytes:
+    @property
+    def is_bare_skeleton(self) -> bool:
+        """Whether it has neither a mesh nor a pose that one was bound in."""
+        return not self._hierarchy.meshes and self._rest is self._stated
+
+    def unturned(self) -> Animation:
+        """The pose in which each bone's own rotation is zero."""
+        zeros = {(bone, ROTATION): np.zeros((1, 3)) for bone in self._hierarchy.bones}
+        pose = _Played("", 1.0, 1, self._transforms.motion(zeros, 1), {})
+        return self._animation(pose, self._in_gltf(self._rest), [])
+
+    def gltf(self) -> tuple[bytes, list[Animation]]:
+        """The model, which keeps all of glTF's rules, and at least one animation of its nodes."""
         builder, rest = Builder(), self._in_gltf(self._rest)
         self._add_nodes(builder, rest)
         self._add_meshes(builder)
         self._add_skeletons(builder)
-        for take in self._played:
-            self._add_take(builder, take, rest)
-        return builder.glb()
+        animations = [self._animation(take, rest, builder.json["nodes"]) for take in self._played]
+        return builder.glb(), animations
 
 
 def _one_way(turns: Array, rest: Array) -> Array:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrcanvas.formats.fbx.bind_pose import matrix_of
+from vrcanvas.formats.fbx import vertices
+from vrcanvas.formats.fbx.bind_pose import matrices_of
 from vrcanvas.formats.fbx.elements import Element
-from vrcanvas.formats.fbx.hierarchy import clusters_of, geometry_of
-from vrcanvas.formats.fbx.limits import FbxError
+from vrcanvas.formats.fbx.hierarchy import geometry_of
+from vrcanvas.formats.fbx.limits import LARGEST_NUMBER, FbxError
 from vrcanvas.formats.fbx.objects import FbxObject
 from vrcanvas.formats.fbx.takes import Animatable
 from vrcanvas.kernels import Array
@@ -19,7 +20,8 @@ class FbxSkin(NamedTuple):
     """The bones that move a mesh's points."""
 
     bones: list[FbxObject]
-    binds: list[Array | None]  # from the mesh's node to each bone, as they were bound
+    binds: Array  # (bones, 4, 4): from the mesh's node to each bone, as they were bound
+    are_known: Array  # (bones,): which of those the file has
     joints: Array  # (points, 4 or 8): places in `bones`, strongest first
     weights: Array  # which add up to one, or are all zero
 
@@ -39,6 +41,8 @@ class BlendChannel(NamedTuple):
 
     def weights(self, percents: Array) -> Array:
         """(frames, shapes) for the slider's values (frames,). Past its ends it carries straight on."""
+        if len(self.stops) == 1:
+            return percents[:, None] / self.stops
         stops = np.append(self.stops, 0.0)  # at zero is the mesh itself
         order = np.argsort(stops)
         lower = (np.searchsorted(stops[order], percents) - 1).clip(0, len(stops) - 2)
@@ -49,44 +53,40 @@ class BlendChannel(NamedTuple):
         return weights[:, :-1]
 
 
-def skin_of(model: FbxObject, point_count: int) -> FbxSkin | None:
-    """A bone that moves no point is not in it."""
-    bones: dict[FbxObject, Array | None] = {}
-    points, weights, joints = [], [], []
-    for cluster, bone in clusters_of(model):
-        moved, strengths = cluster.element.integers("Indexes"), cluster.element.numbers("Weights")
-        if len(moved) != len(strengths):
-            raise FbxError(f"the skin of '{model.name}' has more or fewer weights than points")
-        counts = (strengths[:, 0] > 1e-9) & (moved >= 0) & (moved < point_count)
-        if counts.any():
-            bones.setdefault(bone, matrix_of(cluster.element, "Transform"))
-            points.append(moved[counts])
-            weights.append(strengths[counts, 0])
-            joints.append(np.full(len(points[-1]), list(bones).index(bone)))
+def skin_of(clusters: list[tuple[FbxObject, FbxObject]], point_count: int) -> FbxSkin | None:
+    """From a mesh's clusters and their bones. A bone that moves no point is not in it."""
+    elements: dict[FbxObject, Element] = {}  # each bone's first cluster
+    numbers: dict[FbxObject, int] = {}
+    points, strengths, bones = [], [], []
+    for cluster, bone in clusters:
+        moved, weights = cluster.element.find("Indexes"), cluster.element.find("Weights")
+        if moved and weights and len(indices := moved.array(int)):
+            points.append(indices)
+            strengths.append(weights.array(float))
+            if len(indices) != len(strengths[-1]):
+                raise FbxError(f"the skin of '{bone.name}' has more or fewer weights than points")
+            elements.setdefault(bone, cluster.element)
+            bones.append(numbers.setdefault(bone, len(numbers)))
     if not bones:
         return None
-    point, weight, joint = map(np.concatenate, (points, weights, joints))
-    order = np.argsort(point - weight / (2 * weight.max()))  # by point, and the strongest first
-    point, weight, joint = point[order], weight[order], joint[order]
-    counts = np.bincount(point, minlength=point_count)
-    rank = np.arange(len(point)) - (np.cumsum(counts) - counts)[point]
-    width = 4 if counts.max() <= 4 else MOST_INFLUENCES
-    kept = rank < width
-    joint_table, weight_table = (
-        np.zeros((point_count, width), "<u2"),
-        np.zeros((point_count, width)),
+    joints, weights = vertices.strongest(
+        np.concatenate(points, dtype=np.int64),
+        np.repeat(bones, [len(moved) for moved in points]),
+        np.concatenate(strengths, dtype=float).clip(max=LARGEST_NUMBER),
+        point_count,
+        MOST_INFLUENCES,
     )
-    joint_table[point[kept], rank[kept]] = joint[kept]
-    weight_table[point[kept], rank[kept]] = weight[kept]
-    weight_table /= np.maximum(weight_table.sum(axis=1, keepdims=True), 1e-30)
-    return FbxSkin(list(bones), list(bones.values()), joint_table, weight_table.astype(np.float32))
+    if not weights[:, 4].any():
+        joints, weights = joints[:, :4].copy(), weights[:, :4].copy()
+    binds, are_known = matrices_of([(element, "Transform") for element in elements.values()])
+    return FbxSkin(list(elements), binds, are_known, joints, weights)
 
 
 def _channel(channel: FbxObject, deformer: FbxObject) -> BlendChannel:
     shapes = [shape.element for shape in channel.inputs("Geometry", "Shape")]
     stops = channel.element.numbers("FullWeights")[:, 0]
     # Blender lists a weight for each point there, in place of the stops.
-    if len(stops) != len(shapes) or len({*stops.tolist(), 0}) <= len(shapes):
+    if len(stops) != len(shapes) or len({*stops.round(3).tolist(), 0}) <= len(shapes):
         stops = np.linspace(0, 100, len(shapes) + 1)[1:]
     order = np.argsort(stops)
     resting = channel.number("DeformPercent", float(channel.element.value("DeformPercent", 0)))

@@ -30,6 +30,14 @@ class Element(ABC):
         """Its values as one flat array of `float` or `int`, though it may be of a narrower type."""
 
     @abstractmethod
+    def stored(self) -> bytes | str:
+        """Its values undecoded, which are equal only if the values are."""
+
+    def rows(self) -> list[list[Any]]:
+        """The values of each child. They may be shared, and must not be changed."""
+        return [child.values() for child in self.children()]
+
+    @abstractmethod
     def float_bits(self) -> Array:
         """Its values as float32, some of which hold packed integers and are no numbers."""
 

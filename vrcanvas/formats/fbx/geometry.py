@@ -6,11 +6,9 @@ import numpy as np
 
 from vrcanvas.formats.fbx import polygons
 from vrcanvas.formats.fbx.elements import Element
-from vrcanvas.formats.fbx.limits import Allowance, FbxError
+from vrcanvas.formats.fbx.limits import LARGEST_NUMBER, Allowance, FbxError
 from vrcanvas.formats.fbx.objects import FbxObject
 from vrcanvas.kernels import Array
-
-_MERGING_ROUNDS = 8  # a point with more kinds of corner than this keeps the rest apart
 
 
 class FbxGeometry:
@@ -19,6 +17,7 @@ class FbxGeometry:
     def __init__(self, mesh: FbxObject, name: str, corners: Allowance) -> None:
         self._element = mesh.element
         self._uv_sets: dict[str, Array | None] = {}
+        self._joined: tuple[tuple[int, ...], Array] | None = None
         self.points = self._element.numbers("Vertices", 3)
         marked = self._element.integers("PolygonVertexIndex")  # a last corner has its bits flipped
         corners.spend(len(marked))
@@ -58,7 +57,8 @@ class FbxGeometry:
             return None
         values = table.array(float)
         values = values[: len(values) // width * width].astype(np.float32).reshape(-1, width)
-        values[~np.isfinite(values)] = 0
+        if not np.abs(values).max(initial=0) < LARGEST_NUMBER:
+            values[~(np.abs(values) < LARGEST_NUMBER)] = 0
         return values.take(rows, axis=0, mode="clip") if len(values) else None
 
     @cached_property
@@ -86,6 +86,10 @@ class FbxGeometry:
             return None
         return found[:, :3].clip(0, 1)
 
+    @cached_property
+    def no_uvs(self) -> Array:
+        return np.zeros((len(self.point_of), 2), np.float32)
+
     def uvs(self, name: str) -> Array | None:
         """The set of that name, or else the first. V runs upwards."""
         if name not in self._uv_sets:
@@ -104,25 +108,10 @@ class FbxGeometry:
         is_by_polygon = layer.value("MappingInformationType") == "ByPolygon"
         return slots.take(self._polygons * is_by_polygon, mode="clip")
 
-    def vertices(self, triangles: Array, layers: list[Array]) -> tuple[Array, Array]:
-        """Merges the corners that have one point and the same values in each layer.
-
-        Returns a corner for each vertex, and the triangles in terms of those vertices.
-        """
-        is_used = np.zeros(len(self.point_of), bool)
-        is_used[triangles] = True
-        waiting, twin_of = np.flatnonzero(is_used), np.arange(len(is_used))
-        columns = [column for layer in layers for column in layer.T]
-        chosen = np.zeros(len(self.points), int)  # for each point, one of its waiting corners
-        for _ in range(_MERGING_ROUNDS):
-            points = self.point_of[waiting]
-            chosen[points] = waiting
-            twins, is_same = chosen[points], np.ones(len(waiting), bool)
-            for column in columns:
-                is_same &= column[waiting] == column[twins]
-            twin_of[waiting[is_same]] = twins[is_same]
-            waiting = waiting[~is_same]
-            if not len(waiting):
-                break
-        is_vertex = is_used & (twin_of == np.arange(len(is_used)))
-        return np.flatnonzero(is_vertex), (np.cumsum(is_vertex) - 1)[twin_of[triangles]]
+    def side_by_side(self, layers: dict[str, Array]) -> Array:
+        """Some of its layers as one table (corners, width), which is kept for the next material."""
+        label = tuple(map(id, layers.values()))
+        if self._joined is None or self._joined[0] != label:
+            nothing = np.zeros((len(self.point_of), 0), np.float32)
+            self._joined = label, np.hstack([nothing, *layers.values()])
+        return self._joined[1]

@@ -1,6 +1,8 @@
 """Which of a file's nodes make the character, and how they hang together."""
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 
 from vrcanvas.formats.fbx import limits
 from vrcanvas.formats.fbx.limits import FbxError
@@ -19,18 +21,16 @@ def geometry_of(model: FbxObject) -> FbxObject | None:
     return next((mesh for mesh in found if mesh.element.find("PolygonVertexIndex")), None)
 
 
-def clusters_of(model: FbxObject) -> list[tuple[FbxObject, FbxObject]]:
+def skin_deformer(model: FbxObject) -> FbxObject | None:
+    owners = (geometry_of(model) or model, model)
+    return next((skin for owner in owners for skin in owner.inputs("Deformer", "Skin")), None)
+
+
+def _clusters_of(model: FbxObject) -> list[tuple[FbxObject, FbxObject]]:
     """Each cluster of its mesh's skin, with the node that moves it."""
-    geometry = geometry_of(model)
-    skins = (
-        geometry.inputs("Deformer", "Skin") + model.inputs("Deformer", "Skin") if geometry else []
-    )
-    return [
-        (cluster, bone)
-        for skin in skins[:1]
-        for cluster in skin.inputs("Deformer", "Cluster")
-        for bone in cluster.inputs("Model")[:1]
-    ]
+    skin = skin_deformer(model)
+    clusters = skin.inputs("Deformer", "Cluster") if skin else []
+    return [(cluster, bone) for cluster in clusters for bone in cluster.inputs("Model")[:1]]
 
 
 def listed(names: list[str]) -> str:
@@ -54,10 +54,14 @@ class Hierarchy:
         ordered = self._ordered(models)
         shown = self._shown([model for model in ordered if geometry_of(model)], warnings)
         bones = {model for model in ordered if model.subtype in _BONES}
-        bones |= {bone for model in shown for _, bone in clusters_of(model)}
+        clusters = {model: _clusters_of(model) for model in shown}
+        bones |= {bone for listing in clusters.values() for _, bone in listing}
         if not bones and not shown:  # some capture systems make a skeleton of plain nodes
             bones = {model for model in ordered if model.subtype in ("Null", "")}
-        needed = {above for model in (*bones, *shown) for above in self._ancestry(model)}
+        needed = {*bones, *shown}
+        for model in ordered[::-1]:
+            if model in needed and (parent := self._parent_of[model]):
+                needed.add(parent)
         if surfaces := [model.name for model in ordered if model.subtype in _SURFACES]:
             warnings.append(f"NURBS surfaces were left out ({listed(surfaces)}); export polygons")
         if not needed:
@@ -67,19 +71,35 @@ class Hierarchy:
         # Version 6 files carry the views of the editor that made them, connected to nothing.
         if views and not file.is_legacy:
             warnings.append(f"cameras and lights were left out ({listed([v.name for v in views])})")
-        left_out = set(views)
-        self.models = [model for model in ordered if left_out.isdisjoint(self._ancestry(model))]
+        left_out, on_bones = (
+            self._with_descendants(views, ordered),
+            self._with_descendants(bones, ordered),
+        )
+        self.models = [model for model in ordered if model not in left_out]
         self.number_of = {model: node for node, model in enumerate(self.models)}
         parents = (self._parent_of[model] for model in self.models)
         self.parents = [self.number_of[parent] if parent else -1 for parent in parents]
+        self.tops: list[int] = []  # of each node's line of ancestors
+        for node, above in enumerate(self.parents):
+            self.tops.append(self.tops[above] if above >= 0 else node)
         self.meshes = [self.number_of[model] for model in shown]
+        self.clusters = {self.number_of[model]: listing for model, listing in clusters.items()}
         self.bones = sorted(self.number_of[bone] for bone in bones)
         # Markers and a rig's controls move nothing that shows, and would only pass for joints.
-        self.playing = {
-            node
-            for node, model in enumerate(self.models)
-            if model in needed or not bones.isdisjoint(self._ancestry(model))
-        }
+        self.playing = sorted(self.number_of[model] for model in (needed | on_bones) - left_out)
+
+    def dual_quaternion_meshes(self) -> list[str]:
+        """The names of those whose skin is not blended linearly."""
+        skins = {self.models[node]: skin_deformer(self.models[node]) for node in self.meshes}
+        return [
+            model.name
+            for model, skin in skins.items()
+            if skin
+            and (
+                skin.element.value("SkinningType") == "DualQuaternion"
+                or skin.element.numbers("BlendWeights").any()
+            )
+        ]
 
     def _ordered(self, models: list[FbxObject]) -> list[FbxObject]:
         ordered = []
@@ -101,8 +121,14 @@ class Hierarchy:
             line.append(parent)
         return line
 
-    def top_of(self, node: int) -> int:
-        return self.number_of[self._ancestry(self.models[node])[-1]]
+    def _with_descendants(
+        self, models: Iterable[FbxObject], ordered: list[FbxObject]
+    ) -> set[FbxObject]:
+        found = set(models)
+        for model in ordered:
+            if self._parent_of[model] in found:
+                found.add(model)
+        return found
 
     def _is_hidden(self, model: FbxObject) -> bool:
         """Animators hide a skeleton to see the skin, so a bone does not hide what it carries."""
@@ -118,10 +144,9 @@ class Hierarchy:
         coarser = _COARSER.fullmatch(model.name)
         if _COLLISION.match(model.name) or (coarser and f"{coarser[1]}0" in names):
             return True
-        line = self._ancestry(model)
         return any(
             group.subtype == "LodGroup" and level is not group.inputs("Model")[0]
-            for level, group in zip(line, line[1:], strict=False)
+            for level, group in pairwise(self._ancestry(model))
         )
 
     def _shown(self, meshes: list[FbxObject], warnings: list[str]) -> list[FbxObject]:

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from vrcanvas.formats.fbx import curves
-from vrcanvas.formats.fbx.curves import THIRD, FbxCurve, Spans
+from vrcanvas.formats.fbx import splines
+from vrcanvas.formats.fbx.curves import FbxCurve, KeyTimes
 from vrcanvas.formats.fbx.elements import Element
 from vrcanvas.formats.fbx.limits import LARGEST_NUMBER, FbxError
 from vrcanvas.formats.fbx.transforms import ROTATION, SCALING, TRANSLATION
 
 _PARTS_OF_TRANSFORM = {"T": TRANSLATION, "R": ROTATION, "S": SCALING}
-_AUTOMATIC = curves.CUBIC | curves.IGNORES_TIME | curves.NO_OVERSHOOT
+_AUTOMATIC = splines.CUBIC | splines.IGNORES_TIME | splines.NO_OVERSHOOT
 # For each letter of a cubic key: its flags, and how many numbers and sets of weights follow.
 _TANGENTS = {
-    "s": (curves.CUBIC | curves.USER, 2, 1),
-    "b": (curves.CUBIC | curves.USER, 2, 1),
-    "t": (curves.CUBIC | curves.TCB, 3, 0),
+    "s": (splines.CUBIC | splines.USER, 2, 1),
+    "b": (splines.CUBIC | splines.USER, 2, 1),
+    "t": (splines.CUBIC | splines.TCB, 3, 0),
     "a": (_AUTOMATIC, 0, 1),
     "d": (_AUTOMATIC, 1, 1),
     "p": (_AUTOMATIC, 2, 2),
@@ -33,11 +33,11 @@ def _letter(value: Any) -> str:
 
 def _span(stream: Iterator[Any]) -> tuple[float, ...]:
     """Its flags, three slopes and two weights."""
-    slopes, weights, interpolation = [0.0] * 3, [THIRD, THIRD], _letter(next(stream))
+    slopes, weights, interpolation = [0.0] * 3, [splines.THIRD] * 2, _letter(next(stream))
     if interpolation == "L":
-        flags = curves.LINEAR
+        flags = splines.LINEAR
     elif interpolation == "C":
-        flags = curves.CONSTANT | (curves.TAKES_NEXT if _letter(next(stream)) == "n" else 0)
+        flags = splines.CONSTANT | (splines.TAKES_NEXT if _letter(next(stream)) == "n" else 0)
     else:
         flags, numbers, sets = _TANGENTS[_letter(next(stream))]
         slopes[:numbers] = [next(stream) for _ in range(numbers)]
@@ -59,8 +59,8 @@ def curve(channel: Element, ticks_in_a_second: int) -> FbxCurve | None:
     table[:, 0] /= ticks_in_a_second
     if not np.abs(table).max() < LARGEST_NUMBER:
         raise FbxError("a curve holds NaN, infinity or a number near it")
-    found = FbxCurve(channel, table[:, 0], table[:, 1])
-    found.spans = Spans(table[:, 2].astype(int), table[:, 3:6], table[:, 6:].clip(0, 1))
+    found = FbxCurve(channel, KeyTimes(table[:, 0].copy()), table[:, 1])
+    found.spans = table[:, 2].astype(np.int64), table[:, 3:].copy()
     return found
 
 

@@ -1,6 +1,9 @@
 """How large an FBX file may be, and the error for one that cannot be read."""
 
+import numpy as np
+
 from vrcanvas.formats.gltf.asset import GltfError
+from vrcanvas.kernels import Array
 
 OLDEST_VERSION, NEWEST_VERSION = 6100, 7999
 MAX_BYTES = 2**30
@@ -44,3 +47,9 @@ def require_version(version: int) -> None:
             f"it is FBX version {version / 1000:.1f}, and vrcanvas reads 6.1 and 7",
             "export it again as FBX 2011 to 2020",
         )
+
+
+def as_float32(values: Array, what: str = "a mesh") -> Array:
+    if not np.abs(values).max(initial=0) < LARGEST_NUMBER:
+        raise FbxError(f"{what} holds NaN, infinity or a number near it")
+    return values.astype(np.float32, copy=False)

@@ -1,7 +1,6 @@
 """FBX materials as glTF's: Lambert and Phong, and the physical ones of Maya and 3ds Max."""
 
 import math
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,9 +48,8 @@ class GltfLook(NamedTuple):
 
 
 def _plain(name: str) -> str:
-    """Maya|TEX_color_map and 3dsMax|main|colorMap both become "color"."""
-    name = name.rpartition("|")[2].lower().removeprefix("tex_").replace("_", "")
-    return name.removesuffix("map")
+    """Maya|TEX_color_map and 3dsMax|main|colorMap both become "colormap"."""
+    return name.rpartition("|")[2].lower().removeprefix("tex_").replace("_", "")
 
 
 def _file_texture(texture: FbxObject) -> FbxObject:
@@ -81,24 +79,17 @@ class _Shader:
     def __init__(self, material: FbxObject, finder: ImageFinder) -> None:
         self._material, self._finder = material, finder
         self.numbers: dict[str, list[float]] = {}
-        for name, values in material.stated.items():
-            is_sound = all(isinstance(v, int | float) and math.isfinite(v) for v in values)
-            if values and is_sound and not re.search("map$|Map$", name):
+        for name, values in material.stated().items():
+            if values and all(not isinstance(v, str) and math.isfinite(v) for v in values):
                 self.numbers.setdefault(_plain(name), values)
         self.textures = {
-            _plain(name): _file_texture(source)
+            _plain(name).removesuffix("map"): _file_texture(source)
             for source, name in material.sources[::-1]
             if source.kind in ("Texture", "LayeredTexture")
         }
         for name in list(self.textures):  # Maya's Stingray and 3ds Max can switch a map off
-            if [0] in (self._switch(f"use{name}map"), self._switch(f"{name}mapon")):
+            if [0] in (self.numbers.get(f"use{name}map"), self.numbers.get(f"{name}mapon")):
                 del self.textures[name]
-
-    def _switch(self, wanted: str) -> list[Any] | None:
-        for name, values in self._material.stated.items():
-            if name.rpartition("|")[2].lower().replace("_", "") == wanted:
-                return values
-        return None
 
     def number(self, names: tuple[str, ...], default: float) -> float:
         found = (self.numbers[name] for name in names if len(self.numbers.get(name, ())) == 1)
@@ -194,7 +185,10 @@ class Materials:
         )
         if (right, up, wide, high) != (0, 0, 1, 1) and wide and high:  # glTF's V runs downwards
             move = {"offset": [right, 1 - high - up], "scale": [wide, high]}
-            reference["extensions"] = {_TRANSFORM: move}
+            reference["extensions"], builder.json["extensionsUsed"] = (
+                {_TRANSFORM: move},
+                [_TRANSFORM],
+            )
         return reference
 
     def _alpha(

@@ -47,6 +47,8 @@ def triangulated(positions: Array, point_of: Array, sizes: Array) -> tuple[Array
     `point_of` is each corner's row in `positions`, and `sizes` how many corners each polygon has.
     """
     starts, tests_left = np.cumsum(sizes) - sizes, MOST_EAR_TESTS
+    if (sizes == 3).all():
+        return np.arange(len(point_of)).reshape(-1, 3), np.arange(len(sizes))
     triangles, owners = [np.zeros((0, 3), int)], [np.zeros(0, int)]
     for sides in np.flatnonzero(np.bincount(sizes)[3:]) + 3:
         chosen = np.flatnonzero(sizes == sides)

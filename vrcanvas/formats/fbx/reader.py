@@ -15,8 +15,9 @@ from vrcanvas.formats.fbx import limits
 from vrcanvas.formats.fbx.conversion import Conversion
 from vrcanvas.formats.fbx.limits import FbxError
 from vrcanvas.formats.fbx.objects import FbxFile
+from vrcanvas.formats.fbx.rest_pose import with_standing_rest
 from vrcanvas.formats.gltf import reader as gltf
-from vrcanvas.formats.gltf.asset import Asset, GltfError
+from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.motion.clip import Clip
 
 
@@ -36,20 +37,22 @@ def _explained(path: Path) -> Iterator[None]:
         raise UserError(f"{path}: it is not valid FBX ({flaw(error)}); {remedy}") from None
 
 
-def _as_glb(path: Path, overrides: Overrides) -> tuple[bytes, list[str]]:
+def _bytes(path: Path) -> bytes:
     if not path.is_file():
         raise FbxError("it is not an ordinary file", "name an FBX file")
     if path.stat().st_size > limits.MAX_BYTES:
         raise FbxError(f"it is over {limits.MAX_BYTES // 2**30} GB, the limit", limits.SMALLER)
-    with np.errstate(all="ignore"):  # the glTF reader refuses what overflows
-        conversion = Conversion(FbxFile(path.read_bytes()), path, overrides)
-        return conversion.glb(), conversion.warnings
+    return path.read_bytes()
 
 
 def read(path: Path, overrides: Overrides) -> list[Clip]:
     """One clip for each take that has keys, or one of a single frame if none has."""
     with _explained(path):
-        glb, warnings = _as_glb(path, overrides)
-        in_metres = Overrides(life_size=overrides.life_size and overrides.metres_per_unit is None)
-        first, *others = gltf.from_asset(Asset(glb), files.printable(path.stem), in_metres)
-    return [replace(first, warnings=(*warnings, *first.warnings)), *others]
+        with np.errstate(all="ignore"):  # whatever overflows is refused once it has been worked out
+            conversion = Conversion(FbxFile(_bytes(path)), path, overrides)
+            glb, animations = conversion.gltf()
+        life_size = overrides.life_size and overrides.metres_per_unit is None
+        clips = gltf.from_model(glb, animations, files.printable(path.stem), life_size)
+        if conversion.is_bare_skeleton:
+            clips = with_standing_rest(clips, conversion.unturned)
+    return [replace(clips[0], warnings=(*conversion.warnings, *clips[0].warnings)), *clips[1:]]

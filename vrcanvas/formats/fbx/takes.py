@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.formats.fbx import legacy, limits, transforms
-from vrcanvas.formats.fbx.curves import FbxCurve, Moments
+from vrcanvas.formats.fbx.curves import CurveReader, FbxCurve
 from vrcanvas.formats.fbx.limits import FbxError
 from vrcanvas.formats.fbx.objects import FbxFile, FbxObject
 from vrcanvas.formats.gltf.curves import HIGHEST_RATE, RATES, frames_to, on_frames
@@ -22,6 +22,7 @@ _NTSC = 1000 / 1001
 _FRAME_RATES = dict(enumerate((30, 120, 100, 60, 50, 48, 30, 30, 30 * _NTSC, 30 * _NTSC, 25, 24)))
 _FRAME_RATES |= {12: 1000, 13: 24 * _NTSC, 15: 96, 16: 72, 17: 60 * _NTSC, 18: 120 * _NTSC}
 _ADDITIVE, _OVERRIDE = 0, 1  # of BlendMode; any other mixes with the layers below
+_ROUNDING = 1e-6  # by which a baked curve wavers, though nothing moves
 _FEWEST_BAKED_KEYS, _SLOWEST_BAKE = 8, 10  # keys, and keys a second
 # What programs call a take that its maker did not name.
 _UNNAMED = re.compile(r"(^|\|)(mixamo\.com|(unreal |default )?take[ _]?\d*|scene|)($|\|)", re.I)
@@ -49,7 +50,7 @@ class FbxTake(NamedTuple):
 
     def values(self, resting: Resting) -> dict[Animatable, Array]:
         """Of each property that it sets, (frames or 1, width)."""
-        moments = Moments(self.start + np.arange(self.frames) / self.fps)
+        moments = self.start + np.arange(self.frames) / self.fps
         found: dict[Animatable, Array] = {}
         for number, (settings, channels) in enumerate(self.layers):
             weights = np.ones((1, 1))
@@ -68,11 +69,13 @@ class FbxTake(NamedTuple):
         return found
 
 
-def _sampled(parts: list[FbxCurve | float], moments: Moments) -> Array:
-    values = np.empty((len(moments.seconds), len(parts)))
-    for column, part in enumerate(parts):
-        values[:, column] = part.at(moments) if isinstance(part, FbxCurve) else part
-    return values[:1].copy() if (values == values[0]).all() else values
+def _sampled(parts: list[FbxCurve | float], moments: Array) -> Array:
+    """(moments or 1, parts)"""
+    values = np.empty((len(parts), len(moments)))
+    for row, part in enumerate(parts):
+        values[row] = part.at(moments) if isinstance(part, FbxCurve) else part
+    is_still = np.abs(values - values[:, :1]).max() < _ROUNDING
+    return values[:, :1].T.copy() if is_still else values.T
 
 
 def _layered(
@@ -101,7 +104,7 @@ def _layered(
         return turns.as_euler(order, True)[:, np.argsort(axes)]
 
 
-def _layer(file: FbxFile, layer: FbxObject, resting: Resting) -> TakeLayer:
+def _layer(curves: CurveReader, layer: FbxObject, resting: Resting) -> TakeLayer:
     channels: dict[Animatable, list[FbxCurve | float]] = {}
     for group in layer.inputs("AnimationCurveNode"):
         for target in group.targets:
@@ -109,7 +112,7 @@ def _layer(file: FbxFile, layer: FbxObject, resting: Resting) -> TakeLayer:
             if rest is None:
                 continue
             keyed = {
-                name: FbxCurve.read(source.element, file.ticks_in_a_second)
+                name: curves.curve(source.element)
                 for source, name in group.sources
                 if source.kind == "AnimationCurve"
             }
@@ -127,7 +130,7 @@ def _stacks(file: FbxFile, resting: Resting) -> Iterator[tuple[str, list[TakeLay
         str(take.values()[0]): take for take in file.root.within("Takes") if take.name == "Take"
     }
     spans = {name: span.values() for name, take in listed.items() for span in take.all("LocalTime")}
-    stacks = file.all("AnimationStack")
+    stacks, curves = file.all("AnimationStack"), CurveReader(file.ticks_in_a_second)
     if len(listed if file.is_legacy else stacks) > limits.MAX_TAKES:
         raise FbxError(f"it has over {limits.MAX_TAKES:,} takes, the limit", limits.SMALLER)
     for stack in stacks:
@@ -135,7 +138,7 @@ def _stacks(file: FbxFile, resting: Resting) -> Iterator[tuple[str, list[TakeLay
         heard = layers[:1] + [layer for layer in layers[1:] if not layer.number("Mute", 0)]
         span = [next(iter(stack.property(end)), 0) for end in ("LocalStart", "LocalStop")]
         span = span if any(span) else spans.get(stack.name, span)
-        yield stack.name, [_layer(file, layer, resting) for layer in heard], span
+        yield stack.name, [_layer(curves, layer, resting) for layer in heard], span
     for name, take in listed.items() if file.is_legacy else ():
         channels: dict[Animatable, list[FbxCurve | float]] = {}
         for keyed in take.all("Model"):
@@ -180,17 +183,17 @@ def read(file: FbxFile, resting: Resting, width: int) -> list[FbxTake]:
     allowance = limits.Allowance(limits.MAX_NODE_FRAMES, "nodes × frames in its takes")
     found, width = [], max(width, limits.NARROWEST_FRAME)
     for name, layers, span in _stacks(file, resting):
-        times = [
-            part.times
+        times = {
+            part.times: None
             for layer in layers
             for parts in layer.channels.values()
             for part in parts
             if isinstance(part, FbxCurve)
-        ]
+        }
         if not times:
             continue
-        fps = _rate(max(times, key=len), scene_rate(file))
-        first, last = min(keys[0] for keys in times), max(keys[-1] for keys in times)
+        fps = _rate(max((keys.seconds for keys in times), key=len), scene_rate(file))
+        first, last = min(keys.first for keys in times), max(keys.last for keys in times)
         start, stop = (ticks / file.ticks_in_a_second for ticks in span)
         is_endless = (stop - start) * fps * width > allowance.left
         if not start < stop or start > last or stop < first or is_endless:

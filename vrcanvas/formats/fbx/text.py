@@ -100,6 +100,9 @@ class TextElement(Element):
             raise self._fault(f"has {len(values):,} numbers, and states {stated[:20]}")
         return values
 
+    def stored(self) -> str:
+        return self._text[self._start : (self.inner[0] if self.inner else self)._end]
+
     def float_bits(self) -> Array:
         """From version 7.2 each is written as the integer that has the same bits."""
         values = self.array(float)

@@ -40,7 +40,7 @@ def from_euler(degrees: Array, order: str = "xyz") -> Array:
     halves = np.moveaxis(degrees, -1, 0)[[first, second, third]] * (np.pi / 360)
     (cos1, cos2, cos3), (sin1, sin2, sin3) = np.cos(halves), np.sin(halves)
     sign = 1 if order in "xyzxy" else -1  # whether the axes are in right-handed order
-    turns = np.empty((*degrees.shape[:-1], 4))
+    turns = np.empty((*degrees.shape[:-1], 4), halves.dtype)
     turns[..., first] = sin1 * cos2 * cos3 - sign * cos1 * sin2 * sin3
     turns[..., second] = cos1 * sin2 * cos3 + sign * sin1 * cos2 * sin3
     turns[..., third] = cos1 * cos2 * sin3 - sign * sin1 * sin2 * cos3
@@ -48,44 +48,47 @@ def from_euler(degrees: Array, order: str = "xyz") -> Array:
     return turns
 
 
-def shift(offset: Array) -> Array:
-    matrix = np.eye(4)
-    matrix[:3, 3] = offset
-    return matrix
+def shift(offsets: Array) -> Array:
+    """Matrices (…, 4, 4) that move by offsets (…, 3)."""
+    matrices = np.zeros((*offsets.shape[:-1], 4, 4)) + np.eye(4)
+    matrices[..., :3, 3] = offsets
+    return matrices
 
 
 def geometric(model: FbxObject) -> Array:
     """The matrix that places a node's mesh, and not its children."""
-    return compose(
-        np.array(model.triple("GeometricTranslation"), float),
-        from_euler(np.array(model.triple("GeometricRotation"), float)),
-        np.array(model.triple("GeometricScaling", 1), float),
-    )
+    place, turn = model.triple("GeometricTranslation"), model.triple("GeometricRotation")
+    scale = model.triple("GeometricScaling", 1)
+    if not any(turn) and scale == (1, 1, 1):
+        return shift(np.array(place))
+    return compose(np.array(place), from_euler(np.array(turn, float)), np.array(scale, float))
 
 
-def _has_rotation_space(model: FbxObject) -> bool:
-    """If not, its rotation order and its pre- and post-rotation count for nothing."""
-    return bool(model.number("RotationActive", 1)) and not model.number(
-        "RotationSpaceForLimitOnly", 0
-    )
+def _own_order(model: FbxObject) -> str | None:
+    """None if its rotation order, and its pre- and post-rotation too, are switched off."""
+    if not model.number("RotationActive", 1) or model.number("RotationSpaceForLimitOnly", 0):
+        return None
+    number = int(model.number("RotationOrder", 0))
+    return ORDERS[number if 0 <= number < len(ORDERS) else 0]
 
 
 def rotation_order(model: FbxObject) -> str:
-    number = int(model.number("RotationOrder", 0)) if _has_rotation_space(model) else 0
-    return ORDERS[number if 0 <= number < len(ORDERS) else 0]
+    return _own_order(model) or ORDERS[0]
 
 
 class Transforms:
     """Works out the transforms of all nodes at once, in the file's units and axes."""
 
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    def __init__(self, hierarchy: Hierarchy, template: FbxObject | None) -> None:
         models, self._parents = hierarchy.models, hierarchy.parents
-        self._stated = {
-            name: np.array([model.triple(name, name == SCALING) for model in models], float)
-            for name in PROPERTIES
-        }
-        self._orders = np.array([rotation_order(model) for model in models])
-        self._oriented = np.array([_has_rotation_space(model) for model in models])[:, None, None]
+        defaults = dict.fromkeys(PROPERTIES, (0.0, 0.0, 0.0)) | {SCALING: (1.0, 1.0, 1.0)}
+        defaults = template.triples(defaults) if template else defaults
+        self.properties = [model.triples(defaults) for model in models]
+        table = np.array([list(stated.values()) for stated in self.properties], float)
+        self._stated = dict(zip(defaults, table.swapaxes(0, 1), strict=True))
+        orders = [_own_order(model) for model in models]
+        self._orders = np.array([order or ORDERS[0] for order in orders])
+        self._oriented = np.array([order is not None for order in orders])[:, None, None]
         self._inherit_types = [model.number("InheritType", 1) for model in models]
         self.origins = self._stated["RotationPivot"]  # (nodes, 3): of ours, in the file's nodes
         self._parents_origins = np.vstack([self.origins, np.zeros(3)])[self._parents]
@@ -113,20 +116,26 @@ class Transforms:
         )
 
     def _local(self, tables: dict[str, Array]) -> LocalMotion:
-        rotations = np.empty((*tables[ROTATION].shape[:2], 4))
+        angles = tables[ROTATION]
+        if angles.shape[1] > 1:  # keys are float32 anyway, whose sines are ten times as quick
+            angles = angles.astype(np.float32)
+        rotations = np.empty((*angles.shape[:2], 4), angles.dtype)
         for order in set(self._orders.tolist()):
             chosen = self._orders == order
-            rotations[chosen] = from_euler(tables[ROTATION][chosen], order)
+            rotations[chosen] = from_euler(angles[chosen], order)
         before, after = (tables[name] * self._oriented for name in ("PreRotation", "PostRotation"))
         if before.any():
-            rotations = quaternions.multiply(from_euler(before), rotations)
+            rotations = quaternions.multiply(from_euler(before).astype(angles.dtype), rotations)
         if after.any():
-            rotations = quaternions.multiply(rotations, quaternions.inverse(from_euler(after)))
+            undone = quaternions.inverse(from_euler(after)).astype(angles.dtype)
+            rotations = quaternions.multiply(rotations, undone)
 
         scales = tables[SCALING]
-        rotation_offset, rotation_pivot, scaling_offset, scaling_pivot = map(tables.get, _PIVOTS)
-        translations = tables[TRANSLATION] + rotation_offset + rotation_pivot
-        translations -= self._parents_origins[:, None]
+        rotation_offset, rotation_pivot, scaling_offset, scaling_pivot = (
+            tables[name] for name in _PIVOTS
+        )
+        to_pivot = rotation_offset + rotation_pivot - self._parents_origins[:, None]
+        translations = tables[TRANSLATION] + to_pivot
         scaled_origin = scaling_pivot + scales * (self.origins[:, None] - scaling_pivot)
         from_pivot = scaled_origin + scaling_offset - rotation_pivot
         if from_pivot.any():
