@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from vrcanvas.controls.space import Placement
@@ -19,7 +18,17 @@ from vrcanvas.errors import UserError
 from vrcanvas.motion import naming
 from vrcanvas.motion.skeleton import Skeleton
 
-NOT_FOUND = "not found"
+NOT_FOUND, ONE_BONE, BONES_END = "not found", "none: one bone", "the bone's end"
+NONE = "none"  # the choice of no joint, for a part that a limb can do without
+# For each such part, the one before it, and the words for going without.
+_OPTIONAL = {
+    f"{side} {part}": (f"{side} {before}", words)
+    for side in naming.SIDES
+    for parts in naming.LIMBS.values()
+    for before, part, words in zip(
+        parts, parts[1:], ("None: the limb is one bone", "None: the bone's end"), strict=False
+    )
+}
 
 
 class LimbsPage(Dialog):
@@ -28,53 +37,80 @@ class LimbsPage(Dialog):
     title, icon, size, plays_on = "Limbs", "bone", (33, 9.5), True
 
     def __init__(
-        self, workspace: Workspace, skeleton: Skeleton, save: Callable[[Skeleton], None]
+        self,
+        workspace: Workspace,
+        skeleton: Skeleton,
+        save: Callable[[Skeleton], None],
+        left_behind: Sequence[str] = (),
     ) -> None:
+        """It opens at the roles whose skin was `left_behind`, if any."""
         self._workspace, self._skeleton, self._save = workspace, skeleton, save
-        found = naming.roles(skeleton.names, skeleton.parents.tolist())
-        found = skeleton.anatomy.roles() if skeleton.anatomy else found | dict(skeleton.roles)
+        self._doubted, anatomy = list(left_behind), skeleton.anatomy
+        found = (
+            anatomy.roles() if anatomy else naming.roles(skeleton.names, skeleton.parents.tolist())
+        )
+        found |= dict(skeleton.roles)
         self._roles = {role: joint for role, joint in found.items() if joint < len(skeleton.names)}
+        # A map says that a part is missing by naming the joint of the part before it.
+        self._missing = {
+            role
+            for role, (before, _) in _OPTIONAL.items()
+            if role in self._roles and self._roles[role] == self._roles.get(before)
+        }
         self._pointed: int | None = None
 
+    def _chosen(self) -> dict[str, int]:
+        roles = dict(self._roles)
+        for role, (before, _) in _OPTIONAL.items():
+            if role in self._missing and before in roles:
+                roles[role] = roles[before]
+        return roles
+
     def _mapped(self) -> Skeleton:
-        skeleton = replace(self._skeleton, roles=tuple(self._roles.items()))
-        found = skeleton.anatomy.roles() if skeleton.anatomy else {}
+        roles = self._chosen()
         for role in naming.LIMB_ROLES:
-            if role not in self._roles and not role.endswith(("hand", "foot")):
-                raise UserError(f"Choose a joint for the {role} too.")
-        for role, joint in self._roles.items():
-            if found.get(role) != joint:
+            if role not in roles and not role.endswith(("hand", "foot")):
+                remedy = ", or None if the limb is one bone" if role in _OPTIONAL else ""
+                raise UserError(f"Choose a joint for the {role} too{remedy}.")
+        skeleton = self._skeleton.with_limbs(tuple(roles.items()))
+        anatomy = skeleton.anatomy
+        found = anatomy.roles() if anatomy else {}
+        loose = (
+            {limb.end: joints[0] for limb, joints in anatomy.followers.items()} if anatomy else {}
+        )
+        for role, joint in roles.items():
+            taken = found.get(role, -1)
+            if role not in self._missing and loose.get(taken, taken) != joint:
                 raise UserError(
                     "These joints do not make a body: each must hang from the one before it. "
-                    f"Check the {self._out_of_order() or role}."
+                    f"Check the {self._out_of_order(roles) or role}."
                 )
         return skeleton
 
-    def _out_of_order(self) -> str | None:
-        for side, parts in itertools.product(naming.SIDES, naming.LIMBS.values()):
-            for above, role in itertools.pairwise(f"{side} {part}" for part in parts):
-                if (
-                    role in self._roles
-                    and self._roles.get(above) not in self._skeleton.line_to(self._roles[role])[:-1]
-                ):
-                    return role
+    def _out_of_order(self, roles: dict[str, int]) -> str | None:
+        for role, (before, _) in _OPTIONAL.items():
+            if role in roles and roles[before] not in self._skeleton.line_to(roles[role]):
+                return role
         return None
 
     def _label(self, role: str) -> str:
         skeleton, anatomy = self._skeleton, self._skeleton.anatomy
+        if role in self._missing:
+            return BONES_END if role.endswith(("hand", "foot")) else ONE_BONE
         if role in self._roles:
             return skeleton.names[self._roles[role]]
         tip = anatomy.roles().get(role) if anatomy else None
         if anatomy is None or tip is None:
             return NOT_FOUND
-        feet = [joints[0] for limb, joints in anatomy.followers.items() if limb.end == tip]
-        return f"{skeleton.names[feet[0]]}, kept on the leg" if feet else "the bone's end"
+        loose = [joints[0] for limb, joints in anatomy.followers.items() if limb.end == tip]
+        limb = "leg" if role.endswith("foot") else "arm"
+        return f"{skeleton.names[loose[0]]}, kept on the {limb}" if loose else BONES_END
 
     def wires(self, stage: Stage, floor: Placement) -> list[Wire]:
         """The joint that is pointed at, on each performer who has this skeleton."""
         wires, pointed = [], self._pointed
         if isinstance(picker := self.top, Picker):
-            pointed = int(picker.pointed) if picker.pointed else None
+            pointed = None if picker.pointed in (None, NONE) else int(str(picker.pointed))
         for index, showing in enumerate(stage.shown.values()):
             if showing.act.clip.skeleton.names == self._skeleton.names:
                 places, size = stage.cast.places[stage.cast.rows(index)], self._skeleton.size
@@ -95,9 +131,12 @@ class LimbsPage(Dialog):
             self._save(skeleton)
 
     def draw(self, ui: Ui) -> None:
-        self._pointed = None
+        self._pointed = self._roles.get(self._doubted[0]) if self._doubted else None
         ui.say("Point at a joint to see it on the performer, and press it to choose another.")
-        ui.note("Which joint is each part of the body? A quadruped's forelegs are its arms.")
+        if self._doubted:
+            ui.note("The skin does not follow the marked parts. Choose the joints that carry it.")
+        else:
+            ui.note("Which joint is each part of the body? A quadruped's forelegs are its arms.")
         with ui.table("limbs", (5 * ui.metrics.font, 1, 1)):
             ui.cell()
             for side, tint in zip(naming.SIDES, (theme.LEFT, theme.RIGHT), strict=True):
@@ -113,10 +152,13 @@ class LimbsPage(Dialog):
         ui.label(part.capitalize(), colour=theme.QUIET)
         for role in roles:
             name, label = f"role:{role}", self._label(role)
-            icon = "triangle-exclamation" if label == NOT_FOUND else ""
+            is_doubted = role in self._doubted
+            icon = "triangle-exclamation" if label == NOT_FOUND or is_doubted else ""
             hint = f"The {role}: {label}. Press to choose another joint"
             ui.cell()
-            if ui.button(name, label, hint, icon=icon, kind="option", width=ui.width):
+            if ui.button(
+                name, label, hint, icon=icon, kind="option", on=is_doubted, width=ui.width
+            ):
                 self._choose(role)
             if ui.hovered == name:
                 self._pointed = self._roles.get(role)
@@ -131,10 +173,18 @@ class LimbsPage(Dialog):
         ]
 
     def _choose(self, role: str) -> None:
-        def chosen(joint: str) -> None:
-            self._roles[role] = int(joint)
+        def chosen(choice: str) -> None:
+            self._doubted = [other for other in self._doubted if other != role]
+            if choice == NONE:
+                self._missing.add(role)
+            else:
+                self._missing.discard(role)
+                self._roles[role] = int(choice)
 
-        labels = {str(joint): name for joint, name in enumerate(self._skeleton.names)}
-        self.inner = Picker(
-            f"Which joint is the {role}?", labels, str(self._roles.get(role)), chosen
-        )
+        labels = {NONE: _OPTIONAL[role][1]} if role in _OPTIONAL else {}
+        samples = self._skeleton.skin_samples
+        for joint, name in enumerate(self._skeleton.names):
+            is_bare = samples is not None and not samples.shares[joint]
+            labels[str(joint)] = f"{name} (no skin)" if is_bare else name
+        current = NONE if role in self._missing else str(self._roles.get(role))
+        self.inner = Picker(f"Which joint is the {role}?", labels, current, chosen)

@@ -105,10 +105,11 @@ def find(tree: JointTree, given: Mapping[str, int]) -> Anatomy | None:
     """None unless it is a whole body. `given` are the roles that its file or its user has named."""
     if (pairs := limb_search.find_limbs(tree, given)) is None:
         return None
-    torso, every = Torso(tree, *pairs), pairs[0] + pairs[1]
-    if any(a is not b and tree.hangs_from(a.upper, b.upper) for a in every for b in every):
-        return None
-    links = torso.links() if tree.samples else {}
+    every, real_parents = pairs[0] + pairs[1], tree.parents
+    links = limb_search.inner_links(tree, every)
+    tree = tree.rehung(links)
+    torso = Torso(tree, *pairs)
+    links |= torso.links() if tree.samples else {}
     joined = tree.rehung(links)
     legs, arms = (_limbs(joined, pair) for pair in pairs)
     if legs is None or arms is None:
@@ -158,6 +159,6 @@ def find(tree: JointTree, given: Mapping[str, int]) -> Anatomy | None:
             for limb in legs + arms
         },
     )
-    helpers = helper_bones.links_of(tree.rehung(links), tree.parents, anatomy)
+    helpers = helper_bones.links_of(tree.rehung(links), real_parents, anatomy)
     twists = helper_bones.twists_of(tree.rehung(links | helpers), anatomy)
     return replace(anatomy, links=links, helpers=helpers, twists=twists)

@@ -222,3 +222,12 @@ def bring_along(skeleton: Skeleton, pose: Array, before: Array, held: Array | No
         ways[held] = CHILD
     _follow(skeleton.parents, table, ways, earlier, edited)
     pose[:, slots.PLACE], pose[:, slots.TURN] = edited[0][0], edited[1][0]
+
+
+def warm_up(clip: Clip) -> None:
+    """Compile the kernel, with a clip that need have no followers."""
+    none, count = np.zeros(0, np.int64), len(clip.skeleton.names)
+    twists, rolls = np.zeros((0, 3), np.int64), np.zeros((0, 4))
+    table = Following(none, none, none, none, np.zeros((0, 3)), twists, rolls, none, none)
+    motion = (clip.offsets, clip.rotations)
+    _follow(clip.skeleton.parents, table, np.zeros(count, np.int64), motion, motion)

@@ -3,6 +3,7 @@
 Where there is a skin, the joints that carry it are the ones that count.
 """
 
+import itertools
 from collections.abc import Mapping
 
 import numpy as np
@@ -25,18 +26,22 @@ def named_roles(tree: JointTree) -> dict[str, int]:
 def _pair(
     tree: JointTree, named: Mapping[str, int], given: Mapping[str, int], kind: str
 ) -> Pair | None:
-    """The left and the right arm or leg, if both are there and each hangs in order."""
+    """The left and the right arm or leg, if both are there and neither runs backwards."""
     limbs = []
     for side in naming.SIDES:
         roles = [f"{side} {part}" for part in naming.LIMBS[kind]]
         upper, middle, end = (given.get(role, named.get(role)) for role in roles)
         if upper is None:
             return None
-        if middle is None or (roles[1] not in given and not tree.hangs_from(middle, upper)):
+        if middle is None or (
+            roles[1] not in given
+            and upper != named.get(roles[0], upper)
+            and not tree.hangs_from(middle, upper)
+        ):
             middle = upper
-        if not tree.hangs_from(middle, upper):
+        if middle != upper and tree.hangs_from(upper, middle):
             return None
-        if end is not None and tree.hangs_from(middle, end):
+        if end not in (None, middle) and {end} & {*tree.ancestry(middle), *tree.ancestry(upper)}:
             return None
         if end is not None and roles[2] not in given and not tree.hangs_from(end, middle):
             end = None
@@ -61,6 +66,8 @@ def _faces_backwards(tree: JointTree, legs: Pair) -> bool:
 def _with_own_end(tree: JointTree, limb: LimbJoints) -> LimbJoints:
     """A hand or a foot that has no telling name is the joint that carries on from the limb."""
     children = [child for child in tree.children[limb.middle] if child < tree.count]
+    if limb.end == limb.middle:  # a map's way to say that there is none
+        return limb._replace(end=None)
     if limb.end is not None or not children:
         return limb
     if len(skin := tree.skin_below(limb.middle)):
@@ -97,12 +104,30 @@ def find_limbs(tree: JointTree, given: Mapping[str, int]) -> tuple[Pair, Pair] |
             is_whole = shaped and all(limb.upper != limb.middle for limb in shaped[0] + shaped[1])
             found = shaped if is_whole or not found else found
     found = found or limb_shapes.by_bones(tree)
-    if found is None:
+    if found is None or not are_apart(tree, found[0] + found[1]):
         return None
     legs, arms = ((_with_own_end(tree, left), _with_own_end(tree, right)) for left, right in found)
     if tree.samples and not given and _faces_backwards(tree, legs):
         return (legs[1], legs[0]), (arms[1], arms[0])
     return legs, arms
+
+
+def inner_links(tree: JointTree, limbs: tuple[LimbJoints, ...]) -> dict[int, int]:
+    """For each shin or forearm that does not hang from its limb's upper bone."""
+    return {
+        limb.middle: limb.upper for limb in limbs if not tree.hangs_from(limb.middle, limb.upper)
+    }
+
+
+def are_apart(tree: JointTree, limbs: tuple[LimbJoints, ...]) -> bool:
+    """Whether no limb has a joint that hangs from another limb."""
+    return not any(
+        tree.hangs_from(joint, top)
+        for limb, other in itertools.permutations(limbs, 2)
+        for joint in limb
+        if joint is not None
+        for top in other[:2]
+    )
 
 
 def has_own_end(tree: JointTree, limb: LimbJoints) -> bool:
@@ -138,7 +163,8 @@ def loose_ends(tree: JointTree, limbs: tuple[LimbJoints, ...]) -> dict[LimbJoint
         ends.append(tree.points[tree.longest_from(limb.middle)[-1]] if end is None else end)
         lower = float(np.linalg.norm(ends[-1] - tree.points[limb.middle]))
         reaches.append(AT_THE_END * (tree.distance(limb.upper, limb.middle) + lower))
-    body = {joint for limb in limbs for joint in tree.ancestry(limb.upper) + tree.below(limb.upper)}
+    tops = {joint for limb in limbs for joint in limb[:2]}
+    body = {joint for top in tops for joint in tree.ancestry(top) + tree.below(top)}
     middle = tree.points[[limb.upper for limb in limbs[:2]]].mean(axis=0)
     across = tree.points[limbs[0].upper] - middle
     for joint in tree.below(0):

@@ -127,9 +127,9 @@ def face_part(name: str) -> str | None:
 
 
 def roles(names: list[str], parents: list[int], merits: Sequence[int] = ()) -> dict[str, int]:
-    """The joint of each role that the names make plain. A limb's joints must hang in order.
+    """The joint of each role that the names make plain. A limb's joints should hang in order.
 
-    Of joints with like names, those with the highest `merits` are taken.
+    `merits` are 2 for a joint that has skin, 1 for one that only leads to some, and else 0.
     """
     parsed, found = parse_all(names), {}
 
@@ -160,6 +160,12 @@ def roles(names: list[str], parents: list[int], merits: Sequence[int] = ()) -> d
                 for a in matching(side, upper)
                 if a != b and hangs_from(b, a)
             ]
+            if merits and not any(merits[b] for _, b in pairs):  # the skin's bones may lie loose
+                uppers, middles = (
+                    [joint for joint in matching(side, part) if merits[joint] > 1]
+                    for part in (upper, middle)
+                )
+                pairs = [(a, b) for a in uppers for b in middles if not hangs_from(a, b)] or pairs
             if pairs:
                 found[f"{side} {upper}"], found[f"{side} {middle}"] = pairs[0]
                 for joint in [j for j in matching(side, end) if hangs_from(j, pairs[0][1])][:1]:

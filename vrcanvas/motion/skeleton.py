@@ -188,6 +188,17 @@ class Skeleton:
                 )
         return leaders
 
+    @cached_property
+    def body_order(self) -> list[int]:
+        """The joints, with each after the one that it moves with."""
+        order, parents = {0: None}, self.body_parents.tolist()
+        for joint in range(len(parents)):
+            line = [joint]
+            while line[-1] not in order:
+                line.append(parents[line[-1]])
+            order |= dict.fromkeys(reversed(line))
+        return list(order)
+
     def moved_by(self, joints: Sequence[int]) -> Array:
         """Which joints (joints,) are these, or go along with any of them."""
         moved = np.isin(np.arange(len(self.names)), joints)
