@@ -9,11 +9,12 @@ from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.springs import chains, records, rigging
+from vrcanvas.engine.springs import chains, records
 from vrcanvas.engine.springs.flesh import FleshSample, joints_under
 from vrcanvas.engine.springs.records import MOST_GRAVITY, SPRINGS, THICKEST, SpringChain
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
+from vrcanvas.formats.gltf import secondary
 from vrcanvas.motion.skeleton import Skeleton
 
 _SHARES = (
@@ -67,6 +68,13 @@ class SpringsSection:
         self._workspace, self._stage = context.engine.workspace, context.engine.stage
         self._toolbox = context.toolbox
         self._tuned = ""  # the joint of the chain whose sliders show
+        self._own = (b"", False)  # a body, and whether its file has springs
+
+    def _has_own(self, act: Act) -> bool:
+        if self._own[0] != act.body.key:
+            model = act.clip.skeleton.model
+            self._own = (act.body.key, model is not None and secondary.has_springs(model.glb))
+        return self._own[1]
 
     def draw(self, ui: Ui, performer: int) -> None:
         if performer not in self._stage.shown:
@@ -76,7 +84,7 @@ class SpringsSection:
         if len(skeleton.names) < 2 or not ui.section("springs", "Springs", icon="wind"):
             return
         settings = records.settings_of(project.document[SPRINGS], skeleton)
-        if rigging.declares_any(skeleton):
+        if self._has_own(act):
             hint = "The hair and clothes that its maker set swinging"
             if ui.switch("springs-own", "Its own springs", settings.own, hint):
                 records.switch_own(project, skeleton, not settings.own)

@@ -24,7 +24,7 @@ def is_as_read(clip: Clip) -> bool:
     character = GltfCharacter(clip.skeleton)
     keys = {t: curve for t, curve in source.animation.by_target().items() if character.plays(t)}
     read = character.clip(keys, source.fps, frames)
-    parts = ("root", "rotations", "offsets")
+    parts = ("root", "rotations", "offsets", "morphs")
     return all(np.allclose(getattr(clip, p), getattr(read, p), atol=1e-5) for p in parts)
 
 
@@ -32,18 +32,17 @@ def baked(
     clip: Clip,
     every: SettingsByCharacter,
     as_played: Callable[[], Clip] | None = None,
-    keeps_springs: bool = False,
+    may_go_untouched: bool = False,
 ) -> Clip:
     """With its character's springs as the stage would show them.
 
     `as_played` gives the motion that the stage would play, if the clip has since been resampled or
-    made in place. A file that `keeps_springs` has their definitions, so an avatar's untouched
-    animation goes into it as it came.
+    made in place. If it `may_go_untouched`, an animation of the avatar's own file is left as it is.
     """
     settings = settings_of(every, clip.skeleton)
     if not (settings.chains or rigging.declares_any(clip.skeleton)):
         return clip
-    if settings == UNTOUCHED and keeps_springs and is_as_read(clip):
+    if settings == UNTOUCHED and may_go_untouched and is_as_read(clip):
         return clip
     rig = rigging.rig_of(clip.skeleton, settings)
     if not (len(rig.springs) or len(rig.constraints)):

@@ -19,6 +19,8 @@ GRAVITY = 9.81 / 1.7  # in sizes a second squared, so that a mouse's tail moves 
 SOFTEST, STIFFEST = 0.25, 64.0  # the pull on a chain's tip, as a multiple of a pendulum's
 TAPER = 1.5  # the power by which a chain gives more towards its tip, as a rod does
 AIR = 1.2  # the share of its speed through the air that a chain loses in a second
+CURL = math.radians(180)  # that a chain's joints can bend by in all, so that it never kinks
+SLIGHT_BEND = math.radians(15)  # that each of them can, however short its bone
 HANGS = 0.75  # a chain that drops by this share of its length is cloth or hair, and is softer
 DANGLING = re.compile(
     r"(?i:tail|hair|cape|cloak|skirt|coat|scarf|braid|ribbon|antenna|tentacle|mane|cloth|tassel)"
@@ -78,7 +80,9 @@ def likely(flesh: FleshSample) -> list[int]:
     found = [
         joint for joint in tops.intersection(possible(flesh)) if weights[joint] or joint in named
     ]
-    return sorted(found, key=lambda joint: (joint not in named, -counts[joint], joint))
+    return sorted(
+        found, key=lambda joint: (not weights[joint], joint not in named, -counts[joint], joint)
+    )
 
 
 def suggested(flesh: FleshSample, top: int) -> SpringChain:
@@ -107,6 +111,7 @@ def _springs(
     radius = chain.thickness * size / 2
     for joint, (end, along) in bones.items():
         frequency = math.sqrt(pull * (length / along) ** TAPER) / RATE  # radians in a step
+        bone = float(np.linalg.norm(end - flesh.places[joint]))
         reaches = [
             (number, min(each.radius + radius, float(distances(end, each.start, each.end))))
             for number, each in capsules.items()
@@ -119,6 +124,7 @@ def _springs(
             2 * chain.damping * frequency,
             (0.0, 0.0, -chain.gravity * GRAVITY * size / RATE**2),
             AIR / RATE,
+            math.pi if joint == top else min(max(CURL * bone / length, SLIGHT_BEND), math.pi / 2),
             floor=min(radius, float(end[2]) - flesh.lowest),
             reaches=reaches,
         )

@@ -24,8 +24,12 @@ STILL = 1e-5  # a rotation whose numbers change by less does not move
 
 
 def declares_any(skeleton: Skeleton) -> bool:
-    """Whether its file may have springs or constraints of its own."""
-    return skeleton.model is not None and secondary.may_have_any(skeleton.model.glb)
+    """Whether its file has springs or constraints of its own."""
+    if skeleton.model is None:
+        return False
+    return secondary.has_springs(skeleton.model.glb) or secondary.has_constraints(
+        skeleton.model.glb
+    )
 
 
 @functools.lru_cache(maxsize=1)  # an export asks once for each clip

@@ -5,7 +5,9 @@ An entry that is wrong is passed over, as players do: no spring is worth refusin
 
 import contextlib
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -25,7 +27,10 @@ EXTENDED = "VRMC_springBone_extended_collider"
 LAST_BONE = 0.07  # of a VRM 0 spring that has no child, in the file's units
 LARGEST = 1e6  # of any number
 MOST_COLLIDERS = 256  # of one spring
+MOST_SPRINGS, MOST_CONSTRAINTS = 4096, 1024
 BAKED = {"springs": "baked"}  # among the extras of a channel
+_SOME_SPRINGS = re.compile(rb'"(?:boneGroups|springs)"\s*:\s*\[\s*\{')
+_A_CONSTRAINT = re.compile(CONSTRAINT.encode())
 _AXES = dict(zip("XYZ", np.eye(3), strict=True))
 _AIMS = {f"Positive{name}": axis for name, axis in _AXES.items()}
 _AIMS |= {f"Negative{name}": -axis for name, axis in _AXES.items()}
@@ -64,10 +69,17 @@ class NodeConstraint(NamedTuple):
     axis: Array
 
 
-def may_have_any(glb: bytes) -> bool:
+def _mentions(glb: bytes, pattern: re.Pattern[bytes]) -> bool:
     """Quick enough for a frame, as it only searches the text of the JSON."""
-    end = 20 + int.from_bytes(glb[12:16], "little")
-    return any(glb.find(word.encode(), 20, end) > 0 for word in (SPRINGS_0, SPRINGS_1, CONSTRAINT))
+    return bool(pattern.search(glb, 20, 20 + int.from_bytes(glb[12:16], "little")))
+
+
+def has_springs(glb: bytes) -> bool:
+    return _mentions(glb, _SOME_SPRINGS)
+
+
+def has_constraints(glb: bytes) -> bool:
+    return _mentions(glb, _A_CONSTRAINT)
 
 
 def _list(holder: Any, *path: str) -> list[Any]:
@@ -87,7 +99,7 @@ def _each(read: Callable[[Any], Iterable[Entry]], items: list[Any]) -> list[list
 
 def _picked(groups: list[list[int]], numbers: list[Any]) -> list[int]:
     known = (n for n in numbers[:MOST_COLLIDERS] if type(n) is int and 0 <= n < len(groups))
-    return [collider for number in known for collider in groups[number]][:MOST_COLLIDERS]
+    return list(islice((each for number in known for each in groups[number]), MOST_COLLIDERS))
 
 
 def _number(holder: Json, key: str, usual: float, low: float = 0.0, high: float = LARGEST) -> float:
@@ -119,9 +131,10 @@ class Secondary:
             groups = _list(extensions, "VRM", SPRINGS_0, "colliderGroups")
             self._groups = self._add(self._colliders_0, groups)
             chains = _each(self._springs_0, _list(extensions, "VRM", SPRINGS_0, "boneGroups"))
-        self.springs = [spring for chain in chains for spring in chain]
+        self.springs = [spring for chain in chains for spring in chain][:MOST_SPRINGS]
         ruled = _each(self._constraint, list(range(len(tree.nodes))))
-        self.constraints = self._in_order({each.node: each for found in ruled for each in found})
+        constraints = [each for found in ruled for each in found][:MOST_CONSTRAINTS]
+        self.constraints = self._in_order({each.node: each for each in constraints})
 
     def _is_node(self, number: Any) -> bool:
         return type(number) is int and 0 <= number < len(self._tree.nodes)
@@ -188,7 +201,7 @@ class Secondary:
     def _springs_1(self, chain: Json) -> Iterator[NodeSpring]:
         """Its last joint is only the tail of the one before."""
         joints = [joint for joint in _list(chain, "joints") if self._is_node(joint.get("node"))]
-        for joint, after in zip(joints, joints[1:], strict=False):
+        for joint, after in pairwise(joints):
             yield self._spring(joint["node"], self._tree.rest[after["node"], :3, 3], joint, chain)
 
     def _constraint(self, node: int) -> Iterator[NodeConstraint]:

@@ -39,6 +39,7 @@ class Spring(NamedTuple):
     drag: float = 0.0  # a share of its speed. VRM: through the world. FOLLOWING: past that place
     gravity: Vector = ZERO  # metres
     air: float = 0.0  # FOLLOWING: a share of its speed through the world
+    sharpest: float = np.pi  # radians that it can bend by, unless it is pushed
     centre: int = WORLD  # the joint whose own motion it does not feel
     floor: float = -np.inf  # metres that it keeps above the floor
     reaches: Sequence[tuple[int, float]] = ()  # colliders, and the metres that it keeps from each
@@ -70,6 +71,7 @@ SPRINGS = _table(
     drag=_NUMBER,
     gravity=_VECTOR,
     air=_NUMBER,
+    sharpest=_NUMBER,
     centre=_INDEX,
     floor=_NUMBER,
     first_reach=_INDEX,

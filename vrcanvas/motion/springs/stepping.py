@@ -106,6 +106,18 @@ def _at_length(head: Vector, tail: Vector, length: float) -> Vector:
 
 
 @kernel
+def _within(head: Vector, tail: Vector, axis: Vector, angle: float) -> Vector:
+    """Swung back until it is no more than an angle from an axis."""
+    bone, squared = added(tail, head, -1.0), inner(axis, axis)
+    along, cos = inner(bone, axis), math.cos(angle)
+    if along >= cos * math.sqrt(inner(bone, bone) * squared):
+        return tail
+    across = added(bone, axis, -along / squared)
+    spread = math.sin(angle) * math.sqrt(squared / max(inner(across, across), TINY))
+    return added(added(head, axis, cos), across, spread)
+
+
+@kernel
 def _above(head: Vector, tail: Vector, length: float, lowest: float) -> Vector:
     """Swung up until it is no lower than a height, or until it is level."""
     drop = max(head[2] - lowest, 0.0)
@@ -199,6 +211,7 @@ def _swing(
             pull = added(added(speed, gravity, 1.0), added(goal, was, -1.0), spring.stiffness)
             resistance = 1 + spring.stiffness + spring.drag + spring.air
             tail = added(was, added(pull, move, spring.drag), 1 / resistance)
+            tail = _within(head, tail, turned(turn, bone), spring.sharpest)
         tail = _at_length(head, tail, length)
 
         for index in range(spring.first_reach, spring.last_reach):
