@@ -22,6 +22,7 @@ GROUPS = (
     "takes",
     "projects",
     "posing",
+    "springs",
     "frames",
     "panels",
     "canvas",

@@ -39,6 +39,7 @@ from vrcanvas.engine.records import (
     Chunk,
     SceneLabel,
 )
+from vrcanvas.engine.springs.records import SPRINGS, SpringChain, SpringSettings, character_of
 from vrcanvas.engine.tracks.track import Track
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, shape
@@ -89,6 +90,9 @@ def contents() -> list[Change]:
         OUTFITS.change(performer, PerformerOutfits({MANNEQUINS: Outfit(scale=1.25)})),
         LAST_OUTFITS.change(MANNEQUINS, Outfit(scale=1.25)),
         FIXINGS.change(prop, Fixing(performer, "right hand", offset=(0.0, 0.0, 0.1), size=0.5)),
+        SPRINGS.change(
+            character_of(act.clip.skeleton), SpringSettings(False, (SpringChain("Neck"),))
+        ),
         FIXTURE_LABELS.change("light", SceneLabel("Sun")),
         LIBRARY_ORDER.change(ONLY, ClipOrder(tuple(sorted(canvas[CLIPS], reverse=True)))),
         TRACKS.change(strung, Track(performer, "Marionette", "marionette", 4.0)),

@@ -47,8 +47,7 @@ def to_clip(like: Clip, chunks: list[Array]) -> Clip:
     offsets = offsets.reshape(-1, joints, 3)
     if (offsets == offsets[0]).all():
         offsets = offsets[:1]
-    uneven = Clip(
-        like.name, like.skeleton, FPS, root, rotations.reshape(-1, joints, 4), offsets, morphs
-    )
+    motion = (root, rotations.reshape(-1, joints, 4), offsets, morphs)
+    uneven = Clip(like.name, like.skeleton, FPS, *motion, baked=like.baked)
     even = times[0, 0] + np.arange(int(np.ptp(times) * FPS + 1e-3) + 1) / FPS
     return uneven.sampled(np.interp(even, times[:, 0], np.arange(len(rows))))

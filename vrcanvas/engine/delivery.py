@@ -91,9 +91,12 @@ def finished(clip: Clip, options: Options, onto: Clip | None = None) -> Clip:
 def _with_springs(clip: Clip, options: Options, onto: Clip | None, path: Path) -> Clip:
     """Finished. Its springs feel the motion as the stage plays it: at its own rate, travelling."""
     result, as_played = finished(clip, options, onto), None
+    if path.suffix.lower() == ".vrma":  # it is for any avatar, and each has its own
+        return result
     if result.fps != clip.fps or options.in_place:
         as_played = partial(finished, clip, replace(options, fps=None, in_place=False), onto)
-    return baking.baked(result, options.springs, as_played, path.suffix.lower() == ".glb")
+    may_go_untouched = path.suffix.lower() == ".glb" and not options.fps
+    return baking.baked(result, options.springs, as_played, may_go_untouched)
 
 
 def modelled(clips: Sequence[Clip]) -> list[Clip]:
@@ -123,9 +126,8 @@ def _unturned(clip: Clip) -> Clip:
     )
     plain = replace(skeleton, offsets=bones, tip_offsets=tips, rest=rest, model=None)
     rotations = quaternions.multiply(above, clip.rotations, quaternions.inverse(turns))
-    return Clip(
-        clip.name, plain, clip.fps, clip.root, rotations, quaternions.rotate(above, clip.offsets)
-    )
+    offsets = quaternions.rotate(above, clip.offsets)
+    return Clip(clip.name, plain, clip.fps, clip.root, rotations, offsets, baked=clip.baked)
 
 
 def check(path: Path, options: Options) -> None:

@@ -86,7 +86,8 @@ def _converted(clip: Clip, skeleton: Skeleton, up: str, scale: float) -> Clip:
         rest=pose(*(part.copy() for part in skeleton.rest)),
         space=replace(skeleton.space, metres_per_unit=scale, up=up),
     )
-    return Clip(clip.name, skeleton, clip.fps, *pose(clip.root, clip.rotations, clip.offsets))
+    motion = pose(clip.root, clip.rotations, clip.offsets)
+    return Clip(clip.name, skeleton, clip.fps, *motion, baked=clip.baked)
 
 
 def leads_with_rest(clip: Clip) -> bool:

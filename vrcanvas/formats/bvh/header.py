@@ -16,6 +16,8 @@ CHANNELS = {
     for kind in ("position", "rotation", "scale")
     for axis in "XYZ"
 }
+# Ends the line of a joint whose springs are baked. BVH has no comments, but readers skip blanks.
+BAKED = "\t \t "
 _LINE = re.compile(r"([^\r\n]*)(\r*\n|\r|$)")
 _OPENING = re.compile(r"\s*\{")
 _WORD = re.compile(r"[{}]|[^\s{}]+")
@@ -40,6 +42,7 @@ class BvhHeader:
     offsets: list[Vector] = field(default_factory=list)
     channels: list[tuple[str, ...]] = field(default_factory=list)
     tips: list[tuple[int, Vector]] = field(default_factory=list)  # parent, offset
+    baked: list[str] = field(default_factory=list)  # the names of joints
     frames: int = 0
     frames_line: int = 0
     fps: float = 0.0
@@ -88,6 +91,9 @@ class _Words:
         word = self.take(keyword)
         if word.upper() != keyword:
             raise self.unexpected(word, keyword)
+
+    def line_ends_with(self, text: str) -> bool:
+        return self._text.endswith(text)
 
     def name(self) -> str:
         """All that is left of the line before its brace, with the spaces inside it."""
@@ -160,6 +166,7 @@ def _joint(words: _Words, header: BvhHeader, parent: int, depth: int) -> None:
     if depth > MAX_DEPTH:
         raise BvhError(words.line, f"joints nest deeper than {MAX_DEPTH}, the limit; export fewer")
     header.names.append(words.name() or f"joint{joint}")
+    header.baked += header.names[-1:] if words.line_ends_with(BAKED) else []
     header.parents.append(parent)
     header.offsets.append((0.0, 0.0, 0.0))
     header.channels.append(())

@@ -82,7 +82,7 @@ def _as_written(name: str, stream: TextIO, size: int) -> Clip:
     clip = Clip(name, skeleton, header.fps, motion.root, motion.rotations, motion.offsets)
     if not whole.all():
         _bridge(clip, whole)
-    return replace(clip, warnings=tuple(warnings))
+    return replace(clip, warnings=tuple(warnings), baked=tuple(header.baked))
 
 
 def _skeleton(name: str, header: BvhHeader, rest: Pose) -> Skeleton:

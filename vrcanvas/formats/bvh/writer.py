@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from vrcanvas import writing
+from vrcanvas.formats.bvh.header import BAKED
 from vrcanvas.formats.conventions import AXES
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip, concatenate
@@ -79,7 +80,7 @@ def write(clip: Clip, path: Path) -> None:
         writing.replacing(path) as scratch,
         scratch.open("w", encoding="utf-8", newline="\n") as out,
     ):
-        out.writelines(f"{line}\n" for line in _hierarchy(skeleton, channels, to_file, places))
+        out.writelines(f"{line}\n" for line in _hierarchy(clip, channels, to_file, places))
         out.write(f"MOTION\nFrames: {clip.frames}\nFrame Time: {1 / clip.fps:.10f}\n")
         for first in range(0, clip.frames, ROWS_AT_ONCE):
             table = np.column_stack([column[first : first + ROWS_AT_ONCE] for column in columns])
@@ -135,17 +136,16 @@ def _continuous(angles: Array) -> Array:
     return np.unwrap((chosen + np.pi) % (2 * np.pi) - np.pi, axis=0)
 
 
-def _hierarchy(
-    skeleton: Skeleton, channels: list[list[str]], to_file: Array, places: int
-) -> Iterator[str]:
-    names = _written_names(skeleton)
+def _hierarchy(clip: Clip, channels: list[list[str]], to_file: Array, places: int) -> Iterator[str]:
+    skeleton, names = clip.skeleton, _written_names(clip.skeleton)
 
     def offset(vector: Array) -> str:
         values = (vector @ to_file).round(places) + 0.0
         return "OFFSET " + " ".join(f"{value:.{places}f}" for value in values)
 
     def block(joint: int, indent: str) -> Iterator[str]:
-        yield f"{indent}{'JOINT' if joint else 'ROOT'} {names[joint]}"
+        mark = BAKED if skeleton.names[joint] in clip.baked else ""
+        yield f"{indent}{'JOINT' if joint else 'ROOT'} {names[joint]}{mark}"
         yield indent + "{"
         inner = indent + "\t"
         yield inner + offset(skeleton.offsets[joint])
