@@ -103,10 +103,10 @@ def leads_with_rest(clip: Clip) -> bool:
     if anatomy is None:
         return False
     unturned = bool((np.abs(clip.rotations[0, 1:, 3]) > 0.99999).all())
-    return unturned or _is_t_pose(anatomy, points[0])
+    return unturned or is_t_pose(anatomy, points[0])
 
 
-def _is_t_pose(anatomy: Anatomy, points: Array) -> bool:
+def is_t_pose(anatomy: Anatomy, points: Array) -> bool:
     """Straight limbs, with the arms held out to the sides. An A-pose counts."""
 
     def straight(limb: Limb) -> bool:
@@ -118,6 +118,12 @@ def _is_t_pose(anatomy: Anatomy, points: Array) -> bool:
     spread = [unit(points[arm.end] - points[arm.upper]) @ across for arm in anatomy.arms]
     held_out = bool(spread[0] > 0.5 and spread[1] < -0.5)
     return held_out and all(map(straight, anatomy.legs + anatomy.arms))
+
+
+def standing_pose(clip: Clip) -> Pose:
+    """A rest pose for a clip that has Z up, from its own frames."""
+    sample = clip.spread(120)
+    return _rest_pose(clip, sample, sample.points(), quaternions.Z)
 
 
 def _rest_pose(clip: Clip, sample: Clip, points: Array, up: Array) -> Pose:
@@ -158,7 +164,7 @@ def _as_built(clip: Clip, anatomy: Anatomy, up: Array) -> Pose | None:
         points, anatomy.legs, "end"
     )
     fixed = np.allclose(clip.offsets[:, 1:], skeleton.offsets[1:], atol=0.01 * skeleton.size)
-    if not (fixed and _is_t_pose(anatomy, points) and unit(trunk) @ up > 0.98):
+    if not (fixed and is_t_pose(anatomy, points) and unit(trunk) @ up > 0.98):
         return None
     return Pose(-(points @ up).min() * up, unturned, skeleton.offsets)
 

@@ -39,6 +39,27 @@ def transform_of(node: Json) -> tuple[Array, Array, Array]:
     return np.array(translation, float).reshape(3), turn, np.array(scale, float).reshape(3)
 
 
+def _transforms(nodes: list[Json]) -> tuple[Array, Array, Array]:
+    """As `transform_of`, for all nodes at once."""
+    translations, rotations, scales = (
+        np.array([rest if "matrix" in node else node.get(path, rest) for node in nodes], float)
+        for path, rest in (
+            ("translation", (0, 0, 0)),
+            ("rotation", (0, 0, 0, 1)),
+            ("scale", (1, 1, 1)),
+        )
+    )
+    translations, scales = translations.reshape(len(nodes), 3), scales.reshape(len(nodes), 3)
+    rotations = rotations.reshape(len(nodes), 4)
+    rotations = np.where(
+        rotations.any(axis=1)[:, None], quaternions.unit(rotations), quaternions.IDENTITY
+    )
+    for index, node in enumerate(nodes):
+        if "matrix" in node:
+            translations[index], rotations[index], scales[index] = transform_of(node)
+    return translations, rotations, scales
+
+
 class Tree:
     """The hierarchy of a file's nodes, and where they are at rest."""
 
@@ -58,9 +79,7 @@ class Tree:
         self.order = self.below([index for index, parent in enumerate(self.parents) if parent < 0])
         if stranded := set(range(len(nodes))) - set(self.order):
             raise GltfError(f"the hierarchy is cyclic at node {self.name(min(stranded))}")
-        self.translations, self.rotations, self.scales = map(
-            np.array, zip(*map(transform_of, nodes), strict=True)
-        )
+        self.translations, self.rotations, self.scales = _transforms(nodes)
         self.rest = self.world(compose(self.translations, self.rotations, self.scales))
         if not (np.abs(self.rest) < LARGEST).all():
             raise GltfError("a node's transform holds NaN, infinity or a number near it")

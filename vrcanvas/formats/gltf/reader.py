@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -109,19 +110,34 @@ def _of_early_keys(found: list[Animation]) -> list[str]:
     return [f"{problem}; it is moved later to start at zero, with all its keys"]
 
 
+class _Contents(NamedTuple):
+    """A file that has been checked, and parted into its model and its animations."""
+
+    asset: Asset
+    tree: Tree
+    glb: bytes
+    animations: list[Animation]  # at least one
+    warnings: list[str]
+
+
+def _contents(asset: Asset) -> _Contents:
+    warnings = tidying.tidy(asset)
+    unpacking.unpack(asset)
+    warnings += requirements.check(asset.json)
+    vrma.complete(asset)
+    tree = Tree(asset)
+    glb, of_model = repack(asset, tree)
+    found = [animations.read(asset, animation) for animation in asset.all("animations")]
+    from_zero = [animation.from_zero() for animation in found] or [Animation.empty()]
+    return _Contents(asset, tree, glb, from_zero, warnings + of_model + _of_early_keys(found))
+
+
 class _File:
     """All that is read of a file before its size is chosen."""
 
-    def __init__(self, asset: Asset, stem: str) -> None:
-        self._warnings = tidying.tidy(asset)
-        unpacking.unpack(asset)
-        self._warnings += requirements.check(asset.json)
-        vrma.complete(asset)
-        self._asset, self._stem, self._tree = asset, stem, Tree(asset)
-        self._glb, warnings = repack(asset, self._tree)
-        found = [animations.read(asset, animation) for animation in asset.all("animations")]
-        self._warnings += warnings + _of_early_keys(found)
-        self._animations = [animation.from_zero() for animation in found] or [Animation.empty()]
+    def __init__(self, contents: _Contents, stem: str) -> None:
+        asset, self._tree, self._glb, self._animations, self._warnings = contents
+        self._asset, self._stem = asset, stem
         self._curves = [animation.by_target() for animation in self._animations]
         self._targets = {target for by_target in self._curves for target in by_target}
         for node, _ in self._targets:
@@ -215,16 +231,27 @@ class _File:
 
 
 def from_bytes(data: bytes, name: str, stage_scale: float = 1.0) -> list[Clip]:
-    return _File(Asset(data), name).clips(1.0, stage_scale)
+    return _File(_contents(Asset(data)), name).clips(1.0, stage_scale)
+
+
+def _sized(file: _File, overrides: Overrides) -> list[Clip]:
+    stage_scale = 1.0
+    if overrides.life_size and overrides.metres_per_unit is None:
+        unscaled = file.at_rest()
+        stage_scale = survey.scale_for_stage(unscaled, meshes.extent(unscaled))
+    return file.clips(overrides.metres_per_unit or 1.0, stage_scale)
+
+
+def from_model(glb: bytes, takes: list[Animation], name: str, life_size: bool) -> list[Clip]:
+    """For a GLB and animations that we have made, which need no checking and no mending."""
+    asset = Asset(glb)
+    file = _File(_Contents(asset, Tree(asset), glb, takes, []), name)
+    return _sized(file, Overrides(life_size=life_size))
 
 
 def from_asset(asset: Asset, name: str, overrides: Overrides) -> list[Clip]:
     """One clip for each animation, or one of a single frame if it has none."""
-    file, stage_scale = _File(asset, name), 1.0
-    if overrides.life_size and overrides.metres_per_unit is None:
-        unscaled = file.at_rest()
-        stage_scale = survey.scale_for_stage(unscaled, meshes.extent(unscaled))
-    clips = file.clips(overrides.metres_per_unit or 1.0, stage_scale)
+    clips = _sized(_File(_contents(asset), name), overrides)
     assert clips[0].skeleton.model
     meshes.read(clips[0].skeleton.model)  # so that a fault in a mesh is named now
     return clips

@@ -182,8 +182,9 @@ def to_matrices(clip: Clip) -> Array:
 def tips(tree: Tree, nodes: list[int], parents: list[int], metres: float) -> tuple[Array, Array]:
     """An end for each joint that leads to no other: its end node, or a little more of its bone."""
     places, turns, _ = decompose(of_joints(tree.rest, nodes))
-    size, found = float(np.ptp(places, axis=0).max()), []
-    for joint in sorted(set(range(1, len(nodes))) - set(parents)):
+    size, bones = float(np.ptp(places, axis=0).max()), []
+    leaves = sorted(set(range(1, len(nodes))) - set(parents))
+    for joint in leaves:
         ends = [
             c for c in tree.nodes[nodes[joint]].get("children", ()) if "mesh" not in tree.nodes[c]
         ]
@@ -191,14 +192,9 @@ def tips(tree: Tree, nodes: list[int], parents: list[int], metres: float) -> tup
         bone *= min(1, 0.12 * size / max(float(np.linalg.norm(bone)), 1e-12))
         bone[1] = max(bone[1], -0.5 * max(places[joint, 1], 0))  # a toe stays above the floor
         bone = tree.rest[ends[0], :3, 3] - places[joint] if ends else bone
-        found.append(
-            (
-                joint,
-                quaternions.rotate(quaternions.inverse(turns[joint]), bone) @ TO_OURS.T * metres,
-            )
-        )
-    offsets = np.array([offset for _, offset in found], np.float32).reshape(-1, 3)
-    return np.array([joint for joint, _ in found], np.int32), offsets
+        bones.append(bone)
+    in_joints = quaternions.rotate(quaternions.inverse(turns[leaves]), np.reshape(bones, (-1, 3)))
+    return np.array(leaves, np.int32), (in_joints @ TO_OURS.T * metres).astype(np.float32)
 
 
 def vrm_bones(asset: Asset) -> dict[str, int]:
