@@ -16,11 +16,13 @@ from tools import bootstrap  # noqa: E402
 GROUPS = (
     "files",
     "characters",
+    "materials",
     "exports",
     "long_captures",
     "takes",
     "projects",
     "posing",
+    "springs",
     "frames",
     "panels",
     "canvas",
