@@ -11,6 +11,7 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.fitting import footing, levelling
 from vrcanvas.motion.fitting.easing import blurred, envelope, lengths, ramp
 from vrcanvas.motion.fitting.footing import Footing
+from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.soles import FootTrace
 
 # Lengths are shares of the body's size, and times are seconds.
@@ -20,6 +21,7 @@ FARTHEST = 0.1  # that a foot is moved to hold it still; a tall boot swings far 
 GRIP = 3  # how much more firmly than a capture's own feet these are held
 FOOT_EASE, HIPS_EASE, DIP_EASE = 0.02, 0.2, 0.045
 STRAIGHTEST = 0.985  # of a leg's length, unless the source's is straighter
+MOST_TUCK = 0.4  # of a leg that has one bone
 CLOSE = 0.003  # a sole this near to where it should be is left there
 
 
@@ -63,15 +65,33 @@ def raised(clip: Clip, rise: Array | float) -> Clip:
     return replace(clip, root=root)
 
 
-def _reached(clip: Clip, legs: Sequence[Array], ankles: Sequence[Array], lowest: Array) -> Clip:
+def reached(clip: Clip, goals: Sequence[ik.Goal]) -> Clip:
+    """A leg that has no knee to bend is drawn up into the body instead."""
+    clip = aimed = ik.reach_all(clip, goals)
+    for limb, targets, _ in goals:
+        if limb.is_one_bone:
+            top, _, end = ik.joints_of(clip, limb)
+            rest = clip.skeleton.rest.offsets[limb.upper]
+            drawn = lengths(clip.offsets[:, limb.upper] - rest)  # already
+            length = np.maximum(lengths(end - top), 1e-9)
+            tuck = np.clip(length - lengths(targets - top), -drawn, MOST_TUCK * length - drawn)
+            clip = ik.shifted(clip, limb.upper, (top - end) * (tuck / length)[:, None])
+    return clip if clip is aimed else brought_along(clip, aimed)
+
+
+def _eased_to(clip: Clip, legs: Sequence[Array], ankles: Sequence[Array], lowest: Array) -> Clip:
     """Knees are eased, but not so that an ankle goes below its `lowest` (feet, frames or 1)."""
     assert clip.skeleton.anatomy
     goals = []
     for limb, leg, ankle, low in zip(clip.skeleton.anatomy.feet, legs, ankles, lowest, strict=True):
-        eased = footlock.without_pops(leg, ankle, clip.fps)
-        eased[:, 2] = np.maximum(eased[:, 2], low)
+        if limb.is_one_bone:  # a goal that came near the hip would spin the leg round
+            far = lengths(ankle - leg[2]) / (MOST_TUCK * lengths(leg[2] - leg[0]) + 1e-9)
+            eased = leg[2] + (ankle - leg[2]) / ((1 + far**4) ** 0.25)[:, None]
+        else:
+            eased = footlock.without_pops(leg, ankle, clip.fps)
+            eased[:, 2] = np.maximum(eased[:, 2], low)
         goals.append(ik.Goal(limb, eased))
-    return ik.reach_all(clip, goals)
+    return reached(clip, goals)
 
 
 def _traces(clip: Clip) -> list[FootTrace]:
@@ -104,7 +124,7 @@ def _placed(clip: Clip, steps: Sequence[Footing], wanted: Array, near: Array) ->
     for ankle, rise, share in zip(ankles, rises, near, strict=True):
         ankle[:, 2] += (1 - share) * (hips - rise)
     lift = np.outer(hips, (0, 0, 1))
-    return _reached(
+    return _eased_to(
         raised(clip, hips),
         [trace.leg + lift for trace in traces],
         ankles,
@@ -121,7 +141,7 @@ def _settled(clip: Clip, planted: Array) -> Clip:
         rises = blurred(misses.T, FOOT_EASE * fps / 2).T
         ankles = [t.leg[2] + np.outer(r, (0, 0, 1)) for t, r in zip(traces, rises, strict=True)]
         floors = [t.leg[2, :, 2] - t.heights - close for t in traces]
-        clip = _reached(clip, [trace.leg for trace in traces], ankles, floors)
+        clip = _eased_to(clip, [trace.leg for trace in traces], ankles, floors)
         heights = soles.heights(clip).T
     return _unsunk(clip, heights.min(axis=0))
 
@@ -131,13 +151,6 @@ def _unsunk(clip: Clip, lowest: Array) -> Clip:
     sunk = np.maximum(-lowest, 0)
     eased = envelope(np.minimum(sunk, CLOSE * clip.skeleton.size), FOOT_EASE * clip.fps)
     return raised(clip, np.maximum(eased, sunk))
-
-
-def _on_stiff_legs(clip: Clip, wanted: Array) -> Clip:
-    """Legs with no knees cannot shorten, so the body rides on the lowest sole."""
-    lowest = soles.heights(clip).min(axis=1)
-    rise = blurred(wanted - lowest, FOOT_EASE * clip.fps)
-    return _unsunk(raised(clip, rise), lowest + rise)
 
 
 def on_the_floor(clip: Clip, source: Clip, ratio: float) -> Clip:
@@ -150,7 +163,7 @@ def on_the_floor(clip: Clip, source: Clip, ratio: float) -> Clip:
     if not anatomy.on_all_fours:
         clip = levelling.levelled(clip, blurred(ramp(clearances, LOW, 0).T, 0.03 * clip.fps).T)
     wanted = _wanted_heights(steps, ratio, clip.skeleton.size)
-    if all(limb.is_one_bone for limb in anatomy.feet):
-        return _on_stiff_legs(clip, wanted.min(axis=0))
-    clip = _placed(clip, steps, wanted, near)
+    # A foot with no ankle tilts as its leg is aimed, so it is measured and placed again.
+    for _ in range(2 if any(limb.is_one_bone for limb in anatomy.feet) else 1):
+        clip = _placed(clip, steps, wanted, near)
     return _settled(clip, np.array([step.planted for step in steps]))

@@ -9,14 +9,15 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion import footlock, ik
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.fitting import steering, touches, volumes
-from vrcanvas.motion.fitting.easing import blurred
+from vrcanvas.motion.fitting.easing import blurred, lengths, widened
 from vrcanvas.motion.fitting.hulls import WRISTS
 from vrcanvas.motion.fitting.touches import Touches
 from vrcanvas.motion.fitting.volumes import Bulk
 
 RATE = 30  # frames a second that are worked out, at least; the moves between those are smooth
 CLEAR = 0.002  # of the body's size: the gap that a hand is taken out to
-EASES = (0.06, 0.035, 0.025)  # seconds over which a move changes, round by round
+EASES = (0.07, 0.035)  # seconds over which a move changes, round by round
+FORESIGHT = 0.1  # seconds
 POSES = 4  # from which a hand's usual shape is taken
 SPACED = math.radians(5)  # of arm spacing, which takes a hanging hand off the thigh
 
@@ -39,6 +40,13 @@ def moved(clip: Clip, moves: Array, held: Array, eased: bool = True) -> Clip:
     return ik.reach_all(clip, goals) if goals else clip
 
 
+def _foreseen(pushes: Array, fps: float) -> Array:
+    """As large, but begun early and ended late, as an arm is swung clear of what it would hit."""
+    spread, sizes = blurred(pushes, FORESIGHT * fps), lengths(pushes)
+    wanted = blurred(widened(sizes, FORESIGHT * fps), FORESIGHT * fps)
+    return spread * (wanted / np.maximum(blurred(sizes, FORESIGHT * fps), 0.2 * wanted + 1e-9))[..., None]
+
+
 def _moves(clip: Clip, found: Touches, held: Array, scale: float) -> Array:
     """Of each wrist, (frames, 2, 3). `scale` is the body's size over the source's.
 
@@ -53,8 +61,13 @@ def _moves(clip: Clip, found: Touches, held: Array, scale: float) -> Array:
         before = paths[0][:, WRISTS:]
         wrists, wanted = before.copy(), (weights, found.bearings, scale * found.gaps, clasps)
         steering.touch(paths, shapes, wanted, lines, held, wrists)
+        touching = wrists.copy()
         steering.keep_out(paths, shapes, found.clasps, lines, held, gap, wrists)
-        moves += blurred(wrists - before, ease * clip.fps)
+        move = blurred(wrists - before, ease * clip.fps)
+        if ease == EASES[0]:
+            foreseen = _foreseen(wrists - touching, clip.fps)
+            move += (1 - held[..., None]) * (foreseen - blurred(wrists - touching, ease * clip.fps))
+        moves += move
         if not moves.any():
             break
         # A touch that is only being prepared for has had its share already.

@@ -43,7 +43,7 @@ class LiveFit:
                 pose.skeleton.anatomy.legs, traces, rises, near, strict=True
             )
         ]
-        pose = ik.reach_all(feet.raised(pose, hips), goals)
+        pose = feet.reached(feet.raised(pose, hips), goals)
         sunk = -min(sole.trace(pose).heights[0] for sole in self._ours)
         return feet.raised(pose, sunk) if sunk > 0 else pose
 

@@ -31,6 +31,7 @@ from vrcanvas.motion.turns import (
 ROUNDS, CLOSINGS = 10, 3
 STRAIGHTEST = 0.98  # of an arm's length, unless the source's is straighter
 LEANING = 1.5  # how much a hand that is deep in a part leaves it on its own side
+PAST_THIGHS = 2.0  # and more, so that a striding thigh goes past a hand and does not kick it along
 
 Pose = tuple[Array, Array]  # the places and the turns of a body's mounts
 Shapes = tuple[Array, Array, Array, Array]  # hulls' faces and halves, hands' radii, and scratch
@@ -127,7 +128,9 @@ def _to_get_out(
         # The trunk and the thighs go on above and below, so the way out of them is sideways.
         way = place[0] / x, place[1] / y, place[2] / z if part == HEAD else 0.0
         way = plus(way, ((2 * hand - 1) * min(sizes) / x, 0.0, 0.0), clasp)
-        way = plus(way, turned(inverse(facing), own_side), LEANING * max(1 - length(way), 0.1))
+        leaning = LEANING * max(1 - length(way), 0.1)
+        leaning += PAST_THIGHS * (1 - held) if part > HEAD else 0.0
+        way = plus(way, turned(inverse(facing), own_side), leaning)
         far = hulls.way_out(faces[part], depths, way, gap)
         move = plus(move, turned(facing, way), far)
     # A hand that swings with its arm goes farther than its wrist.

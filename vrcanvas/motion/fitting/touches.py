@@ -134,6 +134,6 @@ def of(clip: Clip, bulk: Bulk, frames: Array, fps: float, limp_touch: float = 1.
     _between_hands(*paths, bulk.radii, across, apart)
     clasps = _eased(ramp(_least_nearby(apart), parted, touch), fps)
     # Hands that have left each other for the body are the body's.
-    clasps *= 1 - weights.sum(axis=2).min(axis=1) * ramp(apart, touch, 2 * parted)
+    clasps *= 1 - weights.sum(axis=2).min(axis=1) * blurred(ramp(apart, touch, 2 * parted), EASE * fps / 2)
     closed = (np.maximum(gap - touch, 0) for gap in (gaps, apart))
     return Touches(weights, bearings, next(closed), clasps, across, next(closed))
