@@ -38,7 +38,12 @@ def samples(dice):
     quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], -1)
     strips = quads[..., [0, 1, 2, 0, 2, 3]].ravel()
     in_order = np.argsort(np.argsort(np.unique(strips, return_index=True)[1]))[strips]
-    for indices in (strips, np.tile(in_order, 2), dice.integers(0, 20, 600), dice.permutation(60000)):
+    for indices in (
+        strips,
+        np.tile(in_order, 2),
+        dice.integers(0, 20, 600),
+        dice.permutation(60000),
+    ):
         for stride, mode in ((2, "TRIANGLES"), (4, "TRIANGLES"), (4, "INDICES")):
             yield indices.astype(f"<u{stride}"), len(indices), stride, mode, "NONE", 0
     turns = dice.normal(size=(200, 4)).astype("<f4")
@@ -47,7 +52,14 @@ def samples(dice):
     for stride, bits in ((4, 6), (4, 8), (8, 11), (8, 16)):
         yield directions, 200, stride, "ATTRIBUTES", "OCTAHEDRAL", bits
         yield dice.random((200, 4), "f4"), 200, stride, "ATTRIBUTES", "COLOR", bits
-    yield turns / np.linalg.norm(turns, axis=1, keepdims=True), 200, 8, "ATTRIBUTES", "QUATERNION", 12
+    yield (
+        turns / np.linalg.norm(turns, axis=1, keepdims=True),
+        200,
+        8,
+        "ATTRIBUTES",
+        "QUATERNION",
+        12,
+    )
     yield turns * 1000, 200, 16, "ATTRIBUTES", "EXPONENTIAL", 15
 
 
@@ -95,9 +107,14 @@ def test_a_damaged_meshopt_stream_is_refused_or_has_the_right_size(streams):
 
 @pytest.fixture(scope="module")
 def packed(tmp_path_factory):
-    folder, source = tmp_path_factory.mktemp("packed"), needs.shared() / "data/gltf/RobotExpressive.glb"
+    folder, source = (
+        tmp_path_factory.mktemp("packed"),
+        needs.shared() / "data/gltf/RobotExpressive.glb",
+    )
     paths = {name: folder / f"{name}.glb" for name in PACKINGS}
-    run(folder, [job | {"source": str(source), "output": f"{n}.glb"} for n, job in PACKINGS.items()])
+    run(
+        folder, [job | {"source": str(source), "output": f"{n}.glb"} for n, job in PACKINGS.items()]
+    )
     return source, paths
 
 

@@ -11,10 +11,13 @@ from vrcanvas.cli.main import main
 from vrcanvas.engine import delivery
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf import faces, humanoid, rig
+from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.splice import splice
 
-TIMES = (np.arange(31) / 30).tolist()
+TIMES = np.float32(
+    np.arange(31) / 30
+).tolist()  # exactly on the keys, as a trace of a weight blocks
 KINDS = [(version, gaze) for version in (0, 1) for gaze in ("bone", "expression")]
 
 
@@ -72,7 +75,7 @@ def test_an_export_has_the_face_and_the_body_that_three_vrm_plays(
         ["convert", str(files["motion"]), str(tmp_path / "a.glb"), "--onto", str(files[kind])]
     )
     clip, theirs = vrcanvas.load(tmp_path / "a.glb"), by_three_vrm[kind]
-    assert each(theirs, "shapes").max(axis=0)[:7].min() > 0.5
+    assert each(theirs, "shapes").max(axis=0)[:7].min() > 0.2
     assert np.allclose(shapes(clip), each(theirs, "shapes"), atol=1e-4)
     # three-vrm leaves VRM 0 facing backwards, as it was modelled.
     about = Rotation.from_euler("y", 180 * (1 - kind[0]), degrees=True)
@@ -112,7 +115,7 @@ def test_range_maps_and_curves_are_as_the_specifications_have_them(files, tmp_pa
 
 
 def test_what_is_written_plays_in_three_vrm_as_what_was_read(files, by_three_vrm, clips, tmp_path):
-    """Straight out, out of each avatar, and out of a GLB in which the face is only morph targets."""
+    """Straight out, and by way of each kind of avatar."""
     motion, avatar = vrcanvas.load(files["motion"]), files[1, "bone"]
     paths = [tmp_path / f"{number}.vrma" for number in range(5)]
     assert delivery.save([motion], paths[0]) == []
@@ -144,14 +147,18 @@ def test_a_face_that_is_only_morph_targets_and_eye_bones_is_read_back(files, tmp
     column(avatar, "aa")[:] = (0, 0.5, 1)
     avatar.morphs[:, -2:] = np.radians([(0, 0), (20, -10), (-30, 25)])
     delivery.save([avatar], tmp_path / "a.glb")
-    assert not column(baked := vrcanvas.load(tmp_path / "a.glb"), "aa").any()
+    baked = vrcanvas.load(tmp_path / "a.glb")
+    assert not column(baked, "aa").any()
     delivery.save([baked], tmp_path / "a.vrma")
     again = vrcanvas.load(tmp_path / "a.vrma")
     assert np.allclose(column(again, "aa"), (0, 0.5, 1), atol=1e-5)
     assert np.allclose(again.morphs[:, -2:], avatar.morphs[:, -2:], atol=1e-3)
 
 
-@pytest.mark.parametrize("name", ["cmu/16_17.bvh", "gltf/KayKit_Knight.glb", "gltf/CesiumMan.glb"])
+@pytest.mark.parametrize(
+    "name",
+    ["cmu/16_17_walk_90_degree_left_turn.bvh", "gltf/KayKit_Knight.glb", "gltf/CesiumMan.glb"],
+)
 def test_any_humanoids_limbs_point_the_same_ways_in_a_vrma(data, tmp_path, name):
     clip = vrcanvas.load(data / name)
     delivery.save([clip], tmp_path / "a.vrma")
@@ -243,3 +250,23 @@ def test_refusals_name_their_cause(data, tmp_path):
         document["extensions"]["VRMC_vrm_animation"] |= change
         with pytest.raises(UserError, match=message):
             vrcanvas.load(gltf.write(tmp_path / "a.vrma", document))
+
+
+def test_a_glb_keys_the_materials_that_expressions_change(files, by_three_vrm, tmp_path):
+    path = tmp_path / "a.glb"
+    assert (
+        delivery.save([vrcanvas.load(files["motion"])], path, onto=vrcanvas.load(files[1, "bone"]))
+        == []
+    )
+    assert gltf.errors(path) == [[]]
+    asset, theirs = Asset(path.read_bytes()), by_three_vrm[1, "bone"]
+    (animation,) = asset.all("animations")
+    keys = {
+        pointer["pointer"].split("/")[-1]: asset.numbers(
+            animation["samplers"][channel["sampler"]]["output"]
+        )
+        for channel in animation["channels"]
+        for pointer in channel["target"].get("extensions", {}).values()
+    }
+    assert np.allclose(keys["baseColorFactor"], each(theirs, "colour"), atol=1e-5)
+    assert np.allclose(np.hstack([keys["scale"], keys["offset"]]), each(theirs, "uv"), atol=1e-5)

@@ -72,6 +72,7 @@ def _humanoid(bones, seed, is_backwards=False):
 def _add_face(document):
     """One triangle on the head. Returns its node."""
     corners = gltf.add(document, [(0, 0, 0), (0.1, 0, 0), (0, 0.1, 0)], "VEC3")
+    document["accessors"][corners] |= {"min": [0, 0, 0], "max": [0.1, 0.1, 0]}
     attributes = {"POSITION": corners, "TEXCOORD_0": gltf.add(document, np.eye(3, 2), "VEC2")}
     targets = [{"POSITION": corners} for _ in range(len(EXPRESSIONS) + 1)]
     document["meshes"] = [

@@ -18,6 +18,7 @@ _WORDS_FOR_EXTENSIONS = {
     references.VARIANTS: "material variants",
     references.POINTER: None,  # named with the animations that use it
     "KHR_mesh_quantization": None,  # only a way of storing numbers
+    "EXT_texture_webp": None,  # or pictures
     vrma.EXTENSION: None,  # only says what the nodes are
 }
 

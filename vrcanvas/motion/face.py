@@ -1,7 +1,7 @@
 """A VRM avatar's face: how its expressions and its gaze become morph targets and eye turns.
 
-A clip holds expressions and gaze as they were asked for, in morph columns of their own, so that they
-blend, record and retarget like any other. They are shown last of all, for the stage or for a file.
+A clip holds expressions and gaze as they were asked for, in morph columns of their own, so that
+they blend, record and retarget like any other. They are shown last, for the stage or for a file.
 """
 
 import math
@@ -17,6 +17,7 @@ from vrcanvas.motion.turns import inverse, multiply, row_of
 BLEND, BLOCK = 1, 2  # how an expression overrides a group of others; 0 if it does not
 INNER, OUTER, DOWN, UP = range(4)  # the rows of the range maps
 CURVE_POINTS = 129
+TRACE = 1e-6  # of a weight; what rounding leaves of a zero must not block anything
 
 
 class AskedFace(NamedTuple):
@@ -28,7 +29,7 @@ class AskedFace(NamedTuple):
 
 
 class FaceRig(NamedTuple):
-    """An avatar's expressions and gaze, whose morph columns are its last: those, then left and up."""
+    """An avatar's face. Its last morph columns are its expressions, and then left and up."""
 
     first: int  # the column of the first expression
     is_binary: Array  # (expressions,)
@@ -152,7 +153,7 @@ def _express(
                 weight = 1.0 if weight > 0.5 else 0.0
             weights[number] = weight
             for group in range(3):
-                if weight > 0 and overrides[number, group]:
+                if weight > TRACE and overrides[number, group]:
                     allowed[group] -= 1.0 if overrides[number, group] == BLOCK else weight
         for number, group in enumerate(groups):
             if group >= 0 and allowed[group] < 1:

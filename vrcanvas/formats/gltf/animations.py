@@ -113,6 +113,22 @@ class Animation(NamedTuple):
             widths.append(WIDTHS.get(path, 1))
         return Animation(self.json | {"channels": channels, "samplers": samplers}, keys, widths)
 
+    def with_pointers(self, new: Mapping[str, KeyCurve]) -> Animation:
+        """With channels of KHR_animation_pointer, in place of any to the same things."""
+        if not new:
+            return self
+        channels = [
+            channel
+            for channel in self.json["channels"]
+            if references.extension(channel["target"], references.POINTER).get("pointer") not in new
+        ]
+        for sampler, pointer in enumerate(new, start=len(self.curves)):
+            target = {"path": "pointer", "extensions": {references.POINTER: {"pointer": pointer}}}
+            channels.append({"sampler": sampler, "target": target})
+        fields = {"channels": channels, "samplers": self.json["samplers"] + [{}] * len(new)}
+        widths = [curve.values.shape[1] for curve in new.values()]
+        return Animation(self.json | fields, [*self.curves, *new.values()], self.widths + widths)
+
     def add_to(self, builder: Builder) -> None:
         samplers, inputs = [], {}
         for fields, curve, width in zip(
@@ -126,13 +142,6 @@ class Animation(NamedTuple):
                 sampler["interpolation"] = curve.interpolation
             samplers.append(sampler)
         builder.add("animations", self.json | {"samplers": samplers})
-
-
-def _times(asset: Asset, index: int) -> Array:
-    times = asset.raw(index)[:, 0].astype(np.float32, copy=False)
-    if (times[1:] < times[:-1]).any():
-        raise GltfError(f"the times in accessor {index} run backwards")
-    return times
 
 
 def _curve(asset: Asset, sampler: Json, times: Array, path: str | None) -> KeyCurve:
@@ -161,7 +170,8 @@ def read(asset: Asset, animation: Json) -> Animation:
             raise GltfError(f"an animation refers to samplers[{number}], which is not there")
         if target and WIDTHS.get(paths.setdefault(number, target[1])) != WIDTHS.get(target[1]):
             raise GltfError(f"sampler {number} of an animation is used for unlike things")
-    times = {index: _times(asset, index) for index in {sampler["input"] for sampler in samplers}}
+    inputs = {sampler["input"] for sampler in samplers}
+    times = {index: asset.raw(index)[:, 0].astype(np.float32, copy=False) for index in inputs}
     keys = [
         _curve(asset, sampler, times[sampler["input"]], paths.get(number))
         for number, sampler in enumerate(samplers)

@@ -2,11 +2,12 @@
 
 import base64
 import binascii
+import contextlib
 import json
 import struct
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import numpy as np
 
@@ -99,7 +100,7 @@ class Asset:
     def add_buffer(self, data: memoryview) -> Json:
         """Returns the fields with which a buffer view holds all of it."""
         self._buffers[number := len(self.all("buffers"))] = data
-        self.json["buffers"].append({"byteLength": len(data)})
+        self.json.setdefault("buffers", []).append({"byteLength": len(data)})
         return {"buffer": number, "byteOffset": 0, "byteLength": len(data)}
 
     def part_of_buffer(self, view: Json, what: str) -> memoryview:
@@ -123,7 +124,26 @@ class Asset:
         image = self.item("images", index)
         if "bufferView" in image:
             return bytes(self.view(image["bufferView"]))
-        return self._fetch(image["uri"], f"texture image {index}")
+        what = f"texture image {index}"
+        try:
+            return self._fetch(image["uri"], what)
+        except (FileNotFoundError, GltfError):
+            # Exporters leave the paths of their own machines, and Windows ignores letter case.
+            if found := self._namesake(unquote(image["uri"][:4096]).replace("\\", "/")):
+                return self._fetch(quote(found), what)
+            raise
+
+    def _namesake(self, path: str) -> str | None:
+        """A file of that name in any case, beside the asset or in a folder named as its own was."""
+        *folders, name = path.casefold().split("/")
+        wanted = {"textures", *folders[-1:]}
+        with contextlib.suppress(OSError):
+            beside = sorted(self._folder.iterdir()) if self._folder else []
+            inner = [each for each in beside if each.name.casefold() in wanted and each.is_dir()]
+            for each in (*(file for folder in inner for file in sorted(folder.iterdir())), *beside):
+                if self._folder and each.name.casefold() == name:
+                    return each.relative_to(self._folder).as_posix()
+        return None
 
     def _block(self, index: int, place: Json, kind: str, count: int, width: int) -> Array:
         data, size = self.view(place["bufferView"]), np.dtype(kind).itemsize

@@ -122,7 +122,7 @@ class Images:
             return self._stand_in(index, image, problem), True
 
     def warn_of_unshown(self) -> None:
-        """Of textures that have only pictures for other programs, once all images have been seen."""
+        """Of textures that have only pictures for other programs; call it last."""
         counts: dict[str, int] = {}
         for sources in map(_sources, self._textures):
             shown = [name for name in sources if name in _SHOWN]

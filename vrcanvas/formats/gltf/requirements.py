@@ -20,8 +20,6 @@ _UNDERSTOOD = (
     references.POINTER,
 )
 _WORDS_FOR_LOOKS = ("material", "texture", "image", "light", "technique", "shader")
-# Those that Blender's importer knows, of the ones that only change how a model looks.
-_IN_BLENDER = (*_UNDERSTOOD[:5], "EXT_texture_webp", "KHR_mesh_quantization", *_UNDERSTOOD[-2:])
 
 
 def _changes_data(name: str, document: Json) -> bool:
@@ -50,7 +48,5 @@ def check(document: Json) -> list[str]:
 
 
 def loosen(document: Json) -> None:
-    """For Blender, which refuses a file that requires anything that it lacks."""
-    required = [name for name in document.pop("extensionsRequired", ()) if name in _IN_BLENDER]
-    if required:
-        document["extensionsRequired"] = required
+    """For Blender, which uses what it knows, but refuses a file that requires anything else."""
+    document.pop("extensionsRequired", None)

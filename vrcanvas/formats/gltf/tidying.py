@@ -26,12 +26,15 @@ def _is_in(document: Json, kind: str, index: Any) -> bool:
 
 
 def _drop_nothings(document: Json) -> None:
-    """Early VRM exporters write −1 for what is not there."""
+    """Early VRM exporters write −1 for what is not there, and some list a child twice."""
     primitives = list(references.primitives(document))
     for item in (*document.get("nodes", ()), *document.get("skins", ()), *primitives):
         for key in _OPTIONAL:
             if item.get(key, 0) in (-1, None):
                 del item[key]
+    for node in document.get("nodes", ()):
+        if "children" in node:
+            node["children"] = list(dict.fromkeys(node["children"] or ()))
     for primitive in primitives:
         for attributes in (primitive["attributes"], *(primitive.get("targets") or ())):
             for name in [name for name, index in attributes.items() if index == -1]:
@@ -92,6 +95,15 @@ class _Looks:
             for slot in [key for key in part if key.endswith("Texture")]:
                 self._texture_use(part, slot, owner)
 
+    def _variants(self, primitive: Json, owner: str) -> None:
+        if variants := references.extension(primitive, references.VARIANTS):
+            mappings = variants.get("mappings", ())
+            sound = [m for m in mappings if _is_in(self._document, "materials", m.get("material"))]
+            self.damaged += [owner] * (len(sound) < len(mappings))
+            variants["mappings"] = sound
+            if not sound:
+                del primitive["extensions"][references.VARIANTS]
+
     def tidy(self) -> None:
         document = self._document
         for kind in _LOOKS:
@@ -117,6 +129,7 @@ class _Looks:
         for index, mesh in enumerate(document.get("meshes", ())):
             for primitive in mesh["primitives"]:
                 self._keep_reference(primitive, "material", "materials", f"mesh {index}")
+                self._variants(primitive, f"mesh {index}")
 
 
 def tidy(asset: Asset) -> list[str]:

@@ -164,6 +164,9 @@ def unpack(asset: Asset) -> None:
     meshes = _DracoMeshes(asset)
     for primitive in packed:
         meshes.fill(primitive)
+    for primitive in packed:  # or else a file that keeps its views' numbers would keep their data
+        spent = references.extension(primitive, DRACO)["bufferView"]
+        asset.all("bufferViews")[spent] = asset.add_buffer(memoryview(bytes(4)))
     for item in (*asset.all("bufferViews"), *references.primitives(asset.json)):
         if isinstance(table := item.get("extensions"), dict) and table.keys() & COMPRESSION:
             item["extensions"] = {name: table[name] for name in table if name not in COMPRESSION}

@@ -17,6 +17,7 @@ from vrcanvas.motion.morph_matching import LOOKS, PRESETS
 from vrcanvas.motion.skeleton import Model, MorphChannel
 
 EXTENSION = "VRMC_vrm_animation"
+_STEEPEST = np.radians(89.5)  # a gaze any further up or down would lose its way to the side
 _PATHS = {"expression": "translation", "gaze": "rotation"}
 _THUMB = {"ThumbProximal": "ThumbMetacarpal", "ThumbIntermediate": "ThumbProximal"}
 
@@ -102,7 +103,7 @@ def as_values(path: str, morphs: Array) -> Array:
     """The reverse."""
     if path == "translation":
         return np.pad(morphs[:, :1].clip(0, 1), ((0, 0), (0, 2)))
-    left, up = morphs.T
+    left, up = morphs[:, 0], morphs[:, 1].clip(-_STEEPEST, _STEEPEST)
     return quaternions.multiply(
         quaternions.about(quaternions.Y, left), quaternions.about(quaternions.X, -up)
     )

@@ -7,7 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas import files
-from vrcanvas.formats.gltf import curves, keying, limits, requirements, secondary, thinning
+from vrcanvas.formats.gltf import (
+    curves,
+    keying,
+    limits,
+    material_keys,
+    requirements,
+    secondary,
+    thinning,
+)
 from vrcanvas.formats.gltf.animations import WIDTHS, Animation, Target
 from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.formats.gltf.builder import Builder
@@ -109,6 +117,7 @@ def of_clips(clips: Sequence[Clip], keys: Keys, always: Sequence[Target] = ()) -
     playable = [target for target in dict.fromkeys([*always, *moved]) if character.plays(target)]
     keep_names = _keep_their_names(clips, found) and not for_takes
     taken: set[str] = set()
+    lost = [detail for keyed in found for detail in keyed.lost]
     for clip, (animation, source, _) in zip(clips, found, strict=True):
         is_original = source is not None and source.model == character.model.checksum
         if (
@@ -123,8 +132,10 @@ def of_clips(clips: Sequence[Clip], keys: Keys, always: Sequence[Target] = ()) -
             taken.add(name := files.unused(clip.name, taken))
             animation = animation._replace(json=animation.json | {"name": name})
         animation = secondary.marked(animation, clip)
+        looks, unkeyed = material_keys.keyed(character, clip, builder.json, for_fbx=for_takes)
+        animation, lost = animation.with_pointers(looks), lost + unkeyed
         tolerance = keys.tolerance * character.model.stage_scale
         add(reduced(animation, character, clip, tolerance), clip.fps, keys.pace, builder)
         frames = curves.frames_to(animation.seconds, clip.fps)
         require_readable(len(character.rig.nodes), len(character.model.morphs), frames)
-    return Written(builder, [detail for keyed in found for detail in keyed.lost])
+    return Written(builder, lost)
