@@ -26,6 +26,7 @@ from vrcanvas.engine.wires import Wire
 from vrcanvas.motion import blending, face, handles
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
+from vrcanvas.motion.fitting import live
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.stretch import Scaling
@@ -51,7 +52,7 @@ def _poses() -> None:
 def _bodies() -> None:
     skeleton = avatar.skeleton()
     pose = posed("rest", skeleton, skeleton.rest)
-    Retargeting(skeleton, figure.skeleton()).of(pose)
+    live.warm_up(Retargeting(skeleton, figure.skeleton()).of(pose), pose)
     blending.blend_rotations(pose.rotations, pose.rotations, np.zeros(1), pose.rotations.copy())
     normalised(pose.rotations[0, :1], np.ones((1, 4)), np.zeros(1, np.intp))
     decoder = Decoder(profiles.load([]))

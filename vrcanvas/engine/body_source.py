@@ -20,6 +20,7 @@ from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.builtin import avatar
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.fitting.live import LiveFit
 from vrcanvas.motion.retarget import Retargeting
 
 
@@ -27,6 +28,7 @@ class _Fitting(NamedTuple):
     body: bodies.Body
     retargeting: Retargeting | None  # None for the avatar's own mannequin
     expressions: dict[str, Array]
+    contacts: LiveFit | None = None
 
 
 def _fitting(act: Act | None) -> _Fitting:
@@ -34,7 +36,8 @@ def _fitting(act: Act | None) -> _Fitting:
         return _Fitting(bodies.body_of(avatar.skeleton()), None, {})
     skeleton = act.clip.skeleton
     retargeting = Retargeting(avatar.skeleton(), skeleton, humanoid.joint_names(skeleton))
-    return _Fitting(act.body, retargeting, expressions.by_any_name(skeleton))
+    contacts = LiveFit(avatar.skeleton(), skeleton, retargeting.ratio)
+    return _Fitting(act.body, retargeting, expressions.by_any_name(skeleton), contacts)
 
 
 def _express(morphs: Array, fitting: _Fitting, sender: str, readings: Mapping[str, float]) -> None:
@@ -84,7 +87,9 @@ class BodySource(Source):
                 continue
             frames = (np.array([pose.hips]), pose.rotations[None], skeleton.offsets[None])
             clip = Clip(sender, skeleton, FPS, *frames)
-            clip = fitting.retargeting.of(clip) if fitting.retargeting else clip
+            if fitting.retargeting and fitting.contacts:
+                bearing = playheads[key].act.clip.skeleton.bearing
+                clip = fitting.contacts.of(fitting.retargeting.of(clip), clip, bearing)
             if fitting.expressions:
                 _express(clip.morphs[0], fitting, sender, self._heard.readings)
             yield key, ClipLayer(still(clip, fitting.body))

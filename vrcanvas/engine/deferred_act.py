@@ -4,6 +4,7 @@ Code that reads it sees an ordinary `Act`. Its `name` costs nothing; its `clip` 
 first use, which is quick; and any other field has it prepared, which is slow.
 """
 
+import copy
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from vrcanvas.document.tables import Arrays, Attachments, StoredForm
 from vrcanvas.engine.act import Act, ClipSummary, prepare
 from vrcanvas.engine.stored_clips import PackedClip, StoredClip, store_clip
 from vrcanvas.errors import MALFORMED, UserError
+from vrcanvas.motion.bearing import Bearing
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.skeleton import Model
@@ -107,6 +109,18 @@ for _field in fields(Act):
 
 def _packed(act: Act) -> PackedClip | None:
     return act.packed if isinstance(act, DeferredAct) else None
+
+
+def with_bearing(act: Act, bearing: Bearing) -> Act:
+    """With other offsets for its character. One that has not been used yet is still not prepared."""
+    changed = copy.copy(act)
+    if packed := _packed(act):
+        vars(changed)["packed"] = packed._replace(stored=replace(packed.stored, bearing=bearing))
+    if "clip" in vars(act):
+        skeleton = copy.copy(act.clip.skeleton)  # which keeps all that has been worked out about it
+        vars(skeleton)["bearing"] = bearing
+        vars(changed)["clip"] = replace(act.clip, skeleton=skeleton)
+    return changed
 
 
 def _store(act: Act) -> tuple[StoredClip, Arrays]:

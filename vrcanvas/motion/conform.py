@@ -1,14 +1,16 @@
 """Carry a clip to another skeleton: one with other bone lengths, or another rig altogether."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, footlock, morph_matching, quaternions, retarget
+from vrcanvas.motion import contacts, morph_matching, quaternions, retarget
 from vrcanvas.motion.anatomy import missing_limbs
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.fitting import passes
 from vrcanvas.motion.skeleton import Skeleton
 
 
@@ -63,7 +65,7 @@ def size_ratio(target: Skeleton, source: Skeleton) -> float:
 def conform(clip: Clip, like: Clip, lock_feet: bool = True) -> Clip:
     """`clip` on the skeleton of `like` and at its rate, with the feet as still as they were.
 
-    On another kind of rig it is retargeted, and then its feet are locked.
+    On another character it is retargeted, and then fitted to the mesh unless `lock_feet` is off.
     """
     require_fit(like, clip)
     clip = clip.at_rate(like.fps)
@@ -83,10 +85,25 @@ def _moved_to(like: Clip, clip: Clip, order: list[int] | None, lock_feet: bool) 
         retargeting = retarget.between(source, target)
         if not lock_feet:
             return retargeting.of(clip)
-        # The unlocked clip is given no name here, so that a long one is freed as it is replaced.
-        if target.anatomy and target.anatomy.on_all_fours:
-            return footlock.locked(retargeting.on_its_paws(retargeting.of(clip), clip))
-        return footlock.locked(retargeting.of(clip))
+        return passes.fitted(clip, retargeting.of, retargeting.ratio)
+    if lock_feet and _is_another_character(target, source):
+        carry = partial(_reordered, like, order)
+        return passes.fitted(clip, carry, size_ratio(target, source))
+    return _reordered(like, order, clip)
+
+
+def _is_another_character(target: Skeleton, source: Skeleton) -> bool:
+    """Of two that have the same joints, as the characters of one pack often do."""
+    if target.anatomy is None or source.anatomy is None or target.fingerprint == source.fingerprint:
+        return False
+    if target.model is None or source.model is None:
+        return any(target.bearing)
+    return target.model.key != source.model.key and not passes.are_built_alike(target, source)
+
+
+def _reordered(like: Clip, order: list[int], clip: Clip) -> Clip:
+    """On a skeleton with the same joints, whose bones may have other lengths."""
+    target, source = like.skeleton, clip.skeleton
     rotations, offsets, bones = (
         clip.rotations[:, order],
         clip.offsets[:, order],

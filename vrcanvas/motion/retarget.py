@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vrcanvas.kernels import Array, kernel
-from vrcanvas.motion import counterparts, ik, kinematics, quaternions
+from vrcanvas.motion import counterparts, kinematics, quaternions
 from vrcanvas.motion.clip import Clip, posed
 from vrcanvas.motion.counterparts import Rest
 from vrcanvas.motion.followers import brought_along
@@ -124,9 +124,9 @@ class Retargeting:
         self._source, self._target = theirs, ours = Rest.of(source), Rest.of(target, target_names)
         self._plan = plan = counterparts.plan(theirs, ours)
         self.driven = plan.sources[:, 0] >= 0  # which of the target's joints have a counterpart
-        self._ratio = ours.anatomy.leg_length / theirs.anatomy.leg_length
+        self.ratio = ours.anatomy.leg_length / theirs.anatomy.leg_length
         if ours.anatomy.on_all_fours and min(ours.hip_height, theirs.hip_height) > 0:
-            self._ratio = ours.hip_height / theirs.hip_height
+            self.ratio = ours.hip_height / theirs.hip_height
         self._rig = (
             target.parents,
             target.rest.offsets.astype(float),
@@ -144,8 +144,8 @@ class Retargeting:
         # The source's root, times this, twists about Z as far as the target must from its rest.
         untwist = quaternions.about(quaternions.Z, -target.heading(target.rest.rotations))
         untwist = quaternions.multiply(quaternions.inverse(theirs.turns[0]), untwist)
-        lift = ours.ankle_height - self._ratio * theirs.ankle_height
-        self._fit = np.array([self._ratio, lift, target.rest.root[2], *untwist])
+        lift = ours.ankle_height - self.ratio * theirs.ankle_height
+        self._fit = np.array([self.ratio, lift, target.rest.root[2], *untwist])
         self._at_rest = posed("rest", target, target.rest)
 
     def of(self, clip: Clip) -> Clip:
@@ -172,26 +172,8 @@ class Retargeting:
         source, target = self._source, self._target
         theirs = original.points()[:, source.ends(-1), 2].min(axis=1) - source.ankle_height
         ours = clip.points()[:, target.ends(-1), 2].min(axis=1) - target.ankle_height
-        rises = np.outer(self._ratio * theirs - ours, quaternions.Z)
+        rises = np.outer(self.ratio * theirs - ours, quaternions.Z)
         return clip.with_frames(clip.root + rises, clip.rotations, clip.offsets)
-
-    def on_its_paws(self, clip: Clip, original: Clip) -> Clip:
-        """Animals' legs differ too much for directions alone to bring all four to the floor."""
-        source, target, points, theirs = (
-            self._source,
-            self._target,
-            clip.points(),
-            original.points(),
-        )
-        for limb, other in zip(target.anatomy.feet, source.anatomy.feet, strict=True):
-            paw, their_paw = (
-                target.anatomy.long_bones[limb][-1],
-                source.anatomy.long_bones[other][-1],
-            )
-            lift = theirs[:, their_paw, 2] - source.points[their_paw, 2]
-            rise = target.points[paw, 2] + self._ratio * lift - points[:, paw, 2]
-            clip = ik.reach(clip, limb, points[:, limb.end] + np.outer(rise, quaternions.Z))
-        return clip
 
 
 between = functools.lru_cache(maxsize=32)(Retargeting)

@@ -15,7 +15,7 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import anatomy_search, kinematics, limb_search, quaternions
 from vrcanvas.motion.anatomy import Anatomy
-from vrcanvas.motion.bearing import Bearing
+from vrcanvas.motion.bearing import UNCHANGED, Bearing
 from vrcanvas.motion.joint_tree import JointTree
 from vrcanvas.motion.skin import Skin
 from vrcanvas.motion.skin_samples import SkinSamples, samples_of
@@ -96,7 +96,7 @@ class Skeleton:
     space: FileSpace = FileSpace()
     roles: tuple[tuple[str, int], ...] = ()  # joints that its file or its user has named limbs
     model: Model | None = None
-    bearing: Bearing = Bearing()
+    bearing: Bearing = UNCHANGED
 
     @property
     def skin(self) -> Skin | None:

@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from vrcanvas.editor.panels import look
 from vrcanvas.editor.panels.face import FaceSliders
 from vrcanvas.editor.panels.fixing import FixingSection
+from vrcanvas.editor.panels.offsets import OffsetsSection
 from vrcanvas.editor.panels.outfit import OutfitSections
 from vrcanvas.editor.panels.scene import ICONS
 from vrcanvas.editor.panels.springs import SpringsSection
@@ -38,6 +39,7 @@ class InspectorPanel:
         self._springs = SpringsSection(context)
         self._subject: Subject | None = None  # that was last shown
         self._outfit, self._fixing = OutfitSections(engine.scene), FixingSection(context)
+        self._offsets = OffsetsSection(context)
         self._face = FaceSliders(self._stage)
 
     def draw(self, ui: Ui) -> None:
@@ -136,6 +138,7 @@ class InspectorPanel:
             if ui.button("take-off", "", hint, icon="xmark", kind="flat"):
                 operations.set_costume(self._workspace, key, None)
         self._outfit.draw(ui, key)
+        self._offsets.draw(ui, key)
         self._springs.draw(ui, key)
         self._face.draw(ui, key)
 
