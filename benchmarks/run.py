@@ -16,6 +16,7 @@ from tools import bootstrap  # noqa: E402
 GROUPS = (
     "files",
     "characters",
+    "avatars",
     "materials",
     "exports",
     "long_captures",

@@ -17,6 +17,7 @@ import tempfile
 import traceback
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +86,15 @@ def _glb(data: bytes, path: Path, dice: random.Random) -> None:
     prepare(clips.load_all(path)[0])
 
 
+def _vrma(data: bytes, path: Path, dice: random.Random) -> None:
+    """Avatars come this way too. What still reads is given a face, and written in both forms."""
+    _glb(data, path, dice)
+    clip = clips.load_all(path)[0][:3]
+    with warnings.catch_warnings(action="ignore"):
+        for suffix in (".glb", ".vrma"):
+            save(replace(clip, morphs=clip.morphs + 0.6), path.with_name(f"out{suffix}"))
+
+
 def _input(data: bytes, path: Path, dice: random.Random) -> None:
     lines = data.splitlines()[:40]
     at = dice.choice([0, 1, dice.randrange(len(lines))])
@@ -132,13 +142,14 @@ def _project(data: bytes, path: Path, dice: random.Random) -> None:
 READERS: dict[str, Callable[[bytes, Path, random.Random], None]] = {
     ".bvh": _bvh,
     ".glb": _glb,
+    ".vrma": _vrma,
     writing.RECORDING: _input,
     writing.PROJECT: _project,
 }
 
 
 def _seeds(folder: Path) -> list[Path]:
-    for suffix in (".bvh", ".glb"):
+    for suffix in (".bvh", ".glb", ".vrma"):
         save(locomotion.walk()[:4], folder / f"walk{suffix}")
     contents = demo.contents()
     kept = {
@@ -151,8 +162,13 @@ def _seeds(folder: Path) -> list[Path]:
         [o for o in contents if o.table != "clips" or o.key in kept],
         SCHEMA,
     )
+    data = ROOT.parent / "shared" / "data"
+    for pattern in ("*/draco.glb", "*/webp.glb", "*/*.vrma", "*/vrm1.vrm", "*/Godette.vrm"):
+        for path in data.glob(pattern):
+            name = path.stem + (".glb" if path.suffix == ".glb" else ".vrma")
+            (folder / name).write_bytes(path.read_bytes())
     found = [*folder.iterdir(), *(ROOT / "tests" / "fixtures").iterdir()]
-    found += (ROOT.parent / "shared" / "data" / "gltf").glob("R*.glb")
+    found += (data / "gltf").glob("R*.glb")
     return sorted((path for path in found if path.suffix in READERS), key=lambda path: path.name)
 
 

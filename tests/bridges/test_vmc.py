@@ -37,9 +37,9 @@ def face(**weights):
 
 
 def morphs(hands):
-    """Those that are not at rest."""
-    morphs, weights = shown(hands).act.clip.skeleton.morphs, hands.seen.pose_of(hands.seen.lead)[1]
-    return {morph.name: weight for morph, weight in zip(morphs, weights, strict=True) if weight}
+    """The morph targets that are seen not to be at rest."""
+    pairs = zip(shown(hands).act.clip.skeleton.morphs, hands.seen.poses.morphs(0), strict=True)
+    return {morph.name: weight for morph, weight in pairs if weight and morph.kind == "shape"}
 
 
 def turn_from_rest(hands, name):

@@ -13,7 +13,7 @@ from vrcanvas.document.stored import MODELS, PARAMETERS, STATE, StoredRecord
 from vrcanvas.document.tables import Attachments, NotKnown, Table, require
 from vrcanvas.document.typed_json import array_fields, from_json, to_json
 from vrcanvas.document.unknown import UnknownParts, UnknownRecord
-from vrcanvas.formats.gltf import skins
+from vrcanvas.formats.gltf import humanoid, skins
 from vrcanvas.motion.skeleton import Model, MorphChannel
 
 Records = Mapping[Address, Any]  # None, for a value, takes the record out
@@ -37,7 +37,16 @@ def _encode_model(model: Model) -> StoredRecord:
 def _decode_model(key: int | str, record: StoredRecord) -> Model:
     units, nodes, morphs, rigged, stage_scale = from_json(_StoredModel, record.value)
     channels = tuple(MorphChannel(*morph) for morph in morphs)
-    model = Model(record.rest, units, nodes, channels, rigged, stage_scale, skins.read)
+    model = Model(
+        record.rest,
+        units,
+        nodes,
+        channels,
+        rigged,
+        stage_scale,
+        skins.read,
+        read_bones=humanoid.read,
+    )
     require(model.key == key, "its checksum is wrong")
     return model
 

@@ -206,7 +206,7 @@ def save(
     ]
     if path.suffix.lower() == ".vrma":
         lost = _write(partial(vrma_writer.of_clips, [first, *others]), options, first.fps, path)
-        return losses.warnings([first, *others], path, lost)
+        return losses.warnings([first, *others], path, lost, options.turnout.accessories)
     dressed = modelled([first, *others])
     fps = max(clip.fps for clip in dressed)
     lost = _write(partial(outfitting.of_clips, dressed, options.turnout), options, fps, path)

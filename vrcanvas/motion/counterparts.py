@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import naming, quaternions
+from vrcanvas.motion import naming, quaternions, vrm_bones
 from vrcanvas.motion.anatomy import Anatomy, Limb
 from vrcanvas.motion.skeleton import Skeleton
 
@@ -34,7 +34,9 @@ class Rest(NamedTuple):
             quaternions.rotate(unturn, skeleton.rest_points),
             quaternions.multiply(unturn, skeleton.rest_turns),
         )
-        return Rest(skeleton, skeleton.anatomy, points, turns, names or skeleton.names)
+        declared = {joint: bone for bone, joint in vrm_bones.of(skeleton).items()}
+        names = names or [declared.get(joint, name) for joint, name in enumerate(skeleton.names)]
+        return Rest(skeleton, skeleton.anatomy, points, turns, names)
 
     def bone(self, start: int, end: int) -> Array:
         return self.points[end] - self.points[start]
@@ -208,4 +210,10 @@ class _Planner:
 
 
 def plan(source: Rest, target: Rest) -> Plan:
-    return _Planner(source, target).plan
+    planned = _Planner(source, target).plan
+    for joint, other in vrm_bones.pairs(source.skeleton, target.skeleton).items():
+        planned.sources[joint] = (other, -1, -1)
+        planned.corrections[joint] = quaternions.multiply(
+            quaternions.inverse(source.turns[other]), target.turns[joint]
+        )
+    return planned

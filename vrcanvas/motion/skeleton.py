@@ -66,6 +66,12 @@ class Model:
     rigged: bool = True  # whether anything in it has a skin or moves; if not, it is a prop
     stage_scale: float = 1.0  # the factor in `metres_per_unit` that only fits it to the stage
     read_skin: Callable[[Model], Skin | None] | None = None  # this layer knows no file format
+    read_bones: Callable[[Model], dict[str, int]] | None = None
+
+    @cached_property
+    def bones(self) -> dict[str, int]:
+        """The joint of each humanoid bone that a VRM declares, such as "LeftEye"."""
+        return self.read_bones(self) if self.read_bones else {}
 
     @cached_property
     def checksum(self) -> str:

@@ -9,7 +9,7 @@ from vrcanvas.motion.skeleton import Pose, Skeleton
 
 
 class VmcFace:
-    """Gives expressions as they were asked for, since the receiver's avatar has its own overrides."""
+    """Gives expressions as they were asked for, since the receiver applies overrides itself."""
 
     def __init__(self, skeleton: Skeleton) -> None:
         self._reader, self._rig = expressions.ExpressionReader(skeleton), faces.rig_of(skeleton)

@@ -2,7 +2,7 @@
 
 from vrcanvas.formats.gltf import rig
 from vrcanvas.formats.gltf.asset import Asset
-from vrcanvas.motion.skeleton import Skeleton
+from vrcanvas.motion.skeleton import Model, Skeleton
 
 # VRM 1 names a thumb's bones one further in than VRM 0 and VMC do.
 _VRM_1_THUMB = {"ThumbProximal": "ThumbIntermediate", "ThumbMetacarpal": "ThumbProximal"}
@@ -10,8 +10,10 @@ _VRM_1_THUMB = {"ThumbProximal": "ThumbIntermediate", "ThumbMetacarpal": "ThumbP
 
 def bones(skeleton: Skeleton) -> dict[str, int]:
     """The joint of each, such as "LeftEye". Empty for a character that is no VRM."""
-    if not (model := skeleton.model):
-        return {}
+    return skeleton.model.bones if skeleton.model else {}
+
+
+def read(model: Model) -> dict[str, int]:
     asset, found = Asset(model.glb), {}
     is_vrm_1 = asset.json.get("extensions", {}).keys() & {"VRMC_vrm", "VRMC_vrm_animation"}
     for declared, node in rig.vrm_bones(asset).items():

@@ -16,11 +16,13 @@ from vrcanvas.formats.gltf import (
     animations,
     curves,
     faces,
+    humanoid,
     limits,
     meshes,
     original,
     requirements,
     rig,
+    salvaging,
     sampling,
     skins,
     tidying,
@@ -124,6 +126,7 @@ def _contents(asset: Asset) -> _Contents:
     warnings = tidying.tidy(asset)
     unpacking.unpack(asset)
     warnings += requirements.check(asset.json)
+    warnings += salvaging.salvage(asset)
     vrma.complete(asset)
     tree = Tree(asset)
     glb, of_model = repack(asset, tree)
@@ -182,7 +185,13 @@ class _File:
             FileSpace(metres, file=self._stem),
             rig.vrm_roles(self._asset, nodes),
             Model(
-                self._glb, metres, tuple(nodes), morphs, bool(self._moving), read_skin=skins.read
+                self._glb,
+                metres,
+                tuple(nodes),
+                morphs,
+                bool(self._moving),
+                read_skin=skins.read,
+                read_bones=humanoid.read,
             ),
         )
         if skeleton.size < 1e-6:  # a prop has one joint, and takes its size from its mesh

@@ -9,6 +9,7 @@ import numpy as np
 from vrcanvas.formats.gltf import (
     keying,
     limits,
+    material_keys,
     merging,
     outfitting,
     pruning,
@@ -44,6 +45,7 @@ class _Stage:
     def __init__(self, fps: float, frames: int, tolerance: float, metres_per_unit: float) -> None:
         self.builder, self._tolerance, self._metres = Builder(), tolerance, metres_per_unit
         self.curves: dict[Target, KeyCurve] = {}
+        self.looks: dict[str, KeyCurve] = {}  # what expressions do to materials, by pointer
         self.lost: list[str] = []
         self.hidden: list[int] = []  # nodes whose meshes are to be left out
         self.joints = 1  # at most, when it is read back; the first is the scene's
@@ -65,7 +67,7 @@ class _Stage:
             if always_keyed or not curve.is_constant:
                 self.curves[node, path] = curve
 
-    def add_character(self, clip: Clip, turnout: Turnout, mark: Stance) -> None:
+    def add_character(self, clip: Clip, turnout: Turnout, mark: Stance, for_fbx: bool) -> None:
         """Under a node of its own, without which importers merge rigs into one.
 
         That node also scales it, about its mark.
@@ -77,7 +79,10 @@ class _Stage:
             places, turns, rotations = clip.root, clip.rotations[:, 0], clip.rotations.copy()
             rotations[:, 0] = quaternions.IDENTITY
             clip = replace(clip, root=np.zeros_like(clip.root), rotations=rotations)
+        materials = self.builder.count("materials")
         self.lost += [*clip.beyond_frames, *merging.merge(character.asset, self.builder)]
+        looks, unkeyed = material_keys.keyed(character, clip, self.builder.json, materials, for_fbx)
+        self.looks, self.lost = self.looks | looks, self.lost + unkeyed
         animation = keying.keyed(character, replace(clip, authored=None), True).animation
         animation = writer.reduced(animation, character, clip, self._tolerance / turnout.scale)
         for (node, path), curve in animation.by_target().items():
@@ -121,12 +126,12 @@ def of_stage(
     frames = clips[0].frames
     stage = _Stage(shot.fps, frames, keys.tolerance * metres_per_unit, metres_per_unit)
     for clip, (turnout, mark) in zip(clips, dressed, strict=True):
-        stage.add_character(clip, turnout, mark)
+        stage.add_character(clip, turnout, mark, keys.pace is not None)
     stage.add_camera(shot)
     if (nodes := stage.builder.count("nodes")) > limits.MAX_NODES:
         problem = f"the stage has {nodes:,} nodes, and the limit is {limits.MAX_NODES:,}"
         raise GltfError(problem, "export fewer performers at once")
     writer.require_readable(stage.joints, sum(len(clip.skeleton.morphs) for clip in clips), frames)
     animation = Animation.empty({"name": "stage"}).with_curves(stage.curves).stating(shot.fps)
-    writer.add(animation, shot.fps, keys.pace, stage.builder)
+    writer.add(animation.with_pointers(stage.looks), shot.fps, keys.pace, stage.builder)
     return writer.Written(pruning.without_meshes(stage.builder, stage.hidden), stage.lost)
