@@ -4,6 +4,7 @@ import sys
 
 import bpy
 from io_scene_fbx import export_fbx_bin as exporter
+from mathutils import Matrix
 
 source, target, fps = sys.argv[sys.argv.index("--") + 1 :]
 bpy.ops.wm.read_factory_settings(use_empty=True)
@@ -34,6 +35,14 @@ def takes(scene_data):
             stacks.append((*stack[:3], name.encode(), *stack[4:]))
             animated |= {(key, own) for key, (_, nodes) in stack[1].items() for own in nodes}
             longest = max(longest, last)
+    # Nodes are written after this, and readers take a bone's stated pose for its rest pose.
+    for parts in clips.values():
+        for data, _ in parts:
+            data.action, data.use_nla = None, False
+    for rig in (each for each in bpy.data.objects if clips and each.pose):
+        for bone in rig.pose.bones:
+            bone.matrix_basis = Matrix()
+    bpy.context.view_layer.update()
     return stacks, animated, 0, longest
 
 

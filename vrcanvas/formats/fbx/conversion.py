@@ -24,7 +24,9 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion import quaternions
 
 _UNEVEN = 1e-3  # a scale whose axes differ by a smaller share shears nothing that can be seen
-_STILL = 1e-6  # a smaller change in a channel is an exporter's rounding
+# A smaller change in a channel is an exporter's rounding. A node that is no bone would become a
+# joint by it, so it is allowed more.
+_STILL_BONE, _STILL_NODE = 1e-6, 5e-5
 _AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
@@ -78,6 +80,8 @@ class Conversion:
         undone = [motion.undo for motion in (self._rest, *(take.motion for take in self._played))]
         is_sheared = [np.ptp(undo, axis=2) > _UNEVEN * np.abs(undo).max(axis=2) for undo in undone]
         self._sheared = np.flatnonzero(np.hstack(is_sheared).any(axis=1))
+        self._slack = np.full(len(hierarchy.models) + len(self._sheared), _STILL_NODE)
+        self._slack[hierarchy.bones] = _STILL_BONE
 
     def _sampled_takes(self) -> list[_Played]:
         models, number_of = self._hierarchy.models, self._hierarchy.number_of
@@ -187,7 +191,8 @@ class Conversion:
             table = as_float32(table, "a take")
             if path == "rotation":
                 table = _one_way(table, rest[path].astype(np.float32))
-            slack = _STILL * np.maximum(np.abs(rest[path]).max(axis=(1, 2)), path != "translation")
+            sizes = np.abs(rest[path]).max(axis=(1, 2))
+            slack = self._slack * np.maximum(sizes, np.median(sizes) if path == "translation" else 1)
             moves = np.abs(table - table[:, :1]).max(axis=(1, 2)) > slack + 1e-9
             is_away = np.abs(table[:, 0] - rest[path][:, 0]).max(axis=1) > slack + 1e-9
             for node in np.flatnonzero(moves | is_away).tolist():

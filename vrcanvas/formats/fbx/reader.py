@@ -19,6 +19,9 @@ from vrcanvas.formats.fbx.rest_pose import with_standing_rest
 from vrcanvas.formats.gltf import reader as gltf
 from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.skeleton import Skeleton
+
+BELIEVABLE = (0.05, 20.0)  # metres, for a body
 
 
 @contextlib.contextmanager
@@ -45,6 +48,14 @@ def _bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def _of_size(skeleton: Skeleton) -> list[str]:
+    """A warning, if the unit that it states is likely to be wrong by a hundredfold."""
+    if skeleton.anatomy is None or BELIEVABLE[0] <= skeleton.size <= BELIEVABLE[1]:
+        return []
+    problem = f"in the unit that it states, the body measures {skeleton.size:.3g} m"
+    return [f"{problem}; if that is wrong, use --source-units"]
+
+
 def read(path: Path, overrides: Overrides) -> list[Clip]:
     """One clip for each take that has keys, or one of a single frame if none has."""
     with _explained(path):
@@ -55,4 +66,7 @@ def read(path: Path, overrides: Overrides) -> list[Clip]:
         clips = gltf.from_model(glb, animations, files.printable(path.stem), life_size)
         if conversion.is_bare_skeleton:
             clips = with_standing_rest(clips, conversion.unturned)
-    return [replace(clips[0], warnings=(*conversion.warnings, *clips[0].warnings)), *clips[1:]]
+    warnings = conversion.warnings
+    if not life_size and overrides.metres_per_unit is None:
+        warnings += _of_size(clips[0].skeleton)
+    return [replace(clips[0], warnings=(*warnings, *clips[0].warnings)), *clips[1:]]
