@@ -105,12 +105,14 @@ def find(tree: JointTree, given: Mapping[str, int]) -> Anatomy | None:
     """None unless it is a whole body. `given` are the roles that its file or its user has named."""
     if (pairs := limb_search.find_limbs(tree, given)) is None:
         return None
-    every, real_parents = pairs[0] + pairs[1], tree.parents
-    links = limb_search.inner_links(tree, every)
-    tree = tree.rehung(links)
+    every = pairs[0] + pairs[1]
+    tree = tree.rehung(limb_search.inner_links(tree, every))
+    if limb_search.inner_links(tree, every) or not limb_search.are_apart(tree, every):
+        return None
     torso = Torso(tree, *pairs)
-    links |= torso.links() if tree.samples else {}
-    joined = tree.rehung(links)
+    joined = tree.rehung(torso.links()) if tree.samples else tree
+    if not limb_search.are_apart(joined, every):
+        return None
     legs, arms = (_limbs(joined, pair) for pair in pairs)
     if legs is None or arms is None:
         return None
@@ -126,8 +128,7 @@ def find(tree: JointTree, given: Mapping[str, int]) -> Anatomy | None:
         head = torso.head(joined, trunk, named_head, _is_on_all_fours(torso, legs, arms, True))
     if head is not None and any(tree.hangs_from(head, limb.upper) for limb in every):
         head = None
-    links |= {} if head is None else trunk_search.neck_link(joined, trunk, head)
-    joined = tree.rehung(links)
+    joined = joined if head is None else joined.rehung(trunk_search.neck_links(joined, trunk, head))
     neck = _neck(joined, trunk, head)
     tail = _tail(torso, joined, trunk, {*neck[:1], *(limb.upper for limb in every)})
     on_all_fours = _is_on_all_fours(torso, legs, arms, bool(tail))
@@ -138,9 +139,12 @@ def find(tree: JointTree, given: Mapping[str, int]) -> Anatomy | None:
         loose = [
             joint for joint in loose if joint not in (*joined.ancestry(arm_fork), *trunk, *neck)
         ]
-        if loose and limbs[joints].end >= tree.count:
-            followers[limbs[joints]] = tuple(loose)
-            links |= dict.fromkeys(loose, joints.middle)
+        if limbs[joints].end >= tree.count:
+            joined = joined.rehung(dict.fromkeys(loose, joints.middle))
+            if linked := tuple(
+                joint for joint in loose if joined.links.get(joint) == joints.middle
+            ):
+                followers[limbs[joints]] = linked
     anatomy = Anatomy(
         legs,
         arms,
@@ -159,6 +163,6 @@ def find(tree: JointTree, given: Mapping[str, int]) -> Anatomy | None:
             for limb in legs + arms
         },
     )
-    helpers = helper_bones.links_of(tree.rehung(links), real_parents, anatomy)
-    twists = helper_bones.twists_of(tree.rehung(links | helpers), anatomy)
-    return replace(anatomy, links=links, helpers=helpers, twists=twists)
+    helpers = helper_bones.links_of(joined, anatomy)
+    twists = helper_bones.twists_of(joined.rehung(helpers), anatomy)
+    return replace(anatomy, links=joined.links, helpers=helpers, twists=twists)

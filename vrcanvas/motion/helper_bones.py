@@ -48,8 +48,8 @@ def body_bones(anatomy: Anatomy, count: int) -> list[BodyBone]:
 
 
 class _Search:
-    def __init__(self, tree: JointTree, real_parents: list[int], anatomy: Anatomy) -> None:
-        self._tree, self._real_parents, self._anatomy = tree, real_parents, anatomy
+    def __init__(self, tree: JointTree, anatomy: Anatomy) -> None:
+        self._tree, self._anatomy = tree, anatomy
         self._bones = body_bones(anatomy, tree.count)
         self._starts, self._ends = (
             tree.points[[bone[index] for bone in self._bones]] for index in (0, 1)
@@ -60,16 +60,6 @@ class _Search:
         self._across = (left - right) / max(float(np.linalg.norm(left - right)), 1e-12)
         self._sides = ((self._starts + self._ends) / 2 - self._middle) @ self._across
         self.links: dict[int, int] = {}
-
-    def _needs(self, joint: int, other: int) -> bool:
-        """Whether a joint's place cannot be known before another's is."""
-        seen, waiting = set(), [joint]
-        while waiting:
-            if (point := waiting.pop()) >= 0 and point not in seen:
-                seen.add(point)
-                waiting += [self._real_parents[point], self._tree.parents[point]]
-                waiting.append(self.links.get(point, -1))
-        return other in seen
 
     def _bone_at(self, joint: int, carrier: int | None, is_on_the_body: bool) -> BodyBone | None:
         """`carrier` is the joint of the body that moves it so far, if any does."""
@@ -132,7 +122,7 @@ class _Search:
                 in_extremities.update(tree.below(joint))
                 continue
             bone = self._bone_at(joint, carrier, carrier is not None and joint not in led)
-            if bone is None or bone.joint == carrier or self._needs(bone.joint, joint):
+            if bone is None or bone.joint == carrier or tree.needs(bone.joint, joint, self.links):
                 continue
             chain = bone.limb.chain if bone.limb else ()
             is_further_on = carrier in chain and bone.joint in chain[: chain.index(carrier)]
@@ -141,9 +131,9 @@ class _Search:
                 led.add(joint)
 
 
-def links_of(tree: JointTree, real_parents: list[int], anatomy: Anatomy) -> dict[int, int]:
+def links_of(tree: JointTree, anatomy: Anatomy) -> dict[int, int]:
     """The joint of the body that each helper goes with. In `tree` the body is joined up."""
-    search = _Search(tree, real_parents, anatomy)
+    search = _Search(tree, anatomy)
     search.run()
     return search.links
 

@@ -25,6 +25,8 @@ class JointTree:
     ) -> None:
         self.count, self.parents, self.points, self.samples = len(names), parents, points, samples
         self.names = names + [""] * (len(parents) - len(names))
+        self._own_parents = parents
+        self.links: dict[int, int] = {}  # the parents that are not the skeleton's own
         self.parsed = naming.parse_all(self.names)
         self.lengths = np.linalg.norm(points - points[np.maximum(parents, 0)], axis=1)
         self.children: list[list[int]] = [[] for _ in parents]
@@ -41,11 +43,26 @@ class JointTree:
             self.reach[parent] = max(self.reach[parent], self.lengths[parent] + self.reach[point])
 
     def rehung(self, links: Mapping[int, int]) -> "JointTree":
-        """With other parents for some joints."""
-        if not links:
+        """With other parents for some joints. A link that would close a loop is left out."""
+        kept: dict[int, int] = {}
+        for joint, leader in links.items():
+            if not self.needs(leader, joint, kept):
+                kept[joint] = leader
+        if not kept:
             return self
-        parents = [links.get(point, parent) for point, parent in enumerate(self.parents)]
-        return JointTree(self.names[: self.count], parents, self.points, self.samples)
+        parents = [kept.get(point, parent) for point, parent in enumerate(self.parents)]
+        tree = JointTree(self.names[: self.count], parents, self.points, self.samples)
+        tree.links, tree._own_parents = self.links | kept, self._own_parents
+        return tree
+
+    def needs(self, point: int, other: int, more_links: Mapping[int, int]) -> bool:
+        """Whether a point cannot be posed before another is, by its own parent or by its link."""
+        seen, waiting = set(), [point]
+        while waiting:
+            if (point := waiting.pop()) >= 0 and point not in seen:
+                seen.add(point)
+                waiting += self._own_parents[point], self.parents[point], more_links.get(point, -1)
+        return other in seen
 
     def below(self, point: int) -> list[int]:
         """The point and all that hangs from it, parents first."""

@@ -16,7 +16,7 @@ from vrcanvas.motion.joint_tree import Chain, JointTree
 # Shares of a limb's whole length: before the upper bone, the upper, the lower, and beyond it.
 SHARES = {"leg": (0.11, 0.38, 0.37, 0.14), "arm": (0.25, 0.33, 0.28, 0.14)}
 UPPER = re.compile(r"(?i)up(per)?_?(arm|leg)|humerus|femur|thigh")
-END = re.compile(r"(?i)wrist|hand|ankle|foot")
+END = re.compile(r"(?i)wrist|hand|palm|fist|ankle|foot")
 ARM = re.compile(r"arm(?!ature|ou?r)|shoulder|clavicle|hand|front|fore")
 LEG = re.compile(r"leg|thigh|hip")
 SLIGHT = 0.002  # of the skin: too little to be a limb
@@ -192,7 +192,8 @@ class _Figure:
         if np.abs(a - b).max() > 0.08 * self.size:
             return False
         a, b = (np.median(tree.skin_below(c[0]), axis=0) - self._centre for c in (first, second))
-        return bool(a[axis] * b[axis] < 0 and abs(a[axis] - b[axis]) > 0.04 * self.size)
+        apart = abs(a[axis] - b[axis])
+        return bool(apart > max(2 * abs(a[axis] + b[axis]), 0.04 * self.size))
 
     def measured(self, chains: tuple[Chain, Chain]) -> _Twins:
         tree = self.tree
@@ -252,6 +253,8 @@ class _Figure:
         skin = tree.skin_on(last)
         tip = far_end(skin, tree.points[last]) if len(skin) else tree.points[last]
         lengths = np.append(tree.lengths[list(chain)], np.linalg.norm(tip - tree.points[last]))
+        if len(chain) > 2 and END.search(tree.names[last]):  # it may hold a weapon
+            lengths[-1] = min(lengths[-1], 0.25 * lengths[1:-1].sum())
         bones = [
             index for index in range(len(chain)) if lengths[index + 1] > 0.01 * lengths[1:].sum()
         ]

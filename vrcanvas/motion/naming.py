@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -50,6 +49,9 @@ _PARTS = {  # for each, patterns from the surest down
     "foot": (f"{_BACK}(leg)?(foot|ankle|paw)",),
 }
 _VAGUE = (_PARTS["thigh"][-1], _PARTS["upper arm"][-1])
+_REGIONS = ("hand|wrist", "foot|ankle", "head|neck")
+# Words that may be all over a body, and still tell its joints apart.
+_TELLING = {"up", "upper", "low", "lower", "twist", "ik", "fk", "mch", "tweak", "end"}
 _TRIMMING = re.compile(
     r"hair|bang|braid|pony|pigtail|twintail|bun$|skirt|dress|coat|cape$|cloak|scarf|ribbon|sleeve"
     r"|breast|bust|^ear|eye|jaw|tongue|^hat|horn|antenna|weapon|sword|shield"
@@ -78,11 +80,19 @@ def parse(name: str, without: frozenset[str] = frozenset()) -> Name:
 
 
 def parse_all(names: Sequence[str]) -> list[Name]:
-    """A word that nearly all of a skeleton's names have is the character's, and is left out."""
-    counts = Counter(word for name in names for word in set(_words(name)))
+    """A word that is in nearly all names, or all over the body, is the character's own name."""
+    uses: dict[str, list[str]] = {}
+    for name in names:
+        for word in set(_words(name)) - _SIDE_WORDS.keys():
+            uses.setdefault(word, []).append("".join(_words(name)).replace(word, "", 1))
     most = max(0.75 * sum(map(bool, names)), 4)
-    shared = frozenset(w for w, count in counts.items() if count > most and w not in _SIDE_WORDS)
-    return [parse(name, shared) for name in names]
+    shared = frozenset(
+        word
+        for word, others in uses.items()
+        if len(others) > most
+        or (len(others) > 8 and all(re.search(region, " ".join(others)) for region in _REGIONS))
+    )
+    return [parse(name, shared - _TELLING) for name in names]
 
 
 def leftness(name: str) -> int:

@@ -60,8 +60,11 @@ def left_behind(clip: Clip) -> list[str]:
     starts, ends = (
         np.array([*(part[index] for part in parts.values()), back[index - 1]]) for index in (1, 2)
     )
-    gaps = against_bones(samples.points, starts, ends)[1]
+    along, gaps = against_bones(samples.points, starts, ends)
     nearest = np.where(gaps.min(axis=1) < 0.2 * anatomy.stature, gaps.argmin(axis=1), -1)
+    for index, role in enumerate(parts):  # what lies beyond a limb is its hand or its foot
+        if role.endswith(("hand", "foot")):
+            nearest[(nearest == index - 1) & (along[:, index - 1] > 1)] = index
 
     some, sampled = clip.spread(FRAMES), skin.only(samples.vertices)
     world = kinematics.world_transforms(skeleton.parents, some.offsets, some.root, some.rotations)

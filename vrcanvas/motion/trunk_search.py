@@ -10,7 +10,7 @@ import numpy as np
 
 from vrcanvas.kernels import Array
 from vrcanvas.motion import naming
-from vrcanvas.motion.joint_tree import Chain, JointTree
+from vrcanvas.motion.joint_tree import Chain, JointTree, against_bones
 from vrcanvas.motion.limb_shapes import SLIGHT, Pair
 
 
@@ -68,6 +68,8 @@ class Torso:
         if any(tree.hangs_from(arm_fork, joint) for joint in back[len(back) // 2 :]):
             return {}
         links, chest = {}, back[-1]
+        if any(tree.hangs_from(chest, tree.path(arm_fork, arm.upper)[1]) for arm in self.arms):
+            return {}
         if len({tree.parents[joint] for joint in back}) == 1:  # all lie side by side
             links = dict(zip(back[1:], back, strict=False))
         links |= {tree.path(arm_fork, arm.upper)[1]: chest for arm in self.arms}
@@ -143,12 +145,18 @@ class Torso:
         return named if named is not None or tree.samples else self._head_by_bones(tree, trunk)
 
 
-def neck_link(tree: JointTree, trunk: Chain, head: int) -> dict[int, int]:
-    """For the first joint of a neck that does not hang from the trunk."""
+def neck_links(tree: JointTree, trunk: Chain, head: int) -> dict[int, int]:
+    """For the loose joints of a neck that does not hang from the trunk."""
     fork = tree.fork(trunk[-1], head)
     if fork == head or (fork in trunk and (fork or fork == trunk[-1] or not tree.samples)):
         return {}
     top = head
     while tree.shares[tree.parents[top]] > 0 and tree.parents[top] != fork:
         top = tree.parents[top]
-    return {top: trunk[-1]}
+    # In a flat rig, the neck's own joints lie beside the head's.
+    beside = [j for j in tree.children[tree.parents[top]] if tree.shares[j] and j not in trunk]
+    along, gaps = against_bones(tree.points[beside], tree.points[[trunk[-1]]], tree.points[[top]])
+    is_between = (along > 0.3) & (along < 0.98) & (gaps < 0.1 * tree.distance(trunk[-1], top))
+    neck = [beside[index] for index in np.argsort(along[:, 0]) if is_between[index, 0]]
+    neck = [joint for joint in neck if not tree.parsed[joint].side]
+    return {joint: above for above, joint in pairwise([trunk[-1], *neck, top])}
