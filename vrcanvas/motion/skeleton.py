@@ -15,7 +15,7 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import anatomy_search, kinematics, limb_search, quaternions
 from vrcanvas.motion.anatomy import Anatomy
-from vrcanvas.motion.bearing import Bearing
+from vrcanvas.motion.bearing import UNCHANGED, Bearing
 from vrcanvas.motion.joint_tree import JointTree
 from vrcanvas.motion.skin import Skin
 from vrcanvas.motion.skin_samples import SkinSamples, samples_of
@@ -66,6 +66,12 @@ class Model:
     rigged: bool = True  # whether anything in it has a skin or moves; if not, it is a prop
     stage_scale: float = 1.0  # the factor in `metres_per_unit` that only fits it to the stage
     read_skin: Callable[[Model], Skin | None] | None = None  # this layer knows no file format
+    read_bones: Callable[[Model], dict[str, int]] | None = None
+
+    @cached_property
+    def bones(self) -> dict[str, int]:
+        """The joint of each humanoid bone that a VRM declares, such as "LeftEye"."""
+        return self.read_bones(self) if self.read_bones else {}
 
     @cached_property
     def checksum(self) -> str:
@@ -96,7 +102,7 @@ class Skeleton:
     space: FileSpace = FileSpace()
     roles: tuple[tuple[str, int], ...] = ()  # joints that its file or its user has named limbs
     model: Model | None = None
-    bearing: Bearing = Bearing()
+    bearing: Bearing = UNCHANGED
 
     @property
     def skin(self) -> Skin | None:
