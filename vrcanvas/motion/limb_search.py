@@ -142,7 +142,7 @@ def _skin_end(tree: JointTree, limb: LimbJoints, is_leg: bool) -> Array | None:
         return None
     bone = limb_shapes.far_end(skin, start) - start
     # A shoe must not tilt a leg, and a foot that is all the leg has no length of its own.
-    steepness = -bone[2] / np.linalg.norm(bone)
+    steepness = -quaternions.unit(bone)[2]
     if is_leg and (steepness > 0.85 or (limb.upper == limb.middle and steepness < 0.5)):
         return np.array([*start[:2], skin[:, 2].min()])
     return start + bone
