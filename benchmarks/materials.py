@@ -70,9 +70,13 @@ def run() -> Iterator[Result]:
             wardrobe = cast.wardrobe()
             return lambda: auditorium.show(frame, wardrobe, PLAIN, 1.0)
 
+        def draw() -> None:
+            graphics.render()
+            graphics.pixels(texture)  # which waits until it is drawn
+
         def drawing(clip: Clip) -> float:
             showing(clip, 3)()
-            return _least_cpu(lambda: (graphics.render(), graphics.pixels(texture)), rounds=12)
+            return _least_cpu(draw, rounds=12)
 
         if graphics.is_software:
             yield versus("plain_material", drawing(plain), drawing(wooden), 0.8)

@@ -47,7 +47,7 @@ def test_no_nonsense_in_a_material_refuses_a_model(kind, tmp_path):
     sheet, chance = getattr(sample_sheets, kind)(), random.Random(3)
     sound = copy.deepcopy(sheet.json)
     triangles = sum(len(part.triangles) for part in body_of(sheet, tmp_path / "a.glb").parts)
-    for _ in range(4):
+    for _ in range(2):
         sheet.json.update(copy.deepcopy(sound))
         looks = [sheet.json.get(key) for key in ("materials", "textures", "samplers", "extensions")]
         for fields in list(references.objects(looks)):

@@ -175,3 +175,25 @@ def test_an_expression_changes_the_colour_and_the_texture_of_one_performer(ours,
     seen = ours(*frame_of([path] * 3, view, marks=marks, morphs=morphs), view.size)
     dimmed = (123, *RED[1:])  # a quarter of the light of 230
     assert seen[24, 24::48, :3] == pytest.approx(np.array([YELLOW, dimmed, RED]), abs=1)
+
+
+def test_the_reported_tree_casts_the_shadow_of_a_tree(ours, data):
+    """From above, with the lamp at 45° behind it, its card's shadow lies flat before it."""
+    path = data / "reported" / "set.glb"
+    whole = body.body_of(vrcanvas.load(path).skeleton)
+    (tree,) = (part for part in whole.parts if part.finish.material.alpha_mode == "MASK")
+    (left, _, depth), (right, high, _) = np.sort(tree.vertices[:, :3], axis=0)[[0, -1]]
+    x, z = float(left + right) / 2, float(depth + high / 2)
+    view = View((x, 12, z + 0.01), (x, 0, z), 20, (64, 64))
+    frame, wardrobe = frame_of([path], view, (x, -z))
+    frame = frame._replace(look=Look(direction=(0.0, 0.7071, 0.7071), fill=0.0, pool=30.0))
+    alone = wardrobe._replace(bodies={whole.key: body.without(whole, {0, 2, 3})})
+    in_front = frame.look._replace(direction=(0.0, -0.7071, 0.7071))
+    shaded, clear = (
+        (ours(shown, alone, view.size, room=True)[..., 0] / 255) ** 2.2
+        for shown in (frame, frame._replace(look=in_front))
+    )
+    lost = (clear - shaded) / (clear - shaded.min())  # the share of the key light
+    area = lost.mean() * (24 * np.tan(np.radians(10))) ** 2
+    solid = (tree.finish.material.map("base").bitmap.pixels[..., 3] > 127).mean()
+    assert solid < 0.6 and area / ((right - left) * high) == pytest.approx(solid, abs=0.06)

@@ -73,7 +73,7 @@ def ours():
 
         def draw(frame, wardrobe, size, room=False):
             buffer, texture = graphics.colour_buffer("picture", size)
-            auditorium = Auditorium(graphics, buffer)
+            auditorium = Auditorium(graphics, buffer, shadow_size=1024 if room else 16)
             if not room:
                 auditorium.theatre.strike()
                 auditorium.camera.region.set_clear_color((0, 0, 0, 0))

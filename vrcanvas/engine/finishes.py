@@ -52,7 +52,7 @@ def materials_of(asset: Asset, wanted: Collection[int | None]) -> dict[int | Non
     found = {index: materials.read(asset, index) for index in wanted}
     uses = [(role, use.image) for material in found.values() for role, use in material.maps]
     images = {image for _, image in uses if image is not None}
-    colours = {image for role, image in uses if role == "base"} & images
+    colours = {image for role, image in uses if role == "base" and image is not None}
     decoded = bitmaps.decoded(asset, colours, BASE_PIXELS)
     decoded |= bitmaps.decoded(asset, images - colours, OTHER_PIXELS)
     return {
@@ -147,7 +147,7 @@ def painted(surface: Surface, material: Material, binds: tuple[MaterialBind, ...
         glossiness=1.0,
         toon=material.toon._replace(shade=WHITE),
     )
-    surface = surface._replace(uvs=uvs, colours=colours * np.float32(material.colour))
+    surface = surface._replace(uvs=uvs, colours=colours * np.array(material.colour, np.float32))
     return Painted(surface, factors_of(material), rest, has_solid_spots)
 
 

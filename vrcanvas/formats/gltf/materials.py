@@ -150,7 +150,7 @@ def _as_glass(material: Material, transmission: Json) -> Material:
     if not clear or "transmissionTexture" in transmission or material.alpha_mode == "MASK":
         return material
     opacity = material.colour[3] if material.alpha_mode == "BLEND" else 1.0
-    opacity *= 1 - clear * (1 - CLEAREST_GLASS)
+    opacity *= 1 - clear * (1 - CLEAREST_GLASS) * sum(material.colour[:3]) / 3  # a tint darkens
     return material._replace(alpha_mode="BLEND", colour=(*material.colour[:3], opacity))
 
 

@@ -126,7 +126,7 @@ class _Reader:
             a, b, c = columns["POSITION"].reshape(-1, 3, 3).swapaxes(0, 1)
             columns["NORMAL"] = np.repeat(unit(np.cross(b - a, c - a)), 3, axis=0)
         is_bare = "material" not in primitive and "COLOR_0" not in columns
-        colours = np.tile(np.float32(CLAY if is_bare else (1, 1, 1, 1)), (len(rows), 1))
+        colours = np.full((len(rows), 4), CLAY if is_bare else 1.0, np.float32)
         if "COLOR_0" in columns:
             colours[:, : columns["COLOR_0"].shape[1]] = columns["COLOR_0"]
         tangents = columns.get("TANGENT") if "NORMAL" in primitive["attributes"] else None
