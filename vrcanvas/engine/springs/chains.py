@@ -66,17 +66,19 @@ def likely(flesh: FleshSample) -> list[int]:
     named = {joint for joint, name in enumerate(names) if DANGLING.search(name)}
     tops = {joint for joint in named if parents[joint] not in named}
     if anatomy:
-        limbs = anatomy.legs + anatomy.arms
-        ends = [limb.end for limb in limbs] + [anatomy.head or anatomy.trunk[-1]]
-        ends += [joint for joints in anatomy.followers.values() for joint in joints]
+        ends = [limb.end for limb in anatomy.legs + anatomy.arms]
+        ends += [anatomy.head or anatomy.trunk[-1], *anatomy.links]
         body = {joint for end in ends for joint in skeleton.line_to(end)}
-        holders = body - {limb.end for limb in limbs} - set(ends[len(limbs) + 1 :])
+        holders = {*anatomy.trunk, *anatomy.neck}
+        holders |= {helper for helper, leader in anatomy.helpers.items() if leader in holders}
         branches = {j for j, parent in enumerate(parents) if parent in holders and counts[j] > 1}
+        branches -= {joint for helper in anatomy.helpers for joint in skeleton.line_to(helper)}
         tops = (tops | {j for j in branches if not RIGID.search(names[j])}) - body
     else:  # whatever leaves a fork
         forks = {joint for joint, children in enumerate(flesh.children) if len(children) > 1}
         tops |= {j for j, parent in enumerate(parents) if parent in forks and counts[j] > 1}
         tops = tops or {joint for joint, parent in enumerate(parents) if parent == 0}
+    tops = {joint for joint in tops if tops.isdisjoint(skeleton.line_to(joint)[:-1])}
     found = [
         joint for joint in tops.intersection(possible(flesh)) if weights[joint] or joint in named
     ]

@@ -96,14 +96,15 @@ class FleshSample:
 
     def _parts(self, swinging: Collection[int]) -> Array:
         """For each joint, the one whose capsule has its flesh, or −1."""
-        anatomy, parents = self.skeleton.anatomy, self.skeleton.parents.tolist()
+        anatomy, parents = self.skeleton.anatomy, self.skeleton.body_parents
         parts = np.arange(len(parents))
         if anatomy:  # twist bones and faces join the part that they are on
             limbs = anatomy.legs + anatomy.arms
             main = {*anatomy.trunk, *anatomy.neck, *(joint for limb in limbs for joint in limb[:3])}
             main |= {joint for joints in anatomy.followers.values() for joint in joints}
-            for joint in range(1, len(parents)):
-                parts[joint] = joint if joint in main else parts[parents[joint]]
+            parts = np.where(np.isin(parts, [0, *main]), parts, parents)
+            for _ in range(len(parents).bit_length()):  # each round doubles how far up it looks
+                parts = parts[parts]
             if not anatomy.on_all_fours:  # what a hand holds would make it huge
                 parts[np.isin(parts, [arm.end for arm in anatomy.arms])] = -1
         parts[list(swinging)] = -1

@@ -15,8 +15,8 @@ class SpringChain(NamedTuple):
     """A joint that has been made springy, with all that hangs from it."""
 
     joint: str
-    stiffness: float = 0.5  # from 0 to 1, as is `damping`
-    damping: float = 0.4
+    stiffness: float = 0.55  # from 0 to 1, as is `damping`
+    damping: float = 0.5
     gravity: float = 0.3  # as a share of the earth's, on a character of a person's size
     thickness: float = 0.02  # as a share of the skeleton's size
 
