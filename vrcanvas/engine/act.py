@@ -9,7 +9,7 @@ import numpy as np
 from vrcanvas.engine import body as bodies
 from vrcanvas.engine.body import Body
 from vrcanvas.engine.terrain import Terrain, terrain_of
-from vrcanvas.motion import kinematics, titles
+from vrcanvas.motion import floors, kinematics, titles
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.stance import Stance
@@ -24,6 +24,16 @@ class ClipSummary(NamedTuple):
     seconds: float
 
 
+class Moment(NamedTuple):
+    """Where in a longer motion a single pose comes from."""
+
+    clip: Clip
+    frames: tuple[int, int]  # the first and the last of the stretch that it is in
+    time: float  # seconds of the clip
+    origin: Stance  # the clip's own, as seen from the performer's mark
+    floor: float
+
+
 @dataclass(frozen=True, eq=False)
 class Act:
     """A clip with the body that shows it and its placing, ready for the stage."""
@@ -36,6 +46,7 @@ class Act:
     heading: float
     terrain: Terrain | None = None  # of a prop
     grounded: bool = False  # it was performed on the scenery, and so is not raised onto it
+    taken_from: Moment | None = None  # of a live pose, so that its next steps can be foreseen
 
     @property
     def name(self) -> str:
@@ -65,13 +76,25 @@ class Act:
         """Where the clip's own origin is, as seen from a performer's mark."""
         return Stance(*self.centre[:2], self.heading).inverse()
 
+    def moment(self, time: float, shift: Stance) -> Moment | None:
+        """For a pose that is made from it at a time, with its feet left as they are."""
+        if self.taken_from:
+            return self.taken_from._replace(origin=shift.then(self.taken_from.origin))
+        frames, origin = (0, self.clip.frames - 1), shift.then(self.origin)
+        return Moment(self.clip, frames, time, origin, self.centre[2]) if frames[1] else None
+
     def stance(self, time: float) -> Stance:
         """Where the character is at a time, as seen from the mark."""
         frame = min(round(time * self.clip.fps), self.clip.frames - 1)
         return self.origin.then(self.clip.stance(frame))
 
 
-def prepare(clip: Clip) -> Act:
+def prepare(clip: Clip, floor: float | None = None) -> Act:
+    """Whatever is made in the studio gives the height of the `floor` that it was shown on.
+
+    The clip keeps that. A file's floor is guessed, from where the soles usually come down to.
+    """
+    clip = clip if floor is None else replace(clip, floor=float(floor))
     skeleton, body = clip.skeleton, bodies.body_of(clip.skeleton)
     sample = clip.spread(48)
     points = sample.points()
@@ -94,7 +117,12 @@ def prepare(clip: Clip) -> Act:
     terrain = terrain_of(skeleton)
     ground = flesh[0, :, :2] if terrain else settled.mean(axis=1)[:, :2]
     x, y = (ground.min(axis=0) + ground.max(axis=0)) / 2
-    floor = soles if soles < 0.05 * height else 0.0
+    if clip.floor is not None:
+        floor = clip.floor
+    elif skeleton.model and anatomy:
+        floor = floors.level(clip)
+    else:
+        floor = soles if soles < 0.05 * height else 0.0
     heading = 0.0
     if clip.placed:
         return Act(clip, body, (0.0, 0.0, 0.0), heading, grounded=True)

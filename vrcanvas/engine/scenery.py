@@ -1,5 +1,7 @@
 """Props and scenery: models with no skin, and the ground that they make."""
 
+import functools
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -8,20 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.controls import space
-from vrcanvas.engine import terrain
+from vrcanvas.engine import surfaces
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.playhead import AT_THE_MARK
 from vrcanvas.formats.gltf import modelling, reader
 from vrcanvas.formats.gltf.meshes import Surface
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts
-from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.stance import Stance
 
 WIDTHS = {"steps": 1.6, "slope": 1.6, "staff": 0.04}  # metres, of what is built in
 PORTABLE = 0.45  # metres from its middle to its side, up to which a prop can be picked up
-STEP_UP = 0.45  # the most that a performer climbs at once; anything higher is a wall
 # Each one's outline from the side, as distance and height, from the front over the top.
 OUTLINES = {
     "steps": [
@@ -89,71 +88,58 @@ def carried(act: Act, places: Sequence[space.Placement], fps: float) -> Act:
     return Act(replace(clip, fps=fps), act.body, (0.0, 0.0, 0.0), 0.0)
 
 
-def _shrunk(prop: Prop, about: Stance, scale: float) -> Prop:
-    act, (x, y, heading) = prop
-    if scale == 1 or act.terrain is None:
-        return prop
-    grid = terrain.Terrain(*(part / scale for part in act.terrain))
-    act = replace(act, terrain=grid, centre=space.scaled(act.centre, 1 / scale))
-    x, y = about.x + (x - about.x) / scale, about.y + (y - about.y) / scale
-    return Prop(act, Stance(x, y, heading))
+@functools.lru_cache(maxsize=2)  # so that dragging a prop does not gather them in every frame
+def _gathered(acts: tuple[Act, ...]) -> tuple[Array, Array, Array]:
+    """The starts, members and faces of all their bins."""
+    starts, members = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
+    faces = [np.zeros((0, 3, 3), np.float32)]
+    for bins in (act.terrain.bins for act in acts if act.terrain):
+        starts.append(bins.starts + sum(map(len, members)))
+        members.append(bins.members + np.int32(sum(map(len, faces))))
+        faces.append(bins.faces)
+    return np.concatenate(starts), np.concatenate(members), np.concatenate(faces)
 
 
 class Ground:
-    """Answers how high the floor or the scenery is at any spot on the stage."""
+    """Answers how high the floor or the scenery is at any spot on the stage.
+
+    For a performer who is enlarged by `scale` `about` their mark, it answers at their own size.
+    """
 
     def __init__(
         self, props: Iterable[Prop] = (), about: Stance = AT_THE_MARK, scale: float = 1.0
     ) -> None:
-        """As a performer finds it at their own size, who is scaled `about` their mark."""
-        props = [_shrunk(prop, about, scale) for prop in props]
-        self._maps = [(prop.mark.then(prop.act.origin).inverse(), prop.act) for prop in props]
+        acts, rows, first = [], [], 0
+        for act, mark in props:
+            if terrain := act.terrain:
+                origin = Stance(about.x * (1 - scale), about.y * (1 - scale))
+                x, y, heading = mark.then(act.origin).inverse().then(origin)
+                turn, bins = (scale * math.cos(heading), scale * math.sin(heading)), terrain.bins
+                grid = (bins.width, *bins.shape, first)
+                rows.append((x - terrain.x, y - terrain.y, *turn, *grid, act.centre[2], scale))
+                acts.append(act)
+                first += len(bins.starts)
+        self.is_bare = not rows
+        table = np.array(rows, float).reshape(-1, surfaces.SCALE + 1)
+        self.surfaces = surfaces.Surfaces(table, *_gathered(tuple(acts))) if rows else _NOTHING
 
     def height(self, x: float, y: float, below: float = np.inf) -> float:
         """Metres above the floor of the highest surface at a spot, leaving out any over `below`."""
-        highest = 0.0
-        for into, act in self._maps:
-            if act.terrain and (height := act.terrain.at(*into.then(Stance(x, y))[:2])) is not None:
-                height -= act.centre[2]
-                highest = height if highest < height <= below else highest
-        return highest
+        if self.is_bare:
+            return 0.0
+        return surfaces.surface(self.surfaces, float(x), float(y), float(below))[0]
 
-    def heights(self, spots: Array, below: Array) -> Array:
-        """As `height`, for spots (n, 2)."""
-        spots, highest = np.ascontiguousarray(spots), np.zeros(len(spots))
-        for into, act in self._maps:
-            if heightmap := act.terrain:
-                grid = (
-                    into.x - heightmap.x,
-                    into.y - heightmap.y,
-                    into.heading,
-                    heightmap.cell,
-                    act.centre[2],
-                )
-                terrain.lift(heightmap.heights, tuple(map(float, grid)), spots, below, highest)
-        return highest
-
-    def under_each(self, spots: Array, marks: Array, was: Array) -> Array:
-        """As `under`, for spots (n, 2) that are seen from their marks (n, 3)."""
-        turned = (spots[:, 0] + 1j * spots[:, 1]) * np.exp(1j * marks[:, 2])
-        at_marks = self.heights(marks[:, :2], np.full(len(marks), np.inf))
-        places = marks[:, :2] + turned.view(float).reshape(-1, 2)
-        return self.heights(places, np.maximum(was, at_marks) + STEP_UP)
-
-    def bearing(self, clip: Clip, mark: Stance) -> Clip:
-        """A motion about a mark, raised onto whatever it passes over."""
-        rises = [0.0]
-        for x, y, _ in clip.root.tolist():
-            rises.append(self.under(mark.then(Stance(x, y))[:2], mark, rises[-1]))
-        if not any(rises):
-            return clip
-        lift = np.outer(contacts.smooth(np.array(rises[1:]), 0.06 * clip.fps), (0, 0, 1))
-        return replace(clip, root=clip.root + lift, placed=True)
+    def storey(self, mark: Stance) -> float:
+        """The height at which someone stands on a mark."""
+        return surfaces.storey(self.surfaces, float(mark.x), float(mark.y))
 
     def under(self, spot: tuple[float, float], mark: Stance, was: float) -> float:
         """Where a performer stands who was at one height: on steps, but not on top of a wall."""
-        return (
-            self.height(*spot, max(was, self.height(mark.x, mark.y)) + STEP_UP)
-            if self._maps
-            else 0.0
-        )
+        return self.height(*spot, max(was, self.storey(mark)) + surfaces.STEP_UP)
+
+    def under_each(self, spots: Array, marks: Array, was: Array) -> Array:
+        """As `under`, for spots (n, 2) that are seen from their marks (n, 3)."""
+        return surfaces.under_each(self.surfaces, *map(np.ascontiguousarray, (spots, marks, was)))
+
+
+_NOTHING = surfaces.Surfaces(np.zeros((0, surfaces.SCALE + 1)), *_gathered(()))

@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import blending, contacts, footlock, matching
+from vrcanvas.motion import blending, contacts, floors, footlock, matching, travel
 from vrcanvas.motion.clip import Clip, concatenate
-from vrcanvas.motion.conform import conform
 from vrcanvas.motion.stance import Stance
 
 EXACT = 1e-3  # metres of mismatch under which a blend changes nothing
@@ -60,12 +59,33 @@ class Transition(NamedTuple):
 
 
 def splice(parts: list[Clip], blend: float | Sequence[Blend] = 0.3) -> Splice:
-    """The parts as one clip, on the first's skeleton and at its rate."""
+    """The parts as one clip, on the first's skeleton and at its rate.
+
+    Cycles on the spot travel, once they are joined to anything.
+    """
+    parts = [travel.with_travel(part) for part in parts] if len(parts) > 1 else parts
     blends = blend if isinstance(blend, Sequence) else [Blend(blend)] * (len(parts) - 1)
     skipped = false_start(parts[0]) if len(parts) > 1 else 0
-    opening = parts[0][skipped:] if skipped else parts[0]
+    opening = replace(parts[0][skipped:], floor=parts[0].floor) if skipped else parts[0]
     joined = _chain([opening, *parts[1:]], blends, closed=False)[0]
     return replace(joined, entries=(Entry(0.0, skipped / opening.fps), *joined.entries[1:]))
+
+
+def repeated(clip: Clip, laps: int) -> Clip:
+    """One after another. A cycle on the spot stays there."""
+    return _chain([clip] * laps, [Blend()] * (laps - 1), closed=False)[0].clip
+
+
+def looped(clip: Clip, blend: Blend) -> Splice:
+    """As a `cycle` of one part, but a motion on the spot stays there."""
+    joined = cycle([clip], [blend])
+    if travel.pace(clip) is None:
+        return joined
+    root = joined.clip.root
+    gone = np.outer(np.linspace(0, 1, len(root)), (root[-1] - root[0]) * (1, 1, 0))
+    root = root - gone
+    root[:, :2] += (clip.root.mean(axis=0) - root.mean(axis=0))[:2]
+    return replace(joined, clip=replace(joined.clip, root=root))
 
 
 def false_start(clip: Clip) -> int:
@@ -84,6 +104,7 @@ def cycle(parts: list[Clip], blends: Sequence[Blend]) -> Splice:
     """
     if len(parts) == 1 and parts[0].frames < 4:
         return splice(parts)
+    parts = [travel.with_travel(part) for part in parts]
     joined, last = _chain([*parts, parts[0]], blends, closed=True)
     start = min(last.enter + last.length, parts[0].frames - 1)
     stop = joined.clip.frames - parts[0].frames + start + 1
@@ -94,14 +115,14 @@ def cycle(parts: list[Clip], blends: Sequence[Blend]) -> Splice:
 
 
 def _chain(parts: list[Clip], blends: Sequence[Blend], closed: bool) -> tuple[Splice, Transition]:
-    result, floor = parts[0][:], matching.floor(parts[0])
+    result, floor = parts[0][:], floors.level(parts[0])
+    is_captured = result.skeleton.model is None  # so its floor may drift
     entries, step = [Entry(0.0, 0.0)], Transition(0, 0, 0, result)
     free = halves(result)[1] if closed else result.frames  # frames that are in no other blend
     for number, (part, blend) in enumerate(zip(parts[1:], blends, strict=True), start=2):
-        part = conform(part, parts[0])
-        part = part.carried(Stance(), floor - matching.floor(part))
+        part = floors.conformed(part, parts[0]).carried(Stance(), floor)
         usable = part.frames if number == len(parts) and not closed else halves(part)[0]
-        step = transition(result, part, blend, free, usable, level=not closed)
+        step = transition(result, part, blend, free, usable, level=is_captured and not closed)
         result = concatenate([result[: step.leave], step.onward])
         free, middle = max(step.onward.frames - step.length, 1), step.length / 2
         entries.append(

@@ -17,10 +17,14 @@ from vrcanvas.motion.clip import Clip, concatenate
 ROAMING = 1.0  # hips that range farther over the floor already travel
 DOWN, UP = 0.02, 0.06  # above the lowest that a foot gets, between which it is leaving the floor
 FLOOR = (-0.3, 0.45)  # the heights between which that lowest must be, or it swims or flies
+TREADING = 0.1  # a model whose feet all go this far under its own floor is treading water
 CROUCHING = 0.25  # the least height of the hips over the feet
 SLOWEST, SHORTEST_STEP = 0.15, 0.15
 AGREEING = 0.75  # of the time that feet are down, in which they must go the belt's way
-RETURNING = 0.5  # of the way that a foot goes back, which it must also come forward
+# How far each foot must go in all, both back and forward, as a share of its sweep: in a whole
+# cycle, and in any other clip, where one step is as likely to be a lunge.
+RETURNING, REPEATING = 0.6, 1.4
+WHOLE = 1.6  # frames' worth of motion from a clip's end to its start, up to which it is a cycle
 SQUARE = math.radians(4)  # a direction this near to an axis or a diagonal was meant to be on it
 RATE = 60.0  # samples a second, at most
 STEADY, SETTLING = 8.0, 1.5  # seconds: a longer clip may change speed, and over how long
@@ -29,7 +33,9 @@ STEADY, SETTLING = 8.0, 1.5  # seconds: a longer clip may change speed, and over
 def _balls(clip: Clip) -> Array:
     """The ball of each foot, (frames, feet, 3)."""
     assert clip.skeleton.anatomy
-    return np.stack([clip.points_on_line((foot.ball,))[0] for foot in clip.skeleton.anatomy.feet], 1)
+    return np.stack(
+        [clip.points_on_line((foot.ball,))[0] for foot in clip.skeleton.anatomy.feet], 1
+    )
 
 
 def _median(values: Array, weights: Array) -> float:
@@ -45,7 +51,7 @@ def _squared(way: Array) -> Array:
     return np.array([math.cos(angle), math.sin(angle)])
 
 
-def _belt(balls: Array, fps: float) -> tuple[Array, Array, Array] | None:
+def _belt(balls: Array, fps: float, is_whole: bool) -> tuple[Array, Array, Array] | None:
     """None unless these feet (frames, feet, 3), measured in legs, walk or run on the spot.
 
     Gives the way that they push the body; and between frames (frames - 1, feet), the speed at
@@ -63,8 +69,10 @@ def _belt(balls: Array, fps: float) -> tuple[Array, Array, Array] | None:
         return None
     agrees = (speeds > 0.25 * speed) & (speeds > 0.7 * np.linalg.norm(pushes, axis=2))
     back, forward = (np.maximum(sign * speeds, 0).sum(axis=0) / fps for sign in (1, -1))
-    steps = np.minimum(back, forward) > np.maximum(RETURNING * np.maximum(back, forward), 0)
-    steps &= np.ptp(balls[..., :2] @ way, axis=0) > SHORTEST_STEP
+    sweep = np.ptp(balls[..., :2] @ way, axis=0)
+    steps = (sweep > SHORTEST_STEP) & (
+        np.minimum(back, forward) > sweep * (RETURNING if is_whole else REPEATING)
+    )
     is_steady = (down * agrees).sum() > AGREEING * down.sum()
     return (way, speeds, down) if is_steady and steps.all() else None
 
@@ -85,7 +93,10 @@ def pace(clip: Clip) -> Array | None:
     balls, fps = _balls(clip[::every]) / leg, clip.fps / every
     if len(balls) < 5 or np.median(hips[:, 2]) - np.median(balls[..., 2].min(axis=1)) < CROUCHING:
         return None
-    if (belt := _belt(balls, fps)) is None:
+    rest = clip.skeleton.rest_points[[foot.ball for foot in anatomy.feet], 2] / leg
+    if clip.skeleton.model and (balls[..., 2].min(axis=0) - rest).max() < -TREADING:
+        return None
+    if (belt := _belt(balls, fps, _seam(clip) < WHOLE)) is None:
         return None
     way, speeds, down = belt
     speed = np.full(clip.frames, _median(speeds, down))
@@ -99,10 +110,19 @@ def pace(clip: Clip) -> Array | None:
     return np.outer(speed * leg, way)
 
 
+def _gone(velocity: Array, fps: float) -> Array:
+    return np.pad(np.cumsum(velocity[:-1], axis=0) / fps, ((1, 0), (0, 1)))
+
+
 def _carried(clip: Clip, velocity: Array) -> Clip:
     """At a velocity (frames, 2) over the floor, from where it begins."""
-    travel = np.pad(np.cumsum(velocity[:-1], axis=0) / clip.fps, ((1, 0), (0, 1)))
-    return replace(clip, root=clip.root + travel)
+    return replace(clip, root=clip.root + _gone(velocity, clip.fps))
+
+
+def course(clip: Clip) -> Array:
+    """How far a cycle on the spot would have gone by each frame, (frames, 3); else zeros."""
+    velocity = pace(clip)
+    return np.zeros((clip.frames, 3)) if velocity is None else _gone(velocity, clip.fps)
 
 
 def with_travel(clip: Clip) -> Clip:
@@ -118,17 +138,19 @@ def _seam(clip: Clip) -> float:
     return float(np.linalg.norm(last - first) / max(step, 1e-9))
 
 
-def as_stride(clip: Clip) -> Clip:
+def as_stride(clip: Clip, fps: float) -> Clip:
     """As `with_travel`, but a whole cycle also ends in the pose that it begins in, and `loops`.
 
-    Many files leave that last frame out, and some rates fall short of it.
+    Many files leave that last frame out. It is given a whole number of frames at `fps`.
     """
     if (velocity := pace(clip)) is None:
         return clip
-    if (seam := _seam(clip)) < 1.6:
+    if (seam := _seam(clip)) < WHOLE:
         frames = np.append(np.arange(clip.frames - (seam < 0.5)), 0)
         whole = clip if seam < 1e-3 else clip[frames]
-        clip, velocity = replace(whole, loops=True), velocity[frames]
+        at = np.linspace(0, whole.frames - 1, max(round(whole.duration * fps), 2) + 1)
+        velocity = velocity[frames[at.astype(int)]] * whole.duration * fps / (len(at) - 1)
+        clip = replace(whole.sampled(at), fps=fps, loops=True)
     return _carried(clip, velocity)
 
 
@@ -141,9 +163,48 @@ def edited_on_the_move(clip: Clip, edit: Callable[[Clip], Clip]) -> Clip:
     if (velocity := pace(clip)) is None:
         return edit(clip)
     laps, first = clip, 0
-    if clip.duration <= STEADY and (seam := _seam(clip)) < 1.6:
+    if clip.duration <= STEADY and (seam := _seam(clip)) < WHOLE:
         first = clip.frames - (seam < 0.5)
         laps = concatenate([clip[:first], clip, clip[clip.frames - first :]])
         velocity = velocity[np.zeros(laps.frames, int)]
     edited = _carried(edit(_carried(laps, velocity)), -velocity)[first : first + clip.frames]
     return replace(edited, authored=clip.authored, lost=clip.lost)
+
+
+class Pacer:
+    """Carries a body by its feet, one pose at a time, where there is no steady speed to find."""
+
+    def __init__(self, first: Clip) -> None:
+        """It must have an anatomy."""
+        skeleton = first.skeleton
+        assert skeleton.anatomy
+        self._soles = [(foot.end, foot.ball) for foot in skeleton.anatomy.feet]
+        self._size, self._feet = skeleton.size, first.points()[0, self._soles]
+        self._floor = self._feet[..., 2].mean(axis=1).min()
+        self._way, self.travel = np.zeros(2), np.zeros(2)
+
+    def step(self, points: Array) -> Array:
+        """How far it has gone in all (2,), with this pose (points, 3)."""
+        before, self._feet = self._feet, points[self._soles]
+        # By its toes alone a swinging foot is often the lower, above all in a blend of poses.
+        heights = (before + self._feet)[..., 2].mean(axis=1) / 2
+        self._floor = min(self._floor, heights.min())
+        weights = np.exp((heights.min() - heights) / (0.004 * self._size))
+        pushes = (before - self._feet)[:, 1, :2]
+        borne = weights @ pushes / weights.sum()
+        down = np.interp((heights.min() - self._floor) / self._size, (0.03, 0.05), (1, 0))
+        if down == 1 and (far := np.linalg.norm(borne)) > 1e-9:
+            self._way = borne / far
+        # In the air it keeps its way, as fast as its feet move, and so stops when they do.
+        flown = self._way * np.linalg.norm(pushes, axis=1).max()
+        self.travel = self.travel + down * borne + (1 - down) * flown
+        return self.travel
+
+
+def carried_by_feet(clip: Clip) -> Clip:
+    """Any poses on the spot travel, as a `Pacer` carries them."""
+    if clip.skeleton.anatomy is None:
+        return clip
+    pacer = Pacer(clip[:1])
+    travel = np.array([pacer.step(points) for points in clip.points()])
+    return replace(clip, root=clip.root + np.pad(travel, ((0, 0), (0, 1))))

@@ -4,7 +4,7 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.engine.act import Act
+from vrcanvas.engine.act import Act, Moment
 from vrcanvas.engine.cast import Showing
 from vrcanvas.instruments.guide.ensemble import Ensemble
 from vrcanvas.instruments.guide.jobs import Fitted
@@ -52,9 +52,16 @@ class Guided:
             like.body,
             like.centre,
             like.heading,
-            like.terrain,
-            like.grounded,
+            taken_from=self._moment(like.centre[2]),
         )
+
+    def _moment(self, floor: float) -> Moment:
+        player, graph = self.ensemble.body, self.ensemble.voices[BODY].graph
+        clip, frames = player.move.clip, (0, player.move.clip.frames - 1)
+        if clip is graph.clip:
+            source = graph.sources[graph.actions[self.ensemble.voices[BODY].action].source]
+            frames = (source.first, source.last)
+        return Moment(clip, frames, player.frame / clip.fps, player.shift, floor)
 
     def named(self, answers: dict[int, list[int]]) -> tuple[tuple[int, str], ...]:
         """Some actions of each graph, as the graph's key and the action's name."""

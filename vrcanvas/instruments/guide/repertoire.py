@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import layering, quaternions
+from vrcanvas.motion import layering, quaternions, travel
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.graph.graph import Graph
@@ -63,8 +63,20 @@ def _on(graph: Graph, like: Clip) -> Graph:
     return replace(graph, clip=isolated(clip, clip, joints) if joints else clip, joints=joints)
 
 
+def _travelling(graph: Graph) -> Graph:
+    """A graph that a project has stored may hold cycles that are still on the spot."""
+    root = graph.clip.root.copy()
+    for source in graph.sources:
+        if source.last >= 0:
+            frames = slice(source.first, source.last + 1)
+            root[frames] = travel.with_travel(graph.clip[frames]).root
+    if np.array_equal(root, graph.clip.root):
+        return graph
+    return replace(graph, clip=replace(graph.clip, root=root))
+
+
 def repertoire(graph: Graph, like: Clip) -> Repertoire:
-    graph = _on(graph, like)
+    graph = _on(_travelling(graph), like)
     count, ends = len(graph.actions), limb_ends(graph.clip.skeleton)
     trails, peaks = np.zeros((count, len(LIMBS), POINTS, 3)), np.zeros((count, len(LIMBS), 3))
     turns, telling = np.zeros(count), np.zeros(count, int)

@@ -67,7 +67,7 @@ class GuidedSequence:
             )
         self._workspace.start(
             jobs.sequence,
-            *(graphs, guided.ensemble.rules, self.steps),
+            *(graphs, guided.ensemble.rules, self.steps, guided.fitted[BODY].act.centre[2]),
             then=then,
             label="Making the sequence a clip",
             lane=Lane.QUICK,

@@ -9,6 +9,7 @@ from vrcanvas.controls.space import Vector
 from vrcanvas.engine.act import Act, on_the_mark, prepare
 from vrcanvas.engine.body import probe
 from vrcanvas.engine.clip_recording import FPS
+from vrcanvas.engine.footing import on_scenery
 from vrcanvas.engine.scenery import Ground
 from vrcanvas.instruments.sketch.bones import Bones, bones_of
 from vrcanvas.instruments.sketch.score import Score
@@ -55,5 +56,8 @@ def kept(
         seconds = min(seconds, LONGEST)
         times = np.linspace(0, seconds, max(round(seconds * FPS), 1) + 1)
         clip = replace(score.bones.pose[np.zeros(len(times), int)], fps=FPS)
-    clip = ground.bearing(score.over(clip, times), mark) if score.path else score.over(clip, times)
-    return prepare(replace(clip, name="sketch", loops=loops and not base and not score.path))
+    clip, placed = score.over(clip, times), bool(base and base.grounded)
+    if score.path and not placed:
+        clip = on_scenery(clip, ground, mark)
+    placed, loops = placed or clip.placed, loops and not (base or score.path)
+    return prepare(replace(clip, name="sketch", loops=loops, placed=placed), floor=0.0)

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from vrcanvas.engine.act import Moment
 from vrcanvas.instruments.sketch.bones import Bones
 from vrcanvas.instruments.sketch.marks import Mark, TimeSpan
 from vrcanvas.instruments.sketch.stride import WalkCycle
@@ -14,10 +17,12 @@ from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import blending, ik, quaternions
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.path import Path, evenly, lengths_along, places_along, rounded
+from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.turns import multiply, row_of
 
 EASE = 0.35  # seconds in which a swing or a walk begins and ends
 ROUNDING = 0.12  # metres, at a path's corners
+STEPS_RATE, MOST_STEPS_FRAMES = 30.0, 1800  # of the copy in which footfalls are found
 CHAIN = 3  # joints that bend to follow an arrow, where there is no limb
 
 
@@ -116,6 +121,23 @@ class Score:
         """Seconds round its closed path."""
         return self._travel.seconds if self._closed else None
 
+    @cached_property
+    def _journey(self) -> Clip:
+        """Once along its path, at a rate that shows each step."""
+        seconds = self._travel.end
+        times = np.linspace(0, seconds, min(round(seconds * STEPS_RATE) + 2, MOST_STEPS_FRAMES))
+        still = self.bones.pose[np.zeros(len(times), int)]
+        return replace(self.over(still, times), fps=(len(times) - 1) / seconds)
+
+    def moment(self, time: float) -> Moment | None:
+        """Where it has got to on its path, so that its steps can be put on the scenery."""
+        if self.path is None:
+            return None
+        start, seconds, _ = self._travel
+        time = start + (time - start) % seconds if self._closed and time > start else time
+        clip = self._journey
+        return Moment(clip, (0, clip.frames - 1), min(time, clip.duration), Stance(), 0.0)
+
     def _progress(self, arrow: _Arrow, times: Array) -> tuple[Array, Array | float]:
         """The share of the way from its tail to its tip, and how strongly that applies."""
         span, period = arrow.span, self._tempo.period
@@ -139,6 +161,7 @@ class Score:
         stances = np.column_stack([path.at(along), path.heading(along)])
         if self._stride is None:
             return clip, stances
+        stances[:, 2] -= self._stride.way
         cycles = path.length / self._stride.metres
         cycles = max(round(cycles), 1) if self._closed else cycles
         walk = self._stride.clip

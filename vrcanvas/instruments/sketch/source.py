@@ -108,7 +108,8 @@ class Sketches(Source):
             if score := self.scores.all.get(key):
                 still = self.scores.stills[key].act
                 pose = score.over(still.clip, np.array([self.time]))
-                yield key, ClipLayer(replace(still, clip=pose))
+                walking = score.moment(self.time) if self._stage.props else None
+                yield key, ClipLayer(replace(still, clip=pose, taken_from=walking))
 
 
 class SketchesOnTop(Source):
@@ -141,7 +142,10 @@ class SketchesOnTop(Source):
             if key == self._stage.lead:
                 sketches.time = time
             pose = score.over(layer.pose(), np.array([time]))
-            yield key, ClipLayer(replace(still.act, clip=pose, grounded=layer.act.grounded))
+            walking = score.moment(time) if score.path and self._stage.props else None
+            walking = walking if score.path else layer.act.moment(layer.time, layer.shift)
+            act = replace(still.act, clip=pose, grounded=layer.act.grounded, taken_from=walking)
+            yield key, ClipLayer(act)
 
 
 def sources(scene: Scene) -> list[Source]:

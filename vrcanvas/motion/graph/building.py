@@ -13,7 +13,7 @@ import numpy as np
 from vrcanvas.errors import UserError
 from vrcanvas.files import unused
 from vrcanvas.motion.clip import Clip, concatenate
-from vrcanvas.motion.graph import comparing
+from vrcanvas.motion.graph import comparing, distance
 from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip, cycles, frames_in
 from vrcanvas.motion.graph.study import Given, Study, study
 
@@ -25,6 +25,7 @@ TRIES = (
     *((limit, True, 0.6) for limit in (0.05, 0.07, 0.1, 0.14, 0.18)),
 )
 LOOSE = 0.07  # a join from here on may be noticed
+BLENDABLE = 0.3  # and a stride is not blended with a pose that is farther off than this
 MERGED = 2.0  # seconds; a cut that joins nothing is dropped if it leaves an action no longer
 ONLY_PATHS = "no join with the main graph (a path can still use a walk)"
 
@@ -32,6 +33,10 @@ ONLY_PATHS = "no join with the main graph (a path can still use a walk)"
 def _actions(studies: Sequence[Study], cuts: comparing.Cuts, tolerance: float) -> list[GraphAction]:
     """Each is named for its study. Its frames are that study's own."""
     nodes, samples = comparing.gathered(cuts, tolerance)
+    for index, studied in enumerate(studies):
+        if studied.closed:
+            first, last = cuts.firsts[index], cuts.firsts[index + 1] - 1
+            nodes[nodes == nodes[last]] = nodes[first]
     sizes, found = np.bincount(nodes), []
     for index, studied in enumerate(studies):
         assert studied.samples
@@ -52,6 +57,37 @@ def _actions(studies: Sequence[Study], cuts: comparing.Cuts, tolerance: float) -
             name = f"{studied.source.name} {number}" if len(stops) > 2 else studied.source.name
             found.append(GraphAction(name, index, first, last, start, end))
     return found
+
+
+def _with_strides_joined(studies: Sequence[Study], actions: list[GraphAction]) -> list[GraphAction]:
+    """A game's walks and runs never pass through a pose of its other clips, but are made to be
+    blended with them. Each that stands apart is joined at its nearest pose to the busiest node.
+    """
+    kept, *others = cycles(actions) or [[]]
+    if not (others and any(studied.closed for studied in studies)):
+        return actions
+
+    def cloud(action: GraphAction) -> distance.Clouds:
+        samples = studies[action.source].samples
+        assert samples
+        moment = np.searchsorted(samples.frames, [action.first])
+        pose = samples.points[moment.repeat(2)]  # held, so that its speed does not count
+        return distance.clouds(pose, samples.weights, 1.0, np.zeros(1, int))
+
+    busiest = Counter(action.start for action in kept).most_common(1)[0][0]
+    hub = next(action for action in kept if action.start == busiest)
+    joined = {}
+    for cycle in others:
+        if any(studies[action.source].closed for action in (hub, *cycle)):
+            apart = [distance.distances(cloud(action), cloud(hub)).item() for action in cycle]
+            if min(apart) < BLENDABLE:
+                joined[cycle[int(np.argmin(apart))].start] = busiest
+    return [
+        action._replace(
+            start=joined.get(action.start, action.start), end=joined.get(action.end, action.end)
+        )
+        for action in actions
+    ]
 
 
 def _by_source(actions: Sequence[GraphAction]) -> defaultdict[int, list[GraphAction]]:
@@ -150,6 +186,7 @@ def link(studies: Sequence[Study], joints: tuple[int, ...] = (), tolerance: floa
         )
     elif limit >= LOOSE and not tolerance:
         notes.append(f"Few poses here are alike, so joins blend over up to {limit * size:.2f} m.")
+    actions = _with_strides_joined(usable, actions)
     if len({studied.source.key for studied in usable}) == 1:
         notes.append(
             f"{usable[0].source.name} is the only clip, so all that can be done is to rearrange it."

@@ -18,6 +18,7 @@ from vrcanvas.motion.turns import inverse, multiply, row_of, slerp
 
 SHORTEST, LONGEST = 0.3, 0.6  # seconds in which a difference of pose fades
 MOMENTUM = 0.2  # and one of speed
+SEAM = 2e-3  # radians and metres, within which two poses are the same
 INSTANT = 1 / 60  # over which speeds are measured
 SHUFFLE, LIFT = 0.05, 0.035  # in heights: a foot that must go farther is lifted, by this at most
 
@@ -174,6 +175,13 @@ class GraphPlayer:
         if self.move.last > self.move.first:
             self.go(Move(self.move.clip, self.move.last, self.move.last))
 
+    def _carries_on(self, pose: Array, speed: Array) -> bool:
+        """Whether its move begins in a pose and does not turn back, as at the seam of a cycle."""
+        if np.abs(_gap(pose, self._slots(self.frame, self._none))).max() > SEAM:
+            return False
+        onward = self._velocity(True)
+        return bool((speed * onward).sum() > -0.3 * np.linalg.norm(speed) * np.linalg.norm(onward))
+
     def go(self, move: Move) -> None:
         old, stance = self.move, self.stance
         if move.clip is old.clip and move.first == self.frame < move.last > old.last > old.first:
@@ -181,7 +189,10 @@ class GraphPlayer:
             return
         fading = (self._faded(self._clock + 1e-4) - self._faded(self._clock)) / 1e-4
         was, speed = self._slots(self.frame, self._faded(self._clock)), self._velocity(False)
+        plain = self._slots(self.frame, self._none)
         self.move, self.frame, self.shift = move, float(move.first), self._placing(move, stance)
+        if self._carries_on(plain, speed):
+            return
         poses = np.stack([was, self._slots(self.frame, self._none)])
         before, after = slots.unpack(move.clip, poses).points()
         skeleton, step = move.clip.skeleton, self._none

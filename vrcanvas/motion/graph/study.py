@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import footlock, matching, mirror
+from vrcanvas.motion import floors, footlock, matching, mirror, travel
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.conform import conform, obstacle
+from vrcanvas.motion.conform import obstacle
 from vrcanvas.motion.graph import cutting
 from vrcanvas.motion.graph.graph import SourceClip
 from vrcanvas.motion.splice import false_start
-from vrcanvas.motion.stance import Stance
 
 RATE = 60.0  # samples a second, at most
 MOST_POINTS = 24
@@ -46,6 +45,7 @@ class Study(NamedTuple):
     cuts: tuple[int, ...] = ()  # samples, with the first and the last
     fixed: bool = False  # they are its user's, and so are never moved or dropped
     skipped: float = 0.0  # seconds of false start
+    closed: bool = False  # it is a whole cycle, so its start always follows its end
 
 
 def isolated(clip: Clip, still: Clip, joints: tuple[int, ...]) -> Clip:
@@ -84,11 +84,12 @@ def study(given: Given, like: Clip, mirrored: bool, joints: tuple[int, ...] = ()
     if problem := obstacle(like, given.clip):
         return [Study(source._replace(left_out=problem))]
     skipped = false_start(given.clip)
-    clip = conform(given.clip[skipped:], like)
+    motion = replace(given.clip[skipped:], floor=given.clip.floor)
+    stride = motion if joints else travel.as_stride(motion, like.fps)
+    clip = floors.conformed(replace(stride, floor=motion.floor), like)
     if clip.frames < 3 or (clip.duration < cutting.SHORTEST and given.cuts is None):
         return [Study(source._replace(left_out="too short to be an action"))]
-    clip, lost = clip.carried(Stance(), -matching.floor(clip)), skipped / given.clip.fps
-    versions = [(source, clip)]
+    lost, versions = skipped / given.clip.fps, [(source, clip)]
     if mirrored:
         image = source._replace(name=f"{source.name} mirrored", mirrored=True)
         versions.append((image, mirror.mirrored(clip)))
@@ -102,5 +103,7 @@ def study(given: Given, like: Clip, mirrored: bool, joints: tuple[int, ...] = ()
         else:
             inner = [round((at - lost) * samples.rate) for at in given.cuts]
         cuts = tuple(sorted({0, last, *(at for at in inner if 0 < at < last)}))
-        found.append(Study(version, motion, samples, cuts, given.cuts is not None, lost))
+        found.append(
+            Study(version, motion, samples, cuts, given.cuts is not None, lost, stride.loops)
+        )
     return found
