@@ -117,6 +117,7 @@ vrcanvas-export-units same
 vrcanvas-export-up same
 vrcanvas-export-reduce 0
 vrcanvas-export-in-place false
+vrcanvas-export-root-motion false
 vrcanvas-export-lock-feet false
 # Where the studio listens, and what it sends: see docs/osc.md. The flags of these names override them.
 vrcanvas-osc-port 7770

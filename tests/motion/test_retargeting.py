@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 
 import vrcanvas
 from vrcanvas.formats import clips as formats
-from vrcanvas.motion import footlock, naming
+from vrcanvas.motion import footlock, naming, travel
 from vrcanvas.motion import quaternions as q
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.retarget import Retargeting
@@ -159,7 +159,7 @@ def test_locking_halves_the_slide_of_cmu_walks_without_pops(data, checker):
 
 def test_planted_feet_carry_a_walk_made_on_the_spot(clips):
     walk = clips["walk"]
-    carried = footlock.carried_by_feet(
+    carried = travel.carried_by_feet(
         walk.with_frames(walk.root * (0, 0, 1), walk.rotations, walk.offsets)
     )
     assert carried.root[-1, :2] == pytest.approx(walk.root[-1, :2], abs=0.35)

@@ -17,7 +17,7 @@ from vrcanvas.bridges.osc.vmc_bones import normalised
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.editor.ui import meshes
-from vrcanvas.engine import terrain, voxels
+from vrcanvas.engine import footing, voxels
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.springs import warm_up as springs
@@ -72,7 +72,7 @@ def _tracks() -> None:
 
 
 def _ground() -> None:
-    terrain.lift(np.zeros((1, 1), np.float32), (1.0,) * 5, np.zeros((1, 2)), *np.zeros((2, 1)))
+    footing.warm_up()
 
 
 def _lines() -> None:

@@ -23,6 +23,7 @@ def _finishing(options: Namespace) -> delivery.Options:
         space.metres_per_unit,
         space.up,
         (sources.number(options.reduce, "--reduce", 0, 1000) or 0.0) / 1000,
+        root_motion=options.root_motion,
     )
 
 

@@ -127,7 +127,9 @@ def _command_parser(name: str) -> _Parser:
             choices=("bvh", "glb", "fbx", "vrma"),
             help="of the files written into a folder",
         )
-        add("--in-place", action="store_true", help="take out travel over the floor")
+        either = parser.add_mutually_exclusive_group().add_argument
+        either("--in-place", action="store_true", help="take out travel over the floor")
+        either("--root-motion", action="store_true", help="make cycles on the spot travel")
         add("--lock-feet", action="store_true", help="hold planted feet still")
         add(
             "--units",

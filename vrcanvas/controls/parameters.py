@@ -89,6 +89,7 @@ EXPORT_REDUCE = Parameter(
     "/export/reduce", "Drop keys within (GLB)", Scope.PROJECT, (0, 10, 0.5), "mm"
 )
 EXPORT_IN_PLACE = Parameter("/export/in-place", "In place", Scope.PROJECT)
+EXPORT_ROOT_MOTION = Parameter("/export/root-motion", "Root motion", Scope.PROJECT)
 EXPORT_LOCK = Parameter("/export/lock-feet", "Lock feet", Scope.PROJECT)
 EXPORTING = (
     EXPORT_WHAT,
@@ -97,6 +98,7 @@ EXPORTING = (
     EXPORT_UP,
     EXPORT_REDUCE,
     EXPORT_IN_PLACE,
+    EXPORT_ROOT_MOTION,
     EXPORT_LOCK,
 )
 TEMPO = Parameter("/record/tempo", "Tempo", Scope.PROJECT, (30, 240, 1), "bpm")

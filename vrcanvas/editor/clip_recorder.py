@@ -47,6 +47,7 @@ class ClipRecorder:
             what = self._scene.casting.source_of(performer).take_name
             name = f"{labels.performer_name(self._scene, performer)} {what}"
             like = replace(playing[performer].act.clip.spread(1), name=name)
+            like = replace(like, placed=bool(stage.props))  # its heights will include the scenery
             self.take, self._matched = ClipRecording(like, self._workspace.time), None
             self._key = operations.begin_clip_draft(self._workspace, like)
             self._performer = performer

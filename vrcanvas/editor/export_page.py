@@ -33,6 +33,7 @@ _WHAT_ICONS = {"clip": "person-running", "clips": "layer-group", "stage": "users
 _OPTIONS = {  # each one's hint, and the only format that it is for, if there is one
     parameters.EXPORT_FPS: ("Same keeps the motion's own rate", ""),
     parameters.EXPORT_IN_PLACE: ("Take the travel out, as a game's loop needs", ""),
+    parameters.EXPORT_ROOT_MOTION: ("A cycle that runs on the spot travels as its feet do", ""),
     parameters.EXPORT_LOCK: ("Hold each foot still while it is on the floor", ""),
     parameters.EXPORT_UNITS: ("Same keeps those of the file that it came from", ".bvh"),
     parameters.EXPORT_UP: ("Same keeps that of the file that it came from", ".bvh"),
@@ -62,6 +63,7 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
         up if suffix == ".bvh" else None,
         workspace.value(parameters.EXPORT_REDUCE) / 1000 if suffix == ".glb" else 0.0,
         springs=dict(workspace.document[SPRINGS]),
+        root_motion=workspace.value(parameters.EXPORT_ROOT_MOTION),
     )
 
 
@@ -146,7 +148,10 @@ class ExportPage(SaveChooser):
         ui.note(f"{_FORMATS[suffix]}.")
         if ui.section("export-options", "Options", self._starts_unfolded, "sliders"):
             for parameter, (hint, only_for) in _OPTIONS.items():
-                if only_for in ("", suffix):
+                is_overruled = parameter is parameters.EXPORT_ROOT_MOTION and self._workspace.value(
+                    parameters.EXPORT_IN_PLACE
+                )
+                if only_for in ("", suffix) and not is_overruled:
                     ui.parameter(parameter, hint)
 
     def _format_button(self, suffix: str, on: bool) -> Button:

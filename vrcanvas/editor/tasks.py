@@ -108,4 +108,4 @@ def load_builtin() -> list[list[Act] | str]:
 
 
 def keep_take(like: Clip, chunks: list[Array]) -> Act:
-    return prepare(clip_recording.to_clip(like, chunks))
+    return prepare(replace(clip_recording.to_clip(like, chunks), placed=like.placed), floor=0.0)

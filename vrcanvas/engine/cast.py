@@ -9,6 +9,7 @@ import numpy as np
 
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.body import Body, Stretching
+from vrcanvas.engine.footing import Footing
 from vrcanvas.engine.poses import Poses
 from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.kernels import Array, kernel
@@ -26,8 +27,13 @@ class Showing(NamedTuple):
     act: Act
     time: float
     mark: Stance
-    rise: float = 0.0  # the height of the ground there
+    footing: Footing | None = None  # on scenery
     morphs: Array | None = None  # added to the clip's own
+
+    @property
+    def rise(self) -> float:
+        """By how much the scenery raises their hips."""
+        return self.footing.rise if self.footing else 0.0
 
 
 @kernel
@@ -147,7 +153,7 @@ class Cast:
             self._lay_out([])
             self._group([])
             return
-        acts, times, marks, rises, _ = zip(*showings, strict=True)
+        acts, times, marks, footings, _ = zip(*showings, strict=True)
         if list(acts) != self.acts:
             if [act.body for act in acts] != self.bodies:
                 self._lay_out(list(acts))
@@ -164,8 +170,10 @@ class Cast:
         for index, stretching in self._stretching.items():
             self._stretch(index, stretching)
         _place(self.starts, self._places, self.roots, self.rotations)
-        if any(rises):
-            self.roots[:, 2] += rises
+        for index, footing in enumerate(footings if any(footings) else ()):
+            if footing:
+                rows = self.rows(index)
+                footing.fit(self.roots[index], self.rotations[rows], self.offsets[rows])
         self._unsprung = None
         if self.add_springs:
             self._unsprung = self.rotations.copy()

@@ -20,7 +20,7 @@ from vrcanvas.formats.gltf import faces, modelling, outfitting, staging, vrma, v
 from vrcanvas.formats.gltf import writer as gltf
 from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.formats.gltf.outfitting import Turnout
-from vrcanvas.motion import contacts, footlock, quaternions
+from vrcanvas.motion import contacts, footlock, quaternions, travel
 from vrcanvas.motion.clip import MAX_JOINT_FRAMES, Clip
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.skeleton import Model, Pose
@@ -41,6 +41,7 @@ class Options:
     tolerance: float = 0.0  # metres by which dropping keys may move a joint
     turnout: Turnout = field(default_factory=Turnout)  # of the one character that is written
     springs: SettingsByCharacter = field(default_factory=dict)  # as a project has them
+    root_motion: bool = False  # cycles on the spot travel, unless `in_place`
 
 
 def exact_rate(fps: float) -> float:
@@ -66,14 +67,14 @@ def _in_place(clip: Clip) -> Clip:
     path = clip.points_on_line((_traveller(clip),))[0] * (1, 1, 0)
     margin = round(3 * SWAY * clip.fps) + 1
     padded = np.pad(path, ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
-    travel = contacts.smooth(padded, SWAY * clip.fps)[margin:-margin]
+    course = contacts.smooth(padded, SWAY * clip.fps)[margin:-margin]
     # Where the body holds its place, as it does between step keys, nothing may make it slide.
     moves = np.diff(path, axis=0, prepend=np.inf).any(axis=1)
     starts = np.flatnonzero(moves)
     middles = (starts + np.append(starts[1:], clip.frames) - 1) // 2
     if moves.mean() < 0.5:
-        travel = travel[middles[np.cumsum(moves) - 1]]
-    return clip.with_frames(clip.root - travel, clip.rotations, clip.offsets)
+        course = course[middles[np.cumsum(moves) - 1]]
+    return clip.with_frames(clip.root - course, clip.rotations, clip.offsets)
 
 
 def finished(clip: Clip, options: Options, onto: Clip | None = None) -> Clip:
@@ -82,8 +83,10 @@ def finished(clip: Clip, options: Options, onto: Clip | None = None) -> Clip:
         raise UserError(f"{clip.name}: at {fps:g} frames a second it would be too long; use fewer")
     # A capture ends anywhere, but a cycle or a keyed animation ends on a pose that matters.
     result = clip.at_rate(fps, to_the_end=clip.loops or clip.authored is not None)
+    if options.root_motion and not options.in_place:
+        result = travel.with_travel(result)
     result = conform(result, replace(onto, fps=fps)) if onto else result
-    result = footlock.locked(result) if options.lock_feet else result
+    result = travel.edited_on_the_move(result, footlock.locked) if options.lock_feet else result
     result = _in_place(result) if options.in_place else result
     return replace(result, name=clip.name, leads_with_rest=clip.leads_with_rest and not onto)
 
@@ -224,7 +227,8 @@ def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[s
     metres_per_unit, warnings = sizing.of_stage(tableau)
     fps = tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)
-    dressed = [modelled([finished(act.clip, replace(options, in_place=False))])[0] for act in acts]
+    options = replace(options, in_place=False, root_motion=False)
+    dressed = [modelled([finished(act.clip, options)])[0] for act in acts]
     shot, props = tableau.shot(acts, 16 / 9), [p for t in tableau.turnouts for p in t.accessories]
     build = partial(staging.of_stage, dressed, tableau.dressed, shot, metres_per_unit)
     return warnings + losses.warnings(dressed, path, _write(build, options, fps, path), props)

@@ -111,7 +111,7 @@ class Engine:
         stacked = {key: stack(layers) for key, layers in stacks.items()}
         self.springs.prepare(stacked, tops, step)
         seconds = min(elapsed, LONGEST_STEP)
-        stage.pose(stacked, shapes.morphs(workspace, stage), seconds)
+        stage.pose(stacked, shapes.morphs(workspace, stage), seconds, step.played)
         self.frame = self._frame(self.cameras.step(seconds, self.tracks.camera))
         self._dress()
         self.stopwatch.lap("posing")

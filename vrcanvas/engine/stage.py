@@ -9,6 +9,7 @@ from vrcanvas.engine.act import Act
 from vrcanvas.engine.body import Body
 from vrcanvas.engine.bounds import Extent
 from vrcanvas.engine.cast import Cast, Showing
+from vrcanvas.engine.footing import Foothold
 from vrcanvas.engine.frame import Output
 from vrcanvas.engine.layers import ClipLayer
 from vrcanvas.engine.look import Backdrop
@@ -20,8 +21,6 @@ from vrcanvas.engine.scenery import Ground, Prop
 from vrcanvas.engine.wires import Wire
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
-
-CLIMBING = 0.05  # seconds in which half of a change in the ground's height is made up
 
 
 class Stage:
@@ -52,6 +51,7 @@ class Stage:
         self.shown: dict[int, Showing] = {}  # in the order of the cast
         self.carried: Mapping[int, Placement] = {}  # props that have left their marks
         self.cast = Cast()
+        self._footholds: dict[int, Foothold] = {}  # of those who may be on scenery
         self._placed_from: object = None
         self._grounds: dict[tuple[Stance, float], Ground] = {}  # by a mark and a scale
 
@@ -103,23 +103,31 @@ class Stage:
             self.props, self.ground = props, Ground(props.values())
 
     def pose(
-        self, stacked: Mapping[int, ClipLayer], shapes: Mapping[int, Array], seconds: float
+        self,
+        stacked: Mapping[int, ClipLayer],
+        shapes: Mapping[int, Array],
+        seconds: float,
+        played: float,
     ) -> None:
-        """Everyone, on whatever they stand on, and then the props. `shapes` add to morphs."""
-        climbed = 1 - 0.5 ** (seconds / CLIMBING)
-        before, self.shown, self.stacked = self.shown, {}, stacked
+        """Everyone, on whatever they stand on, and then the props. `shapes` add to morphs.
+
+        So many `seconds` have passed since the last time, and the transport has `played` so many.
+        """
+        self.shown, self.stacked = {}, stacked
+        footholds, self._footholds = self._footholds, {}
         for key, (act, time, shift, _) in stacked.items():
             mark = self.marks[key]
-            rise = 0.0 if act.grounded or key not in before else before[key].rise
-            if not act.grounded and (self.props or rise):
-                spot = mark.then(shift.then(act.stance(time)))[:2]
-                gap = self.ground_of(key).under(spot, mark, rise) - rise
-                rise += gap * climbed if key in before and abs(gap) > 1e-3 else gap
+            footing = None
+            if (self.props or key in footholds) and not act.grounded:
+                foothold, ground = footholds.get(key) or Foothold(), self.ground_of(key)
+                footing = foothold.step(ground, act, time, mark, shift, (played, seconds))
+                if self.props or not foothold.is_settled:
+                    self._footholds[key] = foothold
             morphs = (
                 shapes[key] if key in shapes and act.body is self.performers[key].act.body else None
             )
             placed = mark if shift is AT_THE_MARK else mark.then(shift)
-            self.shown[key] = Showing(act, time, placed, rise, morphs)
+            self.shown[key] = Showing(act, time, placed, footing, morphs)
         props = [
             Showing(scenery.carried(prop.act, [self.carried[key]], 1.0), 0.0, Stance())
             if key in self.carried

@@ -33,6 +33,7 @@ class StoredClip:
     leads_with_rest: bool
     loops: bool = False
     placed: bool = False
+    floor: Annotated[float, Meta(ge=-1e6, le=1e6)] | None = None
     joints: list[str]
     roles: tuple[tuple[str, int], ...] = ()
     bearing: Bearing = UNCHANGED
@@ -56,6 +57,7 @@ def store_clip_as(kind: type[Stored], clip: Clip, **more: Any) -> tuple[Stored, 
         leads_with_rest=clip.leads_with_rest,
         loops=clip.loops,
         placed=clip.placed,
+        floor=clip.floor,
         joints=skeleton.names,
         roles=skeleton.roles,
         bearing=skeleton.bearing,
@@ -163,6 +165,7 @@ class PackedClip(NamedTuple):
             stored.leads_with_rest,
             loops=stored.loops,
             placed=stored.placed,
+            floor=stored.floor,
             authored=authored,
             lost=tuple(stored.lost),
             baked=stored.baked,

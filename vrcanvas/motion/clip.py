@@ -41,6 +41,7 @@ class Clip:
     warnings: tuple[str, ...] = ()
     loops: bool = False  # it was made to carry on from its own end, or cut from such a clip
     placed: bool = False  # its origin is a performer's mark, and its heights include the scenery
+    floor: float | None = None  # the height of the one that it was made on; None to have it guessed
     authored: Authored | None = None  # kept through every edit that leaves its timing alone
     lost: tuple[str, ...] = ()  # in words, what its file had that edits could not carry along
     baked: tuple[str, ...] = ()  # the names of the joints whose springs are in its frames already

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, ik
+from vrcanvas.motion import contacts, ik, travel
 from vrcanvas.motion.clip import Clip
 
 # Lengths are shares of the character's height, and times are seconds.
@@ -88,12 +88,13 @@ def locked(clip: Clip, free: Array | None = None, like: Clip | None = None) -> C
     free = np.ones(clip.frames, bool) if free is None else free
     if anatomy is None or clip.frames < 4 or not free.any():
         return clip
-    inside = _eased(free, clip.fps)
+    inside, belt = _eased(free, clip.fps), travel.course(like or clip)
     for limb in anatomy.feet:
         leg, track = ik.joints_of(clip, limb), clip.points_on_line((limb.ball,))[0]
-        slid = track - like.points_on_line((limb.ball,))[0] if like else track
+        slid = track - like.points_on_line((limb.ball,))[0] if like else track + belt
         steps = np.diff(slid[:, :2], axis=0)
-        shift = stilling(steps, planted(track, clip.fps, size), clip.fps, FARTHEST * size, free)
+        firm = planted(track + belt, clip.fps, size)
+        shift = stilling(steps, firm, clip.fps, FARTHEST * size, free)
         targets = leg[2] + np.pad(shift, ((0, 0), (0, 1)))
         targets = without_pops(leg, targets, clip.fps, inside)
         clip = ik.reach(clip, limb, targets)
@@ -123,27 +124,7 @@ def slide(clip: Clip) -> float:
     return float(speeds.mean()) if len(speeds) else 0.0
 
 
-def carried_by_feet(clip: Clip) -> Clip:
-    """A motion made on the spot travels, as the lowest foot holds its place on the floor."""
-    anatomy, size = clip.skeleton.anatomy, clip.skeleton.size
-    if anatomy is None or clip.frames < 2:
-        return clip
-    feet = soles(clip)
-    steps = steps_taken(feet[:-1], feet[1:], size)
-    travel = np.pad(np.cumsum(steps, axis=0), ((1, 0), (0, 1)))
-    return clip.with_frames(clip.root + travel, clip.rotations, clip.offsets)
-
-
 def soles(clip: Clip) -> Array:
     """The ankle and the ball of each foot, (frames, feet, 2, 3). It must have an anatomy."""
     assert clip.skeleton.anatomy
     return clip.points()[:, [(limb.end, limb.ball) for limb in clip.skeleton.anatomy.feet]]
-
-
-def steps_taken(before: Array, after: Array, size: float) -> Array:
-    """How far the body goes (…, 2) between two sets of `soles`, if the lower feet bear it."""
-    # By its toes alone a swinging foot is often the lower, above all in a blend of poses.
-    heights = (before + after)[..., 2].mean(axis=-1) / 2
-    weights = np.exp((heights.min(axis=-1, keepdims=True) - heights) / (0.004 * size))
-    moves = (before - after)[..., 1, :2] * weights[..., None]
-    return moves.sum(axis=-2) / weights.sum(axis=-1, keepdims=True)

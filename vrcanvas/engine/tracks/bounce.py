@@ -24,7 +24,7 @@ def flattened(
     times = first + np.arange(int((last - first) * FPS + 1e-3) + 1) / FPS
     poses, morphs = zip(*(mix.mixed(rig, heard, time) for time in times.tolist()), strict=True)
     clip = mix.as_act(rig, np.array(poses), np.array(morphs)).clip
-    return prepare(replace(clip, fps=FPS, placed=on_scenery))
+    return prepare(replace(clip, fps=FPS, placed=on_scenery), floor=0.0)
 
 
 def as_take(track: int, rig: Rig, act: Act) -> takes.Take:

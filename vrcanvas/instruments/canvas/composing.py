@@ -10,7 +10,7 @@ import numpy as np
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.choice import Span
 from vrcanvas.instruments.canvas.selection import frame_at
-from vrcanvas.motion import layering, matching, splice, warp
+from vrcanvas.motion import layering, matching, splice, travel, warp
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.splice import Blend, Entry
 from vrcanvas.motion.stance import Stance
@@ -61,14 +61,14 @@ def _edited(
             layers += [(before + frame_of(share), top, part) for top, share, part in tops]
     if not (keys or layers):
         return clip
-    result = splice.splice([clip] * len(laps)).clip if len(laps) > 1 else clip
+    result = splice.repeated(clip, len(laps)) if len(laps) > 1 else clip
     if result.frames != laps[-1] + clip.frames:  # its seam is too rough to be taken as it is
         return _edited(replace(clip, loops=False), floor, scores)
     result = warp.warped(result, keys) if keys else result
     for start, top, part in sorted(layers, key=lambda layer: layer[0]):
         result = layering.layered(result, _played(Arrangement(top)).clip, part, start)
     result = result[lap : 2 * lap + 1].standing_at(clip.stance(0)) if len(laps) > 1 else result
-    return replace(result, name=clip.name, loops=clip.loops)
+    return replace(result, name=clip.name, loops=clip.loops, floor=floor)
 
 
 def _played(score: Arrangement) -> Act:
@@ -102,15 +102,23 @@ class Cut(NamedTuple):
         return self.scores[0].base.act.centre[2]
 
 
+def _on_floors(parts: list[Clip], cut: Cut) -> list[Clip]:
+    """Each with the floor that its curve is shown on."""
+    floors = (score.base.act.centre[2] for score in cut.scores)
+    return [replace(part, floor=floor) for part, floor in zip(parts, floors, strict=True)]
+
+
 def _spliced(cut: Cut) -> splice.Splice:
     """Keys and layers go on after splicing, so that no blend hides them and no cut ends them."""
     parts, blends = [score.base.act.clip for score in cut.scores], list(cut.blends)
+    if blends:  # before any is cut, since part of a step does not show how it travels
+        parts = [travel.with_travel(part) for part in parts]
     if len(blends) == len(parts):
-        joined = splice.cycle(parts, blends)
+        joined = splice.cycle(_on_floors(parts, cut), blends)
     elif not any(score.base.keys or score.layers for score in cut.scores):
         parts[-1] = parts[-1][: frame_at(parts[-1], cut.ends[1]) + 1]
         parts[0] = parts[0][frame_at(cut.scores[0].base.act.clip, cut.ends[0]) :]
-        joined = splice.splice(parts, blends)
+        joined = splice.splice(_on_floors(parts, cut), blends)
         return replace(joined, clip=replace(joined.clip, loops=_were_looped(cut)))
     else:  # spliced whole, as a key outside the selection may reach into it
         if blends:
@@ -121,7 +129,7 @@ def _spliced(cut: Cut) -> splice.Splice:
             blends[-1] = blends[-1]._replace(
                 spare=(blends[-1].spare[0], min(blends[-1].spare[1], kept[1] / 3))
             )
-        joined = splice.splice(parts, blends)
+        joined = splice.splice(_on_floors(parts, cut), blends)
         joined = replace(joined, clip=replace(joined.clip, loops=_were_looped(cut)))
     clip, entries = joined.clip, joined.entries
 
@@ -159,7 +167,7 @@ class SpliceNotes(NamedTuple):
 
 def join(cut: Cut) -> tuple[Act, SpliceNotes]:
     joined = _spliced(cut)
-    act = prepare(replace(joined.clip, name=cut.name, loops=_is_loop(joined.clip)))
+    act = prepare(replace(joined.clip, name=cut.name, loops=_is_loop(joined.clip)), cut.floor)
     durations = tuple(score.base.act.clip.duration for score in cut.scores)
     notes = SpliceNotes(cut.spans, durations, joined.entries)
-    return replace(act, centre=(*act.centre[:2], cut.floor)), notes
+    return act, notes

@@ -11,7 +11,7 @@ from vrcanvas.engine.figure import still
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.canvas.field import PoseField
 from vrcanvas.kernels import Array
-from vrcanvas.motion import footlock, handles, matching, mirror, splice, timing, titles
+from vrcanvas.motion import footlock, handles, matching, mirror, splice, timing, titles, travel
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import conform, obstacle
 from vrcanvas.motion.splice import Blend
@@ -29,7 +29,10 @@ class Crossing(NamedTuple):
 def bridge(like: Act, outgoing: Act, incoming: Act, blend: Blend) -> Crossing:
     """The way from the second half of one motion into the first of another, in `like`'s body."""
     a, b = (
-        conform(act.clip.carried(Stance(), -act.centre[2]), like.clip)
+        replace(
+            conform(travel.with_travel(act.clip.carried(Stance(), -act.centre[2])), like.clip),
+            floor=0.0,
+        )
         for act in (outgoing, incoming)
     )
     step = splice.transition(a, b, blend, splice.halves(a)[1], splice.halves(b)[0])
@@ -67,7 +70,7 @@ def rework(act: Act, poses: list[Clip], how: str, detail: tuple[Array, Array] | 
     elif how == "reversed":
         clip, frames = replace(old[::-1], loops=old.loops), frames[::-1]
     elif isinstance(detail, Blend):
-        looped = splice.cycle([old], [detail])
+        looped = splice.looped(old, detail)
         clip = looped.clip
         frames = looped.entries[0].in_part * old.fps + np.arange(clip.frames)
         at, part_time = looped.entries[-1]  # from here on it is the start again
@@ -77,8 +80,7 @@ def rework(act: Act, poses: list[Clip], how: str, detail: tuple[Array, Array] | 
         clip = replace(old.sampled(frames), loops=old.loops)
     undone = how in ("mirrored", "reversed") and old.name.endswith(f" {how}")
     name = titles.short(old.name).removesuffix(f" {how}") + ("" if undone else f" {how}")
-    made = prepare(replace(clip, name=name))
-    made = replace(made, centre=(*made.centre[:2], act.centre[2]))
+    made = prepare(replace(clip, name=name), floor=act.centre[2])
     return Reworked(made, frames / max(old.frames - 1, 1), poses)
 
 
@@ -102,7 +104,7 @@ def performance(field: BodyField, rows: list[tuple[float, ...]], walks: bool, na
     """Each row is a time and a place in the field."""
     table = np.array(rows)
     clip = field.poses.performed(table[:, 0], table[:, 1:])
-    return prepare(replace(footlock.carried_by_feet(clip) if walks else clip, name=name))
+    return prepare(replace(travel.carried_by_feet(clip) if walks else clip, name=name), floor=0.0)
 
 
 def trail(clip: Clip, name: str) -> tuple[handles.Handle, Array]:
@@ -117,4 +119,4 @@ def follow_trail(act: Act, handle: handles.Handle, targets: Array) -> Act:
     if handle.limb is None:  # a pull on a limb moves no other foot, and its own must obey
         moved = np.abs(targets - act.clip.points()[:, handle.point]).max(axis=1) > 1e-3
         clip = footlock.locked(clip, moved, like=act.clip)
-    return replace(act, clip=replace(clip, loops=act.clip.loops))
+    return replace(act, clip=replace(clip, loops=act.clip.loops, floor=act.centre[2]))

@@ -1,7 +1,7 @@
 """Performers who walk the graph by themselves, choosing at forks by seeded chance."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vrcanvas.controls.parameters import SEED
 from vrcanvas.engine.act import Act
@@ -16,6 +16,7 @@ from vrcanvas.instruments.canvas.graph import Spot
 from vrcanvas.instruments.canvas.motions import Motions
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.jobs import Lane
+from vrcanvas.motion import travel
 
 
 @dataclass
@@ -112,6 +113,7 @@ class Roaming(PlayheadSource):
                 source, dice = self._motions.played(home), random.Random(f"{float(seed)} {order}")
                 if (act := self._casting.dressed(source, key)) is None:
                     continue
+                act = replace(act, clip=travel.with_travel(act.clip))
                 head_start = dice.random() * 0.4 * act.clip.duration
                 start = head_start if order > 0 else 0.0  # the others are out of step
                 self._stage.performers[key] = performer = Playhead(act, start, waits=True)

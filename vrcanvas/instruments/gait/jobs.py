@@ -69,7 +69,7 @@ def cycle(creature: Animal, table: Array, made: Design) -> Act:
     strongest = max(_TRAIT_WORDS, key=lambda trait: abs(made.values[trait]))
     if abs(value := made.values[strongest]) >= MARKED:
         clip = replace(clip, name=f"{_TRAIT_WORDS[strongest][value > 0]} {clip.name}")
-    return prepare(clip)
+    return prepare(clip, floor=0.0)
 
 
 def export(

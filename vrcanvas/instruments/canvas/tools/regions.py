@@ -11,8 +11,8 @@ from vrcanvas.instruments.canvas.records import REGIONS
 from vrcanvas.instruments.canvas.tools.easel import Easel, Gesture, Tool
 from vrcanvas.instruments.canvas.tools.figures import check_region
 from vrcanvas.instruments.canvas.tools.strokes import Stroke
-from vrcanvas.motion.footlock import soles, steps_taken
 from vrcanvas.motion.stance import Stance
+from vrcanvas.motion.travel import Pacer
 
 NARROWEST = 12.0  # millimetres on the sheet: the least mean width of a region
 TRACE = 120  # points of a performance that stay showing
@@ -65,14 +65,14 @@ def _perform(easel: Easel, region: int) -> Gesture:
     if (first := _blend(easel, region, start)) is None:
         workspace.tell("This region has no poses yet; drag some in with Pose.", is_error=True)
         return
-    feet, gone = None, np.zeros(2)
+    pacer = None
     for at in easel.drag():
         rows.append((workspace.time, *at))
         pose, walks = _blend(easel, region, at), easel.document[REGIONS][region].walks
         if pose and walks and pose.clip.skeleton.anatomy:
-            now = soles(pose.clip)[0]
-            gone += steps_taken(now if feet is None else feet, now, pose.clip.skeleton.size)
-            feet, easel.marks.preview = now, Playhead(pose, shift=Stance(*gone.tolist()))
+            pacer = pacer or Pacer(pose.clip)
+            gone = pacer.step(pose.clip.points()[0])
+            easel.marks.preview = Playhead(pose, shift=Stance(*gone.tolist()))
         if easel.dragged:
             easel.marks.stroke = ("trace", np.array(rows[-TRACE:])[:, 1:].copy())
             easel.say(f"Performing, {workspace.time - rows[0][0]:.1f} s. Let go to keep it.")
