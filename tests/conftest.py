@@ -1,6 +1,10 @@
+import importlib
+import sys
+
 import pytest
 
 from tests.support import needs, studios
+from vrcanvas.app import processes
 from vrcanvas.motion import builtin
 
 
@@ -10,6 +14,13 @@ def own_folders(tmp_path, monkeypatch):
     for kind in ("CONFIG", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / ".home" / kind.lower()))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / ".home"))
+
+
+@pytest.fixture(autouse=True)
+def quick_workers(request, monkeypatch):
+    if sys.platform == "linux" and request.path.parent.name != "app":
+        forked = importlib.import_module("tests.support.forked_workers")
+        monkeypatch.setattr(processes, "CONTEXT", forked)
 
 
 @pytest.fixture(scope="session")

@@ -25,6 +25,7 @@ from vrcanvas.errors import reason
 # SIGBREAK is Ctrl+Break on Windows, and SIGHUP a terminal that closes elsewhere.
 _NAMES = ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP")
 ENDINGS = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
+CONTEXT = multiprocessing.get_context("spawn")  # the studio has threads, so it must not fork
 SELDOM = 1_000_000  # objects between collections while modules load, which leaves little garbage
 GLANCE = 0.02  # seconds between looks at whether a call has been interrupted
 GRACE = 1.0  # seconds that an interrupted process has to clear up, before it is killed
@@ -132,9 +133,8 @@ class Pool:
     def start(self) -> Connection:
         if not (self._pipe and self.process and self.process.is_alive()):
             self._end_process()
-            context = multiprocessing.get_context("spawn")
-            self._pipe, far_end = context.Pipe()
-            self.process = context.Process(target=_serve, args=(far_end, self._share))
+            self._pipe, far_end = CONTEXT.Pipe()
+            self.process = CONTEXT.Process(target=_serve, args=(far_end, self._share))
             self.process.start()
             far_end.close()
         return self._pipe
