@@ -39,7 +39,9 @@ def legs_of(skeleton: Skeleton) -> legwork.Legs:
         tips[index] = skeleton.tip_offsets[limb.end - count] if is_tip else 0.0
         hip, knee, ankle = skeleton.rest_points[list(limb[:3])]
         # A hock or an elbow is behind its leg at rest. A knee is before it, or in line.
-        is_behind = anatomy.on_all_fours and (knee - (hip + ankle) / 2) @ ahead < -0.03 * feet.leg
+        is_behind = (knee - (hip + ankle) / 2) @ ahead < -feet.leg * (
+            0.03 if anatomy.on_all_fours else 0.08
+        )
         back = quaternions.inverse(skeleton.rest_turns[limb.upper])
         knees[index] = quaternions.rotate(back, -ahead if is_behind else ahead)
     return legwork.Legs(

@@ -24,6 +24,7 @@ from vrcanvas.motion.turns import (
 
 UPPER, MIDDLE, END, FOOT = range(4)  # a leg's points; FOOT is the joint that turns its foot, or −1
 STRAIGHTEST = 0.97  # of its length, beyond which a leg is stretched only if its motion had it so
+CRAMPED = 0.38  # and within which its foot is brought under its hip only by degrees
 DEEPEST = 0.3  # of a leg's length, by which the body sinks so that a foot can reach
 STEEPEST = 0.75  # the sine of the most that a quadruped pitches
 UP = (0.0, 0.0, 1.0)
@@ -100,7 +101,7 @@ def _reach(legs: Legs, state: State, leg: int, goal: Vector, longest: float) -> 
     forward = rotate(
         row_of(turns, upper), legs.knees[leg, 0], legs.knees[leg, 1], legs.knees[leg, 2]
     )
-    doubt = max(min(0.04 * (a + b), aside) - _length(out), 0.0)
+    doubt = max(min(0.15 * (a + b), aside) - _length(out), 0.0)
     out = plus(out, plus(forward, line, -dot(forward, line)), 3 * doubt)
     bent = plus(plus((0.0, 0.0, 0.0), line, along), out, aside / max(_length(out), 1e-9))
     swing, lower_turn = between(line, way, 1.0), row_of(turns, middle)
@@ -129,22 +130,37 @@ def _carriage(tops: Array, body: Array, sinks: Array) -> tuple[Quaternion, Vecto
 
 
 @kernel
-def _sinks(legs: Legs, tops: Array, goals: Array, longest: Array, plan: Array) -> Array:
-    """How much lower each end of the body must go, for the feet that bear it to reach."""
+def _sinks(legs: Legs, tops: Array, goals: Array, spans: Array, plan: Array) -> Array:
+    """How much lower each end of the body must go, for the feet that bear it to reach.
+
+    First it rises, to make room for a leg that would be folded too far. See `fit` for `spans`.
+    """
     sinks = np.zeros(2)
-    for _ in range(2):  # as one end of a quadruped sinks, the other shifts a little
+    for attempt in range(3):  # as one end of a quadruped moves, the other shifts a little
         turn, move = _carriage(tops, plan[-1], sinks)
         more = np.zeros(2)
         for leg in range(len(tops)):
             top = plus(rotate(turn, tops[leg, 0], tops[leg, 1], tops[leg, 2]), move, 1.0)
             x, y, z = plus(top, point_of(goals, leg), -1.0)
-            upright = math.sqrt(max(longest[leg] ** 2 - x * x - y * y, 0.0))
-            more[leg // 2] = max(more[leg // 2], (z - upright) * plan[leg, BEARING])
+            if attempt == 0:
+                cramped = max(spans[leg, 0] - z, 0.0)
+                more[leg // 2] -= cramped**2 / (cramped + 0.1 * legs.length)
+            else:
+                longest = spans[leg, 1]
+                upright = math.sqrt(max(longest**2 - x * x - y * y, min(z, 0.6 * longest) ** 2))
+                more[leg // 2] = max(more[leg // 2], (z - upright) * plan[leg, BEARING])
         for half in range(2):
             sinks[half] = min(sinks[half] + more[half], DEEPEST * legs.length)
-        if len(tops) < 4:
-            break
     return sinks
+
+
+@kernel
+def _uncramped(drop: float, comfortable: float) -> float:
+    """How far under its hip a foot goes. If it came up to the hip, the knee would spin round."""
+    if drop >= comfortable or comfortable <= 0:
+        return drop
+    give = 0.5 * comfortable
+    return comfortable - give * math.tanh((comfortable - drop) / give)
 
 
 @kernel
@@ -160,7 +176,8 @@ def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) 
     flat_turns = turns.copy()
     # All of these are measured from where the root was.
     tops, goals = np.empty((feet, 3)), np.empty((feet, 3))
-    tilts, longest = np.empty((feet, 4)), np.empty(feet)
+    tilts = np.empty((feet, 4))
+    spans = np.empty((feet, 2))  # each leg's least comfortable height, and its greatest length
     for leg in range(feet):
         top, knee = (
             point_of(places, legs.points[leg, UPPER]),
@@ -177,13 +194,16 @@ def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) 
             tops[leg, axis], goals[leg, axis] = top[axis], goal[axis]
         tilts[leg, 0], tilts[leg, 1], tilts[leg, 2], tilts[leg, 3] = tilt
         full = _length(plus(knee, top, -1.0)) + _length(plus(end, knee, -1.0))
-        longest[leg] = max(_length(plus(end, top, -1.0)), STRAIGHTEST * full)
-    turn, move = _carriage(tops, plan[-1], _sinks(legs, tops, goals, longest, plan))
+        spans[leg, 0] = min(top[2] - end[2], CRAMPED * full)
+        spans[leg, 1] = max(_length(plus(end, top, -1.0)), STRAIGHTEST * full)
+    turn, move = _carriage(tops, plan[-1], _sinks(legs, tops, goals, spans, plan))
     _face(state, 0, multiply(turn, row_of(turns, 0)))
     for axis in range(3):
         root[axis] += move[axis]
     for leg in range(feet):
-        _reach(legs, state, leg, plus(point_of(goals, leg), move, -1.0), longest[leg])
+        x, y, z = plus(point_of(goals, leg), move, -1.0)
+        hip = float(places[legs.points[leg, UPPER], 2])
+        _reach(legs, state, leg, (x, y, hip - _uncramped(hip - z, spans[leg, 0])), spans[leg, 1])
         foot = legs.points[leg, FOOT]
         if foot >= 0:
             _face(state, foot, multiply(row_of(tilts, leg), row_of(flat_turns, foot)))

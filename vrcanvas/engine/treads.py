@@ -17,6 +17,7 @@ X, Y, Z, RISE_X, RISE_Y, BEARING, COLUMNS = range(7)
 FORE = 3  # in the body's row, whose Z is for the hips: the lift of a quadruped's shoulders
 # Lengths are shares of a leg's length.
 LEDGE = 0.6  # a foot is not put down a drop deeper than this, if the hips stay above it
+FARTHEST = 0.3  # that a foot is moved to find a tread
 FOLDED = 0.6  # the most that a foot comes up towards the hips
 SITTING = (0.35, 0.6)  # heights of the hips, between which they stop resting on the ground
 ALOFT = (0.1, 0.3)  # and of a foot, between which it stops bearing the body
@@ -28,6 +29,7 @@ SETTLING = 0.3  # seconds between the spots that sitting hips are put on
 ARRIVING, MEMORY = 0.5, 3.0  # seconds before a footfall, and at most, in which levels are heeded
 PARTS, SHIFTS = 8, 6  # a sole is tried in so many parts, and moved by up to so many either way
 SHIFT_COST = 0.06  # metres of air under a sole that a metre of moving it is worth
+SNATCH = 110.0  # metres a second squared: the hardest that a foot is lifted over an edge
 ARC = 24  # spots at which a swing is tried
 
 Spot = tuple[float, float]
@@ -121,7 +123,8 @@ def _footprint(
     rise = rise_x * east + rise_y * north
     for part in range(len(gaps)):
         gaps[part] -= rise * (part - centre)
-    shift, height = _best_shift(gaps, spacing, SHIFTS if steps.is_planned else 0)
+    most = min(SHIFTS, int(FARTHEST * steps.leg / (spacing + 1e-9))) if steps.is_planned else 0
+    shift, height = _best_shift(gaps, spacing, most)
     height += rise * shift
     for side in (-0.4, 0.4):  # an edge may run along the foot
         across = side * steps.width / max(spacing, 1e-9)
@@ -194,15 +197,16 @@ def _hesitation(
 
 
 @kernel
-def arch(lacks: Array, share: float) -> float:
-    """The least smooth lift, at a share of a swing, that makes up what it lacks at even steps."""
+def arch(lacks: Array, share: float, seconds: float) -> float:
+    """The least smooth lift, at a share of a swing, that makes up what a foot lacks in it."""
     most, last = 0.0, len(lacks) - 1
     for spot in range(1, last):
         # It peaks a little inside the swing even for an edge at its very end, which it may graze.
-        peak = min(max(spot / last, 0.15), 0.85)
+        soonest = min(max(math.sqrt(6 * max(lacks[spot], 0.0) / SNATCH) / seconds, 0.1), 0.5)
+        peak = min(max(spot / last, soonest), 1 - soonest)
         there = min(spot / last / peak, (1 - spot / last) / (1 - peak))
         here = min(share / peak, (1 - share) / (1 - peak))
-        most = max(most, lacks[spot] * _eased(here) / max(_eased(there), 0.55))
+        most = max(most, lacks[spot] * _eased(here) / max(_eased(there), 0.7))
     return most
 
 
@@ -287,7 +291,8 @@ def _step(
     row[X], row[Y], row[Z], row[RISE_X], row[RISE_Y] = _swinging(
         (start, end), hesitation, is_up, gone
     )
-    row[Z] += arch(_lacks(ground, steps, placing, foot, (leaves, lands), (start, end)), share)
+    lacks = _lacks(ground, steps, placing, foot, (leaves, lands), (start, end))
+    row[Z] += arch(lacks, share, (lands - leaves) / steps.rate)
     shifting = min(WEIGHT_SHIFT * steps.rate, lands - leaves)
     holds[0, 0], holds[0, 1] = start[Z], bears * (1 - _eased((sample - leaves) / shifting))
     bears = _bearing(tracks, placing, foot, flat, steps.leg)

@@ -176,11 +176,11 @@ class GraphPlayer:
             self.go(Move(self.move.clip, self.move.last, self.move.last))
 
     def _carries_on(self, pose: Array, speed: Array) -> bool:
-        """Whether its move begins in a pose and does not turn back, as at the seam of a cycle."""
+        """Whether its move begins in a pose and travels on at a speed, as at a cycle's seam."""
         if np.abs(_gap(pose, self._slots(self.frame, self._none))).max() > SEAM:
             return False
-        onward = self._velocity(True)
-        return bool((speed * onward).sum() > -0.3 * np.linalg.norm(speed) * np.linalg.norm(onward))
+        before, after = speed[0, 3:5], self._velocity(True)[0, 3:5]
+        return bool(np.linalg.norm(after - before) < 0.3 * np.linalg.norm(before))
 
     def go(self, move: Move) -> None:
         old, stance = self.move, self.stance
