@@ -17,7 +17,7 @@ from vrcanvas.bridges.osc.vmc_bones import normalised
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.toolbox import TRACKS_TAB
 from vrcanvas.editor.ui import meshes
-from vrcanvas.engine import terrain, voxels
+from vrcanvas.engine import footing, voxels
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.springs import warm_up as springs
@@ -26,6 +26,7 @@ from vrcanvas.engine.wires import Wire
 from vrcanvas.motion import blending, face, handles
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
+from vrcanvas.motion.fitting import live
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.stretch import Scaling
@@ -51,7 +52,7 @@ def _poses() -> None:
 def _bodies() -> None:
     skeleton = avatar.skeleton()
     pose = posed("rest", skeleton, skeleton.rest)
-    Retargeting(skeleton, figure.skeleton()).of(pose)
+    live.warm_up(Retargeting(skeleton, figure.skeleton()).of(pose), pose)
     blending.blend_rotations(pose.rotations, pose.rotations, np.zeros(1), pose.rotations.copy())
     normalised(pose.rotations[0, :1], np.ones((1, 4)), np.zeros(1, np.intp))
     decoder = Decoder(profiles.load([]))
@@ -71,7 +72,7 @@ def _tracks() -> None:
 
 
 def _ground() -> None:
-    terrain.lift(np.zeros((1, 1), np.float32), (1.0,) * 5, np.zeros((1, 2)), *np.zeros((2, 1)))
+    footing.warm_up()
 
 
 def _lines() -> None:
