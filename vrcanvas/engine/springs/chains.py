@@ -42,9 +42,10 @@ def _bones(flesh: FleshSample, top: int) -> dict[int, tuple[Array, float]]:
         if joint != top:
             parent = int(skeleton.parents[joint])
             along[joint] = along[parent] + float(np.linalg.norm(places[joint] - places[parent]))
-        if (end := flesh.end_of(joint)) is not None:
-            if (length := float(np.linalg.norm(end - places[joint]))) > SHORTEST * skeleton.size:
-                bones[joint] = (end, along[joint] + length)
+        if (end := flesh.end_of(joint)) is None:
+            continue
+        if (length := float(np.linalg.norm(end - places[joint]))) > SHORTEST * skeleton.size:
+            bones[joint] = (end, along[joint] + length)
     return bones
 
 
@@ -78,7 +79,9 @@ def likely(flesh: FleshSample) -> list[int]:
         forks = {joint for joint, children in enumerate(flesh.children) if len(children) > 1}
         tops |= {j for j, parent in enumerate(parents) if parent in forks and counts[j] > 1}
         tops = tops or {joint for joint, parent in enumerate(parents) if parent == 0}
-    tops = {joint for joint in tops if tops.isdisjoint(skeleton.line_to(joint)[:-1])}
+    for joint in sorted(tops):  # a part of a chain is not offered again
+        if (tops & named if joint in named else tops).intersection(skeleton.line_to(joint)[:-1]):
+            tops.remove(joint)
     found = [
         joint for joint in tops.intersection(possible(flesh)) if weights[joint] or joint in named
     ]

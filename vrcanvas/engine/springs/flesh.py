@@ -72,7 +72,7 @@ class FleshSample:
         return self.points[self.owners == joint]
 
     def end_of(self, joint: int) -> Array | None:
-        """Where a joint's bone ends. A last bone runs through its flesh; with none, it is an end."""
+        """Where a joint's bone ends. A last bone runs through its flesh, if it has any."""
         joints = [child for child in self.children[joint] if child < len(self.skeleton.names)]
         if joints:
             return self.places[joints].mean(axis=0)
@@ -85,7 +85,7 @@ class FleshSample:
         return self.places[joint] + direction * (away @ direction).max()
 
     def thickness(self, joints: Collection[int]) -> float:
-        """Metres across the flesh of some bones, where it is thin. A cape's width does not count."""
+        """Metres across some bones' flesh, where it is thin: a cape's width does not count."""
         radii = [
             distances(self.of(joint), self.places[joint], end)
             for joint in joints

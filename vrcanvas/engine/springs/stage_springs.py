@@ -60,9 +60,9 @@ class StageSprings:
         if not self._swingers:
             return
         for key, swinger in self._swingers.items():
-            if swinger.rigged_with is not swinger.settings:
-                if rig := self._rigs.get(swinger.skeleton, swinger.settings):
-                    swinger.rig, swinger.rigged_with = rig, swinger.settings
+            is_stale = swinger.rigged_with is not swinger.settings
+            if is_stale and (rig := self._rigs.get(swinger.skeleton, swinger.settings)):
+                swinger.rig, swinger.rigged_with = rig, swinger.settings
             replay = self._replay(key, stacked[key], tops[key], has_jumped)
             self._follow(swinger, replay, stacked[key])
             if has_jumped:

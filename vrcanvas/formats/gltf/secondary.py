@@ -158,7 +158,7 @@ class Secondary:
     def _collider_1(self, collider: Json) -> Iterator[NodeCollider]:
         extended = collider.get("extensions", {}).get(EXTENDED, {})
         shapes = extended.get("shape") or collider["shape"]
-        kind = [kind for kind in ("sphere", "capsule", "plane") if kind in shapes][0]
+        kind = next((kind for kind in ("sphere", "capsule") if kind in shapes), "plane")
         fields = shapes[kind]
         start, shape = _vector(fields, "offset"), INSIDE if fields.get("inside") else OUTSIDE
         if kind == "plane":

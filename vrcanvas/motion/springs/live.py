@@ -98,8 +98,7 @@ class LiveSprings:
     ) -> None:
         """On to a pose on the stage. Its bends go in `out`, a step late, so as to be smooth."""
         rig, steps = self.rig, 0.0 if self._is_cut else seconds * RATE
-        clock = (self._ahead, steps, self._wait, self._is_cut)
-        kept = (self._poses, self._state, self._bends)
-        self._wait = _follow(rig.tables, rig.size, floor, mark, *pose, *kept, *clock)
+        given = (rig.tables, rig.size, floor, mark, *pose, self._poses, self._state, self._bends)
+        self._wait = _follow(*given, self._ahead, steps, self._wait, self._is_cut)
         self._ahead, self._is_cut = (self._ahead + steps) % 1, False
         posing.bends_at(self._bends, self._ahead, out)

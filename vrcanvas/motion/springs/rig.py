@@ -159,7 +159,8 @@ def assembled(
 ) -> SpringRig:
     """Of two springs on a joint the later holds, and a spring overrules a constraint."""
     parents, rest = skeleton.parents.tolist(), skeleton.rest.rotations
-    by_joint, rows, reaches = _with_carried(parents, springs, colliders), [], []
+    by_joint, rows = _with_carried(parents, springs, colliders), []
+    reaches: list[tuple[int, float]] = []
     for joint, spring in by_joint.items():
         span = (len(reaches), len(reaches) + len(spring.reaches))
         reaches += spring.reaches

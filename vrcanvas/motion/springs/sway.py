@@ -47,9 +47,10 @@ def _simulate(
     state, bends = stepping.start(joints, len(hanging), len(tables[2])), hanging.copy()
     root = np.empty((1, 3))
     rotations, offsets = np.empty((1, joints, 4), np.float32), np.empty((1, joints, 3), np.float32)
-    wait, unseen = np.int64(SWINGING), len(frames) - len(out)
+    wait, unseen = SWINGING, len(frames) - len(out)
     for number in range(len(frames)):
-        blending.sample(*motion, frames[number : number + 1], root, rotations, offsets)
+        frame = frames[number : number + 1]
+        blending.sample(motion[0], motion[1], motion[2], frame, root, rotations, offsets)
         pose = ((root[0, 0], root[0, 1], root[0, 2]), rotations[0], offsets[0])
         wait = max(wait, waits[number])
         wait = stepping.step(tables, size, floor, *pose, state, bends, wait, cuts[number])
