@@ -21,6 +21,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from tools import fbx_scenes
 from vrcanvas import save, writing
 from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
@@ -39,6 +42,7 @@ MEMORY, SECONDS = 3 * 2**30, 120  # of address space; for one case, which may ha
 DEEP = "\0deep"  # stands for nesting that Python could not write
 ODD: list[Any] = [None, True, -1, 0, 1, 3, 0.5, 1e-30, 1e30, 2**31, 10**30, 10**400, float("nan")]
 ODD += ["", "x", "\ud800", [], [[]], [0], {}, {"": 0}, DEEP]
+NUMBERS = [0, -1, 1, 2, 7, 1e-30, 1e11, -1e11, 1e39, 2**31, 2**62, float("nan")]
 WORDS = [b"", b"{", b"}", b"-1", b"0", b"1e39", b"nan", b"9" * 30, b"\xff", b"JOINT a {" * 300]
 
 
@@ -95,6 +99,42 @@ def _vrma(data: bytes, path: Path, dice: random.Random) -> None:
             save(replace(clip, morphs=clip.morphs + 0.6), path.with_name(f"out{suffix}"))
 
 
+def _odd_entry(scene: fbx_scenes.FbxScene, dice: random.Random) -> None:
+    """One element somewhere is dropped or doubled, or one of its values is replaced."""
+    holder = dice.choice(scene.elements[1:] + scene.elements[2:3] * 4).children
+    while (element := dice.choice(holder)).children and dice.random() < 0.85:
+        holder = element.children
+    if (roll := dice.random()) < 0.1 or not element.values:
+        holder[:] = [other for other in holder if other is not element] or holder
+    elif roll < 0.2:
+        holder.append(element)
+    elif isinstance(array := element.values[at := dice.randrange(len(element.values))], np.ndarray):
+        odd = array.ravel()[: dice.choice([1, -1, None, None, None])].copy()
+        with np.errstate(all="ignore"):
+            odd[dice.randrange(len(odd) or 1) :][:1] = np.array(dice.choice(NUMBERS)).astype(
+                odd.dtype
+            )
+        element.values[at] = odd
+    else:
+        element.values[at] = dice.choice([*NUMBERS, "", "x", dice.randrange(1000, 1020)])
+
+
+def _fbx(data: bytes, path: Path, dice: random.Random) -> None:
+    """Damage to a compressed array seldom gets past its checksum, so half are made damaged."""
+    if dice.random() < 0.5:
+        scene = fbx_scenes.flag()
+        for _ in range(dice.randint(1, 3)):
+            _odd_entry(scene, dice)
+        scene.write(path, as_text=dice.random() < 0.5)
+    elif data.startswith(b"Kaydara"):
+        path.write_bytes(_odd_bytes(data, dice))
+    else:
+        words = re.split(rb"([\s,]+)", data)
+        words[dice.randrange(len(words))] = dice.choice([*WORDS, dice.choice(words)])
+        path.write_bytes(b"".join(words))
+    prepare(clips.load_all(path)[0])
+
+
 def _input(data: bytes, path: Path, dice: random.Random) -> None:
     lines = data.splitlines()[:40]
     at = dice.choice([0, 1, dice.randrange(len(lines))])
@@ -141,6 +181,7 @@ def _project(data: bytes, path: Path, dice: random.Random) -> None:
 
 READERS: dict[str, Callable[[bytes, Path, random.Random], None]] = {
     ".bvh": _bvh,
+    ".fbx": _fbx,
     ".glb": _glb,
     ".vrma": _vrma,
     writing.RECORDING: _input,
@@ -151,6 +192,7 @@ READERS: dict[str, Callable[[bytes, Path, random.Random], None]] = {
 def _seeds(folder: Path) -> list[Path]:
     for suffix in (".bvh", ".glb", ".vrma"):
         save(locomotion.walk()[:4], folder / f"walk{suffix}")
+    fbx_scenes.flag().write(folder / "flag.fbx")
     contents = demo.contents()
     kept = {
         change.key
@@ -169,6 +211,7 @@ def _seeds(folder: Path) -> list[Path]:
             (folder / name).write_bytes(path.read_bytes())
     found = [*folder.iterdir(), *(ROOT / "tests" / "fixtures").iterdir()]
     found += (data / "gltf").glob("R*.glb")
+    found += (ROOT.parent / "shared" / "data" / "fbx").glob("*.fbx")
     return sorted((path for path in found if path.suffix in READERS), key=lambda path: path.name)
 
 

@@ -15,6 +15,7 @@ from vrcanvas.kernels import Array
 
 _SAME_TURN = 1e-6  # 1 − cos(half the angle between them); about a sixth of a degree
 _SAME_SCALE = 0.02
+_UNDER_THE_FLOOR = 0.15  # of a skeleton's size
 _MOST_TOPS = 50  # bones that are placed one by one, which bounds the time
 
 
@@ -122,3 +123,25 @@ def rest(
     binder.bind_children(poses)
     binder.bind_tops(skins + poses)
     return binder.pose
+
+
+def grounded(
+    pose: LocalMotion, played: LocalMotion, hierarchy: Hierarchy, transforms: Transforms, up: Array
+) -> LocalMotion:
+    """A rest pose that is far under the floor is raised to stand as a take's first frame does."""
+    bones, world = hierarchy.bones, transforms.world(pose)
+    heights = world[bones, :3, 3] @ up
+    depth = _UNDER_THE_FLOOR * np.ptp(world[bones, :3, 3], axis=0).max()
+    if heights.min() >= -depth:
+        return pose
+    floor = (transforms.world(played)[bones, :3, 3] @ up).min()
+    if abs(floor) > depth:
+        return pose
+    translations, raised = pose.translations.copy(), set(bones)
+    for node, parent in enumerate(hierarchy.parents):
+        if parent in raised:
+            raised.add(node)
+        elif node in raised:
+            above = world[parent, :3, :3] if parent >= 0 else np.eye(3)
+            translations[node, 0] += np.linalg.solve(above, (floor - heights.min()) * up)
+    return pose._replace(translations=translations)

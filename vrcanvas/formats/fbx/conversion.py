@@ -71,11 +71,15 @@ class Conversion:
         self._hierarchy = hierarchy = Hierarchy(file, self.warnings)
         self._transforms = Transforms(hierarchy, file.templates.get("Model"))
         self._channels = {
-            node: deformers.channels_of(hierarchy.models[node]) for node in hierarchy.meshes
+            node: deformers.channels_of(hierarchy.models[node], file.is_from_blender)
+            for node in hierarchy.meshes
         }
         self._stated = self._transforms.motion({}, 1)
         self._rest = bind_pose.rest(file, hierarchy, self._transforms, self._stated)
         self._played = self._sampled_takes()
+        if hierarchy.bones and hierarchy.meshes:
+            first, up = self._played[0].motion, self._axes[1]
+            self._rest = bind_pose.grounded(self._rest, first, hierarchy, self._transforms, up)
         # Undoing an uneven scale shears a node, which takes a second node above it.
         undone = [motion.undo for motion in (self._rest, *(take.motion for take in self._played))]
         is_sheared = [np.ptp(undo, axis=2) > _UNEVEN * np.abs(undo).max(axis=2) for undo in undone]
@@ -152,7 +156,7 @@ class Conversion:
 
     def _add_meshes(self, builder: Builder) -> None:
         finder = ImageFinder(self._file, self._path)
-        materials = Materials(builder, finder, "Blender" in self._file.creator)
+        materials = Materials(builder, finder, self._file.is_from_blender)
         origins, world = self._transforms.origins, self._transforms.world(self._stated)
         meshes = Meshes(builder, materials, self._hierarchy, origins, world, self._metres)
         for node, channels in self._channels.items():
@@ -192,7 +196,9 @@ class Conversion:
             if path == "rotation":
                 table = _one_way(table, rest[path].astype(np.float32))
             sizes = np.abs(rest[path]).max(axis=(1, 2))
-            slack = self._slack * np.maximum(sizes, np.median(sizes) if path == "translation" else 1)
+            slack = self._slack * np.maximum(
+                sizes, np.median(sizes) if path == "translation" else 1
+            )
             moves = np.abs(table - table[:, :1]).max(axis=(1, 2)) > slack + 1e-9
             is_away = np.abs(table[:, 0] - rest[path][:, 0]).max(axis=1) > slack + 1e-9
             for node in np.flatnonzero(moves | is_away).tolist():

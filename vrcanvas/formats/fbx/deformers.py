@@ -34,6 +34,7 @@ class BlendChannel(NamedTuple):
     resting: float
     shapes: list[Element]
     stops: Array  # (shapes,): the per cent at which each is at its full strength
+    mask: Array | None = None  # (moves, 1): the share of each of its one shape's moves that counts
 
     def target_names(self) -> list[str]:
         *in_betweens, _ = self.stops
@@ -82,24 +83,25 @@ def skin_of(clusters: list[tuple[FbxObject, FbxObject]], point_count: int) -> Fb
     return FbxSkin(list(elements), binds, are_known, joints, weights)
 
 
-def _channel(channel: FbxObject, deformer: FbxObject) -> BlendChannel:
+def _channel(channel: FbxObject, deformer: FbxObject, is_from_blender: bool) -> BlendChannel:
     shapes = [shape.element for shape in channel.inputs("Geometry", "Shape")]
-    stops = channel.element.numbers("FullWeights")[:, 0]
-    # Blender lists a weight for each point there, in place of the stops.
+    stated = channel.element.numbers("FullWeights")
+    # In place of stops, Blender puts there the vertex group that masks a shape.
+    stops, mask = (np.zeros(0), stated / 100) if is_from_blender else (stated[:, 0], None)
     if len(stops) != len(shapes) or len({*stops.round(3).tolist(), 0}) <= len(shapes):
         stops = np.linspace(0, 100, len(shapes) + 1)[1:]
     order = np.argsort(stops)
     resting = channel.number("DeformPercent", float(channel.element.value("DeformPercent", 0)))
     name = channel.name.removeprefix(f"{deformer.name}.")  # as Maya writes it
     ordered = [shapes[place] for place in order]
-    return BlendChannel(name, (channel, "DeformPercent"), resting, ordered, stops[order])
+    return BlendChannel(name, (channel, "DeformPercent"), resting, ordered, stops[order], mask)
 
 
-def channels_of(model: FbxObject) -> list[BlendChannel]:
+def channels_of(model: FbxObject, is_from_blender: bool) -> list[BlendChannel]:
     geometry = geometry_of(model)
     assert geometry
     found = [
-        _channel(channel, deformer)
+        _channel(channel, deformer, is_from_blender)
         for deformer in geometry.inputs("Deformer", "BlendShape")
         for channel in deformer.inputs("Deformer", "BlendShapeChannel")
     ]

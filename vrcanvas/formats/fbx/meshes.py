@@ -60,10 +60,14 @@ def _bounds(values: Array) -> Json:
     return {"min": axes.min(axis=1).tolist(), "max": axes.max(axis=1).tolist()}
 
 
-def _shape(element: Element, point_count: int, matrix: Array, normal_matrix: Array) -> _Shape:
+def _shape(
+    element: Element, mask: Array | None, point_count: int, matrix: Array, normal_matrix: Array
+) -> _Shape:
     points, moves = element.integers("Indexes"), element.numbers("Vertices", 3)
     if len(points) != len(moves):
         raise FbxError("a blend shape has more or fewer moves than points")
+    if mask is not None and len(mask) == len(moves):
+        moves = moves * mask
     changes = {"POSITION": as_float32(moves @ matrix[:3, :3].T)}
     table = element.find("Normals")
     turns = table.array(float) if table else np.zeros(0)
@@ -102,7 +106,7 @@ class Meshes:
         geometry = FbxGeometry(mesh, model.name, self._corners)
         if not len(geometry.triangles):
             return {}
-        elements = [shape for channel in channels for shape in channel.shapes]
+        elements = [(shape, channel.mask) for channel in channels for shape in channel.shapes]
         self._shape_corners.spend(len(elements) * len(geometry.point_of))
         skin = deformers.skin_of(self._hierarchy.clusters[node], len(geometry.points))
         matrix = geometric(model)
@@ -119,7 +123,7 @@ class Meshes:
             normal_matrix,
             np.linalg.det(normal_matrix) < 0,
             skin,
-            [_shape(shape, len(geometry.points), matrix, normal_matrix) for shape in elements],
+            [_shape(*shape, len(geometry.points), matrix, normal_matrix) for shape in elements],
         )
         primitives = [self._primitive(placed, *part) for part in self._by_material(model, geometry)]
         fields: Json = {"name": model.name, "primitives": primitives}

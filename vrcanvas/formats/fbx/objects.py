@@ -107,7 +107,7 @@ class FbxFile:
         settings = self.root.find("GlobalSettings") or listing.find("GlobalSettings") or self.root
         self.settings = FbxObject(settings, "the scene", "", None)
         header = self.root.find("FBXHeaderExtension") or self.root
-        self.creator = str(header.value("Creator", ""))
+        self.is_from_blender = "Blender" in str(header.value("Creator", ""))
         flags = header.find("OtherFlags")
         ticks = flags.value("TCDefinition", _OLDER_TICKS) if flags else _OLDER_TICKS
         has_newer_ticks = ticks != _OLDER_TICKS and header.value("FBXHeaderVersion", 0) >= 1004
