@@ -162,6 +162,12 @@ class Conversion:
         for node, channels in self._channels.items():
             builder.json["nodes"][node] |= meshes.add(node, channels)
         self.warnings += finder.warnings()
+        if any(
+            deformer.subtype == "VertexCacheDeformer" for deformer in self._file.all("Deformer")
+        ):
+            self.warnings.append(
+                "geometry caches are not played; bake them to bones or blend shapes"
+            )
         if names := self._hierarchy.dual_quaternion_meshes():
             problem = f"dual quaternion skins are blended linearly ({listed(names)})"
             self.warnings.append(f"{problem}, so they are thinner where a joint bends far")
