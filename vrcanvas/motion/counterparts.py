@@ -129,6 +129,8 @@ class _Planner:
             quaternions.IDENTITY if ours.on_all_fours else upright
         )  # each keeps the slope of its back
         self._spread(ours.spine, theirs.spine or theirs.trunk[-1:], upright)
+        if len(ours.spine) < 2 and not ours.on_all_fours and len(theirs.spine) >= 2:
+            self._stiff_back()
         self._neck()
         self._spread(ours.tail, theirs.tail, quaternions.IDENTITY)
         for our_limb, other in zip(ours.legs + ours.arms, theirs.legs + theirs.arms, strict=True):
@@ -151,6 +153,20 @@ class _Planner:
             self._pair(
                 joint, other[math.ceil((index + 1) * len(other) / len(our_joints)) - 1], alignment
             )
+
+    def _stiff_back(self) -> None:
+        """A back of one bone leans as the whole of the other does, not as its hips or its chest."""
+        source, joint = self._source, self._target.anatomy.trunk[-1]
+        theirs = source.anatomy
+        back = (theirs.pelvis, source.joints((theirs.trunk[-1], *theirs.neck[:1]))[-1])
+        self._pair(joint, theirs.spine[len(theirs.spine) // 2], quaternions.IDENTITY)
+        self._aim(joint, source.bone(*back), back)
+
+    def _aim(self, joint: int, direction: Array, other: tuple[int, int]) -> None:
+        """What has `direction` at rest is to point from one of the source's joints to another."""
+        unturn = quaternions.inverse(self._target.turns[joint])
+        self.plan.sources[joint, 1:] = other
+        self.plan.bones[joint] = quaternions.rotate(unturn, direction)
 
     def _neck(self) -> None:
         ours, theirs = self._target.anatomy, self._source.anatomy
@@ -176,14 +192,13 @@ class _Planner:
             our_bones, their_bones = [(ours.upper, ours.end)], [(their_long[0], their_long[-1])]
         elif theirs.is_one_bone:
             their_bones = [(theirs.upper, theirs.end)] * len(our_bones)
+        elif len(our_bones) == len(their_bones) - 1:  # a hind leg with a hock but no knee
+            their_bones[:2] = [(their_long[0], their_long[2])]
         for our_bone, other in zip(our_bones, their_bones, strict=False):
             turn = _swing(turn, target.bone(*our_bone), source.bone(*other))
             self._pair(our_bone[0], other[0], turn)
             if other[1] < len(source.turns):  # exact, past any twist joints
-                self.plan.sources[our_bone[0], 1:] = other
-                self.plan.bones[our_bone[0]] = quaternions.rotate(
-                    quaternions.inverse(target.turns[our_bone[0]]), target.bone(*our_bone)
-                )
+                self._aim(our_bone[0], target.bone(*our_bone), other)
         if target.anatomy.on_all_fours:
             for paw in (long[-1], *target.anatomy.followers.get(ours, ())):
                 self._pair(paw, source.paw(theirs), quaternions.IDENTITY)

@@ -69,7 +69,7 @@ class _Search:
         along, gaps = against_bones(places, self._starts, self._ends)
         side = (places[1] - self._middle) @ self._across
         allowed = ~self._is_in_a_limb | (side * self._sides > 0.3 * self._sides**2)
-        if carrier is None and has_skin:
+        if carrier is None and tree.samples and tree.samples.shares[joint] > 0:
             gap = np.where(allowed, gaps[1], np.inf)
             return self._bones[int(gap.argmin())] if gap.min() < CARRIED * size else None
 

@@ -184,8 +184,13 @@ def loose_ends(tree: JointTree, limbs: tuple[LimbJoints, ...]) -> dict[LimbJoint
         is_its_side = side * end_side > 0.3 * end_side**2
         if is_near and is_free and is_its_side and not is_taken and not naming.is_trimming(part):
             found[limb].append(joint)
-    for limb, joints in found.items():
-        joints.sort(key=lambda joint: (joint != limb.end, -tree.borne[joint]))
+
+    def is_sure(joint: int) -> bool:
+        return bool(tree.borne[joint]) and naming.is_extremity(tree.parsed[joint].part)
+
+    for (limb, joints), reach in zip(found.items(), reaches, strict=True):
+        joints.sort(key=lambda joint: (joint != limb.end, not is_sure(joint), -tree.borne[joint]))
+        joints[1:] = [joint for joint in joints[1:] if tree.distance(joint, joints[0]) < reach / 4]
         if limb in limbs[2:] and limb.end is None and not tree.borne[joints].any():
             joints.clear()  # a hand's IK target is only a helper
     return found

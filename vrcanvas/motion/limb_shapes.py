@@ -291,7 +291,8 @@ def toes_ahead(tree: JointTree, hip: Array) -> Array:
     feet, shins = skin[heights < 0.06], skin[(heights > 0.18) & (heights < 0.3)]
     if not (len(feet) and len(shins)):
         return np.zeros(3)
-    return (np.median(feet, axis=0) - np.median(shins, axis=0)) * (1, 1, 0)
+    foot, shin = (np.percentile(part, (2, 98), axis=0).mean(axis=0) for part in (feet, shins))
+    return (foot - shin) * (1, 1, 0)
 
 
 def by_skin(tree: JointTree, legs: Pair | None, arms: Pair | None) -> tuple[Pair, Pair] | None:

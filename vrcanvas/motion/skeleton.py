@@ -196,14 +196,12 @@ class Skeleton:
 
     @cached_property
     def body_order(self) -> list[int]:
-        """The joints, with each after the one that it moves with."""
-        order, parents = {0: None}, self.body_parents.tolist()
-        for joint in range(len(parents)):
-            line = [joint]
-            while line[-1] not in order:
-                line.append(parents[line[-1]])
-            order |= dict.fromkeys(reversed(line))
-        return list(order)
+        """The joints depth first, by their `body_parents`."""
+        order, waiting = [], [0]
+        while waiting:
+            order.append(waiting.pop())
+            waiting += np.flatnonzero(self.body_parents == order[-1])[::-1].tolist()
+        return order
 
     def moved_by(self, joints: Sequence[int]) -> Array:
         """Which joints (joints,) are these, or go along with any of them."""

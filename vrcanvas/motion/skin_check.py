@@ -71,13 +71,17 @@ def left_behind(clip: Clip) -> list[str]:
     at_rest = sampled.posed(skeleton.rest_points, skeleton.rest_turns)
     actual = np.array([sampled.posed(*frame) for frame in zip(*world, strict=True)])
     found = []
-    for index, (role, (joint, _, _)) in enumerate(parts.items()):
+    points = some.points()
+    for index, (role, (joint, start, _)) in enumerate(parts.items()):
         near = nearest == index
         is_bare = not samples.shares[skeleton.moved_by([joint])].any()
         if near.sum() < FEWEST:
             found += [role] if is_bare and role.endswith(("thigh", "upper arm")) else []
             continue
         wanted = _carried(skeleton, world, joint, at_rest[near])
+        if joint in anatomy.links and role.endswith(("hand", "foot")):  # it must be on its limb
+            end = anatomy.roles()[role]
+            wanted += points[:, [end]] - _carried(skeleton, world, joint, start[None])
         with_the_hips = _carried(skeleton, world, anatomy.pelvis, at_rest[near])
         moves, misses = (
             np.linalg.norm(wanted - other, axis=2).max(axis=0)
