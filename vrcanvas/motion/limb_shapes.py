@@ -248,13 +248,27 @@ class _Figure:
 
         return (first, second) if hindness(first) >= hindness(second) else (second, first)
 
-    def limb(self, chain: Chain, kind: str) -> LimbJoints:
+    def _lengths(self, chain: Chain) -> Array:
+        """Up to each of its joints, and then to the end of its skin."""
         tree, last = self.tree, chain[-1]
         skin = tree.skin_on(last)
-        tip = far_end(skin, tree.points[last]) if len(skin) else tree.points[last]
+        tip = tree.points[tree.longest_from(last)[:2][-1]]
+        if len(skin) and len(chain) < 4:  # the last joint may be a knee or an elbow, or a hip
+            tip = far_end(skin, tree.points[last])
         lengths = np.append(tree.lengths[list(chain)], np.linalg.norm(tip - tree.points[last]))
         if len(chain) > 2 and END.search(tree.names[last]):  # it may hold a weapon
             lengths[-1] = min(lengths[-1], 0.25 * lengths[1:-1].sum())
+        return lengths
+
+    def limbs(self, twins: _Twins, kind: str) -> Pair:
+        """Chains with as many joints are divided alike."""
+        first, second = map(self._lengths, twins.chains)
+        if len(first) == len(second):
+            first = second = (first + second) / 2
+        return self._limb(twins.chains[0], first, kind), self._limb(twins.chains[1], second, kind)
+
+    def _limb(self, chain: Chain, lengths: Array, kind: str) -> LimbJoints:
+        tree, lengths = self.tree, lengths.copy()
         bones = [
             index for index in range(len(chain)) if lengths[index + 1] > 0.01 * lengths[1:].sum()
         ]
@@ -264,7 +278,7 @@ class _Figure:
             upper, middle, end = _divided(tree, chain, lengths, kind)
             return LimbJoints(chain[upper], chain[middle], chain[end] if end < len(chain) else None)
         if len(bones) < 2:
-            only = chain[bones[0]] if bones else last
+            only = chain[bones[0]] if bones else chain[-1]
             return LimbJoints(only, only, None)
         first, second = (chain[index] for index in bones)
         share = lengths[bones[0] + 1] / lengths[1:].sum()
@@ -332,7 +346,12 @@ def by_skin(tree: JointTree, legs: Pair | None, arms: Pair | None) -> tuple[Pair
         for name, pair in (("leg", legs), ("arm", arms)):
             if pair and twins is known.get(name):
                 return pair
-        return figure.limb(twins.chains[0], kind), figure.limb(twins.chains[1], kind)
+        return figure.limbs(twins, kind)
 
+    chains = lower.chains + upper.chains
+    is_named = LEG.search(lower.words) or ARM.search(upper.words)
+    is_a_heap = len({tree.parents[chain[0]] for chain in chains}) == max(map(len, chains)) == 1
+    if is_a_heap and not is_named:  # things that merely lie side by side
+        return None
     forward = figure.forward(lower, upper)
     return _left_first(tree, joints(lower, "leg"), joints(upper, "arm"), forward)
