@@ -39,9 +39,8 @@ def legs_of(skeleton: Skeleton) -> legwork.Legs:
         tips[index] = skeleton.tip_offsets[limb.end - count] if is_tip else 0.0
         hip, knee, ankle = skeleton.rest_points[list(limb[:3])]
         # A hock or an elbow is behind its leg at rest. A knee is before it, or in line.
-        is_behind = (knee - (hip + ankle) / 2) @ ahead < -feet.leg * (
-            0.03 if anatomy.on_all_fours else 0.08
-        )
+        behind = ((hip + ankle) / 2 - knee) @ ahead / feet.leg
+        is_behind = behind > (0.0 if anatomy.on_all_fours else 0.08)
         back = quaternions.inverse(skeleton.rest_turns[limb.upper])
         knees[index] = quaternions.rotate(back, -ahead if is_behind else ahead)
     return legwork.Legs(
@@ -224,4 +223,3 @@ def warm_up() -> None:
     plan = basis.planned(_from_the_start(basis, Stance()))[0]
     legwork.fit(legs_of(skeleton), plan, *clip.pose(0))
     surfaces.surface(ground.surfaces, 0.0, 0.0, 0.0)
-    ground.under_each(np.zeros((1, 2)), np.zeros((1, 3)), np.zeros(1))

@@ -94,6 +94,34 @@ def _best_shift(gaps: Array, spacing: float, most: int) -> tuple[int, float]:
 
 
 @kernel
+def tread(
+    ground: Surfaces, middle: Spot, sole: Spot, width: float, farthest: float, below: float
+) -> Footprint:
+    """Where a foot lies best, on nothing higher than `below`. `sole` is from its heel to its toe.
+
+    It may be moved along its own line, by `farthest` at most.
+    """
+    (x, y), east, north = middle, sole[0] / PARTS, sole[1] / PARTS
+    spacing, centre = math.hypot(east, north) + 1e-9, SHIFTS + 1 + PARTS // 2
+    gaps, rise_x, rise_y = np.empty(2 * centre + 1), 0.0, 0.0
+    for part in range(len(gaps)):
+        along = part - centre
+        gaps[part], along_x, along_y = surface(ground, x + along * east, y + along * north, below)
+        if abs(along) <= PARTS // 2 and math.hypot(along_x, along_y) <= STEEPEST:
+            rise_x, rise_y = rise_x + along_x / (PARTS + 1), rise_y + along_y / (PARTS + 1)
+    rise = rise_x * east + rise_y * north
+    for part in range(len(gaps)):
+        gaps[part] -= rise * (part - centre)
+    shift, height = _best_shift(gaps, spacing, min(SHIFTS, int(farthest / spacing)))
+    height += rise * shift
+    for side in (-0.4, 0.4):  # an edge may run along the foot
+        dx, dy = -side * width * north / spacing, side * width * east / spacing
+        beside = surface(ground, x + shift * east + dx, y + shift * north + dy, below)[0]
+        height = max(height, beside - rise_x * dx - rise_y * dy)
+    return shift * east, shift * north, height, rise_x, rise_y
+
+
+@kernel
 def _footprint(
     ground: Surfaces, steps: Footfalls, placing: Placing, ago: Whereabouts, foot: int, fall: int
 ) -> Footprint:
@@ -112,29 +140,13 @@ def _footprint(
     behind, before = steps.spans[fall, 0], steps.spans[fall, 1]
     east, north = toe[0] - heel[0], toe[1] - heel[1]
     x, y = middle_x + east * (behind + before) / 2, middle_y + north * (behind + before) / 2
-    east, north = east * (before - behind) / PARTS, north * (before - behind) / PARTS
-    spacing, centre = math.hypot(east, north), SHIFTS + 1 + PARTS // 2
-    gaps, rise_x, rise_y = np.empty(2 * centre + 1), 0.0, 0.0
-    for part in range(len(gaps)):
-        along = part - centre
-        gaps[part], along_x, along_y = surface(ground, x + along * east, y + along * north, below)
-        if abs(along) <= PARTS // 2 and math.hypot(along_x, along_y) <= STEEPEST:
-            rise_x, rise_y = rise_x + along_x / (PARTS + 1), rise_y + along_y / (PARTS + 1)
-    rise = rise_x * east + rise_y * north
-    for part in range(len(gaps)):
-        gaps[part] -= rise * (part - centre)
-    most = min(SHIFTS, int(FARTHEST * steps.leg / (spacing + 1e-9))) if steps.is_planned else 0
-    shift, height = _best_shift(gaps, spacing, most)
-    height += rise * shift
-    for side in (-0.4, 0.4):  # an edge may run along the foot
-        across = side * steps.width / max(spacing, 1e-9)
-        dx, dy = -across * north, across * east
-        beside = surface(ground, x + shift * east + dx, y + shift * north + dy, below)[0]
-        height = max(height, beside - rise_x * dx - rise_y * dy)
+    sole, farthest = (east * (before - behind), north * (before - behind)), FARTHEST * steps.leg
+    dx, dy, height, rise_x, rise_y = tread(
+        ground, (x, y), sole, steps.width, farthest if steps.is_planned else 0.0, below
+    )
     if height < level - LEDGE * steps.leg and not is_foreleg:
         return 0.0, 0.0, level, 0.0, 0.0
-    height += rise_x * (middle_x - x) + rise_y * (middle_y - y)
-    return shift * east, shift * north, height, rise_x, rise_y
+    return dx, dy, height + rise_x * (middle_x - x) + rise_y * (middle_y - y), rise_x, rise_y
 
 
 @kernel
