@@ -6,6 +6,7 @@ Such a cycle is a walk on a treadmill: a foot that is down goes backwards at the
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +15,29 @@ from vrcanvas.motion import contacts
 from vrcanvas.motion.clip import Clip, concatenate
 
 # Lengths are shares of a leg's length, and speeds are those a second.
-ROAMING = 1.0  # hips that range farther over the floor already travel
+ROAMING = 2.0  # hips that range farther over the floor already travel
 DOWN, UP = 0.02, 0.06  # above the lowest that a foot gets, between which it is leaving the floor
-FLOOR = (-0.3, 0.45)  # the heights between which that lowest must be, or it swims or flies
-TREADING = 0.1  # a model whose feet all go this far under its own floor is treading water
+FLOOR = (-0.4, 0.45)  # the heights between which that lowest must be, or it swims or flies
+AFLOAT = 0.08  # off a model's own floor, at which only a long stride is taken for one
 CROUCHING = 0.25  # the least height of the hips over the feet
-SLOWEST, SHORTEST_STEP = 0.15, 0.15
-AGREEING = 0.75  # of the time that feet are down, in which they must go the belt's way
-# How far each foot must go in all, both back and forward, as a share of its sweep: in a whole
-# cycle, and in any other clip, where one step is as likely to be a lunge.
+SLOWEST, SHORTEST_STEP, LONG_STEP = 0.15, 0.15, 1.0
+# The share of the time that feet are down in which they must go the belt's way: for any gait, and
+# for one in which they also take turns.
+AGREEING, MOSTLY_AGREEING = 0.75, 0.55
+# How far each foot must go in all, both back and forward, as a share of its sweep: in one cycle,
+# and in any other clip, where one step is as likely to be a lunge.
 RETURNING, REPEATING = 0.6, 1.4
-WHOLE = 1.6  # frames' worth of motion from a clip's end to its start, up to which it is a cycle
+SUDDEN = 4.5  # times their usual speed, at which feet are thrown in a blow and not in a gait
+WHOLE = 1.6  # frames' worth of motion from a clip's end to its start, up to which it loops
 SQUARE = math.radians(4)  # a direction this near to an axis or a diagonal was meant to be on it
 RATE = 60.0  # samples a second, at most
 STEADY, SETTLING = 8.0, 1.5  # seconds: a longer clip may change speed, and over how long
+
+
+class _Belt(NamedTuple):
+    way: Array  # (2,): that the feet push the body
+    speeds: Array  # (samples - 1, feet): at which each pushes it
+    down: Array  # (samples - 1, feet): how firmly each does so, from 0 to 1
 
 
 def _balls(clip: Clip) -> Array:
@@ -51,30 +61,77 @@ def _squared(way: Array) -> Array:
     return np.array([math.cos(angle), math.sin(angle)])
 
 
-def _belt(balls: Array, fps: float, is_whole: bool) -> tuple[Array, Array, Array] | None:
-    """None unless these feet (frames, feet, 3), measured in legs, walk or run on the spot.
+def _in_step(balls: Array) -> float:
+    """From −1 if the first two feet take turns to lead, to 1 if they move together."""
+    left, right = (balls[:, foot, :2] - balls[:, foot, :2].mean(axis=0) for foot in range(2))
+    return float((left * right).sum() / (np.linalg.norm(left) * np.linalg.norm(right) + 1e-9))
 
-    Gives the way that they push the body; and between frames (frames - 1, feet), the speed at
-    which each pushes it, and how firmly each is down.
-    """
-    heights = (balls[1:, :, 2] + balls[:-1, :, 2]) / 2
-    lowest = np.percentile(heights, 2, axis=0)
-    if not FLOOR[0] < lowest.min() < FLOOR[1]:
-        return None
-    down = np.interp(heights - lowest, (DOWN, UP), (1, 0))
-    pushes = -np.diff(balls[..., :2], axis=0) * fps
-    way = _squared(np.einsum("tf,tfa->a", down, pushes))
-    speeds = pushes @ way
-    if (speed := _median(speeds, down)) < SLOWEST:
-        return None
-    agrees = (speeds > 0.25 * speed) & (speeds > 0.7 * np.linalg.norm(pushes, axis=2))
-    back, forward = (np.maximum(sign * speeds, 0).sum(axis=0) / fps for sign in (1, -1))
-    sweep = np.ptp(balls[..., :2] @ way, axis=0)
-    steps = (sweep > SHORTEST_STEP) & (
-        np.minimum(back, forward) > sweep * (RETURNING if is_whole else REPEATING)
+
+def _swing_stiffly(balls: Array) -> bool:
+    """As two pendulums, which rise at both ends and are as low going one way as the other."""
+    out = np.linalg.norm(balls[..., :2] - balls[..., :2].mean(axis=0), axis=2) ** 2
+    out, up = (values - values.mean(axis=0) for values in (out, balls[..., 2]))
+    alike = (out * up).sum(axis=0) / (
+        np.linalg.norm(out, axis=0) * np.linalg.norm(up, axis=0) + 1e-9
     )
-    is_steady = (down * agrees).sum() > AGREEING * down.sum()
-    return (way, speeds, down) if is_steady and steps.all() else None
+    return _in_step(balls) < -0.85 and bool((alike > 0.85).all())
+
+
+def _keep_stepping(along: Array, paces: Array, shortest: float) -> bool:
+    """Whether feet go back and forth along a line (samples, feet), in a cycle or several times."""
+    sweep, moves, fastest = np.ptp(along, axis=0), np.diff(along, axis=0), paces.max(axis=1)
+    if np.percentile(fastest, 95) > SUDDEN * np.median(fastest):
+        return False
+    gap = (np.abs(along[-1] - along[0]) / (sweep + 1e-9)).max()
+    is_cut_short = gap < 0.5 and min(fastest[0], fastest[-1]) > 0.3 * np.median(fastest)
+    enough = RETURNING if gap < 0.1 or is_cut_short else REPEATING
+    each_way = np.minimum(np.maximum(moves, 0).sum(axis=0), np.maximum(-moves, 0).sum(axis=0))
+    return bool(((sweep > shortest) & (each_way > enough * sweep)).all())
+
+
+def _belt(balls: Array, fps: float, ahead: Array, shortest: float) -> _Belt | None:
+    """None unless these feet (samples, feet, 3), measured in legs, walk or run on the spot."""
+    heights = (balls[1:, :, 2] + balls[:-1, :, 2]) / 2
+    down = np.interp(heights - np.percentile(heights, 2, axis=0), (DOWN, UP), (1, 0))
+    pushes = -np.diff(balls[..., :2], axis=0) * fps
+    paces, push = np.linalg.norm(pushes, axis=2), np.einsum("tf,tfa->a", down, pushes)
+    is_stiff = np.linalg.norm(push) < 0.3 * (down * paces).sum() and _swing_stiffly(balls)
+    way = _squared(ahead if is_stiff else push)  # stiff legs do not show which way they go
+    speeds = pushes @ way
+    pushing = down * (speeds > 0)
+    if not pushing.any() or (speed := _median(speeds, pushing)) < SLOWEST:
+        return None
+    if not _keep_stepping(balls[..., :2] @ way, paces, shortest):
+        return None
+    agreeing = down * (
+        (abs(speeds) if is_stiff else speeds) > np.maximum(0.25 * speed, 0.7 * paces)
+    )
+    enough = MOSTLY_AGREEING if _in_step(balls) < -0.5 else AGREEING
+    # In a turn on the spot, one foot or another goes a way of its own.
+    all_push = (agreeing.sum(axis=0) > 0.4 * down.sum(axis=0)).all()
+    return (
+        _Belt(way, speeds, pushing) if all_push and agreeing.sum() > enough * down.sum() else None
+    )
+
+
+def _stirring(balls: Array) -> slice:
+    """The samples between any in which the feet are held, before a cycle or after it."""
+    moves = np.abs(np.diff(balls, axis=0)).max(axis=(1, 2))
+    moving = np.flatnonzero(moves > 0.02 * moves.max())
+    return slice(moving[0], moving[-1] + 2) if len(moving) else slice(0)
+
+
+def _shortest_step(clip: Clip, balls: Array) -> float:
+    """Legs also go round as they tread water or fall, but weakly, and not on the floor."""
+    skeleton, lowest = clip.skeleton, balls[..., 2].min(axis=0)
+    assert skeleton.anatomy
+    if not FLOOR[0] < lowest.min() < FLOOR[1]:
+        return math.inf
+    rest = skeleton.rest_points[[foot.ball for foot in skeleton.anatomy.feet], 2]
+    off = min(
+        np.abs(lowest - rest / skeleton.anatomy.leg_length).min(), np.abs(lowest - DOWN).min()
+    )
+    return LONG_STEP if skeleton.model and off > AFLOAT else SHORTEST_STEP
 
 
 def pace(clip: Clip) -> Array | None:
@@ -85,29 +142,31 @@ def pace(clip: Clip) -> Array | None:
     anatomy = clip.skeleton.anatomy
     if anatomy is None or clip.frames < 5:
         return None
-    leg = anatomy.leg_length
-    hips = clip.spread(24).points_on_line((anatomy.legs[0].upper,))[0] / leg
-    if np.ptp(hips[:, :2], axis=0).max() > ROAMING:
+    leg, points = anatomy.leg_length, clip.spread(24).points()
+    hips = anatomy.middle(points, anatomy.legs, "upper") / leg
+    over_feet = hips[:, 2] - points[:, [foot.ball for foot in anatomy.feet], 2].min(axis=1) / leg
+    is_upright = np.median(over_feet) > CROUCHING and over_feet.min() > -CROUCHING
+    if np.ptp(hips[:, :2], axis=0).max() > ROAMING or not is_upright:
         return None
     every = max(int(clip.fps / RATE), 1)
     balls, fps = _balls(clip[::every]) / leg, clip.fps / every
-    if len(balls) < 5 or np.median(hips[:, 2]) - np.median(balls[..., 2].min(axis=1)) < CROUCHING:
+    stirring = _stirring(balls)
+    if len(balls := balls[stirring]) < 5:
         return None
-    rest = clip.skeleton.rest_points[[foot.ball for foot in anatomy.feet], 2] / leg
-    if clip.skeleton.model and (balls[..., 2].min(axis=0) - rest).max() < -TREADING:
+    facing = np.exp(1j * anatomy.heading(points)).sum()
+    belt = _belt(balls, fps, np.array([facing.imag, -facing.real]), _shortest_step(clip, balls))
+    if belt is None:
         return None
-    if (belt := _belt(balls, fps, _seam(clip) < WHOLE)) is None:
-        return None
-    way, speeds, down = belt
-    speed = np.full(clip.frames, _median(speeds, down))
-    if (hips[-1, :2] - hips[0, :2]) @ way > max(0.3 * speed[0] * clip.duration, 0.1):
+    speeds = np.full(len(balls) - 1, _median(belt.speeds, belt.down))
+    if (hips[-1, :2] - hips[0, :2]) @ belt.way > max(0.3 * speeds.sum() / fps, 0.1):
         return None  # it travels, though its feet slip
-    if clip.duration > STEADY:
-        sums = contacts.smooth(np.stack([speeds * down, down], 2).sum(axis=1), SETTLING * fps)
-        speed = np.interp(
-            np.arange(clip.frames) / every, np.arange(len(sums)), sums[:, 0] / (sums[:, 1] + 1e-9)
-        )
-    return np.outer(speed * leg, way)
+    if len(balls) > STEADY * fps:
+        sums = np.stack([belt.speeds * belt.down, belt.down], axis=2).sum(axis=1)
+        pushed, weights = contacts.smooth(sums, SETTLING * fps).T
+        speeds = pushed / (weights + 1e-9)
+    samples = np.minimum(np.arange(clip.frames), clip.frames - 1 - every) // every - stirring.start
+    is_held = (samples < 0) | (samples >= len(speeds))
+    return np.outer(np.where(is_held, 0, speeds[samples.clip(0, len(speeds) - 1)]) * leg, belt.way)
 
 
 def _gone(velocity: Array, fps: float) -> Array:
@@ -145,6 +204,10 @@ def as_stride(clip: Clip, fps: float) -> Clip:
     """
     if (velocity := pace(clip)) is None:
         return clip
+    moving = np.flatnonzero(velocity.any(axis=1))
+    if len(moving) < clip.frames:  # some files hold the first or the last pose for a while
+        clip = clip[moving[0] : moving[-1] + 2]
+        velocity = velocity[np.minimum(np.arange(clip.frames) + moving[0], moving[-1])]
     if (seam := _seam(clip)) < WHOLE:
         frames = np.append(np.arange(clip.frames - (seam < 0.5)), 0)
         whole = clip if seam < 1e-3 else clip[frames]
@@ -163,7 +226,7 @@ def edited_on_the_move(clip: Clip, edit: Callable[[Clip], Clip]) -> Clip:
     if (velocity := pace(clip)) is None:
         return edit(clip)
     laps, first = clip, 0
-    if clip.duration <= STEADY and (seam := _seam(clip)) < WHOLE:
+    if clip.duration <= STEADY and velocity.any(axis=1).all() and (seam := _seam(clip)) < WHOLE:
         first = clip.frames - (seam < 0.5)
         laps = concatenate([clip[:first], clip, clip[clip.frames - first :]])
         velocity = velocity[np.zeros(laps.frames, int)]
