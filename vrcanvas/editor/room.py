@@ -12,7 +12,7 @@ from vrcanvas.editor.arrangement import BOARD, HAND_MENU, KEYBOARD, PAGE
 from vrcanvas.editor.floating_places import STAGE_TURN, PanelSize, around
 from vrcanvas.editor.pointer import STICK_PUSH, STICK_REST, Pointer
 from vrcanvas.editor.seat import Seat
-from vrcanvas.editor.sights import Sight
+from vrcanvas.editor.sights import PanelSight
 from vrcanvas.engine.workspace import Workspace
 
 STAGE = "stage"
@@ -102,13 +102,13 @@ class Room:
         sizes = [[name, *size] for name, size in self.sizes.items()]
         self._workspace.project.set_state("panel_sizes", sizes or None)
 
-    def _sight_of(self, name: str) -> Sight:
+    def _sight_of(self, name: str) -> PanelSight:
         return sights.of(self._head.position, self.places[name], self._size_of(name))
 
     def _size_of(self, name: str) -> PanelSize:
         return self.sizes.get(name, floating_places.SIZES[name])
 
-    def _sights_beside(self, name: str, showing: Iterable[str]) -> list[Sight]:
+    def _sights_beside(self, name: str, showing: Iterable[str]) -> list[PanelSight]:
         return [self._sight_of(each) for each in showing if each != name and each in self.places]
 
     def is_in_sight(self, name: str, showing: Iterable[str] = ()) -> bool:

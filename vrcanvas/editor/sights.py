@@ -18,7 +18,7 @@ _ASIDE = [math.radians(degrees) for degrees in range(-48, 49, 4)]
 _LOWER = [math.radians(degrees) for degrees in range(-16, 37, 4)]
 
 
-class Sight(NamedTuple):
+class PanelSight(NamedTuple):
     """The part of the view that a panel takes. Angles are in radians."""
 
     yaw: float
@@ -27,18 +27,18 @@ class Sight(NamedTuple):
     half_height: float
     distance: float  # metres
 
-    def _gaps(self, other: "Sight") -> tuple[float, float]:
+    def _gaps(self, other: "PanelSight") -> tuple[float, float]:
         across = abs(math.remainder(self.yaw - other.yaw, math.tau))
         return across * math.cos((self.drop + other.drop) / 2), abs(self.drop - other.drop)
 
-    def overlap(self, other: "Sight") -> float:
+    def overlap(self, other: "PanelSight") -> float:
         """In square radians."""
         across, down = self._gaps(other)
         width = self.half_width + other.half_width - across
         height = self.half_height + other.half_height - down
         return max(width, 0.0) * max(height, 0.0)
 
-    def covers(self, other: "Sight") -> bool:
+    def covers(self, other: "PanelSight") -> bool:
         """Whether it is in front of the other's middle."""
         across, down = self._gaps(other)
         is_over = across < self.half_width and down < self.half_height
@@ -53,19 +53,19 @@ def _halves(size: PanelSize, distance: float) -> tuple[float, float]:
     return math.atan2(size[0] / 2000, distance), math.atan2(size[1] / 2000, distance)
 
 
-def of(eyes: Vector, place: Placement, size: PanelSize) -> Sight:
+def of(eyes: Vector, place: Placement, size: PanelSize) -> PanelSight:
     way = space.subtract(place.position, eyes)
     drop, distance = math.atan2(-way[2], math.hypot(*way[:2])), math.hypot(*way)
-    return Sight(space.yaw_of(way), drop, *_halves(size, distance / place.scale), distance)
+    return PanelSight(space.yaw_of(way), drop, *_halves(size, distance / place.scale), distance)
 
 
-def clear_place(head: Placement, size: PanelSize, others: list[Sight]) -> Placement:
+def clear_place(head: Placement, size: PanelSize, others: list[PanelSight]) -> Placement:
     """The nearest to the user's gaze that overlaps least. It is in front of what it overlaps."""
     gaze, halves = space.yaw_of(head.forward), _halves(size, DISTANCE)
     near = [other for other in others if other.distance < 2 * DISTANCE]
     nearest_first = sorted(itertools.product(_ASIDE, _LOWER), key=lambda turn: math.hypot(*turn))
     choices = [
-        Sight(gaze + aside, DROP + lower, *halves, DISTANCE) for aside, lower in nearest_first
+        PanelSight(gaze + aside, DROP + lower, *halves, DISTANCE) for aside, lower in nearest_first
     ]
     best = min(
         [choice for choice in choices if choice.is_ahead_of(head)] or choices[:1],
