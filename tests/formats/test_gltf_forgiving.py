@@ -121,6 +121,7 @@ def test_empty_parts_and_numbers_that_are_none_are_put_right(tmp_path):
     }
     primitive["targets"][0]["TANGENT"] = primitive["material"] = document["nodes"][0]["skin"] = -1
     nothing = gltf.add(document, [], "VEC3")
+    primitive["attributes"]["COLOR_0"] = nothing
     document["meshes"][0]["primitives"] += [{"attributes": {"POSITION": nothing}}]
     document["meshes"].append({"primitives": [{"attributes": {}}]})
     document["nodes"][0]["children"] = [1, 1]

@@ -157,9 +157,9 @@ def test_a_face_that_is_only_morph_targets_and_eye_bones_is_read_back(files, tmp
 
 @pytest.mark.parametrize(
     "name",
-    ["cmu/16_17_walk_90_degree_left_turn.bvh", "gltf/KayKit_Knight.glb", "gltf/CesiumMan.glb"],
+    ["cmu/16_17_walk_90_degree_left_turn.bvh", "gltf/KayKit_Knight.glb", "reported/unreal.glb"],
 )
-def test_any_humanoids_limbs_point_the_same_ways_in_a_vrma(data, tmp_path, name):
+def test_any_humanoids_feet_hands_and_head_keep_their_places_in_a_vrma(data, tmp_path, name):
     clip = vrcanvas.load(data / name)
     delivery.save([clip], tmp_path / "a.vrma")
     again = vrcanvas.load(tmp_path / "a.vrma")

@@ -27,7 +27,8 @@ async function play({ avatar, animation, times }) {
   const bones = Object.entries(vrm.humanoid.rawHumanBones), meshes = [];
   const turnOf = node => node.getWorldQuaternion(new THREE.Quaternion());
   const unrest = bones.map(([, { node }]) => turnOf(node).invert());
-  vrm.scene.traverse(item => item.morphTargetInfluences && meshes.push(item));
+  vrm.scene.traverse(item => item.isMesh && meshes.push(item));
+  meshes.sort((a, b) => !a.morphTargetInfluences - !b.morphTargetInfluences);
   const mixer = new THREE.AnimationMixer(vrm.scene);
   const clip = createVRMAnimationClip((await read(animation)).userData.vrmAnimations[0], vrm);
   clip.duration += 1;  // so that its last moment does not wrap round
@@ -39,7 +40,7 @@ async function play({ avatar, animation, times }) {
     return {
       turns: Object.fromEntries(bones.map(([name, { node }], n) => [name, turnOf(node).multiply(unrest[n]).toArray()])),
       hips: vrm.humanoid.getRawBoneNode("hips").getWorldPosition(new THREE.Vector3()).toArray(),
-      shapes: [...meshes[0].morphTargetInfluences],
+      shapes: [...(meshes[0].morphTargetInfluences ?? [])],
       colour: [...material.color.toArray(), material.opacity],
       uv: material.map && [...material.map.repeat.toArray(), ...material.map.offset.toArray()],
       expressions: Object.fromEntries(vrm.expressionManager.expressions.map(e => [e.expressionName, e.weight])),

@@ -25,6 +25,10 @@ def _drop_empty_primitives(asset: Asset) -> None:
     emptied = set()
     for number, mesh in enumerate(asset.all("meshes")):
         mesh["primitives"] = [part for part in mesh["primitives"] if not _is_empty(asset, part)]
+        for part in mesh["primitives"]:
+            for table in (part["attributes"], *(part.get("targets") or ())):
+                for name in [n for n in table if asset.item("accessors", table[n])["count"] == 0]:
+                    del table[name]
         if not mesh["primitives"]:
             emptied.add(number)
             point = _add_accessor(asset, np.zeros((1, 3)), "VEC3")

@@ -5,7 +5,7 @@ import numpy as np
 
 from vrcanvas.formats.gltf import meshopt, references
 from vrcanvas.formats.gltf.asset import COMPONENTS, WIDTHS, Asset, GltfError, Json
-from vrcanvas.formats.gltf.builder import INDICES, VERTICES, bytes_of, padded_rows
+from vrcanvas.formats.gltf.builder import INDICES, VERTICES, bounds, bytes_of, padded_rows
 from vrcanvas.formats.gltf.limits import MAX_DRACO_COUNT, MAX_UNPACKED
 from vrcanvas.kernels import Array
 
@@ -123,6 +123,8 @@ class _DracoMeshes:
                 values = np.rint(values.clip(-1, 1) * np.iinfo(kind).max)
             rows = padded_rows(values.astype(kind))
             fields = {"target": VERTICES, "byteStride": rows.shape[1]}
+        if accessor.keys() & {"min", "max"}:  # those that are stated are from before quantising
+            accessor |= bounds(values.astype(kind))
         self._size += rows.nbytes
         _require_room(self._size)
         asset.all("bufferViews").append(fields | asset.add_buffer(bytes_of(rows)))

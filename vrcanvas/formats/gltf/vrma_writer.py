@@ -19,6 +19,7 @@ from vrcanvas.motion.morph_matching import LOOKS, PRESETS
 from vrcanvas.motion.skeleton import Skeleton
 
 FAINT = 1e-4  # a weight, or radians, that is only rounding
+SLIDES = "the changing lengths of bones"
 OTHER_JOINTS = "the motion of joints that are no humanoid bones"
 
 
@@ -90,9 +91,17 @@ def _left_behind(clip: Clip, motion: HumanoidMotion) -> list[str]:
     skeleton = clip.skeleton
     lost = [morph_matching.in_words(m) for m in clip.moving_morphs() if m.kind == "scale"]
     carrying = {above for joint in motion.joints for above in skeleton.line_to(joint)}
-    leaders = [joint for joint in range(len(skeleton.names)) if joint not in carrying]
-    alike = np.abs((clip.rotations[:, leaders] * clip.rotations[0, leaders]).sum(axis=-1))
-    return lost + [OTHER_JOINTS] * bool((alike < np.cos(np.radians(1) / 2)).any())
+    others = [joint for joint in range(len(skeleton.names)) if joint not in carrying]
+    others = [joint for joint in others if skeleton.leaders[joint] == joint]  # helpers only follow
+    alike = np.abs((clip.rotations[:, others] * clip.rotations[0, others]).sum(axis=-1))
+    lost += [OTHER_JOINTS] * bool((alike < np.cos(np.radians(1) / 2)).any())
+    bones = [
+        joint
+        for joint in motion.joints[1:]
+        if skeleton.body_parents[joint] == skeleton.parents[joint]
+    ]
+    slides = np.abs(clip.offsets[:, bones] - skeleton.offsets[bones]).max(initial=0)
+    return lost + [SLIDES] * bool(slides > 0.005 * skeleton.size)
 
 
 def _normalised(clips: Sequence[Clip]) -> list[Clip]:
