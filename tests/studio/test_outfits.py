@@ -86,7 +86,7 @@ def test_two_knights_carry_different_things_on_the_stage_and_in_exports(
     assert gap(file.vertices(0, 12 / 30) @ Z_UP.T, seen) < 1e-3
     names = [node["name"] for node in file.json["nodes"]]
     assert [names.count(name) for name in ("2H_Sword", "Knight_Helmet", "1H_Sword")] == [1, 1, 2]
-    assert parent_of(file.json, "Staff") in ("wrist.r", "hand.r")
+    assert parent_of(file.json, "Staff") == "handslot.r"
     assert names.index("Staff") not in {target["node"] for target, *_ in file.keys(0)}
 
     inspect(hands, 2)
@@ -257,7 +257,9 @@ def test_a_scaled_performer_is_picked_and_posed_where_they_are_seen(mouse):
     start = np.array(mouse.wire_point(0, order.index("left foot")))
     before = joint_of(mouse, key, "LeftFoot")
     assert mouse.around.floor.inward(start) == pytest.approx(before, abs=1e-3)
-    mouse.carry([tuple(point) for point in np.linspace(start, start + (0, 0, 0.6), 8).tolist()])
+    mouse.carry(
+        [tuple(point) for point in np.linspace(start, np.add(start, (0, 0, 0.6)), 8).tolist()]
+    )
     assert joint_of(mouse, key, "LeftFoot")[2] - before[2] == pytest.approx(0.6, abs=0.1)
 
 

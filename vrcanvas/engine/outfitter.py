@@ -43,7 +43,7 @@ def matrix_of(place: Placement) -> Array:
     return compose(np.array(place.position), np.array(place.rotation), np.full(3, place.scale))
 
 
-class Mount(NamedTuple):
+class _Mount(NamedTuple):
     """A fixed prop, as it sits on one body."""
 
     joint: int
@@ -57,13 +57,13 @@ class _Worn(NamedTuple):
     own_body: Body
     outfit: Outfit
     body: Body  # less its hidden meshes
-    mounts: dict[int, Mount]  # by prop
+    mounts: dict[int, _Mount]  # by prop
 
 
-def _mount(act: Act, shown: Body, prop: Act, fixing: Fixing) -> Mount:
+def _mount(act: Act, shown: Body, prop: Act, fixing: Fixing) -> _Mount:
     socket = sockets.socket_for(act, shown, fixing)
     matrix = matrix_of(sockets.placing(socket, prop, fixing))
-    return Mount(socket.joint, act.clip.skeleton.line_to(socket.joint), matrix)
+    return _Mount(socket.joint, act.clip.skeleton.line_to(socket.joint), matrix)
 
 
 def _off_the_floor(prop: Act) -> Act:
@@ -96,12 +96,12 @@ def _squash(cast: Cast, character: int, joint: int) -> Array:
     return now @ np.linalg.inv(at_rest)
 
 
-def _joint_frame(cast: Cast, character: int, mount: Mount, scale: float) -> Array:
+def _joint_frame(cast: Cast, character: int, mount: _Mount, scale: float) -> Array:
     """From a joint's frame to the stage, (3, 4)."""
     first, turn = cast.starts[character], _OWN_SIZE.rotation
     for rotation in cast.rotations[first:][mount.line].tolist():
         turn = space.multiply(turn, rotation)
-    axes = [space.rotate(turn, axis) for axis in np.diag([scale] * 3).tolist()]
+    axes = [space.rotate(turn, axis) for axis in ((scale, 0, 0), (0, scale, 0), (0, 0, scale))]
     frame = np.array([*axes, cast.places[first + mount.joint]]).T
     if cast.bodies[character].stretching:
         frame[:, :3] = frame[:, :3] @ _squash(cast, character, mount.joint)
@@ -128,7 +128,9 @@ class Outfitter:
         self._seen, self._document = seen, project.document
         document, self._worn, self._acts = project.document, {}, {}
         self.fixings = outfits.fixings_in_force(document)
-        self._is_plain = not (self.fixings or document[LAST_OUTFITS] or document[OUTFITS])
+        self._is_plain = (
+            len(self.fixings) + len(document[LAST_OUTFITS]) + len(document[OUTFITS]) == 0
+        )
         acts = {key: _off_the_floor(document[PROPS][key].act) for key in self.fixings}
         self._props = {
             key: Showing(act, 0.0, act.origin.inverse(), act.centre[2]) for key, act in acts.items()

@@ -28,7 +28,7 @@ SUNK = 0.25  # of a hat's least side: how far it comes down over the crown
 FEW = 8  # points of skin, which are too few to tell a shape by
 LONG = 2.0  # times its width, from which a prop is held in the fist and not on the palm
 POLE = 1.1  # metres; anything longer is held near its middle, and not near its end
-_FOR_PROPS = re.compile(r"(?i)slot|socket|weapon|prop|grip|attach")
+_FOR_PROPS = re.compile(r"(?i)slot|socket|weapon|prop|attach")
 _INDEX, _LITTLE = re.compile(r"(?i)index"), re.compile(r"(?i)pinky|little")
 
 
@@ -66,9 +66,9 @@ def joints_of_parts(skeleton: Skeleton) -> dict[str, int]:
 
 
 def part_of(skeleton: Skeleton, joint: int) -> str:
-    """The one of `PARTS` that a joint is or hangs from; empty if there is none."""
-    line = skeleton.line_to(joint)
-    return next((part for part, top in joints_of_parts(skeleton).items() if top in line), "")
+    """The one of `PARTS` that a joint is or goes along with; empty if there is none."""
+    tops = joints_of_parts(skeleton).items()
+    return next((part for part, top in tops if skeleton.moved_by([top])[joint]), "")
 
 
 def free_joints(skeleton: Skeleton) -> list[int]:
@@ -78,12 +78,9 @@ def free_joints(skeleton: Skeleton) -> list[int]:
 
 
 def _below(skeleton: Skeleton, top: int) -> list[int]:
-    """A joint and all that hang from it, parents first."""
-    joints = {top: None}
-    for joint, parent in enumerate(skeleton.parents.tolist()):
-        if parent in joints:
-            joints[joint] = None
-    return list(joints)
+    """A joint, and then all that go along with it."""
+    others = np.flatnonzero(skeleton.moved_by([top])).tolist()
+    return [top, *(joint for joint in others if joint != top)]
 
 
 def _flesh(skeleton: Skeleton, body: Body, joints: Sequence[int]) -> Array:
@@ -100,17 +97,33 @@ def _named(skeleton: Skeleton, joints: list[int], pattern: re.Pattern[str]) -> l
     return [joint for joint in joints if pattern.search(skeleton.names[joint])]
 
 
+def _slots(skeleton: Skeleton, hand: int) -> list[int]:
+    """Joints that a rig's maker has put in a hand, for it to hold things by."""
+    return _named(skeleton, _below(skeleton, hand)[1:], _FOR_PROPS)
+
+
+def _palm(skeleton: Skeleton, body: Body, arm: Limb, hand: int) -> tuple[Array, Array, float]:
+    """At rest: a hand's middle, the way that its fingers point, and its length."""
+    points, slots = skeleton.rest_points, _slots(skeleton, hand)
+    wrist, forearm = points[arm.end], points[arm.end] - points[arm.middle]
+    fingers, reach = unit(forearm), float(np.linalg.norm(forearm))
+    skin = _flesh(skeleton, body, [joint for joint in _below(skeleton, hand) if joint not in slots])
+    if hand == arm.middle and len(skin):  # with no wrist, the hand is the far end of the arm's skin
+        fingers = unit(skin.mean(axis=0) - points[hand])
+        along = skin @ fingers
+        length = HAND * float(np.ptp(along)) / 2
+        end = skin[along >= along.max() - length]
+        return (end.min(axis=0) + end.max(axis=0)) / 2, fingers, length
+    # What is far from the wrist is something that the hand already holds.
+    along = (skin - wrist)[np.linalg.norm(skin - wrist, axis=1) < 1.5 * reach] @ fingers
+    length = float(np.percentile(along, 95)) if len(along) > FEW else HAND * reach
+    return wrist + PALM * length * fingers, fingers, length
+
+
 def _in_hand(skeleton: Skeleton, body: Body, part: str, hand: int) -> Placement:
     """In the world, at rest."""
-    points, arm, joints = skeleton.rest_points, _arm(skeleton, part), _below(skeleton, hand)
-    wrist, forearm = points[arm.end], points[arm.end] - points[arm.middle]
-    slots, reach = _named(skeleton, joints[1:], _FOR_PROPS), float(np.linalg.norm(forearm))
-    skin = _flesh(skeleton, body, [joint for joint in joints if joint not in slots]) - wrist
-    # What is far from the wrist is something that the hand already holds.
-    skin = skin[(np.linalg.norm(skin, axis=1) < 1.5 * reach) & (skin @ forearm > 0)]
-    fingers = unit(np.median(skin, axis=0) if len(skin) > FEW else forearm)
-    length = float(np.percentile(skin @ fingers, 95)) if len(skin) > FEW else HAND * reach
-
+    points, joints = skeleton.rest_points, _below(skeleton, hand)
+    middle, fingers, length = _palm(skeleton, body, _arm(skeleton, part), hand)
     index, little = (_named(skeleton, joints, finger) for finger in (_INDEX, _LITTLE))
     guesses = [points[index[0]] - points[little[0]]] if index and little else []
     guesses += [np.array(space.rotate(_upright(skeleton), (0.0, -1.0, 0.0))), quaternions.Z]
@@ -118,9 +131,9 @@ def _in_hand(skeleton: Skeleton, body: Body, part: str, hand: int) -> Placement:
     thumb = unit(next((way for way in crosswise if way @ way > 0.25), quaternions.X))
     across = np.cross(thumb, fingers)
 
-    palm = wrist + length * (PALM * fingers + GRASP * _palm_side(part) * across)
+    grip = middle + GRASP * length * _palm_side(part) * across
     turn = space.from_matrix(np.column_stack([across, -fingers, thumb]).tolist())
-    return Placement(_vector(points[slots[0]] if slots else palm), turn)
+    return Placement(_vector(grip), turn)
 
 
 def _palm_side(part: str) -> float:
@@ -145,12 +158,13 @@ def _on_head(skeleton: Skeleton, body: Body, head: int) -> Placement:
 
 
 def joint_for(skeleton: Skeleton, fixing: Fixing) -> int:
-    """The one of that name; or else its part's; or else the hips, or the topmost."""
+    """The one of that name; or else its part's, or the slot in that hand; or else the hips."""
     if fixing.joint in skeleton.names:
         return skeleton.names.index(fixing.joint)
+    if (top := joints_of_parts(skeleton).get(fixing.part)) is not None:
+        return top if fixing.part == HEAD else next(iter(_slots(skeleton, top)), top)
     middle = skeleton.anatomy.pelvis if skeleton.anatomy else 0
-    usual = next((joint for joint in free_joints(skeleton) if joint >= middle), 0)
-    return joints_of_parts(skeleton).get(fixing.part, usual)
+    return next((joint for joint in free_joints(skeleton) if joint >= middle), 0)
 
 
 def socket_for(act: Act, shown: Body, fixing: Fixing) -> Socket:
