@@ -23,6 +23,7 @@ GROUPS = (
     "takes",
     "projects",
     "posing",
+    "outfits",
     "springs",
     "frames",
     "panels",

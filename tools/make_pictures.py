@@ -86,6 +86,7 @@ PICTURES = {
     "characters": Picture(
         scenes.characters, (scenes.DANCE, "Godette.vrm", "Robot.glb", "Hero.gltf")
     ),
+    "outfits": Picture(scenes.outfits, ("Knight.glb",), LARGE),
     "stage": Picture(scenes.stage),
     "gait": Picture(scenes.gait),
     "guide": Picture(scenes.guide),

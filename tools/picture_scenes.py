@@ -168,6 +168,32 @@ def characters(hands: Hands) -> None:
     point_away(hands)
 
 
+def outfits(hands: Hands) -> None:
+    hands.click("panel:board")
+    hands.choose("Idle")
+    hands.click("performer:1")
+    changes = (
+        ("1H_Sword_Offhand", "2H_Sword", "Badge_Shield", "Rectangle_Shield", "Spike_Shield"),
+        ("1H_Sword", "2H_Sword", "Round_Shield"),
+        ("2H_Sword", "Knight_Helmet"),
+    )
+    for number, (x, meshes) in enumerate(zip((-2.1, 1.7, -0.1), changes, strict=True), start=1):
+        if number > 1:
+            hands.click("add-performer")
+            hands.click(f"performer:{number}")
+        _place(hands, x, 0.0, 20.0)
+        for mesh in meshes:
+            hands.click(f"mesh:{mesh}")
+    hands.enter("size:height", "1.5 m")
+    hands.click("add:staff")
+    hands.click("fix-to:3")
+    hands.enter("fix:size", "1.6")
+    hands.click("performer:3")
+    hands.reach("mesh:Knight_Helmet")
+    hands.wait(1.0)
+    point_away(hands)
+
+
 def stage(hands: Hands) -> None:
     curve = hands.draw("walk", wavy(on_sheet(0.08, 0.4), on_sheet(0.92, 0.4)))
     hands.tap(hands.on_curve(curve, 0.62))

@@ -1,6 +1,7 @@
 """A cycle to the library or to a file, and its settings back again."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.workspace import Workspace
+from vrcanvas.engine.scene import Scene
 from vrcanvas.instruments.gait import design, jobs, operations
 from vrcanvas.instruments.gait.design import Design
 from vrcanvas.instruments.gait.jobs import Animal
@@ -26,14 +27,14 @@ class CycleKeeper:
 
     def __init__(
         self,
-        workspace: Workspace,
+        scene: Scene,
         seat: Seat,
         source: Gaits,
         palette: Palette,
         filing: Filing,
         show: Callable[[Dialog], None],
     ) -> None:
-        self._workspace, self._seat = workspace, seat
+        self._workspace, self._stage, self._seat = scene.workspace, scene.stage, seat
         self._herds, self._shelf = source.herds, source.shelf
         self._palette, self._filing, self._show = palette, filing, show
 
@@ -80,7 +81,9 @@ class CycleKeeper:
                 f"Exported a cycle of {frames} frames to {path}, with its settings beside it."
             )
 
-        work = (animal, self._shelf.table, settings, 1, path, export_page.options(workspace, path))
+        turnout = self._stage.outfitter.turnout(self._seat.performer or 0, animal.act)
+        options = replace(export_page.options(workspace, path), turnout=turnout)
+        work = (animal, self._shelf.table, settings, 1, path, options)
         workspace.start(
             jobs.export,
             *work,

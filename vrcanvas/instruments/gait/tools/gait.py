@@ -83,7 +83,9 @@ class GaitTools(SourceTools):
         self._tool = ChosenTool(self.cancel)
         self.reins, self.shaping = Reins(workspace, seat), Shaping(workspace, seat)
         self.line = FloorLine(self.surroundings)
-        self._cycles = CycleKeeper(workspace, seat, self._source, self.palette, filing, show)
+        self._cycles = CycleKeeper(
+            context.engine.scene, seat, self._source, self.palette, filing, show
+        )
         shapes = ShapePage(workspace, seat, self._source, self._tool, self.shaping, filing, show)
         self._pages = GaitPages(workspace, shapes, context.actions)
         self._handings = self._source.handings
