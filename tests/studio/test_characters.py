@@ -88,26 +88,7 @@ def test_built_in_ground_has_the_heights_that_it_was_drawn_with():
     assert [ground.height(-y, 0) for y in (-1.0, 0.2, 1.2)] == pytest.approx(
         [0.12, 0.36, 0.48], abs=0.003
     )
-    assert ground.height(0, 0.9) == 0 and ground.under((4.5, 0), Stance(9, 9), 0.0) == 0, (
-        "too high a step"
-    )
-
-
-def test_the_ground_under_many_feet_is_the_ground_under_each():
-    dice = np.random.default_rng(0)
-    props = [
-        scenery.Prop(scenery.built_in(name), Stance(*dice.uniform(-1, 1, 3).tolist()))
-        for name in ("steps", "slope", "staff")
-    ]
-    ground, was = scenery.Ground(props), dice.uniform(-0.4, 0.2, 500)
-    spots, marks = dice.uniform(-1, 1, (500, 2)), dice.uniform(-2, 2, (500, 3))
-    each = [
-        ground.under(mark.then(Stance(*spot))[:2], mark, height)
-        for spot, mark, height in zip(spots, map(Stance._make, marks), was, strict=True)
-    ]
-    assert np.count_nonzero(each) > 50
-    assert ground.under_each(spots, marks, was) == pytest.approx(each, abs=1e-6)
-    assert not len(ground.under_each(spots[:0], marks[:0], was[:0]))
+    assert ground.height(0, 0.9) == 0 and ground.height(4.5, 0, 0.45) == 0, "too high a step"
 
 
 def test_scenery_is_placed_by_hand_and_stood_on(hands):

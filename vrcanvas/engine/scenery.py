@@ -133,13 +133,5 @@ class Ground:
         """The height at which someone stands on a mark."""
         return surfaces.storey(self.surfaces, float(mark.x), float(mark.y))
 
-    def under(self, spot: tuple[float, float], mark: Stance, was: float) -> float:
-        """Where a performer stands who was at one height: on steps, but not on top of a wall."""
-        return self.height(*spot, max(was, self.storey(mark)) + surfaces.STEP_UP)
-
-    def under_each(self, spots: Array, marks: Array, was: Array) -> Array:
-        """As `under`, for spots (n, 2) that are seen from their marks (n, 3)."""
-        return surfaces.under_each(self.surfaces, *map(np.ascontiguousarray, (spots, marks, was)))
-
 
 _NOTHING = surfaces.Surfaces(np.zeros((0, surfaces.SCALE + 1)), *_gathered(()))

@@ -120,21 +120,3 @@ def walked_along(surfaces: Surfaces, spots: Array, level: float, home: float) ->
         start, end = (spots[spot - 1, 0], spots[spot - 1, 1]), (spots[spot, 0], spots[spot, 1])
         level = walked(surfaces, start, end, level, home)
     return level
-
-
-@kernel
-def under_each(surfaces: Surfaces, spots: Array, marks: Array, was: Array) -> Array:
-    """Heights at spots (n, 2) as seen from their marks (n, 3), for feet that were at others."""
-    heights = np.empty(len(spots))
-    for one in range(len(spots)):
-        east, north, sin, cos = (
-            marks[one, 0],
-            marks[one, 1],
-            math.sin(marks[one, 2]),
-            math.cos(marks[one, 2]),
-        )
-        x = east + cos * spots[one, 0] - sin * spots[one, 1]
-        y = north + sin * spots[one, 0] + cos * spots[one, 1]
-        below = max(was[one], storey(surfaces, east, north)) + STEP_UP
-        heights[one] = surface(surfaces, x, y, below)[0]
-    return heights

@@ -10,7 +10,7 @@ from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.layers import ClipLayer
 from vrcanvas.engine.records import COSTUMES, PERFORMERS
 from vrcanvas.engine.scene import Scene
-from vrcanvas.instruments.gait import jobs, stepping
+from vrcanvas.instruments.gait import jobs, stepping, treading
 from vrcanvas.instruments.gait.design import Design, short
 from vrcanvas.instruments.gait.following import ROW, SPEED, Ring, follow
 from vrcanvas.instruments.gait.herd import Herd
@@ -144,8 +144,8 @@ class Herds:
             self.groups.append(group)
             herd.bodies[:, stepping.PHASE] = chances[:, 3] % 1
             for member, key in enumerate(keys):
-                herd.feet[member, :, stepping.GROUND] = self._stage.ground_of(key).height(
-                    *marks[member, :2].tolist()
+                herd.feet[member, :, stepping.GROUND] = self._stage.ground_of(key).storey(
+                    Stance(*marks[member].tolist())
                 )
                 if key in before:
                     herd.carry_on(member, before[key][0].herd, before[key][1])
@@ -200,7 +200,8 @@ class Herds:
             if self._stage.props:
                 self._tread(group)
             else:
-                group.herd.feet[:, :, stepping.GROUND] = 0
+                group.herd.feet[:, :, stepping.GROUND : stepping.BASE] = 0
+                group.herd.feet[:, :, stepping.CLEAR] = 0
         for group in self.groups:
             group.herd.advance(table, seconds)
 
@@ -226,14 +227,7 @@ class Herds:
         follow(herd.wanted, bodies, group.marks, natures, ranks, lead, (*ring,))
 
     def _tread(self, group: BodyGroup) -> None:
-        feet = group.herd.feet
         grounds = [self._stage.ground_of(key) for key in group.keys]
         for ground in set(grounds):
-            are_on_it = np.array([each is ground for each in grounds])[:, None]
-            ones, legs = np.nonzero(are_on_it & (feet[:, :, stepping.LEFT_AT] >= 0))
-            aloft = feet[ones, legs]
-            feet[ones, legs, stepping.GROUND] = ground.under_each(
-                aloft[:, stepping.AIM : stepping.AIM + 2],
-                group.marks[ones],
-                aloft[:, stepping.STOOD + 2],
-            )
+            members = np.flatnonzero([each is ground for each in grounds])
+            treading.look_ahead(group.herd, members, group.marks, ground)

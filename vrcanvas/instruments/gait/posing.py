@@ -222,7 +222,7 @@ def _pastern(row: Array, leg: int, foot: Array, effort: float, toe: complex) -> 
     behind = math.atan2(toe.real, -toe.imag)
     angle = 0.4 * effort * stepping.series(row, leg // 2, PASTERN, stepping.warped(foot))
     angle += PEEL * (behind + _length(complex(behind, 0.15)) - 0.15) / 2
-    return (angle + _length(complex(angle, 0.2)) - 0.2) / 2
+    return (angle + _length(complex(angle, 0.2)) - 0.2) / 2 + foot[stepping.TILT]
 
 
 @kernel
@@ -324,10 +324,10 @@ def _legs(
         toe -= end * (1 - short) * math.tanh(8 * aloft)
         cannon = effort * stepping.series(row, leg // 2, CANNON, stepping.warped(foot))
         upper, middle, lowest = _leg(rig, leg, toe, cannon * rig.supple**0.6, pastern)
-        leg_plane, foot_plane = _plane(yaw, roll), _plane(yaw, roll * aloft)
-        for index, pitch in enumerate(
-            (upper, middle, lowest, pastern, pastern * aloft, pastern * aloft)
-        ):
+        slope, camber = foot[stepping.TILT] * (1 - aloft), foot[stepping.TILT + 1] * (1 - aloft)
+        leg_plane, foot_plane = _plane(yaw, roll), _plane(yaw, roll * aloft + camber)
+        sole = pastern * aloft + slope
+        for index, pitch in enumerate((upper, middle, lowest, pastern, sole, sole)):
             if joints[UPPER + index] >= 0:
                 _put(
                     turns,

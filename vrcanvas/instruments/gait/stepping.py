@@ -13,7 +13,10 @@ X, Y, HEADING, PHASE, SAG, SPEED, TURNING, SECONDS, BODY_WIDTH = 0, 1, 2, 3, 4, 
 # A foot's: its own cycle from landing, the phase at which it left the ground or else −1, its share
 # of the swing, its duty; and where it last stood, will next, and is. GROUND is the height there.
 CYCLE, LEFT_AT, SWING, OWN_DUTY, STOOD, AIM, PLACE, GROUND = 0, 1, 2, 3, 4, 7, 10, 13
-BASE, ALOFT, FOOT_WIDTH = 14, 15, 16  # ALOFT is 1 at the top of a real step, and 0 on the spot
+# After it come four more that scenery asks of the next landing: a move along X and Y, a pitch and
+# a roll. NUDGE and TILT ease towards those, and CLEAR lifts the swing over an edge.
+BASE, ALOFT = 18, 19  # ALOFT is 1 at the top of a real step, and 0 on the spot
+NUDGE, TILT, CLEAR, FOOT_WIDTH = 20, 22, 24, 25
 EASE = 0.16  # seconds; a control takes about four of these to arrive
 QUICKEST_TURN, GRIP = 1.3, 0.5  # radians a second; and the most sideways pull, in g
 RISE = 0.035  # of a swing, at each end, in which the toe only goes up or down
@@ -122,6 +125,13 @@ def begin(rig: Tables, settings: Array, row: Array, body: Array, feet: Array, fl
 
 
 @kernel
+def covered(swing: float) -> float:
+    """The share of its way that a foot has gone, at a share of its time in the air."""
+    share = min(max((swing - RISE) / (1 - 2 * RISE), 0.0), 1.0)
+    return share * share * (3 - 2 * share)
+
+
+@kernel
 def step(
     rig: Tables, settings: Array, row: Array, body: Array, feet: Array, seconds: float
 ) -> None:
@@ -140,22 +150,23 @@ def step(
             foot[LEFT_AT] = max(duty, before)
         if foot[LEFT_AT] >= 0:
             _aim(rig, body, leg, (1 - foot[CYCLE] + duty / 2) * body[SECONDS], foot)
-            foot[AIM + 2] += (1 - math.exp(-seconds / 0.04)) * (foot[GROUND] - foot[AIM + 2])
+            easing = 1 - math.exp(-seconds / 0.04)
+            foot[AIM + 2] += easing * (foot[GROUND] - foot[AIM + 2])
+            for part in range(4):
+                foot[NUDGE + part] += easing * (foot[GROUND + 1 + part] - foot[NUDGE + part])
+            foot[AIM], foot[AIM + 1] = foot[AIM] + foot[NUDGE], foot[AIM + 1] + foot[NUDGE + 1]
         if foot[CYCLE] >= 1:
             foot[CYCLE], foot[LEFT_AT] = foot[CYCLE] % 1, -1.0
             _land(foot)
         swing = 0.0 if foot[LEFT_AT] < 0 else (foot[CYCLE] - foot[LEFT_AT]) / (1 - foot[LEFT_AT])
-        share = min(max((swing - RISE) / (1 - 2 * RISE), 0.0), 1.0)
-        share = share * share * (3 - 2 * share)
+        share = covered(swing)
         for axis in range(3):
             foot[PLACE + axis] = foot[STOOD + axis] + share * (
                 foot[AIM + axis] - foot[STOOD + axis]
             )
         far = math.hypot(foot[AIM] - foot[STOOD], foot[AIM + 1] - foot[STOOD + 1]) / rig.height
         lift = math.hypot(series(row, leg // 2, LIFT, warped(foot)), 0.04) * math.tanh(2.5 * far)
-        climb = abs(foot[AIM + 2] - foot[STOOD + 2]) / 2
         foot[SWING], foot[BASE] = swing, foot[PLACE + 2]
         foot[ALOFT] = math.sin(math.pi * swing) ** 2 * math.tanh(10 * far)
-        foot[PLACE + 2] += rig.lines[leg, 4, 2] + math.sin(math.pi * swing) * (
-            lift * rig.height + climb
-        )
+        lift = math.sin(math.pi * swing) * lift * rig.height + foot[CLEAR]
+        foot[PLACE + 2] += rig.lines[leg, 4, 2] + lift
