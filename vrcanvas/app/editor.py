@@ -39,6 +39,7 @@ from vrcanvas.editor.scene_tools import SceneTools
 from vrcanvas.editor.seat import FIRST_TAB, Seat
 from vrcanvas.editor.shell.interface import Interface
 from vrcanvas.editor.show.booth import Booth
+from vrcanvas.editor.skin_watch import SkinWatch
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import SHOW_TAB, TRACKS_TAB, Toolbox
@@ -88,6 +89,7 @@ class Editor:
             seat, engine.scene, engine.tracks, partial(baking.stage_writer, engine, show)
         )
         self.filing = Filing(workspace, self.importer, exporter, toolbox.show, folder)
+        self._skin_watch = SkinWatch(engine.scene, toolbox, self.filing.save_limbs)
         self.seat_tracks = SeatTracks(seat, engine.tracks)
         clip_recorder = ClipRecorder(seat, engine.scene, self.palette)
         self.recording = RecordButton(seat, workspace, self.seat_tracks, clip_recorder)
@@ -305,6 +307,8 @@ class Editor:
         elif self._controls.head:
             seat.head = self._controls.head
         self.recording.clips.record(frame, is_interrupted=self._engine.tracks.recording)
+        if seat.is_host:
+            self._skin_watch.step(self.is_at_rest and not self.seat_tracks.in_hand)
 
     def _show_onion_skins(self, frame: Frame) -> None:
         performer, around = self.seat.performer, None

@@ -23,7 +23,7 @@ from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.springs import warm_up as springs
 from vrcanvas.engine.tracks import mix, takes, track
 from vrcanvas.engine.wires import Wire
-from vrcanvas.motion import blending, face, handles
+from vrcanvas.motion import blending, face, followers, handles
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
 from vrcanvas.motion.fitting import live
@@ -41,6 +41,7 @@ def _poses() -> None:
     clip = posed("rest", skeleton, skeleton.rest)
     Cast().pose([Showing(prepare(clip), 0.0, Stance())])
     springs.warm_up(clip)
+    followers.warm_up(clip)
     clip.sampled(np.zeros(1))
     face.warm_up()
     unscaled = Scaling(skeleton.parents[:1], np.eye(3)[None], np.ones((1, 3)), np.eye(3))

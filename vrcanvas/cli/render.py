@@ -14,7 +14,7 @@ from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.pictures import of_project
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.cli import sources
-from vrcanvas.console import say, warn
+from vrcanvas.console import say, warn, warn_about
 from vrcanvas.controls.space import Vector
 from vrcanvas.document import database
 from vrcanvas.engine import delivery
@@ -23,6 +23,7 @@ from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.kernels import Array
+from vrcanvas.motion import skin_check
 from vrcanvas.render import pictures
 
 LARGEST = 8192
@@ -109,7 +110,10 @@ def _is_video(output: Path) -> bool:
 def _clip_film(options: Namespace, wanted: FilmOptions) -> Film:
     clip = sources.load(options.file, options, life_size=True)[0]
     onto = sources.rigged(sources.character(options, life_size=True), clip)
-    return ClipFilm(delivery.finished(clip, delivery.Options(), onto), wanted)
+    finished = delivery.finished(clip, delivery.Options(), onto)
+    if onto:
+        warn_about(options.onto, skin_check.warnings(finished))
+    return ClipFilm(finished, wanted)
 
 
 def _stage_film(path: Path, wanted: FilmOptions) -> Film:

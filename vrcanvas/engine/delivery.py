@@ -20,7 +20,7 @@ from vrcanvas.formats.gltf import faces, modelling, outfitting, staging, vrma, v
 from vrcanvas.formats.gltf import writer as gltf
 from vrcanvas.formats.gltf.asset import GltfError
 from vrcanvas.formats.gltf.outfitting import Turnout
-from vrcanvas.motion import contacts, footlock, quaternions, travel
+from vrcanvas.motion import contacts, footlock, quaternions, skin_check, travel
 from vrcanvas.motion.clip import MAX_JOINT_FRAMES, Clip
 from vrcanvas.motion.conform import conform
 from vrcanvas.motion.skeleton import Model, Pose
@@ -200,9 +200,11 @@ def save(
     if len(clips) > 1 and path.suffix.lower() == ".bvh":
         raise UserError(f"{path}: BVH holds one clip; write these {len(clips)} as .glb or .fbx")
     first = _with_springs(clips[0], options, onto, path)
+    is_retargeted = onto and onto.skeleton.fingerprint != clips[0].skeleton.fingerprint
+    unfollowed = skin_check.warnings(first) if is_retargeted else []
     if path.suffix.lower() == ".bvh":
         _save_bvh(first, path, options)
-        return losses.warnings([first], path, first.lost, options.turnout.accessories)
+        return unfollowed + losses.warnings([first], path, first.lost, options.turnout.accessories)
     others = [
         _with_springs(clip, options, None if clip.skeleton is first.skeleton else first, path)
         for clip in clips[1:]
@@ -213,7 +215,7 @@ def save(
     dressed = modelled([first, *others])
     fps = max(clip.fps for clip in dressed)
     lost = _write(partial(outfitting.of_clips, dressed, options.turnout), options, fps, path)
-    return losses.warnings(dressed, path, lost, options.turnout.accessories)
+    return unfollowed + losses.warnings(dressed, path, lost, options.turnout.accessories)
 
 
 def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[str]:

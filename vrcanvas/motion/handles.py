@@ -41,7 +41,8 @@ def handles(skeleton: Skeleton) -> list[Handle]:
     kinds = ((anatomy.arms, "elbow", "hand", "fingers"), (anatomy.legs, "knee", "foot", "toes"))
     for limbs, middle, end, tip in kinds:
         for side, limb in zip(("left", "right"), limbs, strict=True):
-            found.append(Handle(f"{side} {middle}", limb.middle, (limb.upper,)))
+            if not limb.is_one_bone:
+                found.append(Handle(f"{side} {middle}", limb.middle, (limb.upper,)))
             found.append(Handle(f"{side} {end}", limb.end, limb=limb))
             if limb.chain[-1] != limb.end:
                 found.append(Handle(f"{side} {tip}", limb.chain[-1], (limb.end,)))

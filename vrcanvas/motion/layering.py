@@ -7,6 +7,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion import blending
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import conform
+from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.skeleton import Skeleton
 
 PARTS = ("upper body", "arms", "left arm", "right arm", "head", "legs")
@@ -29,7 +30,8 @@ def joints_of(part: str, clip: Clip) -> Array:
     }[part]
     hips = {0, anatomy.trunk[0]}
     inside = np.zeros(len(skeleton.names), bool)
-    for joint, parent in enumerate(skeleton.parents.tolist()):
+    for joint in skeleton.body_order:
+        parent = skeleton.body_parents[joint]
         other_leg = part != "legs" and any(joint == leg.chain[0] for leg in anatomy.legs)
         inside[joint] = joint not in hips and not other_leg and (joint in tops or inside[parent])
     return inside
@@ -47,4 +49,4 @@ def layered(base: Clip, top: Clip, part: str, start: int) -> Clip:
     mixed, rotations = np.empty_like(under), base.rotations.copy()
     blending.blend_rotations(under, top.rotations[:count], (1 - np.cos(np.pi * ramp)) / 2, mixed)
     rotations[start : start + count, joints] = mixed[:, joints]
-    return base.with_frames(base.root, rotations, base.offsets)
+    return brought_along(base.with_frames(base.root, rotations, base.offsets), base)

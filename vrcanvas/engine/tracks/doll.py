@@ -118,11 +118,11 @@ def _end(skeleton: Skeleton, limb: Limb) -> int:
 
 def _parts(skeleton: Skeleton) -> Iterator[tuple[str, list[Chain]]]:
     if anatomy := skeleton.anatomy:
-        joints = [
-            j for limb in anatomy.arms + anatomy.legs for j in (*limb[:2], _end(skeleton, limb))
-        ]
-        for role, joint in zip(naming.LIMB_ROLES, joints, strict=True):
-            yield role, [(joint,)]
+        roles = iter(naming.LIMB_ROLES)
+        for limb in anatomy.arms + anatomy.legs:
+            yield next(roles), [(limb.upper,)]
+            yield next(roles), [] if limb.is_one_bone else [(limb.middle,)]
+            yield next(roles), [(_end(skeleton, limb),)]
         neck = anatomy.neck
         yield "back", [anatomy.spine]
         yield "neck", [neck[: neck.index(anatomy.head)] if anatomy.head in neck else neck]
@@ -153,7 +153,7 @@ def _soles(
         return [], []
     for index, limb in enumerate(anatomy.feet):
         joint = end if (end := _end(skeleton, limb)) < count else int(skeleton.point_parents[end])
-        below = [other for other in range(count) if joint in skeleton.line_to(other)]
+        below = np.flatnonzero(skeleton.moved_by([joint]))
         x, y, _ = world[joint].position
         sole = flesh[np.isin(owners, below) & (flesh[:, 2] < 0.15 * anatomy.leg_length)]
         back, front = (float(sole[:, 1].max()), float(sole[:, 1].min())) if len(sole) else (y, y)

@@ -12,7 +12,7 @@ from vrcanvas.engine.act import Act
 from vrcanvas.engine.tracks.takes import HEAD, NEVER, NOBODY, Layout, Take
 from vrcanvas.engine.tracks.track import WHOLE, Rig, Track
 from vrcanvas.kernels import Array, kernel
-from vrcanvas.motion import slots
+from vrcanvas.motion import followers, slots
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.turns import inverse, multiply, row_of, slerp
 
@@ -78,6 +78,13 @@ class MixedTake:
             zero = take.rows[0, HEAD : HEAD + zero.size].reshape(zero.shape)
         targets = _targets(rig, take.layout, track.part)
         self._arguments = (take.rows, take.times, *targets, zero, float(track.weight))
+        # A take of every joint has its followers in it, as has one of loose feet with their legs.
+        skeleton, held = rig.act.clip.skeleton, np.zeros(len(rig.doll.pose), bool)
+        held[targets[0][targets[0] >= 0]] = True
+        self._leads = not held.all() and followers.following(skeleton) is not None
+        self._held = np.zeros_like(held)
+        for foot in rig.doll.feet if self._leads else ():
+            self._held[foot.joint] = held[foot.joint] and held[foot.limb.middle]
 
     @property
     def end(self) -> float:
@@ -85,7 +92,10 @@ class MixedTake:
         return self.track.offset + self.take.span[1]
 
     def lay(self, time: float, pose: Array, morphs: Array) -> None:
+        before = pose.copy() if self._leads else pose
         _lay(*self._arguments, float(time - self.track.offset), pose, morphs)
+        if self._leads:
+            followers.bring_along(self.rig.act.clip.skeleton, pose, before, self._held)
 
 
 def at_ease(rig: Rig) -> tuple[Array, Array]:

@@ -58,7 +58,7 @@ def rig_from(clip: Clip) -> Rig:
     parts = {WHOLE: np.ones(len(skeleton.names), bool)}
     if anatomy := skeleton.anatomy:
         parts |= {part: layering.joints_of(part, clip) for part in layering.PARTS}
-        feet = [joint for joints in anatomy.followers.values() for joint in joints]
+        feet = [joint for foot in anatomy.feet for joint in anatomy.followers.get(foot, ())]
         parts["legs"][[*skeleton.line_to(anatomy.pelvis), *feet]] = True  # legs carry the body
     doll = doll_of(clip, flesh, body.probes[:, 0])
     return Rig(replace(still(clip, body), grounded=True), doll, flesh, parts)

@@ -14,6 +14,7 @@ from vrcanvas.formats import survey
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.gltf import (
     animations,
+    bind_pose,
     curves,
     faces,
     humanoid,
@@ -199,6 +200,9 @@ class _File:
             skeleton = replace(skeleton, tip_parents=np.zeros(1, np.int32), tip_offsets=tip)
         return skeleton
 
+    def _standing(self, skeleton: Skeleton) -> Skeleton:
+        return bind_pose.standing(self._asset, skeleton.with_limbs()).with_limbs()
+
     def _name(self, number: int) -> str:
         if name := self._animations[number].json.get("name"):
             return " ".join(str(name).split())
@@ -206,7 +210,7 @@ class _File:
 
     def at_rest(self) -> Skeleton:
         """In the file's own units, and without its scale morphs."""
-        return self._skeleton(rig.NodeRig(self._tree, self._nodes, 1.0), 1.0, []).with_limbs()
+        return self._standing(self._skeleton(rig.NodeRig(self._tree, self._nodes, 1.0), 1.0, []))
 
     def clips(self, metres: float, stage_scale: float = 1.0) -> list[Clip]:
         tree, joints = self._tree, rig.NodeRig(self._tree, self._nodes, metres * stage_scale)
@@ -219,7 +223,7 @@ class _File:
         skeleton = self._skeleton(joints, metres * stage_scale, stretched)
         assert skeleton.model
         model = replace(skeleton.model, stage_scale=stage_scale)
-        skeleton, clips = replace(skeleton, model=model).with_limbs(), []
+        skeleton, clips = self._standing(replace(skeleton, model=model)), []
         played = {
             (node, path)
             for node, path in self._targets

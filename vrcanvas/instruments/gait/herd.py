@@ -9,11 +9,12 @@ import numpy as np
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.gait import blend, posing, stepping
 from vrcanvas.instruments.gait.blend import Settings
-from vrcanvas.instruments.gait.build import Build, Tables
+from vrcanvas.instruments.gait.build import RIGID, Build, Tables
 from vrcanvas.instruments.gait.following import SPEED
 from vrcanvas.instruments.gait.sample import GAITS
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.clip import Clip, concatenate, posed
+from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.stance import Stance
 
 LONGEST_STEP = 1 / 50  # seconds
@@ -78,6 +79,9 @@ class Herd:
         )
         root, rotations, offsets = (np.repeat(part[None], count, axis=0) for part in skeleton.rest)
         self.poses = Clip("gait", skeleton, 1.0, root, rotations, offsets)
+        self._at_rest, legs = posed("gait", skeleton, skeleton.rest), build.tables.legs
+        self._aimed = build.tables.kinds != RIGID  # the joints that the gait turns in the world
+        self._aimed[legs[legs >= 0]] = True
 
     def advance(self, samples: Array, seconds: float) -> None:
         """`samples` is a `blend.table`."""
@@ -90,6 +94,8 @@ class Herd:
             _advance(
                 self.build.tables, samples, controls, (self.bodies, self.feet), seconds / count, out
             )
+        if (joined := brought_along(poses, self._at_rest, self._aimed)) is not poses:
+            poses.rotations[:], poses.offsets[:] = joined.rotations, joined.offsets
 
     def hold_to(self, speed: float) -> None:
         """Lower the wanted pace of any that would go faster, and start new ones from a stand."""

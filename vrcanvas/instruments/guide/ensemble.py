@@ -12,6 +12,7 @@ import numpy as np
 from vrcanvas.instruments.guide.recipe import BODY, Rule, Step
 from vrcanvas.motion import footlock
 from vrcanvas.motion.clip import Clip, concatenate
+from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.graph.following import follow
 from vrcanvas.motion.graph.graph import Graph
 from vrcanvas.motion.graph.player import GraphPlayer, Move
@@ -176,10 +177,11 @@ class Ensemble:
 
     def pose(self) -> Clip:
         pose = self.body.pose()
+        before = pose.with_frames(pose.root, pose.rotations.copy(), pose.offsets)
         for voice in self.voices.values():
             if joints := list(voice.graph.joints):
                 pose.rotations[:, joints] = voice.player.pose().rotations[:, joints]
-        return pose
+        return brought_along(pose, before) if len(self.voices) > 1 else pose
 
 
 def performed(

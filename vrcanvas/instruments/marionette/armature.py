@@ -70,12 +70,11 @@ def _of_anatomy(skeleton: Skeleton) -> Iterator[tuple[int, Hinge]]:
             yield from ((joint, Hinge((-25, 95), firmness=0.3)) for joint in others)
     else:
         for leg, arm in zip(anatomy.legs, anatomy.arms, strict=True):
-            yield from (
-                (leg.upper, Hinge((-115, 35), 12)),
-                (leg.middle, Hinge((0, 140), firmness=0.15)),
-            )
+            # Upper bones come last, so that a limb of one bone swings as a whole.
+            yield leg.middle, Hinge((0, 140), firmness=0.15)
+            yield leg.upper, Hinge((-115, 35), 12)
             yield leg.end, Hinge((-20, 25), firmness=12, is_foot=True)
-            yield from ((arm.upper, Hinge(cone=160, firmness=0.3)), (arm.middle, Hinge((-140, 0))))
+            yield from ((arm.middle, Hinge((-140, 0))), (arm.upper, Hinge(cone=160, firmness=0.3)))
             yield arm.end, Hinge(cone=55, firmness=2)
     yield from (
         (joint, Hinge(cone=60)) for joint in anatomy.tail[:-1][:: len(anatomy.tail) // 3 + 1]
@@ -124,14 +123,10 @@ def armature_of(clip: Clip, flesh: Array, joints: Array) -> Armature:
     anatomy, count = skeleton.anatomy, len(skeleton.names)
     found = _of_anatomy(skeleton) if anatomy else _of_any(skeleton, points)
     hinges = {0: Hinge()} | {joint: hinge for joint, hinge in found if 0 < joint < count}
-    order, owners = sorted(hinges), [0] * count
-    for joint, parent in enumerate(skeleton.parents.tolist()):
-        owners[joint] = order.index(joint) if joint in hinges else owners[parent]
-    for limb, feet in anatomy.followers.items() if anatomy else ():
-        for joint in (
-            candidate for candidate in range(count) if {*feet} & {*skeleton.line_to(candidate)}
-        ):
-            owners[joint] = owners[skeleton.point_parents[limb.end]]
+    order, owners = [joint for joint in skeleton.body_order if joint in hinges], [0] * count
+    for joint in skeleton.body_order:
+        above = skeleton.body_parents[joint]
+        owners[joint] = order.index(joint) if joint in hinges else owners[above]
     size, owned = float(np.ptp(flesh, axis=0).max()), np.array(owners)[joints.astype(int)]
     shapes = []
     for index, joint in enumerate(order):
@@ -145,7 +140,7 @@ def armature_of(clip: Clip, flesh: Array, joints: Array) -> Armature:
     pieces = (
         Piece(
             joint,
-            owners[skeleton.parents[joint]] if joint else -1,
+            owners[skeleton.body_parents[joint]] if joint else -1,
             tuple(points[joint].tolist()),
             hinges[joint],
             (tuple(ends[0].tolist()), tuple(ends[1].tolist())),

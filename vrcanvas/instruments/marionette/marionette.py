@@ -14,7 +14,7 @@ from vrcanvas.instruments.marionette.model import Tie
 from vrcanvas.instruments.marionette.stringing import SHORTEST, String, Stringing
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array, kernel
-from vrcanvas.motion import quaternions, slots
+from vrcanvas.motion import followers, quaternions, slots
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.turns import inverse, multiply, plus, point_of, rotate, row_of
 
@@ -224,6 +224,7 @@ class Marionette:
             pose,
         )
         pose[:, slots.PLACE] /= self.scale
+        followers.bring_along(self.armature.clip.skeleton, pose, self._ease)
         return pose
 
     def lead(self, pose: Array) -> Array:

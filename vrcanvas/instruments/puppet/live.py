@@ -15,10 +15,12 @@ from vrcanvas.instruments.puppet.holding import Holding, LooseProp
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.instruments.puppet.puppeteer import Puppeteer
 from vrcanvas.instruments.puppet.walking import Walker
-from vrcanvas.motion import slots
+from vrcanvas.motion import naming, slots
 from vrcanvas.motion.stance import Stance
 
-OPTIONAL = ("jaw", "eyes", "tail", "loose parts", "neck", "head")  # parts that many bodies lack
+# Parts that many bodies lack.
+OPTIONAL: tuple[str, ...] = ("jaw", "eyes", "tail", "loose parts", "neck", "head")
+OPTIONAL += tuple(role for role in naming.LIMB_ROLES if not role.endswith(("thigh", "upper arm")))
 
 
 class LivePuppet(LiveTrack):

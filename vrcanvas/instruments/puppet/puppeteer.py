@@ -13,6 +13,7 @@ from vrcanvas.instruments.puppet.channels import Playing, Smoothing
 from vrcanvas.instruments.puppet.links import AXES, Link, Wiring
 from vrcanvas.kernels import Array
 from vrcanvas.motion import ik, slots
+from vrcanvas.motion.followers import bring_along
 
 AUDIENCE: Vector = (0.0, -5.2, 1.45)  # where a camera starts, from the mark
 DOLLY = 3.0  # metres that a camera moves for a whole shift
@@ -64,7 +65,7 @@ class Puppeteer:
 
     def rewire(self, wiring: Wiring) -> None:
         """What is moving carries on smoothly."""
-        doll, skeleton = self._doll, self._skeleton
+        doll, skeleton, anatomy = self._doll, self._skeleton, self._skeleton.anatomy
         before = {
             (channel.number, channel.link.kind, channel.joints): channel.smoothing
             for channel in self.channels
@@ -94,14 +95,18 @@ class Puppeteer:
             owned |= {*channel.joints} if channel.link.kind != "hold" else set()
         for foot in doll.feet if self.walks else ():
             owned |= {*skeleton.line_to(foot.limb.end), *skeleton.line_to(foot.toe or foot.joint)}
-        followers = skeleton.anatomy.followers if skeleton.anatomy else {}
+            owned |= {*foot.limb[:2], *skeleton.line_to(anatomy.pelvis if anatomy else 0)}
+        loose_feet = {foot.limb for foot in doll.feet}
+        followers = anatomy.followers if anatomy else {}
         self._followers = [
             (joint, int(skeleton.point_parents[limb.end]), limb.end - len(skeleton.names))
             for limb, joints in followers.items()
-            if owned & {*limb.chain}
+            if limb in loose_feet and owned & {*limb.chain}
             for joint in joints
         ]
         owned |= {joint for joint, _, _ in self._followers}
+        # Other loose parts are put in place after each channel, for the next to work from.
+        self._is_loose = bool(anatomy and len(anatomy.links) > len(self._followers))
         self.joints = tuple(sorted(joint for joint in owned if joint < len(skeleton.names)))
         self._rows = np.array(self.joints, int)
         adds = [channel.adds for channel in self.channels if channel.adds is not None]
@@ -114,6 +119,8 @@ class Puppeteer:
         """The pose, as slots, and the morphs."""
         doll, pose = self._doll, beneath.copy()
         pose[self._rows] = doll.pose[self._rows]
+        if self._is_loose:
+            bring_along(self._skeleton, pose, doll.pose)
         morphs = np.zeros(len(self._skeleton.morphs), np.float32)
         world = slots.in_world(self._skeleton.parents, beneath) if self.has("loose") else beneath
         for channel in self.channels:
@@ -134,7 +141,10 @@ class Puppeteer:
             elif channel.adds is not None:
                 morphs += channel.value[0] * channel.adds
             elif link.kind in ("turn", "bend", "loose"):
+                before = pose.copy() if self._is_loose else pose
                 self._turn(pose, channel)
+                if self._is_loose:
+                    bring_along(self._skeleton, pose, before)
         if self._followers:
             self._attach_feet(pose)
         return pose, morphs

@@ -67,7 +67,12 @@ def bones_of(pose: Clip) -> Bones:
             lines.append(limb.chain[: limb.chain.index(limb.end) + 1])
             if limb.end != limb.chain[-1]:
                 ends[limb.end] = limb.chain[-1]
-        ends |= {a: b for line in lines for a, b in pairwise(line) if parents[b] == a}
+        ends |= {
+            a: b
+            for line in lines
+            for a, b in pairwise(line)
+            if a in (parents[b], anatomy.links.get(b))
+        }
     else:
         lengths = np.linalg.norm(places - places[np.maximum(parents, 0)], axis=1)
         ends = {parents[point]: point for point in np.argsort(lengths).tolist() if point}

@@ -16,6 +16,7 @@ from vrcanvas.instruments.sketch.turning import turn_of
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import blending, ik, quaternions
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.path import Path, evenly, lengths_along, places_along, rounded
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.turns import multiply, row_of
@@ -187,16 +188,12 @@ class Score:
         if self.path:
             clip, stances = self._walked(clip, times)
         turning = [arrow for arrow in self._arrows if arrow.mark.kind == "turn"]
-        followers = clip.skeleton.anatomy.followers if clip.skeleton.anatomy and turning else {}
-        before = clip.points() if followers else clip.root
+        before = replace(clip, rotations=clip.rotations.copy()) if turning else clip
         for arrow in turning:
             (tail, tip), (share, strength) = arrow.ends, self._progress(arrow, times)
             angles = strength * (tail + share * (tip - tail))
             _turn(clip.rotations, self.bones.joints[arrow.bone], arrow.axis, angles)
-        for limb, joints in followers.items():  # feet that are not their legs' children
-            moved = (clip.points() - before)[:, [limb.end, *joints]]
-            for index, joint in enumerate(joints, start=1):
-                clip = ik.shifted(clip, joint, moved[:, 0] - moved[:, index])
+        clip = brought_along(clip, before) if turning else clip
         for arrow in self._arrows:
             if arrow.mark.kind == "follow":
                 clip = self._following(clip, arrow, times)
