@@ -27,6 +27,7 @@ _UNEVEN = 1e-3  # a scale whose axes differ by a smaller share shears nothing th
 # A smaller change in a channel is an exporter's rounding. A node that is no bone would become a
 # joint by it, so it is allowed more.
 _STILL_BONE, _STILL_NODE = 1e-6, 5e-5
+_POSED = 10  # degrees
 _AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
@@ -226,9 +227,12 @@ class Conversion:
         return named.with_curves(curves).stating(take.fps)
 
     @property
-    def is_bare_skeleton(self) -> bool:
-        """Whether it has neither a mesh nor a pose that one was bound in."""
-        return not self._hierarchy.meshes and self._rest is self._stated
+    def is_posed_skeleton(self) -> bool:
+        """Whether its bones are stated turned, and it has no mesh or bind pose to say how they rest."""
+        if self._hierarchy.meshes or self._rest is not self._stated:
+            return False
+        angles = [self._transforms.properties[bone][ROTATION] for bone in self._hierarchy.bones]
+        return bool(np.abs(angles).max() > _POSED)
 
     def unturned(self) -> Animation:
         """The pose in which each bone's own rotation is zero."""

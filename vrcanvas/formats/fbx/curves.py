@@ -18,6 +18,8 @@ class KeyTimes:
         if len(seconds) > 1 and (seconds[1:] < seconds[:-1]).any():
             raise FbxError("a curve's times run backwards")
         self.seconds, self.first, self.last = seconds, float(seconds[0]), float(seconds[-1])
+        # The spans of its curves, by their stored form, since those too are mostly alike.
+        self.spans: dict[tuple[bytes | str, ...], tuple[Array, Array]] = {}
         self._asked: Array | None = None
         self._keys: Array | None = None
 
@@ -43,6 +45,13 @@ class FbxCurve:
     @cached_property
     def spans(self) -> tuple[Array, Array]:
         """The flags and the data of each key, as `splines` takes them."""
+        parts = self._element.children()
+        label = tuple(part.stored() for part in parts if part.name.startswith("KeyAttr"))
+        if label not in self.times.spans:
+            self.times.spans[label] = self._read_spans()
+        return self.times.spans[label]
+
+    def _read_spans(self) -> tuple[Array, Array]:
         flags, runs = map(self._element.integers, ("KeyAttrFlags", "KeyAttrRefCount"))
         table = self._element.find("KeyAttrDataFloat")
         stored = table.float_bits() if table else np.zeros(0, np.float32)
@@ -87,10 +96,10 @@ class FbxCurve:
         if (keys := self.times.keys_at(moments)) is not None:
             return self._values[keys]
         result = splines.sampled(*self._keys, moments)
-        if rule := self._element.find("Pre-Extrapolation"):
+        if moments[0] < self.times.first and (rule := self._element.find("Pre-Extrapolation")):
             early = moments < self.times.first - ON_A_KEY
             result[early] = self._beyond(rule, moments[early], is_after=False)
-        if rule := self._element.find("Post-Extrapolation"):
+        if moments[-1] > self.times.last and (rule := self._element.find("Post-Extrapolation")):
             late = moments > self.times.last + ON_A_KEY
             result[late] = self._beyond(rule, moments[late], is_after=True)
         return result

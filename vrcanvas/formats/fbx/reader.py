@@ -50,7 +50,8 @@ def _bytes(path: Path) -> bytes:
 
 def _of_size(skeleton: Skeleton) -> list[str]:
     """A warning, if the unit that it states is likely to be wrong by a hundredfold."""
-    if skeleton.anatomy is None or BELIEVABLE[0] <= skeleton.size <= BELIEVABLE[1]:
+    extent = np.ptp(skeleton.rest_points, axis=0).max()
+    if BELIEVABLE[0] <= extent <= BELIEVABLE[1] or skeleton.anatomy is None:
         return []
     problem = f"in the unit that it states, the body measures {skeleton.size:.3g} m"
     return [f"{problem}; if that is wrong, use --source-units"]
@@ -64,7 +65,7 @@ def read(path: Path, overrides: Overrides) -> list[Clip]:
             glb, animations = conversion.gltf()
         life_size = overrides.life_size and overrides.metres_per_unit is None
         clips = gltf.from_model(glb, animations, files.printable(path.stem), life_size)
-        if conversion.is_bare_skeleton:
+        if conversion.is_posed_skeleton:
             clips = with_standing_rest(clips, conversion.unturned)
     warnings = conversion.warnings
     if not life_size and overrides.metres_per_unit is None:

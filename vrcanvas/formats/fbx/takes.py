@@ -28,7 +28,7 @@ _FEWEST_BAKED_KEYS, _SLOWEST_BAKE = 8, 10  # keys, and keys a second
 _UNNAMED = re.compile(r"(^|\|)(mixamo\.com|(unreal |default )?take[ _]?\d*|scene|)($|\|)", re.I)
 
 
-class TakeLayer(NamedTuple):
+class FbxLayer(NamedTuple):
     """One layer of a take. Each number of a property has a curve, or a value that it holds."""
 
     settings: FbxObject | None
@@ -39,7 +39,7 @@ class FbxTake(NamedTuple):
     """An animation stack, and the frames at which it is to be sampled."""
 
     name: str
-    layers: list[TakeLayer]
+    layers: list[FbxLayer]
     start: float  # seconds
     fps: float
     frames: int
@@ -104,7 +104,7 @@ def _layered(
         return turns.as_euler(order, True)[:, np.argsort(axes)]
 
 
-def _layer(curves: CurveReader, layer: FbxObject, resting: Resting) -> TakeLayer:
+def _layer(curves: CurveReader, layer: FbxObject, resting: Resting) -> FbxLayer:
     channels: dict[Animatable, list[FbxCurve | float]] = {}
     for group in layer.inputs("AnimationCurveNode"):
         for target in group.targets:
@@ -121,10 +121,10 @@ def _layer(curves: CurveReader, layer: FbxObject, resting: Resting) -> TakeLayer
                 keyed.get(name) or group.number(name, value)
                 for name, value in zip(names, rest, strict=True)
             ]
-    return TakeLayer(layer, channels)
+    return FbxLayer(layer, channels)
 
 
-def _stacks(file: FbxFile, resting: Resting) -> Iterator[tuple[str, list[TakeLayer], list[int]]]:
+def _stacks(file: FbxFile, resting: Resting) -> Iterator[tuple[str, list[FbxLayer], list[int]]]:
     """Each take's name, its layers, and the ticks at which it says that it starts and stops."""
     listed = {
         str(take.values()[0]): take for take in file.root.within("Takes") if take.name == "Take"
@@ -150,7 +150,7 @@ def _stacks(file: FbxFile, resting: Resting) -> Iterator[tuple[str, list[TakeLay
                         or float(part.value("Default", value))
                         for part, value in zip(parts, rest, strict=True)
                     ]
-        yield name, [TakeLayer(None, channels)], spans.get(name, [0, 0])
+        yield name, [FbxLayer(None, channels)], spans.get(name, [0, 0])
 
 
 def _usual(fps: float) -> float:
