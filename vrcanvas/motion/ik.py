@@ -13,7 +13,15 @@ from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.kinematics import chain, world_transforms
-from vrcanvas.motion.mounts import Mount, Mounts
+from vrcanvas.motion.mounts import (
+    LANES,
+    JointMount,
+    Mounts,
+    new_block,
+    place_in,
+    pose_block,
+    turn_in,
+)
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.turns import (
     Quaternion,
@@ -57,6 +65,18 @@ def _turn(state: State, joint: int, by: Quaternion) -> None:
 
 
 @kernel
+def _onto(a: Vector, b: Vector) -> Quaternion:
+    """As `between`, for the whole turn, which needs no trigonometry unless they are opposed."""
+    both = math.sqrt(dot(a, a) * dot(b, b))
+    w = both + dot(a, b)
+    if w <= 1e-6 * both or both < 1e-12:
+        return between(a, b, 1.0)
+    scale = 1 / math.sqrt(2 * both * w)
+    x, y, z = a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+    return x * scale, y * scale, z * scale, w * scale
+
+
+@kernel
 def _two_bones(
     first: Vector, second: Vector, goal: Vector, pole: Vector
 ) -> tuple[Quaternion, Quaternion]:
@@ -64,9 +84,13 @@ def _two_bones(
 
     A straight limb bends towards `pole`. One whose first bone has no length is only aimed.
     """
-    aim = between(plus(first, second, 1.0), goal, 1.0)
+    aim = _onto(plus(first, second, 1.0), goal)
     first = rotate(aim, first[0], first[1], first[2])
-    a, b, far = math.sqrt(dot(first, first)), dot(second, second) ** 0.5, dot(goal, goal) ** 0.5
+    a, b, far = (
+        math.sqrt(dot(first, first)),
+        math.sqrt(dot(second, second)),
+        math.sqrt(dot(goal, goal)),
+    )
     if min(a, b, far) < 1e-6:
         return aim, aim
     line = plus((0.0, 0.0, 0.0), goal, 1 / far)
@@ -79,54 +103,61 @@ def _two_bones(
     out = plus(out, plus(pole, line, -dot(pole, line)), 3 * doubt)
     aside /= math.sqrt(max(dot(out, out), 1e-18))
     knee = plus(plus((0.0, 0.0, 0.0), line, along), out, aside)
-    upper = multiply(between(first, knee, 1.0), aim)
+    upper = multiply(_onto(first, knee), aim)
     onward = plus(plus((0.0, 0.0, 0.0), line, span), knee, -1.0)
     second = rotate(upper, second[0], second[1], second[2])
-    return upper, multiply(between(second, onward, 1.0), upper)
+    return upper, multiply(_onto(second, onward), upper)
 
 
 @kernel
-def _set_turn(rotations: Array, joint: int, above: Quaternion, turn: Quaternion) -> None:
-    """From its turn in the world and its parent's."""
-    x, y, z, w = multiply(inverse(above), turn)
-    size = math.sqrt(x * x + y * y + z * z + w * w)
-    rotations[joint, 0], rotations[joint, 1] = x / size, y / size
-    rotations[joint, 2], rotations[joint, 3] = z / size, w / size
+def _local(moved: Quaternion, above: Quaternion, by: Quaternion, turn: Quaternion) -> Quaternion:
+    """A joint's rotation, once its parent has been `moved` in the world and it has turned `by`."""
+    x, y, z, w = multiply(inverse(multiply(moved, above)), multiply(by, turn))
+    scale = 1 / math.sqrt(x * x + y * y + z * z + w * w)
+    return x * scale, y * scale, z * scale, w * scale
 
 
 @kernel
 def _reach(
-    places: Array,
-    turns: Array,
+    mounts: tuple[Array, ...],
+    motion: tuple[Array, Array, Array],
     joints: Array,
     goals: Array,
     attitudes: Array,
     pole: Array,
-    rotations: Array,
+    out: Array,
 ) -> None:
-    """Change the `rotations` of a limb's three `joints`; the last is −1 if it is to be left.
+    """Write the rotations of a limb's three `joints` to `out`; the last is −1 if it is to be left.
 
-    Then come how many of the limb's bones carry the parents of the second and the third.
-    `places` and `turns` are the paths of those three, of their parents and of the root, in whose
-    frame `pole` is. `attitudes` (frames or 1, 4) turn the last joint in the world.
+    After those come how many of the limb's bones carry the parents of the second and the third.
+    `mounts` are the three, their parents and the root, in whose frame `pole` is. `attitudes`
+    (frames or 1, 4) turn the last joint in the world.
     """
-    for frame in range(len(rotations)):
-        at, turned, goal = places[frame], turns[frame], point_of(goals, frame)
-        top, middle, end = point_of(at, 0), point_of(at, 1), point_of(at, 2)
+    (root, rotations, offsets), rows, block = motion, mounts[0], new_block(mounts)
+    frames, still = np.arange(len(root)), (0.0, 0.0, 0.0, 1.0)
+    for frame in range(len(root)):
+        lane = frame % LANES
+        if lane == 0:
+            pose_block(mounts, rotations, offsets, frames[frame : frame + LANES], block)
+        top, middle = place_in(block, rows[0], lane), place_in(block, rows[1], lane)
+        end, goal = (
+            place_in(block, rows[2], lane),
+            plus(point_of(goals, frame), point_of(root, frame), -1.0),
+        )
         miss, attitude = plus(goal, end, -1.0), row_of(attitudes, min(frame, len(attitudes) - 1))
-        if dot(miss, miss) <= MET * MET and abs(attitude[3]) == 1:
+        if dot(miss, miss) <= MET * MET and abs(attitude[3]) > 1 - MET * MET:
             continue
-        towards = rotate(row_of(turned, 6), pole[0], pole[1], pole[2])
+        towards = rotate(turn_in(block, rows[6], lane), pole[0], pole[1], pole[2])
         bones = plus(middle, top, -1.0), plus(end, middle, -1.0)
         upper, lower = _two_bones(bones[0], bones[1], plus(goal, top, -1.0), towards)
-        pose, moves = rotations[frame], ((0.0, 0.0, 0.0, 1.0), upper, lower)
-        _set_turn(pose, joints[0], row_of(turned, 3), multiply(upper, row_of(turned, 0)))
-        if joints[1] != joints[0]:
-            above = multiply(moves[joints[3]], row_of(turned, 4))
-            _set_turn(pose, joints[1], above, multiply(lower, row_of(turned, 1)))
-        if joints[2] >= 0:
-            above = multiply(moves[joints[4]], row_of(turned, 5))
-            _set_turn(pose, joints[2], above, multiply(attitude, row_of(turned, 2)))
+        for index in range(3):
+            if joints[index] < 0 or (index == 1 and joints[1] == joints[0]):
+                continue
+            moved = (still, upper, lower)[joints[2 + index] if index else 0]
+            above, turn = turn_in(block, rows[3 + index], lane), turn_in(block, rows[index], lane)
+            local = _local(moved, above, (upper, lower, attitude)[index], turn)
+            for part in range(4):
+                out[frame, joints[index], part] = local[part]
 
 
 @kernel
@@ -170,7 +201,7 @@ class _LimbRig(NamedTuple):
 @functools.lru_cache(maxsize=64)
 def _rig(skeleton: Skeleton, limb: Limb) -> _LimbRig:
     parents = [max(int(skeleton.point_parents[point]), 0) for point in limb[:3]]
-    mounts = Mounts.on(skeleton, [Mount(point) for point in (*limb[:3], *parents, 0)])
+    mounts = Mounts.on(skeleton, [JointMount(point) for point in (*limb[:3], *parents, 0)])
     bones = skeleton.moved_by([limb.upper]).astype(int) + skeleton.moved_by([limb.middle])
     loose = [limb[index] for index in (1, 2) if not bones[parents[index]]]
     return _LimbRig(mounts, (min(bones[parents[1]], 1), bones[parents[2]]), loose)
@@ -178,11 +209,14 @@ def _rig(skeleton: Skeleton, limb: Limb) -> _LimbRig:
 
 def joints_of(clip: Clip, limb: Limb) -> Array:
     """Where a limb's three joints are, (3, frames, 3)."""
-    return _rig(clip.skeleton, limb).mounts.paths(clip).places[:, :3].swapaxes(0, 1).copy()
+    return _rig(clip.skeleton, limb).mounts.places(clip, 3)
 
 
-def reach_all(clip: Clip, goals: Sequence[Goal]) -> Clip:
-    """Put wrists or ankles on their targets, or as near as they get."""
+def reach_all(clip: Clip, goals: Sequence[Goal], bring: bool = True) -> Clip:
+    """Put wrists or ankles on their targets, or as near as they get.
+
+    Unless told to `bring` the bones that follow those limbs, it leaves that to its caller.
+    """
     skeleton, anatomy, rotations = clip.skeleton, clip.skeleton.anatomy, clip.rotations.copy()
     assert anatomy
     aimed = np.zeros(len(skeleton.names), bool)
@@ -198,8 +232,10 @@ def reach_all(clip: Clip, goals: Sequence[Goal]) -> Clip:
             quaternions.IDENTITY[None] if turns is None else turns, float, order="C"
         )
         joints = np.array([*turning, *rig.carried], np.int64)
-        _reach(*rig.mounts.paths(clip), joints, places, attitudes, pole, rotations)
-    return brought_along(clip.with_frames(clip.root, rotations, clip.offsets), clip, aimed)
+        motion = (clip.root, clip.rotations, clip.offsets)
+        _reach(tuple(rig.mounts), motion, joints, places, attitudes, pole, rotations)
+    result = clip.with_frames(clip.root, rotations, clip.offsets)
+    return brought_along(result, clip, aimed) if bring else result
 
 
 def reach(clip: Clip, limb: Limb, targets: Array, turns: Array | None = None) -> Clip:

@@ -8,9 +8,9 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import footlock, ik, soles
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.fitting import footing, levelling
-from vrcanvas.motion.fitting.easing import blurred, envelope, lengths, ramp
-from vrcanvas.motion.fitting.footing import Footing
+from vrcanvas.motion.fitting import footing, levelling, loose
+from vrcanvas.motion.fitting.easing import blurred, envelope, lengths, ramp, widened
+from vrcanvas.motion.fitting.footing import SourceFoot
 from vrcanvas.motion.followers import brought_along
 from vrcanvas.motion.soles import FootTrace
 
@@ -22,10 +22,10 @@ GRIP = 3  # how much more firmly than a capture's own feet these are held
 FOOT_EASE, HIPS_EASE, DIP_EASE = 0.02, 0.2, 0.045
 STRAIGHTEST = 0.985  # of a leg's length, unless the source's is straighter
 MOST_TUCK = 0.4  # of a leg that has one bone
-CLOSE = 0.003  # a sole this near to where it should be is left there
+CLOSE = 0.002  # a sole this near to where it should be is left there
 
 
-def _wanted_heights(steps: Sequence[Footing], ratio: float, size: float) -> Array:
+def _wanted_heights(steps: Sequence[SourceFoot], ratio: float, size: float) -> Array:
     """Of each sole, (feet, frames)."""
     return np.array(
         [np.hypot(ratio * step.clearance, SKIMMING * size * step.swinging) for step in steps]
@@ -67,7 +67,8 @@ def raised(clip: Clip, rise: Array | float) -> Clip:
 
 def reached(clip: Clip, goals: Sequence[ik.Goal]) -> Clip:
     """A leg that has no knee to bend is drawn up into the body instead."""
-    clip = aimed = ik.reach_all(clip, goals)
+    bring = loose.are_measured(clip.skeleton)
+    clip = aimed = ik.reach_all(clip, goals, bring)
     for limb, targets, _ in goals:
         if limb.is_one_bone:
             top, _, end = ik.joints_of(clip, limb)
@@ -76,11 +77,13 @@ def reached(clip: Clip, goals: Sequence[ik.Goal]) -> Clip:
             length = np.maximum(lengths(end - top), 1e-9)
             tuck = np.clip(length - lengths(targets - top), -drawn, MOST_TUCK * length - drawn)
             clip = ik.shifted(clip, limb.upper, (top - end) * (tuck / length)[:, None])
-    return clip if clip is aimed else brought_along(clip, aimed)
+    return brought_along(clip, aimed) if bring and clip is not aimed else clip
 
 
-def _eased_to(clip: Clip, legs: Sequence[Array], ankles: Sequence[Array], lowest: Array) -> Clip:
-    """Knees are eased, but not so that an ankle goes below its `lowest` (feet, frames or 1)."""
+def _eased_to(
+    clip: Clip, legs: Sequence[Array], ankles: Sequence[Array], lowest: Sequence[Array | float]
+) -> Clip:
+    """Knees are eased, but not so that an ankle goes below its `lowest`."""
     assert clip.skeleton.anatomy
     goals = []
     for limb, leg, ankle, low in zip(clip.skeleton.anatomy.feet, legs, ankles, lowest, strict=True):
@@ -105,7 +108,7 @@ def _slips(trace: FootTrace, size: float) -> Array:
     return (1 - on_ball) * trace.slips[1:, :2] + on_ball * np.diff(trace.ball[:, :2], axis=0)
 
 
-def _placed(clip: Clip, steps: Sequence[Footing], wanted: Array, near: Array) -> Clip:
+def _placed(clip: Clip, steps: Sequence[SourceFoot], wanted: Array, near: Array) -> Clip:
     """Move each ankle as far as its sole is out, and the hips as far as the legs need."""
     fps, size, traces = clip.fps, clip.skeleton.size, _traces(clip)
     rises = wanted - [trace.heights for trace in traces]
@@ -128,22 +131,34 @@ def _placed(clip: Clip, steps: Sequence[Footing], wanted: Array, near: Array) ->
         raised(clip, hips),
         [trace.leg + lift for trace in traces],
         ankles,
-        np.full((len(traces), 1), -np.inf),
+        [-np.inf] * len(traces),
     )
 
 
 def _settled(clip: Clip, planted: Array) -> Clip:
     """Mend what is left: bending a leg tilts a hoof, and smoothing rounds off a heel strike."""
-    fps, close, traces = clip.fps, CLOSE * clip.skeleton.size, _traces(clip)
-    heights = np.array([trace.heights for trace in traces])
-    misses = np.where(heights < 0, -heights, -heights * planted)
-    if np.abs(misses).max() > close:
-        rises = blurred(misses.T, FOOT_EASE * fps / 2).T
+    fps, close, heights = clip.fps, CLOSE * clip.skeleton.size, soles.heights(clip)
+    misses = -heights * np.where(heights < 0, 1, planted.T)
+    misses *= ramp(np.abs(misses), close, 2 * close)
+    # Few frames need it. Each run of them is taken with enough on either side to ease over.
+    frames = np.flatnonzero(widened(np.abs(misses).max(axis=1), 5 * FOOT_EASE * fps))
+    if len(frames):
+        part, rises = clip[frames], blurred(misses[frames], FOOT_EASE * fps / 2).T
+        traces = _traces(part)
         ankles = [t.leg[2] + np.outer(r, (0, 0, 1)) for t, r in zip(traces, rises, strict=True)]
-        floors = [t.leg[2, :, 2] - t.heights - close for t in traces]
-        clip = _eased_to(clip, [trace.leg for trace in traces], ankles, floors)
-        heights = soles.heights(clip).T
-    return _unsunk(clip, heights.min(axis=0))
+        floors = [trace.leg[2, :, 2] - trace.heights - close for trace in traces]
+        part = _eased_to(part, [trace.leg for trace in traces], ankles, floors)
+        clip, heights[frames] = _with_part(clip, frames, part), soles.heights(part)
+    return _unsunk(clip, heights.min(axis=1))
+
+
+def _with_part(clip: Clip, frames: Array, part: Clip) -> Clip:
+    rotations, offsets = clip.rotations.copy(), clip.offsets
+    rotations[frames] = part.rotations
+    if len(offsets) > 1 or not np.array_equal(offsets, part.offsets):
+        offsets = np.broadcast_to(offsets, (*rotations.shape[:2], 3)).copy()
+        offsets[frames] = part.offsets
+    return clip.with_frames(clip.root, rotations, offsets)
 
 
 def _unsunk(clip: Clip, lowest: Array) -> Clip:

@@ -27,7 +27,7 @@ class Slack(NamedTuple):
 CAPTURED, MODELLED = Slack(0.1, 0.045), Slack(0.02, 0.02)
 
 
-class Footing(NamedTuple):
+class SourceFoot(NamedTuple):
     """One foot of a source, frame by frame."""
 
     clearance: Array  # metres from its lowest point down to the floor; zero while it is planted
@@ -63,7 +63,7 @@ def _floor(heights: Array, settled: Array, highest: float, fps: float) -> Array:
     return blurred(np.interp(np.arange(len(heights)), frames, levels), 0.04 * fps)
 
 
-def of(clip: Clip) -> list[Footing]:
+def of(clip: Clip) -> list[SourceFoot]:
     """In the order of its anatomy's `feet`."""
     size, fps = clip.skeleton.size, clip.fps
     slack = CAPTURED if clip.skeleton.skin is None else MODELLED
@@ -89,5 +89,5 @@ def of(clip: Clip) -> list[Footing]:
         if slack is MODELLED:  # a capture cannot tell a dragged foot from one that skims the floor
             swinging *= ramp(above, 0, DOWN / 2)
         swinging = blurred(swinging, 0.03 * fps) * (1 - planted)
-        found.append(Footing(above * (1 - planted) * size, planted, held, swinging))
+        found.append(SourceFoot(above * (1 - planted) * size, planted, held, swinging))
     return found

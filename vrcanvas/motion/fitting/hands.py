@@ -8,22 +8,22 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import footlock, ik
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.fitting import steering, touches, volumes
+from vrcanvas.motion.fitting import loose, steering, touches, volumes
 from vrcanvas.motion.fitting.easing import blurred, lengths, widened
 from vrcanvas.motion.fitting.hulls import WRISTS
 from vrcanvas.motion.fitting.touches import Touches
 from vrcanvas.motion.fitting.volumes import Bulk
 
-RATE = 30  # frames a second that are worked out, at least; the moves between those are smooth
+RATE = 20  # frames a second that are worked out, at least; the moves between those are smooth
 CLEAR = 0.002  # of the body's size: the gap that a hand is taken out to
-EASES = (0.07, 0.035)  # seconds over which a move changes, round by round
+EASES = (0.07, 0.04)  # seconds over which a move changes, round by round
 FORESIGHT = 0.1  # seconds
 POSES = 4  # from which a hand's usual shape is taken
 SPACED = math.radians(5)  # of arm spacing, which takes a hanging hand off the thigh
 
 
 def shapes_of(bulk: Bulk) -> steering.Shapes:
-    return (*bulk.hulls, bulk.radii, np.empty(bulk.hulls.faces.shape[2]))
+    return (*bulk.hulls, bulk.radii, np.empty((2, bulk.hulls.faces.shape[2]), np.float32))
 
 
 def moved(clip: Clip, moves: Array, held: Array, eased: bool = True) -> Clip:
@@ -37,14 +37,17 @@ def moved(clip: Clip, moves: Array, held: Array, eased: bool = True) -> Clip:
             targets = footlock.without_pops(joints, targets, clip.fps) if eased else targets
             turns = steering.swings(joints[0], joints[2], targets, held[:, hand].copy())
             goals.append(ik.Goal(arm, targets, turns))
-    return ik.reach_all(clip, goals) if goals else clip
+    return ik.reach_all(clip, goals, loose.are_measured(clip.skeleton)) if goals else clip
 
 
 def _foreseen(pushes: Array, fps: float) -> Array:
     """As large, but begun early and ended late, as an arm is swung clear of what it would hit."""
     spread, sizes = blurred(pushes, FORESIGHT * fps), lengths(pushes)
     wanted = blurred(widened(sizes, FORESIGHT * fps), FORESIGHT * fps)
-    return spread * (wanted / np.maximum(blurred(sizes, FORESIGHT * fps), 0.2 * wanted + 1e-9))[..., None]
+    return (
+        spread
+        * (wanted / np.maximum(blurred(sizes, FORESIGHT * fps), 0.2 * wanted + 1e-9))[..., None]
+    )
 
 
 def _moves(clip: Clip, found: Touches, held: Array, scale: float) -> Array:

@@ -21,7 +21,7 @@ HANDS, SHOULDERS, ELBOWS, WRISTS = 6, 8, 10, 12
 class Hulls(NamedTuple):
     """The parts of one body, each in its own frame."""
 
-    faces: Array  # (parts, 4, faces): each one's normal, and its distance from the middle
+    faces: Array  # (parts, 4, faces) float32: each one's normal, and its distance from the middle
     halves: Array  # (parts, 3): half of its size along each axis; zero if the body lacks it
 
 
@@ -49,34 +49,58 @@ def is_near(halves: Vector, place: Vector, margin: float) -> bool:
     )
 
 
+@inline
+def _single(vector: Vector, times: float) -> tuple[np.float32, ...]:
+    return (
+        np.float32(vector[0] * times),
+        np.float32(vector[1] * times),
+        np.float32(vector[2] * times),
+    )
+
+
+@inline
+def _least(values: Array, row: int) -> float:
+    """Of a row whose length is a multiple of four: four at a time do not wait for each other."""
+    a, b, c, d = values[row, 0], values[row, 1], values[row, 2], values[row, 3]
+    for index in range(4, values.shape[1], 4):
+        a, b = min(a, values[row, index]), min(b, values[row, index + 1])
+        c, d = min(c, values[row, index + 2]), min(d, values[row, index + 3])
+    return np.float64(min(a, b, c, d))
+
+
 @kernel
 def depths_in(
-    faces: Array, part: Quaternion, hand: Quaternion, radii: Vector, place: Vector, depths: Array
+    faces: Array, part: int, turn: Quaternion, radii: Vector, place: Vector, depths: Array
 ) -> float:
-    """Fill `depths` with how far a hand is behind each face. Returns its gap from the hull.
+    """Fill `depths[0]` with how far a hand is behind each face. Returns its gap from the hull.
 
-    `part` and `hand` are turns in the world, and `place` is the hand's middle in the part's frame.
+    `turn` and `place` are the hand's, in the part's frame. `depths` is (2, faces).
     """
-    x_axis, y_axis, z_axis = axes(multiply(inverse(part), hand))
-    a, b, c = scaled(x_axis, radii[0]), scaled(y_axis, radii[1]), scaled(z_axis, radii[2])
-    for face in range(len(depths)):
-        normal = faces[0, face], faces[1, face], faces[2, face]
-        thickness = length((dot(normal, a), dot(normal, b), dot(normal, c)))
-        depths[face] = faces[3, face] + thickness - dot(normal, place)
-    least = depths[0]
-    for face in range(len(depths)):
-        least = min(least, depths[face])
-    return -least
+    x_axis, y_axis, z_axis = axes(turn)
+    a, b, c = _single(x_axis, radii[0]), _single(y_axis, radii[1]), _single(z_axis, radii[2])
+    middle = _single(place, 1.0)
+    for face in range(depths.shape[1]):
+        normal = faces[part, 0, face], faces[part, 1, face], faces[part, 2, face]
+        along = dot(normal, a), dot(normal, b), dot(normal, c)
+        depths[0, face] = faces[part, 3, face] + np.sqrt(dot(along, along)) - dot(normal, middle)
+    return -_least(depths, 0)
 
 
 @kernel
-def way_out(faces: Array, depths: Array, way: Vector, gap: float) -> float:
+def way_out(faces: Array, part: int, depths: Array, way: Vector, gap: float) -> float:
     """How many times `way` a hand must move, from within `gap` of the hull, to be `gap` from it."""
-    most = 1e-9
-    for face in range(len(depths)):
-        nearing = faces[0, face] * way[0] + faces[1, face] * way[1] + faces[2, face] * way[2]
-        most = max(most, nearing / max(depths[face] + gap, 1e-9))
-    return 1 / most
+    step, clear, least = _single(way, 1.0), np.float32(gap), np.float32(1e-9)
+    for face in range(depths.shape[1]):
+        nearing = dot((faces[part, 0, face], faces[part, 1, face], faces[part, 2, face]), step)
+        depths[1, face] = (depths[0, face] + clear + least) / (
+            nearing if nearing > least else least
+        )
+    return min(max(_least(depths, 1), 0.0), 1e6)
+
+
+@inline
+def seen_from(part: Quaternion, hand: Quaternion) -> Quaternion:
+    return multiply(inverse(part), hand)
 
 
 @kernel

@@ -7,45 +7,50 @@ import numpy as np
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import quaternions
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.fitting import loose
 from vrcanvas.motion.flesh import for_each_body
 from vrcanvas.motion.followers import brought_along
-from vrcanvas.motion.mounts import Mount, Mounts
+from vrcanvas.motion.mounts import LANES, JointMount, Mounts, new_block, pose_block, turn_in
 from vrcanvas.motion.skeleton import Skeleton
-from vrcanvas.motion.turns import between, dot, inverse, multiply, plus, rotate, row_of
+from vrcanvas.motion.turns import dot, inverse, multiply, rotate
 
 MOST_BEND = math.radians(65)  # of toes, up from their foot
 SOFT = 0.03  # radians of a foot's dip, over which toes begin to bend
 
 
 @kernel
-def _bend_toes(turns: Array, ahead: Array, down: Array, toes: int, rotations: Array) -> None:
-    """`turns` (frames, 3, 4) are the world's turns of the toes, the joint above them and the foot.
+def _bend_toes(
+    mounts: tuple[Array, ...], offsets: Array, ways: Array, down: Array, rotations: Array
+) -> None:
+    """`mounts` are the toes, the joint above them and the foot.
 
-    `ahead` is the way that the foot points, in the frames of the toes and of the foot.
+    `ways` are the foot's forward in the toes' frame, and its forward, up and right in its own.
     """
-    for frame in range(len(turns)):
-        turn, above, foot = (
-            row_of(turns[frame], 0),
-            row_of(turns[frame], 1),
-            row_of(turns[frame], 2),
-        )
+    block, rows, frames = new_block(mounts), mounts[0], np.arange(len(rotations))
+    toes = mounts[2][rows[0]]
+    for frame in range(len(rotations)):
+        lane = frame % LANES
+        if lane == 0:
+            pose_block(mounts, rotations, offsets, frames[frame : frame + LANES], block)
         if down[frame] == 0:
             continue
-        way = rotate(turn, ahead[0, 0], ahead[0, 1], ahead[0, 2])
-        foot_way = rotate(foot, ahead[1, 0], ahead[1, 1], ahead[1, 2])
-        foot_up = rotate(foot, ahead[2, 0], ahead[2, 1], ahead[2, 2])
-        bent, dip = (
-            math.atan2(dot(way, foot_up), dot(way, foot_way)),
-            math.atan2(-foot_way[2], foot_up[2]),
-        )
+        turn, foot = turn_in(block, rows[0], lane), turn_in(block, rows[2], lane)
+        toes_way = rotate(turn, ways[0, 0], ways[0, 1], ways[0, 2])
+        ahead = rotate(foot, ways[1, 0], ways[1, 1], ways[1, 2])
+        up = rotate(foot, ways[2, 0], ways[2, 1], ways[2, 2])
+        bent, dip = math.atan2(dot(toes_way, up), dot(toes_way, ahead)), 0.0
         # Level while the heel is up, and straight while it is the heel that is down.
-        dip = max(dip, 0.0) ** 3 / (dip * dip + SOFT**2)
-        wanted = dip / (1 + (dip / MOST_BEND) ** 6) ** (1 / 6)
+        if ahead[2] < 0:
+            dip = math.atan2(-ahead[2], up[2])
+            dip = dip**3 / (dip * dip + SOFT**2)
+        wanted = dip / math.sqrt(math.sqrt(math.sqrt(1 + (dip / MOST_BEND) ** 8)))
         # The toes of a foot that is turned over, as in kneeling, lie on their backs.
-        upright = min(max(1 + 2 * foot_up[2], 0.0), 1.0)
-        angle = down[frame] * upright * (wanted - bent)
-        raised = plus(plus((0.0, 0.0, 0.0), foot_way, math.cos(angle)), foot_up, math.sin(angle))
-        local = multiply(inverse(above), multiply(between(foot_way, raised, 1.0), turn))
+        upright = min(max(1 + 2 * up[2], 0.0), 1.0)
+        half = down[frame] * upright * (wanted - bent) / 2
+        sin = math.sin(half)
+        x, y, z = rotate(foot, sin * ways[3, 0], sin * ways[3, 1], sin * ways[3, 2])
+        turn = multiply((x, y, z, math.sqrt(1 - sin * sin)), turn)
+        local = multiply(inverse(turn_in(block, rows[1], lane)), turn)
         for part in range(4):
             rotations[frame, toes, part] = local[part]
 
@@ -60,11 +65,10 @@ def _toes(skeleton: Skeleton) -> dict[int, tuple[Mounts, Array]]:
         ahead = (skeleton.rest_points[leg.ball] - skeleton.rest_points[leg.end]) * (1, 1, 0)
         if leg.end != leg.ball and leg.ball < len(turns) and ahead @ facing > 0.01 * skeleton.size:
             joints = [leg.ball, int(skeleton.parents[leg.ball]), leg.end]
-            ways = [quaternions.unit(ahead), quaternions.unit(ahead), quaternions.Z]
-            local = quaternions.rotate(
-                quaternions.inverse(turns[[leg.ball, leg.end, leg.end]]), ways
-            )
-            mounts = Mounts.on(skeleton, [Mount(joint) for joint in joints])
+            ahead = quaternions.unit(ahead)
+            ways = [ahead, ahead, quaternions.Z, np.cross(ahead, quaternions.Z)]
+            local = quaternions.rotate(quaternions.inverse(turns[[leg.ball, *[leg.end] * 3]]), ways)
+            mounts = Mounts.on(skeleton, [JointMount(joint) for joint in joints])
             found[index] = mounts, np.ascontiguousarray(local)
     return found
 
@@ -72,7 +76,7 @@ def _toes(skeleton: Skeleton) -> dict[int, tuple[Mounts, Array]]:
 def levelled(clip: Clip, down: Array) -> Clip:
     """`down` (legs, frames) is how near each foot is to the floor, from 0 to 1."""
     rotations = clip.rotations.copy()
-    for leg, (mounts, ahead) in _toes(clip.skeleton).items():
-        turns, shares = mounts.paths(clip).turns, np.ascontiguousarray(down[leg])
-        _bend_toes(turns, ahead, shares, mounts.joints[0], rotations)
-    return brought_along(clip.with_frames(clip.root, rotations, clip.offsets), clip)
+    for leg, (mounts, ways) in _toes(clip.skeleton).items():
+        _bend_toes(tuple(mounts), clip.offsets, ways, np.ascontiguousarray(down[leg]), rotations)
+    result = clip.with_frames(clip.root, rotations, clip.offsets)
+    return brought_along(result, clip) if loose.are_measured(clip.skeleton) else result

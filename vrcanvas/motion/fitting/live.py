@@ -5,7 +5,7 @@ import numpy as np
 from vrcanvas.motion import ik, soles
 from vrcanvas.motion.bearing import UNCHANGED, Bearing
 from vrcanvas.motion.clip import Clip, posed
-from vrcanvas.motion.fitting import feet, hands, offsets, steering, volumes
+from vrcanvas.motion.fitting import feet, hands, loose, offsets, steering, volumes
 from vrcanvas.motion.fitting.easing import ramp
 from vrcanvas.motion.fitting.hulls import WRISTS
 from vrcanvas.motion.skeleton import Skeleton
@@ -26,12 +26,13 @@ class LiveFit:
 
     def of(self, pose: Clip, source: Clip, bearing: Bearing) -> Clip:
         """`pose` is the one frame of `source`, retargeted."""
-        return self._hands_out(self._on_the_floor(offsets.borne(pose, bearing), source))
+        pose = offsets.borne(pose, bearing)
+        return loose.caught_up(self._hands_out(self._on_the_floor(pose, source)), pose)
 
     def _on_the_floor(self, pose: Clip, source: Clip) -> Clip:
         assert pose.skeleton.anatomy
         size, traces = source.skeleton.size, [sole.trace(pose) for sole in self._ours]
-        theirs = np.array([sole.trace(source).heights[0] for sole in self._theirs])
+        theirs = np.array([sole.heights(source)[0] for sole in self._theirs])
         wanted = self._ratio * theirs * ramp(theirs / size, DOWN, UP)
         rises = wanted - [trace.heights[0] for trace in traces]
         near = ramp((theirs - theirs.min()) / size, feet.HIGH, feet.LOW)
@@ -44,7 +45,7 @@ class LiveFit:
             )
         ]
         pose = feet.reached(feet.raised(pose, hips), goals)
-        sunk = -min(sole.trace(pose).heights[0] for sole in self._ours)
+        sunk = -min(sole.heights(pose)[0] for sole in self._ours)
         return feet.raised(pose, sunk) if sunk > 0 else pose
 
     def _hands_out(self, pose: Clip) -> Clip:

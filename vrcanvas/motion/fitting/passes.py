@@ -8,7 +8,7 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import soles
 from vrcanvas.motion.clip import Clip
-from vrcanvas.motion.fitting import feet, hands, offsets, volumes
+from vrcanvas.motion.fitting import feet, hands, loose, offsets, volumes
 from vrcanvas.motion.flesh import for_each_body
 from vrcanvas.motion.skeleton import Skeleton
 
@@ -50,10 +50,10 @@ def _repeated(cycle: Clip, margin: int) -> Clip:
 def _fitted(clip: Clip, source: Clip, ratio: float) -> Clip:
     assert clip.skeleton.anatomy
     on_all_fours = clip.skeleton.anatomy.on_all_fours
-    # The one name is reused, so that a long clip is freed as it is replaced.
-    clip = offsets.borne(clip, clip.skeleton.bearing)
+    clip = before = offsets.borne(clip, clip.skeleton.bearing)
     clip = feet.on_the_floor(clip, source, ratio)
-    return clip if on_all_fours else hands.placed(clip, source)
+    clip = clip if on_all_fours else hands.placed(clip, source)
+    return loose.caught_up(clip, before)
 
 
 def fitted(source: Clip, carry: Callable[[Clip], Clip], ratio: float) -> Clip:

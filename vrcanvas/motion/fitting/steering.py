@@ -72,8 +72,10 @@ def _on_the_part(
     """Where a hand's middle is `gap` from a part, along a way from its middle in its frame."""
     (places, turns), (faces, _, radii, depths) = pose, shapes
     facing = row_of(turns, part)
-    hulls.depths_in(faces[part], facing, turn, point_of(radii, hand), (0.0, 0.0, 0.0), depths)
-    far = hulls.way_out(faces[part], depths, way, gap)
+    hulls.depths_in(
+        faces, part, hulls.seen_from(facing, turn), point_of(radii, hand), (0.0, 0.0, 0.0), depths
+    )
+    far = hulls.way_out(faces, part, depths, way, gap)
     return plus(point_of(places, part), turned(facing, way), far)
 
 
@@ -123,7 +125,7 @@ def _to_get_out(
         place = turned(inverse(facing), away)
         if not hulls.is_near((x, y, z), place, max(sizes) + gap):
             continue
-        if hulls.depths_in(faces[part], facing, turn, sizes, place, depths) >= gap:
+        if hulls.depths_in(faces, part, hulls.seen_from(facing, turn), sizes, place, depths) >= gap:
             continue
         # The trunk and the thighs go on above and below, so the way out of them is sideways.
         way = place[0] / x, place[1] / y, place[2] / z if part == HEAD else 0.0
@@ -131,12 +133,12 @@ def _to_get_out(
         leaning = LEANING * max(1 - length(way), 0.1)
         leaning += PAST_THIGHS * (1 - held) if part > HEAD else 0.0
         way = plus(way, turned(inverse(facing), own_side), leaning)
-        far = hulls.way_out(faces[part], depths, way, gap)
+        far = hulls.way_out(faces, part, depths, way, gap)
         move = plus(move, turned(facing, way), far)
     # A hand that swings with its arm goes farther than its wrist.
     shoulder = point_of(places, SHOULDERS + hand)
     lever = length(plus(middle, shoulder, -1.0)) / max(length(plus(wrist, shoulder, -1.0)), 1e-9)
-    return scaled(move, 0.85 / max(lever, 1.0))
+    return scaled(move, 0.9 / max(lever, 1.0))
 
 
 @kernel
@@ -214,7 +216,7 @@ def keep_out(
                 move = _to_get_out(pose, shapes, hand, wrist, held[frame, hand], clasp, gap)
                 if dot(move, move) > 0:
                     moved += _shift(pose[0], pair, hand, move)
-            if moved < gap and (attempt or clasp == 0):
+            if moved < 2 * gap and (attempt or clasp == 0):
                 break
 
 

@@ -10,7 +10,7 @@ from vrcanvas.motion.fitting import hulls
 from vrcanvas.motion.fitting.easing import blurred, lengths, ramp, widened
 from vrcanvas.motion.fitting.hulls import ELBOWS, HANDS, PARTS, SHOULDERS, WRISTS, length, scaled
 from vrcanvas.motion.fitting.volumes import Bulk
-from vrcanvas.motion.mounts import Paths
+from vrcanvas.motion.mounts import MountPaths
 from vrcanvas.motion.turns import inverse, plus, point_of, row_of
 
 # Lengths are shares of the body's size, and times are seconds.
@@ -57,15 +57,16 @@ def _gaps(
     gaps: Array,
 ) -> None:
     """Fill those `gaps` that may be less than their `margins`."""
-    depths = np.empty(faces.shape[2])
+    depths = np.empty((2, faces.shape[2]), np.float32)
     for frame in range(len(turns)):
         for hand in range(2):
             sizes, turn = point_of(radii, hand), row_of(turns[frame], HANDS + hand)
             for part in range(PARTS):
                 place, margin = point_of(local[frame, hand], part), margins[frame, hand, part]
                 if margin > 0 and hulls.is_near(point_of(halves, part), place, margin + max(sizes)):
+                    seen = hulls.seen_from(row_of(turns[frame], part), turn)
                     gaps[frame, hand, part] = hulls.depths_in(
-                        faces[part], row_of(turns[frame], part), turn, sizes, place, depths
+                        faces, part, seen, sizes, place, depths
                     )
 
 
@@ -88,7 +89,9 @@ def _hanging(places: Array) -> Array:
     return ramp(drop / (lengths(elbows - shoulders) + lengths(wrists - elbows)), 0.86, 0.93)
 
 
-def _stillness(paths: Paths, local: Array, fps: float, size: float, limp_touch: float) -> Array:
+def _stillness(
+    paths: MountPaths, local: Array, fps: float, size: float, limp_touch: float
+) -> Array:
     """Of each hand over each part, from 0 to 1. An arm that swings past the hip is not on it."""
     if len(local) < 2:
         speeds = np.zeros(local.shape[:3])
@@ -134,6 +137,8 @@ def of(clip: Clip, bulk: Bulk, frames: Array, fps: float, limp_touch: float = 1.
     _between_hands(*paths, bulk.radii, across, apart)
     clasps = _eased(ramp(_least_nearby(apart), parted, touch), fps)
     # Hands that have left each other for the body are the body's.
-    clasps *= 1 - weights.sum(axis=2).min(axis=1) * blurred(ramp(apart, touch, 2 * parted), EASE * fps / 2)
+    clasps *= 1 - weights.sum(axis=2).min(axis=1) * blurred(
+        ramp(apart, touch, 2 * parted), EASE * fps / 2
+    )
     closed = (np.maximum(gap - touch, 0) for gap in (gaps, apart))
     return Touches(weights, bearings, next(closed), clasps, across, next(closed))

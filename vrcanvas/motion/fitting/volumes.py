@@ -15,7 +15,7 @@ from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.fitting.hulls import PARTS, Hulls
 from vrcanvas.motion.flesh import Flesh, for_each_body
-from vrcanvas.motion.mounts import Mount, Mounts, joint_of
+from vrcanvas.motion.mounts import JointMount, Mounts, joint_of
 from vrcanvas.motion.quaternions import Z, unit
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.skin import Skin
@@ -43,7 +43,7 @@ _LINEAR_FIT = np.linalg.pinv(_FACES)
 _QUADRATIC_FIT = np.linalg.pinv(np.einsum("fi,fj->fij", _FACES, _FACES).reshape(-1, 9))
 
 
-class Hand(NamedTuple):
+class HandSkin(NamedTuple):
     """Some of a hand's vertices, and the joint that turns it."""
 
     skin: Skin
@@ -54,8 +54,8 @@ class Volumes(NamedTuple):
     """What hands are kept out of, and may touch."""
 
     hulls: Hulls
-    parts: list[Mount]  # the middle of each hull, whose axes are the body's left, back and up
-    hands: tuple[Hand, Hand]
+    parts: list[JointMount]  # the middle of each hull, whose axes are the body's left, back and up
+    hands: tuple[HandSkin, HandSkin]
 
 
 class _Cloud(NamedTuple):
@@ -174,13 +174,13 @@ def _hand_vertices(flesh: Flesh, arm: Limb) -> Array:
     return rows[(reaches <= farthest) & (distances[:, 0] <= max(length, np.median(distances)))]
 
 
-def _hand(flesh: Flesh, arm: Limb) -> Hand:
+def _hand(flesh: Flesh, arm: Limb) -> HandSkin:
     skeleton, rows = flesh.skeleton, _hand_vertices(flesh, arm)
     joint = joint_of(skeleton, arm.end)
     if len(rows) > HAND_VERTICES:
         outermost = (flesh.vertices[rows] @ _FACES.T).argmax(axis=0)
         rows = np.union1d(rows[outermost], rows[:: len(rows) // HAND_VERTICES + 1])
-    return Hand(flesh.skin.only(rows), joint)
+    return HandSkin(flesh.skin.only(rows), joint)
 
 
 @for_each_body
@@ -191,8 +191,8 @@ def of(skeleton: Skeleton) -> Volumes:
     facing = quaternions.about(Z, skeleton.heading(skeleton.rest.rotations))
     axes = quaternions.to_matrix(facing).T
     thighs = [_thigh(flesh, leg, axes) for leg in anatomy.legs]
-    hulls = Hulls(np.zeros((PARTS, 4, len(_FACES))), np.zeros((PARTS, 3)))
-    parts = [Mount(0)] * PARTS
+    hulls = Hulls(np.zeros((PARTS, 4, len(_FACES)), np.float32), np.zeros((PARTS, 3)))
+    parts = [JointMount(0)] * PARTS
     for part, (places, vertices) in enumerate([*_trunk(flesh, axes), _head(flesh, axes), *thighs]):
         if len(places) < 4:
             continue
@@ -202,21 +202,25 @@ def of(skeleton: Skeleton) -> Volumes:
         hulls.faces[part] = np.vstack([_FACES.T, np.maximum(reaches, 0.2 * halves.min())])
         hulls.halves[part] = halves
         carrier = np.bincount(flesh.skin.joints[vertices, 0]).argmax()
-        parts[part] = Mount(int(carrier), middle @ axes, facing)
+        parts[part] = JointMount(int(carrier), middle @ axes, facing)
     return Volumes(hulls, parts, (_hand(flesh, anatomy.arms[0]), _hand(flesh, anatomy.arms[1])))
 
 
-def _ellipsoid(skeleton: Skeleton, hand: Hand, arm: Limb, poses: Clip) -> tuple[Mount, Array]:
+def _ellipsoid(
+    skeleton: Skeleton, hand: HandSkin, arm: Limb, poses: tuple[Array, Array]
+) -> tuple[JointMount, Array]:
     """Around a hand whose fingers are curled as they usually are in some poses."""
     if len(hand.skin.joints) < 4:
-        return Mount(arm.end), np.full(3, 0.02 * skeleton.size)
-    transforms = kinematics.world_transforms(
-        skeleton.parents, poses.offsets, poses.root, poses.rotations
-    )
-    local = np.zeros((len(hand.skin.joints), 3))
-    for positions, turns in zip(*transforms, strict=True):
-        vertices = hand.skin.posed(positions, turns) - positions[hand.joint]
-        local += vertices @ quaternions.to_matrix(turns[hand.joint]) / poses.frames
+        return JointMount(arm.end), np.full(3, 0.02 * skeleton.size)
+    positions, turns = poses
+    unturn = quaternions.to_matrix(turns[:, hand.joint]).swapaxes(1, 2)[:, None]
+    joints, which = np.unique(hand.skin.joints, return_inverse=True)
+    # Skinning is linear, so the mean of its shapes is the shape that its joints' means give.
+    axes = (unturn @ quaternions.to_matrix(turns[:, joints])).mean(axis=0)
+    origins = (unturn @ (positions[:, joints] - positions[:, [hand.joint]])[..., None]).mean(axis=0)
+    which = which.reshape(-1, 4)
+    places = axes[which] @ hand.skin.places[..., None] + origins[which]
+    local = np.einsum("vs,vsa->va", hand.skin.weights, places[..., 0])
     # The ellipsoid whose two sides, along each direction, are nearest to the hand's own.
     along = local @ _FACES.T
     low, high = along.min(axis=0), along.max(axis=0)
@@ -226,7 +230,7 @@ def _ellipsoid(skeleton: Skeleton, hand: Hand, arm: Limb, poses: Clip) -> tuple[
     radii = np.minimum(np.sqrt(np.abs(squares)), np.ptp(local @ axes.T, axis=0) / 2)
     turn = skeleton.rest_turns[hand.joint]
     middle = skeleton.rest_points[hand.joint] + quaternions.rotate(turn, centre)
-    mount = Mount(hand.joint, middle, quaternions.multiply(turn, quaternions.from_axes(*axes)))
+    mount = JointMount(hand.joint, middle, quaternions.multiply(turn, quaternions.from_axes(*axes)))
     return mount, np.maximum(radii, 0.004 * skeleton.size)
 
 
@@ -243,9 +247,15 @@ def bulk_of(poses: Clip) -> Bulk:
     skeleton = poses.skeleton
     assert skeleton.anatomy
     (hulls, parts, hands), arms = of(skeleton), skeleton.anatomy.arms
+    transforms = kinematics.world_transforms(
+        skeleton.parents, poses.offsets, poses.root, poses.rotations
+    )
     middles, radii = zip(
-        *(_ellipsoid(skeleton, hand, arm, poses) for hand, arm in zip(hands, arms, strict=True)),
+        *(
+            _ellipsoid(skeleton, hand, arm, transforms)
+            for hand, arm in zip(hands, arms, strict=True)
+        ),
         strict=True,
     )
-    joints = [Mount(arm[index]) for index in range(3) for arm in arms]
+    joints = [JointMount(arm[index]) for index in range(3) for arm in arms]
     return Bulk(hulls, np.array(radii), Mounts.on(skeleton, [*parts, *middles, *joints]))
