@@ -1,10 +1,13 @@
 """Hold planted feet still, by IK."""
 
+import math
+
 import numpy as np
 
-from vrcanvas.kernels import Array
+from vrcanvas.kernels import Array, inline, kernel
 from vrcanvas.motion import contacts, ik, travel
 from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.turns import Vector, point_of
 
 # Lengths are shares of the character's height, and times are seconds.
 DOWN, UP = 0.012, 0.022  # above the lowest that a foot gets, between which it is leaving the floor
@@ -13,6 +16,7 @@ FARTHEST = 0.036  # that a foot is moved
 EASE = 0.02  # the shortest time over which a correction changes
 RETURN = 0.12  # and the time in which it fades, once the foot is free
 KNEE_EASE = 0.03
+STRAIGHTEST = 0.15  # radians that a knee is left bent by, if it was
 
 
 def _lengths(vectors: Array) -> Array:
@@ -53,21 +57,51 @@ def stilling(
     return shift * free[:, None] / np.sqrt(np.sqrt(1 + (far * far) ** 2))
 
 
+@inline
+def _squared(leg: Array, joint: int, frame: int, place: Vector) -> float:
+    """The square of the distance from a joint to a place."""
+    x, y, z = leg[joint, frame, 0], leg[joint, frame, 1], leg[joint, frame, 2]
+    return (place[0] - x) ** 2 + (place[1] - y) ** 2 + (place[2] - z) ** 2
+
+
+@kernel
+def _bends(leg: Array, targets: Array, bends: Array) -> None:
+    """Fill the knee's angle from straight, and how much its target adds to that."""
+    knees, ankles = leg[1], leg[2]
+    for frame in range(len(targets)):
+        ankle = point_of(ankles, frame)
+        a, b = _squared(leg, 0, frame, point_of(knees, frame)), _squared(leg, 1, frame, ankle)
+        both = max(2 * math.sqrt(a * b), 1e-12)
+        cos_before = (_squared(leg, 0, frame, ankle) - a - b) / both
+        cos_after = (_squared(leg, 0, frame, point_of(targets, frame)) - a - b) / both
+        before = math.acos(min(max(cos_before, -1.0), 1.0))
+        after = max(math.acos(min(max(cos_after, -1.0), 1.0)), min(before, STRAIGHTEST))
+        bends[0, frame], bends[1, frame] = before, after - before
+
+
+@kernel
+def _rebend(leg: Array, bends: Array, targets: Array) -> None:
+    """Move each target along its line from the hip, to where the knee has these angles."""
+    knees, ankles = leg[1], leg[2]
+    for frame in range(len(targets)):
+        a = _squared(leg, 0, frame, point_of(knees, frame))
+        b = _squared(leg, 1, frame, point_of(ankles, frame))
+        span = a + b + 2 * math.sqrt(a * b) * math.cos(bends[frame])
+        scale = math.sqrt(
+            max(span, 0.0) / max(_squared(leg, 0, frame, point_of(targets, frame)), 1e-24)
+        )
+        for axis in range(3):
+            hip = leg[0, frame, axis]
+            targets[frame, axis] = hip + (targets[frame, axis] - hip) * scale
+
+
 def without_pops(leg: Array, targets: Array, fps: float, free: Array | float = 1.0) -> Array:
     """Near full stretch a millimetre is degrees of knee, so it is the angle that is smoothed."""
-    hip, knee, ankle = leg
-    a, b = _lengths(knee - hip), _lengths(ankle - knee)
-
-    def bend(end: Array) -> Array:
-        span = _lengths(end - hip)
-        return np.arccos(np.clip((span**2 - a**2 - b**2) / np.maximum(2 * a * b, 1e-12), -1, 1))
-
-    before = bend(ankle)
-    wanted = np.maximum(bend(targets), np.minimum(before, 0.15))
-    after = before + contacts.smooth(wanted - before, KNEE_EASE * fps) * free
-    span = np.sqrt(a**2 + b**2 + 2 * a * b * np.cos(after))
-    line = targets - hip
-    return hip + line * (span / np.maximum(_lengths(line), 1e-12))[:, None]
+    bends, eased = np.empty((2, len(targets))), np.array(targets, float, order="C")
+    leg = np.ascontiguousarray(leg)
+    _bends(leg, eased, bends)
+    _rebend(leg, bends[0] + contacts.smooth(bends[1], KNEE_EASE * fps) * free, eased)
+    return eased
 
 
 def _eased(free: Array, fps: float) -> Array:

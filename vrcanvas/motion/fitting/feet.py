@@ -139,7 +139,7 @@ def _settled(clip: Clip, planted: Array) -> Clip:
     """Mend what is left: bending a leg tilts a hoof, and smoothing rounds off a heel strike."""
     fps, close, heights = clip.fps, CLOSE * clip.skeleton.size, soles.heights(clip)
     misses = -heights * np.where(heights < 0, 1, planted.T)
-    misses *= ramp(np.abs(misses), close, 2 * close)
+    misses *= ramp(np.maximum(misses, -misses / 2), close, 2 * close)  # too high matters less
     # Few frames need it. Each run of them is taken with enough on either side to ease over.
     frames = np.flatnonzero(widened(np.abs(misses).max(axis=1), 5 * FOOT_EASE * fps))
     if len(frames):

@@ -18,7 +18,6 @@ RATE = 20  # frames a second that are worked out, at least; the moves between th
 CLEAR = 0.002  # of the body's size: the gap that a hand is taken out to
 EASES = (0.07, 0.04)  # seconds over which a move changes, round by round
 FORESIGHT = 0.1  # seconds
-POSES = 4  # from which a hand's usual shape is taken
 SPACED = math.radians(5)  # of arm spacing, which takes a hanging hand off the thigh
 
 
@@ -56,7 +55,7 @@ def _moves(clip: Clip, found: Touches, held: Array, scale: float) -> Array:
     Most of a move is made slowly. What that leaves, and what the arm's own joints add to the way
     that the hand turns, is then measured on the moved arm and mended more quickly.
     """
-    bulk, gap = volumes.bulk_of(clip.spread(POSES)), CLEAR * clip.skeleton.size
+    bulk, gap = volumes.bulk_of(clip), CLEAR * clip.skeleton.size
     shapes, lines = shapes_of(bulk), found.across * (1 + scale * found.apart[:, None])
     moves, weights, clasps = np.zeros((clip.frames, 2, 3)), found.weights, found.clasps
     for ease in EASES:
@@ -90,7 +89,7 @@ def placed(clip: Clip, source: Clip) -> Clip:
     step = max(int(clip.fps / RATE + 0.01), 1)
     frames = np.append(np.arange(0, clip.frames - 1, step), clip.frames - 1).astype(np.int64)
     limp_touch = max(1 - abs(clip.skeleton.bearing.arm_spacing) / SPACED, 0)
-    fps, theirs = clip.fps / step, volumes.bulk_of(source.spread(POSES))
+    fps, theirs = clip.fps / step, volumes.bulk_of(source)
     found = touches.of(source, theirs, frames, fps, limp_touch)
     held = np.maximum(found.weights.sum(axis=2), found.clasps[:, None]).clip(0, 1)
     scale = clip.skeleton.size / source.skeleton.size

@@ -4,7 +4,7 @@ import numpy as np
 
 from vrcanvas.motion import ik, soles
 from vrcanvas.motion.bearing import UNCHANGED, Bearing
-from vrcanvas.motion.clip import Clip, posed
+from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.fitting import feet, hands, loose, offsets, steering, volumes
 from vrcanvas.motion.fitting.easing import ramp
 from vrcanvas.motion.fitting.hulls import WRISTS
@@ -22,7 +22,7 @@ class LiveFit:
     def __init__(self, source: Skeleton, target: Skeleton, ratio: float) -> None:
         """The target's strides are `ratio` times as long."""
         self._theirs, self._ours, self._ratio = soles.of(source), soles.of(target), ratio
-        self._bulk = volumes.bulk_of(posed("rest", target, target.rest))
+        self._bulk = volumes.bulk_at_rest(target)
 
     def of(self, pose: Clip, source: Clip, bearing: Bearing) -> Clip:
         """`pose` is the one frame of `source`, retargeted."""

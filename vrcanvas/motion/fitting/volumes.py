@@ -12,7 +12,7 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import kinematics, proportions, quaternions
 from vrcanvas.motion.anatomy import Limb
-from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.clip import Clip, posed
 from vrcanvas.motion.fitting.hulls import PARTS, Hulls
 from vrcanvas.motion.flesh import Flesh, for_each_body
 from vrcanvas.motion.mounts import JointMount, Mounts, joint_of
@@ -30,6 +30,7 @@ OVERLAP = 0.06  # of that way
 CLOSE = 1.15  # times a part's own size, within which other pieces count as its clothes
 SAMPLES = 6000  # places on a part's triangles, which stand for a low-poly surface between corners
 HAND_VERTICES = 300
+POSES = 4  # from which a hand's usual shape is taken
 BULGE = 0.02  # of a hull's radius: how far its flat faces stand out from a round part, on average
 # The hulls' normals. Bodies are met mostly from the side, so there are more around the middle.
 _AROUND = np.radians([angle for angle in range(0, 360, 15) if angle % 90])
@@ -54,7 +55,8 @@ class Volumes(NamedTuple):
     """What hands are kept out of, and may touch."""
 
     hulls: Hulls
-    parts: list[JointMount]  # the middle of each hull, whose axes are the body's left, back and up
+    # The middle of each hull, from the root at rest. Its axes are the body's left, back and up.
+    parts: list[JointMount]
     hands: tuple[HandSkin, HandSkin]
 
 
@@ -192,7 +194,7 @@ def of(skeleton: Skeleton) -> Volumes:
     axes = quaternions.to_matrix(facing).T
     thighs = [_thigh(flesh, leg, axes) for leg in anatomy.legs]
     hulls = Hulls(np.zeros((PARTS, 4, len(_FACES)), np.float32), np.zeros((PARTS, 3)))
-    parts = [JointMount(0)] * PARTS
+    parts = [JointMount(0, np.zeros(3))] * PARTS
     for part, (places, vertices) in enumerate([*_trunk(flesh, axes), _head(flesh, axes), *thighs]):
         if len(places) < 4:
             continue
@@ -202,7 +204,7 @@ def of(skeleton: Skeleton) -> Volumes:
         hulls.faces[part] = np.vstack([_FACES.T, np.maximum(reaches, 0.2 * halves.min())])
         hulls.halves[part] = halves
         carrier = np.bincount(flesh.skin.joints[vertices, 0]).argmax()
-        parts[part] = JointMount(int(carrier), middle @ axes, facing)
+        parts[part] = JointMount(int(carrier), middle @ axes - skeleton.rest.root, facing)
     return Volumes(hulls, parts, (_hand(flesh, anatomy.arms[0]), _hand(flesh, anatomy.arms[1])))
 
 
@@ -242,8 +244,21 @@ class Bulk(NamedTuple):
     mounts: Mounts  # in the order that `hulls` names
 
 
-def bulk_of(poses: Clip) -> Bulk:
-    """With its hands in the shape that they have in these few poses."""
+@for_each_body
+def bulk_at_rest(skeleton: Skeleton) -> Bulk:
+    return _bulk(posed("rest", skeleton, skeleton.rest))
+
+
+def bulk_of(clip: Clip) -> Bulk:
+    """With its hands in the shape that they usually have in a clip."""
+    skeleton, poses = clip.skeleton, clip.spread(POSES)
+    hands = of(skeleton).hands
+    fingers = [j for hand in hands for j in np.unique(hand.skin.joints[:, 0]) if j != hand.joint]
+    alignment = (poses.rotations[:, fingers] * skeleton.rest.rotations[fingers]).sum(axis=2)
+    return bulk_at_rest(skeleton) if (np.abs(alignment) > 0.998).all() else _bulk(poses)
+
+
+def _bulk(poses: Clip) -> Bulk:
     skeleton = poses.skeleton
     assert skeleton.anatomy
     (hulls, parts, hands), arms = of(skeleton), skeleton.anatomy.arms
@@ -257,5 +272,6 @@ def bulk_of(poses: Clip) -> Bulk:
         ),
         strict=True,
     )
+    parts = [part._replace(place=skeleton.rest.root + part.place) for part in parts]
     joints = [JointMount(arm[index]) for index in range(3) for arm in arms]
     return Bulk(hulls, np.array(radii), Mounts.on(skeleton, [*parts, *middles, *joints]))
