@@ -20,7 +20,10 @@ from vrcanvas.motion.stance import Stance
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL = ROOT.parent / "shared" / "data" / "gltf"
-PACKINGS = {"meshopt": {"kind": "gltfpack", "flags": ["-cc", "-kn"]}, "draco": {"kind": "draco"}}
+PACKINGS: dict[str, dict[str, object]] = {
+    "meshopt": {"kind": "gltfpack", "flags": ["-cc", "-kn"]},
+    "draco": {"kind": "draco"},
+}
 FRAMES = 100
 
 

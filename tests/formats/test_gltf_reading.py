@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.errors import UserError
 from vrcanvas.formats import clips as formats
 from vrcanvas.motion.splice import splice
+from vrcanvas.motion.stance import Stance
 
 
 def test_cubic_linear_and_step_keys_and_morph_weights(tmp_path):
@@ -195,7 +197,8 @@ def test_real_characters_are_where_blender_has_them_joints_and_skin(data):
         assert len(shared) > 20 or path.stem in ("CesiumMan", "RiggedSimple"), "those have no names"
 
         act, cast = prepare(clip), Cast()
-        cast.pose([Showing(act, frame / clip.fps, act.origin.inverse(), act.centre[2])])
+        unplaced = replace(act, centre=(0.0, 0.0, 0.0), heading=0.0)
+        cast.pose([Showing(unplaced, frame / clip.fps, Stance())])
         vertices = np.concatenate([part.vertices for part in act.body.parts])
         skin = np.einsum(
             "vb,vbij->vij", vertices[:, WEIGHTS], cast.bones[vertices[:, JOINTS].astype(int)]

@@ -14,6 +14,7 @@ from vrcanvas.engine import body
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.formats import clips as formats
+from vrcanvas.motion.stance import Stance
 
 MILLIMETRE = 1e-3
 TO_GLTF = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
@@ -101,7 +102,8 @@ def test_frames_alone_hold_any_scales_and_mirrors_on_the_stage_and_in_a_file(tmp
         time = frame / clip.fps
         wanted = before.vertices(0, time)
         assert np.abs(after.vertices(0, time) - wanted).max() < 0.1 * MILLIMETRE
-        cast.pose([Showing(act, time, act.origin.inverse(), act.centre[2])])
+        unplaced = replace(act, centre=(0.0, 0.0, 0.0), heading=0.0)
+        cast.pose([Showing(unplaced, time, Stance())])
         shown = np.vstack([as_drawn(part, cast) for part in act.body.parts]) @ TO_GLTF
         gaps = np.linalg.norm(shown[:, None] - wanted, axis=2)
         assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 0.1 * MILLIMETRE

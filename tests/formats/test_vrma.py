@@ -13,6 +13,7 @@ from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf import faces, humanoid, rig
 from vrcanvas.formats.gltf.asset import Asset
 from vrcanvas.motion.conform import conform
+from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.splice import splice
 
 TIMES = np.float32(
@@ -195,8 +196,13 @@ def test_the_published_animations_open_and_move_real_avatars(data, tmp_path, cap
         theirs = each(moments, "shapes")
         assert np.allclose(shapes(clip)[:, : theirs.shape[1]], theirs, atol=1e-4)
         about = Rotation.from_euler("y", 180 * (avatar == avatars[0]), degrees=True)
-        ours, wanted = turns(clip), their_turns(moments)
-        for bone in ("hips", "head", "leftUpperArm", "rightUpperArm", "rightHand"):
+        # Before the fitting that then keeps a hand out of a wide body, as three-vrm does not.
+        played = vrcanvas.load(motion)
+        moved = Retargeting(played.skeleton, clip.skeleton).of(
+            played.sampled(np.multiply(times, played.fps))
+        )
+        ours, wanted = turns(moved), their_turns(moments)
+        for bone in wanted.keys() & ours.keys():
             assert degrees(ours[bone], about * wanted[bone]) < 0.1, (avatar.name, bone)
 
 

@@ -106,3 +106,13 @@ def test_an_avatar_stored_with_no_face_columns_plays_its_expressions_as_morph_ta
     columns, amounts = face.controls["expression", "blink"]
     assert face.rig is None and (columns.tolist(), amounts.tolist()) == ([3, 4], [1, 0.25])
     assert expressions.by_any_name(stored)["joy"][:3].tolist() == [1, 0.25, 0]
+
+
+def test_each_performer_has_a_face_of_their_own(tmp_path):
+    hands = studios.started("mouse", tmp_path, [gltf.write(tmp_path / "a.vrm", vrm.avatar(1))])
+    hands.slide(f"/performer/{hands.seat.performer}/expression/Smirk", 1.0)
+    hands.click("add-performer")
+    hands.settle()
+    hands.slide(f"/performer/{hands.seat.performer}/expression/aa", 1.0)
+    faces_seen = [hands.seen.poses.morphs(index)[5:8].tolist() for index in range(2)]
+    assert faces_seen == [[0, 1, 0.25], [1, 0.25, 0]]

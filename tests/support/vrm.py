@@ -29,7 +29,7 @@ _LEFT = {
     "UpperLeg": ("hips", (0.1, -0.05, 0)),
     "LowerLeg": ("UpperLeg", (0, -0.41, 0)),
     "Foot": ("LowerLeg", (0, -0.41, 0)),
-    "Toes": ("Foot", (0, -0.06, 0.13)),
+    "Toes": ("Foot", (0, -0.08, 0.13)),
 }
 for _side, _sign in (("left", 1), ("right", -1)):
     for _part, (_parent, (_x, _y, _z)) in _LEFT.items():
@@ -92,10 +92,28 @@ def _add_face(document):
     return len(BONES)
 
 
+def _add_sticks(document):
+    """A thin rigid mesh along each bone."""
+    nodes = document["nodes"]
+    for number, (parent, _) in enumerate(BONES.values()):
+        if parent:
+            corners = np.vstack([np.eye(3) / 500, nodes[number]["translation"]])
+            faces = np.float32(corners[[0, 1, 3, 1, 2, 3, 2, 0, 3]])
+            index = gltf.add(document, faces, "VEC3")
+            document["accessors"][index] |= {
+                "min": faces.min(0).tolist(),
+                "max": faces.max(0).tolist(),
+            }
+            nodes[list(BONES).index(parent)]["children"].append(len(nodes))
+            nodes.append({"mesh": len(document["meshes"])})
+            document["meshes"].append({"primitives": [{"attributes": {"POSITION": index}}]})
+
+
 def avatar(version, gaze="bone"):
     """`gaze` is "bone" or "expression"."""
     document = _humanoid(list(BONES), 3 if version else None, is_backwards=not version)
     node, scale = _add_face(document), 1 if gaze == "bone" else 0.1
+    _add_sticks(document)
     if version:
         table = {}
         for number, (name, fields) in enumerate(EXPRESSIONS.items()):

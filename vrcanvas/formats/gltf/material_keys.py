@@ -15,7 +15,7 @@ from vrcanvas.motion.clip import Clip
 
 TOON_COLOURS, IN_FBX = "expressions' MToon colours", "expressions' colours and texture offsets"
 _PBR, _TRANSFORM = "pbrMetallicRoughness", "KHR_texture_transform"
-_SLOTS = (f"{_PBR}/baseColorTexture", f"{_PBR}/metallicRoughnessTexture")
+_SLOTS: tuple[str, ...] = (f"{_PBR}/baseColorTexture", f"{_PBR}/metallicRoughnessTexture")
 _SLOTS += ("normalTexture", "occlusionTexture", "emissiveTexture")
 # Where each property is in a material, what it is if it is not there, and its part of a target.
 _Property = tuple[str, tuple[float, ...], slice]
@@ -56,7 +56,8 @@ def keyed(
 
     `first` is the number that the character's first material has in it.
     """
-    moving, values = _moving(character, clip), {}
+    moving = _moving(character, clip)
+    values: dict[str, Array] = {}
     if for_fbx:
         return {}, [IN_FBX] if moving else []
     for bind, weights in moving:

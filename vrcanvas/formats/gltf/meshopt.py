@@ -4,6 +4,8 @@ Each kernel returns where it stopped reading, which is where its stream's tail b
 stream is damaged. Streams are given with `_SLACK` after them, so that no step can read past that.
 """
 
+from collections.abc import Callable, Container
+
 import numpy as np
 
 from vrcanvas.kernels import Array, inline, kernel
@@ -19,7 +21,7 @@ _QUEUE = 16  # recent edges, and recent vertices, that a triangle can refer to
 
 
 @inline
-def _two_bits(data: Array, start: int, number: int) -> int:
+def _two_bits(data: Array, start: int, number: int) -> np.int64:
     return (np.int64(data[start + number // 4]) >> (2 * (number % 4))) & 3
 
 
@@ -74,7 +76,7 @@ def _read_number(data: Array, at: int) -> tuple[int, int]:
     """Seven bits to a byte, the lowest first. Returns it, and the place after it."""
     number = 0
     for shift in range(0, 35, 7):
-        byte, at = np.int64(data[at]), at + 1
+        byte, at = data[at], at + 1
         number |= (byte & 127) << shift
         if byte < 128:
             break
@@ -233,7 +235,9 @@ def _colours(elements: Array) -> Array:
     return np.rint(rgba * (most / full[:, None])).clip(0, most).astype(values.dtype)
 
 
-_FILTERS = {  # and the strides that each allows
+_FILTERS: dict[
+    str, tuple[Callable[[Array], Array], Container[int]]
+] = {  # and the strides that each allows
     "NONE": (np.asarray, range(4, 257, 4)),
     "OCTAHEDRAL": (_octahedral, (4, 8)),
     "QUATERNION": (_quaternions, (8,)),

@@ -14,6 +14,7 @@ from vrcanvas.errors import MALFORMED
 from vrcanvas.formats.gltf import references
 from vrcanvas.formats.gltf.asset import Asset, Json
 from vrcanvas.formats.gltf.curves import CUBIC, KeyCurve
+from vrcanvas.formats.gltf.mtoon0 import GAMMA
 from vrcanvas.kernels import Array
 from vrcanvas.motion.face import BLEND, BLOCK, CURVE_POINTS
 from vrcanvas.motion.morph_matching import preset_of
@@ -82,9 +83,8 @@ def _four(values: Any) -> Four:
 
 
 def _linear(colour: Four) -> Four:
-    """VRM 0 has Unity's colours, which are sRGB. Those of emission are linear already."""
-    rgb = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour[:3])
-    return (*rgb, colour[3])
+    """VRM 0 has Unity's colours, which are sRGB."""
+    return (*(max(part, 0.0) ** GAMMA for part in colour[:3]), colour[3])
 
 
 def _vrm_0_expression(asset: Asset, group: Json) -> Iterable[VrmExpression]:
@@ -95,10 +95,8 @@ def _vrm_0_expression(asset: Asset, group: Json) -> Iterable[VrmExpression]:
 
     def materials(bind: Json) -> Iterable[tuple[int, str, Four]]:
         name, target = _VRM_0_PROPERTIES[bind["propertyName"]], _four(bind["targetValue"])
-        if name == UV:  # Unity's v runs upwards
-            target = (*target[:3], 1 - target[3] - target[1])
-        elif name != "emissionColor":
-            target = _linear(target)
+        moved = (*target[:3], 1 - target[3] - target[1])  # Unity's v runs upwards
+        target = moved if name == UV else _linear(target)
         for number, material in enumerate(asset.all("materials")):
             if material.get("name") == bind["materialName"]:
                 yield number, name, target

@@ -35,7 +35,8 @@ def add_humanoid(document: Json, rows: Iterable[int], offsets: Array) -> None:
 
     `offsets` (rows, 3) lead to each from the nearest above it, and to the hips from the origin.
     """
-    figure, nodes, placed = avatar.skeleton(), document.setdefault("nodes", []), {}
+    figure, nodes = avatar.skeleton(), document.setdefault("nodes", [])
+    placed: dict[int, int] = {}  # the node of each row
     for row, offset in zip(rows, offsets @ rig.TO_OURS, strict=True):
         above = [placed[other] for other in figure.line_to(row) if other in placed]
         placed[row] = len(nodes)
