@@ -19,16 +19,24 @@ from vrcanvas.motion import naming
 from vrcanvas.motion.skeleton import Skeleton
 
 NOT_FOUND, ONE_BONE, BONES_END = "not found", "none: one bone", "the bone's end"
-NONE = "none"  # the choice of no joint, for a part that a limb can do without
 # For each such part, the one before it, and the words for going without.
 _OPTIONAL = {
     f"{side} {part}": (f"{side} {before}", words)
     for side in naming.SIDES
     for parts in naming.LIMBS.values()
     for before, part, words in zip(
-        parts, parts[1:], ("None: the limb is one bone", "None: the bone's end"), strict=False
+        parts, parts[1:], ("The limb is one bone", "It has no joint"), strict=False
     )
 }
+
+
+class _JointPicker(Picker):
+    """A list of joints, with a button for a part that a limb can do without."""
+
+    without: Button | None = None
+
+    def buttons(self) -> Sequence[Button]:
+        return [*filter(None, [self.without]), *super().buttons()]
 
 
 class LimbsPage(Dialog):
@@ -70,7 +78,7 @@ class LimbsPage(Dialog):
         roles = self._chosen()
         for role in naming.LIMB_ROLES:
             if role not in roles and not role.endswith(("hand", "foot")):
-                remedy = ", or None if the limb is one bone" if role in _OPTIONAL else ""
+                remedy = ", or say that the limb is one bone" if role in _OPTIONAL else ""
                 raise UserError(f"Choose a joint for the {role} too{remedy}.")
         skeleton = self._skeleton.with_limbs(tuple(roles.items()))
         anatomy = skeleton.anatomy
@@ -110,7 +118,7 @@ class LimbsPage(Dialog):
         """The joint that is pointed at, on each performer who has this skeleton."""
         wires, pointed = [], self._pointed
         if isinstance(picker := self.top, Picker):
-            pointed = None if picker.pointed in (None, NONE) else int(str(picker.pointed))
+            pointed = int(picker.pointed) if picker.pointed else None
         for index, showing in enumerate(stage.shown.values()):
             if showing.act.clip.skeleton.names == self._skeleton.names:
                 places, size = stage.cast.places[stage.cast.rows(index)], self._skeleton.size
@@ -173,18 +181,21 @@ class LimbsPage(Dialog):
         ]
 
     def _choose(self, role: str) -> None:
-        def chosen(choice: str) -> None:
+        def chosen(joint: str | None) -> None:
+            picker.close()
             self._doubted = [other for other in self._doubted if other != role]
-            if choice == NONE:
+            if joint is None:
                 self._missing.add(role)
             else:
                 self._missing.discard(role)
-                self._roles[role] = int(choice)
+                self._roles[role] = int(joint)
 
-        labels = {NONE: _OPTIONAL[role][1]} if role in _OPTIONAL else {}
-        samples = self._skeleton.skin_samples
+        labels, samples = {}, self._skeleton.skin_samples
         for joint, name in enumerate(self._skeleton.names):
             is_bare = samples is not None and not samples.shares[joint]
             labels[str(joint)] = f"{name} (no skin)" if is_bare else name
-        current = NONE if role in self._missing else str(self._roles.get(role))
-        self.inner = Picker(f"Which joint is the {role}?", labels, current, chosen)
+        current = "" if role in self._missing else str(self._roles.get(role))
+        self.inner = picker = _JointPicker(f"Which joint is the {role}?", labels, current, chosen)
+        if role in _OPTIONAL:
+            hint = f"Do without a joint for the {role}"
+            picker.without = Button("pick:none", _OPTIONAL[role][1], hint, partial(chosen, None))

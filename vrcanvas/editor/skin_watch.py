@@ -33,9 +33,10 @@ class SkinWatch:
                 self._check(showing.act)
         if self._waiting and is_free and toolbox.page is None and not toolbox.busy:
             skeleton, roles = self._waiting.pop(0)
-            toolbox.show(LimbsPage(workspace, skeleton, self._save, roles))
-            problem = skin_check.in_words(skeleton.space.file or "this character", roles)
-            workspace.tell(f"T{problem[1:]}. Choose the joints that carry it.", is_error=True)
+            if skin_check.can_be_mapped(skeleton):
+                toolbox.show(LimbsPage(workspace, skeleton, self._save, roles))
+            problem = skin_check.in_words(skeleton, roles).removesuffix(" in the studio")
+            workspace.tell(f"{problem[0].upper()}{problem[1:]}.", is_error=True)
 
     def _check(self, act: Act) -> None:
         workspace, skeleton = self._scene.workspace, act.clip.skeleton

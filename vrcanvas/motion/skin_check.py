@@ -10,6 +10,7 @@ from vrcanvas.motion.skeleton import Skeleton
 
 FRAMES = 10  # that are looked at
 FEWEST = 12  # samples of the skin around a part, to judge it by
+FEWEST_CARRIERS = 4  # joints, one for each limb
 STIRRED = 0.03  # of its stature: a part that moves less against the hips shows nothing
 CLOSEST = 15  # the percentage of that skin that must follow; the rest may be a skirt or a cape
 LAGGING = 0.6  # the share of a part's move by which skin that is left behind misses it
@@ -94,16 +95,24 @@ def left_behind(clip: Clip) -> list[str]:
     return found
 
 
-def in_words(character: str, roles: list[str]) -> str:
-    """A sentence with no full stop."""
+def can_be_mapped(skeleton: Skeleton) -> bool:
+    """Whether enough of its joints carry skin for a limb map to be of use."""
+    samples = skeleton.skin_samples
+    return samples is not None and np.count_nonzero(samples.shares) >= FEWEST_CARRIERS
+
+
+def in_words(skeleton: Skeleton, roles: list[str]) -> str:
+    """What is wrong and how to mend it, as the rest of a sentence."""
+    character = skeleton.space.file or "the character"
+    if not can_be_mapped(skeleton):
+        return f"the mesh of {character} is not bound to its joints; export it again with its skin"
     named = roles[:3] + ([f"{len(roles) - 3} more parts"] if len(roles) > 4 else roles[3:])
     listed = " and ".join(filter(None, (", ".join(named[:-1]), named[-1])))
-    return f"the skin of {character} does not follow the motion at the {listed}"
+    problem = f"the skin of {character} does not follow the motion at the {listed}"
+    return f"{problem}; choose the joints that carry it under Limbs in the studio"
 
 
 def warnings(clip: Clip) -> list[str]:
     """For a clip that has been retargeted: one line if any skin is left behind."""
-    if not (roles := left_behind(clip)):
-        return []
-    problem = in_words(clip.skeleton.space.file or "the character", roles)
-    return [f"{problem}; choose the joints that carry it, with Limbs in the studio"]
+    roles = left_behind(clip)
+    return [in_words(clip.skeleton, roles)] if roles else []
