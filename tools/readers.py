@@ -9,7 +9,7 @@ from tools import bootstrap
 FOLDER = Path.home() / ".cache" / "vrcanvas-readers"
 BPY, VALIDATOR = "bpy==5.0.1", "gltf-validator@2.0.0-dev.3.10"
 THREE = ("three@0.188.0", "@pixiv/three-vrm@3.5.5", "@pixiv/three-vrm-animation@3.5.5")
-PACKERS = ("gltfpack@1.3.0", "meshoptimizer@1.3.0", "draco3dgltf@1.5.9")
+PACKERS: tuple[str, ...] = ("gltfpack@1.3.0", "meshoptimizer@1.3.0", "draco3dgltf@1.5.9")
 PACKERS += ("@gltf-transform/core@4.5.1", "@gltf-transform/extensions@4.5.1")
 BLENDER = FOLDER / "blender" / bootstrap.PYTHON.relative_to(bootstrap.ENVIRONMENT)
 MODULES = FOLDER / "node_modules"

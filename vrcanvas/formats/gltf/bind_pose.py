@@ -88,6 +88,8 @@ def _posed(skeleton: Skeleton, bound: dict[int, tuple[Array, Array]], turn: Arra
             places[joint] = places[parent] + quaternions.rotate(turns[parent], rest.offsets[joint])
             turns[joint] = quaternions.multiply(turns[parent], rest.rotations[joint])
             is_placed[joint] = True
+    # A mesh's own space may have its origin anywhere: a quantised one has it in a corner.
+    places[is_placed, :2] += (skeleton.rest_points[min(bound)] - places[min(bound)])[:2]
     if skin := skeleton.skin:
         carried = skin.only(is_placed[skin.joints[:, 0]])
         places[is_placed, 2] -= carried.posed(places, turns)[:, 2].min()
