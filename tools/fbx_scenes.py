@@ -80,7 +80,7 @@ def _as_bytes(elements: list[Entry], at: int, header: struct.Struct) -> bytes:
 
 
 class FbxScene:
-    """A file in the making. Its unit is the metre and its rate 30, unless `settings` say otherwise."""
+    """A file in the making. It is in metres and at 30 fps, unless `settings` say otherwise."""
 
     def __init__(self, version: int = 7500, **settings: Any) -> None:
         self.version = version

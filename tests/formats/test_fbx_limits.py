@@ -31,6 +31,7 @@ def refusal(path):
         ("MAX_CORNERS", 7, "over 7 corners"),
         ("MAX_SHAPE_CORNERS", 7, "over 7 blend shapes"),
         ("MAX_NODE_FRAMES", 100, "over 100 nodes × frames"),
+        ("MAX_MATERIALS", 0, "over 0 materials"),
         ("MAX_TAKES", 0, "over 0 takes"),
     ],
 )

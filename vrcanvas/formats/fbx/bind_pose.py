@@ -29,7 +29,7 @@ def matrices_of(stored: list[tuple[Element, str]]) -> tuple[Array, Array]:
     matrices = np.zeros((len(stored), 4, 4))
     for matrix, (element, name) in zip(matrices, stored, strict=True):
         if (table := element.find(name)) and len(values := table.array(float)) == 16:
-            matrix.T.flat = values
+            matrix[:] = values.reshape(4, 4).T
     matrices[~(np.abs(matrices) < LARGEST_NUMBER).all(axis=(1, 2))] = 0
     matrices[:, 3] = 0, 0, 0, 1
     is_sound = np.abs(np.linalg.det(matrices)) > 1e-30

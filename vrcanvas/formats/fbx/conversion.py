@@ -98,7 +98,8 @@ class Conversion:
         channels = [channel for of_mesh in self._channels.values() for channel in of_mesh]
         resting |= {channel.slider: (channel.resting,) for channel in channels}
         width = len(models) + sum(len(channel.shapes) for channel in channels)
-        played, idle = [], []
+        played: list[tuple[_Played, bool]] = []  # each with whether it is unnamed
+        idle: list[tuple[_Played, bool]] = []
         for take in takes.read(self._file, resting, width):
             values = take.values(resting)
             sliders = {target: rows for target, rows in values.items() if rows.shape[1] == 1}
@@ -146,7 +147,7 @@ class Conversion:
             names.append(f"{names[node]} scale compensation")
         nodes: list[Json] = [{"name": name} for name in names]
         for path, table in rest.items():
-            for node in np.flatnonzero((table[:, 0] != _AT_REST[path]).any(axis=1)):
+            for node in np.flatnonzero((table[:, 0] != _AT_REST[path]).any(axis=1)).tolist():
                 nodes[node][path] = table[node, 0].tolist()
         for node, parent in enumerate(parents):
             siblings = nodes[parent].setdefault("children", []) if parent >= 0 else builder.roots
@@ -228,7 +229,7 @@ class Conversion:
 
     @property
     def is_posed_skeleton(self) -> bool:
-        """Whether its bones are stated turned, and it has no mesh or bind pose to say how they rest."""
+        """Whether its bones are turned, with no mesh or bind pose to say how they rest."""
         if self._hierarchy.meshes or self._rest is not self._stated:
             return False
         angles = [self._transforms.properties[bone][ROTATION] for bone in self._hierarchy.bones]

@@ -64,7 +64,7 @@ class FbxCurve:
         return splines.spans_of_keys(len(self._values), *copies)
 
     @property
-    def _keys(self) -> tuple[Array, ...]:
+    def _keys(self) -> tuple[Array, Array, Array, Array]:
         return self.times.seconds, self._values.astype(float), *self.spans
 
     def _beyond(self, rule: Element, seconds: Array, is_after: bool) -> Array:

@@ -41,7 +41,7 @@ class BlendChannel(NamedTuple):
         return [*(f"{self.name} at {stop:g}%" for stop in in_betweens), self.name]
 
     def weights(self, percents: Array) -> Array:
-        """(frames, shapes) for the slider's values (frames,). Past its ends it carries straight on."""
+        """(frames, shapes) for the slider's values (frames,), which may lie past its ends."""
         if len(self.stops) == 1:
             return percents[:, None] / self.stops
         stops = np.append(self.stops, 0.0)  # at zero is the mesh itself
@@ -60,10 +60,10 @@ def skin_of(clusters: list[tuple[FbxObject, FbxObject]], point_count: int) -> Fb
     numbers: dict[FbxObject, int] = {}
     points, strengths, bones = [], [], []
     for cluster, bone in clusters:
-        moved, weights = cluster.element.find("Indexes"), cluster.element.find("Weights")
-        if moved and weights and len(indices := moved.array(int)):
+        listing, amounts = cluster.element.find("Indexes"), cluster.element.find("Weights")
+        if listing and amounts and len(indices := listing.array(int)):
             points.append(indices)
-            strengths.append(weights.array(float))
+            strengths.append(amounts.array(float))
             if len(indices) != len(strengths[-1]):
                 raise FbxError(f"the skin of '{bone.name}' has more or fewer weights than points")
             elements.setdefault(bone, cluster.element)

@@ -20,7 +20,8 @@ class FbxGeometry:
         self._joined: tuple[tuple[int, ...], Array] | None = None
         self.points = self._element.numbers("Vertices", 3)
         marked = self._element.integers("PolygonVertexIndex")  # a last corner has its bits flipped
-        corners.spend(len(marked))
+        self.size = max(len(marked), len(self.points))  # as the limits count it
+        corners.spend(self.size)
         is_last = marked < 0
         self.point_of = np.where(is_last, ~marked, marked)
         if self.point_of.max(initial=-1) >= len(self.points):
@@ -51,7 +52,7 @@ class FbxGeometry:
     def _at_corners(
         self, layer: Element | None, names: tuple[str, str], width: int
     ) -> Array | None:
-        """(corners, width) float32. Exporters leave NaN and stray indices where a value is unset."""
+        """(corners, width) float32. Exporters leave NaN and stray indices for unset values."""
         table = layer.find(names[0]) if layer else None
         if layer is None or table is None or (rows := self._rows(layer, names[1])) is None:
             return None

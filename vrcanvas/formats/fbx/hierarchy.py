@@ -33,6 +33,15 @@ def _clusters_of(model: FbxObject) -> list[tuple[FbxObject, FbxObject]]:
     return [(cluster, bone) for cluster in clusters for bone in cluster.inputs("Model")[:1]]
 
 
+def _is_keyed_visible(model: FbxObject) -> bool:
+    return any(
+        curve.element.numbers("KeyValueFloat").any()
+        for group, name in model.sources
+        if name == "Visibility"
+        for curve in group.inputs("AnimationCurve")
+    )
+
+
 def listed(names: list[str]) -> str:
     """A few names, for a warning."""
     more = f" and {len(names) - 3} more" if len(names) > 3 else ""
@@ -135,7 +144,7 @@ class Hierarchy:
         return any(
             above.property("Visibility") == [0]
             and above.subtype not in _BONES
-            and not any(name == "Visibility" for _, name in above.sources)
+            and not _is_keyed_visible(above)
             for above in self._ancestry(model)
         )
 

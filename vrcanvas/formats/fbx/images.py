@@ -28,25 +28,30 @@ _UNREADABLE_OR_HUGE = (*_UNREADABLE, Image.DecompressionBombError)
 class TextureImage:
     """An image whose header has been read. Its pixels are decoded only if they are needed."""
 
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes, most_pixels: int) -> None:
         self.name, self.data = name, data
-        with warnings.catch_warnings(action="ignore"):
-            self._opened = Image.open(io.BytesIO(data), formats=FORMATS)
-        self.is_portable = self._opened.format in ("PNG", "JPEG")
-        self.may_have_alpha = self._opened.has_transparency_data
-        if self._opened.width * self._opened.height > limits.MAX_PIXELS:
+        opened = self._opened()
+        self.is_portable = opened.format in ("PNG", "JPEG")
+        self.may_have_alpha = opened.has_transparency_data
+        self.area = opened.width * opened.height
+        if self.area > most_pixels:
             raise ValueError("too many pixels")
-        if self._opened.format == "PNG":  # its checksums show damage without its being decoded
-            Image.open(io.BytesIO(data)).verify()
+        if opened.format == "PNG":  # its checksums show damage without its being decoded
+            opened.verify()
         elif not self.is_portable:
-            self._opened.load()
+            opened.load()
+
+    def _opened(self) -> Image.Image:
+        with warnings.catch_warnings(action="ignore"):
+            return Image.open(io.BytesIO(self.data), formats=FORMATS)
 
     def pixels(self) -> Image.Image:
         """In RGBA, and white if they turn out to be damaged."""
         try:
-            if self._opened.mode.startswith("I"):  # 16 bits of grey
-                return self._opened.convert("I").point(lambda value: value / 257).convert("RGBA")
-            return self._opened.convert("RGBA")
+            opened = self._opened()
+            if opened.mode.startswith("I"):  # 16 bits of grey
+                opened = opened.convert("I").point(lambda value: value / 257)
+            return opened.convert("RGBA")
         except _UNREADABLE:
             return Image.new("RGBA", (1, 1), "white")
 
@@ -70,6 +75,7 @@ class ImageFinder:
     def __init__(self, file: FbxFile, path: Path) -> None:
         self._file, self._path, self._folder = file, path, path.parent.resolve()
         self._found: dict[tuple[PurePosixPath, ...], TextureImage | None] = {}
+        self._pixels_left = limits.MAX_PIXELS_IN_ALL
         self._missing: list[str] = []
         self._unreadable: list[str] = []
 
@@ -86,7 +92,7 @@ class ImageFinder:
     @cached_property
     def _embedded(self) -> dict[PurePosixPath, bytes]:
         """By path, since an image that several textures use is embedded only once."""
-        found = {}
+        found: dict[PurePosixPath, bytes] = {}
         for video in self._file.all("Video"):
             content = video.element.find("Content")
             if content and (data := content.content()):
@@ -152,7 +158,9 @@ class ImageFinder:
                 self._missing.append(name)
             else:
                 try:
-                    self._found[label] = TextureImage(name, data)
+                    most = min(limits.MAX_PIXELS, self._pixels_left)
+                    self._found[label] = image = TextureImage(name, data, most)
+                    self._pixels_left -= image.area
                 except _UNREADABLE_OR_HUGE:
                     self._unreadable.append(name)
         return self._found.get(label)

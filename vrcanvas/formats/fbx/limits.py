@@ -14,12 +14,13 @@ MAX_INFLATED_BYTES = 2**31  # of all arrays
 MAX_NODES = 10_000
 MAX_DEPTH = 500  # of the nodes' hierarchy
 MAX_CORNERS = 20_000_000  # of all meshes' faces, counting each instance
-MAX_SHAPE_CORNERS = 2_000_000_000  # blend shapes × the corners of their meshes
+MAX_MATERIALS = 1_000  # of one mesh
+MAX_SHAPE_CORNERS = 400_000_000  # blend shapes × the corners of their meshes
 MAX_NODE_FRAMES = 20_000_000  # nodes and blend shapes × frames, over all takes
 NARROWEST_FRAME = 10  # a frame counts as at least this many nodes
 MAX_TAKES = 2_000
 MAX_IMAGE_BYTES = 2**28
-MAX_PIXELS = 8192 * 8192  # of an image that has to be converted
+MAX_PIXELS, MAX_PIXELS_IN_ALL = 8192**2, 32 * 8192**2
 LARGEST_NUMBER = 1e12
 
 SMALLER = "export less of the scene"

@@ -42,7 +42,7 @@ class TextureUse(NamedTuple):
 class GltfLook(NamedTuple):
     """A material that has been added to the GLB."""
 
-    index: int
+    material: int
     uv_sets: list[str]  # the name of each TEXCOORD that it needs
     has_base_texture: bool
 
@@ -161,7 +161,7 @@ class Materials:
                 whole = made or image.pixels()
                 data = png_of(whole if made or image.may_have_alpha else whole.convert("RGB"))
             kind = "image/png" if data.startswith(b"\x89PNG") else "image/jpeg"
-            fields = {"name": image.name.rpartition(".")[0] or image.name, "mimeType": kind}
+            fields: Json = {"name": image.name.rpartition(".")[0] or image.name, "mimeType": kind}
             fields["bufferView"] = self._builder.view(data)
             self._images[label] = self._builder.add("images", fields)
         return self._images[label]

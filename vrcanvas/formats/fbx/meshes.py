@@ -91,7 +91,7 @@ class Meshes:
         world: Array,
         metres: float,
     ) -> None:
-        """`origins` and `world` are the nodes' rotation pivots and matrices, in the file's units."""
+        """`origins` and `world` are the nodes' pivots and matrices, in the file's units."""
         self._builder, self._materials, self._hierarchy = builder, materials, hierarchy
         self._origins, self._world = origins, world
         self._metres = metres
@@ -107,7 +107,7 @@ class Meshes:
         if not len(geometry.triangles):
             return {}
         elements = [(shape, channel.mask) for channel in channels for shape in channel.shapes]
-        self._shape_corners.spend(len(elements) * len(geometry.point_of))
+        self._shape_corners.spend(len(elements) * geometry.size)
         skin = deformers.skin_of(self._hierarchy.clusters[node], len(geometry.points))
         matrix = geometric(model)
         if skin is None:
@@ -166,7 +166,9 @@ class Meshes:
         if textures:  # which a node has in version 6; −1 stands for none
             numbers = geometry.slots("LayerElementTexture", "TextureId")
             slots += len(materials) * (numbers.clip(-1, len(textures) - 1) + 1)
-        for slot in np.unique(slots):
+        if len(used := np.unique(slots)) > limits.MAX_MATERIALS:
+            raise FbxError(f"'{model.name}' has over {limits.MAX_MATERIALS:,} materials, the limit")
+        for slot in used:
             texture, material = divmod(int(slot), len(materials))
             look = self._materials.look(materials[material], [None, *textures][texture])
             yield geometry.triangles.compress(slots == slot, axis=0), look
@@ -202,7 +204,7 @@ class Meshes:
         fields = {"attributes": attributes, "indices": builder.accessor(indices[:, None], INDICES)}
         if placed.shapes:
             fields["targets"] = [self._target(shape, points, attributes) for shape in placed.shapes]
-        return fields | ({"material": look.index} if look else {})
+        return fields | ({"material": look.material} if look else {})
 
     def _target(self, shape: _Shape, points: Array, attributes: Json) -> Json:
         """Sparse accessors, since a shape moves few of a body's vertices."""

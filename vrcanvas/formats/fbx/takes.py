@@ -199,6 +199,7 @@ def read(file: FbxFile, resting: Resting, width: int) -> list[FbxTake]:
         if not start < stop or start > last or stop < first or is_endless:
             start, stop = first, last
         frames = frames_to(stop - start, fps)
-        allowance.spend(frames * width)
+        keyed = sum(len(layer.channels) for layer in layers)  # many layers are work too
+        allowance.spend(frames * max(width, keyed // len(transforms.PROPERTIES)))
         found.append(FbxTake(name, layers, float(start), fps, frames))
     return found

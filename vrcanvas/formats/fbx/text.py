@@ -90,7 +90,7 @@ class TextElement(Element):
         if "#" in listing or "(" in listing:
             listing = _NOT_FINITE.sub("nan", listing)
         try:
-            values = np.zeros(0, kind)
+            values: Array = np.zeros(0, kind)
             if listing:
                 values = np.loadtxt(io.StringIO(listing), kind, None, ",", ndmin=1)
         except ValueError:
