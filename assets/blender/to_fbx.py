@@ -20,6 +20,25 @@ for owner in (*bpy.data.objects, *bpy.data.shape_keys):
         clips.setdefault(track.name, []).append((owner.animation_data, track.strips[0]))
 
 
+def image_behind(socket):
+    """The image that a colour comes from, through any nodes that tint it."""
+    for link in socket.links:
+        if link.from_node.type == "TEX_IMAGE":
+            return link.from_node
+        for image in filter(None, map(image_behind, link.from_node.inputs)):
+            return image
+    return None
+
+
+# The exporter writes a texture only if it leads straight to the shader.
+for tree in filter(None, (material.node_tree for material in bpy.data.materials)):
+    for shader in [node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"]:
+        if image := image_behind(shader.inputs["Base Color"]):
+            tree.links.new(image.outputs["Color"], shader.inputs["Base Color"])
+            if image_behind(shader.inputs["Alpha"]) == image:
+                tree.links.new(image.outputs["Alpha"], shader.inputs["Alpha"])
+
+
 def takes(scene_data):
     """Blender's own choices give one unnamed take, or many that leave morph targets out."""
     stacks, animated, longest = [], set(), 0

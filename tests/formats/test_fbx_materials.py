@@ -7,6 +7,7 @@ from tests.support.fbx import model, pixels
 from tools.fbx_scenes import FbxScene, layer, picture, properties
 from vrcanvas.engine import delivery
 from vrcanvas.formats import clips as formats
+from vrcanvas.formats.fbx import writer as fbx
 
 RED, GREEN = [255, 0, 0, 255], [0, 255, 0, 255]
 
@@ -111,3 +112,16 @@ def test_a_damaged_texture_is_a_warning(tmp_path, image):
     clip, material = painted(tmp_path, {"DiffuseColor": (0, 0, 0)}, DiffuseColor=image)
     assert "textures are damaged" in clip.warnings[0]
     assert material["pbrMetallicRoughness"]["baseColorFactor"] == [0.8, 0.8, 0.8, 1]
+
+
+def test_an_unlit_avatar_keeps_its_textures_and_its_shapes_names_through_fbx(
+    data, tmp_path, monkeypatch
+):
+    monkeypatch.setenv(fbx.VARIABLE, gltf.blender())
+    avatar = formats.load(data / "gltf" / "Godette.vrm")
+    delivery.save([avatar], tmp_path / "a.fbx")
+    back = formats.load(tmp_path / "a.fbx")
+    looks = [material["pbrMetallicRoughness"] for material in model(back).all("materials")]
+    assert looks and all("baseColorTexture" in look for look in looks)
+    shapes = [morph.name for morph in avatar.skeleton.morphs if morph.kind == "shape"]
+    assert [morph.name for morph in back.skeleton.morphs] == shapes

@@ -65,6 +65,13 @@ def _name_targets(document: Json) -> None:
             mesh["extras"] = {"targetNames": extras["targetNames"]}
 
 
+def _light_all(document: Json) -> None:
+    """Blender's exporter finds no colour and no texture in a material that is unlit."""
+    for material in document.get("materials", ()):
+        if material.get("extensions", {}).pop("KHR_materials_unlit", None) is not None:
+            material.setdefault("pbrMetallicRoughness", {})["metallicFactor"] = 0
+
+
 def write(glb: Builder, fps: float, path: Path) -> None:
     """`glb` is timed at the `pace` for this rate."""
     command = [*blender(path), str(files.DATA / "assets" / "blender" / "to_fbx.py"), "--"]
@@ -72,6 +79,7 @@ def write(glb: Builder, fps: float, path: Path) -> None:
         source, made = Path(folder, "clip.glb"), Path(folder, "clip.fbx")
         _drop_pointers(glb.json)
         _name_targets(glb.json)
+        _light_all(glb.json)
         glb.write(source)
         try:
             result = subprocess.run(
