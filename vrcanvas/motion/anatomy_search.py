@@ -5,15 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from vrcanvas.motion import helper_bones, limb_search, quaternions, trunk_search
+from vrcanvas.motion import helper_bones, limb_joints, limb_search, quaternions, trunk_search
 from vrcanvas.motion.anatomy import Anatomy, Limb
 from vrcanvas.motion.joint_tree import Chain, JointTree
-from vrcanvas.motion.limb_shapes import LimbJoints, Pair
+from vrcanvas.motion.limb_joints import LimbJoints, Pair
 from vrcanvas.motion.trunk_search import Torso
 
 Limbs = tuple[Limb, Limb]
-# Degrees by which the long bones of a standing animal slant back from straight down.
-HIND, FORE = (-12, 35, -10), (25, -3)
 
 
 def _limbs(tree: JointTree, pair: Pair) -> Limbs | None:
@@ -32,41 +30,17 @@ def _span(tree: JointTree, limb: Limb) -> float:
     return tree.distance(limb.upper, limb.middle) + tree.distance(limb.middle, limb.end)
 
 
-def _long_bones(torso: Torso, limb: Limb, slants: tuple[int, ...]) -> Chain:
+def _long_bones(torso: Torso, limb: Limb, kind: str) -> Chain:
     """Of an animal, whose riggers call any of a hind leg's three the upper leg."""
-    tree = torso.tree
-    # Bones that a rig has cut in two, to twist or to bend them, count as one.
-    parts = [tree.parsed[point].part for point in limb.chain]
-    chain = [
-        point
-        for index, point in enumerate(limb.chain)
-        if point in limb[:3]
-        or not index
-        or parts[index] != parts[index - 1]
-        or not _is_straight(tree, limb.chain[index - 1 : index + 2])
-    ]
-    bones = np.diff(tree.points[chain], axis=0)
-    lengths = np.linalg.norm(bones, axis=1)
-    first = min(int(np.argmax(lengths > 0.18 * lengths.sum())), chain.index(limb.upper))
-    if tree.samples:  # it stands, so a long hip bone or shoulder blade shows by its slant
-        back, angles = quaternions.unit(-torso.upward * (1, 1, 0)), np.radians(slants)
-        usual = np.outer(np.sin(angles), back) - np.outer(np.cos(angles), quaternions.Z)
-
-        def misfit(start: int) -> float:
-            run = slice(start, start + len(slants))
-            cosines = (quaternions.unit(bones[run]) * usual[: len(bones[run])]).sum(axis=1)
-            missing = len(slants) - (lengths[run] > 0.08 * lengths.sum()).sum()
-            return float(np.arccos(cosines.clip(-1, 1)).sum() + 0.7 * missing + 0.1 * start)
-
-        first = min(range(first, max(first, chain.index(limb.upper)) + 1), key=misfit)
-    return tuple(chain[first : first + len(slants) + 1])
-
-
-def _is_straight(tree: JointTree, points: Chain) -> bool:
-    if len(points) < 3 or points[2] >= tree.count:
-        return False
-    a, b, c = points
-    return tree.distance(a, c) > 0.9999 * (tree.distance(a, b) + tree.distance(b, c))
+    tree, whole = torso.tree, limb_joints.whole_bones(torso.tree, limb.chain)
+    chain = [point for point in limb.chain if point in whole or point in limb[:3]]
+    points, upper = tree.points[chain], chain.index(limb.upper)
+    lengths = np.linalg.norm(np.diff(points, axis=0), axis=1)
+    first = min(int(np.argmax(lengths > 0.18 * lengths.sum())), upper)
+    if tree.samples:  # then it is standing
+        back = quaternions.unit(-torso.upward * (1, 1, 0))
+        first = limb_joints.first_long_bone(points, back, kind, range(first, upper + 1))
+    return tuple(chain[first : first + len(limb_joints.SLANTS[kind]) + 1])
 
 
 def _is_on_all_fours(torso: Torso, legs: Limbs, arms: Limbs, has_a_tail: bool) -> bool:
@@ -174,7 +148,7 @@ def find(tree: JointTree, given: Mapping[str, int]) -> Anatomy | None:
         head if neck else None,
         followers,
         {
-            limb: _long_bones(torso, limb, HIND if limb in legs else FORE)
+            limb: _long_bones(torso, limb, "leg" if limb in legs else "arm")
             if on_all_fours
             else limb[:3]
             for limb in legs + arms

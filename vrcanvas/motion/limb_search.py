@@ -9,9 +9,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import limb_shapes, naming, quaternions
+from vrcanvas.motion import limb_joints, limb_shapes, naming, quaternions
 from vrcanvas.motion.joint_tree import JointTree
-from vrcanvas.motion.limb_shapes import LimbJoints, Pair
+from vrcanvas.motion.limb_joints import LimbJoints, Pair
 
 AT_THE_END = 0.3  # of a limb's length: how near to its end a loose hand or foot must be
 
@@ -73,7 +73,7 @@ def _with_own_end(tree: JointTree, limb: LimbJoints) -> LimbJoints:
     if len(skin := tree.skin_below(limb.middle)):
         # Twist bones and pads lie well short of the end of the skin.
         start = tree.points[limb.middle]
-        length = float(np.linalg.norm(limb_shapes.far_end(skin, start) - start))
+        length = float(np.linalg.norm(limb_joints.far_end(skin, start) - start))
         length = min(length, 2 * tree.distance(limb.upper, limb.middle) or length)
         children = [
             child
@@ -140,7 +140,7 @@ def _skin_end(tree: JointTree, limb: LimbJoints, is_leg: bool) -> Array | None:
     skin, start = tree.skin_on(limb.middle), tree.points[limb.middle]
     if len(skin) < 4:
         return None
-    bone = limb_shapes.far_end(skin, start) - start
+    bone = limb_joints.far_end(skin, start) - start
     # A shoe must not tilt a leg, and a foot that is all the leg has no length of its own.
     steepness = -quaternions.unit(bone)[2]
     if is_leg and (steepness > 0.85 or (limb.upper == limb.middle and steepness < 0.5)):

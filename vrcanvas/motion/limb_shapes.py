@@ -10,47 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import naming
+from vrcanvas.motion import limb_joints, naming
 from vrcanvas.motion.joint_tree import Chain, JointTree
+from vrcanvas.motion.limb_joints import LimbJoints, Pair
 
-# Shares of a limb's whole length: before the upper bone, the upper, the lower, and beyond it.
-SHARES = {"leg": (0.11, 0.38, 0.37, 0.14), "arm": (0.25, 0.33, 0.28, 0.14)}
-UPPER = re.compile(r"(?i)up(per)?_?(arm|leg)|humerus|femur|thigh")
-END = re.compile(r"(?i)wrist|hand|palm|fist|ankle|foot")
 ARM = re.compile(r"arm(?!ature|ou?r)|shoulder|clavicle|hand|front|fore")
 LEG = re.compile(r"leg|thigh|hip")
 SLIGHT = 0.002  # of the skin: too little to be a limb
-
-
-class LimbJoints(NamedTuple):
-    """The joints of a limb. If it has one bone, that is both its upper and its middle."""
-
-    upper: int
-    middle: int
-    end: int | None  # a hand or a foot, which need not hang from the rest
-
-
-Pair = tuple[LimbJoints, LimbJoints]  # left and right
-
-
-def _divided(tree: JointTree, chain: Chain, lengths: Array, kind: str) -> tuple[int, ...]:
-    """The three places in a chain that divide it most like a limb. `lengths` lead up to each."""
-    along = np.cumsum(lengths) / max(lengths.sum(), 1e-12)
-    # Of joints at one spot the last carries the bone; the cap bounds the search.
-    spots = [i for i in range(len(lengths)) if i + 1 == len(lengths) or lengths[i + 1] > 0][:16]
-    named = [
-        next((i for i in spots if i < len(chain) and pattern.search(tree.names[chain[i]])), None)
-        for pattern in (UPPER, END)
-    ]
-
-    def misfit(picks: tuple[int, ...]) -> float:
-        a, b, c = along[list(picks)]
-        errors = np.array([a, b - a, c - b, 1 - c]) - SHARES[kind]
-        extra_bones = spots.index(picks[2]) - spots.index(picks[0]) - 2
-        agreed = [picks[0] == named[0], picks[2] == named[1]].count(True)
-        return float(errors**2 @ (0.3, 1, 1, 0.3) + 0.004 * extra_bones - 0.03 * agreed)
-
-    return min(itertools.combinations(spots, 3), key=misfit, default=(0, 1, 2))
 
 
 def _left_first(tree: JointTree, legs: Pair, arms: Pair, forward: Array) -> tuple[Pair, Pair]:
@@ -79,6 +45,7 @@ def _twin_chains(tree: JointTree) -> list[tuple[Chain, Chain]]:
             left, right = tree.lengths[list(a[:count])], tree.lengths[list(b[:count])]
             reaches = tree.reach[[a[0], b[0]]]
             alike = np.abs(left - right).sum() < 0.2 * left.sum()
+            alike &= not tree.samples or bool(tree.borne[a[0]])
             if count >= 3 and alike and reaches.min() > 0.8 * reaches.max():
                 pairs.append((a, b))
     return sorted(pairs, key=lambda pair: -tree.reach[pair[0][0]])
@@ -107,7 +74,7 @@ def by_bones(tree: JointTree) -> tuple[Pair, Pair] | None:
         return None
 
     def limb(chain: Chain, kind: str) -> LimbJoints:
-        picks = _divided(tree, chain, tree.lengths[list(chain)], kind)
+        picks = limb_joints.divided(tree, chain, tree.lengths[list(chain)], kind)
         upper, middle, end = (chain[index] for index in picks)
         return LimbJoints(upper, middle, end if end < tree.count else None)
 
@@ -120,16 +87,6 @@ def by_bones(tree: JointTree) -> tuple[Pair, Pair] | None:
         for leg, chain in zip(legs, lower, strict=True)
     ]
     return _left_first(tree, legs, arms, toes[0] + toes[1])
-
-
-def far_end(skin: Array, joint: Array) -> Array:
-    """Where the bone ends that starts at `joint` and carries the points `skin` (n, 3)."""
-    axis = (skin.min(axis=0) + skin.max(axis=0)) / 2 - joint
-    along = (skin - joint) @ axis
-    last = skin[along >= np.percentile(along, 70)]
-    axis = (last.min(axis=0) + last.max(axis=0)) / 2 - joint
-    axis /= max(float(np.linalg.norm(axis)), 1e-12)
-    return joint + axis * np.percentile((skin - joint) @ axis, 99)
 
 
 class _Twins(NamedTuple):
@@ -185,13 +142,18 @@ class _Figure:
         is_as_far = abs(self.tree.reach[first[0]] - self.tree.reach[second[0]]) < 0.1 * self.size
         return {a.side, b.side} == set(naming.SIDES) and a.part == b.part and is_as_far
 
+    def _upper_skin(self, chain: Chain) -> Array:
+        """That of its first joints, which leaves out whatever a hand holds."""
+        skins = [skin for joint in chain if len(skin := self.tree.skin_on(joint))]
+        return np.concatenate(skins[:2]) if skins else self.tree.skin_below(chain[0])
+
     def _mirrored(self, first: Chain, second: Chain, axis: int) -> bool:
         tree, count = self.tree, min(len(first), len(second), 3)
         a, b = (tree.points[list(chain[:count])] - self._centre for chain in (first, second))
         b[:, axis] *= -1
         if np.abs(a - b).max() > 0.08 * self.size:
             return False
-        a, b = (np.median(tree.skin_below(c[0]), axis=0) - self._centre for c in (first, second))
+        a, b = (np.median(self._upper_skin(c), axis=0) - self._centre for c in (first, second))
         apart = abs(a[axis] - b[axis])
         return bool(apart > max(2 * abs(a[axis] + b[axis]), 0.04 * self.size))
 
@@ -209,7 +171,7 @@ class _Figure:
         return _Twins(chains, start, float(start[2]) - self.floor, bottom, float(length), words)
 
     def _is_foot_of(self, foot: _Twins, leg: _Twins) -> bool:
-        if foot.top > 0.4 * leg.top or LEG.match(foot.words):
+        if foot.top > min(0.4 * leg.top, leg.bottom + 0.15 * leg.length) or LEG.match(foot.words):
             return False
         skin = np.concatenate([self.tree.skin_below(chain[0]) for chain in leg.chains])
         gaps = np.linalg.norm(skin - self.tree.points[foot.chains[0][0]], axis=1)
@@ -243,61 +205,27 @@ class _Figure:
 
         def hindness(pair: _Twins) -> tuple[float, ...]:
             from_head = np.linalg.norm(tree.points[heads[0]] - pair.start) if heads else 0.0
-            depth = len(tree.ancestry(pair.chains[0][0]))
+            depth = np.count_nonzero(tree.shares[tree.ancestry(pair.chains[0][0])[1:]])
             return float(from_head), not ARM.search(pair.words), -depth, pair.start[1]
 
         return (first, second) if hindness(first) >= hindness(second) else (second, first)
-
-    def _lengths(self, chain: Chain) -> Array:
-        """Up to each of its joints, and then to the end of its skin."""
-        tree, last = self.tree, chain[-1]
-        skin = tree.skin_on(last)
-        tip = tree.points[tree.longest_from(last)[:2][-1]]
-        if len(skin) and len(chain) < 4:  # the last joint may be a knee or an elbow, or a hip
-            tip = far_end(skin, tree.points[last])
-        lengths = np.append(tree.lengths[list(chain)], np.linalg.norm(tip - tree.points[last]))
-        if len(chain) > 2 and END.search(tree.names[last]):  # it may hold a weapon
-            lengths[-1] = min(lengths[-1], 0.25 * lengths[1:-1].sum())
-        return lengths
-
-    def limbs(self, twins: _Twins, kind: str) -> Pair:
-        """Chains with as many joints are divided alike."""
-        first, second = map(self._lengths, twins.chains)
-        if len(first) == len(second):
-            first = second = (first + second) / 2
-        return self._limb(twins.chains[0], first, kind), self._limb(twins.chains[1], second, kind)
-
-    def _limb(self, chain: Chain, lengths: Array, kind: str) -> LimbJoints:
-        tree, lengths = self.tree, lengths.copy()
-        bones = [
-            index for index in range(len(chain)) if lengths[index + 1] > 0.01 * lengths[1:].sum()
-        ]
-        if len(bones) > 2:
-            if not tree.shares[tree.parents[chain[0]]]:  # it may hang from anywhere
-                lengths[0] = min(lengths[0], SHARES[kind][0] * lengths[1:].sum())
-            upper, middle, end = _divided(tree, chain, lengths, kind)
-            return LimbJoints(chain[upper], chain[middle], chain[end] if end < len(chain) else None)
-        if len(bones) < 2:
-            only = chain[bones[0]] if bones else chain[-1]
-            return LimbJoints(only, only, None)
-        first, second = (chain[index] for index in bones)
-        share = lengths[bones[0] + 1] / lengths[1:].sum()
-        if END.search(tree.names[second]) or share > 0.72:
-            return LimbJoints(first, first, second)
-        if share < 0.25 or not tree.shares[first]:
-            return LimbJoints(second, second, None)
-        return LimbJoints(first, second, None)
 
     def forward(self, legs: _Twins, arms: _Twins) -> Array:
         """Towards an animal's forelegs or a person's toes; failing that, glTF's own front."""
         lengthways = 1 - self.sideways
         ahead = (arms.start - legs.start)[lengthways]
         if not self.is_ahead_or_behind(arms, legs):
-            ahead = toes_ahead(self.tree, self.tree.points[legs.chains[0][0]])[lengthways]
+            tree, chain = self.tree, legs.chains[0]
+            chain = tuple(joint for joint in chain if tree.borne[joint] > 0)
+            ankle = limb_joints.of_a_leg(tree, chain, self.floor).end if chain else None
+            if ankle is not None and len(foot := tree.skin_below(ankle)):
+                ahead = (foot.mean(axis=0) - tree.points[ankle])[lengthways]
+            else:
+                ahead = _toes_ahead(tree, tree.points[legs.chains[0][0]])[lengthways]
         return np.eye(3)[lengthways] * (1 if ahead > 0.015 * self.size else -1)
 
 
-def toes_ahead(tree: JointTree, hip: Array) -> Array:
+def _toes_ahead(tree: JointTree, hip: Array) -> Array:
     """The way from a standing body's shins to the middle of its feet, over the floor."""
     assert tree.samples
     skin = tree.samples.points[tree.samples.owners > 0]
@@ -305,8 +233,9 @@ def toes_ahead(tree: JointTree, hip: Array) -> Array:
     feet, shins = skin[heights < 0.06], skin[(heights > 0.18) & (heights < 0.3)]
     if not (len(feet) and len(shins)):
         return np.zeros(3)
-    foot, shin = (np.percentile(part, (2, 98), axis=0).mean(axis=0) for part in (feet, shins))
-    return (foot - shin) * (1, 1, 0)
+    foot, shin = (np.percentile(part, (2, 98), axis=0) for part in (feet, shins))
+    is_longer = np.ptp(foot, axis=0) > 1.3 * np.ptp(shin, axis=0)
+    return (foot - shin).mean(axis=0) * is_longer * (1, 1, 0)
 
 
 def by_skin(tree: JointTree, legs: Pair | None, arms: Pair | None) -> tuple[Pair, Pair] | None:
@@ -322,7 +251,7 @@ def by_skin(tree: JointTree, legs: Pair | None, arms: Pair | None) -> tuple[Pair
             free = [twins for twins in free if twins.chains[0][0] not in line]
     standing = [twins for twins in free if twins.stands and twins.top > 0.06 * figure.size]
     standing.sort(
-        key=lambda twins: (twins.bottom / twins.top) - 0.2 * bool(LEG.search(twins.words))
+        key=lambda twins: twins.bottom - 0.1 * figure.size * bool(LEG.search(twins.words))
     )
     lower = known.get("leg") or next(iter(standing), None)
     if lower is None:
@@ -342,16 +271,28 @@ def by_skin(tree: JointTree, legs: Pair | None, arms: Pair | None) -> tuple[Pair
         if share_a_fork and upper.length > 1.5 * lower.length and not ARM.search(upper.words):
             return None  # a bird
 
+    forward = figure.forward(lower, upper)
+
     def joints(twins: _Twins, kind: str) -> Pair:
         for name, pair in (("leg", legs), ("arm", arms)):
             if pair and twins is known.get(name):
                 return pair
-        return figure.limbs(twins, kind)
+        if figure.is_ahead_or_behind(upper, lower):
+            left, right = (limb_joints.of_an_animal(tree, c, kind, -forward) for c in twins.chains)
+        elif kind == "leg":
+            left, right = (limb_joints.of_a_leg(tree, c, figure.floor) for c in twins.chains)
+        else:
+            backbone = tree.points[[chain[0] for chain in twins.chains]].mean(axis=0)
+            left, right = (limb_joints.of_an_arm(tree, c, backbone) for c in twins.chains)
+        first, second = twins.chains
+        if len(first) == len(second):  # then they are divided alike
+            same = dict(zip(first, second, strict=True))
+            right = LimbJoints(same[left.upper], same[left.middle], same.get(left.end or -1))
+        return left, right
 
     chains = lower.chains + upper.chains
     is_named = LEG.search(lower.words) or ARM.search(upper.words)
     is_a_heap = len({tree.parents[chain[0]] for chain in chains}) == max(map(len, chains)) == 1
     if is_a_heap and not is_named:  # things that merely lie side by side
         return None
-    forward = figure.forward(lower, upper)
     return _left_first(tree, joints(lower, "leg"), joints(upper, "arm"), forward)

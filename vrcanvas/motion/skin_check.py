@@ -72,17 +72,25 @@ def left_behind(clip: Clip) -> list[str]:
     at_rest = sampled.posed(skeleton.rest_points, skeleton.rest_turns)
     actual = np.array([sampled.posed(*frame) for frame in zip(*world, strict=True)])
     found = []
-    points = some.points()
+    points, joints = some.points(), anatomy.roles()
+    limbs = anatomy.legs + anatomy.arms
+    one_bone = {
+        role for role in joints for limb in limbs if limb.is_one_bone and joints[role] == limb.upper
+    }
     for index, (role, (joint, start, _)) in enumerate(parts.items()):
         near = nearest == index
-        is_bare = not samples.shares[skeleton.moved_by([joint])].any()
+        if role.endswith(("thigh", "upper arm")):
+            if not samples.shares[skeleton.moved_by([joint])].any():
+                found.append(role)
+                continue
+            if role not in one_bone:  # it may lie deep in the body, so the rest of its limb tells
+                continue
+            near &= along[:, index] > 0.5
         if near.sum() < FEWEST:
-            found += [role] if is_bare and role.endswith(("thigh", "upper arm")) else []
             continue
         wanted = _carried(skeleton, world, joint, at_rest[near])
         if joint in anatomy.links and role.endswith(("hand", "foot")):  # it must be on its limb
-            end = anatomy.roles()[role]
-            wanted += points[:, [end]] - _carried(skeleton, world, joint, start[None])
+            wanted += points[:, [joints[role]]] - _carried(skeleton, world, joint, start[None])
         with_the_hips = _carried(skeleton, world, anatomy.pelvis, at_rest[near])
         moves, misses = (
             np.linalg.norm(wanted - other, axis=2).max(axis=0)

@@ -11,7 +11,8 @@ import numpy as np
 from vrcanvas.kernels import Array
 from vrcanvas.motion import naming
 from vrcanvas.motion.joint_tree import Chain, JointTree, against_bones
-from vrcanvas.motion.limb_shapes import SLIGHT, Pair
+from vrcanvas.motion.limb_joints import Pair
+from vrcanvas.motion.limb_shapes import SLIGHT
 
 
 class Torso:
@@ -90,17 +91,25 @@ class Torso:
             and self.is_central(joint)
         ]
 
-        def bulk(joint: int) -> float:
-            """Hair and jaws hang down from their joints, and a head rises from its own."""
-            rises = (tree.skin_centre(joint) - tree.points[joint]) @ self.upward > 0
-            return float(tree.shares[joint]) * (1 if rises else 0.25)
-
         if not beyond:
             return None
-        bulks = {joint: bulk(joint) for joint in beyond}
+        bulks = dict.fromkeys(beyond, 0.0)
+        for joint in beyond:  # a head rises from its joint; what hangs down is a part of another
+            rises = (tree.skin_centre(joint) - tree.points[joint]) @ self.upward > 0
+            is_a_part = not rises and tree.parents[joint] in bulks
+            share = tree.shares[joint] * (1 if rises or is_a_part else 0.25)
+            bulks[tree.parents[joint] if is_a_part else joint] += share
         largest = [joint for joint in beyond if bulks[joint] >= 0.75 * max(bulks.values())]
         head = max(largest, key=lambda joint: self.height(tree.skin_centre(joint)))
-        # An animal's neck outweighs its head, which is at the end, or where the ears and jaw fork.
+        # Eyes, ears, hair and a hat fork from a head, and may outweigh it.
+        forks = [
+            joint for joint in beyond if np.count_nonzero(tree.borne[tree.children[joint]]) > 1
+        ]
+        if on_all_fours and forks:
+            return max(forks, key=lambda joint: np.count_nonzero(tree.borne[tree.children[joint]]))
+        if (parent := tree.parents[head]) in forks and bulks[parent] > 0.35 * bulks[head]:
+            return parent
+        # An animal's neck outweighs its head, which is at the end.
         while on_all_fours:
             onward = [child for child in tree.children[head] if tree.borne[child] > 0]
             if len(onward) != 1 or onward[0] not in beyond:
