@@ -11,7 +11,9 @@ from vrcanvas.editor import tasks
 from vrcanvas.engine import delivery
 from vrcanvas.errors import UserError
 from vrcanvas.formats import paths
+from vrcanvas.motion import floors
 from vrcanvas.motion.graph import building, following
+from vrcanvas.motion.stance import Stance
 
 
 def graph(options: Namespace) -> None:
@@ -46,4 +48,6 @@ def graph(options: Namespace) -> None:
         raise UserError(f"{options.follow}: line {line}: {error}") from None
     except UserError as error:
         raise UserError(f"{options.follow}: cannot follow it: {error}") from None
+    if skeleton.model is None:  # its floor was only found by its joints, so it goes back there
+        walk = walk.carried(Stance(), floors.level(clips[0]))
     warn_about(options.output, delivery.save([walk], options.output))

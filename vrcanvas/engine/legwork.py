@@ -203,7 +203,10 @@ def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) 
     for leg in range(feet):
         x, y, z = plus(point_of(goals, leg), move, -1.0)
         hip = float(places[legs.points[leg, UPPER], 2])
-        _reach(legs, state, leg, (x, y, hip - _uncramped(hip - z, spans[leg, 0])), spans[leg, 1])
+        comfortable = spans[leg, 0] * (
+            1 - 0.35 * plan[leg, BEARING]
+        )  # a planted foot must stay put
+        _reach(legs, state, leg, (x, y, hip - _uncramped(hip - z, comfortable)), spans[leg, 1])
         foot = legs.points[leg, FOOT]
         if foot >= 0:
             _face(state, foot, multiply(row_of(tilts, leg), row_of(flat_turns, foot)))

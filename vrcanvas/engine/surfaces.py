@@ -26,16 +26,16 @@ class Surfaces(NamedTuple):
 
 
 @inline
-def _square(surfaces: Surfaces, prop: int, x: float, y: float) -> tuple[float, float, int, int]:
-    """A spot in a prop's own frame, and the range of the members that may be over it."""
-    props = surfaces.props
+def _square(props: Array, prop: int, x: float, y: float) -> tuple[float, float, int]:
+    """A spot in a prop's own frame, and the square of its bins that is under it, or −1."""
     own_x = props[prop, EAST] + props[prop, COS] * x - props[prop, SIN] * y
     own_y = props[prop, NORTH] + props[prop, SIN] * x + props[prop, COS] * y
     column, row = own_x / props[prop, WIDTH], own_y / props[prop, WIDTH]
-    if not (0 <= column < props[prop, COLUMNS] and 0 <= row < props[prop, ROWS]):
-        return own_x, own_y, 0, 0
+    is_inside = (
+        (column >= 0) & (column < props[prop, COLUMNS]) & (row >= 0) & (row < props[prop, ROWS])
+    )
     square = int(props[prop, FIRST]) + int(column) * int(props[prop, ROWS]) + int(row)
-    return own_x, own_y, surfaces.starts[square], surfaces.starts[square + 1]
+    return own_x, own_y, square if is_inside else -1
 
 
 @inline
@@ -57,12 +57,14 @@ def surface(surfaces: Surfaces, x: float, y: float, below: float) -> tuple[float
 
     An underside counts only if its prop has nothing above it, as a face that was wound backwards.
     """
-    best, props = (0.0, 0.0, 0.0), surfaces.props
+    best, (props, starts, members, faces) = (0.0, 0.0, 0.0), surfaces
     for prop in range(len(props)):
-        own_x, own_y, first, after = _square(surfaces, prop, x, y)
+        own_x, own_y, square = _square(props, prop, x, y)
+        if square < 0:
+            continue
         top, tread = (-math.inf, 0.0, 0.0), (-math.inf, 0.0, 0.0)
-        for member in range(first, after):
-            z, east, north, is_up = _meeting(surfaces.faces, surfaces.members[member], own_x, own_y)
+        for member in range(starts[square], starts[square + 1]):
+            z, east, north, is_up = _meeting(faces, members[member], own_x, own_y)
             z = (z - props[prop, FLOOR]) / props[prop, SCALE]
             if z > top[0]:
                 top = (z, east, north)
@@ -78,13 +80,15 @@ def surface(surfaces: Surfaces, x: float, y: float, below: float) -> tuple[float
 @kernel
 def storey(surfaces: Surfaces, x: float, y: float) -> float:
     """The height of a mark: on top of whatever stands there, but beneath a roof or an arch."""
-    level, props = 0.0, surfaces.props
+    level, (props, starts, members, faces) = 0.0, surfaces
     while True:
         nearest, is_roof = math.inf, False
         for prop in range(len(props)):
-            own_x, own_y, first, after = _square(surfaces, prop, x, y)
-            for member in range(first, after):
-                z, _, _, is_up = _meeting(surfaces.faces, surfaces.members[member], own_x, own_y)
+            own_x, own_y, square = _square(props, prop, x, y)
+            if square < 0:
+                continue
+            for member in range(starts[square], starts[square + 1]):
+                z, _, _, is_up = _meeting(faces, members[member], own_x, own_y)
                 z = (z - props[prop, FLOOR]) / props[prop, SCALE]
                 if z > level + 1e-4 and (z < nearest - 1e-4 or (z < nearest + 1e-4 and is_up)):
                     nearest, is_roof = z, not is_up

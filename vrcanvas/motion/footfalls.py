@@ -96,14 +96,18 @@ def _extended(tracks: Array, clip: Clip, margin: int) -> Array:
     return np.stack([spots.real, spots.imag, tracks[samples, ..., 2]], axis=-1)
 
 
-def _planted(tracks: Array, rate: float, belt: Array) -> Array:
-    """(samples, feet), of tracks in legs. A cycle on the spot has the velocity `belt`."""
+def _planted(tracks: Array, rate: float, belt: Array) -> tuple[Array, Array]:
+    """Where each foot is low, and where planted, (feet, samples), in tracks measured in legs.
+
+    A cycle on the spot has the velocity `belt`.
+    """
     velocities = np.diff(tracks[..., :2], axis=0) * rate + belt
     speeds = np.hypot(velocities[..., 0], velocities[..., 1]).min(axis=2)
     is_slow = speeds[:, :-1] < STILL + SLIPPING * speeds[:, -1:]
     is_slow = np.pad(is_slow, ((0, 1), (0, 0))) | np.pad(is_slow, ((1, 0), (0, 0)))
     heights = tracks[:, :-1, :, 2].min(axis=2)
-    return is_slow & (heights < np.percentile(heights, 5, axis=0) + DOWN)
+    is_low = heights < np.percentile(heights, 5, axis=0) + DOWN
+    return is_low.T.copy(), (is_low & is_slow).T.copy()
 
 
 def _found(clip: Clip, start: float) -> Footfalls:
@@ -117,11 +121,13 @@ def _found(clip: Clip, start: float) -> Footfalls:
     margin, pace = min(math.ceil(MARGIN * rate), 200), travel.pace(clip)
     tracks = _extended(tracks, clip, margin)
     in_legs = tracks / feet.leg
-    planted = _planted(in_legs, rate, np.zeros(2) if pace is None else pace.mean(axis=0) / feet.leg)
+    low, planted = _planted(
+        in_legs, rate, np.zeros(2) if pace is None else pace.mean(axis=0) / feet.leg
+    )
     falls, spans = [np.zeros((0, 3), np.int64)], [np.zeros((0, 2))]
-    for foot, is_down in enumerate(planted.T):
+    for foot in range(len(low)):
         track = np.ascontiguousarray(in_legs[:, foot])
-        falls.append(falls_of(track, np.ascontiguousarray(is_down), rate))
+        falls.append(falls_of(track, low[foot], planted[foot], rate))
         spans.append(spans_of(track, falls[-1], rate))
     steps = np.linalg.norm(np.diff(tracks[:, :-1, :, :2].mean(axis=2), axis=0), axis=2)
     steps += 0.02 * feet.leg / rate  # so that a foot which only goes up and down gets on too

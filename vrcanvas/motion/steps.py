@@ -9,7 +9,7 @@ from vrcanvas.kernels import Array, kernel
 
 # Lengths are shares of a leg's length, and times are seconds.
 SKIMMING = 0.25  # the height up to which a foot could catch on a step
-SAME_SPOT, DRIFT = 0.08, 0.3  # within which a foot is back where it was; and may slide as it stands
+SAME_SPOT, DRIFT = 0.08, 0.4  # within which a foot is back where it was; and may slide as it stands
 QUICKEST_STEP, LONGEST_STEP, PAUSE = 0.12, 1.2, 0.4  # a foot that is up for longer pauses so often
 HEEL, TOE = 0, 1
 # The columns of a footfall: the samples in which the foot lands, lies flattest, and leaves.
@@ -44,11 +44,12 @@ def _apart(track: Array, one: int, other: int) -> float:
 
 
 @kernel
-def falls_of(track: Array, planted: Array, rate: float) -> Array:
+def falls_of(track: Array, low: Array, planted: Array, rate: float) -> Array:
     """Of one foot (samples, 2, 3), measured in legs. The first and the last sample are in one."""
     falls, count = np.zeros((len(track), 3), np.int64), 1
+    lifted = 0  # the last sample in which it was off the floor
     for sample in range(1, len(track)):
-        is_last = sample == len(track) - 1
+        is_last, lifted = sample == len(track) - 1, lifted if low[sample] else sample
         if not (planted[sample] or is_last):
             continue
         lands, flat, leaves = (
@@ -58,7 +59,7 @@ def falls_of(track: Array, planted: Array, rate: float) -> Array:
         )
         is_soon, apart = sample - leaves < QUICKEST_STEP * rate, _apart(track, sample, lands)
         is_back = apart < SAME_SPOT and sample - leaves < LONGEST_STEP * rate
-        if is_back or (is_soon and apart < DRIFT):
+        if is_back or ((is_soon or lifted <= leaves) and apart < DRIFT):
             falls[count - 1, LEAVES] = sample
             height = track[sample, HEEL, 2] + track[sample, TOE, 2]
             if height < track[flat, HEEL, 2] + track[flat, TOE, 2]:

@@ -25,8 +25,8 @@ SLOWEST, SHORTEST_STEP, LONG_STEP = 0.15, 0.15, 1.0
 # for one in which they also take turns.
 AGREEING, MOSTLY_AGREEING = 0.75, 0.55
 # How far each foot must go in all, both back and forward, as a share of its sweep: in one cycle,
-# and in any other clip, where one step is as likely to be a lunge.
-RETURNING, REPEATING = 0.6, 1.4
+# and in any other clip, where one step is as likely to be a lunge; one more if it starts or stops.
+RETURNING, REPEATING = 0.6, 1.1
 SUDDEN = 4.5  # times their usual speed, at which feet are thrown in a blow and not in a gait
 WHOLE = 1.6  # frames' worth of motion from a clip's end to its start, up to which it loops
 SQUARE = math.radians(4)  # a direction this near to an axis or a diagonal was meant to be on it
@@ -83,8 +83,8 @@ def _keep_stepping(along: Array, paces: Array, shortest: float) -> bool:
     if np.percentile(fastest, 95) > SUDDEN * np.median(fastest):
         return False
     gap = (np.abs(along[-1] - along[0]) / (sweep + 1e-9)).max()
-    is_cut_short = gap < 0.5 and min(fastest[0], fastest[-1]) > 0.3 * np.median(fastest)
-    enough = RETURNING if gap < 0.1 or is_cut_short else REPEATING
+    is_cut_short = min(fastest[0], fastest[-1]) > 0.3 * np.median(fastest)
+    enough = RETURNING if gap < (0.5 if is_cut_short else 0.1) else REPEATING + (not is_cut_short)
     each_way = np.minimum(np.maximum(moves, 0).sum(axis=0), np.maximum(-moves, 0).sum(axis=0))
     return bool(((sweep > shortest) & (each_way > enough * sweep)).all())
 
