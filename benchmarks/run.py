@@ -16,6 +16,7 @@ from tools import bootstrap  # noqa: E402
 GROUPS = (
     "files",
     "characters",
+    "fbx",
     "avatars",
     "materials",
     "exports",

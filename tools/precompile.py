@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import vrcanvas
+from tools import fbx_scenes
 from vrcanvas.app import pacing
 from vrcanvas.engine.portrait import portrait
 from vrcanvas.motion.builtin import locomotion
@@ -18,4 +19,5 @@ if __name__ == "__main__":
         path = Path(folder) / "walk.bvh"
         vrcanvas.save(locomotion.walk(), path)
         walk = vrcanvas.load(path)
+        vrcanvas.load(fbx_scenes.flag().write(Path(folder) / "flag.fbx"))
     splice([walk, walk]).clip.at_rate(30).world_positions()

@@ -195,7 +195,8 @@ class _File:
                 read_bones=humanoid.read,
             ),
         )
-        if skeleton.size < 1e-6:  # a prop has one joint, and takes its size from its mesh
+        # A prop has one joint, and takes its size from its mesh.
+        if np.ptp(skeleton.rest_points, axis=0).max() < 1e-6:
             tip = np.array([[0, 0, meshes.extent(skeleton).max()]], np.float32)
             skeleton = replace(skeleton, tip_parents=np.zeros(1, np.int32), tip_offsets=tip)
         return skeleton
