@@ -26,6 +26,7 @@ GROUPS = (
     "posing",
     "outfits",
     "springs",
+    "footing",
     "frames",
     "panels",
     "canvas",

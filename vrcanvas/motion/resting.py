@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vrcanvas.motion import blending, contacts, ik
+from vrcanvas.motion import blending, contacts, ik, soles
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.splice import cross_fade
 from vrcanvas.motion.stance import Stance
@@ -16,7 +16,8 @@ def at_ease(like: Clip) -> Clip:
     pose = like.with_frames(*(part[None] for part in skeleton.rest)).standing_at(Stance())
     if skeleton.anatomy is None:
         return pose
-    pose = pose.carried(Stance(), -contacts.floor_level(pose))
+    floor = soles.heights(pose).min() if skeleton.model else contacts.floor_level(pose)
+    pose = pose.carried(Stance(), -float(floor))
     for arm, side in zip(skeleton.anatomy.arms, (1, -1), strict=True):
         if not skeleton.anatomy.on_all_fours:
             for joint, end, ahead in ((arm.upper, arm.middle, -0.05), (arm.middle, arm.end, 0.3)):
