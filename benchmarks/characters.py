@@ -14,12 +14,15 @@ from benchmarks.measure import Result, best_times, versus
 from vrcanvas.engine import body, delivery
 from vrcanvas.formats import clips
 from vrcanvas.formats.gltf import meshes, modelling, reader
-from vrcanvas.motion import builtin, kinematics, quaternions
+from vrcanvas.motion import builtin, footlock, kinematics, quaternions
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.conform import conform
 
 REAL = Path(__file__).resolve().parents[2] / "shared" / "data" / "gltf"
 FRAMES = 10_000
+# Retargeting with foot locking took 32 ms where the kinematics took 2.2, before it shared the
+# kernels that contacts use. Contacts may take twice that.
+LOCKING = 14.5
 
 
 def _write(path: Path) -> None:
@@ -52,14 +55,16 @@ def _retargeting(onto: Clip) -> Iterator[Result]:
     onto = replace(onto, fps=clip.fps)
     result = conform(clip, onto)
     arrays = (result.skeleton.parents, result.offsets, result.root, result.rotations)
-    bare, locked, posing = best_times(
+    bare, locked, fitted, posing = best_times(
         lambda: conform(clip, onto, lock_feet=False),
+        lambda: footlock.locked(conform(clip, onto, lock_feet=False)),
         lambda: conform(clip, onto),
         lambda: kinematics.world_transforms(*arrays),
         rounds=7,
     )
     yield versus("retarget", bare, 10 * posing, 1)
     yield versus("retarget_and_lock", locked, 10 * posing, 1)
+    yield versus("retarget_with_contacts", fitted, 2 * LOCKING * posing, 1)
 
 
 def run() -> Iterator[Result]:

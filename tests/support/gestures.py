@@ -1,7 +1,7 @@
 """Motions of the built-in figure whose hands touch things, and measures of skinned hands."""
 
 import numpy as np
-from scipy.spatial import ConvexHull, cKDTree
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation, Slerp
 
 from vrcanvas.motion.builtin import figure
@@ -14,7 +14,7 @@ HANGING = ((0.1, -0.06, -0.52), (0.2, 1, 0), (0.1, -0.2, -1), (-1, 0, 0))
 GESTURES = {
     "clap": ((-0.162, -0.28, -0.18), (0.5, 0, -1), (0, -1, 0.4), (-1, 0, 0)),
     "hips": ((-0.005, 0.0, -0.36), (1, 0.4, 0), (0, -0.5, -1), (-1, 0, 0)),
-    "face": ((-0.095, -0.07, 0.1), (0.5, -0.6, -1), (0, 0, 1), (-1, 0.3, 0)),
+    "face": ((-0.095, -0.07, 0.1), (1, -0.5, -0.7), (0, 0, 1), (-1, 0.3, 0)),
     "belly": ((-0.03, -0.115, -0.33), (1, 0, -0.3), (-1, -0.1, 0), (0, 1, 0)),
     "overhead": ((0.0, -0.05, 0.5), (1, -0.3, 0), (0, 0, 1), (-0.5, -1, 0)),
 }
@@ -53,13 +53,10 @@ def gesture(name):
     return clip.with_frames(clip.root, rotations, clip.offsets)
 
 
-def depth(points, solid):
-    """How far the deepest of some points is inside the convex hull of others; negative outside."""
-    faces = ConvexHull(solid).equations
-    return float(-(points @ faces[:, :3].T + faces[:, 3]).max(axis=1).min())
-
-
 def gap(first, second):
-    """Between the convex hulls of two clouds, near enough; negative if they overlap."""
-    nearest = cKDTree(first).query(second)[0].min()
-    return min(nearest, -max(depth(first, second), depth(second, first)))
+    """Between the convex hulls of two clouds; negative by as much as they overlap."""
+    normals = [ConvexHull(cloud, qhull_options="QJ").equations[:, :3] for cloud in (first, second)]
+    ways = np.vstack(
+        [-normals[0], normals[1], Rotation.random(200, random_state=0).apply((1, 0, 0))]
+    )
+    return float(((first @ ways.T).min(axis=0) - (second @ ways.T).max(axis=0)).max())

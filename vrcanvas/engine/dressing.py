@@ -17,7 +17,7 @@ def needs_wearing(act: Act, costume: Act) -> bool:
 def worn(act: Act, like: Act) -> Act:
     """On the body of `like`, standing where it did."""
     clip = conform(act.clip.carried(Stance(), -act.centre[2]), replace(like.clip, fps=act.clip.fps))
-    return prepare(replace(clip, loops=act.clip.loops))
+    return prepare(replace(clip, loops=act.clip.loops), 0.0 if like.clip.skeleton.anatomy else None)
 
 
 def from_rest(act: Act, like: Clip, rest: Clip | None) -> Act:
@@ -27,5 +27,5 @@ def from_rest(act: Act, like: Clip, rest: Clip | None) -> Act:
         clip = conform(clip, like)
     fits = rest is not None and not obstacle(clip, rest)
     pose = conform(rest, clip) if rest is not None and fits else resting.at_ease(clip)
-    staged = prepare(replace(resting.from_rest(clip, pose), name=act.clip.name))
+    staged = prepare(replace(resting.from_rest(clip, pose), name=act.clip.name), 0.0)
     return replace(staged, centre=(0.0, 0.0, 0.0))

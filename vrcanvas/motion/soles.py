@@ -211,4 +211,4 @@ def of(skeleton: Skeleton) -> tuple[Sole, ...]:
 
 def heights(clip: Clip) -> Array:
     """Of each foot's lowest vertex, (frames, feet). It must have an anatomy."""
-    return np.column_stack([sole.heights(clip) for sole in of(clip.skeleton)])
+    return np.array([sole.heights(clip) for sole in of(clip.skeleton)]).T

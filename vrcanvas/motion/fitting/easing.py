@@ -2,13 +2,21 @@
 
 import numpy as np
 
-from vrcanvas.kernels import Array
+from vrcanvas.kernels import Array, kernel
+
+
+@kernel
+def _ramp(values: Array, zero_at: float, one_at: float, out: Array) -> None:
+    for index in range(len(values)):
+        share = min(max((values[index] - zero_at) * (1 / (one_at - zero_at)), 0.0), 1.0)
+        out[index] = share * share * (3 - 2 * share)
 
 
 def ramp(values: Array, zero_at: float, one_at: float) -> Array:
     """From 0 to 1 between two values, with no corner at either."""
-    share = np.clip((values - zero_at) / (one_at - zero_at), 0, 1)
-    return share * share * (3 - 2 * share)
+    out = np.empty(values.shape)
+    _ramp(np.ascontiguousarray(values, float).ravel(), float(zero_at), float(one_at), out.ravel())
+    return out
 
 
 def blurred(values: Array, deviation: float) -> Array:

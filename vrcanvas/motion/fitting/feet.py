@@ -1,23 +1,27 @@
 """Put soles on the floor when the source's are, and keep them from going under it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from vrcanvas.kernels import Array
+from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import footlock, ik, soles
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.fitting import footing, levelling, loose
 from vrcanvas.motion.fitting.easing import blurred, envelope, lengths, ramp, widened
 from vrcanvas.motion.fitting.footing import SourceFoot
+from vrcanvas.motion.fitting.hulls import length
 from vrcanvas.motion.followers import brought_along
+from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.soles import FootTrace
+from vrcanvas.motion.turns import plus, point_of
 
-# Lengths are shares of the body's size, and times are seconds.
+# Lengths are shares of the body's height, and times are seconds.
 LOW, HIGH = 0.08, 0.25  # a foot that rises from one to the other is no longer the floor's concern
 SKIMMING = 0.016  # a swinging foot clears the floor by this much, however short its leg
-FARTHEST = 0.1  # that a foot is moved to hold it still; a tall boot swings far as it rolls
+FARTHEST = 0.1  # of its size: how far a foot is moved to hold it; a tall boot swings as it rolls
 GRIP = 3  # how much more firmly than a capture's own feet these are held
 FOOT_EASE, HIPS_EASE, DIP_EASE = 0.02, 0.2, 0.045
 STRAIGHTEST = 0.985  # of a leg's length, unless the source's is straighter
@@ -32,30 +36,39 @@ def _wanted_heights(steps: Sequence[SourceFoot], ratio: float, size: float) -> A
     )
 
 
-def _headroom(leg: Array, ankle: Array) -> Array:
-    """How far a hip can rise (frames,) before its leg no longer reaches `ankle`."""
-    hip, knee, end = leg
-    longest = np.maximum(
-        STRAIGHTEST * (lengths(knee - hip) + lengths(end - knee)), lengths(end - hip)
+def _height(skeleton: Skeleton) -> float:
+    """An animal's size is its length, which is about twice its height."""
+    return (
+        skeleton.size / 2 if skeleton.anatomy and skeleton.anatomy.on_all_fours else skeleton.size
     )
-    away = hip - ankle
-    level = np.einsum("fa,fa->f", away[:, :2], away[:, :2])
-    # A leg that lies along the floor would need a long drop for the least stretch.
-    upright = ramp(away[:, 2] / longest, 0.2, 0.5)
-    room = np.sqrt(np.maximum(longest**2 - level, 0)) - away[:, 2]
-    return upright * room + (1 - upright) * longest
 
 
-def _hips_rise(rises: Array, rooms: Array, planted: Array, fps: float) -> Array:
+@kernel
+def _headroom(leg: Array, ankles: Array) -> Array:
+    """How far a hip can rise (frames,) before its leg no longer reaches `ankles`."""
+    hips, knees, ends, rooms = leg[0], leg[1], leg[2], np.empty(len(ankles))
+    for frame in range(len(ankles)):
+        hip, knee, end = point_of(hips, frame), point_of(knees, frame), point_of(ends, frame)
+        whole = length(plus(knee, hip, -1.0)) + length(plus(end, knee, -1.0))
+        longest = max(STRAIGHTEST * whole, length(plus(end, hip, -1.0)), 1e-9)
+        x, y, z = plus(hip, point_of(ankles, frame), -1.0)
+        room = math.sqrt(max(longest * longest - x * x - y * y, 0.0)) - z
+        # A leg that lies along the floor would need a long drop for the least stretch.
+        upright = min(max((z / longest - 0.2) / 0.3, 0.0), 1.0)
+        rooms[frame] = upright * room + (1 - upright) * longest
+    return rooms
+
+
+def _hips_rise(rises: Array, rooms: Array, weights: Array, fps: float) -> Array:
     """As steady as it can be, so that the hips keep the source's own bounce.
 
-    The arguments are (feet, frames): each foot's rise, its leg's headroom and whether it is down.
+    `rises` are the feet's and `rooms` their legs' headroom, (feet, frames). Where `weights` are
+    zero for long, as in a handstand, the hips are left as they are.
     """
-    weights = planted.max(axis=0) + 0.02
     usual, total = blurred(
         np.column_stack([rises.min(axis=0) * weights, weights]), HIPS_EASE * fps
     ).T
-    usual = usual / total
+    usual = usual / (total + 1e-4)
     return usual - envelope(np.maximum(usual - rooms.min(axis=0), 0), DIP_EASE * fps)
 
 
@@ -74,9 +87,9 @@ def reached(clip: Clip, goals: Sequence[ik.Goal]) -> Clip:
             top, _, end = ik.joints_of(clip, limb)
             rest = clip.skeleton.rest.offsets[limb.upper]
             drawn = lengths(clip.offsets[:, limb.upper] - rest)  # already
-            length = np.maximum(lengths(end - top), 1e-9)
-            tuck = np.clip(length - lengths(targets - top), -drawn, MOST_TUCK * length - drawn)
-            clip = ik.shifted(clip, limb.upper, (top - end) * (tuck / length)[:, None])
+            whole = np.maximum(lengths(end - top), 1e-9)
+            tuck = np.clip(whole - lengths(targets - top), -drawn, MOST_TUCK * whole - drawn)
+            clip = ik.shifted(clip, limb.upper, (top - end) * (tuck / whole)[:, None])
     return brought_along(clip, aimed) if bring and clip is not aimed else clip
 
 
@@ -104,40 +117,51 @@ def _traces(clip: Clip) -> list[FootTrace]:
 def _slips(trace: FootTrace, size: float) -> Array:
     """The moves (frames - 1, 2) to undo: mostly the ball's, until the foot rolls off that."""
     above_sole = (trace.ball[1:, 2] - trace.heights[1:]) / size
-    on_ball = 0.7 * ramp(above_sole - np.percentile(above_sole, 5), 0.025, 0.012)[:, None]
+    on_ball = (
+        0.7
+        * ramp(
+            above_sole - np.percentile(above_sole[:: len(above_sole) // 500 + 1], 5), 0.025, 0.012
+        )[:, None]
+    )
     return (1 - on_ball) * trace.slips[1:, :2] + on_ball * np.diff(trace.ball[:, :2], axis=0)
 
 
-def _placed(clip: Clip, steps: Sequence[SourceFoot], wanted: Array, near: Array) -> Clip:
+def _placed(clip: Clip, steps: Sequence[SourceFoot], ratio: float, near: Array) -> Clip:
     """Move each ankle as far as its sole is out, and the hips as far as the legs need."""
-    fps, size, traces = clip.fps, clip.skeleton.size, _traces(clip)
-    rises = wanted - [trace.heights for trace in traces]
+    fps, size, traces = clip.fps, _height(clip.skeleton), _traces(clip)
+    rises = _wanted_heights(steps, ratio, size) - [trace.heights for trace in traces]
     rises = blurred(rises.T, FOOT_EASE * fps).T
     ankles = [trace.leg[2].copy() for trace in traces]
     for ankle, trace, step, rise in zip(ankles, traces, steps, rises, strict=True):
         ankle[:, 2] += rise
-        if clip.frames >= 4 and step.held.any():
-            slips = _slips(trace, size)
-            ankle[:, :2] += footlock.stilling(slips, GRIP * step.held, fps, FARTHEST * size)
+        if clip.frames >= 4 and step.planted.any():
+            slips = _slips(trace, size) - ratio * step.belt
+            ankle[:, :2] += footlock.stilling(
+                slips, GRIP * step.planted, fps, FARTHEST * clip.skeleton.size
+            )
     rooms = np.array([_headroom(t.leg, ankle) for t, ankle in zip(traces, ankles, strict=True)])
     planted = np.array([step.planted for step in steps])
     aloof = (1 - near) * size  # so that a foot in the air does not count as the lowest
     counted = rises + aloof - aloof.min(axis=0)
-    hips = _hips_rise(counted, rooms + aloof, planted, fps)
+    hips = _hips_rise(counted, rooms + aloof, (planted + 0.02 * near).max(axis=0), fps)
     for ankle, rise, share in zip(ankles, rises, near, strict=True):
         ankle[:, 2] += (1 - share) * (hips - rise)
-    lift = np.outer(hips, (0, 0, 1))
+    for trace in traces:
+        trace.leg[..., 2] += hips
     return _eased_to(
         raised(clip, hips),
-        [trace.leg + lift for trace in traces],
+        [trace.leg for trace in traces],
         ankles,
         [-np.inf] * len(traces),
     )
 
 
-def _settled(clip: Clip, planted: Array) -> Clip:
-    """Mend what is left: bending a leg tilts a hoof, and smoothing rounds off a heel strike."""
-    fps, close, heights = clip.fps, CLOSE * clip.skeleton.size, soles.heights(clip)
+def _settled(clip: Clip, planted: Array, heights: Array) -> Clip:
+    """Mend what is left: bending a leg tilts a hoof, and smoothing rounds off a heel strike.
+
+    `heights` (frames, feet) are the soles', and are kept up to date.
+    """
+    fps, close = clip.fps, CLOSE * _height(clip.skeleton)
     misses = -heights * np.where(heights < 0, 1, planted.T)
     misses *= ramp(np.maximum(misses, -misses / 2), close, 2 * close)  # too high matters less
     # Few frames need it. Each run of them is taken with enough on either side to ease over.
@@ -149,7 +173,7 @@ def _settled(clip: Clip, planted: Array) -> Clip:
         floors = [trace.leg[2, :, 2] - trace.heights - close for trace in traces]
         part = _eased_to(part, [trace.leg for trace in traces], ankles, floors)
         clip, heights[frames] = _with_part(clip, frames, part), soles.heights(part)
-    return _unsunk(clip, heights.min(axis=1))
+    return clip
 
 
 def _with_part(clip: Clip, frames: Array, part: Clip) -> Clip:
@@ -164,7 +188,7 @@ def _with_part(clip: Clip, frames: Array, part: Clip) -> Clip:
 def _unsunk(clip: Clip, lowest: Array) -> Clip:
     """Where the legs can do no more, the body goes up. It does not hop over a capture's spike."""
     sunk = np.maximum(-lowest, 0)
-    eased = envelope(np.minimum(sunk, CLOSE * clip.skeleton.size), FOOT_EASE * clip.fps)
+    eased = envelope(np.minimum(sunk, CLOSE * _height(clip.skeleton)), FOOT_EASE * clip.fps)
     return raised(clip, np.maximum(eased, sunk))
 
 
@@ -172,13 +196,16 @@ def on_the_floor(clip: Clip, source: Clip, ratio: float) -> Clip:
     """`clip` is `source` on another body, whose strides are `ratio` times as long."""
     anatomy, steps = clip.skeleton.anatomy, footing.of(source)
     assert anatomy
-    clearances = np.array([step.clearance for step in steps]) / source.skeleton.size
     # Animals' legs differ too much for directions alone to say where a paw is, at any height.
-    near = np.ones_like(clearances) if anatomy.on_all_fours else ramp(clearances, HIGH, LOW)
+    near = np.ones((len(steps), clip.frames))
     if not anatomy.on_all_fours:
-        clip = levelling.levelled(clip, blurred(ramp(clearances, LOW, 0).T, 0.03 * clip.fps).T)
-    wanted = _wanted_heights(steps, ratio, clip.skeleton.size)
+        clearances = np.array([step.over_footing for step in steps])
+        near, down = ramp(clearances, HIGH, LOW), ramp(clearances, LOW, 0)
+        clip = levelling.levelled(clip, blurred(down.T, 0.03 * clip.fps).T)
     # A foot with no ankle tilts as its leg is aimed, so it is measured and placed again.
     for _ in range(2 if any(limb.is_one_bone for limb in anatomy.feet) else 1):
-        clip = _placed(clip, steps, wanted, near)
-    return _settled(clip, np.array([step.planted for step in steps]))
+        clip = _placed(clip, steps, ratio, near)
+    heights, planted = soles.heights(clip), np.array([step.planted for step in steps])
+    for _ in range(2 if anatomy.on_all_fours else 1):  # paws flick faster than feet
+        clip = _settled(clip, planted, heights)
+    return _unsunk(clip, heights.min(axis=1))

@@ -31,9 +31,10 @@ class SourceFoot(NamedTuple):
     """One foot of a source, frame by frame."""
 
     clearance: Array  # metres from its lowest point down to the floor; zero while it is planted
+    over_footing: Array  # in sizes: likewise, or down to the other foot if it stands on something
     planted: Array  # from 0 to 1
-    held: Array  # likewise, but zero in a cycle on the spot, whose planted feet must move
     swinging: Array  # from 0 to 1: it is on its way somewhere, and not dragged there
+    belt: Array  # (2,): metres that it goes in a frame while planted, in a cycle on the spot
 
 
 def _velocity(steps: Array, fps: float, size: float) -> Array:
@@ -44,6 +45,8 @@ def _velocity(steps: Array, fps: float, size: float) -> Array:
 
 def _floor_velocity(heights: Array, velocities: Array) -> Array:
     """Of the feet that bear the body. `heights` is (feet, frames), in sizes."""
+    some = slice(None, None, heights.shape[1] // 1000 + 1)
+    heights, velocities = heights[:, some], velocities[:, some]
     lowest = heights.argmin(axis=0), np.arange(heights.shape[1])
     bearing = heights[lowest] <= np.percentile(heights[lowest], 30) + 1e-4
     usual = np.median(velocities[lowest][bearing], axis=0) * (1, 1, 0)
@@ -79,15 +82,17 @@ def of(clip: Clip) -> list[SourceFoot]:
     level = float(np.percentile(heights.min(axis=0), 10))
     is_aloft = level > slack.raised  # as in a handstand, or on a platform
     highest = slack.uneven + (0.0 if is_aloft else max(level, 0.0))
-    found = []
-    for height, speed, at_rest in zip(heights, speeds, settled, strict=True):
-        floor = _floor(height, at_rest, highest, fps)
-        above = np.maximum(height - np.nan_to_num(floor, nan=0.0 if is_aloft else level), 0)
-        planted = ramp(speed, SWINGING, STILL) * ramp(above, UP, DOWN)
-        held = planted * (not passing.any())
-        swinging = ramp(speed, STILL, SWINGING)
-        if slack is MODELLED:  # a capture cannot tell a dragged foot from one that skims the floor
-            swinging *= ramp(above, 0, DOWN / 2)
-        swinging = blurred(swinging, 0.03 * fps) * (1 - planted)
-        found.append(SourceFoot(above * (1 - planted) * size, planted, held, swinging))
-    return found
+    floors = np.array([_floor(*foot, highest, fps) for foot in zip(heights, settled, strict=True)])
+    above = np.maximum(heights - np.nan_to_num(floors, nan=0.0 if is_aloft else level), 0)
+    planted = ramp(speeds, SWINGING, STILL) * ramp(above, UP, DOWN)
+    swinging = ramp(speeds, STILL, SWINGING)
+    if slack is MODELLED:  # a capture cannot tell a dragged foot from one that skims the floor
+        swinging *= ramp(above, 0, DOWN / 2)
+    swinging = blurred(swinging.T, 0.03 * fps).T * (1 - planted)
+    above *= 1 - planted
+    # A body that is the right way up may be on a step or a platform, however high its feet are.
+    drops = np.max([trace.leg[0, :, 2] - trace.leg[2, :, 2] for trace in traces], axis=0)
+    over_footing = above - above.min(axis=0) * ramp(drops / size, 0.1, 0.25)
+    belt = passing[:2] * size / fps
+    feet = zip(above * size, over_footing, planted, swinging, strict=True)
+    return [SourceFoot(*foot, belt) for foot in feet]

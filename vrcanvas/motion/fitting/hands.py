@@ -10,7 +10,7 @@ from vrcanvas.motion import footlock, ik
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.fitting import loose, steering, touches, volumes
 from vrcanvas.motion.fitting.easing import blurred, lengths, widened
-from vrcanvas.motion.fitting.hulls import WRISTS
+from vrcanvas.motion.fitting.hulls import PARTS, WRISTS
 from vrcanvas.motion.fitting.touches import Touches
 from vrcanvas.motion.fitting.volumes import Bulk
 
@@ -30,7 +30,7 @@ def moved(clip: Clip, moves: Array, held: Array, eased: bool = True) -> Clip:
     assert clip.skeleton.anatomy
     goals = []
     for hand, arm in enumerate(clip.skeleton.anatomy.arms):
-        if np.abs(moves[:, hand]).max() > ik.MET:
+        if moves[:, hand].any():
             joints = ik.joints_of(clip, arm)
             targets = joints[2] + moves[:, hand]
             targets = footlock.without_pops(joints, targets, clip.fps) if eased else targets
@@ -70,10 +70,10 @@ def _moves(clip: Clip, found: Touches, held: Array, scale: float) -> Array:
             foreseen = _foreseen(wrists - touching, clip.fps)
             move += (1 - held[..., None]) * (foreseen - blurred(wrists - touching, ease * clip.fps))
         moves += move
-        if not moves.any():
+        if ease == EASES[-1] or not moves.any():
             break
         # A touch that is only being prepared for has had its share already.
-        weights, clasps = weights * weights.sum(axis=2, keepdims=True) ** 8, clasps**9
+        weights, clasps = weights * (weights @ np.ones(PARTS))[..., None] ** 8, clasps**9
     return moves
 
 
@@ -91,7 +91,7 @@ def placed(clip: Clip, source: Clip) -> Clip:
     limp_touch = max(1 - abs(clip.skeleton.bearing.arm_spacing) / SPACED, 0)
     fps, theirs = clip.fps / step, volumes.bulk_of(source)
     found = touches.of(source, theirs, frames, fps, limp_touch)
-    held = np.maximum(found.weights.sum(axis=2), found.clasps[:, None]).clip(0, 1)
+    held = np.maximum(found.weights @ np.ones(PARTS), found.clasps[:, None]).clip(0, 1)
     scale = clip.skeleton.size / source.skeleton.size
     moves = _moves(replace(clip[frames], fps=fps), found, held, scale)
     return moved(clip, *(_in_every_frame(values, frames, step) for values in (moves, held)))

@@ -29,6 +29,7 @@ from vrcanvas.motion.turns import (
 )
 
 ROUNDS, CLOSINGS = 10, 3
+SETTLED = 3  # times the gap that is wanted: a smaller move is a hand's last
 STRAIGHTEST = 0.98  # of an arm's length, unless the source's is straighter
 LEANING = 1.5  # how much a hand that is deep in a part leaves it on its own side
 PAST_THIGHS = 2.0  # and more, so that a striding thigh goes past a hand and does not kick it along
@@ -113,12 +114,14 @@ def _to_close_in(
 def _to_get_out(
     pose: Pose, shapes: Shapes, hand: int, wrist: Vector, held: float, clasp: float, gap: float
 ) -> Vector:
-    """The wrist's move that takes a hand `gap` clear of the body."""
+    """The wrist's move that takes a hand `gap` clear of the body and the floor."""
     (places, turns), (faces, halves, radii, depths) = pose, shapes
     (middle, turn), sizes = _hand_at(pose, hand, wrist, held), point_of(radii, hand)
     # Hands that hold each other leave by the front, together.
     own_side = turned(row_of(turns, CHEST), ((1 - 2 * hand) * (1 - clasp), -0.4 - 0.6 * clasp, 0.0))
-    move = (0.0, 0.0, 0.0)
+    x, y, z = turned(inverse(turn), (0.0, 0.0, 1.0))
+    lowest = middle[2] - length((x * sizes[0], y * sizes[1], z * sizes[2]))
+    move = (0.0, 0.0, max(gap - lowest, 0.0))
     for part in range(PARTS):
         facing, (x, y, z) = row_of(turns, part), point_of(halves, part)
         away = plus(plus(middle, move, 1.0), point_of(places, part), -1.0)
@@ -202,21 +205,23 @@ def keep_out(
     paths: Pose, shapes: Shapes, clasps: Array, lines: Array, held: Array, gap: float, wrists: Array
 ) -> None:
     """Move `wrists` until each hand is `gap` clear of the body, without parting clasped hands."""
+    moved = np.empty(2)  # by each hand, in its last round
     for frame in range(len(wrists)):
         pose, pair, clasp = (paths[0][frame], paths[1][frame]), wrists[frame], clasps[frame]
+        moved[:] = np.inf
         for attempt in range(ROUNDS):
-            moved = 0.0
             if clasp > 0 and attempt:
-                line = point_of(lines, frame)
-                move = _to_meet(pose, shapes[2], pair, held[frame], clasp**8, line)
-                moved += _shift(pose[0], pair, 0, scaled(move, -1.0))
-                moved += _shift(pose[0], pair, 1, move)
+                move = _to_meet(
+                    pose, shapes[2], pair, held[frame], clasp**8, point_of(lines, frame)
+                )
+                moved[0] += _shift(pose[0], pair, 0, scaled(move, -1.0))
+                moved[1] += _shift(pose[0], pair, 1, move)
             for hand in range(2):
-                wrist = point_of(pair, hand)
-                move = _to_get_out(pose, shapes, hand, wrist, held[frame, hand], clasp, gap)
-                if dot(move, move) > 0:
-                    moved += _shift(pose[0], pair, hand, move)
-            if moved < 2 * gap and (attempt or clasp == 0):
+                if moved[hand] > SETTLED * gap:
+                    wrist = point_of(pair, hand)
+                    move = _to_get_out(pose, shapes, hand, wrist, held[frame, hand], clasp, gap)
+                    moved[hand] = _shift(pose[0], pair, hand, move) if dot(move, move) else 0.0
+            if max(moved[0], moved[1]) <= SETTLED * gap:
                 break
 
 

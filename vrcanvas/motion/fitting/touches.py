@@ -1,5 +1,6 @@
 """What a source's hands touch, and when."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from vrcanvas.motion.fitting.easing import blurred, lengths, ramp, widened
 from vrcanvas.motion.fitting.hulls import ELBOWS, HANDS, PARTS, SHOULDERS, WRISTS, length, scaled
 from vrcanvas.motion.fitting.volumes import Bulk
 from vrcanvas.motion.mounts import MountPaths
-from vrcanvas.motion.turns import inverse, plus, point_of, row_of
+from vrcanvas.motion.turns import plus, point_of, rotate, row_of
 
 # Lengths are shares of the body's size, and times are seconds.
 CAPTURED, MODELLED = 0.018, 0.006  # a gap that is a touch; a capture's flesh is only a guess
@@ -33,17 +34,29 @@ class Touches(NamedTuple):
 
 
 @kernel
-def _place(places: Array, turns: Array, halves: Array, local: Array, bearings: Array) -> None:
-    """Fill where each hand is in each part's frame, in metres and in the part's half sizes."""
-    for frame in range(len(places)):
-        at, turned = places[frame], turns[frame]
-        for hand in range(2):
-            for part in range(PARTS):
-                away = plus(point_of(at, HANDS + hand), point_of(at, part), -1.0)
-                place = hulls.turned(inverse(row_of(turned, part)), away)
+def _place(places: Array, turns: Array, local: Array, steps: Array) -> None:
+    """Fill where each hand is in each part's frame, and how far it goes there in a frame."""
+    count = len(places)
+    for frame in range(count):
+        for part in range(PARTS):
+            x, y, z, w = row_of(turns[frame], part)
+            for hand in range(2):
+                i = places[frame, HANDS + hand, 0] - places[frame, part, 0]
+                j = places[frame, HANDS + hand, 1] - places[frame, part, 1]
+                k = places[frame, HANDS + hand, 2] - places[frame, part, 2]
+                place = rotate((x, y, z, -w), i, j, k)
                 for axis in range(3):
                     local[frame, hand, part, axis] = place[axis]
-                    bearings[frame, hand, part, axis] = place[axis] / max(halves[part, axis], 1e-9)
+    for frame in range(count):
+        before, after = max(frame - 1, 0), min(frame + 1, count - 1)
+        for hand in range(2):
+            for part in range(PARTS):
+                squared = 0.0
+                for axis in range(3):
+                    squared += (
+                        local[after, hand, part, axis] - local[before, hand, part, axis]
+                    ) ** 2
+                steps[frame, hand, part] = math.sqrt(squared) / max(after - before, 1)
 
 
 @kernel
@@ -60,11 +73,15 @@ def _gaps(
     depths = np.empty((2, faces.shape[2]), np.float32)
     for frame in range(len(turns)):
         for hand in range(2):
-            sizes, turn = point_of(radii, hand), row_of(turns[frame], HANDS + hand)
             for part in range(PARTS):
-                place, margin = point_of(local[frame, hand], part), margins[frame, hand, part]
-                if margin > 0 and hulls.is_near(point_of(halves, part), place, margin + max(sizes)):
-                    seen = hulls.seen_from(row_of(turns[frame], part), turn)
+                margin, sizes = margins[frame, hand, part], point_of(radii, hand)
+                if margin == 0:
+                    continue
+                place = point_of(local[frame, hand], part)
+                if hulls.is_near(point_of(halves, part), place, margin + max(sizes)):
+                    seen = hulls.seen_from(
+                        row_of(turns[frame], part), row_of(turns[frame], HANDS + hand)
+                    )
                     gaps[frame, hand, part] = hulls.depths_in(
                         faces, part, seen, sizes, place, depths
                     )
@@ -89,14 +106,8 @@ def _hanging(places: Array) -> Array:
     return ramp(drop / (lengths(elbows - shoulders) + lengths(wrists - elbows)), 0.86, 0.93)
 
 
-def _stillness(
-    paths: MountPaths, local: Array, fps: float, size: float, limp_touch: float
-) -> Array:
+def _stillness(paths: MountPaths, speeds: Array, fps: float, limp_touch: float) -> Array:
     """Of each hand over each part, from 0 to 1. An arm that swings past the hip is not on it."""
-    if len(local) < 2:
-        speeds = np.zeros(local.shape[:3])
-    else:
-        speeds = lengths(np.gradient(local, axis=0)) * (fps / size)
     limp = limp_touch * ramp(blurred(speeds[:, :, 0], 0.25 * fps), SWAYING, LIMP)
     return ramp(speeds, PASSING, RESTING) * (1 - _hanging(paths.places) * (1 - limp))[..., None]
 
@@ -108,7 +119,23 @@ def _least_nearby(gaps: Array) -> Array:
 
 
 def _eased(weights: Array, fps: float) -> Array:
-    return blurred(widened(weights, LEAD * fps), EASE * fps) if weights.any() else weights
+    """Only those columns are filtered that are ever above zero, as most never are."""
+    columns = weights.reshape(len(weights), -1).T.copy()
+    for column in columns:
+        if column.any():
+            column[:] = blurred(widened(column, LEAD * fps), EASE * fps)
+    return columns.T.reshape(weights.shape).copy()
+
+
+def _shared_out(touching: Array, gaps: Array, fps: float, size: float) -> Array:
+    """Eased weights that add up to one at most. A hand on two parts is held to the nearer."""
+    rows = np.nonzero(touching @ np.ones(PARTS))  # frames and hands
+    firmness, weights = np.zeros(touching.shape[:2]), np.zeros_like(touching)
+    firmness[rows] = touching[rows].max(axis=1)
+    nearness = touching[rows] * np.exp(-gaps[rows].clip(0, 0.1 * size) / (0.01 * size))
+    weights[rows] = nearness * (firmness[rows] / nearness.sum(axis=1))[:, None]
+    weights = _eased(weights, fps)
+    return weights * (_eased(firmness, fps) / (weights @ np.ones(PARTS)).clip(1e-9))[..., None]
 
 
 def of(clip: Clip, bulk: Bulk, frames: Array, fps: float, limp_touch: float = 1.0) -> Touches:
@@ -119,26 +146,24 @@ def of(clip: Clip, bulk: Bulk, frames: Array, fps: float, limp_touch: float = 1.
     size, paths, count = clip.skeleton.size, bulk.mounts.paths(clip, frames), len(frames)
     touch = size * (CAPTURED if clip.skeleton.skin is None else MODELLED)
     parted = touch + PARTING * size
-    local, bearings = np.empty((2, count, 2, PARTS, 3))
-    _place(*paths, bulk.hulls.halves, local, bearings)
-    still, gaps = _stillness(paths, local, fps, size, limp_touch), np.full(local.shape[:3], size)
+    local, steps = np.empty((count, 2, PARTS, 3)), np.empty((count, 2, PARTS))
+    _place(*paths, local, steps)
+    still, gaps = (
+        _stillness(paths, steps * (fps / size), fps, limp_touch),
+        np.full_like(steps, size),
+    )
     _gaps(paths.turns, *bulk.hulls, bulk.radii, local, parted * (still > 0), gaps)
-    weights = still * ramp(gaps, parted, touch)
-    if weights.any():
-        # A hand on two parts at once is held to the nearer.
-        nearness = weights * np.exp((gaps.min(axis=2, keepdims=True) - gaps) / (0.01 * size))
-        shares = nearness / nearness.sum(axis=2, keepdims=True).clip(1e-9)
-        firmness = weights.max(axis=2, keepdims=True)
-        weights = _eased(firmness * shares, fps)
-        weights *= _eased(firmness, fps) / weights.sum(axis=2, keepdims=True).clip(1e-9)
-        unknown = (weights > 0) & (gaps == size)
-        _gaps(paths.turns, *bulk.hulls, bulk.radii, local, size * unknown, gaps)
+    weights = _shared_out(still * ramp(gaps, parted, touch), gaps, fps, size)
+    _gaps(
+        paths.turns, *bulk.hulls, bulk.radii, local, size * ((weights > 0) & (gaps == size)), gaps
+    )
+    on_body = weights @ np.ones(PARTS)
+
     across, apart = np.empty((count, 3)), np.empty(count)
     _between_hands(*paths, bulk.radii, across, apart)
     clasps = _eased(ramp(_least_nearby(apart), parted, touch), fps)
     # Hands that have left each other for the body are the body's.
-    clasps *= 1 - weights.sum(axis=2).min(axis=1) * blurred(
-        ramp(apart, touch, 2 * parted), EASE * fps / 2
-    )
-    closed = (np.maximum(gap - touch, 0) for gap in (gaps, apart))
-    return Touches(weights, bearings, next(closed), clasps, across, next(closed))
+    clasps *= 1 - np.minimum(*on_body.T) * blurred(ramp(apart, touch, 2 * parted), EASE * fps / 2)
+    bearings = local * (1 / bulk.hulls.halves.clip(1e-9))
+    gaps, apart = np.maximum(gaps - touch, 0), np.maximum(apart - touch, 0)
+    return Touches(weights, bearings, gaps, clasps, across, apart)
