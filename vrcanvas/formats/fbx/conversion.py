@@ -27,6 +27,7 @@ _UNEVEN = 1e-3  # a scale whose axes differ by a smaller share shears nothing th
 # A smaller change in a channel is an exporter's rounding. A node that is no bone would become a
 # joint by it, so it is allowed more.
 _STILL_BONE, _STILL_NODE = 1e-6, 5e-5
+_POSED = 10  # degrees
 _AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
@@ -71,11 +72,15 @@ class Conversion:
         self._hierarchy = hierarchy = Hierarchy(file, self.warnings)
         self._transforms = Transforms(hierarchy, file.templates.get("Model"))
         self._channels = {
-            node: deformers.channels_of(hierarchy.models[node]) for node in hierarchy.meshes
+            node: deformers.channels_of(hierarchy.models[node], file.is_from_blender)
+            for node in hierarchy.meshes
         }
         self._stated = self._transforms.motion({}, 1)
         self._rest = bind_pose.rest(file, hierarchy, self._transforms, self._stated)
         self._played = self._sampled_takes()
+        if hierarchy.bones and hierarchy.meshes:
+            first, up = self._played[0].motion, self._axes[1]
+            self._rest = bind_pose.grounded(self._rest, first, hierarchy, self._transforms, up)
         # Undoing an uneven scale shears a node, which takes a second node above it.
         undone = [motion.undo for motion in (self._rest, *(take.motion for take in self._played))]
         is_sheared = [np.ptp(undo, axis=2) > _UNEVEN * np.abs(undo).max(axis=2) for undo in undone]
@@ -152,12 +157,18 @@ class Conversion:
 
     def _add_meshes(self, builder: Builder) -> None:
         finder = ImageFinder(self._file, self._path)
-        materials = Materials(builder, finder, "Blender" in self._file.creator)
+        materials = Materials(builder, finder, self._file.is_from_blender)
         origins, world = self._transforms.origins, self._transforms.world(self._stated)
         meshes = Meshes(builder, materials, self._hierarchy, origins, world, self._metres)
         for node, channels in self._channels.items():
             builder.json["nodes"][node] |= meshes.add(node, channels)
         self.warnings += finder.warnings()
+        if any(
+            deformer.subtype == "VertexCacheDeformer" for deformer in self._file.all("Deformer")
+        ):
+            self.warnings.append(
+                "geometry caches are not played; bake them to bones or blend shapes"
+            )
         if names := self._hierarchy.dual_quaternion_meshes():
             problem = f"dual quaternion skins are blended linearly ({listed(names)})"
             self.warnings.append(f"{problem}, so they are thinner where a joint bends far")
@@ -192,7 +203,9 @@ class Conversion:
             if path == "rotation":
                 table = _one_way(table, rest[path].astype(np.float32))
             sizes = np.abs(rest[path]).max(axis=(1, 2))
-            slack = self._slack * np.maximum(sizes, np.median(sizes) if path == "translation" else 1)
+            slack = self._slack * np.maximum(
+                sizes, np.median(sizes) if path == "translation" else 1
+            )
             moves = np.abs(table - table[:, :1]).max(axis=(1, 2)) > slack + 1e-9
             is_away = np.abs(table[:, 0] - rest[path][:, 0]).max(axis=1) > slack + 1e-9
             for node in np.flatnonzero(moves | is_away).tolist():
@@ -214,9 +227,12 @@ class Conversion:
         return named.with_curves(curves).stating(take.fps)
 
     @property
-    def is_bare_skeleton(self) -> bool:
-        """Whether it has neither a mesh nor a pose that one was bound in."""
-        return not self._hierarchy.meshes and self._rest is self._stated
+    def is_posed_skeleton(self) -> bool:
+        """Whether its bones are stated turned, and it has no mesh or bind pose to say how they rest."""
+        if self._hierarchy.meshes or self._rest is not self._stated:
+            return False
+        angles = [self._transforms.properties[bone][ROTATION] for bone in self._hierarchy.bones]
+        return bool(np.abs(angles).max() > _POSED)
 
     def unturned(self) -> Animation:
         """The pose in which each bone's own rotation is zero."""
