@@ -9,11 +9,13 @@ from pathlib import Path
 
 import gltf
 import numpy as np
+from PIL import Image
 
 from benchmarks.measure import Result, best_times, versus
 from vrcanvas.engine import body, delivery
 from vrcanvas.formats import clips
-from vrcanvas.formats.gltf import meshes, modelling, reader
+from vrcanvas.formats.gltf import modelling, reader
+from vrcanvas.formats.gltf.builder import Builder
 from vrcanvas.motion import builtin, footlock, kinematics, quaternions
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.conform import conform
@@ -29,10 +31,16 @@ def _write(path: Path) -> None:
     """The mannequin three times over, with a texture and every built-in clip."""
     made, generator = builtin.clips(), np.random.default_rng(1)
     rest = made[0].with_frames(*(part[None] for part in made[0].skeleton.rest))
-    texture = meshes.Texture((640, 640), generator.bytes(4 * 640**2), True)
-    surface = body.carved(rest.skeleton)._replace(texture=texture)
-    plain = surface._replace(texture=None)
-    model = reader.from_bytes(modelling.glb_of("model", [surface, plain, plain], rest), "model")
+    picture, looks = io.BytesIO(), Builder()
+    Image.frombytes("RGBA", (640, 640), generator.bytes(4 * 640**2)).save(picture, "PNG")
+    image = looks.add(
+        "images", {"bufferView": looks.view(picture.getvalue()), "mimeType": "image/png"}
+    )
+    colour = {"baseColorTexture": {"index": looks.add("textures", {"source": image})}}
+    plain = body.carved(rest.skeleton)
+    surface = plain._replace(material=looks.add("materials", {"pbrMetallicRoughness": colour}))
+    glb = modelling.glb_of("model", [surface, plain, plain], rest, looks.glb())
+    model = reader.from_bytes(glb, "model")
     delivery.save(made, path, onto=model[0])
 
 

@@ -38,6 +38,7 @@ def pose_shown(hands):
 
 def span(hands, limbs):
     hands.settle()
+    hands.wait(0.6)  # one motion blends into the next
     paused_at(hands, 0.5)
     pose = pose_shown(hands)
     left, right = pose.points()[0, [limb.end for limb in getattr(pose.skeleton.anatomy, limbs)]]
