@@ -37,7 +37,7 @@ def _write(path: Path) -> None:
         "images", {"bufferView": looks.view(picture.getvalue()), "mimeType": "image/png"}
     )
     colour = {"baseColorTexture": {"index": looks.add("textures", {"source": image})}}
-    plain = body.carved(rest.skeleton)
+    plain = body.carved(rest.skeleton)._replace(node=looks.add("nodes", {}))
     surface = plain._replace(material=looks.add("materials", {"pbrMetallicRoughness": colour}))
     glb = modelling.glb_of("model", [surface, plain, plain], rest, looks.glb())
     model = reader.from_bytes(glb, "model")

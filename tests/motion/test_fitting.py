@@ -126,6 +126,17 @@ def test_a_cycle_on_the_spot_stays_one(data, hero):
     assert lowest == pytest.approx((0, 0), abs=0.015) and lowest.min() > -1e-4
 
 
+def test_a_boot_through_the_floor_does_not_lower_the_floor(data):
+    """The knight's own swinging boots go 5 cm under it, and 20 as he falls."""
+    knight = {clip.name: clip for clip in formats.load_all(data / "gltf" / "KayKit_Knight.glb")}
+    person = replace(stout.character(bulk=1.0), fps=30.0)
+    walk, fall = (conform(knight[name], person) for name in ("Walking_A", "Death_B"))
+    assert np.median(soles.heights(walk).min(axis=1)) < 0.005
+    assert walk.root[:, 2].min() > 0.65, "it does not kneel to reach for the floor"
+    assert soles.heights(fall)[0] == pytest.approx((0, 0), abs=0.015)
+    assert fall.root[-1, 2] > 0.05, "it lies on the floor, not in it"
+
+
 def gaps(player, time):
     """Of the left hand: from the right one, and from the trunk and the head."""
     parts = stout.parts(player, time)

@@ -38,7 +38,6 @@ def pose_shown(hands):
 
 def span(hands, limbs):
     hands.settle()
-    hands.wait(0.6)  # one motion blends into the next
     paused_at(hands, 0.5)
     pose = pose_shown(hands)
     left, right = pose.points()[0, [limb.end for limb in getattr(pose.skeleton.anatomy, limbs)]]
@@ -53,6 +52,7 @@ def test_offsets_show_are_undone_and_are_kept(hero, clips, tmp_path, style):
         hands.tab("clips")
         hands.click("wear")
         hands.choose("mocap")
+        studios.until(hands, lambda: shown(hands).act.clip.frames > 9)
         wrists, ankles = span(hands, "arms"), span(hands, "legs")
         hands.click("fold:performer")
         hands.click("fold:offsets")

@@ -23,7 +23,7 @@ LOW, HIGH = 0.08, 0.25  # a foot that rises from one to the other is no longer t
 SKIMMING = 0.016  # a swinging foot clears the floor by this much, however short its leg
 FARTHEST = 0.1  # of its size: how far a foot is moved to hold it; a tall boot swings as it rolls
 GRIP = 3  # how much more firmly than a capture's own feet these are held
-FOOT_EASE, HIPS_EASE, DIP_EASE = 0.02, 0.2, 0.045
+FOOT_EASE, HIPS_EASE, DIP_EASE, LANDING = 0.02, 0.2, 0.045, 0.05
 STRAIGHTEST = 0.985  # of a leg's length, unless the source's is straighter
 MOST_TUCK = 0.4  # of a leg that has one bone
 CLOSE = 0.002  # a sole this near to where it should be is left there
@@ -59,17 +59,15 @@ def _headroom(leg: Array, ankles: Array) -> Array:
     return rooms
 
 
-def _hips_rise(rises: Array, rooms: Array, weights: Array, fps: float) -> Array:
-    """As steady as it can be, so that the hips keep the source's own bounce.
+def _usual_rise(rises: Array, bearing: Array, weights: Array, fps: float) -> Array:
+    """Of the hips: as steady as it can be, so that they keep the source's own bounce.
 
-    `rises` are the feet's and `rooms` their legs' headroom, (feet, frames). Where `weights` are
-    zero for long, as in a handstand, the hips are left as they are.
+    It is that of the foot which needs least, of those that are `bearing` (feet, frames) the body.
+    Where `weights` (frames,) are zero for long, as in a handstand, it is zero too.
     """
-    usual, total = blurred(
-        np.column_stack([rises.min(axis=0) * weights, weights]), HIPS_EASE * fps
-    ).T
-    usual = usual / (total + 1e-4)
-    return usual - envelope(np.maximum(usual - rooms.min(axis=0), 0), DIP_EASE * fps)
+    least = np.where(bearing >= bearing.max(axis=0) - 0.2, rises, np.inf).min(axis=0)
+    usual, total = blurred(np.column_stack([least * weights, weights]), HIPS_EASE * fps).T
+    return usual / (total + 1e-4)
 
 
 def raised(clip: Clip, rise: Array | float) -> Clip:
@@ -128,24 +126,32 @@ def _slips(trace: FootTrace, size: float) -> Array:
 
 def _placed(clip: Clip, steps: Sequence[SourceFoot], ratio: float, near: Array) -> Clip:
     """Move each ankle as far as its sole is out, and the hips as far as the legs need."""
+    anatomy = clip.skeleton.anatomy
+    assert anatomy
     fps, size, traces = clip.fps, _height(clip.skeleton), _traces(clip)
     rises = _wanted_heights(steps, ratio, size) - [trace.heights for trace in traces]
     rises = blurred(rises.T, FOOT_EASE * fps).T
-    ankles = [trace.leg[2].copy() for trace in traces]
-    for ankle, trace, step, rise in zip(ankles, traces, steps, rises, strict=True):
-        ankle[:, 2] += rise
-        if clip.frames >= 4 and step.planted.any():
-            slips = _slips(trace, size) - ratio * step.belt
-            ankle[:, :2] += footlock.stilling(
-                slips, GRIP * step.planted, fps, FARTHEST * clip.skeleton.size
-            )
-    rooms = np.array([_headroom(t.leg, ankle) for t, ankle in zip(traces, ankles, strict=True)])
     planted = np.array([step.planted for step in steps])
-    aloof = (1 - near) * size  # so that a foot in the air does not count as the lowest
-    counted = rises + aloof - aloof.min(axis=0)
-    hips = _hips_rise(counted, rooms + aloof, (planted + 0.02 * near).max(axis=0), fps)
-    for ankle, rise, share in zip(ankles, rises, near, strict=True):
-        ankle[:, 2] += (1 - share) * (hips - rise)
+    # Around the time that it is planted a foot is brought down, but otherwise only ever up:
+    # a source whose own boots scrape the floor must not have a longer leg reach down for it.
+    landed = envelope(planted.T, LANDING * fps).T if not anatomy.on_all_fours else near
+    hips = _usual_rise(rises, landed + near, (planted + 0.02 * near).max(axis=0), fps)
+    # A body that lies or sits is on the floor already, wherever its feet are.
+    drops = np.max([trace.leg[0, :, 2] - trace.leg[2, :, 2] for trace in traces], axis=0)
+    upright = blurred(ramp(drops / anatomy.leg_length, 0.15, 0.5), DIP_EASE * fps)
+    hips = np.maximum(hips, hips * upright)
+    shares = near * np.where(rises > hips, 1, landed)
+    ankles, dips = [trace.leg[2].copy() for trace in traces], np.zeros(clip.frames)
+    for ankle, trace, step, rise, share in zip(ankles, traces, steps, rises, shares, strict=True):
+        ankle[:, 2] += hips + share * (rise - hips)
+        if clip.frames >= 4 and step.planted.any():
+            slips, farthest = _slips(trace, size) - ratio * step.belt, FARTHEST * clip.skeleton.size
+            ankle[:, :2] += footlock.stilling(slips, GRIP * step.planted, fps, farthest)
+        dips = np.maximum(dips, share * (hips - _headroom(trace.leg, ankle)))
+    dips = envelope(dips, DIP_EASE * fps)
+    for ankle, share in zip(ankles, near, strict=True):
+        ankle[:, 2] -= (1 - share) * dips
+    hips -= dips
     for trace in traces:
         trace.leg[..., 2] += hips
     return _eased_to(

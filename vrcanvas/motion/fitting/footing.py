@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import soles
+from vrcanvas.motion import soles, travel
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.fitting.easing import blurred, lengths, ramp, widened
 
@@ -13,7 +13,6 @@ from vrcanvas.motion.fitting.easing import blurred, lengths, ramp, widened
 STILL, SWINGING = 0.4, 0.8  # a sole's speed over the floor
 SETTLED, SETTLING = 0.3, 0.1  # its speeds along and towards the floor, when it shows where that is
 DOWN, UP = 0.012, 0.024  # its height, between which a still foot is leaving the floor
-TREADMILL = 0.2  # a floor that passes faster than this under the feet is a cycle's on the spot
 
 
 class Slack(NamedTuple):
@@ -24,7 +23,7 @@ class Slack(NamedTuple):
 
 
 # A capture's floor tilts by centimetres, and the shape of its performer's shoes is a guess.
-CAPTURED, MODELLED = Slack(0.1, 0.045), Slack(0.02, 0.02)
+CAPTURED, MODELLED = Slack(0.1, 0.045), Slack(0.03, 0.03)
 
 
 class SourceFoot(NamedTuple):
@@ -34,7 +33,7 @@ class SourceFoot(NamedTuple):
     over_footing: Array  # in sizes: likewise, or down to the other foot if it stands on something
     planted: Array  # from 0 to 1
     swinging: Array  # from 0 to 1: it is on its way somewhere, and not dragged there
-    belt: Array  # (2,): metres that it goes in a frame while planted, in a cycle on the spot
+    belt: Array  # (frames - 1, 2): metres that it must go while planted, in a cycle on the spot
 
 
 def _velocity(steps: Array, fps: float, size: float) -> Array:
@@ -43,14 +42,14 @@ def _velocity(steps: Array, fps: float, size: float) -> Array:
     return blurred((steps[1:] + steps[:-1]) * (fps / size / 2), 0.015 * fps)
 
 
-def _floor_velocity(heights: Array, velocities: Array) -> Array:
-    """Of the feet that bear the body. `heights` is (feet, frames), in sizes."""
-    some = slice(None, None, heights.shape[1] // 1000 + 1)
-    heights, velocities = heights[:, some], velocities[:, some]
-    lowest = heights.argmin(axis=0), np.arange(heights.shape[1])
-    bearing = heights[lowest] <= np.percentile(heights[lowest], 30) + 1e-4
-    usual = np.median(velocities[lowest][bearing], axis=0) * (1, 1, 0)
-    return usual if np.linalg.norm(usual) > TREADMILL else np.zeros(3)
+def _deepest(lowest: Array, slack: Slack) -> float:
+    """That the floor can be, given the body's lowest sole in each frame.
+
+    Animators often let a boot go through the floor, which does not make the floor any lower.
+    """
+    if slack is MODELLED and lowest.max() > -slack.uneven:
+        return 0.0
+    return min(float(np.median(lowest)), 0.0) - slack.uneven
 
 
 def _floor(heights: Array, settled: Array, highest: float, fps: float) -> Array:
@@ -73,7 +72,9 @@ def of(clip: Clip) -> list[SourceFoot]:
     traces = [sole.trace(clip) for sole in soles.of(clip.skeleton)]
     heights = np.array([trace.heights for trace in traces]) / size
     velocities = np.array([_velocity(trace.slips[1:], fps, size) for trace in traces])
-    passing = _floor_velocity(heights, velocities)
+    passing = np.zeros((clip.frames, 3))
+    if (pace := travel.pace(clip)) is not None:  # a cycle on the spot, under which the floor moves
+        passing[:, :2] = -pace / size
     speeds = lengths((velocities - passing)[..., :2])
     # A foot that pivots on its ball is planted, though most of its sole sweeps the floor.
     balls = np.array([_velocity(np.diff(trace.ball, axis=0), fps, size) for trace in traces])
@@ -83,7 +84,8 @@ def of(clip: Clip) -> list[SourceFoot]:
     is_aloft = level > slack.raised  # as in a handstand, or on a platform
     highest = slack.uneven + (0.0 if is_aloft else max(level, 0.0))
     floors = np.array([_floor(*foot, highest, fps) for foot in zip(heights, settled, strict=True)])
-    above = np.maximum(heights - np.nan_to_num(floors, nan=0.0 if is_aloft else level), 0)
+    floors = np.nan_to_num(floors, nan=0.0 if is_aloft else level)
+    above = np.maximum(heights - floors.clip(_deepest(heights.min(axis=0), slack)), 0)
     planted = ramp(speeds, SWINGING, STILL) * ramp(above, UP, DOWN)
     swinging = ramp(speeds, STILL, SWINGING)
     if slack is MODELLED:  # a capture cannot tell a dragged foot from one that skims the floor
@@ -93,6 +95,6 @@ def of(clip: Clip) -> list[SourceFoot]:
     # A body that is the right way up may be on a step or a platform, however high its feet are.
     drops = np.max([trace.leg[0, :, 2] - trace.leg[2, :, 2] for trace in traces], axis=0)
     over_footing = above - above.min(axis=0) * ramp(drops / size, 0.1, 0.25)
-    belt = passing[:2] * size / fps
+    belt = passing[:-1, :2] * (size / fps)
     feet = zip(above * size, over_footing, planted, swinging, strict=True)
     return [SourceFoot(*foot, belt) for foot in feet]

@@ -232,6 +232,11 @@ def swings(shoulders: Array, before: Array, after: Array, held: Array) -> Array:
     for frame in range(len(held)):
         shoulder = point_of(shoulders, frame)
         was = plus(point_of(before, frame), shoulder, -1.0)
-        turn = between(was, plus(point_of(after, frame), shoulder, -1.0), 1 - held[frame])
+        move, turn = (
+            plus(point_of(after, frame), point_of(before, frame), -1.0),
+            (0.0, 0.0, 0.0, 1.0),
+        )
+        if dot(move, move) > 1e-12:
+            turn = between(was, plus(was, move, 1.0), 1 - held[frame])
         turns[frame, 0], turns[frame, 1], turns[frame, 2], turns[frame, 3] = turn
     return turns
