@@ -270,3 +270,14 @@ def test_a_rig_hung_together_at_random_is_searched_to_an_end(walk, tmp_path, see
     else:
         with pytest.raises(UserError, match="name them with Limbs"):
             walked(walk, body)
+
+
+def test_a_leg_that_zigzags_bends_at_its_knee_and_not_at_its_hock(tmp_path):
+    knee, hock = (0.1, -0.2, 0.65), (0.1, 0.15, 0.4)
+    bones = {name: bone for name, bone in rigs.BODY.items() if name != "shin.L"} | {
+        "thigh.L": rigs.Bone("hips", rigs.HIP, knee),
+        "mid.L": rigs.Bone("thigh.L", knee, hock),
+        "shin.L": rigs.Bone("mid.L", hock, rigs.ANKLE),
+    }
+    skeleton = vrcanvas.load(rigs.write(tmp_path / "a.gltf", bones)).skeleton
+    assert [roles_of(skeleton)[role] for role in ("left shin", "left foot")] == ["mid.L", "foot.L"]

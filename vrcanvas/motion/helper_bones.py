@@ -71,7 +71,9 @@ class _Search:
         allowed = ~self._is_in_a_limb | (side * self._sides > 0.3 * self._sides**2)
         if carrier is None and tree.samples and tree.samples.shares[joint] > 0:
             gap = np.where(allowed, gaps[1], np.inf)
-            return self._bones[int(gap.argmin())] if gap.min() < CARRIED * size else None
+            is_above = self._is_in_a_limb & (along[1] < -0.3)  # as a haunch or a shoulder is
+            nearest = int((gap * np.where(is_above, 2, 1)).argmin())
+            return self._bones[nearest] if gap.min() < CARRIED * size else None
 
         on = allowed & (gaps[0] < ON_A_BONE * size) & (self._is_in_a_limb | (not is_on_the_body))
         if tree.borne[joint] and is_on_the_body and not naming.is_twist(part):

@@ -109,7 +109,8 @@ def of_an_animal(tree: JointTree, chain: Chain, kind: str, back: Array) -> LimbJ
     if len(chain) == 1:
         return _limb(chain, 0, 0, 1)
     first = first_long_bone(points, back, kind, range(min(len(chain) - 1, 3)))
-    if len(chain) - first == 3 and kind == "leg":  # a hind leg with no paw ends at its tip
+    is_pawless = -quaternions.unit(points[-1] - points[-2])[2] > STEEP
+    if len(chain) - first == 3 and kind == "leg" and is_pawless:  # then it ends at its tip
         first += 1
     return _limb(chain, first, first + 1, first + 2)
 

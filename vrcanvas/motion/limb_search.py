@@ -10,7 +10,7 @@ import numpy as np
 
 from vrcanvas.kernels import Array
 from vrcanvas.motion import limb_joints, limb_shapes, naming, quaternions
-from vrcanvas.motion.joint_tree import JointTree
+from vrcanvas.motion.joint_tree import JointTree, against_bones
 from vrcanvas.motion.limb_joints import LimbJoints, Pair
 
 AT_THE_END = 0.3  # of a limb's length: how near to its end a loose hand or foot must be
@@ -86,6 +86,17 @@ def _with_own_end(tree: JointTree, limb: LimbJoints) -> LimbJoints:
     return limb._replace(end=max(children, key=lambda child: tree.reach[child]))
 
 
+def _with_true_knee(tree: JointTree, leg: LimbJoints) -> LimbJoints:
+    """In a leg that zigzags, as a bird's does, what is called the shin may start at the hock."""
+    between = list(tree.path(leg.upper, leg.middle)[1:-1])
+    if not between or not tree.hangs_from(leg.middle, leg.upper):
+        return leg
+    ends = tree.points[[leg.upper]], tree.points[[leg.middle]]
+    gaps = against_bones(tree.points[between], *ends)[1][:, 0]
+    is_bent = gaps.max() > 0.25 * tree.distance(leg.upper, leg.middle)
+    return leg._replace(middle=between[int(gaps.argmax())]) if is_bent else leg
+
+
 def find_limbs(tree: JointTree, given: Mapping[str, int]) -> tuple[Pair, Pair] | None:
     """The legs and the arms. `given` are the roles that its file or its user has named."""
     named = named_roles(tree)
@@ -107,7 +118,11 @@ def find_limbs(tree: JointTree, given: Mapping[str, int]) -> tuple[Pair, Pair] |
     if found is None or not are_apart(tree, found[0] + found[1]):
         return None
     legs, arms = ((_with_own_end(tree, left), _with_own_end(tree, right)) for left, right in found)
-    if tree.samples and not given and _faces_backwards(tree, legs):
+    if not tree.samples or given:
+        return legs, arms
+    if all(has_own_end(tree, leg) for leg in legs):
+        legs = _with_true_knee(tree, legs[0]), _with_true_knee(tree, legs[1])
+    if _faces_backwards(tree, legs):
         return (legs[1], legs[0]), (arms[1], arms[0])
     return legs, arms
 
