@@ -164,6 +164,17 @@ def _uncramped(drop: float, comfortable: float) -> float:
 
 
 @kernel
+def _depth(legs: Legs, state: State, leg: int, end: Vector, rise: tuple[float, float]) -> float:
+    """How far a sole reaches below a slope that passes through the leg's `end`."""
+    depth = -math.inf
+    for which in (HEEL, TOE):
+        point = _at(state[3], state[4], legs.sole_joints[leg, which], legs.sole_places[leg, which])
+        x, y, z = plus(point, end, -1.0)
+        depth = max(depth, rise[0] * x + rise[1] * y - z)
+    return depth
+
+
+@kernel
 def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) -> None:
     """Change a pose that stands on the stage over a flat floor.
 
@@ -176,7 +187,7 @@ def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) 
     flat_turns = turns.copy()
     # All of these are measured from where the root was.
     tops, goals = np.empty((feet, 3)), np.empty((feet, 3))
-    tilts = np.empty((feet, 4))
+    tilts, depths = np.empty((feet, 4)), np.empty(feet)
     spans = np.empty((feet, 2))  # each leg's least comfortable height, and its greatest length
     for leg in range(feet):
         top, knee = (
@@ -194,6 +205,7 @@ def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) 
             tops[leg, axis], goals[leg, axis] = top[axis], goal[axis]
         tilts[leg, 0], tilts[leg, 1], tilts[leg, 2], tilts[leg, 3] = tilt
         full = _length(plus(knee, top, -1.0)) + _length(plus(end, knee, -1.0))
+        depths[leg] = _depth(legs, state, leg, end, (0.0, 0.0))
         spans[leg, 0] = min(top[2] - end[2], CRAMPED * full)
         spans[leg, 1] = max(_length(plus(end, top, -1.0)), STRAIGHTEST * full)
     turn, move = _carriage(tops, plan[-1], _sinks(legs, tops, goals, spans, plan))
@@ -203,10 +215,13 @@ def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) 
     for leg in range(feet):
         x, y, z = plus(point_of(goals, leg), move, -1.0)
         hip = float(places[legs.points[leg, UPPER], 2])
-        comfortable = spans[leg, 0] * (
-            1 - 0.35 * plan[leg, BEARING]
-        )  # a planted foot must stay put
-        _reach(legs, state, leg, (x, y, hip - _uncramped(hip - z, comfortable)), spans[leg, 1])
-        foot = legs.points[leg, FOOT]
+        comfortable = spans[leg, 0] * (1 - 0.35 * plan[leg, BEARING])  # a planted foot must stay
+        z, foot = hip - _uncramped(hip - z, comfortable), legs.points[leg, FOOT]
+        _reach(legs, state, leg, (x, y, z), spans[leg, 1])
         if foot >= 0:
             _face(state, foot, multiply(row_of(tilts, leg), row_of(flat_turns, foot)))
+            continue
+        # A foot that has no joint turns with its shin, and so is lifted off whichever end digs in.
+        end = _at(places, turns, legs.ends[leg], legs.tips[leg])
+        dug = depths[leg] - _depth(legs, state, leg, end, (plan[leg, RISE_X], plan[leg, RISE_Y]))
+        _reach(legs, state, leg, (x, y, z - dug), spans[leg, 1])
