@@ -29,6 +29,7 @@ SETTLING = 0.3  # seconds between the spots that sitting hips are put on
 ARRIVING, MEMORY = 0.5, 3.0  # seconds before a footfall, and at most, in which levels are heeded
 PARTS, SHIFTS = 8, 6  # a sole is tried in so many parts, and moved by up to so many either way
 SHIFT_COST = 0.06  # metres of air under a sole that a metre of moving it is worth
+UNEVEN_COST = 0.15  # and a metre of height away from half-way between the steps before and after
 SNATCH = 110.0  # metres a second squared: the hardest that a foot is lifted over an edge
 ARC = 24  # spots at which a swing is tried
 
@@ -73,7 +74,7 @@ def _middle(
 
 
 @kernel
-def _best_shift(gaps: Array, spacing: float, most: int) -> tuple[int, float]:
+def _best_shift(gaps: Array, spacing: float, most: int, wanted: float) -> tuple[int, float]:
     """By how many parts to move a sole so that it lies best, and its height there.
 
     `gaps` are heights along the line of the foot, less the slope. A part beyond each end of the
@@ -88,6 +89,7 @@ def _best_shift(gaps: Array, spacing: float, most: int) -> tuple[int, float]:
             top, total = max(top, gaps[part]), total + gaps[part]
         crowding = max(gaps[first - margin] - top, gaps[first + PARTS + margin] - top, 0.0)
         cost = top - total / (PARTS + 1) + 0.3 * crowding + SHIFT_COST * abs(shift) * spacing
+        cost += 0.0 if math.isnan(wanted) else UNEVEN_COST * abs(top - wanted)
         if cost < least - 1e-9:
             best, least, height = shift, cost, top
     return best, height
@@ -95,11 +97,17 @@ def _best_shift(gaps: Array, spacing: float, most: int) -> tuple[int, float]:
 
 @kernel
 def tread(
-    ground: Surfaces, middle: Spot, sole: Spot, width: float, farthest: float, below: float
+    ground: Surfaces,
+    middle: Spot,
+    sole: Spot,
+    width: float,
+    farthest: float,
+    below: float,
+    wanted: float = math.nan,
 ) -> Footprint:
     """Where a foot lies best, on nothing higher than `below`. `sole` is from its heel to its toe.
 
-    It may be moved along its own line, by `farthest` at most.
+    It may be moved along its own line, by `farthest` at most, and rather to a height that is `wanted`.
     """
     (x, y), east, north = middle, sole[0] / PARTS, sole[1] / PARTS
     spacing, centre = math.hypot(east, north) + 1e-9, SHIFTS + 1 + PARTS // 2
@@ -112,7 +120,7 @@ def tread(
     rise = rise_x * east + rise_y * north
     for part in range(len(gaps)):
         gaps[part] -= rise * (part - centre)
-    shift, height = _best_shift(gaps, spacing, min(SHIFTS, int(farthest / spacing)))
+    shift, height = _best_shift(gaps, spacing, min(SHIFTS, int(farthest / spacing)), wanted)
     height += rise * shift
     for side in (-0.4, 0.4):  # an edge may run along the foot
         dx, dy = -side * width * north / spacing, side * width * east / spacing
@@ -141,8 +149,17 @@ def _footprint(
     east, north = toe[0] - heel[0], toe[1] - heel[1]
     x, y = middle_x + east * (behind + before) / 2, middle_y + north * (behind + before) / 2
     sole, farthest = (east * (before - behind), north * (before - behind)), FARTHEST * steps.leg
+    step_x, step_y = over[0] - came[0], over[1] - came[1]
+    onward = walked(ground, (x, y), (x + step_x, y + step_y), below - STEP_UP, ago[3])
+    farthest = farthest if steps.is_planned else 0.0
     dx, dy, height, rise_x, rise_y = tread(
-        ground, (x, y), sole, steps.width, farthest if steps.is_planned else 0.0, below
+        ground,
+        (x, y),
+        sole,
+        steps.width,
+        farthest,
+        below,
+        math.nan if is_foreleg else (was + onward) / 2,
     )
     if height < level - LEDGE * steps.leg and not is_foreleg:
         return 0.0, 0.0, level, 0.0, 0.0
