@@ -16,6 +16,7 @@ from tools import bootstrap  # noqa: E402
 GROUPS = (
     "files",
     "characters",
+    "fbx",
     "avatars",
     "materials",
     "exports",
@@ -25,6 +26,7 @@ GROUPS = (
     "posing",
     "outfits",
     "springs",
+    "footing",
     "frames",
     "panels",
     "canvas",
