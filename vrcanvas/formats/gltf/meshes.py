@@ -117,11 +117,12 @@ class _Reader:
         count = len(columns["POSITION"])
         triangles = _triangles(asset, primitive, count).astype(np.uint32)
         if "NORMAL" in columns:  # primitives may share one table of vertices, and use a part each
-            rows, corners = np.unique(triangles, return_inverse=True)
+            is_used = np.bincount(triangles.ravel(), minlength=count) > 0
+            rows, corners = np.flatnonzero(is_used), (np.cumsum(is_used) - 1).take(triangles)
         else:  # then faces are flat, and share no vertices
             rows, corners = triangles.ravel(), np.arange(triangles.size)
         triangles = corners.astype(np.uint32).reshape(-1, 3)
-        columns = {name: values[rows] for name, values in columns.items()}
+        columns = {name: values.take(rows, axis=0) for name, values in columns.items()}
         if "NORMAL" not in columns:
             a, b, c = columns["POSITION"].reshape(-1, 3, 3).swapaxes(0, 1)
             columns["NORMAL"] = np.repeat(unit(np.cross(b - a, c - a)), 3, axis=0)
@@ -162,14 +163,16 @@ class _Reader:
 
 
 def _strongest(columns: dict[str, Array]) -> tuple[Array, Array]:
-    """Four joints for each vertex, and their weights."""
+    """Four joints for each vertex, the strongest first, and their weights."""
     bones, weights = (
         np.hstack([columns[n] for n in sorted(columns) if n.startswith(kind)])
         for kind in ("JOINTS", "WEIGHTS")
     )
-    order = np.argsort(-weights, axis=1)[:, :4]
-    weights = np.take_along_axis(weights, order, axis=1)
-    return np.take_along_axis(bones, order, axis=1), weights / weights.sum(axis=1, keepdims=True)
+    if (weights[:, 1:] > weights[:, :-1]).any():  # most exporters have sorted them
+        order = np.argsort(-weights, axis=1, kind="stable")
+        bones, weights = (np.take_along_axis(table, order, axis=1) for table in (bones, weights))
+    weights = weights[:, :4]
+    return np.ascontiguousarray(bones[:, :4]), weights / np.einsum("vb->v", weights)[:, None]
 
 
 _reader = functools.lru_cache(maxsize=1)(_Reader)  # loading asks several times, at several sizes

@@ -30,17 +30,16 @@ def _read(wanted: _ByKey) -> Skin | None:
     skinned = meshes.read(wanted.model)
     parts, first_vertex = [], 0
     for number, surface in enumerate(skinned.surfaces):
-        order = np.argsort(-surface.weights, axis=1, kind="stable")
-        bones = np.take_along_axis(surface.bones, order, axis=1).astype(int)
+        bones = surface.bones.astype(int)  # the strongest first
         places = np.empty((len(bones), 4, 3), np.float32)
         for slot in range(4):
-            binds = skinned.binds[bones[:, slot]]
+            binds = skinned.binds.take(bones[:, slot], axis=0)
             places[:, slot] = np.einsum("vij,vj->vi", binds[..., :3], surface.positions)
             places[:, slot] += binds[..., 3]
         parts.append(
             Skin(
-                skinned.joints[bones].astype(np.int32),
-                np.take_along_axis(surface.weights, order, axis=1).astype(np.float32),
+                skinned.joints.take(bones).astype(np.int32),
+                surface.weights.astype(np.float32),
                 places,
                 np.full(len(bones), number, np.int32),
                 surface.triangles.astype(np.int32) + first_vertex,
