@@ -9,6 +9,7 @@ from tools import fbx_scenes
 from vrcanvas.app import pacing
 from vrcanvas.engine.portrait import portrait
 from vrcanvas.motion.builtin import locomotion
+from vrcanvas.motion.fitting import passes
 from vrcanvas.motion.splice import splice
 
 if __name__ == "__main__":
@@ -21,3 +22,4 @@ if __name__ == "__main__":
         walk = vrcanvas.load(path)
         vrcanvas.load(fbx_scenes.flag().write(Path(folder) / "flag.fbx"))
     splice([walk, walk]).clip.at_rate(30).world_positions()
+    passes.fitted(walk, lambda clip: clip, 1.0)

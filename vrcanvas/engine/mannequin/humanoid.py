@@ -8,6 +8,7 @@ from vrcanvas.engine import mesh
 from vrcanvas.engine.mannequin.carver import CENTRE, LEFT, RIGHT, Carver
 from vrcanvas.engine.mesh import Profile, Tint
 from vrcanvas.kernels import Array
+from vrcanvas.motion import proportions
 from vrcanvas.motion.anatomy import Anatomy, Limb
 from vrcanvas.motion.quaternions import Z, unit
 
@@ -132,19 +133,8 @@ class Humanoid(Carver):
 
     def foot(self, leg: Limb, facing: Array) -> None:
         """A shoe last, flat on the ground in the rest pose and hinged at the toes if they move."""
-        scale, ankle = self.scale, self.points[leg.end]
-        beyond = self.points[list(leg.extremity)] - ankle
-        reach = beyond[-1] * (1, 1, 0)
-        forward = unit(reach if np.linalg.norm(reach) > 0.06 * scale else facing)
-        drop = np.clip(0.015 * scale - beyond[:, 2].min(), 0.06 * scale, 0.1 * scale) / scale
-        length = np.clip(np.linalg.norm(reach) / scale, 0.17, 0.21)
-        sole = ankle - Z * drop * scale
-        left = np.cross(Z, forward)
-        toes = [point for point in leg.extremity[1:] if point < len(self.skeleton.names)]
-        toes = [
-            p for p in toes if 0.08 < (self.points[p] - ankle) @ forward / scale < length - 0.02
-        ]
-        hinge = (self.points[toes[0]] - ankle) @ forward / scale if toes else length - 0.06
+        sole, forward, drop, hinge, length, toes = proportions.shoe_of(self.skeleton, leg, facing)
+        scale, left = self.scale, np.cross(Z, forward)
 
         def last(
             point: int, start: float, end: float, rows: list[tuple[float, float, float]]
@@ -155,9 +145,14 @@ class Humanoid(Carver):
 
         instep = drop - 0.008
         rows = [(0, 0.022, 0.7 * instep), (0.14, 0.035, instep), (0.45, 0.038, instep)]
-        last(leg.end, -0.058, hinge + 0.006, [*rows, (0.88, 0.046, 0.042), (1, 0.044, 0.036)])
+        last(
+            leg.end,
+            proportions.HEEL,
+            hinge + 0.006,
+            [*rows, (0.88, 0.046, 0.042), (1, 0.044, 0.036)],
+        )
         rows = [(0, 0.043, 0.035), (0.2, 0.046, 0.038), (0.75, 0.04, 0.03), (1, 0.022, 0.02)]
-        last(toes[0] if toes else leg.end, hinge - 0.006, length + 0.005, rows)
+        last(toes, hinge - 0.006, length + 0.005, rows)
 
     def hand(self, arm: Limb, forward: Array) -> None:
         points, scale = self.points, self.scale
