@@ -9,27 +9,38 @@ from pathlib import Path
 
 import gltf
 import numpy as np
+from PIL import Image
 
 from benchmarks.measure import Result, best_times, versus
 from vrcanvas.engine import body, delivery
 from vrcanvas.formats import clips
-from vrcanvas.formats.gltf import meshes, modelling, reader
-from vrcanvas.motion import builtin, kinematics, quaternions
+from vrcanvas.formats.gltf import modelling, reader
+from vrcanvas.formats.gltf.builder import Builder
+from vrcanvas.motion import builtin, footlock, kinematics, quaternions
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.conform import conform
 
 REAL = Path(__file__).resolve().parents[2] / "shared" / "data" / "gltf"
 FRAMES = 10_000
+# Retargeting with foot locking took 32 ms where the kinematics took 2.2, before it shared the
+# kernels that contacts use. Contacts may take twice that.
+LOCKING = 14.5
 
 
 def _write(path: Path) -> None:
     """The mannequin three times over, with a texture and every built-in clip."""
     made, generator = builtin.clips(), np.random.default_rng(1)
     rest = made[0].with_frames(*(part[None] for part in made[0].skeleton.rest))
-    texture = meshes.Texture((640, 640), generator.bytes(4 * 640**2), True)
-    surface = body.carved(rest.skeleton)._replace(texture=texture)
-    plain = surface._replace(texture=None)
-    model = reader.from_bytes(modelling.glb_of("model", [surface, plain, plain], rest), "model")
+    picture, looks = io.BytesIO(), Builder()
+    Image.frombytes("RGBA", (640, 640), generator.bytes(4 * 640**2)).save(picture, "PNG")
+    image = looks.add(
+        "images", {"bufferView": looks.view(picture.getvalue()), "mimeType": "image/png"}
+    )
+    colour = {"baseColorTexture": {"index": looks.add("textures", {"source": image})}}
+    plain = body.carved(rest.skeleton)._replace(node=looks.add("nodes", {}))
+    surface = plain._replace(material=looks.add("materials", {"pbrMetallicRoughness": colour}))
+    glb = modelling.glb_of("model", [surface, plain, plain], rest, looks.glb())
+    model = reader.from_bytes(glb, "model")
     delivery.save(made, path, onto=model[0])
 
 
@@ -52,14 +63,16 @@ def _retargeting(onto: Clip) -> Iterator[Result]:
     onto = replace(onto, fps=clip.fps)
     result = conform(clip, onto)
     arrays = (result.skeleton.parents, result.offsets, result.root, result.rotations)
-    bare, locked, posing = best_times(
+    bare, locked, fitted, posing = best_times(
         lambda: conform(clip, onto, lock_feet=False),
+        lambda: footlock.locked(conform(clip, onto, lock_feet=False)),
         lambda: conform(clip, onto),
         lambda: kinematics.world_transforms(*arrays),
         rounds=7,
     )
     yield versus("retarget", bare, 10 * posing, 1)
     yield versus("retarget_and_lock", locked, 10 * posing, 1)
+    yield versus("retarget_with_contacts", fitted, 2 * LOCKING * posing, 1)
 
 
 def run() -> Iterator[Result]:
