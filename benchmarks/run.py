@@ -17,6 +17,7 @@ GROUPS = (
     "files",
     "characters",
     "fbx",
+    "limbs",
     "avatars",
     "materials",
     "exports",

@@ -154,7 +154,7 @@ def test_a_model_with_no_skin_is_bound_with_automatic_weights(run, clips, tmp_pa
     [
         ("convert walk.bvh a.fbx", "FBX is written by Blender"),
         ("convert walk.bvh a.glb --units cm", "only BVH can"),
-        ("convert walk.bvh a.bvh --reduce 1", "only GLB can"),
+        ("convert walk.bvh a.bvh --reduce 1", "only GLB and VRMA can"),
         ("convert walk.bvh a.bvh --fps 0", "--fps cannot be '0'"),
         ("convert walk.bvh a.glb --clip run", "no clip 'run'; choose one of walk"),
         (

@@ -108,7 +108,7 @@ def test_real_soles_stay_on_the_floor_with_no_new_pop(data, checker, character, 
 
 def test_a_platform_is_not_taken_for_the_floor(hero, clips):
     walk = clips["walk"]
-    risen = replace(walk, root=walk.root + (0, 0, 0.6))
+    risen = replace(walk, root=np.add(walk.root, (0, 0, 0.6)))
     assert soles.heights(conform(risen, hero)).min() == pytest.approx(0.6, abs=0.03)
 
 

@@ -52,10 +52,9 @@ def test_offsets_show_are_undone_and_are_kept(hero, clips, tmp_path, style):
         hands.tab("clips")
         hands.click("wear")
         hands.choose("mocap")
-        studios.until(hands, lambda: shown(hands).act.clip.frames > 9)
-        wrists, ankles = span(hands, "arms"), span(hands, "legs")
         hands.click("fold:performer")
         hands.click("fold:offsets")
+        wrists, ankles = span(hands, "arms"), span(hands, "legs")
         with one_step(hands):
             hands.slide("offsets-arm_spacing", 0.9)
         hands.slide("offsets-stance", 0.6)

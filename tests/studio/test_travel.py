@@ -100,3 +100,21 @@ def test_a_games_cycle_stays_on_the_spot_until_it_is_joined_or_roamed(data, tmp_
     assert ground_covered() > 3.5
     hands.click("roam-here")
     assert ground_covered() > 3.5
+
+
+def test_a_run_on_the_spot_is_guided_along_a_path_and_never_faces_back(data, tmp_path):
+    hands = started("ray", tmp_path, [data / "reported" / "knight_run.bvh"])
+    run = max(hands.document[CLIPS])
+    hands.project.set_state("guide", [run])
+    hands.use("guide")
+    hands.click("guide:author")
+    hands.wait(1.5)
+    hands.click("guide:path")
+    start = floor_place(hands)
+    line = np.linspace((start.real, start.imag - 0.3, 0), (start.real, start.imag - 2.3, 0), 12)
+    hands.carry([hands.around.floor.outward(tuple(point)) for point in line.tolist()])
+    hands.click("keep")
+    walk = hands.workspace.last_made
+    assert np.linalg.norm(walk.root[-1] - walk.root[0]) > 2
+    assert np.diff(walk.root[:, 1]).max() * walk.fps < 0.8, "it overshoots a little as it stops"
+    assert np.cos(walk.skeleton.anatomy.heading(walk.points())).min() > 0.5

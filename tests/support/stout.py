@@ -54,7 +54,9 @@ def character(bulk=2.0, armed=False):
     groups = [[_lump(skeleton, *lump) for lump in _lumps(skeleton, bulk)]]
     if armed:
         wrist = skeleton.rest_points[skeleton.names.index("LeftHand")]
-        groups.append([_lump(skeleton, "LeftHand", wrist + (0.09, -0.35, 0), (0.03, 0.5, 0.01))])
+        groups.append(
+            [_lump(skeleton, "LeftHand", np.add(wrist, (0.09, -0.35, 0)), (0.03, 0.5, 0.01))]
+        )
         groups.append([_lump(skeleton, "Spine2", (0, 0.25, 1.0), (0.35, 0.03, 0.5))])
     surfaces = [body.surface_of(mesh.merged(pieces)) for pieces in groups]
     glb = modelling.glb_of("stout", surfaces, posed("stout", skeleton, skeleton.rest))

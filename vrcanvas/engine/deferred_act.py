@@ -112,7 +112,7 @@ def _packed(act: Act) -> PackedClip | None:
 
 
 def with_bearing(act: Act, bearing: Bearing) -> Act:
-    """With other offsets for its character. One that has not been used yet is still not prepared."""
+    """With other offsets for its character. One that is not yet prepared stays so."""
     changed = copy.copy(act)
     if packed := _packed(act):
         vars(changed)["packed"] = packed._replace(stored=replace(packed.stored, bearing=bearing))

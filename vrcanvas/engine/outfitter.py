@@ -67,11 +67,11 @@ def _mount(act: Act, shown: Body, prop: Act, fixing: Fixing) -> _Mount:
 
 
 def _off_the_floor(prop: Act) -> Act:
-    """Without the dark spot under its base."""
+    """In its model's own coordinates, and without the dark spot under its base."""
     body = prop.body
     if body not in _spotless:
         _spotless[body] = replace(body, key=body.key + b" fixed", contacts=body.contacts[:0])
-    return replace(prop, body=_spotless[body])
+    return replace(prop, body=_spotless[body], centre=(0.0, 0.0, 0.0), heading=0.0)
 
 
 def _carry(cast: Cast, character: int, matrix: Array) -> None:
@@ -132,9 +132,7 @@ class Outfitter:
             len(self.fixings) + len(document[LAST_OUTFITS]) + len(document[OUTFITS]) == 0
         )
         acts = {key: _off_the_floor(document[PROPS][key].act) for key in self.fixings}
-        self._props = {
-            key: Showing(act, 0.0, act.origin.inverse(), act.centre[2]) for key, act in acts.items()
-        }
+        self._props = {key: Showing(act, 0.0, Stance()) for key, act in acts.items()}
 
     def _dress(self, performer: int, act: Act) -> _Worn:
         if (worn := self._worn.get(performer)) and worn.own_body is act.body:

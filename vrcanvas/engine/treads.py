@@ -107,7 +107,7 @@ def tread(
 ) -> Footprint:
     """Where a foot lies best, on nothing higher than `below`. `sole` is from its heel to its toe.
 
-    It may be moved along its own line, by `farthest` at most, and rather to a height that is `wanted`.
+    It may be moved along its own line by up to `farthest`, and prefers the height that is `wanted`.
     """
     (x, y), east, north = middle, sole[0] / PARTS, sole[1] / PARTS
     spacing, centre = math.hypot(east, north) + 1e-9, SHIFTS + 1 + PARTS // 2

@@ -51,9 +51,8 @@ class _Search:
     def __init__(self, tree: JointTree, anatomy: Anatomy) -> None:
         self._tree, self._anatomy = tree, anatomy
         self._bones = body_bones(anatomy, tree.count)
-        self._starts, self._ends = (
-            tree.points[[bone[index] for bone in self._bones]] for index in (0, 1)
-        )
+        self._starts = tree.points[[bone.joint for bone in self._bones]]
+        self._ends = tree.points[[bone.end for bone in self._bones]]
         self._is_in_a_limb = np.array([bone.limb is not None for bone in self._bones])
         left, right = tree.points[[leg.upper for leg in anatomy.legs]]
         self._middle = (left + right) / 2

@@ -49,6 +49,9 @@ class Goal(NamedTuple):
     limb: Limb
     targets: Array  # (frames, 3)
     turns: Array | None = None  # (frames, 4): of the hand or foot in the world, from how it was
+    # A straight limb bends as its own knee or elbow does, however it is turned. If not, it bends
+    # as the body faces, which suits a limb that is being pulled about.
+    hinged: bool = False
 
 
 @kernel
@@ -129,9 +132,9 @@ def _reach(
 ) -> None:
     """Write the rotations of a limb's three `joints` to `out`; the last is −1 if it is to be left.
 
-    After those come how many of the limb's bones carry the parents of the second and the third.
-    `mounts` are the three, their parents and the root, in whose frame `pole` is. `attitudes`
-    (frames or 1, 4) turn the last joint in the world.
+    After those come how many of the limb's bones carry the parents of the second and the third,
+    and the mount in whose frame `pole` is. `mounts` are the three, their parents and the root.
+    `attitudes` (frames or 1, 4) turn the last joint in the world.
     """
     (root, rotations, offsets), rows, block = motion, mounts[0], new_block(mounts)
     frames, still = np.arange(len(root)), (0.0, 0.0, 0.0, 1.0)
@@ -147,7 +150,7 @@ def _reach(
         miss, attitude = plus(goal, end, -1.0), row_of(attitudes, min(frame, len(attitudes) - 1))
         if dot(miss, miss) <= MET * MET and abs(attitude[3]) > 1 - MET * MET:
             continue
-        towards = rotate(turn_in(block, rows[6], lane), pole[0], pole[1], pole[2])
+        towards = rotate(turn_in(block, rows[joints[5]], lane), pole[0], pole[1], pole[2])
         bones = plus(middle, top, -1.0), plus(end, middle, -1.0)
         upper, lower = _two_bones(bones[0], bones[1], plus(goal, top, -1.0), towards)
         for index in range(3):
@@ -196,6 +199,23 @@ class _LimbRig(NamedTuple):
     mounts: Mounts
     carried: tuple[int, int]
     loose: list[int]  # its joints that do not move with the bone before them
+    hinge: Array  # the way that its knee or elbow points, in its upper joint's frame
+
+
+def _pole(skeleton: Skeleton, limb: Limb) -> Array:
+    """In the root's frame. Knees lead, and elbows trail."""
+    assert skeleton.anatomy
+    return skeleton.forward if limb in skeleton.anatomy.legs else -skeleton.forward
+
+
+def _hinge(skeleton: Skeleton, limb: Limb) -> Array:
+    top, middle, end = skeleton.rest_points[list(limb[:3])]
+    line = quaternions.unit(end - top)
+    way = middle - top - line * ((middle - top) @ line)
+    if np.linalg.norm(way) <= 2 * STRAIGHT * np.linalg.norm(end - top):
+        way = quaternions.rotate(skeleton.rest_turns[0], _pole(skeleton, limb))
+    unturn = quaternions.inverse(skeleton.rest_turns[limb.upper])
+    return quaternions.unit(quaternions.rotate(unturn, way))
 
 
 @functools.lru_cache(maxsize=64)
@@ -203,8 +223,9 @@ def _rig(skeleton: Skeleton, limb: Limb) -> _LimbRig:
     parents = [max(int(skeleton.point_parents[point]), 0) for point in limb[:3]]
     mounts = Mounts.on(skeleton, [JointMount(point) for point in (*limb[:3], *parents, 0)])
     bones = skeleton.moved_by([limb.upper]).astype(int) + skeleton.moved_by([limb.middle])
-    loose = [limb[index] for index in (1, 2) if not bones[parents[index]]]
-    return _LimbRig(mounts, (min(bones[parents[1]], 1), bones[parents[2]]), loose)
+    loose = [joint for joint in (limb.middle, limb.end) if not bones[skeleton.point_parents[joint]]]
+    carried = (min(bones[parents[1]], 1), bones[parents[2]])
+    return _LimbRig(mounts, carried, loose, _hinge(skeleton, limb))
 
 
 def joints_of(clip: Clip, limb: Limb) -> Array:
@@ -220,18 +241,18 @@ def reach_all(clip: Clip, goals: Sequence[Goal], bring: bool = True) -> Clip:
     skeleton, anatomy, rotations = clip.skeleton, clip.skeleton.anatomy, clip.rotations.copy()
     assert anatomy
     aimed = np.zeros(len(skeleton.names), bool)
-    for limb, targets, turns in goals:
+    for limb, targets, turns, hinged in goals:
         # A tip cannot turn, and a hand goes with its forearm unless it is told otherwise.
         is_held = limb.end < len(skeleton.names) and (limb in anatomy.feet or turns is not None)
         rig, turning = _rig(skeleton, limb), (limb.upper, limb.middle, limb.end if is_held else -1)
         aimed[[joint for joint in rig.loose if joint in turning and joint != limb.upper]] = True
-        pole = skeleton.forward if limb in anatomy.legs else -skeleton.forward  # elbows trail
+        pole, pole_mount = (rig.hinge, 0) if hinged else (_pole(skeleton, limb), 6)
         places = np.empty(clip.root.shape)
         places[:] = targets
         attitudes = np.array(
             quaternions.IDENTITY[None] if turns is None else turns, float, order="C"
         )
-        joints = np.array([*turning, *rig.carried], np.int64)
+        joints = np.array([*turning, *rig.carried, pole_mount], np.int64)
         motion = (clip.root, clip.rotations, clip.offsets)
         _reach(tuple(rig.mounts), motion, joints, places, attitudes, pole, rotations)
     result = clip.with_frames(clip.root, rotations, clip.offsets)

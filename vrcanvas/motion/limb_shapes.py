@@ -117,9 +117,9 @@ class _Figure:
             for children in tree.children
             for a, b in itertools.combinations(self._heaviest(children), 2)
         ]
-        by_axis = [[pair for pair in siblings if self._mirrored(*pair, axis)] for axis in (0, 1)]
+        by_axis = [self._mirrored(siblings, axis) for axis in (0, 1)]
         along_x, along_y = (sum(tree.borne[a[0]] for a, _ in pairs) for pairs in by_axis)
-        self.sideways = int(along_y > 1.2 * along_x)
+        self.sideways = int(along_y > 2 * along_x)
         pairs = [
             pair for pair in siblings if pair in by_axis[self.sideways] or self._named_alike(*pair)
         ]
@@ -142,20 +142,33 @@ class _Figure:
         is_as_far = abs(self.tree.reach[first[0]] - self.tree.reach[second[0]]) < 0.1 * self.size
         return {a.side, b.side} == set(naming.SIDES) and a.part == b.part and is_as_far
 
-    def _upper_skin(self, chain: Chain) -> Array:
-        """That of its first joints, which leaves out whatever a hand holds."""
-        skins = [skin for joint in chain if len(skin := self.tree.skin_on(joint))]
-        return np.concatenate(skins[:2]) if skins else self.tree.skin_below(chain[0])
+    def _first_skin(self, chain: Chain) -> Array:
+        """The middle of the skin on its first joints that have some, from the body's own middle."""
+        skins = [skin for joint in chain if len(skin := self.tree.skin_on(joint)) > 3]
+        middles = [skin.mean(axis=0) for skin in skins[:2] or [self.tree.skin_below(chain[0])]]
+        return np.mean(middles, axis=0) - self._centre
 
-    def _mirrored(self, first: Chain, second: Chain, axis: int) -> bool:
-        tree, count = self.tree, min(len(first), len(second), 3)
-        a, b = (tree.points[list(chain[:count])] - self._centre for chain in (first, second))
+    def _mirrored(self, pairs: list[tuple[Chain, Chain]], axis: int) -> list[tuple[Chain, Chain]]:
+        """Those that mirror each other along an axis. A chain has only its best match."""
+        found, taken = [], set[Chain]()
+        for misfit, pair in sorted((self._misfit(*pair, axis), pair) for pair in pairs):
+            if misfit < 0.1 * self.size and taken.isdisjoint(pair):
+                found.append(pair)
+                taken.update(pair)
+        return found
+
+    def _misfit(self, first: Chain, second: Chain, axis: int) -> float:
+        """Only their tops are compared, as the rest may be posed, or hold something."""
+        tree, count = self.tree, min(len(first), len(second), 2)
+        a, b = (
+            np.vstack([tree.points[list(chain[:count])] - self._centre, self._first_skin(chain)])
+            for chain in (first, second)
+        )
+        apart = abs(a[-1, axis] - b[-1, axis])
         b[:, axis] *= -1
-        if np.abs(a - b).max() > 0.08 * self.size:
-            return False
-        a, b = (np.median(self._upper_skin(c), axis=0) - self._centre for c in (first, second))
-        apart = abs(a[axis] - b[axis])
-        return bool(apart > max(2 * abs(a[axis] + b[axis]), 0.04 * self.size))
+        gaps = np.abs(a - b)
+        is_apart = apart > max(2 * gaps[-1, axis], 0.02 * self.size)
+        return float(gaps.max()) if is_apart else np.inf
 
     def measured(self, chains: tuple[Chain, Chain]) -> _Twins:
         tree = self.tree
@@ -205,7 +218,7 @@ class _Figure:
 
         def hindness(pair: _Twins) -> tuple[float, ...]:
             from_head = np.linalg.norm(tree.points[heads[0]] - pair.start) if heads else 0.0
-            depth = np.count_nonzero(tree.shares[tree.ancestry(pair.chains[0][0])[1:]])
+            depth = int(np.count_nonzero(tree.shares[tree.ancestry(pair.chains[0][0])[1:]]))
             return float(from_head), not ARM.search(pair.words), -depth, pair.start[1]
 
         return (first, second) if hindness(first) >= hindness(second) else (second, first)

@@ -30,7 +30,8 @@ def _parts(skeleton: Skeleton) -> dict[str, tuple[int, Array, Array]]:
                 parts[middle] = (limb.middle, points[limb.middle], points[limb.end])
             # With no joint of its own, a hand or a foot must go with the bone before it.
             joint = anatomy.followers.get(limb, (limb.end,))[0]
-            parts[end] = (joint if joint < count else limb.middle, *points[[limb.end, limb.ball]])
+            joint = joint if joint < count else limb.middle
+            parts[end] = (joint, points[limb.end], points[limb.ball])
     if anatomy.head is not None:
         beyond = anatomy.neck[anatomy.neck.index(anatomy.head) :][:2]
         parts["head"] = (anatomy.head, points[anatomy.head], points[beyond[-1]])
@@ -106,7 +107,7 @@ def left_behind(clip: Clip) -> list[str]:
 def can_be_mapped(skeleton: Skeleton) -> bool:
     """Whether enough of its joints carry skin for a limb map to be of use."""
     samples = skeleton.skin_samples
-    return samples is not None and np.count_nonzero(samples.shares) >= FEWEST_CARRIERS
+    return samples is not None and int(np.count_nonzero(samples.shares)) >= FEWEST_CARRIERS
 
 
 def in_words(skeleton: Skeleton, roles: list[str]) -> str:

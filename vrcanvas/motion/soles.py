@@ -67,7 +67,7 @@ class FootTrace(NamedTuple):
 
 @kernel
 def _levels(block: Array, shares: Array, owners: Array, ups: Array, levels: Array) -> None:
-    """Fill each vertex's height above the root (vertices + 1, lanes), and then the least of them."""
+    """Fill each vertex's height above the root (vertices + 1, lanes), and then their least."""
     for row in range(len(ups)):
         for lane in range(LANES):
             x, y = block[row, lane], block[row, LANES + lane]

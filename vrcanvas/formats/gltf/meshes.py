@@ -115,7 +115,7 @@ class _Reader:
             if not name.startswith("_")  # a custom attribute is only carried along
         }
         count = len(columns["POSITION"])
-        triangles = _triangles(asset, primitive, count).astype(np.uint32)
+        triangles: Array = _triangles(asset, primitive, count).astype(np.uint32)
         if "NORMAL" in columns:  # primitives may share one table of vertices, and use a part each
             is_used = np.bincount(triangles.ravel(), minlength=count) > 0
             rows, corners = np.flatnonzero(is_used), (np.cumsum(is_used) - 1).take(triangles)

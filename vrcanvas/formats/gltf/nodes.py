@@ -51,9 +51,8 @@ def _transforms(nodes: list[Json]) -> tuple[Array, Array, Array]:
     )
     translations, scales = translations.reshape(len(nodes), 3), scales.reshape(len(nodes), 3)
     rotations = rotations.reshape(len(nodes), 4)
-    rotations = np.where(
-        rotations.any(axis=1)[:, None], quaternions.unit(rotations), quaternions.IDENTITY
-    )
+    is_a_turn = rotations.any(axis=1, keepdims=True)
+    rotations = np.where(is_a_turn, quaternions.unit(rotations), quaternions.IDENTITY)
     for index, node in enumerate(nodes):
         if "matrix" in node:
             translations[index], rotations[index], scales[index] = transform_of(node)

@@ -80,7 +80,7 @@ def reached(clip: Clip, goals: Sequence[ik.Goal]) -> Clip:
     """A leg that has no knee to bend is drawn up into the body instead."""
     bring = loose.are_measured(clip.skeleton)
     clip = aimed = ik.reach_all(clip, goals, bring)
-    for limb, targets, _ in goals:
+    for limb, targets, *_ in goals:
         if limb.is_one_bone:
             top, _, end = ik.joints_of(clip, limb)
             rest = clip.skeleton.rest.offsets[limb.upper]
@@ -104,7 +104,7 @@ def _eased_to(
         else:
             eased = footlock.without_pops(leg, ankle, clip.fps)
             eased[:, 2] = np.maximum(eased[:, 2], low)
-        goals.append(ik.Goal(limb, eased))
+        goals.append(ik.Goal(limb, eased, hinged=True))
     return reached(clip, goals)
 
 

@@ -26,7 +26,7 @@ def shapes_of(bulk: Bulk) -> steering.Shapes:
 
 
 def moved(clip: Clip, moves: Array, held: Array, eased: bool = True) -> Clip:
-    """With its wrists moved (frames, 2, 3). Hands that are `held` (frames, 2) keep their attitude."""
+    """With its wrists moved (frames, 2, 3). A hand that is `held` (frames, 2) does not turn."""
     assert clip.skeleton.anatomy
     goals = []
     for hand, arm in enumerate(clip.skeleton.anatomy.arms):
@@ -35,7 +35,7 @@ def moved(clip: Clip, moves: Array, held: Array, eased: bool = True) -> Clip:
             targets = joints[2] + moves[:, hand]
             targets = footlock.without_pops(joints, targets, clip.fps) if eased else targets
             turns = steering.swings(joints[0], joints[2], targets, held[:, hand].copy())
-            goals.append(ik.Goal(arm, targets, turns))
+            goals.append(ik.Goal(arm, targets, turns, hinged=True))
     return ik.reach_all(clip, goals, loose.are_measured(clip.skeleton)) if goals else clip
 
 
@@ -59,8 +59,8 @@ def _moves(clip: Clip, found: Touches, held: Array, scale: float) -> Array:
     shapes, lines = shapes_of(bulk), found.across * (1 + scale * found.apart[:, None])
     moves, weights, clasps = np.zeros((clip.frames, 2, 3)), found.weights, found.clasps
     for ease in EASES:
-        paths = tuple(bulk.mounts.paths(moved(clip, moves, held, eased=False)))
-        before = paths[0][:, WRISTS:]
+        places, turns = bulk.mounts.paths(moved(clip, moves, held, eased=False))
+        paths, before = (places, turns), places[:, WRISTS:]
         wrists, wanted = before.copy(), (weights, found.bearings, scale * found.gaps, clasps)
         steering.touch(paths, shapes, wanted, lines, held, wrists)
         touching = wrists.copy()
@@ -94,4 +94,4 @@ def placed(clip: Clip, source: Clip) -> Clip:
     held = np.maximum(found.weights @ np.ones(PARTS), found.clasps[:, None]).clip(0, 1)
     scale = clip.skeleton.size / source.skeleton.size
     moves = _moves(replace(clip[frames], fps=fps), found, held, scale)
-    return moved(clip, *(_in_every_frame(values, frames, step) for values in (moves, held)))
+    return moved(clip, _in_every_frame(moves, frames, step), _in_every_frame(held, frames, step))

@@ -5,7 +5,7 @@ each of its faces' normals, after which the hand is only a point: its middle.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,7 +50,8 @@ def is_near(halves: Vector, place: Vector, margin: float) -> bool:
 
 
 @inline
-def _single(vector: Vector, times: float) -> tuple[np.float32, ...]:
+def _single(vector: Vector, times: float) -> tuple[Any, Any, Any]:
+    """Scaled, in single precision."""
     return (
         np.float32(vector[0] * times),
         np.float32(vector[1] * times),

@@ -39,7 +39,7 @@ class LiveFit:
         # The hips go with the foot that needs least, so that no leg has to be any straighter.
         hips = (near * rises + (1 - near) * rises[theirs.argmin()]).min()
         goals = [
-            ik.Goal(limb, trace.leg[2] + (0, 0, hips + share * (rise - hips)))
+            ik.Goal(limb, trace.leg[2] + (0, 0, hips + share * (rise - hips)), hinged=True)
             for limb, trace, rise, share in zip(
                 pose.skeleton.anatomy.legs, traces, rises, near, strict=True
             )
@@ -49,8 +49,8 @@ class LiveFit:
         return feet.raised(pose, sunk) if sunk > 0 else pose
 
     def _hands_out(self, pose: Clip) -> Clip:
-        paths, free = tuple(self._bulk.mounts.paths(pose)), np.zeros((1, 2))
-        before = paths[0][:, WRISTS:]
+        places, turns = self._bulk.mounts.paths(pose)
+        paths, before, free = (places, turns), places[:, WRISTS:], np.zeros((1, 2))
         wrists, gap = before.copy(), hands.CLEAR * pose.skeleton.size
         shapes = hands.shapes_of(self._bulk)
         steering.keep_out(paths, shapes, np.zeros(1), np.zeros((1, 3)), free, gap, wrists)

@@ -101,7 +101,7 @@ def _to_close_in(
     pose: Pose, shapes: Shapes, hand: int, wrist: Vector, held: float, touch: tuple[Array, ...]
 ) -> Vector:
     """The wrist's move onto the nearest of the body, for an arm too short to reach the place."""
-    part = touch[0].argmax()
+    part = int(touch[0].argmax())
     if shapes[1][part, 0] == 0:
         return 0.0, 0.0, 0.0
     middle, turn = _hand_at(pose, hand, wrist, held)

@@ -102,7 +102,7 @@ def _own(flesh: Flesh, cloud: _Cloud, inside: Array, rigid: Array | bool = True)
     """
     low, high = _boxes(cloud.places, flesh.pieces[cloud.vertices])
     spans = (low[:, : len(inside)] <= inside) & (inside <= high[:, : len(inside)])
-    around, level = spans.all(axis=1) & rigid, cloud.places[:, :2]
+    around, level = np.asarray(spans.all(axis=1) & rigid), cloud.places[:, :2]
     if not around.any():  # it is made of panels
         return cloud.where(rigid | around)
     least, most = level[around].min(axis=0), level[around].max(axis=0)
@@ -133,7 +133,9 @@ def _trunk(flesh: Flesh, axes: Array) -> list[_Cloud]:
 def _head(flesh: Flesh, axes: Array) -> _Cloud:
     anatomy, points = flesh.anatomy, flesh.skeleton.rest_points @ axes.T
     top = anatomy.neck[0] if anatomy.head is None and anatomy.neck else anatomy.head
-    head = _cloud(flesh, flesh.on([]) if top is None else flesh.beyond(top), axes)
+    if top is None:
+        return _cloud(flesh, flesh.on([]), axes)
+    head = _cloud(flesh, flesh.beyond(top), axes)
     # Long hair may move with the head, but is not what a hand must go round.
     head = head.where(head.places[:, 2] >= anatomy.middle(points, anatomy.arms, "upper")[2])
     if not len(head.places):
@@ -273,5 +275,5 @@ def _bulk(poses: Clip) -> Bulk:
         strict=True,
     )
     parts = [part._replace(place=skeleton.rest.root + part.place) for part in parts]
-    joints = [JointMount(arm[index]) for index in range(3) for arm in arms]
+    joints = [JointMount(arm[:3][index]) for index in range(3) for arm in arms]
     return Bulk(hulls, np.array(radii), Mounts.on(skeleton, [*parts, *middles, *joints]))
