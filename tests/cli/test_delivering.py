@@ -145,7 +145,10 @@ def test_a_model_with_no_skin_is_bound_with_automatic_weights(run, clips, tmp_pa
     chosen, parents = part.vertices[:, body.JOINTS.start].astype(int), clip.skeleton.parents
     near = (chosen == skin) | (parents[chosen] == skin) | (chosen == parents[skin.astype(int)])
     assert near.mean() > 0.97 and (chosen == skin).mean() > 0.6
-    assert np.abs(clip.world_positions() - clips["jump"].world_positions()).max() < 0.06
+    ours, theirs = clip.world_positions(), clips["jump"].world_positions()
+    strides = clip.skeleton.anatomy.leg_length / clips["jump"].skeleton.anatomy.leg_length
+    theirs[..., :2] += (strides - 1) * theirs[:, :1, :2]
+    assert np.abs(ours - theirs).max() < 0.045
     assert gltf.errors(tmp_path / "out.glb") == [[]]
 
 

@@ -138,3 +138,10 @@ def test_root_motion_is_exported_only_when_it_is_asked_for(clips, tmp_path):
 def test_blended_poses_never_go_backwards_in_the_air(knight):
     carried = travel.carried_by_feet(splice.repeated(knight["Running_B"], 3))
     assert np.diff(carried.root[5:, 1]).max() <= 0
+
+
+@pytest.mark.parametrize("metres", [1, 2, 2.5, 4])
+def test_a_path_of_less_than_a_stride_is_not_taken_for_sliding(knight, metres):
+    graph = building.build([knight["Running_A"]])
+    run = following.follow(graph, np.array([(0.0, 0.0), (0.0, -metres)]), Stance())
+    assert run.root[-1, :2] == pytest.approx((0, -metres), abs=0.02)

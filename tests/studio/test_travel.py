@@ -116,5 +116,5 @@ def test_a_run_on_the_spot_is_guided_along_a_path_and_never_faces_back(data, tmp
     hands.click("keep")
     walk = hands.workspace.last_made
     assert np.linalg.norm(walk.root[-1] - walk.root[0]) > 2
-    assert np.diff(walk.root[:, 1]).max() * walk.fps < 0.8, "it overshoots a little as it stops"
+    assert np.diff(walk.root[:, 1]).max() * walk.fps < 0.1, "not even as it stops"
     assert np.cos(walk.skeleton.anatomy.heading(walk.points())).min() > 0.5

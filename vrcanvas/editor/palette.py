@@ -10,7 +10,7 @@ from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.deferred_act import prepared
 from vrcanvas.engine.derived import Memo
 from vrcanvas.engine.playhead import Playhead
-from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.records import CLIPS, TRACKS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.jobs import Lane
 
@@ -59,7 +59,9 @@ class Palette:
         self.take_up(key)
         self.to_reveal = key
         choice, performer = self._seat.choice, self._seat.performer
-        is_idle = choice is None or (choice.source == CLIP and not choice.takes)
+        tracks = self._workspace.document[TRACKS].values()
+        has_tracks = any(track.performer == performer for track in tracks)
+        is_idle = choice is None or (choice.source == CLIP and not (choice.takes and has_tracks))
         if performer is not None and is_idle and len(self._scene.stage.performers) == 1:
             self._casting.assign(performer, SourceChoice(CLIP, key), group, undoable=undoable)
 

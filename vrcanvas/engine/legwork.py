@@ -25,6 +25,7 @@ from vrcanvas.motion.turns import (
 UPPER, MIDDLE, END, FOOT = range(4)  # a leg's points; FOOT is the joint that turns its foot, or −1
 STRAIGHTEST = 0.97  # of its length, beyond which a leg is stretched only if its motion had it so
 CRAMPED = 0.38  # and within which its foot is brought under its hip only by degrees
+WIDEST = 0.7  # of its length: how far out from its hip a planted foot is, unless it was farther
 DEEPEST = 0.3  # of a leg's length, by which the body sinks so that a foot can reach
 STEEPEST = 0.75  # the sine of the most that a quadruped pitches
 UP = (0.0, 0.0, 1.0)
@@ -130,6 +131,23 @@ def _carriage(tops: Array, body: Array, sinks: Array) -> tuple[Quaternion, Vecto
 
 
 @kernel
+def _held_back(tops: Array, goals: Array, spans: Array, plan: Array) -> Array:
+    """The plan, with the body kept near enough to each foot that bears it.
+
+    A trunk that pitches covers less ground, and would drag its outermost feet after it.
+    """
+    turn, move = _carriage(tops, plan[-1], np.zeros(2))
+    held = plan.copy()
+    for leg in range(len(tops)):
+        top = plus(rotate(turn, tops[leg, 0], tops[leg, 1], tops[leg, 2]), move, 1.0)
+        x, y, _ = plus(point_of(goals, leg), top, -1.0)
+        share = plan[leg, BEARING] * max(1 - spans[leg, 2] / max(math.hypot(x, y), 1e-9), 0.0)
+        held[-1, X] += share * x
+        held[-1, Y] += share * y
+    return held
+
+
+@kernel
 def _sinks(legs: Legs, tops: Array, goals: Array, spans: Array, plan: Array) -> Array:
     """How much lower each end of the body must go, for the feet that bear it to reach.
 
@@ -188,7 +206,7 @@ def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) 
     # All of these are measured from where the root was.
     tops, goals = np.empty((feet, 3)), np.empty((feet, 3))
     tilts, depths = np.empty((feet, 4)), np.empty(feet)
-    spans = np.empty((feet, 2))  # each leg's least comfortable height, and its greatest length
+    spans = np.empty((feet, 3))  # each leg's least comfortable height, greatest length and spread
     for leg in range(feet):
         top, knee = (
             point_of(places, legs.points[leg, UPPER]),
@@ -208,6 +226,9 @@ def fit(legs: Legs, plan: Array, root: Array, rotations: Array, offsets: Array) 
         depths[leg] = _depth(legs, state, leg, end, (0.0, 0.0))
         spans[leg, 0] = min(top[2] - end[2], CRAMPED * full)
         spans[leg, 1] = max(_length(plus(end, top, -1.0)), STRAIGHTEST * full)
+        spans[leg, 2] = max(math.hypot(end[0] - top[0], end[1] - top[1]), WIDEST * full)
+    if feet == 4:
+        plan = _held_back(tops, goals, spans, plan)
     turn, move = _carriage(tops, plan[-1], _sinks(legs, tops, goals, spans, plan))
     _face(state, 0, multiply(turn, row_of(turns, 0)))
     for axis in range(3):

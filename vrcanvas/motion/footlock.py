@@ -152,8 +152,10 @@ def cleared(clip: Clip) -> Clip:
 
 def slide(clip: Clip) -> float:
     """The mean speed of toes that are on the floor, in metres a second. It must have an anatomy."""
-    toes = soles(clip)[:, :, 1]
-    down = toes[..., 2] < np.percentile(toes[..., 2], 2, axis=0) + DOWN * clip.skeleton.size
+    toes, near = soles(clip)[:, :, 1], DOWN * clip.skeleton.size
+    # In less than a stride one of a pair may never land, so its own lowest is not the floor.
+    lowest = np.percentile(toes[..., 2], 2, axis=0).reshape(-1, 2)
+    down = toes[..., 2] < np.minimum(lowest, lowest[:, ::-1] + near).ravel() + near
     speeds = np.linalg.norm(np.diff(toes[..., :2], axis=0), axis=2)[down[1:] & down[:-1]] * clip.fps
     return float(speeds.mean()) if len(speeds) else 0.0
 

@@ -201,7 +201,9 @@ class _File:
             skeleton = replace(skeleton, tip_parents=np.zeros(1, np.int32), tip_offsets=tip)
         return skeleton
 
-    def _standing(self, skeleton: Skeleton) -> Skeleton:
+    def _standing(self, skeleton: Skeleton, joints: rig.NodeRig) -> Skeleton:
+        if joints.is_uneven:  # its bones and its skin are measured as that one pose stretches them
+            return skeleton.with_limbs()
         return bind_pose.standing(self._asset, skeleton.with_limbs()).with_limbs()
 
     def _name(self, number: int) -> str:
@@ -211,7 +213,8 @@ class _File:
 
     def at_rest(self) -> Skeleton:
         """In the file's own units, and without its scale morphs."""
-        return self._standing(self._skeleton(rig.NodeRig(self._tree, self._nodes, 1.0), 1.0, []))
+        joints = rig.NodeRig(self._tree, self._nodes, 1.0)
+        return self._standing(self._skeleton(joints, 1.0, []), joints)
 
     def clips(self, metres: float, stage_scale: float = 1.0) -> list[Clip]:
         tree, joints = self._tree, rig.NodeRig(self._tree, self._nodes, metres * stage_scale)
@@ -224,7 +227,7 @@ class _File:
         skeleton = self._skeleton(joints, metres * stage_scale, stretched)
         assert skeleton.model
         model = replace(skeleton.model, stage_scale=stage_scale)
-        skeleton, clips = self._standing(replace(skeleton, model=model)), []
+        skeleton, clips = self._standing(replace(skeleton, model=model), joints), []
         played = {
             (node, path)
             for node, path in self._targets

@@ -73,7 +73,8 @@ def _of_anatomy(skeleton: Skeleton) -> Iterator[tuple[int, Hinge]]:
             # Upper bones come last, so that a limb of one bone swings as a whole.
             yield leg.middle, Hinge((0, 140), firmness=0.15)
             yield leg.upper, Hinge((-115, 35), 12)
-            yield leg.end, Hinge((-20, 25), firmness=12, is_foot=True)
+            foot = anatomy.followers.get(leg, (leg.end,))[0]  # it may hang from the root
+            yield foot, Hinge((-20, 25), firmness=12, is_foot=True)
             yield from ((arm.middle, Hinge((-140, 0))), (arm.upper, Hinge(cone=160, firmness=0.3)))
             yield arm.end, Hinge(cone=55, firmness=2)
     yield from (

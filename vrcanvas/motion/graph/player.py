@@ -18,6 +18,7 @@ from vrcanvas.motion.turns import inverse, multiply, row_of, slerp
 
 SHORTEST, LONGEST = 0.3, 0.6  # seconds in which a difference of pose fades
 MOMENTUM = 0.2  # and one of speed
+SKID = 0.1  # and in which a body that is stopped in mid-stride comes to a halt
 SEAM = 2e-3  # radians and metres, within which two poses are the same
 INSTANT = 1 / 60  # over which speeds are measured
 SHUFFLE, LIFT = 0.05, 0.035  # in heights: a foot that must go farther is lifted, by this at most
@@ -82,6 +83,7 @@ class _Change(NamedTuple):
     gap: Array
     speed: Array
     step: Array  # a gap that swells and goes again, to lift a foot
+    skid: Array  # a gap that closes as the body halts, so that it never has to come back
 
 
 def _lifting(clip: Clip, pose: Array, heading: float, lifts: list[float]) -> Array:
@@ -109,7 +111,7 @@ class GraphPlayer:
         self.move, self.frame, self._clock = move, float(move.first), 0.0
         self.shift = self._placing(move, stance)
         self._none = np.zeros((len(move.clip.skeleton.names), 6))
-        self._change = _Change(-LONGEST, LONGEST, self._none, self._none, self._none)
+        self._change = _Change(-LONGEST, LONGEST, *[self._none] * 4)
 
     @staticmethod
     def _placing(move: Move, stance: Stance) -> Stance:
@@ -155,13 +157,14 @@ class GraphPlayer:
         return _pose(clip.root, clip.rotations, clip.offsets, frame, shift, gap)
 
     def _faded(self, clock: float) -> Array:
-        at, seconds, gap, speed, step = self._change
+        at, seconds, gap, speed, step, skid = self._change
         if (age := clock - at) >= seconds:
             return self._none
         share = max(age, 0) / seconds
         kept = 1 - share * share * (3 - 2 * share)
         carried = age * max(1 - age / MOMENTUM, 0) ** 2
-        return kept * gap + carried * speed + math.sin(math.pi * share) ** 2 * step
+        lifted, skidding = math.sin(math.pi * share) ** 2, max(1 - age / SKID, 0) ** 3
+        return kept * gap + carried * speed + lifted * step + skidding * skid
 
     def _velocity(self, ahead: bool) -> Array:
         """Of the move alone."""
@@ -211,13 +214,14 @@ class GraphPlayer:
             )
             step = _lifting(move.clip, was, stance.heading, lifts.tolist())
         farthest = math.sqrt(((before - after) ** 2).sum(axis=1).max()) / size
-        self._change = _Change(
-            self._clock,
-            min(SHORTEST + 0.5 * farthest, LONGEST),
-            _gap(self._slots(self.frame, self._none), was),
-            speed + fading - self._velocity(True),
-            step,
-        )
+        gap, skid = _gap(self._slots(self.frame, self._none), was), self._none.copy()
+        speed = speed + fading - self._velocity(True)
+        if move.first == move.last and not move.anchored:
+            x, y = (speed[0, 3:5] * SKID / 3).tolist()
+            self.shift = Stance(self.shift.x + x, self.shift.y + y, self.shift.heading)
+            skid[0, 3:5], speed[0, 3:5] = (-x, -y), 0.0
+        seconds = min(SHORTEST + 0.5 * farthest, LONGEST)
+        self._change = _Change(self._clock, seconds, gap, speed, step, skid)
 
     def pose(self) -> Clip:
         """One frame."""
