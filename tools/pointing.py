@@ -38,6 +38,9 @@ class OnPanel(NamedTuple):
 
 
 MOST_TRIES = 24  # at reaching something
+# While hands that are `hasty` leave the panels alone, those are laid out only now and then, or when
+# the script asks what they show. That halves the time of a test.
+WATCHED, GLANCE = 6, 8  # frames after the panels were last used; and from one look to the next
 Drive = Callable[[Controls, list[Event]], object]
 Tremor = Iterator[Placement]  # a small displacement of the hand for each frame
 
@@ -73,6 +76,9 @@ class PointingHands:
         self._down = False
         self._aimed: tuple[Vector | None, Panel | None] = (None, None)
         self._overlays = OverlayMaker()
+        self.is_hasty = False
+        self._left_alone = 0  # frames
+        self._last_use: object = None
 
     @property
     def editor(self) -> Editor:
@@ -90,7 +96,29 @@ class PointingHands:
     @property
     def widgets(self) -> list[Widget]:
         """All that was last laid out, whether it is scrolled into view or not."""
+        self._look()
         return self.editor.interface.ui.widgets
+
+    def _look(self) -> None:
+        interface = self.editor.interface
+        if not interface.surface.is_seen:
+            interface.surface.is_seen = interface.surface.is_listed = True
+            interface.lay_out_now()
+            interface.place()
+
+    def _glance(self) -> None:
+        """Say whether the panels are looked at in this frame."""
+        editor, is_held = self.editor, any(self.held.values())
+        pointers = editor.seat.pointers.values()
+        on_panels = [pointer.on_panel for pointer in pointers]
+        buttons = (self._down, [hand.get("squeeze") for hand in self.held.values()])
+        use = (on_panels, any(on_panels) and self.target, buttons, editor.toolbox.page)
+        is_used = any(each.on_panel and (each.down or is_held) for each in pointers)
+        is_used = is_used or use != self._last_use or editor.interface.has_pointer
+        self._left_alone, self._last_use = 0 if is_used else self._left_alone + 1, use
+        surface = editor.interface.surface
+        is_looking = self._left_alone < WATCHED or self._left_alone % GLANCE == 0
+        surface.is_seen = surface.is_listed = is_looking
 
     def panel_at(self, spot: Spot) -> Panel:
         """The one whose part of the surface a spot is on, or is nearest."""
@@ -149,6 +177,7 @@ class PointingHands:
     @property
     def overlay(self) -> Overlay:
         """All that their seat sees over the frame."""
+        self._look()
         return self._overlays.settled(self.editor, self.seen)
 
     def value(self, parameter: Parameter) -> Any:
@@ -170,6 +199,9 @@ class PointingHands:
         return Hand(True, aim, aim, float(down))._replace(**self.held[side])
 
     def controls(self) -> Controls:
+        self.editor.interface.surface.is_listed = True
+        if self.is_hasty:
+            self._glance()
         if self.style != "mouse":
             return Controls(self.time, self.head, self._hand("left"), self._hand("right"), True)
         camera, hand = self.around.desk.camera, Hand()
@@ -180,7 +212,7 @@ class PointingHands:
 
     def frame(self, *events: Event) -> None:
         self.time += 1 / self.fps
-        self.editor.interface.surface.is_listed = True
+        self._left_alone = -1 if events else self._left_alone
         self._drive(self.controls(), list(events))
 
     def wait(self, seconds: float) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import vrcanvas
-from tests.support import gestures, stout
+from tests.support import gestures, rigs, stout
 from tests.support.gltf_player import Player
 from vrcanvas.cli.main import main
 from vrcanvas.engine import delivery
@@ -264,3 +264,13 @@ def test_a_wrong_offset_is_named(tmp_path, offsets, words):
     (tmp_path / "a.limbs").write_text(json.dumps(table))
     with pytest.raises(UserError, match=words):
         limbs.beside(tmp_path / "a.glb", figure.skeleton())
+
+
+def test_a_long_arm_with_no_elbow_swings_out_over_the_floor(clips, tmp_path):
+    bones = rigs.KINDS["one bone"] | {
+        "arm.L": rigs.Bone("torso", (0.3, 0, 1.1), (1.5, 0, 1.1), 0.04)
+    }
+    rigs.write(tmp_path / "ape.glb", bones)
+    ape = replace(formats.load(tmp_path / "ape.glb"), fps=60.0)
+    assert rigs.skin_of(conform(clips["walk"], ape, lock_feet=False))[..., 2].min() < -0.05
+    assert rigs.skin_of(conform(clips["walk"], ape))[..., 2].min() > -0.017

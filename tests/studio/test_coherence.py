@@ -83,6 +83,7 @@ def test_the_tour_goes_on_as_each_thing_is_done(style, tmp_path):
         steps.append(tour_step(hands))
 
     hands, steps = started(style, tmp_path), []
+    hands.is_hasty = False  # the tour goes on only while it is seen
     hands.frame(FirstRun())
     done()
     assert any(widget.kind == "ring" for widget in hands.widgets)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support import studios
-from tests.support.deliveries import wardrobe_of
+from tests.support.deliveries import paused_at, wardrobe_of
 from tests.support.panels import open_panels, pixel_of, right_drag, stage_part
 from tests.support.studios import line, notices
 from tools import sketching
@@ -379,3 +379,16 @@ def test_two_performers_at_opposite_edges_of_the_stage_are_both_in_view(mouse, s
     mouse.wait(1)
     for key in mouse.seen.performers:
         assert stage_part(mouse).holds(pixel_of(mouse, mouse.performer(key)))
+
+
+def test_all_takes_in_someone_who_has_walked_off(mouse):
+    mouse.choose("run")
+    mouse.key("n")
+    mouse.choose("idle")
+    runner = mouse.seen.performers[0]
+    paused_at(mouse, 2.0)
+    mouse.click("frame-all")
+    mouse.wait(1)
+    head_and_feet = mouse.seen.joints_of(runner).tolist()
+    pixels = [pixel_of(mouse, mouse.around.floor.outward(joint)) for joint in head_and_feet]
+    assert all(map(stage_part(mouse).holds, pixels))

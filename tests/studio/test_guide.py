@@ -243,6 +243,7 @@ def test_a_path_on_the_floor_is_walked_and_kept(hands):
 
 
 def test_clips_are_chosen_and_cuts_corrected_by_hand(mouse, clips):
+    mouse.is_hasty = False  # a panel shows the cut on the stage
     authoring(mouse)
     mouse.click("clips:whole body")
     mouse.click("use:wave")

@@ -9,11 +9,14 @@ import vrcanvas
 from tests.support import stout, studios
 from tests.support.deliveries import paused_at
 from tests.support.studios import document, one_step, shown
+from vrcanvas.app.instruments import INSTALLED
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.signals import BodyPose
 from vrcanvas.document import database
 from vrcanvas.engine import delivery
+from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.deferred_act import with_bearing
+from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.motion import quaternions, soles
 from vrcanvas.motion.bearing import Bearing
@@ -104,3 +107,16 @@ def test_a_tracked_body_neither_sinks_nor_puts_its_hands_in_its_hips(hero, tmp_p
         assert np.linalg.norm((wrist - pelvis)[:2]) > 0.2, "its arm would take it to 10 cm"
     hands.click("fold:performer")
     assert hands.showing("fold:offsets")
+
+
+def test_a_kept_body_shows_at_once_and_has_its_own_limbs_page(hero, clips, tmp_path):
+    vrcanvas.save(clips["walk"], tmp_path / "mocap.bvh")
+    hands = studios.started("mouse", tmp_path, [hero, tmp_path / "mocap.bvh"])
+    hands.click("wear")
+    body, mocap = shown(hands).act.body, max(hands.document[CLIPS])
+    hands.scene.casting.assign(hands.seat.performer, SourceChoice(CLIP, mocap))
+    fresh = Engine(hands.workspace, INSTALLED)  # as on opening the project, before any job
+    assert fresh.step(0.0).poses.bodies == (body.key,)
+    hands.click("fold:performer")
+    hands.click("kept-limbs")
+    assert hands.editor.toolbox.page.title == "Limbs of Hero"

@@ -296,3 +296,12 @@ def test_bvh_holds_the_scale_and_names_the_prop(mouse, checker):
     assert export(mouse, "large", "bvh") == ["left out, as BVH cannot hold them: the prop Staff"]
     plain, large = (checker.read(f"{name}.bvh").positions for name in ("plain", "large"))
     assert np.abs(large - 2 * plain).max() < 1e-2 < np.ptp(plain)
+
+
+def test_a_prop_goes_into_the_hand_that_holds_no_mesh(tmp_path, data):
+    hands = studios.started("mouse", tmp_path, [data / "gltf" / "KayKit_Knight.glb"])
+    inspect(hands, 1)
+    for shield in ("Badge", "Rectangle", "Round", "Spike"):
+        hands.click(f"mesh:{shield}_Shield")
+    hands.click("mesh:1H_Sword_Offhand")
+    assert hands.document[FIXINGS][add_staff(hands)].part == "left hand"

@@ -248,3 +248,23 @@ def test_setting_the_camera_is_one_step_of_undo(tmp_path):
     for _ in range(3):
         hands.click("undo")
     assert hands.seen.camera.automatic
+
+
+def test_a_paused_stage_shows_the_moment_that_is_filmed(mouse):
+    mouse.choose("walk")
+    paused_at(mouse, 2.8)
+    mouse.key("n")
+    mouse.choose("jump")  # which is shorter, and so has looped
+
+    def is_as_filmed(seconds):
+        *_, filmed = Baking(stage_state(mouse)).frames(30, seconds)
+        both = zip(
+            *(map(each.joints_of, each.performers) for each in (filmed, mouse.seen)), strict=True
+        )
+        return all(np.allclose(ours, theirs, atol=1e-3) for ours, theirs in both)
+
+    assert is_as_filmed(2.8)
+    walker = mouse.seen.performers[0]
+    mouse.engine.playback.seek_share(3 / mouse.engine.stage.act_of(walker).clip.duration, walker)
+    mouse.frame()
+    assert is_as_filmed(3.0)

@@ -47,6 +47,7 @@ class TwoSeats:
             AimingHands(self._studio, partial(self._step, seat), "ray", tremor=tremor, seat=seat)
             for seat, tremor in enumerate(tremors)
         ]
+        self.host.is_hasty = self.guest.is_hasty = True
         self.host.frame(Open([]))
         self.host.settle()
 

@@ -32,7 +32,7 @@ def started(style, folder, paths=(), tremor=None, side="right", **chosen):
     hands = Hands(
         player.studio, lambda *frame: effects.extend(player.step(*frame)), style, side, tremor
     )
-    hands.player, hands.effects = player, effects
+    hands.player, hands.effects, hands.is_hasty = player, effects, True
     hands.frame(Open([str(path) for path in paths]))
     hands.settle()
     return hands

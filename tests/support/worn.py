@@ -18,6 +18,7 @@ class _WornHands(Hands):
 
 def gear_page(mouse, tab):
     mouse.key("ctrl+g")
+    mouse.is_hasty = False  # gear presses the panels unknown to the script
     mouse.click(f"gear:{tab}")
 
 

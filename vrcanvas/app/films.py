@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from vrcanvas.app.baking import Baking, StageState
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.engine import delivery, filming
 from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine.body import without
 from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.frame import Camera, FloorSpot, Frame
 from vrcanvas.engine.quilt import Quilt
@@ -101,9 +102,10 @@ class Film:
 class ClipFilm(Film):
     """A film of one clip, turned three quarters to the camera."""
 
-    def __init__(self, clip: Clip, options: FilmOptions) -> None:
+    def __init__(self, clip: Clip, options: FilmOptions, hidden: Collection[int] = ()) -> None:
+        """`hidden` are the nodes of meshes to leave out."""
         act = prepare(clip)
-        act = replace(act, clip=baked(clip, {}))
+        act = replace(act, clip=baked(clip, {}), body=without(act.body, hidden))
         tableau = filming.Tableau([(act, Stance(heading=pictures.THREE_QUARTERS))])
         super().__init__(tableau, options.rate_for(clip.fps), options)
 

@@ -10,10 +10,23 @@ from vrcanvas.console import say, warn_about
 from vrcanvas.editor import tasks
 from vrcanvas.engine import delivery
 from vrcanvas.errors import UserError
+from vrcanvas.formats import clips as formats
 from vrcanvas.formats import paths
 from vrcanvas.motion import floors
+from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.graph import building, following
 from vrcanvas.motion.stance import Stance
+
+
+def _chosen(files: list[Path], options: Namespace) -> list[Clip]:
+    """`--clip` chooses among the animations of the files that have several."""
+    loaded = [sources.load(path, options) for path in files]
+    if not options.clips:
+        return [clip for found in loaded for clip in found]
+    lone = [found[0] for found in loaded if len(found) == 1]
+    several = [clip for found in loaded if len(found) > 1 for clip in found]
+    named = [formats.named(several or lone, name, files[0]) for name in options.clips]
+    return named + lone if several else named
 
 
 def graph(options: Namespace) -> None:
@@ -26,7 +39,7 @@ def graph(options: Namespace) -> None:
     found = tasks.find_motion_files(list(map(str, options.files)))
     for problem in found["problems"]:
         raise UserError(problem)
-    clips = [clip for path in map(Path, found["files"]) for clip in sources.load(path, options)]
+    clips = _chosen([Path(name) for name in found["files"]], options)
     built = building.build(clips, options.mirror)
     if options.follow is None:
         nodes = len(built.leaving)

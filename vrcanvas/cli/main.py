@@ -138,8 +138,6 @@ def _command_parser(name: str) -> _Parser:
         )
         add("--up", metavar="AXIS", help="of a BVH output: y or z (default: as it was)")
         add("--reduce", metavar="MM", help="drop a GLB's keys, moving no joint by more than this")
-        hint = "leave out a mesh that `info` lists; may be repeated, and may have * and ?"
-        add("--hide", action="append", metavar="MESH", help=hint)
         add(
             "--scale",
             metavar="FACTOR",
@@ -168,6 +166,8 @@ def _command_parser(name: str) -> _Parser:
         add("--follow", type=Path, metavar="PATH.csv", help="rows of x,z in metres")
         add("-o", "--output", type=Path, metavar="OUT")
         add("--mirror", action="store_true", help="add each clip's mirror image")
+        hint = "take only this one of a file's animations; it may be repeated"
+        add("--clip", action="append", dest="clips", metavar="NAME", help=hint)
     elif name == "gait":
         add("-o", "--output", type=Path, required=True, metavar="OUT", help=".bvh, .glb or .fbx")
         for flag, about in _GAIT_FLAGS.items():
@@ -225,6 +225,8 @@ def _command_parser(name: str) -> _Parser:
             help="play it on this glTF, FBX or BVH character",
         )
         add("--fps", metavar="RATE", help="frames a second, such as 30 or 23.976")
+        hint = "leave out a mesh that `info` lists; may be repeated, and may have * and ?"
+        add("--hide", action="append", metavar="MESH", help=hint)
     if name in ("info", "convert", "splice", "graph", "render"):
         parser.source_options()
     return parser

@@ -84,7 +84,9 @@ def info(options: Namespace) -> None:
         found = clips.load_all(path, Overrides.parse(options.source_units, options.source_up))
         report |= {"clips": list(map(_describe, found)), "warnings": list(found[0].warnings)}
         model = found[0].skeleton.model
-        report["meshes"] = [mesh.name for mesh in mesh_list.listed(model)] if model else []
+        meshes = mesh_list.listed(model) if model else []
+        report["meshes"] = [mesh.name for mesh in meshes]
+        report["height"] = round(mesh_list.height(meshes, ()), 3) if meshes else None
     print(json.dumps(report, indent=2) if options.json else "\n".join(_lines(report)))
 
 
@@ -112,6 +114,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
         lines.append(f"  clip      {name}{length(entry)}{rest}")
     if report["meshes"]:
         lines.append(f"  meshes    {', '.join(report['meshes'])}")
+        lines.append(f"  height    {report['height']:.2f} m")
     if skeleton["shapes"]:
         lines.append(f"  shapes    {', '.join(skeleton['shapes'])}")
     if face := skeleton["expressions"] + ["gaze"] * clip["gaze"]:

@@ -1,4 +1,4 @@
-"""`convert`'s `--hide`, `--scale` and `--height`."""
+"""The flags `--hide`, `--scale` and `--height`."""
 
 import fnmatch
 from argparse import Namespace
@@ -14,6 +14,7 @@ from vrcanvas.formats.gltf.outfitting import Turnout
 from vrcanvas.motion.clip import Clip
 
 SIZES = (0.001, 1000.0)  # the least and the most, of a scale or of a height in metres
+TALLEST = 20.0  # metres; a larger number with no unit is as likely to be centimetres
 
 
 def size(options: Namespace) -> tuple[float, float | None]:
@@ -21,7 +22,10 @@ def size(options: Namespace) -> tuple[float, float | None]:
     if options.scale is not None and options.height is not None:
         raise UserError("--scale and --height both set the size; give one of them")
     if options.height is not None:
-        return 1.0, quantities.parse(options.height, "--height", *SIZES, "m")
+        height, typed = quantities.parse(options.height, "--height", *SIZES, "m"), options.height
+        if height > TALLEST and not typed.strip()[-1].isalpha():
+            raise UserError(f"--height {typed} is ambiguous; write {height:g}cm or {height:g}m")
+        return 1.0, height
     if options.scale is not None:
         return quantities.parse(options.scale, "--scale", *SIZES, "×"), None
     return 1.0, None
@@ -40,16 +44,24 @@ def _matching(meshes: Sequence[ListedMesh], wanted: str) -> set[int]:
     return found
 
 
+def hidden_meshes(options: Namespace, character: Clip) -> frozenset[int]:
+    """The nodes of those that `--hide` names."""
+    if not options.hide:
+        return frozenset()
+    model = character.skeleton.model
+    meshes = mesh_list.listed(model) if model else []
+    hidden = frozenset(node for name in options.hide for node in _matching(meshes, name))
+    if len(hidden) == len(meshes):
+        raise UserError("--hide leaves no mesh; keep one, or write .bvh for the motion alone")
+    return hidden
+
+
 def turnout(options: Namespace, character: Clip) -> Turnout:
     (scale, height), model = size(options), character.skeleton.model
-    if height is None and not options.hide:
-        return Turnout(scale=scale)
-    meshes = mesh_list.listed(model) if model else []
-    hidden = frozenset(node for name in options.hide or () for node in _matching(meshes, name))
-    if meshes and len(hidden) == len(meshes):
-        raise UserError("--hide leaves no mesh; keep one, or write .bvh for the motion alone")
+    hidden = hidden_meshes(options, character)
     if height is None:
         return Turnout(hidden, scale)
+    meshes = mesh_list.listed(model) if model else []
     own = (
         mesh_list.height(meshes, hidden) if meshes else bounds.extent_of(prepare(character)).height
     )

@@ -13,7 +13,7 @@ from vrcanvas.app.films import ClipFilm, Film, FilmOptions, StageFilm
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.pictures import of_project
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.cli import sources
+from vrcanvas.cli import outfit, sources
 from vrcanvas.console import say, warn, warn_about
 from vrcanvas.controls.space import Vector
 from vrcanvas.document import database
@@ -80,7 +80,7 @@ def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
     if options.sheet is not None and not 1 <= options.sheet <= 100:
         raise UserError(f"--sheet cannot be {options.sheet}; use a number from 1 to 100")
     if is_project(options.file):
-        for flag in ("frame", "clip", "onto"):
+        for flag in ("frame", "clip", "onto", "hide"):
             if getattr(options, flag) is not None:
                 raise UserError(
                     f"{options.file}: --{flag} is for clips; leave it out for a project"
@@ -113,7 +113,7 @@ def _clip_film(options: Namespace, wanted: FilmOptions) -> Film:
     finished = delivery.finished(clip, delivery.Options(), onto)
     if onto:
         warn_about(options.onto, skin_check.warnings(finished))
-    return ClipFilm(finished, wanted)
+    return ClipFilm(finished, wanted, outfit.hidden_meshes(options, finished))
 
 
 def _stage_film(path: Path, wanted: FilmOptions) -> Film:

@@ -15,7 +15,7 @@ from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
-from vrcanvas.motion import naming
+from vrcanvas.motion import naming, titles
 from vrcanvas.motion.skeleton import Skeleton
 
 NOT_FOUND, ONE_BONE, BONES_END = "not found", "none: one bone", "the bone's end"
@@ -53,6 +53,7 @@ class LimbsPage(Dialog):
     ) -> None:
         """It opens at the roles whose skin was `left_behind`, if any."""
         self._workspace, self._skeleton, self._save = workspace, skeleton, save
+        self.title = f"Limbs of {titles.character(skeleton.space.file, skeleton.model is not None)}"
         self._doubted, anatomy = list(left_behind), skeleton.anatomy
         found = (
             anatomy.roles() if anatomy else naming.roles(skeleton.names, skeleton.parents.tolist())

@@ -35,6 +35,7 @@ class Navigation:
         self._dragged_from: tuple[float, float] | None = None
         self._framed: object = None
         self._marks: object = None  # that everyone last stood on
+        self._strayed: list[Vector] = []  # corners that the next framing takes in too
         self._purpose = ""  # of the tools' framing
         self._pitch_before: float | None = None  # that looked from above
 
@@ -77,15 +78,21 @@ class Navigation:
         cast = [*stage.shown, *stage.props, *stage.outfitter.fixings]
         key = seat.subject.key if seat.subject and seat.subject.key in cast else seat.performer
         if key in cast[: len(stage.cast.acts)]:
-            scroll = (*self._around.scroll, 0.0)
-            index = cast.index(key)
-            low, high = bounds.posed(stage.cast, index, stage.outfitter.moves.get(index))
             self._orbit.is_automatic = False
-            self._frame(Bounds(space.subtract(low, scroll), space.subtract(high, scroll)))
+            self._frame(self._posed(cast.index(key)))
+
+    def _posed(self, index: int) -> Bounds:
+        """Round one of the cast as they stand now, on the floor as it has scrolled."""
+        stage, scroll = self._stage, (*self._around.scroll, 0.0)
+        low, high = bounds.posed(stage.cast, index, stage.outfitter.moves.get(index))
+        return Bounds(space.subtract(low, scroll), space.subtract(high, scroll))
 
     def frame_all(self) -> None:
-        """From now on, as the cast changes."""
+        """Wherever their motions have taken them now; and from now on, as the cast changes."""
         self._orbit.is_automatic, self._framed = True, None
+        stage = self._stage
+        on_stage = (index for index, key in enumerate(stage.shown) if key not in stage.offstage)
+        self._strayed = [corner for index in on_stage for corner in self._posed(index)]
 
     def look_from(self, side: str) -> None:
         self._orbit.look_from(side)
@@ -117,7 +124,8 @@ class Navigation:
                 width, depth, height = space.subtract(framing.box.high, framing.box.low)
                 orbit.largest = (ROOM_MARGIN * max(width, depth) / 2, height)
                 self._desk.middle = (*framing.box.centre[:2], 0.0)
-            corners = list(framing.box) if framing else self._corners()
+            corners = list(framing.box) if framing else self._corners() + self._strayed
+            self._strayed = []
             if orbit.is_automatic and corners:
                 farthest = max(FARTHEST, FARTHEST_HEIGHTS * max(heights))
                 farthest = farthest if len(heights) > CROWD else math.inf

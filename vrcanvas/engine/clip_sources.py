@@ -1,11 +1,12 @@
 """Sources whose motion is one finished clip, which a job may first have to make."""
 
+import math
 import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from vrcanvas.controls.parameters import CARRY_ON
+from vrcanvas.controls.parameters import CARRY_ON, LOOP
 from vrcanvas.engine import dressing
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
@@ -60,6 +61,7 @@ class MadeClipSource(PlayheadSource):
         self._notes: weakref.WeakKeyDictionary[Act, Any] = weakref.WeakKeyDictionary()
         self._jobs: dict[int, int] = {}
         self._start_at: dict[int, float] = {}
+        self._sought: dict[int, float] = {}  # where the transport jumped to during each one's job
         self._seen: object = None
 
     def order(self, choice: SourceChoice) -> MotionOrder | None:
@@ -84,6 +86,18 @@ class MadeClipSource(PlayheadSource):
         self._staged.pop(performer, None)
         self._start_at[performer] = time
 
+    def seek(self, time: float, longest: float = math.inf) -> None:
+        super().seek(time, longest)
+        self._sought = dict.fromkeys(self._jobs, time)
+
+    def _begin(self, key: int, act: Act, time: float) -> None:
+        """On a paused stage they join the others' moment, so that it is the one that is filmed."""
+        stage, transport = self._stage, self._transport
+        playhead = stage.performers[key] = Playhead(act, min(time, act.clip.duration))
+        joins = not (time or transport.playing or stage.in_show) and len(stage.performers) > 1
+        if joins or key in self._sought:
+            playhead.seek(self._sought.pop(key, transport.time), self._workspace.value(LOOP))
+
     def sync(self) -> None:
         casting, revisions = self._casting, self._workspace.project.revisions
         edits = (revisions["parameters"], revisions[COSTUMES.name], casting.drawn.rest_pose)
@@ -98,6 +112,7 @@ class MadeClipSource(PlayheadSource):
     def _unstage(self, key: int) -> None:
         self._staged.pop(key, None)
         self._motions.pop(key, None)
+        self._sought.pop(key, None)
         self._workspace.forget(self._jobs.pop(key, None))
 
     def _staging(self, key: int, order: MotionOrder) -> _Staging:
@@ -123,8 +138,10 @@ class MadeClipSource(PlayheadSource):
         start_at = self._start_at.pop(key, playhead.time)  # an edit does not start it again
         if not (order.make or staging.costume or staging.carries_on):
             self._motions[key] = order.like
-            self._stage.performers[key] = Playhead(order.like)
+            self._begin(key, order.like, 0.0)
             return
+        if staging.costume and playhead.act.body is not staging.costume.body:
+            self._stage.performers[key] = Playhead(staging.costume)  # or they would be a stranger
         body = (staging.costume or playhead.act).clip[:1] if staging.carries_on else None
         then = partial(self._play, key, staging, start_at)
         self._jobs[key] = workspace.start(_made, staging, body, then=then, lane=Lane.QUICK)
@@ -138,8 +155,7 @@ class MadeClipSource(PlayheadSource):
             self._stage.performers[key].follow_with(made.staged)
             self._transport.playing = True
         else:
-            start_at = min(start_at, made.staged.clip.duration)
-            self._stage.performers[key] = Playhead(made.staged, start_at)
+            self._begin(key, made.staged, start_at)
 
 
 class Clips(MadeClipSource):

@@ -155,6 +155,7 @@ def _write(
     keys = gltf.Keys(options.tolerance, options.fps is not None, fbx.pace(fps) if is_fbx else None)
     try:
         builder, lost = build(keys)
+        gltf.name_targets(builder.json)
         if is_fbx:
             fbx.write(builder, fps, path)
         else:

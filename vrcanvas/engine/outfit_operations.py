@@ -61,15 +61,16 @@ def fix_prop(scene: Scene, prop: int, performer: int, part: str = "", joint: str
 
     It keeps its size. On the same part of another performer it keeps its offset and its turn too.
     """
-    document = scene.workspace.document
+    document, stage = scene.workspace.document, scene.stage
     if prop not in document[PROPS] or performer not in document[PERFORMERS]:
         return
-    skeleton, before = scene.stage.act_of(performer).clip.skeleton, document[FIXINGS].get(prop)
+    skeleton, before = stage.act_of(performer).clip.skeleton, document[FIXINGS].get(prop)
     if joint in skeleton.names:
         part = sockets.part_of(skeleton, skeleton.names.index(joint))
     elif not (part or joint):
         others = outfits.fixings_in_force(document).values()
         taken = {other.part for other in others if other.performer == performer}
+        taken |= sockets.full_hands(stage.outfitter.dressed(performer, stage.act_of(performer)))
         part = next((each for each in sockets.PARTS[:2] if each not in taken), sockets.RIGHT_HAND)
     fixing = Fixing(performer, part, joint, size=before.size if before else 1.0)
     if before and (before.part, before.joint) == (part, joint):

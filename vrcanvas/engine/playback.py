@@ -48,8 +48,9 @@ class Playback:
         elif (chosen := self._stage.performers.get(performer or 0)) and not self._tracks.recording:
             time = share * chosen.act.clip.duration
             self.seek(time)
-            for playhead in self._stage.performers.values():  # at its very end, none has looped
-                playhead.time = min(time, playhead.act.clip.duration)
+            for playhead in self._stage.performers.values():  # at its very end, it has not looped
+                if math.isclose(time, playhead.act.clip.duration):
+                    playhead.time = playhead.act.clip.duration
 
     def seek(self, time: float) -> None:
         if not self._tracks.recording:

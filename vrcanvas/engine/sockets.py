@@ -120,6 +120,18 @@ def _palm(skeleton: Skeleton, body: Body, arm: Limb, hand: int) -> tuple[Array, 
     return wrist + PALM * length * fingers, fingers, length
 
 
+def full_hands(act: Act) -> set[str]:
+    """Those that carry a mesh which is too far from the wrist to be the hand's own."""
+    skeleton, full = act.clip.skeleton, set()
+    for part, hand in joints_of_parts(skeleton).items():
+        if part != HEAD and hand == (arm := _arm(skeleton, part)).end:
+            shoulder, wrist = skeleton.rest_points[[arm.upper, arm.end]]
+            skin = _flesh(skeleton, act.body, _below(skeleton, hand))
+            if (np.linalg.norm(skin - wrist, axis=1) > np.linalg.norm(wrist - shoulder)).any():
+                full.add(part)
+    return full
+
+
 def _in_hand(skeleton: Skeleton, body: Body, part: str, hand: int) -> Placement:
     """In the world, at rest."""
     points, joints = skeleton.rest_points, _below(skeleton, hand)

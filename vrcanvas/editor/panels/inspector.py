@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from imgui_bundle import imgui
 
+from vrcanvas.editor.limbs_page import LimbsPage
 from vrcanvas.editor.panels import look
 from vrcanvas.editor.panels.face import FaceSliders
 from vrcanvas.editor.panels.fixing import FixingSection
@@ -34,7 +35,7 @@ class InspectorPanel:
         engine, self._around = context.engine, context.surroundings
         self._seat, self._toolbox, self._placing = context.seat, context.toolbox, context.placing
         self._faults, self._cameras, self._tracks = engine.faults, engine.cameras, engine.tracks
-        self._scene = engine.scene
+        self._scene, self._filing = engine.scene, context.filing
         self._workspace, self._stage, self._casting, _ = engine.scene
         self._springs = SpringsSection(context)
         self._subject: Subject | None = None  # that was last shown
@@ -137,6 +138,10 @@ class InspectorPanel:
             hint = "Play each motion in its own body again"
             if ui.button("take-off", "", hint, icon="xmark", kind="flat"):
                 operations.set_costume(self._workspace, key, None)
+            hint = f"Check or correct which joint is which in {costume.character}"
+            if ui.button("kept-limbs", "Limbs…", hint, icon="bone"):
+                skeleton = costume.clip.skeleton
+                self._toolbox.show(LimbsPage(self._workspace, skeleton, self._filing.save_limbs))
         self._outfit.draw(ui, key)
         self._offsets.draw(ui, key)
         self._springs.draw(ui, key)

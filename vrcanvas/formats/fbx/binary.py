@@ -67,7 +67,7 @@ class BinaryElement(Element):
         self._children: list[Element] | None = None
 
     def _damaged(self, at: int) -> FbxError:
-        return FbxError(f"it is damaged or cut short, in {self.name[:40]!r} at byte {at:,}")
+        return FbxError(f"it is damaged or cut short, in the part that begins at byte {at:,}")
 
     def _places(self) -> list[tuple[int, int, int, int]]:
         """Of each child: where its name, its values and its children begin, and where it ends."""

@@ -54,7 +54,7 @@ def _of_size(skeleton: Skeleton) -> list[str]:
     if BELIEVABLE[0] <= extent <= BELIEVABLE[1] or skeleton.anatomy is None:
         return []
     problem = f"in the unit that it states, the body measures {skeleton.size:.3g} m"
-    return [f"{problem}; if that is wrong, use --source-units"]
+    return [f"{problem}; if that is wrong, use --source-units, or --height with --onto"]
 
 
 def read(path: Path, overrides: Overrides) -> list[Clip]:

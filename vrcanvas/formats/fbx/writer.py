@@ -57,14 +57,6 @@ def _drop_pointers(document: Json) -> None:
         document[listing] = [name for name in document.get(listing, ()) if name != POINTER]
 
 
-def _name_targets(document: Json) -> None:
-    """Early VRM files name morph targets on a primitive, where Blender does not look."""
-    for mesh in document.get("meshes", ()):
-        extras = mesh["primitives"][0].get("extras")
-        if "extras" not in mesh and isinstance(extras, dict) and "targetNames" in extras:
-            mesh["extras"] = {"targetNames": extras["targetNames"]}
-
-
 def _light_all(document: Json) -> None:
     """Blender's exporter finds no colour and no texture in a material that is unlit."""
     for material in document.get("materials", ()):
@@ -78,7 +70,6 @@ def write(glb: Builder, fps: float, path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, writing.replacing(path) as scratch:
         source, made = Path(folder, "clip.glb"), Path(folder, "clip.fbx")
         _drop_pointers(glb.json)
-        _name_targets(glb.json)
         _light_all(glb.json)
         glb.write(source)
         try:

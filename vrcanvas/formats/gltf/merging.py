@@ -9,6 +9,7 @@ from vrcanvas.formats.gltf.references import LIGHTS, PORTABLE, VARIANTS
 
 _TABLES = ("nodes", "meshes", "skins", "materials", "textures", "images", "samplers", "cameras")
 _TABLES_OF_EXTENSIONS = {LIGHTS: "lights", VARIANTS: "variants"}
+_AN_AVATARS = "an avatar's VRM settings (toon shading, licence, and its lists of bones and springs)"
 
 
 def merge(asset: Asset, builder: Builder) -> list[str]:
@@ -23,7 +24,7 @@ def merge(asset: Asset, builder: Builder) -> list[str]:
     if builder.count("nodes"):
         foreign = {name for name in used if not name.startswith(PORTABLE)}
         used -= foreign
-        lost += sorted(foreign)
+        lost += sorted({_AN_AVATARS if name.startswith("VRM") else name for name in foreign})
         for item in references.objects(document):
             if isinstance(table := item.get("extensions"), dict):
                 item["extensions"] = {name: table[name] for name in table if name in used}

@@ -92,6 +92,18 @@ def add_accessory(
     return lost
 
 
+def under_a_scale(builder: Builder, tops: list[int]) -> list[int]:
+    """The children of a node that is to scale some nodes.
+
+    Blender makes an armature of the node above a skin's joints, and misplaces whatever hangs from
+    the bones of one that is scaled. So a plain node goes between.
+    """
+    joints = {joint for skin in builder.json.get("skins", ()) for joint in skin["joints"]}
+    if joints.isdisjoint(tops):
+        return tops
+    return [builder.add("nodes", {"name": "Armature", "children": tops})]
+
+
 def _scale(builder: Builder, character: GltfCharacter, name: str, scale: float) -> None:
     """By one node over all of it, so that its own nodes, keys and vertices stay as they were."""
     tree, joints = character.tree, [node for node in character.model.nodes if node != SCENE]
@@ -99,7 +111,8 @@ def _scale(builder: Builder, character: GltfCharacter, name: str, scale: float) 
     # A skinned mesh goes wherever its joints do, and glTF asks that it stay at the top.
     skins = {top for top in tops if tree.nodes[top].keys() & {"skin", "children"} == {"skin"}}
     tops -= skins - set(joints)
-    holder = builder.add("nodes", {"name": name, "children": sorted(tops), "scale": [scale] * 3})
+    children = under_a_scale(builder, sorted(tops))
+    holder = builder.add("nodes", {"name": name, "children": children, "scale": [scale] * 3})
     for scene in builder.json.get("scenes", ()):
         if "nodes" in scene:
             nodes = (holder if node in tops else node for node in scene["nodes"])

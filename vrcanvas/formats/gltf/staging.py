@@ -88,11 +88,13 @@ class _Stage:
         for (node, path), curve in animation.by_target().items():
             self.curves[first + node, path] = curve
         above = [] if model.nodes[0] == SCENE else tree.ancestry(model.nodes[0])
-        self.joints += len(model.nodes) + len(above)
+        self.joints += len(model.nodes) + len(above) + 1
+        tops = [first + node for node in tree.shown if tree.parents[node] < 0]
+        scale = turnout.scale * model.metres_per_unit / self._metres
         holder = {
             "name": clip.skeleton.space.file or clip.name,
-            "children": [first + node for node in tree.shown if tree.parents[node] < 0],
-            "scale": [turnout.scale * model.metres_per_unit / self._metres] * 3,
+            "children": tops if scale == 1 else outfitting.under_a_scale(self.builder, tops),
+            "scale": [scale] * 3,
         }
         places = places + (turnout.scale - 1) * (places - (mark.x, mark.y, 0))
         self._add_root(holder, places, turns, always_keyed=False)

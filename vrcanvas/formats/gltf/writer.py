@@ -17,7 +17,7 @@ from vrcanvas.formats.gltf import (
     thinning,
 )
 from vrcanvas.formats.gltf.animations import WIDTHS, Animation, Target
-from vrcanvas.formats.gltf.asset import GltfError
+from vrcanvas.formats.gltf.asset import GltfError, Json
 from vrcanvas.formats.gltf.builder import Builder
 from vrcanvas.formats.gltf.character import GltfCharacter
 from vrcanvas.formats.gltf.keying import KeyedAnimation
@@ -102,6 +102,14 @@ def _keep_their_names(clips: Sequence[Clip], found: Sequence[KeyedAnimation]) ->
         and len({source.file for source in sources}) == 1
         and len({source.number for source in sources}) == len(clips)
     )
+
+
+def name_targets(document: Json) -> None:
+    """Early VRM files name morph targets on a primitive, where Blender does not look."""
+    for mesh in document.get("meshes", ()):
+        extras = mesh["primitives"][0].get("extras")
+        if "extras" not in mesh and isinstance(extras, dict) and "targetNames" in extras:
+            mesh["extras"] = {"targetNames": extras["targetNames"]}
 
 
 def of_clips(clips: Sequence[Clip], keys: Keys, always: Sequence[Target] = ()) -> Written:

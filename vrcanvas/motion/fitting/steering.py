@@ -1,5 +1,7 @@
 """Where wrists must go, a frame at a time, for hands to touch what they should and nothing else."""
 
+import math
+
 import numpy as np
 
 from vrcanvas.kernels import Array, kernel
@@ -111,6 +113,18 @@ def _to_close_in(
 
 
 @kernel
+def _lifted(places: Array, hand: int, middle: Vector, lift: float, side: Vector) -> Vector:
+    """The move that raises a hand. An arm with no elbow must swing out to its `side` to do so."""
+    shoulder = point_of(places, SHOULDERS + hand)
+    if lift <= 0 or length(plus(point_of(places, ELBOWS + hand), shoulder, -1.0)) > 0:
+        return 0.0, 0.0, max(lift, 0.0)
+    x, y, z = plus(middle, shoulder, -1.0)
+    out = x * side[0] + y * side[1]
+    farther = math.sqrt(max(out * out + z * z - min(z + lift, 0.0) ** 2, 0.0)) - out
+    return farther * side[0], farther * side[1], lift
+
+
+@kernel
 def _to_get_out(
     pose: Pose, shapes: Shapes, hand: int, wrist: Vector, held: float, clasp: float, gap: float
 ) -> Vector:
@@ -121,7 +135,8 @@ def _to_get_out(
     own_side = turned(row_of(turns, CHEST), ((1 - 2 * hand) * (1 - clasp), -0.4 - 0.6 * clasp, 0.0))
     x, y, z = turned(inverse(turn), (0.0, 0.0, 1.0))
     lowest = middle[2] - length((x * sizes[0], y * sizes[1], z * sizes[2]))
-    move = (0.0, 0.0, max(gap - lowest, 0.0))
+    side = turned(row_of(turns, CHEST), (1.0 - 2 * hand, 0.0, 0.0))
+    move = _lifted(places, hand, middle, gap - lowest, side)
     for part in range(PARTS):
         facing, (x, y, z) = row_of(turns, part), point_of(halves, part)
         away = plus(plus(middle, move, 1.0), point_of(places, part), -1.0)

@@ -140,7 +140,7 @@ class CanvasInspector:
             rename_clip(workspace, key, name.strip())
         ui.heading("Make a copy")
         self._reworks(ui, thing)
-        ui.heading("Its body")
+        ui.heading(f"Its body: {act.character}")
         if performer:
             worn = easel.document[COSTUMES].get(performer) == key
             hint = "The chosen performer plays every motion in this body"
