@@ -255,6 +255,8 @@ def test_a_paused_stage_shows_the_moment_that_is_filmed(mouse):
     paused_at(mouse, 2.8)
     mouse.key("n")
     mouse.choose("jump")  # which is shorter, and so has looped
+    mouse.target = None
+    mouse.wait(0.3)
 
     def is_as_filmed(seconds):
         *_, filmed = Baking(stage_state(mouse)).frames(30, seconds)
