@@ -99,7 +99,6 @@ def studio(hands: Hands) -> None:
         hands.choose(clip)
         _place(hands, *mark)
     hands.click("performer:1")
-    hands.click("fold:performer")
     _join_walks(hands, 1.7)
     _scrub(hands, 0.085)
     hands.click("frame")
