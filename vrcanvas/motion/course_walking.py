@@ -22,7 +22,8 @@ from vrcanvas.motion.stance import Stance
 
 # The cadence at some speeds, both as shares of the stride's own. Its length makes up the rest.
 SPEEDS, CADENCES = (0.0, 0.4, 1.0, 2.0, 20.0), (0.8, 0.75, 1.0, 1.6, 15.5)
-TURN_IN_A_STRIDE, BRISKEST_TURN = 1.8, 1.6  # radians; and the most cadence that a turn asks for
+TURN_IN_A_STRIDE, BRISKEST_TURN = 1.8, 2.4  # radians; and the most cadence that a turn asks for
+WIDEST = 0.35  # of its size: how far a foot goes to the side in a stride
 SIDESTEP = 1.6  # a step to the side counts as one ahead that is this many times as long
 STEADYING = 0.12  # seconds over which the pace is averaged
 SETTLING = 0.3  # seconds in which it leaves its standing pose, or reaches it, at a course's end
@@ -104,9 +105,11 @@ def _pacing(cycle: _Cycle, course: Array, fps: float) -> _Pacing:
     own_speed, turning = max(cycle.metres / period, 1e-6), np.abs(rates[:, 2])
     speeds = np.hypot(rates[:, 0], rates[:, 1]) / own_speed
     # How fast feet have to go, which in a turn on the spot is not at all the body's speed.
-    radius = np.abs(cycle.balls.mean(axis=0)).max(initial=0) + 0.08 * cycle.clip.skeleton.size
+    size = max(cycle.clip.skeleton.size, 1e-6)
+    radius = np.abs(cycle.balls.mean(axis=0)).max(initial=0) + 0.08 * size
     footwork = np.hypot(speeds, SIDESTEP * turning * radius / own_speed)
-    turn_cadences = np.minimum(turning * period / TURN_IN_A_STRIDE, BRISKEST_TURN)
+    sharpest = min(TURN_IN_A_STRIDE, WIDEST * size / max(radius, 1e-6))
+    turn_cadences = np.minimum(turning * period / sharpest, BRISKEST_TURN)
     cadences = np.maximum(np.interp(footwork, SPEEDS, CADENCES), turn_cadences)
     cadences = contacts.smooth(cadences, STEADYING * fps)
     laps = np.concatenate([[0], (cadences[1:] + cadences[:-1]).cumsum()]) / (2 * fps * period)
@@ -158,16 +161,18 @@ def _carried(clip: Clip, track: _Track, leans: Array | float = 0.0) -> Clip:
     return replace(clip, root=root, rotations=rotations)
 
 
-def _bent(body: Clip, anatomy: Anatomy, track: _Track, awake: Array) -> tuple[Clip, _Track]:
+def _bent(body: Clip, anatomy: Anatomy, track: _Track, swing: Array) -> tuple[Clip, _Track]:
     """An animal at the origin with its back curved as the track is, and its forefeet's track."""
     points, turns = _world(body)
-    hips, chest = (_spots(anatomy.middle(points, pair, "upper")) for pair in (anatomy.legs, anatomy.arms))
+    hips, chest = (
+        _spots(anatomy.middle(points, pair, "upper")) for pair in (anatomy.legs, anatomy.arms)
+    )
     back = float(np.abs(chest - hips).mean())
     # It bends by as much as the track turns in its own length, or in half a second if it is slow.
     rates = np.gradient(track.headings) * body.fps
     speeds = np.maximum(np.abs(np.gradient(track.spots)) * body.fps, 2 * back)
     bends = contacts.smooth(rates * back / speeds, 2 * STEADYING * body.fps)
-    bends = MOST_BEND * np.tanh(bends / MOST_BEND) * awake
+    bends = MOST_BEND * np.tanh(bends / MOST_BEND) * swing
     rotations, count = body.rotations.copy(), len(body.skeleton.names)
     spine = [joint for joint in anatomy.spine if joint < count]
     neck = [joint for joint in anatomy.neck if joint < count and joint not in anatomy.trunk]
@@ -178,7 +183,9 @@ def _bent(body: Clip, anatomy: Anatomy, track: _Track, awake: Array) -> tuple[Cl
             rotations[:, joint] = quaternions.multiply(rotations[:, joint], turn)
     bent = brought_along(replace(body, rotations=rotations), body)
     bends = bends if spine else 0 * bends
-    moved = _spots(anatomy.middle(bent.points(), anatomy.arms, "upper")) - chest * np.exp(1j * bends)
+    moved = _spots(anatomy.middle(bent.points(), anatomy.arms, "upper")) - chest * np.exp(
+        1j * bends
+    )
     return bent, _Track(track.spots + moved * np.exp(1j * track.headings), track.headings + bends)
 
 
@@ -268,8 +275,13 @@ def walked(stride: Clip, standing: Clip, course: Array, fps: float) -> Clip:
     body, anatomy = _mixed(still, striding, pacing.swing), stride.skeleton.anatomy
     if anatomy is None:
         return _carried(body, track)
+    toes = [joint for foot in anatomy.feet for joint in foot.extremity[1:]]
+    toes = [joint for joint in toes if joint < len(stride.skeleton.names)]
+    rotations = body.rotations.copy()  # toes bend by as much as their feet roll
+    rotations[:, toes] = _mixed(still, striding, pacing.lift).rotations[:, toes]
+    body = replace(body, rotations=rotations)
     if anatomy.on_all_fours:
-        body, fore = _bent(body, anatomy, track, pacing.lift)
+        body, fore = _bent(body, anatomy, track, pacing.swing)
         body, tracks = _carried(body, track), [track, track, fore, fore]
     else:
         inwards = np.abs(np.gradient(track.spots)) * np.gradient(track.headings) * fps**2

@@ -11,7 +11,16 @@ import numpy as np
 
 from vrcanvas.errors import UserError
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, footlock, matching, plants, quaternions, splice, travel
+from vrcanvas.motion import (
+    blending,
+    contacts,
+    footlock,
+    matching,
+    plants,
+    quaternions,
+    splice,
+    travel,
+)
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.stance import Stance
 
@@ -19,11 +28,20 @@ from vrcanvas.motion.stance import Stance
 STAYING = 0.25  # a lap that gets no farther is meant to stay where it is
 SLOWEST = 0.08  # of a motion that travels
 STRAIGHT = math.radians(15)  # a lap that turns less is meant not to
+GLANCE = math.radians(70)  # likewise, for one that stays where it is
+DRIFTING, VEERING = 0.02, math.radians(8)  # a long lap may add up to more, at these rates
+RETURN = 0.3  # in which a motion goes from its last pose back to its first
 ASKEW = math.radians(30)  # a walk that goes farther from the way it faces is not a forward one
 CLOSE = 0.004  # between a first pose and a last, which an animator meant to be the same
+DRAGGING = 0.05  # more slide than this is too much to add to a motion's own
+KEPT = 0.85  # the share of a gesture that its lap must keep
 POP = 1.3  # times a motion's own largest acceleration
 SEAM = 0.02  # over which the two ends of a lap are smoothed into each other
 SHORTEST_STRIDE, LONGEST_STRIDE = 0.25, 2.6
+SHORTEST_WAY = 0.15  # that a stride goes
+UNLIKE = (
+    0.6  # the most that a stride's end differs from its start, as a share of what it does between
+)
 SEARCH_RATE, MOST_SEARCHED = 60.0, 1800  # samples a second, and in all
 LOOK_AHEAD = 0.08  # poses are compared by where they are, and how far they go in this time
 
@@ -53,13 +71,13 @@ def _with_root(clip: Clip, spots: Array, turns: Array) -> Clip:
 
 def _rooted(clip: Clip) -> Clip:
     """The same motion, with a root that goes with the hips if it had been left behind."""
+    if clip.skeleton.anatomy is None or clip.skeleton.anatomy.pelvis == 0:
+        return clip
     spots, headings = _hips(clip)
     facings = np.unwrap([clip.skeleton.heading(rotations) for rotations in clip.rotations])
     away, askew = spots - _spots(clip.root), headings - facings
     strays = np.abs(away - away[0]).max() > STAYING * clip.skeleton.size
-    if clip.skeleton.anatomy is None or clip.skeleton.anatomy.pelvis == 0:
-        return clip
-    if not strays and abs(askew[-1] - askew[0]) < STRAIGHT:
+    if not strays and abs(askew[-1] - askew[0]) < GLANCE:
         return clip
     moved = _with_root(clip, spots, askew)
     children, unturn = clip.skeleton.parents == 0, quaternions.inverse(moved.rotations[:, :1])
@@ -102,7 +120,7 @@ def _periodic(values: Array, seam: float) -> Array:
 
 def _closed(clip: Clip, seam: float = 0.0) -> Clip:
     """One whose ends are much alike, made to end just as it begins, and as far round as it did."""
-    turn, seam = _turn(clip), seam * clip.fps
+    turn, seam = _turn(clip), max(seam * clip.fps, 0.8) if seam else 0.0
     clip = _steered(clip, -turn)
     rotations = clip.rotations.copy()
     flips = np.where((rotations[1:] * rotations[:-1]).sum(axis=2, keepdims=True) < 0, -1, 1)
@@ -150,14 +168,25 @@ def _turn_made(clip: Clip) -> float:
     return math.remainder(headings[-count:].mean() - headings[:count].mean(), math.tau)
 
 
-def _settled(lap: Clip, meant: float) -> Clip:
-    """Without the drift or the turn that would add up, lap after lap, where none was `meant`."""
+def _stays(clip: Clip) -> bool:
+    """Whether it ends so near to where it began that it is not meant to travel."""
+    spots, seconds = _hips(clip[np.array([0, -1])])[0], clip.duration
+    near = max(min(STAYING, SLOWEST * seconds), DRIFTING * seconds)
+    return bool(abs(spots[1] - spots[0]) < near * clip.skeleton.size)
+
+
+def _settled(lap: Clip, meant: float, stays: bool = False) -> Clip:
+    """Without the drift or the turn that would add up, lap after lap, where none was `meant`.
+
+    If it is not known that it `stays` where it is, that is judged by how far it gets.
+    """
     turn, size = _turn(lap), lap.skeleton.size
-    if min(abs(turn), abs(meant)) > STRAIGHT:
+    stays = stays or _stays(lap)
+    if min(abs(turn), abs(meant)) > (max(GLANCE, VEERING * lap.duration) if stays else STRAIGHT):
         return lap
     settled = _steered(lap, -turn)
     gone = (settled.root[-1] - settled.root[0]) * (1, 1, 0)
-    if np.linalg.norm(gone) < size * min(STAYING, SLOWEST * lap.duration):
+    if stays:
         drift = np.outer(np.linspace(0, 1, lap.frames), gone)
         settled = replace(settled, root=settled.root - drift)
     if np.abs(settled.root - lap.root).max() + abs(turn) * size < CLOSE * size:
@@ -172,16 +201,48 @@ def _travelling(clip: Clip) -> Clip:
     return _rooted(travel.as_stride(clip, clip.fps))
 
 
+def _returning(clip: Clip, to: Stance) -> Clip:
+    """All of it, with its end slowed to a stop while its start, put at `to`, sets off from one."""
+    count = min(max(round(RETURN * clip.fps / 2), 1), (clip.frames - 1) // 2)
+    shares = np.arange(1, 2 * count) / (2 * count)
+    leaving = clip.sampled(clip.frames - 1 - count * (1 - shares) ** 2)
+    opening = clip.standing_at(to)
+    arriving = opening.sampled(np.append(count * shares**2, count))
+    joined = splice.cross_fade(leaving, arriving, blending.cosine_shares(len(shares)))
+    return concatenate([clip[count : clip.frames - count], joined])
+
+
+def _blended(clip: Clip) -> Clip:
+    """Its end is blended into its start, where they match best unless that loses most of it.
+
+    A blend from a stand into a walk drags the feet, so such a clip gives its best stride.
+    """
+    lap, meant = splice.cycle([clip], [splice.Blend()]).clip, _turn_made(clip)
+    is_stride = not _stays(clip) and _steadiest(clip) is not None
+    if lap.frames < 3 or (lap.duration < KEPT * clip.duration and not is_stride):
+        way = math.dist(clip.stance(0)[:2], clip.stance(-1)[:2])
+        stays = way < STAYING * clip.skeleton.size and abs(meant) < GLANCE
+        lap = _returning(clip, clip.stance(0 if stays else -1))
+        return _settled(_closed(lap), meant, stays)
+    lap = _settled(_closed(lap), meant)
+    if clip.skeleton.anatomy is None or abs(meant) > STRAIGHT or lap.duration > LONGEST_STRIDE:
+        return lap
+    slide = footlock.slide(lap)
+    if slide > footlock.slide(clip) + DRAGGING * clip.skeleton.size and (
+        frames := _steadiest(clip)
+    ):
+        stride = _settled(_closed(clip[frames], SEAM), meant)
+        return stride if footlock.slide(stride) < slide else lap
+    return lap
+
+
 def lap_of(clip: Clip) -> Clip:
     """The clip made fit to repeat. A whole cycle keeps its timing; one on the spot travels."""
     if clip.frames < 3:
         return clip
     moving = _travelling(clip)
-    if (lap := _whole(moving)) is not None:
-        lap = _settled(lap, _turn(lap))
-    else:
-        lap = splice.cycle([moving], [splice.Blend()]).clip
-        lap = _settled(_closed(lap if lap.frames > 2 else moving), _turn_made(moving))
+    whole = _whole(moving)
+    lap = _blended(moving) if whole is None else _settled(whole, _turn(whole))
     return replace(lap, name=clip.name, floor=clip.floor, loops=True)
 
 
@@ -205,10 +266,11 @@ def _steadiest(clip: Clip) -> slice | None:
     gaps, ways = unlike[firsts, lasts], spots[lasts] - spots[firsts]
     speeds = np.abs(ways) * rate / lengths / size
     is_fit = (firsts + lengths == lasts) & (lengths >= SHORTEST_STRIDE * rate) & (speeds > SLOWEST)
-    if not is_fit.any():
-        return None
     # A stride goes far from its first pose before it comes back, which a short piece does not.
     costs = gaps / (np.maximum.accumulate(gaps, axis=1) + 1e-9)
+    is_fit &= (costs < UNLIKE) & (np.abs(ways) > SHORTEST_WAY * size)
+    if not is_fit.any():
+        return None
     costs += 0.6 * np.abs(headings[lasts] - headings[firsts]) + 0.05 * lengths / rate
     costs += 0.5 * np.maximum(1 - speeds / np.percentile(speeds[is_fit], 60), 0)
     costs += 0.2 * np.abs(np.angle(1j * ways * np.exp(-1j * headings[firsts])))
@@ -216,26 +278,32 @@ def _steadiest(clip: Clip) -> slice | None:
     return slice(first * every, lasts[first, column] * every + 1)
 
 
+def _one_stride(clip: Clip) -> Clip | None:
+    """A short whole cycle is kept, unless it is only the same stride several times."""
+    whole, frames = _whole(clip), _steadiest(clip)
+    if whole is None or whole.duration > LONGEST_STRIDE or abs(_turn(whole)) > ASKEW:
+        return _closed(clip[frames], SEAM) if frames else None
+    if frames and (part := clip[frames]).duration < 0.75 * whole.duration and _gap(part) < CLOSE:
+        return _closed(part)
+    return whole
+
+
 def stride_of(clip: Clip) -> Clip:
     """A lap of steady whole strides that goes straight, facing −Y from the origin."""
-    stride = None
-    if clip.frames > 3:
-        moving = _travelling(clip)
-        stride = _whole(moving)
-        if stride is None or stride.duration > LONGEST_STRIDE or abs(_turn(stride)) > ASKEW:
-            frames = _steadiest(moving)
-            stride = _closed(moving[frames], SEAM) if frames else None
+    stride = _one_stride(_travelling(clip)) if clip.frames > 3 else None
     if stride is not None:
         stride = _steered(stride, -_turn(stride))
         spots, headings = _hips(stride)
         gone = spots[-1] - spots[0]
     if stride is None or abs(gone) <= SLOWEST * clip.skeleton.size * stride.duration:
         raise UserError(
-            f"{clip.name} does not travel, so it cannot walk a path; choose a walk or a run"
+            f"{clip.name} does not travel in strides, so it cannot walk a path; "
+            "choose a walk or a run"
         )
     way, facing = float(np.angle(1j * gone)), float(headings.mean())
     if clip.skeleton.anatomy is None or abs(math.remainder(facing - way, math.tau)) < ASKEW:
         facing = way
-    stride = stride.carried(Stance(*stride.root[0, :2], facing).inverse())
+    x, y, _ = stride.stance(0)
+    stride = stride.carried(Stance(x, y, facing).inverse())
     stride = plants.planted(stride, plants.bars_of(stride), loops=True)
     return replace(stride, name=clip.name, floor=clip.floor, loops=True)

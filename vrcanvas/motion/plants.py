@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import contacts, footfalls, footlock, ik, soles, travel
+from vrcanvas.motion import contacts, footfalls, footlock, ik, quaternions, soles, travel
 from vrcanvas.motion.clip import Clip, concatenate
 from vrcanvas.motion.stance import Stance
 
@@ -18,11 +18,13 @@ ALOFT = 0.45  # a foot that never comes lower than this is never down
 # A ball's speed, and the share of the hips' that it may add: for a foot to be down at all, and at
 # the two ends of its bar.
 SLIPPING, STILL = (0.5, 0.5), (0.3, 0.2)
-FLICKER, SHUFFLE = 0.15, 0.12  # a foot that is up for less long, and moves less far, stayed down
+FLICKER, SHUFFLE = 0.15, 0.12  # a foot that is up for less long stayed down, if it moved less far
 BRIEFEST, LEAST_CARRIED = 0.1, 0.15  # a bar lasts this long, or else the hips go this far in it
 EASE, RETURN = 0.04, 0.1  # the shortest time in which a correction changes, and in which it fades
+TOUCHING = 0.002  # a sole this near is on the floor: to move it would only bend a straight knee
 LONGEST = 0.98  # that a leg is stretched to, unless it was longer already
-BENT = 0.92  # a leg that is shorter than this has a knee that cannot pop
+BENT, STRAIGHT = 0.94, 0.995  # from a leg whose knee cannot pop, to one whose knee would
+LED = 0.3  # radians of bend that show which way a knee goes
 DEEPEST, SINKING = 0.2, 0.06  # the most that hips are lowered, and the time over which they are
 
 
@@ -40,9 +42,9 @@ def _runs(is_on: Array) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _speeds(track: Array, fps: float, width: float) -> Array:
-    velocity = contacts.smooth(np.gradient(track[:, :2], axis=0), width * fps)
-    return np.hypot(velocity[:, 0], velocity[:, 1]) * fps
+def _velocities(track: Array, fps: float, width: float) -> Array:
+    """Over the floor, as complex numbers, averaged over `width` seconds."""
+    return contacts.smooth(np.gradient(track[:, 0] + 1j * track[:, 1]), width * fps) * fps
 
 
 def balls_of(clip: Clip) -> Array:
@@ -57,13 +59,22 @@ def balls_of(clip: Clip) -> Array:
     return np.array([clip.points_on_line((foot.ball,))[0] for foot in anatomy.feet])
 
 
-def _steps(ball: Array, is_low: Array, pace: Array, fps: float) -> list[tuple[int, int]]:
-    """The first and last frame of each time that a ball (frames, 3), measured in legs, is down."""
-    speeds = _speeds(ball, fps, 0.012)
+def _steps(ball: Array, is_low: Array, hips: Array, fps: float) -> list[tuple[int, int]]:
+    """The first and last frame of each time that a ball (frames, 3), measured in legs, is down.
+
+    `hips` are the body's velocities.
+    """
+    velocities, pace = _velocities(ball, fps, 0.012), np.abs(hips)
+    # A low foot that goes against the body's way is slipping, however fast: it is taking no step.
+    is_slipping = (pace > STILL[0]) & (
+        (velocities * hips.conj()).real < -0.7 * pace * abs(velocities)
+    )
+    speeds = np.where(is_slipping, 0, np.abs(velocities))
     is_down = is_low & (speeds < SLIPPING[0] + SLIPPING[1] * pace)
     for start, stop in _runs(~is_down):
         if start > 0 and stop < len(ball) and stop - start < FLICKER * fps:
-            is_down[start:stop] = np.ptp(ball[start - 1 : stop + 1], axis=0).max() < SHUFFLE
+            moved = np.ptp(ball[start - 1 : stop + 1], axis=0).max()
+            is_down[start:stop] = moved < SHUFFLE or is_low[start:stop].all()
     is_still, steps = speeds < STILL[0] + STILL[1] * pace, []
     for start, stop in _runs(is_down):
         first, last = start, stop - 1
@@ -72,16 +83,27 @@ def _steps(ball: Array, is_low: Array, pace: Array, fps: float) -> list[tuple[in
         if still and (is_cut_short or still[-1] - still[0] >= (last - first) / 2):
             first, last = still[0], still[-1]
         seconds = (last - first) / fps
-        if seconds >= BRIEFEST or seconds * pace[first] >= LEAST_CARRIED or (still and is_cut_short):
+        if (
+            seconds >= BRIEFEST
+            or seconds * pace[first] >= LEAST_CARRIED
+            or (still and is_cut_short)
+        ):
             steps.append((first, last))
     return steps
 
 
 def _with_neighbours(tracks: Array, move: Stance) -> Array:
     """Tracks (…, frames, 3), between the laps before and after if `move` takes first to last."""
-    spots, shift, turn = tracks[..., 0] + 1j * tracks[..., 1], complex(*move[:2]), np.exp(1j * move.heading)
+    spots, shift, turn = (
+        tracks[..., 0] + 1j * tracks[..., 1],
+        complex(*move[:2]),
+        np.exp(1j * move.heading),
+    )
     after, heights = shift + turn * spots, tracks[..., 2]
-    if np.hypot(np.abs(after[..., 0] - spots[..., -1]), heights[..., 0] - heights[..., -1]).max() > 1e-3:
+    if (
+        np.hypot(np.abs(after[..., 0] - spots[..., -1]), heights[..., 0] - heights[..., -1]).max()
+        > 1e-3
+    ):
         return tracks
     spots = np.concatenate([(spots[..., :-1] - shift) / turn, spots, after[..., 1:]], axis=-1)
     heights = np.concatenate([heights[..., :-1], heights, heights[..., 1:]], axis=-1)
@@ -103,7 +125,7 @@ def bars_of(clip: Clip) -> tuple[FootBar, ...]:
     joints = [anatomy.pelvis, *(foot.end for foot in anatomy.feet)]
     tracks = np.concatenate([*(clip.points_on_line((joint,)) for joint in joints), balls_of(clip)])
     tracks = _with_neighbours(tracks, _move(clip)) / anatomy.leg_length
-    margin, pace = (tracks.shape[1] - clip.frames) // 2, _speeds(tracks[0], clip.fps, 0.05)
+    margin, hips = (tracks.shape[1] - clip.frames) // 2, _velocities(tracks[0], clip.fps, 0.05)
     ankles, balls = np.split(tracks[1:], 2)
     is_low = np.zeros(balls.shape[:2], bool)
     for heights in (ankles[..., 2], balls[..., 2]):
@@ -113,7 +135,7 @@ def bars_of(clip: Clip) -> tuple[FootBar, ...]:
         is_low |= (heights < lowest + DOWN) & (lowest < ALOFT)
     bars = []
     for foot, ball in enumerate(balls):
-        for first, last in _steps(ball, is_low[foot], pace, clip.fps):
+        for first, last in _steps(ball, is_low[foot], hips, clip.fps):
             first, last = max(first - margin, 0), min(last - margin, clip.frames - 1)
             if last > first:
                 bars.append(FootBar(foot, first / clip.fps, last / clip.fps))
@@ -145,14 +167,16 @@ def _spread(shifts: Array, is_held: Array, fps: float) -> Array:
 
 def _envelope(values: Array, width: float) -> Array:
     """A smooth line that lies over nearly all of some values."""
-    reach = math.ceil(1.5 * width)
+    reach = math.ceil(2 * width)
     windows = np.lib.stride_tricks.sliding_window_view(np.pad(values, reach, "edge"), 2 * reach + 1)
     return contacts.smooth(windows.max(axis=1), width)
 
 
 def _headroom(leg: Array, targets: Array) -> Array:
     """How far a hip may rise before its leg (3, frames, 3) is too short for these targets."""
-    thigh, shin, span = (np.linalg.norm(leg[a] - leg[b], axis=1) for a, b in ((0, 1), (1, 2), (0, 2)))
+    thigh, shin, span = (
+        np.linalg.norm(leg[a] - leg[b], axis=1) for a, b in ((0, 1), (1, 2), (0, 2))
+    )
     longest, way = np.maximum(span, LONGEST * (thigh + shin)), leg[0] - targets
     return np.sqrt(np.maximum(longest**2 - way[:, 0] ** 2 - way[:, 1] ** 2, 0)) - way[:, 2]
 
@@ -161,8 +185,26 @@ def _without_pops(leg: Array, targets: Array, fps: float) -> Array:
     """Smoothing a knee's angle takes its foot off the target, so a bent one is left alone."""
     length = np.linalg.norm(np.diff(leg, axis=0), axis=2).sum(axis=0)
     stretch = np.linalg.norm(targets - leg[0], axis=1) / length
-    shares = contacts.smooth(np.interp(stretch, (BENT, LONGEST), (0, 1)), 0.02 * fps)
+    shares = contacts.smooth(np.interp(stretch, (BENT, STRAIGHT), (0, 1)), 0.02 * fps)
     return targets + shares[:, None] * (footlock.without_pops(leg, targets, fps) - targets)
+
+
+def _with_knee_led(clip: Clip, goal: ik.Goal, leg: Array) -> tuple[Clip, ik.Goal]:
+    """IK bends a straight foreleg as an elbow, so one that bends as a knee is given a start."""
+    anatomy, limb = clip.skeleton.anatomy, goal.limb
+    if anatomy is None or limb not in anatomy.arms or limb.is_one_bone:
+        return clip, goal
+    left, right = (clip.points_on_line((arm.upper,))[0] for arm in anatomy.arms)
+    across, (upper, lower) = quaternions.unit(left - right), np.diff(leg, axis=0)
+    bends = np.arctan2((np.cross(upper, lower) * across).sum(axis=1), (upper * lower).sum(axis=1))
+    if bends.mean() <= 0:
+        return clip, goal
+    start = quaternions.about(across, np.maximum(LED - bends, 0))
+    clip = ik.bend(clip, (limb.middle,), limb.end, leg[1] + quaternions.rotate(start, lower))
+    if limb.end >= len(clip.skeleton.names):
+        return clip, goal
+    turns = quaternions.IDENTITY if goal.turns is None else goal.turns
+    return clip, goal._replace(turns=quaternions.multiply(turns, quaternions.inverse(start)))
 
 
 def with_feet_at(clip: Clip, goals: Sequence[ik.Goal], firmness: Sequence[Array]) -> Clip:
@@ -184,22 +226,30 @@ def with_feet_at(clip: Clip, goals: Sequence[ik.Goal], firmness: Sequence[Array]
             targets = goal.targets - np.outer(room + drop, (0, 0, 1))
         else:
             targets = _without_pops(leg - sunk, goal.targets, clip.fps)
+        clip, goal = _with_knee_led(clip, goal, leg)
         eased.append(goal._replace(targets=targets))
     return ik.reach_all(replace(clip, root=clip.root - sunk), eased)
 
 
 def _held(clip: Clip, is_down: Array, may_stand: bool) -> Clip:
     """`is_down` is (feet, frames). Unless it `may_stand`, a foot that never lifts still goes."""
-    assert clip.skeleton.anatomy
-    goals, firmness = [], []
-    feet = (clip.skeleton.anatomy.feet, soles.of(clip.skeleton), balls_of(clip), is_down)
+    anatomy = clip.skeleton.anatomy
+    assert anatomy
+    goals, firmness, touching = [], [], TOUCHING * anatomy.leg_length
+    if (
+        is_down.any()
+    ):  # a body that hovers or sinks as a whole is moved as a whole, not by its knees
+        most = DEEPEST * anatomy.leg_length
+        hover = np.median(soles.heights(clip).min(axis=1)[is_down.any(axis=0)])
+        clip = replace(clip, root=clip.root - (0, 0, np.clip(hover, -most, most)))
+    feet = (anatomy.feet, soles.of(clip.skeleton), balls_of(clip), is_down)
     for limb, sole, track, is_held in zip(*feet, strict=True):
         trace, shifts = sole.trace(clip), np.zeros((clip.frames, 3))
         for start, stop in _runs(is_held):
             if may_stand or stop - start < clip.frames:
                 ball = track[start:stop, :2]
                 shifts[start:stop, :2] = np.median(ball, axis=0) - ball
-        shifts[:, 2] = -trace.heights
+        shifts[:, 2] = np.clip(trace.heights, -touching, touching) - trace.heights
         shifts = _spread(shifts, is_held, clip.fps)
         # A foot that was let down is not taken through the floor as it leaves.
         shifts[:, 2] = np.maximum(shifts[:, 2], -np.maximum(trace.heights, 0))

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import path
+from vrcanvas.motion import contacts, path
 from vrcanvas.motion.stance import Stance
 
 # Metres, seconds and radians.
@@ -22,7 +22,7 @@ EASE = 0.7  # out of a stand, or into one
 LARGE_TURN = math.radians(50)  # which is begun on the spot
 CORNERING = 0.12  # the time over which a change of heading is spread
 
-SWAY = 0.35  # the time over which the sway of a leader's hips is averaged
+SWAY, TWIST = 0.35, 0.5  # the times over which the place and heading of a leader are averaged
 SWINGING_ROUND = 0.25  # how far a leader goes while a companion's place catches up with a turn
 SETTING_OFF, HALTING = 0.22, 0.12  # a leader's speeds, at which a companion does each
 LEFT_BEHIND, ARRIVED = 0.45, 0.08  # distances from its place, likewise
@@ -152,13 +152,13 @@ def _places_beside(leader: Array, fps: float, offset: complex) -> tuple[Array, A
 
     That heading follows the leader's only as they travel, so a turn on the spot moves no one.
     """
-    steady = path.rounded(leader, SWAY * fps)
-    spots = _spots(steady)
+    spots = _spots(path.rounded(leader[:, :2], SWAY * fps))
+    facings = contacts.smooth(np.unwrap(leader[:, 2]), TWIST * fps)
     velocities = np.gradient(spots) * fps
     speeds = np.abs(velocities)
     gone = speeds / fps * eased((speeds - HALTING) / SETTING_OFF)
-    heading, headings = float(steady[0, 2]), []
-    for wanted, share in zip(steady[:, 2], 1 - np.exp(-gone / SWINGING_ROUND), strict=True):
+    heading, headings = float(facings[0]), []
+    for wanted, share in zip(facings, 1 - np.exp(-gone / SWINGING_ROUND), strict=True):
         heading += share * math.remainder(wanted - heading, math.tau)
         headings.append(heading)
     return spots + offset * np.exp(1j * np.array(headings)), np.array(headings), velocities
