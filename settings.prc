@@ -36,6 +36,17 @@ vrcanvas-record-count-in 4
 vrcanvas-record-metronome false
 vrcanvas-record-half-speed false
 vrcanvas-record-punch false
+
+# The shot's timeline, and posing: see docs/shot.md and docs/posing.md.
+vrcanvas-shot-timecode false
+vrcanvas-shot-snap true
+vrcanvas-shot-ripple off
+vrcanvas-shot-drag trim
+vrcanvas-shot-foot-bars false
+vrcanvas-shot-ease smooth
+vrcanvas-shot-whole-pose true
+vrcanvas-shot-joint-limits true
+vrcanvas-shot-trail true
 vrcanvas-puppet-latch false
 vrcanvas-puppet-gain 1
 vrcanvas-puppet-viscosity 0

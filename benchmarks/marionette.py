@@ -20,7 +20,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import CLIPS, PERFORMERS
-from vrcanvas.engine.tracks.track import rig_for
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.armature import Piece
 from vrcanvas.instruments.marionette.marionette import Marionette

@@ -34,10 +34,12 @@ from vrcanvas.document.tables import Change
 from vrcanvas.editor.messages import Event, Open
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.choice import CLIP, SourceChoice
-from vrcanvas.engine.records import CHOICES, CLIPS, PERFORMERS, RIGS, TRACKS
+from vrcanvas.engine.records import CHOICES, CLIPS, PERFORMERS, RIGS
 from vrcanvas.engine.screen import Screen, shared_out
+from vrcanvas.engine.shots.lanes import ShotLane
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.stopwatch import WHOLE, Stopwatch
-from vrcanvas.engine.tracks.track import Track, rig_for
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.instruments.marionette.records import STRINGINGS
@@ -76,9 +78,9 @@ def _contents(counts: Counts) -> list[Change]:
     ]
     actions = [HandOver(tuple(cast["herd"]), "gait"), HandOver(tuple(cast["guided"]), "guide")]
     for key in cast["marionettes"]:
-        track = Track(key, "Strings", "marionette", 0)
+        track = ShotLane(key, "Strings", "marionette", 0)
         actions.append(HandOver((key,), "track", next(keys)))
-        changes += [RIGS.change(key, rig), TRACKS.change(actions[-1].key, track)]
+        changes += [RIGS.change(key, rig), LANES.change(actions[-1].key, track)]
         changes.append(STRINGINGS.change(actions[-1].key, usual.strings_of(armature_for(rig))))
     tiles = [
         (i % 10 / 10, i // 10 / 10, (i % 10 + 1) / 10, (i // 10 + 1) / 10)

@@ -35,12 +35,12 @@ from vrcanvas.engine.records import (
     PROPS,
     TAKE_DRAFTS,
     TAKES,
-    TRACKS,
     Chunk,
     SceneLabel,
 )
+from vrcanvas.engine.shots.lanes import ShotLane
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.springs.records import SPRINGS, SpringChain, SpringSettings, character_of
-from vrcanvas.engine.tracks.track import Track
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, shape
 from vrcanvas.instruments.gait.parameters import DESIGN
@@ -95,7 +95,7 @@ def contents() -> list[Change]:
         ),
         FIXTURE_LABELS.change("light", SceneLabel("Sun")),
         LIBRARY_ORDER.change(ONLY, ClipOrder(tuple(sorted(canvas[CLIPS], reverse=True)))),
-        TRACKS.change(strung, Track(performer, "Marionette", "marionette", 4.0)),
+        LANES.change(strung, ShotLane(performer, "Marionette", "marionette", 4.0)),
         STRINGINGS.change(strung, (String("head", "Head", (0, 0, 0.1), "bar", (0, 0, 0), 1.0),)),
         RECIPES.change(0, recipe),
         GRAPHS.change(0, BuiltGraph(recipe, graph)),

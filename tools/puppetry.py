@@ -7,8 +7,8 @@ from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import SIDES
-from vrcanvas.editor.tracks.tab import TracksTab
-from vrcanvas.engine.records import TRACKS
+from vrcanvas.editor.shot.tab import ShotTab
+from vrcanvas.engine.shots.records import LANES
 
 AT_EASE = {"left": (-0.2, 0.3, 1.1), "right": (0.2, 0.3, 1.1)}
 # From seconds and a side to a rotation vector in degrees and a shift in metres.
@@ -51,10 +51,11 @@ def press_record(hands: Hands) -> None:
 def add_track(hands: Hands, name: str) -> int:
     """A mapping by its name, or "stage", "marionette" or "toy:…". Returns the armed track."""
     let_go(hands)
-    hands.tab("tracks")
+    hands.tab("shot")
+    hands.click("add")
     hands.click("add-track")
     hands.click(f"pick:{name}" if name.islower() else f"pick:puppet:{name}")
-    return max(hands.document[TRACKS])
+    return max(hands.document[LANES])
 
 
 def record(hands: Hands, gesture: Gesture, seconds: float) -> None:
@@ -73,8 +74,8 @@ def seek(hands: Hands, time: float) -> None:
     """On the ruler, paused."""
     if hands.engine.transport.playing:
         hands.click("play")
-    start, length = hands.editor.toolbox.of(TracksTab).ruler.window()
-    hands.tap(hands.spot_on("ruler", (time - start) / length))
+    axis = hands.editor.toolbox.of(ShotTab).axis
+    hands.tap(hands.spot_on("ruler", (time - axis.start) / axis.length))
 
 
 def mark(hands: Hands, first: float, last: float) -> tuple[float, float] | None:

@@ -27,9 +27,11 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.devices import recording
 from vrcanvas.engine.act import prepare
-from vrcanvas.engine.records import RIGS, TRACKS
+from vrcanvas.engine.records import RIGS
 from vrcanvas.engine.screen import Screen
-from vrcanvas.engine.tracks.track import Track, rig_for
+from vrcanvas.engine.shots.lanes import ShotLane
+from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.instruments.puppet.records import WIRINGS
@@ -234,7 +236,7 @@ def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
     alive, wiring = True, links.from_table(library.read()["mappings"][0])
     more = [
         RIGS.change(3, rig_for(prepare(builtin.clips()[0]))),
-        TRACKS.change(4, Track(3, wiring.name, "puppet", 0)),
+        LANES.change(4, ShotLane(3, wiring.name, "puppet", 0)),
         WIRINGS.change(4, wiring),
     ]
     cues = [cue.Cue("0.5", "", (cue.HandOver((3,), "track", 4, 2),))]

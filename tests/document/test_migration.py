@@ -19,7 +19,8 @@ from vrcanvas.document.schema import Schema
 from vrcanvas.document.stored import StoredRecord, parse
 from vrcanvas.document.versions import Version
 from vrcanvas.engine.choice import SourceChoice, Span
-from vrcanvas.engine.records import CHOICES, CLIPS, TRACKS
+from vrcanvas.engine.records import CHOICES, CLIPS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.instruments.canvas.records import CURVES, NOTES
 from vrcanvas.instruments.marionette.records import STRINGINGS
 from vrcanvas.instruments.puppet.records import WIRINGS
@@ -78,7 +79,7 @@ def test_reported_projects_open_whole_and_stay_so_when_saved(data, tmp_path, nam
         store.write(note(9999))
     after = check_opens_whole(path)
     assert version_of(path) == rows.VERSION
-    assert (after[CUES], after[TRACKS]) == (before[CUES], before[TRACKS])
+    assert (after[CUES], after[LANES]) == (before[CUES], before[LANES])
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,7 @@ def test_a_reported_scene_keeps_its_tracks_setups_and_plays_what_was_heard(data,
 
 
 def test_a_studio_keeps_the_original_and_says_so_once(old):
-    before, tracks = old.read_bytes(), database.read(old, SCHEMA)[TRACKS]
+    before, tracks = old.read_bytes(), database.read(old, SCHEMA)[LANES]
     for expected in (1, 0):
         with studios.live(project=old) as hands:
             hands.click("loop")
@@ -158,7 +159,7 @@ def test_a_studio_keeps_the_original_and_says_so_once(old):
             hands.wait(0.1)
             assert studios.ever_said(hands).count("The original, in format 1, is kept") == expected
     (copy,) = old.parent.glob("a (*")
-    assert copy.read_bytes() == before and database.read(old, SCHEMA)[TRACKS] == tracks
+    assert copy.read_bytes() == before and database.read(old, SCHEMA)[LANES] == tracks
 
 
 def test_a_file_that_was_made_as_version_1_gives_back_what_is_deleted(tmp_path):
@@ -219,8 +220,8 @@ def test_a_version_that_was_kept_in_an_older_format_is_migrated(old, tmp_path):
         kept = [rows.get(connection, *entry) for entry in rows.addresses(connection)[0].items()]
     versions.add(Version(0, old, "", 2e9, "", "", format=2), kept, (), None)
     versions.restore(*versions.every(), restored := tmp_path / "b.vrcanvas")
-    tracks = database.read(restored, SCHEMA)[TRACKS]
-    assert tracks == database.read(old, SCHEMA)[TRACKS]
+    tracks = database.read(restored, SCHEMA)[LANES]
+    assert tracks == database.read(old, SCHEMA)[LANES]
     assert any(wiring.links for wiring in database.read(restored, SCHEMA)[WIRINGS].values())
 
 
@@ -243,4 +244,4 @@ def test_a_damaged_record_does_not_stop_a_migration(old):
         key = max(key for kind, key in records if kind == "tracks")
         records["tracks", key].value = 7
     loaded = database.load(old, SCHEMA)
-    assert f"record {key} of tracks is damaged" in loaded.damage[0] and loaded.document[TRACKS]
+    assert f"record {key} of tracks is damaged" in loaded.damage[0] and loaded.document[LANES]

@@ -11,7 +11,8 @@ from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database
 from vrcanvas.document.history import Project
 from vrcanvas.engine.chunks import ChunkWriter, of_take
-from vrcanvas.engine.records import CHUNKS, RIGS, SOUNDS, TAKES, TRACKS
+from vrcanvas.engine.records import CHUNKS, RIGS, SOUNDS, TAKES
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.instruments.puppet.records import WIRINGS
 
 FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-1-tracks.vrcanvas"
@@ -53,8 +54,8 @@ def test_a_long_recording_has_few_chunks_and_every_row_in_order():
 
 def test_version_1_tracks_open_whole():
     document = database.read(FIXTURE, SCHEMA)
-    legs, props, camera, clip = (track for _, track in sorted(document[TRACKS].items()))
-    wiring = document[WIRINGS][min(document[TRACKS])]
+    legs, props, camera, clip = (track for _, track in sorted(document[LANES].items()))
+    wiring = document[WIRINGS][min(document[LANES])]
     assert wiring.walks and wiring.links[1].absolute and clip.part == "head"
     assert (clip.weight, clip.additive, clip.source) == (0.5, True, "clip")
     assert (

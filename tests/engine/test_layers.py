@@ -6,9 +6,10 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.layers import ClipLayer, TakeLayer, stack
+from vrcanvas.engine.shots.lanes import ShotLane
 from vrcanvas.engine.tracks import bounce
 from vrcanvas.engine.tracks.mix import MixedTake
-from vrcanvas.engine.tracks.track import Track, rig_for
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.instruments.marionette.toys import TOYS
 from vrcanvas.motion import builtin
 from vrcanvas.motion.stance import Stance
@@ -51,7 +52,7 @@ def test_a_weighted_layer_turns_each_joint_part_of_the_way(acts, seed):
 @pytest.mark.parametrize("weight", [0.4, 1.0])
 def test_a_take_moves_only_its_part_of_whatever_lies_beneath(acts, weight):
     rig, walk = rig_for(acts["idle"]), ClipLayer(acts["walk"], 0.4)
-    track = Track(1, "Wave", "clip", 0, weight=weight, part="upper body")
+    track = ShotLane(1, "Wave", "clip", 0, weight=weight, part="upper body")
     wave = MixedTake(rig, track, bounce.as_take(1, rig, acts["wave"]))
     got, inside = stack([walk, TakeLayer(wave, 1.0)]).pose().rotations[0], rig.parts["upper body"]
     under, over = walk.pose().rotations[0], ClipLayer(acts["wave"], 1.0).pose().rotations[0]

@@ -9,7 +9,7 @@ from tests.support.marionettes import FRAME, NONE, Bench, rig
 from vrcanvas.controls import space
 from vrcanvas.engine import scenery
 from vrcanvas.engine.act import prepare
-from vrcanvas.engine.tracks.track import rig_for
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats import stringings
 from vrcanvas.formats.conventions import Overrides

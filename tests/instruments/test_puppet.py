@@ -12,7 +12,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine import body, scenery
 from vrcanvas.engine.act import prepare
-from vrcanvas.engine.tracks.track import rig_for
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.instruments.puppet import channels, library, links

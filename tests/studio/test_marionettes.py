@@ -26,7 +26,8 @@ from vrcanvas.controls.signals import Reading
 from vrcanvas.controls.space import Placement
 from vrcanvas.document import database
 from vrcanvas.editor import messages
-from vrcanvas.engine.records import CLIPS, PROPS, TAKES, TRACKS
+from vrcanvas.engine.records import CLIPS, PROPS, TAKES
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.instruments.marionette.parameters import GRAVITY
 
 NONE = (0.0, 0.0, 0.0)
@@ -352,7 +353,7 @@ def test_toys_join_the_stage_and_all_are_recorded_with_the_props_they_move(ray, 
     ray.click("record")
     assert len(document(ray)[TAKES]) == 8, "a retake has them all again"
     database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
-    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TRACKS] == document(ray)[TRACKS]
+    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[LANES] == document(ray)[LANES]
 
 
 def test_a_toy_is_found_in_a_reopened_library_without_loading_the_other_clips(ray, tmp_path):

@@ -15,7 +15,8 @@ from tools.puppetry import add_track, press_record, still
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls import space
 from vrcanvas.document import database
-from vrcanvas.engine.records import PROPS, TAKES, TRACKS
+from vrcanvas.engine.records import PROPS, TAKES
+from vrcanvas.engine.shots.records import LANES
 
 NONE = (0.0, 0.0, 0.0)
 COUNT_IN = 2.0  # seconds
@@ -92,7 +93,7 @@ def record(seats, hosts, guests, seconds, by):
 
 def take_counts(hands):
     takes = [take.track for take in hands.document[TAKES].values()]
-    return [takes.count(key) for key in sorted(hands.document[TRACKS])]
+    return [takes.count(key) for key in sorted(hands.document[LANES])]
 
 
 def assert_plays_back_after_reopening(document, frames, path):

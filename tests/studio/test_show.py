@@ -17,7 +17,8 @@ from vrcanvas.controls.parameters import BACKDROP, FILL, LEVEL
 from vrcanvas.controls.state import Key
 from vrcanvas.document import database
 from vrcanvas.editor.messages import Opened
-from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TAKES, TRACKS
+from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TAKES
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.jobs import Job
 from vrcanvas.show.cue import Outgoing, SetScenery
 from vrcanvas.show.records import CUES
@@ -250,14 +251,14 @@ def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
         raise_arms(hands)
         assert shows.readout(hands)[1] == "overdubbing"
         high = places(hands, 0.1)[-1]
-        until(hands, lambda: hands.document[TRACKS][arms].take and not hands.studio.recording)
+        until(hands, lambda: hands.document[LANES][arms].take and not hands.studio.recording)
         puppetry.let_go(hands)
         wrist = osc.skeleton_of(hands.studio, hands.seen.lead).names.index("RightHand")
         looped = places(hands, 6.5)[:, wrist, 2]
         assert not armed_tracks(hands) and np.ptp(looped[-90:]) > 0.2
         assert looped[-90:].max() == pytest.approx(high[wrist, 2], abs=0.06)
     kept = database.read(tmp_path / "a.vrcanvas", SCHEMA)
-    assert kept[TAKES][kept[TRACKS][arms].take].span[1] == pytest.approx(3, abs=0.1)
+    assert kept[TAKES][kept[LANES][arms].take].span[1] == pytest.approx(3, abs=0.1)
 
 
 def test_a_guided_performer_answers_pulls_under_the_lock(ray):

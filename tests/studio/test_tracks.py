@@ -16,7 +16,8 @@ from vrcanvas.controls.state import Buzz, Key
 from vrcanvas.document import database
 from vrcanvas.editor import messages
 from vrcanvas.editor.tracks import lanes
-from vrcanvas.engine.records import CHUNKS, CLIPS, RIGS, SOUNDS, TAKE_DRAFTS, TAKES, TRACKS
+from vrcanvas.engine.records import CHUNKS, CLIPS, RIGS, SOUNDS, TAKE_DRAFTS, TAKES
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.tracks import takes
 from vrcanvas.errors import UserError
 
@@ -136,7 +137,7 @@ def test_deleting_a_take_or_a_track_says_what_went(two_takes):
     assert hands.showing("delete").kind == "menu item"
     hands.click("delete")
     assert "Deleted track Arms and its 2 takes." in notices(hands)
-    assert not (document(hands)[TRACKS] or document(hands)[TAKES])
+    assert not (document(hands)[LANES] or document(hands)[TAKES])
 
 
 def test_an_offset_is_typed_and_the_ruler_zooms(two_takes):
@@ -462,6 +463,6 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     hands.player.settle()
     assert not [problem for problem in hands.player.problems if "failed" in problem]
     database.create(tmp_path / "kept.vrcanvas", document(hands).contents(), SCHEMA)
-    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TRACKS] == document(hands)[TRACKS]
+    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[LANES] == document(hands)[LANES]
     undo_all(hands.studio)
-    assert not (document(hands)[TRACKS] or document(hands)[TAKES] or document(hands)[RIGS])
+    assert not (document(hands)[LANES] or document(hands)[TAKES] or document(hands)[RIGS])

@@ -8,7 +8,8 @@ from tests.support import gltf, osc, page
 from tests.support.puppets import tone
 from tests.support.studios import document, notices, until
 from tools import days, guiding, puppetry
-from vrcanvas.engine.records import CLIPS, SOUNDS, TAKES, TRACKS
+from vrcanvas.engine.records import CLIPS, SOUNDS, TAKES
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.instruments.guide.records import GRAPHS
 
 CHARACTER, WALK, JUMP = "Idle_Loop", "16_33_slow_walk_stop", "16_05_forward_jump"
@@ -55,7 +56,7 @@ def puppeteer(hands, folder, look):
     assert gear.setup.spaces["vrchat"].outward((2.0, 0.0, 0.1)) == pytest.approx(
         (1, 0, 0), abs=0.01
     )
-    assert sorted(made[TRACKS][take.track].name for take in made[TAKES].values()) == [
+    assert sorted(made[LANES][take.track].name for take in made[TAKES].values()) == [
         "Arms",
         "Arms",
         "Legs",

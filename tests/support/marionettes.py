@@ -9,7 +9,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.tracks.track import rig_for
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.instruments.marionette import building, model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.source import Marionettes

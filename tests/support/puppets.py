@@ -10,7 +10,8 @@ from tests.support.studios import heard_takes
 from tools.pointing import OnPanel
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
-from vrcanvas.engine.records import RIGS, TAKES, TRACKS
+from vrcanvas.engine.records import RIGS, TAKES
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.tracks import mix
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.motion import slots
@@ -70,7 +71,7 @@ def perform(hands, frames):
 
 
 def track(hands, name):
-    return next(track for track in hands.document[TRACKS].values() if track.name == name)
+    return next(track for track in hands.document[LANES].values() if track.name == name)
 
 
 def take(hands, name):

@@ -17,7 +17,8 @@ from vrcanvas.app.session import Session
 from vrcanvas.controls.space import Placement
 from vrcanvas.devices.recording import Header
 from vrcanvas.editor.messages import Open
-from vrcanvas.engine.records import CLIPS, TRACKS
+from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.instruments.marionette.records import STRINGINGS
 from vrcanvas.instruments.puppet.records import WIRINGS
 
@@ -181,5 +182,5 @@ def heard_takes(hands):
 
 def setup_of(hands, name):
     """The mapping or the strings of the track that has this name."""
-    key = max(key for key, track in hands.document[TRACKS].items() if track.name == name)
+    key = max(key for key, track in hands.document[LANES].items() if track.name == name)
     return hands.document[WIRINGS].get(key) or hands.document[STRINGINGS][key]

@@ -38,15 +38,15 @@ from vrcanvas.editor.room import Room
 from vrcanvas.editor.scene_tools import SceneTools
 from vrcanvas.editor.seat import FIRST_TAB, Seat
 from vrcanvas.editor.shell.interface import Interface
+from vrcanvas.editor.shot.tab import ShotTab
 from vrcanvas.editor.show.booth import Booth
 from vrcanvas.editor.skin_watch import SkinWatch
 from vrcanvas.editor.surroundings import Surroundings
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.toolbox import SHOW_TAB, TRACKS_TAB, Toolbox
+from vrcanvas.editor.toolbox import SHOT_TAB, SHOW_TAB, Toolbox
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.editor.tour import Tour
 from vrcanvas.editor.tracks.seat_tracks import SeatTracks
-from vrcanvas.editor.tracks.tab import TracksTab
 from vrcanvas.editor.ui.surface import PanelSurface
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.frame import Frame
@@ -111,10 +111,11 @@ class Editor:
             self.make_tools(instrument)
         toolbox.add("scene", SceneTools(context))
         self.booth = Booth(context, show)
-        toolbox.add(TRACKS_TAB, TracksTab(context))
+        self.shot = ShotTab(context)
+        toolbox.add(SHOT_TAB, self.shot)
         toolbox.add(SHOW_TAB, self.booth)
         if workspace.document.state.get("tracks"):
-            seat.tab = TRACKS_TAB
+            seat.tab = SHOT_TAB
         around.arrangement.choose(toolbox.current.layout)
         self.tour: Tour | None = None
         self._navigation, transport = Navigation(seat, engine.stage, around), TransportBar(context)
@@ -128,12 +129,14 @@ class Editor:
             | view_actions.in_a_headset(around)
             | view_actions.of_panels(workspace, seat, around, kinds)
             | self.interface.actions()
+            | {"to-shot": self.shot.to_shot()}
         )
         self.actions.offered = self._offered_actions
         self.remote = Remote(context, show)
         self._mappings = Mappings(workspace, belongings.gear, lambda: self.remote.endpoints)
         self.hand_buttons, self.onion_skins = HandButtons(context), OnionSkins()
         self._controls, self._notches = Controls(0.0), 0.0
+        belongings.desk.through = None
         seat.head = belongings.desk.camera
         self._navigation.frame_all()
         belongings.gear.start_project()

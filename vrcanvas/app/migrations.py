@@ -8,6 +8,7 @@ To add one, raise `rows.VERSION`, list it below, and run `python -m tools.make_p
 """
 
 import contextlib
+import math
 from functools import partial
 from typing import Any
 
@@ -70,5 +71,37 @@ def _from_2_to_3(records: StoredRecords) -> None:
                 _choose_a_source(records, int(performer), part)
 
 
+def _span_of(take: StoredRecord | None) -> tuple[float, float]:
+    """A row begins with whole seconds and their fraction. A damaged take is reported later."""
+    with contextlib.suppress(*MALFORMED):
+        if take:
+            first, last = take.arrays["rows"][[0, -1], :2].astype(float).sum(axis=1).tolist()
+            if 0 <= last - first < math.inf:
+                return first, last
+    return 0.0, 0.0
+
+
+def _make_a_lane(records: StoredRecords, key: int, track: Any) -> None:
+    """Its take becomes a strip of the same key, which holds its first and its last pose."""
+    track["owner"] = track.pop("performer")
+    take, offset = track.pop("take", None), track.pop("offset", 0.0)
+    if take is not None:
+        first, last = _span_of(records.get(("reels", take)))
+        timing = {"start": offset + first, "seconds": last - first, "slip": first, "to_end": True}
+        strip = {"lane": key, "kind": "take", "key": take, "holds": True, "carries_on": False}
+        records["strips", key] = StoredRecord(strip | timing)
+
+
+def _from_3_to_4(records: StoredRecords) -> None:
+    """Tracks and the sound become the first shot, which keeps the rate that they were played at."""
+    update_each(records, "tracks", partial(_make_a_lane, records))
+    tracks = [key for kind, key in records if kind == "tracks"]
+    for key in tracks:
+        records["lanes", key] = records.pop(("tracks", key))
+    sound = next((key for kind, key in records if kind == "sounds"), None)
+    if tracks or sound is not None:
+        records["shots", 0] = StoredRecord({"name": "Shot 1", "fps": None, "sound": sound})
+
+
 # By the version that each starts from. Version 2 changed the file's tables, but no record.
-MIGRATIONS: dict[int, Migration] = {2: _from_2_to_3}
+MIGRATIONS: dict[int, Migration] = {2: _from_2_to_3, 3: _from_3_to_4}

@@ -58,6 +58,7 @@ class OverlayMaker:
             wires=wires,
             captions=[caption for tools in every_tools for caption in tools.captions],
             labels=editor.hand_buttons.captions(),
+            monitored=editor.shot.viewfinder.camera,
             picture=editor.toolbox.current.backdrop,
         )
 
@@ -80,7 +81,9 @@ def _viewpoint(editor: Editor) -> Viewpoint:
         return Viewpoint(seat.head, _HEADSET_VIEW, in_vr=True)
     if around.arrangement.is_floating:
         return Viewpoint(seat.head, desk.ROOM_VIEW)
-    return Viewpoint(seat.head, desk.STAGE_VIEW, False, around.desk.window, around.desk.stage_part)
+    return Viewpoint(
+        seat.head, around.desk.stage_view, False, around.desk.window, around.desk.stage_part
+    )
 
 
 def _rings(editor: Editor, frame: Frame) -> tuple[FloorRing, FloorRing]:
@@ -88,6 +91,8 @@ def _rings(editor: Editor, frame: Frame) -> tuple[FloorRing, FloorRing]:
     placing, props = editor.placing, editor.context.engine.stage.props
 
     def ring(key: int | None, radius: float, opacity: float) -> FloorRing:
+        if key in props and key in frame.carried:
+            return FloorRing()
         if key in props:
             return FloorRing(*props[key].mark[:2], _PROP_RING * radius, opacity)
         if key in frame.performers:

@@ -15,13 +15,13 @@ from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.streams import Template
 from vrcanvas.bridges.osc.vmc_bones import normalised
 from vrcanvas.controls.space import Placement
-from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.editor.ui import meshes
 from vrcanvas.engine import footing, voxels
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
+from vrcanvas.engine.shots import warm_up as shots
 from vrcanvas.engine.springs import warm_up as springs
-from vrcanvas.engine.tracks import mix, takes, track
 from vrcanvas.engine.wires import Wire
 from vrcanvas.motion import blending, face, followers, handles
 from vrcanvas.motion.builtin import avatar, figure
@@ -65,13 +65,6 @@ def _bodies() -> None:
     decoder.take()
 
 
-def _tracks() -> None:
-    skeleton = figure.skeleton()
-    rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
-    heard = mix.MixedTake(rig, track.Track(0, "", "clip", 0), takes.of_clip(0, rig.act.clip))
-    mix.mixed(rig, [heard], 0.0)
-
-
 def _ground() -> None:
     footing.warm_up()
 
@@ -95,7 +88,7 @@ def _of_instruments(late: bool) -> list[Callable[[], None]]:
 
 
 def _at_the_start() -> list[Callable[[], None]]:
-    return [_poses, _bodies, _tracks, _ground, _lines, _volumes, *_of_instruments(late=False)]
+    return [_poses, _bodies, shots.warm_up, _ground, _lines, _volumes, *_of_instruments(late=False)]
 
 
 def _later() -> None:
@@ -135,7 +128,7 @@ class WarmUp:
 
     def see(self, studio: Studio) -> None:
         if self._thread.ident is None and (
-            studio.host.seat.tab == TRACKS_TAB or studio.engine.tracks.mixer.tracks
+            studio.host.seat.tab == SHOT_TAB or studio.engine.tracks.mixer.lanes
         ):
             self._thread.start()
 

@@ -6,11 +6,13 @@ from vrcanvas.document.schema import Declaration, Schema
 from vrcanvas.editor import records as editor
 from vrcanvas.engine import outfits
 from vrcanvas.engine import records as engine
+from vrcanvas.engine.shots import records as shots
 from vrcanvas.engine.springs.records import SPRINGS
 from vrcanvas.show import records as show
 
 DECLARATIONS: tuple[Declaration, ...] = (
     *(*engine.TABLES, *engine.VIEWS, SPRINGS),
+    *shots.TABLES,
     *outfits.TABLES,
     *(*show.TABLES, *show.VIEWS),
     *(*editor.TABLES, *editor.VIEWS),

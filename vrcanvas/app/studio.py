@@ -19,7 +19,7 @@ from vrcanvas.editor.offer_page import OfferPage
 from vrcanvas.editor.room import Room
 from vrcanvas.editor.seat import FIRST_TAB
 from vrcanvas.editor.system_dialog import FileRequest, SystemDialogPage
-from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.editor.ui.surface import PanelSurface
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.faults import Faults
@@ -252,7 +252,7 @@ class Studio:
 
     def _stop(self, name: str) -> str:
         """After a fault in an instrument, or on its tab."""
-        if name == TRACKS_TAB or name in self.engine.tracks.mixer.sources:
+        if name == SHOT_TAB or name in self.engine.tracks.mixer.sources:
             self.engine.tracks.disarm_all()
             return "Every track has been disarmed."
         instrument = next((each for each in INSTALLED if each.name == name), None)

@@ -1,9 +1,10 @@
 """What the first-run tour has a new user do."""
 
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.editor.tour import TourStep
-from vrcanvas.engine.records import TAKES, TRACKS
+from vrcanvas.engine.records import TAKES
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 
@@ -61,25 +62,25 @@ def tour_steps(context: ToolContext) -> list[TourStep]:
             ("keep",),
         ),
         TourStep(
-            "Now be a puppeteer: open Tracks, press Add track, and choose Arms.",
-            lambda: len(document[TRACKS]),
-            ("tab:tracks", "add-track", "pick:puppet:Arms"),
+            "Now be a puppeteer: open Shot, press Add, then A track to play live, and choose Arms.",
+            lambda: len(document[LANES]),
+            ("tab:shot", "add", "add-track", "pick:puppet:Arms"),
         ),
         TourStep(
             "Drag on the stage, and the arms follow.",
             is_playing_a_puppet,
-            ("tab:tracks",),
+            ("tab:shot",),
             "Grip, and move your hands. The panels get out of your way until you let go.",
         ),
         TourStep(
             "Press Record, perform after the count, and press Stop.",
             lambda: len(document[TAKES]),
-            ("tab:tracks", "record"),
+            ("tab:shot", "record"),
         ),
         TourStep(
             "That is the tour. Open Guide, Sketch, Gait or Show. The bottom line always says "
             "what to do, and Ctrl+K finds any command.",
-            lambda: seat.tab != TRACKS_TAB and context.toolbox.current is not canvas,
+            lambda: seat.tab != SHOT_TAB and context.toolbox.current is not canvas,
             ("tab:guide",),
             "That is the tour. Open Guide, Sketch, Gait or Show. Raise your other hand and look "
             "at it, to call a panel or to see your buttons.",

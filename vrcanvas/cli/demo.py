@@ -11,10 +11,11 @@ from vrcanvas.document.tables import Change
 from vrcanvas.engine import scenery
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.choice import CLIP, SourceChoice
-from vrcanvas.engine.records import CHOICES, CLIPS, PERFORMERS, PROPS, RIGS, TAKES, TRACKS
+from vrcanvas.engine.records import CHOICES, CLIPS, MOTIONS, PERFORMERS, PROPS, RIGS
 from vrcanvas.engine.screen import Screen
-from vrcanvas.engine.tracks import bounce
-from vrcanvas.engine.tracks.track import Track, rig_for
+from vrcanvas.engine.shots.lanes import MOTION, ShotLane, Strip
+from vrcanvas.engine.shots.records import LANES, STRIPS
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.instruments.gait.records import SHAPES
@@ -42,7 +43,7 @@ from vrcanvas.writing import PROJECT
 
 # The records' keys. Clips and cues come after them.
 HERO, LEFT, RIGHT, LION, *HERD = range(1, 10)
-STEPS, MUSIC, DANCE, STRINGS, TAKE, SCREEN = range(10, 16)
+STEPS, MUSIC, DANCE, STRINGS, DANCE_MOTION, SCREEN = range(10, 16)
 EAST = math.pi / 2  # facing the audience's right
 _HERD = (Stance(-2, 0), Stance(-4, 1.6), Stance(-4.4, -1.1), Stance(-6.3, 0.5), Stance(-6, 3))
 _DANCE = ("left arm side", "right arm side", "left kick front", "right kick front", "wave")
@@ -162,7 +163,7 @@ def contents() -> list[Change]:
     clips = {name: next(keys) for name in acts}
     rig = rig_for(acts["idle"])
     dance = prepare(splice([acts[name].clip for name in _DANCE]).clip)
-    strings = Track(HERO, "Strings", "marionette", 1)
+    strings = ShotLane(HERO, "Strings", "marionette", 1)
     marks = [Stance(), Stance(-1.2, 0.6), Stance(1.2, 0.6)]
     marks += [Stance(1.4 * place - 3.5, 3.6) for place in range(1 + len(HERD))]
     shapes = {LION: "lion", **dict.fromkeys(HERD, "horse"), HERD[2]: "zebra"}
@@ -176,9 +177,12 @@ def contents() -> list[Change]:
         *(SHAPES.change(key, PRESETS[name]) for key, name in shapes.items()),
         PROPS.change(STEPS, scenery.Prop(scenery.built_in("steps"), Stance(0, 2.2))),
         RIGS.change(HERO, rig),
-        TAKES.change(TAKE, bounce.as_take(DANCE, rig, dance)),
-        TRACKS.change(DANCE, Track(HERO, "Dance", "clip", 0, take=TAKE)),
-        TRACKS.change(STRINGS, strings),
+        MOTIONS.change(DANCE_MOTION, dance),
+        LANES.change(DANCE, ShotLane(HERO, "Dance", MOTION, 0)),
+        STRIPS.change(
+            next(keys), Strip(DANCE, CLIP, 0.0, dance.clip.duration, DANCE_MOTION, name="Dance")
+        ),
+        LANES.change(STRINGS, strings),
         STRINGINGS.change(STRINGS, usual.strings_of(armature_for(rig))),
         AUDIO.change(MUSIC, music_box.waltz()),
         SCREENS.change(SCREEN, Screen(HOME, "Screen")),

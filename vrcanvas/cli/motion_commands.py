@@ -11,7 +11,8 @@ from vrcanvas.console import warn_about
 from vrcanvas.controls import parameters
 from vrcanvas.document import database
 from vrcanvas.engine import delivery
-from vrcanvas.engine.records import CLIPS, PERFORMERS, TAKES, TRACKS
+from vrcanvas.engine.records import CLIPS, PERFORMERS, TAKES
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
 from vrcanvas.formats import clips
@@ -78,7 +79,7 @@ def info(options: Namespace) -> None:
     if is_project(path):
         document = database.read(path, SCHEMA, report["warnings"].append)
         report |= {"curves": len(document[CURVES]), "performers": len(document[PERFORMERS])}
-        report |= {"tracks": len(document[TRACKS]), "takes": len(document[TAKES])}
+        report |= {"tracks": len(document[LANES]), "takes": len(document[TAKES])}
         report["clips"] = [_describe(act.clip) for act in document[CLIPS].values()]
     else:
         found = clips.load_all(path, Overrides.parse(options.source_units, options.source_up))

@@ -145,17 +145,17 @@ class Speaker:
         file, playing, self._track = self._track_file, self._track, None
         if not (file and file.done() and source is self._track_sound):
             return
-        playback = file.result()
-        if not (tracks.is_audible and transport.rate and 0 <= transport.time < playback.length):
+        playback, position = file.result(), transport.time - tracks.mixer.shot.sound_start
+        if not (tracks.is_audible and transport.rate and 0 <= position < playback.length):
             return
         if playing and playing.speed == transport.rate:
             expected = playing.position + (now - self._track_cued) * playing.speed
-            if abs(expected - transport.time) <= JUMP:
+            if abs(expected - position) <= JUMP:
                 self._track = playing
                 return
         self._track_cued = now
         self._track = playback._replace(
-            began=time.perf_counter(), position=transport.time, speed=transport.rate, synced=True
+            began=time.perf_counter(), position=position, speed=transport.rate, synced=True
         )
 
     def _news(self, is_wanted_now: bool) -> list[Notice]:

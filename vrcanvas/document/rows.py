@@ -12,7 +12,7 @@ from vrcanvas import scratch, writing
 from vrcanvas.errors import UserError, reason
 
 APPLICATION_ID = int.from_bytes(writing.PROJECT_MARK)
-VERSION = 3  # raise it with each change of meaning, and give the schema a migration
+VERSION = 4  # raise it with each change of meaning, and give the schema a migration
 # Bytes of a record's data in one row. SQLite holds at most 10⁹ there, and Python keeps the GIL,
 # and so holds up frames, while it copies a row.
 PIECE = 2**20

@@ -222,6 +222,14 @@ class CommonActions:
                 icon=lambda: "stop" if recording.is_on else "circle",
                 kind="record",
             ),
+            "record-here": Action(
+                "Record into the shot",
+                "From the playhead, on a lane of its own, while the rest of the shot plays",
+                self._context.seat_tracks.record_here,
+                ("shift+r",),
+                lambda: seat.playhead and not (recording.is_on or self._tracks.cued),
+                icon="circle-dot",
+            ),
         }
 
     def _use(self) -> None:

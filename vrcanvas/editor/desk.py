@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import RIGHT, UP, Placement, Vector
-from vrcanvas.editor.orbit import Orbit
+from vrcanvas.editor.orbit import Orbit, Through
 from vrcanvas.engine.panels import WINDOW, Panel, Rect, SurfaceSpot
 from vrcanvas.engine.viewpoint import HalfView, widened
 
@@ -36,6 +36,7 @@ class Desk:
     def __init__(self) -> None:
         self.view = VIEWS[0]
         self.orbit = Orbit()
+        self.through: Through | None = None
         self.pixels: tuple[int, int] = USUAL_WINDOW
         self.chosen_density: float | None = None
         self.stage_part: Rect | None = None  # of the window, where the docked panels leave room
@@ -90,6 +91,8 @@ class Desk:
     def camera(self) -> Placement:
         if not self.is_docked:
             return ROOM_CAMERA
+        if self.through:
+            return self.through.placement
         orbit, (x, y, z) = self.orbit, self.orbit.target
         turn = space.multiply(space.about(UP, _FACING), space.about(RIGHT, orbit.pitch))
         on_floor = (x * self._scale, y * self._scale, z)
@@ -105,10 +108,15 @@ class Desk:
         return (self.is_docked and self.stage_part) or self.window
 
     @property
+    def stage_view(self) -> HalfView:
+        """That is always seen among docked panels."""
+        return self.through.half_view if self.through else STAGE_VIEW
+
+    @property
     def half_view(self) -> HalfView:
         """Of the part of the window that shows the room."""
         _, _, width, height = self._seen_in
-        return widened(STAGE_VIEW if self.is_docked else ROOM_VIEW, width / height)
+        return widened(self.stage_view if self.is_docked else ROOM_VIEW, width / height)
 
     def direction_of(self, spot: SurfaceSpot) -> tuple[float, float]:
         """How far right and up a point of the window lies, one metre from the camera."""

@@ -17,8 +17,7 @@ from vrcanvas.engine.clip_sources import MadeClipSource
 from vrcanvas.engine.labels import performer_name
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.scene import Scene
-from vrcanvas.engine.tracks import bounce
-from vrcanvas.engine.tracks.mix import MixedTake
+from vrcanvas.engine.shots import plan as plans
 from vrcanvas.engine.tracks.tracks import Tracks
 from vrcanvas.files import printable
 from vrcanvas.jobs import Lane
@@ -49,28 +48,31 @@ class Exporter:
         self._seat, self._tracks, self._stage_writer = seat, tracks, stage_writer
         self._workspace, self._stage, self._casting, self._transport = self._scene = scene
 
-    def _heard(self) -> list[MixedTake]:
-        performer = self._seat.performer
-        heard = self._tracks.mixer.heard_of(performer).values()
-        return list(heard) if self._tracks.plays_takes(performer) else []
-
     @property
     def is_ready(self) -> bool:
         """Unless a job is still making the motion."""
         if (performer := self._seat.performer) is None:
             return False
         is_a_clip = isinstance(self._casting.source_of(performer), MadeClipSource)
-        return not is_a_clip or bool(self._casting.motion(performer) or self._heard())
+        return not is_a_clip or self._is_in_shot(performer) or bool(self._casting.motion(performer))
+
+    def _is_in_shot(self, performer: int) -> bool:
+        return self._tracks.plays_takes(performer) and bool(self._tracks.mixer.heard_of(performer))
 
     def prepare(self, then: AskForFile) -> None:
         """`then` is called at once, or after a job."""
         performer = self._seat.performer
         if performer is None or performer not in self._stage.shown:
             return
-        if heard := self._heard():
-            given = (heard, self._transport.span, bool(self._stage.props))
+        if self._is_in_shot(performer):
+            given = (
+                self._tracks.director.plan,
+                performer,
+                self._transport.span,
+                bool(self._stage.props),
+            )
             self._workspace.start(
-                bounce.flattened,
+                plans.flattened,
                 *given,
                 then=partial(self._offer, then, performer),
                 label="Mixing the takes",

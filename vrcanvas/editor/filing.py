@@ -15,7 +15,7 @@ from vrcanvas.editor.exporting import Exporter
 from vrcanvas.editor.importer import Importer
 from vrcanvas.editor.messages import OpenProject, SaveAs
 from vrcanvas.editor.system_dialog import DialogKind
-from vrcanvas.engine.tracks.operations import change_sound
+from vrcanvas.engine.shots.operations.shots import change_sound
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.files import is_project, printable
 from vrcanvas.formats import clips, limbs, sound

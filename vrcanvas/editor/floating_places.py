@@ -14,7 +14,7 @@ SIZES: dict[str, PanelSize] = {
     names.LIBRARY: (400, 648),
     names.INSPECTOR: (420, 648),
     names.SCENE: (400, 560),
-    names.TIMELINE: (740, 470),
+    names.TIMELINE: (740, 648),
     names.MONITOR: (640, 428),
     names.VERSIONS: (520, 560),
     names.ACTIVITY: (560, 560),

@@ -6,7 +6,7 @@ from vrcanvas.controls.state import Controls
 from vrcanvas.editor.arrangement import MONITOR
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.tracks.actions import track_tools
+from vrcanvas.editor.tracks.kinds import track_tools
 from vrcanvas.editor.ui.theme import FLOATING
 from vrcanvas.engine.overlay import Caption
 from vrcanvas.engine.panels import Panel

@@ -23,8 +23,11 @@ def of_light(frame: Frame, floor: Placement, tint: str) -> list[Wire]:
 
 
 def of_camera(frame: Frame, floor: Placement, tint: str) -> list[Wire]:
-    """The pyramid that it sees."""
-    up = CONE * math.tan(math.radians(frame.camera.view) / 2)
+    return pyramid(floor.carrying(frame.camera.placement), frame.camera.view, tint)
+
+
+def pyramid(camera: Placement, view: float, tint: str) -> list[Wire]:
+    """What a camera in the room sees. `view` is degrees from the picture's bottom to its top."""
+    up, eye = CONE * math.tan(math.radians(view) / 2), (0.0, 0.0, 0.0)
     a, b, c, d = ((x * ASPECT * up, CONE, z * up) for x, z in ((-1, 1), (1, 1), (1, -1), (-1, -1)))
-    eye, placed = (0.0, 0.0, 0.0), floor.carrying(frame.camera.placement)
-    return [Wire(placed, np.array([eye, a, b, eye, c, d, eye, b, c, d, a]), THICKNESS, tint, True)]
+    return [Wire(camera, np.array([eye, a, b, eye, c, d, eye, b, c, d, a]), THICKNESS, tint, True)]

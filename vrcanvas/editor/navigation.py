@@ -49,7 +49,8 @@ class Navigation:
 
     def steer(self, pointer: Pointer, notches: float, has_right_button: bool) -> None:
         """A drag orbits; with Shift it pans, and with Ctrl it zooms."""
-        orbit, modifiers, is_docked = self._orbit, self._seat.modifiers, self._desk.is_docked
+        orbit = self._desk.through or self._orbit
+        modifiers, is_docked = self._seat.modifiers, self._desk.is_docked
         if notches and is_docked and not pointer.on_panel:
             orbit.zoom(notches)
         was, self._dragged_from = self._dragged_from, None
@@ -101,7 +102,7 @@ class Navigation:
     def follow(self, framing: ToolFraming | None, seconds: float) -> None:
         """Take in a new cast, or a view of another shape. A hand at work is not disturbed."""
         stage, orbit, pointer = self._stage, self._orbit, self._seat.pointer
-        if (pointer.down or pointer.gripping) and not pointer.on_panel:
+        if self._desk.through or ((pointer.down or pointer.gripping) and not pointer.on_panel):
             return
         self._take_up(framing)
         state = (

@@ -2,18 +2,32 @@
 
 import itertools
 import math
+from typing import Protocol
 
 from vrcanvas.controls import space
-from vrcanvas.controls.space import RIGHT, UP, Turn, Vector
+from vrcanvas.controls.space import RIGHT, UP, Placement, Turn, Vector
 from vrcanvas.engine.viewpoint import HalfView
 
 PITCHES = (-math.pi / 2 + 1e-3, 0.15)  # radians
 DISTANCES = (0.08, 80.0)  # metres
 NOTCH = 0.88  # of the distance, for each one of the wheel
 TURN, TILT, DOLLY = 6.0, 3.0, 4.0  # for a drag of one metre, one metre from the camera
+USUAL_HALF_HEIGHT = 0.28  # of the view, one metre away, for which those suit
 MARGIN = 1.12  # round what is framed
 GLIDE = 0.06  # seconds in which half of a move to a new framing is made
 SIDES = {"front": (0.0, 0.0), "side": (-math.pi / 2, 0.0), "top": (0.0, PITCHES[0])}  # yaw, pitch
+
+
+class Through(Protocol):
+    """Another camera that a desk is looking through, and that its drags then move."""
+
+    placement: Placement  # in the room
+    half_view: HalfView
+
+    def turn(self, across: float, up: float) -> None: ...
+    def pan(self, across: float, up: float) -> None: ...
+    def zoom(self, notches: float) -> None: ...
+    def dolly(self, up: float) -> None: ...
 
 
 class Orbit:

@@ -1,17 +1,20 @@
 """What one seat has chosen in the library, and what it is pointing at there."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.thumbnails import Thumbnails
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.engine import operations
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.deferred_act import prepared
 from vrcanvas.engine.derived import Memo
 from vrcanvas.engine.playhead import Playhead
-from vrcanvas.engine.records import CLIPS, TRACKS
+from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.jobs import Lane
 
 LINGERING = 0.12  # seconds on a stored clip's row before a job prepares it
@@ -38,6 +41,8 @@ class Palette:
         # For the panel to take up when it is next laid out.
         self.to_reveal = self.brush  # a clip to scroll to
         self.pages_to_turn = 0
+        # Given a clip and a performer, it says whether that has gone into the shot.
+        self.add_to_shot: Callable[[int, int], bool] = lambda clip, performer: False
 
     @property
     def brush(self) -> int | None:
@@ -49,7 +54,14 @@ class Palette:
     def choose(self, key: int) -> None:
         """Make a clip the brush, and give it to the chosen performer."""
         self.take_up(key)
-        self._seat.give(SourceChoice(CLIP, key))
+        if not self.is_in_shot:
+            self._seat.give(SourceChoice(CLIP, key))
+
+    @property
+    def is_in_shot(self) -> bool:
+        """Whether the chosen performer's lanes are in use, so a click must not stop them."""
+        lanes, seat = self._workspace.document[LANES].values(), self._seat
+        return seat.tab == SHOT_TAB and any(lane.owner == seat.performer for lane in lanes)
 
     def reveal(self, key: int, group: object, undoable: bool) -> None:
         """As `choose`, for a clip that has just been opened, in the same undo step.
@@ -59,8 +71,8 @@ class Palette:
         self.take_up(key)
         self.to_reveal = key
         choice, performer = self._seat.choice, self._seat.performer
-        tracks = self._workspace.document[TRACKS].values()
-        has_tracks = any(track.performer == performer for track in tracks)
+        tracks = self._workspace.document[LANES].values()
+        has_tracks = any(track.owner == performer for track in tracks)
         is_idle = choice is None or (choice.source == CLIP and not (choice.takes and has_tracks))
         if performer is not None and is_idle and len(self._scene.stage.performers) == 1:
             self._casting.assign(performer, SourceChoice(CLIP, key), group, undoable=undoable)

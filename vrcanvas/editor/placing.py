@@ -135,13 +135,14 @@ class Placing:
         )
         if was != self.hover:
             self._seat.buzz(pointer.side, 0.15)
-        if notches:
+        if notches and self.hover not in self._stage.carried:
             self.turn(self.hover, notches * NOTCH)
         if pointer.pressed:
             mark, is_prop = self.marks[self.hover], self.hover in self._stage.props
             x, y, _ = mark if is_prop else self._stage.place_of(self.hover)
             dip = space.subtract(space.unit(space.subtract((x, y, 0.0), aim.position)), aim.forward)
-            self._carry = _Carry(self.hover, mark, dip, (mark.x - x, mark.y - y))
+            if self.hover not in self._stage.carried:  # the shot says where that is, not its mark
+                self._carry = _Carry(self.hover, mark, dip, (mark.x - x, mark.y - y))
             if is_prop:
                 self._seat.subject = Subject("prop", self.hover)
             else:
@@ -171,7 +172,9 @@ class Placing:
             if act.terrain and key in document[PROPS] and not labels.label_of(document, key).hidden:
                 radius = max(min(act.terrain.heights.shape) * act.terrain.cell / 2, 0.15)
                 top = max(float(act.body.probes[:, 3].max()) - act.centre[2], 0.1)
-                if along := _through(aim, mark.x, mark.y, top, min(radius, 1.0)):
+                (x, y, z), _, scale = self._stage.carried.get(key) or space.standing(*mark)
+                lowered = aim._replace(position=space.add(aim.position, space.UP, -z))
+                if along := _through(lowered, x, y, scale * top, min(scale * radius, 1.0)):
                     found.append((along, key))
         return min(found, default=None)
 

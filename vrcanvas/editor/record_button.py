@@ -2,7 +2,7 @@
 
 from vrcanvas.editor.clip_recorder import ClipRecorder
 from vrcanvas.editor.seat import Seat
-from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.editor.tracks.seat_tracks import SeatTracks
 from vrcanvas.engine.workspace import Workspace
 
@@ -21,7 +21,7 @@ class RecordButton:
         return bool(self.clips.take) or self._tracks.recording
 
     def toggle(self) -> None:
-        tracks, on_their_tab = self._tracks, self._seat.tab == TRACKS_TAB
+        tracks, on_their_tab = self._tracks, self._seat.tab == SHOT_TAB
         is_overdub = tracks.recording and tracks.recorder.overdubbing
         if is_overdub or (tracks.cued and not on_their_tab):
             self._workspace.tell("The show has the tracks. Record on them with an Overdub cue.")

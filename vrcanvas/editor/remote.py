@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from vrcanvas.controls.parameters import SHOT, Parameter
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.gear.hands import INTENTS
@@ -13,10 +14,12 @@ from vrcanvas.editor.messages import NO_TICKET, Command, Refusal, Reply
 from vrcanvas.editor.page_commands import Outcome, PageCommands
 from vrcanvas.editor.show import endpoints as show_endpoints
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.engine import shapes
 from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.screen import Framing
+from vrcanvas.engine.shots.things import address_on
 from vrcanvas.show.records import CUES
 from vrcanvas.show.show import Show
 
@@ -38,13 +41,36 @@ class Remote:
         self._toolbox, self._actions, self._gear = context.toolbox, context.actions, context.gear
         self._seat_tracks, self._record_button = context.seat_tracks, context.recording
         self._workspace, self._stage, self._casting, self._transport = context.engine.scene
+        self._engine = context.engine
         self._endpoints: dict[str, Endpoint] = {}
         self._seen: object = None
         self._settings = [
-            Endpoint.of(self._workspace, item) for item in self._workspace.parameters.public
+            self._of_camera(item) if item in SHOT else Endpoint.of(self._workspace, item)
+            for item in self._workspace.parameters.public
         ]
         self._page = PageCommands(self._workspace, show, context.toolbox, lambda: self.endpoints)
         self.outcomes: dict[int, Outcome] = {}  # by ticket, until the page has them
+
+    def _of_camera(self, parameter: Parameter) -> Endpoint:
+        """It works whichever of the shot's cameras is live, or else the stage's own."""
+        own, overrides = Endpoint.of(self._workspace, parameter), self._workspace.overrides
+
+        def get() -> float:
+            camera = self._engine.frame.camera
+            if camera.key is None:
+                return float(self._workspace.value(parameter))
+            found = Framing.of(camera.placement, camera.view)[SHOT.index(parameter)]
+            return float(overrides.get(address_on(camera.key, parameter), found))
+
+        def put(value: float | None) -> None:
+            if (key := self._engine.frame.camera.key) is None and own.set:
+                own.set(value)
+            elif key is not None and value is None:
+                overrides.pop(address_on(key, parameter), None)
+            elif key is not None and value is not None:
+                overrides[address_on(key, parameter)] = value
+
+        return own._replace(get=get, set=put)
 
     @property
     def endpoints(self) -> dict[str, Endpoint]:
@@ -107,7 +133,7 @@ class Remote:
 
         def arm(name: str | None) -> None:
             if name is not None:
-                self._toolbox.choose_tab(TRACKS_TAB)
+                self._toolbox.choose_tab(SHOT_TAB)
                 seat_tracks.arm(names[name])
 
         def armed() -> str:

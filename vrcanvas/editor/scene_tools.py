@@ -81,7 +81,8 @@ class SceneTools(Tools):
     def _over_performer(self, given: ToolInput, clip: int, performer: int) -> None:
         """They try it out."""
         if given.dropped:
-            self._casting.assign(performer, SourceChoice(CLIP, clip))
+            if not self._palette.add_to_shot(clip, performer):
+                self._casting.assign(performer, SourceChoice(CLIP, clip))
             self._seat.choose(performer)
             self._palette.take_up(clip)
             return

@@ -12,6 +12,7 @@ from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import SourceChoice
+from vrcanvas.engine.shots.records import open_strip
 
 
 def draw_tips(ui: Ui, tips: Iterable[tuple[str, str]]) -> None:
@@ -60,7 +61,8 @@ class SourceTools(Tools):
     @property
     def offer(self) -> Action | None:
         tracks, performer = self._tracks, self.seat.performer
-        is_hidden = tracks.plays_takes(performer) and not tracks.records_stage(performer)
+        is_shown = tracks.records_stage(performer) or open_strip(self.workspace.document)
+        is_hidden = tracks.plays_takes(performer) and not is_shown
         return None if self.is_chosen and not is_hidden else self._offer
 
     def use(self) -> None:
@@ -71,7 +73,8 @@ class SourceTools(Tools):
 
     def board_buttons(self) -> Sequence[Button]:
         keep = self._actions.button("keep")
-        return [keep._replace(kind="primary" if keep.enabled else "button")]
+        to_shot = self._actions.button("to-shot")
+        return [keep._replace(kind="primary" if keep.enabled else "button"), to_shot]
 
     def draw_inspector(self, ui: Ui) -> None:
         tab = self.tabs[0]

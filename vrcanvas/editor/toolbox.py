@@ -10,7 +10,7 @@ from vrcanvas.editor.tools import Tab, Tools
 from vrcanvas.engine.faults import Faults
 from vrcanvas.engine.workspace import Workspace
 
-SHOW_TAB, TRACKS_TAB = "show", "tracks"
+SHOW_TAB, SHOT_TAB = "show", "shot"
 SomeTools = TypeVar("SomeTools", bound=Tools)
 
 
@@ -99,7 +99,7 @@ class Toolbox:
         self._seat.tab = name = SHOW_TAB if project.locked else name
         self._faults.stopped.discard(self.current_name)
         if self._seat.is_host:
-            project.set_state("tracks", name == TRACKS_TAB or None)
+            project.set_state("tracks", name == SHOT_TAB or None)
         self._seat.subject = None
         self.arrangement.choose(self.current.layout)
         for tools in self.all.values():

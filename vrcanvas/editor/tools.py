@@ -186,6 +186,13 @@ class Tools:
     def draw_inspector(self, ui: Ui) -> None:
         """Its controls for whatever is chosen."""
 
+    def draw_keyable(self, ui: Ui, prop: int | None) -> bool:
+        """In a prop's Inspector, or else the light's. Returns whether that is all it needs."""
+        return False
+
+    def draw_performer(self, ui: Ui) -> None:
+        """Among the chosen performer's own controls."""
+
     def draw_timeline(self, ui: Ui) -> bool:
         """In the place of the Timeline's plain ruler. Returns whether it has drawn anything."""
         return False

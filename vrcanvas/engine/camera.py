@@ -7,6 +7,8 @@ from vrcanvas.controls.parameters import CAMERA, SHOT
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.frame import CENTRE_STAGE, Camera, FloorSpot
 from vrcanvas.engine.screen import Framing
+from vrcanvas.engine.shots import things
+from vrcanvas.engine.shots.director import Director
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
 
@@ -18,8 +20,9 @@ _ADDRESSES = frozenset(parameter.address for parameter in (CAMERA, *SHOT))
 class Cameras:
     """Works out where the camera is, whether it is fixed, following, hand-held or performed."""
 
-    def __init__(self, workspace: Workspace, stage: Stage) -> None:
-        self._workspace, self._stage = workspace, stage
+    def __init__(self, workspace: Workspace, stage: Stage, director: Director) -> None:
+        self._workspace, self._stage, self._director = workspace, stage, director
+        self.of_the_shot: dict[int, Camera] = {}
         self.spot: FloorSpot = CENTRE_STAGE  # on the floor, under the lead
         self.held: Placement | None = None  # where the hand that may hold it is
         self.is_staged = False  # there are cues or screens, so it stays as it is set
@@ -46,12 +49,16 @@ class Cameras:
         """The performer who is followed has been put somewhere else."""
         self._spots = []
 
-    def step(self, seconds: float, performed: Placement | None) -> Camera:
-        """After the stage has been posed. `performed` is a camera that tracks give."""
+    def step(self, seconds: float) -> Camera:
+        """After the stage has been posed. Returns the live one."""
         self._follow(seconds)
+        director, performed = self._director, self._director.performed_camera
         if held := performed or self.held:
             share = 1 - 0.5 ** (seconds / STEADYING)
             self._hand = space.towards(self._hand, held, share, share)
+        self.of_the_shot = {key: self._of_the_shot(key) for key in director.cameras}
+        if director.live_camera is not None:
+            return self.of_the_shot[director.live_camera]
         if performed and not self._stage.in_show:  # in a show, the cues say when it is used
             return Camera(performed, PERFORMED_VIEW, self.spot, False, self.spot, self._hand)
         value, is_automatic = self._workspace.value, self.is_automatic
@@ -61,6 +68,19 @@ class Cameras:
             self._placed = ((framing, spot), framing.placement(spot))
         placement = self._hand if mode == "hand" else self._placed[1]
         return Camera(placement, framing.view, spot, is_automatic, self.spot, self._hand)
+
+    def _of_the_shot(self, key: int) -> Camera:
+        place, focal = self._director.cameras[key]
+        view, held = things.view_of(focal), self._workspace.overrides
+        nudged = {
+            field: float(held[address])
+            for field, parameter in zip(Framing._fields, SHOT, strict=True)
+            if (address := things.address_on(key, parameter)) in held
+        }
+        view = nudged.pop("view", view)
+        if nudged:
+            place = Framing.of(place, view)._replace(**nudged).placement()
+        return Camera(place, view, self.spot, False, self.spot, self._hand, key)
 
     def _follow(self, seconds: float) -> None:
         stage = self._stage

@@ -19,4 +19,4 @@ class SourceChoice(NamedTuple):
     source: str = CLIP
     clip: int = 0  # for other sources, it gives the body that stands in until they are ready
     spans: tuple[Span, ...] = ()  # for sources that play curves
-    takes: bool = False  # whether the takes on the performer's tracks play in its place
+    takes: bool = False  # whether the performer's lanes in the shot play in its place

@@ -2,7 +2,6 @@
 
 import math
 import weakref
-from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,21 +9,16 @@ from vrcanvas.controls.parameters import CARRY_ON, LOOP
 from vrcanvas.engine import dressing
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.motion_order import MotionOrder
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.playhead_sources import PlayheadSource
 from vrcanvas.engine.records import CLIPS, COSTUMES, act_of
 from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.shots.clip_strips import ClipStrips
+from vrcanvas.engine.shots.records import STRIPS
 from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.conform import obstacle
-
-
-class MotionOrder(NamedTuple):
-    """How a job is to make a motion. `make(given)` returns it, and any notes on it."""
-
-    make: Callable[[Any], tuple[Act, Any]] | None  # None if `like` is the motion already
-    given: Any
-    like: Act  # has the body that the motion will have
 
 
 class _Staging(NamedTuple):
@@ -162,6 +156,14 @@ class Clips(MadeClipSource):
     """Plays a clip of the library."""
 
     name = CLIP
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.strips = ClipStrips(scene)
+
+    def keeps_clip(self, clip: int) -> bool:
+        strips = self._workspace.document[STRIPS].values()
+        return any((strip.kind, strip.key) == (CLIP, clip) for strip in strips)
 
     def order(self, choice: SourceChoice) -> MotionOrder:
         return MotionOrder(None, None, act_of(self._workspace.document, choice.clip))

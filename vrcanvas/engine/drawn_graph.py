@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from vrcanvas.document.tables import Change
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.choice import SourceChoice
+from vrcanvas.errors import UserError
 from vrcanvas.motion.clip import Clip
 
 
@@ -44,6 +47,10 @@ class DrawnGraph:
 
     def edges(self) -> tuple[DrawnEdge, ...]:
         return ()
+
+    def drawing_of(self, clip: int) -> tuple[SourceChoice, tuple[Change, ...]]:
+        """The changes that would draw a clip as a curve, and the choice that would then play it."""
+        raise UserError("The canvas is not installed, so a clip cannot be edited.")
 
     def lay_out(self, edges: Sequence[NewEdge], group: object) -> None:
         """Draw a whole graph beside what is there, as part of an undo step."""

@@ -1,9 +1,10 @@
 """The engine: sources give layers, layers are stacked, and a frame comes out."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from vrcanvas.controls.parameters import BACKDROP, FOLLOW, LIGHTS
+from vrcanvas.controls.parameters import BACKDROP, FOLLOW, LIGHTS, Parameter
+from vrcanvas.controls.space import clamp
 from vrcanvas.engine import look, shapes
 from vrcanvas.engine.body_source import BodySource
 from vrcanvas.engine.camera import Cameras
@@ -49,7 +50,10 @@ class Engine:
         self.casting, self.transport = Casting(workspace, stage), Transport(workspace)
         self.scene = scene = Scene(workspace, stage, self.casting, self.transport)
         self.tracks = Tracks(scene, self.bodies)
-        self.playback, self.cameras = Playback(scene, self.tracks), Cameras(workspace, stage)
+        self.playback, self.cameras = (
+            Playback(scene, self.tracks),
+            Cameras(workspace, stage, self.tracks.director),
+        )
         self.faults, self.stopwatch = faults or Faults(workspace), Stopwatch()
         self.springs = StageSprings(scene)
         self.in_room = False  # it is watched from a headset, where the floor cannot scroll
@@ -107,12 +111,13 @@ class Engine:
         self.stopwatch.lap(timed_as)
 
         stage.driven = {key for key, source in tops.items() if source.drives}
-        stage.carried = self.tracks.carried
+        director = self.tracks.director
+        stage.carried = director.carried
         stacked = {key: stack(layers) for key, layers in stacks.items()}
         self.springs.prepare(stacked, tops, step)
         seconds = min(elapsed, LONGEST_STEP)
         stage.pose(stacked, shapes.morphs(workspace, stage), seconds, step.played)
-        self.frame = self._frame(self.cameras.step(seconds, self.tracks.camera))
+        self.frame = self._frame(self.cameras.step(seconds))
         self._dress()
         self.stopwatch.lap("posing")
         return self.frame
@@ -130,8 +135,15 @@ class Engine:
                 stacks[performer].append(layer)
                 tops[performer] = source
 
+    def light_value(self, parameter: Parameter) -> Any:
+        """The shot's keys set it, unless a fader or a hand has it."""
+        workspace, address, keyed = self.workspace, parameter.address, self.tracks.director.light
+        if address not in keyed or address in workspace.overrides or not parameter.range:
+            return workspace.value(parameter)
+        return clamp(keyed[address], *parameter.range[:2])
+
     def _frame(self, camera: Camera) -> Frame:
-        stage, value = self.stage, self.workspace.value
+        stage, value = self.stage, self.light_value
         backdrop = stage.backdrop or look.BACKDROPS[value(BACKDROP)]
         if (lights := (*map(value, LIGHTS), backdrop)) != self._look[0]:
             self._look = (lights, look.look_of(value, backdrop))
@@ -142,13 +154,14 @@ class Engine:
             stage.cast.snapshot(),
             stage.marks,
             stage.carried,
-            stage.outfitter.with_their_props(stage.offstage),
+            stage.outfitter.with_their_props(stage.offstage | stage.absent),
             stage.lead,
             tuple(wire for source in self.casting.sources.values() for wire in source.strings),
             self._look[1],
             camera,
             stage.output,
             DisplayVolume(placement_of(self.workspace, camera.followed), stage.volume_guides),
+            self.cameras.of_the_shot,
         )
 
     def _dress(self) -> None:

@@ -122,6 +122,21 @@ def _from_the_start(basis: _Basis, mark: Stance) -> treads.Whereabouts:
     return x, y, surfaces.walked_along(ground.surfaces, way, home, home), home
 
 
+def needed(skeleton: Skeleton, plan: Array) -> Footing | None:
+    """None if they stand as on a bare floor."""
+    is_needed = np.abs(plan[:, : treads.BEARING]).max() >= NEGLIGIBLE
+    return Footing(skeleton, plan) if is_needed else None
+
+
+def plan_of(ground: Ground, clip: Clip, time: float, mark: Stance, shift: Stance) -> Array:
+    """For one moment of a clip whose floor is at zero, whatever was shown before it."""
+    x, y, heading = mark.then(shift)
+    steps = footfalls.of(clip, 0, clip.frames - 1) if clip.frames > 1 else footfalls.of_pose(clip)
+    placing = (float(x), float(y), math.cos(heading), math.sin(heading), 0.0)
+    basis = _Basis(ground, steps, placing, float(time))
+    return basis.planned(_from_the_start(basis, mark))[0]
+
+
 class Foothold:
     """Keeps one performer on the scenery from frame to frame.
 
@@ -175,9 +190,7 @@ class Foothold:
         self._was, self._hips = now, hips
         if self._gap is not None:
             plan = plan + self._faded(seconds)
-        if np.abs(plan[:, : treads.BEARING]).max() < NEGLIGIBLE:
-            return None
-        return Footing(act.clip.skeleton, plan)
+        return needed(act.clip.skeleton, plan)
 
     def _depart(self, change: Array) -> None:
         if self._gap is None:

@@ -29,6 +29,7 @@ class Camera(NamedTuple):
     automatic: bool = False  # nobody has set or performed one, so a film may frame itself
     followed: FloorSpot = CENTRE_STAGE  # under the lead, for a screen that follows by itself
     hand_held: Placement = Framing().placement()  # for a screen whose camera is a hand
+    key: int | None = None  # if it is one of the shot's
 
 
 class Output(NamedTuple):
@@ -67,6 +68,7 @@ class Frame(NamedTuple):
     camera: Camera = Camera()
     output: Output = Output()
     volume: DisplayVolume = DisplayVolume()
+    cameras: Mapping[int, Camera] = {}  # the shot's, by their keys
 
     def joints_of(self, performer: int) -> Array:
         """Where each of their joints is on the stage, (joints, 3)."""

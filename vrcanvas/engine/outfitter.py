@@ -193,6 +193,12 @@ class Outfitter:
                 moves[fixed[prop]] = _joint_frame(cast, index, mount, scale) @ mount.matrix
                 _carry(cast, fixed[prop], moves[fixed[prop]])
 
+    def enlarge(self, cast: Cast, index: int, place: Placement) -> None:
+        """One of a cast that has been posed, by a placement's scale and about its position."""
+        shift = (1 - place.scale) * np.array(place.position)
+        self.moves[index] = np.column_stack([place.scale * np.eye(3), shift])
+        _carry(cast, index, self.moves[index])
+
     def with_their_props(self, performers: frozenset[int]) -> frozenset[int]:
         """Some performers, and whatever is fixed to them."""
         props = [key for key, fixing in self.fixings.items() if fixing.performer in performers]

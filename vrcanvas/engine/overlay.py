@@ -8,7 +8,7 @@ from vrcanvas.controls.state import Hand
 from vrcanvas.engine.body import Body
 from vrcanvas.engine.cast import Showing
 from vrcanvas.engine.drawing import DrawList, InkShape, Point
-from vrcanvas.engine.frame import FloorSpot
+from vrcanvas.engine.frame import Camera, FloorSpot
 from vrcanvas.engine.panels import PanelsPicture, Rect
 from vrcanvas.engine.poses import Poses
 from vrcanvas.engine.screen import Screen
@@ -120,3 +120,4 @@ class Overlay(NamedTuple):
     captions: Sequence[Caption] = ()  # behind the panels
     labels: Sequence[Caption] = ()  # in front of them
     picture: StandingPicture | None = None
+    monitored: Camera | None = None  # that the monitor shows, in the place of the frame's own

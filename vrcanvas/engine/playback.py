@@ -3,7 +3,6 @@
 import math
 
 from vrcanvas.controls.parameters import HALF_SPEED, LOOP, METRONOME, SPEED
-from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import TimeStep
 from vrcanvas.engine.tracks.tracks import Tracks
@@ -23,28 +22,32 @@ class Playback:
 
     @property
     def length(self) -> float:
-        """Seconds until the last take, sound or motion has ended or repeats."""
+        """Seconds to the end of the shot's range, or else of its last strip, sound or motion."""
         lengths = (
             self._casting.source_of(key).length(key)
             for key in self._stage.performers
             if not self._tracks.plays_takes(key)
         )
+        if self._tracks.mixer.shot.last and not self._stage.in_show:
+            return self._tracks.seconds
         ends = [length for length in lengths if length is not None]
         if self._tracks.seconds:
             ends.append(self._tracks.seconds)
         return max(ends, default=ENDLESS)
 
     def position(self, performer: int | None) -> float:
-        """The share of the takes, or else of a performer's motion, that has been played."""
+        """The share of the shot, or else of a performer's motion, that has been played."""
         if seconds := self._tracks.seconds:
-            return min(max(self._transport.time / seconds, 0.0), 1.0)
+            first = self._tracks.first
+            return min(max((self._transport.time - first) / (seconds - first), 0.0), 1.0)
         playhead = self._stage.performers.get(performer or 0)
         return playhead.time / (playhead.act.clip.duration or 1.0) if playhead else 0.0
 
     def seek_share(self, share: float, performer: int | None) -> None:
         """The reverse of `position`."""
         if self._tracks.seconds:
-            self.seek(share * self._tracks.seconds)
+            first = self._tracks.first
+            self.seek(first + share * (self._tracks.seconds - first))
         elif (chosen := self._stage.performers.get(performer or 0)) and not self._tracks.recording:
             time = share * chosen.act.clip.duration
             self.seek(time)
@@ -59,7 +62,7 @@ class Playback:
     def rewind(self) -> None:
         """To In, or to the start."""
         span = self._transport.span
-        self.seek(span[0] if span else 0.0)
+        self.seek(span[0] if span else self._tracks.first)
 
     def toggle(self, performer: int | None) -> None:
         """Play or pause. Once it has ended, as far as this performer goes, it starts again."""
@@ -67,16 +70,17 @@ class Playback:
         transport.playing = not transport.playing
         waits = playhead and playhead.waits and not self._tracks.seconds
         if transport.playing and self.position(performer) >= 1 and not waits:
-            self.seek(0.0)
+            self.seek(self._tracks.first)
 
-    def step_frames(self, count: int, performer: int | None) -> None:
-        """Pause, and move by whole frames: of the performer's clip, or else of a take."""
+    def step_frames(self, count: int, performer: int | None, in_shot: bool = False) -> None:
+        """Pause, and move by whole frames: of the performer's clip, or else of the shot."""
         transport, chosen = self._transport, self._stage.performers.get(performer or 0)
         if self._tracks.recording or chosen is None:
             return
         transport.playing = False
-        if self._tracks.plays_takes(performer):
-            self.seek((round(transport.time * FPS) + count) / FPS)
+        if self._tracks.plays_takes(performer) or in_shot:
+            fps = self._tracks.mixer.fps
+            self.seek((round(transport.time * fps) + count) / fps)
             return
         clip, frame, loops = chosen.act.clip, chosen.frame + count, self._workspace.value(LOOP)
         frame = frame % clip.frames if loops else min(max(frame, 0), clip.frames - 1)
@@ -127,7 +131,7 @@ class Playback:
         if not self._workspace.value(LOOP):
             self._stop_at_the_end(span[1] if span else takes_end, was)
             return played
-        first, last = span or (0.0, takes_end)
+        first, last = span or (self._tracks.first, takes_end)
         if not last:  # each motion loops by itself
             if transport.time > self._wrap_at:
                 self._wrap_at = self.length
@@ -136,7 +140,7 @@ class Playback:
         if transport.time <= last:
             return played
         excess = min(transport.time - last, LONGEST_LIVE_STEP) if was <= last else 0.0
-        transport.seek(first, math.inf if span else last)
+        transport.seek(first, math.inf if span or first else last)
         transport.time, transport.wrapped = first + excess, True
         return excess if span else played
 
@@ -155,7 +159,8 @@ class Playback:
             for playhead in playheads
         )
         is_rehearsing = not last and self._tracks.armed
-        if transport.span or not (has_more or is_rehearsing):
+        has_range = transport.span or self._tracks.mixer.shot.last
+        if has_range or not (has_more or is_rehearsing):
             transport.playing = False
             if last and was <= last:
                 transport.time = last

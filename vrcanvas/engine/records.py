@@ -33,11 +33,9 @@ from vrcanvas.engine.stored_tracks import (
     SOUND_FORM,
     TAKE_FORM,
     checked_finished_take,
-    checked_track,
-    fits,
 )
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Take
-from vrcanvas.engine.tracks.track import Rig, Track
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
@@ -75,22 +73,6 @@ def _restore_prop(stored: _StoredProp, attachments: Attachments) -> Prop:
 def itself(key: int) -> tuple[int]:
     """The `uses` of a record or a view that is simply another's key."""
     return (key,)
-
-
-def _mend_tracks(document: TableLookup) -> Iterator[Repair]:
-    for key, track in document[TRACKS].items():
-        numbers = [number for number, take in document[TAKES].items() if take.track == key]
-        if track.performer not in document[RIGS]:
-            yield Repair(f"the body of track {key}", TRACKS.change(key, None))
-        elif track.take is not None and track.take not in numbers:
-            latest = track._replace(take=max(numbers, default=None))
-            yield Repair(f"the take of track {key}", TRACKS.change(key, latest))
-    for table in (TAKES, TAKE_DRAFTS):
-        for key, take in document[table].items():
-            owner = document[TRACKS].get(take.track)
-            rig = document[RIGS].get(owner.performer) if owner else None
-            if owner and rig and not fits(take, owner, rig):
-                yield Repair(f"a joint of take {key}", table.change(key, None))
 
 
 def _mend_chunks(document: TableLookup) -> Iterator[Repair]:
@@ -131,10 +113,9 @@ COSTUMES = Table("costumes", int, int, uses=itself)  # the clip whose body a per
 PROPS = Table("props", int, Prop, form=_PROP_FORM, noun="prop")
 LABELS = Table("labels", int, SceneLabel)  # of performers and props
 FIXTURE_LABELS = Table("fixture_labels", str, SceneLabel)  # of "light" and "camera"
-TRACKS = Table("tracks", int, Track, checked=checked_track, mend=_mend_tracks, noun="track")
 TAKES = Table("reels", int, Take, form=TAKE_FORM, checked=checked_finished_take, noun="take")
-RIGS = Table("rigs", int, Rig, form=RIG_FORM)  # the body of each performer who has tracks
-SOUNDS = Table("sounds", int, Sound, form=SOUND_FORM, noun="sound")  # one at most
+RIGS = Table("rigs", int, Rig, form=RIG_FORM)  # the body of each performer who has lanes
+SOUNDS = Table("sounds", int, Sound, form=SOUND_FORM, noun="sound")
 # The skeleton of each clip that is being recorded, each take that is, and their rows.
 CLIP_DRAFTS = Table("takes", int, Clip, form=CLIP_FORM, is_unfinished=True)
 TAKE_DRAFTS = Table("drafts", int, Take, form=TAKE_FORM, is_unfinished=True)
@@ -149,7 +130,6 @@ TABLES = (
     PROPS,
     LABELS,
     FIXTURE_LABELS,
-    TRACKS,
     TAKES,
     RIGS,
     SOUNDS,
@@ -160,7 +140,7 @@ TABLES = (
 VIEWS = (
     View("active", int),  # the lead
     View("span", tuple[float, float], checked=_checked_span),  # In and Out, in seconds
-    View("tracks", bool),  # whether they are showing
+    View("tracks", bool),  # whether the Shot tab is showing
 )
 
 

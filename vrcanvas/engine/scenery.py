@@ -78,10 +78,10 @@ def is_portable(act: Act) -> bool:
 
 
 def carried(act: Act, places: Sequence[space.Placement], fps: float) -> Act:
-    """A prop that moves, with the middle of its base at each place in turn."""
+    """A prop that moves, with the middle of its base at each place in turn. It is not scaled."""
     clip = act.clip[:1].carried(act.origin, -act.centre[2])
     root_place = space.Placement(tuple(clip.root[0].tolist()), tuple(clip.rotations[0, 0].tolist()))
-    roots = [place.carrying(root_place) for place in places]
+    roots = [place._replace(scale=1.0).carrying(root_place) for place in places]
     rotations = clip.rotations.repeat(len(roots), axis=0)
     rotations[:, 0] = [root.rotation for root in roots]
     clip = clip.with_frames(np.array([root.position for root in roots]), rotations, clip.offsets)

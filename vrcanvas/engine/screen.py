@@ -34,6 +34,15 @@ class Framing(NamedTuple):
     aim: float = 1.0
     view: float = 32.0  # from the picture's bottom to its top
 
+    @staticmethod
+    def of(place: Placement, view: float) -> "Framing":
+        """It aims at the point of its line of sight that is nearest centre stage. Roll is lost."""
+        (x, y, z), (dx, dy, dz) = place.position, place.forward
+        level = max(math.hypot(dx, dy), 1e-3)
+        distance = max(-(x * dx + y * dy) / level, 1.0)
+        aim = space.add(place.position, (dx, dy, dz), distance / level)
+        return Framing(math.degrees(math.atan2(-dx, dy)), z, distance, *aim, view)
+
     def placement(self, spot: tuple[float, float] = (0.0, 0.0)) -> Placement:
         x, y, around = spot[0] + self.across, spot[1] + self.upstage, math.radians(self.around)
         back = (self.distance * math.sin(around), -self.distance * math.cos(around))

@@ -10,6 +10,7 @@ from vrcanvas.document.tables import Table
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.layers import ClipLayer, Layer
+from vrcanvas.engine.shots.strip_maker import StripMaker
 from vrcanvas.engine.springs.replay import Replay
 from vrcanvas.engine.wires import Wire
 
@@ -48,6 +49,7 @@ class Source:
     cued_parameters: tuple[Parameter, ...] = ()  # that a captured cue sets, if it uses the source
     rests_unchosen = False  # it is not played in frames in which it has no performers
     timed_as = "instruments"  # the line of the stopwatch that its work counts towards
+    strips: StripMaker | None = None  # if a shot's strips can refer to its motions
     strings: Sequence[Wire] = ()  # that an audience sees, in the stage's coordinates
 
     def __init__(self) -> None:

@@ -50,9 +50,14 @@ class Stage:
         self.driven: set[int] = set()  # who show something other than their clip or a preview
         self.shown: dict[int, Showing] = {}  # in the order of the cast
         self.carried: Mapping[int, Placement] = {}  # props that have left their marks
+        self.moving: frozenset[int] = (
+            frozenset()
+        )  # props that a shot moves, so nobody stands on them
+        self.absent: frozenset[int] = frozenset()  # performers who are not in the shot
         self.cast = Cast()
         self._footholds: dict[int, Foothold] = {}  # of those who may be on scenery
         self._placed_from: object = None
+        self._standing: list[Prop] = []
         self._grounds: dict[tuple[Stance, float], Ground] = {}  # by a mark and a scale
 
     def number(self, performer: int | None) -> int:
@@ -82,7 +87,7 @@ class Stage:
             return self.ground
         mark, scale = seen = (self.marks[performer], self.outfitter.scale(performer))
         if seen not in self._grounds:
-            self._grounds[seen] = Ground(self.props.values(), about=mark, scale=scale)
+            self._grounds[seen] = Ground(self._scenery(), about=mark, scale=scale)
         return self._grounds[seen]
 
     def place(self, project: Project) -> None:
@@ -90,17 +95,21 @@ class Stage:
         document, dragged = project.document, self.dragged
         self.outfitter.sync(project)
         edits = [project.revisions[table.name] for table in (PERFORMERS, PROPS, FIXINGS)]
-        if (edits, dragged) == self._placed_from:
+        if (edits, self.moving, dragged) == self._placed_from:
             return
-        self._placed_from, self._grounds = (edits, dict(dragged)), {}
+        self._placed_from, self._grounds = (edits, self.moving, dict(dragged)), {}
         self.marks = {key: dragged.get(key, mark) for key, mark in document[PERFORMERS].items()}
         props = {
             key: Prop(prop.act, dragged.get(key, prop.mark))
             for key, prop in document[PROPS].items()
             if key not in self.outfitter.fixings
         }
-        if props != self.props:
-            self.props, self.ground = props, Ground(props.values())
+        self.props = self.props if props == self.props else props
+        if (standing := self._scenery()) != self._standing:
+            self._standing, self.ground = standing, Ground(standing)
+
+    def _scenery(self) -> list[Prop]:
+        return [prop for key, prop in self.props.items() if key not in self.moving]
 
     def pose(
         self,
@@ -136,6 +145,9 @@ class Stage:
         ]
         self.cast.pose(self.outfitter.showings(self.shown, props))
         self.outfitter.finish(self.cast, self.marks)
+        for index, key in enumerate(self.props, start=len(self.shown)):
+            if key in self.carried and self.carried[key].scale != 1:
+                self.outfitter.enlarge(self.cast, index, self.carried[key])
 
     def joints_of(self, performer: int) -> Array:
         """Where each of their joints was last put, (joints, 3)."""

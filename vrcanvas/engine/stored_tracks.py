@@ -1,4 +1,4 @@
-"""Tracks, their takes and rigs, and sounds, as a project stores them."""
+"""Takes, rigs and sounds, as a project stores them."""
 
 from typing import Annotated, NamedTuple
 
@@ -8,19 +8,11 @@ from msgspec import Meta
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm, require
 from vrcanvas.engine.stored_clips import StoredClip, model_of_holder, restore_clip, store_clip
 from vrcanvas.engine.tracks import takes
+from vrcanvas.engine.tracks.rig import Rig, rig_from
 from vrcanvas.engine.tracks.takes import Take
-from vrcanvas.engine.tracks.track import PARTS, Rig, Track, rig_from
 from vrcanvas.formats.sound import Sound
 
 LONGEST = 1e6  # seconds
-
-
-def checked_track(track: Track) -> Track:
-    """Its source may be one that is not installed. Its takes then play, but it cannot be armed."""
-    require(track.part in PARTS, "its part is unknown")
-    in_range = 0 <= track.weight <= 1 and abs(track.offset) < LONGEST
-    require(in_range, "its weight or its offset is out of range")
-    return track
 
 
 def _store_rig(rig: Rig) -> tuple[StoredClip, Arrays]:
@@ -58,8 +50,13 @@ def checked_finished_take(take: Take) -> Take:
     return take
 
 
-def fits(take: Take, track: Track, rig: Rig) -> bool:
-    """Kernels do not check their indices, so each take is checked against its body."""
+def fits(take: Take, rig: Rig | None, must_be_whole: bool) -> bool:
+    """Kernels do not check their indices, so each take is checked against its body.
+
+    A camera's or a prop's has none.
+    """
+    if rig is None:
+        return take.layout == takes.Layout(camera=True)
     layout, whole = take.layout, takes.whole(rig.act.clip)
     props = take.rows[:, layout.width - takes.PROP * len(layout.props) :]
     holders = props[:, 7 :: takes.PROP]
@@ -67,7 +64,7 @@ def fits(take: Take, track: Track, rig: Rig) -> bool:
         {*layout.joints} <= {*whole.joints}
         and {*layout.morphs} <= {*whole.morphs}
         and bool(((holders >= -1) & (holders <= len(whole.joints) - 1)).all())
-        and (track.source != "clip" or layout == whole)
+        and (layout == whole or not must_be_whole)
     )
 
 

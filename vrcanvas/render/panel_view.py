@@ -103,6 +103,7 @@ class PanelView:
             if has_sheet:
                 order, sheet_on = NEARER + 1, own.root if panel.opacity > 0.5 else None
         self._sheet.update(sheet_on, picture.sheet if sheet_on else None, overlay.canvas)
-        self._monitor.update(frame, wardrobe, overlay.monitor, picture.monitor is not None)
+        seen = frame._replace(camera=overlay.monitored) if overlay.monitored else frame
+        self._monitor.update(seen, wardrobe, overlay.monitor, picture.monitor is not None)
         self._captions.show(overlay.captions, overlay.viewpoint)
         self._labels.show(overlay.labels, overlay.viewpoint)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from vrcanvas.controls.state import Controls
 from vrcanvas.engine.engine import Engine
-from vrcanvas.engine.records import TRACKS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.transitions import Transitions
 from vrcanvas.show.cue import Overdub
 from vrcanvas.show.cue_state import BODY, TRACK, Role
@@ -51,7 +51,7 @@ class LiveRoles:
 
     def cue_tracks(self, roles: Mapping[int, Role], from_the_top: bool = False) -> None:
         """Arm the tracks that are live, and play those that are layers or understudies."""
-        tracks, known = self._tracks, self._workspace.document[TRACKS].keys()
+        tracks, known = self._tracks, self._workspace.document[LANES].keys()
         track_roles = {key: role for key, role in roles.items() if role.source == TRACK}
         understudied, were_cued = self.understudied, tracks.cued
         live = {role.key for key, role in track_roles.items() if key not in understudied} & known

@@ -6,8 +6,9 @@ from typing import Any
 from vrcanvas.document.tables import Table
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.engine import Engine
-from vrcanvas.engine.records import CLIPS, COSTUMES, PERFORMERS, TRACKS
+from vrcanvas.engine.records import CLIPS, COSTUMES, PERFORMERS
 from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.motion.stance import Stance
 from vrcanvas.show import blocking
 from vrcanvas.show.cue import Cue, CueAction, HandOver, Overdub, PlayClip
@@ -38,7 +39,7 @@ class Preparation:
         if (anything := (workspace.project.revisions.total(), workspace.busy)) == self._looked_at:
             return
         self._looked_at = anything
-        tables: list[Table[Any, Any]] = [CUES, CLIPS, COSTUMES, TRACKS]
+        tables: list[Table[Any, Any]] = [CUES, CLIPS, COSTUMES, LANES]
         tables += [table for source in sources for table in source.tables]
         edits = [workspace.project.revisions[table.name] for table in tables]
         if (seen := (edits, len(self._stage.performers), workspace.busy)) == self._prepared_from:
@@ -76,7 +77,7 @@ class Preparation:
 
     def _live_settings(self, cues: list[Cue], source: str) -> list[LiveSetting]:
         """Each way that a source's tracks will be live together."""
-        project, tracks = self._workspace.project, self._workspace.document[TRACKS]
+        project, tracks = self._workspace.project, self._workspace.document[LANES]
         if not any(_makes_a_track_live(action) for cue in cues for action in cue.actions):
             return []  # which spares a walk through the whole show
         state, settings, tried = CueState(), [], []
@@ -89,9 +90,9 @@ class Preparation:
             tried.append(staged)
             marks = project.owned(PERFORMERS.name) if state.cast is None else state.cast
             live_marks = {
-                key: marks[tracks[key].performer]
+                key: marks[tracks[key].owner]
                 for key in sorted(live & tracks.keys())
-                if tracks[key].source == source and tracks[key].performer in marks
+                if tracks[key].source == source and tracks[key].owner in marks
             }
             setting = (live_marks, blocking.props_in(state, project))
             if live_marks and setting not in settings:

@@ -8,8 +8,9 @@ from vrcanvas.controls import parameters
 from vrcanvas.document.tables import Table
 from vrcanvas.engine.casting import Casting
 from vrcanvas.engine.labels import label_of
-from vrcanvas.engine.records import CLIPS, LABELS, PERFORMERS, PROPS, TRACKS
+from vrcanvas.engine.records import CLIPS, LABELS, PERFORMERS, PROPS
 from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.show.cue import (
     Cue,
@@ -55,7 +56,7 @@ class Wording:
 
     def edition(self) -> object:
         """It changes whenever any cue's words may."""
-        tables: list[Table[Any, Any]] = [CUES, CLIPS, TRACKS, AUDIO, LABELS]
+        tables: list[Table[Any, Any]] = [CUES, CLIPS, LANES, AUDIO, LABELS]
         tables += [table for source in self._casting.sources.values() for table in source.tables]
         revisions = [self._project.revisions[table.name] for table in tables]
         return revisions, len(self._document[PERFORMERS])
@@ -71,10 +72,10 @@ class Wording:
                 return "a sound"
             case PlayClip(_, clip) if clip not in document[CLIPS]:
                 missing = "a clip"
-            case PlayTracks(_, tracks) if not document[TRACKS].keys() >= set(tracks):
+            case PlayTracks(_, tracks) if not document[LANES].keys() >= set(tracks):
                 missing = "a track"
             case Overdub(_, track) | HandOver(_, "track", track):
-                missing = "" if track in document[TRACKS] else "a track"
+                missing = "" if track in document[LANES] else "a track"
             case HandOver(_, to, key):
                 if (source := self._casting.sources.get(to)) is None:
                     return f"the instrument '{to}'"
@@ -127,16 +128,16 @@ class Wording:
             case PlayClip(_, clip, loop):
                 return f"{'Loop' if loop else 'Play'} {document[CLIPS][clip].name} on {who}"
             case PlayTracks(_, tracks):
-                return f"Play {', '.join(document[TRACKS][key].name for key in tracks)} on {who}"
+                return f"Play {', '.join(document[LANES][key].name for key in tracks)} on {who}"
             case HandOver(_, to, key, understudy):
                 act = document[CLIPS].get(understudy)
                 spare = f"; understudy {act.name}" if act else ""
                 name = (
-                    document[TRACKS][key].name if to == "track" else self._casting.sources[to].label
+                    document[LANES][key].name if to == "track" else self._casting.sources[to].label
                 )
                 return f"Hand {who} to {name}{spare}"
             case Overdub(_, track, seconds):
-                return f"Overdub {document[TRACKS][track].name} on {who} for {seconds:g} s"
+                return f"Overdub {document[LANES][track].name} on {who} for {seconds:g} s"
             case PlaySound(sound, how):
                 verb = "Play" if how == "once" else how.title()
                 return f"{verb} the sound {document[AUDIO][sound].name}"

@@ -37,7 +37,7 @@ class BoardPanel:
             return
         source = self._casting.source_of(performer)
         playing = source.label or stage.performers[performer].act.clip.name
-        playing = "their tracks" if self._tracks.plays_takes(performer) else playing
+        playing = "their lanes" if self._tracks.plays_takes(performer) else playing
         name = labels.performer_name(self._scene, performer)
         ui.empty(tab.icon, f"{tab.hint}.\n{name} is playing {playing}.")
         ui.space()

@@ -57,7 +57,8 @@ class InspectorPanel:
             self._draw_prop(ui, prop)
         elif subject and subject.kind == LIGHT:
             self._draw_title(ui, LIGHT, LIGHT)
-            look.draw_light(ui)
+            if not self._toolbox.current.draw_keyable(ui, None):
+                look.draw_light(ui)
         elif subject and subject.kind == CAMERA:
             self._draw_title(ui, CAMERA, CAMERA)
             eyes = self._around.floor.inward(self._seat.head.position)
@@ -111,7 +112,7 @@ class InspectorPanel:
 
     def _draw_prop(self, ui: Ui, key: int) -> None:
         self._draw_title(ui, key, "prop")
-        if not self._fixing.draw(ui, key):
+        if not (self._fixing.draw(ui, key) or self._toolbox.current.draw_keyable(ui, key)):
             self._draw_mark(ui, key)
         hint = "Take this prop off the stage"
         if ui.button("remove-prop", "Remove", hint, icon="trash", kind="danger", width=ui.width):
@@ -142,6 +143,7 @@ class InspectorPanel:
             if ui.button("kept-limbs", "Limbs…", hint, icon="bone"):
                 skeleton = costume.clip.skeleton
                 self._toolbox.show(LimbsPage(self._workspace, skeleton, self._filing.save_limbs))
+        self._toolbox.current.draw_performer(ui)
         self._outfit.draw(ui, key)
         self._offsets.draw(ui, key)
         self._springs.draw(ui, key)
@@ -149,7 +151,7 @@ class InspectorPanel:
 
     def _playing(self, key: int) -> str:
         if self._tracks.plays_takes(key):
-            return "their tracks"
+            return "their lanes"
         return self._casting.source_of(key).label or titles.short(
             self._stage.performers[key].act.name
         )

@@ -45,7 +45,7 @@ def panel_kinds(context: ToolContext, transport: TransportBar) -> dict[str, Pane
         names.TIMELINE: plain(
             "Timeline",
             "bars-staggered",
-            "Time, and the tracks",
+            "Time, and the shot's lanes",
             TimelinePanel(context, transport).draw,
         ),
         names.MONITOR: plain("Monitor", "tv", "The audience's view", Ui.show_monitor, True),

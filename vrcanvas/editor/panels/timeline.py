@@ -39,7 +39,7 @@ class TimelinePanel:
         """The seconds that what the chosen performer shows lasts, and the share that has gone."""
         scene, performer = self._scene, self._seat.performer
         if self._tracks.seconds and self._tracks.plays_takes(performer):
-            return self._tracks.seconds, self._playback.position(performer)
+            return self._tracks.seconds, max(scene.transport.time, 0.0) / self._tracks.seconds
         if performer is None or performer not in scene.stage.shown:
             return None
         if performer not in scene.stage.driven:

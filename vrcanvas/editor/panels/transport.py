@@ -1,7 +1,7 @@
 """The transport's buttons, with a readout of what the chosen performer is doing."""
 
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.editor.ui import fonts, theme
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
@@ -28,14 +28,14 @@ class TransportBar:
         if not tools.offer and (words := tools.readout()):
             return (words[0], f"recording {take.seconds:.1f} s") if take else words
         if self._tracks.recording:
-            return self._toolbox.all[TRACKS_TAB].readout()
+            return self._toolbox.all[SHOT_TAB].readout()
         if (showing := stage.shown.get(performer or 0)) is None:
             return None
         name = f"Recording {take.seconds:.1f} s" if take else titles.short(showing.act.clip.name)
         if performer not in stage.driven:
             return name, frame_text(showing.act.clip, showing.time)
         if self._tracks.plays_takes(performer) and not take:
-            return self._toolbox.all[TRACKS_TAB].readout()
+            return self._toolbox.all[SHOT_TAB].readout()
         return name, "live"
 
     def draw(self, ui: Ui) -> None:

@@ -22,7 +22,7 @@ class _Shares(NamedTuple):
 
 _SHARES = {
     names.ANIMATE: _Shares(0.15, 0.18, 0.48, 0.0),
-    names.PERFORM: _Shares(0.15, 0.24, 0.4, 0.36),
+    names.PERFORM: _Shares(0.15, 0.2, 0.4, 0.43),
     names.SHOW: _Shares(0.15, 0.26, 0.52, 0.0),
 }
 _LEFT, _RIGHT = (220.0, 320.0), (270.0, 520.0)  # points wide
@@ -68,7 +68,7 @@ def build(dock: int, layout: str, room: Rect, open_panels: list[str]) -> None:
     column, middle = split(dock, imgui.Dir.right, right)
     _, column = split(column, imgui.Dir.up, monitor, names.MONITOR)
     if layout == names.PERFORM:  # the monitor has its place, and the library's is free
-        at_the_left = [names.SCENE, names.LIBRARY]
+        at_the_left = [names.LIBRARY, names.SCENE]
     else:
         at_the_left = [names.LIBRARY]
         _, column = split(column, imgui.Dir.up, scene, names.SCENE)

@@ -109,12 +109,12 @@ class NewCueActions:
         return {key: act.name for key, act in sorted(self._workspace.document[CLIPS].items())}
 
     def _live_tracks(self, performer: int) -> dict[int, str]:
-        tracks = self._mixer.tracks.get(performer, {})
+        tracks = self._mixer.of(performer)
         return {k: track.name for k, track in tracks.items() if track.source in self._mixer.sources}
 
     def _play(self, performer: int) -> None:
         mixer, add = self._mixer, self._page.add
-        layers = tuple(key for key in mixer.tracks.get(performer, ()) if key in mixer.heard)
+        layers = tuple(key for key in mixer.heard_of(performer))
 
         def chosen(clip: int) -> None:
             if clip:
@@ -158,7 +158,7 @@ class NewCueActions:
 
         def chosen(track: int) -> None:
             mixer = self._mixer
-            usual = round(mixer.end_of(mixer.tracks[performer]), 2) or 8.0
+            usual = round(mixer.end_of(mixer.of(performer)), 2) or 8.0
             about = "It records for so long, and then loops."
             self._page.inner = Question("Its length", about, f"{usual:g} s", partial(timed, track))
 

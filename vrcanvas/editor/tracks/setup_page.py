@@ -2,7 +2,7 @@
 
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine.records import TRACKS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.workspace import Workspace
 
 LIST_SHARE = 0.43  # of the width, where the list stands beside the details
@@ -19,7 +19,7 @@ class SetupPage(Dialog):
         self._workspace, self._track = workspace, track
 
     def draw(self, ui: Ui) -> None:
-        if self._track not in self._workspace.document[TRACKS]:
+        if self._track not in self._workspace.document[LANES]:
             self.close()
         elif ui.is_floating:
             with ui.scrolling("list", width=round(LIST_SHARE * ui.width)):

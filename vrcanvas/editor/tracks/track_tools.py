@@ -7,7 +7,7 @@ from vrcanvas.editor.actions import Action
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tools
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine.records import TRACKS
+from vrcanvas.engine.shots.records import LANES
 
 
 class NewTrack(NamedTuple):
@@ -27,7 +27,7 @@ class TrackKind(NamedTuple):
 
 
 class TrackTools(Tools):
-    """The base of those tools. They have no tab: the Tracks tab and the Show tab use them."""
+    """The base of those tools. They have no tab: the Shot tab and the Show tab use them."""
 
     works_on_every_tab = True
     source_name: str
@@ -37,13 +37,14 @@ class TrackTools(Tools):
         super().__init__()
         self.seat, self.seat_tracks, self.gear = context.seat, context.seat_tracks, context.gear
         self.scene, self.show = context.engine.scene, context.toolbox.show
+        self.mixer = context.engine.tracks.mixer
         self.workspace, self.offered = self.scene.workspace, context.actions
 
     @property
     def chosen_track(self) -> int | None:
         """The seat's, if it is one of this source's."""
         key = self.seat_tracks.chosen
-        track = self.workspace.document[TRACKS].get(key or 0)
+        track = self.workspace.document[LANES].get(key or 0)
         return key if track and track.source == self.source_name else None
 
     @property
@@ -67,7 +68,7 @@ class TrackTools(Tools):
         """At the foot of the Inspector: any that hold for all of its tracks, folded away."""
 
     def track_actions(self) -> dict[str, Action]:
-        """What it adds to the Tracks tab. Those with no label are keys that work in a show too."""
+        """What it adds to the Shot tab. Those with no label are keys that work in a show too."""
         return {}
 
     def rest(self) -> None:

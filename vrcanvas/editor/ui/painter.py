@@ -43,6 +43,14 @@ class Painter:
     def dot(self, centre: SurfaceSpot, radius: float, colour: PackedColour) -> None:
         self._list.add_circle_filled(centre, radius, colour)
 
+    def triangle(
+        self, a: SurfaceSpot, b: SurfaceSpot, c: SurfaceSpot, colour: PackedColour
+    ) -> None:
+        self._list.add_triangle_filled(a, b, c, colour)
+
+    def diamond(self, centre: SurfaceSpot, radius: float, colour: PackedColour) -> None:
+        self._list.add_ngon_filled(centre, radius, colour, 4)
+
     def text(
         self, rect: Rect, text: str, colour: PackedColour = theme.TEXT, align: float = 0.0
     ) -> None:

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 PackedColour = int  # as Dear ImGui has them: opacity, blue, green and red, from the highest byte
 
 
-def _hex(code: int, opacity: float = 1.0) -> PackedColour:
+def packed(code: int, opacity: float = 1.0) -> PackedColour:
     red, green, blue = code.to_bytes(3)
     return int.from_bytes((round(255 * opacity), blue, green, red))
 
@@ -16,29 +16,29 @@ def faded(colour: PackedColour, opacity: float) -> PackedColour:
     return colour & 0xFFFFFF | round(255 * opacity) << 24
 
 
-CLEAR = _hex(0, 0)
-BAR = _hex(0x171514)  # menus, the status bar, and the gaps between panels
-PANEL = _hex(0x272422)
-RAISED = _hex(0x312D2A)  # a heading, a card or a menu
-WELL = _hex(0x1A1817)  # whatever holds a value
-EDGE = _hex(0x4A433E)
-BUTTON = _hex(0x3F3A36)
-HOVER = _hex(0x554D47)
-TEXT = _hex(0xF1ECE4)
-QUIET = _hex(0xB4AA9E)
-FAINT = _hex(0x7F766D)
-CHOSEN = _hex(0x3468C7)
-CHOSEN_HOVER = _hex(0x487CDC)
-GOOD = _hex(0x2A9150)
-GOOD_HOVER = _hex(0x37A860)
-ALARM = _hex(0xB02C24)
-PLAYHEAD = _hex(0xE5392F)
-SELECTION = _hex(0xFFC928)
-GOLD = _hex(0xE8BC7C)  # icons that say what kind of thing a row is
-LEFT, RIGHT = _hex(0x4C88E8), _hex(0xD8574A)  # of a rig
-PAPER = _hex(0xF8F5EE)
-PENCIL = _hex(0x7A7368)  # on paper
-WHITE = _hex(0xFFFFFF)
+CLEAR = packed(0, 0)
+BAR = packed(0x171514)  # menus, the status bar, and the gaps between panels
+PANEL = packed(0x272422)
+RAISED = packed(0x312D2A)  # a heading, a card or a menu
+WELL = packed(0x1A1817)  # whatever holds a value
+EDGE = packed(0x4A433E)
+BUTTON = packed(0x3F3A36)
+HOVER = packed(0x554D47)
+TEXT = packed(0xF1ECE4)
+QUIET = packed(0xB4AA9E)
+FAINT = packed(0x7F766D)
+CHOSEN = packed(0x3468C7)
+CHOSEN_HOVER = packed(0x487CDC)
+GOOD = packed(0x2A9150)
+GOOD_HOVER = packed(0x37A860)
+ALARM = packed(0xB02C24)
+PLAYHEAD = packed(0xE5392F)
+SELECTION = packed(0xFFC928)
+GOLD = packed(0xE8BC7C)  # icons that say what kind of thing a row is
+LEFT, RIGHT = packed(0x4C88E8), packed(0xD8574A)  # of a rig
+PAPER = packed(0xF8F5EE)
+PENCIL = packed(0x7A7368)  # on paper
+WHITE = packed(0xFFFFFF)
 
 
 class Metrics(NamedTuple):
@@ -62,7 +62,7 @@ _COLOURS = {
     BAR: ("title_bg", "title_bg_active", "menu_bar_bg", "tab", "tab_dimmed", "border", "separator"),
     RAISED: ("popup_bg", "table_header_bg"),
     WELL: ("frame_bg",),
-    _hex(0x121110): ("frame_bg_hovered", "frame_bg_active"),
+    packed(0x121110): ("frame_bg_hovered", "frame_bg_active"),
     BUTTON: ("button", "tab_hovered", "table_border_strong", "table_border_light"),
     HOVER: ("button_hovered", "scrollbar_grab", "resize_grip"),
     faded(TEXT, 0.09): ("header_hovered",),

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from vrcanvas.controls.space import Placement
+from vrcanvas.engine.shots.lanes import ShotLane
 from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.tracks import mix
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Layout, LiveSample, Take
-from vrcanvas.engine.tracks.track import Rig, Track
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
@@ -15,7 +17,7 @@ MOST_PROPS = 12  # that one take can move
 class LiveInput(NamedTuple):
     """What an armed track is given in one frame."""
 
-    track: Track
+    track: ShotLane
     time: float  # of its take
     seconds: float  # since the last frame
     beneath: Array  # the mix of the performer's other tracks, as slots
@@ -23,21 +25,20 @@ class LiveInput(NamedTuple):
     waiting: bool  # for a take to begin, which it must do from a known place
     over: Take | None = None  # the take that it is punched into
     share: float = 1.0  # its own, against that take's
+    stance: Stance | None = None  # where the lane that they stand on has them, if that is another
 
 
 def punched(rig: Rig, given: LiveInput, pose: Array, morphs: Array) -> None:
     if given.over and given.share < 1:
-        old = Track(0, "", "", 0, weight=1 - given.share)
-        mix.MixedTake(rig, old, given.over).lay(given.time, pose, morphs)
+        mix.MixedTake(rig, given.over).lay(given.time, pose, morphs, 1 - given.share)
 
 
-class LiveTrack:
-    """The base of every armed track."""
+class ArmedLane:
+    """The base of everything that can be recorded."""
 
     takes_hands = True  # whether it has its seat's grips, sticks and mouse
 
-    def __init__(self, rig: Rig) -> None:
-        self.rig = rig
+    def __init__(self) -> None:
         self.seat = 0  # that armed it
 
     @property
@@ -55,13 +56,35 @@ class LiveTrack:
         """Whether it only follows the other tracks, and so ends with them."""
         return False
 
-    def excludes(self, other: "LiveTrack") -> bool:
+    def excludes(self, other: "ArmedLane") -> bool:
         """Whether arming it must disarm another."""
         return self.seat == other.seat and bool(self.grips & other.grips)
 
     def problem(self) -> str | None:
         """What its player should know as it is armed."""
         return None
+
+
+class LiveThing(ArmedLane):
+    """An armed camera or prop. A seat's tools move it."""
+
+    takes_hands = False
+
+    def __init__(self, place: Placement) -> None:
+        super().__init__()
+        self.place = place  # on the stage
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(camera=True)
+
+
+class LiveTrack(ArmedLane):
+    """The base of every armed track of a performer."""
+
+    def __init__(self, rig: Rig) -> None:
+        super().__init__()
+        self.rig = rig
 
     def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
         """`beneath` gives what a performer would show with no tracks."""

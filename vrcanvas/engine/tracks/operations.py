@@ -1,77 +1,56 @@
-"""Every edit to tracks, and to their sound."""
+"""Edits of tracks, which are the lanes that are played live, and of their takes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from vrcanvas import files
-from vrcanvas.document.history import Project
 from vrcanvas.document.tables import Change
 from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.casting import Casting
-from vrcanvas.engine.choice import CLIP
-from vrcanvas.engine.clip_recording import FPS
-from vrcanvas.engine.records import RIGS, SOUNDS, TAKES, TRACKS
+from vrcanvas.engine.records import RIGS, TAKES
 from vrcanvas.engine.scene import Scene
-from vrcanvas.engine.tracks import bounce
-from vrcanvas.engine.tracks.mix import MixedTake
-from vrcanvas.engine.tracks.mixer import Mixer
+from vrcanvas.engine.shots import plan as plans
+from vrcanvas.engine.shots.lanes import AIMS, KEYS, MOTION, SLACK, STAGE, TAKE, ShotLane, Strip
+from vrcanvas.engine.shots.mixer import Mixer
+from vrcanvas.engine.shots.operations import lanes
+from vrcanvas.engine.shots.plan import ShotPlan
+from vrcanvas.engine.shots.records import LANES, STRIPS
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Take
-from vrcanvas.engine.tracks.track import STAGE, Rig, Track, rig_for
 from vrcanvas.engine.tracks.track_source import TrackSource
-from vrcanvas.engine.workspace import Workspace
-from vrcanvas.formats import sound
-from vrcanvas.jobs import Lane
 from vrcanvas.motion import titles
-from vrcanvas.motion.conform import obstacle
 
-MOST_NAMED = 3  # tracks, in the name of their mix
-
-
-def _edit(project: Project, key: int, label: str, group: object = None, **fields: Any) -> None:
-    track = project.document[TRACKS][key]
-    if (changed := track._replace(**fields)) != track:
-        project.command(label, [TRACKS.change(key, changed)], group)
+MOST_NAMED = 3  # lanes, in the name of their mix
 
 
-def mute_track(project: Project, key: int, on: bool) -> None:
-    _edit(project, key, "mute a track", mute=on)
+def _playing(strip: Strip, key: int, take: Take) -> Strip:
+    """The whole of another take, which keeps the time that it was recorded at."""
+    start = strip.start - strip.slip + take.span[0]
+    whole = take.span[1] - take.span[0]
+    return strip._replace(
+        key=key, start=start, slip=take.span[0], seconds=whole, to_end=True, bars=None
+    )
 
 
-def solo_track(project: Project, key: int, on: bool) -> None:
-    _edit(project, key, "solo a track", solo=on)
+def choose_take(mixer: Mixer, strip: int, take: int) -> None:
+    """For a strip, from among its track's."""
+    project = mixer.project
+    chosen = _playing(mixer.strips[strip], take, project.document[TAKES][take])
+    project.command("choose a take", [STRIPS.change(strip, chosen)])
 
 
-def weight_track(project: Project, key: int, weight: float, group: object = None) -> None:
-    _edit(project, key, "weight a track", group, weight=weight)
-
-
-def shift_track(project: Project, key: int, offset: float, group: object = None) -> None:
-    """So that it plays `offset` seconds later than it was recorded, to the nearest frame."""
-    _edit(project, key, "shift a track", group, offset=round(offset * FPS) / FPS)
-
-
-def make_additive(project: Project, key: int, on: bool) -> None:
-    _edit(project, key, "change how a track mixes", additive=on)
-
-
-def limit_track(project: Project, key: int, part: str) -> None:
-    """To one of the parts of its performer's rig."""
-    _edit(project, key, "limit a track", part=part)
-
-
-def choose_take(project: Project, key: int, take: int) -> None:
-    _edit(project, key, "choose a take", take=take)
-
-
-def delete_take(project: Project, mixer: Mixer, key: int) -> None:
-    """The one that a track plays. It then plays the latest of its others, if it has any."""
-    track = project.document[TRACKS][key]
-    latest = max((take for take in mixer.takes[key] if take != track.take), default=None)
-    changes = [TRACKS.change(key, track._replace(take=latest)), TAKES.change(track.take or 0, None)]
-    project.command("delete a take", changes)
+def delete_take(mixer: Mixer, key: int) -> None:
+    """Its strips then play the latest of its track's others, if that has any."""
+    takes = mixer.project.document[TAKES]
+    track = takes[key].track
+    latest = max((other for other in mixer.takes[track] if other != key), default=None)
+    changes = [
+        STRIPS.change(number, _playing(strip, latest, takes[latest]) if latest else None)
+        for number, strip in mixer.strips_on(track).items()
+        if (strip.kind, strip.key) == (TAKE, key)
+    ]
+    mixer.project.command("delete a take", [*changes, TAKES.change(key, None)])
 
 
 def moving_act(casting: Casting, performer: int | None) -> Act | None:
@@ -80,137 +59,109 @@ def moving_act(casting: Casting, performer: int | None) -> Act | None:
     return act if act and act.clip.frames > 1 else None
 
 
-def _with_rig(scene: Scene, performer: int, then: Callable[[Rig], None]) -> None:
-    """A performer's tracks keep the body that they had when the first was added."""
-    workspace, stage = scene.workspace, scene.stage
-    if any(track.performer == performer for track in workspace.document[TRACKS].values()):
-        then(workspace.document[RIGS][performer])
-    elif performer in stage.driven:
-        workspace.start(rig_for, stage.stacked[performer].act, then=then, lane=Lane.QUICK)
-    elif performer in stage.performers:
-        workspace.start(rig_for, stage.performers[performer].act, then=then, lane=Lane.QUICK)
-
-
-def _add(scene: Scene, key: int, track: Track, rig: Rig, more: list[Change]) -> None:
-    project, performer = scene.workspace.project, track.performer
-    others = [other for other in project.document[TRACKS].values() if other.performer == performer]
-    name = files.unused(track.name, {other.name for other in others})
-    orders = [other.order for other in others] or [0.0]
-    # A whole body's clip would hide whatever lay under it.
-    order = min(orders) - 1 if track.source == CLIP else max(orders) + 1
-    changes = [] if others else [RIGS.change(performer, rig)]
-    changes += [*more, TRACKS.change(key, track._replace(name=name, order=order))]
-    taking_over, motion = scene.casting.with_takes(performer), moving_act(scene.casting, performer)
-    project.command("add a track", changes + taking_over)
-    scene.casting.sync()
-    if motion and (taking_over or not others) and track.source not in (CLIP, STAGE):
-        stopped = f"{titles.short(motion.name)} has stopped, as tracks play in its place"
-        scene.workspace.tell(f"{stopped}. Add it as a track to keep it.")
-
-
 def add_track(
-    scene: Scene,
-    track: Track,
+    mixer: Mixer,
+    track: ShotLane,
     setup: Callable[[Rig], object] | None = None,
     then: Callable[[int], object] = lambda _: None,
 ) -> None:
-    """On top of its performer's others, once a job has made their rig. `then` gets its key.
+    """On top of its performer's other lanes, once a job has made their rig. `then` gets its key.
 
     `setup` gives the record that its source keeps for it, such as a puppet's mapping.
     """
+    casting, performer = mixer.casting, track.owner
 
     def rigged(rig: Rig) -> None:
-        key, source = scene.workspace.project.new_id(), scene.casting.sources.get(track.source)
-        setups = []
+        key, source = mixer.project.new_id(), casting.sources.get(track.source)
+        takes_over = casting.with_takes(performer) or not mixer.of(performer)
+        motion, changes = moving_act(casting, performer), lanes.new_lane(mixer, key, track, rig)
         if setup and isinstance(source, TrackSource):
-            setups.append(source.setups.change(key, setup(rig)))
-        _add(scene, key, track, rig, setups)
+            changes.append(source.setups.change(key, setup(rig)))
+        mixer.project.command("add a track", changes)
+        casting.sync()
+        if motion and takes_over and track.source != STAGE:
+            stopped = f"{titles.short(motion.name)} has stopped, as the shot plays in its place"
+            mixer.workspace.tell(f"{stopped}. Add it to the shot to keep it.")
         then(key)
 
-    _with_rig(scene, track.performer, rigged)
-
-
-def add_clip_track(
-    scene: Scene, performer: int, act: Act, then: Callable[[int], object] = lambda _: None
-) -> None:
-    """Under the performer's others, with the clip as its take."""
-    workspace = scene.workspace
-
-    def rigged(rig: Rig) -> None:
-        def conformed(take: Take) -> None:
-            key = workspace.project.new_id()
-            track = Track(performer, titles.short(act.clip.name), CLIP, 0, take=key)
-            _add(scene, take.track, track, rig, [TAKES.change(key, take)])
-            then(take.track)
-
-        if problem := obstacle(rig.act.clip, act.clip):
-            workspace.tell(f"{act.clip.title} cannot be a track here: {problem}.", True)
-        else:
-            workspace.start(
-                bounce.as_take,
-                workspace.project.new_id(),
-                rig,
-                act,
-                then=conformed,
-                lane=Lane.QUICK,
-            )
-
-    _with_rig(scene, performer, rigged)
+    casting.sync()
+    lanes.with_rig(mixer, performer, rigged)
 
 
 class RecordedTrack(NamedTuple):
     """A track as it was when a recording ended, from which its take can bring it back."""
 
-    track: Track
-    rig: Rig
+    track: ShotLane
+    rig: Rig | None  # a camera or a prop has none
     setup: list[Change]
 
     @staticmethod
-    def of(project: Project, mixer: Mixer, key: int) -> "RecordedTrack":
-        document = project.document
-        track, setup = document[TRACKS][key], []
+    def of(mixer: Mixer, key: int) -> "RecordedTrack":
+        document = mixer.project.document
+        track, setup = document[LANES][key], []
         if source := mixer.sources.get(track.source):
             setup.append(source.setups.change(key, document[source.setups].get(key)))
-        return RecordedTrack(track, document[RIGS][track.performer], setup)
+        return RecordedTrack(track, document[RIGS].get(track.owner), setup)
+
+
+class TakePlacing(NamedTuple):
+    """What is to become of a take that has just been recorded."""
+
+    over: int | None  # the take that it was punched into
+    chosen: bool  # it goes on its track, and is not only kept
+    plays: bool  # its performer is to play their lanes
+
+
+def _placed(mixer: Mixer, key: int, take: Take, track: ShotLane, over: int | None) -> list[Change]:
+    """It takes the place of the take that it was punched into, or else of any that it overlaps."""
+    takes, (first, last) = mixer.project.document[TAKES], take.span
+    strips = {k: s for k, s in mixer.strips_on(take.track).items() if s.kind == TAKE}
+    covered = [k for k, s in strips.items() if s.start <= last + SLACK and s.end >= first - SLACK]
+    # After the first round of a loop, the strip plays that round.
+    punched = [
+        k for k, s in strips.items() if over and (s.key == over or (s.key > over and k in covered))
+    ]
+    changes = []
+    for number in punched:
+        strip = strips[number]
+        if strip.slip <= takes[strip.key].span[0] + SLACK:
+            strip = strip.from_time(strip.start + first - strip.slip)
+        changes.append(STRIPS.change(number, strip._replace(key=key, bars=None)))
+    if punched:
+        return changes
+    base = mixer.base_of(track.owner)
+    is_midway = bool(base and base.lane.order < track.order and first > mixer.shot.first + 0.1)
+    new = Strip(take.track, TAKE, 0.0, 0.0, holds=not is_midway, carries_on=False)
+    changes = [STRIPS.change(number, None) for number in covered]
+    return [*changes, STRIPS.change(mixer.project.new_id(), _playing(new, key, take))]
 
 
 def keep_take(
-    project: Project,
-    casting: Casting,
-    key: int,
-    take: Take,
-    recorded: RecordedTrack,
-    *,
-    chosen: bool,
-    plays: bool,
+    mixer: Mixer, key: int, take: Take, recorded: RecordedTrack, placing: TakePlacing
 ) -> None:
-    """Add a take to its track, and bring that back if it has been undone meanwhile.
-
-    A `chosen` take is the one that its track plays. With `plays`, the performer plays their takes.
-    """
-    document = project.document
-    track = document[TRACKS].get(take.track, recorded.track)
-    changes = [
-        TAKES.change(key, take),
-        TRACKS.change(take.track, track._replace(take=key) if chosen else track),
-    ]
-    if take.track not in document[TRACKS]:
-        changes += recorded.setup
-    if plays:
-        changes += casting.with_takes(track.performer)
-    if track.performer not in document[RIGS]:
-        changes.append(RIGS.change(track.performer, recorded.rig))
+    """Add a take to its track, and bring that back if it has been undone meanwhile."""
+    mixer.casting.sync()
+    project, document = mixer.project, mixer.project.document
+    track = document[LANES].get(take.track, recorded.track)
+    changes = [TAKES.change(key, take)]
+    if placing.chosen:
+        changes += _placed(mixer, key, take, track, placing.over)
+    if take.track not in document[LANES]:
+        changes += [LANES.change(take.track, track), *recorded.setup]
+    if placing.plays and track.is_a_performers:
+        changes += mixer.casting.with_takes(track.owner)
+    if track.is_a_performers and track.owner not in document[RIGS]:
+        changes.append(RIGS.change(track.owner, recorded.rig))
     if project.locked:  # a show's overdub is no edit, and must not be lost
         project.note(*changes)
     else:
         project.command("record a take", changes)
 
 
-def _mix_name(performer: str, tracks: Sequence[Track]) -> str:
+def _mix_name(performer: str, clips: Sequence[str], tracks: Sequence[str]) -> str:
     """Whose and what: "Knight legs and arms", "Knight walk with arms" or "Knight performance"."""
-    clips = [track.name for track in tracks if track.source == CLIP]
     # "Arms 2" is more of the arms, and a toy's track is named after the toy.
-    layers = (track.name.rstrip("0123456789 ").lower() for track in tracks if track.source != CLIP)
+    layers = (track.rstrip("0123456789 ").lower() for track in tracks)
     implied = ("", STAGE, *performer.lower().split())
     parts = [part for part in dict.fromkeys(layers) if part not in implied]
     if len(clips) + len(parts) > MOST_NAMED:
@@ -223,61 +174,23 @@ def _listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
-def flatten(scene: Scene, heard: Sequence[MixedTake], then: Callable[[Act], object]) -> None:
-    """Have a job make one clip of a performer's takes, from In to Out, and name it after them."""
-    tracks = [take.track for take in heard]
-    name = _mix_name(labels.performer_name(scene, tracks[0].performer), tracks)
+def flatten(
+    scene: Scene, mixer: Mixer, plan: ShotPlan, performer: int, then: Callable[[Act], object]
+) -> None:
+    """Have a job make one clip of a performer's lanes, from In to Out, and name it after them."""
+    heard = {key: played.lane for key, played in mixer.heard_of(performer).items()}
+    motions = (key for key, lane in heard.items() if lane.source == MOTION)
+    clips = dict.fromkeys(mixer.name_of(strip) for key in motions for strip in mixer.strips_on(key))
+    tracks = [lane.name for lane in heard.values() if lane.source not in (MOTION, KEYS, AIMS)]
+    name = _mix_name(labels.performer_name(scene, performer), list(clips), tracks)
 
     def flattened(act: Act) -> None:
         then(replace(act, clip=replace(act.clip, name=name)))
 
-    span, on_scenery = scene.transport.span, bool(scene.stage.props)
-    scene.workspace.start(
-        bounce.flattened, heard, span, on_scenery, then=flattened, label="Mixing the takes"
+    shot = mixer.shot
+    span = scene.transport.span or (
+        shot.first,
+        shot.last or max(plan.performances[performer].end, shot.first),
     )
-
-
-def play_takes(casting: Casting, project: Project, performer: int) -> None:
-    """Have a performer play their tracks, in place of their source."""
-    if changes := casting.with_takes(performer):
-        project.command("change what a performer plays", changes)
-    casting.release(performer)
-
-
-def move_track(project: Project, mixer: Mixer, key: int, places: int) -> None:
-    """Swap it with the track that lies so many places over it."""
-    tracks = mixer.of(project.document[TRACKS][key].performer)
-    keys = list(tracks)
-    if 0 <= (index := keys.index(key) + places) < len(keys):
-        other = keys[index]
-        changes = [
-            TRACKS.change(key, tracks[key]._replace(order=tracks[other].order)),
-            TRACKS.change(other, tracks[other]._replace(order=tracks[key].order)),
-        ]
-        project.command("move a track", changes)
-
-
-def delete_track(project: Project, mixer: Mixer, key: int) -> None:
-    """With its takes and its setup."""
-    track = project.document[TRACKS][key]
-    changes = [TRACKS.change(key, None)]
-    changes += [TAKES.change(take, None) for take in mixer.takes.get(key, ())]
-    if source := mixer.sources.get(track.source):
-        changes.append(source.setups.change(key, None))
-    if len(mixer.of(track.performer)) == 1:
-        changes.append(RIGS.change(track.performer, None))
-    project.command("delete a track", changes)
-
-
-def change_sound(workspace: Workspace, path: Path | None) -> None:
-    """It replaces any other; None only removes that."""
-
-    def read(new: sound.Sound | None) -> None:
-        changes = [SOUNDS.change(key, None) for key in workspace.document[SOUNDS]]
-        changes += [SOUNDS.change(workspace.project.new_id(), new)] if new else []
-        workspace.project.command("change the sound", changes)
-
-    if path:
-        workspace.start(sound.read, path, then=read, label=f"Opening {path.name}")
-    elif workspace.document[SOUNDS]:
-        read(None)
+    given = (plan, performer, span, bool(scene.stage.props))
+    scene.workspace.start(plans.flattened, *given, then=flattened, label="Mixing the lanes")

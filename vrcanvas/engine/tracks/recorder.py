@@ -10,9 +10,11 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import COUNT_IN, LOOP, PUNCH
 from vrcanvas.engine.chunks import NOT_KEPT, ChunkWriter, of_take
 from vrcanvas.engine.clip_recording import CHUNK
-from vrcanvas.engine.records import CHUNKS, TAKE_DRAFTS, TAKES, TRACKS
+from vrcanvas.engine.records import CHUNKS, TAKE_DRAFTS, TAKES
+from vrcanvas.engine.shots.lanes import TAKE, Strip
+from vrcanvas.engine.shots.mixer import Mixer
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.tracks import operations, takes
-from vrcanvas.engine.tracks.mixer import Mixer
 from vrcanvas.engine.tracks.takes import Layout, Take
 from vrcanvas.engine.transport import Transport
 from vrcanvas.engine.workspace import Workspace
@@ -29,7 +31,7 @@ class Pass:
 
     key: int
     draft: Take
-    offset: float  # its track's
+    offset: float  # seconds from its take's time to the shot's
     chunks: ChunkWriter
     saved_at: float  # by the studio's clock
     rows: list[Array] = field(default_factory=list)  # not yet in a chunk
@@ -65,14 +67,15 @@ class Recorder:
         time = self._transport.time
         return space.eased((time - self.begin) / BLEND) * space.eased((self.end - time) / BLEND)
 
-    def start(self, layouts: Mapping[int, Layout], until: float | None) -> None:
-        """From In, or else the start; a punch with no marks drops in at the playhead.
+    def start(self, layouts: Mapping[int, Layout], until: float | None, from_now: bool) -> None:
+        """From In, or else the shot's start. A punch with no marks drops in at the playhead.
 
         With no marks it runs `until` a time, or until it is stopped.
         """
         workspace, transport = self._workspace, self._transport
         self.punching, span = workspace.value(PUNCH), transport.span
-        begin = max(transport.time, 0.0) if self.punching else 0.0
+        span = None if from_now else span
+        begin = max(transport.time, 0.0) if self.punching or from_now else self._mixer.shot.first
         self.begin, self.end = span or (begin, until or LONGEST)
         self._rounds, self.overdubbing = 0, False
         self._repeats = bool(span) and workspace.value(LOOP)
@@ -91,20 +94,31 @@ class Recorder:
     def _open(self, layouts: Mapping[int, Layout]) -> None:
         workspace, document = self._workspace, self._workspace.document
         for key, layout in layouts.items():
-            track = document[TRACKS][key]
-            over = track.take if self.punching else None
+            track = document[LANES][key]
+            strip = self._punched_strip(key) if self.punching else None
+            over = strip.key if strip else None
             if over is not None and document[TAKES][over].layout != layout:
                 over = None
                 workspace.tell(f"{track.name} now plays other parts, so this take stands alone.")
             if key in self.passes:  # each round of a loop is punched into the same take
                 over = self.passes[key].draft.over
+            offset = strip.start - strip.slip if strip and over is not None else 0.0
             draft = Take(key, layout, np.zeros((0, layout.width), np.float32), over)
             take = workspace.project.new_id()
             chunks = ChunkWriter(workspace.project, take)
-            self.passes[key] = Pass(take, draft, track.offset, chunks, workspace.time)
+            self.passes[key] = Pass(take, draft, offset, chunks, workspace.time)
             workspace.project.note(TAKE_DRAFTS.change(take, draft))
         self.at_the_top = True
         workspace.project.set_state("edited", True)
+
+    def _punched_strip(self, track: int) -> Strip | None:
+        """The last to have begun, or else the first. It must play its take as it was recorded."""
+        strips = sorted(self._mixer.strips_on(track).values(), key=lambda strip: strip.start)
+        begun = [strip for strip in strips if strip.start <= self.begin] or strips[:1]
+        if not begun or (strip := begun[-1]).kind != TAKE:
+            return None
+        is_plain = strip.speed == 1 and not (strip.repeats or strip.mirrored or strip.route)
+        return strip if is_plain else None
 
     def add(self, track: int, row: Array) -> None:
         if (recording := self.passes.get(track)) and not self.counting:
@@ -159,14 +173,15 @@ class Recorder:
         draft = document[TAKE_DRAFTS][key]
         chunks = of_take(document, key)
         spent = [TAKE_DRAFTS.change(key, None), *(CHUNKS.change(id_, None) for id_ in chunks)]
-        if not chunks or draft.track not in document[TRACKS]:
+        if not chunks or draft.track not in document[LANES]:
             project.note(*spent)
             return
-        recorded = operations.RecordedTrack.of(project, self._mixer, draft.track)
-        casting, plays = self._mixer.casting, not self.overdubbing
+        recorded = operations.RecordedTrack.of(self._mixer, draft.track)
+        plays = not self.overdubbing
 
         def kept(take: Take) -> None:
-            operations.keep_take(project, casting, key, take, recorded, chosen=chosen, plays=plays)
+            placing = operations.TakePlacing(draft.over, chosen, plays)
+            operations.keep_take(self._mixer, key, take, recorded, placing)
             project.note(*spent)
             self.keeping.remove(key)
 

@@ -132,15 +132,12 @@ def ready(take: Take) -> Take:
     return take
 
 
-def of_clip(track: int, clip: Clip) -> Take:
-    times = np.arange(clip.frames) / clip.fps
-    parts = (
-        *np.divmod(times, 1),
-        0 * times,
-        slots.pack(clip).reshape(clip.frames, -1),
-        clip.morphs,
-    )
-    return ready(Take(track, whole(clip), np.column_stack(parts).astype(np.float32)))
+def of_clip(track: int, clip: Clip, layout: Layout | None = None) -> Take:
+    """All of its joints and morphs, or those of a layout."""
+    times, layout = np.arange(clip.frames) / clip.fps, layout or whole(clip)
+    poses = slots.pack(clip)[:, list(layout.joints)].reshape(clip.frames, -1)
+    parts = (*np.divmod(times, 1), 0 * times, poses, clip.morphs[:, list(layout.morphs)])
+    return ready(Take(track, layout, np.column_stack(parts).astype(np.float32)))
 
 
 def finished(draft: Take, chunks: list[Array], old: Take | None) -> Take:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from vrcanvas.document.tables import Table
+from vrcanvas.document.tables import Change, Table
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.source import Source
 from vrcanvas.engine.tracks.live import LiveTrack
-from vrcanvas.engine.tracks.track import Rig
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
@@ -28,6 +28,10 @@ class TrackSource(Source):
 
     def arm(self, track: int, rig: Rig) -> LiveTrack:
         raise NotImplementedError
+
+    def refitted(self, track: int, rig: Rig) -> list[Change]:
+        """The changes to a track's setup, for its performer to become another character."""
+        return []
 
     def simulate(self, others_of: Callable[[int], Array], seconds: float) -> None:
         """Before its armed tracks are asked to play. `others_of` mixes what lies under one."""

@@ -1,30 +1,40 @@
-"""Plays performers' takes, with the armed tracks live among them, and records those."""
+"""Plays the shot's lanes, with the armed tracks live among them, and records those."""
 
 from collections.abc import Callable, Iterable, Iterator
 
+import numpy as np
+
+from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.engine.layers import ClipLayer, Layer, TakeLayer
+from vrcanvas.engine.layers import ClipLayer, Layer
 from vrcanvas.engine.live_bodies import Bodies
-from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES, TRACKS
+from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES
 from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.shots import plan as plans
+from vrcanvas.engine.shots.director import Director
+from vrcanvas.engine.shots.lanes import CAMERA, PROP, STAGE, TAKE, ShotLane, Strip
+from vrcanvas.engine.shots.mixer import Mixer
+from vrcanvas.engine.shots.motion_lane import MotionLane
+from vrcanvas.engine.shots.motions import StripMotion
+from vrcanvas.engine.shots.performance import Performance
+from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.shots.timed import TimedStrip
 from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
 from vrcanvas.engine.springs.replay import Replay
-from vrcanvas.engine.tracks import bounce, mix, takes
-from vrcanvas.engine.tracks.live import LiveInput, LiveTrack
+from vrcanvas.engine.tracks import mix, takes
+from vrcanvas.engine.tracks.live import ArmedLane, LiveInput, LiveThing, LiveTrack
 from vrcanvas.engine.tracks.live_stage import LiveStage
-from vrcanvas.engine.tracks.mix import MixedTake
-from vrcanvas.engine.tracks.mixer import Mixer
 from vrcanvas.engine.tracks.recorder import Recorder
-from vrcanvas.engine.tracks.takes import Take
-from vrcanvas.engine.tracks.track import STAGE, Track
+from vrcanvas.engine.tracks.takes import LiveSample, Take
 from vrcanvas.kernels import Array
+from vrcanvas.motion import slots
 
 FOLLOW_ON = 0.5  # seconds past the mix's end for which a track that needs no hands is recorded
 HOST = 0  # the seat of whoever started the studio
 
 
 class Tracks(Source):
-    """Gives a layer for each track that plays. It arms tracks, for any number of seats."""
+    """Gives a layer for each performer whose lanes play. It arms tracks for every seat."""
 
     name = "tracks"
     level = Level.TRACKS
@@ -34,17 +44,17 @@ class Tracks(Source):
         super().__init__()
         self._workspace, self._stage, self._casting, self._transport = scene
         self._bodies = bodies
-        self.mixer = Mixer(scene.workspace, scene.casting)
+        self.mixer = Mixer(scene)
+        self.director = Director(scene, self.mixer)
         self.recorder = Recorder(scene.workspace, scene.transport, self.mixer)
-        self.armed: dict[int, LiveTrack] = {}  # by track
+        self.armed: dict[int, ArmedLane] = {}  # by track
         self.standing_by: dict[int, int] = {}  # tracks just recorded, and the seat that did
         self.cued: frozenset[int] = frozenset()  # tracks that a show plays, over and over
-        self.seconds = 0.0  # until the last take that plays, or the sound, ends
-        self.carried: dict[int, Placement] = {}  # props that the takes have moved
-        self.camera: Placement | None = None  # a performed one, in the stage's coordinates
-        self._playing: dict[int, list[int]] = {}  # each performer's tracks, from the lowest
+        self.first = 0.0  # seconds at which the shot begins
+        self.seconds = 0.0  # and at which it ends; 0 if there is nothing in it
+        self._playing: dict[int, list[int]] = {}  # each performer's lanes, from the lowest
         self._recorded: dict[int, int] = {}  # together, last time, as `standing_by`
-        self._performed: dict[int, MixedTake] = {}  # the latest frame of each armed track
+        self._performed: dict[int, MotionLane] = {}  # the latest frame of each armed track
         self._step = TimeStep(0.0, 0.0)
 
     @property
@@ -57,7 +67,7 @@ class Tracks(Source):
         return not self._stage.in_show or (self.recording and not self.recorder.overdubbing)
 
     def plays_takes(self, performer: int | None) -> bool:
-        """Whether a performer is showing their tracks, recorded or live."""
+        """Whether a performer is showing their lanes, recorded or live."""
         return performer in self._playing
 
     def records_stage(self, performer: int | None) -> bool:
@@ -65,15 +75,21 @@ class Tracks(Source):
         keys = self._playing.get(performer or 0, ())
         return any(isinstance(self.armed.get(key), LiveStage) for key in keys)
 
-    def can_arm(self, track: Track) -> bool:
-        return track.source == STAGE or track.source in self.mixer.sources
+    def can_arm(self, track: ShotLane) -> bool:
+        return track.source in (STAGE, CAMERA, PROP) or track.source in self.mixer.sources
 
     def sync(self) -> None:
         self.mixer.sync()
         document = self._workspace.document
         for key, live in list(self.armed.items()):
-            performer = document[TRACKS][key].performer if key in document[TRACKS] else None
-            if performer not in self.mixer.tracks or document[RIGS][performer] is not live.rig:
+            owner = document[LANES][key].owner if key in document[LANES] else 0
+            is_there = key in self.mixer.lanes.get(owner, ()) and key in {
+                *self.mixer.of(owner),
+                *self.cued,
+            }
+            if not is_there or (
+                isinstance(live, LiveTrack) and document[RIGS][owner] is not live.rig
+            ):
                 self._stop_seat(live.seat)
                 self.armed.pop(key, None)
         self._choose_tracks()
@@ -81,27 +97,46 @@ class Tracks(Source):
     def _choose_tracks(self) -> None:
         """A cue names the tracks that it plays. Otherwise all play, if the performer's takes do."""
         casting, heard, self._playing = self._casting, self.mixer.heard, {}
-        for performer, tracks in self.mixer.tracks.items():
+        mixer, in_show = self.mixer, self._stage.in_show
+        for performer, tracks in mixer.lanes.items():
             if performer not in casting.choices:
                 continue
             if performer in casting.lent:
                 wanted = self.cued & tracks.keys()
             elif casting.choices[performer].takes or self.armed.keys() & tracks.keys():
-                wanted = frozenset(tracks)
+                wanted = frozenset(mixer.of(performer))
             else:
                 continue
             playing = self.armed.keys() | (wanted & heard.keys())
             if keys := [key for key in tracks if key in playing]:
                 self._playing[performer] = keys
-        ends = [self.mixer.end_of(key for keys in self._playing.values() for key in keys)]
-        if self.mixer.sound and not self._stage.in_show:
-            ends.append(self.mixer.sound.seconds)
-        self.seconds = max(ends)
-        every, armed = self._workspace.document[TRACKS], self.armed.items()
+        self.first, self.seconds = self._range(
+            [key for keys in self._playing.values() for key in keys]
+        )
+        self._stage.moving = self.director.moving_props(self._playing)
+        self._stage.absent = frozenset(() if in_show else mixer.shot.absent)
+        every, armed = self._workspace.document[LANES], self.armed.items()
         for name, source in self.mixer.sources.items():
             source.armed = {
-                key: live for key, live in armed if key in every and every[key].source == name
+                key: live
+                for key, live in armed
+                if key in every and every[key].source == name and isinstance(live, LiveTrack)
             }
+
+    def _range(self, lanes: list[int]) -> tuple[float, float]:
+        """Of the shot, if those are the performers' lanes that play. A show has only those."""
+        mixer, shot = self.mixer, self.mixer.shot
+        if self._stage.in_show:
+            return 0.0, mixer.end_of(lanes)
+        things = [key for key, thing in mixer.things.items() if thing.lane.shot == mixer.shot_key]
+        sound_end = shot.sound_start + mixer.sound.seconds if mixer.sound else 0.0
+        last = shot.last or max(mixer.end_of([*lanes, *things]), sound_end)
+        return (shot.first, last) if last > shot.first else (0.0, 0.0)
+
+    @property
+    def whole_length(self) -> float:
+        """Of the shot, with everyone playing their lanes."""
+        return self._range([key for owner in self.mixer.lanes for key in self.mixer.of(owner)])[1]
 
     def cue(self, tracks: Iterable[int]) -> None:
         self.cued = frozenset(tracks)
@@ -115,7 +150,7 @@ class Tracks(Source):
             if key in self.armed and self.armed[key].takes_hands:
                 self.disarm(key)
 
-    def armed_by(self, seat: int) -> dict[int, LiveTrack]:
+    def armed_by(self, seat: int) -> dict[int, ArmedLane]:
         return {key: live for key, live in self.armed.items() if live.seat == seat}
 
     def arm(self, key: int, seat: int | None = None) -> None:
@@ -123,17 +158,12 @@ class Tracks(Source):
 
         With no seat, a track stays with whoever has it, or else goes to the host.
         """
-        workspace, track = self._workspace, self._workspace.document[TRACKS][key]
+        workspace, track = self._workspace, self._workspace.document[LANES][key]
         if not self.can_arm(track) or (key in self.armed and seat in (None, self.armed[key].seat)):
             return
         seat = HOST if seat is None else seat
         self.stand_down(seat)
-        rig, sources = workspace.document[RIGS][track.performer], self.mixer.sources
-        live: LiveTrack
-        if track.source == STAGE:
-            live = LiveStage(self._workspace, self._stage, self._bodies, rig)
-        else:
-            live = sources[track.source].arm(key, rig)
+        live = self._live(key, track)
         live.seat = seat
         displaced = [rival for rival, other in self.armed.items() if live.excludes(other)]
         self.recorder.stop_tracks([key, *displaced, *self.armed_by(seat)])
@@ -147,6 +177,20 @@ class Tracks(Source):
             workspace.tell(problem)
         elif live.takes_hands and self.mixer.is_silenced(key):
             workspace.tell(f"{track.name} is muted, so its take will not show until you unmute it.")
+
+    def _live(self, key: int, track: ShotLane) -> ArmedLane:
+        self.director.prepare(self._playing)
+        now = plans.Instant(self.director.plan, self._transport.time)
+        if track.source == CAMERA:
+            return LiveThing(now.camera(key)[0])
+        if track.source == PROP:
+            return LiveThing(
+                now.prop(track.owner) if track.owner in now.plan.props else Placement()
+            )
+        rig = self._workspace.document[RIGS][track.owner]
+        if track.source == STAGE:
+            return LiveStage(self._workspace, self._stage, self._bodies, rig)
+        return self.mixer.sources[track.source].arm(key, rig)
 
     def disarm(self, key: int) -> None:
         if live := self.armed.get(key):
@@ -171,10 +215,10 @@ class Tracks(Source):
 
     def _arm_all(self, seats: dict[int, int]) -> None:
         for key, seat in seats.items():
-            if any(key in tracks for tracks in self.mixer.tracks.values()):
+            if any(key in tracks for tracks in self.mixer.lanes.values()):
                 self.arm(key, seat)
 
-    def start_recording(self, chosen: int | None, seat: int = HOST) -> None:
+    def start_recording(self, chosen: int | None, seat: int = HOST, from_now: bool = False) -> None:
         """With no track armed, it arms the chosen one, and any that were last recorded with it."""
         workspace, was_idle = self._workspace, not self.armed
         self.rearm()
@@ -185,7 +229,8 @@ class Tracks(Source):
         elif workspace.can_record():
             layouts = {key: live.layout for key, live in self.armed.items()}
             plays_itself = all(live.plays_itself for live in self.armed.values())
-            self.recorder.start(layouts, self.mixer.seconds + FOLLOW_ON if plays_itself else None)
+            until = self.whole_length + FOLLOW_ON if plays_itself else None
+            self.recorder.start(layouts, until, from_now)
             self._transport.playing = True
 
     def end_recording(self) -> None:
@@ -225,43 +270,42 @@ class Tracks(Source):
 
     def advance(self, step: TimeStep) -> None:
         self._step = step
+        if self.mixer.sync():  # marks have moved
+            self._choose_tracks()
+        self.director.prepare(self._playing)
         for source in self.mixer.sources.values():
             source.simulate(self._others_of, step.live)
 
     def layers(self, beneath: Beneath) -> Iterator[tuple[int, Layer]]:
-        self.carried, self.camera = {}, None
-        if not self._playing:
-            return
-        document, time = self._workspace.document, self._transport.time
-        for key in self.armed:
-            self._performed[key] = self._perform(key, beneath)
-        playing = {
-            performer: self._takes_of(keys)
-            for performer, keys in self._playing.items()
-            if not self._gives_way(performer)
-        }
-        for performer, mixed_takes in playing.items():
-            yield performer, ClipLayer(document[RIGS][performer].act)  # at ease, where none plays
-            for take in mixed_takes:
-                yield performer, TakeLayer(take, time)
-        self.carried = mix.carried_props(
-            playing, self._stage.marks, self._stage.outfitter.scales, time
-        )
-        self.camera = mix.performed_camera(playing, time)
+        document, time, in_hand = self._workspace.document, self._transport.time, {}
+        for key, live in self.armed.items():
+            if isinstance(live, LiveTrack):
+                self._performed[key] = self._perform(key, live, beneath)
+            elif isinstance(live, LiveThing):
+                in_hand[document[LANES][key].owner] = self._move(key, live)
+        players = {document[LANES][key].owner for key in self.armed} & self._playing.keys()
+        live_ones = {player: self._performance(player) for player in players}
+        instant = self.director.show(time, beneath, live_ones, in_hand)
+        for performer, performance in instant.plan.performances.items():
+            if not self._gives_way(performer):
+                pose, morphs = instant.posed(performer)
+                yield performer, ClipLayer(mix.as_act(performance.rig, pose[None], morphs[None]))
         self._wind_up_after(self.recorder.after_frame)
 
     def replay(self, performer: int) -> Replay | None:
-        keys = self._playing[performer]
-        if not self.armed.keys().isdisjoint(keys):
+        plan, time = self.director.plan, self._transport.time
+        if not self.armed.keys().isdisjoint(self._playing[performer]):
             return None
-        given = (tuple(self._takes_of(keys)), None, True)
-        return Replay(bounce.flattened, given, self._transport.time)
+        if plan.performances[performer].aims:
+            return Replay(plans.flattened, (plan, performer, None, True), time)
+        return Replay(plans.replayed, (plan.performances[performer],), time)
 
-    def _takes_of(self, tracks: Iterable[int]) -> list[MixedTake]:
-        """What each plays: its take, or what was last performed on it if it is armed."""
+    def _performance(self, performer: int, without: int | None = None) -> Performance:
+        """With what was last performed on each armed track, in the place of its strips."""
         performed, heard = self._performed, self.mixer.heard
-        found = (performed.get(key) if key in self.armed else heard.get(key) for key in tracks)
-        return [take for take in found if take]
+        keys = (key for key in self._playing.get(performer, ()) if key != without)
+        found = (performed.get(key) if key in self.armed else heard.get(key) for key in keys)
+        return self.director.performance(performer, [lane for lane in found if lane])
 
     def _gives_way(self, performer: int) -> bool:
         """To a preview, unless they are being recorded or a cue has them."""
@@ -270,27 +314,44 @@ class Tracks(Source):
         return not (self.recording or self.records_stage(performer))
 
     def _others_of(self, key: int) -> Array:
-        """The mix of the other tracks of an armed track's performer, as slots."""
-        performer = self._workspace.document[TRACKS][key].performer
-        others = (other for other in self._playing.get(performer, ()) if other != key)
-        return mix.mixed(self.armed[key].rig, self._takes_of(others), self._transport.time)[0]
+        """The mix of the other lanes of an armed track's performer, as slots."""
+        performer = self._workspace.document[LANES][key].owner
+        return self._performance(performer, without=key).beneath(self._transport.time)[0]
 
-    def _perform(self, key: int, beneath: Beneath) -> MixedTake:
-        document, recorder = self._workspace.document, self.recorder
-        track, live, recording = document[TRACKS][key], self.armed[key], recorder.passes.get(key)
+    def _perform(self, key: int, live: LiveTrack, beneath: Beneath) -> MotionLane:
+        document, recorder, now = self._workspace.document, self.recorder, self._transport.time
+        track, recording = document[LANES][key], recorder.passes.get(key)
+        base = self.mixer.base_of(track.owner)
+        is_midway = base and base.lane.order < track.order and recorder.begin > self.first
         given = LiveInput(
             track,
-            self._transport.time - (recording.offset if recording else track.offset),
+            now - (recording.offset if recording else 0.0),
             self._step.live,
             self._others_of(key),
-            document[PERFORMERS][track.performer],
+            document[PERFORMERS][track.owner],
             bool(recording) and (recorder.counting or recorder.at_the_top),
             document[TAKES].get(recording.draft.over or 0) if recording else None,
             recorder.share,
+            base.stance(recorder.begin) if base and recording and is_midway else None,
         )
         sample = live.play(given, beneath)
         layout = recording.draft.layout if recording else live.layout
         row = takes.row_of(layout, given.time, sample)
         recorder.add(key, row)
         # As a take of one frame, it is mixed exactly as it will be later.
-        return MixedTake(live.rig, track, Take(key, layout, row[None]))
+        strip = Strip(key, TAKE, now, 0.0, slip=given.time, holds=True, carries_on=False)
+        motion = StripMotion(live.rig, Take(key, layout, row[None]))
+        return MotionLane(
+            live.rig, track, [TimedStrip(0, strip, motion)], self.mixer.curves(key), base
+        )
+
+    def _move(self, key: int, live: LiveThing) -> Placement:
+        """An armed camera or prop."""
+        place, now = live.place, self._transport.time
+        if recording := self.recorder.passes.get(key):
+            if over := self._workspace.document[TAKES].get(recording.draft.over or 0):
+                was, share = over.camera(now - recording.offset), self.recorder.share
+                place = space.towards(was, place, share, share)._replace(scale=place.scale)
+            sample = LiveSample(np.zeros((0, slots.WIDTH)), np.zeros(0), camera=place)
+            self.recorder.add(key, takes.row_of(live.layout, now - recording.offset, sample))
+        return place

@@ -7,8 +7,9 @@ from itertools import chain, pairwise
 import numpy as np
 
 from vrcanvas.controls.parameters import BLEND
+from vrcanvas.document.tables import Change
 from vrcanvas.engine.act import Act
-from vrcanvas.engine.choice import Span
+from vrcanvas.engine.choice import SourceChoice, Span
 from vrcanvas.engine.derived import Derived
 from vrcanvas.engine.drawn_graph import DrawnEdge, DrawnGraph, NewEdge
 from vrcanvas.engine.figure import Figure, Pin
@@ -23,6 +24,8 @@ from vrcanvas.jobs import Lane
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.splice import Blend
 
+SELECTION = "selection"  # the source that plays along curves
+DRAWN_LENGTH = 300.0  # millimetres, of a curve that is drawn for a strip
 APART = 150.0  # millimetres between a graph that is laid out and what was drawn before
 
 
@@ -66,6 +69,20 @@ class Motions(DrawnGraph):
             for key, curve in sorted(self.graph.curves.items())
             if not curve.layer
         )
+
+    def drawing_of(self, clip: int) -> tuple[SourceChoice, tuple[Change, ...]]:
+        """Under whatever has been drawn before."""
+        project, curves = self.workspace.project, self.workspace.document[CURVES].values()
+        left = min((curve.box[0] for curve in curves), default=APART / 2)
+        top = max((curve.box[3] for curve in curves), default=0.0) + APART
+        line = np.linspace((left, top), (left + DRAWN_LENGTH, top), 30)
+        key, curve = project.new_id(), Curve(clip, line, project.new_id(), project.new_id())
+        return SourceChoice(SELECTION, clip, (Span(key, 0.0, 1.0),)), (CURVES.change(key, curve),)
+
+    @property
+    def blend_length(self) -> float:
+        """Seconds, of a join that has none of its own."""
+        return self.workspace.value(BLEND)
 
     def lay_out(self, edges: Sequence[NewEdge], group: object) -> None:
         project, curves = self.workspace.project, self.workspace.document[CURVES].values()

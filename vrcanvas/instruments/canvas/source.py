@@ -3,15 +3,17 @@
 from itertools import pairwise
 
 from vrcanvas.engine.choice import SourceChoice, Span
-from vrcanvas.engine.clip_sources import MadeClipSource, MotionOrder
+from vrcanvas.engine.clip_sources import MadeClipSource
+from vrcanvas.engine.motion_order import MotionOrder
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Source
 from vrcanvas.instruments.canvas import composing, selection
 from vrcanvas.instruments.canvas.graph import Spot
-from vrcanvas.instruments.canvas.motions import Motions
+from vrcanvas.instruments.canvas.motions import SELECTION, Motions
 from vrcanvas.instruments.canvas.records import CURVES, JOINS
 from vrcanvas.instruments.canvas.roaming import Roaming
 from vrcanvas.instruments.canvas.selection import frame_at
+from vrcanvas.instruments.canvas.strips import SelectionStrips
 from vrcanvas.motion import titles
 from vrcanvas.motion.clip import Clip
 
@@ -19,12 +21,13 @@ from vrcanvas.motion.clip import Clip
 class Selections(MadeClipSource):
     """Plays a path along joined curves, which a job splices into one motion."""
 
-    name = "selection"
+    name = SELECTION
     tables = (CURVES,)
 
     def __init__(self, scene: Scene, motions: Motions) -> None:
         super().__init__(scene)
         self.motions = motions
+        self.strips = SelectionStrips(motions, self.order)
 
     def can_play(self, choice: SourceChoice) -> bool:
         return self.motions.are_joined(choice.spans)

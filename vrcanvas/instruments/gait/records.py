@@ -48,7 +48,7 @@ def _checked_picture(picture: Picture) -> Picture:
 
 # Of performers who play a gait.
 SHAPES = Table("shapes", int, Shape, form=StoredForm(_Json, _store_shape, _restore_shape))
-# By the cycle's key in the library.
+# By the cycle's key in the library, or by the key that a strip has for it.
 DESIGNS = Table("designs", int, Design, form=StoredForm(_Json, _store_design, _restore_design))
 PICTURES = Table("pictures", int, Picture, checked=_checked_picture)  # behind a shape; one at most
 

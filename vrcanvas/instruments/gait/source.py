@@ -19,6 +19,7 @@ from vrcanvas.instruments.gait.herds import Herds
 from vrcanvas.instruments.gait.parameters import DESIGN, STEER, TREADMILL
 from vrcanvas.instruments.gait.records import PATHS, SHAPES
 from vrcanvas.instruments.gait.shelf import Shelf
+from vrcanvas.instruments.gait.strips import GAIT, GaitStrips
 
 RANGE = 3.0  # metres from the middle, beyond which an animal that is not followed turns back
 OUT_OF_SIGHT = 6.0  # metres from its mark
@@ -27,7 +28,7 @@ OUT_OF_SIGHT = 6.0  # metres from its mark
 class Gaits(Source):
     """Has four-legged animals walk, trot and gallop. One leads, and the others keep with it."""
 
-    name = "gait"
+    name = GAIT
     label = "the gait"
     tables = (SHAPES,)
     cued_parameters = (*DESIGN, STEER)
@@ -36,6 +37,7 @@ class Gaits(Source):
         super().__init__()
         self._workspace, self._stage, self._casting, _ = scene
         self.shelf, self.herds = Shelf(scene.workspace), Herds(scene)
+        self.strips = GaitStrips(scene.workspace, self.shelf, self.herds)
         self.handings = 0  # how often a cue has handed it a performer
         # By seat: their performer and their tool. "shape" or "path" on the leader stops all.
         self.seats_tools: dict[int, tuple[int | None, str]] = {}

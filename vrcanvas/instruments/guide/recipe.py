@@ -45,3 +45,10 @@ class Step(NamedTuple):
 
     actions: tuple[Named, ...] = ()
     path: tuple[tuple[float, float], ...] = ()  # as seen from where the character stands before it
+
+
+class KeptSequence(NamedTuple):
+    """The steps that a strip plays."""
+
+    steps: tuple[Step, ...]
+    shelved: tuple[Step, ...] = ()  # what was being authored, for as long as this one is open

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from vrcanvas.document.document import Document
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table, View, require
 from vrcanvas.engine.stored_clips import StoredClip, restore_clip, store_clip_as
-from vrcanvas.instruments.guide.recipe import BODY, KINDS, BuiltGraph, Recipe, Rule, Step
+from vrcanvas.instruments.guide.recipe import (
+    BODY,
+    KINDS,
+    BuiltGraph,
+    KeptSequence,
+    Recipe,
+    Rule,
+    Step,
+)
 from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip, cycles
 from vrcanvas.motion.skeleton import Model
 
@@ -23,6 +31,11 @@ def _checked_recipe(recipe: Recipe) -> Recipe:
 def _checked_rule(rule: Rule) -> Rule:
     require(rule.kind in KINDS, "its kind is unknown")
     return rule
+
+
+def _checked_sequence(kept: KeptSequence) -> KeptSequence:
+    require(kept.steps, "it has no steps")
+    return kept
 
 
 @dataclass(kw_only=True)
@@ -76,10 +89,11 @@ _GRAPH_FORM = StoredForm(_StoredGraph, _store_graph, _restore_graph, _model_of_g
 RECIPES = Table("recipes", int, Recipe, checked=_checked_recipe)  # of the guide's graphs
 RULES = Table("rules", int, Rule, checked=_checked_rule)  # between them
 STEPS = Table("steps", int, Step)  # the sequence being authored
+SEQUENCES = Table("sequences", int, KeptSequence, checked=_checked_sequence)  # of strips
 # Each recipe's, as last built; outside undo.
 GRAPHS = Table("graphs", int, BuiltGraph, form=_GRAPH_FORM, is_edit=False)
 
-TABLES = (RECIPES, RULES, STEPS, GRAPHS)
+TABLES = (RECIPES, RULES, STEPS, SEQUENCES, GRAPHS)
 VIEWS = (View("guide", list[int]),)  # its first choice of clips
 
 

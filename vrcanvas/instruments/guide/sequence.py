@@ -1,7 +1,7 @@
 """The sequence that is authored step by step, kept in the project, and made into a clip."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.workspace import Workspace
@@ -13,6 +13,13 @@ from vrcanvas.jobs import Lane
 from vrcanvas.motion import titles
 from vrcanvas.motion.graph.player import GraphPlayer
 from vrcanvas.motion.stance import Stance
+
+
+def summary_of(steps: Sequence[Step]) -> str:
+    """A few words to name them by."""
+    actions = (name for step in steps for _, name in step.actions or ((BODY, "path"),))
+    names = [name for name, _ in itertools.groupby(actions)]  # without repeats
+    return titles.joined(names) if len(names) > 1 else f"guided {titles.short(names[0])}"
 
 
 class GuidedSequence:
@@ -33,10 +40,7 @@ class GuidedSequence:
 
     @property
     def summary(self) -> str:
-        """A few words to name its clip by."""
-        actions = (name for step in self.steps for _, name in step.actions or ((BODY, "path"),))
-        names = [name for name, _ in itertools.groupby(actions)]  # without repeats
-        return titles.joined(names) if len(names) > 1 else f"guided {titles.short(names[0])}"
+        return summary_of(self.steps)
 
     def append(self, step: Step, stance: Stance) -> None:
         self._stood[len(self._workspace.document[STEPS])] = stance

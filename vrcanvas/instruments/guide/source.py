@@ -16,18 +16,20 @@ from vrcanvas.instruments.guide.parameters import AUTHORING
 from vrcanvas.instruments.guide.recipe import BODY, Step
 from vrcanvas.instruments.guide.records import RULES
 from vrcanvas.instruments.guide.sequence import GuidedSequence
+from vrcanvas.instruments.guide.strips import GUIDE, GuidedStrips
 
 
 class GuidedPerformers(Source):
     """Has each of its performers go from action to action, by chance or as they are asked."""
 
-    name = "guide"
+    name = GUIDE
     label = "the guide"
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self._workspace, self._stage, self._casting, self._transport = scene
         self.graphs = Graphs(scene.workspace, scene.casting)
+        self.strips = GuidedStrips(scene.workspace, self.graphs)
         self.sequence = GuidedSequence(scene.workspace)  # the lead's
         self.everyone: dict[int, Guided] = {}  # whose graphs are ready
         # By seat: who stands still while that seat draws a path for them.

@@ -9,9 +9,9 @@ from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
 from vrcanvas.engine.scenery import Ground
 from vrcanvas.engine.source import Beneath
-from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, LiveTrack, punched
+from vrcanvas.engine.tracks.live import MOST_PROPS, ArmedLane, LiveInput, LiveTrack, punched
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Carried, Layout, LiveSample
-from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array
@@ -44,7 +44,7 @@ class LiveMarionette(LiveTrack):
     def grips(self) -> set[str]:
         return set(SIDES)
 
-    def excludes(self, other: LiveTrack) -> bool:
+    def excludes(self, other: ArmedLane) -> bool:
         """Marionettes of several performers can hang together, and take turns with the hands."""
         if isinstance(other, LiveMarionette):
             return other.rig is self.rig

@@ -9,10 +9,11 @@ import numpy as np
 from vrcanvas import files
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.engine.records import PROPS, RIGS, TRACKS
-from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.records import PROPS, RIGS
+from vrcanvas.engine.shots.lanes import ShotLane
+from vrcanvas.engine.shots.mixer import Mixer
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.tracks.operations import add_track
-from vrcanvas.engine.tracks.track import Track
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.marionette import scaling, stringing, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
@@ -25,14 +26,14 @@ AT_ONCE = 0.15  # of a puppet's size
 
 
 def add_marionette(
-    scene: Scene,
+    mixer: Mixer,
     performer: int,
     name: str = "Marionette",
     then: Callable[[int], object] = lambda _: None,
 ) -> None:
     """A track that hangs a performer on the usual strings. `then` is given its key."""
-    track = Track(performer, name, Marionettes.name, 0)
-    add_track(scene, track, lambda rig: usual.strings_of(armature_for(rig)), then)
+    track = ShotLane(performer, name, Marionettes.name, 0)
+    add_track(mixer, track, lambda rig: usual.strings_of(armature_for(rig)), then)
 
 
 class Restringing:
@@ -40,7 +41,7 @@ class Restringing:
 
     def __init__(self, workspace: Workspace, track: int) -> None:
         self._workspace, self._track, document = workspace, track, workspace.document
-        self._armature = armature_for(document[RIGS][document[TRACKS][track].performer])
+        self._armature = armature_for(document[RIGS][document[LANES][track].owner])
 
     @property
     def strings(self) -> Stringing:
@@ -144,5 +145,5 @@ class Restringing:
         if left_out := ", ".join(string.name for string in strings if string not in fitting):
             text = f"Left out, as their joints or props are not here: {left_out}."
             workspace.tell(text, not fitting)
-        if (fitting or not strings) and self._track in workspace.document[TRACKS]:
+        if (fitting or not strings) and self._track in workspace.document[LANES]:
             self._put("restring a marionette", fitting)

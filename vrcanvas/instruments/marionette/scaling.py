@@ -3,16 +3,17 @@
 from vrcanvas.controls import space
 from vrcanvas.document.document import Document
 from vrcanvas.engine import outfits
-from vrcanvas.engine.records import RIGS, TRACKS
+from vrcanvas.engine.records import RIGS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.stringing import LONGEST, SHORTEST, Stringing
 
 
 def of_track(document: Document, track: int) -> float:
     """The scale of its performer, in the body that their tracks play."""
-    if track not in document[TRACKS]:
+    if track not in document[LANES]:
         return 1.0
-    performer = document[TRACKS][track].performer
+    performer = document[LANES][track].owner
     return outfits.outfit_of(document, performer, document[RIGS][performer].act.clip.skeleton).scale
 
 

@@ -6,16 +6,18 @@ from collections.abc import Callable, Mapping
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.document.tables import Change
 from vrcanvas.engine import scenery
 from vrcanvas.engine.derived import Derived
-from vrcanvas.engine.records import PERFORMERS, RIGS, TRACKS
+from vrcanvas.engine.records import PERFORMERS, RIGS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.source import Source
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Carried
-from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.engine.tracks.track_source import TrackSource
-from vrcanvas.instruments.marionette import building, model, rigging, scaling
+from vrcanvas.instruments.marionette import building, model, rigging, scaling, usual
 from vrcanvas.instruments.marionette.armature import Armature, armature_of
 from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
 from vrcanvas.instruments.marionette.marionette import Marionette
@@ -101,27 +103,31 @@ class Marionettes(TrackSource):
     def _marionette(self, track: int, mark: Stance) -> Marionette:
         document = self._workspace.document
         rig, scale = (
-            document[RIGS][document[TRACKS][track].performer],
+            document[RIGS][document[LANES][track].owner],
             scaling.of_track(document, track),
         )
         return Marionette(track, _enlarged_armature(rig, scale), mark, scale)
 
+    def refitted(self, track: int, rig: Rig) -> list[Change]:
+        """Strings are tied to one body's joints, so another gets the usual ones."""
+        return [self.setups.change(track, usual.strings_of(armature_for(rig)))]
+
     def arm(self, track: int, rig: Rig) -> LiveMarionette:
         document = self._workspace.document
-        mark = document[PERFORMERS][document[TRACKS][track].performer]
+        mark = document[PERFORMERS][document[LANES][track].owner]
         self._shared.loose = _portable(self._stage.props)
         return LiveMarionette(rig, self._marionette(track, mark), self._shared)
 
     def _build(self, lives: Mapping[int, LiveMarionette]) -> None:
         """Have a model built whenever what is in it changes. The old one runs meanwhile."""
         document, props, shared = self._workspace.document, self._stage.props, self._shared
-        marks, tracks = document[PERFORMERS], document[TRACKS]
+        marks, tracks = document[PERFORMERS], document[LANES]
         for key, live in lives.items():
             if live.marionette.scale != scaling.of_track(document, key):
-                live.marionette = self._marionette(key, marks[tracks[key].performer])
+                live.marionette = self._marionette(key, marks[tracks[key].owner])
                 self._seen, shared.world = (), None  # the old model is of no use meanwhile
         seen = [
-            (live, document[STRINGINGS].get(key, ()), marks[tracks[key].performer])
+            (live, document[STRINGINGS].get(key, ()), marks[tracks[key].owner])
             for key, live in lives.items()
         ]
         if seen != self._seen or props is not self._props:

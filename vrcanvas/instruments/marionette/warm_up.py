@@ -1,7 +1,7 @@
 """Runs each of the marionette's kernels once, so that no frame has to compile one."""
 
 from vrcanvas.engine.act import prepare
-from vrcanvas.engine.tracks import track
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.source import armature_for
@@ -13,7 +13,7 @@ from vrcanvas.motion.stance import Stance
 
 def run_kernels() -> None:
     skeleton = figure.skeleton()
-    rig = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
+    rig = rig_for(prepare(posed("rest", skeleton, skeleton.rest)))
     armature = armature_for(rig)
     marionette = Marionette(1, armature, Stance())
     marionette.strings = usual.strings_of(armature)

@@ -8,8 +8,8 @@ from vrcanvas.engine.scenery import Ground, Prop
 from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, LiveTrack, punched
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Layout, LiveSample
-from vrcanvas.engine.tracks.track import Rig
 from vrcanvas.instruments.puppet.channels import Playing
 from vrcanvas.instruments.puppet.holding import Holding, LooseProp
 from vrcanvas.instruments.puppet.links import Wiring
@@ -95,7 +95,7 @@ class LivePuppet(LiveTrack):
         pose, morphs = puppeteer.play(playing, given.beneath, given.seconds)
         punched(self.rig, given, pose, morphs)
 
-        scale = self._stage.outfitter.scale(given.track.performer)
+        scale = self._stage.outfitter.scale(given.track.owner)
         if (seen := (self._ground, given.mark, scale)) != self._underfoot[0]:
             self._underfoot = (seen, Ground(self._scenery, about=given.mark, scale=scale))
 

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 
 from vrcanvas.document.history import Project
-from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.shots.lanes import ShotLane
+from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.tracks import operations
-from vrcanvas.engine.tracks.track import Track
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.instruments.puppet.records import WIRINGS
 from vrcanvas.instruments.puppet.source import Puppets
 
 
 def add_puppet(
-    scene: Scene, performer: int, wiring: Wiring, then: Callable[[int], object] = lambda _: None
+    mixer: Mixer, performer: int, wiring: Wiring, then: Callable[[int], object] = lambda _: None
 ) -> None:
     """A track that a mapping plays. `then` is given its key."""
-    track = Track(performer, wiring.name, Puppets.name, 0, additive=wiring.additive)
-    operations.add_track(scene, track, lambda _: wiring, then)
+    track = ShotLane(performer, wiring.name, Puppets.name, 0, additive=wiring.additive)
+    operations.add_track(mixer, track, lambda _: wiring, then)
 
 
 def change_mapping(project: Project, track: int, wiring: Wiring, group: object = None) -> None:

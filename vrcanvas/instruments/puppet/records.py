@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vrcanvas.document.tables import Repair, Table, TableLookup
-from vrcanvas.engine.records import TRACKS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.instruments.puppet import links
 from vrcanvas.instruments.puppet.links import Wiring
 
@@ -17,7 +17,7 @@ def _checked(wiring: Wiring) -> Wiring:
 
 def _mend(document: TableLookup) -> Iterator[Repair]:
     """The track keeps its takes, and its links can be made again."""
-    for key, track in document[TRACKS].items():
+    for key, track in document[LANES].items():
         if track.source == SOURCE and key not in document[WIRINGS]:
             yield Repair(f"the mapping of track {key}", WIRINGS.change(key, Wiring(track.name, ())))
 

@@ -2,7 +2,7 @@
 
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.source import Source
-from vrcanvas.engine.tracks.track import Rig
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.instruments.puppet.live import LivePuppet
 from vrcanvas.instruments.puppet.records import SOURCE, WIRINGS

@@ -2,7 +2,7 @@
 
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.scenery import Ground
-from vrcanvas.engine.tracks import track
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.instruments.puppet.walking import Walker
 from vrcanvas.motion.builtin import figure
 from vrcanvas.motion.clip import posed
@@ -10,5 +10,5 @@ from vrcanvas.motion.clip import posed
 
 def run_kernels() -> None:
     skeleton = figure.skeleton()
-    doll = track.rig_for(prepare(posed("rest", skeleton, skeleton.rest))).doll
+    doll = rig_for(prepare(posed("rest", skeleton, skeleton.rest))).doll
     Walker(doll).step(doll.pose, 0.0, 0.0, Ground().height, False)

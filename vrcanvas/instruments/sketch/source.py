@@ -16,6 +16,7 @@ from vrcanvas.instruments.sketch import whole
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS
 from vrcanvas.instruments.sketch.score import length_of
 from vrcanvas.instruments.sketch.scores import Scores
+from vrcanvas.instruments.sketch.strips import SKETCH, SketchStrips
 
 HOLD = 0.8  # seconds on the last pose, before it begins again
 
@@ -23,7 +24,7 @@ HOLD = 0.8  # seconds on the last pose, before it begins again
 class Sketches(Source):
     """Plays the arrows that were drawn on each of its performers, over their still pose."""
 
-    name = "sketch"
+    name = SKETCH
     label = "their sketch"
     tables = (MARKS,)
 
@@ -31,6 +32,7 @@ class Sketches(Source):
         super().__init__()
         self._workspace, self._stage = scene.workspace, scene.stage
         self.scores = Scores(scene.workspace)
+        self.strips = SketchStrips(scene.workspace, self.scores)
         self.time = 0.0  # seconds into the slots, which all sketches share
         self.overlaid: list[int] = []  # whose sketch lies on top of another source
         self._lying_on: dict[int, Act] = {}  # what each of those last lay on

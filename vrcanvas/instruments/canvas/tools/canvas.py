@@ -9,7 +9,7 @@ from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.palette import DraggedClip
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.editor.toolbox import TRACKS_TAB
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.editor.tools import Tab, ToolInput, Tools
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import SHEET_NAME, Ui
@@ -114,7 +114,7 @@ class CanvasTools(Tools):
             self.easel.deselect()
 
     def tab_chosen(self, name: str) -> None:
-        keeps_hung_poses = name == TRACKS_TAB and self.room_tools.mode == "space"
+        keeps_hung_poses = name == SHOT_TAB and self.room_tools.mode == "space"
         if self._toolbox.current is not self and not keeps_hung_poses:
             self.room_tools.choose("place")
 
@@ -242,7 +242,13 @@ class CanvasTools(Tools):
     def board_buttons(self) -> Sequence[Button]:
         keep, *views = self._actions.buttons("keep", "zoom-out", "zoom-in", "fit")
         keep = keep._replace(kind="primary" if keep.enabled else "button")
-        return [keep, views[0].as_icon(), views[1].as_icon(), views[2]]
+        return [
+            keep,
+            self._actions.button("to-shot"),
+            views[0].as_icon(),
+            views[1].as_icon(),
+            views[2],
+        ]
 
     def hint(self) -> str:
         if self._seat.in_vr:

@@ -5,9 +5,10 @@ import functools
 from vrcanvas.controls.space import Vector
 from vrcanvas.editor.tools import ToolFraming
 from vrcanvas.engine import bounds
-from vrcanvas.engine.records import RIGS, TRACKS
+from vrcanvas.engine.records import RIGS
 from vrcanvas.engine.scene import Scene
-from vrcanvas.engine.tracks.track import Rig
+from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.instruments.marionette.source import Marionettes, armature_for
 
@@ -22,9 +23,7 @@ def _bar_height(rig: Rig) -> float:
 def framing_of(scene: Scene) -> ToolFraming | None:
     """While anyone has a marionette track. Armed or not, so that the view holds between takes."""
     document, stage = scene.workspace.document, scene.stage
-    strung = {
-        track.performer for track in document[TRACKS].values() if track.source == Marionettes.name
-    }
+    strung = {track.owner for track in document[LANES].values() if track.source == Marionettes.name}
     if strung.isdisjoint(stage.shown):
         return None
     corners: list[Vector] = []

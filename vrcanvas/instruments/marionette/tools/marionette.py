@@ -167,7 +167,7 @@ class MarionetteTools(TrackTools):
 
     def _hang(self, name: str) -> None:
         if (performer := self.seat.performer) is not None:
-            add_marionette(self.scene, performer, name, self.seat_tracks.arm)
+            add_marionette(self.mixer, performer, name, self.seat_tracks.arm)
 
     def _add_toy(self, act: Act) -> None:
         """As a new performer."""

@@ -9,7 +9,7 @@ from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.tracks.setup_page import SetupPage
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine.records import TRACKS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.formats import stringings
 from vrcanvas.instruments.marionette import stringing
@@ -36,7 +36,7 @@ class StringsPage(SetupPage):
     ) -> None:
         """`rest` eases the marionette back to hanging."""
         super().__init__(workspace, track)
-        self.title = f"Strings of {workspace.document[TRACKS][track].name}"
+        self.title = f"Strings of {workspace.document[LANES][track].name}"
         self._source, self._filing, self._handling, self._rest = source, filing, handling, rest
         self._edits = Restringing(workspace, track)
         self._revealed: str | None = None  # the string that was last scrolled to
@@ -88,7 +88,7 @@ class StringsPage(SetupPage):
             )
 
         name = (
-            FORBIDDEN.sub("_", workspace.document[TRACKS][self._track].name) + stringings.EXTENSION
+            FORBIDDEN.sub("_", workspace.document[LANES][self._track].name) + stringings.EXTENSION
         )
         self.inner = SaveChooser(workspace, "Save", self._filing.write_to / name, write)
 

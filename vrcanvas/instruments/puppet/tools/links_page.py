@@ -12,7 +12,8 @@ from vrcanvas.editor.text_page import TextPage
 from vrcanvas.editor.tracks.setup_page import SetupPage
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine.records import RIGS, TRACKS
+from vrcanvas.engine.records import RIGS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.puppet import library
 from vrcanvas.instruments.puppet.links import GRIPS, MOST_LINKS, POSED, Link, Wiring
@@ -30,9 +31,9 @@ class LinksPage(SetupPage):
 
     def __init__(self, workspace: Workspace, gear: Gear, track: int) -> None:
         super().__init__(workspace, track)
-        played = workspace.document[TRACKS][track]
+        played = workspace.document[LANES][track]
         self.title = f"Mapping of {played.name}"
-        self._doll = workspace.document[RIGS][played.performer].doll
+        self._doll = workspace.document[RIGS][played.owner].doll
         show = partial(setattr, self, "inner")
         self._form = LinkForm(workspace, gear, self._doll, self._change, show)
         self._chosen = 0

@@ -163,4 +163,4 @@ class PuppetTools(TrackTools):
 
     def _add(self, wiring: Wiring) -> None:
         if (performer := self.seat.performer) is not None:
-            add_puppet(self.scene, performer, wiring, self.seat_tracks.arm)
+            add_puppet(self.mixer, performer, wiring, self.seat_tracks.arm)

@@ -8,7 +8,7 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.engine.records import TRACKS
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.tracks.doll import Chain, Doll
 from vrcanvas.engine.wires import Wire
@@ -36,7 +36,7 @@ def wires(
     """Blue for the left hand, red for the right and green for the head; faint while let go."""
     for key, live in puppets.items():
         playing = live.playing
-        performer, size = workspace.document[TRACKS][key].performer, live.rig.act.clip.skeleton.size
+        performer, size = workspace.document[LANES][key].owner, live.rig.act.clip.skeleton.size
         if performer not in stage.shown or stage.shown[performer].act.body is not live.rig.act.body:
             continue
         places, size = stage.joints_of(performer), size * stage.outfitter.scale(performer)

@@ -1,48 +1,32 @@
-"""A track, and the body that a performer's tracks play."""
+"""The body that a performer's lanes play."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas.engine import body as bodies
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.figure import still
+from vrcanvas.engine.shots.lanes import WHOLE
 from vrcanvas.engine.tracks.doll import Doll, at_ease, doll_of
 from vrcanvas.kernels import Array
 from vrcanvas.motion import kinematics, layering
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
 
-STAGE = "stage"  # the source of a track that records whatever else moves the performer
-WHOLE = "whole body"
-PARTS = (WHOLE, *layering.PARTS)
-
-
-class Track(NamedTuple):
-    """One layer of a performer's motion: its source, its take and how it is mixed in."""
-
-    performer: int
-    name: str
-    source: str  # "clip", STAGE, or the name of a TrackSource
-    order: float  # later ones lie over earlier ones
-    take: int | None = None
-    mute: bool = False
-    solo: bool = False
-    weight: float = 1.0
-    offset: float = 0.0  # seconds later
-    additive: bool = False
-    part: str = WHOLE
-
 
 @dataclass(frozen=True, eq=False)
 class Rig:
-    """A performer's body, in each of the forms that its tracks need to play it."""
+    """A performer's body, in each of the forms that its lanes need to play it."""
 
     act: Act  # at ease
     doll: Doll
     flesh: Array  # (points, 3) of its skin, in the order of its body's probes
     parts: dict[str, Array]  # which joints (joints,) are in each that it has
+
+    def parts_of(self, part: str) -> Array:
+        """A body that lacks the part is played whole."""
+        return self.parts.get(part, self.parts[WHOLE])
 
 
 def _flesh(clip: Clip, body: bodies.Body) -> Array:

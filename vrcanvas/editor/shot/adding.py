@@ -1,0 +1,361 @@
+"""The actions that add to a shot: strips, aims, lanes, cameras and markers."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from vrcanvas.controls import space
+from vrcanvas.editor.actions import Action
+from vrcanvas.editor.picker import Picker
+from vrcanvas.editor.shot import wording
+from vrcanvas.editor.shot.bench import PATH, Bench
+from vrcanvas.editor.tool_context import ToolContext
+from vrcanvas.engine import labels
+from vrcanvas.engine.choice import CLIP
+from vrcanvas.engine.records import CLIPS, RIGS
+from vrcanvas.engine.shots import limbs, things
+from vrcanvas.engine.shots.lanes import (
+    CAMERA,
+    HOLD,
+    KEYS,
+    LOOK,
+    MOTION,
+    PLANT,
+    REACH,
+    AimPoint,
+    Strip,
+)
+from vrcanvas.engine.shots.operations import lanes, routes, shots, strips
+from vrcanvas.engine.shots.operations import things as thing_edits
+from vrcanvas.engine.shots.strip_maker import StripEdit
+
+GAIT = "gait"  # the source that any four-legged performer can be given, if it is installed
+AIM_SECONDS, AIM_FADE = 2.0, 0.45
+SPOT = "spot"
+_AIM_HINTS = {
+    LOOK: "Turn their head to someone or something, or aim the chosen camera",
+    REACH: "Bring a hand to someone or something",
+    HOLD: "Put a prop in their hand. It stays where they let go",
+    PLANT: "Keep a hand or a foot where it is now",
+}
+
+
+def target_labels(bench: Bench, owner: int) -> dict[str, str]:
+    """Whatever a performer or a camera could aim at, by its key as text."""
+    names = labels.performer_names(bench.scene) | labels.prop_names(bench.workspace.document)
+    names |= {key: wording.name_of_thing(bench, key) for key in bench.director.plan.cameras}
+    is_there = {*bench.stage.performers, *bench.stage.props, *bench.director.plan.cameras} - {owner}
+    return {SPOT: "A spot in the room"} | {
+        str(key): name for key, name in names.items() if key in is_there
+    }
+
+
+def target_for(bench: Bench, owner: int, kind: str, picked: str) -> AimPoint:
+    """A spot is put before them, where they can see or reach it."""
+    stage, is_camera = bench.stage, owner not in bench.stage.shown
+    if picked != SPOT:
+        part = "" if is_camera else limbs.HEAD if kind == LOOK else "right hand"
+        return AimPoint(int(picked), part if int(picked) in stage.performers else "")
+    if is_camera:
+        return AimPoint(place=bench.director.cameras[owner][0].outward((0.0, 4.0, 0.0)))
+    height, showing = stage.extent_of(owner)[1], stage.shown[owner]
+    facing = space.about(space.UP, showing.mark.heading + showing.act.stance(showing.time).heading)
+    ahead = (0.5, -0.9, 0.9) if kind == LOOK else (-0.12, -0.3, 0.62)
+    spot = space.rotate(facing, space.scaled(ahead, height))
+    return AimPoint(place=space.add((*stage.place_of(owner)[:2], 0.0), spot))
+
+
+class Adding:
+    """Makes those actions for one seat."""
+
+    def __init__(self, context: ToolContext, bench: Bench) -> None:
+        self._bench, self._show, self._palette = bench, context.toolbox.show, context.palette
+        self._filing, self._around, self._seat = context.filing, context.surroundings, context.seat
+        self._engine = context.engine
+        self._waiting: tuple[int, Callable[[int], None]] | None = None  # for a strip's motion
+
+    def actions(self) -> dict[str, Action]:
+        bench = self._bench
+
+        def can_add() -> bool:
+            return self._seat.playhead is not None and not bench.tracks.recording
+
+        def action(
+            label: str,
+            hint: str,
+            do: Callable[[], object],
+            icon: str,
+            *keys: str,
+            needs: Callable[[], object] = lambda: True,
+        ) -> Action:
+            return Action(label, hint, do, keys, lambda: can_add() and needs(), icon=icon)
+
+        def has_company() -> bool:
+            return len(bench.stage.performers) > 1
+
+        aims = {
+            f"add:{kind}": action(
+                f"{label}…" if kind != PLANT else label,
+                _AIM_HINTS[kind],
+                partial(self._add_aim, kind),
+                wording.AIM_ICONS[kind],
+            )
+            for kind, label in wording.AIM_LABELS.items()
+        }
+        return aims | {
+            "add-clip": action(
+                "A clip…", "Add a clip after their last strip", self._add_clip, "film", "c"
+            ),
+            "add-walk": action(
+                "A walk along a path…",
+                "Choose a walk or a run, and draw where it goes",
+                self._add_walk,
+                "route",
+                "w",
+            ),
+            "add-beside": action(
+                "A walk beside another…",
+                "Have them keep beside another performer",
+                self._add_beside,
+                "user-group",
+                needs=has_company,
+            ),
+            "add-gait": action(
+                "A gait",
+                "As the Gait tab's controls are now; for four legs",
+                self._add_gait,
+                "horse",
+                needs=self._has_four_legs,
+            ),
+            "add-playing": action(
+                "What they were playing",
+                "Their clip, selection, sketch, gait or guided sequence",
+                self.add_playing,
+                "play",
+                needs=self.can_add_playing,
+            ),
+            "add-lane": action(
+                "A lane for motion",
+                "Over their others, for one part of the body perhaps",
+                partial(self._add_lane, MOTION),
+                "bars",
+            ),
+            "add-keys": action(
+                "A lane for keys", "Another layer of poses", partial(self._add_lane, KEYS), "key"
+            ),
+            "add-camera": action(
+                "A camera", "It stands where you are looking from", self._add_camera, "video"
+            ),
+            "cut-to": action(
+                "A cut to this camera",
+                "At the playhead",
+                self._cut,
+                "film",
+                "x",
+                needs=lambda: bench.camera,
+            ),
+            "add-marker": action(
+                "A marker", "At the playhead", self._add_marker, "location-pin", "m"
+            ),
+            "sound": Action(
+                "Sound…",
+                "Choose music or dialogue for this shot",
+                self._filing.open_sound,
+                icon="music",
+            ),
+        }
+
+    # Motion
+
+    def _has_four_legs(self) -> bool:
+        bench, performer = self._bench, self._seat.performer or 0
+        rig = bench.workspace.document[RIGS].get(performer)
+        anatomy = (rig.act if rig else bench.stage.act_of(performer)).clip.skeleton.anatomy
+        return bool(anatomy and anatomy.on_all_fours and GAIT in bench.casting.sources)
+
+    def _lane(self) -> int | None:
+        """The chosen one, if it is the performer's and is for strips of motion."""
+        record = self._bench.lane_record
+        return self._bench.lane if record and record.source == MOTION else None
+
+    def add(self, new: StripEdit, then: Callable[[int], None] | None = None) -> None:
+        """On the lane that they stand on it follows the last strip; on another, the playhead."""
+        bench, performer, lane = self._bench, self._seat.performer or 0, self._lane()
+        is_layer = lane is not None and lane != lanes.find_lane(bench.mixer, performer, MOTION)
+
+        def added(key: int) -> None:
+            bench.choose_strips([key])
+            self._waiting = (key, then) if then else None
+
+        strips.add_strip(bench.mixer, performer, new, lane, bench.now if is_layer else None, added)
+
+    def step(self) -> None:
+        """In each frame: go on with whatever waited for a strip's motion."""
+        mixer = self._bench.mixer
+        if not self._waiting:
+            return
+        key, then = self._waiting
+        if key not in mixer.strips or mixer.supply.problem(key, mixer.strips[key]):
+            self._waiting = None
+        elif key in mixer.timed:
+            self._waiting = None
+            with self._bench.telling():
+                then(key)
+
+    def drop(self, clip: int, performer: int, lane: int | None, start: float | None) -> None:
+        new = StripEdit(Strip(0, CLIP, 0.0, 0.0, clip))
+        strips.add_strip(
+            self._bench.mixer,
+            performer,
+            new,
+            lane,
+            start,
+            lambda key: self._bench.choose_strips([key]),
+        )
+
+    def pick_clip(
+        self, title: str, then: Callable[[StripEdit], None], with_gait: bool = False
+    ) -> None:
+        """Their own character's come first."""
+        bench, performer = self._bench, self._seat.performer or 0
+        clips, own = bench.workspace.document[CLIPS], bench.stage.act_of(performer).summary.model
+        ordered = sorted(clips.items(), key=lambda item: (item[1].summary.model != own, item[0]))
+        keys = {act.name: key for key, act in ordered}
+        names = {name: name for name in keys}
+        if with_gait and self._has_four_legs():
+            names = {"": "A gait, as the Gait tab's controls are now"} | names
+
+        def picked(name: str) -> None:
+            if not name:
+                then(self._gait())
+            elif keys[name] in clips:
+                then(StripEdit(Strip(0, CLIP, 0.0, 0.0, keys[name])))
+
+        self._show(Picker(title, names, "", picked))
+
+    def _add_clip(self) -> None:
+        self.pick_clip("Which clip?", self.add)
+
+    def draw_path(self, key: int, arrives_at: float | None = None) -> None:
+        bench = self._bench
+        with bench.telling():
+            routes.own_pace(bench.mixer, key)
+            bench.choose_strips([key])
+            bench.mode, bench.arrives_at = PATH, arrives_at
+
+    def _add_walk(self) -> None:
+        self.pick_clip("Which walk or run?", partial(self.add, then=self.draw_path), with_gait=True)
+
+    def pick_leader(self, key: int) -> None:
+        bench = self._bench
+        others = {
+            str(who): name
+            for who, name in labels.performer_names(bench.scene).items()
+            if who != self._seat.performer
+        }
+
+        def picked(who: str) -> None:
+            with bench.telling():
+                if key in bench.mixer.strips:
+                    routes.keep_beside(bench.mixer, key, int(who))
+
+        if len(others) == 1:
+            picked(next(iter(others)))
+        else:
+            self._show(Picker("Beside whom?", others, "", picked))
+
+    def _add_beside(self) -> None:
+        self.pick_clip(
+            "Which walk or run?", partial(self.add, then=self.pick_leader), with_gait=True
+        )
+
+    def _gait(self) -> StripEdit:
+        maker, performer = self._bench.casting.sources[GAIT].strips, self._seat.performer or 0
+        assert maker
+        return maker.of_performer(performer, self._bench.casting.choices[performer])
+
+    def _add_gait(self) -> None:
+        self.add(self._gait())
+
+    def can_add_playing(self) -> bool:
+        performer = self._seat.performer
+        return performer is not None and self._bench.casting.source_of(performer).strips is not None
+
+    def add_playing(self) -> bool:
+        """Returns whether there was something to add."""
+        casting, performer = self._bench.casting, self._seat.performer or 0
+        maker = casting.source_of(performer).strips
+        assert maker
+        with self._bench.telling():
+            self.add(maker.of_performer(performer, casting.choices[performer]))
+            return True
+        return False
+
+    def _add_lane(self, source: str) -> None:
+        lane = lanes.usual_lane(self._seat.performer or 0, source)
+        lanes.add_lane(self._bench.mixer, lane, self._bench.choose_lane)
+
+    # Aims
+
+    def _add_aim(self, kind: str) -> None:
+        bench = self._bench
+        owner = (bench.camera if kind == LOOK else None) or self._seat.performer or 0
+        aim = Strip(0, kind, bench.now, AIM_SECONDS, fade_in=AIM_FADE, fade_out=AIM_FADE)
+        aim = aim._replace(
+            limb="" if kind == LOOK else "left foot" if kind == PLANT else "right hand"
+        )
+        if owner == bench.camera:  # a camera follows for the whole shot, unless it is trimmed
+            whole = max(bench.tracks.whole_length, bench.now + AIM_SECONDS)
+            aim = aim._replace(start=0.0, seconds=whole, fade_in=0.0, fade_out=0.0)
+
+        def add(strip: Strip) -> None:
+            strips.add_aim(bench.mixer, owner, strip, lambda key: bench.choose_strips([key]))
+
+        if kind == PLANT:
+            add(aim._replace(fade_in=0.0))
+        elif kind != HOLD:
+            title = f"{wording.AIM_LABELS[kind]} what?"
+            self._show(
+                Picker(
+                    title,
+                    target_labels(bench, owner),
+                    "",
+                    lambda picked: add(aim._replace(target=target_for(bench, owner, kind, picked))),
+                )
+            )
+        elif props := {str(key): wording.name_of_thing(bench, key) for key in bench.stage.props}:
+            self._show(
+                Picker(
+                    "Hold what?",
+                    props,
+                    "",
+                    lambda picked: add(aim._replace(key=int(picked), fade_in=0.2)),
+                )
+            )
+        else:
+            bench.workspace.tell(
+                "There is no prop to hold. Add one in the Scene, or open a model.", True
+            )
+
+    # Cameras and markers
+
+    def _add_camera(self) -> None:
+        bench, around = self._bench, self._around
+        place = around.floor.relative(self._seat.head)._replace(scale=1.0)
+        place = place._replace(rotation=space.looking(place.forward))
+        focal = things.USUAL_FOCAL
+        if around.is_docked:
+            focal = round(things.focal_of(math.degrees(2 * math.atan(around.desk.half_view[1]))))
+        bench.clear()
+        key = thing_edits.add_camera(bench.mixer, place, focal)
+        bench.choose_thing(key, CAMERA)
+
+    def _cut(self) -> None:
+        strips.cut_to(self._bench.mixer, self._bench.camera or 0, self._bench.now)
+
+    def _add_marker(self) -> None:
+        bench = self._bench
+        shots.add_marker(bench.project, bench.now)
+        bench.casting.sync()
+        bench.clear()
+        bench.marker = [marker.time for marker in bench.mixer.shot.markers].index(bench.now)

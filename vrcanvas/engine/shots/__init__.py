@@ -1,0 +1,1 @@
+"""Shots: lanes of strips and keys that place sources in time, by reference."""

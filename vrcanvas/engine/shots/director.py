@@ -1,0 +1,127 @@
+"""Puts the lanes that play together into a plan, and shows its moments on the stage."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.engine.records import RIGS
+from vrcanvas.engine.scene import Scene
+from vrcanvas.engine.shots import limbs
+from vrcanvas.engine.shots.aims import AimLane
+from vrcanvas.engine.shots.lanes import CAMERA, HOLD, LIGHT, LIMBS, PROP
+from vrcanvas.engine.shots.mixer import Mixer
+from vrcanvas.engine.shots.performance import Performance, PlayedLane
+from vrcanvas.engine.shots.plan import Instant, ShotPlan
+from vrcanvas.engine.shots.things import ThingLane
+from vrcanvas.engine.source import Beneath
+
+Playing = Mapping[int, Sequence[int]]  # each performer's lanes, from the lowest
+
+
+class Director:
+    """Keeps the plan of the current shot, and what it last made of its props, cameras and light."""
+
+    def __init__(self, scene: Scene, mixer: Mixer) -> None:
+        self._workspace, self._stage, self._mixer = scene.workspace, scene.stage, mixer
+        self.plan = ShotPlan()
+        self.instant = Instant(self.plan, 0.0)
+        self.carried: dict[int, Placement] = {}  # props that have left their marks
+        self.cameras: dict[int, tuple[Placement, float]] = {}  # with their focal lengths
+        self.live_camera: int | None = None
+        self.performed_camera: Placement | None = None  # the stage's own, by a puppet's track
+        self.light: dict[str, float] = {}  # keyed parameters, by address
+        self._lights: list[ThingLane] = []
+        self._planned_from: object = None
+
+    def things(self, kind: str) -> dict[int, int]:
+        """The current shot's lanes of one kind, with their owners. A show has none."""
+        mixer = self._mixer
+        return {
+            key: thing.lane.owner
+            for key, thing in sorted(mixer.things.items())
+            if (thing.lane.shot, thing.lane.source) == (mixer.shot_key, kind)
+            and not self._stage.in_show
+        }
+
+    def performance(self, performer: int, lanes: Sequence[PlayedLane]) -> Performance:
+        stage, rig = self._stage, self._workspace.document[RIGS][performer]
+        return Performance(
+            rig,
+            tuple(lane for lane in lanes if not isinstance(lane, AimLane)),
+            tuple(lane for lane in lanes if isinstance(lane, AimLane)),
+            stage.marks[performer],
+            stage.outfitter.scale_in(performer, rig.act),
+            stage.ground_of(performer),
+        )
+
+    def prepare(self, playing: Playing) -> None:
+        """Make the plan again, if anything has changed. Armed tracks are left out of it."""
+        mixer, stage = self._mixer, self._stage
+        placed = (stage.marks, stage.props, stage.ground, stage.outfitter.scales, stage.in_show)
+        if (state := (mixer.revision, playing, placed)) == self._planned_from:
+            return
+        self._planned_from, heard, things = state, mixer.heard, mixer.things
+        plan = ShotPlan(
+            {
+                performer: self.performance(performer, [heard[key] for key in keys if key in heard])
+                for performer, keys in playing.items()
+                if performer in stage.marks
+            },
+            stage.props,
+            {
+                prop: things[key]
+                for key, prop in self.things(PROP).items()
+                if not things[key].lane.mute
+            },
+            {key: things[key] for key in self.things(CAMERA)},
+            () if stage.in_show else mixer.cuts(),
+        )
+        if plan.parts != self.plan.parts:  # springs are simulated again for each new plan
+            self.plan = plan
+        self._lights = [things[key] for key in self.things(LIGHT) if not things[key].lane.mute]
+
+    def moving_props(self, playing: Playing) -> frozenset[int]:
+        mixer, lanes = self._mixer, (key for keys in playing.values() for key in keys)
+        aims = (lane for lane in map(mixer.heard.get, lanes) if isinstance(lane, AimLane))
+        held = {strip.key for lane in aims for _, strip in lane.strips if strip.kind == HOLD}
+        keyed = {prop for key, prop in self.things(PROP).items() if mixer.things[key].end}
+        return frozenset(held | keyed)
+
+    def show(
+        self,
+        time: float,
+        beneath: Beneath,
+        live: Mapping[int, Performance],
+        in_hand: Mapping[int, Placement],
+    ) -> Instant:
+        """`live` take the place of those in the plan. `in_hand` are armed cameras and props."""
+        plan = self.plan
+        if live:
+            plan = replace(plan, performances={**plan.performances, **live}, spots={})
+        self.instant = instant = Instant(plan, time, lambda *part: self._bystander(beneath, *part))
+        for performer in plan.performances:
+            instant.posed(performer)
+        self.carried = instant.carried()
+        self.cameras = {key: instant.camera(key) for key in plan.cameras}
+        self.live_camera, self.performed_camera = plan.live_camera(time), instant.performed_camera()
+        for key, place in in_hand.items():
+            if key in self.cameras:
+                self.cameras[key], self.live_camera = (place, self.cameras[key][1]), key
+            elif key in plan.props:
+                self.carried[key] = place
+        values = (item for lane in self._lights for item in lane.curves.values(time).items())
+        self.light = {trait.name: value for trait, value in values}
+        return instant
+
+    def _bystander(self, beneath: Beneath, performer: int, part: str) -> Vector | None:
+        stage = self._stage
+        if performer not in stage.performers:
+            return None
+        pose = beneath(performer).pose()
+        point = 0
+        if anatomy := pose.skeleton.anatomy:
+            ends = (limb.end for limb in anatomy.arms + anatomy.legs)
+            points = {limbs.HEAD: anatomy.head, limbs.CHEST: anatomy.trunk[-1]}
+            point = (points | dict(zip(LIMBS, ends, strict=True))).get(part) or anatomy.pelvis
+        x, y, z = pose.carried(stage.marks[performer]).points()[0, point].tolist()
+        return stage.enlargement(performer).outward((x, y, z))

@@ -1,0 +1,79 @@
+"""Giving a performer's lanes another character. Their strips and keys follow by themselves."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.clip_recording import FPS
+from vrcanvas.engine.records import CLIPS, COSTUMES, RIGS, TAKES
+from vrcanvas.engine.shots import limbs
+from vrcanvas.engine.shots.mixer import Mixer
+from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.tracks import bounce, takes
+from vrcanvas.engine.tracks.rig import Rig, rig_for
+from vrcanvas.engine.tracks.takes import HEAD, NOBODY, PROP, Take
+from vrcanvas.motion import slots
+from vrcanvas.motion.conform import conform, require_fit
+
+TURNED = 0.01  # a quaternion's change, of about a degree, by which a joint counts as played
+
+
+def _on_rig(take: Take, old: Rig, new: Rig) -> Take:
+    """Sample for sample. A take of some joints has those that their motion comes to move."""
+    is_whole = take.layout.joints == takes.whole(old.act.clip).joints
+    performed = bounce.sampled(old, take, take.times)
+    clip = conform(performed, replace(new.act.clip, fps=FPS), lock_feet=is_whole)
+    layout = takes.whole(clip)
+    if not is_whole:
+        agreement = np.abs((clip.rotations * new.doll.pose[:, slots.TURN]).sum(axis=2)).min(axis=0)
+        moves = agreement < np.sqrt(1 - TURNED**2)
+        moves[0] = take.layout.joints[:1] == (0,)
+        morphs = np.flatnonzero(clip.morphs.any(axis=0)).tolist()
+        layout = takes.Layout(tuple(np.flatnonzero(moves).tolist()), tuple(morphs))
+    body, rest = (
+        takes.of_clip(0, clip, layout).rows[:, HEAD:],
+        take.rows[:, take.layout.after_morphs :].copy(),
+    )
+    names, joints = limbs.joint_names(old), limbs.joints_by_name(new)
+    holders = np.array([*(joints.get(name, 0) for name in names), NOBODY])
+    first_holder = take.layout.after_camera - take.layout.after_morphs + slots.WIDTH
+    rest[:, first_holder::PROP] = holders[rest[:, first_holder::PROP].round().astype(int)]
+    layout = take.layout._replace(joints=layout.joints, morphs=layout.morphs)
+    return takes.ready(Take(take.track, layout, np.hstack([take.rows[:, :HEAD], body, rest])))
+
+
+def _recast(act: Act, old: Rig, recorded: Mapping[int, Take]) -> tuple[Rig, dict[int, Take]]:
+    require_fit(act.clip, old.act.clip)
+    rig = rig_for(act)
+    return rig, {key: _on_rig(take, old, rig) for key, take in recorded.items()}
+
+
+def recast(mixer: Mixer, performer: int, clip: int) -> None:
+    """In every shot, they become the character of a clip in the library, once a job has run."""
+    workspace, document = mixer.workspace, mixer.project.document
+    costume = COSTUMES.change(performer, clip)
+    if (old := document[RIGS].get(performer)) is None:
+        workspace.project.command("change a character", [costume])
+        return
+    own = {key: lane for key, lane in document[LANES].items() if lane.owner == performer}
+
+    def recorded() -> dict[int, Take]:
+        return {key: take for key, take in document[TAKES].items() if take.track in own}
+
+    def done(made: tuple[Rig, dict[int, Take]]) -> None:
+        rig, converted = made
+        theirs = {key for key, lane in document[LANES].items() if lane.owner == performer}
+        if theirs != own.keys() or converted.keys() != recorded().keys():  # edited meanwhile
+            recast(mixer, performer, clip)
+            return
+        changes = [costume, RIGS.change(performer, rig)]
+        changes += [TAKES.change(key, take) for key, take in converted.items()]
+        for key, lane in own.items():
+            if source := mixer.sources.get(lane.source):
+                changes += source.refitted(key, rig)
+        workspace.project.command("change a character", changes)
+
+    label = "Changing the character"
+    workspace.start(_recast, document[CLIPS][clip], old, recorded(), then=done, label=label)

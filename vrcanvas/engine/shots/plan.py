@@ -1,0 +1,278 @@
+"""A whole shot as plain values, and what everything in it is doing at one moment."""
+
+import bisect
+import functools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from vrcanvas.controls import space
+from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.engine import scenery, sockets
+from vrcanvas.engine.act import Act, prepare
+from vrcanvas.engine.clip_recording import FPS
+from vrcanvas.engine.outfits import Fixing
+from vrcanvas.engine.scenery import Prop
+from vrcanvas.engine.shots import aims, limbs, things
+from vrcanvas.engine.shots.lanes import HOLD, LOOK, PLANT, REACH, SLACK, AimPoint, Strip
+from vrcanvas.engine.shots.motion_lane import fade
+from vrcanvas.engine.shots.performance import Performance, Posed
+from vrcanvas.engine.shots.things import FOCAL, USUAL_FOCAL, ThingLane
+from vrcanvas.engine.tracks import mix
+from vrcanvas.engine.tracks.rig import Rig
+from vrcanvas.engine.tracks.takes import NEVER, NOBODY
+from vrcanvas.jobs import counted
+
+# Where a part of a performer is who plays no lanes, on the stage; None if there is no such one.
+Bystanders = Callable[[int, str], Vector | None]
+Hand = tuple[int, str]  # a performer, and one of their limbs
+
+
+def _nobody(_: int, __: str) -> None:
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class ShotPlan:
+    """It is replaced at each edit, and never changed, so it can be sent to a job."""
+
+    performances: Mapping[int, Performance] = field(default_factory=dict)
+    props: Mapping[int, Prop] = field(default_factory=dict)  # all that stand on the stage
+    prop_lanes: Mapping[int, ThingLane] = field(default_factory=dict)  # by prop
+    cameras: Mapping[int, ThingLane] = field(default_factory=dict)
+    cuts: tuple[tuple[float, int], ...] = ()  # each time and camera, in order
+    # Where a hand or a foot was planted, or a prop taken or let go; by strip and time.
+    spots: dict[tuple[int, float], Placement] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> tuple[object, ...]:
+        """Equal for plans that play alike."""
+        return self.performances, self.props, self.prop_lanes, self.cameras, self.cuts
+
+    @cached_property
+    def holds(self) -> dict[int, list[tuple[int, Strip, int]]]:
+        """By prop, from the earliest: each strip's key, the strip, and who holds it."""
+        found: dict[int, list[tuple[int, Strip, int]]] = {}
+        for performer, performance in self.performances.items():
+            for key, strip in (item for lane in performance.aims for item in lane.strips):
+                has_hand = strip.limb in limbs.by_name(performance.rig)
+                if strip.kind == HOLD and strip.key in self.props and has_hand:
+                    found.setdefault(strip.key, []).append((key, strip, performer))
+        return {
+            prop: sorted(holds, key=lambda hold: hold[1].start) for prop, holds in found.items()
+        }
+
+    def live_camera(self, time: float) -> int | None:
+        """Before the first cut it is the first camera."""
+        index = bisect.bisect_right(self.cuts, time + SLACK, key=lambda cut: cut[0])
+        return self.cuts[index - 1][1] if index else next(iter(self.cameras), None)
+
+
+@functools.lru_cache(maxsize=64)
+def _grip(rig: Rig, limb: str, prop: Act) -> tuple[int, Placement, Placement]:
+    """The joint that holds a prop, the fist in that joint's frame, and the prop's base in that."""
+    part = limb if limb in sockets.PARTS else ""
+    end = min(limbs.by_name(rig)[limb].end, len(rig.doll.pose) - 1)
+    fixing = Fixing(0, part, "" if part else rig.act.clip.skeleton.names[end])
+    socket = sockets.socket_for(rig.act, rig.act.body, fixing)
+    base = Placement(prop.centre, space.about(space.UP, prop.heading))
+    return socket.joint, socket.place, sockets.handle_of(prop, socket.part).relative(base)
+
+
+class Instant:
+    """Works out one moment of a plan, each part when it is first asked for."""
+
+    def __init__(self, plan: ShotPlan, time: float, bystanders: Bystanders = _nobody) -> None:
+        self.plan, self.time, self._bystanders = plan, time, bystanders
+        self._moved: dict[int, Posed] = {}
+        self._aimed: dict[int, Posed] = {}
+        self._performed: dict[int, tuple[Placement, int, int]] | None = None
+
+    def _at(self, time: float) -> "Instant":
+        return Instant(self.plan, time, self._bystanders)
+
+    def moved(self, performer: int) -> Posed:
+        """By their strips and keys alone."""
+        if performer not in self._moved:
+            self._moved[performer] = self.plan.performances[performer].beneath(self.time)
+        return self._moved[performer]
+
+    def posed(self, performer: int) -> Posed:
+        """With their aims. Two who aim at each other see what has been worked out so far."""
+        performance = self.plan.performances[performer]
+        if not performance.aims:
+            return self.moved(performer)
+        if performer not in self._aimed:
+            pose, morphs = self.moved(performer)
+            self._aimed[performer] = (pose.copy(), morphs)
+            in_force = [each for lane in performance.aims for each in lane.in_force(self.time)]
+            for key, strip, weight in sorted(in_force, key=lambda each: _ORDER[each[1].kind]):
+                self._aim(performer, key, strip, weight)
+        return self._aimed[performer]
+
+    def _aim(self, performer: int, key: int, strip: Strip, weight: float) -> None:
+        performance, pose = self.plan.performances[performer], self._aimed[performer][0]
+        rig, limb = performance.rig, limbs.by_name(performance.rig).get(strip.limb)
+        if strip.kind == PLANT and limb:
+            if (key, strip.start) not in self.plan.spots:
+                then = self._at(strip.start).moved(performer)[0]
+                self.plan.spots[key, strip.start] = limbs.ends(rig, then, [limb])[0]
+            aims.plant(rig, pose, limb, self.plan.spots[key, strip.start], weight)
+        elif strip.target and (point := self.point(strip.target, (performer, strip.limb))):
+            if strip.kind == LOOK:
+                aims.look(rig, pose, performance.to_stage.inward(point), weight)
+            elif limb:
+                aims.reach(rig, pose, limb, performance.to_stage.inward(point), weight)
+
+    def point(self, target: AimPoint, hand: Hand | None = None) -> Vector | None:
+        """On the stage; None if what it names has gone. A `hand` does not chase what it holds."""
+        plan, key = self.plan, target.key
+        place: Vector | None = (0.0, 0.0, 0.0)
+        if key in plan.performances:
+            place = self._part(key, target.part)
+        elif key in plan.props:
+            place = self.prop(key, hand).outward(
+                (0.0, 0.0, scenery.height(plan.props[key].act) / 2)
+            )
+        elif key in plan.cameras:
+            place = plan.cameras[key].placement(self.time, Placement()).position
+        elif key:
+            place = self._bystanders(key, target.part)
+        return place and space.add(place, target.place)
+
+    def _part(self, performer: int, part: str) -> Vector:
+        performance = self.plan.performances[performer]
+        rig, pose = performance.rig, self.moved(performer)[0]
+        limb, joints = limbs.by_name(rig).get(part), limbs.joints_by_name(rig)
+        point = limb.end if limb else joints.get(part, joints.get(limbs.HIPS, 0))
+        place = limbs.point_in(rig, limbs.world_of(rig, pose), point).position
+        return performance.to_stage.outward(
+            place if part else performance.steadied(self.time, place)
+        )
+
+    def _joint(self, performer: int, joint: int) -> Placement:
+        """On the stage, with the performer's scale."""
+        performance = self.plan.performances[performer]
+        world = limbs.world_of(performance.rig, self.posed(performer)[0])
+        return performance.to_stage.carrying(space.of_slot(world[joint].tolist()))
+
+    def _in_takes(self) -> dict[int, tuple[Placement, int, int]]:
+        """Props that takes have picked up, each with its performer and the joint that holds it.
+
+        The last take to touch one has the say.
+        """
+        if self._performed is None:
+            self._performed, touched = {}, dict[int, float]()
+            for performer, performance in self.plan.performances.items():
+                for timed, time, _ in performance.takes(self.time):
+                    has_props = timed.motion.take.layout.props
+                    for prop, carried in timed.motion.take.props(time).items() if has_props else ():
+                        since = timed.shot_time(carried.since)
+                        if carried.since > NEVER / 2 and since > touched.get(prop, -math.inf):
+                            self._performed[prop] = (carried.place, performer, carried.holder)
+                            touched[prop] = since
+        return self._performed
+
+    def _unheld(self, key: int) -> Placement:
+        """Where its mark, its keys and takes have a prop."""
+        place = space.standing(*self.plan.props[key].mark)
+        if lane := self.plan.prop_lanes.get(key):
+            place = lane.placement(self.time, place)
+        if performed := self._in_takes().get(key):
+            taken, performer, joint = performed
+            if joint != NOBODY:
+                taken = self._joint(performer, joint)._replace(scale=1.0).carrying(taken)
+            place = taken._replace(scale=place.scale)
+        return place
+
+    def _in_hand(self, key: int, strip: Strip, performer: int, size: float) -> Placement:
+        rig, spots = self.plan.performances[performer].rig, self.plan.spots
+        joint, fist, base = _grip(rig, strip.limb, self.plan.props[strip.key].act)
+        if strip.grips:
+            return self._joint(performer, joint).carrying(fist)._replace(scale=size).carrying(base)
+        if (key, strip.start) not in spots:
+            then = self._at(strip.start - 2 * SLACK)
+            spots[key, strip.start] = then._joint(performer, joint).relative(then.prop(strip.key))
+        return self._joint(performer, joint).carrying(spots[key, strip.start])._replace(scale=size)
+
+    def prop(self, key: int, ignoring: Hand | None = None) -> Placement:
+        """Of the middle of its base. One that is let go stays there, unless it is keyed later."""
+        plan, time, place = self.plan, self.time, self._unheld(key)
+        lane, in_force = plan.prop_lanes.get(key), []
+        for number, strip, performer in reversed(plan.holds.get(key, ())):
+            is_over = time > strip.end + SLACK
+            if time < strip.start - SLACK or (not is_over and (performer, strip.limb) == ignoring):
+                continue
+            share = fade(min(time, strip.end) - strip.start, strip.fade_in)
+            if is_over and lane and lane.moves_after(strip.end + SLACK):
+                share *= 1 - fade(time - strip.end, strip.fade_out)
+                if not share:
+                    break
+            in_force.append((number, strip, performer, share, is_over))
+            if share == 1:
+                break
+        for number, strip, performer, share, is_over in reversed(in_force):
+            if not is_over:
+                held = self._in_hand(number, strip, performer, place.scale)
+            elif (number, strip.end) in plan.spots:
+                held = plan.spots[number, strip.end]
+            else:
+                held = self._at(strip.end)._in_hand(number, strip, performer, place.scale)
+                plan.spots[number, strip.end] = held
+            place = things.mixed(place, held._replace(scale=place.scale), share)
+        return place
+
+    def carried(self) -> dict[int, Placement]:
+        """The props that may have left their marks."""
+        plan = self.plan
+        moving = {*plan.prop_lanes, *plan.holds, *self._in_takes()} if plan.props else ()
+        return {key: self.prop(key) for key in sorted(moving) if key in plan.props}
+
+    def camera(self, key: int) -> tuple[Placement, float]:
+        """And its focal length."""
+        lane = self.plan.cameras[key]
+        place, values = lane.placement(self.time, Placement()), lane.curves.values(self.time)
+        for _, strip, weight in lane.aims.in_force(self.time):
+            if strip.target and (point := self.point(strip.target)):
+                aimed = space.looking(space.subtract(point, place.position))
+                rolled = space.multiply(aimed, things.turn_of(0, 0, values.get(things.ROLL, 0.0)))
+                place = things.mixed(place, place._replace(rotation=rolled), weight)
+        return place._replace(scale=1.0), values.get(FOCAL, USUAL_FOCAL)
+
+    def performed_camera(self) -> Placement | None:
+        """The stage's own camera, as a puppet's Camera track has it."""
+        camera = None
+        for performance in self.plan.performances.values():
+            for timed, time, weight in performance.takes(self.time):
+                if timed.motion.take.layout.camera:
+                    taken = timed.motion.take.camera(time)
+                    camera = space.towards(camera or taken, taken, weight, weight)
+        return camera
+
+
+# A look comes last, so that it can follow what a hand has been brought to.
+_ORDER = {REACH: 0, PLANT: 1, HOLD: 2, LOOK: 3}
+
+
+def replayed(performance: Performance) -> Act:
+    """As `flattened`, for one who aims at nothing."""
+    return flattened(ShotPlan({0: performance}), 0, None, True)
+
+
+def flattened(
+    plan: ShotPlan, performer: int, span: tuple[float, float] | None, on_scenery: bool
+) -> Act:
+    """One performer's lanes as one clip, over a span or else to their end. It is slow.
+
+    One that was performed `on_scenery` is shown where it was, and not centred on a mark.
+    """
+    performance = plan.performances[performer]
+    first, last = span or (0.0, performance.end)
+    times = first + np.arange(int((last - first) * FPS + 1e-3) + 1) / FPS
+    moments = (Instant(plan, time).posed(performer) for time in counted(times.tolist()))
+    poses, morphs = zip(*moments, strict=True)
+    clip = mix.as_act(performance.rig, np.array(poses), np.array(morphs)).clip
+    return prepare(replace(clip, fps=FPS, placed=on_scenery), floor=0.0)
