@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -78,8 +79,11 @@ def editing(hands: Hands) -> None:
     hands.click("record")
 
 
-class _Meter:
+class Meter:
+    """The seconds that each frame took."""
+
     def __init__(self) -> None:
+        self.card = ""  # the graphics card, unless rendering was by software
         self.work: list[float] = []
         self.rendering: list[float] = []
         self.pauses = [0.0]
@@ -92,14 +96,13 @@ class _Meter:
         self._began = time.thread_time()
 
 
-def measure(
-    name: str,
+def metered(
     contents: list[Change],
     script: Callable[[Hands], None],
     network: Network | None = None,
     gear: Callable[[float], None] = lambda _: None,
     before: Callable[[Hands], None] = lambda _: None,
-) -> Iterator[Result]:
+) -> Meter:
     """`gear` is called before each frame with its time, to send what would have arrived.
 
     What is done `before` is not measured.
@@ -108,7 +111,7 @@ def measure(
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         database.create(Path(folder, "crowded.vrcanvas"), contents, SCHEMA)
-        chosen, meter = settings.read() | {"gl-finish": "true"}, _Meter()
+        chosen, meter = settings.read() | {"gl-finish": "true"}, Meter()
         session = Session(chosen, Path(folder, "crowded.vrcanvas"), None, network)
         stack.callback(session.close)
         graphics = stack.enter_context(contextlib.closing(Graphics(chosen, windowed=False)))
@@ -137,24 +140,30 @@ def measure(
                 meter.calls = max(meter.calls, scene.draw_calls())
 
         hands = Hands(studio, drive, "ray", tremor=seeded_tremor(3), fps=90)
-        hands.settle()
+        hands.settle(10**5)
         hands.wait(3.0)  # a project this size takes a second or two to appear
         before(hands)
-        meter = _Meter()
+        meter = Meter()
         gc.callbacks.append(meter.collecting)
         stack.callback(gc.callbacks.remove, meter.collecting)
         script(hands)
-        renderer = graphics.describe()["renderer"]
+        meter.card = "" if graphics.is_software else graphics.describe()["renderer"]
+    return meter
+
+
+def measure(name: str, *scene: Any, **options: Any) -> Iterator[Result]:
+    """The rows of what `metered` is given."""
+    meter = metered(*scene, **options)
     middle, high = np.percentile(meter.work, (50, 99)) * 1e3
     result = within(f"{name}_work_p99", high, 3, "ms")
     spread = f"median {middle:.2f} ms, longest {max(meter.work) * 1e3:.1f} ms"
     yield result._replace(detail=f"{result.detail}; {spread}, {len(meter.work)} frames")
     yield within(f"{name}_draw_calls", meter.calls, 100, "calls a view")
     yield within(f"{name}_gc_pause", max(meter.pauses) * 1e3, 2, "ms")
-    if every == 1:
+    if meter.card:
         whole = np.percentile(np.add(meter.work, meter.rendering), (50, 99)) * 1e3
         result = within(f"{name}_stereo_p99", whole[1], round(1000 / 90, 1), "ms")
-        yield result._replace(detail=f"{result.detail}; median {whole[0]:.2f} ms on {renderer}")
+        yield result._replace(detail=f"{result.detail}; median {whole[0]:.2f} ms on {meter.card}")
 
 
 def run() -> Iterator[Result]:

@@ -23,6 +23,7 @@ GROUPS = (
     "exports",
     "long_captures",
     "takes",
+    "shots",
     "projects",
     "posing",
     "outfits",

@@ -77,6 +77,7 @@ class PointingHands:
         self._aimed: tuple[Vector | None, Panel | None] = (None, None)
         self._overlays = OverlayMaker()
         self.is_hasty = False
+        self.needs_names = True  # of widgets. Listing them costs time that no user pays.
         self._left_alone = 0  # frames
         self._last_use: object = None
 
@@ -199,7 +200,7 @@ class PointingHands:
         return Hand(True, aim, aim, float(down))._replace(**self.held[side])
 
     def controls(self) -> Controls:
-        self.editor.interface.surface.is_listed = True
+        self.editor.interface.surface.is_listed = self.needs_names
         if self.is_hasty:
             self._glance()
         if self.style != "mouse":

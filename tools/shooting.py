@@ -10,6 +10,7 @@ from vrcanvas.controls.space import Vector
 from vrcanvas.editor.shot import skeleton_art
 from vrcanvas.editor.shot.bench import Bench
 from vrcanvas.editor.shot.tab import ShotTab
+from vrcanvas.engine import labels
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.lanes import FloorPoint
 
@@ -29,6 +30,11 @@ def add(hands: Hands, what: str, pick: object = None) -> int | None:
     return bench_of(hands).strip_key
 
 
+def choose(hands: Hands, performer: int) -> None:
+    hands.tab("shot")
+    hands.click(f"track:{labels.performer_name(hands.scene, performer)}")
+
+
 def go_to(hands: Hands, time: float) -> None:
     hands.enter("playhead-time", f"{time}s")
 
@@ -40,7 +46,8 @@ def set_end(hands: Hands, time: float) -> None:
 
 def on_lane(hands: Hands, row: str, time: float) -> OnPanel:
     axis = hands.editor.toolbox.of(ShotTab).axis
-    return OnPanel(axis.across(time), hands.reach(f"lane:{row}").rect.centre[1])
+    down = hands.reach(f"track:{row}").rect.centre[1]
+    return OnPanel(axis.across(time), down)
 
 
 def drag_along(hands: Hands, row: str, first: float, last: float) -> None:
@@ -108,7 +115,7 @@ def shot_job(
     `clips` are the first one's walk, idle and run. `look` is called after each step.
     """
     (walk, idle, run), (hero, animal) = clips, hands.engine.stage.performers
-    hands.click("performer:1")
+    choose(hands, hero)
     add(hands, "add-walk", walk)
     draw_on_floor(hands, bend((-2.6, 2.4), (0.0, -0.6), 0.9))
     set_end(hands, 6)
@@ -124,7 +131,7 @@ def shot_job(
     look("look")
     wave(hands, 11.0, hands.engine.stage.extent_of(hero)[1])
     look("wave")
-    hands.click("performer:2")
+    choose(hands, animal)
     add(hands, "add-beside", trot)
     look("beside")
     add(hands, "add-camera")

@@ -243,7 +243,8 @@ class Editor:
         flicks = self.hand_buttons.update(self._controls, seconds)
         self.interface.scroll(self._notches, seconds)
         self._notches += flicks
-        self.interface.follow(self.hand_buttons.is_performing, seconds)
+        needs_the_floor = self.toolbox.current.needs_the_floor
+        self.interface.follow(self.hand_buttons.is_performing, needs_the_floor, seconds)
 
     def lay_out_panels(self, seconds: float) -> None:
         for name, tools in self.toolbox.all.items():

@@ -126,6 +126,11 @@ class Tools:
         return False
 
     @property
+    def needs_the_floor(self) -> bool:
+        """Whether floating panels are to get out of the way, for a line to be drawn on it."""
+        return False
+
+    @property
     def allows_placing(self) -> bool:
         """Whether performers and props can be dragged about meanwhile."""
         return self.works_on_every_tab

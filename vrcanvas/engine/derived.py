@@ -39,11 +39,12 @@ class Derived(Generic[Result]):
         self._label = label
         self._entries: dict[Hashable, _Entry[Result]] = {}
         self.revision = 0
+        self.on_result: Callable[[Any], object] = lambda _: None  # given the key
 
     def want(self, key: Hashable, *arguments: Any) -> None:
         entry = self._entries.setdefault(key, _Entry(arguments))
         entry.wanted = arguments
-        self._start(entry)
+        self._start(key, entry)
 
     def adopt(self, key: Hashable, other: "Derived[Result]", *arguments: Any) -> None:
         """As `want`, but with no job if the other has made this already."""
@@ -55,13 +56,14 @@ class Derived(Generic[Result]):
                 return
         self.want(key, *arguments)
 
-    def _start(self, entry: _Entry[Result]) -> None:
+    def _start(self, key: Hashable, entry: _Entry[Result]) -> None:
         arguments = entry.wanted
 
         def done(result: Result | None = None) -> None:
             entry.made_from, entry.result, entry.job = arguments, result, None
             self.revision += 1
-            self._start(entry)
+            self.on_result(key)
+            self._start(key, entry)
 
         if entry.job is None and entry.made_from != arguments:
             entry.job = self._workspace.start(

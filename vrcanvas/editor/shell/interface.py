@@ -121,14 +121,14 @@ class Interface:
             covers = [around.desk.window] if self.ui.has_menu else self.ui.covers
             around.panels = [around.desk.glass(seat.head, covers)]
 
-    def follow(self, is_performing: bool, seconds: float) -> None:
+    def follow(self, is_performing: bool, needs_the_floor: bool, seconds: float) -> None:
         """Get the floating panels out of the way, and open or close the hand's menu."""
         seat, stage, performer = self._seat, self._stage, []
         if self._around.arrangement.is_floating and seat.performer in stage.shown:
             assert seat.performer is not None
             x, y, z = stage.place_of(seat.performer)  # their hips, and about their head
             performer = [self._around.floor.outward((x, y, height)) for height in (z, 1.6 * z)]
-        self._floating.fade(seat, is_performing, performer, seconds)
+        self._floating.fade(seat, is_performing or needs_the_floor, performer, seconds)
         self._floating.drag(self.ui, seconds)
         self._hand_menu.follow(is_performing)
 

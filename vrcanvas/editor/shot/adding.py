@@ -342,7 +342,10 @@ class Adding:
     def _add_camera(self) -> None:
         bench, around = self._bench, self._around
         place = around.floor.relative(self._seat.head)._replace(scale=1.0)
-        place = place._replace(rotation=space.looking(place.forward))
+        ahead, performer = place.forward, self._seat.performer
+        if self._seat.in_vr and performer in bench.stage.shown:  # the eyes are on a panel
+            ahead = space.subtract(bench.stage.place_of(performer or 0), place.position)
+        place = place._replace(rotation=space.looking(ahead))
         focal = things.USUAL_FOCAL
         if around.is_docked:
             focal = round(things.focal_of(math.degrees(2 * math.atan(around.desk.half_view[1]))))

@@ -84,6 +84,7 @@ class LaneView:
             reveal = next(found, None)
         width, self._drawn = self._axis.rect.x - imgui.get_cursor_screen_pos().x, []
         self.landing = self.landing if ui.carried is None else None
+        self._strips.begin(ui)
         for row in ui.lines(rows, lambda row: f"track:{row.name}", reveal=reveal):
             self._heads.draw(ui, row, width, chosen)
             self._draw_body(ui, row)

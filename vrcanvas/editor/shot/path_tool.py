@@ -1,5 +1,6 @@
 """Paths on the floor: drawing one for a strip, and dragging its points afterwards."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -37,6 +38,11 @@ def _on_floor(points: Array) -> Array:
     return np.column_stack([points, np.full(len(points), 0.01)])
 
 
+@functools.lru_cache(maxsize=4 * MOST_PATHS)
+def _curve(points: tuple[FloorPoint, ...]) -> Array:
+    return _on_floor(curve_through(np.array(points)))
+
+
 class PathTool:
     """It shows the chosen performer's paths, and the chosen strip's points."""
 
@@ -63,7 +69,7 @@ class PathTool:
         """By strip: its points, and its curve (n, 3)."""
         bench, mixer = self._bench, self._bench.mixer
         state = (mixer.revision, bench.seat.performer, bench.strip_key, bench.now // 2)
-        if state != self._curves[0]:
+        if state != self._curves[0] and not mixer.holding_walks:
             own = (
                 item
                 for lane in mixer.of(bench.seat.performer)
@@ -77,7 +83,7 @@ class PathTool:
             points = {key: routes.points_of(mixer, key) for *_, key in near[: MOST_PATHS + 1]}
             self._curves = (
                 state,
-                {key: (at, _on_floor(curve_through(np.array(at)))) for key, at in points.items()},
+                {key: (at, _curve(at)) for key, at in points.items()},
             )
         return self._curves[1]
 

@@ -3,13 +3,15 @@
 import bisect
 import functools
 import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from vrcanvas.editor.shot import wording
 from vrcanvas.editor.shot.axis import TimeAxis
 from vrcanvas.editor.shot.bench import Bench
 from vrcanvas.editor.ui import fonts, theme
-from vrcanvas.editor.ui.painter import Painter
+from vrcanvas.editor.ui.painter import Painter, Painting
+from vrcanvas.editor.ui.theme import Metrics
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.shots.lanes import CUT, SLACK, TAKE, Strip
@@ -29,6 +31,9 @@ _COLOURS = {
 }
 _CUTS = (theme.packed(0x5B6470), theme.packed(0x74675A), theme.packed(0x566E63))
 _SEAM, _BLEND = theme.faded(theme.BAR, 0.55), theme.faded(theme.WHITE, 0.16)
+
+
+_LaneLook = tuple[Rect, bool, bool]  # its place, whether it is heard, and whether they stand on it
 
 
 class _Listed(NamedTuple):
@@ -53,8 +58,8 @@ class StripArt:
     def __init__(self, bench: Bench, axis: TimeAxis) -> None:
         self._bench, self._axis = bench, axis
         self._listed: dict[int, tuple[object, _Listed]] = {}
-        self._labels: dict[int, tuple[Strip, str]] = {}
-        self._named_from: object = None
+        self._painted: dict[int, tuple[object, Painting, Rect]] = {}  # by strip
+        self._painted_from: object = None
 
     def listed(self, lane: int) -> _Listed:
         mixer = self._bench.mixer
@@ -95,31 +100,31 @@ class StripArt:
 
     def _label(self, key: int) -> str:
         bench, strip = self._bench, self._bench.mixer.strips[key]
-        revisions = bench.project.revisions
-        names = (
-            revisions.total() - revisions["strips"] - revisions["channels"],
-            bench.workspace.jobs_ended,
-        )
-        if names != self._named_from:
-            self._named_from, self._labels = names, {}
-        if key not in self._labels or self._labels[key][0] is not strip:
-            words, signs = wording.name_of_strip(bench, key), []
-            if strip.leader:
-                words += f" beside {wording.name_of_thing(bench, strip.leader)}"
-            elif strip.route:
-                signs.append("route")
-            signs += ["left-right"] * strip.mirrored + ["pause"] * (not strip.speed)
-            speed = f" ×{strip.speed:.2g}" if strip.speed not in (0, 1) else ""
-            if key in bench.mixer.timed and bench.mixer.timed[key].motion.take.losses:
-                words += " · a hand was lost"
-            if problem := strip.is_motion and bench.mixer.supply.problem(key, strip):
-                words, signs = f"{words} · {problem}", ["triangle-exclamation"]
-            self._labels[key] = (strip, " ".join([*map(fonts.icon, signs), words + speed]))
-        return self._labels[key][1]
+        words, signs = wording.name_of_strip(bench, key), []
+        if strip.leader:
+            words += f" beside {wording.name_of_thing(bench, strip.leader)}"
+        elif strip.route:
+            signs.append("route")
+        signs += ["left-right"] * strip.mirrored + ["pause"] * (not strip.speed)
+        speed = f" ×{strip.speed:.2g}" if strip.speed not in (0, 1) else ""
+        if key in bench.mixer.timed and bench.mixer.timed[key].motion.take.losses:
+            words += " · a hand was lost"
+        if problem := strip.is_motion and bench.mixer.supply.problem(key, strip):
+            words, signs = f"{words} · {problem}", ["triangle-exclamation"]
+        return " ".join([*map(fonts.icon, signs), words + speed])
+
+    def begin(self, ui: Ui) -> None:
+        """Before the lanes are painted: forget how strips looked, if all may look different."""
+        axis, mixer, revisions = self._axis, self._bench.mixer, self._bench.project.revisions
+        edits = revisions.total() - revisions["strips"] - revisions["channels"]
+        view = (axis.start, axis.length, axis.rect, ui.metrics.font)
+        if (state := (edits, mixer.supply.shaped.revision, view)) != self._painted_from:
+            self._painted_from, self._painted = state, {}
 
     def paint(self, ui: Ui, lane: int, row: Rect, is_heard: bool) -> None:
         axis, chosen, painter = self._axis, self._bench.strips, Painter()
         keys, starts, ends, ended_by = listed = self.listed(lane)
+        is_base = getattr(self._bench.mixer.heard.get(lane), "is_base", False)
         line, least = row.inset(0, 2), NARROWEST * ui.metrics.font / axis.scale
         index, stop = (
             bisect.bisect_left(ended_by, axis.start),
@@ -129,7 +134,7 @@ class StripArt:
             # Those that begin within the next few narrow widths are one run, if they are many.
             after = min(bisect.bisect_left(starts, starts[index] + 4 * least), stop)
             if after - index <= 4:
-                self._paint_strip(ui, listed, index, line, is_heard)
+                self._show_strip(ui, painter, listed, index, (line, is_heard, is_base))
                 index += 1
                 continue
             block = axis.between(
@@ -153,12 +158,32 @@ class StripArt:
             return _CUTS[cameras.index(strip.key) % len(_CUTS) if strip.key in cameras else 0]
         return _COLOURS.get(strip.kind, _COLOURS["clip"]) if strip.is_motion else _AIM
 
-    def _paint_strip(self, ui: Ui, listed: _Listed, index: int, line: Rect, is_heard: bool) -> None:
-        bench, axis, painter, font = self._bench, self._axis, Painter(), ui.metrics.font
+    def _show_strip(
+        self, ui: Ui, painter: Painter, listed: _Listed, index: int, look: _LaneLook
+    ) -> None:
+        mixer, key = self._bench.mixer, listed.keys[index]
+        around = (listed.ended_by[index - 1] if index else 0, listed.starts[index + 1 : index + 2])
+        state = (mixer.strips[key], mixer.timed.get(key), listed.ends[index], around, look)
+        if key not in self._painted or self._painted[key][0] != state:
+            painting = Painting()
+            block = self._paint_strip(painting, ui.metrics, listed, index, look)
+            self._painted[key] = (state, painting, block)
+        _, painting, block = self._painted[key]
+        painting.show(painter)
+        if ui.is_listing:
+            is_chosen = key in self._bench.strips
+            ui.list_item("strip", self._label(key), f"strip:{key}", is_chosen, rect=block)
+            for gap in self._losses(key, block):
+                ui.list_item("loss", rect=gap)
+
+    def _paint_strip(
+        self, painter: Painter, metrics: Metrics, listed: _Listed, index: int, look: _LaneLook
+    ) -> Rect:
+        bench, axis, font, (line, is_heard, is_base) = self._bench, self._axis, metrics.font, look
         key, start, end = listed.keys[index], listed.starts[index], listed.ends[index]
         strip, block = bench.mixer.strips[key], axis.between(start, end, line)
         block = block._replace(width=max(block.width - 1, 3))
-        painter.box(block, self._colour(strip, is_heard), ui.metrics.rounding)
+        painter.box(block, self._colour(strip, is_heard), metrics.rounding)
         left, overlap = block.x, min(listed.ended_by[index - 1], end) if index else start
         if strip.is_motion and overlap > start + SLACK:  # a cross, where two blend
             blend = axis.between(start, overlap, line)
@@ -167,27 +192,23 @@ class StripArt:
             painter.line((blend.x, blend.bottom), (blend.right, blend.y), _SEAM)
             left = blend.right if blend.width < block.width / 2 else left
         if block.width > NARROWEST * font:
-            self._paint_detail(ui, key, strip, block)
+            self._paint_detail(painter, key, block, is_base)
             right = min(
                 block.right,
                 *map(axis.across, listed.starts[index + 1 : index + 2]),
                 axis.rect.right,
             )
-            words = Rect(
-                left + font / 3, line.y, max(right, left + 3 * font) - left - font / 2, line.height
-            )
-            painter.text(
-                words, self._label(key), theme.TEXT if is_heard and not strip.mute else theme.QUIET
-            )
-        if ui.is_listing:
-            ui.list_item("strip", self._label(key), f"strip:{key}", key in bench.strips, rect=block)
+            right = min(max(right, left + 3 * font), block.right)
+            words = Rect(left + font / 3, line.y, right - left - font / 2, line.height)
+            colour = theme.TEXT if is_heard and not strip.mute else theme.QUIET
+            painter.clipped_text(words, self._label(key), colour)
+        return block
 
-    def _paint_detail(self, ui: Ui, key: int, strip: Strip, block: Rect) -> None:
+    def _paint_detail(self, painter: Painter, key: int, block: Rect, is_base: bool) -> None:
         """Its fades, where it repeats or has run out, and where a hand was lost."""
-        bench, axis, painter = self._bench, self._axis, Painter()
+        bench, axis, strip = self._bench, self._axis, self._bench.mixer.strips[key]
         shown = functools.partial(axis.between, line=block)
-        played = bench.mixer.heard.get(strip.lane)
-        if strip.kind != CUT and not (strip.holds or getattr(played, "is_base", False)):
+        if strip.kind != CUT and not (strip.holds or is_base):
             rise, fall = (
                 shown(strip.start, strip.start + strip.fade_in),
                 shown(strip.end - strip.fade_out, strip.end),
@@ -207,11 +228,16 @@ class StripArt:
                 seam += lap
         elif not motion.loops and (over := timed.shot_time(motion.seconds)) < strip.end - SLACK:
             painter.box(shown(max(over, strip.start), strip.end), _SEAM)
-        for lost, found in motion.take.losses[:MOST_LOSSES]:
-            gap = shown(
-                max(timed.shot_time(lost), strip.start), min(timed.shot_time(found), strip.end)
-            )
+        for gap in self._losses(key, block):
+            painter.box(gap, theme.SELECTION)
+
+    def _losses(self, key: int, block: Rect) -> Iterator[Rect]:
+        """Bars along a take's bottom edge, where a hand was lost."""
+        timed, height = self._bench.mixer.timed.get(key), block.height / 5
+        line = Rect(block.x, block.bottom - height, block.width, height)
+        for lost, found in timed.motion.take.losses[:MOST_LOSSES] if timed else ():
+            assert timed
+            first, last = timed.shot_time(lost), timed.shot_time(found)
+            gap = self._axis.between(max(first, timed.start), min(last, timed.end), line)
             if gap.width > 0:
-                gap = Rect(gap.x, block.bottom - block.height / 5, gap.width, block.height / 5)
-                painter.box(gap, theme.SELECTION)
-                ui.list_item("loss", rect=gap)
+                yield gap

@@ -108,6 +108,10 @@ class ShotTab(Tools):
         return self.bench.mode == ARRANGE and not self.has_pointer
 
     @property
+    def needs_the_floor(self) -> bool:
+        return self.bench.mode == PATH
+
+    @property
     def has_pointer(self) -> bool:
         return any(tool.has_pointer for tool in self._room_tools)
 
@@ -118,7 +122,9 @@ class ShotTab(Tools):
     def begin_frame(self) -> None:
         """On any tab, the controllers tap out the metronome."""
         super().begin_frame()
-        transport = self.bench.transport
+        transport, mixer, own = self.bench.transport, self.bench.mixer, {self._seat.number}
+        others = mixer.holding_walks - own
+        mixer.holding_walks = others | own if self._timeline.is_dragging_strips else others
         if self._clicks_felt != transport.clicks:
             self._clicks_felt = transport.clicks
             for side in SIDES:

@@ -23,6 +23,7 @@ from vrcanvas.engine.tracks.live import LiveThing
 from vrcanvas.engine.wires import Wire
 
 BEAD = 0.07  # metres of radius, where a thing is taken hold of
+TOO_NEAR = 0.5  # metres from the eyes, within which a camera would only block the view
 STEADYING = 0.06  # the half-life, in seconds, of a hand's shake in a camera that it holds
 
 
@@ -48,6 +49,7 @@ class ThingTool:
         self._moving: _Moving | None = None
         self._pointed: int | None = None
         self.through: int | None = None  # the camera that this seat is looking through
+        self._in_sight: dict[int, tuple[Placement, float]] = {}  # the other cameras
         self.has_pointer = False
 
     @property
@@ -123,16 +125,28 @@ class ThingTool:
         return _Movable(Placement(point), False, put)
 
     def _chosen(self) -> _Movable | None:
-        bench, thing = self._bench, self._bench.thing
+        thing = self._bench.thing
         if target := self._of_target():
             return target
-        is_placed = thing and (thing[1] == PROP or thing[0] in bench.director.cameras)
-        return self._of_thing(*thing) if thing and is_placed and thing[0] != self.through else None
+        is_placed = thing and (thing[1] == PROP or thing[0] in self._in_sight)
+        return self._of_thing(*thing) if thing and is_placed else None
+
+    def _find_cameras(self, floor: Placement) -> None:
+        """One that is in a hand shows however near it is."""
+        bench = self._bench
+        self._in_sight = {
+            key: (place, focal)
+            for key, (place, focal) in bench.director.cameras.items()
+            if key != self.through
+            if key in bench.tracks.armed
+            or math.dist(floor.outward(place.position), bench.seat.head.position) > TOO_NEAR
+        }
 
     def handle_input(self, given: ToolInput) -> None:
         bench, self._pointed = self._bench, None
         self.has_pointer = self.busy
         self._carry_armed_camera(given)
+        self._find_cameras(given.floor)
         if moving := self._moving:
             change = moving.drag.follow(given, bench.seat.in_air)
             if moving.drag.has_moved:
@@ -158,11 +172,7 @@ class ThingTool:
         bench, pointer, in_air = self._bench, given.pointer, self._bench.seat.in_air
         reach, chosen = Reach(pointer, given.floor, in_air), self._chosen()
         drag: RoomDrag | None = None
-        others = {
-            key: place.position
-            for key, (place, _) in bench.director.cameras.items()
-            if key != self.through
-        }
+        others = {key: place.position for key, (place, _) in self._in_sight.items()}
         self._gizmo.lit = None
         if chosen and reach.pick(np.array([chosen.place.position]), BEAD) is not None:
             self.has_pointer, bench.seat.hint = True, "Drag to carry it."
@@ -198,18 +208,12 @@ class ThingTool:
 
     def wires(self, floor: Placement) -> list[Wire]:
         bench, wires = self._bench, []
-        for key, (place, focal) in bench.director.cameras.items():
-            if key != self.through:
-                is_lit = key in (bench.camera, self._pointed)
-                tint = (
-                    "chosen"
-                    if is_lit
-                    else "playhead"
-                    if key == bench.director.live_camera
-                    else "cord"
-                )
-                wires += markers.pyramid(floor.carrying(place), things.view_of(focal), tint)
-                wires.append(Wire(floor, np.array([place.position]), 0.6 * BEAD, tint))
+        self._find_cameras(floor)
+        for key, (place, focal) in self._in_sight.items():
+            tint = "playhead" if key == bench.director.live_camera else "cord"
+            tint = "chosen" if key in (bench.camera, self._pointed) else tint
+            wires += markers.pyramid(floor.carrying(place), things.view_of(focal), tint)
+            wires.append(Wire(floor, np.array([place.position]), 0.3 * BEAD, tint))
         if chosen := self._chosen():
             eye: Vector = floor.inward(bench.seat.head.position)
             radius = min(BEAD, 0.008 * math.dist(eye, chosen.place.position))

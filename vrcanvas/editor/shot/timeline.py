@@ -10,6 +10,7 @@ from vrcanvas.controls.space import clamp
 from vrcanvas.editor.shot.axis import TimeAxis
 from vrcanvas.editor.shot.bench import Bench
 from vrcanvas.editor.shot.curve_view import CurveView
+from vrcanvas.editor.shot.drags import StripDrag
 from vrcanvas.editor.shot.lane_view import LaneView
 from vrcanvas.editor.shot.row_heads import RowHeads
 from vrcanvas.editor.shot.rows import TimelineRows
@@ -59,6 +60,10 @@ class ShotTimeline:
     @property
     def is_dragging(self) -> bool:
         return bool(self.lanes.dragging.drag or self._curves.dragging.drag)
+
+    @property
+    def is_dragging_strips(self) -> bool:
+        return isinstance(self.lanes.dragging.drag, StripDrag)
 
     def cancel(self) -> None:
         self.lanes.dragging.cancel()

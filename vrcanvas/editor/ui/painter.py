@@ -1,6 +1,7 @@
 """Shapes and words at places of one's own choosing, for timelines, plots and cards."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import cast
 
 from imgui_bundle import imgui
 
@@ -61,6 +62,12 @@ class Painter:
             x += align * (width - fonts.width_of(text))
         self._list.add_text((x, y + (height - imgui.get_font_size()) / 2), colour, text)
 
+    def clipped_text(self, rect: Rect, text: str, colour: PackedColour = theme.TEXT) -> None:
+        """One line, of which as much shows as there is room for."""
+        font, size = imgui.get_font(), imgui.get_font_size()
+        corner, edges = (rect.x, rect.centre[1] - size / 2), (*rect[:2], rect.right, rect.bottom)
+        self._list.add_text(font, size, corner, colour, text, 0.0, imgui.ImVec4(*edges))
+
     def paragraph(self, rect: Rect, text: str, colour: PackedColour = theme.TEXT) -> None:
         """Lines that wrap, from the top."""
         font = (imgui.get_font(), imgui.get_font_size())
@@ -76,3 +83,20 @@ class Painter:
         """`first` and `last` are shares of the texture, at the top left and the bottom right."""
         corners = ((rect.x, rect.y), (rect.right, rect.bottom))
         self._list.add_image(imgui.ImTextureRef(int(texture)), *corners, first, last)
+
+
+class Painting(Painter):
+    """Paints nothing at first, but keeps its strokes, so that they are worked out only once."""
+
+    def __init__(self) -> None:
+        self._strokes: list[tuple[Callable[..., None], tuple[object, ...]]] = []
+        self._list = cast(imgui.ImDrawList, self)
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        """It stands in for its own draw list."""
+        method = getattr(imgui.ImDrawList, name)
+        return lambda *arguments: self._strokes.append((method, arguments))
+
+    def show(self, painter: Painter) -> None:
+        for method, arguments in self._strokes:
+            method(painter._list, *arguments)

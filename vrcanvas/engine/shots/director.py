@@ -98,7 +98,9 @@ class Director:
         plan = self.plan
         if live:
             plan = replace(plan, performances={**plan.performances, **live}, spots={})
-        self.instant = instant = Instant(plan, time, lambda *part: self._bystander(beneath, *part))
+        instant = Instant(plan, time, lambda *part: self._bystander(beneath, *part))
+        instant.keep_from(self.instant)
+        self.instant = instant
         for performer in plan.performances:
             instant.posed(performer)
         self.carried = instant.carried()

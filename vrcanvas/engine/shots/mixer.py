@@ -19,6 +19,7 @@ from vrcanvas.engine.shots.records import CHANNELS, LANES, OPEN_STRIP, STRIPS
 from vrcanvas.engine.shots.supply import StripSupply, needs_finishing
 from vrcanvas.engine.shots.things import ThingLane
 from vrcanvas.engine.shots.timed import TimedStrip
+from vrcanvas.engine.shots.walk_queue import WalkQueue
 from vrcanvas.engine.shots.walks import Leader, Walk
 from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.formats.sound import Sound
@@ -47,7 +48,10 @@ class Mixer:
         self._on_lane: defaultdict[int, dict[int, Strip]] = defaultdict(dict)
         self._curves: dict[int, Curves] = {}
         self._channel_lanes: dict[int, int] = {}
-        self._finishing: set[int] = set()  # strips that have a route, or corrected feet
+        self.holding_walks: frozenset[int] = frozenset()  # seats that are dragging strips
+        self._walks = WalkQueue(self.strips, self.supply.finished.pending)
+        self._finished: set[int] = set()  # those whose jobs have ended since the last sync
+        self.supply.finished.on_result = self._finished.add
         self._kinds: set[str] = set()
         self._known_lanes: dict[int, ShotLane] = {}
         self._revisions = dict.fromkeys((LANES.name, STRIPS.name, CHANNELS.name), -1)
@@ -120,7 +124,9 @@ class Mixer:
     def leads(self, leader: int, follower: int, shot: int) -> bool:
         """Whether one keeps beside the other, at any time and by way of anyone."""
         lanes, followed, waiting = self._known_lanes, set[int](), [follower]
-        pairs = [(lanes[s.lane], s.leader) for s in map(self.strips.__getitem__, self._finishing)]
+        pairs = [
+            (lanes[s.lane], s.leader) for s in map(self.strips.__getitem__, self._walks.beside)
+        ]
         while waiting:
             who = waiting.pop()
             more = {ahead for lane, ahead in pairs if (lane.shot, lane.owner) == (shot, who)}
@@ -149,6 +155,7 @@ class Mixer:
             workspace.jobs_ended,
             self.casting.revision,
             self.stage.marks,
+            self.holding_walks,
         )
         if not self._has_changed("anything", anything):
             return False
@@ -164,12 +171,18 @@ class Mixer:
             self._sort_takes()
             strips |= document[STRIPS].keys()
         sizes = [revisions[table.name] for table in (OUTFITS, LAST_OUTFITS)]
-        if self._has_changed("walks", (supply.finished.revision, self.stage.marks, sizes)):
-            strips |= self._finishing
+        if self._has_changed("walks", (self.stage.marks, sizes)):
+            strips |= self._walks.every
+        strips |= self._finished
+        self._finished.clear()
         strips |= {key for lane in stale for key in self._on_lane.get(lane, ())}
-        stale |= self._sort_strips(strips)
+        edited = self._sort_strips(strips)
+        stale |= {strip.lane for strip in edited}
         self._rebuild({self._part_of(lane) for lane in stale if lane in self._known_lanes})
-        supply.tidy(self._finishing)
+        self._disturb_walks(edited)
+        if not self.holding_walks:
+            self._walks.work(self._finish)
+        supply.tidy(self._walks.every)
         self._seen["sources"] = (bodies, sources[1], supply.shaped.revision)
         self._known_lanes = {k: lane for lanes in self.lanes.values() for k, lane in lanes.items()}
         self.revision += 1
@@ -215,9 +228,10 @@ class Mixer:
             self._curves[lane] = Curves((key, channels[key]) for key in own)
         return set(changed)
 
-    def _sort_strips(self, keys: set[int]) -> set[int]:
-        """Returns the lanes that they were on, or are on now."""
+    def _sort_strips(self, keys: set[int]) -> list[Strip]:
+        """Returns them both as they were and as they are now."""
         stored, lanes = self.workspace.document[STRIPS], set()
+        before = [self.strips[key] for key in keys if key in self.strips]
         for key in keys:
             if was := self.strips.pop(key, None):
                 del self._on_lane[was.lane][key]
@@ -231,13 +245,13 @@ class Mixer:
         for key in sorted(keys):
             self._supply(key)
         self.editions.update(lanes)
-        return lanes
+        return before + [self.strips[key] for key in keys if key in self.strips]
 
     def _supply(self, key: int) -> None:
         document = self.workspace.document
         strip, was = document[STRIPS].get(key), self.timed.pop(key, None)
         lane = self._known_lanes.get(strip.lane) if strip else None
-        self._finishing.discard(key)
+        self._walks.discard(key)
         if not (strip and lane and strip.lane in self.lanes.get(lane.owner, ())):
             self.supply.drop(key)
             return
@@ -247,7 +261,7 @@ class Mixer:
             motion = self.supply.motion(key, strip, document[RIGS][lane.owner], is_alone)
             seconds = motion.seconds if motion and not (strip.repeats or strip.route) else None
             if needs_finishing(strip):
-                self._finishing.add(key)
+                self._walks.add(key, strip)
         elif strip.kind == TAKE and strip.key in document[TAKES]:
             seconds = document[TAKES][strip.key].span[1]
         if strip.to_end and strip.speed and seconds is not None:
@@ -268,11 +282,24 @@ class Mixer:
                     base = played if isinstance(played, MotionLane) and played.is_base else base
                 elif lane.shot == shot:
                     self.heard.pop(key, None)
-        for key in self._finishing:
+
+    def _disturb_walks(self, edited: list[Strip]) -> None:
+        """Those that may now begin elsewhere, or keep beside another course."""
+        spans: dict[Part, tuple[float, float]] = {}
+        for strip in (strip for strip in edited if strip.lane in self._known_lanes):
+            first, last = spans.get(part := self._part_of(strip.lane), (strip.start, strip.start))
+            spans[part] = (min(first, strip.start), max(last, strip.start))
+        for (shot, owner), span in spans.items():
+            lanes = (key for key, lane in self.lanes.get(owner, {}).items() if lane.shot == shot)
+            self._walks.disturb(lanes, *span, self.timed)
+        for key in self._walks.beside if spans else ():
             strip = self.strips[key]
-            shot, owner = self._part_of(strip.lane)
-            if (shot, owner) in parts or (shot, strip.leader) in parts:
-                self.supply.finish(key, strip, self._walk(key, strip, shot, owner))
+            if (self._known_lanes[strip.lane].shot, strip.leader) in spans:
+                self._walks.disturb_one(key)
+
+    def _finish(self, key: int) -> None:
+        strip = self.strips[key]
+        self.supply.finish(key, strip, self._walk(key, strip, *self._part_of(strip.lane)))
 
     def _audible(self, lane: int) -> list[tuple[int, Strip]]:
         return [item for item in self.strips_on(lane).items() if not item[1].mute]
@@ -356,5 +383,6 @@ class Mixer:
             ahead = route.leader if is_there else owner
             is_circular = ahead == owner or self.leads(owner, ahead, shot)
             lane = None if is_circular else self.base_of(ahead, shot)
-            leader = Leader(lane, self._mark(ahead), self.scale_of(ahead), strip.start)
+            excerpt = lane.excerpt(strip.start, strip.end) if lane else None
+            leader = Leader(excerpt, self._mark(ahead), self.scale_of(ahead), strip.start)
         return Walk(route, self.scale_of(owner), self.start_of(key), leader)

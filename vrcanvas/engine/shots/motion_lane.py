@@ -3,6 +3,7 @@
 import bisect
 import heapq
 import math
+import operator
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -32,9 +33,11 @@ class Sounding(NamedTuple):
 
 def _side_by_side(strips: Iterable[TimedStrip]) -> list[TimedStrip]:
     """In order. One that has another wholly inside it stops for that, and then goes on."""
-    waiting = [(timed.start, timed.key, 0, timed) for timed in strips]
-    heapq.heapify(waiting)
-    ordered: list[TimedStrip] = []
+    ordered = sorted(strips, key=operator.attrgetter("start", "key"))
+    ends = [timed.end for timed in ordered]
+    if ends == sorted(ends):
+        return ordered
+    waiting, ordered = [(timed.start, timed.key, 0, timed) for timed in ordered], []
     while waiting:
         inner = heapq.heappop(waiting)[-1]
         if ordered and (outer := ordered[-1]).end > inner.end + SLACK:
@@ -67,11 +70,11 @@ class MotionLane:
         self.parts = (rig, lane, {*strips}, curves, base, home)  # equal if it plays alike
         self.strips = _side_by_side(strips)
         self._starts = [timed.start for timed in self.strips]
-        self.end = max((timed.end for timed in self.strips), default=0.0)
+        self.end = self.strips[-1].end if self.strips else 0.0
         self.is_base = base is None and not lane.additive and bool(rig.parts_of(lane.part)[0])
         self.joins: Joins = known_joins or {}
         self._mixed: dict[Take, mix.MixedTake] = {}
-        self._places: list[Stance] = []  # of the first strips, as far as any has been asked for
+        self._places: dict[int, Stance] = {}  # of the strips that have been asked for
 
     @cached_property
     def has_courses(self) -> bool:
@@ -95,21 +98,35 @@ class MotionLane:
             join = self.joins[before, after, last] = StripJoin(before, after, last)
         return join
 
+    def _carries_on(self, index: int) -> bool:
+        """Whether a strip's place follows from that of the one before."""
+        strip = self.strips[index].strip
+        return strip.carries_on and not strip.route and self._follows_on(index)
+
+    def _own_place(self, timed: TimedStrip) -> Stance:
+        if timed.strip.route:
+            return self.home.inverse()
+        if not timed.strip.carries_on:
+            return _ON_THE_MARK
+        start = self.base.stance(timed.start) if self.base else _ON_THE_MARK
+        return start.then(timed.stance(timed.start).inverse())
+
     def _place(self, index: int) -> Stance:
         """Of a strip's motion, as seen from the performer's mark."""
-        while (number := len(self._places)) <= index:
-            timed = self.strips[number]
-            if timed.strip.route:
-                place = self.home.inverse()
-            elif not timed.strip.carries_on:
-                place = _ON_THE_MARK
-            elif self._follows_on(number):
-                place = self._places[-1].then(self.join_into(number).move)
-            else:
-                start = self.base.stance(timed.start) if self.base else _ON_THE_MARK
-                place = start.then(timed.stance(timed.start).inverse())
-            self._places.append(place)
-        return self._places[index]
+        places, first = self._places, index
+        while first not in places and self._carries_on(first):
+            first -= 1
+        if first not in places:
+            places[first] = self._own_place(self.strips[first])
+        for number in range(first + 1, index + 1):
+            places[number] = places[number - 1].then(self.join_into(number).move)
+        return places[index]
+
+    def excerpt(self, first: float, last: float) -> "LaneExcerpt":
+        """Only what plays between two times, so that no edit elsewhere changes it."""
+        index = max(self._index_at(first) - 1, 0)
+        strips = tuple(self.strips[index : max(self._index_at(last), 0) + 1])
+        return LaneExcerpt(self.rig, self.lane, strips, self.home, self._place(index))
 
     def _index_at(self, time: float) -> int:
         return bisect.bisect_right(self._starts, time + SLACK) - 1
@@ -193,10 +210,27 @@ class MotionLane:
 
     def takes(self, time: float) -> Iterator[tuple[TimedStrip, float, float]]:
         """The takes that play, each with its own time and its weight."""
+        if self.lane.source == MOTION:  # only a track's can move a prop or a camera
+            return
         playing, weight, _ = self.playing(time)
         for timed, within, _, share in playing:
             if timed.is_take:
                 yield timed, within, weight * share
+
+
+class LaneExcerpt(NamedTuple):
+    """Some strips of the lane that a performer stands on."""
+
+    rig: Rig
+    lane: ShotLane
+    strips: tuple[TimedStrip, ...]
+    home: Stance
+    place: Stance  # of the first
+
+    def played(self) -> MotionLane:
+        lane = MotionLane(self.rig, self.lane, self.strips, home=self.home)
+        lane._places[0] = self.place
+        return lane
 
 
 def fade(seconds: float, length: float) -> float:

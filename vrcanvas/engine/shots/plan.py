@@ -91,6 +91,15 @@ class Instant:
         self._aimed: dict[int, Posed] = {}
         self._performed: dict[int, tuple[Placement, int, int]] | None = None
 
+    def keep_from(self, earlier: "Instant") -> None:
+        """Whatever another has worked out that is still right, as it is while a shot is paused."""
+        if earlier.time != self.time:
+            return
+        was, now = earlier.plan.performances, self.plan.performances
+        self._moved = {
+            key: pose for key, pose in earlier._moved.items() if was[key] == now.get(key)
+        }
+
     def _at(self, time: float) -> "Instant":
         return Instant(self.plan, time, self._bystanders)
 
@@ -106,9 +115,9 @@ class Instant:
         if not performance.aims:
             return self.moved(performer)
         if performer not in self._aimed:
-            pose, morphs = self.moved(performer)
-            self._aimed[performer] = (pose.copy(), morphs)
+            pose, morphs = moved = self.moved(performer)
             in_force = [each for lane in performance.aims for each in lane.in_force(self.time)]
+            self._aimed[performer] = (pose.copy(), morphs) if in_force else moved
             for key, strip, weight in sorted(in_force, key=lambda each: _ORDER[each[1].kind]):
                 self._aim(performer, key, strip, weight)
         return self._aimed[performer]

@@ -88,6 +88,8 @@ class StripSupply:
             done = self.finished.latest(key)
             is_fit = done and self.finished.made_from(key)[1] is rig
             found = done if is_fit else None if strip.route else found
+        elif self.finished.latest(key) or self.finished.pending(key):
+            self._is_untidy = True
         kind = (rig, strip.kind, strip.route is None)
         if found := found or plain:
             self._last[key] = (kind, found)
@@ -120,7 +122,7 @@ class StripSupply:
 
     def tidy(self, finishing: Collection[int]) -> None:
         """Let go of what no strip plays now."""
-        self.finished.keep(finishing)
         if self._is_untidy:
             self._is_untidy = False
+            self.finished.keep(finishing)
             self.shaped.keep(set(self._needs.values()))

@@ -8,7 +8,7 @@ import numpy as np
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.shots import motions
 from vrcanvas.engine.shots.lanes import Route
-from vrcanvas.engine.shots.motion_lane import MotionLane
+from vrcanvas.engine.shots.motion_lane import LaneExcerpt
 from vrcanvas.engine.shots.motions import StripMotion
 from vrcanvas.engine.tracks import takes
 from vrcanvas.engine.tracks.rig import Rig
@@ -22,7 +22,7 @@ from vrcanvas.motion.stance import Stance
 class Leader(NamedTuple):
     """The one whom a walk keeps beside."""
 
-    lane: MotionLane | None  # None if they stand on their mark
+    lane: LaneExcerpt | None  # None if they stand on their mark
     mark: Stance
     scale: float
     first: float  # the time at which the walk begins
@@ -39,9 +39,9 @@ class Walk(NamedTuple):
 
 def _course_of_leader(leader: Leader, seconds: float) -> Array:
     """On the stage."""
-    stances = []
+    stances, lane = [], leader.lane.played() if leader.lane else None
     for frame in range(max(round(seconds * FPS), 1) + 1):
-        x, y, heading = leader.lane.stance(leader.first + frame / FPS) if leader.lane else Stance()
+        x, y, heading = lane.stance(leader.first + frame / FPS) if lane else Stance()
         stances.append(leader.mark.then(Stance(leader.scale * x, leader.scale * y, heading)))
     course = np.array(stances)
     course[:, 2] = np.unwrap(course[:, 2])

@@ -6,6 +6,7 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.engine.act import Act
 from vrcanvas.engine.layers import ClipLayer, Layer
 from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES
@@ -16,7 +17,7 @@ from vrcanvas.engine.shots.lanes import CAMERA, PROP, STAGE, TAKE, ShotLane, Str
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.motion_lane import MotionLane
 from vrcanvas.engine.shots.motions import StripMotion
-from vrcanvas.engine.shots.performance import Performance
+from vrcanvas.engine.shots.performance import Performance, Posed
 from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.shots.timed import TimedStrip
 from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
@@ -55,6 +56,7 @@ class Tracks(Source):
         self._playing: dict[int, list[int]] = {}  # each performer's lanes, from the lowest
         self._recorded: dict[int, int] = {}  # together, last time, as `standing_by`
         self._performed: dict[int, MotionLane] = {}  # the latest frame of each armed track
+        self._shown: dict[int, tuple[Posed, Act]] = {}  # by performer, in the last frame
         self._step = TimeStep(0.0, 0.0)
 
     @property
@@ -286,10 +288,14 @@ class Tracks(Source):
         players = {document[LANES][key].owner for key in self.armed} & self._playing.keys()
         live_ones = {player: self._performance(player) for player in players}
         instant = self.director.show(time, beneath, live_ones, in_hand)
+        shown, self._shown = self._shown, {}
         for performer, performance in instant.plan.performances.items():
             if not self._gives_way(performer):
-                pose, morphs = instant.posed(performer)
-                yield performer, ClipLayer(mix.as_act(performance.rig, pose[None], morphs[None]))
+                pose, morphs = posed = instant.posed(performer)
+                if (last := shown.get(performer)) is None or last[0] is not posed:
+                    last = (posed, mix.as_act(performance.rig, pose[None], morphs[None]))
+                self._shown[performer] = last
+                yield performer, ClipLayer(last[1])
         self._wind_up_after(self.recorder.after_frame)
 
     def replay(self, performer: int) -> Replay | None:
