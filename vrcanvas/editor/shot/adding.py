@@ -304,9 +304,9 @@ class Adding:
         aim = aim._replace(
             limb="" if kind == LOOK else "left foot" if kind == PLANT else "right hand"
         )
-        if owner == bench.camera:  # a camera follows for the whole shot, unless it is trimmed
-            whole = max(bench.tracks.whole_length, bench.now + AIM_SECONDS)
-            aim = aim._replace(start=0.0, seconds=whole, fade_in=0.0, fade_out=0.0)
+        if owner == bench.camera and not bench.mixer.strips_on(owner):
+            aim = aim._replace(start=0.0, fade_in=0.0)
+        aim = aim._replace(holds=owner == bench.camera)  # it follows on, unless it is trimmed
 
         def add(strip: Strip) -> None:
             strips.add_aim(bench.mixer, owner, strip, lambda key: bench.choose_strips([key]))

@@ -83,6 +83,12 @@ class TimeAxis:
         self.start = max(about - (about - self.start) * length / self.length, 0.0)
         self.length, self._is_fitted = length, False
 
+    def show(self, first: float, last: float) -> None:
+        """With a margin on each side."""
+        margin = max(0.15 * (last - first), FEWEST_FRAMES / self._bench.mixer.fps)
+        self.start = max(first - margin, 0.0)
+        self.length, self._is_fitted = last + margin - self.start, False
+
     def pan(self, seconds: float) -> None:
         self.start = clamp(
             self.start + seconds, 0.0, max(self.whole - 0.1 * self.length, self.start)

@@ -18,7 +18,9 @@ from vrcanvas.editor.ui.widgets import Area, Ui
 from vrcanvas.engine.panels import Rect, SurfaceSpot
 from vrcanvas.engine.shots import curves, things
 from vrcanvas.engine.shots.curves import SMOOTH, ChannelKey, Curves, KeyedChannel, Trait
+from vrcanvas.engine.shots.lanes import SLACK
 from vrcanvas.engine.shots.operations.keys import KeyAddress, KeyEditing
+from vrcanvas.kernels import Array
 
 POINTS = 120  # along each curve
 MOST_CURVES, MOST_KEYS, MOST_HANDLES = 12, 240, 6  # that show at once
@@ -157,8 +159,9 @@ class CurveView:
         if not shown:
             Painter().text(area.rect, "Choose a lane that has keys", theme.FAINT, 0.5)
             return
-        shares = np.linspace(0, 1, POINTS)
-        sampled = Curves(shown.items()).sampled(axis.start + shares * axis.length)
+        plotted = Curves(shown.items())
+        times = self._times_to_plot(plotted)
+        sampled = plotted.sampled(times)
         sampled *= [_plotted(channel.trait) for channel in shown.values()]
         if ui.held is None:
             middle, half = (
@@ -169,7 +172,7 @@ class CurveView:
         plot, painter = _Plot(area.rect, *self._range), Painter()
         imgui.push_clip_rect((area.rect.x, area.rect.y), (area.rect.right, area.rect.bottom), True)
         self._draw_grid(ui, plot, shot_ruler)
-        across = (area.rect.x + shares * area.rect.width).tolist()
+        across = [axis.across(time) for time in times.tolist()]
         for channel, values in zip(shown.values(), sampled.T, strict=True):
             heights = (area.rect.bottom - (values - plot.low) * plot.scale).tolist()
             painter.path(zip(across, heights, strict=True), _tint(channel.trait), 2.0)
@@ -179,6 +182,14 @@ class CurveView:
             self.dragging.begin(self._press(ui, area, area.spot, plot))
         self.dragging.follow(ui)
         imgui.pop_clip_rect()
+
+    def _times_to_plot(self, plotted: Curves) -> Array:
+        """Closely from the first key to the last, and on each side of each, where one may step."""
+        axis = self._axis
+        every = sorted({key.time for channel in plotted.channels.values() for key in channel.keys})
+        keyed = np.array([time for time in every if axis.start <= time <= axis.end][:MOST_KEYS])
+        between = np.linspace(*np.clip((every[0], every[-1]), axis.start, axis.end), POINTS)
+        return np.sort([axis.start, *between, *keyed, *(keyed - 2 * SLACK), axis.end])
 
     def _draw_list(
         self, ui: Ui, keyed: dict[int, KeyedChannel], shown: dict[int, KeyedChannel]

@@ -15,7 +15,7 @@ from vrcanvas.motion import full_body, kinematics, mirror, slots
 
 SIDES = ("centre", "left", "right")
 # Radii, as shares of the character's size.
-BONE, JOINT, FINGER, HANDLE = 0.0028, 0.0065, 0.0032, 0.015
+BONE, JOINT, FINGER, HANDLE = 0.005, 0.009, 0.004, 0.018
 
 
 class Diagram(NamedTuple):

@@ -52,6 +52,11 @@ class StripHit(NamedTuple):
     where: str
 
 
+def _end_of(strip: Strip, axis: TimeAxis) -> float:
+    """An aim that goes on to the end of the shot is shown so."""
+    return max(strip.end, axis.whole) if strip.holds and not strip.is_motion else strip.end
+
+
 class StripArt:
     """However many strips a lane has, it paints only as many shapes as there is room for."""
 
@@ -67,7 +72,7 @@ class StripArt:
         if lane not in self._listed or self._listed[lane][0] != edition:
             ordered = sorted((strip.start, key) for key, strip in strips.items())
             starts, keys = [start for start, _ in ordered], [key for _, key in ordered]
-            ends = [strips[key].end for key in keys]
+            ends = [_end_of(strips[key], self._axis) for key in keys]
             if keys and strips[keys[0]].kind == CUT:
                 ends = [*starts[1:], max(self._axis.whole, starts[-1] + 1)]
             self._listed[lane] = (
@@ -88,10 +93,12 @@ class StripArt:
         found = []
         for key in self.within(lane, time - edge / 2, time + edge / 2):
             strip = mixer.strips[key]
+            strip = strip._replace(seconds=_end_of(strip, axis) - strip.start)
+            has_an_end = strip.kind != CUT and (strip.is_motion or not strip.holds)
             reach, where, miss = min(edge, strip.seconds / 3), BODY, edge
             if strip.kind != CUT and time - strip.start < reach:
                 where, miss = START, abs(time - strip.start)
-            elif strip.kind != CUT and strip.end - time < reach:
+            elif has_an_end and strip.end - time < reach:
                 where, miss = END, abs(strip.end - time)
             is_outside = time < strip.start or (time > strip.end and strip.kind != CUT)
             rank = (where == BODY, key not in self._bench.strips, is_outside, miss, -strip.start)

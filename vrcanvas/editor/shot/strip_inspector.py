@@ -75,6 +75,10 @@ class StripInspector:
             timing.retime(bench.mixer, [key], timing.MOVE, start - strip.start, bench.reach)
         if strip.kind == CUT:
             return
+        if strip.kind == LOOK and ui.switch("holds", "To the end of the shot", strip.holds):
+            self._edit(ui, "change how a strip ends", holds=not strip.holds)
+        if strip.kind == LOOK and strip.holds:
+            return
         label = "Arrives" if strip.route and not strip.leader else "End"
         if (end := bench.time_field(ui, "strip-end", label, strip.end)) is not None:
             timing.retime(bench.mixer, [key], timing.TRIM_END, end - strip.end, bench.reach)
@@ -82,7 +86,7 @@ class StripInspector:
     def _draw_fades(self, ui: Ui, strip: Strip, fades_out: bool) -> None:
         label, hint = (
             ("Fade in", "")
-            if fades_out
+            if fades_out or not strip.is_motion
             else ("Blend in", "From the strip before, unless they overlap by more")
         )
         if (
@@ -245,7 +249,7 @@ class StripInspector:
 
     def _draw_aim(self, ui: Ui, owner: int, strip: Strip) -> None:
         bench, target = self._bench, strip.target
-        self._draw_fades(ui, strip, True)
+        self._draw_fades(ui, strip, not strip.holds)
         if strip.kind != LOOK and (
             limb := ui.choice(
                 "limb", "With", {name: name.capitalize() for name in LIMBS}, strip.limb

@@ -88,6 +88,7 @@ class ShotTab(Tools):
             TrackActions(context),
         )
         self._framing = framing.ShotFraming(bench)
+        self._shown_for_curves = 0.0  # seconds of the ruler
         self._clicks_felt = bench.transport.clicks
         hint = "This performer is playing something else; Undo gives that back"
         self._offer = Action("Play their lanes", hint, self._play_lanes, ("u",), icon="play")
@@ -260,6 +261,17 @@ class ShotTab(Tools):
             bench.stop_at(bench.now)
             self._pose_inspector.begin()
 
+    def _toggle_curves(self) -> None:
+        """The ruler closes in on the lane's keys meanwhile, unless the user has zoomed it."""
+        bench, axis = self.bench, self.axis
+        bench.shows_curves = not bench.shows_curves
+        times = bench.mixer.curves(bench.lane or 0).times
+        if bench.shows_curves and axis.length == axis.whole and len(times) > 1:
+            axis.show(times[0], times[-1])
+            self._shown_for_curves = axis.length
+        elif axis.length == self._shown_for_curves:
+            axis.magnify(0.0)
+
     def to_shot(self) -> Action:
         """For every other tab."""
         bench = self.bench
@@ -300,9 +312,6 @@ class ShotTab(Tools):
         def is_idle() -> bool:
             return seat.playhead is not None and not bench.tracks.recording
 
-        def flip(owner: object, field: str) -> None:
-            setattr(owner, field, not getattr(owner, field))
-
         holding = "Arm it, to record it as your hand or your view moves it"
         own = {
             "zoom-in": zoom("zoom-in", ZOOM),
@@ -322,7 +331,7 @@ class ShotTab(Tools):
             "curves": Action(
                 "Curves",
                 "Edit the chosen lane's keys as curves",
-                lambda: flip(bench, "shows_curves"),
+                self._toggle_curves,
                 ("v",),
                 on=lambda: bench.shows_curves,
                 icon="bezier-curve",
@@ -330,7 +339,7 @@ class ShotTab(Tools):
             "look-through": Action(
                 "Look through",
                 "See through the chosen camera, or else the live one",
-                lambda: flip(viewfinder, "is_on"),
+                viewfinder.toggle,
                 ("0",),
                 on=lambda: viewfinder.is_on,
                 icon="eye",

@@ -32,6 +32,9 @@ class Viewfinder:
         self.placement, self.half_view = Placement(), (1.0, 1.0)  # in the room, for the desk
         self._group, self._moved_at = object(), -math.inf
 
+    def toggle(self) -> None:
+        self.is_on = not self.is_on
+
     def follow(self, frame: Frame, floor: Placement) -> list[Wire]:
         """Once the frame is made. Returns the lines of the camera's own frame."""
         bench, around = self._bench, self._around

@@ -28,7 +28,10 @@ PALM = 0.25  # of a forearm's length, from the wrist to the middle of the hand
 
 
 class AimLane:
-    """A lane's strips that fade in and out, each by itself. They may overlap."""
+    """A lane's strips that fade in and out, each by itself. They may overlap.
+
+    One that `holds` goes on to the end of the shot, however long that becomes.
+    """
 
     def __init__(
         self, lane: ShotLane, strips: Iterable[tuple[int, Strip]], curves: Curves = NO_CURVES
@@ -36,14 +39,16 @@ class AimLane:
         self.lane, self.curves = lane, curves
         self.strips = sorted(strips, key=lambda item: item[1].start)
         self._starts = [strip.start for _, strip in self.strips]
-        self._ended_by = list(itertools.accumulate((strip.end for _, strip in self.strips), max))
-        self.end = max(self._ended_by, default=0.0)
+        ends = (math.inf if strip.holds else strip.end for _, strip in self.strips)
+        self._ended_by = list(itertools.accumulate(ends, max))
+        self.end = max((strip.end for _, strip in self.strips if not strip.holds), default=0.0)
 
     def in_force(self, time: float) -> Iterator[tuple[int, Strip, float]]:
         """With their keys and weights, from the earliest."""
         first = bisect.bisect_left(self._ended_by, time - SLACK)
         for key, strip in self.strips[first : bisect.bisect_right(self._starts, time + SLACK)]:
-            share = fade(time - strip.start, strip.fade_in) * fade(strip.end - time, strip.fade_out)
+            share = fade(time - strip.start, strip.fade_in)
+            share *= 1.0 if strip.holds else fade(strip.end - time, strip.fade_out)
             if weight := share * self.curves.weight(time, self.lane.weight):
                 yield key, strip, weight
 

@@ -85,7 +85,7 @@ class Strip(NamedTuple):
     name: str = ""  # if that is not its source's
     slip: float = 0.0  # how far into its source it begins
     speed: float = 1.0  # 0 holds one frame
-    to_end: bool = False  # it ends with its source, however long that becomes
+    to_end: bool = False  # it ends with its source or its leader, however long that becomes
     repeats: bool = False  # past its source's end, where it would otherwise hold the last pose
     holds: bool = False  # its last pose until the next strip, as all do on the lowest lane
     mirrored: bool = False

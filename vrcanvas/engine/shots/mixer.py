@@ -12,7 +12,18 @@ from vrcanvas.engine.shots import records
 from vrcanvas.engine.shots.aims import AimLane
 from vrcanvas.engine.shots.curves import NO_CURVES, Curves
 from vrcanvas.engine.shots.key_layer import KeyLane
-from vrcanvas.engine.shots.lanes import AIMS, CUT, KEYS, LOOK, MOTION, PROP, TAKE, ShotLane, Strip
+from vrcanvas.engine.shots.lanes import (
+    AIMS,
+    CUT,
+    KEYS,
+    LOOK,
+    MOTION,
+    PROP,
+    SLACK,
+    TAKE,
+    ShotLane,
+    Strip,
+)
 from vrcanvas.engine.shots.motion_lane import MotionLane
 from vrcanvas.engine.shots.performance import PlayedLane
 from vrcanvas.engine.shots.records import CHANNELS, LANES, OPEN_STRIP, STRIPS
@@ -177,6 +188,8 @@ class Mixer:
         self._finished.clear()
         strips |= {key for lane in stale for key in self._on_lane.get(lane, ())}
         edited = self._sort_strips(strips)
+        while outgrown := self._outgrown() if edited else set():
+            edited += self._sort_strips(outgrown)
         stale |= {strip.lane for strip in edited}
         self._rebuild({self._part_of(lane) for lane in stale if lane in self._known_lanes})
         self._disturb_walks(edited)
@@ -247,6 +260,24 @@ class Mixer:
         self.editions.update(lanes)
         return before + [self.strips[key] for key in keys if key in self.strips]
 
+    def _seconds_beside(self, strip: Strip) -> float:
+        """Until the last of its leader's motions ends."""
+        shot, owner = self._part_of(strip.lane)
+        lanes = self.lanes.get(strip.leader, {}).items()
+        theirs = (key for key, lane in lanes if lane.shot == shot and lane.holds_motion)
+        end = max((other.end for key in theirs for other in self._on_lane[key].values()), default=0)
+        is_led = end > strip.start + SLACK and not self.leads(owner, strip.leader, shot)
+        return end - strip.start if is_led else strip.seconds
+
+    def _outgrown(self) -> set[int]:
+        """The walks whose leaders now end at another time."""
+        beside = ((key, self.strips[key]) for key in self._walks.beside)
+        return {
+            key
+            for key, strip in beside
+            if strip.to_end and abs(self._seconds_beside(strip) - strip.seconds) > SLACK
+        }
+
     def _supply(self, key: int) -> None:
         document = self.workspace.document
         strip, was = document[STRIPS].get(key), self.timed.pop(key, None)
@@ -264,7 +295,9 @@ class Mixer:
                 self._walks.add(key, strip)
         elif strip.kind == TAKE and strip.key in document[TAKES]:
             seconds = document[TAKES][strip.key].span[1]
-        if strip.to_end and strip.speed and seconds is not None:
+        if strip.to_end and strip.leader:
+            strip = strip._replace(seconds=self._seconds_beside(strip))
+        elif strip.to_end and strip.speed and seconds is not None:
             strip = strip._replace(seconds=max(seconds - strip.slip, 0.0) / strip.speed)
         self.strips[key] = self._on_lane[strip.lane][key] = strip
         if motion:

@@ -110,15 +110,13 @@ def keep_beside(
     if leader == owner or mixer.leads(owner, leader, mixer.shot_key):
         raise UserError("They cannot keep beside one who is keeping beside them")
     own_pace(mixer, key)
-    seconds = strip.seconds
+    to_end = strip.to_end and strip.leader == leader
     if offset is None:
         sizes = [mixer.stage.extent_of(who) for who in (owner, leader) if who in mixer.stage.shown]
         offset = (round(sum(min(radius, 0.35 * height) for radius, height in sizes), 2), 0.0)
-        base, later = mixer.base_of(leader), mixer.strips_on(strip.lane).values()
-        if base and base.end > strip.end and all(other.start <= strip.start for other in later):
-            seconds = base.end - strip.start
-    route = Route(seconds, leader=leader, offset=offset)
-    strips.put(mixer, "keep beside a performer", {key: _on_route(strip, route, seconds)}, group)
+        to_end = all(other.start <= strip.start for other in mixer.strips_on(strip.lane).values())
+    walking = _on_route(strip, Route(strip.seconds, leader=leader, offset=offset), strip.seconds)
+    strips.put(mixer, "keep beside a performer", {key: walking._replace(to_end=to_end)}, group)
 
 
 def leave_route(mixer: Mixer, key: int) -> None:

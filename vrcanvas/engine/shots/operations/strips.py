@@ -176,6 +176,7 @@ def _halves(mixer: Mixer, key: int, time: float) -> tuple[Strip, Strip]:
     """Which play together just as the whole did."""
     strip = mixer.strips[key]
     first = strip._replace(seconds=time - strip.start, to_end=False, fade_out=0.0)
+    first = first._replace(holds=first.holds and strip.is_motion)
     second = strip.from_time(time)._replace(in_step=False)
     if not strip.leader:
         second = second._replace(fade_in=0.0, carries_on=strip.carries_on or strip.kind != TAKE)

@@ -17,7 +17,7 @@ STRETCH_START, STRETCH_END = "stretch the start of", "stretch the end of"
 def stretched(strip: Strip, seconds: float) -> Strip:
     """It plays what it did, in so many seconds. A walk on a path is paced afresh."""
     if not (strip.is_motion and strip.speed and strip.seconds) or strip.leader:
-        return strip._replace(seconds=seconds)
+        return strip._replace(seconds=seconds, to_end=False, holds=strip.holds and strip.is_motion)
     factor = seconds / strip.seconds
     if route := strip.route:
         bars = strip.bars and tuple(
@@ -86,6 +86,8 @@ class Retiming:
         if how == STRETCH_END:
             return stretched(strip, strip.seconds + seconds)
         trimmed = strip._replace(seconds=strip.seconds + seconds, to_end=False)
+        if not strip.is_motion:
+            return trimmed._replace(holds=False)
         if strip.to_end and seconds > SLACK and key in self._cyclic:
             return trimmed._replace(repeats=True)  # a walk goes on walking; a fall stays down
         return trimmed
