@@ -14,6 +14,8 @@ from vrcanvas.engine import labels
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.lanes import FloorPoint
 
+ARMS_LENGTH = 1.0  # metres
+
 
 def bench_of(hands: Hands) -> Bench:
     return hands.editor.toolbox.of(ShotTab).bench
@@ -62,6 +64,7 @@ def on_stage(hands: Hands, point: Vector) -> Vector:
 def draw_on_floor(hands: Hands, points: Sequence[FloorPoint]) -> None:
     hands.wait(0.6)  # the view moves back to show the floor
     hands.carry([on_stage(hands, (x, y, 0.0)) for x, y in points])
+    hands.wait(0.3)  # and floating panels come back
 
 
 def bend(start: FloorPoint, end: FloorPoint, bulge: float) -> list[FloorPoint]:
@@ -85,8 +88,12 @@ def joint(hands: Hands, name: str) -> Vector:
 def pull(hands: Hands, name: str, by: Vector) -> None:
     """A hand, a foot, the hips or the head, by so many metres of the room."""
     hands.wait(0.6)
-    start = joint(hands, name)
+    start, head = joint(hands, name), hands.head
+    if hands.style != "mouse" and head:  # they step up to the performer
+        x, y, _ = space.add(start, space.unit(space.subtract(head.position, start)), ARMS_LENGTH)
+        hands.head = head._replace(position=(x, y, head.position[2]))
     hands.carry([space.add(start, by, step / 8) for step in range(9)])
+    hands.head = head
 
 
 def wave(hands: Hands, start: float, height: float) -> None:

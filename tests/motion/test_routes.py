@@ -270,3 +270,10 @@ def test_a_thing_with_no_anatomy_is_carried():
     assert np.allclose(clip.root[:, :2], course[:, :2], atol=1e-6)
     assert clip.stance(-1).heading == pytest.approx(course[-1, 2], abs=1e-4)
     assert plants.bars_of(clip) == ()
+
+
+def test_a_companion_gets_out_of_the_way_of_a_leader_who_runs_off_to_its_side():
+    off = routes.along(np.array([(0, 0), (2.2, 1.0), (3.2, 3.2)]), 1.8, FPS, 0.0, True, True)
+    leader = np.vstack([np.zeros((round(2 * FPS), 3)), off])
+    apart = np.linalg.norm((routes.beside(leader, FPS, (1.2, 0), None) - leader)[:, :2], axis=1)
+    assert apart.min() > 0.6 and apart.max() < 1.7

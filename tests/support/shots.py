@@ -4,19 +4,21 @@ import numpy as np
 
 from tests.support.studios import started
 from tools.shooting import bench_of
+from vrcanvas.document.tables import Change
+from vrcanvas.editor.messages import Open
 from vrcanvas.engine.choice import CLIP
 from vrcanvas.engine.records import CLIPS, RIGS
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.lanes import Strip
-from vrcanvas.engine.shots.operations import strips
+from vrcanvas.engine.shots.operations import lanes, recasting, strips
 from vrcanvas.engine.shots.strip_maker import StripEdit
 
 FPS = 30
 
 
-def on_the_shot_tab(folder, style="mouse", paths=(), performers=1, **chosen):
+def on_the_shot_tab(folder, style="mouse", paths=(), performers=1, tremor=None, **chosen):
     """Paused at the start. `hands.cast` has the performers' keys."""
-    hands = started(style, folder, paths, **chosen)
+    hands = started(style, folder, paths, tremor, **chosen)
     for _ in range(performers - 1):
         hands.click("add-performer")
     hands.tab("shot")
@@ -76,11 +78,13 @@ def place(hands, name, time, who=None):
     return joints(hands, [time], who)[0, joint_index(hands, name, who)]
 
 
-def slide(hands, points, who=None):
+def slide(hands, times, who=None):
     """Mean metres a second of the balls of the feet, while each is within 1 cm of its lowest."""
-    speeds = []
-    for foot in rig_of(hands, who).act.clip.skeleton.anatomy.feet:
-        ball = points[:, foot.ball if foot.ball < points.shape[1] else foot.middle]
+    who, speeds, at_ease = who or hands.cast[0], [], rig_of(hands, who).act.clip
+    poses = [show(hands, time).pose_of(who)[0] for time in times]
+    points = at_ease.with_frames(*map(np.array, zip(*poses, strict=True))).points()
+    for foot in at_ease.skeleton.anatomy.feet:
+        ball = points[:, foot.ball]
         is_down = ball[:, 2] < np.percentile(ball[:, 2], 10) + 0.01
         steps = np.linalg.norm(np.diff(ball[:, :2], axis=0), axis=1)
         speeds += (FPS * steps[is_down[1:] & is_down[:-1]]).tolist()
@@ -90,3 +94,19 @@ def slide(hands, points, who=None):
 def jolts(points):
     """The greatest acceleration of any joint at each inner frame, in metres a second squared."""
     return np.linalg.norm(np.diff(points, 2, axis=0), axis=2).max(axis=1) * FPS**2
+
+
+def everything_in(document):
+    """As changes that would put it into another project."""
+    tables = document.tables.items()
+    return [Change(name, *item) for name, table in tables for item in table.items()]
+
+
+def recast_as(hands, path):
+    hands.frame(Open([str(path)]))
+    hands.settle()
+    recasting.recast(hands.mixer, hands.cast[0], max(hands.document[CLIPS]))
+    hands.settle()
+    lanes.play_lanes(hands.mixer, hands.cast[0])
+    hands.tab("shot")
+    assert rig_of(hands).act.clip.skeleton.model

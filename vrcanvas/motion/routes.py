@@ -8,6 +8,7 @@ import cmath
 import math
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from vrcanvas.kernels import Array
 from vrcanvas.motion import contacts, path
@@ -30,6 +31,8 @@ NEAR = 1.5  # within this of its place, a companion that is ahead waits and does
 CLOSING = 1.6  # the share of its distance from its place that it makes up in a second
 STROLL, HURRY = 1.2, 0.7  # its top speed at least, and the most by which it outpaces its leader
 ACCELERATION, TURN_RATE = 2.5, 2.8  # the most, a second
+BRISK, FORESIGHT = 1.6, 1.0  # the leader's speed that those suit, and how soon a higher is seen
+HEAD_START = 0.4  # that it takes before a sprint
 REACTION = 0.1  # the time in which it takes up a new speed or rate of turn
 
 
@@ -164,6 +167,18 @@ def _places_beside(leader: Array, fps: float, offset: complex) -> tuple[Array, A
     return spots + offset * np.exp(1j * np.array(headings)), np.array(headings), velocities
 
 
+def _foreseen(speeds: Array, fps: float) -> tuple[Array, Array]:
+    """A companion sees a sprint coming, and sets off first, so as not to be run into.
+
+    For each frame: how many times quicker than usual it is, and the leader's frame that it heeds.
+    """
+    span = round(FORESIGHT * fps)
+    coming = sliding_window_view(np.pad(speeds, (0, span), "edge"), span + 1).max(axis=1)
+    hastes = np.maximum(coming / BRISK, 1)
+    leads = HEAD_START * fps * np.minimum(hastes - 1, 1) * (1 - speeds / np.maximum(coming, BRISK))
+    return hastes, np.minimum(np.arange(len(speeds)) + leads.astype(int), len(speeds) - 1)
+
+
 def _limited(value: float, most: float) -> float:
     return min(max(value, -most), most)
 
@@ -188,7 +203,8 @@ def beside(leader: Array, fps: float, offset: tuple[float, float], start: Stance
         first = start or Stance(*leader[0]).then(Stance(*offset))
         return np.array([first], float)
     places, headings, leading = _places_beside(np.asarray(leader, float), fps, complex(*offset))
-    velocities = np.gradient(places) * fps
+    hastes, heeded = _foreseen(np.abs(leading), fps)
+    places, velocities, leading = places[heeded], np.gradient(places)[heeded] * fps, leading[heeded]
     spot, heading, speed = complex(places[0]), float(headings[0]), 0.0
     if start is not None:
         spot, heading = complex(start.x, start.y), start.heading
@@ -196,8 +212,8 @@ def beside(leader: Array, fps: float, offset: tuple[float, float], start: Stance
         heading += math.remainder(cmath.phase(1j * leading[0]) - heading, math.tau)
         speed = abs(velocities[0])
     is_going, turn_rate, taken_up, course = False, 0.0, 1 - math.exp(-1 / (REACTION * fps)), []
-    for place, velocity, led in zip(
-        places.tolist(), velocities.tolist(), leading.tolist(), strict=True
+    for place, velocity, led, haste in zip(
+        places.tolist(), velocities.tolist(), leading.tolist(), hastes.tolist(), strict=True
     ):
         course.append((spot.real, spot.imag, heading))
         gap, ahead = place - spot, -1j * cmath.exp(1j * heading)
@@ -207,10 +223,11 @@ def beside(leader: Array, fps: float, offset: tuple[float, float], start: Stance
             is_going = False
         wanted = _without_backing(velocity + CLOSING * gap, led, abs(gap)) if is_going else 0j
         askew = cmath.phase(wanted / ahead) if wanted else 0.0
-        pace = min(abs(wanted), max(abs(led) + HURRY, STROLL))
-        turning = _limited(5 * askew, TURN_RATE) * min(pace / 0.5, 1)
+        pace = min(abs(wanted), haste * max(abs(led) + HURRY, STROLL))
+        turning = math.sqrt(haste) * _limited(5 * askew, TURN_RATE) * min(pace / 0.5, 1)
         turn_rate += taken_up * (turning - turn_rate)
-        speed += _limited(taken_up * (pace * max(math.cos(askew), 0) - speed), ACCELERATION / fps)
+        quicker = taken_up * (pace * max(math.cos(askew), 0) - speed)
+        speed += _limited(quicker, haste**2 * ACCELERATION / fps)
         heading += turn_rate / fps
         spot += ahead * speed / fps
     return np.array(course)

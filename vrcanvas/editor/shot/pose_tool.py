@@ -10,7 +10,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import JOINT_LIMITS, TRAIL
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.editor.reaching import Reach
-from vrcanvas.editor.shot import skeleton_art
+from vrcanvas.editor.shot import gizmo, skeleton_art
 from vrcanvas.editor.shot.bench import Bench
 from vrcanvas.editor.shot.gizmo import NO_TURN, Change3d, FreeDrag, Gizmo, RoomDrag
 from vrcanvas.editor.shot.poses import PoseEdits
@@ -30,6 +30,7 @@ from vrcanvas.motion.full_body import BodyPull
 
 FEET, FOREFEET = ("left foot", "right foot"), ("left hand", "right hand")
 WITHIN_REACH = 0.15  # metres in the room, from a controller to what it turns as it carries it
+GIZMO_MIDDLE = 0.3  # of its rings' radius
 BASE = 0.22  # the radius of the ring under them, as a share of their size
 _CIRCLE = np.array([(np.cos(angle), np.sin(angle), 0.0) for angle in np.linspace(0, 2 * np.pi, 33)])
 Values = dict[Trait, float]
@@ -176,11 +177,12 @@ class PoseTool:
             skeleton_art.JOINT * diagram.size,
             choices.index(was) if was in choices else None,
         )
-        is_on_it = (
-            picked is not None
-            and reach.misses(points[choices[picked]][None])[1][0]
-            < 1.5 * skeleton_art.JOINT * diagram.size
-        )
+        is_on_it = False
+        if picked is not None:  # the rings cross the middle of the gizmo, which is the joint's
+            (far,), (off,) = reach.misses(points[choices[picked]][None])
+            middle = GIZMO_MIDDLE * gizmo.SIZE[in_air] * far
+            is_chosen = choices[picked] == self.chosen_point(rig)
+            is_on_it = off < max(1.2 * skeleton_art.JOINT * diagram.size, middle * is_chosen)
         self._gizmo.lit = None
         if not is_on_it and (shown := self._gizmo_place(performance, points)):
             if drag := self._gizmo.point_at(given, shown[0], shown[1], True, in_air):

@@ -105,8 +105,8 @@ class ShotTab(Tools):
 
     @property
     def allows_placing(self) -> bool:
-        """While one performer is posed, a press on another only chooses them."""
-        return self.bench.mode == ARRANGE and not self.has_pointer
+        """Not while a performer is posed, nor while the mouse works a camera."""
+        return self.bench.mode == ARRANGE and not (self.has_pointer or self._around.desk.through)
 
     @property
     def needs_the_floor(self) -> bool:

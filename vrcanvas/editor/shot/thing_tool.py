@@ -161,9 +161,8 @@ class ThingTool:
         """In a headset it is in the other hand. One that is lost holds still."""
         bench, seat = self._bench, self._bench.seat
         hand = given.pointers["right" if bench.workspace.value(LEFT_HANDED) else "left"].hand
-        for key, live in (
-            bench.tracks.armed_by(seat.number).items() if hand.in_air and hand.tracked else ()
-        ):
+        is_there = hand.tracked and (seat.in_vr or hand.in_air)
+        for key, live in bench.tracks.armed_by(seat.number).items() if is_there else ():
             if isinstance(live, LiveThing) and key in bench.director.cameras:
                 share = 1 - 0.5 ** (given.seconds / STEADYING)
                 live.place = space.towards(live.place, given.floor.relative(hand.aim), share, share)

@@ -154,10 +154,14 @@ class PoseChange:
             morphs[morph] += values[column] - (weight * morphs[morph] if self._replaces else 0.0)
 
 
+def hips_in(rig: Rig, pose: Array) -> Vector:
+    anatomy = rig.act.clip.skeleton.anatomy
+    return limbs.point_in(rig, limbs.world_of(rig, pose), anatomy.pelvis if anatomy else 0).position
+
+
 def body_move(rig: Rig, pose: Array, move: Vector, turn: Vector) -> Placement:
     """What moves a whole pose, and turns it about its hips."""
-    anatomy, rotation = rig.act.clip.skeleton.anatomy, space.from_vector(turn)
-    hips = limbs.point_in(rig, limbs.world_of(rig, pose), anatomy.pelvis if anatomy else 0).position
+    hips, rotation = hips_in(rig, pose), space.from_vector(turn)
     return Placement(space.subtract(space.add(hips, move), space.rotate(rotation, hips)), rotation)
 
 

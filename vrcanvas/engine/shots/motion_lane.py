@@ -138,7 +138,7 @@ class MotionLane:
         index = max(self._index_at(time), 0)
         timed = self.strips[index]
         now = self._place(index).then(timed.stance(space.clamp(time, timed.start, timed.end)))
-        if not (self._follows_on(index) and time < (join := self.join_into(index)).last):
+        if not (self._follows_on(index) and time < (join := self.join_into(index)).last - SLACK):
             return now
         was = self._place(index - 1).then(join.before.stance(join.time_before(time)))
         turn, share = math.remainder(now.heading - was.heading, math.tau), join.share(time)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from vrcanvas.controls import space
-from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.controls.space import Vector
 from vrcanvas.engine.shots import key_layer, limbs
 from vrcanvas.engine.shots.curves import Trait
 from vrcanvas.engine.shots.key_layer import BODY, MOVE, TURN, PoseChange, traits
@@ -32,6 +32,17 @@ def _vector_near(turn: space.Turn, near: Vector) -> Vector:
     """A turn can be made either way round. The one nearer the last keeps a curve whole."""
     ways = (space.to_vector(turn), space.to_vector((-turn[0], -turn[1], -turn[2], -turn[3])))
     return min(ways, key=lambda way: math.dist(way, near))
+
+
+def _moved(
+    values: Mapping[Trait, float], part: str, was: Vector, goal: Vector
+) -> dict[Trait, float]:
+    """The values that change for a part to be somewhere else."""
+    if math.dist(was, goal) < MET_PLACE:
+        return {}
+    return as_values(
+        part, MOVE, space.add(vector_in(values, part, MOVE), space.subtract(goal, was))
+    )
 
 
 class Poser:
@@ -93,12 +104,8 @@ class Poser:
             if anatomy and limb in anatomy.feet
         }
         ends = (limbs.ends(rig, pose, list(feet.values())) for pose in (now, wanted))
-        places: list[tuple[str, Placement, Placement]] = list(zip(feet, *ends, strict=True))
-        places.append((HIPS, *(space.of_slot(pose[0].tolist()) for pose in (now, wanted))))  # type: ignore[arg-type]
-        for part, was, goal in places:
-            if math.dist(was.position, goal.position) > MET_PLACE:
-                further = space.subtract(goal.position, was.position)
-                values |= as_values(part, MOVE, space.add(vector_in(values, part, MOVE), further))
+        for part, was, goal in zip(feet, *ends, strict=True):
+            values |= _moved(values, part, was.position, goal.position)
         followers = (
             {*anatomy.helpers, *(twist.joint for twist in anatomy.twists)} if anatomy else set()
         )
@@ -108,9 +115,12 @@ class Poser:
             signs = np.sign((now[:, slots.TURN] * wanted[:, slots.TURN]).sum(axis=1))[:, None]
             misses = 2 * np.linalg.norm(now[:, slots.TURN] - signs * wanted[:, slots.TURN], axis=1)
             wrong = {*np.flatnonzero(misses > MET_TURN).tolist()} - followers
-            if not wrong:
+            # Hips that hang from a root may have slid from it, so it is they that are looked at.
+            hips = _moved(values, HIPS, key_layer.hips_in(rig, now), key_layer.hips_in(rig, wanted))
+            if not (wrong or hips):
                 break
-            for joint in wrong - legs or wrong:  # the legs wait, since they follow the hips
+            values |= hips
+            for joint in wrong - legs or (set() if hips else wrong):  # legs follow the hips
                 turns = (pose[joint, slots.TURN].tolist() for pose in (now, wanted))
                 values |= self._turned(
                     values, joint, space.multiply(space.inverse(next(turns)), next(turns))

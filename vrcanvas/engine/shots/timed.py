@@ -1,16 +1,19 @@
 """A strip together with its motion, and the join from one such strip to the next."""
 
 import copy
+import math
 from typing import TypeVar
 
 import numpy as np
 
 from vrcanvas.controls import space
+from vrcanvas.controls.space import Vector
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.lanes import SLACK, TAKE, Strip
 from vrcanvas.engine.shots.motions import StripMotion
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.kernels import Array
+from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.stance import Stance
 
 Times = TypeVar("Times", float, Array)
@@ -19,6 +22,7 @@ _SHARES = np.linspace(0, 1, SAMPLES)
 _BODY_SHARES = (1 - np.cos(np.pi * _SHARES)) / 2  # as on the canvas
 _NEAR_THE_MIDDLE = 1 - 0.4 * np.abs(_SHARES - 0.5)
 FIRM = 0.5  # of a foot, in both strips at once, for them to be matched by it
+NEARLY_STRAIGHT = 0.985  # of a leg's length
 STEP_HEIGHT, STEP_SLOPE = 0.07, 0.4  # as shares of a leg's length, and of the step's
 
 
@@ -111,7 +115,7 @@ class StripJoin:
         return float(1 - np.cos(np.pi * self._progress(time))) / 2
 
     def _progress(self, time: float) -> float:
-        return space.clamp((time - self.first) / (self.last - self.first), 0.0, 1.0)
+        return space.clamp((time - self.first) / max(self.last - self.first, SLACK), 0.0, 1.0)
 
     def _shares_of_feet(self) -> Array:
         """(samples, feet). A foot goes over to the second strip while it is in the air."""
@@ -123,7 +127,9 @@ class StripJoin:
         if planted.shape[1] == 4:
             waves = np.sin(2 * np.pi * _SHARES)[:, None] * (1, -1, -1, 1)
             steps = np.maximum(waves, 0) ** 2
-        freedom = (1 - planted) ** 2 * np.sin(np.pi * _SHARES)[:, None] + 0.05 * steps
+        # It is free as soon as either strip lifts it, or its step would be over in a frame or two.
+        lifted = 2 - planted - np.minimum(leaving, arriving)
+        freedom = lifted * np.sin(np.pi * _SHARES)[:, None] + steps
         gone = np.cumsum((freedom[1:] + freedom[:-1]) / 2, axis=0)
         return np.vstack([0 * gone[:1], gone / gone[-1]])
 
@@ -137,16 +143,26 @@ class StripJoin:
         sample, part = divmod(min(self._progress(time), 1 - 1e-9) * (SAMPLES - 1), 1)
         earlier, later = self._foot_shares[int(sample) : int(sample) + 2]
         shares = (earlier + part * (later - earlier)).tolist()
-        goals = []
-        for limb, share, leaving, arriving in zip(
-            anatomy.feet,
-            shares,
-            *(limbs.ends(rig, pose, anatomy.feet) for pose in poses),
-            strict=True,
-        ):
+        worlds, goals = [limbs.world_of(rig, pose) for pose in (*poses, blend)], []
+        for limb, share in zip(anatomy.feet, shares, strict=True):
+            leaving, arriving = (limbs.point_in(rig, world, limb.end) for world in worlds[:2])
             (x, y, z), turn, _ = space.towards(leaving, arriving, share, share)
             gap = abs(complex(*leaving.position[:2]) - complex(*arriving.position[:2]))
             lift = min(STEP_SLOPE * gap, STEP_HEIGHT * anatomy.leg_length) * 4 * share * (1 - share)
-            lowest = min(leaving.position[2], arriving.position[2])
-            goals.append((limb, space.Placement((x, y, max(z, lowest + lift)), turn)))
+            goal = (x, y, max(z, min(leaving.position[2], arriving.position[2]) + lift))
+            goals.append((limb, space.Placement(_within_reach(rig, worlds, limb, goal), turn)))
         limbs.put_ends(rig, blend, goals)
+
+
+def _within_reach(rig: Rig, worlds: list[Array], limb: Limb, goal: Vector) -> Vector:
+    """A leg is made no straighter than it is in any of some poses, or its knee would snap.
+
+    The last of them is the one that is to reach the goal.
+    """
+    legs = [[limbs.point_in(rig, world, point).position for point in limb[:3]] for world in worlds]
+    hip, knee, ankle = legs[-1]
+    comfortable = NEARLY_STRAIGHT * (math.dist(hip, knee) + math.dist(knee, ankle))
+    most = max(comfortable, *(math.dist(top, end) for top, _, end in legs))
+    if math.dist(hip, goal) <= most:
+        return goal
+    return space.add(hip, space.unit(space.subtract(goal, hip)), most)
