@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from tools import cueing, days
+from tools import cueing, days, shooting
 from tools import picture_scenes as scenes
 from tools.scripted import Hands
 from vrcanvas import settings
@@ -70,6 +70,31 @@ def _stage_manager(hands: Hands, look: days.Look) -> None:
     look("run")
 
 
+def _shot(hands: Hands) -> None:
+    hands.choose("Idle")
+    hands.click("add-performer")
+    hands.choose("Walk")
+    shooting.shot_job(hands, ("Walking_A", "Idle", "Running_A"), "Walk")
+    shooting.choose(hands, min(hands.engine.stage.performers))
+    hands.tap(shooting.on_lane(hands, "Motion", 2.0))
+    shooting.go_to(hands, 4.4)
+    hands.wait(1.0)
+    scenes.point_away(hands)
+
+
+def _posing(hands: Hands) -> None:
+    shooting.add(hands, "add-clip", "Idle_Loop")
+    shooting.set_end(hands, 5.0)
+    shooting.wave(hands, 1.0, 2.3)
+    hands.click("pose")
+    shooting.go_to(hands, 1.6)
+    hands.wait(1.0)
+    hands.carry([shooting.joint(hands, "right hand")])
+    hands.click("curves")
+    hands.click("point:right upper arm turn y:48")
+    scenes.point_away(hands)
+
+
 PICTURES = {
     "studio": Picture(
         scenes.studio, ("Robot.glb", "Fox.glb", "Hero.gltf", *WALKS, "Godette.vrm"), LARGE
@@ -87,6 +112,8 @@ PICTURES = {
         scenes.characters, (scenes.DANCE, "Godette.vrm", "Robot.glb", "Hero.gltf")
     ),
     "outfits": Picture(scenes.outfits, ("Knight.glb",), LARGE),
+    "shot": Picture(_shot, ("Fox.glb", "Knight.glb"), LARGE),
+    "posing": Picture(_posing, ("Hero.gltf",), LARGE),
     "stage": Picture(scenes.stage),
     "gait": Picture(scenes.gait),
     "guide": Picture(scenes.guide),

@@ -25,6 +25,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import LIGHTS
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine import operations, scenery
+from vrcanvas.engine.records import PROPS
 from vrcanvas.engine.shots import limbs, things
 from vrcanvas.engine.shots.curves import LINEAR, STEPPED, ChannelKey, Curves, KeyedChannel, Trait
 from vrcanvas.engine.shots.lanes import (
@@ -200,7 +201,7 @@ def test_a_prop_passes_from_hand_to_hand_and_stays_where_it_is_left(tmp_path):
         x, y, _ = show(hands, time).carried[staff].inward(place(hands, hand, time, who).tolist())
         return math.hypot(x, y)
 
-    mark = hands.engine.stage.props[staff].mark
+    mark = hands.document[PROPS][staff].mark
     assert show(hands, 0.5).carried[staff].position == pytest.approx((*mark[:2], 0))
     assert off_its_line(hands.cast[0], "right hand", 2.0) < 0.12
     assert off_its_line(hands.cast[1], "left hand", 4.0) < 0.12
@@ -245,7 +246,10 @@ def test_the_light_is_keyed(tmp_path):
     thing_edits.set_thing(hands.mixer, 0, LIGHT, {}, 1.0, keyed=True)
     thing_edits.set_thing(hands.mixer, 0, LIGHT, {Trait("", parameter.address): 0.2}, 2.0)
     assert show(hands, 1.0).look == usual != show(hands, 2.0).look
-    assert hands.engine.light_value(parameter) == pytest.approx(0.2)
+    keyed = show(hands, 2.0).look
+    lanes.delete_lane(hands.mixer, lanes.find_lane(hands.mixer, 0, LIGHT))
+    hands.workspace.set_value(parameter, 0.2)
+    assert show(hands, 2.0).look == keyed
 
 
 @pytest.mark.parametrize("seed", range(5))

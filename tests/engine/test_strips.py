@@ -13,6 +13,7 @@ from tests.support.shots import (
     joint_index,
     joints,
     jolts,
+    length_of,
     on_the_shot_tab,
     place,
     put_aim,
@@ -148,7 +149,7 @@ def test_strips_carry_on_from_each_other_with_planted_feet(tmp_path, body):
         rigs.write(tmp_path / "other.gltf", body)
         recast_as(hands, tmp_path / "other.gltf")
     strips.match_steps(hands.mixer, added)
-    times = times_of(0, hands.engine.tracks.seconds)
+    times = times_of(0, length_of(hands))
     points = joints(hands, times)
     hips = points[:, joint_index(hands, "hips")]
     in_joins = np.zeros(len(times), bool)
@@ -326,6 +327,6 @@ def test_after_any_edits_the_shot_is_what_a_fresh_studio_makes_of_it(tmp_path, s
     fresh = on_the_shot_tab(tmp_path, performers=2)
     fresh.project.command("copy", everything_in(hands.document))
     fresh.settle()
-    times = times_of(0, hands.engine.tracks.seconds)[::8]
+    times = times_of(0, length_of(hands))[::8]
     for who in hands.cast:
         assert joints(hands, times, who) == pytest.approx(joints(fresh, times, who), abs=2e-3)

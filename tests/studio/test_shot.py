@@ -8,6 +8,7 @@ import pytest
 from tests.support.shots import (
     joint_index,
     joints,
+    length_of,
     on_the_shot_tab,
     place,
     put_clip,
@@ -76,7 +77,7 @@ def test_the_knight_and_the_fox_make_a_shot_that_reopens_the_same(data, tmp_path
         hands.click("add-performer")
         hands.choose("Walk")
         shooting.shot_job(hands, ("Walking_A", "Idle", "Running_A"), "Walk")
-        hands.cast = list(hands.engine.stage.performers)
+        hands.cast = list(hands.seen.performers)
         knight, fox = (joints(hands, moments, who) for who in hands.cast)
         hips, hand = (knight[:, joint_index(hands, name)] for name in ("hips", "right hand"))
         assert slide(hands, times_of(0, 7)) < 0.06
@@ -85,7 +86,7 @@ def test_the_knight_and_the_fox_make_a_shot_that_reopens_the_same(data, tmp_path
     assert hand[120, 2] > hand[100, 2] + 0.4
     assert np.linalg.norm(fox[:, :, :2].mean(axis=1) - hips[:, :2], axis=1).max() < 1.7
     with live("mouse", (), project) as hands:
-        for who, before in zip(hands.engine.stage.performers, (knight, fox), strict=True):
+        for who, before in zip(hands.seen.performers, (knight, fox), strict=True):
             assert joints(hands, moments, who) == pytest.approx(before, abs=1e-3)
         assert show(hands, 3.0).camera.placement.forward == pytest.approx(
             camera.placement.forward, abs=1e-4
@@ -383,8 +384,8 @@ def test_a_camera_is_recorded_in_the_hand(tmp_path):
     shooting.add(hands, "add-camera")
     hands.click("hand-held")
     hands.key("r")
-    while hands.engine.transport.time < 2.0:
-        aim = Placement((0.0, 0.3, 1.0 + 0.25 * max(hands.engine.transport.time, 0)))
+    while hands.seen.time < 2.0:
+        aim = Placement((0.0, 0.3, 1.0 + 0.25 * max(hands.seen.time, 0)))
         hands.held["left"] = {"aim": aim, "grip": aim}
         hands.frame()
     hands.key("r")
@@ -405,7 +406,7 @@ def test_shots_are_added_named_and_given_a_rate_and_a_range(desk):
     assert "must end after it begins" in notices(desk)
     desk.click("shots")
     desk.click("shot:1")
-    assert desk.engine.tracks.seconds == pytest.approx(3.3, abs=0.05)
+    assert length_of(desk) == pytest.approx(3.3, abs=0.05)
 
 
 @pytest.mark.parametrize(

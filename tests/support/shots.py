@@ -57,6 +57,10 @@ def show(hands, time):
     return hands.engine.step(0.0)
 
 
+def length_of(hands):
+    return hands.engine.tracks.seconds
+
+
 def times_of(first, last):
     return np.arange(round(first * FPS), round(last * FPS) + 1) / FPS
 

@@ -35,6 +35,10 @@ def _tint(trait: Trait) -> int:
     return _TINTS.get(trait.name.rpartition(" ")[2], theme.GOLD)
 
 
+def _moves(channel: KeyedChannel) -> bool:
+    return any(key.value != channel.keys[0].value for key in channel.keys)
+
+
 def _plotted(trait: Trait) -> float:
     measure = wording.measure_of(trait)
     return measure.factor * measure.plotted
@@ -134,7 +138,7 @@ class CurveView:
         if self._only in keyed:
             return {self._only: keyed[self._only]}
         of_part = {key: each for key, each in keyed.items() if each.trait.part == self._bench.part}
-        moving = {key: each for key, each in keyed.items() if len({k.value for k in each.keys}) > 1}
+        moving = {key: each for key, each in keyed.items() if _moves(each)}
         return dict(
             list((of_part if self._bench.part and of_part else moving or keyed).items())[
                 :MOST_CURVES
@@ -197,7 +201,8 @@ class CurveView:
         def name_of(key: int) -> str:
             return f"channel:{' '.join(keyed[key].trait).strip()}"
 
-        for key in ui.lines(list(keyed), name_of):
+        moving_first = sorted(keyed, key=lambda key: not _moves(keyed[key]))
+        for key in ui.lines(moving_first, name_of):
             trait = keyed[key].trait
             label = (
                 f"{trait.part[:1].upper()}{trait.part[1:]} · " * bool(trait.part)

@@ -25,7 +25,7 @@ from vrcanvas.engine.shots.pose_keys import Poser
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.wires import Wire
 from vrcanvas.kernels import Array
-from vrcanvas.motion import full_body, slots
+from vrcanvas.motion import full_body, joint_limits, slots
 from vrcanvas.motion.full_body import BodyPull
 
 FEET, FOREFEET = ("left foot", "right foot"), ("left hand", "right hand")
@@ -297,7 +297,7 @@ class PoseTool:
             pose = poser.pose.copy()
             limbs.turn_in_world(rig, pose, joint, change.turn)
             turned = slots.unpack(rig.act.clip, pose[None])
-            turned = full_body.within_limits(turned, joint, before) if is_limited else turned
+            turned = joint_limits.within_limits(turned, joint, before) if is_limited else turned
             return poser.with_joint(joint, turned.rotations[0, joint].tolist())
 
         return values_for
