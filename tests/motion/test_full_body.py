@@ -9,7 +9,8 @@ from scipy.spatial.transform import Rotation
 import vrcanvas
 from tests.support import rigs
 from vrcanvas.motion import full_body, resting
-from vrcanvas.motion.full_body import BodyPull, pull_points, pulled, within_limits
+from vrcanvas.motion.full_body import BodyPull, pull_points, pulled
+from vrcanvas.motion.joint_limits import within_limits
 from vrcanvas.motion.kinematics import world_transforms
 from vrcanvas.motion.stance import Stance
 

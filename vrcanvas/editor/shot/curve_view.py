@@ -192,7 +192,8 @@ class CurveView:
         axis = self._axis
         every = sorted({key.time for channel in plotted.channels.values() for key in channel.keys})
         keyed = np.array([time for time in every if axis.start <= time <= axis.end][:MOST_KEYS])
-        between = np.linspace(*np.clip((every[0], every[-1]), axis.start, axis.end), POINTS)
+        first, last = np.clip((every[0], every[-1]), axis.start, axis.end).tolist()
+        between = np.linspace(first, last, POINTS)
         return np.sort([axis.start, *between, *keyed, *(keyed - 2 * SLACK), axis.end])
 
     def _draw_list(
