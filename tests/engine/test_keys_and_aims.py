@@ -176,10 +176,15 @@ def test_a_look_at_one_who_passes_behind_never_flips(tmp_path):
 def test_a_reach_brings_the_palm_there_leaning_if_it_must(tmp_path, body):
     hands = standing(tmp_path, body)
     foot = place(hands, "left foot", 5.0)
-    for start, target in ((1.0, (-0.3, -0.35, 1.3)), (4.0, (-0.1, -0.7, 1.0))):
+    for start, target in (
+        (1.0, (-0.3, -0.35, 1.3)),
+        (4.0, (-0.1, -0.7, 1.0)),
+        (7.0, (-0.3, -0.4, 0.4)),
+    ):
         put_aim(hands, REACH, start, 2.0, limb="right hand", target=AimPoint(place=target))
         assert math.dist(place(hands, "right hand", start + 1), target) < 0.09
-    assert place(hands, "left foot", 5.0) == pytest.approx(foot, abs=1e-4)
+    assert place(hands, "left foot", 5.0) == pytest.approx(foot, abs=1e-3)
+    assert jolts(joints(hands, times_of(0, 10))).max() < 120
 
 
 def test_a_planted_hand_stays_while_the_body_moves(tmp_path):

@@ -5,8 +5,6 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.engine.shots import limbs
@@ -16,14 +14,16 @@ from vrcanvas.engine.shots.motion_lane import fade
 from vrcanvas.engine.tracks import mix
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.kernels import Array
-from vrcanvas.motion import followers, ik, slots
+from vrcanvas.motion import followers, slots
 from vrcanvas.motion.anatomy import Limb
 
 FARTHEST_ROUND, FARTHEST_UP = math.radians(105), math.radians(55)  # from where the chest faces
 GIVEN_UP = math.radians(150)  # beyond this the head comes back, so it never flips behind
 IN_SPINE, IN_NECK = 0.25, 0.3  # shares of a look; the head does the rest
-COMFORTABLE = 0.95  # of an arm's length, beyond which the back leans to help
+COMFORTABLE = 0.95  # of an arm's length, beyond which the body helps
 FARTHEST_LEAN = math.radians(70)
+CROUCHING, DEEPEST_CROUCH = 0.7, 0.65  # shares of the way down to a goal, and of a leg's length
+SITTING_BACK, HANGING = 0.3, 0.8  # shares of a crouch's depth, and of a lean
 PALM = 0.25  # of a forearm's length, from the wrist to the middle of the hand
 
 
@@ -105,23 +105,59 @@ def look(rig: Rig, pose: Array, target: Vector, weight: float) -> None:
     followers.bring_along(skeleton, pose, before)
 
 
-def _lean(rig: Rig, pose: Array, limb: Limb, goal: Vector) -> None:
-    """Bend the back until a point is within an arm's reach, if it is not."""
+def _crouch(rig: Rig, pose: Array, drop: float, ahead: Vector) -> None:
+    """The hips go down and a little back, and the feet stay."""
     anatomy = rig.act.clip.skeleton.anatomy
-    if not (anatomy and anatomy.spine) or limb in anatomy.feet:
+    assert anatomy
+    feet = list(zip(anatomy.feet, limbs.ends(rig, pose, anatomy.feet), strict=True))
+    drop = _softly(drop, DEEPEST_CROUCH * anatomy.leg_length)
+    pose[0, slots.PLACE] -= space.scaled(space.add(space.UP, ahead, SITTING_BACK), drop)
+    limbs.put_ends(rig, pose, feet)
+
+
+def _least_lean(shoulder: Vector, goal: Vector, axis: Vector, reach: float) -> float:
+    """Radians about an axis that bring a shoulder within reach. Both are seen from the pivot."""
+    shoulder, goal = (space.add(end, axis, -space.dot(end, axis)) for end in (shoulder, goal))
+    lever, far = math.hypot(*shoulder), math.hypot(*goal)
+    apart = math.atan2(space.dot(space.cross(shoulder, goal), axis), space.dot(shoulder, goal))
+    # By the law of cosines, this is the angle between them at which the goal is just reached.
+    cosine = (lever * lever + far * far - reach * reach) / max(2 * lever * far, 1e-9)
+    return max(math.remainder(apart - 1, math.tau) + 1 - math.acos(space.clamp(cosine, -1, 1)), 0)
+
+
+def _lean(rig: Rig, pose: Array, limb: Limb, goal: Vector) -> None:
+    """Bend the knees and the back until a point is within an arm's reach, if it is not."""
+    skeleton = rig.act.clip.skeleton
+    if not ((anatomy := skeleton.anatomy) and anatomy.spine) or limb in anatomy.feet:
         return
     world = limbs.world_of(rig, pose)
-    top, middle, end, waist = (
-        limbs.point_in(rig, world, point).position for point in (*limb[:3], anatomy.spine[0])
-    )
-    short = math.dist(top, goal) - COMFORTABLE * (math.dist(top, middle) + math.dist(middle, end))
-    if short <= 0:
+    top, middle, end = (limbs.point_in(rig, world, point).position for point in limb[:3])
+    reach = COMFORTABLE * (math.dist(top, middle) + math.dist(middle, end))
+    if (short := math.dist(top, goal) - reach) <= 0:
         return
-    lever = math.dist(top, waist)
-    way = space.unit(space.subtract(goal, top))
-    shoulder = space.add(top, way, _softly(1.2 * short, lever * FARTHEST_LEAN))
-    clip = slots.unpack(rig.act.clip, pose[None])
-    pose[:] = slots.pack(ik.bend(clip, anatomy.spine, limb.upper, np.array([shoulder])))[0]
+    ahead = space.rotate(rig.doll.turned(world, anatomy.pelvis), (0.0, -1.0, 0.0))
+    if (drop := CROUCHING * min(short, top[2] - goal[2] - reach / 2)) > 0:
+        _crouch(rig, pose, drop, ahead)
+        world = limbs.world_of(rig, pose)
+        top = limbs.point_in(rig, world, limb.upper).position
+    pivot = world[list(anatomy.spine), slots.PLACE].mean(axis=0).tolist()
+    # For what is right below the shoulder, it leans forwards.
+    way = space.add(space.subtract(goal, top), ahead, reach / 4)
+    axis = space.unit(space.cross(space.UP, way))
+    shoulder, goal = space.subtract(top, pivot), space.subtract(goal, pivot)
+    aside = space.dot(space.subtract(goal, shoulder), axis)
+    angle = _least_lean(shoulder, goal, axis, math.sqrt(max(reach * reach - aside * aside, 0.0)))
+    angle, before = _softly(angle, FARTHEST_LEAN), pose.copy()
+    turns = [(joint, 1 / len(anatomy.spine)) for joint in anatomy.spine]
+    # The free arm goes on hanging, and the head stays nearer upright.
+    turns += [(arm.upper, -HANGING) for arm in anatomy.arms if arm != limb]
+    turns += [] if anatomy.head is None else [(anatomy.head, -HANGING / 2)]
+    for joint, share in turns:
+        limbs.turn_in_world(rig, pose, joint, space.about(axis, share * angle))
+        if joint == anatomy.spine[-1]:
+            followers.bring_along(skeleton, pose, before)
+            before = pose.copy()
+    followers.bring_along(skeleton, pose, before)
 
 
 def reach(rig: Rig, pose: Array, limb: Limb, target: Vector, weight: float) -> None:
@@ -132,7 +168,7 @@ def reach(rig: Rig, pose: Array, limb: Limb, target: Vector, weight: float) -> N
         palm = PALM * math.dist(middle, end)
         target = space.add(target, space.unit(space.subtract(top, target)), palm)
     goal = space.add(end, space.subtract(target, end), weight)
-    if weight < 1:  # the back leans by the share that it will in the end
+    if weight < 1:  # the body leans by the share that it will in the end
         leant = pose.copy()
         _lean(rig, leant, limb, target)
         mix.blend(pose.copy(), leant, weight, pose)
