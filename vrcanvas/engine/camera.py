@@ -84,7 +84,8 @@ class Cameras:
 
     def _follow(self, seconds: float) -> None:
         stage = self._stage
-        if stage.lead is None or stage.lead not in stage.shown or stage.lead in stage.offstage:
+        is_seen = stage.lead not in stage.offstage and stage.lead not in stage.absent
+        if stage.lead is None or stage.lead not in stage.shown or not is_seen:
             return
         here = complex(*stage.place_of(stage.lead)[:2])
         share, (near, far) = 1 - 0.5 ** (seconds / FOLLOWING), self._spots or (here, here)
