@@ -70,6 +70,16 @@ class Tracks(Source):
         """Whether a performer is showing their lanes, recorded or live."""
         return performer in self._playing
 
+    @property
+    def rate(self) -> float | None:
+        """Frames a second that the shot is delivered at.
+
+        None in a show, before it has any lanes, and in a project from before there were shots.
+        """
+        mixer = self.mixer
+        has_lanes = any(mixer.of(owner) for owner in mixer.lanes)
+        return mixer.shot.fps if has_lanes and not self._stage.in_show else None
+
     def records_stage(self, performer: int | None) -> bool:
         """Whether they have a stage track armed, which shows whatever else moves them."""
         keys = self._playing.get(performer or 0, ())
