@@ -130,6 +130,8 @@ vrcanvas-export-reduce 0
 vrcanvas-export-in-place false
 vrcanvas-export-root-motion false
 vrcanvas-export-lock-feet false
+vrcanvas-export-size 1920x1080
+vrcanvas-export-alpha false
 # Where the studio listens, and what it sends: see docs/osc.md. The flags of these names override them.
 vrcanvas-osc-port 7770
 vrcanvas-osc-more-ports off

@@ -12,7 +12,7 @@ from unittest import mock
 from benchmarks.measure import Result, versus, within
 from tools.scripted import Hands
 from vrcanvas import settings
-from vrcanvas.app import baking, processes
+from vrcanvas.app import deliveries, processes
 from vrcanvas.app.pacing import Collector
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.session import Session
@@ -84,7 +84,7 @@ def _export_milliseconds(path: Path) -> tuple[float, float]:
         step_until_idle()
         steps.clear()
         began = time.perf_counter()
-        save = baking.stage_writer(studio.engine, studio.show, None)
+        save = deliveries.stage_writer(studio.engine, studio.show, None)
         workspace.start(save, path.with_suffix(".glb"), Options(), then=len, lane=Lane.EXPORT)
         beginning = time.perf_counter() - began
         step_until_idle()

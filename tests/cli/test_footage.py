@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from vrcanvas.app import footage
+from vrcanvas.errors import UserError
 
 COLOURS = [(0, 255, 0), (255, 0, 0), (0, 0, 255), (200, 120, 40), (0, 0, 0), (255, 255, 255)]
 
@@ -26,3 +27,10 @@ def test_a_video_is_tagged_bt_709_and_decodes_to_its_own_colours(tmp_path, size)
             levels = [float(bytes(plane)[0]) for plane in frame.planes]
             assert by_bt_709(*levels) == pytest.approx(colour, abs=4)
     assert b"colrnclx\0\1\0\1\0\1\0" in (tmp_path / "out.mp4").read_bytes()
+
+
+def test_a_sequence_that_cannot_be_finished_leaves_no_picture(tmp_path):
+    (tmp_path / "out" / "a_1.png").mkdir(parents=True)
+    with pytest.raises(UserError, match="folder"):
+        footage.sequence([np.zeros((16, 16, 3), np.uint8)] * 3, tmp_path / "out" / "a_#.png")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["a_1.png"]

@@ -8,8 +8,7 @@ import vrcanvas
 from tests.support import needs, puppets, studios
 from tools import puppetry
 from vrcanvas.cli.main import main
-from vrcanvas.engine.records import TAKES
-from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.shots.records import STRIPS
 from vrcanvas.formats.gltf.asset import Asset
 
 PROJECT = needs.ROOT / "tests" / "fixtures" / "version-1-tracks.vrcanvas"
@@ -50,8 +49,7 @@ def test_the_stage_is_exported_with_its_mix_prop_and_camera(tmp_path, monkeypatc
     (tmp_path / "show.vrcanvas").write_bytes(PROJECT.read_bytes())
     with studios.live(project=tmp_path / "show.vrcanvas") as hands:
         studios.export(hands, "stage.glb", "/export/what:stage")
-        tracks, takes = hands.document[LANES].values(), hands.document[TAKES]
-        end = max(track.offset + takes[track.take].span[1] for track in tracks if track.take)
+        end = max(strip.end for strip in hands.document[STRIPS].values())
         last = puppets.frame_at(hands, end)
     asset = Asset((tmp_path / "stage.glb").read_bytes())
     (animation,), nodes, ends = asset.json["animations"], asset.json["nodes"], {}

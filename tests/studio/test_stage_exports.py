@@ -12,9 +12,11 @@ from PIL import Image
 from tests.support import gltf, needs, projects, studios
 from tests.support.deliveries import (
     export,
+    length_of,
     paused_at,
     played_from_the_start,
     stage_state,
+    stop_at_share,
     wardrobe_of,
 )
 from tests.support.gltf_player import Player
@@ -30,6 +32,8 @@ from vrcanvas.cli.main import main
 from vrcanvas.document import database
 from vrcanvas.document.stored import StoredRecord
 from vrcanvas.engine.records import CLIPS, TAKES
+from vrcanvas.engine.shots.lanes import FIRST_SHOT
+from vrcanvas.engine.shots.records import SHOTS, Shot
 from vrcanvas.render import pictures
 
 STAGE = ["/export/what:stage", "/export/fps:30"]
@@ -220,7 +224,7 @@ def test_a_camera_in_the_users_settings_frames_a_film_as_a_projects_own_does(tmp
     assert np.array_equal(by_settings, picture()) and unlike(by_settings, automatic) > 0.01
 
 
-def test_the_stages_rate_is_its_highest_whoever_is_chosen(tmp_path):
+def test_a_stage_with_no_rate_of_its_own_has_its_highest_whoever_is_chosen(tmp_path):
     hands = studios.started("mouse", tmp_path)
     puppetry.add_track(hands, "stage")
     hands.click("record")
@@ -228,6 +232,8 @@ def test_the_stages_rate_is_its_highest_whoever_is_chosen(tmp_path):
     hands.click("record")
     hands.tab("clips")
     cast_an_animal(hands)
+    assert Baking(stage_state(hands)).fps == 30, "the shot's"
+    hands.project.note(SHOTS.change(FIRST_SHOT, Shot("Shot 1", fps=None)))  # as a migration has it
     rates = []
     for _ in range(2):
         rates.append(Baking(stage_state(hands)).fps)
@@ -267,6 +273,5 @@ def test_a_paused_stage_shows_the_moment_that_is_filmed(mouse):
 
     assert is_as_filmed(2.8)
     walker = mouse.seen.performers[0]
-    mouse.engine.playback.seek_share(3 / mouse.engine.stage.act_of(walker).clip.duration, walker)
-    mouse.frame()
+    stop_at_share(mouse, 3 / length_of(mouse, walker), walker)
     assert is_as_filmed(3.0)

@@ -71,10 +71,36 @@ def export(hands, name, *buttons):
     studios.export(hands, name, *buttons)
     (job,) = [effect for effect in hands.effects if isinstance(effect, Job) and effect.writes]
     finished = perform(pickle.loads(pickle.dumps(job)))
-    assert finished.error is None
+    assert finished.error is None, finished.error
     return finished.result[1]
 
 
 def stage_state(hands):
     """What an export of the stage is sent."""
     return StageState.of(hands.engine, hands.studio.show)
+
+
+def mixer_of(hands):
+    """What the operations on a shot are given."""
+    return hands.engine.tracks.mixer
+
+
+def frames_at(hands, times):
+    """What the studio shows when it is paused at each, as it is in scrubbing."""
+    hands.scene.transport.playing = False
+    hands.settle()
+    frames = []
+    for time in times:
+        hands.engine.playback.seek(float(time))
+        frames.append(hands.engine.step(0.0))
+    return frames
+
+
+def stop_at_share(hands, share, performer):
+    hands.engine.playback.seek_share(share, performer)
+    hands.frame()
+
+
+def length_of(hands, performer):
+    """Seconds, of the clip that they play."""
+    return hands.engine.stage.act_of(performer).clip.duration

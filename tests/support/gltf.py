@@ -43,6 +43,13 @@ def in_blender(*requests):
     return json.loads(next(line[6:] for line in output.splitlines() if line.startswith("FOUND ")))
 
 
+def shots_in_blender(paths, fps, frames):
+    """For each file, the arrays that `shot_in_blender.py` saves, by their names."""
+    words = [f"{Path(path).absolute()}:{fps}:{frames}" for path in paths]
+    needs.passes([blender(), Path(__file__).with_name("shot_in_blender.py"), *words])
+    return {path: dict(np.load(f"{path}.npz")) for path in paths}
+
+
 def json_of(path):
     data = Path(path).read_bytes()
     return json.loads(

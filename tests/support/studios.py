@@ -169,7 +169,13 @@ def export(hands, name, *buttons):
     hands.click("export")
     for button in buttons:
         hands.click(button)
-    if buttons and buttons[-1] not in ("bvh", "glb", "fbx"):  # a format gives it the keyboard
+    if buttons and buttons[-1] not in (
+        "bvh",
+        "glb",
+        "fbx",
+        "mp4",
+        "png",
+    ):  # a format gives it the keyboard
         hands.click("field")
     hands.type(name)
     hands.click("accept")

@@ -1,33 +1,37 @@
 """Plays a project's stage from its start, with no editor, into frames for a film or an export."""
 
-import functools
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.app.worker import perform
+from vrcanvas.app.unattended import Unattended
 from vrcanvas.controls.parameters import SPEED, Value
 from vrcanvas.document import database
 from vrcanvas.document.document import Document
+from vrcanvas.document.history import Project
 from vrcanvas.document.tables import Change
-from vrcanvas.engine import clip_recording, delivery, filming
+from vrcanvas.engine import catching_up, clip_recording, delivery, filming, labels
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.filming import Tableau
 from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.gathering import gathered
-from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.outfitter import enlargement
+from vrcanvas.engine.pending_job import ALL_OF_IT
 from vrcanvas.engine.playback import ENDLESS, LONGEST_LIVE_STEP
 from vrcanvas.engine.records import CLIPS
-from vrcanvas.engine.workspace import Workspace
+from vrcanvas.engine.shots.operations import shots
+from vrcanvas.engine.shots.records import STRIPS, lanes_in
 from vrcanvas.errors import UserError
+from vrcanvas.formats.gltf.outfitting import Turnout
 from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.guide.records import recipes_of
 from vrcanvas.instruments.sketch.records import MARKS
-from vrcanvas.jobs import Job, counted, report
+from vrcanvas.jobs import counted, report
+from vrcanvas.motion.clip import Clip
+from vrcanvas.motion.stance import Stance
 from vrcanvas.show.cue_state import CueState, Role
 from vrcanvas.show.records import is_staged
 from vrcanvas.show.show import Show
@@ -56,6 +60,12 @@ class StageState(NamedTuple):
         document, overrides = _without_idle_clips(workspace.document), dict(workspace.overrides)
         return StageState(document, workspace.defaults, overrides, cues, engine.in_room)
 
+    def in_shot(self, key: int) -> "StageState":
+        """With that shot as the current one, and everyone playing their lanes in it."""
+        project = Project(self.document.copy())
+        shots.go_to_shot(project, key)
+        return self._replace(document=project.document)
+
 
 def _without_idle_clips(document: Document) -> Document:
     """A copy with only the clips that something can play. Sending thousands would stall frames."""
@@ -69,23 +79,27 @@ def _without_idle_clips(document: Document) -> Document:
     return copy
 
 
-class Baking:
+class Baking(Unattended):
     """An engine of its own, whose jobs are done at once, so that every run of it is the same."""
 
     def __init__(self, state: StageState) -> None:
         document = state.document.copy()
         document.apply(Change("state", "span", None))  # In and Out do not shorten it
-        self._workspace = workspace = Workspace(PARAMETERS, state.defaults)
-        workspace.switch_to(None, document)
-        workspace.overrides |= {**state.overrides, SPEED.address: 1.0}
-        self.engine = engine = Engine(workspace, INSTALLED)
-        engine.in_room, self.problems = state.in_room, list[str]()
-        engine.cameras.is_staged = is_staged(document)
+        if not state.cues:  # or else every shot's motions would be made
+            lanes, strips = lanes_in(document), document[STRIPS].items()
+            document.tables[STRIPS.name] = {key: s for key, s in strips if s.lane in lanes}
+        super().__init__(document, state.defaults, {**state.overrides, SPEED.address: 1.0})
+        engine = self.engine
+        engine.in_room, engine.cameras.is_staged = state.in_room, is_staged(document)
         if not engine.stage.performers:
             raise UserError("nobody is on the stage; open some motion first")
         if state.cues:
             self._cue(state.cues)
         self._settle()
+        self.rate = engine.tracks.rate  # the shot's own, if that applies
+        self.first = engine.tracks.first
+        if self.first:
+            self._go_to(self.first)
 
     def _cue(self, cues: CueState) -> None:
         """Nobody is here to play a live track, so its take stands in."""
@@ -103,74 +117,134 @@ class Baking:
     def _settle(self) -> None:
         """Until every source has all that it needs for this moment."""
         self.engine.step(0.0)
-        while self._do_jobs():
+        while self.do_jobs():
             self.engine.step(0.0)
 
-    def _do_jobs(self) -> bool:
-        """Returns whether there were any."""
-        workspace = self._workspace
-        effects, workspace.effects = workspace.effects, []
-        jobs = [effect for effect in effects if isinstance(effect, Job) and not effect.writes]
-        self.problems += [e.text for e in effects if isinstance(e, Notice) and e.is_error]
-        for job in jobs:
-            workspace.finish(perform(job))
-        return bool(jobs)
+    def _go_to(self, time: float) -> None:
+        """A simulated motion gets there a few of its steps at a time."""
+        self.engine.playback.seek(time)
+        self.engine.cameras.cut()
+        stride = catching_up.STEP * catching_up.STEPS_IN_A_FRAME
+        for _ in range(math.ceil(min(time, catching_up.FARTHEST) / stride) + 1):
+            self._settle()
 
     @property
     def fps(self) -> float:
-        """The highest of anyone's, so that no motion loses keys."""
+        """The shot's; or else the highest of anyone's, so that no motion loses keys."""
         return max(map(self.fps_of, self.engine.stage.performers))
 
     def fps_of(self, performer: int) -> float:
+        if self.rate:
+            return self.rate
         if self.engine.tracks.plays_takes(performer):
             return clip_recording.FPS
         motion = self.engine.casting.motion(performer)
         return motion.clip.fps if motion else USUAL_FPS
 
     @property
+    def seconds(self) -> float:
+        """Of the shot's range; or else until everything has ended once."""
+        last = self.engine.tracks.seconds if self.rate else 0.0
+        return (last or self.engine.playback.length) - self.first
+
+    @property
     def sound(self) -> Sound | None:
-        """Of the tracks."""
+        """Of the shot."""
         return self.engine.tracks.mixer.sound
 
-    def frames(self, fps: float, seconds: float | None = None) -> Iterator[Frame]:
-        """From the start until everything has ended once, or for some seconds."""
-        seconds = self.engine.playback.length if seconds is None else seconds
-        count = filming.frame_count(seconds, fps)
+    @property
+    def sound_start(self) -> float:
+        """Seconds after the first frame. It is negative if the sound has begun before that."""
+        return self.engine.tracks.mixer.shot.sound_start - self.first
+
+    def leave_alone(self, performer: int) -> None:
+        """The others go unseen, but still play, since they may be looked at or kept beside."""
+        engine, stage = self.engine, self.engine.stage
+        if performer in stage.absent:
+            name = labels.performer_name(engine.scene, performer)
+            raise UserError(f"{name} is not in this shot; choose another performer or shot")
+        holds = engine.tracks.director.plan.holds.items()
+        in_other_hands = {prop for prop, each in holds if all(h[2] != performer for h in each)}
+        stage.offstage = frozenset(stage.performers.keys() - {performer} | in_other_hands)
+        engine.casting.give_lead(performer)
+        engine.cameras.cut()
+        self._settle()
+
+    def frames(
+        self, fps: float, seconds: float | None = None, part: tuple[float, float] = ALL_OF_IT
+    ) -> Iterator[Frame]:
+        """From the shot's first to its last, or for some seconds. They are that `part` of a job."""
+        count = filming.frame_count(self.seconds if seconds is None else seconds, fps)
         steps = math.ceil(1 / fps / LONGEST_LIVE_STEP)  # at a low rate, several to a frame
         self.engine.transport.playing = True
         yield self.engine.frame
-        for _ in counted(range(count - 1)):
+        for _ in counted(range(count - 1), *part):
             for _ in range(steps):
-                self._workspace.time += 1 / fps / steps
+                self.workspace.time += 1 / fps / steps
                 self.engine.step(_JUST_SHORT / fps / steps)
-                self._do_jobs()
+                self.do_jobs()
             yield self.engine.frame
-        report(None)  # what is made of the frames may take longer still, as Blender does
+        if part[1] == 1:
+            report(None)  # what is made of the frames may take longer still, as Blender does
 
-    def tableau(self, fps: float, seconds: float | None = None) -> Tableau:
-        return gathered(self.frames(fps, seconds), self.engine.stage, fps)
+    def tableau(
+        self, fps: float, seconds: float | None = None, part: tuple[float, float] = ALL_OF_IT
+    ) -> Tableau:
+        """A shot's is in the stage's metres, whatever size its characters' files have."""
+        frames = self.frames(fps, seconds, part)
+        tableau = gathered(frames, self.engine.stage, self.workspace.document, fps)
+        if not self.rate:
+            return tableau
+        return tableau._replace(turnouts=[t._replace(in_metres=True) for t in tableau.turnouts])
+
+    def on_the_stage(self, performer: int, fps: float) -> tuple[Clip, Turnout]:
+        """Their whole shot. They are where the stage has them once the turnout has scaled it."""
+        name = labels.performer_name(self.engine.scene, performer)
+        self.leave_alone(performer)
+        tableau = self.tableau(fps)._replace(props=())
+        (turnout,), ((_, mark),), (act,) = tableau.turnouts, tableau.performers, tableau.placed(fps)
+        x, y, _ = enlargement(mark, turnout.scale).position
+        clip = act.clip.carried(Stance(x / turnout.scale, y / turnout.scale))
+        skeleton = replace(clip.skeleton, space=replace(clip.skeleton.space, lift=0.0))
+        baked = self.engine.springs.swinging(performer)
+        return replace(clip, name=name, skeleton=skeleton, baked=baked, floor=0.0), turnout
+
+    def from_their_mark(self, performer: int, fps: float) -> tuple[Clip, Turnout]:
+        """As their source plays, for as long as that lasts."""
+        source = self.engine.casting.source_of(performer)
+        self.leave_alone(performer)
+        tableau = self.tableau(fps, source.length(performer) or ENDLESS)
+        (act, _), baked = tableau.performers[0], self.engine.springs.swinging(performer)
+        turnout = self.engine.stage.outfitter.turnout(performer, act)
+        return replace(act.clip, name=source.name, baked=baked), turnout
+
+
+def _only_performer(baking: Baking, path: Path) -> int:
+    frame, names = baking.engine.frame, labels.performer_names(baking.engine.scene)
+    present = [key for key in frame.performers if key not in frame.offstage]
+    if len(present) != 1:
+        choice = ", ".join(f"'{names[key]}'" for key in present) or "nobody"
+        remedy = f"choose one performer ({choice}), or write the stage as .glb or .fbx"
+        raise UserError(f"{path}: {path.suffix[1:].upper()} holds one character; {remedy}")
+    return present[0]
 
 
 def save_stage(
-    state: StageState, alone: int | None, path: Path, options: delivery.Options
+    state: StageState,
+    alone: int | None,
+    path: Path,
+    options: delivery.Options,
+    on_the_stage: bool = True,
 ) -> list[str]:
     """Everyone, or one performer `alone`. Returns warnings, as `delivery.save` does."""
     delivery.check(path, options)
     baking = Baking(state)
+    if alone is None and path.suffix.lower() in delivery.OF_ONE_CHARACTER:
+        alone = _only_performer(baking, path)
     usual_fps = baking.fps if alone is None else baking.fps_of(alone)
-    engine, fps = baking.engine, delivery.exact_rate(options.fps) if options.fps else usual_fps
+    fps = delivery.exact_rate(options.fps) if options.fps else usual_fps
     if alone is None:
-        return baking.problems + delivery.save_stage(baking.tableau(fps), path, options)
-    source = engine.casting.source_of(alone)
-    engine.casting.give_lead(alone)
-    engine.stage.offstage -= {alone}
-    tableau = baking.tableau(fps, source.length(alone) or ENDLESS)
-    (act, _), options = tableau.performers[0], replace(options, turnout=tableau.turnouts[0])
-    clip = replace(act.clip, name=source.name, baked=engine.springs.swinging(alone))
-    return baking.problems + delivery.save([clip], path, options)
-
-
-def stage_writer(
-    engine: Engine, show: Show, alone: int | None
-) -> Callable[[Path, delivery.Options], list[str]]:
-    return functools.partial(save_stage, StageState.of(engine, show), alone)
+        tableau = baking.tableau(fps)
+        return baking.problems + delivery.save_stage(tableau, path, options)
+    clip, turnout = (baking.on_the_stage if on_the_stage else baking.from_their_mark)(alone, fps)
+    return baking.problems + delivery.save([clip], path, replace(options, turnout=turnout))

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from vrcanvas.app import baking
+from vrcanvas.app import deliveries
 from vrcanvas.app.instruments import INSTALLED
 from vrcanvas.app.tour_steps import tour_steps
 from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, ONION
@@ -86,7 +86,7 @@ class Editor:
         self.palette, self.placing = Palette(seat, engine.scene), Placing(seat, engine.scene)
         self.importer = Importer(workspace, self.palette.reveal)
         exporter = Exporter(
-            seat, engine.scene, engine.tracks, partial(baking.stage_writer, engine, show)
+            seat, engine.scene, engine.tracks, partial(deliveries.stage_writer, engine, show)
         )
         self.filing = Filing(workspace, self.importer, exporter, toolbox.show, folder)
         self._skin_watch = SkinWatch(engine.scene, toolbox, self.filing.save_limbs)

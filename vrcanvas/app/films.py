@@ -2,8 +2,9 @@
 
 import contextlib
 import math
-from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from vrcanvas.app import footage
@@ -17,7 +18,7 @@ from vrcanvas.engine.frame import Camera, FloorSpot, Frame
 from vrcanvas.engine.quilt import Quilt
 from vrcanvas.engine.springs.baking import baked
 from vrcanvas.engine.wardrobe import Wardrobe
-from vrcanvas.formats.gltf.staging import CameraPath
+from vrcanvas.formats.gltf.cameras import CameraPath
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
@@ -26,6 +27,7 @@ from vrcanvas.render import pictures
 from vrcanvas.render.pictures import Size
 
 HIGHEST_USUAL_FPS = 30.0  # of a moving picture whose rate was not asked for
+FIRST_PLAYING = 0.05  # of the work of filming a stage; the rest is drawing it
 
 
 class FilmOptions(NamedTuple):
@@ -50,6 +52,8 @@ class Film:
     """Takes pictures of a tableau. Frames are numbered from 0."""
 
     sound: Sound | None = None
+    sound_start = 0.0  # seconds after the first frame
+    _aspect = 0.75  # that suits a cell of its contact sheet: an upright figure's
     problems: Sequence[str] = ()  # that came up in playing it
 
     def __init__(self, tableau: filming.Tableau, fps: float, options: FilmOptions) -> None:
@@ -69,16 +73,27 @@ class Film:
     def sheet(self, count: int) -> Array:
         """Of the lead's most telling poses."""
         numbers = filming.key_frames(self._acts[0].clip, count)
-        _, cell = footage.sheet_grid(len(numbers), self._options.size)
+        _, cell = footage.sheet_grid(len(numbers), self._options.size, self._aspect)
         path = self._camera_path(self._performers, cell, numbers)
         taken = self._pictures({number: _camera_at(path, number) for number in numbers}, cell)
         labels = [f"{number + 1} · {number / self.fps:.2f} s" for number in numbers]
-        return footage.sheet(list(taken), labels, self._options.size)
+        return footage.sheet(list(taken), labels, self._options.size, self._aspect)
 
     def every_picture(self) -> Generator[Array, None, None]:
         path = self._camera_path(self._performers, self._options.size)
         cameras = {number: _camera_at(path, number) for number in range(self.frame_count)}
         return self._pictures(cameras, self._options.size)
+
+    def write(
+        self, path: Path, counted: Callable[[Iterable[Array]], Iterable[Array]] = iter
+    ) -> None:
+        """As a video or a sequence. Its pictures pass through `counted` on their way."""
+        with contextlib.closing(self.every_picture()) as taken:
+            if footage.is_video(path):
+                size = self._options.size
+                footage.video(counted(taken), size, self.fps, path, self.sound, self.sound_start)
+            else:
+                footage.sequence(counted(taken), path)
 
     def _camera_path(
         self, performers: Sequence[Act], size: Size, numbers: Sequence[int] = ()
@@ -124,26 +139,37 @@ class ClipFilm(Film):
 
 
 class StageFilm(Film):
-    """A film of a project's stage, through its own camera if that has been set or performed.
+    """A film of a project's stage, through its own cameras if it has any that are set.
 
     The stage is played twice: once to choose frames and a framing, and once to be drawn. So the
     frames of a long film are never all in memory.
     """
 
-    def __init__(self, state: StageState, options: FilmOptions) -> None:
-        baking = Baking(state)
-        fps = options.rate_for(baking.fps)
-        tableau = baking.tableau(fps)
+    def __init__(self, state: StageState, options: FilmOptions, alone: int | None = None) -> None:
+        """Of everyone, or of one performer `alone`."""
+        self._state, self._alone = state, alone
+        baking = self._baking()
+        is_at_own_rate = baking.rate and not (options.is_moving and options.fps)
+        fps = baking.fps if is_at_own_rate else options.rate_for(baking.fps)
+        tableau = baking.tableau(fps, part=(0.0, FIRST_PLAYING))
         super().__init__(tableau, fps, options)
-        self.sound, self.problems = baking.sound, baking.problems
-        self._state = state
+        self.sound, self.sound_start = baking.sound, baking.sound_start
+        self.problems = baking.problems
         self._has_own_camera = tableau.camera is not None and options.camera is None
+        if self._has_own_camera and baking.engine.frame.cameras:
+            self._aspect = 16 / 9
+
+    def _baking(self) -> Baking:
+        baking = Baking(self._state)
+        if self._alone is not None:
+            baking.leave_alone(self._alone)
+        return baking
 
     def _frames(self, cameras: Mapping[int, Camera]) -> tuple[Iterator[Frame], Wardrobe]:
-        baking = Baking(self._state)
+        baking = self._baking()
 
         def frames() -> Iterator[Frame]:
-            for number, frame in enumerate(baking.frames(self.fps)):
+            for number, frame in enumerate(baking.frames(self.fps, part=(FIRST_PLAYING, 1.0))):
                 if number not in cameras:
                     continue
                 if self._has_own_camera:

@@ -1,8 +1,9 @@
 """Writing pictures as a video, a numbered sequence or a contact sheet, whole or not at all."""
 
+import contextlib
 import importlib.util
 import math
-import re
+import os
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
@@ -13,19 +14,29 @@ from PIL import Image, ImageDraw
 
 from vrcanvas import writing
 from vrcanvas.errors import UserError, reason
-from vrcanvas.formats import sound
+from vrcanvas.formats import sequences, sound
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.render.lettering import font
 from vrcanvas.scratch import scratch_file
 
-NUMBER = re.compile(r"#+|%0?([0-9]?)d")  # where a sequence's names have their frame numbers
 AUDIO_RATE = 48000
 BT_709 = 1  # ITU-T H.273's code for its primaries, its transfer curve and its matrix alike
 LIMITED_RANGE = 1  # FFmpeg's code for levels from 16 to 235, which players expect
 
 
-def require_video(path: Path, size: tuple[int, int]) -> None:
+def is_video(path: Path) -> bool:
+    return path.suffix.lower() == ".mp4"
+
+
+def require_moving(path: Path, size: tuple[int, int], alpha: bool) -> None:
+    """What can be known to fail of a video or a sequence, before any picture is taken."""
+    if not is_video(path):
+        if not sequences.is_pattern(path):
+            raise UserError(f"{path}: a sequence's name needs a place for numbers: a_####.png")
+        return
+    if alpha:
+        raise UserError(f"{path}: MP4 has no alpha; write a sequence such as a_####.png")
     if importlib.util.find_spec("av") is None:
         raise UserError(
             f"{path}: video needs the av package; run .venv/bin/pip install av, or write a_####.png"
@@ -43,14 +54,23 @@ def _as_bt_709(picture: Array) -> Any:
     )
 
 
+def _part(samples: Array, first: int, last: int) -> Array:
+    """With silence before its start and after its end."""
+    part, lead = np.zeros((last - first, 2), np.int16), max(-first, 0)
+    heard = samples[max(first, 0) : max(last, 0)]
+    part[lead : lead + len(heard)] = heard
+    return part
+
+
 def video(
     pictures: Iterable[Array],
     size: tuple[int, int],
     fps: float,
     path: Path,
     music: Sound | None = None,
+    music_start: float = 0.0,
 ) -> None:
-    """The sound is cut to the pictures' length."""
+    """The sound begins so many seconds after the first picture, and is cut to their length."""
     import av  # an extra, and slow to load
 
     try:
@@ -59,6 +79,7 @@ def video(
         raise UserError(
             f"{path}: the project's sound is damaged ({error}); choose it again"
         ) from None
+    delay = round(music_start * rate)
     with writing.replacing(path) as scratch:
         try:
             with av.open(str(scratch), "w", format="mp4") as container:
@@ -73,7 +94,7 @@ def video(
                 for index, picture in enumerate(pictures):
                     container.mux(stream.encode(_as_bt_709(picture)))
                     first, last = (round(edge * rate / fps) for edge in (index, index + 1))
-                    if audio and len(part := samples[first:last]):
+                    if audio and len(part := _part(samples, first - delay, last - delay)):
                         frame = av.AudioFrame.from_ndarray(part.reshape(1, -1), "s16", "stereo")
                         frame.sample_rate, frame.pts, frame.time_base = (
                             rate,
@@ -91,45 +112,42 @@ def video(
 
 def sequence(pictures: Iterable[Array], pattern: Path) -> None:
     """Numbered from 1."""
-
-    def name(number: int) -> str:
-        return NUMBER.sub(
-            lambda at: str(number).zfill(len(at[0]) if "#" in at[0] else int(at[1] or 0)),
-            pattern.name,
-        )
-
     try:
         pattern.parent.mkdir(parents=True, exist_ok=True)
         # All are made before any takes its name, end to end in one scratch file.
         with scratch_file(pattern.parent) as scratch, scratch.open("r+b") as spool:
             starts = {}
             for number, picture in enumerate(pictures, start=1):
-                writing.require_replaceable(path := pattern.with_name(name(number)))
+                writing.require_replaceable(path := sequences.numbered(pattern, number))
                 starts[path] = spool.tell()
                 Image.fromarray(picture).save(spool, "PNG", compress_level=2)
-            for path, start in reversed(starts.items()):
-                spool.seek(start)
-                with writing.replacing(path) as new:
-                    new.write_bytes(spool.read())
-                spool.truncate(start)  # so that the disk needs room for only one copy
+            with contextlib.ExitStack() as on_failure:
+                for path, start in reversed(starts.items()):
+                    if not os.path.lexists(path):
+                        on_failure.callback(path.unlink, missing_ok=True)
+                    spool.seek(start)
+                    with writing.replacing(path) as new:
+                        new.write_bytes(spool.read())
+                    spool.truncate(start)  # so that the disk needs room for only one copy
+                on_failure.pop_all()
     except OSError as error:
         raise UserError(
             f"{pattern}: cannot write there ({reason(error)}); try another place"
         ) from None
 
 
-def sheet_grid(count: int, size: tuple[int, int]) -> tuple[int, tuple[int, int]]:
-    """The columns, and the size of a cell, that give upright figures the most room."""
+def sheet_grid(count: int, size: tuple[int, int], aspect: float) -> tuple[int, tuple[int, int]]:
+    """The columns, and the size of a cell, that give pictures of an aspect the most room."""
 
     def cell(columns: int) -> tuple[int, int]:
         return max(size[0] // columns, 1), max(size[1] // math.ceil(count / columns), 1)
 
-    columns = max(range(1, count + 1), key=lambda wide: min(cell(wide)[0] / 0.75, cell(wide)[1]))
+    columns = max(range(1, count + 1), key=lambda wide: min(cell(wide)[0] / aspect, cell(wide)[1]))
     return columns, cell(columns)
 
 
-def sheet(pictures: list[Array], labels: list[str], size: tuple[int, int]) -> Array:
-    columns, (width, height) = sheet_grid(len(pictures), size)
+def sheet(pictures: list[Array], labels: list[str], size: tuple[int, int], aspect: float) -> Array:
+    columns, (width, height) = sheet_grid(len(pictures), size, aspect)
     page = Image.new("RGBA" if pictures[0].shape[2] == 4 else "RGB", size)
     pen, letters = ImageDraw.Draw(page), font(max(height // 18, 9))
     for index, (picture, label) in enumerate(zip(pictures, labels, strict=True)):

@@ -1,15 +1,18 @@
-"""`convert`: one file, or a folder of them."""
+"""`convert`: one file, a folder of them, or a shot of a project."""
 
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from vrcanvas import writing
-from vrcanvas.cli import outfit, sources
+from vrcanvas.app import baking
+from vrcanvas.cli import outfit, shot, sources
 from vrcanvas.cli.batch import Batch
 from vrcanvas.console import say, warn_about
 from vrcanvas.engine import delivery
+from vrcanvas.engine.springs.records import SPRINGS
 from vrcanvas.errors import UserError, reason
+from vrcanvas.files import is_project
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.motion.clip import Clip
 
@@ -84,13 +87,26 @@ def _batch(options: Namespace, onto: Clip | None) -> int:
     return 1 if failed else 0
 
 
+def _shot(options: Namespace, finishing: delivery.Options) -> None:
+    output, (state, alone) = options.output, shot.chosen(options)
+    is_of_one = alone is not None or output.suffix.lower() in delivery.OF_ONE_CHARACTER
+    if (options.in_place or options.root_motion) and not is_of_one:
+        raise UserError(f"{output}: travel is changed for one character; give --performer too")
+    finishing = replace(finishing, springs=dict(state.document[SPRINGS]))
+    warn_about(output, baking.save_stage(state, alone, output, finishing))
+
+
 def convert(options: Namespace) -> int:
     output, finishing = options.output, _finishing(options)
+    shot.check_flags(options, ("clip", "onto", "hide", "scale", "height"))
     outfit.size(options)  # so that a batch is refused once, and before any work
     if not options.file.is_dir() or output.suffix.lower() in delivery.EXTENSIONS:
         if options.format and f".{options.format}" != output.suffix.lower():
             raise UserError(f"{output}: its extension gives its format; leave --format out")
         delivery.check(output, finishing)
+    if is_project(options.file):
+        _shot(options, finishing)
+        return 0
     onto = sources.character(options)
     if options.file.is_dir():
         return _batch(options, onto)

@@ -17,7 +17,7 @@ from vrcanvas.errors import UserError
 VR_CHOICES = ("auto", "openvr", "openxr", "trackers", "off")
 COMMANDS = {  # each one's module, and what it does
     "info": ("motion_commands", "describe a motion file or a project"),
-    "convert": ("convert", "write motion in another format, or on another character"),
+    "convert": ("convert", "write motion or a shot in another format, or on another character"),
     "splice": ("motion_commands", "join clips as the canvas does, on the first one's skeleton"),
     "graph": ("graph", "build a motion graph from clips, and walk it along a path"),
     "gait": ("gait", "write cycles of a quadruped's walk, trot or gallop"),
@@ -204,7 +204,12 @@ def _command_parser(name: str) -> _Parser:
             metavar="X,Y,Z[,X,Y,Z]",
             help="where it stands and looks, in metres (default: it follows)",
         )
-        add("--frame", type=int, metavar="N", help="of a clip, from 1 (default: the middle one)")
+        add(
+            "--frame",
+            type=int,
+            metavar="N",
+            help="of a clip or --shot, from 1 (default: the middle)",
+        )
         add("--size", metavar="WxH", help="in pixels (default: 1600x900)")
     elif name == "replay":
         add("-o", "--output", type=Path, metavar="CLIP", help="export the last clip made")
@@ -224,6 +229,8 @@ def _command_parser(name: str) -> _Parser:
             metavar="CHARACTER",
             help="play it on this glTF, FBX or BVH character",
         )
+        add("--shot", metavar="NAME", help="of a project (default: the one that was last open)")
+        add("--performer", metavar="NAME", help="only this one of a project's performers")
         add("--fps", metavar="RATE", help="frames a second, such as 30 or 23.976")
         hint = "leave out a mesh that `info` lists; may be repeated, and may have * and ?"
         add("--hide", action="append", metavar="MESH", help=hint)

@@ -1,27 +1,25 @@
 """`render`: a picture, a contact sheet or a video, of a clip or of a project."""
 
-import contextlib
 import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from functools import partial
 
 from vrcanvas.app import footage
-from vrcanvas.app.baking import StageState
 from vrcanvas.app.films import ClipFilm, Film, FilmOptions, StageFilm
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.pictures import of_project
 from vrcanvas.app.schema import SCHEMA
-from vrcanvas.cli import outfit, sources
+from vrcanvas.cli import outfit, shot, sources
 from vrcanvas.console import say, warn, warn_about
 from vrcanvas.controls.space import Vector
 from vrcanvas.document import database
 from vrcanvas.engine import delivery
 from vrcanvas.engine.quilt import QUILTS, Quilt
-from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.errors import UserError
 from vrcanvas.files import is_project
+from vrcanvas.formats import sequences
 from vrcanvas.kernels import Array
 from vrcanvas.motion import skin_check
 from vrcanvas.render import pictures
@@ -67,10 +65,8 @@ def _quilt(options: Namespace) -> Quilt | None:
 
 def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
     output = options.output
-    if _is_video(output):
-        footage.require_video(output, size)
-        if options.alpha:
-            raise UserError(f"{output}: MP4 has no alpha; write a sequence such as a_####.png")
+    if footage.is_video(output):
+        footage.require_moving(output, size, options.alpha)
     elif output.suffix.lower() != ".png":
         raise UserError(
             f"{output}: pictures are written as PNG; end the name with .png, or .mp4 for a video"
@@ -79,18 +75,14 @@ def _check(options: Namespace, size: tuple[int, int], moving: bool) -> None:
         raise UserError(f"{output}: a frame, a sheet and a video exclude each other; ask for one")
     if options.sheet is not None and not 1 <= options.sheet <= 100:
         raise UserError(f"--sheet cannot be {options.sheet}; use a number from 1 to 100")
-    if is_project(options.file):
-        for flag in ("frame", "clip", "onto", "hide"):
-            if getattr(options, flag) is not None:
-                raise UserError(
-                    f"{options.file}: --{flag} is for clips; leave it out for a project"
-                )
+    frame = ["frame"] if options.shot is None else []
+    shot.check_flags(options, (*frame, "clip", "onto", "hide"))
 
 
 def _film_options(options: Namespace) -> FilmOptions:
     size, quilt = _size(options.size or "1600x900"), _quilt(options)
     size = quilt.size if quilt else size
-    is_moving = _is_video(options.output) or bool(footage.NUMBER.search(options.output.name))
+    is_moving = footage.is_video(options.output) or sequences.is_pattern(options.output)
     _check(options, size, is_moving)
     return FilmOptions(
         settings=PARAMETERS.user_settings(),
@@ -103,10 +95,6 @@ def _film_options(options: Namespace) -> FilmOptions:
     )
 
 
-def _is_video(output: Path) -> bool:
-    return output.suffix.lower() == ".mp4"
-
-
 def _clip_film(options: Namespace, wanted: FilmOptions) -> Film:
     clip = sources.load(options.file, options, life_size=True)[0]
     onto = sources.rigged(sources.character(options, life_size=True), clip)
@@ -116,13 +104,11 @@ def _clip_film(options: Namespace, wanted: FilmOptions) -> Film:
     return ClipFilm(finished, wanted, outfit.hidden_meshes(options, finished))
 
 
-def _stage_film(path: Path, wanted: FilmOptions) -> Film:
-    document = database.read(path, SCHEMA, warn)
-    if not document[PERFORMERS] or not document[CLIPS]:
-        raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
-    film = StageFilm(StageState(document, PARAMETERS.defaults(wanted.settings)), wanted)
+def _stage_film(options: Namespace, wanted: FilmOptions) -> Film:
+    state, alone = shot.chosen(options)
+    film = StageFilm(state, wanted, alone)
     for problem in film.problems:
-        warn(f"{path}: {problem}")
+        warn(f"{options.file}: {problem}")
     return film
 
 
@@ -145,27 +131,19 @@ def _counted(shots: Iterable[Array], total: int) -> Iterator[Array]:
         yield picture
 
 
-def _write_moving(film: Film, size: tuple[int, int], output: Path) -> None:
-    with contextlib.closing(film.every_picture()) as shots:
-        counted = _counted(shots, film.frame_count)
-        if _is_video(output):
-            footage.video(counted, size, film.fps, output, film.sound)
-        else:
-            footage.sequence(counted, output)
-
-
 def render(options: Namespace) -> None:
     path, output, wanted = options.file, options.output, _film_options(options)
     asks_for_the_stage = any(
         (wanted.is_moving, options.sheet, wanted.alpha, wanted.camera, wanted.quilt)
     )
-    if is_project(path) and not asks_for_the_stage:
+    asks_for_a_shot = options.shot is not None or options.performer is not None
+    if is_project(path) and not (asks_for_the_stage or asks_for_a_shot):
         document = database.read(path, SCHEMA, warn)
         pictures.save(of_project(path.stem, document, wanted.settings, wanted.size), output)
         return
-    film = _stage_film(path, wanted) if is_project(path) else _clip_film(options, wanted)
+    film = _stage_film(options, wanted) if is_project(path) else _clip_film(options, wanted)
     if wanted.is_moving:
-        _write_moving(film, wanted.size, output)
+        film.write(output, partial(_counted, total=film.frame_count))
     elif options.sheet:
         pictures.save(film.sheet(options.sheet), output)
     else:

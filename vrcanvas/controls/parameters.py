@@ -91,6 +91,9 @@ EXPORT_REDUCE = Parameter(
 EXPORT_IN_PLACE = Parameter("/export/in-place", "In place", Scope.PROJECT)
 EXPORT_ROOT_MOTION = Parameter("/export/root-motion", "Root motion", Scope.PROJECT)
 EXPORT_LOCK = Parameter("/export/lock-feet", "Lock feet", Scope.PROJECT)
+_PICTURE_SIZES = ("960x540", "1280x720", "1920x1080", "3840x2160")
+EXPORT_SIZE = Parameter("/export/size", "Size", Scope.PROJECT, choices=_PICTURE_SIZES)
+EXPORT_ALPHA = Parameter("/export/alpha", "Transparent", Scope.PROJECT)
 EXPORTING = (
     EXPORT_WHAT,
     EXPORT_FPS,
@@ -100,6 +103,8 @@ EXPORTING = (
     EXPORT_IN_PLACE,
     EXPORT_ROOT_MOTION,
     EXPORT_LOCK,
+    EXPORT_SIZE,
+    EXPORT_ALPHA,
 )
 TEMPO = Parameter("/record/tempo", "Tempo", Scope.PROJECT, (30, 240, 1), "bpm")
 COUNT_IN = Parameter("/record/count-in", "Count-in", Scope.PROJECT, (0, 8, 1), "beats")

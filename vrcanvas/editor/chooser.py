@@ -257,6 +257,10 @@ class SaveChooser(Chooser):
     def _with_suffix(self, path: Path) -> Path:
         return path if path.name.lower().endswith(self._suffix) else Path(f"{path}{self._suffix}")
 
+    def _first_file(self, target: Path) -> Path:
+        """Of those that a name stands for."""
+        return target
+
     def _target(self) -> Path:
         return self._with_suffix(self._list.path_of(self._typed))
 
@@ -280,9 +284,8 @@ class SaveChooser(Chooser):
                 self.close()
                 self._then(target)
 
-        self._workspace.start(
-            tasks.exists, str(target), then=checked, observes=True, lane=Lane.QUICK
-        )
+        first = str(self._first_file(target))
+        self._workspace.start(tasks.exists, first, then=checked, observes=True, lane=Lane.QUICK)
 
     def _request(self) -> FileRequest:
         return FileRequest("save", self.title, self._target(), self._list.suffixes)
@@ -315,7 +318,7 @@ class SaveChooser(Chooser):
         ui.beside()
         ui.label(suffix, colour=theme.QUIET)
         if is_replacing:
-            name = files.printable(self._target().name)
+            name = files.printable(self._first_file(self._target()).name)
             ui.warning(f"{name} exists. Replace it, or change the name.")
 
     def _draw_middle(self, ui: Ui, height: float) -> None:

@@ -48,7 +48,7 @@ class CommonActions:
         filing = self._context.filing
         opening = "Open motion files, a folder or a project"
         saving = "Name this project; every change is saved as you make it"
-        exporting = "Write what is playing as BVH, GLB or FBX"
+        exporting = "Write what is playing as BVH, GLB, FBX, pictures or a video"
         return {
             "open": Action("Open…", opening, filing.open, ("ctrl+o",), icon="folder-open"),
             "open-folder": Action(

@@ -1,6 +1,7 @@
 """The file chooser for Export, with its formats and options."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,38 +15,58 @@ from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine import delivery
 from vrcanvas.engine.springs.records import SPRINGS
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.formats import sequences
 from vrcanvas.formats.conventions import UNITS
 
 OPTIONS_WIDTH = 19  # lines' heights
-WITH_A_BROWSER, OPTIONS_ALONE = (52, 15), (26, 11.5)  # the page's sizes
+WITH_A_BROWSER, OPTIONS_ALONE = (52, 15), (28, 13)  # the page's sizes
 _FORMATS = {
     ".bvh": "The skeleton's motion alone",
     ".glb": "The character and its motion",
     ".fbx": "The character and its motion, through Blender",
     ".vrma": "A humanoid's motion, expressions and gaze, for any VRM avatar",
+    ".mp4": "A video through the live camera, with the sound",
+    ".png": "A numbered picture of each frame, through the live camera",
 }
-_WHAT = {
-    "clip": "What the chosen performer is playing",
-    "clips": "Every clip in the library for the chosen performer's body",
-    "stage": "Everyone, as the stage plays from its start",
-}
-_WHAT_ICONS = {"clip": "person-running", "clips": "layer-group", "stage": "users"}
-_OPTIONS = {  # each one's hint, and the only format that it is for, if there is one
-    parameters.EXPORT_FPS: ("Same keeps the motion's own rate", ""),
-    parameters.EXPORT_IN_PLACE: ("Take the travel out, as a game's loop needs", ""),
-    parameters.EXPORT_ROOT_MOTION: ("A cycle that runs on the spot travels as its feet do", ""),
-    parameters.EXPORT_LOCK: ("Hold each foot still while it is on the floor", ""),
-    parameters.EXPORT_UNITS: ("Same keeps those of the file that it came from", ".bvh"),
-    parameters.EXPORT_UP: ("Same keeps that of the file that it came from", ".bvh"),
-    parameters.EXPORT_REDUCE: ("A smaller file, in which no joint strays further", ".glb"),
+_MOTION, _FOOTAGE = delivery.EXTENSIONS, delivery.FOOTAGE
+_OPTIONS = {  # each one's hint, and the formats that it is for
+    parameters.EXPORT_FPS: ("Same keeps the shot's or the motion's own rate", tuple(_FORMATS)),
+    parameters.EXPORT_IN_PLACE: ("Take the travel out, as a game's loop needs", _MOTION),
+    parameters.EXPORT_ROOT_MOTION: (
+        "A cycle that runs on the spot travels as its feet do",
+        _MOTION,
+    ),
+    parameters.EXPORT_LOCK: ("Hold each foot still while it is on the floor", _MOTION),
+    parameters.EXPORT_UNITS: ("Same keeps those of the file that it came from", (".bvh",)),
+    parameters.EXPORT_UP: ("Same keeps that of the file that it came from", (".bvh",)),
+    parameters.EXPORT_REDUCE: ("A smaller file, in which no joint strays further", (".glb",)),
+    parameters.EXPORT_SIZE: ("Of each picture, in pixels", _FOOTAGE),
+    parameters.EXPORT_ALPHA: ("Leave the room out, for compositing", (".png",)),
 }
 
 
 class ExportSubject(NamedTuple):
     """One of the things that an export could write."""
 
+    label: str
+    icon: str
+    hint: str
     about: str  # a sentence that says just what it is
     file_name: str  # to suggest
+    formats: tuple[str, ...] = tuple(_FORMATS)
+
+
+@dataclass
+class ExportChoice:
+    """What could be written, by the choices of `EXPORT_WHAT`, and which of them is chosen."""
+
+    subjects: Mapping[str, ExportSubject]
+    what: str
+    is_kept: bool  # in the project, for the next export
+
+    @property
+    def subject(self) -> ExportSubject:
+        return self.subjects[self.what]
 
 
 def options(workspace: Workspace, path: Path) -> delivery.Options:
@@ -55,6 +76,7 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
         None if (value := workspace.value(parameter)) == "same" else value for parameter in chosen
     )
     suffix = path.suffix.lower()
+    width, height = map(int, workspace.value(parameters.EXPORT_SIZE).split("x"))
     return delivery.Options(
         fps and float(fps),
         workspace.value(parameters.EXPORT_IN_PLACE),
@@ -64,6 +86,8 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
         workspace.value(parameters.EXPORT_REDUCE) / 1000 if suffix == ".glb" else 0.0,
         springs=dict(workspace.document[SPRINGS]),
         root_motion=workspace.value(parameters.EXPORT_ROOT_MOTION),
+        size=(width, height),
+        alpha=suffix == ".png" and workspace.value(parameters.EXPORT_ALPHA),
     )
 
 
@@ -77,40 +101,64 @@ class ExportPage(SaveChooser):
         workspace: Workspace,
         suggestion: Path,
         then: Callable[[Path], None],
-        subjects: Mapping[str, ExportSubject] | None = None,
+        choice: ExportChoice | None = None,
     ) -> None:
-        """`subjects` are by the choices of `EXPORT_WHAT`. With none, there is no such choice."""
+        """With no `choice`, it is of one clip."""
         super().__init__(workspace, "Export", suggestion, then)
-        self._subjects = subjects
+        self._choice = choice
         self.size = OPTIONS_ALONE if self._asks_system else WITH_A_BROWSER
         self._has_chosen_format = False
         self._starts_unfolded = any(workspace.value(o) != workspace.usual(o) for o in _OPTIONS)
 
+    @property
+    def _formats(self) -> tuple[str, ...]:
+        return self._choice.subject.formats if self._choice else _MOTION
+
     def _with_suffix(self, path: Path) -> Path:
-        return path if path.suffix.lower() in delivery.EXTENSIONS else super()._with_suffix(path)
+        path = path if path.suffix.lower() in _FORMATS else super()._with_suffix(path)
+        return sequences.as_pattern(path) if path.suffix.lower() == ".png" else path
+
+    def _first_file(self, target: Path) -> Path:
+        return sequences.numbered(target, 1) if target.suffix.lower() == ".png" else target
+
+    def _answered(self, paths: list[Path]) -> None:
+        """The system has asked about no picture of a sequence, so its name is checked here."""
+        is_sequence = paths and paths[0].suffix.lower() == self._suffix == ".png"
+        super()._answered([paths[0].with_suffix("")] if is_sequence else paths)
 
     def _use_format(self, suffix: str) -> None:
         self._list.suffixes = (suffix,)
         self._list.go(self.folder)
 
     def _choose_format(self, suffix: str) -> None:
-        if self._list.path_of(self._typed) == (target := self._target()):
-            self._fill_in(self._typed.strip().strip('"').removesuffix(target.suffix))
+        if (typed := self._list.path_of(self._typed).suffix).lower() in _FORMATS:
+            self._fill_in(self._typed.strip().strip('"').removesuffix(typed))
         self._has_chosen_format = self._wants_keyboard = True
         self._use_format(suffix)
 
-    def _choose_subject(self, what: str, subject: ExportSubject) -> None:
-        self._workspace.set_value(EXPORT_WHAT, what)
-        suggestion = Path(subject.file_name)
+    def _choose_subject(self, choice: ExportChoice, what: str) -> None:
+        choice.what = what
+        if choice.is_kept:
+            self._workspace.set_value(EXPORT_WHAT, what)
+        suggestion = Path(choice.subject.file_name)
         self._suggested = files.printable(suggestion.stem)
-        self._use_format(self._suffix if self._has_chosen_format else suggestion.suffix)
+        keeps_format = self._has_chosen_format and self._suffix in self._formats
+        self._use_format(self._suffix if keeps_format else suggestion.suffix)
 
     def _browse(self) -> None:
         super()._browse()
         self.size = WITH_A_BROWSER
 
+    def _refusal(self, suffix: str) -> str:
+        kind = suffix[1:].upper()
+        if suffix in _FOOTAGE:
+            return f"{kind} shows one performer or the whole stage; choose another format"
+        return f"{kind} holds one character; export a performer, or choose GLB or FBX"
+
     def _accept(self) -> None:
-        if self._asks_system:
+        if (suffix := self._target().suffix.lower()) and suffix not in self._formats:
+            self._workspace.tell(f"{self._refusal(suffix)}.", is_error=True)
+        elif self._asks_system:
             self._ask_system()
         else:
             super()._accept()
@@ -136,22 +184,25 @@ class ExportPage(SaveChooser):
             self._draw_options(ui)
 
     def _draw_options(self, ui: Ui) -> None:
-        if self._subjects:
-            what = self._workspace.value(EXPORT_WHAT)
+        if choice := self._choice:
+            subjects = choice.subjects.items()
+            hints = {what: subject.hint for what, subject in subjects}
+            icons = {what: subject.icon for what, subject in subjects}
+            labels = {what: subject.label for what, subject in subjects}
             ui.heading("What")
-            if picked := ui.options(EXPORT_WHAT.address, _WHAT, what, _WHAT_ICONS):
-                self._choose_subject(picked, self._subjects[picked])
-            ui.text(self._subjects[what].about)
+            if picked := ui.options(EXPORT_WHAT.address, hints, choice.what, icons, labels):
+                self._choose_subject(choice, picked)
+            ui.text(choice.subject.about)
         suffix = self._target().suffix.lower() or self._suffix  # a path of "/" can take none
         ui.heading("Format")
-        ui.buttons(*(self._format_button(each, each == suffix) for each in _FORMATS))
-        ui.note(f"{_FORMATS[suffix]}.")
+        ui.buttons(*(self._format_button(each, each == suffix) for each in self._formats))
+        ui.note(f"{_FORMATS[suffix] if suffix in self._formats else self._refusal(suffix)}.")
         if ui.section("export-options", "Options", self._starts_unfolded, "sliders"):
-            for parameter, (hint, only_for) in _OPTIONS.items():
+            for parameter, (hint, formats) in _OPTIONS.items():
                 is_overruled = parameter is parameters.EXPORT_ROOT_MOTION and self._workspace.value(
                     parameters.EXPORT_IN_PLACE
                 )
-                if only_for in ("", suffix) and not is_overruled:
+                if suffix in formats and not is_overruled:
                     ui.parameter(parameter, hint)
 
     def _format_button(self, suffix: str, on: bool) -> Button:

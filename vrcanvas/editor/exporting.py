@@ -1,4 +1,4 @@
-"""Export…: what is written for a clip, for all the clips of a body, or for the stage."""
+"""Export…: what is written for a clip, for all the clips of a body, or for a shot."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -9,8 +9,9 @@ from typing import NamedTuple, Protocol
 from vrcanvas.controls.parameters import EXPORT_WHAT
 from vrcanvas.editor import export_page
 from vrcanvas.editor.chooser import FORBIDDEN
-from vrcanvas.editor.export_page import ExportSubject
+from vrcanvas.editor.export_page import ExportChoice, ExportSubject
 from vrcanvas.editor.seat import Seat
+from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.engine import delivery
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.clip_sources import MadeClipSource
@@ -25,15 +26,17 @@ from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 
 LONGEST_NAME = 100  # letters
-# Given what could be written, by the choices of `EXPORT_WHAT`, and what writes the chosen one.
-AskForFile = Callable[[Mapping[str, ExportSubject], Callable[[Path], None]], None]
+# Given what could be written, and what writes whichever is chosen by then.
+AskForFile = Callable[[ExportChoice, Callable[[Path], None]], None]
 
 
 class StageWriter(Protocol):
     """Makes a job's function, which plays the stage as it is now from its start into a file."""
 
-    def __call__(self, alone: int | None) -> Callable[[Path, delivery.Options], list[str]]:
-        """It writes one performer `alone`, or else everyone."""
+    def __call__(
+        self, alone: int | None, on_the_stage: bool = True
+    ) -> Callable[[Path, delivery.Options], list[str]]:
+        """Everyone; or one performer `alone`, `on_the_stage` or else as their source plays."""
 
 
 class _Export(NamedTuple):
@@ -54,17 +57,29 @@ class Exporter:
         if (performer := self._seat.performer) is None:
             return False
         is_a_clip = isinstance(self._casting.source_of(performer), MadeClipSource)
-        return not is_a_clip or self._is_in_shot(performer) or bool(self._casting.motion(performer))
+        return (
+            not is_a_clip
+            or self._is_in_shot(performer)
+            or self._is_on_the_stage(performer)
+            or bool(self._casting.motion(performer))
+        )
 
     def _is_in_shot(self, performer: int) -> bool:
         return self._tracks.plays_takes(performer) and bool(self._tracks.mixer.heard_of(performer))
+
+    def _is_on_the_stage(self, performer: int) -> bool:
+        """Whether they go out as a part of the shot, and not as a clip."""
+        is_meant = self._is_in_shot(performer) or self._seat.tab == SHOT_TAB
+        return is_meant and self._tracks.rate is not None
 
     def prepare(self, then: AskForFile) -> None:
         """`then` is called at once, or after a job."""
         performer = self._seat.performer
         if performer is None or performer not in self._stage.shown:
             return
-        if self._is_in_shot(performer):
+        if self._is_on_the_stage(performer):
+            self._offer(then, performer, None)
+        elif self._is_in_shot(performer):
             given = (
                 self._tracks.director.plan,
                 performer,
@@ -87,38 +102,74 @@ class Exporter:
         clip = act.clip if act else None
         if act and showing.morphs is not None and showing.act.body is act.body:
             clip = replace(act.clip, morphs=act.clip.morphs + showing.morphs)
-        name = clip.name if clip else self._casting.choices[performer].source
-        skeleton = (clip or showing.act.clip).skeleton
+        own = self._own_subject(performer, clip, (clip or showing.act.clip).skeleton)
+        library = ExportSubject(
+            "Clips",
+            "layer-group",
+            "Every clip in the library for the chosen performer's body",
+            "Every clip in the library for this body, in one file.",
+            f"{Path(own.file_name).stem}.glb",
+            delivery.EXTENSIONS,
+        )
+        subjects = {"clip": own, "clips": library, "stage": self._whole_subject()}
+        if self._seat.tab == SHOT_TAB:
+            choice = ExportChoice(subjects, "stage", is_kept=False)
+        else:
+            choice = ExportChoice(subjects, self._workspace.value(EXPORT_WHAT), is_kept=True)
+        then(choice, partial(self._write, choice, performer, clip, act or showing.act))
+
+    def _range_in_words(self) -> str:
+        tracks, fps = self._tracks, self._tracks.mixer.fps
+        first, last = round(tracks.first * fps), int(tracks.seconds * fps + 1e-6)
+        frames = f"frames {first} to {last}" if tracks.seconds else "from its start"
+        return f"{frames}, at {fps:.5g} a second"
+
+    def _own_subject(self, performer: int, clip: Clip | None, skeleton: Skeleton) -> ExportSubject:
+        who, suffix = performer_name(self._scene, performer), ".glb" if skeleton.model else ".bvh"
+        if self._is_on_the_stage(performer):
+            hint = "The chosen performer's part in the shot"
+            about = f"{who} alone, where they are on the stage: {self._range_in_words()}."
+            name = _file_name(f"{self._tracks.mixer.shot.name} {who}", suffix)
+            return ExportSubject("Performer", "person-running", hint, about, name)
         if clip:
             about = f"{clip.name}: {clip.frames} frames at {clip.fps:.5g} a second."
         else:
-            about = f"{performer_name(self._scene, performer)} alone, played from the start."
-        count = len(self._stage.shown)
-        cast = "its one performer" if count == 1 else f"all {count} performers"
-        subjects = {
-            "clip": ExportSubject(about, _file_name(name, ".glb" if skeleton.model else ".bvh")),
-            "clips": ExportSubject(
-                "Every clip in the library for this body, in one file.", _file_name(name, ".glb")
-            ),
-            "stage": ExportSubject(
-                f"The stage, with {cast}, played from its start.",
-                _file_name(Path(self._workspace.name or "stage").stem, ".glb"),
-            ),
-        }
-        then(subjects, partial(self._write, performer, clip, act or showing.act))
+            about = f"{who} alone, played from the start."
+        name = _file_name(clip.name if clip else self._casting.choices[performer].source, suffix)
+        hint = "What the chosen performer is playing"
+        return ExportSubject("Clip", "person-running", hint, about, name)
 
-    def _write(self, performer: int, clip: Clip | None, like: Act, path: Path) -> None:
+    def _whole_subject(self) -> ExportSubject:
+        stage, shot = self._stage, self._tracks.mixer.shot.name
+        count = len(stage.shown.keys() - stage.absent - stage.offstage)
+        cast = "its one performer" if count == 1 else f"all {count} performers"
+        formats = (*(delivery.EXTENSIONS if count == 1 else (".glb", ".fbx")), *delivery.FOOTAGE)
+        if self._tracks.rate:
+            hint = "Everyone in the shot, with its props, cameras and cuts"
+            about = f"{shot}, with {cast}: {self._range_in_words()}."
+            return ExportSubject("Shot", "users", hint, about, _file_name(shot, ".glb"), formats)
+        hint = "Everyone, as the stage plays from its start"
+        about = f"The stage, with {cast}, played from its start."
+        name = _file_name(Path(self._workspace.name or "stage").stem, ".glb")
+        return ExportSubject("Stage", "users", hint, about, name, formats)
+
+    def _write(
+        self, choice: ExportChoice, performer: int, clip: Clip | None, like: Act, path: Path
+    ) -> None:
         """`like` has the body that the performer plays it in."""
         workspace, skeleton = self._workspace, like.clip.skeleton
-        what, options = workspace.value(EXPORT_WHAT), export_page.options(workspace, path)
+        what, options = choice.what, export_page.options(workspace, path)
         options = replace(options, turnout=self._stage.outfitter.turnout(performer, like))
         if what == "stage":
-            export = _Export("the stage", self._stage_writer(None))
-        elif clip:
+            whole = self._tracks.mixer.shot.name if self._tracks.rate else "the stage"
+            export = _Export(whole, self._stage_writer(None))
+        elif clip and path.suffix.lower() not in delivery.FOOTAGE:
             export = _export_of([clip], options)
+        elif self._is_on_the_stage(performer):
+            export = _Export(performer_name(self._scene, performer), self._stage_writer(performer))
         else:
             number = self._stage.number(performer)
-            export = _Export(f"performer {number}", self._stage_writer(performer))
+            export = _Export(f"performer {number}", self._stage_writer(performer, False))
         library = dict(workspace.document[CLIPS]) if what == "clips" else {}
 
         def written(outcome: tuple[str, list[str]] | None) -> None:

@@ -1,16 +1,15 @@
 """Open, Save as and Export: which chooser each shows, and what follows from its answer."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from vrcanvas.controls.parameters import EXPORT_WHAT
 from vrcanvas.editor import tasks
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.chooser import FileChooser, OpenChooser, SaveChooser, SoundChooser
 from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.export_page import ExportPage, ExportSubject
+from vrcanvas.editor.export_page import ExportChoice, ExportPage
 from vrcanvas.editor.exporting import Exporter
 from vrcanvas.editor.importer import Importer
 from vrcanvas.editor.messages import OpenProject, SaveAs
@@ -137,13 +136,13 @@ class Filing:
         return self._exporter.is_ready
 
     def export(self) -> None:
-        def ask(subjects: Mapping[str, ExportSubject], write: Callable[[Path], None]) -> None:
+        def ask(choice: ExportChoice, write: Callable[[Path], None]) -> None:
             def chosen(path: Path) -> None:
                 self.write_to = path.parent
                 write(path)
 
-            name = subjects[self._workspace.value(EXPORT_WHAT)].file_name
-            self._show(ExportPage(self._workspace, self.write_to / name, chosen, subjects))
+            suggestion = self.write_to / choice.subject.file_name
+            self._show(ExportPage(self._workspace, suggestion, chosen, choice))
 
         self._exporter.prepare(ask)
 

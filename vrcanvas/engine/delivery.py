@@ -26,6 +26,8 @@ from vrcanvas.motion.conform import conform
 from vrcanvas.motion.skeleton import Model, Pose
 
 EXTENSIONS = (".bvh", ".glb", ".fbx", ".vrma")
+OF_ONE_CHARACTER = (".bvh", ".vrma")
+FOOTAGE = (".mp4", ".png")  # a video, and a numbered sequence
 SWAY = 0.3  # seconds; slower travel than this is taken out of a motion made in place
 
 
@@ -42,6 +44,8 @@ class Options:
     turnout: Turnout = field(default_factory=Turnout)  # of the one character that is written
     springs: SettingsByCharacter = field(default_factory=dict)  # as a project has them
     root_motion: bool = False  # cycles on the spot travel, unless `in_place`
+    size: tuple[int, int] = (1920, 1080)  # in pixels, of footage
+    alpha: bool = False  # a sequence leaves the room out
 
 
 def exact_rate(fps: float) -> float:
@@ -220,18 +224,23 @@ def save(
 
 
 def save_stage(tableau: filming.Tableau, path: Path, options: Options) -> list[str]:
-    """Every performer and prop where they stand, in one animation with the camera.
+    """Every performer and prop where they stand, in one animation with the cameras.
 
     The tableau has the rate that is to be written. Returns warnings, as `save` does.
     """
     check(path, options)
-    if (kind := path.suffix[1:].upper()) in ("BVH", "VRMA"):
+    if path.suffix.lower() in OF_ONE_CHARACTER:
+        kind = path.suffix[1:].upper()
         raise UserError(f"{path}: {kind} holds one character; write the stage as .glb or .fbx")
     metres_per_unit, warnings = sizing.of_stage(tableau)
     fps = tableau.performers[0][0].clip.fps
     acts = tableau.placed(fps)
     options = replace(options, in_place=False, root_motion=False)
     dressed = [modelled([finished(act.clip, options)])[0] for act in acts]
-    shot, props = tableau.shot(acts, 16 / 9), [p for t in tableau.turnouts for p in t.accessories]
-    build = partial(staging.of_stage, dressed, tableau.dressed, shot, metres_per_unit)
+    members = [
+        staging.Member(clip, *dress, tableau.names.get(index, ""), tableau.growths.get(index))
+        for index, (clip, dress) in enumerate(zip(dressed, tableau.dressed, strict=True))
+    ]
+    props = [prop for turnout in tableau.turnouts for prop in turnout.accessories]
+    build = partial(staging.of_stage, members, tableau.cameras(acts, 16 / 9), metres_per_unit)
     return warnings + losses.warnings(dressed, path, _write(build, options, fps, path), props)

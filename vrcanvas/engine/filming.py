@@ -1,7 +1,7 @@
 """The stage as a timed whole: everyone's motion in sync, and a camera for it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,8 +13,9 @@ from vrcanvas.engine.body import probe, without
 from vrcanvas.engine.outfitter import enlargement
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.errors import UserError
+from vrcanvas.formats.gltf.cameras import CameraPath
 from vrcanvas.formats.gltf.outfitting import Turnout
-from vrcanvas.formats.gltf.staging import CameraPath
+from vrcanvas.formats.gltf.staging import Growth
 from vrcanvas.kernels import Array
 from vrcanvas.motion import contacts, kinematics, quaternions
 from vrcanvas.motion.clip import Clip
@@ -27,12 +28,16 @@ MOST_FRAMES = 216_000
 
 
 class Tableau(NamedTuple):
-    """The performers, props and camera of the stage, on one timeline for filming or export."""
+    """The performers, props and cameras of the stage, on one timeline for filming or export."""
 
     performers: Sequence[tuple[Act, Stance]]  # the first is the one to follow
     props: Sequence[Prop] = ()
     camera: CameraPath | None = None  # with none, one is made that follows and frames them
     turnouts: Sequence[Turnout] = ()  # of the performers, if any has one
+    other_cameras: Sequence[CameraPath] = ()  # that `camera` cuts between
+    # These two are by places among the performers and then the props.
+    names: Mapping[int, str] = {}  # that the user has given
+    growths: Mapping[int, Growth] = {}
 
     @property
     def dressed(self) -> list[tuple[Turnout, Stance]]:
@@ -54,12 +59,11 @@ class Tableau(NamedTuple):
         """Its placed acts, with the size and the outline that they have for a camera."""
         return [_as_seen(act, *dress) for act, dress in zip(acts, self.dressed, strict=True)]
 
-    def shot(self, acts: Sequence[Act], aspect: float) -> CameraPath:
-        """Of its placed acts: as its camera was set or performed, or else following."""
+    def cameras(self, acts: Sequence[Act], aspect: float) -> list[CameraPath]:
+        """Of its placed acts. The first is live: as it was set or performed, or else following."""
         if self.camera is None:
-            return following(self.to_frame(acts)[: len(self.performers)], aspect)
-        half_height = self.camera.half_view[1]
-        return self.camera._replace(half_view=(half_height * aspect, half_height))
+            return [following(self.to_frame(acts)[: len(self.performers)], aspect)]
+        return [path.shaped(aspect) for path in (self.camera, *self.other_cameras)]
 
 
 def _as_seen(act: Act, turnout: Turnout, mark: Stance) -> Act:
