@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
     from numpy.typing import ArrayLike
 
+    from vrcanvas.app.scripting.project import ScriptedProject
     from vrcanvas.instruments.sketch.recognition import Drawing
     from vrcanvas.motion.clip import Clip
 
-__all__ = ["load", "recognize", "save"]
+__all__ = ["load", "open_project", "recognize", "save"]
 __version__ = "0.1.0"
 
 
@@ -47,6 +48,17 @@ def save(clip: Clip, path: str | os.PathLike[str]) -> None:
 
     for warning in delivery.save([clip], Path(path)):
         warnings.warn(f"{path}: {warning}", stacklevel=2)
+
+
+def open_project(path: str | os.PathLike[str]) -> ScriptedProject:
+    """Open a .vrcanvas project, or make it if it is missing. Use it in a `with` block.
+
+    Each edit is saved as it is made. Raises ValueError if the file is no project, or is open
+    in a studio or another script.
+    """
+    from vrcanvas.app.scripting.project import ScriptedProject
+
+    return ScriptedProject(Path(path))
 
 
 def recognize(strokes: Iterable[ArrayLike]) -> Drawing:

@@ -1,0 +1,1 @@
+"""The Python interface to a project, which `vrcanvas.open_project` gives."""
