@@ -22,7 +22,7 @@ GIVEN_UP = math.radians(150)  # beyond this the head comes back, so it never fli
 IN_SPINE, IN_NECK = 0.25, 0.3  # shares of a look; the head does the rest
 COMFORTABLE = 0.95  # of an arm's length, beyond which the body helps
 FARTHEST_LEAN = math.radians(70)
-CROUCHING, DEEPEST_CROUCH = 0.7, 0.65  # shares of the way down to a goal, and of a leg's length
+CROUCHING, DEEPEST_CROUCH = 0.85, 0.7  # shares of the way down to a goal, and of a leg's length
 SITTING_BACK, HANGING = 0.3, 0.8  # shares of a crouch's depth, and of a lean
 PALM = 0.25  # of a forearm's length, from the wrist to the middle of the hand
 
