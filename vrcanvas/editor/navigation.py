@@ -80,11 +80,11 @@ class Navigation:
         key = seat.subject.key if seat.subject and seat.subject.key in cast else seat.performer
         if key in cast[: len(stage.cast.acts)]:
             self._orbit.is_automatic = False
-            self._frame(self._posed(cast.index(key)))
+            self._frame(self._posed(cast.index(key), self._around.scroll))
 
-    def _posed(self, index: int) -> Bounds:
-        """Round one of the cast as they stand now, on the floor as it has scrolled."""
-        stage, scroll = self._stage, (*self._around.scroll, 0.0)
+    def _posed(self, index: int, scrolled: tuple[float, float]) -> Bounds:
+        """Round one of the cast as they stand now, on a floor that has scrolled so far."""
+        stage, scroll = self._stage, (*scrolled, 0.0)
         low, high = bounds.posed(stage.cast, index, stage.outfitter.moves.get(index))
         return Bounds(space.subtract(low, scroll), space.subtract(high, scroll))
 
@@ -93,7 +93,8 @@ class Navigation:
         self._orbit.is_automatic, self._framed = True, None
         stage = self._stage
         on_stage = (index for index, key in enumerate(stage.shown) if key not in stage.offstage)
-        self._strayed = [corner for index in on_stage for corner in self._posed(index)]
+        scroll = self._around.scroll_goal  # the floor glides on while the view does
+        self._strayed = [corner for index in on_stage for corner in self._posed(index, scroll)]
 
     def look_from(self, side: str) -> None:
         self._orbit.look_from(side)

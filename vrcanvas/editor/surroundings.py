@@ -26,6 +26,7 @@ class Surroundings:
     def __init__(self, seat: Seat, room: Room, desk: Desk, arrangement: PanelArrangement) -> None:
         self._seat, self.room, self.desk, self.arrangement = seat, room, desk, arrangement
         self.scroll = (0.0, 0.0)  # the point of the floor that is at the stage's centre
+        self.scroll_goal = self.scroll  # which that is catching up with
         self.panels: list[Panel] = []  # as they were last laid out
         self.sheet: SheetPlace | None = None  # while the canvas's shows
 
@@ -63,6 +64,7 @@ class Surroundings:
             if is_animal:  # its hips are at one end of it
                 x, y, _ = frame.joints_of(performer).mean(axis=0).tolist()
             target = (x - mark.x, y - mark.y)
+        self.scroll_goal = target
         dx, dy = self.scroll[0] - target[0], self.scroll[1] - target[1]
         kept = min(0.5 ** (seconds / CATCH_UP), LEASH / max(math.hypot(dx, dy), 1e-9))
         self.scroll = (target[0] + kept * dx, target[1] + kept * dy)
