@@ -71,8 +71,22 @@ class StripInspector:
 
     def _draw_time(self, ui: Ui, key: int, strip: Strip) -> None:
         bench = self._bench
-        if (start := bench.time_field(ui, "strip-start", "Start", strip.start)) is not None:
-            timing.retime(bench.mixer, [key], timing.MOVE, start - strip.start, bench.reach)
+
+        def move(seconds: float) -> None:
+            timing.retime(bench.mixer, [key], timing.MOVE, seconds, bench.reach)
+
+        def step(name: str, frames: int, icon: str) -> Button:
+            do = partial(move, frames / bench.mixer.fps)
+            return Button(name, "", f"One frame {name}", do, icon=icon)
+
+        fields.lead(ui, "Start")
+        ui.show(step("earlier", -1, "minus"))
+        ui.beside()
+        width = max(ui.width - ui.metrics.row - ui.metrics.gap, 1)
+        if (start := bench.time_field(ui, "strip-start", "Start", strip.start, width)) is not None:
+            move(start - strip.start)
+        ui.beside()
+        ui.show(step("later", 1, "plus"))
         if strip.kind == CUT:
             return
         label = "Arrives" if strip.route and not strip.leader else "End"

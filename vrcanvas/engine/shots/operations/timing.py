@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from vrcanvas.controls.space import clamp
-from vrcanvas.engine.shots.lanes import SLACK, Strip
+from vrcanvas.engine.shots.lanes import SLACK, TAKE, Strip
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.operations import strips
 from vrcanvas.engine.shots.operations.ripple import OFF, Ripple
@@ -60,10 +60,15 @@ class Retiming:
         return self._ripple.strips if self._ripple else ()
 
     def _limited(self, seconds: float) -> float:
-        """No strip comes to begin before zero, or to last less than a frame."""
+        """No strip but a take comes to begin before zero, and none to last less than a frame."""
         frame, how = 1 / self._mixer.fps, self._how
         spare = max(min(strip.seconds for strip in self._before.values()) - frame, 0.0)
-        if how in (MOVE, TRIM_START, STRETCH_START):
+        are_takes = all(strip.kind == TAKE for strip in self._before.values())
+        if how == MOVE and are_takes and self._ripple is None:
+            # Most takes begin at zero, and one that was played late must still be made earlier.
+            first_end = min(strip.end for strip in self._before.values())
+            seconds = max(seconds, min(frame - first_end, 0.0))
+        elif how in (MOVE, TRIM_START, STRETCH_START):
             seconds = max(seconds, min(-self._earliest, 0.0))
         if how in (TRIM_START, STRETCH_START):
             return min(seconds, spare)
