@@ -15,6 +15,7 @@ from vrcanvas.kernels import Array
 AXES = (space.RIGHT, space.FORWARD, space.UP)
 TINTS = ("right", "centre", "left")  # red, green and blue, as X, Y and Z are everywhere
 SIZE = {False: 0.045, True: 0.075}  # radians, as seen from the head; at a desk and in a headset
+NEAREST = 0.1  # metres from the head, within which it shrinks no further
 THICKNESS, ARROW = 0.03, (1.15, 1.75)  # of a ring's radius; and where an arrow begins and ends
 EDGE_ON = 0.3  # the cosine under which a ring is turned by sliding along it
 NO_TURN: Turn = (0.0, 0.0, 0.0, 1.0)
@@ -114,7 +115,7 @@ class Gizmo:
         self.lit: int | None = None  # 0 to 2 are its rings, and 3 to 5 its arrows
 
     def _placed(self, place: Placement, eye: Vector, is_in_air: bool) -> Placement:
-        return place._replace(scale=SIZE[is_in_air] * math.dist(place.position, eye))
+        return place._replace(scale=SIZE[is_in_air] * max(math.dist(place.position, eye), NEAREST))
 
     def point_at(
         self, given: ToolInput, place: Placement, moves: bool, turns: bool, is_in_air: bool
