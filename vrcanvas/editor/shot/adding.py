@@ -155,7 +155,7 @@ class Adding:
                 needs=lambda: bench.camera,
             ),
             "add-marker": action(
-                "A marker", "At the playhead", self._add_marker, "location-pin", "m"
+                "A marker", "At the playhead", self._add_marker, "location-pin", "ctrl+m"
             ),
             "sound": Action(
                 "Sound…",
