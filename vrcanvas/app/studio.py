@@ -252,8 +252,9 @@ class Studio:
 
     def _stop(self, name: str) -> str:
         """After a fault in an instrument, or on its tab."""
-        if name == SHOT_TAB or name in self.engine.tracks.mixer.sources:
-            self.engine.tracks.disarm_all()
+        tracks = self.engine.tracks
+        if name in (SHOT_TAB, tracks.name, *tracks.mixer.sources):
+            tracks.disarm_all()
             return "Every track has been disarmed."
         instrument = next((each for each in INSTALLED if each.name == name), None)
         tools = self.host.toolbox.all.get(name)
