@@ -73,7 +73,10 @@ def _compare(first: Clip, second: Clip, window: int, floors: tuple[float, float]
         return np.convolve(values, np.full(window, 1 / window), mode="valid")
 
     def over_window_pairs(values: Array) -> Array:
-        return np.mean([values[k : k + rows, k : k + columns] for k in range(window)], axis=0)
+        total = values[:rows, :columns].copy()
+        for step in range(1, window):
+            total += values[step : step + rows, step : step + columns]
+        return total / window
 
     centre_a, centre_b = over_windows(flat_a @ weights), over_windows(flat_b @ weights)
     spread_a = over_windows((abs(flat_a) ** 2 + high_a**2) @ weights) - abs(centre_a) ** 2
