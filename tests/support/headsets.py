@@ -56,11 +56,21 @@ def in_headset(vr, hold, paths=(), windowed=False, style="ray", show=None, ports
 @contextlib.contextmanager
 def undrawn(app):
     """Frames go on, with their input, but nothing is drawn: in software that takes longest."""
-    outputs = [output for output in app.rig.graphics.engine.windows if output.is_active()]
-    if app.rig.headset:  # its context must stay the current one
-        outputs = [output for output in outputs if output.name.endswith(("eye", "shadows"))]
-    for output in outputs:
-        output.set_active(False)
+    graphics, paused = app.rig.graphics, []
+    render = graphics.render
+
+    def render_nothing():
+        """In each frame, as a view may switch its own buffer on again."""
+        for output in graphics.engine.windows:
+            # A headset's context must stay the current one.
+            is_needed = app.rig.headset and not output.name.endswith(("eye", "shadows"))
+            if output.is_active() and not is_needed:
+                output.set_active(False)
+                paused.append(output)
+        render()
+
+    graphics.render = render_nothing
     yield
-    for output in outputs:
+    del graphics.render
+    for output in paused:
         output.set_active(True)
