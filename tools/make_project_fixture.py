@@ -4,6 +4,7 @@ It is made of the older fixtures, and has a record of every table. Once a format
 its fixture must stay as it is.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -13,10 +14,12 @@ import numpy as np
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.mapping import Mapping
+from vrcanvas.controls.space import Placement
 from vrcanvas.document import database, rows
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.records import LIBRARY_ORDER, MAPPINGS, ONLY, ClipOrder
 from vrcanvas.engine import clip_recording
+from vrcanvas.engine.choice import CLIP
 from vrcanvas.engine.outfits import (
     FIXINGS,
     LAST_OUTFITS,
@@ -38,20 +41,47 @@ from vrcanvas.engine.records import (
     Chunk,
     SceneLabel,
 )
-from vrcanvas.engine.shots.lanes import ShotLane
-from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.shots import things
+from vrcanvas.engine.shots.curves import LINEAR, STEPPED, ChannelKey, KeyedChannel, Trait
+from vrcanvas.engine.shots.lanes import (
+    AIMS,
+    CAMERA,
+    CUT,
+    CUTS,
+    HOLD,
+    KEYS,
+    LOOK,
+    MOTION,
+    AimPoint,
+    Route,
+    ShotLane,
+    Strip,
+)
+from vrcanvas.engine.shots.records import (
+    CHANNELS,
+    CURRENT_SHOT,
+    LANES,
+    OPEN_STRIP,
+    SHOTS,
+    STRIPS,
+    Marker,
+    Shot,
+)
 from vrcanvas.engine.springs.records import SPRINGS, SpringChain, SpringSettings, character_of
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, shape
 from vrcanvas.instruments.gait.parameters import DESIGN
 from vrcanvas.instruments.gait.records import DESIGNS, PATHS, PICTURES, SHAPES, FloorRoute
-from vrcanvas.instruments.guide.recipe import BuiltGraph, Recipe, Rule, Step
-from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES, STEPS
+from vrcanvas.instruments.guide.recipe import BuiltGraph, KeptSequence, Recipe, Rule, Step
+from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES, SEQUENCES, STEPS
+from vrcanvas.instruments.guide.strips import GUIDE
 from vrcanvas.instruments.marionette.records import STRINGINGS
 from vrcanvas.instruments.marionette.stringing import String
 from vrcanvas.instruments.sketch.marks import Mark, Slot
 from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS, SLOTS
 from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip
+from vrcanvas.motion.plants import FootBar
+from vrcanvas.motion.stance import Stance
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "fixtures"
 FIRST_FREE = 1000  # of keys, in every older fixture
@@ -97,6 +127,7 @@ def contents() -> list[Change]:
         LIBRARY_ORDER.change(ONLY, ClipOrder(tuple(sorted(canvas[CLIPS], reverse=True)))),
         LANES.change(strung, ShotLane(performer, "Marionette", "marionette", 4.0)),
         STRINGINGS.change(strung, (String("head", "Head", (0, 0, 0.1), "bar", (0, 0, 0), 1.0),)),
+        *_second_shot(keys, performer, clip_key, prop),
         RECIPES.change(0, recipe),
         GRAPHS.change(0, BuiltGraph(recipe, graph)),
         RULES.change(next(keys), Rule("never", (0, "step"), (1, "wave"))),
@@ -108,6 +139,48 @@ def contents() -> list[Change]:
         PATHS.change(performer, FloorRoute(((0.0, 0.0), (1.0, 2.0)))),
         DESIGNS.change(clip_key, design.Design(settings, shape.PRESETS["horse"])),
         PICTURES.change(next(keys), Picture(np.arange(48, dtype=np.uint8).reshape(4, 4, 3))),
+    ]
+
+
+def _second_shot(keys: Iterator[int], performer: int, clip: int, prop: int) -> list[Change]:
+    """The older tracks are the first. This one has a walk on a path, aims, keys and a camera."""
+    shot, motion, aims, poses, camera, cuts, walk, sequence = (next(keys) for _ in range(8))
+    lanes = {
+        motion: ShotLane(performer, "Motion", MOTION, 5.0, shot),
+        aims: ShotLane(performer, "Aims", AIMS, 6.0, shot),
+        poses: ShotLane(performer, "Keys", KEYS, 7.0, shot, additive=True),
+        camera: ShotLane(camera, "Wide", CAMERA, 1.0, shot),
+        cuts: ShotLane(0, "Cuts", CUTS, 1.0, shot),
+    }
+    route = Route(3.0, ((0.0, 0.0), (0.5, -1.5), (2.0, -2.5)))
+    strips = (
+        Strip(motion, CLIP, 2.7, 1.5, clip, mirrored=True, bars=(FootBar(0, 0.1, 0.4),)),
+        Strip(motion, GUIDE, 4.0, 1.0, sequence, mute=True),
+        Strip(aims, LOOK, 1.0, 2.0, target=AimPoint(prop, place=(0.0, 0.0, 0.1))),
+        Strip(aims, HOLD, 3.0, 1.0, prop, limb="left hand"),
+        Strip(camera, LOOK, 0.0, 4.0, target=AimPoint(performer, "head")),
+        Strip(cuts, CUT, 0.5, 0.0, camera),
+    )
+    nod = (
+        ChannelKey(0.0, 0.0, STEPPED),
+        ChannelKey(1.0, 0.4, slopes=(0.0, 0.2)),
+        ChannelKey(2.0, 0.0, LINEAR),
+    )
+    lens = things.values_of(Placement((0.0, -6.0, 1.5)), {}) | {things.FOCAL: 50.0}
+    channels = (
+        KeyedChannel(poses, Trait("head", "turn x"), nod),
+        *(KeyedChannel(camera, trait, (), value) for trait, value in lens.items()),
+    )
+    markers, marks = (Marker(1.0, "Looks"), Marker(3.0, "Stops")), ((performer, Stance(1.0)),)
+    return [
+        SHOTS.change(shot, Shot("Entrance", 24.0, 0.0, 4.0, markers, marks=marks)),
+        CURRENT_SHOT.change(ONLY, shot),
+        *(LANES.change(key, lane) for key, lane in lanes.items()),
+        STRIPS.change(walk, Strip(motion, CLIP, 0.0, 3.0, clip, route=route)),
+        OPEN_STRIP.change(ONLY, walk),
+        *(STRIPS.change(next(keys), strip) for strip in strips),
+        *(CHANNELS.change(next(keys), channel) for channel in channels),
+        SEQUENCES.change(sequence, KeptSequence((Step(((0, "step"),), ()),))),
     ]
 
 

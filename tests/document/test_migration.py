@@ -19,8 +19,8 @@ from vrcanvas.document.schema import Schema
 from vrcanvas.document.stored import StoredRecord, parse
 from vrcanvas.document.versions import Version
 from vrcanvas.engine.choice import SourceChoice, Span
-from vrcanvas.engine.records import CHOICES, CLIPS
-from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.records import CHOICES, CLIPS, TAKES
+from vrcanvas.engine.shots.records import LANES, SHOTS, STRIPS
 from vrcanvas.instruments.canvas.records import CURVES, NOTES
 from vrcanvas.instruments.marionette.records import STRINGINGS
 from vrcanvas.instruments.puppet.records import WIRINGS
@@ -68,6 +68,31 @@ def test_the_present_formats_fixture_has_every_table():
     fixture = FIXTURES / f"version-{rows.VERSION}.vrcanvas"
     assert version_of(fixture) == rows.VERSION
     assert SCHEMA.tables.keys() <= database.count_records(fixture).keys()
+
+
+def test_the_fixtures_shot_has_its_range_its_path_and_its_camera():
+    document = database.read(FIXTURES / "version-4.vrcanvas", SCHEMA)
+    first, second = (shot for _, shot in sorted(document[SHOTS].items()))
+    assert (first.fps, second.fps, len(second.markers)) == (None, 24, 2) and first.sound
+    ((performer, _),) = second.marks
+    frames = list(Baking(StageState(document, PARAMETERS.defaults({}))).frames(24))
+    assert len(frames) == 4 * 24 + 1
+    assert frames[3 * 24].place_of(performer)[:2] == pytest.approx((2, -2.5), abs=0.3)
+    assert frames[24].camera.placement.position == pytest.approx((0, -6, 1.5))
+
+
+@pytest.mark.parametrize("offset", [-0.4, 0.0, 0.7])
+def test_a_tracks_offset_becomes_its_strips_start(old, offset):
+    with projects.editing(old) as records:
+        for (kind, _), record in records.items():
+            if kind == "tracks":
+                record.value["offset"] = offset
+    document = database.read(old, SCHEMA)
+    assert document[STRIPS].keys() == document[LANES].keys()
+    for strip in document[STRIPS].values():
+        span = np.add(document[TAKES][strip.key].span, offset)
+        assert (strip.start, strip.end) == pytest.approx(span, abs=1e-6)
+        assert strip.start - strip.slip == pytest.approx(offset) and strip.holds
 
 
 @pytest.mark.parametrize(("name", "cues"), [("scene_11cues", 11), ("knight_mug", 0)])
@@ -244,4 +269,4 @@ def test_a_damaged_record_does_not_stop_a_migration(old):
         key = max(key for kind, key in records if kind == "tracks")
         records["tracks", key].value = 7
     loaded = database.load(old, SCHEMA)
-    assert f"record {key} of tracks is damaged" in loaded.damage[0] and loaded.document[LANES]
+    assert f"record {key} of lanes is damaged" in loaded.damage[0] and loaded.document[LANES]
