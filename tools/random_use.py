@@ -1,5 +1,6 @@
 """Hands that do anything at all: python -m tools.random_use [MINUTES] [SEED]
 
+The seed also chooses a mouse, a ray or a nib. Every other tenth of the time is spent in a shot.
 It fails on any exception. After each tenth of the time it undoes everything, which must give back
 the empty project, and prints the process's memory: a cast that only grew would hide a leak.
 What glibc's allocator holds but does not use is told apart, as free.
@@ -17,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from tools import shooting
 from tools.pointing import OnPanel, Spot, seeded_tremor
 from tools.scripted import Hands, canvas_job, on_sheet, wavy
 from vrcanvas import settings
@@ -25,11 +27,15 @@ from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.studio import Studio
 from vrcanvas.controls import space
-from vrcanvas.controls.state import Key, Text
+from vrcanvas.controls.space import Vector
+from vrcanvas.controls.state import Key, Modifiers, Text
 from vrcanvas.devices.recording import Header
 from vrcanvas.document import database
 from vrcanvas.editor.arrangement import INSPECTOR
 from vrcanvas.editor.messages import Open
+from vrcanvas.editor.shot.tab import ShotTab
+from vrcanvas.editor.toolbox import SHOT_TAB
+from vrcanvas.engine.shots.records import CHANNELS, LANES, SHOTS, STRIPS
 from vrcanvas.instruments.canvas.records import CURVES, FIGURES
 from vrcanvas.instruments.canvas.tools.canvas import CanvasTools
 from vrcanvas.render.cameras import DeskView
@@ -48,6 +54,7 @@ def key_names(hands: Hands) -> list[str]:
 
 DRAWN = 2000  # frames for each one that is drawn
 LEAVING = ("open", "up", "home", "path", "recent:", "command:open")  # it stays in its own folder
+_ON_LANES = ("strip", "key", "tangent", "marker", "foot bar")  # kinds of widget
 _TYPED = ("", "0", "0.4", "-3", "12 cm", "walk", "a##b %s", "歩く")
 
 
@@ -131,6 +138,75 @@ def do_something(hands: Hands, generator: random.Random) -> None:
         hands.release()
 
 
+def lay_out_a_shot(hands: Hands) -> None:
+    """A little of everything, for the dice to work on."""
+    hands.tab("stage")
+    hands.click("staff")
+    hands.key("n")
+    for clip in ("idle", "walk"):
+        hands.tab("shot")
+        hands.key("p")
+        shooting.add(hands, "add-clip", clip)
+    shooting.add(hands, "add-walk", "run")
+    shooting.draw_on_floor(hands, shooting.bend((0.0, 0.0), (1.5, -1.0), 0.4))
+    shooting.add(hands, "add:look", "spot")
+    for name in ("set-key", "add-marker", "add-camera", "cut-to"):
+        hands.click(name)
+
+
+def _on_the_timeline(hands: Hands, generator: random.Random) -> list[Spot]:
+    """A drag that mostly begins on a strip, a key or a marker, and often at one end of it."""
+    in_view = [widget for widget in hands.widgets if widget.is_in_view]
+    rows = [widget for widget in in_view if widget.kind == "area"]
+    things = [widget for widget in in_view if widget.kind in _ON_LANES]
+    if not rows:
+        return []
+    x, y, width, height = generator.choice(rows + 3 * things).rect
+    across = generator.choice([1.0, width - 1, *[generator.uniform(0, width)] * 2])
+    start = OnPanel(x + across, y + height / 2)
+    dx, dy = generator.choice([0, 1, 1]) * generator.gauss(0, 120), generator.gauss(0, 15)
+    return [OnPanel(start.x + dx * step / 3, start.y + dy * step / 3) for step in range(4)]
+
+
+def _in_the_room(hands: Hands, generator: random.Random) -> list[Vector]:
+    """A drag from a joint, a gizmo, a path or a camera; or else along the floor."""
+    start = hands.around.floor.outward((generator.gauss(0, 1), generator.gauss(0, 1), 0.0))
+    wires = [wire for wire in hands.editor.toolbox.of(ShotTab).wires if len(wire.points)]
+    if wires and generator.random() < 0.8:
+        wire = generator.choice(wires)
+        x, y, z = generator.choice(wire.points.tolist())
+        start = wire.frame.outward((x, y, z))
+    dx, dy, dz = (generator.uniform(-0.6, 0.6) for _ in start)
+    return [space.add(start, (dx, dy, dz), step / 5) for step in range(6)]
+
+
+def do_something_in_a_shot(hands: Hands, generator: random.Random) -> None:
+    """Mostly on the Shot tab, where a drag may be left half done for the next move to meet."""
+    roll = generator.random()
+    if hands.editor.toolbox.page or roll < 0.15:
+        hands.release()
+        (press_something if generator.random() < 0.7 else do_something)(hands, generator)
+    elif hands.seat.tab != SHOT_TAB:
+        hands.frame(Key("4")) if roll < 0.5 else do_something(hands, generator)
+    elif roll < 0.4:
+        offered = hands.editor.actions.offered().items()
+        own = [name for name, _ in offered if name not in hands.editor.actions.common]
+        hands.editor.actions.perform(generator.choice(own))
+        hands.frame()
+    elif roll < 0.5:
+        hands.frame(Key(generator.choice(key_names(hands))))
+    elif roll < 0.55:
+        hands.frame(Modifiers(generator.choice([["shift"], ["ctrl"], ["alt"], *[[]] * 6])))
+    elif roll < 0.9:
+        path = (_on_the_timeline if roll < 0.75 else _in_the_room)(hands, generator)
+        hands.release()
+        for step, hands.target in enumerate([*path[:1] * 3, *path]):
+            hands.press() if step == 3 else hands.frame()
+        generator.choice([hands.release] * 4 + [hands.frame])()
+    else:
+        do_something(hands, generator)
+
+
 def undo_all(studio: Studio) -> None:
     project = studio.workspace.project
     while project.undo_label:
@@ -143,7 +219,8 @@ def undo_all(studio: Studio) -> None:
 class Evening:
     """One project, used at random with its scene kept up to date."""
 
-    def __init__(self, folder: Path, seed: int, graphics: Graphics) -> None:
+    def __init__(self, folder: Path, seed: int, graphics: Graphics, in_shot: bool = False) -> None:
+        self.in_shot = in_shot
         self._folder, self._dice, self.edits = folder, random.Random(seed), set[str | None]()
         self._player, scene = Player(Header({}, str(folder))), RoomView(graphics)
         studio, style = self._player.studio, STYLES[seed % 3]
@@ -165,7 +242,7 @@ class Evening:
         self.hands.frame(Open([]))
         self.hands.settle()
         self._empty = self._tables()
-        canvas_job(self.hands)
+        (lay_out_a_shot if in_shot else canvas_job)(self.hands)
 
     def _tables(self) -> dict[str, Any]:
         tables = self.hands.document.tables.items()
@@ -173,7 +250,7 @@ class Evening:
 
     def move(self) -> None:
         studio = self.hands.studio
-        do_something(self.hands, self._dice)
+        (do_something_in_a_shot if self.in_shot else do_something)(self.hands, self._dice)
         if studio.show.locked and self._dice.random() < 0.1:
             studio.host.booth.pages.lock(False)
         self.edits.add(studio.workspace.project.undo_label)
@@ -191,7 +268,10 @@ class Evening:
         self._player.settle()
         path.unlink(missing_ok=True)
         database.create(path, project.contents(), SCHEMA)
-        assert database.read(path, SCHEMA)[CURVES].keys() == project.document[CURVES].keys()
+        kept = database.read(path, SCHEMA)
+        assert kept[CURVES].keys() == project.document[CURVES].keys()
+        for table in (SHOTS, LANES, STRIPS, CHANNELS):
+            assert kept.tables[table.name] == project.owned(table.name), table.name
         undo_all(studio)
         assert self._tables() == self._empty
 
@@ -221,6 +301,7 @@ def main(minutes: int = 120, seed: int = 0) -> None:
             while evening.hands.time < 6 * minutes * tenth:
                 evening.move()
             evening.end()
+            evening.in_shot = not evening.in_shot
             gc.collect()
             resident = _resident()
             ctypes.CDLL(None).malloc_trim(0)
