@@ -44,11 +44,11 @@ def addresses(path):
         ("-canvas", "regions", "method", '"magic"', ["regions"]),
         ("-canvas", "notes", "x", '"nan"', ["notes"]),
         ("-canvas", "windows", "width", "0", ["windows"]),
-        ("-tracks", "tracks", "weight", "7", ["tracks"]),
+        ("-tracks", "tracks", "weight", "7", ["lanes", "strips"]),
         ("-tracks", "tracks", "take", "999", []),
-        ("-tracks", "tracks", "performer", "999", ["tracks"]),
-        ("-tracks", "reels", "joints", "[900]", ["reels"]),
-        ("-tracks", "reels", "camera", "true", ["reels"]),
+        ("-tracks", "tracks", "performer", "999", ["lanes", "strips"]),
+        ("-tracks", "reels", "joints", "[900]", ["reels", "strips"]),
+        ("-tracks", "reels", "camera", "true", ["reels", "strips"]),
         ("-tracks", "sounds", "seconds", "-1", ["sounds"]),
         ("-models", "props", "mark", "null", ["props"]),
     ],
@@ -62,7 +62,7 @@ def test_a_damaged_record_is_named_and_costs_only_itself(
     """
     path = changed(tmp_path, fixture, script)
     gone = addresses(FIXTURES / f"version-1{fixture}.vrcanvas") - addresses(path)
-    assert [table for table, _ in gone] == lost
+    assert sorted(table for table, _ in gone) == lost
     assert any(
         "damaged" in text or "missing" in text for text in database.load(path, SCHEMA).damage
     )

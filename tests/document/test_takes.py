@@ -58,10 +58,13 @@ def test_version_1_tracks_open_whole():
     wiring = document[WIRINGS][min(document[LANES])]
     assert wiring.walks and wiring.links[1].absolute and clip.part == "head"
     assert (clip.weight, clip.additive, clip.source) == (0.5, True, "clip")
-    assert (
-        document[TAKES][legs.take].rows[-1, 8] < -0.3 and document[TAKES][camera.take].layout.camera
+    walked, carried, filmed = (
+        document[TAKES][strip.key]
+        for track in (legs, props, camera)
+        for strip in puppets.strips_of(document, track.name)
     )
-    (held,) = document[TAKES][props.take].props(0.9).values()
-    assert document[RIGS][legs.performer].act.clip.skeleton.names[held.holder] == "RightHand"
+    assert walked.rows[-1, 8] < -0.3 and filmed.layout.camera
+    (held,) = carried.props(0.9).values()
+    assert document[RIGS][legs.owner].act.clip.skeleton.names[held.holder] == "RightHand"
     (sound,) = document[SOUNDS].values()
     assert sound.data.startswith(b"OggS") and np.argmax(sound.peaks) // 20 == 10

@@ -16,7 +16,7 @@ from tools import puppetry, sketching
 from vrcanvas.controls.state import Key
 from vrcanvas.engine.records import CHOICES
 
-TABS = ("clips", "stage", "tracks", "guide", "sketch", "gait", "show")
+TABS = ("clips", "stage", "shot", "guide", "sketch", "gait", "show")
 BY_KEY = dict(zip("12345678", ("clips", *TABS), strict=True))  # 2 is the canvas's Inspector
 NOT_FOR_AN_ENGINE = r"(panda3d|vrcanvas\.(editor|render|devices|bridges|instruments\.\w+\.tools))\b"
 

@@ -5,13 +5,11 @@ import pytest
 from scipy.spatial.transform import Rotation, Slerp
 
 from vrcanvas.engine.act import prepare
-from vrcanvas.engine.layers import ClipLayer, TakeLayer, stack
-from vrcanvas.engine.shots.lanes import ShotLane
-from vrcanvas.engine.tracks import bounce
-from vrcanvas.engine.tracks.mix import MixedTake
+from vrcanvas.engine.layers import ClipLayer, stack
+from vrcanvas.engine.tracks import mix, takes
 from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.instruments.marionette.toys import TOYS
-from vrcanvas.motion import builtin
+from vrcanvas.motion import builtin, slots
 from vrcanvas.motion.stance import Stance
 
 
@@ -52,9 +50,11 @@ def test_a_weighted_layer_turns_each_joint_part_of_the_way(acts, seed):
 @pytest.mark.parametrize("weight", [0.4, 1.0])
 def test_a_take_moves_only_its_part_of_whatever_lies_beneath(acts, weight):
     rig, walk = rig_for(acts["idle"]), ClipLayer(acts["walk"], 0.4)
-    track = ShotLane(1, "Wave", "clip", 0, weight=weight, part="upper body")
-    wave = MixedTake(rig, track, bounce.as_take(1, rig, acts["wave"]))
-    got, inside = stack([walk, TakeLayer(wave, 1.0)]).pose().rotations[0], rig.parts["upper body"]
+    pose, morphs = mix.at_ease(rig)
+    mix.MixedTake(rig, takes.of_clip(1, walk.pose())).lay(0.0, pose, morphs)
+    wave = mix.MixedTake(rig, takes.of_clip(2, acts["wave"].clip), "upper body")
+    wave.lay(1.0, pose, morphs, weight)
+    got, inside = pose[:, slots.TURN], rig.parts["upper body"]
     under, over = walk.pose().rotations[0], ClipLayer(acts["wave"], 1.0).pose().rotations[0]
     assert degrees_apart(got[~inside], Rotation.from_quat(under[~inside])) < 0.05
     assert degrees_apart(got[inside], between(under[inside], over[inside], weight)) < 0.05

@@ -13,7 +13,6 @@ from tools import puppetry
 from vrcanvas.controls import space
 from vrcanvas.engine import delivery, stored_clips
 from vrcanvas.engine.act import prepare
-from vrcanvas.engine.shots.lanes import ShotLane
 from vrcanvas.engine.tracks import mix, takes
 from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.errors import UserError
@@ -180,7 +179,9 @@ def test_every_puppet_mapping_plays_it_in_one_piece(bodies, kind):
 
 def played_back(rig, joints, row):
     take = takes.Take(1, takes.Layout(tuple(joints)), row[None].astype(np.float32))
-    return mix.mixed(rig, [mix.MixedTake(rig, ShotLane(1, "", "puppet", 0), take)], 0.0)[0]
+    pose, morphs = mix.at_ease(rig)
+    mix.MixedTake(rig, take).lay(0.0, pose, morphs)
+    return pose
 
 
 @pytest.mark.parametrize("kind", ["loose feet", "controls", "flat", "one bone"])

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import engines
 from tests.support.studios import document, line, names, notices, started
-from tools import guiding, puppetry, riding, sketching, strings
+from tools import guiding, puppetry, riding, shooting, sketching, strings
 from tools.cueing import add_cue, go
 from tools.scripted import on_sheet, wavy
 from vrcanvas.controls import parameters, space
@@ -165,9 +165,7 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
     mouse.click("keep")
     assert len(names(mouse)) == count + 1 and moves()
 
-    mouse.tab("tracks")
-    for button in ("add-track", "pick:clip", f"pick:{name}"):
-        mouse.click(button)
+    shooting.add(mouse, "add-clip", name)
     for track in ("Head", "marionette"):
         puppetry.add_track(mouse, track)
         mouse.workspace.override(LED, 1.0)
@@ -195,10 +193,10 @@ def test_every_instruments_result_works_in_every_other(mouse, results, source):
 @pytest.mark.parametrize("broken", ["gait", "guide", "tracks"])
 def test_a_fault_stops_one_instrument_and_the_rest_go_on(mouse, monkeypatch, broken):
     keys = {}
-    for name in ("gait", "guide", "tracks"):
+    for name, tab in (("gait", "gait"), ("guide", "guide"), ("tracks", "shot")):
         mouse.tab("clips")
         mouse.click("add-performer")
-        mouse.use(name)
+        mouse.use(tab)
         keys[name] = mouse.seat.performer
     puppetry.add_track(mouse, "Arms")
     mouse.click("record")

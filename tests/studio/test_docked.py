@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.support import studios
+from tests.support import puppets, studios
 from tests.support.deliveries import paused_at, wardrobe_of
 from tests.support.panels import open_panels, pixel_of, right_drag, stage_part
 from tests.support.studios import line, notices
@@ -45,7 +45,7 @@ def test_every_tab_fits_every_window_and_the_sheet_can_be_drawn_on(mouse, pixels
     assert 1280 <= window.width <= 3440 and 720 <= window.height <= 1200
     assert mouse.overlay.panels.sheet.rect.width > 0.26 * window.width
     assert mouse.draw("walk", line()) in mouse.document[CURVES]
-    for tab in ("stage", "tracks", "guide", "sketch", "gait", "show"):
+    for tab in ("stage", "shot", "guide", "sketch", "gait", "show"):
         mouse.use(tab)
         mouse.wait(0.2)
         stage, panels = stage_part(mouse), list(open_panels(mouse).values())
@@ -61,7 +61,7 @@ def test_every_tab_fits_every_window_and_the_sheet_can_be_drawn_on(mouse, pixels
 def test_each_tab_turns_to_its_layout_and_any_layout_can_be_chosen(mouse):
     animating = {"library", "board", "scene", "inspector", "timeline"}
     assert open_panels(mouse).keys() == animating
-    mouse.tab("tracks")
+    mouse.tab("shot")
     assert open_panels(mouse).keys() == {"monitor", "scene", "inspector", "timeline"}
     mouse.tab("show")
     assert open_panels(mouse).keys() == {"board", "monitor", "inspector"}
@@ -168,7 +168,7 @@ def test_the_search_finds_any_tabs_command_and_its_letters_are_no_shortcuts(mous
     search("onion sk")
     assert mouse.value(parameters.ONION) and len(mouse.document[PERFORMERS]) == 1
     search("metronome")
-    assert mouse.value(parameters.METRONOME) and mouse.seat.tab == "tracks"
+    assert mouse.value(parameters.METRONOME) and mouse.seat.tab == "shot"
     search("no such thing")
     assert "No command has those words." in [widget.text for widget in mouse.widgets]
     mouse.key("escape")
@@ -392,3 +392,10 @@ def test_all_takes_in_someone_who_has_walked_off(mouse):
     head_and_feet = mouse.seen.joints_of(runner).tolist()
     pixels = [pixel_of(mouse, mouse.around.floor.outward(joint)) for joint in head_and_feet]
     assert all(map(stage_part(mouse).holds, pixels))
+
+
+def test_no_key_does_two_things_on_one_tab(mouse):
+    for number in "12345678":
+        mouse.key(number)
+        keys = puppets.shortcuts(mouse)
+        assert {key for key in keys if keys.count(key) > 1} == set(), mouse.seat.tab

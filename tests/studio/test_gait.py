@@ -249,7 +249,7 @@ def test_it_plays_on_the_fox_and_a_puppeteer_plays_the_head_on_top(tmp_path, dat
     hands = started("ray", tmp_path, [data / "gltf" / "Fox.glb"])
     riding(hands)
     assert "b_Head_05" in skeleton_of(hands).names
-    hands.use("tracks")
+    hands.use("shot")
     for source in ("stage", "puppet:Head"):
         hands.click("add-track")
         hands.click(f"pick:{source}")

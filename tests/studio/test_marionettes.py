@@ -179,7 +179,7 @@ def test_a_tap_detaches_a_string_and_another_ties_it(strung, top):
     if top == "prop":
         strung.tab("stage")
         strung.click("staff")
-        strung.use("tracks")
+        strung.use("shot")
         strung.wait(1)
     start = on_string(strung, "left hand")
     tap(strung, start)
@@ -281,13 +281,13 @@ def test_a_punch_takes_over_where_the_take_stands_and_hands_back_there(ray):
 
 def test_it_keeps_to_a_cartwheel(tmp_path, data):
     hands = hang(studios.started("mouse", tmp_path, [data / "cmu" / "49_06_cartwheel.bvh"]))
-    for name in ("add-track", "pick:clip", "pick:49_06_cartwheel", "play", "rewind"):
+    for name in ("add-clip", "pick:49_06_cartwheel", "play", "rewind"):
         hands.click(name)
     hands.frame(messages.Command("/marionette/follow", 1, 0))
     hands.wait(2)
     hands.key("space")
     names, misses = puppets.rig(hands).act.clip.skeleton.names, []
-    while (time := hands.seen.time) < take(hands, "49_06_cartwheel").span[1] - 0.1:
+    while (time := hands.seen.time) < puppets.strip(hands, "Motion").end - 0.1:
         clip = puppets.mixed(hands, time)
         misses.append(
             [
@@ -309,7 +309,7 @@ def test_a_finger_carries_a_string(mouse):
 
 def test_the_morph_goes_from_limp_to_following_a_clip_that_strings_can_still_tug(mouse):
     hang(mouse)
-    for name in ("add-track", "pick:clip", "pick:walk"):
+    for name in ("add-clip", "pick:walk"):
         mouse.click(name)
 
     def misses(morph):
@@ -360,7 +360,7 @@ def test_a_toy_is_found_in_a_reopened_library_without_loading_the_other_clips(ra
     add_track(ray, "toy:horse")
     database.create(tmp_path / "kept.vrcanvas", document(ray).contents(), SCHEMA)
     with studios.live(project=tmp_path / "kept.vrcanvas") as hands:
-        hands.tab("tracks")
+        hands.tab("shot")
         unloaded = unloaded_clips(hands)
         add_track(hands, "toy:ostrich")
         add_track(hands, "toy:horse")

@@ -119,4 +119,4 @@ def test_a_kept_body_shows_at_once_and_has_its_own_limbs_page(hero, clips, tmp_p
     assert fresh.step(0.0).poses.bodies == (body.key,)
     hands.click("fold:performer")
     hands.click("kept-limbs")
-    assert hands.editor.toolbox.page.title == "Limbs of Hero"
+    assert "Limbs of Hero" in [title.text for title in hands.shown("title")]

@@ -53,8 +53,8 @@ def test_they_are_in_step_again_after_reopening(beside_a_walker, tmp_path):
 def test_a_selection_can_go_on_playing_under_a_puppets_arms(mouse):
     mouse.drag(mouse.along(mouse.draw("walk", line()), 0.1, 0.9))
     puppetry.add_track(mouse, "Arms")
-    mouse.click("add-track")
-    mouse.click("pick:motion")
+    mouse.click("add")
+    mouse.click("add-playing")
     places = []
     for _ in range(20):
         mouse.wait(0.1)

@@ -85,7 +85,7 @@ def test_a_hand_that_brushes_a_panel_presses_nothing_in_a_take_or_with_the_latch
     ray.wait(2.2)
     for name in ("record", "undo", "tab:clips"):
         brush(ray, name)
-    assert readout(ray).startswith("Recording Arms") and puppets.open_tab(ray) == "tracks"
+    assert readout(ray).startswith("Recording Arms") and puppets.open_tab(ray) == "shot"
     ray.click("record")
     assert puppets.take(ray, "Arms")
 

@@ -128,7 +128,7 @@ def test_gain_limits_mirror_and_viscosity_are_changed_live_undone_and_saved(ray)
     gain = setup_of(ray, "Arms").links[0].gain
     assert gain > 1.8 and now() == pytest.approx((-30 * gain, -20 * gain), abs=2)
     ray.click("mirror")
-    ray.slide("low", 0.375)
+    ray.enter("low:value", "-45")
     assert now() == pytest.approx((-45, 20 * gain), abs=2)
     ray.slide("viscosity", 1.0)
     ray.click("swap")
@@ -402,7 +402,7 @@ def test_a_lost_hand_holds_eases_back_and_is_marked(ray):
     assert np.ravel(take(ray, "Arms").losses) == pytest.approx([0.55, 1.55], abs=0.07)
     lane = next(widget for widget in ray.widgets if widget.name == "lane:Arms")
     (loss,), second = ray.shown("loss"), lane.rect.width / 8
-    assert "lost" in lane.text
+    assert "lost" in ray.shown("strip")[0].text
     assert (loss.rect.x - lane.rect.x, loss.rect.width) == pytest.approx(
         (0.55 * second, second), abs=0.1 * second
     )

@@ -92,7 +92,7 @@ def test_recentring_follows_a_seated_user_who_has_turned(ray):
 
 
 PAGES = ["open", "export", "settings", "gear", "menu", "search"]
-TABS = ["clips", "stage", "tracks", "guide", "sketch", "gait", "show"]
+TABS = ["clips", "stage", "shot", "guide", "sketch", "gait", "show"]
 
 
 @pytest.mark.parametrize("seated", ["true", "false"])
@@ -193,7 +193,7 @@ def test_the_monitor_is_large_and_is_brought_near_by_the_stick(ray):
         metres = math.dist(monitor.placement.position, ray.head.position)
         return metres, ray.overlay.panels.monitor.width * monitor.placement.scale / 1000 / metres
 
-    ray.tab("tracks")
+    ray.tab("shot")
     ray.wait(0.1)
     far, width = seen()
     assert math.degrees(2 * math.atan(width / 2)) > 35
@@ -267,7 +267,7 @@ def test_the_monitor_is_moved_by_its_title_while_a_puppet_is_armed(ray):
     puppetry.add_track(ray, "Arms")
     before = floating(ray)["monitor"].placement
     title = ray.to_room(ray.widget("move:monitor"))
-    ray.carry([space.add(title, space.RIGHT, step / 4) for step in range(9)])
+    ray.carry([space.add(title, space.RIGHT, step / 16) for step in range(33)])
     after = floating(ray)["monitor"].placement
     assert 1.5 < after.position[0] - before.position[0] < 2.1 and after.scale == before.scale
     assert "monitor" in ray.document.state["room"]

@@ -36,11 +36,18 @@ def sit_down(request, tmp_path):
     return two_seats
 
 
+def armed_for_their_performer(hands):
+    """The timeline has everyone's lanes, and shows both seats what either has armed."""
+    lit, lanes = puppets.armed_names(hands), hands.document[LANES].values()
+    own = {lane.name for lane in lanes if lane.owner == hands.seat.performer}
+    return [name for name in lit if name in own]
+
+
 def armed_names(hands):
     """Panels keep out of a performer's way, so these hands first let go, and wait for them."""
     puppetry.let_go(hands)
     hands.wait(0.2)
-    return puppets.armed_names(hands)
+    return armed_for_their_performer(hands)
 
 
 def on_two_performers(seats, hosts, guests):
@@ -48,7 +55,7 @@ def on_two_performers(seats, hosts, guests):
     host, guest = seats.both
     host.click("add-performer")
     add_track(guest, guests)
-    host.tab("tracks")
+    host.tab("shot")
     host.click("next-performer")
     add_track(host, hosts)
     seats.play(still, still, 1.5)
@@ -139,7 +146,7 @@ def test_each_seat_has_its_own_tab_and_performer_and_arms_only_its_own_track(sit
     guest.click("arm:Marionette")
 
     host.tab("clips")
-    assert [puppets.open_tab(hands) for hands in seats.both] == ["clips", "tracks"]
+    assert [puppets.open_tab(hands) for hands in seats.both] == ["clips", "shot"]
     seats.play(still, still, 1)
     frames = seats.play(waving, raising(0.2), 1.5)
     hosts, guests = motion(frames, host), motion(frames, guest)
@@ -235,7 +242,7 @@ def test_a_retake_gives_each_track_back_to_its_own_seat(sit_down):
     host, guest = seats.both
     record(seats, waving, raising(0.2), 0.5, by=host)
     host.click("record")
-    assert [puppets.armed_names(hands) for hands in seats.both] == [["Arms"], ["Marionette"]]
+    assert [armed_for_their_performer(hands) for hands in seats.both] == [["Arms"], ["Marionette"]]
     seats.play(still, still, COUNT_IN)
     frames = seats.play(still, raising(0.2), 1.5)
     hosts, guests = motion(frames, host), motion(frames, guest)

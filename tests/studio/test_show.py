@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.support import osc, shows
+from tests.support import osc, puppets, shows
 from tests.support.puppets import tone
 from tests.support.shows import armed_tracks, cued_tracks, cues_of, on_stage, sounding, tell
 from tests.support.studios import BUILT_IN, line, live, notices, one_step, started, until
@@ -18,7 +18,6 @@ from vrcanvas.controls.state import Key
 from vrcanvas.document import database
 from vrcanvas.editor.messages import Opened
 from vrcanvas.engine.records import CLIPS, PERFORMERS, PROPS, TAKES
-from vrcanvas.engine.shots.records import LANES
 from vrcanvas.jobs import Job
 from vrcanvas.show.cue import Outgoing, SetScenery
 from vrcanvas.show.records import CUES
@@ -251,14 +250,17 @@ def test_an_overdub_is_recorded_before_the_audience_loops_and_is_kept(tmp_path):
         raise_arms(hands)
         assert shows.readout(hands)[1] == "overdubbing"
         high = places(hands, 0.1)[-1]
-        until(hands, lambda: hands.document[LANES][arms].take and not hands.studio.recording)
+        until(
+            hands, lambda: puppets.strips_of(hands.document, "Arms") and not hands.studio.recording
+        )
         puppetry.let_go(hands)
         wrist = osc.skeleton_of(hands.studio, hands.seen.lead).names.index("RightHand")
         looped = places(hands, 6.5)[:, wrist, 2]
         assert not armed_tracks(hands) and np.ptp(looped[-90:]) > 0.2
         assert looped[-90:].max() == pytest.approx(high[wrist, 2], abs=0.06)
     kept = database.read(tmp_path / "a.vrcanvas", SCHEMA)
-    assert kept[TAKES][kept[LANES][arms].take].span[1] == pytest.approx(3, abs=0.1)
+    (strip,) = puppets.strips_of(kept, "Arms")
+    assert kept[TAKES][strip.key].span[1] == pytest.approx(3, abs=0.1)
 
 
 def test_a_guided_performer_answers_pulls_under_the_lock(ray):
@@ -379,7 +381,7 @@ def test_a_copy_of_a_cue_can_be_disarmed(mouse):
 def test_a_capture_reads_no_clip_that_is_not_playing(tmp_path):
     path, hands = tmp_path / "a.vrcanvas", started("mouse", tmp_path)
     hands.drag(hands.along(hands.draw("walk", line()), 0.2, 0.7))
-    hands.tab("tracks")  # it opens there, and so shows no clip's card
+    hands.tab("shot")  # it opens there, and so shows no clip's card
     database.create(path, hands.project.contents(), SCHEMA)
     hands.frame(Opened("a", database.load(path, SCHEMA, on_demand=True).document))
     hands.settle()
@@ -395,7 +397,7 @@ def test_only_a_choice_takes_a_performer_from_the_cues_and_only_until_the_next_g
     add_cue(mouse)
     go(mouse, 0.5)
     lead = mouse.seen.lead
-    for tab in ("gait", "tracks", "clips"):
+    for tab in ("gait", "shot", "clips"):
         mouse.tab(tab)
         assert clip_names(mouse) == {lead: "wave"}
     wave = mouse.document[CLIPS][clip_key(mouse, "wave")]

@@ -85,7 +85,7 @@ def test_a_clip_s_springs_are_the_same_played_scrubbed_filmed_and_exported(jumpe
 
 def test_springs_swing_under_hands_and_their_take_scrubs(jumper, tmp_path):
     hands = studios.started("ray", tmp_path, [jumper])
-    hands.tab("tracks")
+    hands.tab("shot")
     puppetry.add_track(hands, "Spine")
     puppetry.play(hands, puppetry.still, 0.5)
     before = hair(hands)
@@ -108,7 +108,7 @@ def test_a_sketch_s_springs_scrub(jumper, tmp_path):
 
 def test_moving_a_mark_or_seeking_flings_nothing_that_is_live(jumper, tmp_path):
     hands = studios.started("ray", tmp_path, [jumper])
-    hands.tab("tracks")
+    hands.tab("shot")
     puppetry.add_track(hands, "Spine")
     hands.wait(2)
     before = hair(hands)

@@ -5,7 +5,17 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.support import puppets, studios
-from tests.support.puppets import armed_names, frame_at, joint, mixed, readout, take, tone, track
+from tests.support.puppets import (
+    armed_names,
+    frame_at,
+    joint,
+    mixed,
+    readout,
+    strip,
+    take,
+    tone,
+    track,
+)
 from tests.support.studios import document, line, names, notices, one_step
 from tools import puppetry
 from tools.pointing import OnPanel
@@ -15,13 +25,14 @@ from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.state import Buzz, Key
 from vrcanvas.document import database
 from vrcanvas.editor import messages
-from vrcanvas.editor.tracks import lanes
+from vrcanvas.editor.shot.ruler import WAVE
 from vrcanvas.engine.records import CHUNKS, CLIPS, RIGS, SOUNDS, TAKE_DRAFTS, TAKES
-from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.shots.records import LANES, STRIPS, USUAL_FPS
 from vrcanvas.engine.tracks import takes
 from vrcanvas.errors import UserError
 
 NONE = (0.0, 0.0, 0.0)
+FRAME = 1 / USUAL_FPS
 
 
 def lifting(degrees):
@@ -77,7 +88,12 @@ def test_mute_solo_weight_offset_additive_and_order(hands):
     hands.style = style
     hands.wait(0.2)
     assert arm_angle(hands, 0.9) == pytest.approx(20, abs=1)
-    for button, degrees in (("mute:Arms 2", 60), ("solo:Arms", 60), ("additive", 80)):
+    for lane, button, degrees in (
+        ("Arms 2", "mute:Arms 2", 60),
+        ("Arms", "solo:Arms", 60),
+        ("Arms 2", "additive", 80),
+    ):
+        hands.click(f"track:{lane}")  # in the room, only the chosen lane has all its switches
         with one_step(hands):
             hands.click(button)
         assert arm_angle(hands, 0.9) == pytest.approx(degrees, abs=1.5)
@@ -88,17 +104,19 @@ def test_mute_solo_weight_offset_additive_and_order(hands):
     hands.click("track:Arms")
     hands.click("lower")
     assert arm_angle(hands, 0.9) == pytest.approx(60, abs=1)
-    before = arm_angle(hands, 0.12)
+    before, start = arm_angle(hands, 0.12), strip(hands, "Arms").start
     with one_step(hands):
-        hands.drag([hands.spot_on("lane:Arms", seconds / 8) for seconds in (4, 4.5, 5)])
+        hands.drag([hands.spot_on("lane:Arms", seconds / 8) for seconds in (0.5, 1, 1.5)])
+    dragged = strip(hands, "Arms").start
     hands.click("later")
-    offset = track(hands, "Arms").offset
-    assert offset == pytest.approx(1.017, abs=0.06)
+    assert strip(hands, "Arms").start - dragged == pytest.approx(FRAME)
+    offset = strip(hands, "Arms").start - start
+    assert offset == pytest.approx(1 + FRAME, abs=0.06)
     assert arm_angle(hands, 0.12 + offset) == pytest.approx(before, abs=1e-3)
     with one_step(hands):
-        hands.click("delete")
+        hands.click("delete-lane")
     assert len(document(hands)[TAKES]) == 1
-    assert "Deleted track Arms and its take. Undo" in notices(hands)
+    assert "Deleted Arms and its take. Undo" in notices(hands)
 
 
 def test_every_round_of_a_loop_is_a_take_that_can_be_chosen(ray):
@@ -134,33 +152,45 @@ def test_deleting_a_take_or_a_track_says_what_went(two_takes):
     assert len(document(hands)[TAKES]) == 1 and arm_angle(hands, 0.4) == pytest.approx(60, abs=1)
     hands.click("undo")
     hands.open_menu_of(hands.widget("track:Arms"))
-    assert hands.showing("delete").kind == "menu item"
-    hands.click("delete")
-    assert "Deleted track Arms and its 2 takes." in notices(hands)
+    assert hands.showing("delete-lane").kind == "menu item"
+    hands.click("delete-lane")
+    assert "Deleted Arms and its 2 takes." in notices(hands)
     assert not (document(hands)[LANES] or document(hands)[TAKES])
 
 
 def test_an_offset_is_typed_and_the_ruler_zooms(two_takes):
     hands = two_takes
     with one_step(hands):
-        hands.enter("offset", "250ms")
-    assert track(hands, "Arms").offset == 0.25
+        hands.enter("strip-start", "250ms")
+    assert strip(hands, "Arms").start == 0.25
     seek(hands, 0.5)
     hands.scroll(1)
     hands.tap(hands.spot_on("ruler", 0.75))
-    assert hands.seen.time == pytest.approx(0.75 * 8 / 1.5, abs=0.1)
+    unzoomed = 0.75 * 8  # the time under the pointer stays where it is
+    assert hands.seen.time == pytest.approx(0.5 + (unzoomed - 0.5) / 1.5, abs=0.1)
+
+
+def test_a_take_from_the_top_can_be_made_earlier(two_takes):
+    hands, before = two_takes, arm_angle(two_takes, 0.15)
+    start = strip(hands, "Arms").start
+    hands.enter("strip-start", "-100ms")
+    assert arm_angle(hands, 0.15 - 0.1 - start) == pytest.approx(before, abs=1e-3)
+    with one_step(hands):
+        hands.click("earlier")
+    assert strip(hands, "Arms").start == pytest.approx(-0.1 - FRAME)
 
 
 def test_the_first_track_says_which_clip_it_has_stopped_and_offers_to_keep_it(hands):
     hands.choose("walk")
     add_track(hands, "Arms")
-    assert "walk has stopped, as tracks play in its place" in notices(hands)
+    assert "walk has stopped, as the shot plays in its place" in notices(hands)
     assert hands.showing("keep-motion")
     with one_step(hands):
         hands.click("keep-motion")
     assert not hands.showing("keep-motion") and armed_names(hands) == ["Arms"]
     strides = [np.copy(puppets.mixed_slots(hands, time)) for time in (0, 0.3)]
-    assert take(hands, "walk") and abs(strides[0] - strides[1]).max() > 0.1
+    assert document(hands)[CLIPS][strip(hands, "Motion").key].name == "walk"
+    assert abs(strides[0] - strides[1]).max() > 0.1
 
 
 def test_a_mix_is_named_after_its_performer_and_its_layers(ray):
@@ -281,7 +311,7 @@ def test_the_arms_of_a_captured_walk_are_replaced_and_the_mix_is_flattened(tmp_p
     walk = next(iter(document(hands)[CLIPS].values())).clip
     add_track(hands, "Arms")
     record(hands, lifting(90), 1)
-    for name in ("add-track", "pick:clip", f"pick:{walk.name}", "keep"):
+    for name in ("add-clip", f"pick:{walk.name}", "keep"):
         hands.click(name)
     flat, index = hands.workspace.last_made, walk.skeleton.names.index
     assert names(hands)[-1] == "Mannequin 02_01_walk with arms"
@@ -329,11 +359,11 @@ def test_takes_play_on_every_tab_until_something_else_is_chosen_and_undo_brings_
 
     add_track(ray, "Arms")
     record(ray, lifting(70), 0.6)
-    for tab in ("clips", "guide", "gait", "stage", "tracks"):
+    for tab in ("clips", "guide", "gait", "stage", "shot"):
         ray.tab(tab)
         assert plays_the_take(), tab
     ray.choose("walk")
-    ray.tab("tracks")
+    ray.tab("shot")
     assert not plays_the_take()
     with one_step(ray):
         ray.click("use")
@@ -352,14 +382,14 @@ def test_an_armed_track_has_the_hands_only_on_its_tab_and_a_choice_disarms_it(ra
     assert joint(ray, "LeftHand") == pytest.approx(before, abs=1e-3)
     puppetry.let_go(ray)
     ray.click("recentre")
-    ray.tab("tracks")
+    ray.tab("shot")
     play(ray, lifting(70), 0.6)
     assert before[1] - joint(ray, "LeftHand")[1] > 0.3
     puppetry.let_go(ray)
     ray.wait(0.2)  # for the panels to come back
     assert armed_names(ray) == ["Arms"]
     ray.choose("walk")
-    ray.tab("tracks")
+    ray.tab("shot")
     assert not armed_names(ray)
 
 
@@ -373,13 +403,13 @@ def test_osc_and_a_mapped_pedal_arm_start_and_stop(mouse):
     mouse.frame(messages.Command("/record/stop", None, 0))
     mouse.settle()
     assert take(mouse, "Arms").span == pytest.approx((0, 1.03), abs=0.04)
-    assert track(mouse, "Spine").take is None
+    assert not puppets.strips_of(document(mouse), "Spine")
     puppets.press_pedal(mouse, "/button/record")
     assert readout(mouse).startswith("Recording Arms")
 
 
 def choose_sound(hands, name):
-    hands.use("tracks")
+    hands.use("shot")
     hands.click("sound")
     hands.click(f"entry:{name}")
 
@@ -387,10 +417,11 @@ def choose_sound(hands, name):
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "MP3"])
 def test_a_sound_shows_its_waveform_at_the_right_time(mouse, tmp_path, kind):
     choose_sound(mouse, tone(tmp_path / f"Lied ü.{kind}").name)
-    ruler, vertices = mouse.showing("ruler"), mouse.overlay.panels.mesh.vertices
-    x, y = vertices.view(np.float32)[vertices.view(np.uint32)[:, 4] == lanes.WAVE, :2].T
-    loud = (x[abs(y - np.median(y)) > 0.25 * np.ptp(y)] - ruler.rect.x) * 8 / ruler.rect.width
-    assert "Lied ü" in ruler.text and (min(loud), max(loud)) == pytest.approx((1, 1.08), abs=0.04)
+    lane, vertices = mouse.showing("lane:sound"), mouse.overlay.panels.mesh.vertices
+    x, y = vertices.view(np.float32)[vertices.view(np.uint32)[:, 4] == WAVE, :2].T
+    loud = (x[abs(y - np.median(y)) > 0.25 * np.ptp(y)] - lane.rect.x) * 8 / lane.rect.width
+    assert "Lied ü" in mouse.showing("track:sound").text
+    assert (min(loud), max(loud)) == pytest.approx((1, 1.08), abs=0.04)
     assert readout(mouse).endswith("/ 0:03.0")
     mouse.click("sound")
     mouse.click("no-sound")
@@ -463,6 +494,7 @@ def test_random_use_breaks_nothing_and_is_stored_and_undone(tmp_path, seed):
     hands.player.settle()
     assert not [problem for problem in hands.player.problems if "failed" in problem]
     database.create(tmp_path / "kept.vrcanvas", document(hands).contents(), SCHEMA)
-    assert database.read(tmp_path / "kept.vrcanvas", SCHEMA)[LANES] == document(hands)[LANES]
+    kept = database.read(tmp_path / "kept.vrcanvas", SCHEMA)
+    assert (kept[LANES], kept[STRIPS]) == (document(hands)[LANES], document(hands)[STRIPS])
     undo_all(hands.studio)
     assert not (document(hands)[LANES] or document(hands)[TAKES] or document(hands)[RIGS])

@@ -6,12 +6,12 @@ import numpy as np
 import soundfile
 from scipy.spatial.transform import Rotation
 
-from tests.support.studios import heard_takes
+from tests.support.studios import heard_lanes
 from tools.pointing import OnPanel
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import Controls, Hand
 from vrcanvas.engine.records import RIGS, TAKES
-from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.shots.records import LANES, STRIPS
 from vrcanvas.engine.tracks import mix
 from vrcanvas.instruments.puppet import library, links
 from vrcanvas.motion import slots
@@ -74,8 +74,20 @@ def track(hands, name):
     return next(track for track in hands.document[LANES].values() if track.name == name)
 
 
+def strips_of(document, name):
+    """Those on the lane of that name, in the order in which they were made."""
+    lane = next(key for key, lane in document[LANES].items() if lane.name == name)
+    return [strip for _, strip in sorted(document[STRIPS].items()) if strip.lane == lane]
+
+
+def strip(hands, name):
+    """The only one on the lane of that name."""
+    (only,) = strips_of(hands.document, name)
+    return only
+
+
 def take(hands, name):
-    return hands.document[TAKES][track(hands, name).take]
+    return hands.document[TAKES][strip(hands, name).key]
 
 
 def rig(hands):
@@ -161,7 +173,10 @@ def bone(hands, start, end):
 
 def mixed_slots(hands, time):
     """The chosen performer's joints (joints, 7), each against its parent, at a time of the mix."""
-    return mix.mixed(rig(hands), heard_takes(hands), time)[0]
+    pose, morphs = mix.at_ease(rig(hands))
+    for lane in heard_lanes(hands):
+        lane.lay(time, pose, morphs)
+    return pose
 
 
 def mixed(hands, time):

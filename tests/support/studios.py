@@ -175,8 +175,8 @@ def export(hands, name, *buttons):
     hands.click("accept")
 
 
-def heard_takes(hands):
-    """The takes that are in the chosen performer's mix, from the lowest."""
+def heard_lanes(hands):
+    """The lanes that are in the chosen performer's mix, from the lowest."""
     return list(hands.engine.tracks.mixer.heard_of(hands.seat.performer).values())
 
 
