@@ -133,9 +133,10 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
         "openxr", lambda c: alive and devices.hold(c), windowed=True, style="touch"
     ) as hands:
         stroke = line()
-        hands.point(stroke[0])
-        hands.press()
-        hands.glide(stroke[:8])
+        with undrawn(hands.app):
+            hands.point(stroke[0])
+            hands.press()
+            hands.glide(stroke[:8])
         hands.held["right"] = {"tracked": False}
         hands.wait(0.2)
         assert not hands.seat.pointers["right"].hand.tracked
@@ -145,7 +146,8 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
 
         board = floating(hands)["board"].placement
         hands.held["right"] = {"squeeze": 1.0}
-        hands.glide(stroke[8:])
+        with undrawn(hands.app):
+            hands.glide(stroke[8:])
         hands.held["right"] = {}
         hands.frame()
         moved = floating(hands)["board"].placement
@@ -160,7 +162,8 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
             rival.terminate()
         until(hands, lambda: rival.poll() is not None and hands.app.rig.frame.left.tracked, 90)
         assert rival.returncode == 0
-        hands.drag(line(0.7))
+        with undrawn(hands.app):
+            hands.drag(line(0.7))
         assert len(hands.document[CURVES]) == 2
 
         alive = False
@@ -203,7 +206,8 @@ def test_an_index_grip_and_hand_joints(devices):
                 hands.wait(0.15)
                 assert hands.seat.pointers["right"].gripping == grips, force
         hands.held = {"left": {"curls": (0, 1, 0, 0, 0)}, "right": {"curls": (0, 0, 0, 1, 1)}}
-        hands.wait(0.5)
+        with undrawn(hands.app):
+            hands.wait(0.5)
         for side, curled, thumb in (("left", [1], 1), ("right", [3, 4], -1)):
             hand, points = hands.seat.pointers[side].hand, hands.editor.gear.hands[side].points
             assert [finger for finger in range(1, 5) if hand.curls[finger] > 0.5] == curled
@@ -245,7 +249,8 @@ def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
     with in_headset(
         "openxr", lambda c: alive and devices.hold(c), windowed=True, show=path
     ) as hands:
-        hands.click("go")
+        with undrawn(hands.app):
+            hands.click("go")
         hands.wait(0.7)
         rig = hands.app.rig
         assert 4 in shows.armed_tracks(hands) and 0.9 < projected() < 0.995

@@ -112,9 +112,10 @@ def test_focus_and_tracking_come_and_go(runtime):
     import openvr
 
     with in_headset("openvr", runtime.hold) as hands:
-        hands.point(line()[0])
-        hands.press()
-        hands.glide(line())
+        with undrawn(hands.app):
+            hands.point(line()[0])
+            hands.press()
+            hands.glide(line())
         runtime.dashboard = True
         hands.release()
         assert len(hands.document[CURVES]) == 1, "the stroke so far is kept"
@@ -137,7 +138,8 @@ def test_the_studio_outlives_the_runtime(runtime, way):
     import openvr
 
     with in_headset("openvr", runtime.hold) as hands:
-        hands.drag(line())
+        with undrawn(hands.app):
+            hands.drag(line())
         if way == "quits":
             runtime.events.append(openvr.VREvent_Quit)
         elif way == "fails":
@@ -168,7 +170,7 @@ def test_no_headset_is_explained(runtime):
 
 
 def test_a_skeleton_is_a_hand_model_and_a_tracker_is_known_by_its_serial(runtime):
-    with in_headset("openvr", runtime.hold) as hands:
+    with in_headset("openvr", runtime.hold) as hands, undrawn(hands.app):
         root, tilt = (
             Placement((0.1, 0.3, 1.2), space.about(space.UP, 1.0)),
             space.about(space.RIGHT, 0.7),

@@ -13,7 +13,7 @@ from tests.support.projects import comparable, note, records_in, store_of
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.migrations import MIGRATIONS
 from vrcanvas.app.schema import DECLARATIONS, SCHEMA
-from vrcanvas.document import database, untitled, versions
+from vrcanvas.document import database, rows, untitled, versions
 from vrcanvas.document.history import Project
 from vrcanvas.document.schema import Schema
 from vrcanvas.document.stored import StoredRecord
@@ -25,7 +25,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.show.cue import PlayClip, PlaySound, SetValues
 from vrcanvas.show.records import CUES
 
-FIXTURE = needs.ROOT / "tests" / "fixtures" / "version-3.vrcanvas"
+FIXTURE = needs.ROOT / "tests" / "fixtures" / f"version-{rows.VERSION}.vrcanvas"
 CUE, SMOKE = 5000, 6000
 FOG = {"kind": "fog", "density": 0.5}
 
@@ -151,6 +151,7 @@ def test_a_model_that_only_an_unknown_record_uses_stays(grown, tmp_path):
 
 def test_a_studio_works_on_it_and_says_nothing_of_damage(grown):
     with studios.live(project=grown) as hands:
+        hands.click("shot:1")
         hands.click("mute:Legs")
         assert "damaged" not in studios.ever_said(hands)
     assert ("smoke", SMOKE) in records_in(grown) and list(grown.parent.glob("a (*")) == []
