@@ -78,6 +78,12 @@ class MotionLane:
         """Whether `stance` can be trusted. A lone take is not studied for it."""
         return all(timed.motion.course is not None for timed in self.strips)
 
+    @cached_property
+    def moves_things(self) -> bool:
+        """Whether any of its takes has the stage's camera, or a prop."""
+        layouts = (timed.motion.take.layout for timed in self.strips)
+        return self.lane.source != MOTION and any(each.camera or each.props for each in layouts)
+
     def _holds(self, index: int) -> bool:
         return self.is_base or self.strips[index].strip.holds
 

@@ -89,7 +89,7 @@ class Performance(NamedTuple):
         return middle
 
     def takes(self, time: float) -> Iterator[tuple[TimedStrip, float, float]]:
-        """See `MotionLane.takes`."""
+        """As `MotionLane.takes`, of the lanes that may move a prop or the camera."""
         for lane in self.lanes:
-            if isinstance(lane, MotionLane):
+            if isinstance(lane, MotionLane) and lane.moves_things:
                 yield from lane.takes(time)
