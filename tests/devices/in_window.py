@@ -275,5 +275,6 @@ def test_a_held_key_acts_once_unless_it_is_one_that_steps(hands):
         return seen
 
     playing = transport.playing
-    assert {now for now, _ in held("space")[2:]} == {not playing}
-    assert len({moment for _, moment in held("Right")[2:]}) > 3
+    with undrawn(hands.app):
+        assert {now for now, _ in held("space")[2:]} == {not playing}
+        assert len({moment for _, moment in held("Right")[2:]}) > 3
