@@ -123,7 +123,7 @@ def test_strips_are_moved_trimmed_stretched_and_slipped_by_dragging(shot):
 def test_a_drag_snaps_to_a_marker_and_escape_gives_one_up(desk):
     key = put_clip(desk, "wave", 0.0)
     shooting.go_to(desk, 2.0)
-    desk.key("m")
+    desk.key("ctrl+m")
     shooting.go_to(desk, 7.0)
     shooting.drag_along(desk, "Motion", 1.0, 3.04)
     assert desk.mixer.strips[key].start == 2.0

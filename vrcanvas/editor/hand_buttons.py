@@ -27,11 +27,9 @@ class HandButtons:
 
     def __init__(self, context: ToolContext) -> None:
         self._seat, self._around, self._gear = context.seat, context.surroundings, context.gear
-        self._toolbox, self._actions, self._placing = (
-            context.toolbox,
-            context.actions,
-            context.placing,
-        )
+        self._toolbox = context.toolbox
+        self._actions = context.actions
+        self._placing = context.placing
         self._seat_tracks, self._workspace = context.seat_tracks, context.engine.workspace
         self._main: str | None = None
 

@@ -50,10 +50,8 @@ class Engine:
         self.casting, self.transport = Casting(workspace, stage), Transport(workspace)
         self.scene = scene = Scene(workspace, stage, self.casting, self.transport)
         self.tracks = Tracks(scene, self.bodies)
-        self.playback, self.cameras = (
-            Playback(scene, self.tracks),
-            Cameras(workspace, stage, self.tracks.director),
-        )
+        self.playback = Playback(scene, self.tracks)
+        self.cameras = Cameras(workspace, stage, self.tracks.director)
         self.faults, self.stopwatch = faults or Faults(workspace), Stopwatch()
         self.springs = StageSprings(scene)
         self.in_room = False  # it is watched from a headset, where the floor cannot scroll

@@ -48,11 +48,9 @@ class Interface:
         tour: Callable[[], Tour | None],
     ) -> None:
         self._workspace = workspace = context.engine.workspace
-        self._seat, self._around, self._toolbox = (
-            context.seat,
-            context.surroundings,
-            context.toolbox,
-        )
+        self._seat = context.seat
+        self._around = context.surroundings
+        self._toolbox = context.toolbox
         self._palette, self._faults, self._tour = context.palette, context.engine.faults, tour
         self.surface, self.ui = surface, Ui(workspace, context.seat, surface)
         self.status = Status(workspace, context.actions)

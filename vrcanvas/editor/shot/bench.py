@@ -24,11 +24,9 @@ class Bench:
     def __init__(self, context: ToolContext) -> None:
         engine, self.seat, self._placing = context.engine, context.seat, context.placing
         self.workspace, self.stage, self.casting, self.transport = self.scene = engine.scene
-        self.tracks, self.playback, self.project = (
-            engine.tracks,
-            engine.playback,
-            engine.workspace.project,
-        )
+        self.tracks = engine.tracks
+        self.playback = engine.playback
+        self.project = engine.workspace.project
         self.mixer, self.director = engine.tracks.mixer, engine.tracks.director
         self.strips: set[int] = set()
         self.keys: set[KeyAddress] = set()

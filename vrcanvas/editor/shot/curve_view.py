@@ -168,10 +168,8 @@ class CurveView:
         sampled = plotted.sampled(times)
         sampled *= [_plotted(channel.trait) for channel in shown.values()]
         if ui.held is None:
-            middle, half = (
-                (sampled.max() + sampled.min()) / 2,
-                max(0.62 * np.ptp(sampled), LEAST_RANGE / 2),
-            )
+            middle = (sampled.max() + sampled.min()) / 2
+            half = max(0.62 * np.ptp(sampled), LEAST_RANGE / 2)
             self._range = (float(middle - half), float(middle + half))
         plot, painter = _Plot(area.rect, *self._range), Painter()
         imgui.push_clip_rect((area.rect.x, area.rect.y), (area.rect.right, area.rect.bottom), True)
@@ -209,10 +207,8 @@ class CurveView:
                 f"{trait.part[:1].upper()}{trait.part[1:]} · " * bool(trait.part)
                 + wording.measure_of(trait).label
             )
-            tint, hint = (
-                _tint(trait) if key in shown else theme.EDGE,
-                "Show this curve alone, or with the others again",
-            )
+            tint = _tint(trait) if key in shown else theme.EDGE
+            hint = "Show this curve alone, or with the others again"
             if ui.row(name_of(key), label, hint, icon="circle", on=key == self._only, tint=tint):
                 self._only = None if key == self._only else key
                 self._bench.part = trait.part or self._bench.part
@@ -237,10 +233,8 @@ class CurveView:
                 (n, key) for n, key in enumerate(channel.keys) if axis.start <= key.time <= axis.end
             ]
             for index, key in inside[: MOST_KEYS // len(shown)]:
-                spot, address = (
-                    (axis.across(key.time), plot.down(channel.trait, key.value)),
-                    KeyAddress(number, key.time),
-                )
+                spot = (axis.across(key.time), plot.down(channel.trait, key.value))
+                address = KeyAddress(number, key.time)
                 if (
                     address in bench.keys
                     and sum(bool(each.side) for each in self._handles) < 2 * MOST_HANDLES

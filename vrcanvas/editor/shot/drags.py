@@ -55,11 +55,9 @@ class StripDrag(TimeDrag):
 
     def __init__(self, bench: Bench, axis: TimeAxis, spot: SurfaceSpot, hit: StripHit) -> None:
         super().__init__(bench, axis, spot)
-        self._hit, self._how, strip = (
-            hit,
-            how_dragged(bench, hit.where),
-            bench.mixer.strips[hit.key],
-        )
+        self._hit = hit
+        self._how = how_dragged(bench, hit.where)
+        strip = bench.mixer.strips[hit.key]
         self._edges = {START: [strip.start], END: [strip.end], BODY: [strip.start, strip.end]}[
             hit.where
         ]

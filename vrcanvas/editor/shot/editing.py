@@ -228,10 +228,8 @@ class Editing:
         )
 
     def _duplicate(self) -> None:
-        bench, chosen = (
-            self._bench,
-            [self._bench.mixer.strips[key] for key in sorted(self._bench.strips)],
-        )
+        bench = self._bench
+        chosen = [self._bench.mixer.strips[key] for key in sorted(self._bench.strips)]
         last = max(chosen, key=lambda strip: strip.end)
         start = bench.mixer.on_frame(
             last.end - (min(last.fade_in, last.seconds / 2) if last.is_motion else 0.0)

@@ -134,10 +134,8 @@ class Gizmo:
         given.pointer.reach = float(along[best]) * local.frame.scale
         if not given.pointer.pressed:
             return None
-        axis, held = (
-            space.rotate(place.rotation, AXES[self.lit % 3]),
-            place.outward(_POINTS[shown[best]].tolist()),
-        )
+        axis = space.rotate(place.rotation, AXES[self.lit % 3])
+        held = place.outward(_POINTS[shown[best]].tolist())
         return _AxisDrag(
             Reach(given.pointer, given.floor, is_in_air), place.position, axis, held, self.lit < 3
         )

@@ -60,11 +60,9 @@ class LaneView:
     ) -> None:
         self._actions, self._bench, self._axis = context.actions, bench, axis
         self._rows, self._heads, self.dragging = listed, heads, Dragging()
-        self._strips, self._keys, self._feet = (
-            StripArt(bench, axis),
-            KeyArt(bench, axis),
-            FootBars(bench, axis),
-        )
+        self._strips = StripArt(bench, axis)
+        self._keys = KeyArt(bench, axis)
+        self._feet = FootBars(bench, axis)
         self._drawn: list[tuple[TimelineRow, Rect]] = []
         self._first_hit: int | None = None  # the strip that a double click began on
         self._revealed: object = None  # why the chosen lane was last scrolled to

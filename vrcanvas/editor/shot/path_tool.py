@@ -81,10 +81,7 @@ class PathTool:
                 if strip.route and not strip.leader
             )
             points = {key: routes.points_of(mixer, key) for *_, key in near[: MOST_PATHS + 1]}
-            self._curves = (
-                state,
-                {key: (at, _curve(at)) for key, at in points.items()},
-            )
+            self._curves = (state, {key: (at, _curve(at)) for key, at in points.items()})
         return self._curves[1]
 
     def handle_input(self, given: ToolInput) -> None:
@@ -148,10 +145,8 @@ class PathTool:
                     int(np.linalg.norm(curve[:, :2] - point, axis=1).argmin())
                     for point in points[1:-1]
                 ]
-                index, (x, y, _) = (
-                    1 + sum(at <= (along or 0) for at in passed),
-                    curve[along].tolist(),
-                )
+                index = 1 + sum(at <= (along or 0) for at in passed)
+                x, y, _ = curve[along].tolist()
                 points = (*points[:index], (x, y), *points[index:])
             if (
                 given.pointer.pressed
@@ -159,10 +154,8 @@ class PathTool:
                 and (spot := self._spot(given)) is not None
             ):
                 bench.choose_strips([key])
-                self._held, self._has_moved = (
-                    _Held(key, points, index, complex(*points[index]) - spot, object()),
-                    False,
-                )
+                self._held = _Held(key, points, index, complex(*points[index]) - spot, object())
+                self._has_moved = False
             return
 
     def _drag(self, given: ToolInput, held: _Held) -> None:

@@ -29,11 +29,9 @@ class PoseInspector:
         self, context: ToolContext, bench: Bench, poses: PoseEdits, tool: PoseTool
     ) -> None:
         self._bench, self._poses, self._tool = bench, poses, tool
-        self._actions, self._show, self._palette = (
-            context.actions,
-            context.toolbox.show,
-            context.palette,
-        )
+        self._actions = context.actions
+        self._show = context.toolbox.show
+        self._palette = context.palette
 
     def begin(self) -> None:
         """Give the chosen performer a lane of keys, unless they are playing their lanes already."""

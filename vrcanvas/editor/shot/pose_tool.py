@@ -105,11 +105,9 @@ class PoseTool:
         self, performance: Performance, points: Array
     ) -> tuple[Placement, bool] | None:
         """On the stage, and whether it has arrows as well as rings."""
-        rig, to_stage, point = (
-            performance.rig,
-            performance.to_stage,
-            self.chosen_point(performance.rig),
-        )
+        rig = performance.rig
+        to_stage = performance.to_stage
+        point = self.chosen_point(performance.rig)
         if self._bench.part == BODY:
             return to_stage.carrying(Placement(self._hips(rig, points))), True
         if point is None:
@@ -143,10 +141,8 @@ class PoseTool:
             self._gizmo.lit = None
 
     def _follow(self, given: ToolInput, posing: _Posing, to_stage: Placement) -> None:
-        (move, turn), back = (
-            posing.drag.follow(given, self._bench.seat.in_air),
-            space.inverse(to_stage.rotation),
-        )
+        move, turn = posing.drag.follow(given, self._bench.seat.in_air)
+        back = space.inverse(to_stage.rotation)
         self._bench.seat.hint = "Let go to keep this pose. Escape gives it up."
         if posing.drag.has_moved:
             own_move = space.scaled(space.rotate(back, move), 1 / to_stage.scale)
@@ -164,11 +160,9 @@ class PoseTool:
 
     def _point_at(self, given: ToolInput, performance: Performance, was: int | None) -> None:
         bench, rig, pointer = self._bench, performance.rig, given.pointer
-        diagram, points, in_air = (
-            skeleton_art.diagram_of(rig),
-            skeleton_art.points_of(rig, self._pose()),
-            bench.seat.in_air,
-        )
+        diagram = skeleton_art.diagram_of(rig)
+        points = skeleton_art.points_of(rig, self._pose())
+        in_air = bench.seat.in_air
         reach = Reach(pointer, given.floor.carrying(performance.to_stage), in_air)
         handles = list(diagram.handles.values())
         choices = [*handles, *(joint for joint in diagram.joints.tolist() if joint not in handles)]
@@ -188,9 +182,9 @@ class PoseTool:
             if drag := self._gizmo.point_at(given, shown[0], shown[1], True, in_air):
                 self._begin(drag, self.chosen_point(rig), is_pull=(self._gizmo.lit or 0) >= 3)
             if self._gizmo.lit is not None:
-                self.has_pointer, bench.seat.hint = (
-                    True,
-                    f"Drag to {'turn' if self._gizmo.lit < 3 else 'pull'} it. The change is keyed.",
+                self.has_pointer = True
+                bench.seat.hint = (
+                    f"Drag to {'turn' if self._gizmo.lit < 3 else 'pull'} it. The change is keyed."
                 )
                 return
         if picked is not None:
@@ -204,10 +198,8 @@ class PoseTool:
                 skeleton_art.JOINT * diagram.size,
             )
         ) is not None:
-            self.has_pointer, bench.seat.hint = (
-                True,
-                "Press to go to this key, or drag it to change it.",
-            )
+            self.has_pointer = True
+            bench.seat.hint = "Press to go to this key, or drag it to change it."
             if pointer.pressed:
                 self._take_bead(given, performance, *list(self._beads.items())[bead])
         elif reach.pick(self._base(rig, points), 0.1 * BASE * diagram.size) is not None:
@@ -271,10 +263,8 @@ class PoseTool:
 
     def _pulling(self, poser: Poser, point: int) -> Callable[[Change3d], Values]:
         rig, is_limited = poser.rig, self._bench.workspace.value(JOINT_LIMITS)
-        pose, start = (
-            slots.unpack(rig.act.clip, poser.pose[None]),
-            limbs.point_in(rig, limbs.world_of(rig, poser.pose), point),
-        )
+        pose = slots.unpack(rig.act.clip, poser.pose[None])
+        start = limbs.point_in(rig, limbs.world_of(rig, poser.pose), point)
         handles = skeleton_art.diagram_of(rig).handles
         pins = [handles[name] for name in sorted(self.pins(rig)) if handles[name] != point]
 
@@ -288,10 +278,8 @@ class PoseTool:
 
     def _turning(self, poser: Poser, point: int) -> Callable[[Change3d], Values]:
         rig, is_limited = poser.rig, self._bench.workspace.value(JOINT_LIMITS)
-        joint, before = (
-            limbs.joints_by_name(rig)[name_of_point(rig, point)],
-            slots.unpack(rig.act.clip, poser.pose[None]),
-        )
+        joint = limbs.joints_by_name(rig)[name_of_point(rig, point)]
+        before = slots.unpack(rig.act.clip, poser.pose[None])
 
         def values_for(change: Change3d) -> Values:
             pose = poser.pose.copy()
@@ -308,11 +296,9 @@ class PoseTool:
         if performance is None:
             return []
         rig, frame = performance.rig, floor.carrying(performance.to_stage)
-        points, point, size = (
-            skeleton_art.points_of(rig, self._pose()),
-            self.chosen_point(rig),
-            skeleton_art.diagram_of(rig).size,
-        )
+        points = skeleton_art.points_of(rig, self._pose())
+        point = self.chosen_point(rig)
+        size = skeleton_art.diagram_of(rig).size
         wires = [
             Wire(
                 frame,
@@ -333,10 +319,8 @@ class PoseTool:
         return wires
 
     def _trail_wires(self, performance: Performance, frame: Placement, point: int) -> list[Wire]:
-        bench, radius = (
-            self._bench,
-            skeleton_art.BONE * skeleton_art.diagram_of(performance.rig).size,
-        )
+        bench = self._bench
+        radius = skeleton_art.BONE * skeleton_art.diagram_of(performance.rig).size
         times = bench.mixer.curves(self._poses.lane or 0).times
         line, self._beads = self._trail.follow(
             performance, point, bench.now, bench.mixer.fps, times

@@ -133,10 +133,8 @@ class StripArt:
         keys, starts, ends, ended_by = listed = self.listed(lane)
         is_base = getattr(self._bench.mixer.heard.get(lane), "is_base", False)
         line, least = row.inset(0, 2), NARROWEST * ui.metrics.font / axis.scale
-        index, stop = (
-            bisect.bisect_left(ended_by, axis.start),
-            bisect.bisect_right(starts, axis.end),
-        )
+        index = bisect.bisect_left(ended_by, axis.start)
+        stop = bisect.bisect_right(starts, axis.end)
         while index < stop:
             # Those that begin within the next few narrow widths are one run, if they are many.
             after = min(bisect.bisect_left(starts, starts[index] + 4 * least), stop)
@@ -216,10 +214,8 @@ class StripArt:
         bench, axis, strip = self._bench, self._axis, self._bench.mixer.strips[key]
         shown = functools.partial(axis.between, line=block)
         if strip.kind != CUT and not (strip.holds or is_base):
-            rise, fall = (
-                shown(strip.start, strip.start + strip.fade_in),
-                shown(strip.end - strip.fade_out, strip.end),
-            )
+            rise = shown(strip.start, strip.start + strip.fade_in)
+            fall = shown(strip.end - strip.fade_out, strip.end)
             painter.triangle((rise.x, rise.y), (rise.right, rise.y), (rise.x, rise.bottom), _SEAM)
             painter.triangle(
                 (fall.x, fall.y), (fall.right, fall.y), (fall.right, fall.bottom), _SEAM

@@ -54,27 +54,18 @@ class ShotTab(Tools):
     """Puts those parts together for one seat."""
 
     tabs = (
-        Tab(
-            SHOT_TAB,
-            "Put motions, poses and cameras on one timeline, and record",
-            "4",
-            "film",
-        ),
+        Tab(SHOT_TAB, "Put motions, poses and cameras on one timeline, and record", "4", "film"),
     )
     layout, works_while_offering = PERFORM, True
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__()
-        self._seat, self._seat_tracks, self._engine = (
-            context.seat,
-            context.seat_tracks,
-            context.engine,
-        )
-        self._toolbox, self._actions, self._around = (
-            context.toolbox,
-            context.actions,
-            context.surroundings,
-        )
+        self._seat = context.seat
+        self._seat_tracks = context.seat_tracks
+        self._engine = context.engine
+        self._toolbox = context.toolbox
+        self._actions = context.actions
+        self._around = context.surroundings
         self.bench = bench = Bench(context)
         self.axis, self._adding, poses = TimeAxis(bench), Adding(context, bench), PoseEdits(bench)
         self._pose, self._paths = PoseTool(bench, poses), PathTool(bench, context.surroundings)
@@ -83,10 +74,8 @@ class ShotTab(Tools):
         self._timeline = ShotTimeline(context, bench, self.axis, self._arm)
         self._pose_inspector = PoseInspector(context, bench, poses, self._pose)
         self._inspector = ShotInspector(context, bench, self._adding, self._pose_inspector)
-        self._editing, self._recording = (
-            Editing(context, bench, poses, self._paths),
-            TrackActions(context),
-        )
+        self._editing = Editing(context, bench, poses, self._paths)
+        self._recording = TrackActions(context)
         self._framing = framing.ShotFraming(bench)
         self._shown_for_curves = 0.0  # seconds of the ruler
         self._clicks_felt = bench.transport.clicks

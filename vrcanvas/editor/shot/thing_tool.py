@@ -183,10 +183,8 @@ class ThingTool:
         elif chosen:
             drag = self._gizmo.point_at(given, chosen.place, True, chosen.turns, in_air)
             if self._gizmo.lit is not None:
-                self.has_pointer, bench.seat.hint = (
-                    True,
-                    f"Drag to {'turn' if self._gizmo.lit < 3 else 'move'} it.",
-                )
+                self.has_pointer = True
+                bench.seat.hint = f"Drag to {'turn' if self._gizmo.lit < 3 else 'move'} it."
         if (
             not self.has_pointer
             and (index := reach.pick(np.array(list(others.values())).reshape(-1, 3), 2 * BEAD))
@@ -197,10 +195,8 @@ class ThingTool:
             if pointer.pressed:
                 bench.clear()
                 bench.choose_thing(self._pointed, CAMERA)
-                chosen, drag = (
-                    self._of_thing(self._pointed, CAMERA),
-                    FreeDrag(reach, others[self._pointed], in_air),
-                )
+                chosen = self._of_thing(self._pointed, CAMERA)
+                drag = FreeDrag(reach, others[self._pointed], in_air)
         if chosen and drag:
             self._moving = _Moving(drag, chosen.put, object())
             bench.seat.buzz(pointer.side, 0.4)

@@ -230,10 +230,8 @@ class NewCueActions:
         self._pick("Which sound?", {0: "A file…"} | known, chosen)
 
     def _send(self) -> None:
-        page, about = (
-            self._page,
-            "HOST:PORT /address and any values, as 10.0.0.5:53000 /cue/7/start",
-        )
+        page = self._page
+        about = "HOST:PORT /address and any values, as 10.0.0.5:53000 /cue/7/start"
         page.inner = Question(
             "Send an OSC message", about, "", lambda text: page.add(send_of(text))
         )

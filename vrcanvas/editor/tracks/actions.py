@@ -49,11 +49,9 @@ class TrackActions:
 
     def __init__(self, context: ToolContext) -> None:
         self._seat, self._seat_tracks, engine = context.seat, context.seat_tracks, context.engine
-        self._toolbox, self._palette, self._workspace = (
-            context.toolbox,
-            context.palette,
-            engine.workspace,
-        )
+        self._toolbox = context.toolbox
+        self._palette = context.palette
+        self._workspace = engine.workspace
         self._scene, self._tracks, self._playback = engine.scene, engine.tracks, engine.playback
 
     def over(self, common: Mapping[str, Action]) -> dict[str, Action]:

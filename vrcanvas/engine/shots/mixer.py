@@ -364,11 +364,9 @@ class Mixer:
         return Stance(x / scale, y / scale, heading)
 
     def _built(self, key: int, lane: ShotLane, base: MotionLane | None) -> PlayedLane | None:
-        rig, curves, was = (
-            self.workspace.document[RIGS][lane.owner],
-            self.curves(key),
-            self.heard.get(key),
-        )
+        rig = self.workspace.document[RIGS][lane.owner]
+        curves = self.curves(key)
+        was = self.heard.get(key)
         if self.is_silenced(key):
             return None
         if lane.source == KEYS:

@@ -67,11 +67,9 @@ class Performance(NamedTuple):
             key_layer.carry(pose, mark)
             root, rotations, offsets = staged = slots.unpack(self.rig.act.clip, pose[None]).pose(0)
             fitting.fit(*staged)
-            pose[:, slots.TURN], pose[:, slots.PLACE], pose[0, slots.PLACE] = (
-                rotations,
-                offsets,
-                root,
-            )
+            pose[:, slots.TURN] = rotations
+            pose[:, slots.PLACE] = offsets
+            pose[0, slots.PLACE] = root
             key_layer.carry(pose, mark.relative(Placement()))
 
     def steadied(self, time: float, hips: Vector) -> Vector:

@@ -32,10 +32,8 @@ def _on_rig(take: Take, old: Rig, new: Rig) -> Take:
         moves[0] = take.layout.joints[:1] == (0,)
         morphs = np.flatnonzero(clip.morphs.any(axis=0)).tolist()
         layout = takes.Layout(tuple(np.flatnonzero(moves).tolist()), tuple(morphs))
-    body, rest = (
-        takes.of_clip(0, clip, layout).rows[:, HEAD:],
-        take.rows[:, take.layout.after_morphs :].copy(),
-    )
+    body = takes.of_clip(0, clip, layout).rows[:, HEAD:]
+    rest = take.rows[:, take.layout.after_morphs :].copy()
     names, joints = limbs.joint_names(old), limbs.joints_by_name(new)
     holders = np.array([*(joints.get(name, 0) for name in names), NOBODY])
     first_holder = take.layout.after_camera - take.layout.after_morphs + slots.WIDTH
