@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from tools.pointing import OnPanel
+from tools.pointing import MOST_TRIES, OnPanel
 from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
@@ -37,13 +37,23 @@ def choose(hands: Hands, performer: int) -> None:
     hands.click(f"track:{labels.performer_name(hands.scene, performer)}")
 
 
+def _type_time(hands: Hands, field: str, time: float) -> None:
+    """A shaking hand may miss a key. It then types the time again."""
+    frame = str(round(time * bench_of(hands).mixer.fps))
+    for _ in range(MOST_TRIES):
+        hands.enter(field, frame)
+        if hands.reach(field).text == frame:
+            return
+    raise LookupError(f"'{field}' does not take {frame}")
+
+
 def go_to(hands: Hands, time: float) -> None:
-    hands.enter("playhead-time", f"{time}s")
+    _type_time(hands, "playhead-time", time)
 
 
 def set_end(hands: Hands, time: float) -> None:
     """Of the chosen strip."""
-    hands.enter("strip-end", f"{time}s")
+    _type_time(hands, "strip-end", time)
 
 
 def on_lane(hands: Hands, row: str, time: float) -> OnPanel:

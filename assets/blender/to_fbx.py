@@ -146,6 +146,16 @@ def takes(scene_data):
     return stacks, animated, 0, longest
 
 
+def save_meshes_last(*arguments, context_objects, **options):
+    """Blender's importer takes each skinned mesh from the list of roots as it walks that list.
+
+    It would skip a root after every mesh that it had passed, and leave that rig without its skin.
+    """
+    ordered = sorted(context_objects, key=lambda each: each.type == "MESH")
+    return save_single(*arguments, context_objects=ordered, **options)
+
+
+save_single, exporter.save_single = exporter.save_single, save_meshes_last
 exporter.fbx_animations = takes
 bpy.ops.export_scene.fbx(
     filepath=target,

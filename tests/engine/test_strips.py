@@ -26,7 +26,7 @@ from tests.support.shots import (
 from tests.support.studios import notices
 from vrcanvas.engine import operations, outfit_operations
 from vrcanvas.engine.shots.curves import WEIGHT
-from vrcanvas.engine.shots.lanes import LOOK, MOTION, AimPoint
+from vrcanvas.engine.shots.lanes import LOOK, MOTION, USUAL_FADE, AimPoint
 from vrcanvas.engine.shots.operations import keys, lanes, routes, shots, strips, timing
 from vrcanvas.engine.shots.operations.ripple import OWNER, SHOT
 from vrcanvas.engine.shots.records import STRIPS, shots_of
@@ -270,7 +270,7 @@ def test_copies_and_deletions_ripple(shot):
     first, second = (put_clip(shot, name, seconds=2.0) for name in ("idle", "walk"))
     start = shot.mixer.strips[second].start
     (copy,) = strips.paste_strips(shot.mixer, [shot.mixer.strips[first]], start, reach=OWNER)
-    assert shot.mixer.strips[second].start == pytest.approx(start + 2)
+    assert shot.mixer.strips[second].start == pytest.approx(start + 2 - USUAL_FADE)
     strips.delete_strips(shot.mixer, [copy], OWNER)
     assert shot.mixer.strips[second].start == pytest.approx(start)
 
@@ -330,3 +330,24 @@ def test_after_any_edits_the_shot_is_what_a_fresh_studio_makes_of_it(tmp_path, s
     times = times_of(0, length_of(hands))[::8]
     for who in hands.cast:
         assert joints(hands, times, who) == pytest.approx(joints(fresh, times, who), abs=2e-3)
+
+
+def test_a_split_of_a_walk_beside_another_is_undone(tmp_path):
+    hands = on_the_shot_tab(tmp_path, performers=2)
+    walk_on(hands)
+    key = put_clip(hands, "walk", who=hands.cast[1])
+    routes.keep_beside(hands.mixer, key, hands.cast[0])
+    hands.settle()
+    before = joints(hands, [3.0], hands.cast[1])
+    strips.split_strips(hands.mixer, [key], 2.0)
+    hands.key("ctrl+z")
+    assert joints(hands, [3.0], hands.cast[1]) == pytest.approx(before, abs=1e-4)
+
+
+@pytest.mark.parametrize("later_by", [0.0, 1 / FPS])
+@pytest.mark.parametrize("seconds", [1.5, 4.0])
+def test_a_strip_that_lands_on_anothers_start_makes_no_pop(shot, later_by, seconds):
+    put_clip(shot, "idle", 0.0, 2.0)
+    put_clip(shot, "run", 1.7, 3.0)
+    put_clip(shot, "walk", 1.7 + later_by, seconds)
+    assert jolts(joints(shot, times_of(1.4, 2.2))).max() < 100

@@ -11,21 +11,25 @@ from tests.support.shots import (
     length_of,
     on_the_shot_tab,
     place,
+    put_aim,
     put_clip,
     rig_of,
     show,
     slide,
     times_of,
 )
-from tests.support.studios import line, live, notices, one_step, real_tremor, select
+from tests.support.studios import line, live, notices, one_step, real_tremor, select, shown
 from tools import guiding, shooting, sketching
 from tools.pointing import OnPanel
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
+from vrcanvas.editor.messages import Open
 from vrcanvas.editor.shot import gizmo, times
+from vrcanvas.engine import operations, scenery
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.curves import STEPPED, Trait
+from vrcanvas.engine.shots.lanes import REACH, AimPoint
 from vrcanvas.engine.shots.records import CHANNELS, STRIPS, shots_of
 from vrcanvas.errors import UserError
 from vrcanvas.instruments.sketch.parameters import SWING
@@ -94,7 +98,7 @@ def test_the_knight_and_the_fox_make_a_shot_that_reopens_the_same(data, tmp_path
 
 
 def test_the_job_is_done_in_a_headset_with_a_real_hands_shake(data, tmp_path):
-    recording = data / "controllers" / "tracked-recording.json"
+    recording = data / "controllers" / "laserhands.json"
     hands = on_the_shot_tab(tmp_path, "ray", performers=2, tremor=real_tremor(recording))
     shooting.shot_job(hands, ("walk", "idle", "run"), "walk")
     assert place(hands, "hips", 8.0)[:2] == pytest.approx((0, -0.6), abs=0.2)
@@ -250,7 +254,7 @@ def test_a_guided_sequence_is_a_strip(ray):
 
 def test_a_gait_trots_along_a_path_and_follows_its_controls(data, tmp_path):
     hands = on_the_shot_tab(tmp_path, paths=[data / "gltf/Quaternius_Husky.glb"])
-    key = shooting.add(hands, "add-walk", "")
+    key = shooting.add(hands, "add-walk", "Gait: walk")
     shooting.draw_on_floor(hands, shooting.bend((-2.0, 1.0), (2.0, 0.0), 0.6))
     moments = times_of(0, only_strip(hands).end)
     before = joints(hands, moments)
@@ -422,3 +426,62 @@ def test_a_time_is_typed_as_frames_timecode_or_seconds(text, seconds):
 def test_a_time_that_is_none_is_refused(text):
     with pytest.raises(UserError, match="Start"):
         times.parsed(text, "Start", 24)
+
+
+def test_typing_what_a_field_already_holds_changes_nothing(shot):
+    for _ in range(2):
+        shot.enter("playhead-time", "120")
+        assert shot.bench.now == 4.0
+
+
+def test_a_source_is_opened_and_left_by_buttons_with_the_panels_in_their_docks(desk):
+    put_clip(desk, "wave", 0.0)
+    desk.tap(shooting.on_lane(desk, "Motion", 2.0))
+    desk.click("fold:lane")
+    docked = [(panel.detail, panel.rect) for panel in desk.shown("panel")]
+    desk.click("open-source")
+    desk.click("to-shot")
+    desk.wait(0.3)
+    assert [(panel.detail, panel.rect) for panel in desk.shown("panel")] == docked
+
+
+def test_a_duplicate_makes_room_and_an_end_before_the_start_is_refused(desk):
+    first, second = put_clip(desk, "walk", 0.0, 2.0), put_clip(desk, "idle")
+    desk.tap(shooting.on_lane(desk, "Motion", 1.0))
+    desk.enter("strip-end", "-5")
+    assert "must end after it begins" in notices(desk) and edges(desk, first) == (0, 2)
+    desk.key("ctrl+d")
+    assert desk.mixer.strips[second].start == pytest.approx(3.4)
+
+
+def test_a_gesture_is_scaled(desk):
+    desk.click("pose")
+    for time, degrees in ((1.0, 10), (2.0, 40)):
+        turn_by_typing(desk, time, degrees)
+    shooting.drag_along(desk, "Keys", 0.3, 3.0)
+    desk.enter("key-scale", "150")
+    turns = [math.degrees(key.value) for key in keys_of(desk, "head", "turn z")]
+    assert turns == pytest.approx([15, 60])
+
+
+def test_a_hold_lasts_and_a_reach_that_falls_short_says_so(desk):
+    put_clip(desk, "walk", 0.0, 8.0)
+    staff = operations.add_prop(desk.workspace, scenery.built_in("staff"))
+    desk.settle()
+    shooting.add(desk, "add:hold", staff)
+    assert math.dist(show(desk, 7.0).carried[staff].position, place(desk, "right hand", 7.0)) < 1
+    for spot, captions in (((0.0, 9.0, 1.0), ["Out of reach"]), (place(desk, "head", 3.0), [])):
+        put_aim(desk, REACH, 2.0, 2.0, limb="left hand", target=AimPoint(place=tuple(spot)))
+        shooting.go_to(desk, 3.0)
+        assert [caption.text for caption in desk.overlay.captions] == captions
+        desk.key("ctrl+z")
+
+
+def test_a_person_with_no_lanes_becomes_an_animal(data, tmp_path):
+    hands = on_the_shot_tab(tmp_path, performers=2)
+    hands.frame(Open([str(data / "gltf/Fox.glb")]))
+    hands.settle()
+    hands.click("recast")
+    hands.click("pick:Fox")
+    assert shown(hands).act.clip.skeleton.anatomy.on_all_fours
+    assert "own body" not in notices(hands)

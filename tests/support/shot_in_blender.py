@@ -36,6 +36,9 @@ for path, fps, frames in (word.rsplit(":", 2) for word in sys.argv[1:]):
     rigs = [each for each in scene.objects if each.type == "ARMATURE"]
     cameras = [each for each in scene.objects if each.type == "CAMERA"]
     props = [each for each in scene.objects if each.type == "MESH" and "staff" in each.name]
+    skins = [each for each in scene.objects if each.type == "MESH" and each.vertex_groups]
+    skinned = {modifier.object for skin in skins for modifier in skin.modifiers}
+    assert path.endswith(".bvh") or skinned == set(rigs), f"a rig of {path} has lost its skin"
     for each in scene.objects:
         each.modifiers.clear()  # skinning takes most of the time
     found = {}

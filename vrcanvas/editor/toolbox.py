@@ -1,6 +1,7 @@
 """One seat's tools, and which of them have the board and the hands."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from vrcanvas.editor.dialog import Dialog
@@ -24,6 +25,7 @@ class Toolbox:
         self.arrangement = around.arrangement
         self.all: dict[str, Tools] = {}  # by their instruments' names
         self.tabs: list[Tab] = []
+        self._asked_for: list[str] | None = None  # tabs, while the panels are laid out
         self.page: Dialog | None = None  # that lies over the panels
         self._owners: dict[str, str] = {}  # each instrument's name, by its tabs'
         self._working: dict[str, dict[str, Tools]] = {}  # by tab
@@ -92,6 +94,21 @@ class Toolbox:
         """Let go of whatever the hands were doing, and close any page."""
         self.cancel()
         self.page = None
+
+    @contextlib.contextmanager
+    def keeping_the_tab(self) -> Iterator[None]:
+        """Panels are laid out for one tab throughout. One that they choose is opened afterwards."""
+        self._asked_for = asked_for = list[str]()
+        try:
+            yield
+        finally:
+            self._asked_for = None
+        for name in asked_for:
+            self.choose_tab(name)
+
+    def turn_to(self, name: str) -> None:
+        """As `choose_tab`, from a button inside a panel."""
+        (self.choose_tab if self._asked_for is None else self._asked_for.append)(name)
 
     def choose_tab(self, name: str) -> None:
         self.cancel()

@@ -42,7 +42,9 @@ def _contents(document: Json) -> list[str]:
             or "metallicRoughnessTexture" in material.get("pbrMetallicRoughness", {})
             for material in materials
         ),
-        "extras": any(not isinstance(e, dict) or e.keys() - {"targetNames"} for e in extras),
+        "custom properties (extras)": any(
+            not isinstance(e, dict) or e.keys() - {"targetNames"} for e in extras
+        ),
         "the copyright notice": document["asset"].get("copyright"),
     }
     used = sorted(references.extensions_in(document))

@@ -50,10 +50,10 @@ class DockedShell:
         parts, self._pointed = self._parts, None
         alone = STAGE if self._desk.view == STAGE else self._arrangement.maximised
         room = self._bars.draw(ui, self._desk.window, has_transport=alone is not None)
-        stage = self._draw_docks(room, is_hidden=alone is not None)
+        stage, layout = self._draw_docks(room, alone is not None), self._arrangement.layout
         if alone is None:
-            for name in parts.open_panels:
-                self._draw_panel(ui, name, stage or room)
+            for name in parts.open_panels:  # in that layout, even if one of them chooses another
+                self._draw_panel(ui, layout, name, stage or room)
         elif alone == STAGE:
             stage = room
         else:
@@ -86,7 +86,7 @@ class DockedShell:
             middle = imgui.internal.dock_builder_get_central_node(dock)
             return Rect(middle.pos.x, middle.pos.y, max(middle.size.x, 1), max(middle.size.y, 1))
 
-    def _draw_panel(self, ui: Ui, name: str, beside: Rect) -> None:
+    def _draw_panel(self, ui: Ui, layout: str, name: str, beside: Rect) -> None:
         kind, arrangement = self._parts.kinds[name], self._arrangement
         words = fonts.literal(fonts.with_icon(kind.icon(), kind.title()))
         imgui.set_next_window_size(UNDOCKED, imgui.Cond_.first_use_ever)
@@ -95,7 +95,7 @@ class DockedShell:
         if arrangement.raised == name:
             arrangement.raised = None
             imgui.set_next_window_focus()
-        title = docking.title_of(arrangement.layout, name, words)
+        title = docking.title_of(layout, name, words)
         self._parts.turns.announce(ui, name)
         is_shown, stays_open = imgui.begin(title, True, _PANEL)
         try:

@@ -206,8 +206,9 @@ class Interface:
         ui.begin(notches, is_floating)
         self._palette.hide()
         self._seat.pointed = None
-        shell.draw(ui)
-        self._draw_over_all(ui, tour)
+        with self._toolbox.keeping_the_tab():
+            shell.draw(ui)
+            self._draw_over_all(ui, tour)
         ui.end()
         surface.end()
         around.sheet, self._seat.pointer.roams = ui.sheet, ui.carried is not None

@@ -1,6 +1,7 @@
 """The actions that add to a shot: strips, aims, lanes, cameras and markers."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -31,6 +32,7 @@ from vrcanvas.engine.shots.strip_maker import StripEdit
 
 GAIT = "gait"  # the source that any four-legged performer can be given, if it is installed
 AIM_SECONDS, AIM_FADE = 2.0, 0.45
+_TRAVELLING = re.compile("walk|run|jog|sprint|trot|gallop", re.IGNORECASE)
 SPOT = "spot"
 _AIM_HINTS = {
     LOOK: "Turn their head to someone or something, or aim the chosen camera",
@@ -106,6 +108,13 @@ class Adding:
             "add-clip": action(
                 "A clip…", "Add a clip after their last strip", self._add_clip, "film", "c"
             ),
+            "insert-clip": action(
+                "A clip at the playhead…",
+                "It interrupts any strip that is there",
+                lambda: self.pick_clip("Which clip?", partial(self.add, start=bench.now)),
+                "film",
+                "shift+c",
+            ),
             "add-walk": action(
                 "A walk along a path…",
                 "Choose a walk or a run, and draw where it goes",
@@ -121,8 +130,8 @@ class Adding:
                 needs=has_company,
             ),
             "add-gait": action(
-                "A gait",
-                "As the Gait tab's controls are now; for four legs",
+                "A gait…",
+                "A walk, a trot or a gallop, for four legs",
                 self._add_gait,
                 "horse",
                 needs=self._has_four_legs,
@@ -178,7 +187,9 @@ class Adding:
         record = self._bench.lane_record
         return self._bench.lane if record and record.source == MOTION else None
 
-    def add(self, new: StripEdit, then: Callable[[int], None] | None = None) -> None:
+    def add(
+        self, new: StripEdit, then: Callable[[int], None] | None = None, start: float | None = None
+    ) -> None:
         """On the lane that they stand on it follows the last strip; on another, the playhead."""
         bench, performer, lane = self._bench, self._seat.performer or 0, self._lane()
         is_layer = lane is not None and lane != lanes.find_lane(bench.mixer, performer, MOTION)
@@ -187,7 +198,8 @@ class Adding:
             bench.choose_strips([key])
             self._waiting = (key, then) if then else None
 
-        strips.add_strip(bench.mixer, performer, new, lane, bench.now if is_layer else None, added)
+        start = bench.now if is_layer else start
+        strips.add_strip(bench.mixer, performer, new, lane, start, added)
 
     def step(self) -> None:
         """In each frame: go on with whatever waited for a strip's motion."""
@@ -214,24 +226,26 @@ class Adding:
         )
 
     def pick_clip(
-        self, title: str, then: Callable[[StripEdit], None], with_gait: bool = False
+        self, title: str, then: Callable[[StripEdit], None], to_travel: bool = False
     ) -> None:
-        """Their own character's come first."""
+        """Their own character's come first; `to_travel`, any gaits and then the likely walks."""
         bench, performer = self._bench, self._seat.performer or 0
         clips, own = bench.workspace.document[CLIPS], bench.stage.act_of(performer).summary.model
-        ordered = sorted(clips.items(), key=lambda item: (item[1].summary.model != own, item[0]))
-        keys = {act.name: key for key, act in ordered}
-        names = {name: name for name in keys}
-        if with_gait and self._has_four_legs():
-            names = {"": "A gait, as the Gait tab's controls are now"} | names
+
+        def rank(key: int) -> tuple[bool, bool, int]:
+            act = clips[key]
+            return act.summary.model != own, to_travel and not _TRAVELLING.search(act.name), key
+
+        keys = {clips[key].name: key for key in sorted(clips, key=rank)}
+        gaits = self._gaits() if to_travel and self._has_four_legs() else {}
 
         def picked(name: str) -> None:
-            if not name:
-                then(self._gait())
+            if name in gaits:
+                then(gaits[name])
             elif keys[name] in clips:
                 then(StripEdit(Strip(0, CLIP, 0.0, 0.0, keys[name])))
 
-        self._show(Picker(title, names, "", picked))
+        self._show(Picker(title, {name: name for name in (*gaits, *keys)}, "", picked))
 
     def _add_clip(self) -> None:
         self.pick_clip("Which clip?", self.add)
@@ -244,7 +258,7 @@ class Adding:
             bench.mode, bench.arrives_at = PATH, arrives_at
 
     def _add_walk(self) -> None:
-        self.pick_clip("Which walk or run?", partial(self.add, then=self.draw_path), with_gait=True)
+        self.pick_clip("Which walk or run?", partial(self.add, then=self.draw_path), to_travel=True)
 
     def pick_leader(self, key: int) -> None:
         bench = self._bench
@@ -266,16 +280,19 @@ class Adding:
 
     def _add_beside(self) -> None:
         self.pick_clip(
-            "Which walk or run?", partial(self.add, then=self.pick_leader), with_gait=True
+            "Which walk or run?", partial(self.add, then=self.pick_leader), to_travel=True
         )
 
-    def _gait(self) -> StripEdit:
+    def _gaits(self) -> dict[str, StripEdit]:
         maker, performer = self._bench.casting.sources[GAIT].strips, self._seat.performer or 0
         assert maker
-        return maker.of_performer(performer, self._bench.casting.choices[performer])
+        presets = maker.presets(performer, self._bench.casting.choices[performer])
+        return {f"Gait: {name}": preset for name, preset in presets.items()}
 
     def _add_gait(self) -> None:
-        self.add(self._gait())
+        gaits = self._gaits()
+        names = {name: name for name in gaits}
+        self._show(Picker("Which gait?", names, "", lambda name: self.add(gaits[name])))
 
     def can_add_playing(self) -> bool:
         performer = self._seat.performer
@@ -306,7 +323,7 @@ class Adding:
         )
         if owner == bench.camera and not bench.mixer.strips_on(owner):
             aim = aim._replace(start=0.0, fade_in=0.0)
-        aim = aim._replace(holds=owner == bench.camera)  # it follows on, unless it is trimmed
+        aim = aim._replace(holds=owner == bench.camera or kind == HOLD)  # to the end of the shot
 
         def add(strip: Strip) -> None:
             strips.add_aim(bench.mixer, owner, strip, lambda key: bench.choose_strips([key]))

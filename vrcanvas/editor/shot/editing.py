@@ -16,6 +16,7 @@ from vrcanvas.engine.shots.lanes import SLACK, TAKE, Strip
 from vrcanvas.engine.shots.operations import keys, lanes, opening, shots, strips
 from vrcanvas.engine.shots.operations import things as thing_edits
 from vrcanvas.engine.shots.operations.keys import CopiedKey
+from vrcanvas.engine.shots.operations.ripple import OFF, OWNER
 from vrcanvas.engine.shots.records import LANES, lanes_in, shots_of
 from vrcanvas.engine.tracks import operations as takes
 
@@ -200,7 +201,7 @@ class Editing:
                 return
             bench.choose_lane(strip.lane)
             opening.open_source(bench.mixer, key)
-            self._toolbox.choose_tab(maker.tab)
+            self._toolbox.turn_to(maker.tab)
         elif bench.tracks.can_arm(bench.workspace.document[LANES][strip.lane]):
             self._seat_tracks.arm(strip.lane)
         bench.playback.seek(strip.start)
@@ -234,7 +235,8 @@ class Editing:
         start = bench.mixer.on_frame(
             last.end - (min(last.fade_in, last.seconds / 2) if last.is_motion else 0.0)
         )
-        bench.choose_strips(strips.paste_strips(bench.mixer, chosen, start, reach=bench.reach))
+        reach = OWNER if bench.reach == OFF and last.is_motion else bench.reach  # it makes room
+        bench.choose_strips(strips.paste_strips(bench.mixer, chosen, start, reach=reach))
 
     def _choose_all(self) -> None:
         bench = self._bench

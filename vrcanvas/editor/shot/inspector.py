@@ -20,8 +20,10 @@ from vrcanvas.engine.shots.operations import keys, lanes, recasting, shots
 from vrcanvas.engine.shots.operations import things as thing_edits
 from vrcanvas.engine.shots.operations.keys import KeyEditing
 from vrcanvas.engine.shots.records import CHANNELS, RATES
+from vrcanvas.errors import UserError
 from vrcanvas.motion import titles
 
+SCALES = (-400.0, 400.0, 1.0)  # per cent
 LENSES, SIZES = (12.0, 200.0, 1.0), (0.05, 5.0, 0.05)
 
 
@@ -101,6 +103,10 @@ class ShotInspector:
                 KeyEditing(bench.mixer, bench.keys, "change a key").apply(
                     lambda _, key: key._replace(value=typed)
                 )
+        else:
+            fields.lead(ui, "Scale by")
+            if (share := ui.number("key-scale", "The scale", 100, SCALES, "%")) is not None:
+                keys.scale_keys(bench.mixer, bench.keys, share / 100)
         ui.buttons(
             *self._actions.buttons("ease:smooth", "ease:flat", "ease:linear", "ease:stepped")
         )
@@ -202,6 +208,8 @@ class ShotInspector:
         last = shot.last or bench.tracks.whole_length
         with bench.telling():
             if (time := bench.time_field(ui, "shot-first", "Begins", shot.first)) is not None:
+                if 0 < last <= time:
+                    raise UserError("a shot must end after it begins")
                 shots.set_range(project, time, shot.last)
             if (time := bench.time_field(ui, "shot-last", "Ends", last)) is not None:
                 shots.set_range(project, shot.first, time)
@@ -227,9 +235,12 @@ class ShotInspector:
                 shots.set_absent(project, performer, performer not in shot.absent)
 
     def pick_character(self) -> None:
-        """One clip stands for each of the library's characters."""
+        """One clip stands for each of the library's characters: an idle, if it has one."""
         bench, performer, found = self._bench, self._bench.seat.performer or 0, dict[str, int]()
-        for key, act in sorted(bench.workspace.document[CLIPS].items()):
+        clips = bench.workspace.document[CLIPS].items()
+        for key, act in sorted(
+            clips, key=lambda item: ("idle" not in item[1].name.lower(), item[0])
+        ):
             summary = act.summary
             found.setdefault(titles.character(summary.file, summary.model is not None), key)
 

@@ -89,12 +89,16 @@ class StripInspector:
         ui.show(step("later", 1, "plus"))
         if strip.kind == CUT:
             return
-        if strip.kind == LOOK and ui.switch("holds", "To the end of the shot", strip.holds):
+        if not strip.is_motion and ui.switch("holds", "To the end of the shot", strip.holds):
             self._edit(ui, "change how a strip ends", holds=not strip.holds)
-        if strip.kind == LOOK and strip.holds:
+        if not strip.is_motion and strip.holds:
             return
         label = "Arrives" if strip.route and not strip.leader else "End"
-        if (end := bench.time_field(ui, "strip-end", label, strip.end)) is not None:
+        end = bench.time_field(ui, "strip-end", label, strip.end)
+        if end is not None and end <= strip.start + SLACK:
+            start_text = bench.time_text(strip.start)
+            bench.workspace.tell(f"It must end after it begins, at {start_text}.", is_error=True)
+        elif end is not None:
             timing.retime(bench.mixer, [key], timing.TRIM_END, end - strip.end, bench.reach)
 
     def _draw_fades(self, ui: Ui, strip: Strip, fades_out: bool) -> None:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
+
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import LEFT_HANDED
 from vrcanvas.controls.space import Placement
@@ -38,8 +40,10 @@ from vrcanvas.engine.shots.operations import lanes, opening
 from vrcanvas.engine.shots.operations import things as thing_edits
 from vrcanvas.engine.shots.records import LANES, open_strip
 from vrcanvas.engine.tracks import operations
+from vrcanvas.engine.wires import Wire
 from vrcanvas.motion import titles
 
+MISS_LINE = 0.008  # metres of radius
 CAPTIONS_AT = (0.18, 0.26)  # from a performer's mark, as shares of its distance from the eyes
 _NO_BOARD = (
     "The shot has no board. Its lanes are in the Timeline, and its controls in the Inspector."
@@ -189,6 +193,9 @@ class ShotTab(Tools):
         self.wires = self.viewfinder.follow(self._engine.frame, floor)
         if not self._seat_tracks.in_hand:
             self.wires += [wire for tool in self._room_tools for wire in tool.wires(floor)]
+        for hand, target in self.bench.director.instant.out_of_reach():
+            self.wires.append(Wire(floor, np.array([hand, target]), MISS_LINE, "playhead", True))
+            self.captions.append(Caption("Out of reach", floor.outward(target)))
         if self._seat.in_vr and self.bench.tracks.recording:
             self._caption_the_take(floor)
 
@@ -270,7 +277,7 @@ class ShotTab(Tools):
 
         def go() -> None:
             if is_open() or self._adding.add_playing():
-                self._toolbox.choose_tab(SHOT_TAB)
+                self._toolbox.turn_to(SHOT_TAB)
 
         return Action(
             lambda: "Back to shot" if is_open() else "To shot",

@@ -24,8 +24,9 @@ from vrcanvas.engine.shots.records import shots_of
 
 NAME_SHARE, NAME_WIDTHS = 0.2, (12.0, 17.0)  # of the panel; and its limits, in lines' heights
 ADDING = (
-    "add-clip add-walk add-beside add-gait add-playing - add:look add:reach add:hold add:plant - "
-    "add-track add-lane add-keys - add-camera cut-to add-marker sound"
+    "add-clip insert-clip add-walk add-beside add-gait add-playing - "
+    "add:look add:reach add:hold add:plant - add-track add-lane add-keys - "
+    "add-camera cut-to add-marker sound"
 )
 _EDITING = "split hold-frame duplicate copy paste delete select-all - snap foot-bars"
 _RECORDING = "mark-in mark-out unmark - punch metronome half-speed - record-here keep"

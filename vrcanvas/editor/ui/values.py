@@ -82,7 +82,8 @@ class ValueWidgets(ButtonWidgets):
             self._focused = ""
         self.list_item("field", text, name, detail=placeholder)
         self.follow(name, hint)
-        if changed:
+        # What has been typed does not count as changed once it is the field's old text again.
+        if changed or (self._typed[0] == name and imgui.is_item_active()):
             text = text[:LONGEST_TEXT]
             self._typed = (name, text)
         if not imgui.is_item_deactivated():

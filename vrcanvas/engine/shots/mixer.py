@@ -246,6 +246,7 @@ class Mixer:
         stored, lanes = self.workspace.document[STRIPS], set()
         before = [self.strips[key] for key in keys if key in self.strips]
         for key in keys:
+            self._walks.discard(key)
             if was := self.strips.pop(key, None):
                 del self._on_lane[was.lane][key]
                 lanes.add(was.lane)

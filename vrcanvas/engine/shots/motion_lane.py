@@ -2,6 +2,7 @@
 
 import bisect
 import heapq
+import itertools
 import math
 import operator
 from collections.abc import Collection, Iterable, Iterator
@@ -19,6 +20,7 @@ from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
 Joins = dict[tuple[TimedStrip, TimedStrip, float], StripJoin]
+SLIVER = 0.1  # seconds
 _ON_THE_MARK = Stance()
 
 
@@ -36,7 +38,7 @@ def _side_by_side(strips: Iterable[TimedStrip]) -> list[TimedStrip]:
     ordered = sorted(strips, key=operator.attrgetter("start", "key"))
     ends = [timed.end for timed in ordered]
     if ends == sorted(ends):
-        return ordered
+        return _without_slivers(ordered)
     waiting, ordered = [(timed.start, timed.key, 0, timed) for timed in ordered], []
     while waiting:
         inner = heapq.heappop(waiting)[-1]
@@ -47,7 +49,14 @@ def _side_by_side(strips: Iterable[TimedStrip]) -> list[TimedStrip]:
             rest = outer.piece(inner.end - blend, outer.end, blend)
             heapq.heappush(waiting, (rest.start, rest.key, len(ordered), rest))
         ordered.append(inner)
-    return ordered
+    return _without_slivers(ordered)
+
+
+def _without_slivers(ordered: list[TimedStrip]) -> list[TimedStrip]:
+    """One that the next covers almost at once is left out, since the blend into it would pop."""
+    inner = itertools.pairwise(ordered[1:])
+    kept = [one for one, after in inner if after.start > min(one.start + SLIVER, one.end - SLACK)]
+    return ordered[:1] + kept + ordered[1:][-1:]
 
 
 class MotionLane:

@@ -30,6 +30,8 @@ from vrcanvas.jobs import counted
 Bystanders = Callable[[int, str], Vector | None]
 Hand = tuple[int, str]  # a performer, and one of their limbs
 
+SHORT = 0.4  # of a limb's length, by which it may miss what it reaches for
+
 
 def _nobody(_: int, __: str) -> None:
     return None
@@ -89,6 +91,7 @@ class Instant:
         self.plan, self.time, self._bystanders = plan, time, bystanders
         self._moved: dict[int, Posed] = {}
         self._aimed: dict[int, Posed] = {}
+        self.reaches: list[tuple[int, str, Vector]] = []  # who, with which limb, and to where
         self._performed: dict[int, tuple[Placement, int, int]] | None = None
 
     def keep_from(self, earlier: "Instant") -> None:
@@ -135,6 +138,20 @@ class Instant:
                 aims.look(rig, pose, performance.to_stage.inward(point), weight)
             elif limb:
                 aims.reach(rig, pose, limb, performance.to_stage.inward(point), weight)
+                if weight == 1:
+                    self.reaches.append((performer, strip.limb, point))
+
+    def out_of_reach(self) -> list[tuple[Vector, Vector]]:
+        """Each hand or foot that falls well short of what it reaches for, and that point."""
+        missed = []
+        for performer, name, point in self.reaches:
+            performance = self.plan.performances[performer]
+            rig, limb = performance.rig, limbs.by_name(performance.rig)[name]
+            world = limbs.world_of(rig, self.posed(performer)[0])
+            top, end = (limbs.point_in(rig, world, at).position for at in (limb.upper, limb.end))
+            if math.dist(end, performance.to_stage.inward(point)) > SHORT * math.dist(top, end):
+                missed.append((performance.to_stage.outward(end), point))
+        return missed
 
     def point(self, target: AimPoint, hand: Hand | None = None) -> Vector | None:
         """On the stage; None if what it names has gone. A `hand` does not chase what it holds."""
@@ -212,10 +229,10 @@ class Instant:
         plan, time, place = self.plan, self.time, self._unheld(key)
         lane, in_force = plan.prop_lanes.get(key), []
         for number, strip, performer in reversed(plan.holds.get(key, ())):
-            is_over = time > strip.end + SLACK
+            is_over = time > strip.end + SLACK and not strip.holds
             if time < strip.start - SLACK or (not is_over and (performer, strip.limb) == ignoring):
                 continue
-            share = fade(min(time, strip.end) - strip.start, strip.fade_in)
+            share = fade((strip.end if is_over else time) - strip.start, strip.fade_in)
             if is_over and lane and lane.moves_after(strip.end + SLACK):
                 share *= 1 - fade(time - strip.end, strip.fade_out)
                 if not share:

@@ -57,6 +57,10 @@ class StripMaker:
         """
         raise NotImplementedError
 
+    def presets(self, performer: int, choice: SourceChoice) -> dict[str, StripEdit]:
+        """Strips that need nothing to have been made first, by their names."""
+        return {}
+
     def opened(self, strip: Strip, choice: SourceChoice) -> tuple[StripEdit, SourceChoice]:
         """Put its source in the instrument's hands. Also returns its performer's new choice."""
         raise NotImplementedError

@@ -20,6 +20,7 @@ from vrcanvas.instruments.gait.shape import Shape
 from vrcanvas.instruments.gait.shelf import Shelf
 
 GAIT = "gait"
+NAMES, APART = ("walk", "trot", "gallop"), 10.0  # and how far apart they are on the Gait control
 USUAL_LENGTH = 4.0  # seconds
 
 
@@ -78,15 +79,22 @@ class GaitStrips(StripMaker):
 
     def name(self, strip: Strip) -> str:
         design = self._workspace.document[DESIGNS].get(strip.key)
-        return (
-            ("walk", "trot", "gallop")[round(design.values["gait"] / 10)] if design else self.label
-        )
+        return NAMES[round(design.values["gait"] / APART)] if design else self.label
 
-    def of_performer(self, performer: int, choice: SourceChoice) -> StripEdit:
+    def _of_design(self, performer: int, choice: SourceChoice, **values: float) -> StripEdit:
+        """As the controls are, but for some values."""
         key, herds = self._workspace.project.new_id(), self._herds
         design = herds.design(herds.shape(performer) if choice.source == GAIT else None)
+        design = design._replace(values={**design.values, **values})
         strip = Strip(0, GAIT, 0.0, USUAL_LENGTH, key, repeats=True)
         return StripEdit(strip, (DESIGNS.change(key, design),))
+
+    def of_performer(self, performer: int, choice: SourceChoice) -> StripEdit:
+        return self._of_design(performer, choice)
+
+    def presets(self, performer: int, choice: SourceChoice) -> dict[str, StripEdit]:
+        gaits = enumerate(NAMES)
+        return {name: self._of_design(performer, choice, gait=n * APART) for n, name in gaits}
 
     def opened(self, strip: Strip, choice: SourceChoice) -> tuple[StripEdit, SourceChoice]:
         values = self._workspace.document[DESIGNS][strip.key].values

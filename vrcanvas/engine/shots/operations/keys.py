@@ -145,6 +145,18 @@ def delete_keys(mixer: Mixer, addresses: Iterable[KeyAddress]) -> None:
     KeyEditing(mixer, addresses, "delete keys").apply(lambda _, key: None)
 
 
+def scale_keys(mixer: Mixer, addresses: Iterable[KeyAddress], factor: float) -> None:
+    """A pose's from the motion beneath, and any other's from the first that is chosen."""
+    origins: dict[Trait, float] = {}
+
+    def scaled(trait: Trait, key: ChannelKey) -> ChannelKey:
+        origin = origins.setdefault(trait, 0.0 if trait.part else key.value)
+        slopes = key.slopes and (factor * key.slopes[0], factor * key.slopes[1])
+        return key._replace(value=origin + factor * (key.value - origin), slopes=slopes)
+
+    KeyEditing(mixer, addresses, "scale keys").apply(scaled)
+
+
 def set_ease(mixer: Mixer, addresses: Iterable[KeyAddress], ease: str, flat: bool = False) -> None:
     """Their tangents become automatic, or else `flat`."""
     slopes = (0.0, 0.0) if flat else None

@@ -1,13 +1,15 @@
 """Giving a performer's lanes another character. Their strips and keys follow by themselves."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from vrcanvas.engine.act import Act
+from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.clip_recording import FPS
-from vrcanvas.engine.records import CLIPS, COSTUMES, RIGS, TAKES
+from vrcanvas.engine.records import CHOICES, CLIPS, COSTUMES, RIGS, TAKES, act_of
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.records import LANES
@@ -15,8 +17,9 @@ from vrcanvas.engine.tracks import bounce, takes
 from vrcanvas.engine.tracks.rig import Rig, rig_for
 from vrcanvas.engine.tracks.takes import HEAD, NOBODY, PROP, Take
 from vrcanvas.motion import slots
-from vrcanvas.motion.conform import conform, require_fit
+from vrcanvas.motion.conform import conform, obstacle, require_fit
 
+ALIKE = 0.15  # the share by which two heights may differ without a notice
 TURNED = 0.01  # a quaternion's change, of about a degree, by which a joint counts as played
 
 
@@ -51,9 +54,12 @@ def _recast(act: Act, old: Rig, recorded: Mapping[int, Take]) -> tuple[Rig, dict
 def recast(mixer: Mixer, performer: int, clip: int) -> None:
     """In every shot, they become the character of a clip in the library, once a job has run."""
     workspace, document = mixer.workspace, mixer.project.document
-    costume = COSTUMES.change(performer, clip)
+    act, chosen = document[CLIPS][clip], mixer.casting.choices[performer]
+    dressing = [COSTUMES.change(performer, clip)]
+    if obstacle(act.clip, act_of(document, chosen.clip).clip):  # as when a person becomes a dog
+        dressing.append(CHOICES.change(performer, SourceChoice(clip=clip, takes=chosen.takes)))
     if (old := document[RIGS].get(performer)) is None:
-        workspace.project.command("change a character", [costume])
+        workspace.project.command("change a character", dressing)
         return
     own = {key: lane for key, lane in document[LANES].items() if lane.owner == performer}
 
@@ -66,12 +72,17 @@ def recast(mixer: Mixer, performer: int, clip: int) -> None:
         if theirs != own.keys() or converted.keys() != recorded().keys():  # edited meanwhile
             recast(mixer, performer, clip)
             return
-        changes = [costume, RIGS.change(performer, rig)]
+        changes = [*dressing, RIGS.change(performer, rig)]
         changes += [TAKES.change(key, take) for key, take in converted.items()]
         for key, lane in own.items():
             if source := mixer.sources.get(lane.source):
                 changes += source.refitted(key, rig)
+        was = mixer.scale_of(performer) * float(old.flesh[:, 2].max())
         workspace.project.command("change a character", changes)
+        now = mixer.scale_of(performer) * float(rig.flesh[:, 2].max())
+        if not math.isclose(was, now, rel_tol=ALIKE):
+            heights = f"They are now {now:.2f} m tall, and were {was:.2f} m."
+            workspace.tell(f"{heights} Their Size is in the Inspector.")
 
     label = "Changing the character"
-    workspace.start(_recast, document[CLIPS][clip], old, recorded(), then=done, label=label)
+    workspace.start(_recast, act, old, recorded(), then=done, label=label)

@@ -1,6 +1,7 @@
 """Edits of strips: adding, splitting, copying, deleting, and how each plays."""
 
 import itertools
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -143,11 +144,14 @@ def add_aim(
         put(mixer, f"add a {aim.kind}", {key: aim._replace(lane=lane)}, group)
         then(key)
 
+    def last(strip: Strip) -> float:
+        return math.inf if strip.holds else strip.end
+
     def clashes(lane: int) -> bool:
         """Strips that would cover each other go on lanes of their own."""
         others = mixer.strips_on(lane).values()
         return any(
-            other.start < aim.end - SLACK and aim.start < other.end - SLACK for other in others
+            other.start < last(aim) - SLACK and aim.start < last(other) - SLACK for other in others
         )
 
     mixer.casting.sync()
@@ -250,7 +254,9 @@ def paste_strips(
         raise UserError("What was copied cannot go here; choose a lane of the same kind")
     first, last = min(strip.start for strip in copied), max(strip.end for strip in copied)
     pasted = {mixer.project.new_id(): s._replace(start=s.start + time - first) for s in copied}
-    room = Ripple(mixer, (), time, reach, [strip.lane for strip in copied]).shifted(last - first)
+    blend = min(copied, key=lambda strip: strip.start)  # what follows blends from it, as it did
+    seconds = last - first - min(blend.fade_in, blend.seconds / 2) * blend.is_motion
+    room = Ripple(mixer, (), time, reach, [s.lane for s in copied]).shifted(mixer.on_frame(seconds))
     put(mixer, "paste strips", pasted, more=room)
     return list(pasted)
 

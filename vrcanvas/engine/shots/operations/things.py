@@ -92,7 +92,9 @@ def keep_held_prop(mixer: Mixer, plan: ShotPlan, prop: int, time: float, group: 
         return
     if time <= holds[0][1].start:
         return
-    let_go = max((strip.end for _, strip, _ in holds if strip.end < time), default=None)
+    let_go = max(
+        (strip.end for _, strip, _ in holds if strip.end < time and not strip.holds), default=None
+    )
     moments = [holds[0][1].start - 1 / mixer.fps, *([] if let_go is None else [let_go])]
     for moment, place in [(moment, Instant(plan, moment).prop(prop)) for moment in moments]:
         values = things.values_of(place, {})
