@@ -91,7 +91,7 @@ def dragging(hands: Hands) -> None:
         edits = mixer.revision
         hands.point(spot)
         hands.press()
-        hands.glide(OnPanel(x + 25 * math.sin(math.tau * n / RATE), y) for n in range(2 * RATE + 1))
+        hands.glide(OnPanel(x + 45 * math.sin(math.tau * n / RATE), y) for n in range(2 * RATE + 1))
         hands.release()
         if mixer.revision < edits + RATE // 2:
             raise RuntimeError("no strip was dragged")

@@ -7,6 +7,7 @@ import pytest
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 from scipy.spatial.transform import Rotation
 
+import vrcanvas
 from tests.support import rigs
 from tests.support.shots import (
     joint_index,
@@ -25,6 +26,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import LIGHTS
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine import operations, scenery
+from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import PROPS
 from vrcanvas.engine.shots import limbs, things
 from vrcanvas.engine.shots.curves import LINEAR, STEPPED, ChannelKey, Curves, KeyedChannel, Trait
@@ -42,6 +44,8 @@ from vrcanvas.engine.shots.lanes import (
 from vrcanvas.engine.shots.operations import keys, lanes, strips
 from vrcanvas.engine.shots.operations import things as thing_edits
 from vrcanvas.engine.shots.pose_keys import Poser
+from vrcanvas.engine.tracks.rig import rig_for
+from vrcanvas.motion import soles
 from vrcanvas.motion.stance import Stance
 
 BODIES = ["mannequin", "plain", "loose feet", "helpers"]
@@ -263,3 +267,33 @@ def test_a_cameras_angles_are_scipys(seed):
     angles = things.angles_of(tuple(turn.as_quat()))
     assert Rotation.from_euler("ZXY", angles).approx_equal(turn, atol=1e-6)
     assert space.rotate(things.turn_of(*angles), space.UP) == pytest.approx(turn.apply(space.UP))
+
+
+def test_steps_that_are_placed_with_no_keys_are_stood_on(tmp_path):
+    hands = standing(tmp_path)
+    height = place(hands, "hips", 1.0)[2]
+    steps = operations.add_prop(hands.workspace, scenery.built_in("steps"))
+    under_them = dict(zip((*things.PLACE[:2], things.PAN), (0.0, -0.5, 0.0), strict=True))
+    for rise, stood_on in ((0.0, 0.48), (3.0, 0.0), (0.0, 0.48)):
+        thing_edits.set_thing(hands.mixer, steps, PROP, under_them | {things.PLACE[2]: rise}, 0.0)
+        hands.settle()
+        assert place(hands, "hips", 1.0)[2] == pytest.approx(height + stood_on, abs=0.02)
+
+
+def test_two_who_reach_for_each_others_hands_meet_half_way(tmp_path):
+    hands = standing(tmp_path, performers=2)
+    operations.move_mark(hands.workspace, hands.cast[1], Stance(0.0, -0.9, math.pi))
+    put_clip(hands, "idle", 0.0, 8.0, who=hands.cast[1])
+    head = place(hands, "head", 2.0)
+    for who, other in (hands.cast, hands.cast[::-1]):
+        put_aim(
+            hands, REACH, 1.0, 2.0, who, limb="right hand", target=AimPoint(other, "right hand")
+        )
+    assert math.dist(*(place(hands, "right hand", 2.0, who) for who in hands.cast)) < 0.16
+    assert math.dist(place(hands, "head", 2.0), head) < 0.15
+
+
+@pytest.mark.parametrize("file", ["KayKit_Knight.glb", "RobotExpressive.glb"])
+def test_a_rig_stands_on_its_soles_whatever_hangs_lower(data, file):
+    rig = rig_for(prepare(vrcanvas.load(data / "gltf" / file)))
+    assert soles.heights(rig.act.clip) == pytest.approx(0, abs=1e-3)

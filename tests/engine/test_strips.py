@@ -351,3 +351,12 @@ def test_a_strip_that_lands_on_anothers_start_makes_no_pop(shot, later_by, secon
     put_clip(shot, "run", 1.7, 3.0)
     put_clip(shot, "walk", 1.7 + later_by, seconds)
     assert jolts(joints(shot, times_of(1.4, 2.2))).max() < 100
+
+
+def test_a_ripple_of_the_shot_leaves_no_gap_in_anothers_lane(tmp_path):
+    hands = on_the_shot_tab(tmp_path, performers=2)
+    walk = walk_on(hands, end=4.0)
+    idle = put_clip(hands, "idle", 0.0, 6.0, who=hands.cast[1])
+    wave = put_clip(hands, "wave", who=hands.cast[1])
+    retime(hands, walk, timing.TRIM_END, 2.0, SHOT)
+    assert (hands.mixer.strips[idle].end, hands.mixer.strips[wave].start) == pytest.approx((8, 7.7))

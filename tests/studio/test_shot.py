@@ -459,7 +459,7 @@ def test_a_gesture_is_scaled(desk):
     for time, degrees in ((1.0, 10), (2.0, 40)):
         turn_by_typing(desk, time, degrees)
     shooting.drag_along(desk, "Keys", 0.3, 3.0)
-    desk.enter("key-scale", "150")
+    desk.enter("key-scale", "150%")
     turns = [math.degrees(key.value) for key in keys_of(desk, "head", "turn z")]
     assert turns == pytest.approx([15, 60])
 
@@ -485,3 +485,12 @@ def test_a_person_with_no_lanes_becomes_an_animal(data, tmp_path):
     hands.click("pick:Fox")
     assert shown(hands).act.clip.skeleton.anatomy.on_all_fours
     assert "own body" not in notices(hands)
+
+
+def test_a_strip_is_dragged_straight_after_a_click_on_it(shot):
+    key = put_clip(shot, "wave", 1.0)
+    shot.tap(shooting.on_lane(shot, "Motion", 2.5))
+    shot.press()
+    shot.glide([shooting.on_lane(shot, "Motion", time) for time in (3.0, 3.5, 3.5)])
+    shot.release()
+    assert (shot.seat.tab, edges(shot, key)) == ("shot", (2.0, 5.6))

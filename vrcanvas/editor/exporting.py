@@ -147,6 +147,10 @@ class Exporter:
         if self._tracks.rate:
             hint = "Everyone in the shot, with its props, cameras and cuts"
             about = f"{shot}, with {cast}: {self._range_in_words()}."
+            for key in stage.performers.keys() - stage.absent:
+                if self._tracks.mixer.heard_of(key) and not self._tracks.plays_takes(key):
+                    name, motion = performer_name(self._scene, key), stage.performers[key].act.name
+                    about += f" {name} is playing {motion}, and not their lanes."
             return ExportSubject("Shot", "users", hint, about, _file_name(shot, ".glb"), formats)
         hint = "Everyone, as the stage plays from its start"
         about = f"The stage, with {cast}, played from its start."

@@ -326,6 +326,8 @@ class Adding:
         aim = aim._replace(holds=owner == bench.camera or kind == HOLD)  # to the end of the shot
 
         def add(strip: Strip) -> None:
+            if strip.start <= bench.mixer.shot.first:  # the shot opens with it
+                strip = strip._replace(fade_in=0.0)
             strips.add_aim(bench.mixer, owner, strip, lambda key: bench.choose_strips([key]))
 
         if kind == PLANT:

@@ -37,11 +37,15 @@ class Bench:
         self.arrives_at: float | None = None  # when the path that is being drawn is to end
         self.shows_curves = False
         self._thing: int | None = None  # a camera's lane, or the cuts
+        self._performer = self.seat.performer
         self._checked: object = None
 
     def check(self) -> None:
         """Forget whatever an edit or an undo has taken away."""
         mixer = self.mixer
+        if self._performer != self.seat.performer:  # they have been chosen elsewhere
+            self._performer = self.seat.performer
+            self.clear()
         if self._checked == mixer.revision:
             return
         self._checked, lanes = mixer.revision, self.workspace.document[LANES]
@@ -135,6 +139,7 @@ class Bench:
     def choose_performer(self, performer: int) -> None:
         self._thing = None
         self.seat.choose(performer)
+        self._performer = performer
 
     def choose_thing(self, owner: int, kind: str) -> None:
         self._thing, self.mode = owner if kind == CAMERA else None, ARRANGE

@@ -179,9 +179,10 @@ class Dragging:
     def __init__(self) -> None:
         self.drag: TimeDrag | None = None
         self._has_moved = False
+        self.if_unmoved: Callable[[], object] | None = None  # what a double click is to do
 
     def begin(self, drag: TimeDrag | None) -> None:
-        self.drag, self._has_moved = drag, False
+        self.drag, self._has_moved, self.if_unmoved = drag, False, None
 
     def follow(self, ui: Ui, lane: int | None = None) -> None:
         if (drag := self.drag) is None:
@@ -190,6 +191,8 @@ class Dragging:
             self.drag = None
             if not ui.has_menu or self._has_moved:
                 drag.finish(self._has_moved)
+            if self.if_unmoved and not (ui.has_menu or self._has_moved):
+                self.if_unmoved()
         elif ui.has_dragged and ui.pointer.spot:
             self._has_moved = True
             drag.follow(ui, ui.pointer.spot, lane)

@@ -23,7 +23,7 @@ from vrcanvas.engine.shots.records import CHANNELS, RATES
 from vrcanvas.errors import UserError
 from vrcanvas.motion import titles
 
-SCALES = (-400.0, 400.0, 1.0)  # per cent
+SCALES = (-4.0, 4.0, 0.05)
 LENSES, SIZES = (12.0, 200.0, 1.0), (0.05, 5.0, 0.05)
 
 
@@ -91,7 +91,7 @@ class ShotInspector:
 
     def _draw_keys(self, ui: Ui) -> None:
         bench, first = self._bench, min(self._bench.keys, key=lambda address: address.time)
-        ui.heading("The chosen key" if len(bench.keys) == 1 else f"{len(bench.keys)} chosen keys")
+        ui.heading("The chosen key" if len(bench.keys) == 1 else "The chosen keys")
         if (time := bench.time_field(ui, "key-time", "At", first.time)) is not None:
             bench.keys = KeyEditing(bench.mixer, bench.keys, "move keys").shift(time - first.time)
         elif len(bench.keys) == 1:
@@ -105,8 +105,8 @@ class ShotInspector:
                 )
         else:
             fields.lead(ui, "Scale by")
-            if (share := ui.number("key-scale", "The scale", 100, SCALES, "%")) is not None:
-                keys.scale_keys(bench.mixer, bench.keys, share / 100)
+            if (factor := ui.number("key-scale", "The scale", 1.0, SCALES, "×")) is not None:
+                keys.scale_keys(bench.mixer, bench.keys, factor)
         ui.buttons(
             *self._actions.buttons("ease:smooth", "ease:flat", "ease:linear", "ease:stepped")
         )

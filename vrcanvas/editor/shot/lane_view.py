@@ -228,8 +228,7 @@ class LaneView:
         if asks_for_menu:
             imgui.open_popup(_MENU)
         elif area.is_pressed and hit and ui.is_double_click and hit.key == self._first_hit:
-            self.dragging.begin(None)
-            self._actions.perform("open-source")
+            self.dragging.if_unmoved = partial(self._actions.perform, "open-source")
         elif area.is_pressed:
             self._first_hit = hit.key if hit else None
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from vrcanvas.motion.routes import control_points, curve_through
 
 A_SPOT = 0.3  # metres: a stroke that is shorter is a click
 LINE, BEAD = 0.016, 0.06  # radii, in metres
-MOST_PATHS = 6  # that show besides the chosen one: those nearest the playhead
+MOST_PATHS = 3  # that show besides the chosen one: those nearest the playhead
 SHAKE = {False: 0.02, True: 0.06}  # metres that a press may wander; by `in_air`
 FARTHEST = 4 * RADIUS  # metres from the middle, to which a point can be dragged
 
@@ -38,7 +39,7 @@ def _on_floor(points: Array) -> Array:
     return np.column_stack([points, np.full(len(points), 0.01)])
 
 
-@functools.lru_cache(maxsize=4 * MOST_PATHS)
+@functools.lru_cache(maxsize=256)
 def _curve(points: tuple[FloorPoint, ...]) -> Array:
     return _on_floor(curve_through(np.array(points)))
 
@@ -51,6 +52,7 @@ class PathTool:
         self._held: _Held | None = None
         self._has_moved = False
         self._curves: tuple[object, dict[int, tuple[tuple[FloorPoint, ...], Array]]] = (None, {})
+        self._shown: tuple[object, list[Wire]] = (None, [])
         self._drawn: list[Wire] = []
         self.pointed: tuple[int, int] | None = None  # a strip, and the index of one of its points
         self.has_pointer = False
@@ -68,7 +70,8 @@ class PathTool:
     def _paths(self) -> dict[int, tuple[tuple[FloorPoint, ...], Array]]:
         """By strip: its points, and its curve (n, 3)."""
         bench, mixer = self._bench, self._bench.mixer
-        state = (mixer.revision, bench.seat.performer, bench.strip_key, bench.now // 2)
+        chosen, now = bench.strip_key, bench.now
+        state = (mixer.revision, bench.seat.performer, chosen, now // 2)
         if state != self._curves[0] and not mixer.holding_walks:
             own = (
                 item
@@ -76,7 +79,7 @@ class PathTool:
                 for item in mixer.strips_on(lane).items()
             )
             near = sorted(
-                (key != bench.strip_key, abs(strip.start + strip.seconds / 2 - bench.now), key)
+                (key != chosen, abs(strip.start + strip.seconds / 2 - now), key)
                 for key, strip in own
                 if strip.route and not strip.leader
             )
@@ -184,21 +187,17 @@ class PathTool:
                 self._bench.mixer, key, group, points=points[:index] + points[index + 1 :]
             )
 
-    def wires(self, floor: Placement) -> list[Wire]:
-        wires = list(self._drawn)
+    def _wires_of_paths(self, floor: Placement, chosen: int | None) -> Iterator[Wire]:
         for key, (points, curve) in self._paths().items():
-            is_chosen = key == self._bench.strip_key
-            wires.append(Wire(floor, curve, LINE, "guide" if is_chosen else "left faint", True))
-            wires.append(
-                Wire(floor, _on_floor(np.array(points)), BEAD if is_chosen else BEAD / 2, "handle")
-            )
+            beads = _on_floor(np.array(points))
+            yield Wire(floor, curve, LINE, "guide" if key == chosen else "left faint", True)
+            yield Wire(floor, beads, BEAD if key == chosen else BEAD / 2, "handle")
             if self.pointed and self.pointed[0] == key:
-                wires.append(
-                    Wire(
-                        floor,
-                        _on_floor(np.array(points[self.pointed[1] :][:1])),
-                        1.2 * BEAD,
-                        "chosen",
-                    )
-                )
-        return wires
+                yield Wire(floor, beads[self.pointed[1] :][:1], 1.2 * BEAD, "chosen")
+
+    def wires(self, floor: Placement) -> list[Wire]:
+        self._paths()
+        chosen = self._bench.strip_key
+        if (state := (self._curves[0], floor, chosen, self.pointed)) != self._shown[0]:
+            self._shown = (state, list(self._wires_of_paths(floor, chosen)))
+        return self._drawn + self._shown[1]

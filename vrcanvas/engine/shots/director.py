@@ -84,7 +84,8 @@ class Director:
         mixer, lanes = self._mixer, (key for keys in playing.values() for key in keys)
         aims = (lane for lane in map(mixer.heard.get, lanes) if isinstance(lane, AimLane))
         held = {strip.key for lane in aims for _, strip in lane.strips if strip.kind == HOLD}
-        keyed = {prop for key, prop in self.things(PROP).items() if mixer.things[key].end}
+        off_marks = ((mixer.things[key], prop) for key, prop in self.things(PROP).items())
+        keyed = {prop for lane, prop in off_marks if lane.end or lane.curves.columns}
         return frozenset(held | keyed)
 
     def show(

@@ -133,13 +133,36 @@ class Instant:
                 then = self._at(strip.start).moved(performer)[0]
                 self.plan.spots[key, strip.start] = limbs.ends(rig, then, [limb])[0]
             aims.plant(rig, pose, limb, self.plan.spots[key, strip.start], weight)
-        elif strip.target and (point := self.point(strip.target, (performer, strip.limb))):
+        elif strip.target and (point := self._goal(performer, strip, strip.target)):
             if strip.kind == LOOK:
                 aims.look(rig, pose, performance.to_stage.inward(point), weight)
             elif limb:
                 aims.reach(rig, pose, limb, performance.to_stage.inward(point), weight)
                 if weight == 1:
                     self.reaches.append((performer, strip.limb, point))
+
+    def _goal(self, performer: int, strip: Strip, target: AimPoint) -> Vector | None:
+        """Two hands that reach for each other meet between their owners, as for a handshake."""
+        other, hand = self.plan.performances.get(target.key), (performer, strip.limb)
+        theirs = (each for lane in other.aims for _, each in lane.strips) if other else ()
+        is_mutual = strip.kind == REACH and any(
+            (each.kind, each.limb, each.target and each.target[:2]) == (REACH, target.part, hand)
+            and each.start < strip.end
+            and strip.start < each.end
+            for each in theirs
+        )
+        if not is_mutual:
+            return self.point(target, hand)
+        x, y, z = np.mean([self._elbow(*hand), self._elbow(target.key, target.part)], 0).tolist()
+        return space.add((x, y, z), target.place)
+
+    def _elbow(self, performer: int, name: str) -> Vector:
+        """On the stage, before any aim. It is their hips if they lack that limb."""
+        performance = self.plan.performances[performer]
+        rig, limb = performance.rig, limbs.by_name(performance.rig).get(name)
+        world = limbs.world_of(rig, self.moved(performer)[0])
+        point = limb.middle if limb else limbs.joints_by_name(rig).get(limbs.HIPS, 0)
+        return performance.to_stage.outward(limbs.point_in(rig, world, point).position)
 
     def out_of_reach(self) -> list[tuple[Vector, Vector]]:
         """Each hand or foot that falls well short of what it reaches for, and that point."""

@@ -10,7 +10,7 @@ from vrcanvas.engine.figure import still
 from vrcanvas.engine.shots.lanes import WHOLE
 from vrcanvas.engine.tracks.doll import Doll, at_ease, doll_of
 from vrcanvas.kernels import Array
-from vrcanvas.motion import kinematics, layering
+from vrcanvas.motion import kinematics, layering, soles
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
 
@@ -49,5 +49,7 @@ def rig_from(clip: Clip) -> Rig:
 
 
 def rig_for(act: Act) -> Rig:
+    """It stands on its soles, though a sword or a long arm may hang lower."""
     clip = at_ease(act.clip.skeleton)
-    return rig_from(clip.carried(Stance(), -float(_flesh(clip, act.body)[:, 2].min())))
+    heights = soles.heights(clip) if clip.skeleton.anatomy else _flesh(clip, act.body)[:, 2]
+    return rig_from(clip.carried(Stance(), -float(heights.min())))

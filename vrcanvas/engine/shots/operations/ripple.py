@@ -4,11 +4,18 @@ from collections.abc import Collection, Iterable
 
 from vrcanvas.document.tables import Change
 from vrcanvas.engine.shots.curves import with_keys
-from vrcanvas.engine.shots.lanes import SLACK
+from vrcanvas.engine.shots.lanes import SLACK, Strip
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.records import CHANNELS, LANES, SHOTS, STRIPS, lanes_in
 
 OFF, OWNER, SHOT = "off", "performer", "shot"  # how far a ripple reaches
+BRIEFEST = 1 / 240  # seconds
+
+
+def _can_go_on(strip: Strip) -> bool:
+    """An aim can, and so can a cycle, unless its path or its leader says where it ends."""
+    is_cycle = strip.repeats and not (strip.route and not strip.leader)
+    return not strip.to_end and (is_cycle or not strip.is_motion)
 
 
 class Ripple:
@@ -35,6 +42,13 @@ class Ripple:
             for key, strip in mixer.strips_on(lane).items()
             if key not in edited and strip.start >= since - SLACK
         }
+        # What others are in the middle of lasts that much longer, if it can.
+        self._spanning = {
+            key: strip
+            for lane in {*lanes} - touched
+            for key, strip in mixer.strips_on(lane).items()
+            if strip.start < since - SLACK and since + SLACK < strip.end and _can_go_on(strip)
+        }
         self._channels = {
             key: channel
             for lane in lanes
@@ -59,12 +73,16 @@ class Ripple:
             STRIPS.change(key, strip._replace(start=strip.start + seconds))
             for key, strip in self.strips.items()
         ]
+        changes += [
+            STRIPS.change(key, strip._replace(seconds=max(strip.seconds + seconds, BRIEFEST)))
+            for key, strip in self._spanning.items()
+        ]
         for number, channel in self._channels.items():
             keys = [key._replace(time=self._moved(key.time, seconds)) for key in channel.keys]
             changes.append(CHANNELS.change(number, channel._replace(keys=with_keys((), keys))))
         if self._shot:
             key, shot = self._shot
             markers = tuple(m._replace(time=self._moved(m.time, seconds)) for m in shot.markers)
-            last = shot.last and max(self._moved(shot.last, seconds), shot.first + 1 / 240)
+            last = shot.last and max(self._moved(shot.last, seconds), shot.first + BRIEFEST)
             changes.append(SHOTS.change(key, shot._replace(markers=markers, last=last)))
         return changes

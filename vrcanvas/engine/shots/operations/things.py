@@ -1,10 +1,12 @@
 """Edits of cameras, props and the light. Each is keyed at the playhead once it has any key."""
 
+import math
 from collections.abc import Mapping
 
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import LIGHTS, SHOT
 from vrcanvas.controls.space import Placement
+from vrcanvas.engine import operations
 from vrcanvas.engine.records import PROPS
 from vrcanvas.engine.shots import things
 from vrcanvas.engine.shots.curves import SMOOTH, WEIGHT, KeyedChannel, Trait
@@ -14,6 +16,7 @@ from vrcanvas.engine.shots.operations import keys, lanes
 from vrcanvas.engine.shots.plan import Instant, ShotPlan
 from vrcanvas.engine.shots.records import CHANNELS
 from vrcanvas.engine.shots.things import FOCAL, SIZE, address_on
+from vrcanvas.motion.stance import Stance
 
 
 def add_camera(mixer: Mixer, place: Placement, focal: float, name: str = "") -> int:
@@ -52,6 +55,28 @@ def is_keyed(mixer: Mixer, owner: int, kind: str) -> bool:
     return bool(mixer.curves(lane_of(mixer, owner, kind) or 0).times)
 
 
+def _on_its_mark(
+    mixer: Mixer, prop: int, values: Mapping[Trait, float], group: object
+) -> dict[Trait, float]:
+    """A prop that has no keys goes over the floor by its mark, where feet will find it.
+
+    Returns the values that a mark cannot give.
+    """
+    wanted, usual = values_of(mixer, prop, PROP, 0.0) | dict(values), _unkeyed(mixer, prop, PROP)
+    on_floor = (*things.PLACE[:2], things.PAN)
+    operations.move_mark(mixer.workspace, prop, Stance(*(wanted[t] for t in on_floor)), group)
+    channels = mixer.curves(lane_of(mixer, prop, PROP) or 0)
+    rest = {
+        trait: value
+        for trait, value in wanted.items()
+        if trait not in (*on_floor, WEIGHT) and not math.isclose(value, usual[trait], abs_tol=1e-6)
+    }
+    if spent := [key for trait, key in channels.key_of.items() if trait not in (*rest, WEIGHT)]:
+        mixer.project.command("move a prop", [CHANNELS.change(key, None) for key in spent], group)
+    mixer.casting.sync()
+    return rest
+
+
 def set_thing(
     mixer: Mixer,
     owner: int,
@@ -69,6 +94,8 @@ def set_thing(
     if keyed:
         values = values_of(mixer, owner, kind, time) | dict(values)
         values.pop(WEIGHT, None)
+    elif kind == PROP and not (values := _on_its_mark(mixer, owner, values, group)):
+        return
 
     def put(lane: int) -> None:
         keys.set_values(
