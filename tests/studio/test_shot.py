@@ -21,17 +21,19 @@ from tests.support.shots import (
 from tests.support.studios import line, live, notices, one_step, real_tremor, select, shown
 from tools import guiding, shooting, sketching
 from tools.pointing import OnPanel
+from tools.scripted import on_sheet
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.messages import Open
 from vrcanvas.editor.shot import gizmo, times
 from vrcanvas.engine import operations, scenery
-from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.records import CLIPS, PROPS
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.curves import STEPPED, Trait
 from vrcanvas.engine.shots.lanes import REACH, AimPoint
 from vrcanvas.engine.shots.records import CHANNELS, STRIPS, shots_of
 from vrcanvas.errors import UserError
+from vrcanvas.instruments.canvas.records import FIGURES
 from vrcanvas.instruments.sketch.parameters import SWING
 
 
@@ -494,3 +496,38 @@ def test_a_strip_is_dragged_straight_after_a_click_on_it(shot):
     shot.glide([shooting.on_lane(shot, "Motion", time) for time in (3.0, 3.5, 3.5)])
     shot.release()
     assert (shot.seat.tab, edges(shot, key)) == ("shot", (2.0, 5.6))
+
+
+def test_a_key_of_the_canvas_shows_on_its_strip_and_is_moved_there(mouse):
+    walk, wave = mouse.draw("walk", line()), mouse.draw("wave", line(0.7))
+    mouse.click("pose")
+    mouse.drag([mouse.on_curve(wave, 0.45), on_sheet(0.25, 0.5), mouse.on_curve(walk, 0.3)])
+    select(mouse, walk)
+    mouse.click("to-shot")
+    mouse.cast, mouse.mixer = [mouse.seat.performer], shooting.bench_of(mouse).mixer
+    (key,), moments = mouse.document[FIGURES], times_of(0, only_strip(mouse).end)
+
+    def raised_at():
+        return moments[joints(mouse, moments)[:, joint_index(mouse, "right hand"), 2].argmax()]
+
+    was = raised_at()
+    mouse.wait(0.6)
+    mouse.drag([mouse.widget(f"canvas-key:{key}"), shooting.on_lane(mouse, "Motion", was + 1)])
+    assert raised_at() == pytest.approx(was + 1, abs=0.1)
+    assert mouse.document[FIGURES][key].pin.share == pytest.approx(0.6, abs=0.05)
+
+
+def test_a_prop_is_recorded_as_it_is_dragged(desk):
+    put_clip(desk, "idle", 0.0, 4.0)
+    staff = operations.add_prop(desk.workspace, scenery.built_in("staff"))
+    desk.settle()
+    desk.click("prop:1")
+    desk.click("hand-held")
+    desk.key("r")
+    desk.wait(2.5)
+    middle = shooting.on_stage(desk, (*desk.document[PROPS][staff].mark[:2], 0.7))
+    desk.carry([space.add(middle, space.UP, n / 30) for n in range(16)])
+    desk.wait(0.3)
+    desk.key("r")
+    heights = [show(desk, time).carried[staff].position[2] for time in (0.2, 3.0)]
+    assert heights == pytest.approx([0, 0.5], abs=0.05)
