@@ -38,6 +38,7 @@ GROUPS = (
     "guide",
     "sketch",
     "gait",
+    "voice",
     "show",
     "flood",
     "reference",

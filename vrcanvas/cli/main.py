@@ -21,6 +21,7 @@ COMMANDS = {  # each one's module, and what it does
     "splice": ("motion_commands", "join clips as the canvas does, on the first one's skeleton"),
     "graph": ("graph", "build a motion graph from clips, and walk it along a path"),
     "gait": ("gait", "write cycles of a quadruped's walk, trot or gallop"),
+    "lipsync": ("lipsync", "move a character's mouth to the speech in a sound file"),
     "show": ("show", "run a project's cues for an audience, locked against edits"),
     "demo": ("demo", "write a short show, made from what is built in"),
     "volume": ("volume", "show a stream of voxels in a virtual dome"),
@@ -174,6 +175,12 @@ def _command_parser(name: str) -> _Parser:
             add(f"--{flag}", help=about)
         add("--in-place", action="store_true", help="do not travel")
         add("--settings", type=Path, metavar="FILE.gait", help="start from an earlier cycle's")
+    elif name == "lipsync":
+        add("file", type=Path, metavar="SOUND", help="a WAV, FLAC, Ogg, Opus or MP3 file")
+        hint = "with VRM visemes, Oculus or ARKit shapes, or a jaw"
+        add("--onto", type=Path, required=True, metavar="CHARACTER", help=hint)
+        add("-o", "--output", type=Path, required=True, metavar="OUT", help=".glb, .fbx or .vrma")
+        add("--fps", metavar="RATE", help="frames a second (default: 60)")
     elif name == "show":
         add("file", type=Path, metavar="PROJECT")
         add("--check", action="store_true", help="only check assets, devices, ports and screens")

@@ -8,7 +8,7 @@ from functools import partial
 from vrcanvas.controls import space
 from vrcanvas.editor.actions import Action
 from vrcanvas.editor.picker import Picker
-from vrcanvas.editor.shot import wording
+from vrcanvas.editor.shot import lip_sync, wording
 from vrcanvas.editor.shot.bench import PATH, Bench
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.engine import labels
@@ -165,6 +165,13 @@ class Adding:
             ),
             "add-marker": action(
                 "A marker", "At the playhead", self._add_marker, "location-pin", "ctrl+m"
+            ),
+            "add-lip-sync": action(
+                "Lip sync",
+                "Key their mouth to the shot's sound, between In and Out if those are marked",
+                partial(lip_sync.add_lip_sync, bench),
+                "comment",
+                needs=lambda: self._seat.performer is not None,
             ),
             "sound": Action(
                 "Sound…",

@@ -26,7 +26,7 @@ NAME_SHARE, NAME_WIDTHS = 0.2, (12.0, 17.0)  # of the panel; and its limits, in 
 ADDING = (
     "add-clip insert-clip add-walk add-beside add-gait add-playing - "
     "add:look add:reach add:hold add:plant - add-track add-lane add-keys - "
-    "add-camera cut-to add-marker sound"
+    "add-camera cut-to add-marker sound add-lip-sync"
 )
 _EDITING = "split hold-frame duplicate copy paste delete select-all - snap foot-bars"
 _RECORDING = "mark-in mark-out unmark - punch metronome half-speed - record-here keep"

@@ -1,0 +1,150 @@
+"""Making the shot's sound into keys of a performer's mouth."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from vrcanvas.document.tables import Change
+from vrcanvas.engine import lip_sync, mouths
+from vrcanvas.engine.shots import limbs
+from vrcanvas.engine.shots.curves import ChannelKey, KeyedChannel, Trait, with_keys
+from vrcanvas.engine.shots.key_layer import FACE, TURN
+from vrcanvas.engine.shots.lanes import KEYS, SLACK
+from vrcanvas.engine.shots.mixer import Mixer
+from vrcanvas.engine.shots.operations import lanes
+from vrcanvas.engine.shots.records import CHANNELS, LANES
+from vrcanvas.engine.tracks.rig import Rig
+from vrcanvas.errors import UserError
+from vrcanvas.formats.sound import Sound
+from vrcanvas.kernels import Array
+
+LANE_NAME = "Lip sync"
+Keys = list[ChannelKey]
+
+
+def frames_to_key(mixer: Mixer, span: tuple[float, float] | None) -> Array:
+    """The times of the shot's frames through its sound, and within the span if there is one."""
+    if not mixer.sound:
+        raise UserError("this shot has no sound; choose Add › Sound… first")
+    start, fps = mixer.shot.sound_start, mixer.fps
+    first, last = span or (0.0, math.inf)
+    first, last = max(first, start, 0.0), min(last, start + mixer.sound.seconds)
+    frames = np.arange(math.ceil((first - SLACK) * fps), math.floor((last + SLACK) * fps) + 1)
+    if len(frames) < 3:
+        where = "between In and Out; move or clear them" if span else "in the shot; drag it later"
+        raise UserError(f"too little of the sound is {where}")
+    return frames / fps
+
+
+def mouth_keys(heard: Sound, start: float, mouth: mouths.Mouth, times: Array) -> list[Keys]:
+    """A job: each channel's keys, but for those in the middle of a stretch where it is still."""
+    poses, values = lip_sync.key_poses(heard, mouth, times - start)
+    channels = []
+    for column in values.T:
+        is_needed = (column != np.roll(column, 1)) | (column != np.roll(column, -1))
+        is_needed[[0, -1]] = True
+        needed = zip(times[poses][is_needed].tolist(), column[is_needed].tolist(), strict=True)
+        channels.append([ChannelKey(time, value) for time, value in needed])
+    return channels
+
+
+def _traits(rig: Rig, mouth: mouths.Mouth) -> list[Trait]:
+    if mouth.jaw is not None:
+        return [Trait(limbs.joint_names(rig)[mouth.jaw], f"{TURN} x")]
+    return [Trait(FACE, name) for name in mouth.shapes]
+
+
+def _lane_for(mixer: Mixer, performer: int, traits: list[Trait]) -> int | None:
+    """The one that an earlier lip sync made, even if it has been renamed since."""
+    own = {key: lane for key, lane in mixer.of(performer).items() if lane.source == KEYS}
+    named = [key for key, lane in own.items() if lane.name == LANE_NAME]
+    alike = [key for key in own if mixer.curves(key).columns.keys() == set(traits)]
+    return next(iter(named + alike), None)
+
+
+def _new_lanes(mixer: Mixer, key: int, performer: int, rig: Rig) -> list[Change]:
+    """Poses go on the highest lane of keys, where each of the mouth's many would hold them still.
+
+    So this one goes just under that, which is added if there is none.
+    """
+    for_poses = lanes.usual_lane(performer, KEYS)
+    added, *changes = lanes.new_lane(mixer, key, for_poses._replace(name=LANE_NAME), rig)
+    lane, highest = added.value, lanes.find_lane(mixer, performer, KEYS)
+    if highest is None:
+        over = lane._replace(name=for_poses.name, order=lane.order + 1)
+        return [added, LANES.change(mixer.project.new_id(), over), *changes]
+    order = mixer.of(performer)[highest].order - 0.5
+    return [LANES.change(key, lane._replace(order=order)), *changes]
+
+
+def _spliced(mixer: Mixer, lane: int, trait: Trait, new: Keys) -> Change:
+    """Where there are other keys beyond an end, the new ones meet their curve there."""
+    curves, (first, *middle, last) = mixer.curves(lane), new
+    channel = curves.channel(trait) or KeyedChannel(lane, trait)
+    before = [key for key in channel.keys if key.time < first.time - SLACK]
+    after = [key for key in channel.keys if key.time > last.time + SLACK]
+    if before:
+        first = first._replace(value=curves.values(first.time)[trait])
+    if after:
+        last = last._replace(value=curves.values(last.time)[trait])
+    keys = with_keys(before + after, [first, *middle, last])
+    number = curves.key_of.get(trait) or mixer.project.new_id()
+    return CHANNELS.change(number, channel._replace(keys=keys))
+
+
+def _put(mixer: Mixer, performer: int, rig: Rig, keyed: dict[Trait, Keys]) -> int:
+    mixer.casting.sync()
+    if (lane := _lane_for(mixer, performer, list(keyed))) is None:
+        lane = mixer.project.new_id()
+        changes = _new_lanes(mixer, lane, performer, rig)
+    else:
+        changes = list(mixer.casting.with_takes(performer))
+    changes += [_spliced(mixer, lane, trait, keys) for trait, keys in keyed.items()]
+    mixer.project.command("add lip sync", changes)
+    mixer.casting.sync()
+    return lane
+
+
+def add_lip_sync(
+    mixer: Mixer,
+    performer: int,
+    name: str,
+    span: tuple[float, float] | None = None,
+    then: Callable[[int], object] = lambda _: None,
+) -> None:
+    """By a job, as one undo step. `name` is theirs, for notices, and `then` is given the lane.
+
+    It replaces the mouth's keys on their lane of lip sync, through the sound or else the span.
+    """
+    workspace, times, heard = mixer.workspace, frames_to_key(mixer, span), mixer.sound
+    shot, start = mixer.shot_key, mixer.shot.sound_start
+
+    def listen(rig: Rig) -> None:
+        skeleton = rig.act.clip.skeleton
+        try:
+            mouth = mouths.required_mouth(skeleton, name)
+        except UserError as error:
+            workspace.tell(f"{error}.", is_error=True)
+            return
+
+        def put(channels: list[Keys], now: Rig) -> None:
+            is_as_it_was = (mixer.shot_key, mixer.shot.sound_start) == (shot, start)
+            is_same_body = now.act.clip.skeleton.fingerprint == skeleton.fingerprint
+            if not (is_same_body and is_as_it_was and mixer.sound is heard):
+                words = "The shot, its sound or the character has changed. Add lip sync again."
+                workspace.tell(words, is_error=True)
+            elif not any(key.value for keys in channels for key in keys):
+                workspace.tell("No voice was heard there, so no keys were made.", is_error=True)
+            else:
+                keyed = dict(zip(_traits(rig, mouth), channels, strict=True))
+                then(_put(mixer, performer, now, keyed))
+
+        def heard_out(channels: list[Keys]) -> None:
+            if performer in mixer.stage.performers:
+                lanes.with_rig(mixer, performer, lambda now: put(channels, now))
+
+        label = f"Making lip sync for {name}"
+        workspace.start(mouth_keys, heard, start, mouth, times, then=heard_out, label=label)
+
+    lanes.with_rig(mixer, performer, listen)
