@@ -90,7 +90,7 @@ def mouth_of(skeleton: Skeleton) -> Mouth | None:
     """The best that it has."""
     playable = expressions.playable(skeleton)
     declared = {morph.name for morph in skeleton.morphs if morph.kind == "expression"}
-    presets = [
+    presets: list[str] = [
         name for name in ("aa", "ee", "ih", "oh", "ou") if name in declared & playable.keys()
     ]
     shapes = list(dict.fromkeys(morph.name for morph in skeleton.morphs if morph.kind == "shape"))
