@@ -7,8 +7,8 @@ from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.parameters import LEVERAGE
 from vrcanvas.instruments.marionette.source import Marionettes
-from vrcanvas.instruments.marionette.tools.bars import LEVERAGE
 from vrcanvas.instruments.marionette.tools.marionette import MarionetteTools
 
 STRIDE = 1.6  # seconds for two steps
@@ -34,11 +34,12 @@ def walking(hands: Hands, seconds: float, speed: float = 0.45) -> puppetry.Gestu
     ahead = space.rotate(
         hands.around.floor.carrying(played(hands).frames()["bar"]).rotation, (0, -1, 0)
     )
+    leverage = hands.workspace.value(LEVERAGE)
 
     def gesture(time: float, side: str) -> tuple[Vector, Vector]:
         time = min(time, seconds)
         if side == "right":
-            return (0.0, 0.0, 0.0), space.scaled(ahead, speed * time / LEVERAGE)
+            return (0.0, 0.0, 0.0), space.scaled(ahead, speed * time / leverage)
         size = space.eased(time / 0.3) * space.eased((seconds - time) / 0.3)
         return space.scaled(ahead, 36 * size * math.sin(math.tau * time / STRIDE)), (0.0, 0.0, 0.0)
 

@@ -10,5 +10,12 @@ void main() {
     // Pieces of a line are shaded across it only, so that they run together.
     float round_off = v_half > 1e-3 ? from_line : off;
     float shade = 0.55 + 0.5 * square_root(1.0 - round_off * round_off);
-    colour = vec4(v_paint.rgb * shade * (1.0 - 0.85 * shadows), v_paint.a * clamp((1.0 - off) / (fwidth(off) + 1e-4), 0.0, 1.0));
+#ifdef LIT
+    // By the stage's lamp and fill, as wood is that half faces the lamp.
+    vec3 light = to_linear(v_paint.rgb * shade) * (0.65 * key_colour + 0.3 * fill);
+    vec3 seen = to_screen(mix(light, SILHOUETTE, shadows));
+#else
+    vec3 seen = v_paint.rgb * shade * (1.0 - 0.85 * shadows);
+#endif
+    colour = vec4(seen, v_paint.a * clamp((1.0 - off) / (fwidth(off) + 1e-4), 0.0, 1.0));
 }

@@ -58,9 +58,11 @@ def quads_of(wires: Sequence[Wire]) -> Array:
 class WiresView:
     """Draws some wires, which may change in every frame."""
 
+    _defined: ClassVar[tuple[str, ...]] = ()  # for the shader; handles show in any light
+
     def __init__(self, parent: Any, name: str, order: int) -> None:
         self.node = nodes.attach(parent, name, order=order)
-        self.node.set_shader(nodes.shader("wire", "wire"))
+        self.node.set_shader(nodes.shader("wire", "wire", self._defined))
         self.quads = nodes.LiveQuads(self.node, _WIRE)
 
     def show(self, wires: Sequence[Wire]) -> None:
@@ -70,6 +72,7 @@ class WiresView:
 class StringsView(WiresView):
     """Draws a frame's strings. The studio and every screen share the work of making their quads."""
 
+    _defined = ("LIT",)
     _latest: ClassVar[tuple[Sequence[Wire], Array]] = ((), _NONE)
 
     def show(self, wires: Sequence[Wire]) -> None:

@@ -16,6 +16,9 @@ from vrcanvas.motion.skeleton import Skeleton
 
 MOST_PIECES = 24
 MASS = 20.0  # kilograms, of one that is 1.75 m
+# Shares of a puppet's size, from the wrist: a hand that reaches past the first holds something,
+# and is then taken to end at the second.
+HOLDS, HAND = 0.2, 0.07
 Range = tuple[float, float]  # degrees
 
 
@@ -27,6 +30,7 @@ class Hinge(NamedTuple):
     cone: float = 45.0
     firmness: float = 1.0  # how strongly it returns to straight
     is_foot: bool = False
+    is_hand: bool = False
 
 
 class Piece(NamedTuple):
@@ -48,6 +52,8 @@ class Armature(NamedTuple):
     pieces: tuple[Piece, ...]
     owners: tuple[int, ...]  # for each joint, the piece that carries it
     size: float  # its height, or its length if that is more
+    # Over the middle of all that is seen of it, held things too, and as high as the top of that.
+    crown: Vector = (0.0, 0.0, 0.0)
 
     def piece_of(self, point: int) -> int:
         skeleton = self.clip.skeleton
@@ -76,7 +82,7 @@ def _of_anatomy(skeleton: Skeleton) -> Iterator[tuple[int, Hinge]]:
             foot = anatomy.followers.get(leg, (leg.end,))[0]  # it may hang from the root
             yield foot, Hinge((-20, 25), firmness=12, is_foot=True)
             yield from ((arm.middle, Hinge((-140, 0))), (arm.upper, Hinge(cone=160, firmness=0.3)))
-            yield arm.end, Hinge(cone=55, firmness=2)
+            yield arm.end, Hinge(cone=55, firmness=2, is_hand=True)
     yield from (
         (joint, Hinge(cone=60)) for joint in anatomy.tail[:-1][:: len(anatomy.tail) // 3 + 1]
     )
@@ -118,6 +124,27 @@ def _shape(flesh: Array, hinge: Hinge, least: float) -> tuple[Array, float, floa
     return ends, radius, math.pi * radius**2 * (2 * half + 4 / 3 * radius)
 
 
+def _bare(hand: Array, wrist: Array, size: float) -> Array:
+    """A hand's skin without the sword or shield that it holds, which would drag the arm about."""
+    away = np.linalg.norm(hand - wrist, axis=1)
+    if away.max() < HOLDS * size:
+        return hand
+    near = hand[away < HAND * size]
+    return near if len(near) > 3 else np.array([wrist, wrist])
+
+
+def _over_the_floor(ends: Array, radius: float, volume: float) -> tuple[Array, float, float]:
+    """A shape that began in the floor, as a long arm may, would throw the puppet into the air."""
+    return np.maximum(ends, (-np.inf, -np.inf, radius)), radius, volume
+
+
+def _shares(shapes: list[tuple[Array, float, float]]) -> Array:
+    """Of the whole mass."""
+    volumes = np.array([volume for _, _, volume in shapes])
+    volumes = np.maximum(volumes, 0.015 * volumes.sum())  # a feather on a string would whip about
+    return volumes / volumes.sum()
+
+
 def armature_of(clip: Clip, flesh: Array, joints: Array) -> Armature:
     """`flesh` is points of its skin (n, 3), and `joints` the joint of each."""
     skeleton, points = clip.skeleton, clip.points()[0]
@@ -129,15 +156,18 @@ def armature_of(clip: Clip, flesh: Array, joints: Array) -> Armature:
         above = skeleton.body_parents[joint]
         owners[joint] = order.index(joint) if joint in hinges else owners[above]
     size, owned = float(np.ptp(flesh, axis=0).max()), np.array(owners)[joints.astype(int)]
-    shapes = []
+    seen, shapes = [], []
     for index, joint in enumerate(order):
         piece_flesh = flesh[owned == index]
         if len(piece_flesh) <= 3:
             piece_flesh = points[[joint, joint, *np.flatnonzero(skeleton.point_parents == joint)]]
-        shapes.append(_shape(piece_flesh, hinges[joint], 0.012 * size))
-    volumes = np.array([volume for _, _, volume in shapes])
-    volumes = np.maximum(volumes, 0.015 * volumes.sum())  # a feather on a string would whip about
-    masses = volumes / volumes.sum() * MASS * (size / 1.75) ** 3
+        seen.append(shape := _shape(piece_flesh, hinges[joint], 0.012 * size))
+        if hinges[joint].is_hand:
+            shape = _shape(_bare(piece_flesh, points[joint], size), hinges[joint], 0.012 * size)
+        shapes.append(_over_the_floor(*shape))
+    x, y, _ = np.average([ends.mean(axis=0) for ends, _, _ in seen], 0, _shares(seen)).tolist()
+    top = max(float(ends[:, 2].max()) + radius for ends, radius, _ in seen)
+    masses = _shares(shapes) * MASS * (size / 1.75) ** 3
     pieces = (
         Piece(
             joint,
@@ -150,4 +180,4 @@ def armature_of(clip: Clip, flesh: Array, joints: Array) -> Armature:
         )
         for joint, (ends, radius, _), mass in zip(order, shapes, masses, strict=True)
     )
-    return Armature(clip, tuple(pieces), tuple(owners), size)
+    return Armature(clip, tuple(pieces), tuple(owners), size, (x, y, top))

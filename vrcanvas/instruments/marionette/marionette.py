@@ -7,9 +7,11 @@ import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
+from vrcanvas.engine.scenery import Ground
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.bar import Bar
+from vrcanvas.instruments.marionette.footing import Footing
 from vrcanvas.instruments.marionette.model import Tie
 from vrcanvas.instruments.marionette.stringing import SHORTEST, String, Stringing
 from vrcanvas.instruments.marionette.world import World
@@ -19,6 +21,7 @@ from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.turns import inverse, multiply, plus, point_of, rotate, row_of
 
 EASY = 0.05  # of a puppet's size: the slack in every string while it follows a clip
+STEP_UP = 0.05  # of a puppet's size: what is higher than this over its feet is not its ground
 SLACK = 10.0  # metres given to a string that is cut, or whose piece is held
 
 
@@ -80,6 +83,7 @@ class Marionette:
         self.key, self.armature, self.scale = key, armature, scale
         self.bar = Bar(Placement(usual.bar_home(armature)))  # from the mark
         self.leg_bar = Bar(Placement(usual.leg_bar_home(armature)))  # from the bar
+        self.footing = Footing(armature)
         self.strings: Stringing = ()
         # By a string's name, on the stage: where a hand has its end, or has it running through.
         self.carried: dict[str, Vector] = {}
@@ -190,6 +194,15 @@ class Marionette:
                 world.new.add(row)
         if self.slacks is not None:
             world.goals[rows, 3] += self.slacks
+        elif self.footing.sink > 1e-5:
+            world.goals[rows, 3] += self.footing.sink * (self._planned[2][:, 4] >= 0)
+
+    def assist(self, ground: Ground, assistance: float, seconds: float) -> None:
+        """Find the ground under the bar, and let the puppet's weight down on it as it walks."""
+        bar, footing = self.bar.place.position, self.footing
+        x, y, _ = self.mark.outward(self.led.outward(bar))
+        height = ground.height(x, y, max(footing.rise(bar), 0.0) + STEP_UP * self.armature.size)
+        footing.assist(self.strings, bar, height, assistance, seconds)
 
     def let_out(self, world: World, goals: Array, closeness: float) -> None:
         """Give each string what a leading pose needs of it, were the bars left alone."""

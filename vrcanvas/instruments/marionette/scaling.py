@@ -31,7 +31,8 @@ def of_armature(armature: Armature, scale: float) -> Armature:
     )
     clip = armature.clip
     clip = clip.with_frames(clip.root * scale, clip.rotations, clip.offsets * scale)
-    return armature._replace(clip=clip, pieces=pieces, size=armature.size * scale)
+    size, crown = armature.size * scale, space.scaled(armature.crown, scale)
+    return armature._replace(clip=clip, pieces=pieces, size=size, crown=crown)
 
 
 def of_strings(strings: Stringing, scale: float) -> Stringing:

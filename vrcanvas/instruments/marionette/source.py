@@ -21,7 +21,7 @@ from vrcanvas.instruments.marionette import building, model, rigging, scaling, u
 from vrcanvas.instruments.marionette.armature import Armature, armature_of
 from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
 from vrcanvas.instruments.marionette.marionette import Marionette
-from vrcanvas.instruments.marionette.parameters import FEEL, LED
+from vrcanvas.instruments.marionette.parameters import ASSISTANCE, FEEL, LED
 from vrcanvas.instruments.marionette.records import STRINGINGS
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.jobs import Lane
@@ -161,13 +161,17 @@ class Marionettes(TrackSource):
             return
         world.feel(Feel(*map(self._workspace.value, FEEL)))
         following, leads = self._workspace.value(LED), {}
+        assistance = self._workspace.value(ASSISTANCE)
         for key, live in lives.items():
             if key in world.strung:
                 if lead := live.lead(world, functools.partial(others_of, key), following, seconds):
                     leads[key] = lead
+                live.marionette.assist(self._stage.ground, assistance, seconds)
                 live.marionette.aim(world, self.places, seconds)
         recoveries = world.recoveries
         world.step(seconds, self._held, leads)
+        for key in lives.keys() & world.strung.keys():
+            lives[key].marionette.footing.feel(world, key, seconds)
         if world.recoveries > recoveries:
             self._workspace.tell(DIVERGED, True)
         if self._builds.current(0):

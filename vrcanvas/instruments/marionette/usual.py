@@ -20,13 +20,8 @@ HEADROOM = 0.5  # from the top of a puppet to its bar, as a share of its size
 
 
 def bar_home(armature: Armature) -> Vector:
-    """Where the bar hangs, from the mark: over the centre of mass."""
-    masses = [piece.mass for piece in armature.pieces]
-    x, y, _ = np.average(
-        [np.mean(piece.ends, axis=0) for piece in armature.pieces], 0, masses
-    ).tolist()
-    top = max(end[2] + piece.radius for piece in armature.pieces for end in piece.ends)
-    return x, y, top + HEADROOM * armature.size
+    """Where the bar hangs, from the mark. Stored strings are measured from there."""
+    return space.add(armature.crown, space.UP, HEADROOM * armature.size)
 
 
 def leg_bar_home(armature: Armature) -> Vector:
@@ -119,6 +114,8 @@ def strings_of(armature: Armature) -> Stringing:
         frame = np.add(bar_home(armature), leg_bar_home(armature) if top == "legs" else 0)
         x, y, _ = (end - frame).tolist() if place is None else space.scaled(place, armature.size)
         y += float(end[1] - frame[1]) if place and top == "bar" else 0.0
+        if place and anatomy:  # the bar is off to one side of someone who holds a shield
+            x += float(points[anatomy.pelvis, 0] - frame[0])
         length = space.clamp(share * math.dist(end, np.add(frame, (x, y, 0))), SHORTEST, LONGEST)
         at = tuple((end - points[joint]).tolist())
         name = files.unused(name, set(strings))

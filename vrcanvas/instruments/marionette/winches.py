@@ -12,6 +12,7 @@ WILDEST = 16.0  # radians, or metres, a second
 LOWEST = 0.05  # metres above the floor that a string's top can go
 GIVE = 0.012  # stretch at which a string pays out, rather than tear its puppet
 REEL_IN = 0.8  # metres a second at which it is taken back
+TAKING_UP = 0.2  # metres a second squared, by which a newly hung puppet's strings come to that
 
 
 @kernel
@@ -50,12 +51,14 @@ def drive(
     lengths: Array,
     spans: Array,
     slips: Array,
+    reeling: Array,
     seconds: float,
 ) -> None:
     """Rows of `tops`, `speeds` and `goals` are a place and then the winch; a goal's is a length.
 
     `lengths` are those of their tendons. Two strings' ends cannot get farther
     apart than `spans` (n, n), so those whose tops are pulled beyond that pay out beforehand.
+    `reeling` is the speed at which each takes back what it has paid out.
     """
     for i in range(len(tops)):
         goal = (goals[i, 0], goals[i, 1], max(goals[i, 2], LOWEST))
@@ -64,7 +67,8 @@ def drive(
         if stretched > GIVE * goals[i, 3]:
             slips[i] += stretched
         else:
-            slips[i] = max(slips[i] - REEL_IN * seconds, 0.0)
+            slips[i] = max(slips[i] - reeling[i] * seconds, 0.0)
+        reeling[i] = min(reeling[i] + TAKING_UP * seconds, REEL_IN) if slips[i] else REEL_IN
     for i in range(len(tops)):
         for j in range(i):
             apart = 0.0

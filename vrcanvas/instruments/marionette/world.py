@@ -86,12 +86,14 @@ class World:
             state[len(state) - 4 * count - 3 :][:3] for state in (data.qpos, data.qvel)
         )
         self.goals, self.slips = np.zeros((count, 4)), np.zeros(count)
+        self._reeling = np.zeros(count)  # from rest, or a short string would snatch its limb up
         self._chased, self._hand_chased = np.zeros((count, 4)), np.zeros(3)
         self.ropes, self._were = np.zeros((2, count, ropes.PARTICLES, 3))
         self.new = set(range(count))  # strings whose tops have not been put anywhere yet
         # Each of MuJoCo's fields takes time to look up, so these views are kept.
         self._free, self._lengths = data.qvel[: model.nv - 4 * count - 3], data.ten_length
         self.sites, self.places, self.turns = data.site_xpos, data.xpos, data.xquat
+        self._bodies: list[int] = model.geom_bodyid.tolist()  # by geom
         self._owed = 0.0  # seconds
         self._feel: Feel | None = None
         self._gravity = Feel().gravity
@@ -184,6 +186,8 @@ class World:
                     )
                     ours.qpos, ours.qvel = theirs.qpos, theirs.qvel
         for row, name in enumerate(self._names):
+            if name[0] in old.strung:
+                self._reeling[row] = winches.REEL_IN
             if name in old._names and (was := old._names.index(name)) not in old.new:
                 self.new.remove(row)
                 for part in ("tops", "_speeds", "goals", "_chased", "slips", "ropes", "_were"):
@@ -215,6 +219,16 @@ class World:
 
     def centres(self, key: int) -> Array:
         return self.data.xipos[self.strung[key].pieces]
+
+    def supported(self, key: int) -> set[int]:
+        """A marionette's pieces that touch anything but itself."""
+        pieces, found = self.strung[key].pieces, set()
+        for geoms in self.data.contact.geom.tolist():
+            bodies = (self._bodies[geom] for geom in geoms)
+            ours = [body for body in bodies if pieces.start <= body < pieces.stop]
+            if len(ours) == 1:
+                found.add(ours[0] - pieces.start)
+        return found
 
     def prop(self, key: int) -> Placement:
         body = self.data.body(f"prop {key}")
@@ -305,6 +319,7 @@ class World:
             self._lengths,
             self._spans,
             self.slips,
+            self._reeling,
             seconds,
         )
         winches.calm(self._free)

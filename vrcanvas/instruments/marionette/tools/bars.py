@@ -11,9 +11,11 @@ from vrcanvas.editor.seat import Seat
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.marionette.bar import Bar
 from vrcanvas.instruments.marionette.marionette import Marionette
+from vrcanvas.instruments.marionette.parameters import ASSISTANCE, LEVERAGE
+from vrcanvas.instruments.marionette.steadying import ERROR, SteadiedHand
 
-LEVERAGE = 2.5  # of a hand on the bar of a life-size puppet; on a small stage it is the true one
 LOWEST, LEG_BAR = 0.15, 0.8  # metres
+WIDEST = 0.25  # of a puppet's size: the most that the bar's height is forgiven
 HOOK = 0.4  # seconds in which the leg bar goes back to its hook
 DRAG, TILT, NOTCH = 7.0, 5.0, 0.05  # metres and radians for a drag across the window; metres
 STEERING, KEY_TURN = 1.6, math.radians(15)
@@ -26,6 +28,7 @@ class Bars:
     def __init__(self, workspace: Workspace, seat: Seat, desk: Desk) -> None:
         self._workspace, self._seat, self._desk = workspace, seat, desk
         self._grips: dict[str, Placement] = {}  # by side: where each hand that holds was last
+        self._steadied: dict[str, SteadiedHand] = {}  # by side, of each hand's latest grip
         self._drag = MouseDrag()
         self._kicks = {1: -math.inf, -1: -math.inf}  # when each way was last asked for
 
@@ -86,15 +89,25 @@ class Bars:
             return False
         self._grips[side] = hand.grip
         if was is None:
+            self._steadied[side] = SteadiedHand()
             self._seat.buzz(side, 0.4)
             return False
+        if is_main and marionette.footing.footfall:
+            self._seat.buzz(side, marionette.footing.footfall)
         back = space.inverse(frame.rotation)
-        leverage = max(LEVERAGE, 1 / floor.scale)
-        x, y, z = space.scaled(
+        # On a small stage the bar keeps up with the hand at least.
+        leverage = max(self._workspace.value(LEVERAGE), 1 / floor.scale)
+        shift = space.scaled(
             space.rotate(back, space.subtract(hand.grip.position, was.position)), leverage
         )
         turned = space.multiply(hand.grip.rotation, space.inverse(was.rotation))
         turn = space.multiply(back, space.multiply(turned, frame.rotation))
+        steady, assistance = self._steadied[side], self._workspace.value(ASSISTANCE)
+        (x, y, z), turn = steady.steadied(shift, turn, assistance, seconds)
+        # A tabletop puppet is hardly taller than a hand's error, and must still be able to hop.
+        band = assistance * min(ERROR * leverage, WIDEST * marionette.armature.size)
+        level = marionette.footing.standing if is_main else 0.0
+        z = steady.lift(z, bar.asked.position[2], level, band)
         if is_main:
             turn = space.multiply(
                 space.about(UP, -STEERING * past_the_middle(hand.stick[0]) * seconds), turn

@@ -10,7 +10,15 @@ from vrcanvas.editor.ui.values import LABEL_SHARE
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.instruments.marionette.operations import Restringing
-from vrcanvas.instruments.marionette.parameters import DAMPING, GRAVITY, LED, STIFFNESS, WEIGHT
+from vrcanvas.instruments.marionette.parameters import (
+    ASSISTANCE,
+    DAMPING,
+    GRAVITY,
+    LED,
+    LEVERAGE,
+    STIFFNESS,
+    WEIGHT,
+)
 from vrcanvas.instruments.marionette.stringing import LONGEST, SHORTEST, String
 from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
 
@@ -20,6 +28,8 @@ FINGERS = {"none": "None"} | {
 }
 _TOOL_ICONS = {"play": "hand", "pin": "thumbtack", "cut": "scissors", "add": "plus"}
 _FEEL = {
+    ASSISTANCE: "Keeps its feet on the floor when your hand wobbles, or is a little high or low",
+    LEVERAGE: "How many times as far as your hand the bar moves",
     WEIGHT: "A heavier puppet is held back less by its joints and the air",
     GRAVITY: "How fast it falls",
     DAMPING: "How soon a swing dies away",
