@@ -23,9 +23,8 @@ def hangs_still_and_square(bench):
     assert np.linalg.norm(np.diff(points[:, joints], axis=0), axis=2).max() / FRAME < 1.0
     assert np.linalg.norm(points[-45:, joints] - points[-1, joints], axis=2).max() < 0.02
     for left, right in (anatomy.legs, anatomy.arms):
-        x, y, z = points[-1, left.upper] - points[-1, right.upper]
-        was = ease[left.upper] - ease[right.upper]
-        cosine = np.dot((x, y, z), was) / math.hypot(x, y, z) / np.linalg.norm(was)
+        now, was = (pose[left.upper] - pose[right.upper] for pose in (points[-1], ease))
+        cosine = np.dot(now, was) / np.linalg.norm(now) / np.linalg.norm(was)
         assert cosine > math.cos(math.radians(3))
 
 
@@ -49,6 +48,7 @@ def test_the_reported_knight_leaves_the_mug_alone_on_his_stored_strings(data, tm
     armature = armature_for(stored[RIGS][performer])
     bench = Bench(armature, props={key: mug})
     (bench.marionette.strings,) = stored[STRINGINGS].values()
+    bench.world = None  # so that he is hung afresh
     bench.rig()
     hangs_still_and_square(bench)
     assert bench.world.prop(key).position == pytest.approx((*mug.mark[:2], 0), abs=2e-4)

@@ -11,6 +11,7 @@ from tests.support import needs, shows
 from tests.support.deliveries import wardrobe_of, windows_in
 from tools.scripted import canvas_job
 from vrcanvas import settings
+from vrcanvas.controls.parameters import FILL, LEVEL
 from vrcanvas.editor.messages import Command
 from vrcanvas.engine.drawing import InkLayer
 from vrcanvas.engine.frame import Output
@@ -54,6 +55,19 @@ def test_a_kept_frame_looks_the_same_later_and_in_another_process(on_strings, tm
     later = on_strings.seen
     assert not np.array_equal(later.strings[0].points, frame.strings[0].points)
     check_elsewhere(tmp_path, [later, frame], wardrobe, overlay, expected)
+
+
+def test_strings_and_bars_go_dark_with_the_stage(on_strings):
+    def brightest_string():
+        frame, wardrobe, _ = seen(on_strings)
+        strung, bare = elsewhere.projected([frame, frame._replace(strings=())], wardrobe)
+        return (strung.astype(int) - bare).max()
+
+    assert brightest_string() > 40
+    for light in (LEVEL, FILL):
+        on_strings.workspace.set_value(light, 0.0)
+    on_strings.wait(0.2)
+    assert brightest_string() <= 1
 
 
 def test_a_full_canvas_and_its_aids_look_the_same_in_another_process(mouse, tmp_path):

@@ -55,7 +55,7 @@ def test_imperfect_hands_walk_it_on_the_floor_and_feel_its_steps(
     assert walk.down >= 0.9 and walk.highest < 0.07, "it is neither lifted nor tossed"
     assert walk.lowest_hips > -0.06, "nor does it sag"
     assert walk.metres > 1.3 and 5 <= walk.steps <= 7, "the leg bar was rocked six times"
-    assert walk.steps - 2 <= walk.ticks <= walk.steps
+    assert 5 <= walk.ticks <= 6, "the last step may not have landed"
 
 
 def test_with_assistance_turned_down_the_same_hands_carry_it_in_the_air(tmp_path, data):
@@ -92,7 +92,7 @@ def test_the_floor_is_whatever_it_is_set_down_on(tmp_path, data):
     (x, y, _), steps = marionette.frames()["bar"].position, scenery.built_in("steps")
     project.command("add", [PROPS.change(project.new_id(), scenery.Prop(steps, Stance(x, y)))])
     hands.wait(0.6)
-    top = hands.engine.stage.ground.height(x, y)
+    top = scenery.Ground(hands.document[PROPS].values()).height(x, y)
     assert 0.2 < top < 0.8
     move_bar(hands, (0, 0, (top - 1.0) / 2.5 + 0.04), 0.8)
     bar = marionette.bar

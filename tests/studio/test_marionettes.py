@@ -28,7 +28,7 @@ from vrcanvas.document import database
 from vrcanvas.editor import messages
 from vrcanvas.engine.records import CLIPS, PROPS, TAKES
 from vrcanvas.engine.shots.records import LANES
-from vrcanvas.instruments.marionette.parameters import GRAVITY
+from vrcanvas.instruments.marionette.parameters import ASSISTANCE, GRAVITY
 
 NONE = (0.0, 0.0, 0.0)
 
@@ -94,7 +94,7 @@ def test_the_bar_follows_a_hand_in_six_ways_and_hangs_where_it_is_let_go(ray):
 
 
 def test_a_pinch_takes_the_bar_and_a_lost_or_broken_hand_leaves_it_be(ray):
-    hang(ray)
+    hang(ray).workspace.set_value(ASSISTANCE, 0.0)
     for frame in range(-9, 30):
         puppetry.hold(
             ray, "right", NONE, (0, 0, frame / 300), squeeze=0.0, trigger=float(frame >= 0)

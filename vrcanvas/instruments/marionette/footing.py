@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from typing import NamedTuple
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Vector
@@ -19,6 +20,14 @@ STROLL = 0.2  # metres a second, from which they give in full
 EASE = 0.15  # seconds: the time constant of that, and of a change in the ground's height
 IN_THE_AIR = 0.1  # seconds that a foot must have been off the ground, for a footfall
 HARD = 1.5  # metres a second at which a foot lands with full force
+SOFTEST = 0.3  # of that: the least that a hand would feel
+
+
+class _Flight(NamedTuple):
+    seconds: float
+    top: float
+    height: float
+    falling: float  # metres a second, at the most
 
 
 def feet_of(armature: Armature) -> list[int]:
@@ -47,7 +56,7 @@ def standing_height(armature: Armature, strings: Stringing) -> float:
     return statistics.median(heights) if heights else home[2]
 
 
-class Footing:
+class FloorContact:
     """Keeps a walking marionette's weight on the ground, and notices each footfall."""
 
     def __init__(self, armature: Armature) -> None:
@@ -56,7 +65,7 @@ class Footing:
         self._over_ground = usual.bar_home(armature)[2]
         self._ground: float | None = None
         self._bar: Vector | None = None
-        self._flights: dict[int, tuple[float, float, float]] = {}  # seconds, top and last height
+        self._flights: dict[int, _Flight] = {}  # of the feet that are off the ground
         self.sink = 0.0  # metres that the strings on the bars are let out by
         self.footfall = 0.0  # how hard a foot landed in the last frame, up to 1; or 0
 
@@ -93,9 +102,9 @@ class Footing:
         heights = world.centres(key)[:, 2].tolist()
         for foot in self._feet:
             height = heights[foot]
-            flown, top, last = self._flights.pop(foot, (0.0, height, height))
+            flown, top, last, falling = self._flights.pop(foot, _Flight(0.0, height, height, 0.0))
+            falling = max(falling, (last - height) / max(seconds, 1e-3))
             if foot not in supported:
-                self._flights[foot] = (flown + seconds, max(top, height), height)
+                self._flights[foot] = _Flight(flown + seconds, max(top, height), height, falling)
             elif flown > IN_THE_AIR and top - height > STEPPED * self._armature.size:
-                force = (last - height) / (HARD * max(seconds, 1e-3))
-                self.footfall = max(self.footfall, space.clamp(force, 0.3, 1.0))
+                self.footfall = max(self.footfall, space.clamp(falling / HARD, SOFTEST, 1.0))

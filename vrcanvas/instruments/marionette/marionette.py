@@ -11,7 +11,7 @@ from vrcanvas.engine.scenery import Ground
 from vrcanvas.instruments.marionette import usual
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.bar import Bar
-from vrcanvas.instruments.marionette.footing import Footing
+from vrcanvas.instruments.marionette.footing import FloorContact
 from vrcanvas.instruments.marionette.model import Tie
 from vrcanvas.instruments.marionette.stringing import SHORTEST, String, Stringing
 from vrcanvas.instruments.marionette.world import World
@@ -83,7 +83,7 @@ class Marionette:
         self.key, self.armature, self.scale = key, armature, scale
         self.bar = Bar(Placement(usual.bar_home(armature)))  # from the mark
         self.leg_bar = Bar(Placement(usual.leg_bar_home(armature)))  # from the bar
-        self.footing = Footing(armature)
+        self.footing = FloorContact(armature)
         self.strings: Stringing = ()
         # By a string's name, on the stage: where a hand has its end, or has it running through.
         self.carried: dict[str, Vector] = {}

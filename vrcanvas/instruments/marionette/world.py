@@ -114,7 +114,8 @@ class World:
     def _find_overlaps(self) -> bool:
         self._mujoco.mj_kinematics(self.model, self.data)
         self._mujoco.mj_collision(self.model, self.data)
-        return overlaps.ease(self.model, self.data)
+        self._easing_since = self.data.time
+        return overlaps.ease(self.model, self.data, 0.0)
 
     def _simulate(self, steps: int) -> bool:
         """Returns whether the result is sound."""
@@ -332,7 +333,7 @@ class World:
             return steps
         self._just_recovered = False
         if self._easing:
-            self._easing = overlaps.ease(model, data)
+            self._easing = overlaps.ease(model, data, data.time - self._easing_since)
         self._mujoco.mj_kinematics(model, data)
         ropes.swing(
             self.ropes,

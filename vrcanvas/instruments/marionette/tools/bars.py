@@ -77,6 +77,8 @@ class Bars:
         bar = marionette.bar if is_main else marionette.leg_bar
         frame = floor.carrying(marionette.mark if is_main else marionette.frames()["bar"])
         was = self._grips.get(side)
+        if was and is_main and marionette.footing.footfall:  # even a hand out of sight feels it
+            self._seat.buzz(side, marionette.footing.footfall)
         finite = math.isfinite(sum(hand.grip.position) + sum(hand.grip.rotation))
         if hand.lost or not (hand.tracked and finite):
             return was is not None
@@ -92,8 +94,6 @@ class Bars:
             self._steadied[side] = SteadiedHand()
             self._seat.buzz(side, 0.4)
             return False
-        if is_main and marionette.footing.footfall:
-            self._seat.buzz(side, marionette.footing.footfall)
         back = space.inverse(frame.rotation)
         # On a small stage the bar keeps up with the hand at least.
         leverage = max(self._workspace.value(LEVERAGE), 1 / floor.scale)
