@@ -59,6 +59,8 @@ vrcanvas-marionette-gravity 9.8
 vrcanvas-marionette-damping 1
 vrcanvas-marionette-stiffness 1
 vrcanvas-marionette-follow 0
+vrcanvas-marionette-floor 1
+vrcanvas-marionette-leverage 2.5
 # Guiding a character through a motion graph: see docs/guide.md.
 vrcanvas-guide-author false
 vrcanvas-guide-preview true

@@ -108,3 +108,11 @@ def test_what_cannot_be_done_is_said_and_changes_nothing(tmp_path):
     assert "between In and Out" in refusal(hands)
     shots.set_sound(project, None)
     assert "no sound" in refusal(hands)
+
+
+def test_a_key_moves_every_mesh_that_has_the_shape(tmp_path):
+    head = voices.head_with(tmp_path / "head.gltf", ["jawOpen"], ["jawOpen"])
+    hands = with_a_sound(tmp_path, head)
+    shooting.add(hands, "add-lip-sync")
+    face, teeth = shown_at(hands, 1.61).morphs(0)
+    assert face == teeth > 0.3

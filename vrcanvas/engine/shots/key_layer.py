@@ -83,11 +83,13 @@ class PoseChange:
         is_disturbed = any(carried[limb.upper] for limb in feet)
         self._places_feet = bool(feet) and (is_disturbed or bool(moved & {HIPS, *self._feet}))
         self._moves_body = any(part == BODY for part, _ in self._columns)
-        morphs = {morph.name: index for index, morph in enumerate(skeleton.morphs)}
+        # Meshes may share a shape's name, as a head and its teeth do. An expression has its own.
+        expressions = {morph.name for morph in skeleton.morphs if morph.kind == "expression"}
         self._morphs = [
-            (morphs[name], column)
-            for (part, name), column in self._columns.items()
-            if part == FACE and name in morphs
+            (index, self._columns[Trait(FACE, morph.name)])
+            for index, morph in enumerate(skeleton.morphs)
+            if Trait(FACE, morph.name) in self._columns
+            and (morph.kind == "expression" or morph.name not in expressions)
         ]
 
     def _in_turn(self, parts: Mapping[int, str]) -> list[_Turning]:
