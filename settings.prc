@@ -143,6 +143,10 @@ vrcanvas-vmc-to off
 vrcanvas-joints-to off
 vrcanvas-volume-to off
 vrcanvas-web off
+# Phones' faces: see docs/gear.md. iFacialMocap sends to port 49983, and Live Link Face to 11111.
+vrcanvas-face-port off
+# The addresses of the phones whose iFacialMocap is to be asked to send.
+vrcanvas-ifacialmocap off
 # Whether each VMC body drives a performer.
 vrcanvas-stage-live-bodies true
 vrcanvas-hands-steady false

@@ -13,6 +13,7 @@ from vrcanvas.errors import UserError, reason
 from vrcanvas.settings import PREFIX
 
 QTM_PORT = 22225
+IFACIALMOCAP_PORT = 49983
 VOLUME_PORT = 7771
 MULTIVOX_SIZE = (128, 128, 64)  # fixed in its receiver, which a voxel beyond this freezes
 _DISPLAYS = {"osc": VOLUME_PORT, "multivox": 22104, "ddp": 4048}
@@ -27,6 +28,8 @@ NAMES = (
     "joints-to",
     "volume-to",
     "web",
+    "face-port",
+    "ifacialmocap",
 )
 
 Subnet = ipaddress.IPv4Network | ipaddress.IPv6Network
@@ -62,6 +65,8 @@ class Network:
     joints_to: tuple[Address, ...] = ()
     displays: tuple[Display, ...] = ()
     web_port: int | None = None
+    face_ports: tuple[int, ...] = ()
+    phones: tuple[Address, ...] = ()  # whose iFacialMocap is asked to send
 
     @property
     def is_open(self) -> bool:
@@ -151,6 +156,18 @@ def _subnet(text: str) -> Subnet:
         raise ValueError("give an IP address, or a subnet such as 192.168.1.0/24") from None
 
 
+def _check_phones(network: Network) -> None:
+    for port in network.face_ports:
+        if port in (network.port, network.vicon_port, *network.more_ports):
+            raise UserError(f"port {port} is for other gear; give {PREFIX}face-port one of its own")
+    for host, _ in network.phones:
+        if not network.face_ports:
+            remedy = f"set {PREFIX}face-port to {IFACIALMOCAP_PORT}"
+            raise UserError(f"iFacialMocap needs a port to answer to; {remedy}")
+        if not (network.is_open or ipaddress.ip_address(host).is_loopback):
+            raise UserError(f"iFacialMocap at {host} could not reach this machine; give --listen")
+
+
 def parse(settings: Mapping[str, str], flags: Mapping[str, str]) -> Network:
     """`flags` are by the names in NAMES, and override the settings of those names."""
 
@@ -184,7 +201,10 @@ def parse(settings: Mapping[str, str], flags: Mapping[str, str]) -> Network:
         each("joints-to", _everyones),
         each("volume-to", _display),
         next(iter(each("web", _port, single=True)), None),
+        each("face-port", _port),
+        each("ifacialmocap", lambda text: destination(text, IFACIALMOCAP_PORT)),
     )
+    _check_phones(network)
     if network.qtm and not network.port:
         raise UserError("QTM needs a port to answer to; give --osc-port")
     if network.qtm and not (network.is_open or ipaddress.ip_address(network.qtm[0]).is_loopback):

@@ -8,6 +8,7 @@ import numpy as np
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import BODIES
 from vrcanvas.controls.signals import BodyPose
+from vrcanvas.engine.live_faces import LiveFaces
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.motion import blending
@@ -41,6 +42,7 @@ class Bodies:
         self._workspace = workspace
         self.all: dict[str, Live] = {}
         self.readings: Mapping[str, float] = {}  # senders' expressions are among them
+        self.faces = LiveFaces(workspace)  # of phones, which go over any body
 
     def state_of(self, number: int) -> str:
         """Of the body that drives a performer: "live" or "lost". Empty if none does."""

@@ -7,13 +7,14 @@ from collections.abc import Iterable
 
 from pythonosc.osc_message_builder import build_msg
 
-from vrcanvas.bridges.network import Network
+from vrcanvas.bridges.network import Address, Network
 from vrcanvas.bridges.osc import profiles, query, queues
 from vrcanvas.bridges.osc.connections import Connection
 from vrcanvas.bridges.osc.cue_messages import CueMessages
 from vrcanvas.bridges.osc.decoder import Decoder
 from vrcanvas.bridges.osc.ports import Arrival, Ports
 from vrcanvas.bridges.osc.streams import Streams
+from vrcanvas.bridges.phones import face_packets, receiver
 from vrcanvas.editor.messages import (
     FLOOD,
     NO_TICKET,
@@ -33,6 +34,7 @@ from vrcanvas.show.cue import Outgoing
 WORK_RATE, WORK_BURST = 40_000, 3000  # messages a second, and at once, that are read
 MOST_COMMANDS = 200  # in a frame, and as many again of show control
 QTM_RETRY = 2.0  # seconds of silence after which it is asked again
+PHONE_RETRY = 2.0  # and a phone
 
 
 def _plain(argument: object) -> object:
@@ -50,6 +52,11 @@ class Bridge:
         self._ports = Ports(network, self._decoder.meter, self._query.server.adopt)
         self._streams, self._cue_messages = Streams(network), CueMessages()
         self._vicon = self._ports.open.get((network.vicon_port or 0, socket.SOCK_DGRAM))
+        self._phones = receiver.PhoneReceiver(self._decoder.meter)
+        opened = (self._ports.open.get((port, socket.SOCK_DGRAM)) for port in network.face_ports)
+        self._face_links = [link for link in opened if link]
+        # When each phone is next to be asked. None is, if its answer could not be heard.
+        self._phones_due = dict.fromkeys(network.phones if self._face_links else (), 0.0)
         announces = network.is_open and (network.port, socket.SOCK_STREAM) in self._ports.open
         self._announcement = query.Announcement(network) if announces else None
         if announces:  # gear is then likely to ask, so the library is loaded before the show
@@ -84,13 +91,16 @@ class Bridge:
             events += self._commands(arrival, time)
         self._allowance = max(self._allowance - decoder.work, -WORK_BURST / 10)
         if arrivals:
-            events += decoder.take()
+            events += [*decoder.take(), *self._phones.take()]
         return [*events, *decoder.meter.report(time)]
 
     def _commands(self, arrival: Arrival, time: float) -> list[Command]:
         data, sender, link = arrival
         if link is self._vicon:
             self._decoder.feed_vicon(data, sender, time)
+            return []
+        if link in self._face_links:
+            self._hear_phone(data, sender, time)
             return []
         if self._network.qtm and sender[0] == self._network.qtm[0] and b"/qtm/data" in data[:40]:
             self._qtm_due = time + QTM_RETRY
@@ -110,6 +120,13 @@ class Bridge:
             )
             self._asked.append(arrival)
         return commands
+
+    def _hear_phone(self, data: bytes, sender: Address, time: float) -> None:
+        self._decoder.work += receiver.WORK
+        self._phones.feed(data, sender, time)
+        for phone in self._phones_due:
+            if phone[0] == sender[0]:
+                self._phones_due[phone] = time + PHONE_RETRY
 
     def send(
         self, effects: Iterable[Effect], remote: Remote, frame: Frame, wardrobe: Wardrobe
@@ -147,6 +164,10 @@ class Bridge:
                 [],
             )
             self._tell_qtm(f"Connect {self._network.port}", *start)
+        for phone, due in self._phones_due.items():
+            if self._time >= due:
+                self._phones_due[phone] = self._time + PHONE_RETRY
+                self._streams.send(face_packets.REQUEST, phone)
         if self._announcement and self._announcement.problem:
             self._streams.problems.append(self._announcement.problem)
             self._announcement.problem = None

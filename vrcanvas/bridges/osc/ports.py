@@ -64,6 +64,8 @@ def wanted(network: Network) -> Iterator[tuple[int, int, str]]:
             yield port, socket.SOCK_DGRAM, "the setting vrcanvas-osc-more-ports"
     if network.vicon_port:
         yield network.vicon_port, socket.SOCK_DGRAM, "--vicon-port"
+    for port in dict.fromkeys(network.face_ports):
+        yield port, socket.SOCK_DGRAM, "the setting vrcanvas-face-port"
 
 
 class Ports:
@@ -84,7 +86,7 @@ class Ports:
             try:
                 self.open[port, kind] = bound(network.listen, port, kind, flag)
                 self._selector.register(self.open[port, kind], selectors.EVENT_READ)
-                if kind == socket.SOCK_DGRAM and port != network.vicon_port:
+                if kind == socket.SOCK_DGRAM and port in (network.port, *network.more_ports):
                     for link in queues.split(self.open[port, kind])[1:]:
                         self._command_queues.append(link)
                         self._selector.register(link, selectors.EVENT_READ)

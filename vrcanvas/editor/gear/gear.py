@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from vrcanvas.controls import fingers, setup, space
+from vrcanvas.controls import arkit, fingers, setup, space
 from vrcanvas.controls.parameters import STEADY
 from vrcanvas.controls.setup import Setup
 from vrcanvas.controls.signals import BodyPose, Fingers, Reading, Signal, Tracker
@@ -23,6 +23,7 @@ from vrcanvas.jobs import Lane
 from vrcanvas.motion.builtin import avatar
 
 MOST_READINGS = 1024
+_OF_A_FACE = f"{arkit.DIALECT} "  # how the names of phones' signals begin
 MOUSE_KEEPS = 1.5  # seconds for which a mouse that has stirred stays the right hand
 COORDINATES = ("x", "y", "z", "yaw", "pitch", "roll")
 
@@ -95,14 +96,18 @@ class Gear:
         match signal:
             case Tracker(name) if name in self.bodies.all:
                 self.bodies.lose(name)
-            case Tracker():
+            case Tracker(name, _, rotation):
                 self.trackers.hear(signal)
+                if rotation and name.startswith(_OF_A_FACE):
+                    self.bodies.faces.hear_head(name, rotation)
             case Fingers():
                 self.gloves.hear(signal)
             case BodyPose():
                 self.bodies.hear(signal)
                 self._hear_hands(signal)
             case Reading(name, value):
+                if name.startswith(_OF_A_FACE):
+                    self.bodies.faces.hear_shape(name, value)
                 if value > 0.5 >= self.readings.get(name, 0.0):
                     self._risen.add(name)
                 if self.readings.pop(name, None) is None and len(self.readings) == MOST_READINGS:

@@ -32,10 +32,13 @@ def _devices(gear: Gear) -> list[_MonitorLine]:
         if "body" in live.pose.parts:
             drives = f"performer {live.number}" if live.number else "no performer"
             found.append(_device("person", name, f"body, {drives}", live.lost))
+    for name, face in gear.bodies.faces.all.items():
+        drives = f"performer {face.number}" if face.has_performer else "no performer"
+        found.append(_device("face-smile", name, f"face, {drives}", face.lost))
     for name in gear.gloves:
         found.append(_device("hand", name, "glove", gear.gloves.lost_for(name) >= 0))
     for name in sorted(trackers.heard):
-        if name.partition("/")[0] not in bodies:
+        if name.partition("/")[0] not in (*bodies, *gear.bodies.faces.all):
             found.append(_device("location-dot", name, "tracker", not trackers.is_live(name)))
     return found
 

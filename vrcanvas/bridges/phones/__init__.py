@@ -1,0 +1,1 @@
+"""Faces from phones: iFacialMocap and Live Link Face."""
