@@ -3,13 +3,17 @@
 import numpy as np
 import pytest
 
+import vrcanvas
 from tests.support import gltf, rigs, studios, voices, vrm
 from tools import shooting
 from vrcanvas.engine import lip_sync
+from vrcanvas.engine.act import prepare
 from vrcanvas.engine.shots.curves import Trait
-from vrcanvas.engine.shots.key_layer import FACE
+from vrcanvas.engine.shots.key_layer import FACE, PoseChange
 from vrcanvas.engine.shots.operations import keys, lanes, shots, speaking
 from vrcanvas.engine.shots.records import CHANNELS, LANES
+from vrcanvas.engine.tracks import mix
+from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.formats import sound
 from vrcanvas.motion.voice.visemes import OPENINGS
 
@@ -112,7 +116,7 @@ def test_what_cannot_be_done_is_said_and_changes_nothing(tmp_path):
 
 def test_a_key_moves_every_mesh_that_has_the_shape(tmp_path):
     head = voices.head_with(tmp_path / "head.gltf", ["jawOpen"], ["jawOpen"])
-    hands = with_a_sound(tmp_path, head)
-    shooting.add(hands, "add-lip-sync")
-    face, teeth = shown_at(hands, 1.61).morphs(0)
-    assert face == teeth > 0.3
+    rig = rig_for(prepare(vrcanvas.load(head)))
+    pose, morphs = mix.at_ease(rig)
+    PoseChange(rig, [Trait(FACE, "jawOpen")], False).apply(np.array([0.5]), 1.0, pose, morphs)
+    assert morphs.tolist() == [0.5, 0.5]

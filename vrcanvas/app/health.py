@@ -22,6 +22,8 @@ def of_devices(studio: Studio, workstation: Workstation) -> dict[str, str]:
             found[f"{side.title()} hand"] = "" if seen else "it is not tracked"
     for name, body in gear.bodies.all.items():
         found[f"Body {name}"] = "it is lost" if body.lost else ""
+    for name, face in gear.bodies.faces.all.items():
+        found[name.capitalize()] = "it is lost" if face.lost else ""
     if gear.listening.ports:
         name, lost = f"OSC on {', '.join(map(str, gear.listening.ports))}", gear.traffic.lost
         if lost and workspace.time - gear.last_loss < RECENT:

@@ -120,7 +120,7 @@ class Studio:
     def quiet(self) -> bool:
         """Whether a pause of some milliseconds would go unnoticed."""
         engine = self.engine
-        is_live = engine.tracks.armed or self._bodies.all
+        is_live = engine.tracks.armed or self._bodies.all or self._bodies.faces.all
         if engine.transport.playing or is_live or self.show.runner.levels.fades:
             return False
         return all(editor.is_at_rest for editor in self.editors)

@@ -66,6 +66,7 @@ class _Parser(argparse.ArgumentParser):
         add = functools.partial(self.add_argument, action="append")
         add("--osc-port", metavar="PORT", help="for OSC over UDP and TCP, or off (default: 7770)")
         add("--vicon-port", metavar="PORT", help="for Vicon's UDP object stream, usually 51001")
+        add("--face-port", metavar="PORT", help="for phones' faces, usually 49983 or 11111")
         add("--listen", metavar="ADDRESS", help="of this machine, to open the ports to a network")
 
     def network_options(self) -> None:
@@ -73,6 +74,7 @@ class _Parser(argparse.ArgumentParser):
         add = functools.partial(self.add_argument, action="append")
         add("--allow", metavar="ADDRESS", help="hear only this address or subnet; may be repeated")
         add("--qtm", metavar="HOST[:PORT]", help="ask Qualisys Track Manager to stream")
+        add("--ifacialmocap", metavar="HOST", help="ask a phone's iFacialMocap to send")
         add("--vmc-to", metavar="HOST:PORT[/N]", help="stream performer N (default: 1) as VMC")
         add("--joints-to", metavar="HOST:PORT", help="stream every performer's joint positions")
         volume = "stream voxels: osc://HOST, multivox://HOST or ddp://HOST/16x16x16"

@@ -10,6 +10,7 @@ import numpy as np
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.body import Body, Stretching
 from vrcanvas.engine.footing import Footing
+from vrcanvas.engine.live_faces import FaceLayer
 from vrcanvas.engine.poses import Poses
 from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.kernels import Array, kernel
@@ -64,6 +65,7 @@ class Cast:
         self.bodies: list[Body] = []
         # Edits `rotations`, once everyone is in place and before their skins are posed.
         self.add_springs: Callable[[Cast], None] | None = None
+        self.faces: dict[int, FaceLayer] = {}  # phones' faces, by their characters' indices
         self._unsprung: Array | None = None
         self._lay_out([])
         self._group([])
@@ -109,7 +111,6 @@ class Cast:
 
     def _turn_morphs(self, index: int, showing: Showing) -> None:
         act, morphs = showing.act, self.morphs[index]
-        morphs[:] = act.clip.morphs_at(self._frames[index : index + 1])[0]
         if showing.morphs is not None:
             morphs += showing.morphs
         if (face := act.body.face.rig) and morphs[face.first :].any():
@@ -165,6 +166,11 @@ class Cast:
                 *arrays, self._frames, self.starts, self.roots, self.rotations, self.offsets
             )
         self._asked = {}
+        for index, morphs in self.morphs.items():
+            morphs[:] = acts[index].clip.morphs_at(self._frames[index : index + 1])[0]
+        for index, lay_face in self.faces.items():
+            rows = self.rows(index)
+            lay_face(self.rotations[rows], self.offsets[rows], self.morphs.get(index))
         for index in self.morphs:
             self._turn_morphs(index, showings[index])
         for index, stretching in self._stretching.items():

@@ -14,8 +14,9 @@ from vrcanvas.engine.display_volume import placement_of
 from vrcanvas.engine.faults import Faults
 from vrcanvas.engine.frame import Camera, DisplayVolume, Frame
 from vrcanvas.engine.instrument import Instrument
-from vrcanvas.engine.layers import Layer, stack
+from vrcanvas.engine.layers import ClipLayer, Layer, stack
 from vrcanvas.engine.live_bodies import Bodies
+from vrcanvas.engine.live_faces import FaceLayer
 from vrcanvas.engine.look import Look
 from vrcanvas.engine.playback import LONGEST_STEP, Playback
 from vrcanvas.engine.playhead_sources import StandIns
@@ -94,6 +95,7 @@ class Engine:
         stage.is_followed = self.cameras.follows
         stage.open_floor = stage.is_followed and workspace.value(FOLLOW) and not self.in_room
         step = self.playback.advance(elapsed)
+        self.bodies.faces.advance(len(stage.performers))
 
         stacks: dict[int, list[Layer]] = {key: [] for key in stage.performers}
         tops: dict[int, Source] = {}  # whose layer is each performer's highest
@@ -113,6 +115,7 @@ class Engine:
         stage.carried = director.carried
         stacked = {key: stack(layers) for key, layers in stacks.items()}
         self.springs.prepare(stacked, tops, step)
+        stage.cast.faces = self._faces(stacked) if self.bodies.faces.all else {}
         seconds = min(elapsed, LONGEST_STEP)
         stage.pose(stacked, shapes.morphs(workspace, stage), seconds, step.played)
         self.frame = self._frame(self.cameras.step(seconds))
@@ -132,6 +135,14 @@ class Engine:
             if performer in stacks:
                 stacks[performer].append(layer)
                 tops[performer] = source
+
+    def _faces(self, stacked: dict[int, ClipLayer]) -> dict[int, FaceLayer]:
+        found = {}
+        for index, (key, layer) in enumerate(stacked.items()):
+            face = self.bodies.faces.layer(index + 1, layer.act)
+            if face and not self.tracks.has_the_face(key):
+                found[index] = face
+        return found
 
     def light_value(self, parameter: Parameter) -> Any:
         """The shot's keys set it, unless a fader or a hand has it."""

@@ -55,6 +55,8 @@ class LiveStage(LiveTrack):
             clip = self._carrying_on(clip, given)
             self._last = (slots.pack(clip)[0], clip.morphs[0])
         pose, morphs = (part.copy() for part in self._last)
+        if lay_face := self._bodies.faces.layer(self._stage.number(performer), at_ease):
+            lay_face(pose[:, slots.TURN], pose[:, slots.PLACE], morphs)
         punched(self.rig, given, pose, morphs)
         is_lost = self._bodies.state_of(self._stage.number(performer)) == "lost"
         return LiveSample(pose, morphs, is_lost or clip is None)

@@ -87,6 +87,12 @@ class Tracks(Source):
         keys = self._playing.get(performer or 0, ())
         return any(isinstance(self.armed.get(key), LiveStage) for key in keys)
 
+    def has_the_face(self, performer: int) -> bool:
+        """Whether their lanes play back, or an armed stage track has a phone's face in it."""
+        keys = self._playing.get(performer, ())
+        plays_back = bool(keys) and self.armed.keys().isdisjoint(keys) and not self._stage.in_show
+        return plays_back or self.records_stage(performer)
+
     def can_arm(self, track: ShotLane) -> bool:
         return track.source in (STAGE, CAMERA, PROP) or track.source in self.mixer.sources
 
