@@ -7,6 +7,7 @@ from scipy.integrate import solve_ivp
 from scipy.spatial.transform import Rotation
 
 from tests.support import puppets
+from tests.support.walks import FRAME, check_ground, walk
 from tools import puppetry
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
@@ -16,50 +17,16 @@ from vrcanvas.engine.tracks.rig import rig_for
 from vrcanvas.formats import clips as formats
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.instruments.puppet import channels, library, links
-from vrcanvas.instruments.puppet.channels import Playing, Smoothing
-from vrcanvas.instruments.puppet.grip import Clutch, Held
-from vrcanvas.instruments.puppet.puppeteer import Puppeteer
-from vrcanvas.instruments.puppet.walking import GRAVITY, Walker
+from vrcanvas.instruments.puppet.channels import Smoothing
+from vrcanvas.instruments.puppet.grip import Clutch
+from vrcanvas.instruments.puppet.walking import GRAVITY
 from vrcanvas.motion import slots
 from vrcanvas.motion.stance import Stance
-
-FRAME = 1 / 90
 
 
 @pytest.fixture(scope="module")
 def rig(clips):
     return rig_for(prepare(clips["idle"]))
-
-
-def flat(x, y, below):
-    return 0.0
-
-
-def walk(rig, gesture, seconds, height=flat, leaps=False, steer=0.0):
-    """Returns the poses, and which contact bore each."""
-    puppeteer, walker = Puppeteer(rig.doll, puppets.wiring("Legs")), Walker(rig.doll)
-    poses, supports = [], []
-    for time in np.arange(0, seconds, FRAME):
-        moves = {side: gesture(time, side) for side in ("left", "right")}
-        grips = {
-            side: Held(space.from_vector(np.radians(spin).tolist()), shift)
-            for side, (spin, shift) in moves.items()
-        }
-        pose, _ = puppeteer.play(Playing(grips), rig.doll.pose, FRAME)
-        poses.append(walker.step(pose, FRAME, steer, height, leaps))
-        supports.append(walker.support)
-    return np.array(poses), supports
-
-
-def check_ground(rig, poses, supports, height=flat):
-    points = np.array([puppets.contacts(rig, pose) for pose in poses])
-    anchor = None
-    for frame, support in enumerate(supports):
-        if support is not None:
-            anchor = anchor if frame and support == supports[frame - 1] else points[frame, support]
-            assert np.linalg.norm(points[frame, support] - anchor) < 1e-3
-            assert anchor[2] - height(*anchor[:2], anchor[2] + 0.01) < 1e-3, "it bears on nothing"
-    assert min(z - height(x, y, math.inf) for x, y, z in points.reshape(-1, 3)) > -3e-4
 
 
 def test_swinging_the_legs_walks_on_all_four_points_and_the_flesh_stays_above_the_floor(rig):
@@ -74,7 +41,7 @@ def test_swinging_the_legs_walks_on_all_four_points_and_the_flesh_stays_above_th
 @pytest.mark.parametrize("name", ["CesiumMan.glb", "RobotExpressive.glb"])
 def test_other_humanoids_walk_too(data, name):
     rig = rig_for(prepare(formats.load_all(data / "gltf" / name, Overrides(life_size=True))[0]))
-    poses, supports = walk(rig, puppetry.walking(3), 3)
+    poses, supports = walk(rig, puppetry.walking(3), 3, seed=1)
     check_ground(rig, poses, supports)
     assert poses[0, 0, 5] - poses[-1, 0, 5] > 2 * rig.act.clip.skeleton.anatomy.leg_length
 
@@ -93,7 +60,7 @@ def sideways(time, side):
 
 @pytest.mark.parametrize(("gesture", "way"), [(backwards, (0, 1)), (sideways, (1, 0))])
 def test_it_walks_in_any_direction(rig, gesture, way):
-    poses, supports = walk(rig, gesture, 4)
+    poses, supports = walk(rig, gesture, 4, seed=2)
     check_ground(rig, poses, supports)
     travel = poses[-1, 0, 4:6] - poses[0, 0, 4:6]
     assert travel @ way > 1 and travel @ way > 0.8 * np.linalg.norm(travel)

@@ -49,7 +49,9 @@ def turned(hands, name):
 
 
 def test_a_hand_is_a_thigh_its_height_the_shin_and_its_depth_the_ankle(ray):
-    armed(ray, "Legs")
+    add_track(ray, "Legs")
+    ray.slide("/puppet/balance", 0.0)  # which would move the hips over the standing foot
+    pose(ray, 0.1)
     pose(ray, left=((50, 0, 0), (0, 0.1, 0.1)))
     assert forward_of_down(bone(ray, "LeftUpLeg", "LeftLeg")) == pytest.approx(50, abs=1)
     assert forward_of_down(bone(ray, "LeftLeg", "LeftFoot")) == pytest.approx(-36, abs=1)
@@ -410,7 +412,9 @@ def test_a_lost_hand_holds_eases_back_and_is_marked(ray):
 
 @pytest.mark.parametrize("name", puppets.MAPPINGS)
 def test_real_controllers_play_every_mapping(tmp_path, data, name):
-    paths = {"Tail": [data / "gltf" / "Fox.glb"]}.get(name, [])
+    bodies = [puppets.body_file(body) for body in puppets.BODIES]
+    others = {"Legs": bodies[:1], "Feet": bodies[1:2], "Arms": bodies[1:2], "Face": bodies[2:]}
+    paths = (others | {"Tail": [data / "gltf" / "Fox.glb"]}).get(name, [])
     hands = studios.started("ray", tmp_path, paths)
     if name == "Follow-through":
         add_track(hands, "Legs")

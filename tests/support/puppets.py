@@ -1,29 +1,110 @@
 """Real controller recordings as hands, and ways to look at what a puppet does."""
 
+import functools
 import json
 
 import numpy as np
 import soundfile
 from scipy.spatial.transform import Rotation
 
-from tests.support.studios import heard_lanes
+from tests.support import needs
+from tests.support.studios import heard_lanes, real_tremor, started
+from tools import puppetry
 from tools.pointing import OnPanel
+from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import Controls, Hand
+from vrcanvas.controls.state import SIDES, Controls, Hand
+from vrcanvas.engine.act import prepare
 from vrcanvas.engine.records import RIGS, TAKES
 from vrcanvas.engine.shots.records import LANES, STRIPS
 from vrcanvas.engine.tracks import mix
+from vrcanvas.engine.tracks.rig import rig_for
+from vrcanvas.formats import clips
+from vrcanvas.formats.conventions import Overrides
 from vrcanvas.instruments.puppet import library, links
+from vrcanvas.instruments.puppet.grip import Clutch
 from vrcanvas.motion import slots
 
 MAPPINGS = [mapping["name"] for mapping in library.read()["mappings"]]
 Y_UP = Rotation.from_euler("x", 90, degrees=True)
+BODIES = {"knight": "KayKit_Knight.glb", "robot": "RobotExpressive.glb", "vrm": "Godette.vrm"}
+DRIFT = (2.0, 0.008)  # degrees and metres, either way
+TEMPO = 0.15  # how much faster or slower a gesture may go
+DROPOUT = 0.12  # seconds
 
 
 def wiring(name):
     return links.from_table(
         next(mapping for mapping in library.read()["mappings"] if mapping["name"] == name)
     )
+
+
+def body_file(name):
+    return needs.shared() / "data" / "gltf" / BODIES[name]
+
+
+@functools.cache
+def rig_of(name):
+    return rig_for(prepare(clips.load_all(body_file(name), Overrides(life_size=True))[0]))
+
+
+def wobble():
+    return real_tremor(needs.shared() / "data" / "controllers" / "tracked-recording.json")
+
+
+def unsteady(gesture, seed):
+    """At an uneven tempo, by hands that each drift slowly from where they mean to be."""
+    generator = np.random.default_rng(seed)
+    rates = {side: generator.uniform(0.3, 1.0, 6) * generator.choice((-1, 1), 6) for side in SIDES}
+    beat = generator.uniform(1.5, 3.0)
+
+    def played(time, side):
+        spin, shift = gesture(time + TEMPO * np.sin(beat * time) / beat, side)
+        drift = np.sin(rates[side] * time)
+        spin, shift = spin + DRIFT[0] * drift[:3], shift + DRIFT[1] * drift[3:]
+        return tuple(spin.tolist()), tuple(shift.tolist())
+
+    return played
+
+
+def dropouts(seed, seconds):
+    """Whether a hand is untracked at a time. Each is, once."""
+    times = np.random.default_rng(seed).uniform(0.2, 0.8, 2) * seconds
+    return lambda time, side: 0 <= time - times[SIDES.index(side)] < DROPOUT
+
+
+def held_frames(gesture, seconds, frame, seed=None):
+    """What the clutches hold in each frame. With a seed, the hands are imperfect in every way."""
+    clutches = {side: Clutch() for side in SIDES}
+    if seed is not None:
+        gesture, is_lost, tremor = unsteady(gesture, seed), dropouts(seed, seconds), wobble()
+    for clutch in clutches.values():
+        clutch.update(Placement(), {}, True, 0.0, frame)
+    for time in np.arange(0, seconds, frame).tolist():
+        held = {}
+        for side, clutch in clutches.items():
+            spin, shift = gesture(time, side)
+            place = Placement(shift, space.from_vector(np.radians(spin).tolist()))
+            if seed is not None:
+                place = None if is_lost(time, side) else place.carrying(next(tremor))
+            held[side] = clutch.update(place, {}, True, 0.0, frame)
+        yield held
+
+
+def imperfect(folder, body=None):
+    """Controllers with recorded wobble, in a studio with one of the BODIES or the mannequin."""
+    return started("ray", folder, [body_file(body)] if body else [], wobble())
+
+
+def play_imperfectly(hands, gesture, seconds, seed):
+    """With drift, an uneven tempo, and each hand lost for a moment."""
+    gesture, is_lost, began = unsteady(gesture, seed), dropouts(seed, seconds), hands.time
+    while (time := hands.time - began) < seconds:
+        for side in SIDES:
+            puppetry.hold(hands, side, *gesture(time, side))
+            if is_lost(time, side):
+                hands.held[side] = {"tracked": False}
+        hands.frame()
 
 
 def _places(poses):

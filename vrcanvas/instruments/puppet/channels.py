@@ -27,11 +27,20 @@ class Playing(NamedTuple):
     viscosity: float = 0.0  # seconds added to every link's
     springs: bool = False
     leaps: bool = True
+    sure_feet: bool = True
+    balance: float = 1.0
+    moved: Mapping[Link, tuple[str, ...]] = {}  # the controls of links that have had to give way
+
+    def controls(self, link: Link) -> tuple[str, ...]:
+        return self.moved.get(link, link.control) if self.moved else link.control
+
+    def has(self, control: str) -> bool:
+        return control in self.grips or self.value(control) is not None
 
     def grip(self, link: Link) -> str | None:
         """Which hand, or the head, plays a link."""
-        for control in link.control:
-            if control in self.grips or self.value(control) is not None:
+        for control in self.controls(link):
+            if self.has(control):
                 return owner if (owner := control.partition("/")[0]) in self.grips else None
         return None
 
@@ -57,7 +66,7 @@ def asked(link: Link, playing: Playing) -> Vector:
             return ahead * flip * x, ahead * y, z + link.rest / 100
         x, y, z = space.scaled(space.to_vector(held.turn), gain)
         return ahead * x + math.radians(link.rest), ahead * flip * y, flip * z
-    values = (playing.value(control) for control in link.control)
+    values = (playing.value(control) for control in playing.controls(link))
     value = next((reading for reading in values if reading is not None), 0.0) * gain * flip
     if link.kind in ("shape", "hold"):
         return value + link.rest / 100, 0.0, 0.0

@@ -7,14 +7,15 @@ from vrcanvas.engine import scenery
 from vrcanvas.engine.scenery import Ground, Prop
 from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.stage import Stage
-from vrcanvas.engine.tracks.live import MOST_PROPS, LiveInput, LiveTrack, punched
+from vrcanvas.engine.tracks.live import MOST_PROPS, ArmedLane, LiveInput, LiveTrack, punched
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Layout, LiveSample
+from vrcanvas.instruments.puppet import sharing
 from vrcanvas.instruments.puppet.channels import Playing
 from vrcanvas.instruments.puppet.holding import Holding, LooseProp
-from vrcanvas.instruments.puppet.links import Wiring
+from vrcanvas.instruments.puppet.links import Link, Wiring
 from vrcanvas.instruments.puppet.puppeteer import Puppeteer
-from vrcanvas.instruments.puppet.walking import Walker
+from vrcanvas.instruments.puppet.walking import Assistance, Walker
 from vrcanvas.motion import naming, slots
 from vrcanvas.motion.stance import Stance
 
@@ -41,6 +42,19 @@ class LivePuppet(LiveTrack):
     @property
     def grips(self) -> set[str]:
         return set(self.puppeteer.wiring.grips)
+
+    @property
+    def links(self) -> list[Link]:
+        """Those of its mapping that this body has a part for."""
+        return [channel.link for channel in self.puppeteer.channels]
+
+    def excludes(self, other: ArmedLane) -> bool:
+        """Puppets can share a hand, unless both must have one control, or play the same parts."""
+        if not (super().excludes(other) and isinstance(other, LivePuppet)):
+            return super().excludes(other)
+        if self.layout == other.layout or not (self.links and other.links):
+            return True
+        return bool(sharing.fixed_needs(self.links) & sharing.fixed_needs(other.links))
 
     @property
     def plays_itself(self) -> bool:
@@ -111,7 +125,10 @@ class LivePuppet(LiveTrack):
                 start = pose if given.over else given.beneath
                 x, y, _ = start[0, slots.PLACE].tolist()
                 self.walker.stand(Stance(x, y, skeleton.heading(start[:, slots.TURN])))
-            pose = self.walker.step(pose, given.seconds, playing.steer, height, playing.leaps)
+            assistance = Assistance(playing.sure_feet, playing.balance)
+            pose = self.walker.step(
+                pose, given.seconds, playing.steer, height, playing.leaps, assistance
+            )
         self._placed = True
         used = (playing.grip(channel.link) for channel in puppeteer.channels)
         lost = any(held.lost for held in playing.grips.values()) and any(

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import RIGHT, UP, Vector, clamp
 from vrcanvas.engine.tracks.doll import Doll
+from vrcanvas.instruments.puppet.balance import Balance
+from vrcanvas.instruments.puppet.footwork import NOTHING, RISER, STEP_UP, STUBBED, Footwork, Stride
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import ik, slots
 from vrcanvas.motion.stance import Stance
@@ -16,14 +19,11 @@ from vrcanvas.motion.turns import rotate, row_of
 Height = Callable[[float, float, float], float]  # at a spot, leaving out what is above the third
 GRAVITY = 9.81
 LANDED = 1e-4  # metres under the ground, so that two level feet do not pass support to and fro
-RISER = 0.04  # metres; a foot that is suddenly deeper than this has met a step's edge
-STEP_UP = 0.45
-SWINGING = 0.25  # metres a second ahead of the body, above which a foot is still coming through
-SCUFF = 0.005  # metres below the standing foot that it may dip meanwhile
-MOST_SKIM = 0.22  # metres that such a foot is lifted, to pass over the ground
-STRAIGHTEN = 0.7  # metres a second at which a leg that was lifted onto a step takes the weight
+PACE = 0.15  # the half-life in seconds over which the body's speed is judged
 TAKE_OFF, FASTEST = 0.9, 5.0  # metres a second
-AIDED = 0.15  # seconds after a lifted leg has straightened, in which a rise is no push-off
+SOFT = 0.015  # leg lengths that a walk's hips are lowered, as a straight knee snaps when bent
+SLIGHT = 1e-4  # metres of assistance that are not worth bending a leg for
+STEADY = 0.3  # seconds after a step up or down, in which a rise is no push-off
 MOST_ROLL, MOST_TOE = math.radians(40), math.radians(60)
 
 
@@ -40,46 +40,76 @@ def contact_points(world: Array, contacts: Array) -> Array:
     return points
 
 
+def _turned(points: list[Vector], heading: float) -> list[Vector]:
+    sin, cos = math.sin(heading), math.cos(heading)
+    return [(cos * x - sin * y, sin * x + cos * y, z) for x, y, z in points]
+
+
+class Assistance(NamedTuple):
+    """How much a walk is helped."""
+
+    sure_feet: bool = True
+    balance: float = 1.0  # from 0 to 1
+
+
+FULL_ASSISTANCE = Assistance()
+
+
 class Walker:
     """Moves a puppet's root so that the foot that bears its weight stays put."""
 
     def __init__(self, doll: Doll) -> None:
         self._doll, self._parents = doll, doll.clip.skeleton.parents
-        self.points: list[Vector] = []  # where the doll's contacts are
         self._contacts = np.array(
             [(*contact.place, contact.radius, contact.joint) for contact in doll.contacts], float
         )
+        anatomy = doll.clip.skeleton.anatomy
+        self._leg = anatomy.leg_length if anatomy else 1.0
         self.stand(Stance())
 
     def stand(self, stance: Stance) -> None:
         """Be put down here at the next step."""
         self.support: int | None = None  # among the contacts; None in the air
+        self.points: list[Vector] = []  # where the doll's contacts are
         self._root: Vector = (stance.x, stance.y, math.nan)
         self._heading, self._level = stance.heading, 0.0
         self._anchor: Vector = (0.0, 0.0, 0.0)
         self._foot_heading = 0.0
-        self._unaided = math.inf  # seconds since a foot was lifted for the user
-        self._before: list[Vector] = []  # the contacts from the root, a step ago
-        self._velocity: Vector = (0.0, 0.0, 0.0)
-        self._lifts = [0.0] * len(self._doll.feet)
+        self._unaided: list[Vector] = []  # the contacts as the hands had them, from the root
+        self._push = 0.0  # metres a second at which the hands alone were raising the body
+        self._velocity: Vector = NOTHING
+        self._pace: Vector = NOTHING  # its recent velocity along the ground
+        self._footwork = Footwork(self._doll, self._leg)
+        self._balance = Balance(self._doll, self._leg)
         self._clearances = [0.0] * len(self._doll.feet)  # of each ball
 
-    def step(self, pose: Array, seconds: float, steer: float, height: Height, leaps: bool) -> Array:
+    def step(
+        self,
+        pose: Array,
+        seconds: float,
+        steer: float,
+        height: Height,
+        leaps: bool,
+        assistance: Assistance = FULL_ASSISTANCE,
+    ) -> Array:
         """The pose with its root, and with soles and toes that lie on the ground."""
-        doll, given = self._doll, pose.copy()
-        given[0] = doll.pose[0]
-        self._unaided = 0.0 if any(self._lifts) else self._unaided + seconds
-        self._lifts = [max(lift - STRAIGHTEN * seconds, 0.0) for lift in self._lifts]
-        pose, points, twists = self._shaped(given)
-        self._move(points, twists, seconds, steer * seconds, height, leaps)
-        depths = self._depths(points, height)
+        doll, pose = self._doll, pose.copy()
+        pose[0] = doll.pose[0]
+        twists = self._flatten_soles(pose)
+        heading = self._heading + steer * seconds
+        if self.support is not None:
+            self._foot_heading += steer * seconds
+            heading = self._foot_heading - twists[doll.contacts[self.support].foot]
+        world = slots.in_world(self._parents, pose)
+        unaided = _turned(contact_points(world, self._contacts).tolist(), heading)
+        self._assist(world, unaided, heading, height, seconds, assistance)
+        pose, world = self._placed_feet(pose, world, heading)
+        points = contact_points(world, self._contacts).tolist()
+        is_pushed = self._push > TAKE_OFF and self._footwork.on_the_level > STEADY
+        self._move(points, heading, seconds, height, leaps and is_pushed)
+        self._note_push(unaided, seconds)
+        depths = self._stopped_at_edges(points, height)
         deepest = max(range(len(depths)), key=depths.__getitem__)
-        foot = doll.contacts[deepest].foot
-        if lift := self._clearance(deepest, depths[deepest], points, seconds, height):
-            self._lifts[foot] += lift
-            pose, points, twists = self._shaped(given)
-            depths = self._depths(points, height)
-            deepest = max(range(len(depths)), key=depths.__getitem__)
         if depths[deepest] > LANDED:
             self._level = self._ground(deepest, height)
             if self.support is None:
@@ -89,47 +119,102 @@ class Walker:
             self.points = [space.add(point, UP, rise) for point in self.points]
             self.support, self._anchor = deepest, self.points[deepest]
             self._foot_heading = self._heading + twists[doll.contacts[deepest].foot]
-        self._before = points
         self._clearances = [-depths[2 * index + 1] for index in range(len(doll.feet))]
         pose[0, :4] = space.multiply(space.about(UP, self._heading), doll.world[0].rotation)
         pose[0, 4:] = self._root
         return pose
 
-    def _clearance(
-        self, index: int, depth: float, points: list[Vector], seconds: float, height: Height
-    ) -> float:
-        """How far to lift a free foot that meets the ground too soon, and would drag the body."""
-        foot, contacts = self._doll.contacts[index], self._doll.contacts
-        if depth <= LANDED or self.support is None or contacts[self.support].foot == foot.foot:
-            return 0.0
-        x, y, _ = space.subtract(points[index], self._before[index])
-        swing = space.rotate(space.about(UP, self._heading), (x, y, 0.0))
-        onward = space.dot(swing, space.unit((*self._velocity[:2], 0.0))) > SWINGING * seconds
-        lift = self._lifts[foot.foot]
-        treads = self.points[index][2] - lift < self._level - SCUFF  # it is the longer leg
-        if onward and not (treads or foot.radius) and lift + depth < MOST_SKIM:
-            return depth + 2 * LANDED
-        at_an_edge = depth > RISER and self._ground(index, height) > self._level + RISER
-        return depth - 2 * LANDED if at_an_edge else 0.0
+    def _note_push(self, unaided: list[Vector], seconds: float) -> None:
+        """A rise that comes from assistance, as onto a step, is no push-off."""
+        before, self._unaided, self._push = self._unaided, unaided, 0.0
+        if before and seconds > 0 and self.support is not None:
+            self._push = (before[self.support][2] - unaided[self.support][2]) / seconds
+
+    def _assist(
+        self,
+        world: Array,
+        points: list[Vector],
+        heading: float,
+        height: Height,
+        seconds: float,
+        assistance: Assistance,
+    ) -> None:
+        """Decide how far the feet and the hips are to be from where the hands have them."""
+        footwork, balance, support = self._footwork, self._balance, self.support
+        if support is None or self._doll.contacts[support].radius:
+            footwork.relax(seconds)
+            balance.step(NOTHING, seconds)
+            return
+        standing, facing = self._doll.contacts[support].foot, space.about(UP, heading)
+        root = space.subtract(self._anchor, points[support])
+        if assistance.sure_feet:
+            places = world[:, slots.PLACE]
+            reaches = [
+                math.dist(places[foot.limb.upper].tolist(), places[foot.joint].tolist())
+                for foot in self._doll.feet
+            ]
+
+            def within_a_step(x: float, y: float) -> float:
+                return height(x, y, self._level + STEP_UP)
+
+            footwork.step(
+                Stride(points, root, support, self._level, reaches), within_a_step, seconds
+            )
+        else:
+            footwork.relax(seconds)
+        centre = space.rotate(facing, balance.centre(world))
+        lean = balance.lean(centre, points, standing, self._pace)
+        balance.step(space.scaled(lean, assistance.balance), seconds)
+
+    def _placed_feet(self, pose: Array, world: Array, heading: float) -> tuple[Array, Array]:
+        """The pose with the legs bent to give that assistance, and its joints in the world."""
+        doll, back = self._doll, space.about(UP, -heading)
+        moves = [
+            space.rotate(
+                back,
+                space.add(
+                    space.subtract(space.add(aid.shift, aid.rein), self._balance.sway), UP, aid.lift
+                ),
+            )
+            for aid in self._footwork.aids
+        ]
+        if max(math.hypot(*move) for move in moves) < SLIGHT:
+            return pose, world
+        clip, crouch, ankles = slots.unpack(doll.clip, pose[None]), 0.0, []
+        places, sway = clip.points()[0], space.rotate(back, self._balance.sway)
+        for foot, move in zip(doll.feet, moves, strict=True):
+            hip, knee, ankle = (places[point].tolist() for point in foot.limb[:3])
+            ankles.append(space.add(ankle, move))
+            # The hips come down as far as they must for their sway to leave each foot in reach.
+            x, y, z = space.subtract(space.subtract(ankle, sway), hip)
+            length = math.dist(hip, knee) + math.dist(knee, ankle)
+            short = -z - math.sqrt(max(length**2 - x * x - y * y, 0.0))
+            crouch = max(crouch, min(short, math.hypot(*sway)))
+        crouch += SOFT * self._leg * space.eased(math.hypot(*self._pace) / self._leg)
+        goals = [
+            ik.Goal(foot.limb, np.array([space.add(ankle, UP, crouch)]), hinged=True)
+            for foot, ankle in zip(doll.feet, ankles, strict=True)
+        ]
+        pose = slots.pack(ik.reach_all(clip, goals))[0]
+        bent = slots.in_world(self._parents, pose)
+        if loose := [foot.joint for foot in doll.feet if foot.joint != foot.limb.end]:
+            for joint in loose:  # it has gone round with its shin
+                undo = space.multiply(
+                    world[joint, :4].tolist(), space.inverse(bent[joint, :4].tolist())
+                )
+                doll.turn(pose, bent, joint, undo)
+            bent = slots.in_world(self._parents, pose)
+        return pose, bent
 
     def _move(
-        self,
-        points: list[Vector],
-        twists: list[float],
-        seconds: float,
-        turn: float,
-        height: Height,
-        leaps: bool,
+        self, points: list[Vector], heading: float, seconds: float, height: Height, leaps: bool
     ) -> None:
         before, velocity = self._root, self._velocity
         if math.isnan(before[2]):  # it is put down from under the ground, and so lands at once
             self._level = height(before[0], before[1], math.inf)
             self._root = (*before[:2], self._level - min(point[2] for point in points) - 0.3)
             return
-        heading = self._heading + turn
         if self.support is not None:
-            self._foot_heading += turn
-            heading = self._foot_heading - twists[self._doll.contacts[self.support].foot]
             arm = space.rotate(space.about(UP, heading), points[self.support])
             self._root = space.subtract(self._anchor, arm)
             if seconds > 0:
@@ -137,7 +222,7 @@ class Walker:
             # The ground cannot pull: a body that slows faster than it would fall has left it.
             velocity = space.scaled(velocity, FASTEST / max(math.hypot(*velocity), FASTEST))
             pulled = self._velocity[2] < velocity[2] - GRAVITY * seconds
-            if leaps and pulled and velocity[2] > TAKE_OFF and self._unaided > AIDED:
+            if leaps and pulled and velocity[2] > TAKE_OFF:
                 self.support = None
         if self.support is None:
             self._root = space.add(
@@ -145,6 +230,25 @@ class Walker:
             )
             self._velocity = space.add(velocity, UP, -GRAVITY * seconds)
         self._heading = heading
+        along = (*self._velocity[:2], 0.0)
+        self._pace = space.add(along, space.subtract(self._pace, along), 0.5 ** (seconds / PACE))
+
+    def _stopped_at_edges(self, points: list[Vector], height: Height) -> list[float]:
+        """How deep each contact is. One that has crept into a step's edge pushes the body back.
+
+        It would otherwise be put on top of the step within a frame.
+        """
+        before, depths = self.points, self._depths(points, height)
+        deepest = max(range(len(depths)), key=depths.__getitem__)
+        if not before or depths[deepest] < STUBBED:
+            return depths
+        x, y, z = before[deepest]
+        ground = self._ground(deepest, height)
+        if z > ground - STUBBED or ground - height(x, y, z + RISER) < RISER:
+            return depths
+        back = space.subtract((x, y, self.points[deepest][2]), self.points[deepest])
+        self._root, self._anchor = space.add(self._root, back), space.add(self._anchor, back)
+        return self._depths(points, height)
 
     def _ground(self, index: int, height: Height) -> float:
         x, y, z = self.points[index]
@@ -156,14 +260,9 @@ class Walker:
         reach = self._level + STEP_UP
         return [height(x, y, max(reach, z + RISER)) - z for x, y, z in self.points]
 
-    def _shaped(self, given: Array) -> tuple[Array, list[Vector], list[float]]:
-        """The pose, its contacts from its root, and how far each foot is turned to the left."""
-        doll, pose = self._doll, given.copy()
-        for foot, lift in zip(doll.feet, self._lifts, strict=True):
-            if lift:
-                clip = slots.unpack(doll.clip, pose[None])
-                ankle = clip.points()[:, foot.limb.end] + np.multiply(UP, lift)
-                pose = slots.pack(ik.reach(clip, foot.limb, ankle))[0]
+    def _flatten_soles(self, pose: Array) -> list[float]:
+        """Level the soles and bend the toes. Returns how far each foot is turned to the left."""
+        doll = self._doll
         world, twists = slots.in_world(self._parents, pose), []
         for foot, clearance in zip(doll.feet, self._clearances, strict=True):
             turned = doll.turned(world, foot.joint)
@@ -181,5 +280,4 @@ class Walker:
                 axis = space.rotate(space.inverse(doll.world[foot.toe].rotation), RIGHT)
                 ease = doll.pose[foot.toe, :4].tolist()
                 pose[foot.toe, :4] = space.multiply(ease, space.about(axis, -bend))
-        points = contact_points(slots.in_world(self._parents, pose), self._contacts)
-        return pose, points.tolist(), twists
+        return twists

@@ -15,11 +15,13 @@ from vrcanvas.instruments.puppet.channels import Playing
 from vrcanvas.instruments.puppet.grip import Clutch
 from vrcanvas.instruments.puppet.links import GRIPS
 from vrcanvas.instruments.puppet.parameters import (
+    BALANCE,
     GAIN,
     LATCH,
     LEAPS,
     MOUSE_PLAYS,
     SPRINGS,
+    SURE_FEET,
     VISCOSITY,
 )
 
@@ -111,5 +113,6 @@ class PuppetHands:
             gear.read,
             STEERING * space.clamp(steer, -1, 1),
             *map(workspace.value, (GAIN, VISCOSITY)),
-            *map(workspace.value, (SPRINGS, LEAPS)),
+            *map(workspace.value, (SPRINGS, LEAPS, SURE_FEET)),
+            workspace.value(BALANCE),
         )

@@ -6,6 +6,7 @@ from vrcanvas.controls.state import SIDES
 from vrcanvas.engine.tracks.doll import Doll
 from vrcanvas.instruments.puppet import links
 from vrcanvas.instruments.puppet.links import Link
+from vrcanvas.instruments.puppet.live import LivePuppet
 from vrcanvas.instruments.puppet.puppeteer import channels_of
 
 KINDS = {
@@ -49,6 +50,13 @@ def part_among(doll: Doll, kind: str, targets: tuple[str, ...]) -> str | None:
 
 def control_of(link: Link) -> str:
     return _CONTROLS.get(link.control[0], link.control[0]) if link.control else "No control"
+
+
+def given_way(live: LivePuppet) -> str:
+    """What plays the first of a track's links that another track has taken a control from."""
+    link, controls = next(iter(live.playing.moved.items()))
+    now = summary(live.rig.doll, link._replace(control=controls))
+    return f"{live.puppeteer.wiring.name} gives way to another track: {now}"
 
 
 def summary(doll: Doll, link: Link) -> str:

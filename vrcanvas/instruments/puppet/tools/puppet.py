@@ -10,21 +10,24 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.instruments.puppet import library, links
+from vrcanvas.instruments.puppet import library, links, sharing
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.instruments.puppet.live import LivePuppet
 from vrcanvas.instruments.puppet.operations import add_puppet
 from vrcanvas.instruments.puppet.parameters import (
+    BALANCE,
     GAIN,
     LATCH,
     LEAPS,
     MOUSE_PLAYS,
     SPRINGS,
+    SURE_FEET,
     VISCOSITY,
 )
 from vrcanvas.instruments.puppet.source import Puppets
 from vrcanvas.instruments.puppet.tools import tubes
 from vrcanvas.instruments.puppet.tools.hands import PuppetHands
+from vrcanvas.instruments.puppet.tools.link_names import given_way
 from vrcanvas.instruments.puppet.tools.links_page import LinksPage
 from vrcanvas.jobs import Lane
 
@@ -69,8 +72,9 @@ class PuppetTools(TrackTools):
         grips = {grip for live in self._played for grip in live.grips}
         carries = any(live.puppeteer.has("reach", "camera") for live in self._played)
         self.hands.update(given.pointers, self._desk, given.notches, given.seconds, grips, carries)
-        for live in self._played:
-            live.playing = self.hands.playing
+        shares = sharing.share_out([live.links for live in self._played], self.hands.playing)
+        for live, playing in zip(self._played, shares, strict=True):
+            live.playing = playing
         return True
 
     def posed(self, floor: Placement) -> None:
@@ -90,7 +94,9 @@ class PuppetTools(TrackTools):
         return {"Grip": "hold the puppet", "Stick": "steer"} if self.has_hands else {}
 
     def hint(self) -> str:
-        about = next(iter(self.puppets.values())).puppeteer.wiring.about
+        moved = (live for live in self.puppets.values() if live.playing.moved)
+        about = next(map(given_way, moved), "")
+        about = about or next(iter(self.puppets.values())).puppeteer.wiring.about
         if self.seat.in_air and self.is_latched:
             return f"{about}. Latch is on, so a touch presses nothing: point, and pull the trigger."
         if self.seat.in_air:
@@ -141,6 +147,8 @@ class PuppetTools(TrackTools):
             ui.parameter(VISCOSITY, "Is added to the viscosity of each link")
             ui.parameter(SPRINGS, "Add follow-through at the joints")
             ui.parameter(LEAPS, "Let a push-off leave the ground")
+            ui.parameter(SURE_FEET, "Keep a walk's feet from scuffing, and fit them to steps")
+            ui.parameter(BALANCE, "How far the hips move to keep the weight over the feet")
 
     def list_tracks(self, then: Callable[[list[NewTrack]], None]) -> None:
         def listed(found: dict[str, list[Any]]) -> None:
