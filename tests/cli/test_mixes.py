@@ -25,6 +25,8 @@ def test_the_example_walks_two_metres_on_still_feet_with_spine_and_arms(tmp_path
         :, [clip.skeleton.names.index(f"{s}Toe") for s in ("Left", "Right")]
     ]
     assert np.median(np.linalg.norm(np.diff(toes, axis=0), axis=2).min(axis=1)) < 1e-3
+    motion = checker.read(out, 0.01)
+    assert checker.slide(motion) < 0.1 and checker.pop(motion) < 109
 
 
 def test_the_examples_script_succeeds_with_real_jitter(tmp_path, data):

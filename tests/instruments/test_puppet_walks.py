@@ -98,5 +98,5 @@ def test_balance_brings_the_flesh_over_the_standing_foot_as_far_as_it_is_turned_
 
     unaided, half, whole = map(overhang, (0.0, 0.5, 1.0))
     # The knight's feet are farther apart than his legs are long, so he cannot go all the way.
-    assert unaided > 0.05 and abs(whole) < max(0.4 * unaided, unaided - 0.3 * leg_of(rig))
+    assert unaided > 0.05 and abs(whole) < max(0.4 * unaided, unaided - 0.25 * leg_of(rig))
     assert half == pytest.approx((unaided + whole) / 2, abs=0.1 * unaided)

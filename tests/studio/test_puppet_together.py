@@ -78,6 +78,7 @@ def test_tracks_that_must_have_the_same_control_or_part_still_disarm_each_other(
         assert [name.removesuffix(" 2") for name in puppets.armed_names(ray)] == armed
 
 
+@pytest.mark.filterwarnings("ignore:.*as BVH cannot hold them")
 @pytest.mark.parametrize("body", [None, "knight"])
 def test_a_recorded_walk_is_exported_with_still_toes(tmp_path, checker, body):
     hands = puppets.imperfect(tmp_path, body)

@@ -46,7 +46,7 @@ TIRING = 0.05  # of strain
 INTENT = 0.25  # of the way that a walk is taken to be going
 
 
-class Stride(NamedTuple):
+class LegsAsPlayed(NamedTuple):
     """One frame of the legs as the hands have them, in the stage's directions."""
 
     points: list[Vector]  # the doll's contacts, from its root
@@ -121,39 +121,39 @@ class Footwork:
             shift, aid.rein = space.add(aid.shift, aid.rein), NOTHING
             aid.shift = space.scaled(shift, 0.5 ** (seconds / SLOW))
 
-    def step(self, stride: Stride, height: Height, seconds: float) -> None:
-        before, self._before = self._before or stride.points, stride.points
+    def step(self, legs: LegsAsPlayed, height: Height, seconds: float) -> None:
+        before, self._before = self._before or legs.points, legs.points
         if seconds <= 0:
             return
         self.on_the_level += seconds
-        standing = self._contacts[stride.support].foot
+        standing = self._contacts[legs.support].foot
         stance = self.aids[standing]
         was, stance.rein = space.add(stance.shift, stance.rein), NOTHING
-        self._read_intent(stride, before, seconds)
+        self._read_intent(legs, before, seconds)
         swings = {
-            foot: self._swing(foot, stride, before, seconds)
+            foot: self._swing(foot, legs, before, seconds)
             for foot in range(len(self.aids))
             if foot != standing
         }
         stance.shift, stance.strain = space.scaled(was, 0.5 ** (seconds / SETTLE)), 0.0
         settled = space.subtract(stance.shift, was)
-        root = space.add(space.subtract(stride.root, stance.shift), UP, -stance.lift)
+        root = space.add(space.subtract(legs.root, stance.shift), UP, -stance.lift)
 
-        levels, arches = {standing: stride.level}, {standing: 0.0}
+        levels, arches = {standing: legs.level}, {standing: 0.0}
         for foot, swing in swings.items():
             aid, moved = self.aids[foot], space.subtract(swing.moved, settled)
-            sole = [space.add(root, stride.points[index]) for index in self._soles[foot]]
+            sole = [space.add(root, legs.points[index]) for index in self._soles[foot]]
             velocity, rein = space.scaled(moved, 1 / seconds), aid.rein
             self._rein(
-                aid, space.add(sole[0], velocity, LOOK_AHEAD[0]), stride.level, height, seconds
+                aid, space.add(sole[0], velocity, LOOK_AHEAD[0]), legs.level, height, seconds
             )
             sole = [space.add(point, aid.rein) for point in sole]
             moved = space.add(moved, space.subtract(aid.rein, rein))
             self._shift(aid, sole, moved, 1 - GIVE * swing.through, height, seconds)
             levels[foot] = self._ground(aid, sole, velocity, height)
-            if levels[foot] < stride.level - STEP_UP:  # it is over a drop, and does not try it
-                levels[foot] = stride.level
-            if abs(levels[foot] - stride.level) > RISER:
+            if levels[foot] < legs.level - STEP_UP:  # it is over a drop, and does not try it
+                levels[foot] = legs.level
+            if abs(levels[foot] - legs.level) > RISER:
                 self.on_the_level = 0.0
             levels[foot] -= swing.landing * max(swing.gap + PRESS, 0.0)
             strain = _between(math.hypot(*aid.shift) / self._leg, STRAIN) * (1 - swing.landing)
@@ -167,20 +167,22 @@ class Footwork:
             half_life = SLOW if foot == standing else QUICK
             aid.approach(levels[foot] - base + arches[foot], half_life, fastest, seconds)
 
-    def _read_intent(self, stride: Stride, before: list[Vector], seconds: float) -> None:
+    def _read_intent(self, legs: LegsAsPlayed, before: list[Vector], seconds: float) -> None:
         """A walk goes the way that its more bent legs swing.
 
         The body's own course would not do: helping it along would confirm a first false step.
         """
-        mean, intent = sum(stride.reaches) / len(stride.reaches), NOTHING
-        for (heel, *_), reach in zip(self._soles, stride.reaches, strict=True):
-            x, y, _ = space.subtract(stride.points[heel], before[heel])
+        mean, intent = sum(legs.reaches) / len(legs.reaches), NOTHING
+        for (heel, *_), reach in zip(self._soles, legs.reaches, strict=True):
+            x, y, _ = space.subtract(legs.points[heel], before[heel])
             intent = space.add(intent, (x, y, 0.0), (mean - reach) / seconds / self._leg**2)
         kept = 0.5 ** (seconds / INTENT)
         self._intent = space.add(intent, space.subtract(self._intent, intent), kept)
 
-    def _swing(self, foot: int, stride: Stride, before: list[Vector], seconds: float) -> FootSwing:
-        points, support, sole = stride.points, stride.support, self._soles[foot]
+    def _swing(
+        self, foot: int, legs: LegsAsPlayed, before: list[Vector], seconds: float
+    ) -> FootSwing:
+        points, support, sole = legs.points, legs.support, self._soles[foot]
         onward = self._onward
         lowest = min(sole, key=lambda index: points[index][2])
         from_the_body = space.subtract(points[lowest], before[lowest])

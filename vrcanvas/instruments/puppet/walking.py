@@ -10,7 +10,14 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import RIGHT, UP, Vector, clamp
 from vrcanvas.engine.tracks.doll import Doll
 from vrcanvas.instruments.puppet.balance import Balance
-from vrcanvas.instruments.puppet.footwork import NOTHING, RISER, STEP_UP, STUBBED, Footwork, Stride
+from vrcanvas.instruments.puppet.footwork import (
+    NOTHING,
+    RISER,
+    STEP_UP,
+    STUBBED,
+    Footwork,
+    LegsAsPlayed,
+)
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import ik, slots
 from vrcanvas.motion.stance import Stance
@@ -158,7 +165,7 @@ class Walker:
                 return height(x, y, self._level + STEP_UP)
 
             footwork.step(
-                Stride(points, root, support, self._level, reaches), within_a_step, seconds
+                LegsAsPlayed(points, root, support, self._level, reaches), within_a_step, seconds
             )
         else:
             footwork.relax(seconds)

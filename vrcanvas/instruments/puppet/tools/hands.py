@@ -112,7 +112,10 @@ class PuppetHands:
             held,
             gear.read,
             STEERING * space.clamp(steer, -1, 1),
-            *map(workspace.value, (GAIN, VISCOSITY)),
-            *map(workspace.value, (SPRINGS, LEAPS, SURE_FEET)),
+            workspace.value(GAIN),
+            workspace.value(VISCOSITY),
+            workspace.value(SPRINGS),
+            workspace.value(LEAPS),
+            workspace.value(SURE_FEET),
             workspace.value(BALANCE),
         )
