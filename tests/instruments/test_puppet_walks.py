@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 
 from tests.support import puppets
-from tests.support.walks import FRAME, check_ground, contacts, walk
+from tests.support.walks import FRAME, check_ground, contacts, flat, walk
 from tools import puppetry
 from vrcanvas.controls import space
 from vrcanvas.engine import body
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.tracks.rig import rig_for
-from vrcanvas.instruments.puppet.walking import Assistance
+from vrcanvas.instruments.puppet.channels import Playing
+from vrcanvas.instruments.puppet.grip import Held
+from vrcanvas.instruments.puppet.puppeteer import Puppeteer
+from vrcanvas.instruments.puppet.walking import Assistance, Walker
 from vrcanvas.motion import slots
 
 UNAIDED = Assistance(sure_feet=False, balance=0.0)
@@ -100,3 +103,13 @@ def test_balance_brings_the_flesh_over_the_standing_foot_as_far_as_it_is_turned_
     # The knight's feet are farther apart than his legs are long, so he cannot go all the way.
     assert unaided > 0.05 and abs(whole) < max(0.4 * unaided, unaided - 0.25 * leg_of(rig))
     assert half == pytest.approx((unaided + whole) / 2, abs=0.1 * unaided)
+
+
+def test_the_hips_go_back_under_a_deep_bow_and_the_feet_stay(clips):
+    rig = rig_for(prepare(clips["idle"]))
+    bowing = Playing({"left": Held(space.about(space.RIGHT, -1.4))})
+    bow, _ = Puppeteer(rig.doll, puppets.wiring("Spine")).play(bowing, rig.doll.pose, FRAME)
+    walker = Walker(rig.doll)
+    poses = np.array([walker.step(bow, FRAME, 0.0, flat, True) for _ in range(120)])
+    assert poses[-1, 0, 5] - poses[0, 0, 5] > 0.01
+    assert np.ptp(contacts(rig, poses)[:, :4], axis=0).max() < 0.002

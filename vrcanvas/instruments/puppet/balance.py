@@ -13,9 +13,11 @@ NOTHING: Vector = (0.0, 0.0, 0.0)
 HALF_LIFE = 0.15  # seconds
 MOST_SWAY = 0.45  # leg lengths
 BEARING = (0.01, 0.05)  # leg lengths above the standing foot, between which another bears no more
+EASY = 0.75  # the share of the way from heel to ball beyond which a body does not care to lean
 WALKING = 0.5  # leg lengths a second, at which the next step will catch the body instead
 # Shares of a body's mass, after Dempster, each gathered at the joints at its ends.
-PELVIS, CHEST, HEAD, KNEES, ANKLES, ELBOWS, WRISTS = 0.35, 0.25, 0.08, 0.15, 0.07, 0.07, 0.03
+# The arms' is the chest's, so that whoever plays them does not move the legs.
+PELVIS, CHEST, HEAD, KNEES, ANKLES = 0.35, 0.35, 0.08, 0.15, 0.07
 
 
 def masses(doll: Doll) -> Array:
@@ -26,12 +28,10 @@ def masses(doll: Doll) -> Array:
         return shares
     for share, points in (
         (PELVIS, [anatomy.pelvis]),
-        (CHEST, anatomy.spine[-1:]),
+        (CHEST, [*anatomy.spine[-1:], *anatomy.neck[:1]]),
         (HEAD, [] if anatomy.head is None else [anatomy.head]),
         (KNEES, [limb.middle for limb in anatomy.legs]),
         (ANKLES, [foot.joint for foot in doll.feet]),
-        (ELBOWS, [limb.middle for limb in anatomy.arms]),
-        (WRISTS, [limb.end for limb in anatomy.arms]),
     ):
         for point in points:
             shares[point if point < len(shares) else skeleton.point_parents[point]] += share / len(
@@ -66,6 +66,7 @@ class Balance:
         """The sway that would bring a centre of mass over the soles, among the doll's contacts."""
         soles = [points[2 * foot : 2 * foot + 2] for foot in range(len(self._doll.feet))]
         bottoms = [min(heel[2], ball[2]) for heel, ball in soles]
+        soles = [[heel, space.add(heel, space.subtract(ball, heel), EASY)] for heel, ball in soles]
         heel, ball = soles[standing]
         over = _nearest(heel, ball, centre)
         for (heel, ball), bottom in zip(soles, bottoms, strict=True):
