@@ -15,11 +15,13 @@ from vrcanvas.instruments.puppet.channels import Playing
 from vrcanvas.instruments.puppet.grip import Clutch
 from vrcanvas.instruments.puppet.links import GRIPS
 from vrcanvas.instruments.puppet.parameters import (
+    BALANCE,
     GAIN,
     LATCH,
     LEAPS,
     MOUSE_PLAYS,
     SPRINGS,
+    SURE_FEET,
     VISCOSITY,
 )
 
@@ -110,6 +112,10 @@ class PuppetHands:
             held,
             gear.read,
             STEERING * space.clamp(steer, -1, 1),
-            *map(workspace.value, (GAIN, VISCOSITY)),
-            *map(workspace.value, (SPRINGS, LEAPS)),
+            workspace.value(GAIN),
+            workspace.value(VISCOSITY),
+            workspace.value(SPRINGS),
+            workspace.value(LEAPS),
+            workspace.value(SURE_FEET),
+            workspace.value(BALANCE),
         )
