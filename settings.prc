@@ -52,6 +52,8 @@ vrcanvas-puppet-gain 1
 vrcanvas-puppet-viscosity 0
 vrcanvas-puppet-springs false
 vrcanvas-puppet-leaps true
+vrcanvas-puppet-sure-feet true
+vrcanvas-puppet-balance 1
 vrcanvas-puppet-mouse opposite
 # How marionettes move: see docs/marionette.md.
 vrcanvas-marionette-weight 1

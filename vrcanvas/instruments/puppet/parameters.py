@@ -7,8 +7,8 @@ GAIN = Parameter("/puppet/gain", "Gain of every joint", Scope.PROJECT, (0, 3, 0.
 VISCOSITY = Parameter("/puppet/viscosity", "More viscosity", Scope.PROJECT, (0, 0.5, 0.01), "s")
 SPRINGS = Parameter("/puppet/springs", "Springs", Scope.PROJECT)
 LEAPS = Parameter("/puppet/leaps", "Leaps", Scope.PROJECT)
-SURE_FEET = Parameter("/puppet/sure-feet", "Sure feet", Scope.PROJECT, default=True)
-BALANCE = Parameter("/puppet/balance", "Balance", Scope.PROJECT, (0, 1, 0.05), default=1.0)
+SURE_FEET = Parameter("/puppet/sure-feet", "Sure feet", Scope.PROJECT)
+BALANCE = Parameter("/puppet/balance", "Balance", Scope.PROJECT, (0, 1, 0.05))
 MOUSE_PLAYS = Parameter(
     "/puppet/mouse", "The mouse plays", Scope.PROJECT, choices=("opposite", "same", "left", "right")
 )
