@@ -102,11 +102,12 @@ def test_the_floor_is_whatever_it_is_set_down_on(tmp_path, data):
 def test_leverage_is_set_on_the_page(tmp_path, data):
     hands = studios.started("ray", tmp_path)
     puppetry.add_track(hands, "marionette")
+    usual = hands.workspace.value(LEVERAGE)
     for name in ("strings", LEVERAGE.address, "done"):
         hands.click(name)
     leverage, bar = hands.workspace.value(LEVERAGE), played(hands).bar
     move_bar(hands, (0.2, 0, 0), 0.3)
-    assert abs(leverage - LEVERAGE.default) > 0.3
+    assert abs(leverage - usual) > 0.3
     assert math.dist(bar.place.position, bar.home.position) == pytest.approx(
         0.2 * leverage, abs=0.02
     )
