@@ -103,6 +103,8 @@ def test_the_job_is_done_in_a_headset_with_a_real_hands_shake(data, tmp_path):
     recording = data / "controllers" / "laserhands.json"
     hands = on_the_shot_tab(tmp_path, "ray", performers=2, tremor=real_tremor(recording))
     shooting.shot_job(hands, ("walk", "idle", "run"), "walk")
+    paths = [strip.route.points for strip in hands.mixer.strips.values() if strip.route]
+    assert max(map(len, paths)) <= 4, "the shake has put kinks in a plain bend"
     assert place(hands, "hips", 8.0)[:2] == pytest.approx((0, -0.6), abs=0.2)
     assert place(hands, "right hand", 12.0)[2] > place(hands, "right hand", 10.0)[2] + 0.4
     assert show(hands, 3.0).camera.key is not None

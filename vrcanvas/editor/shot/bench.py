@@ -1,9 +1,10 @@
 """What one seat has chosen in the shot, which the timeline, the Inspector and the room share."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from vrcanvas.controls.parameters import KEY_EASE, RIPPLE, TIMECODE
+from vrcanvas.editor.actions import Action
 from vrcanvas.editor.seat import Subject
 from vrcanvas.editor.shot import times
 from vrcanvas.editor.tool_context import ToolContext
@@ -170,3 +171,24 @@ class Bench:
         except UserError as error:
             words = str(error).rstrip(".")
             self.workspace.tell(f"{words[:1].upper()}{words[1:]}.", is_error=True)
+
+    def edit_action(
+        self,
+        label: str,
+        hint: str,
+        do: Callable[[], object],
+        icon: str,
+        needs: Callable[[], object],
+        *shortcuts: str,
+    ) -> Action:
+        """An action that is refused with a notice, and cannot be done during a take."""
+
+        def told() -> None:
+            with self.telling():
+                do()
+
+        def is_possible() -> bool:
+            self.check()
+            return not self.tracks.recording and bool(needs())
+
+        return Action(label, hint, told, shortcuts, is_possible, icon=icon)

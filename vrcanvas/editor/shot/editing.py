@@ -1,8 +1,6 @@
-"""The actions that edit what is chosen in a shot: strips, keys, lanes and shots themselves."""
+"""The actions that edit the chosen strips, and copy or delete whatever is chosen."""
 
-import bisect
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 
 from vrcanvas.controls import parameters
 from vrcanvas.editor.actions import Action, switch
@@ -11,26 +9,11 @@ from vrcanvas.editor.shot.bench import POSE, Bench
 from vrcanvas.editor.shot.path_tool import PathTool
 from vrcanvas.editor.shot.poses import PoseEdits
 from vrcanvas.editor.tool_context import ToolContext
-from vrcanvas.engine.shots.curves import LINEAR, SMOOTH, STEPPED
-from vrcanvas.engine.shots.lanes import SLACK, TAKE, Strip
-from vrcanvas.engine.shots.operations import keys, lanes, opening, shots, strips
-from vrcanvas.engine.shots.operations import things as thing_edits
+from vrcanvas.engine.shots.lanes import TAKE, Strip
+from vrcanvas.engine.shots.operations import keys, opening, shots, strips
 from vrcanvas.engine.shots.operations.keys import CopiedKey
 from vrcanvas.engine.shots.operations.ripple import OFF, OWNER
-from vrcanvas.engine.shots.records import LANES, lanes_in, shots_of
-from vrcanvas.engine.tracks import operations as takes
-
-_EASES = {
-    "smooth": (
-        SMOOTH,
-        "Smooth",
-        "An easy curve through them, which never overshoots",
-        "bezier-curve",
-    ),
-    "flat": (SMOOTH, "Flat", "Come to rest on each", "minus"),
-    "linear": (LINEAR, "Linear", "A straight line to the next key", "chart-line"),
-    "stepped": (STEPPED, "Stepped", "Hold each until the next, for blocking", "signal"),
-}
+from vrcanvas.engine.shots.records import LANES, lanes_in
 
 
 class Editing:
@@ -44,29 +27,8 @@ class Editing:
         self._copied_strips: list[Strip] = []
         self._copied_keys: list[CopiedKey] = []
 
-    def _action(
-        self,
-        label: str,
-        hint: str,
-        do: Callable[[], object],
-        icon: str,
-        needs: Callable[[], object],
-        *keys: str,
-    ) -> Action:
-        """None is possible during a take."""
-
-        def told() -> None:
-            with self._bench.telling():
-                do()
-
-        def is_possible() -> bool:
-            self._bench.check()
-            return not self._bench.tracks.recording and bool(needs())
-
-        return Action(label, hint, told, keys, is_possible, icon=icon)
-
     def actions(self, common: Mapping[str, Action]) -> dict[str, Action]:
-        bench, action, workspace = self._bench, self._action, self._bench.workspace
+        bench, action, workspace = self._bench, self._bench.edit_action, self._bench.workspace
         deleting = action(
             "Delete",
             "Delete the chosen strips, keys or marker",
@@ -118,15 +80,12 @@ class Editing:
                 icon="shoe-prints",
             ),
             **self._of_strips(),
-            **self._of_keys(),
-            **self._of_lanes(),
-            **self._of_shots(),
         }
 
     # Strips
 
     def _of_strips(self) -> dict[str, Action]:
-        bench, action = self._bench, self._action
+        bench, action = self._bench, self._bench.edit_action
 
         def flag(label: str, hint: str, field: str, icon: str, *keys: str) -> Action:
             def chosen() -> list[int]:
@@ -316,173 +275,3 @@ class Editing:
             bench.keys = keys.paste_keys(bench.mixer, here, bench.now)
         elif self._poses.copied and self._is_posing():
             self._poses.take(self._poses.copied)
-
-    # Keys
-
-    def _of_keys(self) -> dict[str, Action]:
-        bench, action = self._bench, self._action
-
-        def ease(name: str) -> None:
-            keys.set_ease(bench.mixer, bench.keys, _EASES[name][0], flat=name == "flat")
-
-        eases = {
-            f"ease:{name}": action(label, hint, partial(ease, name), icon, lambda: bench.keys)
-            for name, (_, label, hint, icon) in _EASES.items()
-        }
-        keying = "Key the chosen camera, prop or light, or else the pose, at the playhead"
-        zeroing = "Key the motion beneath as it is, so that a pose begins or ends here"
-        return eases | {
-            "set-key": action(
-                "Key", keying, self._key, "key", lambda: bench.thing or bench.seat.playhead, "k"
-            ),
-            "zero-key": action(
-                "Zero key",
-                zeroing,
-                self._poses.key_zero,
-                "eraser",
-                lambda: bench.seat.playhead,
-                "shift+k",
-            ),
-            "key-before": action(
-                "Previous key",
-                "Or marker, or end of a strip",
-                partial(self._jump, -1),
-                "angles-left",
-                lambda: True,
-                "arrow_up",
-            ),
-            "key-after": action(
-                "Next key",
-                "Or marker, or end of a strip",
-                partial(self._jump, 1),
-                "angles-right",
-                lambda: True,
-                "arrow_down",
-            ),
-        }
-
-    def _key(self) -> None:
-        bench = self._bench
-        if thing := bench.thing:
-            bench.stop_at(bench.now)
-            thing_edits.set_thing(bench.mixer, *thing, {}, bench.now, keyed=True, ease=bench.ease)
-        else:
-            self._poses.key_all()
-
-    def _jump(self, way: int) -> None:
-        bench, mixer, lane = self._bench, self._bench.mixer, self._bench.lane or 0
-        ends = (
-            time for strip in mixer.strips_on(lane).values() for time in (strip.start, strip.end)
-        )
-        marked = (marker.time for marker in mixer.shot.markers)
-        times = sorted({*map(mixer.on_frame, (*mixer.curves(lane).times, *ends, *marked))})
-        index = bisect.bisect(times, bench.now + way * SLACK) - (way < 0)
-        if 0 <= index < len(times):
-            bench.stop_at(times[index])
-
-    # Lanes and shots
-
-    def _of_lanes(self) -> dict[str, Action]:
-        bench, action = self._bench, self._action
-
-        def move(label: str, hint: str, places: int, icon: str) -> Action:
-            def is_possible() -> bool:
-                record = bench.lane_record
-                own = (
-                    list(bench.mixer.of(record.owner)) if record and record.is_a_performers else []
-                )
-                return bench.lane in own and 0 <= own.index(bench.lane) + places < len(own)
-
-            return action(
-                label,
-                hint,
-                lambda: lanes.move_lane(bench.mixer, bench.lane or 0, places),
-                icon,
-                is_possible,
-            )
-
-        deleting = action(
-            "Delete lane",
-            "Delete the chosen lane, with all that is on it",
-            self._delete_lane,
-            "trash",
-            lambda: bench.lane,
-        )
-        dropping = action(
-            "Delete take",
-            "Delete this take, and keep the track's others",
-            self._delete_take,
-            "trash",
-            self._has_take,
-        )
-        return {
-            "raise": move("Move lane up", "So that the one above it has the say", -1, "arrow-up"),
-            "lower": move(
-                "Move lane down", "So that it has the say over the next", 1, "arrow-down"
-            ),
-            "delete-lane": deleting._replace(kind="danger"),
-            "delete-take": dropping._replace(kind="danger"),
-        }
-
-    def _has_take(self) -> bool:
-        strip, record = self._bench.strip, self._bench.lane_record
-        return bool(strip and record and strip.kind == TAKE and self._bench.tracks.can_arm(record))
-
-    def _delete_take(self) -> None:
-        bench, strip, record = self._bench, self._bench.strip, self._bench.lane_record
-        assert strip and record
-        number = bench.mixer.takes[strip.lane].index(strip.key) + 1
-        takes.delete_take(bench.mixer, strip.key)
-        bench.workspace.tell(f"Deleted take {number} of {record.name}. Undo brings it back.")
-
-    def _delete_lane(self) -> None:
-        bench, key, record = self._bench, self._bench.lane, self._bench.lane_record
-        assert key and record
-        count = len(bench.mixer.takes.get(key, ())) if bench.tracks.can_arm(record) else 0
-        recorded = {0: "", 1: " and its take"}.get(count, f" and its {count} takes")
-        lanes.delete_lane(bench.mixer, key)
-        bench.workspace.tell(f"Deleted {record.name}{recorded}. Undo brings it back.")
-
-    def _of_shots(self) -> dict[str, Action]:
-        bench, action = self._bench, self._action
-
-        def leaving(edit: Callable[[], object]) -> Callable[[], None]:
-            def do() -> None:
-                bench.tracks.disarm_all()
-                edit()
-                bench.casting.sync()
-                bench.playback.rewind()
-
-            return do
-
-        def delete() -> None:
-            bench.workspace.tell(f"Deleted {bench.mixer.shot.name}. Undo brings it back.")
-            shots.delete_shot(bench.mixer)
-
-        def has_others() -> bool:
-            return len(shots_of(bench.workspace.document)) > 1
-
-        deleting = action(
-            "Delete shot",
-            "Delete this shot, with all that is in it",
-            leaving(delete),
-            "trash",
-            has_others,
-        )
-        return {
-            "new-shot": action(
-                "New shot",
-                "An empty one, with the same cast",
-                leaving(lambda: shots.add_shot(bench.project)),
-                "plus",
-                lambda: True,
-            ),
-            "duplicate-shot": action(
-                "Duplicate shot",
-                "To try another version of it",
-                leaving(lambda: shots.duplicate_shot(bench.mixer)),
-                "clone",
-                lambda: True,
-            ),
-            "delete-shot": deleting._replace(kind="danger"),
-        }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrcanvas.controls.space import Placement
+from vrcanvas.controls.space import Placement, clamp
 from vrcanvas.editor.floor_line import FloorLine
 from vrcanvas.editor.reaching import Reach, floor_spot
 from vrcanvas.editor.shot.bench import ARRANGE, PATH, Bench
@@ -18,12 +18,14 @@ from vrcanvas.engine.shots.lanes import FloorPoint
 from vrcanvas.engine.shots.operations import routes
 from vrcanvas.engine.wires import Wire
 from vrcanvas.kernels import Array
-from vrcanvas.motion.routes import control_points, curve_through
+from vrcanvas.motion.routes import FAITHFUL, control_points, curve_through
 
 A_SPOT = 0.3  # metres: a stroke that is shorter is a click
 LINE, BEAD = 0.016, 0.06  # radii, in metres
 MOST_PATHS = 3  # that show besides the chosen one: those nearest the playhead
 SHAKE = {False: 0.02, True: 0.06}  # metres that a press may wander; by `in_air`
+RAY_SHAKE = 0.007  # radians, of a controller's aim
+COARSEST = 6.0  # times a mouse's stroke
 FARTHEST = 4 * RADIUS  # metres from the middle, to which a point can be dragged
 
 
@@ -42,6 +44,13 @@ def _on_floor(points: Array) -> Array:
 @functools.lru_cache(maxsize=256)
 def _curve(points: tuple[FloorPoint, ...]) -> Array:
     return _on_floor(curve_through(np.array(points)))
+
+
+def _coarseness(stroke: Array, given: ToolInput) -> float:
+    """How many times less exact than a mouse's it is. A long, low ray magnifies a hand's shake."""
+    x, y, height = given.floor.inward(given.pointer.hand.aim.position)
+    squared = float(np.square(stroke - (x, y)).sum(axis=1).max()) + height * height
+    return clamp(RAY_SHAKE * squared / max(height, 0.1) / FAITHFUL, 1.0, COARSEST)
 
 
 class PathTool:
@@ -117,9 +126,9 @@ class PathTool:
         if is_finished:
             stroke, self._line.points = np.array(self._line.points), []
             is_spot = np.ptp(stroke, axis=0).max() < A_SPOT
-            points = [
-                (x, y) for x, y in (stroke[:1] if is_spot else control_points(stroke)).tolist()
-            ]
+            coarseness = _coarseness(stroke, given) if bench.seat.in_air else 1.0
+            kept = stroke[:1] if is_spot else control_points(stroke / coarseness) * coarseness
+            points = [(x, y) for x, y in kept.tolist()]
             bench.mode = ARRANGE
             with bench.telling():
                 routes.set_path(bench.mixer, key, points, bench.arrives_at, bench.reach)

@@ -18,6 +18,8 @@ from vrcanvas.editor.shot.axis import ZOOM, TimeAxis
 from vrcanvas.editor.shot.bench import ARRANGE, PATH, POSE, Bench
 from vrcanvas.editor.shot.editing import Editing
 from vrcanvas.editor.shot.inspector import ShotInspector
+from vrcanvas.editor.shot.key_actions import KeyActions
+from vrcanvas.editor.shot.lane_actions import LaneActions
 from vrcanvas.editor.shot.path_tool import PathTool
 from vrcanvas.editor.shot.pose_inspector import PoseInspector
 from vrcanvas.editor.shot.pose_tool import PoseTool
@@ -80,6 +82,7 @@ class ShotTab(Tools):
         self._inspector = ShotInspector(context, bench, self._adding, self._pose_inspector)
         self._editing = Editing(context, bench, poses, self._paths)
         self._recording = TrackActions(context)
+        self._keying = KeyActions(bench, poses)
         self._framing = framing.ShotFraming(bench)
         self._shown_for_curves = 0.0  # seconds of the ruler
         self._clicks_felt = bench.transport.clicks
@@ -362,6 +365,8 @@ class ShotTab(Tools):
             self._adding.actions()
             | own
             | self._editing.actions(common)
+            | self._keying.actions()
+            | LaneActions(bench).actions()
             | self._recording.over(common)
         )
 
