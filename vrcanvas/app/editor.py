@@ -12,7 +12,7 @@ from vrcanvas.app.instruments import INSTALLED
 from vrcanvas.app.tour_steps import tour_steps
 from vrcanvas.controls.parameters import FOLLOW, LEFT_HANDED, ONION
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import Controls, Key, Modifiers, Scroll, Text, WindowSize
+from vrcanvas.controls.state import Controls, Key, KeyUp, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.editor import view_actions
 from vrcanvas.editor.actions import Action, Actions
 from vrcanvas.editor.arrangement import PanelArrangement
@@ -26,6 +26,8 @@ from vrcanvas.editor.gear.mappings import Mappings
 from vrcanvas.editor.gear.page import GearPage
 from vrcanvas.editor.hand_buttons import HandButtons
 from vrcanvas.editor.importer import Importer
+from vrcanvas.editor.life.buttons import ReactionButtons
+from vrcanvas.editor.life.reaction_page import ReactionPage
 from vrcanvas.editor.navigation import Navigation
 from vrcanvas.editor.onion_skins import OnionSkins
 from vrcanvas.editor.palette import Palette
@@ -39,6 +41,7 @@ from vrcanvas.editor.scene_tools import SceneTools
 from vrcanvas.editor.seat import FIRST_TAB, Seat
 from vrcanvas.editor.shell.interface import Interface
 from vrcanvas.editor.shot.tab import ShotTab
+from vrcanvas.editor.show.actions import running_actions
 from vrcanvas.editor.show.booth import Booth
 from vrcanvas.editor.skin_watch import SkinWatch
 from vrcanvas.editor.surroundings import Surroundings
@@ -105,6 +108,7 @@ class Editor:
             self.placing,
             self.seat_tracks,
             self.recording,
+            ReactionButtons(workspace, seat, belongings.gear, engine.tracks),
         )
         self._offered: dict[object, Mapping[str, Action]] = {}
         for instrument in INSTALLED:
@@ -188,10 +192,12 @@ class Editor:
         self._controls, self._notches = controls, 0.0
         self.gear.begin_frame()
 
-    def handle(self, event: Key | Text | Scroll | Modifiers | WindowSize) -> None:
+    def handle(self, event: Key | KeyUp | Text | Scroll | Modifiers | WindowSize) -> None:
         match event:
             case Key(name):
                 self._press(name)
+            case KeyUp(name):
+                self.context.reactions.release(name)
             case Text(text):
                 self.interface.type(text)
             case Scroll(notches):
@@ -215,12 +221,21 @@ class Editor:
             for tools in toolbox.working.values():
                 tools.escape()
             toolbox.cancel()
+        elif self._plays_a_reaction(key):
+            pass
         elif key in ("delete", "backspace") and self.seat.pointed is not None:
             self.placing.remove(self.seat.pointed)
         elif key == "f" and pointer.spot and not pointer.on_panel and self.seat.tab != SHOW_TAB:
             self.actions.perform("frame")  # over the stage, it is the stage that is fitted
         else:
             self.actions.press(key)
+
+    def _plays_a_reaction(self, key: str) -> bool:
+        """A show's own keys stay the operator's."""
+        runs_the_show = self.seat.tab == SHOW_TAB and any(
+            key in action.keys for action in running_actions(self._show.runner).values()
+        )
+        return not runs_the_show and self.context.reactions.press_key(key)
 
     def _drop_closed_page(self) -> None:
         if self.toolbox.page and self.toolbox.page.closed:
@@ -239,6 +254,9 @@ class Editor:
         gear.make_hands(controls, standing, around.main_panel if gear.setup.surface else None)
         if self.seat.is_host:
             self._mappings.run(seconds)
+        self.context.reactions.step()
+        if isinstance(self.toolbox.page, ReactionPage):
+            self.toolbox.page.listen()
         self._controls = gear.with_mapped_buttons()
         flicks = self.hand_buttons.update(self._controls, seconds)
         self.interface.scroll(self._notches, seconds)

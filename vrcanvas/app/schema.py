@@ -6,6 +6,7 @@ from vrcanvas.document.schema import Declaration, Schema
 from vrcanvas.editor import records as editor
 from vrcanvas.engine import outfits
 from vrcanvas.engine import records as engine
+from vrcanvas.engine.life import records as life
 from vrcanvas.engine.shots import records as shots
 from vrcanvas.engine.springs.records import SPRINGS
 from vrcanvas.show import records as show
@@ -14,6 +15,7 @@ DECLARATIONS: tuple[Declaration, ...] = (
     *(*engine.TABLES, *engine.VIEWS, SPRINGS),
     *shots.TABLES,
     *outfits.TABLES,
+    *life.TABLES,
     *(*show.TABLES, *show.VIEWS),
     *(*editor.TABLES, *editor.VIEWS),
     *(table for each in INSTALLED if each.tables for table in each.load(each.tables)),

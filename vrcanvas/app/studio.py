@@ -9,7 +9,7 @@ from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.controls import setup
 from vrcanvas.controls.parameters import SYSTEM_DIALOGS, Value
 from vrcanvas.controls.signals import Signal
-from vrcanvas.controls.state import Controls, Key, Modifiers, Scroll, Text, WindowSize
+from vrcanvas.controls.state import Controls, Key, KeyUp, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.editor import messages
 from vrcanvas.editor.arrangement import PanelArrangement
 from vrcanvas.editor.desk import Desk
@@ -178,7 +178,7 @@ class Studio:
             if isinstance(event, Signal):
                 editor.gear.hear(event)
                 continue
-            if isinstance(event, Key | Text | Scroll | Modifiers | WindowSize):
+            if isinstance(event, Key | KeyUp | Text | Scroll | Modifiers | WindowSize):
                 editor.handle(event)
             else:
                 self._handle(event)

@@ -163,12 +163,37 @@ PUBLIC = (SPEED, LOOP, CARRY_ON, SEED, BLEND, FOLLOW, STAY, ONION, BODIES, *RECO
 PRIVATE = (*GENERAL, *EDITING, *EXPORTING, STEADY, TOUR)
 
 
-FACE_ADDRESS = re.compile(r"(?s)/performer/([0-9]+)/(shape|expression|gaze)/(.*)")
+PERFORMER_ADDRESS = re.compile(
+    r"(?s)/performer/([0-9]+)/(shape|expression|gaze|life|reaction)/(.*)"
+)
+LIFE, REACTION = "life", "reaction"
+AHEAD, AT_THE_CAMERA, AT_A_PERFORMER, AT_A_POINT = EYES = ("ahead", "camera", "performer", "point")
+_AMOUNTS = {
+    "blinks": "Blinks",
+    "breath": "Breathing",
+    "glances": "Eye movements",
+    "shifts": "Weight shifts",
+}
 
 
-def of_a_face(performer: int, kind: str, name: str) -> Parameter:
-    """A performer's morph target, expression or way of gaze. It has no setting, and starts at 0."""
+def of_a_performer(performer: int, kind: str, name: str) -> Parameter:
+    """One of their face's sliders, their life's, or a reaction. It has no setting, and starts off.
+
+    Raises KeyError for a part of life that there is not.
+    """
     address = f"/performer/{performer}/{kind}/{name}"
     if kind == "gaze":
         return Parameter(address, f"Look {name}", Scope.EDIT, (-90, 90, 1), "°")
-    return Parameter(address, name, Scope.EDIT, (0, 1, 0.05))
+    if kind == REACTION:
+        return Parameter(address, name, Scope.EDIT)
+    if kind != LIFE:
+        return Parameter(address, name, Scope.EDIT, (0, 1, 0.05))
+    if name == "eyes":
+        return Parameter(address, "Eyes look at", Scope.EDIT, choices=EYES, default=AHEAD)
+    if name == "head":
+        return Parameter(address, "Head turns too", Scope.EDIT, (0, 1, 0.05))
+    return Parameter(address, _AMOUNTS[name], Scope.EDIT, (0, 2, 0.05))
+
+
+def amounts_of_life(performer: int) -> list[Parameter]:
+    return [of_a_performer(performer, LIFE, name) for name in _AMOUNTS]

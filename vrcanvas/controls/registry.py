@@ -21,8 +21,8 @@ class Registry:
 
     def at(self, address: str) -> Parameter:
         """Raises KeyError if there is none."""
-        if named := parameters.FACE_ADDRESS.fullmatch(address):
-            return parameters.of_a_face(int(named[1]), named[2], named[3])
+        if named := parameters.PERFORMER_ADDRESS.fullmatch(address):
+            return parameters.of_a_performer(int(named[1]), named[2], named[3])
         return self.all[address]
 
     def defaults(self, given: Mapping[str, str]) -> dict[str, Value]:

@@ -45,6 +45,12 @@ class Key(NamedTuple):
     name: str
 
 
+class KeyUp(NamedTuple):
+    """A key that was let go. Its name has no modifiers."""
+
+    name: str
+
+
 class Text(NamedTuple):
     """Text that the user typed."""
 

@@ -8,7 +8,7 @@ from panda3d import core as p3d
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import Hand, Key, Modifiers, Scroll, Text, WindowSize
+from vrcanvas.controls.state import Hand, Key, KeyUp, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.editor.desk import Desk
 
 _WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
@@ -17,7 +17,7 @@ _HELD = _MODIFIERS | {"mouse2": "middle"}
 _SIDED = {f"{side}{name}" for side in "lr" for name in _MODIFIERS}
 # Any other key acts once however long it is held, so that a held Space is one GO.
 _REPEATING = re.compile(r"(.*\+)?(arrow_\w+|page_\w+|backspace|[-+=])|ctrl\+(shift\+)?[zy]")
-WindowEvent = Key | Text | Scroll | Modifiers | WindowSize
+WindowEvent = Key | KeyUp | Text | Scroll | Modifiers | WindowSize
 
 
 def hand_at(camera: Placement, across: float, up: float, left: bool, right: bool) -> Hand:
@@ -81,6 +81,7 @@ class Mouse:
             elif event.name != "up" and name in _WHEEL:
                 events.append(Scroll(_WHEEL[name]))
             elif event.name == "up":
+                events += [KeyUp(name)] if name in self._keys_down else []
                 self._keys_down.discard(name)
             elif name not in _SIDED:
                 down = (short for key, short in _MODIFIERS.items() if key in self._held)

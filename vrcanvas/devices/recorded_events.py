@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from vrcanvas.controls import fingers, setup, signals
-from vrcanvas.controls.state import SIDES, Key, Modifiers, Scroll, Text, WindowSize
+from vrcanvas.controls.state import SIDES, Key, KeyUp, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.document import database
 from vrcanvas.document.schema import Schema
 from vrcanvas.editor import arrangement, messages
@@ -21,6 +21,7 @@ MOST_NOTCHES, MOST_PIXELS = 100, 32768
 _NUMBER, _NAME = (int, float), (str, type(None))
 _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types of its values
     "key": (Key, (str,)),
+    "key-up": (KeyUp, (str,)),
     "text": (Text, (str,)),
     "scroll": (Scroll, (_NUMBER,)),
     "modifiers": (Modifiers, (list,)),

@@ -85,6 +85,7 @@ class Exporter:
                 performer,
                 self._transport.span,
                 bool(self._stage.props),
+                self._tracks.director.manners.get(performer),
             )
             self._workspace.start(
                 plans.flattened,

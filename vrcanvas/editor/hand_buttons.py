@@ -14,6 +14,7 @@ from vrcanvas.engine.panels import Panel
 PAN_SPEED, PAN_SLACK = 600.0, 0.2  # millimetres a second at full stick; of its travel
 # The actions of the lower and the upper button, by whether it is the main hand.
 BUTTONS = {True: ("play", "undo"), False: ("record", "redo")}
+_LABELS = {"primary": "Lower button", "secondary": "Upper button"}
 LOOKED_AT, NEAR = 0.955, 0.5  # a cosine; metres from the eyes
 LINE = 0.036  # radians between a controller's labels
 
@@ -93,15 +94,18 @@ class HandButtons:
                 perform(action)
         for pointer in pointers:
             lower, upper = BUTTONS[pointer.side == self._main]
-            if pointer.primary:
+            if pointer.primary and self._is_free(pointer, "primary"):
                 perform(lower)
-            if pointer.secondary and not self._toolbox.page:
+            if pointer.secondary and self._is_free(pointer, "secondary") and not self._toolbox.page:
                 perform(upper)
             if not (is_playing or self._around.room.held):
                 notches += self._use_stick(pointer, seconds)
         if in_vr:
             self._around.room.carry(seat, [] if is_playing else pointers, seconds)
         return notches
+
+    def _is_free(self, pointer: Pointer, button: str) -> bool:
+        return f"{pointer.side}/{button}" not in self._gear.taken
 
     def _use_stick(self, pointer: Pointer, seconds: float) -> float:
         x, y = pointer.hand.stick
@@ -121,8 +125,10 @@ class HandButtons:
         found["Stick"] = "scroll, and step frames" if pointing else "pan the sheet"
         if self._seat_tracks.is_standing_by:
             found |= {"Grip": "hold the puppet", "Stick": "steer"}
-        for button, name in zip(("Lower button", "Upper button"), BUTTONS[main], strict=True):
-            if self._actions.is_enabled(name):
+        for (control, button), name in zip(_LABELS.items(), BUTTONS[main], strict=True):
+            if not self._is_free(pointer, control):
+                found[button] = "a reaction"
+            elif self._actions.is_enabled(name):
                 found[button] = self._actions.label(name).split()[0].lower()
         # Whichever has the grips has the last word.
         for tools in sorted(self._toolbox.working.values(), key=lambda tools: tools.has_hands):

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vrcanvas.controls.signals import Signal
-from vrcanvas.controls.state import Buzz, Key, Modifiers, Scroll, Text, WindowSize
+from vrcanvas.controls.state import Buzz, Key, KeyUp, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.document.document import Document
 from vrcanvas.engine.notices import Notice
 from vrcanvas.jobs import Began, Cancel, Finished, Job, Progress
@@ -145,6 +145,7 @@ class Command(NamedTuple):
 
 Event = (
     Key
+    | KeyUp
     | Text
     | Scroll
     | Modifiers

@@ -17,6 +17,7 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.engine import shapes
 from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.life.records import REACTIONS
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.screen import Framing
 from vrcanvas.engine.shots.things import address_on
@@ -77,8 +78,8 @@ class Remote:
         project, every_tools = self._workspace.project, list(self._toolbox.all.values())
         bodies = [(key, playhead.act.body) for key, playhead in self._stage.performers.items()]
         tracks = [(key, track.name) for key, track in self._seat_tracks.shown.items()]
-        edits = (project.revisions[CLIPS.name], project.revisions[CUES.name], project.locked)
-        if (seen := (bodies, tracks, edits, every_tools)) != self._seen:
+        edits = [project.revisions[table.name] for table in (CLIPS, CUES, REACTIONS)]
+        if (seen := (bodies, tracks, edits, project.locked, every_tools)) != self._seen:
             found = [*self._playing(), *self._recording(), *self._settings]
             found += [*self._performers(), *self._private()]
             found += [endpoint for tools in every_tools for endpoint in tools.endpoints()]
@@ -174,7 +175,7 @@ class Remote:
             )
             hint, choose = f"Choose performer {number}, for Record", partial(self._seat.choose, key)
             yield Endpoint.action(f"{address}/choose", hint, choose)
-            for shape in shapes.of(self._stage, key):
+            for shape in shapes.all_of(self._workspace.document, self._stage, key):
                 kind, name = shape.address.split("/", 4)[3:]
                 yield Endpoint.of(self._workspace, shape)._replace(
                     address=f"{address}/{kind}/{address_part(name)}",

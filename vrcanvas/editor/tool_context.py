@@ -5,6 +5,7 @@ from typing import NamedTuple
 from vrcanvas.editor.actions import Actions
 from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.gear.gear import Gear
+from vrcanvas.editor.life.buttons import ReactionButtons
 from vrcanvas.editor.palette import Palette
 from vrcanvas.editor.placing import Placing
 from vrcanvas.editor.record_button import RecordButton
@@ -29,3 +30,4 @@ class ToolContext(NamedTuple):
     placing: Placing
     seat_tracks: SeatTracks
     recording: RecordButton
+    reactions: ReactionButtons

@@ -20,6 +20,7 @@ from vrcanvas.motion.face import AskedFace
 from vrcanvas.motion.stance import Stance
 
 FLOATS_PER_BONE = 12  # a 3 by 4 matrix
+_NO_MORPHS = np.zeros(0, np.float32)
 
 
 class Showing(NamedTuple):
@@ -66,6 +67,8 @@ class Cast:
         # Edits `rotations`, once everyone is in place and before their skins are posed.
         self.add_springs: Callable[[Cast], None] | None = None
         self.faces: dict[int, FaceLayer] = {}  # phones' faces, by their characters' indices
+        # Each edits one character's root, rotations and offsets, and their morphs, before that.
+        self.touches: dict[int, Callable[[tuple[Array, ...], Array], None]] = {}
         self._unsprung: Array | None = None
         self._lay_out([])
         self._group([])
@@ -168,6 +171,10 @@ class Cast:
         self._asked = {}
         for index, morphs in self.morphs.items():
             morphs[:] = acts[index].clip.morphs_at(self._frames[index : index + 1])[0]
+        for index, touch in self.touches.items():
+            rows = self.rows(index)
+            joints = (self.roots[index], self.rotations[rows], self.offsets[rows])
+            touch(joints, self.morphs.get(index, _NO_MORPHS))
         for index, lay_face in self.faces.items():
             rows = self.rows(index)
             lay_face(self.rotations[rows], self.offsets[rows], self.morphs.get(index))

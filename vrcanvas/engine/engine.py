@@ -15,6 +15,7 @@ from vrcanvas.engine.faults import Faults
 from vrcanvas.engine.frame import Camera, DisplayVolume, Frame
 from vrcanvas.engine.instrument import Instrument
 from vrcanvas.engine.layers import ClipLayer, Layer, stack
+from vrcanvas.engine.life.stage_life import StageLife
 from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.live_faces import FaceLayer
 from vrcanvas.engine.look import Look
@@ -54,7 +55,7 @@ class Engine:
         self.playback = Playback(scene, self.tracks)
         self.cameras = Cameras(workspace, stage, self.tracks.director)
         self.faults, self.stopwatch = faults or Faults(workspace), Stopwatch()
-        self.springs = StageSprings(scene)
+        self.springs, self.life = StageSprings(scene), StageLife(scene, self.tracks)
         self.in_room = False  # it is watched from a headset, where the floor cannot scroll
         self._owners: dict[str, str] = {}  # each instrument's name, by its sources'
         self._look: tuple[object, Look] = (None, Look())
@@ -84,6 +85,7 @@ class Engine:
 
     def _seek(self, time: float, longest: float) -> None:
         self.springs.seek()
+        self.life.seek(time)
         for source in self.casting.sources.values():
             source.seek(time, longest)
 
@@ -96,6 +98,7 @@ class Engine:
         stage.open_floor = stage.is_followed and workspace.value(FOLLOW) and not self.in_room
         step = self.playback.advance(elapsed)
         self.bodies.faces.advance(len(stage.performers))
+        self.life.advance(step, self.frame.camera.placement.position, bool(self.bodies.faces.all))
 
         stacks: dict[int, list[Layer]] = {key: [] for key in stage.performers}
         tops: dict[int, Source] = {}  # whose layer is each performer's highest
@@ -115,6 +118,7 @@ class Engine:
         stage.carried = director.carried
         stacked = {key: stack(layers) for key, layers in stacks.items()}
         self.springs.prepare(stacked, tops, step)
+        self.life.prepare(stacked)
         stage.cast.faces = self._faces(stacked) if self.bodies.faces.all else {}
         seconds = min(elapsed, LONGEST_STEP)
         stage.pose(stacked, shapes.morphs(workspace, stage), seconds, step.played)

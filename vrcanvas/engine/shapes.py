@@ -3,7 +3,9 @@
 import numpy as np
 
 from vrcanvas.controls import parameters
-from vrcanvas.controls.parameters import Parameter
+from vrcanvas.controls.parameters import LIFE, REACTION, Parameter
+from vrcanvas.document.document import Document
+from vrcanvas.engine.life.records import reactions_of
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.kernels import Array
@@ -14,12 +16,23 @@ def by_kind(stage: Stage, performer: int | None) -> dict[str, list[Parameter]]:
     found: dict[str, list[Parameter]] = {}
     if performer is not None and performer in stage.performers:
         for kind, name in stage.performers[performer].act.body.face.controls:
-            found.setdefault(kind, []).append(parameters.of_a_face(performer, kind, name))
+            found.setdefault(kind, []).append(parameters.of_a_performer(performer, kind, name))
     return found
 
 
 def of(stage: Stage, performer: int | None) -> list[Parameter]:
     return [parameter for group in by_kind(stage, performer).values() for parameter in group]
+
+
+def all_of(document: Document, stage: Stage, performer: int) -> list[Parameter]:
+    """Those of their face, and then those of their life and their reactions."""
+    looks = [(LIFE, "eyes"), (LIFE, "head")]
+    reactions = [(REACTION, each.name) for each in reactions_of(document, performer).values()]
+    return [
+        *of(stage, performer),
+        *parameters.amounts_of_life(performer),
+        *(parameters.of_a_performer(performer, *named) for named in (*looks, *reactions)),
+    ]
 
 
 def morphs(workspace: Workspace, stage: Stage) -> dict[int, Array]:
@@ -31,7 +44,7 @@ def morphs(workspace: Workspace, stage: Stage) -> dict[int, Array]:
     }
     values = {**workspace.document.parameters, **workspace.overrides, **workspace.live}
     for address, value in values.items() if found else ():
-        if value and (named := parameters.FACE_ADDRESS.fullmatch(address)):
+        if value and (named := parameters.PERFORMER_ADDRESS.fullmatch(address)):
             key, control = int(named[1]), (named[2], named[3])
             controls = stage.performers[key].act.body.face.controls if key in found else {}
             if control in controls:

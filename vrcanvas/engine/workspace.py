@@ -68,7 +68,9 @@ class Workspace:
         if address in self.overrides:
             return self.overrides[address]
         saved = self.document.parameters
-        return saved[address] if address in saved else self._defaults.get(address, 0.0)
+        if address in saved:
+            return saved[address]
+        return self._defaults.get(address, parameter.default or 0.0)
 
     @property
     def defaults(self) -> dict[str, Value]:

@@ -147,3 +147,20 @@ def add_venue(project: Project, venue: str, like: str) -> None:
     if copies and not screens_at(project, venue):
         project.command("add a venue", [SCREENS.change(project.new_id(), copy) for copy in copies])
     choose_venue(project, venue)
+
+
+def readdress(project: Project, old: str, new: str, group: object = None) -> None:
+    """Have every cue that sets one parameter set another, as when that has been renamed."""
+
+    def moved(action: CueAction) -> CueAction:
+        if not isinstance(action, SetValues):
+            return action
+        return SetValues(tuple((new if at == old else at, value) for at, value in action.values))
+
+    changes = [
+        CUES.change(key, cue._replace(actions=actions))
+        for key, cue in project.document[CUES].items()
+        if (actions := tuple(map(moved, cue.actions))) != cue.actions
+    ]
+    if changes:
+        project.command("edit a cue", changes, group)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from vrcanvas.controls.parameters import FACE_ADDRESS
+from vrcanvas.controls.parameters import PERFORMER_ADDRESS
 from vrcanvas.editor import page_commands
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.show.show import Show
@@ -31,7 +31,7 @@ def _parameters(endpoints: Mapping[str, Endpoint]) -> list[Json]:
         for address, endpoint in endpoints.items()
         if endpoint.public and endpoint.get and endpoint.set
         if endpoint.kind in ("number", "switch") or endpoint.choices
-        if not address.startswith(_ELSEWHERE) or FACE_ADDRESS.fullmatch(address)
+        if not address.startswith(_ELSEWHERE) or PERFORMER_ADDRESS.fullmatch(address)
     ]
 
 

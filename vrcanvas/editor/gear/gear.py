@@ -67,6 +67,7 @@ class Gear:
         self.watched = False  # its page is open
         self.watcher: Callable[[], None] = lambda: None  # that page's work in each frame
         self.calibrating = False  # then the gear's hands press nothing
+        self.taken: set[str] = set()  # buttons that play reactions, and so do nothing else
         self._mouse_at = -math.inf
         self._risen: set[str] = set()
 
@@ -81,7 +82,8 @@ class Gear:
     def pressed(self, control: str) -> bool:
         """Whether a button went down in this frame, unless the user has mapped it to something."""
         mappings = self._workspace.document[MAPPINGS].values()
-        return control in self._risen and all(mapping.control != control for mapping in mappings)
+        is_free = control not in self.taken and all(each.control != control for each in mappings)
+        return control in self._risen and is_free
 
     def change(self, changed: Setup) -> None:
         self.setup = changed

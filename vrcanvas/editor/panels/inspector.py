@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from imgui_bundle import imgui
 
+from vrcanvas.editor.life.sections import LifeSections
 from vrcanvas.editor.limbs_page import LimbsPage
 from vrcanvas.editor.panels import look
 from vrcanvas.editor.panels.face import FaceSliders
@@ -41,7 +42,7 @@ class InspectorPanel:
         self._subject: Subject | None = None  # that was last shown
         self._outfit, self._fixing = OutfitSections(engine.scene), FixingSection(context)
         self._offsets = OffsetsSection(context)
-        self._face = FaceSliders(self._stage)
+        self._face, self._life = FaceSliders(self._stage), LifeSections(context)
 
     def draw(self, ui: Ui) -> None:
         subject, prop = self._seat.subject, self._placing.chosen_prop
@@ -53,6 +54,7 @@ class InspectorPanel:
             imgui.set_scroll_y(0.0)
         if self._workspace.project.locked:
             self._draw_tab(ui)
+            self._life.draw_reactions(ui, performer or 0)
         elif prop is not None:
             self._draw_prop(ui, prop)
         elif subject and subject.kind == LIGHT:
@@ -144,6 +146,7 @@ class InspectorPanel:
                 skeleton = costume.clip.skeleton
                 self._toolbox.show(LimbsPage(self._workspace, skeleton, self._filing.save_limbs))
         self._toolbox.current.draw_performer(ui)
+        self._life.draw(ui, key)
         self._outfit.draw(ui, key)
         self._offsets.draw(ui, key)
         self._springs.draw(ui, key)

@@ -8,9 +8,21 @@ from vrcanvas.editor.shot.bench import PATH, Bench
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine.life.records import reactions_of
 from vrcanvas.engine.records import TAKES
 from vrcanvas.engine.shots import limbs
-from vrcanvas.engine.shots.lanes import CUT, HOLD, LIMBS, LOOK, PLANT, SLACK, TAKE, Route, Strip
+from vrcanvas.engine.shots.lanes import (
+    CUT,
+    HOLD,
+    LIMBS,
+    LOOK,
+    PLANT,
+    REACTION,
+    SLACK,
+    TAKE,
+    Route,
+    Strip,
+)
 from vrcanvas.engine.shots.operations import routes, strips, timing
 from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.shots.strip_maker import StripEdit
@@ -268,7 +280,7 @@ class StripInspector:
     def _draw_aim(self, ui: Ui, owner: int, strip: Strip) -> None:
         bench, target = self._bench, strip.target
         self._draw_fades(ui, strip, not strip.holds)
-        if strip.kind != LOOK and (
+        if strip.kind not in (LOOK, REACTION) and (
             limb := ui.choice(
                 "limb", "With", {name: name.capitalize() for name in LIMBS}, strip.limb
             )
@@ -287,6 +299,12 @@ class StripInspector:
                 "Or else it stays as it lay when it was taken",
             ):
                 self._edit(ui, "change a grip", grips=not strip.grips)
+        elif strip.kind == REACTION:
+            theirs = reactions_of(bench.workspace.document, owner).items()
+            names = {str(key): reaction.name for key, reaction in theirs}
+            chosen = str(strip.key) if str(strip.key) in names else "Gone"
+            if picked := ui.choice("strip-reaction", "Reaction", names, chosen):
+                self._edit(ui, "change a reaction", key=int(picked))
         elif strip.kind != PLANT and target:
             known, chosen = adding.target_labels(bench, owner), str(target.key or adding.SPOT)
             if picked := ui.choice(

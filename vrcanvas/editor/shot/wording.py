@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vrcanvas.controls.parameters import LIGHTS
 from vrcanvas.editor.shot.bench import Bench
 from vrcanvas.engine import labels
+from vrcanvas.engine.life.records import REACTIONS
 from vrcanvas.engine.shots import lanes, things
 from vrcanvas.engine.shots.curves import WEIGHT, Trait
 from vrcanvas.engine.shots.key_layer import FACE
@@ -14,6 +15,11 @@ from vrcanvas.engine.shots.records import LANES
 
 AIM_LABELS = {LOOK: "Look at", REACH: "Reach for", HOLD: "Hold", PLANT: "Plant"}
 AIM_ICONS = {LOOK: "eye", REACH: "hand", HOLD: "hand-holding", PLANT: "anchor"}
+_OTHER_KINDS = {
+    CUT: ("Cut", "video"),
+    lanes.TAKE: ("Take", "circle-dot"),
+    lanes.REACTION: ("Reaction", "face-laugh-beam"),
+}
 _LIGHTS = {parameter.address: parameter for parameter in LIGHTS}
 _PLACES = dict(zip(things.PLACE, ("Across", "Upstage", "Up"), strict=True))
 
@@ -35,6 +41,9 @@ def name_of_strip(bench: Bench, key: int) -> str:
     strip = bench.mixer.strips[key]
     if strip.name or strip.is_motion:
         return bench.mixer.name_of(key)
+    if strip.kind == lanes.REACTION:
+        reaction = bench.workspace.document[REACTIONS].get(strip.key)
+        return reaction.name if reaction else "A reaction that has gone"
     if strip.kind in (CUT, HOLD):
         return f"{AIM_LABELS.get(strip.kind, '')} {name_of_thing(bench, strip.key)}".strip()
     what = strip.limb if strip.kind == PLANT else name_of_target(bench, strip.target)
@@ -48,9 +57,7 @@ def kind_of_strip(bench: Bench, key: int) -> tuple[str, str]:
         return AIM_LABELS[strip.kind], AIM_ICONS[strip.kind]
     if maker := bench.mixer.supply.maker(strip):
         return maker.label, maker.icon
-    return {CUT: ("Cut", "video"), lanes.TAKE: ("Take", "circle-dot")}.get(
-        strip.kind, ("Strip", "film")
-    )
+    return _OTHER_KINDS.get(strip.kind, ("Strip", "film"))
 
 
 class Measure(NamedTuple):

@@ -176,7 +176,7 @@ class NewCueActions:
         every |= {
             parameter.address: parameter
             for key in stage.performers
-            for parameter in shapes.of(stage, key)
+            for parameter in shapes.all_of(self._workspace.document, stage, key)
         }
 
         def put(address: str, text: str) -> None:

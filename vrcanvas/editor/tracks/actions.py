@@ -129,7 +129,7 @@ class TrackActions:
     def _flatten(self) -> None:
         tracks, performer = self._tracks, self._seat.performer or 0
         keep = partial(self._palette.add, label="flatten a mix")
-        operations.flatten(self._scene, tracks.mixer, tracks.director.plan, performer, keep)
+        operations.flatten(self._scene, tracks.mixer, tracks.director, performer, keep)
 
     def _list_tracks(self, unasked: list[TrackTools], found: list[NewTrack]) -> None:
         """Each instrument is asked in turn, since one may need a job to answer."""

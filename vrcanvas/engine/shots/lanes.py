@@ -22,7 +22,8 @@ OF_THINGS = (PROP, CAMERA, LIGHT, CUTS)  # the lanes that are no performer's
 # What a strip is. Any other `kind` is the name of the source that makes its motion.
 TAKE, CUT = "take", "cut"
 LOOK, REACH, HOLD, PLANT = "look", "reach", "hold", "plant"
-AIM_KINDS = (LOOK, REACH, HOLD, PLANT)
+REACTION = "reaction"
+AIM_KINDS = (LOOK, REACH, HOLD, PLANT, REACTION)
 
 WHOLE = "whole body"
 PARTS = (WHOLE, *layering.PARTS)
@@ -80,7 +81,7 @@ class Strip(NamedTuple):
     kind: str
     start: float
     seconds: float
-    key: int = 0  # of what it refers to: a clip, a take, a gait's design, a held prop, a camera
+    key: int = 0  # of what it refers to: a clip, a take, a gait's design, a prop, a reaction…
     spans: tuple[Span, ...] = ()  # of a selection
     name: str = ""  # if that is not its source's
     slip: float = 0.0  # how far into its source it begins

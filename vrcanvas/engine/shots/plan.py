@@ -14,10 +14,12 @@ from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.engine import scenery, sockets
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.clip_recording import FPS
+from vrcanvas.engine.life.eyes import eyes_of
+from vrcanvas.engine.life.manner import Manner, Reacting
 from vrcanvas.engine.outfits import Fixing
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.shots import aims, limbs, things
-from vrcanvas.engine.shots.lanes import HOLD, LOOK, PLANT, REACH, SLACK, AimPoint, Strip
+from vrcanvas.engine.shots.lanes import HOLD, LOOK, PLANT, REACH, REACTION, SLACK, AimPoint, Strip
 from vrcanvas.engine.shots.motion_lane import fade
 from vrcanvas.engine.shots.performance import Performance, Posed
 from vrcanvas.engine.shots.things import FOCAL, USUAL_FOCAL, ThingLane
@@ -87,8 +89,15 @@ def _grip(rig: Rig, limb: str, prop: Act) -> tuple[int, Placement, Placement]:
 class Instant:
     """Works out one moment of a plan, each part when it is first asked for."""
 
-    def __init__(self, plan: ShotPlan, time: float, bystanders: Bystanders = _nobody) -> None:
+    def __init__(
+        self,
+        plan: ShotPlan,
+        time: float,
+        bystanders: Bystanders = _nobody,
+        manners: Mapping[int, Manner] | None = None,
+    ) -> None:
         self.plan, self.time, self._bystanders = plan, time, bystanders
+        self._manners = manners or {}
         self._moved: dict[int, Posed] = {}
         self._aimed: dict[int, Posed] = {}
         self.reaches: list[tuple[int, str, Vector]] = []  # who, with which limb, and to where
@@ -104,7 +113,7 @@ class Instant:
         }
 
     def _at(self, time: float) -> "Instant":
-        return Instant(self.plan, time, self._bystanders)
+        return Instant(self.plan, time, self._bystanders, self._manners)
 
     def moved(self, performer: int) -> Posed:
         """By their strips and keys alone."""
@@ -113,20 +122,32 @@ class Instant:
         return self._moved[performer]
 
     def posed(self, performer: int) -> Posed:
-        """With their aims. Two who aim at each other see what has been worked out so far."""
-        performance = self.plan.performances[performer]
-        if not performance.aims:
-            return self.moved(performer)
-        if performer not in self._aimed:
-            pose, morphs = moved = self.moved(performer)
-            in_force = [each for lane in performance.aims for each in lane.in_force(self.time)]
-            self._aimed[performer] = (pose.copy(), morphs) if in_force else moved
-            for key, strip, weight in sorted(in_force, key=lambda each: _ORDER[each[1].kind]):
-                self._aim(performer, key, strip, weight)
+        """With their manner and their aims.
+
+        Two who aim at each other see what has been worked out so far.
+        """
+        if performer in self._aimed:
+            return self._aimed[performer]
+        performance, moved = self.plan.performances[performer], self.moved(performer)
+        in_force = [each for lane in performance.aims for each in lane.in_force(self.time)]
+        if not (in_force or performer in self._manners):
+            return moved
+        pose, morphs = self._aimed[performer] = (moved[0].copy(), moved[1].copy())
+        rig, manner = performance.rig, self._manners.get(performer, Manner())
+        for _, strip, weight in in_force:
+            if strip.kind == REACTION:
+                since = strip.slip + self.time - strip.start
+                manner.react(rig, pose, morphs, Reacting(strip.key, weight, since))
+        manner.move_body(rig, self.time, pose, morphs)
+        aimed = (each for each in in_force if each[1].kind in _ORDER)
+        for key, strip, weight in sorted(aimed, key=lambda each: _ORDER[each[1].kind]):
+            self._aim(performer, key, strip, weight)
+        free = math.prod(1 - weight for _, strip, weight in in_force if strip.kind == LOOK)
+        manner.move_eyes(rig, self.time, pose, morphs, performance.to_stage, free)
         return self._aimed[performer]
 
     def _aim(self, performer: int, key: int, strip: Strip, weight: float) -> None:
-        performance, pose = self.plan.performances[performer], self._aimed[performer][0]
+        performance, (pose, morphs) = self.plan.performances[performer], self._aimed[performer]
         rig, limb = performance.rig, limbs.by_name(performance.rig).get(strip.limb)
         if strip.kind == PLANT and limb:
             if (key, strip.start) not in self.plan.spots:
@@ -136,6 +157,7 @@ class Instant:
         elif strip.target and (point := self._goal(performer, strip, strip.target)):
             if strip.kind == LOOK:
                 aims.look(rig, pose, performance.to_stage.inward(point), weight)
+                eyes_of(rig).look(pose, morphs, performance.to_stage.inward(point), weight)
             elif limb:
                 aims.reach(rig, pose, limb, performance.to_stage.inward(point), weight)
                 if weight == 1:
@@ -312,7 +334,11 @@ def replayed(performance: Performance) -> Act:
 
 
 def flattened(
-    plan: ShotPlan, performer: int, span: tuple[float, float] | None, on_scenery: bool
+    plan: ShotPlan,
+    performer: int,
+    span: tuple[float, float] | None,
+    on_scenery: bool,
+    manner: Manner | None = None,
 ) -> Act:
     """One performer's lanes as one clip, over a span or else to their end. It is slow.
 
@@ -321,7 +347,10 @@ def flattened(
     performance = plan.performances[performer]
     first, last = span or (0.0, performance.end)
     times = first + np.arange(int((last - first) * FPS + 1e-3) + 1) / FPS
-    moments = (Instant(plan, time).posed(performer) for time in counted(times.tolist()))
+    manners = {performer: manner.recorded()} if manner else None
+    moments = (
+        Instant(plan, time, manners=manners).posed(performer) for time in counted(times.tolist())
+    )
     poses, morphs = zip(*moments, strict=True)
     clip = mix.as_act(performance.rig, np.array(poses), np.array(morphs)).clip
     return prepare(replace(clip, fps=FPS, placed=on_scenery), floor=0.0)

@@ -85,6 +85,12 @@ def _targets(rig: Rig, layout: Layout, part: str) -> tuple[Array, Array]:
     return np.where(inside[joints], joints, -1), np.where(part in WITH_FACE, morphs, -1)
 
 
+@functools.lru_cache(maxsize=256)
+def moves_legs(rig: Rig, layout: Layout, part: str) -> bool:
+    joints, _ = _targets(rig, layout, part)
+    return bool(rig.parts_of("legs")[joints[joints >= 0]].any())
+
+
 class MixedTake:
     """A take as a lane plays it. It holds its first pose before it begins, and its last after."""
 

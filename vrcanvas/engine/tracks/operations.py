@@ -8,13 +8,14 @@ from vrcanvas.document.tables import Change
 from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.casting import Casting
+from vrcanvas.engine.life.operations import coming_alive
 from vrcanvas.engine.records import RIGS, TAKES
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.shots import plan as plans
+from vrcanvas.engine.shots.director import Director
 from vrcanvas.engine.shots.lanes import AIMS, KEYS, MOTION, SLACK, STAGE, TAKE, ShotLane, Strip
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.operations import lanes
-from vrcanvas.engine.shots.plan import ShotPlan
 from vrcanvas.engine.shots.records import LANES, STRIPS
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Take
@@ -77,6 +78,7 @@ def add_track(
         motion, changes = moving_act(casting, performer), lanes.new_lane(mixer, key, track, rig)
         if setup and isinstance(source, TrackSource):
             changes.append(source.setups.change(key, setup(rig)))
+            changes += coming_alive(mixer.project, performer)
         mixer.project.command("add a track", changes)
         casting.sync()
         if motion and takes_over and track.source != STAGE:
@@ -175,7 +177,7 @@ def _listed(words: Sequence[str]) -> str:
 
 
 def flatten(
-    scene: Scene, mixer: Mixer, plan: ShotPlan, performer: int, then: Callable[[Act], object]
+    scene: Scene, mixer: Mixer, director: Director, performer: int, then: Callable[[Act], object]
 ) -> None:
     """Have a job make one clip of a performer's lanes, from In to Out, and name it after them."""
     heard = {key: played.lane for key, played in mixer.heard_of(performer).items()}
@@ -187,10 +189,10 @@ def flatten(
     def flattened(act: Act) -> None:
         then(replace(act, clip=replace(act.clip, name=name)))
 
-    shot = mixer.shot
+    shot, plan = mixer.shot, director.plan
     span = scene.transport.span or (
         shot.first,
         shot.last or max(plan.performances[performer].end, shot.first),
     )
-    given = (plan, performer, span, bool(scene.stage.props))
+    given = (plan, performer, span, bool(scene.stage.props), director.manners.get(performer))
     scene.workspace.start(plans.flattened, *given, then=flattened, label="Mixing the lanes")

@@ -8,6 +8,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.layers import ClipLayer, Layer
+from vrcanvas.engine.life.manner import Manner
 from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES
 from vrcanvas.engine.scene import Scene
@@ -92,6 +93,17 @@ class Tracks(Source):
         keys = self._playing.get(performer, ())
         plays_back = bool(keys) and self.armed.keys().isdisjoint(keys) and not self._stage.in_show
         return plays_back or self.records_stage(performer)
+
+    def has_free_legs(self, performer: int) -> bool:
+        """Whether none of their lanes that play moves a leg, live or in a strip. Keys may."""
+        rig = self._workspace.document[RIGS][performer]
+        for key in self._playing.get(performer, ()):
+            played = self._performed.get(key) if key in self.armed else self.mixer.heard.get(key)
+            if isinstance(played, MotionLane) and played.strips:
+                layout = played.strips[0].motion.take.layout
+                if mix.moves_legs(rig, layout, played.lane.part):
+                    return False
+        return True
 
     def can_arm(self, track: ShotLane) -> bool:
         return track.source in (STAGE, CAMERA, PROP) or track.source in self.mixer.sources
@@ -319,7 +331,9 @@ class Tracks(Source):
         if not self.armed.keys().isdisjoint(self._playing[performer]):
             return None
         if plan.performances[performer].aims:
-            return Replay(plans.flattened, (plan, performer, None, True), time)
+            reactions = self.director.manners.get(performer, Manner()).reactions
+            given = (plan, performer, None, True, Manner(reactions=reactions))
+            return Replay(plans.flattened, given, time)
         return Replay(plans.replayed, (plan.performances[performer],), time)
 
     def _performance(self, performer: int, without: int | None = None) -> Performance:

@@ -1,0 +1,1 @@
+"""A performer's life and reactions, in the Inspector and on buttons."""
