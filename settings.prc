@@ -25,6 +25,8 @@ vrcanvas-playback-seed 0
 # Whether performers who travel on and on are steered back from the edge of the stage.
 vrcanvas-stage-turn-back true
 vrcanvas-stage-onion-skins false
+# Whether audiences and videos see marionettes' strings and bars.
+vrcanvas-stage-strings true
 # Seconds on each side that a new key, or a pull on a trail, reaches.
 vrcanvas-canvas-falloff 0.5
 # How poses hung in the room are blended: radial basis functions, or a power of inverse distance.
@@ -136,6 +138,7 @@ vrcanvas-export-root-motion false
 vrcanvas-export-lock-feet false
 vrcanvas-export-size 1920x1080
 vrcanvas-export-alpha false
+vrcanvas-export-strings false
 # Where the studio listens, and what it sends: see docs/osc.md. The flags of these names override them.
 vrcanvas-osc-port 7770
 vrcanvas-osc-more-ports off

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.unattended import Unattended
-from vrcanvas.controls.parameters import SPEED, Value
+from vrcanvas.controls.parameters import SPEED, STRINGS, Value
 from vrcanvas.document import database
 from vrcanvas.document.document import Document
 from vrcanvas.document.history import Project
@@ -59,6 +59,9 @@ class StageState(NamedTuple):
         )
         document, overrides = _without_idle_clips(workspace.document), dict(workspace.overrides)
         return StageState(document, workspace.defaults, overrides, cues, engine.in_room)
+
+    def showing_strings(self, are_shown: bool) -> "StageState":
+        return self._replace(overrides={**self.overrides, STRINGS.address: are_shown})
 
     def in_shot(self, key: int) -> "StageState":
         """With that shot as the current one, and everyone playing their lanes in it."""
@@ -188,11 +191,15 @@ class Baking(Unattended):
             report(None)  # what is made of the frames may take longer still, as Blender does
 
     def tableau(
-        self, fps: float, seconds: float | None = None, part: tuple[float, float] = ALL_OF_IT
+        self,
+        fps: float,
+        seconds: float | None = None,
+        part: tuple[float, float] = ALL_OF_IT,
+        with_strings: bool = False,
     ) -> Tableau:
         """A shot's is in the stage's metres, whatever size its characters' files have."""
         frames = self.frames(fps, seconds, part)
-        tableau = gathered(frames, self.engine.stage, self.workspace.document, fps)
+        tableau = gathered(frames, self.engine.stage, self.workspace.document, fps, with_strings)
         if not self.rate:
             return tableau
         return tableau._replace(turnouts=[t._replace(in_metres=True) for t in tableau.turnouts])
@@ -238,13 +245,13 @@ def save_stage(
 ) -> list[str]:
     """Everyone, or one performer `alone`. Returns warnings, as `delivery.save` does."""
     delivery.check(path, options)
-    baking = Baking(state)
+    baking = Baking(state.showing_strings(options.strings))
     if alone is None and path.suffix.lower() in delivery.OF_ONE_CHARACTER:
         alone = _only_performer(baking, path)
     usual_fps = baking.fps if alone is None else baking.fps_of(alone)
     fps = delivery.exact_rate(options.fps) if options.fps else usual_fps
     if alone is None:
-        tableau = baking.tableau(fps)
+        tableau = baking.tableau(fps, with_strings=options.strings)
         return baking.problems + delivery.save_stage(tableau, path, options)
     clip, turnout = (baking.on_the_stage if on_the_stage else baking.from_their_mark)(alone, fps)
     return baking.problems + delivery.save([clip], path, replace(options, turnout=turnout))

@@ -27,6 +27,7 @@ def _finishing(options: Namespace) -> delivery.Options:
         space.up,
         (sources.number(options.reduce, "--reduce", 0, 1000) or 0.0) / 1000,
         root_motion=options.root_motion,
+        strings=bool(options.strings),
     )
 
 
@@ -92,6 +93,8 @@ def _shot(options: Namespace, finishing: delivery.Options) -> None:
     is_of_one = alone is not None or output.suffix.lower() in delivery.OF_ONE_CHARACTER
     if (options.in_place or options.root_motion) and not is_of_one:
         raise UserError(f"{output}: travel is changed for one character; give --performer too")
+    if options.strings and is_of_one:
+        raise UserError(f"{output}: strings go with the whole stage, in .glb or .fbx; ask for that")
     finishing = replace(finishing, springs=dict(state.document[SPRINGS]))
     warn_about(output, baking.save_stage(state, alone, output, finishing))
 

@@ -240,6 +240,10 @@ def _command_parser(name: str) -> _Parser:
         )
         add("--shot", metavar="NAME", help="of a project (default: the one that was last open)")
         add("--performer", metavar="NAME", help="only this one of a project's performers")
+        hint = (
+            "show marionettes' strings and bars (default: only in pictures, as the audience does)"
+        )
+        add("--strings", action=argparse.BooleanOptionalAction, help=hint)
         add("--fps", metavar="RATE", help="frames a second, such as 30 or 23.976")
         hint = "leave out a mesh that `info` lists; may be repeated, and may have * and ?"
         add("--hide", action="append", metavar="MESH", help=hint)

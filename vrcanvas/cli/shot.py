@@ -21,7 +21,7 @@ def check_flags(options: Namespace, for_clips: Iterable[str]) -> None:
     if is_project(options.file):
         flags, remedy = for_clips, "is for clips; leave it out for a project"
     else:
-        flags, remedy = ("shot", "performer"), "is for a project; leave it out for clips"
+        flags, remedy = ("shot", "performer", "strings"), "is for a project; leave it out for clips"
     for flag in flags:
         if getattr(options, flag) is not None:
             raise UserError(f"{options.file}: --{flag} {remedy}")
@@ -46,6 +46,8 @@ def chosen(options: Namespace) -> tuple[StageState, int | None]:
     if not document[PERFORMERS] or not document[CLIPS]:
         raise UserError(f"{path}: nobody is on its stage; open some motion in it first")
     state = StageState(document, PARAMETERS.defaults(PARAMETERS.user_settings()))
+    if options.strings is not None:
+        state = state.showing_strings(options.strings)
     try:
         if options.shot is not None:
             state = state.in_shot(shots.named(document, options.shot))

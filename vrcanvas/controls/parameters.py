@@ -94,6 +94,7 @@ EXPORT_LOCK = Parameter("/export/lock-feet", "Lock feet", Scope.PROJECT)
 _PICTURE_SIZES = ("960x540", "1280x720", "1920x1080", "3840x2160")
 EXPORT_SIZE = Parameter("/export/size", "Size", Scope.PROJECT, choices=_PICTURE_SIZES)
 EXPORT_ALPHA = Parameter("/export/alpha", "Transparent", Scope.PROJECT)
+EXPORT_STRINGS = Parameter("/export/strings", "Strings and bars", Scope.PROJECT)
 EXPORTING = (
     EXPORT_WHAT,
     EXPORT_FPS,
@@ -105,6 +106,7 @@ EXPORTING = (
     EXPORT_LOCK,
     EXPORT_SIZE,
     EXPORT_ALPHA,
+    EXPORT_STRINGS,
 )
 TEMPO = Parameter("/record/tempo", "Tempo", Scope.PROJECT, (30, 240, 1), "bpm")
 COUNT_IN = Parameter("/record/count-in", "Count-in", Scope.PROJECT, (0, 8, 1), "beats")
@@ -146,6 +148,7 @@ SHOT = (
     Parameter("/camera/view", "Angle of view", Scope.EDIT, (8, 90, 0.5), "°"),
 )
 LOOK = (BACKDROP, *LIGHTS, CAMERA, *SHOT)
+STRINGS = Parameter("/stage/strings", "Show strings and bars", Scope.EDIT)
 LOUDNESS = Parameter("/sound/level", "Sound level", Scope.PROJECT, (0, 1, 0.02))
 PANIC_TIME = Parameter("/show/panic-time", "A panic takes", Scope.PROJECT, (0, 10, 0.1), "s")
 DOUBLE_GO = Parameter("/show/double-go", "Least between GOs", Scope.PROJECT, (0, 3, 0.05), "s")
@@ -157,7 +160,7 @@ VOLUME = (
     Parameter("/volume/width", "Volume width", Scope.PROJECT, (0.5, 16, 0.1), "m"),
 )
 VOLUME_FOLLOWS = Parameter("/volume/follow", "Volume follows", Scope.PROJECT)
-SHOWING = (*LOOK, LOUDNESS, PANIC_TIME, DOUBLE_GO, *VOLUME, VOLUME_FOLLOWS)
+SHOWING = (*LOOK, STRINGS, LOUDNESS, PANIC_TIME, DOUBLE_GO, *VOLUME, VOLUME_FOLLOWS)
 # These answer over OSC, and so keep their addresses for ever.
 PUBLIC = (SPEED, LOOP, CARRY_ON, SEED, BLEND, FOLLOW, STAY, ONION, BODIES, *RECORDING, *SHOWING)
 PRIVATE = (*GENERAL, *EDITING, *EXPORTING, STEADY, TOUR)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vrcanvas import files
 from vrcanvas.controls import parameters
-from vrcanvas.controls.parameters import EXPORT_WHAT
+from vrcanvas.controls.parameters import EXPORT_WHAT, Parameter
 from vrcanvas.editor.chooser import SaveChooser
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
@@ -42,6 +42,8 @@ _OPTIONS = {  # each one's hint, and the formats that it is for
     parameters.EXPORT_REDUCE: ("A smaller file, in which no joint strays further", (".glb",)),
     parameters.EXPORT_SIZE: ("Of each picture, in pixels", _FOOTAGE),
     parameters.EXPORT_ALPHA: ("Leave the room out, for compositing", (".png",)),
+    parameters.STRINGS: ("Of marionettes, as on the audience's screens", _FOOTAGE),
+    parameters.EXPORT_STRINGS: ("Those of marionettes' takes, as one model", (".glb", ".fbx")),
 }
 
 
@@ -88,6 +90,7 @@ def options(workspace: Workspace, path: Path) -> delivery.Options:
         root_motion=workspace.value(parameters.EXPORT_ROOT_MOTION),
         size=(width, height),
         alpha=suffix == ".png" and workspace.value(parameters.EXPORT_ALPHA),
+        strings=workspace.value(parameters.EXPORT_STRINGS),
     )
 
 
@@ -199,11 +202,14 @@ class ExportPage(SaveChooser):
         ui.note(f"{_FORMATS[suffix] if suffix in self._formats else self._refusal(suffix)}.")
         if ui.section("export-options", "Options", self._starts_unfolded, "sliders"):
             for parameter, (hint, formats) in _OPTIONS.items():
-                is_overruled = parameter is parameters.EXPORT_ROOT_MOTION and self._workspace.value(
-                    parameters.EXPORT_IN_PLACE
-                )
-                if suffix in formats and not is_overruled:
+                if suffix in formats and self._applies(parameter):
                     ui.parameter(parameter, hint)
+
+    def _applies(self, option: Parameter) -> bool:
+        if option is parameters.EXPORT_STRINGS:
+            return bool(self._choice and self._choice.what == "stage")
+        is_in_place = self._workspace.value(parameters.EXPORT_IN_PLACE)
+        return not (option is parameters.EXPORT_ROOT_MOTION and is_in_place)
 
     def _format_button(self, suffix: str, on: bool) -> Button:
         name, choose = suffix[1:], partial(self._choose_format, suffix)

@@ -46,6 +46,7 @@ class Options:
     root_motion: bool = False  # cycles on the spot travel, unless `in_place`
     size: tuple[int, int] = (1920, 1080)  # in pixels, of footage
     alpha: bool = False  # a sequence leaves the room out
+    strings: bool = False  # a whole stage has its marionettes' strings and bars, as a model
 
 
 def exact_rate(fps: float) -> float:

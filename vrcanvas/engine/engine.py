@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from vrcanvas.controls.parameters import BACKDROP, FOLLOW, LIGHTS, Parameter
+from vrcanvas.controls.parameters import BACKDROP, FOLLOW, LIGHTS, STRINGS, Parameter
 from vrcanvas.controls.space import clamp
 from vrcanvas.engine import look, shapes
 from vrcanvas.engine.body_source import BodySource
@@ -30,6 +30,7 @@ from vrcanvas.engine.stopwatch import Stopwatch
 from vrcanvas.engine.tracks.tracks import Tracks
 from vrcanvas.engine.transport import Transport
 from vrcanvas.engine.wardrobe import Wardrobe
+from vrcanvas.engine.wires import Wire
 from vrcanvas.engine.workspace import Workspace
 
 SomeSource = TypeVar("SomeSource", bound=Source)
@@ -169,13 +170,22 @@ class Engine:
             stage.carried,
             stage.outfitter.with_their_props(stage.offstage | stage.absent),
             stage.lead,
-            tuple(wire for source in self.casting.sources.values() for wire in source.strings),
+            self._strings(),
             self._look[1],
             camera,
             stage.output,
             DisplayVolume(placement_of(self.workspace, camera.followed), stage.volume_guides),
             self.cameras.of_the_shot,
         )
+
+    def _strings(self) -> tuple[Wire, ...]:
+        """That the audience sees."""
+        stage, sources = self.stage, self.casting.sources.values()
+        strung = [item for source in sources for item in source.strings.items()]
+        if not (strung and self.workspace.value(STRINGS)):
+            return ()
+        unseen = stage.offstage | stage.absent
+        return tuple(wire for key, wires in strung if key not in unseen for wire in wires)
 
     def _dress(self) -> None:
         if (dressed := (self.stage.cast.bodies, self.stage.expected)) != self._dressed:

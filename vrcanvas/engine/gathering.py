@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,13 +11,14 @@ from vrcanvas import files
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.document.document import Document
-from vrcanvas.engine import labels, scenery
+from vrcanvas.engine import labels, scenery, string_model
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.filming import Tableau
 from vrcanvas.engine.frame import Camera, Frame
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.stage import Stage
+from vrcanvas.engine.wires import Wire
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.cameras import CameraCut, CameraPath
 from vrcanvas.formats.gltf.staging import Growth
@@ -37,8 +38,13 @@ def _act(like: Act, poses: list[tuple[Pose, Array]], fps: float) -> Act:
     return replace(like, clip=clip, centre=(0.0, 0.0, 0.0), heading=0.0, grounded=True)
 
 
-def gathered(frames: Iterable[Frame], stage: Stage, document: Document, fps: float) -> Tableau:
-    """The stage is as it was posed for the first frame. Those off stage are left out."""
+def gathered(
+    frames: Iterable[Frame], stage: Stage, document: Document, fps: float, with_strings: bool
+) -> Tableau:
+    """The stage is as it was posed for the first frame. Those off stage are left out.
+
+    `with_strings`, any strings and bars are one more prop.
+    """
     bodies, props = {key: showing.act for key, showing in stage.shown.items()}, stage.props
     turnouts = {key: stage.outfitter.turnout(key, act) for key, act in bodies.items()}
     shown = stage.cast.snapshot().bodies
@@ -46,12 +52,14 @@ def gathered(frames: Iterable[Frame], stage: Stage, document: Document, fps: flo
     carried: list[Mapping[int, Placement]] = []
     live: list[Camera] = []
     cameras: list[Mapping[int, Camera]] = []
+    strings: list[Sequence[Wire]] = []
     for frame in frames:
         for index, key in enumerate(frame.performers):
             is_same_body = frame.poses.bodies[index] == shown[index]
             poses[key].append(frame.pose_of(key) if is_same_body else poses[key][-1])
         carried.append(frame.carried)
         live.append(frame.camera)
+        strings += [frame.strings] if with_strings else []
         cameras.append(frame.cameras)
     on_stage = [key for key in frame.performers if key not in frame.offstage]
     if not on_stage:
@@ -73,6 +81,8 @@ def gathered(frames: Iterable[Frame], stage: Stage, document: Document, fps: flo
         if any(place.scale != 1 for place in path)
     }
     names = {n: labels.label_of(document, key).name for n, key in enumerate((*on_stage, *props))}
+    if rigging := string_model.act_of(strings, fps):
+        moved.append(Prop(rigging, Stance()))
     camera, *others = _camera_paths(live, cameras, document, fps)
     return Tableau(
         performers,

@@ -50,11 +50,11 @@ class Source:
     rests_unchosen = False  # it is not played in frames in which it has no performers
     timed_as = "instruments"  # the line of the stopwatch that its work counts towards
     strips: StripMaker | None = None  # if a shot's strips can refer to its motions
-    strings: Sequence[Wire] = ()  # that an audience sees, in the stage's coordinates
 
     def __init__(self) -> None:
         self.performers: list[int] = []  # who have it as their choice
         self.expected: list[int] = []  # whom a cue will hand to it, so that it can get ready
+        self.strings: dict[int, Sequence[Wire]] = {}  # by performer, in the stage's coordinates
 
     def advance(self, step: TimeStep) -> None:
         """Move on by one frame."""

@@ -30,6 +30,7 @@ class _StoredTake(NamedTuple):
     dials: tuple[int, ...]
     camera: bool
     props: tuple[int, ...]
+    rigging: Annotated[int, Meta(ge=0)] = 0
 
 
 def _store_take(take: Take) -> tuple[_StoredTake, Arrays]:
@@ -37,7 +38,7 @@ def _store_take(take: Take) -> tuple[_StoredTake, Arrays]:
 
 
 def _restore_take(stored: _StoredTake, attachments: Attachments) -> Take:
-    layout = takes.Layout(stored.joints, stored.dials, stored.camera, stored.props)
+    layout = takes.Layout(stored.joints, stored.dials, stored.camera, stored.props, stored.rigging)
     rows = attachments.array("rows").astype(np.float32, copy=False)
     require(rows.shape[1:] == (layout.width,), "its rows have the wrong shape")
     take = Take(stored.track, layout, rows, stored.over)

@@ -92,9 +92,11 @@ class MotionLane:
 
     @cached_property
     def moves_things(self) -> bool:
-        """Whether any of its takes has the stage's camera, or a prop."""
+        """Whether any of its takes has the stage's camera, a prop, or strings."""
         layouts = (timed.motion.take.layout for timed in self.strips)
-        return self.lane.source != MOTION and any(each.camera or each.props for each in layouts)
+        return self.lane.source != MOTION and any(
+            each.camera or each.props or each.rigging for each in layouts
+        )
 
     def _holds(self, index: int) -> bool:
         return self.is_base or self.strips[index].strip.holds

@@ -205,6 +205,14 @@ def _mirrored_layout(layout: Layout, rig: Rig) -> Layout:
     return layout._replace(joints=tuple(sorted(partners[joint] for joint in layout.joints)))
 
 
+def _start_in(clip: Clip, lap: Clip) -> float:
+    """Seconds into a clip at which a lap of it begins. Its middle is least changed by its seam."""
+    middle = lap.frames // 2
+    likeness = np.abs((clip.rotations[:, 1:] * lap.rotations[middle, 1:]).sum(axis=2)).sum(axis=1)
+    starts = likeness[middle:][: max(clip.frames - lap.frames, 0) + 1]
+    return int(starts.argmax()) / clip.fps if len(starts) else 0.0
+
+
 def of_take(take: Take, rig: Rig, form: str, mirrored: bool) -> StripMotion:
     """Where it was performed. Unless it repeats or is mirrored, it keeps every sample."""
     clip = bounce.as_clip(rig, take)
@@ -214,4 +222,7 @@ def of_take(take: Take, rig: Rig, form: str, mirrored: bool) -> StripMotion:
     motion = studied(rig, clip if form == ONCE else _shaped(clip, form, False), form != ONCE)
     assert motion.clip
     layout = _mirrored_layout(take.layout, rig) if mirrored else take.layout
-    return replace(motion, take=takes.of_clip(0, motion.clip, Layout(layout.joints, layout.morphs)))
+    shaped = takes.of_clip(0, motion.clip, Layout(layout.joints, layout.morphs))
+    if layout.rigging and form != STRIDE:
+        shaped = takes.with_rigging(shaped, take, _start_in(clip, motion.clip))
+    return replace(motion, take=shaped)

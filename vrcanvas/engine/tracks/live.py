@@ -26,6 +26,7 @@ class LiveInput(NamedTuple):
     over: Take | None = None  # the take that it is punched into
     share: float = 1.0  # its own, against that take's
     stance: Stance | None = None  # where the lane that they stand on has them, if that is another
+    is_recorded: bool = False
 
 
 def punched(rig: Rig, given: LiveInput, pose: Array, morphs: Array) -> None:

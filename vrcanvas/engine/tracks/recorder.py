@@ -97,8 +97,10 @@ class Recorder:
             track = document[LANES][key]
             strip = self._punched_strip(key) if self.punching else None
             over = strip.key if strip else None
+            if over is not None:  # its strings have the room that they had
+                layout = layout._replace(rigging=document[TAKES][over].layout.rigging)
             if over is not None and document[TAKES][over].layout != layout:
-                over = None
+                over, layout = None, layouts[key]
                 workspace.tell(f"{track.name} now plays other parts, so this take stands alone.")
             if key in self.passes:  # each round of a loop is punched into the same take
                 over = self.passes[key].draft.over

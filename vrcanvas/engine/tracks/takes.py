@@ -19,6 +19,8 @@ LOST, HEAD = 2, 3
 PROP = slots.WIDTH + 2  # a slot, the holder, and since when
 NOBODY, NEVER = -1, -1e9  # holds a prop, and has held it
 SETTLE = 0.3  # seconds in which a difference of height is made up after a punch
+NO_RIGGING = np.zeros(0)
+RiggingRows = tuple[Array, Array, float]  # before and after a time, and the share of the way
 
 
 class Carried(NamedTuple):
@@ -30,12 +32,13 @@ class Carried(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """What a row holds after its head, in this order."""
+    """What a row holds after its head: joints, morphs, a camera, rigging, and then props."""
 
     joints: tuple[int, ...] = ()
     morphs: tuple[int, ...] = ()
     camera: bool = False
     props: tuple[int, ...] = ()
+    rigging: int = 0  # numbers for its strings and bars, which only its track's source can read
 
     @property
     def after_morphs(self) -> int:
@@ -46,8 +49,12 @@ class Layout(NamedTuple):
         return self.after_morphs + slots.WIDTH if self.camera else self.after_morphs
 
     @property
+    def after_rigging(self) -> int:
+        return self.after_camera + self.rigging
+
+    @property
     def width(self) -> int:
-        return self.after_camera + PROP * len(self.props)
+        return self.after_rigging + PROP * len(self.props)
 
 
 class LiveSample(NamedTuple):
@@ -58,6 +65,7 @@ class LiveSample(NamedTuple):
     lost: bool = False
     camera: Placement = Placement()
     props: Mapping[int, Carried] = {}
+    rigging: Array = NO_RIGGING  # it is cut or filled to the layout's length
 
 
 def whole(clip: Clip) -> Layout:
@@ -65,12 +73,16 @@ def whole(clip: Clip) -> Layout:
 
 
 def row_of(layout: Layout, time: float, sample: LiveSample) -> Array:
-    rest = [*sample.camera.rotation, *sample.camera.position] if layout.camera else []
+    camera = (*sample.camera.rotation, *sample.camera.position) if layout.camera else ()
+    rigging, rest = np.zeros(layout.rigging), list[float]()
+    rigging[: len(sample.rigging)] = sample.rigging[: layout.rigging]
     for key in layout.props:
         place, holder, since = sample.props.get(key, Carried())
         rest += (*place.rotation, *place.position, holder, since)
     body = (sample.pose.take(layout.joints, axis=0).ravel(), sample.morphs.take(layout.morphs))
-    return np.concatenate(((*divmod(time, 1), sample.lost), *body, rest), dtype=np.float32)
+    return np.concatenate(
+        ((*divmod(time, 1), sample.lost), *body, camera, rigging, rest), dtype=np.float32
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,9 +127,16 @@ class Take:
         ends = (space.of_slot(row[first:].tolist()) for row in (a, b))
         return space.towards(next(ends), next(ends), share, share)
 
+    def rigging(self, time: float) -> RiggingRows:
+        (a, b, share), columns = (
+            self.around(time),
+            slice(self.layout.after_camera, self.layout.after_rigging),
+        )
+        return a[columns], b[columns], share
+
     def props(self, time: float) -> dict[int, Carried]:
         (a, b, share), found = self.around(time), {}
-        first = self.layout.after_camera
+        first = self.layout.after_rigging
         pairs = zip(*(row[first:].reshape(-1, PROP).tolist() for row in (a, b)), strict=True)
         for key, (now, then) in zip(self.layout.props, pairs, strict=True):
             moved = share if now[slots.WIDTH :] == then[slots.WIDTH :] else 0.0
@@ -138,6 +157,14 @@ def of_clip(track: int, clip: Clip, layout: Layout | None = None) -> Take:
     poses = slots.pack(clip)[:, list(layout.joints)].reshape(clip.frames, -1)
     parts = (*np.divmod(times, 1), 0 * times, poses, clip.morphs[:, list(layout.morphs)])
     return ready(Take(track, layout, np.column_stack(parts).astype(np.float32)))
+
+
+def with_rigging(take: Take, recorded: Take, start: float) -> Take:
+    """A take of joints and morphs alone, with the rigging that another has from a time on."""
+    nearest = recorded.times.searchsorted(start + take.times).clip(0, len(recorded.rows) - 1)
+    rigging = recorded.rows[nearest, recorded.layout.after_camera : recorded.layout.after_rigging]
+    layout = take.layout._replace(rigging=recorded.layout.rigging)
+    return ready(replace(take, layout=layout, rows=np.hstack([take.rows, rigging])))
 
 
 def finished(draft: Take, chunks: list[Array], old: Take | None) -> Take:

@@ -1,14 +1,17 @@
 """Sources that are played live on a track, such as a puppet or a marionette."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from vrcanvas.controls.space import Placement
 from vrcanvas.document.tables import Change, Table
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.source import Source
 from vrcanvas.engine.tracks.live import LiveTrack
 from vrcanvas.engine.tracks.rig import Rig
+from vrcanvas.engine.tracks.takes import RiggingRows
+from vrcanvas.engine.wires import Wire
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
@@ -35,6 +38,10 @@ class TrackSource(Source):
 
     def simulate(self, others_of: Callable[[int], Array], seconds: float) -> None:
         """Before its armed tracks are asked to play. `others_of` mixes what lies under one."""
+
+    def strings_of(self, rows: RiggingRows, joints: Array, to_stage: Placement) -> Iterable[Wire]:
+        """What one of its takes' rigging shows, on joints that are slots as seen from the mark."""
+        return ()
 
     def expect(self, scenes: list[tuple[dict[int, Stance], dict[int, Prop]]]) -> None:
         """Get ready for cues. Each scene has its armed tracks with their marks, and its props."""

@@ -23,7 +23,7 @@ from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.shots.timed import TimedStrip
 from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
 from vrcanvas.engine.springs.replay import Replay
-from vrcanvas.engine.tracks import mix, takes
+from vrcanvas.engine.tracks import mix, played_strings, takes
 from vrcanvas.engine.tracks.live import ArmedLane, LiveInput, LiveThing, LiveTrack
 from vrcanvas.engine.tracks.live_stage import LiveStage
 from vrcanvas.engine.tracks.recorder import Recorder
@@ -316,13 +316,16 @@ class Tracks(Source):
         players = {document[LANES][key].owner for key in self.armed} & self._playing.keys()
         live_ones = {player: self._performance(player) for player in players}
         instant = self.director.show(time, beneath, live_ones, in_hand)
-        shown, self._shown = self._shown, {}
+        shown, self._shown, self.strings = self._shown, {}, {}
         for performer, performance in instant.plan.performances.items():
             if not self._gives_way(performer):
                 pose, morphs = posed = instant.posed(performer)
                 if (last := shown.get(performer)) is None or last[0] is not posed:
                     last = (posed, mix.as_act(performance.rig, pose[None], morphs[None]))
                 self._shown[performer] = last
+                given = (performance, time, pose, self.mixer.sources, self.armed)
+                if strings := played_strings.strings_of(*given):
+                    self.strings[performer] = strings
                 yield performer, ClipLayer(last[1])
         self._wind_up_after(self.recorder.after_frame)
 
@@ -369,6 +372,7 @@ class Tracks(Source):
             document[TAKES].get(recording.draft.over or 0) if recording else None,
             recorder.share,
             base.stance(recorder.begin) if base and recording and is_midway else None,
+            bool(recording),
         )
         sample = live.play(given, beneath)
         layout = recording.draft.layout if recording else live.layout

@@ -11,7 +11,8 @@ from vrcanvas.engine.scenery import Ground
 from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.tracks.live import MOST_PROPS, ArmedLane, LiveInput, LiveTrack, punched
 from vrcanvas.engine.tracks.rig import Rig
-from vrcanvas.engine.tracks.takes import Carried, Layout, LiveSample
+from vrcanvas.engine.tracks.takes import NO_RIGGING, Carried, Layout, LiveSample
+from vrcanvas.instruments.marionette import kept_strings
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array
@@ -53,7 +54,8 @@ class LiveMarionette(LiveTrack):
     @property
     def layout(self) -> Layout:
         joints = tuple(range(len(self.rig.act.clip.skeleton.names)))
-        return Layout(joints, props=tuple(self._shared.loose[:MOST_PROPS]))
+        props = tuple(self._shared.loose[:MOST_PROPS])
+        return Layout(joints, props=props, rigging=kept_strings.width(self.marionette))
 
     def reset(self, ground: Ground) -> None:
         """The bars go level where they are, and the puppet is eased into hanging under them."""
@@ -101,9 +103,12 @@ class LiveMarionette(LiveTrack):
 
     def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
         world, props = self._shared.world, self._shared.stirred
-        morphs = self.rig.act.clip.morphs[0].copy()
+        morphs, rigging = self.rig.act.clip.morphs[0].copy(), NO_RIGGING
         if world and self.marionette.key in world.strung:
             pose = self.marionette.pose(world)
+            if given.is_recorded:
+                joints = slots.in_world(self.rig.act.clip.skeleton.parents, pose)
+                rigging = kept_strings.row_of(self.marionette, world, joints)
         else:
             pose = self.rig.doll.pose.copy()
         spot = pose[0, 4:6].copy()
@@ -112,4 +117,4 @@ class LiveMarionette(LiveTrack):
         self._punched_in = not given.waiting and (self._punched_in or given.share == 1)
         if self._punched_in:  # the rest of the old take comes to it, and not it to that
             pose[0, 4:6] = spot
-        return LiveSample(pose, morphs, self.lost, props=props)
+        return LiveSample(pose, morphs, self.lost, props=props, rigging=rigging)

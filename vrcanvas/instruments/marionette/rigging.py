@@ -1,7 +1,7 @@
 """Marionettes' strings and bars, which an audience sees too."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -15,13 +15,8 @@ CORD, WOOD = 0.0022, 0.011  # radii, as shares of a puppet's size
 _FLOOR = Placement()
 
 
-def wires(marionettes: Iterable[Marionette], world: World) -> list[Wire]:
+def wires(marionette: Marionette, world: World) -> Iterator[Wire]:
     """As they are in this frame, in the stage's coordinates."""
-    strung = (marionette for marionette in marionettes if marionette.key in world.strung)
-    return [wire for marionette in strung for wire in _wires(marionette, world)]
-
-
-def _wires(marionette: Marionette, world: World) -> Iterator[Wire]:
     size, names = marionette.armature.size, {string.name for string in marionette.strings}
     ropes = world.ropes[world.strung[marionette.key].strings].copy()  # a frame keeps them
     for tie, rope in zip(world.ties[marionette.key], ropes, strict=True):
@@ -35,7 +30,7 @@ def _wires(marionette: Marionette, world: World) -> Iterator[Wire]:
         if top == "bar":
             points += [marionette.leg_bar.home.position, (0.0, 0.0, 0.0)]
         if points:
-            yield Wire(frames[top], _outline(tuple(points)), WOOD * size, "wood", True)
+            yield Wire(frames[top], outline(tuple(points)), WOOD * size, "wood", True)
     knots = [
         marionette.mark.outward(string.point)
         for string in marionette.strings
@@ -48,7 +43,7 @@ def _wires(marionette: Marionette, world: World) -> Iterator[Wire]:
 
 
 @functools.lru_cache(maxsize=64)
-def _outline(points: tuple[Vector, ...]) -> Array:
+def outline(points: tuple[Vector, ...]) -> Array:
     """A spine, with an arm to each point."""
     spine = [
         ((0.0, y, 0.0), (x, y, z), (0.0, y, 0.0))

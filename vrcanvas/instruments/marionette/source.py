@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
@@ -15,9 +15,10 @@ from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.source import Source
 from vrcanvas.engine.tracks.rig import Rig
-from vrcanvas.engine.tracks.takes import Carried
+from vrcanvas.engine.tracks.takes import Carried, RiggingRows
 from vrcanvas.engine.tracks.track_source import TrackSource
-from vrcanvas.instruments.marionette import building, model, rigging, scaling, usual
+from vrcanvas.engine.wires import Wire
+from vrcanvas.instruments.marionette import building, kept_strings, model, rigging, scaling, usual
 from vrcanvas.instruments.marionette.armature import Armature, armature_of
 from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
 from vrcanvas.instruments.marionette.marionette import Marionette
@@ -152,7 +153,7 @@ class Marionettes(TrackSource):
         if not self.armed:
             if self._seen is not None:
                 self._shared.world, self._shared.stirred = None, {}
-                self._seen, self.strings = None, ()
+                self._seen, self.strings = None, {}
                 self._builds.keep(())
             return
         lives = self.lives
@@ -176,7 +177,15 @@ class Marionettes(TrackSource):
             self._workspace.tell(DIVERGED, True)
         if self._builds.current(0):
             self._follow_props(world)
-        self.strings = rigging.wires((live.marionette for live in lives.values()), world)
+        lanes = self._workspace.document[LANES]
+        self.strings = {
+            lanes[key].owner: tuple(rigging.wires(live.marionette, world))
+            for key, live in lives.items()
+            if key in world.strung
+        }
+
+    def strings_of(self, rows: RiggingRows, joints: Array, to_stage: Placement) -> Iterable[Wire]:
+        return kept_strings.wires(rows, joints, to_stage)
 
     def _follow_props(self, world: World) -> None:
         stirred = self._shared.stirred

@@ -7,7 +7,7 @@ import numpy as np
 
 from vrcanvas import files
 from vrcanvas.controls import space
-from vrcanvas.controls.parameters import LEFT_HANDED
+from vrcanvas.controls.parameters import LEFT_HANDED, STRINGS
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.actions import Action
@@ -145,6 +145,7 @@ class MarionetteTools(TrackTools):
     def draw_setup(self, ui: Ui) -> None:
         ui.buttons(*self.offered.buttons("strings", "rest"))
         forms.draw_tools(ui, self.handling)
+        ui.parameter(STRINGS, "To the audience and in videos. You always see those that you play")
 
     def draw_options(self, ui: Ui) -> None:
         forms.draw_feel(ui, self.workspace)
@@ -186,6 +187,9 @@ class MarionetteTools(TrackTools):
         handling = self.handling
         if self._last and (handling.hovers or handling.gesture or handling.knot):
             self.wires += self._marks(floor)
+        if self.source.strings and not self.workspace.value(STRINGS):
+            hidden = (wire for wires in self.source.strings.values() for wire in wires)
+            self.wires += [wire._replace(frame=floor.carrying(wire.frame)) for wire in hidden]
 
     def handle_input(self, given: ToolInput) -> bool:
         workspace, live = self.workspace, self.live
