@@ -20,6 +20,7 @@ from vrcanvas.document.tables import Change
 from vrcanvas.editor.records import LIBRARY_ORDER, MAPPINGS, ONLY, ClipOrder
 from vrcanvas.engine import clip_recording
 from vrcanvas.engine.choice import CLIP
+from vrcanvas.engine.life.records import EYE_TARGETS, REACTIONS, EyeTargets, FaceValue, Reaction
 from vrcanvas.engine.outfits import (
     FIXINGS,
     LAST_OUTFITS,
@@ -52,6 +53,7 @@ from vrcanvas.engine.shots.lanes import (
     KEYS,
     LOOK,
     MOTION,
+    REACTION,
     AimPoint,
     Route,
     ShotLane,
@@ -152,12 +154,14 @@ def _second_shot(keys: Iterator[int], performer: int, clip: int, prop: int) -> l
         camera: ShotLane(camera, "Wide", CAMERA, 1.0, shot),
         cuts: ShotLane(0, "Cuts", CUTS, 1.0, shot),
     }
+    reaction, smile = next(keys), (FaceValue("expression", "happy", 0.8),)
     route = Route(3.0, ((0.0, 0.0), (0.5, -1.5), (2.0, -2.5)))
     strips = (
         Strip(motion, CLIP, 2.7, 1.5, clip, mirrored=True, bars=(FootBar(0, 0.1, 0.4),)),
         Strip(motion, GUIDE, 4.0, 1.0, sequence, mute=True),
         Strip(aims, LOOK, 1.0, 2.0, target=AimPoint(prop, place=(0.0, 0.0, 0.1))),
         Strip(aims, HOLD, 3.0, 1.0, prop, limb="left hand"),
+        Strip(aims, REACTION, 0.5, 1.0, reaction),
         Strip(camera, LOOK, 0.0, 4.0, target=AimPoint(performer, "head")),
         Strip(cuts, CUT, 0.5, 0.0, camera),
     )
@@ -180,6 +184,9 @@ def _second_shot(keys: Iterator[int], performer: int, clip: int, prop: int) -> l
         OPEN_STRIP.change(ONLY, walk),
         *(STRIPS.change(next(keys), strip) for strip in strips),
         *(CHANNELS.change(next(keys), channel) for channel in channels),
+        REACTIONS.change(reaction, Reaction(performer, "Smile", smile, key="f5", latches=True)),
+        EYE_TARGETS.change(performer, EyeTargets(point=(1.0, -3.0, 1.2))),
+        Change("parameters", f"/performer/{performer}/life/eyes", "point"),
         SEQUENCES.change(sequence, KeptSequence((Step(((0, "step"),), ()),))),
     ]
 

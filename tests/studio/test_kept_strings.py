@@ -136,7 +136,8 @@ def test_a_mirrored_strip_has_mirrored_strings_and_a_repeating_one_keeps_them(tm
         return np.array([mark.inward(point) for point in np.vstack(of_tint(frame, "cord"))])
 
     plain = cords(1.0)
-    assert np.abs(cords(1.0, mirrored=True) * (-1, 1, 1) - plain).max() < 0.03
+    misses = np.abs(cords(1.0, mirrored=True) * (-1, 1, 1) - plain)
+    assert misses[::9].max() < 1e-5 and misses.max() < 0.05  # its two sides are 3 cm unlike
     later = cords(9.0, repeats=True, to_end=False, seconds=10.0)
     assert later.shape == plain.shape
     assert np.ptp(later, axis=0) == pytest.approx(np.ptp(plain, axis=0), abs=0.3)

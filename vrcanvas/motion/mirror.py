@@ -2,11 +2,12 @@
 
 import itertools
 import re
+from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas.kernels import Array
-from vrcanvas.motion import kinematics
+from vrcanvas.motion import kinematics, quaternions
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.stance import Stance
@@ -59,6 +60,29 @@ def _frames(skeleton: Skeleton, partner: list[int]) -> Array:
         left, _, right = np.linalg.svd(fit)
         frames.append(left @ np.diag([1, 1, -np.linalg.det(left @ right)]) @ right)
     return np.array(frames)
+
+
+ACROSS, TURNED_ACROSS = np.array([-1, 1, 1]), np.array([1, -1, -1, 1])  # a place and a turn, in X
+
+
+class Unmirroring(NamedTuple):
+    """Takes a pose that has been mirrored about the origin back again, quickly."""
+
+    partners: list[int]
+    turns: Array  # (joints, 4): from the reflection of each one's partner to itself
+
+    def of(self, joints: Array) -> Array:
+        """Each joint's turn and place in the world, (joints, 7)."""
+        turns, places = np.split(joints[self.partners], [4], axis=1)
+        return np.hstack([quaternions.multiply(turns * TURNED_ACROSS, self.turns), places * ACROSS])
+
+
+def unmirroring(skeleton: Skeleton) -> Unmirroring:
+    from scipy.spatial.transform import Rotation
+
+    partner = partners(skeleton)
+    back = _reflection(0.0) @ _frames(skeleton, partner)[partner].transpose(0, 2, 1)
+    return Unmirroring(partner, Rotation.from_matrix(back).as_quat())
 
 
 def mirrored(clip: Clip, about: Stance | None = None) -> Clip:

@@ -41,6 +41,7 @@ class StripMotion:
     bars: tuple[FootBar, ...] = ()
     loops: bool = False
     notes: Any = None  # that its source made on it
+    unmirroring: mirror.Unmirroring | None = None  # if it is mirrored, and its rigging is not
 
     @cached_property
     def seconds(self) -> float:
@@ -225,4 +226,7 @@ def of_take(take: Take, rig: Rig, form: str, mirrored: bool) -> StripMotion:
     shaped = takes.of_clip(0, motion.clip, Layout(layout.joints, layout.morphs))
     if layout.rigging and form != STRIDE:
         shaped = takes.with_rigging(shaped, take, _start_in(clip, motion.clip))
+        motion = replace(
+            motion, unmirroring=mirror.unmirroring(clip.skeleton) if mirrored else None
+        )
     return replace(motion, take=shaped)

@@ -3,42 +3,20 @@
 import functools
 from collections.abc import Container, Mapping
 
-import numpy as np
-
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.motion_lane import MotionLane
 from vrcanvas.engine.shots.performance import Performance
-from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.engine.wires import Wire
 from vrcanvas.kernels import Array
-from vrcanvas.motion import mirror, quaternions, slots
-
-_ACROSS, _TURNED_ACROSS = np.array([-1, 1, 1]), np.array([1, -1, -1, 1])  # in a mirror across X
-
-
-@functools.lru_cache(maxsize=64)
-def _partners(rig: Rig) -> tuple[list[int], Array]:
-    """Each joint's, and the turn from its reflection to the joint at rest."""
-    skeleton = rig.act.clip.skeleton
-    partners = mirror.partners(skeleton)
-    to_the_front = quaternions.about(quaternions.Z, -skeleton.heading(skeleton.rest.rotations))
-    at_rest = quaternions.multiply(to_the_front, skeleton.rest_turns)
-    reflected = at_rest[partners] * _TURNED_ACROSS
-    return partners, quaternions.multiply(quaternions.inverse(reflected), at_rest)
-
-
-def _reflected(rig: Rig, joints: Array) -> Array:
-    partners, onto = _partners(rig)
-    turns = quaternions.multiply(joints[partners, slots.TURN] * _TURNED_ACROSS, onto)
-    return np.hstack([turns, joints[partners, slots.PLACE] * _ACROSS])
+from vrcanvas.motion import mirror
 
 
 def _reflected_wire(wire: Wire, to_stage: Placement) -> Wire:
     (x, y, z), (i, j, k, w), scale = wire.frame
     frame = Placement((-x, y, z), (i, -j, -k, w), scale)
-    return wire._replace(frame=to_stage.carrying(frame), points=wire.points * _ACROSS)
+    return wire._replace(frame=to_stage.carrying(frame), points=wire.points * mirror.ACROSS)
 
 
 def strings_of(
@@ -60,8 +38,8 @@ def strings_of(
                 return ()
             draw = functools.partial(sources[lane.lane.source].strings_of, take.rigging(within))
             joints = limbs.world_of(rig, pose)
-            if not timed.strip.mirrored:
+            if not (unmirroring := timed.motion.unmirroring):
                 return tuple(draw(joints, to_stage))
-            unmirrored = draw(_reflected(rig, joints), Placement())
+            unmirrored = draw(unmirroring.of(joints), Placement())
             return tuple(_reflected_wire(wire, to_stage) for wire in unmirrored)
     return ()
