@@ -5,7 +5,7 @@ import math
 from vrcanvas.controls import space
 from vrcanvas.controls.parameters import AT_A_PERFORMER, AT_A_POINT, AT_THE_CAMERA
 from vrcanvas.controls.space import Vector
-from vrcanvas.engine.life.manner import Look
+from vrcanvas.engine.life.manner import EyeLine
 from vrcanvas.engine.life.records import EyeTargets
 from vrcanvas.engine.stage import Stage
 
@@ -27,8 +27,8 @@ class Looking:
     def __init__(self, stage: Stage, performer: int) -> None:
         self._stage, self._performer = stage, performer
         self._at: tuple[str, int] | None = None  # the choice, and whom it came to
-        self._last: Look | None = None
-        self._from: Look | None = None
+        self._last: EyeLine | None = None
+        self._from: EyeLine | None = None
         self._age = TURNING
 
     def _whom(self, wanted: int) -> int:
@@ -45,7 +45,7 @@ class Looking:
 
     def step(
         self, choice: str, targets: EyeTargets, camera: Vector, head: float, seconds: float
-    ) -> Look | None:
+    ) -> EyeLine | None:
         """With no `seconds`, as for the first frame of an export, they are there at once."""
         whom = self._whom(targets.performer) if choice == AT_A_PERFORMER else 0
         point = {AT_THE_CAMERA: camera, AT_A_POINT: targets.point}.get(choice)
@@ -59,8 +59,8 @@ class Looking:
                 was._replace(weight=was.weight * (1 - share)) if was and share < 1 else None
             )
         elif was is None:
-            self._last = Look(point, share, head)
+            self._last = EyeLine(point, share, head)
         else:
             between = space.add(was.point, space.subtract(point, was.point), share)
-            self._last = Look(between, was.weight + share * (1 - was.weight), head)
+            self._last = EyeLine(between, was.weight + share * (1 - was.weight), head)
         return self._last

@@ -23,7 +23,7 @@ class Amounts(NamedTuple):
     shifts: float = 0.0
 
 
-class Look(NamedTuple):
+class EyeLine(NamedTuple):
     """A point of the stage that their eyes are on."""
 
     point: Vector
@@ -39,7 +39,7 @@ class Reacting(NamedTuple):
     since: float  # seconds from its press
 
 
-class Manner(NamedTuple):
+class PerformerManner(NamedTuple):
     """Its times are the transport's. Its poses are slots, and are changed in place."""
 
     amounts: Amounts = Amounts()
@@ -47,11 +47,11 @@ class Manner(NamedTuple):
     ahead: float = 0.0  # seconds by which their own clock is, as it does not loop while live
     reactions: FittedReactions = ()  # all of theirs
     reacting: tuple[Reacting, ...] = ()  # on a button
-    look: Look | None = None
+    look: EyeLine | None = None
 
-    def recorded(self) -> "Manner":
+    def recorded(self) -> "PerformerManner":
         """Without what is only live."""
-        return Manner(self.amounts, self.seed, reactions=self.reactions)
+        return PerformerManner(self.amounts, self.seed, reactions=self.reactions)
 
     def react(self, rig: Rig, pose: Array, morphs: Array, reacting: Reacting) -> None:
         if reaction := dict(self.reactions).get(reacting.key):

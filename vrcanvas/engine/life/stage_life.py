@@ -18,7 +18,7 @@ from vrcanvas.engine.derived import Memo
 from vrcanvas.engine.layers import ClipLayer
 from vrcanvas.engine.life import fitting
 from vrcanvas.engine.life.looking import Looking
-from vrcanvas.engine.life.manner import Amounts, FittedReactions, Look, Manner
+from vrcanvas.engine.life.manner import Amounts, EyeLine, FittedReactions, PerformerManner
 from vrcanvas.engine.life.presses import Presses
 from vrcanvas.engine.life.records import EYE_TARGETS, REACTIONS, EyeTargets, Reaction
 from vrcanvas.engine.records import MOTIONS, RIGS
@@ -48,7 +48,7 @@ class StageLife:
         self._fitted: dict[int, tuple[object, FittedReactions]] = {}  # by performer
         self._likes: dict[Body, Act] = {}  # one act of each body, to make its rig from
         self._lookings: dict[int, Looking] = {}
-        self._manners: dict[int, Manner] = {}  # with no reactions fitted yet
+        self._manners: dict[int, PerformerManner] = {}  # with no reactions fitted yet
         self._clock = 0.0  # seconds
         self._is_free = False  # the clock does not keep to the transport
 
@@ -103,18 +103,20 @@ class StageLife:
             if tracks.plays_takes(key)
         }
 
-    def _manner(self, performer: int, camera: Vector, seconds: float) -> Manner:
+    def _manner(self, performer: int, camera: Vector, seconds: float) -> PerformerManner:
         values = self._values.get(performer, {})
         amounts = Amounts(*(float(values.get(name, 0.0)) for name in Amounts._fields))
         reacting = tuple(
             press.reacting for press in self.presses.all if press.reaction.performer == performer
         )
         look = self._look(performer, values, camera, seconds)
-        return Manner(amounts, performer, self._clock - self._transport.time, (), reacting, look)
+        return PerformerManner(
+            amounts, performer, self._clock - self._transport.time, (), reacting, look
+        )
 
     def _look(
         self, performer: int, values: Mapping[str, Value], camera: Vector, seconds: float
-    ) -> Look | None:
+    ) -> EyeLine | None:
         if "eyes" not in values and performer not in self._lookings:
             return None
         looking = self._lookings.pop(performer, None) or Looking(self._stage, performer)
@@ -124,7 +126,7 @@ class StageLife:
             self._lookings[performer] = looking
         return look
 
-    def _on_rig(self, performer: int, rig: Rig, has_free_legs: bool) -> Manner:
+    def _on_rig(self, performer: int, rig: Rig, has_free_legs: bool) -> PerformerManner:
         manner = self._manners[performer]
         amounts = manner.amounts if has_free_legs else manner.amounts._replace(shifts=0.0)
         return manner._replace(amounts=amounts, reactions=self._fitted_to(performer, rig))
@@ -160,7 +162,12 @@ class StageLife:
         self._fits.work()
 
     def _lay(
-        self, performer: int, rig: Rig, manner: Manner, joints: tuple[Array, ...], morphs: Array
+        self,
+        performer: int,
+        rig: Rig,
+        manner: PerformerManner,
+        joints: tuple[Array, ...],
+        morphs: Array,
     ) -> None:
         """On a root, rotations and offsets as their clip has them."""
         (root, rotations, offsets), showing = joints, self._stage.shown[performer]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from vrcanvas.controls.space import Placement, Vector
-from vrcanvas.engine.life.manner import Manner
+from vrcanvas.engine.life.manner import PerformerManner
 from vrcanvas.engine.records import RIGS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.shots import limbs
@@ -31,7 +31,9 @@ class Director:
         self.live_camera: int | None = None
         self.performed_camera: Placement | None = None  # the stage's own, by a puppet's track
         self.light: dict[str, float] = {}  # keyed parameters, by address
-        self.manners: Mapping[int, Manner] = {}  # of performers who play lanes, in this frame
+        self.manners: Mapping[
+            int, PerformerManner
+        ] = {}  # of performers who play lanes, in this frame
         self._lights: list[ThingLane] = []
         self._planned_from: object = None
 

@@ -15,7 +15,7 @@ from vrcanvas.engine import scenery, sockets
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.life.eyes import eyes_of
-from vrcanvas.engine.life.manner import Manner, Reacting
+from vrcanvas.engine.life.manner import PerformerManner, Reacting
 from vrcanvas.engine.outfits import Fixing
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.shots import aims, limbs, things
@@ -94,7 +94,7 @@ class Instant:
         plan: ShotPlan,
         time: float,
         bystanders: Bystanders = _nobody,
-        manners: Mapping[int, Manner] | None = None,
+        manners: Mapping[int, PerformerManner] | None = None,
     ) -> None:
         self.plan, self.time, self._bystanders = plan, time, bystanders
         self._manners = manners or {}
@@ -133,7 +133,7 @@ class Instant:
         if not (in_force or performer in self._manners):
             return moved
         pose, morphs = self._aimed[performer] = (moved[0].copy(), moved[1].copy())
-        rig, manner = performance.rig, self._manners.get(performer, Manner())
+        rig, manner = performance.rig, self._manners.get(performer, PerformerManner())
         for _, strip, weight in in_force:
             if strip.kind == REACTION:
                 since = strip.slip + self.time - strip.start
@@ -338,7 +338,7 @@ def flattened(
     performer: int,
     span: tuple[float, float] | None,
     on_scenery: bool,
-    manner: Manner | None = None,
+    manner: PerformerManner | None = None,
 ) -> Act:
     """One performer's lanes as one clip, over a span or else to their end. It is slow.
 

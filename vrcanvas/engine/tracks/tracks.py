@@ -8,7 +8,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.layers import ClipLayer, Layer
-from vrcanvas.engine.life.manner import Manner
+from vrcanvas.engine.life.manner import PerformerManner
 from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES
 from vrcanvas.engine.scene import Scene
@@ -334,8 +334,8 @@ class Tracks(Source):
         if not self.armed.keys().isdisjoint(self._playing[performer]):
             return None
         if plan.performances[performer].aims:
-            reactions = self.director.manners.get(performer, Manner()).reactions
-            given = (plan, performer, None, True, Manner(reactions=reactions))
+            reactions = self.director.manners.get(performer, PerformerManner()).reactions
+            given = (plan, performer, None, True, PerformerManner(reactions=reactions))
             return Replay(plans.flattened, given, time)
         return Replay(plans.replayed, (plan.performances[performer],), time)
 
