@@ -64,7 +64,7 @@ def _add_material(builder: Builder) -> None:
 def _target(builder: Builder, rest: Part, posed: Part) -> Json:
     """Sparse: only the vertices that it changes."""
     moves, turns = _in_gltf(posed.points - rest.points), _in_gltf(posed.normals - rest.normals)
-    changed = (np.abs(moves) > _LEAST_MOVE).any(axis=1) | (np.abs(turns) > _LEAST_TURN).any(axis=1)
+    changed = (np.abs(moves).max(axis=1) > _LEAST_MOVE) | (np.abs(turns).max(axis=1) > _LEAST_TURN)
     rows = np.flatnonzero(changed).astype("<u2")
     indices = {"bufferView": builder.view(bytes_of(rows)), "componentType": _SHORT}
     target = {}

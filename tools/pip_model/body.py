@@ -1,10 +1,13 @@
 """Pip from the neck down. Each limb begins in a ball on its joint, which no pose can crush."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tools.pip_model import parts, rig
 from tools.pip_model.parts import Part, X, Y, Z
 from tools.pip_model.rig import ANKLE, ARM_HEIGHT, ELBOW, HIP, KNEE, LEG_OUT, SHOULDER, WRIST
+from vrcanvas.kernels import Array
 from vrcanvas.motion.quaternions import unit
 
 _SPINE = (("spine", 0.615, 0.04), ("chest", 0.685, 0.05), ("upperChest", 0.755, 0.05))
@@ -14,19 +17,17 @@ def _on_the_spine(part: Part) -> Part:
     return part.on_chain(part.points[:, 2], "hips", *_SPINE)
 
 
-def _upright(
-    rows: list[tuple[float, ...]], paint: str, sides: int, x: float = 0, ribs: float = 0
-) -> Part:
+def _upright(rows: Sequence[Sequence[float]], paint: str, sides: int, x: float = 0) -> Part:
     """Each row is a height, and then one radius or two."""
     table = np.array(rows)
-    return parts.tube(np.outer(table[:, 0], Z) + x * X, table[:, 1:], paint, sides, ribs=ribs)
+    return parts.tube(np.outer(table[:, 0], Z) + x * X, table[:, 1:], paint, sides)
 
 
 def _trunk() -> list[Part]:
     jumper = [
         (0.578, 0.112, 0.088), (0.588, 0.128, 0.103), (0.615, 0.133, 0.109), (0.65, 0.13, 0.108),
         (0.69, 0.122, 0.103), (0.73, 0.114, 0.096), (0.77, 0.114, 0.087), (0.8, 0.124, 0.075),
-        (0.822, 0.124, 0.062), (0.835, 0.11, 0.054), (0.85, 0.07, 0.048), (0.858, 0.03, 0.03),
+        (0.82, 0.122, 0.064), (0.836, 0.104, 0.055), (0.85, 0.07, 0.048), (0.858, 0.03, 0.03),
     ]  # fmt: skip
     hem = [(0.556, 0.1, 0.07), (0.553, 0.125, 0.096), (0.562, 0.128, 0.099), (0.59, 0.123, 0.097)]
     seat = [
@@ -39,7 +40,7 @@ def _trunk() -> list[Part]:
     trousers = trousers._replace(normals=unit(trousers.normals * (1, 1, 0.15)))
     return [
         _on_the_spine(_upright(jumper, "jumper", 20)),
-        _on_the_spine(_upright(hem, "ribbing", 44, ribs=0.025)),
+        _on_the_spine(_upright(hem, "ribbing", 20)),
         trousers.on("hips"),
         neck.on_chain(
             neck.points[:, 2], "upperChest", ("neck", 0.855, 0.02), ("head", 0.895, 0.02)
@@ -52,28 +53,31 @@ def _scarf() -> list[Part]:
     outward = np.column_stack([cos, sin, 0 * cos])
     middles = outward * (0.062, 0.06, 0) + np.outer(0.859 + 0.011 * sin, Z)
     out, up = (values[np.r_[0:8, 0], None, None] for values in parts.circle(8))
-    roll = parts.loft(middles + 0.024 * out * outward + 0.025 * up * Z, "scarf")
-    knot = parts.ball(rig.SCARF[0] - 0.004 * Z, (0.026, 0.021, 0.024), "scarf", 9)
-    path = parts.curve(rig.SCARF, 6)
-    end = parts.sausage(
-        path, [(width, 0.008) for width in np.linspace(0.018, 0.031, 6)], "scarf end", 8
-    )
+    roll = parts.loft(middles + 0.026 * out * outward + 0.026 * up * Z, "scarf")
+
+    def end(path: Array) -> Part:
+        widths = np.linspace(0.025, 0.031, len(path))
+        return parts.sausage(path, np.column_stack([widths, 0 * widths + 0.009]), "scarf end", 8)
+
     first, second, _ = rig.spring_bones("scarf")
-    end = end.on_chain(-end.points[:, 2], first, (second, -rig.SCARF[1, 2], 0.035))
-    return [roll.on("upperChest"), knot.on("upperChest"), end]
+    swinging = end(parts.curve(rig.SCARF, 5))
+    swinging = swinging.on_chain(-swinging.points[:, 2], first, (second, -rig.SCARF[1, 2], 0.035))
+    short = end(parts.curve([(0.02, -0.066, 0.845), (0, -0.088, 0.8), (-0.018, -0.098, 0.758)], 4))
+    knot = parts.ball((0.028, -0.071, 0.848), (0.029, 0.021, 0.026), "scarf", 10)
+    return [*(part.on("upperChest") for part in (roll, knot, short)), swinging]
 
 
-def _along_the_arm(rows: list[tuple[float, ...]]) -> tuple[np.ndarray, np.ndarray]:
+def _along_the_arm(rows: Sequence[Sequence[float]]) -> tuple[Array, Array]:
     """A path and its radii. Each row is how far out it is, and then one radius or two."""
     table = np.array(rows)
     return np.outer(table[:, 0], X) + ARM_HEIGHT * Z, table[:, 1:]
 
 
 def _arm() -> list[Part]:
-    rows: list[tuple[float, ...]] = [(SHOULDER, 0.041), (SHOULDER + 0.05, 0.0425)]
+    rows = [(SHOULDER, 0.042), (SHOULDER + 0.05, 0.0425)]
     rows += [(ELBOW + offset, 0.042) for offset in (-0.055, -0.028, -0.01, 0.01, 0.028, 0.055)]
     rows += [(WRIST - 0.07, 0.042)]
-    sleeve = parts.sausage(*_along_the_arm(rows), "sleeve", 14, Y)
+    sleeve = parts.sausage(*_along_the_arm(rows), "sleeve", 12, Y)
     sleeve = sleeve.on_chain(sleeve.points[:, 0], "leftUpperArm", ("leftLowerArm", ELBOW, 0.035))
     rows = [
         (WRIST - 0.05, 0.029),
@@ -81,12 +85,12 @@ def _arm() -> list[Part]:
         (WRIST - 0.01, 0.028),
         (WRIST - 0.012, 0.015),
     ]
-    cuff = parts.tube(*_along_the_arm(rows), "ribbing", 20, Y, ribs=0.06)
+    cuff = parts.tube(*_along_the_arm(rows), "ribbing", 12, Y)
     return [sleeve, cuff.on("leftLowerArm")]
 
 
 def _hand() -> list[Part]:
-    rows: list[tuple[float, ...]] = [
+    rows = [
         (WRIST - 0.025, 0.02, 0.018), (WRIST - 0.004, 0.021, 0.017), (WRIST + 0.012, 0.031, 0.02),
         (WRIST + 0.035, 0.038, 0.02), (WRIST + 0.058, 0.039, 0.017), (WRIST + 0.072, 0.033, 0.011),
         (WRIST + 0.076, 0.0, 0.0),
@@ -111,7 +115,7 @@ def _leg() -> list[Part]:
     radii = np.interp(heights, (0.2, KNEE, HIP), (0.049, 0.052, 0.061))
     leg = parts.sausage(np.outer(heights, Z) + LEG_OUT * X, radii, "trousers", 12)
     leg = leg.on_chain(-leg.points[:, 2], "leftUpperLeg", ("leftLowerLeg", -KNEE, 0.045))
-    rows: list[tuple[float, ...]] = [
+    rows = [
         (0.168, 0.02),
         (0.165, 0.049),
         (0.172, 0.055),

@@ -52,11 +52,11 @@ TARGETS = {
     "blinkRight": FacePose(right=_SHUT),
     "happy": _mood(
         MouthPose(0.054, 0.018, upper=0.009, lower=0.012, jaw=0.005),
-        EyePose(lower=0.014, brow=(0.008, 0.009, 0.004)),
+        EyePose(lower=0.012, brow=(0.008, 0.009, 0.004)),
     ),
     "angry": _mood(
         MouthPose(0.04, -0.008, lift=0.006),
-        EyePose(upper=0.008, lower=0.009, slant=0.012, brow=(-0.03, -0.015, 0.003), knit=0.008),
+        EyePose(upper=0.008, lower=0.007, slant=0.012, brow=(-0.03, -0.015, 0.003), knit=0.008),
     ),
     "sad": _mood(
         MouthPose(0.04, -0.012, pout=0.002, lift=0.005),
@@ -64,10 +64,10 @@ TARGETS = {
     ),
     "relaxed": _mood(
         MouthPose(0.05, 0.017),
-        EyePose(upper=0.011, lower=0.008, slant=-0.003, brow=(0.005, 0.001, -0.004)),
+        EyePose(upper=0.011, lower=0.006, slant=-0.003, brow=(0.005, 0.001, -0.004)),
     ),
     "surprised": _mood(
-        MouthPose(0.036, 0.001, upper=0.011, lower=0.012, jaw=0.012, pout=0.003),
-        EyePose(upper=-0.008, lower=-0.002, iris=0.8, brow=(0.014, 0.017, 0.013)),
+        MouthPose(0.034, 0.0, upper=0.012, lower=0.015, jaw=0.014, pout=0.005),
+        EyePose(upper=-0.008, lower=-0.004, iris=0.8, brow=(0.014, 0.017, 0.013)),
     ),
 }

@@ -35,7 +35,7 @@ def _border(patch: int) -> Array:
 @functools.cache
 def _scalp() -> tuple[Array, Array]:
     """The directions of the skin outside the patches, with their borders first; and triangles."""
-    count = 900
+    count = 860
     ups = 1 - (2 * np.arange(count) + 1) / count
     turns = np.arange(count) * np.pi * (3 - np.sqrt(5))
     flat = np.sqrt(1 - ups**2)
@@ -60,7 +60,7 @@ def _lid_edges(eye: EyePose) -> Array:
     """Spots round the left eye's opening, from the outer corner over the top."""
     arch = np.abs(_SIN)
     upper = (EYE_SIZE[1] - 0.002 - eye.upper + eye.slant * _COS) * arch
-    lower = -EYE_SIZE[1] * arch + eye.lower * (0.6 * arch + 0.6 * arch**2)
+    lower = (0.003 - EYE_SIZE[1]) * arch + eye.lower * (0.6 * arch + 0.6 * arch**2)
     # Shut, the upper lid lies a little over the lower.
     shut = -np.where(_IS_UPPER, 0.014, 0.011) * arch**1.6
     heights = np.where(_IS_UPPER, upper, lower)
@@ -159,7 +159,7 @@ def _mouth(mouth: MouthPose) -> list[Part]:
     throat = np.tile((0.0, -0.05, -0.07), (SIDES, 1))
     inside = parts.loft(np.stack([edge, hollow, (hollow + throat) / 2, throat]), "mouth")
     halves = (edge[: SIDES // 2 + 1], np.vstack([edge[SIDES // 2 :], edge[:1]]))
-    lips = [parts.sausage(half, [0.0014] * len(half), "lip", 4, Y) for half in halves]
+    lips = [parts.sausage(half, [0.0017] * len(half), "lip", 4, Y) for half in halves]
 
     floor = skull.MOUTH_HEIGHT + mouth.lift - 0.85 * mouth.lower
     root = skull.at(

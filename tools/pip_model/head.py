@@ -4,7 +4,7 @@ import numpy as np
 
 from tools.pip_model import parts, rig, skull
 from tools.pip_model.expressions import MouthPose
-from tools.pip_model.parts import Part, X, Y, Z
+from tools.pip_model.parts import Part, X, Z
 from vrcanvas.kernels import Array
 from vrcanvas.motion.quaternions import unit
 
@@ -78,14 +78,17 @@ def _cap() -> list[Part]:
     return [cloth, bobble.on(third)]
 
 
-def _back_hair() -> Part:
-    """A shell from ear to ear, under the locks. Its edges dip into the skin."""
-    around, down = np.meshgrid(np.linspace(92, 268, 13), np.linspace(0, 1, 6))
-    edge = -48 + 22 * ((around - 180) / 88) ** 4
-    is_edge = (down == 1) | (np.abs(around - 180) > 87)
-    places = np.stack([around, 35 + down * (edge - 35), np.where(is_edge, -0.004, 0.009)], axis=-1)
-    points = _over_the_skin(places.reshape(-1, 3))[0].reshape(places.shape)
-    return parts.loft(points[::-1], "nape", is_closed=False)
+def _under_the_locks() -> Part:
+    """Hair all round the head, so that no scalp shows. Its edge dips into the skin."""
+    hairline = {0: 43, 25: 42, 48: 35, 70: 21, 92: 6, 104: -27, 128: -42, 154: -48, 180: -49}
+    left = list(hairline.items())
+    around, edge = np.array([*left, *((-angle, up) for angle, up in left[-2:0:-1])], float).T
+    brim = 36 + 30 * np.cos(np.radians(around))  # degrees up, to well under the cap
+    rings = [
+        _over_the_skin(np.column_stack([around, edge + share * (brim - edge), 0 * edge + off]))[0]
+        for share, off in ((0.0, -0.003), (0.15, 0.006), (0.45, 0.007), (0.75, 0.006), (1.1, 0.003))
+    ]
+    return parts.loft(np.array(rings), "nape")
 
 
 def modelled() -> list[Part]:
@@ -93,6 +96,6 @@ def modelled() -> list[Part]:
         skull.at(np.array([0, -0.041]), MouthPose()), (0.02, 0.021, 0.0155), "nose", 14
     )
     left = [_ear(), *(_lock(*lock) for lock in _SIDE_LOCKS)]
-    fixed = [nose, _back_hair(), _brim(), *(_lock(*lock) for lock in _FRINGE)]
+    fixed = [nose, _under_the_locks(), _brim(), *(_lock(*lock) for lock in _FRINGE)]
     fixed += [*left, *(part.mirrored() for part in left)]
     return [part.on_the_skull() for part in (*(part.on("head") for part in fixed), *_cap())]

@@ -34,7 +34,7 @@ PAINTS: dict[str, str | dict[float, str]] = {
     "lash": "#2e140d",
     "brow": "#7c3216",
     "hair": {0.0: "#94360f", 0.45: "#bf4f17", 1.0: "#dc7026"},
-    "nape": "#9a3910",
+    "nape": "#a23d12",
     "cap": _stripes(TEAL, MUSTARD, (0.62, 0.69), (0.77, 0.84)),
     "brim": "#58b3a6",
     "wool": "#e0523a",

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
 
 from tools.pip_model import paints, rig
 from vrcanvas.kernels import Array
 from vrcanvas.motion.quaternions import unit
+
+Numbers = Array | Sequence[float] | Sequence[Sequence[float]]
 
 X, Y, Z = np.eye(3)
 MIRROR = np.array([-1.0, 1.0, 1.0])
@@ -36,7 +37,7 @@ class Part(NamedTuple):
             weights[bone] = share
         return self._replace(weights=weights)
 
-    def moved(self, offset: ArrayLike) -> "Part":
+    def moved(self, offset: Numbers) -> "Part":
         return self._replace(points=self.points + offset)
 
     def on_the_skull(self) -> "Part":
@@ -62,7 +63,7 @@ def circle(count: int) -> tuple[Array, Array]:
     return np.cos(angles), np.sin(angles)
 
 
-def curve(knots: ArrayLike, count: int) -> Array:
+def curve(knots: Numbers, count: int) -> Array:
     """Rows that go smoothly through some."""
     knots = np.asarray(knots, float)
     spline = CubicSpline(np.linspace(0, 1, len(knots)), knots, bc_type="natural")
@@ -96,38 +97,32 @@ def loft(rings: Array, paint: str, is_closed: bool = True) -> Part:
     return Part(points, unit(normals), paints.on_strip(paint, shares[used // sides]), triangles)
 
 
-def tube(
-    path: ArrayLike, radii: ArrayLike, paint: str, sides: int, across: Array = X, ribs: float = 0
-) -> Part:
-    """`radii` is one for each point, or two: along `across`, and square to that.
-
-    `ribs` is the share of the radius by which every other side is sunk.
-    """
+def tube(path: Numbers, radii: Numbers, paint: str, sides: int, across: Array = X) -> Part:
+    """`radii` is one for each point, or two: along `across`, and square to that."""
     path = np.asarray(path, float)
     radii = np.asarray(radii, float).reshape(len(path), -1) * np.ones(2)
     ahead = unit(np.gradient(path, axis=0))
     first = unit(across - ahead * (ahead * across).sum(axis=1, keepdims=True))
     axes = np.stack([first, np.cross(ahead, first)], axis=1) * radii[..., None]
-    outline = np.column_stack(circle(sides)) * (1 - ribs * (np.arange(sides) % 2))[:, None]
-    return loft(path[:, None] + outline @ axes, paint)
+    return loft(path[:, None] + np.column_stack(circle(sides)) @ axes, paint)
 
 
-def sausage(path: ArrayLike, radii: ArrayLike, paint: str, sides: int, across: Array = X) -> Part:
+def sausage(path: Numbers, radii: Numbers, paint: str, sides: int, across: Array = X) -> Part:
     """A tube with round ends."""
-    path = np.asarray(path, float)
-    radii = np.asarray(radii, float).reshape(len(path), -1) * np.ones(2)
-    angles = np.radians([30, 60, 90] if sides > 8 else [50, 90])[:, None]
+    line = np.asarray(path, float)
+    sizes = np.asarray(radii, float).reshape(len(line), -1) * np.ones(2)
+    angles = np.radians([22, 45, 68, 90] if sides > 8 else [50, 90])[:, None]
 
     def cap(end: int, inner: int) -> tuple[Array, Array]:
-        outward = unit(path[end] - path[inner]) * radii[end].min()
-        return path[end] + np.sin(angles) * outward, np.cos(angles) * radii[end]
+        outward = unit(line[end] - line[inner]) * sizes[end].min()
+        return line[end] + np.sin(angles) * outward, np.cos(angles) * sizes[end]
 
     (before, opening), (after, closing) = cap(0, 1), cap(-1, -2)
-    path = np.vstack([before[::-1], path, after])
-    return tube(path, np.vstack([opening[::-1], radii, closing]), paint, sides, across)
+    whole = np.vstack([before[::-1], line, after])
+    return tube(whole, np.vstack([opening[::-1], sizes, closing]), paint, sides, across)
 
 
-def ball(middle: ArrayLike, radii: Sequence[float], paint: str, sides: int) -> Part:
+def ball(middle: Numbers, radii: Sequence[float], paint: str, sides: int) -> Part:
     angles = np.linspace(0, np.pi, sides * 2 // 3 + 1)
     path = np.outer(-np.cos(angles) * radii[2], Z) + middle
     return tube(path, np.outer(np.sin(angles), radii[:2]), paint, sides)

@@ -8,7 +8,7 @@ SKULL = np.array([0.0, -0.008, 1.04])  # the middle of the head
 HEAD_SCALE = 1.1  # all that is measured from there is then made so much larger
 EYE = np.array([0.0595, -0.086, -0.002])  # the middle of the left eyeball, from the skull's
 ARM_HEIGHT = 0.795
-SHOULDER, ELBOW, WRIST = 0.108, 0.272, 0.422  # along the left arm
+SHOULDER, ELBOW, WRIST = 0.114, 0.276, 0.426  # along the left arm
 LEG_OUT = 0.064
 HIP, KNEE, ANKLE = 0.52, 0.3, 0.08  # heights
 BALL = -0.085  # of the foot, along Y
@@ -25,7 +25,7 @@ CURL = 0.3  # of a finger's length, by which its tip hangs: most motions leave t
 KNUCKLES = (0.0, 0.42, 0.72)  # shares of a finger's length
 
 CAP = np.array([(0.03, 0.1, 0.165), (0.095, 0.135, 0.2), (0.17, 0.135, 0.16), (0.215, 0.115, 0.07)])
-SCARF = np.array([(0.045, -0.078, 0.835), (0.058, -0.108, 0.765), (0.066, -0.124, 0.69)])
+SCARF = np.array([(0.034, -0.07, 0.845), (0.05, -0.103, 0.775), (0.062, -0.118, 0.705)])
 SPRINGS = {
     "cap": ("head", SKULL + HEAD_SCALE * CAP),
     "scarf": ("upperChest", SCARF),

@@ -65,9 +65,9 @@ def at(spots: Array, mouth: MouthPose, sunk: float | Array = 0.0) -> Array:
 def normals(directions: Array, mouth: MouthPose) -> Array:
     """From the shape itself, so that uneven triangles do not show."""
     first = unit(np.cross(directions, (0.1, 0.8, 0.6)))
-    slopes = [
+    one, other = [
         surface(unit(directions + 0.02 * way), mouth)
         - surface(unit(directions - 0.02 * way), mouth)
         for way in (first, np.cross(directions, first))
     ]
-    return unit(1e4 * np.cross(*slopes))
+    return unit(1e4 * np.cross(one, other))

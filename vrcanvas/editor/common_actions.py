@@ -12,6 +12,8 @@ from vrcanvas.editor.seat import FIRST_TAB
 from vrcanvas.editor.settings_page import SettingsPage
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import Tab
+from vrcanvas.engine import stock_cast
+from vrcanvas.formats.characters import PIP
 
 TURN = math.pi / 4  # radians, for each press of Turn
 SURE = 5.0  # seconds within which Quit must be chosen again, if work would be lost
@@ -147,7 +149,7 @@ class CommonActions:
 
     def _performers(self) -> dict[str, Action]:
         placing, palette = self._context.placing, self._context.palette
-        stage = self._context.engine.stage
+        stage, scene = self._context.engine.stage, self._context.engine.scene
         return {
             "add-performer": Action(
                 "Add performer",
@@ -156,6 +158,20 @@ class CommonActions:
                 ("n",),
                 lambda: palette.brush,
                 icon="user-plus",
+            ),
+            "add-pip": Action(
+                f"Add {PIP}",
+                "Add the built-in character who has a face",
+                lambda: stock_cast.add(scene, PIP, self._seat.choose),
+                enabled=lambda: palette.brush,
+                icon="face-smile",
+            ),
+            "change-into-pip": Action(
+                f"Change into {PIP}",
+                "Give the chosen performer the built-in character who has a face",
+                lambda: stock_cast.change_into(self._tracks.mixer, self._seat.performer or 0, PIP),
+                enabled=lambda: self._seat.performer and not self._tracks.recording,
+                icon="shirt",
             ),
             "next-performer": Action(
                 "Next performer",

@@ -4,7 +4,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from vrcanvas.editor import operations
+from vrcanvas.editor import operations, search
 from vrcanvas.editor.palette import DraggedClip
 from vrcanvas.editor.panels.library_listing import (
     ClipGroup,
@@ -21,9 +21,11 @@ from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.items import item_rect, window_rect
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
+from vrcanvas.engine import stock_cast
 from vrcanvas.engine.operations import rename_clip, set_costume
 from vrcanvas.engine.panels import Rect
 from vrcanvas.engine.records import COSTUMES
+from vrcanvas.formats.characters import PIP
 
 LINE_HEIGHT = 3.0  # lines of text
 EDGE_SPEED = 0.25  # of a line in each frame, while a clip is carried at the list's top or bottom
@@ -51,7 +53,7 @@ class LibraryPanel:
     def __init__(self, context: ToolContext) -> None:
         self._workspace, self._palette = context.engine.workspace, context.palette
         self._toolbox, self._actions, self._seat = context.toolbox, context.actions, context.seat
-        self._placing = context.placing
+        self._placing, self._scene = context.placing, context.engine.scene
         self._listing, self._renaming = LibraryListing(self._workspace.project), Renaming()
         self._view = view_of(self._workspace.document)
         self._words = ""
@@ -75,6 +77,10 @@ class LibraryPanel:
         with ui.scrolling("clips"):
             if listing.lines:
                 self._draw_lines(ui, reveal)
+            elif search.matches(self._words, PIP):
+                ui.empty("face-smile", f"{PIP} is built in, and has a face.")
+                adder = self._actions.button("add-pip")
+                ui.show(adder._replace(name="library-pip", kind="primary"), ui.width)
             else:
                 ui.empty("magnifying-glass", f"No clip matches “{self._words.strip()}”.")
 
@@ -293,6 +299,13 @@ class LibraryPanel:
                 "Put its character on the stage, playing it",
                 partial(self._placing.add, key, roaming=False),
                 icon="user-plus",
+            ),
+            Button(
+                "clip-pip",
+                f"Add {PIP}, playing it",
+                "Put the built-in character who has a face on the stage",
+                partial(stock_cast.add, self._scene, PIP, self._seat.choose, key),
+                icon="face-smile",
             ),
             Button(
                 "clip-wear",

@@ -146,6 +146,10 @@ class ScenePanel:
             if self._seat.tab == FIRST_TAB:  # another tab's controls are for this performer too
                 self._seat.subject = Subject(line.kind)
 
+    def _change_into_pip(self, performer: int) -> None:
+        self._seat.choose(performer)
+        self._actions.perform("change-into-pip")
+
     def _props_menu(self) -> list[Button | None]:
         return [
             Button(
@@ -173,6 +177,9 @@ class ScenePanel:
         ]
         if isinstance(key, str):
             return lines
+        if line.kind == "performer":
+            change = self._actions.button("change-into-pip")
+            lines.append(change._replace(name="scene-pip", do=partial(self._change_into_pip, key)))
         others = [other for other in cast if other != key]
         return [
             *lines,
