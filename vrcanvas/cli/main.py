@@ -179,7 +179,7 @@ def _command_parser(name: str) -> _Parser:
         add("--settings", type=Path, metavar="FILE.gait", help="start from an earlier cycle's")
     elif name == "lipsync":
         add("file", type=Path, metavar="SOUND", help="a WAV, FLAC, Ogg, Opus or MP3 file")
-        hint = "with VRM visemes, Oculus or ARKit shapes, or a jaw"
+        hint = "Pip, or a file with VRM visemes, Oculus or ARKit shapes, or a jaw"
         add("--onto", type=Path, required=True, metavar="CHARACTER", help=hint)
         add("-o", "--output", type=Path, required=True, metavar="OUT", help=".glb, .fbx or .vrma")
         add("--fps", metavar="RATE", help="frames a second (default: 60)")
@@ -236,7 +236,7 @@ def _command_parser(name: str) -> _Parser:
             "--onto",
             type=Path,
             metavar="CHARACTER",
-            help="play it on this glTF, FBX or BVH character",
+            help="play it on Pip, or on this glTF, FBX or BVH character",
         )
         add("--shot", metavar="NAME", help="of a project (default: the one that was last open)")
         add("--performer", metavar="NAME", help="only this one of a project's performers")

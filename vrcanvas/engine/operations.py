@@ -137,7 +137,9 @@ def _footing(scene: Scene, performer: int, act: Act) -> float:
     return footing(act, outfit_of(scene.workspace.document, performer, act.clip.skeleton).scale)
 
 
-def add_performer(scene: Scene, choice: SourceChoice, mark: Stance | None = None) -> int | None:
+def add_performer(
+    scene: Scene, choice: SourceChoice, mark: Stance | None = None, group: object = None
+) -> int | None:
     """On a free mark, unless told. Returns their key, or None if the stage is full."""
     workspace, stage, document = scene.workspace, scene.stage, scene.workspace.document
     if len(document[PERFORMERS]) >= MOST_PERFORMERS:
@@ -155,7 +157,7 @@ def add_performer(scene: Scene, choice: SourceChoice, mark: Stance | None = None
         )
     key = workspace.project.new_id()
     changes = [PERFORMERS.change(key, mark), CHOICES.change(key, choice)]
-    workspace.project.command("add a performer", changes)
+    workspace.project.command("add a performer", changes, group)
     scene.casting.sync()
     return key
 
@@ -219,9 +221,11 @@ def _set_mark(workspace: Workspace, verb: str, key: int, mark: Stance, group: ob
         project.command(f"{verb} a performer", [PERFORMERS.change(key, mark)], group)
 
 
-def set_costume(workspace: Workspace, performer: int, clip: int | None) -> None:
+def set_costume(
+    workspace: Workspace, performer: int, clip: int | None, group: object = None
+) -> None:
     """Have a performer play every motion in a clip's body, or with None in each motion's own."""
-    workspace.project.command("change a costume", [COSTUMES.change(performer, clip)])
+    workspace.project.command("change a costume", [COSTUMES.change(performer, clip)], group)
 
 
 def add_prop(workspace: Workspace, act: Act, group: object = None) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vrcanvas import writing
 from vrcanvas.errors import UserError
-from vrcanvas.formats import limbs
+from vrcanvas.formats import characters, limbs
 from vrcanvas.formats.bvh import reader as bvh
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.formats.fbx import reader as fbx
@@ -29,6 +29,7 @@ def require_format(path: Path, known: tuple[str, ...] = EXTENSIONS) -> None:
 
 def load_all(path: Path, overrides: Overrides | None = None) -> list[Clip]:
     """Every clip in a file. They share one skeleton, and the first has the file's warnings."""
+    path = characters.resolved(path)
     if path.is_dir():
         raise UserError(f"{path}: this is a folder; name a motion file in it")
     if not path.exists():

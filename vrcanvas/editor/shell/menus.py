@@ -15,12 +15,13 @@ _MENUS = {
     "Edit": "undo redo - keep delete inspect - search - settings gear",
     "View": "view maximise recentre tabletop life-size - frame frame-all from: - "
     "zoom-in zoom-out fit - timings",
-    "Scene": "add-performer next-performer turn-performer remove-performer - "
+    "Scene": "add-performer add-pip change-into-pip next-performer turn-performer "
+    "remove-performer - "
     "play rewind step-back step-on loop record record-here - to-shot",
     "Window": "layout: reset-layout - panel:",
     "Help": "tour search",
 }
-_STAGE = "frame frame-all from: - add-performer turn-performer remove-performer"
+_STAGE = "frame frame-all from: - add-performer add-pip turn-performer remove-performer"
 _ONLY_IN_VR = ("recentre", "tabletop", "life-size")
 _ONLY_AT_A_DESK = ("view", "maximise", "frame", "from:")
 

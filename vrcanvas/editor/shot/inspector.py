@@ -11,7 +11,7 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tracks.kinds import kind_of, tools_of
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine import delivery, labels
+from vrcanvas.engine import delivery, labels, stock_cast
 from vrcanvas.engine.records import CLIPS, RIGS
 from vrcanvas.engine.shots import things
 from vrcanvas.engine.shots.curves import WEIGHT, Trait
@@ -21,6 +21,7 @@ from vrcanvas.engine.shots.operations import things as thing_edits
 from vrcanvas.engine.shots.operations.keys import KeyEditing
 from vrcanvas.engine.shots.records import CHANNELS, RATES
 from vrcanvas.errors import UserError
+from vrcanvas.formats import characters
 from vrcanvas.motion import titles
 
 SCALES = (-4.0, 4.0, 0.05)
@@ -245,7 +246,10 @@ class ShotInspector:
             found.setdefault(titles.character(summary.file, summary.model is not None), key)
 
         def picked(name: str) -> None:
-            if found[name] in bench.workspace.document[CLIPS]:
+            if name not in found:
+                stock_cast.change_into(bench.mixer, performer, name)
+            elif found[name] in bench.workspace.document[CLIPS]:
                 recasting.recast(bench.mixer, performer, found[name])
 
-        self._toolbox.show(Picker("Which character?", {name: name for name in found}, "", picked))
+        names = {name: name for name in (*found, *characters.BUILT_IN)}
+        self._toolbox.show(Picker("Which character?", names, "", picked))

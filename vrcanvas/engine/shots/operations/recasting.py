@@ -51,7 +51,7 @@ def _recast(act: Act, old: Rig, recorded: Mapping[int, Take]) -> tuple[Rig, dict
     return rig, {key: _on_rig(take, old, rig) for key, take in recorded.items()}
 
 
-def recast(mixer: Mixer, performer: int, clip: int) -> None:
+def recast(mixer: Mixer, performer: int, clip: int, group: object = None) -> None:
     """In every shot, they become the character of a clip in the library, once a job has run."""
     workspace, document = mixer.workspace, mixer.project.document
     act, chosen = document[CLIPS][clip], mixer.casting.choices[performer]
@@ -59,7 +59,7 @@ def recast(mixer: Mixer, performer: int, clip: int) -> None:
     if obstacle(act.clip, act_of(document, chosen.clip).clip):  # as when a person becomes a dog
         dressing.append(CHOICES.change(performer, SourceChoice(clip=clip, takes=chosen.takes)))
     if (old := document[RIGS].get(performer)) is None:
-        workspace.project.command("change a character", dressing)
+        workspace.project.command("change a character", dressing, group)
         return
     own = {key: lane for key, lane in document[LANES].items() if lane.owner == performer}
 
@@ -70,7 +70,7 @@ def recast(mixer: Mixer, performer: int, clip: int) -> None:
         rig, converted = made
         theirs = {key for key, lane in document[LANES].items() if lane.owner == performer}
         if theirs != own.keys() or converted.keys() != recorded().keys():  # edited meanwhile
-            recast(mixer, performer, clip)
+            recast(mixer, performer, clip, group)
             return
         changes = [*dressing, RIGS.change(performer, rig)]
         changes += [TAKES.change(key, take) for key, take in converted.items()]
@@ -78,7 +78,7 @@ def recast(mixer: Mixer, performer: int, clip: int) -> None:
             if source := mixer.sources.get(lane.source):
                 changes += source.refitted(key, rig)
         was = mixer.scale_of(performer) * float(old.flesh[:, 2].max())
-        workspace.project.command("change a character", changes)
+        workspace.project.command("change a character", changes, group)
         now = mixer.scale_of(performer) * float(rig.flesh[:, 2].max())
         if not math.isclose(was, now, rel_tol=ALIKE):
             heights = f"They are now {now:.2f} m tall, and were {was:.2f} m."
