@@ -7,6 +7,7 @@ from dataclasses import replace
 from vrcanvas.engine import dressing, operations
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.choice import CLIP, SourceChoice
+from vrcanvas.engine.life.operations import coming_alive
 from vrcanvas.engine.records import CLIPS, PERFORMERS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.shots.mixer import Mixer
@@ -50,6 +51,7 @@ def add(scene: Scene, name: str, then: Callable[[int], object], playing: int | N
             workspace.project.abandon(group)
             return
         operations.set_costume(workspace, key, idle, group)
+        workspace.project.command(f"add {name}", coming_alive(workspace.project, key), group)
         scene.casting.sync()
         then(key)
 

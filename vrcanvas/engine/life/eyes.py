@@ -29,6 +29,9 @@ class Eyes:
         shapes[[arkit.ROWS["eyeBlinkLeft"], arkit.ROWS["eyeBlinkRight"]]] = 1
         shut = self._fit.morphs(shapes)
         self._lids, self._shut = self._fit.columns[shut > 0], shut[shut > 0]
+        # A blink that is played moves the same lids as the two winks that this uses.
+        both = rig.doll.shapes.get("blink", np.zeros(0))
+        self._played = np.setdiff1d(np.flatnonzero(both), self._lids)
         self._has_gaze = ("gaze", "left") in face.controls
         self._has_looks = "eyeLookInLeft" in self._fit.names
         declared = [eye for eye in face.rig.eyes.tolist() if eye >= 0] if face.rig else []
@@ -49,6 +52,7 @@ class Eyes:
 
     def shut(self, morphs: Array, share: float) -> None:
         """Eyes that are shut further already stay so."""
+        share = max(share - float(morphs[self._played].max(initial=0.0)), 0.0)
         morphs[self._lids] = np.maximum(morphs[self._lids], share * self._shut)
 
     def glance(self, pose: Array, morphs: Array, left: float, up: float) -> None:
