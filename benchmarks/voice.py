@@ -5,22 +5,31 @@ taken out, and are judged by how far they open a jaw.
 """
 
 import sys
+import time
 from collections.abc import Collection, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy import signal
 
+from benchmarks.avatars import REAL
 from benchmarks.measure import Result, best_times, within
 from tools import speech
 from tools.fit_voice import VISEME_OF
 from tools.speech import RATE, Phone, Utterance
+from vrcanvas.app.player import Player
+from vrcanvas.controls.state import Controls
+from vrcanvas.controls.voice import MicrophoneSwitch, VoiceBlock
+from vrcanvas.devices.recording import Header
+from vrcanvas.editor.messages import Open
 from vrcanvas.kernels import Array
 from vrcanvas.motion.voice.analyser import VoiceAnalyser
 from vrcanvas.motion.voice.hearing import STEPS_A_SECOND
 from vrcanvas.motion.voice.visemes import FIRST_VOWEL, OPENINGS, SHUT
 
 STEP = 1 / STEPS_A_SECOND
+FRAMES = 900
 PAUSE = 1.0  # seconds before each utterance
 NOISES = {"quiet": 60.0, "20 dB": 20.0, "10 dB": 10.0}  # by which pink noise is under the speech
 LATEST = 0.06  # seconds by which a mouth may lag
@@ -129,8 +138,27 @@ def _frame_cost() -> float:
     return seconds / len(blocks) * 1e3
 
 
+def _face_cost(character: Path) -> float:
+    """Milliseconds that a speaking face adds to a studio's step, against a closed microphone."""
+    mouths = np.random.default_rng(0).dirichlet(np.ones(len(OPENINGS)), FRAMES).tolist()
+    players, times = (Player(Header({})), Player(Header({}))), np.empty((FRAMES, 2))
+    for player in players:
+        player.step(Controls(0.0), [Open([str(character)]), MicrophoneSwitch(player is players[1])])
+        player.settle()
+    for frame, turn in np.ndindex(times.shape):
+        speaks = (frame + turn) % 2  # whichever goes second finds the caches warm
+        now = (frame + 1) / 90
+        events = [VoiceBlock(now, tuple(mouths[frame]), -20.0, -60.0)] if speaks else []
+        began = time.thread_time()
+        players[speaks].step(Controls(now), events)
+        times[frame, speaks] = time.thread_time() - began
+    return float(np.median((times[:, 1] - times[:, 0]).reshape(-1, 2).mean(axis=1))) * 1e3
+
+
 def run() -> Iterator[Result]:
     yield within("voice frame", _frame_cost(), 0.2, "ms")
+    if REAL.is_dir():
+        yield within("voice face", _face_cost(REAL / "Godette.vrm"), 0.2, "ms")
     if not speech.can_be_had():
         print("voice: its speech needs apt-get and espeak-ng, so that is left out", file=sys.stderr)
         return

@@ -21,6 +21,9 @@ RUNNING = {
     "libx11-6": "libX11.so.6",
     "libxrandr2": "libXrandr.so.2",
     "libxinerama1": "libXinerama.so.1",
+    "libportaudio2": "libportaudio.so.2",
+    "libasound2-plugins": "/usr/share/doc/libasound2-plugins",
+    "pulseaudio-utils": "pactl",
 }
 TESTING = {"xvfb": "Xvfb", "xdotool": "xdotool", "gcc": "gcc", "libc6-dev": "/usr/include/stdio.h"}
 TESTING |= {"liblo-tools": "oscsend", "iproute2": "ip", "pulseaudio": "pulseaudio"}

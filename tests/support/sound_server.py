@@ -1,5 +1,6 @@
 """A PulseAudio of our own, on a socket in a temporary folder. Its devices are null sinks."""
 
+import contextlib
 import os
 import subprocess
 import tempfile
@@ -44,6 +45,44 @@ class SoundServer:
         sink = (f"sink_name={name}", f"sink_properties=device.description={name}", "norewinds=1")
         self._modules[name] = int(self._control("load-module", "module-null-sink", *sink).stdout)
         self._control("set-default-sink", name)
+
+    def plug_in_a_microphone(self, name, hears):
+        """It hears what that device plays, and becomes the default."""
+        source = (f"source_name={name}", f"source_properties=device.description={name}")
+        loaded = self._control(
+            "load-module", "module-remap-source", f"master={hears}.monitor", *source
+        )
+        self._modules[name] = int(loaded.stdout)
+        self._control("set-default-source", name)
+
+    def plug_in_a_pipe(self, name, path, rate):
+        """A microphone that hears the mono int16 that is written to a named pipe."""
+        source = (
+            f"source_name={name}",
+            f"file={path}",
+            "format=s16le",
+            f"rate={rate}",
+            "channels=1",
+        )
+        self._modules[name] = int(
+            self._control("load-module", "module-pipe-source", *source).stdout
+        )
+
+    @contextlib.contextmanager
+    def playing(self, name, path):
+        """A file on a device."""
+        command = ["paplay", "-d", name, "--latency-msec=50", str(path)]
+        with subprocess.Popen(command, env=self._environment) as player:
+            try:
+                yield
+            finally:
+                player.terminate()
+
+    def is_recorded_from(self, name):
+        sources = self._control("list", "short", "sources").stdout.decode().splitlines()
+        (number,) = (line.split()[0] for line in sources if line.split()[1] == name)
+        streams = self._control("list", "short", "source-outputs").stdout.decode().splitlines()
+        return any(line.split()[1] == number for line in streams)
 
     def unplug(self, name):
         self._control("unload-module", str(self._modules.pop(name)))

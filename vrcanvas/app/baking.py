@@ -24,9 +24,9 @@ from vrcanvas.engine.playback import ENDLESS, LONGEST_LIVE_STEP
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.shots.operations import shots
 from vrcanvas.engine.shots.records import STRIPS, lanes_in
+from vrcanvas.engine.tracks import spoken
 from vrcanvas.errors import UserError
 from vrcanvas.formats.gltf.outfitting import Turnout
-from vrcanvas.formats.sound import Sound
 from vrcanvas.instruments.guide.records import recipes_of
 from vrcanvas.instruments.sketch.records import MARKS
 from vrcanvas.jobs import counted, report
@@ -148,14 +148,10 @@ class Baking(Unattended):
         return (last or self.engine.playback.length) - self.first
 
     @property
-    def sound(self) -> Sound | None:
-        """Of the shot."""
-        return self.engine.tracks.mixer.sound
-
-    @property
-    def sound_start(self) -> float:
-        """Seconds after the first frame. It is negative if the sound has begun before that."""
-        return self.engine.tracks.mixer.shot.sound_start - self.first
+    def sounds(self) -> list[spoken.SoundStretch]:
+        """The shot's own and its takes' voices, timed from the first frame."""
+        heard = spoken.of_the_shot(self.engine.tracks) + spoken.of_takes(self.engine.tracks)
+        return [s._replace(start=s.start - self.first, end=s.end - self.first) for s in heard]
 
     def leave_alone(self, performer: int) -> None:
         """The others go unseen, but still play, since they may be looked at or kept beside."""

@@ -24,6 +24,7 @@ from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.gear.mappings import Mappings
 from vrcanvas.editor.gear.page import GearPage
+from vrcanvas.editor.gear.voice_tab import microphone_action
 from vrcanvas.editor.hand_buttons import HandButtons
 from vrcanvas.editor.importer import Importer
 from vrcanvas.editor.navigation import Navigation
@@ -130,6 +131,7 @@ class Editor:
             | view_actions.of_panels(workspace, seat, around, kinds)
             | self.interface.actions()
             | {"to-shot": self.shot.to_shot()}
+            | {"microphone": microphone_action(workspace, engine.bodies.voice)}
         )
         self.actions.offered = self._offered_actions
         self.remote = Remote(context, show)

@@ -17,9 +17,9 @@ from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.frame import Camera, FloorSpot, Frame
 from vrcanvas.engine.quilt import Quilt
 from vrcanvas.engine.springs.baking import baked
+from vrcanvas.engine.tracks.spoken import SoundStretch
 from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.formats.gltf.cameras import CameraPath
-from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
 from vrcanvas.motion.stance import Stance
@@ -51,8 +51,7 @@ class FilmOptions(NamedTuple):
 class Film:
     """Takes pictures of a tableau. Frames are numbered from 0."""
 
-    sound: Sound | None = None
-    sound_start = 0.0  # seconds after the first frame
+    sounds: Sequence[SoundStretch] = ()  # timed from the first frame
     _aspect = 0.75  # that suits a cell of its contact sheet: an upright figure's
     problems: Sequence[str] = ()  # that came up in playing it
 
@@ -91,7 +90,7 @@ class Film:
         with contextlib.closing(self.every_picture()) as taken:
             if footage.is_video(path):
                 size = self._options.size
-                footage.video(counted(taken), size, self.fps, path, self.sound, self.sound_start)
+                footage.video(counted(taken), size, self.fps, path, self.sounds)
             else:
                 footage.sequence(counted(taken), path)
 
@@ -153,7 +152,7 @@ class StageFilm(Film):
         fps = baking.fps if is_at_own_rate else options.rate_for(baking.fps)
         tableau = baking.tableau(fps, part=(0.0, FIRST_PLAYING))
         super().__init__(tableau, fps, options)
-        self.sound, self.sound_start = baking.sound, baking.sound_start
+        self.sounds = baking.sounds
         self.problems = baking.problems
         self._has_own_camera = tableau.camera is not None and options.camera is None
         if self._has_own_camera and baking.engine.frame.cameras:

@@ -4,7 +4,7 @@ import contextlib
 import importlib.util
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,10 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from vrcanvas import writing
+from vrcanvas.app.soundtrack import Soundtrack
+from vrcanvas.engine.tracks.spoken import SoundStretch
 from vrcanvas.errors import UserError, reason
-from vrcanvas.formats import sequences, sound
-from vrcanvas.formats.sound import Sound
+from vrcanvas.formats import sequences
 from vrcanvas.kernels import Array
 from vrcanvas.render.lettering import font
 from vrcanvas.scratch import scratch_file
@@ -54,32 +55,23 @@ def _as_bt_709(picture: Array) -> Any:
     )
 
 
-def _part(samples: Array, first: int, last: int) -> Array:
-    """With silence before its start and after its end."""
-    part, lead = np.zeros((last - first, 2), np.int16), max(-first, 0)
-    heard = samples[max(first, 0) : max(last, 0)]
-    part[lead : lead + len(heard)] = heard
-    return part
-
-
 def video(
     pictures: Iterable[Array],
     size: tuple[int, int],
     fps: float,
     path: Path,
-    music: Sound | None = None,
-    music_start: float = 0.0,
+    sounds: Sequence[SoundStretch] = (),
 ) -> None:
-    """The sound begins so many seconds after the first picture, and is cut to their length."""
+    """The sounds are timed from the first picture, and are cut to their length."""
     import av  # an extra, and slow to load
 
     try:
-        samples, rate = sound.samples(music.data) if music else (np.zeros((0, 2), np.int16), 0)
+        soundtrack = Soundtrack(sounds, AUDIO_RATE)
     except ValueError as error:
         raise UserError(
             f"{path}: the project's sound is damaged ({error}); choose it again"
         ) from None
-    delay = round(music_start * rate)
+    rate = soundtrack.rate
     with writing.replacing(path) as scratch:
         try:
             with av.open(str(scratch), "w", format="mp4") as container:
@@ -90,11 +82,11 @@ def video(
                 codec = stream.codec_context
                 codec.colorspace = codec.color_primaries = codec.color_trc = BT_709
                 codec.color_range = LIMITED_RANGE
-                audio = container.add_stream("aac", AUDIO_RATE, layout="stereo") if music else None
+                audio = container.add_stream("aac", AUDIO_RATE, layout="stereo") if sounds else None
                 for index, picture in enumerate(pictures):
                     container.mux(stream.encode(_as_bt_709(picture)))
                     first, last = (round(edge * rate / fps) for edge in (index, index + 1))
-                    if audio and len(part := _part(samples, first - delay, last - delay)):
+                    if audio and len(part := soundtrack.part(first, last)):
                         frame = av.AudioFrame.from_ndarray(part.reshape(1, -1), "s16", "stereo")
                         frame.sample_rate, frame.pts, frame.time_base = (
                             rate,

@@ -3,6 +3,7 @@
 from vrcanvas.app.studio import Studio
 from vrcanvas.app.workstation import Workstation
 from vrcanvas.controls.state import SIDES
+from vrcanvas.engine.records import VOICES
 from vrcanvas.show.records import AUDIO
 
 RECENT = 30.0  # seconds for which a loss of packets counts as a fault
@@ -30,8 +31,11 @@ def of_devices(studio: Studio, workstation: Workstation) -> dict[str, str]:
             found[name] = f"{lost:,} packets have been lost"
         else:
             found[f"{name} ({lost:,} packets were lost earlier)" if lost else name] = ""
-    if workspace.document[AUDIO] or studio.engine.tracks.mixer.sound:
+    has_voices = bool(workspace.document[VOICES])
+    if workspace.document[AUDIO] or has_voices or studio.engine.tracks.mixer.sound:
         found["Sound"] = workstation.speaker.problem
+    if gear.bodies.voice.is_on:
+        found["Microphone"] = gear.bodies.voice.state.problem
     found["Saving"] = ""
     if not workspace.saved:
         found["Saving"] = f"changes do not reach the {'project' if workspace.saving else 'disk'}"

@@ -2,6 +2,7 @@
 
 from importlib import metadata
 
+from vrcanvas.controls import voice
 from vrcanvas.controls.registry import Registry
 from vrcanvas.engine.instrument import Instrument
 from vrcanvas.errors import UserError, reason
@@ -25,7 +26,6 @@ def _offered(entry: metadata.EntryPoint) -> Instrument:
 
 
 INSTALLED = (*BUILT_IN, *map(_offered, metadata.entry_points(group=ENTRY_POINTS)))
-PARAMETERS = Registry(
-    (parameter for instrument in INSTALLED for parameter in instrument.public_parameters),
-    (parameter for instrument in INSTALLED for parameter in instrument.private_parameters),
-)
+_PUBLIC = (parameter for instrument in INSTALLED for parameter in instrument.public_parameters)
+_PRIVATE = (parameter for instrument in INSTALLED for parameter in instrument.private_parameters)
+PARAMETERS = Registry((voice.MUTE, voice.SPEAKER, *_PUBLIC), (voice.DELAY, *_PRIVATE))

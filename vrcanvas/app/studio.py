@@ -120,7 +120,8 @@ class Studio:
     def quiet(self) -> bool:
         """Whether a pause of some milliseconds would go unnoticed."""
         engine = self.engine
-        is_live = engine.tracks.armed or self._bodies.all or self._bodies.faces.all
+        bodies = self._bodies
+        is_live = engine.tracks.armed or bodies.all or bodies.faces.all or bodies.voice.is_on
         if engine.transport.playing or is_live or self.show.runner.levels.fades:
             return False
         return all(editor.is_at_rest for editor in self.editors)

@@ -13,6 +13,7 @@ from vrcanvas.devices.desktop import Desktop, has_file_dialogs
 from vrcanvas.devices.dropped_files import DropTarget
 from vrcanvas.devices.gamepad import Gamepad
 from vrcanvas.devices.headset import Headset, HeadsetError, HeadsetFrame
+from vrcanvas.devices.microphone import Microphone
 from vrcanvas.devices.mouse import Mouse
 from vrcanvas.devices.speaker import Speaker
 from vrcanvas.editor.messages import Dropped, Event, FileDialogs
@@ -49,6 +50,7 @@ class Workstation:
         self._notices: list[Event] = []
         self._counted = -1.0  # when the draw calls were
         self._gamepad, self.speaker = Gamepad(), Speaker(wait=False)
+        self._microphone = Microphone()
         try:
             self._open(chosen, vr, windowed)
         except BaseException:
@@ -140,6 +142,7 @@ class Workstation:
         desk, frame = studio.host.surroundings.desk, self.frame
         samples: list[tuple[Controls, list[Event]]] = []
         self._notices += [*self._desktop.events(), *self._gamepad.poll(time)]
+        self._notices += self._microphone.poll(time)
         if self._drops and (paths := self._drops.take()):
             self._notices.append(Dropped(paths))
         for hand, keys in self._mouse.poll(desk) if self._mouse else [(Hand(), [])]:
@@ -169,6 +172,9 @@ class Workstation:
     def update(self, studio: Studio) -> None:
         if self._mouse:
             self._serve_desktop(studio)
+        gear = studio.host.gear
+        device = gear.setup.microphone if gear.bodies.voice.is_on else None
+        self._microphone.want(device, keeps_samples=studio.engine.tracks.recording)
         audio, levels = studio.workspace.document[AUDIO], studio.show.runner.levels
         self._notices += self.speaker.play_cues(audio, levels)
         self._notices += self.speaker.update(
@@ -202,6 +208,7 @@ class Workstation:
 
     def close(self) -> None:
         self.speaker.close()
+        self._microphone.close()
         self._desktop.close()
         if self._drops:
             self._drops.close()

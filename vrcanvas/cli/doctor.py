@@ -17,6 +17,7 @@ from vrcanvas.bridges.network import of_flags
 from vrcanvas.bridges.osc import ports, profiles
 from vrcanvas.controls import setup
 from vrcanvas.controls.signals import Tracker
+from vrcanvas.devices import microphone
 from vrcanvas.devices.desktop import has_file_dialogs
 from vrcanvas.document import untitled, versions
 from vrcanvas.editor import arrangement
@@ -82,6 +83,12 @@ def vr_report(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
     return report
 
 
+def _microphone(wanted: str) -> dict[str, Any]:
+    """It is not opened."""
+    device, problem, devices, _ = microphone.look_for(wanted)
+    return {"device": device or None, "devices": list(devices), "advice": problem or None}
+
+
 def _ports(options: Namespace, chosen: Mapping[str, str]) -> dict[str, Any]:
     report: dict[str, Any] = {"listen": None, "free": [], "dialects": [], "advice": None}
     report["profiles"] = str(profiles.user_folder())
@@ -101,10 +108,10 @@ def _ports(options: Namespace, chosen: Mapping[str, str]) -> dict[str, Any]:
 
 
 def doctor(options: Namespace) -> int:
-    problem = None
+    problem, wanted_microphone = None, ""
     try:
         chosen = PARAMETERS.user_settings()
-        setup.read()
+        wanted_microphone = setup.read().microphone
         arrangement.read()
     except UserError as error:
         chosen, problem = settings.read(), str(error)
@@ -117,6 +124,7 @@ def doctor(options: Namespace) -> int:
         "fonts": [str(font.path) for font in system_fonts.fallbacks()],
         "gl": graphics_report(chosen),
         "vr": vr_report(chosen, options.vr),
+        "microphone": _microphone(wanted_microphone),
         "osc": _ports(options, chosen),
         "settings": {"file": str(settings.user_file()), "advice": problem},
         "untitled": str(untitled.folder()),
@@ -166,6 +174,8 @@ def _lines(report: dict[str, Any]) -> list[str]:
     else:
         rows.append(("dialogs", "the studio's own", no_dialogs))
     rows.append(("fonts", fonts, None if report["fonts"] else no_fonts))
+    voice = report["microphone"]
+    rows.append(("voice", voice["device"] or "no microphone", voice["advice"]))
     osc = report["osc"]
     free = f"{', '.join(map(str, osc['free']))} free on {osc['listen']}" if osc["free"] else "none"
     rows.append(("ports", free, osc["advice"]))

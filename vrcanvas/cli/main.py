@@ -85,6 +85,7 @@ class _Parser(argparse.ArgumentParser):
         add = self.add_argument
         add("--vr", choices=VR_CHOICES, default="auto", help="which VR runtime (default: auto)")
         add("--headless", action="store_true", help="open no window")
+        add("--microphone", action="store_true", help="turn the microphone on, for lip sync")
 
 
 def _studio_parser() -> _Parser:

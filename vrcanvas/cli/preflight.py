@@ -14,13 +14,14 @@ from vrcanvas.bridges.network import Network, destination
 from vrcanvas.bridges.osc import ports
 from vrcanvas.bridges.volume.sender import VolumeSender
 from vrcanvas.cli import doctor
+from vrcanvas.controls import setup
 from vrcanvas.controls.state import Controls
-from vrcanvas.devices import monitors
+from vrcanvas.devices import microphone, monitors
 from vrcanvas.devices.recording import Header
 from vrcanvas.devices.speaker import Speaker
 from vrcanvas.document import database
 from vrcanvas.editor.messages import Opened, Perform
-from vrcanvas.engine.records import CLIPS, PERFORMERS
+from vrcanvas.engine.records import CLIPS, PERFORMERS, VOICES
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import sound
 from vrcanvas.render.graphics import has_display
@@ -93,7 +94,11 @@ def _devices(studio: Studio, chosen: Mapping[str, str], options: Namespace) -> I
             if vr["advice"]
             else (OK, f"VR: {vr['runtime']}")
         )
-    if studio.workspace.document[AUDIO]:
+    if options.microphone:
+        state = microphone.try_out(setup.read().microphone)
+        yield (NOTE, state.problem) if state.problem else (OK, f"microphone: {state.device}")
+    has_voices = bool(studio.workspace.document[VOICES])
+    if studio.workspace.document[AUDIO] or has_voices:
         with contextlib.closing(Speaker()) as speaker:
             yield (OK, "an audio device") if speaker.working else (NOTE, speaker.problem)
 

@@ -8,6 +8,7 @@ from vrcanvas.app.schema import SCHEMA
 from vrcanvas.bridges.network import of_flags
 from vrcanvas.cli import preflight
 from vrcanvas.console import say
+from vrcanvas.controls.voice import MicrophoneSwitch
 from vrcanvas.document import database, untitled
 from vrcanvas.editor.messages import Perform
 from vrcanvas.errors import UserError
@@ -40,6 +41,8 @@ def show(options: Namespace) -> int:
         vr=options.vr,
         windowed=not options.headless,
     )
+    if options.microphone:
+        app.session.events.append(MicrophoneSwitch(True))
     quiet = 0
 
     def is_loaded() -> bool:

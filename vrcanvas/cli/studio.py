@@ -10,6 +10,7 @@ from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.bridges import network
 from vrcanvas.cli.main import COMMANDS
 from vrcanvas.controls import parameters
+from vrcanvas.controls.voice import MicrophoneSwitch
 from vrcanvas.errors import UserError
 from vrcanvas.formats.conventions import Overrides
 from vrcanvas.render.graphics import NO_DISPLAY, has_display
@@ -51,5 +52,7 @@ def studio(options: Namespace) -> None:
         )
         if app.studio.workspace.value(parameters.TOUR) and not (projects or options.headless):
             app.session.events.insert(0, FirstRun())
+        if options.microphone:
+            app.session.events.append(MicrophoneSwitch(True))
         with app.running():
             app.run()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from vrcanvas.controls import fingers, setup, signals
+from vrcanvas.controls import fingers, setup, signals, voice
 from vrcanvas.controls.state import SIDES, Key, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.document import database
 from vrcanvas.document.schema import Schema
@@ -16,6 +16,7 @@ from vrcanvas.engine.notices import Notice
 from vrcanvas.jobs import Began, Finished, Progress
 from vrcanvas.kernels import Array
 from vrcanvas.motion.builtin import avatar
+from vrcanvas.motion.voice.visemes import VISEMES
 
 MOST_NOTCHES, MOST_PIXELS = 100, 32768
 _NUMBER, _NAME = (int, float), (str, type(None))
@@ -48,6 +49,9 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "fingers": (signals.Fingers, (str, str, str)),
     "body": (signals.BodyPose, (str, list, str, list)),
     "reading": (signals.Reading, (str, _NUMBER)),
+    "voice": (voice.VoiceBlock, (_NUMBER, list, _NUMBER, _NUMBER, str)),
+    "microphone": (voice.MicrophoneState, (str, str, list, _NUMBER)),
+    "microphone-switch": (voice.MicrophoneSwitch, (bool,)),
     "command": (messages.Command, (str, (str, int, float, type(None)), int)),
     "gear": (messages.GearFile, (str,)),
     "listening": (messages.Listening, (str, list)),
@@ -64,6 +68,8 @@ def describe(event: Event) -> list[Any]:
 
 def _packed(value: Any) -> Any:
     """Arrays as base64, which is exact, and quick enough for four bodies in every frame."""
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
     return (
         base64.b64encode(value.astype("<f4").tobytes()).decode()
         if isinstance(value, np.ndarray)
@@ -101,6 +107,13 @@ def _signal(kind: Any, name: str, *values: Any) -> signals.Signal:
     )
 
 
+def _voice_block(time: float, mouth: list[Any], level: float, noise: float, text: str) -> Event:
+    weights, samples = _numbers(mouth, len(VISEMES)), base64.b64decode(text)
+    if len(samples) not in (0, 2 * voice.BLOCK_SAMPLES) or not all(0 <= w <= 1 for w in weights):
+        raise ValueError("a block of the voice is wrong")
+    return voice.VoiceBlock(time, weights, level, noise, samples)
+
+
 def build(path: Path, schema: Schema, name: str, *values: Any) -> Event:
     kind, types = _EVENTS[name]
     if len(values) != len(types) or not all(map(isinstance, values, types)):
@@ -117,6 +130,10 @@ def build(path: Path, schema: Schema, name: str, *values: Any) -> Event:
         raise ValueError("an offer is not a path and a summary")
     if kind in (signals.Tracker, signals.Fingers, signals.BodyPose):
         return _signal(kind, *values)
+    if kind is voice.VoiceBlock:
+        return _voice_block(*values)
+    if kind is voice.MicrophoneState:
+        return kind(values[0], values[1], tuple(map(str, values[2])), values[3])
     if kind is messages.LayoutFile:
         arrangement.parse(values[0])
     if kind is messages.GearFile:

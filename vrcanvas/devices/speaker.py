@@ -1,4 +1,4 @@
-"""Plays the project's sound in time with the tracks, the cues' sounds, and the metronome."""
+"""Plays the shot's sound and voices in time with the tracks, the cues' sounds, and the clicks."""
 
 import tempfile
 import time
@@ -6,12 +6,16 @@ import wave
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas.devices.sound_output import SoundOutput
 from vrcanvas.devices.sound_player import SoundPlayback
 from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.records import VOICES
+from vrcanvas.engine.shots.lanes import TAKE
+from vrcanvas.engine.tracks import spoken
 from vrcanvas.engine.tracks.tracks import Tracks
 from vrcanvas.engine.transport import Transport
 from vrcanvas.errors import reason
@@ -43,6 +47,18 @@ def _write_click(path: Path, hertz: int) -> SoundPlayback:
     return _write(path, np.repeat(tone[:, None], 2, axis=1).astype("<i2"), CLICK_RATE)
 
 
+class _Cued(NamedTuple):
+    """A sound of the timeline that is playing."""
+
+    playback: SoundPlayback
+    time: float  # at which it began, by the studio's clock
+
+
+def _is_in_step(cued: _Cued, position: float, speed: float, now: float) -> bool:
+    expected = cued.playback.position + (now - cued.time) * speed
+    return cued.playback.speed == speed and abs(expected - position) <= JUMP
+
+
 class Speaker:
     """Works out what should be heard, and tells the user when the device comes and goes."""
 
@@ -59,10 +75,13 @@ class Speaker:
         ] = {}  # None if it is damaged
         self._cue_starts: dict[int, float] = {}  # by each voice's serial number
         self._cues: list[SoundPlayback] = []
-        self._track_sound: sound.Sound | None = None
-        self._track_file: Future[SoundPlayback] | None = None
-        self._track: SoundPlayback | None = None
-        self._track_cued = 0.0  # by the studio's clock
+        # Those of the timeline; None if one cannot be written.
+        self._track_files: dict[sound.Sound, Future[SoundPlayback] | None] = {}
+        self._tracks: dict[sound.Sound, _Cued] = {}
+        self._own_sound: list[spoken.SoundStretch] = []
+        self._voices: list[spoken.SoundStretch] = []
+        self._seen: object = None
+        self._voice_gain = 1.0  # in a show
         self._click: SoundPlayback | None = None
         self._click_count = 0
         self._is_used = self._told_of_silence = False
@@ -83,7 +102,7 @@ class Speaker:
 
     @property
     def loading(self) -> bool:
-        files = filter(None, self._cue_files.values())
+        files = filter(None, (*self._cue_files.values(), *self._track_files.values()))
         return not (self._output.tried.is_set() and all(file.done() for file in files))
 
     def _new_path(self) -> Path:
@@ -96,6 +115,7 @@ class Speaker:
     def play_cues(self, audio: Mapping[int, sound.Sound], levels: Levels) -> list[Notice]:
         """Every sound is decoded beforehand, so that its cue need not wait. Call `update` next."""
         notices, files, self._cues = [], self._cue_files, []
+        self._voice_gain = levels.master_gain
         if audio:
             self._is_used = True
         self._cue_starts = {
@@ -128,35 +148,52 @@ class Speaker:
             if clicked and (click := self._click_files[transport.accent]).done():
                 self._click = click.result()._replace(began=time.perf_counter())
         except (OSError, ValueError) as error:
-            self._track_file = None
             problem = f"The sound cannot be played ({reason(error)}); free some disk."
             notices.append(Notice(problem, True))
-        self._output.play([*self._cues, *filter(None, (self._track, self._click))])
-        is_wanted_now = clicked or bool(tracks.mixer.sound and tracks.is_audible)
+        timed = (cued.playback for cued in self._tracks.values())
+        self._output.play([*self._cues, *timed, *filter(None, [self._click])])
+        is_wanted_now = clicked or bool(self._voices or (self._own_sound and tracks.is_audible))
         if is_wanted_now:
             self._is_used = True
         return notices + self._news(is_wanted_now)
 
+    def _prepare(self, tracks: Tracks) -> None:
+        """Every voice that a strip has is decoded beforehand, since a cue may play any lane."""
+        mixer, files = tracks.mixer, self._track_files
+        seen = (mixer, mixer.revision, tracks.director.plan, [*tracks.armed], self.working)
+        if seen == self._seen:
+            return
+        self._seen, voices = seen, mixer.project.document[VOICES]
+        self._own_sound, self._voices = spoken.of_the_shot(tracks), spoken.of_takes(tracks)
+        played = (s.key for s in mixer.strips.values() if s.kind == TAKE) if voices else ()
+        wanted = {voices[key].sound for key in played if key in voices}
+        wanted.update(stretch.sound for stretch in self._own_sound)
+        for source in files.keys() - wanted:
+            del files[source]
+        for source in wanted - files.keys() if self.working else ():
+            files[source] = self._decoding(source)
+
     def _follow_tracks(self, tracks: Tracks, transport: Transport, now: float) -> None:
-        source = tracks.mixer.sound
-        if source is not self._track_sound and (self.working or not source):
-            self._track_sound, self._track = source, None
-            self._track_file = self._decoding(source) if source else None
-        file, playing, self._track = self._track_file, self._track, None
-        if not (file and file.done() and source is self._track_sound):
-            return
-        playback, position = file.result(), transport.time - tracks.mixer.shot.sound_start
-        if not (tracks.is_audible and transport.rate and 0 <= position < playback.length):
-            return
-        if playing and playing.speed == transport.rate:
-            expected = playing.position + (now - self._track_cued) * playing.speed
-            if abs(expected - position) <= JUMP:
-                self._track = playing
-                return
-        self._track_cued = now
-        self._track = playback._replace(
-            began=time.perf_counter(), position=position, speed=transport.rate, synced=True
-        )
+        self._prepare(tracks)
+        playing, self._tracks = self._tracks, {}
+        stretches = self._own_sound + self._voices if tracks.is_audible else self._voices
+        volume = 1.0 if tracks.is_audible else self._voice_gain
+        for stretch in stretches if transport.rate else ():
+            source = stretch.sound
+            if not stretch.start <= transport.time < stretch.end:
+                continue
+            if not ((file := self._track_files.get(source)) and file.done()):
+                continue
+            if file.exception():
+                self._track_files[source] = None
+            position, speed = stretch.position_at(transport.time), transport.rate * stretch.speed
+            cued = playing.get(source)
+            if not (cued and _is_in_step(cued, position, speed, now)):
+                playback = file.result()._replace(
+                    began=time.perf_counter(), position=position, speed=speed, synced=True
+                )
+                cued = _Cued(playback, now)
+            self._tracks[source] = cued._replace(playback=cued.playback._replace(volume=volume))
 
     def _news(self, is_wanted_now: bool) -> list[Notice]:
         """A project that has made no sound is not told."""

@@ -6,7 +6,7 @@ import math
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from vrcanvas.engine.mouths import Mouth
+from vrcanvas.engine.mouths import Mouth, columns_of
 from vrcanvas.engine.tracks.doll import at_ease
 from vrcanvas.errors import UserError
 from vrcanvas.formats import sound
@@ -35,15 +35,8 @@ def speaking(heard: sound.Sound, skeleton: Skeleton, mouth: Mouth, fps: float) -
     values[values < 1e-3] = 0.0
     rotations = np.repeat(still.rotations, frames, axis=0)
     morphs = np.zeros((frames, len(skeleton.morphs)), np.float32)
-    named = [
-        (column, morph)
-        for column, morph in enumerate(skeleton.morphs)
-        if morph.name in mouth.shapes
-    ]
-    expressions = {morph.name for _, morph in named if morph.kind == "expression"}
-    for column, morph in named:
-        if morph.kind == "expression" or morph.name not in expressions:
-            morphs[:, column] = values[:, mouth.shapes.index(morph.name)]
+    for column, shape in columns_of(skeleton, mouth).items():
+        morphs[:, column] = values[:, shape]
     if mouth.jaw is not None:
         pose = (skeleton.parents, still.offsets, still.root, still.rotations)
         in_world = kinematics.world_transforms(*pose)[1][0, mouth.jaw]

@@ -9,6 +9,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import BODIES
 from vrcanvas.controls.signals import BodyPose
 from vrcanvas.engine.live_faces import LiveFaces
+from vrcanvas.engine.live_voice import LiveVoice
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.motion import blending
@@ -43,6 +44,7 @@ class Bodies:
         self.all: dict[str, Live] = {}
         self.readings: Mapping[str, float] = {}  # senders' expressions are among them
         self.faces = LiveFaces(workspace)  # of phones, which go over any body
+        self.voice = LiveVoice(workspace)  # whose mouth goes over those
 
     def state_of(self, number: int) -> str:
         """Of the body that drives a performer: "live" or "lost". Empty if none does."""

@@ -110,6 +110,22 @@ def mouth_of(skeleton: Skeleton) -> Mouth | None:
     return None
 
 
+def columns_of(skeleton: Skeleton, mouth: Mouth) -> dict[int, int]:
+    """Which of its shapes each morph is. An expression hides a morph target of the same name."""
+    named = {n: morph for n, morph in enumerate(skeleton.morphs) if morph.name in mouth.shapes}
+    declared = {morph.name for morph in named.values() if morph.kind == "expression"}
+    return {
+        column: mouth.shapes.index(morph.name)
+        for column, morph in named.items()
+        if morph.kind == "expression" or morph.name not in declared
+    }
+
+
+def is_of_speech(name: str) -> bool:
+    """Whether it is one of the ARKit shapes that speaking moves, as a smile's are not."""
+    return any(re.fullmatch(pattern, _plain(name)) for pattern in (*_ARKIT, "mouthclose"))
+
+
 def _has_every_vowel(shapes: list[str]) -> bool:
     """A morph target that is called "A" could be anything, unless the other four are there."""
     return all(any(re.fullmatch(vowel, _plain(name)) for name in shapes) for vowel in _VOWELS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from vrcanvas.controls.space import Turn
 from vrcanvas.document.document import Document
 from vrcanvas.document.tables import (
     Arrays,
@@ -32,10 +33,15 @@ from vrcanvas.engine.stored_tracks import (
     RIG_FORM,
     SOUND_FORM,
     TAKE_FORM,
+    VOICE_FORM,
+    checked_face,
     checked_finished_take,
+    checked_voice_chunk,
 )
+from vrcanvas.engine.tracks import faces
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Take
+from vrcanvas.engine.tracks.voices import TakeVoice, VoiceChunk
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 from vrcanvas.motion.clip import Clip
@@ -47,6 +53,15 @@ class Chunk(NamedTuple):
 
     take: int
     rows: Array
+
+
+class PhoneSetup(NamedTuple):
+    """How the user has set up one phone's face."""
+
+    number: int  # of its performer, or 0 for nobody
+    is_mirrored: bool = False
+    head_ahead: Turn = (0.0, 0.0, 0.0, 1.0)  # as it is sent when its owner looks straight ahead
+    gaze_ahead: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)
 
 
 class SceneLabel(NamedTuple):
@@ -84,6 +99,11 @@ def _mend_chunks(document: TableLookup) -> Iterator[Repair]:
             yield Repair(f"part of chunk {key}", CHUNKS.change(key, None))
 
 
+def _checked_face_chunk(chunk: Chunk) -> Chunk:
+    require(len(chunk.rows) and chunk.rows.shape[1:] == (1 + faces.WIDTH,), "it has a wrong shape")
+    return chunk
+
+
 def _checked_choice(choice: SourceChoice) -> SourceChoice:
     require(all(0 <= first <= last <= 1 for _, first, last in choice.spans), "a span is wrong")
     return choice
@@ -114,12 +134,20 @@ PROPS = Table("props", int, Prop, form=_PROP_FORM, noun="prop")
 LABELS = Table("labels", int, SceneLabel)  # of performers and props
 FIXTURE_LABELS = Table("fixture_labels", str, SceneLabel)  # of "light" and "camera"
 TAKES = Table("reels", int, Take, form=TAKE_FORM, checked=checked_finished_take, noun="take")
+# What was said in a take, and what a phone's face did in it, under that take's key.
+VOICES = Table("voices", int, TakeVoice, form=VOICE_FORM)
+TAKE_FACES = Table("take_faces", int, faces.FaceMotion, checked=checked_face)
+PHONES = Table("phones", str, PhoneSetup)  # by the names of their faces
 RIGS = Table("rigs", int, Rig, form=RIG_FORM)  # the body of each performer who has lanes
 SOUNDS = Table("sounds", int, Sound, form=SOUND_FORM, noun="sound")
 # The skeleton of each clip that is being recorded, each take that is, and their rows.
 CLIP_DRAFTS = Table("takes", int, Clip, form=CLIP_FORM, is_unfinished=True)
 TAKE_DRAFTS = Table("drafts", int, Take, form=TAKE_FORM, is_unfinished=True)
 CHUNKS = Table("chunks", int, Chunk, mend=_mend_chunks, is_unfinished=True)
+VOICE_CHUNKS = Table(
+    "voice_chunks", int, VoiceChunk, checked=checked_voice_chunk, is_unfinished=True
+)
+FACE_CHUNKS = Table("face_chunks", int, Chunk, checked=_checked_face_chunk, is_unfinished=True)
 
 TABLES = (
     CLIPS,
@@ -136,6 +164,11 @@ TABLES = (
     CLIP_DRAFTS,
     TAKE_DRAFTS,
     CHUNKS,
+    VOICES,
+    TAKE_FACES,
+    PHONES,
+    VOICE_CHUNKS,
+    FACE_CHUNKS,
 )
 VIEWS = (
     View("active", int),  # the lead

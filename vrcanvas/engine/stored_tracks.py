@@ -5,14 +5,18 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta
 
+from vrcanvas.controls.voice import BLOCK_SAMPLES
 from vrcanvas.document.tables import Arrays, Attachments, StoredForm, require
 from vrcanvas.engine.stored_clips import StoredClip, model_of_holder, restore_clip, store_clip
-from vrcanvas.engine.tracks import takes
+from vrcanvas.engine.tracks import faces, takes
 from vrcanvas.engine.tracks.rig import Rig, rig_from
 from vrcanvas.engine.tracks.takes import Take
+from vrcanvas.engine.tracks.voices import MouthMotion, TakeVoice, VoiceChunk
 from vrcanvas.formats.sound import Sound
+from vrcanvas.motion.voice.visemes import VISEMES
 
 LONGEST = 1e6  # seconds
+SLOWEST = 0.05  # of the speeds that a voice is recorded at
 
 
 def _store_rig(rig: Rig) -> tuple[StoredClip, Arrays]:
@@ -84,6 +88,41 @@ def _restore_sound(stored: _StoredSound, attachments: Attachments) -> Sound:
     return Sound(stored.name, attachments.arrays["file"].tobytes(), stored.seconds, peaks)
 
 
+class _StoredVoice(NamedTuple):
+    sound: _StoredSound
+    start: Annotated[float, Meta(gt=-LONGEST, lt=LONGEST)]
+
+
+def _store_voice(voice: TakeVoice) -> tuple[_StoredVoice, Arrays]:
+    stored, arrays = _store_sound(voice.sound)
+    return _StoredVoice(stored, voice.mouth.start), {**arrays, "mouth": voice.mouth.rows}
+
+
+def _restore_voice(stored: _StoredVoice, attachments: Attachments) -> TakeVoice:
+    rows = attachments.array("mouth").astype(np.float32, copy=False)
+    require(rows.shape[1:] == (len(VISEMES) + 1,), "its mouth has the wrong shape")
+    return TakeVoice(_restore_sound(stored.sound, attachments), MouthMotion(stored.start, rows))
+
+
+def checked_voice_chunk(chunk: VoiceChunk) -> VoiceChunk:
+    count = chunk.times.size
+    shapes = (chunk.times.shape, chunk.speeds.shape, chunk.samples.shape)
+    require(
+        count and shapes == ((count,), (count,), (count, BLOCK_SAMPLES)), "it has a wrong shape"
+    )
+    is_timed = (np.abs(chunk.times) < LONGEST).all() and (chunk.speeds >= SLOWEST).all()
+    require(is_timed, "its times are out of range")
+    return chunk
+
+
+def checked_face(face: faces.FaceMotion) -> faces.FaceMotion:
+    count = face.times.size
+    shapes = (face.times.shape, face.rows.shape)
+    require(count and shapes == ((count,), (count, faces.WIDTH)), "its rows have the wrong shape")
+    return face
+
+
 RIG_FORM = StoredForm(StoredClip, _store_rig, _restore_rig, model_of_holder)
 TAKE_FORM = StoredForm(_StoredTake, _store_take, _restore_take)
+VOICE_FORM = StoredForm(_StoredVoice, _store_voice, _restore_voice)
 SOUND_FORM = StoredForm(_StoredSound, _store_sound, _restore_sound)

@@ -1,5 +1,7 @@
 """The Gear page's tab on which each phone's face is given to a performer."""
 
+from functools import partial
+
 from vrcanvas.controls import arkit
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
@@ -19,14 +21,14 @@ def _draw_face(ui: Ui, faces: LiveFaces, name: str, performer_count: int) -> Non
     if picked := ui.choice(f"face-of:{name}", "Drives", labels, str(face.number), hint):
         faces.give(name, int(picked))
     hint = "Swap left and right, so that the performer moves as your reflection does"
-    if ui.switch(f"face-mirror:{name}", "Mirror", face.is_mirrored, hint):
-        face.is_mirrored = not face.is_mirrored
+    if ui.switch(f"face-mirror:{name}", "Mirror", face.setup.is_mirrored, hint):
+        faces.mirror(name, not face.setup.is_mirrored)
     hint = "Take the way that your head and eyes point now as straight ahead"
     ahead = Button(
         f"face-ahead:{name}",
         "Look ahead",
         hint,
-        face.look_ahead,
+        partial(faces.look_ahead, name),
         enabled=not face.lost,
         icon="crosshairs",
     )

@@ -114,6 +114,8 @@ class Gear:
                     del self.readings[next(iter(self.readings))]
                 self.readings[name] = value
                 self.peaks[name] = max(value, self.peaks.get(name, value))
+            case _:
+                self.bodies.voice.hear(signal)
 
     def _hear_hands(self, pose: BodyPose) -> None:
         """Worked out once, so that they can be chosen, and after that only if they have been."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.dialog import Dialog
-from vrcanvas.editor.gear import faces_tab, monitor_tab
+from vrcanvas.editor.gear import faces_tab, monitor_tab, voice_tab
 from vrcanvas.editor.gear.calibration_tab import CalibrationTab
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.gear.hands_tab import HandsTab
@@ -26,6 +26,7 @@ TABS = {
     "monitor": ("Who is sending what", "tower-broadcast"),
     "hands": ("Make a tracker or a glove a hand", "hand"),
     "faces": ("Give a phone's face to a performer", "face-smile"),
+    "voice": ("Choose a microphone, and whose mouth it moves", "microphone"),
     "calibrate": ("Fit your trackers' space to the stage", "crosshairs"),
     "mappings": ("Tie any control to any parameter", "sliders"),
 }
@@ -43,6 +44,7 @@ class GearPage(Dialog):
             "monitor": partial(monitor_tab.draw, gear=gear),
             "hands": HandsTab(gear, routines, self._show, self._begin).draw,
             "faces": partial(faces_tab.draw, workspace=workspace, faces=gear.bodies.faces),
+            "voice": partial(voice_tab.draw, workspace=workspace, gear=gear),
             "calibrate": CalibrationTab(workspace, gear, routines, self._show, self._begin).draw,
             "mappings": self._mappings.draw,
         }

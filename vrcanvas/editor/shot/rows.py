@@ -106,6 +106,7 @@ class TimelineRows:
 ICONS = {
     lanes.MOTION: "person-running",
     lanes.STAGE: "circle-play",
+    lanes.VOICE: "microphone",
     lanes.KEYS: "key",
     lanes.AIMS: "bullseye",
     lanes.PROP: "cube",

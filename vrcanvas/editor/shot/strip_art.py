@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vrcanvas.editor.shot import wording
+from vrcanvas.editor.shot import ruler, wording
 from vrcanvas.editor.shot.axis import TimeAxis
 from vrcanvas.editor.shot.bench import Bench
 from vrcanvas.editor.ui import fonts, theme
@@ -14,6 +14,7 @@ from vrcanvas.editor.ui.painter import Painter, Painting
 from vrcanvas.editor.ui.theme import Metrics
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.engine.panels import Rect
+from vrcanvas.engine.records import VOICES
 from vrcanvas.engine.shots.lanes import CUT, SLACK, TAKE, Strip
 
 NARROWEST = 1.6  # lines' heights: strips that are narrower are drawn together, as one run
@@ -31,6 +32,7 @@ _COLOURS = {
 }
 _CUTS = (theme.packed(0x5B6470), theme.packed(0x74675A), theme.packed(0x566E63))
 _SEAM, _BLEND = theme.faded(theme.BAR, 0.55), theme.faded(theme.WHITE, 0.16)
+_VOICE = theme.faded(theme.WHITE, 0.25)
 
 
 _LaneLook = tuple[Rect, bool, bool]  # its place, whether it is heard, and whether they stand on it
@@ -113,6 +115,8 @@ class StripArt:
         elif strip.route:
             signs.append("route")
         signs += ["left-right"] * strip.mirrored + ["pause"] * (not strip.speed)
+        if strip.kind == TAKE and strip.key in bench.workspace.document[VOICES]:
+            signs.append("microphone")
         speed = f" ×{strip.speed:.2g}" if strip.speed not in (0, 1) else ""
         if key in bench.mixer.timed and bench.mixer.timed[key].motion.take.losses:
             words += " · a hand was lost"
@@ -222,6 +226,11 @@ class StripArt:
             )
         if not ((timed := bench.mixer.timed.get(key)) and timed.motion.seconds and strip.speed):
             return
+        if strip.kind == TAKE and (voice := bench.workspace.document[VOICES].get(strip.key)):
+            first, last = max(strip.start, axis.start), min(strip.end, axis.end)
+            part = (timed.source_time(first) - voice.mouth.start, (last - first) * strip.speed)
+            line = ruler.waveform(voice.sound, *part, shown(first, last).inset(0, 1))
+            painter.path(line, _VOICE)
         motion, lap = timed.motion, timed.motion.seconds / strip.speed
         if motion.loops and lap * axis.scale * MOST_REPEATS > block.width:
             first = max(strip.start, axis.start)

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from vrcanvas.editor.shot import adding, fields, wording
+from vrcanvas.editor.shot import adding, fields, lip_sync, wording
 from vrcanvas.editor.shot.adding import Adding
 from vrcanvas.editor.shot.bench import PATH, Bench
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine.records import TAKES
+from vrcanvas.engine.records import TAKES, VOICES
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.lanes import CUT, HOLD, LIMBS, LOOK, PLANT, SLACK, TAKE, Route, Strip
 from vrcanvas.engine.shots.operations import routes, strips, timing
@@ -68,6 +68,17 @@ class StripInspector:
             takes.choose_take(mixer, key, int(picked))
         ui.beside()
         ui.show(self._actions.button("delete-take").as_icon())
+        if strip.key in self._bench.workspace.document[VOICES]:
+            self._draw_voice(ui, key, strip)
+
+    def _draw_voice(self, ui: Ui, key: int, strip: Strip) -> None:
+        if ui.switch("speaks", "Its voice moves the mouth", strip.speaks):
+            self._edit(ui, "change what moves a mouth", speaks=not strip.speaks)
+        hint, to_keys = (
+            "Make keys of it, which can be corrected",
+            partial(lip_sync.key_voice, self._bench, key),
+        )
+        ui.buttons(Button("key-voice", "Mouth to keys", hint, to_keys, icon="key"))
 
     def _draw_time(self, ui: Ui, key: int, strip: Strip) -> None:
         bench = self._bench

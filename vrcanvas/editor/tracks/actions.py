@@ -11,11 +11,12 @@ from vrcanvas.editor.toolbox import Toolbox
 from vrcanvas.editor.tracks.kinds import track_tools
 from vrcanvas.editor.tracks.seat_tracks import SeatTracks
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
-from vrcanvas.engine.shots.lanes import STAGE, ShotLane
+from vrcanvas.engine.shots.lanes import STAGE, VOICE, ShotLane
 from vrcanvas.engine.tracks import operations
 
 PICKER_WIDTH = 45  # lines' heights, which hold a mapping's whole description
 _STAGE_HINT = "Record whatever else moves the performer: the canvas, a clip, a VMC body"
+_VOICE_HINT = "Record only the microphone, which moves the mouth. It needs no hands"
 
 
 def playing_actions(toolbox: Toolbox, seat_tracks: SeatTracks) -> dict[str, Action]:
@@ -136,9 +137,12 @@ class TrackActions:
         if unasked:
             unasked[0].list_tracks(lambda more: self._list_tracks(unasked[1:], found + more))
             return
+        stage = ShotLane(0, "Stage", STAGE, 0)
+        voice = ShotLane(0, "Voice", VOICE, 0, part="head")  # so that nobody stands on it
         found = [
             *found,
-            NewTrack(STAGE, "Whatever is on stage", _STAGE_HINT, self._add_stage_track),
+            NewTrack(STAGE, "Whatever is on stage", _STAGE_HINT, partial(self._add, stage)),
+            NewTrack(VOICE, "A voice", _VOICE_HINT, partial(self._add, voice)),
         ]
         adders = {new.name: new.add for new in found}
         labels = {new.name: new.label for new in found}
@@ -148,7 +152,7 @@ class TrackActions:
         picker.icon, picker.size = "plus", (PICKER_WIDTH, picker.size[1])
         self._toolbox.show(picker)
 
-    def _add_stage_track(self) -> None:
+    def _add(self, track: ShotLane) -> None:
         if (performer := self._seat.performer) is not None:
-            track = ShotLane(performer, "Stage", STAGE, 0)
+            track = track._replace(owner=performer)
             operations.add_track(self._tracks.mixer, track, then=self._seat_tracks.arm)

@@ -21,4 +21,4 @@ def kind_of(toolbox: Toolbox, lane: ShotLane) -> TrackKind:
         return tools.kind._replace(label=f"{tools.kind.label} track")
     if lane.source in NAMES:
         return TrackKind(f"{NAMES[lane.source]} lane", ICONS[lane.source])
-    return TrackKind(f"{lane.source.capitalize()} track", ICONS[STAGE])
+    return TrackKind(f"{lane.source.capitalize()} track", ICONS.get(lane.source, ICONS[STAGE]))

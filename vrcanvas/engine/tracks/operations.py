@@ -16,6 +16,7 @@ from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.operations import lanes
 from vrcanvas.engine.shots.plan import ShotPlan
 from vrcanvas.engine.shots.records import LANES, STRIPS
+from vrcanvas.engine.tracks import talking
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Take
 from vrcanvas.engine.tracks.track_source import TrackSource
@@ -50,6 +51,7 @@ def delete_take(mixer: Mixer, key: int) -> None:
         for number, strip in mixer.strips_on(track).items()
         if (strip.kind, strip.key) == (TAKE, key)
     ]
+    changes += talking.without(mixer.project.document, key)
     mixer.project.command("delete a take", [*changes, TAKES.change(key, None)])
 
 
@@ -137,13 +139,18 @@ def _placed(mixer: Mixer, key: int, take: Take, track: ShotLane, over: int | Non
 
 
 def keep_take(
-    mixer: Mixer, key: int, take: Take, recorded: RecordedTrack, placing: TakePlacing
+    mixer: Mixer,
+    key: int,
+    take: Take,
+    talk: talking.Talk,
+    recorded: RecordedTrack,
+    placing: TakePlacing,
 ) -> None:
     """Add a take to its track, and bring that back if it has been undone meanwhile."""
     mixer.casting.sync()
     project, document = mixer.project, mixer.project.document
     track = document[LANES].get(take.track, recorded.track)
-    changes = [TAKES.change(key, take)]
+    changes = [TAKES.change(key, take), *talk.given_to(key)]
     if placing.chosen:
         changes += _placed(mixer, key, take, track, placing.over)
     if take.track not in document[LANES]:

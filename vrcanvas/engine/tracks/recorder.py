@@ -10,12 +10,14 @@ from vrcanvas.controls import space
 from vrcanvas.controls.parameters import COUNT_IN, LOOP, PUNCH
 from vrcanvas.engine.chunks import NOT_KEPT, ChunkWriter, of_take
 from vrcanvas.engine.clip_recording import CHUNK
+from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.records import CHUNKS, TAKE_DRAFTS, TAKES
 from vrcanvas.engine.shots.lanes import TAKE, Strip
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.records import LANES
-from vrcanvas.engine.tracks import operations, takes
+from vrcanvas.engine.tracks import operations, takes, talking
 from vrcanvas.engine.tracks.takes import Layout, Take
+from vrcanvas.engine.tracks.talking import Talk, TalkDraft, TalkWriter
 from vrcanvas.engine.transport import Transport
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.jobs import Lane
@@ -33,15 +35,30 @@ class Pass:
     draft: Take
     offset: float  # seconds from its take's time to the shot's
     chunks: ChunkWriter
+    talk: TalkWriter
     saved_at: float  # by the studio's clock
     rows: list[Array] = field(default_factory=list)  # not yet in a chunk
+    has_voice: bool = False  # the microphone is recorded with it
+    has_face: bool = False  # and so is its performer's phone
+
+
+def _finished(
+    draft: Take, chunks: list[Array], talk: TalkDraft, old: Take | None, old_talk: Talk
+) -> tuple[Take, Talk]:
+    """A job. `old` is the take that it was punched into."""
+    first, last = (float(row[0]) + float(row[1]) for row in (chunks[0][0], chunks[-1][-1]))
+    kept = talk.finished((first, last), old_talk if old else None, BLEND)
+    return takes.finished(draft, chunks, old), kept
 
 
 class Recorder:
     """Records the armed tracks into takes, with count-in, looping and punch-in."""
 
-    def __init__(self, workspace: Workspace, transport: Transport, mixer: Mixer) -> None:
+    def __init__(
+        self, workspace: Workspace, transport: Transport, mixer: Mixer, bodies: Bodies
+    ) -> None:
         self._workspace, self._transport, self._mixer = workspace, transport, mixer
+        self._voice, self._faces = bodies.voice, bodies.faces
         self.passes: dict[int, Pass] = {}  # by track
         self.begin, self.end = 0.0, math.inf
         self.punching = self._repeats = False
@@ -93,8 +110,11 @@ class Recorder:
 
     def _open(self, layouts: Mapping[int, Layout]) -> None:
         workspace, document = self._workspace, self._workspace.document
+        tracks = {key: document[LANES][key] for key in layouts}
+        voiced = talking.voiced_track(tracks, self._voice.speaker_on(self._mixer.stage))
+        faced = talking.faced_tracks(tracks)
         for key, layout in layouts.items():
-            track = document[LANES][key]
+            track = tracks[key]
             strip = self._punched_strip(key) if self.punching else None
             over = strip.key if strip else None
             if over is not None and document[TAKES][over].layout != layout:
@@ -105,8 +125,16 @@ class Recorder:
             offset = strip.start - strip.slip if strip and over is not None else 0.0
             draft = Take(key, layout, np.zeros((0, layout.width), np.float32), over)
             take = workspace.project.new_id()
-            chunks = ChunkWriter(workspace.project, take)
-            self.passes[key] = Pass(take, draft, offset, chunks, workspace.time)
+            writers = ChunkWriter(workspace.project, take), TalkWriter(workspace.project, take)
+            self.passes[key] = Pass(
+                take,
+                draft,
+                offset,
+                *writers,
+                workspace.time,
+                has_voice=key == voiced,
+                has_face=key in faced,
+            )
             workspace.project.note(TAKE_DRAFTS.change(take, draft))
         self.at_the_top = True
         workspace.project.set_state("edited", True)
@@ -123,11 +151,25 @@ class Recorder:
     def add(self, track: int, row: Array) -> None:
         if (recording := self.passes.get(track)) and not self.counting:
             recording.rows.append(row)
+            self._add_talk(track, recording)
             if self._workspace.time - recording.saved_at >= CHUNK:
                 self._save(recording)
 
+    def _add_talk(self, track: int, recording: Pass) -> None:
+        voice, time = self._voice, self._transport.time - recording.offset
+        performer = self._workspace.document[LANES][track].owner
+        if recording.has_voice and voice.is_on:
+            voice.performer = performer  # whoever is chosen meanwhile
+            # What the player hears just now left the transport a while ago.
+            heard_at = self._workspace.time + voice.delay
+            recording.talk.add_voice(voice.blocks, heard_at, time, self._transport.rate)
+        if recording.has_face:
+            face = self._faces.showing(self._mixer.stage.number(performer))
+            recording.talk.add_face(time, face.sample() if face else None)
+
     def _save(self, recording: Pass) -> None:
         recording.saved_at = self._workspace.time
+        recording.talk.save()
         if recording.rows:
             recording.chunks.save(np.array(recording.rows))
             recording.rows = []
@@ -171,17 +213,18 @@ class Recorder:
         workspace = self._workspace
         project, document = workspace.project, workspace.document
         draft = document[TAKE_DRAFTS][key]
-        chunks = of_take(document, key)
+        chunks, talk = of_take(document, key), TalkDraft.of(document, key)
         spent = [TAKE_DRAFTS.change(key, None), *(CHUNKS.change(id_, None) for id_ in chunks)]
+        spent += talk.spent()
         if not chunks or draft.track not in document[LANES]:
             project.note(*spent)
             return
         recorded = operations.RecordedTrack.of(self._mixer, draft.track)
         plays = not self.overdubbing
 
-        def kept(take: Take) -> None:
+        def kept(made: tuple[Take, Talk]) -> None:
             placing = operations.TakePlacing(draft.over, chosen, plays)
-            operations.keep_take(self._mixer, key, take, recorded, placing)
+            operations.keep_take(self._mixer, key, *made, recorded, placing)
             project.note(*spent)
             self.keeping.remove(key)
 
@@ -192,10 +235,12 @@ class Recorder:
         self.keeping.add(key)
         old = document[TAKES].get(draft.over or 0)
         workspace.start(
-            takes.finished,
+            _finished,
             draft,
             list(chunks.values()),
+            talk,
             old,
+            Talk.of(document, draft.over or 0),
             then=kept,
             otherwise=failed,
             lane=Lane.QUICK,

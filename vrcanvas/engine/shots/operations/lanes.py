@@ -21,6 +21,7 @@ from vrcanvas.engine.shots.lanes import (
 )
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.records import CHANNELS, LANES, STRIPS, current_key, lanes_in
+from vrcanvas.engine.tracks import talking
 from vrcanvas.engine.tracks.rig import Rig, rig_for
 from vrcanvas.jobs import Lane
 
@@ -185,7 +186,8 @@ def without(mixer: Mixer, keys: Collection[int]) -> list[Change]:
     changes += [
         CHANNELS.change(k, None) for k, each in document[CHANNELS].items() if each.lane in keys
     ]
-    changes += [TAKES.change(k, None) for k, take in document[TAKES].items() if take.track in keys]
+    for key in (key for key, take in document[TAKES].items() if take.track in keys):
+        changes += [TAKES.change(key, None), *talking.without(document, key)]
     going = [document[LANES][key] for key in keys]
     for key, lane in zip(keys, going, strict=True):
         if source := mixer.sources.get(lane.source):

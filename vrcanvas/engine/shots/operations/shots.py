@@ -29,6 +29,7 @@ from vrcanvas.engine.shots.records import (
     lanes_in,
     shots_of,
 )
+from vrcanvas.engine.tracks.talking import Talk
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
 from vrcanvas.formats import sound
@@ -117,6 +118,7 @@ def duplicate_shot(mixer: Mixer) -> int:
         if source := mixer.sources.get(lane.source):
             changes.append(source.setups.change(new[old], document[source.setups].get(old)))
     changes += [TAKES.change(new[old], replace(t, track=new[t.track])) for old, t in takes.items()]
+    changes += [change for old in takes for change in Talk.of(document, old).given_to(new[old])]
     for channel in document[CHANNELS].values():
         if channel.lane in originals:
             changes.append(
@@ -214,4 +216,15 @@ def change_sound(workspace: Workspace, path: Path | None) -> None:
 
 
 def move_sound(project: Project, start: float, group: object = None) -> None:
-    _edit(project, "move the sound", group, sound_start=start)
+    """The keys that were made from it go with it."""
+    document = project.document
+    shot = current_shot(document)
+    if not (shift := start - shot.sound_start):
+        return
+    following = {key for key, lane in lanes_in(document).items() if lane.follows_sound}
+    changes = [SHOTS.change(current_key(document), shot._replace(sound_start=start))]
+    for number, channel in document[CHANNELS].items():
+        if channel.lane in following:
+            keys = tuple(key._replace(time=key.time + shift) for key in channel.keys)
+            changes.append(CHANNELS.change(number, channel._replace(keys=keys)))
+    project.command("move the sound", changes, group)

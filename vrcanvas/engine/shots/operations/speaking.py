@@ -1,4 +1,4 @@
-"""Making the shot's sound into keys of a performer's mouth."""
+"""Making the shot's sound, or a take's voice, into keys of a performer's mouth."""
 
 import math
 from collections.abc import Callable
@@ -7,19 +7,20 @@ import numpy as np
 
 from vrcanvas.document.tables import Change
 from vrcanvas.engine import lip_sync, mouths
+from vrcanvas.engine.records import RIGS, VOICES
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.curves import ChannelKey, KeyedChannel, Trait, with_keys
 from vrcanvas.engine.shots.key_layer import FACE, TURN
 from vrcanvas.engine.shots.lanes import KEYS, SLACK
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.operations import lanes
-from vrcanvas.engine.shots.records import CHANNELS, LANES
+from vrcanvas.engine.shots.records import CHANNELS, LANES, STRIPS
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.errors import UserError
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 
-LANE_NAME = "Lip sync"
+LANE_NAME, VOICE_LANE_NAME = "Lip sync", "Mouth"
 Keys = list[ChannelKey]
 
 
@@ -37,9 +38,11 @@ def frames_to_key(mixer: Mixer, span: tuple[float, float] | None) -> Array:
     return frames / fps
 
 
-def mouth_keys(heard: Sound, start: float, mouth: mouths.Mouth, times: Array) -> list[Keys]:
+def mouth_keys(
+    heard: Sound, start: float, mouth: mouths.Mouth, times: Array, speed: float = 1.0
+) -> list[Keys]:
     """A job: each channel's keys, but for those in the middle of a stretch where it is still."""
-    poses, values = lip_sync.key_poses(heard, mouth, times - start)
+    poses, values = lip_sync.key_poses(heard, mouth, (times - start) * speed)
     channels = []
     for column in values.T:
         is_needed = (column != np.roll(column, 1)) | (column != np.roll(column, -1))
@@ -55,24 +58,32 @@ def _traits(rig: Rig, mouth: mouths.Mouth) -> list[Trait]:
     return [Trait(FACE, name) for name in mouth.shapes]
 
 
-def _lane_for(mixer: Mixer, performer: int, traits: list[Trait]) -> int | None:
-    """The one that an earlier lip sync made, even if it has been renamed since."""
-    own = {key: lane for key, lane in mixer.of(performer).items() if lane.source == KEYS}
-    named = [key for key, lane in own.items() if lane.name == LANE_NAME]
+def _lane_for(mixer: Mixer, performer: int, traits: list[Trait], follows_sound: bool) -> int | None:
+    """The one that an earlier lip sync of the same kind made, even if it has been renamed since."""
+    own = {
+        key: lane
+        for key, lane in mixer.of(performer).items()
+        if (lane.source, lane.follows_sound) == (KEYS, follows_sound)
+    }
+    named = [key for key, lane in own.items() if follows_sound or lane.name == VOICE_LANE_NAME]
     alike = [key for key in own if mixer.curves(key).columns.keys() == set(traits)]
     return next(iter(named + alike), None)
 
 
-def _new_lanes(mixer: Mixer, key: int, performer: int, rig: Rig) -> list[Change]:
+def _new_lanes(
+    mixer: Mixer, key: int, performer: int, rig: Rig, follows_sound: bool
+) -> list[Change]:
     """Poses go on the highest lane of keys, where each of the mouth's many would hold them still.
 
     So this one goes just under that, which is added if there is none.
     """
     for_poses = lanes.usual_lane(performer, KEYS)
-    added, *changes = lanes.new_lane(mixer, key, for_poses._replace(name=LANE_NAME), rig)
+    name = LANE_NAME if follows_sound else VOICE_LANE_NAME
+    for_mouth = for_poses._replace(name=name, follows_sound=follows_sound)
+    added, *changes = lanes.new_lane(mixer, key, for_mouth, rig)
     lane, highest = added.value, lanes.find_lane(mixer, performer, KEYS)
     if highest is None:
-        over = lane._replace(name=for_poses.name, order=lane.order + 1)
+        over = lane._replace(name=for_poses.name, order=lane.order + 1, follows_sound=False)
         return [added, LANES.change(mixer.project.new_id(), over), *changes]
     order = mixer.of(performer)[highest].order - 0.5
     return [LANES.change(key, lane._replace(order=order)), *changes]
@@ -93,14 +104,21 @@ def _spliced(mixer: Mixer, lane: int, trait: Trait, new: Keys) -> Change:
     return CHANNELS.change(number, channel._replace(keys=keys))
 
 
-def _put(mixer: Mixer, performer: int, rig: Rig, keyed: dict[Trait, Keys]) -> int:
+def _put(
+    mixer: Mixer, performer: int, rig: Rig, keyed: dict[Trait, Keys], strip: int | None = None
+) -> int:
+    """`strip` is the one whose voice they were made from, which then leaves the mouth to them."""
     mixer.casting.sync()
-    if (lane := _lane_for(mixer, performer, list(keyed))) is None:
+    if (lane := _lane_for(mixer, performer, list(keyed), strip is None)) is None:
         lane = mixer.project.new_id()
-        changes = _new_lanes(mixer, lane, performer, rig)
+        changes = _new_lanes(mixer, lane, performer, rig, strip is None)
     else:
         changes = list(mixer.casting.with_takes(performer))
     changes += [_spliced(mixer, lane, trait, keys) for trait, keys in keyed.items()]
+    if strip is not None:
+        changes.append(
+            STRIPS.change(strip, mixer.project.document[STRIPS][strip]._replace(speaks=False))
+        )
     mixer.project.command("add lip sync", changes)
     mixer.casting.sync()
     return lane
@@ -148,3 +166,37 @@ def add_lip_sync(
         workspace.start(mouth_keys, heard, start, mouth, times, then=heard_out, label=label)
 
     lanes.with_rig(mixer, performer, listen)
+
+
+def key_voice(mixer: Mixer, key: int, name: str, then: Callable[[int], object]) -> None:
+    """As `add_lip_sync`, from the voice of a strip's take."""
+    workspace, document, strip = mixer.workspace, mixer.project.document, mixer.strips[key]
+    performer, voice, shot = (
+        document[LANES][strip.lane].owner,
+        document[VOICES][strip.key],
+        mixer.shot_key,
+    )
+    rig, fps = document[RIGS][performer], mixer.fps
+    mouth = mouths.required_mouth(rig.act.clip.skeleton, name)
+    first, last = (
+        math.ceil((max(strip.start, 0.0) - SLACK) * fps),
+        math.floor((strip.end + SLACK) * fps),
+    )
+    if last - first < 2 or not strip.speed:
+        raise UserError("too little of the voice is in this strip; make it longer")
+    start = strip.start + (voice.mouth.start - strip.slip) / strip.speed
+
+    def put(channels: list[Keys]) -> None:
+        mixer.casting.sync()
+        if (mixer.strips.get(key), document[RIGS].get(performer), mixer.shot_key) != (
+            strip,
+            rig,
+            shot,
+        ):
+            workspace.tell("The strip has changed meanwhile. Make its keys again.", is_error=True)
+        else:
+            keyed = dict(zip(_traits(rig, mouth), channels, strict=True))
+            then(_put(mixer, performer, rig, keyed, key))
+
+    given = (voice.sound, start, mouth, np.arange(first, last + 1) / fps, strip.speed)
+    workspace.start(mouth_keys, *given, then=put, label=f"Making lip sync for {name}")
