@@ -22,7 +22,7 @@ RUNNING = {
     "libxrandr2": "libXrandr.so.2",
     "libxinerama1": "libXinerama.so.1",
     "libportaudio2": "libportaudio.so.2",
-    "libasound2-plugins": "/usr/share/doc/libasound2-plugins",
+    "libasound2-plugins": "/usr/share/doc/libasound2-plugins/copyright",
     "pulseaudio-utils": "pactl",
 }
 TESTING = {"xvfb": "Xvfb", "xdotool": "xdotool", "gcc": "gcc", "libc6-dev": "/usr/include/stdio.h"}

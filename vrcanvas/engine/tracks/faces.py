@@ -46,12 +46,13 @@ class FaceMotion:
     ) -> None:
         """Over a pose as slots, in place."""
         row = self.at(time)
+        if not (weight := weight * float(row[-1])):
+            return
         shapes, head = row[SHAPES], space.normalised(*row[HEAD_TURN].tolist())
         if mirrored:
             shapes, head = shapes[arkit.MIRRORED], arkit.mirrored_turn(head)
-        if weight := weight * float(row[-1]):
-            face = FaceSample(shapes, head, weight)
-            _fit_of(rig).lay(face, pose[:, slots.TURN], pose[:, slots.PLACE], morphs)
+        face = FaceSample(shapes, head, weight)
+        _fit_of(rig).lay(face, pose[:, slots.TURN], pose[:, slots.PLACE], morphs)
 
 
 def _between(start: Array, end: Array, share: float) -> Array:

@@ -136,7 +136,7 @@ def _mouth_rows(samples: Array) -> Array:
     return np.column_stack([visemes, shares]).astype(np.float32)
 
 
-def _as_sound(samples: Array) -> sound.Sound:
+def as_sound(samples: Array) -> sound.Sound:
     import soundfile  # on demand: it loads a library of codecs
 
     soundfile.write(file := io.BytesIO(), samples, VOICE_RATE, format="FLAC")
@@ -158,4 +158,4 @@ def finished(
     if old:
         first, samples = _punched(old, samples, first)
         rows = _mouth_rows(samples := samples[: longest * VOICE_RATE])
-    return TakeVoice(_as_sound(samples), MouthMotion(first, rows))
+    return TakeVoice(as_sound(samples), MouthMotion(first, rows))
