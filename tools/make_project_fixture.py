@@ -15,6 +15,7 @@ from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.controls.mapping import Mapping
 from vrcanvas.controls.space import Placement
+from vrcanvas.controls.voice import BLOCK_SAMPLES
 from vrcanvas.document import database, rows
 from vrcanvas.document.tables import Change
 from vrcanvas.editor.records import LIBRARY_ORDER, MAPPINGS, ONLY, ClipOrder
@@ -33,12 +34,18 @@ from vrcanvas.engine.records import (
     CHUNKS,
     CLIP_DRAFTS,
     CLIPS,
+    FACE_CHUNKS,
     FIXTURE_LABELS,
     LABELS,
+    PHONES,
     PROPS,
     TAKE_DRAFTS,
+    TAKE_FACES,
     TAKES,
+    VOICE_CHUNKS,
+    VOICES,
     Chunk,
+    PhoneSetup,
     SceneLabel,
 )
 from vrcanvas.engine.shots import things
@@ -68,6 +75,7 @@ from vrcanvas.engine.shots.records import (
     Shot,
 )
 from vrcanvas.engine.springs.records import SPRINGS, SpringChain, SpringSettings, character_of
+from vrcanvas.engine.tracks import faces, voices
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, shape
 from vrcanvas.instruments.gait.parameters import DESIGN
@@ -82,6 +90,7 @@ from vrcanvas.instruments.sketch.records import MARKS, OVERLAYS, SLOTS
 from vrcanvas.motion.graph.graph import Graph, GraphAction, SourceClip
 from vrcanvas.motion.plants import FootBar
 from vrcanvas.motion.stance import Stance
+from vrcanvas.motion.voice.visemes import VISEMES
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "fixtures"
 FIRST_FREE = 1000  # of keys, in every older fixture
@@ -139,6 +148,20 @@ def contents() -> list[Change]:
         PATHS.change(performer, FloorRoute(((0.0, 0.0), (1.0, 2.0)))),
         DESIGNS.change(clip_key, design.Design(settings, shape.PRESETS["horse"])),
         PICTURES.change(next(keys), Picture(np.arange(48, dtype=np.uint8).reshape(4, 4, 3))),
+        *_talk(keys, min(tracks[TAKES]), draft),
+    ]
+
+
+def _talk(keys: Iterator[int], take: int, draft: int) -> list[Change]:
+    """A take's voice and face, those of a recording under way, and a phone's choices."""
+    samples = (np.arange(BLOCK_SAMPLES, dtype=np.int16) % 48)[None]
+    mouth = voices.MouthMotion(0.0, np.zeros((2, len(VISEMES) + 1), np.float32))
+    return [
+        VOICES.change(take, voices.TakeVoice(voices.as_sound(samples[0]), mouth)),
+        TAKE_FACES.change(take, faces.FaceMotion(np.zeros(1), 0 * _still_rows(faces.WIDTH))),
+        VOICE_CHUNKS.change(next(keys), voices.VoiceChunk(draft, np.zeros(1), np.ones(1), samples)),
+        FACE_CHUNKS.change(next(keys), Chunk(draft, _still_rows(1 + faces.WIDTH))),
+        PHONES.change("face 1", PhoneSetup(1, is_mirrored=True)),
     ]
 
 

@@ -23,6 +23,7 @@ _SHAPE = {
     "smoothing": {str: str},
     "surface": [[float]],
     "dome": [[float]],
+    "microphone": str,
 }
 
 
@@ -44,6 +45,7 @@ class Setup(NamedTuple):
     smoothing: Mapping[str, str] = {}  # by tracker, if it is not the usual
     surface: tuple[Vector, ...] = ()  # its top left, top right and bottom left corners
     dome: tuple[Vector, ...] = ()  # of a volumetric display: its top, front, left and right
+    microphone: str = ""  # its name; empty for the system's default
 
     def with_hand(self, side: str, **changes: Any) -> "Setup":
         return self._replace(hands={**self.hands, side: self.hands[side]._replace(**changes)})
@@ -107,7 +109,7 @@ def parse(text: str) -> Setup:
             raise ValueError("a dome has four points")
     except MALFORMED as error:
         raise ValueError(flaw(error)) from None
-    return Setup(hands, spaces, smoothing, surface, dome)
+    return Setup(hands, spaces, smoothing, surface, dome, fields.get("microphone", ""))
 
 
 def user_file() -> Path:

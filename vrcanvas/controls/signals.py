@@ -6,6 +6,7 @@ A name begins with its dialect, as "qtm/wand" does. One dialect's trackers share
 from typing import NamedTuple
 
 from vrcanvas.controls.space import Turn, Vector
+from vrcanvas.controls.voice import VoiceSignal
 from vrcanvas.kernels import Array
 
 
@@ -41,7 +42,7 @@ class Reading(NamedTuple):
     value: float
 
 
-Signal = Tracker | Fingers | BodyPose | Reading
+Signal = Tracker | Fingers | BodyPose | Reading | VoiceSignal
 
 
 def dialect_of(name: str) -> str:

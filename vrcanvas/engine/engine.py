@@ -26,6 +26,7 @@ from vrcanvas.engine.source import Source, TimeStep
 from vrcanvas.engine.springs.stage_springs import StageSprings
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.stopwatch import Stopwatch
+from vrcanvas.engine.tracks import spoken
 from vrcanvas.engine.tracks.tracks import Tracks
 from vrcanvas.engine.transport import Transport
 from vrcanvas.engine.wardrobe import Wardrobe
@@ -96,6 +97,7 @@ class Engine:
         stage.open_floor = stage.is_followed and workspace.value(FOLLOW) and not self.in_room
         step = self.playback.advance(elapsed)
         self.bodies.faces.advance(len(stage.performers))
+        self.bodies.voice.advance(stage)
 
         stacks: dict[int, list[Layer]] = {key: [] for key in stage.performers}
         tops: dict[int, Source] = {}  # whose layer is each performer's highest
@@ -116,6 +118,8 @@ class Engine:
         stacked = {key: stack(layers) for key, layers in stacks.items()}
         self.springs.prepare(stacked, tops, step)
         stage.cast.faces = self._faces(stacked) if self.bodies.faces.all else {}
+        if not spoken.plays_back(self.tracks, self.bodies.voice.performer):
+            self.bodies.voice.lay_over(stage.cast.faces, stacked)
         seconds = min(elapsed, LONGEST_STEP)
         stage.pose(stacked, shapes.morphs(workspace, stage), seconds, step.played)
         self.frame = self._frame(self.cameras.step(seconds))

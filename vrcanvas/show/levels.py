@@ -166,8 +166,10 @@ class Levels:
         if self.voices:
             self.voices = {key: voice for key, voice in self.voices.items() if voice.until > time}
 
+    @property
+    def master_gain(self) -> float:
+        """Of all that a show plays."""
+        return self.master.at(self._workspace.time) * self._workspace.value(parameters.LOUDNESS)
+
     def gain(self, voice: PlayingSound) -> float:
-        time = self._workspace.time
-        return (
-            voice.gain.at(time) * self.master.at(time) * self._workspace.value(parameters.LOUDNESS)
-        )
+        return voice.gain.at(self._workspace.time) * self.master_gain

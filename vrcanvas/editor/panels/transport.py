@@ -1,5 +1,6 @@
 """The transport's buttons, with a readout of what the chosen performer is doing."""
 
+from vrcanvas.editor.gear import voice_tab
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.toolbox import SHOT_TAB
 from vrcanvas.editor.ui import fonts, theme
@@ -20,7 +21,7 @@ class TransportBar:
     def __init__(self, context: ToolContext) -> None:
         self._seat, self._toolbox, self._actions = context.seat, context.toolbox, context.actions
         self._stage, self._tracks = context.engine.stage, context.engine.tracks
-        self._recording = context.recording
+        self._recording, self._voice = context.recording, context.engine.bodies.voice
 
     def readout(self) -> tuple[str, str] | None:
         stage, take, performer = self._stage, self._recording.clips.take, self._seat.performer
@@ -54,6 +55,11 @@ class TransportBar:
             ui.beside()
         ui.show(record, ui.width_for("Record", "circle"))
         ui.beside()
+        ui.show(self._actions.button("microphone").as_icon(), row)
+        ui.beside()
+        if self._voice.is_on:
+            voice_tab.paint_level(self._voice, ui.reserve(row / 4))
+            ui.beside()
         self._draw_readout(ui, ui.reserve(max(ui.width, 1)))
 
     def _draw_readout(self, ui: Ui, rect: Rect) -> None:

@@ -16,7 +16,7 @@ _MENUS = {
     "View": "view maximise recentre tabletop life-size - frame frame-all from: - "
     "zoom-in zoom-out fit - timings",
     "Scene": "add-performer next-performer turn-performer remove-performer - "
-    "play rewind step-back step-on loop record record-here - to-shot",
+    "play rewind step-back step-on loop record record-here microphone - to-shot",
     "Window": "layout: reset-layout - panel:",
     "Help": "tour search",
 }

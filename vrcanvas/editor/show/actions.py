@@ -13,6 +13,7 @@ from vrcanvas.show.show import Show
 # How their names begin. None of them changes what the audience sees.
 _UNDER_THE_LOCK = (
     "lock",
+    "microphone",
     "view",
     "recentre",
     "timings",

@@ -15,6 +15,7 @@ USUAL_FADE = 0.3  # seconds
 # What a lane is for. Any other `source` is an instrument's, and makes the lane a track.
 MOTION = CLIP  # strips of a performer's motion
 STAGE = "stage"  # a track that records whatever else moves the performer
+VOICE = "voice"  # a track that records only a voice
 KEYS, AIMS = "keys", "aims"  # a performer's poses; and what they look at, reach for, hold or plant
 PROP, CAMERA, LIGHT, CUTS = "prop", "camera", "light", "cuts"
 OF_THINGS = (PROP, CAMERA, LIGHT, CUTS)  # the lanes that are no performer's
@@ -43,6 +44,7 @@ class ShotLane(NamedTuple):
     weight: float = 1.0  # unless it is keyed
     additive: bool = False
     part: str = WHOLE
+    follows_sound: bool = False  # its keys were made from the shot's sound, and move with that
 
     @property
     def is_a_performers(self) -> bool:
@@ -99,6 +101,7 @@ class Strip(NamedTuple):
     limb: str = ""  # that reaches, holds or is planted
     target: AimPoint | None = None
     grips: bool = True  # a held prop goes into the fist, and does not stay as it was picked up
+    speaks: bool = True  # its take's voice moves the mouth, as it does until that becomes keys
 
     @property
     def end(self) -> float:

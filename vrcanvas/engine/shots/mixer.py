@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from vrcanvas.document.history import Project
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.outfits import LAST_OUTFITS, OUTFITS
-from vrcanvas.engine.records import PERFORMERS, PROPS, RIGS, SOUNDS, TAKES
+from vrcanvas.engine.records import PERFORMERS, PROPS, RIGS, SOUNDS, TAKE_FACES, TAKES, VOICES
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.shots import records
 from vrcanvas.engine.shots.aims import AimLane
@@ -304,6 +304,10 @@ class Mixer:
         if motion:
             is_same = was and was.motion is motion and was.strip == strip
             self.timed[key] = was if was and is_same else TimedStrip(key, strip, motion)
+            if strip.kind == TAKE and not strip.route:
+                voice = document[VOICES].get(strip.key)
+                self.timed[key].mouth = voice.mouth if voice and strip.speaks else None
+                self.timed[key].face = document[TAKE_FACES].get(strip.key)
 
     def _rebuild(self, parts: set[Part]) -> None:
         for shot, owner in parts:

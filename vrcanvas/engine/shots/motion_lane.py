@@ -17,6 +17,7 @@ from vrcanvas.engine.tracks import mix
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Take
 from vrcanvas.kernels import Array
+from vrcanvas.motion import slots
 from vrcanvas.motion.stance import Stance
 
 Joins = dict[tuple[TimedStrip, TimedStrip, float], StripJoin]
@@ -207,9 +208,21 @@ class MotionLane:
             )
             self._mixed[take] = mix.MixedTake(self.rig, take, self.lane.part, zero)
         self._mixed[take].lay(time, pose, morphs, weight, place)
+        if timed.face and self.lane.part in mix.WITH_FACE:
+            timed.face.lay(self.rig, time, weight, timed.strip.mirrored, pose, morphs)
 
     def lay(self, time: float, pose: Array, morphs: Array) -> None:
-        """Over a pose as slots, in place."""
+        """Over a pose as slots, in place. A voice's mouth is neither faded nor held."""
+        self._lay_strips(time, pose, morphs)
+        timed = self.strips[self._index_at(time)] if self.strips else None
+        if timed and timed.mouth and timed.start <= time <= timed.end:
+            skeleton, weight = (
+                self.rig.act.clip.skeleton,
+                self.curves.weight(time, self.lane.weight),
+            )
+            timed.mouth.lay(skeleton, timed.source_time(time), weight, pose[:, slots.TURN], morphs)
+
+    def _lay_strips(self, time: float, pose: Array, morphs: Array) -> None:
         playing, weight, join = self.playing(time)
         if join is None:
             for sounding in playing:

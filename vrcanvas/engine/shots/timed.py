@@ -11,7 +11,9 @@ from vrcanvas.controls.space import Vector
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.lanes import SLACK, TAKE, Strip
 from vrcanvas.engine.shots.motions import StripMotion
+from vrcanvas.engine.tracks.faces import FaceMotion
 from vrcanvas.engine.tracks.rig import Rig
+from vrcanvas.engine.tracks.voices import MouthMotion
 from vrcanvas.kernels import Array
 from vrcanvas.motion.anatomy import Limb
 from vrcanvas.motion.stance import Stance
@@ -28,6 +30,9 @@ STEP_HEIGHT, STEP_SLOPE = 0.07, 0.4  # as shares of a leg's length, and of the s
 
 class TimedStrip:
     """Says what a strip's source is doing at any time of the shot."""
+
+    mouth: MouthMotion | None = None  # of its take's voice
+    face: FaceMotion | None = None  # that a phone gave its take
 
     def __init__(self, key: int, strip: Strip, motion: StripMotion) -> None:
         self.key, self.strip, self.motion = key, strip, motion

@@ -13,7 +13,7 @@ from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.shots import plan as plans
 from vrcanvas.engine.shots.director import Director
-from vrcanvas.engine.shots.lanes import CAMERA, PROP, STAGE, TAKE, ShotLane, Strip
+from vrcanvas.engine.shots.lanes import CAMERA, PROP, STAGE, TAKE, VOICE, ShotLane, Strip
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.motion_lane import MotionLane
 from vrcanvas.engine.shots.motions import StripMotion
@@ -27,6 +27,7 @@ from vrcanvas.engine.tracks.live import ArmedLane, LiveInput, LiveThing, LiveTra
 from vrcanvas.engine.tracks.live_stage import LiveStage
 from vrcanvas.engine.tracks.recorder import Recorder
 from vrcanvas.engine.tracks.takes import LiveSample, Take
+from vrcanvas.engine.tracks.voice_track import LiveVoiceTrack
 from vrcanvas.kernels import Array
 from vrcanvas.motion import slots
 
@@ -47,7 +48,7 @@ class Tracks(Source):
         self._bodies = bodies
         self.mixer = Mixer(scene)
         self.director = Director(scene, self.mixer)
-        self.recorder = Recorder(scene.workspace, scene.transport, self.mixer)
+        self.recorder = Recorder(scene.workspace, scene.transport, self.mixer, bodies)
         self.armed: dict[int, ArmedLane] = {}  # by track
         self.standing_by: dict[int, int] = {}  # tracks just recorded, and the seat that did
         self.cued: frozenset[int] = frozenset()  # tracks that a show plays, over and over
@@ -94,7 +95,7 @@ class Tracks(Source):
         return plays_back or self.records_stage(performer)
 
     def can_arm(self, track: ShotLane) -> bool:
-        return track.source in (STAGE, CAMERA, PROP) or track.source in self.mixer.sources
+        return track.source in (STAGE, VOICE, CAMERA, PROP) or track.source in self.mixer.sources
 
     def sync(self) -> None:
         self.mixer.sync()
@@ -208,6 +209,8 @@ class Tracks(Source):
         rig = self._workspace.document[RIGS][track.owner]
         if track.source == STAGE:
             return LiveStage(self._workspace, self._stage, self._bodies, rig)
+        if track.source == VOICE:
+            return LiveVoiceTrack(self._bodies.voice, rig)
         return self.mixer.sources[track.source].arm(key, rig)
 
     def disarm(self, key: int) -> None:
