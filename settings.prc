@@ -139,6 +139,11 @@ vrcanvas-export-lock-feet false
 vrcanvas-export-size 1920x1080
 vrcanvas-export-alpha false
 vrcanvas-export-strings false
+# The microphone: whether it is muted; whose mouth it moves, by number, or 0 for whoever is chosen;
+# and milliseconds by which a recorded voice is moved earlier, beyond what the sound card reports.
+vrcanvas-voice-mute false
+vrcanvas-voice-performer 0
+vrcanvas-voice-delay 0
 # Where the studio listens, and what it sends: see docs/osc.md. The flags of these names override them.
 vrcanvas-osc-port 7770
 vrcanvas-osc-more-ports off

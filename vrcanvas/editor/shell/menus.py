@@ -17,7 +17,7 @@ _MENUS = {
     "zoom-in zoom-out fit - timings",
     "Scene": "add-performer add-pip change-into-pip next-performer turn-performer "
     "remove-performer - "
-    "play rewind step-back step-on loop record record-here - to-shot",
+    "play rewind step-back step-on loop record record-here microphone - to-shot",
     "Window": "layout: reset-layout - panel:",
     "Help": "tour search",
 }

@@ -80,6 +80,7 @@ class StageLife:
         """Someone who is played live goes on breathing through a pause, and when takes loop."""
         tracks = self._tracks
         is_recording = tracks.recording and not self._stage.in_show
+        is_live = is_live and not tracks.seconds  # a shot that plays back keeps to its own time
         self._is_free = bool(is_live or tracks.armed or self._stage.in_show) and not is_recording
         if self._is_free:
             self._clock += step.live
