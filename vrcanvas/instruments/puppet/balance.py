@@ -62,7 +62,11 @@ class Balance:
         x, y, z = (self._masses @ world[:, 4:] - world[0, 4:]).tolist()
         return x, y, z
 
-    def lean(self, centre: Vector, points: list[Vector], standing: int, velocity: Vector) -> Vector:
+    def calm(self, velocity: Vector) -> float:
+        """From 1 for a body that stands, to 0 for one that walks and has no need of balance."""
+        return 1 - space.eased(math.hypot(*velocity) / self._leg / WALKING)
+
+    def lean(self, centre: Vector, points: list[Vector], standing: int) -> Vector:
         """The sway that would bring a centre of mass over the soles, among the doll's contacts."""
         soles = [points[2 * foot : 2 * foot + 2] for foot in range(len(self._doll.feet))]
         bottoms = [min(heel[2], ball[2]) for heel, ball in soles]
@@ -75,9 +79,8 @@ class Balance:
             other = space.subtract(_nearest(heel, ball, centre), over)
             over = _nearest(over, space.add(over, other, bears), centre)
         x, y, _ = space.scaled(space.subtract(over, centre), self._leverage)
-        calm = 1 - space.eased(math.hypot(*velocity) / self._leg / WALKING)
         most = MOST_SWAY * self._leg
-        return space.scaled((x, y, 0.0), calm * most / max(math.hypot(x, y), most))
+        return space.scaled((x, y, 0.0), most / max(math.hypot(x, y), most))
 
     def step(self, lean: Vector, seconds: float) -> None:
         """Through two filters, so that it starts gently."""
