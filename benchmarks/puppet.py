@@ -28,6 +28,8 @@ from vrcanvas.motion.stance import Stance
 
 LAYERS = ("Legs", "Spine", "Arms", "Head", "Hands", "Glove puppet", "Follow-through", "Arms")
 HOUR = 3600
+SETTLING = 100  # seconds in which caches fill, such as the 2 MB of the project's database
+PLAYED = 150  # seconds of that hour, as memory grows evenly and each frame is a whole studio's
 OVERHEAD = 1.1  # what holding samples in chunks may add to them
 
 
@@ -37,11 +39,14 @@ def _performers() -> list[Change]:
 
 
 def _lay_down(hands: Hands) -> None:
+    """This is not measured, so it is done in few frames. A take costs the same at any rate."""
+    fps, hands.fps = hands.fps, 15
     for _ in range(4):
         for name in LAYERS:
             puppetry.add_track(hands, name)
             puppetry.record(hands, puppetry.walking(3), 3)
         hands.click("next-performer")
+    hands.fps = fps
 
 
 def _watch(hands: Hands) -> None:
@@ -87,15 +92,16 @@ def _alone() -> Iterator[Result]:
 
         if Path("/proc/self/statm").exists():
             puppetry.press_record(hands)
-            puppetry.play(hands, puppetry.walking(12), 12)
+            puppetry.play(hands, puppetry.walking(SETTLING), SETTLING)
             chunks, began = hands.document[CHUNKS], _resident()
             early = sum(chunk.rows.nbytes for chunk in chunks.values())
-            puppetry.play(hands, puppetry.walking(HOUR), HOUR)
-            samples = sum(chunk.rows.nbytes for chunk in chunks.values()) - early
-            result = within(
-                "take_memory", (_resident() - began) / 1e6, round(OVERHEAD * samples / 1e6, 1), "MB"
-            )
-            yield result._replace(detail=f"{result.detail}; its samples are {samples / 1e6:.1f} MB")
+            puppetry.play(hands, puppetry.walking(PLAYED), PLAYED)
+            an_hour = HOUR / PLAYED / 1e6  # megabytes then, for each byte now
+            samples = an_hour * (sum(chunk.rows.nbytes for chunk in chunks.values()) - early)
+            grown = an_hour * (_resident() - began)
+            result = within("take_memory", grown, round(OVERHEAD * samples, 1), "MB an hour")
+            detail = f"{result.detail}; its samples are {samples:.1f} MB; from {PLAYED} s"
+            yield result._replace(detail=detail)
 
 
 def _listed() -> list[Result]:

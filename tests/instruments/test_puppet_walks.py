@@ -85,6 +85,39 @@ def test_the_same_walk_goes_up_and_down_stairs_with_no_jump(rig, seed, swing, ri
     assert np.abs(np.diff(poses[:, 0, 6])).max() < 0.035
 
 
+@pytest.mark.parametrize(("seed", "rise", "count"), [(2, 0.16, 3), (7, 0.3, 1), (1, 0.45, 1)])
+def test_steps_up_and_down_are_nearly_as_smooth_as_the_level_and_a_foot_is_always_down(
+    checker, rig, seed, rise, count
+):
+    def climbed(y):
+        return min(max(math.floor((-y - 0.9 * leg_of(rig) - 0.053 * seed) / 0.32) + 1, 0), count)
+
+    def up(x, y, below):
+        return rise * climbed(y)
+
+    def down(x, y, below):
+        return rise * (count - climbed(y))
+
+    gesture = puppetry.walking(6, 21 if seed == 1 else 18, 0.1 if seed == 1 else 0.13)
+    level, _ = walk(rig, gesture, 4, leaps=True, seed=seed)
+    for height in (up, down):
+        poses, supports = walk(rig, gesture, 4, height, leaps=True, seed=seed)
+        points = contacts(rig, poses)[:, :4]
+        assert None not in supports and climbed(points[-1, :, 1].max()) == count
+        assert measured(checker, rig, poses)[1] < 2 * measured(checker, rig, level)[1]
+        soles = [index for index, contact in enumerate(rig.doll.contacts) if not contact.radius]
+        for sole in contacts(rig, poses)[:, soles]:
+            assert min(z - height(x, y, 0) for x, y, z in sole) == pytest.approx(0, abs=1e-3)
+
+
+def test_a_puppet_whose_ground_is_taken_away_falls_to_the_floor(clips):
+    rig = rig_for(prepare(clips["idle"]))
+    walker = Walker(rig.doll)
+    for height in [lambda *_: 0.3] * 5 + [flat] * 60:
+        pose = walker.step(rig.doll.pose, FRAME, 0.0, height, True)
+    assert contacts(rig, pose[None])[0, :, 2].min() == pytest.approx(0, abs=1e-3)
+
+
 def on_one_leg(time, side):
     raised = space.eased(time / 0.6) * (side == "left")
     return (45 * raised, 0.0, 0.0), (0.0, 0.0, 0.12 * raised)

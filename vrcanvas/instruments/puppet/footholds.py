@@ -22,7 +22,8 @@ RISER = 0.04  # metres; ground that differs by more is another step
 LEEWAY = 0.04  # metres over an edge that a foot is sent, so that it is there in time
 SHY = 0.015  # metres short of an edge that a foot is stopped
 EVEN = 0.002  # metres; ground that differs by less is level
-AGILITY = 45.0  # metres a second squared, at which a foot a leg of a metre long is helped along
+AGILITY = 38.0  # metres a second squared, at which a foot is helped, on a leg a metre long
+HARD_BRAKING = 1.5  # times that, before an edge
 ARRIVAL = 0.025  # seconds in which the last of a glide's way dwindles by e
 SWING_RATE = 6.0  # radians a second of a leg's swing, as a pendulum's
 SWERVE = math.cos(math.radians(25))  # a walk that turns by more looks at the ground afresh
@@ -33,8 +34,9 @@ BEHIND, AHEAD = 0.2, 2.4  # how far from the foot
 ASIDE = 0.15  # a foot that strays farther from that line looks afresh
 SETTING_OFF = (0.1, 0.7)  # a second: a foot's speed leaves no doubt that it takes a step
 MARGIN = 0.2  # of room that a foot would have from an edge
+MOST_STRETCH = 0.25  # by which a stride is lengthened
 EASY_RISE = 0.3  # up or down, in one stride
-FOLDED = 0.45  # the nearest that an ankle is brought to its hip
+FOLDED = 0.55  # the nearest that an ankle is brought to its hip
 
 # What a foothold costs, against 1 for each metre that it is short of where the hand would land.
 BEYOND = 3.0  # for each metre farther than that, as a leg may not reach
@@ -91,8 +93,10 @@ class Stride(NamedTuple):
 class Survey:
     """The footholds along a line from a foot's heel."""
 
-    def __init__(self, stride: Stride, height: Height, leg: float) -> None:
-        self.origin, self.way = space.add(stride.sole[0], stride.shift), space.unit(stride.onward)
+    def __init__(
+        self, stride: Stride, origin: Vector, way: Vector, height: Height, leg: float
+    ) -> None:
+        self.origin, self.way = origin, way
         self.spacing, self.first = SPACING * leg, -BEHIND * leg
         # The middle of the sole is not a contact, but its ends must clear what it lies across.
         # The foot may be on tiptoe now, and is longer when it lies flat.
@@ -116,9 +120,8 @@ class Survey:
         rises = np.abs(self.levels - stride.level)
         self._costs = STEEP * np.maximum(rises - max(EASY_RISE * leg, self._tallest()), 0.0)
         self._costs += leg * (rises > STEP_UP)
-        ball = (
-            round(length * math.dist(heel, stride.sole[1]) / max(math.dist(heel, tip), 1e-6)) - back
-        )
+        to_the_ball = math.dist(heel, stride.sole[1]) / max(math.dist(heel, tip), 1e-6)
+        ball = round(length * to_the_ball) - back
         under_balls = under_soles[:, max(ball - 1, 0) : ball + 2].min(axis=1)
         self._costs += PERCHED * leg * (self.levels - under_balls > RISER)
         self._fickle = FICKLE * leg
@@ -180,6 +183,9 @@ class FootPath:
         self.lowest = goal
         if self._survey and self._survey.is_uneven:
             goal, way = self._follow(self._survey, stride, seconds), self._survey.way
+        elif abs(goal - stride.level) < 1e-6 and self.offset == NOTHING:  # level, as most ground is
+            self.goal = self.lowest = 0.0
+            return left_over
         # It does not try a drop.
         goal, self.lowest = (
             rise if (rise := level - stride.level) > -STEP_UP else 0.0
@@ -202,19 +208,20 @@ class FootPath:
         self.splay.approach(min(splay, raised) if splay else 0.0, self._agility / 2, seconds)
 
     def _look(self, stride: Stride, height: Height) -> Vector:
-        survey, way, left_over = self._survey, space.unit(stride.onward), NOTHING
-        if space.dot(stride.velocity, stride.onward) < SETTING_OFF[0] * self._leg:
-            return left_over
+        """Survey the ground once a swing has begun, and again if it leaves that line."""
+        survey, (least, sure) = self._survey, SETTING_OFF
+        if space.dot(stride.velocity, stride.onward) > least * self._leg:
+            way = space.unit(stride.onward)
+        elif not survey and math.hypot(*stride.velocity) > sure * self._leg:
+            way = space.unit(stride.velocity)  # a first step, before the walk's way is known
+        else:
+            return NOTHING
         heel = space.add(stride.sole[0], stride.shift)
-        if (
-            survey
-            and space.dot(way, survey.way) > SWERVE
-            and survey.aside(heel) < ASIDE * self._leg
-        ):
-            return left_over
+        is_in_line = survey and survey.aside(heel) < ASIDE * self._leg
+        if survey and is_in_line and space.dot(way, survey.way) > SWERVE:
+            return NOTHING
         left_over = self.end()
-        stride = stride._replace(shift=space.add(stride.shift, left_over))
-        self._survey = Survey(stride, height, self._leg)
+        self._survey = Survey(stride, space.add(heel, left_over), way, height, self._leg)
         self.is_uneven, self._unreined = self._survey.is_uneven, math.nan
         return left_over
 
@@ -222,16 +229,15 @@ class FootPath:
         """Rein it towards a foothold. Returns the level of the highest ground on its way there."""
         speed, lead = space.dot(stride.velocity, survey.way), space.dot(stride.lead, survey.way)
         # A pendulum's place and speed tell how far it will swing.
+        least, sure = SETTING_OFF
         to_go = math.hypot(lead, max(speed, 0.0) / SWING_RATE) - lead
-        to_go *= space.eased(
-            (speed / self._leg - SETTING_OFF[0]) / (SETTING_OFF[1] - SETTING_OFF[0])
-        )
+        to_go *= space.eased((speed / self._leg - least) / (sure - least))
         played, shift = survey.along(stride.sole[0]), space.dot(stride.shift, survey.way)
         landing = played + to_go + shift * max(1 - to_go / self._leg, 0.0)
-        now = played + shift + self.rein.value
-        here = survey.index(now)
+
+        here = survey.index(played + shift + self.rein.value)
         lateness = space.eased(lead / (abs(lead) + to_go + 1e-6))
-        hold = survey.choose(landing, here, self._chosen, lateness)
+        hold = survey.choose(landing, min(here, survey.index(landing)), self._chosen, lateness)
         self._chosen = survey.heights[hold]
         top = max(survey.heights[here + 1 : hold + 1], default=stride.under)
         if top > stride.under + RISER:
@@ -240,18 +246,17 @@ class FootPath:
             goal = stride.ground + max(top - stride.under, 0.0)
         self.lowest = min(self._chosen, goal)
 
-        wanted = float(survey.distances[hold]) - landing
-        wanted = (
-            0.0 if abs(wanted) < survey.spacing else wanted - math.copysign(survey.spacing, wanted)
-        )
-        moving = 0.0 if math.isnan(self._unreined) else (played + shift - self._unreined) / seconds
-        self._unreined = played + shift
-        fastest = (
-            self._fastest(survey, stride, now, moving + self.rein.speed, goal, seconds) - moving
-        )
-        fastest = max(fastest, self.rein.speed - 1.5 * self._agility * seconds)
+        # The nearest foothold may be a spacing from where it lands, which needs no rein.
+        miss = float(survey.distances[hold]) - landing
+        miss -= space.clamp(miss, -survey.spacing, survey.spacing)
+        unreined = played + shift
+        moving = 0.0 if math.isnan(self._unreined) else (unreined - self._unreined) / seconds
+        self._unreined = unreined
+        now, speed = unreined + self.rein.value, moving + self.rein.speed
+        fastest = self._fastest(survey, stride, now, speed, goal, seconds) - moving
+        fastest = max(fastest, self.rein.speed - HARD_BRAKING * self._agility * seconds)
         self.rein.speed = max(self.rein.speed, min(-moving, 0.0))  # it is held, and not pulled back
-        self.rein.approach(wanted, self._agility, seconds, fastest)
+        self.rein.approach(min(miss, MOST_STRETCH * self._leg), self._agility, seconds, fastest)
         return goal
 
     def _fastest(

@@ -156,12 +156,15 @@ class Footwork:
             sole = [space.add(root, legs.points[index]) for index in self._soles[foot]]
             under, ground = self._shift(foot, sole, moved, swing, legs.level, height, seconds)
             x, y, _ = space.subtract(legs.joints[foot][0], legs.joints[standing][0])
+            lead = space.subtract(legs.points[self._soles[foot][0]], other_heel)
+            if space.dot(lead, onward) < 0:  # a foot that is leaving does not tip over an edge
+                ground = under
             stride = Stride(
                 sole,
                 aid.shift,
                 space.scaled(moved, 1 / seconds),
                 onward,
-                space.subtract(legs.points[self._soles[foot][0]], other_heel),
+                lead,
                 self._span(foot, legs),
                 space.unit((x, y, 0.0)),
                 swing.gap + aid.lift - stance.lift,
@@ -181,8 +184,8 @@ class Footwork:
                 lifts[foot] + pressed, SLOW if foot == standing else QUICK, FASTEST, seconds
             )
         # The hips ride on the lowest ground, and the other legs bend to make up the rest.
-        stoop = STOOP * self._leg * any(path.is_uneven for path in self.paths)
-        if lowest < -RISER:
+        stoop = STOOP * self._leg * math.hypot(*onward) * any(path.is_uneven for path in self.paths)
+        if lowest < -RISER:  # they sink before the foot needs them to, as far as there is room
             lowest = min(max(lowest, self._hips.value - self._room(legs)), needed)
         self._hips.approach(lowest - stoop, HEAVE, seconds)
 

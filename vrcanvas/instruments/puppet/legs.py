@@ -155,7 +155,7 @@ def _sole_rig(doll: Doll, foot: Foot) -> tuple[int, int, Array]:
 
 
 class Legs:
-    """Measures and bends a doll's legs. A `pose` is changed in place; `world` is its joints there."""
+    """Measures and bends a doll's legs. A `pose` is changed in place; `world` is its joints'."""
 
     def __init__(self, doll: Doll) -> None:
         self._skeleton = skeleton = doll.clip.skeleton

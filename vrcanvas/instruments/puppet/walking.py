@@ -103,6 +103,8 @@ class Walker:
             self.points = [space.add(point, UP, rise) for point in self.points]
             self.support, self._anchor = deepest, self.points[deepest]
             self._foot_heading = self._heading + twists[doll.contacts[deepest].foot]
+        elif self.support is not None and depths[self.support] < -RISER:  # its ground has gone
+            self.support, self._velocity = None, self._pace
         pose[0, :4] = space.multiply(space.about(UP, self._heading), doll.world[0].rotation)
         pose[0, 4:] = self._root
         return pose
