@@ -35,6 +35,7 @@ ASIDE = 0.15  # a foot that strays farther from that line looks afresh
 SETTING_OFF = (0.1, 0.7)  # a second: a foot's speed leaves no doubt that it takes a step
 MARGIN = 0.2  # of room that a foot would have from an edge
 MOST_STRETCH = 0.25  # by which a stride is lengthened
+OVERDUE = 0.08  # below the standing foot: one that is still short of its step is put down there
 EASY_RISE = 0.3  # up or down, in one stride
 FOLDED = 0.55  # the nearest that an ankle is brought to its hip
 
@@ -240,10 +241,12 @@ class FootPath:
         hold = survey.choose(landing, min(here, survey.index(landing)), self._chosen, lateness)
         self._chosen = survey.heights[hold]
         top = max(survey.heights[here + 1 : hold + 1], default=stride.under)
-        if top > stride.under + RISER:
+        if top <= stride.under + RISER:
+            goal = stride.ground + max(top - stride.under, 0.0)
+        elif stride.gap > -OVERDUE * self._leg:
             goal = top + LEEWAY
         else:
-            goal = stride.ground + max(top - stride.under, 0.0)
+            goal = stride.ground
         self.lowest = min(self._chosen, goal)
 
         # The nearest foothold may be a spacing from where it lands, which needs no rein.

@@ -178,7 +178,8 @@ class Legs:
 
     def joints(self, world: Array, heading: float) -> list[list[Vector]]:
         """Each leg's hip, knee and ankle, likewise."""
-        return _points(world, self._joints, heading).reshape(-1, 3, 3).tolist()
+        points: list[Vector] = _points(world, self._joints, heading).tolist()
+        return [points[first : first + 3] for first in range(0, len(points), 3)]
 
     def level_soles(self, pose: Array, clearances: list[float]) -> list[float]:
         """Toes bend while their balls are low. Returns how far each foot is turned to the left."""
