@@ -75,7 +75,7 @@ def stopping_speed(room: float, agility: float) -> float:
     return math.sqrt(1.4 * agility * room)
 
 
-class Stride(NamedTuple):
+class FreeFoot(NamedTuple):
     """One frame of a free foot, in the stage's directions."""
 
     sole: list[Vector]  # its heel, ball and tip, as the hand has them
@@ -95,7 +95,7 @@ class Survey:
     """The footholds along a line from a foot's heel."""
 
     def __init__(
-        self, stride: Stride, origin: Vector, way: Vector, height: Height, leg: float
+        self, stride: FreeFoot, origin: Vector, way: Vector, height: Height, leg: float
     ) -> None:
         self.origin, self.way = origin, way
         self.spacing, self.first = SPACING * leg, -BEHIND * leg
@@ -178,7 +178,7 @@ class FootPath:
         self.offset = (0.0, 0.0, self.rise.value)
         return x, y, 0.0
 
-    def step(self, stride: Stride, height: Height, seconds: float) -> Vector:
+    def step(self, stride: FreeFoot, height: Height, seconds: float) -> Vector:
         """Returns what `end` does, if it has had to look afresh."""
         left_over, goal, way = self._look(stride, height), stride.ground, NOTHING
         self.lowest = goal
@@ -199,7 +199,7 @@ class FootPath:
         self.offset = space.add(along, stride.outward, self.splay.value)
         return left_over
 
-    def _keep_from_the_hip(self, stride: Stride, goal: float, seconds: float) -> None:
+    def _keep_from_the_hip(self, stride: FreeFoot, goal: float, seconds: float) -> None:
         """A short leg goes round by the side, as a knee would whip if its ankle passed its hip."""
         splay = 0.0
         if (raised := max(goal, self.rise.value)) > RISER:
@@ -208,7 +208,7 @@ class FootPath:
             splay = math.sqrt(max((FOLDED * self._leg) ** 2 - below**2 - ahead**2, 0.0))
         self.splay.approach(min(splay, raised) if splay else 0.0, self._agility / 2, seconds)
 
-    def _look(self, stride: Stride, height: Height) -> Vector:
+    def _look(self, stride: FreeFoot, height: Height) -> Vector:
         """Survey the ground once a swing has begun, and again if it leaves that line."""
         survey, (least, sure) = self._survey, SETTING_OFF
         if space.dot(stride.velocity, stride.onward) > least * self._leg:
@@ -226,7 +226,7 @@ class FootPath:
         self.is_uneven, self._unreined = self._survey.is_uneven, math.nan
         return left_over
 
-    def _follow(self, survey: Survey, stride: Stride, seconds: float) -> float:
+    def _follow(self, survey: Survey, stride: FreeFoot, seconds: float) -> float:
         """Rein it towards a foothold. Returns the level of the highest ground on its way there."""
         speed, lead = space.dot(stride.velocity, survey.way), space.dot(stride.lead, survey.way)
         # A pendulum's place and speed tell how far it will swing.
@@ -263,7 +263,13 @@ class FootPath:
         return goal
 
     def _fastest(
-        self, survey: Survey, stride: Stride, now: float, speed: float, goal: float, seconds: float
+        self,
+        survey: Survey,
+        stride: FreeFoot,
+        now: float,
+        speed: float,
+        goal: float,
+        seconds: float,
     ) -> float:
         """The speed from which it can stop short of any edge that it will not clear in time."""
         floor, before = stride.level + self.rise.value, stride.under

@@ -14,9 +14,9 @@ from vrcanvas.instruments.puppet.footholds import (
     SHY,
     STEP_UP,
     FootPath,
+    FreeFoot,
     Glide,
     Height,
-    Stride,
 )
 
 # A pair is the two ends of a gradual change.
@@ -159,7 +159,7 @@ class Footwork:
             lead = space.subtract(legs.points[self._soles[foot][0]], other_heel)
             if space.dot(lead, onward) < 0:  # a foot that is leaving does not tip over an edge
                 ground = under
-            stride = Stride(
+            stride = FreeFoot(
                 sole,
                 aid.shift,
                 space.scaled(moved, 1 / seconds),
@@ -265,7 +265,7 @@ class Footwork:
     ) -> tuple[float, float]:
         """A foot that is down stays where it was, and catches up once it is in the air.
 
-        Returns the `under` and the `ground` of its `Stride`.
+        Returns the `under` and the `ground` of its `FreeFoot`.
         """
         aid, (rein_x, rein_y, rise) = self.aids[foot], self.paths[foot].offset
         lift, reach = aid.lift + rise - self._hips.value, level + STEP_UP

@@ -154,7 +154,7 @@ def _sole_rig(doll: Doll, foot: Foot) -> tuple[int, int, Array]:
     return int(foot.joint), toe, np.array([world[foot.joint], world[toe], doll.pose[toe]])
 
 
-class Legs:
+class DollLegs:
     """Measures and bends a doll's legs. A `pose` is changed in place; `world` is its joints'."""
 
     def __init__(self, doll: Doll) -> None:

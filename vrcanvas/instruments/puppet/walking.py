@@ -10,7 +10,7 @@ from vrcanvas.instruments.puppet.balance import Balance
 from vrcanvas.instruments.puppet.footholds import NOTHING, RISER, STEP_UP
 from vrcanvas.instruments.puppet.footholds import Height as Height
 from vrcanvas.instruments.puppet.footwork import STUBBED, Footwork, LegsAsPlayed
-from vrcanvas.instruments.puppet.legs import Legs
+from vrcanvas.instruments.puppet.legs import DollLegs
 from vrcanvas.kernels import Array
 from vrcanvas.motion import slots
 from vrcanvas.motion.stance import Stance
@@ -39,7 +39,7 @@ class Walker:
 
     def __init__(self, doll: Doll) -> None:
         self._doll, self._parents = doll, doll.clip.skeleton.parents
-        self._legs = Legs(doll)
+        self._legs = DollLegs(doll)
         self._flesh = [index for index, contact in enumerate(doll.contacts) if contact.radius]
         anatomy = doll.clip.skeleton.anatomy
         self._leg = anatomy.leg_length if anatomy else 1.0

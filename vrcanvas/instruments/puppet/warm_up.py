@@ -3,7 +3,7 @@
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.scenery import Ground
 from vrcanvas.engine.tracks.rig import rig_for
-from vrcanvas.instruments.puppet.legs import Legs
+from vrcanvas.instruments.puppet.legs import DollLegs
 from vrcanvas.instruments.puppet.walking import Walker
 from vrcanvas.motion import slots
 from vrcanvas.motion.builtin import figure
@@ -15,4 +15,4 @@ def run_kernels() -> None:
     doll = rig_for(prepare(posed("rest", skeleton, skeleton.rest))).doll
     Walker(doll).step(doll.pose, 0.0, 0.0, Ground().height, False)
     world = slots.in_world(skeleton.parents, doll.pose)
-    Legs(doll).move_ankles(doll.pose.copy(), world, [(0.0, 0.0, 0.01)] * len(doll.feet))
+    DollLegs(doll).move_ankles(doll.pose.copy(), world, [(0.0, 0.0, 0.01)] * len(doll.feet))
