@@ -120,6 +120,7 @@ PICTURES = {
     "sketch": Picture(scenes.sketch),
     "puppet": Picture(scenes.puppet, size=LARGE),
     "marionette": Picture(scenes.marionette, size=LARGE),
+    "drills": Picture(scenes.drills, ("Godette.vrm",)),
     "gear": Picture(scenes.gear, size=LARGE),
     "cues": Picture(scenes.cues, size=LARGE),
 }

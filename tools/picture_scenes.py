@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from tools import cueing, guiding, puppetry, sketching
+from tools import cueing, drilling, guiding, puppetry, sketching
 from tools.pointing import OnPanel, Spot
 from tools.scripted import Hands, canvas_job, on_sheet, wavy
 from vrcanvas.cli import demo
@@ -271,6 +271,14 @@ def puppet(hands: Hands) -> None:
     for step in range(155):
         hands.target = space.add(centre, space.UP, 0.5 * space.eased(step / 120))
         hands.frame()
+
+
+def drills(hands: Hands) -> None:
+    """Half-way through the walk, and a little behind the ghost."""
+    drilling.choose(hands, "puppet/walk")
+    hands.wait(1.0)
+    hands.click("drill-start")
+    drilling.by_mouse(hands, lag=0.3, until=9.05)
 
 
 def marionette(hands: Hands) -> None:

@@ -72,6 +72,7 @@ class Actions:
         self._casting = casting
         self.common: dict[str, Action] = {}  # on every tab, unless it has others in their place
         self.offered: Callable[[], Mapping[str, Action]] = lambda: self.common  # just now
+        self.diverted: Mapping[str, Callable[[], object]] = {}  # done instead, as during a drill
 
     def label(self, name: str) -> str:
         return self.button(name).label
@@ -80,7 +81,9 @@ class Actions:
         return bool(self.offered()[name].enabled())
 
     def perform(self, name: str) -> None:
-        if (action := self.offered().get(name)) and action.enabled():
+        if name in self.diverted:
+            self.diverted[name]()
+        elif (action := self.offered().get(name)) and action.enabled():
             action.do()
             self._casting.sync()
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.seat import Seat
 from vrcanvas.editor.surroundings import Surroundings
-from vrcanvas.editor.tools import Tab, Tools
+from vrcanvas.editor.tools import Tab, ToolFraming, Tools
 from vrcanvas.engine.faults import Faults
 from vrcanvas.engine.workspace import Workspace
 
@@ -29,6 +29,7 @@ class Toolbox:
         self.page: Dialog | None = None  # that lies over the panels
         self._owners: dict[str, str] = {}  # each instrument's name, by its tabs'
         self._working: dict[str, dict[str, Tools]] = {}  # by tab
+        self._handed_over: tuple[Dialog, dict[str, Tools]] | None = None
 
     def add(self, name: str, tools: Tools) -> None:
         """They replace any of the same name."""
@@ -63,8 +64,25 @@ class Toolbox:
         return self.all[self._owners[self._seat.tab]]
 
     @property
+    def sole(self) -> Tools | None:
+        """Those that have the stage and the hands to themselves, if any: see `hand_over`."""
+        handed = self._handed_over
+        if handed is None or handed[0] is not self.page or handed[0].closed:
+            return None
+        return next(iter(handed[1].values()))
+
+    @property
+    def framing(self) -> ToolFraming | None:
+        return (self.sole or self.current).framing
+
+    @property
     def working(self) -> Mapping[str, Tools]:
         """Those that are given the hands, in turn."""
+        return self._handed_over[1] if self._handed_over and self.sole else self.of_the_tab
+
+    @property
+    def of_the_tab(self) -> Mapping[str, Tools]:
+        """Those that work while the open tab shows."""
         if (tab := self._seat.tab) not in self._working:
             self._working[tab] = {
                 name: tools
@@ -121,6 +139,11 @@ class Toolbox:
         self.arrangement.choose(self.current.layout)
         for tools in self.all.values():
             tools.tab_chosen(name)
+
+    def hand_over(self, name: str, page: Dialog) -> None:
+        """While this page is open, the panels are put away, and only these tools work."""
+        self.show(page)
+        self._handed_over = (page, {name: self.all[name]})
 
     def show(self, page: Dialog) -> None:
         self.cancel()

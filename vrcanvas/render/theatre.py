@@ -38,4 +38,5 @@ class Theatre(House):
         self.seconds[0] = frame.time
         self.performers.expect(wardrobe.expected, self._graphics.gsg)
         self.performers.update(frame.poses, wardrobe.bodies, unseen)
-        self._strings.show(frame.strings)
+        is_bare = hidden and all(key in hidden for key in frame.performers)
+        self._strings.show(() if is_bare else frame.strings)

@@ -46,6 +46,9 @@ WIRES = {
     "left": _hex(0x5C9BFF),
     "right": _hex(0xFF6A58),
     "centre": _hex(0x55CC7A),
+    "ghost": _hex(0x9FE8FF),  # a drill's
+    "ghost hand": _hex(0x9FE8FF, 0.4),
+    "astray": _hex(0xFFC928, 0.6),  # a limb that is not where that ghost's is
     "past": _hex(0x7FB4FF),  # onion skins
     "future": _hex(0x9BE8A8),
 }

@@ -48,6 +48,9 @@ class DockedShell:
 
     def draw(self, ui: Ui) -> None:
         parts, self._pointed = self._parts, None
+        if parts.toolbox.sole and (page := parts.toolbox.page):
+            self._draw_handed_over(ui, page)
+            return
         alone = STAGE if self._desk.view == STAGE else self._arrangement.maximised
         room = self._bars.draw(ui, self._desk.window, has_transport=alone is not None)
         stage, layout = self._draw_docks(room, alone is not None), self._arrangement.layout
@@ -66,6 +69,20 @@ class DockedShell:
         self._draw_page(ui, room)
         self._draw_keyboard(ui, room)
         parts.status.draw_toasts(ui, clear)
+
+    def _draw_handed_over(self, ui: Ui, page: Dialog) -> None:
+        """The page as a column at the left, and the stage in all the rest."""
+        room, margin = self._bars.draw(ui, self._desk.window, False), ui.metrics.margin
+        self._draw_docks(room, is_hidden=True)
+        column = room._replace(width=pages.size_of(ui, page)[0])
+        self._desk.stage_part = stage = room._replace(
+            x=column.right, width=room.width - column.width
+        )
+        is_new, self._page, self.keyboard = page is not self._page, page, None
+        with window("side page", column, windows.BAR, (1.5 * margin, margin), is_square=True):
+            ui.cover()
+            pages.draw_page(ui, page, is_new)
+        self._parts.status.draw_toasts(ui, stage.inset(margin, margin))
 
     def _draw_docks(self, room: Rect, is_hidden: bool) -> Rect | None:
         """Returns what they leave for the stage."""

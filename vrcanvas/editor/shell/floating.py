@@ -56,7 +56,9 @@ class FloatingShell:
         self, seat: Seat, is_performing: bool, performer: list[Vector], seconds: float
     ) -> None:
         """`performer` is some points of the chosen one, in the room."""
-        self._fading.make_way(is_performing and not self._parts.toolbox.page, seconds)
+        toolbox = self._parts.toolbox
+        is_away = sole.busy if (sole := toolbox.sole) else is_performing and not toolbox.page
+        self._fading.make_way(is_away, seconds)
         in_use = [pointer.panel.name for pointer in seat.pointers.values() if pointer.panel]
         in_use += [self._typed_on] if self.keyboard else []
         panels, eyes = self._around.panels, seat.head.position
@@ -99,7 +101,7 @@ class FloatingShell:
                     self._room.call(name, shown)
         if page := parts.toolbox.page:
             self._draw_page(ui, page.top)
-            shown = [name for name in shown if name == MONITOR]
+            shown = [name for name in shown if name == MONITOR and not parts.toolbox.sole]
         else:
             self._page = None
         is_typing = ui.seat.in_air and ui.surface.is_typing
@@ -164,7 +166,8 @@ class FloatingShell:
             self._room.call(PAGE)
         self._page = page
         width, height = pages.size_of(ui, page)
-        width = space.clamp(width, PAGE_SIZES[0][0], PAGE_SIZES[1][0])
+        if not self._parts.toolbox.sole:  # whose page keeps clear of the stage, and has no keyboard
+            width = space.clamp(width, PAGE_SIZES[0][0], PAGE_SIZES[1][0])
         height = min(height + 2 * ui.metrics.font + ui.metrics.gap, PAGE_SIZES[1][1])
         self._page_height = height
         height += status.notices_height(ui, width - 2 * ui.metrics.margin)

@@ -18,7 +18,7 @@ _MENUS = {
     "Scene": "add-performer next-performer turn-performer remove-performer - "
     "play rewind step-back step-on loop record record-here - to-shot",
     "Window": "layout: reset-layout - panel:",
-    "Help": "tour search",
+    "Help": "tour drills search",
 }
 _STAGE = "frame frame-all from: - add-performer turn-performer remove-performer"
 _ONLY_IN_VR = ("recentre", "tabletop", "life-size")

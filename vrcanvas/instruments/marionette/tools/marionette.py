@@ -11,6 +11,7 @@ from vrcanvas.controls.parameters import LEFT_HANDED
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
 from vrcanvas.editor.actions import Action
+from vrcanvas.editor.drills.drill import Teacher
 from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolFraming, ToolInput
@@ -25,7 +26,7 @@ from vrcanvas.instruments.marionette.live import LiveMarionette
 from vrcanvas.instruments.marionette.operations import Restringing, add_marionette
 from vrcanvas.instruments.marionette.rigging import CORD
 from vrcanvas.instruments.marionette.source import Marionettes
-from vrcanvas.instruments.marionette.tools import forms
+from vrcanvas.instruments.marionette.tools import drills, forms
 from vrcanvas.instruments.marionette.tools.bars import Bars
 from vrcanvas.instruments.marionette.tools.framing import framing_of
 from vrcanvas.instruments.marionette.tools.handling import TOOLS, Handling
@@ -45,11 +46,12 @@ _BARS_AT_A_DESK = (
 )
 
 
-class MarionetteTools(TrackTools):
+class MarionetteTools(TrackTools, Teacher):
     """Passes a seat's hands to one of the marionettes that it has armed."""
 
     source_name = Marionettes.name
     kind = TrackKind("Marionette", "person-falling")
+    course = drills.COURSE
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
@@ -145,6 +147,7 @@ class MarionetteTools(TrackTools):
     def draw_setup(self, ui: Ui) -> None:
         ui.buttons(*self.offered.buttons("strings", "rest"))
         forms.draw_tools(ui, self.handling)
+        ui.buttons(*self.offered.buttons("drills"))
 
     def draw_options(self, ui: Ui) -> None:
         forms.draw_feel(ui, self.workspace)

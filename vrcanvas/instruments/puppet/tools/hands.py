@@ -47,6 +47,7 @@ class PuppetHands:
         self._in_air = dict.fromkeys(SIDES, False)
         self._heading, self._nudged = 0.0, (0.0, 0.0)  # which way, and until when
         self.playing = Playing({})
+        self.mouse_plays = ""  # in the place of the user's own choice
 
     def begin(self) -> None:
         """Afresh, for another track."""
@@ -81,7 +82,8 @@ class PuppetHands:
             held["head"] = self._clutches["head"].update(head, {}, True, self._heading, seconds)
         elif not pointers["right"].hand.in_air:
             used = [side for side in SIDES if side in grips] or ["right"]
-            plays = used[0] if len(used) == 1 else workspace.value(MOUSE_PLAYS)
+            both = self.mouse_plays or workspace.value(MOUSE_PLAYS)
+            plays = used[0] if len(used) == 1 else both
             self.desk.drag(pointers["right"], window, notches, plays, carries)
         pad, latched = gear.readings, workspace.value(LATCH)
         steer = pad.get("gamepad/left", 0.0) - pad.get("gamepad/right", 0.0)

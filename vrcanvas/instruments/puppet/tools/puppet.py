@@ -6,6 +6,7 @@ from typing import Any
 
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor.actions import Action, switch
+from vrcanvas.editor.drills.drill import Teacher
 from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
@@ -25,7 +26,7 @@ from vrcanvas.instruments.puppet.parameters import (
     VISCOSITY,
 )
 from vrcanvas.instruments.puppet.source import Puppets
-from vrcanvas.instruments.puppet.tools import tubes
+from vrcanvas.instruments.puppet.tools import drills, tubes
 from vrcanvas.instruments.puppet.tools.hands import PuppetHands
 from vrcanvas.instruments.puppet.tools.link_names import given_way
 from vrcanvas.instruments.puppet.tools.links_page import LinksPage
@@ -35,11 +36,12 @@ _LATCH_HINT = "Hold the puppet without gripping"
 _MOUSE_HINT = "Whether the mouse plays both hands, and how, or one"
 
 
-class PuppetTools(TrackTools):
+class PuppetTools(TrackTools, Teacher):
     """Passes a seat's hands to the puppets that it has armed, and offers their mappings."""
 
     source_name = Puppets.name
     kind = TrackKind("Puppet", "hands")
+    course = drills.COURSE
 
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context)
@@ -80,6 +82,10 @@ class PuppetTools(TrackTools):
     def posed(self, floor: Placement) -> None:
         if self._played:
             self.wires += tubes.wires(self.workspace, self.scene.stage, self.puppets, floor)
+
+    def cancel(self) -> None:
+        for live in self._played:  # a drill may be about to take the hands
+            live.playing = live.playing._replace(steer=0.0)
 
     def rest(self) -> None:
         self.hands.rest()
@@ -136,6 +142,7 @@ class PuppetTools(TrackTools):
 
     def draw_setup(self, ui: Ui) -> None:
         ui.buttons(*self.offered.buttons("mapping", "rest"))
+        ui.buttons(*self.offered.buttons("drills"))
         if not self.seat.in_air:
             ui.parameter(MOUSE_PLAYS, _MOUSE_HINT)
         elif ui.switch("latch", "Latch", self.workspace.value(LATCH), _LATCH_HINT):
