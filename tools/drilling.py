@@ -101,7 +101,7 @@ def by_controllers(
     _play(hands, move, until)
 
 
-def by_gamepad(hands: Hands, lag: float = REACTION) -> None:
+def by_gamepad(hands: Hands, lag: float = REACTION, until: float = math.inf) -> None:
     gesture = ideal(hands, GAMEPAD)
 
     def stick(degrees: float) -> float:
@@ -122,7 +122,7 @@ def by_gamepad(hands: Hands, lag: float = REACTION) -> None:
                 readings.append(Reading(f"gamepad/{side}-{name}", space.clamp(value, lowest, 1)))
         return readings
 
-    _play(hands, move, math.inf)
+    _play(hands, move, until)
 
 
 def by_mouse(hands: Hands, lag: float = REACTION, until: float = math.inf) -> None:

@@ -15,6 +15,8 @@ from vrcanvas.kernels import Array
 EARLIEST, REACTION = -0.05, 0.17  # seconds behind the ghost, between which nothing is lost
 CURVE = 1.6  # the power of the error that is taken off, so that a little wobble costs little
 IDLE = 0.15  # of the ghost's movement: less is no attempt
+TIMID = 0.7  # and with less than this, its size is what is wrong, however far off it is
+SAMPLING = 1 / 15  # seconds
 PRAISED = 90
 TEMPOS = np.geomspace(0.5, 2.0, 71)  # that an attempt is tried at
 CLEARLY = 0.6  # another tempo must leave at most this share of the error that any lag does
@@ -79,26 +81,26 @@ def _spread(values: Array) -> float:
 
 class _AgainstGhost:
     def __init__(self, rubric: Rubric, ghost: Array, times: Array, values: Array) -> None:
-        self._ghost, self._times = ghost * rubric.weights, np.arange(len(ghost)) / rubric.rate
+        self._ghost, self._ghost_times = ghost * rubric.weights, np.arange(len(ghost)) / rubric.rate
         # Evenly in time, so that the frame rate does not count.
+        self._times = np.arange(0, self._ghost_times[-1], SAMPLING)
         columns = [np.interp(self._times, times, column) for column in values.T]
         self.played = np.column_stack(columns) * rubric.weights
         self.spread = _spread(self._ghost)
 
-    def ghost(self, lag: float, tempo: float = 1.0) -> Array:
+    def ghost(self, lag: float | Array, tempo: float = 1.0) -> Array:
+        """(samples, aspects), or that for each of a column of lags."""
         times = (self._times - lag) * tempo
-        return np.column_stack([np.interp(times, self._times, each) for each in self._ghost.T])
+        return np.stack([np.interp(times, self._ghost_times, each) for each in self._ghost.T], -1)
 
-    def error(self, played: Array, ghost: Array) -> float:
-        return math.sqrt(np.square(played - ghost).sum(axis=1).mean()) / self.spread
+    def error(self, played: Array, ghost: Array) -> Array:
+        return np.sqrt(np.square(played - ghost).sum(axis=(-2, -1)) / len(played)) / self.spread
 
     def best_lag(self, lags: Array, tempo: float = 1.0) -> tuple[float, float]:
         """The least error, and its lag. A quicker attempt is judged until its ghost has ended."""
         count = round(len(self.played) / max(tempo, 1.0))
-        return min(
-            (self.error(self.played[:count], self.ghost(lag, tempo)[:count]), lag)
-            for lag in lags.tolist()
-        )
+        errors = self.error(self.played[:count], self.ghost(lags[:, None], tempo)[:, :count])
+        return float(errors.min()), float(lags[errors.argmin()])
 
 
 def _about_lag(rubric: Rubric, lag: float) -> str:
@@ -118,7 +120,8 @@ def _timing_fixes(rubric: Rubric, compared: _AgainstGhost) -> Iterator[tuple[flo
     shifted, lag = compared.best_lag(lags)
     if not free[0] <= lag <= free[-1]:
         yield shifted, _about_lag(rubric, lag)
-    retimed, tempo = min((compared.best_lag(lags[34:78:6], each)[0], each) for each in TEMPOS)
+    starts = np.linspace(-0.45, 0.6, 8) * rubric.beat
+    retimed, tempo = min((compared.best_lag(starts, each)[0], each) for each in TEMPOS)
     if retimed < CLEARLY * shifted and abs(tempo - 1) > 0.01:
         pace = "faster" if tempo > 1 else "slower"
         yield retimed, f"You are going {pace} than the ghost. Keep to the beat."
@@ -134,7 +137,7 @@ def _aspect_fixes(
             gain = float(np.mean((own - own.mean()) * (wanted - wanted.mean())) / wanted.var())
             if np.square((gain - 1) * wanted).mean() > np.square(own - wanted).mean() / 2:
                 advice = aspect.too_small if gain < 1 else aspect.too_large
-        yield compared.error(mended, ghost), advice
+        yield float(compared.error(mended, ghost)), advice
 
 
 def judge(rubric: Rubric, ghost: Array, times: Array, values: Array) -> Verdict:
@@ -144,13 +147,14 @@ def judge(rubric: Rubric, ghost: Array, times: Array, values: Array) -> Verdict:
     score = round(100 * share_of(error))
     if score >= PRAISED:
         return Verdict(score, PRAISE)
-    if _spread(compared.played) < IDLE * compared.spread:
+    movement = _spread(compared.played) / compared.spread
+    if movement < IDLE:
         return Verdict(score, NO_ATTEMPT)
     # Bad timing spoils every aspect, so it comes first.
     left, advice = min(_timing_fixes(rubric, compared), default=(error, ""))
     if left < min(WORTH_SAYING * error, LOST):
         return Verdict(score, advice)
-    if error > 1:
+    if error > 1 and movement > TIMID:
         return Verdict(score, START_AGAIN)
     return Verdict(score, min(_aspect_fixes(rubric, compared, compared.ghost(lag)))[1])
 

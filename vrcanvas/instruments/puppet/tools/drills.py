@@ -154,7 +154,8 @@ WADDLE = PuppetDrill(
         CONTROLLERS: "Hold both grips, and tip your hands up in turn, the left first, a step to "
         "a beat. Roll each so that its leg swings out and around.",
         MOUSE: "Hold the button over the stage, and draw clockwise circles round that spot, "
-        "half a circle to a beat. Across swings the legs, and up or down takes one out.",
+        "going up first, half a circle to a beat. Across swings the legs, "
+        "and up or down takes one out.",
         GAMEPAD: "Ease the sticks forward in turn, the left first, a step to a beat. "
         "Take each outwards on its way forward, and straight back.",
     },
@@ -176,7 +177,8 @@ WALK = PuppetDrill(
         CONTROLLERS: "Hold both grips, and tip your hands up in turn, the left first, a step to "
         "a beat. Raise each as its leg comes through, and lower it to land.",
         MOUSE: "Hold the button over the stage, and draw clockwise circles round that spot, "
-        "half a circle to a beat. Across swings the legs, and up or down bends a knee.",
+        "going up first, half a circle to a beat. Across swings the legs, "
+        "and up or down bends a knee.",
         GAMEPAD: "Ease the sticks forward in turn, the left first, a step to a beat. "
         "Half squeeze each trigger as its leg starts forward.",
     },
