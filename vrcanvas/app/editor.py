@@ -19,6 +19,7 @@ from vrcanvas.editor.arrangement import PanelArrangement
 from vrcanvas.editor.clip_recorder import ClipRecorder
 from vrcanvas.editor.common_actions import CommonActions
 from vrcanvas.editor.desk import Desk
+from vrcanvas.editor.drills.tools import DRILLS, DrillTools
 from vrcanvas.editor.exporting import Exporter
 from vrcanvas.editor.filing import Filing
 from vrcanvas.editor.gear.gear import Gear
@@ -110,6 +111,7 @@ class Editor:
         for instrument in INSTALLED:
             self.make_tools(instrument)
         toolbox.add("scene", SceneTools(context))
+        toolbox.add(DRILLS, drills := DrillTools(context))
         self.booth = Booth(context, show)
         self.shot = ShotTab(context)
         toolbox.add(SHOT_TAB, self.shot)
@@ -129,7 +131,7 @@ class Editor:
             | view_actions.in_a_headset(around)
             | view_actions.of_panels(workspace, seat, around, kinds)
             | self.interface.actions()
-            | {"to-shot": self.shot.to_shot()}
+            | {"to-shot": self.shot.to_shot(), DRILLS: drills.opener()}
         )
         self.actions.offered = self._offered_actions
         self.remote = Remote(context, show)
@@ -161,7 +163,7 @@ class Editor:
         key = (self.seat.tab, self._workspace.project.locked, toolbox.current.shows_sheet)
         if key not in self._offered:
             offered = dict(self.actions.common)
-            for tools in toolbox.working.values():
+            for tools in toolbox.of_the_tab.values():
                 if tools.offers_actions:
                     offered |= tools.actions(offered)
             self._offered[key] = offered
@@ -306,7 +308,7 @@ class Editor:
         draws_back = any(tools.draws_back for tools in working.values())
         around.desk.make_room(draws_back, seconds)
         if not seat.in_vr:
-            self._navigation.follow(self.toolbox.current.framing, seconds)
+            self._navigation.follow(self.toolbox.framing, seconds)
             seat.head = around.desk.camera
         elif self._controls.head:
             seat.head = self._controls.head
@@ -319,6 +321,8 @@ class Editor:
         if self._workspace.value(ONION) and performer not in self._engine.stage.driven:
             centres = (tools.onion_centre for tools in self.toolbox.working.values())
             around = next(filter(None, centres), self.seat.playhead)
+        if self.toolbox.sole:
+            around = None
         if around and performer is not None:
             around = replace(
                 around, act=self._engine.stage.outfitter.dressed(performer, around.act)
@@ -359,6 +363,6 @@ class Editor:
         for _ in range(3):  # Dear ImGui needs two more for a window that is new or resized
             self.interface.lay_out_now()
         if not self.seat.in_vr:
-            self._navigation.follow(self.toolbox.current.framing, math.inf)
+            self._navigation.follow(self.toolbox.framing, math.inf)
             self.seat.head = self.surroundings.desk.camera
         self.interface.place()

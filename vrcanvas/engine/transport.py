@@ -61,4 +61,8 @@ class Transport:
         beat, was = math.floor(self.time / self.beat + _SLACK), self._beat
         self._beat = beat
         if was is not None and beat > was and (beat + _SLACK) * self.beat < clicks_until:
-            self.clicks, self.accent = self.clicks + 1, beat % BEATS_IN_A_BAR == 0
+            self.click(accent=beat % BEATS_IN_A_BAR == 0)
+
+    def click(self, accent: bool) -> None:
+        """Sound the metronome once."""
+        self.clicks, self.accent = self.clicks + 1, accent

@@ -25,7 +25,7 @@ from vrcanvas.engine.shots.records import shots_of
 NAME_SHARE, NAME_WIDTHS = 0.2, (12.0, 17.0)  # of the panel; and its limits, in lines' heights
 ADDING = (
     "add-clip insert-clip add-walk add-beside add-gait add-playing - "
-    "add:look add:reach add:hold add:plant - add-track add-lane add-keys - "
+    "add:look add:reach add:hold add:plant - add-track drills add-lane add-keys - "
     "add-camera cut-to add-marker sound add-lip-sync"
 )
 _EDITING = "split hold-frame duplicate copy paste delete select-all - snap foot-bars"
